@@ -1,0 +1,55 @@
+"""Plays batches of games and reports on them. Each command is a function of the same name here.
+
+Only the names in `__all__` are kept stable between releases.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from simcore import IllegalOrderError, InputError
+
+if TYPE_CHECKING:
+    from experiments.commands.inspecting import check, replay
+    from experiments.commands.listing import list
+    from experiments.commands.playing import compare, run
+    from experiments.results.comparison import Comparison
+    from experiments.results.run import Run
+    from experiments.results.storage import load
+    from experiments.running.cases import Case
+
+__all__ = [
+    "Case",
+    "Comparison",
+    "IllegalOrderError",
+    "InputError",
+    "Run",
+    "check",
+    "compare",
+    "list",
+    "load",
+    "replay",
+    "run",
+]
+
+# Imported on first use, so that `ogresim --help` does not wait for pandas.
+_HOMES = {
+    "Case": "running.cases",
+    "Comparison": "results.comparison",
+    "Run": "results.run",
+    "check": "commands.inspecting",
+    "compare": "commands.playing",
+    "list": "commands.listing",
+    "load": "results.storage",
+    "replay": "commands.inspecting",
+    "run": "commands.playing",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'experiments' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"experiments.{_HOMES[name]}"), name)
+
+    def __dir__() -> "list[str]":
+        return __all__

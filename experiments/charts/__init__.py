@@ -1,0 +1,1 @@
+"""Charts. matplotlib is imported only when something is drawn."""

@@ -1,0 +1,130 @@
+"""Draws a map, with numbered hexes, and a case's zones on it."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from numpy.typing import NDArray
+
+from experiments.charts.style import DPI, SIDE_COLORS, Chart, plain
+from simcore.files.case import Case
+from simcore.files.maps import Hexside, Map
+
+_TERRAIN = {
+    "clear": "#e9edd3",
+    "beach": "#f4e3ad",
+    "town": "#c9a9a0",
+    "forest": "#7fb07a",
+    "swamp": "#a9cdc0",
+    "rubble": "#b5b0a8",
+    "water": "#8fbfe6",
+    "crater": "#6f655c",
+}
+_ANGLES = np.radians(np.arange(-120, 240, 60))  # corners k and k + 1 bound the side facing k
+_CORNERS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_INCHES_PER_HEX = 0.4
+
+
+def _centers(board: Map) -> NDArray[np.float64]:
+    column, row = np.array(board.grid.cells).T
+    lowered = 0.5 * (column % 2 == board.grid.lower_parity)
+    return np.column_stack([1.5 * column, math.sqrt(3) * (row + lowered)])
+
+
+def _side(center: NDArray[np.float64], direction: int) -> NDArray[np.float64]:
+    return np.asarray(center + _CORNERS[[direction, (direction + 1) % 6]])
+
+
+def _hexsides(board: Map, sides: Iterable[Hexside]) -> list[NDArray[np.float64]]:
+    centers = _centers(board)
+    return [_side(centers[a], board.grid.neighbours(a).index(b)) for a, b in map(tuple, sides)]
+
+
+def _outline(board: Map, hexes: frozenset[int]) -> list[NDArray[np.float64]]:
+    centers = _centers(board)
+    return [
+        _side(centers[at], direction)
+        for at in hexes
+        for direction, other in enumerate(board.grid.neighbours(at))
+        if other not in hexes
+    ]
+
+
+def _lines(
+    axes: Axes, lines: list[NDArray[np.float64]], label: str, color: str, width: float, dash: str
+) -> list[Line2D]:
+    """Draw lines, and return their legend entry if there were any."""
+    axes.add_collection(LineCollection(lines, colors=color, linewidths=width, linestyles=dash))
+    return [Line2D([], [], color=color, lw=width, ls=dash, label=label)] if lines else []
+
+
+def draw_map(axes: Axes, board: Map, numbered: bool = True) -> list[Patch | Line2D]:
+    """Returns the legend's entries."""
+    centers = _centers(board)
+    colors = [_TERRAIN[name] for name in board.terrain]
+    shapes = [center + _CORNERS for center in centers]
+    axes.add_collection(PolyCollection(shapes, facecolors=colors, edgecolors="white", lw=0.4))
+    legend: list[Patch | Line2D] = [
+        Patch(color=_TERRAIN[name], label=f"{name} {share:.0%}")
+        for name, share in board.mix().items()
+    ]
+    legend += _lines(axes, _hexsides(board, board.streams), "stream", "#2f7fc1", 2, "-")
+    legend += _lines(axes, _hexsides(board, board.ridges), "ridge", "#3d3027", 3, "-")
+    for label, links, color, dash in (
+        ("road", board.roads, "#7a5c3a", "-"),
+        ("railway", board.rails, "#222222", "--"),
+        ("ramp", board.ramps, "#7a5c3a", ":"),
+    ):
+        legend += _lines(axes, [centers[sorted(link)] for link in links], label, color, 1.6, dash)
+    for at, (x, y) in enumerate(centers if numbered else []):
+        axes.text(x, y - 0.5, board.grid.label(at), size=5, ha="center", va="center", alpha=0.7)
+    axes.set(xlim=(0, centers[:, 0].max() + 1.5), ylim=(centers[:, 1].max() + 1.2, 0.5), aspect=1)
+    axes.set_axis_off()
+    return legend
+
+
+def map_title(board: Map) -> str:
+    return plain(board.file.name + " (stand-in)" * board.file.stand_in)
+
+
+def case_chart(case: Case) -> Chart:
+    """The map, where each side starts, and the named units."""
+    board = case.board
+    columns, rows = np.array(board.grid.cells).max(axis=0)
+    size = (max(5, columns * _INCHES_PER_HEX) + 2, max(3, rows * _INCHES_PER_HEX * 1.16) + 0.7)
+    chart = Chart(figsize=size, dpi=DPI, layout="constrained")
+    axes = chart.subplots()
+    legend = draw_map(axes, board)
+    for side, color in zip(case.sides, SIDE_COLORS, strict=False):
+        zones = [side.zone] if side.zone else side.entries
+        lines = [line for zone in zones for line in _outline(board, zone)]
+        label = f"{side.name} {'sets up' if side.zone else 'enters'}"
+        legend += _lines(axes, lines, label, color, 3, ":")
+        for piece in side.pieces:
+            if piece.hex is not None:
+                x, y = _centers(board)[piece.hex]
+                box = {"boxstyle": "round,pad=0.2", "fc": color, "ec": "white"}
+                axes.text(x, y + 0.35, piece.name or "", size=7, ha="center", c="white", bbox=box)
+    axes.set_title(f"{plain(case.scenario.name)} on {map_title(board)}", loc="left", weight="bold")
+    chart.legend(handles=legend, loc="outside right center", frameon=False)
+    return chart
+
+
+def maps_chart(boards: list[Map]) -> Chart:
+    """Small pictures of several maps."""
+    rows = -(-len(boards) // 3)
+    chart = Chart(figsize=(12, 4.8 * rows), layout="constrained")
+    legend = {}
+    for number, board in enumerate(boards, 1):
+        axes = chart.add_subplot(rows, 3, number)
+        for entry in draw_map(axes, board, numbered=False):
+            name = str(entry.get_label()).split()[0]
+            entry.set_label(name)
+            legend[name] = entry
+        axes.set_title(map_title(board))
+    chart.legend(handles=legend.values(), loc="outside lower center", ncols=9, frameon=False)
+    return chart

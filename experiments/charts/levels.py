@@ -1,0 +1,151 @@
+"""Charts of victory levels."""
+
+import textwrap
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.patches import Patch
+from matplotlib.ticker import PercentFormatter
+
+from experiments.charts.style import DPI, DRAW_COLOR, INK, SIDE_COLORS, Chart, plain
+from experiments.results.wording import POINT
+
+if TYPE_CHECKING:
+    from experiments.results.comparison import Comparison
+    from experiments.results.run import Run
+
+_WIDTH = 9  # inches
+_PALEST = 0.45
+_LEAST_LABELLED = 0.045  # a narrower bar has no room for its figure
+
+
+def _colors(runs: "list[Run]") -> dict[str, Any]:
+    """Levels from the first side's, through the draws, to the others'; paler toward the middle."""
+    winners = {
+        str(name): None if pd.isna(winner) else winner
+        for run in runs
+        for name, winner in run.levels["winner"].items()
+    }
+    first, *others = sides = runs[0].sides
+    colors = {}
+    for side in (first, None, *others):
+        names = [name for name, winner in winners.items() if winner == side]
+        hue = np.array(to_rgb(DRAW_COLOR if side is None else SIDE_COLORS[sides.index(side)]))
+        depths = np.linspace(1, _PALEST, len(names))[:: 1 if side == first else -1]
+        for name, depth in zip(names, depths, strict=True):
+            colors[name] = tuple(1 - depth * (1 - hue))
+    return colors
+
+
+def _label(text: str) -> str:
+    return plain(textwrap.fill(text, 32))
+
+
+def _chart(title: str, findings: list[str], notes: list[str], run: "Run", height: float) -> Chart:
+    """A figure with its finding above and its caveats below."""
+    above = [line for text in findings for line in textwrap.wrap(plain(text), 112)]
+    method = f"{len(run.games):,} games a case, seed {run.seed}; players: {run._players()}."
+    below = textwrap.wrap(plain(" ".join([method, "Whiskers are 95% intervals.", *notes])), 150)
+    top, bottom = 0.55 + 0.19 * len(above), 0.15 + 0.15 * len(below)
+    total = top + height + bottom
+    chart = Chart(figsize=(_WIDTH, total), dpi=DPI)
+    chart.set_layout_engine("constrained", rect=(0, bottom / total, 0.99, height / total))
+    chart.text(0.015, 1 - 0.12 / total, plain(title), size=13, weight="bold", va="top")
+    chart.text(0.015, 1 - 0.45 / total, "\n".join(above), size=10, va="top", color=INK)
+    chart.text(0.015, 0.08 / total, "\n".join(below), size=7.5, va="bottom", color="#666666")
+    return chart
+
+
+def _tidy(axes: Axes) -> None:
+    axes.spines[["top", "right", "left"]].set_visible(False)
+    axes.tick_params(axis="y", length=0)
+    axes.yaxis.set_inverted(True)
+
+
+def _whiskers(table: pd.DataFrame, column: str) -> Any:
+    return np.array([table[column] - table["low"], table["high"] - table[column]])
+
+
+def run_chart(run: "Run") -> Chart:
+    colors = _colors([run])
+    levels = run.levels.loc[list(colors)]
+    scores = "; ".join(
+        f"{side} {value:.1%} ({low:.1%} to {high:.1%})"
+        for side, value, low, high in run.score.itertuples()
+    )
+    chart = _chart(run.label, [f"Score: {scores}."], run.notes, run, 0.7 + 0.42 * len(levels))
+    axes = chart.subplots()
+    bars = axes.barh(
+        list(map(_label, colors)),
+        levels["share"],
+        xerr=_whiskers(levels, "share"),
+        color=list(colors.values()),
+        error_kw={"ecolor": INK, "capsize": 3, "lw": 1},
+    )
+    axes.bar_label(bars, [f"{share:.1%}" for share in levels["share"]], padding=5)
+    axes.set(xlim=(0, 1.15 * levels["high"].max()), xlabel="Share of games")
+    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    _tidy(axes)
+    return chart
+
+
+def _stacked_levels(axes: Axes, runs: "list[Run]", colors: dict[str, Any]) -> None:
+    left = np.zeros(len(runs))
+    for name, color in colors.items():
+        shares = np.array([run.levels["share"].get(name, 0.0) for run in runs])
+        bars = axes.barh(range(len(runs)), shares, 0.7, left, color=color, edgecolor="white")
+        figures = [f"{share:.0%}" * bool(share >= _LEAST_LABELLED) for share in shares]
+        ink = "white" if np.mean(color) < 0.5 else INK
+        axes.bar_label(bars, figures, label_type="center", color=ink, size=9)
+        left += shares
+    axes.set_yticks(range(len(runs)), [_label(run.label) for run in runs])
+    axes.set(xlim=(0, 1))
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    legend = [Patch(color=color, label=plain(name)) for name, color in colors.items()]
+    style = {"frameon": False, "fontsize": 8, "handlelength": 1, "columnspacing": 1}
+    axes.legend(handles=legend, ncols=5, loc="lower right", bbox_to_anchor=(1, 1), **style)
+
+
+def _changes(axes: Axes, changes: pd.DataFrame, labels: list[str], colors: list[Any]) -> None:
+    changes = changes[["value", "low", "high"]] / POINT
+    rows = range(len(changes))
+    whiskers = {"ecolor": INK, "capsize": 3, "lw": 1}
+    bars = axes.barh(
+        rows,
+        changes["value"],
+        0.6,
+        xerr=_whiskers(changes, "value"),
+        color=colors,
+        error_kw=whiskers,
+    )
+    axes.bar_label(bars, [f"{value:+.1f}" for value in changes["value"]], padding=4, size=9)
+    axes.axvline(0, color=INK, lw=0.8)
+    span = 1.25 * max(1.0, float(changes.abs().to_numpy().max()))
+    axes.set_yticks(rows, list(map(_label, labels)))
+    axes.set(xlim=(-span, span))
+
+
+def comparison_chart(comparison: "Comparison") -> Chart:
+    """With two cases, the change in each level too; with more, the changes in score alone."""
+    runs, colors = comparison.cases, _colors(comparison.cases)
+    side = runs[0].sides[0]
+    changes = comparison.differences[comparison.differences.index.get_level_values("side") == side]
+    labels, hues = [run.label for run in runs[1:]], list[Any](["#999999"] * len(changes))
+    what = f"the {side}'s score"
+    if len(runs) == 2:
+        by_level = comparison.level_differences.droplevel("case").loc[list(colors)]
+        changes, what = pd.concat([by_level, changes.reset_index(drop=True)]), "share and score"
+        labels, hues = [*colors, f"{side}'s score"], [*colors.values(), "#999999"]
+    heights = [0.55 * len(runs), 0.3 * len(changes) + 0.1]
+    title = f"{runs[0]._record.scenario['name']}: victory levels"
+    chart = _chart(title, comparison._verdicts(), comparison.notes, runs[0], sum(heights) + 1.4)
+    upper, lower = chart.subplots(2, height_ratios=heights)
+    _stacked_levels(upper, runs, colors)
+    _changes(lower, changes, labels, hues)
+    lower.set_xlabel(plain(f"Change in {what} against {runs[0].label}, in points"))
+    _tidy(upper)
+    _tidy(lower)
+    return chart

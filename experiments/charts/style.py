@@ -1,0 +1,25 @@
+"""The look that all charts share."""
+
+import io
+
+from matplotlib.figure import Figure
+
+# From Okabe and Ito's palette, which color-blind readers can tell apart.
+SIDE_COLORS = ("#c44e00", "#0065a3", "#00805d", "#a8578a")
+DRAW_COLOR = "#c8c8c8"
+INK = "#333333"
+DPI = 130
+
+
+class Chart(Figure):
+    """A figure that shows itself in a notebook, without pyplot and its global state."""
+
+    def _repr_png_(self) -> bytes:
+        image = io.BytesIO()
+        self.savefig(image, format="png", dpi=90)
+        return image.getvalue()
+
+
+def plain(text: str) -> str:
+    """Keep matplotlib from reading a name as mathematics."""
+    return text.replace("$", r"\$")

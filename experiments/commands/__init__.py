@@ -1,0 +1,1 @@
+"""The functions under the command line."""

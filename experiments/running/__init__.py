@@ -1,0 +1,1 @@
+"""Gets cases ready, and plays their games."""

@@ -1,0 +1,60 @@
+"""Tells the user, on standard error, what is taking time."""
+
+import contextlib
+import sys
+import time
+from collections.abc import Callable, Iterator
+
+from simcore.compiled import on_compile
+
+Advance = Callable[[int], None]
+
+_SECONDS_BETWEEN_LINES = 10
+
+
+@contextlib.contextmanager
+def compile_notice(shown: bool) -> Iterator[None]:
+    """Say so once, if anything inside the block has to be compiled."""
+    pending = ["Compiling for this machine. This can take a minute, and is then kept."] * shown
+
+    def announce() -> None:
+        while pending:
+            print(pending.pop(), file=sys.stderr, flush=True)
+
+    with on_compile(announce):
+        yield
+
+
+def _lines(label: str, total: int) -> Advance:
+    """For a log file or a notebook, where a bar cannot redraw itself."""
+    done, last = 0, time.monotonic()
+
+    def advance(games: int) -> None:
+        nonlocal done, last
+        done += games
+        if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
+            last = time.monotonic()
+            print(f"{label}: {done:,} of {total:,} games", file=sys.stderr, flush=True)
+
+    return advance
+
+
+@contextlib.contextmanager
+def progress_bar(label: str, total: int, shown: bool) -> Iterator[Advance]:
+    if not shown:
+        yield lambda games: None
+    elif not sys.stderr.isatty():
+        yield _lines(label, total)
+    else:
+        from rich import console, progress
+
+        columns = (
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.MofNCompleteColumn(),
+            progress.TimeRemainingColumn(),
+        )
+        screen = console.Console(stderr=True)
+        with progress.Progress(*columns, console=screen, transient=True) as bar:
+            task = bar.add_task(label, total=total)
+            yield lambda games: bar.advance(task, games)

@@ -1,0 +1,135 @@
+"""`rush`: straight at the goal, firing at the best odds."""
+
+from policies.baselines.shots import may_attack, shot_halves
+from policies.shared.hexes import can_stop, random_start
+from policies.shared.mustering import casualty, choose_entry, muster
+from policies.shared.objective import Objective, Posture, find_objective, travel_map
+from simcore.compiled import I32, Record, kernel, overlay, record
+from simcore.engine import Player
+from simcore.rules.goals import FAR
+from simcore.rules.groups import is_counter
+from simcore.rules.odds import column, defense_at, overrun_defense
+from simcore.rules.orders import add_shot, begin, order_move, order_task
+from simcore.rules.overrun import again_fault
+from simcore.rules.reach import Reach, can_leave_from, clear_reach, flood
+from simcore.rules.stacks import enemy_holds, is_enemy
+from simcore.state.codes import Category, Column, Verb, Weapon
+from simcore.state.faults import Fault
+from simcore.state.frame import Mind
+from simcore.state.game import Game
+from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.setup import Setup
+
+
+@record
+class Notes(Record):
+    next_unit: I32
+    objective: Objective
+    reach: Reach
+
+
+_notes_of = overlay(Notes)
+
+
+@kernel
+def plan(setup: Setup, game: Game, mind: Mind) -> None:
+    notes = _notes_of(mind.scratch)
+    notes.next_unit = setup.sides[mind.side].first_unit
+    clear_reach(setup, notes.reach)
+
+
+@kernel
+def _chase_nearest(setup: Setup, game: Game, side: int, start: int, objective: Objective) -> None:
+    """A guard or a hunter has no place to go, so its goal is the nearest enemy."""
+    objective.hex, least = start, FAR
+    for index in range(setup.unit_count):
+        enemy = game.units[index]
+        if enemy.hex != NOWHERE and is_counter(game, index) and is_enemy(setup, side, enemy.side):
+            distance = setup.board.distance[start][enemy.hex]
+            if distance < least:
+                objective.hex, least = enemy.hex, distance
+
+
+@kernel
+def _advance(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
+    """Go as near as possible. Overrun only the goal itself."""
+    notes, unit = _notes_of(mind.scratch), game.units[counter]
+    reach, objective = notes.reach, notes.objective
+    flood(setup, game, counter, reach)
+    find_objective(setup, game, mind.side, objective)
+    if reach.count == 0:
+        return False
+    if objective.posture == Posture.GUARD or objective.posture == Posture.HUNT:
+        _chase_nearest(setup, game, mind.side, reach.hexes[0], objective)
+    travel = travel_map(setup, objective, setup.kinds[unit.kind].mode)
+    best, least = unit.hex, FAR + 1
+    for k in range(reach.count):
+        at = reach.hexes[k]
+        leaving = objective.posture == Posture.LEAVE and travel[at] == 0
+        if leaving and can_leave_from(setup, game, mind.side, reach, at):
+            return order_move(mind.order, reach, counter, at, True)
+        barred = at != objective.hex and enemy_holds(setup, game, mind.side, at)
+        if travel[at] < least and not barred and can_stop(setup, game, counter, at):
+            best, least = at, travel[at]
+    return best != unit.hex and order_move(mind.order, reach, counter, best, False)
+
+
+@kernel
+def move(setup: Setup, game: Game, mind: Mind) -> bool:
+    """Each counter keeps going until it can get no nearer, and storms a building while it can."""
+    notes, order = _notes_of(mind.scratch), mind.order
+    while notes.next_unit < setup.sides[mind.side].end_unit:
+        if is_counter(game, notes.next_unit):
+            order_task(order, Verb.OVERRUN_AGAIN, notes.next_unit, NOBODY)
+            if again_fault(setup, game, order, notes.reach.pace) == Fault.NONE:
+                return True
+            if _advance(setup, game, mind, notes.next_unit):
+                return True
+        notes.next_unit += 1
+    return False
+
+
+@kernel
+def _pool(setup: Setup, game: Game, mind: Mind, target: int) -> int:
+    """Order all that can reach a target to fire, up to 3-1, and return the odds."""
+    unit, halves = game.units[target], 0
+    if game.fight.hex == NOWHERE:
+        defense = defense_at(setup, game, target, unit.hex)
+    else:
+        defense = overrun_defense(setup, game, unit, unit.role)
+    begin(mind.order, Verb.ATTACK, target)
+    for shooter in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+        gun = shot_halves(setup, game, shooter, Weapon.GUN, target)
+        missile = shot_halves(setup, game, shooter, Weapon.MISSILE, target)
+        if max(gun, missile) > 0 and column(halves, defense) < Column.THREE_TO_ONE:
+            add_shot(mind.order, shooter, Weapon.MISSILE if missile > gun else Weapon.GUN)
+            halves += max(gun, missile)
+    # A building has no defence, so fire at it is a certainty; a pack is a last resort.
+    odds = column(halves, defense)
+    return min(odds, Column.ONE_TO_TWO) if unit.category == Category.PACK else odds
+
+
+@kernel
+def fire(setup: Setup, game: Game, mind: Mind) -> bool:
+    best, best_odds = NOBODY, 0
+    for target in range(setup.unit_count):
+        if may_attack(setup, game, mind.side, target):
+            odds = _pool(setup, game, mind, target)
+            if odds > best_odds:
+                best, best_odds = target, odds
+    return best != NOBODY and _pool(setup, game, mind, best) != Column.NONE
+
+
+RUSH = Player(
+    "rush",
+    {
+        "muster": muster,
+        "deploy": random_start,
+        "choose_entry": choose_entry,
+        "plan": plan,
+        "move": move,
+        "fire": fire,
+        "overrun_fire": fire,
+        "casualty": casualty,
+    },
+)

@@ -1,0 +1,32 @@
+"""Questions about hexes that every policy asks."""
+
+from simcore.compiled import kernel
+from simcore.rules.dice import below
+from simcore.rules.opening import deploy_fault
+from simcore.rules.stacks import has_room, load_of
+from simcore.state.faults import Fault
+from simcore.state.frame import Mind
+from simcore.state.game import Game
+from simcore.state.limits import NOWHERE
+from simcore.state.setup import Setup
+
+_TRIES = 20
+
+
+@kernel
+def can_stop(setup: Setup, game: Game, counter: int, at: int) -> bool:
+    """Whether stacking lets a counter end its move in a hex."""
+    unit = game.units[counter]
+    return at == unit.hex or has_room(setup, game, unit.side, at, load_of(setup, game, counter))
+
+
+@kernel
+def random_start(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
+    """A legal set-up hex, at random. In a crowded zone it is the next one along."""
+    zone = setup.regions[setup.sides[mind.side].zone]
+    pick = 0
+    for attempt in range(_TRIES + zone.count):
+        pick = below(mind.stream, zone.count) if attempt < _TRIES else (pick + 1) % zone.count
+        if deploy_fault(setup, game, counter, zone.hexes[pick]) == Fault.NONE:
+            return zone.hexes[pick]
+    return NOWHERE

@@ -1,0 +1,177 @@
+"""The player's working notes. They are rebuilt in every step, so play can resume from any."""
+
+from typing import Annotated
+
+from policies.shared.objective import Objective, Posture
+from policies.tactical.weights import Stance, weights_of
+from simcore.compiled import F64, I16, I32, Bool, Record, Row, kernel, overlay, record
+from simcore.rules.reach import Reach
+from simcore.state.frame import Mind
+from simcore.state.game import Pace
+from simcore.state.limits import (
+    GROUP,
+    MAX_KINDS,
+    MAX_STACKING,
+    MAX_UNITS,
+    HexMap,
+    UnitList,
+)
+
+THREAT_SCALE = 16  # threat maps hold sixteenths of an attack strength
+MAX_STACK = MAX_STACKING * GROUP
+
+
+@record
+class Foe(Record):
+    """An enemy counter, and what a hit on it would gain."""
+
+    unit: I16
+    hex: I16
+    defense: I16
+    is_building: Bool
+    kill: F64  # the gain from an X; for a building, from each SP
+    hit: F64  # the gain from a D
+    fresh: F64  # the share of that not yet promised to a unit that has moved
+    rating: F64  # in a volley, the most that any attack on it can now be worth
+    wanted: I32  # the strength and the weapon of that attack
+    weapon: I16
+
+
+@record
+class Profile(Record):
+    """The counter that is deciding."""
+
+    counter: I16
+    on_foot: Bool
+    mode: I16
+    defense: I16  # printed
+    guns: I16
+    spare_guns: I16  # of the squads with no missile
+    range: I16
+    missiles: I16
+    missile_attack: I16  # of all its missiles
+    missile_range: I16
+    empty: I16  # launchers
+    worth: F64
+
+
+@record
+class Bearing(Record):
+    """What draws and deters the counter that is deciding, in worth."""
+
+    quarry: I16  # the hex of the enemy that it closes with
+    stand_off: I16  # the travel from the quarry that is near enough
+    load: I16
+    retreats: Bool  # it has a second move to come
+    pull: F64  # toward the objective, for each unit of travel
+    chase: F64  # toward the quarry
+    cohesion: F64
+    caution: F64
+    drop_cost: F64
+
+
+@record
+class Prospect(Record):
+    """What the deciding counter would gain by firing at one foe."""
+
+    foe: I16
+    hex: I16
+    gun: F64
+    missile: F64
+
+
+@record
+class Shooter(Record):
+    unit: I16
+    hex: I16
+    gun: I16  # strengths in halves; 0 once it has fired
+    missile: I16
+    range: I16
+    missile_range: I16
+    cost: F64  # what else its fire might have done
+    pooled: Bool
+
+
+Chances = Annotated[Row[F64], MAX_STACK + 1]
+
+
+@record
+class Force(Record):
+    """The totals of one side in an overrun."""
+
+    count: I32
+    halves: F64
+    defense: F64
+    worth: F64
+
+
+@record
+class Duel(Record):
+    """The working for an overrun's odds, by [attackers left][defenders left]."""
+
+    attackers_to_fire: Annotated[Row[Chances], MAX_STACK + 1]
+    defenders_to_fire: Annotated[Row[Chances], MAX_STACK + 1]
+    our_kills: Chances
+    their_kills: Chances
+    attackers: Force
+    defenders: Force
+
+
+@record
+class Notes(Record):
+    objective: Objective
+    missile_worth: F64  # of keeping one
+    missile_attack: I32  # the figures of the side's launchers
+    missile_range: I32
+    launchers: I32
+    packs: I32
+    nerve: F64  # multiplies caution
+    main_body: F64  # the mean travel of the side's counters to their objective
+    overran: Bool  # the last order began a fight, so the notes are stale
+    reloading: I32  # the group that is spending its turn on that
+    shelled: I32  # the hex last attacked, whose foes are stale
+    friends_there: Bool
+    volley_open: Bool
+    moves_foot: Bool  # which threat maps this step needs
+    moves_armor: Bool
+    retreat: I32  # the second move that the side's hover units still have
+    own_count: I32
+    foe_count: I32
+    prospect_count: I32
+    shooter_count: I32
+    queue_length: I32
+    next_in_queue: I32
+    score: F64  # of the best hex for the counter that is deciding
+    pace: Pace
+    profile: Profile
+    bearing: Bearing
+    worth: Annotated[Row[F64], MAX_KINDS]
+    foot_threat: HexMap
+    armor_threat: HexMap
+    lasting_threat: HexMap  # what a hover unit would still face after its second move
+    own_hexes: UnitList
+    ready: UnitList  # the shooters with something in range
+    pool: UnitList  # those in the attack being written
+    queue: UnitList
+    rank: Annotated[Row[I32], MAX_UNITS]
+    done: Annotated[Row[Bool], MAX_UNITS]
+    foes: Annotated[Row[Foe], MAX_UNITS]
+    prospects: Annotated[Row[Prospect], MAX_UNITS]
+    shooters: Annotated[Row[Shooter], MAX_UNITS]
+    reach: Reach
+    duel: Duel
+
+
+_as_notes = overlay(Notes)
+
+
+@kernel
+def notes_of(mind: Mind) -> Notes:
+    return _as_notes(mind.scratch)
+
+
+@kernel
+def stance_of(mind: Mind) -> Stance:
+    """Hunting and holding ground share the stance called "fight"."""
+    posture = notes_of(mind).objective.posture
+    return weights_of(mind.weights).stances[posture - (posture >= Posture.HOLD)]

@@ -1,0 +1,62 @@
+"""The weights that steer `tactical`. Their values are in weights.toml."""
+
+import typing
+from pathlib import Path
+from typing import Annotated
+
+from simcore.compiled import F64, Record, Row, overlay, record
+from simcore.files.reading import read_toml
+
+STANCES = ("assault", "guard", "fight", "leave")
+
+
+@record
+class Stance(Record):
+    """The weights that depend on what the side is trying to do."""
+
+    foot_pull: F64  # share of its worth that a group pays to be 1 MP nearer its goal
+    armor_pull: F64  # the same for a vehicle
+    foot_caution: F64  # how heavily a group counts its expected losses to fire
+    armor_caution: F64
+    overrun_caution: F64  # how heavily a counter counts its losses in an overrun
+    sharing: F64  # how far each other exposed counter dilutes an enemy's threat
+    missile_threat: F64  # the chance that an enemy missile in range is fired
+    cover: F64  # share of its worth that a group pays for each step of cover
+    crowding: F64  # share of its worth that a counter pays to avoid a stackmate
+    own_missile: F64  # the worth of keeping a missile
+    enemy_missile: F64  # the worth of destroying one
+    disable: F64  # the share of a vehicle's worth gained by disabling it
+
+
+@record
+class Weights(Record):
+    damage: F64  # the worth of a tenth of a building that is to be destroyed
+    reserve: F64  # missiles to keep for that building, as a multiple of those that it takes
+    cohesion: F64  # share of its worth that an attacker pays for each MP ahead of the rest
+    urgency: F64  # extra worth of an enemy that has reached what is guarded
+    last_stand: F64  # the caution that guards lose as the enemy comes near it
+    foot_home: F64  # a guarding group's pull toward it
+    armor_home: F64
+    reload: F64  # the share of a missile's worth gained by reloading
+    reload_in_range: F64  # the same, as a share of the next shot at the objective
+    resupply: F64  # the share of a reload's gain that draws a group to a pack
+    carry: F64  # the share of a missile's worth gained for each one carried along
+    pack: F64  # the share of their worth that the missiles in a pack keep
+    hazard: F64  # share of its worth that a vehicle pays to avoid a hazard roll
+    impatience: F64  # the caution lost with each quiet turn
+    foot_forward: F64  # at set-up, the pull toward the enemy, against 1 toward what is guarded
+    armor_forward: F64
+    setup_cover: F64  # at set-up, the MP that a group gives for each step of cover
+    stances: Annotated[Row[Stance], len(STANCES)]
+
+
+weights_of = overlay(Weights)
+
+
+def load_weights() -> dict[str, float]:
+    """The shipped weights, in the order of the record's fields."""
+    file = read_toml(Path(__file__).with_name("weights.toml"))
+    weights = {name: file[name] for name in typing.get_type_hints(Weights) if name != "stances"}
+    for stance in STANCES:
+        weights |= {f"{stance}.{n}": file[stance][n] for n in typing.get_type_hints(Stance)}
+    return weights

@@ -1,0 +1,47 @@
+"""The bridge to numba: records that hold the state, and kernels that act on it.
+
+Only `compiler` and `lowering` import numba, and only when the cache lacks a kernel.
+"""
+
+from simcore.compiled.kernels import kernel, link, on_compile, overlay, pointer, size_of
+from simcore.compiled.mode import CHECKED
+from simcore.compiled.records import (
+    F64,
+    I8,
+    I16,
+    I32,
+    I64,
+    U64,
+    Bool,
+    Code,
+    Record,
+    Row,
+    allocate,
+    array,
+    raw,
+    record,
+)
+
+__all__ = [
+    "CHECKED",
+    "F64",
+    "I8",
+    "I16",
+    "I32",
+    "I64",
+    "U64",
+    "Bool",
+    "Code",
+    "Record",
+    "Row",
+    "allocate",
+    "array",
+    "kernel",
+    "link",
+    "on_compile",
+    "overlay",
+    "pointer",
+    "raw",
+    "record",
+    "size_of",
+]

@@ -1,0 +1,136 @@
+"""Kernels: annotated functions that compile on first use, for exactly their declared types."""
+
+import contextlib
+import ctypes
+import functools
+import threading
+import typing
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from simcore.compiled import cache, machine
+from simcore.compiled.mode import INTERPRETED
+from simcore.compiled.records import R, c_type, is_pointer
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_lock = threading.RLock()
+_listeners: list[Callable[[], None]] = []
+_interpreted: dict[int, "Kernel"] = {}
+
+
+class Declared:
+    """A function whose annotations give its machine signature."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+        functools.update_wrapper(cast(Any, self), function)
+
+    @functools.cached_property
+    def signature(self) -> tuple[Any, list[Any]]:
+        """The ctypes of the result (None if there is none) and of the parameters."""
+        hints = typing.get_type_hints(self.function, include_extras=True)
+        result = hints.pop("return")
+        parameters = [c_type(hint) for hint in hints.values()]
+        return (None if result is type(None) else c_type(result)), parameters
+
+
+class Kernel(Declared):
+    """Call it from another kernel, from Python, or through its `address`."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._address = 0
+
+    @property
+    def address(self) -> int:
+        """Where its machine code starts. It holds for this process only: never store it."""
+        if not self._address:
+            with _lock:
+                self._address = self._address or self._link()
+        return self._address
+
+    def _link(self) -> int:
+        if INTERPRETED:
+            _interpreted[id(self)] = self
+            return id(self)
+        code = cache.read(self.function)
+        if code is None:
+            for listener in _listeners:
+                listener()
+            from simcore.compiled import compiler
+
+            code = compiler.object_code(self)
+            cache.write(self.function, code)
+        return machine.load(code)
+
+    def __call__(self, *args: Any) -> Any:
+        if INTERPRETED:
+            with np.errstate(over="ignore"):
+                return self.function(*args)
+        result, parameters = self.signature
+        for value, parameter in zip(args, parameters, strict=True):
+            if is_pointer(parameter) and not isinstance(value, parameter):
+                raise TypeError(f"{self.function.__name__} needs a {parameter.__name__}")
+        return machine.call(self.address, result, parameters, args)
+
+
+class Pointer(Declared):
+    """A signature to call through: the first argument is the address of a kernel."""
+
+    def __call__(self, address: int, *args: Any) -> Any:
+        return _interpreted[address](*args)
+
+    def link(self, target: Callable[..., Any]) -> int:
+        """The address of a kernel, which must have this signature."""
+        result, parameters = self.signature
+        if not isinstance(target, Kernel) or target.signature != (result, parameters[1:]):
+            raise TypeError(f"{target.__name__} is not a kernel like {self.function.__name__}")
+        return target.address
+
+
+class Overlay:
+    """Reads a record or a row as another record, which must fit inside it."""
+
+    def __init__(self, layout: Any) -> None:
+        self.layout = layout
+
+    def __call__(self, memory: Any) -> Any:
+        return self.layout.from_buffer(memory)
+
+
+def kernel(function: F) -> F:
+    """Compile a function. It may not allocate, and it releases the GIL."""
+    return cast(F, Kernel(function))
+
+
+def pointer(prototype: F) -> F:
+    """Declare a call through an address. The prototype's body never runs."""
+    return cast(F, Pointer(prototype))
+
+
+def link(prototype: Callable[..., Any], target: Callable[..., Any]) -> int:
+    """The address of `target`, for calls through the `pointer` named `prototype`."""
+    return cast(Pointer, prototype).link(target)
+
+
+def overlay(layout: type[R]) -> Callable[[Any], R]:
+    """A function, usable in kernels, that views untyped memory as a `layout`."""
+    return Overlay(layout)
+
+
+def size_of(layout: type[R]) -> int:
+    """The bytes in a record."""
+    return ctypes.sizeof(cast(Any, layout))
+
+
+@contextlib.contextmanager
+def on_compile(listener: Callable[[], None]) -> Iterator[None]:
+    """Call `listener` before each kernel that has to be compiled inside this block."""
+    _listeners.append(listener)
+    try:
+        yield
+    finally:
+        _listeners.remove(listener)

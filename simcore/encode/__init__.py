@@ -1,0 +1,1 @@
+"""Turns a checked case into the `Setup` record that kernels read."""

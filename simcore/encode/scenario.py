@@ -1,0 +1,132 @@
+"""Encodes the units, sides, rules and expressions of a case."""
+
+from simcore.compiled import allocate, array
+from simcore.encode.board import encode_board
+from simcore.encode.travel import Search, fill_travel
+from simcore.files.case import Case
+from simcore.files.expressions import Code
+from simcore.files.regions import Hexes
+from simcore.files.sides import Goal, stack_load
+from simcore.files.terrain import terrain_chart
+from simcore.state.codes import Aim, Category, Event, Fact
+from simcore.state.limits import GROUP, NOWHERE
+from simcore.state.setup import Program, Setup
+
+_FIGURES = [
+    "attack",
+    "range",
+    "defense",
+    "move",
+    "second_move",
+    "missile_attack",
+    "missile_range",
+    "vp",
+]
+
+
+class _Encoder:
+    def __init__(self, case: Case) -> None:
+        self.case, self.setup = case, allocate(Setup)
+        self.sides = [side.name for side in case.sides]
+        self.kinds = list(case.units)
+        self.named = [piece.name for piece in case.pieces]
+        self.columns = list(case.columns)
+        modes = list(terrain_chart().modes)
+        self.modes = {unit.mode: modes.index(unit.mode) for unit in case.units.values()}
+        self.regions: dict[Hexes, int] = {}
+
+    def board(self) -> None:
+        encode_board(self.setup, self.case.board)
+        for mode in self.modes.values():
+            fill_travel(self.setup.board, self.setup.modes[mode], allocate(Search))
+
+    def region(self, hexes: Hexes | None) -> int:
+        if hexes is None:
+            return NOWHERE
+        if hexes not in self.regions:
+            region, members = self.setup.regions[len(self.regions)], sorted(hexes)
+            self.regions[hexes], region.count = len(self.regions), len(members)
+            array(region.hexes)[: len(members)] = members
+            array(region.holds)[members] = True
+            for mode in self.modes.values():
+                array(region.travel)[mode] = array(self.setup.modes[mode].travel)[members].min(0)
+        return self.regions[hexes]
+
+    def rules(self) -> None:
+        rules, switches = self.setup.rules, self.case.scenario.rules
+        rules.stack_load = switches.stacking * GROUP
+        rules.turn_limit, rules.stall_turns = switches.turn_limit, switches.stall_turns
+        rules.random_casualties = switches.casualties == "random"
+        rules.building_cover, rules.end_at_goal = switches.building_cover, switches.end_at_goal
+        rules.infantry_overrun_damage = switches.infantry_overrun_damage
+
+    def units(self) -> None:
+        setup = self.setup
+        setup.kind_count, setup.unit_count = len(self.kinds), len(self.named)
+        for number, unit in enumerate(self.case.units.values()):
+            kind = setup.kinds[number]
+            kind.category, kind.mode = Category[unit.category.upper()], self.modes[unit.mode]
+            kind.load = stack_load(unit)
+            for figure in _FIGURES:
+                setattr(kind, figure, getattr(unit, figure))
+        for number, source in enumerate(self.case.pieces):
+            piece = setup.pieces[number]
+            piece.kind, piece.side = self.kinds.index(source.kind), self.sides.index(source.side)
+            piece.hex, piece.stock = NOWHERE if source.hex is None else source.hex, source.stock
+
+    def goal_subject(self, goal: Goal) -> int:
+        if goal.hexes is not None:
+            return self.region(goal.hexes)
+        return (self.sides if goal.aim == "kill" else self.named).index(goal.subject)
+
+    def forces(self) -> None:
+        setup, first = self.setup, 0
+        setup.side_count, setup.first_side = len(self.sides), self.sides.index(self.case.first)
+        for number, source in enumerate(self.case.sides):
+            side = setup.sides[number]
+            side.first_unit, side.end_unit = first, first + len(source.pieces)
+            first = side.end_unit
+            side.enemies = (1 << setup.side_count) - 1 - (1 << number)
+            side.zone, side.escape = self.region(source.zone), self.region(source.escape)
+            side.entry_count, side.goal_count = len(source.entries), len(source.goals)
+            for k, entry in enumerate(source.entries):
+                side.entries[k] = self.region(entry)
+            for k, goal in enumerate(source.goals):
+                side.goals[k].aim = Aim[goal.aim.upper()]
+                side.goals[k].subject = self.goal_subject(goal)
+
+    def fact_subject(self, fact: Fact, name: str) -> int:
+        if fact == Fact.EVENT:
+            return Event[name]
+        if fact == Fact.INSIDE:
+            return self.region(self.case.regions[name])
+        return (self.kinds if fact == Fact.UNITS else self.named).index(name)
+
+    def program(self, program: Program, code: Code) -> None:
+        program.length = len(code)
+        for k, (op, number, column) in enumerate(code):
+            instruction = program.instructions[k]
+            instruction.op, instruction.number = op, number
+            instruction.fact = self.columns.index(column) if column else 0
+
+    def scoring(self) -> None:
+        setup, case = self.setup, self.case
+        setup.fact_count, setup.level_count = len(self.columns), len(case.levels) + 1
+        for k, column in enumerate(case.columns.values()):
+            spec = setup.facts[k]
+            spec.fact, spec.status = column.fact, column.status
+            spec.side = self.sides.index(column.side) if column.side else 0
+            spec.subject = self.fact_subject(column.fact, column.subject) if column.subject else 0
+        self.program(setup.end, case.end)
+        for k, code in enumerate(case.levels):
+            self.program(setup.levels[k], code)
+
+
+def encode(case: Case) -> Setup:
+    encoder = _Encoder(case)
+    encoder.board()
+    encoder.rules()
+    encoder.units()
+    encoder.forces()
+    encoder.scoring()
+    return encoder.setup

@@ -1,0 +1,56 @@
+"""The going between every pair of hexes: an estimate, for steering and for judging progress."""
+
+from typing import Annotated
+
+from simcore.compiled import I16, Record, Row, kernel, record
+from simcore.state.codes import StepRule
+from simcore.state.limits import NOWHERE, HexFlags
+from simcore.state.setup import DIRECTIONS, NO_WAY, TRAVEL_POINT, Board, Mode
+
+_QUEUE = 4096  # a power of two above MAX_HEXES
+
+
+@record
+class Search(Record):
+    queued: HexFlags
+    queue: Annotated[Row[I16], _QUEUE]
+
+
+@kernel
+def _going(rule: int) -> int:
+    """A road is quicker for its bonus; a stop, a stream or a hazard wastes part of a move."""
+    if rule & StepRule.BONUS:
+        return TRAVEL_POINT * 3 // 4
+    waste = (rule & StepRule.STOP != 0) + (rule & StepRule.FIRST_ONLY != 0)
+    waste += (rule & StepRule.DISABLES != 0) + 4 * (rule & StepRule.STICKS != 0)
+    return TRAVEL_POINT * ((rule & StepRule.COST) + waste)
+
+
+@kernel
+def _spread(board: Board, mode: Mode, goal: int, search: Search) -> None:
+    travel = mode.travel[goal]
+    for at in range(board.hexes):
+        travel[at] = NO_WAY + TRAVEL_POINT * board.distance[goal][at]
+    travel[goal], search.queue[0] = 0, goal
+    head, tail = 0, 1
+    while head < tail:
+        there = search.queue[head & (_QUEUE - 1)]
+        head += 1
+        search.queued[there] = False
+        for direction in range(DIRECTIONS):
+            here = board.neighbour[there][direction]
+            if here == NOWHERE:
+                continue
+            rule = mode.step[board.ground.crossing[here][(direction + 3) % DIRECTIONS]]
+            total = min(travel[there] + _going(rule), NO_WAY - 1)
+            if rule != 0 and total < travel[here]:
+                travel[here] = total
+                if not search.queued[here]:
+                    search.queued[here], search.queue[tail & (_QUEUE - 1)] = True, here
+                    tail += 1
+
+
+@kernel
+def fill_travel(board: Board, mode: Mode, search: Search) -> None:
+    for goal in range(board.hexes):
+        _spread(board, mode, goal, search)

@@ -1,0 +1,101 @@
+"""Seats players at a case, and plays games."""
+
+import contextlib
+import queue
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcore.compiled import allocate, array, link
+from simcore.encode.scenario import encode
+from simcore.errors import IllegalOrderError
+from simcore.files.case import Case
+from simcore.narration import Narrator
+from simcore.rules.batch import call_advance, judge, play_games
+from simcore.rules.decisions import PROTOTYPES, RefusedError
+from simcore.rules.opening import new_game
+from simcore.rules.turn import advance
+from simcore.state.codes import Ending, Step
+from simcore.state.faults import REASONS, Fault
+from simcore.state.frame import SHEET_CELLS, Frame, Sheet
+
+
+@dataclass(frozen=True)
+class Player:
+    """A policy: a kernel for each of the decisions in `PROTOTYPES`, and its named weights."""
+
+    name: str
+    decisions: Mapping[str, Callable[..., Any]]
+    weights: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Story:
+    lines: list[str]
+    level: int
+    ending: Ending
+    turns: int
+
+
+class Engine:
+    """Compiles or loads all that it needs when it is made. Threads may then share it."""
+
+    def __init__(self, case: Case, players: Sequence[Player]) -> None:
+        self.case, self.players, self.setup = case, players, encode(case)
+        self.width = len(case.columns) + 1
+        self.most_games = SHEET_CELLS // self.width
+        self._spare: queue.SimpleQueue[tuple[Frame, Sheet]] = queue.SimpleQueue()
+        self.play(seed=0, first=0, games=0)
+
+    def new_frame(self) -> Frame:
+        frame = allocate(Frame)
+        frame.advance = link(call_advance, advance)
+        for side, player in enumerate(self.players):
+            mind = frame.minds[side]
+            mind.side = side
+            array(mind.weights)[: len(player.weights)] = list(player.weights.values())
+            for name, prototype in PROTOTYPES.items():
+                setattr(mind.decisions, name, link(prototype, player.decisions[name]))
+        return frame
+
+    def play(self, seed: int, first: int, games: int) -> NDArray[np.int32]:
+        """One row for each game: the case's columns, then the number of its victory level."""
+        if not 0 <= games <= self.most_games:
+            raise ValueError(f"one call plays at most {self.most_games} games")
+        try:
+            frame, sheet = self._spare.get_nowait()
+        except queue.Empty:
+            frame, sheet = self.new_frame(), allocate(Sheet)
+        with self.refereeing(frame):
+            play_games(self.setup, frame, sheet, seed, first, games)
+        rows = array(sheet.cells)[: games * self.width].reshape(games, self.width).copy()
+        self._spare.put((frame, sheet))
+        return rows
+
+    def narrate(self, seed: int, index: int) -> Story:
+        """Play one game with its log on."""
+        frame, narrator, lines = self.new_frame(), Narrator(self.case), []
+        new_game(self.setup, frame, seed, index)
+        frame.log.on = True
+        while frame.game.step != Step.OVER:
+            frame.log.count = 0
+            with self.refereeing(frame):
+                advance(self.setup, frame)
+            lines += narrator.step(frame)
+        return Story(lines, judge(self.setup, frame), Ending(frame.game.ending), frame.game.turn)
+
+    @contextlib.contextmanager
+    def refereeing(self, frame: Frame) -> Iterator[None]:
+        """Turn a kernel's refusal of an order into an error that says what happened."""
+        try:
+            yield
+        except RefusedError:
+            side, game = frame.fault_side, frame.game
+            raise IllegalOrderError(
+                f"policy {self.players[side].name!r}, playing {self.case.sides[side].name} in "
+                f"game {frame.index} of seed {frame.seed}, turn {game.turn}: "
+                f"{Narrator(self.case).refused_order(frame)}: {REASONS[Fault(frame.fault)]}"
+            ) from None

@@ -1,0 +1,33 @@
+"""The errors that users see."""
+
+import difflib
+from collections.abc import Iterable
+
+_MOST_LISTED = 12
+
+
+class InputError(ValueError):
+    """A file or an option is wrong. The message names the source, the key and the cause."""
+
+    def __init__(self, cause: str, key: str = "", source: str = "") -> None:
+        super().__init__(": ".join(part for part in (source, key, cause) if part))
+        self.cause, self.key, self.source = cause, key, source
+
+
+class IllegalOrderError(RuntimeError):
+    """A policy broke the rules. The message names the policy, the game and the order."""
+
+
+def nearest(name: str, valid: Iterable[str]) -> str:
+    """The valid name that is most like a wrong one."""
+    names = {option.lower(): option for option in valid}
+    return names[difflib.get_close_matches(name.lower(), names, 1, 0)[0]]
+
+
+def unknown(what: str, name: str, valid: Iterable[str]) -> str:
+    """Say that a name is unknown, and what would do."""
+    names = list(valid)
+    if not names:
+        return f"unknown {what} {name!r}; there is no {what} to name here"
+    listing = f" (valid: {', '.join(names)})" if 1 < len(names) <= _MOST_LISTED else ""
+    return f"unknown {what} {name!r}; did you mean {nearest(name, names)!r}?{listing}"

@@ -1,0 +1,1 @@
+"""Reads and checks scenarios, maps and units. `case.load_case` is the way in."""

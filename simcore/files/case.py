@@ -1,0 +1,181 @@
+"""A case: a scenario with its variants and settings applied, checked and ready to encode."""
+
+import contextlib
+import copy
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from simcore.errors import InputError, unknown
+from simcore.files.columns import Column, Function, Vocabulary, list_columns
+from simcore.files.expressions import Code, compile_condition
+from simcore.files.maps import Map, load_map
+from simcore.files.patches import Patched, parse_setting
+from simcore.files.reading import DATA, UNKNOWN_KEY, find, problems, read_toml, shown, validate
+from simcore.files.regions import Gazetteer, Hexes
+from simcore.files.schema import Scenario
+from simcore.files.sides import Piece, Side, SideReader, place_named
+from simcore.files.starts import check_starts
+from simcore.files.units import UnitType, resolve_units
+from simcore.state import limits
+
+# Either {"units.gev.move": 3} or ["units.gev.move=3"].
+Settings = Mapping[str, Any] | Sequence[str]
+
+
+@dataclass(frozen=True)
+class Changes:
+    """What `--unset` deletes, and what `--set` then writes."""
+
+    settings: Settings = ()
+    unset: Sequence[str] = ()
+
+    def pairs(self) -> list[tuple[str, Any]]:
+        if not isinstance(self.settings, Mapping):
+            return [parse_setting(setting) for setting in self.settings]
+        # numpy's numbers, as from a loop over np.arange, stand for Python's.
+        return [(k, v.item() if hasattr(v, "item") else v) for k, v in self.settings.items()]
+
+    def words(self) -> list[str]:
+        return [*(f"-{path}" for path in self.unset), *(f"{k}={v}" for k, v in self.pairs())]
+
+
+@dataclass(frozen=True)
+class Case:
+    label: str
+    scenario: Scenario
+    board: Map
+    units: dict[str, UnitType]  # only those in play
+    sides: list[Side]
+    first: str
+    regions: dict[str, Hexes]
+    columns: dict[str, Column]
+    levels: list[Code]  # the last level has no condition
+    end: Code
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return [piece for side in self.sides for piece in side.pieces]
+
+
+def _first_side(scenario: Scenario) -> str:
+    """The side that enters moves first, unless the scenario says otherwise."""
+    if scenario.first is None:
+        entering = [name for name, side in scenario.sides.items() if side.enter]
+        return (entering or list(scenario.sides))[0]
+    if scenario.first not in scenario.sides:
+        raise InputError(unknown("side", scenario.first, scenario.sides), "first")
+    return scenario.first
+
+
+def _levels(scenario: Scenario, functions: dict[str, Function]) -> list[Code]:
+    programs, names = [], [level.name for level in scenario.victory]
+    for level in scenario.victory:
+        key, is_last = f"victory.{level.name}", level is scenario.victory[-1]
+        if names.count(level.name) > 1:
+            raise InputError("two levels have this name", key)
+        if level.winner is not None and level.winner not in scenario.sides:
+            cause = f"{unknown('side', level.winner, scenario.sides)} A draw has no `winner`."
+            raise InputError(cause, f"{key}.winner")
+        if (level.when is None) != is_last:
+            cause = "the last level takes all other games, so it has no `when`"
+            raise InputError(cause if is_last else "only the last level has no `when`", key)
+        if level.when is not None:
+            programs.append(compile_condition(level.when, functions, f"{key}.when"))
+    return programs
+
+
+def _check_sizes(pieces: list[Piece]) -> None:
+    for what, count, limit in (
+        ("units", len(pieces), limits.MAX_UNITS),
+        ("types of unit", len({piece.kind for piece in pieces}), limits.MAX_KINDS),
+    ):
+        if count > limit:
+            raise InputError(f"too many {what}: {count:,}, and a scenario holds {limit:,}", "sides")
+
+
+def resolve(label: str, scenario: Scenario, board: Map) -> Case:
+    """Check a scenario against its map and its units."""
+    units, places = resolve_units(scenario.units), Gazetteer(board)
+    reader = SideReader(scenario, units, places, place_named(scenario, units, places))
+    for name, text in scenario.regions.items():
+        places.name(name, places.read(text, f"regions.{name}"), f"regions.{name}")
+    sides = [reader.read(name) for name in scenario.sides]
+    pieces = [piece for side in sides for piece in side.pieces]
+    _check_sizes(pieces)
+    check_starts(sides, reader)
+    columns = list_columns(sides, units, list(scenario.regions))
+    by_name = {side.name: side for side in sides}
+    functions = Vocabulary(by_name, units, columns, scenario.rules.early_escapes_count).functions()
+    return Case(
+        label=label,
+        scenario=scenario,
+        board=board,
+        units={piece.kind: units[piece.kind] for piece in pieces},
+        sides=sides,
+        first=_first_side(scenario),
+        regions={name: places.places[name] for name in scenario.regions},
+        columns=columns,
+        levels=_levels(scenario, functions),
+        end=compile_condition(scenario.end, functions, "end") if scenario.end else [],
+    )
+
+
+def _split(label: str) -> tuple[str, list[str]]:
+    name, colon, variants = label.rpartition(":")
+    if not colon or os.path.isfile(label) or "/" in variants or "\\" in variants:
+        return label, []
+    return name, variants.split("+")
+
+
+def _check_variant_keys(tables: dict[str, Any], variants: dict[str, Any]) -> None:
+    """Find a misspelt key even in a variant that is not in use."""
+    for name, variant in variants.items():
+        patched = Patched(copy.deepcopy(tables))
+        with contextlib.suppress(InputError):  # it may depend on another variant
+            patched.apply_variant(name, copy.deepcopy(variant))
+        for error in problems(Scenario, patched.tables):
+            if error.cause.startswith(UNKNOWN_KEY):
+                raise InputError(error.cause, f"variants.{name}.{error.key}")
+
+
+def _apply(patched: Patched, names: list[str], changes: Sequence[Changes]) -> None:
+    variants = validate(Scenario, patched.tables).variants
+    patched.tables.pop("variants", None)
+    _check_variant_keys(patched.tables, variants)
+    for name in names:
+        if name not in variants:
+            raise InputError(unknown("variant", name, variants), "variants")
+        patched.apply_variant(name, copy.deepcopy(variants[name]))
+    for change in changes:
+        for path in change.unset:
+            patched.unset(path, f"--unset {path}")
+        for path, value in change.pairs():
+            patched.set(path, copy.deepcopy(value), f"--set {path}")
+
+
+def _board(scenario: Scenario, path: Path) -> Map:
+    try:
+        found = find(scenario.map, "maps", Path() if DATA in path.parents else path.parent)
+    except InputError as error:
+        raise InputError(error.cause, "map") from None
+    return load_map(found)
+
+
+def load_case(case: str | os.PathLike[str], *changes: Changes) -> Case:
+    """Read a bundled name or a file, optionally followed by `:variant+variant`.
+
+    Variants apply from left to right, then the changes. Raises `InputError`.
+    """
+    label = os.fspath(case)
+    name, variants = _split(label)
+    path = find(name, "scenarios", Path())
+    patched = Patched(read_toml(path))
+    try:
+        _apply(patched, variants, changes)
+        scenario = validate(Scenario, patched.tables)
+        return resolve(label, scenario, _board(scenario, path))
+    except InputError as error:
+        raise patched.blame(error, shown(path)) from None

@@ -1,0 +1,142 @@
+"""Compiles a condition such as "damage(depot) >= 30" to a stack program. Nothing is evaluated."""
+
+import ast
+import warnings
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from simcore.errors import InputError, unknown
+from simcore.files.columns import Function, Quantity
+from simcore.state.codes import Op
+from simcore.state.limits import MAX_OPERATIONS
+
+MAX_DEPTH = 60
+MAX_NUMBER = 1e9
+
+
+class Instruction(NamedTuple):
+    op: Op
+    number: float = 0.0
+    column: str | None = None
+
+
+Code = list[Instruction]
+
+_NAMES = ("turns", "full_turns")
+_MATHS = {"min": Op.MIN, "max": Op.MAX, "abs": Op.ABS}
+_ARITHMETIC = {ast.Add: Op.ADD, ast.Sub: Op.SUBTRACT, ast.Mult: Op.MULTIPLY, ast.Div: Op.DIVIDE}
+_COMPARISONS = {
+    ast.Lt: [Op.LESS],
+    ast.LtE: [Op.AT_MOST],
+    ast.Eq: [Op.EQUAL],
+    ast.GtE: [Op.LESS, Op.NOT],
+    ast.Gt: [Op.AT_MOST, Op.NOT],
+    ast.NotEq: [Op.EQUAL, Op.NOT],
+}
+
+
+def _fold(parts: list[Code], op: Op) -> Code:
+    return parts[0] + [step for part in parts[1:] for step in (*part, Instruction(op))]
+
+
+def _sum(quantity: Quantity) -> Code:
+    terms = [[Instruction(Op.NUMBER, quantity[None])]] if None in quantity else []
+    for column, weight in quantity.items():
+        if column is not None:
+            scale = [Instruction(Op.NUMBER, weight), Instruction(Op.MULTIPLY)]
+            terms.append([Instruction(Op.FACT, column=column), *(scale if weight != 1 else [])])
+    return _fold(terms or [[Instruction(Op.NUMBER, 0)]], Op.ADD)
+
+
+@dataclass
+class _Compiler:
+    text: str
+    functions: dict[str, Function]
+
+    def source(self, node: ast.expr) -> str:
+        return ast.get_source_segment(self.text, node) or ""
+
+    def condition(self, node: ast.expr, depth: int) -> Code:
+        code, is_condition = self.value(node, depth)
+        if not is_condition:
+            raise InputError(f"{self.source(node)!r} is a number: compare it, as in '... > 0'")
+        return code
+
+    def number(self, node: ast.expr, depth: int) -> Code:
+        """A condition counts as 1 or 0."""
+        return self.value(node, depth)[0]
+
+    def value(self, node: ast.expr, depth: int) -> tuple[Code, bool]:
+        """The code for a node, and whether it is a condition."""
+        if (depth := depth + 1) > MAX_DEPTH:
+            raise InputError(f"the expression is nested more than {MAX_DEPTH} deep")
+        match node:
+            case ast.Constant(value=int() | float() as number) if abs(number) <= MAX_NUMBER:
+                return [Instruction(Op.NUMBER, float(number))], isinstance(number, bool)
+            case ast.Name(id=name):
+                if name not in _NAMES:
+                    options = [*_NAMES, *(f"{function}(...)" for function in self.functions)]
+                    raise InputError(unknown("name", name, options))
+                return [Instruction(Op.FACT, column=name)], False
+            case ast.UnaryOp(op=ast.Not(), operand=operand):
+                return [*self.condition(operand, depth), Instruction(Op.NOT)], True
+            case ast.UnaryOp(op=ast.USub(), operand=operand):
+                return _fold([_sum({}), self.number(operand, depth)], Op.SUBTRACT), False
+            case ast.BinOp(left=left, op=op, right=right) if type(op) in _ARITHMETIC:
+                parts = [self.number(left, depth), self.number(right, depth)]
+                return _fold(parts, _ARITHMETIC[type(op)]), False
+            case ast.BoolOp(op=join, values=values):
+                parts = [self.condition(value, depth) for value in values]
+                return _fold(parts, Op.MIN if isinstance(join, ast.And) else Op.MAX), True
+            case ast.Compare(ops=ops) if all(type(op) in _COMPARISONS for op in ops):
+                return self.comparison(node, depth), True
+            case ast.Call(func=ast.Name(id=name), args=args, keywords=[]):
+                return self.call(name, args, depth)
+        raise InputError(f"{self.source(node)!r} is not allowed in an expression")
+
+    def comparison(self, node: ast.Compare, depth: int) -> Code:
+        sides = [self.number(side, depth) for side in (node.left, *node.comparators)]
+        tests = [
+            [*left, *right, *map(Instruction, _COMPARISONS[type(op)])]
+            for left, op, right in zip(sides, node.ops, sides[1:], strict=False)
+        ]
+        return _bounded(_fold(tests, Op.MIN))
+
+    def call(self, name: str, args: list[ast.expr], depth: int) -> tuple[Code, bool]:
+        if name in _MATHS:
+            if len(args) != 1 if name == "abs" else len(args) < 2:
+                raise InputError(f"{name} takes {'one number' if name == 'abs' else 'two or more'}")
+            parts = [self.number(arg, depth) for arg in args]
+            return _fold([[], *parts] if name == "abs" else parts, _MATHS[name]), False
+        if name not in self.functions:
+            raise InputError(unknown("function", name, [*self.functions, *_MATHS]))
+        function = self.functions[name]
+        if not 0 <= len(function.parameters) - len(args) <= function.optional:
+            raise InputError(f"write {name}({', '.join(what for what, _ in function.parameters)})")
+        # A name such as heavy-tank parses as a subtraction, so names are read from the text.
+        names = [self.source(arg).strip("\"'") for arg in args]
+        for given, (what, valid) in zip(names, function.parameters, strict=False):
+            if given not in valid:
+                raise InputError(f"in {name}(): {unknown(what, given, valid)}")
+        return _sum(function.build(*names)), function.is_condition
+
+
+def _bounded(code: Code) -> Code:
+    if len(code) > MAX_OPERATIONS:
+        raise InputError(f"the expression needs more than {MAX_OPERATIONS} operations")
+    return code
+
+
+def compile_condition(text: str, functions: dict[str, Function], key: str) -> Code:
+    text = " ".join(text.split())
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(text, mode="eval")
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        offset = getattr(error, "offset", 0)
+        where = f" near column {offset}" if offset else ""
+        raise InputError(f"cannot read the expression {text!r}{where}", key) from None
+    try:
+        return _bounded(_Compiler(text, functions).condition(tree.body, 0))
+    except InputError as error:
+        raise InputError(error.cause, key) from None

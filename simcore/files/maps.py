@@ -1,0 +1,186 @@
+"""Maps: a typed grid of terrain, with roads, rails, streams and ridges listed by hex."""
+
+import functools
+import itertools
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from simcore.errors import InputError, unknown
+from simcore.files.hexes import HexGrid
+from simcore.files.reading import FORMAT, Format, Table, read_toml, shown, validate
+from simcore.files.terrain import terrain_chart
+from simcore.state.limits import MAX_HEXES
+
+NO_HEX = "-"
+MAX_SPAN = 99  # a label has two digits each for column and row
+
+Hexside = frozenset[int]
+
+
+class MapFile(Table):
+    format: Format = FORMAT
+    name: str
+    description: str = ""
+    stand_in: bool = False
+    lower_columns: Literal["even", "odd"]
+    grid: str
+    roads: list[str] = []
+    rails: list[str] = []
+    streams: list[str] = []
+    ridges: list[str] = []
+    ramps: list[str] = []
+
+
+@dataclass(frozen=True)
+class Map:
+    file: MapFile
+    grid: HexGrid
+    terrain: tuple[str, ...]
+    roads: frozenset[Hexside]
+    rails: frozenset[Hexside]
+    streams: frozenset[Hexside]
+    ridges: frozenset[Hexside]
+    ramps: frozenset[Hexside]
+    road_ends: frozenset[int]  # edge hexes where a road runs off the map
+    rail_ends: frozenset[int]
+
+    @functools.cached_property
+    def linked(self) -> frozenset[int]:
+        """The hexes with a road or a railway."""
+        return frozenset[int]().union(*self.roads, *self.rails)
+
+    def is_water(self, at: int) -> bool:
+        return terrain_chart().terrain[self.terrain[at]].water
+
+    def _off_road(self, mode: str) -> set[int]:
+        chart = terrain_chart().terrain
+        return {at for at, name in enumerate(self.terrain) if mode in chart[name].cost}
+
+    def open_to(self, mode: str) -> frozenset[int]:
+        """Where a movement mode can stand."""
+        return self.linked | self._off_road(mode)
+
+    def enterable_by(self, mode: str) -> frozenset[int]:
+        """Where a movement mode can come on from off the map."""
+        return self.grid.edges["any"] & (self.road_ends | self.rail_ends | self._off_road(mode))
+
+    def mix(self) -> dict[str, float]:
+        """The share of each terrain, the commonest first."""
+        return {name: n / len(self.terrain) for name, n in Counter(self.terrain).most_common()}
+
+    def text(self) -> str:
+        """The grid as one would type it, with column and row numbers."""
+        chart, index = terrain_chart().terrain, self.grid.index
+        columns = range(1, max(column for column, _ in index) + 1)
+        lines = ["#  " + " ".join(f"{column:02}"[digit] for column in columns) for digit in (0, 1)]
+        for row in range(1, max(row for _, row in index) + 1):
+            hexes = [index.get((column, row)) for column in columns]
+            symbols = [NO_HEX if at is None else chart[self.terrain[at]].symbol for at in hexes]
+            lines.append(f"{row:02} " + " ".join(symbols))
+        return "\n".join(lines)
+
+
+def _grid_rows(text: str) -> list[str]:
+    rows: list[str] = []
+    for line in text.splitlines():
+        symbols = "".join(line.partition("#")[0].split())
+        number = re.match(r"[0-9]{0,3}", symbols)
+        if number and number[0] and int(number[0]) != len(rows) + 1:
+            raise InputError(f"row {len(rows) + 1:02} is numbered {number[0]}", "grid")
+        if symbols:
+            rows.append(symbols[number.end() if number else 0 :])
+    for count, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            cause = f"row {count:02} has {len(row)} hexes but row 01 has {len(rows[0])}"
+            raise InputError(f"{cause}; write {NO_HEX} where there is no hex", "grid")
+    if rows and max(len(rows), len(rows[0])) > MAX_SPAN:
+        raise InputError(f"a map has at most {MAX_SPAN} columns and {MAX_SPAN} rows", "grid")
+    return rows
+
+
+def _read_grid(text: str) -> dict[tuple[int, int], str]:
+    names = {kind.symbol: name for name, kind in terrain_chart().terrain.items()}
+    cells = {}
+    for row, symbols in enumerate(_grid_rows(text), 1):
+        for column, symbol in enumerate(symbols, 1):
+            if symbol in names:
+                cells[column, row] = names[symbol]
+            elif symbol != NO_HEX:
+                legend = [f"{mark} ({name})" for mark, name in names.items()]
+                cause = f"hex {column:02}{row:02}: {unknown('terrain', symbol, legend)}"
+                raise InputError(cause, "grid")
+    if not 1 <= len(cells) <= MAX_HEXES:
+        raise InputError(f"a map has 1 to {MAX_HEXES:,} hexes, not {len(cells):,}", "grid")
+    return dict(sorted(cells.items()))
+
+
+def _chain(grid: HexGrid, labels: list[str], key: str) -> list[int]:
+    try:
+        hexes = [grid.find(label) for label in labels]
+    except InputError as error:
+        raise InputError(error.cause, key) from None
+    if len(hexes) < 2:
+        raise InputError(f"{' '.join(labels)!r} needs at least two hexes", key)
+    for here, there in itertools.pairwise(hexes):
+        if there not in grid.neighbours(here):
+            around = ", ".join(grid.label(at) for at in grid.neighbours(here) if at is not None)
+            cause = f"{grid.label(here)} does not touch {grid.label(there)}; it touches {around}"
+            raise InputError(cause, key)
+    return hexes
+
+
+def _routes(grid: HexGrid, lines: list[str], key: str) -> tuple[frozenset[Hexside], frozenset[int]]:
+    """The links of roads or rails, and the edge hexes where they run off the map."""
+    routes = [_chain(grid, line.replace("-", " ").split(), key) for line in lines]
+    links = frozenset(frozenset(pair) for route in routes for pair in itertools.pairwise(route))
+    return links, grid.edges["any"] & {route[end] for route in routes for end in (0, -1)}
+
+
+def _hexsides(grid: HexGrid, lines: list[str], key: str) -> frozenset[Hexside]:
+    pairs = [word.split("-") for line in lines for word in line.split()]
+    for pair in pairs:
+        if len(pair) != 2:
+            raise InputError(f"{'-'.join(pair)!r} is not a hexside, such as '0102-0203'", key)
+    return frozenset(frozenset(_chain(grid, pair, key)) for pair in pairs)
+
+
+def _check_features(board: Map) -> None:
+    for key, links in (("roads", board.roads), ("rails", board.rails)):
+        for at in sorted(at for link in links for at in link):
+            if not terrain_chart().terrain[board.terrain[at]].cost:
+                raise InputError(f"hex {board.grid.label(at)} is a {board.terrain[at]}", key)
+    for ramp in board.ramps:
+        if sum(map(board.is_water, ramp)) != 1:
+            name = "-".join(board.grid.label(at) for at in sorted(ramp))
+            raise InputError(f"{name} does not join land to water", "ramps")
+
+
+def build_map(file: MapFile) -> Map:
+    cells = _read_grid(file.grid)
+    grid = HexGrid(tuple(cells), lower_parity=int(file.lower_columns == "odd"))
+    roads, road_ends = _routes(grid, file.roads, "roads")
+    rails, rail_ends = _routes(grid, file.rails, "rails")
+    board = Map(
+        file=file,
+        grid=grid,
+        terrain=tuple(cells.values()),
+        roads=roads,
+        rails=rails,
+        streams=_hexsides(grid, file.streams, "streams"),
+        ridges=_hexsides(grid, file.ridges, "ridges"),
+        ramps=_hexsides(grid, file.ramps, "ramps"),
+        road_ends=road_ends,
+        rail_ends=rail_ends,
+    )
+    _check_features(board)
+    return board
+
+
+def load_map(path: Path) -> Map:
+    try:
+        return build_map(validate(MapFile, read_toml(path)))
+    except InputError as error:
+        raise InputError(error.cause, error.key, shown(path)) from None

@@ -1,0 +1,72 @@
+"""Regions: sets of hexes, written in words such as "within 8 of depot except water"."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from simcore.errors import InputError, unknown
+from simcore.files.maps import Map
+from simcore.files.terrain import terrain_chart
+
+Hexes = frozenset[int]
+
+_JOINS = {"+": Hexes.union, "except": Hexes.difference, "in": Hexes.intersection}
+_FORMS = ("within N of PLACE", "rows A-B", "columns A-B")
+
+
+@dataclass
+class Gazetteer:
+    """Reads regions on one map. `places` are the named units' hexes and the named regions."""
+
+    board: Map
+    places: dict[str, Hexes] = field(default_factory=dict)
+
+    def built_in(self) -> Mapping[str, Hexes]:
+        board = self.board
+        regions = {f"{name} edge": hexes for name, hexes in board.grid.edges.items()}
+        for name in terrain_chart().terrain:
+            regions[name] = Hexes(at for at, kind in enumerate(board.terrain) if kind == name)
+        return regions | {"anywhere": Hexes(range(len(board.terrain)))}
+
+    def _term(self, text: str) -> Hexes:
+        grid, named = self.board.grid, {**self.built_in(), **self.places}
+        if text in named:
+            return named[text]
+        if match := re.fullmatch(r"within ([0-9]{1,3}) of (?!within)(.+)", text):
+            gaps = grid.distance[sorted(self._term(match[2]))].min(axis=0)
+            return Hexes(at for at, gap in enumerate(gaps.tolist()) if gap <= int(match[1]))
+        if match := re.fullmatch(r"(column|row)s? ([0-9]{1,3})(?: ?- ?([0-9]{1,3}))?", text):
+            axis, low, high = int(match[1] == "row"), int(match[2]), int(match[3] or match[2])
+            last = max(cell[axis] for cell in grid.cells)
+            if not 1 <= low <= high <= last:
+                raise InputError(f"{text!r}: the map has {match[1]}s 1-{last}")
+            return Hexes(at for at, cell in enumerate(grid.cells) if low <= cell[axis] <= high)
+        if re.fullmatch(r"[0-9][0-9, ]*", text):
+            return Hexes(map(grid.find, text.replace(",", " ").split()))
+        raise InputError(unknown("region", text, [*named, *_FORMS]))
+
+    def read(self, text: str, key: str) -> Hexes:
+        """Terms are joined from left to right by `+`, `except` and `in`."""
+        first, *rest = re.split(r" (\+|except|in) ", " ".join(text.replace("+", " + ").split()))
+        try:
+            hexes = self._term(first)
+            for join, term in zip(rest[::2], rest[1::2], strict=True):
+                hexes = _JOINS[join](hexes, self._term(term))
+        except InputError as error:
+            raise InputError(error.cause, key) from None
+        if not hexes:
+            raise InputError(f"{text!r} holds no hex of this map", key)
+        return hexes
+
+    def read_edge(self, text: str, key: str) -> Hexes:
+        """A region that units enter or leave by."""
+        hexes = self.read(text, key)
+        if inland := hexes - self.board.grid.edges["any"]:
+            label = self.board.grid.label(min(inland))
+            raise InputError(f"hex {label} is not on an edge; add 'in any edge' to keep those", key)
+        return hexes
+
+    def name(self, name: str, hexes: Hexes, key: str) -> None:
+        if name in self.places or name in self.built_in():
+            raise InputError(f"the name {name!r} is already taken", key)
+        self.places[name] = hexes

@@ -1,0 +1,103 @@
+"""The shape of a scenario file. docs/scenarios.md describes each key."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from simcore.files.reading import FORMAT, Format, Table
+from simcore.files.units import Pool, StructurePoints, UnitType
+from simcore.state import limits
+
+
+def _name(name: str) -> str:
+    if not re.fullmatch(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*", name) or len(name) > 40:
+        raise ValueError(f"{name!r} should be up to 40 lower-case letters, digits and hyphens")
+    return name
+
+
+def _close_combat(rule: Any) -> Any:
+    if rule == "ram":
+        raise ValueError("ramming is not in this release; use 'overrun'")
+    return rule
+
+
+Name = Annotated[str, AfterValidator(_name)]
+Text = Annotated[str, Field(min_length=1, max_length=4000)]
+Amount = Annotated[float, Field(ge=0, le=1_000_000)]
+HexLabel = Annotated[str, BeforeValidator(lambda at: f"{at:04}" if type(at) is int else at)]
+Choices = Annotated[
+    list[Text],
+    Field(min_length=1, max_length=limits.MAX_ENTRIES),
+    BeforeValidator(lambda zones: [zones] if isinstance(zones, str) else zones),
+]
+
+
+class RuleSwitches(Table):
+    close_combat: Annotated[Literal["overrun"], BeforeValidator(_close_combat)] = "overrun"
+    stacking: Annotated[int, Field(ge=1, le=limits.MAX_STACKING)] = 5
+    turn_limit: Annotated[int, Field(ge=1, le=1000)] = 60
+    stall_turns: Annotated[int, Field(ge=1, le=1000)] = 10
+    casualties: Literal["owner", "random"] = "owner"
+    building_cover: bool = True
+    infantry_overrun_damage: Literal[4, 8] = 4
+    early_escapes_count: bool = True
+    end_at_goal: bool = False
+
+
+class GoalTable(Table):
+    destroy: str | None = None
+    guard: str | None = None
+    kill: str | None = None
+    hold: Text | None = None
+    exit: Text | None = None
+
+    @model_validator(mode="after")
+    def _one_aim(self) -> "GoalTable":
+        if len(self.model_dump(exclude_none=True)) != 1:
+            raise ValueError("a goal has exactly one key, as in { destroy = 'depot' }")
+        return self
+
+    @property
+    def item(self) -> tuple[str, str]:
+        """The aim, and what it is aimed at."""
+        return next(iter(self.model_dump(exclude_none=True).items()))
+
+
+class Placement(Table):
+    unit: str
+    hex: HexLabel
+    sp: StructurePoints | None = None
+
+
+class SideTable(Table):
+    enter: Choices | None = None
+    setup: Text | None = None
+    escape: Text | None = None
+    goals: Annotated[list[GoalTable], Field(max_length=limits.MAX_GOALS)] = []
+    budget: dict[Pool, Amount] = {}
+    may_buy: list[str] | None = None
+    force: dict[str, Annotated[int, Field(ge=0)]] = {}
+    fill: dict[str, Amount] = {}
+    place: dict[Name, Placement] = {}
+
+
+class Level(Table):
+    name: Annotated[str, Field(min_length=1, max_length=60)]
+    winner: str | None = None
+    when: Text | None = None
+
+
+class Scenario(Table):
+    format: Format = FORMAT
+    name: Annotated[str, Field(min_length=1, max_length=100)]
+    description: str = ""
+    map: Text
+    first: str | None = None
+    end: Text | None = None
+    rules: RuleSwitches = RuleSwitches()
+    units: Annotated[dict[Name, UnitType], Field(max_length=256)] = {}
+    regions: Annotated[dict[Name, Text], Field(max_length=limits.MAX_NAMED_REGIONS)] = {}
+    sides: Annotated[dict[Name, SideTable], Field(min_length=2, max_length=limits.MAX_SIDES)]
+    victory: Annotated[list[Level], Field(min_length=1, max_length=limits.MAX_LEVELS)]
+    variants: dict[Name, dict[str, Any]] = {}

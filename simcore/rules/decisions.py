@@ -1,0 +1,111 @@
+"""The decisions that the engine asks of a policy, and the guard around each call."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from simcore.compiled import CHECKED, I32, Record, Row, kernel, overlay, pointer, record, size_of
+from simcore.state.faults import Fault
+from simcore.state.frame import Frame, Mind
+from simcore.state.game import Game
+from simcore.state.setup import Setup
+
+
+class RefusedError(Exception):
+    """Stops a kernel. The frame holds the fault, and the mind at fault still holds the order."""
+
+
+@pointer
+def call_orders(address: int, setup: Setup, game: Game, mind: Mind) -> bool:
+    """`muster`, `move`, `fire`, `overrun_fire`: fill `mind.order`, or return False when done."""
+    raise NotImplementedError
+
+
+@pointer
+def call_plan(address: int, setup: Setup, game: Game, mind: Mind) -> None:
+    """`plan`: look over the position, before the first order of each movement or fire step."""
+    raise NotImplementedError
+
+
+@pointer
+def call_choice(address: int, setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+    """`deploy`: the hex for a counter. `casualty`: the squad that a group gives up.
+
+    `choose_entry`: which of the side's `subject` entry zones to use, counted from 0.
+    """
+    raise NotImplementedError
+
+
+PROTOTYPES: dict[str, Callable[..., Any]] = {
+    "muster": call_orders,
+    "deploy": call_choice,
+    "choose_entry": call_choice,
+    "plan": call_plan,
+    "move": call_orders,
+    "fire": call_orders,
+    "overrun_fire": call_orders,
+    "casualty": call_choice,
+}
+
+_WORDS = size_of(Game) // 4
+
+
+@record
+class _Words(Record):
+    words: Annotated[Row[I32], _WORDS]
+
+
+_words_of = overlay(_Words)
+
+
+@kernel
+def refuse(frame: Frame, side: int, fault: int) -> None:
+    """Stop the run if there is a fault."""
+    if fault != Fault.NONE:
+        frame.fault, frame.fault_side = fault, side
+        raise RefusedError
+
+
+@kernel
+def _checksum(game: Game) -> int:
+    words, total = _words_of(game).words, 0
+    for k in range(_WORDS):
+        total += words[k] * (k + 1)
+    return total
+
+
+@kernel
+def _seal(frame: Frame) -> None:
+    if CHECKED:
+        frame.checksum = _checksum(frame.game)
+
+
+@kernel
+def _check_seal(frame: Frame, side: int) -> None:
+    if CHECKED and frame.checksum != _checksum(frame.game):
+        refuse(frame, side, Fault.WROTE_TO_GAME)
+
+
+@kernel
+def ask_order(setup: Setup, frame: Frame, mind: Mind, address: int) -> bool:
+    _seal(frame)
+    frame.asked = address
+    given = call_orders(address, setup, frame.game, mind)
+    _check_seal(frame, mind.side)
+    return given
+
+
+@kernel
+def ask_choice(setup: Setup, frame: Frame, mind: Mind, address: int, subject: int) -> int:
+    _seal(frame)
+    frame.asked, frame.subject = address, subject
+    frame.choice = call_choice(address, setup, frame.game, mind, subject)
+    _check_seal(frame, mind.side)
+    return frame.choice
+
+
+@kernel
+def ask_plan(setup: Setup, frame: Frame, mind: Mind) -> None:
+    _seal(frame)
+    frame.asked = mind.decisions.plan
+    call_plan(mind.decisions.plan, setup, frame.game, mind)
+    _check_seal(frame, mind.side)

@@ -1,0 +1,106 @@
+"""The row of facts that a game leaves, and the programs that judge it."""
+
+from simcore.compiled import kernel
+from simcore.rules.groups import is_fighter
+from simcore.state.codes import Fact, Op, Status
+from simcore.state.frame import Facts, Stack
+from simcore.state.game import Game
+from simcore.state.setup import FactSpec, Program, Setup
+
+# Sums of fractional VP differ in their last bits; numbers closer than this are equal.
+_TOLERANCE = 1e-9
+
+
+@kernel
+def _count_units(setup: Setup, game: Game, spec: FactSpec) -> int:
+    found = 0
+    for index in range(setup.sides[spec.side].first_unit, setup.sides[spec.side].end_unit):
+        unit = game.units[index]
+        if spec.fact == Fact.UNITS:
+            found += unit.kind == spec.subject and unit.status == spec.status
+        elif unit.status == Status.ON_MAP and is_fighter(unit):
+            found += setup.regions[spec.subject].holds[unit.hex]
+    return found
+
+
+@kernel
+def _fact(setup: Setup, game: Game, spec: FactSpec) -> int:
+    if spec.fact == Fact.EVENT:
+        return game.sides[spec.side].events[spec.subject]
+    if spec.fact == Fact.UNITS or spec.fact == Fact.INSIDE:
+        return _count_units(setup, game, spec)
+    if spec.fact == Fact.DAMAGE:
+        return setup.pieces[spec.subject].stock - game.units[spec.subject].stock
+    if spec.fact == Fact.DESTROYED:
+        return game.units[spec.subject].status == Status.DESTROYED
+    if spec.fact == Fact.TURNS:
+        return game.turn
+    return game.full_turns if spec.fact == Fact.FULL_TURNS else game.ending
+
+
+@kernel
+def tally(setup: Setup, game: Game, facts: Facts) -> None:
+    """Fill the whole row for the position as it stands."""
+    for k in range(setup.fact_count):
+        facts[k] = _fact(setup, game, setup.facts[k])
+
+
+@kernel
+def tally_for(setup: Setup, game: Game, program: Program, facts: Facts) -> None:
+    """Fill only the facts that one program reads."""
+    for k in range(program.length):
+        instruction = program.instructions[k]
+        if instruction.op == Op.FACT:
+            facts[instruction.fact] = _fact(setup, game, setup.facts[instruction.fact])
+
+
+@kernel
+def _combine(op: int, left: float, right: float) -> float:
+    if op == Op.ADD:
+        return left + right
+    if op == Op.SUBTRACT:
+        return left - right
+    if op == Op.MULTIPLY:
+        return left * right
+    if op == Op.DIVIDE:
+        return left / right if right != 0 else 0.0
+    if op == Op.MIN:
+        return min(left, right)
+    if op == Op.MAX:
+        return max(left, right)
+    if op == Op.LESS:
+        return left < right - _TOLERANCE
+    if op == Op.AT_MOST:
+        return left <= right + _TOLERANCE
+    return abs(left - right) <= _TOLERANCE
+
+
+@kernel
+def holds(program: Program, facts: Facts, stack: Stack) -> bool:
+    """Run a condition over a row of facts."""
+    top = -1
+    for k in range(program.length):
+        instruction = program.instructions[k]
+        if instruction.op == Op.NUMBER:
+            top += 1
+            stack[top] = instruction.number
+        elif instruction.op == Op.FACT:
+            top += 1
+            stack[top] = facts[instruction.fact]
+        elif instruction.op == Op.NOT:
+            stack[top] = stack[top] == 0
+        elif instruction.op == Op.ABS:
+            stack[top] = abs(stack[top])
+        else:
+            top -= 1
+            stack[top] = _combine(instruction.op, stack[top], stack[top + 1])
+    return stack[0] != 0
+
+
+@kernel
+def level_of(setup: Setup, facts: Facts, stack: Stack) -> int:
+    """The first victory level that holds; the last needs no condition."""
+    for level in range(setup.level_count - 1):
+        if holds(setup.levels[level], facts, stack):
+            return level
+    return setup.level_count - 1

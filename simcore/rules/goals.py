@@ -1,0 +1,119 @@
+"""How the sides stand with their goals."""
+
+from simcore.compiled import kernel
+from simcore.rules.groups import in_play, is_fighter
+from simcore.rules.odds import is_swimming
+from simcore.state.codes import Aim, Status
+from simcore.state.game import Game, Unit
+from simcore.state.limits import NOWHERE
+from simcore.state.setup import NO_WAY, Goal, Setup
+
+FAR = 32_767
+
+
+@kernel
+def has_work_to_destroy(setup: Setup, game: Game, side: int) -> bool:
+    """Whether anything that a side is meant to destroy still stands."""
+    for k in range(setup.sides[side].goal_count):
+        goal = setup.sides[side].goals[k]
+        if goal.aim == Aim.DESTROY and in_play(game.units[goal.subject]):
+            return True
+    return False
+
+
+@kernel
+def has_destroyed_all(setup: Setup, game: Game, side: int) -> bool:
+    """Whether a side had something to destroy, and all of it has fallen."""
+    targets, fallen = 0, 0
+    for k in range(setup.sides[side].goal_count):
+        goal = setup.sides[side].goals[k]
+        if goal.aim == Aim.DESTROY:
+            targets += 1
+            fallen += game.units[goal.subject].status == Status.DESTROYED
+    return targets > 0 and fallen == targets
+
+
+@kernel
+def is_mobile(setup: Setup, unit: Unit) -> bool:
+    return setup.kinds[unit.kind].move > 0 and not unit.stuck
+
+
+@kernel
+def _nearest_of_side(setup: Setup, game: Game, side: int, mode: int, at: int) -> int:
+    nearest = FAR
+    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+        other = game.units[index]
+        if other.status == Status.ON_MAP and is_fighter(other):
+            nearest = min(nearest, setup.modes[mode].travel[other.hex][at])
+    return nearest
+
+
+@kernel
+def travel_to(setup: Setup, game: Game, goal: Goal, unit: Unit) -> int:
+    """How far a unit on the map has to go; FAR for a goal that is gone, or that is no place."""
+    mode = setup.kinds[unit.kind].mode
+    if goal.aim == Aim.HOLD or goal.aim == Aim.EXIT:
+        return setup.regions[goal.subject].travel[mode][unit.hex]
+    if goal.aim == Aim.KILL:
+        return _nearest_of_side(setup, game, goal.subject, mode, unit.hex)
+    if goal.aim == Aim.DESTROY and game.units[goal.subject].hex != NOWHERE:
+        return setup.modes[mode].travel[game.units[goal.subject].hex][unit.hex]
+    return FAR
+
+
+@kernel
+def note_progress(setup: Setup, game: Game) -> None:
+    """Coming nearer to a goal than ever before keeps a game from stalling. Writes to `game`."""
+    side, state = setup.sides[game.side], game.sides[game.side]
+    for k in range(side.goal_count):
+        if side.goals[k].aim == Aim.GUARD:
+            continue
+        for index in range(side.first_unit, side.end_unit):
+            unit = game.units[index]
+            if unit.moved and unit.status == Status.ON_MAP and unit.leader == index:
+                travel = travel_to(setup, game, side.goals[k], unit)
+                if travel < state.nearest[k]:
+                    state.nearest[k], game.last_action = travel, game.turn
+
+
+@kernel
+def _can_get_a_shot(setup: Setup, game: Game, unit: Unit, target: int) -> bool:
+    kind, distance = setup.kinds[unit.kind], setup.board.distance[target]
+    reach = kind.range if kind.attack > 0 else -1
+    if unit.loaded:
+        reach = max(reach, kind.missile_range)
+    if not is_mobile(setup, unit):
+        return distance[unit.hex] <= reach
+    for at in range(setup.board.hexes):
+        in_range = distance[at] <= reach and not is_swimming(setup, game, unit.category, at)
+        if in_range and setup.modes[kind.mode].travel[at][unit.hex] < NO_WAY:
+            return True
+    return False
+
+
+@kernel
+def _can_serve(setup: Setup, game: Game, goal: Goal, unit: Unit) -> bool:
+    if unit.status == Status.WAITING:
+        return True
+    if goal.aim == Aim.DESTROY:
+        return _can_get_a_shot(setup, game, unit, game.units[goal.subject].hex)
+    return is_mobile(setup, unit) and travel_to(setup, game, goal, unit) < NO_WAY
+
+
+@kernel
+def is_open(setup: Setup, game: Game, side: int, goal: Goal) -> bool:
+    """For a side left alone: whether this goal is neither met nor out of reach."""
+    if goal.aim == Aim.GUARD or goal.aim == Aim.KILL:
+        return False
+    if goal.aim == Aim.DESTROY and not in_play(game.units[goal.subject]):
+        return False
+    within_reach = False
+    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+        unit = game.units[index]
+        if not in_play(unit) or not is_fighter(unit):
+            continue
+        holding = goal.aim == Aim.HOLD and unit.hex != NOWHERE
+        if holding and setup.regions[goal.subject].holds[unit.hex]:
+            return False
+        within_reach = within_reach or _can_serve(setup, game, goal, unit)
+    return within_reach

@@ -1,0 +1,114 @@
+"""What happens to a unit that is hit, and how it recovers."""
+
+from simcore.compiled import kernel
+from simcore.rules.decisions import ask_choice, refuse
+from simcore.rules.dice import below, roll
+from simcore.rules.groups import detach, is_fighter
+from simcore.rules.journal import count, note, note_roll
+from simcore.rules.stacks import lift
+from simcore.state.codes import Category, Disabled, Event, Note, Result, Role, Status
+from simcore.state.faults import Fault
+from simcore.state.frame import Frame
+from simcore.state.limits import NOBODY
+from simcore.state.setup import Setup
+
+
+@kernel
+def remove(setup: Setup, frame: Frame, index: int, status: int) -> None:
+    """Take one unit out of play."""
+    game = frame.game
+    unit = game.units[index]
+    detach(frame, index)
+    if unit.carrier != NOBODY:
+        game.units[unit.carrier].pack = NOBODY
+        unit.carrier = NOBODY
+    lift(setup, game, index)
+    unit.status, unit.role, unit.pace.hazard = status, Role.NONE, 0
+    if is_fighter(unit):
+        game.sides[unit.side].strength -= 1
+    game.last_action = game.turn
+
+
+@kernel
+def destroy(setup: Setup, frame: Frame, index: int) -> None:
+    note(frame, Note.DESTROYED, index, frame.game.units[index].hex, 0)
+    remove(setup, frame, index, Status.DESTROYED)
+
+
+@kernel
+def disable(frame: Frame, index: int, cause: int) -> None:
+    game = frame.game
+    unit = game.units[index]
+    unit.disabled, unit.recovers = cause, game.player_turn + 2
+    count(game, unit.side, Event.UNITS_DISABLED)
+    note(frame, Note.DISABLED, index, unit.hex, 0)
+
+
+@kernel
+def _casualty(setup: Setup, frame: Frame, leader: int) -> int:
+    """The squad that a group loses to a D: its owner's choice, or at random by a switch."""
+    game = frame.game
+    group = game.units[leader]
+    if group.squads == 1:
+        return leader
+    if setup.rules.random_casualties:
+        squad = leader
+        for _ in range(below(frame.dice.stream, group.squads)):
+            squad = game.units[squad].next_squad
+        return squad
+    mind = frame.minds[group.side]
+    squad = ask_choice(setup, frame, mind, mind.decisions.casualty, leader)
+    if not 0 <= squad < setup.unit_count or game.units[squad].leader != leader:
+        refuse(frame, group.side, Fault.NOT_IN_GROUP)
+    return squad
+
+
+@kernel
+def suffer(setup: Setup, frame: Frame, counter: int, result: int) -> None:
+    """An X destroys the whole counter.
+
+    A D takes one squad from a group, disables a vehicle or destroys one that is already disabled,
+    and does nothing to a pack.
+    """
+    game = frame.game
+    unit = game.units[counter]
+    if result == Result.DESTROYED:
+        while unit.next_squad != NOBODY:
+            destroy(setup, frame, unit.next_squad)
+        destroy(setup, frame, counter)
+    elif result == Result.DISABLED and unit.category == Category.INFANTRY:
+        destroy(setup, frame, _casualty(setup, frame, counter))
+    elif result == Result.DISABLED and unit.category == Category.VEHICLE:
+        if unit.disabled == Disabled.NO:
+            disable(frame, counter, Disabled.BY_FIRE)
+            game.last_action = game.turn
+        else:
+            destroy(setup, frame, counter)
+
+
+@kernel
+def damage_building(setup: Setup, frame: Frame, building: int, points: int) -> None:
+    """A building falls at 0 SP."""
+    game = frame.game
+    unit = game.units[building]
+    unit.stock = max(0, unit.stock - points)
+    game.last_action = game.turn
+    note(frame, Note.DAMAGE, building, unit.stock, points)
+    if unit.stock == 0:
+        destroy(setup, frame, building)
+
+
+@kernel
+def recover(frame: Frame, index: int) -> None:
+    """After fire, a unit is back two player-turns later; after terrain, on a roll of 3-6."""
+    game = frame.game
+    unit = game.units[index]
+    if unit.disabled == Disabled.BY_FIRE and game.player_turn < unit.recovers:
+        return
+    die = roll(frame.dice) if unit.disabled == Disabled.BY_TERRAIN else 0
+    recovered = die == 0 or die >= 3
+    note(frame, Note.RECOVERY, index, unit.hex, 0)
+    note_roll(frame, 0, die, recovered)
+    if recovered:
+        unit.disabled = Disabled.NO
+        count(game, unit.side, Event.RECOVERIES)

@@ -1,0 +1,146 @@
+"""Carries out moves: along a path, onto the map and off it, and the hazard rolls that follow."""
+
+from simcore.compiled import kernel
+from simcore.rules.dice import roll
+from simcore.rules.goals import has_work_to_destroy
+from simcore.rules.groups import is_counter
+from simcore.rules.journal import count, note, note_roll, note_squads
+from simcore.rules.losses import disable, remove
+from simcore.rules.packs import destroy_lone_packs
+from simcore.rules.paths import copy_pace, crossing_between, walk
+from simcore.rules.stacks import enemy_holds, has_room, load_of, shift
+from simcore.state.codes import Crossing, Disabled, Event, Note, Status, Step, StepRule
+from simcore.state.frame import Frame, Order
+from simcore.state.game import Game
+from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.setup import FROM_OFF_MAP, Setup
+
+
+@kernel
+def start_movement(setup: Setup, game: Game) -> bool:
+    """Give each unit its points for this step, and say whether any can move.
+
+    Unspent points are lost, and a unit that terrain stopped gets no second move.
+    """
+    side, anyone = setup.sides[game.side], False
+    for index in range(side.first_unit, side.end_unit):
+        unit = game.units[index]
+        kind, pace = setup.kinds[unit.kind], unit.pace
+        pace.points = kind.move if game.step == Step.MOVEMENT else kind.second_move
+        pace.started, pace.on_road = False, True
+        anyone |= pace.points > 0 and unit.status == Status.ON_MAP
+    return anyone
+
+
+@kernel
+def roll_hazard(frame: Frame, index: int) -> None:
+    """On a 1 or 2 the terrain disables the unit, or sticks it for the rest of the game."""
+    game = frame.game
+    unit = game.units[index]
+    hazard, die = unit.pace.hazard, roll(frame.dice)
+    unit.pace.hazard = 0
+    count(game, unit.side, Event.HAZARD_ROLLS)
+    note(frame, Note.HAZARD, index, unit.hex, hazard)
+    note_roll(frame, 0, die, die <= 2)
+    if die <= 2 and hazard & StepRule.STICKS:
+        unit.stuck = True
+        count(game, unit.side, Event.UNITS_STUCK)
+    elif die <= 2:
+        disable(frame, index, Disabled.BY_TERRAIN)
+
+
+@kernel
+def _pass_through(setup: Setup, frame: Frame, order: Order, here: int) -> None:
+    """Log each hex of the path, count what is crossed, and destroy lone packs on the way."""
+    game = frame.game
+    for k in range(order.steps):
+        there = order.path[k]
+        crossing = crossing_between(setup, game, here, there)
+        bridged = crossing & (Crossing.ROAD | Crossing.RAIL) != 0
+        if crossing & Crossing.STREAM and not bridged:
+            count(game, game.side, Event.STREAM_CROSSINGS)
+        afloat = setup.terrains[crossing & Crossing.TERRAIN].water
+        if crossing & Crossing.SHORE and afloat and not bridged:
+            count(game, game.side, Event.WATER_ENTRIES)
+        if game.first_here[there] != NOBODY:
+            destroy_lone_packs(setup, frame, game.side, there)
+        here = there
+
+
+@kernel
+def _escape(setup: Setup, frame: Frame, counter: int) -> None:
+    """A unit that leaves never returns. It takes its pack along."""
+    game = frame.game
+    group = game.units[counter]
+    early = has_work_to_destroy(setup, game, group.side)
+    status = Status.ESCAPED_EARLY if early else Status.ESCAPED
+    if group.pack != NOBODY:
+        remove(setup, frame, group.pack, status)
+    for _ in range(group.squads):
+        count(game, group.side, Event.ESCAPES)
+        remove(setup, frame, counter if group.squads == 1 else group.next_squad, status)
+
+
+@kernel
+def _advance(setup: Setup, frame: Frame, counter: int, order: Order) -> None:
+    game, pace = frame.game, frame.pace
+    unit = game.units[counter]
+    walk(setup, game, counter, order, pace)
+    count(game, unit.side, Event.UNIT_MOVES)
+    if game.step == Step.SECOND_MOVE and not unit.pace.started:
+        count(game, unit.side, Event.SECOND_MOVES)
+    if pace.points < 0:
+        count(game, unit.side, Event.ROAD_BONUSES)
+    if unit.pack != NOBODY:
+        game.units[unit.pack].moved = True
+    note_squads(frame, counter)
+    squad = counter
+    while squad != NOBODY:
+        copy_pace(pace, game.units[squad].pace)
+        game.units[squad].moved = True
+        squad = game.units[squad].next_squad
+    if order.leaves:
+        _escape(setup, frame, counter)
+    else:
+        shift(setup, game, counter, order.path[order.steps - 1])
+
+
+@kernel
+def move(setup: Setup, frame: Frame, order: Order) -> None:
+    """Carry out a move that `move_fault` has passed."""
+    game = frame.game
+    start = game.units[order.units[0]].hex
+    if start == NOWHERE:
+        game.last_action = game.turn
+    for k in range(order.count):
+        _advance(setup, frame, order.units[k], order)
+    for k in range(order.steps):
+        note(frame, Note.HEX, NOBODY, order.path[k], 0)
+    note(frame, Note.MOVED, order.units[0], start, order.leaves)
+    _pass_through(setup, frame, order, start)
+
+
+@kernel
+def open_entry(setup: Setup, game: Game, counter: int) -> int:
+    """A hex that a waiting counter could enter without a fight, or NOWHERE."""
+    unit = game.units[counter]
+    zone = setup.regions[game.sides[unit.side].entry]
+    rules, load = setup.modes[setup.kinds[unit.kind].mode].step, load_of(setup, game, counter)
+    for k in range(zone.count):
+        at = zone.hexes[k]
+        free = has_room(setup, game, unit.side, at, load)
+        free = free and not enemy_holds(setup, game, unit.side, at)
+        if free and rules[game.ground.crossing[at][FROM_OFF_MAP]] != 0:
+            return at
+    return NOWHERE
+
+
+@kernel
+def holds_back(setup: Setup, game: Game) -> bool:
+    """Whether the side to move has left a unit off the map that could have entered."""
+    side = setup.sides[game.side]
+    for index in range(side.first_unit, side.end_unit):
+        waiting = game.units[index].status == Status.WAITING and is_counter(game, index)
+        if waiting and open_entry(setup, game, index) != NOWHERE:
+            return True
+    return False

@@ -1,0 +1,113 @@
+"""Reload packs: carrying them, and reloading heavy weapons from them."""
+
+from simcore.compiled import kernel
+from simcore.rules.groups import in_play
+from simcore.rules.journal import count, note
+from simcore.rules.losses import destroy, remove
+from simcore.rules.stacks import is_enemy
+from simcore.state.codes import Category, Event, Note, Status
+from simcore.state.faults import Fault
+from simcore.state.frame import Frame
+from simcore.state.game import Game, Unit
+from simcore.state.limits import GROUP, NOBODY
+from simcore.state.setup import Setup
+
+
+@kernel
+def is_idle(unit: Unit) -> bool:
+    """Whether it still has its whole turn to spend."""
+    return not (unit.moved or unit.fired)
+
+
+@kernel
+def _is_pack_beside(setup: Setup, game: Game, unit: Unit, index: int) -> bool:
+    """Enemy packs cannot be captured."""
+    if not 0 <= index < setup.unit_count:
+        return False
+    pack = game.units[index]
+    own = pack.category == Category.PACK and pack.side == unit.side
+    return own and in_play(pack) and pack.hex == unit.hex
+
+
+@kernel
+def pick_up_fault(setup: Setup, game: Game, leader: int, pack: int) -> int:
+    """Three squads pick a pack up by spending a turn in its hex."""
+    group = game.units[leader]
+    if group.leader != leader:
+        return Fault.NOT_A_COUNTER
+    if group.squads != GROUP or group.pack != NOBODY:
+        return Fault.CANNOT_CARRY
+    if not _is_pack_beside(setup, game, group, pack):
+        return Fault.NO_PACK
+    if game.units[pack].carrier != NOBODY or game.units[pack].moved:
+        return Fault.NO_PACK
+    squad = leader
+    while squad != NOBODY:
+        if not is_idle(game.units[squad]):
+            return Fault.NOT_IDLE
+        squad = game.units[squad].next_squad
+    return Fault.NONE
+
+
+@kernel
+def _spend_turn(unit: Unit) -> None:
+    unit.fired = unit.pace.stopped = True
+
+
+@kernel
+def pick_up(frame: Frame, leader: int, pack: int) -> None:
+    """A group that is not yet on the map takes its pack for nothing."""
+    game = frame.game
+    group = game.units[leader]
+    group.pack, game.units[pack].carrier = pack, leader
+    note(frame, Note.PICKED_UP, leader, pack, 0)
+    if group.status == Status.ON_MAP:
+        count(game, group.side, Event.PACK_PICKUPS)
+        squad = leader
+        while squad != NOBODY:
+            _spend_turn(game.units[squad])
+            squad = game.units[squad].next_squad
+
+
+@kernel
+def needs_reload(setup: Setup, unit: Unit) -> bool:
+    return setup.kinds[unit.kind].missile_attack > 0 and not unit.loaded
+
+
+@kernel
+def reload_fault(setup: Setup, game: Game, squad: int, pack: int) -> int:
+    """A squad reloads by spending a turn in the hex of a pack, which must not move either."""
+    unit = game.units[squad]
+    if not needs_reload(setup, unit):
+        return Fault.NOTHING_TO_RELOAD
+    if not _is_pack_beside(setup, game, unit, pack) or game.units[pack].moved:
+        return Fault.NO_PACK
+    return Fault.NONE if is_idle(unit) else Fault.NOT_IDLE
+
+
+@kernel
+def reload(setup: Setup, frame: Frame, squad: int, pack: int) -> None:
+    """An empty pack is discarded."""
+    game = frame.game
+    unit, source = game.units[squad], game.units[pack]
+    _spend_turn(unit)
+    unit.loaded = source.pace.stopped = True
+    source.stock -= 1
+    count(game, unit.side, Event.RELOADS)
+    note(frame, Note.RELOADED, squad, pack, source.stock)
+    if source.stock == 0:
+        remove(setup, frame, pack, Status.USED_UP)
+
+
+@kernel
+def destroy_lone_packs(setup: Setup, frame: Frame, side: int, at: int) -> None:
+    """A side that enters or wins a hex destroys the enemy packs that no unit guards there."""
+    game = frame.game
+    other = game.first_here[at]
+    while other != NOBODY:
+        unit = game.units[other]
+        following = unit.next_here
+        hostile = unit.category == Category.PACK and is_enemy(setup, side, unit.side)
+        if hostile and game.sides[unit.side].load[at] == 0:
+            destroy(setup, frame, other)
+        other = following

@@ -1,0 +1,195 @@
+"""Finds every hex that a counter can move to. Policies use it; the engine checks their paths."""
+
+from typing import Annotated
+
+from simcore.compiled import I8, I32, Record, Row, kernel, record
+from simcore.rules.paths import may_escape, read_pace
+from simcore.state.codes import StepRule
+from simcore.state.frame import Order
+from simcore.state.game import Game, Pace
+from simcore.state.limits import MAX_HEXES, NOWHERE, HexFlags, HexMap
+from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, Setup
+
+# What `Reach.left` holds in place of the points left. A larger value is a better way to arrive.
+UNSEEN = -5
+MAY_STICK = -4
+MAY_DISABLE = -3
+STOPPED = -2
+BY_BONUS = -1
+
+_QUEUE = 4096  # a power of two above MAX_HEXES: a hex is in the queue at most once
+
+
+@record
+class Reach(Record):
+    """`hexes[:count]` lists where the counter can end up, its own hex first if it has one.
+
+    The list ignores stacking, and includes enemy hexes, where arriving starts an overrun.
+    """
+
+    count: I32
+    start: I32
+    enemies: I32
+    head: I32
+    tail: I32
+    pace: Pace
+    hexes: HexMap
+    left: Annotated[Row[I8], MAX_HEXES]
+    came_from: HexMap
+    road_from: HexMap
+    by_road: HexFlags
+    queued: HexFlags
+    queue: Annotated[Row[I32], _QUEUE]
+
+
+@kernel
+def clear_reach(setup: Setup, reach: Reach) -> None:
+    """Call once before the first `flood`, since scratch memory holds junk."""
+    reach.count = 0
+    for at in range(setup.board.padded):
+        reach.left[at] = UNSEEN
+        reach.by_road[at] = reach.queued[at] = False
+
+
+@kernel
+def _push(reach: Reach, at: int) -> None:
+    reach.queue[reach.tail & (_QUEUE - 1)] = at
+    reach.tail += 1
+
+
+@kernel
+def _pop(reach: Reach) -> int:
+    reach.head += 1
+    return reach.queue[(reach.head - 1) & (_QUEUE - 1)]
+
+
+@kernel
+def _record(reach: Reach, at: int, left: int) -> None:
+    if reach.left[at] == UNSEEN:
+        reach.hexes[reach.count] = at
+        reach.count += 1
+    reach.left[at] = left
+
+
+@kernel
+def _arrive(game: Game, reach: Reach, here: int, there: int, rule: int, left: int) -> None:
+    """Keep this way into a hex if it is the best so far."""
+    if rule & StepRule.STOP:
+        left = STOPPED - (rule & StepRule.DISABLES != 0) - 2 * (rule & StepRule.STICKS != 0)
+    if left > reach.left[there]:
+        _record(reach, there, left)
+        reach.came_from[there] = here
+        if left > 0 and not reach.queued[there] and not game.armed[there] & reach.enemies:
+            reach.queued[there] = True
+            _push(reach, there)
+
+
+@kernel
+def _first_step(game: Game, reach: Reach, there: int, rule: int) -> None:
+    """The first hex of a move may be over a stream, and may cost more than the unit has."""
+    pace = reach.pace
+    left = pace.points - (rule & StepRule.COST)
+    if rule == 0 or (pace.started and (left < 0 or rule & StepRule.FIRST_ONLY != 0)):
+        return
+    _arrive(game, reach, reach.start, there, rule, max(left, 0))
+
+
+@kernel
+def _cross_country(setup: Setup, game: Game, reach: Reach, mode: int, entry: int) -> None:
+    rules, board, crossings = setup.modes[mode].step, setup.board, game.ground.crossing
+    if reach.start == NOWHERE:
+        zone = setup.regions[entry]
+        for k in range(zone.count):
+            _first_step(game, reach, zone.hexes[k], rules[crossings[zone.hexes[k]][FROM_OFF_MAP]])
+    else:
+        for direction in range(DIRECTIONS):
+            there = board.neighbour[reach.start][direction]
+            if there != NOWHERE:
+                _first_step(game, reach, there, rules[crossings[reach.start][direction]])
+    while reach.head < reach.tail:
+        here = _pop(reach)
+        reach.queued[here] = False
+        points, neighbour, crossing = reach.left[here], board.neighbour[here], crossings[here]
+        for direction in range(DIRECTIONS):
+            there = neighbour[direction]
+            if there == NOWHERE or reach.left[there] >= points - 1:
+                continue
+            rule = rules[crossing[direction]]
+            left = points - (rule & StepRule.COST)
+            if rule != 0 and left >= 0 and not rule & StepRule.FIRST_ONLY:
+                _arrive(game, reach, here, there, rule, left)
+
+
+@kernel
+def _follow_road(game: Game, reach: Reach, here: int, there: int, rule: int, last: bool) -> None:
+    if not rule & StepRule.BONUS or reach.by_road[there] or there == reach.start:
+        return
+    if (game.held[there] if last else game.armed[there]) & reach.enemies:
+        return
+    reach.by_road[there], reach.road_from[there] = True, here
+    _record(reach, there, max(reach.left[there], BY_BONUS))
+    _push(reach, there)
+
+
+@kernel
+def _along_roads(setup: Setup, game: Game, reach: Reach, mode: int, entry: int) -> None:
+    """Add the hexes that only the road bonus reaches, one ring of road at a time."""
+    rules, crossings, steps = setup.modes[mode].step, game.ground.crossing, reach.pace.points + 1
+    if reach.start == NOWHERE:
+        zone = setup.regions[entry]
+        for k in range(zone.count):
+            rule = rules[crossings[zone.hexes[k]][FROM_OFF_MAP]]
+            _follow_road(game, reach, NOWHERE, zone.hexes[k], rule, False)
+        steps -= 1
+    else:
+        _push(reach, reach.start)
+    for step in range(steps):
+        for _ in range(reach.tail - reach.head):
+            here = _pop(reach)
+            for direction in range(DIRECTIONS):
+                there = setup.board.neighbour[here][direction]
+                if there != NOWHERE:
+                    rule = rules[crossings[here][direction]]
+                    _follow_road(game, reach, here, there, rule, step == steps - 1)
+
+
+@kernel
+def flood(setup: Setup, game: Game, counter: int, reach: Reach) -> None:
+    """Fill `reach` for a counter, from where it stands and with the points that it has left."""
+    for k in range(reach.count):
+        reach.left[reach.hexes[k]], reach.by_road[reach.hexes[k]] = UNSEEN, False
+    unit, pace = game.units[counter], reach.pace
+    read_pace(game, counter, pace)
+    reach.count = reach.head = reach.tail = 0
+    reach.start, reach.enemies = unit.hex, setup.sides[unit.side].enemies
+    if unit.hex != NOWHERE:
+        _record(reach, unit.hex, STOPPED if pace.stopped else pace.points)
+    if pace.stopped:
+        return
+    mode, entry = setup.kinds[unit.kind].mode, game.sides[unit.side].entry
+    if pace.points > 0:
+        _cross_country(setup, game, reach, mode, entry)
+    if pace.on_road and (pace.points > 0 or (pace.points == 0 and pace.started)):
+        _along_roads(setup, game, reach, mode, entry)
+
+
+@kernel
+def can_leave_from(setup: Setup, game: Game, side: int, reach: Reach, at: int) -> bool:
+    """Whether the counter can go on from a hex in its reach, and off the map."""
+    if reach.left[at] < 1 or not may_escape(setup, side, at):
+        return False
+    return at == reach.start or not game.armed[at] & reach.enemies
+
+
+@kernel
+def trace(reach: Reach, to: int, order: Order) -> None:
+    """Write the path to a hex in reach into an order."""
+    parent = reach.road_from if reach.left[to] == BY_BONUS else reach.came_from
+    order.steps, at = 0, to
+    while at != reach.start:
+        order.steps += 1
+        at = parent[at]
+    at = to
+    for k in range(order.steps):
+        order.path[order.steps - 1 - k] = at
+        at = parent[at]

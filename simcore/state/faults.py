@@ -1,0 +1,75 @@
+"""Why an order can be illegal."""
+
+from enum import auto
+
+from simcore.compiled import Code
+
+
+class Fault(Code):
+    NONE = 0
+    WRONG_STEP = auto()
+    BAD_COUNT = auto()
+    NOT_OWN_UNIT = auto()
+    NAMED_TWICE = auto()
+    NOT_A_COUNTER = auto()
+    NOT_TOGETHER = auto()
+    CANNOT_MOVE = auto()
+    PACK_IN_USE = auto()
+    NOT_ADJACENT = auto()
+    NOT_IN_ZONE = auto()
+    FORBIDDEN_TERRAIN = auto()
+    NOT_FIRST_HEX = auto()
+    TOO_FAR = auto()
+    THROUGH_ENEMY = auto()
+    OVERSTACKED = auto()
+    NO_ESCAPE_HERE = auto()
+    MUST_ENTER = auto()
+    NO_SUCH_ENTRY = auto()
+    NOT_INFANTRY = auto()
+    NOT_IDLE = auto()
+    NO_PACK = auto()
+    CANNOT_CARRY = auto()
+    NOTHING_TO_RELOAD = auto()
+    NO_BUILDING = auto()
+    BAD_TARGET = auto()
+    CANNOT_FIRE = auto()
+    OUT_OF_RANGE = auto()
+    MUST_FIRE = auto()
+    NOT_IN_GROUP = auto()
+    ENDLESS = auto()
+    WROTE_TO_GAME = auto()
+
+
+REASONS = {
+    Fault.WRONG_STEP: "that order cannot be given in this step",
+    Fault.BAD_COUNT: "it names too few or too many units or hexes",
+    Fault.NOT_OWN_UNIT: "it names a unit that is not the side's own, or is out of play",
+    Fault.NAMED_TWICE: "it names a unit twice",
+    Fault.NOT_A_COUNTER: "a group takes this order through its first squad",
+    Fault.NOT_TOGETHER: "the units are not in one hex",
+    Fault.CANNOT_MOVE: "the unit cannot move now",
+    Fault.PACK_IN_USE: "its pack has been reloaded from this turn, and must stay",
+    Fault.NOT_ADJACENT: "the path jumps, or leaves the map",
+    Fault.NOT_IN_ZONE: "the hex is outside the side's zone, or held by the enemy",
+    Fault.FORBIDDEN_TERRAIN: "the unit cannot enter that terrain or cross that hexside",
+    Fault.NOT_FIRST_HEX: "that stream or shore can be crossed only as the first hex of a move",
+    Fault.TOO_FAR: "the unit lacks the movement points, or had to stop",
+    Fault.THROUGH_ENEMY: "the path goes on through a hex held by an armed enemy",
+    Fault.OVERSTACKED: "the hex would be overstacked",
+    Fault.NO_ESCAPE_HERE: "the side may not leave the map there",
+    Fault.MUST_ENTER: "a unit was kept off the map although it could enter",
+    Fault.NO_SUCH_ENTRY: "the side has no such entry zone",
+    Fault.NOT_INFANTRY: "only infantry can do that",
+    Fault.NOT_IDLE: "that takes a whole turn without moving, firing or another task",
+    Fault.NO_PACK: "there is no usable friendly pack there",
+    Fault.CANNOT_CARRY: "it takes a full group of three squads, with no pack yet",
+    Fault.NOTHING_TO_RELOAD: "the squad has no empty missile launcher",
+    Fault.NO_BUILDING: "there is no enemy building in the hex",
+    Fault.BAD_TARGET: "the target is not an enemy that can be attacked now",
+    Fault.CANNOT_FIRE: "a unit in the attack cannot fire that weapon now",
+    Fault.OUT_OF_RANGE: "the target is out of range",
+    Fault.MUST_FIRE: "a side whose guns can do harm in an overrun must fire",
+    Fault.NOT_IN_GROUP: "the squad given up is not in the group that was hit",
+    Fault.ENDLESS: "the policy keeps giving orders and never ends the step",
+    Fault.WROTE_TO_GAME: "the policy wrote to the position, which it may only read",
+}
