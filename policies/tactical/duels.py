@@ -4,11 +4,12 @@ Each side is taken as so many copies of its average unit. The odds are then exac
 that shoots in as many attacks at 1-1 as it can make.
 """
 
-from policies.tactical.notes import MAX_STACK, Chances, Force, notes_of, stance_of
+from policies.tactical.notes import MAX_STACK, Duel, Force, notes_of, stance_of
 from policies.tactical.worth import chance_of, enemy_worth, worth_per_point
 from simcore.compiled import kernel
 from simcore.rules.groups import is_fighter
 from simcore.rules.odds import (
+    HALVES,
     column,
     is_swimming,
     overrun_damage,
@@ -24,6 +25,8 @@ from simcore.state.limits import NOBODY
 from simcore.state.setup import Setup
 
 _MISSILE_USE = 0.5  # the share of a missile's extra strength that a fight is expected to see
+_FINE = 8  # averages are scaled by this to go into the whole-number table
+_ROUNDING = 1e-9
 
 
 @kernel
@@ -32,9 +35,8 @@ def _enrol(setup: Setup, game: Game, force: Force, unit: Unit, role: int, at: in
     force.defense += overrun_defense(setup, game, unit, role)
     if not is_swimming(setup, game, unit.category, at):
         gun = overrun_halves(setup, unit, Weapon.GUN)
-        force.halves += gun + _MISSILE_USE * max(
-            0, overrun_halves(setup, unit, Weapon.MISSILE) - gun
-        )
+        extra = max(0, overrun_halves(setup, unit, Weapon.MISSILE) - gun)
+        force.halves += gun + _MISSILE_USE * extra
 
 
 @kernel
@@ -43,51 +45,69 @@ def _clear(force: Force) -> None:
 
 
 @kernel
-def _volley(firing: Force, left: int, target: Force, kills: Chances) -> int:
-    """Fill the chances of each number of kills by `left` units, and return the most possible."""
+def _aim(firing: Force, left: int, target: Force) -> None:
+    """Work out how many attacks `left` units make in a round, and each one's chance to miss."""
     each, defense = firing.halves / firing.count, target.defense / target.count
-    attacks = max(1, min(left, int(each * left / max(defense, 0.5) / 2 + 1e-9)))
-    if each >= defense:
-        attacks = left
-    odds = column(int(8 * each * left / attacks + 1e-9), int(8 * defense + 0.5))
-    miss = chance_of(odds, Result.NO_EFFECT)
-    kills[0] = 1.0
-    for shots in range(1, attacks + 1):
-        kills[shots] = 0.0
-        for k in range(shots, 0, -1):
-            kills[k] = kills[k] * miss + kills[k - 1] * (1 - miss)
-        kills[0] *= miss
-    return attacks
+    attacks = left
+    if each < defense:
+        attacks = max(1, int(each * left / defense / HALVES + _ROUNDING))
+    odds = column(int(_FINE * each * left / attacks + _ROUNDING), int(_FINE * defense + 0.5))
+    firing.attacks[left], firing.miss[left] = attacks, chance_of(odds, Result.NO_EFFECT)
 
 
 @kernel
-def _fight(mind: Mind, prize: float) -> float:
-    """The expected gain, defender firing first. Each attacker that wins through takes `prize`."""
-    duel = notes_of(mind).duel
+def _tabulate(firing: Force, target: Force) -> None:
+    """For each number of units left, the chances of each number of kills in a round."""
+    for left in range(1, firing.count + 1):
+        _aim(firing, left, target)
+        kills, miss = firing.kills[left], firing.miss[left]
+        kills[0] = 1.0
+        for shots in range(1, firing.attacks[left] + 1):
+            kills[shots] = 0.0
+            for k in range(shots, 0, -1):
+                kills[k] = kills[k] * miss + kills[k - 1] * (1 - miss)
+            kills[0] *= miss
+
+
+@kernel
+def _solve(duel: Duel, a: int, d: int) -> None:
+    """Value the fight with `a` attackers and `d` defenders left, from the smaller fights."""
+    ours, theirs = duel.attackers.kills[a], duel.defenders.kills[d]
+    both_miss, after_ours, after_theirs = ours[0] * theirs[0], 0.0, 0.0
+    if both_miss >= 1:
+        return
+    for k in range(1, duel.attackers.attacks[a] + 1):
+        after_ours += ours[k] * duel.defenders_to_fire[a][max(0, d - k)]
+    for k in range(1, duel.defenders.attacks[d] + 1):
+        after_theirs += theirs[k] * duel.attackers_to_fire[max(0, a - k)][d]
+    duel.defenders_to_fire[a][d] = (after_theirs + theirs[0] * after_ours) / (1 - both_miss)
+    duel.attackers_to_fire[a][d] = after_ours + ours[0] * duel.defenders_to_fire[a][d]
+
+
+@kernel
+def fight_value(duel: Duel, loss: float, prize: float, to_beat: float) -> float:
+    """The expected gain, defender firing first, if each attacker lost costs `loss`.
+
+    Each attacker that wins through takes `prize`. A fight that plainly cannot exceed `to_beat`
+    is not worked out.
+    """
     ours, theirs = duel.attackers, duel.defenders
-    loss = stance_of(mind).overrun_caution * notes_of(mind).nerve * ours.worth / ours.count
-    gain = theirs.worth / max(1, theirs.count)
+    if theirs.count == 0:
+        return ours.count * prize
+    _aim(theirs, theirs.count, ours)
+    first_losses = min(ours.count, theirs.attacks[theirs.count]) * (1 - theirs.miss[theirs.count])
+    at_best = theirs.worth + ours.count * prize - loss * first_losses
+    if at_best <= to_beat:
+        return at_best
+    _tabulate(ours, theirs)
+    _tabulate(theirs, ours)
     for a in range(ours.count + 1):
-        our_most = _volley(ours, a, theirs, duel.our_kills) if a > 0 and theirs.count > 0 else 0
         for d in range(theirs.count + 1):
-            settled = (
-                gain * (theirs.count - d) - loss * (ours.count - a) + (a * prize if d == 0 else 0)
-            )
-            ours_first = theirs_first = settled
+            gain = theirs.worth * (1 - d / theirs.count) + (a * prize if d == 0 else 0.0)
+            ended = gain - loss * (ours.count - a)
+            duel.attackers_to_fire[a][d] = duel.defenders_to_fire[a][d] = ended
             if a > 0 and d > 0:
-                their_most = _volley(theirs, d, ours, duel.their_kills)
-                after_ours, after_theirs = 0.0, 0.0
-                for k in range(1, our_most + 1):
-                    after_ours += duel.our_kills[k] * duel.defenders_to_fire[a][max(0, d - k)]
-                for k in range(1, their_most + 1):
-                    after_theirs += duel.their_kills[k] * duel.attackers_to_fire[max(0, a - k)][d]
-                both_miss = duel.our_kills[0] * duel.their_kills[0]
-                if both_miss < 1:
-                    theirs_first = (after_theirs + duel.their_kills[0] * after_ours) / (
-                        1 - both_miss
-                    )
-                    ours_first = after_ours + duel.our_kills[0] * theirs_first
-            duel.attackers_to_fire[a][d], duel.defenders_to_fire[a][d] = ours_first, theirs_first
+                _solve(duel, a, d)
     return duel.defenders_to_fire[ours.count][theirs.count]
 
 
@@ -104,7 +124,7 @@ def _list_defenders(setup: Setup, game: Game, mind: Mind, at: int) -> None:
 
 
 @kernel
-def overrun_gain(setup: Setup, game: Game, mind: Mind, at: int, repeats: int) -> float:
+def overrun_gain(setup: Setup, game: Game, mind: Mind, at: int, repeats: int, to_beat: float) -> float:
     """The gain if the counters named in the mind's order overrun a hex together.
 
     `repeats` is how many more times they could then overrun a building there.
@@ -125,4 +145,5 @@ def overrun_gain(setup: Setup, game: Game, mind: Mind, at: int, repeats: int) ->
     if building != NOBODY and ours.halves > 0:
         points = min(points, game.units[building].stock)
         prize = points * worth_per_point(setup, game, mind, building) / ours.count
-    return _fight(mind, prize)
+    loss = stance_of(mind).overrun_caution * notes.nerve * ours.worth / ours.count
+    return fight_value(notes.duel, loss, prize, to_beat)

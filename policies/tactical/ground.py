@@ -1,8 +1,9 @@
 """Scores a hex as a place for one counter to end its move."""
 
-from policies.shared.objective import Posture, has_place, travel_map
+from policies.shared.objective import Posture, has_place
 from policies.tactical.notes import THREAT_SCALE, notes_of, stance_of
 from policies.tactical.prospects import fire_gain
+from policies.tactical.routes import way_to_objective
 from policies.tactical.supply import carrying_gain, pack_in, reload_gain
 from policies.tactical.weights import weights_of
 from simcore.compiled import kernel
@@ -63,7 +64,8 @@ def _progress(setup: Setup, mind: Mind, at: int) -> float:
     notes, score = notes_of(mind), 0.0
     way, mode = notes.bearing, notes.profile.mode
     if has_place(notes.objective):
-        travel = travel_map(setup, notes.objective, mode)[at]
+        category = Category.INFANTRY if notes.profile.on_foot else Category.VEHICLE
+        travel = way_to_objective(setup, mind, category, mode)[at]
         score -= way.pull * travel + way.cohesion * max(0.0, notes.main_body - _LEAD - travel)
     if way.quarry != NOWHERE:
         score -= way.chase * max(0, setup.modes[mode].travel[way.quarry][at] - way.stand_off)

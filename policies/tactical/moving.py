@@ -1,11 +1,12 @@
 """The movement steps: each counter in turn takes its best hex, overrun or task."""
 
 from policies.shared.hexes import can_stop
-from policies.shared.objective import Posture, has_place, travel_map
+from policies.shared.objective import Posture, has_place
 from policies.tactical.duels import overrun_gain
 from policies.tactical.ground import firing_score, standing_score, take_bearings
 from policies.tactical.notes import notes_of
 from policies.tactical.prospects import list_prospects, profile_of, promise_fire
+from policies.tactical.routes import way_to_objective
 from policies.tactical.supply import (
     carrying_gain,
     order_reload,
@@ -31,6 +32,7 @@ from simcore.state.setup import Setup
 
 _WORST = -1e18
 _RELOADERS_FIRST = 100_000
+_FOLLOW_UP = 0.5  # the winners of an overrun still fire, but its victims were among their targets
 
 
 @kernel
@@ -39,7 +41,7 @@ def _enqueue(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
     notes, unit, rank = notes_of(mind), game.units[counter], 0
     kind = setup.kinds[unit.kind]
     if unit.hex != NOWHERE and notes.objective.posture == Posture.ASSAULT:
-        rank = travel_map(setup, notes.objective, kind.mode)[unit.hex]
+        rank = way_to_objective(setup, mind, unit.category, kind.mode)[unit.hex]
     if unit.hex != NOWHERE and notes.packs > 0 and pack_in(game, mind.side, unit.hex) != NOBODY:
         rank -= _RELOADERS_FIRST * (order_reload(setup, game, mind, counter, False) > 0)
     slot = notes.queue_length
@@ -67,7 +69,8 @@ def _line_up(setup: Setup, game: Game, mind: Mind) -> None:
             notes.own_hexes[notes.own_count] = unit.hex
             notes.own_count += 1
             if has_place(notes.objective):
-                total += travel_map(setup, notes.objective, setup.kinds[unit.kind].mode)[unit.hex]
+                mode = setup.kinds[unit.kind].mode
+                total += way_to_objective(setup, mind, unit.category, mode)[unit.hex]
         read_pace(game, index, pace)
         if not notes.done[index] and not pace.stopped and pace.points > 0:
             _enqueue(setup, game, mind, index)
@@ -87,51 +90,51 @@ def plan_moves(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def _order_overrun(setup: Setup, game: Game, mind: Mind, counter: int, at: int) -> float:
+def _order_overrun(setup: Setup, game: Game, mind: Mind, at: int, to_beat: float) -> float:
     """Write the order, with the stackmates that make it better for each, and return its gain."""
-    notes, order = notes_of(mind), mind.order
+    notes, order, counter = notes_of(mind), mind.order, notes_of(mind).profile.counter
     repeats = max(0, notes.reach.left[at])
     order_move(order, notes.reach, counter, at, False)
-    best = overrun_gain(setup, game, mind, at, repeats)
+    best = overrun_gain(setup, game, mind, at, repeats, to_beat)
     other = NOBODY if notes.reach.start == NOWHERE else game.first_here[notes.reach.start]
     while other != NOBODY:
         friend = other != counter and game.units[other].side == mind.side
         if friend and is_counter(game, other) and not notes.done[other]:
             add_unit(order, other)
-            gain = _WORST
-            if move_fault(setup, game, order, notes.pace) == Fault.NONE:
-                gain = overrun_gain(setup, game, mind, at, repeats) / order.count
-            order.count -= gain <= best
-            best = max(best, gain)
+            needed = order.count * max(best, to_beat)
+            gain = overrun_gain(setup, game, mind, at, repeats, needed)
+            if gain > needed and move_fault(setup, game, order, notes.pace) == Fault.NONE:
+                best = gain / order.count
+            else:
+                order.count -= 1
         other = game.units[other].next_here
     return best
 
 
 @kernel
 def _best_hex(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
-    """Leaves the winning score in the notes."""
-    notes, best = notes_of(mind), NOWHERE
-    reach = notes.reach
-    notes.score = _WORST
+    """Leaves the winning score in the notes. Overruns come last, when there is a score to beat."""
+    notes, reach, best = notes_of(mind), notes_of(mind).reach, NOWHERE
+    notes.score, fights = _WORST, False
     for k in range(reach.count):
         at = reach.hexes[k]
-        if not can_stop(setup, game, counter, at):
-            continue
-        score = standing_score(setup, game, mind, at) + firing_score(setup, game, mind, at)
         if at != reach.start and enemy_holds(setup, game, mind.side, at):
-            score = standing_score(setup, game, mind, at) + _order_overrun(
-                setup, game, mind, counter, at
-            )
-            score += _follow_up(setup, game, mind, at)
-        if score > notes.score:
-            best, notes.score = at, score
+            fights = True
+        elif can_stop(setup, game, counter, at):
+            score = standing_score(setup, game, mind, at) + firing_score(setup, game, mind, at)
+            if score > notes.score:
+                best, notes.score = at, score
+    for k in range(reach.count if fights else 0):
+        at = reach.hexes[k]
+        if at != reach.start and enemy_holds(setup, game, mind.side, at):
+            if can_stop(setup, game, counter, at):
+                score = standing_score(setup, game, mind, at)
+                score += _FOLLOW_UP * firing_score(setup, game, mind, at)
+                to_beat = notes.score - score
+                gain = _order_overrun(setup, game, mind, at, to_beat)
+                if gain > to_beat:
+                    best, notes.score, notes.overrun_bar = at, score + gain, to_beat
     return best
-
-
-@kernel
-def _follow_up(setup: Setup, game: Game, mind: Mind, at: int) -> float:
-    """The winners of an overrun still fire; but its victims are among their prospects."""
-    return 0.5 * firing_score(setup, game, mind, at)
 
 
 @kernel
@@ -174,7 +177,7 @@ def _order_storm(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     order_task(mind.order, Verb.OVERRUN_AGAIN, counter, NOBODY)
     if again_fault(setup, game, mind.order, notes_of(mind).pace) != Fault.NONE:
         return False
-    return overrun_gain(setup, game, mind, at, 0) > 0
+    return overrun_gain(setup, game, mind, at, 0, 0.0) > 0
 
 
 @kernel
@@ -232,7 +235,7 @@ def _decide(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     moves = to != start and to != NOWHERE
     notes.overran = moves and enemy_holds(setup, game, mind.side, to)
     if notes.overran:
-        _order_overrun(setup, game, mind, counter, to)
+        _order_overrun(setup, game, mind, to, notes.overrun_bar)
         return True
     _finish(game, mind, counter)
     if to != NOWHERE:

@@ -4,8 +4,10 @@ from typing import Annotated
 
 from policies.shared.objective import Objective, Posture
 from policies.tactical.weights import Stance, weights_of
-from simcore.compiled import F64, I16, I32, Bool, Record, Row, kernel, overlay, record
+from simcore.compiled import F64, I16, I32, I64, Bool, Record, Row, kernel, overlay, record
+from simcore.encode.travel import Search
 from simcore.rules.reach import Reach
+from simcore.state.codes import Weapon
 from simcore.state.frame import Mind
 from simcore.state.game import Pace
 from simcore.state.limits import (
@@ -84,6 +86,7 @@ class Prospect(Record):
 class Shooter(Record):
     unit: I16
     hex: I16
+    bears: Annotated[Row[I16], len(Weapon)]  # the strength of each weapon on the foe being rated
     gun: I16  # strengths in halves; 0 once it has fired
     missile: I16
     range: I16
@@ -103,6 +106,9 @@ class Force(Record):
     halves: F64
     defense: F64
     worth: F64
+    attacks: Annotated[Row[I32], MAX_STACK + 1]  # these three by the number of units left
+    miss: Chances
+    kills: Annotated[Row[Chances], MAX_STACK + 1]
 
 
 @record
@@ -111,8 +117,6 @@ class Duel(Record):
 
     attackers_to_fire: Annotated[Row[Chances], MAX_STACK + 1]
     defenders_to_fire: Annotated[Row[Chances], MAX_STACK + 1]
-    our_kills: Chances
-    their_kills: Chances
     attackers: Force
     defenders: Force
 
@@ -131,6 +135,7 @@ class Notes(Record):
     reloading: I32  # the group that is spending its turn on that
     shelled: I32  # the hex last attacked, whose foes are stale
     friends_there: Bool
+    missiles_bear: Bool
     volley_open: Bool
     moves_foot: Bool  # which threat maps this step needs
     moves_armor: Bool
@@ -139,18 +144,24 @@ class Notes(Record):
     foe_count: I32
     prospect_count: I32
     shooter_count: I32
+    in_range_count: I32
     queue_length: I32
     next_in_queue: I32
     score: F64  # of the best hex for the counter that is deciding
+    overrun_bar: F64  # what the overrun chosen had to beat
     pace: Pace
     profile: Profile
     bearing: Bearing
     worth: Annotated[Row[F64], MAX_KINDS]
+    route_key: I64  # what `route` was worked out for; it is kept from game to game
+    route: HexMap
+    search: Search
     foot_threat: HexMap
     armor_threat: HexMap
     lasting_threat: HexMap  # what a hover unit would still face after its second move
     own_hexes: UnitList
     ready: UnitList  # the shooters with something in range
+    in_range: UnitList  # those that can reach the foe being rated
     pool: UnitList  # those in the attack being written
     queue: UnitList
     rank: Annotated[Row[I32], MAX_UNITS]

@@ -4,7 +4,7 @@ The table pays in proportion up to 1-1 and less beyond, so shooters pool only as
 the next attack is chosen once the last one's result is known.
 """
 
-from policies.tactical.notes import Foe, Shooter, notes_of
+from policies.tactical.notes import Foe, notes_of
 from policies.tactical.worth import expected_gain
 from simcore.compiled import kernel
 from simcore.rules.odds import HALVES, shelling_damage
@@ -18,13 +18,7 @@ from simcore.state.setup import Setup
 _FLEXIBILITY = 0.03  # a shooter with other targets is kept for them
 _FINISHING = 100.0  # a building that can be levelled now comes before all else
 _UNRATED = 1e18
-
-
-@kernel
-def _strength(shooter: Shooter, gap: int, weapon: int) -> int:
-    if weapon == Weapon.MISSILE:
-        return shooter.missile if gap <= shooter.missile_range else 0
-    return shooter.gun if gap <= shooter.range else 0
+_TIE = 1.001  # of two equal attacks, the one with the better odds or with no missile is made
 
 
 @kernel
@@ -49,17 +43,32 @@ def open_volley(setup: Setup, mind: Mind) -> None:
 
 
 @kernel
-def _best_fit(setup: Setup, mind: Mind, at: int, wanted: int, weapon: int) -> int:
-    """The cheapest shooter that supplies what is wanted alone, or else the strongest."""
-    notes, distance = notes_of(mind), setup.board.distance[at]
-    best, most = NOBODY, 0.0
+def _take_aim(setup: Setup, mind: Mind, foe: Foe) -> int:
+    """List the shooters that can reach a foe, and return all the strength that they have."""
+    notes, distance, halves, missiles = notes_of(mind), setup.board.distance[foe.hex], 0, 0
+    notes.in_range_count = 0
     for k in range(notes.shooter_count):
         shooter = notes.shooters[notes.ready[k]]
-        strength = 0 if shooter.pooled else _strength(shooter, distance[shooter.hex], weapon)
-        if strength > 0:
-            merit = 1000.0 * min(strength, wanted) - shooter.cost
-            if merit > most:
-                best, most = notes.ready[k], merit
+        gun = shooter.gun * (distance[shooter.hex] <= shooter.range)
+        missile = shooter.missile * (distance[shooter.hex] <= shooter.missile_range)
+        shooter.bears[Weapon.GUN], shooter.bears[Weapon.MISSILE] = gun, missile
+        notes.in_range[notes.in_range_count] = notes.ready[k]
+        notes.in_range_count += gun + missile > 0
+        halves, missiles = halves + max(gun, missile), missiles + missile
+    notes.missiles_bear = missiles > 0
+    return halves
+
+
+@kernel
+def _best_fit(mind: Mind, wanted: int, weapon: int) -> int:
+    """The cheapest shooter that supplies what is wanted alone, or else the strongest."""
+    notes, best, most = notes_of(mind), NOBODY, 0.0
+    for k in range(notes.in_range_count):
+        shooter = notes.shooters[notes.in_range[k]]
+        strength = 0 if shooter.pooled else shooter.bears[weapon]
+        merit = 1000.0 * min(strength, wanted) - shooter.cost
+        if merit > most:
+            best, most = notes.in_range[k], merit
     return best
 
 
@@ -73,7 +82,7 @@ def _pool(setup: Setup, game: Game, mind: Mind, foe: Foe, wanted: int, weapon: i
     halves, cost, spent = 0, 0.0, 0.0
     begin(order, Verb.ATTACK, foe.unit)
     while halves < wanted:
-        pick = _best_fit(setup, mind, foe.hex, wanted - halves, weapon)
+        pick = _best_fit(mind, wanted - halves, weapon)
         if pick == NOBODY and (weapon == Weapon.GUN or halves == 0):
             break
         if pick == NOBODY:
@@ -82,7 +91,7 @@ def _pool(setup: Setup, game: Game, mind: Mind, foe: Foe, wanted: int, weapon: i
         shooter = notes.shooters[pick]
         shooter.pooled, notes.pool[order.count] = True, pick
         add_shot(order, shooter.unit, weapon)
-        halves += shooter.missile if weapon == Weapon.MISSILE else shooter.gun
+        halves += shooter.bears[weapon]
         cost += shooter.cost
         spent += notes.missile_worth * (weapon == Weapon.MISSILE)
     for k in range(order.count):
@@ -96,28 +105,19 @@ def _pool(setup: Setup, game: Game, mind: Mind, foe: Foe, wanted: int, weapon: i
 
 
 @kernel
-def _can_level(setup: Setup, game: Game, mind: Mind, foe: Foe) -> bool:
-    notes, distance, halves = notes_of(mind), setup.board.distance[foe.hex], 0
-    for k in range(notes.shooter_count):
-        shooter = notes.shooters[notes.ready[k]]
-        gap = distance[shooter.hex]
-        halves += max(_strength(shooter, gap, Weapon.GUN), _strength(shooter, gap, Weapon.MISSILE))
-    return shelling_damage(setup, game, halves // HALVES, foe.hex) >= game.units[foe.unit].stock
-
-
-@kernel
 def _rate(setup: Setup, game: Game, mind: Mind, foe: Foe) -> None:
     """Find the best attack on a foe: at 1-1 or 1-2, with guns or with missiles."""
-    notes = notes_of(mind)
+    notes, halves = notes_of(mind), _take_aim(setup, mind, foe)
     foe.rating = 0.0
-    for weapon in range(1 + (notes.launchers > 0)):
-        for multiple in range(HALVES, 0, -1):
+    for weapon in range(1 + notes.missiles_bear):
+        for multiple in range(1 if foe.is_building else HALVES, 0, -1):
             wanted = 1 if foe.is_building else max(1, multiple * foe.defense)
-            rating = _pool(setup, game, mind, foe, wanted, weapon)
-            if rating > foe.rating * 1.001:
+            rating = _pool(setup, game, mind, foe, wanted, weapon) if wanted <= halves else 0.0
+            if rating > foe.rating * _TIE:
                 foe.rating, foe.wanted, foe.weapon = rating, wanted, weapon
-    if foe.is_building and foe.unit == notes.objective.unit and _can_level(setup, game, mind, foe):
-        foe.rating *= _FINISHING
+    if foe.is_building and foe.unit == notes.objective.unit:
+        if shelling_damage(setup, game, halves // HALVES, foe.hex) >= game.units[foe.unit].stock:
+            foe.rating *= _FINISHING
 
 
 @kernel

@@ -33,6 +33,7 @@ class Weights(Record):
     damage: F64  # the worth of a tenth of a building that is to be destroyed
     reserve: F64  # missiles to keep for that building, as a multiple of those that it takes
     cohesion: F64  # share of its worth that an attacker pays for each MP ahead of the rest
+    route_cover: F64  # how much shorter a hex seems to assault infantry for each step of cover
     urgency: F64  # extra worth of an enemy that has reached what is guarded
     last_stand: F64  # the caution that guards lose as the enemy comes near it
     foot_home: F64  # a guarding group's pull toward it

@@ -4,20 +4,23 @@ from typing import Annotated
 
 from simcore.compiled import I16, Record, Row, kernel, record
 from simcore.state.codes import StepRule
-from simcore.state.limits import NOWHERE, HexFlags
+from simcore.state.limits import MAX_TERRAINS, NOWHERE, HexFlags, HexMap
 from simcore.state.setup import DIRECTIONS, NO_WAY, TRAVEL_POINT, Board, Mode
 
 _QUEUE = 4096  # a power of two above MAX_HEXES
 
+FULL_GOING = 64
+
 
 @record
 class Search(Record):
+    going: Annotated[Row[I16], MAX_TERRAINS]  # the cost of each terrain, in 64ths of its true cost
     queued: HexFlags
     queue: Annotated[Row[I16], _QUEUE]
 
 
 @kernel
-def _going(rule: int) -> int:
+def _step_travel(rule: int) -> int:
     """A road is quicker for its bonus; a stop, a stream or a hazard wastes part of a move."""
     if rule & StepRule.BONUS:
         return TRAVEL_POINT * 3 // 4
@@ -27,8 +30,8 @@ def _going(rule: int) -> int:
 
 
 @kernel
-def _spread(board: Board, mode: Mode, goal: int, search: Search) -> None:
-    travel = mode.travel[goal]
+def spread(board: Board, mode: Mode, goal: int, search: Search, travel: HexMap) -> None:
+    """Fill `travel` with the cost from each hex to the goal."""
     for at in range(board.hexes):
         travel[at] = NO_WAY + TRAVEL_POINT * board.distance[goal][at]
     travel[goal], search.queue[0] = 0, goal
@@ -42,7 +45,8 @@ def _spread(board: Board, mode: Mode, goal: int, search: Search) -> None:
             if here == NOWHERE:
                 continue
             rule = mode.step[board.ground.crossing[here][(direction + 3) % DIRECTIONS]]
-            total = min(travel[there] + _going(rule), NO_WAY - 1)
+            step = (_step_travel(rule) * search.going[board.ground.terrain[there]] + FULL_GOING // 2) // FULL_GOING
+            total = min(travel[there] + max(1, step), NO_WAY - 1)
             if rule != 0 and total < travel[here]:
                 travel[here] = total
                 if not search.queued[here]:
@@ -52,5 +56,7 @@ def _spread(board: Board, mode: Mode, goal: int, search: Search) -> None:
 
 @kernel
 def fill_travel(board: Board, mode: Mode, search: Search) -> None:
+    for terrain in range(MAX_TERRAINS):
+        search.going[terrain] = FULL_GOING
     for goal in range(board.hexes):
-        _spread(board, mode, goal, search)
+        spread(board, mode, goal, search, mode.travel[goal])
