@@ -1,0 +1,328 @@
+"""A position set out by hand, through the real loader, for tests of the rules and the players.
+
+    table = Table("tank:HVY@1", "a+b+c:INF@3", grid="..T..", players=SCRIPTED)
+    table.begin(Step.FIRE)
+    table.dice(6)
+    table.attack("tank", "a")
+    assert table.state("b") == "destroyed"
+
+A unit is `name:CODE@hex`, and names joined by `+` form a group. A hex is a label such as "0203",
+or a bare column number in row 01: a grid of one row is a corridor. The sides are red and blue.
+"""
+
+import contextlib
+import re
+from collections import Counter
+from fractions import Fraction
+from typing import Annotated
+
+import pytest
+
+from policies.catalog import DEFAULT, find_player
+from simcore.compiled import I32, Record, Row, allocate, array, kernel, overlay, raw, record
+from simcore.engine import Engine, Player
+from simcore.errors import IllegalOrderError
+from simcore.files.case import resolve
+from simcore.files.maps import MapFile, build_map
+from simcore.files.reading import validate
+from simcore.files.schema import Scenario
+from simcore.files.units import bundled_units
+from simcore.narration import Narrator
+from simcore.rules.groups import regroup
+from simcore.rules.movement import start_movement
+from simcore.rules.opening import new_game
+from simcore.rules.orders import add_unit, begin
+from simcore.rules.overrun import can_fire_in_round, is_opponent
+from simcore.rules.paths import move_fault
+from simcore.rules.turn import advance, obey
+from simcore.state.codes import Disabled, Note, Status, Step, Verb, Weapon
+from simcore.state.faults import Fault
+from simcore.state.frame import Mind, Order
+from simcore.state.game import Game
+from simcore.state.limits import MAX_PATH, NOBODY, NOWHERE
+from simcore.state.setup import Setup
+
+OPEN_FIELD = ".........\n" * 9
+PASS = None  # in a script: the player has no more orders in this step or round
+_SCRIPT_LENGTH = 32
+
+
+@record
+class Script(Record):
+    count: I32
+    used: I32
+    answer: I32
+    orders: Annotated[Row[Order], _SCRIPT_LENGTH]
+
+
+_script_of = overlay(Script)
+
+
+@kernel
+def _plan(setup: Setup, game: Game, mind: Mind) -> None:
+    pass
+
+
+@kernel
+def _answer(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+    answer = _script_of(mind.scratch).answer
+    return subject if answer == NOBODY else answer
+
+
+@kernel
+def _pool_guns(setup: Setup, game: Game, mind: Mind) -> bool:
+    begin(mind.order, Verb.ATTACK, game.fight.building)
+    for index in range(setup.unit_count):
+        unit = game.units[index]
+        if mind.order.target == NOBODY and is_opponent(game, mind.side, unit):
+            mind.order.target = index
+        if setup.kinds[unit.kind].attack > 0 and can_fire_in_round(setup, game, mind.side, unit):
+            add_unit(mind.order, index)
+    return mind.order.count > 0
+
+
+@kernel
+def _next_order(setup: Setup, game: Game, mind: Mind) -> bool:
+    script, order = _script_of(mind.scratch), mind.order
+    if script.used == script.count:
+        return game.fight.hex != NOWHERE and _pool_guns(setup, game, mind)
+    source = script.orders[script.used]
+    script.used += 1
+    order.verb, order.count, order.target = source.verb, source.count, source.target
+    order.steps, order.leaves = source.steps, source.leaves
+    for k in range(MAX_PATH):
+        order.path[k], order.units[k] = source.path[k], source.units[k]
+        order.weapons[k] = source.weapons[k]
+    return source.count > 0
+
+
+# Does what `Table.script` and `Table.answer` say. With no script it stands still, gives up a
+# group's first squad, and in an overrun pools its guns on the first enemy listed.
+SCRIPTED = Player(
+    "scripted",
+    {"plan": _plan}
+    | dict.fromkeys(["muster", "move", "fire", "overrun_fire"], _next_order)
+    | dict.fromkeys(["deploy", "choose_entry", "casualty"], _answer),
+)
+
+
+def label(at):
+    return f"{int(at):02}01" if len(str(at)) <= 2 else str(at)
+
+
+def _read_units(text):
+    """The `place` table of a side, and its groups."""
+    kinds = {unit.code: name for name, unit in bundled_units().items()}
+    place, groups = {}, []
+    for word in text.split():
+        names, kind, at = re.split("[:@]", word)
+        groups += [names.replace("+", " ")] * ("+" in names)
+        for name in names.split("+"):
+            place[name] = {"unit": kinds.get(kind, kind), "hex": label(at)}
+    return place, groups
+
+
+class Table:
+    """Starts at the first side's movement step, or before set-up if `set_up` is false.
+
+    `board` and `sides` add keys to the map and to each side; other keywords are scenario keys,
+    such as `rules`, `units` and `end`. `players` is a name or a `Player`, or one for each side.
+    """
+
+    def __init__(
+        self,
+        red="",
+        blue="",
+        *,
+        grid=OPEN_FIELD,
+        board=None,
+        sides=None,
+        players=DEFAULT,
+        seed=0,
+        set_up=True,
+        **keys,
+    ):
+        tables, groups = {"red": {}, "blue": {}} | (sides or {}), []
+        for side, text in (("red", red), ("blue", blue)):
+            place, formed = _read_units(text)
+            tables[side], groups = {"place": place} | tables[side], groups + formed
+        file = {"name": "test", "lower_columns": "even", "grid": grid} | (board or {})
+        scenario = {"name": "test", "map": "test", "sides": tables, "victory": [{"name": "draw"}]}
+        self.case = resolve(
+            "test", validate(Scenario, scenario | keys), build_map(validate(MapFile, file))
+        )
+        seats = players if isinstance(players, list | tuple) else [players] * len(tables)
+        self.engine = Engine(
+            self.case, [find_player(seat) if isinstance(seat, str) else seat for seat in seats]
+        )
+        self.setup, self.frame = self.engine.setup, self.engine.new_frame()
+        self.game, self.sides, self.log = self.frame.game, list(tables), []
+        self.narrator = Narrator(self.case)
+        new_game(self.setup, self.frame, seed, 0)
+        for side in self.sides:
+            self.answer(side, 0 if tables[side].get("enter") else NOBODY)
+        for names in groups:
+            self.group(names)
+        self.frame.log.on = True
+        if set_up:
+            self.play()
+            self.begin(Step.MOVEMENT)
+
+    # Reading the position. Bought units go by their names in the log, such as INF2.
+
+    def index(self, name):
+        return self.narrator.names.index(name)
+
+    def unit(self, name):
+        return self.game.units[self.index(name)]
+
+    def hex(self, at):
+        return self.case.board.grid.find(label(at))
+
+    def where(self, name):
+        """A label, or "off the map"."""
+        return self.narrator.hex(self.unit(name).hex)
+
+    def state(self, name):
+        """On the map: "ok", "disabled" or "stuck". Otherwise its status, such as "destroyed"."""
+        unit = self.unit(name)
+        if unit.status != Status.ON_MAP:
+            return Status(unit.status).name.lower()
+        return "disabled" if unit.disabled != Disabled.NO else "stuck" if unit.stuck else "ok"
+
+    def left(self, names):
+        """How many of these units are on the map."""
+        return sum(self.unit(name).status == Status.ON_MAP for name in names.split())
+
+    def can_move(self, names, *path, leaves=False):
+        order = self.order(Verb.MOVE, names, path=path, leaves=leaves)
+        return move_fault(self.setup, self.game, order, self.frame.pace) == Fault.NONE
+
+    def events(self, event, side="red"):
+        return self.game.sides[self.sides.index(side)].events[event]
+
+    # Arranging it, which takes no turn and counts no event.
+
+    def group(self, names, pack=None):
+        """Form a group under the first squad named, and perhaps hand it a pack."""
+        leader = names.split()[0]
+        events = array(self.game.sides[self.unit(leader).side].events)
+        before = events.copy()
+        regroup(self.frame, self.order(Verb.REGROUP, names))
+        events[:] = before
+        if pack:
+            self.unit(leader).pack, self.unit(pack).carrier = self.index(pack), self.index(leader)
+
+    def disable(self, name, cause=Disabled.BY_FIRE):
+        self.unit(name).disabled, self.unit(name).recovers = cause, self.game.player_turn + 2
+
+    def begin(self, step, side=None):
+        """Jump to the start of a step. Only a recovery step forgets who has moved or fired."""
+        self.game.step = step
+        if side:
+            self.game.side = self.sides.index(side)
+        if step in (Step.MOVEMENT, Step.SECOND_MOVE):
+            start_movement(self.setup, self.game)
+
+    def dice(self, *rolls):
+        """Force the next rolls."""
+        dice = self.frame.dice
+        dice.forced_count, dice.forced_used = len(rolls), 0
+        array(dice.forced)[: len(rolls)] = rolls
+
+    def script(self, side, *orders):
+        """The orders that a `SCRIPTED` player gives when it is next asked, in any decision."""
+        script = _script_of(self.frame.minds[self.sides.index(side)].scratch)
+        script.count, script.used = len(orders), 0
+        for k, order in enumerate(orders):
+            script.orders[k] = allocate(Order) if order is PASS else order
+
+    def answer(self, side, choice):
+        """What a `SCRIPTED` player answers when asked for a hex, an entry or a casualty."""
+        _script_of(self.frame.minds[self.sides.index(side)].scratch).answer = choice
+
+    # Playing.
+
+    def order(self, verb, names, target=None, path=(), leaves=False):
+        """`names` are separated by spaces; one that ends in `!` fires its missile."""
+        order = allocate(Order)
+        order.verb, order.count, order.leaves = verb, len(names.split()), leaves
+        order.target, order.steps = self.index(target) if target else NOBODY, len(path)
+        for k, name in enumerate(names.split()):
+            order.units[k] = self.index(name.rstrip("!"))
+            order.weapons[k] = Weapon.MISSILE if name.endswith("!") else Weapon.GUN
+        array(order.path)[: len(path)] = [self.hex(at) for at in path]
+        return order
+
+    def _run(self, kernel, *args):
+        self.frame.fault = Fault.NONE
+        with self.engine.refereeing(self.frame):
+            kernel(self.setup, self.frame, *args)
+        self.log += [line.strip() for line in self.narrator.step(self.frame)]
+
+    def obey(self, order):
+        """Give one order for the side whose turn it is. The seated players fight any overrun."""
+        log, game = self.frame.log, self.game
+        log.count, heading = 1, log.entries[0]
+        heading.note, heading.unit = Note.STEP, game.side
+        heading.subject, heading.amount = game.step, game.turn
+        self.frame.minds[game.side].order = order
+        self._run(obey, order)
+
+    def do(self, verb, names, target=None):
+        self.obey(self.order(verb, names, target))
+
+    def move(self, names, *path, leaves=False):
+        self.obey(self.order(Verb.MOVE, names, path=path, leaves=leaves))
+
+    def attack(self, names, target):
+        self.do(Verb.ATTACK, names, target)
+
+    def reload(self, name, pack):
+        self.do(Verb.RELOAD, name, pack)
+
+    def play(self, steps=1):
+        """Have the seated players play whole steps. Hazard rolls end a movement step."""
+        for _ in range(steps):
+            self.frame.log.count = 0
+            self._run(advance)
+
+    def play_to(self, step, side=None):
+        """Play at least one step, and on until this one is next or the game is over."""
+        self.play()
+        while self.game.step != Step.OVER and not (
+            self.game.step == step and side in (None, self.sides[self.game.side])
+        ):
+            self.play()
+        self.begin(self.game.step)
+
+    @contextlib.contextmanager
+    def refuses(self, fault):
+        with pytest.raises(IllegalOrderError) as caught:
+            yield caught
+        assert Fault(self.frame.fault) == fault
+
+    def chances(self, action, outcome, depth=4):
+        """The exact chance of each `outcome()` of `action()`, over every fall of the dice.
+
+        What needs more than `depth` rolls comes under `...`. The position is left as it was.
+        """
+        dice, lines, found = self.frame.dice, len(self.log), Counter()
+        scripts = [_script_of(mind.scratch) for mind in self.frame.minds]
+        saved, used = raw(self.game).copy(), [script.used for script in scripts]
+        pending = [()]
+        while pending:
+            rolls, drawn = pending.pop(), dice.stream.counter
+            self.dice(*rolls)
+            action()
+            if dice.stream.counter == drawn:
+                found[outcome()] += Fraction(1, 6 ** len(rolls))
+            elif len(rolls) == depth:
+                found[...] += Fraction(1, 6**depth)
+            else:
+                pending += [(*rolls, die) for die in range(1, 7)]
+            raw(self.game)[:] = saved
+            for script, count in zip(scripts, used, strict=True):
+                script.used = count
+        del self.log[lines:]
+        return dict(found)
