@@ -124,7 +124,9 @@ def _list_defenders(setup: Setup, game: Game, mind: Mind, at: int) -> None:
 
 
 @kernel
-def overrun_gain(setup: Setup, game: Game, mind: Mind, at: int, repeats: int, to_beat: float) -> float:
+def overrun_gain(
+    setup: Setup, game: Game, mind: Mind, at: int, repeats: int, to_beat: float
+) -> float:
     """The gain if the counters named in the mind's order overrun a hex together.
 
     `repeats` is how many more times they could then overrun a building there.

@@ -2,7 +2,7 @@
 
 from policies.tactical.notes import notes_of
 from policies.tactical.prospects import fire_gain, list_prospects, profile_of
-from policies.tactical.supply import carrying_gain
+from policies.tactical.supply import carrying_gain, missile_cost
 from policies.tactical.survey import list_foes
 from policies.tactical.volleys import next_attack, open_volley, rate_again
 from policies.tactical.worth import appraise, enemy_worth, size_up
@@ -36,6 +36,7 @@ def _add_shooter(setup: Setup, game: Game, mind: Mind, index: int, gun: int, mis
     notes.shooter_count += 1
     shooter.unit, shooter.hex, shooter.gun, shooter.missile = index, unit.hex, gun, missile
     shooter.range, shooter.missile_range, shooter.pooled = kind.range, kind.missile_range, False
+    shooter.keeping = missile_cost(game, mind, unit.hex) if missile > 0 else 0.0
 
 
 @kernel

@@ -18,6 +18,7 @@ from simcore.state.game import Game
 from simcore.state.limits import GROUP, NOBODY, NOWHERE
 from simcore.state.setup import TRAVEL_POINT, Setup
 
+_RALLY_HEXES, _RALLY_PULL = 2, 1.0
 _LEAD = 1.5 * TRAVEL_POINT  # how far ahead of the main body a counter may be for nothing
 
 
@@ -67,6 +68,9 @@ def _progress(setup: Setup, mind: Mind, at: int) -> float:
         category = Category.INFANTRY if notes.profile.on_foot else Category.VEHICLE
         travel = way_to_objective(setup, mind, category, mode)[at]
         score -= way.pull * travel + way.cohesion * max(0.0, notes.main_body - _LEAD - travel)
+    if notes.reach.start == NOWHERE:
+        astray = max(0, setup.board.distance[notes.rally][at] - _RALLY_HEXES)
+        score -= _RALLY_PULL * notes.profile.worth * astray
     if way.quarry != NOWHERE:
         score -= way.chase * max(0, setup.modes[mode].travel[way.quarry][at] - way.stand_off)
     return score
@@ -83,13 +87,16 @@ def _safety(setup: Setup, game: Game, mind: Mind, at: int) -> float:
         threat = notes.foot_threat[at]
     else:
         threat = notes.lasting_threat[at] if leaves_again else notes.armor_threat[at]
-    score = -way.caution * threat / (threat + THREAT_SCALE * own.defense * shelter + 1)
-    if own.on_foot:
-        score += stance.cover * own.worth * (shelter - 1)
-    elif left <= MAY_DISABLE:
-        score -= weights_of(mind.weights).hazard * own.worth * (STOPPED - left)
+    strength = THREAT_SCALE * own.defense + 1
+    exposure = threat / (threat + strength * shelter)
     company = game.sides[mind.side].load[at] - (way.load if at == notes.reach.start else 0)
-    return score - (0.0 if leaves_again else stance.crowding * own.worth * company / GROUP)
+    spillover = 0.0 if leaves_again else stance.crowding * company / (GROUP * shelter)
+    score = -way.caution * exposure - own.worth * spillover * (threat > 0)
+    if own.on_foot and threat > 0:
+        score += stance.cover * own.worth * (1 - 1 / shelter)
+    if left <= MAY_DISABLE:
+        score -= weights_of(mind.weights).hazard * own.worth * (STOPPED - left)
+    return score
 
 
 @kernel

@@ -6,7 +6,7 @@ from policies.tactical.duels import overrun_gain
 from policies.tactical.ground import firing_score, standing_score, take_bearings
 from policies.tactical.notes import notes_of
 from policies.tactical.prospects import list_prospects, profile_of, promise_fire
-from policies.tactical.routes import way_to_objective
+from policies.tactical.routes import pick_rally, way_to_objective
 from policies.tactical.supply import (
     carrying_gain,
     order_reload,
@@ -40,6 +40,8 @@ def _enqueue(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
     """Those nearest the objective go first; but a group that may reload goes before its pack."""
     notes, unit, rank = notes_of(mind), game.units[counter], 0
     kind = setup.kinds[unit.kind]
+    if unit.hex == NOWHERE and notes.rally == NOWHERE:
+        pick_rally(setup, game, mind, game.sides[mind.side].entry)
     if unit.hex != NOWHERE and notes.objective.posture == Posture.ASSAULT:
         rank = way_to_objective(setup, mind, unit.category, kind.mode)[unit.hex]
     if unit.hex != NOWHERE and notes.packs > 0 and pack_in(game, mind.side, unit.hex) != NOBODY:

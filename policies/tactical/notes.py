@@ -4,7 +4,7 @@ from typing import Annotated
 
 from policies.shared.objective import Objective, Posture
 from policies.tactical.weights import Stance, weights_of
-from simcore.compiled import F64, I16, I32, I64, Bool, Record, Row, kernel, overlay, record
+from simcore.compiled import F64, I16, I32, U64, Bool, Record, Row, kernel, overlay, record
 from simcore.encode.travel import Search
 from simcore.rules.reach import Reach
 from simcore.state.codes import Weapon
@@ -92,6 +92,7 @@ class Shooter(Record):
     range: I16
     missile_range: I16
     cost: F64  # what else its fire might have done
+    keeping: F64  # what firing its missile gives up
     pooled: Bool
 
 
@@ -153,7 +154,9 @@ class Notes(Record):
     profile: Profile
     bearing: Bearing
     worth: Annotated[Row[F64], MAX_KINDS]
-    route_key: I64  # what `route` was worked out for; it is kept from game to game
+    rally: I32  # the entry hex that waiting counters gather round
+    route_game: U64  # what `route` was worked out for; it alone outlasts a step
+    route_goal: I32
     route: HexMap
     search: Search
     foot_threat: HexMap

@@ -1,6 +1,7 @@
 """What one counter is, and what its fire would gain from each hex."""
 
 from policies.tactical.notes import Foe, Profile, notes_of
+from policies.tactical.supply import missile_cost
 from policies.tactical.worth import expected_gain
 from simcore.compiled import kernel
 from simcore.rules.odds import HALVES, shelling_damage
@@ -57,7 +58,7 @@ def list_prospects(setup: Setup, game: Game, mind: Mind, move: int) -> None:
     """The foes that the profiled counter might reach after moving up to `move` hexes."""
     notes = notes_of(mind)
     own, start = notes.profile, game.units[notes.profile.counter].hex
-    notes.prospect_count = 0
+    notes.prospect_count, keeping = 0, missile_cost(game, mind, start)
     for k in range(notes.foe_count):
         foe = notes.foes[k]
         gap = 0 if start == NOWHERE else setup.board.distance[start][foe.hex] - move
@@ -68,7 +69,7 @@ def list_prospects(setup: Setup, game: Game, mind: Mind, move: int) -> None:
         if gap <= own.range:
             prospect.gun = _shot_gain(setup, game, foe, own.guns)
         if own.missiles > 0:
-            cost = 0.0 if foe.unit == notes.objective.unit else own.missiles * notes.missile_worth
+            cost = 0.0 if foe.unit == notes.objective.unit else own.missiles * keeping
             prospect.missile = _shot_gain(setup, game, foe, own.missile_attack) - cost
         notes.prospect_count += prospect.gun > 0 or prospect.missile > 0
 

@@ -1,21 +1,33 @@
-"""The way to the objective. Infantry in an assault goes round by cover where that is worth it."""
+"""The way in, and the way to the objective.
 
-from policies.shared.objective import Posture, travel_map
+Both vary from game to game. An attack that always came by one road would teach a defence to win
+by waiting there, which says nothing about the scenario.
+"""
+
+import numpy as np
+
+from policies.shared.objective import Posture, find_objective, has_place, travel_map
 from policies.tactical.notes import notes_of
 from policies.tactical.weights import weights_of
 from simcore.compiled import kernel
 from simcore.encode.travel import FULL_GOING, spread
+from simcore.rules.dice import below
+from simcore.rules.groups import is_counter
+from simcore.rules.stacks import is_enemy
 from simcore.state.codes import Category
 from simcore.state.frame import Mind
-from simcore.state.limits import MAX_HEXES, MAX_TERRAINS, HexMap
-from simcore.state.setup import Setup
+from simcore.state.game import Game
+from simcore.state.limits import MAX_TERRAINS, NOWHERE, HexMap
+from simcore.state.setup import TRAVEL_POINT, Setup
 
-_KEY = 0x5EED << 48  # junk is most unlikely to pass for a key
+_WATCHED_HEXES = 12  # how far from an entry hex an enemy still counts against it
+_GRAINS = 256
 
 
 @kernel
-def _plot_route(setup: Setup, mind: Mind, mode: int) -> None:
-    notes, liking = notes_of(mind), weights_of(mind.weights).route_cover
+def _plot_route(setup: Setup, mind: Mind, mode: int, liking: float) -> None:
+    """Infantry in an assault goes round by cover, where that is worth the extra hexes."""
+    notes = notes_of(mind)
     for terrain in range(MAX_TERRAINS):
         shelter = max(1, setup.terrains[terrain].infantry_cover)
         notes.search.going[terrain] = int(FULL_GOING / (1 + liking * (shelter - 1)))
@@ -30,8 +42,51 @@ def way_to_objective(setup: Setup, mind: Mind, category: int, mode: int) -> HexM
     notes = notes_of(mind)
     if category != Category.INFANTRY or notes.objective.posture != Posture.ASSAULT:
         return travel_map(setup, notes.objective, mode)
-    key = _KEY + int(1e6 * weights_of(mind.weights).route_cover) * MAX_HEXES + notes.objective.hex
-    if notes.route_key != key:
-        _plot_route(setup, mind, mode)
-        notes.route_key = key
+    # The key of the mind's stream names the game, and also supplies this game's taste for cover.
+    if notes.route_game != mind.stream.key or notes.route_goal != notes.objective.hex:
+        taste = 2 * (mind.stream.key % np.uint64(_GRAINS)) / _GRAINS
+        _plot_route(setup, mind, mode, taste * weights_of(mind.weights).route_cover)
+        notes.route_game, notes.route_goal = mind.stream.key, notes.objective.hex
     return notes.route
+
+
+@kernel
+def _watchers(setup: Setup, game: Game, side: int, at: int) -> float:
+    """The share of the enemy's counters that is near a hex."""
+    near, counters = 0, 0
+    for index in range(setup.unit_count):
+        enemy = game.units[index]
+        if enemy.hex != NOWHERE and is_counter(game, index) and is_enemy(setup, side, enemy.side):
+            near += max(0, _WATCHED_HEXES - setup.board.distance[at][enemy.hex])
+            counters += 1
+    return near / (_WATCHED_HEXES * max(1, counters))
+
+
+@kernel
+def pick_rally(setup: Setup, game: Game, mind: Mind, zone: int) -> float:
+    """Note the hex of an entry zone to gather round, and return its score in MP."""
+    notes, weights, region = notes_of(mind), weights_of(mind.weights), setup.regions[zone]
+    lead = game.units[setup.sides[mind.side].end_unit - 1]
+    category = Category.INFANTRY if lead.category == Category.PACK else lead.category
+    best = 0.0
+    for k in range(region.count):
+        at = region.hexes[k]
+        score = weights.entry_variety * below(mind.stream, _GRAINS) / _GRAINS
+        score -= weights.entry_avoid * _watchers(setup, game, mind.side, at)
+        if has_place(notes.objective):
+            way = way_to_objective(setup, mind, category, setup.kinds[lead.kind].mode)
+            score -= way[at] / TRAVEL_POINT
+        if k == 0 or score > best:
+            notes.rally, best = at, score
+    return best
+
+
+@kernel
+def choose_entry(setup: Setup, game: Game, mind: Mind, choices: int) -> int:
+    find_objective(setup, game, mind.side, notes_of(mind).objective)
+    chosen, best = 0, 0.0
+    for choice in range(choices):
+        score = pick_rally(setup, game, mind, setup.sides[mind.side].entries[choice])
+        if choice == 0 or score > best:
+            chosen, best = choice, score
+    return chosen

@@ -12,7 +12,7 @@ from simcore.state.codes import Category, Verb
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game
-from simcore.state.limits import NOBODY
+from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
 
@@ -25,6 +25,15 @@ def pack_in(game: Game, side: int, at: int) -> int:
             return other
         other = unit.next_here
     return NOBODY
+
+
+@kernel
+def missile_cost(game: Game, mind: Mind, at: int) -> float:
+    """What firing a missile from a hex gives up: less, where it can be replaced."""
+    notes = notes_of(mind)
+    if notes.packs > 0 and at != NOWHERE and pack_in(game, mind.side, at) != NOBODY:
+        return notes.missile_worth * weights_of(mind.weights).beside_pack
+    return notes.missile_worth
 
 
 @kernel
@@ -55,7 +64,7 @@ def carrying_gain(setup: Setup, game: Game, mind: Mind, pack: int) -> float:
     posture = notes.objective.posture
     if posture == Posture.LEAVE or posture == Posture.GUARD:
         return 0.0
-    if unit.hex >= 0 and _objective_in_range(setup, mind, unit.hex):
+    if unit.hex != NOWHERE and _objective_in_range(setup, mind, unit.hex):
         return 0.0
     usable = min(unit.stock, notes.launchers) / notes.packs
     return weights_of(mind.weights).carry * notes.missile_worth * usable

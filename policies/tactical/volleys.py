@@ -93,7 +93,7 @@ def _pool(setup: Setup, game: Game, mind: Mind, foe: Foe, wanted: int, weapon: i
         add_shot(order, shooter.unit, weapon)
         halves += shooter.bears[weapon]
         cost += shooter.cost
-        spent += notes.missile_worth * (weapon == Weapon.MISSILE)
+        spent += shooter.keeping * (weapon == Weapon.MISSILE)
     for k in range(order.count):
         notes.shooters[notes.pool[k]].pooled = False
     if halves < wanted:

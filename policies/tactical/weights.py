@@ -21,8 +21,8 @@ class Stance(Record):
     overrun_caution: F64  # how heavily a counter counts its losses in an overrun
     sharing: F64  # how far each other exposed counter dilutes an enemy's threat
     missile_threat: F64  # the chance that an enemy missile in range is fired
-    cover: F64  # share of its worth that a group pays for each step of cover
-    crowding: F64  # share of its worth that a counter pays to avoid a stackmate
+    cover: F64  # share of its worth that a group pays for cover under threat
+    crowding: F64  # share of its worth that a counter pays to avoid a stackmate under threat
     own_missile: F64  # the worth of keeping a missile
     enemy_missile: F64  # the worth of destroying one
     disable: F64  # the share of a vehicle's worth gained by disabling it
@@ -34,6 +34,8 @@ class Weights(Record):
     reserve: F64  # missiles to keep for that building, as a multiple of those that it takes
     cohesion: F64  # share of its worth that an attacker pays for each MP ahead of the rest
     route_cover: F64  # how much shorter a hex seems to assault infantry for each step of cover
+    entry_avoid: F64  # the MP that it gives to enter away from all the enemy
+    entry_variety: F64  # the MP by which chance may favour an entry hex
     urgency: F64  # extra worth of an enemy that has reached what is guarded
     last_stand: F64  # the caution that guards lose as the enemy comes near it
     foot_home: F64  # a guarding group's pull toward it
@@ -41,6 +43,7 @@ class Weights(Record):
     reload: F64  # the share of a missile's worth gained by reloading
     reload_in_range: F64  # the same, as a share of the next shot at the objective
     resupply: F64  # the share of a reload's gain that draws a group to a pack
+    beside_pack: F64  # the share of its worth that a missile keeps with a pack at hand
     carry: F64  # the share of a missile's worth gained for each one carried along
     pack: F64  # the share of their worth that the missiles in a pack keep
     hazard: F64  # share of its worth that a vehicle pays to avoid a hazard roll

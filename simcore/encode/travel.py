@@ -45,7 +45,9 @@ def spread(board: Board, mode: Mode, goal: int, search: Search, travel: HexMap) 
             if here == NOWHERE:
                 continue
             rule = mode.step[board.ground.crossing[here][(direction + 3) % DIRECTIONS]]
-            step = (_step_travel(rule) * search.going[board.ground.terrain[there]] + FULL_GOING // 2) // FULL_GOING
+            step = (
+                _step_travel(rule) * search.going[board.ground.terrain[there]] + FULL_GOING // 2
+            ) // FULL_GOING
             total = min(travel[there] + max(1, step), NO_WAY - 1)
             if rule != 0 and total < travel[here]:
                 travel[here] = total
