@@ -9,7 +9,7 @@ from simcore.rules.odds import HALVES
 from simcore.state.codes import Note, Step, StepRule, Verb, Weapon
 from simcore.state.faults import Fault
 from simcore.state.frame import MAX_LOG, Entry, Frame
-from simcore.state.limits import MAX_PATH, NOBODY
+from simcore.state.limits import MAX_PATH, NOBODY, NOWHERE
 
 _RESULTS = ("no effect", "D", "X")
 _LONGEST_LIST = 12
@@ -20,6 +20,20 @@ def _odds(halves: int, defense: int) -> str:
         return "under 1-2"
     ratio = halves // (HALVES * defense) if defense else 5
     return "1-2" if ratio == 0 else "automatic" if ratio >= 5 else f"{ratio}-1"
+
+
+def _last_decision(frame: Frame) -> str:
+    """One kernel may serve for several decisions, so try those that the position calls for."""
+    game, decisions = frame.game, frame.minds[frame.fault_side].decisions
+    if frame.fault == Fault.NO_SUCH_ENTRY:
+        names = ["choose_entry"]
+    elif game.step == Step.SET_UP:
+        names = ["muster", "deploy", "choose_entry"]
+    elif game.fight.hex != NOWHERE:
+        names = ["overrun_fire"]
+    else:
+        names = ["fire" if game.step == Step.FIRE else "move", "plan", "casualty"]
+    return next((name for name in names if getattr(decisions, name) == frame.asked), names[0])
 
 
 class Narrator:
@@ -127,9 +141,7 @@ class Narrator:
     def refused_order(self, frame: Frame) -> str:
         """The decision that the engine has just refused."""
         mind = frame.minds[frame.fault_side]
-        decision = next(
-            (name for name in PROTOTYPES if getattr(mind.decisions, name) == frame.asked), "move"
-        )
+        decision = _last_decision(frame)
         if frame.fault in (Fault.MUST_ENTER, Fault.MUST_FIRE, Fault.WROTE_TO_GAME):
             return f"in `{decision}`"
         if PROTOTYPES[decision] is call_choice:

@@ -26,12 +26,13 @@ def _step_rule(name: str, mode: MovementMode, terrain: TerrainType, crossing: in
     }
     if name not in terrain.cost or "no" in passages:
         return 0
+    open_water = terrain.water and not crossing & Crossing.SHORE and passages == {"free"}
     effects = {
         StepRule.FIRST_ONLY: "first" in passages,
         StepRule.STOP: name in terrain.stops + terrain.disables + terrain.sticks,
         StepRule.DISABLES: name in terrain.disables,
         StepRule.STICKS: name in terrain.sticks,
-        StepRule.BONUS: skims and terrain.water and not crossing & Crossing.SHORE,
+        StepRule.BONUS: skims and open_water,
     }
     return terrain.cost[name] + sum(bit for bit, applies in effects.items() if applies)
 

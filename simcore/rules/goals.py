@@ -3,7 +3,7 @@
 from simcore.compiled import kernel
 from simcore.rules.groups import in_play, is_fighter
 from simcore.rules.odds import is_swimming
-from simcore.state.codes import Aim, Status
+from simcore.state.codes import Aim, Status, Step
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOWHERE
 from simcore.state.setup import NO_WAY, Goal, Setup
@@ -63,14 +63,18 @@ def travel_to(setup: Setup, game: Game, goal: Goal, unit: Unit) -> int:
 
 @kernel
 def note_progress(setup: Setup, game: Game) -> None:
-    """Coming nearer to a goal than ever before keeps a game from stalling. Writes to `game`."""
+    """Coming nearer to a goal than ever before keeps a game from stalling. Writes to `game`.
+
+    At set-up it notes where every unit starts, so that a first move away is no progress.
+    """
     side, state = setup.sides[game.side], game.sides[game.side]
     for k in range(side.goal_count):
         if side.goals[k].aim == Aim.GUARD:
             continue
         for index in range(side.first_unit, side.end_unit):
             unit = game.units[index]
-            if unit.moved and unit.status == Status.ON_MAP and unit.leader == index:
+            placed = unit.moved or game.step == Step.SET_UP
+            if placed and unit.status == Status.ON_MAP and unit.leader == index:
                 travel = travel_to(setup, game, side.goals[k], unit)
                 if travel < state.nearest[k]:
                     state.nearest[k], game.last_action = travel, game.turn

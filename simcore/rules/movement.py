@@ -27,7 +27,7 @@ def start_movement(setup: Setup, game: Game) -> bool:
         unit = game.units[index]
         kind, pace = setup.kinds[unit.kind], unit.pace
         pace.points = kind.move if game.step == Step.MOVEMENT else kind.second_move
-        pace.started, pace.on_road = False, True
+        pace.started, pace.on_road = False, pace.points > 0
         anyone |= pace.points > 0 and unit.status == Status.ON_MAP
     return anyone
 
@@ -51,17 +51,17 @@ def roll_hazard(frame: Frame, index: int) -> None:
 
 @kernel
 def _pass_through(setup: Setup, frame: Frame, order: Order, here: int) -> None:
-    """Log each hex of the path, count what is crossed, and destroy lone packs on the way."""
+    """Count what each counter crosses, and destroy lone packs on the way."""
     game = frame.game
     for k in range(order.steps):
         there = order.path[k]
         crossing = crossing_between(setup, game, here, there)
         bridged = crossing & (Crossing.ROAD | Crossing.RAIL) != 0
         if crossing & Crossing.STREAM and not bridged:
-            count(game, game.side, Event.STREAM_CROSSINGS)
+            game.sides[game.side].events[Event.STREAM_CROSSINGS] += order.count
         afloat = setup.terrains[crossing & Crossing.TERRAIN].water
         if crossing & Crossing.SHORE and afloat and not bridged:
-            count(game, game.side, Event.WATER_ENTRIES)
+            game.sides[game.side].events[Event.WATER_ENTRIES] += order.count
         if game.first_here[there] != NOBODY:
             destroy_lone_packs(setup, frame, game.side, there)
         here = there

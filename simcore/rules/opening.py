@@ -3,7 +3,7 @@
 from simcore.compiled import kernel
 from simcore.rules.decisions import ask_choice, ask_order, refuse
 from simcore.rules.dice import open_stream
-from simcore.rules.goals import FAR
+from simcore.rules.goals import FAR, note_progress
 from simcore.rules.groups import is_fighter, regroup, regroup_fault
 from simcore.rules.journal import note, note_squads
 from simcore.rules.orders import units_fault
@@ -159,4 +159,7 @@ def set_up(setup: Setup, frame: Frame) -> None:
             else:
                 _deploy(setup, frame, mind)
             open_stream(mind.stream, frame.seed, frame.index, _PLAYING + side)
+    for side in range(setup.side_count):
+        game.side = side
+        note_progress(setup, game)
     game.side, game.turn, game.player_turn = setup.first_side, 1, 1

@@ -202,7 +202,7 @@ def overrun(setup: Setup, frame: Frame, order: Order) -> None:
     for k in range(fight.count):
         game.units[fight.fighters[k]].role = Role.NONE
     note(frame, Note.OVERRUN, NOBODY, fight.hex, 0)
-    fight.hex = NOWHERE
+    fight.hex, fight.building = NOWHERE, NOBODY
 
 
 @kernel
