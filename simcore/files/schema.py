@@ -25,11 +25,12 @@ def _close_combat(rule: Any) -> Any:
 Name = Annotated[str, AfterValidator(_name)]
 Text = Annotated[str, Field(min_length=1, max_length=4000)]
 Amount = Annotated[float, Field(ge=0, le=1_000_000)]
-HexLabel = Annotated[str, BeforeValidator(lambda at: f"{at:04}" if type(at) is int else at)]
+# A hex, or a region of one hex, may be written as a number.
+Place = Annotated[Text, BeforeValidator(lambda at: f"{at:04}" if type(at) is int else at)]
 Choices = Annotated[
-    list[Text],
+    list[Place],
     Field(min_length=1, max_length=limits.MAX_ENTRIES),
-    BeforeValidator(lambda zones: [zones] if isinstance(zones, str) else zones),
+    BeforeValidator(lambda zones: zones if isinstance(zones, list) else [zones]),
 ]
 
 
@@ -49,8 +50,8 @@ class GoalTable(Table):
     destroy: str | None = None
     guard: str | None = None
     kill: str | None = None
-    hold: Text | None = None
-    exit: Text | None = None
+    hold: Place | None = None
+    exit: Place | None = None
 
     @model_validator(mode="after")
     def _one_aim(self) -> "GoalTable":
@@ -66,14 +67,14 @@ class GoalTable(Table):
 
 class Placement(Table):
     unit: str
-    hex: HexLabel
+    hex: Place
     sp: StructurePoints | None = None
 
 
 class SideTable(Table):
     enter: Choices | None = None
-    setup: Text | None = None
-    escape: Text | None = None
+    setup: Place | None = None
+    escape: Place | None = None
     goals: Annotated[list[GoalTable], Field(max_length=limits.MAX_GOALS)] = []
     budget: dict[Pool, Amount] = {}
     may_buy: list[str] | None = None
@@ -97,7 +98,7 @@ class Scenario(Table):
     end: Text | None = None
     rules: RuleSwitches = RuleSwitches()
     units: Annotated[dict[Name, UnitType], Field(max_length=256)] = {}
-    regions: Annotated[dict[Name, Text], Field(max_length=limits.MAX_NAMED_REGIONS)] = {}
+    regions: Annotated[dict[Name, Place], Field(max_length=limits.MAX_NAMED_REGIONS)] = {}
     sides: Annotated[dict[Name, SideTable], Field(min_length=2, max_length=limits.MAX_SIDES)]
     victory: Annotated[list[Level], Field(min_length=1, max_length=limits.MAX_LEVELS)]
     variants: dict[Name, dict[str, Any]] = {}

@@ -97,6 +97,8 @@ def _check(name: str, start: UnitType, change: UnitType, unit: UnitType) -> None
         raise InputError("squads share groups, so all have the mode 'infantry'", f"{key}.mode")
     if unit.second_move and not unit.move:
         raise InputError("a unit with a second move needs a first", f"{key}.move")
+    if unit.missile_attack and not unit.attack:
+        raise InputError("a squad with a missile needs an attack of its own", f"{key}.attack")
     if "missile_range" in change.model_fields_set and not unit.missile_attack:
         raise InputError("needs a `missile_attack` as well", f"{key}.missile_range")
 

@@ -3,7 +3,7 @@
 from simcore.compiled import kernel
 from simcore.rules.groups import in_play, is_fighter
 from simcore.rules.odds import is_swimming
-from simcore.state.codes import Aim, Status, Step
+from simcore.state.codes import Aim, Category, Status, Step
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOWHERE
 from simcore.state.setup import NO_WAY, Goal, Setup
@@ -81,10 +81,19 @@ def note_progress(setup: Setup, game: Game) -> None:
 
 
 @kernel
+def _has_pack(setup: Setup, game: Game, side: int) -> bool:
+    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+        unit = game.units[index]
+        if unit.category == Category.PACK and unit.status == Status.ON_MAP:
+            return True
+    return False
+
+
+@kernel
 def _can_get_a_shot(setup: Setup, game: Game, unit: Unit, target: int) -> bool:
     kind, distance = setup.kinds[unit.kind], setup.board.distance[target]
     reach = kind.range if kind.attack > 0 else -1
-    if unit.loaded:
+    if unit.loaded or (kind.missile_attack > 0 and _has_pack(setup, game, unit.side)):
         reach = max(reach, kind.missile_range)
     if not is_mobile(setup, unit):
         return distance[unit.hex] <= reach

@@ -1,0 +1,28 @@
+"""The cases that tests play, and ways to load them."""
+
+from pathlib import Path
+
+from policies.catalog import find_player
+from simcore.engine import Engine
+from simcore.files.case import Changes, load_case
+from simcore.files.reading import DATA, bundled, read_toml
+
+FOLDER = Path(__file__).parent / "data"
+MELEE, CLASH = str(FOLDER / "melee.toml"), str(FOLDER / "clash.toml")
+BUNDLED = [
+    name + suffix
+    for name in bundled("scenarios")
+    for variants in [read_toml(DATA / "scenarios" / f"{name}.toml").get("variants", {})]
+    for suffix in ["", *(f":{variant}" for variant in variants)]
+]
+
+
+def case(*settings, name="forlorn-hope", unset=()):
+    return load_case(name, Changes(settings, unset))
+
+
+def engine(name, *players, settings=()):
+    """One player's name seats it at every side."""
+    loaded = case(*settings, name=name)
+    names = players * len(loaded.sides) if len(players) == 1 else players
+    return Engine(loaded, [find_player(player) for player in names])

@@ -1,0 +1,125 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from experiments import cli
+from tests.cases import CLASH
+
+
+@pytest.fixture
+def ogresim(monkeypatch, capsys):
+    def call(*args):
+        monkeypatch.setattr(sys, "argv", ["ogresim", *map(str, args)])
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        return stop.value.code, *capsys.readouterr()
+
+    return call
+
+
+def test_list(ogresim):
+    listing = json.loads(ogresim("list", "--json")[1])
+    (scenario,) = (s for s in listing["scenarios"] if s["name"] == "forlorn-hope")
+    assert scenario["variants"] == ["reload-packs", "rifles-only", "g1", "g2", "g3", "s3"]
+    assert scenario["sides"] == ["attacker", "defender"]
+    assert {"g1", "g2", "g3", "s1", "s3"} <= set(listing["maps"])
+    assert {"tactical", "rush", "random"} <= set(listing["policies"])
+    assert all(unit in ogresim("list")[1] for unit in listing["units"])
+
+
+def test_check_shows_the_forces_the_rulings_and_the_map(ogresim, tmp_path):
+    code, out, _ = ogresim("check", "forlorn-hope:g1", "--set", "units.gev.vp=7", "--out", tmp_path)
+    assert code == 0
+    for words in (
+        "12 x heavy-weapons",
+        "3 VP",
+        "rules.building_cover",
+        "strongpoint in 1408",
+        "~ ~",
+    ):
+        assert words in out
+    assert (tmp_path / "map.png").exists()
+    checked = json.loads(ogresim("check", "forlorn-hope", "--json")[1])
+    assert checked["sides"]["defender"]["force"]["gev"] == 3
+
+
+def test_run_prints_the_fixed_json(ogresim):
+    options = "--games", 30, "--seed", 9, "--policy", "defender=rush", "--json"
+    result = json.loads(ogresim("run", "forlorn-hope", *options)[1])
+    assert list(result) == [
+        *("scenario", "games", "seed", "policies", "levels", "score"),
+        *("turns", "capped", "stalled", "events", "notes", "cpu_seconds"),
+    ]
+    assert (result["games"], result["seed"]) == (30, 9)
+    assert result["policies"] == {"attacker": "tactical", "defender": "rush"}
+    assert list(result["levels"][2]) == ["name", "winner", "count", "share", "low", "high"]
+    assert result["levels"][2]["winner"] is None
+    assert list(result["score"]["attacker"]) == ["value", "low", "high"]
+    assert {"missiles_fired", "reloads", "overruns", "unit_moves"} <= result["events"].keys()
+    assert result["cpu_seconds"] > 0
+
+
+def test_compare_prints_levels_differences_and_a_verdict(ogresim):
+    cases = "forlorn-hope", "forlorn-hope:rifles-only"
+    out = ogresim("compare", *cases, "--games", 30)[1]
+    for words in ("decisive attacker", "95% interval", "stalled", "missiles_fired", "Verdict"):
+        assert words in out
+    result = json.loads(ogresim("compare", *cases, "--games", 30, "--json")[1])
+    assert [case["scenario"] for case in result["cases"]] == list(cases)
+    assert {"case", "side", "value", "low", "high", "levels"} <= result["differences"][0].keys()
+
+
+def test_replay(ogresim):
+    out = ogresim("replay", "forlorn-hope", "--seed", 1, "--game", 7)[1]
+    assert "Turn 1, attacker: movement" in out
+    assert out.splitlines()[-1].startswith("Result: ")
+
+
+@pytest.mark.parametrize(
+    ("args", "words"),
+    [
+        ("run forlorn-hope --policy atacker=rush", "did you mean 'attacker'"),
+        ("run forlorn-hope --policy attacker=rsh", "did you mean 'rush'"),
+        ("run forlorn-hope --policy rush", "SIDE=NAME"),
+        ("run forlorn-hope --policy attacker=rush --policy attacker=random", "already has"),
+        ("run forlorn-hope --games 0", "--games: should be from 1"),
+        ("run forlorn-hope --games many", "--games"),
+        ("run forlorn-hope --seed -1", "--seed"),
+        ("run forlorn-hope --threads 0", "--threads"),
+        ("run forlorn-hope --gmes 5", "--games"),
+        ("run forlorn-hope --overwrite", "needs --out"),
+        ("run forlorn-hope --out {clash}", "cannot write there"),
+        ("run missing.toml", "no such file"),
+        ("check forlorn-hope --set rules.stakcing=3", "forlorn-hope.toml (--set rules.stakcing)"),
+        ("compare forlorn-hope", "at least two"),
+        ("compare forlorn-hope {clash}", "its sides are not"),
+    ],
+)
+def test_bad_input_exits_2_with_a_message(ogresim, args, words):
+    code, out, err = ogresim(*(word.format(clash=CLASH) for word in args.split()))
+    assert (code, out) == (2, "")
+    assert words in err
+
+
+def test_a_terminal_gets_a_progress_bar_and_ctrl_c_stops_the_run():
+    pty = pytest.importorskip("pty")
+    screen, terminal = pty.openpty()
+    command = [sys.executable, "-m", "experiments", "run", "forlorn-hope", "--games", "500000"]
+    with subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=terminal,
+        env=os.environ | {"TERM": "xterm"},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        os.close(terminal)
+        shown = b""
+        while shown.count(b"/500000") < 3:
+            shown += os.read(screen, 4096)
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(timeout=60), process.stdout.read()) == (130, b"")
+    os.close(screen)

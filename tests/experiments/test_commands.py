@@ -1,0 +1,159 @@
+import json
+
+import pandas as pd
+import pytest
+
+import experiments as ex
+from experiments.running import runner
+from tests.cases import CLASH, MELEE
+
+PACKS = "forlorn-hope:reload-packs"
+
+
+@pytest.fixture(scope="module")
+def comparison(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("comparison")
+    return ex.compare("forlorn-hope", PACKS, games=120, seed=3, out=folder), folder
+
+
+@pytest.mark.parametrize("threads", [2, 5])
+def test_the_same_seed_gives_the_same_rows_on_any_threads(threads, monkeypatch):
+    alone = ex.run(PACKS, games=90, seed=4, threads=1).games
+    monkeypatch.setattr(runner, "CHUNK_SECONDS", 0.003 * threads)
+    pd.testing.assert_frame_equal(ex.run(PACKS, games=90, seed=4, threads=threads).games, alone)
+
+
+def test_a_longer_run_begins_with_the_shorter_and_another_seed_differs():
+    short = ex.run(PACKS, games=20, seed=4).games
+    pd.testing.assert_frame_equal(ex.run(PACKS, games=50, seed=4).games.head(20), short)
+    assert not ex.run(PACKS, games=20, seed=5).games.equals(short)
+
+
+def test_a_replay_is_the_game_of_the_run():
+    games = ex.run(PACKS, games=8, seed=2).games
+    for game, row in games.iterrows():
+        replay = ex.replay(PACKS, seed=2, game=game)
+        assert (replay.level, replay.turns) == (row["level"], row["turns"])
+        assert str(replay).count(" missile (") == row["attacker.missiles_fired"]
+        assert str(replay).count(" reloads from ") == row["attacker.reloads"]
+
+
+def test_the_figures_are_those_of_the_games(comparison):
+    run = comparison[0].cases[1]
+    level, figures = run.games["level"].astype(str), run.to_dict()
+    wins = level.str.endswith("attacker").mean() + (level == "draw").mean() / 2
+    assert figures["score"]["attacker"]["value"] == pytest.approx(wins)
+    assert figures["score"]["defender"]["value"] == pytest.approx(1 - wins)
+    assert {row["name"]: row["count"] for row in figures["levels"] if row["count"]} == dict(
+        level.value_counts()
+    )
+    overruns = run.games["attacker.overruns"] + run.games["defender.overruns"]
+    assert figures["events"]["overruns"] == pytest.approx(overruns.mean())
+    assert (level.str.endswith("attacker") == run.games["depot.destroyed"]).all()
+
+
+def test_differences_are_against_the_first_case(comparison):
+    result = comparison[0]
+    first, second = result.cases
+    row = result.to_dict()["differences"][0]
+    assert (row["case"], row["side"]) == (PACKS, "attacker")
+    assert row["value"] == pytest.approx((second.score - first.score)["value"]["attacker"])
+    assert row["low"] < row["value"] < row["high"]
+    shares = second.levels["share"] - first.levels["share"]
+    assert {level["name"]: level["value"] for level in row["levels"]} == pytest.approx(dict(shares))
+
+
+def test_a_case_against_itself_shows_no_effect():
+    result = ex.compare(CLASH, CLASH, games=40)
+    assert (result.differences["value"] == 0).all()
+    assert "no detectable effect" in str(result)
+
+
+def test_a_case_can_have_settings_of_its_own():
+    weak = ex.Case("forlorn-hope", set={"sides.defender.budget.armor": 1}, label="weak")
+    result = ex.compare("forlorn-hope", weak, games=80, set=["sides.defender.budget.infantry=6"])
+    assert "raises the attacker's score" in result.differences.loc[("weak", "attacker"), "verdict"]
+    soldiers = result.games[["defender.lost.infantry", "defender.on_map.infantry"]].sum(axis=1)
+    assert (soldiers == 6).all()
+
+
+def test_a_draw_is_shared_among_three_sides():
+    run = ex.run(MELEE, games=30, unset=["victory.west", "victory.east", "victory.rebels"])
+    assert list(run.score["value"]) == pytest.approx([1 / 3] * 3)
+
+
+def test_capped_games_are_counted_and_noted():
+    figures = ex.run("forlorn-hope", games=10, set={"rules.turn_limit": 2}).to_dict()
+    assert (figures["capped"], figures["stalled"], figures["turns"]) == (10, 0, 2)
+    assert any("10 of 10 games" in note for note in figures["notes"])
+
+
+def test_notes_say_what_the_figures_rest_on():
+    settings = ["sides.defender.force.light-howitzer=1", "sides.defender.budget.armor=10.5"]
+    run = ex.run(PACKS, games=10, policy="attacker=rush", set=[*settings, "units.howitzer.vp=9"])
+    notes = " ".join(run.notes)
+    assert "S1 is a stand-in" in notes
+    assert "light-howitzer are provisional" in notes
+    assert "bought reload-pack and never used it" in notes
+    assert "3 VP of its armor budget unspent" in notes
+    assert "no side fields that unit" in notes
+    assert "stand-in" not in " ".join(ex.run(MELEE, games=2).notes)
+
+
+def test_saved_results_open_whole(comparison):
+    result, folder = comparison
+    loaded = ex.load(folder)
+    assert loaded.to_dict() == result.to_dict()
+    for again, run in zip(loaded.cases, result.cases, strict=True):
+        pd.testing.assert_frame_equal(again.games, run.games)
+    assert len(pd.read_parquet(folder / "games.parquet").query("case == @PACKS")) == 120
+    assert (folder / "levels.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_manifest_holds_all_that_was_played(comparison):
+    manifest = json.loads((comparison[1] / "manifest.json").read_text())
+    case = manifest["cases"][1]
+    assert (manifest["format"], manifest["rules_version"], manifest["seed"]) == (1, 1, 3)
+    assert case["scenario"]["sides"]["attacker"]["force"]["reload-pack"] > 0
+    assert case["units"]["gev"]["second_move"] == 3
+    assert case["map"]["name"] == "S1"
+    assert "~" in case["map"]["grid"]
+    assert case["policies"]["defender"]["weights"]["guard.armor_pull"] > 0
+
+
+def test_other_results_are_never_overwritten_unasked(tmp_path):
+    ex.run(CLASH, games=5, out=tmp_path)
+    ex.run(CLASH, games=5, out=tmp_path)  # the very same games
+    with pytest.raises(ex.InputError, match="holds other results"):
+        ex.run(CLASH, games=6, out=tmp_path)
+    assert len(ex.load(tmp_path).games) == 5
+    ex.run(CLASH, games=6, out=tmp_path, overwrite=True)
+    assert len(ex.load(tmp_path).games) == 6
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("manifest.json", '{"format": 2}', "reads format 1, not 2"),
+        ("manifest.json", "{", "not a result's manifest"),
+        ("games.parquet", "PAR1", "games.parquet: cannot be read"),
+    ],
+)
+def test_a_damaged_result_is_explained(tmp_path, name, content, words):
+    ex.run(CLASH, games=2, out=tmp_path)
+    (tmp_path / name).write_text(content)
+    with pytest.raises(ex.InputError, match=words):
+        ex.load(tmp_path)
+
+
+def test_every_result_draws_and_displays(comparison):
+    three = ex.compare(MELEE, MELEE, ex.Case(MELEE, unset="victory.west", label="$x^"), games=5)
+    for result in (comparison[0], comparison[0].cases[0], three, ex.check(MELEE), ex.list()):
+        assert result.plot()._repr_png_().startswith(b"\x89PNG")
+        assert result._repr_html_().startswith("<")
+
+
+def test_the_chart_shows_the_shares(comparison):
+    run = comparison[0].cases[0]
+    widths = [bar.get_width() for bar in run.plot().axes[0].patches]
+    assert widths == pytest.approx(list(run.levels["share"]))

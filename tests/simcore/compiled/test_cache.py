@@ -1,0 +1,96 @@
+"""The cache, seen from fresh processes that run a copy of `simcore`."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+import simcore
+from simcore.compiled import cache
+
+# `roll` is in one file, and calls `below`; `recover` in another file calls `roll`.
+SCRIPT = """
+import sys
+from simcore.compiled import allocate
+from simcore.rules.losses import recover
+from simcore.state.codes import Disabled
+from simcore.state.frame import Frame
+{before}
+frame, recovered = allocate(Frame), 0
+for _ in range(600):
+    frame.game.units[0].disabled = Disabled.BY_TERRAIN
+    recover(frame, 0)
+    recovered += frame.game.units[0].disabled == Disabled.NO
+print(recovered, "numba" in sys.modules)
+"""
+OLD, NEW = "1 + below(dice.stream, 6)", "5 + below(dice.stream, 2)"
+
+
+@pytest.fixture
+def tree(tmp_path):
+    shutil.copytree(Path(simcore.__file__).parent, tmp_path / "simcore")
+    assert OLD in (tmp_path / "simcore/rules/dice.py").read_text()
+    return tmp_path
+
+
+def run(tree, before="", **environment):
+    """How many of 600 units recovered, and whether anything was compiled."""
+    environment = os.environ | {"OGRESIM_CACHE": str(tree / "cache")} | environment
+    command = [sys.executable, "-B", "-c", SCRIPT.format(before=before)]
+    recovered, compiled = subprocess.check_output(command, cwd=tree, env=environment).split()
+    return int(recovered), compiled == b"True"
+
+
+def test_an_edit_to_a_callee_in_another_file_is_never_hidden(tree):
+    recovered, compiled = run(tree)
+    assert (350 < recovered < 450, compiled) == (True, True)
+    assert run(tree) == (recovered, False)
+    dice = tree / "simcore/rules/dice.py"
+    times = dice.stat()
+    dice.write_text(dice.read_text().replace(OLD, NEW))
+    os.utime(dice, ns=(times.st_atime_ns, times.st_mtime_ns))  # the same size and date
+    assert run(tree) == (600, True)
+
+
+def test_code_that_was_edited_after_import_is_not_stored(tree):
+    edit = "p = 'simcore/rules/dice.py'; s = open(p).read(); "
+    edit += f"open(p, 'w').write(s.replace({OLD!r}, {NEW!r}))"
+    assert run(tree, before=edit)[0] < 450
+    assert run(tree) == (600, True)
+
+
+def test_the_checked_build_has_a_cache_of_its_own(tree):
+    recovered, _ = run(tree, OGRESIM_CHECKED="0")
+    assert run(tree, OGRESIM_CHECKED="1") == (recovered, True)
+
+
+def test_a_damaged_cache_is_compiled_again(tree):
+    recovered, _ = run(tree)
+    (stored,) = (tree / "cache").glob("*/*.o")
+    stored.write_bytes(stored.read_bytes()[:-40])
+    assert run(tree) == (recovered, True)
+    assert run(tree) == (recovered, False)
+
+
+def test_a_cache_that_cannot_be_written_only_costs_a_compile(tree):
+    (tree / "cache").write_text("a file, where the folder should be")
+    assert run(tree)[1]
+
+
+def test_plain_python_gives_the_compiled_result(tree):
+    assert run(tree, NUMBA_DISABLE_JIT="1") == (run(tree)[0], False)
+
+
+def test_old_folders_are_pruned(tmp_path, monkeypatch):
+    monkeypatch.setenv("OGRESIM_CACHE", str(tmp_path))
+    names = [f"kernels-{age:02}" for age in range(20)] + ["not-ours"]
+    for days, name in enumerate(names):
+        (tmp_path / name).mkdir()
+        os.utime(tmp_path / name, (0, time.time() - days * 24 * 3600))
+    cache.prune()
+    kept = sorted(path.name for path in tmp_path.iterdir())
+    assert kept == [*names[: cache.KEEP_FOLDERS], "not-ours"]

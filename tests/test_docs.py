@@ -1,0 +1,64 @@
+"""The manual's examples run as printed."""
+
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+
+import experiments
+from experiments import cli
+from simcore.files.maps import load_map
+from simcore.files.schema import RuleSwitches
+from simcore.state.codes import Event
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(language, *pages):
+    text = "".join(page.read_text(encoding="utf-8") for page in pages)
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+COMMANDS = [
+    line for block in blocks("sh", *PAGES) for line in block.splitlines() if line[:8] == "ogresim "
+]
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_command(command, monkeypatch):
+    words = shlex.split(command, comments=True)
+    monkeypatch.setattr(sys, "argv", words + ["--games", "5"] * (words[1] in ("run", "compare")))
+    with pytest.raises(SystemExit, match=r"^0$"):
+        cli.main()
+
+
+def test_the_python_examples(capsys):
+    for code in blocks("python", *PAGES):
+        exec(code, {})
+    assert "decisive attacker" in capsys.readouterr().out
+    assert Path("cheap.svg").exists()
+
+
+def test_the_example_scenario():
+    Path("mine.toml").write_text(blocks("toml", ROOT / "docs/scenarios.md")[0])
+    result = experiments.compare("mine.toml", "mine.toml:dug-in", games=50)
+    assert [run.games["relay.damage"].max() for run in result.cases] == [20, 40]
+
+
+def test_the_example_map():
+    Path("mine.toml").write_text(blocks("toml", ROOT / "docs/maps.md")[0])
+    assert load_map(Path("mine.toml")).road_ends
+
+
+def test_every_switch_and_event_is_described():
+    rules = (ROOT / "docs/rules.md").read_text(encoding="utf-8")
+    for name in [*RuleSwitches.model_fields, *(event.name.lower() for event in Event)]:
+        assert f"| `{name}` |" in rules
