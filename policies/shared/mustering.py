@@ -32,7 +32,10 @@ def _enlist(setup: Setup, game: Game, mind: Mind, loaded: bool, size: int) -> No
 
 @kernel
 def muster(setup: Setup, game: Game, mind: Mind) -> bool:
-    """Spread the missiles among full groups, where rifle squads take the losses for them."""
+    """Spread the missiles among full groups, where rifle squads take the losses for them.
+
+    Carriers cannot fire, so packs go to groups with as few missiles as possible.
+    """
     side = setup.sides[mind.side]
     loose, missiles, pack, bearers = 0, 0, NOBODY, NOBODY
     for index in range(side.first_unit, side.end_unit):
@@ -49,7 +52,8 @@ def muster(setup: Setup, game: Game, mind: Mind) -> bool:
         return False
     size = 2 if loose == 4 and pack == NOBODY else min(loose, GROUP)
     groups = (loose + GROUP - 1) // GROUP
-    share = max((missiles + groups - 1) // groups, size - (loose - missiles))
+    share = 0 if pack != NOBODY else (missiles + groups - 1) // groups
+    share = max(share, size - (loose - missiles))
     begin(mind.order, Verb.REGROUP, NOBODY)
     _enlist(setup, game, mind, True, min(share, size))
     _enlist(setup, game, mind, False, size)

@@ -45,6 +45,7 @@ def take_bearings(setup: Setup, game: Game, mind: Mind, start: int) -> None:
     unit = game.units[own.counter]
     kind, per_point = setup.kinds[unit.kind], own.worth / TRAVEL_POINT
     pull = per_point * (stance.foot_pull if own.on_foot else stance.armor_pull)
+    pull /= 1 + weights.wait * notes.reloaders / max(1, notes.own_count)
     way.quarry, way.chase, way.pull, way.cohesion = NOWHERE, 0.0, pull, 0.0
     if posture == Posture.GUARD or posture == Posture.HUNT:
         way.quarry, way.chase, way.pull = _quarry(setup, game, mind, start), pull, 0.0
@@ -90,7 +91,8 @@ def _safety(setup: Setup, game: Game, mind: Mind, at: int) -> float:
     strength = THREAT_SCALE * own.defense + 1
     exposure = threat / (threat + strength * shelter)
     company = game.sides[mind.side].load[at] - (way.load if at == notes.reach.start else 0)
-    spillover = 0.0 if leaves_again else stance.crowding * company / (GROUP * shelter)
+    crowding = stance.foot_crowding if own.on_foot else stance.armor_crowding
+    spillover = 0.0 if leaves_again else crowding * company / (GROUP * shelter)
     score = -way.caution * exposure - own.worth * spillover * (threat > 0)
     if own.on_foot and threat > 0:
         score += stance.cover * own.worth * (1 - 1 / shelter)
@@ -106,6 +108,17 @@ def standing_score(setup: Setup, game: Game, mind: Mind, at: int) -> float:
 
 
 @kernel
+def _supply_score(setup: Setup, game: Game, mind: Mind, at: int) -> float:
+    """Missile teams keep by a pack, and empty ones go to one to reload next turn."""
+    notes, weights, pack = notes_of(mind), weights_of(mind.weights), pack_in(game, mind.side, at)
+    own = notes.profile
+    if pack == NOBODY or game.units[pack].carrier == own.counter:
+        return 0.0
+    draw = weights.escort * own.missiles + weights.resupply * own.empty * (at != notes.reach.start)
+    return draw * reload_gain(setup, game, mind, at)
+
+
+@kernel
 def firing_score(setup: Setup, game: Game, mind: Mind, at: int) -> float:
     """For what the counter can do from a hex: fire now, or reload there next turn."""
     notes, score = notes_of(mind), 0.0
@@ -113,9 +126,6 @@ def firing_score(setup: Setup, game: Game, mind: Mind, at: int) -> float:
     swimming = own.on_foot and is_swimming(setup, game, Category.INFANTRY, at)
     if notes.prospect_count > 0 and not swimming:
         score = max(0.0, fire_gain(setup, mind, at) - notes.bearing.drop_cost)
-    if own.empty > 0 and notes.packs > 0 and at != notes.reach.start:
-        if pack_in(game, mind.side, at) != NOBODY:
-            score += (
-                weights_of(mind.weights).resupply * own.empty * reload_gain(setup, game, mind, at)
-            )
+    if own.empty + own.missiles > 0 and notes.packs > 0:
+        score += _supply_score(setup, game, mind, at)
     return score

@@ -31,13 +31,13 @@ from simcore.state.limits import GROUP, NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
 _WORST = -1e18
-_RELOADERS_FIRST = 100_000
+_RELOADERS_FIRST, _CARRIERS_NEXT = 200_000, 100_000
 _FOLLOW_UP = 0.5  # the winners of an overrun still fire, but its victims were among their targets
 
 
 @kernel
 def _enqueue(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
-    """Those nearest the objective go first; but a group that may reload goes before its pack."""
+    """Groups that may reload go first, then packs, then the rest from the front."""
     notes, unit, rank = notes_of(mind), game.units[counter], 0
     kind = setup.kinds[unit.kind]
     if unit.hex == NOWHERE and notes.rally == NOWHERE:
@@ -46,6 +46,7 @@ def _enqueue(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
         rank = way_to_objective(setup, mind, unit.category, kind.mode)[unit.hex]
     if unit.hex != NOWHERE and notes.packs > 0 and pack_in(game, mind.side, unit.hex) != NOBODY:
         rank -= _RELOADERS_FIRST * (order_reload(setup, game, mind, counter, False) > 0)
+    rank -= _CARRIERS_NEXT * (unit.pack != NOBODY)
     slot = notes.queue_length
     while slot > 0 and notes.rank[slot - 1] > rank:
         notes.queue[slot], notes.rank[slot] = notes.queue[slot - 1], notes.rank[slot - 1]
@@ -155,7 +156,7 @@ def _order_task(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
         return False
     if carrying > reloading:
         return order_task(mind.order, Verb.PICK_UP, own.counter, pack)
-    notes.reloading = counter
+    notes.reloading, notes.reloaders = counter, notes.reloaders + 1
     return order_reload(setup, game, mind, counter, True) > 0
 
 

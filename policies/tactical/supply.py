@@ -5,7 +5,7 @@ from policies.tactical.notes import notes_of
 from policies.tactical.weights import weights_of
 from policies.tactical.worth import worth_per_point
 from simcore.compiled import kernel
-from simcore.rules.odds import shelling_damage
+from simcore.rules.odds import cover, shelling_damage
 from simcore.rules.orders import order_task
 from simcore.rules.packs import pick_up_fault, reload_fault
 from simcore.state.codes import Category, Verb
@@ -50,11 +50,13 @@ def reload_gain(setup: Setup, game: Game, mind: Mind, at: int) -> float:
     notes, weights = notes_of(mind), weights_of(mind.weights)
     if notes.objective.posture == Posture.LEAVE or notes.foe_count == 0:
         return 0.0
-    target = notes.objective.unit
+    target, gain = notes.objective.unit, weights.reload * notes.missile_worth
     if _objective_in_range(setup, mind, at) and game.units[target].category == Category.BUILDING:
         points = shelling_damage(setup, game, notes.missile_attack, notes.objective.hex)
-        return weights.reload_in_range * points * worth_per_point(setup, game, mind, target)
-    return weights.reload * notes.missile_worth
+        shot = weights.reload_in_range * points * worth_per_point(setup, game, mind, target)
+        gain = max(gain, shot)
+    exposed = notes.foot_threat[at] > 0 and cover(setup, game, Category.INFANTRY, at) == 1
+    return gain * (weights.reload_exposed if exposed else 1.0)
 
 
 @kernel

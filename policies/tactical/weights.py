@@ -22,7 +22,8 @@ class Stance(Record):
     sharing: F64  # how far each other exposed counter dilutes an enemy's threat
     missile_threat: F64  # the chance that an enemy missile in range is fired
     cover: F64  # share of its worth that a group pays for cover under threat
-    crowding: F64  # share of its worth that a counter pays to avoid a stackmate under threat
+    foot_crowding: F64  # share of its worth that a group pays to avoid a stackmate under threat
+    armor_crowding: F64
     own_missile: F64  # the worth of keeping a missile
     enemy_missile: F64  # the worth of destroying one
     disable: F64  # the share of a vehicle's worth gained by disabling it
@@ -42,8 +43,11 @@ class Weights(Record):
     armor_home: F64
     reload: F64  # the share of a missile's worth gained by reloading
     reload_in_range: F64  # the same, as a share of the next shot at the objective
+    reload_exposed: F64  # the share of that left when it is in the open and under threat
+    wait: F64  # how far the rest of a force slows while part of it reloads
     resupply: F64  # the share of a reload's gain that draws a group to a pack
     beside_pack: F64  # the share of its worth that a missile keeps with a pack at hand
+    escort: F64  # the same, for a team that is still loaded
     carry: F64  # the share of a missile's worth gained for each one carried along
     pack: F64  # the share of their worth that the missiles in a pack keep
     hazard: F64  # share of its worth that a vehicle pays to avoid a hazard roll
