@@ -45,7 +45,6 @@ def take_bearings(setup: Setup, game: Game, mind: Mind, start: int) -> None:
     unit = game.units[own.counter]
     kind, per_point = setup.kinds[unit.kind], own.worth / TRAVEL_POINT
     pull = per_point * (stance.foot_pull if own.on_foot else stance.armor_pull)
-    pull /= 1 + weights.wait * notes.reloaders / max(1, notes.own_count)
     way.quarry, way.chase, way.pull, way.cohesion = NOWHERE, 0.0, pull, 0.0
     if posture == Posture.GUARD or posture == Posture.HUNT:
         way.quarry, way.chase, way.pull = _quarry(setup, game, mind, start), pull, 0.0

@@ -156,7 +156,7 @@ def _order_task(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
         return False
     if carrying > reloading:
         return order_task(mind.order, Verb.PICK_UP, own.counter, pack)
-    notes.reloading, notes.reloaders = counter, notes.reloaders + 1
+    notes.reloading = counter
     return order_reload(setup, game, mind, counter, True) > 0
 
 

@@ -142,7 +142,6 @@ class Notes(Record):
     moves_armor: Bool
     retreat: I32  # the second move that the side's hover units still have
     own_count: I32
-    reloaders: I32  # the groups that have stopped to reload in this step
     foe_count: I32
     prospect_count: I32
     shooter_count: I32

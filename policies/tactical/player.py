@@ -25,7 +25,7 @@ def plan(setup: Setup, game: Game, mind: Mind) -> None:
     notes = notes_of(mind)
     for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
         notes.done[index] = False
-    notes.rally, notes.reloaders = NOWHERE, 0
+    notes.rally = NOWHERE
     clear_reach(setup, notes.reach)
     plan_moves(setup, game, mind)
 

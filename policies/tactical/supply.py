@@ -5,7 +5,7 @@ from policies.tactical.notes import notes_of
 from policies.tactical.weights import weights_of
 from policies.tactical.worth import worth_per_point
 from simcore.compiled import kernel
-from simcore.rules.odds import cover, shelling_damage
+from simcore.rules.odds import shelling_damage
 from simcore.rules.orders import order_task
 from simcore.rules.packs import pick_up_fault, reload_fault
 from simcore.state.codes import Category, Verb
@@ -55,8 +55,7 @@ def reload_gain(setup: Setup, game: Game, mind: Mind, at: int) -> float:
         points = shelling_damage(setup, game, notes.missile_attack, notes.objective.hex)
         shot = weights.reload_in_range * points * worth_per_point(setup, game, mind, target)
         gain = max(gain, shot)
-    exposed = notes.foot_threat[at] > 0 and cover(setup, game, Category.INFANTRY, at) == 1
-    return gain * (weights.reload_exposed if exposed else 1.0)
+    return gain
 
 
 @kernel

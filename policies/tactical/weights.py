@@ -43,8 +43,6 @@ class Weights(Record):
     armor_home: F64
     reload: F64  # the share of a missile's worth gained by reloading
     reload_in_range: F64  # the same, as a share of the next shot at the objective
-    reload_exposed: F64  # the share of that left when it is in the open and under threat
-    wait: F64  # how far the rest of a force slows while part of it reloads
     resupply: F64  # the share of a reload's gain that draws a group to a pack
     beside_pack: F64  # the share of its worth that a missile keeps with a pack at hand
     escort: F64  # the same, for a team that is still loaded
