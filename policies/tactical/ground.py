@@ -19,7 +19,7 @@ from simcore.state.limits import GROUP, NOBODY, NOWHERE
 from simcore.state.setup import TRAVEL_POINT, Setup
 
 _RALLY_HEXES, _RALLY_PULL = 2, 1.0
-_LEAD = 1.5 * TRAVEL_POINT  # how far ahead of the main body a counter may be for nothing
+_LEAD = 1.5  # how many hexes ahead of the main body a counter may be for nothing
 
 
 @kernel
@@ -51,8 +51,10 @@ def take_bearings(setup: Setup, game: Game, mind: Mind, start: int) -> None:
     if posture == Posture.GUARD and way.quarry != NOWHERE:
         way.pull = per_point * (weights.foot_home if own.on_foot else weights.armor_home)
     if posture == Posture.ASSAULT and unit.hex != NOWHERE:
-        way.cohesion = per_point * weights.cohesion * notes.nerve
+        way.cohesion = own.worth * weights.cohesion * notes.nerve
     way.stand_off = TRAVEL_POINT * (own.range + kind.move * (game.step == Step.SECOND_MOVE))
+    shells = posture == Posture.ASSAULT and not own.on_foot
+    way.near_enough = TRAVEL_POINT * (own.range - 1) if shells and own.range > 0 else 0
     way.caution = notes.nerve * own.worth
     way.caution *= stance.foot_caution if own.on_foot else stance.armor_caution
     way.retreats = game.step == Step.MOVEMENT and kind.second_move > 0
@@ -67,7 +69,10 @@ def _progress(setup: Setup, mind: Mind, at: int) -> float:
     if has_place(notes.objective):
         category = Category.INFANTRY if notes.profile.on_foot else Category.VEHICLE
         travel = way_to_objective(setup, mind, category, mode)[at]
-        score -= way.pull * travel + way.cohesion * max(0.0, notes.main_body - _LEAD - travel)
+        score -= way.pull * max(travel, way.near_enough)
+    if way.cohesion > 0:
+        lead = notes.main_body - setup.board.distance[notes.objective.hex][at]
+        score -= way.cohesion * max(0.0, lead - _LEAD)
     if notes.reach.start == NOWHERE:
         astray = max(0, setup.board.distance[notes.rally][at] - _RALLY_HEXES)
         score -= _RALLY_PULL * notes.profile.worth * astray
@@ -94,7 +99,7 @@ def _safety(setup: Setup, game: Game, mind: Mind, at: int) -> float:
     spillover = 0.0 if leaves_again else crowding * company / (GROUP * shelter)
     score = -way.caution * exposure - own.worth * spillover * (threat > 0)
     if own.on_foot and threat > 0:
-        score += stance.cover * own.worth * (1 - 1 / shelter)
+        score += stance.cover * notes.nerve * own.worth * (1 - 1 / shelter)
     if left <= MAY_DISABLE:
         score -= weights_of(mind.weights).hazard * own.worth * (STOPPED - left)
     return score

@@ -63,6 +63,7 @@ class Bearing(Record):
 
     quarry: I16  # the hex of the enemy that it closes with
     stand_off: I16  # the travel from the quarry that is near enough
+    near_enough: I16  # the same, from the objective
     load: I16
     retreats: Bool  # it has a second move to come
     pull: F64  # toward the objective, for each unit of travel
@@ -131,7 +132,7 @@ class Notes(Record):
     launchers: I32
     packs: I32
     nerve: F64  # multiplies caution
-    main_body: F64  # the mean travel of the side's counters to their objective
+    main_body: F64  # in an assault, the counters' mean distance from the objective
     overran: Bool  # the last order began a fight, so the notes are stale
     reloading: I32  # the group that is spending its turn on that
     shelled: I32  # the hex last attacked, whose foes are stale

@@ -3,7 +3,8 @@
 from policies.shared.mustering import casualty, muster
 from policies.tactical.deploying import deploy
 from policies.tactical.firing import fire, overrun_fire, plan_fire
-from policies.tactical.moving import move, plan_moves
+from policies.tactical.lineup import plan_moves
+from policies.tactical.moving import move
 from policies.tactical.notes import notes_of
 from policies.tactical.routes import choose_entry
 from policies.tactical.weights import load_weights

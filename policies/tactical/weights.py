@@ -33,7 +33,7 @@ class Stance(Record):
 class Weights(Record):
     damage: F64  # the worth of a tenth of a building that is to be destroyed
     reserve: F64  # missiles to keep for that building, as a multiple of those that it takes
-    cohesion: F64  # share of its worth that an attacker pays for each MP ahead of the rest
+    cohesion: F64  # share of its worth that an attacker pays for each hex ahead of the rest
     route_cover: F64  # how much shorter a hex seems to assault infantry for each step of cover
     entry_avoid: F64  # the MP that it gives to enter away from all the enemy
     entry_variety: F64  # the MP by which chance may favour an entry hex
@@ -44,8 +44,8 @@ class Weights(Record):
     reload: F64  # the share of a missile's worth gained by reloading
     reload_in_range: F64  # the same, as a share of the next shot at the objective
     resupply: F64  # the share of a reload's gain that draws a group to a pack
-    beside_pack: F64  # the share of its worth that a missile keeps with a pack at hand
     escort: F64  # the same, for a team that is still loaded
+    beside_pack: F64  # the share of its worth that a missile keeps with a pack at hand
     carry: F64  # the share of a missile's worth gained for each one carried along
     pack: F64  # the share of their worth that the missiles in a pack keep
     hazard: F64  # share of its worth that a vehicle pays to avoid a hazard roll
