@@ -1,0 +1,101 @@
+"""What comes bundled."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+import policies
+from experiments.results import wording
+from simcore.files.maps import load_map
+from simcore.files.reading import bundled, find, read_toml, validate
+from simcore.files.schema import Scenario
+from simcore.files.units import UnitType, bundled_units, figures
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def unit_summary(unit: UnitType) -> str:
+    """A unit's figures, much as its counter shows them."""
+    if unit.category == "building":
+        return "building"
+    if unit.category == "pack":
+        return f"D{unit.defense}, {unit.reloads} reloads"
+    move = f"M{unit.move}" + f"+{unit.second_move}" * bool(unit.second_move)
+    missile = f", missile {unit.missile_attack}/{unit.missile_range}" * bool(unit.missile_attack)
+    return f"{unit.attack}/{unit.range} D{unit.defense} {move}{missile}"
+
+
+class Catalog:
+    """The tables `scenarios`, `maps`, `units` and `policies`."""
+
+    def __init__(self) -> None:
+        self._scenarios = {
+            name: validate(Scenario, read_toml(find(name, "scenarios", Path())))
+            for name in bundled("scenarios")
+        }
+        self._maps = {name: load_map(find(name, "maps", Path())) for name in bundled("maps")}
+        self.scenarios = pd.DataFrame(self.to_dict()["scenarios"]).set_index("name")
+        self.maps = pd.DataFrame.from_dict(
+            {
+                name: board.file.model_dump(include={"description", "stand_in"}) | board.mix()
+                for name, board in self._maps.items()
+            },
+            "index",
+        )
+        units = {name: figures(unit) for name, unit in bundled_units().items()}
+        self.units = pd.DataFrame.from_dict(units, "index").convert_dtypes()
+        self.policies = pd.DataFrame({"description": policies.describe()})
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {
+            "scenarios": [
+                {
+                    "name": name,
+                    "description": scenario.description,
+                    "variants": list(scenario.variants),
+                    "sides": list(scenario.sides),
+                }
+                for name, scenario in self._scenarios.items()
+            ],
+            "maps": list(self._maps),
+            "units": list(bundled_units()),
+            "policies": list(policies.describe()),
+        }
+
+    def plot(self) -> "Figure":
+        """The bundled maps."""
+        from experiments.charts.board import maps_chart
+
+        return maps_chart(list(self._maps.values()))
+
+    def __str__(self) -> str:
+        cases = [["Scenarios", ""]]
+        for name, scenario in self._scenarios.items():
+            cases.append(
+                [f"  {name}", f"{scenario.description} Sides: {', '.join(scenario.sides)}."]
+            )
+            cases += [[f"    :{v}", p.get("description", "")] for v, p in scenario.variants.items()]
+        maps = [
+            [f"  {name}", "Stand-in. " * board.file.stand_in + board.file.description]
+            for name, board in self._maps.items()
+        ]
+        units = [
+            [f"  {name}", unit_summary(unit), f"{unit.vp:g} VP" * bool(unit.pool)]
+            for name, unit in bundled_units().items()
+        ]
+        players = [[f"  {name}", words] for name, words in policies.describe().items()]
+        sections = [
+            cases,
+            [["Maps", ""], *maps],
+            [["Units", "", ""], *units],
+            [["Policies", ""], *players],
+        ]
+        return "\n\n".join(wording.table(rows, 2) for rows in sections)
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        return wording.page(self.scenarios, self.maps, self.units, self.policies)

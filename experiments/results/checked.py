@@ -1,0 +1,111 @@
+"""A case as it will be played."""
+
+import html
+import json
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from experiments.results import wording
+from experiments.results.catalog import unit_summary
+from experiments.results.notes import case_notes
+from simcore.files.case import Case
+from simcore.files.sides import Side
+from simcore.files.terrain import terrain_chart
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Checked:
+    """`forces` as bought, the `rules` in force, and the `notes` that its results will carry."""
+
+    def __init__(self, case: Case) -> None:
+        self._case = case
+        self.rules, self.notes = case.scenario.rules.model_dump(), case_notes(case)
+        rows = [
+            (side.name, name, count, count * case.units[name].vp)
+            for side in case.sides
+            for name, count in side.purchase.counts.items()
+        ]
+        self.forces = pd.DataFrame(rows, columns=["side", "unit", "count", "vp"])
+
+    def _placed(self, side: Side) -> dict[str, dict[str, Any]]:
+        label = self._case.board.grid.label
+        return {
+            piece.name: {"unit": piece.kind, "hex": label(piece.hex)}
+            | ({"sp": piece.stock} if self._case.units[piece.kind].category == "building" else {})
+            for piece in side.pieces
+            if piece.name and piece.hex is not None
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        case, board = self._case, self._case.board
+        return {
+            "scenario": case.label,
+            "first": case.first,
+            "sides": {
+                side.name: {
+                    "force": side.purchase.counts,
+                    "unspent_vp": side.purchase.unspent,
+                    "placed": self._placed(side),
+                    "goals": [{goal.aim: goal.subject} for goal in side.goals],
+                }
+                for side in case.sides
+            },
+            "rules": self.rules,
+            "end": case.scenario.end,
+            "victory": [level.model_dump() for level in case.scenario.victory],
+            "map": {"name": board.file.name, "stand_in": board.file.stand_in, "mix": board.mix()},
+            "notes": self.notes,
+        }
+
+    def plot(self) -> "Figure":
+        """The map with numbered hexes, where each side starts, and the named units."""
+        from experiments.charts.board import case_chart
+
+        return case_chart(self._case)
+
+    def _side(self, side: Side) -> str:
+        table, units = self._case.scenario.sides[side.name], self._case.units
+        facts = [f"enters by {' or by '.join(table.enter)}"] if table.enter else []
+        facts += [f"sets up {table.setup} ({len(side.zone)} hexes)"] if side.zone else []
+        facts += [f"may escape by {table.escape}" if table.escape else "may not escape"]
+        facts += ["goals: " + ", ".join(f"{goal.aim} {goal.subject}" for goal in side.goals)]
+        rows = [
+            [f"  {count} x {name}", unit_summary(units[name]), f"{count * units[name].vp:g} VP"]
+            for name, count in side.purchase.counts.items()
+        ]
+        for name, spot in self._placed(side).items():
+            points = f", {spot['sp']} SP" if "sp" in spot else ""
+            rows.append([f"  {name}", f"{spot['unit']} in {spot['hex']}{points}", "free"])
+        for pool, unspent in side.purchase.unspent.items():
+            rows.append(
+                ["  unspent", f"of {table.budget[pool]:g} {pool} points", f"{unspent:g} VP"]
+            )
+        heading = f"{side.name}: {'; '.join(facts)}"
+        return f"{heading}\n{wording.table(rows, 2)}"
+
+    def __str__(self) -> str:
+        case, board, chart = self._case, self._case.board, terrain_chart().terrain
+        levels = [[f"  {level.name}", level.when or "otherwise"] for level in case.scenario.victory]
+        levels += [["  (play ends when)", case.scenario.end]] if case.scenario.end else []
+        rules = [[f"  rules.{name}", json.dumps(value)] for name, value in self.rules.items()]
+        legend = "   ".join(
+            f"{chart[n].symbol} {n} {share:.0%}" for n, share in board.mix().items()
+        )
+        parts = [
+            f"{case.label} is valid: {case.scenario.name}. The {case.first} moves first.",
+            *map(self._side, case.sides),
+            wording.table([["Victory", ""], *levels], 2),
+            wording.table([["Rulings in force", ""], *rules], 2),
+            f"Map {board.file.name}, {board.file.lower_columns} columns lower: {legend}",
+            board.text(),
+        ]
+        return "\n\n".join(parts + [wording.bullets("Notes", self.notes)] * bool(self.notes))
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{html.escape(str(self))}</pre>"

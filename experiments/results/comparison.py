@@ -1,0 +1,130 @@
+"""The result of playing several cases on the same seeds."""
+
+import functools
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from experiments.results import intervals, wording
+from experiments.results.intervals import Estimate
+from experiments.results.run import Run
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Comparison:
+    """`cases` holds a `Run` for each case. Differences are against the first, game by game."""
+
+    def __init__(self, cases: list[Run]) -> None:
+        self.cases = cases
+
+    @property
+    def games(self) -> pd.DataFrame:
+        """The games of all the cases, with a `case` column."""
+        tables = {run.label: run.games for run in self.cases}
+        return pd.concat(tables, names=["case"]).reset_index("case").reset_index(drop=True)
+
+    @property
+    def levels(self) -> pd.DataFrame:
+        """Each case's `levels`."""
+        return pd.concat({run.label: run.levels for run in self.cases}, names=["case"])
+
+    @property
+    def score(self) -> pd.DataFrame:
+        """Each case's `score`."""
+        return pd.concat({run.label: run.score for run in self.cases}, names=["case"])
+
+    @functools.cached_property
+    def differences(self) -> pd.DataFrame:
+        """By case and side: the change in score, its 95% interval, and a verdict in words."""
+        first, rows = self.cases[0], []
+        for run in self.cases[1:]:
+            for side in first.sides:
+                before, after = first._scores(side), run._scores(side)
+                change = intervals.paired(before, after)
+                verdict = wording.verdict(side, before.mean(), after.mean(), change)
+                rows.append((run.label, side, *change, verdict))
+        columns = ["case", "side", *Estimate._fields, "verdict"]
+        return pd.DataFrame(rows, columns=columns).set_index(["case", "side"])
+
+    @functools.cached_property
+    def level_differences(self) -> pd.DataFrame:
+        """By case and victory level: the change in its share, and the 95% interval."""
+        first, rows = self.cases[0], []
+        for run in self.cases[1:]:
+            for name in dict.fromkeys([*first.levels.index, *run.levels.index]):
+                shares = [(r.games["level"] == name).to_numpy(np.float64) for r in (first, run)]
+                rows.append((run.label, name, *intervals.paired(*shares)))
+        columns = ["case", "level", *Estimate._fields]
+        return pd.DataFrame(rows, columns=columns).set_index(["case", "level"])
+
+    @property
+    def notes(self) -> list[str]:
+        """Every case's notes. One that does not hold for all cases names those that it does."""
+        holders: dict[str, list[str]] = {}
+        for run in self.cases:
+            for note in run.notes:
+                holders.setdefault(note, []).append(run.label)
+        notes = [
+            note if len(labels) == len(self.cases) else f"{', '.join(labels)}: {note}"
+            for note, labels in holders.items()
+        ]
+        several = "Each interval is for one difference alone; among many, some will miss."
+        return notes + [several] * (len(self.cases) > 2)
+
+    def _level_changes(self, label: str) -> dict[str, Estimate]:
+        rows = self.level_differences.itertuples()
+        return {level: Estimate(*change) for (case, level), *change in rows if case == label}
+
+    def _verdicts(self) -> list[str]:
+        """With two sides one's gain is the other's loss, so only the first is reported."""
+        first = self.cases[0]
+        shown = first.sides if len(first.sides) > 2 else first.sides[:1]
+        return [
+            f"{case} against {first.label}: {verdict}."
+            for (case, side), *_, verdict in self.differences.itertuples()
+            if side in shown
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        differences = self.differences.reset_index().to_dict("records")
+        for row in differences:
+            changes = self._level_changes(row["case"])
+            row["levels"] = [{"name": name} | change._asdict() for name, change in changes.items()]
+        return {"cases": [run.to_dict() for run in self.cases], "differences": differences}
+
+    def plot(self) -> "Figure":
+        """Each case's victory levels, and the differences with their intervals."""
+        from experiments.charts.levels import comparison_chart
+
+        return comparison_chart(self)
+
+    def _change_table(self, label: str) -> str:
+        rows = [[f"Change with {label}", "Points", "95% interval"]]
+        rows += [[name, *wording.points(e)] for name, e in self._level_changes(label).items()]
+        for (case, side), *change, _ in self.differences.itertuples():
+            if case == label:
+                rows.append([f"Score, {side}", *wording.points(Estimate(*change))])
+        return wording.table(rows)
+
+    def __str__(self) -> str:
+        events = pd.DataFrame({run.label: run.events["all sides"] for run in self.cases})
+        rows = [[name, *(f"{mean:.2f}" for mean in means)] for name, *means in events.itertuples()]
+        return "\n\n".join(
+            [
+                *(run._summary() for run in self.cases),
+                wording.table([["In the mean game", *events.columns], *rows]),
+                *(self._change_table(run.label) for run in self.cases[1:]),
+                wording.bullets("Notes", self.notes),
+                wording.bullets("Verdict", self._verdicts()),
+            ]
+        )
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        shares = pd.DataFrame({run.label: run.levels["share"] for run in self.cases})
+        return wording.page(self._verdicts(), shares, self.notes)

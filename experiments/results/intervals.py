@@ -1,0 +1,50 @@
+"""95% intervals. docs/results.md gives the methods."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Z = 1.959963984540054
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+    @property
+    def excludes_zero(self) -> bool:
+        return self.low > 0 or self.high < 0
+
+
+def share(count: int, games: int) -> Estimate:
+    """Wilson's interval, which stays honest at 0% and 100%."""
+    value, total = count / games, games + Z**2
+    middle = (count + Z**2 / 2) / total
+    half = Z * math.sqrt(games * value * (1 - value) + Z**2 / 4) / total
+    return Estimate(value, max(0.0, min(value, middle - half)), min(1.0, max(value, middle + half)))
+
+
+def _padded_mean(values: NDArray[np.float64], least: float, padding: float) -> Estimate:
+    """A normal interval, after adding `padding` made-up games at each extreme.
+
+    Without them a run in which every game ended alike would claim an interval of no width.
+    """
+    value, total = float(values.mean()), len(values) + 2 * padding
+    middle = (float(values.sum()) + padding * (least + 1)) / total
+    square = (float(np.square(values).sum()) + padding * (least**2 + 1)) / total
+    half = Z * math.sqrt(max(0.0, square - middle**2) / total)
+    low, high = min(value, middle - half), max(value, middle + half)
+    return Estimate(value, max(least, low), min(1.0, high))
+
+
+def score(scores: NDArray[np.float64]) -> Estimate:
+    """For scores from 0 to 1; with no draws this is Agresti and Coull's interval."""
+    return _padded_mean(scores, 0.0, Z**2 / 2)
+
+
+def paired(first: NDArray[np.float64], second: NDArray[np.float64]) -> Estimate:
+    """For second minus first, game by game; for shares this is Bonett and Price's interval."""
+    return _padded_mean(second - first, -1.0, 1.0)

@@ -1,0 +1,60 @@
+"""Says what a result rests on."""
+
+import pandas as pd
+
+from simcore.files.case import Case
+
+RARELY = 0.1  # of games
+
+
+def case_notes(case: Case) -> list[str]:
+    """What is known before any game is played."""
+    notes = []
+    if case.board.file.stand_in:
+        notes.append(
+            f"The map {case.board.file.name} is a stand-in, not the printed board, "
+            "so these are not results for the printed board."
+        )
+    for name, unit in case.units.items():
+        if unit.provisional:
+            notes.append(f"The figures of {name} are provisional.")
+        if unit.note:
+            notes.append(f"{name}: {unit.note}")
+    bases = {change.based_on for change in case.scenario.units.values()}
+    for name in case.scenario.units:
+        if name not in case.units and name not in bases:
+            notes.append(f"units.{name} is set, but no side fields that unit.")
+    for side in case.sides:
+        for pool, unspent in side.purchase.unspent.items():
+            if unspent:
+                notes.append(f"The {side.name} leaves {unspent:g} VP of its {pool} budget unspent.")
+    return notes
+
+
+def _unused_equipment(case: Case, games: pd.DataFrame) -> list[str]:
+    notes = []
+    for side in case.sides:
+        for name in dict.fromkeys(piece.kind for piece in side.pieces):
+            unit = case.units[name]
+            if unit.category == "pack":
+                event, use = "reloads", "reloaded from it"
+            elif unit.missile_attack:
+                event, use = "missiles_fired", "fired a missile"
+            else:
+                continue
+            used = (games[f"{side.name}.{event}"] > 0).mean()
+            if used == 0:
+                notes.append(f"The {side.name} bought {name} and never used it: no game {use}.")
+            elif used < RARELY:
+                notes.append(f"The {side.name} bought {name}, but {use} in {used:.1%} of games.")
+    return notes
+
+
+def run_notes(case: Case, games: pd.DataFrame) -> list[str]:
+    notes = case_notes(case) + _unused_equipment(case, games)
+    unfinished = int((games["ending"] != "finished").sum())
+    if unfinished:
+        share = f"{unfinished:,} of {len(games):,} games"
+        notes.append(f"{share} stalled or reached the turn limit, and are scored as they stood.")
+    notes.append("Intervals cover the dice only. Other players could move these figures far more.")
+    return notes

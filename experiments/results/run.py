@@ -1,0 +1,121 @@
+"""The result of playing one case."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from experiments.results import intervals, wording
+from experiments.results.intervals import Estimate
+from experiments.results.manifest import CaseRecord
+from simcore.state.codes import Event
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_BAR = 30  # characters for 100%
+
+
+class Run:
+    """Games of one case. `games` has a row for each; the other tables sum them up."""
+
+    def __init__(self, record: CaseRecord, seed: int, games: pd.DataFrame) -> None:
+        self._record = record
+        self.label, self.seed, self.games = record.label, seed, games
+        self.sides = list(record.policies)
+        self.policies = {side: seat.name for side, seat in record.policies.items()}
+        self.notes = record.notes
+
+    def _scores(self, side: str) -> NDArray[np.float64]:
+        """A side's score in each game: 1 for a win, and an equal share of a draw."""
+        winners = [level.winner for level in self._record.levels]
+        worth = [1 / len(self.sides) if name is None else name == side for name in winners]
+        return np.array(worth, np.float64)[self.games["level"].cat.codes.to_numpy()]
+
+    @property
+    def levels(self) -> pd.DataFrame:
+        """By victory level: winner, count, share, and the share's 95% interval."""
+        counts, rows = self.games["level"].value_counts(), {}
+        for level in self._record.levels:
+            count = int(counts[level.name])
+            rows[level.name] = (level.winner, count, *intervals.share(count, len(self.games)))
+        columns = ["winner", "count", "share", "low", "high"]
+        return pd.DataFrame(rows.values(), pd.Index(rows, name="level"), columns)
+
+    @property
+    def score(self) -> pd.DataFrame:
+        """By side: its share of wins, with draws shared equally, and the 95% interval."""
+        estimates = [intervals.score(self._scores(side)) for side in self.sides]
+        return pd.DataFrame(estimates, pd.Index(self.sides, name="side"))
+
+    @property
+    def events(self) -> pd.DataFrame:
+        """How often each rule was used in the mean game, by side and in total."""
+        names = [event.name.lower() for event in Event]
+        names = [name for name in names if f"{self.sides[0]}.{name}" in self.games]
+        means = {side: [self.games[f"{side}.{n}"].mean() for n in names] for side in self.sides}
+        events = pd.DataFrame(means, pd.Index(names, name="event"))
+        return events.assign(**{"all sides": events.sum(axis=1)})
+
+    def _ended(self, ending: str) -> int:
+        return int((self.games["ending"] == ending).sum())
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        figures = self.levels.drop(columns="winner").to_dict("records")
+        return {
+            "scenario": self.label,
+            "games": len(self.games),
+            "seed": self.seed,
+            "policies": self.policies,
+            "levels": [
+                level.model_dump() | row
+                for level, row in zip(self._record.levels, figures, strict=True)
+            ],
+            "score": self.score.to_dict("index"),
+            "turns": float(self.games["turns"].mean()),
+            "capped": self._ended("capped"),
+            "stalled": self._ended("stalled"),
+            "events": self.events["all sides"].to_dict(),
+            "notes": self.notes,
+            "cpu_seconds": self._record.cpu_seconds,
+        }
+
+    def plot(self) -> "Figure":
+        """The share of each victory level, with its interval."""
+        from experiments.charts.levels import run_chart
+
+        return run_chart(self)
+
+    def _players(self) -> str:
+        return ", ".join(f"{side} {name}" for side, name in self.policies.items())
+
+    def _heading(self) -> str:
+        return f"{self.label}: {len(self.games):,} games, seed {self.seed}; {self._players()}"
+
+    def _length(self) -> str:
+        turns = self.games["turns"]
+        low, high = turns.quantile([0.05, 0.95], interpolation="nearest")
+        unfinished = f"{self._ended('stalled'):,} stalled, {self._ended('capped'):,} capped"
+        return f"Length: {turns.mean():.1f} turns, 90% within {low}-{high}; {unfinished}."
+
+    def _summary(self) -> str:
+        rows = [["Victory level", "", "Games", "Share", "95% interval"]]
+        for name, _, count, *share in self.levels.itertuples():
+            bar = "#" * round(_BAR * share[0])
+            rows.append([name, bar.ljust(_BAR), f"{count:,}", *wording.percent(Estimate(*share))])
+        for side, *score in self.score.itertuples():
+            rows.append([f"Score, {side}", "", "", *wording.percent(Estimate(*score))])
+        return f"{self._heading()}\n\n{wording.table(rows, 2)}\n{self._length()}"
+
+    def __str__(self) -> str:
+        events = self.events[self.sides]
+        rows = [[name, *(f"{mean:.2f}" for mean in means)] for name, *means in events.itertuples()]
+        used = wording.table([["In the mean game", *self.sides], *rows])
+        return "\n\n".join([self._summary(), used, wording.bullets("Notes", self.notes)])
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        return wording.page(self._heading(), self.levels, self.score, self._length(), self.notes)

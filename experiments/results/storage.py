@@ -1,0 +1,122 @@
+"""Result folders: manifest.json, games.parquet and levels.png."""
+
+import json
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pydantic
+from pyarrow import parquet
+
+from experiments.results.comparison import Comparison
+from experiments.results.manifest import FORMAT, CaseRecord, Manifest
+from experiments.results.run import Run
+from simcore.errors import InputError
+
+MANIFEST, GAMES, CHART = "manifest.json", "games.parquet", "levels.png"
+ENDINGS = ["finished", "stalled", "capped"]
+_ROWS_AT_ONCE = 100_000
+
+
+def _read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    try:
+        data = json.loads(path.read_bytes())
+        if isinstance(data, dict) and data.get("format", FORMAT) != FORMAT:
+            cause = f"this release reads format {FORMAT}, not {data['format']}"
+            raise InputError(cause, "format", str(path))
+        return Manifest.model_validate(data)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", source=str(path)) from None
+    except (json.JSONDecodeError, UnicodeDecodeError, pydantic.ValidationError) as error:
+        raise InputError(f"not a result's manifest: {error}", source=str(path)) from None
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(
+            f"cannot write there: {error.strerror}", source=f"--out {folder}"
+        ) from None
+
+
+def claim(folder: Path, manifest: Manifest, overwrite: bool) -> None:
+    """Before any play: make sure that the folder can be written, and that nothing will be lost."""
+    make_folder(folder)
+    if overwrite or not any((folder / name).exists() for name in (MANIFEST, GAMES, CHART)):
+        return
+    try:
+        same = _read_manifest(folder).inputs() == manifest.inputs()
+    except InputError:
+        same = False
+    if not same:
+        cause = "it holds other results; name a new folder, or add --overwrite"
+        raise InputError(cause, source=f"--out {folder}")
+
+
+def _batches(runs: list[Run], schema: pa.Schema) -> Iterator[pa.Table]:
+    """A column that one case lacks is null in its rows."""
+    for run in runs:
+        for start in range(0, len(run.games), _ROWS_AT_ONCE):
+            rows = run.games.iloc[start : start + _ROWS_AT_ONCE].assign(case=run.label)
+            columns = [
+                pa.array(rows[field.name]).cast(field.type)
+                if field.name in rows
+                else pa.nulls(len(rows), field.type)
+                for field in schema
+            ]
+            yield pa.table(columns, schema=schema)
+
+
+def _write_games(path: Path, runs: list[Run]) -> None:
+    names = dict.fromkeys(["case", *(name for run in runs for name in run.games)])
+    words = ("case", "level", "ending")
+    schema = pa.schema((name, pa.string() if name in words else pa.int32()) for name in names)
+    with parquet.ParquetWriter(path, schema, compression="zstd") as writer:
+        for batch in _batches(runs, schema):
+            writer.write_table(batch)
+
+
+def save(folder: Path, manifest: Manifest, result: Run | Comparison) -> None:
+    """Write all three files aside and then move them in, so that a failure spoils nothing."""
+    try:
+        with tempfile.TemporaryDirectory(dir=folder) as temporary:
+            aside = Path(temporary)
+            _write_games(aside / GAMES, [result] if isinstance(result, Run) else result.cases)
+            result.plot().savefig(aside / CHART)
+            (aside / MANIFEST).write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
+            for name in (GAMES, CHART, MANIFEST):
+                os.replace(aside / name, folder / name)
+    except OSError as error:
+        raise InputError(f"cannot write there: {error}", source=f"--out {folder}") from None
+
+
+def _read_games(path: Path, record: CaseRecord, expected: int) -> pd.DataFrame:
+    try:
+        table = parquet.read_table(
+            path, columns=record.columns, filters=[("case", "=", record.label)]
+        )
+    except (OSError, pa.ArrowException) as error:
+        raise InputError(f"cannot be read: {error}", source=str(path)) from None
+    if table.num_rows != expected:
+        cause = f"it holds {table.num_rows:,} games of {record.label}, not {expected:,}"
+        raise InputError(cause, source=str(path))
+    games: pd.DataFrame = table.to_pandas(split_blocks=True, self_destruct=True)
+    games["level"] = pd.Categorical(games["level"], [level.name for level in record.levels])
+    games["ending"] = pd.Categorical(games["ending"], ENDINGS)
+    return games
+
+
+def load(folder: str | os.PathLike[str]) -> Run | Comparison:
+    """Open what `run` or `compare` wrote with `out`."""
+    manifest = _read_manifest(Path(folder))
+    runs = [
+        Run(record, manifest.seed, _read_games(Path(folder) / GAMES, record, manifest.games))
+        for record in manifest.cases
+    ]
+    return runs[0] if manifest.command == "run" else Comparison(runs)

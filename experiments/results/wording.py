@@ -1,0 +1,66 @@
+"""Numbers and tables as text, and the verdict on a difference."""
+
+import html
+from collections.abc import Sequence
+
+import pandas as pd
+
+from experiments.results.intervals import Estimate
+
+POINT = 0.01
+LOPSIDED = 0.95
+
+
+def percent(estimate: Estimate) -> list[str]:
+    return [f"{estimate.value:.1%}", f"{estimate.low:.1%} to {estimate.high:.1%}"]
+
+
+def points(estimate: Estimate) -> list[str]:
+    value, low, high = (figure / POINT for figure in estimate)
+    return [f"{value:+.1f}", f"{low:+.1f} to {high:+.1f}"]
+
+
+def table(rows: Sequence[Sequence[str]], text_columns: int = 1) -> str:
+    """Align rows of cells: text to the left, and the remaining columns to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "   ".join(
+            cell.ljust(width) if k < text_columns else cell.rjust(width)
+            for k, (cell, width) in enumerate(zip(row, widths, strict=True))
+        ).rstrip()
+        for row in rows
+    )
+
+
+def bullets(title: str, items: Sequence[str]) -> str:
+    return "\n".join([title, *(f"- {item}" for item in items)])
+
+
+def page(*parts: str | Sequence[str] | pd.DataFrame) -> str:
+    """HTML for a notebook, from paragraphs, lists and tables."""
+    blocks = []
+    for part in parts:
+        if isinstance(part, pd.DataFrame):
+            blocks.append(part.to_html(float_format="{:.3f}".format, na_rep=""))
+        elif isinstance(part, str):
+            blocks.append(f"<p>{html.escape(part)}</p>")
+        else:
+            blocks.append(f"<ul>{''.join(f'<li>{html.escape(item)}</li>' for item in part)}</ul>")
+    return "\n".join(blocks)
+
+
+def verdict(side: str, before: float, after: float, change: Estimate) -> str:
+    """What a change in one side's score amounts to."""
+    value, interval = points(change)
+    figures = f"{side} {value} points, 95% interval {interval}"
+    if change.excludes_zero and abs(change.value) >= POINT:
+        direction = "raises" if change.value > 0 else "lowers"
+        return f"it {direction} the {side}'s score from {before:.1%} to {after:.1%} ({figures})"
+    if min(before, after) >= LOPSIDED or max(before, after) <= 1 - LOPSIDED:
+        scores = f"the {side} scores {before:.1%} and {after:.1%}"
+        return f"both cases are too lopsided to tell ({scores}); even the forces and compare again"
+    if not change.excludes_zero:
+        return f"no detectable effect ({figures})"
+    if max(-change.low, change.high) < POINT:
+        return f"under a point, so negligible ({figures})"
+    return f"a small effect, of about a point at most; more games would pin it down ({figures})"
