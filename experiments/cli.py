@@ -1,9 +1,7 @@
 """The `ogresim` command. Each subcommand is a thin call of the function of the same name."""
 
 import json
-import os
 import sys
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -35,16 +33,16 @@ Policy = Annotated[
     typer.Option(metavar="SIDE=NAME", help="A side's player; tactical by default."),
 ]
 Out = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="Write the chart, games and manifest here.")
+    str | None, typer.Option(metavar="DIR", help="Write the chart, games and manifest here.")
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace other results in --out.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def _show(result: Any, as_json: bool, out: Path | None = None) -> None:
+def _show(result: Any, as_json: bool, out: str | None = None) -> None:
     print(json.dumps(result.to_dict(), indent=2) if as_json else result, flush=True)
     if out is not None:
-        print(f"Saved in {out}{os.sep}", file=sys.stderr)
+        print(f"Saved in {out}", file=sys.stderr)
 
 
 @app.command("list")
@@ -58,7 +56,7 @@ def check(
     case: Case,
     set: Set = None,
     unset: Unset = None,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Draw the map here.")] = None,
+    out: Annotated[str | None, typer.Option(metavar="DIR", help="Draw the map here.")] = None,
     as_json: Json = False,
 ) -> None:
     """Validate a case, and show its forces, rulings and map."""

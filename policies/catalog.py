@@ -21,6 +21,8 @@ def describe() -> dict[str, str]:
 
 
 def find_player(name: str) -> Player:
+    if ".py" in name:
+        raise InputError(f"policy files are not in this release; use {', '.join(_PLAYERS)}")
     if name not in _PLAYERS:
         raise InputError(unknown("policy", name, _PLAYERS))
     return _PLAYERS[name][0]

@@ -3,7 +3,8 @@
 import difflib
 from collections.abc import Iterable
 
-_MOST_LISTED = 12
+_MOST_LISTED = 16
+_CLOSE = 0.5
 
 
 class InputError(ValueError):
@@ -29,5 +30,8 @@ def unknown(what: str, name: str, valid: Iterable[str]) -> str:
     names = list(valid)
     if not names:
         return f"unknown {what} {name!r}; there is no {what} to name here"
+    near = nearest(name, names)
+    close = difflib.SequenceMatcher(None, name.lower(), near.lower()).ratio() >= _CLOSE
+    advice = f"did you mean {near!r}?" if close else f"the nearest is {near!r}."
     listing = f" (valid: {', '.join(names)})" if 1 < len(names) <= _MOST_LISTED else ""
-    return f"unknown {what} {name!r}; did you mean {nearest(name, names)!r}?{listing}"
+    return f"unknown {what} {name!r}; {advice}{listing}"

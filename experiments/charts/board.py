@@ -1,5 +1,6 @@
 """Draws a map, with numbered hexes, and a case's zones on it."""
 
+import itertools
 import math
 from collections.abc import Iterable
 
@@ -24,6 +25,7 @@ _TERRAIN = {
     "water": "#8fbfe6",
     "crater": "#6f655c",
 }
+_REGIONS = ("#111111", "#7b2d8e", "#b8860b", "#d1246b")
 _ANGLES = np.radians(np.arange(-120, 240, 60))  # corners k and k + 1 bound the side facing k
 _CORNERS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _INCHES_PER_HEX = 0.4
@@ -108,7 +110,10 @@ def case_chart(case: Case) -> Chart:
             if piece.hex is not None:
                 x, y = _centers(board)[piece.hex]
                 box = {"boxstyle": "round,pad=0.2", "fc": color, "ec": "white"}
-                axes.text(x, y + 0.35, piece.name or "", size=7, ha="center", c="white", bbox=box)
+                axes.text(x, y + 0.5, piece.name or "", size=7, ha="center", c="white", bbox=box)
+    held = {g.subject: g.hexes for side in case.sides for g in side.goals if g.hexes}
+    for (name, hexes), color in zip((held | case.regions).items(), itertools.cycle(_REGIONS)):
+        legend += _lines(axes, _outline(board, hexes), plain(name), color, 2, "-.")
     axes.set_title(f"{plain(case.scenario.name)} on {map_title(board)}", loc="left", weight="bold")
     chart.legend(handles=legend, loc="outside right center", frameon=False)
     return chart

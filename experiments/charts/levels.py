@@ -41,7 +41,7 @@ def _colors(runs: "list[Run]") -> dict[str, Any]:
 
 
 def _label(text: str) -> str:
-    return plain(textwrap.fill(text, 32))
+    return plain(textwrap.fill(text, 30, max_lines=4, placeholder=" ..."))
 
 
 def _chart(title: str, findings: list[str], notes: list[str], run: "Run", height: float) -> Chart:
@@ -113,7 +113,7 @@ def _changes(axes: Axes, changes: pd.DataFrame, labels: list[str], colors: list[
     changes = changes[["value", "low", "high"]] / POINT
     rows = range(len(changes))
     whiskers = {"ecolor": INK, "capsize": 3, "lw": 1}
-    bars = axes.barh(
+    axes.barh(
         rows,
         changes["value"],
         0.6,
@@ -121,9 +121,11 @@ def _changes(axes: Axes, changes: pd.DataFrame, labels: list[str], colors: list[
         color=colors,
         error_kw=whiskers,
     )
-    axes.bar_label(bars, [f"{value:+.1f}" for value in changes["value"]], padding=4, size=9)
+    for row, (value, low, high) in enumerate(changes.to_numpy()):
+        figures = f"{value:+.1f}  ({low:+.1f} to {high:+.1f})"
+        axes.text(1.01, row, figures, size=9, va="center", transform=axes.get_yaxis_transform())
     axes.axvline(0, color=INK, lw=0.8)
-    span = 1.25 * max(1.0, float(changes.abs().to_numpy().max()))
+    span = 1.1 * max(1.0, float(changes.abs().to_numpy().max()))
     axes.set_yticks(rows, list(map(_label, labels)))
     axes.set(xlim=(-span, span))
 
@@ -136,16 +138,21 @@ def comparison_chart(comparison: "Comparison") -> Chart:
     labels, hues = [run.label for run in runs[1:]], list[Any](["#999999"] * len(changes))
     what = f"the {side}'s score"
     if len(runs) == 2:
-        by_level = comparison.level_differences.droplevel("case").loc[list(colors)]
+        by_level = comparison.level_differences.droplevel("case")
+        shared = [name for name in colors if name in by_level.index]
+        by_level = by_level.loc[shared]
         changes, what = pd.concat([by_level, changes.reset_index(drop=True)]), "share and score"
-        labels, hues = [*colors, f"{side}'s score"], [*colors.values(), "#999999"]
-    heights = [0.55 * len(runs), 0.3 * len(changes) + 0.1]
-    title = f"{runs[0]._record.scenario['name']}: victory levels"
+        labels, hues = [*shared, f"{side}'s score"], [*map(colors.get, shared), "#999999"]
+    label_height = 0.1 + 0.18 * max(len(_label(run.label).splitlines()) for run in runs)
+    change_height = 0.3 if len(runs) == 2 else max(0.3, label_height)
+    heights = [max(0.55, label_height) * len(runs), change_height * len(changes) + 0.1]
+    names = dict.fromkeys(run._record.scenario["name"] for run in runs)
+    title = textwrap.shorten(f"Victory levels in {' and '.join(names)}", 80)
     chart = _chart(title, comparison._verdicts(), comparison.notes, runs[0], sum(heights) + 1.4)
     upper, lower = chart.subplots(2, height_ratios=heights)
     _stacked_levels(upper, runs, colors)
     _changes(lower, changes, labels, hues)
-    lower.set_xlabel(plain(f"Change in {what} against {runs[0].label}, in points"))
+    lower.set_xlabel(plain(f"Change in {what} against the first case, in points"))
     _tidy(upper)
     _tidy(lower)
     return chart

@@ -2,11 +2,10 @@
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
 
 from experiments.results.checked import Checked
 from experiments.results.replay import Replay
-from experiments.results.storage import make_folder
+from experiments.results.storage import make_folder, save_map
 from experiments.running.cases import (
     MAX_SEED,
     CaseLike,
@@ -19,8 +18,6 @@ from experiments.running.progress import compile_notice
 from simcore.engine import Engine
 from simcore.files.case import Settings
 
-MAP = "map.png"
-
 
 def check(
     case: CaseLike,
@@ -32,8 +29,7 @@ def check(
     """Validate a case without playing it. `out` is a folder for a picture of the map."""
     checked = Checked(open_case(case, set, unset))
     if out is not None:
-        make_folder(Path(out))
-        checked.plot().savefig(Path(out) / MAP)
+        save_map(make_folder(out), checked.plot())
     return checked
 
 

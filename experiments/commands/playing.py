@@ -2,9 +2,7 @@
 
 import dataclasses
 import os
-from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -74,8 +72,9 @@ class _Batch:
         self, out: str | os.PathLike[str] | None, overwrite: bool, progress: bool
     ) -> list[Run]:
         manifest, runs = self.manifest, []
-        if out is not None:
-            storage.claim(Path(out), manifest, overwrite)
+        folder = None if out is None else storage.make_folder(out)
+        if folder is not None:
+            storage.claim(folder, manifest, overwrite)
         elif overwrite:
             raise InputError("it needs --out", source="--overwrite")
         for case, players, record in zip(self.cases, self.players, manifest.cases, strict=True):
@@ -86,8 +85,8 @@ class _Batch:
             games = _games_table(case, played)
             record.notes, record.cpu_seconds = run_notes(case, games), played.cpu_seconds
             runs.append(Run(record, manifest.seed, games))
-        if out is not None:
-            storage.save(Path(out), manifest, Comparison(runs) if runs[1:] else runs[0])
+        if folder is not None:
+            storage.save(folder, manifest, Comparison(runs) if runs[1:] else runs[0])
         return runs
 
 
@@ -118,18 +117,19 @@ def _comparable(cases: list[Case]) -> list[Case]:
     """The cases, each under a label of its own."""
     if len(cases) < 2:
         raise InputError("give at least two cases", source="compare")
-    seen: Counter[str] = Counter()
-    labelled = []
+    labelled: dict[str, Case] = {}
     for case in cases:
         if case.scenario.sides.keys() != cases[0].scenario.sides.keys():
             cause = (
                 f"its sides are not those of {cases[0].label}: {', '.join(cases[0].scenario.sides)}"
             )
             raise InputError(cause, "sides", case.label)
-        seen[case.label] += 1
-        suffix = f" ({seen[case.label]})" * (seen[case.label] > 1)
-        labelled.append(dataclasses.replace(case, label=case.label + suffix))
-    return labelled
+        label, number = case.label, 1
+        while label in labelled:
+            number += 1
+            label = f"{case.label} ({number})"
+        labelled[label] = dataclasses.replace(case, label=label)
+    return list(labelled.values())
 
 
 def compare(

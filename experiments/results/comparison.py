@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
+_WIDEST_HEADINGS = 70  # characters; beyond that, cases go by their order
+
+
 class Comparison:
     """`cases` holds a `Run` for each case. Differences are against the first, game by game."""
 
@@ -51,10 +54,10 @@ class Comparison:
 
     @functools.cached_property
     def level_differences(self) -> pd.DataFrame:
-        """By case and victory level: the change in its share, and the 95% interval."""
+        """By case and level, if the first case has it too: the change in share, and its interval."""
         first, rows = self.cases[0], []
         for run in self.cases[1:]:
-            for name in dict.fromkeys([*first.levels.index, *run.levels.index]):
+            for name in first.levels.index.intersection(run.levels.index):
                 shares = [(r.games["level"] == name).to_numpy(np.float64) for r in (first, run)]
                 rows.append((run.label, name, *intervals.paired(*shares)))
         columns = ["case", "level", *Estimate._fields]
@@ -113,6 +116,8 @@ class Comparison:
     def __str__(self) -> str:
         events = pd.DataFrame({run.label: run.events["all sides"] for run in self.cases})
         rows = [[name, *(f"{mean:.2f}" for mean in means)] for name, *means in events.itertuples()]
+        if sum(map(len, events.columns)) > _WIDEST_HEADINGS:
+            events.columns = pd.Index(f"case {number + 1}" for number in range(len(self.cases)))
         return "\n\n".join(
             [
                 *(run._summary() for run in self.cases),

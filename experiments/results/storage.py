@@ -1,10 +1,12 @@
 """Result folders: manifest.json, games.parquet and levels.png."""
 
+import contextlib
 import json
 import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pandas as pd
 import pyarrow as pa
@@ -16,6 +18,10 @@ from experiments.results.manifest import FORMAT, CaseRecord, Manifest
 from experiments.results.run import Run
 from simcore.errors import InputError
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MAP, _MAP_MARK = "map.png", "ogresim check"
 MANIFEST, GAMES, CHART = "manifest.json", "games.parquet", "levels.png"
 ENDINGS = ["finished", "stalled", "capped"]
 _ROWS_AT_ONCE = 100_000
@@ -35,19 +41,36 @@ def _read_manifest(folder: Path) -> Manifest:
         raise InputError(f"not a result's manifest: {error}", source=str(path)) from None
 
 
-def make_folder(folder: Path) -> None:
+@contextlib.contextmanager
+def _writing(folder: Path) -> Iterator[None]:
     try:
+        yield
+    except OSError as error:
+        cause = f"cannot write there: {error.strerror or error}"
+        raise InputError(cause, source=f"--out {folder}") from None
+
+
+def make_folder(out: str | os.PathLike[str]) -> Path:
+    if not os.fspath(out):
+        raise InputError("it needs a folder's name", source="--out")
+    folder = Path(out).expanduser()
+    with _writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise InputError(
-            f"cannot write there: {error.strerror}", source=f"--out {folder}"
-        ) from None
+    return folder
+
+
+def save_map(folder: Path, picture: "Figure") -> None:
+    """It replaces an earlier picture of ours, which can always be drawn again, and nothing else."""
+    path = folder / MAP
+    with _writing(folder):
+        if path.exists() and _MAP_MARK.encode() not in path.read_bytes():
+            raise InputError(f"it holds some other {MAP}", source=f"--out {folder}")
+        picture.savefig(path, metadata={"Software": _MAP_MARK})
 
 
 def claim(folder: Path, manifest: Manifest, overwrite: bool) -> None:
-    """Before any play: make sure that the folder can be written, and that nothing will be lost."""
-    make_folder(folder)
+    """Before any play: make sure that nothing in the folder will be lost."""
     if overwrite or not any((folder / name).exists() for name in (MANIFEST, GAMES, CHART)):
         return
     try:
@@ -84,16 +107,13 @@ def _write_games(path: Path, runs: list[Run]) -> None:
 
 def save(folder: Path, manifest: Manifest, result: Run | Comparison) -> None:
     """Write all three files aside and then move them in, so that a failure spoils nothing."""
-    try:
-        with tempfile.TemporaryDirectory(dir=folder) as temporary:
-            aside = Path(temporary)
-            _write_games(aside / GAMES, [result] if isinstance(result, Run) else result.cases)
-            result.plot().savefig(aside / CHART)
-            (aside / MANIFEST).write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
-            for name in (GAMES, CHART, MANIFEST):
-                os.replace(aside / name, folder / name)
-    except OSError as error:
-        raise InputError(f"cannot write there: {error}", source=f"--out {folder}") from None
+    with _writing(folder), tempfile.TemporaryDirectory(dir=folder) as temporary:
+        aside = Path(temporary)
+        _write_games(aside / GAMES, [result] if isinstance(result, Run) else result.cases)
+        result.plot().savefig(aside / CHART)
+        (aside / MANIFEST).write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
+        for name in (GAMES, CHART, MANIFEST):
+            os.replace(aside / name, folder / name)
 
 
 def _read_games(path: Path, record: CaseRecord, expected: int) -> pd.DataFrame:
@@ -114,9 +134,10 @@ def _read_games(path: Path, record: CaseRecord, expected: int) -> pd.DataFrame:
 
 def load(folder: str | os.PathLike[str]) -> Run | Comparison:
     """Open what `run` or `compare` wrote with `out`."""
-    manifest = _read_manifest(Path(folder))
+    folder = Path(folder).expanduser()
+    manifest = _read_manifest(folder)
     runs = [
-        Run(record, manifest.seed, _read_games(Path(folder) / GAMES, record, manifest.games))
+        Run(record, manifest.seed, _read_games(folder / GAMES, record, manifest.games))
         for record in manifest.cases
     ]
     return runs[0] if manifest.command == "run" else Comparison(runs)

@@ -35,28 +35,42 @@ class Case:
 CaseLike = Case | str | os.PathLike[str]
 
 
-def _listed(options: Any) -> Any:
-    """One option may be given bare."""
-    return [options] if isinstance(options, str) else options
+def _options(name: str, given: Any) -> Any:
+    """A mapping, or a list of texts. One text may be given bare, and None is no option."""
+    if isinstance(given, Mapping) and name != "unset":
+        return given
+    texts = [given] if isinstance(given, str) else [] if given is None else given
+    if not isinstance(texts, list | tuple) or not all(isinstance(text, str) for text in texts):
+        forms = "a list of paths" if name == "unset" else "a dict, or a list of 'KEY=VALUE'"
+        raise InputError(f"should be {forms}, not {given!r}", source=name)
+    return texts
+
+
+def _changes(settings: Settings, unset: Sequence[str]) -> files.Changes:
+    return files.Changes(_options("set", settings), _options("unset", unset))
 
 
 def open_case(case: CaseLike, settings: Settings, unset: Sequence[str]) -> files.Case:
-    """The case's own settings apply first, then those shared by all cases."""
+    """The settings shared by all cases apply first, then the case's own."""
     spec = case if isinstance(case, Case) else Case(case)
-    own = files.Changes(_listed(spec.set), _listed(spec.unset))
-    loaded = files.load_case(spec.name, own, files.Changes(_listed(settings), _listed(unset)))
-    label = spec.label or " ".join([loaded.label, *own.words()])
+    if not isinstance(spec.name, str | os.PathLike):
+        raise InputError(f"a case is a name, a path or a Case, not a {type(spec.name).__name__}")
+    own = _changes(spec.set, spec.unset)
+    loaded = files.load_case(spec.name, _changes(settings, unset), own)
+    brief = [f"{'.'.join(path.split('.')[-2:])}={value}" for path, value in own.pairs()]
+    brief += [f"no {path}" for path in own.unset]
+    label = " ".join([loaded.label, *brief]) if spec.label is None else str(spec.label)
     return dataclasses.replace(loaded, label=label)
 
 
 def _pairs(policies: Policies) -> list[tuple[str, str]]:
-    if isinstance(policies, Mapping):
-        return list(policies.items())
-    for option in _listed(policies):
+    given = _options("policy", policies)
+    if isinstance(given, Mapping):
+        return [(str(side), str(name)) for side, name in given.items()]
+    for option in given:
         if "=" not in option:
             raise InputError("write SIDE=NAME", source=f"--policy {option}")
-    pairs = (option.split("=", 1) for option in _listed(policies))
-    return [(side.strip(), name.strip()) for side, name in pairs]
+    return [(side.strip(), name.strip()) for side, name in (o.split("=", 1) for o in given)]
 
 
 def seat_players(case: files.Case, policies: Policies) -> list[Player]:

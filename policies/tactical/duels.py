@@ -147,5 +147,6 @@ def overrun_gain(
     if building != NOBODY and ours.halves > 0:
         points = min(points, game.units[building].stock)
         prize = points * worth_per_point(setup, game, mind, building) / ours.count
-    loss = stance_of(mind).overrun_caution * notes.nerve * ours.worth / ours.count
+    caution = 1 + (stance_of(mind).overrun_caution - 1) * notes.nerve
+    loss = caution * ours.worth / ours.count
     return fight_value(notes.duel, loss, prize, to_beat)

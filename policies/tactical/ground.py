@@ -51,7 +51,8 @@ def take_bearings(setup: Setup, game: Game, mind: Mind, start: int) -> None:
     if posture == Posture.GUARD and way.quarry != NOWHERE:
         way.pull = per_point * (weights.foot_home if own.on_foot else weights.armor_home)
     if posture == Posture.ASSAULT and unit.hex != NOWHERE:
-        way.cohesion = own.worth * weights.cohesion * notes.nerve
+        way.cohesion = own.worth * notes.nerve
+        way.cohesion *= weights.cohesion if own.on_foot else weights.armor_cohesion
     way.stand_off = TRAVEL_POINT * (own.range + kind.move * (game.step == Step.SECOND_MOVE))
     shells = posture == Posture.ASSAULT and not own.on_foot
     way.near_enough = TRAVEL_POINT * (own.range - 1) if shells and own.range > 0 else 0
@@ -70,6 +71,8 @@ def _progress(setup: Setup, mind: Mind, at: int) -> float:
         category = Category.INFANTRY if notes.profile.on_foot else Category.VEHICLE
         travel = way_to_objective(setup, mind, category, mode)[at]
         score -= way.pull * max(travel, way.near_enough)
+        if travel == 0 and notes.objective.posture == Posture.HOLD:
+            score += weights_of(mind.weights).holding * notes.profile.worth
     if way.cohesion > 0:
         lead = notes.main_body - setup.board.distance[notes.objective.hex][at]
         score -= way.cohesion * max(0.0, lead - _LEAD)
@@ -97,7 +100,7 @@ def _safety(setup: Setup, game: Game, mind: Mind, at: int) -> float:
     company = game.sides[mind.side].load[at] - (way.load if at == notes.reach.start else 0)
     crowding = stance.foot_crowding if own.on_foot else stance.armor_crowding
     spillover = 0.0 if leaves_again else crowding * company / (GROUP * shelter)
-    score = -way.caution * exposure - own.worth * spillover * (threat > 0)
+    score = -way.caution * exposure - notes.nerve * own.worth * spillover * (threat > 0)
     if own.on_foot and threat > 0:
         score += stance.cover * notes.nerve * own.worth * (1 - 1 / shelter)
     if left <= MAY_DISABLE:

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from policies.shared.objective import Objective, Posture
+from policies.shared.objective import Objective
 from policies.tactical.weights import Stance, weights_of
 from simcore.compiled import F64, I16, I32, U64, Bool, Record, Row, kernel, overlay, record
 from simcore.encode.travel import Search
@@ -187,6 +187,4 @@ def notes_of(mind: Mind) -> Notes:
 
 @kernel
 def stance_of(mind: Mind) -> Stance:
-    """Hunting and holding ground share the stance called "fight"."""
-    posture = notes_of(mind).objective.posture
-    return weights_of(mind.weights).stances[posture - (posture >= Posture.HOLD)]
+    return weights_of(mind.weights).stances[notes_of(mind).objective.posture]

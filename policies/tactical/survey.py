@@ -98,7 +98,8 @@ def map_threats(setup: Setup, game: Game, mind: Mind) -> None:
 def steel_nerves(setup: Setup, game: Game, mind: Mind) -> None:
     """Caution fades while nothing happens, and as the enemy closes on what is guarded."""
     notes, weights = notes_of(mind), weights_of(mind.weights)
-    notes.nerve = 1 / (1 + weights.impatience * max(0, game.turn - game.last_action - 1))
+    quiet = max(0, game.turn - game.last_action - 1)
+    notes.nerve = max(0.0, 1 - weights.impatience * quiet)
     if notes.objective.posture == Posture.GUARD and notes.objective.hex != NOWHERE:
         distance, nearest = setup.board.distance[notes.objective.hex], _LAST_STAND_HEXES
         for k in range(notes.foe_count):

@@ -4,10 +4,11 @@ import typing
 from pathlib import Path
 from typing import Annotated
 
+from policies.shared.objective import Posture
 from simcore.compiled import F64, Record, Row, overlay, record
 from simcore.files.reading import read_toml
 
-STANCES = ("assault", "guard", "fight", "leave")
+STANCES = [posture.name.lower() for posture in Posture]
 
 
 @record
@@ -33,7 +34,8 @@ class Stance(Record):
 class Weights(Record):
     damage: F64  # the worth of a tenth of a building that is to be destroyed
     reserve: F64  # missiles to keep for that building, as a multiple of those that it takes
-    cohesion: F64  # share of its worth that an attacker pays for each hex ahead of the rest
+    cohesion: F64  # share of its worth that an assault group pays for each hex ahead of the rest
+    armor_cohesion: F64  # the same for a vehicle
     route_cover: F64  # how much shorter a hex seems to assault infantry for each step of cover
     entry_avoid: F64  # the MP that it gives to enter away from all the enemy
     entry_variety: F64  # the MP by which chance may favour an entry hex
@@ -48,8 +50,9 @@ class Weights(Record):
     beside_pack: F64  # the share of its worth that a missile keeps with a pack at hand
     carry: F64  # the share of a missile's worth gained for each one carried along
     pack: F64  # the share of their worth that the missiles in a pack keep
+    holding: F64  # share of its worth that a counter pays to be in the region to hold
     hazard: F64  # share of its worth that a vehicle pays to avoid a hazard roll
-    impatience: F64  # the caution lost with each quiet turn
+    impatience: F64  # the share of its caution that a side loses with each quiet turn
     foot_forward: F64  # at set-up, the pull toward the enemy, against 1 toward what is guarded
     armor_forward: F64
     setup_cover: F64  # at set-up, the MP that a group gives for each step of cover

@@ -3,22 +3,25 @@
 import contextlib
 import copy
 import os
+import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from simcore.errors import InputError, unknown
 from simcore.files.columns import Column, Function, Vocabulary, list_columns
 from simcore.files.expressions import Code, compile_condition
 from simcore.files.maps import Map, load_map
-from simcore.files.patches import Patched, parse_setting
+from simcore.files.patches import Patched, leaves, parse_setting
 from simcore.files.reading import DATA, UNKNOWN_KEY, find, problems, read_toml, shown, validate
 from simcore.files.regions import Gazetteer, Hexes
 from simcore.files.schema import Scenario
 from simcore.files.sides import Piece, Side, SideReader, place_named
 from simcore.files.starts import check_starts
-from simcore.files.units import UnitType, resolve_units
+from simcore.files.units import UnitType, bundled_units, resolve_units
 from simcore.state import limits
 
 # Either {"units.gev.move": 3} or ["units.gev.move=3"].
@@ -33,13 +36,33 @@ class Changes:
     unset: Sequence[str] = ()
 
     def pairs(self) -> list[tuple[str, Any]]:
-        if not isinstance(self.settings, Mapping):
-            return [parse_setting(setting) for setting in self.settings]
-        # numpy's numbers, as from a loop over np.arange, stand for Python's.
-        return [(k, v.item() if hasattr(v, "item") else v) for k, v in self.settings.items()]
+        if isinstance(self.settings, Mapping):
+            return [(str(path), _plain(value)) for path, value in self.settings.items()]
+        pairs = [parse_setting(setting) for setting in self.settings]
+        for path, value in pairs:
+            if repr(dict(pairs)[path]) != repr(value):
+                raise InputError("it is set twice, to different values", source=f"--set {path}")
+        return pairs
 
     def words(self) -> list[str]:
-        return [*(f"-{path}" for path in self.unset), *(f"{k}={v}" for k, v in self.pairs())]
+        """As command-line options."""
+        given = self.settings
+        if isinstance(given, Mapping):
+            given = [f"{path}={value!r}" for path, value in self.pairs()]
+        unset = [f"--unset {shlex.quote(path)}" for path in self.unset]
+        return unset + [f"--set {shlex.quote(setting)}" for setting in given]
+
+
+def _plain(value: Any) -> Any:
+    """What Python code passes, as TOML would hold it. 3.0 from a numpy range is a count too."""
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    value = value.item() if isinstance(value, np.generic) else value
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 @dataclass(frozen=True)
@@ -54,6 +77,7 @@ class Case:
     columns: dict[str, Column]
     levels: list[Code]  # the last level has no condition
     end: Code
+    changes: tuple[str, ...] = ()  # the options that changed the file
 
     @property
     def pieces(self) -> list[Piece]:
@@ -127,11 +151,17 @@ def _split(label: str) -> tuple[str, list[str]]:
     name, colon, variants = label.rpartition(":")
     if not colon or os.path.isfile(label) or "/" in variants or "\\" in variants:
         return label, []
+    if ":" in name[2:] and not os.path.isfile(name):
+        raise InputError("join variants with +, as in name:first+second", source=label)
     return name, variants.split("+")
 
 
 def _check_variant_keys(tables: dict[str, Any], variants: dict[str, Any]) -> None:
-    """Find a misspelt key even in a variant that is not in use."""
+    """Find a misspelt key or unit even in a variant that is not in use."""
+    defined = (path for patch in (tables, *variants.values()) for path, _ in leaves(patch))
+    units = bundled_units().keys() | {
+        path[1] for path in defined if path[0] == "units" and path[1:]
+    }
     for name, variant in variants.items():
         patched = Patched(copy.deepcopy(tables))
         with contextlib.suppress(InputError):  # it may depend on another variant
@@ -139,6 +169,11 @@ def _check_variant_keys(tables: dict[str, Any], variants: dict[str, Any]) -> Non
         for error in problems(Scenario, patched.tables):
             if error.cause.startswith(UNKNOWN_KEY):
                 raise InputError(error.cause, f"variants.{name}.{error.key}")
+        for path, _ in leaves(variant):
+            if len(path) == 4 and path[2] in ("force", "fill") and path[3] not in units:
+                raise InputError(
+                    unknown("unit", path[3], sorted(units)), ".".join(("variants", name, *path))
+                )
 
 
 def _apply(patched: Patched, names: list[str], changes: Sequence[Changes]) -> None:
@@ -173,9 +208,12 @@ def load_case(case: str | os.PathLike[str], *changes: Changes) -> Case:
     name, variants = _split(label)
     path = find(name, "scenarios", Path())
     patched = Patched(read_toml(path))
+    if "grid" in patched.tables:
+        raise InputError("this is a map; use it with --set map=FILE", source=shown(path))
     try:
         _apply(patched, variants, changes)
         scenario = validate(Scenario, patched.tables)
-        return resolve(label, scenario, _board(scenario, path))
+        resolved = resolve(label, scenario, _board(scenario, path))
+        return replace(resolved, changes=tuple(word for c in changes for word in c.words()))
     except InputError as error:
         raise patched.blame(error, shown(path)) from None

@@ -119,7 +119,7 @@ class Vocabulary:
             "lost_vp": self._weighing(["lost"], lambda unit: unit.vp),
             "start_vp": Function([side], self._start_vp),
             "inside": Function(
-                [side, ("named region", self._subjects(Fact.INSIDE))],
+                [side, ("name under [regions]", self._subjects(Fact.INSIDE))],
                 lambda name, region: {f"{name}.inside.{region}": 1},
             ),
         }

@@ -135,7 +135,8 @@ def compile_condition(text: str, functions: dict[str, Function], key: str) -> Co
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         offset = getattr(error, "offset", 0)
         where = f" near column {offset}" if offset else ""
-        raise InputError(f"cannot read the expression {text!r}{where}", key) from None
+        advice = "compare with ==, >= and the like, and join with lower-case and, or, not"
+        raise InputError(f"cannot read the expression {text!r}{where}; {advice}", key) from None
     try:
         return _bounded(_Compiler(text, functions).condition(tree.body, 0))
     except InputError as error:

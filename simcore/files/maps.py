@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from simcore.errors import InputError, unknown
+from simcore.errors import InputError
 from simcore.files.hexes import HexGrid
 from simcore.files.reading import FORMAT, Format, Table, read_toml, shown, validate
 from simcore.files.terrain import terrain_chart
@@ -109,8 +109,8 @@ def _read_grid(text: str) -> dict[tuple[int, int], str]:
             if symbol in names:
                 cells[column, row] = names[symbol]
             elif symbol != NO_HEX:
-                legend = [f"{mark} ({name})" for mark, name in names.items()]
-                cause = f"hex {column:02}{row:02}: {unknown('terrain', symbol, legend)}"
+                legend = ", ".join(f"{mark} {name}" for mark, name in names.items())
+                cause = f"hex {column:02}{row:02}: unknown terrain {symbol!r}; use {legend}"
                 raise InputError(cause, "grid")
     if not 1 <= len(cells) <= MAX_HEXES:
         raise InputError(f"a map has 1 to {MAX_HEXES:,} hexes, not {len(cells):,}", "grid")

@@ -41,10 +41,10 @@ def _level_number(levels: list[Any], name: str) -> int:
     raise InputError(unknown("level", name, names), f"victory.{name}")
 
 
-def _leaves(patch: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
+def leaves(patch: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
     if isinstance(patch, Mapping) and (patch or not path):
         for key, value in patch.items():
-            yield from _leaves(value, (*path, str(key)))
+            yield from leaves(value, (*path, str(key)))
     else:
         yield path, patch
 
@@ -67,10 +67,11 @@ class Patched:
             if path[:depth] == ("victory",) and isinstance(holder, list):
                 slot = _level_number(holder, key)
             elif not isinstance(holder, dict):
-                cause = "is not a table, so it can only be replaced whole"
+                cause = "is not a table, so it can only be replaced whole; write a list in [ ]"
                 raise InputError(cause, ".".join(path[:depth]))
             elif key not in holder and not create:
-                raise InputError(unknown("key", key, holder), ".".join(path[: depth + 1]))
+                cause = f"the file does not set this: {unknown('key', key, holder)}"
+                raise InputError(cause, ".".join(path[: depth + 1]))
             elif key not in holder:
                 if holder and path[depth - 1 : depth] in (("sides",), ("place",)):
                     hint = f"{key!r} is new here; did you mean {nearest(key, holder)!r}?"
@@ -82,7 +83,7 @@ class Patched:
 
     def merge(self, patch: Mapping[str, Any], origin: str) -> None:
         """Tables merge key by key; lists and values are replaced."""
-        for path, value in _leaves(patch):
+        for path, value in leaves(patch):
             self.origins[".".join(path)] = origin
             holder, slot = self._descend(path, create=True)
             if not (value == {} and isinstance(holder[slot], dict)):

@@ -1,6 +1,8 @@
 """Finds and reads TOML files, and turns a failed validation into an `InputError`."""
 
 import codecs
+import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -52,17 +54,33 @@ def find(name: str, folder: str, beside: Path) -> Path:
     if name in bundled(folder):
         return DATA / folder / f"{name}.toml"
     for path in (beside / name, beside / f"{name}.toml", Path(name)):
-        if path.is_file():
+        if os.path.isfile(path):
             return path
     what = folder.removesuffix("s")
-    nearby = [str(Path(name).with_name(p.name)) for p in (beside / name).parent.glob("*.toml")]
-    names = bundled(folder) + (nearby if name.endswith(".toml") else [])
+    nearby = (beside / name).parent.glob("*.toml") if name.endswith(".toml") else []
+    names = bundled(folder) + [str(Path(name).with_name(path.name)) for path in nearby]
     raise InputError(f"no such file, and {unknown(what, name, names)}")
 
 
 def shown(path: Path) -> str:
     """How messages name a file."""
     return path.name if DATA in path.parents else str(path)
+
+
+_CURES = {
+    r"[=\[,]\s*0[0-9]": 'put a hex in quotes, as in "0811"',
+    "[\u2018\u2019\u201c\u201d]": "use straight quotes",
+    "\u00a0": "it holds a non-breaking space; type a plain one",
+    "^```": "delete this Markdown fence",
+    r"=\s*(True|False)\b": "write true or false in lower case",
+}
+
+
+def _cure(text: str, error: str) -> str:
+    """Advice on the line that TOML refused, if its fault is a common one."""
+    number = re.search(r"at line ([0-9]+)", error)
+    line = text.split("\n")[int(number[1]) - 1] if number else ""
+    return next((f": {cure}" for fault, cure in _CURES.items() if re.search(fault, line)), "")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -72,14 +90,17 @@ def read_toml(path: Path) -> dict[str, Any]:
         data = path.read_bytes()
         wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         text = data.decode("utf-16" if wide else "utf-8-sig")
-        return tomllib.loads("\n".join(text.replace("\r\n", "\n").split("\r")))
+        text = re.sub("\r\n?", "\n", text)
+        return tomllib.loads(text)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", source=shown(path)) from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"line {line} is not UTF-8; save it so", source=shown(path)) from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"not valid TOML: {error}", source=shown(path)) from None
+        raise InputError(
+            f"not valid TOML: {error}{_cure(text, str(error))}", source=shown(path)
+        ) from None
 
 
 def _explain(detail: Any) -> InputError:
@@ -94,9 +115,12 @@ def _explain(detail: Any) -> InputError:
     elif kind == "literal_error" and isinstance(detail["input"], str):
         options = detail["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", ")
         cause = unknown("value", detail["input"], options)
+    elif kind in ("too_short", "too_long"):
+        cause = "should have" + cause.partition("should have")[2].replace(" after validation", "")
+    elif kind == "bool_type":
+        cause = f"should be true or false, not {detail['input']!r}"
     elif kind != "value_error":
-        cause = cause.removeprefix("Input ")
-        cause += "" if kind.startswith("too_") else f", not {detail['input']!r}"
+        cause = f"{cause.removeprefix('Input ')}, not {detail['input']!r}"
     return InputError(cause, ".".join(part for part in path if part != "[key]"))
 
 

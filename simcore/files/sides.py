@@ -7,7 +7,7 @@ from simcore.files.buying import Purchase, buy
 from simcore.files.maps import Map
 from simcore.files.regions import Gazetteer, Hexes
 from simcore.files.schema import Placement, Scenario, SideTable
-from simcore.files.units import UnitType
+from simcore.files.units import UnitType, bundled_units
 from simcore.state.limits import GROUP
 
 
@@ -65,6 +65,21 @@ def _placed(name: str, side: str, spot: Placement, units: dict[str, UnitType], b
     return Piece(spot.unit, side, spot.sp or _stock(unit), name, at)
 
 
+def _check_sp_is_used(scenario: Scenario) -> None:
+    bases = {change.based_on for change in scenario.units.values()}
+    for kind, change in scenario.units.items():
+        spots = {
+            f"sides.{side}.place.{name}.sp": spot.sp
+            for side, table in scenario.sides.items()
+            for name, spot in table.place.items()
+            if spot.unit == kind
+        }
+        changed = "sp" in change.model_fields_set and kind in bundled_units()
+        if changed and spots and all(spots.values()) and kind not in bases:
+            cause = f"it would have no effect: set {' and '.join(spots)} instead"
+            raise InputError(cause, f"units.{kind}.sp")
+
+
 def place_named(scenario: Scenario, units: dict[str, UnitType], places: Gazetteer) -> list[Piece]:
     """The units that the scenario puts on the map. Their names become places."""
     pieces: list[Piece] = []
@@ -83,6 +98,7 @@ def place_named(scenario: Scenario, units: dict[str, UnitType], places: Gazettee
                 raise InputError(f"hex {spot.hex} already holds another side's unit", f"{key}.hex")
             if sum(stack_load(units[p.kind]) for p in stack) > scenario.rules.stacking * GROUP:
                 raise InputError(f"hex {spot.hex} would be overstacked", f"{key}.hex")
+    _check_sp_is_used(scenario)
     return pieces
 
 

@@ -99,6 +99,8 @@ def _check(name: str, start: UnitType, change: UnitType, unit: UnitType) -> None
         raise InputError("a unit with a second move needs a first", f"{key}.move")
     if unit.missile_attack and not unit.attack:
         raise InputError("a squad with a missile needs an attack of its own", f"{key}.attack")
+    if unit.missile_attack and not unit.missile_range:
+        raise InputError("a missile needs a range", f"{key}.missile_range")
     if "missile_range" in change.model_fields_set and not unit.missile_attack:
         raise InputError("needs a `missile_attack` as well", f"{key}.missile_range")
 

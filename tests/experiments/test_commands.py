@@ -157,3 +157,29 @@ def test_the_chart_shows_the_shares(comparison):
     run = comparison[0].cases[0]
     widths = [bar.get_width() for bar in run.plot().axes[0].patches]
     assert widths == pytest.approx(list(run.levels["share"]))
+
+
+def test_a_cases_own_settings_outrank_the_shared_ones():
+    path = "sides.north.force.gev"
+    result = ex.compare(CLASH, ex.Case(CLASH, set={path: 5.0}, label=5), set={path: 1}, games=2)
+    fielded = result.games[["north.on_map.gev", "north.lost.gev"]].sum(axis=1)
+    assert (list(fielded), result.cases[1].label) == ([1, 1, 5, 5], "5")
+    assert f"Changed from the file by --set {path}=1" in result.cases[0].notes
+
+
+@pytest.mark.parametrize(
+    "options", [{"set": {"units.gev.vp", 3}}, {"policy": {"north": None}}, {"games": 2.5}]
+)
+def test_wrong_python_arguments_are_input_errors(options):
+    with pytest.raises(ex.InputError):
+        ex.run(CLASH, **options)
+
+
+def test_check_replaces_only_its_own_picture(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    ex.check(MELEE, out="~")
+    ex.check(MELEE, out=tmp_path)
+    (tmp_path / "map.png").write_text("mine")
+    with pytest.raises(ex.InputError, match="some other"):
+        ex.check(MELEE, out="~")
+    assert (tmp_path / "map.png").read_text() == "mine"

@@ -122,7 +122,11 @@ def test_the_stagger_decides_which_hexes_touch():
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("02 . T T", "02 . t T", "grid: hex 0202: unknown terrain 't'; did you mean 'T (town)'"),
+        (
+            "02 . T T",
+            "02 . t T",
+            "grid: hex 0202: unknown terrain 't'; use . clear, b beach, T town",
+        ),
         ("02 . T T", "02 . T", "grid: row 02 has 11 hexes"),
         ("03 . . .", "04 . . .", "grid: row 03 is numbered 04"),
         ("0204 0304", "0304", "roads: 0104 does not touch 0304; it touches 0103, 0204"),
