@@ -54,7 +54,7 @@ class Comparison:
 
     @functools.cached_property
     def level_differences(self) -> pd.DataFrame:
-        """By case and level, if the first case has it too: the change in share, and its interval."""
+        """By case and level, if the first case has it too: the change in share, with interval."""
         first, rows = self.cases[0], []
         for run in self.cases[1:]:
             for name in first.levels.index.intersection(run.levels.index):

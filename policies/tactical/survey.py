@@ -96,10 +96,11 @@ def map_threats(setup: Setup, game: Game, mind: Mind) -> None:
 
 @kernel
 def steel_nerves(setup: Setup, game: Game, mind: Mind) -> None:
-    """Caution fades while nothing happens, and as the enemy closes on what is guarded."""
+    """Caution fades in a lull, in the middle third of the turns allowed, and in a last stand."""
     notes, weights = notes_of(mind), weights_of(mind.weights)
     quiet = max(0, game.turn - game.last_action - 1)
-    notes.nerve = max(0.0, 1 - weights.impatience * quiet)
+    late = max(0.0, 3 * game.turn / setup.rules.turn_limit - 1)
+    notes.nerve = max(0.0, 1 - weights.impatience * quiet - late)
     if notes.objective.posture == Posture.GUARD and notes.objective.hex != NOWHERE:
         distance, nearest = setup.board.distance[notes.objective.hex], _LAST_STAND_HEXES
         for k in range(notes.foe_count):

@@ -10,6 +10,7 @@ from policies.tactical.supply import (
     pack_to_pick_up,
     reload_gain,
 )
+from policies.tactical.weights import weights_of
 from simcore.compiled import kernel
 from simcore.rules.orders import add_unit, order_move, order_task
 from simcore.rules.overrun import again_fault
@@ -35,6 +36,8 @@ def order_supply(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     reloading = able * reload_gain(setup, game, mind, at) + others_fire if able > 0 else 0.0
     pack = pack_to_pick_up(setup, game, counter)
     carrying = 0.0 if pack == NOBODY else carrying_gain(setup, game, mind, pack)
+    if notes.foot_threat[at] == 0:
+        carrying *= weights_of(mind.weights).pick_up
     if staying + max(reloading, carrying) <= notes.score or max(reloading, carrying) <= 0:
         return False
     if carrying > reloading:

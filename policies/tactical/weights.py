@@ -21,7 +21,7 @@ class Stance(Record):
     armor_caution: F64
     overrun_caution: F64  # how heavily a counter counts its losses in an overrun
     sharing: F64  # how far each other exposed counter dilutes an enemy's threat
-    missile_threat: F64  # the chance that an enemy missile in range is fired
+    missile_threat: F64  # how heavily an enemy missile counts as a threat
     cover: F64  # share of its worth that a group pays for cover under threat
     foot_crowding: F64  # share of its worth that a group pays to avoid a stackmate under threat
     armor_crowding: F64
@@ -43,12 +43,13 @@ class Weights(Record):
     last_stand: F64  # the caution that guards lose as the enemy comes near it
     foot_home: F64  # a guarding group's pull toward it
     armor_home: F64
-    reload: F64  # the share of a missile's worth gained by reloading
-    reload_in_range: F64  # the same, as a share of the next shot at the objective
+    reload: F64  # the gain from reloading, as a multiple of the worth of a missile
+    reload_in_range: F64  # the same, as a multiple of the next shot at the objective
     resupply: F64  # the share of a reload's gain that draws a group to a pack
     escort: F64  # the same, for a team that is still loaded
     beside_pack: F64  # the share of its worth that a missile keeps with a pack at hand
     carry: F64  # the share of a missile's worth gained for each one carried along
+    pick_up: F64  # multiplies that for a pack on the ground, when no enemy is near
     pack: F64  # the share of their worth that the missiles in a pack keep
     holding: F64  # share of its worth that a counter pays to be in the region to hold
     hazard: F64  # share of its worth that a vehicle pays to avoid a hazard roll

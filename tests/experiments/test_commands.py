@@ -5,7 +5,7 @@ import pytest
 
 import experiments as ex
 from experiments.running import runner
-from tests.cases import CLASH, MELEE
+from tests.cases import CLASH, FOLDER, MELEE
 
 PACKS = "forlorn-hope:reload-packs"
 
@@ -183,3 +183,13 @@ def test_check_replaces_only_its_own_picture(tmp_path, monkeypatch):
     with pytest.raises(ex.InputError, match="some other"):
         ex.check(MELEE, out="~")
     assert (tmp_path / "map.png").read_text() == "mine"
+
+
+def test_a_result_of_format_1_still_opens():
+    stored = ex.load(FOLDER / "result-format-1")
+    assert [(run.label, len(run.games)) for run in stored.cases] == [
+        ("forlorn-hope", 6),
+        (PACKS, 6),
+    ]
+    assert stored.cases[1].games["attacker.reloads"].sum() == 27
+    assert "Verdict" in str(stored)
