@@ -52,7 +52,9 @@ def _chart(title: str, findings: list[str], notes: list[str], run: "Run", height
     top, bottom = 0.55 + 0.19 * len(above), 0.15 + 0.15 * len(below)
     total = top + height + bottom
     chart = Chart(figsize=(_WIDTH, total), dpi=DPI)
-    chart.set_layout_engine("constrained", rect=(0, bottom / total, 0.99, height / total))
+    chart.set_layout_engine(
+        "constrained", rect=(0.01, bottom / total, 0.98, height / total), hspace=0.08
+    )
     chart.text(0.015, 1 - 0.12 / total, plain(title), size=13, weight="bold", va="top")
     chart.text(0.015, 1 - 0.45 / total, "\n".join(above), size=10, va="top", color=INK)
     chart.text(0.015, 0.08 / total, "\n".join(below), size=7.5, va="bottom", color="#666666")

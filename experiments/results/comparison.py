@@ -87,7 +87,8 @@ class Comparison:
         shown = first.sides if len(first.sides) > 2 else first.sides[:1]
         return [
             f"{case} against {first.label}: {verdict}."
-            for (case, side), *_, verdict in self.differences.itertuples()
+            + wording.shifts(self._level_changes(case), value) * (side == shown[-1])
+            for (case, side), value, *_, verdict in self.differences.itertuples()
             if side in shown
         ]
 

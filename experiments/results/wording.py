@@ -64,3 +64,14 @@ def verdict(side: str, before: float, after: float, change: Estimate) -> str:
     if max(-change.low, change.high) < POINT:
         return f"under a point, so negligible ({figures})"
     return f"a small effect, of about a point at most; more games would pin it down ({figures})"
+
+
+def shifts(changes: dict[str, Estimate], score_change: float) -> str:
+    """Name the levels that clearly moved by over twice the score, which would hide them."""
+    least = max(POINT, 2 * abs(score_change))
+    moved = [
+        f"{name} {points(change)[0]}"
+        for name, change in changes.items()
+        if change.low > least or change.high < -least
+    ]
+    return f" The levels move more: {', '.join(moved)} points." if moved else ""

@@ -42,7 +42,8 @@ def _signature(declared: Declared) -> Any:
 
 
 @functools.cache
-def _front_end(kernel: Kernel) -> Any:
+def _front_end(kernel: Kernel) -> tuple[_Unoptimised, Any]:
+    """A kernel's LLVM code, and numba's description of the function in it."""
     function = kernel.function
     # Callees go first, so that an error is reported where it is, not at each call above it.
     for step in dis.get_instructions(function):
@@ -56,19 +57,20 @@ def _front_end(kernel: Kernel) -> Any:
     typing, target = cpu_target.typing_context, cpu_target.target_context
     library = _Unoptimised(target.codegen(), function.__qualname__)
     wanted = _signature(kernel)
-    return compiler.compile_extra(
+    compiled = compiler.compile_extra(
         typing, target, function, wanted.args, wanted.return_type, flags, {}, library
     )
+    return library, compiled.fndesc
 
 
 @global_compiler_lock
 def object_code(kernel: Kernel) -> bytes:
     """Machine code for this processor, whose one exported symbol is `ENTRY`."""
-    compiled = _front_end(kernel)
-    compiled.library._ensure_finalized()
-    module = compiled.library._final_module.clone()
+    library, description = _front_end(kernel)
+    library._ensure_finalized()
+    module = library._final_module.clone()
     for function in module.functions:
-        if function.name == compiled.fndesc.mangled_name:
+        if function.name == description.mangled_name:
             function.name = ENTRY
         elif not function.is_declaration:
             function.linkage = binding.Linkage.internal
@@ -113,9 +115,9 @@ def _typeof_kernel(kernel: Kernel, _: Any) -> Any:
 @functools.cache
 def _kernel_type(kernel: Kernel) -> Any:
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        compiled = _front_end(kernel)
-        context.add_linking_libs([compiled.library])
-        return context.call_internal(builder, compiled.fndesc, signature, args)
+        library, description = _front_end(kernel)
+        context.add_linking_libs([library])
+        return context.call_internal(builder, description, signature, args)
 
     return _fixed(kernel, lower)
 

@@ -56,3 +56,9 @@ def test_pairing_narrows_the_interval_when_games_move_together():
 )
 def test_verdicts(before, change, words):
     assert words in wording.verdict("attacker", before, before + change[0], Estimate(*change))
+
+
+def test_a_shift_between_levels_is_named_when_the_score_hides_it():
+    changes = {"rout": Estimate(0.07, 0.06, 0.08), "draw": Estimate(0.02, -0.01, 0.05)}
+    assert wording.shifts(changes, 0.001) == " The levels move more: rout +7.0 points."
+    assert wording.shifts(changes, 0.07) == ""
