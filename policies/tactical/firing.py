@@ -1,7 +1,7 @@
 """The fire step and the rounds of an overrun: lists who can fire at what, for `volleys`."""
 
 from policies.tactical.notes import notes_of
-from policies.tactical.prospects import fire_gain, list_prospects, profile_of
+from policies.tactical.prospects import list_prospects, profile_of, score_fire
 from policies.tactical.supply import carrying_gain, missile_cost
 from policies.tactical.survey import list_foes
 from policies.tactical.volleys import next_attack, open_volley, rate_again
@@ -50,15 +50,17 @@ def plan_fire(setup: Setup, game: Game, mind: Mind) -> None:
 @kernel
 def _order_drop(setup: Setup, game: Game, mind: Mind) -> bool:
     """Carriers put their pack down when their shot is worth more than having it along."""
+    notes = notes_of(mind)
     for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
         unit = game.units[index]
         if unit.pack == NOBODY or unit.hex == NOWHERE:
             continue
         profile_of(setup, game, mind, index)
         list_prospects(setup, game, mind, 0)
-        gain = fire_gain(setup, mind, unit.hex)
+        notes.own_hexes[0] = unit.hex
+        score_fire(setup, mind, notes.own_hexes, 1)
         afloat = is_swimming(setup, game, unit.category, unit.hex)
-        if gain > carrying_gain(setup, game, mind, unit.pack) and not afloat:
+        if notes.firing[0] > carrying_gain(setup, game, mind, unit.pack) and not afloat:
             return order_task(mind.order, Verb.DROP, index, NOBODY)
     return False
 

@@ -1,8 +1,8 @@
-"""Scores a hex as a place for one counter to end its move."""
+"""Scores each hex in reach as a place for one counter to end its move."""
 
 from policies.shared.objective import Posture, has_place
 from policies.tactical.notes import THREAT_SCALE, notes_of, stance_of
-from policies.tactical.prospects import fire_gain
+from policies.tactical.prospects import score_fire
 from policies.tactical.routes import way_to_objective
 from policies.tactical.supply import carrying_gain, pack_in, reload_gain
 from policies.tactical.weights import weights_of
@@ -10,7 +10,7 @@ from simcore.compiled import kernel
 from simcore.rules.goals import FAR
 from simcore.rules.groups import is_fighter
 from simcore.rules.odds import cover, is_swimming
-from simcore.rules.reach import MAY_DISABLE, STOPPED
+from simcore.rules.reach import STOPPED
 from simcore.rules.stacks import load_of
 from simcore.state.codes import Category, Step
 from simcore.state.frame import Mind
@@ -64,54 +64,52 @@ def take_bearings(setup: Setup, game: Game, mind: Mind, start: int) -> None:
 
 
 @kernel
-def _progress(setup: Setup, mind: Mind, at: int) -> float:
-    notes, score = notes_of(mind), 0.0
-    way, mode = notes.bearing, notes.profile.mode
+def _score_progress(setup: Setup, mind: Mind) -> None:
+    notes = notes_of(mind)
+    way, own, reach, score = notes.bearing, notes.profile, notes.reach, notes.standing
     if has_place(notes.objective):
-        category = Category.INFANTRY if notes.profile.on_foot else Category.VEHICLE
-        travel = way_to_objective(setup, mind, category, mode)[at]
-        score -= way.pull * max(travel, way.near_enough)
-        if travel == 0 and notes.objective.posture == Posture.HOLD:
-            score += weights_of(mind.weights).holding * notes.profile.worth
+        category = Category.INFANTRY if own.on_foot else Category.VEHICLE
+        travel = way_to_objective(setup, mind, category, own.mode)
+        holding = weights_of(mind.weights).holding * own.worth
+        arrival = holding if notes.objective.posture == Posture.HOLD else 0.0
+        for k in range(reach.count):
+            to_go = travel[reach.hexes[k]]
+            score[k] += (arrival if to_go == 0 else 0.0) - way.pull * max(to_go, way.near_enough)
     if way.cohesion > 0:
-        lead = notes.main_body - setup.board.distance[notes.objective.hex][at]
-        score -= way.cohesion * max(0.0, lead - _LEAD)
-    if notes.reach.start == NOWHERE:
-        astray = max(0, setup.board.distance[notes.rally][at] - _RALLY_HEXES)
-        score -= _RALLY_PULL * notes.profile.worth * astray
+        distance = setup.board.distance[notes.objective.hex]
+        for k in range(reach.count):
+            score[k] -= way.cohesion * max(0.0, notes.main_body - distance[reach.hexes[k]] - _LEAD)
+    if reach.start == NOWHERE:
+        distance = setup.board.distance[notes.rally]
+        for k in range(reach.count):
+            score[k] -= _RALLY_PULL * own.worth * max(0, distance[reach.hexes[k]] - _RALLY_HEXES)
     if way.quarry != NOWHERE:
-        score -= way.chase * max(0, setup.modes[mode].travel[way.quarry][at] - way.stand_off)
-    return score
+        travel = setup.modes[own.mode].travel[way.quarry]
+        for k in range(reach.count):
+            score[k] -= way.chase * max(0, travel[reach.hexes[k]] - way.stand_off)
 
 
 @kernel
-def _safety(setup: Setup, game: Game, mind: Mind, at: int) -> float:
+def _score_safety(setup: Setup, game: Game, mind: Mind) -> None:
     """Expected losses rise like odds / (1 + odds), which follows the combat table closely."""
-    notes, stance = notes_of(mind), stance_of(mind)
-    own, way, left = notes.profile, notes.bearing, notes.reach.left[at]
-    leaves_again = way.retreats and left > STOPPED
-    shelter = cover(setup, game, Category.INFANTRY if own.on_foot else Category.VEHICLE, at)
-    if own.on_foot:
-        threat = notes.foot_threat[at]
-    else:
-        threat = notes.lasting_threat[at] if leaves_again else notes.armor_threat[at]
-    strength = THREAT_SCALE * own.defense + 1
-    exposure = threat / (threat + strength * shelter)
-    company = game.sides[mind.side].load[at] - (way.load if at == notes.reach.start else 0)
-    crowding = stance.foot_crowding if own.on_foot else stance.armor_crowding
-    spillover = 0.0 if leaves_again else crowding * company / (GROUP * shelter)
-    score = -way.caution * exposure - notes.nerve * own.worth * spillover * (threat > 0)
-    if own.on_foot and threat > 0:
-        score += stance.cover * notes.nerve * own.worth * (1 - 1 / shelter)
-    if left <= MAY_DISABLE:
-        score -= weights_of(mind.weights).hazard * own.worth * (STOPPED - left)
-    return score
-
-
-@kernel
-def standing_score(setup: Setup, game: Game, mind: Mind, at: int) -> float:
-    """For being in a hex, without firing."""
-    return _progress(setup, mind, at) + _safety(setup, game, mind, at)
+    notes, stance, load = notes_of(mind), stance_of(mind), game.sides[mind.side].load
+    own, way, reach = notes.profile, notes.bearing, notes.reach
+    category = Category.INFANTRY if own.on_foot else Category.VEHICLE
+    threats = notes.foot_threat if own.on_foot else notes.armor_threat
+    care, strength = notes.nerve * own.worth, THREAT_SCALE * own.defense + 1
+    crowding = care * (stance.foot_crowding if own.on_foot else stance.armor_crowding) / GROUP
+    shelter_gain = care * stance.cover * own.on_foot
+    hazard = weights_of(mind.weights).hazard * own.worth
+    for k in range(reach.count):
+        at = reach.hexes[k]
+        leaves_again = way.retreats and reach.left[at] > STOPPED
+        threat = notes.lasting_threat[at] if leaves_again else threats[at]
+        shelter = cover(setup, game, category, at)
+        company = 0 if leaves_again else load[at] - way.load * (at == reach.start)
+        comfort = shelter_gain - (shelter_gain + crowding * company) / shelter
+        risk = way.caution * threat / (threat + strength * shelter)
+        hazards = hazard * max(0, STOPPED - reach.left[at])
+        notes.standing[k] = (comfort if threat > 0 else 0.0) - risk - hazards
 
 
 @kernel
@@ -126,13 +124,20 @@ def _supply_score(setup: Setup, game: Game, mind: Mind, at: int) -> float:
 
 
 @kernel
-def firing_score(setup: Setup, game: Game, mind: Mind, at: int) -> float:
-    """For what the counter can do from a hex: fire now, or reload there next turn."""
-    notes, score = notes_of(mind), 0.0
-    own = notes.profile
-    swimming = own.on_foot and is_swimming(setup, game, Category.INFANTRY, at)
-    if notes.prospect_count > 0 and not swimming:
-        score = max(0.0, fire_gain(setup, mind, at) - notes.bearing.drop_cost)
-    if own.empty + own.missiles > 0 and notes.packs > 0:
-        score += _supply_score(setup, game, mind, at)
-    return score
+def _score_firing(setup: Setup, game: Game, mind: Mind) -> None:
+    notes = notes_of(mind)
+    own, reach = notes.profile, notes.reach
+    score_fire(setup, mind, reach.hexes, reach.count)
+    for k in range(reach.count if own.on_foot and notes.prospect_count > 0 else 0):
+        afloat = is_swimming(setup, game, Category.INFANTRY, reach.hexes[k])
+        notes.firing[k] = 0.0 if afloat else max(0.0, notes.firing[k] - notes.bearing.drop_cost)
+    for k in range(reach.count if own.empty + own.missiles > 0 and notes.packs > 0 else 0):
+        notes.firing[k] += _supply_score(setup, game, mind, reach.hexes[k])
+
+
+@kernel
+def score_hexes(setup: Setup, game: Game, mind: Mind) -> None:
+    """Fill `standing` and `firing` for each hex in reach, one consideration at a time."""
+    _score_safety(setup, game, mind)
+    _score_progress(setup, mind)
+    _score_firing(setup, game, mind)

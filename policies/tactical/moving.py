@@ -3,7 +3,7 @@
 from policies.shared.hexes import can_stop
 from policies.shared.objective import Posture
 from policies.tactical.duels import overrun_gain
-from policies.tactical.ground import firing_score, standing_score, take_bearings
+from policies.tactical.ground import score_hexes, take_bearings
 from policies.tactical.lineup import plan_moves
 from policies.tactical.notes import notes_of
 from policies.tactical.prospects import list_prospects, profile_of, promise_fire
@@ -55,20 +55,18 @@ def _best_hex(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
     """Leaves the winning score in the notes. Overruns come last, when there is a score to beat."""
     notes, reach, best = notes_of(mind), notes_of(mind).reach, NOWHERE
     notes.score, fights = _WORST, False
+    score_hexes(setup, game, mind)
     for k in range(reach.count):
-        at = reach.hexes[k]
-        if at != reach.start and enemy_holds(setup, game, mind.side, at):
-            fights = True
-        elif can_stop(setup, game, counter, at):
-            score = standing_score(setup, game, mind, at) + firing_score(setup, game, mind, at)
-            if score > notes.score:
-                best, notes.score = at, score
+        at, score = reach.hexes[k], notes.standing[k] + notes.firing[k]
+        hostile = at != reach.start and enemy_holds(setup, game, mind.side, at)
+        fights |= hostile
+        if score > notes.score and not hostile and can_stop(setup, game, counter, at):
+            best, notes.score = at, score
     for k in range(reach.count if fights else 0):
         at = reach.hexes[k]
         if at != reach.start and enemy_holds(setup, game, mind.side, at):
             if can_stop(setup, game, counter, at):
-                score = standing_score(setup, game, mind, at)
-                score += _FOLLOW_UP * firing_score(setup, game, mind, at)
+                score = notes.standing[k] + _FOLLOW_UP * notes.firing[k]
                 to_beat = notes.score - score
                 gain = _order_overrun(setup, game, mind, at, to_beat)
                 if gain > to_beat:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from policies.shared.objective import Objective
 from policies.tactical.weights import Stance, weights_of
-from simcore.compiled import F64, I16, I32, U64, Bool, Record, Row, kernel, overlay, record
+from simcore.compiled import F64, I16, I32, I64, Bool, Record, Row, kernel, overlay, record
 from simcore.encode.travel import Search
 from simcore.rules.reach import Reach
 from simcore.state.codes import Weapon
@@ -12,6 +12,7 @@ from simcore.state.frame import Mind
 from simcore.state.game import Pace
 from simcore.state.limits import (
     GROUP,
+    MAX_HEXES,
     MAX_KINDS,
     MAX_STACKING,
     MAX_UNITS,
@@ -20,6 +21,7 @@ from simcore.state.limits import (
 )
 
 THREAT_SCALE = 16  # threat maps hold sixteenths of an attack strength
+TASTES = 8  # how many routes, from the shortest to the most sheltered, a game picks from
 MAX_STACK = MAX_STACKING * GROUP
 
 
@@ -97,6 +99,7 @@ class Shooter(Record):
     pooled: Bool
 
 
+Scores = Annotated[Row[F64], MAX_HEXES]
 Chances = Annotated[Row[F64], MAX_STACK + 1]
 
 
@@ -156,14 +159,16 @@ class Notes(Record):
     bearing: Bearing
     worth: Annotated[Row[F64], MAX_KINDS]
     rally: I32  # the entry hex that waiting counters gather round
-    route_game: U64  # what `route` was worked out for; it alone outlasts a step
-    route_goal: I32
-    route: HexMap
+    route_keys: Annotated[Row[I64], TASTES]  # what each route is for; these outlast a step
+    routes: Annotated[Row[HexMap], TASTES]
     search: Search
+    standing: Scores  # for being in each hex of `reach`, in its order
+    firing: Scores  # for what the counter could do from there
+    launching: Scores  # the part of that from missiles
     foot_threat: HexMap
     armor_threat: HexMap
     lasting_threat: HexMap  # what a hover unit would still face after its second move
-    own_hexes: UnitList
+    own_hexes: HexMap
     ready: UnitList  # the shooters with something in range
     in_range: UnitList  # those that can reach the foe being rated
     pool: UnitList  # those in the attack being written

@@ -8,7 +8,7 @@ from simcore.rules.odds import HALVES, shelling_damage
 from simcore.state.codes import Category
 from simcore.state.frame import Mind
 from simcore.state.game import Game
-from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.limits import NOBODY, NOWHERE, HexMap
 from simcore.state.setup import Setup
 
 _POOLING = 0.4  # the chance that others will join a shot too weak to count alone
@@ -75,18 +75,23 @@ def list_prospects(setup: Setup, game: Game, mind: Mind, move: int) -> None:
 
 
 @kernel
-def fire_gain(setup: Setup, mind: Mind, at: int) -> float:
-    """The best use of the counter's guns and missiles from a hex."""
-    notes, distance = notes_of(mind), setup.board.distance[at]
-    own, gun, missile = notes.profile, 0.0, 0.0
-    for k in range(notes.prospect_count):
-        prospect = notes.prospects[k]
-        gap = distance[prospect.hex]
-        gun = max(gun, prospect.gun if gap <= own.range else 0.0)
-        missile = max(missile, prospect.missile if gap <= own.missile_range else 0.0)
-    if missile == 0:
-        return gun
-    return max(gun, missile + gun * own.spare_guns / max(1, own.guns))
+def score_fire(setup: Setup, mind: Mind, hexes: HexMap, count: int) -> None:
+    """Fill `firing` with the best use of the counter's guns and missiles from each hex listed."""
+    notes = notes_of(mind)
+    own, guns, missiles = notes.profile, notes.firing, notes.launching
+    for k in range(count):
+        guns[k] = missiles[k] = 0.0
+    for p in range(notes.prospect_count):
+        prospect, distance = notes.prospects[p], setup.board.distance[notes.prospects[p].hex]
+        for k in range(count if prospect.gun > 0 else 0):
+            gain = prospect.gun if distance[hexes[k]] <= own.range else 0.0
+            guns[k] = gain if gain > guns[k] else guns[k]
+        for k in range(count if prospect.missile > 0 else 0):
+            gain = prospect.missile if distance[hexes[k]] <= own.missile_range else 0.0
+            missiles[k] = gain if gain > missiles[k] else missiles[k]
+    spare = own.spare_guns / max(1, own.guns)
+    for k in range(count if own.missiles > 0 else 0):
+        guns[k] = max(guns[k], missiles[k] + guns[k] * spare)
 
 
 @kernel

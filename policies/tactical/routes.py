@@ -7,7 +7,7 @@ by waiting there, which says nothing about the scenario.
 import numpy as np
 
 from policies.shared.objective import Posture, find_objective, has_place, travel_map
-from policies.tactical.notes import notes_of
+from policies.tactical.notes import TASTES, notes_of
 from policies.tactical.weights import weights_of
 from simcore.compiled import kernel
 from simcore.encode.travel import FULL_GOING, spread
@@ -17,15 +17,16 @@ from simcore.rules.stacks import is_enemy
 from simcore.state.codes import Category
 from simcore.state.frame import Mind
 from simcore.state.game import Game
-from simcore.state.limits import MAX_TERRAINS, NOWHERE, HexMap
+from simcore.state.limits import MAX_HEXES, MAX_TERRAINS, NOWHERE, HexMap
 from simcore.state.setup import TRAVEL_POINT, Setup
 
 _WATCHED_HEXES = 12  # how far from an entry hex an enemy still counts against it
 _GRAINS = 256
+_KEY = 0x5EED << 48  # junk is most unlikely to pass for the key of a route
 
 
 @kernel
-def _plot_route(setup: Setup, mind: Mind, mode: int, liking: float) -> None:
+def _plot_route(setup: Setup, mind: Mind, mode: int, liking: float, route: HexMap) -> None:
     """Infantry in an assault goes round by cover, where that is worth the extra hexes."""
     notes = notes_of(mind)
     for terrain in range(MAX_TERRAINS):
@@ -33,7 +34,7 @@ def _plot_route(setup: Setup, mind: Mind, mode: int, liking: float) -> None:
         notes.search.going[terrain] = int(FULL_GOING / (1 + liking * (shelter - 1)))
     for at in range(setup.board.hexes):
         notes.search.queued[at] = False
-    spread(setup.board, setup.modes[mode], notes.objective.hex, notes.search, notes.route)
+    spread(setup.board, setup.modes[mode], notes.objective.hex, notes.search, route)
 
 
 @kernel
@@ -42,12 +43,14 @@ def way_to_objective(setup: Setup, mind: Mind, category: int, mode: int) -> HexM
     notes = notes_of(mind)
     if category != Category.INFANTRY or notes.objective.posture != Posture.ASSAULT:
         return travel_map(setup, notes.objective, mode)
-    # The key of the mind's stream names the game, and also supplies this game's taste for cover.
-    if notes.route_game != mind.stream.key or notes.route_goal != notes.objective.hex:
-        taste = 2 * (mind.stream.key % np.uint64(_GRAINS)) / _GRAINS
-        _plot_route(setup, mind, mode, taste * weights_of(mind.weights).route_cover)
-        notes.route_game, notes.route_goal = mind.stream.key, notes.objective.hex
-    return notes.route
+    # The key of the mind's stream is fixed for a game, and picks this game's taste for cover.
+    taste = int(np.int64(mind.stream.key % np.uint64(TASTES)))
+    liking = weights_of(mind.weights).route_cover * (2 * taste + 1) / TASTES
+    key = _KEY + int(1e6 * liking) * MAX_HEXES + notes.objective.hex
+    if notes.route_keys[taste] != key:
+        _plot_route(setup, mind, mode, liking, notes.routes[taste])
+        notes.route_keys[taste] = key
+    return notes.routes[taste]
 
 
 @kernel

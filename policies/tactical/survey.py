@@ -12,7 +12,7 @@ from simcore.state.codes import Category, Disabled
 from simcore.state.frame import Mind
 from simcore.state.game import Game
 from simcore.state.limits import NOBODY, NOWHERE, HexMap
-from simcore.state.setup import Distances, Setup
+from simcore.state.setup import VECTOR, Board, Setup
 
 _MOST_THREAT = 30_000
 _LAST_STAND_HEXES = 10
@@ -34,11 +34,19 @@ def list_foes(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def _paint(threat: HexMap, distance: Distances, hexes: int, radius: int, strength: float) -> None:
+def _paint(threat: HexMap, board: Board, center: int, radius: int, strength: float) -> None:
+    """Add to the hexes within a radius, which all lie in one run of whole vectors."""
+    # The masks tell the compiler that these fit in narrow vector lanes.
     amount, reach = min(int(strength * THREAT_SCALE), 2000) & 0x7FF, min(radius, 126) & 0x7F
     if amount > 0 and radius >= 0:
-        for at in range(hexes):
-            threat[at] = min(threat[at], _MOST_THREAT) + (amount if distance[at] <= reach else 0)
+        span, distance = (radius + 1) * board.tallest, board.distance[center]
+        first, last = max(0, center - span), min(board.padded - 1, center + span)
+        for block in range(first // VECTOR, last // VECTOR + 1):
+            for lane in range(VECTOR):
+                at = block * VECTOR + lane
+                threat[at] = min(threat[at], _MOST_THREAT) + (
+                    amount if distance[at] <= reach else 0
+                )
 
 
 @kernel
@@ -46,17 +54,17 @@ def _threaten(
     setup: Setup, game: Game, mind: Mind, at: int, radius: int, foot: float, armor: float
 ) -> None:
     """Spread one enemy's fire over the hexes that it covers, less as it has more to choose from."""
-    notes, distance, hexes = notes_of(mind), setup.board.distance[at], setup.board.padded
+    notes, distance = notes_of(mind), setup.board.distance[at]
     exposed = 0
     for k in range(notes.own_count):
         exposed += distance[notes.own_hexes[k]] <= radius
     share = 1 / (1 + stance_of(mind).sharing * exposed)
     if notes.moves_foot:
-        _paint(notes.foot_threat, distance, hexes, radius, foot * share)
+        _paint(notes.foot_threat, setup.board, at, radius, foot * share)
     if notes.moves_armor:
-        _paint(notes.armor_threat, distance, hexes, radius, armor * share)
+        _paint(notes.armor_threat, setup.board, at, radius, armor * share)
     if notes.retreat > 0:
-        _paint(notes.lasting_threat, distance, hexes, radius - notes.retreat, armor * share)
+        _paint(notes.lasting_threat, setup.board, at, radius - notes.retreat, armor * share)
 
 
 @kernel

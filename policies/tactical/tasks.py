@@ -1,7 +1,6 @@
 """The orders of a movement step other than a move to a hex. Each says whether it gave one."""
 
 from policies.tactical.duels import overrun_gain
-from policies.tactical.ground import firing_score, standing_score
 from policies.tactical.notes import notes_of
 from policies.tactical.supply import (
     carrying_gain,
@@ -30,9 +29,9 @@ def order_supply(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     notes, at = notes_of(mind), game.units[counter].hex
     if game.step != Step.MOVEMENT or at == NOWHERE or pack_in(game, mind.side, at) == NOBODY:
         return False
-    own, staying = notes.profile, standing_score(setup, game, mind, at)
+    own, staying = notes.profile, notes.standing[0]  # its own hex is the first in reach
     able = order_reload(setup, game, mind, counter, False)
-    others_fire = firing_score(setup, game, mind, at) * (1 - able / game.units[counter].squads)
+    others_fire = notes.firing[0] * (1 - able / game.units[counter].squads)
     reloading = able * reload_gain(setup, game, mind, at) + others_fire if able > 0 else 0.0
     pack = pack_to_pick_up(setup, game, counter)
     carrying = 0.0 if pack == NOBODY else carrying_gain(setup, game, mind, pack)

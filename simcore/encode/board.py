@@ -5,9 +5,8 @@ from simcore.files.maps import Map
 from simcore.files.terrain import MovementMode, TerrainType, terrain_chart
 from simcore.state.codes import Crossing, StepRule
 from simcore.state.limits import NOWHERE
-from simcore.state.setup import FROM_OFF_MAP, Setup
+from simcore.state.setup import FROM_OFF_MAP, VECTOR, Setup
 
-VECTOR = 64  # hexes; the widest that a vectorised loop takes at once
 FARTHEST = 127
 
 
@@ -73,6 +72,7 @@ def _encode_hexes(setup: Setup, board: Map) -> None:
 def encode_board(setup: Setup, board: Map) -> None:
     chart, hexes = terrain_chart(), len(board.terrain)
     setup.board.hexes, setup.board.padded = hexes, -(-hexes // VECTOR) * VECTOR
+    setup.board.tallest = max(row for _, row in board.grid.cells)
     distance = array(setup.board.distance)
     distance[:hexes, :hexes] = board.grid.distance.clip(max=FARTHEST)
     distance[:hexes, hexes : setup.board.padded] = FARTHEST

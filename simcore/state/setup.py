@@ -21,6 +21,7 @@ from simcore.state.limits import (
     HexMap,
 )
 
+VECTOR = 64  # hexes; the most that a vectorised loop takes at once
 DIRECTIONS = 6
 FROM_OFF_MAP = 6  # the slot after the six directions holds the way in from off the map
 HEXSIDE_SLOTS = 8
@@ -72,6 +73,7 @@ class Ground(Record):
 class Board(Record):
     hexes: I32
     padded: I32  # `hexes` rounded up, so that a vectorised loop needs no tail
+    tallest: I32  # hexes in the longest column
     neighbour: Annotated[Row[Hexsides], MAX_HEXES]
     distance: Annotated[Row[Distances], MAX_HEXES]
     ground: Ground
