@@ -72,7 +72,7 @@ class Comparison:
                 holders.setdefault(note, []).append(run.label)
         notes = [
             note if len(labels) == len(self.cases) else f"{', '.join(labels)}: {note}"
-            for note, labels in holders.items()
+            for note, labels in sorted(holders.items(), key=lambda item: -len(item[1]))
         ]
         several = "Each interval is for one difference alone; among many, some will miss."
         return notes + [several] * (len(self.cases) > 2)

@@ -9,7 +9,7 @@ RARELY = 0.1  # of games
 
 def case_notes(case: Case) -> list[str]:
     """What is known before any game is played."""
-    notes = [f"Changed from the file by {' '.join(case.changes)}"] * bool(case.changes)
+    notes = [f"Changed by {option}." for option in case.changes]
     if case.board.file.stand_in:
         notes.append(
             f"The map {case.board.file.name} is a stand-in, not the printed board, "

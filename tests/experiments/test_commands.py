@@ -164,7 +164,7 @@ def test_a_cases_own_settings_outrank_the_shared_ones():
     result = ex.compare(CLASH, ex.Case(CLASH, set={path: 5.0}, label=5), set={path: 1}, games=2)
     fielded = result.games[["north.on_map.gev", "north.lost.gev"]].sum(axis=1)
     assert (list(fielded), result.cases[1].label) == ([1, 1, 5, 5], "5")
-    assert f"Changed from the file by --set {path}=1" in result.cases[0].notes
+    assert f"Changed by --set {path}=1." in result.cases[0].notes
 
 
 @pytest.mark.parametrize(
