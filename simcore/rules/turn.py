@@ -21,6 +21,8 @@ from simcore.state.frame import Frame, Order
 from simcore.state.limits import NOBODY
 from simcore.state.setup import Setup
 
+_CHANCES_TO_ENTER = 16
+
 
 @kernel
 def _order_fault(setup: Setup, frame: Frame, order: Order) -> int:
@@ -97,9 +99,13 @@ def _movement(setup: Setup, frame: Frame) -> None:
     game = frame.game
     if not start_movement(setup, game) and game.step == Step.SECOND_MOVE:
         return
-    _take_orders(setup, frame)
-    if game.step == Step.MOVEMENT and holds_back(setup, game):
-        refuse(frame, game.side, Fault.MUST_ENTER)
+    # Later moves can open a way in for a unit that had none, so the side is then asked again.
+    for chances_left in range(_CHANCES_TO_ENTER, 0, -1):
+        _take_orders(setup, frame)
+        if game.step != Step.MOVEMENT or not holds_back(setup, game):
+            break
+        if chances_left == 1:
+            refuse(frame, game.side, Fault.MUST_ENTER)
     for index in range(setup.sides[game.side].first_unit, setup.sides[game.side].end_unit):
         if game.units[index].pace.hazard != 0:
             roll_hazard(frame, index)

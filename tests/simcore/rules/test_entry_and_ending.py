@@ -243,3 +243,11 @@ def test_only_fire_that_does_harm_puts_off_a_stall(die, last_turn):
     table.dice(die)
     table.attack("u", "foe")
     assert ending(table) == (Ending.STALLED, last_turn)
+
+
+def test_a_side_is_asked_again_if_a_unit_can_still_enter():
+    red = {"enter": "0101", "force": {"heavy-tank": 1}}
+    table = Table("", "gun:INF@9", grid="." * 9, sides={"red": red}, players=SCRIPTED)
+    table.script("red", PASS, table.order(Verb.MOVE, "HVY1", path=[1]))
+    table.play()
+    assert table.where("HVY1") == "0101"
