@@ -2,10 +2,11 @@
 
 from policies.baselines.shots import may_attack, shot_halves
 from policies.shared.hexes import can_stop, random_start
-from policies.shared.mustering import casualty, choose_entry, muster
-from policies.shared.objective import Objective, Posture, find_objective, travel_map
+from policies.shared.mustering import casualty, muster
+from policies.shared.objective import Objective, Posture, find_objective, has_place, travel_map
 from simcore.compiled import I32, Record, kernel, overlay, record
 from simcore.engine import Player
+from simcore.rules.dice import below
 from simcore.rules.goals import FAR
 from simcore.rules.groups import is_counter
 from simcore.rules.odds import column, defense_at, overrun_defense
@@ -29,6 +30,23 @@ class Notes(Record):
 
 
 _notes_of = overlay(Notes)
+
+
+@kernel
+def choose_entry(setup: Setup, game: Game, mind: Mind, choices: int) -> int:
+    """The zone with the shortest way to the objective."""
+    side, objective = setup.sides[mind.side], _notes_of(mind.scratch).objective
+    find_objective(setup, game, mind.side, objective)
+    if not has_place(objective):
+        return below(mind.stream, choices)
+    travel = travel_map(setup, objective, setup.kinds[game.units[side.end_unit - 1].kind].mode)
+    best, shortest = 0, FAR
+    for choice in range(choices):
+        zone = setup.regions[side.entries[choice]]
+        for k in range(zone.count):
+            if travel[zone.hexes[k]] < shortest:
+                best, shortest = choice, travel[zone.hexes[k]]
+    return best
 
 
 @kernel

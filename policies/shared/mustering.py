@@ -1,8 +1,6 @@
-"""Forms a side's squads into groups, hands out its packs, and picks the way in."""
+"""Forms a side's squads into groups, hands out its packs, and picks its casualties."""
 
-from policies.shared.objective import Objective, find_objective, has_place, travel_map
-from simcore.compiled import kernel, overlay
-from simcore.rules.dice import below
+from simcore.compiled import kernel
 from simcore.rules.goals import FAR
 from simcore.rules.orders import add_unit, begin, order_task
 from simcore.state.codes import Category, Status, Verb
@@ -10,8 +8,6 @@ from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import GROUP, NOBODY
 from simcore.state.setup import Setup
-
-_objective_of = overlay(Objective)
 
 
 @kernel
@@ -58,23 +54,6 @@ def muster(setup: Setup, game: Game, mind: Mind) -> bool:
     _enlist(setup, game, mind, True, min(share, size))
     _enlist(setup, game, mind, False, size)
     return True
-
-
-@kernel
-def choose_entry(setup: Setup, game: Game, mind: Mind, choices: int) -> int:
-    """The zone with the shortest way to the objective."""
-    side, objective = setup.sides[mind.side], _objective_of(mind.scratch)
-    find_objective(setup, game, mind.side, objective)
-    if not has_place(objective):
-        return below(mind.stream, choices)
-    travel = travel_map(setup, objective, setup.kinds[game.units[side.end_unit - 1].kind].mode)
-    best, shortest = 0, FAR
-    for choice in range(choices):
-        zone = setup.regions[side.entries[choice]]
-        for k in range(zone.count):
-            if travel[zone.hexes[k]] < shortest:
-                best, shortest = choice, travel[zone.hexes[k]]
-    return best
 
 
 @kernel

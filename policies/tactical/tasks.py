@@ -29,7 +29,7 @@ def order_supply(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     notes, at = notes_of(mind), game.units[counter].hex
     if game.step != Step.MOVEMENT or at == NOWHERE or pack_in(game, mind.side, at) == NOBODY:
         return False
-    own, staying = notes.profile, notes.standing[0]  # its own hex is the first in reach
+    staying = notes.standing[0]  # its own hex is the first in reach
     able = order_reload(setup, game, mind, counter, False)
     others_fire = notes.firing[0] * (1 - able / game.units[counter].squads)
     reloading = able * reload_gain(setup, game, mind, at) + others_fire if able > 0 else 0.0
@@ -40,7 +40,7 @@ def order_supply(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     if staying + max(reloading, carrying) <= notes.score or max(reloading, carrying) <= 0:
         return False
     if carrying > reloading:
-        return order_task(mind.order, Verb.PICK_UP, own.counter, pack)
+        return order_task(mind.order, Verb.PICK_UP, counter, pack)
     notes.reloading = counter
     return order_reload(setup, game, mind, counter, True) > 0
 

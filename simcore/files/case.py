@@ -39,8 +39,9 @@ class Changes:
         if isinstance(self.settings, Mapping):
             return [(str(path), _plain(value)) for path, value in self.settings.items()]
         pairs = [parse_setting(setting) for setting in self.settings]
+        last = dict(pairs)
         for path, value in pairs:
-            if repr(dict(pairs)[path]) != repr(value):
+            if repr(last[path]) != repr(value):
                 raise InputError("it is set twice, to different values", source=f"--set {path}")
         return pairs
 

@@ -75,7 +75,8 @@ def _record(reach: Reach, at: int, left: int) -> None:
 def _arrive(game: Game, reach: Reach, here: int, there: int, rule: int, left: int) -> None:
     """Keep this way into a hex if it is the best so far."""
     if rule & StepRule.STOP:
-        left = STOPPED - (rule & StepRule.DISABLES != 0) - 2 * (rule & StepRule.STICKS != 0)
+        left = MAY_DISABLE if rule & StepRule.DISABLES else STOPPED
+        left = MAY_STICK if rule & StepRule.STICKS else left
     if left > reach.left[there]:
         _record(reach, there, left)
         reach.came_from[there] = here
