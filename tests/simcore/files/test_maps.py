@@ -1,12 +1,16 @@
+from collections import Counter
+
 import pytest
 
 from simcore import InputError
 from simcore.files.maps import MapFile, build_map, load_map
 from simcore.files.reading import DATA, bundled
+from simcore.files.terrain import terrain_chart
 from tests.cases import FOLDER
 
 BOARDS = {name: load_map(DATA / "maps" / f"{name}.toml") for name in bundled("maps")}
 GREEN = ["g1", "g2", "g3", "s1", "s3"]
+SKIRMISH = ["skirmish", "skirmish-open", "skirmish-close"]
 
 
 def spread(start, step):
@@ -103,6 +107,83 @@ def test_water_or_a_stream_cuts_off_a_corner(name, corner):
         return not wet
 
     assert 15 < len(area(board, corner, dry)) < 100
+
+
+def test_the_ogre_board_has_the_printed_size_and_stagger():
+    board = BOARDS["ogre"]
+    grid = board.grid
+    assert not board.file.stand_in
+    assert (len(grid.cells), board.file.lower_columns) == (322, "odd")
+    assert set(grid.cells) == {(c, r) for c in range(1, 16) for r in range(1, 23 - c % 2)}
+    for here, there in (("0215", "0314"), ("1117", "1218")):
+        assert grid.find(there) in grid.neighbours(grid.find(here))
+
+
+def test_the_ogre_board_has_only_craters_and_ridges():
+    board = BOARDS["ogre"]
+    assert Counter(board.terrain) == {"clear": 305, "crater": 17}
+    craters = [board.grid.label(at) for at, kind in enumerate(board.terrain) if kind == "crater"]
+    assert " ".join(craters) == (
+        "0107 0209 0303 0312 0505 0608 0611 0711 0907 0913 1004 1303 1309 1403 1406 1413 1507"
+    )
+    assert not board.roads | board.rails | board.streams | board.ramps
+
+
+def test_the_ogre_ridges_form_29_barriers():
+    board = BOARDS["ogre"]
+
+    def meeting(ridge):
+        """Two hexsides share a corner when all their hexes touch one another."""
+        distance = board.grid.distance
+        return [r for r in board.ridges if all(distance[a, b] <= 1 for a in ridge for b in r)]
+
+    assert len(board.ridges) == 60
+    assert len({frozenset(spread(ridge, meeting)) for ridge in board.ridges}) == 29
+
+
+@pytest.mark.parametrize(("name", "clear"), list(zip(SKIRMISH, (0.72, 0.9, 0.51), strict=True)))
+def test_a_skirmish_board_has_its_size_and_share_of_clear_ground(name, clear):
+    board = BOARDS[name]
+    assert (board.file.stand_in, board.file.lower_columns) == (False, "even")
+    assert set(board.grid.cells) == {(c, r) for c in range(1, 22) for r in range(1, 15 + c % 2)}
+    assert round(board.mix()["clear"], 2) == clear
+    assert set(map(board.grid.label, board.road_ends)) == {"0108", "2108", "1101", "1115"}
+
+
+@pytest.mark.parametrize("name", SKIRMISH)
+def test_a_skirmish_board_is_the_same_after_a_half_turn(name):
+    board = BOARDS[name]
+    grid = board.grid
+    turn = [grid.index[22 - column, 15 + column % 2 - row] for column, row in grid.cells]
+    assert [grid.label(at) for at, to in enumerate(turn) if at == to] == ["1108"]
+    assert (grid.distance[turn][:, turn] == grid.distance).all()
+    assert tuple(board.terrain[at] for at in turn) == board.terrain
+    for sides in (board.roads, board.rails, board.streams, board.ridges, board.ramps):
+        assert {frozenset(turn[at] for at in side) for side in sides} == sides
+    for ends in (board.road_ends, board.rail_ends):
+        assert {turn[at] for at in ends} == ends
+
+
+@pytest.mark.parametrize("name", SKIRMISH)
+@pytest.mark.parametrize("columns", [range(1, 5), range(18, 22)], ids=["west", "east"])
+@pytest.mark.parametrize(
+    ("mode", "room"), [("heavy-tracked", 35), ("light-tracked", 35), ("hover", 35), ("wheeled", 25)]
+)
+def test_a_set_up_area_has_room_and_a_safe_way_to_the_middle(name, columns, mode, room):
+    board, chart = BOARDS[name], terrain_chart()
+
+    def safe(here, at):
+        side, kind = frozenset((here, at)), chart.terrain[board.terrain[at]]
+        if side in board.roads:
+            return True
+        if side in board.streams and chart.modes[mode].stream == "no":
+            return False
+        barred = side in board.ridges or kind.water or mode not in kind.cost
+        return not barred and mode not in (*kind.disables, *kind.sticks)
+
+    home = {at for at in board.open_to(mode) if board.grid.cells[at][0] in columns}
+    assert len(home) >= room
+    assert {at for at in home if board.terrain[at] == "clear"} <= area(board, "1108", safe)
 
 
 def test_a_map_prints_as_it_is_typed():
