@@ -9,32 +9,39 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from simcore.addons.catalog import connect
 from simcore.compiled import allocate, array, link
 from simcore.encode.scenario import encode
 from simcore.errors import IllegalOrderError
 from simcore.files.case import Case
-from simcore.narration import Narrator
+from simcore.log.entries import Happening, LogReader
+from simcore.log.refusals import refused_order
 from simcore.rules.batch import call_advance, judge, play_games
-from simcore.rules.decisions import PROTOTYPES, RefusedError
+from simcore.rules.decisions import COUNSEL, PROTOTYPES, RefusedError
 from simcore.rules.opening import new_game
 from simcore.rules.turn import advance
 from simcore.state.codes import Ending, Step
 from simcore.state.faults import REASONS, Fault
 from simcore.state.frame import SHEET_CELLS, Frame, Sheet
+from simcore.state.joins import AddOn
 
 
 @dataclass(frozen=True)
 class Player:
-    """A policy: a kernel for each of the decisions in `PROTOTYPES`, and its named weights."""
+    """A policy: a kernel for each of the decisions in `PROTOTYPES`, and its named weights.
+
+    `counsel` holds its kernels for add-ons, by the names in `COUNSEL`.
+    """
 
     name: str
     decisions: Mapping[str, Callable[..., Any]]
     weights: Mapping[str, float] = field(default_factory=dict)
+    counsel: Mapping[AddOn, Mapping[str, Callable[..., Any]]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Story:
-    lines: list[str]
+    log: list[Happening]
     level: int
     ending: Ending
     turns: int
@@ -53,12 +60,16 @@ class Engine:
     def new_frame(self) -> Frame:
         frame = allocate(Frame)
         frame.advance = link(call_advance, advance)
+        connect(frame.joins, self.case.add_ons)
         for side, player in enumerate(self.players):
             mind = frame.minds[side]
             mind.side = side
             array(mind.weights)[: len(player.weights)] = list(player.weights.values())
             for name, prototype in PROTOTYPES.items():
                 setattr(mind.decisions, name, link(prototype, player.decisions[name]))
+            for add_on in self.case.add_ons:
+                for name, decision in player.counsel.get(add_on, {}).items():
+                    setattr(mind.counsel[add_on], name, link(COUNSEL[name], decision))
         return frame
 
     def play(self, seed: int, first: int, games: int) -> NDArray[np.int32]:
@@ -77,15 +88,15 @@ class Engine:
 
     def narrate(self, seed: int, index: int) -> Story:
         """Play one game with its log on."""
-        frame, narrator, lines = self.new_frame(), Narrator(self.case), []
+        frame, reader, log = self.new_frame(), LogReader(self.case), []
         new_game(self.setup, frame, seed, index)
         frame.log.on = True
         while frame.game.step != Step.OVER:
             frame.log.count = 0
             with self.refereeing(frame):
                 advance(self.setup, frame)
-            lines += narrator.step(frame)
-        return Story(lines, judge(self.setup, frame), Ending(frame.game.ending), frame.game.turn)
+            log += reader.step(frame)
+        return Story(log, judge(self.setup, frame), Ending(frame.game.ending), frame.game.turn)
 
     @contextlib.contextmanager
     def refereeing(self, frame: Frame) -> Iterator[None]:
@@ -97,5 +108,5 @@ class Engine:
             raise IllegalOrderError(
                 f"policy {self.players[side].name!r}, playing {self.case.sides[side].name} in "
                 f"game {frame.index} of seed {frame.seed}, turn {game.turn}: "
-                f"{Narrator(self.case).refused_order(frame)}: {REASONS[Fault(frame.fault)]}"
+                f"{refused_order(LogReader(self.case), frame)}: {REASONS[Fault(frame.fault)]}"
             ) from None

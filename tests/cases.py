@@ -9,6 +9,8 @@ from simcore.files.reading import DATA, bundled, read_toml
 
 FOLDER = Path(__file__).parent / "data"
 MELEE, CLASH = str(FOLDER / "melee.toml"), str(FOLDER / "clash.toml")
+ARSENAL = str(FOLDER / "arsenal.toml")
+ARSENALS = [ARSENAL + suffix for suffix in ("", ":conventional", ":ram+conventional")]
 BUNDLED = [
     name + suffix
     for name in bundled("scenarios")

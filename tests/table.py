@@ -19,6 +19,7 @@ from typing import Annotated
 import pytest
 
 from policies.catalog import DEFAULT, find_player
+from policies.shared.shots import offer_guns
 from simcore.compiled import I32, Record, Row, allocate, array, kernel, overlay, raw, record
 from simcore.engine import Engine, Player
 from simcore.errors import IllegalOrderError
@@ -27,19 +28,22 @@ from simcore.files.maps import MapFile, build_map
 from simcore.files.reading import validate
 from simcore.files.schema import Scenario
 from simcore.files.units import bundled_units
-from simcore.narration import Narrator
+from simcore.log.entries import LogReader
+from simcore.log.narration import narrate
 from simcore.rules.groups import regroup
 from simcore.rules.movement import start_movement
+from simcore.rules.obeying import obey
 from simcore.rules.opening import new_game
-from simcore.rules.orders import add_unit, begin
-from simcore.rules.overrun import can_fire_in_round, is_opponent
+from simcore.rules.orders import begin
 from simcore.rules.paths import move_fault
-from simcore.rules.turn import advance, obey
-from simcore.state.codes import Disabled, Note, Status, Step, Verb, Weapon
+from simcore.rules.rounds import is_opponent
+from simcore.rules.turn import advance
+from simcore.state.codes import Category, Disabled, Status, Step, Verb, Weapon
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind, Order
 from simcore.state.game import Game
 from simcore.state.limits import MAX_PATH, NOBODY, NOWHERE
+from simcore.state.log import Note
 from simcore.state.setup import Setup
 
 OPEN_FIELD = ".........\n" * 9
@@ -76,9 +80,11 @@ def _pool_guns(setup: Setup, game: Game, mind: Mind) -> bool:
         unit = game.units[index]
         if mind.order.target == NOBODY and is_opponent(game, mind.side, unit):
             mind.order.target = index
-        if setup.kinds[unit.kind].attack > 0 and can_fire_in_round(setup, game, mind.side, unit):
-            add_unit(mind.order, index)
-    return mind.order.count > 0
+    order = mind.order
+    order.part = Weapon.TREADS * (game.units[order.target].category == Category.OGRE)
+    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+        offer_guns(setup, game, order, index)
+    return order.count > 0
 
 
 @kernel
@@ -89,7 +95,7 @@ def _next_order(setup: Setup, game: Game, mind: Mind) -> bool:
     source = script.orders[script.used]
     script.used += 1
     order.verb, order.count, order.target = source.verb, source.count, source.target
-    order.steps, order.leaves = source.steps, source.leaves
+    order.steps, order.leaves, order.part = source.steps, source.leaves, source.part
     for k in range(MAX_PATH):
         order.path[k], order.units[k] = source.path[k], source.units[k]
         order.weapons[k] = source.weapons[k]
@@ -97,7 +103,8 @@ def _next_order(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 # Does what `Table.script` and `Table.answer` say. With no script it stands still, gives up a
-# group's first squad, and in an overrun pools its guns on the first enemy listed.
+# group's first squad, and in an overrun pools its guns on the first enemy listed (on an Ogre, on
+# its treads).
 SCRIPTED = Player(
     "scripted",
     {"plan": _plan}
@@ -157,7 +164,8 @@ class Table:
         )
         self.setup, self.frame = self.engine.setup, self.engine.new_frame()
         self.game, self.sides, self.log = self.frame.game, list(tables), []
-        self.narrator = Narrator(self.case)
+        self.happened = []  # the log as data
+        self.narrator = LogReader(self.case)
         new_game(self.setup, self.frame, seed, 0)
         for side in self.sides:
             self.answer(side, 0 if tables[side].get("enter") else NOBODY)
@@ -181,7 +189,7 @@ class Table:
 
     def where(self, name):
         """A label, or "off the map"."""
-        return self.narrator.hex(self.unit(name).hex)
+        return self.narrator.hex(self.unit(name).hex) or "off the map"
 
     def state(self, name):
         """On the map: "ok", "disabled" or "stuck". Otherwise its status, such as "destroyed"."""
@@ -243,14 +251,19 @@ class Table:
 
     # Playing.
 
-    def order(self, verb, names, target=None, path=(), leaves=False):
-        """`names` are separated by spaces; one that ends in `!` fires its missile."""
+    def order(self, verb, names, target=None, path=(), leaves=False, part=0):
+        """`names` are separated by spaces; one that ends in `!` fires its missile.
+
+        `ogre.main` names one of a unit's weapons, and as a target one of an Ogre's parts.
+        """
         order = allocate(Order)
+        target, _, aimed_at = (target or "").partition(".")
+        order.part = Weapon[aimed_at.upper()] if aimed_at else part
         order.verb, order.count, order.leaves = verb, len(names.split()), leaves
         order.target, order.steps = self.index(target) if target else NOBODY, len(path)
         for k, name in enumerate(names.split()):
-            order.units[k] = self.index(name.rstrip("!"))
-            order.weapons[k] = Weapon.MISSILE if name.endswith("!") else Weapon.GUN
+            unit, _, weapon = name.replace("!", ".missile").partition(".")
+            order.units[k], order.weapons[k] = self.index(unit), Weapon[weapon.upper() or "GUN"]
         array(order.path)[: len(path)] = [self.hex(at) for at in path]
         return order
 
@@ -258,7 +271,9 @@ class Table:
         self.frame.fault = Fault.NONE
         with self.engine.refereeing(self.frame):
             kernel(self.setup, self.frame, *args)
-        self.log += [line.strip() for line in self.narrator.step(self.frame)]
+        happened = self.narrator.step(self.frame)
+        self.happened += happened
+        self.log += [line.strip() for line in narrate(happened)]
 
     def obey(self, order):
         """Give one order for the side whose turn it is. The seated players fight any overrun."""
@@ -267,10 +282,10 @@ class Table:
         heading.note, heading.unit = Note.STEP, game.side
         heading.subject, heading.amount = game.step, game.turn
         self.frame.minds[game.side].order = order
-        self._run(obey, order)
+        self._run(obey, self.frame.minds[game.side].order)
 
-    def do(self, verb, names, target=None):
-        self.obey(self.order(verb, names, target))
+    def do(self, verb, names, target=None, path=(), part=0):
+        self.obey(self.order(verb, names, target, path, part=part))
 
     def move(self, names, *path, leaves=False):
         self.obey(self.order(Verb.MOVE, names, path=path, leaves=leaves))
@@ -310,7 +325,7 @@ class Table:
         dice, lines, found = self.frame.dice, len(self.log), Counter()
         scripts = [_script_of(mind.scratch) for mind in self.frame.minds]
         saved, used = raw(self.game).copy(), [script.used for script in scripts]
-        pending = [()]
+        pending, events, secrets = [()], len(self.happened), raw(self.frame.secrets).copy()
         while pending:
             rolls, drawn = pending.pop(), dice.stream.counter
             self.dice(*rolls)
@@ -321,8 +336,8 @@ class Table:
                 found[...] += Fraction(1, 6**depth)
             else:
                 pending += [(*rolls, die) for die in range(1, 7)]
-            raw(self.game)[:] = saved
+            raw(self.game)[:], raw(self.frame.secrets)[:] = saved, secrets
             for script, count in zip(scripts, used, strict=True):
                 script.used = count
-        del self.log[lines:]
+        del self.log[lines:], self.happened[events:]
         return dict(found)

@@ -11,7 +11,7 @@ import experiments
 from experiments import cli
 from simcore.files.maps import load_map
 from simcore.files.schema import RuleSwitches
-from simcore.state.codes import Event
+from simcore.state.events import Event
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -17,6 +17,7 @@ from experiments.running.cases import (
 from experiments.running.progress import compile_notice
 from simcore.engine import Engine
 from simcore.files.case import Settings
+from simcore.log.narration import narrate
 
 
 def check(
@@ -54,7 +55,7 @@ def replay(
         story = Engine(opened, players).narrate(seed, game)
     return Replay(
         heading=f"{opened.label}: game {game} of seed {seed}",
-        lines=story.lines,
+        lines=list(narrate(story.log)),
         level=opened.scenario.victory[story.level].name,
         ending=story.ending.name.lower(),
         turns=story.turns,

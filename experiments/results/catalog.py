@@ -10,7 +10,8 @@ from experiments.results import wording
 from simcore.files.maps import load_map
 from simcore.files.reading import bundled, find, read_toml, validate
 from simcore.files.schema import Scenario
-from simcore.files.units import UnitType, bundled_units, figures
+from simcore.files.unit_types import UnitType
+from simcore.files.units import bundled_units, figures
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from experiments.results import intervals, wording
 from experiments.results.intervals import Estimate
 from experiments.results.manifest import CaseRecord
-from simcore.state.codes import Event
+from simcore.state.events import Event
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -1,20 +1,31 @@
 """`random`: any legal order, by chance. It also takes the tests to every corner of the rules."""
 
-from policies.baselines.shots import may_attack, shot_halves
+from policies.baselines.whims import WHIMS, one_in
 from policies.shared.hexes import can_stop, random_start
 from policies.shared.mustering import muster
+from policies.shared.shots import (
+    aim,
+    has_part,
+    may_attack,
+    offer,
+    offer_battery,
+    order_charge,
+    order_duty_shot,
+)
 from simcore.compiled import I32, Record, kernel, overlay, record
 from simcore.engine import Player
 from simcore.rules.dice import below
+from simcore.rules.goals import FAR
 from simcore.rules.groups import is_counter, regroup_fault
 from simcore.rules.movement import open_entry
-from simcore.rules.odds import column, overrun_defense
-from simcore.rules.orders import add_shot, add_unit, begin, order_move, order_task
+from simcore.rules.orders import add_unit, order_move, order_task
 from simcore.rules.overrun import again_fault
 from simcore.rules.packs import pick_up_fault, reload_fault
-from simcore.rules.paths import move_fault
+from simcore.rules.paths import is_barred, move_fault
 from simcore.rules.reach import Reach, can_leave_from, clear_reach, flood
-from simcore.state.codes import Category, Column, Step, Verb, Weapon
+from simcore.rules.riding import dismount_fault, mount_fault
+from simcore.rules.rounds import can_ram_in_round, has_chance
+from simcore.state.codes import WEAPONS, Category, Step, Verb, Weapon
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game
@@ -22,7 +33,8 @@ from simcore.state.limits import GROUP, NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
 # One chance in so many.
-_TASK, _REGROUP, _DROP, _LEAVE, _MOVE_AGAIN, _COMPANY = 2, 12, 10, 20, 4, 2
+_TASK, _REGROUP, _DROP, _LEAVE, _MOVE_AGAIN, _COMPANY, _GET_OFF = 2, 12, 10, 20, 4, 2, 4
+_RAM, _OGRE_MISSILES = 3, 3
 
 
 @record
@@ -35,11 +47,6 @@ _notes_of = overlay(Notes)
 
 
 @kernel
-def _one_in(mind: Mind, chances: int) -> bool:
-    return below(mind.stream, chances) == 0
-
-
-@kernel
 def plan(setup: Setup, game: Game, mind: Mind) -> None:
     notes = _notes_of(mind.scratch)
     notes.next_unit = setup.sides[mind.side].first_unit
@@ -49,15 +56,30 @@ def plan(setup: Setup, game: Game, mind: Mind) -> None:
 @kernel
 def _use_packs(setup: Setup, game: Game, mind: Mind, index: int) -> bool:
     unit = game.units[index]
-    if unit.pack != NOBODY and _one_in(mind, _DROP):
+    if unit.pack != NOBODY and one_in(mind, _DROP):
         return order_task(mind.order, Verb.DROP, index, NOBODY)
     pack = game.first_here[unit.hex]
     while pack != NOBODY:
-        if reload_fault(setup, game, index, pack) == Fault.NONE and _one_in(mind, _TASK):
+        if reload_fault(setup, game, index, pack) == Fault.NONE and one_in(mind, _TASK):
             return order_task(mind.order, Verb.RELOAD, index, pack)
-        if pick_up_fault(setup, game, index, pack) == Fault.NONE and _one_in(mind, _TASK):
+        if pick_up_fault(setup, game, index, pack) == Fault.NONE and one_in(mind, _TASK):
             return order_task(mind.order, Verb.PICK_UP, index, pack)
         pack = game.units[pack].next_here
+    return False
+
+
+@kernel
+def _use_vehicles(setup: Setup, game: Game, mind: Mind, index: int) -> bool:
+    unit = game.units[index]
+    order_task(mind.order, Verb.DISMOUNT, index, NOBODY)
+    if dismount_fault(setup, game, mind.order) == Fault.NONE:
+        return one_in(mind, _GET_OFF)
+    vehicle = game.first_here[unit.hex]
+    while vehicle != NOBODY:
+        order_task(mind.order, Verb.MOUNT, index, vehicle)
+        if mount_fault(setup, game, mind.order) == Fault.NONE and one_in(mind, _TASK):
+            return True
+        vehicle = game.units[vehicle].next_here
     return False
 
 
@@ -68,7 +90,7 @@ def _regroup(game: Game, mind: Mind, index: int) -> bool:
     while other != NOBODY and mind.order.count < GROUP:
         unit = game.units[other]
         fellow = other != index and unit.side == mind.side and unit.category == Category.INFANTRY
-        if fellow and _one_in(mind, _COMPANY):
+        if fellow and one_in(mind, _COMPANY):
             add_unit(mind.order, other)
         other = unit.next_here
     return regroup_fault(game, mind.order) == Fault.NONE
@@ -79,7 +101,7 @@ def _bring_company(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
     order, other = mind.order, game.first_here[game.units[counter].hex]
     while other != NOBODY:
         fellow = other != counter and game.units[other].side == mind.side
-        if fellow and is_counter(game, other) and _one_in(mind, _COMPANY):
+        if fellow and is_counter(game, other) and one_in(mind, _COMPANY):
             add_unit(order, other)
             if move_fault(setup, game, order, _notes_of(mind.scratch).reach.pace) != Fault.NONE:
                 order.count -= 1
@@ -90,17 +112,21 @@ def _bring_company(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
 def _wander(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     reach, start = _notes_of(mind.scratch).reach, game.units[counter].hex
     order_task(mind.order, Verb.OVERRUN_AGAIN, counter, NOBODY)
-    if again_fault(setup, game, mind.order, reach.pace) == Fault.NONE and _one_in(mind, _TASK):
+    if again_fault(setup, game, mind.order, reach.pace) == Fault.NONE and one_in(mind, _TASK):
         return True
     flood(setup, game, counter, reach)
     if reach.count == 0:
         return False
     to = reach.hexes[below(mind.stream, reach.count)]
-    if not can_stop(setup, game, counter, to):
+    victim = game.first_here[to] if setup.rules.ramming else NOBODY
+    if victim != NOBODY and order_charge(setup, game, mind, reach, counter, victim):
+        return True
+    barred = setup.rules.ramming and is_barred(setup, game, game.units[counter], to)
+    if barred or not can_stop(setup, game, counter, to):
         to = open_entry(setup, game, counter) if start == NOWHERE else start
     if to == NOWHERE:
         return False
-    leaves = can_leave_from(setup, game, mind.side, reach, to) and _one_in(mind, _LEAVE)
+    leaves = can_leave_from(setup, game, mind.side, reach, to) and one_in(mind, _LEAVE)
     order_move(mind.order, reach, counter, to, leaves)
     if start != NOWHERE:
         _bring_company(setup, game, mind, counter)
@@ -113,15 +139,18 @@ def move(setup: Setup, game: Game, mind: Mind) -> bool:
     while notes.next_unit < setup.sides[mind.side].end_unit:
         index = notes.next_unit
         unit = game.units[index]
-        notes.next_unit += not _one_in(mind, _MOVE_AGAIN)
+        notes.next_unit += not one_in(mind, _MOVE_AGAIN)
+        has_tasks = game.step == Step.MOVEMENT and unit.hex != NOWHERE
         if (
-            game.step == Step.MOVEMENT
-            and unit.category == Category.INFANTRY
-            and unit.hex != NOWHERE
+            has_tasks
+            and setup.kinds[unit.kind].bulk > 0
+            and _use_vehicles(setup, game, mind, index)
         ):
+            return True
+        if has_tasks and unit.category == Category.INFANTRY:
             if _use_packs(setup, game, mind, index):
                 return True
-            if _one_in(mind, _REGROUP) and _regroup(game, mind, index):
+            if one_in(mind, _REGROUP) and _regroup(game, mind, index):
                 return True
         if is_counter(game, index) and _wander(setup, game, mind, index):
             return True
@@ -129,20 +158,44 @@ def move(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
+def _volunteer(setup: Setup, game: Game, mind: Mind, shooter: int, all_guns: bool) -> int:
+    order = mind.order
+    if setup.kinds[game.units[shooter].kind].has_battery:
+        end = WEAPONS if one_in(mind, _OGRE_MISSILES) else Weapon.EXTERNAL
+        return offer_battery(
+            setup, game, order, shooter, end, FAR if all_guns else 1 + below(mind.stream, 16)
+        )
+    first = Weapon.MISSILE if game.units[shooter].loaded and one_in(mind, _TASK) else Weapon.GUN
+    return offer(setup, game, order, shooter, first) or offer(
+        setup, game, order, shooter, 1 - first
+    )
+
+
+@kernel
 def _volunteers(setup: Setup, game: Game, mind: Mind, target: int) -> bool:
     """One shooter at least. In an overrun all join in, since a side must do harm if it can."""
-    unit, overrun, halves = game.units[target], game.fight.hex != NOWHERE, 0
-    begin(mind.order, Verb.ATTACK, target)
+    unit, overrun, halves, part = game.units[target], game.fight.hex != NOWHERE, 0, 0
+    while not has_part(unit, part):
+        part = below(mind.stream, Weapon.TREADS + 1)
+    aim(mind.order, target, part)
     for shooter in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
-        gun = shot_halves(setup, game, shooter, Weapon.GUN, target)
-        missile = shot_halves(setup, game, shooter, Weapon.MISSILE, target)
-        if max(gun, missile) > 0 and (halves == 0 or overrun or _one_in(mind, _COMPANY)):
-            launches = missile > gun and (gun == 0 or _one_in(mind, _TASK))
-            add_shot(mind.order, shooter, Weapon.MISSILE if launches else Weapon.GUN)
-            halves += missile if launches else gun
-    if overrun:
-        return column(halves, overrun_defense(setup, game, unit, unit.role)) != Column.NONE
-    return halves > 0
+        if halves == 0 or overrun or one_in(mind, _COMPANY):
+            halves += _volunteer(setup, game, mind, shooter, overrun)
+    return has_chance(setup, game, target, part, halves) if overrun else halves > 0
+
+
+@kernel
+def _ram_in_round(setup: Setup, game: Game, mind: Mind) -> bool:
+    fight = game.fight
+    for k in range(fight.count if fight.may_ram else 0):
+        rammer, victim = fight.fighters[k], fight.building
+        victim = fight.fighters[below(mind.stream, fight.count)] if victim == NOBODY else victim
+        if game.units[rammer].side == mind.side and may_attack(setup, game, mind.side, victim):
+            if can_ram_in_round(setup, game, game.units[rammer], game.units[victim]) and one_in(
+                mind, _RAM
+            ):
+                return order_task(mind.order, Verb.RAM, rammer, victim)
+    return False
 
 
 @kernel
@@ -152,7 +205,9 @@ def fire(setup: Setup, game: Game, mind: Mind) -> bool:
         target = (start + k) % setup.unit_count
         if may_attack(setup, game, mind.side, target) and _volunteers(setup, game, mind, target):
             return True
-    return False
+    if game.fight.hex == NOWHERE:
+        return False
+    return order_duty_shot(setup, game, mind) or _ram_in_round(setup, game, mind)
 
 
 @kernel
@@ -180,4 +235,5 @@ RANDOM = Player(
         "overrun_fire": fire,
         "casualty": casualty,
     },
+    counsel=WHIMS,
 )

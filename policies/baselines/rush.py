@@ -1,23 +1,35 @@
 """`rush`: straight at the goal, firing at the best odds."""
 
-from policies.baselines.shots import may_attack, shot_halves
-from policies.shared.hexes import can_stop, random_start
+from policies.shared.hexes import can_stop, lead_unit, open_reach, random_start
 from policies.shared.mustering import casualty, muster
 from policies.shared.objective import Objective, Posture, find_objective, has_place, travel_map
+from policies.shared.shots import (
+    aim,
+    has_part,
+    may_attack,
+    offer,
+    offer_battery,
+    order_charge,
+    order_duty_shot,
+)
+from policies.shared.sites import random_site
 from simcore.compiled import I32, Record, kernel, overlay, record
 from simcore.engine import Player
+from simcore.rules.defense import target_defense
 from simcore.rules.dice import below
+from simcore.rules.fire import is_enemy_target
 from simcore.rules.goals import FAR
-from simcore.rules.groups import is_counter
-from simcore.rules.odds import column, defense_at, overrun_defense
-from simcore.rules.orders import add_shot, begin, order_move, order_task
+from simcore.rules.groups import is_counter, may_be_fighter
+from simcore.rules.odds import HALVES, column
+from simcore.rules.orders import order_move, order_task
 from simcore.rules.overrun import again_fault
-from simcore.rules.reach import Reach, can_leave_from, clear_reach, flood
-from simcore.rules.stacks import enemy_holds, is_enemy
-from simcore.state.codes import Category, Column, Verb, Weapon
+from simcore.rules.reach import UNSEEN, Reach, can_leave_from, flood
+from simcore.rules.stacks import enemy_holds
+from simcore.state.codes import WEAPONS, Category, Column, Verb, Weapon
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game
+from simcore.state.joins import AddOn
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
@@ -39,7 +51,7 @@ def choose_entry(setup: Setup, game: Game, mind: Mind, choices: int) -> int:
     find_objective(setup, game, mind.side, objective)
     if not has_place(objective):
         return below(mind.stream, choices)
-    travel = travel_map(setup, objective, setup.kinds[game.units[side.end_unit - 1].kind].mode)
+    travel = travel_map(setup, objective, setup.kinds[lead_unit(setup, game, mind.side).kind].mode)
     best, shortest = 0, FAR
     for choice in range(choices):
         zone = setup.regions[side.entries[choice]]
@@ -53,7 +65,7 @@ def choose_entry(setup: Setup, game: Game, mind: Mind, choices: int) -> int:
 def plan(setup: Setup, game: Game, mind: Mind) -> None:
     notes = _notes_of(mind.scratch)
     notes.next_unit = setup.sides[mind.side].first_unit
-    clear_reach(setup, notes.reach)
+    open_reach(setup, mind, notes.reach)
 
 
 @kernel
@@ -62,15 +74,25 @@ def _chase_nearest(setup: Setup, game: Game, side: int, start: int, objective: O
     objective.hex, least = start, FAR
     for index in range(setup.unit_count):
         enemy = game.units[index]
-        if enemy.hex != NOWHERE and is_counter(game, index) and is_enemy(setup, side, enemy.side):
+        if may_be_fighter(enemy) and is_enemy_target(setup, game, side, index):
             distance = setup.board.distance[start][enemy.hex]
             if distance < least:
                 objective.hex, least = enemy.hex, distance
 
 
 @kernel
+def _order_ram(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
+    notes = _notes_of(mind.scratch)
+    at = notes.objective.hex
+    victim = game.first_here[at] if at != NOWHERE and notes.reach.left[at] != UNSEEN else NOBODY
+    while victim != NOBODY and not order_charge(setup, game, mind, notes.reach, counter, victim):
+        victim = game.units[victim].next_here
+    return victim != NOBODY
+
+
+@kernel
 def _advance(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
-    """Go as near as possible. Overrun only the goal itself."""
+    """Go as near as possible. Overrun or ram only the goal itself."""
     notes, unit = _notes_of(mind.scratch), game.units[counter]
     reach, objective = notes.reach, notes.objective
     flood(setup, game, counter, reach)
@@ -79,6 +101,8 @@ def _advance(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
         return False
     if objective.posture == Posture.GUARD or objective.posture == Posture.HUNT:
         _chase_nearest(setup, game, mind.side, reach.hexes[0], objective)
+    if setup.rules.ramming and _order_ram(setup, game, mind, counter):
+        return True
     travel = travel_map(setup, objective, setup.kinds[unit.kind].mode)
     best, least = unit.hex, FAR + 1
     for k in range(reach.count):
@@ -86,7 +110,8 @@ def _advance(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
         leaving = objective.posture == Posture.LEAVE and travel[at] == 0
         if leaving and can_leave_from(setup, game, mind.side, reach, at):
             return order_move(mind.order, reach, counter, at, True)
-        barred = at != objective.hex and enemy_holds(setup, game, mind.side, at)
+        barred = at != objective.hex or setup.rules.ramming
+        barred = barred and enemy_holds(setup, game, mind.side, at)
         if travel[at] < least and not barred and can_stop(setup, game, counter, at):
             best, least = at, travel[at]
     return best != unit.hex and order_move(mind.order, reach, counter, best, False)
@@ -108,34 +133,36 @@ def move(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def _pool(setup: Setup, game: Game, mind: Mind, target: int) -> int:
+def _pool(setup: Setup, game: Game, mind: Mind, target: int, part: int) -> int:
     """Order all that can reach a target to fire, up to 3-1, and return the odds."""
-    unit, halves = game.units[target], 0
-    if game.fight.hex == NOWHERE:
-        defense = defense_at(setup, game, target, unit.hex)
-    else:
-        defense = overrun_defense(setup, game, unit, unit.role)
-    begin(mind.order, Verb.ATTACK, target)
+    unit, order, halves = game.units[target], mind.order, 0
+    most = max(1, 3 * HALVES * target_defense(setup, game, target, part))
+    aim(order, target, part)
     for shooter in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
-        gun = shot_halves(setup, game, shooter, Weapon.GUN, target)
-        missile = shot_halves(setup, game, shooter, Weapon.MISSILE, target)
-        if max(gun, missile) > 0 and column(halves, defense) < Column.THREE_TO_ONE:
-            add_shot(mind.order, shooter, Weapon.MISSILE if missile > gun else Weapon.GUN)
-            halves += max(gun, missile)
+        if halves < most:
+            added = offer(setup, game, order, shooter, Weapon.MISSILE)
+            halves += added or offer_battery(setup, game, order, shooter, WEAPONS, most - halves)
+    if part == Weapon.TREADS:
+        return Column.ONE_TO_ONE if halves >= HALVES else Column.NONE
     # A building has no defence, so fire at it is a certainty; a pack is a last resort.
-    odds = column(halves, defense)
+    odds = column(halves, target_defense(setup, game, target, part))
     return min(odds, Column.ONE_TO_TWO) if unit.category == Category.PACK else odds
 
 
 @kernel
 def fire(setup: Setup, game: Game, mind: Mind) -> bool:
-    best, best_odds = NOBODY, 0
+    """Treads count as a shot at 1-1."""
+    best, best_part, best_odds = NOBODY, 0, 0
     for target in range(setup.unit_count):
-        if may_attack(setup, game, mind.side, target):
-            odds = _pool(setup, game, mind, target)
+        for part in range(Weapon.TREADS + 1 if may_attack(setup, game, mind.side, target) else 0):
+            odds = (
+                _pool(setup, game, mind, target, part) if has_part(game.units[target], part) else 0
+            )
             if odds > best_odds:
-                best, best_odds = target, odds
-    return best != NOBODY and _pool(setup, game, mind, best) != Column.NONE
+                best, best_part, best_odds = target, part, odds
+    if best == NOBODY:
+        return game.fight.hex != NOWHERE and order_duty_shot(setup, game, mind)
+    return _pool(setup, game, mind, best, best_part) != Column.NONE
 
 
 RUSH = Player(
@@ -150,4 +177,5 @@ RUSH = Player(
         "overrun_fire": fire,
         "casualty": casualty,
     },
+    counsel={AddOn.FIELD_WORKS: {"choose": random_site}},
 )

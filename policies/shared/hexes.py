@@ -1,12 +1,16 @@
 """Questions about hexes that every policy asks."""
 
+import numpy as np
+
 from simcore.compiled import kernel
 from simcore.rules.dice import below
-from simcore.rules.opening import deploy_fault
+from simcore.rules.groups import is_fighter
+from simcore.rules.reach import Reach, clear_reach
+from simcore.rules.setting_up import deploy_fault
 from simcore.rules.stacks import has_room, load_of
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
-from simcore.state.game import Game
+from simcore.state.game import Game, Unit
 from simcore.state.limits import NOWHERE
 from simcore.state.setup import Setup
 
@@ -30,3 +34,19 @@ def random_start(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
         if deploy_fault(setup, game, counter, zone.hexes[pick]) == Fault.NONE:
             return zone.hexes[pick]
     return NOWHERE
+
+
+@kernel
+def open_reach(setup: Setup, mind: Mind, reach: Reach) -> None:
+    """Ties between hexes fall one way or the other by the game, so no end of a map is favoured."""
+    clear_reach(setup, reach)
+    reach.flipped = mind.stream.key >> np.uint64(63) != np.uint64(0)
+
+
+@kernel
+def lead_unit(setup: Setup, game: Game, side: int) -> Unit:
+    """The last of a side's fighting units, which stands for how the side moves."""
+    index = setup.sides[side].end_unit - 1
+    while index > setup.sides[side].first_unit and not is_fighter(game.units[index]):
+        index -= 1
+    return game.units[index]

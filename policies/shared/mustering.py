@@ -1,19 +1,20 @@
-"""Forms a side's squads into groups, hands out its packs, and picks its casualties."""
+"""Forms a side's squads into groups, hands out its loads, and picks its casualties."""
 
 from simcore.compiled import kernel
+from simcore.rules.cargo import room_aboard
 from simcore.rules.goals import FAR
 from simcore.rules.orders import add_unit, begin, order_task
-from simcore.state.codes import Category, Status, Verb
+from simcore.state.codes import Category, Status, Verb, Water
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import GROUP, NOBODY
-from simcore.state.setup import Setup
+from simcore.state.setup import Kind, Setup
 
 
 @kernel
 def _is_loose(game: Game, unit: Unit) -> bool:
     waiting = unit.status == Status.WAITING and unit.category == Category.INFANTRY
-    return waiting and game.units[unit.leader].squads == 1
+    return waiting and game.units[unit.leader].squads == 1 and unit.carrier == NOBODY
 
 
 @kernel
@@ -27,12 +28,55 @@ def _enlist(setup: Setup, game: Game, mind: Mind, loaded: bool, size: int) -> No
 
 
 @kernel
+def _waiting_carrier(setup: Setup, game: Game, side: int, load: Unit) -> int:
+    """The transport with the most room for a load, or NOBODY. Tanks are left to fight."""
+    best, most = NOBODY, setup.kinds[load.kind].bulk - 1
+    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+        unit = game.units[index]
+        kind = setup.kinds[unit.kind]
+        fit = kind.is_truck or (is_transport(kind) and load.category != Category.VEHICLE)
+        if fit and unit.status == Status.WAITING and room_aboard(setup, game, unit) > most:
+            best, most = index, room_aboard(setup, game, unit)
+    return best
+
+
+@kernel
+def is_transport(kind: Kind) -> bool:
+    """It carries more than it fights."""
+    return kind.carry > kind.attack
+
+
+@kernel
+def order_loading(setup: Setup, game: Game, mind: Mind, category: int) -> bool:
+    """Put one waiting unit of a category aboard a transport."""
+    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+        unit = game.units[index]
+        free = unit.status == Status.WAITING and unit.carrier == NOBODY and unit.squads == 1
+        if free and unit.category == category and setup.kinds[unit.kind].bulk > 0:
+            carrier = _waiting_carrier(setup, game, mind.side, unit)
+            if carrier != NOBODY:
+                return order_task(mind.order, Verb.MOUNT, index, carrier)
+    return False
+
+
+@kernel
+def order_freight(setup: Setup, game: Game, mind: Mind) -> bool:
+    """What cannot enter the map by itself goes aboard: drones first, then packs."""
+    if setup.sides[mind.side].entry_count == 0:
+        return False
+    drone = order_loading(setup, game, mind, Category.VEHICLE)
+    return drone or order_loading(setup, game, mind, Category.PACK)
+
+
+@kernel
 def muster(setup: Setup, game: Game, mind: Mind) -> bool:
     """Spread the missiles among full groups, where rifle squads take the losses for them.
 
     Carriers cannot fire, so packs go to groups with as few missiles as possible.
     """
     side = setup.sides[mind.side]
+    if order_freight(setup, game, mind):
+        return True
     loose, missiles, pack, bearers = 0, 0, NOBODY, NOBODY
     for index in range(side.first_unit, side.end_unit):
         unit = game.units[index]
@@ -40,7 +84,7 @@ def muster(setup: Setup, game: Game, mind: Mind) -> bool:
             loose, missiles = loose + 1, missiles + unit.loaded
         elif unit.status == Status.WAITING and unit.category == Category.PACK:
             pack = index if unit.carrier == NOBODY and side.entry_count > 0 else pack
-        elif unit.leader == index and unit.squads == GROUP and unit.pack == NOBODY:
+        elif unit.leader == index and unit.squads == GROUP and unit.pack == unit.carrier == NOBODY:
             bearers = index
     if pack != NOBODY and bearers != NOBODY:
         return order_task(mind.order, Verb.PICK_UP, bearers, pack)
@@ -58,12 +102,13 @@ def muster(setup: Setup, game: Game, mind: Mind) -> bool:
 
 @kernel
 def casualty(setup: Setup, game: Game, mind: Mind, leader: int) -> int:
-    """Give up a squad with no missile, and one with no launcher before that."""
+    """Give up a squad with no missile, and one with no launcher or skill before that."""
     best, least, squad = leader, FAR, leader
     while squad != NOBODY:
         unit = game.units[squad]
         kind = setup.kinds[unit.kind]
         keep = kind.attack + kind.defense + kind.missile_attack * (1 + 2 * unit.loaded)
+        keep += kind.engineers + (kind.water == Water.WADES)
         if keep <= least:
             best, least = squad, keep
         squad = unit.next_squad

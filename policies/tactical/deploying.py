@@ -1,14 +1,16 @@
 """Set-up: across the enemy's likely road, forward, spread out, and in cover."""
 
-from policies.shared.hexes import random_start
-from policies.shared.objective import Posture, find_objective, has_place, travel_map
-from policies.tactical.notes import notes_of
+from policies.shared.hexes import lead_unit, random_start
+from policies.shared.objective import Posture, has_place, travel_map
+from policies.tactical.notes import notes_of, stance_of
 from policies.tactical.supply import pack_in
 from policies.tactical.weights import weights_of
+from policies.tactical.worth import take_stance
 from simcore.compiled import kernel
+from simcore.rules.defense import cover
 from simcore.rules.goals import FAR
-from simcore.rules.odds import cover, is_swimming
 from simcore.rules.stacks import is_enemy
+from simcore.rules.water import is_awash
 from simcore.state.codes import Category, Status
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
@@ -21,14 +23,14 @@ _AFLOAT = 10.0
 
 
 @kernel
-def _enemy_approach(setup: Setup, game: Game, side: int, at: int) -> float:
+def enemy_approach(setup: Setup, game: Game, side: int, at: int) -> float:
     """The MP between a hex and the nearest place where an enemy can start."""
     least = FAR
     for other in range(setup.side_count):
         enemy = setup.sides[other]
         if not is_enemy(setup, side, other):
             continue
-        last = game.units[enemy.end_unit - 1]
+        last = lead_unit(setup, game, other)
         mode = setup.kinds[last.kind].mode
         for k in range(enemy.entry_count):
             least = min(least, setup.regions[enemy.entries[k]].travel[mode][at])
@@ -45,15 +47,17 @@ def _score(setup: Setup, game: Game, mind: Mind, unit: Unit, at: int) -> float:
     kind, on_foot = setup.kinds[unit.kind], unit.category == Category.INFANTRY
     score = -_STACKING * game.sides[mind.side].load[at]
     score += weights.setup_cover * (cover(setup, game, unit.category, at) - 1)
-    score -= _AFLOAT * is_swimming(setup, game, unit.category, at)
+    score -= _AFLOAT * is_awash(setup, game, unit, at)
+    if kind.attack == 0 and unit.cargo == NOBODY:
+        return score + enemy_approach(setup, game, mind.side, at)
     if has_place(objective):
         score -= travel_map(setup, objective, kind.mode)[at] / TRAVEL_POINT
     if objective.posture == Posture.GUARD or objective.posture == Posture.HUNT:
-        forward = weights.foot_forward if on_foot else weights.armor_forward
+        forward = stance_of(mind).foot_forward if on_foot else stance_of(mind).armor_forward
         # A gun that cannot move stays back, where the enemy must cross all of its range.
         room = kind.range + 3 if kind.move > 0 else 2 * kind.range
         forward = forward if kind.move > 0 else 0.5
-        score -= forward * abs(_enemy_approach(setup, game, mind.side, at) - room)
+        score -= forward * abs(enemy_approach(setup, game, mind.side, at) - room)
     return score
 
 
@@ -76,7 +80,7 @@ def deploy(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
     if unit.category == Category.PACK:
         at = _beside_a_launcher(setup, game, mind.side)
         return at if at != NOWHERE else random_start(setup, game, mind, counter)
-    find_objective(setup, game, mind.side, notes_of(mind).objective)
+    take_stance(setup, game, mind)
     best, most = NOWHERE, 0.0
     for _ in range(_SAMPLES):
         at = random_start(setup, game, mind, counter)

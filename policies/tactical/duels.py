@@ -5,20 +5,19 @@ that shoots in as many attacks at 1-1 as it can make.
 """
 
 from policies.tactical.notes import MAX_STACK, Duel, Force, notes_of, stance_of
-from policies.tactical.worth import chance_of, enemy_worth, worth_per_point
+from policies.tactical.worth import chance_of, enemy_worth, own_worth, worth_per_point
 from simcore.compiled import kernel
-from simcore.rules.groups import is_fighter
-from simcore.rules.odds import (
-    HALVES,
-    column,
-    is_swimming,
-    overrun_damage,
-    overrun_defense,
-    overrun_halves,
-)
+from simcore.rules.cargo import riders_of
+from simcore.rules.defense import overrun_defense
+from simcore.rules.groups import may_be_fighter
+from simcore.rules.odds import HALVES, column
+from simcore.rules.ogres import firepower, part_count, working
 from simcore.rules.overrun import BUILDING_ROUNDS
+from simcore.rules.rounds import ROUNDS_ENDURED
 from simcore.rules.stacks import enemy_building, is_enemy
-from simcore.state.codes import Result, Role, Weapon
+from simcore.rules.water import can_meet, is_awash
+from simcore.rules.weapons import is_manned, overrun_damage, overrun_halves
+from simcore.state.codes import WEAPONS, Category, Result, Role, Weapon
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY
@@ -27,14 +26,37 @@ from simcore.state.setup import Setup
 _MISSILE_USE = 0.5  # the share of a missile's extra strength that a fight is expected to see
 _FINE = 8  # averages are scaled by this to go into the whole-number table
 _ROUNDING = 1e-9
+_HALVES_FOR_A_KILL, _HALVES_FOR_AN_X = 3, 6  # for each point of defence, at 1-1
+_ROUNDS_FORESEEN = 6
 
 
 @kernel
-def _enrol(setup: Setup, game: Game, force: Force, unit: Unit, role: int, at: int) -> None:
+def _enrol_ogre(setup: Setup, game: Game, force: Force, unit: Unit, at: int) -> None:
+    force.ogres += 1
+    force.stamina += _HALVES_FOR_AN_X * unit.stock
+    for part in range(Weapon.MAIN, WEAPONS):
+        force.stamina += (
+            _HALVES_FOR_AN_X * part_count(unit, part) * setup.kinds[unit.kind].arms[part].defense
+        )
+        use = _MISSILE_USE if part >= Weapon.ANTIPERSONNEL else 1.0
+        if not is_awash(setup, game, unit, at):
+            force.halves += use * working(unit, part) * overrun_halves(setup, unit, part)
+
+
+@kernel
+def _enrol(setup: Setup, game: Game, force: Force, index: int, role: int, at: int) -> None:
+    unit = game.units[index]
     force.count += 1
-    force.defense += overrun_defense(setup, game, unit, role)
-    if not is_swimming(setup, game, unit.category, at):
-        gun = overrun_halves(setup, unit, Weapon.GUN)
+    if unit.category == Category.OGRE:
+        _enrol_ogre(setup, game, force, unit, at)
+        return
+    defense = overrun_defense(setup, game, index, role)
+    force.defense += defense
+    force.stamina += _HALVES_FOR_A_KILL * max(1, defense)
+    if unit.category == Category.MARKER:
+        force.halves += HALVES * setup.kinds[unit.kind].attack
+    elif not is_awash(setup, game, unit, at):
+        gun = overrun_halves(setup, unit, Weapon.GUN) * max(1, unit.battery.parts[Weapon.GUN])
         extra = max(0, overrun_halves(setup, unit, Weapon.MISSILE) - gun)
         force.halves += gun + _MISSILE_USE * extra
 
@@ -42,6 +64,7 @@ def _enrol(setup: Setup, game: Game, force: Force, unit: Unit, role: int, at: in
 @kernel
 def _clear(force: Force) -> None:
     force.count, force.halves, force.defense, force.worth = 0, 0.0, 0.0, 0.0
+    force.ogres, force.stamina = 0, 0.0
 
 
 @kernel
@@ -85,6 +108,20 @@ def _solve(duel: Duel, a: int, d: int) -> None:
 
 
 @kernel
+def _attrition_value(duel: Duel, loss: float, prize: float) -> float:
+    """An Ogre is no average unit, so with one on either side each just wears the other down."""
+    ours, theirs, we_last, they_last = duel.attackers, duel.defenders, 1.0, 1.0
+    helpless = (ours.ogres > 0 and ours.halves == 0) or (theirs.ogres > 0 and theirs.halves == 0)
+    for _ in range(ROUNDS_ENDURED if helpless else _ROUNDS_FORESEEN):
+        we_last = max(0.0, we_last - they_last * theirs.halves / ours.stamina)
+        they_last = max(0.0, they_last - we_last * ours.halves / theirs.stamina)
+    gain = theirs.worth * (1 - they_last) + (
+        ours.count * prize * we_last if they_last == 0 else 0.0
+    )
+    return gain - loss * ours.count * (1 - we_last)
+
+
+@kernel
 def fight_value(duel: Duel, loss: float, prize: float, to_beat: float) -> float:
     """The expected gain, defender firing first, if each attacker lost costs `loss`.
 
@@ -94,6 +131,8 @@ def fight_value(duel: Duel, loss: float, prize: float, to_beat: float) -> float:
     ours, theirs = duel.attackers, duel.defenders
     if theirs.count == 0:
         return ours.count * prize
+    if ours.ogres + theirs.ogres > 0 or ours.count > MAX_STACK:
+        return _attrition_value(duel, loss, prize)
     _aim(theirs, theirs.count, ours)
     first_losses = min(ours.count, theirs.attacks[theirs.count]) * (1 - theirs.miss[theirs.count])
     at_best = theirs.worth + ours.count * prize - loss * first_losses
@@ -114,13 +153,28 @@ def fight_value(duel: Duel, loss: float, prize: float, to_beat: float) -> float:
 @kernel
 def _list_defenders(setup: Setup, game: Game, mind: Mind, at: int) -> None:
     theirs, other = notes_of(mind).duel.defenders, game.first_here[at]
+    lead = game.units[mind.order.units[0]]
     _clear(theirs)
     while other != NOBODY and theirs.count < MAX_STACK:
         unit = game.units[other]
-        if is_fighter(unit) and is_enemy(setup, mind.side, unit.side):
-            _enrol(setup, game, theirs, unit, Role.DEFENDING, at)
+        fights = may_be_fighter(unit) or (
+            unit.category == Category.BUILDING
+            and is_manned(setup, game, unit)
+            and firepower(setup, unit) > 0
+        )
+        if fights and is_enemy(setup, mind.side, unit.side) and can_meet(setup, game, lead, unit):
+            _enrol(setup, game, theirs, other, Role.DEFENDING, at)
             theirs.worth += enemy_worth(setup, game, mind, other)
         other = unit.next_here
+
+
+@kernel
+def _round_damage(setup: Setup, unit: Unit) -> int:
+    """What a unit's guns do to a building in one round."""
+    points = 0
+    for weapon in range(Weapon.ANTIPERSONNEL):
+        points += unit.battery.parts[weapon] * overrun_damage(setup, unit, weapon)
+    return points
 
 
 @kernel
@@ -138,15 +192,15 @@ def overrun_gain(
         squad = order.units[k]
         while squad != NOBODY:
             unit = game.units[squad]
-            _enrol(setup, game, ours, unit, Role.ATTACKING, at)
-            ours.worth += notes.worth[unit.kind] + notes.missile_worth * unit.loaded
-            points += BUILDING_ROUNDS * (1 + repeats) * overrun_damage(setup, unit, Weapon.GUN)
-            squad = unit.next_squad
+            _enrol(setup, game, ours, squad, Role.ATTACKING, at)
+            ours.worth += own_worth(setup, game, mind, squad)
+            points += BUILDING_ROUNDS * (1 + repeats) * _round_damage(setup, unit)
+            squad = unit.next_squad if unit.cargo == NOBODY else riders_of(game, unit)
     _list_defenders(setup, game, mind, at)
     building, prize = enemy_building(setup, game, mind.side, at), 0.0
     if building != NOBODY and ours.halves > 0:
         points = min(points, game.units[building].stock)
         prize = points * worth_per_point(setup, game, mind, building) / ours.count
     caution = 1 + (stance_of(mind).overrun_caution - 1) * notes.nerve
-    loss = caution * ours.worth / ours.count
+    loss = (1.0 if ours.ogres > 0 else caution) * ours.worth / ours.count
     return fight_value(notes.duel, loss, prize, to_beat)

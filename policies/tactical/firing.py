@@ -1,28 +1,33 @@
 """The fire step and the rounds of an overrun: lists who can fire at what, for `volleys`."""
 
-from policies.tactical.notes import notes_of
+from policies.shared.shots import offer_guns, order_duty_shot
+from policies.tactical.notes import Shooter, notes_of, ogre_weights
 from policies.tactical.prospects import list_prospects, profile_of, score_fire
+from policies.tactical.rams import order_round_ram
 from policies.tactical.supply import carrying_gain, missile_cost
 from policies.tactical.survey import list_foes
 from policies.tactical.volleys import next_attack, open_volley, rate_again
 from policies.tactical.worth import appraise, enemy_worth, size_up
 from simcore.compiled import kernel
-from simcore.rules.fire import can_fire, is_target
-from simcore.rules.odds import (
-    HALVES,
-    attack_of,
-    defense_at,
-    is_swimming,
-    overrun_defense,
-    overrun_halves,
-)
-from simcore.rules.orders import add_unit, begin, order_task
-from simcore.rules.overrun import can_fire_in_round, is_opponent
+from simcore.rules.defense import overrun_defense
+from simcore.rules.fire import is_target
+from simcore.rules.odds import HALVES
+from simcore.rules.orders import begin, order_task
+from simcore.rules.rounds import is_opponent
 from simcore.rules.stacks import is_enemy
-from simcore.state.codes import Verb, Weapon
+from simcore.rules.water import is_awash, is_submerged
+from simcore.rules.weapons import (
+    attack_of,
+    can_fire,
+    can_fire_in_round,
+    overrun_halves,
+    range_of,
+    shots_left,
+)
+from simcore.state.codes import WEAPONS, Category, Sight, Verb, Weapon
 from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.game import Game, Unit
+from simcore.state.limits import MAX_UNITS, NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
 _MISSILE_KEPT = 0.4  # in an overrun, a missile saved is often lost with its squad
@@ -30,13 +35,50 @@ _SILENCING = 0.5  # the worth of each half of strength that no longer fires back
 
 
 @kernel
-def _add_shooter(setup: Setup, game: Game, mind: Mind, index: int, gun: int, missile: int) -> None:
+def _halves_of(setup: Setup, game: Game, unit: Unit, weapon: int) -> int:
+    if game.fight.hex != NOWHERE:
+        return overrun_halves(setup, unit, weapon)
+    return HALVES * attack_of(setup, unit, weapon)
+
+
+@kernel
+def _add_shooter(
+    setup: Setup, game: Game, mind: Mind, index: int, gun: int, missile: int
+) -> Shooter:
+    """`gun` and `missile` are the weapons for its two slots."""
     notes, unit = notes_of(mind), game.units[index]
-    kind, shooter = setup.kinds[unit.kind], notes.shooters[notes.shooter_count]
+    shooter = notes.shooters[notes.shooter_count]
     notes.shooter_count += 1
-    shooter.unit, shooter.hex, shooter.gun, shooter.missile = index, unit.hex, gun, missile
-    shooter.range, shooter.missile_range, shooter.pooled = kind.range, kind.missile_range, False
-    shooter.keeping = missile_cost(game, mind, unit.hex) if missile > 0 else 0.0
+    shooter.unit, shooter.hex, shooter.pooled, shooter.keeping = index, unit.hex, False, 0.0
+    shooter.weapons[Weapon.GUN], shooter.weapons[Weapon.MISSILE] = gun, missile
+    shooter.gun, shooter.missile = (
+        _halves_of(setup, game, unit, gun),
+        _halves_of(setup, game, unit, missile),
+    )
+    shooter.range, shooter.missile_range = (
+        range_of(setup, unit, gun),
+        range_of(setup, unit, missile),
+    )
+    shooter.is_choosy = gun == Weapon.ANTIPERSONNEL or setup.kinds[unit.kind].sight != Sight.ANY
+    return shooter
+
+
+@kernel
+def _add_weapons(setup: Setup, game: Game, mind: Mind, index: int) -> None:
+    """A battery gives a shooter for each weapon. An Ogre's other slot holds nothing."""
+    notes, unit = notes_of(mind), game.units[index]
+    if not setup.kinds[unit.kind].has_battery:
+        shooter = _add_shooter(setup, game, mind, index, Weapon.GUN, Weapon.MISSILE)
+        shooter.keeping = missile_cost(game, mind, unit.hex) if shooter.missile > 0 else 0.0
+        return
+    notes.has_stealth |= setup.kinds[unit.kind].stealth > 0
+    for weapon in range(WEAPONS):
+        for _ in range(min(shots_left(setup, unit, weapon), MAX_UNITS - notes.shooter_count)):
+            if weapon >= Weapon.EXTERNAL:
+                shooter = _add_shooter(setup, game, mind, index, Weapon.GUN, weapon)
+                shooter.keeping = ogre_weights(mind).own_missile * (unit.stock > 0)
+            else:
+                _add_shooter(setup, game, mind, index, weapon, Weapon.MISSILE)
 
 
 @kernel
@@ -59,7 +101,7 @@ def _order_drop(setup: Setup, game: Game, mind: Mind) -> bool:
         list_prospects(setup, game, mind, 0)
         notes.own_hexes[0] = unit.hex
         score_fire(setup, mind, notes.own_hexes, 1)
-        afloat = is_swimming(setup, game, unit.category, unit.hex)
+        afloat = is_awash(setup, game, unit, unit.hex)
         if notes.firing[0] > carrying_gain(setup, game, mind, unit.pack) and not afloat:
             return order_task(mind.order, Verb.DROP, index, NOBODY)
     return False
@@ -67,15 +109,11 @@ def _order_drop(setup: Setup, game: Game, mind: Mind) -> bool:
 
 @kernel
 def _list_shooters(setup: Setup, game: Game, mind: Mind) -> None:
-    notes_of(mind).shooter_count = 0
+    notes = notes_of(mind)
+    notes.shooter_count, notes.has_stealth = 0, False
     for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
-        unit = game.units[index]
-        if can_fire(setup, game, unit):
-            gun, missile = (
-                attack_of(setup, unit, Weapon.GUN),
-                attack_of(setup, unit, Weapon.MISSILE),
-            )
-            _add_shooter(setup, game, mind, index, HALVES * gun, HALVES * missile)
+        if can_fire(setup, game, game.units[index]) and notes.shooter_count < MAX_UNITS:
+            _add_weapons(setup, game, mind, index)
 
 
 @kernel
@@ -92,7 +130,6 @@ def _review(setup: Setup, game: Game, mind: Mind, at: int) -> None:
                 slot += 1
             notes.foe_count = max(notes.foe_count, slot + 1)
             size_up(setup, game, mind, other, notes.foes[slot])
-            notes.foes[slot].defense = defense_at(setup, game, other, at)
             rate_again(notes.foes[slot])
         other = game.units[other].next_here
 
@@ -100,7 +137,7 @@ def _review(setup: Setup, game: Game, mind: Mind, at: int) -> None:
 @kernel
 def fire(setup: Setup, game: Game, mind: Mind) -> bool:
     notes = notes_of(mind)
-    # The objective may have fallen, or spillover may have hit the side's own shooters.
+    # The objective may have fallen, or spillover or an add-on may have changed the shooters.
     if notes.shelled != NOWHERE and (notes.shelled == notes.objective.hex or notes.friends_there):
         plan_fire(setup, game, mind)
     if not notes.volley_open:
@@ -114,18 +151,20 @@ def fire(setup: Setup, game: Game, mind: Mind) -> bool:
     foe = next_attack(setup, game, mind)
     if foe != NOBODY:
         notes.shelled = notes.foes[foe].hex
-        notes.friends_there = game.sides[mind.side].load[notes.shelled] > 0
+        notes.friends_there = (
+            game.sides[mind.side].load[notes.shelled] > 0 or setup.rules.add_ons != 0
+        )
     return foe != NOBODY
 
 
 @kernel
-def _order_demolition(setup: Setup, game: Game, mind: Mind) -> bool:
+def _order_storming_fire(setup: Setup, game: Game, mind: Mind) -> bool:
     """All guns at the building. Missiles do as much in the fire step, on top of these rounds."""
     begin(mind.order, Verb.ATTACK, game.fight.building)
     for k in range(game.fight.count):
         unit = game.units[game.fight.fighters[k]]
-        if can_fire_in_round(setup, game, mind.side, unit) and setup.kinds[unit.kind].attack > 0:
-            add_unit(mind.order, game.fight.fighters[k])
+        if can_fire_in_round(setup, game, mind.side, unit):
+            offer_guns(setup, game, mind.order, game.fight.fighters[k])
     return mind.order.count > 0
 
 
@@ -134,30 +173,42 @@ def _add_opponent(setup: Setup, game: Game, mind: Mind, index: int) -> None:
     notes, unit = notes_of(mind), game.units[index]
     foe = notes.foes[notes.foe_count]
     notes.foe_count += 1
-    foe.unit, foe.hex, foe.is_building = index, unit.hex, False
-    foe.defense = overrun_defense(setup, game, unit, unit.role)
+    if unit.category >= Category.OGRE:
+        size_up(setup, game, mind, index, foe)
+        return
+    foe.unit, foe.hex, foe.is_building, foe.is_ogre = index, unit.hex, False, False
+    foe.submerged = is_submerged(setup, game, unit)
+    foe.defense = overrun_defense(setup, game, index, unit.role)
     silenced = _SILENCING * overrun_halves(setup, unit, Weapon.GUN)
     foe.kill = foe.hit = enemy_worth(setup, game, mind, index) + silenced
 
 
 @kernel
-def overrun_fire(setup: Setup, game: Game, mind: Mind) -> bool:
-    if game.fight.building != NOBODY:
-        return _order_demolition(setup, game, mind)
+def _order_round_fire(setup: Setup, game: Game, mind: Mind) -> bool:
     notes = notes_of(mind)
-    notes.shooter_count = notes.foe_count = 0
+    notes.shooter_count, notes.foe_count, notes.has_stealth = 0, 0, False
     for k in range(game.fight.count):
         index = game.fight.fighters[k]
-        unit = game.units[index]
-        if can_fire_in_round(setup, game, mind.side, unit):
-            gun = overrun_halves(setup, unit, Weapon.GUN)
-            _add_shooter(setup, game, mind, index, gun, overrun_halves(setup, unit, Weapon.MISSILE))
+        if (
+            can_fire_in_round(setup, game, mind.side, game.units[index])
+            and notes.shooter_count < MAX_UNITS
+        ):
+            _add_weapons(setup, game, mind, index)
     if notes.shooter_count == 0:
         return False
-    appraise(setup, game, mind)
-    notes.missile_worth *= _MISSILE_KEPT
     for k in range(game.fight.count):
         if is_opponent(game, mind.side, game.units[game.fight.fighters[k]]):
             _add_opponent(setup, game, mind, game.fight.fighters[k])
     open_volley(setup, mind)
-    return next_attack(setup, game, mind) != NOBODY
+    return next_attack(setup, game, mind) != NOBODY or order_duty_shot(setup, game, mind)
+
+
+@kernel
+def overrun_fire(setup: Setup, game: Game, mind: Mind) -> bool:
+    appraise(setup, game, mind)
+    notes_of(mind).missile_worth *= _MISSILE_KEPT
+    if game.fight.building != NOBODY:
+        fires = _order_storming_fire(setup, game, mind)
+    else:
+        fires = _order_round_fire(setup, game, mind)
+    return fires or order_round_ram(setup, game, mind)

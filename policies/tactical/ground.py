@@ -1,66 +1,25 @@
 """Scores each hex in reach as a place for one counter to end its move."""
 
 from policies.shared.objective import Posture, has_place
-from policies.tactical.notes import THREAT_SCALE, notes_of, stance_of
-from policies.tactical.prospects import score_fire
+from policies.tactical.notes import THREAT_SCALE, notes_of, ogre_weights, stance_of
+from policies.tactical.prospects import score_fire, score_ogre_fire
 from policies.tactical.routes import way_to_objective
-from policies.tactical.supply import carrying_gain, pack_in, reload_gain
+from policies.tactical.supply import pack_in, reload_gain
 from policies.tactical.weights import weights_of
 from simcore.compiled import kernel
-from simcore.rules.goals import FAR
-from simcore.rules.groups import is_fighter
-from simcore.rules.odds import cover, is_swimming
+from simcore.rules.defense import cover
 from simcore.rules.reach import STOPPED
-from simcore.rules.stacks import load_of
-from simcore.state.codes import Category, Step
+from simcore.rules.water import is_awash, is_open_water
+from simcore.state.codes import Category, Water
 from simcore.state.frame import Mind
-from simcore.state.game import Game
+from simcore.state.game import Game, Unit
 from simcore.state.limits import GROUP, NOBODY, NOWHERE
-from simcore.state.setup import TRAVEL_POINT, Setup
+from simcore.state.setup import Setup
 
 _RALLY_HEXES, _RALLY_PULL = 2, 1.0
+_MINE_RISK = 0.25
+_SUBMERGED_SHELTER = 4
 _LEAD = 1.5  # how many hexes ahead of the main body a counter may be for nothing
-
-
-@kernel
-def _quarry(setup: Setup, game: Game, mind: Mind, start: int) -> int:
-    """The hex of the enemy to close with: near, and for a guard also near what it guards."""
-    notes, best, least = notes_of(mind), NOWHERE, FAR
-    for k in range(notes.foe_count):
-        foe = notes.foes[k]
-        distance = setup.board.distance[foe.hex]
-        cost = distance[start] + (0 if is_fighter(game.units[foe.unit]) else 200)
-        if notes.objective.posture == Posture.GUARD:
-            cost += 2 * distance[notes.objective.hex]
-        if cost < least:
-            best, least = foe.hex, cost
-    return best
-
-
-@kernel
-def take_bearings(setup: Setup, game: Game, mind: Mind, start: int) -> None:
-    """Work out, once for the profiled counter, all that does not depend on the hex."""
-    notes, stance, weights = notes_of(mind), stance_of(mind), weights_of(mind.weights)
-    own, way, posture = notes.profile, notes.bearing, notes.objective.posture
-    unit = game.units[own.counter]
-    kind, per_point = setup.kinds[unit.kind], own.worth / TRAVEL_POINT
-    pull = per_point * (stance.foot_pull if own.on_foot else stance.armor_pull)
-    way.quarry, way.chase, way.pull, way.cohesion = NOWHERE, 0.0, pull, 0.0
-    if posture == Posture.GUARD or posture == Posture.HUNT:
-        way.quarry, way.chase, way.pull = _quarry(setup, game, mind, start), pull, 0.0
-    if posture == Posture.GUARD and way.quarry != NOWHERE:
-        way.pull = per_point * (weights.foot_home if own.on_foot else weights.armor_home)
-    if posture == Posture.ASSAULT and unit.hex != NOWHERE:
-        way.cohesion = own.worth * notes.nerve
-        way.cohesion *= weights.cohesion if own.on_foot else weights.armor_cohesion
-    way.stand_off = TRAVEL_POINT * (own.range + kind.move * (game.step == Step.SECOND_MOVE))
-    shells = posture == Posture.ASSAULT and not own.on_foot
-    way.near_enough = TRAVEL_POINT * (own.range - 1) if shells and own.range > 0 else 0
-    way.caution = notes.nerve * own.worth
-    way.caution *= stance.foot_caution if own.on_foot else stance.armor_caution
-    way.retreats = game.step == Step.MOVEMENT and kind.second_move > 0
-    way.load = load_of(setup, game, own.counter)
-    way.drop_cost = 0.0 if unit.pack == NOBODY else carrying_gain(setup, game, mind, unit.pack)
 
 
 @kernel
@@ -90,11 +49,55 @@ def _score_progress(setup: Setup, mind: Mind) -> None:
 
 
 @kernel
+def _score_ogre_safety(setup: Setup, game: Game, mind: Mind) -> None:
+    """An Ogre's losses rise in step with the fire that reaches it."""
+    notes, reach = notes_of(mind), notes_of(mind).reach
+    ogre, hazard = game.units[notes.profile.counter], weights_of(mind.weights).hazard
+    for k in range(reach.count):
+        at = reach.hexes[k]
+        shelter = cover(setup, game, Category.OGRE, at)
+        shelter = _SUBMERGED_SHELTER if is_awash(setup, game, ogre, at) else shelter
+        risk = notes.bearing.caution * notes.armor_threat[at] / (THREAT_SCALE * shelter)
+        notes.standing[k] = -risk - hazard * notes.profile.worth * max(0, STOPPED - reach.left[at])
+
+
+@kernel
+def _shelter(setup: Setup, game: Game, unit: Unit, at: int) -> float:
+    """What a hex multiplies a counter's defence by, where more than terrain may count."""
+    kind, terrain = setup.kinds[unit.kind], setup.terrains[game.ground.terrain[at]]
+    if kind.water >= Water.WADES and is_open_water(setup, game, at):
+        return 2 if kind.water == Water.WADES else _SUBMERGED_SHELTER
+    shelter = cover(setup, game, unit.category, at)
+    if unit.category == Category.INFANTRY and game.ground.trench[at] > 0:
+        shelter = max(shelter, terrain.trench_cover)
+    fits = kind.size * unit.squads <= game.ground.revetment[at]
+    return shelter + fits / max(1, kind.defense * unit.squads)
+
+
+@kernel
+def _score_secrets(setup: Setup, game: Game, mind: Mind) -> None:
+    """Keep off known mines, unless able to lift them, and stay face down."""
+    notes, reach = notes_of(mind), notes_of(mind).reach
+    own, unit = notes.profile, game.units[notes.profile.counter]
+    stake = 3.5 * ogre_weights(mind).own_tread if own.is_ogre else own.worth / unit.squads
+    cost = _MINE_RISK * notes.nerve * stake * (setup.kinds[unit.kind].engineers == 0)
+    for k in range(reach.count):
+        if game.mined[reach.hexes[k]] & reach.enemies and reach.hexes[k] != reach.start:
+            notes.standing[k] -= cost
+    other = NOBODY if reach.start == NOWHERE else game.first_here[reach.start]
+    while other != NOBODY and game.units[other].category != Category.MARKER:
+        other = game.units[other].next_here
+    if other != NOBODY and not unit.moved:
+        notes.standing[0] += weights_of(mind.weights).hiding * own.worth * notes.nerve
+
+
+@kernel
 def _score_safety(setup: Setup, game: Game, mind: Mind) -> None:
     """Expected losses rise like odds / (1 + odds), which follows the combat table closely."""
     notes, stance, load = notes_of(mind), stance_of(mind), game.sides[mind.side].load
     own, way, reach = notes.profile, notes.bearing, notes.reach
-    category = Category.INFANTRY if own.on_foot else Category.VEHICLE
+    unit = game.units[own.counter]
+    plain = setup.kinds[unit.kind].water < Water.WADES and setup.rules.add_ons == 0
     threats = notes.foot_threat if own.on_foot else notes.armor_threat
     care, strength = notes.nerve * own.worth, THREAT_SCALE * own.defense + 1
     crowding = care * (stance.foot_crowding if own.on_foot else stance.armor_crowding) / GROUP
@@ -104,7 +107,9 @@ def _score_safety(setup: Setup, game: Game, mind: Mind) -> None:
         at = reach.hexes[k]
         leaves_again = way.retreats and reach.left[at] > STOPPED
         threat = notes.lasting_threat[at] if leaves_again else threats[at]
-        shelter = cover(setup, game, category, at)
+        shelter = (
+            cover(setup, game, unit.category, at) if plain else _shelter(setup, game, unit, at)
+        )
         company = 0 if leaves_again else load[at] - way.load * (at == reach.start)
         comfort = shelter_gain - (shelter_gain + crowding * company) / shelter
         risk = way.caution * threat / (threat + strength * shelter)
@@ -127,9 +132,14 @@ def _supply_score(setup: Setup, game: Game, mind: Mind, at: int) -> float:
 def _score_firing(setup: Setup, game: Game, mind: Mind) -> None:
     notes = notes_of(mind)
     own, reach = notes.profile, notes.reach
-    score_fire(setup, mind, reach.hexes, reach.count)
-    for k in range(reach.count if own.on_foot and notes.prospect_count > 0 else 0):
-        afloat = is_swimming(setup, game, Category.INFANTRY, reach.hexes[k])
+    unit = game.units[own.counter]
+    if own.is_ogre:
+        score_ogre_fire(setup, game, mind)
+    else:
+        score_fire(setup, mind, reach.hexes, reach.count)
+    gets_wet = setup.kinds[unit.kind].water != Water.FLOATS
+    for k in range(reach.count if gets_wet and (own.is_ogre or notes.prospect_count > 0) else 0):
+        afloat = is_awash(setup, game, unit, reach.hexes[k])
         notes.firing[k] = 0.0 if afloat else max(0.0, notes.firing[k] - notes.bearing.drop_cost)
     for k in range(reach.count if own.empty + own.missiles > 0 and notes.packs > 0 else 0):
         notes.firing[k] += _supply_score(setup, game, mind, reach.hexes[k])
@@ -138,6 +148,11 @@ def _score_firing(setup: Setup, game: Game, mind: Mind) -> None:
 @kernel
 def score_hexes(setup: Setup, game: Game, mind: Mind) -> None:
     """Fill `standing` and `firing` for each hex in reach, one consideration at a time."""
-    _score_safety(setup, game, mind)
+    if notes_of(mind).profile.is_ogre:
+        _score_ogre_safety(setup, game, mind)
+    else:
+        _score_safety(setup, game, mind)
+    if setup.rules.add_ons != 0:
+        _score_secrets(setup, game, mind)
     _score_progress(setup, mind)
     _score_firing(setup, game, mind)

@@ -10,9 +10,8 @@ from policies.tactical.supply import (
 from policies.tactical.survey import list_foes, map_threats, steel_nerves
 from policies.tactical.worth import appraise
 from simcore.compiled import kernel
-from simcore.rules.goals import is_mobile
 from simcore.rules.groups import is_counter
-from simcore.rules.paths import read_pace
+from simcore.rules.paths import is_mobile, read_pace
 from simcore.state.codes import Category, Step
 from simcore.state.frame import Mind
 from simcore.state.game import Game
@@ -41,7 +40,8 @@ def _enqueue(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
     notes.queue[slot], notes.rank[slot] = counter, rank
     notes.queue_length += 1
     notes.moves_foot |= unit.category == Category.INFANTRY
-    notes.moves_armor |= unit.category == Category.VEHICLE
+    notes.moves_armor |= unit.category != Category.INFANTRY
+    notes.moves_foot |= unit.cargo != NOBODY
     if game.step == Step.MOVEMENT:
         notes.retreat = max(notes.retreat, kind.second_move)
 
@@ -70,7 +70,7 @@ def _line_up(setup: Setup, game: Game, mind: Mind) -> None:
 @kernel
 def plan_moves(setup: Setup, game: Game, mind: Mind) -> None:
     notes = notes_of(mind)
-    notes.overran, notes.reloading = False, NOBODY
+    notes.overran, notes.reloading, notes.sent = False, NOBODY, NOBODY
     appraise(setup, game, mind)
     _line_up(setup, game, mind)
     if notes.queue_length > 0:

@@ -2,19 +2,23 @@
 
 from policies.shared.hexes import can_stop
 from policies.shared.objective import Posture
+from policies.tactical.bearings import take_bearings
 from policies.tactical.duels import overrun_gain
-from policies.tactical.ground import score_hexes, take_bearings
+from policies.tactical.ground import score_hexes
 from policies.tactical.lineup import plan_moves
 from policies.tactical.notes import notes_of
 from policies.tactical.prospects import list_prospects, profile_of, promise_fire
+from policies.tactical.rams import best_ram
 from policies.tactical.supply import (
     order_reload,
 )
 from policies.tactical.tasks import order_exit, order_merge, order_storm, order_supply
+from policies.tactical.transport import order_dismount, order_transport
 from simcore.compiled import kernel
 from simcore.rules.groups import is_counter
-from simcore.rules.orders import add_unit, order_move
+from simcore.rules.orders import add_unit, order_move, order_ram
 from simcore.rules.paths import move_fault
+from simcore.rules.ramming import is_heavy
 from simcore.rules.reach import flood
 from simcore.rules.stacks import enemy_holds
 from simcore.state.codes import Step
@@ -22,7 +26,7 @@ from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.state.setup import TRAVEL_POINT, Setup
 
 _WORST = -1e18
 _FOLLOW_UP = 0.5  # the winners of an overrun still fire, but its victims were among their targets
@@ -51,41 +55,98 @@ def _order_overrun(setup: Setup, game: Game, mind: Mind, at: int, to_beat: float
 
 
 @kernel
+def _onward(mind: Mind, at: int) -> float:
+    """An Ogre drives on after a fight, with the points that it has left."""
+    notes = notes_of(mind)
+    left = max(0, notes.reach.left[at] - (at == notes.reach.start))
+    return left * TRAVEL_POINT * notes.bearing.pull if notes.profile.is_ogre else 0.0
+
+
+@kernel
+def _weigh_overrun(setup: Setup, game: Game, mind: Mind, k: int) -> bool:
+    """Whether overrunning one hex in reach beats the best so far, which it then becomes."""
+    notes, at = notes_of(mind), notes_of(mind).reach.hexes[k]
+    if at == notes.reach.start or not can_stop(setup, game, notes.profile.counter, at):
+        return False
+    score = notes.standing[k] + _FOLLOW_UP * notes.firing[k] + _onward(mind, at)
+    to_beat = notes.score - score
+    gain = _order_overrun(setup, game, mind, at, to_beat)
+    if gain > to_beat:
+        notes.score, notes.overrun_bar = score + gain, to_beat
+    return gain > to_beat
+
+
+@kernel
+def _weigh_ram(setup: Setup, game: Game, mind: Mind, k: int) -> bool:
+    """The same for a ram, which only a heavy unit lives to follow with fire."""
+    notes, at = notes_of(mind), notes_of(mind).reach.hexes[k]
+    heavy = is_heavy(setup.kinds[game.units[notes.profile.counter].kind])
+    score = notes.standing[k] + (notes.firing[k] + _onward(mind, at) if heavy else 0.0)
+    to_beat = notes.score - score
+    gain = best_ram(setup, game, mind, at, to_beat)
+    if gain > to_beat:
+        notes.score = score + gain
+    return gain > to_beat
+
+
+@kernel
 def _best_hex(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
-    """Leaves the winning score in the notes. Overruns come last, when there is a score to beat."""
+    """Leaves the winning score in the notes. Fights come last, when there is a score to beat."""
     notes, reach, best = notes_of(mind), notes_of(mind).reach, NOWHERE
-    notes.score, fights = _WORST, False
+    notes.score, notes.victim, fights = _WORST, NOBODY, False
     score_hexes(setup, game, mind)
     for k in range(reach.count):
         at, score = reach.hexes[k], notes.standing[k] + notes.firing[k]
-        hostile = at != reach.start and enemy_holds(setup, game, mind.side, at)
+        hostile = enemy_holds(setup, game, mind.side, at)
         fights |= hostile
-        if score > notes.score and not hostile and can_stop(setup, game, counter, at):
+        if (
+            score > notes.score
+            and (at == reach.start or not hostile)
+            and can_stop(setup, game, counter, at)
+        ):
             best, notes.score = at, score
-    for k in range(reach.count if fights else 0):
-        at = reach.hexes[k]
-        if at != reach.start and enemy_holds(setup, game, mind.side, at):
-            if can_stop(setup, game, counter, at):
-                score = notes.standing[k] + _FOLLOW_UP * notes.firing[k]
-                to_beat = notes.score - score
-                gain = _order_overrun(setup, game, mind, at, to_beat)
-                if gain > to_beat:
-                    best, notes.score, notes.overrun_bar = at, score + gain, to_beat
+    ramming = setup.rules.ramming
+    for k in range(reach.count if fights and not (ramming and notes.profile.on_foot) else 0):
+        if enemy_holds(setup, game, mind.side, reach.hexes[k]):
+            if (
+                _weigh_ram(setup, game, mind, k)
+                if ramming
+                else _weigh_overrun(setup, game, mind, k)
+            ):
+                best = reach.hexes[k]
     return best
 
 
 @kernel
-def _finish(game: Game, mind: Mind, counter: int) -> None:
+def _mark_done(game: Game, mind: Mind, counter: int, done: bool) -> None:
     while counter != NOBODY:
-        notes_of(mind).done[counter] = True
+        notes_of(mind).done[counter] = done
         counter = game.units[counter].next_squad
 
 
 @kernel
+def _order_best(setup: Setup, game: Game, mind: Mind, counter: int, to: int) -> bool:
+    """Write the order that `_best_hex` chose. After a fight the counter decides again."""
+    notes = notes_of(mind)
+    moves = to != notes.reach.start and to != NOWHERE
+    notes.overran = notes.victim != NOBODY or (moves and enemy_holds(setup, game, mind.side, to))
+    if notes.victim != NOBODY:
+        return order_ram(mind.order, notes.reach, counter, notes.victim, to)
+    if notes.overran:
+        _order_overrun(setup, game, mind, to, notes.overrun_bar)
+        return True
+    _mark_done(game, mind, counter, True)
+    if to != NOWHERE:
+        promise_fire(setup, mind, to)
+    notes.sent, notes.sent_to = counter, to
+    return moves and order_move(mind.order, notes.reach, counter, to, False)
+
+
+@kernel
 def _decide(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
-    """Write the counter's next order, if it has one. After an overrun it decides again."""
-    notes, start = notes_of(mind), game.units[counter].hex
-    if order_merge(game, mind, counter):
+    """Write the counter's next order, if it has one."""
+    notes = notes_of(mind)
+    if order_merge(game, mind, counter) or order_transport(setup, game, mind, counter):
         return True
     notes.overran = order_storm(setup, game, mind, counter)
     if notes.overran:
@@ -94,31 +155,26 @@ def _decide(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     if notes.objective.posture == Posture.LEAVE and order_exit(setup, game, mind, counter):
         return True
     if notes.reach.count == 0:
-        _finish(game, mind, counter)
+        _mark_done(game, mind, counter, True)
         return False
-    profile_of(setup, game, mind, counter)
+    own = profile_of(setup, game, mind, counter)
     take_bearings(setup, game, mind, notes.reach.hexes[0])
     notes.prospect_count = 0
-    if game.step == Step.MOVEMENT:
+    if game.step == Step.MOVEMENT and not own.is_ogre:
         list_prospects(setup, game, mind, notes.reach.pace.points + 1)
     to = _best_hex(setup, game, mind, counter)
     if notes.packs > 0 and order_supply(setup, game, mind, counter):
-        _finish(game, mind, counter)
+        _mark_done(game, mind, counter, True)
         return True
-    moves = to != start and to != NOWHERE
-    notes.overran = moves and enemy_holds(setup, game, mind.side, to)
-    if notes.overran:
-        _order_overrun(setup, game, mind, to, notes.overrun_bar)
-        return True
-    _finish(game, mind, counter)
-    if to != NOWHERE:
-        promise_fire(setup, mind, to)
-    return moves and order_move(mind.order, notes.reach, counter, to, False)
+    return _order_best(setup, game, mind, counter, to)
 
 
 @kernel
 def move(setup: Setup, game: Game, mind: Mind) -> bool:
     notes = notes_of(mind)
+    if notes.sent != NOBODY and game.units[notes.sent].hex != notes.sent_to:
+        _mark_done(game, mind, notes.sent, False)
+    notes.sent = NOBODY
     if notes.overran:
         plan_moves(setup, game, mind)
     if notes.reloading != NOBODY and order_reload(setup, game, mind, notes.reloading, True) > 0:
@@ -130,4 +186,4 @@ def move(setup: Setup, game: Game, mind: Mind) -> bool:
         if waiting and _decide(setup, game, mind, counter):
             return True
         notes.next_in_queue += 1
-    return False
+    return game.step == Step.MOVEMENT and order_dismount(setup, game, mind)

@@ -3,11 +3,10 @@
 from typing import Annotated
 
 from policies.shared.objective import Objective
-from policies.tactical.weights import Stance, weights_of
+from policies.tactical.weights import OgreWeights, Stance, weights_of
 from simcore.compiled import F64, I16, I32, I64, Bool, Record, Row, kernel, overlay, record
 from simcore.encode.travel import Search
 from simcore.rules.reach import Reach
-from simcore.state.codes import Weapon
 from simcore.state.frame import Mind
 from simcore.state.game import Pace
 from simcore.state.limits import (
@@ -21,8 +20,10 @@ from simcore.state.limits import (
 )
 
 THREAT_SCALE = 16  # threat maps hold sixteenths of an attack strength
+LEAST_WORTH = 0.25
 TASTES = 8  # how many routes, from the shortest to the most sheltered, a game picks from
 MAX_STACK = MAX_STACKING * GROUP
+_SLOTS = 2
 
 
 @record
@@ -33,12 +34,15 @@ class Foe(Record):
     hex: I16
     defense: I16
     is_building: Bool
-    kill: F64  # the gain from an X; for a building, from each SP
+    is_ogre: Bool
+    submerged: Bool
+    kill: F64  # the gain from an X; for a building, from each SP; for an Ogre, from each half fired
     hit: F64  # the gain from a D
     fresh: F64  # the share of that not yet promised to a unit that has moved
     rating: F64  # in a volley, the most that any attack on it can now be worth
     wanted: I32  # the strength and the weapon of that attack
     weapon: I16
+    part: I16
 
 
 @record
@@ -47,6 +51,7 @@ class Profile(Record):
 
     counter: I16
     on_foot: Bool
+    is_ogre: Bool
     mode: I16
     defense: I16  # printed
     guns: I16
@@ -87,9 +92,13 @@ class Prospect(Record):
 
 @record
 class Shooter(Record):
+    """A squad or a vehicle, or one weapon of a battery. Its slots are GUN and MISSILE."""
+
     unit: I16
     hex: I16
-    bears: Annotated[Row[I16], len(Weapon)]  # the strength of each weapon on the foe being rated
+    weapons: Annotated[Row[I16], _SLOTS]  # what each slot holds
+    bears: Annotated[Row[I16], _SLOTS]  # the strength of each on the foe being rated
+    is_choosy: Bool  # range alone does not tell what it can hit
     gun: I16  # strengths in halves; 0 once it has fired
     missile: I16
     range: I16
@@ -111,6 +120,8 @@ class Force(Record):
     halves: F64
     defense: F64
     worth: F64
+    ogres: I32
+    stamina: F64  # the halves of fire that it takes to destroy them all, on average
     attacks: Annotated[Row[I32], MAX_STACK + 1]  # these three by the number of units left
     miss: Chances
     kills: Annotated[Row[Chances], MAX_STACK + 1]
@@ -129,6 +140,8 @@ class Duel(Record):
 @record
 class Notes(Record):
     objective: Objective
+    stance: I32
+    by_vp: Bool  # the side is out to kill, so listed VP are what counts
     missile_worth: F64  # of keeping one
     missile_attack: I32  # the figures of the side's launchers
     missile_range: I32
@@ -137,6 +150,10 @@ class Notes(Record):
     nerve: F64  # multiplies caution
     main_body: F64  # in an assault, the counters' mean distance from the objective
     overran: Bool  # the last order began a fight, so the notes are stale
+    sent: I32  # the counter last moved, and where to; a mine may have halted it
+    sent_to: I32
+    victim: I32  # of the ram chosen
+    has_stealth: Bool  # some shooter pools only with itself
     reloading: I32  # the group that is spending its turn on that
     shelled: I32  # the hex last attacked, whose foes are stale
     friends_there: Bool
@@ -156,6 +173,7 @@ class Notes(Record):
     overrun_bar: F64  # what the overrun chosen had to beat
     pace: Pace
     profile: Profile
+    sized: Foe  # one that is not on the list
     bearing: Bearing
     worth: Annotated[Row[F64], MAX_KINDS]
     rally: I32  # the entry hex that waiting counters gather round
@@ -165,6 +183,7 @@ class Notes(Record):
     standing: Scores  # for being in each hex of `reach`, in its order
     firing: Scores  # for what the counter could do from there
     launching: Scores  # the part of that from missiles
+    spare_scores: Scores
     foot_threat: HexMap
     armor_threat: HexMap
     lasting_threat: HexMap  # what a hover unit would still face after its second move
@@ -192,4 +211,9 @@ def notes_of(mind: Mind) -> Notes:
 
 @kernel
 def stance_of(mind: Mind) -> Stance:
-    return weights_of(mind.weights).stances[notes_of(mind).objective.posture]
+    return weights_of(mind.weights).stances[notes_of(mind).stance]
+
+
+@kernel
+def ogre_weights(mind: Mind) -> OgreWeights:
+    return weights_of(mind.weights).ogre

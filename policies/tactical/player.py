@@ -1,19 +1,29 @@
 """Puts the decisions together."""
 
-from policies.shared.mustering import casualty, muster
+from policies.shared.hexes import open_reach
+from policies.shared.mustering import casualty
+from policies.tactical.counsel.engineers import choose_site, order_work
+from policies.tactical.counsel.missiles import (
+    order_launch,
+    order_self_destruct,
+    shoot_at_cruise_missile,
+    shoot_at_ogre_missile,
+)
+from policies.tactical.counsel.wrecking import order_demolition
 from policies.tactical.deploying import deploy
 from policies.tactical.firing import fire, overrun_fire, plan_fire
 from policies.tactical.lineup import plan_moves
 from policies.tactical.moving import move
 from policies.tactical.notes import notes_of
 from policies.tactical.routes import choose_entry
+from policies.tactical.transport import muster_mounted
 from policies.tactical.weights import load_weights
 from simcore.compiled import kernel
 from simcore.engine import Player
-from simcore.rules.reach import clear_reach
 from simcore.state.codes import Step
 from simcore.state.frame import Mind
 from simcore.state.game import Game
+from simcore.state.joins import AddOn
 from simcore.state.limits import NOWHERE
 from simcore.state.setup import Setup
 
@@ -27,14 +37,14 @@ def plan(setup: Setup, game: Game, mind: Mind) -> None:
     for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
         notes.done[index] = False
     notes.rally = NOWHERE
-    clear_reach(setup, notes.reach)
+    open_reach(setup, mind, notes.reach)
     plan_moves(setup, game, mind)
 
 
 TACTICAL = Player(
     "tactical",
     {
-        "muster": muster,
+        "muster": muster_mounted,
         "deploy": deploy,
         "choose_entry": choose_entry,
         "plan": plan,
@@ -44,4 +54,12 @@ TACTICAL = Player(
         "casualty": casualty,
     },
     load_weights(),
+    {
+        AddOn.FIELD_WORKS: {"choose": choose_site},
+        AddOn.ENGINEERING: {"first": order_work},
+        AddOn.LASERS: {"choose": shoot_at_ogre_missile},
+        AddOn.CRUISE_MISSILES: {"first": order_launch, "choose": shoot_at_cruise_missile},
+        AddOn.DESTRUCTION: {"last": order_demolition},
+        AddOn.SELF_DESTRUCT: {"last": order_self_destruct},
+    },
 )

@@ -1,11 +1,14 @@
 """What one counter is, and what its fire would gain from each hex."""
 
-from policies.tactical.notes import Foe, Profile, notes_of
+from policies.tactical.notes import Foe, Profile, notes_of, ogre_weights
 from policies.tactical.supply import missile_cost
-from policies.tactical.worth import expected_gain
+from policies.tactical.worth import expected_gain, own_worth
 from simcore.compiled import kernel
-from simcore.rules.odds import HALVES, shelling_damage
-from simcore.state.codes import Category
+from simcore.rules.odds import HALVES
+from simcore.rules.ogres import working
+from simcore.rules.paths import mode_of
+from simcore.rules.weapons import is_soft, range_of, shelling_damage, shots_left
+from simcore.state.codes import WEAPONS, Category, Step, Weapon
 from simcore.state.frame import Mind
 from simcore.state.game import Game
 from simcore.state.limits import NOBODY, NOWHERE, HexMap
@@ -19,7 +22,8 @@ def profile_of(setup: Setup, game: Game, mind: Mind, counter: int) -> Profile:
     """Describe a counter. Squads that have spent their turn bring no fire."""
     notes, leader = notes_of(mind), game.units[counter]
     own = notes.profile
-    own.counter, own.mode = counter, setup.kinds[leader.kind].mode
+    own.counter, own.mode = counter, mode_of(setup, game, counter)
+    own.is_ogre = leader.category == Category.OGRE
     own.on_foot, own.worth = leader.category == Category.INFANTRY, 0.0
     own.defense = own.guns = own.spare_guns = own.range = own.empty = 0
     own.missiles = own.missile_attack = own.missile_range = 0
@@ -27,7 +31,7 @@ def profile_of(setup: Setup, game: Game, mind: Mind, counter: int) -> Profile:
     while squad != NOBODY:
         unit = game.units[squad]
         kind = setup.kinds[unit.kind]
-        own.worth += notes.worth[unit.kind] + notes.missile_worth * unit.loaded
+        own.worth += own_worth(setup, game, mind, squad)
         own.defense += kind.defense
         own.range = max(own.range, kind.range)
         own.empty += kind.missile_attack > 0 and not unit.loaded
@@ -38,15 +42,21 @@ def profile_of(setup: Setup, game: Game, mind: Mind, counter: int) -> Profile:
             own.missile_attack += kind.missile_attack * unit.loaded
             own.missile_range = max(own.missile_range, kind.missile_range * unit.loaded)
         squad = unit.next_squad
+    cargo = leader.cargo
+    while cargo != NOBODY:
+        own.worth += own_worth(setup, game, mind, cargo)
+        cargo = game.units[cargo].next_cargo
     return own
 
 
 @kernel
-def _shot_gain(setup: Setup, game: Game, foe: Foe, attack: int) -> float:
+def shot_gain(setup: Setup, game: Game, foe: Foe, attack: int) -> float:
     if foe.is_building:
         return foe.kill * min(
             shelling_damage(setup, game, attack, foe.hex), game.units[foe.unit].stock
         )
+    if foe.is_ogre:
+        return foe.kill * HALVES * attack
     if 0 < HALVES * attack < foe.defense:
         share = HALVES * attack / foe.defense
         return _POOLING * share * foe.fresh * expected_gain(foe, foe.defense)
@@ -67,10 +77,14 @@ def list_prospects(setup: Setup, game: Game, mind: Mind, move: int) -> None:
         prospect = notes.prospects[notes.prospect_count]
         prospect.foe, prospect.hex, prospect.gun, prospect.missile = k, foe.hex, 0.0, 0.0
         if gap <= own.range:
-            prospect.gun = _shot_gain(setup, game, foe, own.guns)
+            prospect.gun = shot_gain(setup, game, foe, own.guns)
         if own.missiles > 0:
             cost = 0.0 if foe.unit == notes.objective.unit else own.missiles * keeping
-            prospect.missile = _shot_gain(setup, game, foe, own.missile_attack) - cost
+            prospect.missile = shot_gain(setup, game, foe, own.missile_attack) - cost
+        if foe.submerged:
+            arms = setup.kinds[game.units[own.counter].kind].arms
+            prospect.gun *= arms[Weapon.GUN].underwater / HALVES
+            prospect.missile *= arms[Weapon.MISSILE].underwater / HALVES
         notes.prospect_count += prospect.gun > 0 or prospect.missile > 0
 
 
@@ -95,6 +109,45 @@ def score_fire(setup: Setup, mind: Mind, hexes: HexMap, count: int) -> None:
 
 
 @kernel
+def _weapon_gain(setup: Setup, game: Game, mind: Mind, foe: Foe, weapon: int) -> float:
+    """For one of the deciding Ogre's guns or missiles; for all its antipersonnel guns together."""
+    ogre = game.units[notes_of(mind).profile.counter]
+    arm = setup.kinds[ogre.kind].arms[weapon]
+    if weapon == Weapon.ANTIPERSONNEL:
+        soft = is_soft(setup, game.units[foe.unit])
+        return shot_gain(setup, game, foe, arm.attack * working(ogre, weapon)) if soft else 0.0
+    gain = shot_gain(setup, game, foe, arm.attack) * (
+        arm.underwater / HALVES if foe.submerged else 1
+    )
+    return gain - (ogre_weights(mind).own_missile if weapon >= Weapon.EXTERNAL else 0.0)
+
+
+@kernel
+def score_ogre_fire(setup: Setup, game: Game, mind: Mind) -> None:
+    """Fill `firing` for an Ogre: each type of weapon gains from as many foes as it has weapons."""
+    notes = notes_of(mind)
+    ogre, reach = game.units[notes.profile.counter], notes.reach
+    total, best = notes.launching, notes.spare_scores
+    for k in range(reach.count):
+        notes.firing[k] = 0.0
+    for weapon in range(Weapon.MAIN, WEAPONS if game.step == Step.MOVEMENT else 0):
+        count, farthest = shots_left(setup, ogre, weapon), range_of(setup, ogre, weapon)
+        for k in range(reach.count if count > 0 else 0):
+            total[k] = best[k] = 0.0
+        for f in range(notes.foe_count if count > 0 else 0):
+            foe, distance = notes.foes[f], setup.board.distance[notes.foes[f].hex]
+            if reach.start == NOWHERE or distance[reach.start] <= farthest + reach.pace.points + 1:
+                gain = max(0.0, _weapon_gain(setup, game, mind, foe, weapon))
+                shots = count if foe.is_building or foe.is_ogre else 1
+                for k in range(reach.count):
+                    here = gain if distance[reach.hexes[k]] <= farthest else 0.0
+                    total[k], best[k] = total[k] + here * shots, max(best[k], here)
+        count = min(count, 1) if weapon == Weapon.ANTIPERSONNEL else count
+        for k in range(reach.count if count > 0 else 0):
+            notes.firing[k] += ogre_weights(mind).shooting * min(total[k], count * best[k])
+
+
+@kernel
 def promise_fire(setup: Setup, mind: Mind, at: int) -> None:
     """Mark down the foe that the counter will fire at, so that the next looks elsewhere."""
     notes, distance = notes_of(mind), setup.board.distance[at]
@@ -105,5 +158,5 @@ def promise_fire(setup: Setup, mind: Mind, at: int) -> None:
         missile = prospect.missile if distance[prospect.hex] <= own.missile_range else 0.0
         if max(gun, missile) > most:
             best, most = prospect.foe, max(gun, missile)
-    if best != NOBODY and not notes.foes[best].is_building:
+    if best != NOBODY and not (notes.foes[best].is_building or notes.foes[best].is_ogre):
         notes.foes[best].fresh -= most / notes.foes[best].kill

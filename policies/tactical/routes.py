@@ -6,23 +6,24 @@ by waiting there, which says nothing about the scenario.
 
 import numpy as np
 
+from policies.shared.hexes import lead_unit
 from policies.shared.objective import Posture, find_objective, has_place, travel_map
 from policies.tactical.notes import TASTES, notes_of
 from policies.tactical.weights import weights_of
 from simcore.compiled import kernel
 from simcore.encode.travel import FULL_GOING, spread
 from simcore.rules.dice import below
-from simcore.rules.groups import is_counter
-from simcore.rules.stacks import is_enemy
+from simcore.rules.fire import is_enemy_target
+from simcore.rules.groups import may_be_fighter
 from simcore.state.codes import Category
 from simcore.state.frame import Mind
 from simcore.state.game import Game
-from simcore.state.limits import MAX_HEXES, MAX_TERRAINS, NOWHERE, HexMap
+from simcore.state.limits import MAX_HEXES, MAX_MODES, MAX_TERRAINS, HexMap
 from simcore.state.setup import TRAVEL_POINT, Setup
 
 _WATCHED_HEXES = 12  # how far from an entry hex an enemy still counts against it
 _GRAINS = 256
-_KEY = 0x5EED << 48  # junk is most unlikely to pass for the key of a route
+_KEY = 0x5EED << 44  # junk is most unlikely to pass for the key of a route
 
 
 @kernel
@@ -47,6 +48,7 @@ def way_to_objective(setup: Setup, mind: Mind, category: int, mode: int) -> HexM
     taste = int(np.int64(mind.stream.key % np.uint64(TASTES)))
     liking = weights_of(mind.weights).route_cover * (2 * taste + 1) / TASTES
     key = _KEY + int(1e6 * liking) * MAX_HEXES + notes.objective.hex
+    key = key * MAX_MODES + mode
     if notes.route_keys[taste] != key:
         _plot_route(setup, mind, mode, liking, notes.routes[taste])
         notes.route_keys[taste] = key
@@ -59,7 +61,7 @@ def _watchers(setup: Setup, game: Game, side: int, at: int) -> float:
     near, counters = 0, 0
     for index in range(setup.unit_count):
         enemy = game.units[index]
-        if enemy.hex != NOWHERE and is_counter(game, index) and is_enemy(setup, side, enemy.side):
+        if may_be_fighter(enemy) and is_enemy_target(setup, game, side, index):
             near += max(0, _WATCHED_HEXES - setup.board.distance[at][enemy.hex])
             counters += 1
     return near / (_WATCHED_HEXES * max(1, counters))
@@ -69,15 +71,13 @@ def _watchers(setup: Setup, game: Game, side: int, at: int) -> float:
 def pick_rally(setup: Setup, game: Game, mind: Mind, zone: int) -> float:
     """Note the hex of an entry zone to gather round, and return its score in MP."""
     notes, weights, region = notes_of(mind), weights_of(mind.weights), setup.regions[zone]
-    lead = game.units[setup.sides[mind.side].end_unit - 1]
-    category = Category.INFANTRY if lead.category == Category.PACK else lead.category
-    best = 0.0
+    lead, best = lead_unit(setup, game, mind.side), 0.0
     for k in range(region.count):
         at = region.hexes[k]
         score = weights.entry_variety * below(mind.stream, _GRAINS) / _GRAINS
         score -= weights.entry_avoid * _watchers(setup, game, mind.side, at)
         if has_place(notes.objective):
-            way = way_to_objective(setup, mind, category, setup.kinds[lead.kind].mode)
+            way = way_to_objective(setup, mind, lead.category, setup.kinds[lead.kind].mode)
             score -= way[at] / TRAVEL_POINT
         if k == 0 or score > best:
             notes.rally, best = at, score

@@ -5,9 +5,9 @@ from policies.tactical.notes import notes_of
 from policies.tactical.weights import weights_of
 from policies.tactical.worth import worth_per_point
 from simcore.compiled import kernel
-from simcore.rules.odds import shelling_damage
 from simcore.rules.orders import order_task
 from simcore.rules.packs import pick_up_fault, reload_fault
+from simcore.rules.weapons import shelling_damage
 from simcore.state.codes import Category, Verb
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
@@ -37,7 +37,7 @@ def missile_cost(game: Game, mind: Mind, at: int) -> float:
 
 
 @kernel
-def _objective_in_range(setup: Setup, mind: Mind, at: int) -> bool:
+def objective_in_range(setup: Setup, mind: Mind, at: int) -> bool:
     notes = notes_of(mind)
     if notes.objective.posture != Posture.ASSAULT:
         return False
@@ -51,7 +51,7 @@ def reload_gain(setup: Setup, game: Game, mind: Mind, at: int) -> float:
     if notes.objective.posture == Posture.LEAVE or notes.foe_count == 0:
         return 0.0
     target, gain = notes.objective.unit, weights.reload * notes.missile_worth
-    if _objective_in_range(setup, mind, at) and game.units[target].category == Category.BUILDING:
+    if objective_in_range(setup, mind, at) and game.units[target].category == Category.BUILDING:
         points = shelling_damage(setup, game, notes.missile_attack, notes.objective.hex)
         shot = weights.reload_in_range * points * worth_per_point(setup, game, mind, target)
         gain = max(gain, shot)
@@ -65,7 +65,7 @@ def carrying_gain(setup: Setup, game: Game, mind: Mind, pack: int) -> float:
     posture = notes.objective.posture
     if posture == Posture.LEAVE or posture == Posture.GUARD:
         return 0.0
-    if unit.hex != NOWHERE and _objective_in_range(setup, mind, unit.hex):
+    if unit.hex != NOWHERE and objective_in_range(setup, mind, unit.hex):
         return 0.0
     usable = min(unit.stock, notes.launchers) / notes.packs
     return weights_of(mind.weights).carry * notes.missile_worth * usable

@@ -1,16 +1,16 @@
 """Looks over the enemy: who can be hit, and where their fire can fall next turn."""
 
 from policies.shared.objective import Posture
-from policies.tactical.notes import THREAT_SCALE, notes_of, stance_of
+from policies.tactical.notes import THREAT_SCALE, notes_of, ogre_weights, stance_of
 from policies.tactical.weights import weights_of
 from policies.tactical.worth import size_up
 from simcore.compiled import kernel
 from simcore.rules.fire import is_target
-from simcore.rules.odds import defense_at
+from simcore.rules.ogres import speed_of, working
 from simcore.rules.stacks import is_enemy
-from simcore.state.codes import Category, Disabled
+from simcore.state.codes import WEAPONS, Category, Disabled, Folded, Weapon
 from simcore.state.frame import Mind
-from simcore.state.game import Game
+from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE, HexMap
 from simcore.state.setup import VECTOR, Board, Setup
 
@@ -30,7 +30,6 @@ def list_foes(setup: Setup, game: Game, mind: Mind) -> None:
                     foe = notes.foes[notes.foe_count]
                     notes.foe_count += 1
                     size_up(setup, game, mind, index, foe)
-                    foe.defense = defense_at(setup, game, index, foe.hex)
 
 
 @kernel
@@ -68,10 +67,31 @@ def _threaten(
 
 
 @kernel
+def _threat_of_ogre(setup: Setup, game: Game, mind: Mind, ogre: Unit) -> None:
+    weights, kind = ogre_weights(mind), setup.kinds[ogre.kind]
+    move = 0 if ogre.stuck else speed_of(setup, ogre)
+    for weapon in range(Weapon.MAIN, WEAPONS):
+        arm = kind.arms[weapon]
+        strength = working(ogre, weapon) * arm.attack * weights.threat
+        strength *= weights.missile_threat if weapon >= Weapon.EXTERNAL else 1.0
+        foot = strength * (_MISSILES_AT_INFANTRY if weapon >= Weapon.EXTERNAL else 1.0)
+        armor = 0.0 if weapon == Weapon.ANTIPERSONNEL else strength
+        if strength > 0:
+            _threaten(setup, game, mind, ogre.hex, move + arm.range, foot, armor)
+    if move > 0:
+        _threaten(setup, game, mind, ogre.hex, move, weights.ram_threat / 2, weights.ram_threat)
+
+
+@kernel
 def _threat_of(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
     unit = game.units[counter]
     kind = setup.kinds[unit.kind]
+    if unit.category == Category.OGRE:
+        _threat_of_ogre(setup, game, mind, unit)
+        return
     if unit.disabled == Disabled.BY_FIRE and unit.recovers > game.player_turn + 1:
+        return
+    if unit.folded > Folded.UNFOLDING or (kind.silent_at > 0 and unit.stock <= kind.silent_at):
         return
     guns, missiles, missile_range, squad = 0, 0, 0, counter
     while squad != NOBODY:
@@ -113,4 +133,6 @@ def steel_nerves(setup: Setup, game: Game, mind: Mind) -> None:
         distance, nearest = setup.board.distance[notes.objective.hex], _LAST_STAND_HEXES
         for k in range(notes.foe_count):
             nearest = min(nearest, distance[notes.foes[k].hex])
-        notes.nerve /= 1 + weights.last_stand * (_LAST_STAND_HEXES - nearest) / _LAST_STAND_HEXES
+        notes.nerve /= (
+            1 + stance_of(mind).last_stand * (_LAST_STAND_HEXES - nearest) / _LAST_STAND_HEXES
+        )

@@ -79,7 +79,13 @@ def order_merge(game: Game, mind: Mind, counter: int) -> bool:
         group = game.units[other]
         fellow = other != counter and group.side == unit.side and group.category == unit.category
         fits = group.leader == other and group.squads + unit.squads <= GROUP
-        if fellow and fits and not notes_of(mind).done[other] and not group.moved:
+        if (
+            fellow
+            and fits
+            and not notes_of(mind).done[other]
+            and not group.moved
+            and group.carrier == NOBODY
+        ):
             order_task(mind.order, Verb.REGROUP, counter, NOBODY)
             for squad in (unit.next_squad, other, group.next_squad):
                 if squad != NOBODY:

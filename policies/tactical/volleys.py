@@ -5,14 +5,16 @@ the next attack is chosen once the last one's result is known.
 """
 
 from policies.tactical.notes import Foe, notes_of
-from policies.tactical.worth import expected_gain
+from policies.tactical.parts import part_yield
+from policies.tactical.pools import join_attack, take_aim, write_attack
 from simcore.compiled import kernel
-from simcore.rules.odds import HALVES, shelling_damage
-from simcore.rules.orders import add_shot, begin
-from simcore.state.codes import Verb, Weapon
+from simcore.rules.defense import part_defense
+from simcore.rules.odds import HALVES
+from simcore.rules.weapons import halves_on, range_of, shelling_damage, shots_left
+from simcore.state.codes import Weapon
 from simcore.state.frame import Mind
 from simcore.state.game import Game
-from simcore.state.limits import NOBODY
+from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
 _FLEXIBILITY = 0.03  # a shooter with other targets is kept for them
@@ -35,7 +37,7 @@ def open_volley(setup: Setup, mind: Mind) -> None:
             if distance[notes.foes[k].hex] <= farthest:
                 targets += 1
                 notes.foes[k].rating = _UNRATED
-        shooter.cost = max(1, shooter.gun) * (1 + _FLEXIBILITY * min(targets, 8))
+        shooter.cost = max(1, shooter.gun or shooter.missile) * (1 + _FLEXIBILITY * min(targets, 8))
         if targets > 0:
             notes.ready[kept] = s
             kept += 1
@@ -43,81 +45,57 @@ def open_volley(setup: Setup, mind: Mind) -> None:
 
 
 @kernel
-def _take_aim(setup: Setup, mind: Mind, foe: Foe) -> int:
-    """List the shooters that can reach a foe, and return all the strength that they have."""
-    notes, distance, halves, missiles = notes_of(mind), setup.board.distance[foe.hex], 0, 0
-    notes.in_range_count = 0
-    for k in range(notes.shooter_count):
-        shooter = notes.shooters[notes.ready[k]]
-        gun = shooter.gun * (distance[shooter.hex] <= shooter.range)
-        missile = shooter.missile * (distance[shooter.hex] <= shooter.missile_range)
-        shooter.bears[Weapon.GUN], shooter.bears[Weapon.MISSILE] = gun, missile
-        notes.in_range[notes.in_range_count] = notes.ready[k]
-        notes.in_range_count += gun + missile > 0
-        halves, missiles = halves + max(gun, missile), missiles + missile
-    notes.missiles_bear = missiles > 0
-    return halves
-
-
-@kernel
-def _best_fit(mind: Mind, wanted: int, weapon: int) -> int:
-    """The cheapest shooter that supplies what is wanted alone, or else the strongest."""
-    notes, best, most = notes_of(mind), NOBODY, 0.0
-    for k in range(notes.in_range_count):
-        shooter = notes.shooters[notes.in_range[k]]
-        strength = 0 if shooter.pooled else shooter.bears[weapon]
-        merit = 1000.0 * min(strength, wanted) - shooter.cost
-        if merit > most:
-            best, most = notes.in_range[k], merit
-    return best
-
-
-@kernel
-def _pool(setup: Setup, game: Game, mind: Mind, foe: Foe, wanted: int, weapon: int) -> float:
-    """Write an attack of at least `wanted` halves, and return its gain for each unit of cost.
-
-    With `weapon` a missile, it uses missiles first and makes up the rest with guns.
-    """
-    notes, order = notes_of(mind), mind.order
-    halves, cost, spent = 0, 0.0, 0.0
-    begin(order, Verb.ATTACK, foe.unit)
-    while halves < wanted:
-        pick = _best_fit(mind, wanted - halves, weapon)
-        if pick == NOBODY and (weapon == Weapon.GUN or halves == 0):
-            break
-        if pick == NOBODY:
-            weapon = Weapon.GUN
-            continue
-        shooter = notes.shooters[pick]
-        shooter.pooled, notes.pool[order.count] = True, pick
-        add_shot(order, shooter.unit, weapon)
-        halves += shooter.bears[weapon]
-        cost += shooter.cost
-        spent += shooter.keeping * (weapon == Weapon.MISSILE)
-    for k in range(order.count):
-        notes.shooters[notes.pool[k]].pooled = False
-    if halves < wanted:
-        return 0.0
-    if foe.is_building:
-        gain = foe.kill * shelling_damage(setup, game, halves // HALVES, foe.hex)
-        return (gain - (0.0 if foe.unit == notes.objective.unit else spent)) / cost
-    return (expected_gain(foe, halves) - spent) / cost
+def _rate_part(setup: Setup, game: Game, mind: Mind, foe: Foe, part: int, halves: int) -> None:
+    """Try 1-1 and 1-2, with guns and with missiles, and keep what beats the foe's rating."""
+    no_odds = foe.is_building or part == Weapon.TREADS
+    defense = part_defense(setup, game, foe.unit, part) if foe.is_ogre else foe.defense
+    for slot in range(1 + notes_of(mind).missiles_bear):
+        for multiple in range(1 if no_odds else HALVES, 0, -1):
+            wanted = 1 if no_odds else max(1, multiple * defense)
+            rating = (
+                write_attack(setup, game, mind, foe, part, wanted, slot)
+                if wanted <= halves
+                else 0.0
+            )
+            if rating > foe.rating * _TIE:
+                foe.rating, foe.part, foe.wanted, foe.weapon = rating, part, wanted, slot
 
 
 @kernel
 def _rate(setup: Setup, game: Game, mind: Mind, foe: Foe) -> None:
-    """Find the best attack on a foe: at 1-1 or 1-2, with guns or with missiles."""
-    notes, halves = notes_of(mind), _take_aim(setup, mind, foe)
+    """Find the best attack on a foe. Of an Ogre's parts, only those that might win are tried."""
+    notes, halves = notes_of(mind), take_aim(setup, game, mind, foe)
     foe.rating = 0.0
-    for weapon in range(1 + notes.missiles_bear):
-        for multiple in range(1 if foe.is_building else HALVES, 0, -1):
-            wanted = 1 if foe.is_building else max(1, multiple * foe.defense)
-            rating = _pool(setup, game, mind, foe, wanted, weapon) if wanted <= halves else 0.0
-            if rating > foe.rating * _TIE:
-                foe.rating, foe.wanted, foe.weapon = rating, wanted, weapon
+    if not foe.is_ogre:
+        _rate_part(setup, game, mind, foe, 0, halves)
+    for part in range(
+        Weapon.TREADS, Weapon.MISSILE if foe.is_ogre and halves > 0 else Weapon.TREADS, -1
+    ):
+        most = part_yield(setup, game, mind, foe.unit, part)
+        if most > 0 and (notes.missiles_bear or most > foe.rating * _TIE):
+            _rate_part(setup, game, mind, foe, part, halves)
     if foe.is_building and foe.unit == notes.objective.unit:
         if shelling_damage(setup, game, halves // HALVES, foe.hex) >= game.units[foe.unit].stock:
             foe.rating *= _FINISHING
+
+
+@kernel
+def _top_up(setup: Setup, game: Game, mind: Mind, sprayer: int) -> None:
+    """Antipersonnel guns get no second attack on a foe, so it has its full share of them now."""
+    notes, order, unit, foes = notes_of(mind), mind.order, game.units[sprayer], 0
+    for k in range(notes.foe_count):
+        foe = notes.foes[k]
+        if foe.hex != NOWHERE and setup.board.distance[unit.hex][foe.hex] <= range_of(
+            setup, unit, Weapon.ANTIPERSONNEL
+        ):
+            foes += halves_on(setup, game, sprayer, Weapon.ANTIPERSONNEL, game.units[foe.unit]) > 0
+    share = shots_left(setup, unit, Weapon.ANTIPERSONNEL) // max(1, foes) - order.count
+    for k in range(notes.in_range_count):
+        shooter = notes.shooters[notes.in_range[k]]
+        same = shooter.unit == sprayer and shooter.weapons[Weapon.GUN] == Weapon.ANTIPERSONNEL
+        if same and share > 0 and shooter.gun > 0:
+            join_attack(mind, notes.in_range[k], Weapon.GUN).gun = 0
+            share -= 1
 
 
 @kernel
@@ -139,10 +117,14 @@ def next_attack(setup: Setup, game: Game, mind: Mind) -> int:
         _rate(setup, game, mind, notes.foes[best])
         checked = best
     foe = notes.foes[best]
-    _pool(setup, game, mind, foe, foe.wanted, foe.weapon)
+    write_attack(setup, game, mind, foe, foe.part, foe.wanted, foe.weapon)
+    sprayer = NOBODY
     for k in range(mind.order.count):
         shooter = notes.shooters[notes.pool[k]]
         shooter.gun = shooter.missile = 0
+        sprayer = shooter.unit if mind.order.weapons[k] == Weapon.ANTIPERSONNEL else sprayer
+    if sprayer != NOBODY:
+        _top_up(setup, game, mind, sprayer)
     return best
 
 

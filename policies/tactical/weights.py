@@ -8,7 +8,9 @@ from policies.shared.objective import Posture
 from simcore.compiled import F64, Record, Row, overlay, record
 from simcore.files.reading import read_toml
 
-STANCES = [posture.name.lower() for posture in Posture]
+# One for each posture, and one for a side that guards or hunts against a force that is mostly Ogre.
+STANCES = [*(posture.name.lower() for posture in Posture), "ambush"]
+AMBUSH = STANCES.index("ambush")
 
 
 @record
@@ -28,6 +30,30 @@ class Stance(Record):
     own_missile: F64  # the worth of keeping a missile
     enemy_missile: F64  # the worth of destroying one
     disable: F64  # the share of a vehicle's worth gained by disabling it
+    last_stand: F64  # the caution that guards lose as the enemy comes near what they guard
+    foot_home: F64  # a guarding group's pull toward it
+    armor_home: F64
+    foot_forward: F64  # at set-up, the pull toward the enemy, against 1 toward what is guarded
+    armor_forward: F64
+
+
+@record
+class OgreWeights(Record):
+    """For the side's own Ogres, and then against the enemy's."""
+
+    pull: F64  # the worth of being 1 MP nearer its goal
+    chase: F64  # the same, toward an enemy
+    caution: F64  # the cost of each point of attack that can reach it
+    shooting: F64  # how heavily it counts the fire that a hex offers
+    own_tread: F64
+    own_missile: F64  # the worth of keeping one
+    tread: F64  # the worth of destroying one
+    gun: F64  # these three scale the worth of a weapon, which goes by its attack and range
+    spray: F64
+    missile: F64
+    threat: F64  # how heavily its fire counts as a threat
+    missile_threat: F64
+    ram_threat: F64  # in points of attack
 
 
 @record
@@ -40,9 +66,6 @@ class Weights(Record):
     entry_avoid: F64  # the MP that it gives to enter away from all the enemy
     entry_variety: F64  # the MP by which chance may favour an entry hex
     urgency: F64  # extra worth of an enemy that has reached what is guarded
-    last_stand: F64  # the caution that guards lose as the enemy comes near it
-    foot_home: F64  # a guarding group's pull toward it
-    armor_home: F64
     reload: F64  # the gain from reloading, as a multiple of the worth of a missile
     reload_in_range: F64  # the same, as a multiple of the next shot at the objective
     resupply: F64  # the share of a reload's gain that draws a group to a pack
@@ -54,9 +77,11 @@ class Weights(Record):
     holding: F64  # share of its worth that a counter pays to be in the region to hold
     hazard: F64  # share of its worth that a vehicle pays to avoid a hazard roll
     impatience: F64  # the share of its caution that a side loses with each quiet turn
-    foot_forward: F64  # at set-up, the pull toward the enemy, against 1 toward what is guarded
-    armor_forward: F64
+    hiding: F64  # share of its worth that a counter pays to stay face down
+    long_ride: F64  # a group mounts beyond so many hexes from the fighting, and gets off at half
+    cruise_missile: F64  # the least that a launch must gain
     setup_cover: F64  # at set-up, the MP that a group gives for each step of cover
+    ogre: OgreWeights
     stances: Annotated[Row[Stance], len(STANCES)]
 
 
@@ -66,7 +91,7 @@ weights_of = overlay(Weights)
 def load_weights() -> dict[str, float]:
     """The shipped weights, in the order of the record's fields."""
     file = read_toml(Path(__file__).with_name("weights.toml"))
-    weights = {name: file[name] for name in typing.get_type_hints(Weights) if name != "stances"}
-    for stance in STANCES:
-        weights |= {f"{stance}.{n}": file[stance][n] for n in typing.get_type_hints(Stance)}
+    weights = {n: file[n] for n, hint in typing.get_type_hints(Weights).items() if hint is float}
+    for table, layout in [("ogre", OgreWeights), *((stance, Stance) for stance in STANCES)]:
+        weights |= {f"{table}.{n}": file[table][n] for n in typing.get_type_hints(layout)}
     return weights

@@ -1,20 +1,25 @@
 """What units, missiles and hits are worth to the player."""
 
 from policies.shared.objective import Posture, find_objective, has_goal
-from policies.tactical.notes import Foe, notes_of, stance_of
-from policies.tactical.weights import weights_of
+from policies.tactical.notes import LEAST_WORTH, Foe, notes_of, stance_of
+from policies.tactical.parts import best_yield, ogre_worth
+from policies.tactical.weights import AMBUSH, weights_of
 from simcore.compiled import kernel
-from simcore.rules.groups import in_play
-from simcore.rules.odds import column, result_of, shelling_damage
+from simcore.rules.defense import defense_of
+from simcore.rules.groups import in_play, may_be_fighter
+from simcore.rules.odds import column, result_of
+from simcore.rules.stacks import is_enemy
+from simcore.rules.water import is_submerged
+from simcore.rules.weapons import shelling_damage
 from simcore.state.codes import Aim, Category, Disabled, Result
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY
 from simcore.state.setup import Kind, Setup
 
-_LEAST_WORTH = 0.25
 _INFANTRY_BONUS = 2.4  # for its cover and its overruns; it brings a rifle squad to 2
 _URGENT_HEXES = 12
+_CRUISE_MISSILE = 72  # in the terms of the formula; it comes to 12
 
 
 @kernel
@@ -22,6 +27,7 @@ def _fighting_worth(kind: Kind) -> float:
     """Henry Cobb's formula for vehicles, at one speed factor for all. A price plays no part."""
     offence = kind.attack * (kind.range + 1.15 * kind.move)
     defence = 2 * kind.defense * (kind.range + 1.15 * kind.second_move)
+    offence += _CRUISE_MISSILE * (kind.becomes != NOBODY)
     return (offence + defence) / 6 * (_INFANTRY_BONUS if kind.category == Category.INFANTRY else 1)
 
 
@@ -42,7 +48,10 @@ def _price_missiles(setup: Setup, game: Game, mind: Mind) -> None:
             notes.packs, reloads = notes.packs + 1, reloads + unit.stock
     notes.missile_worth = stance_of(mind).own_missile
     objective = notes.objective
-    if objective.posture == Posture.ASSAULT and game.units[objective.unit].stock > 0:
+    if (
+        objective.posture == Posture.ASSAULT
+        and game.units[objective.unit].category == Category.BUILDING
+    ):
         points = shelling_damage(setup, game, notes.missile_attack, objective.hex)
         needed = game.units[objective.unit].stock / points
         supply = loaded + weights.pack * min(reloads, 2 * notes.launchers)
@@ -50,15 +59,39 @@ def _price_missiles(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
+def _faces_ogres(setup: Setup, game: Game, side: int) -> bool:
+    """Whether most of the enemy's strength, treads included, is in Ogres."""
+    balance = 0
+    for index in range(setup.unit_count if setup.rules.has_batteries else 0):
+        unit = game.units[index]
+        if in_play(unit) and may_be_fighter(unit) and is_enemy(setup, side, unit.side):
+            attack = setup.kinds[unit.kind].attack
+            balance += attack + unit.stock if unit.category == Category.OGRE else -attack
+    return balance > 0
+
+
+@kernel
+def take_stance(setup: Setup, game: Game, mind: Mind) -> None:
+    notes = notes_of(mind)
+    find_objective(setup, game, mind.side, notes.objective)
+    notes.stance = notes.objective.posture
+    waits = notes.stance == Posture.GUARD or notes.stance == Posture.HUNT
+    if waits and _faces_ogres(setup, game, mind.side):
+        notes.stance = AMBUSH
+
+
+@kernel
 def appraise(setup: Setup, game: Game, mind: Mind) -> None:
     """Fix the objective and the prices for this step. A side out to kill goes by listed VP."""
-    notes, by_vp = notes_of(mind), False
-    find_objective(setup, game, mind.side, notes.objective)
+    notes = notes_of(mind)
+    take_stance(setup, game, mind)
+    notes.by_vp = False
     for side in range(setup.side_count):
-        by_vp |= has_goal(setup, mind.side, Aim.KILL, side)
+        notes.by_vp |= has_goal(setup, mind.side, Aim.KILL, side)
     for k in range(setup.kind_count):
         kind = setup.kinds[k]
-        notes.worth[k] = max(_LEAST_WORTH, kind.vp if by_vp else _fighting_worth(kind))
+        listed = notes.by_vp and kind.category != Category.MARKER
+        notes.worth[k] = max(LEAST_WORTH, kind.vp if listed else _fighting_worth(kind))
     _price_missiles(setup, game, mind)
 
 
@@ -74,9 +107,11 @@ def enemy_worth(setup: Setup, game: Game, mind: Mind, index: int) -> float:
     """One enemy unit. It counts for more as it nears what the side guards."""
     notes, unit, missile = notes_of(mind), game.units[index], stance_of(mind).enemy_missile
     worth = notes.worth[unit.kind] + missile * unit.loaded
-    if unit.category == Category.PACK:
-        worth = weights_of(mind.weights).pack * missile * min(unit.stock, 2) + _LEAST_WORTH
-    if setup.pieces[index].hex >= 0:
+    if unit.category == Category.OGRE:
+        worth = ogre_worth(setup, mind, unit)
+    elif unit.category == Category.PACK:
+        worth = weights_of(mind.weights).pack * missile * min(unit.stock, 2) + LEAST_WORTH
+    if setup.pieces[index].named:
         worth += _prize(setup, mind, index)
     if notes.objective.posture == Posture.GUARD:
         nearness = 1 - setup.board.distance[notes.objective.hex][unit.hex] / _URGENT_HEXES
@@ -87,6 +122,24 @@ def enemy_worth(setup: Setup, game: Game, mind: Mind, index: int) -> float:
 @kernel
 def worth_per_point(setup: Setup, game: Game, mind: Mind, building: int) -> float:
     return enemy_worth(setup, game, mind, building) / setup.pieces[building].stock
+
+
+@kernel
+def _worth_of_fire(setup: Setup, game: Game, mind: Mind, target: int) -> float:
+    if game.units[target].category == Category.BUILDING:
+        return worth_per_point(setup, game, mind, target)
+    return best_yield(setup, game, mind, target)
+
+
+@kernel
+def own_worth(setup: Setup, game: Game, mind: Mind, index: int) -> float:
+    """One of the side's own units. What it guards is as dear to it as a prize."""
+    notes, unit = notes_of(mind), game.units[index]
+    if unit.category == Category.OGRE:
+        return ogre_worth(setup, mind, unit)
+    guarded = setup.pieces[index].named and has_goal(setup, mind.side, Aim.GUARD, index)
+    prize = 10 * weights_of(mind.weights).damage if guarded else 0.0
+    return notes.worth[unit.kind] + notes.missile_worth * unit.loaded + prize
 
 
 @kernel
@@ -103,16 +156,24 @@ def size_up(setup: Setup, game: Game, mind: Mind, counter: int, foe: Foe) -> Non
     """Work out what an X and a D on an enemy counter would gain."""
     unit = game.units[counter]
     foe.unit, foe.hex, foe.fresh = counter, unit.hex, 1.0
-    foe.is_building = unit.category == Category.BUILDING
-    if foe.is_building:
-        foe.kill, foe.hit = worth_per_point(setup, game, mind, counter), 0.0
+    foe.is_building, foe.is_ogre = (
+        unit.category == Category.BUILDING,
+        unit.category == Category.OGRE,
+    )
+    foe.submerged, foe.part = is_submerged(setup, game, unit), 0
+    if foe.is_building or foe.is_ogre:
+        foe.kill, foe.hit, foe.defense = _worth_of_fire(setup, game, mind, counter), 0.0, 0
         return
+    foe.defense = defense_of(setup, game, counter)
     whole, least, squad = 0.0, 1e9, counter
     while squad != NOBODY:
         worth = enemy_worth(setup, game, mind, squad)
         whole, least = whole + worth, min(least, worth)
         squad = game.units[squad].next_squad
     cargo = 0.0 if unit.pack == NOBODY else enemy_worth(setup, game, mind, unit.pack)
+    load = unit.cargo
+    while load != NOBODY:
+        cargo, load = cargo + enemy_worth(setup, game, mind, load), game.units[load].next_cargo
     foe.kill, foe.hit = whole + cargo, _hit_worth(setup, mind, unit, whole, least) + cargo / 2
 
 
@@ -126,6 +187,6 @@ def chance_of(odds: int, result: int) -> float:
 
 @kernel
 def expected_gain(foe: Foe, halves: int) -> float:
-    """From one attack on anything but a building."""
+    """From one attack on anything but a building or an Ogre."""
     odds = column(halves, foe.defense)
     return chance_of(odds, Result.DESTROYED) * foe.kill + chance_of(odds, Result.DISABLED) * foe.hit

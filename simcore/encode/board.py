@@ -1,11 +1,14 @@
 """Encodes the map, and what each step across it costs each movement mode."""
 
+import typing
+
 from simcore.compiled import array
+from simcore.files.hexes import HexGrid
 from simcore.files.maps import Map
 from simcore.files.terrain import MovementMode, TerrainType, terrain_chart
 from simcore.state.codes import Crossing, StepRule
 from simcore.state.limits import NOWHERE
-from simcore.state.setup import FROM_OFF_MAP, VECTOR, Setup
+from simcore.state.setup import FROM_OFF_MAP, VECTOR, Board, Setup, Terrain
 
 FARTHEST = 127
 
@@ -69,20 +72,42 @@ def _encode_hexes(setup: Setup, board: Map) -> None:
                 )
 
 
-def encode_board(setup: Setup, board: Map) -> None:
-    chart, hexes = terrain_chart(), len(board.terrain)
-    setup.board.hexes, setup.board.padded = hexes, -(-hexes // VECTOR) * VECTOR
-    setup.board.tallest = max(row for _, row in board.grid.cells)
-    distance = array(setup.board.distance)
-    distance[:hexes, :hexes] = board.grid.distance.clip(max=FARTHEST)
-    distance[:hexes, hexes : setup.board.padded] = FARTHEST
-    _encode_hexes(setup, board)
-    kinds = list(chart.terrain.values())
-    for number, kind in enumerate(kinds):
+def _encode_grid(board: Board, grid: HexGrid) -> None:
+    hexes = len(grid.cells)
+    board.hexes, board.padded = hexes, -(-hexes // VECTOR) * VECTOR
+    board.tallest = max(row for _, row in grid.cells)
+    distance = array(board.distance)
+    distance[:hexes, :hexes] = grid.distance.clip(max=FARTHEST)
+    distance[:hexes, hexes : board.padded] = FARTHEST
+    array(board.hex_at)[:] = NOWHERE
+    for at, (column, row) in enumerate(grid.cells):
+        board.column[at], board.height[at] = column, 2 * row + (column % 2 == grid.lower_parity)
+        board.hex_at[column][board.height[at]] = at
+
+
+def _encode_terrains(setup: Setup) -> None:
+    chart = terrain_chart()
+    numbers = {name: number for number, name in enumerate(chart.terrain)} | {None: NOWHERE}
+    setup.rules.crater, setup.rules.wreckage = (
+        numbers[chart.after_blast],
+        numbers[chart.after_bridge],
+    )
+    for number, kind in enumerate(chart.terrain.values()):
         terrain = setup.terrains[number]
-        terrain.infantry_cover, terrain.cover = kind.infantry_cover, kind.cover
-        terrain.shelters_buildings, terrain.water = kind.shelters_buildings, kind.water
+        for name, value in kind.model_dump(include=set(typing.get_type_hints(Terrain))).items():
+            setattr(terrain, name, numbers[value] if name in ("damaged", "ruined") else value)
+
+
+def encode_board(setup: Setup, board: Map, may_change: bool) -> None:
+    """Step rules are worked out for the map's own crossings, or for all if it `may_change`."""
+    chart, hexes = terrain_chart(), len(board.terrain)
+    _encode_grid(setup.board, board.grid)
+    _encode_hexes(setup, board)
+    _encode_terrains(setup)
+    kinds = list(chart.terrain.values())
     crossings = {*range(len(kinds)), *array(setup.board.ground.crossing)[:hexes].ravel().tolist()}
+    if may_change:
+        crossings = {c for c in range(Crossing.COUNT) if c & Crossing.TERRAIN < len(kinds)}
     for number, (name, mode) in enumerate(chart.modes.items()):
         for crossing in crossings:
             rule = _step_rule(name, mode, kinds[crossing & Crossing.TERRAIN], crossing)

@@ -1,27 +1,22 @@
 """Encodes the units, sides, rules and expressions of a case."""
 
+from collections import Counter
+
 from simcore.compiled import allocate, array
 from simcore.encode.board import encode_board
 from simcore.encode.travel import Search, fill_travel
+from simcore.encode.units import encode_kind
 from simcore.files.case import Case
 from simcore.files.expressions import Code
+from simcore.files.features import changes_ground
 from simcore.files.regions import Hexes
-from simcore.files.sides import Goal, stack_load
+from simcore.files.schema import DIE_ROLL
+from simcore.files.sides import Goal
 from simcore.files.terrain import terrain_chart
-from simcore.state.codes import Aim, Category, Event, Fact
-from simcore.state.limits import GROUP, NOWHERE
+from simcore.state.codes import Aim, Fact
+from simcore.state.events import Event
+from simcore.state.limits import GROUP, NOBODY, NOWHERE
 from simcore.state.setup import Program, Setup
-
-_FIGURES = [
-    "attack",
-    "range",
-    "defense",
-    "move",
-    "second_move",
-    "missile_attack",
-    "missile_range",
-    "vp",
-]
 
 
 class _Encoder:
@@ -36,7 +31,7 @@ class _Encoder:
         self.regions: dict[Hexes, int] = {}
 
     def board(self) -> None:
-        encode_board(self.setup, self.case.board)
+        encode_board(self.setup, self.case.board, changes_ground(self.case.add_ons))
         for mode in self.modes.values():
             fill_travel(self.setup.board, self.setup.modes[mode], allocate(Search))
 
@@ -59,20 +54,23 @@ class _Encoder:
         rules.random_casualties = switches.casualties == "random"
         rules.building_cover, rules.end_at_goal = switches.building_cover, switches.end_at_goal
         rules.infantry_overrun_damage = switches.infantry_overrun_damage
+        rules.ramming, rules.capture_stuck = switches.close_combat == "ram", switches.capture_stuck
+        rules.add_ons = sum(1 << add_on for add_on in self.case.add_ons)
 
     def units(self) -> None:
         setup = self.setup
         setup.kind_count, setup.unit_count = len(self.kinds), len(self.named)
         for number, unit in enumerate(self.case.units.values()):
-            kind = setup.kinds[number]
-            kind.category, kind.mode = Category[unit.category.upper()], self.modes[unit.mode]
-            kind.load = stack_load(unit)
-            for figure in _FIGURES:
-                setattr(kind, figure, getattr(unit, figure))
+            encode_kind(setup.kinds[number], unit, self.kinds)
+            setup.rules.has_batteries |= setup.kinds[number].has_battery
+        sprayers: Counter[str] = Counter()
         for number, source in enumerate(self.case.pieces):
             piece = setup.pieces[number]
             piece.kind, piece.side = self.kinds.index(source.kind), self.sides.index(source.side)
             piece.hex, piece.stock = NOWHERE if source.hex is None else source.hex, source.stock
+            piece.named, piece.spare = source.name is not None, source.spare
+            piece.sprayer = sprayers[source.side]
+            sprayers[source.side] += self.case.units[source.kind].antipersonnel > 0
 
     def goal_subject(self, goal: Goal) -> int:
         if goal.hexes is not None:
@@ -81,7 +79,10 @@ class _Encoder:
 
     def forces(self) -> None:
         setup, first = self.setup, 0
-        setup.side_count, setup.first_side = len(self.sides), self.sides.index(self.case.first)
+        setup.side_count = len(self.sides)
+        setup.first_side = (
+            NOBODY if self.case.first == DIE_ROLL else self.sides.index(self.case.first)
+        )
         for number, source in enumerate(self.case.sides):
             side = setup.sides[number]
             side.first_unit, side.end_unit = first, first + len(source.pieces)
@@ -89,6 +90,9 @@ class _Encoder:
             side.enemies = (1 << setup.side_count) - 1 - (1 << number)
             side.zone, side.escape = self.region(source.zone), self.region(source.escape)
             side.entry_count, side.goal_count = len(source.entries), len(source.goals)
+            side.limit_count, side.camouflaged = len(source.limits), source.camouflage
+            for k, (hexes, attack) in enumerate(source.limits):
+                side.limits[k].region, side.limits[k].attack = self.region(hexes), attack
             for k, entry in enumerate(source.entries):
                 side.entries[k] = self.region(entry)
             for k, goal in enumerate(source.goals):

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from simcore.errors import InputError, unknown
 from simcore.files.schema import SideTable
-from simcore.files.units import Pool, UnitType
+from simcore.files.unit_types import Pool, UnitType
 from simcore.state.limits import MAX_UNITS
 
 VP_PER_POINT: dict[Pool, int] = {"armor": 6, "infantry": 2}
@@ -38,10 +38,10 @@ def _check_names(side: SideTable, units: dict[str, UnitType], key: str) -> None:
 
 def _check_entry(side: SideTable, name: str, unit: UnitType, table: str, key: str) -> None:
     if unit.category == "building":
-        raise InputError("a building is not bought: give it a hex under `place`", key)
+        raise InputError("a building is not bought: name it under `place`", key)
     if side.may_buy is not None and name not in side.may_buy:
         raise InputError(f"the side may buy only: {', '.join(side.may_buy) or 'nothing'}", key)
-    if (side.budget or table == "fill") and unit.pool not in side.budget:
+    if ((side.budget and unit.vp) or table == "fill") and unit.pool not in side.budget:
         raise InputError(f"it is paid for from an {unit.pool} budget, and the side has none", key)
     if table == "fill" and unit.vp == 0:
         raise InputError("a unit that costs 0 VP cannot fill a budget", key)

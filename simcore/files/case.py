@@ -4,6 +4,7 @@ import contextlib
 import copy
 import os
 import shlex
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,17 +13,20 @@ from typing import Any
 import numpy as np
 
 from simcore.errors import InputError, unknown
-from simcore.files.columns import Column, Function, Vocabulary, list_columns
+from simcore.files.columns import Column, Function, Vocabulary, kinds_of, list_columns
 from simcore.files.expressions import Code, compile_condition
+from simcore.files.features import add_ons_for, events_for
 from simcore.files.maps import Map, load_map
 from simcore.files.patches import Patched, leaves, parse_setting
 from simcore.files.reading import DATA, UNKNOWN_KEY, find, problems, read_toml, shown, validate
 from simcore.files.regions import Gazetteer, Hexes
-from simcore.files.schema import Scenario
+from simcore.files.schema import DIE_ROLL, Scenario
 from simcore.files.sides import Piece, Side, SideReader, place_named
 from simcore.files.starts import check_starts
-from simcore.files.units import UnitType, bundled_units, resolve_units
+from simcore.files.unit_types import UnitType
+from simcore.files.units import bundled_units, resolve_units
 from simcore.state import limits
+from simcore.state.joins import AddOn
 
 # Either {"units.gev.move": 3} or ["units.gev.move=3"].
 Settings = Mapping[str, Any] | Sequence[str]
@@ -73,7 +77,8 @@ class Case:
     board: Map
     units: dict[str, UnitType]  # only those in play
     sides: list[Side]
-    first: str
+    first: str  # a side, or DIE_ROLL
+    add_ons: frozenset[AddOn]
     regions: dict[str, Hexes]
     columns: dict[str, Column]
     levels: list[Code]  # the last level has no condition
@@ -90,8 +95,8 @@ def _first_side(scenario: Scenario) -> str:
     if scenario.first is None:
         entering = [name for name, side in scenario.sides.items() if side.enter]
         return (entering or list(scenario.sides))[0]
-    if scenario.first not in scenario.sides:
-        raise InputError(unknown("side", scenario.first, scenario.sides), "first")
+    if scenario.first not in (*scenario.sides, DIE_ROLL):
+        raise InputError(unknown("side", scenario.first, [*scenario.sides, DIE_ROLL]), "first")
     return scenario.first
 
 
@@ -112,10 +117,16 @@ def _levels(scenario: Scenario, functions: dict[str, Function]) -> list[Code]:
     return programs
 
 
-def _check_sizes(pieces: list[Piece]) -> None:
+def _check_sizes(pieces: list[Piece], units: dict[str, UnitType]) -> None:
+    sprayers = Counter(piece.side for piece in pieces if units[piece.kind].antipersonnel)
     for what, count, limit in (
         ("units", len(pieces), limits.MAX_UNITS),
-        ("types of unit", len({piece.kind for piece in pieces}), limits.MAX_KINDS),
+        ("types of unit", len(units), limits.MAX_KINDS),
+        (
+            "Ogres and superheavies on a side",
+            max(sprayers.values(), default=0),
+            limits.MAX_SPRAYERS,
+        ),
     ):
         if count > limit:
             raise InputError(f"too many {what}: {count:,}, and a scenario holds {limit:,}", "sides")
@@ -129,18 +140,22 @@ def resolve(label: str, scenario: Scenario, board: Map) -> Case:
         places.name(name, places.read(text, f"regions.{name}"), f"regions.{name}")
     sides = [reader.read(name) for name in scenario.sides]
     pieces = [piece for side in sides for piece in side.pieces]
-    _check_sizes(pieces)
+    fielded = {piece.kind: units[piece.kind] for piece in pieces}
+    fielded |= {kind: units[kind] for side in sides for kind in kinds_of(side, units)}
+    _check_sizes(pieces, fielded)
     check_starts(sides, reader)
-    columns = list_columns(sides, units, list(scenario.regions))
+    events = events_for(scenario, list(fielded.values()))
+    columns = list_columns(sides, units, list(scenario.regions), events)
     by_name = {side.name: side for side in sides}
     functions = Vocabulary(by_name, units, columns, scenario.rules.early_escapes_count).functions()
     return Case(
         label=label,
         scenario=scenario,
         board=board,
-        units={piece.kind: units[piece.kind] for piece in pieces},
+        units=fielded,
         sides=sides,
         first=_first_side(scenario),
+        add_ons=add_ons_for(scenario, list(fielded.values())),
         regions={name: places.places[name] for name in scenario.regions},
         columns=columns,
         levels=_levels(scenario, functions),

@@ -1,12 +1,12 @@
 """The columns of a game's row of facts, and the quantities that expressions build from them."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from simcore.files.sides import Side
-from simcore.files.units import UnitType
-from simcore.state.codes import Event, Fact, Status
+from simcore.files.unit_types import UnitType
+from simcore.state.codes import Fact, Status
+from simcore.state.events import Event
 
 # A quantity is a constant plus a weighted sum of columns; the constant's key is None.
 Quantity = dict[str | None, float]
@@ -17,6 +17,7 @@ FATES = {
     "escaped": Status.ESCAPED,
     "escaped_early": Status.ESCAPED_EARLY,
     "lost": Status.DESTROYED,
+    "captured": Status.CAPTURED,
 }
 
 
@@ -28,30 +29,41 @@ class Column:
     status: Status = Status.WAITING
 
 
-def kinds_of(side: Side) -> Counter[str]:
-    return Counter(piece.kind for piece in side.pieces)
+def kinds_of(side: Side, units: dict[str, UnitType]) -> list[str]:
+    """The kinds that a side's units can be at the end."""
+    kinds = [piece.kind for piece in side.pieces if units[piece.kind].is_counted]
+    return list(dict.fromkeys(kinds + [k for kind in kinds if (k := units[kind].after_launch)]))
+
+
+def _side_columns(side: Side, units: dict[str, UnitType], events: list[Event]) -> dict[str, Column]:
+    columns, kinds = {}, kinds_of(side, units)
+    fates = ["on_map", "lost"] + ["waiting"] * bool(side.entries)
+    fates += ["escaped", "escaped_early"] * bool(side.escape)
+    for fate in fates + ["captured"] * (Event.CAPTURES in events):
+        for kind in kinds:
+            columns[f"{fate}.{kind}"] = Column(Fact.UNITS, side.name, kind, FATES[fate])
+    if any(units[kind].category == "ogre" for kind in kinds):
+        for fact in (Fact.TREADS, Fact.FIREPOWER, Fact.DAMAGE_VP):
+            columns[f"ogres.{fact.name.lower()}"] = Column(fact, side.name)
+    return columns
 
 
 def list_columns(
-    sides: list[Side], units: dict[str, UnitType], regions: list[str]
+    sides: list[Side], units: dict[str, UnitType], regions: list[str], events: list[Event]
 ) -> dict[str, Column]:
     columns = {
         fact.name.lower(): Column(fact) for fact in (Fact.TURNS, Fact.FULL_TURNS, Fact.ENDING)
     }
-    for piece in (piece for side in sides for piece in side.pieces if piece.name):
+    named = [piece for side in sides for piece in side.pieces if piece.name]
+    for piece in (piece for piece in named if units[piece.kind].is_counted):
         columns[f"{piece.name}.destroyed"] = Column(Fact.DESTROYED, subject=piece.name)
-        if units[piece.kind].category == "building":
+        if units[piece.kind].category in ("building", "ogre"):
             columns[f"{piece.name}.damage"] = Column(Fact.DAMAGE, subject=piece.name)
     for side in sides:
-        fates = ["on_map", "lost"] + ["waiting"] * bool(side.entries)
-        for fate in fates + ["escaped", "escaped_early"] * bool(side.escape):
-            for kind in kinds_of(side):
-                column = Column(Fact.UNITS, side.name, kind, FATES[fate])
-                columns[f"{side.name}.{fate}.{kind}"] = column
-        for region in regions:
-            columns[f"{side.name}.inside.{region}"] = Column(Fact.INSIDE, side.name, region)
-        for event in Event:
-            columns[f"{side.name}.{event.name.lower()}"] = Column(Fact.EVENT, side.name, event.name)
+        own = _side_columns(side, units, events)
+        own |= {f"inside.{region}": Column(Fact.INSIDE, side.name, region) for region in regions}
+        own |= {event.name.lower(): Column(Fact.EVENT, side.name, event.name) for event in events}
+        columns |= {f"{side.name}.{name}": column for name, column in own.items()}
     return columns
 
 
@@ -76,7 +88,7 @@ class Vocabulary:
         return {
             f"{side}.{fate}.{kind}": weigh(kind)
             for fate in fates
-            for kind in kinds_of(self.sides[side])
+            for kind in kinds_of(self.sides[side], self.units)
             if f"{side}.{fate}.{kind}" in self.columns and weigh(kind)
         }
 
@@ -92,11 +104,30 @@ class Vocabulary:
             lambda side: self._total(side, fates, lambda kind: weigh(self.units[kind])),
         )
 
+    def _ogres(self, side: str, fact: str, weight: float = 1) -> Quantity:
+        column = f"{side}.ogres.{fact}"
+        return {column: weight} if column in self.columns else {}
+
+    def _vp(self, side: str, fates: list[str], times: int = 1) -> Quantity:
+        return self._total(side, fates, lambda kind: times * self.units[kind].vp)
+
+    def _lost_vp(self, side: str) -> Quantity:
+        """A captured unit scores double, and a surviving Ogre the parts that it has lost."""
+        lost = self._vp(side, ["lost"]) | self._vp(side, ["captured"], 2)
+        return lost | self._ogres(side, "damage_vp")
+
+    def _strength(self, side: str, fates: list[str]) -> Quantity:
+        guns = self._total(
+            side, fates, lambda kind: self.units[kind].attack * self.units[kind].fights
+        )
+        return guns | self._ogres(side, "firepower")
+
     def _subjects(self, fact: Fact) -> list[str]:
         return sorted({c.subject or "" for c in self.columns.values() if c.fact == fact})
 
     def _start_vp(self, side: str) -> Quantity:
-        return {None: sum(self.units[piece.kind].vp for piece in self.sides[side].pieces)}
+        units = [self.units[piece.kind] for piece in self.sides[side].pieces]
+        return {None: sum(unit.vp for unit in units if unit.is_counted)}
 
     def functions(self) -> dict[str, Function]:
         left = ["waiting", "on_map", "escaped"] + ["escaped_early"] * self.early_escapes_count
@@ -108,15 +139,22 @@ class Vocabulary:
                 is_condition=True,
             ),
             "damage": Function(
-                [("building", self._subjects(Fact.DAMAGE))], lambda name: {f"{name}.damage": 1}
+                [("building or Ogre", self._subjects(Fact.DAMAGE))],
+                lambda name: {f"{name}.damage": 1},
             ),
             "units": self._counting(left),
             "on_map": self._counting(["on_map"]),
             "escaped": self._counting(["escaped", "escaped_early"]),
-            "lost": self._counting(["lost"]),
+            "lost": self._counting(["lost", "captured"]),
             "squads": self._weighing(left, lambda unit: unit.category == "infantry"),
-            "vp": self._weighing(left, lambda unit: unit.vp),
-            "lost_vp": self._weighing(["lost"], lambda unit: unit.vp),
+            "vp": Function([side], lambda s: self._vp(s, left) | self._ogres(s, "damage_vp", -1)),
+            "lost_vp": Function([side], self._lost_vp),
+            "strength": Function([side], lambda name: self._strength(name, left)),
+            "treads": Function([side], lambda name: self._ogres(name, "treads")),
+            "events": Function(
+                [side, ("event", [name.lower() for name in self._subjects(Fact.EVENT)])],
+                lambda name, event: {f"{name}.{event}": 1},
+            ),
             "start_vp": Function([side], self._start_vp),
             "inside": Function(
                 [side, ("name under [regions]", self._subjects(Fact.INSIDE))],

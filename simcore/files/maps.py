@@ -12,10 +12,9 @@ from simcore.errors import InputError
 from simcore.files.hexes import HexGrid
 from simcore.files.reading import FORMAT, Format, Table, read_toml, shown, validate
 from simcore.files.terrain import terrain_chart
-from simcore.state.limits import MAX_HEXES
+from simcore.state.limits import MAX_HEXES, MAX_SPAN
 
 NO_HEX = "-"
-MAX_SPAN = 99  # a label has two digits each for column and row
 
 Hexside = frozenset[int]
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from simcore.files.reading import FORMAT, Format, Table
-from simcore.files.units import Pool, StructurePoints, UnitType
+from simcore.files.unit_types import Pool, StructurePoints, UnitType
 from simcore.state import limits
 
 
@@ -16,11 +16,7 @@ def _name(name: str) -> str:
     return name
 
 
-def _close_combat(rule: Any) -> Any:
-    if rule == "ram":
-        raise ValueError("ramming is not in this release; use 'overrun'")
-    return rule
-
+DIE_ROLL = "die roll"  # as `first`; no side can have this name
 
 Name = Annotated[str, AfterValidator(_name)]
 Text = Annotated[str, Field(min_length=1, max_length=4000)]
@@ -35,7 +31,7 @@ Choices = Annotated[
 
 
 class RuleSwitches(Table):
-    close_combat: Annotated[Literal["overrun"], BeforeValidator(_close_combat)] = "overrun"
+    close_combat: Literal["overrun", "ram"] = "overrun"
     stacking: Annotated[int, Field(ge=1, le=limits.MAX_STACKING)] = 5
     turn_limit: Annotated[int, Field(ge=1, le=1000)] = 60
     stall_turns: Annotated[int, Field(ge=1, le=1000)] = 10
@@ -44,6 +40,9 @@ class RuleSwitches(Table):
     infantry_overrun_damage: Literal[4, 8] = 4
     early_escapes_count: bool = True
     end_at_goal: bool = False
+    destructible: bool = False
+    self_destruct: bool = False
+    capture_stuck: bool = False
 
 
 class GoalTable(Table):
@@ -67,13 +66,20 @@ class GoalTable(Table):
 
 class Placement(Table):
     unit: str
-    hex: Place
+    hex: Place | None = None
     sp: StructurePoints | None = None
+
+
+class SetupLimit(Table):
+    region: Place
+    attack: Annotated[int, Field(ge=0, le=1_000_000)]
 
 
 class SideTable(Table):
     enter: Choices | None = None
     setup: Place | None = None
+    setup_limits: Annotated[list[SetupLimit], Field(max_length=limits.MAX_LIMITS)] = []
+    camouflage: bool = False
     escape: Place | None = None
     goals: Annotated[list[GoalTable], Field(max_length=limits.MAX_GOALS)] = []
     budget: dict[Pool, Amount] = {}

@@ -7,19 +7,22 @@ from simcore.files.buying import Purchase, buy
 from simcore.files.maps import Map
 from simcore.files.regions import Gazetteer, Hexes
 from simcore.files.schema import Placement, Scenario, SideTable
-from simcore.files.units import UnitType, bundled_units
+from simcore.files.terrain import terrain_chart
+from simcore.files.unit_types import UnitType
+from simcore.files.units import DUMMY, bundled_units
 from simcore.state.limits import GROUP
 
 
 @dataclass(frozen=True)
 class Piece:
-    """One squad, vehicle, building or pack."""
+    """One squad, vehicle, Ogre, building or piece of equipment."""
 
     kind: str
     side: str
     stock: int
     name: str | None = None
     hex: int | None = None
+    spare: bool = False  # a marker that is only there to cover a counter
 
 
 @dataclass(frozen=True)
@@ -38,15 +41,33 @@ class Side:
     entries: tuple[Hexes, ...]
     escape: Hexes | None
     goals: tuple[Goal, ...]
+    limits: tuple[tuple[Hexes, int], ...]  # the most attack strength set up in each
+    camouflage: bool
 
 
 def _stock(unit: UnitType) -> int:
-    return {"building": unit.sp, "pack": unit.reloads}.get(unit.category, 0)
+    return {"building": unit.sp, "pack": unit.reloads, "ogre": unit.treads}.get(unit.category, 0)
 
 
 def stack_load(unit: UnitType) -> int:
     """In thirds of a stacking point."""
-    return {"vehicle": GROUP, "infantry": 1}.get(unit.category, 0)
+    return {"vehicle": GROUP, "ogre": GROUP, "infantry": 1}.get(unit.category, 0)
+
+
+def sites_for(unit: UnitType, board: Map) -> Hexes:
+    """Where a unit can start."""
+    if unit.works is None:
+        return board.open_to(unit.mode)
+    if unit.works == "road-mine":
+        return board.linked
+    grounds = [terrain_chart().terrain[name] for name in board.terrain]
+    return Hexes(
+        at
+        for at, ground in enumerate(grounds)
+        if ground.cost
+        and not ground.water
+        and (ground.trench_cover or unit.works != "entrenchment")
+    )
 
 
 def _placed(name: str, side: str, spot: Placement, units: dict[str, UnitType], board: Map) -> Piece:
@@ -56,12 +77,15 @@ def _placed(name: str, side: str, spot: Placement, units: dict[str, UnitType], b
     unit = units[spot.unit]
     if spot.sp is not None and unit.category != "building":
         raise InputError("only a building has SP", f"{key}.sp")
+    if spot.hex is None:
+        return Piece(spot.unit, side, spot.sp or _stock(unit), name)
     try:
         at = board.grid.find(spot.hex)
     except InputError as error:
         raise InputError(error.cause, f"{key}.hex") from None
-    if at not in board.open_to(unit.mode):
-        raise InputError(f"a {spot.unit} cannot stand in {board.terrain[at]}", f"{key}.hex")
+    if at not in sites_for(unit, board):
+        ground = "a hex with no road" if unit.works == "road-mine" else board.terrain[at]
+        raise InputError(f"a {spot.unit} cannot stand in {ground}", f"{key}.hex")
     return Piece(spot.unit, side, spot.sp or _stock(unit), name, at)
 
 
@@ -80,24 +104,32 @@ def _check_sp_is_used(scenario: Scenario) -> None:
             raise InputError(cause, f"units.{kind}.sp")
 
 
+def _check_stack(stack: list[Piece], units: dict[str, UnitType], stacking: int, key: str) -> None:
+    works = [units[piece.kind].works for piece in stack]
+    if len({piece.side for piece in stack}) > 1:
+        raise InputError("the hex already holds another side's unit", key)
+    if sum(stack_load(units[piece.kind]) for piece in stack) > stacking * GROUP:
+        raise InputError("the hex would be overstacked", key)
+    if "revetment" in works and works.count("revetment") + works.count("entrenchment") > 1:
+        raise InputError("a hex with a revetment has no other, and no trench", key)
+
+
 def place_named(scenario: Scenario, units: dict[str, UnitType], places: Gazetteer) -> list[Piece]:
-    """The units that the scenario puts on the map. Their names become places."""
+    """The units that the scenario names. The name of one that it gives a hex becomes a place."""
     pieces: list[Piece] = []
     for side, table in scenario.sides.items():
         for name, spot in table.place.items():
-            piece, key = (
-                _placed(name, side, spot, units, places.board),
-                f"sides.{side}.place.{name}",
-            )
+            key = f"sides.{side}.place.{name}"
+            piece = _placed(name, side, spot, units, places.board)
             if name in scenario.sides:
                 raise InputError(f"the name {name!r} is already taken by a side", key)
-            places.name(name, Hexes([places.board.grid.find(spot.hex)]), key)
+            if name in [other.name for other in pieces]:
+                raise InputError(f"the name {name!r} is already taken", key)
             pieces.append(piece)
-            stack = [other for other in pieces if other.hex == piece.hex]
-            if any(other.side != side for other in stack):
-                raise InputError(f"hex {spot.hex} already holds another side's unit", f"{key}.hex")
-            if sum(stack_load(units[p.kind]) for p in stack) > scenario.rules.stacking * GROUP:
-                raise InputError(f"hex {spot.hex} would be overstacked", f"{key}.hex")
+            if piece.hex is not None:
+                places.name(name, Hexes([piece.hex]), key)
+                stack = [other for other in pieces if other.hex == piece.hex]
+                _check_stack(stack, units, scenario.rules.stacking, f"{key}.hex")
     _check_sp_is_used(scenario)
     return pieces
 
@@ -122,7 +154,8 @@ class SideReader:
         else:
             own = aim == "guard"
             what = f"{'friendly' if own else 'enemy'} unit under `place`"
-            valid = [p.name or "" for p in self.named if (p.side == side) == own]
+            counted = [piece for piece in self.named if self.units[piece.kind].is_counted]
+            valid = [piece.name or "" for piece in counted if (piece.side == side) == own]
         if subject not in valid:
             raise InputError(unknown(what, subject, valid), key)
         return Goal(aim, subject)
@@ -135,29 +168,61 @@ class SideReader:
         ]
         return tuple(goals or [Goal("kill", side) for side in self.scenario.sides if side != name])
 
-    def read(self, name: str) -> Side:
-        table, key, places = self.scenario.sides[name], f"sides.{name}", self.places
-        purchase = buy(table, self.units, key)
-        placed = [piece for piece in self.named if piece.side == name]
-        if table.enter and table.setup:
-            raise InputError("give `enter` or `setup`, not both", key)
-        if not (table.enter or table.setup) and (purchase.counts or not placed):
-            raise InputError("the side needs `enter` or `setup`, to say where it starts", key)
-        if not purchase.counts and not placed:
-            raise InputError("the side has no units: give it a `force`, `fill` or `place`", key)
-        zone = places.read(table.setup, f"{key}.setup") if table.setup else None
-        escape = places.read_edge(table.escape, f"{key}.escape") if table.escape else None
-        # Units with the fewest legal hexes set up first, so that others cannot crowd them out.
-        # Packs come last, to be put beside the squads that use them.
+    def _limits(self, table: SideTable, zone: Hexes | None, key: str) -> list[tuple[Hexes, int]]:
+        limits = []
+        for number, limit in enumerate(table.setup_limits, 1):
+            where = f"{key}.setup_limits.{number}.region"
+            hexes = self.places.read(limit.region, where)
+            if not hexes & (zone or Hexes()):
+                raise InputError("no hex of it is in the side's `setup` zone", where)
+            limits.append((hexes, limit.attack))
+        return limits
+
+    def _bought(self, name: str, purchase: Purchase, zone: Hexes | None) -> list[Piece]:
+        """Units with the fewest legal hexes set up first, so that others cannot crowd them out.
+
+        Equipment comes last, to be put beside the units that use it.
+        """
         room = {
-            kind: len(places.board.open_to(self.units[kind].mode) & (zone or Hexes()))
+            kind: len(sites_for(self.units[kind], self.places.board) & (zone or Hexes()))
             for kind in purchase.counts
         }
-        bought = [
+        return [
             Piece(kind, name, _stock(self.units[kind]))
             for kind in sorted(room, key=lambda kind: (not self.units[kind].fights, room[kind]))
             for _ in range(purchase.counts[kind])
         ]
-        entries = tuple(places.read_edge(text, f"{key}.enter") for text in table.enter or [])
-        goals = self._goals(name, table, escape)
-        return Side(name, purchase, (*placed, *bought), zone, entries, escape, goals)
+
+    def _markers(self, table: SideTable, pieces: list[Piece], key: str) -> list[Piece]:
+        """One for each unit that could be turned face down."""
+        if table.camouflage and not table.setup:
+            raise InputError("only a side with a `setup` zone can use it", f"{key}.camouflage")
+        if not table.camouflage and any(piece.kind == DUMMY for piece in pieces):
+            raise InputError("a side with dummies needs `camouflage = true`", key)
+        hidden = [piece for piece in pieces if self.units[piece.kind].fights and not piece.name]
+        return [Piece(DUMMY, piece.side, 0, spare=True) for piece in hidden if table.camouflage]
+
+    def read(self, name: str) -> Side:
+        table, key, places = self.scenario.sides[name], f"sides.{name}", self.places
+        purchase = buy(table, self.units, key)
+        if table.enter and table.setup:
+            raise InputError("give `enter` or `setup`, not both", key)
+        zone = places.read(table.setup, f"{key}.setup") if table.setup else None
+        escape = places.read_edge(table.escape, f"{key}.escape") if table.escape else None
+        pieces = [piece for piece in self.named if piece.side == name]
+        pieces += self._bought(name, purchase, zone)
+        if not (table.enter or table.setup) and (not pieces or any(p.hex is None for p in pieces)):
+            raise InputError("the side needs `enter` or `setup`, to say where it starts", key)
+        if not pieces:
+            raise InputError("the side has no units: give it a `force`, `fill` or `place`", key)
+        return Side(
+            name=name,
+            purchase=purchase,
+            pieces=(*pieces, *self._markers(table, pieces, key)),
+            zone=zone,
+            entries=tuple(places.read_edge(text, f"{key}.enter") for text in table.enter or []),
+            escape=escape,
+            goals=self._goals(name, table, escape),
+            limits=tuple(self._limits(table, zone, key)),
+            camouflage=table.camouflage,
+        )

@@ -6,21 +6,47 @@ from collections import Counter
 
 from simcore.errors import InputError
 from simcore.files.regions import Hexes
-from simcore.files.sides import Side, SideReader, stack_load
-from simcore.files.units import UnitType
+from simcore.files.sides import Side, SideReader, sites_for, stack_load
+from simcore.files.unit_types import DRONE_BULK, UnitType
+from simcore.files.units import firepower_of
 from simcore.state.limits import GROUP
 
 
+def _unplaced(side: Side) -> Counter[str]:
+    return Counter(piece.kind for piece in side.pieces if piece.hex is None and not piece.spare)
+
+
 def _slots(side: Side, units: dict[str, UnitType]) -> Counter[str]:
-    """The stacking points that a side's bought units need, by movement mode."""
+    """The stacking points that a side needs to set up, by movement mode."""
     thirds: Counter[str] = Counter()
-    for kind, count in side.purchase.counts.items():
+    for kind, count in _unplaced(side).items():
         thirds[units[kind].mode] += count * stack_load(units[kind])
     return Counter({mode: math.ceil(load / GROUP) for mode, load in thirds.items()})
 
 
+def _free_zone(side: Side, units: dict[str, UnitType]) -> Hexes:
+    """The hexes of its zone that no limit on strength can close to it."""
+    total = sum(count * firepower_of(units[kind]) for kind, count in _unplaced(side).items())
+    return (side.zone or Hexes()).difference(
+        *(hexes for hexes, most in side.limits if most < total)
+    )
+
+
+def _check_works(side: Side, sides: list[Side], reader: SideReader) -> None:
+    """A revetment needs a hex with no other works, wherever any side puts those."""
+    units = reader.units
+    works = [units[piece.kind].works for other in sides for piece in other.pieces]
+    crowd = works.count("revetment") + works.count("entrenchment") if "revetment" in works else 1
+    for kind in _unplaced(side):
+        sites = sites_for(units[kind], reader.places.board) & (side.zone or Hexes())
+        needed = crowd if units[kind].works in ("revetment", "entrenchment") else 1
+        if units[kind].works and len(sites) < needed:
+            cause = f"the zone has {len(sites)} hexes fit for a {kind}, and needs {needed}"
+            raise InputError(cause, f"sides.{side.name}.setup")
+
+
 def _check_zone(side: Side, sides: list[Side], reader: SideReader) -> None:
-    units, board, zone = reader.units, reader.places.board, side.zone or Hexes()
+    units, board, zone = reader.units, reader.places.board, _free_zone(side, reader.units)
     free = dict.fromkeys(zone, reader.scenario.rules.stacking * GROUP)
     for piece in reader.named:
         if piece.hex in free:
@@ -37,20 +63,27 @@ def _check_zone(side: Side, sides: list[Side], reader: SideReader) -> None:
         if sum(room) < max(1, needed):
             cause = f"the zone is too small: its {' and '.join(modes)} units need {needed} "
             cause += f"stacking points, and it is sure of room for {sum(room)}"
+            cause += " outside its `setup_limits`" * (zone != side.zone)
             raise InputError(cause, f"sides.{side.name}.setup")
 
 
 def _check_entry(side: Side, reader: SideReader) -> None:
     units, key = reader.units, f"sides.{side.name}.enter"
     totals: Counter[str] = Counter()
-    for kind, count in side.purchase.counts.items():
+    for kind, count in _unplaced(side).items():
         unit = units[kind]
-        totals[unit.category] += count
-        if unit.fights and unit.move == 0:
+        hauls = unit.truck and unit.carry >= DRONE_BULK
+        totals["drone" if unit.drone else "truck" if hauls else unit.category] += count
+        if unit.category == "pack" or unit.drone:
+            continue
+        if unit.move == 0:
             raise InputError(f"a {kind} cannot move, so it cannot enter the map", key)
         ways_in = reader.places.board.enterable_by(unit.mode)
         if not all(entry & ways_in for entry in side.entries):
             raise InputError(f"a {kind} cannot enter any hex there", key)
+    if totals["drone"] > totals["truck"]:
+        cause = f"each drone needs a truck to carry it on, and the side has {totals['truck']}"
+        raise InputError(cause, f"sides.{side.name}.force")
     if totals["pack"] * GROUP > totals["infantry"]:
         cause = f"{totals['pack']} packs need {totals['pack'] * GROUP} squads to carry them on, "
         raise InputError(
@@ -62,5 +95,6 @@ def check_starts(sides: list[Side], reader: SideReader) -> None:
     for side in sides:
         if side.zone:
             _check_zone(side, sides, reader)
+            _check_works(side, sides, reader)
         if side.entries:
             _check_entry(side, reader)

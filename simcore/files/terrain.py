@@ -13,6 +13,7 @@ class MovementMode(Table):
     ridge: Passage
     shore: Passage
     bonus: list[Literal["road", "rail", "water"]]
+    water: Literal["floats", "swims", "wades", "sinks"] = "floats"
 
 
 class TerrainType(Table):
@@ -26,10 +27,19 @@ class TerrainType(Table):
     shelters_buildings: bool = False
     water: bool = False
     landing: bool = False
+    screens: bool = False
+    shelters_treads: bool = False
+    trench_cover: int = 0
+    blast_cover: int = 0
+    infantry_blast_cover: int = 0
+    damaged: str | None = None
+    ruined: str | None = None
 
 
 class TerrainFile(Table):
     format: Format
+    after_blast: str
+    after_bridge: str
     modes: dict[str, MovementMode]
     terrain: dict[str, TerrainType]
 

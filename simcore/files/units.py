@@ -1,64 +1,47 @@
 """Unit types: the bundled ones, and a scenario's changes and additions."""
 
 import functools
-from typing import Annotated, Literal
-
-from pydantic import Field
+from collections.abc import Iterator
 
 from simcore.errors import InputError, unknown
 from simcore.files.reading import DATA, Format, Table, read_toml, validate
 from simcore.files.terrain import terrain_chart
-from simcore.state.limits import MAX_MOVE
+from simcore.files.unit_types import KEYS, NEEDED, PART_NAMES, Part, PartName, Pool, UnitType
 
-Pool = Literal["armor", "infantry"]
-Figure = Annotated[int, Field(ge=0, le=99)]
-Move = Annotated[int, Field(ge=0, le=MAX_MOVE)]
-StructurePoints = Annotated[int, Field(ge=1, le=9999)]
-
-_COMMON = {"based_on", "code", "category", "pool", "vp", "provisional", "note"}
-_FIGHTING = {"attack", "range", "defense", "move", "mode"}
-_KEYS = {
-    "infantry": _COMMON | _FIGHTING | {"missile_attack", "missile_range"},
-    "vehicle": _COMMON | _FIGHTING | {"second_move"},
-    "building": _COMMON - {"pool"} | {"sp"},
-    "pack": _COMMON | {"defense", "reloads"},
-}
-
-
-class UnitType(Table):
-    """A `[units.NAME]` table. Only the keys that it gives change the unit that it starts from."""
-
-    based_on: str | None = None
-    code: Annotated[str, Field(min_length=1, max_length=8)] = ""
-    category: Literal["infantry", "vehicle", "building", "pack"] = "vehicle"
-    pool: Pool | None = None
-    mode: str = "infantry"
-    attack: Figure = 0
-    range: Figure = 0
-    defense: Figure = 0
-    move: Move = 0
-    second_move: Move = 0
-    missile_attack: Figure = 0
-    missile_range: Figure = 0
-    reloads: Annotated[int, Field(ge=1, le=99)] = 1
-    sp: StructurePoints = 1
-    vp: Annotated[float, Field(ge=0, le=10_000)] = 0
-    provisional: bool = False
-    note: Annotated[str, Field(max_length=200)] = ""  # repeated with every result that uses it
-
-    @property
-    def fights(self) -> bool:
-        return self.category in ("infantry", "vehicle")
+DUMMY = "dummy"
+_ALWAYS = {"code", "category", "mode", "attack", "range", "defense", "move", "size", "vp"}
 
 
 class UnitFile(Table):
     format: Format
+    parts: dict[PartName, Part]
     units: dict[str, UnitType]
 
 
 @functools.cache
+def _unit_file() -> UnitFile:
+    return validate(UnitFile, read_toml(DATA / "units.toml"), "units.toml")
+
+
 def bundled_units() -> dict[str, UnitType]:
-    return validate(UnitFile, read_toml(DATA / "units.toml"), "units.toml").units
+    return _unit_file().units
+
+
+def part_of(unit: UnitType, name: PartName) -> Part:
+    return unit.parts.get(name) or _unit_file().parts[name]
+
+
+def parts_of(unit: UnitType) -> dict[PartName, Part]:
+    """The figures of each type of part that a unit has."""
+    return {name: part_of(unit, name) for name in PART_NAMES if getattr(unit, name)}
+
+
+def firepower_of(unit: UnitType) -> int:
+    """The attack strength that an undamaged unit can use in a turn, a squad's missile aside."""
+    if unit.category != "ogre":
+        return unit.attack
+    counts = unit.model_dump() | {"racks": min(unit.racks, unit.rack_missiles)}
+    return sum(counts[name] * part.attack for name, part in parts_of(unit).items())
 
 
 def _start_from(name: str, changes: dict[str, UnitType], chain: tuple[str, ...]) -> UnitType:
@@ -68,6 +51,8 @@ def _start_from(name: str, changes: dict[str, UnitType], chain: tuple[str, ...])
         raise InputError(unknown("unit", base, known | changes), f"{key}.based_on")
     if base is not None and base in chain:
         raise InputError(f"units are based on each other: {' > '.join(chain)}", f"{key}.based_on")
+    if base == DUMMY:
+        raise InputError("all face-down counters are alike: change units.dummy", f"{key}.based_on")
     if base is not None:
         return _resolve(base, changes, chain).model_copy(update={"code": name.upper()[:8]})
     if name in known:
@@ -75,34 +60,107 @@ def _start_from(name: str, changes: dict[str, UnitType], chain: tuple[str, ...])
     if "category" not in change.model_fields_set:
         cause = f"{unknown('unit', name, known)} A new unit needs `based_on` or `category`."
         raise InputError(cause, key)
-    needed = {"vehicle": ["mode", "defense"], "infantry": ["defense"], "building": ["sp"]}
-    for field in needed.get(change.category, ["defense", "reloads"]):
+    if change.category not in NEEDED:
+        raise InputError("all face-down counters are alike: change units.dummy", f"{key}.category")
+    for field in NEEDED[change.category]:
         if field not in change.model_fields_set:
             raise InputError(f"a new {change.category} needs this key", f"{key}.{field}")
-    pool: Pool = "armor" if change.category == "vehicle" else "infantry"
-    return UnitType(code=name.upper()[:8], category=change.category, pool=pool)
+    pool: Pool = "armor" if change.category in ("vehicle", "ogre") else "infantry"
+    mode = "ogre" if change.category == "ogre" else "infantry"
+    return UnitType(code=name.upper()[:8], category=change.category, pool=pool, mode=mode)
+
+
+def _contradictions(unit: UnitType, given: set[str]) -> Iterator[tuple[str, str]]:
+    """Each key that the unit's other keys make wrong or idle, with the cause."""
+    needs = {
+        "missile_range": (unit.missile_attack, "a `missile_attack`"),
+        "silent_at": (unit.laser, "`laser`"),
+        "holds": (unit.works in ("entrenchment", "revetment"), "a trench or a revetment"),
+        "hits_submerged": (unit.attack, "an `attack`"),
+        "truck": (unit.carry, "`carry`"),
+        "rams_vehicles": (unit.attack, "an `attack`"),
+        "rack_missiles": (unit.racks, "`racks`"),
+    }
+    for key, (met, need) in needs.items():
+        if key in given and getattr(unit, key) and not met:
+            yield key, f"needs {need} as well"
+    rules = [
+        ("move", unit.second_move and not unit.move, "a unit with a second move needs a first"),
+        (
+            "attack",
+            unit.missile_attack and not unit.attack,
+            "a squad with a missile needs an attack of its own",
+        ),
+        (
+            "missile_range",
+            unit.missile_attack and not unit.missile_range,
+            "a missile needs a range",
+        ),
+        (
+            "mode",
+            unit.category == "infantry" and unit.mode not in ("infantry", "marine"),
+            "squads share groups, so all have the mode 'infantry' or 'marine'",
+        ),
+        ("attack", unit.attack % unit.guns, f"it is shared equally among its {unit.guns} `guns`"),
+        (
+            "laser",
+            unit.category == "building" and bool(unit.laser) != bool(unit.attack),
+            "a building has both `laser` and an `attack`, or neither",
+        ),
+        (
+            "overrun_attack",
+            unit.overrun_attack and unit.category == "building" and not unit.laser,
+            "needs `laser` as well",
+        ),
+        (
+            "overrun_attack",
+            unit.overrun_attack and (unit.guns > 1 or unit.antipersonnel),
+            "a unit with several weapons fires those",
+        ),
+        ("drone", unit.drone and (unit.move or unit.carry), "a drone neither moves nor carries"),
+        ("move", unit.category == "ogre" and not unit.move, "an Ogre needs a move"),
+        (
+            "parts",
+            unit.parts.keys() - parts_of(unit).keys() and "parts" in given,
+            "the unit has no such part",
+        ),
+        (
+            "parts",
+            any(p.attack or p.range for n, p in unit.parts.items() if n == "arms"),
+            "arms do not fire",
+        ),
+    ]
+    yield from ((key, cause) for key, broken, cause in rules if broken)
 
 
 def _check(name: str, start: UnitType, change: UnitType, unit: UnitType) -> None:
     key, modes = f"units.{name}", terrain_chart().modes
     if unit.category != start.category:
         raise InputError(f"a {start.category} cannot change its category", f"{key}.category")
-    for field in sorted(change.model_fields_set - _KEYS[unit.category]):
+    for field in sorted(change.model_fields_set - KEYS[unit.category]):
         raise InputError(
             f"does not apply to a unit of category {unit.category!r}", f"{key}.{field}"
         )
     if unit.mode not in modes:
         raise InputError(unknown("mode", unit.mode, modes), f"{key}.mode")
-    if unit.category == "infantry" and unit.mode != "infantry":
-        raise InputError("squads share groups, so all have the mode 'infantry'", f"{key}.mode")
-    if unit.second_move and not unit.move:
-        raise InputError("a unit with a second move needs a first", f"{key}.move")
-    if unit.missile_attack and not unit.attack:
-        raise InputError("a squad with a missile needs an attack of its own", f"{key}.attack")
-    if unit.missile_attack and not unit.missile_range:
-        raise InputError("a missile needs a range", f"{key}.missile_range")
-    if "missile_range" in change.model_fields_set and not unit.missile_attack:
-        raise InputError("needs a `missile_attack` as well", f"{key}.missile_range")
+    for field, cause in _contradictions(unit, change.model_fields_set):
+        raise InputError(cause, f"{key}.{field}")
+
+
+def _check_launcher(name: str, unit: UnitType, units: dict[str, UnitType]) -> None:
+    if unit.after_launch is None:
+        return
+    key = f"units.{name}.after_launch"
+    if unit.after_launch not in units:
+        raise InputError(unknown("unit", unit.after_launch, units), key)
+    empty = units[unit.after_launch]
+    same = ("category", "mode", "carry", "guns", "antipersonnel", "drone")
+    if (
+        empty.after_launch
+        or bool(empty.attack) != bool(unit.attack)
+        or any(getattr(empty, k) != getattr(unit, k) for k in same)
+    ):
+        raise InputError("it must name the same vehicle, as it is with no missile", key)
 
 
 def _resolve(name: str, changes: dict[str, UnitType], chain: tuple[str, ...] = ()) -> UnitType:
@@ -110,16 +168,27 @@ def _resolve(name: str, changes: dict[str, UnitType], chain: tuple[str, ...] = (
         return bundled_units()[name]
     change = changes[name]
     start = _start_from(name, changes, (*chain, name))
-    unit = start.model_copy(update=change.model_dump(exclude_unset=True))
+    parts = {
+        part: part_of(start, part).model_copy(update=figures.model_dump(exclude_unset=True))
+        for part, figures in change.parts.items()
+    }
+    update = change.model_dump(exclude_unset=True) | {"parts": start.parts | parts}
+    unit = start.model_copy(update=update)
     _check(name, start, change, unit)
     return unit
 
 
 def resolve_units(changes: dict[str, UnitType]) -> dict[str, UnitType]:
     """Every unit that a scenario can name, with its changes applied."""
-    return {name: _resolve(name, changes) for name in bundled_units() | changes}
+    units = {name: _resolve(name, changes) for name in bundled_units() | changes}
+    for name, unit in units.items():
+        _check_launcher(name, unit, units)
+    return units
 
 
 def figures(unit: UnitType) -> dict[str, object]:
-    """The keys that mean something for a unit, with their values."""
-    return unit.model_dump(include=_KEYS[unit.category] - {"based_on"})
+    """The keys that mean something for a unit, with their values. Unused traits are left out."""
+    keys = KEYS[unit.category] - {"based_on", "parts"}
+    return unit.model_dump(
+        include=keys & _ALWAYS | keys & unit.model_dump(exclude_defaults=True).keys()
+    )

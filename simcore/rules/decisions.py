@@ -1,12 +1,13 @@
 """The decisions that the engine asks of a policy, and the guard around each call."""
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from simcore.compiled import CHECKED, I32, Record, Row, kernel, overlay, pointer, record, size_of
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Mind
-from simcore.state.game import Game
+from simcore.state.game import Game, Unit
+from simcore.state.limits import MAX_UNITS
 from simcore.state.setup import Setup
 
 
@@ -46,7 +47,15 @@ PROTOTYPES: dict[str, Callable[..., Any]] = {
     "casualty": call_choice,
 }
 
-_WORDS = size_of(Game) // 4
+# What a policy may add for each add-on. docs/architecture.md says what `choose` is asked.
+COUNSEL: dict[str, Callable[..., Any]] = {
+    "first": call_orders,
+    "last": call_orders,
+    "choose": call_choice,
+}
+
+_WORDS, _UNIT_WORDS = size_of(Game) // 4, size_of(Unit) // 4
+_FIRST_UNIT = cast(Any, Game).units.offset // 4
 
 
 @record
@@ -66,46 +75,49 @@ def refuse(frame: Frame, side: int, fault: int) -> None:
 
 
 @kernel
-def _checksum(game: Game) -> int:
+def _checksum(setup: Setup, game: Game) -> int:
+    """Of all but the records of units that the scenario does not have."""
     words, total = _words_of(game).words, 0
-    for k in range(_WORDS):
+    for k in range(_FIRST_UNIT + setup.unit_count * _UNIT_WORDS):
+        total += words[k] * (k + 1)
+    for k in range(_FIRST_UNIT + MAX_UNITS * _UNIT_WORDS, _WORDS):
         total += words[k] * (k + 1)
     return total
 
 
 @kernel
-def _seal(frame: Frame) -> None:
+def _seal(setup: Setup, frame: Frame) -> None:
     if CHECKED:
-        frame.checksum = _checksum(frame.game)
+        frame.checksum = _checksum(setup, frame.game)
 
 
 @kernel
-def _check_seal(frame: Frame, side: int) -> None:
-    if CHECKED and frame.checksum != _checksum(frame.game):
+def _check_seal(setup: Setup, frame: Frame, side: int) -> None:
+    if CHECKED and frame.checksum != _checksum(setup, frame.game):
         refuse(frame, side, Fault.WROTE_TO_GAME)
 
 
 @kernel
 def ask_order(setup: Setup, frame: Frame, mind: Mind, address: int) -> bool:
-    _seal(frame)
+    _seal(setup, frame)
     frame.asked = address
     given = call_orders(address, setup, frame.game, mind)
-    _check_seal(frame, mind.side)
+    _check_seal(setup, frame, mind.side)
     return given
 
 
 @kernel
 def ask_choice(setup: Setup, frame: Frame, mind: Mind, address: int, subject: int) -> int:
-    _seal(frame)
+    _seal(setup, frame)
     frame.asked, frame.subject = address, subject
     frame.choice = call_choice(address, setup, frame.game, mind, subject)
-    _check_seal(frame, mind.side)
+    _check_seal(setup, frame, mind.side)
     return frame.choice
 
 
 @kernel
 def ask_plan(setup: Setup, frame: Frame, mind: Mind) -> None:
-    _seal(frame)
+    _seal(setup, frame)
     frame.asked = mind.decisions.plan
     call_plan(mind.decisions.plan, setup, frame.game, mind)
-    _check_seal(frame, mind.side)
+    _check_seal(setup, frame, mind.side)

@@ -1,11 +1,17 @@
 """When play stops."""
 
 from simcore.compiled import kernel
+from simcore.rules.cargo import spill_cargo
 from simcore.rules.facts import holds, tally_for
 from simcore.rules.goals import has_destroyed_all, is_open
-from simcore.state.codes import Ending, Step
+from simcore.rules.journal import count, note
+from simcore.rules.losses import remove
+from simcore.rules.paths import is_mobile
+from simcore.state.codes import Category, Ending, Status, Step
+from simcore.state.events import Event
 from simcore.state.frame import Frame
 from simcore.state.game import Game
+from simcore.state.log import Note
 from simcore.state.setup import Setup
 
 
@@ -57,3 +63,28 @@ def check_limits(setup: Setup, game: Game) -> None:
         _finish(game, Ending.STALLED)
     elif game.turn >= setup.rules.turn_limit:
         _finish(game, Ending.CAPPED)
+
+
+@kernel
+def _can_still_move(setup: Setup, game: Game, side: int) -> bool:
+    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+        if game.units[index].status == Status.ON_MAP and is_mobile(setup, game.units[index]):
+            return True
+    return False
+
+
+@kernel
+def capture_stuck(setup: Setup, frame: Frame) -> None:
+    """A side that ends with nothing mobile on the map loses its stuck vehicles to one that has."""
+    game, mobile = frame.game, 0
+    for side in range(setup.side_count):
+        mobile |= _can_still_move(setup, game, side) << side
+    for index in range(setup.unit_count):
+        unit = game.units[index]
+        abandoned = mobile & setup.sides[unit.side].enemies != 0 and not mobile >> unit.side & 1
+        stuck = unit.stuck and unit.status == Status.ON_MAP and unit.category == Category.VEHICLE
+        if stuck and abandoned:
+            note(frame, Note.CAPTURED, index, unit.hex, 0)
+            count(game, unit.side, Event.CAPTURES)
+            spill_cargo(setup, frame, unit)
+            remove(setup, frame, index, Status.CAPTURED)

@@ -2,7 +2,8 @@
 
 from simcore.compiled import kernel
 from simcore.rules.groups import is_fighter
-from simcore.state.codes import Fact, Op, Status
+from simcore.rules.ogres import damage_vp, firepower
+from simcore.state.codes import Category, Fact, Op, Status
 from simcore.state.frame import Facts, Stack
 from simcore.state.game import Game
 from simcore.state.setup import FactSpec, Program, Setup
@@ -17,10 +18,25 @@ def _count_units(setup: Setup, game: Game, spec: FactSpec) -> int:
     for index in range(setup.sides[spec.side].first_unit, setup.sides[spec.side].end_unit):
         unit = game.units[index]
         if spec.fact == Fact.UNITS:
-            found += unit.kind == spec.subject and unit.status == spec.status
+            status = Status.ON_MAP if unit.status == Status.HIDDEN else unit.status
+            found += unit.kind == spec.subject and status == spec.status
         elif unit.status == Status.ON_MAP and is_fighter(unit):
             found += setup.regions[spec.subject].holds[unit.hex]
     return found
+
+
+@kernel
+def _sum_ogres(setup: Setup, game: Game, spec: FactSpec) -> int:
+    total = 0
+    for index in range(setup.sides[spec.side].first_unit, setup.sides[spec.side].end_unit):
+        unit = game.units[index]
+        if unit.category != Category.OGRE or unit.status >= Status.DESTROYED:
+            continue
+        if spec.fact == Fact.DAMAGE_VP:
+            total += damage_vp(setup, unit)
+        else:
+            total += unit.stock if spec.fact == Fact.TREADS else firepower(setup, unit)
+    return total
 
 
 @kernel
@@ -29,6 +45,8 @@ def _fact(setup: Setup, game: Game, spec: FactSpec) -> int:
         return game.sides[spec.side].events[spec.subject]
     if spec.fact == Fact.UNITS or spec.fact == Fact.INSIDE:
         return _count_units(setup, game, spec)
+    if spec.fact >= Fact.TREADS:
+        return _sum_ogres(setup, game, spec)
     if spec.fact == Fact.DAMAGE:
         return setup.pieces[spec.subject].stock - game.units[spec.subject].stock
     if spec.fact == Fact.DESTROYED:

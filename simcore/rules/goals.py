@@ -1,11 +1,13 @@
 """How the sides stand with their goals."""
 
 from simcore.compiled import kernel
-from simcore.rules.groups import in_play, is_fighter
-from simcore.rules.odds import is_swimming
-from simcore.state.codes import Aim, Category, Status, Step
+from simcore.rules.groups import in_play, is_counter, is_fighter, may_be_fighter
+from simcore.rules.ogres import working
+from simcore.rules.paths import is_mobile
+from simcore.rules.water import is_awash
+from simcore.state.codes import WEAPONS, Aim, Category, Status, Step, Weapon
 from simcore.state.game import Game, Unit
-from simcore.state.limits import NOWHERE
+from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.setup import NO_WAY, Goal, Setup
 
 FAR = 32_767
@@ -34,16 +36,11 @@ def has_destroyed_all(setup: Setup, game: Game, side: int) -> bool:
 
 
 @kernel
-def is_mobile(setup: Setup, unit: Unit) -> bool:
-    return setup.kinds[unit.kind].move > 0 and not unit.stuck
-
-
-@kernel
 def _nearest_of_side(setup: Setup, game: Game, side: int, mode: int, at: int) -> int:
     nearest = FAR
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
         other = game.units[index]
-        if other.status == Status.ON_MAP and is_fighter(other):
+        if other.status == Status.ON_MAP and may_be_fighter(other):
             nearest = min(nearest, setup.modes[mode].travel[other.hex][at])
     return nearest
 
@@ -74,7 +71,7 @@ def note_progress(setup: Setup, game: Game) -> None:
         for index in range(side.first_unit, side.end_unit):
             unit = game.units[index]
             placed = unit.moved or game.step == Step.SET_UP
-            if placed and unit.status == Status.ON_MAP and unit.leader == index:
+            if placed and unit.status == Status.ON_MAP and is_counter(game, index):
                 travel = travel_to(setup, game, side.goals[k], unit)
                 if travel < state.nearest[k]:
                     state.nearest[k], game.last_action = travel, game.turn
@@ -95,18 +92,29 @@ def _can_get_a_shot(setup: Setup, game: Game, unit: Unit, target: int) -> bool:
     reach = kind.range if kind.attack > 0 else -1
     if unit.loaded or (kind.missile_attack > 0 and _has_pack(setup, game, unit.side)):
         reach = max(reach, kind.missile_range)
+    if unit.category == Category.OGRE:
+        reach = 0 if is_mobile(setup, unit) else -1
+        for weapon in range(Weapon.MAIN, WEAPONS):
+            reach = max(reach, kind.arms[weapon].range if working(unit, weapon) > 0 else -1)
+    if kind.becomes != NOBODY or unit.carrier != NOBODY:
+        return kind.becomes != NOBODY or reach >= 0
     if not is_mobile(setup, unit):
         return distance[unit.hex] <= reach
     for at in range(setup.board.hexes):
-        in_range = distance[at] <= reach and not is_swimming(setup, game, unit.category, at)
+        in_range = distance[at] <= reach and not is_awash(setup, game, unit, at)
         if in_range and setup.modes[kind.mode].travel[at][unit.hex] < NO_WAY:
             return True
     return False
 
 
 @kernel
+def _is_coming(game: Game, goal: Goal) -> bool:
+    return game.units[goal.subject].hex == NOWHERE
+
+
+@kernel
 def _can_serve(setup: Setup, game: Game, goal: Goal, unit: Unit) -> bool:
-    if unit.status == Status.WAITING:
+    if unit.status != Status.ON_MAP or (goal.aim == Aim.DESTROY and _is_coming(game, goal)):
         return True
     if goal.aim == Aim.DESTROY:
         return _can_get_a_shot(setup, game, unit, game.units[goal.subject].hex)

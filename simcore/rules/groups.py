@@ -2,11 +2,13 @@
 
 from simcore.compiled import kernel
 from simcore.rules.journal import count, note
-from simcore.state.codes import Category, Event, Note, Status
+from simcore.state.codes import Category, Status
+from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
 from simcore.state.limits import GROUP, NOBODY
+from simcore.state.log import Note
 
 
 @kernel
@@ -16,15 +18,21 @@ def in_play(unit: Unit) -> bool:
 
 @kernel
 def is_fighter(unit: Unit) -> bool:
-    """A squad or a vehicle, as against a building or a pack."""
-    return unit.category <= Category.VEHICLE
+    """A squad, a vehicle or an Ogre, as against a building or equipment."""
+    return unit.category <= Category.OGRE
+
+
+@kernel
+def may_be_fighter(unit: Unit) -> bool:
+    """The same, for one who cannot tell what is under a face-down counter."""
+    return unit.category <= Category.MARKER
 
 
 @kernel
 def is_counter(game: Game, index: int) -> bool:
-    """A vehicle or a group's first squad, on the map or waiting to enter."""
+    """What moves as one: a vehicle, an Ogre or the first squad of a group on foot."""
     unit = game.units[index]
-    return unit.leader == index and in_play(unit) and is_fighter(unit)
+    return unit.leader == index and in_play(unit) and is_fighter(unit) and unit.carrier == NOBODY
 
 
 @kernel
@@ -58,6 +66,16 @@ def detach(frame: Frame, index: int) -> None:
 
 
 @kernel
+def attach(game: Game, leader: int, index: int) -> None:
+    """Add a squad that is in no group to the end of one."""
+    member, squads = game.units[leader], game.units[leader].squads + 1
+    while member.next_squad != NOBODY:
+        member.squads, member = squads, game.units[member.next_squad]
+    member.squads, member.next_squad = squads, index
+    game.units[index].leader, game.units[index].squads = leader, squads
+
+
+@kernel
 def regroup_fault(game: Game, order: Order) -> int:
     if order.count > GROUP:
         return Fault.BAD_COUNT
@@ -65,7 +83,7 @@ def regroup_fault(game: Game, order: Order) -> int:
         unit = game.units[order.units[k]]
         if unit.category != Category.INFANTRY:
             return Fault.NOT_INFANTRY
-        if unit.hex != game.units[order.units[0]].hex:
+        if unit.hex != game.units[order.units[0]].hex or unit.carrier != NOBODY:
             return Fault.NOT_TOGETHER
     return Fault.NONE
 
@@ -77,10 +95,8 @@ def regroup(frame: Frame, order: Order) -> None:
     for k in range(order.count):
         detach(frame, order.units[k])
         note(frame, Note.MOVER, order.units[k], 0, 0)
-    for k in range(order.count):
-        squad = game.units[order.units[k]]
-        squad.leader, squad.squads = order.units[0], order.count
-        squad.next_squad = order.units[k + 1] if k + 1 < order.count else NOBODY
+    for k in range(1, order.count):
+        attach(game, order.units[0], order.units[k])
     leader = game.units[order.units[0]]
     note(frame, Note.REGROUPED, order.units[0], leader.hex, 0)
     if leader.status == Status.ON_MAP:

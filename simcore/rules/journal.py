@@ -1,10 +1,11 @@
 """Counts events, and writes the log when it is on."""
 
 from simcore.compiled import kernel
-from simcore.state.codes import Note
-from simcore.state.frame import MAX_LOG, Entry, Frame
+from simcore.rules.dice import roll
+from simcore.state.frame import Frame
 from simcore.state.game import Game
 from simcore.state.limits import NOBODY
+from simcore.state.log import MAX_LOG, Entry, Note
 
 
 @kernel
@@ -17,7 +18,7 @@ def _append(frame: Frame, what: int, unit: int, subject: int) -> Entry:
     entry = frame.log.entries[min(frame.log.count, MAX_LOG - 1)]
     frame.log.count += 1
     entry.note, entry.unit, entry.subject = what, unit, subject
-    entry.amount = entry.against = entry.die = entry.result = 0
+    entry.part = entry.amount = entry.against = entry.die = entry.result = entry.stealth = 0
     return entry
 
 
@@ -36,12 +37,40 @@ def note_roll(frame: Frame, against: int, die: int, result: int) -> None:
 
 
 @kernel
-def note_squads(frame: Frame, counter: int) -> None:
-    """Name each unit of a counter, and its pack, for the note that follows."""
+def note_part(frame: Frame, part: int) -> None:
+    """Add a part to the last note."""
     if frame.log.on:
-        squad, pack = counter, frame.game.units[counter].pack
+        frame.log.entries[min(frame.log.count, MAX_LOG) - 1].part = part
+
+
+@kernel
+def note_stealth(frame: Frame, stealth: int) -> None:
+    if frame.log.on:
+        frame.log.entries[min(frame.log.count, MAX_LOG) - 1].stealth = stealth
+
+
+@kernel
+def note_squads(frame: Frame, counter: int) -> None:
+    """Name each unit of a counter, and all that it carries, for the note that follows."""
+    if frame.log.on:
+        units = frame.game.units
+        squad, cargo = counter, units[counter].cargo
         while squad != NOBODY:
             note(frame, Note.MOVER, squad, 0, 0)
-            squad = frame.game.units[squad].next_squad
-        if pack != NOBODY:
-            note(frame, Note.MOVER, pack, 0, 0)
+            squad = units[squad].next_squad
+        if units[counter].pack != NOBODY:
+            note(frame, Note.MOVER, units[counter].pack, 0, 0)
+        while cargo != NOBODY:
+            note(frame, Note.MOVER, cargo, 0, 0)
+            cargo = units[cargo].next_cargo
+
+
+@kernel
+def roll_dice(frame: Frame, dice: int) -> int:
+    """The sum of several dice, each of which is kept for the note that follows."""
+    total = 0
+    for _ in range(dice):
+        die = roll(frame.dice)
+        note(frame, Note.DIE, NOBODY, 0, die)
+        total += die
+    return total

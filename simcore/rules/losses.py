@@ -1,15 +1,19 @@
 """What happens to a unit that is hit, and how it recovers."""
 
 from simcore.compiled import kernel
+from simcore.rules.cargo import spill_cargo, unstow
 from simcore.rules.decisions import ask_choice, refuse
 from simcore.rules.dice import below, roll
 from simcore.rules.groups import detach, is_fighter
-from simcore.rules.journal import count, note, note_roll
-from simcore.rules.stacks import lift
-from simcore.state.codes import Category, Disabled, Event, Note, Result, Role, Status
+from simcore.rules.journal import count, note, note_part, note_roll
+from simcore.rules.ogres import firepower, speed_of
+from simcore.rules.stacks import lift, mark_again
+from simcore.state.codes import Category, Disabled, Result, Role, Status, Weapon
+from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame
 from simcore.state.limits import NOBODY
+from simcore.state.log import Note
 from simcore.state.setup import Setup
 
 
@@ -20,8 +24,7 @@ def remove(setup: Setup, frame: Frame, index: int, status: int) -> None:
     unit = game.units[index]
     detach(frame, index)
     if unit.carrier != NOBODY:
-        game.units[unit.carrier].pack = NOBODY
-        unit.carrier = NOBODY
+        unstow(setup, game, index)
     lift(setup, game, index)
     unit.status, unit.role, unit.pace.hazard = status, Role.NONE, 0
     if is_fighter(unit):
@@ -31,8 +34,20 @@ def remove(setup: Setup, frame: Frame, index: int, status: int) -> None:
 
 @kernel
 def destroy(setup: Setup, frame: Frame, index: int) -> None:
-    note(frame, Note.DESTROYED, index, frame.game.units[index].hex, 0)
+    """Whatever it still carries is left in the hex."""
+    unit = frame.game.units[index]
+    note(frame, Note.DESTROYED, index, unit.hex, 0)
+    spill_cargo(setup, frame, unit)
+    if setup.kinds[unit.kind].is_post:
+        count(frame.game, unit.side, Event.POSTS_DESTROYED)
     remove(setup, frame, index, Status.DESTROYED)
+
+
+@kernel
+def destroy_with_cargo(setup: Setup, frame: Frame, index: int) -> None:
+    while frame.game.units[index].cargo != NOBODY:
+        destroy(setup, frame, frame.game.units[index].cargo)
+    destroy(setup, frame, index)
 
 
 @kernel
@@ -96,6 +111,46 @@ def damage_building(setup: Setup, frame: Frame, building: int, points: int) -> N
     note(frame, Note.DAMAGE, building, unit.stock, points)
     if unit.stock == 0:
         destroy(setup, frame, building)
+
+
+@kernel
+def inspect_ogre(setup: Setup, frame: Frame, ogre: int) -> None:
+    """An Ogre is destroyed once it has no treads and no weapon able to fire."""
+    game, unit = frame.game, frame.game.units[ogre]
+    game.last_action = game.turn
+    if unit.status == Status.ON_MAP and firepower(setup, unit) == 0:
+        mark_again(setup, game, unit.hex)
+        if unit.stock == 0:
+            destroy(setup, frame, ogre)
+
+
+@kernel
+def lose_treads(setup: Setup, frame: Frame, ogre: int, treads: int) -> None:
+    """Speed falls at once, and the points already spent count against the new figure."""
+    unit = frame.game.units[ogre]
+    speed, treads = speed_of(setup, unit), min(treads, unit.stock)
+    if treads > 0:
+        unit.stock -= treads
+        if speed_of(setup, unit) < speed:
+            unit.pace.points = max(0, unit.pace.points - speed + speed_of(setup, unit))
+            unit.pace.on_road = False
+        frame.game.sides[unit.side].events[Event.TREADS_LOST] += treads
+        note(frame, Note.TREADS_LOST, ogre, unit.stock, treads)
+        inspect_ogre(setup, frame, ogre)
+
+
+@kernel
+def lose_part(setup: Setup, frame: Frame, ogre: int, part: int) -> None:
+    """A rack takes one stocked missile with it."""
+    unit = frame.game.units[ogre]
+    battery = unit.battery
+    battery.parts[part] -= 1
+    if part == Weapon.RACK:
+        battery.magazine = max(0, battery.magazine - 1)
+    count(frame.game, unit.side, Event.WEAPONS_LOST)
+    note(frame, Note.PART_LOST, ogre, battery.parts[part], battery.magazine)
+    note_part(frame, part)
+    inspect_ogre(setup, frame, ogre)
 
 
 @kernel

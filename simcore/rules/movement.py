@@ -3,16 +3,21 @@
 from simcore.compiled import kernel
 from simcore.rules.dice import roll
 from simcore.rules.goals import has_work_to_destroy
-from simcore.rules.groups import is_counter
+from simcore.rules.groups import is_counter, is_fighter
+from simcore.rules.joins import join
 from simcore.rules.journal import count, note, note_roll, note_squads
 from simcore.rules.losses import disable, remove
+from simcore.rules.ogres import speed_of
 from simcore.rules.packs import destroy_lone_packs
-from simcore.rules.paths import copy_pace, crossing_between, walk
+from simcore.rules.paths import copy_pace, crossing_between, is_mobile, mode_of, walk
 from simcore.rules.stacks import enemy_holds, has_room, load_of, shift
-from simcore.state.codes import Crossing, Disabled, Event, Note, Status, Step, StepRule
+from simcore.state.codes import Crossing, Disabled, Status, Step, StepRule, Water
+from simcore.state.events import Event
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game
+from simcore.state.joins import Point
 from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.log import Note
 from simcore.state.setup import FROM_OFF_MAP, Setup
 
 
@@ -26,7 +31,7 @@ def start_movement(setup: Setup, game: Game) -> bool:
     for index in range(side.first_unit, side.end_unit):
         unit = game.units[index]
         kind, pace = setup.kinds[unit.kind], unit.pace
-        pace.points = kind.move if game.step == Step.MOVEMENT else kind.second_move
+        pace.points = speed_of(setup, unit) if game.step == Step.MOVEMENT else kind.second_move
         pace.started, pace.on_road = False, pace.points > 0
         anyone |= pace.points > 0 and unit.status == Status.ON_MAP
     return anyone
@@ -56,12 +61,15 @@ def _pass_through(setup: Setup, frame: Frame, order: Order, here: int) -> None:
     for k in range(order.steps):
         there = order.path[k]
         crossing = crossing_between(setup, game, here, there)
-        bridged = crossing & (Crossing.ROAD | Crossing.RAIL) != 0
+        bridged = crossing & Crossing.LINK != 0
         if crossing & Crossing.STREAM and not bridged:
             game.sides[game.side].events[Event.STREAM_CROSSINGS] += order.count
         afloat = setup.terrains[crossing & Crossing.TERRAIN].water
         if crossing & Crossing.SHORE and afloat and not bridged:
             game.sides[game.side].events[Event.WATER_ENTRIES] += order.count
+            for mover in range(order.count):
+                if setup.kinds[game.units[order.units[mover]].kind].water == Water.SINKS:
+                    count(game, game.side, Event.DIVES)
         if game.first_here[there] != NOBODY:
             destroy_lone_packs(setup, frame, game.side, there)
         here = there
@@ -69,13 +77,16 @@ def _pass_through(setup: Setup, frame: Frame, order: Order, here: int) -> None:
 
 @kernel
 def _escape(setup: Setup, frame: Frame, counter: int) -> None:
-    """A unit that leaves never returns. It takes its pack along."""
+    """A unit that leaves never returns. It takes along all that it carries."""
     game = frame.game
     group = game.units[counter]
     early = has_work_to_destroy(setup, game, group.side)
     status = Status.ESCAPED_EARLY if early else Status.ESCAPED
     if group.pack != NOBODY:
         remove(setup, frame, group.pack, status)
+    while group.cargo != NOBODY:
+        game.sides[group.side].events[Event.ESCAPES] += is_fighter(game.units[group.cargo])
+        remove(setup, frame, group.cargo, status)
     for _ in range(group.squads):
         count(game, group.side, Event.ESCAPES)
         remove(setup, frame, counter if group.squads == 1 else group.next_squad, status)
@@ -93,6 +104,10 @@ def _advance(setup: Setup, frame: Frame, counter: int, order: Order) -> None:
         count(game, unit.side, Event.ROAD_BONUSES)
     if unit.pack != NOBODY:
         game.units[unit.pack].moved = True
+    cargo = unit.cargo
+    game.sides[unit.side].events[Event.LOADED_MOVES] += cargo != NOBODY
+    while cargo != NOBODY:
+        game.units[cargo].moved, cargo = True, game.units[cargo].next_cargo
     note_squads(frame, counter)
     squad = counter
     while squad != NOBODY:
@@ -106,8 +121,7 @@ def _advance(setup: Setup, frame: Frame, counter: int, order: Order) -> None:
 
 
 @kernel
-def move(setup: Setup, frame: Frame, order: Order) -> None:
-    """Carry out a move that `move_fault` has passed."""
+def _move(setup: Setup, frame: Frame, order: Order) -> None:
     game = frame.game
     start = game.units[order.units[0]].hex
     if start == NOWHERE:
@@ -121,11 +135,37 @@ def move(setup: Setup, frame: Frame, order: Order) -> None:
 
 
 @kernel
+def travel(setup: Setup, frame: Frame, order: Order) -> None:
+    """Carry out a move that has passed its checks. An add-on may cut its path short."""
+    start = frame.game.units[order.units[0]].hex
+    join(setup, frame, Point.BEFORE_MOVE, 0)
+    if order.steps > 0 or order.leaves:
+        _move(setup, frame, order)
+    if order.steps > 0 and not order.leaves:
+        came_from = order.path[order.steps - 2] if order.steps > 1 else start
+        join(setup, frame, Point.AFTER_MOVE, came_from)
+
+
+@kernel
+def pay_to_stay(frame: Frame, order: Order) -> None:
+    """Counters spend 1 MP in their own hex, to overrun or ram there again."""
+    for k in range(order.count):
+        squad = order.units[k]
+        note_squads(frame, squad)
+        while squad != NOBODY:
+            unit = frame.game.units[squad]
+            unit.pace.points -= 1
+            unit.moved = unit.pace.started = True
+            unit.pace.on_road, squad = False, unit.next_squad
+    note(frame, Note.AGAIN, order.units[0], frame.game.units[order.units[0]].hex, 0)
+
+
+@kernel
 def open_entry(setup: Setup, game: Game, counter: int) -> int:
     """A hex that a waiting counter could enter without a fight, or NOWHERE."""
     unit = game.units[counter]
     zone = setup.regions[game.sides[unit.side].entry]
-    rules, load = setup.modes[setup.kinds[unit.kind].mode].step, load_of(setup, game, counter)
+    rules, load = setup.modes[mode_of(setup, game, counter)].step, load_of(setup, game, counter)
     for k in range(zone.count):
         at = zone.hexes[k]
         free = has_room(setup, game, unit.side, at, load)
@@ -141,6 +181,10 @@ def holds_back(setup: Setup, game: Game) -> bool:
     side = setup.sides[game.side]
     for index in range(side.first_unit, side.end_unit):
         waiting = game.units[index].status == Status.WAITING and is_counter(game, index)
-        if waiting and open_entry(setup, game, index) != NOWHERE:
+        if (
+            waiting
+            and is_mobile(setup, game.units[index])
+            and open_entry(setup, game, index) != NOWHERE
+        ):
             return True
     return False

@@ -3,18 +3,19 @@
 from simcore.compiled import kernel
 from simcore.rules.groups import in_play, is_fighter
 from simcore.rules.reach import Reach, trace
-from simcore.state.codes import Verb, Weapon
+from simcore.state.codes import Category, Verb, Weapon
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
+from simcore.state.game import Game, Unit
 from simcore.state.limits import MAX_UNITS, NOBODY
 from simcore.state.setup import Setup
 
 
 @kernel
 def begin(order: Order, verb: int, target: int) -> None:
-    """Start an order with no units in it. `target` is an enemy, a pack or NOBODY."""
+    """Start an order with no units in it. `target` is an enemy, a pack, a carrier or NOBODY."""
     order.verb, order.target = verb, target
-    order.count = order.steps = 0
+    order.count = order.steps = order.part = 0
     order.leaves = False
 
 
@@ -30,11 +31,20 @@ def add_unit(order: Order, unit: int) -> None:
 
 
 @kernel
-def order_task(order: Order, verb: int, unit: int, pack: int) -> bool:
-    """A whole order for one unit: pick up, drop, reload or overrun again. Returns True."""
-    begin(order, verb, pack)
+def order_task(order: Order, verb: int, unit: int, target: int) -> bool:
+    """A whole order for one unit, such as a reload. Returns True."""
+    begin(order, verb, target)
     add_unit(order, unit)
     return True
+
+
+@kernel
+def order_squads(game: Game, order: Order, verb: int, leader: int, target: int) -> None:
+    """An order that names each squad of a group."""
+    begin(order, verb, target)
+    while leader != NOBODY:
+        add_unit(order, leader)
+        leader = game.units[leader].next_squad
 
 
 @kernel
@@ -47,20 +57,41 @@ def order_move(order: Order, reach: Reach, counter: int, to: int, leaves: bool) 
 
 
 @kernel
+def order_ram(order: Order, reach: Reach, counter: int, victim: int, at: int) -> bool:
+    """Ram an enemy whose hex is in the counter's `reach`. Returns True."""
+    order_task(order, Verb.RAM, counter, victim)
+    trace(reach, at, order)
+    return True
+
+
+@kernel
+def _takes_order(unit: Unit, verb: int) -> bool:
+    """Lasers fire, and packs are loaded and unloaded. All else is for fighting units."""
+    if unit.category == Category.BUILDING:
+        return verb == Verb.ATTACK or verb == Verb.DEMOLISH
+    if unit.category == Category.PACK:
+        return verb == Verb.MOUNT or verb == Verb.DISMOUNT
+    return is_fighter(unit)
+
+
+@kernel
 def units_fault(setup: Setup, frame: Frame, side: int, order: Order) -> int:
-    """An order names the side's own squads and vehicles, each once."""
-    alone = Verb.PICK_UP <= order.verb <= Verb.RELOAD
-    if not 1 <= order.count <= (1 if alone else MAX_UNITS):
+    """An order names the side's own units, each once, or once for each weapon that it fires."""
+    verb = order.verb
+    alone = Verb.PICK_UP <= verb <= Verb.RELOAD or verb == Verb.RAM or verb == Verb.LAUNCH
+    if not 1 <= order.count <= (1 if alone or verb == Verb.SELF_DESTRUCT else MAX_UNITS):
         return Fault.BAD_COUNT
     for k in range(order.count):
         index = order.units[k]
         if not setup.sides[side].first_unit <= index < setup.sides[side].end_unit:
             return Fault.NOT_OWN_UNIT
-        if not in_play(frame.game.units[index]) or not is_fighter(frame.game.units[index]):
+        if not in_play(frame.game.units[index]) or not _takes_order(frame.game.units[index], verb):
             return Fault.NOT_OWN_UNIT
         frame.named[index] = False
+    fires = verb == Verb.ATTACK or verb == Verb.DEMOLISH
     for k in range(order.count):
-        if frame.named[order.units[k]]:
+        index = order.units[k]
+        if frame.named[index]:
             return Fault.NAMED_TWICE
-        frame.named[order.units[k]] = True
+        frame.named[index] = not (fires and setup.kinds[frame.game.units[index].kind].has_battery)
     return Fault.NONE

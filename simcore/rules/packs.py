@@ -1,22 +1,19 @@
 """Reload packs: carrying them, and reloading heavy weapons from them."""
 
 from simcore.compiled import kernel
-from simcore.rules.groups import in_play
+from simcore.rules.groups import in_play, is_counter
 from simcore.rules.journal import count, note
 from simcore.rules.losses import destroy, remove
 from simcore.rules.stacks import is_enemy
-from simcore.state.codes import Category, Event, Note, Status
+from simcore.rules.weapons import is_idle, spend_turn
+from simcore.state.codes import Category, Status, Task
+from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame
 from simcore.state.game import Game, Unit
 from simcore.state.limits import GROUP, NOBODY
+from simcore.state.log import Note
 from simcore.state.setup import Setup
-
-
-@kernel
-def is_idle(unit: Unit) -> bool:
-    """Whether it still has its whole turn to spend."""
-    return not (unit.moved or unit.fired)
 
 
 @kernel
@@ -33,7 +30,7 @@ def _is_pack_beside(setup: Setup, game: Game, unit: Unit, index: int) -> bool:
 def pick_up_fault(setup: Setup, game: Game, leader: int, pack: int) -> int:
     """Three squads pick a pack up by spending a turn in its hex."""
     group = game.units[leader]
-    if group.leader != leader:
+    if not is_counter(game, leader):
         return Fault.NOT_A_COUNTER
     if group.squads != GROUP or group.pack != NOBODY:
         return Fault.CANNOT_CARRY
@@ -50,11 +47,6 @@ def pick_up_fault(setup: Setup, game: Game, leader: int, pack: int) -> int:
 
 
 @kernel
-def _spend_turn(unit: Unit) -> None:
-    unit.fired = unit.pace.stopped = True
-
-
-@kernel
 def pick_up(frame: Frame, leader: int, pack: int) -> None:
     """A group that is not yet on the map takes its pack for nothing."""
     game = frame.game
@@ -65,7 +57,7 @@ def pick_up(frame: Frame, leader: int, pack: int) -> None:
         count(game, group.side, Event.PACK_PICKUPS)
         squad = leader
         while squad != NOBODY:
-            _spend_turn(game.units[squad])
+            spend_turn(game.units[squad])
             squad = game.units[squad].next_squad
 
 
@@ -75,14 +67,34 @@ def needs_reload(setup: Setup, unit: Unit) -> bool:
 
 
 @kernel
+def _stays_put(game: Game, unit: Unit) -> bool:
+    """Whether the vehicle under a squad or a pack, if there is one, can wait for a reload."""
+    if unit.carrier == NOBODY:
+        return True
+    carrier = game.units[unit.carrier]
+    return carrier.category != Category.VEHICLE or is_idle(carrier) or carrier.task == Task.RELOAD
+
+
+@kernel
+def _keep_waiting(game: Game, unit: Unit) -> None:
+    if unit.carrier != NOBODY and game.units[unit.carrier].category == Category.VEHICLE:
+        spend_turn(game.units[unit.carrier])
+        game.units[unit.carrier].task = Task.RELOAD
+
+
+@kernel
 def reload_fault(setup: Setup, game: Game, squad: int, pack: int) -> int:
-    """A squad reloads by spending a turn in the hex of a pack, which must not move either."""
+    """A squad reloads by spending a turn in the hex of a pack, which must not move either.
+
+    A vehicle under either spends its turn too.
+    """
     unit = game.units[squad]
     if not needs_reload(setup, unit):
         return Fault.NOTHING_TO_RELOAD
     if not _is_pack_beside(setup, game, unit, pack) or game.units[pack].moved:
         return Fault.NO_PACK
-    return Fault.NONE if is_idle(unit) else Fault.NOT_IDLE
+    idle = is_idle(unit) and _stays_put(game, unit) and _stays_put(game, game.units[pack])
+    return Fault.NONE if idle else Fault.NOT_IDLE
 
 
 @kernel
@@ -90,7 +102,9 @@ def reload(setup: Setup, frame: Frame, squad: int, pack: int) -> None:
     """An empty pack is discarded."""
     game = frame.game
     unit, source = game.units[squad], game.units[pack]
-    _spend_turn(unit)
+    spend_turn(unit)
+    _keep_waiting(game, unit)
+    _keep_waiting(game, source)
     unit.loaded = source.pace.stopped = True
     source.stock -= 1
     count(game, unit.side, Event.RELOADS)

@@ -1,11 +1,14 @@
 """What a path costs, step by step, and whether a counter may follow it."""
 
 from simcore.compiled import kernel
-from simcore.rules.stacks import enemy_holds, has_room, load_of
-from simcore.state.codes import Disabled, StepRule
+from simcore.rules.groups import is_counter
+from simcore.rules.ogres import speed_of
+from simcore.rules.stacks import has_room, load_of
+from simcore.rules.water import confronts
+from simcore.state.codes import Disabled, StepRule, Water
 from simcore.state.faults import Fault
 from simcore.state.frame import Order
-from simcore.state.game import Game, Pace
+from simcore.state.game import Game, Pace, Unit
 from simcore.state.limits import MAX_PATH, NOBODY, NOWHERE
 from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, Setup
 
@@ -24,7 +27,7 @@ def read_pace(game: Game, counter: int, pace: Pace) -> None:
     """Fill `pace` for a counter: a group keeps the pace of its slowest squad."""
     unit = game.units[counter]
     copy_pace(unit.pace, pace)
-    pace.stopped |= unit.stuck or unit.disabled != Disabled.NO
+    pace.stopped |= unit.carrier != NOBODY or unit.stuck or unit.disabled != Disabled.NO
     while unit.next_squad != NOBODY:
         unit = game.units[unit.next_squad]
         pace.points = min(pace.points, unit.pace.points)
@@ -36,17 +39,44 @@ def read_pace(game: Game, counter: int, pace: Pace) -> None:
 
 
 @kernel
+def mode_of(setup: Setup, game: Game, counter: int) -> int:
+    """A group moves as marines do only if all its squads are marines."""
+    unit = game.units[counter]
+    while unit.next_squad != NOBODY and setup.kinds[unit.kind].water == Water.WADES:
+        unit = game.units[unit.next_squad]
+    return setup.kinds[unit.kind].mode
+
+
+@kernel
+def is_mobile(setup: Setup, unit: Unit) -> bool:
+    return speed_of(setup, unit) > 0 and not unit.stuck
+
+
+@kernel
+def is_barred(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
+    """Whether a hex holds an armed enemy that this unit would meet."""
+    return game.armed[at] & setup.sides[unit.side].enemies != 0 and confronts(setup, game, unit, at)
+
+
+@kernel
+def direction_to(setup: Setup, here: int, there: int) -> int:
+    """The way from a hex to its neighbour; NO_CROSSING for any other hex."""
+    neighbour = setup.board.neighbour[here]
+    for direction in range(DIRECTIONS):
+        if neighbour[direction] == there and there != NOWHERE:
+            return direction
+    return NO_CROSSING
+
+
+@kernel
 def crossing_between(setup: Setup, game: Game, here: int, there: int) -> int:
     """The crossing from one hex, or from off the map, into another."""
     if not 0 <= there < setup.board.hexes:
         return NO_CROSSING
     if here == NOWHERE:
         return game.ground.crossing[there][FROM_OFF_MAP]
-    neighbour = setup.board.neighbour[here]
-    for direction in range(DIRECTIONS):
-        if neighbour[direction] == there:
-            return game.ground.crossing[here][direction]
-    return NO_CROSSING
+    direction = direction_to(setup, here, there)
+    return NO_CROSSING if direction == NO_CROSSING else game.ground.crossing[here][direction]
 
 
 @kernel
@@ -59,7 +89,7 @@ def can_stand(setup: Setup, game: Game, mode: int, at: int) -> bool:
 def take_step(pace: Pace, rule: int, overruns: bool) -> int:
     """Pay for one hex, or return why the unit cannot.
 
-    A unit that has kept to a road may go one hex beyond its points, though not into an overrun.
+    A unit that has kept to a road may go one hex beyond its points, though not onto an enemy.
     One that has not yet moved may always move one hex, whatever the cost.
     """
     cost = rule & StepRule.COST
@@ -94,7 +124,7 @@ def walk(setup: Setup, game: Game, counter: int, order: Order, pace: Pace) -> in
     Friends and unarmed enemies never block the way. An armed enemy's hex can only end it.
     """
     unit = game.units[counter]
-    rules, here = setup.modes[setup.kinds[unit.kind].mode].step, unit.hex
+    rules, here = setup.modes[mode_of(setup, game, counter)].step, unit.hex
     read_pace(game, counter, pace)
     if pace.stopped:
         pinned = unit.pack != NOBODY and game.units[unit.pack].pace.stopped
@@ -106,11 +136,9 @@ def walk(setup: Setup, game: Game, counter: int, order: Order, pace: Pace) -> in
             return Fault.NOT_ADJACENT
         if here == NOWHERE and not setup.regions[game.sides[unit.side].entry].holds[there]:
             return Fault.NOT_IN_ZONE
-        if not last and game.armed[there] & setup.sides[unit.side].enemies:
+        if not last and is_barred(setup, game, unit, there):
             return Fault.THROUGH_ENEMY
-        fault = take_step(
-            pace, rules[crossing], last and enemy_holds(setup, game, unit.side, there)
-        )
+        fault = take_step(pace, rules[crossing], last and confronts(setup, game, unit, there))
         if fault != Fault.NONE:
             return fault
         here = there
@@ -129,13 +157,16 @@ def move_fault(setup: Setup, game: Game, order: Order, pace: Pace) -> int:
     start, load = game.units[order.units[0]].hex, 0
     for k in range(order.count):
         counter = order.units[k]
-        if game.units[counter].leader != counter:
+        if not is_counter(game, counter):
             return Fault.NOT_A_COUNTER
         if game.units[counter].hex != start:
             return Fault.NOT_TOGETHER
         fault = walk(setup, game, counter, order, pace)
         if fault != Fault.NONE:
             return fault
+        if setup.rules.ramming and not order.leaves:
+            if is_barred(setup, game, game.units[counter], order.path[order.steps - 1]):
+                return Fault.MUST_RAM
         load += load_of(setup, game, counter)
     if order.leaves or order.path[order.steps - 1] == start:
         return Fault.NONE

@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from simcore.compiled import I8, I32, Record, Row, kernel, record
-from simcore.rules.paths import may_escape, read_pace
+from simcore.compiled import I8, I32, Bool, Record, Row, kernel, record
+from simcore.rules.paths import may_escape, mode_of, read_pace
 from simcore.state.codes import StepRule
 from simcore.state.frame import Order
 from simcore.state.game import Game, Pace
 from simcore.state.limits import MAX_HEXES, NOWHERE, HexFlags, HexMap
-from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, Setup
+from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, Region, Setup
 
 # What `Reach.left` holds in place of the points left. A larger value is a better way to arrive.
 UNSEEN = -5
@@ -24,7 +24,7 @@ _QUEUE = 4096  # a power of two above MAX_HEXES: a hex is in the queue at most o
 class Reach(Record):
     """`hexes[:count]` lists where the counter can end up, its own hex first if it has one.
 
-    The list ignores stacking, and includes enemy hexes, where arriving starts an overrun.
+    The list ignores stacking, and includes enemy hexes, which only an overrun or a ram enters.
     """
 
     count: I32
@@ -32,6 +32,7 @@ class Reach(Record):
     enemies: I32
     head: I32
     tail: I32
+    flipped: Bool  # hexes are sought from the south first, so ties fall the other way
     pace: Pace
     hexes: HexMap
     left: Annotated[Row[I8], MAX_HEXES]
@@ -45,10 +46,21 @@ class Reach(Record):
 @kernel
 def clear_reach(setup: Setup, reach: Reach) -> None:
     """Call once before the first `flood`, since scratch memory holds junk."""
-    reach.count = 0
+    reach.count, reach.flipped = 0, False
     for at in range(setup.board.padded):
         reach.left[at] = UNSEEN
         reach.by_road[at] = reach.queued[at] = False
+
+
+@kernel
+def _direction(reach: Reach, k: int) -> int:
+    turned = k + 3 * reach.flipped
+    return turned - DIRECTIONS if turned >= DIRECTIONS else turned
+
+
+@kernel
+def _entry_hex(reach: Reach, zone: Region, k: int) -> int:
+    return zone.hexes[zone.count - 1 - k if reach.flipped else k]
 
 
 @kernel
@@ -61,6 +73,12 @@ def _push(reach: Reach, at: int) -> None:
 def _pop(reach: Reach) -> int:
     reach.head += 1
     return reach.queue[(reach.head - 1) & (_QUEUE - 1)]
+
+
+@kernel
+def _halts(game: Game, reach: Reach, at: int) -> bool:
+    """No way is sought beyond an armed enemy or a known mine."""
+    return (game.armed[at] | game.mined[at]) & reach.enemies != 0
 
 
 @kernel
@@ -80,7 +98,7 @@ def _arrive(game: Game, reach: Reach, here: int, there: int, rule: int, left: in
     if left > reach.left[there]:
         _record(reach, there, left)
         reach.came_from[there] = here
-        if left > 0 and not reach.queued[there] and not game.armed[there] & reach.enemies:
+        if left > 0 and not reach.queued[there] and not _halts(game, reach, there):
             reach.queued[there] = True
             _push(reach, there)
 
@@ -101,9 +119,11 @@ def _cross_country(setup: Setup, game: Game, reach: Reach, mode: int, entry: int
     if reach.start == NOWHERE:
         zone = setup.regions[entry]
         for k in range(zone.count):
-            _first_step(game, reach, zone.hexes[k], rules[crossings[zone.hexes[k]][FROM_OFF_MAP]])
+            there = _entry_hex(reach, zone, k)
+            _first_step(game, reach, there, rules[crossings[there][FROM_OFF_MAP]])
     else:
-        for direction in range(DIRECTIONS):
+        for k in range(DIRECTIONS):
+            direction = _direction(reach, k)
             there = board.neighbour[reach.start][direction]
             if there != NOWHERE:
                 _first_step(game, reach, there, rules[crossings[reach.start][direction]])
@@ -111,7 +131,8 @@ def _cross_country(setup: Setup, game: Game, reach: Reach, mode: int, entry: int
         here = _pop(reach)
         reach.queued[here] = False
         points, neighbour, crossing = reach.left[here], board.neighbour[here], crossings[here]
-        for direction in range(DIRECTIONS):
+        for k in range(DIRECTIONS):
+            direction = _direction(reach, k)
             there = neighbour[direction]
             if there == NOWHERE or reach.left[there] >= points - 1:
                 continue
@@ -125,7 +146,7 @@ def _cross_country(setup: Setup, game: Game, reach: Reach, mode: int, entry: int
 def _follow_road(game: Game, reach: Reach, here: int, there: int, rule: int, last: bool) -> None:
     if not rule & StepRule.BONUS or reach.by_road[there] or there == reach.start:
         return
-    if (game.held[there] if last else game.armed[there]) & reach.enemies:
+    if _halts(game, reach, there) or (last and game.held[there] & reach.enemies):
         return
     reach.by_road[there], reach.road_from[there] = True, here
     _record(reach, there, max(reach.left[there], BY_BONUS))
@@ -139,15 +160,16 @@ def _along_roads(setup: Setup, game: Game, reach: Reach, mode: int, entry: int) 
     if reach.start == NOWHERE:
         zone = setup.regions[entry]
         for k in range(zone.count):
-            rule = rules[crossings[zone.hexes[k]][FROM_OFF_MAP]]
-            _follow_road(game, reach, NOWHERE, zone.hexes[k], rule, False)
+            there = _entry_hex(reach, zone, k)
+            _follow_road(game, reach, NOWHERE, there, rules[crossings[there][FROM_OFF_MAP]], False)
         steps -= 1
     else:
         _push(reach, reach.start)
     for step in range(steps):
         for _ in range(reach.tail - reach.head):
             here = _pop(reach)
-            for direction in range(DIRECTIONS):
+            for k in range(DIRECTIONS):
+                direction = _direction(reach, k)
                 there = setup.board.neighbour[here][direction]
                 if there != NOWHERE:
                     rule = rules[crossings[here][direction]]
@@ -167,7 +189,7 @@ def flood(setup: Setup, game: Game, counter: int, reach: Reach) -> None:
         _record(reach, unit.hex, STOPPED if pace.stopped else pace.points)
     if pace.stopped:
         return
-    mode, entry = setup.kinds[unit.kind].mode, game.sides[unit.side].entry
+    mode, entry = mode_of(setup, game, counter), game.sides[unit.side].entry
     if pace.points > 0:
         _cross_country(setup, game, reach, mode, entry)
     if pace.on_road and (pace.points > 0 or (pace.points == 0 and pace.started)):
@@ -179,7 +201,7 @@ def can_leave_from(setup: Setup, game: Game, side: int, reach: Reach, at: int) -
     """Whether the counter can go on from a hex in its reach, and off the map."""
     if reach.left[at] < 1 or not may_escape(setup, side, at):
         return False
-    return at == reach.start or not game.armed[at] & reach.enemies
+    return at == reach.start or not _halts(game, reach, at)
 
 
 @kernel

@@ -1,19 +1,43 @@
 """Who stands in each hex."""
 
 from simcore.compiled import kernel
-from simcore.state.codes import Category, Status
-from simcore.state.game import Game
+from simcore.rules.ogres import firepower
+from simcore.state.codes import Category, Folded, Status
+from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
 
 @kernel
+def _is_armed(setup: Setup, unit: Unit) -> bool:
+    if unit.carrier != NOBODY or unit.folded != Folded.READY:
+        return False
+    return firepower(setup, unit) > 0 or unit.category == Category.MARKER
+
+
+@kernel
 def _mark(setup: Setup, game: Game, index: int) -> None:
     unit = game.units[index]
-    if unit.category != Category.PACK:
+    if unit.category < Category.PACK:
         game.held[unit.hex] |= 1 << unit.side
-    if setup.kinds[unit.kind].attack > 0:
+    if _is_armed(setup, unit):
         game.armed[unit.hex] |= 1 << unit.side
+
+
+@kernel
+def mark_again(setup: Setup, game: Game, at: int) -> None:
+    """After a unit in a hex has gained or lost its arms."""
+    game.held[at] = game.armed[at] = 0
+    other = game.first_here[at]
+    while other != NOBODY:
+        _mark(setup, game, other)
+        other = game.units[other].next_here
+
+
+@kernel
+def _own_load(setup: Setup, unit: Unit) -> int:
+    """What rides takes no room."""
+    return setup.kinds[unit.kind].load if unit.carrier == NOBODY else 0
 
 
 @kernel
@@ -23,7 +47,7 @@ def put(setup: Setup, game: Game, index: int, at: int) -> None:
     unit.hex, unit.status = at, Status.ON_MAP
     unit.next_here = game.first_here[at]
     game.first_here[at] = index
-    game.sides[unit.side].load[at] += setup.kinds[unit.kind].load
+    game.sides[unit.side].load[at] += _own_load(setup, unit)
     _mark(setup, game, index)
 
 
@@ -34,7 +58,7 @@ def lift(setup: Setup, game: Game, index: int) -> None:
     at = unit.hex
     if at == NOWHERE:
         return
-    game.sides[unit.side].load[at] -= setup.kinds[unit.kind].load
+    game.sides[unit.side].load[at] -= _own_load(setup, unit)
     game.held[at] = game.armed[at] = 0
     if game.first_here[at] == index:
         game.first_here[at] = unit.next_here
@@ -48,21 +72,31 @@ def lift(setup: Setup, game: Game, index: int) -> None:
 
 
 @kernel
+def _relocate(setup: Setup, game: Game, index: int, to: int) -> None:
+    lift(setup, game, index)
+    if to != NOWHERE:
+        put(setup, game, index, to)
+    else:
+        game.units[index].status = Status.HIDDEN
+
+
+@kernel
 def shift(setup: Setup, game: Game, counter: int, to: int) -> None:
-    """Put a whole counter, and the pack that it carries, in a hex."""
-    squad, pack = counter, game.units[counter].pack
+    """Put a whole counter, and all that it carries, in a hex; or NOWHERE, to hide it."""
+    squad, pack, cargo = counter, game.units[counter].pack, game.units[counter].cargo
     while squad != NOBODY:
-        lift(setup, game, squad)
-        put(setup, game, squad, to)
+        _relocate(setup, game, squad, to)
         squad = game.units[squad].next_squad
     if pack != NOBODY:
-        lift(setup, game, pack)
-        put(setup, game, pack, to)
+        _relocate(setup, game, pack, to)
+    while cargo != NOBODY:
+        _relocate(setup, game, cargo, to)
+        cargo = game.units[cargo].next_cargo
 
 
 @kernel
 def load_of(setup: Setup, game: Game, counter: int) -> int:
-    """In thirds: a vehicle stacks as 3, a squad as 1, and buildings and packs as 0."""
+    """In thirds: a vehicle or an Ogre stacks as 3, a squad as 1, and buildings and packs as 0."""
     unit = game.units[counter]
     return setup.kinds[unit.kind].load * unit.squads
 
@@ -80,7 +114,7 @@ def is_enemy(setup: Setup, side: int, other: int) -> bool:
 
 @kernel
 def enemy_holds(setup: Setup, game: Game, side: int, at: int) -> bool:
-    """Whether ending a move here starts an overrun."""
+    """Whether there is an enemy here, other than a pack."""
     return game.held[at] & setup.sides[side].enemies != 0
 
 

@@ -2,80 +2,33 @@
 
 from simcore.compiled import kernel
 from simcore.rules.decisions import ask_order, ask_plan, refuse
-from simcore.rules.ending import check_end, check_limits, check_sudden_end
-from simcore.rules.fire import attack, attack_fault
+from simcore.rules.ending import capture_stuck, check_end, check_limits, check_sudden_end
 from simcore.rules.goals import note_progress
-from simcore.rules.groups import drop_pack, regroup, regroup_fault
+from simcore.rules.joins import join
 from simcore.rules.journal import note
 from simcore.rules.losses import recover
-from simcore.rules.movement import holds_back, move, roll_hazard, start_movement
-from simcore.rules.opening import ORDERS_PER_UNIT, refresh, set_up
-from simcore.rules.orders import units_fault
-from simcore.rules.overrun import again_fault, overrun, pay_to_overrun_again
-from simcore.rules.packs import pick_up, pick_up_fault, reload, reload_fault
-from simcore.rules.paths import move_fault
-from simcore.rules.stacks import enemy_holds
-from simcore.state.codes import Disabled, Note, Status, Step, Verb
+from simcore.rules.movement import holds_back, roll_hazard, start_movement
+from simcore.rules.obeying import obey
+from simcore.rules.opening import refresh
+from simcore.rules.riding import unfold
+from simcore.rules.setting_up import ORDERS_PER_UNIT, set_up
+from simcore.state.codes import WEAPONS, Disabled, Folded, Status, Step
 from simcore.state.faults import Fault
-from simcore.state.frame import Frame, Order
+from simcore.state.frame import Frame
+from simcore.state.game import Game
+from simcore.state.joins import ADD_ONS, Point
 from simcore.state.limits import NOBODY
+from simcore.state.log import Note
 from simcore.state.setup import Setup
 
 _CHANCES_TO_ENTER = 16
 
 
 @kernel
-def _order_fault(setup: Setup, frame: Frame, order: Order) -> int:
-    game, verb, first = frame.game, order.verb, order.units[0]
-    if verb == Verb.DROP:
-        return Fault.NO_PACK if game.units[first].pack == NOBODY else Fault.NONE
-    if game.step == Step.FIRE:
-        return attack_fault(setup, game, order) if verb == Verb.ATTACK else Fault.WRONG_STEP
-    if verb == Verb.MOVE:
-        return move_fault(setup, game, order, frame.pace)
-    if verb == Verb.OVERRUN_AGAIN:
-        return again_fault(setup, game, order, frame.pace)
-    if game.step == Step.MOVEMENT and verb == Verb.REGROUP:
-        return regroup_fault(game, order)
-    if game.step == Step.MOVEMENT and verb == Verb.PICK_UP:
-        return pick_up_fault(setup, game, first, order.target)
-    if game.step == Step.MOVEMENT and verb == Verb.RELOAD:
-        return reload_fault(setup, game, first, order.target)
-    return Fault.WRONG_STEP
-
-
-@kernel
-def obey(setup: Setup, frame: Frame, order: Order) -> None:
-    """Check one order of the side whose turn it is, and carry it out."""
-    game, verb = frame.game, order.verb
-    refuse(frame, game.side, units_fault(setup, frame, game.side, order))
-    refuse(frame, game.side, _order_fault(setup, frame, order))
-    first, fights = order.units[0], verb == Verb.OVERRUN_AGAIN
-    if verb == Verb.MOVE:
-        move(setup, frame, order)
-        fights = not order.leaves and enemy_holds(setup, game, game.side, game.units[first].hex)
-    elif verb == Verb.ATTACK:
-        attack(setup, frame, order)
-    elif verb == Verb.REGROUP:
-        regroup(frame, order)
-    elif verb == Verb.PICK_UP:
-        pick_up(frame, first, order.target)
-    elif verb == Verb.DROP:
-        drop_pack(frame, first)
-    elif verb == Verb.RELOAD:
-        reload(setup, frame, first, order.target)
-    else:
-        pay_to_overrun_again(game, order)
-    if fights:
-        overrun(setup, frame, order)
-
-
-@kernel
-def _take_orders(setup: Setup, frame: Frame) -> None:
+def _hear(setup: Setup, frame: Frame, decision: int) -> None:
+    """Obey one of a policy's decisions until it has no more orders."""
     game = frame.game
     mind = frame.minds[game.side]
-    decision = mind.decisions.fire if game.step == Step.FIRE else mind.decisions.move
-    ask_plan(setup, frame, mind)
     for _ in range(ORDERS_PER_UNIT * setup.unit_count):
         if game.step == Step.OVER or not ask_order(setup, frame, mind, decision):
             return
@@ -85,11 +38,46 @@ def _take_orders(setup: Setup, frame: Frame) -> None:
 
 
 @kernel
+def _hear_counsel(setup: Setup, frame: Frame, last: bool) -> None:
+    for add_on in range(ADD_ONS if setup.rules.add_ons else 0):
+        counsel = frame.minds[frame.game.side].counsel[add_on]
+        decision = counsel.last if last else counsel.first
+        if decision != 0:
+            _hear(setup, frame, decision)
+
+
+@kernel
+def _take_orders(setup: Setup, frame: Frame) -> None:
+    game = frame.game
+    mind = frame.minds[game.side]
+    _hear_counsel(setup, frame, False)
+    if game.step != Step.OVER:
+        ask_plan(setup, frame, mind)
+        _hear(setup, frame, mind.decisions.fire if game.step == Step.FIRE else mind.decisions.move)
+    _hear_counsel(setup, frame, True)
+
+
+@kernel
+def _new_player_turn(setup: Setup, game: Game) -> None:
+    """Racks, rams and a rider's missile are limited by the player-turn, whoever's it is."""
+    game.flight.blast_count = 0
+    for index in range(setup.unit_count):
+        unit = game.units[index]
+        unit.stowed, unit.rams, unit.sprayed_by = unit.carrier != NOBODY, 0, 0
+        for weapon in range(WEAPONS if setup.kinds[unit.kind].has_battery else 0):
+            unit.battery.spent[weapon] = 0
+
+
+@kernel
 def _recovery(setup: Setup, frame: Frame) -> None:
     game = frame.game
+    join(setup, frame, Point.TURN_START, game.side)
+    _new_player_turn(setup, game)
     for index in range(setup.sides[game.side].first_unit, setup.sides[game.side].end_unit):
         unit = game.units[index]
         refresh(unit)
+        if unit.folded != Folded.READY:
+            unfold(setup, frame, index)
         if unit.disabled != Disabled.NO and unit.status == Status.ON_MAP:
             recover(frame, index)
 
@@ -115,8 +103,9 @@ def _movement(setup: Setup, frame: Frame) -> None:
 def _end_player_turn(setup: Setup, frame: Frame) -> None:
     game = frame.game
     note_progress(setup, game)
+    join(setup, frame, Point.TURN_END, game.side)
     following = (game.side + 1) % setup.side_count
-    if following == setup.first_side:
+    if following == game.first_side:
         game.full_turns += 1
         check_sudden_end(setup, frame)
         if game.step != Step.OVER:
@@ -148,3 +137,7 @@ def advance(setup: Setup, frame: Frame) -> None:
         _end_player_turn(setup, frame)
     elif game.step != Step.OVER:
         game.step += 1
+    if game.step == Step.OVER and step != Step.OVER:
+        join(setup, frame, Point.GAME_END, 0)
+        if setup.rules.capture_stuck:
+            capture_stuck(setup, frame)

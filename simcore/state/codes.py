@@ -8,16 +8,54 @@ from simcore.compiled import Code
 class Category(Code):
     INFANTRY = 0
     VEHICLE = auto()
+    OGRE = auto()
+    MARKER = auto()  # a face-down counter or a dummy
     BUILDING = auto()
     PACK = auto()
+    WORKS = auto()  # a mine, a revetment or a trench, until it is set up
+
+
+class Water(Code):
+    """What open water does to a unit."""
+
+    FLOATS = 0
+    SWIMS = auto()
+    WADES = auto()  # marines
+    SINKS = auto()
+
+
+class Sight(Code):
+    """What a weapon must see. Only lasers need to."""
+
+    ANY = 0
+    TURRET = auto()
+    TOWER = auto()
+
+
+class Works(Code):
+    ENTRENCHMENT = 0
+    REVETMENT = auto()
+    MINE = auto()
+    ROAD_MINE = auto()
+
+
+class Folded(Code):
+    """How far an artillery drone is from firing. Below PACKED it falls by one each turn."""
+
+    READY = 0
+    UNFOLDING = auto()
+    UNLOADED = auto()
+    PACKED = auto()
 
 
 class Status(Code):
     WAITING = 0  # not yet set up or entered
+    HIDDEN = auto()  # under a face-down counter, outside its owner's turn
     ON_MAP = auto()
     ESCAPED = auto()
     ESCAPED_EARLY = auto()  # while its side still had something to destroy
     DESTROYED = auto()
+    CAPTURED = auto()
     USED_UP = auto()
 
 
@@ -28,8 +66,21 @@ class Disabled(Code):
 
 
 class Weapon(Code):
+    """What fires, and the parts of an Ogre that can be attacked."""
+
     GUN = 0
-    MISSILE = auto()
+    MISSILE = auto()  # a squad's
+    MAIN = auto()
+    SECONDARY = auto()
+    ANTIPERSONNEL = auto()
+    EXTERNAL = auto()  # an Ogre's missile
+    RACK = auto()
+    ARM = auto()
+    TREADS = auto()
+
+
+WEAPONS = Weapon.RACK + 1  # those that fire
+PARTS = Weapon.ARM + 1  # those that are counted one by one
 
 
 class Step(Code):
@@ -50,7 +101,42 @@ class Verb(Code):
     DROP = auto()
     RELOAD = auto()
     OVERRUN_AGAIN = auto()
+    RAM = auto()
+    MOUNT = auto()
+    DISMOUNT = auto()
     ATTACK = auto()
+    # These belong to add-ons.
+    WORK = auto()
+    LAUNCH = auto()
+    DEMOLISH = auto()
+    SELF_DESTRUCT = auto()
+
+
+VERBS = len(Verb)
+
+
+class Task(Code):
+    """The `part` of a WORK order."""
+
+    NONE = 0
+    ENTRENCH = auto()
+    LAY_MINE = auto()
+    LAY_ROAD_MINE = auto()
+    DISARM = auto()
+    LEVEL_RIDGE = auto()
+    MEND_ROAD = auto()
+    FINISH_OGRE = auto()
+    REPACK = auto()
+    RELOAD = auto()  # no order: it marks a vehicle that waits while a missile is drawn
+
+
+class Demolition(Code):
+    """The `part` of a DEMOLISH order."""
+
+    HEX = 0
+    ROAD = auto()
+    RIVER_BRIDGE = auto()
+    STREAM_BRIDGE = auto()
 
 
 class Column(Code):
@@ -100,6 +186,7 @@ class Crossing(Code):
     TERRAIN = 31
     ROAD = 32
     RAIL = 64
+    LINK = ROAD | RAIL
     STREAM = 128
     RIDGE = 256
     SHORE = 512  # land on one side and water on the other
@@ -120,34 +207,6 @@ class StepRule(Code):
     HAZARD = DISABLES | STICKS
 
 
-class Event(Code):
-    """What is counted in every game, for each side."""
-
-    UNIT_MOVES = 0
-    SECOND_MOVES = auto()
-    ROAD_BONUSES = auto()
-    STREAM_CROSSINGS = auto()
-    WATER_ENTRIES = auto()
-    HAZARD_ROLLS = auto()
-    UNITS_STUCK = auto()
-    REGROUPS = auto()
-    ESCAPES = auto()
-    ATTACKS = auto()
-    POOLED_ATTACKS = auto()
-    SPILLOVER_ATTACKS = auto()
-    BUILDING_ATTACKS = auto()
-    UNITS_DISABLED = auto()
-    RECOVERIES = auto()
-    OVERRUNS = auto()
-    MISSILES_FIRED = auto()
-    RELOADS = auto()
-    PACK_PICKUPS = auto()
-    PACK_DROPS = auto()
-
-
-EVENTS = len(Event)
-
-
 class Fact(Code):
     """What one column of a game's row counts."""
 
@@ -159,6 +218,9 @@ class Fact(Code):
     DAMAGE = auto()
     DESTROYED = auto()
     INSIDE = auto()
+    TREADS = auto()  # these three are sums over a side's surviving Ogres
+    FIREPOWER = auto()
+    DAMAGE_VP = auto()
 
 
 class Op(Code):
@@ -177,28 +239,3 @@ class Op(Code):
     LESS = auto()
     AT_MOST = auto()
     EQUAL = auto()
-
-
-class Note(Code):
-    """The kinds of entry in a game's log."""
-
-    STEP = 0
-    SET_UP = auto()
-    ENTRY_CHOSEN = auto()
-    MOVER = auto()
-    HEX = auto()
-    MOVED = auto()
-    REGROUPED = auto()
-    HAZARD = auto()
-    RECOVERY = auto()
-    SHOOTER = auto()
-    ATTACK = auto()
-    SPILLOVER = auto()
-    CARGO = auto()
-    DAMAGE = auto()
-    DISABLED = auto()
-    DESTROYED = auto()
-    OVERRUN = auto()
-    PICKED_UP = auto()
-    DROPPED = auto()
-    RELOADED = auto()

@@ -36,6 +36,20 @@ class Fault(Code):
     OUT_OF_RANGE = auto()
     MUST_FIRE = auto()
     NOT_IN_GROUP = auto()
+    OVER_LIMIT = auto()
+    NOT_IN_PLAY = auto()
+    MUST_RAM = auto()
+    CANNOT_RAM = auto()
+    BAD_PART = auto()
+    CANNOT_POOL = auto()
+    CANNOT_HARM = auto()
+    NO_SIGHT = auto()
+    CANNOT_RIDE = auto()
+    NO_ROOM_ABOARD = auto()
+    NOT_ABOARD = auto()
+    CANNOT_WORK = auto()
+    NOTHING_THERE = auto()
+    BAD_ANSWER = auto()
     ENDLESS = auto()
     WROTE_TO_GAME = auto()
 
@@ -70,6 +84,20 @@ REASONS = {
     Fault.OUT_OF_RANGE: "the target is out of range",
     Fault.MUST_FIRE: "a side whose guns can do harm in an overrun must fire",
     Fault.NOT_IN_GROUP: "the squad given up is not in the group that was hit",
+    Fault.OVER_LIMIT: "it would pass the side's limit on attack strength in that region",
+    Fault.NOT_IN_PLAY: "the scenario does not use that rule",
+    Fault.MUST_RAM: "under the ramming rules, only a ram enters an armed enemy's hex",
+    Fault.CANNOT_RAM: "the unit cannot ram that target now",
+    Fault.BAD_PART: "an attack names one part that an Ogre still has, and none of any other unit",
+    Fault.CANNOT_POOL: "those weapons cannot join in that attack",
+    Fault.CANNOT_HARM: "a weapon in the attack cannot be used on that target",
+    Fault.NO_SIGHT: "the laser has no line of fire",
+    Fault.CANNOT_RIDE: "the unit cannot get on or off that vehicle now",
+    Fault.NO_ROOM_ABOARD: "the vehicle has no room for it",
+    Fault.NOT_ABOARD: "the units are not aboard one vehicle",
+    Fault.CANNOT_WORK: "that takes engineers, and each task is tried once a turn in a hex",
+    Fault.NOTHING_THERE: "there is nothing there to do that to",
+    Fault.BAD_ANSWER: "the answer is not one of those offered",
     Fault.ENDLESS: "the policy keeps giving orders and never ends the step",
     Fault.WROTE_TO_GAME: "the policy wrote to the position, which it may only read",
 }

@@ -4,19 +4,21 @@ from typing import Annotated
 
 from simcore.compiled import F64, I8, I16, I32, I64, U64, Bool, Record, Row, record
 from simcore.state.game import Game, Pace
+from simcore.state.joins import ADD_ONS, Counsel, Joins
 from simcore.state.limits import (
     MAX_FACTS,
+    MAX_HEXES,
     MAX_OPERATIONS,
     MAX_PATH,
     MAX_SIDES,
     MAX_UNITS,
     UnitList,
 )
+from simcore.state.log import Log
 
-MAX_WEIGHTS = 128
-SCRATCH_WORDS = 1 << 16
+MAX_WEIGHTS = 256
+SCRATCH_WORDS = 1 << 17
 MAX_FORCED = 64
-MAX_LOG = 1 << 16
 SHEET_CELLS = 1 << 19
 
 Facts = Annotated[Row[I32], MAX_FACTS]
@@ -46,6 +48,7 @@ class Order(Record):
     verb: I32
     count: I32
     target: I32
+    part: I32  # of an Ogre that is attacked; or a Task, or a Demolition
     steps: I32
     leaves: Bool  # the move ends by leaving the map
     path: Annotated[Row[I16], MAX_PATH]
@@ -68,35 +71,43 @@ class Decisions(Record):
 
 
 @record
+class Minefields(Record):
+    """One side's mines in each hex."""
+
+    off_road: Annotated[Row[I8], MAX_HEXES]
+    on_road: Annotated[Row[I8], MAX_HEXES]
+
+
+@record
+class Secrets(Record):
+    """What no policy sees."""
+
+    mines: Annotated[Row[Minefields], MAX_SIDES]
+    cover: UnitList  # for each counter, the marker that stands for it, or NOBODY
+    covered: UnitList  # for each marker, the counter under it, or NOBODY for a dummy
+
+
+@record
 class Mind(Record):
     """All that a policy may write to. Its scratch holds junk at the start of a step."""
 
     side: I32
     decisions: Decisions
+    counsel: Annotated[Row[Counsel], ADD_ONS]
     stream: Stream
+    mines: Minefields  # a copy of its own, where mines are in play
     order: Order
     weights: Annotated[Row[F64], MAX_WEIGHTS]
     scratch: Annotated[Row[I64], SCRATCH_WORDS]
 
 
 @record
-class Entry(Record):
-    """One line of the log; `simcore.narration` says what each note keeps in which field."""
+class Blow(Record):
+    """One roll on the combat table, which is read for a counter and for all that it carries."""
 
-    note: I16
-    unit: I16
-    subject: I16
-    amount: I32
-    against: I32
-    die: I8
-    result: I8
-
-
-@record
-class Log(Record):
-    on: Bool
-    count: I32  # may pass MAX_LOG, which shows that entries were lost
-    entries: Annotated[Row[Entry], MAX_LOG]
+    halves: I32
+    die: I32
+    is_spillover: Bool
 
 
 @record
@@ -104,6 +115,7 @@ class Frame(Record):
     seed: I64
     index: I64
     advance: I64  # the address of the turn loop
+    joins: Joins
     fault: I32
     fault_side: I32
     asked: I64  # the last decision called, with its subject and answer, for error messages
@@ -112,7 +124,10 @@ class Frame(Record):
     checksum: I64
     dice: Dice
     game: Game
+    secrets: Secrets
     pace: Pace  # of the counter whose path is being walked
+    target_hex: I32  # of the attack being resolved
+    blow: Blow
     bystanders: UnitList
     named: Annotated[Row[Bool], MAX_UNITS]  # marks the units of the order being checked
     facts: Facts

@@ -2,9 +2,19 @@
 
 from typing import Annotated
 
-from simcore.compiled import I8, I16, I32, Bool, Record, Row, record
-from simcore.state.codes import EVENTS
-from simcore.state.limits import MAX_FIGHTERS, MAX_GOALS, MAX_HEXES, MAX_SIDES, MAX_UNITS, HexMap
+from simcore.compiled import I8, I16, I32, I64, Bool, Record, Row, record
+from simcore.state.codes import PARTS
+from simcore.state.events import EVENTS
+from simcore.state.limits import (
+    MAX_BLASTS,
+    MAX_GOALS,
+    MAX_HEXES,
+    MAX_LIMITS,
+    MAX_SIDES,
+    MAX_UNITS,
+    HexMap,
+    UnitList,
+)
 from simcore.state.setup import Ground
 
 
@@ -20,8 +30,17 @@ class Pace(Record):
 
 
 @record
+class Battery(Record):
+    """The weapons of an Ogre, or of a vehicle that has several."""
+
+    parts: Annotated[Row[I8], PARTS]  # left, by Weapon
+    spent: Annotated[Row[I8], PARTS]  # fired in this step or round; racks, in this player-turn
+    magazine: I16  # the missiles for its racks
+
+
+@record
 class Unit(Record):
-    """A vehicle, a squad, a building or a pack.
+    """A squad, a vehicle, an Ogre, a building or a piece of equipment.
 
     A *counter* is what moves and is shot at as one: a unit whose `leader` is itself. An infantry
     group is a chain of squads from its leader through `next_squad`.
@@ -39,16 +58,30 @@ class Unit(Record):
     disabled: I8
     recovers: I16  # the player-turn from which a unit disabled by fire can recover
     pack: I16  # on a leader: the pack that its group carries
-    carrier: I16  # on a pack: the leader of the group that carries it
-    stock: I16  # a building's SP, or a pack's reloads
+    carrier: I16  # the vehicle that it rides, or the leader of the group that carries it
+    cargo: I16  # on a vehicle: the chain of units aboard
+    next_cargo: I16
+    stock: I16  # a building's SP, a pack's reloads, or an Ogre's treads
     loaded: Bool  # has a missile
+    stowed: Bool  # but rides, or got off in this player-turn, and cannot use it
     stuck: Bool
+    folded: I8
+    wear: I8  # a tank's rams on buildings, or the turns spent on repacking a drone
+    recharging: Bool  # a laser has fired since its side's last turn
+    battery: Battery
+
+    # For this overrun:
     role: I8
     fired_in_round: Bool
+    has_rammed: Bool
+    endured: I8  # enemy rounds in which an Ogre could not answer
 
     # For this turn:
     fired: Bool  # or gave up its fire for a task
     moved: Bool
+    task: I8
+    rams: I8  # in this player-turn; one on an Ogre counts as two
+    sprayed_by: I64  # a bit for each enemy whose antipersonnel guns have had their attack on it
     pace: Pace
 
 
@@ -58,15 +91,30 @@ class Fight(Record):
 
     hex: I16
     building: I16  # the building under fire once the units are beaten, else NOBODY
+    may_ram: Bool  # at the end of this round
+    rammed: Bool  # in this round, which ends its fire
     count: I16
-    fighters: Annotated[Row[I16], MAX_FIGHTERS]
+    fighters: UnitList
+
+
+@record
+class Flight(Record):
+    """The missile that a side is being asked to shoot at, and this player-turn's blasts."""
+
+    is_cruise: Bool
+    hex: I16  # where it is; for an Ogre's missile, where it is aimed
+    flown: I16
+    weapon: I16  # that the side is asked about
+    blast_count: I16
+    blasts: Annotated[Row[I16], MAX_BLASTS]
 
 
 @record
 class SideState(Record):
     entry: I16  # the region that it chose to enter by
-    strength: I16  # squads and vehicles still in play
+    strength: I16  # squads, vehicles and Ogres still in play
     nearest: Annotated[Row[I16], MAX_GOALS]  # the closest that it has ever come to each goal
+    committed: Annotated[Row[I32], MAX_LIMITS]  # the attack strength set up under each limit
     events: Annotated[Row[I32], EVENTS]
     load: Annotated[Row[I8], MAX_HEXES]  # thirds of a stacking point in each hex
 
@@ -76,14 +124,17 @@ class Game(Record):
     turn: I32
     full_turns: I32
     player_turn: I32
+    first_side: I32
     side: I32
     step: I32
     ending: I32
     last_action: I32  # the turn in which something last happened
     fight: Fight
+    flight: Flight
     sides: Annotated[Row[SideState], MAX_SIDES]
     units: Annotated[Row[Unit], MAX_UNITS]
     first_here: HexMap
     held: Annotated[Row[I8], MAX_HEXES]  # a bit for each side with more than packs in the hex
     armed: Annotated[Row[I8], MAX_HEXES]  # a bit for each side with an armed unit in it
+    mined: Annotated[Row[I8], MAX_HEXES]  # a bit for each side known to have a mine in it
     ground: Ground

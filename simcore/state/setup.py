@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from simcore.compiled import F64, I8, I16, I32, Bool, Record, Row, record
-from simcore.state.codes import Crossing
+from simcore.state.codes import PARTS, Crossing
 from simcore.state.limits import (
     MAX_ENTRIES,
     MAX_FACTS,
@@ -11,10 +11,12 @@ from simcore.state.limits import (
     MAX_HEXES,
     MAX_KINDS,
     MAX_LEVELS,
+    MAX_LIMITS,
     MAX_MODES,
     MAX_OPERATIONS,
     MAX_REGIONS,
     MAX_SIDES,
+    MAX_SPAN,
     MAX_TERRAINS,
     MAX_UNITS,
     HexFlags,
@@ -27,6 +29,7 @@ FROM_OFF_MAP = 6  # the slot after the six directions holds the way in from off 
 HEXSIDE_SLOTS = 8
 Hexsides = Annotated[Row[I16], HEXSIDE_SLOTS]
 Distances = Annotated[Row[I8], MAX_HEXES]
+Heights = Annotated[Row[I16], 2 * MAX_SPAN + 4]
 StepRules = Annotated[Row[I16], Crossing.COUNT]
 
 # Travel is the going between two hexes, in sixths of a movement point. Where no way exists it is
@@ -36,12 +39,37 @@ NO_WAY = 30_000
 
 
 @record
+class Arm(Record):
+    """One type of weapon on a unit."""
+
+    count: I16
+    attack: I16
+    range: I16
+    defense: I16
+    vp: I16
+    underwater: I16  # the halves that each point of attack brings on a submerged unit
+
+
+@record
+class Ram(Record):
+    """What a unit does by ramming, and what ramming it costs."""
+
+    treads: I8  # taken off an Ogre
+    dice: I8  # or dice of them, for a unit heavy enough to ram as an Ogre does
+    building_dice: I8
+    vehicles: Bool  # it may throw itself at a vehicle
+    toll: I8  # the treads that an Ogre loses by ramming it
+
+
+@record
 class Kind(Record):
     """A type of unit. Infantry figures are for one squad."""
 
     category: I8
     mode: I8
-    attack: I16
+    water: I8
+    sight: I8
+    attack: I16  # of all its guns; for an Ogre, of all that it can fire in a turn
     range: I16
     defense: I16
     move: I16
@@ -49,7 +77,27 @@ class Kind(Record):
     missile_attack: I16
     missile_range: I16
     load: I16  # thirds of a stacking point
+    has_battery: Bool  # several weapons, which fire one by one
     vp: F64
+    arms: Annotated[Row[Arm], PARTS]
+    ram: Ram
+    size: I16
+    overrun_attack: I16  # in place of its attack, unless 0
+    treads: I16
+    magazine: I16
+    magazine_vp: I16  # of each missile in it
+    stealth: I16  # taken off the die of an attack on it
+    carry: I16  # squads
+    bulk: I16  # the squads' room that it takes as cargo; 0 if it cannot ride
+    engineers: I16  # dice for a task
+    silent_at: I16  # the SP at which a laser can no longer fire
+    becomes: I16  # the kind that it is once its cruise missile is gone, or NOBODY
+    works: I16
+    holds: I16  # the squads in a trench, or the size in a revetment
+    is_post: Bool
+    is_truck: Bool  # carries drones and supplies, and its riders cannot fire
+    is_hover: Bool
+    senses_mines: Bool
 
 
 @record
@@ -58,6 +106,14 @@ class Terrain(Record):
     cover: I8
     shelters_buildings: Bool
     water: Bool
+    landing: Bool
+    screens: Bool  # from lasers
+    shelters_treads: Bool
+    trench_cover: I8  # in place of `infantry_cover`; 0 where a trench is no help
+    blast_cover: I8  # hexes added to the distance from a blast
+    infantry_blast_cover: I8
+    damaged: I8  # what it becomes on a D, or NOWHERE if fire cannot change it
+    ruined: I8  # and on an X
 
 
 @record
@@ -67,6 +123,9 @@ class Ground(Record):
     terrain: Annotated[Row[I8], MAX_HEXES]
     has_road: HexFlags  # or rail; over water, a bridge
     crossing: Annotated[Row[Hexsides], MAX_HEXES]
+    cut: HexFlags  # its road or rail is broken
+    trench: Annotated[Row[I8], MAX_HEXES]  # the squads that it shelters
+    revetment: Annotated[Row[I8], MAX_HEXES]  # the size that it holds
 
 
 @record
@@ -74,6 +133,9 @@ class Board(Record):
     hexes: I32
     padded: I32  # `hexes` rounded up, so that a vectorised loop needs no tail
     tallest: I32  # hexes in the longest column
+    column: HexMap
+    height: HexMap  # half hexes from the north edge
+    hex_at: Annotated[Row[Heights], MAX_SPAN + 2]  # by column and height; NOWHERE off the map
     neighbour: Annotated[Row[Hexsides], MAX_HEXES]
     distance: Annotated[Row[Distances], MAX_HEXES]
     ground: Ground
@@ -102,6 +164,14 @@ class Goal(Record):
 
 
 @record
+class Limit(Record):
+    """The most attack strength that a side may set up in a region."""
+
+    region: I16
+    attack: I32
+
+
+@record
 class SideSetup(Record):
     first_unit: I32
     end_unit: I32
@@ -110,6 +180,9 @@ class SideSetup(Record):
     escape: I16  # the region to leave by, or NOWHERE
     entry_count: I16
     entries: Annotated[Row[I16], MAX_ENTRIES]
+    limit_count: I16
+    limits: Annotated[Row[Limit], MAX_LIMITS]
+    camouflaged: Bool
     goal_count: I16
     goals: Annotated[Row[Goal], MAX_GOALS]
 
@@ -122,6 +195,9 @@ class Piece(Record):
     side: I8
     hex: I16  # NOWHERE unless the scenario places it
     stock: I16
+    named: Bool
+    spare: Bool  # a marker that only comes into play to cover a counter
+    sprayer: I8  # its number among its side's units with antipersonnel guns
 
 
 @record
@@ -133,6 +209,12 @@ class Rules(Record):
     building_cover: Bool
     infantry_overrun_damage: I8
     end_at_goal: Bool
+    ramming: Bool
+    capture_stuck: Bool
+    has_batteries: Bool  # saves work in a scenario without them
+    add_ons: I32  # a bit for each AddOn in play
+    crater: I8  # the terrain that a blast leaves
+    wreckage: I8  # and a fallen river bridge
 
 
 @record
@@ -162,7 +244,7 @@ class FactSpec(Record):
 class Setup(Record):
     rules: Rules
     side_count: I32
-    first_side: I32
+    first_side: I32  # NOBODY if a die decides
     unit_count: I32
     kind_count: I32
     level_count: I32

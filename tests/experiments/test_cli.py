@@ -24,7 +24,16 @@ def ogresim(monkeypatch, capsys):
 def test_list(ogresim):
     listing = json.loads(ogresim("list", "--json")[1])
     (scenario,) = (s for s in listing["scenarios"] if s["name"] == "forlorn-hope")
-    assert scenario["variants"] == ["reload-packs", "rifles-only", "g1", "g2", "g3", "s3"]
+    assert scenario["variants"] == [
+        "reload-packs",
+        "rifles-only",
+        "advanced",
+        "ogre",
+        "g1",
+        "g2",
+        "g3",
+        "s3",
+    ]
     assert scenario["sides"] == ["attacker", "defender"]
     assert {"g1", "g2", "g3", "s1", "s3"} <= set(listing["maps"])
     assert {"tactical", "rush", "random"} <= set(listing["policies"])

@@ -1,6 +1,7 @@
 """`tactical` carries, drops and reloads from packs where that pays, and not where it doesn't."""
 
-from simcore.state.codes import Event, Step
+from simcore.state.codes import Step
+from simcore.state.events import Event
 from simcore.state.limits import NOBODY
 from tests.table import Table
 

@@ -5,7 +5,8 @@ import pytest
 from policies.tactical.duels import fight_value
 from policies.tactical.notes import Duel
 from simcore.compiled import allocate
-from simcore.state.codes import Event, Step
+from simcore.state.codes import Step
+from simcore.state.events import Event
 from tests.cases import CLASH, engine
 from tests.table import Table
 

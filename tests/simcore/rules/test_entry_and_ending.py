@@ -3,7 +3,8 @@
 import pytest
 
 from simcore.rules.batch import judge
-from simcore.state.codes import Ending, Event, Step, Verb
+from simcore.state.codes import Ending, Step, Verb
+from simcore.state.events import Event
 from simcore.state.faults import Fault
 from tests.table import PASS, SCRIPTED, Table
 

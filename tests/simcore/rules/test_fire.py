@@ -5,7 +5,8 @@ from fractions import Fraction as F
 import pytest
 
 from simcore.files.units import bundled_units
-from simcore.state.codes import Disabled, Event, Step, Verb
+from simcore.state.codes import Disabled, Step, Verb
+from simcore.state.events import Event
 from simcore.state.faults import Fault
 from tests.table import SCRIPTED, Table
 

@@ -6,7 +6,8 @@ from fractions import Fraction as F
 import pytest
 
 from simcore.compiled import raw
-from simcore.state.codes import Event, Step, Verb
+from simcore.state.codes import Step, Verb
+from simcore.state.events import Event
 from simcore.state.faults import Fault
 from tests.table import SCRIPTED, Table
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from simcore.state.codes import Event, Step, Verb
+from simcore.state.codes import Step, Verb
+from simcore.state.events import Event
 from simcore.state.faults import Fault
 from tests.table import PASS, SCRIPTED, Table
 

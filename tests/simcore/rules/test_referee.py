@@ -9,7 +9,8 @@ import pytest
 from simcore.compiled import kernel
 from simcore.errors import IllegalOrderError
 from simcore.rules.orders import order_task
-from simcore.state.codes import Event, Step, Verb
+from simcore.state.codes import Step, Verb
+from simcore.state.events import Event
 from simcore.state.faults import REASONS, Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game

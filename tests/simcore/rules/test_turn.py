@@ -4,7 +4,8 @@ from fractions import Fraction as F
 
 import pytest
 
-from simcore.state.codes import Disabled, Event, Step
+from simcore.state.codes import Disabled, Step
+from simcore.state.events import Event
 from simcore.state.faults import Fault
 from tests.table import SCRIPTED, Table
 

@@ -1,0 +1,118 @@
+"""What `random` does with the add-ons: it makes up orders, and gives those that are legal."""
+
+from collections.abc import Callable
+from typing import Any
+
+from policies.shared.sites import random_site
+from simcore.addons.cruise import launch_fault
+from simcore.addons.destruction import demolition_fault
+from simcore.addons.engineering import work_fault
+from simcore.compiled import kernel
+from simcore.rules.dice import below
+from simcore.rules.groups import is_fighter
+from simcore.rules.orders import add_shot, begin, order_task
+from simcore.state.codes import WEAPONS, Category, Demolition, Step, Task, Verb
+from simcore.state.faults import Fault
+from simcore.state.frame import Mind
+from simcore.state.game import Game
+from simcore.state.joins import AddOn
+from simcore.state.limits import MAX_MOVE, NOBODY, NOWHERE
+from simcore.state.setup import DIRECTIONS, Setup
+
+# One chance in so many, each time that a unit is considered.
+_WORK, _LAUNCH, _DEMOLISH, _SELF_DESTRUCT, _HOLD_FIRE = 2, 6, 8, 60, 3
+_TRIES = 8
+
+
+@kernel
+def one_in(mind: Mind, chances: int) -> bool:
+    return below(mind.stream, chances) == 0
+
+
+@kernel
+def _stroll(setup: Setup, mind: Mind, at: int, steps: int) -> None:
+    """Add up to so many hexes to the order's path, mostly in one direction."""
+    order, heading = mind.order, below(mind.stream, DIRECTIONS)
+    for _ in range(steps):
+        there = setup.board.neighbour[at][(heading + below(mind.stream, 2)) % DIRECTIONS]
+        if there != NOWHERE:
+            order.path[order.steps] = at = there
+            order.steps += 1
+
+
+@kernel
+def work(setup: Setup, game: Game, mind: Mind) -> bool:
+    order = mind.order
+    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+        unit = game.units[index]
+        able = setup.kinds[unit.kind].engineers > 0 and unit.hex != NOWHERE
+        for _ in range(_TRIES if able and one_in(mind, _WORK) else 0):
+            order_task(order, Verb.WORK, index, game.first_here[unit.hex])
+            while game.units[order.target].next_here != NOBODY and one_in(mind, 2):
+                order.target = game.units[order.target].next_here
+            order.part = Task.ENTRENCH + below(mind.stream, Task.REPACK)
+            _stroll(setup, mind, unit.hex, 1)
+            if work_fault(setup, game, order) == Fault.NONE:
+                return True
+    return False
+
+
+@kernel
+def launch(setup: Setup, game: Game, mind: Mind) -> bool:
+    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+        unit = game.units[index]
+        if (
+            setup.kinds[unit.kind].becomes != NOBODY
+            and unit.hex != NOWHERE
+            and one_in(mind, _LAUNCH)
+        ):
+            order_task(mind.order, Verb.LAUNCH, index, NOBODY)
+            _stroll(setup, mind, unit.hex, 1 + below(mind.stream, MAX_MOVE))
+            if launch_fault(setup, game, mind.order) == Fault.NONE:
+                return True
+    return False
+
+
+@kernel
+def demolish(setup: Setup, game: Game, mind: Mind) -> bool:
+    order = mind.order
+    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+        unit = game.units[index]
+        able = unit.hex != NOWHERE and (is_fighter(unit) or unit.category == Category.BUILDING)
+        for _ in range(_TRIES if able and one_in(mind, _DEMOLISH) else 0):
+            begin(order, Verb.DEMOLISH, NOBODY)
+            add_shot(
+                order, index, below(mind.stream, WEAPONS if unit.category == Category.OGRE else 2)
+            )
+            _stroll(setup, mind, unit.hex, below(mind.stream, 3))
+            order.path[0] = order.path[order.steps - 1] if order.steps > 0 else unit.hex
+            order.part, order.steps = below(mind.stream, Demolition.STREAM_BRIDGE + 1), 1
+            _stroll(setup, mind, order.path[0], order.part == Demolition.STREAM_BRIDGE)
+            if demolition_fault(setup, game, order) == Fault.NONE:
+                return True
+    return False
+
+
+@kernel
+def blow_up(setup: Setup, game: Game, mind: Mind) -> bool:
+    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+        unit = game.units[index]
+        able = game.step == Step.FIRE and unit.category == Category.OGRE and unit.hex != NOWHERE
+        if able and one_in(mind, _SELF_DESTRUCT):
+            return order_task(mind.order, Verb.SELF_DESTRUCT, index, NOBODY)
+    return False
+
+
+@kernel
+def shoot_at_missile(setup: Setup, game: Game, mind: Mind, shooter: int) -> int:
+    return not one_in(mind, _HOLD_FIRE)
+
+
+WHIMS: dict[AddOn, dict[str, Callable[..., Any]]] = {
+    AddOn.FIELD_WORKS: {"choose": random_site},
+    AddOn.ENGINEERING: {"first": work},
+    AddOn.LASERS: {"choose": shoot_at_missile},
+    AddOn.CRUISE_MISSILES: {"first": launch, "choose": shoot_at_missile},
+    AddOn.DESTRUCTION: {"first": demolish},
+    AddOn.SELF_DESTRUCT: {"last": blow_up},
+}

@@ -1,0 +1,81 @@
+"""What draws and deters one counter, before any hex is scored."""
+
+from policies.shared.objective import Posture
+from policies.tactical.notes import notes_of, ogre_weights, stance_of
+from policies.tactical.supply import carrying_gain
+from policies.tactical.weights import weights_of
+from simcore.compiled import kernel
+from simcore.rules.goals import FAR
+from simcore.rules.groups import may_be_fighter
+from simcore.rules.stacks import load_of
+from simcore.state.codes import Step
+from simcore.state.frame import Mind
+from simcore.state.game import Game
+from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.setup import TRAVEL_POINT, Setup
+
+_OGRE_HOME = 0.1  # the share of its pull that holds a guarding Ogre back
+_SHYNESS = 0.001
+
+
+@kernel
+def _quarry(setup: Setup, game: Game, mind: Mind, start: int) -> int:
+    """The hex of the enemy to close with: near, and for a guard also near what it guards."""
+    notes, best, least = notes_of(mind), NOWHERE, FAR
+    for k in range(notes.foe_count):
+        foe = notes.foes[k]
+        distance = setup.board.distance[foe.hex]
+        cost = distance[start] + (0 if may_be_fighter(game.units[foe.unit]) else 200)
+        if notes.objective.posture == Posture.GUARD:
+            cost += 2 * distance[notes.objective.hex]
+        if cost < least:
+            best, least = foe.hex, cost
+    return best
+
+
+@kernel
+def _steer_ogre(mind: Mind) -> None:
+    """An Ogre has weights of its own, goes right up to its goal, and waits for nobody."""
+    notes, weights = notes_of(mind), ogre_weights(mind)
+    way, hunts = notes.bearing, notes.bearing.quarry != NOWHERE
+    way.pull = weights.pull / TRAVEL_POINT * (_OGRE_HOME if hunts else 1.0)
+    way.chase, way.stand_off = weights.chase / TRAVEL_POINT, TRAVEL_POINT
+    way.near_enough, way.cohesion, way.caution = 0, 0.0, notes.nerve * weights.caution
+
+
+@kernel
+def _keep_away(setup: Setup, game: Game, mind: Mind, start: int) -> None:
+    """A vehicle with no gun and no load has nothing to gain at the front."""
+    way = notes_of(mind).bearing
+    way.quarry, way.stand_off = _quarry(setup, game, mind, start), 0
+    way.chase, way.pull, way.cohesion = -_SHYNESS * notes_of(mind).profile.worth, 0.0, 0.0
+
+
+@kernel
+def take_bearings(setup: Setup, game: Game, mind: Mind, start: int) -> None:
+    """Work out, once for the profiled counter, all that does not depend on the hex."""
+    notes, stance, weights = notes_of(mind), stance_of(mind), weights_of(mind.weights)
+    own, way, posture = notes.profile, notes.bearing, notes.objective.posture
+    unit = game.units[own.counter]
+    kind, per_point = setup.kinds[unit.kind], own.worth / TRAVEL_POINT
+    pull = per_point * (stance.foot_pull if own.on_foot else stance.armor_pull)
+    way.quarry, way.chase, way.pull, way.cohesion = NOWHERE, 0.0, pull, 0.0
+    if posture == Posture.GUARD or posture == Posture.HUNT:
+        way.quarry, way.chase, way.pull = _quarry(setup, game, mind, start), pull, 0.0
+    if posture == Posture.GUARD and way.quarry != NOWHERE:
+        way.pull = per_point * (stance.foot_home if own.on_foot else stance.armor_home)
+    if posture == Posture.ASSAULT and unit.hex != NOWHERE:
+        way.cohesion = own.worth * notes.nerve
+        way.cohesion *= weights.cohesion if own.on_foot else weights.armor_cohesion
+    way.stand_off = TRAVEL_POINT * (own.range + kind.move * (game.step == Step.SECOND_MOVE))
+    shells = (posture == Posture.ASSAULT or posture == Posture.HOLD) and not own.on_foot
+    way.near_enough = TRAVEL_POINT * (own.range - 1) if shells and own.range > 0 else 0
+    way.caution = notes.nerve * own.worth
+    way.caution *= stance.foot_caution if own.on_foot else stance.armor_caution
+    way.retreats = game.step == Step.MOVEMENT and kind.second_move > 0
+    way.load = load_of(setup, game, own.counter)
+    way.drop_cost = 0.0 if unit.pack == NOBODY else carrying_gain(setup, game, mind, unit.pack)
+    if own.is_ogre:
+        _steer_ogre(mind)
+    elif kind.attack == 0 and unit.cargo == NOBODY and posture != Posture.LEAVE:
+        _keep_away(setup, game, mind, start)

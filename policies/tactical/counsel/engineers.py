@@ -1,0 +1,175 @@
+"""Where field works go at set-up, and what engineers do with their turn."""
+
+from policies.shared.hexes import lead_unit
+from policies.shared.objective import Posture, has_place, travel_map
+from policies.tactical.deploying import enemy_approach
+from policies.tactical.firing import plan_fire
+from policies.tactical.notes import notes_of
+from policies.tactical.worth import take_stance
+from simcore.addons.engineering import has_truck, work_fault
+from simcore.addons.mines import mines_in
+from simcore.addons.works import site_fault
+from simcore.compiled import kernel
+from simcore.rules.dice import below
+from simcore.rules.goals import FAR
+from simcore.rules.orders import add_unit, begin
+from simcore.rules.paths import is_mobile
+from simcore.rules.weapons import can_shoot, is_idle
+from simcore.state.codes import Category, Step, Task, Verb, Works
+from simcore.state.faults import Fault
+from simcore.state.frame import Mind
+from simcore.state.game import Game
+from simcore.state.limits import MAX_MOVE, MAX_SPAN, NOBODY, NOWHERE
+from simcore.state.setup import DIRECTIONS, TRAVEL_POINT, Kind, Setup
+
+_GRAINS = 256
+_NOISE = 2.0  # MP; it keeps the mines from lying in the same hexes in every game
+_SPREAD = 3.0  # the MP that a mine gives to avoid a hex that has one
+_TOO_NEAR = 2  # with an enemy this near, engineers fight
+_MINES_A_HEX = 1
+_DRONE_SLACK = 4  # hexes beyond its range at which the nearest enemy makes a drone worth moving
+
+
+@kernel
+def _mine_score(setup: Setup, game: Game, mind: Mind, at: int) -> float:
+    """On the enemy's shortest way to what the side holds, and better near it, where ways meet."""
+    objective, score = notes_of(mind).objective, -enemy_approach(setup, game, mind.side, at)
+    if has_place(objective):
+        mode = setup.kinds[lead_unit(setup, game, mind.side).kind].mode
+        score -= 1.5 * abs(travel_map(setup, objective, mode)[at] / TRAVEL_POINT - _TOO_NEAR)
+    return score - _SPREAD * mines_in(mind.mines, at)
+
+
+@kernel
+def _unsheltered(setup: Setup, game: Game, side: int, kind: Kind, at: int) -> float:
+    """How much in a hex would gain from this trench or revetment."""
+    total, other = -game.ground.trench[at], game.first_here[at]
+    while other != NOBODY:
+        unit = game.units[other]
+        own = setup.kinds[unit.kind]
+        if unit.side == side and kind.works == Works.ENTRENCHMENT:
+            total += unit.category == Category.INFANTRY and unit.carrier == NOBODY
+        elif unit.side == side and unit.category == Category.VEHICLE and own.size <= kind.holds:
+            total += own.range + 1 + MAX_MOVE * (own.move == 0)
+        other = unit.next_here
+    return total
+
+
+@kernel
+def choose_site(setup: Setup, game: Game, mind: Mind, piece: int) -> int:
+    kind, zone = setup.kinds[game.units[piece].kind], setup.regions[setup.sides[mind.side].zone]
+    take_stance(setup, game, mind)
+    best, most = NOWHERE, 0.0
+    for k in range(zone.count):
+        at = zone.hexes[k]
+        if site_fault(setup, game, piece, at) == Fault.NONE:
+            score = (
+                _mine_score(setup, game, mind, at) + _NOISE * below(mind.stream, _GRAINS) / _GRAINS
+            )
+            if kind.works <= Works.REVETMENT:
+                score += MAX_SPAN * _unsheltered(setup, game, mind.side, kind, at)
+            elif kind.works == Works.MINE:
+                score -= _SPREAD * game.ground.has_road[at]
+            if best == NOWHERE or score > most:
+                best, most = at, score
+    return best
+
+
+@kernel
+def _try_task(setup: Setup, game: Game, mind: Mind, task: int) -> bool:
+    mind.order.part = task
+    return work_fault(setup, game, mind.order) == Fault.NONE
+
+
+@kernel
+def _try_on_units(setup: Setup, game: Game, mind: Mind, task: int, at: int) -> bool:
+    order = mind.order
+    order.target = game.first_here[at]
+    while order.target != NOBODY and not _try_task(setup, game, mind, task):
+        order.target = game.units[order.target].next_here
+    return order.target != NOBODY
+
+
+@kernel
+def _gather_crew(setup: Setup, game: Game, mind: Mind, at: int) -> int:
+    """Name the idle engineers of a hex in the order. Returns the squads on foot there."""
+    squads, other = 0, game.first_here[at]
+    begin(mind.order, Verb.WORK, NOBODY)
+    while other != NOBODY:
+        unit = game.units[other]
+        if unit.side == mind.side and unit.carrier == NOBODY:
+            squads += unit.category == Category.INFANTRY
+            if (
+                setup.kinds[unit.kind].engineers > 0
+                and is_idle(unit)
+                and can_shoot(setup, game, unit)
+            ):
+                add_unit(mind.order, other)
+        other = unit.next_here
+    return squads
+
+
+@kernel
+def _try_ridges(setup: Setup, game: Game, mind: Mind, at: int) -> bool:
+    """Level a ridge on the way to the objective, if that gives some vehicle a short cut."""
+    objective, order = notes_of(mind).objective, mind.order
+    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+        unit = game.units[index]
+        if unit.category != Category.VEHICLE or unit.hex == NOWHERE or not is_mobile(setup, unit):
+            continue
+        travel = travel_map(setup, objective, setup.kinds[unit.kind].mode)
+        for direction in range(DIRECTIONS if travel[unit.hex] >= travel[at] else 0):
+            order.steps, order.path[0] = 1, setup.board.neighbour[at][direction]
+            if order.path[0] != NOWHERE and travel[order.path[0]] < travel[at] - 2 * TRAVEL_POINT:
+                if _try_task(setup, game, mind, Task.LEVEL_RIDGE):
+                    return True
+    return False
+
+
+@kernel
+def _is_drone_idle(setup: Setup, game: Game, mind: Mind, at: int, nearest: int) -> bool:
+    """Whether the order can start on repacking a drone that the fighting has left behind."""
+    if not has_truck(setup, game, at) or not _try_on_units(setup, game, mind, Task.REPACK, at):
+        return False
+    return nearest > setup.kinds[game.units[mind.order.target].kind].range + _DRONE_SLACK
+
+
+@kernel
+def _choose_task(setup: Setup, game: Game, mind: Mind, at: int) -> bool:
+    """Those who hold ground dig in and mine it. Those who advance clear the way."""
+    notes, squads, nearest = notes_of(mind), _gather_crew(setup, game, mind, at), FAR
+    if _try_on_units(setup, game, mind, Task.FINISH_OGRE, at):
+        return True
+    for k in range(notes.foe_count):
+        nearest = min(nearest, setup.board.distance[at][notes.foes[k].hex])
+    if nearest <= _TOO_NEAR + (game.units[mind.order.units[0]].category == Category.OGRE):
+        return False
+    if _try_task(setup, game, mind, Task.DISARM):
+        return True
+    objective = notes.objective
+    arrived = objective.posture == Posture.HOLD and setup.regions[objective.region].holds[at]
+    if objective.posture == Posture.GUARD or arrived:
+        if game.ground.trench[at] < squads and _try_task(setup, game, mind, Task.ENTRENCH):
+            return True
+        task = Task.LAY_ROAD_MINE if game.ground.has_road[at] else Task.LAY_MINE
+        return mines_in(mind.mines, at) < _MINES_A_HEX and _try_task(setup, game, mind, task)
+    if _try_task(setup, game, mind, Task.MEND_ROAD) or _is_drone_idle(
+        setup, game, mind, at, nearest
+    ):
+        return True
+    return has_place(objective) and _try_ridges(setup, game, mind, at)
+
+
+@kernel
+def order_work(setup: Setup, game: Game, mind: Mind) -> bool:
+    surveyed = False
+    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+        unit = game.units[index]
+        able = game.step == Step.MOVEMENT and setup.kinds[unit.kind].engineers > 0
+        if able and unit.carrier == NOBODY and is_idle(unit) and can_shoot(setup, game, unit):
+            if not surveyed:
+                plan_fire(setup, game, mind)
+                surveyed = True
+            if _choose_task(setup, game, mind, unit.hex):
+                return True
+    return False

@@ -1,0 +1,176 @@
+"""Cruise missiles, self-destruction, and shooting at missiles in flight."""
+
+from policies.tactical.firing import plan_fire
+from policies.tactical.notes import notes_of
+from policies.tactical.survey import steel_nerves
+from policies.tactical.weights import weights_of
+from policies.tactical.worth import appraise, chance_of, enemy_worth, own_worth
+from simcore.addons.blasts import BLAST_HEXES, blast_column, self_destruct_dice
+from simcore.addons.cruise import is_sky_clear
+from simcore.compiled import kernel
+from simcore.rules.goals import FAR
+from simcore.rules.orders import order_task
+from simcore.rules.paths import is_mobile
+from simcore.rules.stacks import is_enemy
+from simcore.rules.weapons import can_fire
+from simcore.state.codes import Category, Result, Sight, Step, Verb
+from simcore.state.frame import Mind
+from simcore.state.game import Game, Unit
+from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.setup import DIRECTIONS, Setup
+
+_OWN_LOSSES = 1.5  # count for so much more than the enemy's
+_CLOSE = 7  # a tower holds its fire until a missile is this near a friend, or has flown far
+_FAR_FLOWN = 21
+_LASER_SHOT = 0.6  # the worth of the attack that a laser gives up
+_CRIPPLE = 0.3  # the share of its worth that an Ogre with no treads can still hope to use
+
+
+@kernel
+def _stake(setup: Setup, game: Game, mind: Mind, index: int) -> float:
+    """The gain from the death of a unit, which is negative for the side's own."""
+    unit = game.units[index]
+    if is_enemy(setup, mind.side, unit.side):
+        return enemy_worth(setup, game, mind, index)
+    return (
+        0.0
+        if unit.category == Category.MARKER
+        else -_OWN_LOSSES * own_worth(setup, game, mind, index)
+    )
+
+
+@kernel
+def _share_lost(setup: Setup, game: Game, unit: Unit, distance: int) -> float:
+    odds = blast_column(setup, game, unit, distance)
+    hit = 1.0 if unit.category == Category.INFANTRY else 0.5 * (unit.category == Category.VEHICLE)
+    return chance_of(odds, Result.DESTROYED) + hit * chance_of(odds, Result.DISABLED)
+
+
+@kernel
+def _blast_gain(setup: Setup, game: Game, mind: Mind, center: int, bomb: int) -> float:
+    """For a cruise missile; or for the Ogre `bomb`, whose own loss is left out."""
+    total = 0.0
+    for index in range(setup.unit_count):
+        unit = game.units[index]
+        distance = FAR if unit.hex == NOWHERE else setup.board.distance[center][unit.hex]
+        if distance > BLAST_HEXES or index == bomb:
+            continue
+        if distance == 0:
+            share = 1.0
+        elif bomb != NOBODY and unit.category == Category.BUILDING:
+            share = min(1.0, 3.5 * self_destruct_dice(distance) / unit.stock)
+        else:
+            share = _share_lost(setup, game, unit, distance + (bomb != NOBODY))
+        total += share * _stake(setup, game, mind, index)
+    return total
+
+
+@kernel
+def _guns_over(setup: Setup, mind: Mind, game: Game, at: int) -> int:
+    notes, guns = notes_of(mind), 0
+    for k in range(notes.foe_count):
+        kind = setup.kinds[game.units[notes.foes[k].unit].kind]
+        guns += kind.attack > 0 and setup.board.distance[at][notes.foes[k].hex] <= kind.range
+    return guns
+
+
+@kernel
+def _plot_flight(setup: Setup, game: Game, mind: Mind, at: int, target: int) -> bool:
+    """By a shortest way, under the fewest guns. Returns whether the sky is clear all along it."""
+    order, distance = mind.order, setup.board.distance[target]
+    while at != target:
+        best, least = NOWHERE, FAR
+        for direction in range(DIRECTIONS):
+            there = setup.board.neighbour[at][direction]
+            if (
+                there != NOWHERE
+                and distance[there] < distance[at]
+                and is_sky_clear(setup, game, there)
+            ):
+                if _guns_over(setup, mind, game, there) < least:
+                    best, least = there, _guns_over(setup, mind, game, there)
+        if best == NOWHERE:
+            return False
+        order.path[order.steps] = at = best
+        order.steps += 1
+    return order.steps > 0
+
+
+@kernel
+def _is_in_danger(setup: Setup, game: Game, mind: Mind, unit: Unit) -> bool:
+    notes = notes_of(mind)
+    for k in range(notes.foe_count):
+        kind = setup.kinds[game.units[notes.foes[k].unit].kind]
+        if (
+            kind.attack > 0
+            and setup.board.distance[unit.hex][notes.foes[k].hex] <= kind.range + kind.move
+        ):
+            return True
+    return False
+
+
+@kernel
+def order_launch(setup: Setup, game: Game, mind: Mind) -> bool:
+    """At the best enemy hex, once it is worth the missile or the crawler is in danger."""
+    notes = notes_of(mind)
+    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+        unit = game.units[index]
+        if (
+            game.step != Step.FIRE
+            or setup.kinds[unit.kind].becomes == NOBODY
+            or not can_fire(setup, game, unit)
+        ):
+            continue
+        plan_fire(setup, game, mind)
+        steel_nerves(setup, game, mind)
+        target, most = NOWHERE, weights_of(mind.weights).cruise_missile * notes.nerve
+        most = 0.0 if _is_in_danger(setup, game, mind, unit) else most
+        for k in range(notes.foe_count):
+            gain = _blast_gain(setup, game, mind, notes.foes[k].hex, NOBODY)
+            if gain > most and is_sky_clear(setup, game, notes.foes[k].hex):
+                target, most = notes.foes[k].hex, gain
+        order_task(mind.order, Verb.LAUNCH, index, NOBODY)
+        if target != NOWHERE and _plot_flight(setup, game, mind, unit.hex, target):
+            return True
+    return False
+
+
+@kernel
+def order_self_destruct(setup: Setup, game: Game, mind: Mind) -> bool:
+    """When the blast takes more than the Ogre is still worth."""
+    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+        unit = game.units[index]
+        if game.step == Step.FIRE and unit.category == Category.OGRE and unit.hex != NOWHERE:
+            appraise(setup, game, mind)
+            worth = own_worth(setup, game, mind, index) * (
+                1.0 if is_mobile(setup, unit) else _CRIPPLE
+            )
+            if _blast_gain(setup, game, mind, unit.hex, index) > worth:
+                return order_task(mind.order, Verb.SELF_DESTRUCT, index, NOBODY)
+    return False
+
+
+@kernel
+def shoot_at_cruise_missile(setup: Setup, game: Game, mind: Mind, shooter: int) -> int:
+    """A tower never loses sight of it, so it waits for the better roll. All else fires at once."""
+    if (
+        setup.kinds[game.units[shooter].kind].sight != Sight.TOWER
+        or game.flight.flown >= _FAR_FLOWN
+    ):
+        return True
+    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+        at = game.units[index].hex
+        if at != NOWHERE and setup.board.distance[at][game.flight.hex] <= _CLOSE:
+            return True
+    return False
+
+
+@kernel
+def shoot_at_ogre_missile(setup: Setup, game: Game, mind: Mind, shooter: int) -> int:
+    """If one chance in six of saving the hex is worth the laser's next attack."""
+    appraise(setup, game, mind)
+    stake, other = 0.0, game.first_here[game.flight.hex]
+    while other != NOBODY:
+        stake += own_worth(setup, game, mind, other) * (game.units[other].side == mind.side)
+        other = game.units[other].next_here
+    return game.units[shooter].recharging or stake / 6 > _LASER_SHOT

@@ -1,0 +1,137 @@
+"""Picks the shooters for one attack, and says what it gains for the strength that it uses."""
+
+from policies.shared.shots import aim
+from policies.tactical.notes import Foe, Shooter, notes_of
+from policies.tactical.parts import part_gain
+from policies.tactical.worth import expected_gain
+from simcore.compiled import kernel
+from simcore.rules.odds import HALVES
+from simcore.rules.orders import add_shot
+from simcore.rules.shots import may_pool
+from simcore.rules.sight import sees
+from simcore.rules.weapons import halves_on, shelling_damage
+from simcore.state.codes import Weapon
+from simcore.state.frame import Mind, Order
+from simcore.state.game import Game
+from simcore.state.limits import GROUP, NOBODY, NOWHERE
+from simcore.state.setup import Setup
+
+
+@kernel
+def _strength_on(setup: Setup, game: Game, shooter: Shooter, slot: int, foe: Foe) -> int:
+    if game.fight.hex == NOWHERE and not sees(setup, game, game.units[shooter.unit], foe.hex):
+        return 0
+    return halves_on(setup, game, shooter.unit, shooter.weapons[slot], game.units[foe.unit])
+
+
+@kernel
+def take_aim(setup: Setup, game: Game, mind: Mind, foe: Foe) -> int:
+    """List the shooters that can reach a foe, and return all the strength that they have."""
+    notes, distance, halves, missiles = notes_of(mind), setup.board.distance[foe.hex], 0, 0
+    notes.in_range_count = 0
+    for k in range(notes.shooter_count):
+        shooter = notes.shooters[notes.ready[k]]
+        gun = shooter.gun * (distance[shooter.hex] <= shooter.range)
+        missile = shooter.missile * (distance[shooter.hex] <= shooter.missile_range)
+        if shooter.is_choosy or foe.submerged:
+            gun = gun and _strength_on(setup, game, shooter, Weapon.GUN, foe)
+            missile = missile and _strength_on(setup, game, shooter, Weapon.MISSILE, foe)
+        shooter.bears[Weapon.GUN], shooter.bears[Weapon.MISSILE] = gun, missile
+        notes.in_range[notes.in_range_count] = notes.ready[k]
+        notes.in_range_count += gun + missile > 0
+        halves, missiles = halves + max(gun, missile), missiles + missile
+    notes.missiles_bear = missiles > 0
+    return halves
+
+
+@kernel
+def _may_join(setup: Setup, game: Game, order: Order, shooter: Shooter) -> bool:
+    at_treads = order.part == Weapon.TREADS
+    return order.count == 0 or may_pool(setup, game, order.units[0], shooter.unit, at_treads)
+
+
+@kernel
+def join_attack(mind: Mind, pick: int, slot: int) -> Shooter:
+    notes = notes_of(mind)
+    shooter = notes.shooters[pick]
+    notes.pool[mind.order.count] = pick
+    add_shot(mind.order, shooter.unit, shooter.weapons[slot])
+    return shooter
+
+
+@kernel
+def _best_fit(setup: Setup, game: Game, mind: Mind, wanted: int, weapon: int) -> int:
+    """The cheapest shooter that supplies what is wanted alone, or else the strongest."""
+    notes, best, most = notes_of(mind), NOBODY, 0.0
+    for k in range(notes.in_range_count):
+        shooter = notes.shooters[notes.in_range[k]]
+        strength = 0 if shooter.pooled else shooter.bears[weapon]
+        merit = 1000.0 * min(strength, wanted) - shooter.cost
+        if merit > most and (not notes.has_stealth or _may_join(setup, game, mind.order, shooter)):
+            best, most = notes.in_range[k], merit
+    return best
+
+
+@kernel
+def _pool(
+    setup: Setup, game: Game, mind: Mind, foe: Foe, part: int, wanted: int, weapon: int
+) -> float:
+    """Write an attack of at least `wanted` halves, and return its gain for each unit of cost.
+
+    With `weapon` a missile, it uses missiles first and makes up the rest with guns.
+    """
+    notes, order = notes_of(mind), mind.order
+    halves, cost, spent = 0, 0.0, 0.0
+    aim(order, foe.unit, part)
+    while halves < wanted:
+        pick = _best_fit(setup, game, mind, wanted - halves, weapon)
+        if pick == NOBODY and (weapon == Weapon.GUN or halves == 0):
+            break
+        if pick == NOBODY:
+            weapon = Weapon.GUN
+            continue
+        shooter = join_attack(mind, pick, weapon)
+        shooter.pooled = True
+        halves += shooter.bears[weapon]
+        cost += shooter.cost
+        spent += shooter.keeping * (weapon == Weapon.MISSILE)
+    for k in range(order.count):
+        notes.shooters[notes.pool[k]].pooled = False
+    if halves < wanted:
+        return 0.0
+    if foe.is_building:
+        gain = foe.kill * shelling_damage(setup, game, halves // HALVES, foe.hex)
+        return (gain - (0.0 if foe.unit == notes.objective.unit else spent)) / cost
+    gain = (
+        part_gain(setup, game, mind, foe.unit, part, halves)
+        if foe.is_ogre
+        else expected_gain(foe, halves)
+    )
+    return (gain - spent) / cost
+
+
+@kernel
+def _pool_on_treads(setup: Setup, game: Game, mind: Mind, foe: Foe, slot: int) -> float:
+    """Write an attack by the first shooter that bears, with any squads that may join it."""
+    notes, order, halves, cost, spent = notes_of(mind), mind.order, 0, 0.0, 0.0
+    aim(order, foe.unit, Weapon.TREADS)
+    for k in range(notes.in_range_count):
+        shooter = notes.shooters[notes.in_range[k]]
+        if shooter.bears[slot] >= HALVES:
+            if order.count == GROUP or not _may_join(setup, game, order, shooter):
+                break
+            join_attack(mind, notes.in_range[k], slot)
+            halves, cost = halves + shooter.bears[slot], cost + shooter.cost
+            spent += shooter.keeping * (slot == Weapon.MISSILE)
+    if halves == 0:
+        return 0.0
+    return (part_gain(setup, game, mind, foe.unit, Weapon.TREADS, halves) - spent) / cost
+
+
+@kernel
+def write_attack(
+    setup: Setup, game: Game, mind: Mind, foe: Foe, part: int, wanted: int, slot: int
+) -> float:
+    if part == Weapon.TREADS:
+        return _pool_on_treads(setup, game, mind, foe, slot)
+    return _pool(setup, game, mind, foe, part, wanted, slot)

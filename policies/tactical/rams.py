@@ -1,0 +1,112 @@
+"""What a ram is worth, under the ramming rules or at the end of an overrun round."""
+
+from policies.shared.shots import may_attack, order_charge
+from policies.tactical.notes import notes_of
+from policies.tactical.parts import part_worth
+from policies.tactical.worth import expected_gain, own_worth, size_up
+from simcore.compiled import kernel
+from simcore.rules.fire import is_enemy_target
+from simcore.rules.odds import HALVES
+from simcore.rules.ogres import firepower
+from simcore.rules.orders import order_task
+from simcore.rules.ramming import (
+    RAMS_TO_WRECK,
+    can_crush,
+    can_ram,
+    is_heavy,
+    is_sitting_duck,
+    ram_toll,
+)
+from simcore.rules.rounds import can_ram_in_round
+from simcore.state.codes import Category, Verb, Weapon
+from simcore.state.frame import Mind
+from simcore.state.game import Game, Unit
+from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.setup import Setup
+
+_MEAN_DIE = 3.5
+_HEAVY_RISK = 0.5  # the share of its worth that a 1-1 attack costs a superheavy
+_DOOMED = 0.3  # the share of its worth that a vehicle keeps by not ramming an armed Ogre's hex
+
+
+@kernel
+def _harm(setup: Setup, game: Game, mind: Mind, unit: Unit, index: int) -> float:
+    victim, foe, kind = game.units[index], notes_of(mind).sized, setup.kinds[unit.kind]
+    size_up(setup, game, mind, index, foe)
+    if foe.is_ogre:
+        treads = min(victim.stock, _MEAN_DIE * kind.ram.dice + kind.ram.treads)
+        return treads * part_worth(setup, mind, victim, Weapon.TREADS)
+    if foe.is_building:
+        return foe.kill * min(victim.stock, _MEAN_DIE * kind.ram.building_dice)
+    if victim.category == Category.INFANTRY:
+        return foe.hit if can_crush(setup, game, unit, victim.hex) else 0.0
+    if not is_heavy(kind):
+        return expected_gain(foe, 2 * HALVES * kind.attack)
+    if is_sitting_duck(setup, victim):
+        return foe.kill
+    return (foe.kill + foe.hit) / (3 if is_heavy(setup.kinds[victim.kind]) else 2)
+
+
+@kernel
+def _cost(setup: Setup, game: Game, mind: Mind, rammer: int, victim: Unit) -> float:
+    unit = game.units[rammer]
+    kind, worth, cargo = setup.kinds[unit.kind], own_worth(setup, game, mind, rammer), unit.cargo
+    if victim.category == Category.INFANTRY:
+        return 0.0
+    if unit.category == Category.OGRE:
+        return ram_toll(setup, unit, victim) * part_worth(setup, mind, unit, Weapon.TREADS)
+    while cargo != NOBODY:
+        worth, cargo = worth + own_worth(setup, game, mind, cargo), game.units[cargo].next_cargo
+    if is_heavy(kind):
+        return _HEAVY_RISK * worth
+    if victim.category == Category.BUILDING and not kind.is_hover:
+        return worth * (1 + unit.wear) / RAMS_TO_WRECK
+    in_danger = game.fight.hex != NOWHERE and firepower(setup, victim) > 0
+    return _DOOMED * worth if in_danger else worth
+
+
+@kernel
+def ram_gain(setup: Setup, game: Game, mind: Mind, rammer: int, victim: int) -> float:
+    harm = _harm(setup, game, mind, game.units[rammer], victim)
+    return harm - _cost(setup, game, mind, rammer, game.units[victim])
+
+
+@kernel
+def best_ram(setup: Setup, game: Game, mind: Mind, at: int, to_beat: float) -> float:
+    """The gain from the deciding counter's best ram in a hex. If it wins, its victim is noted."""
+    notes, best = notes_of(mind), to_beat
+    counter, other = notes.profile.counter, game.first_here[at]
+    unit = game.units[counter]
+    while other != NOBODY:
+        if is_enemy_target(setup, game, mind.side, other):
+            if can_ram(setup, game, unit, game.units[other]):
+                gain = ram_gain(setup, game, mind, counter, other)
+                useless = at == unit.hex and gain <= 0
+                if (
+                    gain > best
+                    and not useless
+                    and order_charge(setup, game, mind, notes.reach, counter, other)
+                ):
+                    best, notes.victim = gain, other
+        other = game.units[other].next_here
+    return best
+
+
+@kernel
+def order_round_ram(setup: Setup, game: Game, mind: Mind) -> bool:
+    fight, most = game.fight, 0.0
+    for k in range(fight.count if fight.may_ram else 0):
+        rammer = fight.fighters[k]
+        unit = game.units[rammer]
+        for v in range(
+            fight.count if unit.side == mind.side and unit.category != Category.INFANTRY else 0
+        ):
+            victim = fight.fighters[v] if fight.building == NOBODY else fight.building
+            if may_attack(setup, game, mind.side, victim) and can_ram_in_round(
+                setup, game, unit, game.units[victim]
+            ):
+                gain = ram_gain(setup, game, mind, rammer, victim)
+                if gain > most:
+                    most = gain
+                    order_task(mind.order, Verb.RAM, rammer, victim)
+    return most > 0

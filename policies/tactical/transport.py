@@ -1,0 +1,146 @@
+"""Riding: who gets on, and where riders, packs and drones get off."""
+
+from policies.shared.mustering import is_transport, muster, order_freight, order_loading
+from policies.shared.objective import Posture
+from policies.tactical.notes import notes_of
+from policies.tactical.supply import carrying_gain, objective_in_range
+from policies.tactical.survey import list_foes
+from policies.tactical.weights import weights_of
+from simcore.compiled import kernel
+from simcore.rules.cargo import riders_of
+from simcore.rules.goals import FAR
+from simcore.rules.orders import order_squads, order_task
+from simcore.rules.paths import is_mobile
+from simcore.rules.riding import dismount_fault, mount_fault
+from simcore.rules.water import is_open_water
+from simcore.state.codes import Aim, Category, Disabled, Step, Verb
+from simcore.state.faults import Fault
+from simcore.state.frame import Mind
+from simcore.state.game import Game, Unit
+from simcore.state.limits import GROUP, NOBODY, NOWHERE
+from simcore.state.setup import Setup
+
+_DRONE_MARGIN = 1  # hexes inside its range at which a drone is unloaded
+
+
+@kernel
+def _hexes_to_go(setup: Setup, mind: Mind, at: int) -> float:
+    """The hexes to the objective or to the nearest enemy. A guard has nowhere to go."""
+    notes, nearest = notes_of(mind), FAR
+    for k in range(notes.foe_count):
+        nearest = min(nearest, setup.board.distance[at][notes.foes[k].hex])
+    if notes.objective.region != NOWHERE:
+        return min(nearest, _straight_to(setup, notes.objective.region, at))
+    if notes.objective.posture == Posture.ASSAULT:
+        return min(nearest, setup.board.distance[notes.objective.hex][at])
+    return 0 if notes.objective.posture == Posture.GUARD else nearest
+
+
+@kernel
+def _straight_to(setup: Setup, region: int, at: int) -> int:
+    nearest, hexes = FAR, setup.regions[region]
+    for k in range(hexes.count):
+        nearest = min(nearest, setup.board.distance[at][hexes.hexes[k]])
+    return nearest
+
+
+@kernel
+def muster_mounted(setup: Setup, game: Game, mind: Mind) -> bool:
+    """A side that is going somewhere starts with its transports full."""
+    guards = False
+    for k in range(setup.sides[mind.side].goal_count):
+        guards |= setup.sides[mind.side].goals[k].aim == Aim.GUARD
+    if order_freight(setup, game, mind):
+        return True
+    has_room_to_get_off = setup.rules.stack_load > GROUP
+    if has_room_to_get_off and not guards and order_loading(setup, game, mind, Category.INFANTRY):
+        return True
+    return muster(setup, game, mind)
+
+
+@kernel
+def _order_mount(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
+    """A group far from the fighting gets on a faster vehicle that has room for it all."""
+    unit, order = game.units[counter], mind.order
+    vehicle = game.first_here[unit.hex]
+    while vehicle != NOBODY:
+        kind = setup.kinds[game.units[vehicle].kind]
+        faster = kind.move + kind.second_move > setup.kinds[unit.kind].move
+        if kind.carry >= unit.squads and faster and is_mobile(setup, game.units[vehicle]):
+            order_squads(game, order, Verb.MOUNT, counter, vehicle)
+            far = _hexes_to_go(setup, mind, unit.hex) > weights_of(mind.weights).long_ride
+            if far and mount_fault(setup, game, order) == Fault.NONE:
+                return True
+        vehicle = game.units[vehicle].next_here
+    return False
+
+
+@kernel
+def _is_there(setup: Setup, mind: Mind, load: Unit) -> bool:
+    """A drone is wanted once it has a target, and a pack once the objective is in range."""
+    notes, kind = notes_of(mind), setup.kinds[load.kind]
+    if load.category == Category.PACK:
+        return objective_in_range(setup, mind, load.hex)
+    leaving = notes.objective.posture == Posture.LEAVE
+    return not leaving and _hexes_to_go(setup, mind, load.hex) <= kind.range - _DRONE_MARGIN
+
+
+@kernel
+def _order_freight_work(setup: Setup, game: Game, mind: Mind, vehicle: int) -> bool:
+    """Unload what has arrived, and load what is wanted farther on."""
+    order, other = mind.order, game.first_here[game.units[vehicle].hex]
+    while other != NOBODY:
+        load = game.units[other]
+        is_freight = setup.kinds[load.kind].bulk > 0 and load.category != Category.INFANTRY
+        if is_freight and load.carrier == vehicle and _is_there(setup, mind, load):
+            order_task(order, Verb.DISMOUNT, other, NOBODY)
+            if dismount_fault(setup, game, order) == Fault.NONE:
+                return True
+        elif is_freight and load.carrier == NOBODY and not _is_there(setup, mind, load):
+            order_task(order, Verb.MOUNT, other, vehicle)
+            wanted = load.category != Category.PACK or carrying_gain(setup, game, mind, other) > 0
+            if wanted and mount_fault(setup, game, order) == Fault.NONE:
+                return True
+        other = load.next_here
+    return False
+
+
+@kernel
+def order_transport(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
+    """Before a counter moves."""
+    unit = game.units[counter]
+    if game.step != Step.MOVEMENT or unit.hex == NOWHERE or unit.moved:
+        return False
+    if unit.category == Category.INFANTRY:
+        stacked = game.sides[mind.side].load[unit.hex] > unit.squads
+        return stacked and unit.pack == NOBODY and _order_mount(setup, game, mind, counter)
+    return is_transport(setup.kinds[unit.kind]) and _order_freight_work(setup, game, mind, counter)
+
+
+@kernel
+def _should_get_off(setup: Setup, game: Game, mind: Mind, vehicle: Unit) -> bool:
+    notes = notes_of(mind)
+    if not is_mobile(setup, vehicle) or vehicle.disabled != Disabled.NO:
+        return True
+    if notes.objective.posture == Posture.LEAVE or is_open_water(setup, game, vehicle.hex):
+        return False
+    if notes.queue_length == 0:
+        list_foes(setup, game, mind)
+    return _hexes_to_go(setup, mind, vehicle.hex) <= weights_of(mind.weights).long_ride / 2
+
+
+@kernel
+def order_dismount(setup: Setup, game: Game, mind: Mind) -> bool:
+    """Once all have moved, riders near the fighting get off, to fire and to take cover."""
+    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+        vehicle = game.units[index]
+        riders = (
+            NOBODY
+            if vehicle.cargo == NOBODY or vehicle.hex == NOWHERE
+            else riders_of(game, vehicle)
+        )
+        if riders != NOBODY and _should_get_off(setup, game, mind, vehicle):
+            order_squads(game, mind.order, Verb.DISMOUNT, riders, NOBODY)
+            if dismount_fault(setup, game, mind.order) == Fault.NONE:
+                return True
+    return False

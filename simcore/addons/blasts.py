@@ -1,0 +1,192 @@
+"""The blast of a cruise missile, and of an Ogre that destroys itself."""
+
+from enum import auto
+
+from simcore.addons.landscape import (
+    batter_weapons,
+    can_burn,
+    cut_road,
+    harm_hex,
+    roll_column,
+    set_terrain,
+)
+from simcore.compiled import Code, kernel
+from simcore.rules.decisions import refuse
+from simcore.rules.defense import printed_defense
+from simcore.rules.joins import join
+from simcore.rules.journal import count, note, roll_dice
+from simcore.rules.losses import damage_building, destroy, destroy_with_cargo, lose_treads, suffer
+from simcore.rules.water import is_submerged
+from simcore.state.codes import Category, Column, Demolition, Result, Status, Step, Weapon
+from simcore.state.events import Event
+from simcore.state.faults import Fault
+from simcore.state.frame import Frame, Order
+from simcore.state.game import Game, Unit
+from simcore.state.joins import Point
+from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.log import Note
+from simcore.state.setup import Setup
+
+BLAST_HEXES = 6
+BLAST_POINTS = 5  # treads or SP for each roll
+
+_X, _4, _2, _1 = 6, 5, 3, 2  # the Columns automatic, 4-1, 2-1 and 1-1
+_HALF = 1  # and 1-2
+
+
+class Exposed(Code):
+    """The rows of the blast table."""
+
+    FRAIL = 0  # hover units, and those with no defence
+    DEFENSE_1 = auto()
+    DEFENSE_2 = auto()
+    DEFENSE_3 = auto()
+    SQUAD = auto()
+    OGRE = auto()  # the same row serves small buildings, roads and bridges
+    BUILDING_TO_50 = auto()
+    LARGER_BUILDING = auto()
+    TOWN_OR_FOREST = auto()
+
+
+_TABLE = (
+    (_X, _X, _4, _2, _1, 0),
+    (_X, _X, _2, _1, _HALF, 0),
+    (_X, _4, _2, _1, 0, 0),
+    (_4, _2, _1, 0, 0, 0),
+    (_X, _2, _1, 0, 0, 0),
+    (_2, _HALF, 0, 0, 0, 0),
+    (_1, 0, 0, 0, 0, 0),
+    (_HALF, 0, 0, 0, 0, 0),
+    (_X, _X, _X, _4, _2, _1),
+)
+
+
+@kernel
+def _look_up(row: int, distance: int) -> int:
+    return _TABLE[row][distance - 1] if distance <= BLAST_HEXES else Column.NONE
+
+
+@kernel
+def _row_of(setup: Setup, unit: Unit) -> int:
+    if unit.category == Category.INFANTRY:
+        return Exposed.SQUAD
+    if unit.category == Category.OGRE:
+        return Exposed.OGRE
+    if unit.category == Category.BUILDING:
+        return Exposed.OGRE + (unit.stock > 20) + (unit.stock > 50)
+    return 0 if setup.kinds[unit.kind].is_hover else min(printed_defense(setup, unit), 3)
+
+
+@kernel
+def blast_column(setup: Setup, game: Game, unit: Unit, distance: int) -> int:
+    """For a unit outside the hex of the blast. Cover adds to its distance, not to its defence."""
+    terrain = setup.terrains[game.ground.terrain[unit.hex]]
+    on_foot = unit.category == Category.INFANTRY and unit.carrier == NOBODY
+    distance += terrain.infantry_blast_cover if on_foot else terrain.blast_cover
+    return _look_up(_row_of(setup, unit), distance + 2 * is_submerged(setup, game, unit))
+
+
+@kernel
+def _wear_down(setup: Setup, frame: Frame, index: int, odds: int) -> None:
+    """Treads and SP take one roll for each five or part of five. Each X removes five."""
+    unit = frame.game.units[index]
+    part = Weapon.TREADS if unit.category == Category.OGRE else 0
+    for _ in range((unit.stock + BLAST_POINTS - 1) // BLAST_POINTS):
+        if unit.status != Status.ON_MAP:
+            return
+        result = roll_column(frame, index, part, odds, setup.kinds[unit.kind].stealth)
+        if result == Result.DESTROYED and unit.category == Category.OGRE:
+            lose_treads(setup, frame, index, BLAST_POINTS)
+        elif result == Result.DESTROYED:
+            damage_building(setup, frame, index, BLAST_POINTS)
+
+
+@kernel
+def _scorch(setup: Setup, frame: Frame, index: int, distance: int) -> None:
+    """Each squad, rider or not, rolls for itself."""
+    unit = frame.game.units[index]
+    odds, frame.target_hex = blast_column(setup, frame.game, unit, distance), unit.hex
+    if odds == Column.NONE:
+        return
+    if unit.category == Category.OGRE:
+        batter_weapons(setup, frame, index, odds)
+    if unit.category == Category.OGRE or unit.category == Category.BUILDING:
+        _wear_down(setup, frame, index, odds)
+        return
+    result = roll_column(frame, index, 0, odds, 0)
+    if unit.category != Category.INFANTRY:
+        suffer(setup, frame, index, result)
+    elif result != Result.NO_EFFECT:
+        destroy(setup, frame, index)
+
+
+@kernel
+def _annihilate(setup: Setup, frame: Frame, center: int) -> None:
+    """Everything in the hex is destroyed, and all that is face down nearby is shown."""
+    for at in range(setup.board.hexes):
+        if setup.board.distance[center][at] <= BLAST_HEXES and frame.game.held[at] != 0:
+            join(setup, frame, Point.EXPOSE, at)
+    for index in range(setup.unit_count):
+        if frame.game.units[index].hex == center:
+            destroy_with_cargo(setup, frame, index)
+
+
+@kernel
+def _scorch_ground(setup: Setup, frame: Frame, at: int, distance: int) -> None:
+    game, odds = frame.game, _look_up(Exposed.OGRE, distance)
+    frame.target_hex = at
+    if can_burn(setup, game, at):
+        burn = _look_up(Exposed.TOWN_OR_FOREST, distance)
+        harm_hex(setup, frame, at, roll_column(frame, NOBODY, Demolition.HEX, burn, 0))
+    if game.ground.has_road[at] and odds != Column.NONE:
+        if roll_column(frame, NOBODY, Demolition.ROAD, odds, 0) == Result.DESTROYED:
+            cut_road(setup, frame, at, game.side)
+
+
+@kernel
+def explode(setup: Setup, frame: Frame, center: int) -> None:
+    """Units suffer first, with the cover that they had, and then the ground."""
+    game, distance = frame.game, setup.board.distance[center]
+    count(game, game.side, Event.BLASTS)
+    note(frame, Note.BLAST, NOBODY, center, 0)
+    game.last_action = game.turn
+    _annihilate(setup, frame, center)
+    for index in range(setup.unit_count):
+        at = game.units[index].hex
+        if at != NOWHERE and distance[at] <= BLAST_HEXES:
+            _scorch(setup, frame, index, distance[at])
+    on_land = not setup.terrains[game.ground.terrain[center]].water
+    harm_hex(setup, frame, center, Result.DESTROYED)
+    if on_land:
+        game.ground.trench[center] = game.ground.revetment[center] = 0
+        set_terrain(setup, frame, center, setup.rules.crater)
+    for at in range(setup.board.hexes):
+        if 0 < distance[at] <= BLAST_HEXES:
+            _scorch_ground(setup, frame, at, distance[at])
+
+
+@kernel
+def self_destruct_dice(distance: int) -> int:
+    """The dice of SP that a building loses."""
+    return 6 if distance == 1 else 2 if distance == 2 else 0
+
+
+@kernel
+def self_destruct(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
+    """In its fire step an Ogre destroys its hex. Other units read the table one hex farther out."""
+    game, ogre = frame.game, frame.game.units[order.units[0]]
+    able = ogre.category == Category.OGRE and ogre.status == Status.ON_MAP
+    refuse(frame, game.side, Fault.NONE if game.step == Step.FIRE else Fault.WRONG_STEP)
+    refuse(frame, game.side, Fault.NONE if able else Fault.CANNOT_FIRE)
+    center, distance = ogre.hex, setup.board.distance[ogre.hex]
+    count(game, game.side, Event.SELF_DESTRUCTS)
+    note(frame, Note.SELF_DESTRUCT, order.units[0], center, 0)
+    _annihilate(setup, frame, center)
+    for index in range(setup.unit_count):
+        unit = game.units[index]
+        if unit.hex != NOWHERE and unit.category != Category.BUILDING:
+            if distance[unit.hex] < BLAST_HEXES:
+                _scorch(setup, frame, index, distance[unit.hex] + 1)
+        elif unit.hex != NOWHERE and self_destruct_dice(distance[unit.hex]) > 0:
+            points = roll_dice(frame, self_destruct_dice(distance[unit.hex]))
+            damage_building(setup, frame, index, points)

@@ -1,0 +1,143 @@
+"""Cruise missiles: the launch, the flight, and the enemy's tries at it."""
+
+from enum import auto
+
+from simcore.addons.blasts import BLAST_HEXES, explode
+from simcore.addons.interception import can_track, intercept, wants_to_intercept
+from simcore.compiled import Code, kernel
+from simcore.rules.decisions import refuse
+from simcore.rules.dice import roll
+from simcore.rules.journal import count, note, note_roll
+from simcore.rules.losses import inspect_ogre
+from simcore.rules.paths import NO_CROSSING, direction_to
+from simcore.rules.shots import expend
+from simcore.rules.stacks import is_enemy
+from simcore.rules.weapons import attack_of, can_fire, rest_battery, shots_left
+from simcore.state.codes import WEAPONS, Category, Sight, Step, Weapon
+from simcore.state.events import Event
+from simcore.state.faults import Fault
+from simcore.state.frame import Frame, Order
+from simcore.state.game import Game, Unit
+from simcore.state.joins import AddOn
+from simcore.state.limits import MAX_PATH, NOBODY
+from simcore.state.log import Note
+from simcore.state.setup import Setup
+
+
+class Fate(Code):
+    """How a flight ends short of its target."""
+
+    SHOT_DOWN = 0
+    BURSTS = auto()
+    FRATRICIDE = auto()
+
+
+@kernel
+def launch_fault(setup: Setup, game: Game, order: Order) -> int:
+    """A loaded crawler traces any path. The missile is aimed at its last hex."""
+    unit = game.units[order.units[0]]
+    if game.step != Step.FIRE:
+        return Fault.WRONG_STEP
+    if setup.kinds[unit.kind].becomes == NOBODY or not can_fire(setup, game, unit):
+        return Fault.CANNOT_FIRE
+    if not 1 <= order.steps <= MAX_PATH:
+        return Fault.BAD_COUNT
+    for k in range(order.steps):
+        here = order.path[k - 1] if k > 0 else unit.hex
+        if direction_to(setup, here, order.path[k]) == NO_CROSSING:
+            return Fault.NOT_ADJACENT
+    return Fault.NONE
+
+
+@kernel
+def roll_to_intercept(setup: Setup, unit: Unit, weapon: int, flown: int) -> int:
+    """What two dice must reach. A long flight makes it easier."""
+    kind = setup.kinds[unit.kind]
+    if kind.sight != Sight.ANY or weapon >= Weapon.EXTERNAL:
+        needs = 9
+    elif weapon != Weapon.GUN:
+        needs = 10
+    else:
+        needs = 11 if unit.category == Category.INFANTRY or kind.attack >= 3 else 12
+    return needs - min(3, max(0, (flown - 6) // 5))
+
+
+@kernel
+def _tries_left(setup: Setup, unit: Unit, weapon: int) -> int:
+    """An Ogre has one for each gun and missile, and any other armed unit one in all."""
+    if weapon == Weapon.MISSILE or weapon == Weapon.ANTIPERSONNEL:
+        return 0
+    if unit.category == Category.OGRE:
+        return shots_left(setup, unit, weapon)
+    return attack_of(setup, unit, weapon) > 0 and not unit.fired_in_round
+
+
+@kernel
+def _is_hit_by(setup: Setup, frame: Frame, index: int) -> bool:
+    game, unit, flight = frame.game, frame.game.units[index], frame.game.flight
+    for weapon in range(WEAPONS):
+        flight.weapon = weapon
+        while _tries_left(setup, unit, weapon) > 0 and can_track(setup, game, unit, weapon):
+            if not wants_to_intercept(setup, frame, AddOn.CRUISE_MISSILES, index):
+                break
+            unit.fired_in_round = True
+            if unit.category == Category.OGRE:
+                expend(game, unit, weapon)
+            hit = intercept(
+                setup, frame, index, roll_to_intercept(setup, unit, weapon, flight.flown)
+            )
+            if weapon >= Weapon.EXTERNAL:
+                inspect_ogre(setup, frame, index)
+            if hit:
+                return True
+    return False
+
+
+@kernel
+def is_sky_clear(setup: Setup, game: Game, at: int) -> bool:
+    """No missile survives within six hexes of a blast of the same player-turn."""
+    for k in range(game.flight.blast_count):
+        if setup.board.distance[at][game.flight.blasts[k]] <= BLAST_HEXES:
+            return False
+    return True
+
+
+@kernel
+def _fly(setup: Setup, frame: Frame, order: Order) -> bool:
+    """Returns whether it explodes, in `flight.hex`. One that is hit does so on a 6."""
+    game, flight = frame.game, frame.game.flight
+    for k in range(order.steps):
+        flight.hex, flight.flown = order.path[k], k + 1
+        if not is_sky_clear(setup, game, flight.hex):
+            note(frame, Note.MISSILE_DOWN, NOBODY, flight.hex, Fate.FRATRICIDE)
+            return False
+        for index in range(setup.unit_count):
+            if is_enemy(setup, game.side, game.units[index].side) and _is_hit_by(
+                setup, frame, index
+            ):
+                die = roll(frame.dice)
+                fate = Fate.BURSTS if die == 6 else Fate.SHOT_DOWN
+                note(frame, Note.MISSILE_DOWN, NOBODY, flight.hex, fate)
+                note_roll(frame, 0, die, 0)
+                return die == 6
+    return True
+
+
+@kernel
+def launch(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
+    game, flight, crawler = frame.game, frame.game.flight, frame.game.units[order.units[0]]
+    refuse(frame, game.side, launch_fault(setup, game, order))
+    crawler.kind, crawler.fired = setup.kinds[crawler.kind].becomes, True
+    game.last_action, flight.is_cruise = game.turn, True
+    count(game, game.side, Event.CRUISE_LAUNCHES)
+    for k in range(order.steps):
+        note(frame, Note.HEX, NOBODY, order.path[k], 0)
+    note(frame, Note.LAUNCHED, order.units[0], crawler.hex, crawler.kind)
+    for index in range(setup.unit_count):
+        if game.units[index].side != game.side:
+            game.units[index].fired_in_round = False
+            rest_battery(game.units[index])
+    if _fly(setup, frame, order):
+        flight.blasts[flight.blast_count] = flight.hex
+        flight.blast_count += 1
+        explode(setup, frame, flight.hex)

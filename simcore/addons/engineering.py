@@ -1,0 +1,208 @@
+"""What engineers can do with a whole turn in one hex."""
+
+from simcore.addons.landscape import set_hexside
+from simcore.addons.mines import change_mines
+from simcore.addons.works import build, can_build
+from simcore.compiled import kernel
+from simcore.rules.decisions import refuse
+from simcore.rules.journal import count, note, note_part, roll_dice
+from simcore.rules.losses import destroy
+from simcore.rules.ogres import firepower
+from simcore.rules.paths import NO_CROSSING, crossing_between, direction_to
+from simcore.rules.stacks import is_enemy, mark_again
+from simcore.rules.water import is_submerged
+from simcore.rules.weapons import can_shoot, is_idle, spend_turn
+from simcore.state.codes import Category, Crossing, Folded, Step, Task, Works
+from simcore.state.events import Event
+from simcore.state.faults import Fault
+from simcore.state.frame import Frame, Order
+from simcore.state.game import Game
+from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.log import Note
+from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, Setup
+
+TURNS_TO_REPACK = 3
+
+
+@kernel
+def best_die_needed(task: int) -> int:
+    if task == Task.ENTRENCH:
+        return 1
+    return 4 if task == Task.FINISH_OGRE else 6 if task == Task.MEND_ROAD else 5
+
+
+@kernel
+def has_truck(setup: Setup, game: Game, at: int) -> bool:
+    other = game.first_here[at]
+    while other != NOBODY:
+        unit = game.units[other]
+        if unit.side == game.side and setup.kinds[unit.kind].is_truck:
+            return True
+        other = unit.next_here
+    return False
+
+
+@kernel
+def _can_mend(setup: Setup, game: Game, at: int) -> bool:
+    """A road, but not a fallen bridge, and only with a truck at hand."""
+    was_bridge = setup.terrains[setup.board.ground.terrain[at]].water
+    return game.ground.cut[at] and not was_bridge and has_truck(setup, game, at)
+
+
+@kernel
+def _is_patient(setup: Setup, game: Game, order: Order, at: int) -> bool:
+    """An enemy Ogre with no weapons to finish off, or a friendly drone to repack."""
+    if not 0 <= order.target < setup.unit_count or game.units[order.target].hex != at:
+        return False
+    unit = game.units[order.target]
+    if order.part == Task.FINISH_OGRE:
+        hostile = unit.category == Category.OGRE and is_enemy(setup, game.side, unit.side)
+        return hostile and firepower(setup, unit) == 0 and not is_submerged(setup, game, unit)
+    is_drone = unit.category == Category.VEHICLE and setup.kinds[unit.kind].bulk > 0
+    return is_drone and unit.side == game.side and unit.folded != Folded.PACKED
+
+
+@kernel
+def _works_of(task: int) -> int:
+    if task == Task.ENTRENCH:
+        return Works.ENTRENCHMENT
+    return Works.MINE if task == Task.LAY_MINE else Works.ROAD_MINE
+
+
+@kernel
+def _has_object(setup: Setup, game: Game, order: Order, at: int) -> bool:
+    """A ridge is named by the hex across it, in the order's path."""
+    task = order.part
+    if task <= Task.LAY_ROAD_MINE:
+        return can_build(setup, game, _works_of(task), at)
+    if task == Task.DISARM:
+        return game.mined[at] & setup.sides[game.side].enemies != 0
+    if task == Task.LEVEL_RIDGE:
+        crossing = crossing_between(setup, game, at, order.path[0] if order.steps == 1 else NOWHERE)
+        return crossing != NO_CROSSING and crossing & Crossing.RIDGE != 0
+    if task == Task.MEND_ROAD:
+        return _can_mend(setup, game, at)
+    return _is_patient(setup, game, order, at)
+
+
+@kernel
+def _was_tried(game: Game, task: int, at: int) -> bool:
+    """Laying a mine is one task, on the road or off it."""
+    other = game.first_here[at]
+    while other != NOBODY:
+        unit = game.units[other]
+        both_mines = (
+            min(task, unit.task) == Task.LAY_MINE and max(task, unit.task) <= Task.LAY_ROAD_MINE
+        )
+        if unit.side == game.side and (unit.task == task or both_mines):
+            return True
+        other = unit.next_here
+    return False
+
+
+@kernel
+def work_fault(setup: Setup, game: Game, order: Order) -> int:
+    at = game.units[order.units[0]].hex
+    if game.step != Step.MOVEMENT:
+        return Fault.WRONG_STEP
+    for k in range(order.count):
+        unit = game.units[order.units[k]]
+        if unit.hex != at or at == NOWHERE:
+            return Fault.NOT_TOGETHER
+        able = setup.kinds[unit.kind].engineers > 0 and unit.carrier == NOBODY
+        if not able or not can_shoot(setup, game, unit):
+            return Fault.CANNOT_WORK
+        if not is_idle(unit):
+            return Fault.NOT_IDLE
+    if not Task.ENTRENCH <= order.part <= Task.REPACK or _was_tried(game, order.part, at):
+        return Fault.CANNOT_WORK
+    return Fault.NONE if _has_object(setup, game, order, at) else Fault.NOTHING_THERE
+
+
+@kernel
+def _mend(setup: Setup, frame: Frame, at: int) -> None:
+    """The printed links come back, but for bridges and those into hexes still cut."""
+    game, ground, printed = frame.game, frame.game.ground, setup.board.ground.crossing[at]
+    ground.has_road[at], ground.cut[at] = True, False
+    ground.crossing[at][FROM_OFF_MAP] |= printed[FROM_OFF_MAP] & Crossing.LINK
+    for direction in range(DIRECTIONS):
+        there, link = setup.board.neighbour[at][direction], printed[direction] & Crossing.LINK
+        if there != NOWHERE and not ground.cut[there] and not printed[direction] & Crossing.STREAM:
+            set_hexside(setup, game, at, direction, ground.crossing[at][direction] | link)
+    count(game, game.side, Event.ROADS_MENDED)
+    note(frame, Note.ROAD_MENDED, NOBODY, at, 0)
+
+
+@kernel
+def _disarm(setup: Setup, frame: Frame, at: int) -> None:
+    game, side = frame.game, 0
+    while not (game.mined[at] & setup.sides[game.side].enemies) >> side & 1:
+        side += 1
+    on_road = frame.secrets.mines[side].on_road[at] > 0
+    change_mines(frame, side, at, on_road, -1)
+    count(game, game.side, Event.MINES_DISARMED)
+    note(frame, Note.MINE_DISARMED, side, at, on_road)
+
+
+@kernel
+def _level(setup: Setup, frame: Frame, at: int, across: int) -> None:
+    game, direction = frame.game, direction_to(setup, at, across)
+    set_hexside(setup, game, at, direction, game.ground.crossing[at][direction] & ~Crossing.RIDGE)
+    count(game, game.side, Event.RIDGES_LEVELLED)
+    note(frame, Note.RIDGE_LEVELLED, NOBODY, at, across)
+
+
+@kernel
+def _repack(setup: Setup, frame: Frame, index: int) -> bool:
+    """It needs no roll, and the drone cannot fire meanwhile. Returns whether it is done."""
+    game, drone = frame.game, frame.game.units[index]
+    spend_turn(drone)
+    drone.wear = (drone.wear + 1) % TURNS_TO_REPACK
+    if drone.wear == 0:
+        drone.folded = Folded.PACKED
+        mark_again(setup, game, drone.hex)
+        count(game, game.side, Event.DRONES_REPACKED)
+    return drone.wear == 0
+
+
+@kernel
+def _finish(setup: Setup, frame: Frame, order: Order, at: int, best: int) -> None:
+    """A trench shelters one squad; two on a best die of 5, and three on a 6."""
+    game, task = frame.game, order.part
+    if task <= Task.LAY_ROAD_MINE:
+        count(game, game.side, Event.TRENCHES_DUG if task == Task.ENTRENCH else Event.MINES_LAID)
+        build(setup, frame, _works_of(task), at, max(1, best - 3) * (task == Task.ENTRENCH))
+    elif task == Task.DISARM:
+        _disarm(setup, frame, at)
+    elif task == Task.LEVEL_RIDGE:
+        _level(setup, frame, at, order.path[0])
+    elif task == Task.MEND_ROAD:
+        _mend(setup, frame, at)
+    elif task == Task.FINISH_OGRE:
+        count(game, game.side, Event.OGRES_FINISHED)
+        destroy(setup, frame, order.target)
+
+
+@kernel
+def work(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
+    """Each squad rolls one die, a Vulcan four, and the best counts."""
+    game, task, best = frame.game, order.part, 0
+    refuse(frame, game.side, work_fault(setup, game, order))
+    at = game.units[order.units[0]].hex
+    for k in range(order.count):
+        unit = game.units[order.units[k]]
+        spend_turn(unit)
+        unit.task = task
+        note(frame, Note.MOVER, order.units[k], 0, 0)
+        for _ in range(0 if task == Task.REPACK else setup.kinds[unit.kind].engineers):
+            best = max(best, roll_dice(frame, 1))
+    done = (
+        _repack(setup, frame, order.target)
+        if task == Task.REPACK
+        else best >= best_die_needed(task)
+    )
+    count(game, game.side, Event.ENGINEER_TASKS)
+    note(frame, Note.WORK, order.target if task >= Task.FINISH_OGRE else NOBODY, at, done)
+    note_part(frame, task)
+    if done:
+        _finish(setup, frame, order, at, best)

@@ -1,0 +1,48 @@
+"""One try at a missile in flight."""
+
+from simcore.compiled import kernel
+from simcore.rules.decisions import ask_choice, refuse
+from simcore.rules.journal import count, note, note_part, note_roll, roll_dice
+from simcore.rules.sight import sees_missile
+from simcore.rules.stacks import is_enemy
+from simcore.rules.weapons import can_shoot, range_of
+from simcore.state.codes import Sight
+from simcore.state.events import Event
+from simcore.state.faults import Fault
+from simcore.state.frame import Frame
+from simcore.state.game import Game, Unit
+from simcore.state.log import Note
+from simcore.state.setup import Setup
+
+
+@kernel
+def wants_to_intercept(setup: Setup, frame: Frame, add_on: int, shooter: int) -> bool:
+    """Its side is asked, with the missile in `game.flight`. A policy with no answer fires."""
+    mind = frame.minds[frame.game.units[shooter].side]
+    address = mind.counsel[add_on].choose
+    answer = 1 if address == 0 else ask_choice(setup, frame, mind, address, shooter)
+    refuse(frame, mind.side, Fault.NONE if 0 <= answer <= 1 else Fault.BAD_ANSWER)
+    return answer == 1
+
+
+@kernel
+def intercept(setup: Setup, frame: Frame, shooter: int, needs: int) -> bool:
+    """Roll two dice. A laser that tries gives up its next attack."""
+    game, unit = frame.game, frame.game.units[shooter]
+    unit.recharging = setup.kinds[unit.kind].sight != Sight.ANY
+    hit = roll_dice(frame, 2) >= needs
+    count(game, unit.side, Event.INTERCEPTIONS)
+    game.sides[unit.side].events[Event.MISSILES_STOPPED] += hit
+    note(frame, Note.INTERCEPTION, shooter, game.flight.hex, game.flight.is_cruise)
+    note_roll(frame, needs, 0, hit)
+    note_part(frame, game.flight.weapon)
+    return hit
+
+
+@kernel
+def can_track(setup: Setup, game: Game, unit: Unit, weapon: int) -> bool:
+    """Whether an enemy of the side whose turn it is has the missile in range and in sight."""
+    if not is_enemy(setup, game.side, unit.side) or not can_shoot(setup, game, unit):
+        return False
+    in_range = setup.board.distance[game.flight.hex][unit.hex] <= range_of(setup, unit, weapon)
+    return in_range and sees_missile(setup, game, unit, game.flight.hex)

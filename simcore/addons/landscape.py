@@ -1,0 +1,146 @@
+"""Changes to the map: ruined terrain, cut roads and fallen bridges."""
+
+from simcore.compiled import kernel
+from simcore.rules.dice import roll
+from simcore.rules.joins import join
+from simcore.rules.journal import count, note, note_part, note_roll, note_stealth, roll_dice
+from simcore.rules.losses import destroy_with_cargo, lose_part, lose_treads
+from simcore.rules.odds import result_of, shifted
+from simcore.state.codes import PARTS, Category, Column, Crossing, Result, Status, Weapon
+from simcore.state.events import Event
+from simcore.state.frame import Frame
+from simcore.state.game import Game
+from simcore.state.joins import Point
+from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.log import Note
+from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, Setup
+
+_HEXSIDE = Crossing.STREAM | Crossing.RIDGE | Crossing.LINK | Crossing.RAMP
+_FALL_DICE = 4
+
+
+@kernel
+def set_hexside(setup: Setup, game: Game, at: int, direction: int, features: int) -> None:
+    """Write the crossing both ways. Its shore follows from the terrain."""
+    ground, there = game.ground, setup.board.neighbour[at][direction]
+    near, far = setup.terrains[ground.terrain[at]], setup.terrains[ground.terrain[there]]
+    features &= _HEXSIDE
+    if near.water == far.water:
+        features &= ~Crossing.RAMP
+    else:
+        features |= Crossing.SHORE | (Crossing.LANDING if near.landing or far.landing else 0)
+    ground.crossing[at][direction] = features | ground.terrain[there]
+    ground.crossing[there][(direction + 3) % DIRECTIONS] = features | ground.terrain[at]
+
+
+@kernel
+def set_terrain(setup: Setup, frame: Frame, at: int, terrain: int) -> None:
+    game = frame.game
+    crossing = game.ground.crossing[at]
+    game.ground.terrain[at], game.last_action = terrain, game.turn
+    crossing[FROM_OFF_MAP] = terrain | crossing[FROM_OFF_MAP] & Crossing.LINK
+    for direction in range(DIRECTIONS):
+        if setup.board.neighbour[at][direction] != NOWHERE:
+            set_hexside(setup, game, at, direction, crossing[direction])
+    note(frame, Note.TERRAIN, NOBODY, at, terrain)
+
+
+@kernel
+def is_stream_bridge(crossing: int) -> bool:
+    return crossing & Crossing.STREAM != 0 and crossing & Crossing.LINK != 0
+
+
+@kernel
+def is_river_bridge(setup: Setup, game: Game, at: int) -> bool:
+    return game.ground.has_road[at] and setup.terrains[game.ground.terrain[at]].water
+
+
+@kernel
+def fell_stream_bridge(setup: Setup, frame: Frame, at: int, direction: int, by: int) -> None:
+    """It leaves plain stream."""
+    game = frame.game
+    set_hexside(setup, game, at, direction, game.ground.crossing[at][direction] & ~Crossing.LINK)
+    count(game, by, Event.BRIDGES_DESTROYED)
+    note(frame, Note.BRIDGE_DOWN, NOBODY, at, setup.board.neighbour[at][direction])
+    game.last_action = game.turn
+
+
+@kernel
+def roll_column(frame: Frame, target: int, part: int, odds: int, stealth: int) -> int:
+    """Roll on a column that no strengths decide. An automatic result needs no die."""
+    die = 0 if odds == Column.AUTOMATIC else roll(frame.dice)
+    result = result_of(odds, shifted(die, stealth))
+    note(frame, Note.BLAST_ATTACK, target, frame.target_hex, odds)
+    note_roll(frame, 0, die, result)
+    note_part(frame, part)
+    note_stealth(frame, stealth)
+    return result
+
+
+@kernel
+def batter_weapons(setup: Setup, frame: Frame, ogre: int, odds: int) -> None:
+    """Each part of an Ogre suffers an attack of its own."""
+    unit = frame.game.units[ogre]
+    frame.target_hex = unit.hex
+    for part in range(Weapon.MAIN, PARTS):
+        for _ in range(unit.battery.parts[part]):
+            if unit.status == Status.ON_MAP:
+                result = roll_column(frame, ogre, part, odds, setup.kinds[unit.kind].stealth)
+                if result == Result.DESTROYED:
+                    lose_part(setup, frame, ogre, part)
+
+
+@kernel
+def _plunge(setup: Setup, frame: Frame, at: int) -> None:
+    """All on a falling bridge dies, but an Ogre loses 4d6 treads and risks each weapon at 1-1."""
+    for index in range(setup.unit_count):
+        unit = frame.game.units[index]
+        if unit.hex == at and unit.category == Category.OGRE:
+            treads = roll_dice(frame, _FALL_DICE)
+            note(frame, Note.FALL, index, at, 0)
+            lose_treads(setup, frame, index, treads)
+            batter_weapons(setup, frame, index, Column.ONE_TO_ONE)
+        elif unit.hex == at:
+            destroy_with_cargo(setup, frame, index)
+
+
+@kernel
+def cut_road(setup: Setup, frame: Frame, at: int, by: int) -> None:
+    """Break every road and rail in a hex, with its bridges. A river bridge leaves swamp."""
+    game, ground = frame.game, frame.game.ground
+    if not ground.has_road[at]:
+        return
+    over_water, crossing = is_river_bridge(setup, game, at), ground.crossing[at]
+    count(game, by, Event.BRIDGES_DESTROYED if over_water else Event.ROADS_CUT)
+    note(frame, Note.ROAD_CUT, NOBODY, at, over_water)
+    ground.has_road[at], ground.cut[at], game.last_action = False, True, game.turn
+    crossing[FROM_OFF_MAP] &= ~Crossing.LINK
+    for direction in range(DIRECTIONS):
+        if is_stream_bridge(crossing[direction]):
+            fell_stream_bridge(setup, frame, at, direction, by)
+        if setup.board.neighbour[at][direction] != NOWHERE:
+            set_hexside(setup, game, at, direction, crossing[direction] & ~Crossing.LINK)
+    if over_water:
+        join(setup, frame, Point.EXPOSE, at)
+        set_terrain(setup, frame, at, setup.rules.wreckage)
+        _plunge(setup, frame, at)
+
+
+@kernel
+def can_burn(setup: Setup, game: Game, at: int) -> bool:
+    """Town or forest, damaged or not."""
+    return setup.terrains[game.ground.terrain[at]].ruined != NOWHERE
+
+
+@kernel
+def harm_hex(setup: Setup, frame: Frame, at: int, result: int) -> None:
+    """Town or forest is damaged by a D, and rubble after an X or a second D. Either cuts roads."""
+    game = frame.game
+    terrain = setup.terrains[game.ground.terrain[at]]
+    if result != Result.NO_EFFECT:
+        if can_burn(setup, game, at):
+            if terrain.damaged != terrain.ruined:
+                count(game, game.side, Event.HEXES_DAMAGED)
+            becomes = terrain.ruined if result == Result.DESTROYED else terrain.damaged
+            set_terrain(setup, frame, at, becomes)
+        cut_road(setup, frame, at, game.side)

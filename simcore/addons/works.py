@@ -1,0 +1,66 @@
+"""Sets up the mines, revetments and trenches that a side starts with."""
+
+from simcore.addons.mines import change_mines
+from simcore.compiled import kernel
+from simcore.rules.decisions import ask_choice, refuse
+from simcore.rules.journal import note, note_part
+from simcore.state.codes import Category, Status, Works
+from simcore.state.faults import Fault
+from simcore.state.frame import Frame, Order
+from simcore.state.game import Game
+from simcore.state.joins import AddOn
+from simcore.state.limits import GROUP, MAX_STACKING, NOWHERE
+from simcore.state.log import Note
+from simcore.state.setup import Setup
+
+
+@kernel
+def can_build(setup: Setup, game: Game, works: int, at: int) -> bool:
+    """A trench needs ground where it helps. No hex has both a trench and a revetment."""
+    ground = game.ground
+    terrain = setup.terrains[ground.terrain[at]]
+    if works == Works.ROAD_MINE:
+        return ground.has_road[at]
+    if terrain.water or ground.terrain[at] == setup.rules.crater:
+        return False
+    if works == Works.ENTRENCHMENT:
+        return terrain.trench_cover > 0 and ground.revetment[at] == 0
+    return works == Works.MINE or ground.trench[at] + ground.revetment[at] == 0
+
+
+@kernel
+def build(setup: Setup, frame: Frame, works: int, at: int, holds: int) -> None:
+    """For the side whose turn it is. Trenches in one hex add up."""
+    game, ground = frame.game, frame.game.ground
+    if works == Works.ENTRENCHMENT:
+        holds = ground.trench[at] = min(ground.trench[at] + holds, MAX_STACKING * GROUP)
+    elif works == Works.REVETMENT:
+        ground.revetment[at] = holds
+    else:
+        change_mines(frame, game.side, at, works == Works.ROAD_MINE, 1)
+    note(frame, Note.WORKS, game.side, at, holds)
+    note_part(frame, works)
+
+
+@kernel
+def site_fault(setup: Setup, game: Game, piece: int, at: int) -> int:
+    unit = game.units[piece]
+    if not 0 <= at < setup.board.hexes or not setup.regions[setup.sides[unit.side].zone].holds[at]:
+        return Fault.NOT_IN_ZONE
+    fits = can_build(setup, game, setup.kinds[unit.kind].works, at)
+    return Fault.NONE if fits else Fault.FORBIDDEN_TERRAIN
+
+
+@kernel
+def site_works(setup: Setup, frame: Frame, order: Order, side: int) -> None:
+    """Once its units are set up. A policy with no `choose` for this is asked to `deploy`."""
+    game, mind = frame.game, frame.minds[side]
+    address = mind.counsel[AddOn.FIELD_WORKS].choose or mind.decisions.deploy
+    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+        unit, at = game.units[index], setup.pieces[index].hex
+        if unit.category == Category.WORKS:
+            if at == NOWHERE:
+                at = ask_choice(setup, frame, mind, address, index)
+                refuse(frame, side, site_fault(setup, game, index, at))
+            build(setup, frame, setup.kinds[unit.kind].works, at, setup.kinds[unit.kind].holds)
+            unit.status = Status.USED_UP

@@ -1,0 +1,59 @@
+"""Encodes one type of unit."""
+
+from simcore.files.sides import stack_load
+from simcore.files.terrain import terrain_chart
+from simcore.files.unit_types import DRONE_BULK, PART_NAMES, PartName, UnitType
+from simcore.files.units import firepower_of, part_of, parts_of
+from simcore.rules.odds import HALVES
+from simcore.state.codes import Category, Sight, Water, Weapon, Works
+from simcore.state.limits import NOBODY
+from simcore.state.setup import Kind
+
+PART_CODES: dict[PartName, Weapon] = dict(
+    zip(PART_NAMES, list(Weapon)[Weapon.MAIN :], strict=False)
+)
+
+_AS_TYPED = [
+    *("defense", "move", "second_move", "missile_attack", "missile_range", "vp", "size"),
+    *("overrun_attack", "stealth", "carry", "engineers", "silent_at", "holds"),
+]
+
+
+def _encode_arms(kind: Kind, unit: UnitType) -> None:
+    """Howitzers and Ogre missiles reach under water at half strength, a marine's at full."""
+    gun, missile = kind.arms[Weapon.GUN], kind.arms[Weapon.MISSILE]
+    if unit.attack and unit.category != "marker":
+        gun.count, gun.attack, gun.range = unit.guns, unit.attack // unit.guns, unit.range
+    gun.underwater = unit.hits_submerged
+    missile.attack, missile.range = unit.missile_attack, unit.missile_range
+    missile.underwater = HALVES * (kind.water == Water.WADES)
+    parts = parts_of(unit)
+    for name, part in parts.items():
+        arm = kind.arms[PART_CODES[name]]
+        arm.count, arm.underwater = getattr(unit, name), name in ("missiles", "racks")
+        arm.attack, arm.range, arm.defense, arm.vp = part.attack, part.range, part.defense, part.vp
+    kind.attack = firepower_of(unit)
+    kind.range = max([unit.range, *(part.range for part in parts.values())])
+    kind.has_battery = unit.category == "ogre" or bool(parts) or unit.guns > 1
+    kind.magazine, kind.magazine_vp = unit.rack_missiles, part_of(unit, "missiles").vp
+
+
+def encode_kind(kind: Kind, unit: UnitType, names: list[str]) -> None:
+    """`names` are the kinds in play, in their order."""
+    modes = terrain_chart().modes
+    mode, ram = modes[unit.mode], kind.ram
+    for figure in _AS_TYPED:
+        setattr(kind, figure, getattr(unit, figure))
+    kind.category, kind.load = Category[unit.category.upper()], stack_load(unit)
+    kind.mode, kind.is_hover = list(modes).index(unit.mode), "water" in mode.bonus
+    kind.water = Water[mode.water.upper()] if unit.fights else Water.FLOATS
+    kind.size *= unit.fights
+    kind.sight = Sight[(unit.laser or "any").upper()]
+    kind.works = Works[unit.works.upper().replace("-", "_")] if unit.works else NOBODY
+    kind.becomes = names.index(unit.after_launch) if unit.after_launch else NOBODY
+    kind.treads = unit.treads if unit.category == "ogre" else 0
+    kind.bulk = DRONE_BULK if unit.drone else unit.category in ("infantry", "pack")
+    kind.is_post, kind.is_truck, kind.senses_mines = unit.post, unit.truck, unit.is_warned_of_mines
+    ram.dice, ram.building_dice = unit.dice_on_ogre, unit.dice_on_building
+    ram.treads, ram.vehicles, ram.toll = unit.ram_treads, unit.rams_vehicles, unit.ram_toll
+    _encode_arms(kind, unit)

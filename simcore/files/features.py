@@ -1,0 +1,73 @@
+"""Which add-ons a scenario needs, and which events can happen in it."""
+
+from simcore.files.schema import DIE_ROLL, Scenario
+from simcore.files.terrain import terrain_chart
+from simcore.files.unit_types import UnitType
+from simcore.state.events import Event
+from simcore.state.joins import AddOn
+
+_ALWAYS = [event for event in Event if event <= Event.PACK_DROPS]
+
+
+def add_ons_for(scenario: Scenario, units: list[UnitType]) -> frozenset[AddOn]:
+    engineers = any(unit.engineers for unit in units)
+    needed = {
+        AddOn.FIELD_WORKS: any(unit.works for unit in units),
+        AddOn.MINES: engineers or any(unit.works in ("mine", "road-mine") for unit in units),
+        AddOn.CAMOUFLAGE: any(side.camouflage for side in scenario.sides.values()),
+        AddOn.ENGINEERING: engineers,
+        AddOn.LASERS: any(unit.laser for unit in units),
+        AddOn.CRUISE_MISSILES: any(unit.after_launch for unit in units),
+        AddOn.DESTRUCTION: scenario.rules.destructible,
+        AddOn.SELF_DESTRUCT: scenario.rules.self_destruct,
+    }
+    return frozenset(add_on for add_on, is_needed in needed.items() if is_needed)
+
+
+def changes_ground(add_ons: frozenset[AddOn]) -> bool:
+    return bool(add_ons & {AddOn.MINES, AddOn.CRUISE_MISSILES, AddOn.DESTRUCTION})
+
+
+def _events_of_units(unit: UnitType) -> dict[str, object]:
+    water = terrain_chart().modes[unit.mode].water
+    ogre = "OGRE_ATTACKS OGRE_MISSILES_FIRED TREAD_ATTACKS TREADS_LOST WEAPON_ATTACKS WEAPONS_LOST"
+    return {
+        f"{ogre} OGRE_WITHDRAWALS RAMS": unit.category == "ogre",
+        "RAMS": unit.category == "building",
+        "ANTIPERSONNEL_ATTACKS": unit.antipersonnel,
+        "SPLIT_ATTACKS": unit.guns > 1,
+        "DIVES ATTACKS_ON_SUBMERGED": water == "sinks",
+        "MARINE_WATER_ATTACKS": water == "wades",
+        "POSTS_DESTROYED": unit.post,
+        "MOUNTINGS DISMOUNTINGS LOADED_MOVES": unit.carry,
+        "PACKS_LOADED": unit.category == "pack",
+        "DRONES_UNLOADED DRONES_REPACKED": unit.drone,
+    }
+
+
+def _events_of_rules(scenario: Scenario, add_ons: frozenset[AddOn]) -> dict[str, object]:
+    tasks = "TRENCHES_DUG MINES_LAID MINES_DISARMED RIDGES_LEVELLED ROADS_MENDED OGRES_FINISHED"
+    return {
+        "FIRST_MOVES": scenario.first == DIE_ROLL,
+        "RAMS SQUADS_CRUSHED": scenario.rules.close_combat == "ram",
+        "CAPTURES": scenario.rules.capture_stuck,
+        "LASER_ATTACKS INTERCEPTIONS MISSILES_STOPPED": AddOn.LASERS in add_ons,
+        "CRUISE_LAUNCHES BLASTS INTERCEPTIONS MISSILES_STOPPED": AddOn.CRUISE_MISSILES in add_ons,
+        "SELF_DESTRUCTS": AddOn.SELF_DESTRUCT in add_ons,
+        f"ENGINEER_TASKS {tasks} ATTACKS_ON_WORKS": AddOn.ENGINEERING in add_ons,
+        "ATTACKS_ON_WORKS": AddOn.FIELD_WORKS in add_ons,
+        "MINES_FIRED MINES_FOUND": AddOn.MINES in add_ons,
+        "REVEALS DUMMIES_EXPOSED": AddOn.CAMOUFLAGE in add_ons,
+        "TERRAIN_ATTACKS": AddOn.DESTRUCTION in add_ons,
+        "HEXES_DAMAGED ROADS_CUT BRIDGES_DESTROYED": changes_ground(add_ons),
+    }
+
+
+def events_for(scenario: Scenario, units: list[UnitType]) -> list[Event]:
+    """Each column costs memory in every game, so an event that cannot happen gets none."""
+    tables = [
+        _events_of_rules(scenario, add_ons_for(scenario, units)),
+        *map(_events_of_units, units),
+    ]
+    names = {name for t in tables for names, can in t.items() if can for name in names.split()}
+    return sorted({*_ALWAYS, *(Event[name] for name in names)})

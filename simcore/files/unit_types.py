@@ -1,0 +1,135 @@
+"""The keys of a unit type. docs/scenarios.md describes each."""
+
+from typing import Annotated, Literal, get_args
+
+from pydantic import Field
+
+from simcore.files.reading import Table
+from simcore.state.limits import GROUP, MAX_MOVE
+
+Pool = Literal["armor", "infantry"]
+PartName = Literal["main", "secondary", "antipersonnel", "missiles", "racks", "arms"]
+Figure = Annotated[int, Field(ge=0, le=99)]
+Move = Annotated[int, Field(ge=0, le=MAX_MOVE)]
+StructurePoints = Annotated[int, Field(ge=1, le=9999)]
+
+PART_NAMES: tuple[PartName, ...] = get_args(PartName)
+
+_COMMON = {"based_on", "code", "category", "pool", "vp", "provisional", "note"}
+_GUN = {"attack", "range"}
+_MOVING = {"move", "mode", "size"}
+_HEAVY = {"antipersonnel", "parts", "ram_dice", "ram_building_dice"}
+_VEHICLE = {"second_move", "guns", "overrun_attack", "hits_submerged", "carry", "truck", "post"}
+_VEHICLE |= {"drone", "after_launch", "ram_treads", "rams_vehicles", "ram_toll", "defense"}
+_OGRE = {*PART_NAMES, "rack_missiles", "treads", "stealth", "engineers", "senses_mines"}
+KEYS = {
+    "infantry": _COMMON
+    | _GUN
+    | _MOVING
+    | {"defense", "missile_attack", "missile_range", "engineers"},
+    "vehicle": _COMMON | _GUN | _MOVING | _HEAVY | _VEHICLE,
+    "ogre": _COMMON | _MOVING | _HEAVY | _OGRE,
+    "building": _COMMON - {"pool"} | _GUN | {"sp", "laser", "silent_at", "overrun_attack"},
+    "pack": _COMMON | {"defense", "reloads"},
+    "works": _COMMON | {"works", "holds"},
+    "marker": _COMMON | _GUN | {"defense", "move"},
+}
+NEEDED = {
+    "infantry": ["defense"],
+    "vehicle": ["mode", "defense"],
+    "ogre": ["treads", "move", "size"],
+    "building": ["sp"],
+    "pack": ["defense", "reloads"],
+    "works": ["works"],
+}
+
+# By size: the dice of treads that a ram takes off an Ogre, and of SP off a building.
+_RAM_DICE = {5: (1, 2), 6: (1, 2), 7: (2, 3), 8: (4, 5), 9: (6, 7)}
+_SENSING_SIZE = 8
+DRONE_BULK = 2  # the room of two squads, which is all of a truck
+
+
+class Part(Table):
+    attack: Figure = 0
+    range: Figure = 0
+    defense: Figure = 0
+    vp: Figure = 0
+
+
+class UnitType(Table):
+    """A `[units.NAME]` table. Only the keys that it gives change the unit that it starts from."""
+
+    based_on: str | None = None
+    code: Annotated[str, Field(min_length=1, max_length=8)] = ""
+    category: Literal["infantry", "vehicle", "ogre", "building", "pack", "works", "marker"] = (
+        "vehicle"
+    )
+    pool: Pool | None = None
+    mode: str = "infantry"
+    attack: Figure = 0
+    range: Figure = 0
+    defense: Figure = 0
+    move: Move = 0
+    second_move: Move = 0
+    size: Annotated[int, Field(ge=1, le=9)] = 1
+    missile_attack: Figure = 0
+    missile_range: Figure = 0
+    guns: Annotated[int, Field(ge=1, le=9)] = 1
+    overrun_attack: Figure = 0
+    hits_submerged: bool = False
+    carry: Annotated[int, Field(ge=0, le=GROUP)] = 0
+    truck: bool = False
+    post: bool = False
+    drone: bool = False
+    after_launch: str | None = None
+    ram_treads: Figure = 0
+    ram_dice: Annotated[int, Field(ge=1, le=99)] | None = None
+    ram_building_dice: Figure | None = None
+    rams_vehicles: bool = False
+    ram_toll: Figure = 1
+    main: Figure = 0
+    secondary: Figure = 0
+    antipersonnel: Figure = 0
+    missiles: Figure = 0
+    racks: Figure = 0
+    rack_missiles: Figure = 0
+    arms: Figure = 0
+    treads: Annotated[int, Field(ge=1, le=999)] = 1
+    parts: dict[PartName, Part] = {}
+    stealth: Annotated[int, Field(ge=0, le=5)] = 0
+    senses_mines: bool = False
+    engineers: Annotated[int, Field(ge=0, le=9)] = 0
+    laser: Literal["turret", "tower"] | None = None
+    silent_at: Annotated[int, Field(ge=0, le=9999)] = 0
+    works: Literal["entrenchment", "revetment", "mine", "road-mine"] | None = None
+    holds: Annotated[int, Field(ge=1, le=30)] = 1
+    reloads: Annotated[int, Field(ge=1, le=99)] = 1
+    sp: StructurePoints = 1
+    vp: Annotated[float, Field(ge=0, le=10_000)] = 0
+    provisional: bool = False
+    note: Annotated[str, Field(max_length=200)] = ""  # repeated with every result that uses it
+
+    @property
+    def fights(self) -> bool:
+        return self.category in ("infantry", "vehicle", "ogre")
+
+    @property
+    def is_counted(self) -> bool:
+        """Works and markers have no fate to record, and score nothing."""
+        return self.category not in ("works", "marker")
+
+    @property
+    def dice_on_ogre(self) -> int:
+        """0 for a unit too light to ram as an Ogre does."""
+        heavy = self.category == "ogre" or (self.category == "vehicle" and self.size in _RAM_DICE)
+        return self.ram_dice or _RAM_DICE[max(self.size, min(_RAM_DICE))][0] * heavy
+
+    @property
+    def dice_on_building(self) -> int:
+        if self.ram_building_dice is not None:
+            return self.ram_building_dice
+        return _RAM_DICE[max(self.size, min(_RAM_DICE))][1] if self.dice_on_ogre else 0
+
+    @property
+    def is_warned_of_mines(self) -> bool:
+        return self.senses_mines or (self.category == "ogre" and self.size >= _SENSING_SIZE)

@@ -1,0 +1,1 @@
+"""Turns what the kernels log into plain data, and into words."""

@@ -1,0 +1,167 @@
+"""Reads a game's log as dicts of plain values. docs/replays.md lists the events and their keys."""
+
+import inspect
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+
+from simcore.addons.cruise import Fate
+from simcore.compiled import Code
+from simcore.files.case import Case
+from simcore.files.terrain import terrain_chart
+from simcore.log.fields import FIELDS
+from simcore.rules.odds import HALVES, column
+from simcore.state.codes import Demolition, Step, StepRule, Task, Weapon, Works
+from simcore.state.frame import Frame
+from simcore.state.limits import NOBODY
+from simcore.state.log import MAX_LOG, Entry, Note
+
+Happening = dict[str, Any]
+
+WEAPON_NAMES = (
+    "gun",
+    "missile",
+    "main",
+    "secondary",
+    "antipersonnel",
+    "missiles",
+    "racks",
+    "arms",
+    "treads",
+)
+ODDS = ("under 1-2", "1-2", "1-1", "2-1", "3-1", "4-1", "automatic")
+RESULTS = ("no effect", "D", "X")
+
+_EVENT_NAMES = [note.name.lower() for note in Note]
+_column = inspect.unwrap(column)  # as plain Python, which needs no compile
+_LAYOUT = np.dtype(cast(Any, Entry))
+
+
+class _Entry(NamedTuple):
+    """An `Entry`, read out of the frame in bulk."""
+
+    note: int
+    unit: int
+    subject: int
+    part: int
+    amount: int
+    against: int
+    die: int
+    result: int
+    stealth: int
+
+
+def _word(code: Code) -> str:
+    return code.name.lower().replace("_", " ")
+
+
+def unit_names(case: Case) -> list[str]:
+    """A unit goes by its name under `place`, or by its code and a number."""
+    numbers: Counter[str] = Counter()
+    names = []
+    for piece in case.pieces:
+        unit = case.units[piece.kind]
+        numbers[unit.code] += 1
+        joint = "-" if unit.category == "ogre" or unit.code[-1].isdigit() else ""
+        names.append(piece.name or f"{unit.code}{joint}{numbers[unit.code]}")
+    return names
+
+
+def _readers(case: Case, names: list[str]) -> dict[str, Callable[[int], Any]]:
+    """The ways to take a number, by the names that `FIELDS` uses."""
+    grid = case.board.grid
+    return {
+        "": int,
+        "flag": bool,
+        "die": lambda die: die or None,
+        "unit": dict(enumerate(names)).get,
+        "hex": {at: grid.label(at) for at in range(len(grid.cells))}.get,
+        "side": list(case.scenario.sides).__getitem__,
+        "kind": list(case.units).__getitem__,
+        "terrain": list(terrain_chart().terrain).__getitem__,
+        "halves": lambda halves: halves / HALVES if halves % HALVES else halves // HALVES,
+        "weapon": WEAPON_NAMES.__getitem__,
+        "odds": ODDS.__getitem__,
+        "result": RESULTS.__getitem__,
+        "task": lambda task: _word(Task(task)),
+        "works": lambda works: _word(Works(works)),
+        "fate": lambda fate: _word(Fate(fate)),
+        "demolition": lambda part: _word(Demolition(part)),
+    }
+
+
+class LogReader:
+    """Reads one step at a time. Movers, hexes, shooters and dice come before their note."""
+
+    def __init__(self, case: Case) -> None:
+        self.case, self.names = case, unit_names(case)
+        readers = _readers(case, self.names)
+        self.hex: Callable[[int], str | None] = readers["hex"]
+        self._gathered: defaultdict[str, list[Any]] = defaultdict(list)
+        self._plans = {
+            note: [(key, *self._plan(reading, readers)) for key, reading in fields.items()]
+            for note, fields in FIELDS.items()
+        }
+
+    def _plan(
+        self, reading: str, readers: dict[str, Callable[[int], Any]]
+    ) -> tuple[int, Callable[[int], Any]]:
+        """`reading` is a field of the entry, then how to take it, as in "subject:hex"."""
+        field, _, how = reading.partition(":")
+        if field == "list":
+            return 0, lambda _: self._gathered.pop(how, [])
+        return _Entry._fields.index(field), readers[how]
+
+    def unit(self, index: int) -> str:
+        return self.names[index] if 0 <= index < len(self.names) else f"unit {index}"
+
+    def _gather(self, entry: _Entry) -> None:
+        if entry.note == Note.MOVER:
+            self._gathered["units"].append(self.names[entry.unit])
+        elif entry.note == Note.HEX:
+            self._gathered["path"].append(self.hex(entry.subject))
+        elif entry.note == Note.DIE:
+            self._gathered["dice"].append(entry.amount)
+        else:
+            shot = {"unit": self.names[entry.unit], "weapon": WEAPON_NAMES[entry.part]}
+            where = {"hex": self.hex(entry.subject), "shot_down": bool(entry.amount)}
+            self._gathered["shots"].append(shot | where)
+
+    def _complete(self, event: Happening, entry: _Entry) -> None:
+        """Add the keys that no one field gives."""
+        name = event["event"]
+        if "defense" in event:
+            event["odds"] = ODDS[_column(entry.amount, entry.against)]
+        if name == "attack" and entry.part == Weapon.TREADS:
+            event |= {"odds": None, "defense": None, "needs": entry.against}
+        if name == "attack" or (name == "blast_attack" and entry.unit != NOBODY):
+            event["part"] = WEAPON_NAMES[entry.part] if entry.part else None
+        elif name == "blast_attack":
+            event["part"] = _word(Demolition(entry.part))
+        elif name == "hazard":
+            fate = "stuck" if entry.amount & StepRule.STICKS else "disabled"
+            event["fate"] = fate if entry.result else "safe"
+        elif name == "entry_chosen":
+            event["zone"] = (self.case.scenario.sides[event["owner"]].enter or [])[entry.amount]
+
+    def step(self, frame: Frame) -> list[Happening]:
+        """All that happened in the step just played."""
+        if frame.log.count > MAX_LOG:
+            raise OverflowError(f"one step made more than {MAX_LOG:,} log entries")
+        rows = np.frombuffer(cast(Any, frame.log.entries), _LAYOUT, frame.log.count).tolist()
+        start, *entries = map(_Entry._make, rows)
+        step, events = Step(start.subject), []
+        side = None if step == Step.SET_UP else self.case.sides[start.unit].name
+        when = {"turn": start.amount, "side": side, "step": _word(step)}
+        for entry in entries:
+            if entry.note not in self._plans:
+                self._gather(entry)
+                continue
+            event: Happening = when | {"event": _EVENT_NAMES[entry.note]}
+            for key, field, read in self._plans[entry.note]:
+                event[key] = read(entry[field])
+            self._complete(event, entry)
+            events.append(event)
+        return events

@@ -1,0 +1,72 @@
+"""Where each note keeps its values: for each key, a field of the `Entry` and how to read it."""
+
+from simcore.state.log import Note
+
+_UNIT = {"unit": "unit:unit"}
+_HEX = {"hex": "subject:hex"}
+_HERE = _UNIT | _HEX
+_UNITS = {"units": "list:units"}
+_SHOTS = {"shots": "list:shots"}
+_DICE = {"dice": "list:dice"}
+_TARGET = {"target": "unit:unit"} | _HEX
+_ROLL = {"die": "die:die", "result": "result:result"}
+_STRIKE = {"strength": "amount:halves", "defense": "against"} | _ROLL
+_ACROSS = _HEX | {"across": "amount:hex"}
+
+FIELDS: dict[Note, dict[str, str]] = {
+    Note.FIRST_MOVE: {"first": "subject:side", "die": "amount"},
+    Note.SET_UP: _UNITS | _HEX,
+    Note.ENTRY_CHOSEN: {"owner": "subject:side", "choice": "amount"},
+    Note.MOVED: _UNITS | {"start": "subject:hex", "path": "list:path", "leaves": "amount:flag"},
+    Note.REGROUPED: _UNITS | _HEX,
+    Note.HAZARD: _HERE | {"die": "die"},
+    Note.RECOVERY: _UNIT | {"die": "die:die", "recovered": "result:flag"},
+    Note.ATTACK: _SHOTS | _TARGET | _STRIKE | {"stealth": "stealth"},
+    Note.SPILLOVER: _TARGET | _STRIKE,
+    Note.CARGO: _TARGET | _STRIKE,
+    Note.DAMAGE: _SHOTS | _DICE | {"target": "unit:unit", "points": "amount", "left": "subject"},
+    Note.DISABLED: _HERE,
+    Note.DESTROYED: _HERE,
+    Note.CAPTURED: _HERE,
+    Note.TREADS_LOST: _UNIT | _DICE | {"lost": "amount", "left": "subject"},
+    Note.PART_LOST: _UNIT | {"part": "part:weapon", "left": "subject", "rack_missiles": "amount"},
+    Note.OVERRUN: _HEX,
+    Note.AGAIN: _UNITS | _HEX,
+    Note.ROUND: {"firing": "subject:side"},
+    Note.WITHDRAWN: _HERE,
+    Note.OVERRUN_OVER: _HEX,
+    Note.RAM: _UNIT | _DICE | {"target": "subject:unit", "hex": "amount:hex"},
+    Note.RAM_ROLL: _TARGET | _ROLL,
+    Note.RAM_ATTACK: _TARGET | _STRIKE,
+    Note.CRUSH: _UNIT | {"target": "subject:unit", "kills": "amount:flag"},
+    Note.PICKED_UP: _UNIT | {"pack": "subject:unit"},
+    Note.DROPPED: _UNIT | {"pack": "subject:unit"},
+    Note.RELOADED: _UNIT | {"pack": "subject:unit", "left": "amount"},
+    Note.MOUNTED: _UNIT | {"carrier": "subject:unit"},
+    Note.DISMOUNTED: _UNIT | {"carrier": "subject:unit", "forced": "amount:flag"},
+    Note.UNFOLDING: _UNIT | {"ready": "amount:flag"},
+    Note.LAUNCHED: _HERE | {"path": "list:path", "becomes": "amount:kind"},
+    Note.INTERCEPTION: _HERE
+    | _DICE
+    | {"weapon": "part:weapon", "cruise": "amount:flag", "needs": "against", "hit": "result:flag"},
+    Note.MISSILE_DOWN: _HEX | {"fate": "amount:fate", "die": "die:die"},
+    Note.BLAST: _HEX,
+    Note.BLAST_ATTACK: _TARGET | _ROLL | {"odds": "amount:odds", "stealth": "stealth"},
+    Note.SELF_DESTRUCT: _HERE,
+    Note.WORK: _UNITS | _DICE | _TARGET | {"task": "part:task", "done": "amount:flag"},
+    Note.WORKS: _HEX | {"owner": "unit:side", "works": "part:works", "holds": "amount"},
+    Note.MINE: _HERE
+    | {"owner": "amount:side", "needs": "against:die", "die": "die:die", "fires": "result:flag"},
+    Note.MINE_FOUND: _HERE | {"owner": "amount:side"},
+    Note.MINE_DISARMED: _HEX | {"owner": "unit:side", "on_road": "amount:flag"},
+    Note.FACE_DOWN: _UNITS | _HEX | {"marker": "unit:unit"},
+    Note.REVEALED: _UNITS | _HEX | {"marker": "unit:unit"},
+    Note.WASTED: _SHOTS | _HEX,
+    Note.DEMOLITION: _SHOTS | _STRIKE | {"hexes": "list:path", "part": "part:demolition"},
+    Note.TERRAIN: _HEX | {"terrain": "amount:terrain"},
+    Note.ROAD_CUT: _HEX | {"bridge": "amount:flag"},
+    Note.ROAD_MENDED: _HEX,
+    Note.BRIDGE_DOWN: _ACROSS,
+    Note.RIDGE_LEVELLED: _ACROSS,
+    Note.FALL: _HERE | _DICE,
+}

@@ -1,0 +1,181 @@
+"""Puts a game's log into words that can be followed on a real table."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from simcore.log.entries import Happening
+
+OFF_MAP = "off the map"
+
+# One of each, and several.
+PART_WORDS = {
+    "gun": ("gun", "guns"),
+    "missile": ("missile", "missiles"),
+    "main": ("main battery", "main batteries"),
+    "secondary": ("secondary", "secondaries"),
+    "antipersonnel": ("AP gun", "AP guns"),
+    "missiles": ("missile", "missiles"),
+    "racks": ("rack", "racks"),
+    "arms": ("arm", "arms"),
+    "treads": ("treads", "treads"),
+}
+
+
+# A line for each event. Where there are several, `_variant` picks one.
+_LINES = {
+    "first_move": "The die shows {die}: {first} moves first",
+    "set_up": "{units} set up in {hex}",
+    "entry_chosen": "{owner} will enter by: {zone}",
+    "moved": "{units}: {route}",
+    "regrouped": "{units} form a group",
+    "hazard": "{unit} rolls {die} for the terrain in {hex}: {fate}",
+    "hazard disabled": "{unit} rolls {die} for the terrain in {hex}: fails",
+    "recovery": "{unit}{rolls_and} stays disabled",
+    "recovery recovered": "{unit}{rolls_and} recovers",
+    "attack": "{shots} at {aim}: {outcome}",
+    "spillover": "  spillover on {aim}: {outcome}",
+    "cargo": "  the same die on {aim}: {outcome}",
+    "damage": "  {target}{rolls_and} loses {points} SP, {left} left",
+    "damage shots": "{shots} at {target}: {points} SP, {left} left",
+    "disabled": "  {unit} is disabled",
+    "destroyed": "  {unit} is destroyed",
+    "captured": "{unit} is captured",
+    "treads_lost": "  {unit}{rolls_and} loses {lost} of its treads, {left} left",
+    "part_lost": "  {unit} loses 1 {weapon}, {left} left",
+    "overrun": "overrun in {hex}",
+    "again": "{units} spend 1 MP to stay in {hex}",
+    "round": "{firing}'s round",
+    "withdrawn": "{unit} leaves the fight, and stays in {hex}",
+    "overrun_over": "the overrun in {hex} is over",
+    "ram": "{unit}{rolls_and} rams {target} in {hex}",
+    "ram_roll": "  {target} rolls {die}, {result}",
+    "ram_attack": "  the collision on {aim}: {outcome}",
+    "crush": "{unit} drives over {target}'s group, and kills nobody",
+    "crush kills": "{unit} drives over {target}'s group",
+    "picked_up": "{unit}'s group picks up {pack}",
+    "dropped": "{unit}'s group drops {pack}",
+    "reloaded": "{unit} reloads from {pack}, {left} left",
+    "mounted": "{unit} goes aboard {carrier}",
+    "dismounted": "{unit} gets off {carrier}",
+    "unfolding": "{unit} unfolds",
+    "unfolding ready": "{unit} is ready to fire",
+    "launched": "{unit} launches: {route}",
+    "interception": "{unit} at a missile aimed at {hex}: needs {needs}, rolls {dice}, {hit}",
+    "interception cruise": "{unit} {weapon} at it in {hex}: needs {needs}, rolls {dice}, {hit}",
+    "missile_down shot down": "  the missile rolls {die}, and is gone",
+    "missile_down bursts": "  the missile rolls {die}, and bursts",
+    "missile_down fratricide": "  the missile is lost in {hex}, too near an earlier blast",
+    "blast": "the missile explodes in {hex}",
+    "blast_attack": "  on {aim}: {odds}, {outcome}",
+    "self_destruct": "{unit} destroys itself in {hex}",
+    "work": "{units} in {hex}, to {task}:{rolls_and} it is {done}",
+    "work target": "{units} in {hex}, to {task} {target}:{rolls_and} it is {done}",
+    "works": "{owner} hides a {works} in {hex}",
+    "works entrenchment": "{hex} has a trench for {holds}",
+    "works revetment": "{hex} has a revetment for size {holds}",
+    "mine": "{unit} sets off a road mine in {hex}",
+    "mine needs": "a mine in {hex} needs {needs} under {unit}, rolls {die}: it {fires}",
+    "mine_found": "{unit} finds a mine in {hex}",
+    "mine_disarmed": "  a mine in {hex} is disarmed",
+    "face_down": "{marker} in {hex} is a dummy",
+    "face_down units": "{marker} in {hex} hides {units}",
+    "revealed": "{marker} in {hex} is turned up: a dummy",
+    "revealed units": "{marker} in {hex} is turned up: {units}",
+    "wasted": "{shots} at {hex}: nothing is there",
+    "demolition": "{shots} at the {part} {hexes}: {outcome}",
+    "terrain": "  {hex} is now {terrain}",
+    "road_cut": "  the road in {hex} is cut",
+    "road_cut bridge": "  the bridge in {hex} falls",
+    "road_mended": "  the road in {hex} is mended",
+    "bridge_down": "  the bridge between {hex} and {across} falls",
+    "ridge_levelled": "  the ridge between {hex} and {across} is levelled",
+    "fall": "  {unit} falls with it, and rolls {dice}",
+}
+
+
+def _shots(shots: list[Happening]) -> str:
+    names = []
+    for (unit, at), own in itertools.groupby(shots, lambda shot: (shot["unit"], shot["hex"])):
+        counts = Counter((shot["weapon"], shot["shot_down"]) for shot in own)
+        weapons = [
+            f"{f'{n} ' * (n > 1)}{PART_WORDS[weapon][n > 1]}{' shot down' * lost}"
+            for (weapon, lost), n in counts.items()
+        ]
+        names.append(f"{unit}{'' if weapons == ['gun'] else ' ' + ', '.join(weapons)} ({at})")
+    return " + ".join(names)
+
+
+def _target(event: Happening) -> str:
+    part = event.get("part")
+    if event["target"] is None:
+        return f"the road in {event['hex']}" if part == "road" else f"hex {event['hex']}"
+    return f"{event['target']}{f' {PART_WORDS[part][0]}' if part else ''} in {event['hex']}"
+
+
+def _roll(event: Happening) -> str:
+    if event["die"] is None:
+        return f"no roll, {event['result']}"
+    less = f" less {event['stealth']}" if event.get("stealth") else ""
+    result = "hit" if event.get("needs") and event["result"] == "X" else event["result"]
+    return f"rolls {event['die']}{less}, {result}"
+
+
+def _outcome(event: Happening) -> str:
+    if event["die"] is None or "strength" not in event:
+        return _roll(event)
+    if event.get("needs"):
+        return f"strength {event['strength']:g} needs {event['needs']}, {_roll(event)}"
+    return f"{event['strength']:g}:{event['defense']} is {event['odds']}, {_roll(event)}"
+
+
+def _variant(event: Happening) -> str:
+    """The line for a key of the event that is set, or for a value that it has; or the plain one."""
+    words = [key for key, value in event.items() if value]
+    words += [event[key] for key in ("fate", "works") if key in event]
+    variants = (f"{event['event']} {word}" for word in words)
+    return next((variant for variant in variants if variant in _LINES), event["event"])
+
+
+def _phrases(event: Happening) -> dict[str, str]:
+    dice = event.get("dice") or ([event["die"]] if event.get("die") else [])
+    rolled = (", " if event["event"] == "work" else "+").join(map(str, dice))
+    start = event.get("start") or event.get("hex") or OFF_MAP
+    weapon = event.get("weapon") or event.get("part")
+    return {
+        "units": " + ".join(event.get("units", [])),
+        "shots": _shots(event.get("shots", [])),
+        "hexes": "-".join(event.get("hexes", [])),
+        "route": " > ".join([start, *event.get("path", []), *[OFF_MAP] * event.get("leaves", 0)]),
+        "dice": rolled,
+        "rolls_and": f" rolls {rolled} and" if rolled else "",
+        "weapon": PART_WORDS[weapon][0] if weapon in PART_WORDS else "",
+        "aim": _target(event) if {"target", "hex"} <= event.keys() else "",
+        "outcome": _outcome(event) if "result" in event else "",
+        "hit": "hit" if event.get("hit") else "miss",
+        "done": "done" if event.get("done") else "not done",
+        "fires": "goes off" if event.get("fires") else "fails",
+    }
+
+
+def describe_event(event: Happening) -> str:
+    """One line. A consequence of the line before starts with two spaces."""
+    return _LINES[_variant(event)].format_map(event | _phrases(event))
+
+
+def heading_of(event: Happening) -> str:
+    return "Turn {turn}, {side}: {step}".format_map(event) if event["side"] else "Set-up"
+
+
+def narrate(log: Iterable[Happening]) -> Iterator[str]:
+    """Each step in which something happened, under a heading."""
+    for heading, events in itertools.groupby(log, heading_of):
+        yield heading
+        depth = 1
+        for event in events:
+            if event["event"] not in (
+                "round",
+                "overrun_over",
+            ):  # the indent and the shots tell these
+                yield "  " * depth + describe_event(event)
+            depth += (event["event"] == "overrun") - (event["event"] == "overrun_over")

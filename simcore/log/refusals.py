@@ -1,0 +1,49 @@
+"""Describes the decision that the engine has just refused."""
+
+import itertools
+
+from simcore.log.entries import LogReader
+from simcore.log.narration import OFF_MAP
+from simcore.rules.decisions import COUNSEL, PROTOTYPES, call_choice
+from simcore.state.codes import Step, Verb
+from simcore.state.faults import Fault
+from simcore.state.frame import Frame
+from simcore.state.joins import AddOn
+from simcore.state.limits import MAX_PATH, NOBODY, NOWHERE
+
+_LONGEST_LIST = 12
+
+
+def _last_decision(frame: Frame) -> str:
+    """One kernel may serve for several decisions, so try those that the position calls for."""
+    game, mind = frame.game, frame.minds[frame.fault_side]
+    if frame.fault == Fault.NO_SUCH_ENTRY:
+        names = ["choose_entry"]
+    elif game.step == Step.SET_UP:
+        names = ["muster", "deploy", "choose_entry"]
+    elif game.fight.hex != NOWHERE:
+        names = ["overrun_fire", "casualty"]
+    else:
+        names = ["fire" if game.step == Step.FIRE else "move", "plan", "casualty"]
+    addresses = {name: getattr(mind.decisions, name) for name in names}
+    for add_on, name in itertools.product(AddOn, COUNSEL):
+        addresses[f"{add_on.name.lower()}.{name}"] = getattr(mind.counsel[add_on], name)
+    return next((name for name, at in addresses.items() if at == frame.asked != 0), names[0])
+
+
+def refused_order(reader: LogReader, frame: Frame) -> str:
+    decision, order = _last_decision(frame), frame.minds[frame.fault_side].order
+    if frame.fault in (Fault.MUST_ENTER, Fault.MUST_FIRE, Fault.WROTE_TO_GAME):
+        return f"in `{decision}`"
+    if (PROTOTYPES | COUNSEL)[decision.rpartition(".")[2]] is call_choice:
+        about = "" if decision == "choose_entry" else f" for {reader.unit(frame.subject)}"
+        is_hex = decision in ("deploy", "field_works.choose")
+        answer = reader.hex(frame.choice) or OFF_MAP if is_hex else frame.choice
+        return f"`{decision}` answered {answer}{about}"
+    verb = Verb(order.verb).name if 0 <= order.verb < len(Verb) else f"verb {order.verb}"
+    words = [verb, *(reader.unit(order.units[k]) for k in range(min(order.count, _LONGEST_LIST)))]
+    words += [
+        f"> {reader.hex(order.path[k]) or OFF_MAP}" for k in range(min(order.steps, MAX_PATH))
+    ]
+    words += [f"at {reader.unit(order.target)}"] * (order.target != NOBODY)
+    return f"`{decision}` ordered {' '.join(words)}"

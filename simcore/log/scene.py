@@ -1,0 +1,63 @@
+"""All that a reader of a log needs to know beforehand, as plain values."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from simcore.files.case import Case
+from simcore.files.maps import Map
+from simcore.files.sides import Side
+from simcore.files.unit_types import KEYS, PART_NAMES, UnitType
+from simcore.files.units import parts_of
+from simcore.log.entries import unit_names
+
+_UNUSED = {"based_on", "pool", "provisional", "note", "parts"}
+
+
+def _labels(board: Map, hexes: Iterable[int] | None) -> list[str]:
+    return [board.grid.label(at) for at in sorted(hexes or ())]
+
+
+def _describe_map(board: Map) -> dict[str, Any]:
+    sides = {key: getattr(board, key) for key in ("roads", "rails", "streams", "ridges", "ramps")}
+    return {
+        **board.file.model_dump(include={"name", "stand_in", "lower_columns"}),
+        "terrain": {board.grid.label(at): name for at, name in enumerate(board.terrain)},
+        **{key: sorted(_labels(board, pair) for pair in pairs) for key, pairs in sides.items()},
+        "road_ends": _labels(board, board.road_ends),
+        "rail_ends": _labels(board, board.rail_ends),
+    }
+
+
+def _describe_kind(unit: UnitType) -> dict[str, Any]:
+    """An Ogre's or a superheavy's `parts` have the count and the figures of each type."""
+    parts = {n: {"count": getattr(unit, n)} | p.model_dump() for n, p in parts_of(unit).items()}
+    return unit.model_dump(include=KEYS[unit.category] - _UNUSED - {*PART_NAMES}) | {"parts": parts}
+
+
+def _describe_side(board: Map, side: Side) -> dict[str, Any]:
+    return {
+        "setup": _labels(board, side.zone),
+        "setup_limits": [{"hexes": _labels(board, at), "attack": n} for at, n in side.limits],
+        "enter": [_labels(board, zone) for zone in side.entries],
+        "escape": _labels(board, side.escape),
+    }
+
+
+def describe_scene(case: Case) -> dict[str, Any]:
+    board = case.board
+    return {
+        "rules": case.scenario.rules.model_dump(),
+        "map": _describe_map(board),
+        "regions": {name: _labels(board, hexes) for name, hexes in case.regions.items()},
+        "kinds": {name: _describe_kind(unit) for name, unit in case.units.items()},
+        "sides": {side.name: _describe_side(board, side) for side in case.sides},
+        "units": {
+            name: {
+                "kind": piece.kind,
+                "side": piece.side,
+                "hex": None if piece.hex is None else board.grid.label(piece.hex),
+            }
+            | ({"sp": piece.stock} if case.units[piece.kind].category == "building" else {})
+            for name, piece in zip(unit_names(case), case.pieces, strict=True)
+        },
+    }

@@ -1,0 +1,103 @@
+"""What a vehicle has aboard: squads, which ride as one group, packs, or a packed drone."""
+
+from simcore.compiled import kernel
+from simcore.rules.groups import attach, detach
+from simcore.rules.journal import count, note
+from simcore.rules.stacks import lift, put
+from simcore.state.codes import Category, Folded
+from simcore.state.events import Event
+from simcore.state.frame import Frame
+from simcore.state.game import Game, Unit
+from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.log import Note
+from simcore.state.setup import Setup
+
+
+@kernel
+def riders_of(game: Game, vehicle: Unit) -> int:
+    """The first squad of the group aboard, or NOBODY."""
+    cargo = vehicle.cargo
+    while cargo != NOBODY and game.units[cargo].category != Category.INFANTRY:
+        cargo = game.units[cargo].next_cargo
+    return cargo if cargo == NOBODY else game.units[cargo].leader
+
+
+@kernel
+def room_aboard(setup: Setup, game: Game, vehicle: Unit) -> int:
+    """In squads."""
+    room, cargo = setup.kinds[vehicle.kind].carry, vehicle.cargo
+    while cargo != NOBODY:
+        room -= setup.kinds[game.units[cargo].kind].bulk
+        cargo = game.units[cargo].next_cargo
+    return room
+
+
+@kernel
+def _set_carrier(setup: Setup, game: Game, index: int, carrier: int) -> None:
+    """It is stood in its hex afresh, since what rides does not stack."""
+    at = game.units[index].hex
+    lift(setup, game, index)
+    game.units[index].carrier = carrier
+    if at != NOWHERE:
+        put(setup, game, index, at)
+
+
+@kernel
+def stow(setup: Setup, frame: Frame, index: int, carrier: int) -> None:
+    game = frame.game
+    unit, vehicle = game.units[index], game.units[carrier]
+    if unit.category == Category.INFANTRY:
+        detach(frame, index)
+        unit.stowed = True
+        if riders_of(game, vehicle) != NOBODY:
+            attach(game, riders_of(game, vehicle), index)
+    unit.next_cargo, vehicle.cargo = vehicle.cargo, index
+    _set_carrier(setup, game, index, carrier)
+    note(frame, Note.MOUNTED, index, carrier, 0)
+
+
+@kernel
+def unstow(setup: Setup, game: Game, index: int) -> None:
+    """Take one unit off its carrier. It stays in its group."""
+    unit = game.units[index]
+    carrier = game.units[unit.carrier]
+    if carrier.pack == index:
+        carrier.pack = NOBODY
+    elif carrier.cargo == index:
+        carrier.cargo = unit.next_cargo
+    else:
+        before = game.units[carrier.cargo]
+        while before.next_cargo != index:
+            before = game.units[before.next_cargo]
+        before.next_cargo = unit.next_cargo
+    unit.next_cargo = NOBODY
+    _set_carrier(setup, game, index, NOBODY)
+
+
+@kernel
+def set_down(setup: Setup, frame: Frame, index: int, forced: bool) -> None:
+    """A squad that gets off moves no more that turn. A drone starts to unfold."""
+    unit = frame.game.units[index]
+    note(frame, Note.DISMOUNTED, index, unit.carrier, forced)
+    unstow(setup, frame.game, index)
+    if unit.category == Category.INFANTRY:
+        unit.moved = unit.pace.stopped = True
+        count(frame.game, unit.side, Event.DISMOUNTINGS)
+    elif unit.folded == Folded.PACKED:
+        unit.folded = Folded.UNLOADED
+        count(frame.game, unit.side, Event.DRONES_UNLOADED)
+
+
+@kernel
+def spill_cargo(setup: Setup, frame: Frame, vehicle: Unit) -> None:
+    """Put down all that is aboard, even if that overstacks the hex."""
+    while vehicle.cargo != NOBODY:
+        set_down(setup, frame, vehicle.cargo, True)
+
+
+@kernel
+def spill_riders(setup: Setup, frame: Frame, vehicle: Unit) -> None:
+    squad = riders_of(frame.game, vehicle)
+    while squad != NOBODY:
+        set_down(setup, frame, squad, True)
+        squad = frame.game.units[squad].next_squad

@@ -1,0 +1,110 @@
+"""Checks one order of the side whose turn it is, and carries it out."""
+
+from simcore.compiled import kernel
+from simcore.rules.charges import charge, charge_fault
+from simcore.rules.decisions import refuse
+from simcore.rules.fire import attack, attack_fault
+from simcore.rules.groups import drop_pack, regroup, regroup_fault
+from simcore.rules.joins import call_join
+from simcore.rules.movement import pay_to_stay, travel
+from simcore.rules.orders import units_fault
+from simcore.rules.overrun import again_fault, overrun
+from simcore.rules.packs import pick_up, pick_up_fault, reload, reload_fault
+from simcore.rules.paths import move_fault
+from simcore.rules.riding import dismount, dismount_fault, mount, mount_fault
+from simcore.rules.water import confronts
+from simcore.state.codes import VERBS, Status, Step, Verb
+from simcore.state.faults import Fault
+from simcore.state.frame import Frame, Order
+from simcore.state.game import Game
+from simcore.state.limits import NOBODY
+from simcore.state.setup import Setup
+
+
+@kernel
+def _task_fault(setup: Setup, game: Game, order: Order) -> int:
+    """For the orders that only the first movement step allows."""
+    verb, first = order.verb, order.units[0]
+    if verb == Verb.REGROUP:
+        return regroup_fault(game, order)
+    if verb == Verb.PICK_UP:
+        return pick_up_fault(setup, game, first, order.target)
+    if verb == Verb.RELOAD:
+        return reload_fault(setup, game, first, order.target)
+    if verb == Verb.MOUNT:
+        return mount_fault(setup, game, order)
+    return dismount_fault(setup, game, order) if verb == Verb.DISMOUNT else Fault.WRONG_STEP
+
+
+@kernel
+def _order_fault(setup: Setup, frame: Frame, order: Order) -> int:
+    game, verb = frame.game, order.verb
+    if verb == Verb.DROP:
+        return Fault.NO_PACK if game.units[order.units[0]].pack == NOBODY else Fault.NONE
+    if game.step == Step.FIRE:
+        return attack_fault(setup, game, order) if verb == Verb.ATTACK else Fault.WRONG_STEP
+    if verb == Verb.MOVE:
+        return move_fault(setup, game, order, frame.pace)
+    if verb == Verb.OVERRUN_AGAIN:
+        return again_fault(setup, game, order, frame.pace)
+    if verb == Verb.RAM:
+        return charge_fault(setup, game, order, frame.pace)
+    return _task_fault(setup, game, order) if game.step == Step.MOVEMENT else Fault.WRONG_STEP
+
+
+@kernel
+def _march(setup: Setup, frame: Frame, order: Order) -> bool:
+    """Make a move, and say whether it starts an overrun. Those who fell leave the order."""
+    game, arrived, meets = frame.game, 0, False
+    travel(setup, frame, order)
+    if order.steps == 0 or order.leaves or setup.rules.ramming:
+        return False
+    for k in range(order.count):
+        unit = game.units[order.units[k]]
+        if unit.status == Status.ON_MAP:
+            order.units[arrived] = order.units[k]
+            arrived, meets = arrived + 1, meets or confronts(setup, game, unit, unit.hex)
+    order.count = arrived
+    return meets
+
+
+@kernel
+def _do_task(setup: Setup, frame: Frame, order: Order) -> None:
+    verb, first = order.verb, order.units[0]
+    if verb == Verb.REGROUP:
+        regroup(frame, order)
+    elif verb == Verb.PICK_UP:
+        pick_up(frame, first, order.target)
+    elif verb == Verb.DROP:
+        drop_pack(frame, first)
+    elif verb == Verb.RELOAD:
+        reload(setup, frame, first, order.target)
+    elif verb == Verb.MOUNT:
+        mount(setup, frame, order)
+    else:
+        dismount(setup, frame, order)
+
+
+@kernel
+def obey(setup: Setup, frame: Frame, order: Order) -> None:
+    """`order` is the one in the side's mind. An add-on checks its own verbs."""
+    game, verb, fights = frame.game, order.verb, order.verb == Verb.OVERRUN_AGAIN
+    refuse(frame, game.side, units_fault(setup, frame, game.side, order))
+    if Verb.ATTACK < verb < VERBS:
+        address = frame.joins.verbs[verb]
+        refuse(frame, game.side, Fault.NOT_IN_PLAY if address == 0 else Fault.NONE)
+        call_join(address, setup, frame, order, 0)
+        return
+    refuse(frame, game.side, _order_fault(setup, frame, order))
+    if verb == Verb.MOVE:
+        fights = _march(setup, frame, order)
+    elif verb == Verb.ATTACK:
+        attack(setup, frame, order)
+    elif verb == Verb.RAM:
+        charge(setup, frame, order)
+    elif verb == Verb.OVERRUN_AGAIN:
+        pay_to_stay(frame, order)
+    else:
+        _do_task(setup, frame, order)
+    if fights:
+        overrun(setup, frame, order)

@@ -1,0 +1,54 @@
+"""An Ogre's record sheet: what it has left, how fast it is, and what its damage scores."""
+
+from simcore.compiled import kernel
+from simcore.state.codes import PARTS, WEAPONS, Category, Weapon
+from simcore.state.game import Unit
+from simcore.state.limits import MAX_UNITS
+from simcore.state.setup import Kind, Setup
+
+
+@kernel
+def speed_with(kind: Kind, treads: int) -> int:
+    """Speed falls in even steps with the treads, and is rounded up."""
+    return (kind.move * treads + kind.treads - 1) // kind.treads
+
+
+@kernel
+def speed_of(setup: Setup, unit: Unit) -> int:
+    """The points for any unit's first move."""
+    kind = setup.kinds[unit.kind]
+    return speed_with(kind, unit.stock) if unit.category == Category.OGRE else kind.move
+
+
+@kernel
+def part_count(unit: Unit, part: int) -> int:
+    return unit.stock if part == Weapon.TREADS else unit.battery.parts[part]
+
+
+@kernel
+def working(unit: Unit, weapon: int) -> int:
+    """How many of a battery's weapons could fire in a turn. A rack needs a missile."""
+    battery = unit.battery
+    return min(battery.parts[weapon], battery.magazine if weapon == Weapon.RACK else MAX_UNITS)
+
+
+@kernel
+def firepower(setup: Setup, unit: Unit) -> int:
+    """The attack strength that a unit could use in one turn, a squad's missile aside."""
+    kind = setup.kinds[unit.kind]
+    if unit.category != Category.OGRE:
+        return kind.attack
+    total = 0
+    for weapon in range(Weapon.MAIN, WEAPONS):
+        total += working(unit, weapon) * kind.arms[weapon].attack
+    return total
+
+
+@kernel
+def damage_vp(setup: Setup, unit: Unit) -> int:
+    """Each lost part scores, fired missiles too, up to the Ogre's own value in whole VP."""
+    kind = setup.kinds[unit.kind]
+    total = kind.treads - unit.stock + (kind.magazine - unit.battery.magazine) * kind.magazine_vp
+    for part in range(Weapon.MAIN, PARTS):
+        total += (kind.arms[part].count - unit.battery.parts[part]) * kind.arms[part].vp
+    return min(total, int(kind.vp))

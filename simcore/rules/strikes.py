@@ -1,0 +1,146 @@
+"""Rolls an attack whose strength is known: on a counter, on an Ogre or on a building."""
+
+from simcore.compiled import kernel
+from simcore.rules.cargo import riders_of
+from simcore.rules.defense import defense_of, part_defense
+from simcore.rules.dice import roll
+from simcore.rules.journal import count, note, note_part, note_roll, note_stealth
+from simcore.rules.losses import lose_part, lose_treads, suffer
+from simcore.rules.odds import HALVES, column, result_of, shifted
+from simcore.rules.shots import SHOT_DOWN, count_shooters, discharge, mark_sprayed
+from simcore.rules.water import is_submerged
+from simcore.rules.weapons import attack_of, halves_on, overrun_damage, shelling_damage
+from simcore.state.codes import Category, Folded, Result, Weapon
+from simcore.state.events import Event
+from simcore.state.frame import Frame, Order
+from simcore.state.game import Game, Unit
+from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.log import Note
+from simcore.state.setup import Setup
+
+
+@kernel
+def _read_die(setup: Setup, frame: Frame, counter: int, what: int) -> int:
+    """Log one reading of the die, and return its result.
+
+    Spillover is softened: an X counts as a D, and a D as nothing. A defence of 0 counts as 1
+    against it, but for a packed drone's.
+    """
+    unit, blow = frame.game.units[counter], frame.blow
+    spillover = blow.is_spillover
+    floor = spillover and unit.folded < Folded.UNLOADED
+    defense = max(defense_of(setup, frame.game, counter), floor)
+    result = max(Result.NO_EFFECT, result_of(column(blow.halves, defense), blow.die) - spillover)
+    note(frame, what, counter, unit.hex, blow.halves)
+    note_roll(frame, defense, blow.die, result)
+    return result
+
+
+@kernel
+def _strike_cargo(setup: Setup, frame: Frame, vehicle: Unit) -> None:
+    """The vehicle's die is read again for its riders as one group, and for each other load."""
+    game, riders = frame.game, riders_of(frame.game, vehicle)
+    if riders != NOBODY:
+        suffer(setup, frame, riders, _read_die(setup, frame, riders, Note.CARGO))
+    cargo = vehicle.cargo
+    while cargo != NOBODY:
+        load, cargo = cargo, game.units[cargo].next_cargo
+        if game.units[load].category != Category.INFANTRY:
+            suffer(setup, frame, load, _read_die(setup, frame, load, Note.CARGO))
+
+
+@kernel
+def strike(setup: Setup, frame: Frame, counter: int, halves: int, what: int) -> None:
+    """Roll one die against a counter and all that it carries. `what` is the note to log."""
+    unit, blow = frame.game.units[counter], frame.blow
+    blow.halves, blow.die, blow.is_spillover = halves, roll(frame.dice), what == Note.SPILLOVER
+    pack = unit.pack
+    result = _read_die(setup, frame, counter, what)
+    if unit.cargo != NOBODY:
+        _strike_cargo(setup, frame, unit)
+    suffer(setup, frame, counter, result)
+    if pack != NOBODY:
+        suffer(setup, frame, pack, _read_die(setup, frame, pack, Note.CARGO))
+
+
+@kernel
+def stealth_against(setup: Setup, game: Game, order: Order) -> int:
+    """Infantry in an overrun sees through stealth."""
+    unseen = game.fight.hex == NOWHERE
+    for k in range(order.count):
+        unseen |= game.units[order.units[k]].category != Category.INFANTRY
+    return setup.kinds[game.units[order.target].kind].stealth if unseen else 0
+
+
+@kernel
+def ogre_result(part: int, halves: int, defense: int, die: int) -> int:
+    """Only an X harms an Ogre. For treads, `defense` is the roll that hits."""
+    if part == Weapon.TREADS:
+        return Result.DESTROYED if die >= defense and halves >= HALVES else Result.NO_EFFECT
+    return result_of(column(halves, defense), die)
+
+
+@kernel
+def strike_ogre(setup: Setup, frame: Frame, order: Order, halves: int) -> None:
+    """A hit on the treads takes as many as the attack's strength, rounded down."""
+    game, ogre, part = frame.game, order.target, order.part
+    defense, die = part_defense(setup, game, ogre, part), roll(frame.dice)
+    stealth = stealth_against(setup, game, order)
+    result = ogre_result(part, halves, defense, shifted(die, stealth))
+    event = Event.TREAD_ATTACKS if part == Weapon.TREADS else Event.WEAPON_ATTACKS
+    count(game, game.units[order.units[0]].side, event)
+    note(frame, Note.ATTACK, ogre, game.units[ogre].hex, halves)
+    note_roll(frame, defense, die, result)
+    note_part(frame, part)
+    note_stealth(frame, stealth)
+    if result == Result.DESTROYED and part == Weapon.TREADS:
+        lose_treads(setup, frame, ogre, halves // HALVES)
+    elif result == Result.DESTROYED:
+        lose_part(setup, frame, ogre, part)
+
+
+@kernel
+def _has_sapper(setup: Setup, game: Game, order: Order, at: int) -> bool:
+    for k in range(order.count):
+        unit = game.units[order.units[k]]
+        if unit.hex == at and setup.kinds[unit.kind].engineers > 0:
+            return True
+    return False
+
+
+@kernel
+def building_damage(setup: Setup, game: Game, order: Order) -> int:
+    """Engineers do double damage, and so does all that fires with them from their hex."""
+    points, at = 0, game.units[order.target].hex
+    for k in range(order.count):
+        unit, weapon = game.units[order.units[k]], order.weapons[k]
+        if weapon >= SHOT_DOWN:
+            continue
+        if game.fight.hex == NOWHERE:
+            shot = shelling_damage(setup, game, attack_of(setup, unit, weapon), at)
+        else:
+            shot = overrun_damage(setup, unit, weapon)
+        points += 2 * shot if _has_sapper(setup, game, order, unit.hex) else shot
+    return points
+
+
+@kernel
+def open_fire(setup: Setup, frame: Frame, order: Order) -> int:
+    """Fire the weapons of an attack. Returns its strength in halves, or the SP that it does."""
+    game, halves = frame.game, 0
+    target, side = game.units[order.target], game.units[order.units[0]].side
+    if target.category == Category.BUILDING:
+        count(game, side, Event.BUILDING_ATTACKS)
+        halves = building_damage(setup, game, order)
+    for k in range(order.count if target.category != Category.BUILDING else 0):
+        if order.weapons[k] < SHOT_DOWN:
+            halves += halves_on(setup, game, order.units[k], order.weapons[k], target)
+    discharge(setup, frame, order)
+    count_shooters(setup, game, order)
+    if setup.rules.has_batteries:
+        mark_sprayed(setup, game, order)
+    if is_submerged(setup, game, target):
+        count(game, side, Event.ATTACKS_ON_SUBMERGED)
+    if game.ground.trench[target.hex] + game.ground.revetment[target.hex] > 0:
+        count(game, side, Event.ATTACKS_ON_WORKS)
+    return halves

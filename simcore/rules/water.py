@@ -1,0 +1,51 @@
+"""Who swims, who is submerged, and who meets whom in a water hex."""
+
+from simcore.compiled import kernel
+from simcore.state.codes import Category, Water
+from simcore.state.game import Game, Unit
+from simcore.state.limits import NOBODY
+from simcore.state.setup import Setup
+
+
+@kernel
+def is_open_water(setup: Setup, game: Game, at: int) -> bool:
+    """Water with no bridge."""
+    ground = game.ground
+    return setup.terrains[ground.terrain[at]].water and not ground.has_road[at]
+
+
+@kernel
+def is_submerged(setup: Setup, game: Game, unit: Unit) -> bool:
+    return setup.kinds[unit.kind].water == Water.SINKS and is_open_water(setup, game, unit.hex)
+
+
+@kernel
+def is_awash(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
+    """Whether a unit in this hex would swim or be submerged, and so could not attack."""
+    water = setup.kinds[unit.kind].water
+    helpless = water == Water.SINKS or (water == Water.SWIMS and unit.carrier == NOBODY)
+    return helpless and is_open_water(setup, game, at)
+
+
+@kernel
+def can_meet(setup: Setup, game: Game, unit: Unit, other: Unit) -> bool:
+    """In the other's hex, those above water and below pass each other. Marines meet both."""
+    ours, theirs = setup.kinds[unit.kind].water, setup.kinds[other.kind].water
+    if ours == Water.WADES or theirs == Water.WADES:
+        return True
+    same_level = (ours == Water.SINKS) == (theirs == Water.SINKS)
+    return same_level or not is_open_water(setup, game, other.hex)
+
+
+@kernel
+def confronts(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
+    """Whether a unit in this hex would meet an enemy other than a pack."""
+    enemies = setup.sides[unit.side].enemies
+    other = game.first_here[at] if game.held[at] & enemies else NOBODY
+    while other != NOBODY:
+        enemy = game.units[other]
+        hostile = enemies >> enemy.side & 1 != 0 and enemy.category != Category.PACK
+        if hostile and enemy.carrier == NOBODY and can_meet(setup, game, unit, enemy):
+            return True
+        other = enemy.next_here
+    return False

@@ -1,0 +1,59 @@
+"""Where add-ons join the turn. They are called by address, so only those in use are compiled."""
+
+from enum import auto
+from typing import Annotated
+
+from simcore.compiled import I32, I64, Code, Record, Row, record
+from simcore.state.codes import VERBS
+
+
+class AddOn(Code):
+    """In the order in which they act at a point."""
+
+    FIELD_WORKS = 0
+    MINES = auto()
+    CAMOUFLAGE = auto()
+    ENGINEERING = auto()
+    LASERS = auto()
+    CRUISE_MISSILES = auto()
+    DESTRUCTION = auto()
+    SELF_DESTRUCT = auto()
+
+
+class Point(Code):
+    """Each call gets the order in hand, which it may cut short or redirect, and a subject."""
+
+    NEW_GAME = 0
+    SIDE_SET_UP = auto()
+    TURN_START = auto()
+    BEFORE_MOVE = auto()
+    AFTER_MOVE = auto()  # the subject is the hex last left
+    BEFORE_ATTACK = auto()
+    AFTER_ATTACK = auto()  # the subject is the strength that spills over, in halves
+    EXPOSE = auto()  # the subject is a hex that is about to be hit
+    TURN_END = auto()
+    GAME_END = auto()
+
+
+ADD_ONS, POINTS = len(AddOn), len(Point)
+
+
+@record
+class Junction(Record):
+    count: I32
+    addresses: Annotated[Row[I64], ADD_ONS]
+
+
+@record
+class Joins(Record):
+    points: Annotated[Row[Junction], POINTS]
+    verbs: Annotated[Row[I64], VERBS]  # what checks and carries out an add-on's order, or 0
+
+
+@record
+class Counsel(Record):
+    """A policy's kernels for one add-on. Each is an address, or 0."""
+
+    first: I64  # orders before the step's own
+    last: I64  # and after them
+    choose: I64
