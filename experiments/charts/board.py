@@ -24,6 +24,8 @@ _TERRAIN = {
     "rubble": "#b5b0a8",
     "water": "#8fbfe6",
     "crater": "#6f655c",
+    "damaged-town": "#9c8079",
+    "damaged-forest": "#8a8f62",
 }
 _REGIONS = ("#111111", "#7b2d8e", "#b8860b", "#d1246b")
 _ANGLES = np.radians(np.arange(-120, 240, 60))  # corners k and k + 1 bound the side facing k

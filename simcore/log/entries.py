@@ -101,7 +101,7 @@ class LogReader:
         self.hex: Callable[[int], str | None] = readers["hex"]
         self._gathered: defaultdict[str, list[Any]] = defaultdict(list)
         self._plans = {
-            note: [(key, *self._plan(reading, readers)) for key, reading in fields.items()]
+            int(note): [(key, *self._plan(reading, readers)) for key, reading in fields.items()]
             for note, fields in FIELDS.items()
         }
 
