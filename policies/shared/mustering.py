@@ -43,19 +43,19 @@ def _waiting_carrier(setup: Setup, game: Game, side: int, load: Unit) -> int:
 @kernel
 def is_transport(kind: Kind) -> bool:
     """It carries more than it fights."""
-    return kind.carry > kind.attack
+    return kind.carry > max(1, kind.attack)
 
 
 @kernel
 def order_loading(setup: Setup, game: Game, mind: Mind, category: int) -> bool:
     """Put one waiting unit of a category aboard a transport."""
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    side = setup.sides[mind.side]
+    for index in range(side.first_unit, side.end_unit if side.most_carried > 1 else 0):
         unit = game.units[index]
         free = unit.status == Status.WAITING and unit.carrier == NOBODY and unit.squads == 1
         if free and unit.category == category and setup.kinds[unit.kind].bulk > 0:
             carrier = _waiting_carrier(setup, game, mind.side, unit)
-            if carrier != NOBODY:
-                return order_task(mind.order, Verb.MOUNT, index, carrier)
+            return carrier != NOBODY and order_task(mind.order, Verb.MOUNT, index, carrier)
     return False
 
 

@@ -8,57 +8,76 @@ from policies.tactical.weights import weights_of
 from policies.tactical.worth import take_stance
 from simcore.compiled import kernel
 from simcore.rules.defense import cover
+from simcore.rules.dice import below
 from simcore.rules.goals import FAR
+from simcore.rules.setting_up import deploy_fault
 from simcore.rules.stacks import is_enemy
 from simcore.rules.water import is_awash
-from simcore.state.codes import Category, Status
+from simcore.state.codes import Category, Status, Water
+from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
-from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.limits import NOBODY, NOWHERE, HexMap
 from simcore.state.setup import TRAVEL_POINT, Setup
 
 _SAMPLES = 48  # the best of a sample varies the set-up from game to game, as a player would
 _STACKING = 1.0  # MP that a counter gives to avoid each squad's worth of stackmates
 _AFLOAT = 10.0
+_PER_TRAVEL = 1 / TRAVEL_POINT
 
 
 @kernel
-def enemy_approach(setup: Setup, game: Game, side: int, at: int) -> float:
-    """The MP between a hex and the nearest place where an enemy can start."""
-    least = FAR
+def _lower(setup: Setup, approach: HexMap, travel: HexMap) -> None:
+    for at in range(setup.board.padded):
+        approach[at] = min(approach[at], travel[at])
+
+
+@kernel
+def map_approach(setup: Setup, game: Game, mind: Mind) -> None:
+    """Note the travel between each hex and the nearest place where an enemy can start."""
+    approach = notes_of(mind).approach
+    for at in range(setup.board.padded):
+        approach[at] = FAR
     for other in range(setup.side_count):
         enemy = setup.sides[other]
-        if not is_enemy(setup, side, other):
+        if not is_enemy(setup, mind.side, other):
             continue
         last = lead_unit(setup, game, other)
         mode = setup.kinds[last.kind].mode
         for k in range(enemy.entry_count):
-            least = min(least, setup.regions[enemy.entries[k]].travel[mode][at])
+            _lower(setup, approach, setup.regions[enemy.entries[k]].travel[mode])
         if enemy.zone != NOWHERE:
-            least = min(least, setup.regions[enemy.zone].travel[mode][at])
+            _lower(setup, approach, setup.regions[enemy.zone].travel[mode])
         elif last.hex != NOWHERE:
-            least = min(least, setup.modes[mode].travel[last.hex][at])
-    return least / TRAVEL_POINT
+            _lower(setup, approach, setup.modes[mode].travel[last.hex])
 
 
 @kernel
-def _score(setup: Setup, game: Game, mind: Mind, unit: Unit, at: int) -> float:
-    objective, weights = notes_of(mind).objective, weights_of(mind.weights)
-    kind, on_foot = setup.kinds[unit.kind], unit.category == Category.INFANTRY
-    score = -_STACKING * game.sides[mind.side].load[at]
-    score += weights.setup_cover * (cover(setup, game, unit.category, at) - 1)
-    score -= _AFLOAT * is_awash(setup, game, unit, at)
+def _score_samples(setup: Setup, game: Game, mind: Mind, unit: Unit) -> None:
+    """Fill `standing` for the hexes sampled, one consideration at a time."""
+    notes, stance, kind = notes_of(mind), stance_of(mind), setup.kinds[unit.kind]
+    hexes, score, objective = notes.samples, notes.standing, notes.objective
+    liking, load = weights_of(mind.weights).setup_cover, game.sides[mind.side].load
+    for k in range(_SAMPLES):
+        score[k] = (
+            liking * (cover(setup, game, unit.category, hexes[k]) - 1) - _STACKING * load[hexes[k]]
+        )
+    for k in range(_SAMPLES if kind.water != Water.FLOATS else 0):
+        score[k] -= _AFLOAT * is_awash(setup, game, unit, hexes[k])
+    # A gun that cannot move stays back, where the enemy must cross all of its range.
+    room = kind.range + 3 if kind.move > 0 else 2 * kind.range
+    forward = stance.foot_forward if unit.category == Category.INFANTRY else stance.armor_forward
+    forward = (forward if kind.move > 0 else 0.5) * (
+        objective.posture == Posture.GUARD or objective.posture == Posture.HUNT
+    )
     if kind.attack == 0 and unit.cargo == NOBODY:
-        return score + enemy_approach(setup, game, mind.side, at)
-    if has_place(objective):
-        score -= travel_map(setup, objective, kind.mode)[at] / TRAVEL_POINT
-    if objective.posture == Posture.GUARD or objective.posture == Posture.HUNT:
-        forward = stance_of(mind).foot_forward if on_foot else stance_of(mind).armor_forward
-        # A gun that cannot move stays back, where the enemy must cross all of its range.
-        room = kind.range + 3 if kind.move > 0 else 2 * kind.range
-        forward = forward if kind.move > 0 else 0.5
-        score -= forward * abs(enemy_approach(setup, game, mind.side, at) - room)
-    return score
+        room, forward = FAR // TRAVEL_POINT, 1.0
+    elif has_place(objective):
+        travel = travel_map(setup, objective, kind.mode)
+        for k in range(_SAMPLES):
+            score[k] -= travel[hexes[k]] * _PER_TRAVEL
+    for k in range(_SAMPLES):
+        score[k] -= forward * abs(notes.approach[hexes[k]] * _PER_TRAVEL - room)
 
 
 @kernel
@@ -80,11 +99,14 @@ def deploy(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
     if unit.category == Category.PACK:
         at = _beside_a_launcher(setup, game, mind.side)
         return at if at != NOWHERE else random_start(setup, game, mind, counter)
+    notes, zone = notes_of(mind), setup.regions[setup.sides[mind.side].zone]
     take_stance(setup, game, mind)
-    best, most = NOWHERE, 0.0
-    for _ in range(_SAMPLES):
-        at = random_start(setup, game, mind, counter)
-        score = 0.0 if at == NOWHERE else _score(setup, game, mind, unit, at)
-        if best == NOWHERE or score > most:
-            best, most = at, score
-    return best
+    map_approach(setup, game, mind)
+    for k in range(_SAMPLES):
+        notes.samples[k] = zone.hexes[below(mind.stream, zone.count)]
+    _score_samples(setup, game, mind, unit)
+    best = NOBODY
+    for k in range(_SAMPLES):
+        if best == NOBODY or notes.standing[k] > notes.standing[best]:
+            best = k if deploy_fault(setup, game, counter, notes.samples[k]) == Fault.NONE else best
+    return random_start(setup, game, mind, counter) if best == NOBODY else notes.samples[best]

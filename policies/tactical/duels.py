@@ -196,7 +196,8 @@ def overrun_gain(
             ours.worth += own_worth(setup, game, mind, squad)
             points += BUILDING_ROUNDS * (1 + repeats) * _round_damage(setup, unit)
             squad = unit.next_squad if unit.cargo == NOBODY else riders_of(game, unit)
-    _list_defenders(setup, game, mind, at)
+    if order.count == 1:  # a larger party is only ever tried after its first counter alone
+        _list_defenders(setup, game, mind, at)
     building, prize = enemy_building(setup, game, mind.side, at), 0.0
     if building != NOBODY and ours.halves > 0:
         points = min(points, game.units[building].stock)

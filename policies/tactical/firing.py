@@ -5,7 +5,7 @@ from policies.tactical.notes import Shooter, notes_of, ogre_weights
 from policies.tactical.prospects import list_prospects, profile_of, score_fire
 from policies.tactical.rams import order_round_ram
 from policies.tactical.supply import carrying_gain, missile_cost
-from policies.tactical.survey import list_foes
+from policies.tactical.survey import list_targets
 from policies.tactical.volleys import next_attack, open_volley, rate_again
 from policies.tactical.worth import appraise, enemy_worth, size_up
 from simcore.compiled import kernel
@@ -85,7 +85,7 @@ def _add_weapons(setup: Setup, game: Game, mind: Mind, index: int) -> None:
 def plan_fire(setup: Setup, game: Game, mind: Mind) -> None:
     notes = notes_of(mind)
     appraise(setup, game, mind)
-    list_foes(setup, game, mind)
+    list_targets(setup, game, mind)
     notes.volley_open, notes.shelled = False, NOWHERE
 
 
@@ -99,8 +99,8 @@ def _order_drop(setup: Setup, game: Game, mind: Mind) -> bool:
             continue
         profile_of(setup, game, mind, index)
         list_prospects(setup, game, mind, 0)
-        notes.own_hexes[0] = unit.hex
-        score_fire(setup, mind, notes.own_hexes, 1)
+        notes.samples[0] = unit.hex
+        score_fire(setup, mind, notes.samples, 1)
         afloat = is_awash(setup, game, unit, unit.hex)
         if notes.firing[0] > carrying_gain(setup, game, mind, unit.pack) and not afloat:
             return order_task(mind.order, Verb.DROP, index, NOBODY)
@@ -140,6 +140,8 @@ def fire(setup: Setup, game: Game, mind: Mind) -> bool:
     # The objective may have fallen, or spillover or an add-on may have changed the shooters.
     if notes.shelled != NOWHERE and (notes.shelled == notes.objective.hex or notes.friends_there):
         plan_fire(setup, game, mind)
+    if notes.foe_count == 0:
+        return False
     if not notes.volley_open:
         if notes.packs > 0 and _order_drop(setup, game, mind):
             return True

@@ -75,6 +75,18 @@ def _shelter(setup: Setup, game: Game, unit: Unit, at: int) -> float:
 
 
 @kernel
+def _list_shelter(setup: Setup, game: Game, mind: Mind, unit: Unit) -> None:
+    """Into `spare_scores`, for each hex in reach."""
+    reach, shelter = notes_of(mind).reach, notes_of(mind).spare_scores
+    if setup.kinds[unit.kind].water < Water.WADES and setup.rules.add_ons == 0:
+        for k in range(reach.count):
+            shelter[k] = cover(setup, game, unit.category, reach.hexes[k])
+    else:
+        for k in range(reach.count):
+            shelter[k] = _shelter(setup, game, unit, reach.hexes[k])
+
+
+@kernel
 def _score_secrets(setup: Setup, game: Game, mind: Mind) -> None:
     """Keep off known mines, unless able to lift them, and stay face down."""
     notes, reach = notes_of(mind), notes_of(mind).reach
@@ -97,7 +109,7 @@ def _score_safety(setup: Setup, game: Game, mind: Mind) -> None:
     notes, stance, load = notes_of(mind), stance_of(mind), game.sides[mind.side].load
     own, way, reach = notes.profile, notes.bearing, notes.reach
     unit = game.units[own.counter]
-    plain = setup.kinds[unit.kind].water < Water.WADES and setup.rules.add_ons == 0
+    _list_shelter(setup, game, mind, unit)
     threats = notes.foot_threat if own.on_foot else notes.armor_threat
     care, strength = notes.nerve * own.worth, THREAT_SCALE * own.defense + 1
     crowding = care * (stance.foot_crowding if own.on_foot else stance.armor_crowding) / GROUP
@@ -107,14 +119,13 @@ def _score_safety(setup: Setup, game: Game, mind: Mind) -> None:
         at = reach.hexes[k]
         leaves_again = way.retreats and reach.left[at] > STOPPED
         threat = notes.lasting_threat[at] if leaves_again else threats[at]
-        shelter = (
-            cover(setup, game, unit.category, at) if plain else _shelter(setup, game, unit, at)
-        )
+        shelter = notes.spare_scores[k]
         company = 0 if leaves_again else load[at] - way.load * (at == reach.start)
-        comfort = shelter_gain - (shelter_gain + crowding * company) / shelter
-        risk = way.caution * threat / (threat + strength * shelter)
+        # Exposure is over the shelter, and risk over `against`: one division serves for both.
+        exposure, against = shelter_gain + crowding * company, threat + strength * shelter
+        harm = (exposure * against + way.caution * threat * shelter) / (shelter * against)
         hazards = hazard * max(0, STOPPED - reach.left[at])
-        notes.standing[k] = (comfort if threat > 0 else 0.0) - risk - hazards
+        notes.standing[k] = (shelter_gain - harm) * (threat > 0) - hazards
 
 
 @kernel

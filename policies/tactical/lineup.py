@@ -1,13 +1,13 @@
 """Gets ready for a movement step: who moves, in what order, and against what."""
 
 from policies.shared.objective import Posture
-from policies.tactical.notes import notes_of
+from policies.tactical.notes import STAYS, notes_of
 from policies.tactical.routes import pick_rally, way_to_objective
 from policies.tactical.supply import (
     order_reload,
     pack_in,
 )
-from policies.tactical.survey import list_foes, map_threats, steel_nerves
+from policies.tactical.survey import farthest_shot, list_foes, map_threats, steel_nerves
 from policies.tactical.worth import appraise
 from simcore.compiled import kernel
 from simcore.rules.groups import is_counter
@@ -39,10 +39,12 @@ def _enqueue(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
         slot -= 1
     notes.queue[slot], notes.rank[slot] = counter, rank
     notes.queue_length += 1
-    notes.moves_foot |= unit.category == Category.INFANTRY
-    notes.moves_armor |= unit.category != Category.INFANTRY
-    notes.moves_foot |= unit.cargo != NOBODY
+    notes.enters |= unit.hex == NOWHERE
+    if unit.hex != NOWHERE:
+        reach = notes.foot_reach if unit.category == Category.INFANTRY else notes.armor_reach
+        reach[notes.own_count - 1] = notes.pace.points + 1
     if game.step == Step.MOVEMENT:
+        notes.longest_range = max(notes.longest_range, farthest_shot(setup, mind, unit))
         notes.retreat = max(notes.retreat, kind.second_move)
 
 
@@ -50,13 +52,14 @@ def _enqueue(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
 def _line_up(setup: Setup, game: Game, mind: Mind) -> None:
     notes, pace, total, marching = notes_of(mind), notes_of(mind).pace, 0, 0
     notes.queue_length = notes.next_in_queue = notes.own_count = notes.retreat = 0
-    notes.moves_foot = notes.moves_armor = False
+    notes.longest_range, notes.enters = -1, False
     for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
         if not is_counter(game, index):
             continue
         unit = game.units[index]
         if unit.hex != NOWHERE:
             notes.own_hexes[notes.own_count] = unit.hex
+            notes.foot_reach[notes.own_count] = notes.armor_reach[notes.own_count] = STAYS
             notes.own_count += 1
             if notes.objective.posture == Posture.ASSAULT and is_mobile(setup, unit):
                 total += setup.board.distance[notes.objective.hex][unit.hex]

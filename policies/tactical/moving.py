@@ -20,7 +20,7 @@ from simcore.rules.orders import add_unit, order_move, order_ram
 from simcore.rules.paths import move_fault
 from simcore.rules.ramming import is_heavy
 from simcore.rules.reach import flood
-from simcore.rules.stacks import enemy_holds
+from simcore.rules.stacks import enemy_holds, load_of
 from simcore.state.codes import Step
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
@@ -93,18 +93,16 @@ def _weigh_ram(setup: Setup, game: Game, mind: Mind, k: int) -> bool:
 def _best_hex(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
     """Leaves the winning score in the notes. Fights come last, when there is a score to beat."""
     notes, reach, best = notes_of(mind), notes_of(mind).reach, NOWHERE
-    notes.score, notes.victim, fights = _WORST, NOBODY, False
+    most, fights, load = _WORST, False, game.sides[mind.side].load
+    room = setup.rules.stack_load - load_of(setup, game, counter)
     score_hexes(setup, game, mind)
     for k in range(reach.count):
         at, score = reach.hexes[k], notes.standing[k] + notes.firing[k]
-        hostile = enemy_holds(setup, game, mind.side, at)
-        fights |= hostile
-        if (
-            score > notes.score
-            and (at == reach.start or not hostile)
-            and can_stop(setup, game, counter, at)
-        ):
-            best, notes.score = at, score
+        hostile = game.held[at] & reach.enemies != 0
+        # No `and` or `or`: which hex wins is too hard for the processor to foresee.
+        wins = (score > most) & ((at == reach.start) | ((load[at] <= room) & (not hostile)))
+        best, most, fights = at if wins else best, score if wins else most, fights | hostile
+    notes.score, notes.victim = most, NOBODY
     ramming = setup.rules.ramming
     for k in range(reach.count if fights and not (ramming and notes.profile.on_foot) else 0):
         if enemy_holds(setup, game, mind.side, reach.hexes[k]):

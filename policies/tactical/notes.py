@@ -21,6 +21,7 @@ from simcore.state.limits import (
 
 THREAT_SCALE = 16  # threat maps hold sixteenths of an attack strength
 LEAST_WORTH = 0.25
+STAYS = -1000
 TASTES = 8  # how many routes, from the shortest to the most sheltered, a game picks from
 MAX_STACK = MAX_STACKING * GROUP
 _SLOTS = 2
@@ -33,6 +34,7 @@ class Foe(Record):
     unit: I16
     hex: I16
     defense: I16
+    is_near: Bool  # if not, nothing below is filled in
     is_building: Bool
     is_ogre: Bool
     submerged: Bool
@@ -145,6 +147,7 @@ class Notes(Record):
     missile_worth: F64  # of keeping one
     missile_attack: I32  # the figures of the side's launchers
     missile_range: I32
+    squad_range: I32  # of any gun or missile that a squad may have
     launchers: I32
     packs: I32
     nerve: F64  # multiplies caution
@@ -159,8 +162,10 @@ class Notes(Record):
     friends_there: Bool
     missiles_bear: Bool
     volley_open: Bool
-    moves_foot: Bool  # which threat maps this step needs
-    moves_armor: Bool
+    foot_gap: I32  # from that foe to the nearest hex in any such reach
+    armor_gap: I32
+    enters: Bool  # some counter is yet to come onto the map
+    longest_range: I32  # of those yet to move, if they will then fire; else -1
     retreat: I32  # the second move that the side's hover units still have
     own_count: I32
     foe_count: I32
@@ -187,7 +192,12 @@ class Notes(Record):
     foot_threat: HexMap
     armor_threat: HexMap
     lasting_threat: HexMap  # what a hover unit would still face after its second move
-    own_hexes: HexMap
+    own_hexes: UnitList  # of the side's counters
+    foot_reach: UnitList  # how far each group may yet move; STAYS for any other counter
+    armor_reach: UnitList  # and each other counter; in the fire step, how far each can shoot
+    own_distances: UnitList  # to each, from the foe being surveyed
+    approach: HexMap  # at set-up, the travel from where the enemy starts
+    samples: HexMap  # hexes to score, other than those in reach
     ready: UnitList  # the shooters with something in range
     in_range: UnitList  # those that can reach the foe being rated
     pool: UnitList  # those in the attack being written

@@ -71,6 +71,8 @@ def list_prospects(setup: Setup, game: Game, mind: Mind, move: int) -> None:
     notes.prospect_count, keeping = 0, missile_cost(game, mind, start)
     for k in range(notes.foe_count):
         foe = notes.foes[k]
+        if not foe.is_near:
+            continue
         gap = 0 if start == NOWHERE else setup.board.distance[start][foe.hex] - move
         if gap > max(own.range, own.missile_range):
             continue
@@ -136,7 +138,9 @@ def score_ogre_fire(setup: Setup, game: Game, mind: Mind) -> None:
             total[k] = best[k] = 0.0
         for f in range(notes.foe_count if count > 0 else 0):
             foe, distance = notes.foes[f], setup.board.distance[notes.foes[f].hex]
-            if reach.start == NOWHERE or distance[reach.start] <= farthest + reach.pace.points + 1:
+            if foe.is_near and (
+                reach.start == NOWHERE or distance[reach.start] <= farthest + reach.pace.points + 1
+            ):
                 gain = max(0.0, _weapon_gain(setup, game, mind, foe, weapon))
                 shots = count if foe.is_building or foe.is_ogre else 1
                 for k in range(reach.count):

@@ -1,11 +1,12 @@
 """Looks over the enemy: who can be hit, and where their fire can fall next turn."""
 
 from policies.shared.objective import Posture
-from policies.tactical.notes import THREAT_SCALE, notes_of, ogre_weights, stance_of
+from policies.tactical.notes import STAYS, THREAT_SCALE, notes_of, ogre_weights, stance_of
 from policies.tactical.weights import weights_of
-from policies.tactical.worth import size_up
+from policies.tactical.worth import appraise, size_up
 from simcore.compiled import kernel
 from simcore.rules.fire import is_target
+from simcore.rules.goals import FAR
 from simcore.rules.ogres import speed_of, working
 from simcore.rules.stacks import is_enemy
 from simcore.state.codes import WEAPONS, Category, Disabled, Folded, Weapon
@@ -20,16 +21,63 @@ _MISSILES_AT_INFANTRY = 0.3  # missiles are mostly saved for vehicles
 
 
 @kernel
+def farthest_shot(setup: Setup, mind: Mind, unit: Unit) -> int:
+    """For a counter. Any group may have a squad with a missile or a longer gun."""
+    if unit.category == Category.INFANTRY:
+        return notes_of(mind).squad_range
+    return setup.kinds[unit.kind].range
+
+
+@kernel
 def list_foes(setup: Setup, game: Game, mind: Mind) -> None:
+    """Who and where they are, but not yet what they are worth."""
     notes = notes_of(mind)
     notes.foe_count = 0
     for side in range(setup.side_count):
         if is_enemy(setup, mind.side, side):
             for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
-                if is_target(game, index):
-                    foe = notes.foes[notes.foe_count]
-                    notes.foe_count += 1
-                    size_up(setup, game, mind, index, foe)
+                foe = notes.foes[notes.foe_count]
+                foe.unit, foe.hex = index, game.units[index].hex
+                notes.foe_count += is_target(game, index)
+
+
+@kernel
+def _measure(setup: Setup, mind: Mind, at: int) -> None:
+    """Note how far a foe's hex is from the side's counters, and from all that they can reach."""
+    notes, distance = notes_of(mind), setup.board.distance[at]
+    foot_gap = armor_gap = 0 if notes.enters else FAR
+    for k in range(notes.own_count):
+        notes.own_distances[k] = hexes = distance[notes.own_hexes[k]]
+        foot_gap = min(foot_gap, hexes - notes.foot_reach[k])
+        armor_gap = min(armor_gap, hexes - notes.armor_reach[k])
+    notes.foot_gap, notes.armor_gap = max(0, foot_gap), max(0, armor_gap)
+
+
+@kernel
+def list_targets(setup: Setup, game: Game, mind: Mind) -> None:
+    """In the fire step, list and size up only the foes that may be in range."""
+    notes, kept = notes_of(mind), 0
+    notes.own_count, notes.enters = 0, False
+    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+        unit = game.units[index]
+        if unit.leader == index and unit.hex != NOWHERE:
+            notes.own_hexes[notes.own_count], notes.foot_reach[notes.own_count] = unit.hex, STAYS
+            notes.armor_reach[notes.own_count] = farthest_shot(setup, mind, unit)
+            notes.own_count += 1
+    list_foes(setup, game, mind)
+    for k in range(notes.foe_count):
+        _measure(setup, mind, notes.foes[k].hex)
+        if notes.armor_gap == 0:
+            size_up(setup, game, mind, notes.foes[k].unit, notes.foes[kept])
+            kept += 1
+    notes.foe_count = kept
+
+
+@kernel
+def survey_all(setup: Setup, game: Game, mind: Mind) -> None:
+    """For a decision that the step's plan does not cover."""
+    appraise(setup, game, mind)
+    list_foes(setup, game, mind)
 
 
 @kernel
@@ -53,16 +101,18 @@ def _threaten(
     setup: Setup, game: Game, mind: Mind, at: int, radius: int, foot: float, armor: float
 ) -> None:
     """Spread one enemy's fire over the hexes that it covers, less as it has more to choose from."""
-    notes, distance = notes_of(mind), setup.board.distance[at]
-    exposed = 0
+    notes = notes_of(mind)
+    on_foot, on_armor, exposed = notes.foot_gap <= radius, notes.armor_gap <= radius, 0
+    if not (on_foot or on_armor):
+        return
     for k in range(notes.own_count):
-        exposed += distance[notes.own_hexes[k]] <= radius
+        exposed += notes.own_distances[k] <= radius
     share = 1 / (1 + stance_of(mind).sharing * exposed)
-    if notes.moves_foot:
+    if on_foot:
         _paint(notes.foot_threat, setup.board, at, radius, foot * share)
-    if notes.moves_armor:
+    if on_armor:
         _paint(notes.armor_threat, setup.board, at, radius, armor * share)
-    if notes.retreat > 0:
+    if notes.retreat > 0 and notes.armor_gap <= radius - notes.retreat:
         _paint(notes.lasting_threat, setup.board, at, radius - notes.retreat, armor * share)
 
 
@@ -115,11 +165,17 @@ def _threat_of(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
 
 @kernel
 def map_threats(setup: Setup, game: Game, mind: Mind) -> None:
+    """Also sizes up each foe that some counter could get a shot at. Far ones cost little."""
     notes = notes_of(mind)
     for at in range(setup.board.padded):
         notes.foot_threat[at] = notes.armor_threat[at] = notes.lasting_threat[at] = 0
     for k in range(notes.foe_count):
-        _threat_of(setup, game, mind, notes.foes[k].unit)
+        foe = notes.foes[k]
+        _measure(setup, mind, foe.hex)
+        _threat_of(setup, game, mind, foe.unit)
+        foe.is_near = min(notes.foot_gap, notes.armor_gap) <= notes.longest_range
+        if foe.is_near:
+            size_up(setup, game, mind, foe.unit, foe)
 
 
 @kernel

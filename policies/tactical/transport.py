@@ -109,10 +109,12 @@ def _order_freight_work(setup: Setup, game: Game, mind: Mind, vehicle: int) -> b
 def order_transport(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     """Before a counter moves."""
     unit = game.units[counter]
+    if setup.sides[mind.side].most_carried == 0:
+        return False
     if game.step != Step.MOVEMENT or unit.hex == NOWHERE or unit.moved:
         return False
     if unit.category == Category.INFANTRY:
-        stacked = game.sides[mind.side].load[unit.hex] > unit.squads
+        stacked = game.sides[mind.side].load[unit.hex] >= unit.squads + GROUP
         return stacked and unit.pack == NOBODY and _order_mount(setup, game, mind, counter)
     return is_transport(setup.kinds[unit.kind]) and _order_freight_work(setup, game, mind, counter)
 
@@ -132,7 +134,8 @@ def _should_get_off(setup: Setup, game: Game, mind: Mind, vehicle: Unit) -> bool
 @kernel
 def order_dismount(setup: Setup, game: Game, mind: Mind) -> bool:
     """Once all have moved, riders near the fighting get off, to fire and to take cover."""
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    side = setup.sides[mind.side]
+    for index in range(side.first_unit, side.end_unit if side.most_carried > 0 else 0):
         vehicle = game.units[index]
         riders = (
             NOBODY

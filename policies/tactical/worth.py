@@ -1,5 +1,9 @@
 """What units, missiles and hits are worth to the player."""
 
+import inspect
+
+import numpy as np
+
 from policies.shared.objective import Posture, find_objective, has_goal
 from policies.tactical.notes import LEAST_WORTH, Foe, notes_of, stance_of
 from policies.tactical.parts import best_yield, ogre_worth
@@ -11,7 +15,7 @@ from simcore.rules.odds import column, result_of
 from simcore.rules.stacks import is_enemy
 from simcore.rules.water import is_submerged
 from simcore.rules.weapons import shelling_damage
-from simcore.state.codes import Aim, Category, Disabled, Result
+from simcore.state.codes import Aim, Category, Column, Disabled, Result
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY
@@ -19,6 +23,8 @@ from simcore.state.setup import Kind, Setup
 
 _INFANTRY_BONUS = 2.4  # for its cover and its overruns; it brings a rifle squad to 2
 _URGENT_HEXES = 12
+_RESULTS = [[inspect.unwrap(result_of)(odds, die) for die in range(1, 7)] for odds in Column]
+_CHANCES = np.array([[faces.count(result) / 6 for result in Result] for faces in _RESULTS])
 _CRUISE_MISSILE = 72  # in the terms of the formula; it comes to 12
 
 
@@ -88,8 +94,11 @@ def appraise(setup: Setup, game: Game, mind: Mind) -> None:
     notes.by_vp = False
     for side in range(setup.side_count):
         notes.by_vp |= has_goal(setup, mind.side, Aim.KILL, side)
+    notes.squad_range = 0
     for k in range(setup.kind_count):
         kind = setup.kinds[k]
+        if kind.category == Category.INFANTRY:
+            notes.squad_range = max(notes.squad_range, kind.range, kind.missile_range)
         listed = notes.by_vp and kind.category != Category.MARKER
         notes.worth[k] = max(LEAST_WORTH, kind.vp if listed else _fighting_worth(kind))
     _price_missiles(setup, game, mind)
@@ -155,7 +164,7 @@ def _hit_worth(setup: Setup, mind: Mind, unit: Unit, whole: float, least: float)
 def size_up(setup: Setup, game: Game, mind: Mind, counter: int, foe: Foe) -> None:
     """Work out what an X and a D on an enemy counter would gain."""
     unit = game.units[counter]
-    foe.unit, foe.hex, foe.fresh = counter, unit.hex, 1.0
+    foe.unit, foe.hex, foe.fresh, foe.is_near = counter, unit.hex, 1.0, True
     foe.is_building, foe.is_ogre = (
         unit.category == Category.BUILDING,
         unit.category == Category.OGRE,
@@ -179,10 +188,7 @@ def size_up(setup: Setup, game: Game, mind: Mind, counter: int, foe: Foe) -> Non
 
 @kernel
 def chance_of(odds: int, result: int) -> float:
-    faces = 0
-    for die in range(1, 7):
-        faces += result_of(odds, die) == result
-    return faces / 6
+    return float(_CHANCES[odds, result])
 
 
 @kernel

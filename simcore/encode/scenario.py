@@ -63,6 +63,7 @@ class _Encoder:
         for number, unit in enumerate(self.case.units.values()):
             encode_kind(setup.kinds[number], unit, self.kinds)
             setup.rules.has_batteries |= setup.kinds[number].has_battery
+            setup.rules.has_packs |= unit.category == "pack"
         sprayers: Counter[str] = Counter()
         for number, source in enumerate(self.case.pieces):
             piece = setup.pieces[number]
@@ -90,6 +91,7 @@ class _Encoder:
             side.enemies = (1 << setup.side_count) - 1 - (1 << number)
             side.zone, side.escape = self.region(source.zone), self.region(source.escape)
             side.entry_count, side.goal_count = len(source.entries), len(source.goals)
+            side.most_carried = max(self.case.units[piece.kind].carry for piece in source.pieces)
             side.limit_count, side.camouflaged = len(source.limits), source.camouflage
             for k, (hexes, attack) in enumerate(source.limits):
                 side.limits[k].region, side.limits[k].attack = self.region(hexes), attack

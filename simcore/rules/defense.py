@@ -82,7 +82,9 @@ def _own_defense(setup: Setup, game: Game, index: int) -> int:
 @kernel
 def defense_of(setup: Setup, game: Game, counter: int) -> int:
     """A counter's defence against fire."""
-    total, squad = revetment_bonus(setup, game, counter), counter
+    total, squad = 0, counter
+    if game.ground.revetment[game.units[counter].hex] > 0:
+        total = revetment_bonus(setup, game, counter)
     while squad != NOBODY:
         total += _own_defense(setup, game, squad)
         squad = game.units[squad].next_squad

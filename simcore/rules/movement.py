@@ -11,7 +11,7 @@ from simcore.rules.ogres import speed_of
 from simcore.rules.packs import destroy_lone_packs
 from simcore.rules.paths import copy_pace, crossing_between, is_mobile, mode_of, walk
 from simcore.rules.stacks import enemy_holds, has_room, load_of, shift
-from simcore.state.codes import Crossing, Disabled, Status, Step, StepRule, Water
+from simcore.state.codes import Crossing, Disabled, Status, Step, StepRule, Verb, Water
 from simcore.state.events import Event
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game
@@ -70,7 +70,7 @@ def _pass_through(setup: Setup, frame: Frame, order: Order, here: int) -> None:
             for mover in range(order.count):
                 if setup.kinds[game.units[order.units[mover]].kind].water == Water.SINKS:
                     count(game, game.side, Event.DIVES)
-        if game.first_here[there] != NOBODY:
+        if setup.rules.has_packs:
             destroy_lone_packs(setup, frame, game.side, there)
         here = there
 
@@ -96,7 +96,9 @@ def _escape(setup: Setup, frame: Frame, counter: int) -> None:
 def _advance(setup: Setup, frame: Frame, counter: int, order: Order) -> None:
     game, pace = frame.game, frame.pace
     unit = game.units[counter]
-    walk(setup, game, counter, order, pace)
+    # The check of a lone counter's plain move has just left its pace in the frame.
+    if order.count > 1 or order.verb != Verb.MOVE or setup.rules.add_ons != 0:
+        walk(setup, game, counter, order, pace)
     count(game, unit.side, Event.UNIT_MOVES)
     if game.step == Step.SECOND_MOVE and not unit.pace.started:
         count(game, unit.side, Event.SECOND_MOVES)

@@ -6,7 +6,7 @@ from simcore.compiled import I8, I32, Bool, Record, Row, kernel, record
 from simcore.rules.paths import may_escape, mode_of, read_pace
 from simcore.state.codes import StepRule
 from simcore.state.frame import Order
-from simcore.state.game import Game, Pace
+from simcore.state.game import Game, Pace, Unit
 from simcore.state.limits import MAX_HEXES, NOWHERE, HexFlags, HexMap
 from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, Region, Setup
 
@@ -177,6 +177,12 @@ def _along_roads(setup: Setup, game: Game, reach: Reach, mode: int, entry: int) 
 
 
 @kernel
+def _may_earn_bonus(setup: Setup, game: Game, unit: Unit) -> bool:
+    """A quick look: hover units earn it on water too."""
+    return unit.hex == NOWHERE or game.ground.has_road[unit.hex] or setup.kinds[unit.kind].is_hover
+
+
+@kernel
 def flood(setup: Setup, game: Game, counter: int, reach: Reach) -> None:
     """Fill `reach` for a counter, from where it stands and with the points that it has left."""
     for k in range(reach.count):
@@ -192,7 +198,8 @@ def flood(setup: Setup, game: Game, counter: int, reach: Reach) -> None:
     mode, entry = mode_of(setup, game, counter), game.sides[unit.side].entry
     if pace.points > 0:
         _cross_country(setup, game, reach, mode, entry)
-    if pace.on_road and (pace.points > 0 or (pace.points == 0 and pace.started)):
+    may_go_on = pace.points > 0 or (pace.points == 0 and pace.started)
+    if pace.on_road and may_go_on and _may_earn_bonus(setup, game, unit):
         _along_roads(setup, game, reach, mode, entry)
 
 

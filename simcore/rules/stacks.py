@@ -26,7 +26,7 @@ def _mark(setup: Setup, game: Game, index: int) -> None:
 
 @kernel
 def mark_again(setup: Setup, game: Game, at: int) -> None:
-    """After a unit in a hex has gained or lost its arms."""
+    """After a unit has left a hex, or has gained or lost its arms."""
     game.held[at] = game.armed[at] = 0
     other = game.first_here[at]
     while other != NOBODY:
@@ -52,28 +52,32 @@ def put(setup: Setup, game: Game, index: int, at: int) -> None:
 
 
 @kernel
-def lift(setup: Setup, game: Game, index: int) -> None:
-    """Take one unit out of its hex, if it is in one."""
+def _unlink(setup: Setup, game: Game, index: int) -> None:
     unit = game.units[index]
-    at = unit.hex
-    if at == NOWHERE:
-        return
-    game.sides[unit.side].load[at] -= _own_load(setup, unit)
-    game.held[at] = game.armed[at] = 0
-    if game.first_here[at] == index:
-        game.first_here[at] = unit.next_here
-    other = game.first_here[at]
-    while other != NOBODY:
-        if game.units[other].next_here == index:
-            game.units[other].next_here = unit.next_here
-        _mark(setup, game, other)
-        other = game.units[other].next_here
+    game.sides[unit.side].load[unit.hex] -= _own_load(setup, unit)
+    if game.first_here[unit.hex] == index:
+        game.first_here[unit.hex] = unit.next_here
+    else:
+        before = game.units[game.first_here[unit.hex]]
+        while before.next_here != index:
+            before = game.units[before.next_here]
+        before.next_here = unit.next_here
     unit.hex, unit.next_here = NOWHERE, NOBODY
 
 
 @kernel
+def lift(setup: Setup, game: Game, index: int) -> None:
+    """Take one unit out of its hex, if it is in one."""
+    at = game.units[index].hex
+    if at != NOWHERE:
+        _unlink(setup, game, index)
+        mark_again(setup, game, at)
+
+
+@kernel
 def _relocate(setup: Setup, game: Game, index: int, to: int) -> None:
-    lift(setup, game, index)
+    if game.units[index].hex != NOWHERE:
+        _unlink(setup, game, index)
     if to != NOWHERE:
         put(setup, game, index, to)
     else:
@@ -83,7 +87,8 @@ def _relocate(setup: Setup, game: Game, index: int, to: int) -> None:
 @kernel
 def shift(setup: Setup, game: Game, counter: int, to: int) -> None:
     """Put a whole counter, and all that it carries, in a hex; or NOWHERE, to hide it."""
-    squad, pack, cargo = counter, game.units[counter].pack, game.units[counter].cargo
+    unit = game.units[counter]
+    squad, pack, cargo, start = counter, unit.pack, unit.cargo, unit.hex
     while squad != NOBODY:
         _relocate(setup, game, squad, to)
         squad = game.units[squad].next_squad
@@ -92,6 +97,8 @@ def shift(setup: Setup, game: Game, counter: int, to: int) -> None:
     while cargo != NOBODY:
         _relocate(setup, game, cargo, to)
         cargo = game.units[cargo].next_cargo
+    if start != NOWHERE:
+        mark_again(setup, game, start)
 
 
 @kernel

@@ -183,6 +183,7 @@ class SideSetup(Record):
     limit_count: I16
     limits: Annotated[Row[Limit], MAX_LIMITS]
     camouflaged: Bool
+    most_carried: I16  # by any one of its vehicles
     goal_count: I16
     goals: Annotated[Row[Goal], MAX_GOALS]
 
@@ -211,7 +212,8 @@ class Rules(Record):
     end_at_goal: Bool
     ramming: Bool
     capture_stuck: Bool
-    has_batteries: Bool  # saves work in a scenario without them
+    has_batteries: Bool  # these two save work in a scenario without such units
+    has_packs: Bool
     add_ons: I32  # a bit for each AddOn in play
     crater: I8  # the terrain that a blast leaves
     wreckage: I8  # and a fallen river bridge

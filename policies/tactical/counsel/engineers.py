@@ -2,9 +2,9 @@
 
 from policies.shared.hexes import lead_unit
 from policies.shared.objective import Posture, has_place, travel_map
-from policies.tactical.deploying import enemy_approach
-from policies.tactical.firing import plan_fire
+from policies.tactical.deploying import map_approach
 from policies.tactical.notes import notes_of
+from policies.tactical.survey import survey_all
 from policies.tactical.worth import take_stance
 from simcore.addons.engineering import has_truck, work_fault
 from simcore.addons.mines import mines_in
@@ -33,7 +33,7 @@ _DRONE_SLACK = 4  # hexes beyond its range at which the nearest enemy makes a dr
 @kernel
 def _mine_score(setup: Setup, game: Game, mind: Mind, at: int) -> float:
     """On the enemy's shortest way to what the side holds, and better near it, where ways meet."""
-    objective, score = notes_of(mind).objective, -enemy_approach(setup, game, mind.side, at)
+    objective, score = notes_of(mind).objective, -notes_of(mind).approach[at] / TRAVEL_POINT
     if has_place(objective):
         mode = setup.kinds[lead_unit(setup, game, mind.side).kind].mode
         score -= 1.5 * abs(travel_map(setup, objective, mode)[at] / TRAVEL_POINT - _TOO_NEAR)
@@ -59,6 +59,7 @@ def _unsheltered(setup: Setup, game: Game, side: int, kind: Kind, at: int) -> fl
 def choose_site(setup: Setup, game: Game, mind: Mind, piece: int) -> int:
     kind, zone = setup.kinds[game.units[piece].kind], setup.regions[setup.sides[mind.side].zone]
     take_stance(setup, game, mind)
+    map_approach(setup, game, mind)
     best, most = NOWHERE, 0.0
     for k in range(zone.count):
         at = zone.hexes[k]
@@ -168,7 +169,7 @@ def order_work(setup: Setup, game: Game, mind: Mind) -> bool:
         able = game.step == Step.MOVEMENT and setup.kinds[unit.kind].engineers > 0
         if able and unit.carrier == NOBODY and is_idle(unit) and can_shoot(setup, game, unit):
             if not surveyed:
-                plan_fire(setup, game, mind)
+                survey_all(setup, game, mind)
                 surveyed = True
             if _choose_task(setup, game, mind, unit.hex):
                 return True

@@ -1,8 +1,7 @@
 """Cruise missiles, self-destruction, and shooting at missiles in flight."""
 
-from policies.tactical.firing import plan_fire
 from policies.tactical.notes import notes_of
-from policies.tactical.survey import steel_nerves
+from policies.tactical.survey import steel_nerves, survey_all
 from policies.tactical.weights import weights_of
 from policies.tactical.worth import appraise, chance_of, enemy_worth, own_worth
 from simcore.addons.blasts import BLAST_HEXES, blast_column, self_destruct_dice
@@ -121,7 +120,7 @@ def order_launch(setup: Setup, game: Game, mind: Mind) -> bool:
             or not can_fire(setup, game, unit)
         ):
             continue
-        plan_fire(setup, game, mind)
+        survey_all(setup, game, mind)
         steel_nerves(setup, game, mind)
         target, most = NOWHERE, weights_of(mind.weights).cruise_missile * notes.nerve
         most = 0.0 if _is_in_danger(setup, game, mind, unit) else most

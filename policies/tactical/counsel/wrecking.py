@@ -1,8 +1,8 @@
 """Fire at the ground, by the guns that found nothing better to shoot at."""
 
 from policies.shared.objective import Posture
-from policies.tactical.firing import plan_fire
 from policies.tactical.notes import notes_of
+from policies.tactical.survey import survey_all
 from simcore.addons.destruction import (
     HEX_DEFENSE,
     RIVER_BRIDGE_DEFENSE,
@@ -94,7 +94,7 @@ def order_demolition(setup: Setup, game: Game, mind: Mind) -> bool:
     if game.step != Step.FIRE:
         return False
     notes = notes_of(mind)
-    plan_fire(setup, game, mind)
+    survey_all(setup, game, mind)
     for k in range(notes.foe_count):
         at = notes.foes[k].hex
         if cover(setup, game, Category.VEHICLE, at) > 1 and game.sides[mind.side].load[at] == 0:
