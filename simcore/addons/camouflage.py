@@ -6,6 +6,7 @@ the position that an enemy plans from holds only markers, which are all alike.
 
 from simcore.compiled import kernel
 from simcore.rules.dice import below
+from simcore.rules.goals import FAR
 from simcore.rules.groups import is_counter
 from simcore.rules.journal import count, note, note_squads
 from simcore.rules.losses import remove
@@ -15,8 +16,8 @@ from simcore.rules.weapons import is_idle
 from simcore.state.codes import Category, Status, Step, Verb
 from simcore.state.events import Event
 from simcore.state.frame import Frame, Order
-from simcore.state.game import Game
-from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.game import Game, Unit
+from simcore.state.limits import MAX_GOALS, MAX_LIMITS, NOBODY, NOWHERE
 from simcore.state.log import Note
 from simcore.state.setup import Setup
 
@@ -33,11 +34,31 @@ def _is_marker(game: Game, index: int) -> bool:
 
 
 @kernel
+def _counter_of(unit: Unit) -> int:
+    return unit.leader if unit.carrier == NOBODY else unit.carrier
+
+
+@kernel
 def _can_hide(setup: Setup, game: Game, index: int) -> bool:
-    """Ogres, named units and what is in open water stay face up."""
+    """Ogres, counters with a named unit and what is in open water stay face up."""
     unit = game.units[index]
-    plain = unit.category != Category.OGRE and not setup.pieces[index].named
-    return is_counter(game, index) and plain and not is_open_water(setup, game, unit.hex)
+    if not is_counter(game, index) or unit.category == Category.OGRE:
+        return False
+    other = game.first_here[unit.hex]
+    while other != NOBODY:
+        if setup.pieces[other].named and _counter_of(game.units[other]) == index:
+            return False
+        other = game.units[other].next_here
+    return not is_open_water(setup, game, unit.hex)
+
+
+@kernel
+def _forget_set_up(game: Game, side: int) -> None:
+    """These tallies would tell how near to its goals the real counters stand, and how strong."""
+    for goal in range(MAX_GOALS):
+        game.sides[side].nearest[goal] = FAR
+    for limit in range(MAX_LIMITS):
+        game.sides[side].committed[limit] = 0
 
 
 @kernel
@@ -54,9 +75,12 @@ def _shuffle(setup: Setup, frame: Frame, markers: int) -> None:
 
 @kernel
 def turn_face_down(setup: Setup, frame: Frame, order: Order, side: int) -> None:
+    """The markers are laid again by number, since their order in a hex would tell them apart."""
     game, secrets, own, markers = frame.game, frame.secrets, setup.sides[side], 0
+    if not own.camouflaged:
+        return
     spare = own.end_unit
-    for index in range(own.first_unit, own.end_unit if own.camouflaged else 0):
+    for index in range(own.first_unit, own.end_unit):
         if _can_hide(setup, game, index):
             spare -= 1
             secrets.covered[spare] = index
@@ -67,20 +91,25 @@ def turn_face_down(setup: Setup, frame: Frame, order: Order, side: int) -> None:
     for k in range(markers):
         marker = frame.bystanders[k]
         counter = secrets.covered[marker]
+        shift(setup, game, marker, game.units[marker].hex)
         if counter != NOBODY:
             secrets.cover[counter] = marker
             note_squads(frame, counter)
             shift(setup, game, counter, NOWHERE)
         note(frame, Note.FACE_DOWN, marker, game.units[marker].hex, 0)
+    for index in range(own.first_unit, own.end_unit):
+        secrets.cover[index] = secrets.cover[_counter_of(game.units[index])]
+    _forget_set_up(game, side)
 
 
 @kernel
 def _reveal(setup: Setup, frame: Frame, marker: int) -> None:
-    """A dummy vanishes."""
-    game, counter = frame.game, frame.secrets.covered[marker]
-    unit = game.units[marker]
+    """A dummy vanishes. Does nothing for NOBODY, or for a marker that is gone already."""
+    game = frame.game
+    if marker == NOBODY or not _is_marker(game, marker):
+        return
+    unit, counter = game.units[marker], frame.secrets.covered[marker]
     if counter != NOBODY:
-        frame.secrets.cover[counter] = NOBODY
         if game.units[counter].status == Status.HIDDEN:
             shift(setup, game, counter, unit.hex)
         note_squads(frame, counter)
@@ -93,7 +122,7 @@ def _reveal(setup: Setup, frame: Frame, marker: int) -> None:
 @kernel
 def reveal_hex(setup: Setup, frame: Frame, order: Order, at: int) -> None:
     for index in range(setup.unit_count):
-        if _is_marker(frame.game, index) and frame.game.units[index].hex == at:
+        if frame.game.units[index].hex == at:
             _reveal(setup, frame, index)
 
 
@@ -102,10 +131,7 @@ def _reveal_order(setup: Setup, frame: Frame, order: Order, at: int) -> None:
     """Show those who act, and an enemy hex that they act on. A marker's counter takes its place."""
     game, secrets = frame.game, frame.secrets
     for k in range(order.count):
-        unit = game.units[order.units[k]]
-        marker = secrets.cover[unit.leader if unit.carrier == NOBODY else unit.carrier]
-        if marker != NOBODY:
-            _reveal(setup, frame, marker)
+        _reveal(setup, frame, secrets.cover[order.units[k]])
     if order.verb != Verb.MOVE and order.target != NOBODY and _is_marker(game, order.target):
         if game.units[order.target].hex == at:
             order.target = secrets.covered[order.target]
@@ -132,31 +158,22 @@ def show_owner(setup: Setup, frame: Frame, order: Order, side: int) -> None:
 
 
 @kernel
-def _lay_low(game: Game, counter: int) -> bool:
-    """Whether a counter is still whole, and none of it has moved, fired or worked."""
-    squad, cargo = counter, game.units[counter].cargo
-    idle = is_counter(game, counter)
-    while squad != NOBODY:
-        idle, squad = idle and is_idle(game.units[squad]), game.units[squad].next_squad
-    while cargo != NOBODY:
-        idle, cargo = idle and is_idle(game.units[cargo]), game.units[cargo].next_cargo
-    return idle
-
-
-@kernel
 def hide_again(setup: Setup, frame: Frame, order: Order, side: int) -> None:
-    game = frame.game
-    for marker in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
-        counter = frame.secrets.covered[marker]
-        if _is_marker(game, marker) and counter != NOBODY:
-            if _lay_low(game, counter) and game.units[counter].hex == game.units[marker].hex:
-                shift(setup, game, counter, NOWHERE)
-            else:
-                _reveal(setup, frame, marker)
+    """A counter stays face down if it has not acted, and has neither gained nor lost a unit."""
+    game, cover, own = frame.game, frame.secrets.cover, setup.sides[side]
+    for index in range(own.first_unit, own.end_unit if own.camouflaged else 0):
+        unit, marker = game.units[index], cover[index]
+        counter = _counter_of(unit)
+        in_place = marker != NOBODY and frame.secrets.covered[marker] == counter
+        if not (in_place and is_idle(unit) and unit.status == Status.ON_MAP):
+            _reveal(setup, frame, marker)
+            _reveal(setup, frame, cover[counter])
+    for marker in range(own.first_unit, own.end_unit):
+        if _is_marker(game, marker) and frame.secrets.covered[marker] != NOBODY:
+            shift(setup, game, frame.secrets.covered[marker], NOWHERE)
 
 
 @kernel
 def show_all(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     for index in range(setup.unit_count):
-        if _is_marker(frame.game, index):
-            _reveal(setup, frame, index)
+        _reveal(setup, frame, index)

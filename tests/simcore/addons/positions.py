@@ -1,0 +1,95 @@
+"""Positions and players for the tests of the add-ons."""
+
+import dataclasses
+
+from simcore.compiled import kernel, raw
+from simcore.files.terrain import terrain_chart
+from simcore.state.codes import Step, Verb
+from simcore.state.frame import Mind
+from simcore.state.game import Game
+from simcore.state.joins import AddOn
+from simcore.state.setup import Setup
+from tests.table import SCRIPTED, Table
+
+CORRIDOR = "." * 30
+
+
+@kernel
+def _listed_hex(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+    return int(mind.weights[subject])
+
+
+@kernel
+def _wait_for_it(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+    return int(game.flight.flown == mind.weights[0])
+
+
+# Sets each unit up where `deployed` says.
+_PLACING = dataclasses.replace(SCRIPTED, decisions=SCRIPTED.decisions | {"deploy": _listed_hex})
+
+# Tries for a missile, or not, as `Table.answer` says.
+ASKED = dataclasses.replace(
+    SCRIPTED,
+    counsel={
+        add_on: {"choose": SCRIPTED.decisions["casualty"]}
+        for add_on in (AddOn.LASERS, AddOn.CRUISE_MISSILES)
+    },
+)
+
+
+def waiting_for(flown):
+    """A player that tries for a cruise missile only when it has flown this many hexes."""
+    counsel = {AddOn.CRUISE_MISSILES: {"choose": _wait_for_it}}
+    return dataclasses.replace(SCRIPTED, weights={"flown": flown}, counsel=counsel)
+
+
+def moving(red, blue, grid=CORRIDOR, players=SCRIPTED, **keys):
+    table = Table(red, blue, grid=grid, players=players, **keys)
+    table.log.clear()
+    return table
+
+
+def firing(red, blue, grid=CORRIDOR, **keys):
+    table = moving(red, blue, grid, **keys)
+    table.begin(Step.FIRE)
+    return table
+
+
+def deployed(red, blue, force, hexes, *, muster=(), side=None, grid=CORRIDOR, **keys):
+    """Blue buys `force` and sets it up on `hexes`, by unit name. Red is about to move.
+
+    `muster` holds the arguments of `Table.order` for each of blue's orders before that.
+    """
+    sides = {"blue": {"setup": "columns 02-30", "force": force} | (side or {})}
+    table = Table(red, blue, grid=grid, sides=sides, players=_PLACING, set_up=False, **keys)
+    for name, at in hexes.items():
+        table.frame.minds[1].weights[table.index(name)] = table.hex(at)
+    table.script("blue", *(table.order(*order) for order in muster))
+    table.play_to(Step.MOVEMENT, "red")
+    return table
+
+
+def launch(table, name, to):
+    """Fire a cruise missile straight along a corridor."""
+    start = int(table.where(name)[:2])
+    way = 1 if to > start else -1
+    table.do(Verb.LAUNCH, name, path=range(start + way, to + way, way))
+
+
+def lines(table):
+    """The log without its headings."""
+    return [line for line in table.log if not line.startswith(("Turn ", "Set-up"))]
+
+
+def happenings(table, event):
+    return [happened for happened in table.happened if happened["event"] == event]
+
+
+def terrain(table, at):
+    """The terrain of a hex as it now stands."""
+    return list(terrain_chart().terrain)[table.game.ground.terrain[table.hex(at)]]
+
+
+def seen(table):
+    """All that a policy is shown of the position."""
+    return raw(table.game).tobytes()
