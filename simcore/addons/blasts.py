@@ -121,6 +121,17 @@ def _scorch(setup: Setup, frame: Frame, index: int, distance: int) -> None:
 
 
 @kernel
+def _scorch_units(setup: Setup, frame: Frame, center: int, farther: int, buildings: bool) -> None:
+    """Carriers come last, so that a rider never has the cover of a squad on foot."""
+    for carriers in range(2):
+        for index in range(setup.unit_count):
+            unit = frame.game.units[index]
+            due = (setup.kinds[unit.kind].carry > 0) == (carriers == 1) and unit.hex != NOWHERE
+            if due and (buildings or unit.category != Category.BUILDING):
+                _scorch(setup, frame, index, setup.board.distance[center][unit.hex] + farther)
+
+
+@kernel
 def _annihilate(setup: Setup, frame: Frame, center: int) -> None:
     """Everything in the hex is destroyed, and all that is face down nearby is shown."""
     for at in range(setup.board.hexes):
@@ -151,10 +162,7 @@ def explode(setup: Setup, frame: Frame, center: int) -> None:
     note(frame, Note.BLAST, NOBODY, center, 0)
     game.last_action = game.turn
     _annihilate(setup, frame, center)
-    for index in range(setup.unit_count):
-        at = game.units[index].hex
-        if at != NOWHERE and distance[at] <= BLAST_HEXES:
-            _scorch(setup, frame, index, distance[at])
+    _scorch_units(setup, frame, center, 0, True)
     on_land = not setup.terrains[game.ground.terrain[center]].water
     harm_hex(setup, frame, center, Result.DESTROYED)
     if on_land:
@@ -182,11 +190,10 @@ def self_destruct(setup: Setup, frame: Frame, order: Order, subject: int) -> Non
     count(game, game.side, Event.SELF_DESTRUCTS)
     note(frame, Note.SELF_DESTRUCT, order.units[0], center, 0)
     _annihilate(setup, frame, center)
+    _scorch_units(setup, frame, center, 1, False)
     for index in range(setup.unit_count):
         unit = game.units[index]
-        if unit.hex != NOWHERE and unit.category != Category.BUILDING:
-            if distance[unit.hex] < BLAST_HEXES:
-                _scorch(setup, frame, index, distance[unit.hex] + 1)
-        elif unit.hex != NOWHERE and self_destruct_dice(distance[unit.hex]) > 0:
+        standing = unit.category == Category.BUILDING and unit.hex != NOWHERE
+        if standing and self_destruct_dice(distance[unit.hex]) > 0:
             points = roll_dice(frame, self_destruct_dice(distance[unit.hex]))
             damage_building(setup, frame, index, points)

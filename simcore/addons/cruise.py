@@ -105,7 +105,10 @@ def is_sky_clear(setup: Setup, game: Game, at: int) -> bool:
 @kernel
 def _fly(setup: Setup, frame: Frame, order: Order) -> bool:
     """Returns whether it explodes, in `flight.hex`. One that is hit does so on a 6."""
-    game, flight = frame.game, frame.game.flight
+    game, flight, aim = frame.game, frame.game.flight, order.path[order.steps - 1]
+    if not is_sky_clear(setup, game, aim):
+        note(frame, Note.MISSILE_DOWN, NOBODY, aim, Fate.FRATRICIDE)
+        return False
     for k in range(order.steps):
         flight.hex, flight.flown = order.path[k], k + 1
         if not is_sky_clear(setup, game, flight.hex):
