@@ -114,7 +114,7 @@ def _roll_against(setup: Setup, frame: Frame, order: Order) -> int:
 
 @kernel
 def demolish(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
-    """Only an X fells a bridge. Fire at a hex spills over on the units in it."""
+    """Only an X fells a bridge. Fire at a hex spills over on its units, in the cover they had."""
     game, at = frame.game, order.path[0]
     refuse(frame, game.side, demolition_fault(setup, game, order))
     order.target, frame.target_hex = NOBODY, at
@@ -123,8 +123,8 @@ def demolish(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     bystanders, halves = list_bystanders(setup, frame, order), spilling_halves(setup, game, order)
     result = _roll_against(setup, frame, order)
     if order.part == Demolition.HEX:
-        harm_hex(setup, frame, at, result)
         spill_over(setup, frame, bystanders, halves)
+        harm_hex(setup, frame, at, result)
     elif result == Result.DESTROYED and order.part == Demolition.STREAM_BRIDGE:
         fell_stream_bridge(setup, frame, at, direction_to(setup, at, order.path[1]), game.side)
     elif result == Result.DESTROYED:

@@ -86,15 +86,17 @@ def _has_object(setup: Setup, game: Game, order: Order, at: int) -> bool:
 
 
 @kernel
+def _as_seen(task: int) -> int:
+    """Laying a mine is one task, and the position does not show whether it was on the road."""
+    return Task.LAY_MINE if task == Task.LAY_ROAD_MINE else task
+
+
+@kernel
 def _was_tried(game: Game, task: int, at: int) -> bool:
-    """Laying a mine is one task, on the road or off it."""
     other = game.first_here[at]
     while other != NOBODY:
         unit = game.units[other]
-        both_mines = (
-            min(task, unit.task) == Task.LAY_MINE and max(task, unit.task) <= Task.LAY_ROAD_MINE
-        )
-        if unit.side == game.side and (unit.task == task or both_mines):
+        if unit.side == game.side and unit.task == _as_seen(task):
             return True
         other = unit.next_here
     return False
@@ -192,7 +194,7 @@ def work(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     for k in range(order.count):
         unit = game.units[order.units[k]]
         spend_turn(unit)
-        unit.task = task
+        unit.task = _as_seen(task)
         note(frame, Note.MOVER, order.units[k], 0, 0)
         for _ in range(0 if task == Task.REPACK else setup.kinds[unit.kind].engineers):
             best = max(best, roll_dice(frame, 1))

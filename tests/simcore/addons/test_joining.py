@@ -1,0 +1,61 @@
+"""A scenario links only the add-ons that it uses."""
+
+import pytest
+
+from simcore.addons import catalog
+from simcore.compiled import raw
+from simcore.state.codes import Step, Verb
+from simcore.state.events import Event
+from simcore.state.faults import Fault
+from simcore.state.joins import AddOn
+from tests.simcore.addons.positions import firing, happenings, terrain
+from tests.table import SCRIPTED, Table
+
+VERBS = [Verb.WORK, Verb.LAUNCH, Verb.DEMOLISH, Verb.SELF_DESTRUCT]
+CAMOUFLAGED = {"sides": {"blue": {"setup": "0505", "camouflage": True}}}
+
+
+@pytest.mark.parametrize(
+    ("unit", "keys", "add_ons", "modules", "verb"),
+    [
+        ("HVY", {}, "", "", None),
+        ("TRENCH", {}, "FIELD_WORKS", "works", None),
+        ("REV3", {}, "FIELD_WORKS", "works", None),
+        ("MINE", {}, "FIELD_WORKS MINES", "works mines", None),
+        ("CE", {}, "ENGINEERING MINES", "engineering mines", Verb.WORK),
+        ("VULCAN", {}, "ENGINEERING MINES", "engineering mines", Verb.WORK),
+        ("LTUR", {}, "LASERS", "lasers", None),
+        ("MCRL", {}, "CRUISE_MISSILES", "cruise", Verb.LAUNCH),
+        ("CRL", {}, "", "", None),
+        ("HVY", CAMOUFLAGED, "CAMOUFLAGE", "camouflage", None),
+        ("HVY", {"rules": {"destructible": True}}, "DESTRUCTION", "destruction", Verb.DEMOLISH),
+        ("HVY", {"rules": {"self_destruct": True}}, "SELF_DESTRUCT", "blasts", Verb.SELF_DESTRUCT),
+    ],
+)
+def test_only_the_add_ons_in_use_are_linked_or_take_orders(
+    unit, keys, add_ons, modules, verb, monkeypatch
+):
+    linked, link = set(), catalog.link
+
+    def noting(prototype, joiner):
+        linked.add(joiner.__module__.rpartition(".")[2])
+        return link(prototype, joiner)
+
+    monkeypatch.setattr(catalog, "link", noting)
+    table = Table(f"u:MK-III@1 extra:{unit}@2", "t:HVY@9", players=SCRIPTED, **keys)
+    assert table.case.add_ons == {AddOn[name] for name in add_ons.split()}
+    assert linked == set(modules.split())
+    assert raw(table.frame.joins).any() == bool(add_ons)
+    for step in (Step.MOVEMENT, Step.FIRE):
+        table.begin(step)
+        for other in set(VERBS) - {verb}:
+            with table.refuses(Fault.NOT_IN_PLAY):
+                table.do(other, "u", path=[2])
+
+
+def test_without_the_switch_fire_does_not_spill_over_on_a_town():
+    table = firing("u:HWZ@1 v:HWZ@1", "t:SP@2", ".T")
+    table.dice(6)
+    table.attack("u v", "t")
+    assert (terrain(table, 2), happenings(table, "spillover")) == ("town", [])
+    assert table.events(Event.HEXES_DAMAGED) == 0
