@@ -123,5 +123,6 @@ def test_every_fault_has_a_reason():
 
 @pytest.mark.parametrize("codes", [Fault, Event])
 def test_no_fault_or_event_is_without_a_test(codes):
-    text = "".join(path.read_text() for path in Path(__file__).parent.glob("test_*.py"))
+    folders = [Path(__file__).parent.with_name(name) for name in ("rules", "addons")]
+    text = "".join(path.read_text() for folder in folders for path in folder.glob("test_*.py"))
     assert set(re.findall(rf"\b{codes.__name__}\.([A-Z_]+)\b", text)) == set(codes.__members__)
