@@ -33,10 +33,13 @@ from simcore.log.narration import narrate
 from simcore.rules.groups import regroup
 from simcore.rules.movement import start_movement
 from simcore.rules.obeying import obey
-from simcore.rules.opening import new_game
+from simcore.rules.ogres import part_count
+from simcore.rules.opening import new_game, refresh
 from simcore.rules.orders import begin
 from simcore.rules.paths import move_fault
+from simcore.rules.riding import mount
 from simcore.rules.rounds import is_opponent
+from simcore.rules.stacks import mark_again
 from simcore.rules.turn import advance
 from simcore.state.codes import Category, Disabled, Status, Step, Verb, Weapon
 from simcore.state.faults import Fault
@@ -165,6 +168,7 @@ class Table:
         self.setup, self.frame = self.engine.setup, self.engine.new_frame()
         self.game, self.sides, self.log = self.frame.game, list(tables), []
         self.happened = []  # the log as data
+        self.told = []  # the lines of the last order or step, without their heading
         self.narrator = LogReader(self.case)
         new_game(self.setup, self.frame, seed, 0)
         for side in self.sides:
@@ -202,6 +206,11 @@ class Table:
         """How many of these units are on the map."""
         return sum(self.unit(name).status == Status.ON_MAP for name in names.split())
 
+    def parts(self, name):
+        """How many an Ogre has left of a part, named as in "ogre.main" or "ogre.treads"."""
+        unit, part = name.split(".")
+        return part_count(self.unit(unit), Weapon[part.upper()])
+
     def can_move(self, names, *path, leaves=False):
         order = self.order(Verb.MOVE, names, path=path, leaves=leaves)
         return move_fault(self.setup, self.game, order, self.frame.pace) == Fault.NONE
@@ -223,6 +232,25 @@ class Table:
 
     def disable(self, name, cause=Disabled.BY_FIRE):
         self.unit(name).disabled, self.unit(name).recovers = cause, self.game.player_turn + 2
+
+    def leave(self, name, **parts):
+        """Leave an Ogre only so many of some parts, and start the step afresh."""
+        unit = self.unit(name)
+        unit.stock = parts.pop("treads", unit.stock)
+        unit.battery.magazine = parts.pop("magazine", unit.battery.magazine)
+        for part, left in parts.items():
+            unit.battery.parts[Weapon[part.upper()]] = left
+        mark_again(self.setup, self.game, unit.hex)
+        self.begin(self.game.step)
+
+    def load(self, names, vehicle):
+        """Put units aboard, as if in an earlier turn."""
+        events = array(self.game.sides[self.unit(vehicle).side].events)
+        before, log, self.frame.log.on = events.copy(), self.frame.log.on, False
+        mount(self.setup, self.frame, self.order(Verb.MOUNT, names, vehicle))
+        events[:], self.frame.log.on = before, log
+        for name in [*names.split(), vehicle]:
+            refresh(self.unit(name))
 
     def begin(self, step, side=None):
         """Jump to the start of a step. Only a recovery step forgets who has moved or fired."""
@@ -255,7 +283,9 @@ class Table:
         """`names` are separated by spaces; one that ends in `!` fires its missile.
 
         `ogre.main` names one of a unit's weapons, and as a target one of an Ogre's parts.
+        `ogre.main*2` names two of them.
         """
+        names = re.sub(r"(\S+)\*(\d+)", lambda times: f"{times[1]} " * int(times[2]), names)
         order = allocate(Order)
         target, _, aimed_at = (target or "").partition(".")
         order.part = Weapon[aimed_at.upper()] if aimed_at else part
@@ -273,7 +303,9 @@ class Table:
             kernel(self.setup, self.frame, *args)
         happened = self.narrator.step(self.frame)
         self.happened += happened
-        self.log += [line.strip() for line in narrate(happened)]
+        lines = [line.strip() for line in narrate(happened)]
+        self.log += lines
+        self.told = lines[1:]
 
     def obey(self, order):
         """Give one order for the side whose turn it is. The seated players fight any overrun."""
@@ -292,6 +324,9 @@ class Table:
 
     def attack(self, names, target):
         self.do(Verb.ATTACK, names, target)
+
+    def ram(self, name, victim, *path):
+        self.do(Verb.RAM, name, victim, path)
 
     def reload(self, name, pack):
         self.do(Verb.RELOAD, name, pack)
