@@ -59,6 +59,7 @@ def test_the_example_map():
 
 
 def test_every_switch_and_event_is_described():
-    rules = (ROOT / "docs/rules.md").read_text(encoding="utf-8")
-    for name in [*RuleSwitches.model_fields, *(event.name.lower() for event in Event)]:
-        assert f"| `{name}` |" in rules
+    pages = [page for page in PAGES if page.stem in ("rules", "ogres", "optional-rules")]
+    rules = "".join(page.read_text(encoding="utf-8") for page in pages)
+    names = [*RuleSwitches.model_fields, *(event.name.lower() for event in Event)]
+    assert [name for name in names if f"| `{name}` |" not in rules] == []
