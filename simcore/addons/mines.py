@@ -49,12 +49,12 @@ def clear_mines(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
 def _layer(setup: Setup, frame: Frame, here: int, there: int) -> int:
     """The enemy side whose mine threatens this step, or NOBODY.
 
-    A road mine threatens only those that come by the road, and any other only those that do not.
+    A road mine threatens only those that come by the road.
     """
     by_road = crossing_between(setup, frame.game, here, there) & Crossing.LINK != 0
     for side in range(setup.side_count):
         fields = frame.secrets.mines[side]
-        laid = fields.on_road[there] if by_road else fields.off_road[there]
+        laid = mines_in(fields, there) if by_road else fields.off_road[there]
         if laid > 0 and is_enemy(setup, frame.game.side, side):
             return side
     return NOBODY
@@ -121,6 +121,7 @@ def try_mines(setup: Setup, frame: Frame, order: Order, came_from: int) -> None:
     game, at = frame.game, order.path[order.steps - 1]
     side = _layer(setup, frame, came_from, at)
     by_road = crossing_between(setup, game, came_from, at) & Crossing.LINK != 0
+    by_road = by_road and side != NOBODY and frame.secrets.mines[side].on_road[at] > 0
     for k in range(order.count if side != NOBODY else 0):
         unit = game.units[order.units[k]]
         blind = unit.category == Category.OGRE and not setup.kinds[unit.kind].senses_mines

@@ -6,6 +6,7 @@ from collections import Counter
 
 from simcore.errors import InputError
 from simcore.files.regions import Hexes
+from simcore.files.schema import DIE_ROLL
 from simcore.files.sides import Side, SideReader, sites_for, stack_load
 from simcore.files.unit_types import DRONE_BULK, UnitType
 from simcore.files.units import firepower_of
@@ -26,7 +27,7 @@ def _slots(side: Side, units: dict[str, UnitType]) -> Counter[str]:
 
 def _free_zone(side: Side, units: dict[str, UnitType]) -> Hexes:
     """The hexes of its zone that no limit on strength can close to it."""
-    total = sum(count * firepower_of(units[kind]) for kind, count in _unplaced(side).items())
+    total = sum(firepower_of(units[piece.kind]) for piece in side.pieces)
     return (side.zone or Hexes()).difference(
         *(hexes for hexes, most in side.limits if most < total)
     )
@@ -57,6 +58,8 @@ def _check_zone(side: Side, sides: list[Side], reader: SideReader) -> None:
         usable = zone & Hexes().union(*map(board.open_to, modes))
         # At worst, each unit of a side that sets up earlier takes a whole hex.
         earlier = sides[: sides.index(side)]
+        if reader.scenario.first == DIE_ROLL:
+            earlier = [other for other in sides if other is not side]
         taken = sum(min(len(s.pieces), len(usable & (s.zone or Hexes()))) for s in earlier)
         room = sorted(max(0, free[at]) // GROUP for at in usable)[: max(0, len(usable) - taken)]
         needed = sum(needs[mode] for mode in modes)
@@ -67,13 +70,24 @@ def _check_zone(side: Side, sides: list[Side], reader: SideReader) -> None:
             raise InputError(cause, f"sides.{side.name}.setup")
 
 
+def _check_loads(side: Side, units: list[UnitType]) -> None:
+    """Drones enter on trucks, and packs on transports or with three squads each."""
+    key, drones = f"sides.{side.name}.force", sum(unit.drone for unit in units)
+    trucks = sum(unit.truck and unit.carry >= DRONE_BULK for unit in units)
+    if drones > trucks:
+        raise InputError(f"each drone needs a truck to carry it on, and the side has {trucks}", key)
+    totals = Counter(unit.category for unit in units)
+    room = sum(unit.carry for unit in units if unit.carry > max(1, unit.attack))
+    packs = totals["pack"] - max(0, room - DRONE_BULK * drones)
+    if packs * GROUP > totals["infantry"]:
+        cause = f"{packs} packs need {packs * GROUP} squads to carry them on"
+        raise InputError(f"{cause}, and the side has {totals['infantry']}", key)
+
+
 def _check_entry(side: Side, reader: SideReader) -> None:
     units, key = reader.units, f"sides.{side.name}.enter"
-    totals: Counter[str] = Counter()
-    for kind, count in _unplaced(side).items():
+    for kind in _unplaced(side):
         unit = units[kind]
-        hauls = unit.truck and unit.carry >= DRONE_BULK
-        totals["drone" if unit.drone else "truck" if hauls else unit.category] += count
         if unit.category == "pack" or unit.drone:
             continue
         if unit.move == 0:
@@ -81,14 +95,7 @@ def _check_entry(side: Side, reader: SideReader) -> None:
         ways_in = reader.places.board.enterable_by(unit.mode)
         if not all(entry & ways_in for entry in side.entries):
             raise InputError(f"a {kind} cannot enter any hex there", key)
-    if totals["drone"] > totals["truck"]:
-        cause = f"each drone needs a truck to carry it on, and the side has {totals['truck']}"
-        raise InputError(cause, f"sides.{side.name}.force")
-    if totals["pack"] * GROUP > totals["infantry"]:
-        cause = f"{totals['pack']} packs need {totals['pack'] * GROUP} squads to carry them on, "
-        raise InputError(
-            f"{cause}and the side has {totals['infantry']}", f"sides.{side.name}.force"
-        )
+    _check_loads(side, [units[kind] for kind in _unplaced(side).elements()])
 
 
 def check_starts(sides: list[Side], reader: SideReader) -> None:

@@ -56,15 +56,12 @@ def revetment_bonus(setup: Setup, game: Game, index: int) -> int:
     room = game.ground.revetment[unit.hex]
     if room == 0 or unit.carrier != NOBODY:
         return 0
-    size, other = setup.kinds[unit.kind].size, game.first_here[unit.hex]
-    while other != NOBODY and size <= room:
+    for other in range(setup.sides[unit.side].first_unit, unit.leader):
         mate = game.units[other]
-        ahead = other != index and mate.leader <= unit.leader and mate.carrier == NOBODY
-        if ahead and mate.side == unit.side:
-            counter_size = setup.kinds[mate.kind].size * game.units[mate.leader].squads
-            size += setup.kinds[mate.kind].size if counter_size <= room else 0
-        other = mate.next_here
-    return size <= room
+        if mate.hex == unit.hex and mate.leader == other and mate.carrier == NOBODY:
+            size = setup.kinds[mate.kind].size * mate.squads
+            room -= size if size <= room else 0
+    return setup.kinds[unit.kind].size * unit.squads <= room
 
 
 @kernel

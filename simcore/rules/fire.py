@@ -5,7 +5,7 @@ from simcore.rules.defense import defense_of
 from simcore.rules.joins import join
 from simcore.rules.journal import count, note
 from simcore.rules.losses import damage_building
-from simcore.rules.odds import column
+from simcore.rules.odds import HALVES, column
 from simcore.rules.shots import SHOT_DOWN, after_firing, discharge, shots_fault
 from simcore.rules.stacks import is_enemy
 from simcore.rules.strikes import open_fire, strike, strike_ogre
@@ -83,13 +83,15 @@ def list_bystanders(setup: Setup, frame: Frame, order: Order) -> int:
 
 @kernel
 def spilling_halves(setup: Setup, game: Game, order: Order) -> int:
-    """Half the strength fired, with none from lasers or from missiles shot down."""
+    """Half the strength used, with none from lasers or from missiles shot down."""
     halves = 0
+    submerged = order.target != NOBODY and is_submerged(setup, game, game.units[order.target])
     for k in range(order.count):
         unit, weapon = game.units[order.units[k]], order.weapons[k]
         if weapon < SHOT_DOWN and setup.kinds[unit.kind].sight == Sight.ANY:
-            halves += attack_of(setup, unit, weapon)
-    return halves
+            share = setup.kinds[unit.kind].arms[weapon].underwater if submerged else HALVES
+            halves += share * attack_of(setup, unit, weapon)
+    return halves // 2
 
 
 @kernel

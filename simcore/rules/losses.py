@@ -103,12 +103,13 @@ def suffer(setup: Setup, frame: Frame, counter: int, result: int) -> None:
 
 @kernel
 def damage_building(setup: Setup, frame: Frame, building: int, points: int) -> None:
-    """A building falls at 0 SP."""
+    """A building falls at 0 SP. A laser may be silenced before that."""
     game = frame.game
     unit = game.units[building]
     unit.stock = max(0, unit.stock - points)
     game.last_action = game.turn
     note(frame, Note.DAMAGE, building, unit.stock, points)
+    mark_again(setup, game, unit.hex)
     if unit.stock == 0:
         destroy(setup, frame, building)
 

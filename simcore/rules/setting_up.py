@@ -4,7 +4,7 @@ from simcore.compiled import kernel
 from simcore.rules.decisions import ask_choice, ask_order, refuse
 from simcore.rules.dice import open_stream, roll
 from simcore.rules.goals import note_progress
-from simcore.rules.groups import is_fighter, regroup, regroup_fault
+from simcore.rules.groups import is_counter, is_fighter, regroup, regroup_fault
 from simcore.rules.joins import join
 from simcore.rules.journal import count, note, note_squads
 from simcore.rules.ogres import firepower
@@ -20,7 +20,7 @@ from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Mind
 from simcore.state.game import Game
 from simcore.state.joins import Point
-from simcore.state.limits import NOBODY
+from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.log import Note
 from simcore.state.setup import Setup
 
@@ -67,7 +67,8 @@ def _is_over_limit(setup: Setup, game: Game, counter: int, at: int) -> bool:
     for k in range(setup.sides[side].limit_count):
         limit = setup.sides[side].limits[k]
         if setup.regions[limit.region].holds[at]:
-            if game.sides[side].committed[k] + counter_attack(setup, game, counter) > limit.attack:
+            attack = counter_attack(setup, game, counter)
+            if attack > 0 and game.sides[side].committed[k] + attack > limit.attack:
                 return True
     return False
 
@@ -101,6 +102,9 @@ def deploy_fault(setup: Setup, game: Game, counter: int, at: int) -> int:
 def _deploy(setup: Setup, frame: Frame, mind: Mind) -> None:
     """In the scenario's order of units, which puts those with the fewest legal hexes first."""
     game, side = frame.game, setup.sides[mind.side]
+    for index in range(side.first_unit, side.end_unit if side.limit_count > 0 else 0):
+        if is_counter(game, index) and game.units[index].hex != NOWHERE:
+            _commit(setup, game, index)
     for index in range(side.first_unit, side.end_unit):
         unit = game.units[index]
         loose = unit.leader == index and unit.carrier == NOBODY

@@ -5,25 +5,27 @@ from simcore.rules.paths import crossing_between
 from simcore.state.codes import Crossing, Sight
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOWHERE
-from simcore.state.setup import Board, Setup
+from simcore.state.setup import DIRECTIONS, Setup
 
-_NUDGE = 1e-6  # to one side and then the other, for a line that runs along a hexside
+# Points are in thirds of a column and in half hexes, so a hex's corners lie on whole numbers.
+_COLUMN = 3
 
 
 @kernel
-def _hex_on_line(board: Board, start: int, end: int, share: float, nudge: float) -> int:
-    """The hex that lies a share of the way from one centre to another, by cube coordinates."""
-    odd = (board.height[start] + board.column[start]) & 1
-    x = board.column[start] + share * (board.column[end] - board.column[start]) + nudge
-    height = board.height[start] + share * (board.height[end] - board.height[start])
-    y = (height - odd - x + nudge) / 2 + 2 * nudge
-    column, row, third = round(x), round(y), round(-x - y)
-    off_x, off_y, off_z = abs(column - x), abs(row - y), abs(third + x + y)
-    if off_x > off_y and off_x > off_z:
-        column = -row - third
-    elif off_y > off_z:
-        row = -column - third
-    return board.hex_at[column][2 * row + column + odd]
+def _corner_x(corner: int) -> int:
+    """From the hex's centre. Corners are counted clockwise from the east."""
+    return (2 if corner % 3 == 0 else 1) * (1 if (corner + 1) % DIRECTIONS < 3 else -1)
+
+
+@kernel
+def _corner_y(corner: int) -> int:
+    return 0 if corner % 3 == 0 else (1 if corner % DIRECTIONS < 3 else -1)
+
+
+@kernel
+def _offset(across: int, down: int, x: int, y: int) -> int:
+    """Positive on one side of a line, negative on the other. Both run from the same start."""
+    return across * y - down * x
 
 
 @kernel
@@ -34,28 +36,58 @@ def _is_ridge(setup: Setup, game: Game, here: int, there: int) -> bool:
 
 
 @kernel
-def _obstructs(setup: Setup, game: Game, start: int, end: int, step: int, nudge: float) -> bool:
-    """Whether one hex of a line, or a ridge on its way in or out, is in the way."""
-    board = setup.board
-    length = board.distance[start][end]
-    before = _hex_on_line(board, start, end, (step - 1) / length, nudge)
-    at = _hex_on_line(board, start, end, step / length, nudge)
-    after = _hex_on_line(board, start, end, min(step + 1, length) / length, nudge)
-    if _is_ridge(setup, game, before, at) or (after != at and _is_ridge(setup, game, at, after)):
-        return True
-    if at == NOWHERE or at == end:
+def _screens(setup: Setup, game: Game, at: int) -> bool:
+    if at == NOWHERE:
         return False
     terrain = game.ground.terrain[at]
     return setup.terrains[terrain].screens or terrain == setup.rules.crater
 
 
 @kernel
+def _is_flank_blocked(setup: Setup, game: Game, here: int, flank: int, there: int) -> bool:
+    """The way from one hex to the next: straight, or round a corner through a third."""
+    if _is_ridge(setup, game, here, flank):
+        return True
+    return flank != there and (_screens(setup, game, flank) or _is_ridge(setup, game, flank, there))
+
+
+@kernel
 def is_line_clear(setup: Setup, game: Game, start: int, end: int) -> bool:
-    """From centre to centre, ignoring both end hexes. Along a hexside, both flanks must block."""
-    for step in range(1, setup.board.distance[start][end] + 1):
-        if _obstructs(setup, game, start, end, step, _NUDGE):
-            if _obstructs(setup, game, start, end, step, -_NUDGE):
+    """From centre to centre, ignoring both end hexes. Along a hexside, both flanks must block.
+
+    It follows the line through each hex that it cuts, with (x, y) that hex's centre.
+    """
+    board = setup.board
+    column, height = board.column[start], board.height[start]
+    across, down = _COLUMN * (board.column[end] - column), board.height[end] - height
+    x, y, here = 0, 0, start
+    while here != end:
+        k = 0  # the line leaves after corner k, and no later than the next
+        while not (
+            _offset(across, down, x + _corner_x(k), y + _corner_y(k))
+            < 0
+            <= _offset(across, down, x + _corner_x(k + 1), y + _corner_y(k + 1))
+        ):
+            k += 1
+        tip_x, tip_y = x + _corner_x(k + 1), y + _corner_y(k + 1)
+        left_x, left_y = tip_x + _corner_x(k), tip_y + _corner_y(k)
+        right_x, right_y, beyond = left_x, left_y, 1
+        if _offset(across, down, tip_x, tip_y) == 0:
+            right_x, right_y = tip_x + _corner_x(k + 2), tip_y + _corner_y(k + 2)
+            beyond = _offset(across, down, 2 * tip_x - x, 2 * tip_y - y)
+        if beyond == 0:
+            x, y = left_x + right_x - x, left_y + right_y - y
+        else:
+            x, y = (left_x if beyond > 0 else right_x), (left_y if beyond > 0 else right_y)
+        left = board.hex_at[column + left_x // _COLUMN][height + left_y]
+        right = board.hex_at[column + right_x // _COLUMN][height + right_y]
+        there = board.hex_at[column + x // _COLUMN][height + y]
+        if there != end and _screens(setup, game, there):
+            return False
+        if _is_flank_blocked(setup, game, here, left, there):
+            if _is_flank_blocked(setup, game, here, right, there):
                 return False
+        here = there
     return True
 
 

@@ -12,6 +12,8 @@ from simcore.state.setup import Setup
 def _is_armed(setup: Setup, unit: Unit) -> bool:
     if unit.carrier != NOBODY or unit.folded != Folded.READY:
         return False
+    if unit.category == Category.BUILDING and unit.stock <= setup.kinds[unit.kind].silent_at:
+        return False
     return firepower(setup, unit) > 0 or unit.category == Category.MARKER
 
 

@@ -31,10 +31,12 @@ def is_awash(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
 def can_meet(setup: Setup, game: Game, unit: Unit, other: Unit) -> bool:
     """In the other's hex, those above water and below pass each other. Marines meet both."""
     ours, theirs = setup.kinds[unit.kind].water, setup.kinds[other.kind].water
-    if ours == Water.WADES or theirs == Water.WADES:
-        return True
     same_level = (ours == Water.SINKS) == (theirs == Water.SINKS)
-    return same_level or not is_open_water(setup, game, other.hex)
+    if same_level or theirs == Water.WADES or not is_open_water(setup, game, other.hex):
+        return True
+    while unit.next_squad != NOBODY and setup.kinds[unit.kind].water != Water.WADES:
+        unit = game.units[unit.next_squad]
+    return setup.kinds[unit.kind].water == Water.WADES
 
 
 @kernel

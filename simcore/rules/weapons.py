@@ -36,7 +36,9 @@ def is_manned(setup: Setup, game: Game, unit: Unit) -> bool:
     if unit.folded != Folded.READY or unit.stock < kind.silent_at + (kind.silent_at > 0):
         return False
     if unit.carrier != NOBODY:
-        return not setup.kinds[game.units[unit.carrier].kind].is_truck
+        carrier = game.units[unit.carrier]
+        is_under = kind.water != Water.WADES and is_submerged(setup, game, carrier)
+        return not (is_under or setup.kinds[carrier.kind].is_truck)
     return not is_awash(setup, game, unit, unit.hex)
 
 

@@ -78,6 +78,8 @@ def is_armed(kind, unit):
             any(parts[Weapon.MAIN : Weapon.RACK])
             or min(parts[Weapon.RACK], unit.battery.magazine) > 0
         )
+    if kind.laser:
+        return unit.stock > kind.silent_at
     return kind.attack > 0 and unit.carrier == NOBODY and not unit.folded
 
 

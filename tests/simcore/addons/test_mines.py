@@ -39,10 +39,12 @@ def test_a_road_mine_ignores_a_unit_that_comes_across_country():
     assert lines(table) == ["u: 0101 > 0201 > 0301 > 0401"]
 
 
-def test_a_mine_off_the_road_ignores_a_unit_that_comes_by_the_road():
+def test_a_mine_off_the_road_also_tries_a_unit_that_comes_by_the_road():
     table = mined("u:HVY@1", "m:MINE@3", board=ROAD)
+    table.dice(6)
     table.move("u", 2, 3, 4)
-    assert lines(table) == ["u: 0101 > 0201 > 0301 > 0401"]
+    assert lines(table)[1] == "a mine in 0301 needs 6 under u, rolls 6: it goes off"
+    assert table.state("u") == "destroyed"
 
 
 def test_a_mine_ignores_its_owner():

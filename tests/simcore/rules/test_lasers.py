@@ -178,3 +178,12 @@ def test_a_line_is_blocked_by_every_ridge_that_a_ruler_would_cross(lower, ridge)
         return turn(a, b, p) * turn(a, b, q) < 0 and turn(p, q, a) * turn(p, q, b) < 0
 
     assert wrong_lines(lower, set(), [ridge], crosses) == []
+
+
+def test_a_silenced_laser_no_longer_blocks_the_way():
+    table = Table("u:HVY@1 v:HWZ@1", "laser:LTUR@2", grid="....", players=SCRIPTED)
+    assert not table.can_move("u", 2, 3)
+    table.begin(Step.FIRE)
+    table.attack("v", "laser")
+    table.begin(Step.MOVEMENT)
+    assert table.can_move("u", 2, 3)

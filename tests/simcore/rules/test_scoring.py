@@ -213,3 +213,12 @@ def test_the_forces_and_set_up_of_a_classic_attack(name, ogre, squads, armor, ce
     assert defender["budget"] == {"armor": armor, "infantry": squads}
     assert (defender["setup"], "escape" in defender) == ("rows 1-16", False)
     assert defender["setup_limits"] == [{"region": "rows 8-16", "attack": central}]
+
+
+def test_a_placed_unit_counts_against_a_set_up_limit():
+    red = {"setup": "columns 1-3", "force": {"light-tank": 1}}
+    red["setup_limits"] = [{"region": "column 1", "attack": 5}]
+    table = Table("u:HVY@1", "t:LT@9", sides={"red": red}, players=SCRIPTED, set_up=False)
+    table.answer("red", table.hex(1))
+    with table.refuses(Fault.OVER_LIMIT):
+        table.play()

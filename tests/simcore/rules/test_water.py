@@ -137,3 +137,10 @@ def test_only_the_marines_of_a_group_double_and_only_in_open_water(board, odds):
     table.group("m i")
     table.attack("u", "m")
     assert odds in table.told[0]
+
+
+def test_fire_at_a_submerged_unit_spills_at_half_the_strength_that_reached_it():
+    table = Table("u:HWZ@1", "t:SHVY@3 g:LGEV@3", grid="..~.", players=SCRIPTED)
+    table.begin(Step.FIRE)
+    table.attack("u", "t")
+    assert [event["strength"] for event in table.happened if "strength" in event] == [3, 1.5]
