@@ -3,16 +3,17 @@
 from policies.shared.objective import Posture
 from policies.tactical.notes import notes_of, ogre_weights, stance_of
 from policies.tactical.supply import carrying_gain
-from policies.tactical.weights import weights_of
+from policies.tactical.weights import AMBUSH, weights_of
 from simcore.compiled import kernel
 from simcore.rules.goals import FAR
 from simcore.rules.groups import may_be_fighter
+from simcore.rules.ogres import speed_of
 from simcore.rules.stacks import load_of
-from simcore.state.codes import Step
+from simcore.state.codes import Category, Step
 from simcore.state.frame import Mind
-from simcore.state.game import Game
+from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import TRAVEL_POINT, Setup
+from simcore.state.setup import DIRECTIONS, TRAVEL_POINT, Setup
 
 _OGRE_HOME = 0.1  # the share of its pull that holds a guarding Ogre back
 _SHYNESS = 0.001
@@ -20,8 +21,8 @@ _SHYNESS = 0.001
 
 @kernel
 def _quarry(setup: Setup, game: Game, mind: Mind, start: int) -> int:
-    """The hex of the enemy to close with: near, and for a guard also near what it guards."""
-    notes, best, least = notes_of(mind), NOWHERE, FAR
+    """The enemy to close with: near, and for a guard also near what it guards."""
+    notes, best, least = notes_of(mind), NOBODY, FAR
     for k in range(notes.foe_count):
         foe = notes.foes[k]
         distance = setup.board.distance[foe.hex]
@@ -29,8 +30,36 @@ def _quarry(setup: Setup, game: Game, mind: Mind, start: int) -> int:
         if notes.objective.posture == Posture.GUARD:
             cost += 2 * distance[notes.objective.hex]
         if cost < least:
-            best, least = foe.hex, cost
+            best, least = foe.unit, cost
     return best
+
+
+@kernel
+def _ahead_of(setup: Setup, ogre: Unit, goal: int, moves: float) -> int:
+    """Where an Ogre will be after so many moves, if it drives straight at a goal."""
+    at, travel = ogre.hex, setup.modes[setup.kinds[ogre.kind].mode].travel[goal]
+    for step in range(int(moves * speed_of(setup, ogre) + 0.5) * (not ogre.stuck)):
+        neighbour = setup.board.neighbour[at]
+        for k in range(DIRECTIONS):  # of two equal ways it takes each in turn
+            there = neighbour[k if step % 2 else DIRECTIONS - 1 - k]
+            at = there if there != NOWHERE and travel[there] < travel[at] else at
+    return at
+
+
+@kernel
+def _meeting_hex(setup: Setup, game: Game, mind: Mind, start: int) -> int:
+    """A guard that makes for where an Ogre is now is soon left behind."""
+    notes, weights, quarry = notes_of(mind), ogre_weights(mind), _quarry(setup, game, mind, start)
+    if quarry == NOBODY:
+        return NOWHERE
+    unit = game.units[quarry]
+    if unit.category != Category.OGRE or notes.objective.posture != Posture.GUARD:
+        return unit.hex
+    hovers = setup.kinds[game.units[notes.profile.counter].kind].second_move > 0
+    lead = weights.hover_lead if hovers else weights.armor_lead
+    return _ahead_of(
+        setup, unit, notes.objective.hex, weights.foot_lead if notes.profile.on_foot else lead
+    )
 
 
 @kernel
@@ -47,7 +76,8 @@ def _steer_ogre(mind: Mind) -> None:
 def _keep_away(setup: Setup, game: Game, mind: Mind, start: int) -> None:
     """A vehicle with no gun and no load has nothing to gain at the front."""
     way = notes_of(mind).bearing
-    way.quarry, way.stand_off = _quarry(setup, game, mind, start), 0
+    quarry = _quarry(setup, game, mind, start)
+    way.quarry, way.stand_off = NOWHERE if quarry == NOBODY else game.units[quarry].hex, 0
     way.chase, way.pull, way.cohesion = -_SHYNESS * notes_of(mind).profile.worth, 0.0, 0.0
 
 
@@ -61,7 +91,7 @@ def take_bearings(setup: Setup, game: Game, mind: Mind, start: int) -> None:
     pull = per_point * (stance.foot_pull if own.on_foot else stance.armor_pull)
     way.quarry, way.chase, way.pull, way.cohesion = NOWHERE, 0.0, pull, 0.0
     if posture == Posture.GUARD or posture == Posture.HUNT:
-        way.quarry, way.chase, way.pull = _quarry(setup, game, mind, start), pull, 0.0
+        way.quarry, way.chase, way.pull = _meeting_hex(setup, game, mind, start), pull, 0.0
     if posture == Posture.GUARD and way.quarry != NOWHERE:
         way.pull = per_point * (stance.foot_home if own.on_foot else stance.armor_home)
     if posture == Posture.ASSAULT and unit.hex != NOWHERE:
@@ -72,6 +102,8 @@ def take_bearings(setup: Setup, game: Game, mind: Mind, start: int) -> None:
     way.near_enough = TRAVEL_POINT * (own.range - 1) if shells and own.range > 0 else 0
     way.caution = notes.nerve * own.worth
     way.caution *= stance.foot_caution if own.on_foot else stance.armor_caution
+    if notes.stance == AMBUSH and kind.second_move > 0:
+        way.caution *= ogre_weights(mind).hover_caution
     way.retreats = game.step == Step.MOVEMENT and kind.second_move > 0
     way.load = load_of(setup, game, own.counter)
     way.drop_cost = 0.0 if unit.pack == NOBODY else carrying_gain(setup, game, mind, unit.pack)

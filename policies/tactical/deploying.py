@@ -65,8 +65,10 @@ def _score_samples(setup: Setup, game: Game, mind: Mind, unit: Unit) -> None:
     for k in range(_SAMPLES if kind.water != Water.FLOATS else 0):
         score[k] -= _AFLOAT * is_awash(setup, game, unit, hexes[k])
     # A gun that cannot move stays back, where the enemy must cross all of its range.
-    room = kind.range + 3 if kind.move > 0 else 2 * kind.range
-    forward = stance.foot_forward if unit.category == Category.INFANTRY else stance.armor_forward
+    on_foot = unit.category == Category.INFANTRY
+    line = stance.foot_line if on_foot else stance.armor_line
+    room = kind.range + (line if kind.move > 0 else kind.range)
+    forward = stance.foot_forward if on_foot else stance.armor_forward
     forward = (forward if kind.move > 0 else 0.5) * (
         objective.posture == Posture.GUARD or objective.posture == Posture.HUNT
     )

@@ -35,6 +35,8 @@ class Stance(Record):
     armor_home: F64
     foot_forward: F64  # at set-up, the pull toward the enemy, against 1 toward what is guarded
     armor_forward: F64
+    foot_line: F64  # and how far beyond its range from the enemy's start that pull is toward
+    armor_line: F64
 
 
 @record
@@ -54,6 +56,10 @@ class OgreWeights(Record):
     threat: F64  # how heavily its fire counts as a threat
     missile_threat: F64
     ram_threat: F64  # in points of attack
+    foot_lead: F64  # guards make for where it will be after so many moves at what they guard
+    armor_lead: F64
+    hover_lead: F64
+    hover_caution: F64  # multiplies a hover unit's caution against it
 
 
 @record
