@@ -1,0 +1,94 @@
+"""Hex geometry, and the map as it now stands."""
+
+import functools
+import math
+from collections import Counter
+from typing import NamedTuple
+
+from tests.referee.charts import CROSSING, ENTERING, RAIL_BONUS
+
+
+class Step(NamedTuple):
+    cost: int
+    effect: str = ""  # "stop", "disabled" or "stuck"
+    earns_bonus: bool = False
+    first_only: bool = False
+
+
+@functools.cache
+def _place(label, lower_columns):
+    """The column, and the height in half hexes."""
+    column, row = int(label[:2]), int(label[2:])
+    return column, 2 * row + (column % 2 == (lower_columns == "odd"))
+
+
+def _both_ways(pairs):
+    return {(a, b) for a, b in pairs} | {(b, a) for a, b in pairs}
+
+
+class Board:
+    """A link or a hexside is a pair of hexes. None stands for off the map."""
+
+    def __init__(self, plan):
+        self.lower_columns = plan["lower_columns"]
+        self.terrain = dict(plan["terrain"])
+        self.roads = _both_ways(plan["roads"] + [(None, at) for at in plan["road_ends"]])
+        self.rails = _both_ways(plan["rails"] + [(None, at) for at in plan["rail_ends"]])
+        self.streams, self.ridges = _both_ways(plan["streams"]), _both_ways(plan["ridges"])
+        self.ramps = _both_ways(plan["ramps"])
+        self.paved = {at for at, _ in self.roads | self.rails}
+        self.cut, self.fallen = set(), set()
+        self.trenches, self.revetments = Counter(), Counter()
+
+    def distance(self, a, b):
+        (xa, ya), (xb, yb) = _place(a, self.lower_columns), _place(b, self.lower_columns)
+        across = abs(xa - xb)
+        return across + max(0, (abs(ya - yb) - across) // 2)
+
+    def center(self, at):
+        """On a plane where neighbours are 2 apart."""
+        column, height = _place(at, self.lower_columns)
+        return column * math.sqrt(3), height
+
+    def nearest(self, x, y):
+        """The hex that holds a point. It may be off the map."""
+        column, row = int(x / math.sqrt(3)), int(y / 2)
+        around = [f"{c:02}{r:02}" for c in (column, column + 1) for r in (row - 1, row, row + 1)]
+        return min(around, key=lambda at: math.dist((x, y), self.center(at)))
+
+    def is_open_water(self, at):
+        return self.terrain[at] == "water" and at not in self.paved
+
+    def can_stand(self, mode, at):
+        return (self.terrain[at], mode) in ENTERING or (at in self.paved and at not in self.cut)
+
+    def _is_intact(self, link):
+        return link not in self.fallen and self.cut.isdisjoint(link)
+
+    def _hexsides(self, mode, a, b):
+        if (a, b) in self.streams:
+            yield "stream"
+        if (a, b) in self.ridges:
+            yield "ridge"
+        ends = (self.terrain[a], self.terrain[b])
+        if ends.count("water") == 1 and not (mode == "hover" and "beach" in ends):
+            yield "shore"
+
+    def _skims(self, a, b):
+        """Water to water, or a ramp: a road for hover units."""
+        return (a, b) in self.ramps or self.terrain.get(a) == self.terrain[b] == "water"
+
+    def step(self, mode, a, b):
+        """What it takes to go from one hex to the next, or None if it is forbidden."""
+        link = (a, b)
+        if link in self.roads and self._is_intact(link):
+            return Step(1, earns_bonus=mode != "wheeled")
+        if link in self.rails and self._is_intact(link):
+            return Step(1, earns_bonus=mode in RAIL_BONUS)
+        if mode == "hover" and self._skims(a, b):
+            return Step(1, earns_bonus=True)
+        entering = ENTERING.get((self.terrain[b], mode))
+        crossings = [CROSSING[side, mode] for side in self._hexsides(mode, a, b)] if a else []
+        if entering is None or "no" in crossings:
+            return None
+        return Step(*entering, first_only="first" in crossings)

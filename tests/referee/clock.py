@@ -1,0 +1,112 @@
+"""The order of turns and steps, and the rolls that fall due in them."""
+
+from tests.referee import setting_up
+from tests.referee.position import FoulError
+
+STEPS = ("recovery", "movement", "fire", "second move")
+
+
+def advance(game, event):
+    """Go through every step up to the event's, the empty ones too."""
+    if game.step == "set up":
+        setting_up.finish(game)
+    if event["side"] not in game.order or event["step"] not in STEPS:
+        raise FoulError(f"out of order: {event['side']}'s {event['step']}")
+    goal = _rank(game, event["turn"], event["side"], event["step"])
+    now = _rank(game, game.turn, game.side, game.step) if game.side else -1
+    if goal < now:
+        raise FoulError(f"out of order: {event['side']}'s {event['step']} is over")
+    game.require(event["turn"] <= game.rules["turn_limit"], "past the turn limit")
+    for rank in range(now + 1, goal + 1):
+        close_step(game)
+        if game.step == "movement":
+            _check_entered(game)
+        _open_step(game, rank)
+
+
+def _rank(game, turn, side, step):
+    return ((turn - 1) * len(game.order) + game.order.index(side)) * len(STEPS) + STEPS.index(step)
+
+
+def _open_step(game, rank):
+    game.player_turn, step = divmod(rank, len(STEPS))
+    turn, side = divmod(game.player_turn, len(game.order))
+    game.turn, game.side, game.step = turn + 1, game.order[side], STEPS[step]
+    game.sprayed.clear()
+    game.hazards_rolled, game.movers = False, []
+    if game.step == "recovery":
+        _start_turn(game)
+    elif game.step == "second move":
+        for unit in game.forces[game.side]:
+            unit.new_move(unit.kind.second_move)
+
+
+def _start_turn(game):
+    game.rams.clear()
+    game.racks_fired.clear()
+    game.alighted.clear()
+    force = game.forces[game.side] = [unit for unit in game.forces[game.side] if not unit.gone]
+    for unit in force:
+        unit.new_turn()
+        unit.new_move(unit.speed)
+        unit.busy, unit.recharging = unit.recharging, False
+        rested = game.player_turn >= unit.disabled_in + 2
+        if unit.disabled == "terrain" or (unit.disabled and rested):
+            game.recovering.append(unit)
+        if unit.folded and unit.hex and not unit.carrier:
+            unit.folded = min(unit.folded, 2) - 1
+
+
+def close_step(game):
+    game.settle()
+    game.require(not game.fight, "the overrun never ends")
+    game.require(not game.hazards, "missing hazard roll", *game.hazards)
+    game.require(not game.recovering, "missing recovery", *game.recovering)
+    game.fight, game.hazards, game.recovering = None, {}, []
+
+
+def _check_entered(game):
+    for unit in game.forces[game.side]:
+        if not unit.hex and not unit.gone and unit.is_fighter and unit.is_counter and unit.speed:
+            ways = [at for at in game.entries.get(unit.side, ()) if _is_way_in(game, unit, at)]
+            game.require(not ways, "must enter as soon as it can", unit)
+
+
+def _is_way_in(game, unit, at):
+    return (
+        game.room(unit.side, at) >= sum(member.load for member in unit.group)
+        and all(game.board.step(member.kind.mode, None, at) for member in unit.group)
+        and not game.enemies_met(unit, at)
+    )
+
+
+def recovery(game, event):
+    unit = game.on_map(event["unit"])
+    if game.require(unit in game.recovering, "no recovery is due", unit):
+        game.recovering.remove(unit)
+    if unit.disabled == "terrain":
+        game.agree(event, recovered=game.die(event) >= 3)
+    else:
+        game.agree(event, recovered=True, die=None)
+    if event["recovered"]:
+        unit.disabled = None
+
+
+def hazard(game, event):
+    """It is rolled before an overrun or a ram, and otherwise when all moves are made."""
+    unit = game.on_map(event["unit"])
+    if not game.require(unit in game.hazards, "no hazard roll is due", unit):
+        return
+    threat = game.hazards.pop(unit)
+    game.agree(event, hex=unit.hex, fate=threat if game.die(event) <= 2 else "safe")
+    charging = unit in game.movers and (game.fight or game.enemies_met(unit, unit.hex))
+    game.hazards_rolled |= not charging and game.upcoming("disabled")["event"] != "ram"
+    if event["fate"] == "disabled":
+        game.owe("disabled", unit, cause="terrain")
+    unit.stuck |= event["fate"] == "stuck"
+
+
+def unfolding(game, event):
+    unit = game.on_map(event["unit"])
+    game.require(unit.kind.drone and not unit.carrier, "only an unloaded drone unfolds", unit)
+    game.agree(event, ready=not unit.folded)

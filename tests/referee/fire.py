@@ -1,0 +1,136 @@
+"""Attacks on units, Ogres and buildings, and their spillover."""
+
+from tests.referee import losses, weapons
+from tests.referee.charts import FORESTS, HOPELESS, MISS, TOWNS, odds_of
+from tests.referee.defense import part_defense, spillover_defense, tread_roll
+from tests.referee.position import FoulError
+from tests.referee.strikes import read, strike
+
+HEX_DEFENSE = 4
+
+
+def _aim(game, event):
+    target = game.on_map(event["target"])
+    shots = weapons.fire(game, event, [target.hex])
+    game.require(all(shot.unit.side != target.side for shot in shots), "fires at a friend", target)
+    game.require(not target.carrier and not target.bearers, "what is carried is no target", target)
+    weapons.check_antipersonnel(game, shots, target)
+    if game.fight:
+        game.fight.check_target(target)
+    else:
+        spill(game, shots, target.hex, target)
+    return target, shots
+
+
+def attack(game, event):
+    target, shots = _aim(game, event)
+    strengths = [weapons.strength_of(game, shot, target) for shot in shots]
+    for shot, strength in zip(shots, strengths, strict=True):
+        game.require(strength or shot.shot_down, "the weapon cannot harm it", shot.unit, target)
+    if target.is_ogre:
+        _attack_ogre(game, event, target, shots, sum(strengths))
+    else:
+        game.require(target.category != "building", "a building takes no roll", target)
+        game.agree(event, part=None, stealth=0)
+        strike(game, event, target, sum(strengths))
+    if game.fight:
+        game.fight.note_attack(had_chance=event["odds"] != HOPELESS)
+
+
+def _attack_ogre(game, event, ogre, shots, strength):
+    part = event["part"]
+    if not (ogre.treads if part == "treads" else ogre.parts[part]):
+        raise FoulError(f"no such part is left: {ogre} {part}")
+    seen = game.fight and all(shot.unit.is_squad for shot in shots)
+    stealth = 0 if seen else ogre.kind.stealth
+    game.agree(event, hex=ogre.hex, stealth=stealth)
+    if part != "treads":
+        if read(game, event, strength, part_defense(game, ogre, part), stealth) == "X":
+            game.owe("part_lost", ogre, part=part)
+        return
+    weapons.check_tread_pool(game, shots)
+    needs = tread_roll(game, ogre)
+    hit = game.die(event) - stealth >= needs and strength > 0
+    game.agree(event, strength=strength, needs=needs, result="X" if hit else MISS)
+    if hit:
+        losses.owe_treads(game, ogre, int(strength))
+
+
+def _shelling_factor(game, building):
+    sheltered = game.board.terrain[building.hex] in TOWNS + FORESTS
+    return 1 if sheltered and game.rules["building_cover"] else 2
+
+
+def _overrun_factor(game, shot):
+    if shot.unit.is_squad:
+        return 2 if shot.weapon == "missile" else game.rules["infantry_overrun_damage"]
+    return 2 if shot.unit.disabled else 4
+
+
+def _points(game, shots, building):
+    """Engineers do double damage, and so does all that fires with them from their hex."""
+    sappers = {shot.unit.hex for shot in shots if shot.unit.kind.engineers}
+    total = 0
+    for shot in shots:
+        factor = _overrun_factor(game, shot) if game.fight else _shelling_factor(game, building)
+        printed = 0 if shot.shot_down else weapons.figures(shot.unit, shot.weapon)[0]
+        total += printed * factor * (2 if shot.unit.hex in sappers else 1)
+    return int(total)
+
+
+def damage(game, event):
+    building = game.on_map(event["target"])
+    game.require(building.category == "building", "only a building loses SP", building)
+    if event["shots"]:
+        game.agree(event, points=_points(game, _aim(game, event)[1], building))
+        if game.fight:
+            game.fight.note_attack(had_chance=True)
+    else:
+        game.agree(event, **losses.cause_of(game, event, building))
+    building.sp = max(0, building.sp - event["points"])
+    game.agree(event, left=building.sp)
+    if not building.sp:
+        game.owe("destroyed", building)
+
+
+def spill(game, shots, at, target=None):
+    """Each other counter in the hex owes a roll, but for Ogres, buildings and those firing."""
+    live = [shot for shot in shots if not shot.unit.kind.laser]
+    strength = sum(weapons.strength_of(game, shot) for shot in live) / 2
+    only_antipersonnel = all(shot.weapon == "antipersonnel" for shot in shots)
+    spared = {target, *(shot.unit.carrier or shot.unit for shot in shots)}
+    game.spilling = strength
+    for unit in game.stacks[at] if strength else ():
+        if not unit.is_counter or unit.category not in ("infantry", "vehicle", "pack"):
+            continue
+        immune = game.is_submerged(unit) or (only_antipersonnel and not weapons.is_soft(unit))
+        if spared.isdisjoint(unit.group) and not immune:
+            _owe_spillover(game, unit, strength)
+
+
+def _has_chance(game, unit, strength):
+    """There is no roll under 1-2, but a loaded vehicle always rolls, for its cargo's sake."""
+    return unit.cargo or odds_of(strength, spillover_defense(game, unit)) != HOPELESS
+
+
+def _owe_spillover(game, unit, strength):
+    """The target's loss may make room in a shelter, and so spare a neighbour its roll."""
+    had_chance = _has_chance(game, unit, strength)
+
+    def waived():
+        return not had_chance or (not unit.gone and not _has_chance(game, unit, strength))
+
+    game.owe("spillover", *unit.group, strength=strength, waived=waived)
+
+
+def spillover(game, event):
+    if event["target"] is None:
+        game.require(game.rules["destructible"], "the terrain cannot be harmed")
+        read(game, event, game.spilling, HEX_DEFENSE, soften=True)
+        return
+    unit = game.on_map(event["target"])
+    terms = game.collect("spillover", unit)
+    if game.require(
+        terms and _has_chance(game, unit, terms["strength"]), "spillover without cause", unit
+    ):
+        strike(game, event, unit, terms["strength"], spills=True)

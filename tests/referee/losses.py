@@ -1,0 +1,86 @@
+"""Losses. Each must pay a debt that an attack, a ram or a roll left."""
+
+from tests.referee import packs
+
+
+def cause_of(game, event, unit):
+    """What the event must show. A loss that is rolled for brings its own dice."""
+    terms = game.collect(event["event"], unit)
+    if not game.require(terms is not None, "a loss without cause", unit):
+        return {}
+    if "dice" not in terms:
+        return terms
+    total = game.dice(event["dice"], terms["dice"])
+    return {"lost": min(total, unit.treads)} if unit.is_ogre else {"points": total}
+
+
+def _is_overrun_pack(game, unit):
+    """Whether it is a pack that the winner of a fight has found alone."""
+    sides = {other.side for other in game.stacks[unit.hex] if other.is_fighter}
+    return any(unit in packs.lone_packs(game, side, unit.hex) for side in sides)
+
+
+def destroyed(game, event):
+    unit = game.on_map(event["unit"])
+    game.agree(event, hex=unit.hex)
+    if game.movers and unit.hex == game.contested and _is_overrun_pack(game, unit):
+        game.collect("destroyed", unit)
+    else:
+        cause_of(game, event, unit)
+    _take_away(game, unit)
+
+
+def _take_away(game, unit):
+    packs.force_drop(game, unit)
+    for load in unit.cargo:
+        game.owe("dismounted", load)
+    game.remove(unit)
+
+
+def disabled(game, event):
+    unit = game.on_map(event["unit"])
+    game.agree(event, hex=unit.hex)
+    game.require(unit.category == "vehicle" and not unit.disabled, "cannot be disabled", unit)
+    unit.disabled = cause_of(game, event, unit).get("cause", "fire")
+    unit.disabled_in = game.player_turn
+    if unit.disabled == "terrain":  # too late to ram
+        game.collect("ram", unit)
+
+
+def owe_treads(game, ogre, treads):
+    if lost := min(treads, ogre.treads):
+        game.owe("treads_lost", ogre, lost=lost)
+
+
+def _check_alive(game, ogre):
+    if not ogre.treads and not ogre.firepower:
+        game.owe("destroyed", ogre)
+
+
+def treads_lost(game, event):
+    """Speed falls at once, and the MP already spent count against the new figure."""
+    ogre = game.on_map(event["unit"])
+    game.agree(event, **cause_of(game, event, ogre))
+    speed = ogre.speed
+    ogre.treads = max(0, ogre.treads - event["lost"])
+    game.agree(event, left=ogre.treads)
+    ogre.points = max(0, ogre.points - speed + ogre.speed)
+    _check_alive(game, ogre)
+
+
+def part_lost(game, event):
+    ogre, part = game.on_map(event["unit"]), event["part"]
+    game.agree(event, **cause_of(game, event, ogre))
+    ogre.parts[part] -= 1
+    if part == "racks":
+        ogre.magazine = max(0, ogre.magazine - 1)
+    game.agree(event, left=ogre.parts[part], rack_missiles=ogre.magazine)
+    _check_alive(game, ogre)
+
+
+def captured(game, event):
+    unit = game.on_map(event["unit"])
+    game.require(game.rules["capture_stuck"] and unit.stuck, "only the stuck are captured", unit)
+    ended = game.upcoming("captured", "dismounted")["event"] is None
+    game.require(ended, "captured before the end", unit)
+    _take_away(game, unit)

@@ -1,0 +1,174 @@
+"""Moves: their paths and costs, entry and escape, stacking, and enemies in the way."""
+
+from tests.referee import packs
+from tests.referee.position import FoulError
+from tests.referee.units import mode_of
+
+# What may come between a move and its overrun or ram.
+_ON_ARRIVAL = ("hazard", "disabled", "destroyed", "revealed")
+
+
+def moved(game, event):
+    units = [game.unit(name) for name in event["units"]]
+    groups = counters_of(game, units, event["start"])
+    path = [game.hex(at) for at in event["path"]]
+    _check_route(game, units[0].side, event["start"], path, event["leaves"])
+    for group in groups:
+        check_free_to_move(game, group)
+        walk(game, group, event["start"], path, event["leaves"])
+    for unit in units:
+        unit.moved = True
+        game.put(unit, path[-1] if path else unit.hex)
+    for at in path:
+        packs.claim_lone_packs(game, units[0].side, at)
+    game.movers = [unit for group in groups for unit in group]
+    game.came_from = "adjacent" if path else None
+    if event["leaves"]:
+        _escape(game, units)
+    elif path:
+        _arrive(game, path[-1])
+
+
+def counters_of(game, units, start):
+    """The vehicles and groups that act. Each must be named whole, with all that it carries."""
+    game.require(not game.hazards_rolled, "moves after the hazard rolls")
+    game.require_own(units)
+    groups = [unit.group for unit in units if unit.is_counter and unit.is_fighter]
+    whole = {unit for group in groups for unit in group}
+    whole.update([load for unit in whole for load in (*unit.cargo, unit.pack) if load])
+    if whole != set(units) or len(whole) != len(units) or not units:
+        raise FoulError(f"counters move whole, and riders only with their vehicle: {units}")
+    for unit in units:
+        game.require(unit.hex == start, "starts from the wrong hex", unit)
+    return groups
+
+
+def check_free_to_move(game, group):
+    for unit in group:
+        game.require(not unit.disabled, "moves while disabled", unit)
+        game.require(not unit.stuck, "moves while stuck", unit)
+        game.require(not unit.stopped, "moves after it had to stop", unit)
+        game.require(not unit.hidden, "acts while face down", unit)
+        if unit.pack or unit.cargo:
+            drawn = [load for load in (unit.pack, *unit.cargo) if load and load.busy]
+            game.require(not drawn, "moves what must spend the turn in place", *drawn)
+
+
+def _check_route(game, side, start, path, leaves):
+    if start is None:
+        zone = game.entries.get(side, ())
+        game.require(path and path[0] in zone, "enters outside its zone", *path[:1])
+        game.require(game.step == "movement", "enters in the second move")
+    for a, b in zip([start, *path], path, strict=False):
+        game.require(a is None or game.board.distance(a, b) == 1, "hexes do not touch", a, b)
+    if leaves:
+        last = path[-1] if path else start
+        game.require(last in game.sides[side]["escape"], "may not escape from here", last)
+
+
+class Pace:
+    """What is left of a counter's move. A group has the pace of its slowest squad."""
+
+    def __init__(self, game, group):
+        self.game, self.group, self.stopped = game, group, False
+        self.points = min(unit.points for unit in group)
+        self.started = any(unit.started for unit in group)
+        self.on_road = all(unit.on_road for unit in group)
+
+    def take(self, step, into_fight):
+        game, unit = self.game, self.group[0]
+        game.require(not self.stopped, "moves after it had to stop", unit)
+        game.require(
+            not (step.first_only and self.started), "may only cross as its first hex", unit
+        )
+        self.on_road &= step.earns_bonus and not into_fight
+        if step.cost > self.points:
+            one_hex = not self.started and self.points > 0
+            game.require(one_hex or (self.on_road and self.started), "too far", unit)
+            self.on_road = False
+        self.points, self.started = max(0, self.points - step.cost), True
+        self.stopped = bool(step.effect)
+        if step.effect in ("disabled", "stuck"):
+            game.hazards[unit] = step.effect
+
+    def pay_one(self):
+        """To leave the map, or to attack again in the same hex. The road bonus cannot pay."""
+        self.game.require(not self.stopped, "moves after it had to stop", self.group[0])
+        self.game.require(self.points >= 1, "too far", self.group[0])
+        self.points, self.started, self.on_road = max(0, self.points - 1), True, False
+
+    def keep(self):
+        for unit in self.group:
+            unit.points, unit.started, unit.on_road = self.points, self.started, self.on_road
+            unit.stopped |= self.stopped
+
+
+def walk(game, group, start, path, leaves, ramming=False):
+    pace, mode, unit = Pace(game, group), mode_of(group), group[0]
+    for number, (a, b) in enumerate(zip([start, *path], path, strict=False), 1):
+        enemies = game.enemies_met(unit, b)
+        ends_here = number == len(path) and not leaves
+        if not ends_here:
+            game.require(not any(map(_blocks, enemies)), "passes through an armed enemy", b)
+        step = game.board.step(mode, a, b)
+        if game.require(step, "forbidden terrain", unit, b):
+            pace.take(step, ramming or (ends_here and _fights(game, enemies)))
+    if leaves:
+        pace.pay_one()
+    pace.keep()
+
+
+def _blocks(enemy):
+    return enemy.hidden or enemy.firepower > 0
+
+
+def _fights(game, enemies):
+    """Under the ramming rules a unit may stop beside an unarmed enemy in peace."""
+    if not enemies:
+        return False
+    if game.rules["close_combat"] == "overrun":
+        return True
+    return game.upcoming(*_ON_ARRIVAL)["event"] in ("ram", "crush")
+
+
+def _escape(game, units):
+    for unit in units:
+        game.remove(unit)
+
+
+def _arrive(game, at):
+    leader = game.movers[0]
+    if game.room(leader.side, at) < 0:
+        game.require(_dies_ramming(game, leader), "overstacked", at)
+    enemies = [enemy for unit in game.movers for enemy in game.enemies_met(unit, at)]
+    if not enemies:
+        return
+    if game.rules["close_combat"] == "overrun":
+        game.owe("overrun", *game.movers)
+        return
+    if leader.is_heavy and any(enemy.is_squad for enemy in enemies):
+        game.owe("crush", leader)
+    elif any(map(_blocks, enemies)):
+        game.owe("ram", leader)
+
+
+def _dies_ramming(game, unit):
+    return not unit.is_heavy and game.upcoming(*_ON_ARRIVAL)["event"] == "ram"
+
+
+def again(game, event):
+    """1 MP buys another overrun of a building, or another ram, in the same hex."""
+    units = [game.on_map(name) for name in event["units"]]
+    groups = counters_of(game, units, event["hex"])
+    for group in groups:
+        check_free_to_move(game, group)
+        pace = Pace(game, group)
+        pace.pay_one()
+        pace.keep()
+    for unit in units:
+        unit.moved = True
+    game.movers, game.came_from = [unit for group in groups for unit in group], "same hex"
+    if game.rules["close_combat"] == "overrun":
+        enemies = game.enemies_met(game.movers[0], event["hex"])
+        game.require(any(e.category == "building" for e in enemies), "no building to overrun")
+        game.owe("overrun", *game.movers)

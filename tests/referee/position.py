@@ -1,0 +1,187 @@
+"""The referee's own position, its findings, and the events that the log still owes it."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from tests.referee.board import Board
+from tests.referee.units import Kind, Unit
+
+# Other debts lapse when their unit is lost.
+OWED_TO_THE_END = ("spillover", "cargo", "ram_roll", "ram_attack")
+
+
+class Finding(NamedTuple):
+    turn: int
+    index: int  # in the log
+    event: str
+    rule: str
+
+    def __str__(self):
+        return f"turn {self.turn}, {self.event} (entry {self.index}): {self.rule}"
+
+
+class FoulError(Exception):
+    """An event so wrong that it cannot be followed."""
+
+
+class Debt(NamedTuple):
+    """An event that must come, for one of some units, before the next action.
+
+    Its terms are what the event must show. One called `waived` can tell that it is no longer due.
+    """
+
+    event: str
+    units: tuple
+    terms: dict
+    cause: int  # its index in the log
+
+
+def _plain(value):
+    return f"{value:g}" if isinstance(value, float) else value
+
+
+class Position:
+    def __init__(self, scene, log):
+        self.log, self.index, self.findings = log, 0, []
+        self.rules, self.sides, self.board = scene["rules"], scene["sides"], Board(scene["map"])
+        self.kinds = {name: Kind(figures) for name, figures in scene["kinds"].items()}
+        self.units, self.stacks = {}, defaultdict(list)
+        self.forces = {side: [] for side in self.sides}
+        for name, given in scene["units"].items():
+            self._add(name, given)
+        self.order, self.entries = list(self.sides), {}
+        self.turn, self.side, self.step, self.player_turn = 0, None, "set up", 0
+        self.debts = []
+        self.hazards, self.hazards_rolled, self.recovering = {}, False, []
+        self.movers, self.came_from, self.fight = [], None, None
+        self.contested = None  # the hex of the last overrun or ram
+        self.spilling = 0  # the strength of the last attack's spillover
+        # For one player-turn:
+        self.rams, self.racks_fired = Counter(), Counter()
+        self.sprayed, self.alighted = set(), set()
+
+    def _add(self, name, given):
+        unit = self.units[name] = Unit(
+            name, given["side"], self.kinds[given["kind"]], given.get("sp", 0)
+        )
+        if unit.category != "works":
+            self.forces[unit.side].append(unit)
+            self.put(unit, given["hex"])
+
+    def report(self, rule, index=None):
+        index = self.index if index is None else index
+        event = self.log[index]
+        self.findings.append(Finding(event["turn"], index, event["event"], rule))
+
+    def require(self, holds, rule, *subjects):
+        if not holds:
+            self.report(f"{rule}: {', '.join(map(str, subjects))}" if subjects else rule)
+        return holds
+
+    def agree(self, event, **values):
+        for key, value in values.items():
+            if event[key] != value:
+                self.report(f"wrong {key}: {event[key]}, not {_plain(value)}")
+
+    def dice(self, dice, count):
+        """The sum of a roll."""
+        self.require(len(dice) == count, "wrong number of dice", dice)
+        if not all(die in (1, 2, 3, 4, 5, 6) for die in dice):
+            raise FoulError(f"a die shows 1 to 6: {dice}")
+        return sum(dice)
+
+    def die(self, event):
+        return self.dice([event["die"]], 1)
+
+    def upcoming(self, *skipping):
+        """The next event that is not of the kinds named, or an empty one."""
+        for index in range(self.index + 1, len(self.log)):
+            if self.log[index]["event"] not in skipping:
+                return self.log[index]
+        return {"event": None}
+
+    def unit(self, name):
+        unit = self.units.get(name)
+        if unit is None or unit.gone:
+            raise FoulError(f"not in play: {name}")
+        return unit
+
+    def on_map(self, name):
+        unit = self.unit(name)
+        if unit.hex is None:
+            raise FoulError(f"not on the map: {name}")
+        return unit
+
+    def hex(self, label):
+        if label not in self.board.terrain:
+            raise FoulError(f"no such hex: {label}")
+        return label
+
+    def require_own(self, units):
+        for unit in units:
+            self.require(self.side in (None, unit.side), "acts out of turn", unit)
+
+    def put(self, unit, at):
+        if unit.hex:
+            self.stacks[unit.hex].remove(unit)
+        unit.hex = at
+        if at:
+            self.stacks[at].append(unit)
+
+    def remove(self, unit):
+        self.put(unit, None)
+        unit.leave_group()
+        unit.gone = True
+        self.hazards.pop(unit, None)
+        if unit.carrier:
+            unit.carrier.cargo.remove(unit)
+        for squad in unit.bearers:
+            squad.pack = None
+
+    def room(self, side, at):
+        """In thirds of a stacking point."""
+        return 3 * self.rules["stacking"] - sum(u.load for u in self.stacks[at] if u.side == side)
+
+    def is_submerged(self, unit):
+        return unit.kind.mode == "ogre" and self.board.is_open_water(unit.hex)
+
+    def is_awash(self, unit):
+        swims = unit.kind.mode == "infantry" and not unit.carrier
+        return (swims or unit.kind.mode == "ogre") and self.board.is_open_water(unit.hex)
+
+    def meets(self, unit, other):
+        """In open water, those above and below pass each other. Marines meet both."""
+        modes = (unit.kind.mode, other.kind.mode)
+        apart = modes.count("ogre") == 1 and "marine" not in modes
+        return not (apart and self.board.is_open_water(other.hex))
+
+    def enemies_met(self, unit, at):
+        """Those that stand in the hex, packs aside."""
+        return [
+            other
+            for other in self.stacks[at]
+            if other.side != unit.side
+            and other.category != "pack"
+            and not other.carrier
+            and self.meets(unit, other)
+        ]
+
+    def owe(self, event, *units, **terms):
+        self.debts.append(Debt(event, units, terms, self.index))
+
+    def collect(self, event, unit, **terms):
+        """Strike off the debt that an event pays, and return its terms; or None."""
+        for debt in self.debts:
+            if debt.event == event and unit in debt.units and terms.items() <= debt.terms.items():
+                self.debts.remove(debt)
+                return debt.terms
+        return None
+
+    def settle(self):
+        """All that the last action caused must have happened."""
+        for debt in self.debts:
+            names = [u.name for u in debt.units if not u.gone or debt.event in OWED_TO_THE_END]
+            waived = debt.terms.get("waived")
+            if names and not (waived and waived()):
+                self.report(f"missing {debt.event}: {' or '.join(names)}", debt.cause)
+        self.debts = []

@@ -1,0 +1,112 @@
+"""Goes through a log, and hands each event to the rule that judges it."""
+
+from tests.referee import (
+    blasts,
+    clock,
+    fire,
+    losses,
+    moving,
+    options,
+    overruns,
+    packs,
+    rams,
+    riding,
+    setting_up,
+    strikes,
+)
+from tests.referee.position import FoulError, Position
+
+SET_UP, RECOVERY, MOVEMENT, FIRE = ("set up",), ("recovery",), ("movement",), ("fire",)
+MOVES = ("movement", "second move")
+
+# An action may come only in certain steps, and once all that the last one caused has happened.
+ACTIONS = {
+    "first_move": (setting_up.first_move, SET_UP),
+    "set_up": (setting_up.set_up, SET_UP),
+    "entry_chosen": (setting_up.entry_chosen, SET_UP),
+    "face_down": (options.face_down, SET_UP),
+    "recovery": (clock.recovery, RECOVERY),
+    "unfolding": (clock.unfolding, RECOVERY),
+    "moved": (moving.moved, MOVES),
+    "again": (moving.again, MOVES),
+    "regrouped": (riding.regrouped, SET_UP + MOVEMENT),
+    "mounted": (riding.mounted, SET_UP + MOVEMENT),
+    "picked_up": (packs.picked_up, SET_UP + MOVEMENT),
+    "reloaded": (packs.reloaded, MOVEMENT),
+    "work": (options.work, MOVEMENT + FIRE),
+    "attack": (fire.attack, MOVES + FIRE),
+    "round": (overruns.round_, MOVES),
+    "withdrawn": (overruns.withdrawn, MOVES),
+    "overrun_over": (overruns.overrun_over, MOVES),
+    "wasted": (options.wasted, FIRE),
+    "demolition": (options.demolition, FIRE),
+    "launched": (options.launched, FIRE),
+    "self_destruct": (blasts.self_destruct, FIRE),
+}
+IN_OVERRUN = ("attack", "round", "withdrawn", "overrun_over")
+
+# These may come in the midst of an action. Each finds its own cause.
+SEQUELS = {
+    "hazard": clock.hazard,
+    "dismounted": riding.dismounted,
+    "dropped": packs.dropped,
+    "damage": fire.damage,
+    "spillover": fire.spillover,
+    "cargo": strikes.cargo,
+    "destroyed": losses.destroyed,
+    "disabled": losses.disabled,
+    "treads_lost": losses.treads_lost,
+    "part_lost": losses.part_lost,
+    "captured": losses.captured,
+    "overrun": overruns.overrun,
+    "ram": rams.ram,
+    "ram_roll": rams.ram_roll,
+    "ram_attack": rams.ram_attack,
+    "crush": rams.crush,
+    "works": options.works,
+    "mine": blasts.mine,
+    "mine_found": options.follow,
+    "mine_disarmed": options.follow,
+    "revealed": options.revealed,
+    "interception": options.interception,
+    "missile_down": options.follow,
+    "blast": blasts.blast,
+    "blast_attack": blasts.blast_attack,
+    "fall": blasts.fall,
+    "terrain": options.terrain,
+    "road_cut": options.road_cut,
+    "road_mended": options.road_mended,
+    "bridge_down": options.bridge_down,
+    "ridge_levelled": options.ridge_levelled,
+}
+
+
+def _judge(game, event):
+    name = event["event"]
+    if event["step"] != game.step or event["side"] != game.side or event["turn"] != game.turn:
+        clock.advance(game, event)
+    if name in ACTIONS:
+        rule, steps = ACTIONS[name]
+        game.settle()
+        game.require(game.step in steps, "in the wrong step", game.step)
+        game.require(not game.fight or name in IN_OVERRUN, "in the midst of an overrun")
+    elif name in SEQUELS:
+        rule = SEQUELS[name]
+        if event.get("shots") or (name == "ram" and game.fight):
+            game.settle()
+    else:
+        raise FoulError("unknown event")
+    rule(game, event)
+
+
+def review(scene, log):
+    """The findings, in the order found. Those after the first may only be its echoes."""
+    game = Position(scene, log)
+    for index, event in enumerate(log):
+        game.index = index
+        try:
+            _judge(game, event)
+        except FoulError as foul:
+            game.report(str(foul))
+    clock.close_step(game)
+    return game.findings

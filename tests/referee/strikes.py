@@ -1,0 +1,48 @@
+"""Reading a die on the combat table, and what the result does to a counter and its cargo."""
+
+from tests.referee.charts import SOFTENED, odds_of, result_of
+from tests.referee.defense import defense_of, spillover_defense
+
+
+def read(game, event, strength, defense, stealth=0, soften=False):
+    """Check the figures of one roll, and return the result that they give."""
+    odds = odds_of(strength, defense)
+    result = result_of(odds, game.die(event) - stealth)
+    result = SOFTENED[result] if soften else result
+    game.agree(event, strength=strength, defense=defense, odds=odds, result=result)
+    return result
+
+
+def _hit(game, event, target, strength, spills):
+    defense = (spillover_defense if spills else defense_of)(game, target)
+    game.agree(event, hex=target.hex)
+    suffer(game, target, read(game, event, strength, defense, soften=spills))
+
+
+def strike(game, event, target, strength, spills=False):
+    """The same die is read again for the riders as one group, and for each other load."""
+    _hit(game, event, target, strength, spills)
+    for load in (target.pack, *target.cargo):
+        if load and load.group[0] is load:
+            game.owe("cargo", *load.group, strength=strength, die=event["die"], spills=spills)
+
+
+def cargo(game, event):
+    load = game.on_map(event["target"])
+    terms = game.collect("cargo", load)
+    if game.require(terms, "shares a die without cause", load):
+        game.agree(event, die=terms["die"])
+        _hit(game, event, load, terms["strength"], terms["spills"])
+
+
+def suffer(game, target, result):
+    """In an overrun each squad stands alone, and a D from fire destroys."""
+    members = [target] if game.fight else list(target.group)
+    shot_in_overrun = game.fight and not game.fight.rammed and target.category != "pack"
+    if result == "X" or (result == "D" and shot_in_overrun):
+        for member in members:
+            game.owe("destroyed", member)
+    elif result == "D" and (target.is_squad or target.disabled):
+        game.owe("destroyed", *members)
+    elif result == "D" and target.category == "vehicle":
+        game.owe("disabled", target, cause="fire")

@@ -1,0 +1,130 @@
+"""One unit's figures and state."""
+
+import math
+from collections import Counter
+
+from tests.referee.charts import BUILDING_DICE, TREAD_DICE
+
+MISSILES = ("missiles", "racks")
+PACKED = 3  # a drone's turns until it can fire
+
+
+class Kind:
+    """A unit type. A figure that its category lacks reads as 0."""
+
+    def __init__(self, figures):
+        self.__dict__.update(figures)
+
+    def __getattr__(self, _):
+        return 0
+
+
+class Unit:
+    def __init__(self, name, side, kind, sp):
+        self.name, self.side, self.kind, self.sp = name, side, kind, sp
+        self.category = kind.category
+        self.is_squad, self.is_ogre = kind.category == "infantry", kind.category == "ogre"
+        self.is_fighter = kind.category in ("infantry", "vehicle", "ogre")
+        self.hex, self.gone, self.hidden = None, False, False
+        self.group = [self]  # one list, shared by the squads of a group
+        self.carrier, self.cargo = None, []  # of vehicles
+        self.pack, self.bearers = None, []  # of groups on foot
+        self.disabled, self.disabled_in, self.stuck = None, 0, False
+        self.treads, self.magazine, self.reloads = kind.treads, kind.rack_missiles, kind.reloads
+        self.parts = Counter({part: figures["count"] for part, figures in kind.parts.items()})
+        self.loaded = kind.missile_attack > 0
+        self.folded = 0
+        self.building_rams = 0
+        self.recharging = False
+        self.new_turn()
+        self.new_move(0)
+
+    def __repr__(self):
+        return self.name
+
+    def new_turn(self):
+        self.moved = self.stopped = self.busy = self.boarded = False
+        self.fired = {}  # shots by weapon, in the fire step
+
+    def new_move(self, points):
+        self.points, self.started, self.on_road = points, False, True
+
+    def spend_turn(self):
+        self.busy = self.stopped = True
+
+    @property
+    def is_idle(self):
+        return not (self.moved or self.fired or self.busy)
+
+    @property
+    def speed(self):
+        if self.is_ogre:
+            return math.ceil(self.kind.move * self.treads / self.kind.treads)
+        return self.kind.move
+
+    @property
+    def is_mobile(self):
+        return self.speed > 0 and not self.stuck and not self.disabled
+
+    @property
+    def is_heavy(self):
+        """An Ogre or a superheavy."""
+        return self.is_ogre or (self.category == "vehicle" and self.kind.size >= 5)
+
+    @property
+    def is_counter(self):
+        """It stands on its own, or is the first of a group that does."""
+        return self.group[0] is self and not self.carrier and not self.bearers
+
+    @property
+    def riders(self):
+        return [load for load in self.cargo if load.is_squad]
+
+    @property
+    def load(self):
+        """Stacking points, in thirds."""
+        return 0 if self.carrier or not self.is_fighter else 1 if self.is_squad else 3
+
+    @property
+    def defense(self):
+        return 0 if self.folded == PACKED else self.kind.defense
+
+    def working(self, part):
+        return min(self.parts[part], self.magazine) if part == "racks" else self.parts[part]
+
+    @property
+    def firepower(self):
+        if self.is_ogre:
+            return sum(self.working(n) * part["attack"] for n, part in self.kind.parts.items())
+        if self.folded or (self.kind.laser and self.sp <= self.kind.silent_at):
+            return 0
+        return self.kind.attack
+
+    @property
+    def tread_dice(self):
+        return self.kind.ram_dice or (TREAD_DICE[max(5, self.kind.size)] if self.is_heavy else 0)
+
+    @property
+    def building_dice(self):
+        if self.kind.ram_building_dice is not None:
+            return self.kind.ram_building_dice
+        return BUILDING_DICE[max(5, self.kind.size)] if self.is_heavy else 0
+
+    def leave_group(self):
+        for member in self.group:  # which squads a marker still covers is not followed
+            member.hidden = False
+        self.group.remove(self)
+        self.group = [self]
+
+
+def form_group(squads):
+    group = list(squads)
+    for squad in group:
+        squad.leave_group()
+        squad.group = group
+
+
+def mode_of(group):
+    """Marines move as ordinary infantry in a mixed group."""
+    mode = group[0].kind.mode
+    return mode if all(unit.kind.mode == mode for unit in group) else "infantry"

@@ -1,0 +1,138 @@
+"""Each shot of an attack: whether it may be fired, what it spends, and its strength."""
+
+from typing import NamedTuple
+
+from tests.referee.position import FoulError
+from tests.referee.sight import sees
+from tests.referee.units import MISSILES, Unit
+
+
+class Shot(NamedTuple):
+    unit: Unit
+    weapon: str
+    shot_down: bool = False
+
+
+def figures(unit, weapon):
+    """The printed strength and range of one weapon."""
+    kind = unit.kind
+    if weapon == "gun" and not unit.is_ogre:
+        return kind.attack / (kind.guns or 1), kind.range
+    if weapon == "missile" and kind.missile_attack:
+        return kind.missile_attack, kind.missile_range
+    if weapon in kind.parts:
+        return kind.parts[weapon]["attack"], kind.parts[weapon]["range"]
+    raise FoulError(f"has no such weapon: {unit} {weapon}")
+
+
+def is_manned(game, unit):
+    in_truck = unit.carrier and unit.carrier.kind.truck
+    silent = unit.kind.laser and unit.sp <= unit.kind.silent_at
+    return not (game.is_awash(unit) or in_truck or unit.folded or silent)
+
+
+def is_soft(unit):
+    return unit.is_squad or (unit.category == "vehicle" and unit.defense == 0)
+
+
+def fire(game, event, hexes):
+    """Check and spend the weapons of an attack that must reach one of some hexes."""
+    shots = []
+    for given in event["shots"]:
+        unit, weapon = game.on_map(given["unit"]), given["weapon"]
+        game.agree(given, hex=unit.hex)
+        _check_shooter(game, unit)
+        reach = figures(unit, weapon)[1]
+        near = any(game.board.distance(unit.hex, at) <= reach for at in hexes)
+        game.require(near, "out of range", unit, weapon)
+        if unit.kind.laser and not game.fight:
+            game.require(any(sees(game.board, unit, at) for at in hexes), "no line of fire", unit)
+        spend(game, unit, weapon)
+        shots.append(Shot(unit, weapon, given["shot_down"]))
+    game.require(shots, "an attack needs a shot")
+    units = {shot.unit for shot in shots}
+    alone = len(units) == 1 or not any(unit.kind.stealth for unit in units)
+    game.require(alone, "a stealthy Ogre pools only with itself")
+    for unit in units:
+        if unit.is_ogre and not unit.treads and not unit.firepower:
+            game.owe("destroyed", unit)
+    return shots
+
+
+def _check_shooter(game, unit):
+    game.require(is_manned(game, unit), "in no state to fire", unit)
+    game.require(not unit.pack, "fires while carrying a pack", unit)
+    game.require(not unit.hidden, "acts while face down", unit)
+    if game.fight:
+        game.require(unit in game.fight.firing_now(), "fires outside its round", unit)
+        unit.recharging |= bool(unit.kind.laser) and unit.side != game.side
+        return
+    game.require(game.step == "fire", "fires outside the fire step", unit)
+    game.require_own([unit])
+    game.require(not unit.disabled, "fires while disabled", unit)
+    game.require(not unit.busy, "fires in a turn spent on something else", unit)
+
+
+def spend(game, unit, weapon):
+    fired = game.fight.fired.setdefault(unit, {}) if game.fight else unit.fired
+    slot = "gun" if weapon == "missile" else weapon  # a squad fires one or the other
+    fired[slot] = fired.get(slot, 0) + 1
+    if weapon not in MISSILES:
+        most = (unit.kind.guns or 1) if slot == "gun" else unit.parts[weapon]
+        game.require(fired[slot] <= most, "fires twice", unit, weapon)
+    if weapon == "missile":
+        game.require(unit.loaded, "has no missile left", unit)
+        game.require(not unit.carrier and unit not in game.alighted, "a rider's missile", unit)
+        unit.loaded = False
+    elif weapon in MISSILES:
+        spend_missile(game, unit, weapon)
+
+
+def spend_missile(game, ogre, weapon):
+    game.require(ogre.working(weapon) > 0, "has no missile left", ogre)
+    if weapon == "missiles":
+        ogre.parts[weapon] = max(0, ogre.parts[weapon] - 1)
+        return
+    game.racks_fired[ogre] += 1
+    ogre.magazine = max(0, ogre.magazine - 1)
+    game.require(game.racks_fired[ogre] <= ogre.parts[weapon], "a rack fires once a turn", ogre)
+
+
+def check_antipersonnel(game, shots, target):
+    """They harm only soft targets, and each unit's get one attack on a group."""
+    for unit in {shot.unit for shot in shots if shot.weapon == "antipersonnel"}:
+        game.require(is_soft(target), "antipersonnel guns cannot harm it", target)
+        pairs = {(unit, squad) for squad in ([target] if game.fight else target.group)}
+        fresh = not target.is_squad or game.sprayed.isdisjoint(pairs)
+        game.require(fresh, "a second antipersonnel attack", unit, target)
+        game.sprayed |= pairs
+
+
+def check_tread_pool(game, shots):
+    """Up to three squads in one hex may pool, and so may a superheavy's own guns."""
+    first = shots[0].unit
+    squads = len(shots) <= 3 and all(s.unit.is_squad and s.unit.hex == first.hex for s in shots)
+    one_unit = len(shots) <= first.kind.guns and all(s[:2] == (first, "gun") for s in shots)
+    game.require(len(shots) == 1 or squads or one_unit, "may not pool on treads")
+
+
+def _underwater(game, unit, weapon):
+    """The share of a weapon's strength that reaches a submerged target."""
+    if unit.kind.mode == "marine":
+        return int(weapon == "missile" or game.fight is not None)
+    return 0.5 if weapon in MISSILES or unit.kind.hits_submerged else 0
+
+
+def strength_of(game, shot, target=None):
+    unit, weapon, shot_down = shot
+    strength = 0 if shot_down else figures(unit, weapon)[0]
+    if game.fight:
+        if weapon == "gun" and unit.kind.overrun_attack:
+            strength = unit.kind.overrun_attack
+        if unit.is_ogre or weapon == "antipersonnel" or (unit.is_squad and weapon == "gun"):
+            strength *= 2
+        if unit.disabled:
+            strength /= 2
+    if target and game.is_submerged(target):
+        strength *= _underwater(game, unit, weapon)
+    return strength
