@@ -49,17 +49,13 @@ def _ahead_of(setup: Setup, ogre: Unit, goal: int, moves: float) -> int:
 @kernel
 def _meeting_hex(setup: Setup, game: Game, mind: Mind, start: int) -> int:
     """A guard that makes for where an Ogre is now is soon left behind."""
-    notes, weights, quarry = notes_of(mind), ogre_weights(mind), _quarry(setup, game, mind, start)
+    notes, quarry = notes_of(mind), _quarry(setup, game, mind, start)
     if quarry == NOBODY:
         return NOWHERE
     unit = game.units[quarry]
     if unit.category != Category.OGRE or notes.objective.posture != Posture.GUARD:
         return unit.hex
-    hovers = setup.kinds[game.units[notes.profile.counter].kind].second_move > 0
-    lead = weights.hover_lead if hovers else weights.armor_lead
-    return _ahead_of(
-        setup, unit, notes.objective.hex, weights.foot_lead if notes.profile.on_foot else lead
-    )
+    return _ahead_of(setup, unit, notes.objective.hex, ogre_weights(mind).lead)
 
 
 @kernel

@@ -143,6 +143,7 @@ class Duel(Record):
 class Notes(Record):
     objective: Objective
     stance: I32
+    foot_share: F64  # of the side's attack strength; only where there are Ogres
     by_vp: Bool  # the side is out to kill, so listed VP are what counts
     missile_worth: F64  # of keeping one
     missile_attack: I32  # the figures of the side's launchers

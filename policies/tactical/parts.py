@@ -24,7 +24,7 @@ def part_worth(setup: Setup, mind: Mind, ogre: Unit, part: int) -> float:
     arm = setup.kinds[ogre.kind].arms[part]
     worth = arm.attack * (arm.range + 2) / 3
     if part == Weapon.ANTIPERSONNEL:
-        worth *= weights.spray
+        worth *= weights.spray * (1.0 if ogre.side == mind.side else notes_of(mind).foot_share ** 2)
     elif part >= Weapon.EXTERNAL:
         loads = (
             ogre.battery.magazine / max(1, ogre.battery.parts[part]) if part == Weapon.RACK else 1

@@ -51,14 +51,12 @@ class OgreWeights(Record):
     own_missile: F64  # the worth of keeping one
     tread: F64  # the worth of destroying one
     gun: F64  # these three scale the worth of a weapon, which goes by its attack and range
-    spray: F64
+    spray: F64  # for a side that is all infantry
     missile: F64
     threat: F64  # how heavily its fire counts as a threat
     missile_threat: F64
     ram_threat: F64  # in points of attack
-    foot_lead: F64  # guards make for where it will be after so many moves at what they guard
-    armor_lead: F64
-    hover_lead: F64
+    lead: F64  # guards make for where it will be after so many moves at what they guard
     hover_caution: F64  # multiplies a hover unit's caution against it
 
 

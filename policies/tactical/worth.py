@@ -65,14 +65,17 @@ def _price_missiles(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def _faces_ogres(setup: Setup, game: Game, side: int) -> bool:
-    """Whether most of the enemy's strength, treads included, is in Ogres."""
-    balance = 0
-    for index in range(setup.unit_count if setup.rules.has_batteries else 0):
+def _faces_ogres(setup: Setup, game: Game, mind: Mind) -> bool:
+    """Whether most of the enemy's strength, treads included, is in Ogres. Notes `foot_share`."""
+    balance, foot, own = 0, 0, 0
+    for index in range(setup.unit_count):
         unit = game.units[index]
-        if in_play(unit) and may_be_fighter(unit) and is_enemy(setup, side, unit.side):
-            attack = setup.kinds[unit.kind].attack
+        attack = setup.kinds[unit.kind].attack * (in_play(unit) and may_be_fighter(unit))
+        if unit.side == mind.side:
+            foot, own = foot + attack * (unit.category == Category.INFANTRY), own + attack
+        elif in_play(unit) and is_enemy(setup, mind.side, unit.side):
             balance += attack + unit.stock if unit.category == Category.OGRE else -attack
+    notes_of(mind).foot_share = foot / max(1, own)
     return balance > 0
 
 
@@ -82,7 +85,7 @@ def take_stance(setup: Setup, game: Game, mind: Mind) -> None:
     find_objective(setup, game, mind.side, notes.objective)
     notes.stance = notes.objective.posture
     waits = notes.stance == Posture.GUARD or notes.stance == Posture.HUNT
-    if waits and _faces_ogres(setup, game, mind.side):
+    if setup.rules.has_batteries and _faces_ogres(setup, game, mind) and waits:
         notes.stance = AMBUSH
 
 

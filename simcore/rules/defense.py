@@ -114,6 +114,7 @@ def target_defense(setup: Setup, game: Game, target: int, part: int) -> int:
     unit = game.units[target]
     if unit.category == Category.OGRE:
         return part_defense(setup, game, target, part)
-    if unit.role != Role.NONE:
-        return overrun_defense(setup, game, target, unit.role)
+    role = unit.role if unit.carrier == NOBODY else game.units[unit.carrier].role
+    if role != Role.NONE:
+        return overrun_defense(setup, game, target, role)
     return defense_of(setup, game, target)

@@ -9,7 +9,7 @@ from simcore.rules.packs import destroy_lone_packs
 from simcore.rules.paths import read_pace
 from simcore.rules.rounds import fire_round, is_contested
 from simcore.rules.stacks import enemy_building, is_enemy
-from simcore.rules.water import can_meet
+from simcore.rules.water import can_meet, confronts
 from simcore.rules.weapons import is_manned, rest_battery
 from simcore.state.codes import Role, Sight
 from simcore.state.events import Event
@@ -86,7 +86,7 @@ def _settle(setup: Setup, frame: Frame) -> bool:
     game, won = frame.game, False
     for k in range(game.fight.count):
         unit = game.units[game.fight.fighters[k]]
-        if unit.role != Role.NONE and is_fighter(unit):
+        if unit.role != Role.NONE:
             destroy_lone_packs(setup, frame, unit.side, game.fight.hex)
             won |= unit.role == Role.ATTACKING
     return won and not is_contested(game)
@@ -138,6 +138,8 @@ def again_fault(setup: Setup, game: Game, order: Order, pace: Pace) -> int:
             return Fault.NOT_A_COUNTER
         if game.units[counter].hex != at:
             return Fault.NOT_TOGETHER
+        if not confronts(setup, game, game.units[counter], at):
+            return Fault.NO_BUILDING
         read_pace(game, counter, pace)
         if pace.stopped or pace.points < 1:
             return Fault.TOO_FAR

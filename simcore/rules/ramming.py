@@ -2,7 +2,7 @@
 
 from simcore.compiled import kernel
 from simcore.rules.cargo import riders_of, spill_riders
-from simcore.rules.defense import defense_of
+from simcore.rules.defense import target_defense
 from simcore.rules.dice import roll
 from simcore.rules.journal import count, note, note_roll, roll_dice
 from simcore.rules.losses import damage_building, destroy_with_cargo, lose_treads, suffer
@@ -73,7 +73,7 @@ def _run_down(setup: Setup, frame: Frame, index: int) -> None:
     """On 1-3 a vehicle is disabled and its riders lose a squad and get off; on 4-6 all die."""
     victim = frame.game.units[index]
     if is_heavy(setup.kinds[victim.kind]) and not is_sitting_duck(setup, victim):
-        halves = HALVES * defense_of(setup, frame.game, index)
+        halves = HALVES * target_defense(setup, frame.game, index, 0)
         strike(setup, frame, index, halves, Note.RAM_ATTACK)
         return
     doomed, riders, die = is_sitting_duck(setup, victim), riders_of(frame.game, victim), 0
@@ -128,7 +128,9 @@ def collide(setup: Setup, frame: Frame, rammer: int, index: int) -> None:
     if unit.category == Category.OGRE:
         lose_treads(setup, frame, rammer, toll)
     elif is_heavy(kind):
-        strike(setup, frame, rammer, HALVES * defense_of(setup, game, rammer), Note.RAM_ATTACK)
+        strike(
+            setup, frame, rammer, HALVES * target_defense(setup, game, rammer, 0), Note.RAM_ATTACK
+        )
     elif victim.category != Category.BUILDING or kind.is_hover or unit.wear >= RAMS_TO_WRECK:
         destroy_with_cargo(setup, frame, rammer)
 

@@ -2,19 +2,18 @@
 
 from simcore.compiled import kernel
 from simcore.rules.decisions import ask_order, refuse
-from simcore.rules.defense import overrun_defense, target_defense
-from simcore.rules.dice import roll
+from simcore.rules.defense import target_defense
 from simcore.rules.joins import uses
-from simcore.rules.journal import count, note, note_roll
-from simcore.rules.losses import damage_building, destroy
-from simcore.rules.odds import HALVES, column, result_of
+from simcore.rules.journal import count, note
+from simcore.rules.losses import damage_building
+from simcore.rules.odds import HALVES, column
 from simcore.rules.ogres import part_count
 from simcore.rules.orders import units_fault
 from simcore.rules.ramming import can_ram, collide
 from simcore.rules.shots import after_firing, shots_fault
-from simcore.rules.strikes import open_fire, strike_ogre
+from simcore.rules.strikes import open_fire, strike, strike_ogre
 from simcore.rules.weapons import can_fire_in_round, halves_on, is_manned, rest_battery, shots_left
-from simcore.state.codes import WEAPONS, Category, Column, Result, Role, Verb, Weapon
+from simcore.state.codes import WEAPONS, Category, Column, Role, Verb, Weapon
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
@@ -125,7 +124,7 @@ def _round_fault(setup: Setup, game: Game, side: int, order: Order) -> int:
 
 @kernel
 def _shoot(setup: Setup, frame: Frame, order: Order) -> bool:
-    """Resolve one attack, and say whether it had any chance. A D destroys, as an X does."""
+    """Resolve one attack, and say whether it had any chance."""
     game, target = frame.game, frame.game.units[order.target]
     strength = open_fire(setup, frame, order)
     engaged = has_chance(setup, game, order.target, order.part, strength)
@@ -134,12 +133,7 @@ def _shoot(setup: Setup, frame: Frame, order: Order) -> bool:
     elif target.category == Category.OGRE:
         strike_ogre(setup, frame, order, strength)
     else:
-        defense, die = overrun_defense(setup, game, order.target, target.role), roll(frame.dice)
-        result = result_of(column(strength, defense), die)
-        note(frame, Note.ATTACK, order.target, target.hex, strength)
-        note_roll(frame, defense, die, result)
-        if result != Result.NO_EFFECT:
-            destroy(setup, frame, order.target)
+        strike(setup, frame, order.target, strength, Note.ATTACK)
     after_firing(setup, frame, order)
     return engaged
 

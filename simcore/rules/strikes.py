@@ -2,15 +2,15 @@
 
 from simcore.compiled import kernel
 from simcore.rules.cargo import riders_of
-from simcore.rules.defense import defense_of, part_defense
+from simcore.rules.defense import part_defense, target_defense
 from simcore.rules.dice import roll
 from simcore.rules.journal import count, note, note_part, note_roll, note_stealth
-from simcore.rules.losses import lose_part, lose_treads, suffer
+from simcore.rules.losses import destroy, lose_part, lose_treads, suffer
 from simcore.rules.odds import HALVES, column, result_of, shifted
 from simcore.rules.shots import SHOT_DOWN, count_shooters, discharge, mark_sprayed
 from simcore.rules.water import is_submerged
 from simcore.rules.weapons import attack_of, halves_on, overrun_damage, shelling_damage
-from simcore.state.codes import Category, Folded, Result, Weapon
+from simcore.state.codes import Category, Folded, Result, Role, Weapon
 from simcore.state.events import Event
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
@@ -29,7 +29,7 @@ def _read_die(setup: Setup, frame: Frame, counter: int, what: int) -> int:
     unit, blow = frame.game.units[counter], frame.blow
     spillover = blow.is_spillover
     floor = spillover and unit.folded < Folded.UNLOADED
-    defense = max(defense_of(setup, frame.game, counter), floor)
+    defense = max(target_defense(setup, frame.game, counter, 0), floor)
     result = max(Result.NO_EFFECT, result_of(column(blow.halves, defense), blow.die) - spillover)
     note(frame, what, counter, unit.hex, blow.halves)
     note_roll(frame, defense, blow.die, result)
@@ -58,7 +58,10 @@ def strike(setup: Setup, frame: Frame, counter: int, halves: int, what: int) -> 
     result = _read_die(setup, frame, counter, what)
     if unit.cargo != NOBODY:
         _strike_cargo(setup, frame, unit)
-    suffer(setup, frame, counter, result)
+    if what == Note.ATTACK and unit.role != Role.NONE and result != Result.NO_EFFECT:
+        destroy(setup, frame, counter)  # in an overrun a D destroys, and each squad stands alone
+    else:
+        suffer(setup, frame, counter, result)
     if pack != NOBODY:
         suffer(setup, frame, pack, _read_die(setup, frame, pack, Note.CARGO))
 

@@ -96,7 +96,7 @@ def damage(game, event):
 def spill(game, shots, at, target=None):
     """Each other counter in the hex owes a roll, but for Ogres, buildings and those firing."""
     live = [shot for shot in shots if not shot.unit.kind.laser]
-    strength = sum(weapons.strength_of(game, shot) for shot in live) / 2
+    strength = sum(weapons.strength_of(game, shot, target) for shot in live) / 2
     only_antipersonnel = all(shot.weapon == "antipersonnel" for shot in shots)
     spared = {target, *(shot.unit.carrier or shot.unit for shot in shots)}
     game.spilling = strength

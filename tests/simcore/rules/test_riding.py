@@ -275,3 +275,13 @@ def test_a_drone_has_no_defence_until_it_unfolds(turns, odds):
     table.begin(Step.FIRE, "blue")
     table.attack("u", "d")
     assert odds in table.told[0]
+
+
+@pytest.mark.parametrize(("die", "first_lost"), [(3, "pc"), (4, "p")])
+def test_a_pack_shares_its_vehicles_die_in_an_overrun(die, first_lost):
+    table = Table("pc:GEV-PC@1 p:PACK@1", "t:HVY@2", grid="....", players=SCRIPTED)
+    table.load("p", "pc")
+    table.dice(die)
+    table.move("pc", 2)
+    assert table.log[4] == f"the same die on p in 0201: 4:2 is 2-1, rolls {die}, {'DX'[die - 3]}"
+    assert table.log[5] == f"{first_lost} is destroyed"
