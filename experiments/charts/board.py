@@ -11,29 +11,18 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
-from experiments.charts.style import DPI, SIDE_COLORS, Chart, plain
+from experiments.charts.colors import SIDE_COLORS, TERRAIN_COLORS
+from experiments.charts.style import DPI, Chart, plain
 from simcore.files.case import Case
 from simcore.files.maps import Hexside, Map
 
-_TERRAIN = {
-    "clear": "#e9edd3",
-    "beach": "#f4e3ad",
-    "town": "#c9a9a0",
-    "forest": "#7fb07a",
-    "swamp": "#a9cdc0",
-    "rubble": "#b5b0a8",
-    "water": "#8fbfe6",
-    "crater": "#6f655c",
-    "damaged-town": "#9c8079",
-    "damaged-forest": "#8a8f62",
-}
 _REGIONS = ("#111111", "#7b2d8e", "#b8860b", "#d1246b")
 _ANGLES = np.radians(np.arange(-120, 240, 60))  # corners k and k + 1 bound the side facing k
 _CORNERS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _INCHES_PER_HEX = 0.4
 
 
-def _centers(board: Map) -> NDArray[np.float64]:
+def centers_of(board: Map) -> NDArray[np.float64]:
     column, row = np.array(board.grid.cells).T
     lowered = 0.5 * (column % 2 == board.grid.lower_parity)
     return np.column_stack([1.5 * column, math.sqrt(3) * (row + lowered)])
@@ -44,12 +33,12 @@ def _side(center: NDArray[np.float64], direction: int) -> NDArray[np.float64]:
 
 
 def _hexsides(board: Map, sides: Iterable[Hexside]) -> list[NDArray[np.float64]]:
-    centers = _centers(board)
+    centers = centers_of(board)
     return [_side(centers[a], board.grid.neighbours(a).index(b)) for a, b in map(tuple, sides)]
 
 
 def _outline(board: Map, hexes: frozenset[int]) -> list[NDArray[np.float64]]:
-    centers = _centers(board)
+    centers = centers_of(board)
     return [
         _side(centers[at], direction)
         for at in hexes
@@ -68,12 +57,12 @@ def _lines(
 
 def draw_map(axes: Axes, board: Map, numbered: bool = True) -> list[Patch | Line2D]:
     """Returns the legend's entries."""
-    centers = _centers(board)
-    colors = [_TERRAIN[name] for name in board.terrain]
+    centers = centers_of(board)
+    colors = [TERRAIN_COLORS[name] for name in board.terrain]
     shapes = [center + _CORNERS for center in centers]
     axes.add_collection(PolyCollection(shapes, facecolors=colors, edgecolors="white", lw=0.4))
     legend: list[Patch | Line2D] = [
-        Patch(color=_TERRAIN[name], label=f"{name} {share:.0%}")
+        Patch(color=TERRAIN_COLORS[name], label=f"{name} {share:.0%}")
         for name, share in board.mix().items()
     ]
     legend += _lines(axes, _hexsides(board, board.streams), "stream", "#2f7fc1", 2, "-")
@@ -95,12 +84,17 @@ def map_title(board: Map) -> str:
     return plain(board.file.name + " (stand-in)" * board.file.stand_in)
 
 
+def board_chart(board: Map) -> Chart:
+    """An empty chart with room for a map and its legend."""
+    columns, rows = np.array(board.grid.cells).max(axis=0)
+    size = (max(5, columns * _INCHES_PER_HEX) + 2, max(3, rows * _INCHES_PER_HEX * 1.16) + 0.7)
+    return Chart(figsize=size, dpi=DPI, layout="constrained")
+
+
 def case_chart(case: Case) -> Chart:
     """The map, where each side starts, and the named units."""
     board = case.board
-    columns, rows = np.array(board.grid.cells).max(axis=0)
-    size = (max(5, columns * _INCHES_PER_HEX) + 2, max(3, rows * _INCHES_PER_HEX * 1.16) + 0.7)
-    chart = Chart(figsize=size, dpi=DPI, layout="constrained")
+    chart = board_chart(board)
     axes = chart.subplots()
     legend = draw_map(axes, board)
     for side, color in zip(case.sides, SIDE_COLORS, strict=False):
@@ -110,7 +104,7 @@ def case_chart(case: Case) -> Chart:
         legend += _lines(axes, lines, label, color, 3, ":")
         for piece in side.pieces:
             if piece.hex is not None:
-                x, y = _centers(board)[piece.hex]
+                x, y = centers_of(board)[piece.hex]
                 box = {"boxstyle": "round,pad=0.2", "fc": color, "ec": "white"}
                 axes.text(x, y + 0.5, piece.name or "", size=7, ha="center", c="white", bbox=box)
     held = {g.subject: g.hexes for side in case.sides for g in side.goals if g.hexes}

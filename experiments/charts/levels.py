@@ -10,7 +10,8 @@ from matplotlib.colors import to_rgb
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
-from experiments.charts.style import DPI, DRAW_COLOR, INK, SIDE_COLORS, Chart, plain
+from experiments.charts.colors import SIDE_COLORS
+from experiments.charts.style import DPI, DRAW_COLOR, INK, Chart, plain
 from experiments.results.wording import POINT
 
 if TYPE_CHECKING:
@@ -148,7 +149,7 @@ def comparison_chart(comparison: "Comparison") -> Chart:
     label_height = 0.1 + 0.18 * max(len(_label(run.label).splitlines()) for run in runs)
     change_height = 0.3 if len(runs) == 2 else max(0.3, label_height)
     heights = [max(0.55, label_height) * len(runs), change_height * len(changes) + 0.1]
-    names = dict.fromkeys(run._record.scenario["name"] for run in runs)
+    names = dict.fromkeys(run.record.scenario["name"] for run in runs)
     title = textwrap.shorten(f"Victory levels in {' and '.join(names)}", 80)
     chart = _chart(title, comparison._verdicts(), comparison.notes, runs[0], sum(heights) + 1.4)
     upper, lower = chart.subplots(2, height_ratios=heights)

@@ -4,8 +4,6 @@ import io
 
 from matplotlib.figure import Figure
 
-# From Okabe and Ito's palette, which color-blind readers can tell apart.
-SIDE_COLORS = ("#c44e00", "#0065a3", "#00805d", "#a8578a")
 DRAW_COLOR = "#c8c8c8"
 INK = "#333333"
 DPI = 130

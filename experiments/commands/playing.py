@@ -3,10 +3,7 @@
 import dataclasses
 import os
 from collections.abc import Sequence
-from typing import Any, Literal
-
-import numpy as np
-import pandas as pd
+from typing import Literal
 
 from experiments.results import storage
 from experiments.results.comparison import Comparison
@@ -26,23 +23,9 @@ from experiments.running.progress import compile_notice, progress_bar
 from simcore.engine import Engine
 from simcore.errors import InputError
 from simcore.files.case import Case, Settings
-from simcore.state.codes import Ending
 
 DEFAULT_GAMES = 10_000
 MAX_GAMES = 2**31 - 1
-MAX_THREADS = 1024
-
-
-def _games_table(case: Case, played: runner.Played) -> pd.DataFrame:
-    *facts, levels = played.columns
-    columns: dict[str, Any] = {
-        "game": np.arange(len(levels), dtype=np.int32),
-        "level": pd.Categorical.from_codes(levels, pd.Index(v.name for v in case.scenario.victory)),
-        **dict(zip(case.columns, facts, strict=True)),
-    }
-    endings = columns["ending"] - Ending.FINISHED
-    columns["ending"] = pd.Categorical.from_codes(endings, pd.Index(storage.ENDINGS))
-    return pd.DataFrame(columns, copy=False)
 
 
 class _Batch:
@@ -59,7 +42,7 @@ class _Batch:
     ) -> None:
         self.cases, self.players = cases, [seat_players(case, policy) for case in cases]
         threads = runner.available_threads() if threads is None else threads
-        self.threads = whole_number("--threads", threads, 1, MAX_THREADS)
+        self.threads = whole_number("--threads", threads, 1, runner.MAX_THREADS)
         self.manifest = Manifest(
             command=command,
             version=product_version(),
@@ -82,7 +65,7 @@ class _Batch:
                 engine = Engine(case, players)
             with progress_bar(case.label, manifest.games, progress) as advance:
                 played = runner.play(engine, manifest.games, manifest.seed, self.threads, advance)
-            games = _games_table(case, played)
+            games = runner.games_table(case, played)
             record.notes, record.cpu_seconds = run_notes(case, games), played.cpu_seconds
             runs.append(Run(record, manifest.seed, games))
         if folder is not None:

@@ -21,7 +21,7 @@ class Run:
     """Games of one case. `games` has a row for each; the other tables sum them up."""
 
     def __init__(self, record: CaseRecord, seed: int, games: pd.DataFrame) -> None:
-        self._record = record
+        self.record = record
         self.label, self.seed, self.games = record.label, seed, games
         self.sides = list(record.policies)
         self.policies = {side: seat.name for side, seat in record.policies.items()}
@@ -29,7 +29,7 @@ class Run:
 
     def _scores(self, side: str) -> NDArray[np.float64]:
         """A side's score in each game: 1 for a win, and an equal share of a draw."""
-        winners = [level.winner for level in self._record.levels]
+        winners = [level.winner for level in self.record.levels]
         worth = [1 / len(self.sides) if name is None else name == side for name in winners]
         return np.array(worth, np.float64)[self.games["level"].cat.codes.to_numpy()]
 
@@ -37,7 +37,7 @@ class Run:
     def levels(self) -> pd.DataFrame:
         """By victory level: winner, count, share, and the share's 95% interval."""
         counts, rows = self.games["level"].value_counts(), {}
-        for level in self._record.levels:
+        for level in self.record.levels:
             count = int(counts[level.name])
             rows[level.name] = (level.winner, count, *intervals.share(count, len(self.games)))
         columns = ["winner", "count", "share", "low", "high"]
@@ -71,7 +71,7 @@ class Run:
             "policies": self.policies,
             "levels": [
                 level.model_dump() | row
-                for level, row in zip(self._record.levels, figures, strict=True)
+                for level, row in zip(self.record.levels, figures, strict=True)
             ],
             "score": self.score.to_dict("index"),
             "turns": float(self.games["turns"].mean()),
@@ -79,7 +79,7 @@ class Run:
             "stalled": self._ended("stalled"),
             "events": self.events["all sides"].to_dict(),
             "notes": self.notes,
-            "cpu_seconds": self._record.cpu_seconds,
+            "cpu_seconds": self.record.cpu_seconds,
         }
 
     def plot(self) -> "Figure":

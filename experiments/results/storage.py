@@ -42,7 +42,7 @@ def _read_manifest(folder: Path) -> Manifest:
 
 
 @contextlib.contextmanager
-def _writing(folder: Path) -> Iterator[None]:
+def writing(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -54,7 +54,7 @@ def make_folder(out: str | os.PathLike[str]) -> Path:
     if not os.fspath(out):
         raise InputError("it needs a folder's name", source="--out")
     folder = Path(out).expanduser()
-    with _writing(folder):
+    with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     return folder
@@ -63,7 +63,7 @@ def make_folder(out: str | os.PathLike[str]) -> Path:
 def save_map(folder: Path, picture: "Figure") -> None:
     """It replaces an earlier picture of ours, which can always be drawn again, and nothing else."""
     path = folder / MAP
-    with _writing(folder):
+    with writing(folder):
         if path.exists() and _MAP_MARK.encode() not in path.read_bytes():
             raise InputError(f"it holds some other {MAP}", source=f"--out {folder}")
         picture.savefig(path, metadata={"Software": _MAP_MARK})
@@ -86,11 +86,12 @@ def _batches(runs: list[Run], schema: pa.Schema) -> Iterator[pa.Table]:
     """A column that one case lacks is null in its rows."""
     for run in runs:
         for start in range(0, len(run.games), _ROWS_AT_ONCE):
-            rows = run.games.iloc[start : start + _ROWS_AT_ONCE].assign(case=run.label)
+            chunk = run.games.iloc[start : start + _ROWS_AT_ONCE]
+            rows = {"case": [run.label] * len(chunk), **{name: chunk[name] for name in chunk}}
             columns = [
                 pa.array(rows[field.name]).cast(field.type)
                 if field.name in rows
-                else pa.nulls(len(rows), field.type)
+                else pa.nulls(len(chunk), field.type)
                 for field in schema
             ]
             yield pa.table(columns, schema=schema)
@@ -107,7 +108,7 @@ def _write_games(path: Path, runs: list[Run]) -> None:
 
 def save(folder: Path, manifest: Manifest, result: Run | Comparison) -> None:
     """Write all three files aside and then move them in, so that a failure spoils nothing."""
-    with _writing(folder), tempfile.TemporaryDirectory(dir=folder) as temporary:
+    with writing(folder), tempfile.TemporaryDirectory(dir=folder) as temporary:
         aside = Path(temporary)
         _write_games(aside / GAMES, [result] if isinstance(result, Run) else result.cases)
         result.plot().savefig(aside / CHART)

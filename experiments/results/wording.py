@@ -1,11 +1,15 @@
 """Numbers and tables as text, and the verdict on a difference."""
 
+from __future__ import annotations
+
 import html
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-import pandas as pd
+if TYPE_CHECKING:
+    import pandas as pd
 
-from experiments.results.intervals import Estimate
+    from experiments.results.intervals import Estimate
 
 POINT = 0.01
 LOPSIDED = 0.95
@@ -38,6 +42,8 @@ def bullets(title: str, items: Sequence[str]) -> str:
 
 def page(*parts: str | Sequence[str] | pd.DataFrame) -> str:
     """HTML for a notebook, from paragraphs, lists and tables."""
+    import pandas as pd
+
     blocks = []
     for part in parts:
         if isinstance(part, pd.DataFrame):

@@ -46,7 +46,7 @@ def _options(name: str, given: Any) -> Any:
     return texts
 
 
-def _changes(settings: Settings, unset: Sequence[str]) -> files.Changes:
+def changes_of(settings: Settings, unset: Sequence[str]) -> files.Changes:
     return files.Changes(_options("set", settings), _options("unset", unset))
 
 
@@ -55,8 +55,8 @@ def open_case(case: CaseLike, settings: Settings, unset: Sequence[str]) -> files
     spec = case if isinstance(case, Case) else Case(case)
     if not isinstance(spec.name, str | os.PathLike):
         raise InputError(f"a case is a name, a path or a Case, not a {type(spec.name).__name__}")
-    own = _changes(spec.set, spec.unset)
-    loaded = files.load_case(spec.name, _changes(settings, unset), own)
+    own = changes_of(spec.set, spec.unset)
+    loaded = files.load_case(spec.name, changes_of(settings, unset), own)
     brief = [f"{'.'.join(path.split('.')[-2:])}={value}" for path, value in own.pairs()]
     brief += [f"no {path}" for path in own.unset]
     label = " ".join([loaded.label, *brief]) if spec.label is None else str(spec.label)

@@ -8,22 +8,40 @@ import os
 import time
 from concurrent import futures
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
+from experiments.results.storage import ENDINGS
 from experiments.running.progress import Advance
 from simcore.engine import Engine
 from simcore.errors import InputError
+from simcore.files.case import Case
+from simcore.state.codes import Ending
 
 CHUNK_SECONDS = 0.1
 FIRST_CHUNK = 4
+MAX_THREADS = 1024
 
 
 @dataclass(frozen=True)
 class Played:
     columns: NDArray[np.int32]  # [column][game]
     cpu_seconds: float
+
+
+def games_table(case: Case, played: Played) -> pd.DataFrame:
+    *facts, levels = played.columns
+    columns: dict[str, Any] = {
+        "game": np.arange(len(levels), dtype=np.int32),
+        "level": pd.Categorical.from_codes(levels, pd.Index(v.name for v in case.scenario.victory)),
+        **dict(zip(case.columns, facts, strict=True)),
+    }
+    endings = columns["ending"] - Ending.FINISHED
+    columns["ending"] = pd.Categorical.from_codes(endings, pd.Index(ENDINGS))
+    return pd.DataFrame(columns, copy=False)
 
 
 def available_threads() -> int:
