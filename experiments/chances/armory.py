@@ -1,0 +1,57 @@
+"""The units and rule switches that an attack is worked out under."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from experiments.running.cases import CaseLike, changes_of, open_case
+from simcore.errors import InputError
+from simcore.files.case import Settings
+from simcore.files.patches import Patched
+from simcore.files.reading import Table, validate
+from simcore.files.schema import Name, RuleSwitches
+from simcore.files.unit_types import UnitType
+from simcore.files.units import resolve_units
+
+
+class _Tables(Table):
+    """What `--set` can change when there is no scenario."""
+
+    units: dict[Name, UnitType] = {}
+    rules: RuleSwitches = RuleSwitches()
+
+
+@dataclass(frozen=True)
+class Armory:
+    units: dict[str, UnitType]
+    rules: RuleSwitches
+    notes: list[str]
+    placed: dict[str, UnitType] = field(default_factory=dict)  # a scenario's named units
+
+
+def _of_case(case: CaseLike, settings: Settings, unset: Sequence[str]) -> Armory:
+    opened = open_case(case, settings, unset)
+    units, placed = resolve_units(opened.scenario.units), {}
+    for piece in opened.pieces:
+        if piece.name:
+            unit = units[piece.kind]
+            own = {"sp": piece.stock} if unit.category == "building" else {}
+            placed[piece.name] = unit.model_copy(update=own)
+    notes = [f"Units and rules are those of {opened.label}."]
+    notes += [f"Changed by {option}." for option in opened.changes]
+    return Armory(units, opened.scenario.rules, notes, placed)
+
+
+def open_armory(case: CaseLike | None, settings: Settings, unset: Sequence[str]) -> Armory:
+    if case is not None:
+        return _of_case(case, settings, unset)
+    changes, patched = changes_of(settings, unset), Patched({})
+    if changes.unset:
+        raise InputError("it needs --case", source="--unset")
+    try:
+        for path, value in changes.pairs():
+            patched.set(path, value, f"--set {path}")
+        tables = validate(_Tables, patched.tables)
+        units = resolve_units(tables.units)
+    except InputError as error:
+        raise patched.blame(error, "odds") from None
+    return Armory(units, tables.rules, [f"Changed by {option}." for option in changes.words()])

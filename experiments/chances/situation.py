@@ -1,0 +1,48 @@
+"""Where the target stands, and how it is fired at."""
+
+from dataclasses import dataclass
+
+from experiments.chances.armory import Armory
+from simcore.errors import InputError, unknown
+from simcore.files.schema import RuleSwitches
+from simcore.files.terrain import TerrainType, terrain_chart
+from simcore.files.unit_types import UnitType
+
+
+@dataclass(frozen=True)
+class Situation:
+    ground: TerrainType
+    works: UnitType | None
+    rules: RuleSwitches
+    overrun: bool
+    spillover: bool
+
+
+def _ground(name: str) -> TerrainType:
+    chart = terrain_chart().terrain
+    if name not in chart:
+        raise InputError(unknown("terrain", name, chart), source="--terrain")
+    if not chart[name].cost:
+        raise InputError(f"no unit can stand in a {name}", source="--terrain")
+    return chart[name]
+
+
+def _works(name: str, ground: TerrainType, armory: Armory) -> UnitType:
+    known = {n: u for n, u in armory.units.items() if u.works in ("entrenchment", "revetment")}
+    if name not in known:
+        raise InputError(unknown("field work", name, known), source="--works")
+    if ground.water or (known[name].works == "entrenchment" and not ground.trench_cover):
+        raise InputError(f"no {name} can be built in that terrain", source="--works")
+    return known[name]
+
+
+def read_situation(
+    terrain: str, works: str | None, overrun: bool, spillover: bool, armory: Armory
+) -> Situation:
+    ground = _ground(terrain)
+    if overrun and spillover:
+        raise InputError("fire in an overrun causes no spillover", source="--spillover")
+    if overrun and ground.water:
+        raise InputError("odds does not cover overruns in water", source="--overrun")
+    built = None if works is None else _works(works, ground, armory)
+    return Situation(ground, built, armory.rules, overrun, spillover)
