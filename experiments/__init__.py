@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 from simcore import IllegalOrderError, InputError
 
 if TYPE_CHECKING:
-    from experiments.commands.inspecting import check, replay
+    from experiments.commands.inspecting import check
     from experiments.commands.listing import list
     from experiments.commands.playing import compare, run
+    from experiments.commands.reckoning import odds
+    from experiments.commands.replaying import replay
     from experiments.results.comparison import Comparison
     from experiments.results.run import Run
     from experiments.results.storage import load
@@ -27,6 +29,7 @@ __all__ = [
     "compare",
     "list",
     "load",
+    "odds",
     "replay",
     "run",
 ]
@@ -40,7 +43,8 @@ _HOMES = {
     "compare": "commands.playing",
     "list": "commands.listing",
     "load": "results.storage",
-    "replay": "commands.inspecting",
+    "odds": "commands.reckoning",
+    "replay": "commands.replaying",
     "run": "commands.playing",
 }
 

@@ -119,19 +119,109 @@ def compare(
     _show(result, as_json, out)
 
 
+def _flag(name: str, help: str) -> Any:
+    return typer.Option(name, help=help)
+
+
+def _option(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help)
+
+
 @app.command()
 def replay(
-    case: Case,
-    seed: Seed = 0,
-    game: Annotated[int, typer.Option(metavar="I", help="The game's number, from 0.")] = 0,
+    case: Annotated[
+        str, typer.Argument(metavar="CASE", help=f"{_CASE} Or the folder of a saved run.")
+    ],
+    seed: Annotated[int | None, _option("S", "The run's seed; 0 by default.")] = None,
+    game: Annotated[int | None, _option("I", "The game's number; 0 by default.")] = None,
+    typical: Annotated[
+        bool,
+        _flag("--typical", "Pick a middling game of the commonest level."),
+    ] = False,
+    longest: Annotated[bool, _flag("--longest", "Pick the game with the most turns.")] = False,
+    level: Annotated[str | None, _option("NAME", "Pick the first game with this level.")] = None,
+    games: Annotated[
+        int | None, _option("N", "Games to pick among: 1,000, or all of a saved run.")
+    ] = None,
+    threads: Threads = None,
+    label: Annotated[str | None, _option("TEXT", "Which case of a saved comparison.")] = None,
     set: Set = None,
     unset: Unset = None,
     policy: Policy = None,
+    out: Annotated[
+        str | None, _option("PATH", "Write a web page: to a .html file, or into a folder.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
-    """Print one game of a run, move by move and die by die."""
+    """Show one game of a run, move by move and die by die."""
     result = experiments.replay(
-        case, seed=seed, game=game, set=set or (), unset=unset or (), policy=policy or ()
+        case,
+        seed=seed,
+        game=game,
+        typical=typical,
+        longest=longest,
+        level=level,
+        games=games,
+        threads=threads,
+        label=label,
+        set=set or (),
+        unset=unset or (),
+        policy=policy or (),
+        out=out,
+    )
+    _show(result, as_json, None if result.path is None else str(result.path))
+
+
+@app.command()
+def odds(
+    attacks: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="ATTACK...",
+            help="Made in turn. Each is a unit, a weapon or a strength, or several pooled with +.",
+        ),
+    ],
+    target: Annotated[
+        str,
+        typer.Option(
+            "--target", metavar="UNIT", help="A unit, a group, an Ogre's part or a defence."
+        ),
+    ],
+    terrain: Annotated[str, _option("NAME", "Of the target's hex.")] = "clear",
+    disabled: Annotated[bool, _flag("--disabled", "The target is disabled already.")] = False,
+    riders: Annotated[str | None, _option("SQUADS", "Aboard the target.")] = None,
+    works: Annotated[str | None, _option("NAME", "The target's entrenchment or revetment.")] = None,
+    overrun: Annotated[bool, _flag("--overrun", "The shots are fired in an overrun.")] = False,
+    spillover: Annotated[
+        bool, _flag("--spillover", "The shots are aimed at another unit in the target's hex.")
+    ] = False,
+    case: Annotated[
+        str | None, typer.Option("--case", metavar="CASE", help="Use this case's units and rules.")
+    ] = None,
+    set: Set = None,
+    unset: Unset = None,
+    as_json: Json = False,
+) -> None:
+    """Show the exact chances of attacks on one target.
+
+    \b
+    ogresim odds heavy-tank+missile-tank gev --target 3xinfantry --terrain town
+    ogresim odds HVY HVY 3xINF --target mark-iii.treads
+    ogresim odds 2xmark-v.secondary --target heavy-tank
+    ogresim odds 4 --target 2
+    """
+    result = experiments.odds(
+        *attacks,
+        target=target,
+        terrain=terrain,
+        disabled=disabled,
+        riders=riders,
+        works=works,
+        overrun=overrun,
+        spillover=spillover,
+        case=case,
+        set=set or (),
+        unset=unset or (),
     )
     _show(result, as_json)
 

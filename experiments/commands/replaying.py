@@ -1,0 +1,123 @@
+"""`replay`."""
+
+import dataclasses
+import os
+from collections.abc import Sequence
+
+import pandas as pd
+
+from experiments.replays import choosing, saved
+from experiments.replays.choosing import Choice
+from experiments.replays.webpage import page_path, write_page
+from experiments.results.notes import case_notes
+from experiments.results.replay import Replay
+from experiments.results.run import Run
+from experiments.running import runner
+from experiments.running.cases import (
+    MAX_SEED,
+    CaseLike,
+    Policies,
+    open_case,
+    seat_players,
+    whole_number,
+)
+from experiments.running.progress import compile_notice, progress_bar
+from simcore.engine import Engine
+from simcore.errors import InputError
+from simcore.files.case import Settings
+from simcore.log.narration import describe_event
+from simcore.log.scene import describe_scene
+
+
+def _check_stored(run: Run, choice: Choice, options: dict[str, object]) -> None:
+    for option, value in options.items():
+        if value not in (None, (), [], {}):
+            cause = "a saved run is replayed as it was played, so leave this out"
+            raise InputError(cause, source=option)
+    stored = len(run.games)
+    if (choice.game or 0) >= stored:
+        raise InputError(f"the run holds games 0 to {stored - 1}", source="--game")
+    if (choice.games or 0) > stored:
+        raise InputError(f"the run holds only {stored:,} games", source="--games")
+
+
+def _threads(threads: int | None, choice: Choice) -> int:
+    if threads is None:
+        return runner.available_threads()
+    if not choice.searches:
+        raise InputError("it needs --typical, --longest or --level", source="--threads")
+    return whole_number("--threads", threads, 1, runner.MAX_THREADS)
+
+
+def _survey(engine: Engine, seed: int, choice: Choice, threads: int, shown: bool) -> pd.DataFrame:
+    games = choice.games or choosing.DEFAULT_GAMES
+    with progress_bar(engine.case.label, games, shown) as advance:
+        return runner.games_table(engine.case, runner.play(engine, games, seed, threads, advance))
+
+
+def _tell(engine: Engine, seed: int, game: int, picked: str | None, run: Run | None) -> Replay:
+    case, story = engine.case, engine.narrate(seed, game)
+    changes = [note for note in run.notes if note.startswith("Changed by")] if run else []
+    return Replay(
+        case=case,
+        seed=seed,
+        game=game,
+        picked=picked,
+        policies={s.name: p.name for s, p in zip(case.sides, engine.players, strict=True)},
+        level=case.scenario.victory[story.level].name,
+        ending=story.ending.name.lower(),
+        turns=story.turns,
+        notes=changes + case_notes(case),
+        scene=describe_scene(case),
+        log=[event | {"text": describe_event(event)} for event in story.log],
+    )
+
+
+def replay(
+    case: CaseLike | Run,
+    *,
+    seed: int | None = None,
+    game: int | None = None,
+    typical: bool = False,
+    longest: bool = False,
+    level: str | None = None,
+    games: int | None = None,
+    threads: int | None = None,
+    label: str | None = None,
+    set: Settings = (),
+    unset: Sequence[str] = (),
+    policy: Policies = (),
+    out: str | os.PathLike[str] | None = None,
+    progress: bool = True,
+) -> Replay:
+    """Play one game of a run again, with its log on: by default game 0 of seed 0.
+
+    `typical`, `longest` and `level` each pick a game among the first `games` (1,000).
+    `case` may also be a `Run` or the folder of one, which brings its own seed, settings and
+    players; `label` picks a case of a saved comparison. `out` is a .html file or a folder for
+    the page. Bad input raises `InputError`.
+    """
+    choice, run = Choice(game, typical, longest, level, games), saved.stored_run(case, label)
+    if run is not None:
+        own = {"--seed": seed, "--set": set, "--unset": unset, "--policy": policy}
+        _check_stored(run, choice, own | {"--threads": threads})
+        (opened, players), seed = saved.reopen(run), run.seed
+    else:
+        assert not isinstance(case, Run)
+        opened = open_case(case, set, unset)
+        players = seat_players(opened, policy)
+        seed = whole_number("--seed", 0 if seed is None else seed, 0, MAX_SEED)
+    if level is not None:
+        choosing.find_level(level, [known.name for known in opened.scenario.victory])
+    threads, path = _threads(threads, choice), None if out is None else page_path(out)
+    with compile_notice(progress):
+        engine, index, picked = Engine(opened, players), int(game or 0), None
+        if choice.searches:
+            table = run.games[:games] if run else _survey(engine, seed, choice, threads, progress)
+            index, picked = choosing.pick(choice, table, list(opened.scenario.sides))
+        if run is not None:
+            saved.verify(run, engine, index)
+        result = _tell(engine, seed, index, picked, run)
+    if path is not None:
+        write_page(path, result.to_html())
+    return dataclasses.replace(result, path=path)

@@ -1,0 +1,178 @@
+"""Follows a log's changes to the units."""
+
+import dataclasses
+import itertools
+from dataclasses import dataclass
+from typing import Any
+
+from simcore.log.entries import Happening
+from simcore.state.codes import Folded
+
+
+@dataclass(frozen=True)
+class UnitState:
+    kind: str
+    status: str  # waiting, on_map, escaped, destroyed, captured or used_up
+    hex: str | None
+    group: int  # shared by the squads of one group
+    stock: int  # a building's SP, a pack's reloads, or an Ogre's treads
+    parts: dict[str, int]  # left, by name
+    magazine: int  # the missiles for its racks
+    loaded: bool  # a squad has its missile
+    disabled: bool = False
+    stuck: bool = False
+    folded: int = int(Folded.READY)
+    carrier: str | None = None
+    cover: str | None = None  # the face-down marker that it is under
+
+
+def _at_start(unit: dict[str, Any], kind: dict[str, Any], group: int) -> UnitState:
+    placed = unit["hex"] is not None and kind["category"] != "works"
+    return UnitState(
+        kind=unit["kind"],
+        status="on_map" if placed else "waiting",
+        hex=unit["hex"] if placed else None,
+        group=group,
+        stock=unit.get("sp") or kind.get("reloads") or kind.get("treads", 0),
+        parts={name: part["count"] for name, part in kind["parts"].items()},
+        magazine=kind.get("rack_missiles", 0),
+        loaded=bool(kind.get("missile_attack")),
+    )
+
+
+class Forces:
+    """`units` is each unit now, and `changed` gathers those that events touch.
+
+    Field works are left out: once built they are part of the ground.
+    """
+
+    def __init__(self, scene: dict[str, Any]) -> None:
+        self._kinds, self._groups = scene["kinds"], itertools.count()
+        self.units = {
+            name: _at_start(unit, self._kinds[unit["kind"]], next(self._groups))
+            for name, unit in scene["units"].items()
+            if self._kinds[unit["kind"]]["category"] != "works"
+        }
+        self.changed: dict[str, UnitState] = {}
+
+    def apply(self, event: Happening) -> None:
+        for shot in event.get("shots", []):
+            self._expend(shot["unit"], shot["weapon"])
+        if handler := getattr(self, f"_on_{event['event']}", None):
+            handler(event)
+
+    def category(self, name: str) -> str:
+        return str(self._kinds[self.units[name].kind]["category"])
+
+    def _set(self, name: str, **changes: Any) -> None:
+        self.units[name] = self.changed[name] = dataclasses.replace(self.units[name], **changes)
+
+    def _remove(self, name: str, status: str) -> None:
+        self._set(name, status=status, hex=None, carrier=None, cover=None, group=next(self._groups))
+
+    def _expend(self, name: str, weapon: str) -> None:
+        unit = self.units[name]
+        if weapon == "missile":
+            self._set(name, loaded=False)
+        elif weapon == "missiles":
+            self._set(name, parts=unit.parts | {weapon: unit.parts[weapon] - 1})
+        elif weapon == "racks":
+            self._set(name, magazine=unit.magazine - 1)
+
+    def _on_set_up(self, event: Happening) -> None:
+        for name in event["units"]:
+            self._set(name, status="on_map", hex=event["hex"])
+
+    def _on_moved(self, event: Happening) -> None:
+        for name in event["units"]:
+            if event["leaves"]:
+                self._remove(name, "escaped")
+            else:
+                self._set(name, status="on_map", hex=event["path"][-1])
+
+    def _on_regrouped(self, event: Happening) -> None:
+        group = next(self._groups)
+        for name in event["units"]:
+            if self.category(name) == "infantry":
+                self._set(name, group=group)
+
+    def _on_hazard(self, event: Happening) -> None:
+        if event["fate"] == "stuck":
+            self._set(event["unit"], stuck=True)
+
+    def _on_recovery(self, event: Happening) -> None:
+        self._set(event["unit"], disabled=not event["recovered"])
+
+    def _on_disabled(self, event: Happening) -> None:
+        self._set(event["unit"], disabled=True)
+
+    def _on_destroyed(self, event: Happening) -> None:
+        self._remove(event["unit"], "destroyed")
+
+    def _on_captured(self, event: Happening) -> None:
+        self._remove(event["unit"], "captured")
+
+    def _on_damage(self, event: Happening) -> None:
+        self._set(event["target"], stock=event["left"])
+
+    def _on_treads_lost(self, event: Happening) -> None:
+        self._set(event["unit"], stock=event["left"])
+
+    def _on_part_lost(self, event: Happening) -> None:
+        parts = self.units[event["unit"]].parts | {event["part"]: event["left"]}
+        self._set(event["unit"], parts=parts, magazine=event["rack_missiles"])
+
+    def _on_picked_up(self, event: Happening) -> None:
+        self._set(event["pack"], carrier=event["unit"])
+
+    def _on_dropped(self, event: Happening) -> None:
+        self._set(event["pack"], carrier=None)
+
+    def _on_reloaded(self, event: Happening) -> None:
+        self._set(event["unit"], loaded=True)
+        self._set(event["pack"], stock=event["left"])
+        if event["left"] == 0:
+            self._remove(event["pack"], "used_up")
+
+    def _on_mounted(self, event: Happening) -> None:
+        """Squads aboard one vehicle are one group."""
+        name, carrier = event["unit"], event["carrier"]
+        if self.category(name) == "infantry":
+            riders = (
+                unit.group
+                for other, unit in self.units.items()
+                if unit.carrier == carrier and self.category(other) == "infantry"
+            )
+            self._set(name, group=next(riders, next(self._groups)))
+        elif self.category(name) == "vehicle":
+            self._set(name, folded=int(Folded.PACKED))
+        self._set(name, carrier=carrier)
+
+    def _on_dismounted(self, event: Happening) -> None:
+        name = event["unit"]
+        self._set(name, carrier=None, folded=min(self.units[name].folded, int(Folded.UNLOADED)))
+
+    def _on_unfolding(self, event: Happening) -> None:
+        self._set(event["unit"], folded=self.units[event["unit"]].folded - 1)
+
+    def _on_work(self, event: Happening) -> None:
+        if event["task"] == "repack" and event["done"]:
+            self._set(event["target"], folded=int(Folded.PACKED))
+
+    def _on_launched(self, event: Happening) -> None:
+        self._set(event["unit"], kind=event["becomes"])
+
+    def _on_interception(self, event: Happening) -> None:
+        if self.category(event["unit"]) == "ogre":
+            self._expend(event["unit"], event["weapon"])
+
+    def _on_face_down(self, event: Happening) -> None:
+        self._set(event["marker"], status="on_map", hex=event["hex"])
+        for name in event["units"]:
+            self._set(name, cover=event["marker"])
+
+    def _on_revealed(self, event: Happening) -> None:
+        self._remove(event["marker"], "used_up")
+        for name, unit in self.units.items():
+            if unit.cover == event["marker"]:
+                self._set(name, cover=None)

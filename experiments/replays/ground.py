@@ -1,0 +1,98 @@
+"""Follows a log's changes to the map: terrain, roads, ridges, field works and mines."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from simcore.files.terrain import terrain_chart
+from simcore.log.entries import Happening
+
+
+class Mine(NamedTuple):
+    owner: str
+    on_road: bool
+
+
+@dataclass(frozen=True)
+class HexState:
+    terrain: str
+    cut: bool = False  # its road or railway
+    broken: tuple[str, ...] = ()  # the neighbours that a printed road or railway no longer reaches
+    levelled: tuple[str, ...] = ()  # the neighbours that a printed ridge no longer bars
+    trench: int = 0
+    revetment: int = 0
+    mines: tuple[Mine, ...] = ()
+    found: tuple[str, ...] = ()  # the sides whose mines here are known
+
+
+class Ground:
+    """`hexes` is the map now, and `changed` gathers the hexes that events touch."""
+
+    def __init__(self, board: dict[str, Any]) -> None:
+        self.hexes = {at: HexState(terrain) for at, terrain in board["terrain"].items()}
+        self.changed: dict[str, HexState] = {}
+        self._links = {frozenset(pair) for pair in board["roads"] + board["rails"]}
+        self._streams = {frozenset(pair) for pair in board["streams"]}
+
+    def apply(self, event: Happening) -> None:
+        if handler := getattr(self, f"_on_{event['event']}", None):
+            handler(event)
+
+    def _set(self, at: str, **changes: Any) -> None:
+        self.hexes[at] = self.changed[at] = dataclasses.replace(self.hexes[at], **changes)
+
+    def _mark_side(self, key: str, one: str, other: str, marked: bool = True) -> None:
+        for here, there in ((one, other), (other, one)):
+            rest = [at for at in getattr(self.hexes[here], key) if at != there]
+            self._set(here, **{key: tuple(rest + [there] * marked)})
+
+    def _linked_to(self, at: str) -> list[str]:
+        return sorted(other for link in self._links if at in link for other in link - {at})
+
+    def _take_mine(self, at: str, mine: Mine) -> None:
+        mines = list(self.hexes[at].mines)
+        mines.remove(mine)
+        owners = {left.owner for left in mines}
+        found = tuple(side for side in self.hexes[at].found if side in owners)
+        self._set(at, mines=tuple(mines), found=found)
+
+    def _on_terrain(self, event: Happening) -> None:
+        self._set(event["hex"], terrain=event["terrain"])
+        if event["terrain"] == terrain_chart().after_blast:
+            self._set(event["hex"], trench=0, revetment=0)
+
+    def _on_road_cut(self, event: Happening) -> None:
+        self._set(event["hex"], cut=True)
+        for other in self._linked_to(event["hex"]):
+            self._mark_side("broken", event["hex"], other)
+
+    def _on_road_mended(self, event: Happening) -> None:
+        """Bridges stay down, and so do links into hexes that are still cut."""
+        at = event["hex"]
+        self._set(at, cut=False)
+        for other in self._linked_to(at):
+            if not self.hexes[other].cut and frozenset((at, other)) not in self._streams:
+                self._mark_side("broken", at, other, marked=False)
+
+    def _on_bridge_down(self, event: Happening) -> None:
+        self._mark_side("broken", event["hex"], event["across"])
+
+    def _on_ridge_levelled(self, event: Happening) -> None:
+        self._mark_side("levelled", event["hex"], event["across"])
+
+    def _on_works(self, event: Happening) -> None:
+        at, works = event["hex"], event["works"]
+        if works in ("mine", "road mine"):
+            self._set(at, mines=(*self.hexes[at].mines, Mine(event["owner"], works != "mine")))
+        else:
+            self._set(at, **{"trench" if works == "entrenchment" else works: event["holds"]})
+
+    def _on_mine(self, event: Happening) -> None:
+        if event["fires"]:
+            self._take_mine(event["hex"], Mine(event["owner"], event["needs"] is None))
+
+    def _on_mine_found(self, event: Happening) -> None:
+        self._set(event["hex"], found=(*self.hexes[event["hex"]].found, event["owner"]))
+
+    def _on_mine_disarmed(self, event: Happening) -> None:
+        self._take_mine(event["hex"], Mine(event["owner"], event["on_road"]))

@@ -1,0 +1,72 @@
+"""The key to a log: each side's units, with their codes and figures."""
+
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+from simcore.log.narration import PART_WORDS
+
+LEGEND = (
+    "Figures are attack/range, D defence and M movement. A hex is its column, then its row. "
+    "An attack reads strength:defence, odds, die and result: X destroys; D disables a vehicle "
+    "or takes a squad, and in an overrun destroys either. Only an X harms an Ogre's weapon."
+)
+
+
+class KeyRow(NamedTuple):
+    names: str
+    kind: str
+    figures: str
+
+
+def _gun(figures: dict[str, Any]) -> list[str]:
+    return [f"{figures['attack']}/{figures['range']}"] if figures.get("attack") else []
+
+
+def _parts(kind: dict[str, Any]) -> list[str]:
+    words = []
+    for name, part in kind["parts"].items():
+        defense = [f"D{part['defense']}"] * (kind["category"] == "ogre")
+        noun = PART_WORDS[name][part["count"] > 1]
+        words.append(" ".join([str(part["count"]), noun, *_gun(part), *defense]))
+    return words
+
+
+def figures_of(kind: dict[str, Any], sp: int | None = None) -> str:
+    """A unit's figures as a player would read them out."""
+    if kind["category"] == "works":
+        return "hidden" if "mine" in kind["works"] else f"holds {kind['holds']}"
+    if kind["category"] == "marker":
+        return "face down: each is a dummy, or hides a counter"
+    main = _gun(kind) + [f"D{kind.get('defense')}"] * ("defense" in kind)
+    if "move" in kind:
+        second = kind.get("second_move")
+        main.append(f"M{kind['move']}" + f"-{second}" * bool(second))
+    if kind["category"] == "building":
+        main.append(f"{sp or kind['sp']} SP")
+    extras = {
+        "missile_attack": "one missile of {missile_attack}/{missile_range}",
+        "treads": "{treads} treads",
+        "rack_missiles": "{rack_missiles} missiles for racks",
+        "stealth": "stealth {stealth}",
+        "reloads": "{reloads} reloads",
+        "carry": "carries {carry}",
+        "after_launch": "one cruise missile",
+    }
+    more = [text.format_map(kind) for key, text in extras.items() if kind.get(key)]
+    return ", ".join([" ".join(main), *_parts(kind), *more])
+
+
+def key_of(scene: dict[str, Any]) -> dict[str, list[KeyRow]]:
+    """By side. Bought units of one type share a row, and each named unit has its own."""
+    rows: dict[tuple[str, str, str], list[str]] = defaultdict(list)
+    for name, unit in scene["units"].items():
+        kind = scene["kinds"][unit["kind"]]
+        bought = name.startswith(kind["code"]) and name[-1].isdigit() and not unit["hex"]
+        rows[unit["side"], unit["kind"], "" if bought else name].append(name)
+    key: dict[str, list[KeyRow]] = {side: [] for side in scene["sides"]}
+    for (side, kind, _), names in rows.items():
+        unit = scene["units"][names[0]]
+        figures = figures_of(scene["kinds"][kind], unit.get("sp"))
+        figures += f"; starts in {unit['hex']}" * bool(unit["hex"])
+        key[side].append(KeyRow(" to ".join(dict.fromkeys([names[0], names[-1]])), kind, figures))
+    return key

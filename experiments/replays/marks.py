@@ -1,0 +1,64 @@
+"""What the map shows of one event: arrows, the hex where it happens, and the result."""
+
+from typing import Any
+
+from experiments.replays.forces import UnitState
+from simcore.log.entries import Happening
+
+_RESULTS = {"no effect": "miss", "D": "D", "X": "X"}
+
+
+def _arrows(event: Happening, units: dict[str, UnitState]) -> list[dict[str, Any]]:
+    """None in a path is off the map."""
+    name = event["event"]
+    if name == "moved":
+        path = [event["start"], *event["path"], *[None] * event["leaves"]]
+        return [{"kind": "move", "path": path}]
+    if name == "launched":
+        return [{"kind": "flight", "path": [event["hex"], *event["path"]]}]
+    sources = [shot["hex"] for shot in event.get("shots", [])]
+    sources += [units[event["unit"]].hex] if name == "interception" else []
+    aim = _place(event, units)
+    return [{"kind": "fire", "path": [at, aim]} for at in dict.fromkeys(sources) if at != aim]
+
+
+def _place(event: Happening, units: dict[str, UnitState]) -> str | None:
+    if event["event"] == "moved":
+        return str((event["path"] or [event["start"]])[-1])
+    subject = units.get(event.get("target") or event.get("unit") or "")
+    named: list[str | None] = [event.get("hex"), *event.get("hexes", [])]
+    return next(filter(None, named), subject.hex if subject else None)
+
+
+def _tag(event: Happening) -> str | None:
+    """A word or two to put by the hex."""
+    name = event["event"]
+    if name == "damage":
+        return f"-{event['points']} SP"
+    if name == "treads_lost":
+        return f"-{event['lost']} treads" if event["lost"] > 1 else "-1 tread"
+    if name == "interception":
+        return "hit" if event["hit"] else "miss"
+    if "result" in event:
+        if event.get("needs") and event["result"] == "X":
+            return "hit"
+        harmless = event.get("part") and event.get("target") and event["result"] == "D"
+        return "miss" if harmless else _RESULTS[event["result"]]
+    if name == "part_lost":
+        return "weapon lost"
+    if name == "hazard" and event["fate"] == "stuck":
+        return "stuck"
+    plain = ("destroyed", "disabled", "captured", "overrun", "ram", "blast", "mine")
+    return name if name in plain else None
+
+
+def marks_of(event: Happening, units: dict[str, UnitState]) -> dict[str, Any]:
+    """`units` are as they stood before the event."""
+    actors = [*event.get("units", []), *(shot["unit"] for shot in event.get("shots", []))]
+    actors += [event[key] for key in ("unit", "target", "marker") if event.get(key)]
+    return {
+        "arrows": _arrows(event, units),
+        "hex": _place(event, units),
+        "tag": _tag(event),
+        "actors": list(dict.fromkeys(actors)),
+    }

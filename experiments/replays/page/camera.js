@@ -1,0 +1,75 @@
+// Zooms and drags the map, and keeps the action in sight.
+
+const MARGIN = 85;
+// The least scale at which counters can be read. Stacks need more.
+const LEGIBLE = scene.rules.stacking > 1 ? 0.86 : 0.6;
+const ORIGIN = EXTENT.map(([low]) => low - MARGIN);
+const SIZE = EXTENT.map(([low, high]) => high - low + 2 * MARGIN);
+const view = byId("view");
+let scale = 1;
+let wanted = "auto"; // or "whole", or a scale
+let settingUp = false; // until play begins, "auto" shows the whole map
+
+byId("map").setAttribute("viewBox", [...ORIGIN, ...SIZE].join(" "));
+
+const wholeScale = () => Math.min((view.offsetWidth - 2) / SIZE[0], (view.offsetHeight - 2) / SIZE[1]);
+
+function chosenScale() {
+  if (wanted !== "auto") return wanted === "whole" ? wholeScale() : wanted;
+  const across = Math.min((view.offsetWidth - 18) / SIZE[0], 0.7);
+  const nearlyFits = wholeScale() >= 0.85 * LEGIBLE;
+  return nearlyFits || settingUp ? Math.min(wholeScale(), 1.4) : Math.max(across, LEGIBLE);
+}
+
+// Keeps the middle of the view where it is.
+function zoom(to) {
+  const middle = [view.scrollLeft + view.clientWidth / 2, view.scrollTop + view.clientHeight / 2];
+  const before = scale;
+  wanted = to;
+  scale = chosenScale();
+  fill(byId("map"), { width: SIZE[0] * scale, height: SIZE[1] * scale }, []);
+  const [x, y] = middle.map((value) => (value * scale) / before);
+  view.scrollTo(x - view.clientWidth / 2, y - view.clientHeight / 2);
+}
+
+function setPhase(isSetUp) {
+  if (isSetUp === settingUp) return;
+  settingUp = isSetUp;
+  zoom(wanted);
+}
+
+const zoomBy = (factor) => zoom(Math.min(2.5, Math.max(wholeScale(), scale * factor)));
+const toggleFit = () => zoom(scale > wholeScale() ? "whole" : Math.max(LEGIBLE, 1.25 * scale));
+
+// Scrolls only if some of the hexes are out of sight. If they cannot all fit, the last wins.
+function follow(hexes) {
+  if (!hexes.length) return;
+  const ways = [["scrollLeft", view.clientWidth], ["scrollTop", view.clientHeight]];
+  ways.forEach(([scroll, room], axis) => {
+    const places = hexes.map((hex) => (center(hex)[axis] - ORIGIN[axis]) * scale);
+    const [low, high] = [Math.min(...places) - 1.6 * MARGIN * scale, Math.max(...places) + 1.6 * MARGIN * scale];
+    if (low >= view[scroll] - 1 && high <= view[scroll] + room + 1) return;
+    view[scroll] = (high - low > room ? places.at(-1) : (low + high) / 2) - room / 2;
+  });
+}
+
+view.addEventListener("pointermove", (event) => {
+  if (event.pointerType === "mouse" && event.buttons === 1 && event.target !== view) {
+    view.scrollBy(-event.movementX, -event.movementY);
+  }
+});
+
+// How far across and down the view a hex is, from 0 to 1.
+function shareOfView(hex) {
+  const [map, box] = [byId("map"), view].map((element) => element.getBoundingClientRect());
+  const [x, y] = center(hex).map((value, axis) => (value - ORIGIN[axis]) * scale);
+  return [(map.left + x - box.left) / box.width, (map.top + y - box.top) / box.height];
+}
+
+function hexUnder(event) {
+  const box = byId("map").getBoundingClientRect();
+  const point = [event.clientX - box.left, event.clientY - box.top].map((d, k) => d / scale + ORIGIN[k]);
+  const gap = (hex) => distance(center(hex), point);
+  const nearest = HEXES.reduce((best, hex) => (gap(hex) < gap(best) ? hex : best));
+  return gap(nearest) <= RADIUS ? nearest : null;
+}

@@ -1,0 +1,152 @@
+// All that is beside the map: the forces, the record sheets, the log, and what is in a hex.
+
+const FIGHTERS = ["infantry", "vehicle", "ogre"];
+const FATES = {
+  "On map": ["on_map"],
+  "To enter": ["waiting"],
+  Lost: ["destroyed", "captured"],
+  Escaped: ["escaped"],
+};
+
+function drawForces({ units }) {
+  const fighters = [...units].filter(([, unit]) => FIGHTERS.includes(kindOf(unit).category));
+  const row = (side) => {
+    const own = fighters.filter(([name]) => sideOf(name) === side);
+    const counts = Object.values(FATES).map((fates) => own.filter(([, unit]) => fates.includes(unit.status)).length);
+    const cells = counts.map((count) => html("td", {}, String(count)));
+    return html("tr", {}, html("td", { class: "side", style: tint(side) }, side), cells);
+  };
+  const heads = ["", ...Object.keys(FATES)].map((text) => html("th", {}, text));
+  const attributes = { title: "Squads, vehicles and Ogres" };
+  show(byId("forces"), [html("table", attributes, html("tr", {}, heads), Object.keys(scene.sides).map(row))]);
+}
+
+// Boxes are crossed off from the end. Those that the last event took are `fresh`.
+function boxes(from, to, left, before) {
+  const box = (k) => html("i", { class: k < left ? "box" : k < before ? "box lost fresh" : "box lost" });
+  return html("div", { class: "boxes" }, Array.from({ length: to - from }, (_, k) => box(from + k)));
+}
+
+function partRow(part, title, figures, row) {
+  const heading = html("div", {}, title, html("small", {}, figures));
+  return html("div", { class: part === "treads" ? "part treads" : "part", "data-part": part }, heading, row);
+}
+
+function weaponRows(unit, before) {
+  const kind = kindOf(unit);
+  const rows = Object.entries(kind.parts).map(([part, { count, attack, range, defense }]) => {
+    const figures = `${attack ? `${attack}/${range} ` : ""}D${defense}`;
+    const row = boxes(0, count, unit.parts[part], before.parts[part]);
+    return partRow(part, partWords[part][count > 1 ? 1 : 0], figures, row);
+  });
+  const stock = boxes(0, kind.rack_missiles, unit.magazine, before.magazine);
+  return [rows, kind.rack_missiles && partRow("magazine", "missiles for racks", "", stock)];
+}
+
+// A row of treads for each point of speed.
+function treadRows(unit, before) {
+  const { treads, move } = kindOf(unit);
+  const limit = (speed) => Math.floor((treads * speed) / move);
+  return Array.from({ length: move }, (_, k) => move - k).map((speed) => {
+    const row = boxes(limit(speed - 1), limit(speed), unit.stock, before.stock);
+    return partRow("treads", speed === move ? "treads" : "", `M${speed}`, row);
+  });
+}
+
+function sheet(name, unit, before) {
+  const state = `${unit.stock} treads, M${speedOf(unit)}${unit.stuck ? ", stuck" : ""}`;
+  const where = unit.hex ? `in ${unit.hex}` : unit.status;
+  const status = html("span", {}, unit.status === "destroyed" ? "destroyed" : `${where}; ${state}`);
+  const title = name.startsWith(kindOf(unit).code) ? name : `${name} (${unit.kind})`;
+  const attributes = { class: `sheet ${unit.status}`, "data-unit": name, style: tint(sideOf(name)) };
+  return html("div", attributes, html("h2", {}, title, status), weaponRows(unit, before), treadRows(unit, before));
+}
+
+function drawSheets({ units }, at) {
+  const earlier = positionAt(Math.max(0, at - 1)).units;
+  const ogres = [...units].filter(([, unit]) => kindOf(unit).category === "ogre");
+  const panel = byId("sheets");
+  const scrolled = panel.scrollTop;
+  show(panel, ogres.map(([name, unit]) => sheet(name, unit, earlier.get(name))));
+  const active = [...panel.children].findLast((each) => frames[at].actors.includes(each.dataset.unit));
+  panel.scrollTop = active ? active.offsetTop : scrolled;
+}
+
+const lines = [null, ...byId("log").querySelectorAll("p[data-at]")];
+
+function drawLog(at) {
+  const log = byId("log");
+  const line = lines[at];
+  log.querySelector(".now")?.classList.remove("now");
+  line?.classList.add("now");
+  const top = line?.offsetTop ?? 0;
+  if (top < log.scrollTop + 30 || top > log.scrollTop + log.clientHeight - 70) {
+    log.scrollTop = top - log.clientHeight / 3;
+  }
+  byId("caption").style.cssText = tint(frames[at].side);
+  byId("when").textContent = line ? line.parentNode.firstElementChild.textContent : "Before set-up";
+  byId("what").textContent = (line?.textContent ?? "") + (at === LAST ? `. ${result}` : "");
+}
+
+function groundWords({ cut, trench, revetment, mines = [], found = [] }) {
+  const mine = ([owner, onRoad]) =>
+    `${owner}'s ${onRoad ? "road " : ""}mine (${found.includes(owner) ? "found" : "hidden"})`;
+  const works = [cut && "road cut", trench && `trench for ${trench}`, revetment && `revetment for size ${revetment}`];
+  return [...works, ...mines.map(mine)].filter(Boolean);
+}
+
+function unitLine([name, unit]) {
+  const words = [unit.kind, figuresOf([[name, unit]]).join(" ").trim()];
+  if (kindOf(unit).missile_attack) words.push(unit.loaded ? "has its missile" : "missile fired");
+  words.push(...statesOf(unit).map(([, , word]) => word), ...(unit.cover ? [`as ${unit.cover}`] : []));
+  return html("p", { class: "side", style: tint(sideOf(name)) }, html("b", {}, name), ` ${words.join(", ")}`);
+}
+
+// The hex that is pointed at; or else the event's hex, if it holds a stack.
+function drawInspector({ units, ground, wrecks }, pointedAt, frame) {
+  const stacks = stacksOf(units);
+  const hex = pointedAt ?? (stacks.get(frame.hex)?.length > 2 ? frame.hex : null);
+  byId("inspector").hidden = !hex;
+  byId("inspector").classList.toggle("unasked", !pointedAt);
+  if (!hex) return;
+  const state = ground.get(hex) ?? { terrain: scene.map.terrain[hex] };
+  const lost = wrecks.filter((wreck) => wreck.hex === hex).map(({ name }) => name);
+  show(byId("inspector"), [
+    html("p", {}, html("b", {}, hex), ` ${[state.terrain, ...groundWords(state)].join(", ")}`),
+    (stacks.get(hex) ?? []).flat().map(unitLine),
+    lost.length && html("p", {}, `Lost here: ${lost.join(", ")}`),
+  ]);
+}
+
+function sampleCounters() {
+  const [name, unit] = frames[0].units.find(([, each]) => kindOf(each).category === "vehicle") ?? frames[0].units[0] ?? [];
+  const states = { disabled: { disabled: true }, stuck: { stuck: true }, riding: { carrier: "?" }, "face down": { cover: "?" } };
+  return Object.entries(name ? states : {}).map(([title, state]) => {
+    const sample = { ...unit, ...state };
+    const attributes = { class: counterClasses(sample).join(" "), style: tint(sideOf(name)) };
+    return [title, svg("g", attributes, counterFace([[name, sample]], slotOf(0, 1)))];
+  });
+}
+
+function drawSymbols() {
+  const side = Object.keys(scene.sides)[0];
+  const changed = frames.flatMap((frame) => frame.ground ?? []).map(([, state]) => state.terrain);
+  const terrains = [...new Set([...Object.values(scene.map.terrain), ...changed])];
+  const onClear = [
+    ...["road", "rail", "ramp", "stream", "ridge"].map((style) => [style, stroke(style, [[-40, 0], [40, 0]])]),
+    ["cut", [stroke("road", [[-40, 0], [40, 0]], true), worksIn({ cut: true })]],
+    ["trench", worksIn({ trench: 1 })],
+    ["revetment", worksIn({ revetment: 1 })],
+    ["hidden mine", minesIn({ mines: [[side, false]] })],
+    ["found road mine", minesIn({ mines: [[side, true]], found: [side] })],
+    ["a unit lost", cross([0, 0], 6, { class: "wreck", style: tint(side) })],
+    ["squad with its missile", svg("path", { d: MISSILE, transform: "scale(2)" })],
+    ...sampleCounters(),
+  ];
+  const figure = (title, ...parts) =>
+    html("figure", {}, svg("svg", { viewBox: "-54 -46 108 92" }, parts), html("figcaption", {}, title));
+  show(byId("symbols"), [
+    terrains.map((terrain) => figure(terrain, terrainTile(terrain))),
+    onClear.map(([title, parts]) => figure(title, terrainTile("clear"), parts)),
+  ]);
+}

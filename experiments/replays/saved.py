@@ -1,0 +1,77 @@
+"""Sets a stored run up again from its manifest, and checks a game against its stored row."""
+
+import dataclasses
+import os
+from pathlib import Path
+
+from experiments.results.manifest import Seat
+from experiments.results.run import Run
+from experiments.results.storage import MANIFEST, load
+from experiments.running.cases import CaseLike
+from experiments.running.runner import Played, games_table
+from policies.catalog import find_player
+from simcore.engine import Engine, Player
+from simcore.errors import InputError, unknown
+from simcore.files.case import Case, resolve
+from simcore.files.maps import MapFile, build_map
+from simcore.files.reading import bundled, validate
+from simcore.files.schema import Scenario
+
+_CHANGED = "The rules, units or players have changed since; run the case again."
+
+
+def _is_folder(case: CaseLike) -> bool:
+    """A bundled name is always the scenario. So is a file's stem, unless the folder is a run."""
+    if not isinstance(case, str | os.PathLike) or case in ["", *bundled("scenarios")]:
+        return False
+    folder = os.path.expanduser(case)
+    has_twin = os.path.isfile(f"{folder}.toml")
+    return os.path.isfile(Path(folder, MANIFEST)) or (os.path.isdir(folder) and not has_twin)
+
+
+def stored_run(case: CaseLike | Run, label: str | None) -> Run | None:
+    """The run that `case` is or holds, or None if it names a scenario."""
+    if not isinstance(case, Run) and not _is_folder(case):
+        if label is not None:
+            raise InputError("it picks a case of a saved comparison", source="--label")
+        return None
+    result = case if isinstance(case, Run) else load(str(case))
+    runs = {run.label: run for run in ([result] if isinstance(result, Run) else result.cases)}
+    if label is None and len(runs) > 1:
+        cause = f"it holds several cases; pick one with --label: {', '.join(map(repr, runs))}"
+        raise InputError(cause, source=str(case))
+    if label is not None and label not in runs:
+        raise InputError(unknown("case", label, runs), source="--label")
+    return next(iter(runs.values())) if label is None else runs[label]
+
+
+def _player(seat: Seat) -> Player:
+    player = find_player(seat.name)
+    if seat.weights.keys() != player.weights.keys():
+        raise InputError(f"the player {seat.name!r} now has other weights")
+    return dataclasses.replace(player, weights={key: seat.weights[key] for key in player.weights})
+
+
+def reopen(run: Run) -> tuple[Case, list[Player]]:
+    """It needs neither the scenario's file nor the map's."""
+    record = run.record
+    try:
+        board = build_map(validate(MapFile, record.map))
+        case = resolve(record.label, validate(Scenario, record.scenario), board)
+        if record.policies.keys() != case.scenario.sides.keys():
+            raise InputError("its players are not those of its sides")
+        players = [_player(record.policies[side.name]) for side in case.sides]
+    except InputError as error:
+        cause = f"the saved run cannot be set up again: {error}. {_CHANGED}"
+        raise InputError(cause, source=run.label) from None
+    return case, players
+
+
+def verify(run: Run, engine: Engine, game: int) -> None:
+    """Refuse a game unless every stored fact of it comes out the same."""
+    now = games_table(engine.case, Played(engine.play(run.seed, game, 1).T, 0)).iloc[0]
+    for name, stored in run.games.iloc[game].drop("game").items():
+        if name in now.index and now[str(name)] != stored:
+            change = f"{name} was {stored}, and is now {now[str(name)]}"
+            cause = f"game {game} no longer comes out as stored: {change}. {_CHANGED}"
+            raise InputError(cause, source=run.label)
