@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint bench notebooks pins
+.PHONY: demo test lint bench notebooks playthroughs pins
 
 demo: .venv/.run
 	$(BIN)/ogresim compare forlorn-hope forlorn-hope:reload-packs --games 20000 \
@@ -24,6 +24,10 @@ bench: .venv/.run
 # Runs the notebooks at full size, and saves their output.
 notebooks: .venv/.dev
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter execute --inplace notebooks/*.ipynb
+
+# After a change of rules or players: records the games again. Read the diff.
+playthroughs: .venv/.dev
+	RECORD_PLAYTHROUGHS=1 $(BIN)/python -m pytest tests/test_playthroughs.py
 
 # Needs uv. The pins hold for every platform and for Python 3.11 and later.
 pins:

@@ -20,7 +20,8 @@ import typer
 from experiments.results.wording import table
 
 CASES = ["forlorn-hope", "forlorn-hope:reload-packs", "forlorn-hope:rifles-only"]
-CASES += [f"forlorn-hope:{board}" for board in ("g1", "g2", "g3", "s3")]
+CASES += [f"forlorn-hope:{variant}" for variant in ("advanced", "ogre", "g1", "g2", "g3", "s3")]
+CASES += ["mark-iii-attack", "mark-v-attack", "skirmish", "skirmish:open", "skirmish:close"]
 PAIRS = 5
 
 

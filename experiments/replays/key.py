@@ -40,7 +40,7 @@ def figures_of(kind: dict[str, Any], sp: int | None = None) -> str:
     main = _gun(kind) + [f"D{kind.get('defense')}"] * ("defense" in kind)
     if "move" in kind:
         second = kind.get("second_move")
-        main.append(f"M{kind['move']}" + f"-{second}" * bool(second))
+        main.append(f"M{kind['move']}" + f"+{second}" * bool(second))
     if kind["category"] == "building":
         main.append(f"{sp or kind['sp']} SP")
     extras = {

@@ -6,26 +6,21 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 import policies
+from experiments.replays.key import figures_of
 from experiments.results import wording
 from simcore.files.maps import load_map
 from simcore.files.reading import bundled, find, read_toml, validate
 from simcore.files.schema import Scenario
 from simcore.files.unit_types import UnitType
 from simcore.files.units import bundled_units, figures
+from simcore.log.scene import describe_kind
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def unit_summary(unit: UnitType) -> str:
-    """A unit's figures, much as its counter shows them."""
-    if unit.category == "building":
-        return "building"
-    if unit.category == "pack":
-        return f"D{unit.defense}, {unit.reloads} reloads"
-    move = f"M{unit.move}" + f"+{unit.second_move}" * bool(unit.second_move)
-    missile = f", missile {unit.missile_attack}/{unit.missile_range}" * bool(unit.missile_attack)
-    return f"{unit.attack}/{unit.range} D{unit.defense} {move}{missile}"
+def unit_summary(unit: UnitType, sp: int | None = None) -> str:
+    return figures_of(describe_kind(unit), sp)
 
 
 class Catalog:
@@ -84,7 +79,7 @@ class Catalog:
             for name, board in self._maps.items()
         ]
         units = [
-            [f"  {name}", unit_summary(unit), f"{unit.vp:g} VP" * bool(unit.pool)]
+            [f"  {name}", f"{unit.vp:g} VP" * bool(unit.vp), unit_summary(unit)]
             for name, unit in bundled_units().items()
         ]
         players = [[f"  {name}", words] for name, words in policies.describe().items()]
@@ -94,7 +89,7 @@ class Catalog:
             [["Units", "", ""], *units],
             [["Policies", ""], *players],
         ]
-        return "\n\n".join(wording.table(rows, 2) for rows in sections)
+        return "\n\n".join(wording.table(rows, 3) for rows in sections)
 
     __repr__ = __str__
 

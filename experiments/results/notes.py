@@ -3,6 +3,7 @@
 import pandas as pd
 
 from simcore.files.case import Case
+from simcore.files.unit_types import UnitType
 
 RARELY = 0.1  # of games
 
@@ -31,17 +32,26 @@ def case_notes(case: Case) -> list[str]:
     return notes
 
 
+def _purpose(unit: UnitType) -> tuple[str, str] | None:
+    """The event that shows that a unit's price bought something, and what it tells of."""
+    purposes = {
+        ("reloads", "reloaded from it"): unit.category == "pack",
+        ("missiles_fired", "fired a missile"): unit.missile_attack,
+        ("cruise_launches", "launched a cruise missile"): unit.after_launch,
+        ("engineer_tasks", "had engineers do a task"): unit.engineers,
+        ("mines_fired", "had a mine go off"): unit.works in ("mine", "road-mine"),
+        ("loaded_moves", "carried a load"): unit.carry > max(1, unit.attack),
+    }
+    return next((purpose for purpose, fits in purposes.items() if fits), None)
+
+
 def _unused_equipment(case: Case, games: pd.DataFrame) -> list[str]:
     notes = []
     for side in case.sides:
         for name in dict.fromkeys(piece.kind for piece in side.pieces):
-            unit = case.units[name]
-            if unit.category == "pack":
-                event, use = "reloads", "reloaded from it"
-            elif unit.missile_attack:
-                event, use = "missiles_fired", "fired a missile"
-            else:
+            if (purpose := _purpose(case.units[name])) is None:
                 continue
+            event, use = purpose
             used = (games[f"{side.name}.{event}"] > 0).mean()
             if used == 0:
                 notes.append(f"The {side.name} bought {name} and never used it: no game {use}.")

@@ -1,7 +1,7 @@
 """Forms a side's squads into groups, hands out its loads, and picks its casualties."""
 
 from simcore.compiled import kernel
-from simcore.rules.cargo import room_aboard
+from simcore.rules.cargo import riders_of, room_aboard
 from simcore.rules.goals import FAR
 from simcore.rules.orders import add_unit, begin, order_task
 from simcore.state.codes import Category, Status, Verb, Water
@@ -35,6 +35,10 @@ def _waiting_carrier(setup: Setup, game: Game, side: int, load: Unit) -> int:
         unit = game.units[index]
         kind = setup.kinds[unit.kind]
         fit = kind.is_truck or (is_transport(kind) and load.category != Category.VEHICLE)
+        if load.category == Category.INFANTRY and unit.cargo != NOBODY:
+            fit = (
+                fit and riders_of(game, unit) != NOBODY
+            )  # one hit should not take squads and freight
         if fit and unit.status == Status.WAITING and room_aboard(setup, game, unit) > most:
             best, most = index, room_aboard(setup, game, unit)
     return best
@@ -48,12 +52,17 @@ def is_transport(kind: Kind) -> bool:
 
 @kernel
 def order_loading(setup: Setup, game: Game, mind: Mind, category: int) -> bool:
-    """Put one waiting unit of a category aboard a transport."""
+    """Put one waiting unit of a category aboard a transport. Riders cannot fire a missile."""
     side = setup.sides[mind.side]
     for index in range(side.first_unit, side.end_unit if side.most_carried > 1 else 0):
         unit = game.units[index]
         free = unit.status == Status.WAITING and unit.carrier == NOBODY and unit.squads == 1
-        if free and unit.category == category and setup.kinds[unit.kind].bulk > 0:
+        if (
+            free
+            and not unit.loaded
+            and unit.category == category
+            and setup.kinds[unit.kind].bulk > 0
+        ):
             carrier = _waiting_carrier(setup, game, mind.side, unit)
             return carrier != NOBODY and order_task(mind.order, Verb.MOUNT, index, carrier)
     return False

@@ -15,7 +15,6 @@ from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.setup import DIRECTIONS, TRAVEL_POINT, Setup
 
-_OGRE_HOME = 0.1  # the share of its pull that holds a guarding Ogre back
 _SHYNESS = 0.001
 
 
@@ -62,10 +61,13 @@ def _meeting_hex(setup: Setup, game: Game, mind: Mind, start: int) -> int:
 def _steer_ogre(mind: Mind) -> None:
     """An Ogre has weights of its own, goes right up to its goal, and waits for nobody."""
     notes, weights = notes_of(mind), ogre_weights(mind)
-    way, hunts = notes.bearing, notes.bearing.quarry != NOWHERE
-    way.pull = weights.pull / TRAVEL_POINT * (_OGRE_HOME if hunts else 1.0)
-    way.chase, way.stand_off = weights.chase / TRAVEL_POINT, TRAVEL_POINT
-    way.near_enough, way.cohesion, way.caution = 0, 0.0, notes.nerve * weights.caution
+    way, posture = notes.bearing, notes.objective.posture
+    on_a_run = posture == Posture.ASSAULT or posture == Posture.LEAVE
+    pull = weights.pull if on_a_run else weights.chase if way.quarry == NOWHERE else weights.home
+    way.pull, way.chase = pull / TRAVEL_POINT, weights.chase / TRAVEL_POINT
+    way.stand_off, way.near_enough, way.cohesion = TRAVEL_POINT, 0, 0.0
+    way.caution = notes.nerve * (weights.run_caution if on_a_run else weights.caution)
+    way.shooting = weights.run_shooting if on_a_run else 1.0
 
 
 @kernel
@@ -98,6 +100,8 @@ def take_bearings(setup: Setup, game: Game, mind: Mind, start: int) -> None:
     way.near_enough = TRAVEL_POINT * (own.range - 1) if shells and own.range > 0 else 0
     way.caution = notes.nerve * own.worth
     way.caution *= stance.foot_caution if own.on_foot else stance.armor_caution
+    if unit.cargo != NOBODY:
+        way.caution = max(way.caution, notes.nerve * own.worth * weights.cargo_caution)
     if notes.stance == AMBUSH and kind.second_move > 0:
         way.caution *= ogre_weights(mind).hover_caution
     way.retreats = game.step == Step.MOVEMENT and kind.second_move > 0

@@ -11,6 +11,7 @@ from policies.tactical.survey import farthest_shot, list_foes, map_threats, stee
 from policies.tactical.worth import appraise
 from simcore.compiled import kernel
 from simcore.rules.groups import is_counter
+from simcore.rules.ogres import speed_of
 from simcore.rules.paths import is_mobile, read_pace
 from simcore.state.codes import Category, Step
 from simcore.state.frame import Mind
@@ -18,6 +19,7 @@ from simcore.state.game import Game
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
+_WALK = 2  # a force that is faster than this expects its main body to be farther on
 _RELOADERS_FIRST, _CARRIERS_NEXT = 200_000, 100_000
 
 
@@ -50,7 +52,7 @@ def _enqueue(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
 
 @kernel
 def _line_up(setup: Setup, game: Game, mind: Mind) -> None:
-    notes, pace, total, marching = notes_of(mind), notes_of(mind).pace, 0, 0
+    notes, pace, total, marching, speed = notes_of(mind), notes_of(mind).pace, 0, 0, 0
     notes.queue_length = notes.next_in_queue = notes.own_count = notes.retreat = 0
     notes.longest_range, notes.enters = -1, False
     for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
@@ -64,10 +66,15 @@ def _line_up(setup: Setup, game: Game, mind: Mind) -> None:
             if notes.objective.posture == Posture.ASSAULT and is_mobile(setup, unit):
                 total += setup.board.distance[notes.objective.hex][unit.hex]
                 marching += 1
+                speed += (
+                    setup.kinds[unit.kind].second_move
+                    if game.step == Step.SECOND_MOVE
+                    else speed_of(setup, unit)
+                )
         read_pace(game, index, pace)
         if not notes.done[index] and not pace.stopped and pace.points > 0:
             _enqueue(setup, game, mind, index)
-    notes.main_body = total / max(1, marching)
+    notes.main_body = (total - max(0, speed - _WALK * marching)) / max(1, marching)
 
 
 @kernel

@@ -79,6 +79,7 @@ class Bearing(Record):
     chase: F64  # toward the quarry
     cohesion: F64
     caution: F64
+    shooting: F64  # multiplies the gain from an Ogre's fire
     drop_cost: F64
 
 

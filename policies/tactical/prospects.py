@@ -148,7 +148,7 @@ def score_ogre_fire(setup: Setup, game: Game, mind: Mind) -> None:
                     total[k], best[k] = total[k] + here * shots, max(best[k], here)
         count = min(count, 1) if weapon == Weapon.ANTIPERSONNEL else count
         for k in range(reach.count if count > 0 else 0):
-            notes.firing[k] += ogre_weights(mind).shooting * min(total[k], count * best[k])
+            notes.firing[k] += notes.bearing.shooting * min(total[k], count * best[k])
 
 
 @kernel

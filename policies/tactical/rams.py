@@ -26,6 +26,7 @@ from simcore.state.setup import Setup
 
 _MEAN_DIE = 3.5
 _HEAVY_RISK = 0.5  # the share of its worth that a 1-1 attack costs a superheavy
+_ARRIVED = 0.25  # the share of their worth that treads keep once the Ogre has reached its goal
 _DOOMED = 0.3  # the share of its worth that a vehicle keeps by not ramming an armed Ogre's hex
 
 
@@ -68,7 +69,11 @@ def _cost(setup: Setup, game: Game, mind: Mind, rammer: int, victim: Unit) -> fl
 @kernel
 def ram_gain(setup: Setup, game: Game, mind: Mind, rammer: int, victim: int) -> float:
     harm = _harm(setup, game, mind, game.units[rammer], victim)
-    return harm - _cost(setup, game, mind, rammer, game.units[victim])
+    cost = _cost(setup, game, mind, rammer, game.units[victim])
+    arrived = (
+        victim == notes_of(mind).objective.unit and game.units[rammer].category == Category.OGRE
+    )
+    return harm - (_ARRIVED * cost if arrived else cost)
 
 
 @kernel

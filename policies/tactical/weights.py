@@ -43,10 +43,12 @@ class Stance(Record):
 class OgreWeights(Record):
     """For the side's own Ogres, and then against the enemy's."""
 
-    pull: F64  # the worth of being 1 MP nearer its goal
-    chase: F64  # the same, toward an enemy
-    caution: F64  # the cost of each point of attack that can reach it
-    shooting: F64  # how heavily it counts the fire that a hex offers
+    pull: F64  # on a run at a target or an exit, the worth of being 1 MP nearer
+    run_caution: F64  # the cost of each point of attack that can reach it
+    run_shooting: F64  # how heavily it counts the fire that a hex offers
+    chase: F64  # at other times, the pull toward an enemy or a region to hold
+    home: F64  # and toward what it guards
+    caution: F64
     own_tread: F64
     own_missile: F64  # the worth of keeping one
     tread: F64  # the worth of destroying one
@@ -81,6 +83,7 @@ class Weights(Record):
     holding: F64  # share of its worth that a counter pays to be in the region to hold
     hazard: F64  # share of its worth that a vehicle pays to avoid a hazard roll
     impatience: F64  # the share of its caution that a side loses with each quiet turn
+    cargo_caution: F64  # the least caution of a loaded vehicle
     hiding: F64  # share of its worth that a counter pays to stay face down
     long_ride: F64  # a group mounts beyond so many hexes from the fighting, and gets off at half
     cruise_missile: F64  # the least that a launch must gain

@@ -24,11 +24,11 @@ PART_WORDS = {
 
 # A line for each event. Where there are several, `_variant` picks one.
 _LINES = {
-    "first_move": "The die shows {die}: {first} moves first",
-    "set_up": "{units} set up in {hex}",
+    "first_move": "The die shows {die}: the first move goes to {first}",
+    "set_up": "{units} set{s} up in {hex}",
     "entry_chosen": "{owner} will enter by: {zone}",
     "moved": "{units}: {route}",
-    "regrouped": "{units} form a group",
+    "regrouped": "{units} form{s} a group",
     "hazard": "{unit} rolls {die} for the terrain in {hex}: {fate}",
     "hazard disabled": "{unit} rolls {die} for the terrain in {hex}: fails",
     "recovery": "{unit}{rolls_and} stays disabled",
@@ -44,7 +44,7 @@ _LINES = {
     "treads_lost": "  {unit}{rolls_and} loses {lost} of its treads, {left} left",
     "part_lost": "  {unit} loses 1 {weapon}, {left} left",
     "overrun": "overrun in {hex}",
-    "again": "{units} spend 1 MP to stay in {hex}",
+    "again": "{units} spend{s} 1 MP to stay in {hex}",
     "round": "{firing}'s round",
     "withdrawn": "{unit} leaves the fight, and stays in {hex}",
     "overrun_over": "the overrun in {hex} is over",
@@ -118,6 +118,8 @@ def _roll(event: Happening) -> str:
         return f"no roll, {event['result']}"
     less = f" less {event['stealth']}" if event.get("stealth") else ""
     result = "hit" if event.get("needs") and event["result"] == "X" else event["result"]
+    if result == "D" and event.get("part") in PART_WORDS:
+        result = "D, which an Ogre ignores"
     return f"rolls {event['die']}{less}, {result}"
 
 
@@ -144,6 +146,7 @@ def _phrases(event: Happening) -> dict[str, str]:
     weapon = event.get("weapon") or event.get("part")
     return {
         "units": " + ".join(event.get("units", [])),
+        "s": "s" * (len(event.get("units", [])) == 1),
         "shots": _shots(event.get("shots", [])),
         "hexes": "-".join(event.get("hexes", [])),
         "route": " > ".join([start, *event.get("path", []), *[OFF_MAP] * event.get("leaves", 0)]),

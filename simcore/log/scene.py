@@ -28,7 +28,7 @@ def _describe_map(board: Map) -> dict[str, Any]:
     }
 
 
-def _describe_kind(unit: UnitType) -> dict[str, Any]:
+def describe_kind(unit: UnitType) -> dict[str, Any]:
     """An Ogre's or a superheavy's `parts` have the count and the figures of each type."""
     parts = {n: {"count": getattr(unit, n)} | p.model_dump() for n, p in parts_of(unit).items()}
     return unit.model_dump(include=KEYS[unit.category] - _UNUSED - {*PART_NAMES}) | {"parts": parts}
@@ -49,7 +49,7 @@ def describe_scene(case: Case) -> dict[str, Any]:
         "rules": case.scenario.rules.model_dump(),
         "map": _describe_map(board),
         "regions": {name: _labels(board, hexes) for name, hexes in case.regions.items()},
-        "kinds": {name: _describe_kind(unit) for name, unit in case.units.items()},
+        "kinds": {name: describe_kind(unit) for name, unit in case.units.items()},
         "sides": {side.name: _describe_side(board, side) for side in case.sides},
         "units": {
             name: {

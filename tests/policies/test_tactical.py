@@ -8,19 +8,8 @@ from simcore.compiled import allocate
 from simcore.state.codes import Step
 from simcore.state.events import Event
 from tests.cases import CLASH, engine
+from tests.policies.positions import RAID, fire, gap
 from tests.table import Table
-
-RAID = {"red": {"goals": [{"destroy": "depot"}]}, "blue": {"goals": [{"guard": "depot"}]}}
-
-
-def gap(table, first, second):
-    return table.case.board.grid.distance[table.unit(first).hex, table.unit(second).hex]
-
-
-def fire(table, *dice):
-    table.begin(Step.FIRE)
-    table.dice(*dice)
-    table.play()
 
 
 def test_a_gev_strikes_and_withdraws_beyond_the_reply():

@@ -174,7 +174,7 @@ def test_a_mine_that_has_been_found_is_disarmed_on_a_five():
 
 
 def test_a_mine_that_has_not_been_found_cannot_be_disarmed():
-    table = moving("a:CE@1", f"m:MINE@2 {FAR}", board=ROAD)
+    table = moving("a:CE@1", f"m:RMINE@2 {FAR}", board={"roads": ["0201 0301"]})
     table.move("a", 2)
     next_turn(table)
     with table.refuses(Fault.NOTHING_THERE):

@@ -163,7 +163,7 @@ def two_mines(off_road, on_road):
 
 
 def test_the_enemy_sees_the_same_bytes_wherever_the_mines_are():
-    one, other = two_mines(2, 4), two_mines(20, 5)
+    one, other = two_mines(4, 4), two_mines(20, 5)
     for _ in range(2):
         assert seen(one) == seen(other)
         assert not raw(one.frame.minds[0].mines).any()

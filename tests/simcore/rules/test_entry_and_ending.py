@@ -30,7 +30,7 @@ def test_a_unit_sets_up_in_a_hazard_with_no_roll():
     table = position("", grid=".s.......", side=side, set_up=False)
     table.answer("red", table.hex(2))
     table.play(3)
-    assert table.log == ["Set-up", "HVY1 set up in 0201"]
+    assert table.log == ["Set-up", "HVY1 sets up in 0201"]
 
 
 @pytest.mark.parametrize(

@@ -201,7 +201,9 @@ def test_the_log_shows_a_ninjas_stealth():
     table = position("u:HVY@1", "o:NINJA@2")
     table.dice(5)
     table.attack("u", "o.main")
-    assert table.told == ["u (0101) at o main battery in 0201: 4:4 is 1-1, rolls 5 less 1, D"]
+    assert table.told == [
+        "u (0101) at o main battery in 0201: 4:4 is 1-1, rolls 5 less 1, D, which an Ogre ignores"
+    ]
 
 
 @pytest.mark.parametrize("shooters", ["o.main u", "u o.main", "o.main p.main"])

@@ -158,7 +158,7 @@ def test_an_ogre_crushes_a_squad_for_each_point_and_uses_no_ram_or_gun():
     table.ram("o", "a", 2)
     assert table.told == ["o: 0101 > 0201", "o drives over a's group", "a is destroyed"]
     table.ram("o", "b")
-    assert table.told[0] == "o spend 1 MP to stay in 0201"
+    assert table.told[0] == "o spends 1 MP to stay in 0201"
     table.ram("o", "c")
     table.ram("o", "t", 3)
     assert (table.events(Event.SQUADS_CRUSHED), table.events(Event.RAMS)) == (3, 1)

@@ -62,7 +62,7 @@ def test_a_named_unit_with_no_hex_is_set_up_by_its_owner(unit):
     table = position("", sides={"red": red}, set_up=False)
     table.answer("red", table.hex(3))
     table.play()
-    assert table.told == ["home set up in 0301"]
+    assert table.told == ["home sets up in 0301"]
 
 
 def test_a_named_unit_with_no_hex_enters_with_its_side():
@@ -76,7 +76,7 @@ def test_a_die_can_pick_the_side_that_moves_first(die, first, second):
     table = position("u:INF@1", first="die roll", set_up=False)
     table.dice(die)
     table.play()
-    assert table.told == [f"The die shows {die}: {first} moves first"]
+    assert table.told == [f"The die shows {die}: the first move goes to {first}"]
     assert [table.events(Event.FIRST_MOVES, side) for side in (first, second)] == [1, 0]
     for turn, side in [(1, first), (1, second), (2, first)]:
         table.play_to(Step.FIRE)
@@ -91,7 +91,7 @@ def test_with_four_sides_a_five_or_six_is_rolled_again():
     table = position("u:INF@1", sides=more, first="die roll", set_up=False)
     table.dice(5, 6, 4)
     table.play()
-    assert table.told == ["The die shows 4: grey moves first"]
+    assert table.told == ["The die shows 4: the first move goes to grey"]
 
 
 def test_with_a_die_roll_each_zone_must_have_room_whoever_sets_up_first():
