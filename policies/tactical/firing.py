@@ -207,6 +207,13 @@ def _order_round_fire(setup: Setup, game: Game, mind: Mind) -> bool:
 
 @kernel
 def overrun_fire(setup: Setup, game: Game, mind: Mind) -> bool:
+    ready = game.fight.may_ram and (setup.rules.has_batteries or game.fight.building != NOBODY)
+    for k in range(game.fight.count):
+        ready = ready or can_fire_in_round(
+            setup, game, mind.side, game.units[game.fight.fighters[k]]
+        )
+    if not ready:
+        return False
     appraise(setup, game, mind)
     notes_of(mind).missile_worth *= _MISSILE_KEPT
     if game.fight.building != NOBODY:

@@ -49,16 +49,26 @@ def _score_progress(setup: Setup, mind: Mind) -> None:
 
 
 @kernel
+def _score_hazards(mind: Mind) -> None:
+    notes, reach = notes_of(mind), notes_of(mind).reach
+    hazard = weights_of(mind.weights).hazard * notes.profile.worth
+    for k in range(reach.count):
+        notes.standing[k] = 0.0
+    for k in range(0 if notes.profile.on_foot else reach.count):
+        notes.standing[k] = -hazard * max(0, STOPPED - reach.left[reach.hexes[k]])
+
+
+@kernel
 def _score_ogre_safety(setup: Setup, game: Game, mind: Mind) -> None:
     """An Ogre's losses rise in step with the fire that reaches it."""
     notes, reach = notes_of(mind), notes_of(mind).reach
-    ogre, hazard = game.units[notes.profile.counter], weights_of(mind.weights).hazard
+    ogre = game.units[notes.profile.counter]
     for k in range(reach.count):
         at = reach.hexes[k]
         shelter = cover(setup, game, Category.OGRE, at)
         shelter = _SUBMERGED_SHELTER if is_awash(setup, game, ogre, at) else shelter
         risk = notes.bearing.caution * notes.armor_threat[at] / (THREAT_SCALE * shelter)
-        notes.standing[k] = -risk - hazard * notes.profile.worth * max(0, STOPPED - reach.left[at])
+        notes.standing[k] -= risk
 
 
 @kernel
@@ -114,7 +124,6 @@ def _score_safety(setup: Setup, game: Game, mind: Mind) -> None:
     care, strength = notes.nerve * own.worth, THREAT_SCALE * own.defense + 1
     crowding = care * (stance.foot_crowding if own.on_foot else stance.armor_crowding) / GROUP
     shelter_gain = care * stance.cover * own.on_foot
-    hazard = weights_of(mind.weights).hazard * own.worth
     for k in range(reach.count):
         at = reach.hexes[k]
         leaves_again = way.retreats and reach.left[at] > STOPPED
@@ -124,8 +133,7 @@ def _score_safety(setup: Setup, game: Game, mind: Mind) -> None:
         # Exposure is over the shelter, and risk over `against`: one division serves for both.
         exposure, against = shelter_gain + crowding * company, threat + strength * shelter
         harm = (exposure * against + way.caution * threat * shelter) / (shelter * against)
-        hazards = hazard * max(0, STOPPED - reach.left[at])
-        notes.standing[k] = (shelter_gain - harm) * (threat > 0) - hazards
+        notes.standing[k] += (shelter_gain - harm) * (threat > 0)
 
 
 @kernel
@@ -159,9 +167,11 @@ def _score_firing(setup: Setup, game: Game, mind: Mind) -> None:
 @kernel
 def score_hexes(setup: Setup, game: Game, mind: Mind) -> None:
     """Fill `standing` and `firing` for each hex in reach, one consideration at a time."""
-    if notes_of(mind).profile.is_ogre:
+    notes = notes_of(mind)
+    _score_hazards(mind)
+    if notes.profile.is_ogre:
         _score_ogre_safety(setup, game, mind)
-    else:
+    elif notes.foot_threatened if notes.profile.on_foot else notes.armor_threatened:
         _score_safety(setup, game, mind)
     if setup.rules.add_ons != 0:
         _score_secrets(setup, game, mind)

@@ -19,7 +19,7 @@ from simcore.state.game import Game
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
-_WALK = 2  # a force that is faster than this expects its main body to be farther on
+_WALK, _HASTE = 2, 1.5  # a force that is faster than this expects its main body to be farther on
 _RELOADERS_FIRST, _CARRIERS_NEXT = 200_000, 100_000
 
 
@@ -74,13 +74,15 @@ def _line_up(setup: Setup, game: Game, mind: Mind) -> None:
         read_pace(game, index, pace)
         if not notes.done[index] and not pace.stopped and pace.points > 0:
             _enqueue(setup, game, mind, index)
-    notes.main_body = (total - max(0, speed - _WALK * marching)) / max(1, marching)
+    haste = speed if game.step == Step.SECOND_MOVE else _HASTE * max(0, speed - _WALK * marching)
+    notes.main_body = (total - haste) / max(1, marching)
 
 
 @kernel
 def plan_moves(setup: Setup, game: Game, mind: Mind) -> None:
     notes = notes_of(mind)
     notes.overran, notes.reloading, notes.sent = False, NOBODY, NOBODY
+    notes.flooded = NOBODY
     appraise(setup, game, mind)
     _line_up(setup, game, mind)
     if notes.queue_length > 0:

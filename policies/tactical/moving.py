@@ -17,15 +17,15 @@ from policies.tactical.transport import order_dismount, order_transport
 from simcore.compiled import kernel
 from simcore.rules.groups import is_counter
 from simcore.rules.orders import add_unit, order_move, order_ram
-from simcore.rules.paths import move_fault
+from simcore.rules.paths import mode_of, move_fault, read_pace
 from simcore.rules.ramming import is_heavy
 from simcore.rules.reach import flood
-from simcore.rules.stacks import enemy_holds, load_of
+from simcore.rules.stacks import enemy_holds
 from simcore.state.codes import Step
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game
-from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.limits import MAX_MODES, MAX_PATH, NOBODY, NOWHERE
 from simcore.state.setup import TRAVEL_POINT, Setup
 
 _WORST = -1e18
@@ -93,16 +93,15 @@ def _weigh_ram(setup: Setup, game: Game, mind: Mind, k: int) -> bool:
 def _best_hex(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
     """Leaves the winning score in the notes. Fights come last, when there is a score to beat."""
     notes, reach, best = notes_of(mind), notes_of(mind).reach, NOWHERE
-    most, fights, load = _WORST, False, game.sides[mind.side].load
-    room = setup.rules.stack_load - load_of(setup, game, counter)
+    most, sides_met = _WORST, 0
     score_hexes(setup, game, mind)
     for k in range(reach.count):
         at, score = reach.hexes[k], notes.standing[k] + notes.firing[k]
-        hostile = game.held[at] & reach.enemies != 0
-        # No `and` or `or`: which hex wins is too hard for the processor to foresee.
-        wins = (score > most) & ((at == reach.start) | ((load[at] <= room) & (not hostile)))
-        best, most, fights = at if wins else best, score if wins else most, fights | hostile
-    notes.score, notes.victim = most, NOBODY
+        sides_met |= game.held[at]
+        if score > most and can_stop(setup, game, counter, at):
+            if at == reach.start or not game.held[at] & reach.enemies:
+                best, most = at, score
+    notes.score, notes.victim, fights = most, NOBODY, sides_met & reach.enemies != 0
     ramming = setup.rules.ramming
     for k in range(reach.count if fights and not (ramming and notes.profile.on_foot) else 0):
         if enemy_holds(setup, game, mind.side, reach.hexes[k]):
@@ -141,6 +140,20 @@ def _order_best(setup: Setup, game: Game, mind: Mind, counter: int, to: int) -> 
 
 
 @kernel
+def _find_reach(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
+    """Stackmates often have the same reach. Only a fight, or an add-on, changes it in a step."""
+    notes, pace = notes_of(mind), notes_of(mind).reach.pace
+    read_pace(game, counter, pace)
+    key = (game.units[counter].hex + 1) * MAX_MODES + mode_of(setup, game, counter)
+    key = (
+        8 * (key * MAX_PATH + pace.points + 1) + 4 * pace.started + 2 * pace.on_road + pace.stopped
+    )
+    if key != notes.flooded or setup.rules.add_ons != 0:
+        flood(setup, game, counter, notes.reach)
+    notes.flooded = key
+
+
+@kernel
 def _decide(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     """Write the counter's next order, if it has one."""
     notes = notes_of(mind)
@@ -149,7 +162,7 @@ def _decide(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     notes.overran = order_storm(setup, game, mind, counter)
     if notes.overran:
         return True
-    flood(setup, game, counter, notes.reach)
+    _find_reach(setup, game, mind, counter)
     if notes.objective.posture == Posture.LEAVE and order_exit(setup, game, mind, counter):
         return True
     if notes.reach.count == 0:

@@ -155,6 +155,9 @@ class Notes(Record):
     nerve: F64  # multiplies caution
     main_body: F64  # in an assault, the counters' mean distance from the objective
     overran: Bool  # the last order began a fight, so the notes are stale
+    flooded: I64  # what `reach` was last filled for
+    foot_threatened: Bool  # whether those threat maps hold anything
+    armor_threatened: Bool
     sent: I32  # the counter last moved, and where to; a mine may have halted it
     sent_to: I32
     victim: I32  # of the ram chosen

@@ -1,5 +1,7 @@
 """Looks over the enemy: who can be hit, and where their fire can fall next turn."""
 
+import numpy as np
+
 from policies.shared.objective import Posture
 from policies.tactical.notes import STAYS, THREAT_SCALE, notes_of, ogre_weights, stance_of
 from policies.tactical.weights import weights_of
@@ -83,8 +85,8 @@ def survey_all(setup: Setup, game: Game, mind: Mind) -> None:
 @kernel
 def _paint(threat: HexMap, board: Board, center: int, radius: int, strength: float) -> None:
     """Add to the hexes within a radius, which all lie in one run of whole vectors."""
-    # The masks tell the compiler that these fit in narrow vector lanes.
-    amount, reach = min(int(strength * THREAT_SCALE), 2000) & 0x7FF, min(radius, 126) & 0x7F
+    # The mask and the cast tell the compiler that these fit in narrow vector lanes.
+    amount, reach = min(int(strength * THREAT_SCALE), 2000) & 0x7FF, int(np.int16(radius))
     if amount > 0 and radius >= 0:
         span, distance = (radius + 1) * board.tallest, board.distance[center]
         first, last = max(0, center - span), min(board.padded - 1, center + span)
@@ -107,6 +109,8 @@ def _threaten(
         return
     for k in range(notes.own_count):
         exposed += notes.own_distances[k] <= radius
+    notes.foot_threatened |= on_foot
+    notes.armor_threatened |= on_armor
     share = 1 / (1 + stance_of(mind).sharing * exposed)
     if on_foot:
         _paint(notes.foot_threat, setup.board, at, radius, foot * share)
@@ -167,6 +171,7 @@ def _threat_of(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
 def map_threats(setup: Setup, game: Game, mind: Mind) -> None:
     """Also sizes up each foe that some counter could get a shot at. Far ones cost little."""
     notes = notes_of(mind)
+    notes.foot_threatened = notes.armor_threatened = False
     for at in range(setup.board.padded):
         notes.foot_threat[at] = notes.armor_threat[at] = notes.lasting_threat[at] = 0
     for k in range(notes.foe_count):

@@ -24,6 +24,14 @@ _DRONE_MARGIN = 1  # hexes inside its range at which a drone is unloaded
 
 
 @kernel
+def _straight_to(setup: Setup, region: int, at: int) -> int:
+    nearest, hexes = FAR, setup.regions[region]
+    for k in range(hexes.count):
+        nearest = min(nearest, setup.board.distance[at][hexes.hexes[k]])
+    return nearest
+
+
+@kernel
 def _hexes_to_go(setup: Setup, mind: Mind, at: int) -> float:
     """The hexes to the objective or to the nearest enemy. A guard has nowhere to go."""
     notes, nearest = notes_of(mind), FAR
@@ -34,14 +42,6 @@ def _hexes_to_go(setup: Setup, mind: Mind, at: int) -> float:
     if notes.objective.posture == Posture.ASSAULT:
         return min(nearest, setup.board.distance[notes.objective.hex][at])
     return 0 if notes.objective.posture == Posture.GUARD else nearest
-
-
-@kernel
-def _straight_to(setup: Setup, region: int, at: int) -> int:
-    nearest, hexes = FAR, setup.regions[region]
-    for k in range(hexes.count):
-        nearest = min(nearest, setup.board.distance[at][hexes.hexes[k]])
-    return nearest
 
 
 @kernel
@@ -56,23 +56,6 @@ def muster_mounted(setup: Setup, game: Game, mind: Mind) -> bool:
     if has_room_to_get_off and not guards and order_loading(setup, game, mind, Category.INFANTRY):
         return True
     return muster(setup, game, mind)
-
-
-@kernel
-def _order_mount(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
-    """A group far from the fighting gets on a faster vehicle that has room for it all."""
-    unit, order = game.units[counter], mind.order
-    vehicle = game.first_here[unit.hex]
-    while vehicle != NOBODY:
-        kind = setup.kinds[game.units[vehicle].kind]
-        faster = kind.move + kind.second_move > setup.kinds[unit.kind].move
-        if kind.carry >= unit.squads and faster and is_mobile(setup, game.units[vehicle]):
-            order_squads(game, order, Verb.MOUNT, counter, vehicle)
-            far = _hexes_to_go(setup, mind, unit.hex) > weights_of(mind.weights).long_ride
-            if far and mount_fault(setup, game, order) == Fault.NONE:
-                return True
-        vehicle = game.units[vehicle].next_here
-    return False
 
 
 @kernel
@@ -102,6 +85,28 @@ def _order_freight_work(setup: Setup, game: Game, mind: Mind, vehicle: int) -> b
             if wanted and mount_fault(setup, game, order) == Fault.NONE:
                 return True
         other = load.next_here
+    return False
+
+
+@kernel
+def _order_mount(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
+    """A group far from the fighting gets on a faster vehicle that has room for it all.
+
+    Freight has the first claim on the room.
+    """
+    unit, order = game.units[counter], mind.order
+    vehicle = game.first_here[unit.hex]
+    while vehicle != NOBODY:
+        kind = setup.kinds[game.units[vehicle].kind]
+        faster = kind.move + kind.second_move > setup.kinds[unit.kind].move
+        if kind.carry >= unit.squads and faster and is_mobile(setup, game.units[vehicle]):
+            if is_transport(kind) and _order_freight_work(setup, game, mind, vehicle):
+                return True
+            order_squads(game, order, Verb.MOUNT, counter, vehicle)
+            far = _hexes_to_go(setup, mind, unit.hex) > weights_of(mind.weights).long_ride
+            if far and mount_fault(setup, game, order) == Fault.NONE:
+                return True
+        vehicle = game.units[vehicle].next_here
     return False
 
 

@@ -2,13 +2,15 @@
 
 from typing import Annotated
 
+import numpy as np
+
 from simcore.compiled import I8, I32, Bool, Record, Row, kernel, record
 from simcore.rules.paths import may_escape, mode_of, read_pace
 from simcore.state.codes import StepRule
 from simcore.state.frame import Order
 from simcore.state.game import Game, Pace, Unit
 from simcore.state.limits import MAX_HEXES, NOWHERE, HexFlags, HexMap
-from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, Region, Setup
+from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, Hexsides, Region, Setup, StepRules
 
 # What `Reach.left` holds in place of the points left. A larger value is a better way to arrive.
 UNSEEN = -5
@@ -17,6 +19,7 @@ MAY_DISABLE = -3
 STOPPED = -2
 BY_BONUS = -1
 
+_LOWEST_BIT = np.array([(ways & -ways).bit_length() - 1 for ways in range(1 << DIRECTIONS)])
 _QUEUE = 4096  # a power of two above MAX_HEXES: a hex is in the queue at most once
 
 
@@ -56,6 +59,12 @@ def clear_reach(setup: Setup, reach: Reach) -> None:
 def _direction(reach: Reach, k: int) -> int:
     turned = k + 3 * reach.flipped
     return turned - DIRECTIONS if turned >= DIRECTIONS else turned
+
+
+@kernel
+def _in_search_order(reach: Reach, ways: int) -> int:
+    """Ways are gathered as bits and then walked, as a test of each is hard to foresee."""
+    return (ways >> 3 | ways << 3) & 63 if reach.flipped else ways
 
 
 @kernel
@@ -131,12 +140,14 @@ def _cross_country(setup: Setup, game: Game, reach: Reach, mode: int, entry: int
         here = _pop(reach)
         reach.queued[here] = False
         points, neighbour, crossing = reach.left[here], board.neighbour[here], crossings[here]
-        for k in range(DIRECTIONS):
-            direction = _direction(reach, k)
+        ways = 0  # where this hex might be a better way in
+        for direction in range(DIRECTIONS):
             there = neighbour[direction]
-            if there == NOWHERE or reach.left[there] >= points - 1:
-                continue
-            rule = rules[crossing[direction]]
+            ways |= (reach.left[here if there == NOWHERE else there] < points - 1) << direction
+        ways = _in_search_order(reach, ways)
+        while ways != 0:
+            direction, ways = _direction(reach, _LOWEST_BIT[ways]), ways & (ways - 1)
+            there, rule = neighbour[direction], rules[crossing[direction]]
             left = points - (rule & StepRule.COST)
             if rule != 0 and left >= 0 and not rule & StepRule.FIRST_ONLY:
                 _arrive(game, reach, here, there, rule, left)
@@ -154,6 +165,18 @@ def _follow_road(game: Game, reach: Reach, here: int, there: int, rule: int, las
 
 
 @kernel
+def _bonus_ways(reach: Reach, rules: StepRules, crossing: Hexsides) -> int:
+    """A bit for each way out of a hex that keeps the bonus, in the order of the search.
+
+    The crossing toward the edge of the map is 0, which earns none.
+    """
+    ways = 0
+    for direction in range(DIRECTIONS):
+        ways |= (rules[crossing[direction]] & StepRule.BONUS != 0) << direction
+    return _in_search_order(reach, ways)
+
+
+@kernel
 def _along_roads(setup: Setup, game: Game, reach: Reach, mode: int, entry: int) -> None:
     """Add the hexes that only the road bonus reaches, one ring of road at a time."""
     rules, crossings, steps = setup.modes[mode].step, game.ground.crossing, reach.pace.points + 1
@@ -168,12 +191,14 @@ def _along_roads(setup: Setup, game: Game, reach: Reach, mode: int, entry: int) 
     for step in range(steps):
         for _ in range(reach.tail - reach.head):
             here = _pop(reach)
-            for k in range(DIRECTIONS):
-                direction = _direction(reach, k)
-                there = setup.board.neighbour[here][direction]
-                if there != NOWHERE:
-                    rule = rules[crossings[here][direction]]
-                    _follow_road(game, reach, here, there, rule, step == steps - 1)
+            ways = _bonus_ways(reach, rules, crossings[here])
+            while ways != 0:
+                direction, ways = _direction(reach, _LOWEST_BIT[ways]), ways & (ways - 1)
+                there, rule = (
+                    setup.board.neighbour[here][direction],
+                    rules[crossings[here][direction]],
+                )
+                _follow_road(game, reach, here, there, rule, step == steps - 1)
 
 
 @kernel
