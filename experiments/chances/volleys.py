@@ -79,6 +79,9 @@ def _check_harm(terms: list[Term], target: Term, situation: Situation) -> None:
         raise InputError("AP guns harm only infantry, and vehicles with a defence of 0")
     if situation.spillover and any(term.unit.laser for term in terms):
         raise InputError("lasers cause no spillover")
+    if situation.ground.screens and not situation.overrun:
+        if any(term.unit.laser == "tower" for term in terms):
+            raise InputError("a tower cannot hit what stands in forest, swamp, town or rubble")
 
 
 def _under_water(term: Term) -> float:

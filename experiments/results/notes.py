@@ -4,6 +4,7 @@ import pandas as pd
 
 from simcore.files.case import Case
 from simcore.files.unit_types import UnitType
+from simcore.state.codes import Fact
 
 RARELY = 0.1  # of games
 
@@ -21,6 +22,11 @@ def case_notes(case: Case) -> list[str]:
             notes.append(f"The figures of {name} are provisional.")
         if unit.note:
             notes.append(f"{name}: {unit.note}")
+    read = {step.column for code in (*case.levels, case.end) for step in code if step.column}
+    for name in sorted(name for name in read if case.columns[name].fact == Fact.EVENT):
+        notes.append(
+            f"The scenario counts {name}, but the players follow goals, and do not aim at it."
+        )
     bases = {change.based_on for change in case.scenario.units.values()}
     for name in case.scenario.units:
         if name not in case.units and name not in bases:
@@ -38,7 +44,7 @@ def _purpose(unit: UnitType) -> tuple[str, str] | None:
         ("reloads", "reloaded from it"): unit.category == "pack",
         ("missiles_fired", "fired a missile"): unit.missile_attack,
         ("cruise_launches", "launched a cruise missile"): unit.after_launch,
-        ("engineer_tasks", "had engineers do a task"): unit.engineers,
+        ("engineer_tasks", "did an engineering task"): unit.engineers,
         ("mines_fired", "had a mine go off"): unit.works in ("mine", "road-mine"),
         ("loaded_moves", "carried a load"): unit.carry > max(1, unit.attack),
     }

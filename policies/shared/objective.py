@@ -73,3 +73,9 @@ def travel_map(setup: Setup, objective: Objective, mode: int) -> HexMap:
     if objective.region != NOWHERE:
         return setup.regions[objective.region].travel[mode]
     return setup.modes[mode].travel[objective.hex]
+
+
+@kernel
+def is_on_a_run(objective: Objective) -> bool:
+    """Whether getting there matters more than what is met on the way."""
+    return objective.posture == Posture.ASSAULT or objective.posture == Posture.LEAVE

@@ -1,6 +1,6 @@
 """What draws and deters one counter, before any hex is scored."""
 
-from policies.shared.objective import Posture
+from policies.shared.objective import Posture, is_on_a_run
 from policies.tactical.notes import notes_of, ogre_weights, stance_of
 from policies.tactical.supply import carrying_gain
 from policies.tactical.weights import AMBUSH, weights_of
@@ -61,8 +61,7 @@ def _meeting_hex(setup: Setup, game: Game, mind: Mind, start: int) -> int:
 def _steer_ogre(mind: Mind) -> None:
     """An Ogre has weights of its own, goes right up to its goal, and waits for nobody."""
     notes, weights = notes_of(mind), ogre_weights(mind)
-    way, posture = notes.bearing, notes.objective.posture
-    on_a_run = posture == Posture.ASSAULT or posture == Posture.LEAVE
+    way, on_a_run = notes.bearing, is_on_a_run(notes.objective)
     pull = weights.pull if on_a_run else weights.chase if way.quarry == NOWHERE else weights.home
     way.pull, way.chase = pull / TRAVEL_POINT, weights.chase / TRAVEL_POINT
     way.stand_off, way.near_enough, way.cohesion = TRAVEL_POINT, 0, 0.0

@@ -1,7 +1,8 @@
 """Scores each hex in reach as a place for one counter to end its move."""
 
 from policies.shared.objective import Posture, has_place
-from policies.tactical.notes import THREAT_SCALE, notes_of, ogre_weights, stance_of
+from policies.tactical.notes import THREAT_SCALE, notes_of, stance_of
+from policies.tactical.parts import part_worth
 from policies.tactical.prospects import score_fire, score_ogre_fire
 from policies.tactical.routes import way_to_objective
 from policies.tactical.supply import pack_in, reload_gain
@@ -10,7 +11,7 @@ from simcore.compiled import kernel
 from simcore.rules.defense import cover
 from simcore.rules.reach import STOPPED
 from simcore.rules.water import is_awash, is_open_water
-from simcore.state.codes import Category, Water
+from simcore.state.codes import Category, Water, Weapon
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import GROUP, NOBODY, NOWHERE
@@ -23,12 +24,12 @@ _LEAD = 1.5  # how many hexes ahead of the main body a counter may be for nothin
 
 
 @kernel
-def _score_progress(setup: Setup, mind: Mind) -> None:
+def _score_progress(setup: Setup, game: Game, mind: Mind) -> None:
     notes = notes_of(mind)
     way, own, reach, score = notes.bearing, notes.profile, notes.reach, notes.standing
     if has_place(notes.objective):
         category = Category.INFANTRY if own.on_foot else Category.VEHICLE
-        travel = way_to_objective(setup, mind, category, own.mode)
+        travel = way_to_objective(setup, game, mind, category, own.mode)
         holding = weights_of(mind.weights).holding * own.worth
         arrival = holding if notes.objective.posture == Posture.HOLD else 0.0
         for k in range(reach.count):
@@ -101,7 +102,11 @@ def _score_secrets(setup: Setup, game: Game, mind: Mind) -> None:
     """Keep off known mines, unless able to lift them, and stay face down."""
     notes, reach = notes_of(mind), notes_of(mind).reach
     own, unit = notes.profile, game.units[notes.profile.counter]
-    stake = 3.5 * ogre_weights(mind).own_tread if own.is_ogre else own.worth / unit.squads
+    stake = (
+        3.5 * part_worth(setup, mind, unit, Weapon.TREADS)
+        if own.is_ogre
+        else own.worth / unit.squads
+    )
     cost = _MINE_RISK * notes.nerve * stake * (setup.kinds[unit.kind].engineers == 0)
     for k in range(reach.count):
         if game.mined[reach.hexes[k]] & reach.enemies and reach.hexes[k] != reach.start:
@@ -175,5 +180,5 @@ def score_hexes(setup: Setup, game: Game, mind: Mind) -> None:
         _score_safety(setup, game, mind)
     if setup.rules.add_ons != 0:
         _score_secrets(setup, game, mind)
-    _score_progress(setup, mind)
+    _score_progress(setup, game, mind)
     _score_firing(setup, game, mind)

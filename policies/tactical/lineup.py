@@ -31,7 +31,7 @@ def _enqueue(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
     if unit.hex == NOWHERE and notes.rally == NOWHERE:
         pick_rally(setup, game, mind, game.sides[mind.side].entry)
     if unit.hex != NOWHERE and notes.objective.posture == Posture.ASSAULT:
-        rank = way_to_objective(setup, mind, unit.category, kind.mode)[unit.hex]
+        rank = way_to_objective(setup, game, mind, unit.category, kind.mode)[unit.hex]
     if unit.hex != NOWHERE and notes.packs > 0 and pack_in(game, mind.side, unit.hex) != NOBODY:
         rank -= _RELOADERS_FIRST * (order_reload(setup, game, mind, counter, False) > 0)
     rank -= _CARRIERS_NEXT * (unit.pack != NOBODY)

@@ -13,6 +13,7 @@ from simcore.state.limits import (
     GROUP,
     MAX_HEXES,
     MAX_KINDS,
+    MAX_MODES,
     MAX_STACKING,
     MAX_UNITS,
     HexMap,
@@ -25,6 +26,7 @@ STAYS = -1000
 TASTES = 8  # how many routes, from the shortest to the most sheltered, a game picks from
 MAX_STACK = MAX_STACKING * GROUP
 _SLOTS = 2
+_ROUTES = TASTES + MAX_MODES  # the later ones are for a map that play has changed
 
 
 @record
@@ -187,8 +189,8 @@ class Notes(Record):
     bearing: Bearing
     worth: Annotated[Row[F64], MAX_KINDS]
     rally: I32  # the entry hex that waiting counters gather round
-    route_keys: Annotated[Row[I64], TASTES]  # what each route is for; these outlast a step
-    routes: Annotated[Row[HexMap], TASTES]
+    route_keys: Annotated[Row[I64], _ROUTES]  # what each route is for; these outlast a step
+    routes: Annotated[Row[HexMap], _ROUTES]
     search: Search
     standing: Scores  # for being in each hex of `reach`, in its order
     firing: Scores  # for what the counter could do from there

@@ -1,5 +1,6 @@
 """What the parts of an Ogre are worth."""
 
+from policies.shared.objective import is_on_a_run
 from policies.tactical.notes import LEAST_WORTH, notes_of, ogre_weights
 from simcore.compiled import kernel
 from simcore.rules.defense import part_defense
@@ -20,7 +21,8 @@ def part_worth(setup: Setup, mind: Mind, ogre: Unit, part: int) -> float:
     """One tread or weapon. A side out to kill counts at least the VP that it scores."""
     weights, by_vp = ogre_weights(mind), notes_of(mind).by_vp
     if part == Weapon.TREADS:
-        return max(by_vp, weights.own_tread if ogre.side == mind.side else weights.tread)
+        running = ogre.side == mind.side and is_on_a_run(notes_of(mind).objective)
+        return max(by_vp, weights.run_tread if running else weights.tread)
     arm = setup.kinds[ogre.kind].arms[part]
     worth = arm.attack * (arm.range + 2) / 3
     if part == Weapon.ANTIPERSONNEL:

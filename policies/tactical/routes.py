@@ -11,14 +11,14 @@ from policies.shared.objective import Posture, find_objective, has_place, travel
 from policies.tactical.notes import TASTES, notes_of
 from policies.tactical.weights import weights_of
 from simcore.compiled import kernel
-from simcore.encode.travel import FULL_GOING, spread
-from simcore.rules.dice import below
+from simcore.encode.travel import FULL_GOING, add_goal, open_search, spread
+from simcore.rules.dice import below, mix
 from simcore.rules.fire import is_enemy_target
 from simcore.rules.groups import may_be_fighter
 from simcore.state.codes import Category
 from simcore.state.frame import Mind
 from simcore.state.game import Game
-from simcore.state.limits import MAX_HEXES, MAX_MODES, MAX_TERRAINS, HexMap
+from simcore.state.limits import MAX_HEXES, MAX_MODES, MAX_TERRAINS, NOWHERE, HexMap
 from simcore.state.setup import TRAVEL_POINT, Setup
 
 _WATCHED_HEXES = 12  # how far from an entry hex an enemy still counts against it
@@ -27,32 +27,51 @@ _KEY = 0x5EED << 44  # junk is most unlikely to pass for the key of a route
 
 
 @kernel
-def _plot_route(setup: Setup, mind: Mind, mode: int, liking: float, route: HexMap) -> None:
-    """Infantry in an assault goes round by cover, where that is worth the extra hexes."""
-    notes = notes_of(mind)
+def _plot_route(
+    setup: Setup, game: Game, mind: Mind, mode: int, liking: float, route: HexMap
+) -> None:
+    """Over the ground as it now is. With a `liking` it goes round by cover, where that pays."""
+    objective, search = notes_of(mind).objective, notes_of(mind).search
     for terrain in range(MAX_TERRAINS):
         shelter = max(1, setup.terrains[terrain].infantry_cover)
-        notes.search.going[terrain] = int(FULL_GOING / (1 + liking * (shelter - 1)))
-    for at in range(setup.board.hexes):
-        notes.search.queued[at] = False
-    spread(setup.board, setup.modes[mode], notes.objective.hex, notes.search, route)
+        search.going[terrain] = int(FULL_GOING / (1 + liking * (shelter - 1)))
+    region = setup.regions[max(0, objective.region)]
+    open_search(
+        setup.board,
+        objective.hex if objective.region == NOWHERE else region.hexes[0],
+        search,
+        route,
+    )
+    for k in range(1, 0 if objective.region == NOWHERE else region.count):
+        add_goal(region.hexes[k], search, route)
+    spread(setup.board, game.ground, setup.modes[mode], search, route)
 
 
 @kernel
-def way_to_objective(setup: Setup, mind: Mind, category: int, mode: int) -> HexMap:
-    """The travel from each hex, for an objective that `has_place`."""
-    notes = notes_of(mind)
-    if category != Category.INFANTRY or notes.objective.posture != Posture.ASSAULT:
+def way_to_objective(setup: Setup, game: Game, mind: Mind, category: int, mode: int) -> HexMap:
+    """The travel from each hex, for an objective that `has_place`.
+
+    Infantry in an assault has a route by cover. Others need one only once the map has changed.
+    """
+    notes, changes = notes_of(mind), game.ground.changes
+    by_cover = category == Category.INFANTRY and notes.objective.posture == Posture.ASSAULT
+    if changes == 0 and not by_cover:
         return travel_map(setup, notes.objective, mode)
     # The key of the mind's stream is fixed for a game, and picks this game's taste for cover.
     taste = int(np.int64(mind.stream.key % np.uint64(TASTES)))
-    liking = weights_of(mind.weights).route_cover * (2 * taste + 1) / TASTES
-    key = _KEY + int(1e6 * liking) * MAX_HEXES + notes.objective.hex
-    key = key * MAX_MODES + mode
-    if notes.route_keys[taste] != key:
-        _plot_route(setup, mind, mode, liking, notes.routes[taste])
-        notes.route_keys[taste] = key
-    return notes.routes[taste]
+    liking = weights_of(mind.weights).route_cover * (2 * taste + 1) / TASTES * by_cover
+    place = (
+        notes.objective.hex
+        if notes.objective.region == NOWHERE
+        else MAX_HEXES + notes.objective.region
+    )
+    slot, key = taste, (_KEY + int(1e6 * liking) * 2 * MAX_HEXES + place) * MAX_MODES + mode
+    if changes > 0:
+        slot, key = TASTES + mode, key ^ int(np.int64(mix(mind.stream.key + np.uint64(changes))))
+    if notes.route_keys[slot] != key:
+        _plot_route(setup, game, mind, mode, liking, notes.routes[slot])
+        notes.route_keys[slot] = key
+    return notes.routes[slot]
 
 
 @kernel
@@ -77,7 +96,7 @@ def pick_rally(setup: Setup, game: Game, mind: Mind, zone: int) -> float:
         score = weights.entry_variety * below(mind.stream, _GRAINS) / _GRAINS
         score -= weights.entry_avoid * _watchers(setup, game, mind.side, at)
         if has_place(notes.objective):
-            way = way_to_objective(setup, mind, lead.category, setup.kinds[lead.kind].mode)
+            way = way_to_objective(setup, game, mind, lead.category, setup.kinds[lead.kind].mode)
             score -= way[at] / TRAVEL_POINT
         if k == 0 or score > best:
             notes.rally, best = at, score

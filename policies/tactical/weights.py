@@ -46,12 +46,12 @@ class OgreWeights(Record):
     pull: F64  # on a run at a target or an exit, the worth of being 1 MP nearer
     run_caution: F64  # the cost of each point of attack that can reach it
     run_shooting: F64  # how heavily it counts the fire that a hex offers
+    run_tread: F64  # the worth of each of its treads
     chase: F64  # at other times, the pull toward an enemy or a region to hold
     home: F64  # and toward what it guards
     caution: F64
-    own_tread: F64
     own_missile: F64  # the worth of keeping one
-    tread: F64  # the worth of destroying one
+    tread: F64  # the worth of any other tread
     gun: F64  # these three scale the worth of a weapon, which goes by its attack and range
     spray: F64  # for a side that is all infantry
     missile: F64

@@ -127,11 +127,23 @@ def reveal_hex(setup: Setup, frame: Frame, order: Order, at: int) -> None:
 
 
 @kernel
+def _reveal_counter(setup: Setup, frame: Frame, index: int) -> None:
+    """Squads that have joined a counter or boarded it may be under markers of their own."""
+    units, squad, cargo = frame.game.units, index, frame.game.units[index].cargo
+    while squad != NOBODY:
+        _reveal(setup, frame, frame.secrets.cover[squad])
+        squad = units[squad].next_squad
+    while cargo != NOBODY:
+        _reveal(setup, frame, frame.secrets.cover[cargo])
+        cargo = units[cargo].next_cargo
+
+
+@kernel
 def _reveal_order(setup: Setup, frame: Frame, order: Order, at: int) -> None:
     """Show those who act, and an enemy hex that they act on. A marker's counter takes its place."""
     game, secrets = frame.game, frame.secrets
     for k in range(order.count):
-        _reveal(setup, frame, secrets.cover[order.units[k]])
+        _reveal_counter(setup, frame, order.units[k])
     if order.verb != Verb.MOVE and order.target != NOBODY and _is_marker(game, order.target):
         if game.units[order.target].hex == at:
             order.target = secrets.covered[order.target]

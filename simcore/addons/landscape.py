@@ -25,6 +25,7 @@ def set_hexside(setup: Setup, game: Game, at: int, direction: int, features: int
     ground, there = game.ground, setup.board.neighbour[at][direction]
     near, far = setup.terrains[ground.terrain[at]], setup.terrains[ground.terrain[there]]
     features &= _HEXSIDE
+    ground.changes += 1
     if near.water == far.water:
         features &= ~Crossing.RAMP
     else:

@@ -5,7 +5,7 @@ from typing import Annotated
 from simcore.compiled import I16, Record, Row, kernel, record
 from simcore.state.codes import StepRule
 from simcore.state.limits import MAX_TERRAINS, NOWHERE, HexFlags, HexMap
-from simcore.state.setup import DIRECTIONS, NO_WAY, TRAVEL_POINT, Board, Mode
+from simcore.state.setup import DIRECTIONS, NO_WAY, TRAVEL_POINT, Board, Ground, Mode
 
 _QUEUE = 4096  # a power of two above MAX_HEXES
 
@@ -15,6 +15,7 @@ FULL_GOING = 64
 @record
 class Search(Record):
     going: Annotated[Row[I16], MAX_TERRAINS]  # the cost of each terrain, in 64ths of its true cost
+    goals: I16
     queued: HexFlags
     queue: Annotated[Row[I16], _QUEUE]
 
@@ -30,12 +31,23 @@ def _step_travel(rule: int) -> int:
 
 
 @kernel
-def spread(board: Board, mode: Mode, goal: int, search: Search, travel: HexMap) -> None:
-    """Fill `travel` with the cost from each hex to the goal."""
+def add_goal(goal: int, search: Search, travel: HexMap) -> None:
+    travel[goal], search.queue[search.goals] = 0, goal
+    search.goals += 1
+
+
+@kernel
+def open_search(board: Board, goal: int, search: Search, travel: HexMap) -> None:
     for at in range(board.hexes):
-        travel[at] = NO_WAY + TRAVEL_POINT * board.distance[goal][at]
-    travel[goal], search.queue[0] = 0, goal
-    head, tail = 0, 1
+        travel[at], search.queued[at] = NO_WAY + TRAVEL_POINT * board.distance[goal][at], False
+    search.goals = 0
+    add_goal(goal, search, travel)
+
+
+@kernel
+def spread(board: Board, ground: Ground, mode: Mode, search: Search, travel: HexMap) -> None:
+    """Fill `travel` with the cost from each hex to the nearest goal of an open search."""
+    head, tail = 0, search.goals
     while head < tail:
         there = search.queue[head & (_QUEUE - 1)]
         head += 1
@@ -44,9 +56,9 @@ def spread(board: Board, mode: Mode, goal: int, search: Search, travel: HexMap) 
             here = board.neighbour[there][direction]
             if here == NOWHERE:
                 continue
-            rule = mode.step[board.ground.crossing[here][(direction + 3) % DIRECTIONS]]
+            rule = mode.step[ground.crossing[here][(direction + 3) % DIRECTIONS]]
             step = (
-                _step_travel(rule) * search.going[board.ground.terrain[there]] + FULL_GOING // 2
+                _step_travel(rule) * search.going[ground.terrain[there]] + FULL_GOING // 2
             ) // FULL_GOING
             total = min(travel[there] + max(1, step), NO_WAY - 1)
             if rule != 0 and total < travel[here]:
@@ -61,4 +73,5 @@ def fill_travel(board: Board, mode: Mode, search: Search) -> None:
     for terrain in range(MAX_TERRAINS):
         search.going[terrain] = FULL_GOING
     for goal in range(board.hexes):
-        spread(board, mode, goal, search, mode.travel[goal])
+        open_search(board, goal, search, mode.travel[goal])
+        spread(board, board.ground, mode, search, mode.travel[goal])

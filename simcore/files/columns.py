@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from simcore.errors import InputError
 from simcore.files.sides import Side
 from simcore.files.unit_types import UnitType
 from simcore.state.codes import Fact, Status
@@ -122,6 +123,13 @@ class Vocabulary:
         )
         return guns | self._ogres(side, "firepower")
 
+    def _events(self, side: str, event: str) -> Quantity:
+        if f"{side}.{event}" not in self.columns:
+            raise InputError(
+                f"{event} cannot happen here: no unit or switch in play brings it about"
+            )
+        return {f"{side}.{event}": 1}
+
     def _subjects(self, fact: Fact) -> list[str]:
         return sorted({c.subject or "" for c in self.columns.values() if c.fact == fact})
 
@@ -151,10 +159,7 @@ class Vocabulary:
             "lost_vp": Function([side], self._lost_vp),
             "strength": Function([side], lambda name: self._strength(name, left)),
             "treads": Function([side], lambda name: self._ogres(name, "treads")),
-            "events": Function(
-                [side, ("event", [name.lower() for name in self._subjects(Fact.EVENT)])],
-                lambda name, event: {f"{name}.{event}": 1},
-            ),
+            "events": Function([side, ("event", [e.name.lower() for e in Event])], self._events),
             "start_vp": Function([side], self._start_vp),
             "inside": Function(
                 [side, ("name under [regions]", self._subjects(Fact.INSIDE))],

@@ -77,6 +77,8 @@ def _placed(name: str, side: str, spot: Placement, units: dict[str, UnitType], b
     unit = units[spot.unit]
     if spot.sp is not None and unit.category != "building":
         raise InputError("only a building has SP", f"{key}.sp")
+    if spot.sp is not None and spot.sp <= unit.silent_at:
+        raise InputError(f"the laser would start silent, as it is at {unit.silent_at}", f"{key}.sp")
     if spot.hex is None:
         return Piece(spot.unit, side, spot.sp or _stock(unit), name)
     try:

@@ -42,7 +42,8 @@ def _check_works(side: Side, sides: list[Side], reader: SideReader) -> None:
         sites = sites_for(units[kind], reader.places.board) & (side.zone or Hexes())
         needed = crowd if units[kind].works in ("revetment", "entrenchment") else 1
         if units[kind].works and len(sites) < needed:
-            cause = f"the zone has {len(sites)} hexes fit for a {kind}, and needs {needed}"
+            cause = f"the zone has {len(sites)} hexes fit for its {kind}, and needs {needed}"
+            cause += ": one for each trench and revetment in the scenario" * (needed > 1)
             raise InputError(cause, f"sides.{side.name}.setup")
 
 
@@ -64,8 +65,9 @@ def _check_zone(side: Side, sides: list[Side], reader: SideReader) -> None:
         room = sorted(max(0, free[at]) // GROUP for at in usable)[: max(0, len(usable) - taken)]
         needed = sum(needs[mode] for mode in modes)
         if sum(room) < max(1, needed):
-            cause = f"the zone is too small: its {' and '.join(modes)} units need {needed} "
-            cause += f"stacking points, and it is sure of room for {sum(room)}"
+            kinds = ", ".join(kind for kind in _unplaced(side) if units[kind].mode in modes)
+            cause = f"the zone is too small: the stacking points of its {kinds} come to {needed}, "
+            cause += f"and it is sure of room for {sum(room)}"
             cause += " outside its `setup_limits`" * (zone != side.zone)
             raise InputError(cause, f"sides.{side.name}.setup")
 

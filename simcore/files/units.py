@@ -118,6 +118,12 @@ def _contradictions(unit: UnitType, given: set[str]) -> Iterator[tuple[str, str]
             "a unit with several weapons fires those",
         ),
         ("drone", unit.drone and (unit.move or unit.carry), "a drone neither moves nor carries"),
+        (
+            "racks",
+            "racks" in given and unit.racks and not unit.rack_missiles,
+            "needs `rack_missiles` as well",
+        ),
+        ("silent_at", unit.laser and unit.sp <= unit.silent_at, "the laser would start silent"),
         ("move", unit.category == "ogre" and not unit.move, "an Ogre needs a move"),
         (
             "parts",

@@ -47,6 +47,7 @@ def describe_scene(case: Case) -> dict[str, Any]:
     board = case.board
     return {
         "rules": case.scenario.rules.model_dump(),
+        "first": case.first,
         "map": _describe_map(board),
         "regions": {name: _labels(board, hexes) for name, hexes in case.regions.items()},
         "kinds": {name: describe_kind(unit) for name, unit in case.units.items()},

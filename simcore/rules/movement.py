@@ -25,13 +25,15 @@ from simcore.state.setup import FROM_OFF_MAP, Setup
 def start_movement(setup: Setup, game: Game) -> bool:
     """Give each unit its points for this step, and say whether any can move.
 
-    Unspent points are lost, and a unit that terrain stopped gets no second move.
+    Unspent points are lost, and a unit that terrain stopped gets no second move. Nor does one
+    that has yet to enter.
     """
     side, anyone = setup.sides[game.side], False
     for index in range(side.first_unit, side.end_unit):
         unit = game.units[index]
         kind, pace = setup.kinds[unit.kind], unit.pace
         pace.points = speed_of(setup, unit) if game.step == Step.MOVEMENT else kind.second_move
+        pace.points *= game.step == Step.MOVEMENT or unit.hex != NOWHERE
         pace.started, pace.on_road = False, pace.points > 0
         anyone |= pace.points > 0 and unit.status == Status.ON_MAP
     return anyone

@@ -22,6 +22,7 @@ _DICE, _SETTING_UP, PLAYING_STREAM = 0, 1, 1 + MAX_SIDES
 @kernel
 def _clear_board(setup: Setup, game: Game) -> None:
     source, ground = setup.board.ground, game.ground
+    ground.changes = 0
     for at in range(setup.board.padded):
         game.first_here[at] = NOBODY
         game.held[at] = game.armed[at] = game.mined[at] = 0

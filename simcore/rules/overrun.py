@@ -126,21 +126,24 @@ def overrun(setup: Setup, frame: Frame, order: Order) -> None:
 
 @kernel
 def again_fault(setup: Setup, game: Game, order: Order, pace: Pace) -> int:
-    """Counters in an enemy building's hex may overrun it again for 1 MP."""
+    """For 1 MP, counters may overrun a building in their own hex again and again.
+
+    Any other enemy there they may overrun only as the start of their move.
+    """
     at = game.units[order.units[0]].hex
     if setup.rules.ramming:
         return Fault.NOT_IN_PLAY
-    if at == NOWHERE or enemy_building(setup, game, game.side, at) == NOBODY:
-        return Fault.NO_BUILDING
     for k in range(order.count):
         counter = order.units[k]
+        if at == NOWHERE or not confronts(setup, game, game.units[counter], at):
+            return Fault.NOTHING_TO_OVERRUN
         if not is_counter(game, counter):
             return Fault.NOT_A_COUNTER
         if game.units[counter].hex != at:
             return Fault.NOT_TOGETHER
-        if not confronts(setup, game, game.units[counter], at):
-            return Fault.NO_BUILDING
         read_pace(game, counter, pace)
+        if pace.started and enemy_building(setup, game, game.side, at) == NOBODY:
+            return Fault.NOTHING_TO_OVERRUN
         if pace.stopped or pace.points < 1:
             return Fault.TOO_FAR
     return Fault.NONE

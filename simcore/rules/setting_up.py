@@ -113,8 +113,9 @@ def _deploy(setup: Setup, frame: Frame, mind: Mind) -> None:
             refuse(frame, mind.side, deploy_fault(setup, game, index, at))
             shift(setup, game, index, at)
             _commit(setup, game, index)
-            note_squads(frame, index)
-            note(frame, Note.SET_UP, index, at, 0)
+            if unit.category != Category.MARKER:  # a dummy is logged once the markers are dealt
+                note_squads(frame, index)
+                note(frame, Note.SET_UP, index, at, 0)
 
 
 @kernel

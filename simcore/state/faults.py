@@ -30,7 +30,7 @@ class Fault(Code):
     NO_PACK = auto()
     CANNOT_CARRY = auto()
     NOTHING_TO_RELOAD = auto()
-    NO_BUILDING = auto()
+    NOTHING_TO_OVERRUN = auto()
     BAD_TARGET = auto()
     CANNOT_FIRE = auto()
     OUT_OF_RANGE = auto()
@@ -78,7 +78,7 @@ REASONS = {
     Fault.NO_PACK: "there is no usable friendly pack there",
     Fault.CANNOT_CARRY: "it takes a full group of three squads, with no pack yet",
     Fault.NOTHING_TO_RELOAD: "the squad has no empty missile launcher",
-    Fault.NO_BUILDING: "there is no enemy building in the hex",
+    Fault.NOTHING_TO_OVERRUN: "its hex holds no enemy that it may overrun again",
     Fault.BAD_TARGET: "the target is not an enemy that can be attacked now",
     Fault.CANNOT_FIRE: "a unit in the attack cannot fire that weapon now",
     Fault.OUT_OF_RANGE: "the target is out of range",

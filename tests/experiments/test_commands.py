@@ -193,3 +193,10 @@ def test_a_result_of_format_1_still_opens():
     ]
     assert stored.cases[1].games["attacker.reloads"].sum() == 27
     assert "Verdict" in str(stored)
+
+
+def test_a_note_warns_that_the_players_do_not_aim_at_a_scored_event():
+    when = {"victory.draw.when": "events(attacker, overruns) > 5"}
+    assert any(
+        "counts attacker.overruns" in n for n in experiments.check("forlorn-hope", set=when).notes
+    )

@@ -2,10 +2,10 @@
 
 import pytest
 
-from simcore.state.codes import Step
+from simcore.state.codes import Demolition, Step, Verb
 from simcore.state.events import Event
 from tests.policies.positions import RAID, fire, happened
-from tests.table import Table
+from tests.table import SCRIPTED, Table
 
 LONG = "." * 30
 ROAD = {"roads": [" ".join(f"{column:02}01" for column in range(1, 31))]}
@@ -183,3 +183,16 @@ def test_a_guard_fells_a_bridge_before_the_enemy_but_not_behind(enemy, falls):
     table = guard(f"t:HVY@{enemy}", "g:HVY@16 depot:SP@30", grid, board=ROAD, rules=rules)
     fire(table, side="blue")
     assert table.events(Event.BRIDGES_DESTROYED, "blue") == falls
+
+
+def test_a_tank_finds_another_way_once_a_bridge_has_fallen():
+    grid = "....~....\n" * 7
+    roads = [" ".join(f"{column:02}{row}" for column in range(1, 10)) for row in ("01", "07")]
+    keys = {"board": {"roads": roads}, "sides": RAID, "rules": {"destructible": True}}
+    table = Table("g:HVY@0401", "depot:SP@0901", grid=grid, players=["tactical", SCRIPTED], **keys)
+    table.begin(Step.FIRE)
+    table.do(Verb.DEMOLISH, "g", path=["0501"], part=Demolition.RIVER_BRIDGE)
+    for _ in range(9):
+        table.play_to(Step.MOVEMENT, "red")
+    assert table.unit("depot").stock < 60
+    assert table.events(Event.HAZARD_ROLLS) == 0

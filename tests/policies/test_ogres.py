@@ -4,7 +4,7 @@ from simcore.state.codes import Step
 from simcore.state.events import Event
 from tests.cases import engine
 from tests.policies.positions import RAID, fire, gap, happened
-from tests.table import Table
+from tests.table import SCRIPTED, Table
 
 RAM = {"close_combat": "ram"}
 
@@ -102,3 +102,18 @@ def test_the_post_of_the_classic_scenario_sets_up_far_from_the_ogre():
         log = played.narrate(0, game).log
         (spot,) = (e["hex"] for e in log if e["event"] == "set_up" and e["units"] == ["post"])
         assert int(spot[2:]) <= 3
+
+
+def test_marines_keep_at_a_submerged_ogre():
+    table = Table("a+b+c:MAR@1", "o:MK-I@2", grid=".~.", players=["tactical", SCRIPTED])
+    for _ in range(3):
+        table.dice(*[1] * 12)
+        table.play_to(Step.MOVEMENT, "red")
+    assert table.events(Event.OVERRUNS) == 3
+
+
+def test_an_ogre_with_no_guns_rams_another():
+    table = Table("o:MK-V@1", "t:MK-I@3", grid="....", rules=RAM)
+    table.leave("o", main=0, secondary=0, antipersonnel=0, external=0)
+    table.play()
+    assert table.events(Event.RAMS) == 1

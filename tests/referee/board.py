@@ -75,8 +75,8 @@ class Board:
             yield "shore"
 
     def _skims(self, a, b):
-        """Water to water, or a ramp: a road for hover units."""
-        return (a, b) in self.ramps or self.terrain.get(a) == self.terrain[b] == "water"
+        """Water to water, in from off the map too, or a ramp: a road for hover units."""
+        return (a, b) in self.ramps or self.terrain.get(a, "water") == self.terrain[b] == "water"
 
     def step(self, mode, a, b):
         """What it takes to go from one hex to the next, or None if it is forbidden."""

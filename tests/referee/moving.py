@@ -157,9 +157,10 @@ def _dies_ramming(game, unit):
 
 
 def again(game, event):
-    """1 MP buys another overrun of a building, or another ram, in the same hex."""
+    """1 MP buys another overrun, or another ram, in the same hex."""
     units = [game.on_map(name) for name in event["units"]]
     groups = counters_of(game, units, event["hex"])
+    started = any(Pace(game, group).started for group in groups)
     for group in groups:
         check_free_to_move(game, group)
         pace = Pace(game, group)
@@ -169,6 +170,7 @@ def again(game, event):
         unit.moved = True
     game.movers, game.came_from = [unit for group in groups for unit in group], "same hex"
     if game.rules["close_combat"] == "overrun":
-        enemies = game.enemies_met(game.movers[0], event["hex"])
-        game.require(any(e.category == "building" for e in enemies), "no building to overrun")
+        enemies = [e for mover in game.movers for e in game.enemies_met(mover, event["hex"])]
+        building = any(enemy.category == "building" for enemy in enemies)
+        game.require(building or (enemies and not started), "nothing to overrun again")
         game.owe("overrun", *game.movers)

@@ -43,6 +43,7 @@ def _plain(value):
 class Position:
     def __init__(self, scene, log):
         self.log, self.index, self.findings = log, 0, []
+        self.first = scene["first"]
         self.rules, self.sides, self.board = scene["rules"], scene["sides"], Board(scene["map"])
         self.kinds = {name: Kind(figures) for name, figures in scene["kinds"].items()}
         self.units, self.stacks = {}, defaultdict(list)

@@ -50,7 +50,4 @@ def _counts(unit, limit):
 
 
 def _first_side(game):
-    """The die's choice, or else the side that enters."""
-    if game.log[0]["event"] == "first_move":
-        return game.log[0]["first"]
-    return next((name for name, side in game.sides.items() if side["enter"]), game.order[0])
+    return game.log[0]["first"] if game.first == "die roll" else game.first

@@ -1,26 +1,40 @@
 """What a laser can hit."""
 
+import itertools
+
 from tests.referee.charts import FORESTS, TOWNS
 
 SCREENS = (*TOWNS, *FORESTS, "swamp", "rubble")
-_NUDGE = 1e-3
+_NUDGE, _FINEST = 1e-5, 1e-8
 
 
 def _line(board, start, end, nudge):
-    """The nearest hex to each of some even steps from centre to centre, a little to one side."""
-    (xa, ya), (xb, yb), length = board.center(start), board.center(end), board.distance(start, end)
-    for step in range(length + 1):
-        x = xa + (xb - xa) * step / length + nudge * (yb - ya)
-        y = ya + (yb - ya) * step / length - nudge * (xb - xa)
-        yield board.nearest(x, y)
+    """Every hex that a line from centre to centre cuts, if it is drawn a little to one side."""
+    (xa, ya), (xb, yb) = board.center(start), board.center(end)
+
+    def hex_at(share):
+        x, y = xa + (xb - xa) * share, ya + (yb - ya) * share
+        return board.nearest(x + nudge * (yb - ya), y - nudge * (xb - xa))
+
+    def after(low, first, high, last):
+        if first == last or high - low < _FINEST:
+            return [last] * (first != last)
+        middle = (low + high) / 2
+        between = hex_at(middle)
+        return after(low, first, middle, between) + after(middle, between, high, last)
+
+    return [start, *after(0, start, 1, end)]
 
 
-def _blocked_steps(board, start, end, nudge):
-    line = list(_line(board, start, end, nudge))
-    for step, at in enumerate(line[1:], 1):
-        screened = at != end and board.terrain.get(at) in (*SCREENS, "crater")
-        if screened or (line[step - 1], at) in board.ridges:
-            yield step
+def _blocked_stretches(board, line, shared):
+    """Each stretch is named for the hex, on both lines, at which it ends."""
+    blocked = False
+    for here, at in itertools.pairwise(line):
+        screened = at != line[-1] and board.terrain.get(at) in (*SCREENS, "crater")
+        blocked = blocked or screened or (here, at) in board.ridges
+        if at in shared:
+            yield from [at] * blocked
+            blocked = False
 
 
 def sees(board, laser, at):
@@ -29,5 +43,7 @@ def sees(board, laser, at):
         return board.terrain[at] not in SCREENS
     if laser.hex == at:
         return True
-    left, right = (set(_blocked_steps(board, laser.hex, at, n)) for n in (_NUDGE, -_NUDGE))
+    lines = [_line(board, laser.hex, at, nudge) for nudge in (_NUDGE, -_NUDGE)]
+    shared = set(lines[0]) & set(lines[1])
+    left, right = (set(_blocked_stretches(board, line, shared)) for line in lines)
     return left.isdisjoint(right)

@@ -181,7 +181,7 @@ def test_a_guarded_building_is_no_target_yet():
 
 def test_each_further_point_buys_two_more_rounds():
     table = position("a+b+c:INF@1", "depot:SP@2")
-    with table.refuses(Fault.NO_BUILDING):
+    with table.refuses(Fault.NOTHING_TO_OVERRUN):
         table.do(Verb.OVERRUN_AGAIN, "a")
     table.move("a", 2)
     with table.refuses(Fault.NOT_A_COUNTER):

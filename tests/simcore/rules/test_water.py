@@ -144,3 +144,15 @@ def test_fire_at_a_submerged_unit_spills_at_half_the_strength_that_reached_it():
     table.begin(Step.FIRE)
     table.attack("u", "t")
     assert [event["strength"] for event in table.happened if "strength" in event] == [3, 1.5]
+
+
+def test_marines_in_a_submerged_ogres_hex_overrun_it_once_at_the_start_of_a_move():
+    table = Table("a:MAR@1", "o:MK-III@2", grid=".~.", players=SCRIPTED)
+    table.move("a", 2)
+    with table.refuses(Fault.NOTHING_TO_OVERRUN):
+        table.do(Verb.OVERRUN_AGAIN, "a")
+    table.play_to(Step.MOVEMENT, "red")
+    table.do(Verb.OVERRUN_AGAIN, "a")
+    assert table.events(Event.OVERRUNS) == 2
+    with table.refuses(Fault.NOTHING_TO_OVERRUN):
+        table.do(Verb.OVERRUN_AGAIN, "a")
