@@ -53,6 +53,9 @@ def _score_progress(setup: Setup, game: Game, mind: Mind) -> None:
 def _score_hazards(mind: Mind) -> None:
     notes, reach = notes_of(mind), notes_of(mind).reach
     hazard = weights_of(mind.weights).hazard * notes.profile.worth
+    hazard *= (
+        1.0 if notes.objective.posture == Posture.GUARD else notes.nerve
+    )  # it may be the only way
     for k in range(reach.count):
         notes.standing[k] = 0.0
     for k in range(0 if notes.profile.on_foot else reach.count):

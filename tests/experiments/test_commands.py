@@ -197,6 +197,4 @@ def test_a_result_of_format_1_still_opens():
 
 def test_a_note_warns_that_the_players_do_not_aim_at_a_scored_event():
     when = {"victory.draw.when": "events(attacker, overruns) > 5"}
-    assert any(
-        "counts attacker.overruns" in n for n in experiments.check("forlorn-hope", set=when).notes
-    )
+    assert any("counts attacker.overruns" in n for n in ex.check("forlorn-hope", set=when).notes)

@@ -264,6 +264,7 @@ def test_it_needs_neither_a_compile_nor_pandas():
         ("hvy --target infantry --disabled", "vehicles alone"),
         ("hvy --target 2xinfantry --overrun", "each squad"),
         ("hvy --target main --spillover", "spares Ogres"),
+        ("laser-tower --target gev --terrain forest", "a tower cannot hit"),
         ("hvy --target gev --spillover --overrun", "no spillover"),
         ("hvy --target hvy --riders 2xinfantry", "room for 1"),
         ("hvy --target shvy --works small-revetment", "holds 3"),

@@ -17,7 +17,7 @@ from simcore.log.scene import describe_scene
 from simcore.rules.opening import new_game
 from simcore.rules.turn import advance
 from simcore.state.codes import Crossing, Status, Step
-from tests.cases import ARSENALS, engine
+from tests.cases import ARSENALS, MELEE, engine
 
 
 def partition(pairs):
@@ -103,7 +103,7 @@ def test_the_arsenal():
         for player, games in (("random", 12), ("tactical", 4)):
             playing = engine(name, player)
             unseen -= {event["event"] for k in range(games) for event in follow(playing, k)}
-    engines = [engine(name, "random") for name in ARSENALS]
+    engines = [engine(name, "random") for name in (*ARSENALS, MELEE)]
     for index, playing in itertools.product(range(1000), engines):
         if unseen and unseen & {event["event"] for event in playing.narrate(0, index).log}:
             unseen -= {event["event"] for event in follow(playing, index)}

@@ -5,7 +5,7 @@ import pytest
 from simcore.state.codes import Demolition, Step, Verb
 from simcore.state.events import Event
 from tests.policies.positions import RAID, fire, happened
-from tests.table import SCRIPTED, Table
+from tests.table import Table
 
 LONG = "." * 30
 ROAD = {"roads": [" ".join(f"{column:02}01" for column in range(1, 31))]}
@@ -185,14 +185,21 @@ def test_a_guard_fells_a_bridge_before_the_enemy_but_not_behind(enemy, falls):
     assert table.events(Event.BRIDGES_DESTROYED, "blue") == falls
 
 
-def test_a_tank_finds_another_way_once_a_bridge_has_fallen():
-    grid = "....~....\n" * 7
-    roads = [" ".join(f"{column:02}{row}" for column in range(1, 10)) for row in ("01", "07")]
-    keys = {"board": {"roads": roads}, "sides": RAID, "rules": {"destructible": True}}
-    table = Table("g:HVY@0401", "depot:SP@0901", grid=grid, players=["tactical", SCRIPTED], **keys)
+def test_a_truck_finds_another_road_once_its_own_is_cut():
+    roads = [" ".join(f"{column:02}{row}" for column in range(1, 10)) for row in ("01", "05")]
+    board = {"roads": [*roads, "0101 0102 0103 0104 0105"]}
+    sides = {"red": {"goals": [{"exit": "east edge"}], "escape": "east edge"}}
+    keys = {"board": board, "sides": sides, "rules": {"destructible": True}}
+    table = Table("k:TK@0401 g:HVY@0501", "far:SP@0903", grid="....f....\n" * 5, **keys)
     table.begin(Step.FIRE)
-    table.do(Verb.DEMOLISH, "g", path=["0501"], part=Demolition.RIVER_BRIDGE)
+    table.do(Verb.DEMOLISH, "g", path=["0501"], part=Demolition.ROAD)
+    for _ in range(6):
+        table.play_to(Step.MOVEMENT, "red")
+    assert table.state("k") == "escaped"
+
+
+def test_a_tank_risks_the_swamp_when_there_is_no_other_way():
+    table = Table("t:HVY@1", "depot:SP@9", grid=".s.......", sides=RAID)
     for _ in range(9):
         table.play_to(Step.MOVEMENT, "red")
-    assert table.unit("depot").stock < 60
-    assert table.events(Event.HAZARD_ROLLS) == 0
+    assert table.events(Event.HAZARD_ROLLS) == 1

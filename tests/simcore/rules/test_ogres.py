@@ -16,7 +16,10 @@ def position(red, blue, grid=".........", step=Step.FIRE, **keys):
     return table
 
 
-@pytest.mark.parametrize(("die", "result", "lost"), [(2, "no effect", 0), (4, "D", 0), (5, "X", 1)])
+@pytest.mark.parametrize(
+    ("die", "result", "lost"),
+    [(2, "no effect", 0), (4, "D, which an Ogre ignores", 0), (5, "X", 1)],
+)
 def test_only_an_x_takes_a_weapon(die, result, lost):
     table = position("u:HVY@1", "o:MK-V@2")
     table.dice(die)
