@@ -115,7 +115,8 @@ class Comparison:
         return wording.table(rows)
 
     def __str__(self) -> str:
-        events = pd.DataFrame({run.label: run.events["all sides"] for run in self.cases})
+        totals = {run.label: run.events["all sides"] for run in self.cases}
+        events = pd.concat(totals, axis=1).fillna(0)  # an event that cannot happen has no row
         rows = [[name, *(f"{mean:.2f}" for mean in means)] for name, *means in events.itertuples()]
         if sum(map(len, events.columns)) > _WIDEST_HEADINGS:
             events.columns = pd.Index(f"case {number + 1}" for number in range(len(self.cases)))

@@ -30,8 +30,8 @@ from simcore.state.setup import Setup
 BLAST_HEXES = 6
 BLAST_POINTS = 5  # treads or SP for each roll
 
-_X, _4, _2, _1 = 6, 5, 3, 2  # the Columns automatic, 4-1, 2-1 and 1-1
-_HALF = 1  # and 1-2
+_X, _4, _2 = int(Column.AUTOMATIC), int(Column.FOUR_TO_ONE), int(Column.TWO_TO_ONE)
+_1, _HALF = int(Column.ONE_TO_ONE), int(Column.ONE_TO_TWO)
 
 
 class Exposed(Code):

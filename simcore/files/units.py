@@ -70,73 +70,50 @@ def _start_from(name: str, changes: dict[str, UnitType], chain: tuple[str, ...])
     return UnitType(code=name.upper()[:8], category=change.category, pool=pool, mode=mode)
 
 
-def _contradictions(unit: UnitType, given: set[str]) -> Iterator[tuple[str, str]]:
-    """Each key that the unit's other keys make wrong or idle, with the cause."""
+def _lonely_keys(unit: UnitType, given: set[str]) -> Iterator[tuple[str, str]]:
+    """Each key given that does nothing without another, with the cause."""
     needs = {
         "missile_range": (unit.missile_attack, "a `missile_attack`"),
         "silent_at": (unit.laser, "`laser`"),
+        "overrun_attack": (unit.laser or unit.category != "building", "`laser`"),
         "holds": (unit.works in ("entrenchment", "revetment"), "a trench or a revetment"),
         "hits_submerged": (unit.attack, "an `attack`"),
         "truck": (unit.carry, "`carry`"),
         "rams_vehicles": (unit.attack, "an `attack`"),
         "rack_missiles": (unit.racks, "`racks`"),
+        "racks": (unit.rack_missiles, "`rack_missiles`"),
     }
     for key, (met, need) in needs.items():
         if key in given and getattr(unit, key) and not met:
             yield key, f"needs {need} as well"
-    rules = [
-        ("move", unit.second_move and not unit.move, "a unit with a second move needs a first"),
-        (
-            "attack",
-            unit.missile_attack and not unit.attack,
-            "a squad with a missile needs an attack of its own",
-        ),
-        (
-            "missile_range",
-            unit.missile_attack and not unit.missile_range,
-            "a missile needs a range",
-        ),
-        (
-            "mode",
-            unit.category == "infantry" and unit.mode not in ("infantry", "marine"),
-            "squads share groups, so all have the mode 'infantry' or 'marine'",
-        ),
-        ("attack", unit.attack % unit.guns, f"it is shared equally among its {unit.guns} `guns`"),
-        (
-            "laser",
-            unit.category == "building" and bool(unit.laser) != bool(unit.attack),
-            "a building has both `laser` and an `attack`, or neither",
-        ),
-        (
-            "overrun_attack",
-            unit.overrun_attack and unit.category == "building" and not unit.laser,
-            "needs `laser` as well",
-        ),
-        (
-            "overrun_attack",
-            unit.overrun_attack and (unit.guns > 1 or unit.antipersonnel),
-            "a unit with several weapons fires those",
-        ),
-        ("drone", unit.drone and (unit.move or unit.carry), "a drone neither moves nor carries"),
-        (
-            "racks",
-            "racks" in given and unit.racks and not unit.rack_missiles,
-            "needs `rack_missiles` as well",
-        ),
-        ("silent_at", unit.laser and unit.sp <= unit.silent_at, "the laser would start silent"),
-        ("move", unit.category == "ogre" and not unit.move, "an Ogre needs a move"),
-        (
-            "parts",
-            unit.parts.keys() - parts_of(unit).keys() and "parts" in given,
-            "the unit has no such part",
-        ),
-        (
-            "parts",
-            any(p.attack or p.range for n, p in unit.parts.items() if n == "arms"),
-            "arms do not fire",
-        ),
-    ]
-    yield from ((key, cause) for key, broken, cause in rules if broken)
+    if "parts" in given and unit.parts.keys() - parts_of(unit).keys():
+        yield "parts", "the unit has no such part"
+
+
+def _contradictions(unit: UnitType) -> Iterator[tuple[str, str]]:
+    """Each key that the unit's other keys make wrong, with the cause."""
+    if unit.second_move and not unit.move:
+        yield "move", "a unit with a second move needs a first"
+    if unit.category == "ogre" and not unit.move:
+        yield "move", "an Ogre needs a move"
+    if unit.category == "infantry" and unit.mode not in ("infantry", "marine"):
+        yield "mode", "squads share groups, so all have the mode 'infantry' or 'marine'"
+    if unit.missile_attack and not unit.attack:
+        yield "attack", "a squad with a missile needs an attack of its own"
+    if unit.missile_attack and not unit.missile_range:
+        yield "missile_range", "a missile needs a range"
+    if unit.attack % unit.guns:
+        yield "attack", f"it is shared equally among its {unit.guns} `guns`"
+    if unit.overrun_attack and (unit.guns > 1 or unit.antipersonnel):
+        yield "overrun_attack", "a unit with several weapons fires those"
+    if unit.category == "building" and bool(unit.laser) != bool(unit.attack):
+        yield "laser", "a building has both `laser` and an `attack`, or neither"
+    if unit.laser and unit.sp <= unit.silent_at:
+        yield "silent_at", "the laser would start silent"
+    if unit.drone and (unit.move or unit.carry):
+        yield "drone", "a drone neither moves nor carries"
+    if (arms := unit.parts.get("arms")) and (arms.attack or arms.range):
+        yield "parts", "arms do not fire"
 
 
 def _check(name: str, start: UnitType, change: UnitType, unit: UnitType) -> None:
@@ -149,7 +126,7 @@ def _check(name: str, start: UnitType, change: UnitType, unit: UnitType) -> None
         )
     if unit.mode not in modes:
         raise InputError(unknown("mode", unit.mode, modes), f"{key}.mode")
-    for field, cause in _contradictions(unit, change.model_fields_set):
+    for field, cause in (*_contradictions(unit), *_lonely_keys(unit, change.model_fields_set)):
         raise InputError(cause, f"{key}.{field}")
 
 

@@ -25,11 +25,6 @@ def range_of(setup: Setup, unit: Unit, weapon: int) -> int:
 
 
 @kernel
-def is_expendable(weapon: int) -> bool:
-    return weapon == Weapon.MISSILE or weapon >= Weapon.EXTERNAL
-
-
-@kernel
 def is_manned(setup: Setup, game: Game, unit: Unit) -> bool:
     """It is not swimming, submerged, in a truck or folded, nor a laser damaged into silence."""
     kind = setup.kinds[unit.kind]

@@ -113,7 +113,7 @@ def test_saved_results_open_whole(comparison):
 def test_the_manifest_holds_all_that_was_played(comparison):
     manifest = json.loads((comparison[1] / "manifest.json").read_text())
     case = manifest["cases"][1]
-    assert (manifest["format"], manifest["rules_version"], manifest["seed"]) == (1, 1, 3)
+    assert (manifest["format"], manifest["rules_version"], manifest["seed"]) == (1, 2, 3)
     assert case["scenario"]["sides"]["attacker"]["force"]["reload-pack"] > 0
     assert case["units"]["gev"]["second_move"] == 3
     assert case["map"]["name"] == "S1"
@@ -198,3 +198,9 @@ def test_a_result_of_format_1_still_opens():
 def test_a_note_warns_that_the_players_do_not_aim_at_a_scored_event():
     when = {"victory.draw.when": "events(attacker, overruns) > 5"}
     assert any("counts attacker.overruns" in n for n in ex.check("forlorn-hope", set=when).notes)
+
+
+def test_an_event_that_only_one_case_can_have_is_zero_in_the_other():
+    lines = str(ex.compare("forlorn-hope", "forlorn-hope:ogre", games=20)).splitlines()
+    (row,) = (line.split() for line in lines if line.startswith("treads_lost"))
+    assert row[1] == "0.00" != row[2]
