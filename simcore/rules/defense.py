@@ -1,6 +1,7 @@
 """Defence strengths: as printed, and with terrain and field works."""
 
 from simcore.compiled import kernel
+from simcore.rules.groups import is_fighter
 from simcore.rules.odds import tread_roll
 from simcore.rules.water import is_open_water
 from simcore.state.codes import Category, Folded, Role, Water, Weapon
@@ -54,7 +55,7 @@ def revetment_bonus(setup: Setup, game: Game, index: int) -> int:
     """A revetment adds 1 for the counters that come first in their side's list and fit in it."""
     unit = game.units[index]
     room = game.ground.revetment[unit.hex]
-    if room == 0 or unit.carrier != NOBODY:
+    if room == 0 or unit.carrier != NOBODY or not is_fighter(unit):
         return 0
     for other in range(setup.sides[unit.side].first_unit, unit.leader):
         mate = game.units[other]

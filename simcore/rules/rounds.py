@@ -191,10 +191,20 @@ def _withdraw(setup: Setup, frame: Frame) -> None:
 
 
 @kernel
+def _is_present(game: Game, side: int) -> bool:
+    """One of several defending sides may be out of the fight before the others."""
+    for k in range(game.fight.count):
+        unit = game.units[game.fight.fighters[k]]
+        if unit.side == side and unit.role != Role.NONE:
+            return True
+    return False
+
+
+@kernel
 def fire_round(setup: Setup, frame: Frame, side: int) -> bool:
     """Returns whether the side rammed, or made any attack that had a chance."""
     game, mind, engaged = frame.game, frame.minds[side], False
-    if not _has_target(setup, game):
+    if not _has_target(setup, game) or not _is_present(game, side):
         return False
     _start_round(setup, frame, side)
     obliged, order = must_fire(setup, game, side), mind.order

@@ -116,3 +116,11 @@ def test_works_need_a_fit_hex_of_the_zone(force, hexes, fault):
     grid, board = ".T~".ljust(30, "."), {"roads": ["0801 0901"]}
     with pytest.raises(IllegalOrderError, match=REASONS[fault]):
         deployed("u:HVY@1", "far:INF@30", force, hexes, grid=grid, board=board)
+
+
+def test_a_revetment_does_nothing_for_a_pack():
+    table = moving("u:HVY@1", "p:PACK@2 works:REV3@2 far:INF@9")
+    table.begin(Step.FIRE)
+    table.dice(1)
+    table.attack("u", "p")
+    assert table.happened[-1]["defense"] == 2

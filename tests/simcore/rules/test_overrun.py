@@ -223,3 +223,17 @@ def test_the_defenders_of_two_sides_both_fire_before_the_attacker():
     table.move("u", 2)
     assert [line[:13] for line in table.log[3:5]] == ["b (0201) at u", "g (0201) at u"]
     assert (table.state("u"), table.left("b g")) == ("destroyed", 2)
+
+
+def test_a_defending_side_that_is_beaten_has_no_more_rounds():
+    green = {"place": {"g": {"unit": "truck", "hex": "0301"}}}
+    table = Table("u:HVY@1", "b:TK@2", grid="....", sides={"green": green}, players=SCRIPTED)
+    table.begin(Step.MOVEMENT, "green")
+    table.move("g", 2)
+    table.begin(Step.MOVEMENT, "red")
+    table.happened.clear()
+    table.move("u", 2)
+    rounds = [event["firing"] for event in table.happened if event["event"] == "round"]
+    assert table.left("b g") == 0
+    assert rounds[:3] == ["blue", "green", "red"]
+    assert len(rounds) == 5
