@@ -46,7 +46,7 @@ def _purpose(unit: UnitType) -> tuple[str, str] | None:
         ("cruise_launches", "launched a cruise missile"): unit.after_launch,
         ("engineer_tasks", "did an engineering task"): unit.engineers,
         ("mines_fired", "had a mine go off"): unit.works in ("mine", "road-mine"),
-        ("loaded_moves", "carried a load"): unit.carry > max(1, unit.attack),
+        ("loaded_moves", "carried a load"): unit.is_transport,
     }
     return next((purpose for purpose, fits in purposes.items() if fits), None)
 

@@ -15,6 +15,7 @@ from simcore.state.limits import NOWHERE
 from simcore.state.setup import Setup
 
 _TRIES = 20
+_GRAINS = 256
 
 
 @kernel
@@ -50,3 +51,9 @@ def lead_unit(setup: Setup, game: Game, side: int) -> Unit:
     while index > setup.sides[side].first_unit and not is_fighter(game.units[index]):
         index -= 1
     return game.units[index]
+
+
+@kernel
+def jitter(mind: Mind) -> float:
+    """From 0 up to 1, to vary a choice between hexes from game to game."""
+    return below(mind.stream, _GRAINS) / _GRAINS

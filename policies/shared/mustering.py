@@ -8,7 +8,7 @@ from simcore.state.codes import Category, Status, Verb, Water
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import GROUP, NOBODY
-from simcore.state.setup import Kind, Setup
+from simcore.state.setup import Setup
 
 
 @kernel
@@ -34,20 +34,13 @@ def _waiting_carrier(setup: Setup, game: Game, side: int, load: Unit) -> int:
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
         unit = game.units[index]
         kind = setup.kinds[unit.kind]
-        fit = kind.is_truck or (is_transport(kind) and load.category != Category.VEHICLE)
+        fit = kind.is_truck or (kind.is_transport and load.category != Category.VEHICLE)
         if load.category == Category.INFANTRY and unit.cargo != NOBODY:
-            fit = (
-                fit and riders_of(game, unit) != NOBODY
-            )  # one hit should not take squads and freight
+            # One hit should not take both squads and freight.
+            fit = fit and riders_of(game, unit) != NOBODY
         if fit and unit.status == Status.WAITING and room_aboard(setup, game, unit) > most:
             best, most = index, room_aboard(setup, game, unit)
     return best
-
-
-@kernel
-def is_transport(kind: Kind) -> bool:
-    """It carries more than it fights."""
-    return kind.carry > max(1, kind.attack)
 
 
 @kernel

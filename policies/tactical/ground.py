@@ -7,6 +7,7 @@ from policies.tactical.prospects import score_fire, score_ogre_fire
 from policies.tactical.routes import way_to_objective
 from policies.tactical.supply import pack_in, reload_gain
 from policies.tactical.weights import weights_of
+from policies.tactical.worth import MEAN_DIE
 from simcore.compiled import kernel
 from simcore.rules.defense import cover
 from simcore.rules.reach import STOPPED
@@ -106,7 +107,7 @@ def _score_secrets(setup: Setup, game: Game, mind: Mind) -> None:
     notes, reach = notes_of(mind), notes_of(mind).reach
     own, unit = notes.profile, game.units[notes.profile.counter]
     stake = (
-        3.5 * part_worth(setup, mind, unit, Weapon.TREADS)
+        MEAN_DIE * part_worth(setup, mind, unit, Weapon.TREADS)
         if own.is_ogre
         else own.worth / unit.squads
     )

@@ -2,7 +2,7 @@
 
 from policies.tactical.notes import Foe, Profile, notes_of, ogre_weights
 from policies.tactical.supply import missile_cost
-from policies.tactical.worth import expected_gain, own_worth
+from policies.tactical.worth import expected_gain, own_worth, with_cargo
 from simcore.compiled import kernel
 from simcore.rules.odds import HALVES
 from simcore.rules.ogres import working
@@ -42,10 +42,7 @@ def profile_of(setup: Setup, game: Game, mind: Mind, counter: int) -> Profile:
             own.missile_attack += kind.missile_attack * unit.loaded
             own.missile_range = max(own.missile_range, kind.missile_range * unit.loaded)
         squad = unit.next_squad
-    cargo = leader.cargo
-    while cargo != NOBODY:
-        own.worth += own_worth(setup, game, mind, cargo)
-        cargo = game.units[cargo].next_cargo
+    own.worth = with_cargo(setup, game, mind, leader, own.worth)
     return own
 
 

@@ -3,7 +3,7 @@
 from policies.shared.shots import may_attack, order_charge
 from policies.tactical.notes import notes_of
 from policies.tactical.parts import part_worth
-from policies.tactical.worth import expected_gain, own_worth, size_up
+from policies.tactical.worth import MEAN_DIE, expected_gain, own_worth, size_up, with_cargo
 from simcore.compiled import kernel
 from simcore.rules.fire import is_enemy_target
 from simcore.rules.odds import HALVES
@@ -24,7 +24,6 @@ from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
-_MEAN_DIE = 3.5
 _HEAVY_RISK = 0.5  # the share of its worth that a 1-1 attack costs a superheavy
 _ARRIVED = 0.25  # the share of their worth that treads keep once the Ogre has reached its goal
 _DOOMED = 0.3  # the share of its worth that a vehicle keeps by not ramming an armed Ogre's hex
@@ -35,10 +34,10 @@ def _harm(setup: Setup, game: Game, mind: Mind, unit: Unit, index: int) -> float
     victim, foe, kind = game.units[index], notes_of(mind).sized, setup.kinds[unit.kind]
     size_up(setup, game, mind, index, foe)
     if foe.is_ogre:
-        treads = min(victim.stock, _MEAN_DIE * kind.ram.dice + kind.ram.treads)
+        treads = min(victim.stock, MEAN_DIE * kind.ram.dice + kind.ram.treads)
         return treads * part_worth(setup, mind, victim, Weapon.TREADS)
     if foe.is_building:
-        return foe.kill * min(victim.stock, _MEAN_DIE * kind.ram.building_dice)
+        return foe.kill * min(victim.stock, MEAN_DIE * kind.ram.building_dice)
     if victim.category == Category.INFANTRY:
         return foe.hit if can_crush(setup, game, unit, victim.hex) else 0.0
     if not is_heavy(kind):
@@ -51,13 +50,12 @@ def _harm(setup: Setup, game: Game, mind: Mind, unit: Unit, index: int) -> float
 @kernel
 def _cost(setup: Setup, game: Game, mind: Mind, rammer: int, victim: Unit) -> float:
     unit = game.units[rammer]
-    kind, worth, cargo = setup.kinds[unit.kind], own_worth(setup, game, mind, rammer), unit.cargo
+    kind = setup.kinds[unit.kind]
     if victim.category == Category.INFANTRY:
         return 0.0
     if unit.category == Category.OGRE:
         return ram_toll(setup, unit, victim) * part_worth(setup, mind, unit, Weapon.TREADS)
-    while cargo != NOBODY:
-        worth, cargo = worth + own_worth(setup, game, mind, cargo), game.units[cargo].next_cargo
+    worth = with_cargo(setup, game, mind, unit, own_worth(setup, game, mind, rammer))
     if is_heavy(kind):
         return _HEAVY_RISK * worth
     if victim.category == Category.BUILDING and not kind.is_hover:

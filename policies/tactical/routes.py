@@ -6,13 +6,13 @@ by waiting there, which says nothing about the scenario.
 
 import numpy as np
 
-from policies.shared.hexes import lead_unit
+from policies.shared.hexes import jitter, lead_unit
 from policies.shared.objective import Posture, find_objective, has_place, travel_map
 from policies.tactical.notes import TASTES, notes_of
 from policies.tactical.weights import weights_of
 from simcore.compiled import kernel
 from simcore.encode.travel import FULL_GOING, add_goal, open_search, spread
-from simcore.rules.dice import below, mix
+from simcore.rules.dice import mix
 from simcore.rules.fire import is_enemy_target
 from simcore.rules.groups import may_be_fighter
 from simcore.state.codes import Category
@@ -22,7 +22,6 @@ from simcore.state.limits import MAX_HEXES, MAX_MODES, MAX_TERRAINS, NOWHERE, He
 from simcore.state.setup import TRAVEL_POINT, Setup
 
 _WATCHED_HEXES = 12  # how far from an entry hex an enemy still counts against it
-_GRAINS = 256
 _KEY = 0x5EED << 44  # junk is most unlikely to pass for the key of a route
 
 
@@ -93,7 +92,7 @@ def pick_rally(setup: Setup, game: Game, mind: Mind, zone: int) -> float:
     lead, best = lead_unit(setup, game, mind.side), 0.0
     for k in range(region.count):
         at = region.hexes[k]
-        score = weights.entry_variety * below(mind.stream, _GRAINS) / _GRAINS
+        score = weights.entry_variety * jitter(mind)
         score -= weights.entry_avoid * _watchers(setup, game, mind.side, at)
         if has_place(notes.objective):
             way = way_to_objective(setup, game, mind, lead.category, setup.kinds[lead.kind].mode)

@@ -11,6 +11,7 @@ from simcore.rules.fire import is_target
 from simcore.rules.goals import FAR
 from simcore.rules.ogres import speed_of, working
 from simcore.rules.stacks import is_enemy
+from simcore.rules.weapons import is_silenced
 from simcore.state.codes import WEAPONS, Category, Disabled, Folded, Weapon
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
@@ -145,7 +146,7 @@ def _threat_of(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
         return
     if unit.disabled == Disabled.BY_FIRE and unit.recovers > game.player_turn + 1:
         return
-    if unit.folded > Folded.UNFOLDING or (kind.silent_at > 0 and unit.stock <= kind.silent_at):
+    if unit.folded > Folded.UNFOLDING or is_silenced(kind, unit):
         return
     guns, missiles, missile_range, squad = 0, 0, 0, counter
     while squad != NOBODY:

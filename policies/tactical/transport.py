@@ -1,6 +1,6 @@
 """Riding: who gets on, and where riders, packs and drones get off."""
 
-from policies.shared.mustering import is_transport, muster, order_freight, order_loading
+from policies.shared.mustering import muster, order_freight, order_loading
 from policies.shared.objective import Posture
 from policies.tactical.notes import notes_of
 from policies.tactical.supply import carrying_gain, objective_in_range
@@ -100,7 +100,7 @@ def _order_mount(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
         kind = setup.kinds[game.units[vehicle].kind]
         faster = kind.move + kind.second_move > setup.kinds[unit.kind].move
         if kind.carry >= unit.squads and faster and is_mobile(setup, game.units[vehicle]):
-            if is_transport(kind) and _order_freight_work(setup, game, mind, vehicle):
+            if kind.is_transport and _order_freight_work(setup, game, mind, vehicle):
                 return True
             order_squads(game, order, Verb.MOUNT, counter, vehicle)
             far = _hexes_to_go(setup, mind, unit.hex) > weights_of(mind.weights).long_ride
@@ -121,7 +121,7 @@ def order_transport(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     if unit.category == Category.INFANTRY:
         stacked = game.sides[mind.side].load[unit.hex] >= unit.squads + GROUP
         return stacked and unit.pack == NOBODY and _order_mount(setup, game, mind, counter)
-    return is_transport(setup.kinds[unit.kind]) and _order_freight_work(setup, game, mind, counter)
+    return setup.kinds[unit.kind].is_transport and _order_freight_work(setup, game, mind, counter)
 
 
 @kernel

@@ -23,6 +23,7 @@ from simcore.state.setup import Kind, Setup
 
 _INFANTRY_BONUS = 2.4  # for its cover and its overruns; it brings a rifle squad to 2
 _URGENT_HEXES = 12
+MEAN_DIE = 3.5
 _RESULTS = [[inspect.unwrap(result_of)(odds, die) for die in range(1, 7)] for odds in Column]
 _CHANCES = np.array([[faces.count(result) / 6 for result in Result] for faces in _RESULTS])
 _CRUISE_MISSILE = 72  # in the terms of the formula; it comes to 12
@@ -152,6 +153,15 @@ def own_worth(setup: Setup, game: Game, mind: Mind, index: int) -> float:
     guarded = setup.pieces[index].named and has_goal(setup, mind.side, Aim.GUARD, index)
     prize = 10 * weights_of(mind.weights).damage if guarded else 0.0
     return notes.worth[unit.kind] + notes.missile_worth * unit.loaded + prize
+
+
+@kernel
+def with_cargo(setup: Setup, game: Game, mind: Mind, unit: Unit, worth: float) -> float:
+    """Add all that one of the side's vehicles has aboard to a worth."""
+    cargo = unit.cargo
+    while cargo != NOBODY:
+        worth, cargo = worth + own_worth(setup, game, mind, cargo), game.units[cargo].next_cargo
+    return worth
 
 
 @kernel

@@ -15,7 +15,7 @@ PART_CODES: dict[PartName, Weapon] = dict(
 
 _AS_TYPED = [
     *("defense", "move", "second_move", "missile_attack", "missile_range", "vp", "size"),
-    *("overrun_attack", "stealth", "carry", "engineers", "silent_at", "holds"),
+    *("overrun_attack", "stealth", "carry", "engineers", "silent_at", "holds", "is_transport"),
 ]
 
 

@@ -79,7 +79,7 @@ def _check_loads(side: Side, units: list[UnitType]) -> None:
     if drones > trucks:
         raise InputError(f"each drone needs a truck to carry it on, and the side has {trucks}", key)
     totals = Counter(unit.category for unit in units)
-    room = sum(unit.carry for unit in units if unit.carry > max(1, unit.attack))
+    room = sum(unit.carry for unit in units if unit.is_transport)
     packs = totals["pack"] - max(0, room - DRONE_BULK * drones)
     if packs * GROUP > totals["infantry"]:
         cause = f"{packs} packs need {packs * GROUP} squads to carry them on"

@@ -119,6 +119,11 @@ class UnitType(Table):
         return self.category not in ("works", "marker")
 
     @property
+    def is_transport(self) -> bool:
+        """It carries more than it fights."""
+        return self.carry > max(1, self.attack)
+
+    @property
     def dice_on_ogre(self) -> int:
         """0 for a unit too light to ram as an Ogre does."""
         heavy = self.category == "ogre" or (self.category == "vehicle" and self.size in _RAM_DICE)

@@ -119,3 +119,9 @@ def target_defense(setup: Setup, game: Game, target: int, part: int) -> int:
     if role != Role.NONE:
         return overrun_defense(setup, game, target, role)
     return defense_of(setup, game, target)
+
+
+@kernel
+def spillover_defense(setup: Setup, game: Game, counter: int) -> int:
+    """A defence of 0 counts as 1, but for a packed drone's."""
+    return max(game.units[counter].folded < Folded.UNLOADED, defense_of(setup, game, counter))

@@ -1,17 +1,16 @@
 """The fire step: attacks, pooled or in turn, and their spillover."""
 
 from simcore.compiled import kernel
-from simcore.rules.defense import defense_of
+from simcore.rules.defense import spillover_defense
 from simcore.rules.joins import join
 from simcore.rules.journal import count, note
-from simcore.rules.losses import damage_building
 from simcore.rules.odds import HALVES, column
 from simcore.rules.shots import SHOT_DOWN, after_firing, discharge, shots_fault
 from simcore.rules.stacks import is_enemy
-from simcore.rules.strikes import open_fire, strike, strike_ogre
+from simcore.rules.strikes import land_attack, open_fire, strike
 from simcore.rules.water import is_submerged
 from simcore.rules.weapons import attack_of, is_soft
-from simcore.state.codes import Category, Column, Folded, Sight, Status, Weapon
+from simcore.state.codes import Category, Column, Sight, Status, Weapon
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
@@ -101,7 +100,7 @@ def spill_over(setup: Setup, frame: Frame, victims: int, halves: int) -> None:
     for k in range(victims):
         counter = frame.bystanders[k]
         unit = game.units[counter]
-        defense = max(unit.folded < Folded.UNLOADED, defense_of(setup, game, counter))
+        defense = spillover_defense(setup, game, counter)
         if column(halves, defense) != Column.NONE or (unit.cargo != NOBODY and halves > 0):
             count(game, game.side, Event.SPILLOVER_ATTACKS)
             strike(setup, frame, counter, halves, Note.SPILLOVER)
@@ -112,14 +111,8 @@ def _resolve(setup: Setup, frame: Frame, order: Order) -> None:
     if order.target == NOBODY:
         discharge(setup, frame, order)
         note(frame, Note.WASTED, NOBODY, frame.target_hex, 0)
-        return
-    category, strength = frame.game.units[order.target].category, open_fire(setup, frame, order)
-    if category == Category.BUILDING:
-        damage_building(setup, frame, order.target, strength)
-    elif category == Category.OGRE:
-        strike_ogre(setup, frame, order, strength)
     else:
-        strike(setup, frame, order.target, strength, Note.ATTACK)
+        land_attack(setup, frame, order, open_fire(setup, frame, order))
 
 
 @kernel

@@ -29,10 +29,15 @@ def note(frame: Frame, what: int, unit: int, subject: int, amount: int) -> None:
 
 
 @kernel
+def _last(frame: Frame) -> Entry:
+    return frame.log.entries[min(frame.log.count, MAX_LOG) - 1]
+
+
+@kernel
 def note_roll(frame: Frame, against: int, die: int, result: int) -> None:
     """Add a roll to the last note."""
     if frame.log.on:
-        entry = frame.log.entries[min(frame.log.count, MAX_LOG) - 1]
+        entry = _last(frame)
         entry.against, entry.die, entry.result = against, die, result
 
 
@@ -40,13 +45,13 @@ def note_roll(frame: Frame, against: int, die: int, result: int) -> None:
 def note_part(frame: Frame, part: int) -> None:
     """Add a part to the last note."""
     if frame.log.on:
-        frame.log.entries[min(frame.log.count, MAX_LOG) - 1].part = part
+        _last(frame).part = part
 
 
 @kernel
 def note_stealth(frame: Frame, stealth: int) -> None:
     if frame.log.on:
-        frame.log.entries[min(frame.log.count, MAX_LOG) - 1].stealth = stealth
+        _last(frame).stealth = stealth
 
 
 @kernel

@@ -5,13 +5,12 @@ from simcore.rules.decisions import ask_order, refuse
 from simcore.rules.defense import target_defense
 from simcore.rules.joins import uses
 from simcore.rules.journal import count, note
-from simcore.rules.losses import damage_building
 from simcore.rules.odds import HALVES, column
 from simcore.rules.ogres import part_count
 from simcore.rules.orders import units_fault
 from simcore.rules.ramming import can_ram, collide
 from simcore.rules.shots import after_firing, shots_fault
-from simcore.rules.strikes import open_fire, strike, strike_ogre
+from simcore.rules.strikes import land_attack, open_fire
 from simcore.rules.weapons import can_fire_in_round, halves_on, is_manned, rest_battery, shots_left
 from simcore.state.codes import WEAPONS, Category, Column, Role, Verb, Weapon
 from simcore.state.events import Event
@@ -125,15 +124,9 @@ def _round_fault(setup: Setup, game: Game, side: int, order: Order) -> int:
 @kernel
 def _shoot(setup: Setup, frame: Frame, order: Order) -> bool:
     """Resolve one attack, and say whether it had any chance."""
-    game, target = frame.game, frame.game.units[order.target]
     strength = open_fire(setup, frame, order)
-    engaged = has_chance(setup, game, order.target, order.part, strength)
-    if target.category == Category.BUILDING:
-        damage_building(setup, frame, order.target, strength)
-    elif target.category == Category.OGRE:
-        strike_ogre(setup, frame, order, strength)
-    else:
-        strike(setup, frame, order.target, strength, Note.ATTACK)
+    engaged = has_chance(setup, frame.game, order.target, order.part, strength)
+    land_attack(setup, frame, order, strength)
     after_firing(setup, frame, order)
     return engaged
 

@@ -2,6 +2,7 @@
 
 from simcore.compiled import kernel
 from simcore.rules.ogres import firepower
+from simcore.rules.weapons import is_silenced
 from simcore.state.codes import Category, Folded, Status
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE
@@ -12,7 +13,7 @@ from simcore.state.setup import Setup
 def _is_armed(setup: Setup, unit: Unit) -> bool:
     if unit.carrier != NOBODY or unit.folded != Folded.READY:
         return False
-    if unit.category == Category.BUILDING and unit.stock <= setup.kinds[unit.kind].silent_at:
+    if is_silenced(setup.kinds[unit.kind], unit):
         return False
     return firepower(setup, unit) > 0 or unit.category == Category.MARKER
 

@@ -2,15 +2,15 @@
 
 from simcore.compiled import kernel
 from simcore.rules.cargo import riders_of
-from simcore.rules.defense import part_defense, target_defense
+from simcore.rules.defense import part_defense, spillover_defense, target_defense
 from simcore.rules.dice import roll
 from simcore.rules.journal import count, note, note_part, note_roll, note_stealth
-from simcore.rules.losses import destroy, lose_part, lose_treads, suffer
+from simcore.rules.losses import damage_building, destroy, lose_part, lose_treads, suffer
 from simcore.rules.odds import HALVES, column, result_of, shifted
 from simcore.rules.shots import SHOT_DOWN, count_shooters, discharge, mark_sprayed
 from simcore.rules.water import is_submerged
 from simcore.rules.weapons import attack_of, halves_on, overrun_damage, shelling_damage
-from simcore.state.codes import Category, Folded, Result, Role, Weapon
+from simcore.state.codes import Category, Result, Role, Weapon
 from simcore.state.events import Event
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
@@ -23,13 +23,14 @@ from simcore.state.setup import Setup
 def _read_die(setup: Setup, frame: Frame, counter: int, what: int) -> int:
     """Log one reading of the die, and return its result.
 
-    Spillover is softened: an X counts as a D, and a D as nothing. A defence of 0 counts as 1
-    against it, but for a packed drone's.
+    Spillover is softened: an X counts as a D, and a D as nothing.
     """
     unit, blow = frame.game.units[counter], frame.blow
     spillover = blow.is_spillover
-    floor = spillover and unit.folded < Folded.UNLOADED
-    defense = max(target_defense(setup, frame.game, counter, 0), floor)
+    if spillover:
+        defense = spillover_defense(setup, frame.game, counter)
+    else:
+        defense = target_defense(setup, frame.game, counter, 0)
     result = max(Result.NO_EFFECT, result_of(column(blow.halves, defense), blow.die) - spillover)
     note(frame, what, counter, unit.hex, blow.halves)
     note_roll(frame, defense, blow.die, result)
@@ -147,3 +148,15 @@ def open_fire(setup: Setup, frame: Frame, order: Order) -> int:
     if game.ground.trench[target.hex] + game.ground.revetment[target.hex] > 0:
         count(game, side, Event.ATTACKS_ON_WORKS)
     return halves
+
+
+@kernel
+def land_attack(setup: Setup, frame: Frame, order: Order, strength: int) -> None:
+    """Apply what `open_fire` returned to the order's target."""
+    category = frame.game.units[order.target].category
+    if category == Category.BUILDING:
+        damage_building(setup, frame, order.target, strength)
+    elif category == Category.OGRE:
+        strike_ogre(setup, frame, order, strength)
+    else:
+        strike(setup, frame, order.target, strength, Note.ATTACK)

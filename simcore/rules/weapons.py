@@ -8,7 +8,7 @@ from simcore.rules.water import is_awash, is_submerged
 from simcore.state.codes import WEAPONS, Category, Disabled, Folded, Role, Status, Water, Weapon
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.state.setup import Kind, Setup
 
 
 @kernel
@@ -25,10 +25,16 @@ def range_of(setup: Setup, unit: Unit, weapon: int) -> int:
 
 
 @kernel
+def is_silenced(kind: Kind, unit: Unit) -> bool:
+    """A laser that is too damaged to fire."""
+    return kind.silent_at > 0 and unit.stock <= kind.silent_at
+
+
+@kernel
 def is_manned(setup: Setup, game: Game, unit: Unit) -> bool:
     """It is not swimming, submerged, in a truck or folded, nor a laser damaged into silence."""
     kind = setup.kinds[unit.kind]
-    if unit.folded != Folded.READY or unit.stock < kind.silent_at + (kind.silent_at > 0):
+    if unit.folded != Folded.READY or is_silenced(kind, unit):
         return False
     if unit.carrier != NOBODY:
         carrier = game.units[unit.carrier]

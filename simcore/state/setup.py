@@ -95,6 +95,7 @@ class Kind(Record):
     works: I16
     holds: I16  # the squads in a trench, or the size in a revetment
     is_post: Bool
+    is_transport: Bool
     is_truck: Bool  # carries drones and supplies, and its riders cannot fire
     is_hover: Bool
     senses_mines: Bool

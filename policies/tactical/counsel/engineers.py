@@ -1,6 +1,6 @@
 """Where field works go at set-up, and what engineers do with their turn."""
 
-from policies.shared.hexes import lead_unit
+from policies.shared.hexes import jitter, lead_unit
 from policies.shared.objective import Posture, has_place, travel_map
 from policies.tactical.deploying import map_approach
 from policies.tactical.notes import notes_of
@@ -10,7 +10,6 @@ from simcore.addons.engineering import has_truck, work_fault
 from simcore.addons.mines import mines_in
 from simcore.addons.works import site_fault
 from simcore.compiled import kernel
-from simcore.rules.dice import below
 from simcore.rules.goals import FAR
 from simcore.rules.orders import add_unit, begin
 from simcore.rules.paths import is_mobile
@@ -22,7 +21,6 @@ from simcore.state.game import Game
 from simcore.state.limits import MAX_MOVE, MAX_SPAN, NOBODY, NOWHERE
 from simcore.state.setup import DIRECTIONS, TRAVEL_POINT, Kind, Setup
 
-_GRAINS = 256
 _NOISE = 2.0  # MP; it keeps the mines from lying in the same hexes in every game
 _SPREAD = 3.0  # the MP that a mine gives to avoid a hex that has one
 _TOO_NEAR = 2  # with an enemy this near, engineers fight
@@ -64,9 +62,7 @@ def choose_site(setup: Setup, game: Game, mind: Mind, piece: int) -> int:
     for k in range(zone.count):
         at = zone.hexes[k]
         if site_fault(setup, game, piece, at) == Fault.NONE:
-            score = (
-                _mine_score(setup, game, mind, at) + _NOISE * below(mind.stream, _GRAINS) / _GRAINS
-            )
+            score = _mine_score(setup, game, mind, at) + _NOISE * jitter(mind)
             if kind.works <= Works.REVETMENT:
                 score += MAX_SPAN * _unsheltered(setup, game, mind.side, kind, at)
             elif kind.works == Works.MINE:

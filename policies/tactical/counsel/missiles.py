@@ -3,7 +3,7 @@
 from policies.tactical.notes import notes_of
 from policies.tactical.survey import steel_nerves, survey_all
 from policies.tactical.weights import weights_of
-from policies.tactical.worth import appraise, chance_of, enemy_worth, own_worth
+from policies.tactical.worth import MEAN_DIE, appraise, chance_of, enemy_worth, own_worth
 from simcore.addons.blasts import BLAST_HEXES, blast_column, self_destruct_dice
 from simcore.addons.cruise import is_sky_clear
 from simcore.compiled import kernel
@@ -57,7 +57,7 @@ def _blast_gain(setup: Setup, game: Game, mind: Mind, center: int, bomb: int) ->
         if distance == 0:
             share = 1.0
         elif bomb != NOBODY and unit.category == Category.BUILDING:
-            share = min(1.0, 3.5 * self_destruct_dice(distance) / unit.stock)
+            share = min(1.0, MEAN_DIE * self_destruct_dice(distance) / unit.stock)
         else:
             share = _share_lost(setup, game, unit, distance + (bomb != NOBODY))
         total += share * _stake(setup, game, mind, index)
