@@ -52,6 +52,7 @@ class Engine:
 
     def __init__(self, case: Case, players: Sequence[Player]) -> None:
         self.case, self.players, self.setup = case, players, encode(case)
+        self.weights = [np.array(list(player.weights.values()), float) for player in players]
         self.width = len(case.columns) + 1
         self.most_games = SHEET_CELLS // self.width
         self._spare: queue.SimpleQueue[tuple[Frame, Sheet]] = queue.SimpleQueue()
@@ -64,7 +65,7 @@ class Engine:
         for side, player in enumerate(self.players):
             mind = frame.minds[side]
             mind.side = side
-            array(mind.weights)[: len(player.weights)] = list(player.weights.values())
+            array(mind.weights)[: len(player.weights)] = self.weights[side]
             for name, prototype in PROTOTYPES.items():
                 setattr(mind.decisions, name, link(prototype, player.decisions[name]))
             for add_on in self.case.add_ons:
@@ -72,14 +73,25 @@ class Engine:
                     setattr(mind.counsel[add_on], name, link(COUNSEL[name], decision))
         return frame
 
-    def play(self, seed: int, first: int, games: int) -> NDArray[np.int32]:
-        """One row for each game: the case's columns, then the number of its victory level."""
+    def play(
+        self,
+        seed: int,
+        first: int,
+        games: int,
+        weights: Sequence[NDArray[np.float64]] | None = None,
+    ) -> NDArray[np.int32]:
+        """One row for each game: the case's columns, then the number of its victory level.
+
+        `weights` takes the place of `self.weights` for these games.
+        """
         if not 0 <= games <= self.most_games:
             raise ValueError(f"one call plays at most {self.most_games} games")
         try:
             frame, sheet = self._spare.get_nowait()
         except queue.Empty:
             frame, sheet = self.new_frame(), allocate(Sheet)
+        for side, values in enumerate(weights or self.weights):
+            array(frame.minds[side].weights)[: len(values)] = values
         with self.refereeing(frame):
             play_games(self.setup, frame, sheet, seed, first, games)
         rows = array(sheet.cells)[: games * self.width].reshape(games, self.width).copy()

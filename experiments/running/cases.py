@@ -84,7 +84,7 @@ def seat_players(case: files.Case, policies: Policies) -> list[Player]:
                 raise InputError("that side already has a policy")
             chosen[side] = find_player(name)
         except InputError as error:
-            raise InputError(error.cause, source=f"--policy {side}={name}") from None
+            raise InputError(str(error), source=f"--policy {side}={name}") from None
     return [chosen.get(side) or find_player(DEFAULT) for side in sides]
 
 

@@ -1,7 +1,8 @@
 """What draws and deters one counter, before any hex is scored."""
 
+from policies.shared.intent import intent_of
 from policies.shared.objective import Posture, is_on_a_run
-from policies.tactical.notes import notes_of, ogre_weights, stance_of
+from policies.tactical.notes import dial, notes_of, ogre_weights, stance_of
 from policies.tactical.supply import carrying_gain
 from policies.tactical.weights import AMBUSH, weights_of
 from simcore.compiled import kernel
@@ -110,3 +111,6 @@ def take_bearings(setup: Setup, game: Game, mind: Mind, start: int) -> None:
         _steer_ogre(mind)
     elif kind.attack == 0 and unit.cargo == NOBODY and posture != Posture.LEAVE:
         _keep_away(setup, game, mind, start)
+    haste = dial(weights.haste, intent_of(mind).haste)
+    way.pull, way.chase = way.pull * haste, way.chase * haste
+    way.cohesion *= dial(weights.huddle, intent_of(mind).huddle)

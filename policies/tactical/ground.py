@@ -1,5 +1,6 @@
 """Scores each hex in reach as a place for one counter to end its move."""
 
+from policies.shared.intent import intent_of
 from policies.shared.objective import Posture, has_place
 from policies.tactical.notes import THREAT_SCALE, notes_of, stance_of
 from policies.tactical.parts import part_worth
@@ -16,7 +17,7 @@ from simcore.state.codes import Category, Water, Weapon
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import GROUP, NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.state.setup import TRAVEL_POINT, Setup
 
 _RALLY_HEXES, _RALLY_PULL = 2, 1.0
 _MINE_RISK = 0.25
@@ -36,6 +37,11 @@ def _score_progress(setup: Setup, game: Game, mind: Mind) -> None:
         for k in range(reach.count):
             to_go = travel[reach.hexes[k]]
             score[k] += (arrival if to_go == 0 else 0.0) - way.pull * max(to_go, way.near_enough)
+    intent = intent_of(mind)
+    for k in range(reach.count if intent.east != 0 or intent.south != 0 else 0):
+        at = reach.hexes[k]
+        lean = intent.east * setup.board.column[at] + intent.south * setup.board.height[at] / 2
+        score[k] += lean * max(way.pull, way.chase) * TRAVEL_POINT
     if way.cohesion > 0:
         distance = setup.board.distance[notes.objective.hex]
         for k in range(reach.count):

@@ -234,3 +234,8 @@ def stance_of(mind: Mind) -> Stance:
 @kernel
 def ogre_weights(mind: Mind) -> OgreWeights:
     return weights_of(mind.weights).ogre
+
+
+@kernel
+def dial(setting: float, turned: float) -> float:
+    return setting if turned == 0 else setting * 2.0**turned

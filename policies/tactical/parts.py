@@ -1,7 +1,9 @@
 """What the parts of an Ogre are worth."""
 
+from policies.shared.intent import intent_of
 from policies.shared.objective import is_on_a_run
-from policies.tactical.notes import LEAST_WORTH, notes_of, ogre_weights
+from policies.tactical.notes import LEAST_WORTH, dial, notes_of, ogre_weights
+from policies.tactical.weights import weights_of
 from simcore.compiled import kernel
 from simcore.rules.defense import part_defense
 from simcore.rules.odds import HALVES, shifted
@@ -34,6 +36,7 @@ def part_worth(setup: Setup, mind: Mind, ogre: Unit, part: int) -> float:
         worth *= weights.missile * min(loads, _LOADS_COUNTED)
     else:
         worth *= weights.gun
+    worth *= dial(weights_of(mind.weights).disarming, intent_of(mind).disarming)
     return max(worth, arm.vp * by_vp, LEAST_WORTH)
 
 

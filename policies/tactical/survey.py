@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from policies.shared.intent import intent_of
 from policies.shared.objective import Posture
-from policies.tactical.notes import STAYS, THREAT_SCALE, notes_of, ogre_weights, stance_of
+from policies.tactical.notes import STAYS, THREAT_SCALE, dial, notes_of, ogre_weights, stance_of
 from policies.tactical.weights import weights_of
 from policies.tactical.worth import appraise, size_up
 from simcore.compiled import kernel
@@ -191,6 +192,7 @@ def steel_nerves(setup: Setup, game: Game, mind: Mind) -> None:
     quiet = max(0, game.turn - game.last_action - 1)
     late = max(0.0, 3 * game.turn / setup.rules.turn_limit - 1)
     notes.nerve = max(0.0, 1 - weights.impatience * quiet - late)
+    notes.nerve *= dial(weights.caution, intent_of(mind).caution)
     if notes.objective.posture == Posture.GUARD and notes.objective.hex != NOWHERE:
         distance, nearest = setup.board.distance[notes.objective.hex], _LAST_STAND_HEXES
         for k in range(notes.foe_count):

@@ -64,6 +64,13 @@ class OgreWeights(Record):
 
 @record
 class Weights(Record):
+    # The dials. Each multiplies a family of the other weights, and is 1 as shipped.
+    caution: F64  # fear of fire and of overruns
+    haste: F64  # every pull toward a goal or an enemy
+    thrift: F64  # the worth of keeping a missile
+    disarming: F64  # the worth of an Ogre's weapons, against its treads
+    huddle: F64  # the wish to keep together
+
     damage: F64  # the worth of a tenth of a building that is to be destroyed
     reserve: F64  # missiles to keep for that building, as a multiple of those that it takes
     cohesion: F64  # share of its worth that an assault group pays for each hex ahead of the rest

@@ -4,8 +4,9 @@ import inspect
 
 import numpy as np
 
+from policies.shared.intent import intent_of
 from policies.shared.objective import Posture, find_objective, has_goal
-from policies.tactical.notes import LEAST_WORTH, Foe, notes_of, stance_of
+from policies.tactical.notes import LEAST_WORTH, Foe, dial, notes_of, stance_of
 from policies.tactical.parts import best_yield, ogre_worth
 from policies.tactical.weights import AMBUSH, weights_of
 from simcore.compiled import kernel
@@ -53,7 +54,7 @@ def _price_missiles(setup: Setup, game: Game, mind: Mind) -> None:
             notes.missile_attack, notes.missile_range = kind.missile_attack, kind.missile_range
         elif in_play(unit) and unit.category == Category.PACK:
             notes.packs, reloads = notes.packs + 1, reloads + unit.stock
-    notes.missile_worth = stance_of(mind).own_missile
+    notes.missile_worth = stance_of(mind).own_missile * dial(weights.thrift, intent_of(mind).thrift)
     objective = notes.objective
     if (
         objective.posture == Posture.ASSAULT

@@ -126,6 +126,8 @@ class _Encoder:
         self.program(setup.end, case.end)
         for k, code in enumerate(case.levels):
             self.program(setup.levels[k], code)
+        for k, level in enumerate(case.scenario.victory):
+            setup.winners[k] = NOBODY if level.winner is None else self.sides.index(level.winner)
 
 
 def encode(case: Case) -> Setup:

@@ -9,7 +9,7 @@ from simcore.rules.stacks import put
 from simcore.state.codes import PARTS, Category, Disabled, Ending, Role, Status, Step, Task
 from simcore.state.events import EVENTS
 from simcore.state.faults import Fault
-from simcore.state.frame import Frame
+from simcore.state.frame import INTENT_CELLS, MEMORY_CELLS, Frame, Mind
 from simcore.state.game import Battery, Game, Unit
 from simcore.state.joins import Point
 from simcore.state.limits import MAX_GOALS, MAX_LIMITS, MAX_SIDES, NOBODY, NOWHERE
@@ -82,6 +82,14 @@ def _new_unit(setup: Setup, game: Game, index: int) -> None:
 
 
 @kernel
+def _forget(mind: Mind) -> None:
+    for k in range(INTENT_CELLS):
+        mind.intent[k] = 0.0
+    for k in range(MEMORY_CELLS):
+        mind.memory[k] = 0.0
+
+
+@kernel
 def new_game(setup: Setup, frame: Frame, seed: int, index: int) -> None:
     """Write every field that play reads, so that nothing left in the frame matters."""
     game = frame.game
@@ -90,6 +98,7 @@ def new_game(setup: Setup, frame: Frame, seed: int, index: int) -> None:
     open_stream(frame.dice.stream, seed, index, _DICE)
     for side in range(setup.side_count):
         open_stream(frame.minds[side].stream, seed, index, _SETTING_UP + side)
+        _forget(frame.minds[side])
     frame.seed = seed
     game.turn = game.full_turns = game.player_turn = game.last_action = 0
     game.side = game.first_side = max(0, setup.first_side)

@@ -16,7 +16,8 @@ from simcore.state.limits import (
 )
 from simcore.state.log import Log
 
-MAX_WEIGHTS = 256
+MAX_WEIGHTS = 1024
+INTENT_CELLS, MEMORY_CELLS = 16, 64
 SCRATCH_WORDS = 1 << 17
 MAX_FORCED = 64
 SHEET_CELLS = 1 << 19
@@ -98,6 +99,9 @@ class Mind(Record):
     mines: Minefields  # a copy of its own, where mines are in play
     order: Order
     weights: Annotated[Row[F64], MAX_WEIGHTS]
+    # These two start each game as zeros, and last through it.
+    intent: Annotated[Row[F64], INTENT_CELLS]  # the bundled players'
+    memory: Annotated[Row[F64], MEMORY_CELLS]  # free for a user's player
     scratch: Annotated[Row[I64], SCRATCH_WORDS]
 
 

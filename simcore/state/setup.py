@@ -260,6 +260,7 @@ class Setup(Record):
     facts: Annotated[Row[FactSpec], MAX_FACTS]
     end: Program
     levels: Annotated[Row[Program], MAX_LEVELS]
+    winners: Annotated[Row[I8], MAX_LEVELS]  # of each level; NOBODY for a draw
     board: Board
     regions: Annotated[Row[Region], MAX_REGIONS]
     modes: Annotated[Row[Mode], MAX_MODES]
