@@ -1,5 +1,7 @@
 """Questions about hexes that every policy asks."""
 
+import math
+
 import numpy as np
 
 from simcore.compiled import kernel
@@ -11,8 +13,8 @@ from simcore.rules.stacks import has_room, load_of
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
-from simcore.state.limits import NOWHERE
-from simcore.state.setup import Setup
+from simcore.state.limits import NOWHERE, UnitList
+from simcore.state.setup import DIRECTIONS, Distances, Setup
 
 _TRIES = 20
 _GRAINS = 256
@@ -57,3 +59,48 @@ def lead_unit(setup: Setup, game: Game, side: int) -> Unit:
 def jitter(mind: Mind) -> float:
     """From 0 up to 1, to vary a choice between hexes from game to game."""
     return below(mind.stream, _GRAINS) / _GRAINS
+
+
+@kernel
+def short_of(setup: Setup, mode: int, points: int, start: int) -> Distances:
+    """How far from each hex a move with so many points must end; 0 where it can arrive."""
+    if points == 0:
+        return setup.board.distance[start]
+    return setup.strides[setup.modes[mode].stride[points]].short[start]
+
+
+@kernel
+def ahead_of(setup: Setup, unit: Unit, goal: int, hexes: int) -> int:
+    """Where a unit will be after so many hexes, if it drives straight at a goal."""
+    at, travel = unit.hex, setup.modes[setup.kinds[unit.kind].mode].travel[goal]
+    for step in range(hexes):
+        neighbour, here = setup.board.neighbour[at], at
+        for k in range(DIRECTIONS):  # of two equal ways it takes each in turn
+            there = neighbour[k if step % 2 else DIRECTIONS - 1 - k]
+            at = there if there != NOWHERE and travel[there] < travel[at] else at
+        if at == here:
+            break
+    return at
+
+
+@kernel
+def middle_of(setup: Setup, hexes: UnitList, count: int) -> int:
+    """The hex in a list that is nearest their mean; NOWHERE for an empty list."""
+    board, columns, heights, best, least = setup.board, 0, 0, NOWHERE, 0
+    for k in range(count):
+        columns, heights = columns + board.column[hexes[k]], heights + board.height[hexes[k]]
+    for k in range(count):
+        east = count * board.column[hexes[k]] - columns
+        south = count * board.height[hexes[k]] - heights
+        if k == 0 or 3 * east * east + south * south < least:
+            best, least = hexes[k], 3 * east * east + south * south
+    return best
+
+
+@kernel
+def off_line(setup: Setup, one: int, other: int, at: int) -> float:
+    """How many hexes a hex lies to one side of the line through two others."""
+    column, height = setup.board.column, setup.board.height
+    east, south = column[other] - column[one], height[other] - height[one]
+    across = east * (height[at] - height[one]) - south * (column[at] - column[one])
+    return abs(across) / math.sqrt(max(1, 3 * east * east + south * south))

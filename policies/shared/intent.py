@@ -15,7 +15,7 @@ class Intent(Record):
     huddle: F64
     east: F64  # every counter leans this way; at 1 a hex gained counts as much as one to its goal
     south: F64
-    withdraws: F64  # 1 once the side has given up, and is leaving the map
+    withdraws: F64  # 1 once the side is quitting the field; -1 while it stays to win by more
 
 
 _as_intent = overlay(Intent)

@@ -1,22 +1,27 @@
 """What draws and deters one counter, before any hex is scored."""
 
+from policies.shared.hexes import ahead_of
 from policies.shared.intent import intent_of
-from policies.shared.objective import Posture, is_on_a_run
-from policies.tactical.notes import dial, notes_of, ogre_weights, stance_of
+from policies.shared.objective import Posture, is_on_a_run, travel_map
+from policies.tactical.notes import dial, notes_of, ogre_manner, stance_of
+from policies.tactical.race import by_race
 from policies.tactical.supply import carrying_gain
-from policies.tactical.weights import AMBUSH, weights_of
+from policies.tactical.weights import weights_of
 from simcore.compiled import kernel
 from simcore.rules.goals import FAR
 from simcore.rules.groups import may_be_fighter
-from simcore.rules.ogres import speed_of
+from simcore.rules.ogres import firepower, speed_of
 from simcore.rules.stacks import load_of
 from simcore.state.codes import Category, Step
 from simcore.state.frame import Mind
-from simcore.state.game import Game, Unit
-from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import DIRECTIONS, TRAVEL_POINT, Setup
+from simcore.state.game import Game
+from simcore.state.limits import GROUP, MAX_SPAN, NOBODY, NOWHERE
+from simcore.state.setup import TRAVEL_POINT, Setup
 
 _SHYNESS = 0.001
+_FARTHEST_MEETING = 3.0  # turns ahead
+_HOLDERS = 3  # counters in a region, of which one is likely to last a turn
+_COVERING = 3  # a gun whose range ends this near a goal covers the way to it
 
 
 @kernel
@@ -35,39 +40,54 @@ def _quarry(setup: Setup, game: Game, mind: Mind, start: int) -> int:
 
 
 @kernel
-def _ahead_of(setup: Setup, ogre: Unit, goal: int, moves: float) -> int:
-    """Where an Ogre will be after so many moves, if it drives straight at a goal."""
-    at, travel = ogre.hex, setup.modes[setup.kinds[ogre.kind].mode].travel[goal]
-    for step in range(int(moves * speed_of(setup, ogre) + 0.5) * (not ogre.stuck)):
-        neighbour = setup.board.neighbour[at]
-        for k in range(DIRECTIONS):  # of two equal ways it takes each in turn
-            there = neighbour[k if step % 2 else DIRECTIONS - 1 - k]
-            at = there if there != NOWHERE and travel[there] < travel[at] else at
-    return at
-
-
-@kernel
 def _meeting_hex(setup: Setup, game: Game, mind: Mind, start: int) -> int:
     """A guard that makes for where an Ogre is now is soon left behind."""
     notes, quarry = notes_of(mind), _quarry(setup, game, mind, start)
     if quarry == NOBODY:
         return NOWHERE
     unit = game.units[quarry]
-    if unit.category != Category.OGRE or notes.objective.posture != Posture.GUARD:
+    if unit.category != Category.OGRE or notes.objective.posture != Posture.GUARD or unit.stuck:
         return unit.hex
-    return _ahead_of(setup, unit, notes.objective.hex, ogre_weights(mind).lead)
+    own, speed = setup.kinds[game.units[notes.profile.counter].kind], speed_of(setup, unit)
+    turns = setup.board.distance[start][unit.hex] / max(1, speed + own.move + own.second_move)
+    turns = min(turns * weights_of(mind.weights).versus.intercept, _FARTHEST_MEETING)
+    return ahead_of(setup, unit, notes.objective.hex, int(turns * speed + 0.5))
 
 
 @kernel
-def _steer_ogre(mind: Mind) -> None:
-    """An Ogre has weights of its own, goes right up to its goal, and waits for nobody."""
-    notes, weights = notes_of(mind), ogre_weights(mind)
-    way, on_a_run = notes.bearing, is_on_a_run(notes.objective)
-    pull = weights.pull if on_a_run else weights.chase if way.quarry == NOWHERE else weights.home
-    way.pull, way.chase = pull / TRAVEL_POINT, weights.chase / TRAVEL_POINT
-    way.stand_off, way.near_enough, way.cohesion = TRAVEL_POINT, 0, 0.0
-    way.caution = notes.nerve * (weights.run_caution if on_a_run else weights.caution)
-    way.shooting = weights.run_shooting if on_a_run else 1.0
+def _covering_gun(setup: Setup, game: Game, mind: Mind, start: int) -> int:
+    """The hex of the nearest gun that outranges an Ogre and covers its goal, or NOWHERE."""
+    notes, best, least = notes_of(mind), NOWHERE, FAR
+    for k in range(notes.foe_count if notes.objective.hex != NOWHERE else 0):
+        foe = notes.foes[k]
+        kind, distance = setup.kinds[game.units[foe.unit].kind], setup.board.distance[foe.hex]
+        covers = distance[notes.objective.hex] <= kind.range + _COVERING
+        if kind.range > notes.profile.range and kind.attack > 0 and covers:
+            best, least = (foe.hex, distance[start]) if distance[start] < least else (best, least)
+    return best
+
+
+@kernel
+def _steer_ogre(setup: Setup, game: Game, mind: Mind, start: int) -> None:
+    """An Ogre has weights of its own, and waits for nobody. With no guns left it goes to ram."""
+    notes, weights, manner = notes_of(mind), weights_of(mind.weights).ogre, ogre_manner(mind)
+    way, armed = notes.bearing, firepower(setup, game.units[notes.profile.counter]) > 0
+    way.pull, way.chase = manner.pull / TRAVEL_POINT, manner.chase / TRAVEL_POINT
+    way.stand_off = int(TRAVEL_POINT * min(manner.stand_off, MAX_SPAN) * notes.outlook.patience)
+    way.flank = manner.flank * notes.outlook.patience
+    way.caution = notes.outlook.nerve * manner.caution
+    if is_on_a_run(notes.objective):
+        way.quarry = _covering_gun(setup, game, mind, start)
+        way.pull *= by_race(mind, weights.pull_by)
+        way.caution *= by_race(mind, weights.caution_by)
+        way.chase *= notes.outlook.patience
+    else:
+        way.quarry = _meeting_hex(setup, game, mind, start)
+        way.pull *= notes.outlook.patience if notes.objective.posture == Posture.GUARD else 1.0
+        if not armed:
+            way.caution, way.flank, way.stand_off = 0.0, 0.0, 0
+        if notes.objective.posture == Posture.HOLD:
+            way.pull, way.chase = max(way.pull, way.chase), min(way.pull, way.chase)
 
 
 @kernel
@@ -76,41 +96,69 @@ def _keep_away(setup: Setup, game: Game, mind: Mind, start: int) -> None:
     way = notes_of(mind).bearing
     quarry = _quarry(setup, game, mind, start)
     way.quarry, way.stand_off = NOWHERE if quarry == NOBODY else game.units[quarry].hex, 0
-    way.chase, way.pull, way.cohesion = -_SHYNESS * notes_of(mind).profile.worth, 0.0, 0.0
+    way.chase, way.pull = -_SHYNESS * notes_of(mind).profile.worth, 0.0
+    way.huddle = way.line = way.goal_side = 0.0
+
+
+@kernel
+def _steer(setup: Setup, game: Game, mind: Mind, start: int) -> None:
+    notes, weights, outlook = notes_of(mind), weights_of(mind.weights), notes_of(mind).outlook
+    own, way, posture = notes.profile, notes.bearing, notes.objective.posture
+    unit, manner = game.units[own.counter], stance_of(mind).manners[own.branch]
+    kind, per_point = setup.kinds[unit.kind], own.worth / TRAVEL_POINT
+    way.pull, way.chase = per_point * manner.pull, per_point * manner.chase
+    if way.chase > 0:
+        way.quarry = _meeting_hex(setup, game, mind, start)
+    lunge = manner.stand_off * outlook.patience * kind.move
+    way.stand_off = int(TRAVEL_POINT * min(own.range + lunge, MAX_SPAN))
+    if posture == Posture.ASSAULT and not own.on_foot:
+        way.near_enough = TRAVEL_POINT * max(0, own.range - 1)
+    elif posture == Posture.GUARD or posture == Posture.HOLD:
+        way.near_enough = int(TRAVEL_POINT * min(manner.leash, MAX_SPAN))
+        way.pull *= outlook.patience
+    care = outlook.patience * own.worth
+    way.caution = outlook.nerve * own.worth * manner.caution
+    way.cover, way.crowding = care * manner.cover, care * manner.crowding / GROUP
+    if unit.cargo != NOBODY:
+        way.caution = max(way.caution, care * weights.cargo_caution)
+    if unit.hex != NOWHERE:
+        huddle = dial(weights.huddle, intent_of(mind).huddle)
+        way.huddle, way.line = care * huddle * manner.huddle, care * huddle * manner.line
+    if posture == Posture.GUARD and way.quarry != NOWHERE:
+        way.goal_side = care * manner.goal_side
+
+
+@kernel
+def _mind_the_clock(setup: Setup, game: Game, mind: Mind, start: int) -> None:
+    """A region counts when play stops, so a counter makes for it just in time if few are there."""
+    notes, weights, outlook = notes_of(mind), weights_of(mind.weights), notes_of(mind).outlook
+    own, way, unit = notes.profile, notes.bearing, game.units[notes.profile.counter]
+    kind, travel = setup.kinds[unit.kind], travel_map(setup, notes.objective, own.mode)[start]
+    way.arrival = weights.holding * own.worth
+    turns = travel / (TRAVEL_POINT * max(1, speed_of(setup, unit) + kind.second_move))
+    wanted = outlook.holders - (travel == 0) < _HOLDERS
+    if wanted and (outlook.turns_left <= turns + 0.5 or outlook.enemy_middle == NOWHERE):
+        way.pull = max(way.pull, weights.deadline * own.worth / TRAVEL_POINT)
+        way.arrival, way.near_enough = way.arrival + weights.deadline * own.worth, 0
 
 
 @kernel
 def take_bearings(setup: Setup, game: Game, mind: Mind, start: int) -> None:
     """Work out, once for the profiled counter, all that does not depend on the hex."""
-    notes, stance, weights = notes_of(mind), stance_of(mind), weights_of(mind.weights)
-    own, way, posture = notes.profile, notes.bearing, notes.objective.posture
+    notes, own, way = notes_of(mind), notes_of(mind).profile, notes_of(mind).bearing
     unit = game.units[own.counter]
-    kind, per_point = setup.kinds[unit.kind], own.worth / TRAVEL_POINT
-    pull = per_point * (stance.foot_pull if own.on_foot else stance.armor_pull)
-    way.quarry, way.chase, way.pull, way.cohesion = NOWHERE, 0.0, pull, 0.0
-    if posture == Posture.GUARD or posture == Posture.HUNT:
-        way.quarry, way.chase, way.pull = _meeting_hex(setup, game, mind, start), pull, 0.0
-    if posture == Posture.GUARD and way.quarry != NOWHERE:
-        way.pull = per_point * (stance.foot_home if own.on_foot else stance.armor_home)
-    if posture == Posture.ASSAULT and unit.hex != NOWHERE:
-        way.cohesion = own.worth * notes.nerve
-        way.cohesion *= weights.cohesion if own.on_foot else weights.armor_cohesion
-    way.stand_off = TRAVEL_POINT * (own.range + kind.move * (game.step == Step.SECOND_MOVE))
-    shells = (posture == Posture.ASSAULT or posture == Posture.HOLD) and not own.on_foot
-    way.near_enough = TRAVEL_POINT * (own.range - 1) if shells and own.range > 0 else 0
-    way.caution = notes.nerve * own.worth
-    way.caution *= stance.foot_caution if own.on_foot else stance.armor_caution
-    if unit.cargo != NOBODY:
-        way.caution = max(way.caution, notes.nerve * own.worth * weights.cargo_caution)
-    if notes.stance == AMBUSH and kind.second_move > 0:
-        way.caution *= ogre_weights(mind).hover_caution
-    way.retreats = game.step == Step.MOVEMENT and kind.second_move > 0
+    kind, posture = setup.kinds[unit.kind], notes.objective.posture
+    way.quarry, way.near_enough = NOWHERE, 0
+    way.huddle = way.line = way.goal_side = way.flank = way.arrival = 0.0
+    way.retreat = kind.second_move * (game.step == Step.MOVEMENT)
     way.load = load_of(setup, game, own.counter)
     way.drop_cost = 0.0 if unit.pack == NOBODY else carrying_gain(setup, game, mind, unit.pack)
     if own.is_ogre:
-        _steer_ogre(mind)
-    elif kind.attack == 0 and unit.cargo == NOBODY and posture != Posture.LEAVE:
+        _steer_ogre(setup, game, mind, start)
+    else:
+        _steer(setup, game, mind, start)
+    way.pull, way.chase = way.pull * notes.outlook.drive, way.chase * notes.outlook.drive
+    if posture == Posture.HOLD:
+        _mind_the_clock(setup, game, mind, start)
+    if kind.attack == 0 and not own.is_ogre and unit.cargo == NOBODY and posture != Posture.LEAVE:
         _keep_away(setup, game, mind, start)
-    haste = dial(weights.haste, intent_of(mind).haste)
-    way.pull, way.chase = way.pull * haste, way.chase * haste
-    way.cohesion *= dial(weights.huddle, intent_of(mind).huddle)

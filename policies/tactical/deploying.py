@@ -1,11 +1,12 @@
 """Set-up: across the enemy's likely road, forward, spread out, and in cover."""
 
-from policies.shared.hexes import lead_unit, random_start
+from policies.shared.hexes import lead_unit, off_line, random_start
 from policies.shared.objective import Posture, has_place, travel_map
-from policies.tactical.notes import notes_of, stance_of
+from policies.tactical.course import take_stance
+from policies.tactical.notes import notes_of
+from policies.tactical.strength import branch_of
 from policies.tactical.supply import pack_in
-from policies.tactical.weights import weights_of
-from policies.tactical.worth import take_stance
+from policies.tactical.weights import ADVANCING, AMBUSH, AMBUSHING, GUARDING, Site, weights_of
 from simcore.compiled import kernel
 from simcore.rules.defense import cover
 from simcore.rules.dice import below
@@ -18,11 +19,11 @@ from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE, HexMap
-from simcore.state.setup import TRAVEL_POINT, Setup
+from simcore.state.setup import NO_WAY, TRAVEL_POINT, Kind, Setup
 
 _SAMPLES = 48  # the best of a sample varies the set-up from game to game, as a player would
-_STACKING = 1.0  # MP that a counter gives to avoid each squad's worth of stackmates
 _AFLOAT = 10.0
+_HUNTER_ROOM = 6  # hexes
 _PER_TRAVEL = 1 / TRAVEL_POINT
 
 
@@ -53,33 +54,79 @@ def map_approach(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def _score_samples(setup: Setup, game: Game, mind: Mind, unit: Unit) -> None:
-    """Fill `standing` for the hexes sampled, one consideration at a time."""
-    notes, stance, kind = notes_of(mind), stance_of(mind), setup.kinds[unit.kind]
-    hexes, score, objective = notes.samples, notes.standing, notes.objective
-    liking, load = weights_of(mind.weights).setup_cover, game.sides[mind.side].load
+def _enemy_start(setup: Setup, game: Game, side: int) -> int:
+    """The middle of where the first enemy starts."""
+    other = (side + 1) % setup.side_count
+    enemy = setup.sides[other]
+    zone = enemy.entries[0] if enemy.entry_count > 0 else enemy.zone
+    if zone == NOWHERE:
+        return lead_unit(setup, game, other).hex
+    return setup.regions[zone].middle if enemy.entry_count <= 1 else NOWHERE
+
+
+@kernel
+def _site_of(mind: Mind, kind: Kind) -> Site:
+    notes, plan = notes_of(mind), ADVANCING
+    if notes.objective.posture == Posture.GUARD:
+        plan = AMBUSHING if notes.stance == AMBUSH else GUARDING
+    return weights_of(mind.weights).set_up[plan].sites[branch_of(kind)]
+
+
+@kernel
+def _score_ground(setup: Setup, game: Game, mind: Mind, unit: Unit, site: Site) -> None:
+    """Start `standing` for the hexes sampled: cover, room, and dry land."""
+    notes, kind, load = notes_of(mind), setup.kinds[unit.kind], game.sides[mind.side].load
+    hexes, score = notes.samples, notes.standing
     for k in range(_SAMPLES):
-        score[k] = (
-            liking * (cover(setup, game, unit.category, hexes[k]) - 1) - _STACKING * load[hexes[k]]
-        )
+        shelter = cover(setup, game, unit.category, hexes[k]) - 1
+        score[k] = site.cover * shelter - site.spacing * load[hexes[k]]
     for k in range(_SAMPLES if kind.water != Water.FLOATS else 0):
         score[k] -= _AFLOAT * is_awash(setup, game, unit, hexes[k])
-    # A gun that cannot move stays back, where the enemy must cross all of its range.
-    on_foot = unit.category == Category.INFANTRY
-    line = stance.foot_line if on_foot else stance.armor_line
-    room = kind.range + (line if kind.move > 0 else kind.range)
-    forward = stance.foot_forward if on_foot else stance.armor_forward
-    forward = (forward if kind.move > 0 else 0.5) * (
-        objective.posture == Posture.GUARD or objective.posture == Posture.HUNT
-    )
-    if kind.attack == 0 and unit.cargo == NOBODY:
-        room, forward = FAR // TRAVEL_POINT, 1.0
-    elif has_place(objective):
-        travel = travel_map(setup, objective, kind.mode)
-        for k in range(_SAMPLES):
-            score[k] -= travel[hexes[k]] * _PER_TRAVEL
+
+
+@kernel
+def _space_guns(setup: Setup, game: Game, mind: Mind, kind: Kind, site: Site) -> None:
+    """Fixed guns stand apart, so that one rush does not take two."""
+    notes, side = notes_of(mind), setup.sides[mind.side]
+    for index in range(side.first_unit, side.end_unit):
+        other = game.units[index]
+        like = setup.kinds[other.kind].move == 0 and setup.kinds[other.kind].attack > 0
+        for k in range(_SAMPLES if like and other.hex != NOWHERE else 0):
+            apart = setup.board.distance[other.hex][notes.samples[k]]
+            notes.standing[k] -= site.spacing * max(0.0, 1 - apart / (kind.range + 1))
+
+
+@kernel
+def _score_post(setup: Setup, game: Game, mind: Mind, kind: Kind, site: Site) -> None:
+    """A post lies on the enemy's way to the goal, at the branch's own depth."""
+    notes, start = notes_of(mind), _enemy_start(setup, game, mind.side)
+    hexes, score, objective = notes.samples, notes.standing, notes.objective
+    travel = travel_map(setup, objective, kind.mode)
+    goal = objective.hex if objective.hex != NOWHERE else setup.regions[objective.region].middle
+    way = min(notes.approach[goal], NO_WAY) * _PER_TRAVEL
+    post = site.post * (way if kind.move > 0 else kind.range)
     for k in range(_SAMPLES):
-        score[k] -= forward * abs(notes.approach[hexes[k]] * _PER_TRAVEL - room)
+        to_goal = travel[hexes[k]] * _PER_TRAVEL
+        detour = to_goal + notes.approach[hexes[k]] * _PER_TRAVEL - way
+        score[k] -= abs(to_goal - post) + site.detour * max(0.0, detour)
+    for k in range(_SAMPLES if start != NOWHERE else 0):
+        score[k] -= site.axis * off_line(setup, start, goal, hexes[k])
+
+
+@kernel
+def _score_samples(setup: Setup, game: Game, mind: Mind, unit: Unit) -> None:
+    """Fill `standing`. The unarmed go to the back, and a hunter just beyond its own range."""
+    notes, kind = notes_of(mind), setup.kinds[unit.kind]
+    site, armed = _site_of(mind, kind), kind.attack > 0 or unit.cargo != NOBODY
+    _score_ground(setup, game, mind, unit, site)
+    if armed and kind.move == 0:
+        _space_guns(setup, game, mind, kind, site)
+    if armed and has_place(notes.objective):
+        _score_post(setup, game, mind, kind, site)
+        return
+    room = kind.range + (_HUNTER_ROOM if kind.move > 0 else kind.range) if armed else NO_WAY
+    for k in range(_SAMPLES):
+        notes.standing[k] -= abs(notes.approach[notes.samples[k]] * _PER_TRAVEL - room)
 
 
 @kernel

@@ -4,7 +4,9 @@ Each side is taken as so many copies of its average unit. The odds are then exac
 that shoots in as many attacks at 1-1 as it can make.
 """
 
-from policies.tactical.notes import MAX_STACK, Duel, Force, notes_of, stance_of
+from policies.shared.intent import intent_of
+from policies.tactical.notes import MAX_STACK, Duel, Force, dial, notes_of, stance_of
+from policies.tactical.weights import weights_of
 from policies.tactical.worth import chance_of, enemy_worth, own_worth, worth_per_point
 from simcore.compiled import kernel
 from simcore.rules.cargo import riders_of
@@ -202,6 +204,7 @@ def overrun_gain(
     if building != NOBODY and ours.halves > 0:
         points = min(points, game.units[building].stock)
         prize = points * worth_per_point(setup, game, mind, building) / ours.count
-    caution = 1 + (stance_of(mind).overrun_caution - 1) * notes.nerve
+    caution = 1 + (stance_of(mind).overrun_caution - 1) * notes.outlook.patience
+    caution *= dial(weights_of(mind.weights).caution, intent_of(mind).caution) ** 0.5
     loss = (1.0 if ours.ogres > 0 else caution) * ours.worth / ours.count
     return fight_value(notes.duel, loss, prize, to_beat)

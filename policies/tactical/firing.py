@@ -1,7 +1,8 @@
 """The fire step and the rounds of an overrun: lists who can fire at what, for `volleys`."""
 
 from policies.shared.shots import offer_guns, order_duty_shot
-from policies.tactical.notes import Shooter, notes_of, ogre_weights
+from policies.tactical.notes import Shooter, notes_of
+from policies.tactical.parts import missile_keeping
 from policies.tactical.prospects import list_prospects, profile_of, score_fire
 from policies.tactical.rams import order_round_ram
 from policies.tactical.supply import carrying_gain, missile_cost
@@ -76,7 +77,7 @@ def _add_weapons(setup: Setup, game: Game, mind: Mind, index: int) -> None:
         for _ in range(min(shots_left(setup, unit, weapon), MAX_UNITS - notes.shooter_count)):
             if weapon >= Weapon.EXTERNAL:
                 shooter = _add_shooter(setup, game, mind, index, Weapon.GUN, weapon)
-                shooter.keeping = ogre_weights(mind).own_missile * (unit.stock > 0)
+                shooter.keeping = missile_keeping(game, mind, unit)
             else:
                 _add_shooter(setup, game, mind, index, weapon, Weapon.MISSILE)
 
@@ -179,7 +180,7 @@ def _add_opponent(setup: Setup, game: Game, mind: Mind, index: int) -> None:
         size_up(setup, game, mind, index, foe)
         return
     foe.unit, foe.hex, foe.is_building, foe.is_ogre = index, unit.hex, False, False
-    foe.submerged = is_submerged(setup, game, unit)
+    foe.submerged, foe.company, foe.backlash = is_submerged(setup, game, unit), 0.0, 0.0
     foe.defense = overrun_defense(setup, game, index, unit.role)
     silenced = _SILENCING * overrun_halves(setup, unit, Weapon.GUN)
     foe.kill = foe.hit = enemy_worth(setup, game, mind, index) + silenced

@@ -2,11 +2,12 @@
 
 from policies.shared.intent import intent_of
 from policies.shared.objective import Posture, has_place
-from policies.tactical.notes import THREAT_SCALE, notes_of, stance_of
+from policies.tactical.notes import THREAT_SCALE, notes_of
 from policies.tactical.parts import part_worth
 from policies.tactical.prospects import score_fire, score_ogre_fire
 from policies.tactical.routes import way_to_objective
 from policies.tactical.supply import pack_in, reload_gain
+from policies.tactical.threats import open_refuges, refuge_from
 from policies.tactical.weights import weights_of
 from policies.tactical.worth import MEAN_DIE
 from simcore.compiled import kernel
@@ -16,70 +17,90 @@ from simcore.rules.water import is_awash, is_open_water
 from simcore.state.codes import Category, Water, Weapon
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
-from simcore.state.limits import GROUP, NOBODY, NOWHERE
+from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.setup import TRAVEL_POINT, Setup
 
 _RALLY_HEXES, _RALLY_PULL = 2, 1.0
 _MINE_RISK = 0.25
 _SUBMERGED_SHELTER = 4
+_OUT_OF_IT = 5  # hexes from an enemy within which an Ogre wants to be able to fire
 _LEAD = 1.5  # how many hexes ahead of the main body a counter may be for nothing
+_ELBOW_ROOM = 2  # hexes from the middle of its force that a counter may stray for nothing
 
 
 @kernel
 def _score_progress(setup: Setup, game: Game, mind: Mind) -> None:
-    notes = notes_of(mind)
+    notes, intent = notes_of(mind), intent_of(mind)
     way, own, reach, score = notes.bearing, notes.profile, notes.reach, notes.standing
     if has_place(notes.objective):
         category = Category.INFANTRY if own.on_foot else Category.VEHICLE
         travel = way_to_objective(setup, game, mind, category, own.mode)
-        holding = weights_of(mind.weights).holding * own.worth
-        arrival = holding if notes.objective.posture == Posture.HOLD else 0.0
         for k in range(reach.count):
             to_go = travel[reach.hexes[k]]
-            score[k] += (arrival if to_go == 0 else 0.0) - way.pull * max(to_go, way.near_enough)
-    intent = intent_of(mind)
-    for k in range(reach.count if intent.east != 0 or intent.south != 0 else 0):
-        at = reach.hexes[k]
-        lean = intent.east * setup.board.column[at] + intent.south * setup.board.height[at] / 2
-        score[k] += lean * max(way.pull, way.chase) * TRAVEL_POINT
-    if way.cohesion > 0:
-        distance = setup.board.distance[notes.objective.hex]
-        for k in range(reach.count):
-            score[k] -= way.cohesion * max(0.0, notes.main_body - distance[reach.hexes[k]] - _LEAD)
-    if reach.start == NOWHERE:
-        distance = setup.board.distance[notes.rally]
-        for k in range(reach.count):
-            score[k] -= _RALLY_PULL * own.worth * max(0, distance[reach.hexes[k]] - _RALLY_HEXES)
+            score[k] += way.arrival * (to_go == 0) - way.pull * max(to_go, way.near_enough)
     if way.quarry != NOWHERE:
         travel = setup.modes[own.mode].travel[way.quarry]
         for k in range(reach.count):
             score[k] -= way.chase * max(0, travel[reach.hexes[k]] - way.stand_off)
+    for k in range(reach.count if intent.east != 0 or intent.south != 0 else 0):
+        at = reach.hexes[k]
+        lean = intent.east * setup.board.column[at] + intent.south * setup.board.height[at] / 2
+        score[k] += lean * max(way.pull, way.chase) * TRAVEL_POINT
+
+
+@kernel
+def _score_formation(setup: Setup, mind: Mind) -> None:
+    notes, outlook, board = notes_of(mind), notes_of(mind).outlook, setup.board
+    way, reach, score = notes.bearing, notes.reach, notes.standing
+    if way.line > 0 and outlook.front != NOWHERE:
+        distance, line = board.distance[outlook.front], outlook.main_body - _LEAD
+        for k in range(reach.count):
+            score[k] -= way.line * max(0.0, line - distance[reach.hexes[k]])
+    if way.goal_side > 0:
+        distance = board.distance[notes.objective.hex]
+        for k in range(reach.count):
+            score[k] -= way.goal_side * max(0, distance[reach.hexes[k]] - distance[way.quarry] + 1)
+    if way.huddle > 0:
+        distance = board.distance[outlook.middle]
+        for k in range(reach.count):
+            score[k] -= way.huddle * max(0, distance[reach.hexes[k]] - _ELBOW_ROOM)
+    if way.flank > 0 and outlook.enemy_middle != NOWHERE:
+        distance = board.distance[outlook.enemy_middle]
+        for k in range(reach.count):
+            score[k] += way.flank * distance[reach.hexes[k]]
+    if reach.start == NOWHERE:
+        distance, pull = board.distance[notes.rally], _RALLY_PULL * notes.profile.worth
+        for k in range(reach.count):
+            score[k] -= pull * max(0, distance[reach.hexes[k]] - _RALLY_HEXES)
 
 
 @kernel
 def _score_hazards(mind: Mind) -> None:
     notes, reach = notes_of(mind), notes_of(mind).reach
     hazard = weights_of(mind.weights).hazard * notes.profile.worth
-    hazard *= (
-        1.0 if notes.objective.posture == Posture.GUARD else notes.nerve
-    )  # it may be the only way
+    if notes.objective.posture != Posture.GUARD:
+        hazard *= notes.outlook.patience  # it may be the only way
     for k in range(reach.count):
-        notes.standing[k] = 0.0
-    for k in range(0 if notes.profile.on_foot else reach.count):
         notes.standing[k] = -hazard * max(0, STOPPED - reach.left[reach.hexes[k]])
 
 
 @kernel
 def _score_ogre_safety(setup: Setup, game: Game, mind: Mind) -> None:
-    """An Ogre's losses rise in step with the fire that reaches it."""
-    notes, reach = notes_of(mind), notes_of(mind).reach
+    """An Ogre's losses rise in step with the fire that reaches it.
+
+    Under water it is safe, but no nearer to a fight than on the shore.
+    """
+    notes, reach, way = notes_of(mind), notes_of(mind).reach, notes_of(mind).bearing
     ogre = game.units[notes.profile.counter]
     for k in range(reach.count):
         at = reach.hexes[k]
         shelter = cover(setup, game, Category.OGRE, at)
-        shelter = _SUBMERGED_SHELTER if is_awash(setup, game, ogre, at) else shelter
-        risk = notes.bearing.caution * notes.armor_threat[at] / (THREAT_SCALE * shelter)
-        notes.standing[k] -= risk
+        if is_awash(setup, game, ogre, at):
+            shelter = _SUBMERGED_SHELTER
+            if way.quarry != NOWHERE:
+                gap = max(0, _OUT_OF_IT - setup.board.distance[way.quarry][at])
+                notes.standing[k] -= 2 * way.chase * TRAVEL_POINT * gap
+        notes.standing[k] -= way.caution * notes.armor_threat[at] / (THREAT_SCALE * shelter)
 
 
 @kernel
@@ -117,7 +138,7 @@ def _score_secrets(setup: Setup, game: Game, mind: Mind) -> None:
         if own.is_ogre
         else own.worth / unit.squads
     )
-    cost = _MINE_RISK * notes.nerve * stake * (setup.kinds[unit.kind].engineers == 0)
+    cost = _MINE_RISK * notes.outlook.patience * stake * (setup.kinds[unit.kind].engineers == 0)
     for k in range(reach.count):
         if game.mined[reach.hexes[k]] & reach.enemies and reach.hexes[k] != reach.start:
             notes.standing[k] -= cost
@@ -125,30 +146,28 @@ def _score_secrets(setup: Setup, game: Game, mind: Mind) -> None:
     while other != NOBODY and game.units[other].category != Category.MARKER:
         other = game.units[other].next_here
     if other != NOBODY and not unit.moved:
-        notes.standing[0] += weights_of(mind.weights).hiding * own.worth * notes.nerve
+        notes.standing[0] += weights_of(mind.weights).hiding * own.worth * notes.outlook.patience
 
 
 @kernel
 def _score_safety(setup: Setup, game: Game, mind: Mind) -> None:
     """Expected losses rise like odds / (1 + odds), which follows the combat table closely."""
-    notes, stance, load = notes_of(mind), stance_of(mind), game.sides[mind.side].load
+    notes, load = notes_of(mind), game.sides[mind.side].load
     own, way, reach = notes.profile, notes.bearing, notes.reach
-    unit = game.units[own.counter]
-    _list_shelter(setup, game, mind, unit)
+    _list_shelter(setup, game, mind, game.units[own.counter])
     threats = notes.foot_threat if own.on_foot else notes.armor_threat
-    care, strength = notes.nerve * own.worth, THREAT_SCALE * own.defense + 1
-    crowding = care * (stance.foot_crowding if own.on_foot else stance.armor_crowding) / GROUP
-    shelter_gain = care * stance.cover * own.on_foot
+    strength, retreats = THREAT_SCALE * own.defense + 1, way.retreat > 0 and not own.on_foot
+    if retreats:
+        open_refuges(setup, mind, own.mode, way.retreat)
     for k in range(reach.count):
-        at = reach.hexes[k]
-        leaves_again = way.retreats and reach.left[at] > STOPPED
-        threat = notes.lasting_threat[at] if leaves_again else threats[at]
-        shelter = notes.spare_scores[k]
-        company = 0 if leaves_again else load[at] - way.load * (at == reach.start)
+        at, shelter = reach.hexes[k], notes.spare_scores[k]
+        threat, company = threats[at], load[at] - way.load * (at == reach.start)
+        if retreats and threat > 0 and reach.left[at] > STOPPED:
+            threat, company = refuge_from(setup, mind, at, way.retreat), 0
         # Exposure is over the shelter, and risk over `against`: one division serves for both.
-        exposure, against = shelter_gain + crowding * company, threat + strength * shelter
+        exposure, against = way.cover + way.crowding * company, threat + strength * shelter
         harm = (exposure * against + way.caution * threat * shelter) / (shelter * against)
-        notes.standing[k] += (shelter_gain - harm) * (threat > 0)
+        notes.standing[k] += (way.cover - harm) * (threat > 0)
 
 
 @kernel
@@ -191,4 +210,5 @@ def score_hexes(setup: Setup, game: Game, mind: Mind) -> None:
     if setup.rules.add_ons != 0:
         _score_secrets(setup, game, mind)
     _score_progress(setup, game, mind)
+    _score_formation(setup, mind)
     _score_firing(setup, game, mind)

@@ -90,17 +90,19 @@ def _weigh_ram(setup: Setup, game: Game, mind: Mind, k: int) -> bool:
 
 
 @kernel
-def _best_hex(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
+def _best_hex(setup: Setup, game: Game, mind: Mind) -> int:
     """Leaves the winning score in the notes. Fights come last, when there is a score to beat."""
     notes, reach, best = notes_of(mind), notes_of(mind).reach, NOWHERE
     most, sides_met = _WORST, 0
     score_hexes(setup, game, mind)
+    load, room = game.sides[mind.side].load, setup.rules.stack_load - notes.bearing.load
     for k in range(reach.count):
         at, score = reach.hexes[k], notes.standing[k] + notes.firing[k]
         sides_met |= game.held[at]
-        if score > most and can_stop(setup, game, counter, at):
-            if at == reach.start or not game.held[at] & reach.enemies:
-                best, most = at, score
+        # No branches here, since which hex is better cannot be foreseen.
+        is_free = (at == reach.start) | ((load[at] <= room) & (game.held[at] & reach.enemies == 0))
+        is_better = is_free & (score > most)
+        best, most = at if is_better else best, score if is_better else most
     notes.score, notes.victim, fights = most, NOBODY, sides_met & reach.enemies != 0
     ramming = setup.rules.ramming
     for k in range(reach.count if fights and not (ramming and notes.profile.on_foot) else 0):
@@ -173,7 +175,7 @@ def _decide(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     notes.prospect_count = 0
     if game.step == Step.MOVEMENT and not own.is_ogre:
         list_prospects(setup, game, mind, notes.reach.pace.points + 1)
-    to = _best_hex(setup, game, mind, counter)
+    to = _best_hex(setup, game, mind)
     if notes.packs > 0 and order_supply(setup, game, mind, counter):
         _mark_done(game, mind, counter, True)
         return True
@@ -187,7 +189,7 @@ def move(setup: Setup, game: Game, mind: Mind) -> bool:
         _mark_done(game, mind, notes.sent, False)
     notes.sent = NOBODY
     if notes.overran:
-        plan_moves(setup, game, mind)
+        plan_moves(setup, game, mind, False)
     if notes.reloading != NOBODY and order_reload(setup, game, mind, notes.reloading, True) > 0:
         return True
     notes.reloading = NOBODY

@@ -1,43 +1,81 @@
 """What the parts of an Ogre are worth."""
 
 from policies.shared.intent import intent_of
-from policies.shared.objective import is_on_a_run
-from policies.tactical.notes import LEAST_WORTH, dial, notes_of, ogre_weights
+from policies.shared.objective import Posture, is_on_a_run
+from policies.tactical.notes import LEAST_WORTH, dial, notes_of, ogre_manner, versus_of
+from policies.tactical.race import by_race
 from policies.tactical.weights import weights_of
 from simcore.compiled import kernel
 from simcore.rules.defense import part_defense
 from simcore.rules.odds import HALVES, shifted
-from simcore.rules.ogres import part_count
+from simcore.rules.ogres import part_count, speed_of
 from simcore.rules.strikes import ogre_result
-from simcore.state.codes import Result, Weapon
+from simcore.state.codes import Category, Result, Weapon
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.setup import Setup
 
 _LOADS_COUNTED = 3  # a rack is worth no more than so many missiles
 _X_AT_EVEN_ODDS = 1 / 3
+_OWN_GUN, _OWN_MISSILE = 2.0, 0.25  # these only price the side's own Ogre as a whole
+
+
+@kernel
+def _price_own_parts(setup: Setup, game: Game, mind: Mind) -> None:
+    notes, weights, manner = notes_of(mind), weights_of(mind.weights), ogre_manner(mind)
+    for part in range(Weapon.MAIN, Weapon.TREADS):
+        notes.own_parts[part] = _OWN_MISSILE if part >= Weapon.EXTERNAL else _OWN_GUN
+    notes.own_parts[Weapon.TREADS] = manner.tread
+    notes.ogre_missile = manner.missile * dial(weights.thrift, intent_of(mind).thrift)
+    if is_on_a_run(notes.objective):
+        notes.own_parts[Weapon.TREADS] *= by_race(mind, weights.ogre.tread_by)
+        notes.ogre_missile *= by_race(mind, weights.ogre.missile_by)
+
+
+@kernel
+def price_parts(setup: Setup, game: Game, mind: Mind) -> None:
+    """Guns matter while they have turns in which to fire, and treads while the race is close."""
+    notes, weights, versus = notes_of(mind), weights_of(mind.weights), versus_of(mind)
+    guns = missiles = dial(weights.disarming, intent_of(mind).disarming)
+    parts, treads = notes.enemy_parts, versus.tread
+    if notes.objective.posture == Posture.GUARD:
+        guns *= by_race(mind, weights.versus.guns_by)
+        missiles *= by_race(mind, weights.versus.missiles_by)
+        treads *= by_race(mind, weights.versus.treads_by)
+    parts[Weapon.MAIN] = guns * versus.main * (1 + versus.outranging * notes.distant_share)
+    parts[Weapon.SECONDARY] = guns * versus.secondary
+    parts[Weapon.ANTIPERSONNEL] = guns * versus.spray * notes.foot_share**2
+    parts[Weapon.EXTERNAL] = parts[Weapon.RACK] = missiles * versus.missile
+    parts[Weapon.ARM], parts[Weapon.TREADS] = 0.0, treads
+    _price_own_parts(setup, game, mind)
+
+
+@kernel
+def missile_keeping(game: Game, mind: Mind, ogre: Unit) -> float:
+    """What firing one of an Ogre's missiles gives up. One that cannot move has no better chance."""
+    notes = notes_of(mind)
+    last = ogre.battery.parts[Weapon.EXTERNAL] + ogre.battery.magazine == 1
+    if last and notes.objective.posture == Posture.ASSAULT:
+        if game.units[notes.objective.unit].category == Category.VEHICLE:
+            return notes.ogre_missile * weights_of(mind.weights).ogre.last_missile
+    return notes.ogre_missile * (ogre.stock > 0)
 
 
 @kernel
 def part_worth(setup: Setup, mind: Mind, ogre: Unit, part: int) -> float:
     """One tread or weapon. A side out to kill counts at least the VP that it scores."""
-    weights, by_vp = ogre_weights(mind), notes_of(mind).by_vp
+    notes, kind = notes_of(mind), setup.kinds[ogre.kind]
+    worth = notes.own_parts[part] if ogre.side == mind.side else notes.enemy_parts[part]
     if part == Weapon.TREADS:
-        running = ogre.side == mind.side and is_on_a_run(notes_of(mind).objective)
-        return max(by_vp, weights.run_tread if running else weights.tread)
-    arm = setup.kinds[ogre.kind].arms[part]
-    worth = arm.attack * (arm.range + 2) / 3
-    if part == Weapon.ANTIPERSONNEL:
-        worth *= weights.spray * (1.0 if ogre.side == mind.side else notes_of(mind).foot_share ** 2)
-    elif part >= Weapon.EXTERNAL:
-        loads = (
-            ogre.battery.magazine / max(1, ogre.battery.parts[part]) if part == Weapon.RACK else 1
-        )
-        worth *= weights.missile * min(loads, _LOADS_COUNTED)
-    else:
-        worth *= weights.gun
-    worth *= dial(weights_of(mind.weights).disarming, intent_of(mind).disarming)
-    return max(worth, arm.vp * by_vp, LEAST_WORTH)
+        if ogre.side != mind.side and kind.move > 0:
+            to_slow = ogre.stock * kind.move / kind.treads - (speed_of(setup, ogre) - 1)
+            worth *= 1 + versus_of(mind).slowing * (1 - to_slow)
+        return max(notes.by_vp, worth)
+    arm = kind.arms[part]
+    worth *= arm.attack * (arm.range + 2) / 3
+    if part == Weapon.RACK:
+        worth *= min(ogre.battery.magazine / max(1, ogre.battery.parts[part]), _LOADS_COUNTED)
+    return max(worth, arm.vp * notes.by_vp, LEAST_WORTH)
 
 
 @kernel

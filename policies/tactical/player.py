@@ -38,7 +38,7 @@ def plan(setup: Setup, game: Game, mind: Mind) -> None:
         notes.done[index] = False
     notes.rally = NOWHERE
     open_reach(setup, mind, notes.reach)
-    plan_moves(setup, game, mind)
+    plan_moves(setup, game, mind, game.step == Step.MOVEMENT)
 
 
 TACTICAL = Player(

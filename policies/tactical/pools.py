@@ -73,6 +73,16 @@ def _best_fit(setup: Setup, game: Game, mind: Mind, wanted: int, weapon: int) ->
 
 
 @kernel
+def _backlash(mind: Mind, foe: Foe, halves: int) -> float:
+    """Those who fire from the target's own hex are spared the spillover."""
+    notes = notes_of(mind)
+    for k in range(mind.order.count if foe.backlash > 0 else 0):
+        if notes.shooters[notes.pool[k]].hex == foe.hex:
+            return 0.0
+    return foe.backlash * halves
+
+
+@kernel
 def _pool(
     setup: Setup, game: Game, mind: Mind, foe: Foe, part: int, wanted: int, weapon: int
 ) -> float:
@@ -102,6 +112,7 @@ def _pool(
     if foe.is_building:
         gain = foe.kill * shelling_damage(setup, game, halves // HALVES, foe.hex)
         return (gain - (0.0 if foe.unit == notes.objective.unit else spent)) / cost
+    spent += _backlash(mind, foe, halves)
     gain = (
         part_gain(setup, game, mind, foe.unit, part, halves)
         if foe.is_ogre
@@ -125,6 +136,7 @@ def _pool_on_treads(setup: Setup, game: Game, mind: Mind, foe: Foe, slot: int) -
             spent += shooter.keeping * (slot == Weapon.MISSILE)
     if halves == 0:
         return 0.0
+    spent += _backlash(mind, foe, halves)
     return (part_gain(setup, game, mind, foe.unit, Weapon.TREADS, halves) - spent) / cost
 
 

@@ -1,7 +1,9 @@
 """What one counter is, and what its fire would gain from each hex."""
 
-from policies.tactical.notes import Foe, Profile, notes_of, ogre_weights
+from policies.tactical.notes import Foe, Profile, notes_of, ogre_manner, stance_of
+from policies.tactical.parts import missile_keeping
 from policies.tactical.supply import missile_cost
+from policies.tactical.weights import Branch
 from policies.tactical.worth import expected_gain, own_worth, with_cargo
 from simcore.compiled import kernel
 from simcore.rules.odds import HALVES
@@ -14,8 +16,6 @@ from simcore.state.game import Game
 from simcore.state.limits import NOBODY, NOWHERE, HexMap
 from simcore.state.setup import Setup
 
-_POOLING = 0.4  # the chance that others will join a shot too weak to count alone
-
 
 @kernel
 def profile_of(setup: Setup, game: Game, mind: Mind, counter: int) -> Profile:
@@ -23,6 +23,7 @@ def profile_of(setup: Setup, game: Game, mind: Mind, counter: int) -> Profile:
     notes, leader = notes_of(mind), game.units[counter]
     own = notes.profile
     own.counter, own.mode = counter, mode_of(setup, game, counter)
+    own.branch = min(notes.branch[leader.kind], Branch.GUN)
     own.is_ogre = leader.category == Category.OGRE
     own.on_foot, own.worth = leader.category == Category.INFANTRY, 0.0
     own.defense = own.guns = own.spare_guns = own.range = own.empty = 0
@@ -47,7 +48,7 @@ def profile_of(setup: Setup, game: Game, mind: Mind, counter: int) -> Profile:
 
 
 @kernel
-def shot_gain(setup: Setup, game: Game, foe: Foe, attack: int) -> float:
+def shot_gain(setup: Setup, game: Game, mind: Mind, foe: Foe, attack: int) -> float:
     if foe.is_building:
         return foe.kill * min(
             shelling_damage(setup, game, attack, foe.hex), game.units[foe.unit].stock
@@ -56,7 +57,7 @@ def shot_gain(setup: Setup, game: Game, foe: Foe, attack: int) -> float:
         return foe.kill * HALVES * attack
     if 0 < HALVES * attack < foe.defense:
         share = HALVES * attack / foe.defense
-        return _POOLING * share * foe.fresh * expected_gain(foe, foe.defense)
+        return stance_of(mind).pooling * share * foe.fresh * expected_gain(foe, foe.defense)
     return foe.fresh * expected_gain(foe, HALVES * attack)
 
 
@@ -76,10 +77,10 @@ def list_prospects(setup: Setup, game: Game, mind: Mind, move: int) -> None:
         prospect = notes.prospects[notes.prospect_count]
         prospect.foe, prospect.hex, prospect.gun, prospect.missile = k, foe.hex, 0.0, 0.0
         if gap <= own.range:
-            prospect.gun = shot_gain(setup, game, foe, own.guns)
+            prospect.gun = shot_gain(setup, game, mind, foe, own.guns)
         if own.missiles > 0:
             cost = 0.0 if foe.unit == notes.objective.unit else own.missiles * keeping
-            prospect.missile = shot_gain(setup, game, foe, own.missile_attack) - cost
+            prospect.missile = shot_gain(setup, game, mind, foe, own.missile_attack) - cost
         if foe.submerged:
             arms = setup.kinds[game.units[own.counter].kind].arms
             prospect.gun *= arms[Weapon.GUN].underwater / HALVES
@@ -114,11 +115,13 @@ def _weapon_gain(setup: Setup, game: Game, mind: Mind, foe: Foe, weapon: int) ->
     arm = setup.kinds[ogre.kind].arms[weapon]
     if weapon == Weapon.ANTIPERSONNEL:
         soft = is_soft(setup, game.units[foe.unit])
-        return shot_gain(setup, game, foe, arm.attack * working(ogre, weapon)) if soft else 0.0
-    gain = shot_gain(setup, game, foe, arm.attack) * (
+        return (
+            shot_gain(setup, game, mind, foe, arm.attack * working(ogre, weapon)) if soft else 0.0
+        )
+    gain = shot_gain(setup, game, mind, foe, arm.attack) * (
         arm.underwater / HALVES if foe.submerged else 1
     )
-    return gain - (ogre_weights(mind).own_missile if weapon >= Weapon.EXTERNAL else 0.0)
+    return gain - (missile_keeping(game, mind, ogre) if weapon >= Weapon.EXTERNAL else 0.0)
 
 
 @kernel
@@ -127,6 +130,7 @@ def score_ogre_fire(setup: Setup, game: Game, mind: Mind) -> None:
     notes = notes_of(mind)
     ogre, reach = game.units[notes.profile.counter], notes.reach
     total, best = notes.launching, notes.spare_scores
+    spare = min(1.0, ogre_manner(mind).spare_guns)
     for k in range(reach.count):
         notes.firing[k] = 0.0
     for weapon in range(Weapon.MAIN, WEAPONS if game.step == Step.MOVEMENT else 0):
@@ -145,7 +149,8 @@ def score_ogre_fire(setup: Setup, game: Game, mind: Mind) -> None:
                     total[k], best[k] = total[k] + here * shots, max(best[k], here)
         count = min(count, 1) if weapon == Weapon.ANTIPERSONNEL else count
         for k in range(reach.count if count > 0 else 0):
-            notes.firing[k] += notes.bearing.shooting * min(total[k], count * best[k])
+            most = count * best[k]
+            notes.firing[k] += min(total[k], most) + spare * max(0.0, most - total[k])
 
 
 @kernel
@@ -160,4 +165,5 @@ def promise_fire(setup: Setup, mind: Mind, at: int) -> None:
         if max(gun, missile) > most:
             best, most = prospect.foe, max(gun, missile)
     if best != NOBODY and not (notes.foes[best].is_building or notes.foes[best].is_ogre):
-        notes.foes[best].fresh -= most / notes.foes[best].kill
+        foe = notes.foes[best]
+        foe.fresh = max(0.0, foe.fresh - most / (foe.kill + foe.company * foe.hit))

@@ -90,10 +90,12 @@ def pick_rally(setup: Setup, game: Game, mind: Mind, zone: int) -> float:
     """Note the hex of an entry zone to gather round, and return its score in MP."""
     notes, weights, region = notes_of(mind), weights_of(mind.weights), setup.regions[zone]
     lead, best = lead_unit(setup, game, mind.side), 0.0
+    variety, avoid = weights.entry_variety, weights.entry_avoid
+    if lead.category == Category.OGRE:
+        variety, avoid = weights.ogre.entry_variety, weights.ogre.entry_avoid
     for k in range(region.count):
         at = region.hexes[k]
-        score = weights.entry_variety * jitter(mind)
-        score -= weights.entry_avoid * _watchers(setup, game, mind.side, at)
+        score = variety * jitter(mind) - avoid * _watchers(setup, game, mind.side, at)
         if has_place(notes.objective):
             way = way_to_objective(setup, game, mind, lead.category, setup.kinds[lead.kind].mode)
             score -= way[at] / TRAVEL_POINT

@@ -1,65 +1,168 @@
-"""The weights that steer `tactical`. Their values are in weights.toml."""
+"""The weights that steer `tactical`. Their values are in weights.toml.
+
+A weight's name is its path through these records, as in `guard.hover.caution`. None is negative.
+"""
 
 import typing
+from collections.abc import Iterator
+from enum import auto
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from policies.shared.objective import Posture
-from simcore.compiled import F64, Record, Row, overlay, record
+from policies.weighting import flatten
+from simcore.compiled import F64, Code, Record, Row, overlay, record
 from simcore.files.reading import read_toml
 
 # One for each posture, and one for a side that guards or hunts against a force that is mostly Ogre.
 STANCES = [*(posture.name.lower() for posture in Posture), "ambush"]
 AMBUSH = STANCES.index("ambush")
+SET_UPS = ["advance", "guard", "ambush"]
+ADVANCING, GUARDING, AMBUSHING = range(3)
+FILE = Path(__file__).with_name("weights.toml")
+
+
+class Branch(Code):
+    """What a unit is for, by its figures."""
+
+    FOOT = 0
+    TANK = auto()
+    HOVER = auto()  # it has a second move
+    GUN = auto()  # it shoots farther than it moves
+    FIXED = auto()
+
+
+BRANCHES = [branch.name.lower() for branch in Branch]
+ByBranch = Annotated[Row[F64], len(BRANCHES)]
+
+
+@record
+class Manner(Record):
+    """How one branch moves. Most are shares of the counter's own worth."""
+
+    pull: F64  # paid to be 1 MP nearer the goal, or what is guarded
+    leash: F64  # the MP from what it guards or is to hold that are near enough
+    chase: F64  # paid to be 1 MP nearer the enemy
+    stand_off: F64  # the share of its move, beyond its range, that is near enough to the enemy
+    caution: F64  # how heavily it counts its expected losses to fire
+    cover: F64  # paid for cover under threat
+    crowding: F64  # paid to avoid a stackmate under threat
+    huddle: F64  # paid for each hex that it strays from the middle of its force
+    line: F64  # for each hex that it is ahead of the rest
+    goal_side: F64  # by a guard, for each hex that it is on the enemy's far side
+
+
+@record
+class Temper(Record):
+    """What each circumstance multiplies something by. 1 has no effect."""
+
+    odds: F64  # being twice as strong as the enemy
+    edge: F64  # having twice the fire this turn that the enemy could answer with
+    together: F64  # being able to fire with the whole force, as against half of it
+    lead: F64  # having the win if play stopped now
+    ground: F64  # having twice the enemy's strength about the region to hold
+    crisis: F64  # the goal at hand: an enemy or the force upon it, or the last turn
 
 
 @record
 class Stance(Record):
     """The weights that depend on what the side is trying to do."""
 
-    foot_pull: F64  # share of its worth that a group pays to be 1 MP nearer its goal
-    armor_pull: F64  # the same for a vehicle
-    foot_caution: F64  # how heavily a group counts its expected losses to fire
-    armor_caution: F64
     overrun_caution: F64  # how heavily a counter counts its losses in an overrun
-    sharing: F64  # how far each other exposed counter dilutes an enemy's threat
+    sharing: F64  # how far each exposed counter dilutes an enemy's threat
+    joining: F64  # the same, as a share of that, for one that could come in to fire
+    suppression: F64  # how far this turn's fire is trusted to silence an enemy
+    pooling: F64  # the chance that others will join a shot too weak to count alone
     missile_threat: F64  # how heavily an enemy missile counts as a threat
-    cover: F64  # share of its worth that a group pays for cover under threat
-    foot_crowding: F64  # share of its worth that a group pays to avoid a stackmate under threat
-    armor_crowding: F64
     own_missile: F64  # the worth of keeping a missile
     enemy_missile: F64  # the worth of destroying one
     disable: F64  # the share of a vehicle's worth gained by disabling it
-    last_stand: F64  # the caution that guards lose as the enemy comes near what they guard
-    foot_home: F64  # a guarding group's pull toward it
-    armor_home: F64
-    foot_forward: F64  # at set-up, the pull toward the enemy, against 1 toward what is guarded
-    armor_forward: F64
-    foot_line: F64  # and how far beyond its range from the enemy's start that pull is toward
-    armor_line: F64
+    finish: F64  # and by destroying one that is disabled
+    urgency: F64  # extra worth of an enemy at the goal
+    target: ByBranch  # multiplies an enemy's worth
+    caution_by: Temper
+    haste_by: Temper
+    manners: Annotated[Row[Manner], Branch.FIXED]
+
+
+@record
+class Site(Record):
+    """Where one branch sets up. The costs are in MP from its post."""
+
+    post: F64  # the share of the way from the goal to the enemy; if it is fixed, of its range
+    cover: F64  # the gain from each step of cover
+    spacing: F64  # the cost of each squad's worth of stackmates; if fixed, of a like neighbour
+    detour: F64  # of each MP off the enemy's shortest ways to the goal
+    axis: F64  # of each hex to one side of the line between them
+
+
+@record
+class SetUp(Record):
+    sites: Annotated[Row[Site], len(BRANCHES)]
+
+
+@record
+class OgreManner(Record):
+    """How the side's own Ogre plays, in worth."""
+
+    pull: F64  # for being 1 MP nearer its goal, or what it guards
+    chase: F64  # and nearer an enemy; on a run, a long gun that covers its goal
+    stand_off: F64  # the MP from that enemy that are near enough
+    flank: F64  # for each hex from the middle of the enemy's force
+    caution: F64  # the cost of each point of attack that can reach it
+    tread: F64
+    missile: F64  # the worth of keeping one
+    spare_guns: F64  # the use of a gun that has no target of its own
+    prey: ByBranch  # multiplies an enemy's worth
+
+
+@record
+class Race(Record):
+    """What the state of an Ogre's run multiplies something by. 1 has no effect."""
+
+    time: F64  # twice as many turns still to go
+    margin: F64  # treads enough for twice the way
 
 
 @record
 class OgreWeights(Record):
-    """For the side's own Ogres, and then against the enemy's."""
+    run: OgreManner  # at a target or an exit
+    fight: OgreManner  # at any other time
+    pull_by: Race
+    caution_by: Race
+    tread_by: Race
+    missile_by: Race
+    last_missile: F64  # multiplies the worth of keeping it, for a target that one hit destroys
+    outrun: F64  # the share of its worth that an enemy keeps once it is left behind
+    entry_avoid: F64
+    entry_variety: F64
 
-    pull: F64  # on a run at a target or an exit, the worth of being 1 MP nearer
-    run_caution: F64  # the cost of each point of attack that can reach it
-    run_shooting: F64  # how heavily it counts the fire that a hex offers
-    run_tread: F64  # the worth of each of its treads
-    chase: F64  # at other times, the pull toward an enemy or a region to hold
-    home: F64  # and toward what it guards
-    caution: F64
-    own_missile: F64  # the worth of keeping one
-    tread: F64  # the worth of any other tread
-    gun: F64  # these three scale the worth of a weapon, which goes by its attack and range
+
+@record
+class Versus(Record):
+    """Against an enemy Ogre."""
+
+    tread: F64  # the worth of one
+    slowing: F64  # extra worth of the last tread before it slows
+    main: F64  # these four scale the worth of a weapon, which goes by its attack and range
+    secondary: F64
     spray: F64  # for a side that is all infantry
     missile: F64
-    threat: F64  # how heavily its fire counts as a threat
-    missile_threat: F64
+    outranging: F64  # extra worth of a main battery, for a side that keeps beyond the others
+    threat: F64  # how heavily its fire counts as a threat wherever it could go
+    heading: F64  # and again where it would be if it drove straight on
+    missile_threat: F64  # multiplies both for its missiles
     ram_threat: F64  # in points of attack
-    lead: F64  # guards make for where it will be after so many moves at what they guard
-    hover_caution: F64  # multiplies a hover unit's caution against it
+
+
+@record
+class VersusWeights(Record):
+    run: Versus  # one that is making for what the side guards
+    fight: Versus
+    guns_by: Race
+    missiles_by: Race
+    treads_by: Race
+    intercept: F64  # how far ahead of it a guard aims; 1 is where they would meet
 
 
 @record
@@ -68,17 +171,16 @@ class Weights(Record):
     caution: F64  # fear of fire and of overruns
     haste: F64  # every pull toward a goal or an enemy
     thrift: F64  # the worth of keeping a missile
-    disarming: F64  # the worth of an Ogre's weapons, against its treads
+    disarming: F64  # the worth of an enemy Ogre's weapons, against its treads
     huddle: F64  # the wish to keep together
 
     damage: F64  # the worth of a tenth of a building that is to be destroyed
+    prize: F64  # and of any other such unit
     reserve: F64  # missiles to keep for that building, as a multiple of those that it takes
-    cohesion: F64  # share of its worth that an assault group pays for each hex ahead of the rest
-    armor_cohesion: F64  # the same for a vehicle
+    spillover: F64  # how heavily it counts, on friend and enemy
     route_cover: F64  # how much shorter a hex seems to assault infantry for each step of cover
     entry_avoid: F64  # the MP that it gives to enter away from all the enemy
     entry_variety: F64  # the MP by which chance may favour an entry hex
-    urgency: F64  # extra worth of an enemy that has reached what is guarded
     reload: F64  # the gain from reloading, as a multiple of the worth of a missile
     reload_in_range: F64  # the same, as a multiple of the next shot at the objective
     resupply: F64  # the share of a reload's gain that draws a group to a pack
@@ -88,24 +190,40 @@ class Weights(Record):
     pick_up: F64  # multiplies that for a pack on the ground, when no enemy is near
     pack: F64  # the share of their worth that the missiles in a pack keep
     holding: F64  # share of its worth that a counter pays to be in the region to hold
+    deadline: F64  # and for each MP toward it, when time is short and few are there
     hazard: F64  # share of its worth that a vehicle pays to avoid a hazard roll
     impatience: F64  # the share of its caution that a side loses with each quiet turn
+    give_up: F64  # the odds below which it leaves the map, if that makes a smaller defeat
+    quit_ahead: F64  # the same, if leaving makes a win or a draw
+    pursue: F64  # the odds above which it stays to fight for a greater win
     cargo_caution: F64  # the least caution of a loaded vehicle
     hiding: F64  # share of its worth that a counter pays to stay face down
     long_ride: F64  # a group mounts beyond so many hexes from the fighting, and gets off at half
     cruise_missile: F64  # the least that a launch must gain
-    setup_cover: F64  # at set-up, the MP that a group gives for each step of cover
     ogre: OgreWeights
+    versus: VersusWeights
     stances: Annotated[Row[Stance], len(STANCES)]
+    set_up: Annotated[Row[SetUp], len(SET_UPS)]
 
 
 weights_of = overlay(Weights)
 
+_LABELS = {"stances": STANCES, "set_up": SET_UPS}
+_UNSPOKEN = ("stances", "manners", "sites")  # rows whose labels are name enough
+
+
+def _names(layout: Any, prefix: str) -> Iterator[str]:
+    for field, hint in typing.get_type_hints(layout, include_extras=True).items():
+        inner, paths = hint, [field]
+        if typing.get_origin(hint) is Annotated and hint != F64:
+            row, length = typing.get_args(hint)
+            labels, (inner,) = _LABELS.get(field, BRANCHES)[:length], typing.get_args(row)
+            paths = [label if field in _UNSPOKEN else f"{field}.{label}" for label in labels]
+        for path in paths:
+            yield from [prefix + path] if inner == F64 else _names(inner, f"{prefix}{path}.")
+
 
 def load_weights() -> dict[str, float]:
     """The shipped weights, in the order of the record's fields."""
-    file = read_toml(Path(__file__).with_name("weights.toml"))
-    weights = {n: file[n] for n, hint in typing.get_type_hints(Weights).items() if hint is float}
-    for table, layout in [("ogre", OgreWeights), *((stance, Stance) for stance in STANCES)]:
-        weights |= {f"{table}.{n}": file[table][n] for n in typing.get_type_hints(layout)}
-    return weights
+    shipped = dict(flatten(read_toml(FILE)))
+    return {name: float(shipped[name]) for name in _names(Weights, "")}

@@ -5,38 +5,33 @@ import inspect
 import numpy as np
 
 from policies.shared.intent import intent_of
-from policies.shared.objective import Posture, find_objective, has_goal
-from policies.tactical.notes import LEAST_WORTH, Foe, dial, notes_of, stance_of
-from policies.tactical.parts import best_yield, ogre_worth
-from policies.tactical.weights import AMBUSH, weights_of
+from policies.shared.objective import Posture, has_goal, travel_map
+from policies.tactical.course import take_stance
+from policies.tactical.notes import LEAST_WORTH, Foe, dial, notes_of, ogre_manner, stance_of
+from policies.tactical.parts import best_yield, ogre_worth, price_parts
+from policies.tactical.race import read_race
+from policies.tactical.strength import branch_of, fighting_worth
+from policies.tactical.weights import Branch, weights_of
 from simcore.compiled import kernel
 from simcore.rules.defense import defense_of
-from simcore.rules.groups import in_play, may_be_fighter
-from simcore.rules.odds import column, result_of
-from simcore.rules.stacks import is_enemy
+from simcore.rules.fire import is_target
+from simcore.rules.groups import in_play
+from simcore.rules.odds import HALVES, column, result_of
+from simcore.rules.ogres import speed_of
+from simcore.rules.stacks import load_of
 from simcore.rules.water import is_submerged
 from simcore.rules.weapons import shelling_damage
 from simcore.state.codes import Aim, Category, Column, Disabled, Result
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
-from simcore.state.limits import NOBODY
-from simcore.state.setup import Kind, Setup
+from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.setup import TRAVEL_POINT, Setup
 
-_INFANTRY_BONUS = 2.4  # for its cover and its overruns; it brings a rifle squad to 2
 _URGENT_HEXES = 12
 MEAN_DIE = 3.5
 _RESULTS = [[inspect.unwrap(result_of)(odds, die) for die in range(1, 7)] for odds in Column]
 _CHANCES = np.array([[faces.count(result) / 6 for result in Result] for faces in _RESULTS])
-_CRUISE_MISSILE = 72  # in the terms of the formula; it comes to 12
-
-
-@kernel
-def _fighting_worth(kind: Kind) -> float:
-    """Henry Cobb's formula for vehicles, at one speed factor for all. A price plays no part."""
-    offence = kind.attack * (kind.range + 1.15 * kind.move)
-    defence = 2 * kind.defense * (kind.range + 1.15 * kind.second_move)
-    offence += _CRUISE_MISSILE * (kind.becomes != NOBODY)
-    return (offence + defence) / 6 * (_INFANTRY_BONUS if kind.category == Category.INFANTRY else 1)
+_SPILL_A_HALF = 1 / 6  # on a defence of 1: the chance that half of it rolls an X
 
 
 @kernel
@@ -67,31 +62,6 @@ def _price_missiles(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def _faces_ogres(setup: Setup, game: Game, mind: Mind) -> bool:
-    """Whether most of the enemy's strength, treads included, is in Ogres. Notes `foot_share`."""
-    balance, foot, own = 0, 0, 0
-    for index in range(setup.unit_count):
-        unit = game.units[index]
-        attack = setup.kinds[unit.kind].attack * (in_play(unit) and may_be_fighter(unit))
-        if unit.side == mind.side:
-            foot, own = foot + attack * (unit.category == Category.INFANTRY), own + attack
-        elif in_play(unit) and is_enemy(setup, mind.side, unit.side):
-            balance += attack + unit.stock if unit.category == Category.OGRE else -attack
-    notes_of(mind).foot_share = foot / max(1, own)
-    return balance > 0
-
-
-@kernel
-def take_stance(setup: Setup, game: Game, mind: Mind) -> None:
-    notes = notes_of(mind)
-    find_objective(setup, game, mind.side, notes.objective)
-    notes.stance = notes.objective.posture
-    waits = notes.stance == Posture.GUARD or notes.stance == Posture.HUNT
-    if setup.rules.has_batteries and _faces_ogres(setup, game, mind) and waits:
-        notes.stance = AMBUSH
-
-
-@kernel
 def appraise(setup: Setup, game: Game, mind: Mind) -> None:
     """Fix the objective and the prices for this step. A side out to kill goes by listed VP."""
     notes = notes_of(mind)
@@ -105,31 +75,59 @@ def appraise(setup: Setup, game: Game, mind: Mind) -> None:
         if kind.category == Category.INFANTRY:
             notes.squad_range = max(notes.squad_range, kind.range, kind.missile_range)
         listed = notes.by_vp and kind.category != Category.MARKER
-        notes.worth[k] = max(LEAST_WORTH, kind.vp if listed else _fighting_worth(kind))
+        notes.worth[k] = max(LEAST_WORTH, kind.vp if listed else fighting_worth(kind))
+        notes.branch[k] = branch_of(kind)
+    target = ogre_manner(mind).prey if notes.ogre_led else stance_of(mind).target
+    for branch in range(Branch.FIXED + 1):
+        notes.target[branch] = target[branch]
     _price_missiles(setup, game, mind)
+    read_race(setup, game, mind)
+    if setup.rules.has_batteries:
+        price_parts(setup, game, mind)
 
 
 @kernel
-def _prize(setup: Setup, mind: Mind, index: int) -> float:
-    """The extra worth of a unit that the side is to destroy."""
-    wanted = has_goal(setup, mind.side, Aim.DESTROY, index)
-    return 10 * weights_of(mind.weights).damage if wanted else 0.0
+def _prize(mind: Mind, unit: Unit) -> float:
+    """The extra worth of a unit that is to be destroyed, or guarded."""
+    weights = weights_of(mind.weights)
+    return 10 * weights.damage if unit.category == Category.BUILDING else weights.prize
+
+
+@kernel
+def _relevance(setup: Setup, game: Game, mind: Mind, unit: Unit) -> float:
+    """An enemy counts for more near the goal, and for less once a running Ogre has passed it."""
+    notes, objective = notes_of(mind), notes_of(mind).objective
+    if notes.ogre_led and notes.outlook.runner != NOBODY:
+        ogre, kind = game.units[notes.outlook.runner], setup.kinds[unit.kind]
+        travel = travel_map(setup, objective, setup.kinds[ogre.kind].mode)
+        behind = travel[unit.hex] - travel[ogre.hex] >= TRAVEL_POINT * (kind.range - 1)
+        slower = kind.move + kind.second_move < speed_of(setup, ogre)
+        return weights_of(mind.weights).ogre.outrun if behind and slower else 1.0
+    if objective.hex != NOWHERE:
+        nearness = 1 - setup.board.distance[objective.hex][unit.hex] / _URGENT_HEXES
+        return 1 + stance_of(mind).urgency * max(0.0, nearness)
+    inside = objective.posture == Posture.HOLD and setup.regions[objective.region].holds[unit.hex]
+    return 1 + stance_of(mind).urgency * inside
+
+
+@kernel
+def _bare_worth(setup: Setup, mind: Mind, unit: Unit) -> float:
+    """Of an enemy unit, wherever it is."""
+    notes, missile = notes_of(mind), stance_of(mind).enemy_missile
+    if unit.category == Category.OGRE:
+        return ogre_worth(setup, mind, unit)
+    if unit.category == Category.PACK:
+        return weights_of(mind.weights).pack * missile * min(unit.stock, 2) + LEAST_WORTH
+    return notes.worth[unit.kind] * notes.target[notes.branch[unit.kind]] + missile * unit.loaded
 
 
 @kernel
 def enemy_worth(setup: Setup, game: Game, mind: Mind, index: int) -> float:
-    """One enemy unit. It counts for more as it nears what the side guards."""
-    notes, unit, missile = notes_of(mind), game.units[index], stance_of(mind).enemy_missile
-    worth = notes.worth[unit.kind] + missile * unit.loaded
-    if unit.category == Category.OGRE:
-        worth = ogre_worth(setup, mind, unit)
-    elif unit.category == Category.PACK:
-        worth = weights_of(mind.weights).pack * missile * min(unit.stock, 2) + LEAST_WORTH
-    if setup.pieces[index].named:
-        worth += _prize(setup, mind, index)
-    if notes.objective.posture == Posture.GUARD:
-        nearness = 1 - setup.board.distance[notes.objective.hex][unit.hex] / _URGENT_HEXES
-        worth *= 1 + weights_of(mind.weights).urgency * max(0.0, nearness)
+    """One enemy unit on the map."""
+    unit = game.units[index]
+    worth = _bare_worth(setup, mind, unit) * _relevance(setup, game, mind, unit)
+    if setup.pieces[index].named and has_goal(setup, mind.side, Aim.DESTROY, index):
+        worth += _prize(mind, unit)
     return worth
 
 
@@ -152,7 +150,7 @@ def own_worth(setup: Setup, game: Game, mind: Mind, index: int) -> float:
     if unit.category == Category.OGRE:
         return ogre_worth(setup, mind, unit)
     guarded = setup.pieces[index].named and has_goal(setup, mind.side, Aim.GUARD, index)
-    prize = 10 * weights_of(mind.weights).damage if guarded else 0.0
+    prize = _prize(mind, unit) if guarded else 0.0
     return notes.worth[unit.kind] + notes.missile_worth * unit.loaded + prize
 
 
@@ -171,7 +169,20 @@ def _hit_worth(setup: Setup, mind: Mind, unit: Unit, whole: float, least: float)
         return whole / unit.squads if setup.rules.random_casualties else least
     if unit.category == Category.PACK:
         return 0.0
-    return whole if unit.disabled != Disabled.NO else stance_of(mind).disable * whole
+    return whole if unit.disabled != Disabled.NO else min(1.0, stance_of(mind).disable) * whole
+
+
+@kernel
+def _backlash(setup: Setup, game: Game, mind: Mind, at: int) -> float:
+    """What spillover costs the side's own counters in a hex, for each half fired into it."""
+    cost, other = 0.0, game.first_here[at] if game.sides[mind.side].load[at] > 0 else NOBODY
+    while other != NOBODY and game.fight.hex == NOWHERE:
+        unit = game.units[other]
+        if unit.side == mind.side and unit.category <= Category.VEHICLE and is_target(game, other):
+            stake = own_worth(setup, game, mind, other) / (1 + (unit.category == Category.VEHICLE))
+            cost += stake * _SPILL_A_HALF / (HALVES * max(1, defense_of(setup, game, other)))
+        other = unit.next_here
+    return cost * weights_of(mind.weights).spillover
 
 
 @kernel
@@ -184,6 +195,7 @@ def size_up(setup: Setup, game: Game, mind: Mind, counter: int, foe: Foe) -> Non
         unit.category == Category.OGRE,
     )
     foe.submerged, foe.part = is_submerged(setup, game, unit), 0
+    foe.backlash, foe.company = _backlash(setup, game, mind, unit.hex), 0.0
     if foe.is_building or foe.is_ogre:
         foe.kill, foe.hit, foe.defense = _worth_of_fire(setup, game, mind, counter), 0.0, 0
         return
@@ -197,6 +209,12 @@ def size_up(setup: Setup, game: Game, mind: Mind, counter: int, foe: Foe) -> Non
     load = unit.cargo
     while load != NOBODY:
         cargo, load = cargo + enemy_worth(setup, game, mind, load), game.units[load].next_cargo
+    if unit.disabled == Disabled.BY_FIRE:
+        whole *= stance_of(mind).finish
+    load = load_of(setup, game, counter)
+    if 0 < load < game.sides[unit.side].load[unit.hex]:
+        stackmates = game.sides[unit.side].load[unit.hex] / load - 1
+        foe.company = stackmates * weights_of(mind.weights).spillover
     foe.kill, foe.hit = whole + cargo, _hit_worth(setup, mind, unit, whole, least) + cargo / 2
 
 
@@ -207,6 +225,9 @@ def chance_of(odds: int, result: int) -> float:
 
 @kernel
 def expected_gain(foe: Foe, halves: int) -> float:
-    """From one attack on anything but a building or an Ogre."""
+    """From one attack on anything but a building or an Ogre. Spillover's X counts as a D."""
     odds = column(halves, foe.defense)
-    return chance_of(odds, Result.DESTROYED) * foe.kill + chance_of(odds, Result.DISABLED) * foe.hit
+    hits = chance_of(odds, Result.DISABLED)
+    if foe.company > 0:
+        hits += foe.company * chance_of(column(halves // 2, foe.defense), Result.DESTROYED)
+    return chance_of(odds, Result.DESTROYED) * foe.kill + hits * foe.hit

@@ -2,8 +2,11 @@
 
 from collections import Counter
 
+import numpy as np
+
 from simcore.compiled import allocate, array
 from simcore.encode.board import encode_board
+from simcore.encode.strides import fill_strides
 from simcore.encode.travel import Search, fill_travel
 from simcore.encode.units import encode_kind
 from simcore.files.case import Case
@@ -17,6 +20,19 @@ from simcore.state.codes import Aim, Fact
 from simcore.state.events import Event
 from simcore.state.limits import GROUP, NOBODY, NOWHERE
 from simcore.state.setup import Program, Setup
+
+
+def _heights(winners: list[str | None]) -> list[int]:
+    """How great a win each level is, from 1 up; 0 for a draw.
+
+    Levels run from one side's best to the other's. So a side's first win is its greatest, unless
+    its wins together close the list.
+    """
+    heights = []
+    for k, winner in enumerate(winners):
+        closes = set(winners[winners.index(winner) :]) == {winner} != set(winners)
+        heights.append((winners[: k + 1] if closes else winners[k:]).count(winner) * bool(winner))
+    return heights
 
 
 class _Encoder:
@@ -43,6 +59,8 @@ class _Encoder:
             self.regions[hexes], region.count = len(self.regions), len(members)
             array(region.hexes)[: len(members)] = members
             array(region.holds)[members] = True
+            apart = array(self.setup.board.distance)[np.ix_(members, members)].astype(int)
+            region.middle = members[(apart**2).sum(1).argmin()]
             for mode in self.modes.values():
                 array(region.travel)[mode] = array(self.setup.modes[mode].travel)[members].min(0)
         return self.regions[hexes]
@@ -126,8 +144,11 @@ class _Encoder:
         self.program(setup.end, case.end)
         for k, code in enumerate(case.levels):
             self.program(setup.levels[k], code)
-        for k, level in enumerate(case.scenario.victory):
-            setup.winners[k] = NOBODY if level.winner is None else self.sides.index(level.winner)
+        winners = [level.winner for level in case.scenario.victory]
+        for k, (winner, height) in enumerate(zip(winners, _heights(winners), strict=True)):
+            setup.winners[k] = NOBODY if winner is None else self.sides.index(winner)
+            for side, name in enumerate(self.sides):
+                setup.sides[side].ranks[k] = height if winner == name else -height
 
 
 def encode(case: Case) -> Setup:
@@ -135,6 +156,7 @@ def encode(case: Case) -> Setup:
     encoder.board()
     encoder.rules()
     encoder.units()
+    fill_strides(encoder.setup)
     encoder.forces()
     encoder.scoring()
     return encoder.setup

@@ -4,13 +4,16 @@ from simcore.compiled import kernel
 from simcore.rules.cargo import spill_cargo
 from simcore.rules.facts import holds, tally_for
 from simcore.rules.goals import has_destroyed_all, is_open
+from simcore.rules.groups import in_play
 from simcore.rules.journal import count, note
 from simcore.rules.losses import remove
+from simcore.rules.ogres import working
 from simcore.rules.paths import is_mobile
-from simcore.state.codes import Category, Ending, Status, Step
+from simcore.state.codes import WEAPONS, Category, Ending, Status, Step, Weapon
 from simcore.state.events import Event
 from simcore.state.frame import Frame
-from simcore.state.game import Game
+from simcore.state.game import Game, Unit
+from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.log import Note
 from simcore.state.setup import Setup
 
@@ -57,9 +60,37 @@ def check_end(setup: Setup, frame: Frame) -> None:
 
 
 @kernel
+def _can_act(setup: Setup, game: Game, unit: Unit) -> bool:
+    """Whether a unit might yet move or fire, if no other ever moves."""
+    kind = setup.kinds[unit.kind]
+    if unit.hex == NOWHERE or kind.becomes != NOBODY or is_mobile(setup, unit):
+        return unit.category < Category.PACK
+    reach = -1
+    for weapon in range(WEAPONS):
+        if working(unit, weapon) > 0 or (weapon == Weapon.MISSILE and unit.loaded):
+            reach = max(reach, kind.arms[weapon].range)
+    for index in range(setup.unit_count):
+        other = game.units[index]
+        if other.hex != NOWHERE and other.side != unit.side:
+            if setup.board.distance[unit.hex][other.hex] <= reach:
+                return True
+    return False
+
+
+@kernel
+def _is_dead(setup: Setup, game: Game) -> bool:
+    for index in range(setup.unit_count):
+        if in_play(game.units[index]) and _can_act(setup, game, game.units[index]):
+            return False
+    return True
+
+
+@kernel
 def check_limits(setup: Setup, game: Game) -> None:
     """After each full turn: a game that goes nowhere is stalled, and a long one capped."""
-    if game.turn - game.last_action >= setup.rules.stall_turns:
+    if game.turn > game.last_action and setup.end.length == 0 and _is_dead(setup, game):
+        _finish(game, Ending.FINISHED)
+    elif game.turn - game.last_action >= setup.rules.stall_turns:
         _finish(game, Ending.STALLED)
     elif game.turn >= setup.rules.turn_limit:
         _finish(game, Ending.CAPPED)

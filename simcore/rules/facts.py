@@ -40,7 +40,7 @@ def _sum_ogres(setup: Setup, game: Game, spec: FactSpec) -> int:
 
 
 @kernel
-def _fact(setup: Setup, game: Game, spec: FactSpec) -> int:
+def fact_of(setup: Setup, game: Game, spec: FactSpec) -> int:
     if spec.fact == Fact.EVENT:
         return game.sides[spec.side].events[spec.subject]
     if spec.fact == Fact.UNITS or spec.fact == Fact.INSIDE:
@@ -60,7 +60,7 @@ def _fact(setup: Setup, game: Game, spec: FactSpec) -> int:
 def tally(setup: Setup, game: Game, facts: Facts) -> None:
     """Fill the whole row for the position as it stands."""
     for k in range(setup.fact_count):
-        facts[k] = _fact(setup, game, setup.facts[k])
+        facts[k] = fact_of(setup, game, setup.facts[k])
 
 
 @kernel
@@ -69,7 +69,7 @@ def tally_for(setup: Setup, game: Game, program: Program, facts: Facts) -> None:
     for k in range(program.length):
         instruction = program.instructions[k]
         if instruction.op == Op.FACT:
-            facts[instruction.fact] = _fact(setup, game, setup.facts[instruction.fact])
+            facts[instruction.fact] = fact_of(setup, game, setup.facts[instruction.fact])
 
 
 @kernel

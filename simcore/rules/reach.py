@@ -208,20 +208,56 @@ def _may_earn_bonus(setup: Setup, game: Game, unit: Unit) -> bool:
 
 
 @kernel
-def flood(setup: Setup, game: Game, counter: int, reach: Reach) -> None:
-    """Fill `reach` for a counter, from where it stands and with the points that it has left."""
+def _start_from(reach: Reach, start: int, enemies: int) -> None:
     for k in range(reach.count):
         reach.left[reach.hexes[k]], reach.by_road[reach.hexes[k]] = UNSEEN, False
+    reach.count = reach.head = reach.tail = 0
+    reach.start, reach.enemies = start, enemies
+    if start != NOWHERE:
+        _record(reach, start, STOPPED if reach.pace.stopped else reach.pace.points)
+
+
+@kernel
+def flood_unopposed(setup: Setup, game: Game, mode: int, start: int, reach: Reach) -> None:
+    """Fill `reach` for a move at its `pace` that no unit hinders."""
+    _start_from(reach, start, 0)
+    _cross_country(setup, game, reach, mode, NOWHERE)
+    _along_roads(setup, game, reach, mode, NOWHERE)
+
+
+@kernel
+def _recall(setup: Setup, game: Game, reach: Reach, mode: int) -> bool:
+    """Copy a whole move over the empty map, and say whether it holds: no enemy is in its way."""
+    pace, stride = reach.pace, setup.strides[setup.modes[mode].stride[max(0, reach.pace.points)]]
+    if pace.started or not pace.on_road or pace.points != stride.points or game.ground.changes:
+        return False
+    slot, met = 2 * reach.start + reach.flipped, 0
+    first, count = stride.first[slot], stride.first[slot + 1] - stride.first[slot]
+    for k in range(1, count):
+        way = stride.arrivals[first + k]
+        at, goes_on = way.hex, way.left > 0 or way.by_road
+        reach.hexes[k], reach.left[at], reach.by_road[at] = at, way.left, way.by_road
+        reach.came_from[at], reach.road_from[at] = way.came_from, way.road_from
+        met |= (game.held[at] | game.armed[at] | game.mined[at]) * goes_on
+    reach.count = max(1, count)
+    if count == 0 or met & reach.enemies:
+        _start_from(reach, reach.start, reach.enemies)
+        return False
+    return True
+
+
+@kernel
+def flood(setup: Setup, game: Game, counter: int, reach: Reach) -> None:
+    """Fill `reach` for a counter, from where it stands and with the points that it has left."""
     unit, pace = game.units[counter], reach.pace
     read_pace(game, counter, pace)
-    reach.count = reach.head = reach.tail = 0
-    reach.start, reach.enemies = unit.hex, setup.sides[unit.side].enemies
-    if unit.hex != NOWHERE:
-        _record(reach, unit.hex, STOPPED if pace.stopped else pace.points)
+    _start_from(reach, unit.hex, setup.sides[unit.side].enemies)
     if pace.stopped:
         return
     mode, entry = mode_of(setup, game, counter), game.sides[unit.side].entry
     if pace.points > 0:
+        if unit.hex != NOWHERE and _recall(setup, game, reach, mode):
+            return
         _cross_country(setup, game, reach, mode, entry)
     may_go_on = pace.points > 0 or (pace.points == 0 and pace.started)
     if pace.on_road and may_go_on and _may_earn_bonus(setup, game, unit):

@@ -5,6 +5,7 @@ from typing import Annotated
 from simcore.compiled import F64, I8, I16, I32, Bool, Record, Row, record
 from simcore.state.codes import PARTS, Crossing
 from simcore.state.limits import (
+    MAX_ARRIVALS,
     MAX_ENTRIES,
     MAX_FACTS,
     MAX_GOALS,
@@ -13,10 +14,12 @@ from simcore.state.limits import (
     MAX_LEVELS,
     MAX_LIMITS,
     MAX_MODES,
+    MAX_MOVE,
     MAX_OPERATIONS,
     MAX_REGIONS,
     MAX_SIDES,
     MAX_SPAN,
+    MAX_STRIDES,
     MAX_TERRAINS,
     MAX_UNITS,
     HexFlags,
@@ -149,11 +152,34 @@ class Mode(Record):
 
     step: StepRules  # by crossing
     travel: Annotated[Row[HexMap], MAX_HEXES]  # [to][from]; filled only for modes in play
+    stride: Annotated[Row[I8], MAX_MOVE + 1]  # by movement points: its place in `Setup.strides`
+
+
+@record
+class Arrival(Record):
+    """One hex of a `Reach`."""
+
+    hex: I16
+    came_from: I16
+    road_from: I16
+    left: I8
+    by_road: Bool
+
+
+@record
+class Stride(Record):
+    """One whole move over the empty, undamaged map."""
+
+    points: I32
+    short: Annotated[Row[Distances], MAX_HEXES]  # [from][to]: how far short it ends, with no hazard
+    first: Annotated[Row[I32], 2 * MAX_HEXES + 1]  # in `arrivals`, by 2 * start + flipped
+    arrivals: Annotated[Row[Arrival], MAX_ARRIVALS]  # a move that found no room has none
 
 
 @record
 class Region(Record):
     count: I32
+    middle: I32  # its hex that is nearest to all the rest
     hexes: HexMap
     holds: HexFlags
     travel: Annotated[Row[HexMap], MAX_MODES]  # to its nearest hex, by mode
@@ -188,6 +214,7 @@ class SideSetup(Record):
     most_carried: I16  # by any one of its vehicles
     goal_count: I16
     goals: Annotated[Row[Goal], MAX_GOALS]
+    ranks: Annotated[Row[I8], MAX_LEVELS]  # of each level: from 1 up for its wins, 0 for a draw
 
 
 @record
@@ -264,3 +291,4 @@ class Setup(Record):
     board: Board
     regions: Annotated[Row[Region], MAX_REGIONS]
     modes: Annotated[Row[Mode], MAX_MODES]
+    strides: Annotated[Row[Stride], MAX_STRIDES]

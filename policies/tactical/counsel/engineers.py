@@ -2,10 +2,10 @@
 
 from policies.shared.hexes import jitter, lead_unit
 from policies.shared.objective import Posture, has_place, travel_map
+from policies.tactical.course import take_stance
 from policies.tactical.deploying import map_approach
 from policies.tactical.notes import notes_of
 from policies.tactical.survey import survey_all
-from policies.tactical.worth import take_stance
 from simcore.addons.engineering import has_truck, work_fault
 from simcore.addons.mines import mines_in
 from simcore.addons.works import site_fault

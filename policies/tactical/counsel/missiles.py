@@ -1,7 +1,8 @@
 """Cruise missiles, self-destruction, and shooting at missiles in flight."""
 
 from policies.tactical.notes import notes_of
-from policies.tactical.survey import steel_nerves, survey_all
+from policies.tactical.outlook import find_patience
+from policies.tactical.survey import survey_all
 from policies.tactical.weights import weights_of
 from policies.tactical.worth import MEAN_DIE, appraise, chance_of, enemy_worth, own_worth
 from simcore.addons.blasts import BLAST_HEXES, blast_column, self_destruct_dice
@@ -121,8 +122,8 @@ def order_launch(setup: Setup, game: Game, mind: Mind) -> bool:
         ):
             continue
         survey_all(setup, game, mind)
-        steel_nerves(setup, game, mind)
-        target, most = NOWHERE, weights_of(mind.weights).cruise_missile * notes.nerve
+        patience = find_patience(setup, game, mind)
+        target, most = NOWHERE, weights_of(mind.weights).cruise_missile * patience
         most = 0.0 if _is_in_danger(setup, game, mind, unit) else most
         for k in range(notes.foe_count):
             gain = _blast_gain(setup, game, mind, notes.foes[k].hex, NOBODY)

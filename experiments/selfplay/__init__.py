@@ -1,0 +1,1 @@
+"""Fits the shipped weights of `tactical` by self-play. `make weights` runs it."""

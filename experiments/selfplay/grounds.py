@@ -1,0 +1,90 @@
+"""A case to practise on, kept about even, and what a game on it is worth to each side."""
+
+import functools
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from policies.tactical.player import TACTICAL
+from simcore.compiled import array
+from simcore.engine import Engine
+from simcore.files.case import Changes, load_case
+from simcore.files.reading import Format, Table, read_toml, validate
+from simcore.state.codes import Ending, Fact, Status
+
+Vector = NDArray[np.float64]
+Rows = NDArray[np.int32]
+
+_FOLDER = Path(__file__).parent
+# Beside 1 for a win. These give a slope where wins alone would be mostly noise.
+_FOR_A_LEVEL, _FOR_A_FORCE = 0.03, 0.15
+_FOR_A_STALL, _FOR_A_TURN = -0.5, -0.001  # both sides pay these
+_EVENING = 2.0  # steps of the key for each whole point of score that the first side is ahead
+
+
+class GroundFile(Table):
+    case: str
+    share: int
+    set: list[str] = []
+    key: str = ""
+    start: int = 0
+    step: int = 1
+
+
+class GroundsFile(Table):
+    format: Format
+    grounds: list[GroundFile]
+
+
+class Pitch:
+    """One ground at one setting of its key."""
+
+    def __init__(self, file: GroundFile, value: int) -> None:
+        name = str(_FOLDER / file.case) if ".toml" in file.case else file.case
+        settings = [*file.set, f"{file.key}={value}"] if file.key else file.set
+        self.engine = Engine(load_case(name, Changes(settings, ())), [TACTICAL, TACTICAL])
+        case, self.ranks = self.engine.case, array(self.engine.setup.sides[0].ranks)
+        self.ending, self.turns = map(list(case.columns).index, ("ending", "turns"))
+        self.losses = np.zeros(self.engine.width)
+        for sign, side in zip((-1, 1), case.sides, strict=True):
+            whole = sum(case.units[piece.kind].vp for piece in side.pieces)
+            for k, column in enumerate(case.columns.values()):
+                if column.side == side.name and column.fact == Fact.DAMAGE_VP:
+                    self.losses[k] = sign / whole
+                elif column.side == side.name and column.status == Status.DESTROYED:
+                    self.losses[k] = sign * case.units[str(column.subject)].vp / whole
+
+    def scores(self, rows: Rows) -> Vector:
+        """The first side's."""
+        return np.asarray((1 + np.sign(self.ranks[rows[:, -1]])) / 2)
+
+    def rewards(self, rows: Rows) -> Vector:
+        """[game][side]"""
+        first = self.scores(rows) + _FOR_A_LEVEL * self.ranks[rows[:, -1]]
+        first += _FOR_A_FORCE * (rows @ self.losses)
+        stall = _FOR_A_STALL * (rows[:, self.ending] != Ending.FINISHED)
+        delay = stall + _FOR_A_TURN * rows[:, self.turns]
+        return np.stack([delay + first, delay - first], axis=1)
+
+
+class Ground:
+    def __init__(self, file: GroundFile) -> None:
+        self.file, self.value = file, float(file.start)
+        self.pitch_at = functools.lru_cache(4)(functools.partial(Pitch, file))
+
+    @property
+    def label(self) -> str:
+        return " ".join([self.file.case, *(text.split(".")[-1] for text in self.file.set)])
+
+    def pitch(self) -> Pitch:
+        return self.pitch_at(self.file.step * round(self.value / self.file.step))
+
+    def even_out(self, score: float) -> None:
+        moved = self.value + _EVENING * self.file.step * (score - 0.5)
+        self.value = min(max(moved, self.file.start / 2), 3 * self.file.start)
+
+
+def load_grounds() -> list[Ground]:
+    file = validate(GroundsFile, read_toml(_FOLDER / "grounds.toml"))
+    return [Ground(ground) for ground in file.grounds]

@@ -1,0 +1,114 @@
+"""The side's stance, and whether the victory levels call for it to leave or to stay."""
+
+from policies.shared.intent import intent_of
+from policies.shared.objective import Posture, find_objective, travel_map
+from policies.shared.verdicts import level_after
+from policies.tactical.notes import notes_of, raised
+from policies.tactical.strength import branch_of, is_known
+from policies.tactical.weights import AMBUSH, Branch, weights_of
+from simcore.compiled import kernel
+from simcore.rules.goals import has_destroyed_all, has_work_to_destroy
+from simcore.state.codes import Category, Status
+from simcore.state.frame import Mind
+from simcore.state.game import Game
+from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.setup import Setup
+
+_NEAR_EXIT = 0.7  # an Ogre turns back only if its way out is this share of the way on, or less
+_LULL = 2  # turns without a loss, after which a pursuit is given up
+
+
+@kernel
+def _weigh_forces(setup: Setup, game: Game, mind: Mind) -> bool:
+    """Whether most of the enemy's strength, treads included, is in Ogres. Notes the side's mix."""
+    notes, theirs, ours, foot, distant, own, enemy = notes_of(mind), 0, 0, 0, 0, 0, 0
+    for index in range(setup.unit_count):
+        unit = game.units[index]
+        if not is_known(mind, unit):
+            continue
+        kind = setup.kinds[unit.kind]
+        lean = kind.attack + unit.stock if unit.category == Category.OGRE else -kind.attack
+        if unit.side == mind.side:
+            branch, own, ours = branch_of(kind), own + kind.attack, ours + lean
+            foot += kind.attack * (branch == Branch.FOOT)
+            distant += kind.attack * (branch >= Branch.HOVER)
+        else:
+            theirs, enemy = theirs + lean, enemy + kind.attack
+    notes.foot_share, notes.distant_share = foot / max(1, own), distant / max(1, own)
+    notes.ogre_led, notes.own_attack, notes.enemy_attack = ours > 0, own, enemy
+    return theirs > 0
+
+
+@kernel
+def take_stance(setup: Setup, game: Game, mind: Mind) -> None:
+    notes, withdraws = notes_of(mind), intent_of(mind).withdraws
+    objective = notes.objective
+    find_objective(setup, game, mind.side, objective)
+    if withdraws != 0:
+        objective.posture = Posture.LEAVE if withdraws > 0 else Posture.HUNT
+        objective.region = setup.sides[mind.side].escape if withdraws > 0 else NOWHERE
+        objective.unit, objective.hex = NOBODY, NOWHERE
+    notes.stance, notes.ogre_led = objective.posture, False
+    waits = notes.stance == Posture.GUARD or notes.stance == Posture.HUNT
+    if setup.rules.has_batteries and _weigh_forces(setup, game, mind) and waits:
+        notes.stance = AMBUSH
+
+
+@kernel
+def _rank_after(setup: Setup, game: Game, mind: Mind, side: int, fate: int) -> int:
+    return setup.sides[mind.side].ranks[level_after(setup, game, notes_of(mind).sums, side, fate)]
+
+
+@kernel
+def _gains_by_pursuit(setup: Setup, game: Game, mind: Mind) -> bool:
+    leaving = _rank_after(setup, game, mind, mind.side, Status.ESCAPED)
+    for other in range(setup.side_count):
+        if other != mind.side and game.sides[other].strength > 0:
+            if _rank_after(setup, game, mind, other, Status.DESTROYED) > leaving:
+                return True
+    return False
+
+
+@kernel
+def _prospects(setup: Setup, game: Game, mind: Mind, odds: float) -> float:
+    """The odds of going on. For an Ogre on a run, they are its treads against the way to go."""
+    notes = notes_of(mind)
+    if notes.outlook.runner == NOBODY or not notes.ogre_led:
+        return odds
+    ogre = game.units[notes.outlook.runner]
+    mode = setup.kinds[ogre.kind].mode
+    way_out = setup.regions[setup.sides[mind.side].escape].travel[mode][ogre.hex]
+    if way_out > _NEAR_EXIT * travel_map(setup, notes.objective, mode)[ogre.hex]:
+        return 1.0
+    return raised(2.0, notes.outlook.margin) / 2
+
+
+@kernel
+def _gains_by_leaving(setup: Setup, game: Game, mind: Mind, odds: float) -> bool:
+    """It is weighed against a fight to the last, which only the weaker side need fear."""
+    weights, prospects = weights_of(mind.weights), _prospects(setup, game, mind, odds)
+    if min(odds, prospects) >= max(weights.give_up, weights.quit_ahead):
+        return False
+    early = has_work_to_destroy(setup, game, mind.side)
+    fate = Status.ESCAPED_EARLY if early else Status.ESCAPED
+    leaving = _rank_after(setup, game, mind, mind.side, fate)
+    bar = weights.quit_ahead if leaving > 0 else weights.give_up * (2 if leaving == 0 else 1)
+    if (odds if leaving > 0 else prospects) >= bar:
+        return False
+    return leaving > _rank_after(setup, game, mind, mind.side, Status.DESTROYED)
+
+
+@kernel
+def choose_course(setup: Setup, game: Game, mind: Mind, odds: float) -> bool:
+    """Once a turn, for a side that may leave the map. Returns whether its course has changed."""
+    notes, intent, escape = notes_of(mind), intent_of(mind), setup.sides[mind.side].escape
+    before = intent.withdraws
+    if escape == NOWHERE or before > 0:
+        return False
+    if before < 0 or notes.objective.posture == Posture.LEAVE:
+        able = odds > weights_of(mind.weights).pursue and game.turn - game.last_action <= _LULL
+        pursues = able and has_destroyed_all(setup, game, mind.side)
+        intent.withdraws = -1.0 if pursues and _gains_by_pursuit(setup, game, mind) else 0.0
+    elif _gains_by_leaving(setup, game, mind, odds):
+        intent.withdraws = 1.0
+    return intent.withdraws != before

@@ -1,0 +1,127 @@
+"""Judges how the side stands, and from that how bold it is in this movement step."""
+
+from policies.shared.hexes import middle_of
+from policies.shared.intent import intent_of
+from policies.shared.objective import Posture
+from policies.shared.verdicts import NEVER, last_turn, level_after
+from policies.tactical.notes import Outlook, dial, doublings, notes_of, raised, stance_of
+from policies.tactical.strength import is_known
+from policies.tactical.weights import Temper, weights_of
+from simcore.compiled import kernel
+from simcore.rules.groups import may_be_fighter
+from simcore.state.codes import Status, Step
+from simcore.state.frame import Mind
+from simcore.state.game import Game
+from simcore.state.limits import NOWHERE
+from simcore.state.setup import Setup
+
+_CRISIS_HEXES = 10
+_SOME_FIRE = 2.0  # added to both sides of a ratio, so that one shot does not make it extreme
+_WALK, _HASTE = 2, 1.5  # a force that is faster than this expects its main body to be farther on
+
+
+@kernel
+def find_patience(setup: Setup, game: Game, mind: Mind) -> float:
+    """Caution fades in a lull, and in the middle third of the turns of a game with no last turn."""
+    notes = notes_of(mind)
+    last = last_turn(setup, game, notes.sums)
+    notes.outlook.turns_left = min(last, setup.rules.turn_limit) - game.turn
+    if last == game.turn and (mind.side + 1) % setup.side_count == game.first_side:
+        return 0.0
+    quiet = max(0, game.turn - game.last_action - 1)
+    late = max(0.0, 3 * game.turn / setup.rules.turn_limit - 1) * (last == NEVER)
+    return max(0.0, 1 - weights_of(mind.weights).impatience * quiet - late)
+
+
+@kernel
+def _find_middles(setup: Setup, game: Game, mind: Mind) -> None:
+    notes, outlook, count = notes_of(mind), notes_of(mind).outlook, 0
+    outlook.middle, outlook.holders = middle_of(setup, notes.own_hexes, notes.own_count), 0
+    for k in range(notes.foe_count):
+        notes.pool[count] = notes.foes[k].hex
+        count += may_be_fighter(game.units[notes.foes[k].unit])
+    outlook.enemy_middle = middle_of(setup, notes.pool, count)
+    outlook.front = NOWHERE if notes.objective.posture == Posture.LEAVE else outlook.enemy_middle
+    if notes.objective.posture == Posture.ASSAULT:
+        outlook.front = notes.objective.hex
+    for k in range(notes.own_count if notes.objective.posture == Posture.HOLD else 0):
+        outlook.holders += setup.regions[notes.objective.region].holds[notes.own_hexes[k]]
+
+
+@kernel
+def _find_ground(setup: Setup, game: Game, mind: Mind) -> float:
+    """Each fighter counts for less the farther it is from the region."""
+    notes, own, enemy = notes_of(mind), _SOME_FIRE, _SOME_FIRE
+    if notes.objective.posture != Posture.HOLD:
+        return 0.0
+    distance = setup.board.distance[setup.regions[notes.objective.region].middle]
+    for index in range(setup.unit_count):
+        unit = game.units[index]
+        if unit.hex != NOWHERE and is_known(mind, unit):
+            presence = notes.worth[unit.kind] * max(0.0, 1 - distance[unit.hex] / _CRISIS_HEXES)
+            own += presence if unit.side == mind.side else 0.0
+            enemy += 0.0 if unit.side == mind.side else presence
+    return doublings(own / enemy)
+
+
+@kernel
+def _find_main_body(setup: Setup, game: Game, mind: Mind) -> float:
+    notes, front, total, marching, speed = notes_of(mind), notes_of(mind).outlook.front, 0, 0, 0
+    for k in range(0 if front == NOWHERE else notes.own_count):
+        points = notes.strikers[k].points
+        total += setup.board.distance[front][notes.own_hexes[k]] * notes.strikers[k].marches
+        marching, speed = marching + notes.strikers[k].marches, speed + points
+    haste = speed if game.step == Step.SECOND_MOVE else _HASTE * max(0, speed - _WALK * marching)
+    advances = notes.objective.posture == Posture.ASSAULT
+    return (total - haste * advances) / max(1, marching)
+
+
+@kernel
+def _find_crisis(setup: Setup, game: Game, mind: Mind) -> float:
+    notes, objective = notes_of(mind), notes_of(mind).objective
+    if objective.hex == NOWHERE:
+        return (game.turn / max(1, game.turn + notes.outlook.turns_left)) ** 2
+    nearest = notes.outlook.main_body if notes.own_count > 0 else _CRISIS_HEXES
+    if objective.posture == Posture.GUARD:
+        distance, nearest = setup.board.distance[objective.hex], _CRISIS_HEXES
+        for k in range(notes.foe_count):
+            nearest = min(nearest, distance[notes.foes[k].hex])
+    return max(0.0, 1 - max(0.0, nearest) / _CRISIS_HEXES)
+
+
+@kernel
+def _find_lead(setup: Setup, game: Game, mind: Mind) -> float:
+    """While there is something to destroy, the level as it stands says little."""
+    notes = notes_of(mind)
+    if notes.objective.posture != Posture.HOLD and notes.objective.posture != Posture.HUNT:
+        return 0.0
+    level = level_after(setup, game, notes.sums, mind.side, Status.ON_MAP)
+    return max(-1, min(1, setup.sides[mind.side].ranks[level]))
+
+
+@kernel
+def _tempered(temper: Temper, outlook: Outlook) -> float:
+    factor = raised(temper.odds, outlook.odds) * raised(temper.crisis, outlook.crisis)
+    factor *= raised(temper.edge, outlook.edge) * raised(temper.together, outlook.together)
+    return factor * raised(temper.lead, outlook.lead) * raised(temper.ground, outlook.ground)
+
+
+@kernel
+def take_stock(setup: Setup, game: Game, mind: Mind, strike: float, reply: float) -> None:
+    """`strike` is the attack that the side can bring this turn, and `reply` what could answer."""
+    weights, stance, intent = weights_of(mind.weights), stance_of(mind), intent_of(mind)
+    notes, outlook = notes_of(mind), notes_of(mind).outlook
+    outlook.patience = find_patience(setup, game, mind)
+    _find_middles(setup, game, mind)
+    outlook.main_body = _find_main_body(setup, game, mind)
+    outlook.nerve = outlook.patience * dial(weights.caution, intent.caution)
+    outlook.drive = dial(weights.haste, intent.haste)
+    if not notes.ogre_led:
+        outlook.edge = doublings((strike + _SOME_FIRE) / (reply + _SOME_FIRE)) * (strike > 0)
+        outlook.crisis, outlook.lead = (
+            _find_crisis(setup, game, mind),
+            _find_lead(setup, game, mind),
+        )
+        outlook.ground = _find_ground(setup, game, mind)
+        outlook.nerve *= _tempered(stance.caution_by, outlook)
+        outlook.drive *= _tempered(stance.haste_by, outlook)

@@ -1,0 +1,69 @@
+"""An Ogre's run is a race between its treads and the way that it has to go. Both sides read it."""
+
+from policies.shared.objective import Posture, is_on_a_run, travel_map
+from policies.tactical.notes import doublings, notes_of, raised
+from policies.tactical.weights import Race
+from simcore.compiled import kernel
+from simcore.rules.goals import FAR
+from simcore.rules.ogres import speed_of, working
+from simcore.state.codes import WEAPONS, Category, Weapon
+from simcore.state.frame import Mind
+from simcore.state.game import Game, Unit
+from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.setup import TRAVEL_POINT, Setup
+
+_TREADS_A_POINT = 0.1  # lost in a turn to each point of attack, of which some is out of range
+_MIDWAY = 3.0  # turns to go at which time has no effect
+
+
+@kernel
+def _find_runner(setup: Setup, game: Game, mind: Mind) -> int:
+    """The side's own Ogre if it is on a run, or else the enemy's nearest to what it guards."""
+    objective, best, least = notes_of(mind).objective, NOBODY, FAR
+    ours = is_on_a_run(objective)
+    for index in range(setup.unit_count if ours or objective.posture == Posture.GUARD else 0):
+        unit = game.units[index]
+        if unit.category == Category.OGRE and unit.hex != NOWHERE:
+            if (unit.side == mind.side) == ours:
+                travel = travel_map(setup, objective, setup.kinds[unit.kind].mode)[unit.hex]
+                best, least = (index, travel) if travel < least else (best, least)
+    return best
+
+
+@kernel
+def _mileage(setup: Setup, mind: Mind, ogre: Unit) -> float:
+    """The hexes that an Ogre would cover before it lost its last tread."""
+    notes, kind, speed = notes_of(mind), setup.kinds[ogre.kind], speed_of(setup, ogre)
+    attack = 1 + (notes.enemy_attack if ogre.side == mind.side else notes.own_attack)
+    step = kind.treads / max(1, kind.move)
+    tread_hexes = speed * (ogre.stock - step * (speed - 1) / 2)
+    return tread_hexes / (_TREADS_A_POINT * attack)
+
+
+@kernel
+def _gun_range(setup: Setup, ogre: Unit) -> int:
+    farthest = 0
+    for weapon in range(Weapon.MAIN, WEAPONS):
+        if weapon != Weapon.ANTIPERSONNEL and working(ogre, weapon) > 0:
+            farthest = max(farthest, setup.kinds[ogre.kind].arms[weapon].range)
+    return farthest
+
+
+@kernel
+def read_race(setup: Setup, game: Game, mind: Mind) -> None:
+    notes, outlook = notes_of(mind), notes_of(mind).outlook
+    outlook.runner = _find_runner(setup, game, mind) if setup.rules.has_batteries else NOBODY
+    outlook.time = outlook.margin = 0.0
+    if outlook.runner != NOBODY:
+        ogre = game.units[outlook.runner]
+        travel = travel_map(setup, notes.objective, setup.kinds[ogre.kind].mode)[ogre.hex]
+        shoots = notes.objective.posture != Posture.LEAVE
+        hexes = max(1.0, travel / TRAVEL_POINT - shoots * _gun_range(setup, ogre))
+        outlook.time = doublings(hexes / max(0.5, speed_of(setup, ogre)) / _MIDWAY)
+        outlook.margin = doublings(_mileage(setup, mind, ogre) / hexes)
+
+
+@kernel
+def by_race(mind: Mind, race: Race) -> float:
+    outlook = notes_of(mind).outlook
+    return raised(race.time, outlook.time) * raised(race.margin, outlook.margin)

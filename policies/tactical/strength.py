@@ -1,0 +1,60 @@
+"""How strong a unit or a force is, whatever it costs."""
+
+from policies.tactical.notes import notes_of
+from policies.tactical.weights import Branch
+from simcore.compiled import kernel
+from simcore.rules.groups import in_play, is_fighter, may_be_fighter
+from simcore.rules.ogres import firepower
+from simcore.state.codes import Category, Status
+from simcore.state.frame import Mind
+from simcore.state.game import Game, Unit
+from simcore.state.limits import NOBODY
+from simcore.state.setup import Kind, Setup
+
+_INFANTRY_BONUS = 2.4  # for its cover and its overruns; it brings a rifle squad to 2
+_CRUISE_MISSILE = 72  # in the terms of the formula; it comes to 12
+_PER_TREAD, _PER_ATTACK = 1.2, 1.3  # these bring a Mark III to 100
+_LEAST_FORCE = 1.0
+
+
+@kernel
+def fighting_worth(kind: Kind) -> float:
+    """Henry Cobb's formula for vehicles, at one speed factor for all."""
+    offence = kind.attack * (kind.range + 1.15 * kind.move)
+    defence = 2 * kind.defense * (kind.range + 1.15 * kind.second_move)
+    offence += _CRUISE_MISSILE * (kind.becomes != NOBODY)
+    return (offence + defence) / 6 * (_INFANTRY_BONUS if kind.category == Category.INFANTRY else 1)
+
+
+@kernel
+def branch_of(kind: Kind) -> int:
+    if kind.category == Category.INFANTRY:
+        return Branch.FOOT
+    if kind.move == 0 and kind.category != Category.MARKER:
+        return Branch.FIXED
+    if kind.second_move > 0:
+        return Branch.HOVER
+    return Branch.GUN if kind.range > kind.move and kind.category != Category.OGRE else Branch.TANK
+
+
+@kernel
+def is_known(mind: Mind, unit: Unit) -> bool:
+    """A fighter that the side may reckon with. A marker stands for an enemy's face-down one."""
+    if unit.side == mind.side:
+        return in_play(unit) and is_fighter(unit)
+    return in_play(unit) and may_be_fighter(unit) and unit.status != Status.HIDDEN
+
+
+@kernel
+def force_odds(setup: Setup, game: Game, mind: Mind) -> float:
+    """The side's strength over that of all its enemies."""
+    notes, own, enemy = notes_of(mind), _LEAST_FORCE, _LEAST_FORCE
+    for index in range(setup.unit_count):
+        unit = game.units[index]
+        if is_known(mind, unit):
+            strength = notes.worth[unit.kind] + unit.loaded
+            if unit.category == Category.OGRE:
+                strength = _PER_TREAD * unit.stock + _PER_ATTACK * firepower(setup, unit)
+            own += strength if unit.side == mind.side else 0.0
+            enemy += 0.0 if unit.side == mind.side else strength
+    return own / enemy

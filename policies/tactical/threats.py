@@ -1,0 +1,179 @@
+"""Maps where the enemy's fire can fall next turn, and how much of it any one counter would take."""
+
+import numpy as np
+
+from policies.shared.hexes import ahead_of, short_of
+from policies.shared.objective import Posture
+from policies.tactical.notes import THREAT_SCALE, UNKNOWN, Arc, Foe, notes_of, stance_of, versus_of
+from policies.tactical.survey import farthest_shot, measure
+from simcore.compiled import kernel
+from simcore.rules.ogres import firepower, speed_of, working
+from simcore.rules.weapons import is_silenced
+from simcore.state.codes import WEAPONS, Category, Disabled, Folded, Weapon
+from simcore.state.frame import Mind
+from simcore.state.game import Game, Unit
+from simcore.state.limits import NOBODY, HexMap
+from simcore.state.setup import VECTOR, Board, Distances, Setup
+
+_MOST_THREAT = 30_000
+_MISSILES_AT_INFANTRY = 0.3  # missiles are mostly saved for vehicles
+
+
+@kernel
+def _paint(threat: HexMap, board: Board, arc: Arc, short: Distances, strength: float) -> None:
+    """Add to the hexes within an arc, which all lie in one run of whole vectors."""
+    # The mask and the cast tell the compiler that these fit in narrow vector lanes.
+    amount, reach = min(int(strength * THREAT_SCALE), 2000) & 0x7FF, int(np.int16(arc.range))
+    if amount > 0:
+        span = (arc.radius + 1) * board.tallest
+        first, last = max(0, arc.hex - span), min(board.padded - 1, arc.hex + span)
+        for block in range(first // VECTOR, last // VECTOR + 1):
+            for lane in range(VECTOR):
+                at = block * VECTOR + lane
+                threat[at] = min(threat[at], _MOST_THREAT) + (amount if short[at] <= reach else 0)
+
+
+@kernel
+def _share_of_fire(mind: Mind, radius: int) -> float:
+    """An enemy's fire is spread over the other counters within its reach, or soon to be."""
+    notes, stance, exposed, joining = notes_of(mind), stance_of(mind), 0, 0
+    for k in range(notes.own_count):
+        exposed += notes.own_distances[k] <= radius
+        joining += notes.own_distances[k] - notes.lunge[k] <= radius
+    others = (exposed + stance.joining * (joining - exposed)) * (1 - 1 / max(1, notes.own_count))
+    notes.arc.answers |= joining > 0
+    return 1 / (1 + stance.sharing * others)
+
+
+@kernel
+def _threaten(setup: Setup, mind: Mind, foe: Foe, farthest: int, foot: float, armor: float) -> None:
+    """Paint one weapon of the enemy in the notes' `arc`."""
+    notes, arc = notes_of(mind), notes_of(mind).arc
+    arc.range, arc.radius = farthest, arc.move + farthest
+    radius = arc.radius + setup.board.distance[foe.hex][arc.hex]
+    on_foot, on_armor = foe.foot_gap <= radius, foe.armor_gap <= radius and armor > 0
+    if on_foot or on_armor:
+        share = arc.weight * _share_of_fire(mind, radius)
+        short = short_of(setup, arc.mode, arc.points, arc.hex)
+        notes.foot_threatened |= on_foot
+        notes.armor_threatened |= on_armor
+        if on_foot:
+            _paint(notes.foot_threat, setup.board, arc, short, foot * share)
+        if on_armor:
+            _paint(notes.armor_threat, setup.board, arc, short, armor * share)
+
+
+@kernel
+def _open_arc(setup: Setup, game: Game, mind: Mind, unit: Unit, weight: float) -> Arc:
+    arc, kind = notes_of(mind).arc, setup.kinds[unit.kind]
+    arc.hex, arc.mode, arc.weight = unit.hex, kind.mode, weight
+    arc.points = 0 if unit.stuck else speed_of(setup, unit)
+    arc.move = arc.points + (arc.points > 0 and (game.ground.has_road[unit.hex] or kind.is_hover))
+    return arc
+
+
+@kernel
+def _threaten_with_battery(setup: Setup, mind: Mind, foe: Foe, ogre: Unit) -> None:
+    versus, arms = versus_of(mind), setup.kinds[ogre.kind].arms
+    for weapon in range(Weapon.MAIN, WEAPONS):
+        strength = working(ogre, weapon) * arms[weapon].attack * 1.0
+        strength *= versus.missile_threat if weapon >= Weapon.EXTERNAL else 1.0
+        foot = strength * (_MISSILES_AT_INFANTRY if weapon >= Weapon.EXTERNAL else 1.0)
+        armor = 0.0 if weapon == Weapon.ANTIPERSONNEL else strength
+        if strength > 0:
+            _threaten(setup, mind, foe, arms[weapon].range, foot, armor)
+    if notes_of(mind).arc.points > 0:
+        _threaten(setup, mind, foe, 0, versus.ram_threat / 2, versus.ram_threat)
+
+
+@kernel
+def _threat_of_ogre(setup: Setup, game: Game, mind: Mind, foe: Foe) -> float:
+    """One that is on a run is likelier to fire from farther along its way."""
+    ogre, versus, objective = game.units[foe.unit], versus_of(mind), notes_of(mind).objective
+    arc = _open_arc(setup, game, mind, ogre, versus.threat)
+    _threaten_with_battery(setup, mind, foe, ogre)
+    if objective.posture == Posture.GUARD and arc.points > 1:
+        arc.hex = ahead_of(setup, ogre, objective.hex, arc.points - 1)
+        arc.points, arc.move, arc.weight = 1, 2, versus.heading
+        _threaten_with_battery(setup, mind, foe, ogre)
+    return firepower(setup, ogre)
+
+
+@kernel
+def _threat_of(setup: Setup, game: Game, mind: Mind, foe: Foe) -> float:
+    """Paint a foe's threat, less what this turn's fire may silence, and return its attack."""
+    unit, stance = game.units[foe.unit], stance_of(mind)
+    kind = setup.kinds[unit.kind]
+    if unit.disabled == Disabled.BY_FIRE and unit.recovers > game.player_turn + 1:
+        return 0.0
+    if unit.folded > Folded.UNFOLDING or is_silenced(kind, unit):
+        return 0.0
+    guns, missiles, missile_range, squad = 0, 0, 0, foe.unit
+    while squad != NOBODY:
+        weapons = setup.kinds[game.units[squad].kind]
+        guns += weapons.attack
+        if game.units[squad].loaded:
+            missiles += weapons.missile_attack
+            missile_range = max(missile_range, weapons.missile_range)
+        squad = game.units[squad].next_squad
+    odds = foe.pressure / max(1, foe.defense) if foe.pressure > 0 and not foe.is_building else 0.0
+    arc = _open_arc(setup, game, mind, unit, 1 / (1 + stance.suppression * odds))
+    if guns > 0:
+        _threaten(setup, mind, foe, kind.range, guns, guns)
+    if unit.category == Category.INFANTRY and not setup.rules.ramming:
+        _threaten(setup, mind, foe, 0, guns / 2, guns)  # an overrun, doubled
+    strength = missiles * stance.missile_threat
+    if missiles > 0:
+        _threaten(setup, mind, foe, missile_range, strength * _MISSILES_AT_INFANTRY, strength)
+    return (guns + strength) * arc.weight
+
+
+@kernel
+def _may_threaten(setup: Setup, game: Game, mind: Mind, foe: Foe) -> bool:
+    unit = game.units[foe.unit]
+    radius = setup.kinds[unit.kind].move + 2 + farthest_shot(setup, mind, unit)
+    return min(foe.foot_gap, foe.armor_gap) <= radius
+
+
+@kernel
+def map_threats(setup: Setup, game: Game, mind: Mind) -> float:
+    """After `survey_strike`. Returns the attack that could answer the side's fire."""
+    notes, reply = notes_of(mind), 0.0
+    notes.foot_threatened, notes.armor_threatened, notes.refuge_for = False, False, NOBODY
+    for at in range(setup.board.padded):
+        notes.foot_threat[at] = notes.armor_threat[at] = 0
+    for k in range(notes.foe_count):
+        foe = notes.foes[k]
+        if _may_threaten(setup, game, mind, foe):
+            measure(setup, mind, foe)
+            notes.arc.answers = False
+            if game.units[foe.unit].category == Category.OGRE:
+                attack = _threat_of_ogre(setup, game, mind, foe)
+            else:
+                attack = _threat_of(setup, game, mind, foe)
+            reply += attack * notes.arc.answers
+    return reply
+
+
+@kernel
+def open_refuges(setup: Setup, mind: Mind, mode: int, points: int) -> None:
+    """Before `refuge_from`. Hover units of one speed share the answers."""
+    notes, stride = notes_of(mind), setup.modes[mode].stride[points]
+    for at in range(setup.board.padded if stride != notes.refuge_for else 0):
+        notes.refuge[at] = UNKNOWN
+    notes.refuge_for = stride
+
+
+@kernel
+def refuge_from(setup: Setup, mind: Mind, start: int, points: int) -> int:
+    """The least threat that a vehicle can end in, with a second move from a hex."""
+    notes, board = notes_of(mind), setup.board
+    if notes.refuge[start] == UNKNOWN:
+        short, span = setup.strides[notes.refuge_for].short[start], (points + 2) * board.tallest
+        first, last = max(0, start - span), min(board.padded - 1, start + span)
+        least = np.int16(_MOST_THREAT)
+        for at in range(first // VECTOR * VECTOR, (last // VECTOR + 1) * VECTOR):
+            threat = np.int16(notes.armor_threat[at] if short[at] == 0 else _MOST_THREAT)
+            least = threat if threat < least else least
+        notes.refuge[start] = int(least)
+    return notes.refuge[start]
