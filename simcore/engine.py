@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 
 from simcore.addons.catalog import connect
 from simcore.compiled import allocate, array, link
+from simcore.compiled.mistakes import CodeError, Place
 from simcore.encode.scenario import encode
-from simcore.errors import IllegalOrderError
+from simcore.errors import IllegalOrderError, InputError
 from simcore.files.case import Case
 from simcore.log.entries import Happening, LogReader
-from simcore.log.refusals import refused_order
+from simcore.log.refusals import last_decision, refused_order, side_asked
 from simcore.rules.batch import call_advance, judge, play_games
 from simcore.rules.decisions import COUNSEL, PROTOTYPES, RefusedError
 from simcore.rules.opening import new_game
@@ -30,13 +31,20 @@ from simcore.state.joins import AddOn
 class Player:
     """A policy: a kernel for each of the decisions in `PROTOTYPES`, and its named weights.
 
-    `counsel` holds its kernels for add-ons, by the names in `COUNSEL`.
+    `counsel` holds its kernels for add-ons, by the names in `COUNSEL`. `replan`, if it has one, is
+    a cheaper `plan` for the middle of a step, once a user's function has given an order for it.
     """
 
     name: str
     decisions: Mapping[str, Callable[..., Any]]
     weights: Mapping[str, float] = field(default_factory=dict)
     counsel: Mapping[AddOn, Mapping[str, Callable[..., Any]]] = field(default_factory=dict)
+    replan: Callable[..., Any] | None = None
+    base: str | None = None  # the bundled player that it was made from, if it is not one itself
+    places: Mapping[str, Place] = field(default_factory=dict)  # of the decisions that a user wrote
+
+    def __repr__(self) -> str:
+        return f"<player {self.name!r}>"
 
 
 @dataclass(frozen=True)
@@ -112,13 +120,28 @@ class Engine:
 
     @contextlib.contextmanager
     def refereeing(self, frame: Frame) -> Iterator[None]:
-        """Turn a kernel's refusal of an order into an error that says what happened."""
+        """Turn a refused order, or a user's mistake, into an error that says what happened."""
+
+        def report(cause: str, place: Place | None = None) -> str:
+            side, player = frame.fault_side, self.players[frame.fault_side]
+            place = place or player.places.get(last_decision(frame))
+            return (
+                f"policy {player.name!r}, playing {self.case.sides[side].name} in "
+                f"game {frame.index} of seed {frame.seed}, turn {frame.game.turn}: "
+                f"{place.tell(cause) if place else cause}"
+            )
+
         try:
             yield
         except RefusedError:
-            side, game = frame.fault_side, frame.game
-            raise IllegalOrderError(
-                f"policy {self.players[side].name!r}, playing {self.case.sides[side].name} in "
-                f"game {frame.index} of seed {frame.seed}, turn {game.turn}: "
-                f"{refused_order(LogReader(self.case), frame)}: {REASONS[Fault(frame.fault)]}"
-            ) from None
+            order = refused_order(LogReader(self.case), frame)
+            raise IllegalOrderError(report(f"{order}: {REASONS[Fault(frame.fault)]}")) from None
+        except IllegalOrderError as error:
+            frame.fault_side = side_asked(frame)
+            raise IllegalOrderError(report(str(error))) from None
+        except CodeError as error:
+            frame.fault_side = side_asked(frame)
+            if not isinstance(error.__cause__, IllegalOrderError):
+                raise InputError(report(error.cause, error.place)) from error.__cause__
+            cause = f"{refused_order(LogReader(self.case), frame)}: {error.__cause__}"
+            raise IllegalOrderError(report(cause, error.place)) from None

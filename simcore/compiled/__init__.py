@@ -1,9 +1,10 @@
 """The bridge to numba: records that hold the state, and kernels that act on it.
 
-Only `compiler` and `lowering` import numba, and only when the cache lacks a kernel.
+Only `compiler` and `lowering`, and for a user's code `guarded` and `watching`, import numba. They
+are loaded only when there is something to compile.
 """
 
-from simcore.compiled.kernels import kernel, link, on_compile, overlay, pointer, size_of
+from simcore.compiled.kernels import address_of, kernel, link, on_compile, overlay, pointer, size_of
 from simcore.compiled.mode import CHECKED
 from simcore.compiled.records import (
     F64,
@@ -34,6 +35,7 @@ __all__ = [
     "Code",
     "Record",
     "Row",
+    "address_of",
     "allocate",
     "array",
     "kernel",

@@ -18,8 +18,8 @@ from numba.core.registry import cpu_target
 from numba.core.typing import templates
 from numba.extending import lower_builtin, typeof_impl
 
-from simcore.compiled.kernels import Declared, Kernel, Overlay, Pointer
-from simcore.compiled.lowering import Memory, numba_type
+from simcore.compiled.kernels import AddressOf, Declared, Kernel, Overlay, Pointer
+from simcore.compiled.lowering import BYTE, WORD, Memory, numba_type
 from simcore.compiled.machine import ENTRY
 
 
@@ -36,7 +36,7 @@ class _Unoptimised(codegen.JITCodeLibrary):
         self._finalized = True
 
 
-def _signature(declared: Declared) -> Any:
+def signature_of(declared: Declared) -> Any:
     result, parameters = declared.signature
     return numba_type(result)(*map(numba_type, parameters))
 
@@ -51,22 +51,33 @@ def _front_end(kernel: Kernel) -> tuple[_Unoptimised, Any]:
             callee = function.__globals__.get(step.argval)
             if isinstance(callee, Kernel):
                 _front_end(callee)
+    wanted = signature_of(kernel)
+    compiled = translate(function, wanted.args, wanted.return_type)
+    return compiled.library, compiled.fndesc
+
+
+def translate(function: Callable[..., Any], args: Any, result: Any, guard: Any = None) -> Any:
+    """numba's front end. `guard`, a pipeline, also checks every index and division."""
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.nrt, flags.error_model = False, "numpy"
+    flags.nrt, flags.error_model = False, "python" if guard else "numpy"
+    if guard:
+        flags.boundscheck = True
     typing, target = cpu_target.typing_context, cpu_target.target_context
     library = _Unoptimised(target.codegen(), function.__qualname__)
-    wanted = _signature(kernel)
-    compiled = compiler.compile_extra(
-        typing, target, function, wanted.args, wanted.return_type, flags, {}, library
+    pipeline = guard or compiler.Compiler
+    return compiler.compile_extra(
+        typing, target, function, args, result, flags, {}, library, pipeline
     )
-    return library, compiled.fndesc
 
 
 @global_compiler_lock
 def object_code(kernel: Kernel) -> bytes:
+    return assemble(*_front_end(kernel))
+
+
+def assemble(library: _Unoptimised, description: Any) -> bytes:
     """Machine code for this processor, whose one exported symbol is `ENTRY`."""
-    library, description = _front_end(kernel)
     library._ensure_finalized()
     module = library._final_module.clone()
     for function in module.functions:
@@ -96,7 +107,7 @@ def _callable(name: str, typer: Callable[[Any], Any], lower: Callable[..., Any])
 
 def _fixed(declared: Declared, lower: Callable[..., Any]) -> Any:
     """One signature only: arguments are converted to it, and nothing compiles twice."""
-    signature, name = _signature(declared), declared.function.__name__
+    signature, name = signature_of(declared), declared.function.__name__
 
     def typer(args: Any) -> Any:
         convert = cpu_target.typing_context.can_convert
@@ -122,20 +133,22 @@ def _kernel_type(kernel: Kernel) -> Any:
     return _fixed(kernel, lower)
 
 
+def call_address(context: Any, builder: Any, address: Any, signature: Any, args: Any) -> Any:
+    """Emit a call through an address, and pass on what it raises."""
+    convention, result, parameters = context.call_conv, signature.return_type, signature.args
+    shape = convention.get_function_type(result, parameters).as_pointer()
+    callee = builder.inttoptr(address, shape)
+    status, value = convention.call_function(builder, callee, result, parameters, args)
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    return value
+
+
 @typeof_impl.register(Pointer)
 def _typeof_pointer(pointer: Pointer, _: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        convention, result, parameters = (
-            context.call_conv,
-            signature.return_type,
-            signature.args[1:],
-        )
-        shape = convention.get_function_type(result, parameters).as_pointer()
-        callee = builder.inttoptr(args[0], shape)
-        status, value = convention.call_function(builder, callee, result, parameters, args[1:])
-        with cgutils.if_unlikely(builder, status.is_error):
-            convention.return_status_propagate(builder, status)
-        return value
+        callee = signature.return_type(*signature.args[1:])
+        return call_address(context, builder, args[0], callee, args[1:])
 
     return _fixed(pointer, lower)
 
@@ -145,8 +158,20 @@ def _typeof_overlay(overlay: Overlay, _: Any) -> Any:
     def typer(args: Any) -> Any:
         (memory,) = args
         room = ctypes.sizeof(memory.layout) if isinstance(memory, Memory) else 0
-        if room < ctypes.sizeof(overlay.layout):
+        if room < ctypes.sizeof(overlay.layout) and memory != types.int64:
             raise errors.TypingError(f"{overlay.layout.__name__} does not fit in {memory}")
         return numba_type(overlay.layout)(memory)
 
-    return _callable("overlay", typer, lambda context, builder, signature, args: args[0])
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        is_address = signature.args[0] == types.int64
+        return builder.inttoptr(args[0], BYTE.as_pointer()) if is_address else args[0]
+
+    return _callable("overlay", typer, lower)
+
+
+@typeof_impl.register(AddressOf)
+def _typeof_address_of(*_: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.ptrtoint(args[0], WORD)
+
+    return _callable("address_of", lambda args: types.int64(*args), lower)

@@ -16,9 +16,15 @@ from simcore.compiled.records import R, c_type, is_pointer
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_lock = threading.RLock()
+linking = threading.RLock()
 _listeners: list[Callable[[], None]] = []
-_interpreted: dict[int, "Kernel"] = {}
+_interpreted: dict[int, Callable[..., Any]] = {}
+
+
+def _stand_in(function: Callable[..., Any]) -> int:
+    """What serves as an address while nothing is compiled."""
+    _interpreted[id(function)] = function
+    return id(function)
 
 
 class Declared:
@@ -48,14 +54,13 @@ class Kernel(Declared):
     def address(self) -> int:
         """Where its machine code starts. It holds for this process only: never store it."""
         if not self._address:
-            with _lock:
+            with linking:
                 self._address = self._address or self._link()
         return self._address
 
     def _link(self) -> int:
         if INTERPRETED:
-            _interpreted[id(self)] = self
-            return id(self)
+            return _stand_in(self)
         code = cache.read(self.function)
         if code is None:
             for listener in _listeners:
@@ -77,6 +82,32 @@ class Kernel(Declared):
         return machine.call(self.address, result, parameters, args)
 
 
+class Bound(Kernel):
+    """A kernel whose last parameters are filled with addresses: its callees', or plain numbers."""
+
+    def __init__(self, target: Any, *callees: Any) -> None:
+        super().__init__(target.function)
+        self.target, self.callees = target, callees
+        result, parameters = target.signature
+        self.signature = result, parameters[: -len(callees)]
+
+    def _addresses(self) -> list[int]:
+        return [c.address if isinstance(c, Kernel) else c for c in self.callees]
+
+    def _link(self) -> int:
+        if INTERPRETED:
+            return _stand_in(self)
+        return machine.bind(self.target.address, len(self.signature[1]), self._addresses())
+
+    def __call__(self, *args: Any) -> Any:
+        return self.target(*args, *self._addresses())
+
+
+def expose(function: Callable[..., int], parameters: list[Any]) -> int:
+    """An address at which kernels can call a Python function that returns an integer."""
+    return _stand_in(function) if INTERPRETED else machine.expose(function, parameters)
+
+
 class Pointer(Declared):
     """A signature to call through: the first argument is the address of a kernel."""
 
@@ -92,13 +123,25 @@ class Pointer(Declared):
 
 
 class Overlay:
-    """Reads a record or a row as another record, which must fit inside it."""
+    """Reads a record or a row as another record, which must fit inside it; or an address."""
 
     def __init__(self, layout: Any) -> None:
         self.layout = layout
 
     def __call__(self, memory: Any) -> Any:
+        if isinstance(memory, int):
+            return self.layout.from_address(memory)
         return self.layout.from_buffer(memory)
+
+
+class AddressOf:
+    """Where a record lies. An `overlay` reads it from there again."""
+
+    def __call__(self, memory: Any) -> int:
+        return ctypes.addressof(memory)
+
+
+address_of = AddressOf()
 
 
 def kernel(function: F) -> F:

@@ -5,7 +5,6 @@ bare pointers, which compile and run faster, and whose bounds check also catches
 """
 
 import ctypes
-import difflib
 import operator
 from typing import Any
 
@@ -15,6 +14,7 @@ from numba.core import cgutils, errors, imputils
 from numba.core.typing import templates
 from numba.extending import lower_builtin, models, register_model, typeof_impl
 
+from simcore.compiled.mistakes import no_field, outside_row
 from simcore.compiled.mode import CHECKED
 from simcore.compiled.records import Code, CodeMeta, is_pointer
 
@@ -37,8 +37,7 @@ class RecordType(Memory):
     def field(self, name: str) -> Any:
         fields = dict(self.layout._fields_)
         if name not in fields:
-            near = difflib.get_close_matches(name, fields, 1, 0)[0]
-            raise errors.TypingError(f"{self.name} has no field {name!r}; the nearest is {near!r}")
+            raise errors.TypingError(no_field(self.layout, name))
         return fields[name]
 
 
@@ -154,10 +153,12 @@ class _SetItem(templates.AbstractTemplate):
 
 def _item(context: Any, builder: Any, row: RowType, args: Any) -> tuple[Any, Any, str]:
     address, index, item = args[0], args[1], row.layout._type_
-    if CHECKED:
+    is_guarded = getattr(builder, "is_guarded", False)  # a user's code is checked in any build
+    if CHECKED or is_guarded:
         outside = builder.icmp_unsigned(">=", index, WORD(row.layout._length_))
         with cgutils.if_unlikely(builder, outside):
             message = f"index outside a {row.name} in {builder.module.name}"
+            message = outside_row(row.layout) if is_guarded else message
             context.call_conv.return_user_exc(builder, IndexError, (message,))
     offset = builder.mul(index, WORD(ctypes.sizeof(item)), flags=["nsw"])
     return builder.gep(address, [offset], True), item, item.__name__

@@ -9,12 +9,20 @@ from simcore.state.codes import Step, Verb
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame
 from simcore.state.joins import AddOn
-from simcore.state.limits import MAX_PATH, NOBODY, NOWHERE
+from simcore.state.limits import MAX_PATH, MAX_SIDES, NOBODY, NOWHERE
 
 _LONGEST_LIST = 12
 
 
-def _last_decision(frame: Frame) -> str:
+def side_asked(frame: Frame) -> int:
+    """The side whose decision was last called: if several share it, the one whose turn it is."""
+    for side in (frame.game.side, *range(MAX_SIDES)):
+        if any(getattr(frame.minds[side].decisions, name) == frame.asked for name in PROTOTYPES):
+            return side
+    return frame.game.side
+
+
+def last_decision(frame: Frame) -> str:
     """One kernel may serve for several decisions, so try those that the position calls for."""
     game, mind = frame.game, frame.minds[frame.fault_side]
     if frame.fault == Fault.NO_SUCH_ENTRY:
@@ -32,7 +40,7 @@ def _last_decision(frame: Frame) -> str:
 
 
 def refused_order(reader: LogReader, frame: Frame) -> str:
-    decision, order = _last_decision(frame), frame.minds[frame.fault_side].order
+    decision, order = last_decision(frame), frame.minds[frame.fault_side].order
     if frame.fault in (Fault.MUST_ENTER, Fault.MUST_FIRE, Fault.WROTE_TO_GAME):
         return f"in `{decision}`"
     if (PROTOTYPES | COUNSEL)[decision.rpartition(".")[2]] is call_choice:
