@@ -1,9 +1,82 @@
-"""The players. Only the names in `__all__` are kept stable between releases."""
+"""The players, and the toolkit for writing one.
+
+Only the names in `__all__` are kept stable between releases.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
 
 from simcore.compiled import cache
 
 cache.trust(__name__)
 
-from policies.catalog import DEFAULT, describe  # noqa: E402
+if TYPE_CHECKING:
+    from policies.catalog import DEFAULT, describe, player
+    from policies.custom.attacks import odds, order_attack
+    from policies.custom.looking import (
+        chance,
+        counters,
+        distance,
+        enemies,
+        enemy_distance,
+        goal_distance,
+        hex_at,
+    )
+    from policies.custom.moves import movers, order_move, reachable
+    from policies.custom.steering import INHERIT
+    from simcore.state.codes import Category, Step, Weapon
+    from simcore.state.limits import NOBODY, NOWHERE
 
-__all__ = ["DEFAULT", "describe"]
+__all__ = [
+    "DEFAULT",
+    "INHERIT",
+    "NOBODY",
+    "NOWHERE",
+    "Category",
+    "Step",
+    "Weapon",
+    "chance",
+    "counters",
+    "describe",
+    "distance",
+    "enemies",
+    "enemy_distance",
+    "goal_distance",
+    "hex_at",
+    "movers",
+    "odds",
+    "order_attack",
+    "order_move",
+    "player",
+    "reachable",
+]
+
+# Imported on first use.
+_HOMES = {
+    "policies.custom.attacks": ["odds", "order_attack"],
+    "policies.custom.looking": [
+        "chance",
+        "counters",
+        "distance",
+        "enemies",
+        "enemy_distance",
+        "goal_distance",
+        "hex_at",
+    ],
+    "policies.custom.moves": ["movers", "order_move", "reachable"],
+    "policies.custom.steering": ["INHERIT"],
+    "policies.catalog": ["DEFAULT", "describe", "player"],
+    "simcore.state.codes": ["Category", "Step", "Weapon"],
+    "simcore.state.limits": ["NOBODY", "NOWHERE"],
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(importlib.import_module(home), name)
+        raise AttributeError(f"module 'policies' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,15 +1,24 @@
 """Finds a player by its name, or in a file."""
 
+import dataclasses
+import os
 import re
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from types import FunctionType
+from typing import Any
 
 from policies.baselines.chance import RANDOM
 from policies.baselines.rush import RUSH
+from policies.custom import files
+from policies.custom.making import OwnPlayer, extend, ready
 from policies.tactical.player import TACTICAL
-from policies.weighting import read_weights, reweigh
+from policies.weighting import flatten, read_weights, reweigh
+from simcore.compiled.mistakes import CodeError, Place
 from simcore.engine import Player
 from simcore.errors import InputError, unknown
 from simcore.files.reading import shown
+from simcore.rules.decisions import PROTOTYPES
 
 DEFAULT = "tactical"
 STYLES = ("tactical", "aggressive", "cautious")
@@ -20,7 +29,12 @@ _PLAYERS = {
     "rush": (RUSH, "Goes straight at the goal, and fires at the best odds."),
     "random": (RANDOM, "Gives legal orders at random."),
 }
-_SETTING = re.compile(r",(?=[^,=]*=)")
+_PYTHON = "python"
+_SETTING = re.compile(rf",(?=[^,=]*=|\s*{_PYTHON}\s*(?:,|$))")
+_FILE = re.compile(r"(.*\.py)(?::([^:/\\]*))?", re.IGNORECASE)
+
+# The text of a `--policy`, a path, what `player` returns, or a function named for its decision.
+PolicyLike = str | os.PathLike[str] | Player | Callable[..., Any]
 
 
 def describe() -> dict[str, str]:
@@ -31,12 +45,14 @@ def describe() -> dict[str, str]:
 
 
 def _from_weights(path: Path, name: str, within: tuple[Path, ...]) -> Player:
-    if path.resolve() in within:
+    if Path(os.path.realpath(path)) in within:
         raise InputError("it starts from itself", "policy", shown(path))
     file = read_weights(path)
     try:
-        base = _find(file.policy, path.parent, (*within, path.resolve()))
+        base = _find(file.policy, path.parent, (*within, Path(os.path.realpath(path))))
         return reweigh(base, file.weights, name)
+    except CodeError:
+        raise
     except InputError as error:
         raise InputError(error.cause, error.key, error.source or shown(path)) from None
 
@@ -53,19 +69,90 @@ def _settings(texts: list[str]) -> dict[str, float | str]:
     return settings
 
 
-def _find(spec: str, beside: Path, within: tuple[Path, ...]) -> Player:
-    name, *settings = map(str.strip, _SETTING.split(spec))
+def _from_object(found: Any) -> Player:
+    if isinstance(found, Player):
+        return found
+    if not isinstance(found, FunctionType):
+        raise InputError(f"should be a player or a function, not a {type(found).__name__}")
+    name = found.__name__
+    if name not in PROTOTYPES:
+        cause = f"name it for its decision ({', '.join(PROTOTYPES)}), or use `player(move={name})`"
+        raise CodeError(Place.of(found), cause)
+    return player(DEFAULT, **dict[str, Any]({name: found}))
+
+
+def _from_file(path: Path, name: str, spec: str) -> Player:
+    found = _from_object(files.load(path, name))
+    if isinstance(found, OwnPlayer):
+        found = dataclasses.replace(found, file=f"{path.resolve()}:{name}")
+    return reweigh(found, {}, spec)
+
+
+def _named(name: str, beside: Path, within: tuple[Path, ...]) -> Player:
     if name in _PLAYERS:
-        player = _PLAYERS[name][0]
-    elif name in _PRESETS or name.lower().endswith(".toml"):
-        player = _from_weights(_PRESETS.get(name, beside / name), name, within)
-    elif ".py" in name:
-        raise InputError(f"policy files are not in this release; use {', '.join(_PLAYERS)}")
+        return _PLAYERS[name][0]
+    if name in _PRESETS or name.lower().endswith(".toml"):
+        return _from_weights(_PRESETS.get(name, beside / os.path.expanduser(name)), name, within)
+    if file := _FILE.fullmatch(name):
+        if "," in (file[2] or ""):
+            raise InputError(f"after a comma, write WEIGHT=VALUE or {_PYTHON}")
+        return _from_file(beside / os.path.expanduser(file[1]), file[2] or "", name)
+    if "," in name:
+        raise InputError("after a comma, write WEIGHT=VALUE")
+    raise InputError(unknown("policy", name, describe()))
+
+
+def _as_python(found: Player) -> Player:
+    if not isinstance(found, OwnPlayer):
+        raise InputError(f"it is for your own functions, and {found.name} has none", _PYTHON)
+    return dataclasses.replace(found, python=True)
+
+
+def _find(spec: str, beside: Path, within: tuple[Path, ...]) -> Player:
+    name, *options = map(str.strip, _SETTING.split(spec))
+    found = _named(name, beside, within)
+    found = _as_python(found) if _PYTHON in options else found
+    settings = _settings([option for option in options if option != _PYTHON])
+    return reweigh(found, settings, spec) if options else found
+
+
+def look_up(spec: PolicyLike) -> Player:
+    """As `find_player`, but a user's functions are not yet compiled."""
+    if isinstance(spec, str | os.PathLike):
+        return _find(os.fspath(spec), Path(), ())
+    return _from_object(spec)
+
+
+def find_player(spec: PolicyLike) -> Player:
+    """`NAME`, `WEIGHTS.toml` or `FILE.py:NAME`, followed by any number of `,WEIGHT=VALUE`.
+
+    `,python` leaves a user's functions uncompiled. A player or a function may be given itself.
+    """
+    found = look_up(spec)
+    return ready(found) if isinstance(found, OwnPlayer) else found
+
+
+def player(
+    base: PolicyLike = DEFAULT,
+    *,
+    weights: Mapping[str, Any] | None = None,
+    name: str | None = None,
+    python: bool = False,
+    **decisions: Callable[..., Any],
+) -> Player:
+    """A player that is `base` but for the `weights` and the decisions given: `move=my_move`.
+
+    `base` is anything that `--policy` takes, or another player. With `python`, its own functions
+    run as plain Python. Results call it by its `name`.
+    """
+    if not isinstance(weights, Mapping | None):
+        raise InputError(f"should be a dict, not {weights!r}", source="weights")
+    if isinstance(base, str | os.PathLike):
+        made = _find(os.fspath(base), files.folder(), ())
     else:
-        raise InputError(unknown("policy", name, describe()))
-    return reweigh(player, _settings(settings), spec) if settings else player
-
-
-def find_player(spec: str) -> Player:
-    """`NAME` or `WEIGHTS.toml`, followed by any number of `,WEIGHT=VALUE`."""
-    return _find(spec, Path(), ())
+        made = _from_object(base)
+    made = extend(made, decisions) if decisions else made
+    made = _as_python(made) if python else made
+    title = "+".join([made.name, *(function.__name__ for function in decisions.values())])
+    title += "".join(f",{key}={value}" for key, value in flatten(weights or {}))
+    return reweigh(made, weights or {}, title if name is None else str(name))

@@ -2,17 +2,18 @@
 
 import dataclasses
 import json
-import math
 import numbers
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from simcore.engine import Player
 from simcore.errors import InputError, unknown
 from simcore.files.reading import FORMAT, Format, Table, read_toml, shown, validate
 
 MAX_WEIGHT = 1000.0
+
+P = TypeVar("P", bound=Player)
 
 
 class WeightsFile(Table):
@@ -27,13 +28,13 @@ class WeightsFile(Table):
 def flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Each value in nested tables, under its dotted name."""
     for key, value in table.items():
-        if isinstance(value, Mapping):
+        if isinstance(value, Mapping) and value:
             yield from flatten(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}", value
 
 
-def reweigh(player: Player, changes: Mapping[str, Any], name: str) -> Player:
+def reweigh(player: P, changes: Mapping[str, Any], name: str) -> P:
     """The same player under a new name, with some of its weights replaced."""
     given: dict[str, float] = {}
     for key, value in flatten(changes):
@@ -44,18 +45,26 @@ def reweigh(player: Player, changes: Mapping[str, Any], name: str) -> Player:
         if key in given:
             raise InputError("it is given twice", key)
         is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
-        if not is_number or not math.isfinite(value) or not 0 <= value <= MAX_WEIGHT:
+        if not is_number or not 0 <= value <= MAX_WEIGHT:
             raise InputError(f"should be a number from 0 to {MAX_WEIGHT:,.0f}, not {value!r}", key)
         given[key] = float(value)
-    return dataclasses.replace(player, name=name, weights={**player.weights, **given})
+    weights, base = {**player.weights, **given}, player.base or player.name
+    return dataclasses.replace(player, name=name, weights=weights, base=base)
 
 
 def read_weights(path: Path) -> WeightsFile:
-    return validate(WeightsFile, read_toml(path), shown(path))
+    if not (data := read_toml(path)):
+        raise InputError("the file is empty", source=shown(path))
+    return validate(WeightsFile, data, shown(path))
+
+
+def _key(name: str) -> str:
+    """A user's own weight may have letters that a bare TOML key may not."""
+    return name if name.isascii() else json.dumps(name, ensure_ascii=False)
 
 
 def weights_text(policy: str, weights: Mapping[str, float], description: str) -> str:
     """A weights file."""
     quoted = [json.dumps(text, ensure_ascii=False) for text in (policy, description)]
     head = f"format = {FORMAT}\npolicy = {quoted[0]}\ndescription = {quoted[1]}\n\n[weights]\n"
-    return head + "".join(f"{name} = {float(value)!r}\n" for name, value in weights.items())
+    return head + "".join(f"{_key(name)} = {float(value)!r}\n" for name, value in weights.items())

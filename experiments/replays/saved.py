@@ -4,12 +4,13 @@ import dataclasses
 import os
 from pathlib import Path
 
-from experiments.results.manifest import Seat
+from experiments.results.manifest import OwnCode, Seat
 from experiments.results.run import Run
 from experiments.results.storage import MANIFEST, load
 from experiments.running.cases import CaseLike
 from experiments.running.runner import Played, games_table
-from policies.catalog import find_player
+from policies.catalog import find_player, look_up
+from policies.custom import making
 from simcore.engine import Engine, Player
 from simcore.errors import InputError, unknown
 from simcore.files.case import Case, resolve
@@ -45,11 +46,36 @@ def stored_run(case: CaseLike | Run, label: str | None) -> Run | None:
     return next(iter(runs.values())) if label is None else runs[label]
 
 
+def _from_file(file: str) -> Player:
+    """A project that has moved has its file in the working folder."""
+    path, _, name = file.rpartition(":")
+    for place in (path, os.path.basename(path)):
+        if os.path.isfile(place):
+            return look_up(f"{place}:{name}")
+    raise InputError(f"its policy file, {path}, is gone")
+
+
+def _own_player(seat: Seat, code: OwnCode) -> Player:
+    player = _from_file(code.file) if code.file else making.SEATED.get((code.source, seat.base))
+    if player is None:
+        raise InputError(
+            f"the player {seat.name!r} was given as an object, which this process does not have. "
+            "To see a game, replay the scenario with that `policy` and the run's seed"
+        )
+    if not isinstance(player, making.OwnPlayer) or making.fingerprint(player) != code.source:
+        raise InputError(f"the code of the player {seat.name!r} has changed")
+    if player.base != seat.base:
+        raise InputError(f"the player {seat.name!r} is no longer based on {seat.base}")
+    return making.ready(dataclasses.replace(player, python=code.python))
+
+
 def _player(seat: Seat) -> Player:
-    player = find_player(seat.name)
+    """The manifest has every weight, so no weights file is needed."""
+    player = _own_player(seat, seat.code) if seat.code else find_player(seat.base or seat.name)
     if seat.weights.keys() != player.weights.keys():
         raise InputError(f"the player {seat.name!r} now has other weights")
-    return dataclasses.replace(player, weights={key: seat.weights[key] for key in player.weights})
+    weights = {key: seat.weights[key] for key in player.weights}
+    return dataclasses.replace(player, name=seat.name, weights=weights)
 
 
 def reopen(run: Run) -> tuple[Case, list[Player]]:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import pydantic
 
+from policies.custom.making import OwnPlayer
 from simcore.engine import Player
 from simcore.files.case import Case
 from simcore.files.units import figures
@@ -13,9 +14,19 @@ from simcore.rules import RULES_VERSION
 FORMAT = 1
 
 
+class OwnCode(pydantic.BaseModel):
+    """A user's functions."""
+
+    source: str  # a hash of them, and of the helpers and constants that they use
+    file: str | None  # as `/folder/FILE.py:NAME`; None for a player that was given as an object
+    python: bool
+
+
 class Seat(pydantic.BaseModel):
     name: str
     weights: dict[str, float]
+    base: str | None = None  # the bundled player that it was made from, if it is not one itself
+    code: OwnCode | None = None
 
 
 class Level(pydantic.BaseModel):
@@ -47,7 +58,9 @@ class Manifest(pydantic.BaseModel):
 
     def inputs(self) -> dict[str, Any]:
         """All that decides the games."""
-        return self.model_dump(exclude={"cases": {"__all__": {"notes", "cpu_seconds"}}})
+        seats = {"__all__": {"code": {"file"}}}
+        apart: Any = {"notes": True, "cpu_seconds": True, "policies": seats}
+        return self.model_dump(exclude={"cases": {"__all__": apart}})
 
 
 def product_version() -> str:
@@ -55,6 +68,13 @@ def product_version() -> str:
         return metadata.version("ogresim")
     except metadata.PackageNotFoundError:
         return "not installed"
+
+
+def describe_player(player: Player) -> Seat:
+    seat = Seat(name=player.name, weights=dict(player.weights), base=player.base)
+    if isinstance(player, OwnPlayer) and player.source:
+        seat.code = OwnCode(source=player.source, file=player.file, python=player.python)
+    return seat
 
 
 def describe_case(case: Case, players: list[Player]) -> CaseRecord:
@@ -65,7 +85,7 @@ def describe_case(case: Case, players: list[Player]) -> CaseRecord:
         label=case.label,
         levels=[Level(name=level.name, winner=level.winner) for level in scenario.victory],
         policies={
-            side.name: Seat(name=player.name, weights=dict(player.weights))
+            side.name: describe_player(player)
             for side, player in zip(case.sides, players, strict=True)
         },
         forces={side.name: side.purchase.counts for side in case.sides},

@@ -6,14 +6,14 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from policies.catalog import DEFAULT, find_player
+from policies.catalog import DEFAULT, PolicyLike, find_player
 from simcore.engine import Player
 from simcore.errors import InputError, unknown
 from simcore.files import case as files
 from simcore.files.case import Settings
 
-# Either {"attacker": "rush"} or ["attacker=rush"].
-Policies = Mapping[str, str] | Sequence[str]
+# Either {"attacker": "rush"} or ["attacker=rush"]. A dict may also hold players themselves.
+Policies = Mapping[str, PolicyLike] | Sequence[str]
 
 MAX_SEED = 2**63 - 1
 
@@ -63,10 +63,10 @@ def open_case(case: CaseLike, settings: Settings, unset: Sequence[str]) -> files
     return dataclasses.replace(loaded, label=label)
 
 
-def _pairs(policies: Policies) -> list[tuple[str, str]]:
+def _pairs(policies: Policies) -> list[tuple[str, PolicyLike]]:
     given = _options("policy", policies)
     if isinstance(given, Mapping):
-        return [(str(side), str(name)) for side, name in given.items()]
+        return [(str(side), name) for side, name in given.items()]
     for option in given:
         if "=" not in option:
             raise InputError("write SIDE=NAME", source=f"--policy {option}")
@@ -84,7 +84,9 @@ def seat_players(case: files.Case, policies: Policies) -> list[Player]:
                 raise InputError("that side already has a policy")
             chosen[side] = find_player(name)
         except InputError as error:
-            raise InputError(str(error), source=f"--policy {side}={name}") from None
+            is_text = isinstance(name, str | os.PathLike)
+            source = f"--policy {side}={name}" if is_text else f"the policy for {side}"
+            raise InputError(str(error), source=source) from error.__cause__
     return [chosen.get(side) or find_player(DEFAULT) for side in sides]
 
 

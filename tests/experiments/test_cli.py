@@ -24,7 +24,7 @@ def test_list(ogresim):
     ]
     assert scenario["sides"] == ["attacker", "defender"]
     assert {"g1", "g2", "g3", "s1", "s3"} <= set(listing["maps"])
-    assert {"tactical", "rush", "random"} <= set(listing["policies"])
+    assert {"tactical", "aggressive", "cautious", "rush", "random"} <= set(listing["policies"])
     assert all(unit in ogresim("list")[1] for unit in listing["units"])
 
 
@@ -92,7 +92,7 @@ def test_replay(ogresim):
         ("run forlorn-hope --out {clash}", "cannot write there"),
         ("run forlorn-hope --out=", "needs a folder"),
         ("run forlorn-hope --set units.gev.vp=3 --set units.gev.vp=4", "set twice"),
-        ("run forlorn-hope --policy attacker=mine.py:play", "not in this release"),
+        ("run forlorn-hope --policy attacker=mine.py:play", "mine.py: cannot be read"),
         ("check forlorn-hope:g1:reload-packs", "join variants with +"),
         ("check .", "no such file"),
         ("run missing.toml", "no such file"),

@@ -1,0 +1,94 @@
+"""What a user's player keeps between calls. It lies at the far end of the mind's scratch."""
+
+from enum import auto
+from typing import Annotated
+
+from policies.shared.objective import Objective
+from simcore.compiled import I8, I32, I64, Bool, Code, Record, Row, kernel, overlay, record, size_of
+from simcore.rules.reach import Reach
+from simcore.state.frame import SCRATCH_WORDS, Mind, Order
+from simcore.state.game import Game, Pace
+from simcore.state.limits import MAX_UNITS, HexMap
+from simcore.state.setup import Setup
+
+
+class Asked(Code):
+    """Which orders the decision in hand may give."""
+
+    NO_ORDERS = 0
+    MOVES = auto()
+    ATTACKS = auto()
+
+
+class Given(Code):
+    """What the user's function has ordered in this call."""
+
+    NOTHING = 0
+    ORDER = auto()
+    STAY = auto()  # the engine need not hear of it
+
+
+class Claim(Code):
+    """Who has moved a unit in this step."""
+
+    NO_ONE = 0
+    USER = auto()
+    BASE = auto()
+
+
+@record
+class Desk(Record):
+    setup: I64  # these two addresses let a tool take the mind alone
+    game: I64
+    asked: I8
+    given: I8
+    has_planned: Bool  # the base, in this step
+    is_stale: Bool  # its plan, since the user's function has given an order
+    listed: I32  # the counter whose hexes are in `reach` and `next_hex`, or NOBODY
+    first_hex: I32
+    next_hex: HexMap
+    claims: Annotated[Row[I8], MAX_UNITS]
+    was_stopped: Annotated[Row[Bool], MAX_UNITS]
+    objective: Objective
+    pace: Pace
+    trial: Order
+    reach: Reach
+
+
+BASE_WORDS = SCRATCH_WORDS - size_of(Desk) // 8 - 1
+
+
+@record
+class _Scratch(Record):
+    base: Annotated[Row[I64], BASE_WORDS]
+    desk: Desk
+
+
+_as_scratch, _setup_at, _game_at = overlay(_Scratch), overlay(Setup), overlay(Game)
+
+
+@kernel
+def desk_of(mind: Mind) -> Desk:
+    return _as_scratch(mind.scratch).desk
+
+
+@kernel
+def setup_of(mind: Mind) -> Setup:
+    return _setup_at(desk_of(mind).setup)
+
+
+@kernel
+def game_of(mind: Mind) -> Game:
+    return _game_at(desk_of(mind).game)
+
+
+@kernel
+def check_hex(setup: Setup, at: int) -> None:
+    if not 0 <= at < setup.board.hexes:
+        raise ValueError("that is no hex of the map; a unit that is off it has the hex NOWHERE")
+
+
+@kernel
+def check_unit(setup: Setup, index: int) -> None:
+    if not 0 <= index < setup.unit_count:
+        raise ValueError("that is not the number of a unit")

@@ -1,0 +1,129 @@
+"""Checks a user's function against its decision, and gives it an address that kernels can call."""
+
+import inspect
+import numbers
+import os
+import threading
+import traceback
+from collections.abc import Callable, Mapping
+from types import FunctionType
+from typing import Any, cast
+
+import numpy as np
+
+import policies
+import simcore
+from policies.custom import sources
+from policies.custom.sources import Function
+from simcore.compiled.kernels import Pointer, expose
+from simcore.compiled.mistakes import CodeError, Place
+from simcore.compiled.mode import INTERPRETED
+from simcore.compiled.views import view
+from simcore.errors import InputError
+from simcore.rules.decisions import PROTOTYPES
+from simcore.state.frame import Mind
+
+_SUBJECTS = {"deploy": "counter", "choose_entry": "zones", "casualty": "group"}
+_ANSWERS = {
+    "deploy": "a hex",
+    "choose_entry": "a zone's number",
+    "casualty": "a squad",
+    "muster": "False",
+}
+_MEMORY = dict(cast(Any, Mind)._fields_)["memory"]
+_OUR_FOLDERS = (simcore.__path__[0] + os.sep, policies.__path__[0] + os.sep)
+
+_compiled: dict[Any, int] = {}
+_one_at_a_time = threading.RLock()  # so that a breakpoint holds the other threads too
+
+
+def _given(decision: str) -> list[str]:
+    return ["setup", "game", "mind", *([_SUBJECTS[decision]] if decision in _SUBJECTS else [])]
+
+
+def weights_of(decision: str, function: Any) -> dict[str, Any]:
+    """Its parameters after the decision's own. Each has a default, and is a weight."""
+    if not isinstance(function, FunctionType):
+        raise InputError(f"should be a plain function, not a {type(function).__name__}", decision)
+    given = _given(decision)
+    parameters = list(inspect.signature(function, follow_wrapped=False).parameters.values())
+    fixed, extra = parameters[: len(given)], parameters[len(given) :]
+    is_plain = all(p.kind <= p.POSITIONAL_OR_KEYWORD and p.default is p.empty for p in fixed)
+    are_weights = all(p.default is not p.empty and p.kind != p.POSITIONAL_ONLY for p in extra)
+    if len(fixed) < len(given) or not is_plain or not are_weights:
+        cause = f"`{decision}` takes ({', '.join(given)}), and then any weights, as in `gap=3`"
+        raise CodeError(Place.of(function), cause)
+    if inspect.isgeneratorfunction(function) or inspect.iscoroutinefunction(function):
+        raise CodeError(Place.of(function), f"`{decision}` should return one answer for each call")
+    return {p.name: p.default for p in extra}
+
+
+def _judge(decision: str) -> Callable[[type], str]:
+    """What is wrong with an answer of some type, or ""."""
+
+    def judge(kind: type) -> str:
+        if decision == "plan":
+            return "" if kind is type(None) else "`plan` returns nothing; the base's always follows"
+        is_flag = issubclass(kind, bool | np.bool_)
+        if decision not in _SUBJECTS if is_flag else issubclass(kind, numbers.Integral):
+            return ""
+        wanted = f"return {_ANSWERS.get(decision, 'an order, False')} or INHERIT"
+        if kind is type(None):
+            return f"`{decision}` can end with no answer; on every path it should {wanted}"
+        return f"`{decision}` should {wanted}" + ", as a whole number" * (decision in _SUBJECTS)
+
+    return judge
+
+
+def blame(error: BaseException, fallback: Place) -> CodeError:
+    """An exception from plain Python, with the user's part of its traceback."""
+    frames = traceback.extract_tb(error.__traceback__)
+    frames[:] = [f for f in frames if not f.filename.startswith((*_OUR_FOLDERS, "<frozen"))]
+    own = [f for f in frames if f.filename == frames[0].filename]
+    place = Place.at(own[-1].filename, own[-1].lineno or 0) if own else fallback
+    trail = "\nTraceback (most recent call last):\n" + "".join(frames.format()).rstrip()
+    return CodeError.raised(place, error, trail if len(frames) > 1 else "")
+
+
+def _in_python(decision: str, function: Function, slots: Mapping[str, int]) -> Callable[..., int]:
+    judge, place = _judge(decision), Place.of(function)
+
+    def ask(*args: Any) -> int:
+        weights = {name: args[2].weights[slot] for name, slot in slots.items()}
+        try:
+            with _one_at_a_time:
+                answer = function(*(view(arg, _MEMORY) for arg in args), **weights)
+        except Exception as error:
+            raise blame(error, place) from error
+        if fault := judge(type(answer)):
+            raise CodeError(place, fault)
+        return int(answer or 0)
+
+    return ask
+
+
+def _entry(decision: str, function: Function, slots: Mapping[str, int]) -> Function:
+    """A function of the decision's own parameters, which passes the weights on."""
+    given = ", ".join(_given(decision))
+    weights = "".join(f", {name}=mind.weights[{slot}]" for name, slot in slots.items())
+    call, space = f"own({given}{weights})", {"own": function, "__name__": __name__}
+    body = f"{call}; return 0" if decision == "plan" else f"return {call}"
+    exec(f"def entry({given}): {body}", space)
+    return cast(Function, space["entry"])
+
+
+def address(decision: str, function: Function, slots: Mapping[str, int], python: bool) -> int:
+    """`slots` says where in the mind each of its weights is. Unchanged code compiles once."""
+    parameters = cast(Pointer, PROTOTYPES[decision]).signature[1][1:]
+    if python or INTERPRETED:
+        return expose(_in_python(decision, function, slots), parameters)
+    reached = sources.reach([function])
+    codes = [(callee.__code__, callee.__code__.co_filename) for callee in reached]
+    key = (decision, sources.fingerprint(reached), *codes, *slots.items())
+    if key not in _compiled:
+        from simcore.compiled.guarded import compile_entry
+
+        callees = dict.fromkeys(reached) | {function: _judge(decision)}
+        entry = _entry(decision, function, slots)
+        _compiled[key] = compile_entry(entry, parameters, callees, _MEMORY)
+    return _compiled[key]

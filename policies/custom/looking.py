@@ -1,0 +1,97 @@
+"""The toolkit's questions about the position."""
+
+from policies.custom.desk import check_hex, desk_of, game_of, setup_of
+from policies.shared.objective import find_objective
+from policies.shared.shots import may_attack
+from simcore.compiled import kernel
+from simcore.compiled.tools import END, series, tool
+from simcore.rules.dice import below
+from simcore.rules.fire import is_enemy_target
+from simcore.rules.groups import is_counter, may_be_fighter
+from simcore.state.codes import Status
+from simcore.state.frame import Mind
+from simcore.state.game import Game
+from simcore.state.limits import MAX_SPAN, NOWHERE
+from simcore.state.setup import Setup
+
+OUT_OF_SIGHT = 999
+_GRAINS = 1 << 30
+
+
+@series
+def counters(after: int, mind: Mind) -> int:
+    """The side's own vehicles, Ogres and infantry groups on the map, other than riders."""
+    game, side = game_of(mind), setup_of(mind).sides[mind.side]
+    for index in range(max(after + 1, side.first_unit), side.end_unit):
+        if is_counter(game, index) and game.units[index].status == Status.ON_MAP:
+            return index
+    return END
+
+
+@series
+def enemies(after: int, mind: Mind) -> int:
+    """Each enemy counter, building and loose pack on the map; in an overrun, each one in it."""
+    setup, game = setup_of(mind), game_of(mind)
+    for index in range(after + 1, setup.unit_count):
+        if may_attack(setup, game, mind.side, index):
+            return index
+    return END
+
+
+@tool
+def distance(mind: Mind, here: int, there: int) -> int:
+    """The range from one hex to another."""
+    setup = setup_of(mind)
+    check_hex(setup, here)
+    check_hex(setup, there)
+    return setup.board.distance[here][there]
+
+
+@kernel
+def _to_enemy(setup: Setup, game: Game, side: int, at: int) -> int:
+    least, distances = OUT_OF_SIGHT, setup.board.distance[at]
+    for index in range(setup.unit_count):
+        if may_be_fighter(game.units[index]) and is_enemy_target(setup, game, side, index):
+            least = min(least, distances[game.units[index].hex])
+    return least
+
+
+@tool
+def enemy_distance(mind: Mind, at: int) -> int:
+    """The range from a hex to the nearest enemy counter, or 999 if the map holds none."""
+    check_hex(setup_of(mind), at)
+    return _to_enemy(setup_of(mind), game_of(mind), mind.side, at)
+
+
+@tool
+def goal_distance(mind: Mind, at: int) -> int:
+    """The range from a hex to the side's first open goal; with none, to the nearest enemy."""
+    setup, game, objective = setup_of(mind), game_of(mind), desk_of(mind).objective
+    check_hex(setup, at)
+    find_objective(setup, game, mind.side, objective)
+    if objective.hex != NOWHERE:
+        return setup.board.distance[at][objective.hex]
+    if objective.region == NOWHERE:
+        return _to_enemy(setup, game, mind.side, at)
+    least, region = OUT_OF_SIGHT, setup.regions[objective.region]
+    for k in range(region.count):
+        least = min(least, setup.board.distance[at][region.hexes[k]])
+    return least
+
+
+@tool
+def hex_at(mind: Mind, column: int, row: int) -> int:
+    """The hex that the map labels so: 0811 is column 8, row 11."""
+    at = NOWHERE
+    if 0 <= column <= MAX_SPAN and 0 <= row <= MAX_SPAN:
+        heights = setup_of(mind).board.hex_at[column]
+        at = max(heights[2 * row], heights[2 * row + 1])
+    if at == NOWHERE:
+        raise ValueError("the map has no hex in that column and row")
+    return at
+
+
+@tool
+def chance(mind: Mind) -> float:
+    """A random number from 0 up to 1, which is the same whenever this game is played."""
+    return below(mind.stream, _GRAINS) / _GRAINS

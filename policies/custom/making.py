@@ -1,0 +1,113 @@
+"""Joins a user's functions to a base player."""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Any
+
+from policies.custom import sources, steering
+from policies.custom.desk import Asked
+from policies.custom.functions import address, weights_of
+from policies.custom.sources import Function
+from policies.weighting import reweigh
+from simcore.compiled.kernels import Bound
+from simcore.compiled.mistakes import CodeError, Place
+from simcore.engine import Player
+from simcore.errors import InputError, unknown
+from simcore.rules.decisions import PROTOTYPES
+from simcore.state.frame import MAX_WEIGHTS
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
+class OwnPlayer(Player):
+    """It has no `decisions` until it is made `ready`, so its helpers may be written after it."""
+
+    parent: Player
+    functions: Mapping[str, Function]
+    python: bool = False
+    file: str | None = None  # as `/folder/FILE.py:NAME`, if it was found so
+    source: str | None = None  # a hash of its code, once it is ready
+
+
+# Each player that this process has made ready, by its source and base, for replays of its games.
+SEATED: dict[tuple[str, str | None], OwnPlayer] = {}
+
+
+def _add_weights(player: OwnPlayer, decision: str, function: Function) -> OwnPlayer:
+    defaults = weights_of(decision, function)
+    others = [weights_of(*item) for item in player.functions.items()]
+    for name, value in defaults.items():
+        if name in player.parent.weights:
+            cause = f"{player.base} has a weight {name!r} already; give yours another name"
+            raise CodeError(Place.of(function), cause)
+        if any(other.get(name, value) != value for other in others):
+            raise CodeError(Place.of(function), f"the weight {name!r} has two defaults")
+    new = {name: value for name, value in defaults.items() if name not in player.weights}
+    if len(player.weights) + len(new) > MAX_WEIGHTS:
+        raise CodeError(Place.of(function), f"a player has at most {MAX_WEIGHTS:,} weights")
+    try:
+        widened = dataclasses.replace(player, weights={**player.weights, **new})
+        return reweigh(widened, new, player.name)
+    except InputError as error:
+        raise CodeError(Place.of(function), f"the weight {error.key!r} {error.cause}") from None
+
+
+def extend(base: Player, functions: Mapping[str, Any]) -> OwnPlayer:
+    """A player that asks these functions first."""
+    if isinstance(base, OwnPlayer):
+        player = dataclasses.replace(base, decisions={}, file=None, source=None)
+    else:
+        bundled = base.base or base.name
+        player = OwnPlayer(
+            base.name, {}, base.weights, base.counsel, base=bundled, parent=base, functions={}
+        )
+    for decision, function in functions.items():
+        if decision not in PROTOTYPES:
+            raise InputError(unknown("decision", decision, PROTOTYPES))
+        if decision in player.functions:
+            raise InputError(f"{base.name} has its own already; call it from yours", decision)
+        player = _add_weights(player, decision, function)
+        player = dataclasses.replace(player, functions={**player.functions, decision: function})
+    return player
+
+
+def _steered(parent: Player, own: Mapping[str, int]) -> dict[str, Any]:
+    """The parent's decisions, with each of the user's `own` put in front."""
+    decisions, plan = dict(parent.decisions), parent.decisions["plan"]
+    ways: dict[str, tuple[Any, ...]] = {
+        "muster": (steering.other_order, int(Asked.NO_ORDERS)),
+        "deploy": (steering.start_hex,),
+        "choose_entry": (steering.choice,),
+        "move": (steering.step_order, plan, parent.replan or plan),
+        "fire": (steering.step_order, plan, parent.replan or plan),
+        "overrun_fire": (steering.other_order, int(Asked.ATTACKS)),
+        "casualty": (steering.choice,),
+    }
+    for name in own.keys() & ways.keys():
+        steer, *more = ways[name]
+        decisions[name] = Bound(steer, own[name], parent.decisions[name], *more)
+    overrides = int("move" in own), int("fire" in own)
+    return decisions | {"plan": Bound(steering.open_step, own.get("plan", 0), plan, *overrides)}
+
+
+def fingerprint(player: OwnPlayer) -> str:
+    decisions = sorted(player.functions)
+    return sources.fingerprint(
+        sources.reach(map(player.functions.__getitem__, decisions)), decisions
+    )
+
+
+def ready(player: OwnPlayer) -> OwnPlayer:
+    """Check and compile its functions, with their helpers and constants as they now are."""
+    sources.check(sources.reach(player.functions.values()), player.python)
+    names, own = list(player.weights), {}
+    for decision, function in player.functions.items():
+        slots = {name: names.index(name) for name in weights_of(decision, function)}
+        own[decision] = address(decision, function, slots, player.python)
+    source = fingerprint(player)
+    SEATED[source, player.base] = player
+    return dataclasses.replace(
+        player,
+        decisions=_steered(player.parent, own),
+        places={decision: Place.of(function) for decision, function in player.functions.items()},
+        source=source,
+    )

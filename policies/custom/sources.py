@@ -1,0 +1,164 @@
+"""Finds all that a user's functions use, to check it and to tell one player from another."""
+
+import ast
+import builtins
+import contextlib
+import dis
+import enum
+import hashlib
+import inspect
+import numbers
+import sys
+import textwrap
+from collections.abc import Callable, Iterable, Iterator
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import policies
+from simcore.compiled.mistakes import CodeError, Place
+from simcore.compiled.wording import PLAIN_PYTHON
+from simcore.errors import nearest
+
+Function = Callable[..., Any]
+
+_LIBRARIES = {*sys.stdlib_module_names, "numpy", "numba", "scipy", "pandas", "simcore", "policies"}
+_ONLY_IN_PYTHON = ("print", "breakpoint", "input", "open")
+_MISSING = object()
+
+
+class Use(NamedTuple):
+    """A name from outside a function, such as `LIMIT` or `helpers.score`."""
+
+    name: str
+    value: Any
+    code: CodeType
+    line: int
+
+    def refuse(self, cause: str) -> CodeError:
+        return CodeError(Place.at(self.code.co_filename, self.line), cause)
+
+
+def _home(value: Any) -> str:
+    if isinstance(value, FunctionType):
+        return value.__module__ or "__main__"
+    owner = getattr(value, "__self__", None)
+    home = getattr(value, "__module__", None) or type(owner).__module__
+    return value.__name__ if isinstance(value, ModuleType) else str(home)
+
+
+def _is_users(value: Any, kind: type = FunctionType) -> bool:
+    return isinstance(value, kind) and _home(value).partition(".")[0] not in _LIBRARIES
+
+
+def _codes(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _codes(constant)
+
+
+def _uses(function: Function) -> list[Use]:
+    cells, uses = {}, list[Use]()
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with contextlib.suppress(ValueError):  # it is still empty
+            cells[name] = cell.cell_contents
+    known = vars(builtins) | function.__globals__ | cells
+    for code in _codes(function.__code__):
+        last = None
+        for step in dis.get_instructions(code):
+            name, line = step.argval, (step.positions and step.positions.lineno) or 0
+            if step.opname == "LOAD_GLOBAL" or (step.opname == "LOAD_DEREF" and name in cells):
+                uses.append(last := Use(name, known.get(name, _MISSING), code, line))
+            elif step.opname in ("LOAD_ATTR", "LOAD_METHOD") and last and _has_names(last.value):
+                value = getattr(last.value, name, _MISSING)
+                uses.append(last := Use(f"{last.name}.{name}", value, code, line))
+            else:
+                last = None
+    return uses
+
+
+def _has_names(value: Any) -> bool:
+    return isinstance(value, ModuleType | enum.EnumMeta)
+
+
+def reach(functions: Iterable[Function]) -> dict[Function, list[Use]]:
+    """These functions and the user's others that they call, with what each of them uses."""
+    reached, waiting = dict[Function, list[Use]](), list(functions)
+    while waiting:
+        if (function := waiting.pop(0)) not in reached:
+            reached[function] = _uses(function)
+            waiting += [use.value for use in reached[function] if _is_users(use.value)]
+    return reached
+
+
+def _unknown(function: Function, name: str, uses: list[Use]) -> str:
+    owner, _, last = name.rpartition(".")
+    if owner:
+        holder = next(use.value for use in uses if use.name == owner)
+        names = holder.__members__ if isinstance(holder, enum.EnumMeta) else dir(holder)
+        return f"{owner} has no {last!r}; the nearest is {nearest(last, names)!r}"
+    if name in policies.__all__:
+        return f"{name!r} is not defined; add `from policies import {name}`"
+    names = [*function.__code__.co_varnames, *function.__globals__, *policies.__all__]
+    return f"{name!r} is not defined; the nearest is {nearest(name, [*names, *vars(builtins)])!r}"
+
+
+def _sets_globals(functions: Iterable[Function]) -> bool:
+    return any(s.opname == "STORE_GLOBAL" for f in functions for s in dis.get_instructions(f))
+
+
+def check(reached: dict[Function, list[Use]], python: bool) -> None:
+    """Refuse what would fail in the middle of a run, or make its games unrepeatable."""
+    for function, uses in reached.items():
+        for use in uses:
+            if _home(use.value).startswith(("random", "_random", "numpy.random")):
+                if _home(use.value).partition(".")[0] in _LIBRARIES:
+                    raise use.refuse("use `chance(mind)`, so that a game can be played again")
+            if use.value is _MISSING and not (python and _sets_globals(reached)):
+                raise use.refuse(_unknown(function, use.name, uses))
+            if not python and any(use.value is getattr(builtins, name) for name in _ONLY_IN_PYTHON):
+                raise use.refuse(f"compiled code cannot call `{use.name}`; {PLAIN_PYTHON}")
+
+
+def _text(value: Any) -> str:
+    """Its source, without comments or layout. Where none is kept, its bytecode."""
+    try:
+        return ast.unparse(ast.parse(textwrap.dedent(inspect.getsource(value))))
+    except (OSError, TypeError, SyntaxError):
+        codes = _codes(value.__code__) if isinstance(value, FunctionType) else ()
+        parts = [(c.co_code, c.co_names, c.co_varnames, _spelt(c.co_consts)) for c in codes]
+        return repr(parts)
+
+
+def _spelt(value: Any) -> str:
+    """A value in words that are the same in every process."""
+    if isinstance(value, np.ndarray):
+        return repr((value.dtype.name, value.tolist()))
+    if isinstance(value, enum.EnumMeta):
+        return _spelt({name: member.value for name, member in vars(value)["_member_map_"].items()})
+    if isinstance(value, dict):
+        return _spelt(list(value.items()))
+    if isinstance(value, tuple | list | set | frozenset):
+        items = [*map(_spelt, value), *getattr(value, "_fields", ())]
+        return repr(sorted(items) if isinstance(value, set | frozenset) else items)
+    if isinstance(value, numbers.Number | np.generic | str | bytes | None):
+        return repr(value)
+    inner = getattr(value, "__wrapped__", value)
+    if _is_users(inner) or _is_users(inner, type):
+        return _text(inner)
+    if isinstance(value, ModuleType) or callable(value):
+        return str(getattr(value, "__name__", type(value).__name__))
+    fields = getattr(value, "__dict__", {}).items()
+    plain = {name: v for name, v in fields if isinstance(v, numbers.Number | str)}
+    return type(value).__name__ + _spelt(plain if _is_users(type(value), type) else {})
+
+
+def fingerprint(reached: dict[Function, list[Use]], *more: Any) -> str:
+    """A hash of the functions and of the constants that they read."""
+    parts = [
+        (function, function.__defaults__, function.__kwdefaults__, [use[:2] for use in uses])
+        for function, uses in reached.items()
+    ]
+    return hashlib.sha256(_spelt([*parts, *more]).encode()).hexdigest()
