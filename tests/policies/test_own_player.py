@@ -25,6 +25,7 @@ from policies import (
     reachable,
 )
 from policies.baselines.rush import RUSH
+from policies.baselines.rush import plan as rush_plan
 from policies.catalog import find_player
 from policies.custom.desk import BASE_WORDS, Desk
 from policies.tactical.notes import Notes
@@ -137,6 +138,7 @@ def test_the_base_leaves_alone_a_counter_that_stays(base):
 @kernel
 def count_plans(setup: Setup, game: Game, mind: Mind) -> None:
     mind.memory[0] += 1
+    rush_plan(setup, game, mind)
 
 
 @kernel
@@ -157,6 +159,27 @@ def test_the_base_plans_once_for_a_run_of_the_users_orders():
     base = dataclasses.replace(RUSH, decisions=RUSH.decisions | idle)
     engine("forlorn-hope", "rush", player(base, move=stay, python=True)).play(0, 0, 1)
     assert plans[:3] == [0, 2, 3]  # before its movement, second move and next movement
+
+
+@kernel
+def count_replans(setup: Setup, game: Game, mind: Mind) -> None:
+    mind.memory[1] += 1
+
+
+def test_a_base_with_a_replan_uses_it_in_the_middle_of_a_step():
+    counts = []
+
+    def interrupt(setup, game, mind):
+        counts.append((mind.memory[0], mind.memory[1]))
+        if len(counts) == 2:
+            counter = max(movers(mind))
+            return order_move(mind, counter, game.units[counter].hex)
+        return INHERIT
+
+    decisions = RUSH.decisions | {"plan": count_plans}
+    base = dataclasses.replace(RUSH, decisions=decisions, replan=count_replans)
+    engine("forlorn-hope", "rush", player(base, move=interrupt, python=True)).play(0, 0, 1)
+    assert counts[:4] == [(0, 0), (1, 0), (1, 0), (1, 1)]
 
 
 def test_memory_lasts_through_a_game_and_no_longer():
