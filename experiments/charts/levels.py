@@ -11,14 +11,13 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from experiments.charts.colors import SIDE_COLORS
-from experiments.charts.style import DPI, DRAW_COLOR, INK, Chart, plain
+from experiments.charts.style import DRAW_COLOR, INK, Chart, framed, plain, tidy, wrapped
 from experiments.results.wording import POINT
 
 if TYPE_CHECKING:
     from experiments.results.comparison import Comparison
     from experiments.results.run import Run
 
-_WIDTH = 9  # inches
 _PALEST = 0.45
 _LEAST_LABELLED = 0.045  # a narrower bar has no room for its figure
 
@@ -41,31 +40,9 @@ def _colors(runs: "list[Run]") -> dict[str, Any]:
     return colors
 
 
-def _label(text: str) -> str:
-    return plain(textwrap.fill(text, 30, max_lines=4, placeholder=" ..."))
-
-
 def _chart(title: str, findings: list[str], notes: list[str], run: "Run", height: float) -> Chart:
-    """A figure with its finding above and its caveats below."""
-    above = [line for text in findings for line in textwrap.wrap(plain(text), 112)]
     method = f"{len(run.games):,} games a case, seed {run.seed}; players: {run._players()}."
-    below = textwrap.wrap(plain(" ".join([method, "Whiskers are 95% intervals.", *notes])), 150)
-    top, bottom = 0.55 + 0.19 * len(above), 0.15 + 0.15 * len(below)
-    total = top + height + bottom
-    chart = Chart(figsize=(_WIDTH, total), dpi=DPI)
-    chart.set_layout_engine(
-        "constrained", rect=(0.01, bottom / total, 0.98, height / total), hspace=0.08
-    )
-    chart.text(0.015, 1 - 0.12 / total, plain(title), size=13, weight="bold", va="top")
-    chart.text(0.015, 1 - 0.45 / total, "\n".join(above), size=10, va="top", color=INK)
-    chart.text(0.015, 0.08 / total, "\n".join(below), size=7.5, va="bottom", color="#666666")
-    return chart
-
-
-def _tidy(axes: Axes) -> None:
-    axes.spines[["top", "right", "left"]].set_visible(False)
-    axes.tick_params(axis="y", length=0)
-    axes.yaxis.set_inverted(True)
+    return framed(title, findings, [method, "Whiskers are 95% intervals.", *notes], height)
 
 
 def _whiskers(table: pd.DataFrame, column: str) -> Any:
@@ -82,7 +59,7 @@ def run_chart(run: "Run") -> Chart:
     chart = _chart(run.label, [f"Score: {scores}."], run.notes, run, 0.7 + 0.42 * len(levels))
     axes = chart.subplots()
     bars = axes.barh(
-        list(map(_label, colors)),
+        list(map(wrapped, colors)),
         levels["share"],
         xerr=_whiskers(levels, "share"),
         color=list(colors.values()),
@@ -91,7 +68,7 @@ def run_chart(run: "Run") -> Chart:
     axes.bar_label(bars, [f"{share:.1%}" for share in levels["share"]], padding=5)
     axes.set(xlim=(0, 1.15 * levels["high"].max()), xlabel="Share of games")
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    _tidy(axes)
+    tidy(axes)
     return chart
 
 
@@ -104,7 +81,7 @@ def _stacked_levels(axes: Axes, runs: "list[Run]", colors: dict[str, Any]) -> No
         ink = "white" if np.mean(color) < 0.5 else INK
         axes.bar_label(bars, figures, label_type="center", color=ink, size=9)
         left += shares
-    axes.set_yticks(range(len(runs)), [_label(run.label) for run in runs])
+    axes.set_yticks(range(len(runs)), [wrapped(run.label) for run in runs])
     axes.set(xlim=(0, 1))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     legend = [Patch(color=color, label=plain(name)) for name, color in colors.items()]
@@ -129,7 +106,7 @@ def _changes(axes: Axes, changes: pd.DataFrame, labels: list[str], colors: list[
         axes.text(1.01, row, figures, size=9, va="center", transform=axes.get_yaxis_transform())
     axes.axvline(0, color=INK, lw=0.8)
     span = 1.1 * max(1.0, float(changes.abs().to_numpy().max()))
-    axes.set_yticks(rows, list(map(_label, labels)))
+    axes.set_yticks(rows, list(map(wrapped, labels)))
     axes.set(xlim=(-span, span))
 
 
@@ -146,7 +123,7 @@ def comparison_chart(comparison: "Comparison") -> Chart:
         by_level = by_level.loc[shared]
         changes, what = pd.concat([by_level, changes.reset_index(drop=True)]), "share and score"
         labels, hues = [*shared, f"{side}'s score"], [*map(colors.get, shared), "#999999"]
-    label_height = 0.1 + 0.18 * max(len(_label(run.label).splitlines()) for run in runs)
+    label_height = 0.1 + 0.18 * max(len(wrapped(run.label).splitlines()) for run in runs)
     change_height = 0.3 if len(runs) == 2 else max(0.3, label_height)
     heights = [max(0.55, label_height) * len(runs), change_height * len(changes) + 0.1]
     names = dict.fromkeys(run.record.scenario["name"] for run in runs)
@@ -156,6 +133,6 @@ def comparison_chart(comparison: "Comparison") -> Chart:
     _stacked_levels(upper, runs, colors)
     _changes(lower, changes, labels, hues)
     lower.set_xlabel(plain(f"Change in {what} against the first case, in points"))
-    _tidy(upper)
-    _tidy(lower)
+    tidy(upper)
+    tidy(lower)
     return chart
