@@ -1,12 +1,29 @@
 """The `ogresim` command. Each subcommand is a thin call of the function of the same name."""
 
-import json
 import sys
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import experiments
+from experiments import cli_studies
+from experiments.commands.options import (
+    CASE_HELP,
+    Case,
+    Cases,
+    Games,
+    Json,
+    Out,
+    Overwrite,
+    Policy,
+    Seed,
+    Set,
+    Threads,
+    Unset,
+    flag,
+    option,
+    show,
+)
 
 app = typer.Typer(
     help="A Monte Carlo balance analyzer for Ogre/G.E.V. Start with: ogresim list",
@@ -16,39 +33,11 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-_CASE = "A bundled name or a file, then optionally :variant or :variant+variant."
-Case = Annotated[str, typer.Argument(metavar="CASE", help=_CASE)]
-Cases = Annotated[list[str], typer.Argument(metavar="CASE CASE...", help=_CASE)]
-Games = Annotated[int, typer.Option(metavar="N", help="Games to play, of each case.")]
-Seed = Annotated[int, typer.Option(metavar="S", help="The same seed gives the same games.")]
-Threads = Annotated[int | None, typer.Option(metavar="T", help="By default, one for each core.")]
-Set = Annotated[
-    list[str] | None, typer.Option(metavar="PATH=VALUE", help="Change a key of the scenario.")
-]
-Unset = Annotated[
-    list[str] | None, typer.Option(metavar="PATH", help="Delete a key, before --set.")
-]
-Policy = Annotated[
-    list[str] | None,
-    typer.Option(metavar="SIDE=NAME", help="A side's player; tactical by default."),
-]
-Out = Annotated[
-    str | None, typer.Option(metavar="DIR", help="Write the chart, games and manifest here.")
-]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace other results in --out.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-
-
-def _show(result: Any, as_json: bool, out: str | None = None) -> None:
-    print(json.dumps(result.to_dict(), indent=2) if as_json else result, flush=True)
-    if out is not None:
-        print(f"Saved in {out}", file=sys.stderr)
-
 
 @app.command("list")
 def list_(as_json: Json = False) -> None:
     """Show the bundled scenarios, maps, units and players."""
-    _show(experiments.list(), as_json)
+    show(experiments.list(), as_json)
 
 
 @app.command()
@@ -60,7 +49,7 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Validate a case, and show its forces, rulings and map."""
-    _show(experiments.check(case, set=set or (), unset=unset or (), out=out), as_json, out)
+    show(experiments.check(case, set=set or (), unset=unset or (), out=out), as_json, out)
 
 
 @app.command()
@@ -88,7 +77,7 @@ def run(
         out=out,
         overwrite=overwrite,
     )
-    _show(result, as_json, out)
+    show(result, as_json, out)
 
 
 @app.command()
@@ -116,40 +105,32 @@ def compare(
         out=out,
         overwrite=overwrite,
     )
-    _show(result, as_json, out)
-
-
-def _flag(name: str, help: str) -> Any:
-    return typer.Option(name, help=help)
-
-
-def _option(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help)
+    show(result, as_json, out)
 
 
 @app.command()
 def replay(
     case: Annotated[
-        str, typer.Argument(metavar="CASE", help=f"{_CASE} Or the folder of a saved run.")
+        str, typer.Argument(metavar="CASE", help=f"{CASE_HELP} Or the folder of a saved run.")
     ],
-    seed: Annotated[int | None, _option("S", "The run's seed; 0 by default.")] = None,
-    game: Annotated[int | None, _option("I", "The game's number; 0 by default.")] = None,
+    seed: Annotated[int | None, option("S", "The run's seed; 0 by default.")] = None,
+    game: Annotated[int | None, option("I", "The game's number; 0 by default.")] = None,
     typical: Annotated[
         bool,
-        _flag("--typical", "Pick a middling game of the commonest level."),
+        flag("--typical", "Pick a middling game of the commonest level."),
     ] = False,
-    longest: Annotated[bool, _flag("--longest", "Pick the game with the most turns.")] = False,
-    level: Annotated[str | None, _option("NAME", "Pick the first game with this level.")] = None,
+    longest: Annotated[bool, flag("--longest", "Pick the game with the most turns.")] = False,
+    level: Annotated[str | None, option("NAME", "Pick the first game with this level.")] = None,
     games: Annotated[
-        int | None, _option("N", "Games to pick among: 1,000, or all of a saved run.")
+        int | None, option("N", "Games to pick among: 1,000, or all of a saved run.")
     ] = None,
     threads: Threads = None,
-    label: Annotated[str | None, _option("TEXT", "Which case of a saved comparison.")] = None,
+    label: Annotated[str | None, option("TEXT", "Which case of a saved comparison.")] = None,
     set: Set = None,
     unset: Unset = None,
     policy: Policy = None,
     out: Annotated[
-        str | None, _option("PATH", "Write a web page: to a .html file, or into a folder.")
+        str | None, option("PATH", "Write a web page: to a .html file, or into a folder.")
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -169,7 +150,7 @@ def replay(
         policy=policy or (),
         out=out,
     )
-    _show(result, as_json, None if result.path is None else str(result.path))
+    show(result, as_json, None if result.path is None else str(result.path))
 
 
 @app.command()
@@ -187,13 +168,13 @@ def odds(
             "--target", metavar="UNIT", help="A unit, a group, an Ogre's part or a defence."
         ),
     ],
-    terrain: Annotated[str, _option("NAME", "Of the target's hex.")] = "clear",
-    disabled: Annotated[bool, _flag("--disabled", "The target is disabled already.")] = False,
-    riders: Annotated[str | None, _option("SQUADS", "Aboard the target.")] = None,
-    works: Annotated[str | None, _option("NAME", "The target's entrenchment or revetment.")] = None,
-    overrun: Annotated[bool, _flag("--overrun", "The shots are fired in an overrun.")] = False,
+    terrain: Annotated[str, option("NAME", "Of the target's hex.")] = "clear",
+    disabled: Annotated[bool, flag("--disabled", "The target is disabled already.")] = False,
+    riders: Annotated[str | None, option("SQUADS", "Aboard the target.")] = None,
+    works: Annotated[str | None, option("NAME", "The target's entrenchment or revetment.")] = None,
+    overrun: Annotated[bool, flag("--overrun", "The shots are fired in an overrun.")] = False,
     spillover: Annotated[
-        bool, _flag("--spillover", "The shots are aimed at another unit in the target's hex.")
+        bool, flag("--spillover", "The shots are aimed at another unit in the target's hex.")
     ] = False,
     case: Annotated[
         str | None, typer.Option("--case", metavar="CASE", help="Use this case's units and rules.")
@@ -223,7 +204,11 @@ def odds(
         set=set or (),
         unset=unset or (),
     )
-    _show(result, as_json)
+    show(result, as_json)
+
+
+for study in (cli_studies.tournament, cli_studies.tune, cli_studies.audit):
+    app.command()(study)
 
 
 def main() -> None:

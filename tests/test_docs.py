@@ -25,6 +25,14 @@ def blocks(language, *pages):
 COMMANDS = [
     line for block in blocks("sh", *PAGES) for line in block.splitlines() if line[:8] == "ogresim "
 ]
+# Options that are added to a command, and so take the place of its own.
+SMALL = {
+    "run": "--games 5",
+    "compare": "--games 5",
+    "tournament": "--games 2",
+    "tune": "--games 500 --confirm-games 5",
+    "audit": "--games 2 --tune-games 500",
+}
 
 
 @pytest.fixture(autouse=True)
@@ -35,7 +43,7 @@ def elsewhere(tmp_path, monkeypatch):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_command(command, monkeypatch):
     words = shlex.split(command, comments=True)
-    monkeypatch.setattr(sys, "argv", words + ["--games", "5"] * (words[1] in ("run", "compare")))
+    monkeypatch.setattr(sys, "argv", words + SMALL.get(words[1], "").split())
     with pytest.raises(SystemExit, match=r"^0$"):
         cli.main()
 

@@ -1,6 +1,7 @@
-"""Result folders: manifest.json, games.parquet and levels.png."""
+"""Result folders: manifest.json, games.parquet and a chart."""
 
 import contextlib
+import importlib
 import json
 import os
 import tempfile
@@ -16,6 +17,7 @@ from pyarrow import parquet
 from experiments.results.comparison import Comparison
 from experiments.results.manifest import FORMAT, CaseRecord, Manifest
 from experiments.results.run import Run
+from experiments.results.study import STUDIES, Study, StudyManifest
 from simcore.errors import InputError
 
 if TYPE_CHECKING:
@@ -23,18 +25,20 @@ if TYPE_CHECKING:
 
 MAP, _MAP_MARK = "map.png", "ogresim check"
 MANIFEST, GAMES, CHART = "manifest.json", "games.parquet", "levels.png"
+STUDY_CHART = "chart.png"
 ENDINGS = ["finished", "stalled", "capped"]
 _ROWS_AT_ONCE = 100_000
 
 
-def _read_manifest(folder: Path) -> Manifest:
+def _read_manifest(folder: Path) -> Manifest | StudyManifest:
     path = folder / MANIFEST
     try:
         data = json.loads(path.read_bytes())
         if isinstance(data, dict) and data.get("format", FORMAT) != FORMAT:
             cause = f"this release reads format {FORMAT}, not {data['format']}"
             raise InputError(cause, "format", str(path))
-        return Manifest.model_validate(data)
+        is_study = isinstance(data, dict) and data.get("command") in list(STUDIES)
+        return StudyManifest.model_validate(data) if is_study else Manifest.model_validate(data)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", source=str(path)) from None
     except (json.JSONDecodeError, UnicodeDecodeError, pydantic.ValidationError) as error:
@@ -74,11 +78,18 @@ def claim(folder: Path, manifest: Manifest, overwrite: bool) -> None:
     if overwrite or not any((folder / name).exists() for name in (MANIFEST, GAMES, CHART)):
         return
     try:
-        same = _read_manifest(folder).inputs() == manifest.inputs()
+        held = _read_manifest(folder)
+        same = isinstance(held, Manifest) and held.inputs() == manifest.inputs()
     except InputError:
         same = False
     if not same:
         cause = "it holds other results; name a new folder, or add --overwrite"
+        raise InputError(cause, source=f"--out {folder}")
+
+
+def claim_for_study(folder: Path, overwrite: bool) -> None:
+    if not overwrite and any((folder / name).exists() for name in (MANIFEST, GAMES, STUDY_CHART)):
+        cause = "it holds results already; name a new folder, or add --overwrite"
         raise InputError(cause, source=f"--out {folder}")
 
 
@@ -106,14 +117,17 @@ def _write_games(path: Path, runs: list[Run]) -> None:
             writer.write_table(batch)
 
 
-def save(folder: Path, manifest: Manifest, result: Run | Comparison) -> None:
+def save(
+    folder: Path, manifest: Manifest | StudyManifest, result: Run | Comparison | Study
+) -> None:
     """Write all three files aside and then move them in, so that a failure spoils nothing."""
+    chart = STUDY_CHART if isinstance(result, Study) else CHART
     with writing(folder), tempfile.TemporaryDirectory(dir=folder) as temporary:
         aside = Path(temporary)
         _write_games(aside / GAMES, [result] if isinstance(result, Run) else result.cases)
-        result.plot().savefig(aside / CHART)
+        result.plot().savefig(aside / chart)
         (aside / MANIFEST).write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
-        for name in (GAMES, CHART, MANIFEST):
+        for name in (GAMES, chart, MANIFEST):
             os.replace(aside / name, folder / name)
 
 
@@ -133,12 +147,24 @@ def _read_games(path: Path, record: CaseRecord, expected: int) -> pd.DataFrame:
     return games
 
 
-def load(folder: str | os.PathLike[str]) -> Run | Comparison:
-    """Open what `run` or `compare` wrote with `out`."""
+def _study(folder: Path, manifest: StudyManifest, runs: list[Run]) -> Study:
+    module, name = STUDIES[manifest.command]
+    kind: type[Study] = getattr(importlib.import_module(f"experiments.results.{module}"), name)
+    try:
+        return kind(manifest, runs)
+    except (ValueError, LookupError) as error:
+        cause = f"not a result's manifest: {error}"
+        raise InputError(cause, source=str(folder / MANIFEST)) from None
+
+
+def load(folder: str | os.PathLike[str]) -> Run | Comparison | Study:
+    """Open what `run`, `compare`, `tournament`, `tune` or `audit` wrote with `out`."""
     folder = Path(folder).expanduser()
     manifest = _read_manifest(folder)
     runs = [
         Run(record, manifest.seed, _read_games(folder / GAMES, record, manifest.games))
         for record in manifest.cases
     ]
+    if isinstance(manifest, StudyManifest):
+        return _study(folder, manifest, runs)
     return runs[0] if manifest.command == "run" else Comparison(runs)

@@ -1,0 +1,129 @@
+"""The subcommands that ask how much a figure owes to the players."""
+
+from typing import Annotated
+
+import typer
+
+import experiments
+from experiments.commands.options import (
+    Case,
+    Json,
+    Out,
+    Overwrite,
+    Policy,
+    Seed,
+    Set,
+    Threads,
+    Unset,
+    option,
+    show,
+)
+
+
+def tournament(
+    case: Case,
+    games: Annotated[int, option("N", "Games of each pairing.")] = 10_000,
+    seed: Seed = 0,
+    threads: Threads = None,
+    set: Set = None,
+    unset: Unset = None,
+    policy: Annotated[
+        list[str] | None,
+        option("SIDE=NAME", "Repeat it to list a side's players; the styles and rush by default."),
+    ] = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    as_json: Json = False,
+) -> None:
+    """Play policy against policy, and find the equilibrium."""
+    result = experiments.tournament(
+        case,
+        games=games,
+        seed=seed,
+        threads=threads,
+        set=set or (),
+        unset=unset or (),
+        policy=policy or (),
+        out=out,
+        overwrite=overwrite,
+    )
+    show(result, as_json, out)
+
+
+def tune(
+    case: Case,
+    side: Annotated[str, typer.Option("--side", metavar="SIDE", help="Whose weights to fit.")],
+    games: Annotated[int, option("N", "The most games that the search may play.")] = 100_000,
+    confirm_games: Annotated[int, option("N", "Fresh games, before and after.")] = 10_000,
+    only: Annotated[
+        list[str] | None, option("PATTERN", "Fit only the weights that match, as in 'ogre.*'.")
+    ] = None,
+    spoil: Annotated[
+        float | None,
+        option("SIGMA", "As a control, first multiply each weight by a log-normal factor."),
+    ] = None,
+    save: Annotated[
+        str | None,
+        option("FILE.toml", "For the weights; by default tuned-SIDE.toml, in --out or here."),
+    ] = None,
+    seed: Seed = 0,
+    threads: Threads = None,
+    set: Set = None,
+    unset: Unset = None,
+    policy: Policy = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    as_json: Json = False,
+) -> None:
+    """Fit one side's weights to a case, and confirm the gain."""
+    result = experiments.tune(
+        case,
+        side=side,
+        games=games,
+        confirm_games=confirm_games,
+        only=only or (),
+        spoil=spoil,
+        save=True if save is None else save,
+        seed=seed,
+        threads=threads,
+        set=set or (),
+        unset=unset or (),
+        policy=policy or (),
+        out=out,
+        overwrite=overwrite,
+    )
+    show(result, as_json, out)
+
+
+def audit(
+    case: Case,
+    side: Annotated[
+        str | None,
+        typer.Option("--side", metavar="SIDE", help="Whose score; the first side's by default."),
+    ] = None,
+    games: Annotated[int, option("N", "Games of each pairing.")] = 10_000,
+    tune_games: Annotated[int, option("N", "For each side's search; 0 for none.")] = 50_000,
+    seed: Seed = 0,
+    threads: Threads = None,
+    set: Set = None,
+    unset: Unset = None,
+    policy: Policy = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    as_json: Json = False,
+) -> None:
+    """Show how far a case's score can be trusted."""
+    result = experiments.audit(
+        case,
+        side=side,
+        games=games,
+        tune_games=tune_games,
+        seed=seed,
+        threads=threads,
+        set=set or (),
+        unset=unset or (),
+        policy=policy or (),
+        out=out,
+        overwrite=overwrite,
+    )
+    show(result, as_json, out)

@@ -1,0 +1,80 @@
+"""`tournament`."""
+
+import itertools
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from experiments.results.tournament import Entrants, Tournament
+from experiments.running.cases import CaseLike, open_case, seat_players, whole_number
+from experiments.running.studying import MAX_GAMES, Destination, Session
+from policies.catalog import STYLES, find_player
+from simcore.engine import Player
+from simcore.errors import InputError
+from simcore.files.case import Case, Settings
+
+# Either {"attacker": ["tactical", "rush"]} or ["attacker=tactical", "attacker=rush"].
+Lists = Mapping[str, Any] | Sequence[str]
+
+_DEFAULTS = (*STYLES, "rush")
+_NOTES = [
+    "The equilibrium is among these players only; a better one would move it.",
+    "A mix is less sure than the value: those that score alike against the other's mix are tied.",
+]
+
+
+def _one_by_one(policy: Any) -> list[tuple[str, Any]]:
+    """Each entrant's side, and a `policy` that seats it alone. `seat_players` judges them."""
+    if not isinstance(policy, Mapping):
+        texts = policy if isinstance(policy, list | tuple) else [] if policy is None else [policy]
+        return [(str(text).split("=")[0].strip(), [text]) for text in texts]
+    entries: list[tuple[str, Any]] = []
+    for side, given in policy.items():
+        values = given if isinstance(given, list | tuple) else [given]
+        if not values:
+            raise InputError("the list is empty", source=f"--policy {side}")
+        entries += [(str(side), {side: value}) for value in values]
+    return entries
+
+
+def _entrants(case: Case, policy: Lists) -> dict[str, dict[str, Player]]:
+    """By side, its players under labels of their own."""
+    sides = list(case.scenario.sides)
+    listed: dict[str, dict[str, Player]] = {side: {} for side in sides}
+    for side, alone in _one_by_one(policy):
+        player = seat_players(case, alone)[sides.index(side)]
+        if player in listed[side].values():
+            raise InputError("it is listed twice", source=f"--policy {side}={player.name}")
+        labels = (f"{player.name} ({n})" if n > 1 else player.name for n in itertools.count(1))
+        listed[side][next(label for label in labels if label not in listed[side])] = player
+    return {side: own or {n: find_player(n) for n in _DEFAULTS} for side, own in listed.items()}
+
+
+def tournament(
+    case: CaseLike,
+    *,
+    games: int = 10_000,
+    seed: int = 0,
+    threads: int | None = None,
+    set: Settings = (),
+    unset: Sequence[str] = (),
+    policy: Lists = (),
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    progress: bool = True,
+) -> Tournament:
+    """Play `games` games of each pairing of the two sides' players, all on the same seeds.
+
+    `policy` maps a side to its list of players; by default the styles and `rush`. The other
+    options are those of `run`. Bad input raises `InputError`.
+    """
+    session = Session(open_case(case, set, unset), seed, threads, progress)
+    if len(session.sides) != 2:
+        cause = f"a tournament is between 2 sides, and this has {len(session.sides)}; try audit"
+        raise InputError(cause, "sides", session.case.label)
+    games, entrants = whole_number("--games", games, 1, MAX_GAMES), _entrants(session.case, policy)
+    destination, (rows, columns) = Destination(out, overwrite), entrants.values()
+    seatings = {f"{a} against {b}": [rows[a], columns[b]] for a in rows for b in columns}
+    study = Entrants(policies={side: list(players) for side, players in entrants.items()})
+    runs = session.play(seatings, games)
+    return destination.keep(session.conclude(Tournament, runs, study, _NOTES))

@@ -1,0 +1,132 @@
+"""`tune`."""
+
+import dataclasses
+import numbers
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from experiments.results.tuning import AFTER, BEFORE, UNSPOILED, Search, Tuning
+from experiments.running.cases import CaseLike, Policies, open_case, seat_players, whole_number
+from experiments.running.studying import MAX_GAMES, Destination, Session
+from experiments.tuning.saving import WeightsPath, check_path
+from experiments.tuning.search import LEAST_GAMES
+from experiments.tuning.space import Space, tunable
+from policies.weighting import MAX_WEIGHT
+from simcore.engine import Player
+from simcore.errors import InputError
+from simcore.files.case import Settings
+
+_MOST_SPOIL = 3
+_NAMELESS = "a weights file cannot name this player, since it is in no file of its own"
+_NOTES = [
+    "The gain is against this opponent in this case, and may not hold against others.",
+    "A weight that hardly matters can drift far, so a large move need not be a useful one.",
+]
+
+
+def _names(player: Player, side: str, only: Any) -> list[str]:
+    patterns = [only] if isinstance(only, str) else [] if only is None else only
+    if not isinstance(patterns, list | tuple) or not all(isinstance(p, str) for p in patterns):
+        raise InputError(f"should be a list of patterns, not {only!r}", source="--only")
+    if not (names := tunable(player, patterns)):
+        cause = f"{player.name} has no weights from 0 to {MAX_WEIGHT:,.0f} to tune"
+        raise InputError(cause, source=f"--policy {side}={player.name}")
+    return names
+
+
+def _spoiled(player: Player, names: list[str], spoil: Any, seed: int) -> Player:
+    if (
+        isinstance(spoil, bool)
+        or not isinstance(spoil, numbers.Real)
+        or not 0 < float(spoil) <= _MOST_SPOIL
+    ):
+        cause = f"should be over 0 and at most {_MOST_SPOIL}, not {spoil!r}"
+        raise InputError(cause, source="--spoil")
+    return Space(player, names).player(
+        np.random.default_rng(seed).normal(0, float(spoil), len(names))
+    )
+
+
+def _weights_path(
+    save: Any, side: str, player: Player, named: bool, out: Path | None, overwrite: bool
+) -> WeightsPath | None:
+    if save is False:
+        return None
+    if save is True:
+        path = (out or Path()) / f"tuned-{side}.toml"
+        return WeightsPath(path, player, named, overwrite)
+    if not isinstance(save, str | os.PathLike):
+        raise InputError(f"should be a path, True or False, not {save!r}", source="--save")
+    file = WeightsPath(check_path(save, overwrite), player, named, overwrite)
+    if not file.usable:
+        raise InputError(_NAMELESS, source=f"--save {save}")
+    return file
+
+
+def tune(
+    case: CaseLike,
+    *,
+    side: str,
+    games: int = 100_000,
+    confirm_games: int = 10_000,
+    only: Sequence[str] = (),
+    spoil: float | None = None,
+    save: str | os.PathLike[str] | bool = True,
+    seed: int = 0,
+    threads: int | None = None,
+    set: Settings = (),
+    unset: Sequence[str] = (),
+    policy: Policies = (),
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    progress: bool = True,
+) -> Tuning:
+    """Fit the weights of `side`'s player against the others, in at most `games` games.
+
+    It then plays `confirm_games` fresh games, before and after. `only` lists patterns of the
+    weights to fit. `spoil` first multiplies each by a log-normal factor with that sigma. `save` is
+    the path of the weights file: True for tuned-SIDE.toml, in `out` or here, and False for none.
+    The other options are those of `run`. Bad input raises `InputError`.
+    """
+    session = Session(open_case(case, set, unset), seed, threads, progress)
+    seat, players = session.seat_of(side), seat_players(session.case, policy)
+    games = whole_number("--games", games, LEAST_GAMES, MAX_GAMES)
+    confirm_games = whole_number("--confirm-games", confirm_games, 1, MAX_GAMES)
+    given, names = players[seat], _names(players[seat], side, only)
+    start = given if spoil is None else _spoiled(given, names, spoil, session.seed)
+    if overwrite and out is None and isinstance(save, bool):
+        raise InputError("it needs --out or --save", source="--overwrite")
+    destination = Destination(out, overwrite and out is not None)
+    named = not isinstance(policy, Mapping) or isinstance(policy.get(side), str | os.PathLike)
+    file = _weights_path(save, side, given, named, destination.folder, overwrite)
+
+    space, notes, path = Space(start, names), list(_NOTES), None
+    found = session.search(players, side, space, games)
+    tuned = space.player(found.point)
+    if file is not None and file.usable:
+        others = " and ".join(other.name for other in players[:seat] + players[seat + 1 :])
+        words = " ".join([session.case.label, *session.case.changes])
+        path = str(file.write(tuned, f"Tuned as the {side} in {words}, against {others}."))
+    elif file is not None:
+        notes.append(f"Nothing was saved: {_NAMELESS}. Use the result's `player`.")
+
+    tuned = dataclasses.replace(tuned, name=path or tuned.name)
+    own = {BEFORE: start, AFTER: tuned}
+    own = own if spoil is None else {UNSPOILED: given} | own
+    seatings = {label: [*players[:seat], p, *players[seat + 1 :]] for label, p in own.items()}
+    study = Search(
+        side=side,
+        games=found.games,
+        spoil=spoil,
+        tried=len(names),
+        live=[name for name, live in zip(names, found.live, strict=True) if live],
+        history=list(found.history),
+        path=path,
+    )
+    result = session.conclude(Tuning, session.play(seatings, confirm_games), study, notes)
+    result.player = tuned
+    return destination.keep(result)

@@ -1,0 +1,137 @@
+"""The result of asking how far one score can be trusted."""
+
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+import pydantic
+
+from experiments.results import intervals, wording
+from experiments.results.intervals import Estimate
+from experiments.results.run import Run
+from experiments.results.study import Study, StudyManifest
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+DICE = "dice"
+
+
+class Doubt(pydantic.BaseModel):
+    """One source of doubt, and the labels of the runs that try it."""
+
+    source: str
+    trials: list[str]
+    aids: str | None = None  # a side that would turn down any of them that did it no good
+
+
+class Doubts(pydantic.BaseModel):
+    side: str
+    doubts: list[Doubt]
+
+
+class Audit(Study):
+    """Scores are those of `side`. The first of `cases` is the case as given."""
+
+    def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
+        super().__init__(manifest, cases)
+        study, runs = Doubts.model_validate(manifest.study), {run.label: run for run in cases}
+        self.side, self._sources = study.side, [doubt.source for doubt in study.doubts]
+        # The figure in question, and its 95% interval.
+        self.score = intervals.score(cases[0]._scores(self.side))
+        rows = [self._trial(doubt, runs[label]) for doubt in study.doubts for label in doubt.trials]
+        changes = ["change", "change_low", "change_high"]
+        columns = ["source", "trial", *Estimate._fields, *changes, "counts"]
+        # By source and trial: the score, and its change game by game, each with its interval.
+        self.trials = pd.DataFrame(rows, columns=columns).set_index(["source", "trial"])
+
+    def _trial(self, doubt: Doubt, run: Run) -> tuple[Any, ...]:
+        given, scores, aids = self.cases[0], run._scores(self.side), doubt.aids
+        counts = aids is None or bool(run._scores(aids).mean() > given._scores(aids).mean())
+        change = intervals.paired(given._scores(self.side), scores)
+        return doubt.source, run.label, *intervals.score(scores), *change, counts
+
+    def _counted(self) -> pd.DataFrame:
+        return self.trials[self.trials["counts"].astype(bool)].reset_index()
+
+    @property
+    def doubts(self) -> pd.DataFrame:
+        """By source of doubt: the score's range, its largest move, and the trial that made it."""
+        value, low, high = self.score
+        rows = {DICE: (low, high, max(value - low, high - value), "95% interval")}
+        counted = self._counted()
+        for source in self._sources:
+            own = counted[counted["source"] == source]
+            scores = [value, *own["value"]]
+            moves = zip(own["change"].abs(), own["trial"], strict=True)
+            move, by = max(moves, default=(0.0, "it gained nothing"))
+            rows[source] = min(scores), max(scores), move, by
+        columns = ["low", "high", "move", "by"]
+        return pd.DataFrame(rows.values(), pd.Index(rows, name="source"), columns)
+
+    def _standing(self) -> str:
+        even, counted = 1 / len(self.sides), self._counted()
+        lows, highs = [self.score.low, *counted["low"]], [self.score.high, *counted["high"]]
+        if min(lows) > even or max(highs) < even:
+            way = "above" if min(lows) > even else "below"
+            return f"The {self.side} is {way} even in every trial that counts."
+        if max(lows) > even > min(highs):
+            return "That spans even, so these games cannot say who is favoured."
+        return "An even game cannot be ruled out."
+
+    @property
+    def verdict(self) -> str:
+        value, interval = wording.percent(self.score)
+        figure = f"The {self.side} scores {value}, and the dice alone allow {interval}."
+        others = self.doubts.drop(DICE)
+        if others.empty:
+            return f"{figure} Nothing else could be tried, so the other doubts are unmeasured."
+        source, move = others["move"].idxmax(), others["move"].max()
+        if move <= self.doubts["move"][DICE]:
+            return f"{figure} No trial moved it further than that. {self._standing()}"
+        return (
+            f"{figure} The trials put it from {others['low'].min():.1%} to "
+            f"{others['high'].max():.1%}, so trust it no closer than {move / wording.POINT:.1f} "
+            f"points; the largest doubt is '{source}'. {self._standing()}"
+        )
+
+    def _figures(self) -> dict[str, Any]:
+        trials = self.trials.reset_index()
+        doubts = self.doubts.reset_index().to_dict("records")
+        for doubt in doubts:
+            own = trials[trials["source"] == doubt["source"]]
+            doubt["trials"] = own.drop(columns="source").to_dict("records")
+        head = {"side": self.side, "policies": self.cases[0].policies}
+        return head | self.score._asdict() | {"doubts": doubts}
+
+    def plot(self) -> "Figure":
+        """The range of the score for each source of doubt."""
+        from experiments.charts.audit import audit_chart
+
+        return audit_chart(self)
+
+    def _heading(self) -> str:
+        games = f"{self.manifest.games:,} games of each trial"
+        return f"{self.label}: {games}, seed {self.seed}; {self.cases[0]._players()}"
+
+    def __str__(self) -> str:
+        trials = [[f"The {self.side}'s score", "Score", "95% interval", "Change", "95% interval"]]
+        trials.append([self.cases[0].label, *wording.percent(self.score), "", ""])
+        for (_, label), *figures, _ in self.trials.itertuples():
+            score, change = Estimate(*figures[:3]), Estimate(*figures[3:])
+            trials.append([label, *wording.percent(score), *wording.points(change)])
+        doubts = [["Source of doubt", "", "Range", "Largest move"]]
+        for source, low, high, move, by in self.doubts.itertuples():
+            figures = [f"{low:.1%} to {high:.1%}", f"{move / wording.POINT:.1f}"]
+            doubts.append([source, by * (by != source), *figures])
+        return "\n\n".join(
+            [
+                self._heading(),
+                wording.table(trials),
+                wording.table(doubts, 2),
+                wording.bullets("Notes", self.notes),
+                wording.bullets("Verdict", [self.verdict]),
+            ]
+        )
+
+    def _repr_html_(self) -> str:
+        return wording.page(self._heading(), self.verdict, self.doubts, self.notes)

@@ -1,0 +1,1 @@
+"""Fits one side's weights to a case."""

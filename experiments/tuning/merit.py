@@ -1,0 +1,63 @@
+"""What the search aims at: a side's score, and a graded term that tells near misses from routs."""
+
+import itertools
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcore.files.case import Case
+from simcore.state.codes import Fact, Status
+
+Rows = NDArray[np.int32]
+
+_OWN_LOSSES = 0.25  # against the enemy's; at full weight, a beaten side would learn to hide
+
+
+def _rungs(worth: list[float]) -> NDArray[np.float64]:
+    """From 0 to 1, if the levels run from one side's best to the other's; else they add nothing."""
+    steps = [after - before for before, after in itertools.pairwise(worth)]
+    if min(steps, default=0) >= 0 < sum(steps):
+        return np.linspace(0, 1, len(worth))
+    if max(steps, default=0) <= 0 > sum(steps):
+        return np.linspace(1, 0, len(worth))
+    return np.zeros(len(worth))
+
+
+def _losses(case: Case, side: str) -> NDArray[np.float64]:
+    """For each column, the share of a side's force that a count of 1 takes from it."""
+    worth = {kind: max(unit.vp, 1) for kind, unit in case.units.items()}
+    total = sum(worth[piece.kind] for piece in case.pieces if piece.side == side)
+    shares = np.zeros(len(case.columns))
+    for place, column in enumerate(case.columns.values()):
+        if column.side == side and column.fact == Fact.DAMAGE_VP:
+            shares[place] = 1
+        elif column.side == side and column.status in (Status.DESTROYED, Status.CAPTURED):
+            shares[place] = worth[str(column.subject)]
+    return shares / max(total, 1)
+
+
+def _damage(case: Case, side: str) -> NDArray[np.float64]:
+    """The same for its named buildings, which are what a scenario is usually about."""
+    named = [p for p in case.pieces if p.side == side and f"{p.name}.damage" in case.columns]
+    stocks = {f"{p.name}.damage": p.stock for p in named if case.units[p.kind].category != "ogre"}
+    total = max(sum(stocks.values()), 1)
+    return np.array([(name in stocks) / total for name in case.columns])
+
+
+class Merit:
+    """Reads the rows of `Engine.play` for one side."""
+
+    def __init__(self, case: Case, side: str) -> None:
+        sides, levels = list(case.scenario.sides), case.scenario.victory
+        worth = [1 / len(sides) if v.winner is None else float(v.winner == side) for v in levels]
+        self._worth, self._rungs = np.array(worth), _rungs(worth)
+        harm = [_losses(case, other) + _damage(case, other) for other in sides if other != side]
+        self._harm = np.mean(harm, 0) - _OWN_LOSSES * _losses(case, side) - _damage(case, side)
+
+    def score(self, rows: Rows) -> NDArray[np.float64]:
+        return self._worth[rows[..., -1]]
+
+    def grade(self, rows: Rows) -> NDArray[np.float64]:
+        """The height of the victory level, and the harm done less the harm taken."""
+        grades: NDArray[np.float64] = self._rungs[rows[..., -1]] + rows[..., :-1] @ self._harm
+        return grades

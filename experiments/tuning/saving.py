@@ -1,0 +1,118 @@
+"""Writes tuned weights to a file that `--policy` takes."""
+
+import contextlib
+import itertools
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from policies.catalog import DEFAULT, find_player
+from policies.weighting import read_weights, weights_text
+from simcore.engine import Player
+from simcore.errors import InputError
+
+_SETTINGS = re.compile(r",(?=[^,=]*=|\s*python\s*(,|$)).*")
+_FILE = re.compile(r"(.*\.py)(:[^:/\\]*)?", re.IGNORECASE)
+
+
+def _root(spec: str, beside: Path) -> tuple[Path | None, str]:
+    """The player under any settings and weights files: its file if it has one, and the rest.
+
+    A tuned file starts from that, so it outlives the files that it came from, and may replace one.
+    """
+    name = _SETTINGS.sub("", spec).strip()
+    if name.lower().endswith(".toml"):
+        path = beside / os.path.expanduser(name)
+        return _root(read_weights(path).policy, path.parent)
+    if file := _FILE.fullmatch(name):
+        return (beside / os.path.expanduser(file[1])).resolve(), file[2] or ""
+    return None, name
+
+
+def _seen_from(folder: Path, spec: str) -> str:
+    file, name = _root(spec, Path())
+    if file is None:
+        return name
+    with contextlib.suppress(ValueError):  # on another drive
+        file = Path(os.path.relpath(file, folder.resolve()))
+    return file.as_posix() + name
+
+
+def _base(folder: Path, player: Player, named: bool) -> tuple[str, Player] | None:
+    """The `policy` by which a file in the folder finds this player, proved with such a file."""
+    with tempfile.TemporaryDirectory(dir=folder) as aside:
+        probe = folder / f"{Path(aside).name}.toml"
+        for spec in (player.name, DEFAULT):
+            try:
+                policy = _seen_from(folder, spec)
+                probe.write_text(weights_text(policy, {}, ""), encoding="utf-8")
+                found = find_player(str(probe))
+            except InputError:
+                continue
+            finally:
+                probe.unlink(missing_ok=True)
+            alike = (found.decisions, found.counsel) == (player.decisions, player.counsel)
+            if list(found.weights) == list(player.weights) and (
+                alike or (named and spec == player.name)
+            ):
+                return policy, found
+    return None
+
+
+@contextlib.contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = f"cannot write there: {error.strerror or error}"
+        raise InputError(cause, source=f"--save {path}") from None
+
+
+class WeightsPath:
+    """Made before the search, so that a bad path or a player with no name costs no games.
+
+    `named` says that the player was given by its name, and not as an object.
+    """
+
+    def __init__(self, path: Path, player: Player, named: bool, replaces: bool) -> None:
+        self._path, self._replaces = path, replaces
+        if _SETTINGS.search(str(path)):
+            raise InputError("--policy would read a weight in that name", source=str(path))
+        with _writing(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._base = _base(path.parent, player, named)
+        self.usable = self._base is not None
+
+    def _free_path(self) -> Path:
+        """The path, or the first numbered one like it that nothing holds."""
+        for number in itertools.count(1):
+            path = self._path.with_stem(self._path.stem + f"-{number}" * (number > 1))
+            with contextlib.suppress(FileExistsError):
+                path.touch(exist_ok=False)
+                break
+        return path
+
+    def write(self, tuned: Player, description: str) -> Path:
+        assert self._base is not None
+        policy, base = self._base
+        changed = {name: v for name, v in tuned.weights.items() if v != base.weights[name]}
+        with _writing(self._path), tempfile.TemporaryDirectory(dir=self._path.parent) as aside:
+            draft = Path(aside, "draft")
+            draft.write_text(weights_text(policy, changed, description), encoding="utf-8")
+            return draft.replace(self._path if self._replaces else self._free_path())
+
+
+def check_path(given: str | os.PathLike[str], overwrite: bool) -> Path:
+    """A path that the user chose."""
+    path = Path(given).expanduser()
+    with _writing(path):
+        if path.suffix.lower() != ".toml" or path.is_dir():
+            raise InputError(
+                "it should be a file whose name ends in .toml", source=f"--save {given}"
+            )
+        if path.exists() and not overwrite:
+            cause = "that file exists; name a new one, or add --overwrite"
+            raise InputError(cause, source=f"--save {given}")
+    return path

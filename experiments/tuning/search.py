@@ -1,0 +1,114 @@
+"""CMA-ES on a score that is mostly noise.
+
+A generation is many candidates with a few games each, so its step draws on all of its games.
+Candidates come in mirrored pairs, and are judged within heats that share their dice. Noise would
+shrink CMA-ES's own step size to nothing, so the stages set it. The answer is the mean of the last
+centres.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from experiments.tuning.arena import Arena
+from experiments.tuning.screening import screen
+from experiments.tuning.space import REACH, Point
+
+if TYPE_CHECKING:
+    from cmaes import CMA
+
+LEAST_GAMES = 500
+
+
+class _Stage(NamedTuple):
+    step: float  # the candidates' spread, in the logarithm of a weight
+    grading: float  # what the graded term counts for, beside the score
+
+
+_STAGES = [_Stage(0.7, 0.5), _Stage(0.6, 0.3), _Stage(0.5, 0.2), _Stage(0.4, 0.1), _Stage(0.3, 0.1)]
+_HEAT = 16  # candidates
+_GAMES_EACH = 4
+_POPULATION = 0.8  # times the root of the budget
+_MOST_CELLS = 30_000_000  # cmaes holds a covariance matrix for each candidate
+_STRIDE_RATE, _STRIDES = 0.4, (0.1, 1.5)
+_AVERAGED = 0.3  # of the generations
+_SCREENING = 0.6  # the most of a stage's games
+_GAMES_FOR_A_TRIAL, _TRIALS = 500, (8, 300)
+
+
+class Generation(NamedTuple):
+    games: int  # played so far
+    score: float  # the candidates' mean
+
+
+@dataclass(frozen=True)
+class Found:
+    point: Point
+    live: NDArray[np.bool_]  # the weights that changed some game
+    history: list[Generation]
+    games: int
+
+
+class _Climber:
+    def __init__(self, arena: Arena, size: int, rng: np.random.Generator) -> None:
+        self.arena, self.rng = arena, rng
+        self.centre, self.strides, self.live = np.zeros(size), np.ones(size), np.zeros(size, bool)
+        self.centres: list[Point] = []
+        self.history: list[Generation] = []
+
+    def _moved(self, steps: Point) -> Point:
+        points = np.tile(self.centre, (*steps.shape[:-1], 1))
+        points[..., self.live] += steps
+        return points
+
+    def _merits(self, steps: Point, stage: _Stage) -> NDArray[np.float64]:
+        """How much better each candidate did than its heat."""
+        heats = self._moved(steps).reshape(-1, _HEAT, len(self.centre))
+        scores, grades = self.arena.rate(heats, _GAMES_EACH)
+        self.history.append(Generation(self.arena.played, float(scores.mean())))
+        merits = scores + stage.grading * grades
+        return np.ravel(merits - merits.mean(1, keepdims=True))
+
+    def _fit_strides(self, offsets: Point, merits: NDArray[np.float64]) -> None:
+        """Shorten the stride of a touchy weight, sooner than the covariance matrix would."""
+        if merits.std() > 0:
+            slopes = merits @ (offsets / offsets.std(0)) ** 2 / len(merits) / merits.std()
+            strides = self.strides[self.live] * np.exp(_STRIDE_RATE * slopes)
+            self.strides[self.live] = strides.clip(*_STRIDES)
+
+    def _generation(self, strategy: "CMA", stage: _Stage) -> None:
+        mean = strategy.mean.copy()
+        drawn = [strategy.ask() - mean for _ in range(strategy.population_size // 2)]
+        offsets = np.array([sign * offset for offset in drawn for sign in (1, -1)])
+        scale = self.strides[self.live] * stage.step / offsets.std()
+        merits = self._merits(scale * offsets, stage)
+        strategy.tell(list(zip(mean + offsets, -merits, strict=True)))
+        self.centre = self._moved(scale * (strategy.mean - mean)).clip(-REACH, REACH)
+        self.centres.append(self.centre)
+        self._fit_strides(offsets, merits)
+
+    def climb(self, stage: _Stage, population: float, until: int) -> None:
+        from cmaes import CMA
+
+        size = int(self.live.sum())
+        count = _HEAT * max(1, round(min(population, _MOST_CELLS / size**2) / _HEAT))
+        seed = int(self.rng.integers(2**32))
+        strategy = CMA(np.zeros(size), 1.0, seed=seed, population_size=count)
+        while self.arena.played + count * _GAMES_EACH <= until:
+            self._generation(strategy, stage)
+
+
+def search(arena: Arena, size: int, games: int, rng: np.random.Generator) -> Found:
+    """The best point that at most `games` games can find, starting from the origin."""
+    climber, trials = _Climber(arena, size, rng), int(np.clip(games / _GAMES_FOR_A_TRIAL, *_TRIALS))
+    for number, stage in enumerate(_STAGES, 1):
+        until = games * number // len(_STAGES)
+        allowance = int(_SCREENING * (until - arena.played))
+        climber.live = screen(arena, climber.centre, climber.live, trials, allowance, rng)
+        if climber.live.any():
+            climber.climb(stage, _POPULATION * math.sqrt(games), until)
+    last = climber.centres[-math.ceil(_AVERAGED * len(climber.centres)) :] or [climber.centre]
+    return Found(np.mean(last, 0), climber.live, climber.history, arena.played)

@@ -1,0 +1,53 @@
+"""The weights that a search may change, as a point whose coordinates are logarithms."""
+
+import fnmatch
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from policies.weighting import MAX_WEIGHT, reweigh
+from simcore.engine import Player
+from simcore.errors import InputError, nearest
+
+Point = NDArray[np.float64]
+
+REACH = math.log(200)  # how far a weight may move from where it starts
+_FROM_ZERO = 0.1  # no factor moves a weight of 0, so it grows as if it began this much higher
+_DIGITS = 4
+
+
+def tunable(player: Player, patterns: Sequence[str] = ()) -> list[str]:
+    """The weights that match any of the patterns, and that a weights file could hold."""
+    names = [name for name, value in player.weights.items() if 0 <= value <= MAX_WEIGHT]
+    for pattern in patterns:
+        if names and not any(fnmatch.fnmatchcase(name, pattern) for name in names):
+            cause = f"it matches no weight of {player.name}; the nearest is "
+            raise InputError(cause + repr(nearest(pattern, names)), source=f"--only {pattern}")
+    return [n for n in names if any(fnmatch.fnmatchcase(n, p) for p in patterns or ["*"])]
+
+
+class Space:
+    """The origin is the player as it stands, and +1 multiplies one of `names` by e."""
+
+    def __init__(self, start: Player, names: Sequence[str]) -> None:
+        self.start, self.names = start, list(names)
+        self._all = np.array(list(start.weights.values()), float)
+        places = {name: place for place, name in enumerate(start.weights)}
+        self._places = [places[name] for name in names]
+        self._own = self._all[self._places]
+        self._lift = np.where(self._own == 0, _FROM_ZERO, 0)
+
+    def weights(self, points: Point) -> NDArray[np.float64]:
+        """All the player's weights, in its order, for one point or for a row of them."""
+        moved = (self._own + self._lift) * np.exp(points.clip(-REACH, REACH)) - self._lift
+        weights = np.tile(self._all, (*points.shape[:-1], 1))
+        weights[..., self._places] = moved.clip(0, MAX_WEIGHT)
+        return weights
+
+    def player(self, point: Point) -> Player:
+        """The weights that moved are rounded, so that a file of them is easy to read."""
+        moves = zip(self.names, self._own, self.weights(point)[self._places], strict=True)
+        changes = {name: float(f"{new:.{_DIGITS}g}") for name, old, new in moves if new != old}
+        return reweigh(self.start, changes, self.start.name)
