@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simcore.addons.catalog import connect
+from simcore.addons.catalog import connect, veil_for
 from simcore.compiled import allocate, array, link
+from simcore.compiled.addresses import at_address, lend
 from simcore.compiled.mistakes import CodeError, Place
 from simcore.encode.scenario import encode
 from simcore.errors import IllegalOrderError, InputError
@@ -23,7 +24,7 @@ from simcore.rules.opening import new_game
 from simcore.rules.turn import advance
 from simcore.state.codes import Ending, Step
 from simcore.state.faults import REASONS, Fault
-from simcore.state.frame import SHEET_CELLS, Frame, Sheet
+from simcore.state.frame import SHEET_CELLS, Frame, Sheet, Spare
 from simcore.state.joins import AddOn
 
 
@@ -42,6 +43,7 @@ class Player:
     replan: Callable[..., Any] | None = None
     base: str | None = None  # the bundled player that it was made from, if it is not one itself
     places: Mapping[str, Place] = field(default_factory=dict)  # of the decisions that a user wrote
+    model: "Player | None" = None  # if it searches, who sits at every side of its spare frame
 
     def __repr__(self) -> str:
         return f"<player {self.name!r}>"
@@ -68,18 +70,27 @@ class Engine:
 
     def new_frame(self) -> Frame:
         frame = allocate(Frame)
+        self._seat(frame, self.players)
+        for side, player in enumerate(self.players):
+            if player.model is not None:
+                spare = allocate(Spare)
+                self._seat(spare.frame, [player.model] * len(self.players))
+                frame.minds[side].spare = lend(frame, spare)
+        return frame
+
+    def _seat(self, frame: Frame, players: Sequence[Player]) -> None:
         frame.advance = link(call_advance, advance)
         connect(frame.joins, self.case.add_ons)
-        for side, player in enumerate(self.players):
+        frame.veil = veil_for(self.case.add_ons)
+        for side, player in enumerate(players):
             mind = frame.minds[side]
             mind.side = side
-            array(mind.weights)[: len(player.weights)] = self.weights[side]
+            array(mind.weights)[: len(player.weights)] = list(player.weights.values())
             for name, prototype in PROTOTYPES.items():
                 setattr(mind.decisions, name, link(prototype, player.decisions[name]))
             for add_on in self.case.add_ons:
                 for name, decision in player.counsel.get(add_on, {}).items():
                     setattr(mind.counsel[add_on], name, link(COUNSEL[name], decision))
-        return frame
 
     def play(
         self,
@@ -100,11 +111,27 @@ class Engine:
             frame, sheet = self.new_frame(), allocate(Sheet)
         for side, values in enumerate(weights or self.weights):
             array(frame.minds[side].weights)[: len(values)] = values
-        with self.refereeing(frame):
+        with self.refereeing(frame), self._refereeing_rollouts(frame):
             play_games(self.setup, frame, sheet, seed, first, games)
         rows = array(sheet.cells)[: games * self.width].reshape(games, self.width).copy()
         self._spare.put((frame, sheet))
         return rows
+
+    @contextlib.contextmanager
+    def _refereeing_rollouts(self, frame: Frame) -> Iterator[None]:
+        """A refusal that left no fault in the frame came from the spare of the side to play."""
+        try:
+            yield
+        except RefusedError:
+            player = self.players[frame.game.side]
+            if frame.fault != Fault.NONE or player.model is None:
+                raise
+            spare = at_address(Spare)(frame.minds[frame.game.side].spare).frame
+            raise IllegalOrderError(
+                f"policy {player.name!r}, in game {frame.index} of seed {frame.seed}, "
+                f"in a rollout of {player.model.name!r}: "
+                f"{refused_order(LogReader(self.case), spare)}: {REASONS[Fault(spare.fault)]}"
+            ) from None
 
     def narrate(self, seed: int, index: int) -> Story:
         """Play one game with its log on."""

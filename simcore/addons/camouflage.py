@@ -1,10 +1,12 @@
 """Face-down counters and dummies.
 
 A marker stands in the hex of each. Outside its owner's turn the counter itself is off the map, so
-the position that an enemy plans from holds only markers, which are all alike.
+the position that an enemy plans from holds only markers, which are all alike. An enemy
+that is asked for a decision in the owner's turn is shown a copy with those counters off the map.
 """
 
 from simcore.compiled import kernel
+from simcore.compiled.addresses import copy
 from simcore.rules.dice import below
 from simcore.rules.goals import FAR
 from simcore.rules.groups import is_counter
@@ -53,12 +55,28 @@ def _can_hide(setup: Setup, game: Game, index: int) -> bool:
 
 
 @kernel
+def _is_hiding(setup: Setup, game: Game, side: int) -> bool:
+    """Set-up may be played again from a position in which some sides have finished it."""
+    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+        if game.units[index].status == Status.HIDDEN:
+            return True
+    return False
+
+
+@kernel
 def _forget_set_up(game: Game, side: int) -> None:
     """These tallies would tell how near to its goals the real counters stand, and how strong."""
     for goal in range(MAX_GOALS):
         game.sides[side].nearest[goal] = FAR
     for limit in range(MAX_LIMITS):
         game.sides[side].committed[limit] = 0
+
+
+@kernel
+def _tell_owner(setup: Setup, frame: Frame, side: int) -> None:
+    mind, secrets = frame.minds[side], frame.secrets
+    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+        mind.cover[index], mind.covered[index] = secrets.cover[index], secrets.covered[index]
 
 
 @kernel
@@ -77,7 +95,7 @@ def _shuffle(setup: Setup, frame: Frame, markers: int) -> None:
 def turn_face_down(setup: Setup, frame: Frame, order: Order, side: int) -> None:
     """The markers are laid again by number, since their order in a hex would tell them apart."""
     game, secrets, own, markers = frame.game, frame.secrets, setup.sides[side], 0
-    if not own.camouflaged:
+    if not own.camouflaged or _is_hiding(setup, game, side):
         return
     spare = own.end_unit
     for index in range(own.first_unit, own.end_unit):
@@ -99,6 +117,7 @@ def turn_face_down(setup: Setup, frame: Frame, order: Order, side: int) -> None:
         note(frame, Note.FACE_DOWN, marker, game.units[marker].hex, 0)
     for index in range(own.first_unit, own.end_unit):
         secrets.cover[index] = secrets.cover[_counter_of(game.units[index])]
+    _tell_owner(setup, frame, side)
     _forget_set_up(game, side)
 
 
@@ -167,6 +186,18 @@ def show_owner(setup: Setup, frame: Frame, order: Order, side: int) -> None:
     for marker in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
         if _is_marker(game, marker) and frame.secrets.covered[marker] != NOBODY:
             shift(setup, game, frame.secrets.covered[marker], game.units[marker].hex)
+
+
+@kernel
+def veil(setup: Setup, frame: Frame, order: Order, side: int) -> None:
+    """Fill `frame.veiled`, in the turn of `side`."""
+    game = frame.veiled
+    copy(frame.game, game)
+    for marker in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+        counter = frame.secrets.covered[marker]
+        if _is_marker(game, marker) and counter != NOBODY:
+            if game.units[counter].status == Status.ON_MAP:
+                shift(setup, game, _counter_of(game.units[counter]), NOWHERE)
 
 
 @kernel

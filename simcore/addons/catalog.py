@@ -1,6 +1,6 @@
 """What each add-on does at the points of the turn, and the verbs that it answers for."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from simcore.addons import camouflage, cruise, destruction, engineering, lasers, mines, works
 from simcore.addons.blasts import self_destruct
@@ -50,3 +50,8 @@ def connect(joins: Joins, add_ons: Iterable[AddOn]) -> None:
             junction.count += 1
         for verb, joiner in _FOR_VERBS.get(add_on, {}).items():
             joins.verbs[verb] = link(call_join, joiner)
+
+
+def veil_for(add_ons: Collection[AddOn]) -> int:
+    """The address for `Frame.veil`."""
+    return link(call_join, camouflage.veil) if AddOn.CAMOUFLAGE in add_ons else 0

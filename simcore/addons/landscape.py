@@ -1,7 +1,9 @@
 """Changes to the map: ruined terrain, cut roads and fallen bridges."""
 
+import numpy as np
+
 from simcore.compiled import kernel
-from simcore.rules.dice import roll
+from simcore.rules.dice import mix, roll
 from simcore.rules.joins import join
 from simcore.rules.journal import count, note, note_part, note_roll, note_stealth, roll_dice
 from simcore.rules.losses import destroy_with_cargo, lose_part, lose_treads
@@ -13,10 +15,18 @@ from simcore.state.game import Game
 from simcore.state.joins import Point
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.log import Note
-from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, Setup
+from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, Ground, Setup
 
 _HEXSIDE = Crossing.STREAM | Crossing.RIDGE | Crossing.LINK | Crossing.RAMP
 _FALL_DICE = 4
+_TO_30_BITS = np.uint64(34)
+
+
+@kernel
+def _note_change(ground: Ground, at: int, direction: int, crossing: int) -> None:
+    """A hash, since a count would be the same for two futures of one game that differ."""
+    change = (at * DIRECTIONS + direction) * Crossing.COUNT + crossing
+    ground.changes = 1 + int(np.int64(mix(np.uint64(ground.changes << 32 | change)) >> _TO_30_BITS))
 
 
 @kernel
@@ -25,7 +35,7 @@ def set_hexside(setup: Setup, game: Game, at: int, direction: int, features: int
     ground, there = game.ground, setup.board.neighbour[at][direction]
     near, far = setup.terrains[ground.terrain[at]], setup.terrains[ground.terrain[there]]
     features &= _HEXSIDE
-    ground.changes += 1
+    _note_change(ground, at, direction, features | ground.terrain[at])
     if near.water == far.water:
         features &= ~Crossing.RAMP
     else:

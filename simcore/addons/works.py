@@ -58,7 +58,7 @@ def site_works(setup: Setup, frame: Frame, order: Order, side: int) -> None:
     address = mind.counsel[AddOn.FIELD_WORKS].choose or mind.decisions.deploy
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
         unit, at = game.units[index], setup.pieces[index].hex
-        if unit.category == Category.WORKS:
+        if unit.category == Category.WORKS and unit.status == Status.WAITING:
             if at == NOWHERE:
                 at = ask_choice(setup, frame, mind, address, index)
                 refuse(frame, side, site_fault(setup, game, index, at))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Annotated, Any, cast
 
 from simcore.compiled import CHECKED, I32, Record, Row, kernel, overlay, pointer, record, size_of
+from simcore.rules.joins import call_join
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Mind
 from simcore.state.game import Game, Unit
@@ -86,38 +87,44 @@ def _checksum(setup: Setup, game: Game) -> int:
 
 
 @kernel
-def _seal(setup: Setup, frame: Frame) -> None:
+def _show(setup: Setup, frame: Frame, mind: Mind) -> Game:
+    """The position as a side may see it. The checked build seals it."""
+    game = frame.game
+    if mind.side != game.side and setup.sides[game.side].camouflaged:
+        call_join(frame.veil, setup, frame, mind.order, game.side)
+        game = frame.veiled
     if CHECKED:
-        frame.checksum = _checksum(setup, frame.game)
+        frame.checksum = _checksum(setup, game)
+    return game
 
 
 @kernel
-def _check_seal(setup: Setup, frame: Frame, side: int) -> None:
-    if CHECKED and frame.checksum != _checksum(setup, frame.game):
+def _check_seal(setup: Setup, frame: Frame, game: Game, side: int) -> None:
+    if CHECKED and frame.checksum != _checksum(setup, game):
         refuse(frame, side, Fault.WROTE_TO_GAME)
 
 
 @kernel
 def ask_order(setup: Setup, frame: Frame, mind: Mind, address: int) -> bool:
-    _seal(setup, frame)
+    game = _show(setup, frame, mind)
     frame.asked = address
-    given = call_orders(address, setup, frame.game, mind)
-    _check_seal(setup, frame, mind.side)
+    given = call_orders(address, setup, game, mind)
+    _check_seal(setup, frame, game, mind.side)
     return given
 
 
 @kernel
 def ask_choice(setup: Setup, frame: Frame, mind: Mind, address: int, subject: int) -> int:
-    _seal(setup, frame)
+    game = _show(setup, frame, mind)
     frame.asked, frame.subject = address, subject
-    frame.choice = call_choice(address, setup, frame.game, mind, subject)
-    _check_seal(setup, frame, mind.side)
+    frame.choice = call_choice(address, setup, game, mind, subject)
+    _check_seal(setup, frame, game, mind.side)
     return frame.choice
 
 
 @kernel
 def ask_plan(setup: Setup, frame: Frame, mind: Mind) -> None:
-    _seal(setup, frame)
+    game = _show(setup, frame, mind)
     frame.asked = mind.decisions.plan
-    call_plan(mind.decisions.plan, setup, frame.game, mind)
-    _check_seal(setup, frame, mind.side)
+    call_plan(mind.decisions.plan, setup, game, mind)
+    _check_seal(setup, frame, game, mind.side)

@@ -95,8 +95,11 @@ class Mind(Record):
     side: I32
     decisions: Decisions
     counsel: Annotated[Row[Counsel], ADD_ONS]
+    spare: I64  # the address of its `Spare`, or 0 for a player that does not search
     stream: Stream
     mines: Minefields  # a copy of its own, where mines are in play
+    cover: UnitList  # these two copy `Secrets` for its own units, if it is camouflaged
+    covered: UnitList
     order: Order
     weights: Annotated[Row[F64], MAX_WEIGHTS]
     # These two start each game as zeros, and last through it.
@@ -120,6 +123,7 @@ class Frame(Record):
     index: I64
     advance: I64  # the address of the turn loop
     joins: Joins
+    veil: I64  # the address of what fills `veiled`, where camouflage is in play
     fault: I32
     fault_side: I32
     asked: I64  # the last decision called, with its subject and answer, for error messages
@@ -138,6 +142,15 @@ class Frame(Record):
     stack: Stack
     minds: Annotated[Row[Mind], MAX_SIDES]
     log: Log
+    veiled: Game  # the position as it is shown to others in a camouflaged side's turn
+
+
+@record
+class Spare(Record):
+    """Where a searching player plays ahead. Nothing in it leads back to the real frame."""
+
+    frame: Frame
+    scratch: Annotated[Row[I64], SCRATCH_WORDS]
 
 
 @record
