@@ -1,0 +1,133 @@
+"""Fills a spare frame's secrets: its own side's as they are, and the others' by a guess.
+
+A guess reads only `Setup` and `Game`: what each side bought, and what has been seen of it.
+"""
+
+from simcore.addons.mines import change_mines
+from simcore.addons.works import can_build
+from simcore.compiled import kernel
+from simcore.compiled.addresses import copy
+from simcore.rules.dice import below
+from simcore.rules.joins import join, uses
+from simcore.rules.paths import can_stand
+from simcore.rules.stacks import enemy_holds, is_enemy
+from simcore.state.codes import Category, Status, Step, Works
+from simcore.state.events import Event
+from simcore.state.frame import Frame, Mind, Stream
+from simcore.state.game import Game, Unit
+from simcore.state.joins import AddOn, Point
+from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.setup import Setup
+
+_TRIES = 30
+
+
+@kernel
+def _is_laid_mine(setup: Setup, unit: Unit) -> bool:
+    is_laid = unit.category == Category.WORKS and unit.status == Status.USED_UP
+    return is_laid and setup.kinds[unit.kind].works >= Works.MINE
+
+
+@kernel
+def _mines_left(setup: Setup, game: Game, side: int) -> int:
+    """With more than two sides this may be too few, since a lifted mine's owner is not counted."""
+    events = game.sides[side].events
+    left = events[Event.MINES_LAID] - events[Event.MINES_FIRED]
+    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+        left += _is_laid_mine(setup, game.units[index])
+    for other in range(setup.side_count):
+        left -= game.sides[other].events[Event.MINES_DISARMED] * is_enemy(setup, side, other)
+    return left
+
+
+@kernel
+def _lay_anywhere(setup: Setup, spare: Frame, side: int, works: int, chance: Stream) -> None:
+    """In the side's zone if it has one, and not under an enemy, who would have met it."""
+    game, zone = spare.game, setup.sides[side].zone
+    for _ in range(_TRIES):
+        at = below(chance, setup.board.hexes if zone == NOWHERE else setup.regions[zone].count)
+        at = at if zone == NOWHERE else setup.regions[zone].hexes[at]
+        if can_build(setup, game, works, at) and not enemy_holds(setup, game, side, at):
+            change_mines(spare, side, at, works == Works.ROAD_MINE, 1)
+            return
+
+
+@kernel
+def _guess_mines(setup: Setup, spare: Frame, side: int, chance: Stream) -> None:
+    """First those that were found, then those that the scenario places, then the rest."""
+    game, own, left = spare.game, setup.sides[side], _mines_left(setup, spare.game, side)
+    for at in range(setup.board.hexes):
+        if game.mined[at] >> side & 1:
+            change_mines(spare, side, at, False, 1)
+            left -= 1
+    bought, on_roads = 0, 0
+    for index in range(own.first_unit, own.end_unit):
+        kind, at = setup.kinds[game.units[index].kind], setup.pieces[index].hex
+        if not _is_laid_mine(setup, game.units[index]):
+            continue
+        if at == NOWHERE:
+            bought, on_roads = bought + 1, on_roads + (kind.works == Works.ROAD_MINE)
+        elif left > 0 and not game.mined[at] >> side & 1 and can_build(setup, game, kind.works, at):
+            change_mines(spare, side, at, kind.works == Works.ROAD_MINE, 1)
+            left -= 1
+    for _ in range(left):
+        on_road = below(chance, max(1, bought)) < on_roads
+        _lay_anywhere(setup, spare, side, Works.ROAD_MINE if on_road else Works.MINE, chance)
+
+
+@kernel
+def _pick_marker(setup: Setup, spare: Frame, counter: int, chance: Stream) -> int:
+    """Any free marker on ground that the counter could stand on; failing that, any free one."""
+    game, unit = spare.game, spare.game.units[counter]
+    picked, fitting = NOBODY, 0
+    for index in range(setup.sides[unit.side].first_unit, setup.sides[unit.side].end_unit):
+        marker = game.units[index]
+        is_free = marker.status == Status.ON_MAP and spare.secrets.covered[index] == NOBODY
+        if marker.category == Category.MARKER and is_free:
+            fits = can_stand(setup, game, setup.kinds[unit.kind].mode, marker.hex)
+            fitting += fits
+            if fitting == 0 or (fits and below(chance, fitting) == 0):
+                picked = index
+    return picked
+
+
+@kernel
+def _guess_covers(setup: Setup, spare: Frame, side: int, chance: Stream) -> None:
+    """Deal out the counters that are still hidden. Infantry can stand anywhere, so it goes last."""
+    units, secrets, own = spare.game.units, spare.secrets, setup.sides[side]
+    for on_foot in range(2):
+        for index in range(own.first_unit, own.end_unit):
+            unit = units[index]
+            leads = unit.status == Status.HIDDEN and unit.leader == index and unit.carrier == NOBODY
+            if leads and (unit.category == Category.INFANTRY) == on_foot:
+                marker = secrets.cover[index] = _pick_marker(setup, spare, index, chance)
+                secrets.covered[marker] = index
+    for index in range(own.first_unit, own.end_unit):
+        unit = units[index]
+        if unit.status == Status.HIDDEN:
+            counter = unit.leader if unit.carrier == NOBODY else unit.carrier
+            secrets.cover[index] = secrets.cover[counter]
+
+
+@kernel
+def _recall(setup: Setup, mind: Mind, spare: Frame) -> None:
+    own = setup.sides[mind.side]
+    if uses(setup, AddOn.MINES):
+        copy(mind.mines, spare.secrets.mines[mind.side])
+        copy(mind.mines, spare.minds[mind.side].mines)
+    is_covered = own.camouflaged and spare.game.step != Step.SET_UP
+    for index in range(own.first_unit, own.end_unit if is_covered else 0):
+        spare.secrets.cover[index] = mind.cover[index]
+        spare.secrets.covered[index] = mind.covered[index]
+
+
+@kernel
+def fill_secrets(setup: Setup, mind: Mind, spare: Frame, chance: Stream) -> None:
+    """For the position in `spare.game`."""
+    join(setup, spare, Point.NEW_GAME, 0)  # each add-on clears its secrets
+    _recall(setup, mind, spare)
+    for side in range(setup.side_count):
+        if side != mind.side and uses(setup, AddOn.MINES):
+            _guess_mines(setup, spare, side, chance)
+        if side != mind.side and setup.sides[side].camouflaged:
+            _guess_covers(setup, spare, side, chance)

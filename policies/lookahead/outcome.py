@@ -1,0 +1,87 @@
+"""Grades the end of a rollout. A win alone would take far more rollouts to tell plans apart."""
+
+from policies.lookahead.weights import SearchWeights
+from simcore.compiled import kernel
+from simcore.rules.groups import is_fighter
+from simcore.rules.ogres import firepower
+from simcore.rules.stacks import is_enemy
+from simcore.state.codes import Aim, Category, Status
+from simcore.state.game import Game, Unit
+from simcore.state.limits import NOBODY
+from simcore.state.setup import TRAVEL_POINT, Setup
+
+_APPROACH = 12 * TRAVEL_POINT  # from how far off coming near a target begins to count
+
+
+@kernel
+def score_of(setup: Setup, level: int, side: int) -> float:
+    """A win is 1, and a draw is shared."""
+    winner = setup.winners[level]
+    return 1 / setup.side_count if winner == NOBODY else 1.0 * (winner == side)
+
+
+@kernel
+def _rank(setup: Setup, level: int, side: int) -> int:
+    """How many levels lie between this one and another result. It is negative for a loss."""
+    winner, between = setup.winners[level], setup.level_count
+    for other in range(setup.level_count):
+        if setup.winners[other] != winner:
+            between = min(between, abs(other - level) - 1)
+    return 0 if winner == NOBODY else between if winner == side else -between
+
+
+@kernel
+def _harm(setup: Setup, unit: Unit) -> float:
+    """The share of a unit that is lost. Half of an Ogre is its treads, and half its weapons."""
+    if unit.status == Status.DESTROYED or unit.status == Status.CAPTURED:
+        return 1.0
+    if unit.category != Category.OGRE:
+        return 0.0
+    kind = setup.kinds[unit.kind]
+    return 1 - (unit.stock / kind.treads + firepower(setup, unit) / max(1, kind.attack)) / 2
+
+
+@kernel
+def _losses(setup: Setup, game: Game, side: int) -> float:
+    """As a share of the side's force, by VP."""
+    lost, force = 0.0, 0.0
+    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+        unit = game.units[index]
+        if is_fighter(unit):
+            vp = setup.kinds[unit.kind].vp
+            lost, force = lost + vp * _harm(setup, unit), force + vp
+    return lost / force if force > 0 else 0.0
+
+
+@kernel
+def _progress(setup: Setup, game: Game, side: int) -> float:
+    """From 0 to 1 over the side's targets: half for coming near each, and half for its damage."""
+    total, targets = 0.0, 0
+    for k in range(setup.sides[side].goal_count):
+        goal = setup.sides[side].goals[k]
+        if goal.aim == Aim.DESTROY:
+            target, targets = game.units[goal.subject], targets + 1
+            near = max(0.0, 1 - game.sides[side].nearest[k] / _APPROACH)
+            whole = setup.pieces[goal.subject].stock
+            damage = 1 - target.stock / whole if whole > 0 else 0.0
+            total += 1.0 if target.status == Status.DESTROYED else (near + damage) / 2
+    return total / max(1, targets)
+
+
+@kernel
+def margin(setup: Setup, game: Game, side: int, weights: SearchWeights) -> float:
+    """How far a side stands ahead of the mean of its enemies."""
+    own, theirs, enemies = 0.0, 0.0, 0
+    for other in range(setup.side_count):
+        standing = weights.progress * _progress(setup, game, other)
+        standing -= weights.material * _losses(setup, game, other)
+        if other == side:
+            own = standing
+        elif is_enemy(setup, side, other):
+            theirs, enemies = theirs + standing, enemies + 1
+    return own - theirs / max(1, enemies)
+
+
+@kernel
+def verdict(setup: Setup, level: int, side: int, weights: SearchWeights) -> float:
+    return score_of(setup, level, side) + weights.level * _rank(setup, level, side)

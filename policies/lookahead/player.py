@@ -1,0 +1,72 @@
+"""`tactical`, with a search before its set-up and each of its turns."""
+
+import dataclasses
+
+from policies.lookahead.plans import abandon
+from policies.lookahead.rollouts import spare_of
+from policies.lookahead.search import choose_plan
+from policies.lookahead.weights import load_weights, search_weights
+from policies.tactical.player import TACTICAL
+from simcore.compiled import kernel
+from simcore.rules.decisions import call_orders, call_plan
+from simcore.rules.groups import is_counter
+from simcore.rules.stacks import is_enemy
+from simcore.state.codes import Step
+from simcore.state.frame import Mind
+from simcore.state.game import Game
+from simcore.state.limits import NOWHERE
+from simcore.state.setup import Setup
+
+
+@kernel
+def _has_begun(setup: Setup, game: Game, side: int) -> bool:
+    """A side is asked to plan again if a unit can still enter. A rollout cannot start there."""
+    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+        if game.units[index].pace.started:
+            return True
+    return False
+
+
+@kernel
+def _is_in_contact(setup: Setup, game: Game, side: int, hexes: float) -> bool:
+    """Whether a counter has yet to enter, or has an enemy this near."""
+    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+        at = game.units[index].hex
+        for other in range(setup.unit_count if is_counter(game, index) else 0):
+            enemy = game.units[other]
+            if at == NOWHERE:
+                return True
+            if enemy.hex != NOWHERE and is_enemy(setup, side, enemy.side):
+                if setup.board.distance[at][enemy.hex] <= hexes:
+                    return True
+    return False
+
+
+@kernel
+def plan(setup: Setup, game: Game, mind: Mind) -> None:
+    model = spare_of(mind).minds[mind.side]
+    if game.step == Step.MOVEMENT and not _has_begun(setup, game, mind.side):
+        if _is_in_contact(setup, game, mind.side, search_weights(mind).contact):
+            choose_plan(setup, game, mind)
+        else:
+            abandon(mind)
+    call_plan(model.decisions.plan, setup, game, mind)
+
+
+@kernel
+def muster(setup: Setup, game: Game, mind: Mind) -> bool:
+    """After the last order it picks the stream from which `tactical` will draw its set-up."""
+    if call_orders(spare_of(mind).minds[mind.side].decisions.muster, setup, game, mind):
+        return True
+    if setup.sides[mind.side].entry_count != 1:
+        choose_plan(setup, game, mind)
+    return False
+
+
+LOOKAHEAD = dataclasses.replace(
+    TACTICAL,
+    name="lookahead",
+    decisions={**TACTICAL.decisions, "muster": muster, "plan": plan},
+    weights={**TACTICAL.weights, **load_weights()},
+    model=TACTICAL,
+)

@@ -1,0 +1,120 @@
+"""Plays a plan out on the spare frame."""
+
+from typing import Annotated
+
+from policies.lookahead.guesses import fill_secrets
+from policies.lookahead.outcome import margin, verdict
+from policies.lookahead.plans import Plan, abandon, adopt
+from policies.lookahead.weights import search_weights, whole
+from simcore.compiled import I32, I64, Record, Row, kernel, overlay, record
+from simcore.compiled.addresses import at_address, copy
+from simcore.rules.batch import call_advance, judge
+from simcore.rules.dice import open_stream
+from simcore.state.codes import PARTS, Step
+from simcore.state.events import Event
+from simcore.state.frame import INTENT_CELLS, Frame, Mind, Spare, Stream
+from simcore.state.game import Game
+from simcore.state.limits import MAX_SIDES, NOBODY
+from simcore.state.setup import Setup
+
+MAX_PLANS = 64
+_MOST_TURNS = 1000
+_FACES = 6
+# The purposes of a sample's streams. The minds have those below, and the steps those above.
+_GUESSING = MAX_SIDES
+
+
+@record
+class Search(Record):
+    seed: I64  # of all its rollouts in this turn
+    chance: Stream  # draws the plans
+    guessing: Stream
+    count: I32
+    winners: I32  # a bit for each result that a rollout has had: a draw, then each side's win
+    plans: Annotated[Row[Plan], MAX_PLANS]
+    order: Annotated[Row[I32], MAX_PLANS]  # `tactical`'s own plan, then the rest from the best
+
+
+_spare_at, _as_search = at_address(Spare), overlay(Search)
+
+
+@kernel
+def spare_of(mind: Mind) -> Frame:
+    if mind.spare == 0:
+        raise ValueError("a Player that plans as lookahead does needs a `model`")
+    return _spare_at(mind.spare).frame
+
+
+@kernel
+def search_of(mind: Mind) -> Search:
+    return _as_search(_spare_at(mind.spare).scratch)
+
+
+@kernel
+def _lay_out(setup: Setup, game: Game, mind: Mind, plan: Plan, sample: int) -> None:
+    """In one sample every plan meets the same enemy, the same secrets and the same dice."""
+    spare, search = spare_of(mind), search_of(mind)
+    copy(game, spare.game)
+    spare.seed, spare.index = search.seed + 1, sample  # for the streams that open after set-up
+    for side in range(setup.side_count):
+        seat = spare.minds[side]
+        open_stream(seat.stream, search.seed, sample, side)
+        for k in range(INTENT_CELLS):
+            seat.intent[k] = mind.intent[k] if side == mind.side else 0.0
+    adopt(spare.minds[mind.side], plan)
+    if setup.rules.add_ons:
+        open_stream(search.guessing, search.seed, sample, _GUESSING)
+        fill_secrets(setup, mind, spare, search.guessing)
+
+
+@kernel
+def _repeat_first_roll(setup: Setup, spare: Frame) -> None:
+    """Set-up is played from its start, where a die may already have picked who moves first."""
+    if setup.first_side == NOBODY:
+        spare.dice.forced_count = 1
+        spare.dice.forced[0] = 1 + spare.game.first_side * (_FACES // setup.side_count)
+        spare.game.sides[spare.game.first_side].events[Event.FIRST_MOVES] -= 1
+
+
+@kernel
+def _play_until(setup: Setup, mind: Mind, sample: int, player_turn: int) -> None:
+    """Each step has its own dice, so one roll more or less does not shift all that follow."""
+    spare = spare_of(mind)
+    game = spare.game
+    while game.step != Step.OVER and game.player_turn < player_turn:
+        purpose = _GUESSING + 1 + game.player_turn * Step.OVER + game.step
+        open_stream(spare.dice.stream, search_of(mind).seed, sample, purpose)
+        spare.dice.forced_count = spare.dice.forced_used = 0
+        if game.step == Step.SET_UP:
+            _repeat_first_roll(setup, spare)
+        call_advance(spare.advance, setup, spare)
+
+
+@kernel
+def signature(setup: Setup, game: Game, mind: Mind, plan: Plan) -> int:
+    """A hash of what a plan does in this turn. Many plans come to the same orders."""
+    _lay_out(setup, game, mind, plan, 0)
+    _play_until(setup, mind, 0, game.player_turn + 1)
+    total = spare_of(mind).game.sides[mind.side].entry
+    for index in range(setup.unit_count):
+        unit = spare_of(mind).game.units[index]
+        state = unit.hex + 4099 * (unit.stock + 257 * (unit.status + 8 * unit.disabled))
+        for part in range(PARTS if setup.kinds[unit.kind].has_battery else 0):
+            state = (state * 31 + unit.battery.parts[part]) & 0xFFFFFFFF
+        total = (total * 1_000_003 + 2 * state + unit.loaded) % 1_099_511_627_689
+    return total
+
+
+@kernel
+def roll_out(setup: Setup, game: Game, mind: Mind, plan: Plan, sample: int) -> float:
+    """The outcome of one sample of a plan."""
+    weights, spare = search_weights(mind), spare_of(mind)
+    horizon = whole(weights.horizon, 1, _MOST_TURNS)
+    hold = whole(weights.hold, 1, horizon)
+    _lay_out(setup, game, mind, plan, sample)
+    _play_until(setup, mind, sample, game.player_turn + hold * setup.side_count)
+    abandon(spare.minds[mind.side])
+    _play_until(setup, mind, sample, game.player_turn + horizon * setup.side_count)
+    level = judge(setup, spare)
+    search_of(mind).winners |= 1 << (setup.winners[level] + 1)
+    return verdict(setup, level, mind.side, weights) + margin(setup, spare.game, mind.side, weights)

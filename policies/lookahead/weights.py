@@ -1,0 +1,53 @@
+"""The weights of the search, which follow `tactical`'s. Their values are in weights.toml."""
+
+import typing
+from pathlib import Path
+
+from policies.tactical.weights import Weights
+from simcore.compiled import F64, Record, kernel, overlay, record
+from simcore.files.reading import read_toml
+from simcore.state.frame import Mind
+
+
+@record
+class SearchWeights(Record):
+    plans: F64  # how many it compares in a turn, `tactical`'s own among them
+    rollouts: F64  # in a turn, shared among them
+    set_ups: F64  # these two are the same, for its set-up or its choice of an entry zone
+    set_up_rollouts: F64
+    glance: F64  # if `tactical`'s own plan wins so many rollouts running, it tries no other
+    spread: F64  # how far a plan turns a dial, in doublings
+    lean: F64  # how far a plan leans in a direction
+    hold: F64  # the turns for which a rollout keeps to the plan
+    horizon: F64  # the turns after which a rollout is judged as it stands
+    contact: F64  # it searches only with an enemy within so many hexes, or on entering
+    level: F64  # these three are against 1 for a win: each victory level beyond the first
+    material: F64  # the share of the enemy's force that is lost, less that of its own
+    progress: F64  # how far each side has come toward destroying its targets
+    doubt: F64  # by how much a plan must beat `tactical`'s own, over all their rollouts
+
+
+@record
+class _AllWeights(Record):
+    tactical: Weights
+    search: SearchWeights
+
+
+_as_weights = overlay(_AllWeights)
+
+
+@kernel
+def search_weights(mind: Mind) -> SearchWeights:
+    return _as_weights(mind.weights).search
+
+
+@kernel
+def whole(weight: float, least: int, most: int) -> int:
+    """A weight that counts something."""
+    return int(min(max(weight + 0.5, least), most))
+
+
+def load_weights() -> dict[str, float]:
+    """The shipped weights, in the order of the record's fields."""
+    file = read_toml(Path(__file__).with_name("weights.toml"))
+    return {f"lookahead.{name}": float(file[name]) for name in typing.get_type_hints(SearchWeights)}
