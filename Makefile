@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint bench notebooks playthroughs pins
+.PHONY: demo test lint bench weights notebooks playthroughs pins
 
 demo: .venv/.run
 	$(BIN)/ogresim compare forlorn-hope forlorn-hope:reload-packs --games 20000 \
@@ -20,6 +20,10 @@ lint: .venv/.dev
 
 bench: .venv/.run
 	$(BIN)/python -m experiments.bench
+
+# After a change to how `tactical` plays: refits its weights by self-play, in about ten minutes.
+weights: .venv/.run
+	$(BIN)/python -m experiments.selfplay
 
 # Runs the notebooks at full size, and saves their output.
 notebooks: .venv/.dev

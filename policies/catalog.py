@@ -12,6 +12,7 @@ from policies.baselines.chance import RANDOM
 from policies.baselines.rush import RUSH
 from policies.custom import files
 from policies.custom.making import OwnPlayer, extend, ready
+from policies.lookahead.player import LOOKAHEAD
 from policies.tactical.player import TACTICAL
 from policies.weighting import flatten, read_weights, reweigh
 from simcore.compiled.mistakes import CodeError, Place
@@ -26,6 +27,7 @@ STYLES = ("tactical", "aggressive", "cautious")
 _PRESETS = {name: Path(__file__).with_name("styles") / f"{name}.toml" for name in STYLES[1:]}
 _PLAYERS = {
     "tactical": (TACTICAL, "Weighs threat, cover, range and its goals. The default."),
+    "lookahead": (LOOKAHEAD, "`tactical`, trying plans by rollouts. Stronger, and far slower."),
     "rush": (RUSH, "Goes straight at the goal, and fires at the best odds."),
     "random": (RANDOM, "Gives legal orders at random."),
 }

@@ -7,6 +7,10 @@ from typing import Annotated, Any
 import typer
 
 CASE_HELP = "A bundled name or a file, then optionally :variant or :variant+variant."
+POLICY_HELP = (
+    "A side's player: a name, WEIGHTS.toml or FILE.py:NAME, then any ,WEIGHT=VALUE. "
+    "It is tactical by default."
+)
 Case = Annotated[str, typer.Argument(metavar="CASE", help=CASE_HELP)]
 Cases = Annotated[list[str], typer.Argument(metavar="CASE CASE...", help=CASE_HELP)]
 Games = Annotated[int, typer.Option(metavar="N", help="Games to play, of each case.")]
@@ -20,7 +24,7 @@ Unset = Annotated[
 ]
 Policy = Annotated[
     list[str] | None,
-    typer.Option(metavar="SIDE=NAME", help="A side's player; tactical by default."),
+    typer.Option(metavar="SIDE=NAME", help=POLICY_HELP),
 ]
 Out = Annotated[
     str | None, typer.Option(metavar="DIR", help="Write the chart, games and manifest here.")

@@ -25,10 +25,9 @@ _OLD_OPPONENTS = 0.3  # the share of trials in which one side has the weights of
 
 @dataclass(frozen=True)
 class Schedule:
-    rounds: int
-    games: int  # in each
-    rate: float
-    shake: float
+    games: int  # in each round
+    rate: float  # the step for a slope of 1
+    shake: float  # the spread of a trial about the weights of the round
     seed: int
 
 

@@ -68,5 +68,6 @@ LOOKAHEAD = dataclasses.replace(
     name="lookahead",
     decisions={**TACTICAL.decisions, "muster": muster, "plan": plan},
     weights={**TACTICAL.weights, **load_weights()},
+    replan=TACTICAL.decisions["plan"],
     model=TACTICAL,
 )

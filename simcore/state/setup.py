@@ -124,7 +124,7 @@ class Terrain(Record):
 class Ground(Record):
     """The part of a map that play could change."""
 
-    changes: I32  # counts them, so that a route can be known to be stale
+    changes: I32  # 0, or a hash of them, by which a route is known to be stale
     terrain: Annotated[Row[I8], MAX_HEXES]
     has_road: HexFlags  # or rail; over water, a bridge
     crossing: Annotated[Row[Hexsides], MAX_HEXES]

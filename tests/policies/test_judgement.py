@@ -1,0 +1,131 @@
+"""What a club player would expect of `tactical`, in positions and in whole games."""
+
+import numpy as np
+import pytest
+
+from simcore.rules.stacks import shift
+from simcore.state.codes import Step
+from simcore.state.events import Event
+from tests.cases import engine
+from tests.policies.positions import RAID, fire, gap, happened
+from tests.table import SCRIPTED, Table
+
+RAM = {"close_combat": "ram", "stacking": 1}
+HUNTED = ["tactical", SCRIPTED]
+WIDE = ("." * 15 + "\n") * 15
+
+
+def defenders_turn(red, blue, **keys):
+    table = Table(red, blue, sides=RAID, **keys)
+    table.begin(Step.RECOVERY, "blue")
+    table.play()
+    return table
+
+
+@pytest.mark.parametrize(("grid", "shots"), [("..........", 0), (".......O..", 1)])
+def test_a_long_gun_comes_up_only_where_terrain_keeps_the_enemy_off(grid, shots):
+    table = Table("t:MSL@1", "x:INF@7 a:LGEV@9 b:LGEV@9 c:LGEV@9 d:LGEV@9", grid=grid)
+    table.play(2)
+    assert table.events(Event.ATTACKS) == shots
+
+
+@pytest.mark.parametrize(("friends", "attacks"), [(0, False), (4, True)])
+def test_tanks_go_in_together_and_not_alone(friends, attacks):
+    red = " ".join(f"t{k}:HVY@03{6 + k:02}" for k in range(1 + friends))
+    table = Table(red, "x:HVY@0808 y:HVY@0907 z:HVY@0908", grid=WIDE)
+    table.dice(*[1] * 8)
+    table.play(2)
+    assert (table.events(Event.ATTACKS) > 0) == attacks
+
+
+@pytest.mark.parametrize(("second_move", "safe"), [(3, 5), (4, 6)])
+def test_a_gev_uses_all_its_second_move_to_get_away_from_an_ogre(second_move, safe):
+    blue = "depot:CP@0801 a:GEV@0807 b:GEV@0707 c:GEV@0907 d:GEV@0607"
+    units = {"gev": {"second_move": second_move}}
+    table = defenders_turn("o:MK-III@0811", blue, grid=WIDE, rules=RAM, units=units)
+    table.dice(*[1] * 8)
+    table.play(3)
+    assert table.events(Event.ATTACKS, "blue") > 0
+    assert min(gap(table, name, "o") for name in "abcd") >= safe
+
+
+def parts_attacked(ogre_at, **parts):
+    blue = f"depot:CP@1 a:HWZ@{max(2, ogre_at - 7)}"
+    table = Table(f"o:MK-III@{ogre_at}", blue, grid="." * 22, sides=RAID, rules=RAM)
+    table.leave("o", external=0, **parts)
+    fire(table, 1, side="blue")
+    return [attack["part"] for attack in happened(table, "attack")]
+
+
+def test_the_defence_takes_the_guns_while_they_have_time_to_fire_and_the_treads_after():
+    assert parts_attacked(21) == ["main"]
+    assert parts_attacked(6, main=0, treads=6) == ["treads"]
+
+
+def test_fire_goes_where_it_spills_on_the_enemy():
+    table = Table("gun:HWZ@4", "a:LT@1 b:LT@7 c:LT@7 d:LT@7", grid="." * 7)
+    fire(table, 1, 1, 1)
+    assert happened(table, "attack")[0]["target"] != "a"
+
+
+def test_fire_is_kept_off_a_hex_where_it_would_spill_on_a_friend():
+    table = Table("gun:HWZ@4 s:INF@2", "a:MK-I@1 b:MK-I@7", grid="." * 7, rules=RAM)
+    shift(table.setup, table.game, table.index("s"), table.hex(1))
+    table.unit("s").fired = True
+    fire(table, 1, 1)
+    assert [attack["target"] for attack in happened(table, "attack")] == ["b"]
+
+
+def test_an_ogre_turns_aside_for_a_howitzer_that_covers_its_goal():
+    ends = []
+    for column in ("03", "13"):
+        blue = f"depot:CP@0801 gun:HWZ@{column}06"
+        table = Table("o:MK-III@0814", blue, grid=WIDE, sides=RAID, rules=RAM, players=HUNTED)
+        for _ in range(3):
+            table.dice(*[6] * 8)
+            table.play_to(Step.MOVEMENT, "red")
+        ends.append(table.state("gun"))
+    assert ends == ["destroyed", "destroyed"]
+
+
+@pytest.mark.parametrize(("guards", "enters_west"), [("13", True), ("03", False)])
+def test_an_ogre_enters_away_from_the_defence(guards, enters_west):
+    blue = "depot:CP@0801 " + " ".join(f"t{k}:HVY@{guards}{9 + k:02}" for k in range(5))
+    red = RAID["red"] | {"enter": "south edge", "force": {"mark-iii": 1}}
+    west = 0
+    for seed in range(6):
+        table = Table("", blue, grid=WIDE, sides=RAID | {"red": red}, rules=RAM, seed=seed)
+        table.play()
+        west += table.setup.board.column[table.game.units[0].hex] < 8
+    assert west >= 5 if enters_west else west <= 1
+
+
+def test_howitzers_set_up_apart_and_cover_the_post():
+    played = engine("mark-iii-attack", "tactical", settings=["sides.defender.force.howitzer=3"])
+    grid, stacked = played.case.board.grid, 0
+    for game in range(5):
+        placed = [e for e in played.narrate(0, game).log if e["event"] == "set_up"]
+        (post,) = (grid.find(e["hex"]) for e in placed if e["units"] == ["post"])
+        guns = [grid.find(e["hex"]) for e in placed if e["units"][0].startswith("HWZ")]
+        assert [grid.distance[post, gun] <= 8 for gun in guns] == [True] * 3
+        stacked += sum(grid.distance[a, b] == 1 for a in guns for b in guns)
+    assert stacked <= 4
+
+
+def mean_of(played, column, games=60):
+    return played.play(0, 0, games)[:, list(played.case.columns).index(column)].mean()
+
+
+def test_the_aggressive_style_comes_to_blows_sooner_than_the_cautious():
+    early = ["end=full_turns >= 4"]
+    bold, shy = (engine("skirmish", style, settings=early) for style in ("aggressive", "cautious"))
+    assert mean_of(bold, "west.attacks") > 1.5 * mean_of(shy, "west.attacks")
+
+
+@pytest.mark.parametrize("name", ["forlorn-hope", "mark-iii-attack", "skirmish"])
+@pytest.mark.parametrize("extreme", [0.0, 1000.0])
+def test_any_weights_give_legal_orders(name, extreme):
+    played, noise = engine(name, "tactical"), np.random.default_rng(0)
+    for game, share in enumerate([0.1, 0.1, 0.5, 0.5, 1.0]):
+        weights = [np.where(noise.random(len(w)) < share, extreme, w) for w in played.weights]
+        assert played.play(0, game, 1, weights)[0, -1] < len(played.case.scenario.victory)
