@@ -14,13 +14,13 @@ from policies.tactical.weights import FILE, load_weights
 # The dials stay at 1. The rest are matters of judgement, which the grounds say too little about.
 _FIXED = {
     *("caution", "haste", "thrift", "disarming", "huddle"),
-    *("impatience", "deadline", "quit_ahead", "prize", "long_ride", "hiding", "cruise_missile"),
+    *("variety", "deadline", "quit_ahead", "prize", "long_ride", "hiding", "cruise_missile"),
 }
 _AVERAGED = 0.3  # of the rounds
 
 
 def main(
-    rounds: int = 100, games: int = 20_000, rate: float = 1.5, shake: float = 0.3, seed: int = 0
+    rounds: int = 100, games: int = 20_000, rate: float = 1.5, shake: float = 0.4, seed: int = 0
 ) -> None:
     shipped, grounds = load_weights(), load_grounds()
     free = np.array([name not in _FIXED and value > 0 for name, value in shipped.items()])

@@ -1,7 +1,7 @@
-"""Both sides play with shaken weights, and each weight moves the way that won more.
+"""Each side in turn plays with shaken weights, and each weight moves the way that won more.
 
-Every game tells a little about every weight of both sides, which suits hundreds of weights and a
-result that is mostly dice. The shaking also stops either side from leaning on the other's habits.
+Every game tells a little about every weight of that side, which suits hundreds of weights and a
+result that is mostly dice. Old opponents stop it from leaning on the habits of the latest.
 """
 
 from collections.abc import Sequence
@@ -18,9 +18,9 @@ Mask = NDArray[np.bool_]
 _GAMES_A_TRIAL = 4
 _PROBE_GAMES, _PROBE_FACTOR = 12, 3.0
 _LARGEST_STEP = 0.15  # all of these are in natural logarithms of the weights
-_FEW_GAMES = 800  # a weight that had fewer in a round takes a shorter step
-_SPRING = 0.003  # draws each weight back toward its start, so that one without effect stays put
-_OLD_OPPONENTS = 0.3  # the share of trials in which one side has the weights of an earlier round
+_FEW_GAMES = 600  # a weight that had fewer in a round takes a shorter step
+_SPRING = 0.0015  # draws each weight back toward its start, so that one without effect stays put
+_OLD_OPPONENTS = 0.4  # the share of trials against the weights of an earlier round
 
 
 @dataclass(frozen=True)
@@ -73,16 +73,15 @@ class Fit:
         pitch, noise = self.grounds[k].pitch(), np.random.default_rng([seed, k])
         slope, games, score = np.zeros(len(self.start)), np.zeros(len(self.start)), 0.0
         for pair in range(pairs):
-            masks, centres = self.masks[k].copy(), np.array([self.history[-1]] * 2)
-            if noise.random() < _OLD_OPPONENTS:
-                side = noise.integers(2)
-                masks[side], centres[side] = 0, self.history[noise.integers(len(self.history))]
-            shakes = self.plan.shake * masks * noise.standard_normal(masks.shape)
+            side, is_old = (pair + seed) % 2, noise.random() < _OLD_OPPONENTS
+            opponent = self.history[noise.integers(len(self.history)) if is_old else -1]
+            seats, mask = [self.start * np.exp(opponent)] * 2, self.masks[k, side]
+            shake = self.plan.shake * mask * noise.standard_normal(len(mask))
             for sign in (1, -1):
-                seats = list(self.start * np.exp(centres + sign * shakes))
+                seats[side] = self.start * np.exp(self.history[-1] + sign * shake)
                 rows = pitch.engine.play(seed, pair * _GAMES_A_TRIAL, _GAMES_A_TRIAL, seats)
-                slope += sign * pitch.rewards(rows).sum(0) @ shakes / self.plan.shake**2
-                games += _GAMES_A_TRIAL * masks.sum(0)
+                slope += sign * pitch.rewards(rows)[:, side].sum() * shake / self.plan.shake**2
+                games += _GAMES_A_TRIAL * mask
                 score += pitch.scores(rows).mean() / (2 * pairs)
         return slope, games, score
 

@@ -21,7 +21,7 @@ from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE, HexMap
 from simcore.state.setup import NO_WAY, TRAVEL_POINT, Kind, Setup
 
-_SAMPLES = 48  # the best of a sample varies the set-up from game to game, as a player would
+_SAMPLES = 40  # the best of a sample varies the set-up from game to game, as a player would
 _AFLOAT = 10.0
 _HUNTER_ROOM = 6  # hexes
 _PER_TRAVEL = 1 / TRAVEL_POINT

@@ -15,6 +15,7 @@ from policies.tactical.threats import map_threats
 from policies.tactical.worth import appraise
 from simcore.compiled import kernel
 from simcore.rules.groups import is_counter
+from simcore.rules.ogres import firepower
 from simcore.rules.paths import read_pace
 from simcore.state.codes import Category, Disabled, Step
 from simcore.state.frame import Mind
@@ -65,6 +66,8 @@ def _enrol(setup: Setup, game: Game, mind: Mind, unit: Unit, points: int) -> Non
         reach[k] = points + 1 + kind.second_move * fires
     striker.mode, striker.points, striker.range = kind.mode, points, kind.range
     striker.attack = kind.attack * unit.squads * (fires and unit.disabled == Disabled.NO)
+    if unit.category == Category.OGRE:
+        striker.range, striker.attack = farthest_shot(setup, mind, unit), firepower(setup, unit)
     striker.marches, striker.withdraws = kind.move > 0, kind.second_move > 0
     striker.has_shot = False
 

@@ -1,5 +1,7 @@
 """Judges how the side stands, and from that how bold it is in this movement step."""
 
+import numpy as np
+
 from policies.shared.hexes import middle_of
 from policies.shared.intent import intent_of
 from policies.shared.objective import Posture
@@ -8,6 +10,7 @@ from policies.tactical.notes import Outlook, dial, doublings, notes_of, raised, 
 from policies.tactical.strength import is_known
 from policies.tactical.weights import Temper, weights_of
 from simcore.compiled import kernel
+from simcore.rules.dice import mix
 from simcore.rules.groups import may_be_fighter
 from simcore.state.codes import Status, Step
 from simcore.state.frame import Mind
@@ -15,22 +18,49 @@ from simcore.state.game import Game
 from simcore.state.limits import NOWHERE
 from simcore.state.setup import Setup
 
-_CRISIS_HEXES = 10
+_CRISIS_HEXES, _CRISIS_TURNS = 10, 2
+_STALL_WARNING = 2  # turns before a stall at which all patience is gone
 _SOME_FIRE = 2.0  # added to both sides of a ratio, so that one shot does not make it extreme
 _WALK, _HASTE = 2, 1.5  # a force that is faster than this expects its main body to be farther on
 
 
 @kernel
-def find_patience(setup: Setup, game: Game, mind: Mind) -> float:
-    """Caution fades in a lull, and in the middle third of the turns of a game with no last turn."""
+def _find_lead(setup: Setup, game: Game, mind: Mind) -> float:
+    """While there is something to destroy, the level as it stands says little."""
     notes = notes_of(mind)
-    last = last_turn(setup, game, notes.sums)
-    notes.outlook.turns_left = min(last, setup.rules.turn_limit) - game.turn
+    if notes.objective.posture != Posture.HOLD and notes.objective.posture != Posture.HUNT:
+        return 0.0
+    level = level_after(setup, game, notes.sums, mind.side, Status.ON_MAP)
+    return max(-1, min(1, setup.sides[mind.side].ranks[level]))
+
+
+@kernel
+def find_patience(setup: Setup, game: Game, mind: Mind) -> float:
+    """Caution fades in a lull, and in the middle third of the turns of a game with no last turn.
+
+    In a game that has one, a side that is ahead can wait. Any other must act before a stall.
+    """
+    outlook, rules = notes_of(mind).outlook, setup.rules
+    last = last_turn(setup, game, notes_of(mind).sums)
+    outlook.lead = _find_lead(setup, game, mind)
+    outlook.turns_left = min(last, rules.turn_limit) - game.turn
     if last == game.turn and (mind.side + 1) % setup.side_count == game.first_side:
         return 0.0
+    if last != NEVER and outlook.lead > 0:
+        return 1.0
     quiet = max(0, game.turn - game.last_action - 1)
-    late = max(0.0, 3 * game.turn / setup.rules.turn_limit - 1) * (last == NEVER)
-    return max(0.0, 1 - weights_of(mind.weights).impatience * quiet - late)
+    to_stall = max(0, game.last_action + rules.stall_turns - game.turn)
+    outlook.turns_left = min(outlook.turns_left, to_stall)
+    late = max(0.0, 3 * game.turn / rules.turn_limit - 1) * (last == NEVER)
+    patience = max(0.0, 1 - stance_of(mind).impatience * quiet - late)
+    return patience * min(1.0, max(0, to_stall - _STALL_WARNING) / _STALL_WARNING)
+
+
+@kernel
+def _mood(mind: Mind, aspect: int) -> float:
+    """Fixed for a game. A player who is always the same is easy to prepare against."""
+    bits = mix(mind.stream.key + np.uint64(aspect)) & np.uint64(255)
+    return weights_of(mind.weights).variety * (int(np.int64(bits)) / 127.5 - 1)
 
 
 @kernel
@@ -80,23 +110,13 @@ def _find_main_body(setup: Setup, game: Game, mind: Mind) -> float:
 def _find_crisis(setup: Setup, game: Game, mind: Mind) -> float:
     notes, objective = notes_of(mind), notes_of(mind).objective
     if objective.hex == NOWHERE:
-        return (game.turn / max(1, game.turn + notes.outlook.turns_left)) ** 2
+        return _CRISIS_TURNS / (_CRISIS_TURNS + max(0, notes.outlook.turns_left))
     nearest = notes.outlook.main_body if notes.own_count > 0 else _CRISIS_HEXES
     if objective.posture == Posture.GUARD:
         distance, nearest = setup.board.distance[objective.hex], _CRISIS_HEXES
         for k in range(notes.foe_count):
             nearest = min(nearest, distance[notes.foes[k].hex])
     return max(0.0, 1 - max(0.0, nearest) / _CRISIS_HEXES)
-
-
-@kernel
-def _find_lead(setup: Setup, game: Game, mind: Mind) -> float:
-    """While there is something to destroy, the level as it stands says little."""
-    notes = notes_of(mind)
-    if notes.objective.posture != Posture.HOLD and notes.objective.posture != Posture.HUNT:
-        return 0.0
-    level = level_after(setup, game, notes.sums, mind.side, Status.ON_MAP)
-    return max(-1, min(1, setup.sides[mind.side].ranks[level]))
 
 
 @kernel
@@ -114,14 +134,11 @@ def take_stock(setup: Setup, game: Game, mind: Mind, strike: float, reply: float
     outlook.patience = find_patience(setup, game, mind)
     _find_middles(setup, game, mind)
     outlook.main_body = _find_main_body(setup, game, mind)
-    outlook.nerve = outlook.patience * dial(weights.caution, intent.caution)
-    outlook.drive = dial(weights.haste, intent.haste)
+    outlook.nerve = outlook.patience * dial(weights.caution, intent.caution + _mood(mind, 1))
+    outlook.drive = dial(weights.haste, intent.haste + _mood(mind, 2))
     if not notes.ogre_led:
         outlook.edge = doublings((strike + _SOME_FIRE) / (reply + _SOME_FIRE)) * (strike > 0)
-        outlook.crisis, outlook.lead = (
-            _find_crisis(setup, game, mind),
-            _find_lead(setup, game, mind),
-        )
+        outlook.crisis = _find_crisis(setup, game, mind)
         outlook.ground = _find_ground(setup, game, mind)
         outlook.nerve *= _tempered(stance.caution_by, outlook)
         outlook.drive *= _tempered(stance.haste_by, outlook)

@@ -5,8 +5,8 @@ from policies.tactical.notes import doublings, notes_of, raised
 from policies.tactical.weights import Race
 from simcore.compiled import kernel
 from simcore.rules.goals import FAR
-from simcore.rules.ogres import speed_of, working
-from simcore.state.codes import WEAPONS, Category, Weapon
+from simcore.rules.ogres import battery_range, speed_of
+from simcore.state.codes import Category
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE
@@ -41,15 +41,6 @@ def _mileage(setup: Setup, mind: Mind, ogre: Unit) -> float:
 
 
 @kernel
-def _gun_range(setup: Setup, ogre: Unit) -> int:
-    farthest = 0
-    for weapon in range(Weapon.MAIN, WEAPONS):
-        if weapon != Weapon.ANTIPERSONNEL and working(ogre, weapon) > 0:
-            farthest = max(farthest, setup.kinds[ogre.kind].arms[weapon].range)
-    return farthest
-
-
-@kernel
 def read_race(setup: Setup, game: Game, mind: Mind) -> None:
     notes, outlook = notes_of(mind), notes_of(mind).outlook
     outlook.runner = _find_runner(setup, game, mind) if setup.rules.has_batteries else NOBODY
@@ -58,7 +49,7 @@ def read_race(setup: Setup, game: Game, mind: Mind) -> None:
         ogre = game.units[outlook.runner]
         travel = travel_map(setup, notes.objective, setup.kinds[ogre.kind].mode)[ogre.hex]
         shoots = notes.objective.posture != Posture.LEAVE
-        hexes = max(1.0, travel / TRAVEL_POINT - shoots * _gun_range(setup, ogre))
+        hexes = max(1.0, travel / TRAVEL_POINT - shoots * battery_range(setup, ogre))
         outlook.time = doublings(hexes / max(0.5, speed_of(setup, ogre)) / _MIDWAY)
         outlook.margin = doublings(_mileage(setup, mind, ogre) / hexes)
 

@@ -6,6 +6,7 @@ from policies.tactical.worth import appraise, size_up
 from simcore.compiled import kernel
 from simcore.rules.fire import is_target
 from simcore.rules.goals import FAR
+from simcore.rules.ogres import battery_range
 from simcore.rules.stacks import is_enemy
 from simcore.state.codes import Category
 from simcore.state.frame import Mind
@@ -19,7 +20,11 @@ def farthest_shot(setup: Setup, mind: Mind, unit: Unit) -> int:
     """For a counter. Any group may have a squad with a missile or a longer gun."""
     if unit.category == Category.INFANTRY:
         return notes_of(mind).squad_range
-    return setup.kinds[unit.kind].range
+    return (
+        battery_range(setup, unit)
+        if unit.category == Category.OGRE
+        else setup.kinds[unit.kind].range
+    )
 
 
 @kernel

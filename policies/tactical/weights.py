@@ -68,6 +68,7 @@ class Temper(Record):
 class Stance(Record):
     """The weights that depend on what the side is trying to do."""
 
+    impatience: F64  # the share of its caution that the side loses with each quiet turn
     overrun_caution: F64  # how heavily a counter counts its losses in an overrun
     sharing: F64  # how far each exposed counter dilutes an enemy's threat
     joining: F64  # the same, as a share of that, for one that could come in to fire
@@ -174,6 +175,7 @@ class Weights(Record):
     disarming: F64  # the worth of an enemy Ogre's weapons, against its treads
     huddle: F64  # the wish to keep together
 
+    variety: F64  # the doublings by which its caution and haste may differ from game to game
     damage: F64  # the worth of a tenth of a building that is to be destroyed
     prize: F64  # and of any other such unit
     reserve: F64  # missiles to keep for that building, as a multiple of those that it takes
@@ -192,7 +194,6 @@ class Weights(Record):
     holding: F64  # share of its worth that a counter pays to be in the region to hold
     deadline: F64  # and for each MP toward it, when time is short and few are there
     hazard: F64  # share of its worth that a vehicle pays to avoid a hazard roll
-    impatience: F64  # the share of its caution that a side loses with each quiet turn
     give_up: F64  # the odds below which it leaves the map, if that makes a smaller defeat
     quit_ahead: F64  # the same, if leaving makes a win or a draw
     pursue: F64  # the odds above which it stays to fight for a greater win

@@ -52,3 +52,13 @@ def damage_vp(setup: Setup, unit: Unit) -> int:
     for part in range(Weapon.MAIN, PARTS):
         total += (kind.arms[part].count - unit.battery.parts[part]) * kind.arms[part].vp
     return min(total, int(kind.vp))
+
+
+@kernel
+def battery_range(setup: Setup, unit: Unit) -> int:
+    """Of the longest weapon that an Ogre has left."""
+    farthest = 0
+    for weapon in range(Weapon.MAIN, WEAPONS):
+        if working(unit, weapon) > 0:
+            farthest = max(farthest, setup.kinds[unit.kind].arms[weapon].range)
+    return farthest

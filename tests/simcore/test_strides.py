@@ -21,7 +21,11 @@ def ways(setup, game, counter, flipped):
     reach.flipped = flipped
     flood(setup, game, counter, reach)
     return [
-        (at, reach.left[at], (reach.road_from if reach.left[at] == BY_BONUS else reach.came_from)[at])
+        (
+            at,
+            reach.left[at],
+            (reach.road_from if reach.left[at] == BY_BONUS else reach.came_from)[at],
+        )
         for at in reach.hexes[1 : reach.count]
     ]
 

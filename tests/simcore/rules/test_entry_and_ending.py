@@ -228,6 +228,19 @@ def test_a_game_in_which_nothing_happens_is_cut_short(rules, expected):
     assert ending(position("u:HVY@1", rules=rules)) == expected
 
 
+@pytest.mark.parametrize(
+    ("blue", "keys", "expected"),
+    [
+        ("foe:HWZ@10", {}, (Ending.FINISHED, 1)),
+        ("foe:HWZ@9", {}, (Ending.STALLED, 10)),
+        ("foe:INF@10", {}, (Ending.STALLED, 10)),
+        ("foe:HWZ@10", {"end": "full_turns >= 3"}, (Ending.FINISHED, 3)),
+    ],
+)
+def test_play_stops_once_nothing_can_move_or_fire(blue, keys, expected):
+    assert ending(position("u:HWZ@1", blue, "." * 10, **keys)) == expected
+
+
 @pytest.mark.parametrize(("path", "last_turn"), [([4], 15), ([2], 10), ([2, 3], 10)])
 def test_only_coming_nearer_than_ever_puts_off_a_stall(path, last_turn):
     table = position("u:HVY@3")
