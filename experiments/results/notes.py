@@ -23,7 +23,8 @@ def case_notes(case: Case) -> list[str]:
         if unit.note:
             notes.append(f"{name}: {unit.note}")
     read = {step.column for code in (*case.levels, case.end) for step in code if step.column}
-    for name in sorted(name for name in read if case.columns[name].fact == Fact.EVENT):
+    events = sorted(name for name in read if case.columns[name].fact == Fact.EVENT)
+    for name in (name for name in events if not name.endswith(".turns_held")):
         notes.append(
             f"The scenario counts {name}, but the players follow goals, and do not aim at it."
         )

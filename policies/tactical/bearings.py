@@ -136,7 +136,7 @@ def _mind_the_clock(setup: Setup, game: Game, mind: Mind, start: int) -> None:
     kind, travel = setup.kinds[unit.kind], travel_map(setup, notes.objective, own.mode)[start]
     way.arrival = weights.holding * own.worth
     turns = travel / (TRAVEL_POINT * max(1, speed_of(setup, unit) + kind.second_move))
-    wanted = outlook.holders - (travel == 0) < _HOLDERS
+    wanted = outlook.holders - (travel == 0) < _HOLDERS and (outlook.lead <= 0 or travel == 0)
     if wanted and (outlook.turns_left <= turns + 0.5 or outlook.enemy_middle == NOWHERE):
         way.pull = max(way.pull, weights.deadline * own.worth / TRAVEL_POINT)
         way.arrival, way.near_enough = way.arrival + weights.deadline * own.worth, 0

@@ -3,9 +3,9 @@
 from policies.shared.intent import intent_of
 from policies.shared.objective import Posture, find_objective, travel_map
 from policies.shared.verdicts import level_after
-from policies.tactical.notes import notes_of, raised
+from policies.tactical.notes import doublings, notes_of, raised
 from policies.tactical.strength import branch_of, is_known
-from policies.tactical.weights import AMBUSH, Branch, weights_of
+from policies.tactical.weights import AMBUSH, CONTEST, Branch, weights_of
 from simcore.compiled import kernel
 from simcore.rules.goals import has_destroyed_all, has_work_to_destroy
 from simcore.state.codes import Category, Status
@@ -15,6 +15,8 @@ from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
 _NEAR_EXIT = 0.7  # an Ogre turns back only if its way out is this share of the way on, or less
+_ABOUT, _SOME_PRESENCE = 10, 20  # hexes; and what is added to both sides of the ratio
+_LOST_GROUND = -0.4  # in doublings
 _LULL = 2  # turns without a loss, after which a pursuit is given up
 
 
@@ -40,6 +42,21 @@ def _weigh_forces(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
+def _find_ground(setup: Setup, game: Game, mind: Mind) -> float:
+    """Who is stronger about the region. Each fighter counts for less the farther off it is."""
+    distance = setup.board.distance[setup.regions[notes_of(mind).objective.region].middle]
+    own = enemy = _SOME_PRESENCE
+    for index in range(setup.unit_count):
+        unit = game.units[index]
+        if unit.hex != NOWHERE and is_known(mind, unit):
+            kind = setup.kinds[unit.kind]
+            presence = (kind.attack + kind.defense) * max(0, _ABOUT - distance[unit.hex])
+            own += presence if unit.side == mind.side else 0
+            enemy += 0 if unit.side == mind.side else presence
+    return doublings(own / enemy)
+
+
+@kernel
 def take_stance(setup: Setup, game: Game, mind: Mind) -> None:
     notes, withdraws = notes_of(mind), intent_of(mind).withdraws
     objective = notes.objective
@@ -48,7 +65,10 @@ def take_stance(setup: Setup, game: Game, mind: Mind) -> None:
         objective.posture = Posture.LEAVE if withdraws > 0 else Posture.HUNT
         objective.region = setup.sides[mind.side].escape if withdraws > 0 else NOWHERE
         objective.unit, objective.hex = NOBODY, NOWHERE
-    notes.stance, notes.ogre_led = objective.posture, False
+    notes.stance, notes.ogre_led, notes.outlook.ground = objective.posture, False, 0.0
+    if notes.stance == Posture.HOLD:
+        notes.outlook.ground = _find_ground(setup, game, mind)
+        notes.stance = CONTEST if notes.outlook.ground < _LOST_GROUND else notes.stance
     waits = notes.stance == Posture.GUARD or notes.stance == Posture.HUNT
     if setup.rules.has_batteries and _weigh_forces(setup, game, mind) and waits:
         notes.stance = AMBUSH

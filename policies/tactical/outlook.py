@@ -7,7 +7,6 @@ from policies.shared.intent import intent_of
 from policies.shared.objective import Posture
 from policies.shared.verdicts import NEVER, last_turn, level_after
 from policies.tactical.notes import Outlook, dial, doublings, notes_of, raised, stance_of
-from policies.tactical.strength import is_known
 from policies.tactical.weights import Temper, weights_of
 from simcore.compiled import kernel
 from simcore.rules.dice import mix
@@ -79,22 +78,6 @@ def _find_middles(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def _find_ground(setup: Setup, game: Game, mind: Mind) -> float:
-    """Each fighter counts for less the farther it is from the region."""
-    notes, own, enemy = notes_of(mind), _SOME_FIRE, _SOME_FIRE
-    if notes.objective.posture != Posture.HOLD:
-        return 0.0
-    distance = setup.board.distance[setup.regions[notes.objective.region].middle]
-    for index in range(setup.unit_count):
-        unit = game.units[index]
-        if unit.hex != NOWHERE and is_known(mind, unit):
-            presence = notes.worth[unit.kind] * max(0.0, 1 - distance[unit.hex] / _CRISIS_HEXES)
-            own += presence if unit.side == mind.side else 0.0
-            enemy += 0.0 if unit.side == mind.side else presence
-    return doublings(own / enemy)
-
-
-@kernel
 def _find_main_body(setup: Setup, game: Game, mind: Mind) -> float:
     notes, front, total, marching, speed = notes_of(mind), notes_of(mind).outlook.front, 0, 0, 0
     for k in range(0 if front == NOWHERE else notes.own_count):
@@ -139,6 +122,5 @@ def take_stock(setup: Setup, game: Game, mind: Mind, strike: float, reply: float
     if not notes.ogre_led:
         outlook.edge = doublings((strike + _SOME_FIRE) / (reply + _SOME_FIRE)) * (strike > 0)
         outlook.crisis = _find_crisis(setup, game, mind)
-        outlook.ground = _find_ground(setup, game, mind)
         outlook.nerve *= _tempered(stance.caution_by, outlook)
         outlook.drive *= _tempered(stance.haste_by, outlook)

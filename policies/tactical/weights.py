@@ -14,9 +14,10 @@ from policies.weighting import flatten
 from simcore.compiled import F64, Code, Record, Row, overlay, record
 from simcore.files.reading import read_toml
 
-# One for each posture, and one for a side that guards or hunts against a force that is mostly Ogre.
-STANCES = [*(posture.name.lower() for posture in Posture), "ambush"]
-AMBUSH = STANCES.index("ambush")
+# One for each posture. A side that guards or hunts is in ambush if its enemy is mostly Ogre, and a
+# side that is to hold a region contests it if the enemy has the ground.
+STANCES = [*(posture.name.lower() for posture in Posture), "ambush", "contest"]
+AMBUSH, CONTEST = STANCES.index("ambush"), STANCES.index("contest")
 SET_UPS = ["advance", "guard", "ambush"]
 ADVANCING, GUARDING, AMBUSHING = range(3)
 FILE = Path(__file__).with_name("weights.toml")

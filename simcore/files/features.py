@@ -49,6 +49,7 @@ def _events_of_rules(scenario: Scenario, add_ons: frozenset[AddOn]) -> dict[str,
     tasks = "TRENCHES_DUG MINES_LAID MINES_DISARMED RIDGES_LEVELLED ROADS_MENDED OGRES_FINISHED"
     return {
         "FIRST_MOVES": scenario.first == DIE_ROLL,
+        "TURNS_HELD": any(goal.hold for side in scenario.sides.values() for goal in side.goals),
         "RAMS SQUADS_CRUSHED": scenario.rules.close_combat == "ram",
         "CAPTURES": scenario.rules.capture_stuck,
         "LASER_ATTACKS INTERCEPTIONS MISSILES_STOPPED": AddOn.LASERS in add_ons,

@@ -20,6 +20,7 @@ FIELDS: dict[Note, dict[str, str]] = {
     Note.MOVED: _UNITS | {"start": "subject:hex", "path": "list:path", "leaves": "amount:flag"},
     Note.REGROUPED: _UNITS | _HEX,
     Note.HAZARD: _HERE | {"die": "die"},
+    Note.HELD: _UNIT | {"turns": "amount"},
     Note.RECOVERY: _UNIT | {"die": "die:die", "recovered": "result:flag"},
     Note.ATTACK: _SHOTS | _TARGET | _STRIKE | {"stealth": "stealth"},
     Note.SPILLOVER: _TARGET | _STRIKE,

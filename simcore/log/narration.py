@@ -31,6 +31,7 @@ _LINES = {
     "regrouped": "{units} form{s} a group",
     "hazard": "{unit} rolls {die} for the terrain in {hex}: {fate}",
     "hazard disabled": "{unit} rolls {die} for the terrain in {hex}: fails",
+    "held": "{unit} holds the ground; turns held: {turns}",
     "recovery": "{unit}{rolls_and} stays disabled",
     "recovery recovered": "{unit}{rolls_and} recovers",
     "attack": "{shots} at {aim}: {outcome}",

@@ -128,13 +128,21 @@ def is_open(setup: Setup, game: Game, side: int, goal: Goal) -> bool:
         return False
     if goal.aim == Aim.DESTROY and not in_play(game.units[goal.subject]):
         return False
-    within_reach = False
+    if holder_of(setup, game, side, goal) != NOBODY:
+        return False
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
         unit = game.units[index]
-        if not in_play(unit) or not is_fighter(unit):
-            continue
-        holding = goal.aim == Aim.HOLD and unit.hex != NOWHERE
-        if holding and setup.regions[goal.subject].holds[unit.hex]:
-            return False
-        within_reach = within_reach or _can_serve(setup, game, goal, unit)
-    return within_reach
+        if in_play(unit) and is_fighter(unit) and _can_serve(setup, game, goal, unit):
+            return True
+    return False
+
+
+@kernel
+def holder_of(setup: Setup, game: Game, side: int, goal: Goal) -> int:
+    """One of a side's squads, vehicles or Ogres in the region of a `hold` goal, or NOBODY."""
+    own = setup.sides[side]
+    for index in range(own.first_unit, own.end_unit if goal.aim == Aim.HOLD else 0):
+        unit = game.units[index]
+        if unit.hex != NOWHERE and is_fighter(unit) and setup.regions[goal.subject].holds[unit.hex]:
+            return index
+    return NOBODY

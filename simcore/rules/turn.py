@@ -3,9 +3,9 @@
 from simcore.compiled import kernel
 from simcore.rules.decisions import ask_order, ask_plan, refuse
 from simcore.rules.ending import capture_stuck, check_end, check_limits, check_sudden_end
-from simcore.rules.goals import note_progress
+from simcore.rules.goals import holder_of, note_progress
 from simcore.rules.joins import join
-from simcore.rules.journal import note
+from simcore.rules.journal import count, note
 from simcore.rules.losses import recover
 from simcore.rules.movement import holds_back, roll_hazard, start_movement
 from simcore.rules.obeying import obey
@@ -13,6 +13,7 @@ from simcore.rules.opening import refresh
 from simcore.rules.riding import unfold
 from simcore.rules.setting_up import ORDERS_PER_UNIT, set_up
 from simcore.state.codes import WEAPONS, Disabled, Folded, Status, Step
+from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame
 from simcore.state.game import Game
@@ -69,10 +70,23 @@ def _new_player_turn(setup: Setup, game: Game) -> None:
 
 
 @kernel
+def _count_holdings(setup: Setup, frame: Frame) -> None:
+    """A side holds a region for a turn if it starts the turn with a unit there."""
+    game, side = frame.game, setup.sides[frame.game.side]
+    for k in range(side.goal_count):
+        holder = holder_of(setup, game, game.side, side.goals[k])
+        if holder != NOBODY:
+            count(game, game.side, Event.TURNS_HELD)
+            turns = game.sides[game.side].events[Event.TURNS_HELD]
+            note(frame, Note.HELD, holder, game.units[holder].hex, turns)
+
+
+@kernel
 def _recovery(setup: Setup, frame: Frame) -> None:
     game = frame.game
     join(setup, frame, Point.TURN_START, game.side)
     _new_player_turn(setup, game)
+    _count_holdings(setup, frame)
     for index in range(setup.sides[game.side].first_unit, setup.sides[game.side].end_unit):
         unit = game.units[index]
         refresh(unit)

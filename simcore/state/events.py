@@ -27,6 +27,7 @@ class Event(Code):
     PACK_PICKUPS = auto()
     PACK_DROPS = auto()
     FIRST_MOVES = auto()
+    TURNS_HELD = auto()
     OGRE_ATTACKS = auto()
     OGRE_MISSILES_FIRED = auto()
     TREAD_ATTACKS = auto()

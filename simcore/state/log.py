@@ -22,6 +22,7 @@ class Note(Code):
     MOVED = auto()
     REGROUPED = auto()
     HAZARD = auto()
+    HELD = auto()
     RECOVERY = auto()
     ATTACK = auto()
     SPILLOVER = auto()

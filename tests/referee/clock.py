@@ -80,6 +80,11 @@ def _is_way_in(game, unit, at):
     )
 
 
+def held(game, event):
+    unit = game.on_map(event["unit"])
+    game.require(unit.side == game.side and unit.is_fighter, "cannot hold ground", unit)
+
+
 def recovery(game, event):
     unit = game.on_map(event["unit"])
     if game.require(unit in game.recovering, "no recovery is due", unit):

@@ -25,6 +25,7 @@ ACTIONS = {
     "set_up": (setting_up.set_up, SET_UP),
     "entry_chosen": (setting_up.entry_chosen, SET_UP),
     "face_down": (options.face_down, SET_UP),
+    "held": (clock.held, RECOVERY),
     "recovery": (clock.recovery, RECOVERY),
     "unfolding": (clock.unfolding, RECOVERY),
     "moved": (moving.moved, MOVES),

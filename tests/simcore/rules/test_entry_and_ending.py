@@ -191,6 +191,18 @@ def test_a_side_left_alone_stops_if_its_target_is_out_of_reach(code, grid, expec
     assert ending(position(f"u:{code}@1", "depot:SP@6", grid, RAID)) == expected
 
 
+def test_a_turn_is_held_if_it_begins_with_a_unit_in_the_region():
+    table = position("u:HVY@2", "foe:INF@9", side={"goals": [{"hold": "0101"}]})
+    held = []
+    for path in ([1], [], [2], []):
+        if path:
+            table.move("u", *path)
+        table.play_to(Step.MOVEMENT, "red")
+        held.append(table.events(Event.TURNS_HELD))
+    assert held == [1, 2, 2, 2]
+    assert "u holds the ground; turns held: 2" in table.log
+
+
 @pytest.mark.parametrize("goal", ["hold", "exit"])
 def test_a_side_left_alone_plays_on_to_reach_a_place(goal):
     table = position("u:HVY@3", "hut:ADM@9", side={"goals": [{goal: "0101"}], "escape": "0101"})
