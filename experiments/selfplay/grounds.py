@@ -18,7 +18,7 @@ Rows = NDArray[np.int32]
 
 _FOLDER = Path(__file__).parent
 # Beside 1 for a win. These give a slope where wins alone would be mostly noise.
-_FOR_A_LEVEL, _FOR_A_FORCE = 0.03, 0.15
+_FOR_A_LEVEL, _FOR_A_FORCE = 0.015, 0.1
 _FOR_A_STALL, _FOR_A_TURN = -0.5, -0.001  # both sides pay these
 _EVENING = 2.0  # steps of the key for each whole point of score that the first side is ahead
 

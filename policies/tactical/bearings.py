@@ -3,7 +3,8 @@
 from policies.shared.hexes import ahead_of
 from policies.shared.intent import intent_of
 from policies.shared.objective import Posture, is_on_a_run, travel_map
-from policies.tactical.notes import dial, notes_of, ogre_manner, stance_of
+from policies.tactical.factors import dial
+from policies.tactical.notes import notes_of, ogre_manner, stance_of
 from policies.tactical.race import by_race
 from policies.tactical.supply import carrying_gain
 from policies.tactical.weights import weights_of

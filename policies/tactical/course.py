@@ -3,7 +3,8 @@
 from policies.shared.intent import intent_of
 from policies.shared.objective import Posture, find_objective, travel_map
 from policies.shared.verdicts import level_after
-from policies.tactical.notes import doublings, notes_of, raised
+from policies.tactical.factors import doublings, raised
+from policies.tactical.notes import notes_of
 from policies.tactical.strength import branch_of, is_known
 from policies.tactical.weights import AMBUSH, CONTEST, Branch, weights_of
 from simcore.compiled import kernel

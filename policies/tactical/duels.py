@@ -5,7 +5,9 @@ that shoots in as many attacks at 1-1 as it can make.
 """
 
 from policies.shared.intent import intent_of
-from policies.tactical.notes import MAX_STACK, Duel, Force, dial, notes_of, stance_of
+from policies.tactical.factors import dial
+from policies.tactical.notes import notes_of, stance_of
+from policies.tactical.sketches import MAX_STACK, Duel, Force
 from policies.tactical.weights import weights_of
 from policies.tactical.worth import chance_of, enemy_worth, own_worth, worth_per_point
 from simcore.compiled import kernel

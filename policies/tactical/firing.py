@@ -1,10 +1,11 @@
 """The fire step and the rounds of an overrun: lists who can fire at what, for `volleys`."""
 
 from policies.shared.shots import offer_guns, order_duty_shot
-from policies.tactical.notes import Shooter, notes_of
+from policies.tactical.notes import notes_of
 from policies.tactical.parts import missile_keeping
 from policies.tactical.prospects import list_prospects, profile_of, score_fire
 from policies.tactical.rams import order_round_ram
+from policies.tactical.sketches import Shooter
 from policies.tactical.supply import carrying_gain, missile_cost
 from policies.tactical.survey import list_targets
 from policies.tactical.volleys import next_attack, open_volley, rate_again

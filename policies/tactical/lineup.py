@@ -2,7 +2,8 @@
 
 from policies.shared.objective import Posture
 from policies.tactical.course import choose_course
-from policies.tactical.notes import STAYS, doublings, notes_of
+from policies.tactical.factors import doublings
+from policies.tactical.notes import STAYS, notes_of
 from policies.tactical.outlook import take_stock
 from policies.tactical.routes import pick_rally, way_to_objective
 from policies.tactical.strength import force_odds

@@ -6,7 +6,9 @@ from policies.shared.hexes import middle_of
 from policies.shared.intent import intent_of
 from policies.shared.objective import Posture
 from policies.shared.verdicts import NEVER, last_turn, level_after
-from policies.tactical.notes import Outlook, dial, doublings, notes_of, raised, stance_of
+from policies.tactical.factors import dial, doublings, raised
+from policies.tactical.notes import notes_of, stance_of
+from policies.tactical.sketches import Outlook
 from policies.tactical.weights import Temper, weights_of
 from simcore.compiled import kernel
 from simcore.rules.dice import mix

@@ -2,7 +2,8 @@
 
 from policies.shared.intent import intent_of
 from policies.shared.objective import Posture, is_on_a_run
-from policies.tactical.notes import LEAST_WORTH, dial, notes_of, ogre_manner, versus_of
+from policies.tactical.factors import dial
+from policies.tactical.notes import LEAST_WORTH, notes_of, ogre_manner, versus_of
 from policies.tactical.race import by_race
 from policies.tactical.weights import weights_of
 from simcore.compiled import kernel

@@ -1,8 +1,9 @@
 """Picks the shooters for one attack, and says what it gains for the strength that it uses."""
 
 from policies.shared.shots import aim
-from policies.tactical.notes import Foe, Shooter, notes_of
+from policies.tactical.notes import notes_of
 from policies.tactical.parts import part_gain
+from policies.tactical.sketches import Foe, Shooter
 from policies.tactical.worth import expected_gain
 from simcore.compiled import kernel
 from simcore.rules.odds import HALVES

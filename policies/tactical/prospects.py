@@ -1,7 +1,8 @@
 """What one counter is, and what its fire would gain from each hex."""
 
-from policies.tactical.notes import Foe, Profile, notes_of, ogre_manner, stance_of
+from policies.tactical.notes import notes_of, ogre_manner, stance_of
 from policies.tactical.parts import missile_keeping
+from policies.tactical.sketches import Foe, Profile
 from policies.tactical.supply import missile_cost
 from policies.tactical.weights import Branch
 from policies.tactical.worth import expected_gain, own_worth, with_cargo

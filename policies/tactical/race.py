@@ -1,7 +1,8 @@
 """An Ogre's run is a race between its treads and the way that it has to go. Both sides read it."""
 
 from policies.shared.objective import Posture, is_on_a_run, travel_map
-from policies.tactical.notes import doublings, notes_of, raised
+from policies.tactical.factors import doublings, raised
+from policies.tactical.notes import notes_of
 from policies.tactical.weights import Race
 from simcore.compiled import kernel
 from simcore.rules.goals import FAR

@@ -4,7 +4,8 @@ import numpy as np
 
 from policies.shared.hexes import ahead_of, short_of
 from policies.shared.objective import Posture
-from policies.tactical.notes import THREAT_SCALE, UNKNOWN, Arc, Foe, notes_of, stance_of, versus_of
+from policies.tactical.notes import THREAT_SCALE, UNKNOWN, notes_of, stance_of, versus_of
+from policies.tactical.sketches import Arc, Foe
 from policies.tactical.survey import farthest_shot, measure
 from simcore.compiled import kernel
 from simcore.rules.ogres import firepower, speed_of, working

@@ -4,9 +4,10 @@ The table pays in proportion up to 1-1 and less beyond, so shooters pool only as
 the next attack is chosen once the last one's result is known.
 """
 
-from policies.tactical.notes import Foe, notes_of
+from policies.tactical.notes import notes_of
 from policies.tactical.parts import part_yield
 from policies.tactical.pools import join_attack, take_aim, write_attack
+from policies.tactical.sketches import Foe
 from simcore.compiled import kernel
 from simcore.rules.defense import part_defense
 from simcore.rules.odds import HALVES

@@ -7,9 +7,11 @@ import numpy as np
 from policies.shared.intent import intent_of
 from policies.shared.objective import Posture, has_goal, travel_map
 from policies.tactical.course import take_stance
-from policies.tactical.notes import LEAST_WORTH, Foe, dial, notes_of, ogre_manner, stance_of
+from policies.tactical.factors import dial
+from policies.tactical.notes import LEAST_WORTH, notes_of, ogre_manner, stance_of
 from policies.tactical.parts import best_yield, ogre_worth, price_parts
 from policies.tactical.race import read_race
+from policies.tactical.sketches import Foe
 from policies.tactical.strength import branch_of, fighting_worth
 from policies.tactical.weights import Branch, weights_of
 from simcore.compiled import kernel

@@ -3,7 +3,7 @@
 import pytest
 
 from policies.tactical.duels import fight_value
-from policies.tactical.notes import Duel
+from policies.tactical.sketches import Duel
 from simcore.compiled import allocate
 from simcore.state.codes import Step
 from simcore.state.events import Event

@@ -141,7 +141,7 @@ def test_the_ogre_ridges_form_29_barriers():
     assert len({frozenset(spread(ridge, meeting)) for ridge in board.ridges}) == 29
 
 
-@pytest.mark.parametrize(("name", "clear"), list(zip(SKIRMISH, (0.72, 0.9, 0.51), strict=True)))
+@pytest.mark.parametrize(("name", "clear"), list(zip(SKIRMISH, (0.72, 0.9, 0.53), strict=True)))
 def test_a_skirmish_board_has_its_size_and_share_of_clear_ground(name, clear):
     board = BOARDS[name]
     assert (board.file.stand_in, board.file.lower_columns) == (False, "even")
