@@ -20,7 +20,7 @@ _AVERAGED = 0.3  # of the rounds
 
 
 def main(
-    rounds: int = 100, games: int = 20_000, rate: float = 1.5, shake: float = 0.4, seed: int = 0
+    rounds: int = 100, games: int = 20_000, rate: float = 8.0, shake: float = 0.5, seed: int = 0
 ) -> None:
     shipped, grounds = load_weights(), load_grounds()
     free = np.array([name not in _FIXED and value > 0 for name, value in shipped.items()])

@@ -17,9 +17,9 @@ Mask = NDArray[np.bool_]
 
 _GAMES_A_TRIAL = 4
 _PROBE_GAMES, _PROBE_FACTOR = 12, 3.0
-_LARGEST_STEP = 0.15  # all of these are in natural logarithms of the weights
+_LARGEST_STEP = 0.3  # all of these are in natural logarithms of the weights
 _FEW_GAMES = 600  # a weight that had fewer in a round takes a shorter step
-_SPRING = 0.0015  # draws each weight back toward its start, so that one without effect stays put
+_SPRING = 0.001  # draws each weight back toward its start, so that one without effect stays put
 _OLD_OPPONENTS = 0.4  # the share of trials against the weights of an earlier round
 
 

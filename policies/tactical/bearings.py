@@ -17,7 +17,7 @@ from simcore.state.codes import Category, Step
 from simcore.state.frame import Mind
 from simcore.state.game import Game
 from simcore.state.limits import GROUP, MAX_SPAN, NOBODY, NOWHERE
-from simcore.state.setup import TRAVEL_POINT, Setup
+from simcore.state.setup import NO_WAY, TRAVEL_POINT, Setup
 
 _SHYNESS = 0.001
 _FARTHEST_MEETING = 3.0  # turns ahead
@@ -102,6 +102,16 @@ def _keep_away(setup: Setup, game: Game, mind: Mind, start: int) -> None:
 
 
 @kernel
+def _assault_range(setup: Setup, mind: Mind, start: int) -> int:
+    """Infantry goes right in. Where there is no way in, to be within range is enough."""
+    notes, own = notes_of(mind), notes_of(mind).profile
+    if travel_map(setup, notes.objective, own.mode)[start] >= NO_WAY:
+        launches = own.missiles + own.empty > 0
+        return NO_WAY + TRAVEL_POINT * max(own.range, notes.missile_range * launches)
+    return 0 if own.on_foot else TRAVEL_POINT * max(0, own.range - 1)
+
+
+@kernel
 def _steer(setup: Setup, game: Game, mind: Mind, start: int) -> None:
     notes, weights, outlook = notes_of(mind), weights_of(mind.weights), notes_of(mind).outlook
     own, way, posture = notes.profile, notes.bearing, notes.objective.posture
@@ -112,8 +122,8 @@ def _steer(setup: Setup, game: Game, mind: Mind, start: int) -> None:
         way.quarry = _meeting_hex(setup, game, mind, start)
     lunge = manner.stand_off * outlook.patience * kind.move
     way.stand_off = int(TRAVEL_POINT * min(own.range + lunge, MAX_SPAN))
-    if posture == Posture.ASSAULT and not own.on_foot:
-        way.near_enough = TRAVEL_POINT * max(0, own.range - 1)
+    if posture == Posture.ASSAULT:
+        way.near_enough = _assault_range(setup, mind, start)
     elif posture == Posture.GUARD or posture == Posture.HOLD:
         way.near_enough = int(TRAVEL_POINT * min(manner.leash, MAX_SPAN))
         way.pull *= outlook.patience

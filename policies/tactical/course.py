@@ -3,7 +3,7 @@
 from policies.shared.intent import intent_of
 from policies.shared.objective import Posture, find_objective, travel_map
 from policies.shared.verdicts import level_after
-from policies.tactical.factors import doublings, raised
+from policies.tactical.factors import doublings
 from policies.tactical.notes import notes_of
 from policies.tactical.strength import branch_of, is_known
 from policies.tactical.weights import AMBUSH, CONTEST, Branch, weights_of
@@ -101,7 +101,7 @@ def _prospects(setup: Setup, game: Game, mind: Mind, odds: float) -> float:
     way_out = setup.regions[setup.sides[mind.side].escape].travel[mode][ogre.hex]
     if way_out > _NEAR_EXIT * travel_map(setup, notes.objective, mode)[ogre.hex]:
         return 1.0
-    return raised(2.0, notes.outlook.margin) / 2
+    return notes.outlook.mileage / 2
 
 
 @kernel

@@ -28,7 +28,7 @@ from simcore.state.game import Game
 from simcore.state.limits import MAX_MODES, MAX_PATH, NOBODY, NOWHERE
 from simcore.state.setup import TRAVEL_POINT, Setup
 
-_WORST = -1e18
+_WORST = -1e300
 _FOLLOW_UP = 0.5  # the winners of an overrun still fire, but its victims were among their targets
 
 

@@ -20,6 +20,7 @@ from simcore.state.limits import NOWHERE
 from simcore.state.setup import Setup
 
 _CRISIS_HEXES, _CRISIS_TURNS = 10, 2
+_WILDEST = 8.0  # doublings
 _STALL_WARNING = 2  # turns before a stall at which all patience is gone
 _SOME_FIRE = 2.0  # added to both sides of a ratio, so that one shot does not make it extreme
 _WALK, _HASTE = 2, 1.5  # a force that is faster than this expects its main body to be farther on
@@ -61,7 +62,7 @@ def find_patience(setup: Setup, game: Game, mind: Mind) -> float:
 def _mood(mind: Mind, aspect: int) -> float:
     """Fixed for a game. A player who is always the same is easy to prepare against."""
     bits = mix(mind.stream.key + np.uint64(aspect)) & np.uint64(255)
-    return weights_of(mind.weights).variety * (int(np.int64(bits)) / 127.5 - 1)
+    return min(weights_of(mind.weights).variety, _WILDEST) * (int(np.int64(bits)) / 127.5 - 1)
 
 
 @kernel

@@ -52,7 +52,8 @@ def read_race(setup: Setup, game: Game, mind: Mind) -> None:
         shoots = notes.objective.posture != Posture.LEAVE
         hexes = max(1.0, travel / TRAVEL_POINT - shoots * battery_range(setup, ogre))
         outlook.time = doublings(hexes / max(0.5, speed_of(setup, ogre)) / _MIDWAY)
-        outlook.margin = doublings(_mileage(setup, mind, ogre) / hexes)
+        outlook.mileage = _mileage(setup, mind, ogre) / hexes
+        outlook.margin = doublings(outlook.mileage)
 
 
 @kernel

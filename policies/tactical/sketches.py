@@ -87,7 +87,8 @@ class Outlook(Record):
     lead: F64
     ground: F64
     crisis: F64
-    time: F64  # these two are for the Ogre that is on a run, the side's own or the enemy's
+    time: F64  # these three are for the Ogre that is on a run, the side's own or the enemy's
+    mileage: F64  # how many times over its treads would last the way; not in doublings
     margin: F64
     runner: I32  # that Ogre, or NOBODY
     turns_left: I32  # after this one

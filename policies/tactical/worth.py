@@ -99,8 +99,9 @@ def _prize(mind: Mind, unit: Unit) -> float:
 def _relevance(setup: Setup, game: Game, mind: Mind, unit: Unit) -> float:
     """An enemy counts for more near the goal, and for less once a running Ogre has passed it."""
     notes, objective = notes_of(mind), notes_of(mind).objective
-    if notes.ogre_led and notes.outlook.runner != NOBODY:
-        ogre, kind = game.units[notes.outlook.runner], setup.kinds[unit.kind]
+    runner = notes.outlook.runner
+    if notes.ogre_led and runner != NOBODY and game.units[runner].hex != NOWHERE:
+        ogre, kind = game.units[runner], setup.kinds[unit.kind]
         travel = travel_map(setup, objective, setup.kinds[ogre.kind].mode)
         behind = travel[unit.hex] - travel[ogre.hex] >= TRAVEL_POINT * (kind.range - 1)
         slower = kind.move + kind.second_move < speed_of(setup, ogre)

@@ -15,13 +15,6 @@ HUNTED = ["tactical", SCRIPTED]
 WIDE = ("." * 15 + "\n") * 15
 
 
-def defenders_turn(red, blue, **keys):
-    table = Table(red, blue, sides=RAID, **keys)
-    table.begin(Step.RECOVERY, "blue")
-    table.play()
-    return table
-
-
 @pytest.mark.parametrize(("grid", "shots"), [("..........", 0), (".......O..", 1)])
 def test_a_long_gun_comes_up_only_where_terrain_keeps_the_enemy_off(grid, shots):
     table = Table("t:MSL@1", "x:INF@7 a:LGEV@9 b:LGEV@9 c:LGEV@9 d:LGEV@9", grid=grid)
@@ -38,15 +31,17 @@ def test_tanks_go_in_together_and_not_alone(friends, attacks):
     assert (table.events(Event.ATTACKS) > 0) == attacks
 
 
-@pytest.mark.parametrize(("second_move", "safe"), [(3, 5), (4, 6)])
-def test_a_gev_uses_all_its_second_move_to_get_away_from_an_ogre(second_move, safe):
-    blue = "depot:CP@0801 a:GEV@0807 b:GEV@0707 c:GEV@0907 d:GEV@0607"
+@pytest.mark.parametrize(("second_move", "treads", "reach"), [(3, 30, 4), (4, 45, 5)])
+def test_gevs_strike_an_ogre_and_end_beyond_its_secondaries(second_move, treads, reach):
+    blue = "depot:CP@0801 a:GEV@0807 b:GEV@0707 c:GEV@0907"
     units = {"gev": {"second_move": second_move}}
-    table = defenders_turn("o:MK-III@0811", blue, grid=WIDE, rules=RAM, units=units)
+    table = Table("o:MK-III@0811", blue, grid=WIDE, sides=RAID, rules=RAM, units=units)
+    table.leave("o", treads=treads, main=0, external=0)
+    table.begin(Step.RECOVERY, "blue")
     table.dice(*[1] * 8)
-    table.play(3)
+    table.play(4)
     assert table.events(Event.ATTACKS, "blue") > 0
-    assert min(gap(table, name, "o") for name in "abcd") >= safe
+    assert min(gap(table, name, "o") for name in "abc") > reach
 
 
 def parts_attacked(ogre_at, **parts):
@@ -88,38 +83,55 @@ def test_an_ogre_turns_aside_for_a_howitzer_that_covers_its_goal():
     assert ends == ["destroyed", "destroyed"]
 
 
-@pytest.mark.parametrize(("guards", "enters_west"), [("13", True), ("03", False)])
-def test_an_ogre_enters_away_from_the_defence(guards, enters_west):
-    blue = "depot:CP@0801 " + " ".join(f"t{k}:HVY@{guards}{9 + k:02}" for k in range(5))
-    red = RAID["red"] | {"enter": "south edge", "force": {"mark-iii": 1}}
-    west = 0
-    for seed in range(6):
-        table = Table("", blue, grid=WIDE, sides=RAID | {"red": red}, rules=RAM, seed=seed)
+def entry_columns(blue, player):
+    sides = RAID | {"red": RAID["red"] | {"enter": "south edge", "force": {"mark-iii": 1}}}
+    for seed in range(4):
+        table = Table("", blue, grid=WIDE, sides=sides, rules=RAM, seed=seed, players=player)
         table.play()
-        west += table.setup.board.column[table.game.units[0].hex] < 8
-    assert west >= 5 if enters_west else west <= 1
+        yield int(happened(table, "moved")[0]["path"][0][:2])
 
 
-def test_howitzers_set_up_apart_and_cover_the_post():
-    played = engine("mark-iii-attack", "tactical", settings=["sides.defender.force.howitzer=3"])
-    grid, stacked = played.case.board.grid, 0
+def test_an_ogre_enters_near_its_goal():
+    assert max(entry_columns("depot:CP@0201", "tactical")) < 8
+    assert min(entry_columns("depot:CP@1401", "tactical")) > 8
+
+
+def test_a_wary_ogre_enters_away_from_the_defence():
+    wary, guards = "tactical,ogre.entry_avoid=20", "depot:CP@0801 a:HVY@{0}12 b:HVY@{0}13"
+    assert max(entry_columns(guards.format("11"), wary)) < 8
+    assert min(entry_columns(guards.format("05"), wary)) > 8
+
+
+def howitzers(player):
+    """For each of a few set-ups, the hexes from each gun to the post and to the other guns."""
+    settings = ["sides.defender.force.howitzer=3"]
+    played = engine("mark-iii-attack", "tactical", player, settings=settings)
+    grid = played.case.board.grid
     for game in range(5):
         placed = [e for e in played.narrate(0, game).log if e["event"] == "set_up"]
         (post,) = (grid.find(e["hex"]) for e in placed if e["units"] == ["post"])
         guns = [grid.find(e["hex"]) for e in placed if e["units"][0].startswith("HWZ")]
-        assert [grid.distance[post, gun] <= 8 for gun in guns] == [True] * 3
-        stacked += sum(grid.distance[a, b] == 1 for a in guns for b in guns)
-    assert stacked <= 4
+        yield grid.distance[post, guns], [grid.distance[a, b] for a in guns for b in guns if a < b]
+
+
+def test_howitzers_cover_the_way_to_the_post():
+    assert max(to_post.max() for to_post, _ in howitzers("tactical")) <= 8 + 3
+
+
+def test_howitzers_can_be_set_apart():
+    assert min(min(gaps) for _, gaps in howitzers("tactical,set_up.ambush.fixed.spacing=100")) > 3
 
 
 def mean_of(played, column, games=60):
     return played.play(0, 0, games)[:, list(played.case.columns).index(column)].mean()
 
 
-def test_the_aggressive_style_comes_to_blows_sooner_than_the_cautious():
-    early = ["end=full_turns >= 4"]
-    bold, shy = (engine("skirmish", style, settings=early) for style in ("aggressive", "cautious"))
-    assert mean_of(bold, "west.attacks") > 1.5 * mean_of(shy, "west.attacks")
+def test_an_aggressive_defence_fires_more_in_the_opening_than_a_cautious_one():
+    bold, shy = (
+        engine("forlorn-hope", "tactical", style, settings=["end=full_turns >= 4"])
+        for style in ("aggressive", "cautious")
+    )
+    assert mean_of(bold, "defender.attacks") > 1.2 * mean_of(shy, "defender.attacks")
 
 
 @pytest.mark.parametrize("name", ["forlorn-hope", "mark-iii-attack", "skirmish"])

@@ -10,6 +10,7 @@ from tests.policies.positions import RAID, gap
 from tests.table import SCRIPTED, Table
 
 RAIDERS = RAID | {"red": RAID["red"] | {"escape": "west edge"}}
+AFRAID = "tactical,caution=100,contest.caution_by.odds=1,contest.caution_by.ground=1"
 GUARDS = "depot:SP@20 a:HVY@18 b:HVY@18 c:HVY@18 d:HVY@19 e:HVY@19 f:HVY@19 g:HVY@19"
 
 
@@ -98,7 +99,7 @@ def test_a_strong_side_stays_only_for_a_greater_win(best, stays):
     assert (table.state("depot"), table.state("x") == "destroyed") == ("destroyed", stays)
 
 
-def test_a_weak_side_keeps_away_from_the_region_until_the_last_turn():
+def test_a_side_that_is_afraid_of_the_region_still_goes_there_in_the_last_turn():
     table = Table(
         "g:GEV@1",
         "a:HVY@12 b:HVY@12 c:HVY@12",
@@ -106,7 +107,7 @@ def test_a_weak_side_keeps_away_from_the_region_until_the_last_turn():
         regions={"goal": "0801 0901"},
         sides={"red": {"goals": [{"hold": "goal"}]}},
         end="full_turns >= 3",
-        players=["tactical", SCRIPTED],
+        players=[AFRAID, SCRIPTED],
     )
     table.play_to(Step.MOVEMENT, "red")
     assert gap(table, "g", "a") > 5

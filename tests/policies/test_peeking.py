@@ -30,7 +30,7 @@ PLAYERS["lookahead"] = reweigh(LOOKAHEAD, {"lookahead": EAGER}, "lookahead")
 
 # Blue keeps still, so that nothing that it does gives its secrets away.
 LURKER = dataclasses.replace(SCRIPTED, decisions=SCRIPTED.decisions | {"deploy": random_start})
-RED, BLUE = 0, 1
+RED, BLUE, SEEDS = 0, 1, range(4)
 RAIDERS = {"heavy-tank": 2, "gev": 1, "infantry": 3, "engineers": 1}
 GARRISON = {"howitzer": 1, "light-tank": 1, "infantry": 2, "dummy": 3, "mine": 8}
 SIDES = {
@@ -164,7 +164,7 @@ def answers(player, secret, seed, changed):
 
 def peeks(player, secret):
     moves = 0
-    for seed in range(4):
+    for seed in SEEDS:
         one, other = (answers(player, secret, seed, changed) for changed in (False, True))
         both = list(zip(one, other, strict=False))
         if any(first != second for first, second in both):
@@ -181,8 +181,11 @@ def test_no_player_peeks(name, secret):
 
 
 def test_lookahead_does_search_in_these_games():
-    played = [answers(PLAYERS[name], "counters", 0, False) for name in ("tactical", "lookahead")]
-    assert played[0] != played[1]
+    tactical, lookahead = (
+        [answers(PLAYERS[name], "counters", seed, False) for seed in SEEDS]
+        for name in ("tactical", "lookahead")
+    )
+    assert tactical != lookahead
 
 
 _frame_at, _random_plan = at_address(Frame), RANDOM.decisions["plan"]
