@@ -14,7 +14,17 @@ from policies.tactical.weights import FILE, load_weights
 # The dials stay at 1. The rest are matters of judgement, which the grounds say too little about.
 _FIXED = {
     *("caution", "haste", "thrift", "disarming", "huddle"),
-    *("variety", "deadline", "quit_ahead", "prize", "long_ride", "hiding", "cruise_missile"),
+    *(
+        "variety",
+        "deadline",
+        "give_up",
+        "quit_ahead",
+        "pursue",
+        "prize",
+        "long_ride",
+        "hiding",
+        "cruise_missile",
+    ),
 }
 _AVERAGED = 0.3  # of the rounds
 

@@ -20,7 +20,7 @@ _PROBE_GAMES, _PROBE_FACTOR = 12, 3.0
 _LARGEST_STEP = 0.3  # all of these are in natural logarithms of the weights
 _FEW_GAMES = 600  # a weight that had fewer in a round takes a shorter step
 _SPRING = 0.001  # draws each weight back toward its start, so that one without effect stays put
-_OLD_OPPONENTS = 0.4  # the share of trials against the weights of an earlier round
+_OLD_OPPONENTS = 0.6  # the share of trials against the weights of an earlier round
 
 
 @dataclass(frozen=True)

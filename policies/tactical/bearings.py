@@ -21,6 +21,7 @@ from simcore.state.setup import NO_WAY, TRAVEL_POINT, Setup
 
 _SHYNESS = 0.001
 _FARTHEST_MEETING = 3.0  # turns ahead
+_SLACK = 2  # MP kept in hand, since an Ogre may turn aside and friends fill the nearest hexes
 _HOLDERS = 3  # counters in a region, of which one is likely to last a turn
 _COVERING = 3  # a gun whose range ends this near a goal covers the way to it
 
@@ -41,18 +42,25 @@ def _quarry(setup: Setup, game: Game, mind: Mind, start: int) -> int:
 
 
 @kernel
-def _meeting_hex(setup: Setup, game: Game, mind: Mind, start: int) -> int:
-    """A guard that makes for where an Ogre is now is soon left behind."""
-    notes, quarry = notes_of(mind), _quarry(setup, game, mind, start)
+def _find_meeting(setup: Setup, game: Game, mind: Mind, start: int) -> None:
+    """Set the hex to close with. A guard that makes for where an Ogre is now is soon left behind.
+
+    After a second move it is enough to be within one move and a shot of the Ogre's next hex.
+    """
+    notes, way, quarry = notes_of(mind), notes_of(mind).bearing, _quarry(setup, game, mind, start)
     if quarry == NOBODY:
-        return NOWHERE
-    unit = game.units[quarry]
+        return
+    unit, own = game.units[quarry], setup.kinds[game.units[notes.profile.counter].kind]
+    way.quarry = unit.hex
     if unit.category != Category.OGRE or notes.objective.posture != Posture.GUARD or unit.stuck:
-        return unit.hex
-    own, speed = setup.kinds[game.units[notes.profile.counter].kind], speed_of(setup, unit)
-    turns = setup.board.distance[start][unit.hex] / max(1, speed + own.move + own.second_move)
-    turns = min(turns * weights_of(mind.weights).versus.intercept, _FARTHEST_MEETING)
-    return ahead_of(setup, unit, notes.objective.hex, int(turns * speed + 0.5))
+        return
+    speed, turns = speed_of(setup, unit), 1.0
+    if game.step == Step.SECOND_MOVE:
+        way.stand_off = TRAVEL_POINT * (own.range + own.move - _SLACK)
+    else:
+        turns = setup.board.distance[start][unit.hex] / max(1, speed + own.move + own.second_move)
+        turns = min(turns * weights_of(mind.weights).versus.intercept, _FARTHEST_MEETING)
+    way.quarry = ahead_of(setup, unit, notes.objective.hex, int(turns * speed + 0.5))
 
 
 @kernel
@@ -83,7 +91,7 @@ def _steer_ogre(setup: Setup, game: Game, mind: Mind, start: int) -> None:
         way.caution *= by_race(mind, weights.caution_by)
         way.chase *= notes.outlook.patience
     else:
-        way.quarry = _meeting_hex(setup, game, mind, start)
+        _find_meeting(setup, game, mind, start)
         way.pull *= notes.outlook.patience if notes.objective.posture == Posture.GUARD else 1.0
         if not armed:
             way.caution, way.flank, way.stand_off = 0.0, 0.0, 0
@@ -118,10 +126,10 @@ def _steer(setup: Setup, game: Game, mind: Mind, start: int) -> None:
     unit, manner = game.units[own.counter], stance_of(mind).manners[own.branch]
     kind, per_point = setup.kinds[unit.kind], own.worth / TRAVEL_POINT
     way.pull, way.chase = per_point * manner.pull, per_point * manner.chase
-    if way.chase > 0:
-        way.quarry = _meeting_hex(setup, game, mind, start)
     lunge = manner.stand_off * outlook.patience * kind.move
     way.stand_off = int(TRAVEL_POINT * min(own.range + lunge, MAX_SPAN))
+    if way.chase > 0:
+        _find_meeting(setup, game, mind, start)
     if posture == Posture.ASSAULT:
         way.near_enough = _assault_range(setup, mind, start)
     elif posture == Posture.GUARD or posture == Posture.HOLD:
@@ -151,6 +159,7 @@ def _mind_the_clock(setup: Setup, game: Game, mind: Mind, start: int) -> None:
     if wanted and (outlook.turns_left <= turns + 0.5 or outlook.enemy_middle == NOWHERE):
         way.pull = max(way.pull, weights.deadline * own.worth / TRAVEL_POINT)
         way.arrival, way.near_enough = way.arrival + weights.deadline * own.worth, 0
+        way.caution = min(way.caution, own.worth)
 
 
 @kernel

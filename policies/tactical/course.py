@@ -4,9 +4,9 @@ from policies.shared.intent import intent_of
 from policies.shared.objective import Posture, find_objective, travel_map
 from policies.shared.verdicts import level_after
 from policies.tactical.factors import doublings
-from policies.tactical.notes import notes_of
-from policies.tactical.strength import branch_of, is_known
-from policies.tactical.weights import AMBUSH, CONTEST, Branch, weights_of
+from policies.tactical.notes import FARTHEST_REACH, notes_of
+from policies.tactical.strength import is_known
+from policies.tactical.weights import AMBUSH, CONTEST, weights_of
 from simcore.compiled import kernel
 from simcore.rules.goals import has_destroyed_all, has_work_to_destroy
 from simcore.state.codes import Category, Status
@@ -24,7 +24,9 @@ _LULL = 2  # turns without a loss, after which a pursuit is given up
 @kernel
 def _weigh_forces(setup: Setup, game: Game, mind: Mind) -> bool:
     """Whether most of the enemy's strength, treads included, is in Ogres. Notes the side's mix."""
-    notes, theirs, ours, foot, distant, own, enemy = notes_of(mind), 0, 0, 0, 0, 0, 0
+    notes, theirs, ours, foot, own, enemy = notes_of(mind), 0, 0, 0, 0, 0
+    for hexes in range(FARTHEST_REACH + 1):
+        notes.caught[hexes] = 0
     for index in range(setup.unit_count):
         unit = game.units[index]
         if not is_known(mind, unit):
@@ -32,13 +34,15 @@ def _weigh_forces(setup: Setup, game: Game, mind: Mind) -> bool:
         kind = setup.kinds[unit.kind]
         lean = kind.attack + unit.stock if unit.category == Category.OGRE else -kind.attack
         if unit.side == mind.side:
-            branch, own, ours = branch_of(kind), own + kind.attack, ours + lean
-            foot += kind.attack * (branch == Branch.FOOT)
-            distant += kind.attack * (branch >= Branch.HOVER)
+            own, ours = own + kind.attack, ours + lean
+            foot += kind.attack * (unit.category == Category.INFANTRY)
+            notes.caught[min(FARTHEST_REACH, kind.range + kind.second_move)] += kind.attack
         else:
             theirs, enemy = theirs + lean, enemy + kind.attack
-    notes.foot_share, notes.distant_share = foot / max(1, own), distant / max(1, own)
-    notes.ogre_led, notes.own_attack, notes.enemy_attack = ours > 0, own, enemy
+    for hexes in range(FARTHEST_REACH):
+        notes.caught[hexes + 1] += notes.caught[hexes]
+    notes.foot_share, notes.ogre_led = foot / max(1, own), ours > 0
+    notes.own_attack, notes.enemy_attack = own, enemy
     return theirs > 0
 
 

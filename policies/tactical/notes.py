@@ -35,6 +35,7 @@ THREAT_SCALE = 16  # threat maps hold sixteenths of an attack strength
 LEAST_WORTH = 0.25
 STAYS = -1000
 UNKNOWN = -1
+FARTHEST_REACH = 15  # hexes; beyond this, no weapon is told from another
 TASTES = 8  # how many routes, from the shortest to the most sheltered, a game picks from
 _ROUTES = TASTES + MAX_MODES  # the later ones are for a map that play has changed
 
@@ -48,7 +49,7 @@ class Notes(Record):
     objective: Objective
     stance: I32
     foot_share: F64  # of the side's attack strength; these seven only where there are Ogres
-    distant_share: F64  # the share in hover units and long guns
+    caught: Annotated[Row[I32], FARTHEST_REACH + 1]  # the attack that fires and ends so near
     own_attack: I32
     enemy_attack: I32
     own_parts: Parts  # what the worth of each part of an Ogre is multiplied by

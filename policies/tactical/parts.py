@@ -3,7 +3,7 @@
 from policies.shared.intent import intent_of
 from policies.shared.objective import Posture, is_on_a_run
 from policies.tactical.factors import dial
-from policies.tactical.notes import LEAST_WORTH, notes_of, ogre_manner, versus_of
+from policies.tactical.notes import FARTHEST_REACH, LEAST_WORTH, notes_of, ogre_manner, versus_of
 from policies.tactical.race import by_race
 from policies.tactical.weights import weights_of
 from simcore.compiled import kernel
@@ -43,7 +43,7 @@ def price_parts(setup: Setup, game: Game, mind: Mind) -> None:
         guns *= by_race(mind, weights.versus.guns_by)
         missiles *= by_race(mind, weights.versus.missiles_by)
         treads *= by_race(mind, weights.versus.treads_by)
-    parts[Weapon.MAIN] = guns * versus.main * (1 + versus.outranging * notes.distant_share)
+    parts[Weapon.MAIN] = guns * versus.main
     parts[Weapon.SECONDARY] = guns * versus.secondary
     parts[Weapon.ANTIPERSONNEL] = guns * versus.spray * notes.foot_share**2
     parts[Weapon.EXTERNAL] = parts[Weapon.RACK] = missiles * versus.missile
@@ -63,6 +63,13 @@ def missile_keeping(game: Game, mind: Mind, ogre: Unit) -> float:
 
 
 @kernel
+def _bearing_share(mind: Mind, reach: int) -> float:
+    """A gun matters less to a side that can fire and end its turn beyond the gun's reach."""
+    notes, least = notes_of(mind), min(1.0, versus_of(mind).outranged)
+    return least + (1 - least) * notes.caught[min(reach, FARTHEST_REACH)] / max(1, notes.own_attack)
+
+
+@kernel
 def part_worth(setup: Setup, mind: Mind, ogre: Unit, part: int) -> float:
     """One tread or weapon. A side out to kill counts at least the VP that it scores."""
     notes, kind = notes_of(mind), setup.kinds[ogre.kind]
@@ -74,6 +81,8 @@ def part_worth(setup: Setup, mind: Mind, ogre: Unit, part: int) -> float:
         return max(notes.by_vp, worth)
     arm = kind.arms[part]
     worth *= arm.attack * (arm.range + 2) / 3
+    if ogre.side != mind.side and part <= Weapon.SECONDARY:
+        worth *= _bearing_share(mind, speed_of(setup, ogre) + arm.range)
     if part == Weapon.RACK:
         worth *= min(ogre.battery.magazine / max(1, ogre.battery.parts[part]), _LOADS_COUNTED)
     return max(worth, arm.vp * notes.by_vp, LEAST_WORTH)

@@ -150,7 +150,7 @@ class Versus(Record):
     secondary: F64
     spray: F64  # for a side that is all infantry
     missile: F64
-    outranging: F64  # extra worth of a main battery, for a side that keeps beyond the others
+    outranged: F64  # the share of its worth that a battery keeps if it can catch nobody
     threat: F64  # how heavily its fire counts as a threat wherever it could go
     heading: F64  # and again where it would be if it drove straight on
     missile_threat: F64  # multiplies both for its missiles

@@ -12,6 +12,7 @@ from tests.table import SCRIPTED, Table
 
 RAM = {"close_combat": "ram", "stacking": 1}
 HUNTED = ["tactical", SCRIPTED]
+RESERVE = " ".join(f"t{k}:HVY@{k:02}01" for k in (*range(1, 8), *range(9, 14)))
 WIDE = ("." * 15 + "\n") * 15
 
 
@@ -33,7 +34,7 @@ def test_tanks_go_in_together_and_not_alone(friends, attacks):
 
 @pytest.mark.parametrize(("second_move", "treads", "reach"), [(3, 30, 4), (4, 45, 5)])
 def test_gevs_strike_an_ogre_and_end_beyond_its_secondaries(second_move, treads, reach):
-    blue = "depot:CP@0801 a:GEV@0807 b:GEV@0707 c:GEV@0907"
+    blue = "depot:CP@0801 a:GEV@0807 b:GEV@0707 c:GEV@0907 " + RESERVE
     units = {"gev": {"second_move": second_move}}
     table = Table("o:MK-III@0811", blue, grid=WIDE, sides=RAID, rules=RAM, units=units)
     table.leave("o", treads=treads, main=0, external=0)
