@@ -11,26 +11,19 @@ from experiments.selfplay.grounds import load_grounds
 from experiments.selfplay.writing import shipped_text
 from policies.tactical.weights import FILE, load_weights
 
-# The dials stay at 1. The rest are matters of judgement, which the grounds say too little about.
 _FIXED = {
-    *("caution", "haste", "thrift", "disarming", "huddle"),
-    *(
-        "variety",
-        "deadline",
-        "give_up",
-        "quit_ahead",
-        "pursue",
-        "prize",
-        "long_ride",
-        "hiding",
-        "cruise_missile",
-    ),
+    *("caution", "haste", "thrift", "disarming", "huddle"),  # the dials stay at 1
+    # A fit would trade away variety for a gain that the next opponent takes back.
+    *("variety", "entry_variety", "route_cover"),
+    # The grounds say too little about these.
+    *("deadline", "give_up", "quit_ahead", "pursue", "prize"),
+    *("long_ride", "hiding", "cruise_missile", "beside_pack", "carry", "pick_up"),
 }
 _AVERAGED = 0.3  # of the rounds
 
 
 def main(
-    rounds: int = 100, games: int = 20_000, rate: float = 8.0, shake: float = 0.5, seed: int = 0
+    rounds: int = 100, games: int = 20_000, rate: float = 4.0, shake: float = 0.5, seed: int = 0
 ) -> None:
     shipped, grounds = load_weights(), load_grounds()
     free = np.array([name not in _FIXED and value > 0 for name, value in shipped.items()])
