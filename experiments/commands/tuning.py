@@ -67,6 +67,19 @@ def _weights_path(
     return file
 
 
+def _description(session: Session, side: str, players: Sequence[Player]) -> str:
+    seat = session.seat_of(side)
+    others = " and ".join(player.name for k, player in enumerate(players) if k != seat)
+    words = " ".join([session.case.label, *session.case.changes])
+    return f"Tuned as the {side} in {words}, against {others}."
+
+
+def _seatings(
+    players: Sequence[Player], seat: int, own: Mapping[str, Player]
+) -> dict[str, list[Player]]:
+    return {label: [*players[:seat], p, *players[seat + 1 :]] for label, p in own.items()}
+
+
 def tune(
     case: CaseLike,
     *,
@@ -108,16 +121,12 @@ def tune(
     found = session.search(players, side, space, games)
     tuned = space.player(found.point)
     if file is not None and file.usable:
-        others = " and ".join(other.name for other in players[:seat] + players[seat + 1 :])
-        words = " ".join([session.case.label, *session.case.changes])
-        path = str(file.write(tuned, f"Tuned as the {side} in {words}, against {others}."))
+        path = str(file.write(tuned, _description(session, side, players)))
     elif file is not None:
         notes.append(f"Nothing was saved: {_NAMELESS}. Use the result's `player`.")
 
     tuned = dataclasses.replace(tuned, name=path or tuned.name)
-    own = {BEFORE: start, AFTER: tuned}
-    own = own if spoil is None else {UNSPOILED: given} | own
-    seatings = {label: [*players[:seat], p, *players[seat + 1 :]] for label, p in own.items()}
+    own = ({} if spoil is None else {UNSPOILED: given}) | {BEFORE: start, AFTER: tuned}
     study = Search(
         side=side,
         games=found.games,
@@ -127,6 +136,7 @@ def tune(
         history=list(found.history),
         path=path,
     )
-    result = session.conclude(Tuning, session.play(seatings, confirm_games), study, notes)
+    runs = session.play(_seatings(players, seat, own), confirm_games)
+    result = session.conclude(Tuning, runs, study, notes)
     result.player = tuned
     return destination.keep(result)
