@@ -22,6 +22,8 @@ from simcore.state.limits import MAX_HEXES, MAX_MODES, MAX_TERRAINS, NOWHERE, He
 from simcore.state.setup import TRAVEL_POINT, Setup
 
 _WATCHED_HEXES = 12  # how far from an entry hex an enemy still counts against it
+# Wide, so that one weight gives both the shortest way and the most sheltered.
+_TASTE_FACTORS = np.geomspace(1 / 25, 25, TASTES)
 _KEY = 0x5EED << 44  # junk is most unlikely to pass for the key of a route
 
 
@@ -58,7 +60,7 @@ def way_to_objective(setup: Setup, game: Game, mind: Mind, category: int, mode: 
         return travel_map(setup, notes.objective, mode)
     # The key of the mind's stream is fixed for a game, and picks this game's taste for cover.
     taste = int(np.int64(mind.stream.key % np.uint64(TASTES)))
-    liking = weights_of(mind.weights).route_cover * (2 * taste + 1) / TASTES * by_cover
+    liking = weights_of(mind.weights).route_cover * _TASTE_FACTORS[taste] * by_cover
     place = (
         notes.objective.hex
         if notes.objective.region == NOWHERE
