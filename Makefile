@@ -21,7 +21,7 @@ lint: .venv/.dev
 bench: .venv/.run
 	$(BIN)/python -m experiments.bench
 
-# After a change to how `tactical` plays: refits its weights by self-play, in about ten minutes.
+# After a change to how `tactical` plays: refits its weights, in about seven million games.
 weights: .venv/.run
 	$(BIN)/python -m experiments.selfplay
 

@@ -7,7 +7,8 @@ import typer
 
 from experiments.running.runner import available_threads
 from experiments.selfplay.fitting import Fit, Schedule
-from experiments.selfplay.grounds import load_grounds
+from experiments.selfplay.grounds import Ground, load_grounds
+from experiments.selfplay.replies import Weights, answer
 from experiments.selfplay.writing import shipped_text
 from policies.tactical.weights import FILE, load_weights
 
@@ -20,23 +21,43 @@ _FIXED = {
     *("long_ride", "hiding", "cruise_missile", "beside_pack", "carry", "pick_up"),
 }
 _AVERAGED = 0.3  # of the rounds
+_FIRST_STEP, _LAST_STEP = 0.6, 0.25  # of the way toward a best reply
 
 
-def main(
-    rounds: int = 100, games: int = 20_000, rate: float = 4.0, shake: float = 0.5, seed: int = 0
-) -> None:
-    shipped, grounds = load_weights(), load_grounds()
-    free = np.array([name not in _FIXED and value > 0 for name, value in shipped.items()])
-    fit = Fit(grounds, np.array(list(shipped.values())), free, Schedule(games, rate, shake, seed))
+def _self_play(
+    weights: Weights, grounds: list[Ground], free: list[str], rounds: int, plan: Schedule
+) -> Weights:
+    fit = Fit(grounds, np.array(list(weights.values())), np.isin(list(weights), free), plan)
     with futures.ThreadPoolExecutor(available_threads()) as pool:
         for number in range(1, rounds + 1):
             fit.play_round(pool)
             print(f"round {number} of {rounds}", end="\r", flush=True)
-    fitted = fit.weights(last=max(1, round(_AVERAGED * rounds)))
-    FILE.write_text(shipped_text(dict(zip(shipped, fitted, strict=True))))
     for ground, score in zip(grounds, fit.scores, strict=True):
         setting = f" at {ground.file.key} = {ground.value:.1f}" if ground.file.key else ""
         print(f"{ground.label}: {score:.0%}{setting}")
+    return dict(zip(weights, fit.weights(last=max(1, round(_AVERAGED * rounds))), strict=True))
+
+
+def main(
+    rounds: int = 100,
+    games: int = 20_000,
+    rate: float = 4.0,
+    shake: float = 0.5,
+    replies: int = 4,
+    reply_games: int = 200_000,
+    seed: int = 0,
+) -> None:
+    """Rounds of self-play on every ground, and then best replies on the main ones."""
+    weights: Weights = load_weights()
+    grounds = load_grounds()
+    free = [name for name, value in weights.items() if name not in _FIXED and value > 0]
+    if rounds > 0:
+        weights = _self_play(weights, grounds, free, rounds, Schedule(games, rate, shake, seed))
+    for number, step in enumerate(np.linspace(_FIRST_STEP, _LAST_STEP, replies), 1):
+        for ground in (ground for ground in grounds if ground.file.replies):
+            print(f"reply {number} of {replies}: {ground.label}", flush=True)
+            weights = answer(weights, ground, free, reply_games, step, seed + number)
+    FILE.write_text(shipped_text(weights))
 
 
 if __name__ == "__main__":

@@ -30,6 +30,7 @@ class GroundFile(Table):
     key: str = ""
     start: int = 0
     step: int = 1
+    replies: bool = False
 
 
 class GroundsFile(Table):
@@ -40,9 +41,7 @@ class GroundsFile(Table):
 class Pitch:
     """One ground at one setting of its key."""
 
-    def __init__(self, file: GroundFile, value: int) -> None:
-        name = str(_FOLDER / file.case) if ".toml" in file.case else file.case
-        settings = [*file.set, f"{file.key}={value}"] if file.key else file.set
+    def __init__(self, name: str, settings: list[str]) -> None:
         self.engine = Engine(load_case(name, Changes(settings, ())), [TACTICAL, TACTICAL])
         case, self.ranks = self.engine.case, array(self.engine.setup.sides[0].ranks)
         self.ending, self.turns = map(list(case.columns).index, ("ending", "turns"))
@@ -71,14 +70,26 @@ class Pitch:
 class Ground:
     def __init__(self, file: GroundFile) -> None:
         self.file, self.value = file, float(file.start)
-        self.pitch_at = functools.lru_cache(4)(functools.partial(Pitch, file))
+        self.case = str(_FOLDER / file.case) if ".toml" in file.case else file.case
+        self.pitch_at = functools.lru_cache(4)(lambda value: Pitch(self.case, self.settings(value)))
 
     @property
     def label(self) -> str:
         return " ".join([self.file.case, *(text.split(".")[-1] for text in self.file.set)])
 
+    @property
+    def whole_value(self) -> int:
+        return self.file.step * round(self.value / self.file.step)
+
+    @property
+    def sides(self) -> list[str]:
+        return [side.name for side in self.pitch().engine.case.sides]
+
+    def settings(self, value: int) -> list[str]:
+        return [*self.file.set, f"{self.file.key}={value}"] if self.file.key else self.file.set
+
     def pitch(self) -> Pitch:
-        return self.pitch_at(self.file.step * round(self.value / self.file.step))
+        return self.pitch_at(self.whole_value)
 
     def even_out(self, score: float) -> None:
         moved = self.value + _EVENING * self.file.step * (score - 0.5)

@@ -3,9 +3,11 @@
 from concurrent import futures
 
 import numpy as np
+import pytest
 
 from experiments.selfplay.fitting import Fit, Schedule
 from experiments.selfplay.grounds import Ground, GroundFile, load_grounds
+from experiments.selfplay.replies import answer, step_toward
 from experiments.selfplay.writing import shipped_text
 from policies.tactical.weights import FILE, load_weights
 
@@ -42,6 +44,18 @@ def test_a_spoiled_weight_moves_back_and_an_idle_one_stays():
     fitted = fit(classic(13), spoiled, [*spoiled, "hold.tank.pull"], rounds=5)
     assert fitted["versus.run.tread"] > 1.2 * spoiled["versus.run.tread"]
     assert fitted["hold.tank.pull"] == SHIPPED["hold.tank.pull"]
+
+
+def test_a_best_reply_mends_a_spoiled_weight_and_leaves_the_rest():
+    spoiled = SHIPPED | {"versus.run.tread": SHIPPED["versus.run.tread"] / 6}
+    fitted = answer(spoiled, classic(13), ["versus.run.tread"], games=2000, step=0.5, seed=0)
+    assert fitted["versus.run.tread"] > 1.2 * spoiled["versus.run.tread"]
+    assert fitted | {"versus.run.tread": 0} == pytest.approx(spoiled | {"versus.run.tread": 0})
+
+
+def test_a_step_is_taken_in_logarithms():
+    stepped = step_toward({"a": 1.0, "b": 0.0}, {"a": 16.0, "b": 3.0}, 0.25)
+    assert stepped == {"a": 2.0, "b": 0.0}
 
 
 def test_a_lopsided_ground_is_evened():
