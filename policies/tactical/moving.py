@@ -176,7 +176,8 @@ def _decide(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     if game.step == Step.MOVEMENT and not own.is_ogre:
         list_prospects(setup, game, mind, notes.reach.pace.points + 1)
     to = _best_hex(setup, game, mind)
-    if notes.packs > 0 and order_supply(setup, game, mind, counter):
+    storms_goal = notes.objective.posture == Posture.ASSAULT and to == notes.objective.hex
+    if notes.packs > 0 and not storms_goal and order_supply(setup, game, mind, counter):
         _mark_done(game, mind, counter, True)
         return True
     return _order_best(setup, game, mind, counter, to)

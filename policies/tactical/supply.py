@@ -59,6 +59,18 @@ def reload_gain(setup: Setup, game: Game, mind: Mind, at: int) -> float:
 
 
 @kernel
+def finishing_gain(setup: Setup, game: Game, mind: Mind, at: int, launchers: int) -> float:
+    """The prize, if one more volley from a hex would level the building to be destroyed."""
+    notes = notes_of(mind)
+    if not objective_in_range(setup, mind, at):
+        return 0.0
+    target = game.units[notes.objective.unit]
+    points = launchers * shelling_damage(setup, game, notes.missile_attack, notes.objective.hex)
+    levels = target.category == Category.BUILDING and points >= target.stock
+    return weights_of(mind.weights).prize if levels else 0.0
+
+
+@kernel
 def carrying_gain(setup: Setup, game: Game, mind: Mind, pack: int) -> float:
     """What is lost by leaving a pack where it is: nothing, once it is where it will be used."""
     notes, unit = notes_of(mind), game.units[pack]

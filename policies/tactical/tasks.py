@@ -4,6 +4,7 @@ from policies.tactical.duels import overrun_gain
 from policies.tactical.notes import notes_of
 from policies.tactical.supply import (
     carrying_gain,
+    finishing_gain,
     order_reload,
     pack_in,
     pack_to_pick_up,
@@ -33,6 +34,7 @@ def order_supply(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     able = order_reload(setup, game, mind, counter, False)
     others_fire = notes.firing[0] * (1 - able / game.units[counter].squads)
     reloading = able * reload_gain(setup, game, mind, at) + others_fire if able > 0 else 0.0
+    reloading += finishing_gain(setup, game, mind, at, able)
     pack = pack_to_pick_up(setup, game, counter)
     carrying = 0.0 if pack == NOBODY else carrying_gain(setup, game, mind, pack)
     if notes.foot_threat[at] == 0:

@@ -118,7 +118,7 @@ def test_the_manifest_holds_all_that_was_played(comparison):
     assert case["units"]["gev"]["second_move"] == 3
     assert case["map"]["name"] == "S1"
     assert "~" in case["map"]["grid"]
-    assert case["policies"]["defender"]["weights"]["guard.armor_pull"] > 0
+    assert case["policies"]["defender"]["weights"]["guard.tank.pull"] > 0
 
 
 def test_other_results_are_never_overwritten_unasked(tmp_path):
