@@ -10,38 +10,60 @@ from simcore import IllegalOrderError, InputError
 
 if TYPE_CHECKING:
     from experiments.commands.auditing import audit
+    from experiments.commands.balancing import balance
     from experiments.commands.inspecting import check
     from experiments.commands.listing import list
     from experiments.commands.matching import tournament
     from experiments.commands.playing import compare, run
+    from experiments.commands.pricing import price
     from experiments.commands.reckoning import odds
     from experiments.commands.replaying import replay
+    from experiments.commands.reporting import report
+    from experiments.commands.rescoring import rescore
+    from experiments.commands.searching import search
+    from experiments.commands.sweeping import sweep
     from experiments.commands.tuning import tune
     from experiments.results.audit import Audit
+    from experiments.results.balance import Balance
     from experiments.results.comparison import Comparison
+    from experiments.results.pricing import Pricing
+    from experiments.results.purchases import Purchases
+    from experiments.results.report import Report
     from experiments.results.run import Run
     from experiments.results.storage import load
+    from experiments.results.sweep import Sweep
     from experiments.results.tournament import Tournament
     from experiments.results.tuning import Tuning
     from experiments.running.cases import Case
 
 __all__ = [
     "Audit",
+    "Balance",
     "Case",
     "Comparison",
     "IllegalOrderError",
     "InputError",
+    "Pricing",
+    "Purchases",
+    "Report",
     "Run",
+    "Sweep",
     "Tournament",
     "Tuning",
     "audit",
+    "balance",
     "check",
     "compare",
     "list",
     "load",
     "odds",
+    "price",
     "replay",
+    "report",
+    "rescore",
     "run",
+    "search",
+    "sweep",
     "tournament",
     "tune",
 ]
@@ -49,19 +71,30 @@ __all__ = [
 # Imported on first use, so that `ogresim --help` does not wait for pandas.
 _HOMES = {
     "Audit": "results.audit",
+    "Balance": "results.balance",
     "Case": "running.cases",
     "Comparison": "results.comparison",
+    "Pricing": "results.pricing",
+    "Purchases": "results.purchases",
+    "Report": "results.report",
     "Run": "results.run",
+    "Sweep": "results.sweep",
     "Tournament": "results.tournament",
     "Tuning": "results.tuning",
     "audit": "commands.auditing",
+    "balance": "commands.balancing",
     "check": "commands.inspecting",
     "compare": "commands.playing",
     "list": "commands.listing",
     "load": "results.storage",
     "odds": "commands.reckoning",
+    "price": "commands.pricing",
     "replay": "commands.replaying",
+    "report": "commands.reporting",
+    "rescore": "commands.rescoring",
     "run": "commands.playing",
+    "search": "commands.searching",
+    "sweep": "commands.sweeping",
     "tournament": "commands.matching",
     "tune": "commands.tuning",
 }

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import experiments
-from experiments import cli_studies
+from experiments import cli_studies, cli_workbench
 from experiments.commands.options import (
     CASE_HELP,
     Case,
@@ -16,10 +16,14 @@ from experiments.commands.options import (
     Out,
     Overwrite,
     Policy,
+    Precision,
+    Rebuy,
+    RebuyGames,
     Seed,
     Set,
     Threads,
     Unset,
+    answer,
     flag,
     option,
     show,
@@ -55,7 +59,8 @@ def check(
 @app.command()
 def run(
     case: Case,
-    games: Games = 10_000,
+    games: Games = None,
+    precision: Precision = None,
     seed: Seed = 0,
     threads: Threads = None,
     set: Set = None,
@@ -66,24 +71,16 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Play a case, and show how often each victory level comes up."""
-    result = experiments.run(
-        case,
-        games=games,
-        seed=seed,
-        threads=threads,
-        set=set or (),
-        unset=unset or (),
-        policy=policy or (),
-        out=out,
-        overwrite=overwrite,
-    )
-    show(result, as_json, out)
+    answer("run", locals())
 
 
 @app.command()
 def compare(
     cases: Cases,
-    games: Games = 10_000,
+    games: Games = None,
+    precision: Precision = None,
+    rebuy: Rebuy = None,
+    rebuy_games: RebuyGames = None,
     seed: Seed = 0,
     threads: Threads = None,
     set: Set = None,
@@ -94,18 +91,7 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Play cases on the same seeds, and compare each with the first."""
-    result = experiments.compare(
-        *cases,
-        games=games,
-        seed=seed,
-        threads=threads,
-        set=set or (),
-        unset=unset or (),
-        policy=policy or (),
-        out=out,
-        overwrite=overwrite,
-    )
-    show(result, as_json, out)
+    answer("compare", locals())
 
 
 @app.command()
@@ -207,7 +193,7 @@ def odds(
     show(result, as_json)
 
 
-for study in (cli_studies.tournament, cli_studies.tune, cli_studies.audit):
+for study in (*cli_workbench.COMMANDS, *cli_studies.COMMANDS):
     app.command()(study)
 
 

@@ -13,8 +13,11 @@ from experiments.commands.options import (
     Policy,
     Seed,
     Set,
+    Side,
     Threads,
     Unset,
+    answer,
+    flag,
     option,
     show,
 )
@@ -36,18 +39,7 @@ def tournament(
     as_json: Json = False,
 ) -> None:
     """Play policy against policy, and find the equilibrium."""
-    result = experiments.tournament(
-        case,
-        games=games,
-        seed=seed,
-        threads=threads,
-        set=set or (),
-        unset=unset or (),
-        policy=policy or (),
-        out=out,
-        overwrite=overwrite,
-    )
-    show(result, as_json, out)
+    answer("tournament", locals())
 
 
 def tune(
@@ -97,12 +89,13 @@ def tune(
 
 def audit(
     case: Case,
-    side: Annotated[
-        str | None,
-        typer.Option("--side", metavar="SIDE", help="Whose score; the first side's by default."),
-    ] = None,
-    games: Annotated[int, option("N", "Games of each pairing.")] = 10_000,
+    side: Side = None,
+    games: Annotated[int, option("N", "Games of each trial.")] = 10_000,
     tune_games: Annotated[int, option("N", "For each side's search; 0 for none.")] = 50_000,
+    switches: Annotated[bool, flag("--switches/--no-switches", "Flip each rule switch.")] = True,
+    boards: Annotated[
+        int | None, option("N", "Generated boards to try; 6 on a stand-in map, else none.")
+    ] = None,
     seed: Seed = 0,
     threads: Threads = None,
     set: Set = None,
@@ -113,17 +106,7 @@ def audit(
     as_json: Json = False,
 ) -> None:
     """Show how far a case's score can be trusted."""
-    result = experiments.audit(
-        case,
-        side=side,
-        games=games,
-        tune_games=tune_games,
-        seed=seed,
-        threads=threads,
-        set=set or (),
-        unset=unset or (),
-        policy=policy or (),
-        out=out,
-        overwrite=overwrite,
-    )
-    show(result, as_json, out)
+    answer("audit", locals())
+
+
+COMMANDS = (audit, tournament, tune)

@@ -1,13 +1,12 @@
 """The chart of an audit."""
 
-import textwrap
 from typing import TYPE_CHECKING
 
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from experiments.charts.colors import SIDE_COLORS
-from experiments.charts.style import DRAW_COLOR, INK, Chart, framed, plain, tidy, wrapped
+from experiments.charts.style import DRAW_COLOR, INK, Chart, beside, framed, plain, tidy, wrapped
 
 if TYPE_CHECKING:
     from experiments.results.audit import Audit
@@ -37,17 +36,17 @@ def _mark(axes: Axes, score: float, words: str, height: float, color: str, line:
 
 def audit_chart(audit: "Audit") -> Chart:
     doubts, even = audit.doubts, 1 / len(audit.sides)
-    title = textwrap.shorten(f"How far to trust {audit.label}", 80)
+    title = f"How far to trust {audit.label}"
     caveats = [f"{audit._heading()}.", _KEY, *audit.notes]
     chart = framed(title, [audit.verdict], caveats, 1.1 + 0.62 * len(doubts))
     axes, color = chart.subplots(), SIDE_COLORS[audit.sides.index(audit.side)]
     rows = range(len(doubts))
     axes.barh(rows, doubts["high"] - doubts["low"], 0.6, doubts["low"], color=DRAW_COLOR)
     _trials(axes, audit)
-    for row, (low, high) in enumerate(doubts[["low", "high"]].to_numpy()):
-        figures = f"{low:.1%} to {high:.1%}" if low < high else "no change"
-        axes.text(1.01, row, figures, size=9, va="center", transform=axes.get_yaxis_transform())
-    ends = [even, *audit.score, *audit.trials["low"], *audit.trials["high"]]
+    spans = doubts[["low", "high"]].to_numpy()
+    beside(axes, [f"{low:.1%} to {high:.1%}" if low < high else "no change" for low, high in spans])
+    drawn = audit.trials[audit.trials.index.get_level_values("source").isin(doubts.index)]
+    ends = [even, *audit.score, *drawn["low"], *drawn["high"]]
     left, right = max(0, min(ends) - _MARGIN), min(1, max(ends) + _MARGIN)
     _mark(axes, audit.score.value, f"as given: {audit.score.value:.1%}", 1.02, color, "-")
     if abs(audit.score.value - even) > 0.14 * (right - left):

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -26,6 +27,11 @@ def centers_of(board: Map) -> NDArray[np.float64]:
     column, row = np.array(board.grid.cells).T
     lowered = 0.5 * (column % 2 == board.grid.lower_parity)
     return np.column_stack([1.5 * column, math.sqrt(3) * (row + lowered)])
+
+
+def hexagons(board: Map, radius: float = 1) -> NDArray[np.float64]:
+    """By hex, its six corners."""
+    return np.asarray(centers_of(board)[:, None] + radius * _CORNERS)
 
 
 def _side(center: NDArray[np.float64], direction: int) -> NDArray[np.float64]:
@@ -59,7 +65,7 @@ def draw_map(axes: Axes, board: Map, numbered: bool = True) -> list[Patch | Line
     """Returns the legend's entries."""
     centers = centers_of(board)
     colors = [TERRAIN_COLORS[name] for name in board.terrain]
-    shapes = [center + _CORNERS for center in centers]
+    shapes = list(hexagons(board))
     axes.add_collection(PolyCollection(shapes, facecolors=colors, edgecolors="white", lw=0.4))
     legend: list[Patch | Line2D] = [
         Patch(color=TERRAIN_COLORS[name], label=f"{name} {share:.0%}")
@@ -91,6 +97,15 @@ def board_chart(board: Map) -> Chart:
     return Chart(figsize=size, dpi=DPI, layout="constrained")
 
 
+def name_places(axes: Axes, case: Case, size: float = 7) -> None:
+    for side, color in zip(case.sides, SIDE_COLORS, strict=False):
+        for piece in (piece for piece in side.pieces if piece.hex is not None):
+            x, y = centers_of(case.board)[piece.hex]
+            box = {"boxstyle": "round,pad=0.2", "fc": color, "ec": "white"}
+            style: dict[str, Any] = {"ha": "center", "c": "white", "bbox": box, "zorder": 4}
+            axes.text(x, y + 0.5, piece.name or "", size=size, **style)
+
+
 def case_chart(case: Case) -> Chart:
     """The map, where each side starts, and the named units."""
     board = case.board
@@ -102,11 +117,7 @@ def case_chart(case: Case) -> Chart:
         lines = [line for zone in zones for line in _outline(board, zone)]
         label = f"{side.name} {'sets up' if side.zone else 'enters'}"
         legend += _lines(axes, lines, label, color, 3, ":")
-        for piece in side.pieces:
-            if piece.hex is not None:
-                x, y = centers_of(board)[piece.hex]
-                box = {"boxstyle": "round,pad=0.2", "fc": color, "ec": "white"}
-                axes.text(x, y + 0.5, piece.name or "", size=7, ha="center", c="white", bbox=box)
+    name_places(axes, case)
     held = {g.subject: g.hexes for side in case.sides for g in side.goals if g.hexes}
     for (name, hexes), color in zip((held | case.regions).items(), itertools.cycle(_REGIONS)):
         legend += _lines(axes, _outline(board, hexes), plain(name), color, 2, "-.")

@@ -1,6 +1,6 @@
 """Charts of victory levels."""
 
-import textwrap
+import math
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +11,17 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from experiments.charts.colors import SIDE_COLORS
-from experiments.charts.style import DRAW_COLOR, INK, Chart, framed, plain, tidy, wrapped
+from experiments.charts.style import (
+    DRAW_COLOR,
+    INK,
+    Chart,
+    beside,
+    framed,
+    legend_above,
+    plain,
+    tidy,
+    wrapped,
+)
 from experiments.results.wording import POINT
 
 if TYPE_CHECKING:
@@ -19,10 +29,11 @@ if TYPE_CHECKING:
     from experiments.results.run import Run
 
 _PALEST = 0.45
+_LEGEND_ROOM = 108  # characters
 _LEAST_LABELLED = 0.045  # a narrower bar has no room for its figure
 
 
-def _colors(runs: "list[Run]") -> dict[str, Any]:
+def level_colors(runs: "list[Run]") -> dict[str, Any]:
     """Levels from the first side's, through the draws, to the others'; paler toward the middle."""
     winners = {
         str(name): None if pd.isna(winner) else winner
@@ -50,7 +61,7 @@ def _whiskers(table: pd.DataFrame, column: str) -> Any:
 
 
 def run_chart(run: "Run") -> Chart:
-    colors = _colors([run])
+    colors = level_colors([run])
     levels = run.levels.loc[list(colors)]
     scores = "; ".join(
         f"{side} {value:.1%} ({low:.1%} to {high:.1%})"
@@ -72,21 +83,47 @@ def run_chart(run: "Run") -> Chart:
     return chart
 
 
-def _stacked_levels(axes: Axes, runs: "list[Run]", colors: dict[str, Any]) -> None:
-    left = np.zeros(len(runs))
+def level_legend(colors: dict[str, Any]) -> tuple[list[Patch], int]:
+    """The entries, and how many fit side by side."""
+    entries = [Patch(color=color, label=plain(name)) for name, color in colors.items()]
+    fitting = max(1, _LEGEND_ROOM // (max(map(len, colors)) + 4))
+    return entries, math.ceil(len(entries) / math.ceil(len(entries) / fitting))
+
+
+def stacked_levels(axes: Axes, runs: "list[Run]", colors: dict[str, Any]) -> None:
+    left, tables = np.zeros(len(runs)), [run.levels["share"] for run in runs]
     for name, color in colors.items():
-        shares = np.array([run.levels["share"].get(name, 0.0) for run in runs])
+        shares = np.array([table.get(name, 0.0) for table in tables])
         bars = axes.barh(range(len(runs)), shares, 0.7, left, color=color, edgecolor="white")
         figures = [f"{share:.0%}" * bool(share >= _LEAST_LABELLED) for share in shares]
         ink = "white" if np.mean(color) < 0.5 else INK
         axes.bar_label(bars, figures, label_type="center", color=ink, size=9)
         left += shares
     axes.set_yticks(range(len(runs)), [wrapped(run.label) for run in runs])
-    axes.set(xlim=(0, 1))
+    axes.set(xlim=(0, 1), ylim=(-0.5, len(runs) - 0.5))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
-    legend = [Patch(color=color, label=plain(name)) for name, color in colors.items()]
-    style = {"frameon": False, "fontsize": 8, "handlelength": 1, "columnspacing": 1}
-    axes.legend(handles=legend, ncols=5, loc="lower right", bbox_to_anchor=(1, 1), **style)
+    legend_above(axes, *level_legend(colors))
+
+
+def row_height(labels: list[str], width: int = 30) -> float:
+    """In inches."""
+    return 0.16 + 0.17 * max(len(wrapped(label, width).splitlines()) for label in labels)
+
+
+def cases_chart(runs: "list[Run]") -> Chart:
+    """The victory levels of runs that have the same sides, with the first side's score."""
+    height = row_height([run.label for run in runs]) * len(runs) + 0.8
+    key = f"On the right, the {runs[0].sides[0]}'s score and its 95% interval."
+    chart = framed("Victory levels", [], [key], height)
+    axes = chart.subplots()
+    stacked_levels(axes, runs, level_colors(runs))
+    beside(axes, [score_text(*run.score.iloc[0]) for run in runs])
+    tidy(axes)
+    return chart
+
+
+def score_text(value: float, low: float, high: float) -> str:
+    return f"{value:.1%}  ({100 * low:.1f} to {100 * high:.1f})"
 
 
 def _changes(axes: Axes, changes: pd.DataFrame, labels: list[str], colors: list[Any]) -> None:
@@ -101,9 +138,7 @@ def _changes(axes: Axes, changes: pd.DataFrame, labels: list[str], colors: list[
         color=colors,
         error_kw=whiskers,
     )
-    for row, (value, low, high) in enumerate(changes.to_numpy()):
-        figures = f"{value:+.1f}  ({low:+.1f} to {high:+.1f})"
-        axes.text(1.01, row, figures, size=9, va="center", transform=axes.get_yaxis_transform())
+    beside(axes, [f"{v:+.1f}  ({low:+.1f} to {high:+.1f})" for v, low, high in changes.to_numpy()])
     axes.axvline(0, color=INK, lw=0.8)
     span = 1.1 * max(1.0, float(changes.abs().to_numpy().max()))
     axes.set_yticks(rows, list(map(wrapped, labels)))
@@ -112,7 +147,7 @@ def _changes(axes: Axes, changes: pd.DataFrame, labels: list[str], colors: list[
 
 def comparison_chart(comparison: "Comparison") -> Chart:
     """With two cases, the change in each level too; with more, the changes in score alone."""
-    runs, colors = comparison.cases, _colors(comparison.cases)
+    runs, colors = comparison.cases, level_colors(comparison.cases)
     side = runs[0].sides[0]
     changes = comparison.differences[comparison.differences.index.get_level_values("side") == side]
     labels, hues = [run.label for run in runs[1:]], list[Any](["#999999"] * len(changes))
@@ -127,10 +162,10 @@ def comparison_chart(comparison: "Comparison") -> Chart:
     change_height = 0.3 if len(runs) == 2 else max(0.3, label_height)
     heights = [max(0.55, label_height) * len(runs), change_height * len(changes) + 0.1]
     names = dict.fromkeys(run.record.scenario["name"] for run in runs)
-    title = textwrap.shorten(f"Victory levels in {' and '.join(names)}", 80)
+    title = f"Victory levels in {' and '.join(names)}"
     chart = _chart(title, comparison._verdicts(), comparison.notes, runs[0], sum(heights) + 1.4)
     upper, lower = chart.subplots(2, height_ratios=heights)
-    _stacked_levels(upper, runs, colors)
+    stacked_levels(upper, runs, colors)
     _changes(lower, changes, labels, hues)
     lower.set_xlabel(plain(f"Change in {what} against the first case, in points"))
     tidy(upper)

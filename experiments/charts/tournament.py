@@ -1,7 +1,6 @@
 """The chart of a tournament."""
 
 import re
-import textwrap
 from typing import TYPE_CHECKING
 
 from matplotlib.colors import LinearSegmentedColormap
@@ -32,7 +31,7 @@ def tournament_chart(result: "Tournament") -> Chart:
     row_lines, head_lines = (max(len(t.splitlines()) for t in texts) for texts in (rows, columns))
     key = f"Cells give the {first}'s score and its 95% interval; outlined ones are in the mixes."
     chart = framed(
-        textwrap.shorten(f"Tournament in {result.label}", 80),
+        f"Tournament in {result.label}",
         [result.verdict],
         [f"{result._heading()}.", key, *result.notes],
         0.5 + 0.18 * head_lines + height * max(0.65, 0.2 * row_lines),

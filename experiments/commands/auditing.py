@@ -2,19 +2,33 @@
 
 import itertools
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from experiments.results.audit import Audit, Doubt, Doubts
-from experiments.running.cases import CaseLike, Policies, open_case, seat_players, whole_number
-from experiments.running.studying import MAX_GAMES, Destination, Session
+from experiments.running.cases import (
+    MAX_GAMES,
+    CaseLike,
+    Policies,
+    open_case,
+    seat_players,
+    whole_number,
+)
+from experiments.running.lab import Trial
+from experiments.running.recipe import recipe
+from experiments.running.studying import Destination, Session, labelled, side_of
 from experiments.tuning.search import LEAST_GAMES
 from experiments.tuning.space import Space, tunable
+from experiments.varying.boards import other_boards
+from experiments.varying.switches import flipped
 from policies.catalog import DEFAULT, STYLES, find_player
 from policies.weighting import MAX_WEIGHT, reweigh
 from simcore.engine import Player
-from simcore.files.case import Settings
+from simcore.errors import InputError
+from simcore.files.case import Case, Settings
+from simcore.files.schema import OPTIONAL_RULES
 
 _GIVEN = "as given"
+_BOARDS, _MOST_BOARDS = 6, 200
 
 
 def _styles(player: Player) -> dict[str, Player]:
@@ -34,18 +48,23 @@ def _styles(player: Player) -> dict[str, Player]:
 
 
 class _Inquiry:
-    """Gathers the sources of doubt, each with the sets of players that try it."""
+    """Gathers the sources of doubt, each with the trials that try it."""
 
-    def __init__(self, session: Session, players: list[Player]) -> None:
-        self.session, self.players = session, players
-        self.seatings = {_GIVEN: players}
+    def __init__(self, session: Session, players: list[Player], games: int) -> None:
+        self.session, self.players, self.games = session, players, games
+        self.trials = [Trial(labelled(session.case, _GIVEN), players, games)]
         self.doubts: list[Doubt] = []
         self.notes: list[str] = []
 
-    def _add(self, source: str, seatings: dict[str, list[Player]], aids: str | None = None) -> None:
-        if seatings:
-            self.seatings |= seatings
-            self.doubts.append(Doubt(source=source, trials=list(seatings), aids=aids))
+    def _add(self, doubt: Doubt, cases: list[Case], seatings: Iterable[list[Player]]) -> None:
+        if cases:
+            self.trials += map(Trial, cases, seatings, itertools.repeat(self.games))
+            self.doubts.append(doubt.model_copy(update={"trials": [c.label for c in cases]}))
+
+    def _add_players(self, doubt: Doubt, seatings: dict[str, list[Player]]) -> None:
+        self._add(
+            doubt, [labelled(self.session.case, name) for name in seatings], seatings.values()
+        )
 
     def _pairings(self, styles: list[dict[str, Player]]) -> Iterator[tuple[str, list[Player]]]:
         """With over two sides, only one of them changes its style at a time."""
@@ -62,7 +81,7 @@ class _Inquiry:
                 self.notes.append(
                     f"The {side}'s {player.name} has no dials, so it keeps its style."
                 )
-        self._add("styles", dict(self._pairings(styles)))
+        self._add_players(Doubt(source="styles"), dict(self._pairings(styles)))
 
     def try_tuning(self, seat: int, games: int) -> None:
         side, players = self.session.sides[seat], list(self.players)
@@ -73,7 +92,36 @@ class _Inquiry:
             return
         space = Space(players[seat], names)
         players[seat] = space.player(self.session.search(self.players, side, space, games).point)
-        self._add(f"{side} tuned", {f"{side} tuned": players}, aids=side)
+        self._add_players(Doubt(source=f"{side} tuned", aids=side), {f"{side} tuned": players})
+
+    def try_switches(self) -> None:
+        rulings, options = list[Case](), list[Case]()
+        for name, label, case in flipped(self.session.case):
+            if isinstance(case, InputError):
+                self.notes.append(f"{label} could not be tried: {case}.")
+            else:
+                (options if name in OPTIONAL_RULES else rulings).append(case)
+        self._add(Doubt(source="rulings", about="rulings"), rulings, itertools.repeat(self.players))
+        self._add(Doubt(source="other rules", about=None), options, itertools.repeat(self.players))
+
+    def try_boards(self, count: int) -> None:
+        cases = other_boards(self.session.case, count, self.session.rng)
+        self._add(Doubt(source="map", about="map"), cases, itertools.repeat(self.players))
+        if len(cases) < count:
+            self.notes.append(f"The scenario fitted only {len(cases)} of the generated boards.")
+        if cases:
+            self.notes.append(
+                "Generated boards keep the roads, the streams and the named units' hexes, and move "
+                "the other terrain. They show what a map can do, not what the printed one does."
+            )
+
+    def try_all_tuning(self, games: int) -> None:
+        for seat in range(len(self.session.sides) if games else 0):
+            self.try_tuning(seat, games)
+        if any(doubt.aids for doubt in self.doubts):
+            self.notes.append(f"Tuning had {games:,} games a side; a longer search may gain more.")
+        elif not games:
+            self.notes.append("No side was tuned.")
 
 
 def audit(
@@ -82,6 +130,8 @@ def audit(
     side: str | None = None,
     games: int = 10_000,
     tune_games: int = 50_000,
+    switches: bool = True,
+    boards: int | None = None,
     seed: int = 0,
     threads: int | None = None,
     set: Settings = (),
@@ -91,29 +141,31 @@ def audit(
     overwrite: bool = False,
     progress: bool = True,
 ) -> Audit:
-    """Find how far the dice, the players' styles and better players move the score of `side`.
+    """Find how far the dice, the players, the rulings and the map move the score of `side`.
 
-    Each set of players plays `games` games. Each side's search has `tune_games`, and 0 leaves
-    tuning out. The other options are those of `run`. Bad input raises `InputError`.
+    Each trial plays `games` games. Each side's search has `tune_games`, and 0 leaves tuning out.
+    `switches` flips each rule switch. `boards` is the number of generated boards: by default 6 on a
+    stand-in map, and none on any other. The other options are those of `run`.
     """
     session = Session(open_case(case, set, unset), seed, threads, progress)
-    side = session.sides[0 if side is None else session.seat_of(side)]
-    games = whole_number("--games", games, 1, MAX_GAMES)
+    side, games = side_of(session.case, side), whole_number("--games", games, 1, MAX_GAMES)
     if whole_number("--tune-games", tune_games, 0, MAX_GAMES):
         tune_games = whole_number("--tune-games", tune_games, LEAST_GAMES, MAX_GAMES)
-    inquiry = _Inquiry(session, seat_players(session.case, policy))
+    usual = _BOARDS * session.case.board.file.stand_in
+    count = whole_number("--boards", usual if boards is None else boards, 0, _MOST_BOARDS)
+    inquiry = _Inquiry(session, seat_players(session.case, policy), games)
     destination = Destination(out, overwrite)
     inquiry.try_styles()
-    for seat in range(len(session.sides) if tune_games else 0):
-        inquiry.try_tuning(seat, tune_games)
-    tuned = f"Tuning had {tune_games:,} games a side; a longer search may gain more."
-    if any(doubt.aids for doubt in inquiry.doubts):
-        inquiry.notes.append(tuned)
-    elif not tune_games:
-        inquiry.notes.append("No side was tuned.")
+    inquiry.try_all_tuning(tune_games)
+    if switches:
+        inquiry.try_switches()
+    inquiry.try_boards(count)
     if inquiry.doubts:
         inquiry.notes.append(
             "The trials roll dice too, so a move no larger than that of the dice means little."
         )
-    runs, study = session.play(inquiry.seatings, games), Doubts(side=side, doubts=inquiry.doubts)
-    return destination.keep(session.conclude(Audit, runs, study, inquiry.notes))
+    runs, study = session.runs(inquiry.trials), Doubts(side=side, doubts=inquiry.doubts)
+    own = {"side": side, "games": games, "tune_games": tune_games, "boards": boards}
+    own |= {"switches": None if switches else False}
+    how = recipe("audit", case, **own, seed=seed, unset=unset, set=set, policy=policy)
+    return destination.keep(session.conclude(Audit, runs, study, inquiry.notes, how))

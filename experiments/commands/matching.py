@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from experiments.results.tournament import Entrants, Tournament
-from experiments.running.cases import CaseLike, open_case, seat_players, whole_number
-from experiments.running.studying import MAX_GAMES, Destination, Session
+from experiments.running.cases import MAX_GAMES, CaseLike, open_case, seat_players, whole_number
+from experiments.running.recipe import recipe
+from experiments.running.studying import Destination, Session
 from policies.catalog import STYLES, find_player
 from simcore.engine import Player
 from simcore.errors import InputError
@@ -76,5 +77,6 @@ def tournament(
     destination, (rows, columns) = Destination(out, overwrite), entrants.values()
     seatings = {f"{a} against {b}": [rows[a], columns[b]] for a in rows for b in columns}
     study = Entrants(policies={side: list(players) for side, players in entrants.items()})
-    runs = session.play(seatings, games)
-    return destination.keep(session.conclude(Tournament, runs, study, _NOTES))
+    runs = session.seatings(seatings, games)
+    how = recipe("tournament", case, games=games, seed=seed, unset=unset, set=set, policy=policy)
+    return destination.keep(session.conclude(Tournament, runs, study, _NOTES, how))

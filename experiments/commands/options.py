@@ -6,6 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
+import experiments
+
 CASE_HELP = "A bundled name or a file, then optionally :variant or :variant+variant."
 POLICY_HELP = (
     "A side's player: a name, WEIGHTS.toml or FILE.py:NAME, then any ,WEIGHT=VALUE. "
@@ -13,7 +15,26 @@ POLICY_HELP = (
 )
 Case = Annotated[str, typer.Argument(metavar="CASE", help=CASE_HELP)]
 Cases = Annotated[list[str], typer.Argument(metavar="CASE CASE...", help=CASE_HELP)]
-Games = Annotated[int, typer.Option(metavar="N", help="Games to play, of each case.")]
+Games = Annotated[
+    int | None, typer.Option(metavar="N", help="Games of each case; 10,000 by default.")
+]
+Precision = Annotated[
+    float | None,
+    typer.Option(
+        metavar="WIDTH",
+        help="Play until the interval is this narrow from end to end, or until --games.",
+    ),
+]
+Side = Annotated[
+    str | None,
+    typer.Option("--side", metavar="SIDE", help="Whose score; the first side's by default."),
+]
+Rebuy = Annotated[
+    str | None, typer.Option(metavar="SIDE", help="First find this side's best force in each case.")
+]
+RebuyGames = Annotated[
+    int | None, typer.Option(metavar="N", help="Games for each such search; 50,000 by default.")
+]
 Seed = Annotated[int, typer.Option(metavar="S", help="The same seed gives the same games.")]
 Threads = Annotated[int | None, typer.Option(metavar="T", help="By default, one for each core.")]
 Set = Annotated[
@@ -37,6 +58,14 @@ def show(result: Any, as_json: bool, out: str | None = None) -> None:
     print(json.dumps(result.to_dict(), indent=2) if as_json else result, flush=True)
     if out is not None:
         print(f"Saved in {out}", file=sys.stderr)
+
+
+def answer(command: str, options: dict[str, Any]) -> None:
+    """Call the function of that name with a subcommand's own arguments, and show its result."""
+    as_json, first = options.pop("as_json"), options.pop(next(iter(options)))
+    given = first if isinstance(first, list) else [first]
+    chosen = {name: value for name, value in options.items() if value is not None}
+    show(getattr(experiments, command)(*given, **chosen), as_json, options.get("out"))
 
 
 def flag(name: str, help: str) -> Any:

@@ -1,82 +1,65 @@
 """`run` and `compare`."""
 
-import dataclasses
 import os
 from collections.abc import Sequence
-from typing import Literal
 
 from experiments.results import storage
 from experiments.results.comparison import Comparison
-from experiments.results.manifest import Manifest, describe_case, product_version
-from experiments.results.notes import run_notes
+from experiments.results.manifest import Manifest, describe_case
 from experiments.results.run import Run
-from experiments.running import runner
-from experiments.running.cases import (
-    MAX_SEED,
-    CaseLike,
-    Policies,
-    open_case,
-    seat_players,
-    whole_number,
-)
-from experiments.running.progress import compile_notice, progress_bar
-from simcore.engine import Engine
+from experiments.running.cases import CaseLike, Policies, open_case, open_cases, seat_players
+from experiments.running.lab import Lab, Trial, widest_score
+from experiments.running.precision import Size, size_of
+from experiments.running.recipe import recipe
+from experiments.running.studying import Destination
 from simcore.errors import InputError
 from simcore.files.case import Case, Settings
 
 DEFAULT_GAMES = 10_000
-MAX_GAMES = 2**31 - 1
+
+
+def _widest(runs: list[Run]) -> float:
+    if not runs[1:]:
+        return widest_score(runs)
+    differences = Comparison(runs).differences
+    return max(widest_score(runs), float((differences["high"] - differences["low"]).max()))
 
 
 class _Batch:
-    """Checks every input when it is made, so that no mistake surfaces after hours of play."""
-
-    def __init__(
-        self,
-        command: Literal["run", "compare"],
-        cases: list[Case],
-        policy: Policies,
-        games: int,
-        seed: int,
-        threads: int | None,
-    ) -> None:
-        self.cases, self.players = cases, [seat_players(case, policy) for case in cases]
-        threads = runner.available_threads() if threads is None else threads
-        self.threads = whole_number("--threads", threads, 1, runner.MAX_THREADS)
+    def __init__(self, lab: Lab, size: Size, trials: list[Trial], how: str) -> None:
+        self.lab, self.size, self.trials = lab, size, trials
         self.manifest = Manifest(
-            command=command,
-            version=product_version(),
-            seed=whole_number("--seed", seed, 0, MAX_SEED),
-            games=whole_number("--games", games, 1, MAX_GAMES),
-            cases=list(map(describe_case, cases, self.players)),
+            command="compare" if trials[1:] else "run",
+            reproduce=how,
+            seed=lab.seed,
+            games=size.games,
+            precision=size.precision,
+            most_games=None if size.precision is None else size.games,
+            cases=[describe_case(trial.case, list(trial.players)) for trial in trials],
         )
 
-    def play(
-        self, out: str | os.PathLike[str] | None, overwrite: bool, progress: bool
-    ) -> list[Run]:
-        manifest, runs = self.manifest, []
-        folder = None if out is None else storage.make_folder(out)
+    def play(self, out: str | os.PathLike[str] | None, overwrite: bool) -> Run | Comparison:
+        manifest, folder = self.manifest, None if out is None else storage.make_folder(out)
         if folder is not None:
             storage.claim(folder, manifest, overwrite)
         elif overwrite:
             raise InputError("it needs --out", source="--overwrite")
-        for case, players, record in zip(self.cases, self.players, manifest.cases, strict=True):
-            with compile_notice(progress):
-                engine = Engine(case, players)
-            with progress_bar(case.label, manifest.games, progress) as advance:
-                played = runner.play(engine, manifest.games, manifest.seed, self.threads, advance)
-            games = runner.games_table(case, played)
-            record.notes, record.cpu_seconds = run_notes(case, games), played.cpu_seconds
-            runs.append(Run(record, manifest.seed, games))
+        runs, missed = self.lab.runs_to(self.size, self.trials, _widest)
+        for played in runs:
+            played.notes += missed
+        manifest.games, manifest.cases = len(runs[0].games), [each.record for each in runs]
+        result = Comparison(runs) if runs[1:] else runs[0]
+        result.reproduce = manifest.reproduce
         if folder is not None:
-            storage.save(folder, manifest, Comparison(runs) if runs[1:] else runs[0])
-        return runs
+            storage.save(folder, manifest, result)
+        return result
 
 
 def run(
     case: CaseLike,
     *,
-    games: int = DEFAULT_GAMES,
+    games: int | None = None,
+    precision: float | None = None,
     seed: int = 0,
     threads: int | None = None,
     set: Settings = (),
@@ -88,36 +71,40 @@ def run(
 ) -> Run:
     """Play a case: a bundled name or a file, optionally followed by `:variant+variant`.
 
+    It plays 10,000 `games` by default. With `precision` it plays until each score's interval is
+    that narrow from end to end, and `games` is the most that it may play.
     `set` maps paths in the scenario to new values, and `unset` lists paths to delete first.
     `policy` maps sides to players. `out` is a folder for the games, their manifest and the chart.
     Bad input raises `InputError`.
     """
-    batch = _Batch("run", [open_case(case, set, unset)], policy, games, seed, threads)
-    return batch.play(out, overwrite, progress)[0]
+    opened = open_case(case, set, unset)
+    trial, size = (
+        Trial(opened, seat_players(opened, policy)),
+        size_of(games, precision, DEFAULT_GAMES),
+    )
+    lab = Lab(seed, threads, progress)
+    how = recipe("run", case, **size.options(), seed=seed, unset=unset, set=set, policy=policy)
+    result = _Batch(lab, size, [trial], how).play(out, overwrite)
+    assert isinstance(result, Run)
+    return result
 
 
-def _comparable(cases: list[Case]) -> list[Case]:
-    """The cases, each under a label of its own."""
+def _check_comparable(cases: list[Case]) -> None:
     if len(cases) < 2:
         raise InputError("give at least two cases", source="compare")
-    labelled: dict[str, Case] = {}
+    sides = cases[0].scenario.sides.keys()
     for case in cases:
-        if case.scenario.sides.keys() != cases[0].scenario.sides.keys():
-            cause = (
-                f"its sides are not those of {cases[0].label}: {', '.join(cases[0].scenario.sides)}"
-            )
+        if case.scenario.sides.keys() != sides:
+            cause = f"its sides are not those of {cases[0].label}: {', '.join(sides)}"
             raise InputError(cause, "sides", case.label)
-        label, number = case.label, 1
-        while label in labelled:
-            number += 1
-            label = f"{case.label} ({number})"
-        labelled[label] = dataclasses.replace(case, label=label)
-    return list(labelled.values())
 
 
 def compare(
     *cases: CaseLike,
-    games: int = DEFAULT_GAMES,
+    games: int | None = None,
+    precision: float | None = None,
+    rebuy: str | None = None,
+    rebuy_games: int | None = None,
     seed: int = 0,
     threads: int | None = None,
     set: Settings = (),
@@ -127,11 +114,26 @@ def compare(
     overwrite: bool = False,
     progress: bool = True,
 ) -> Comparison:
-    """Play `games` games of each case on the same seeds, and compare each with the first.
+    """Play each case on the same seeds, and compare each with the first.
 
-    The options are those of `run`, and apply to every case. A `Case` has settings of its own.
+    `rebuy` names a side whose best force is first searched for in each case, in `rebuy_games`
+    games. `precision` holds for the differences too. The other options are those of `run`, and
+    apply to every case. A `Case` has settings of its own.
     """
-    given = [c for case in cases for c in (case if isinstance(case, list | tuple) else [case])]
-    opened = _comparable([open_case(case, set, unset) for case in given])
-    batch = _Batch("compare", opened, policy, games, seed, threads)
-    return Comparison(batch.play(out, overwrite, progress))
+    from experiments.buying.rebuying import Rebuying
+
+    opened = open_cases(cases, set, unset)
+    _check_comparable(opened)
+    trials = [Trial(case, seat_players(case, policy)) for case in opened]
+    lab, size = Lab(seed, threads, progress), size_of(games, precision, DEFAULT_GAMES)
+    rebuying = Rebuying.for_comparison(trials, rebuy, rebuy_games)
+    shared = {"seed": seed, "unset": unset, "set": set, "policy": policy}
+    how = recipe(
+        "compare", *cases, **size.options(), rebuy=rebuy, rebuy_games=rebuy_games, **shared
+    )
+    if rebuying is not None:
+        Destination(out, overwrite)
+        trials = rebuying.best_trials(lab)
+    result = _Batch(lab, size, trials, how).play(out, overwrite)
+    assert isinstance(result, Comparison)
+    return result

@@ -8,8 +8,8 @@ import pandas as pd
 
 from experiments.replays import choosing, saved
 from experiments.replays.choosing import Choice
-from experiments.replays.webpage import page_path, write_page
 from experiments.results.notes import case_notes
+from experiments.results.pages import page_path, write_page
 from experiments.results.replay import Replay
 from experiments.results.run import Run
 from experiments.running import runner
@@ -58,13 +58,17 @@ def _survey(engine: Engine, seed: int, choice: Choice, threads: int, shown: bool
 def _tell(engine: Engine, seed: int, game: int, picked: str | None, run: Run | None) -> Replay:
     case, story = engine.case, engine.narrate(seed, game)
     changes = [note for note in run.notes if note.startswith("Changed by")] if run else []
+    level = case.scenario.victory[story.level].name
+    if run is not None and run.record.played_for:
+        changes.append(f"The game was played as {level}, and has since been rescored.")
+        level = str(run.games["level"].iloc[game])
     return Replay(
         case=case,
         seed=seed,
         game=game,
         picked=picked,
         policies={s.name: p.name for s, p in zip(case.sides, engine.players, strict=True)},
-        level=case.scenario.victory[story.level].name,
+        level=level,
         ending=story.ending.name.lower(),
         turns=story.turns,
         notes=changes + case_notes(case),
@@ -108,8 +112,9 @@ def replay(
         players = seat_players(opened, policy)
         seed = whole_number("--seed", 0 if seed is None else seed, 0, MAX_SEED)
     if level is not None:
-        choosing.find_level(level, [known.name for known in opened.scenario.victory])
-    threads, path = _threads(threads, choice), None if out is None else page_path(out)
+        levels = run.record.levels if run else opened.scenario.victory
+        choosing.find_level(level, [known.name for known in levels])
+    threads, path = _threads(threads, choice), None if out is None else page_path(out, "replay")
     with compile_notice(progress):
         engine, index, picked = Engine(opened, players), int(game or 0), None
         if choice.searches:

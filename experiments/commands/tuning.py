@@ -10,8 +10,16 @@ from typing import Any
 import numpy as np
 
 from experiments.results.tuning import AFTER, BEFORE, UNSPOILED, Search, Tuning
-from experiments.running.cases import CaseLike, Policies, open_case, seat_players, whole_number
-from experiments.running.studying import MAX_GAMES, Destination, Session
+from experiments.running.cases import (
+    MAX_GAMES,
+    CaseLike,
+    Policies,
+    open_case,
+    seat_players,
+    whole_number,
+)
+from experiments.running.recipe import recipe
+from experiments.running.studying import Destination, Session
 from experiments.tuning.saving import WeightsPath, check_path
 from experiments.tuning.search import LEAST_GAMES
 from experiments.tuning.space import Space, tunable
@@ -136,7 +144,9 @@ def tune(
         history=list(found.history),
         path=path,
     )
-    runs = session.play(_seatings(players, seat, own), confirm_games)
-    result = session.conclude(Tuning, runs, study, notes)
+    runs = session.seatings(_seatings(players, seat, own), confirm_games)
+    sizes = {"games": games, "confirm_games": confirm_games, "only": only, "spoil": spoil}
+    how = recipe("tune", case, side=side, **sizes, seed=seed, unset=unset, set=set, policy=policy)
+    result = session.conclude(Tuning, runs, study, notes, how)
     result.player = tuned
     return destination.keep(result)

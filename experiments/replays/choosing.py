@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from experiments.running.cases import MAX_SEED, whole_number
+from experiments.running.cases import MAX_GAMES, MAX_SEED, whole_number
 from simcore.errors import InputError, unknown
 
 DEFAULT_GAMES = 1000
-MAX_GAMES = 2**31 - 1
 
 
 @dataclass(frozen=True)

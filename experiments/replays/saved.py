@@ -3,12 +3,15 @@
 import dataclasses
 import os
 from pathlib import Path
+from typing import Any
 
-from experiments.results.manifest import OwnCode, Seat
+import numpy as np
+
+from experiments.results.manifest import CaseRecord, OwnCode, Seat
 from experiments.results.run import Run
 from experiments.results.storage import MANIFEST, load
 from experiments.running.cases import CaseLike
-from experiments.running.runner import Played, games_table
+from experiments.running.runner import Job, games_table, play_all
 from policies.catalog import find_player, look_up
 from policies.custom import making
 from simcore.engine import Engine, Player
@@ -78,12 +81,19 @@ def _player(seat: Seat) -> Player:
     return dataclasses.replace(player, name=seat.name, weights=weights)
 
 
+def case_of(record: CaseRecord, victory: Any = None) -> Case:
+    """It needs neither the scenario's file nor the map's. `victory` replaces its levels."""
+    tables = record.scenario | ({} if victory is None else {"victory": victory})
+    return resolve(
+        record.label, validate(Scenario, tables), build_map(validate(MapFile, record.map))
+    )
+
+
 def reopen(run: Run) -> tuple[Case, list[Player]]:
-    """It needs neither the scenario's file nor the map's."""
+    """As it was played: players aim at the victory levels, so new ones would change a game."""
     record = run.record
     try:
-        board = build_map(validate(MapFile, record.map))
-        case = resolve(record.label, validate(Scenario, record.scenario), board)
+        case = case_of(record, record.played_for)
         if record.policies.keys() != case.scenario.sides.keys():
             raise InputError("its players are not those of its sides")
         players = [_player(record.policies[side.name]) for side in case.sides]
@@ -93,11 +103,14 @@ def reopen(run: Run) -> tuple[Case, list[Player]]:
     return case, players
 
 
-def verify(run: Run, engine: Engine, game: int) -> None:
-    """Refuse a game unless every stored fact of it comes out the same."""
-    now = games_table(engine.case, Played(engine.play(run.seed, game, 1).T, 0)).iloc[0]
-    for name, stored in run.games.iloc[game].drop("game").items():
-        if name in now.index and now[str(name)] != stored:
-            change = f"{name} was {stored}, and is now {now[str(name)]}"
-            cause = f"game {game} no longer comes out as stored: {change}. {_CHANGED}"
+def verify(run: Run, engine: Engine, first: int, count: int = 1) -> None:
+    """Refuse games unless every stored fact of them comes out the same."""
+    apart = ["game", "level"] if run.record.played_for else ["game"]
+    stored = run.games.iloc[first : first + count].drop(columns=apart)
+    played = play_all([Job(lambda: engine, run.seed, count, first)], 1, lambda _: None)[0]
+    now = games_table(engine.case, played)
+    for name in stored.columns.intersection(now.columns):
+        for row in np.flatnonzero(stored[name].to_numpy() != now[name].to_numpy()):
+            change = f"{name} was {stored[name].iloc[row]}, and is now {now[name].iloc[row]}"
+            cause = f"game {first + row} no longer comes out as stored: {change}. {_CHANGED}"
             raise InputError(cause, source=run.label)

@@ -20,7 +20,8 @@ class Doubt(pydantic.BaseModel):
     """One source of doubt, and the labels of the runs that try it."""
 
     source: str
-    trials: list[str]
+    trials: list[str] = []
+    about: str | None = "players"  # or "rulings" or "map"; None if it is another game, not a doubt
     aids: str | None = None  # a side that would turn down any of them that did it no good
 
 
@@ -32,10 +33,12 @@ class Doubts(pydantic.BaseModel):
 class Audit(Study):
     """Scores are those of `side`. The first of `cases` is the case as given."""
 
+    from_games_alone = True
+
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
         super().__init__(manifest, cases)
         study, runs = Doubts.model_validate(manifest.study), {run.label: run for run in cases}
-        self.side, self._sources = study.side, [doubt.source for doubt in study.doubts]
+        self.side, self._about = study.side, {doubt.source: doubt.about for doubt in study.doubts}
         # The figure in question, and its 95% interval.
         self.score = intervals.score(cases[0]._scores(self.side))
         rows = [self._trial(doubt, runs[label]) for doubt in study.doubts for label in doubt.trials]
@@ -47,8 +50,14 @@ class Audit(Study):
     def _trial(self, doubt: Doubt, run: Run) -> tuple[Any, ...]:
         given, scores, aids = self.cases[0], run._scores(self.side), doubt.aids
         counts = aids is None or bool(run._scores(aids).mean() > given._scores(aids).mean())
-        change = intervals.paired(given._scores(self.side), scores)
-        return doubt.source, run.label, *intervals.score(scores), *change, counts
+        change = intervals.paired(given._scores(self.side), scores, len(self.cases) - 1)
+        return (
+            doubt.source,
+            run.label,
+            *intervals.score(scores),
+            *change,
+            counts and bool(doubt.about),
+        )
 
     def _counted(self) -> pd.DataFrame:
         return self.trials[self.trials["counts"].astype(bool)].reset_index()
@@ -59,14 +68,23 @@ class Audit(Study):
         value, low, high = self.score
         rows = {DICE: (low, high, max(value - low, high - value), "95% interval")}
         counted = self._counted()
-        for source in self._sources:
+        for source in filter(self._about.get, self._about):
             own = counted[counted["source"] == source]
             scores = [value, *own["value"]]
             moves = zip(own["change"].abs(), own["trial"], strict=True)
             move, by = max(moves, default=(0.0, "it gained nothing"))
+            by = by if move or own.empty else "none matters"
             rows[source] = min(scores), max(scores), move, by
         columns = ["low", "high", "move", "by"]
         return pd.DataFrame(rows.values(), pd.Index(rows, name="source"), columns)
+
+    @property
+    def ranking(self) -> pd.DataFrame:
+        """The players, the rulings and the map, as in `doubts`, with the largest move first."""
+        doubts = self.doubts.drop(DICE).sort_values("move", ascending=False, kind="stable")
+        about = pd.Index(doubts.index.map(self._about), name="doubt")
+        ends = {"low": "min", "high": "max", "move": "first", "by": "first"}
+        return doubts.groupby(about, sort=False).agg(ends)
 
     def _standing(self) -> str:
         even, counted = 1 / len(self.sides), self._counted()
@@ -85,14 +103,22 @@ class Audit(Study):
         others = self.doubts.drop(DICE)
         if others.empty:
             return f"{figure} Nothing else could be tried, so the other doubts are unmeasured."
-        source, move = others["move"].idxmax(), others["move"].max()
+        move = others["move"].max()
+        ranked = [
+            f"the {doubt} ({most / wording.POINT:.1f}" + f", by {by}" * bool(most) + ")"
+            for doubt, _, _, most, by in self.ranking.itertuples()
+        ]
         if move <= self.doubts["move"][DICE]:
             return f"{figure} No trial moved it further than that. {self._standing()}"
         return (
             f"{figure} The trials put it from {others['low'].min():.1%} to "
             f"{others['high'].max():.1%}, so trust it no closer than {move / wording.POINT:.1f} "
-            f"points; the largest doubt is '{source}'. {self._standing()}"
+            f"points. It is moved most by {', then '.join(ranked)}. {self._standing()}"
         )
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"ranking": self.ranking, "doubts": self.doubts, "trials": self.trials}
 
     def _figures(self) -> dict[str, Any]:
         trials = self.trials.reset_index()
@@ -101,7 +127,16 @@ class Audit(Study):
             own = trials[trials["source"] == doubt["source"]]
             doubt["trials"] = own.drop(columns="source").to_dict("records")
         head = {"side": self.side, "policies": self.cases[0].policies}
-        return head | self.score._asdict() | {"doubts": doubts}
+        aside = trials[trials["source"].map(self._about).isna()].drop(columns="source")
+        return (
+            head
+            | self.score._asdict()
+            | {
+                "ranking": self.ranking.reset_index().to_dict("records"),
+                "doubts": doubts,
+                "other_rules": aside.to_dict("records"),
+            }
+        )
 
     def plot(self) -> "Figure":
         """The range of the score for each source of doubt."""
@@ -116,22 +151,16 @@ class Audit(Study):
     def __str__(self) -> str:
         trials = [[f"The {self.side}'s score", "Score", "95% interval", "Change", "95% interval"]]
         trials.append([self.cases[0].label, *wording.percent(self.score), "", ""])
-        for (_, label), *figures, _ in self.trials.itertuples():
+        for (source, label), *figures, _ in self.trials.itertuples():
+            label += " (another game)" * (not self._about[source])
             score, change = Estimate(*figures[:3]), Estimate(*figures[3:])
             trials.append([label, *wording.percent(score), *wording.points(change)])
         doubts = [["Source of doubt", "", "Range", "Largest move"]]
         for source, low, high, move, by in self.doubts.itertuples():
             figures = [f"{low:.1%} to {high:.1%}", f"{move / wording.POINT:.1f}"]
             doubts.append([source, by * (by != source), *figures])
-        return "\n\n".join(
-            [
-                self._heading(),
-                wording.table(trials),
-                wording.table(doubts, 2),
-                wording.bullets("Notes", self.notes),
-                wording.bullets("Verdict", [self.verdict]),
-            ]
-        )
+        tables = wording.table(trials), wording.table(doubts, 2)
+        return "\n\n".join([self._heading(), *tables, *self._closing()])
 
     def _repr_html_(self) -> str:
         return wording.page(self._heading(), self.verdict, self.doubts, self.notes)

@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from experiments.results import intervals, wording
+from experiments.results.base import Result
 from experiments.results.intervals import Estimate
+from experiments.results.notes import merged
 from experiments.results.run import Run
 
 if TYPE_CHECKING:
@@ -17,17 +19,28 @@ if TYPE_CHECKING:
 _WIDEST_HEADINGS = 70  # characters; beyond that, cases go by their order
 
 
-class Comparison:
+class Comparison(Result):
     """`cases` holds a `Run` for each case. Differences are against the first, game by game."""
 
     def __init__(self, cases: list[Run]) -> None:
-        self.cases = cases
+        self._cases = cases
+        widened = "The intervals of the differences are widened so that all hold together."
+        self.notes = merged({run.label: run.notes for run in cases}) + [widened] * (self._among > 1)
+
+    @property
+    def cases(self) -> list[Run]:
+        return self._cases
+
+    @property
+    def _among(self) -> int:
+        """With two sides, one's difference is the other's."""
+        sides = len(self.cases[0].sides)
+        return (len(self.cases) - 1) * (sides if sides > 2 else 1)
 
     @property
     def games(self) -> pd.DataFrame:
         """The games of all the cases, with a `case` column."""
-        tables = {run.label: run.games for run in self.cases}
-        return pd.concat(tables, names=["case"]).reset_index("case").reset_index(drop=True)
+        return self._all_games()
 
     @property
     def levels(self) -> pd.DataFrame:
@@ -46,7 +59,7 @@ class Comparison:
         for run in self.cases[1:]:
             for side in first.sides:
                 before, after = first._scores(side), run._scores(side)
-                change = intervals.paired(before, after)
+                change = intervals.paired(before, after, self._among)
                 verdict = wording.verdict(side, before.mean(), after.mean(), change)
                 rows.append((run.label, side, *change, verdict))
         columns = ["case", "side", *Estimate._fields, "verdict"]
@@ -56,26 +69,30 @@ class Comparison:
     def level_differences(self) -> pd.DataFrame:
         """By case and level, if the first case has it too: the change in share, with interval."""
         first, rows = self.cases[0], []
-        for run in self.cases[1:]:
-            for name in first.levels.index.intersection(run.levels.index):
-                shares = [(r.games["level"] == name).to_numpy(np.float64) for r in (first, run)]
-                rows.append((run.label, name, *intervals.paired(*shares)))
+        shared = [
+            (run, name)
+            for run in self.cases[1:]
+            for name in first.levels.index.intersection(run.levels.index)
+        ]
+        for run, name in shared:
+            before, after = ((r.games["level"] == name).to_numpy(np.float64) for r in (first, run))
+            rows.append((run.label, name, *intervals.paired(before, after, len(shared))))
         columns = ["case", "level", *Estimate._fields]
         return pd.DataFrame(rows, columns=columns).set_index(["case", "level"])
 
     @property
-    def notes(self) -> list[str]:
-        """Every case's notes. One that does not hold for all cases names those that it does."""
-        holders: dict[str, list[str]] = {}
-        for run in self.cases:
-            for note in run.notes:
-                holders.setdefault(note, []).append(run.label)
-        notes = [
-            note if len(labels) == len(self.cases) else f"{', '.join(labels)}: {note}"
-            for note, labels in sorted(holders.items(), key=lambda item: -len(item[1]))
-        ]
-        several = "Each interval is for one difference alone; among many, some will miss."
-        return notes + [several] * (len(self.cases) > 2)
+    def verdict(self) -> str:
+        return " ".join(self._verdicts())
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {
+            "levels": self.levels,
+            "score": self.score,
+            "differences": self.differences,
+            "level-differences": self.level_differences,
+            "events": pd.concat({run.label: run.events for run in self.cases}, names=["case"]),
+        }
 
     def _level_changes(self, label: str) -> dict[str, Estimate]:
         rows = self.level_differences.itertuples()
@@ -98,7 +115,8 @@ class Comparison:
         for row in differences:
             changes = self._level_changes(row["case"])
             row["levels"] = [{"name": name} | change._asdict() for name, change in changes.items()]
-        return {"cases": [run.to_dict() for run in self.cases], "differences": differences}
+        cases = [run.to_dict() for run in self.cases]
+        return {"cases": cases, "differences": differences, "verdict": self.verdict}
 
     def plot(self) -> "Figure":
         """Each case's victory levels, and the differences with their intervals."""
@@ -129,8 +147,6 @@ class Comparison:
                 wording.bullets("Verdict", self._verdicts()),
             ]
         )
-
-    __repr__ = __str__
 
     def _repr_html_(self) -> str:
         shares = pd.DataFrame({run.label: run.levels["share"] for run in self.cases})

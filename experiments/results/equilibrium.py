@@ -1,12 +1,11 @@
 """Solves a zero-sum game between two lists of players."""
 
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from experiments.results.intervals import Estimate, Z
+from experiments.results.intervals import Estimate, Z, z_among
 
 Grid = NDArray[np.float64]  # the row side's score, by [row][column]
 
@@ -35,7 +34,7 @@ def _maximin(scores: Grid) -> tuple[float, NDArray[np.float64]]:
 
 
 def _widened(scores: Grid, limits: Grid, choices: int) -> Grid:
-    widening = NormalDist().inv_cdf(1 - 0.025 / choices) / Z
+    widening = z_among(choices) / Z
     return (scores + widening * (limits - scores)).clip(0, 1)
 
 

@@ -1,6 +1,10 @@
-"""95% intervals. docs/results.md gives the methods."""
+"""95% intervals. docs/results.md gives the methods.
+
+`among` widens an interval so that it and the others of a family of that size all hold together.
+"""
 
 import math
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +19,17 @@ class Estimate(NamedTuple):
     high: float
 
     @property
+    def width(self) -> float:
+        return self.high - self.low
+
+    @property
     def excludes_zero(self) -> bool:
         return self.low > 0 or self.high < 0
+
+
+def z_among(figures: int) -> float:
+    """The half-width, in standard errors, at which all of so many intervals hold (Bonferroni)."""
+    return Z if figures <= 1 else NormalDist().inv_cdf(1 - 0.025 / figures)
 
 
 def share(count: int, games: int) -> Estimate:
@@ -27,7 +40,7 @@ def share(count: int, games: int) -> Estimate:
     return Estimate(value, max(0.0, min(value, middle - half)), min(1.0, max(value, middle + half)))
 
 
-def _padded_mean(values: NDArray[np.float64], least: float, padding: float) -> Estimate:
+def _padded_mean(values: NDArray[np.float64], least: float, padding: float, z: float) -> Estimate:
     """A normal interval, after adding `padding` made-up games at each extreme.
 
     Without them a run in which every game ended alike would claim an interval of no width.
@@ -35,16 +48,17 @@ def _padded_mean(values: NDArray[np.float64], least: float, padding: float) -> E
     value, total = float(values.mean()), len(values) + 2 * padding
     middle = (float(values.sum()) + padding * (least + 1)) / total
     square = (float(np.square(values).sum()) + padding * (least**2 + 1)) / total
-    half = Z * math.sqrt(max(0.0, square - middle**2) / total)
+    half = z * math.sqrt(max(0.0, square - middle**2) / total)
     low, high = min(value, middle - half), max(value, middle + half)
     return Estimate(value, max(least, low), min(1.0, high))
 
 
-def score(scores: NDArray[np.float64]) -> Estimate:
+def score(scores: NDArray[np.float64], among: int = 1) -> Estimate:
     """For scores from 0 to 1; with no draws this is Agresti and Coull's interval."""
-    return _padded_mean(scores, 0.0, Z**2 / 2)
+    z = z_among(among)
+    return _padded_mean(scores, 0.0, z**2 / 2, z)
 
 
-def paired(first: NDArray[np.float64], second: NDArray[np.float64]) -> Estimate:
+def paired(first: NDArray[np.float64], second: NDArray[np.float64], among: int = 1) -> Estimate:
     """For second minus first, game by game; for shares this is Bonett and Price's interval."""
-    return _padded_mean(second - first, -1.0, 1.0)
+    return _padded_mean(second - first, -1.0, 1.0, z_among(among))

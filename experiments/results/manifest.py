@@ -45,22 +45,9 @@ class CaseRecord(pydantic.BaseModel):
     map: dict[str, Any]
     notes: list[str] = []
     cpu_seconds: float = 0.0
-
-
-class Manifest(pydantic.BaseModel):
-    format: int = FORMAT
-    command: Literal["run", "compare"]
-    version: str
-    rules_version: int = RULES_VERSION
-    seed: int
-    games: int
-    cases: list[CaseRecord]
-
-    def inputs(self) -> dict[str, Any]:
-        """All that decides the games."""
-        seats = {"__all__": {"code": {"file"}}}
-        apart: Any = {"notes": True, "cpu_seconds": True, "policies": seats}
-        return self.model_dump(exclude={"cases": {"__all__": apart}})
+    games: int | None = None  # these two, where they are not the manifest's
+    seed: int | None = None
+    played_for: list[dict[str, Any]] | None = None  # the victory levels, if it has been rescored
 
 
 def product_version() -> str:
@@ -68,6 +55,34 @@ def product_version() -> str:
         return metadata.version("ogresim")
     except metadata.PackageNotFoundError:
         return "not installed"
+
+
+class Stored(pydantic.BaseModel):
+    """What every manifest holds."""
+
+    format: int = FORMAT
+    command: str
+    version: str = pydantic.Field(default_factory=product_version)
+    rules_version: int = RULES_VERSION
+    reproduce: str = ""  # the command line, or else the call in Python
+    seed: int
+    games: int  # of each run that does not say otherwise
+    tables: list[str] = []  # the CSV files that were saved with it
+    cases: list[CaseRecord]
+
+
+class Manifest(Stored):
+    command: Literal["run", "compare"]
+    precision: float | None = None
+    most_games: int | None = None  # that `precision` might have played
+
+    def inputs(self) -> dict[str, Any]:
+        """All that decides the games."""
+        seats = {"__all__": {"code": {"file"}}}
+        apart: Any = {"notes": True, "cpu_seconds": True, "policies": seats}
+        found = {"reproduce": True, "tables": True, "games": self.precision is not None}
+        skipped: Any = {name: True for name, is_found in found.items() if is_found}
+        return self.model_dump(exclude=skipped | {"cases": {"__all__": apart}})
 
 
 def describe_player(player: Player) -> Seat:

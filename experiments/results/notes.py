@@ -1,5 +1,7 @@
 """Says what a result rests on."""
 
+from collections.abc import Mapping, Sequence
+
 import pandas as pd
 
 from simcore.files.case import Case
@@ -7,21 +9,23 @@ from simcore.files.unit_types import UnitType
 from simcore.state.codes import Fact
 
 RARELY = 0.1  # of games
+DICE_ONLY = "Intervals cover the dice only. Other players could move these figures far more."
 
 
-def case_notes(case: Case) -> list[str]:
-    """What is known before any game is played."""
+def unit_notes(name: str, unit: UnitType) -> list[str]:
+    provisional = [f"The figures of {name} are provisional."] * unit.provisional
+    return provisional + [f"{name}: {unit.note}"] * bool(unit.note)
+
+
+def case_notes(case: Case, tried: Sequence[str] = ()) -> list[str]:
+    """What is known before any game is played. `tried` are units that a study adds to it."""
     notes = [f"Changed by {option}." for option in case.changes]
     if case.board.file.stand_in:
         notes.append(
             f"The map {case.board.file.name} is a stand-in, not the printed board, "
             "so these are not results for the printed board."
         )
-    for name, unit in case.units.items():
-        if unit.provisional:
-            notes.append(f"The figures of {name} are provisional.")
-        if unit.note:
-            notes.append(f"{name}: {unit.note}")
+    notes += [note for name, unit in case.units.items() for note in unit_notes(name, unit)]
     read = {step.column for code in (*case.levels, case.end) for step in code if step.column}
     events = sorted(name for name in read if case.columns[name].fact == Fact.EVENT)
     for name in (name for name in events if not name.endswith(".turns_held")):
@@ -30,7 +34,7 @@ def case_notes(case: Case) -> list[str]:
         )
     bases = {change.based_on for change in case.scenario.units.values()}
     for name in case.scenario.units:
-        if name not in case.units and name not in bases:
+        if name not in (*case.units, *bases, *tried):
             notes.append(f"units.{name} is set, but no side fields that unit.")
     for side in case.sides:
         for pool, unspent in side.purchase.unspent.items():
@@ -52,7 +56,7 @@ def _purpose(unit: UnitType) -> tuple[str, str] | None:
     return next((purpose for purpose, fits in purposes.items() if fits), None)
 
 
-def _unused_equipment(case: Case, games: pd.DataFrame) -> list[str]:
+def unused_equipment(case: Case, games: pd.DataFrame) -> list[str]:
     notes = []
     for side in case.sides:
         for name in dict.fromkeys(piece.kind for piece in side.pieces):
@@ -68,10 +72,21 @@ def _unused_equipment(case: Case, games: pd.DataFrame) -> list[str]:
 
 
 def run_notes(case: Case, games: pd.DataFrame) -> list[str]:
-    notes = case_notes(case) + _unused_equipment(case, games)
+    notes = case_notes(case) + unused_equipment(case, games)
     unfinished = int((games["ending"] != "finished").sum())
     if unfinished:
         share = f"{unfinished:,} of {len(games):,} games"
         notes.append(f"{share} stalled or reached the turn limit, and are scored as they stood.")
-    notes.append("Intervals cover the dice only. Other players could move these figures far more.")
-    return notes
+    return [*notes, DICE_ONLY]
+
+
+def merged(by_case: Mapping[str, Sequence[str]]) -> list[str]:
+    """Every case's notes. One that does not hold for all cases names those that it does."""
+    holders: dict[str, list[str]] = {}
+    for label, notes in by_case.items():
+        for note in dict.fromkeys(notes):
+            holders.setdefault(note, []).append(label)
+    return [
+        note if len(labels) == len(by_case) else f"{', '.join(labels)}: {note}"
+        for note, labels in sorted(holders.items(), key=lambda item: -len(item[1]))
+    ]

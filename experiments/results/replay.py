@@ -13,6 +13,7 @@ import pandas as pd
 from experiments.replays.key import LEGEND, key_of
 from experiments.replays.timeline import final_position
 from experiments.results import wording
+from experiments.results.pages import page_path, write_page
 from simcore.files.case import Case
 from simcore.log.entries import Happening
 from simcore.log.narration import narrate
@@ -102,9 +103,7 @@ class Replay:
 
     def save(self, out: str | os.PathLike[str]) -> Path:
         """Write the page to a .html file, or as replay.html in a folder. Returns its path."""
-        from experiments.replays.webpage import page_path, write_page
-
-        path = page_path(out)
+        path = page_path(out, "replay")
         write_page(path, self.to_html())
         return path
 

@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from experiments.results import intervals, wording
+from experiments.results.base import Result
 from experiments.results.intervals import Estimate
 from experiments.results.manifest import CaseRecord
 from simcore.state.events import Event
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 _BAR = 30  # characters for 100%
 
 
-class Run:
+class Run(Result):
     """Games of one case. `games` has a row for each; the other tables sum them up."""
 
     def __init__(self, record: CaseRecord, seed: int, games: pd.DataFrame) -> None:
@@ -26,6 +27,10 @@ class Run:
         self.sides = list(record.policies)
         self.policies = {side: seat.name for side, seat in record.policies.items()}
         self.notes = record.notes
+
+    @property
+    def cases(self) -> "list[Run]":
+        return [self]
 
     def _scores(self, side: str) -> NDArray[np.float64]:
         """A side's score in each game: 1 for a win, and an equal share of a draw."""
@@ -58,6 +63,24 @@ class Run:
         events = pd.DataFrame(means, pd.Index(names, name="event"))
         return events.assign(**{"all sides": events.sum(axis=1)})
 
+    @property
+    def draws(self) -> float:
+        """The share of games that no side won."""
+        drawn = [level.name for level in self.record.levels if level.winner is None]
+        return float(self.games["level"].isin(drawn).mean())
+
+    @property
+    def verdict(self) -> str:
+        side = str(self.score["value"].idxmax()) if self.sides[2:] else self.sides[0]
+        score = intervals.score(self._scores(side))
+        value, interval = wording.percent(score)
+        standing = wording.standing(score, 1 / len(self.sides))
+        return f"The {side} scores {value} (95% interval {interval}), {standing}."
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"levels": self.levels, "score": self.score, "events": self.events}
+
     def _ended(self, ending: str) -> int:
         return int((self.games["ending"] == ending).sum())
 
@@ -78,6 +101,7 @@ class Run:
             "capped": self._ended("capped"),
             "stalled": self._ended("stalled"),
             "events": self.events["all sides"].to_dict(),
+            "verdict": self.verdict,
             "notes": self.notes,
             "cpu_seconds": self.record.cpu_seconds,
         }
@@ -113,9 +137,8 @@ class Run:
         events = self.events[self.sides]
         rows = [[name, *(f"{mean:.2f}" for mean in means)] for name, *means in events.itertuples()]
         used = wording.table([["In the mean game", *self.sides], *rows])
-        return "\n\n".join([self._summary(), used, wording.bullets("Notes", self.notes)])
-
-    __repr__ = __str__
+        return "\n\n".join([self._summary(), used, *self._closing()])
 
     def _repr_html_(self) -> str:
-        return wording.page(self._heading(), self.levels, self.score, self._length(), self.notes)
+        tables = self.levels, self.score
+        return wording.page(self._heading(), self.verdict, *tables, self._length(), self.notes)

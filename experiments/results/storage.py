@@ -1,7 +1,8 @@
-"""Result folders: manifest.json, games.parquet and a chart."""
+"""Result folders: manifest.json, games.parquet, a chart, and tables as CSV."""
 
 import contextlib
 import importlib
+import io
 import json
 import os
 import tempfile
@@ -14,8 +15,9 @@ import pyarrow as pa
 import pydantic
 from pyarrow import parquet
 
+from experiments.results.base import Result
 from experiments.results.comparison import Comparison
-from experiments.results.manifest import FORMAT, CaseRecord, Manifest
+from experiments.results.manifest import FORMAT, CaseRecord, Manifest, Stored
 from experiments.results.run import Run
 from experiments.results.study import STUDIES, Study, StudyManifest
 from simcore.errors import InputError
@@ -24,8 +26,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MAP, _MAP_MARK = "map.png", "ogresim check"
-MANIFEST, GAMES, CHART = "manifest.json", "games.parquet", "levels.png"
-STUDY_CHART = "chart.png"
+MANIFEST, GAMES, TABLES = "manifest.json", "games.parquet", "tables"
+CHART, STUDY_CHART = ("levels.png", "levels.svg"), ("chart.png", "chart.svg")
 ENDINGS = ["finished", "stalled", "capped"]
 _ROWS_AT_ONCE = 100_000
 
@@ -73,9 +75,13 @@ def save_map(folder: Path, picture: "Figure") -> None:
         picture.savefig(path, metadata={"Software": _MAP_MARK})
 
 
+def _holds_results(folder: Path) -> bool:
+    return any((folder / name).exists() for name in (MANIFEST, GAMES, TABLES, *CHART, *STUDY_CHART))
+
+
 def claim(folder: Path, manifest: Manifest, overwrite: bool) -> None:
     """Before any play: make sure that nothing in the folder will be lost."""
-    if overwrite or not any((folder / name).exists() for name in (MANIFEST, GAMES, CHART)):
+    if overwrite or not _holds_results(folder):
         return
     try:
         held = _read_manifest(folder)
@@ -88,7 +94,7 @@ def claim(folder: Path, manifest: Manifest, overwrite: bool) -> None:
 
 
 def claim_for_study(folder: Path, overwrite: bool) -> None:
-    if not overwrite and any((folder / name).exists() for name in (MANIFEST, GAMES, STUDY_CHART)):
+    if not overwrite and _holds_results(folder):
         cause = "it holds results already; name a new folder, or add --overwrite"
         raise InputError(cause, source=f"--out {folder}")
 
@@ -117,18 +123,39 @@ def _write_games(path: Path, runs: list[Run]) -> None:
             writer.write_table(batch)
 
 
-def save(
-    folder: Path, manifest: Manifest | StudyManifest, result: Run | Comparison | Study
-) -> None:
-    """Write all three files aside and then move them in, so that a failure spoils nothing."""
-    chart = STUDY_CHART if isinstance(result, Study) else CHART
+def write_table(path: Path | io.StringIO, table: pd.DataFrame) -> None:
+    """An index with no name is only the rows' numbers."""
+    table.to_csv(path, index=any(table.index.names))
+
+
+def _earlier_files(folder: Path) -> list[Path]:
+    """The charts and tables of the result that is about to be replaced."""
+    try:
+        held = _read_manifest(folder)
+    except InputError:
+        return []
+    charts = STUDY_CHART if isinstance(held, StudyManifest) else CHART
+    return [*(folder / n for n in charts), *(folder / TABLES / Path(n).name for n in held.tables)]
+
+
+def save(folder: Path, manifest: Stored, result: Result) -> None:
+    """Write all the files aside and then move them in, so that a failure spoils nothing."""
+    charts, chart = STUDY_CHART if isinstance(result, Study) else CHART, result.plot()
+    tables = {f"{name}.csv": table for name, table in result.tables.items()}
+    manifest.tables = list(tables)
     with writing(folder), tempfile.TemporaryDirectory(dir=folder) as temporary:
         aside = Path(temporary)
-        _write_games(aside / GAMES, [result] if isinstance(result, Run) else result.cases)
-        result.plot().savefig(aside / chart)
+        _write_games(aside / GAMES, result.cases)
+        for name in charts:
+            chart.savefig(aside / name)
+        for name, table in tables.items():
+            write_table(aside / name, table)
         (aside / MANIFEST).write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
-        for name in (GAMES, chart, MANIFEST):
-            os.replace(aside / name, folder / name)
+        (folder / TABLES).mkdir(exist_ok=True)
+        for path in _earlier_files(folder):
+            path.unlink(missing_ok=True)
+        for name in (*tables, GAMES, *charts, MANIFEST):
+            os.replace(aside / name, folder / (TABLES if name in tables else "") / name)
 
 
 def _read_games(path: Path, record: CaseRecord, expected: int) -> pd.DataFrame:
@@ -158,13 +185,19 @@ def _study(folder: Path, manifest: StudyManifest, runs: list[Run]) -> Study:
 
 
 def load(folder: str | os.PathLike[str]) -> Run | Comparison | Study:
-    """Open what `run`, `compare`, `tournament`, `tune` or `audit` wrote with `out`."""
+    """Open what a command wrote with `out`."""
     folder = Path(folder).expanduser()
     manifest = _read_manifest(folder)
     runs = [
-        Run(record, manifest.seed, _read_games(folder / GAMES, record, manifest.games))
+        Run(
+            record,
+            manifest.seed if record.seed is None else record.seed,
+            _read_games(folder / GAMES, record, record.games or manifest.games),
+        )
         for record in manifest.cases
     ]
     if isinstance(manifest, StudyManifest):
         return _study(folder, manifest, runs)
-    return runs[0] if manifest.command == "run" else Comparison(runs)
+    result = runs[0] if manifest.command == "run" else Comparison(runs)
+    result.reproduce = manifest.reproduce
+    return result

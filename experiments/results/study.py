@@ -1,68 +1,58 @@
-"""What `tournament`, `tune` and `audit` share: each is several runs of one case, on one seed."""
+"""What the studies share: each is several runs, and a record of what they mean."""
 
 import abc
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
-import pydantic
 
-from experiments.results.manifest import FORMAT, CaseRecord
+from experiments.results.base import Result
+from experiments.results.manifest import Stored
 from experiments.results.run import Run
-from simcore.rules import RULES_VERSION
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 # Each command's module and class.
 STUDIES = {
     "tournament": ("tournament", "Tournament"),
     "tune": ("tuning", "Tuning"),
     "audit": ("audit", "Audit"),
+    "sweep": ("sweep", "Sweep"),
+    "balance": ("balance", "Balance"),
+    "price": ("pricing", "Pricing"),
+    "search": ("purchases", "Purchases"),
 }
 
 
-class StudyManifest(pydantic.BaseModel):
-    format: int = FORMAT
-    command: str
-    version: str
-    rules_version: int = RULES_VERSION
+class StudyManifest(Stored):
     scenario: str
-    seed: int
-    games: int  # of each run
     notes: list[str]
     study: dict[str, Any]  # what the runs mean; each command has a model of it
-    cases: list[CaseRecord]
 
 
-class Study(abc.ABC):
-    """`cases` holds a `Run` for each set of players. All figures come from their games."""
+class Study(Result):
+    from_games_alone = False  # no figure of it comes from games that it did not keep
 
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
-        self.manifest, self.cases = manifest, cases
+        self.manifest, self._cases, self.reproduce = manifest, cases, manifest.reproduce
         self.label, self.seed, self.notes = manifest.scenario, manifest.seed, manifest.notes
         self.sides = cases[0].sides
 
     @property
-    def games(self) -> pd.DataFrame:
-        """The games of all the runs, with a `case` column."""
-        tables = {run.label: run.games for run in self.cases}
-        return pd.concat(tables, names=["case"]).reset_index("case").reset_index(drop=True)
+    def cases(self) -> list[Run]:
+        return self._cases
 
     @property
-    @abc.abstractmethod
-    def verdict(self) -> str:
-        """The finding, in plain words."""
+    def games(self) -> pd.DataFrame:
+        """The games of all the runs, with a `case` column."""
+        return self._all_games()
+
+    def _heading(self) -> str:
+        """A study whose runs differ in size counts all its games."""
+        count = f"{self.manifest.games:,} games in all"
+        players = "; ".join(dict.fromkeys(run._players() for run in self.cases))
+        return f"{self.label}: {count}, seed {self.seed}; {players}"
 
     @abc.abstractmethod
     def _figures(self) -> dict[str, Any]: ...
 
-    @abc.abstractmethod
-    def plot(self) -> "Figure": ...
-
     def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
         head = {"scenario": self.label, "games": self.manifest.games, "seed": self.seed}
         return head | self._figures() | {"verdict": self.verdict, "notes": self.notes}
-
-    def __repr__(self) -> str:
-        return str(self)

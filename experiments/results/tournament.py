@@ -24,6 +24,8 @@ class Entrants(pydantic.BaseModel):
 class Tournament(Study):
     """Scores are those of the first side, whose players are the rows."""
 
+    from_games_alone = True
+
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
         super().__init__(manifest, cases)
         self.policies = Entrants.model_validate(manifest.study).policies
@@ -59,6 +61,10 @@ class Tournament(Study):
             pd.DataFrame({"share": columns, "against_mix": 1 - self.grid.T @ rows}),
         ]
         return pd.concat(tables, keys=self.sides, names=["side", "policy"])
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"mixes": self.mixes, "cells": self.cells}
 
     def _mix(self, side: str) -> str:
         shares = self.mixes["share"].loc[side].sort_values(ascending=False, kind="stable")

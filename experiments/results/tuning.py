@@ -81,6 +81,10 @@ class Tuning(Study):
         table = pd.DataFrame(self._search.history, columns=["games", "score"])
         return table.rename_axis("generation")
 
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"score": self.score, "weights": self.weights, "history": self.history}
+
     def _finding(self) -> str:
         if not self._search.live:
             return f"No weight changed any game that was tried, so the {self.side} is as it was."

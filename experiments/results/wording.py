@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -22,6 +23,12 @@ def percent(estimate: Estimate) -> list[str]:
 def points(estimate: Estimate) -> list[str]:
     value, low, high = (figure / POINT for figure in estimate)
     return [f"{value:+.1f}", f"{low:+.1f} to {high:+.1f}"]
+
+
+def figures(value: float, low: float, high: float) -> list[str]:
+    """To the decimal place that the interval's width warrants."""
+    places = 1 if high <= low else max(0, min(6, math.ceil(math.log10(4 / (high - low)))))
+    return [f"{figure:.{places}f}" for figure in (value, low, high)]
 
 
 def table(rows: Sequence[Sequence[str]], text_columns: int = 1) -> str:
@@ -53,6 +60,23 @@ def page(*parts: str | Sequence[str] | pd.DataFrame) -> str:
         else:
             blocks.append(f"<ul>{''.join(f'<li>{html.escape(item)}</li>' for item in part)}</ul>")
     return "\n".join(blocks)
+
+
+def standing(score: Estimate, even: float) -> str:
+    """How a score stands to even, as the end of a sentence."""
+    if score.low <= even <= score.high:
+        return "which cannot be told from even"
+    way = "above" if score.value > even else "below"
+    return f"which is {abs(score.value - even) / POINT:.1f} points {way} even"
+
+
+def listing(words: Sequence[str]) -> str:
+    """As in "a, b and c"."""
+    return " and ".join([", ".join(words[:-1]), words[-1]]) if words[1:] else "".join(words)
+
+
+def force(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count} {name}" for name, count in counts.items() if count) or "nothing"
 
 
 def verdict(side: str, before: float, after: float, change: Estimate) -> str:

@@ -16,6 +16,7 @@ from simcore.files.case import Settings
 Policies = Mapping[str, PolicyLike] | Sequence[str]
 
 MAX_SEED = 2**63 - 1
+MAX_GAMES = 2**31 - 1
 
 
 @dataclasses.dataclass(frozen=True)
@@ -50,17 +51,34 @@ def changes_of(settings: Settings, unset: Sequence[str]) -> files.Changes:
     return files.Changes(_options("set", settings), _options("unset", unset))
 
 
-def open_case(case: CaseLike, settings: Settings, unset: Sequence[str]) -> files.Case:
-    """The settings shared by all cases apply first, then the case's own."""
+def open_case(
+    case: CaseLike, settings: Settings, unset: Sequence[str], *varied: files.Changes
+) -> files.Case:
+    """The settings shared by all cases apply first, then the case's own, then `varied`."""
     spec = case if isinstance(case, Case) else Case(case)
     if not isinstance(spec.name, str | os.PathLike):
         raise InputError(f"a case is a name, a path or a Case, not a {type(spec.name).__name__}")
     own = changes_of(spec.set, spec.unset)
-    loaded = files.load_case(spec.name, changes_of(settings, unset), own)
+    loaded = files.load_case(spec.name, changes_of(settings, unset), own, *varied)
     brief = [f"{'.'.join(path.split('.')[-2:])}={value}" for path, value in own.pairs()]
     brief += [f"no {path}" for path in own.unset]
     label = " ".join([loaded.label, *brief]) if spec.label is None else str(spec.label)
     return dataclasses.replace(loaded, label=label)
+
+
+def open_cases(cases: Sequence[Any], settings: Settings, unset: Sequence[str]) -> list[files.Case]:
+    """Each under a label of its own. The cases may also come as one list."""
+    opened: dict[str, files.Case] = {}
+    for given in (
+        c for case in cases for c in (case if isinstance(case, list | tuple) else [case])
+    ):
+        case = open_case(given, settings, unset)
+        label, number = case.label, 1
+        while label in opened:
+            number += 1
+            label = f"{case.label} ({number})"
+        opened[label] = dataclasses.replace(case, label=label)
+    return list(opened.values())
 
 
 def _pairs(policies: Policies) -> list[tuple[str, PolicyLike]]:
@@ -88,6 +106,15 @@ def seat_players(case: files.Case, policies: Policies) -> list[Player]:
             source = f"--policy {side}={name}" if is_text else f"the policy for {side}"
             raise InputError(str(error), source=source) from error.__cause__
     return [chosen.get(side) or find_player(DEFAULT) for side in sides]
+
+
+def names_in(option: str, given: Any) -> list[str]:
+    """One name, several joined by commas, or a list of either; None for none."""
+    texts = [] if given is None else given if isinstance(given, list | tuple) else [given]
+    names = [name.strip() for text in texts for name in str(text).split(",")]
+    if not all(names) or not all(isinstance(text, str) for text in texts):
+        raise InputError(f"should be a name, or a list of names, not {given!r}", source=option)
+    return list(dict.fromkeys(names))
 
 
 def whole_number(option: str, value: object, low: int, high: int) -> int:

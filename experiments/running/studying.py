@@ -1,5 +1,6 @@
-"""Plays one case with several sets of players, for `tournament`, `tune` and `audit`."""
+"""What the studies share: one case played by several sets of players, and keeping the result."""
 
+import dataclasses
 import os
 from collections.abc import Mapping, Sequence
 from concurrent import futures
@@ -9,21 +10,18 @@ import numpy as np
 import pydantic
 
 from experiments.results import storage
-from experiments.results.manifest import describe_case, product_version
-from experiments.results.notes import case_notes, run_notes
+from experiments.results.notes import case_notes
 from experiments.results.run import Run
 from experiments.results.study import STUDIES, Study, StudyManifest
-from experiments.running import runner
-from experiments.running.cases import MAX_SEED, whole_number
-from experiments.running.progress import compile_notice, progress_bar
+from experiments.running.cases import MAX_SEED
+from experiments.running.lab import Lab, Trial
 from experiments.tuning.arena import Arena
 from experiments.tuning.search import Found, search
 from experiments.tuning.space import Space
-from simcore.engine import Engine, Player
+from simcore.engine import Player
 from simcore.errors import IllegalOrderError, InputError, unknown
 from simcore.files.case import Case
 
-MAX_GAMES = 2**31 - 1
 _UNFINISHED = 0.02  # of games; fewer are not worth a note
 
 S = TypeVar("S", bound=Study)
@@ -36,48 +34,68 @@ def _unfinished(runs: list[Run]) -> list[str]:
     return [note] * (share >= _UNFINISHED)
 
 
-class Session:
-    """The options that the studies share, checked before any play."""
+def side_of(case: Case, side: str | None, option: str = "--side") -> str:
+    """The first side by default."""
+    sides = list(case.scenario.sides)
+    if side is not None and side not in sides:
+        raise InputError(unknown("side", str(side), sides), source=option)
+    return sides[0] if side is None else side
+
+
+def labelled(case: Case, label: str) -> Case:
+    return dataclasses.replace(case, label=label)
+
+
+@dataclasses.dataclass(frozen=True)
+class Heading:
+    """What a study was of, and how it was asked for."""
+
+    scenario: str
+    seed: int
+    games: int
+    reproduce: str
+
+
+def conclude(
+    kind: type[S], heading: Heading, runs: list[Run], study: pydantic.BaseModel, notes: list[str]
+) -> S:
+    for run in runs:
+        run.record.games = None if len(run.games) == heading.games else len(run.games)
+        run.record.seed = None if run.seed == heading.seed else run.seed
+    manifest = StudyManifest(
+        command=next(name for name, home in STUDIES.items() if home[1] == kind.__name__),
+        **dataclasses.asdict(heading),
+        notes=notes + _unfinished(runs),
+        study=study.model_dump(),
+        cases=[run.record for run in runs],
+    )
+    return kind(manifest, runs)
+
+
+class Session(Lab):
+    """A study of one case."""
 
     def __init__(self, case: Case, seed: int, threads: int | None, progress: bool) -> None:
-        self.case, self.sides, self.progress = case, list(case.scenario.sides), progress
-        self.seed = whole_number("--seed", seed, 0, MAX_SEED)
-        threads = runner.available_threads() if threads is None else threads
-        self.threads = whole_number("--threads", threads, 1, runner.MAX_THREADS)
+        super().__init__(seed, threads, progress)
+        self.case, self.sides = case, list(case.scenario.sides)
 
     def seat_of(self, side: str) -> int:
-        if side not in self.sides:
-            raise InputError(unknown("side", str(side), self.sides), source="--side")
-        return self.sides.index(side)
+        return self.sides.index(side_of(self.case, str(side)))
 
-    def _engine(self, players: Sequence[Player]) -> Engine:
-        with compile_notice(self.progress):
-            return Engine(self.case, players)
-
-    def play(self, seatings: Mapping[str, Sequence[Player]], games: int) -> list[Run]:
+    def seatings(self, seatings: Mapping[str, Sequence[Player]], games: int) -> list[Run]:
         """For each set of players, the very games that `run` would play."""
-        engines, runs = {label: self._engine(players) for label, players in seatings.items()}, []
-        with progress_bar(self.case.label, games * len(seatings), self.progress) as advance:
-            for label, players in seatings.items():
-                played = runner.play(engines.pop(label), games, self.seed, self.threads, advance)
-                table, record = (
-                    runner.games_table(self.case, played),
-                    describe_case(self.case, list(players)),
-                )
-                record.label, record.cpu_seconds = label, played.cpu_seconds
-                record.notes = run_notes(self.case, table)
-                runs.append(Run(record, self.seed, table))
-        return runs
+        trials = seatings.items()
+        return self.runs(
+            [Trial(labelled(self.case, label), seats, games) for label, seats in trials]
+        )
 
     def search(self, players: Sequence[Player], side: str, space: Space, games: int) -> Found:
-        """Its games have a seed of their own, so those of `play` are fresh."""
-        engine, rng = (
-            self._engine(players),
-            np.random.default_rng([self.seed, self.seat_of(side), 1]),
-        )
+        """Its games have a seed of their own, so those of `seatings` are fresh."""
+        engine = self._engine(self.case, players)
+        rng = np.random.default_rng([self.seed, self.seat_of(side), 1])
         pool = futures.ThreadPoolExecutor(self.threads)
         try:
-            with progress_bar(f"Tuning {side}", games, self.progress) as advance:
+            with self.working(f"Tuning {side}", games) as advance:
                 arena = Arena(engine, side, space, int(rng.integers(MAX_SEED)), pool, advance)
                 return search(arena, len(space.names), games, rng)
         except IllegalOrderError as error:
@@ -87,19 +105,10 @@ class Session:
             pool.shutdown(cancel_futures=True)
 
     def conclude(
-        self, kind: type[S], runs: list[Run], study: pydantic.BaseModel, notes: list[str]
+        self, kind: type[S], runs: list[Run], study: pydantic.BaseModel, notes: list[str], how: str
     ) -> S:
-        manifest = StudyManifest(
-            command=next(name for name, home in STUDIES.items() if home[1] == kind.__name__),
-            version=product_version(),
-            scenario=self.case.label,
-            seed=self.seed,
-            games=len(runs[0].games),
-            notes=case_notes(self.case) + _unfinished(runs) + notes,
-            study=study.model_dump(),
-            cases=[run.record for run in runs],
-        )
-        return kind(manifest, runs)
+        heading = Heading(self.case.label, self.seed, len(runs[0].games), how)
+        return conclude(kind, heading, runs, study, case_notes(self.case) + notes)
 
 
 class Destination:

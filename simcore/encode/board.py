@@ -2,13 +2,16 @@
 
 import typing
 
+import numpy as np
+from numpy.typing import NDArray
+
 from simcore.compiled import array
 from simcore.files.hexes import HexGrid
 from simcore.files.maps import Map
 from simcore.files.terrain import MovementMode, TerrainType, terrain_chart
 from simcore.state.codes import Crossing, StepRule
 from simcore.state.limits import NOWHERE
-from simcore.state.setup import FROM_OFF_MAP, VECTOR, Board, Setup, Terrain
+from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, VECTOR, Board, Setup, Terrain
 
 FARTHEST = 127
 
@@ -55,13 +58,11 @@ def _crossing(board: Map, here: int, there: int) -> int:
     return sum(bit for bit, present in features.items() if present)
 
 
-def _encode_hexes(setup: Setup, board: Map) -> None:
-    numbers = {name: number for number, name in enumerate(terrain_chart().terrain)}
-    ground, neighbour = setup.board.ground, array(setup.board.neighbour)
-    crossing = array(ground.crossing)
-    neighbour[:] = NOWHERE
+def _hexsides(board: Map, numbers: dict[str, int]) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
+    """By hex and direction: the neighbour, and what a step to it crosses."""
+    neighbour = np.full((len(board.terrain), DIRECTIONS), NOWHERE, np.int16)
+    crossing = np.zeros((len(board.terrain), FROM_OFF_MAP + 1), np.int16)
     for at, name in enumerate(board.terrain):
-        ground.terrain[at], ground.has_road[at] = numbers[name], at in board.linked
         way_in = Crossing.ROAD * (at in board.road_ends) | Crossing.RAIL * (at in board.rail_ends)
         crossing[at, FROM_OFF_MAP] = numbers[name] | way_in
         for direction, there in enumerate(board.grid.neighbours(at)):
@@ -70,6 +71,18 @@ def _encode_hexes(setup: Setup, board: Map) -> None:
                 crossing[at, direction] = numbers[board.terrain[there]] | _crossing(
                     board, at, there
                 )
+    return neighbour, crossing
+
+
+def _encode_hexes(setup: Setup, board: Map) -> None:
+    numbers = {name: number for number, name in enumerate(terrain_chart().terrain)}
+    ground, hexes = setup.board.ground, len(board.terrain)
+    neighbour, crossing = board.once("hexsides", lambda: _hexsides(board, numbers))
+    array(setup.board.neighbour)[:] = NOWHERE
+    array(setup.board.neighbour)[:hexes, :DIRECTIONS] = neighbour
+    array(ground.crossing)[:hexes, : FROM_OFF_MAP + 1] = crossing
+    for at, name in enumerate(board.terrain):
+        ground.terrain[at], ground.has_road[at] = numbers[name], at in board.linked
 
 
 def _encode_grid(board: Board, grid: HexGrid) -> None:

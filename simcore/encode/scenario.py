@@ -3,6 +3,7 @@
 from collections import Counter
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simcore.compiled import allocate, array
 from simcore.encode.board import encode_board
@@ -49,7 +50,17 @@ class _Encoder:
     def board(self) -> None:
         encode_board(self.setup, self.case.board, changes_ground(self.case.add_ons))
         for mode in self.modes.values():
-            fill_travel(self.setup.board, self.setup.modes[mode], allocate(Search))
+            self.travel(mode)
+
+    def travel(self, mode: int) -> None:
+        board = self.setup.board
+        table = array(self.setup.modes[mode].travel)[: board.hexes, : board.hexes]
+
+        def work_out() -> NDArray[np.int16]:
+            fill_travel(board, self.setup.modes[mode], allocate(Search))
+            return table.copy()
+
+        table[:] = self.case.board.once(f"travel for {mode}", work_out)
 
     def region(self, hexes: Hexes | None) -> int:
         if hexes is None:

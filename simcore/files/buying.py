@@ -16,6 +16,7 @@ VP_PER_POINT: dict[Pool, int] = {"armor": 6, "infantry": 2}
 class Purchase:
     counts: dict[str, int]
     unspent: dict[Pool, float]  # VP, for each budget
+    wanted: dict[Pool, str]  # for each budget with a `fill`, the unit that more VP would buy first
 
 
 def _exact(amount: float) -> Fraction:
@@ -49,8 +50,11 @@ def _check_entry(side: SideTable, name: str, unit: UnitType, table: str, key: st
 
 def _fill(
     funds: Fraction, weights: dict[str, float], prices: dict[str, Fraction], key: str
-) -> Counter[str]:
-    """Buy one unit at a time: the affordable one furthest below its share, ties in file order."""
+) -> tuple[Counter[str], str | None]:
+    """Buy one unit at a time: the affordable one furthest below its share, ties in file order.
+
+    Also gives the unit that would be affordable next.
+    """
     total = sum(map(_exact, weights.values()))
     short = {name: funds * _exact(weight) / total for name, weight in weights.items()}
     bought: Counter[str] = Counter()
@@ -61,7 +65,7 @@ def _fill(
         funds -= prices[name]
         if bought.total() > MAX_UNITS:
             raise InputError(f"it buys too many units: a scenario holds {MAX_UNITS:,}", key)
-    return bought
+    return bought, min(weights, key=lambda name: (prices[name], -short[name]), default=None)
 
 
 def buy(side: SideTable, units: dict[str, UnitType], key: str) -> Purchase:
@@ -72,6 +76,7 @@ def buy(side: SideTable, units: dict[str, UnitType], key: str) -> Purchase:
     if counts.total() > MAX_UNITS:
         raise InputError(f"too many units: a scenario holds {MAX_UNITS:,}", f"{key}.force")
     unspent: dict[Pool, float] = {}
+    wanted: dict[Pool, str] = {}
     for pool, points in side.budget.items():
         funds = _exact(points) * VP_PER_POINT[pool]
         cost = sum(prices[name] * n for name, n in counts.items() if units[name].pool == pool)
@@ -79,7 +84,9 @@ def buy(side: SideTable, units: dict[str, UnitType], key: str) -> Purchase:
             cause = f"it costs {float(cost):g} VP, over the {pool} budget of {points:g} points"
             raise InputError(f"{cause} ({float(funds):g} VP)", f"{key}.force")
         weights = {n: w for n, w in side.fill.items() if w and units[n].pool == pool}
-        bought = _fill(funds - cost, weights, prices, f"{key}.budget.{pool}")
+        bought, next_unit = _fill(funds - cost, weights, prices, f"{key}.budget.{pool}")
+        if next_unit is not None:
+            wanted[pool] = next_unit
         counts.update({name: bought[name] for name in weights if bought[name]})
         unspent[pool] = float(funds - cost - sum(prices[name] * n for name, n in bought.items()))
-    return Purchase(dict(counts), unspent)
+    return Purchase(dict(counts), unspent, wanted)

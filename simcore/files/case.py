@@ -17,7 +17,7 @@ from simcore.files.columns import Column, Function, Vocabulary, kinds_of, list_c
 from simcore.files.expressions import Code, compile_condition
 from simcore.files.features import add_ons_for, events_for
 from simcore.files.maps import Map, load_map
-from simcore.files.patches import Patched, leaves, parse_setting
+from simcore.files.patches import Patched, leaves, parse_setting, typed
 from simcore.files.reading import DATA, UNKNOWN_KEY, find, problems, read_toml, shown, validate
 from simcore.files.regions import Gazetteer, Hexes
 from simcore.files.schema import DIE_ROLL, Scenario
@@ -38,6 +38,7 @@ class Changes:
 
     settings: Settings = ()
     unset: Sequence[str] = ()
+    option: str = "--set"  # what an error blames for the settings
 
     def pairs(self) -> list[tuple[str, Any]]:
         if isinstance(self.settings, Mapping):
@@ -53,7 +54,7 @@ class Changes:
         """As command-line options."""
         given = self.settings
         if isinstance(given, Mapping):
-            given = [f"{path}={value!r}" for path, value in self.pairs()]
+            given = [f"{path}={typed(value)}" for path, value in self.pairs()]
         unset = [f"--unset {shlex.quote(path)}" for path in self.unset]
         return unset + [f"--set {shlex.quote(setting)}" for setting in given]
 
@@ -204,7 +205,7 @@ def _apply(patched: Patched, names: list[str], changes: Sequence[Changes]) -> No
         for path in change.unset:
             patched.unset(path, f"--unset {path}")
         for path, value in change.pairs():
-            patched.set(path, copy.deepcopy(value), f"--set {path}")
+            patched.set(path, copy.deepcopy(value), f"{change.option} {path}")
 
 
 def _board(scenario: Scenario, path: Path) -> Map:

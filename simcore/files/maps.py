@@ -4,9 +4,10 @@ import functools
 import itertools
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, TypeVar, cast
 
 from simcore.errors import InputError
 from simcore.files.hexes import HexGrid
@@ -17,6 +18,7 @@ from simcore.state.limits import MAX_HEXES, MAX_SPAN
 NO_HEX = "-"
 
 Hexside = frozenset[int]
+T = TypeVar("T")
 
 
 class MapFile(Table):
@@ -54,9 +56,20 @@ class Map:
     def is_water(self, at: int) -> bool:
         return terrain_chart().terrain[self.terrain[at]].water
 
-    def _off_road(self, mode: str) -> set[int]:
+    @functools.cached_property
+    def _kept(self) -> dict[str, Any]:
+        return {}
+
+    def once(self, name: str, work: Callable[[], T]) -> T:
+        """Keep what follows from the map alone: a search sets up hundreds of cases on one."""
+        if name not in self._kept:
+            self._kept[name] = work()
+        return cast(T, self._kept[name])
+
+    def _off_road(self, mode: str) -> frozenset[int]:
         chart = terrain_chart().terrain
-        return {at for at, name in enumerate(self.terrain) if mode in chart[name].cost}
+        hexes = (at for at, name in enumerate(self.terrain) if mode in chart[name].cost)
+        return self.once(f"off road for {mode}", lambda: frozenset(hexes))
 
     def open_to(self, mode: str) -> frozenset[int]:
         """Where a movement mode can stand."""

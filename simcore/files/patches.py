@@ -1,5 +1,6 @@
 """Variants, `--set` and `--unset`: changes made to a scenario's tables before they are checked."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -31,6 +32,15 @@ def parse_setting(setting: str) -> tuple[str, Any]:
             cause = f"not a TOML list or table ({error}); put each name in quotes"
             raise InputError(cause, source=f"--set {setting}") from None
         return path.strip(), text.strip()
+
+
+def typed(value: Any) -> str:
+    """A value as TOML, which `parse_setting` reads back."""
+    if isinstance(value, Mapping):
+        return f"{{ {', '.join(f'{typed(key)} = {typed(item)}' for key, item in value.items())} }}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(typed, value))}]"
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else repr(value)
 
 
 def _level_number(levels: list[Any], name: str) -> int:

@@ -45,6 +45,10 @@ class RuleSwitches(Table):
     capture_stuck: bool = False
 
 
+# Switches that pick a scenario's game. The others settle points that the rules leave open.
+OPTIONAL_RULES = ("close_combat", "stacking", "destructible", "self_destruct", "capture_stuck")
+
+
 class GoalTable(Table):
     destroy: str | None = None
     guard: str | None = None

@@ -9,7 +9,7 @@ from simcore.state.game import Game
 from simcore.state.setup import FactSpec, Program, Setup
 
 # Sums of fractional VP differ in their last bits; numbers closer than this are equal.
-_TOLERANCE = 1e-9
+TOLERANCE = 1e-9
 
 
 @kernel
@@ -87,10 +87,10 @@ def _combine(op: int, left: float, right: float) -> float:
     if op == Op.MAX:
         return max(left, right)
     if op == Op.LESS:
-        return left < right - _TOLERANCE
+        return left < right - TOLERANCE
     if op == Op.AT_MOST:
-        return left <= right + _TOLERANCE
-    return abs(left - right) <= _TOLERANCE
+        return left <= right + TOLERANCE
+    return abs(left - right) <= TOLERANCE
 
 
 @kernel

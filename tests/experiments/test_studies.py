@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import experiments as ex
-from experiments.running.studying import Session
+from experiments.running.lab import Lab
 from experiments.tuning.saving import WeightsPath
 from policies.catalog import STYLES, find_player
 from tests.cases import MELEE
@@ -210,7 +210,7 @@ def test_an_audit_with_nothing_to_try_says_so(ogresim):
     ],
 )
 def test_bad_input_is_refused_before_any_play(ogresim, monkeypatch, args, words):
-    monkeypatch.delattr(Session, "_engine")
+    monkeypatch.delattr(Lab, "_engine")
     Path("held.toml").touch()
     code, out, err = ogresim(*args.split(), CASE)
     assert (code, out) == (2, "")

@@ -1,0 +1,53 @@
+"""Published cost formulas, as second opinions beside a price found by play."""
+
+import math
+from typing import NamedTuple
+
+from simcore.files.buying import VP_PER_POINT
+from simcore.files.unit_types import UnitType
+
+_SPEED_FACTORS = {"light-tracked": 1.0, "hover": 1.2, "heavy-tracked": 1.33}
+_WEAPON_COSTS = {
+    "main": 8,
+    "secondary": 4,
+    "antipersonnel": 1,
+    "missiles": 1,
+    "racks": 6,
+    "rack_missiles": 0.5,
+}
+# By treads: the formula's size, and a multiplier that was fitted to the published examples.
+_CHASSIS = {60: (30, 1.10), 75: (50, 1.15)}
+_MARK_V_SIZE = 8  # the only chassis of 60 treads among those examples
+
+
+class Opinion(NamedTuple):
+    formula: str
+    vp: float
+
+
+def _vehicle(unit: UnitType) -> Opinion | None:
+    """Henry Cobb's formula. It counts a hex as two inches, and knows only guns."""
+    factor = _SPEED_FACTORS.get(unit.mode, None if unit.move else 1.0)
+    if factor is None or not unit.attack:
+        return None
+    offence = unit.attack * 2 * (unit.range + unit.move * factor)
+    defence = 2 * unit.defense * 2 * (unit.range + unit.second_move * factor)
+    return Opinion("Cobb", (offence + defence) / 12)
+
+
+def _ogre(unit: UnitType) -> Opinion | None:
+    """The Space Gamer formula, as Garth Getgen uses it. Most of its multipliers are not known."""
+    is_known = unit.treads in _CHASSIS and (unit.treads > 60 or unit.size == _MARK_V_SIZE)
+    if not is_known or unit.move != 3 or unit.stealth or unit.parts or unit.arms:
+        return None
+    size, multiplier = _CHASSIS[unit.treads]
+    weapons = sum(cost * getattr(unit, name) for name, cost in _WEAPON_COSTS.items())
+    armor_units = math.ceil((size + weapons) * multiplier / 4 - 1e-9)
+    return Opinion("Space Gamer", armor_units * VP_PER_POINT["armor"])
+
+
+def opinion_of(unit: UnitType) -> Opinion | None:
+    """None where no formula applies."""
+    if unit.category == "ogre":
+        return _ogre(unit)
+    return _vehicle(unit) if unit.category == "vehicle" else None

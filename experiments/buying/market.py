@@ -1,0 +1,165 @@
+"""A side's legal purchases, and the steps from one to another."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from experiments.buying.forces import altered, purchase_of
+from simcore.errors import InputError
+from simcore.files.buying import VP_PER_POINT
+from simcore.files.case import Case
+from simcore.files.units import resolve_units
+from simcore.state.limits import MAX_UNITS
+
+Force = tuple[int, ...]  # a count of each of a market's kinds
+Counts = NDArray[np.int64]
+Numbers = NDArray[np.float64]
+
+_DUST = 1e-9  # VP
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a search may not change."""
+
+    only: Sequence[str] = ()  # if any, the kinds to choose among
+    exactly: Mapping[str, int] = field(default_factory=dict)
+    at_least: Mapping[str, int] = field(default_factory=dict)
+
+
+def for_sale(case: Case, side: str) -> list[str]:
+    """Every unit with a price that the side has a budget for, those that it fields first."""
+    table, units = case.scenario.sides[side], resolve_units(case.scenario.units)
+    spent = {unit.after_launch for unit in units.values()}
+    allowed = units.keys() - spent if table.may_buy is None else set(table.may_buy)
+    given = purchase_of(case, side).counts
+    return [
+        name
+        for name in dict.fromkeys([*given, *units])
+        if (name in allowed or name in given) and units[name].category != "building"
+        if (pool := units[name].pool) is not None
+        if 0 < units[name].vp <= table.budget.get(pool, 0) * VP_PER_POINT[pool] + _DUST
+    ]
+
+
+class Market:
+    """`kept` is always bought: what is held, free, or paid from a budget with no choice."""
+
+    def __init__(self, case: Case, side: str, terms: Terms) -> None:
+        self.case, self.side = case, side
+        table, units = case.scenario.sides[side], resolve_units(case.scenario.units)
+        given, sold = purchase_of(case, side).counts, for_sale(case, side)
+        self.kinds = [k for k in sold if k in (terms.only or sold) and k not in terms.exactly]
+        pools = list(dict.fromkeys(pool for kind in self.kinds if (pool := units[kind].pool)))
+        kept = {k: n for k, n in given.items() if not units[k].vp or units[k].pool not in pools}
+        self.kept = {kind: n for kind, n in {**kept, **terms.exactly}.items() if n}
+        self.prices = np.array([units[kind].vp for kind in self.kinds], float)
+        self.least = np.array([terms.at_least.get(kind, 0) for kind in self.kinds], np.int64)
+        # For each budget: which kinds it pays for, and the VP that it has for them.
+        self.purses = [
+            (
+                np.array([units[kind].pool == pool for kind in self.kinds]),
+                table.budget[pool] * VP_PER_POINT[pool]
+                - sum(n * units[k].vp for k, n in self.kept.items() if units[k].pool == pool),
+            )
+            for pool in pools
+        ]
+        self._given = np.array([given.get(kind, 0) for kind in self.kinds], np.int64)
+        self._order = list(dict.fromkeys([*given, *self.kept, *self.kinds]))
+        self._cases: dict[Force, Case | InputError] = {}
+
+    def counts(self, force: Force) -> dict[str, int]:
+        counts = self.kept | dict(zip(self.kinds, force, strict=True))
+        return {kind: counts[kind] for kind in self._order if counts.get(kind)}
+
+    def force_of(self, counts: Mapping[str, int]) -> Force:
+        """The purchase that is most like one from another market."""
+        return self.spend(self.prices * [counts.get(kind, 0) for kind in self.kinds])
+
+    def _resolved(self, force: Force) -> Case | InputError:
+        if force not in self._cases:
+            try:
+                self._cases[force] = altered(
+                    self.case, self.side, force=self.counts(force), fill={}
+                )
+            except InputError as error:
+                self._cases[force] = error
+        return self._cases[force]
+
+    def fault(self, force: Force) -> str | None:
+        """Why it cannot take the field."""
+        found = self._resolved(force)
+        return found.cause if isinstance(found, InputError) else None
+
+    def case_of(self, force: Force) -> Case:
+        if isinstance(found := self._resolved(force), InputError):
+            raise found
+        return found
+
+    def shares(self, forces: Sequence[Force]) -> Numbers:
+        """By force and kind: its share of all the VP that are in question."""
+        total = max(sum(funds for _, funds in self.purses), _DUST)
+        return np.asarray(np.array(forces, float).reshape(len(forces), -1) * self.prices / total)
+
+    def _left(self, counts: Counts) -> Numbers:
+        """By kind: the VP left in its budget."""
+        left = np.zeros(len(counts))
+        for paid, funds in self.purses:
+            left[paid] = funds - (counts * self.prices)[paid].sum() + _DUST
+        return left
+
+    def _top_up(self, counts: Counts, wanted: Numbers) -> Force:
+        """Buy the affordable kind that is furthest below the VP wanted of it, as `fill` does."""
+        while (fits := (wanted > 0) & (self.prices <= self._left(counts))).any():
+            counts[np.where(fits, wanted - counts * self.prices, -np.inf).argmax()] += 1
+            if counts.sum() > MAX_UNITS:
+                break
+        return tuple(counts.tolist())
+
+    def spend(self, weights: Numbers) -> Force:
+        """Each budget in these proportions of VP, or as given if none of its kinds has a weight."""
+        wanted = np.zeros(len(weights))
+        for paid, funds in self.purses:
+            options = (weights * paid, self._given * self.prices * paid, 1.0 * paid)
+            own = next(option for option in options if option.any())
+            wanted += funds * own / own.sum()
+        counts = np.maximum(self.least, ((wanted + _DUST) // self.prices).astype(np.int64))
+        return self._top_up(counts if self._left(counts).min() >= 0 else self.least.copy(), wanted)
+
+    @property
+    def given(self) -> Force:
+        """The scenario's own purchase, or the nearest that the terms allow."""
+        is_allowed = (self._given >= self.least).all() and self._left(self._given).min() >= 0
+        is_whole = (
+            self.counts(tuple(self._given.tolist())) == purchase_of(self.case, self.side).counts
+        )
+        return (
+            tuple(self._given.tolist()) if is_allowed and is_whole else self.spend(0 * self.prices)
+        )
+
+    def one_type(self) -> dict[str, Force]:
+        """For each kind: its budget spent on it alone, and any other budget as given."""
+        return dict(zip(self.kinds, map(self.spend, np.eye(len(self.kinds))), strict=True))
+
+    def blend(self, forces: Sequence[Force], rng: np.random.Generator) -> Force:
+        """Some forces mixed, in proportions that differ from budget to budget."""
+        shares, weights = self.shares(forces), np.zeros(len(self.kinds))
+        for paid, _ in self.purses:
+            weights += paid * (rng.dirichlet(np.full(len(forces), 0.8)) @ shares)
+        return self.spend(weights)
+
+    def swap(self, force: Force, rng: np.random.Generator) -> Force:
+        """More of one kind: from a single unit up to the whole budget, at the cost of others."""
+        counts, kind = np.array(force, np.int64), int(rng.integers(len(force)))
+        if counts.any() and rng.random() < 0.5:
+            kind = int(rng.choice(np.flatnonzero(counts)))
+        paid, funds = next(purse for purse in self.purses if purse[0][kind])
+        counts[kind] += int((min(MAX_UNITS, funds / self.prices[kind]) + 1) ** rng.random())
+        order = rng.permutation(np.flatnonzero(paid & (np.arange(len(force)) != kind)))
+        for other in [*order.tolist(), kind]:
+            owed = np.ceil(-self._left(counts)[other] / self.prices[other])
+            counts[other] -= int(np.clip(owed, 0, counts[other] - self.least[other]))
+        topped = np.array(self._top_up(counts, counts * self.prices), np.int64)
+        return self._top_up(topped, rng.random(len(force)) * (rng.random() < 0.5))

@@ -1,0 +1,164 @@
+"""The subcommands that answer a designer's questions, and share the answers."""
+
+from typing import Annotated
+
+import typer
+
+import experiments
+from experiments.commands.options import (
+    CASE_HELP,
+    Case,
+    Games,
+    Json,
+    Out,
+    Overwrite,
+    Policy,
+    Precision,
+    Rebuy,
+    RebuyGames,
+    Seed,
+    Set,
+    Side,
+    Threads,
+    Unset,
+    answer,
+    flag,
+    option,
+    show,
+)
+
+Folder = Annotated[str, typer.Argument(metavar="DIR", help="A folder that --out wrote.")]
+Names = list[str] | None
+
+
+def sweep(
+    case: Case,
+    vary: Annotated[
+        list[str],
+        option("PATH=VALUES", "A,B,C or LOW..HIGH or LOW..HIGH:STEP. Repeat it for more keys."),
+    ],
+    side: Side = None,
+    games: Games = None,
+    precision: Precision = None,
+    rebuy: Rebuy = None,
+    rebuy_games: RebuyGames = None,
+    seed: Seed = 0,
+    threads: Threads = None,
+    set: Set = None,
+    unset: Unset = None,
+    policy: Policy = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    as_json: Json = False,
+) -> None:
+    """Play a case at several values of one or more keys."""
+    answer("sweep", locals())
+
+
+def balance(
+    case: Case,
+    vary: Annotated[list[str], option("PATH=LOW..HIGH", "The key, and the range to look in.")],
+    side: Side = None,
+    target: Annotated[float | None, option("SCORE", "As in 0.6; even by default.")] = None,
+    games: Annotated[int | None, option("N", "Games in all; 80,000 by default.")] = None,
+    precision: Precision = None,
+    seed: Seed = 0,
+    threads: Threads = None,
+    set: Set = None,
+    unset: Unset = None,
+    policy: Policy = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    as_json: Json = False,
+) -> None:
+    """Find the value of a key that makes a case even."""
+    answer("balance", locals())
+
+
+def price(
+    cases: Annotated[list[str], typer.Argument(metavar="CASE...", help=CASE_HELP)],
+    side: Annotated[
+        Names, typer.Option("--side", metavar="SIDE", help="Who buys; repeat it for other cases.")
+    ] = None,
+    unit: Annotated[
+        Names,
+        typer.Option("--unit", metavar="UNIT", help="One or A,B,C; the side's list by default."),
+    ] = None,
+    count: Annotated[
+        int | None, option("N", "How many it buys; about a quarter of the budget by default.")
+    ] = None,
+    games: Annotated[int | None, option("N", "Games for each price; 80,000 by default.")] = None,
+    precision: Precision = None,
+    seed: Seed = 0,
+    threads: Threads = None,
+    set: Set = None,
+    unset: Unset = None,
+    policy: Policy = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    as_json: Json = False,
+) -> None:
+    """Find the VP at which a unit does as well as the side's fill."""
+    answer("price", locals())
+
+
+def search(
+    case: Case,
+    side: Annotated[
+        str | None,
+        typer.Option(
+            "--side", metavar="SIDE", help="Who buys; the first with a budget by default."
+        ),
+    ] = None,
+    unit: Annotated[
+        Names, typer.Option("--unit", metavar="A,B,C", help="Choose only among these units.")
+    ] = None,
+    keep: Annotated[Names, option("A,B,C", "Units whose number stays as given.")] = None,
+    top: Annotated[int, option("N", "How many of the best forces to confirm.")] = 3,
+    answers: Annotated[
+        bool, flag("--answers/--no-answers", "Find the other side's best answer to each force.")
+    ] = True,
+    games: Annotated[int | None, option("N", "Games in all; 400,000 by default.")] = None,
+    seed: Seed = 0,
+    threads: Threads = None,
+    set: Set = None,
+    unset: Unset = None,
+    policy: Policy = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    as_json: Json = False,
+) -> None:
+    """Find a side's best purchases, and try every one-type force."""
+    answer("search", locals())
+
+
+def rescore(
+    folder: Folder,
+    levels: Annotated[
+        str | None, option("FILE", "New levels: a file of [[victory]] tables, or a case.")
+    ] = None,
+    set: Annotated[Names, option("victory.NAME.KEY=VALUE", "Change a level.")] = None,
+    unset: Unset = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    as_json: Json = False,
+) -> None:
+    """Judge stored games by new victory levels, with no new play."""
+    answer("rescore", locals())
+
+
+def report(
+    folder: Folder,
+    out: Annotated[
+        str | None, option("PATH", "A .html file or a folder; DIR/report.html by default.")
+    ] = None,
+    title: Annotated[str | None, option("TEXT", "The page's heading.")] = None,
+    label: Annotated[Names, option("TEXT", "A run to go into; repeat it for more.")] = None,
+    games: Annotated[int, option("N", "Games of each run to map on the board.")] = 200,
+    as_json: Json = False,
+) -> None:
+    """Write a result as one web page, with its charts and tables."""
+    show(experiments.report(folder, out=out, title=title, label=label, games=games), as_json)
+
+
+COMMANDS = (sweep, balance, price, search, rescore, report)

@@ -1,0 +1,111 @@
+"""`balance`."""
+
+import math
+import numbers
+import os
+from collections.abc import Sequence
+
+from experiments.buying.forces import moving_purses
+from experiments.results.balance import Balance, Finding
+from experiments.results.notes import merged
+from experiments.running.cases import CaseLike, Policies, seat_players
+from experiments.running.lab import Lab, Trial
+from experiments.running.precision import Size, size_of
+from experiments.running.recipe import recipe
+from experiments.running.studying import Destination, Heading, conclude, labelled, side_of
+from experiments.varying.curve import Curve
+from experiments.varying.gauge import Gauge
+from experiments.varying.keys import Family, Key, Varied, evenly, read_keys
+from experiments.varying.legal import is_whole, nearest_legal
+from experiments.varying.seeking import LEAST_GAMES, USUAL_GAMES, seek, width_of
+from simcore.errors import InputError
+from simcore.files.case import Settings
+
+_SCAN_POINTS = 11
+_FOR_LEGAL = 0.2  # of the games, up to the usual number
+
+
+def _range_of(vary: Varied) -> Key:
+    """A pair or a `range` in Python gives its two ends."""
+    key, *others = read_keys(vary)
+    if others:
+        raise others[0].refuse("balance varies one key; use sweep for several")
+    ends = key.span or key.listed
+    is_range = key.span or not isinstance(vary, str | list | tuple)
+    if not is_range or key.step or len(ends) < 2 or any(type(n) not in (int, float) for n in ends):
+        raise key.refuse("give the range to look in as LOW..HIGH, with no step")
+    return Key(key.path, span=(min(ends), max(ends)))
+
+
+def _target(target: float | None, sides: int) -> float:
+    if target is None:
+        return 1 / sides
+    if not isinstance(target, numbers.Real) or not 0 < target < 1:
+        cause = f"should be a score above 0 and below 1, as in 0.6, not {target!r}"
+        raise InputError(cause, source="--target")
+    return float(target)
+
+
+def _legal_values(family: Family, curve: Curve) -> list[list[float]]:
+    """For each crossing; with none, the value that comes nearest."""
+    nearest = min(curve.values, key=lambda value: abs(float(curve.gap(value))))
+    around = [nearest_legal(family, crossing.value, curve.whole) for crossing in curve.crossings()]
+    return around or [[nearest]]
+
+
+def _smoothing(gauge: Gauge) -> list[str]:
+    budgets = " and ".join(f"the {side}'s {pool} budget" for side, pool in gauge.purses)
+    note = (
+        f"While searching, what was left of {budgets} bought one more unit with a chance of "
+        "leftover / price. The legal forces have no such help."
+    )
+    return [note] * bool(gauge.purses)
+
+
+def balance(
+    case: CaseLike,
+    *,
+    vary: Varied,
+    side: str | None = None,
+    target: float | None = None,
+    games: int | None = None,
+    precision: float | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    set: Settings = (),
+    unset: Sequence[str] = (),
+    policy: Policies = (),
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    progress: bool = True,
+) -> Balance:
+    """Find each value of one key at which the score of `side` is even, or meets `target`.
+
+    `vary` gives the key and its range: {path: "8..14"} or {path: (8, 14)}. `games` is the total,
+    80,000 by default. `precision` is in the key's own units. The other options are those of `run`.
+    """
+    family = Family(case, set, unset, [key := _range_of(vary)])
+    assert key.span is not None
+    ends = [family.at(value) for value in key.span]
+    side, players = side_of(ends[0], side), seat_players(ends[0], policy)
+    curve = Curve(_target(target, len(players)), whole=is_whole(family, *key.span))
+    grid = evenly(*key.span, _SCAN_POINTS, curve.whole)
+    lab = Lab(seed, threads, progress)
+    gauge = Gauge(lab, players, side, moving_purses([family.at(value) for value in grid]))
+    size = size_of(games, precision, USUAL_GAMES, LEAST_GAMES, math.inf)
+    destination, kept = Destination(out, overwrite), int(_FOR_LEGAL * min(size.games, USUAL_GAMES))
+
+    with lab.working(f"Balancing {family.label}", size.games):
+        seek(curve, grid, gauge.along(family.at), Size(size.games - kept, size.precision))
+        legal = _legal_values(family, curve)
+        values, name = sorted({v for own in legal for v in own}), family.short_names()[0]
+        cases = [labelled(family.at(value), f"{name}={value}") for value in values]
+        runs = lab.runs([Trial(each, players, max(1, kept // len(cases))) for each in cases])
+
+    finding = Finding(side=side, path=key.path, curve=curve, values=values, legal=legal)
+    own = {"vary": key.text, "side": side, "target": target, **size.options()}
+    how = recipe("balance", case, **own, seed=seed, unset=unset, set=set, policy=policy)
+    notes = merged({run.label: run.notes for run in runs})
+    notes += _smoothing(gauge) + size.missed(width_of(curve))
+    heading = Heading(family.label, lab.seed, lab.played, how)
+    return destination.keep(conclude(Balance, heading, runs, finding, notes))

@@ -1,0 +1,183 @@
+"""`price`."""
+
+import functools
+import math
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from experiments.buying.evening import even_up
+from experiments.buying.forces import Purse
+from experiments.buying.formulas import opinion_of
+from experiments.buying.offers import Offer, unit_named
+from experiments.results.notes import DICE_ONLY, case_notes, merged, unit_notes, unused_equipment
+from experiments.results.pricing import Pricing
+from experiments.results.quotes import Quote, Quotes
+from experiments.results.run import Run
+from experiments.running.cases import CaseLike, Policies, names_in, open_cases, seat_players
+from experiments.running.lab import Lab, Trial
+from experiments.running.precision import Size, size_of
+from experiments.running.recipe import recipe
+from experiments.running.studying import Destination, Heading, conclude, labelled, side_of
+from experiments.varying.curve import Curve, Tally
+from experiments.varying.gauge import Gauge
+from experiments.varying.seeking import LEAST_GAMES, USUAL_GAMES, seek, width_of
+from simcore.engine import Player
+from simcore.errors import InputError
+from simcore.files.case import Case, Settings
+
+# Shares of the games for one price. Most of the rest measure the `fill` that it is weighed against.
+_FOR_CURVE, _FOR_EVENING, _FOR_SHOW = 0.6, 0.06, 0.03
+
+
+def _buyer(case: Case, sides: list[str]) -> str:
+    """Of the sides named, the one that this case has; by default its first with a `fill`."""
+    tables = case.scenario.sides
+    named = [side for side in sides if side in tables]
+    if named[1:]:
+        raise InputError(f"{case.label} has both {named[0]} and {named[1]}", source="--side")
+    buyers = [name for name, table in tables.items() if any(table.fill.values())]
+    return side_of(case, next(iter(named or sides or buyers), None))
+
+
+def _own_list(case: Case, side: str) -> list[str]:
+    table = case.scenario.sides[side]
+    bought = [name for name, amount in (*table.force.items(), *table.fill.items()) if amount]
+    return list(dict.fromkeys(table.may_buy or bought))
+
+
+@dataclass
+class _Stall:
+    """The prices of one case."""
+
+    lab: Lab
+    case: Case
+    side: str
+    players: list[Player]
+    offers: list[Offer] = field(default_factory=list)
+    refusals: list[InputError] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    runs: list[Run] = field(default_factory=list)
+    _fills: dict[Purse, Tally] = field(default_factory=dict)
+
+    def stock(self, names: Sequence[str], count: int | None) -> None:
+        self.offers = []
+        for name in names:
+            try:
+                self.offers.append(Offer(self.case, self.side, name, count))
+            except InputError as error:
+                if error.source.startswith("--") and name not in self.case.units:
+                    raise
+                self.refusals.append(InputError(str(error), source=f"{name} is not priced"))
+
+    def _fill(self, gauge: Gauge, purse: Purse, games: int) -> Tally:
+        """The score with the `fill` alone. All the prices of one budget share its games."""
+        held = self._fills.get(purse, Tally())
+        if games > held.games:
+            self._fills[purse] = held + gauge.tallies([(self.case, games - held.games)])[0]
+        return self._fills[purse]
+
+    def _quote(self, offer: Offer, size: Size, evened: bool) -> Quote:
+        gauge, curve = Gauge(self.lab, self.players, self.side, [offer.purse]), Curve(target=0.5)
+        own = Size(int(_FOR_CURVE * size.games), size.precision)
+        seek(
+            curve,
+            offer.prices,
+            gauge.along(offer.at),
+            own,
+            functools.partial(self._fill, gauge, offer.purse),
+        )
+        self.notes += offer.notes() + size.missed(width_of(curve))
+        opinion = opinion_of(offer.unit)
+        return Quote(
+            case=self.case.label,
+            side=self.side,
+            unit=offer.name,
+            count=offer.count,
+            fill=offer.fill,
+            listed_vp=offer.unit.vp,
+            formula=opinion and opinion.formula,
+            formula_vp=opinion and opinion.vp,
+            evened=evened,
+            curve=curve,
+        )
+
+    def quotes(self, size: Size, count: int | None) -> list[Quote]:
+        """It also keeps a short run without the offers, and one with each at its price."""
+        usual = min(size.games, USUAL_GAMES)
+        evened = even_up(
+            self.case, Gauge(self.lab, self.players, self.side), int(_FOR_EVENING * usual)
+        )
+        self.case, self.notes = evened.case, [evened.note] * bool(evened.note)
+        self.stock([offer.name for offer in self.offers], count)
+        quotes = [self._quote(offer, size, evened.changed) for offer in self.offers]
+        cases = [self.case]
+        for offer, quote in zip(self.offers, quotes, strict=True):
+            price = min(offer.prices[-1], round(quote.worth.nearest, 1))
+            label = f"{self.case.label} with {offer.count} {offer.name} at {price:g} VP"
+            cases.append(labelled(offer.at(price), label))
+        self.runs = self.lab.runs([Trial(c, self.players, int(_FOR_SHOW * usual)) for c in cases])
+        self.notes += case_notes(self.case, [offer.name for offer in self.offers])
+        for offer, case, run in zip(self.offers, cases[1:], self.runs[1:], strict=True):
+            own = [*unit_notes(offer.name, offer.unit), *unused_equipment(case, run.games)]
+            self.notes += [note.replace(offer.bought_as, offer.name) for note in own]
+        self.notes += [f"{error}." for error in self.refusals]
+        return quotes
+
+
+def _stalls(
+    lab: Lab, cases: list[Case], side: Any, unit: Any, count: int | None, policy: Policies
+) -> list[_Stall]:
+    """Those that have something to price."""
+    sides, units = names_in("--side", side), names_in("--unit", unit)
+    if not cases:
+        raise InputError("give at least one case", source="price")
+    for name in sides:
+        if not any(name in case.scenario.sides for case in cases):
+            side_of(cases[0], name)
+    stalls = [_Stall(lab, case, _buyer(case, sides), seat_players(case, policy)) for case in cases]
+    for stall in stalls:
+        for name in units:
+            unit_named(stall.case, name)
+        stall.stock(units or _own_list(stall.case, stall.side), count)
+        if not stall.offers:
+            cause = "the side buys nothing; name a --unit, or another --side"
+            raise next(iter(stall.refusals), InputError(cause, source=stall.case.label))
+    return stalls
+
+
+def price(
+    *cases: CaseLike,
+    side: str | Sequence[str] | None = None,
+    unit: str | Sequence[str] | None = None,
+    count: int | None = None,
+    games: int | None = None,
+    precision: float | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    set: Settings = (),
+    unset: Sequence[str] = (),
+    policy: Policies = (),
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    progress: bool = True,
+) -> Pricing:
+    """Find the VP at which `count` of a unit do as well for `side` as its `fill` would.
+
+    `unit` may be a list, and is the side's whole list by default. Where the cases name their sides
+    differently, `side` lists a name for each. `games` is the total for one price, 80,000 by
+    default, and `precision` is in VP. The other options are those of `run`.
+    """
+    lab = Lab(seed, threads, progress)
+    stalls = _stalls(lab, open_cases(cases, set, unset), side, unit, count, policy)
+    size = size_of(games, precision, USUAL_GAMES, LEAST_GAMES, math.inf)
+    destination, offers = Destination(out, overwrite), sum(len(stall.offers) for stall in stalls)
+    with lab.working("Pricing", size.games * offers):
+        quotes = [quote for stall in stalls for quote in stall.quotes(size, count)]
+    own = {"side": side, "unit": unit, "count": count, **size.options()}
+    how = recipe("price", *cases, **own, seed=seed, unset=unset, set=set, policy=policy)
+    heading = Heading(", ".join(stall.case.label for stall in stalls), lab.seed, lab.played, how)
+    notes = [*merged({stall.case.label: stall.notes for stall in stalls}), DICE_ONLY]
+    runs = [run for stall in stalls for run in stall.runs]
+    return destination.keep(conclude(Pricing, heading, runs, Quotes(quotes=quotes), notes))

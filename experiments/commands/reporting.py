@@ -1,0 +1,76 @@
+"""`report`."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from experiments.reports.sections import Writer
+from experiments.results import storage, wording
+from experiments.results.base import Result
+from experiments.results.pages import page_path
+from experiments.results.report import Report, files_of
+from experiments.results.run import Run
+from experiments.results.study import Study
+from experiments.running.cases import MAX_GAMES, whole_number
+from simcore.errors import InputError, unknown
+
+_MOST_RUNS = 4
+
+
+def _chosen(result: Result, labels: Sequence[str]) -> list[Run]:
+    runs = {run.label: run for run in result.cases}
+    for label in labels:
+        if label not in runs:
+            raise InputError(unknown("case", str(label), runs), source="--label")
+    labels = labels or list(dict.fromkeys(run.label for run in result._featured()))[:_MOST_RUNS]
+    return [runs[label] for label in dict.fromkeys(labels)]
+
+
+def _cover(result: Result, runs: list[Run], title: str | None) -> Report:
+    """The report, before it has any sections."""
+    names = wording.listing(list(dict.fromkeys(run.record.scenario["name"] for run in runs)))
+    if isinstance(result, Study):
+        facts, usual = [result._heading()], f"{names}: {result.manifest.command}"
+    else:
+        games = f"{len(runs[0].games):,} games" + " of each case" * bool(result.cases[1:])
+        facts, usual = [f"{games}, seed {runs[0].seed}; {runs[0]._players()}"], names
+    if len(runs) < len(result.cases):
+        shown = wording.listing([run.label for run in runs])
+        facts.append(f"The details are of {len(runs)} of its {len(result.cases)} runs: {shown}")
+    notes = list(result.notes)
+    return Report(
+        usual if title is None else str(title), facts, result.verdict, notes, result.reproduce
+    )
+
+
+def report(
+    result: Result | str | os.PathLike[str],
+    *,
+    out: str | os.PathLike[str] | None = None,
+    title: str | None = None,
+    label: str | Sequence[str] | None = None,
+    games: int = 200,
+    progress: bool = True,
+) -> Report:
+    """Make one web page of a result, or of its folder.
+
+    `out` is a .html file or a folder: by default the result's own folder, and none for a result
+    that is given as an object. `label` picks the runs to go into. `games` of each are played again
+    for the heat maps. Bad input raises `InputError`.
+    """
+    if not isinstance(result, Result):
+        out = Path(result).expanduser() if out is None else out
+        result = storage.load(result)
+    runs = _chosen(result, [label] if isinstance(label, str) else label or [])
+    games = whole_number("--games", games, 1, MAX_GAMES)
+    if out is not None:
+        files_of(page_path(out, "report"))
+    writer = Writer(_cover(result, runs, title), result, runs, progress)
+    writer.finding()
+    writer.margins()
+    writer.lengths()
+    writer.losses_and_rules()
+    writer.boards(games)
+    if out is not None:
+        writer.report.save(out)
+    return writer.report

@@ -1,0 +1,136 @@
+"""`rescore`."""
+
+import copy
+import os
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from experiments.replays.saved import case_of
+from experiments.results import storage
+from experiments.results.base import Result
+from experiments.results.comparison import Comparison
+from experiments.results.manifest import Level, Manifest, Stored
+from experiments.results.run import Run
+from experiments.results.study import Study
+from experiments.running.cases import changes_of
+from experiments.running.recipe import recipe
+from experiments.running.studying import Destination
+from simcore.errors import InputError
+from simcore.files.case import Changes, Settings, load_case
+from simcore.files.judging import levels_of
+from simcore.files.patches import Patched, split_path
+from simcore.files.reading import Format, Table, read_toml, validate
+
+_WARNING = (
+    "Rescored with no new play. The players aimed at the old victory levels, and might have played "
+    "otherwise for the new ones: run the case again to be sure."
+)
+
+
+class _LevelsFile(Table):
+    format: Format = 1
+    victory: list[dict[str, Any]]
+
+
+def _read_levels(levels: Any) -> list[Any] | None:
+    """From a list of tables, a file that holds only `[[victory]]`, or any case."""
+    if levels is None or isinstance(levels, list | tuple):
+        return None if levels is None else list(levels)
+    if not isinstance(levels, str | os.PathLike):
+        raise InputError(f"should be a file, a case or a list, not {levels!r}", source="--levels")
+    if os.path.isfile(levels) and "sides" not in (tables := read_toml(Path(levels))):
+        return validate(_LevelsFile, tables, os.fspath(levels)).victory
+    return [level.model_dump(exclude_none=True) for level in load_case(levels).scenario.victory]
+
+
+def _check_paths(changes: Changes) -> None:
+    for path in (*changes.unset, *(path for path, _ in changes.pairs())):
+        if split_path(path)[0] != "victory":
+            cause = "only the keys under `victory` can change with no new play"
+            raise InputError(cause, path, "rescore")
+
+
+def _rescored(run: Run, victory: list[Any] | None, changes: Changes) -> Run:
+    old = run.record.scenario["victory"]
+    patched = Patched({"victory": copy.deepcopy(old if victory is None else victory)})
+    try:
+        for path in changes.unset:
+            patched.unset(path, f"--unset {path}")
+        for path, value in changes.pairs():
+            patched.set(path, copy.deepcopy(value), f"--set {path}")
+        case = case_of(run.record, patched.tables.get("victory", []))
+    except InputError as error:
+        raise patched.blame(error, run.label) from None
+    read = {step.column for code in case.levels for step in code if step.column}
+    for name in sorted(read.difference(run.games)):
+        raise InputError(f"its games were stored without {name}; run it again", source=run.label)
+    numbers = levels_of(case, {name: run.games[name] for name in read}, len(run.games))
+    names = pd.Index(level.name for level in case.scenario.victory)
+    update = {
+        "levels": [Level(name=level.name, winner=level.winner) for level in case.scenario.victory],
+        "scenario": run.record.scenario | patched.tables,
+        "played_for": run.record.played_for or old,
+        "notes": list(dict.fromkeys([_WARNING, *run.notes])),
+    }
+    games = run.games.assign(level=pd.Categorical.from_codes(numbers, names))
+    return Run(run.record.model_copy(update=update), run.seed, games)
+
+
+def _rebuilt(result: Result, runs: list[Run], how: str) -> tuple[Result, Stored]:
+    shared: dict[str, Any] = {"cases": [run.record for run in runs], "reproduce": how}
+    if isinstance(result, Study):
+        notes = list(dict.fromkeys([_WARNING, *result.notes]))
+        study = result.manifest.model_copy(update=shared | {"notes": notes})
+        return type(result)(study, runs), study
+    for run in runs:
+        run.record.games = run.record.seed = None
+    rebuilt = Comparison(runs) if runs[1:] else runs[0]
+    rebuilt.reproduce = how
+    size: dict[str, Any] = {"seed": runs[0].seed, "games": len(runs[0].games)}
+    return rebuilt, Manifest(command="compare" if runs[1:] else "run", **size, **shared)
+
+
+def _recipe(source: Any, result: Result, **options: Any) -> str:
+    """How the games were played, and then how they were rescored."""
+    is_folder = not isinstance(source, Result)
+    folder = os.fspath(source) if is_folder else "played"
+    first = result.reproduce + f" --out {shlex.quote(folder)}" * result.reproduce.startswith(
+        "ogresim"
+    )
+    return "\n".join(filter(None, [first, recipe("rescore", folder, **options)]))
+
+
+def rescore(
+    result: Result | str | os.PathLike[str],
+    *,
+    levels: Sequence[dict[str, Any]] | str | os.PathLike[str] | None = None,
+    set: Settings = (),
+    unset: Sequence[str] = (),
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+) -> Any:
+    """Judge the games of a result, or of its folder, by new victory levels, with no new play.
+
+    `levels` replaces them all: a file of `[[victory]]` tables, a case, or a list of dicts. `set`
+    and `unset` then change keys under `victory`. It returns a new result of the same kind.
+    """
+    held = result if isinstance(result, Result) else storage.load(result)
+    if isinstance(held, Study) and not held.from_games_alone:
+        cause = (
+            f"{held.manifest.command} steered by the old levels and kept few games; run it again"
+        )
+        raise InputError(cause, source="rescore")
+    victory, changes = _read_levels(levels), changes_of(set, unset)
+    if victory is None and not changes.words():
+        raise InputError("give the new levels, with --levels or --set", source="rescore")
+    _check_paths(changes)
+    runs = [_rescored(run, victory, changes) for run in held.cases]
+    how = _recipe(result, held, levels=levels, unset=unset, set=set)
+    rescored, manifest = _rebuilt(held, runs, how)
+    if (folder := Destination(out, overwrite).folder) is not None:
+        storage.save(folder, manifest, rescored)
+    return rescored

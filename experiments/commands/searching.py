@@ -1,0 +1,179 @@
+"""`search`."""
+
+import os
+from collections.abc import Sequence
+
+from experiments.buying.forces import purchase_of
+from experiments.buying.hunting import Hunt
+from experiments.buying.market import Force, Market, Terms, for_sale
+from experiments.buying.offers import unit_named
+from experiments.results import wording
+from experiments.results.notes import DICE_ONLY, case_notes
+from experiments.results.purchases import GIVEN, Entry, Purchases, Shopping
+from experiments.results.run import Run
+from experiments.running.cases import (
+    MAX_GAMES,
+    CaseLike,
+    Policies,
+    names_in,
+    open_case,
+    seat_players,
+    whole_number,
+)
+from experiments.running.lab import Lab, Trial
+from experiments.running.recipe import recipe
+from experiments.running.studying import Destination, Heading, conclude, labelled, side_of
+from simcore.engine import Player
+from simcore.errors import InputError
+from simcore.files.case import Case, Settings
+
+USUAL_GAMES, LEAST_GAMES = 400_000, 500
+# Shares of the games. With nobody to answer, the others grow to take up the last.
+_FOR_HUNT, _FOR_BEST, _FOR_ONE_TYPE, _FOR_ANSWERS = 0.35, 0.13, 0.1, 0.42
+_TO_CONFIRM_ANSWER = 0.25
+_THREAT = 4  # times the games, to answer a force that does as well as the given one
+_MOST_WINNERS = 12
+
+
+def _terms(case: Case, side: str, units: list[str], keep: list[str]) -> Terms:
+    given, sold = purchase_of(case, side).counts, for_sale(case, side)
+    if not sold:
+        raise InputError(
+            "it has no budget, so it has nothing to choose", f"sides.{side}", case.label
+        )
+    for name in units:
+        unit_named(case, name)
+        if name not in sold or name in keep:
+            cause = f"{name} is kept" if name in keep else f"the {side} can buy {', '.join(sold)}"
+            raise InputError(cause, source=f"--unit {name}")
+    for name in (name for name in keep if name not in given):
+        raise InputError(f"the {side} fields only {', '.join(given)}", source=f"--keep {name}")
+    if not set(sold) - set(keep):
+        raise InputError("that leaves nothing to choose", source="--keep")
+    return Terms(units, {name: given[name] for name in keep})
+
+
+class _Shopper:
+    def __init__(self, lab: Lab, market: Market, players: list[Player], games: int) -> None:
+        self.lab, self.market, self.players, self.games = lab, market, players, games
+        self.entries = [Entry(name=GIVEN)]
+        self.cases, self.notes = [market.case], list[str]()
+
+    def _list(self, force: Force, **entry: object) -> None:
+        """A force that is listed already keeps its one row."""
+        counts = self.market.counts(force)
+        for place, case in enumerate(self.cases):
+            if purchase_of(case, self.market.side).counts == counts:
+                self.entries[place] = self.entries[place].model_copy(update=entry)
+                return
+        name = f"best {entry['rank']}" if "rank" in entry else f"all {entry['only']}"
+        self.entries.append(Entry.model_validate({"name": name, **entry}))
+        self.cases.append(self.market.case_of(force))
+
+    def hunt(self, top: int) -> None:
+        hunt = Hunt(self.lab, self.market, self.players)
+        best = hunt.best(int(_FOR_HUNT * self.games), top)
+        self.notes.append(f"It tried {len(hunt.records):,} forces; a better one may exist.")
+        for rank, force in enumerate(best, 1):
+            self._list(force, rank=rank)
+        given = purchase_of(self.market.case, self.market.side).counts
+        for kind, force in self.market.one_type().items():
+            counts = self.market.counts(force)
+            if fault := self.market.fault(force):
+                self.notes.append(f"A force of all {kind} is not legal: {fault}.")
+            elif kind in counts and (counts != given or len(given) == 1):
+                self._list(force, only=kind)
+
+    def confirm(self) -> list[Run]:
+        """On the command's own seed, which the hunt never used."""
+        is_main = [entry.name == GIVEN or entry.rank is not None for entry in self.entries]
+        main = _FOR_BEST * self.games / sum(is_main)
+        plain = min(main, _FOR_ONE_TYPE * self.games / max(1, is_main.count(False)))
+        trials = [
+            Trial(labelled(case, entry.name), self.players, max(1, int(main if own else plain)))
+            for case, entry, own in zip(self.cases, self.entries, is_main, strict=True)
+        ]
+        return self.lab.runs(trials)
+
+    def answers(self, rival: str, runs: list[Run]) -> list[Run]:
+        """The strongest forces are answered first, and each answer is tried against the rest."""
+        scores = [float(run._scores(self.market.side).mean()) for run in runs]
+        weights = [_THREAT if score >= scores[0] else 1 for score in scores]
+        unit = _FOR_ANSWERS * self.games / max(sum(weights), 4 * _THREAT)
+        found: list[dict[str, int]] = []
+        trials = []
+        for place in sorted(range(len(runs)), key=lambda place: -scores[place]):
+            games, entry = unit * weights[place], self.entries[place]
+            market = Market(self.cases[place], rival, Terms())
+            hunt, hints = Hunt(self.lab, market, self.players), list(map(market.force_of, found))
+            best = hunt.best(
+                max(2, int((1 - _TO_CONFIRM_ANSWER) * games)), 1, hints[:2] + hints[-2:]
+            )
+            case = market.case_of(best[0]) if best else market.case
+            found.append(purchase_of(case, rival).counts)
+            entry.answered = f"{entry.name}, answered"
+            games = max(1, int(_TO_CONFIRM_ANSWER * games))
+            trials.append(Trial(labelled(case, entry.answered), self.players, games))
+        return self.lab.runs(trials)
+
+
+def _rival(case: Case, side: str, answers: bool) -> tuple[str | None, list[str]]:
+    """The side that answers, and a note if that needs saying."""
+    others = [name for name in case.scenario.sides if name != side]
+    rivals = [name for name in others if for_sale(case, name)]
+    if not answers or not rivals:
+        reason = "No opponent has a budget, so" if answers else "As asked,"
+        return None, [f"{reason} no answers were looked for."]
+    return rivals[0], [f"Only the {rivals[0]} answers."] * (len(others) > 1)
+
+
+def search(
+    case: CaseLike,
+    *,
+    side: str | None = None,
+    unit: str | Sequence[str] | None = None,
+    keep: str | Sequence[str] | None = None,
+    top: int = 3,
+    answers: bool = True,
+    games: int = USUAL_GAMES,
+    seed: int = 0,
+    threads: int | None = None,
+    set: Settings = (),
+    unset: Sequence[str] = (),
+    policy: Policies = (),
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    progress: bool = True,
+) -> Purchases:
+    """Find the `top` purchases of `side`, try each one-type force, and find an answer to each.
+
+    `side` is the first with a budget by default. `unit` lists the kinds to choose among, and `keep`
+    those whose number stays as given. `games` is the total. The other options are those of `run`.
+    """
+    opened = open_case(case, set, unset)
+    buyers = (name for name in opened.scenario.sides if for_sale(opened, name))
+    buyer = side_of(opened, next(buyers, None) if side is None else side)
+    terms = _terms(opened, buyer, names_in("--unit", unit), names_in("--keep", keep))
+    lab, games = (
+        Lab(seed, threads, progress),
+        whole_number("--games", games, LEAST_GAMES, MAX_GAMES),
+    )
+    top = whole_number("--top", top, 1, _MOST_WINNERS)
+    rival, said = _rival(opened, buyer, answers)
+    scale = games if rival else int(games / (1 - _FOR_ANSWERS))
+    shopper = _Shopper(lab, Market(opened, buyer, terms), seat_players(opened, policy), scale)
+    destination = Destination(out, overwrite)
+
+    with lab.working(f"Searching {opened.label}", games):
+        shopper.hunt(top)
+        runs = shopper.confirm()
+        runs += [] if rival is None else shopper.answers(rival, runs)
+
+    own = {"side": buyer, "unit": unit, "keep": keep, "top": top, "games": games}
+    own |= {"answers": None if answers else False}
+    how = recipe("search", case, **own, seed=seed, unset=unset, set=set, policy=policy)
+    choice = f"The {buyer} chose among {wording.listing(shopper.market.kinds)}."
+    notes = [*case_notes(opened, shopper.market.kinds), choice, *shopper.notes, *said, DICE_ONLY]
+    study = Shopping(side=buyer, rival=rival, entries=shopper.entries)
+    heading = Heading(opened.label, lab.seed, lab.played, how)
+    return destination.keep(conclude(Purchases, heading, runs, study, notes))

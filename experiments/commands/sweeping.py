@@ -1,0 +1,79 @@
+"""`sweep`."""
+
+import itertools
+import math
+import os
+from collections.abc import Sequence
+
+from experiments.buying.rebuying import Rebuying
+from experiments.results.notes import merged
+from experiments.results.sweep import Grid, Sweep
+from experiments.running.cases import CaseLike, Policies, seat_players
+from experiments.running.lab import Lab, Trial, widest_score
+from experiments.running.precision import size_of
+from experiments.running.recipe import recipe
+from experiments.running.studying import Destination, Heading, conclude, labelled, side_of
+from experiments.varying.keys import MAX_VALUES, Family, Varied, read_keys, shown
+from simcore.errors import InputError
+from simcore.files.case import Settings
+
+
+def _trials(family: Family, values: list[list[object]], policy: Policies) -> list[Trial]:
+    """One for each combination of values, the last key's changing fastest."""
+    if (cells := math.prod(map(len, values))) > MAX_VALUES:
+        raise InputError(
+            f"that is {cells:,} cases, and a sweep has {MAX_VALUES:,}", source="--vary"
+        )
+    trials, names = list[Trial](), family.short_names()
+    for cell in itertools.product(*values):
+        label = " ".join(f"{name}={shown(value)}" for name, value in zip(names, cell, strict=True))
+        case = labelled(family.at(*cell), label)
+        players = trials[0].players if trials else seat_players(case, policy)
+        if trials and case.scenario.sides.keys() != trials[0].case.scenario.sides.keys():
+            raise InputError(f"{label} changes the sides", source="--vary")
+        trials.append(Trial(case, players))
+    return trials
+
+
+def sweep(
+    case: CaseLike,
+    *,
+    vary: Varied,
+    side: str | None = None,
+    games: int | None = None,
+    precision: float | None = None,
+    rebuy: str | None = None,
+    rebuy_games: int | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    set: Settings = (),
+    unset: Sequence[str] = (),
+    policy: Policies = (),
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    progress: bool = True,
+) -> Sweep:
+    """Play a case at every combination of the values in `vary`, all on the same seeds.
+
+    `vary` maps paths to lists of values, or to ranges such as "8..14" and "1..3:0.5". Scores are
+    those of `side`, the first by default. The other options are those of `compare`.
+    """
+    family = Family(case, set, unset, read_keys(vary))
+    values = [key.values() for key in family.keys]
+    trials, name = _trials(family, values, policy), family.label
+    grid = Grid(
+        side=side_of(trials[0].case, side),
+        keys={key.path: own for key, own in zip(family.keys, values, strict=True)},
+    )
+    lab, size = Lab(seed, threads, progress), size_of(games, precision, 10_000)
+    rebuying = Rebuying.for_sweep(trials, list(grid.keys), rebuy, rebuy_games)
+    destination = Destination(out, overwrite)
+    if rebuying is not None:
+        trials = rebuying.best_trials(lab)
+    runs, missed = lab.runs_to(size, trials, widest_score)
+    own = {"vary": [key.text for key in family.keys], "side": side, **size.options()}
+    own |= {"rebuy": rebuy, "rebuy_games": rebuy_games}
+    how = recipe("sweep", case, **own, seed=seed, unset=unset, set=set, policy=policy)
+    notes = merged({run.label: run.notes for run in runs}) + missed
+    heading = Heading(name, lab.seed, len(runs[0].games), how)
+    return destination.keep(conclude(Sweep, heading, runs, grid, notes))

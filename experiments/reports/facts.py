@@ -1,0 +1,65 @@
+"""Sums up stored games beyond their victory levels: margins, length, losses and special rules."""
+
+import pandas as pd
+
+from experiments.results.run import Run
+
+_QUANTILES = {"5%": 0.05, "median": 0.5, "95%": 0.95}
+_ROUTINE = ["unit_moves", "attacks", "first_moves"]  # events that tell of no special rule
+
+
+def _count(run: Run, column: str) -> "pd.Series[int]":
+    return run.games[column] if column in run.games else 0 * run.games["game"]
+
+
+def lost_vp(run: Run, side: str) -> "pd.Series[float]":
+    """In each game, as a victory condition's `lost_vp` counts it."""
+    total = _count(run, f"{side}.ogres.damage_vp").astype(float)
+    for kind, unit in run.record.units.items():
+        lost = _count(run, f"{side}.lost.{kind}") + 2 * _count(run, f"{side}.captured.{kind}")
+        total = total + lost * unit.get("vp", 0)
+    return total
+
+
+def margin(run: Run) -> "pd.Series[float]":
+    """The VP that the first side's enemies lost, less its own."""
+    first, *others = (lost_vp(run, side) for side in run.sides)
+    return sum(others, -first)
+
+
+def spread_table(values: "dict[str, pd.Series[float]]") -> pd.DataFrame:
+    rows = {
+        label: {"mean": own.mean()}
+        | {name: own.quantile(share, "nearest") for name, share in _QUANTILES.items()}
+        for label, own in values.items()
+    }
+    return pd.DataFrame(rows).T.rename_axis("case")
+
+
+def losses(runs: list[Run]) -> pd.DataFrame:
+    """By case, side and unit: how many were fielded, and lost in the mean game."""
+    rows = {}
+    for run in runs:
+        for side in run.sides:
+            for kind in (k for k in run.record.units if f"{side}.lost.{k}" in run.games):
+                fates = run.games.filter(regex=rf"^{side}\.\w+\.{kind}$")
+                lost = (
+                    fates[f"{side}.lost.{kind}"] + _count(run, f"{side}.captured.{kind}")
+                ).mean()
+                fielded = max(run.record.forces[side].get(kind, 0), fates.sum(axis=1).max())
+                if fielded:
+                    rows[run.label, side, kind] = fielded, lost, lost / fielded
+    index = pd.MultiIndex.from_tuples(rows, names=["case", "side", "unit"])
+    return pd.DataFrame(rows.values(), index, ["fielded", "lost", "share"])
+
+
+def rules_used(runs: list[Run]) -> pd.DataFrame:
+    """By case, event and side: its count in the mean game, and the share of games that had it."""
+    rows = {}
+    for run in runs:
+        for event in run.events.index.difference(_ROUTINE, sort=False):
+            for side in run.sides:
+                counts = run.games[f"{side}.{event}"]
+                rows[run.label, event, side] = counts.mean(), (counts > 0).mean()
+    index = pd.MultiIndex.from_tuples(rows, names=["case", "event", "side"])
+    return pd.DataFrame(rows.values(), index, ["per_game", "share_of_games"])

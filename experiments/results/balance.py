@@ -1,0 +1,149 @@
+"""The result of looking for the value of a key that makes a case even."""
+
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+import pydantic
+
+from experiments.results import intervals, wording
+from experiments.results.intervals import Estimate
+from experiments.results.run import Run
+from experiments.results.study import Study, StudyManifest
+from experiments.varying.curve import Crossing, Curve
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Finding(pydantic.BaseModel):
+    side: str
+    path: str
+    curve: Curve
+    values: list[int | float]  # of the runs
+    legal: list[list[int | float]]  # those of them that are nearest each crossing
+
+
+def curve_table(curve: Curve, key: str) -> pd.DataFrame:
+    """By value of the key: the games played, the score, its 95% interval, and the draws."""
+    points = [curve.points[value] for value in curve.values]
+    rows = [(point.games, *point.estimate, point.draws / point.games) for point in points]
+    columns = ["games", *Estimate._fields, "draws"]
+    return pd.DataFrame(rows, pd.Index(curve.values, name=key), columns)
+
+
+class Balance(Study):
+    """`value`, `low` and `high` are those of the first clear crossing, or None if there is none.
+
+    `cases` holds a run of each legal force, on fresh games.
+    """
+
+    def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
+        super().__init__(manifest, cases)
+        self._finding = finding = Finding.model_validate(manifest.study)
+        self.side, self.path, self.target = finding.side, finding.path, finding.curve.target
+        self._runs = dict(zip(finding.values, cases, strict=True))
+        self._crossings = finding.curve.crossings()
+        first = min(self._crossings, key=lambda crossing: not crossing.way, default=None)
+        self.value, self.low, self.high = (first and first[place] for place in range(3))
+
+    @property
+    def crossings(self) -> pd.DataFrame:
+        """Each one's value, 95% interval and draws. `way` is 1 up, -1 down, and 0 for a touch."""
+        return pd.DataFrame(self._crossings, columns=list(Crossing._fields))
+
+    @property
+    def curve(self) -> pd.DataFrame:
+        """By value: the games played there, the score, its 95% interval and the share of draws."""
+        return curve_table(self._finding.curve, self.path)
+
+    def _score(self, value: float) -> Estimate:
+        return intervals.score(self._runs[value]._scores(self.side))
+
+    @property
+    def legal(self) -> pd.DataFrame:
+        """By value near a crossing: the score, its interval, the draws, and each side's force."""
+        rows = [
+            (*self._score(value), run.draws, *map(wording.force, run.record.forces.values()))
+            for value, run in self._runs.items()
+        ]
+        columns = [*Estimate._fields, "draws", *(f"{side} force" for side in self.sides)]
+        return pd.DataFrame(rows, pd.Index(self._runs, name=self.path), columns)
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"legal": self.legal, "crossings": self.crossings, "curve": self.curve}
+
+    @property
+    def _aim(self) -> str:
+        return "even" if self.target == 1 / len(self.sides) else f"{100 * self.target:.4g}%"
+
+    def _choice(self, value: float, changing: list[str]) -> str:
+        forces = self._runs[value].record.forces
+        fielded = "; ".join(f"{side} {wording.force(forces[side])}" for side in changing)
+        return f"{self._score(value).value:.1%} at {value}" + f" ({fielded})" * bool(changing)
+
+    def _sentence(self, crossing: Crossing, legal: list[int | float]) -> str:
+        value, low, high = wording.figures(*crossing[:3])
+        if crossing.way:
+            found = f"is {self._aim} at {self.path} = {value} (95% interval {low} to {high})"
+        else:
+            found = f"cannot be told from {self._aim} for {self.path} from {low} to {high}"
+        first, last = (self._runs[legal[end]].record.forces for end in (0, -1))
+        changing = [side for side in self.sides if first[side] != last[side]]
+        choices = wording.listing([self._choice(value, changing) for value in legal])
+        draws = f", where {crossing.draws:.0%} of games are drawn" * (crossing.draws > 0)
+        return f"The {self.side}'s score {found}{draws}. As legal choices, it scores {choices}."
+
+    @property
+    def verdict(self) -> str:
+        if self._crossings:
+            several = [f"There are {len(self._crossings)} answers."] * (len(self._crossings) > 1)
+            return " ".join([*several, *map(self._sentence, self._crossings, self._finding.legal)])
+        curve, nearest = self._finding.curve, self._finding.values[0]
+        way = "above" if curve.gap(nearest) > 0 else "below"
+        return (
+            f"No value of {self.path} from {curve.values[0]:g} to {curve.values[-1]:g} will do: "
+            f"the {self.side}'s score stays {way} {self._aim}. It comes nearest at {nearest:g}, "
+            f"with {self._score(nearest).value:.1%}."
+        )
+
+    def _legal_figures(self, value: float) -> dict[str, Any]:
+        run = self._runs[value]
+        score = self._score(value)._asdict()
+        return {"value": value, "score": score, "draws": run.draws, "forces": run.record.forces}
+
+    def _figures(self) -> dict[str, Any]:
+        crossings = [
+            crossing._asdict() | {"legal": list(map(self._legal_figures, legal))}
+            for crossing, legal in zip(self._crossings, self._finding.legal, strict=False)
+        ]
+        curve = self.curve.rename(columns={"value": "score"}).rename_axis("value").reset_index()
+        return {
+            **{name: getattr(self, name) for name in ("value", "low", "high", "path", "side")},
+            "target": self.target,
+            "policies": self.cases[0].policies,
+            "crossings": crossings,
+            "curve": curve.to_dict("records"),
+        }
+
+    def plot(self) -> "Figure":
+        """The score along the key, with each crossing and the legal choices."""
+        from experiments.charts.curves import balance_chart
+
+        return balance_chart(self)
+
+    def __str__(self) -> str:
+        heads = ["Games", f"Score, {self.side}", "95% interval", "Draws"]
+        curve = [[self.path, *heads]]
+        for value, games, *score, draws in self.curve.itertuples():
+            curve.append([f"{value:.4g}", f"{games:,}", *wording.percent(Estimate(*score))])
+            curve[-1].append(f"{draws:.1%}")
+        legal = [["Legal choice", *heads]]
+        for value, run in self._runs.items():
+            legal.append([run.label, f"{len(run.games):,}", *wording.percent(self._score(value))])
+            legal[-1].append(f"{run.draws:.1%}")
+        tables = wording.table(curve), wording.table(legal)
+        return "\n\n".join([self._heading(), *tables, *self._closing()])
+
+    def _repr_html_(self) -> str:
+        return wording.page(self._heading(), self.verdict, self.legal, self.notes)

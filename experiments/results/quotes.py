@@ -1,0 +1,97 @@
+"""One unit's price in one case, as read from its curve."""
+
+import functools
+from typing import NamedTuple
+
+import pydantic
+
+from experiments.results import wording
+from experiments.results.intervals import z_among
+from experiments.varying.curve import Curve
+
+
+class Worth(NamedTuple):
+    """`vp` and `high` are None where they lie above the most that the side can pay."""
+
+    vp: float | None
+    low: float
+    high: float | None
+
+    @property
+    def nearest(self) -> float:
+        return self.low if self.vp is None else self.vp
+
+
+class Quote(pydantic.BaseModel):
+    case: str
+    side: str
+    unit: str
+    count: int
+    fill: list[str]
+    listed_vp: float
+    formula: str | None
+    formula_vp: float | None
+    evened: bool
+    curve: Curve  # the score by price; its target is the score with the `fill` alone
+
+    @functools.cached_property
+    def worth(self) -> Worth:
+        """One interval spans all the crossings: the score should only fall as the price rises."""
+        curve, crossings, most = self.curve, self.curve.crossings(), self.curve.values[-1]
+        if not crossings:
+            return Worth(None, most, None) if curve.gap(0) > 0 else Worth(0.0, 0.0, 0.0)
+        low, high = crossings[0].low, None if crossings[-1].high >= most else crossings[-1].high
+        if curve.gap(0) <= 0:
+            return Worth(0.0, 0.0, high)
+        middle = crossings[(len(crossings) - 1) // 2].value
+        return Worth(None if curve.gap(curve.values).min() > 0 else middle, low, high)
+
+    def standing(self, among: int) -> str:
+        """How the listed price compares, allowing for the number of prices that are judged."""
+        curve, worth = self.curve, self.worth
+        if worth.low == 0 and worth.high is None:
+            return "no effect"
+        if worth.vp == 0:
+            return "worth nothing here"
+        price = min(self.listed_vp, curve.values[-1])
+        gap, margin = float(curve.gap(price)), z_among(among) * float(curve.error(price))
+        if price < self.listed_vp and gap > -margin:
+            return "beyond the budget"
+        if price < worth.low and gap > margin:
+            return "a bargain"
+        if worth.high is not None and price > worth.high and gap < -margin:
+            return "overpriced"
+        return "about right"
+
+    def _amount(self) -> str:
+        vp, low, high = self.worth
+        most = f"{self.curve.values[-1]:g}"
+        if vp is None:
+            return (
+                f"is worth at least {low:.3g} VP here, and perhaps over the {most} that can be paid"
+            )
+        value, least, top = wording.figures(
+            vp, low, self.curve.values[-1] if high is None else high
+        )
+        if vp > 0:
+            top += " or more" * (high is None)
+            return f"is worth {value} VP here (95% interval {least} to {top})"
+        if high:
+            return f"is worth nothing here (at most {top} VP): even free, it does not clearly help"
+        return "is worth nothing here: even free, it lowers the score"
+
+    def sentence(self, among: int) -> str:
+        standing = self.standing(among)
+        terms = (
+            f"Bought {self.count} at a time by the {self.side} in place of its fill, {self.unit}"
+        )
+        if standing == "no effect":
+            return f"{terms} has no price that these games can find: the score ignores it."
+        formula = self.formula and f"; the {self.formula} formula gives {self.formula_vp:.3g}"
+        judged = f", it is {standing}" * (standing != "worth nothing here")
+        listed = "At its listed" if judged else "It is listed at"
+        return f"{terms} {self._amount()}. {listed} {self.listed_vp:g} VP{judged}{formula or ''}."
+
+
+class Quotes(pydantic.BaseModel):
+    quotes: list[Quote]

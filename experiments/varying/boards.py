@@ -1,0 +1,72 @@
+"""Other boards with the same mix of terrain, to see how much a result owes to a stand-in map."""
+
+import dataclasses
+from collections.abc import Iterator
+
+import numpy as np
+
+from simcore.errors import InputError
+from simcore.files.case import Case, resolve
+from simcore.files.maps import Map, build_map
+
+_TRIES = 20  # for each board that is wanted
+
+
+def _around(board: Map, at: int) -> list[int]:
+    return [other for other in board.grid.neighbours(at) if other is not None]
+
+
+def _patches(board: Map, hexes: set[int]) -> Iterator[tuple[str, int]]:
+    """The terrain and the size of each wood, town, lake and the like among these hexes."""
+    left = set(hexes)
+    while left:
+        left.remove(start := min(left))
+        terrain, patch = board.terrain[start], [start]
+        for at in patch:
+            joined = [k for k in _around(board, at) if k in left and board.terrain[k] == terrain]
+            left -= set(joined)
+            patch += joined
+        yield terrain, len(patch)
+
+
+def _grown(board: Map, free: set[int], size: int, rng: np.random.Generator) -> list[int]:
+    """A clump of free hexes. If it is hemmed in, it goes on somewhere else."""
+    patch: list[int] = []
+    while len(patch) < size:
+        edge = [k for at in patch for k in _around(board, at) if k in free and k not in patch]
+        patch.append(int(rng.choice(edge or sorted(free - set(patch)))))
+    return patch
+
+
+def reshuffled(board: Map, held: set[int], name: str, rng: np.random.Generator) -> Map:
+    """Every patch of terrain grown again, to the same size, in a new place.
+
+    Roads, railways, streams and ridges stay. So does the terrain of the `held` hexes, of bridges
+    and of ramps, and nothing that would block a road lands on one.
+    """
+    plain = next(iter(board.mix()))
+    held = held | {at for at in board.linked if board.is_water(at)} | set().union(*board.ramps)
+    free = set(range(len(board.terrain))) - held
+    patches = list(_patches(board, {at for at in free if board.terrain[at] != plain}))
+    passable = {board.terrain[at] for at in board.open_to("heavy-tracked") - board.linked}
+    terrain = [plain if at in free else kind for at, kind in enumerate(board.terrain)]
+    for kind, size in sorted(patches, key=lambda patch: (patch[0] in passable, -patch[1])):
+        for at in _grown(board, free if kind in passable else free - board.linked, size, rng):
+            terrain[at] = kind
+            free.remove(at)
+    grid = dataclasses.replace(board, terrain=tuple(terrain)).text()
+    return build_map(board.file.model_copy(update={"name": name, "grid": grid}))
+
+
+def other_boards(case: Case, count: int, rng: np.random.Generator) -> list[Case]:
+    """The case on up to so many boards. One on which a side cannot start is drawn again."""
+    held, cases = {piece.hex for piece in case.pieces if piece.hex is not None}, list[Case]()
+    for _ in range(count * _TRIES):
+        if len(cases) < count:
+            label = f"board {len(cases) + 1}"
+            board = reshuffled(case.board, held, f"{case.board.file.name}, {label}", rng)
+            try:
+                cases.append(resolve(label, case.scenario, board))
+            except InputError:
+                continue
+    return cases

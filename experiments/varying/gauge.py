@@ -1,0 +1,52 @@
+"""Measures a side's score in cases whose leftover VP count for something."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from experiments.buying.forces import Purse, with_leftovers_spent
+from experiments.running.lab import Lab, Trial
+from experiments.running.runner import Played
+from experiments.varying.curve import Tally
+from simcore.engine import Player
+from simcore.files.case import Case
+
+
+def tally_of(case: Case, side: str, played: Played) -> Tally:
+    winners = [level.winner for level in case.scenario.victory]
+    worth = np.array([1 / len(case.sides) if w is None else float(w == side) for w in winners])
+    counts = np.bincount(played.columns[-1], minlength=len(winners))
+    draws = counts[[winner is None for winner in winners]].sum()
+    return Tally(int(counts.sum()), float(counts @ worth), float(counts @ worth**2), int(draws))
+
+
+@dataclass(frozen=True)
+class Gauge:
+    lab: Lab
+    players: Sequence[Player]
+    side: str
+    purses: Collection[Purse] = ()  # whose leftovers may buy one more unit
+
+    def tallies(self, plan: Sequence[tuple[Case, int]]) -> list[Tally]:
+        """So many fresh games of each case."""
+        trials, owners = [], []
+        for number, (case, games) in enumerate(plan):
+            forces, chances = zip(*with_leftovers_spent(case, self.purses), strict=True)
+            for force, count in zip(forces, self.lab.rng.multinomial(games, chances), strict=True):
+                if count:
+                    trials.append(Trial(force, self.players, int(count), self.lab.fresh_seed()))
+                    owners.append(number)
+        tallies = [Tally()] * len(plan)
+        for number, trial, played in zip(owners, trials, self.lab.play(trials), strict=True):
+            tallies[number] += tally_of(trial.case, self.side, played)
+        return tallies
+
+    def along(
+        self, case_at: Callable[[float], Case]
+    ) -> Callable[[Mapping[float, int]], dict[float, Tally]]:
+        def measure(plan: Mapping[float, int]) -> dict[float, Tally]:
+            cases = [(case_at(value), games) for value, games in plan.items()]
+            return dict(zip(plan, self.tallies(cases), strict=True))
+
+        return measure

@@ -1,0 +1,173 @@
+"""Reads `--vary`: PATH=A,B,C for those values, and PATH=LOW..HIGH for a range."""
+
+import dataclasses
+import math
+import re
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from experiments.running.cases import Case, CaseLike, changes_of, open_case
+from simcore.errors import InputError
+from simcore.files import case as files
+from simcore.files.patches import parse_setting, split_path, typed
+
+# Either {"units.gev.vp": [5, 6, 7]}, {"units.gev.vp": "4..8"} or ["units.gev.vp=4..8"].
+Varied = Mapping[str, Any] | Sequence[str]
+
+MAX_VALUES = 1000
+_EVERY_WHOLE_NUMBER = 25  # a longer range takes round steps
+_STEPS = 10
+_NUMBER = r"\s*([-+]?[0-9]*\.?[0-9]+)\s*"
+_RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
+
+
+def tidy(number: float) -> float:
+    """Without the dust of floating point, and whole if it can be."""
+    number = float(f"{number:.10g}")
+    return int(number) if number.is_integer() else number
+
+
+def round_step(least: float) -> float:
+    """The first of 1, 2, 5, 10... times a power of ten that is no smaller."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return tidy(next(k * power for k in (1, 2, 5, 10) if k * power >= least * (1 - 1e-9)))
+
+
+def shown(value: Any) -> str:
+    return value if isinstance(value, str) else typed(value)
+
+
+@dataclass(frozen=True)
+class Key:
+    path: str
+    listed: Sequence[Any] = ()
+    span: tuple[float, float] | None = None
+    step: float | None = None
+
+    @property
+    def text(self) -> str:
+        """As `--vary` takes it."""
+        if self.span is None:
+            return f"{self.path}={','.join(map(typed, self.listed))}"
+        return f"{self.path}={self.span[0]}..{self.span[1]}" + f":{self.step}" * bool(self.step)
+
+    def refuse(self, cause: str) -> InputError:
+        return InputError(cause, source=f"--vary {self.path}")
+
+    def values(self) -> list[Any]:
+        """A range gives every whole number if they are few, and else about ten round steps."""
+        if self.span is None:
+            return list(self.listed)
+        low, high = self.span
+        is_short = isinstance(low + high, int) and high - low < _EVERY_WHOLE_NUMBER
+        step = self.step or (1 if is_short else round_step((high - low) / _STEPS))
+        if (high - low) / step >= MAX_VALUES:
+            raise self.refuse(f"that is over {MAX_VALUES:,} values; take a longer step")
+        inner = (tidy(low + k * step) for k in range(math.ceil((high - low) / step)))
+        return [value for value in inner if value < high] + [high]
+
+
+def _range(path: str, match: re.Match[str]) -> Key:
+    low, high, step = (None if text is None else tidy(float(text)) for text in match.groups())
+    assert low is not None
+    assert high is not None
+    key = Key(path, span=(low, high), step=step)
+    if not low < high < math.inf:
+        raise key.refuse(f"LOW..HIGH needs LOW below HIGH, not {match[0].strip()}")
+    if step is not None and step <= 0:
+        raise key.refuse("the step after the colon should be above 0")
+    return key
+
+
+def _split(path: str, text: str) -> list[Any]:
+    """Each value is TOML if it can be, and otherwise text, as with `--set`."""
+    try:
+        return list(tomllib.loads(f"values = [{text}]")["values"])
+    except (tomllib.TOMLDecodeError, RecursionError):
+        pass
+    if re.search(r"[0-9]\s*\.\.", text) or re.fullmatch(r"\s*\.\.[0-9.\s]*|[0-9.]+-[0-9.]+", text):
+        raise Key(path).refuse("write a range as LOW..HIGH, or as LOW..HIGH:STEP")
+    if not all(part.strip() for part in text.split(",")):
+        raise Key(path).refuse("a value between the commas is missing")
+    return [parse_setting(f"{path}={part}")[1] for part in text.split(",")]
+
+
+def _key(path: str, given: Any) -> Key:
+    split_path(path)
+    if isinstance(given, str) and (match := _RANGE.fullmatch(given)):
+        return _range(path, match)
+    if isinstance(given, Mapping) or not isinstance(given, Iterable):
+        raise Key(path).refuse(f"should be a list of values, or 'LOW..HIGH', not {given!r}")
+    if isinstance(given, str):
+        given = _split(path, given)
+    values = [files.Changes({path: value}).pairs()[0][1] for value in given]
+    if not 0 < len(values) <= MAX_VALUES:
+        raise Key(path).refuse(f"give 1 to {MAX_VALUES:,} values, as in {path}=4,5,6")
+    if len({typed(value) for value in values}) < len(values):
+        raise Key(path).refuse("a value is listed twice")
+    return Key(path, values)
+
+
+def read_keys(vary: Varied) -> list[Key]:
+    pairs: list[tuple[str, Any]] = []
+    if isinstance(vary, Mapping):
+        pairs = [(str(path), given) for path, given in vary.items()]
+    else:
+        for text in vary if isinstance(vary, list | tuple) else [] if vary is None else [vary]:
+            path, equals, values = str(text).partition("=")
+            if not equals:
+                raise InputError("write PATH=A,B,C or PATH=LOW..HIGH", source=f"--vary {text}")
+            pairs.append((path.strip(), values))
+    if not pairs:
+        raise InputError("name a key, as in sides.defender.budget.armor=8..14", source="--vary")
+    return [_key(path, given) for path, given in pairs]
+
+
+def _overlap(first: str, second: str) -> bool:
+    return all(a == b for a, b in zip(split_path(first), split_path(second), strict=False))
+
+
+class Family:
+    """A case, at any values of some keys."""
+
+    def __init__(
+        self, case: CaseLike, settings: files.Settings, unset: Sequence[str], keys: list[Key]
+    ) -> None:
+        self._asked, self.keys = (case, settings, unset), keys
+        own = case.set if isinstance(case, Case) else ()
+        fixed = [path for each in (settings, own) for path, _ in changes_of(each, ()).pairs()]
+        self.label = ""  # of the case, once it has been opened
+        for number, key in enumerate(keys):
+            if any(split_path(key.path) == split_path(path) for path in fixed):
+                raise key.refuse("it is also given to --set, which would have no effect")
+            if any(_overlap(key.path, other.path) for other in keys[:number]):
+                raise key.refuse("it is varied twice")
+
+    def at(self, *values: Any) -> files.Case:
+        """Its `changes` leave the varied keys out."""
+        pairs = {key.path: value for key, value in zip(self.keys, values, strict=True)}
+        try:
+            case = open_case(*self._asked, files.Changes(pairs, option="--vary"))
+        except InputError as error:
+            where = " and ".join(f"{path}={shown(value)}" for path, value in pairs.items())
+            raise InputError(f"{error.cause} (at {where})", error.key, error.source) from None
+        self.label = case.label
+        return dataclasses.replace(case, changes=case.changes[: -len(pairs)])
+
+    def short_names(self) -> list[str]:
+        """The fewest last parts of each path, two or more, that tell the keys apart."""
+        paths = [split_path(key.path) for key in self.keys]
+        for length in range(2, max(map(len, paths))):
+            names = [".".join(path[-length:]) for path in paths]
+            if len(set(names)) == len(names):
+                return names
+        return [key.path for key in self.keys]
+
+
+def evenly(low: float, high: float, points: int, whole: bool) -> list[float]:
+    values = np.linspace(low, high, points)
+    return sorted({tidy(round(value) if whole else value) for value in values.tolist()})

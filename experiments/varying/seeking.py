@@ -1,0 +1,129 @@
+"""Decides where to play next, so that most games fall where a curve meets its target.
+
+A scan finds the stretches that may hold a crossing, and bisection narrows the steep ones. Each
+round then plays mostly at the best guess, so that a bend in the curve hardly matters, and a little
+to either side of it, for the slope.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+
+from experiments.running.precision import Size
+from experiments.varying.curve import Curve, Stretch, Tally
+from experiments.varying.keys import tidy
+
+# Plays so many games at each value.
+Measure = Callable[[Mapping[float, int]], Mapping[float, Tally]]
+# The score that is the target, measured in at least so many games.
+Reference = Callable[[int], Tally]
+
+USUAL_GAMES, LEAST_GAMES = 80_000, 100
+
+_SCAN = 0.15  # of the games
+_ROUNDS = (0.08, 0.22, 0.70)  # of those that are left
+_FLANK = 0.15  # of a round, to each side
+_STEEP = 0.15  # of score, between two points
+_MOST_BISECTIONS = 12
+_LEAST_RISE = 0.03  # of score, from the guess to a flank
+_FIRST_TRY = 20_000  # games, on the way to a precision
+
+
+class _Seeker:
+    def __init__(self, curve: Curve, measure: Measure, reference: Reference | None) -> None:
+        self.curve, self.measure, self.reference, self.spent = curve, measure, reference, 0
+
+    def play(self, plan: Mapping[float, float]) -> None:
+        curve, games = self.curve, {value: max(1, int(share)) for value, share in plan.items()}
+        self.spent += sum(games.values())
+        for value, tally in self.measure(games).items():
+            curve.points[value] = curve.points.get(value, Tally()) + tally
+        if self.reference is not None:
+            target = self.reference(max(point.games for point in curve.points.values()))
+            curve.target, curve.target_variance = target.mean, target.variance
+
+    def _legal(self, value: float) -> float:
+        return round(value) if self.curve.whole else tidy(value)
+
+    def bisect(self, games: float, most: float) -> None:
+        curve = self.curve
+        for _ in range(_MOST_BISECTIONS):
+            pieces = [piece for each in curve.stretches() for piece in curve.straddling(each)]
+            steep = [p for p in pieces if curve.has_room(p) and abs(curve.gap(p)).sum() > _STEEP]
+            if not steep or self.spent + games * len(steep) > most:
+                return
+            self.play({self._legal((low + high) / 2): games for low, high in steep})
+
+    def _flanks(self, root: float, limits: Stretch, rise: float) -> Stretch:
+        """On each side, the nearest value at which the score has left the target by `rise`."""
+        fine = self.curve.finely(limits)
+        far = fine[abs(self.curve.gap(fine)) >= rise]
+        low, high = max(far[far < root], default=limits[0]), min(far[far > root], default=limits[1])
+        return (math.floor(low), math.ceil(high)) if self.curve.whole else (tidy(low), tidy(high))
+
+    def _kept(self, value: float, flanks: Stretch, slack: float) -> float:
+        """A point already played that scores much the same, so that its games still count."""
+        curve, reach = self.curve, (flanks[1] - flanks[0]) / 8
+        alike = [
+            other
+            for other in curve.values
+            if abs(other - value) <= reach and abs(curve.gap(other) - curve.gap(value)) <= slack
+        ]
+        return max(alike, key=lambda other: curve.points[other].games, default=self._legal(value))
+
+    def _plan(self, stretch: Stretch, limits: Stretch, games: float) -> dict[float, float]:
+        curve, root = self.curve, self.curve.root(stretch)
+        noise = math.sqrt(curve.target * (1 - curve.target) / max(1, _FLANK * games))
+        rise = min(max(_LEAST_RISE, 4 * noise), 0.6 * min(curve.target, 1 - curve.target) + noise)
+        flanks = self._flanks(root, limits, rise)
+        if curve.whole and flanks[1] - flanks[0] <= 3 and root % 1:
+            nearness = min(0.8, max(0.2, root % 1))
+            return {math.floor(root): (1 - nearness) * games, math.ceil(root): nearness * games}
+        plan: dict[float, float] = {}
+        middle = root, 1 - 2 * _FLANK, min(rise / 4, float(curve.error(root)))
+        for value, share, slack in (middle, *((flank, _FLANK, rise / 4) for flank in flanks)):
+            value = value if value in limits else self._kept(value, flanks, slack)
+            plan[value] = plan.get(value, 0) + share * games
+        return plan
+
+    def refine(self, games: float) -> None:
+        """Rougher points among the new ones are dropped: they would only add false crossings."""
+        curve, stretches = self.curve, self.curve.stretches()
+        starts = [curve.values[0], *(high for _, high in stretches[:-1])]
+        ends = [*(low for low, _ in stretches[1:]), curve.values[-1]]
+        plan: dict[float, float] = {}
+        stale: set[float] = set()
+        for stretch, limits in zip(stretches, zip(starts, ends, strict=True), strict=False):
+            own = self._plan(stretch, limits, games / len(stretches))
+            stale |= set(curve.within((min(own), max(own))))
+            plan |= {value: plan.get(value, 0) + share for value, share in own.items()}
+        for value in stale - plan.keys():
+            del curve.points[value]
+        if plan:
+            self.play(plan)
+
+
+def width_of(curve: Curve) -> float:
+    return max((crossing.high - crossing.low for crossing in curve.crossings()), default=0.0)
+
+
+def seek(
+    curve: Curve,
+    grid: Sequence[float],
+    measure: Measure,
+    size: Size,
+    reference: Reference | None = None,
+) -> None:
+    """Fill an empty curve in about `size.games` games, those of the reference aside."""
+    seeker = _Seeker(curve, measure, reference)
+    games = size.games if size.precision is None else min(size.games, _FIRST_TRY)
+    each = _SCAN * games / len(grid)
+    seeker.play(dict.fromkeys(grid, each))
+    seeker.bisect(each / 2, 2 * _SCAN * games)
+    left = games - seeker.spent
+    for share in _ROUNDS:
+        seeker.refine(share * left)
+    while size.precision and (width := width_of(curve)) > size.precision:
+        if (left := size.games - seeker.spent) < len(grid):
+            return
+        growth = min(2.0, width / size.precision) ** 2
+        seeker.refine(min(left, seeker.spent * max(0.2, growth - 1)))

@@ -1,0 +1,37 @@
+"""The other readings of a case's rule switches."""
+
+import typing
+from collections.abc import Iterator
+from typing import Any
+
+from simcore.errors import InputError
+from simcore.files.case import Case, resolve
+from simcore.files.patches import typed
+from simcore.files.reading import validate
+from simcore.files.schema import OPTIONAL_RULES, RuleSwitches
+
+
+def _other_values(name: str, value: Any) -> list[Any]:
+    """A ruling that is a number of turns is doubled."""
+    if isinstance(value, bool):
+        return [not value]
+    if choices := typing.get_args(RuleSwitches.model_fields[name].annotation):
+        return [choice for choice in choices if choice != value]
+    return [] if name in OPTIONAL_RULES else [2 * value]
+
+
+def flipped(case: Case) -> Iterator[tuple[str, str, Case | InputError]]:
+    """Each switch's name, a label for another value of it, and the case with that or its fault."""
+    rules = case.scenario.rules.model_dump()
+    for name, value in rules.items():
+        for other in _other_values(name, value):
+            label = f"{name}={other if isinstance(other, str) else typed(other)}"
+            try:
+                update = {"rules": validate(RuleSwitches, rules | {name: other})}
+                yield (
+                    name,
+                    label,
+                    resolve(label, case.scenario.model_copy(update=update), case.board),
+                )
+            except InputError as error:
+                yield name, label, error
