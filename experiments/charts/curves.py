@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from experiments.results.balance import Balance
     from experiments.results.pricing import Pricing
 
-_KEY = "Whiskers are 95% intervals; most games were played near the answer."
+_KEY = "Whiskers are 95% intervals. Pale dots are the rough first looks, which only steered play."
 _HEIGHT = 4.0
 _SHADE = "#f0c419"
 
@@ -27,6 +27,8 @@ def _draw(axes: Axes, curve: Curve, color: str, target: str) -> list[Any]:
         table.index, table["value"], whiskers, fmt="o-", color=color, ms=3.5, lw=1.2, elinewidth=0.8
     )
     line.set_label("score")
+    rough = [point.mean for point in curve.rough.values()]
+    axes.plot(list(curve.rough), rough, "o", color=color, ms=3, alpha=0.3, mew=0)
     axes.spines[["top", "right"]].set_visible(False)
     percent_axis(axes.yaxis)
     return [line, axes.axhline(curve.target, color=FAINT, lw=1, ls=":", label=plain(target))]
@@ -52,6 +54,15 @@ def balance_chart(balance: "Balance") -> Chart:
     return chart
 
 
+def _zoom(axes: Axes, curve: Curve, marked: float) -> None:
+    """Up to the first point well past all that is `marked`. The scan goes much further."""
+    last = next((value for value in curve.values if value >= 1.5 * marked), curve.values[-1])
+    points = [p for value, p in (*curve.points.items(), *curve.rough.items()) if value <= last]
+    ends = [curve.target, *(end for point in points for end in point.estimate)]
+    right = max(last, marked)
+    axes.set(xlim=(-0.02 * right, 1.02 * right), ylim=(min(ends) - 0.01, max(ends) + 0.01))
+
+
 def price_chart(pricing: "Pricing") -> Chart:
     quote = pricing._quotes[0]
     caveats = [f"{pricing._heading()}.", _KEY, *pricing.notes]
@@ -72,9 +83,8 @@ def price_chart(pricing: "Pricing") -> Chart:
             legend.append(
                 axes.axvline(price, color=INK, lw=0.8, ls=dashes, label=f"{name} {price:.3g}")
             )
-    right = max(quote.listed_vp, quote.formula_vp or 0, most if high is None else high)
-    right = min(max(most, right), 3 * right or most)
-    axes.set(xlim=(-0.02 * right, 1.02 * right), ylabel=plain(f"The {quote.side}'s score"))
-    axes.set_xlabel(plain(f"VP paid for each of {quote.count} {quote.unit}"))
+    _zoom(axes, quote.curve, max(quote.listed_vp, quote.formula_vp or 0, high or most))
+    axes.set_ylabel(plain(f"The {quote.side}'s score"))
+    axes.set_xlabel(plain(f"VP paid for each {quote.unit}, of {quote.count} bought"))
     legend_above(axes, legend)
     return chart

@@ -39,7 +39,8 @@ def _panel(axes: Axes, case: Case, counts: NDArray[np.float64], color: str) -> S
 def heat_chart(traffic: "Traffic", label: str) -> Chart:
     case, extent = traffic.case, np.ptp(centers_of(traffic.case.board), axis=0) + 3
     height = float(np.clip(_PANEL * extent[1] / extent[0], 1.2, 4.2)) + 0.35
-    method = f"The mean of the first {traffic.games:,} games, on {map_title(case.board)}."
+    games = f"the first {traffic.games:,} games of {label}"
+    method = f"The mean of {games}, on {map_title(case.board)}."
     chart = framed(f"Traffic and losses: {label}", [], [method], height * len(case.sides))
     rows = chart.subplots(len(case.sides), len(_MEASURES), squeeze=False)
     for side, color, panels in zip(case.sides, SIDE_COLORS, rows, strict=False):

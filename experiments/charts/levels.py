@@ -96,7 +96,7 @@ def stacked_levels(axes: Axes, runs: "list[Run]", colors: dict[str, Any]) -> Non
         shares = np.array([table.get(name, 0.0) for table in tables])
         bars = axes.barh(range(len(runs)), shares, 0.7, left, color=color, edgecolor="white")
         figures = [f"{share:.0%}" * bool(share >= _LEAST_LABELLED) for share in shares]
-        ink = "white" if np.mean(color) < 0.5 else INK
+        ink = "white" if np.mean(color) < 0.5 else "black"
         axes.bar_label(bars, figures, label_type="center", color=ink, size=9)
         left += shares
     axes.set_yticks(range(len(runs)), [wrapped(run.label) for run in runs])

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from experiments.results.purchases import Purchases
 
 _KEY = "Whiskers are 95% intervals, from games that the search never saw."
-_LABEL_WIDTH = 52
+_LABEL_WIDTH = 54
 
 
 def _dots(axes: Axes, table: "pd.DataFrame", label: str, **style: Any) -> Any:
@@ -32,12 +32,17 @@ def _dots(axes: Axes, table: "pd.DataFrame", label: str, **style: Any) -> Any:
     return axes.errorbar(value, range(len(table)), xerr=whiskers, label=plain(label), lw=1, **style)
 
 
+def _label(name: str, force: str) -> str:
+    """A one-type force needs no list. In any other, a count stays on the line of its unit."""
+    if name.startswith("all "):
+        return wrapped(name, _LABEL_WIDTH)
+    items = (item.replace(" ", "\N{NO-BREAK SPACE}") for item in force.split(", "))
+    return f"{wrapped(name, _LABEL_WIDTH)}:\n{wrapped(', '.join(items), _LABEL_WIDTH)}"
+
+
 def purchases_chart(found: "Purchases") -> Chart:
     forces = found.forces
-    labels = [
-        wrapped(f"{name}: {force}" if name[:4] != "all " else name, _LABEL_WIDTH)
-        for name, force in zip(map(str, forces.index), forces["force"], strict=True)
-    ]
+    labels = [_label(str(name), force) for name, force in forces["force"].items()]
     height = (0.08 + 0.145 * max(len(label.splitlines()) for label in labels)) * len(labels)
     caveats = [f"{found._heading()}.", _KEY, *found.notes]
     title = f"The {found.side}'s purchases in {found.label}"

@@ -1,29 +1,31 @@
 """The look that all charts share."""
 
-import contextlib
-import contextvars
+import functools
 import io
 import textwrap
-from collections.abc import Iterator
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.transforms import ScaledTranslation
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Bbox, ScaledTranslation
 
 DRAW_COLOR = "#c8c8c8"
 INK, FAINT = "#333333", "#666666"
 DPI = 130
 _LEGEND: dict[str, Any] = {"frameon": False, "fontsize": 8, "handlelength": 1.4, "columnspacing": 1}
-_WIDTH = 9  # inches
-_MOST_CAVEATS = 7  # lines
-
-_in_page = contextvars.ContextVar("in_page", default=False)
+_WIDTH, _TEXT_WIDTH = 9, 8.45  # inches; hinting makes drawn text a little wider than measured
+_LONGEST_WORD = 560  # letters, at a size of one point
+_MOST_NOTES = 6  # lines
 
 
 class Chart(Figure):
     """A figure that shows itself in a notebook, without pyplot and its global state."""
+
+    title = ""
+    body: Bbox | None = None  # in inches: all but the title, finding and notes, which a page gives
 
     def _repr_png_(self) -> bytes:
         image = io.BytesIO()
@@ -37,37 +39,48 @@ def plain(text: str) -> str:
 
 
 def wrapped(text: str, width: int = 30) -> str:
-    return plain(textwrap.fill(text, width, max_lines=4, placeholder=" ..."))
+    return plain(
+        textwrap.fill(text, width, max_lines=4, placeholder=" ...", break_on_hyphens=False)
+    )
 
 
-@contextlib.contextmanager
-def in_page() -> Iterator[None]:
-    """Charts drawn inside the block leave their findings and notes to the page around them."""
-    token = _in_page.set(True)
-    try:
-        yield
-    finally:
-        _in_page.reset(token)
+@functools.cache
+def _inches(word: str, size: float, weight: str) -> float:
+    """With the space after it."""
+    font = FontProperties(size=size, weight=weight)
+    return float(text_to_path.get_text_width_height_descent(f"{word}|", font, False)[0]) / 72
 
 
-def _lines(text: str, width: int, most: int | None = None) -> list[str]:
-    return textwrap.wrap(text, width, break_on_hyphens=False, max_lines=most, placeholder=" ...")
+def _lines(text: str, size: float, most: int = 99, weight: str = "normal") -> list[str]:
+    """Wrapped to the chart by the width of its letters, as their number is a poor guide."""
+    lines, used = [""], 0.0
+    for word in text.split():
+        for piece in textwrap.wrap(word, int(_LONGEST_WORD / size)):
+            if (used := used + (width := _inches(piece, size, weight))) > _TEXT_WIDTH:
+                lines, used = [*lines, ""], width
+            lines[-1] = f"{lines[-1]} {piece}".lstrip()
+    if lines[most:]:
+        lines[most - 1 :] = [lines[most - 1].rpartition(" ")[0] + " ..."]
+    return [plain(line) for line in lines if line]
 
 
 def framed(title: str, findings: list[str], caveats: list[str], height: float) -> Chart:
     """A figure with its finding above and its caveats below: first its method, then its key."""
-    findings, caveats = ([], caveats[:2]) if _in_page.get() else (findings, caveats)
-    above = [line for text in findings for line in _lines(plain(text), 112)]
-    below, title = _lines(plain(" ".join(caveats)), 150, _MOST_CAVEATS), _lines(title, 76, 1)[0]
-    top, bottom = 0.55 + 0.19 * len(above), 0.15 + 0.15 * len(below)
+    heading = _lines(title, 13, 2, "bold")
+    above = [line for text in findings for line in _lines(text, 10)]
+    key, notes = _lines(" ".join(caveats[:2]), 7.5), _lines(" ".join(caveats[2:]), 7.5, _MOST_NOTES)
+    over, under = 0.22 + 0.23 * len(heading), 0.1 + 0.135 * len(notes)
+    top, bottom = over + 0.1 + 0.175 * len(above), under + 0.05 + 0.135 * len(key)
     total = top + height + bottom
     chart = Chart(figsize=(_WIDTH, total), dpi=DPI)
+    chart.title, chart.body = title, Bbox([[0, under - 0.02], [_WIDTH, total - top]])
     chart.set_layout_engine(
         "constrained", rect=(0.01, bottom / total, 0.98, height / total), hspace=0.08
     )
-    chart.text(0.015, 1 - 0.12 / total, plain(title), size=13, weight="bold", va="top")
-    chart.text(0.015, 1 - 0.45 / total, "\n".join(above), size=10, va="top", color=INK)
-    chart.text(0.015, 0.08 / total, "\n".join(below), size=7.5, va="bottom", color=FAINT)
+    chart.text(0.015, 1 - 0.12 / total, "\n".join(heading), size=13, weight="bold", va="top")
+    chart.text(0.015, 1 - over / total, "\n".join(above), size=10, va="top", color=INK)
+    chart.text(0.015, under / total, "\n".join(key), size=7.5, va="bottom", color=FAINT)
+    chart.text(0.015, (under - 0.03) / total, "\n".join(notes), size=7.5, va="top", color=FAINT)
     return chart
 
 

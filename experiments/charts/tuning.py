@@ -1,7 +1,5 @@
 """The chart of a tuning."""
 
-import textwrap
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -61,9 +59,9 @@ def tuning_chart(result: Tuning) -> Chart:
     heights = [2.7] + [0.7 + 0.22 * len(moved)] * (len(moved) > 0)
     confirmed = f"Whiskers are 95% intervals, from {result.manifest.games:,} games each."
     chart = framed(
-        textwrap.shorten(f"Tuning the {result.side} in {result.label}", 80),
+        f"Tuning the {result.side} in {result.label}",
         [result.verdict],
-        [f"{result._heading()}.", result._method(), confirmed, _KEY, *result.notes],
+        [f"{result._heading()}. {result._method()}", f"{confirmed} {_KEY}", *result.notes],
         sum(heights),
     )
     grid = chart.add_gridspec(len(heights), 1, height_ratios=heights)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from experiments.buying.forces import moving_purses
 from experiments.results.balance import Balance, Finding
-from experiments.results.notes import merged
+from experiments.results.notes import merged, untallied
 from experiments.running.cases import CaseLike, Policies, seat_players
 from experiments.running.lab import Lab, Trial
 from experiments.running.precision import Size, size_of
@@ -105,7 +105,7 @@ def balance(
     finding = Finding(side=side, path=key.path, curve=curve, values=values, legal=legal)
     own = {"vary": key.text, "side": side, "target": target, **size.options()}
     how = recipe("balance", case, **own, seed=seed, unset=unset, set=set, policy=policy)
-    notes = merged({run.label: run.notes for run in runs})
+    notes = merged({run.label: untallied(run.notes) for run in runs})
     notes += _smoothing(gauge) + size.missed(width_of(curve))
     heading = Heading(family.label, lab.seed, lab.played, how)
     return destination.keep(conclude(Balance, heading, runs, finding, notes))

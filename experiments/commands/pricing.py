@@ -178,6 +178,8 @@ def price(
     own = {"side": side, "unit": unit, "count": count, **size.options()}
     how = recipe("price", *cases, **own, seed=seed, unset=unset, set=set, policy=policy)
     heading = Heading(", ".join(stall.case.label for stall in stalls), lab.seed, lab.played, how)
-    notes = [*merged({stall.case.label: stall.notes for stall in stalls}), DICE_ONLY]
+    many = f"A price is called wrong only if that holds with all {len(quotes)} judged at once."
+    notes = merged({stall.case.label: stall.notes for stall in stalls})
+    notes += [many] * (len(quotes) > 1) + [DICE_ONLY]
     runs = [run for stall in stalls for run in stall.runs]
     return destination.keep(conclude(Pricing, heading, runs, Quotes(quotes=quotes), notes))

@@ -1,12 +1,13 @@
 """`sweep`."""
 
+import functools
 import itertools
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from experiments.buying.rebuying import Rebuying
-from experiments.results.notes import merged
+from experiments.results.notes import few_of, merged, untallied
 from experiments.results.sweep import Grid, Sweep
 from experiments.running.cases import CaseLike, Policies, seat_players
 from experiments.running.lab import Lab, Trial, widest_score
@@ -33,6 +34,21 @@ def _trials(family: Family, values: list[list[object]], policy: Policies) -> lis
             raise InputError(f"{label} changes the sides", source="--vary")
         trials.append(Trial(case, players))
     return trials
+
+
+def _block(
+    names: list[str],
+    values: list[list[object]],
+    cells: Mapping[str, Sequence[object]],
+    of: list[str],
+) -> str:
+    """Some of the cases, by the values that they share if those single them out."""
+    columns = zip(*(cells[label] for label in of), strict=True)
+    taken = [list(dict.fromkeys(map(shown, own))) for own in columns]
+    if math.prod(map(len, taken)) != len(of):
+        return few_of(of)
+    keys = zip(names, taken, values, strict=True)
+    return " ".join(f"{name}={','.join(own)}" for name, own, every in keys if len(own) < len(every))
 
 
 def sweep(
@@ -74,6 +90,8 @@ def sweep(
     own = {"vary": [key.text for key in family.keys], "side": side, **size.options()}
     own |= {"rebuy": rebuy, "rebuy_games": rebuy_games}
     how = recipe("sweep", case, **own, seed=seed, unset=unset, set=set, policy=policy)
-    notes = merged({run.label: run.notes for run in runs}) + missed
+    cells = dict(zip((run.label for run in runs), itertools.product(*values), strict=True))
+    named = functools.partial(_block, family.short_names(), values, cells)
+    notes = merged({run.label: untallied(run.notes) for run in runs}, named) + missed
     heading = Heading(name, lab.seed, len(runs[0].games), how)
     return destination.keep(conclude(Sweep, heading, runs, grid, notes))

@@ -7,7 +7,6 @@ import pandas as pd
 from experiments.charts.heat import heat_chart
 from experiments.charts.levels import cases_chart
 from experiments.charts.spreads import losses_chart, spread_chart
-from experiments.charts.style import in_page
 from experiments.commands.replaying import replay
 from experiments.reports import facts, sheets
 from experiments.reports.traffic import survey
@@ -45,8 +44,7 @@ class Writer:
 
     def finding(self) -> None:
         result, tables = self.result, self.report.tables
-        with in_page():
-            charts = self._charts("chart", [result.plot()])
+        charts = self._charts("chart", [result.plot()])
         tables |= result.tables
         if isinstance(result, Study):
             self._add(

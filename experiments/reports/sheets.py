@@ -100,13 +100,19 @@ def forces_sheet(runs: list[Run]) -> tuple[pd.DataFrame, Sheet]:
     return pd.DataFrame(rows, columns=heads), Sheet("fielded", heads, rows, len(heads))
 
 
+def _use(per_game: float, share: float) -> str:
+    if share < wording.POINT:
+        return "in under 1%" if share else "never"
+    return f"{per_game:.2f} (in {share:.0%})"
+
+
 def rules_sheet(used: pd.DataFrame) -> Sheet:
     """A row for each event and side that came up at all, and a column for each case."""
     cases, flat = list(used.index.unique("case")), used.reset_index()
     rows = []
     for (event, side), own in flat.groupby(["event", "side"], sort=False):
         if own["per_game"].any():
-            cells = {c: f"{n:.2f} (in {p:.0%})" for c, _, _, n, p in own.itertuples(index=False)}
+            cells = {c: _use(n, p) for c, _, _, n, p in own.itertuples(index=False)}
             rows.append(
                 [str(event).replace("_", " "), str(side), *(cells.get(c, "") for c in cases)]
             )

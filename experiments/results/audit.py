@@ -105,7 +105,7 @@ class Audit(Study):
             return f"{figure} Nothing else could be tried, so the other doubts are unmeasured."
         move = others["move"].max()
         ranked = [
-            f"the {doubt} ({most / wording.POINT:.1f}" + f", by {by}" * bool(most) + ")"
+            f"the {doubt} ({most / wording.POINT:.1f}" + f" points, with {by}" * bool(most) + ")"
             for doubt, _, _, most, by in self.ranking.itertuples()
         ]
         if move <= self.doubts["move"][DICE]:
@@ -113,7 +113,7 @@ class Audit(Study):
         return (
             f"{figure} The trials put it from {others['low'].min():.1%} to "
             f"{others['high'].max():.1%}, so trust it no closer than {move / wording.POINT:.1f} "
-            f"points. It is moved most by {', then '.join(ranked)}. {self._standing()}"
+            f"points. {self._standing()} The score is moved most by {', then '.join(ranked)}."
         )
 
     @property

@@ -97,8 +97,10 @@ class Balance(Study):
     @property
     def verdict(self) -> str:
         if self._crossings:
-            several = [f"There are {len(self._crossings)} answers."] * (len(self._crossings) > 1)
-            return " ".join([*several, *map(self._sentence, self._crossings, self._finding.legal)])
+            clear = sum(bool(crossing.way) for crossing in self._crossings)
+            count = f"{clear} crossings" if clear else "no clear crossing"
+            sentences = map(self._sentence, self._crossings, self._finding.legal)
+            return " ".join([*[f"The range holds {count}."] * (clear != 1), *sentences])
         curve, nearest = self._finding.curve, self._finding.values[0]
         way = "above" if curve.gap(nearest) > 0 else "below"
         return (

@@ -1,6 +1,6 @@
 """Says what a result rests on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import pandas as pd
 
@@ -10,6 +10,9 @@ from simcore.state.codes import Fact
 
 RARELY = 0.1  # of games
 DICE_ONLY = "Intervals cover the dice only. Other players could move these figures far more."
+
+_UNFINISHED = "stalled or reached the turn limit, and are scored as they stood."
+_MOST_NAMED = 4  # cases, before a note
 
 
 def unit_notes(name: str, unit: UnitType) -> list[str]:
@@ -73,20 +76,30 @@ def unused_equipment(case: Case, games: pd.DataFrame) -> list[str]:
 
 def run_notes(case: Case, games: pd.DataFrame) -> list[str]:
     notes = case_notes(case) + unused_equipment(case, games)
-    unfinished = int((games["ending"] != "finished").sum())
-    if unfinished:
-        share = f"{unfinished:,} of {len(games):,} games"
-        notes.append(f"{share} stalled or reached the turn limit, and are scored as they stood.")
+    if unfinished := int((games["ending"] != "finished").sum()):
+        notes.append(f"{unfinished:,} of {len(games):,} games {_UNFINISHED}")
     return [*notes, DICE_ONLY]
 
 
-def merged(by_case: Mapping[str, Sequence[str]]) -> list[str]:
+def untallied(notes: Sequence[str]) -> list[str]:
+    """Without the count of unfinished games, which a study gives once for all its runs."""
+    return [note for note in notes if not note.endswith(_UNFINISHED)]
+
+
+def few_of(labels: list[str]) -> str:
+    more = len(labels) - _MOST_NAMED
+    return ", ".join(labels) if more < 2 else f"{', '.join(labels[:_MOST_NAMED])} and {more} more"
+
+
+def merged(
+    by_case: Mapping[str, Sequence[str]], name: Callable[[list[str]], str] = few_of
+) -> list[str]:
     """Every case's notes. One that does not hold for all cases names those that it does."""
     holders: dict[str, list[str]] = {}
     for label, notes in by_case.items():
         for note in dict.fromkeys(notes):
             holders.setdefault(note, []).append(label)
     return [
-        note if len(labels) == len(by_case) else f"{', '.join(labels)}: {note}"
+        note if len(labels) == len(by_case) else f"{name(labels)}: {note}"
         for note, labels in sorted(holders.items(), key=lambda item: -len(item[1]))
     ]

@@ -1,6 +1,7 @@
 """One unit's price in one case, as read from its curve."""
 
 import functools
+import math
 from typing import NamedTuple
 
 import pydantic
@@ -8,6 +9,8 @@ import pydantic
 from experiments.results import wording
 from experiments.results.intervals import z_among
 from experiments.varying.curve import Curve
+
+_NEAR = 0.15  # of the listed price
 
 
 class Worth(NamedTuple):
@@ -61,7 +64,8 @@ class Quote(pydantic.BaseModel):
             return "a bargain"
         if worth.high is not None and price > worth.high and gap < -margin:
             return "overpriced"
-        return "about right"
+        furthest = math.inf if worth.high is None else max(price - worth.low, worth.high - price)
+        return "about right" if furthest <= _NEAR * price else "not clearly wrong"
 
     def _amount(self) -> str:
         vp, low, high = self.worth

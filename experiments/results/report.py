@@ -17,7 +17,7 @@ from experiments.results.storage import write_table, writing
 from simcore.errors import InputError
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from experiments.charts.style import Chart
 
 _CONTENTS = "contents.txt"  # in the folder of files: those that the last report wrote
 
@@ -46,8 +46,9 @@ def _address(kind: str, data: bytes) -> str:
     return f"data:{kind};base64,{base64.b64encode(data).decode()}"
 
 
-def _picture(chart: "Figure") -> str:
-    chart.savefig(image := io.BytesIO(), format="svg", metadata={"Date": None})
+def _picture(chart: "Chart") -> str:
+    image = io.BytesIO()
+    chart.savefig(image, format="svg", bbox_inches=chart.body, metadata={"Date": None})
     return _address("image/svg+xml", image.getvalue())
 
 
@@ -75,11 +76,11 @@ class Report:
     notes: list[str]
     reproduce: str
     sections: list[Section] = field(default_factory=list)
-    charts: "dict[str, Figure]" = field(default_factory=dict)
+    charts: "dict[str, Chart]" = field(default_factory=dict)
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
     path: Path | None = None
 
-    def plot(self) -> "Figure":
+    def plot(self) -> "Chart":
         """The main chart."""
         return next(iter(self.charts.values()))
 

@@ -85,7 +85,7 @@ class Sweep(Study):
         if not self.cases[1:]:
             return self.cases[0].verdict
         (fairest, least, most), even = self._featured(), 1 / len(self.sides)
-        score = intervals.score(fairest._scores(self.side), len(self.cases))
+        score = intervals.score(fairest._scores(self.side))
         return (
             f"{self._spread(least, most)} The nearest to even is {fairest.label}, at "
             f"{score.value:.1%}, {wording.standing(score, even)}."

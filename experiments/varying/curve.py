@@ -69,6 +69,7 @@ class Curve:
     target_variance: float = 0.0  # where the target is itself a measured score
     whole: bool = False  # the key takes only whole numbers
     points: dict[float, Tally] = field(default_factory=dict)
+    rough: dict[float, Tally] = field(default_factory=dict)  # early points, since left out
 
     @property
     def values(self) -> list[float]:
@@ -128,7 +129,7 @@ class Curve:
         return [pair for pair in pairs if self.gap(pair).prod() < 0]
 
     def root(self, stretch: Stretch) -> float:
-        """Where the line meets the target: the middle one of several, or its nearest approach."""
+        """Where the line meets the target: the middle one of several, or the likeliest point."""
         values = self.within(stretch)
         roots = [value for value in values if self.gap(value) == 0]
         for low, high in self.straddling(stretch):
@@ -136,7 +137,7 @@ class Curve:
             roots.append(low + (high - low) * float(before / (before - after)))
         if roots:
             return sorted(roots)[(len(roots) - 1) // 2]
-        return values[int(abs(self.gap(values)).argmin())]
+        return values[int((abs(self.gap(values)) / self.error(values)).argmin())]
 
     def finely(self, stretch: Stretch) -> Numbers:
         pieces = itertools.pairwise(self.within(stretch))

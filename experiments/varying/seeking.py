@@ -97,7 +97,7 @@ class _Seeker:
             stale |= set(curve.within((min(own), max(own))))
             plan |= {value: plan.get(value, 0) + share for value, share in own.items()}
         for value in stale - plan.keys():
-            del curve.points[value]
+            curve.rough[value] = curve.rough.get(value, Tally()) + curve.points.pop(value)
         if plan:
             self.play(plan)
 
