@@ -11,7 +11,7 @@ demo: .venv/.run
 	@echo "The chart is results/demo/levels.png"
 
 test: .venv/.dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -22,6 +22,11 @@ from experiments.results.wording import table
 CASES = ["forlorn-hope", "forlorn-hope:reload-packs", "forlorn-hope:rifles-only"]
 CASES += [f"forlorn-hope:{variant}" for variant in ("advanced", "ogre", "g1", "g2", "g3", "s3")]
 CASES += ["mark-iii-attack", "mark-v-attack", "skirmish", "skirmish:open", "skirmish:close"]
+QUESTIONS = [
+    "balance mark-iii-attack --vary sides.defender.budget.armor=8..16",
+    "price skirmish --side west --unit superheavy",
+    "search skirmish --side west",
+]
 PAIRS = 5
 
 
@@ -32,11 +37,11 @@ class Measured:
     megabytes: float
 
 
-def measure(cache: str, case: str, games: int, *options: str) -> Measured:
-    command = [sys.executable, "-m", "experiments", "run", case, f"--games={games}", "--json"]
+def timed(cache: str, *words: str) -> Measured:
+    command = [sys.executable, "-m", "experiments", *words, "--json"]
     start = time.perf_counter()
     with subprocess.Popen(
-        [*command, *options],
+        command,
         env=os.environ | {"OGRESIM_CACHE": cache, "OGRESIM_CHECKED": "0"},
         stdout=subprocess.PIPE,
     ) as process:
@@ -46,6 +51,23 @@ def measure(cache: str, case: str, games: int, *options: str) -> Measured:
         raise SystemExit(f"failed: {' '.join(command)}")
     unit = 1 if sys.platform == "darwin" else 1024
     return Measured(json.loads(output), time.perf_counter() - start, usage.ru_maxrss * unit / 1e6)
+
+
+def measure(cache: str, case: str, games: int, *options: str) -> Measured:
+    return timed(cache, "run", case, f"--games={games}", *options)
+
+
+def answers(cache: str) -> str:
+    """The workbench at its defaults, beside plain play of as many games of the same case."""
+    rows = [["Two threads", "Seconds", "Games", "Over plain play"]]
+    for question in QUESTIONS:
+        command, case, *options = question.split()
+        timed(cache, command, case, *options, "--games=500")  # it may need an optional rule
+        asked = timed(cache, command, case, *options, "--threads=2")
+        games, plain = asked.result["games"], measure(cache, case, 40_000, "--threads=2")
+        ratio = asked.seconds / games / (plain.seconds / plain.result["games"])
+        rows.append([question, f"{asked.seconds:.0f}", f"{games:,}", f"{ratio:.2f}"])
+    return table(rows)
 
 
 def speeds(cache: str) -> str:
@@ -73,6 +95,7 @@ def main(
         cold = measure(cache, CASES[0], 100).seconds
         warm = statistics.median(measure(cache, CASES[0], 100).seconds for _ in range(PAIRS))
         print(speeds(cache), end="\n\n", flush=True)
+        print(answers(cache), end="\n\n", flush=True)
         ratio = scaling(cache, warm)
         large = measure(cache, CASES[0], games, "--threads=2", f"--out={out}")
     rows = [

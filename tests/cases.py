@@ -9,7 +9,8 @@ from simcore.files.reading import DATA, bundled, read_toml
 
 FOLDER = Path(__file__).parent / "data"
 MELEE, CLASH = str(FOLDER / "melee.toml"), str(FOLDER / "clash.toml")
-ARSENAL = str(FOLDER / "arsenal.toml")
+ARSENAL, DUEL = str(FOLDER / "arsenal.toml"), str(FOLDER / "duel.toml")
+BRAWL, ERRANDS = str(FOLDER / "brawl.toml"), str(FOLDER / "errands.toml")
 ARSENALS = [ARSENAL + suffix for suffix in ("", ":conventional", ":ram+conventional")]
 BUNDLED = [
     name + suffix

@@ -17,7 +17,7 @@ from experiments.varying.curve import Curve
 from experiments.varying.gauge import Gauge
 from experiments.varying.keys import Family, Key, Varied, evenly, read_keys
 from experiments.varying.legal import is_whole, nearest_legal
-from experiments.varying.seeking import LEAST_GAMES, USUAL_GAMES, seek, width_of
+from experiments.varying.seeking import LEAST_GAMES, USUAL_GAMES, width_of
 from simcore.errors import InputError
 from simcore.files.case import Settings
 
@@ -96,7 +96,7 @@ def balance(
     destination, kept = Destination(out, overwrite), int(_FOR_LEGAL * min(size.games, USUAL_GAMES))
 
     with lab.working(f"Balancing {family.label}", size.games):
-        seek(curve, grid, gauge.along(family.at), Size(size.games - kept, size.precision))
+        gauge.trace(curve, family.at, grid, Size(size.games - kept, size.precision))
         legal = _legal_values(family, curve)
         values, name = sorted({v for own in legal for v in own}), family.short_names()[0]
         cases = [labelled(family.at(value), f"{name}={value}") for value in values]

@@ -22,7 +22,7 @@ from experiments.running.recipe import recipe
 from experiments.running.studying import Destination, Heading, conclude, labelled, side_of
 from experiments.varying.curve import Curve, Tally
 from experiments.varying.gauge import Gauge
-from experiments.varying.seeking import LEAST_GAMES, USUAL_GAMES, seek, width_of
+from experiments.varying.seeking import LEAST_GAMES, USUAL_GAMES, width_of
 from simcore.engine import Player
 from simcore.errors import InputError
 from simcore.files.case import Case, Settings
@@ -81,13 +81,8 @@ class _Stall:
     def _quote(self, offer: Offer, size: Size, evened: bool) -> Quote:
         gauge, curve = Gauge(self.lab, self.players, self.side, [offer.purse]), Curve(target=0.5)
         own = Size(int(_FOR_CURVE * size.games), size.precision)
-        seek(
-            curve,
-            offer.prices,
-            gauge.along(offer.at),
-            own,
-            functools.partial(self._fill, gauge, offer.purse),
-        )
+        fill = functools.partial(self._fill, gauge, offer.purse)
+        gauge.trace(curve, offer.at, offer.prices, own, fill)
         self.notes += offer.notes() + size.missed(width_of(curve))
         opinion = opinion_of(offer.unit)
         return Quote(

@@ -10,7 +10,7 @@ from experiments.results import wording
 from experiments.results.intervals import z_among
 from experiments.varying.curve import Curve
 
-_NEAR = 0.15  # of the listed price
+_NEAR, _NOTHING = 0.15, 1 / 3  # of the listed price
 
 
 class Worth(NamedTuple):
@@ -49,12 +49,17 @@ class Quote(pydantic.BaseModel):
         middle = crossings[(len(crossings) - 1) // 2].value
         return Worth(None if curve.gap(curve.values).min() > 0 else middle, low, high)
 
+    @property
+    def _is_worthless(self) -> bool:
+        _, low, high = self.worth
+        return low == 0 and high is not None and high <= _NOTHING * self.listed_vp
+
     def standing(self, among: int) -> str:
         """How the listed price compares, allowing for the number of prices that are judged."""
         curve, worth = self.curve, self.worth
         if worth.low == 0 and worth.high is None:
             return "no effect"
-        if worth.vp == 0:
+        if self._is_worthless:
             return "worth nothing here"
         price = min(self.listed_vp, curve.values[-1])
         gap, margin = float(curve.gap(price)), z_among(among) * float(curve.error(price))
@@ -77,12 +82,13 @@ class Quote(pydantic.BaseModel):
         value, least, top = wording.figures(
             vp, low, self.curve.values[-1] if high is None else high
         )
-        if vp > 0:
+        if low > 0:
             top += " or more" * (high is None)
             return f"is worth {value} VP here (95% interval {least} to {top})"
-        if high:
-            return f"is worth nothing here (at most {top} VP): even free, it does not clearly help"
-        return "is worth nothing here: even free, it lowers the score"
+        if not high:
+            return "is worth nothing here: even free, it lowers the score"
+        worth = "is worth nothing" if self._is_worthless else "may be worth nothing"
+        return f"{worth} here (at most {top} VP): even free, it does not clearly help"
 
     def sentence(self, among: int) -> str:
         standing = self.standing(among)

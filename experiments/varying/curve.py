@@ -2,7 +2,7 @@
 
 Between two values the score is taken to run straight. A crossing's interval is every value at which
 the score cannot be told from the target, which for one straight piece is Fieller's interval. It is
-widened where the curve has a corner or a step.
+widened where the curve may hide a corner or a step.
 """
 
 import itertools
@@ -70,6 +70,7 @@ class Curve:
     whole: bool = False  # the key takes only whole numbers
     points: dict[float, Tally] = field(default_factory=dict)
     rough: dict[float, Tally] = field(default_factory=dict)  # early points, since left out
+    corners: list[float] = field(default_factory=list)  # where the curve is known to turn
 
     @property
     def values(self) -> list[float]:
@@ -91,7 +92,7 @@ class Curve:
     def _bend(self, at: Numbers) -> Numbers:
         """How far off the straight line may be, if the next piece's slope really runs on into it.
 
-        Whole units put corners in the curve. Only a clear change of slope counts as one.
+        Only a clear change of slope counts, and not at a point that is known to be a corner.
         """
         values = np.array(self.values, float)
         variances = np.array([self.points[value].variance for value in self.values])
@@ -99,6 +100,7 @@ class Curve:
         noise = variances[:-2] * per[:-1] ** 2 + variances[2:] * per[1:] ** 2
         noise += variances[1:-1] * (per[:-1] + per[1:]) ** 2
         corners = np.pad(np.maximum(0, abs(np.diff(slopes)) - np.sqrt(noise)), 1)
+        corners[np.isin(values, self.corners)] = 0
         piece = np.searchsorted(values, at).clip(1, len(values) - 1) - 1
         nearest = piece + (values[piece + 1] - at < at - values[piece])
         is_open = np.diff(values)[piece] > self.whole
@@ -148,13 +150,16 @@ class Curve:
         return not self.whole or piece[1] - piece[0] > 1
 
     def _jumps(self, stretch: Stretch) -> list[float]:
-        """A piece with neither end near the target may hide a step, so all of it is in doubt."""
-        return [
-            value
-            for piece in self.straddling(stretch)
-            if self.has_room(piece) and (abs(self.gap(piece)) > 2 * _SURE * self.error(piece)).all()
-            for value in piece
-        ]
+        """The ends of a crossing piece that may hide a step, as where a price breaks ties in VP.
+
+        Any may have one just short of its nearer end; if both ends are far off, anywhere.
+        """
+        ends: list[float] = []
+        for piece in filter(self.has_room, self.straddling(stretch)):
+            gaps = abs(self.gap(piece))
+            is_far = (gaps > 2 * _SURE * self.error(piece)).all()
+            ends += piece if is_far else [piece[int(gaps.argmin())]]
+        return ends
 
     def _crossing(self, stretch: Stretch) -> Crossing | None:
         root, fine, signs = self.root(stretch), self.finely(stretch), self._signs()

@@ -7,8 +7,10 @@ import numpy as np
 
 from experiments.buying.forces import Purse, with_leftovers_spent
 from experiments.running.lab import Lab, Trial
+from experiments.running.precision import Size
 from experiments.running.runner import Played
-from experiments.varying.curve import Tally
+from experiments.varying.curve import Curve, Tally
+from experiments.varying.seeking import Reference, seek
 from simcore.engine import Player
 from simcore.files.case import Case
 
@@ -42,11 +44,21 @@ class Gauge:
             tallies[number] += tally_of(trial.case, self.side, played)
         return tallies
 
-    def along(
-        self, case_at: Callable[[float], Case]
-    ) -> Callable[[Mapping[float, int]], dict[float, Tally]]:
+    def trace(
+        self,
+        curve: Curve,
+        case_at: Callable[[float], Case],
+        grid: Sequence[float],
+        size: Size,
+        reference: Reference | None = None,
+    ) -> None:
+        """Fill an empty curve with the score along a key, most finely where it meets its target."""
+
         def measure(plan: Mapping[float, int]) -> dict[float, Tally]:
             cases = [(case_at(value), games) for value, games in plan.items()]
             return dict(zip(plan, self.tallies(cases), strict=True))
 
-        return measure
+        def bought(value: float) -> object:
+            return [side.purchase.counts for side in case_at(value).sides]
+
+        seek(curve, grid, measure, size, reference, bought if self.purses else None)

@@ -1,17 +1,12 @@
 """The replay page, in headless Chromium."""
 
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import experiments as ex
 from experiments.replays.timeline import final_position
 from simcore.log.narration import heading_of
 from tests.cases import ARSENAL
-
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 # Each counter: its units, its classes, and the hex that is drawn under its middle.
 COUNTERS = """() => [...document.querySelectorAll("#counters .counter")].map((counter) => {
@@ -20,36 +15,6 @@ COUNTERS = """() => [...document.querySelectorAll("#counters .counter")].map((co
   const hex = under.find((element) => element.matches(".hex")).parentNode.dataset.hex;
   return [counter.dataset.units.split(" "), [...counter.classList], hex];
 })"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if path is None:
-        reason = f"the page's tests need one of these on PATH: {', '.join(BROWSERS)}"
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Opens a page. The test fails if it logs an error, or asks for anything but itself."""
-    context = browser.new_context(reduced_motion="reduce", offline=True)
-    page, trouble, path = context.new_page(), [], tmp_path / "page.html"
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("request", lambda r: r.url.startswith(path.as_uri()) or trouble.append(r.url))
-
-    def open_page(text, width=1400, address=""):
-        path.write_text(text, encoding="utf-8")
-        page.set_viewport_size({"width": width, "height": 900})
-        page.goto(path.as_uri() + address)
-        return page
-
-    yield open_page
-    context.close()
-    assert not trouble
 
 
 @pytest.fixture(scope="module")

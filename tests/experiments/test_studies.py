@@ -41,7 +41,9 @@ def tuning(folder):
 @pytest.fixture(scope="module")
 def audit(folder):
     policy = {"attacker": "rush", "defender": "tactical,caution=3"}
-    return ex.audit(CASE, games=10, tune_games=500, policy=policy, out=folder / "audit")
+    return ex.audit(
+        CASE, games=10, tune_games=500, switches=False, policy=policy, out=folder / "audit"
+    )
 
 
 def with_wins(study, *wins):
@@ -156,9 +158,9 @@ def test_an_audit_turns_the_given_dials_and_says_what_it_left_out(audit, folder)
 @pytest.mark.parametrize(
     ("wins", "span", "words"),
     [
-        ((600, 580, 700, 400), (0.4, 0.7), "20.0 points; the largest doubt is 'defender tuned'"),
+        ((600, 580, 700, 400), (0.4, 0.7), "the players (20.0 points, with defender tuned)"),
         ((600, 580, 700, 400), (0.4, 0.7), "cannot say who is favoured"),
-        ((600, 580, 700, 900), (0.58, 0.7), "'styles'. The attacker is above even"),
+        ((600, 580, 700, 900), (0.58, 0.7), "10.0 points. The attacker is above even"),
         ((500, 505, 495, 499), (0.495, 0.505), "further than that. An even game cannot be ruled"),
     ],
 )
@@ -170,15 +172,17 @@ def test_the_verdict_of_an_audit(audit, wins, span, words):
 
 
 def test_an_audit_pairs_the_styles_of_two_sides_and_changes_one_of_three_at_a_time():
-    assert len(ex.audit(CASE, games=1, tune_games=0).cases) == len(STYLES) ** 2
-    three = ex.audit(MELEE, side="rebels", games=2, tune_games=0)
+    assert len(ex.audit(CASE, games=1, tune_games=0, switches=False).cases) == len(STYLES) ** 2
+    three = ex.audit(MELEE, side="rebels", games=2, tune_games=0, switches=False)
     assert len(three.trials) == 3 * (len(STYLES) - 1)
     assert three.score.value == three.cases[0].score["value"]["rebels"]
 
 
 def test_an_audit_with_nothing_to_try_says_so(ogresim):
     ex.run(CASE, games=1, out="old")
-    options = "--policy attacker=rush --policy defender=rush --out old --overwrite --json"
+    options = (
+        "--policy attacker=rush --policy defender=rush --no-switches --out old --overwrite --json"
+    )
     result = json.loads(ogresim("audit", CASE, "--games", 5, *options.split())[1])
     assert [doubt["source"] for doubt in result["doubts"]] == ["dice"]
     assert "unmeasured" in ex.load("old").verdict

@@ -23,6 +23,7 @@ function chosenScale() {
 
 // Keeps the middle of the view where it is.
 function zoom(to) {
+  if (wholeScale() <= 0) return; // in a frame that is not laid out yet
   const middle = [view.scrollLeft + view.clientWidth / 2, view.scrollTop + view.clientHeight / 2];
   const before = scale;
   wanted = to;

@@ -1,0 +1,94 @@
+"""`price`, on real games."""
+
+import json
+
+import numpy as np
+import pytest
+
+import experiments as ex
+from experiments.buying.forces import purchase_of
+from experiments.buying.formulas import opinion_of
+from experiments.buying.offers import Offer
+from simcore.files.judging import levels_of
+from simcore.files.units import resolve_units
+from tests.cases import BRAWL, DUEL, case
+
+COPY = {"units.copy.based_on": "heavy-tank"}
+BIG = {f"sides.{side}.budget.armor": 8 for side in ("left", "right")}
+
+
+def test_a_copy_of_the_heavy_tank_costs_the_same():
+    found = ex.price(BRAWL, side="left", unit="copy", set=COPY | BIG)
+    assert found.vp == pytest.approx(6, abs=0.3)
+    assert found.low <= 6 <= found.high < found.low + 1
+    assert "it is about right; the Cobb formula gives 5.99" in found.verdict
+
+
+def test_a_tougher_copy_costs_more(ogresim):
+    options = "--set units.copy.based_on=heavy-tank --set units.copy.defense=5 --unit copy"
+    found = json.loads(ogresim("price", BRAWL, *options.split(), "--games", 6000, "--json")[1])
+    assert found["listed_vp"] == 6 < found["low"] < found["vp"] < found["high"]
+    assert (found["standing"], found["count"], found["side"]) == ("a bargain", 1, "left")
+
+
+def test_a_unit_that_can_do_nothing_is_worth_nothing():
+    lump = COPY | {f"units.copy.{figure}": 0 for figure in ("attack", "range", "move")}
+    lump |= {"units.copy.defense": 0}
+    found = ex.price(BRAWL, unit="copy", set=lump, games=6000)
+    assert found.low == 0
+    assert found.high < 1.5
+
+
+def test_equipment_that_nobody_can_use_is_worth_nothing_and_a_note_says_why():
+    both = {f"sides.{side}.budget.infantry": 4 for side in ("left", "right")}
+    both |= {f"sides.{side}.fill.infantry": 1 for side in ("left", "right")}
+    found = ex.price(BRAWL, unit="reload-pack", set=both, games=4000)
+    assert found.prices["count"].tolist() == [1]
+    assert "worth nothing here" in found.verdict
+    assert "The left bought reload-pack and never used it: no game reloaded from it." in found.notes
+
+
+def test_a_lopsided_case_is_first_evened_by_the_opponents_budget():
+    found = ex.price(BRAWL, unit="copy", set=COPY | {"sides.right.budget.armor": 12}, games=8000)
+    assert found.cases[0].record.forces["right"] == {"heavy-tank": 4}
+    assert any("evened with the right's armor budget 4 in place of 12" in n for n in found.notes)
+    assert found.verdict.startswith("Being lopsided")
+    assert found.vp == pytest.approx(6, abs=1)
+
+
+def test_a_list_is_priced_in_each_case():
+    big = ex.Case(BRAWL, set=BIG, label="big")
+    found = ex.price(BRAWL, big, unit="light-tank,superheavy", games=1500)
+    assert found.prices["count"].tolist() == [2, 1, 4, 1]
+    assert found.prices["listed_vp"].tolist() == [3, 12, 3, 12]
+    assert found.prices.loc[("big", "superheavy"), "vp"] > found.prices["vp"].iloc[2]
+    assert any("all 4 judged at once" in note for note in found.notes)
+
+
+def test_the_price_on_offer_counts_in_kill_scoring_and_spares_the_enemys_units():
+    offered = Offer(case(name=BRAWL), "left", "heavy-tank", 2).at(9)
+    assert purchase_of(offered, "left").counts == {"priced-heavy-tank": 2, "heavy-tank": 1}
+    assert purchase_of(offered, "right").counts == {"heavy-tank": 4}
+    read = {step.column for code in offered.levels for step in code if step.column}
+    losses = {name: np.zeros(2, int) for name in read}
+    losses["left.lost.priced-heavy-tank"] += 2
+    losses["right.lost.heavy-tank"] += [2, 3]
+    names = [offered.scenario.victory[number].name for number in levels_of(offered, losses, 2)]
+    assert names == ["right", "draw"]
+
+
+@pytest.mark.parametrize(
+    ("unit", "vp"),
+    [
+        *{"heavy-tank": 5.99, "missile-tank": 5.67, "gev": 6, "light-tank": 3}.items(),
+        *{"gev-pc": 3.87, "mark-v": 150, "mark-iii": None, "infantry": None}.items(),
+    ],
+)
+def test_the_formulas_give_their_published_figures_and_no_others(unit, vp):
+    opinion = opinion_of(resolve_units({})[unit])
+    assert (opinion and round(opinion.vp, 2)) == vp
+
+
+def test_a_side_with_no_fill_has_nothing_to_weigh_a_unit_against():
+    with pytest.raises(ex.InputError, match="no armor budget with a `fill`"):
+        ex.price(DUEL, side="left", unit="gev")

@@ -1,0 +1,93 @@
+"""`search` and `--rebuy`."""
+
+import json
+
+import numpy as np
+import pytest
+
+import experiments as ex
+from experiments.buying.market import Market, Terms
+from tests.cases import BRAWL, ERRANDS, case
+
+FEW = ["heavy-tank", "missile-tank", "light-tank", "gev"]
+MENUS = {f"sides.{side}.may_buy": FEW for side in ("left", "right")}
+BARGAIN = {"units.bargain": {"based_on": "heavy-tank", "vp": 2}}
+
+
+@pytest.fixture(scope="module")
+def found():
+    return ex.search(BRAWL, set=MENUS, games=20_000, seed=4)
+
+
+def test_a_unit_at_a_third_of_its_price_is_found_among_all_those_for_sale():
+    found = ex.search(BRAWL, set=BARGAIN, answers=False, games=20_000)
+    assert found.shares.iloc[1]["bargain"] > 0.5
+    assert found.forces["gain_low"].iloc[1] > 0.3
+    assert len(found.forces) > 12
+    assert "One type alone can beat the given force: all bargain" in found.verdict
+
+
+def test_a_planted_mix_is_found_though_neither_of_its_units_wins_alone():
+    found = ex.search(ERRANDS, games=60_000)
+    assert min(found.best["mortar"], found.best["courier"]) >= 4
+    scores = found.forces["value"]
+    assert (scores["best 1"], scores.filter(like="all ").max()) == (1, 0.5)
+    assert "The best force beats every one of them" in found.verdict
+
+
+def test_the_winner_is_confirmed_on_the_games_of_run(found):
+    run = next(run for run in found.cases if run.record.forces["left"] == found.best)
+    force = {"sides.left.force": found.best}
+    again = ex.run(BRAWL, set=force, unset=["sides.left.fill"], games=len(run.games), seed=4)
+    assert again.games["level"].equals(run.games["level"])
+
+
+def test_every_one_type_force_is_shown_with_an_answer(found):
+    assert all(any(f"all {unit}" in name for name in found.forces.index) for unit in FEW)
+    assert found.forces["answer"].notna().all()
+    assert (found.forces["answered"] - found.forces["value"]).mean() < 0
+
+
+def test_an_answer_uses_the_opponents_bargain():
+    settings = MENUS | BARGAIN | {"sides.right.may_buy": [*FEW, "bargain"]}
+    found = ex.search(BRAWL, set=settings, unit=["heavy-tank", "gev"], top=1, games=8000)
+    assert "bargain" in found.forces["answer"].iloc[0]
+    assert found.forces["answered"].max() < 0.1
+
+
+def test_threads_change_nothing(ogresim):
+    options = "--unit", ",".join(FEW), "--games", 1500, "--no-answers", "--json", "--threads"
+    one, three = (json.loads(ogresim("search", BRAWL, *options, n)[1]) for n in (1, 3))
+    assert one == three
+    assert one["rival"] is None
+
+
+def test_every_step_of_the_search_is_a_legal_purchase_that_keeps_its_terms():
+    terms, random = Terms((), {"gev": 2}, {"howitzer": 1}), np.random.default_rng(0)
+    market = Market(case("units.light-tank.vp=2.7"), "defender", terms)
+    forces = [market.given, *market.one_type().values()]
+    for _ in range(100):
+        first, second = (forces[k] for k in random.integers(len(forces), size=2))
+        forces += [market.swap(first, random), market.blend([first, second], random)]
+    assert len(set(forces)) > 100
+    for force in set(forces):
+        assert "budget" not in (market.fault(force) or "")
+        assert market.counts(force)["gev"] == 2
+        assert market.counts(force)["howitzer"] >= 1
+
+
+def test_rebuying_keeps_what_sets_the_cases_apart():
+    menu = {"sides.left.may_buy": [*FEW, "bargain"]}
+    with_gev = ex.Case(BRAWL, set={"sides.left.force.gev": 1})
+    options = {"rebuy": "left", "rebuy_games": 3000, "games": 20}
+    result = ex.compare(BRAWL, with_gev, set=BARGAIN | menu, **options)
+    without, within = (run.record.forces["left"] for run in result.cases)
+    assert ("gev" in without, "gev" in within) == (False, True)
+    assert min(without["bargain"], within["bargain"]) >= 6
+
+
+def test_a_sweep_rebuys_at_each_price():
+    menu = {"sides.left.may_buy": ["heavy-tank", "copy"], "units.copy.based_on": "heavy-tank"}
+    vary = {"units.copy.vp": [3, 12]}
+    sweep = ex.sweep(BRAWL, vary=vary, set=menu, rebuy="left", rebuy_games=3000, games=20)
+    assert list(sweep.forces["left"]) == ["8 copy", "4 heavy-tank"]
