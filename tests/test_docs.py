@@ -22,8 +22,10 @@ def blocks(language, *pages):
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
-COMMANDS = [
-    line for block in blocks("sh", *PAGES) for line in block.splitlines() if line[:8] == "ogresim "
+SCRIPTS = [
+    lines
+    for block in blocks("sh", *PAGES)
+    if (lines := [line for line in block.splitlines() if line.startswith("ogresim ")])
 ]
 # Options that are added to a command, and so take the place of its own.
 SMALL = {
@@ -32,6 +34,11 @@ SMALL = {
     "tournament": "--games 2",
     "tune": "--games 500 --confirm-games 5",
     "audit": "--games 2 --tune-games 500",
+    "sweep": "--games 5",
+    "balance": "--games 100",
+    "price": "--games 100",
+    "search": "--games 500 --top 1",
+    "report": "--games 2",
 }
 
 
@@ -40,12 +47,14 @@ def elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-def test_a_command(command, monkeypatch):
-    words = shlex.split(command, comments=True)
-    monkeypatch.setattr(sys, "argv", words + SMALL.get(words[1], "").split())
-    with pytest.raises(SystemExit, match=r"^0$"):
-        cli.main()
+@pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script[0])
+def test_the_commands_of_a_block(script, monkeypatch):
+    for command in script:
+        words = shlex.split(command, comments=True)
+        small = SMALL.get(words[1], "") + " --rebuy-games 100" * ("--rebuy" in words)
+        monkeypatch.setattr(sys, "argv", words + small.split())
+        with pytest.raises(SystemExit, match=r"^0$"):
+            cli.main()
 
 
 def test_the_python_examples(capsys):

@@ -14,7 +14,7 @@ def charts(notebook):
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_a_notebook_runs_and_draws_the_charts_that_it_was_saved_with(path, monkeypatch):
-    monkeypatch.setenv("OGRESIM_NOTEBOOK_GAMES", "20")
+    monkeypatch.setenv("OGRESIM_NOTEBOOK_GAMES", "50")
     notebook = nbformat.read(path, as_version=4)
     saved = charts(notebook)
     nbclient.execute(notebook, cwd=str(path.parent))

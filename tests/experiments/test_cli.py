@@ -49,7 +49,7 @@ def test_run_prints_the_fixed_json(ogresim):
     result = json.loads(ogresim("run", "forlorn-hope", *options)[1])
     assert list(result) == [
         *("scenario", "games", "seed", "policies", "levels", "score"),
-        *("turns", "capped", "stalled", "events", "notes", "cpu_seconds"),
+        *("turns", "capped", "stalled", "events", "verdict", "notes", "cpu_seconds"),
     ]
     assert (result["games"], result["seed"]) == (30, 9)
     assert result["policies"] == {"attacker": "tactical", "defender": "rush"}

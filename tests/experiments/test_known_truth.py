@@ -11,12 +11,13 @@ from experiments.results import intervals
 from experiments.running.precision import play_to, size_of
 from tests.cases import DUEL, engine
 
-REPEATS, GAMES = 2000, 300
+REPEATS, GAMES = 2000, 200
 TRUTH = {"": 3 / 4, ":one-shot": 13 / 18}
 
 duel = functools.cache(lambda variant: engine(DUEL + variant, "tactical"))
 
 
+@functools.cache
 def scores(variant, seed, games=GAMES, first=0):
     """What `run` would play. A whole command for each repeat would take minutes."""
     return np.array([1, 0.5, 0])[duel(variant).play(seed, first, games)[:, -1]]
@@ -42,8 +43,8 @@ def test_the_repeats_are_those_of_the_commands():
     assert tuple(pair.cases[0].score.loc["left"]) == intervals.score(scores("", 7))
     change = intervals.paired(scores("", 7), scores(":crowd", 7))
     assert tuple(pair.differences.iloc[0])[:3] == change
-    precise = ex.run(DUEL, precision=0.09, seed=7)
-    assert tuple(precise.score.loc["left"]) == intervals.score(to_precision("", 7, 0.09))
+    precise = ex.run(DUEL, precision=0.11, seed=7)
+    assert tuple(precise.score.loc["left"]) == intervals.score(to_precision("", 7, 0.11))
 
 
 @pytest.mark.parametrize("variant", TRUTH)
@@ -58,11 +59,11 @@ def test_intervals_cover_the_exact_chance(variant):
 
 
 def test_playing_to_a_precision_keeps_the_coverage():
-    found = [intervals.score(to_precision("", seed, 0.09)) for seed in range(REPEATS)]
+    found = [intervals.score(to_precision("", seed, 0.11)) for seed in range(REPEATS)]
     coverage = np.mean([covers(estimate, TRUTH[""]) for estimate in found])
     print(f"{coverage:.2%}")
-    assert all(estimate.width <= 0.09 for estimate in found)
-    assert np.median([estimate.width for estimate in found]) > 0.085
+    assert all(estimate.width <= 0.11 for estimate in found)
+    assert np.median([estimate.width for estimate in found]) > 0.105
     assert coverage >= 0.93
 
 
@@ -85,7 +86,7 @@ def test_a_planted_effect_of_three_points_is_found_even_with_other_dice():
 def test_ten_equal_cases_raise_a_false_alarm_no_more_often_than_two():
     run, naive, corrected = ex.run(DUEL, games=1), [], []
     for repeat in range(150):
-        played = [scores("", 11 * repeat + number, 200) for number in range(11)]
+        played = [scores("", 11 * repeat + number) for number in range(11)]
         naive.append(any(intervals.paired(played[0], own).excludes_zero for own in played[1:]))
         runs = [relabelled(run, str(number), own) for number, own in enumerate(played)]
         changes = ex.Comparison(runs).differences

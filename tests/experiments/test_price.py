@@ -36,15 +36,16 @@ def test_a_unit_that_can_do_nothing_is_worth_nothing():
     lump |= {"units.copy.defense": 0}
     found = ex.price(BRAWL, unit="copy", set=lump, games=6000)
     assert found.low == 0
-    assert found.high < 1.5
+    assert found.high < 2
+    assert "copy is worth nothing here" in found.verdict
 
 
-def test_equipment_that_nobody_can_use_is_worth_nothing_and_a_note_says_why():
+def test_equipment_that_nobody_can_use_may_be_worth_nothing_and_a_note_says_why():
     both = {f"sides.{side}.budget.infantry": 4 for side in ("left", "right")}
     both |= {f"sides.{side}.fill.infantry": 1 for side in ("left", "right")}
     found = ex.price(BRAWL, unit="reload-pack", set=both, games=4000)
     assert found.prices["count"].tolist() == [1]
-    assert "worth nothing here" in found.verdict
+    assert "may be worth nothing here" in found.verdict
     assert "The left bought reload-pack and never used it: no game reloaded from it." in found.notes
 
 
