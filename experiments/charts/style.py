@@ -39,9 +39,10 @@ def plain(text: str) -> str:
 
 
 def wrapped(text: str, width: int = 30) -> str:
-    return plain(
-        textwrap.fill(text, width, max_lines=4, placeholder=" ...", break_on_hyphens=False)
-    )
+    """A path that is too long for a line breaks after a dot."""
+    loose = " ".join(word.replace(".", ".\0 ") if word[width:] else word for word in text.split())
+    lines = textwrap.fill(loose, width, max_lines=4, placeholder=" ...", break_on_hyphens=False)
+    return plain(lines.replace("\0 ", "").replace("\0", ""))
 
 
 @functools.cache

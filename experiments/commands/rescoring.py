@@ -96,12 +96,13 @@ def _rebuilt(result: Result, runs: list[Run], how: str) -> tuple[Result, Stored]
 
 def _recipe(source: Any, result: Result, **options: Any) -> str:
     """How the games were played, and then how they were rescored."""
-    is_folder = not isinstance(source, Result)
-    folder = os.fspath(source) if is_folder else "played"
-    first = result.reproduce + f" --out {shlex.quote(folder)}" * result.reproduce.startswith(
-        "ogresim"
-    )
-    return "\n".join(filter(None, [first, recipe("rescore", folder, **options)]))
+    steps = result.reproduce.splitlines()
+    folder = f"step-{len(steps)}" if isinstance(source, Result) else os.fspath(source)
+    if steps and steps[-1].startswith("ogresim"):
+        steps[-1] += f" --out {shlex.quote(folder)}"
+    elif steps:
+        steps[-1] = f"{steps[-1].removesuffix(')')}, out={folder!r})"
+    return "\n".join([*steps, recipe("rescore", folder, **options)])
 
 
 def rescore(

@@ -4,7 +4,7 @@ import numpy as np
 
 from policies.shared.hexes import middle_of
 from policies.shared.intent import intent_of
-from policies.shared.objective import Posture
+from policies.shared.objective import Posture, travel_map
 from policies.shared.verdicts import NEVER, last_turn, level_after
 from policies.tactical.factors import dial, doublings, raised
 from policies.tactical.notes import notes_of, stance_of
@@ -12,16 +12,19 @@ from policies.tactical.sketches import Outlook
 from policies.tactical.weights import Temper, weights_of
 from simcore.compiled import kernel
 from simcore.rules.dice import mix
+from simcore.rules.goals import FAR
 from simcore.rules.groups import may_be_fighter
+from simcore.rules.ogres import speed_of
 from simcore.state.codes import Status, Step
 from simcore.state.frame import Mind
 from simcore.state.game import Game
-from simcore.state.limits import NOWHERE
-from simcore.state.setup import Setup
+from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.setup import TRAVEL_POINT, Setup
 
 _CRISIS_HEXES, _CRISIS_TURNS = 10, 2
 _WILDEST = 8.0  # doublings
 _STALL_WARNING = 2  # turns before a stall at which all patience is gone
+_FIGHT_TURNS = 3  # that an assault allows for the fight, once it is there
 _SOME_FIRE = 2.0  # added to both sides of a ratio, so that one shot does not make it extreme
 _WALK, _HASTE = 2, 1.5  # a force that is faster than this expects its main body to be farther on
 
@@ -37,10 +40,32 @@ def _find_lead(setup: Setup, game: Game, mind: Mind) -> float:
 
 
 @kernel
+def _turns_to_goal(setup: Setup, game: Game, mind: Mind) -> float:
+    """The mean, over the side's units that can get there by themselves."""
+    side, total, count = setup.sides[mind.side], 0.0, 0
+    for index in range(side.first_unit, side.end_unit):
+        unit, kind = game.units[index], setup.kinds[game.units[index].kind]
+        speed = speed_of(setup, unit) + kind.second_move
+        if unit.status == Status.ON_MAP and unit.carrier == NOBODY and speed > 0:
+            travel = travel_map(setup, notes_of(mind).objective, kind.mode)[unit.hex]
+            if travel < FAR:
+                total, count = total + travel / (TRAVEL_POINT * speed), count + 1
+    return total / max(1, count)
+
+
+@kernel
+def _time_in_hand(spare_turns: float, quiet: int) -> float:
+    """From 0 to 1. An assault that still gains ground keeps its care until it is nearly late."""
+    share = spare_turns / _FIGHT_TURNS - 1 if quiet > 0 else (spare_turns + 1) / 2
+    return min(1.0, max(0.0, share))
+
+
+@kernel
 def find_patience(setup: Setup, game: Game, mind: Mind) -> float:
     """Caution fades in a lull, and in the middle third of the turns of a game with no last turn.
 
-    In a game that has one, a side that is ahead can wait. Any other must act before a stall.
+    In a game that has one, a side that is ahead can wait. Any other must act before a stall,
+    and an assault while there is still time to arrive and fight.
     """
     outlook, rules = notes_of(mind).outlook, setup.rules
     last = last_turn(setup, game, notes_of(mind).sums)
@@ -55,6 +80,8 @@ def find_patience(setup: Setup, game: Game, mind: Mind) -> float:
     outlook.turns_left = min(outlook.turns_left, to_stall)
     late = max(0.0, 3 * game.turn / rules.turn_limit - 1) * (last == NEVER)
     patience = max(0.0, 1 - stance_of(mind).impatience * quiet - late)
+    if last != NEVER and notes_of(mind).objective.posture == Posture.ASSAULT:
+        patience *= _time_in_hand(last - game.turn - _turns_to_goal(setup, game, mind), quiet)
     return patience * min(1.0, max(0, to_stall - _STALL_WARNING) / _STALL_WARNING)
 
 

@@ -1,6 +1,7 @@
 """`rescore`."""
 
 import json
+import shlex
 from pathlib import Path
 
 import pytest
@@ -44,6 +45,15 @@ def test_new_levels_need_no_play_and_come_with_a_warning(ogresim, monkeypatch):
     assert 0 < routs < (games["level"] == "left").sum()
     assert "aimed at the old victory levels" in result["notes"][0]
     assert ex.load("played").games.equals(games)
+
+
+def test_a_result_that_was_rescored_twice_says_how_to_make_it_again(ogresim):
+    result = ex.run("forlorn-hope", games=40)
+    for damage in (10, 50):
+        result = ex.rescore(result, set={"victory.draw.when": f"damage(depot) >= {damage}"})
+    for line in f"{result.reproduce} --out again".splitlines():
+        assert ogresim(*shlex.split(line)[1:])[0] == 0
+    assert ex.load("again").games.equals(result.games)
 
 
 def test_a_rescored_game_replays_as_it_was_played():

@@ -115,6 +115,21 @@ def test_a_side_that_is_afraid_of_the_region_still_goes_there_in_the_last_turn()
     assert table.where("g") in ("0801", "0901")
 
 
+@pytest.mark.parametrize(("last_turn", "goes_in"), [(9, True), (40, False)])
+def test_an_assault_stops_waiting_while_there_is_still_time(last_turn, goes_in):
+    table = Table(
+        "t:HVY@1",
+        "depot:SP@14 h:HWZ@14",
+        grid="." * 14,
+        sides=RAID,
+        end=f"full_turns >= {last_turn}",
+        players=["tactical,caution=1000,assault.impatience=0", SCRIPTED],
+    )
+    while table.game.turn < 8:
+        table.play()
+    assert (gap(table, "t", "depot") <= 8) == goes_in
+
+
 def test_two_sides_that_hunt_come_to_blows():
     table = Table("a:HVY@0101 b:HVY@0101", "x:HVY@0909 y:HVY@0909")
     table.play_to(Step.OVER)
