@@ -91,7 +91,7 @@ def audit(
     case: Case,
     side: Side = None,
     games: Annotated[int, option("N", "Games of each trial.")] = 10_000,
-    tune_games: Annotated[int, option("N", "For each side's search; 0 for none.")] = 50_000,
+    tune_games: Annotated[int, option("N", "For each side: 500 or more, or 0 for none.")] = 50_000,
     switches: Annotated[bool, flag("--switches/--no-switches", "Flip each rule switch.")] = True,
     boards: Annotated[
         int | None, option("N", "Generated boards to try; 6 on a stand-in map, else none.")

@@ -10,6 +10,7 @@ from simcore.errors import InputError
 from simcore.files.case import Case
 
 _STEPS = 8
+_LEAST_GAMES = 200  # in a step; with fewer, the dice could make an even case look lopsided
 _FURTHEST = 3  # doublings of a budget, either way
 
 
@@ -51,7 +52,8 @@ def _bisect(
         if (scaled := _scaled(case, sides, 2**middle)) is not None:
             tried.append((scaled, lead(scaled)))
         near, far = (middle, far) if scaled and tried[-1][1] > 0 else (near, middle)
-    return min(tried, key=lambda pair: abs(pair[1]), default=None)
+    changed = [pair for pair in tried if _budgets(pair[0], sides) != _budgets(case, sides)]
+    return min(changed, key=lambda pair: abs(pair[1]), default=None)
 
 
 def even_up(case: Case, gauge: Gauge, games: int) -> Evened:
@@ -59,7 +61,7 @@ def even_up(case: Case, gauge: Gauge, games: int) -> Evened:
     side, even = gauge.side, 1 / len(case.sides)
 
     def score(of: Case) -> float:
-        return gauge.tallies([(of, max(1, games // _STEPS))])[0].mean
+        return gauge.tallies([(of, max(_LEAST_GAMES, games // _STEPS))])[0].mean
 
     if not _is_lopsided(before := score(case), even):
         return Evened(case)
@@ -71,7 +73,8 @@ def even_up(case: Case, gauge: Gauge, games: int) -> Evened:
     if found is None or abs(found[1]) >= abs(before - even):
         return Evened(case, f"{lopsided}. No budget evens it, so a price means little here.")
     old, new = _budgets(case, sides), _budgets(found[0], sides)
-    changes = listing([f"{name} budget {new[name]:g} in place of {old[name]:g}" for name in old])
+    moved = [name for name in old if new[name] != old[name]]
+    changes = listing([f"{name} budget {new[name]:g} in place of {old[name]:g}" for name in moved])
     reason = ", as no opponent has a budget" * (sides == [side])
     after = even + ahead * found[1]
     done = "It is still lopsided with" if _is_lopsided(after, even) else "It was first evened with"

@@ -71,5 +71,6 @@ def moving_purses(cases: list[Case]) -> list[Purse]:
         (side, pool)
         for side in cases[0].scenario.sides
         for pool in VP_PER_POINT
+        if any(pool in purchase_of(case, side).wanted for case in cases)
         if any(_spending(case, (side, pool)) != _spending(cases[0], (side, pool)) for case in cases)
     ]

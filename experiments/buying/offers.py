@@ -41,7 +41,7 @@ class Offer:
         self.table, units = case.scenario.sides[side], resolve_units(case.scenario.units)
         pool, self.key = self.unit.pool, f"sides.{side}"
         if pool is None or self.unit.category == "building":
-            raise InputError(f"a {name} is not bought; use balance on its SP", source="--unit")
+            raise InputError(f"{name} is not bought; use balance on its SP", source="--unit")
         self.fill = [n for n, share in self.table.fill.items() if share and units[n].pool == pool]
         if not self.fill:
             cause = f"it has no {pool} budget with a `fill` to weigh {name} against"

@@ -47,10 +47,10 @@ def _target(target: float | None, sides: int) -> float:
 
 
 def _legal_values(family: Family, curve: Curve) -> list[list[float]]:
-    """For each crossing; with none, the value that comes nearest."""
+    """Those around each crossing; with none, around the value that comes nearest."""
     nearest = min(curve.values, key=lambda value: abs(float(curve.gap(value))))
-    around = [nearest_legal(family, crossing.value, curve.whole) for crossing in curve.crossings()]
-    return around or [[nearest]]
+    values = [crossing.value for crossing in curve.crossings()] or [nearest]
+    return [nearest_legal(family, value, curve.whole) for value in values]
 
 
 def _smoothing(gauge: Gauge) -> list[str]:

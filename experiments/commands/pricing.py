@@ -22,7 +22,7 @@ from experiments.running.recipe import recipe
 from experiments.running.studying import Destination, Heading, conclude, labelled, side_of
 from experiments.varying.curve import Curve, Tally
 from experiments.varying.gauge import Gauge
-from experiments.varying.seeking import LEAST_GAMES, USUAL_GAMES, width_of
+from experiments.varying.seeking import LEAST_GAMES, USUAL_GAMES
 from simcore.engine import Player
 from simcore.errors import InputError
 from simcore.files.case import Case, Settings
@@ -83,9 +83,8 @@ class _Stall:
         own = Size(int(_FOR_CURVE * size.games), size.precision)
         fill = functools.partial(self._fill, gauge, offer.purse)
         gauge.trace(curve, offer.at, offer.prices, own, fill)
-        self.notes += offer.notes() + size.missed(width_of(curve))
         opinion = opinion_of(offer.unit)
-        return Quote(
+        quote = Quote(
             case=self.case.label,
             side=self.side,
             unit=offer.name,
@@ -97,6 +96,8 @@ class _Stall:
             evened=evened,
             curve=curve,
         )
+        self.notes += offer.notes() + quote.notes() + size.missed(quote.width)
+        return quote
 
     def quotes(self, size: Size, count: int | None) -> list[Quote]:
         """It also keeps a short run without the offers, and one with each at its price."""
@@ -173,7 +174,7 @@ def price(
     own = {"side": side, "unit": unit, "count": count, **size.options()}
     how = recipe("price", *cases, **own, seed=seed, unset=unset, set=set, policy=policy)
     heading = Heading(", ".join(stall.case.label for stall in stalls), lab.seed, lab.played, how)
-    many = f"A price is called wrong only if that holds with all {len(quotes)} judged at once."
+    many = f"The verdicts allow for judging {len(quotes)} prices at once."
     notes = merged({stall.case.label: stall.notes for stall in stalls})
     notes += [many] * (len(quotes) > 1) + [DICE_ONLY]
     runs = [run for stall in stalls for run in stall.runs]

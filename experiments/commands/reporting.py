@@ -35,8 +35,10 @@ def _cover(result: Result, runs: list[Run], title: str | None) -> Report:
         games = f"{len(runs[0].games):,} games" + " of each case" * bool(result.cases[1:])
         facts, usual = [f"{games}, seed {runs[0].seed}; {runs[0]._players()}"], names
     if len(runs) < len(result.cases):
-        shown = wording.listing([run.label for run in runs])
+        shown = "; ".join(run.label for run in runs)
         facts.append(f"The details are of {len(runs)} of its {len(result.cases)} runs: {shown}")
+    if any(run.record.played_for for run in runs):
+        facts.append("Rescored with no new play: the players aimed at other victory levels")
     notes = list(result.notes)
     return Report(
         usual if title is None else str(title), facts, result.verdict, notes, result.reproduce

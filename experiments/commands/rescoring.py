@@ -2,7 +2,6 @@
 
 import copy
 import os
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -94,12 +93,12 @@ def _rebuilt(result: Result, runs: list[Run], how: str) -> tuple[Result, Stored]
     return rebuilt, Manifest(command="compare" if runs[1:] else "run", **size, **shared)
 
 
-def _recipe(source: Any, result: Result, **options: Any) -> str:
+def _recipe(result: Result, **options: Any) -> str:
     """How the games were played, and then how they were rescored."""
     steps = result.reproduce.splitlines()
-    folder = f"step-{len(steps)}" if isinstance(source, Result) else os.fspath(source)
+    folder = f"step-{len(steps)}"
     if steps and steps[-1].startswith("ogresim"):
-        steps[-1] += f" --out {shlex.quote(folder)}"
+        steps[-1] += f" --out {folder}"
     elif steps:
         steps[-1] = f"{steps[-1].removesuffix(')')}, out={folder!r})"
     return "\n".join([*steps, recipe("rescore", folder, **options)])
@@ -130,7 +129,7 @@ def rescore(
         raise InputError("give the new levels, with --levels or --set", source="rescore")
     _check_paths(changes)
     runs = [_rescored(run, victory, changes) for run in held.cases]
-    how = _recipe(result, held, levels=levels, unset=unset, set=set)
+    how = _recipe(held, levels=levels, unset=unset, set=set)
     rescored, manifest = _rebuilt(held, runs, how)
     if (folder := Destination(out, overwrite).folder) is not None:
         storage.save(folder, manifest, rescored)

@@ -32,6 +32,7 @@ USUAL_GAMES, LEAST_GAMES = 400_000, 500
 _FOR_HUNT, _FOR_BEST, _FOR_ONE_TYPE, _FOR_ANSWERS = 0.35, 0.13, 0.1, 0.42
 _TO_CONFIRM_ANSWER = 0.25
 _THREAT = 4  # times the games, to answer a force that does as well as the given one
+_FOR_AN_ANSWER = 1000  # games; with fewer, it may be worse than no answer
 _MOST_WINNERS = 12
 
 
@@ -42,7 +43,9 @@ def _terms(case: Case, side: str, units: list[str], keep: list[str]) -> Terms:
             "it has no budget, so it has nothing to choose", f"sides.{side}", case.label
         )
     for name in units:
-        unit_named(case, name)
+        pool = unit_named(case, name).pool
+        if pool is not None and not case.scenario.sides[side].budget.get(pool):
+            raise InputError(f"the {side} has no {pool} budget", source=f"--unit {name}")
         if name not in sold or name in keep:
             cause = f"{name} is kept" if name in keep else f"the {side} can buy {', '.join(sold)}"
             raise InputError(cause, source=f"--unit {name}")
@@ -73,7 +76,7 @@ class _Shopper:
     def hunt(self, top: int) -> None:
         hunt = Hunt(self.lab, self.market, self.players)
         best = hunt.best(int(_FOR_HUNT * self.games), top)
-        self.notes.append(f"It tried {len(hunt.records):,} forces; a better one may exist.")
+        self.notes.append(f"Forces tried: {len(hunt.records):,}. A better one may exist.")
         for rank, force in enumerate(best, 1):
             self._list(force, rank=rank)
         given = purchase_of(self.market.case, self.market.side).counts
@@ -114,6 +117,11 @@ class _Shopper:
             entry.answered = f"{entry.name}, answered"
             games = max(1, int(_TO_CONFIRM_ANSWER * games))
             trials.append(Trial(labelled(case, entry.answered), self.players, games))
+        if unit < _FOR_AN_ANSWER:
+            self.notes.append(
+                f"Some answers were sought in only {unit:,.0f} games, and are little more than "
+                "guesses. Give more --games, or fewer kinds with --unit."
+            )
         return self.lab.runs(trials)
 
 

@@ -47,9 +47,8 @@ class Writer:
         charts = self._charts("chart", [result.plot()])
         tables |= result.tables
         if isinstance(result, Study):
-            self._add(
-                "The finding", charts=charts, sheets=[sheets.sheet_of(*next(iter(tables.items())))]
-            )
+            shown = sheets.finding_sheets(*next(iter(tables.items())))
+            self._add("The finding", charts=charts, sheets=shown)
             charts = self._charts("victory-levels", list(map(cases_chart, _by_sides(self.runs))))
             tables["levels"] = pd.concat({r.label: r.levels for r in result.cases}, names=["case"])
         self._add("Victory levels", charts=charts, sheets=[sheets.levels_sheet(self.runs)])

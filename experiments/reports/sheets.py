@@ -48,12 +48,27 @@ def sheet_of(name: str, table: pd.DataFrame) -> Sheet:
         pairs = zip(cells[low], highs, strict=True)
         cells[low] = [f"{a} to {b}" if b else a and f"{a} or more" for a, b in pairs]
     words = [c for c in cells if c in table.index.names or flat[c].dtype.kind not in "fiu"]
+    words = [column for column in words if not column.endswith("_vp")]
     order = words + [column for column in cells if column not in words]
     span = "range" if "move" in table else "95% interval"
     heads = [span if c.endswith("low") else _HEADS.get(c, c.replace("_", " ")) for c in order]
     rows = [list(row) for row in zip(*(cells[column] for column in order), strict=True)]
     more = f"The first {_MOST_ROWS} of {len(rows):,} rows." * (len(rows) > _MOST_ROWS)
     return Sheet(name, heads, rows[:_MOST_ROWS], len(words), more)
+
+
+def finding_sheets(name: str, table: pd.DataFrame) -> list[Sheet]:
+    """A search's answers get a table of their own, as one would be too wide for the page."""
+    if "formula" in table:
+        opinions = zip(table["formula_vp"], table["formula"], strict=True)
+        named = [f"{vp:.2f} ({by})" if isinstance(by, str) else "" for vp, by in opinions]
+        return [sheet_of(name, table.drop(columns="formula").assign(formula_vp=named))]
+    if "answer" not in table:
+        return [sheet_of(name, table)]
+    answers = table.filter(like="answer")
+    own = table.drop(columns=answers.columns)
+    own.loc[own.index[0], own.filter(like="gain").columns] = None
+    return [sheet_of(name, part) for part in (own, answers.dropna()) if len(part)]
 
 
 def levels_sheet(runs: list[Run]) -> Sheet:

@@ -86,6 +86,13 @@ class Audit(Study):
         ends = {"low": "min", "high": "max", "move": "first", "by": "first"}
         return doubts.groupby(about, sort=False).agg(ends)
 
+    def _featured(self) -> list[Run]:
+        """The case as given, and the trials that move it most: first one for each doubt."""
+        counted, runs = self._counted(), {run.label: run for run in self.cases}
+        moving = counted.sort_values("change", key=abs, ascending=False, kind="stable")["trial"]
+        labels = [*self.ranking["by"], *moving]
+        return [self.cases[0], *(runs[label] for label in labels if label in runs)]
+
     def _standing(self) -> str:
         even, counted = 1 / len(self.sides), self._counted()
         lows, highs = [self.score.low, *counted["low"]], [self.score.high, *counted["high"]]
@@ -151,8 +158,9 @@ class Audit(Study):
     def __str__(self) -> str:
         trials = [[f"The {self.side}'s score", "Score", "95% interval", "Change", "95% interval"]]
         trials.append([self.cases[0].label, *wording.percent(self.score), "", ""])
-        for (source, label), *figures, _ in self.trials.itertuples():
-            label += " (another game)" * (not self._about[source])
+        for (source, label), *figures, counts in self.trials.itertuples():
+            reason = "no gain, so not counted" if self._about[source] else "another game"
+            label += f" ({reason})" * (not counts)
             score, change = Estimate(*figures[:3]), Estimate(*figures[3:])
             trials.append([label, *wording.percent(score), *wording.points(change)])
         doubts = [["Source of doubt", "", "Range", "Largest move"]]

@@ -101,7 +101,8 @@ class Balance(Study):
             count = f"{clear} crossings" if clear else "no clear crossing"
             sentences = map(self._sentence, self._crossings, self._finding.legal)
             return " ".join([*[f"The range holds {count}."] * (clear != 1), *sentences])
-        curve, nearest = self._finding.curve, self._finding.values[0]
+        curve = self._finding.curve
+        nearest = min(self._runs, key=lambda value: abs(self._score(value).value - self.target))
         way = "above" if curve.gap(nearest) > 0 else "below"
         return (
             f"No value of {self.path} from {curve.values[0]:g} to {curve.values[-1]:g} will do: "

@@ -1,4 +1,4 @@
-"""95% intervals. docs/results.md gives the methods.
+"""95% intervals. docs/statistics.md gives the methods.
 
 `among` widens an interval so that it and the others of a family of that size all hold together.
 """
@@ -62,3 +62,20 @@ def score(scores: NDArray[np.float64], among: int = 1) -> Estimate:
 def paired(first: NDArray[np.float64], second: NDArray[np.float64], among: int = 1) -> Estimate:
     """For second minus first, game by game; for shares this is Bonett and Price's interval."""
     return _padded_mean(second - first, -1.0, 1.0, z_among(among))
+
+
+def overlapping(first: NDArray[np.float64], second: NDArray[np.float64], among: int) -> Estimate:
+    """For second minus first, where one run goes on past the games that they share."""
+    if (shared := min(len(first), len(second))) == max(len(first), len(second)):
+        return paired(first, second, among)
+    together = np.mean((first[:shared] - first.mean()) * (second[:shared] - second.mean()))
+    variance = sum(_variance(scores) / len(scores) for scores in (first, second))
+    variance -= 2 * together * shared / (len(first) * len(second))
+    value = float(second.mean() - first.mean())
+    half = z_among(among) * math.sqrt(max(variance, 2 / (shared + 2) ** 2))
+    return Estimate(value, max(-1.0, value - half), min(1.0, value + half))
+
+
+def _variance(scores: NDArray[np.float64]) -> float:
+    """With one more game won and one lost, so that it is never 0."""
+    return float(np.append(scores, [0.0, 1.0]).var())

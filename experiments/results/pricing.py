@@ -59,14 +59,14 @@ class Pricing(Study):
     def verdict(self) -> str:
         among = len(self._quotes)
         evened = list(dict.fromkeys(quote.case for quote in self._quotes if quote.evened))
-        first = [f"Being lopsided, {wording.listing(evened)} had a budget changed first."]
+        first = [f"Being lopsided, {wording.listing(evened)} had a budget changed; see the notes."]
         if among == 1:
             return " ".join([*first * bool(evened), self._quotes[0].sentence(1)])
         groups: dict[str, list[str]] = {}
         for quote in self._quotes:
-            vp = quote.worth.vp
-            found = f"at least {quote.worth.low:.3g}" if vp is None else f"{vp:.1f}"
-            figures = f"{found} VP, listed at {quote.listed_vp:g}"
+            vp, low, _ = quote.worth
+            found = f"at least {low:.3g} VP, " * (low > 0) if vp is None else f"{vp:.1f} VP, "
+            figures = f"{found}listed at {quote.listed_vp:g}"
             groups.setdefault(quote.standing(among), []).append(f"{self._name(quote)} ({figures})")
         said = [f"{kind.capitalize()}: {wording.listing(own)}." for kind, own in groups.items()]
         return " ".join([*first * bool(evened), *said])

@@ -69,10 +69,9 @@ class Purchases(Study):
         return intervals.score(self._runs[label]._scores(self.side))
 
     def _gain(self, entry: Entry, over: Entry) -> Estimate:
-        """On the games that both played. All the gains over one force hold together."""
+        """All the gains over one force hold together."""
         before, after = (self._runs[each.name]._scores(self.side) for each in (over, entry))
-        games = min(len(before), len(after))
-        gain = intervals.paired(before[:games], after[:games], len(self._entries) - 1)
+        gain = intervals.overlapping(before, after, len(self._entries) - 1)
         return Estimate(0.0, 0.0, 0.0) if entry is over else gain
 
     @functools.cached_property
@@ -118,6 +117,7 @@ class Purchases(Study):
         if best is self._given:
             return f"The best force found for the {self.side} is the given one: it {found}."
         clear = "against" if gain.low > 0 else "no clear gain on"
+        clear = "clearly worse than" if gain.high < 0 else clear
         return f"The best force found for the {self.side} {found}, {clear} {given:.1%} as given."
 
     def _on_one_type(self) -> str:
@@ -133,6 +133,8 @@ class Purchases(Study):
             winners[_MOST_NAMED - 1 :] = [f"{len(winners) - _MOST_NAMED + 1} more"]
         beaten = all(self._gain(self._best, entry).low > 0 for entry in plain)
         mixing = " The best force beats every one of them." * beaten
+        if self._gain(plain[0], self._best).low > 0:
+            mixing = f" The search was too short, since all {plain[0].only} beats its best force."
         if winners:
             return f"One type alone can beat the given force: {wording.listing(winners)}.{mixing}"
         return f"No one-type force clearly beats the given one; the best is {named[0]}.{mixing}"

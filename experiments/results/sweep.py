@@ -86,9 +86,14 @@ class Sweep(Study):
             return self.cases[0].verdict
         (fairest, least, most), even = self._featured(), 1 / len(self.sides)
         score = intervals.score(fairest._scores(self.side))
+        if all(run.games.equals(fairest.games) for run in self.cases):
+            same = f"The values change nothing: every game is the same, and the {self.side} scores"
+            return f"{same} {score.value:.1%}."
+        aim = "even" + f" ({even:.1%})" * (len(self.sides) > 2)
+        draws = f" But {fairest.draws:.0%} of those games are drawn." * (fairest.draws > 1 / 2)
         return (
-            f"{self._spread(least, most)} The nearest to even is {fairest.label}, at "
-            f"{score.value:.1%}, {wording.standing(score, even)}."
+            f"{self._spread(least, most)} The nearest to {aim} is {fairest.label}, at "
+            f"{score.value:.1%}, {wording.standing(score, even)}.{draws}"
         )
 
     def _figures(self) -> dict[str, Any]:

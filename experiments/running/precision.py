@@ -28,8 +28,8 @@ class Size:
         if self.precision is None or width <= self.precision:
             return []
         return [
-            f"Play stopped at {self.games:,} games with an interval {width:.3g} wide, short of "
-            f"--precision {self.precision:g}; a larger --games allows more."
+            f"Play stopped at the cap of {self.games:,} games with an interval {width:.3g} wide, "
+            f"short of --precision {self.precision:g}; a larger --games allows more."
         ]
 
 

@@ -106,7 +106,7 @@ class Curve:
         is_open = np.diff(values)[piece] > self.whole
         return np.asarray(corners[nearest] * abs(at - values[nearest]) * is_open)
 
-    def _signs(self) -> dict[float, int]:
+    def signs(self) -> dict[float, int]:
         """0 where the score is not surely on one side of the target."""
         gaps, errors = self.gap(self.values), self.error(self.values)
         signs = np.sign(gaps) * (abs(gaps) > _SURE * errors)
@@ -114,7 +114,7 @@ class Curve:
 
     def stretches(self) -> list[Stretch]:
         """Where the score may meet the target. Each ends at a sure point, or at an end of all."""
-        signs, values = self._signs(), self.values
+        signs, values = self.signs(), self.values
         posts = [value for value in values if signs[value] or value in (values[0], values[-1])]
         return [
             (low, high)
@@ -162,7 +162,7 @@ class Curve:
         return ends
 
     def _crossing(self, stretch: Stretch) -> Crossing | None:
-        root, fine, signs = self.root(stretch), self.finely(stretch), self._signs()
+        root, fine, signs = self.root(stretch), self.finely(stretch), self.signs()
         fine = np.append(fine, root)
         gaps, margins = abs(self.gap(fine)), Z * self.error(fine)
         if (gaps > margins).all():

@@ -159,10 +159,14 @@ class Family:
         return dataclasses.replace(case, changes=case.changes[: -len(pairs)])
 
     def short_names(self) -> list[str]:
-        """The fewest last parts of each path, two or more, that tell the keys apart."""
+        """The fewest last parts of each path, two or more, that tell the keys apart.
+
+        A side's key keeps the side's name.
+        """
         paths = [split_path(key.path) for key in self.keys]
         for length in range(2, max(map(len, paths))):
-            names = [".".join(path[-length:]) for path in paths]
+            owners = [path[1:-length][: path[0] == "sides"] for path in paths]
+            names = [".".join([*o, *p[-length:]]) for o, p in zip(owners, paths, strict=True)]
             if len(set(names)) == len(names):
                 return names
         return [key.path for key in self.keys]

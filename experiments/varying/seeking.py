@@ -132,7 +132,8 @@ class _Seeker:
         stale: set[float] = set()
         for stretch, limits in zip(stretches, zip(starts, ends, strict=True), strict=False):
             own = self._plan(stretch, limits, games / len(stretches))
-            stale |= set(curve.within((min(own), max(own))))
+            among, enough = curve.within((min(own), max(own))), min(own.values())
+            stale |= {value for value in among if curve.points[value].games < enough}
             plan |= {value: plan.get(value, 0) + share for value, share in own.items()}
         for value in stale - plan.keys():
             curve.rough[value] = curve.rough.get(value, Tally()) + curve.points.pop(value)

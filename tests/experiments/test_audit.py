@@ -56,6 +56,11 @@ def test_the_players_the_rulings_and_the_map_are_ranked_by_their_largest_move(au
     assert f"moved most by the {moves.index[0]}" in audit.verdict
 
 
+def test_its_report_goes_into_the_trials_that_the_verdict_names(audit):
+    shown = list(ex.report(audit, games=1).tables["length"].index)
+    assert shown == [audit.cases[0].label, *audit.ranking["by"]]
+
+
 def test_a_generated_board_is_stored_and_replays(audit):
     run = audit.cases[-1]
     assert (run.label, ex.replay(run, game=3).level) == ("board 2", run.games["level"][3])

@@ -61,6 +61,12 @@ def test_a_range_with_no_even_point_says_so():
     assert "the left's score stays above even" in found.verdict
 
 
+def test_with_no_even_point_the_nearest_is_a_legal_force():
+    found = ex.balance(BRAWL, vary={ARMOR: (2, 3.4)}, games=6000)
+    assert found.curve["value"].idxmin() > 3
+    assert f"It comes nearest at 3, with {found.legal['value'][3]:.1%}" in found.verdict
+
+
 def test_a_key_that_leaves_an_even_game_even_gives_no_clear_answer():
     found = ex.balance(BRAWL, vary={"rules.stall_turns": (10, 50)}, games=3000)
     assert "no clear crossing" in found.verdict

@@ -9,6 +9,8 @@ import experiments as ex
 from experiments.buying.forces import purchase_of
 from experiments.buying.formulas import opinion_of
 from experiments.buying.offers import Offer
+from experiments.results.quotes import Quote
+from experiments.varying.curve import Curve, Tally
 from simcore.files.judging import levels_of
 from simcore.files.units import resolve_units
 from tests.cases import BRAWL, DUEL, case
@@ -57,13 +59,40 @@ def test_a_lopsided_case_is_first_evened_by_the_opponents_budget():
     assert found.vp == pytest.approx(6, abs=1)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_an_even_case_is_left_alone_however_few_the_games(seed):
+    found = ex.price(BRAWL, unit="copy", set=COPY, games=100, seed=seed)
+    assert not found.prices["evened"].any()
+
+
+def quote_of(scores, games):
+    points = {vp: Tally(games, games * score, games * score) for vp, score in scores.items()}
+    terms = {"case": "c", "side": "s", "unit": "jet", "count": 1, "fill": [], "listed_vp": 6}
+    terms |= {"formula": None, "formula_vp": None, "evened": False}
+    return Quote(curve=Curve(0.5, points=points), **terms)
+
+
+def test_a_unit_that_helps_at_some_price_is_not_called_worthless_for_a_dip_below_it():
+    quote = quote_of({0: 0.43, 2: 0.35, 3: 0.6, 4: 0.52, 6: 0.48, 12: 0.2}, 10_000)
+    assert quote.worth.vp == pytest.approx(5)
+    assert 4 <= quote.worth.low < quote.worth.high < 6
+    assert "lowers the score at 2 VP, but raises it at 4" in quote.notes()[0]
+
+
+@pytest.mark.parametrize(("games", "cause"), [(20, "too few"), (5000, "the score ignores it")])
+def test_a_flat_curve_gives_no_price_and_says_why(games, cause):
+    quote = quote_of({0: 0.505, 6: 0.5, 12: 0.495}, games)
+    assert quote.worth.vp is None
+    assert cause in quote.sentence(1)
+
+
 def test_a_list_is_priced_in_each_case():
     big = ex.Case(BRAWL, set=BIG, label="big")
     found = ex.price(BRAWL, big, unit="light-tank,superheavy", games=1500)
     assert found.prices["count"].tolist() == [2, 1, 4, 1]
     assert found.prices["listed_vp"].tolist() == [3, 12, 3, 12]
     assert found.prices.loc[("big", "superheavy"), "vp"] > found.prices["vp"].iloc[2]
-    assert any("all 4 judged at once" in note for note in found.notes)
+    assert any("judging 4 prices at once" in note for note in found.notes)
 
 
 def test_the_price_on_offer_counts_in_kill_scoring_and_spares_the_enemys_units():

@@ -48,6 +48,18 @@ def test_every_one_type_force_is_shown_with_an_answer(found):
     assert (found.forces["answered"] - found.forces["value"]).mean() < 0
 
 
+def test_a_gain_is_the_difference_of_the_scores_shown():
+    table = ex.search(BRAWL, games=1500).forces
+    assert table["games"].nunique() > 1
+    assert list(table["gain"]) == pytest.approx(list(table["value"] - table["value"].iloc[0]))
+
+
+def test_a_forced_choice_that_is_worse_than_the_given_force_is_said_to_be():
+    found = ex.search(BRAWL, unit="gev-pc", games=1000)
+    assert "clearly worse than" in found.verdict
+    assert any("little more than guesses" in note for note in found.notes)
+
+
 def test_an_answer_uses_the_opponents_bargain():
     settings = MENUS | BARGAIN | {"sides.right.may_buy": [*FEW, "bargain"]}
     found = ex.search(BRAWL, set=settings, unit=["heavy-tank", "gev"], top=1, games=8000)

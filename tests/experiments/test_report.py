@@ -85,9 +85,9 @@ def test_a_study_is_reported_with_its_files_and_can_be_reported_again(ogresim):
     ex.sweep(BRAWL, vary={"sides.right.budget.armor": "1..6"}, games=20, out="sweep")
     first = json.loads(ogresim("report", "sweep", "--games", 2, "--json")[1])
     Path("sweep/report-files/mine.txt").touch()
-    again = ex.report("sweep", label="budget.armor=2", games=2)
+    again = ex.report("sweep", label="right.budget.armor=2", games=2)
     assert str(again.path) == first["page"] == "sweep/report.html"
-    assert "1 of its 6 runs: budget.armor=2" in again.path.read_text(encoding="utf-8")
+    assert "1 of its 6 runs: right.budget.armor=2" in again.path.read_text(encoding="utf-8")
     files = {f"{name}.{kind}" for name in again.charts for kind in ("png", "svg")}
     files |= {f"{name}.csv" for name in again.tables} | {"contents.txt", "mine.txt"}
     assert {path.name for path in Path("sweep/report-files").iterdir()} == files

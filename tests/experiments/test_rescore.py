@@ -54,6 +54,7 @@ def test_a_result_that_was_rescored_twice_says_how_to_make_it_again(ogresim):
     for line in f"{result.reproduce} --out again".splitlines():
         assert ogresim(*shlex.split(line)[1:])[0] == 0
     assert ex.load("again").games.equals(result.games)
+    assert "Rescored with no new play" in ex.report(result, games=1).facts[-1]
 
 
 def test_a_rescored_game_replays_as_it_was_played():

@@ -73,6 +73,14 @@ def test_each_of_two_crossings_is_found_with_its_direction():
     assert (up.value, down.value) == pytest.approx((7, 17), abs=0.3)
 
 
+def test_a_hump_that_the_scan_saw_is_not_forgotten_in_a_small_search():
+    def hump(x):
+        return float(np.interp(x, [4, 5.3, 5.6, 7.2, 8.8, 20], [0.43, 0.34, 0.59, 0.52, 0.48, 0]))
+
+    crossings = [found(hump, seed, 3600, fill=0.5).crossings() for seed in range(100)]
+    assert np.mean([bool(own) and own[-1].high >= 8 for own in crossings]) >= 0.8
+
+
 def test_a_curve_that_stays_clear_has_no_crossing():
     assert found(lambda x: 0.6 + 0.01 * x, 1).crossings() == []
 

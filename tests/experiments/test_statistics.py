@@ -62,3 +62,14 @@ def test_a_shift_between_levels_is_named_when_the_score_hides_it():
     changes = {"rout": Estimate(0.07, 0.06, 0.08), "draw": Estimate(0.02, -0.01, 0.05)}
     assert wording.shifts(changes, 0.001) == " The levels move more: rout +7.0 points."
     assert wording.shifts(changes, 0.07) == ""
+
+
+@pytest.mark.parametrize("alike", [0, 0.9])
+def test_a_difference_between_runs_of_unequal_length_is_covered(alike):
+    random, covered = np.random.default_rng(0), []
+    for _ in range(2000):
+        dice = random.random(2000)
+        others = np.where(random.random(400) < alike, dice[:400], random.random(400))
+        found = intervals.overlapping((dice < 0.4) * 1.0, (others < 0.45) * 1.0, 1)
+        covered.append(found.low <= 0.05 <= found.high)
+    assert 0.93 <= np.mean(covered) <= 0.97

@@ -36,7 +36,7 @@ def test_each_case_holds_the_games_of_run():
     assert list(sweep.score.loc[6])[:3] == list(run.score.loc["right"])
     assert list(sweep.levels.loc[6]) == list(run.levels["share"])
     assert list(sweep.forces["right"]) == [f"{n} heavy-tank" for n in (2, 4, 6)]
-    assert "nearest to even is budget.armor=4" in sweep.verdict
+    assert "nearest to even is right.budget.armor=4" in sweep.verdict
 
 
 def test_two_keys_give_every_combination_and_a_heat_map_of_them():
@@ -44,12 +44,17 @@ def test_two_keys_give_every_combination_and_a_heat_map_of_them():
     assert sweep.forces.loc[(5, 12)].tolist() == ["2 heavy-tank", "2 heavy-tank"]
     drawn = sweep.plot().axes[0].images[0].get_array()
     assert drawn.tolist() == sweep.score["value"].unstack().to_numpy().tolist()
-    assert "budget.armor=3 heavy-tank.vp=7: The right leaves 4 VP" in str(sweep)
+    assert "right.budget.armor=3 heavy-tank.vp=7: The right leaves 4 VP" in str(sweep)
     assert "\n- heavy-tank.vp=7: The left leaves 3 VP" in str(sweep)
 
 
 def test_a_key_that_changes_nothing_is_said_to():
     sweep = ex.sweep(BRAWL, vary={"rules.building_cover": [True, False]}, games=50)
+    assert "every game is the same" in sweep.verdict
+
+
+def test_a_difference_that_the_dice_explain_is_not_reported_as_an_effect():
+    sweep = ex.sweep(BRAWL, vary={"first": ["left", "right"]}, games=6)
     assert "as the dice alone could" in sweep.verdict
 
 

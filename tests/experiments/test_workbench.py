@@ -131,7 +131,7 @@ def test_nor_is_any_in_the_charts_of_a_report():
         ("price --unit gev --count 0", "--count"),
         ("price --unit gev --side left --side right", "both left and right"),
         ("price --unit gev --precision -1", "--precision"),
-        ("search --unit infantry", "can buy"),
+        ("search --unit infantry", "no infantry budget"),
         ("search --keep gev", "fields only heavy-tank"),
         ("search --top 0", "--top"),
         ("audit --boards -1", "--boards"),
