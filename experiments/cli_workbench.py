@@ -60,7 +60,7 @@ def balance(
     vary: Annotated[list[str], option("PATH=LOW..HIGH", "The key, and the range to look in.")],
     side: Side = None,
     target: Annotated[float | None, option("SCORE", "As in 0.6; even by default.")] = None,
-    games: Annotated[int | None, option("N", "Games in all; 80,000 by default.")] = None,
+    games: Annotated[int | None, option("N", "Games in all; 60,000 by default.")] = None,
     precision: Precision = None,
     seed: Seed = 0,
     threads: Threads = None,
@@ -87,7 +87,7 @@ def price(
     count: Annotated[
         int | None, option("N", "How many it buys; about a quarter of the budget by default.")
     ] = None,
-    games: Annotated[int | None, option("N", "Games for each price; 80,000 by default.")] = None,
+    games: Annotated[int | None, option("N", "Games for each price; 60,000 by default.")] = None,
     precision: Precision = None,
     seed: Seed = 0,
     threads: Threads = None,

@@ -82,7 +82,7 @@ def balance(
     """Find each value of one key at which the score of `side` is even, or meets `target`.
 
     `vary` gives the key and its range: {path: "8..14"} or {path: (8, 14)}. `games` is the total,
-    80,000 by default. `precision` is in the key's own units. The other options are those of `run`.
+    60,000 by default. `precision` is in the key's own units. The other options are those of `run`.
     """
     family = Family(case, set, unset, [key := _range_of(vary)])
     assert key.span is not None

@@ -162,7 +162,7 @@ def price(
     """Find the VP at which `count` of a unit do as well for `side` as its `fill` would.
 
     `unit` may be a list, and is the side's whole list by default. Where the cases name their sides
-    differently, `side` lists a name for each. `games` is the total for one price, 80,000 by
+    differently, `side` lists a name for each. `games` is the total for one price, 60,000 by
     default, and `precision` is in VP. The other options are those of `run`.
     """
     lab = Lab(seed, threads, progress)

@@ -20,7 +20,7 @@ Reference = Callable[[int], Tally]
 # The whole units that are bought at a value. Where they change, the curve has a corner.
 Bought = Callable[[float], object]
 
-USUAL_GAMES, LEAST_GAMES = 80_000, 100
+USUAL_GAMES, LEAST_GAMES = 60_000, 100
 
 _SCAN = 0.15  # of the games
 _ROUNDS = (0.08, 0.22, 0.70)  # of those that are left
