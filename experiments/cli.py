@@ -1,5 +1,6 @@
 """The `ogresim` command. Each subcommand is a thin call of the function of the same name."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -199,6 +200,8 @@ for study in (*cli_workbench.COMMANDS, *cli_studies.COMMANDS):
 
 def main() -> None:
     """Bad input exits 2, and an illegal order 1, each with a message and no traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may be beyond the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="ogresim")
     except (experiments.InputError, experiments.IllegalOrderError) as error:

@@ -125,3 +125,9 @@ def test_a_terminal_gets_a_progress_bar_and_ctrl_c_stops_the_run():
         process.send_signal(signal.SIGINT)
         assert (process.wait(timeout=60), process.stdout.read()) == (130, b"")
     os.close(screen)
+
+
+def test_a_name_beyond_the_terminals_encoding_is_escaped():
+    command = [sys.executable, "-m", "experiments", "check", "skirmish", "--set", "name=Noël"]
+    plain = os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert b"No\\xebl" in subprocess.run(command, env=plain, capture_output=True, check=True).stdout
