@@ -12,6 +12,8 @@ MELEE, CLASH = str(FOLDER / "melee.toml"), str(FOLDER / "clash.toml")
 ARSENAL, DUEL = str(FOLDER / "arsenal.toml"), str(FOLDER / "duel.toml")
 BRAWL, ERRANDS = str(FOLDER / "brawl.toml"), str(FOLDER / "errands.toml")
 ARSENALS = [ARSENAL + suffix for suffix in ("", ":conventional", ":ram+conventional")]
+SAPPERS = str(FOLDER / "sappers.toml")
+ARSENALS += [SAPPERS, f"{SAPPERS}:ram"]
 BUNDLED = [
     name + suffix
     for name in bundled("scenarios")

@@ -10,7 +10,7 @@ from simcore.errors import InputError
 from simcore.files.buying import VP_PER_POINT, Purchase
 from simcore.files.case import Case, resolve
 from simcore.files.unit_types import Pool, UnitType
-from simcore.files.units import resolve_units
+from simcore.files.units import known_units
 
 Purse = tuple[str, Pool]  # a side, and one of its budgets
 
@@ -46,7 +46,7 @@ def with_leftovers_spent(case: Case, purses: Collection[Purse]) -> list[tuple[Ca
     Whole units make the score a staircase. So what is left in a purse buys one more unit of its
     `fill` with a chance of leftover / price, if there is room for it.
     """
-    forces, units = [(case, 1.0)], resolve_units(case.scenario.units)
+    forces, units = [(case, 1.0)], known_units(case.scenario)
     for side, pool in sorted(purses):
         purchase = purchase_of(case, side)
         if (unit := purchase.wanted.get(pool)) is None or not purchase.unspent[pool]:

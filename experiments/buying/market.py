@@ -10,7 +10,7 @@ from experiments.buying.forces import altered, purchase_of
 from simcore.errors import InputError
 from simcore.files.buying import VP_PER_POINT
 from simcore.files.case import Case
-from simcore.files.units import resolve_units
+from simcore.files.units import known_units
 from simcore.state.limits import MAX_UNITS
 
 Force = tuple[int, ...]  # a count of each of a market's kinds
@@ -31,7 +31,7 @@ class Terms:
 
 def for_sale(case: Case, side: str) -> list[str]:
     """Every unit with a price that the side has a budget for, those that it fields first."""
-    table, units = case.scenario.sides[side], resolve_units(case.scenario.units)
+    table, units = case.scenario.sides[side], known_units(case.scenario)
     spent = {unit.after_launch for unit in units.values()}
     allowed = units.keys() - spent if table.may_buy is None else set(table.may_buy)
     given = purchase_of(case, side).counts
@@ -49,7 +49,7 @@ class Market:
 
     def __init__(self, case: Case, side: str, terms: Terms) -> None:
         self.case, self.side = case, side
-        table, units = case.scenario.sides[side], resolve_units(case.scenario.units)
+        table, units = case.scenario.sides[side], known_units(case.scenario)
         given, sold = purchase_of(case, side).counts, for_sale(case, side)
         self.kinds = [k for k in sold if k in (terms.only or sold) and k not in terms.exactly]
         pools = list(dict.fromkeys(pool for kind in self.kinds if (pool := units[kind].pool)))

@@ -9,7 +9,7 @@ from simcore.errors import InputError, unknown
 from simcore.files.buying import VP_PER_POINT
 from simcore.files.case import Case
 from simcore.files.unit_types import UnitType
-from simcore.files.units import resolve_units
+from simcore.files.units import known_units
 from simcore.state.limits import MAX_UNITS
 
 _USUAL_SHARE = 0.25  # of the budget
@@ -17,7 +17,7 @@ _SCAN = (0, 0.5, 1, 1.5, 2, 3, 5, 8, 16, 32)  # times the listed price
 
 
 def unit_named(case: Case, name: str) -> UnitType:
-    units = resolve_units(case.scenario.units)
+    units = known_units(case.scenario)
     if name not in units:
         raise InputError(unknown("unit", name, units), source="--unit")
     return units[name]
@@ -38,7 +38,7 @@ class Offer:
 
     def __init__(self, case: Case, side: str, name: str, count: int | None) -> None:
         self.case, self.side, self.name, self.unit = case, side, name, unit_named(case, name)
-        self.table, units = case.scenario.sides[side], resolve_units(case.scenario.units)
+        self.table, units = case.scenario.sides[side], known_units(case.scenario)
         pool, self.key = self.unit.pool, f"sides.{side}"
         if pool is None or self.unit.category == "building":
             raise InputError(f"{name} is not bought; use balance on its SP", source="--unit")

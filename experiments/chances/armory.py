@@ -10,7 +10,7 @@ from simcore.files.patches import Patched
 from simcore.files.reading import Table, validate
 from simcore.files.schema import Name, RuleSwitches
 from simcore.files.unit_types import UnitType
-from simcore.files.units import resolve_units
+from simcore.files.units import known_units
 
 
 class _Tables(Table):
@@ -30,7 +30,7 @@ class Armory:
 
 def _of_case(case: CaseLike, settings: Settings, unset: Sequence[str]) -> Armory:
     opened = open_case(case, settings, unset)
-    units, placed = resolve_units(opened.scenario.units), {}
+    units, placed = known_units(opened.scenario), {}
     for piece in opened.pieces:
         if piece.name:
             unit = units[piece.kind]
@@ -51,7 +51,7 @@ def open_armory(case: CaseLike | None, settings: Settings, unset: Sequence[str])
         for path, value in changes.pairs():
             patched.set(path, value, f"--set {path}")
         tables = validate(_Tables, patched.tables)
-        units = resolve_units(tables.units)
+        units = known_units(tables)
     except InputError as error:
         raise patched.blame(error, "odds") from None
     return Armory(units, tables.rules, [f"Changed by {option}." for option in changes.words()])

@@ -31,7 +31,8 @@ def _works(name: str, ground: TerrainType, armory: Armory) -> UnitType:
     known = {n: u for n, u in armory.units.items() if u.works in ("entrenchment", "revetment")}
     if name not in known:
         raise InputError(unknown("field work", name, known), source="--works")
-    if ground.water or (known[name].works == "entrenchment" and not ground.trench_cover):
+    helps = ground.trench_cover and (ground.infantry_cover == 1 or not armory.rules.deep_trenches)
+    if ground.water or (known[name].works == "entrenchment" and not helps):
         raise InputError(f"no {name} can be built in that terrain", source="--works")
     return known[name]
 

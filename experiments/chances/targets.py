@@ -5,7 +5,7 @@ import dataclasses
 from experiments.chances import table
 from experiments.chances.situation import Situation
 from experiments.chances.terms import Term
-from experiments.chances.victims import Building, Group, Pack, Parts, Treads, Vehicle, Victim
+from experiments.chances.victims import Building, Core, Group, Pack, Parts, Treads, Vehicle, Victim
 from experiments.chances.volleys import is_submerged
 from simcore.errors import InputError
 from simcore.state.codes import Water, Weapon
@@ -70,6 +70,11 @@ def _group(terms: list[Term], situation: Situation) -> Group:
 def _ogre(term: Term, situation: Situation) -> Victim:
     if term.part is None:
         raise InputError(f"name a weapon or the treads, as in {term.name}.treads")
+    if term.part == Weapon.CORE:
+        if term.count > 1:
+            raise InputError(f"{term.name} has only one core")
+        defense = term.unit.core_defense * situation.ground.cover + _revetment([term], situation)
+        return Core(situation, 1, defense, part=term.part)
     has = term.unit.treads if term.part == Weapon.TREADS else term.kind.arms[term.part].count
     if term.count > has:
         raise InputError(f"{term.name} has only {has} of those")

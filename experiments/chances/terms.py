@@ -22,6 +22,7 @@ _PARTS = {
     Weapon.RACK: ["rack", "racks"],
     Weapon.ARM: ["arm", "arms"],
     Weapon.TREADS: ["treads", "tread"],
+    Weapon.CORE: ["core", "critical"],
 }
 _BY_WORD = {word: part for part, words in _PARTS.items() for word in words}
 _OGRE_WORDS = [words[0] for part, words in _PARTS.items() if part != Weapon.GUN]
@@ -63,6 +64,8 @@ def _find_unit(name: str, armory: Armory) -> tuple[str, UnitType]:
 def _has(term: Term, part: Weapon) -> bool:
     if part == Weapon.TREADS:
         return term.unit.category == "ogre"
+    if part == Weapon.CORE:
+        return term.unit.core_defense > 0
     arm = term.kind.arms[part]
     return bool(arm.attack if part == Weapon.MISSILE else arm.count)
 
@@ -87,6 +90,8 @@ def _read_term(text: str, armory: Armory) -> Term:
         raise InputError(f"a count is from 1 to {MOST}, not {count}")
     if re.fullmatch(r"-?[0-9]*\.?[0-9]+", body):
         return Term(body, UnitType(mode="hover"), count, counted, number=float(body))
+    if body in _PARTS[Weapon.CORE] and body not in armory.units | armory.placed:
+        raise InputError(f"its defence depends on the Ogre: name one, as in mark-iii.{body}")
     if body in _BY_WORD and body != "gun" and body not in armory.units | armory.placed:
         return Term("an Ogre", ANY_OGRE, count, counted, _BY_WORD[body])
     name, dot, word = body.partition(".")

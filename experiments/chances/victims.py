@@ -107,6 +107,13 @@ class Parts(Victim):
         return super().label(harm) if self.limit == 1 else f"{harm} destroyed"
 
 
+class Core(Parts):
+    """It stops at the first X. What a critical hit then does is another roll."""
+
+    def label(self, harm: int) -> str:
+        return "critical hit" if harm else "no critical hit"
+
+
 class Treads(Parts):
     """`full_defense` is the roll that hits."""
 

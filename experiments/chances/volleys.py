@@ -38,8 +38,8 @@ def _check_armed(term: Term, situation: Situation) -> None:
             raise InputError(f"a strength is from 0.5 to {_STRONGEST}, in halves")
     elif unit.category == "ogre" and term.part is None:
         raise InputError(f"name the weapon that fires, as in {term.name}.secondary")
-    elif term.part in (Weapon.TREADS, Weapon.ARM):
-        raise InputError("treads and arms do not fire")
+    elif term.part in (Weapon.TREADS, Weapon.ARM, Weapon.CORE):
+        raise InputError("treads and arms do not fire, and nor does the core")
     elif unit.category == "marker" or not (
         _printed(term) or (situation.overrun and unit.overrun_attack)
     ):

@@ -21,6 +21,8 @@ class UnitState:
     loaded: bool  # a squad has its missile
     disabled: bool = False
     stuck: bool = False
+    cannot: tuple[str, ...] = ()  # move or fire, for an Ogre that has broken down
+    has_mine: bool = False
     folded: int = int(Folded.READY)
     carrier: str | None = None
     cover: str | None = None  # the face-down marker that it is under
@@ -165,6 +167,22 @@ class Forces:
     def _on_interception(self, event: Happening) -> None:
         if self.category(event["unit"]) == "ogre":
             self._expend(event["unit"], event["weapon"])
+
+    def _on_mine_carried(self, event: Happening) -> None:
+        self._set(event["unit"], has_mine=True)
+        if event["giver"]:
+            self._set(event["giver"], has_mine=False)
+
+    def _on_mine_planted(self, event: Happening) -> None:
+        self._set(event["unit"], has_mine=False)
+
+    def _on_breakdown(self, event: Happening) -> None:
+        name = event["unit"]
+        self._set(name, cannot=tuple(sorted({*self.units[name].cannot, event["cannot"]})))
+
+    def _on_restored(self, event: Happening) -> None:
+        name = event["unit"]
+        self._set(name, cannot=tuple({*self.units[name].cannot} - {event["can"]}))
 
     def _on_face_down(self, event: Happening) -> None:
         self._set(event["marker"], status="on_map", hex=event["hex"])

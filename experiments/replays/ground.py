@@ -21,6 +21,7 @@ class HexState:
     levelled: tuple[str, ...] = ()  # the neighbours that a printed ridge no longer bars
     trench: int = 0
     revetment: int = 0
+    smoke: bool = False
     mines: tuple[Mine, ...] = ()
     found: tuple[str, ...] = ()  # the sides whose mines here are known
 
@@ -86,6 +87,12 @@ class Ground:
             self._set(at, mines=(*self.hexes[at].mines, Mine(event["owner"], works != "mine")))
         else:
             self._set(at, **{"trench" if works == "entrenchment" else works: event["holds"]})
+
+    def _on_smoke(self, event: Happening) -> None:
+        self._set(event["hex"], smoke=True)
+
+    def _on_smoke_cleared(self, event: Happening) -> None:
+        self._set(event["hex"], smoke=False)
 
     def _on_mine(self, event: Happening) -> None:
         if event["fires"]:

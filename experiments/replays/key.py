@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 from simcore.log.narration import PART_WORDS
+from simcore.state.limits import WHOLE_HEX
 
 LEGEND = (
     "Figures are attack/range, D defence and M movement. A hex is its column, then its row. "
@@ -34,7 +35,8 @@ def _parts(kind: dict[str, Any]) -> list[str]:
 def figures_of(kind: dict[str, Any], sp: int | None = None) -> str:
     """A unit's figures as a player would read them out."""
     if kind["category"] == "works":
-        return "hidden" if "mine" in kind["works"] else f"holds {kind['holds']}"
+        holds = "every squad in its hex" if kind["holds"] == WHOLE_HEX else kind["holds"]
+        return "hidden" if "mine" in kind["works"] else f"holds {holds}"
     if kind["category"] == "marker":
         return "face down: each is a dummy, or hides a counter"
     main = _gun(kind) + [f"D{kind.get('defense')}"] * ("defense" in kind)

@@ -48,7 +48,11 @@ def _tag(event: Happening) -> str | None:
         return "weapon lost"
     if name == "hazard" and event["fate"] == "stuck":
         return "stuck"
-    plain = ("destroyed", "disabled", "captured", "overrun", "ram", "blast", "mine")
+    if name == "breakdown":
+        return f"cannot {event['cannot']}"
+    if name in ("mine_planted", "critical_hit"):
+        return "mine" if name == "mine_planted" else "critical"
+    plain = ("destroyed", "disabled", "captured", "overrun", "ram", "blast", "mine", "smoke")
     return name if name in plain else None
 
 

@@ -29,6 +29,9 @@ def case_notes(case: Case, tried: Sequence[str] = ()) -> list[str]:
             "so these are not results for the printed board."
         )
     notes += [note for name, unit in case.units.items() for note in unit_notes(name, unit)]
+    for name, unit in case.units.items():
+        if unit.provisional_core and case.scenario.rules.critical_hits:
+            notes.append(f"The defence of {name} against critical hits is provisional.")
     read = {step.column for code in (*case.levels, case.end) for step in code if step.column}
     events = sorted(name for name in read if case.columns[name].fact == Fact.EVENT)
     for name in (name for name in events if not name.endswith(".turns_held")):
@@ -54,6 +57,7 @@ def _purpose(unit: UnitType) -> tuple[str, str] | None:
         ("cruise_launches", "launched a cruise missile"): unit.after_launch,
         ("engineer_tasks", "did an engineering task"): unit.engineers,
         ("mines_fired", "had a mine go off"): unit.works in ("mine", "road-mine"),
+        ("anti_ogre_mines", "planted one"): unit.is_carried_mine,
         ("loaded_moves", "carried a load"): unit.is_transport,
     }
     return next((purpose for purpose, fits in purposes.items() if fits), None)

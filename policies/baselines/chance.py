@@ -17,6 +17,7 @@ from simcore.engine import Player
 from simcore.rules.dice import below
 from simcore.rules.goals import FAR
 from simcore.rules.groups import is_counter, regroup_fault
+from simcore.rules.joins import uses
 from simcore.rules.movement import open_entry
 from simcore.rules.orders import add_unit, order_move, order_task
 from simcore.rules.overrun import again_fault
@@ -29,6 +30,7 @@ from simcore.state.codes import WEAPONS, Category, Step, Verb, Weapon
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game
+from simcore.state.joins import AddOn
 from simcore.state.limits import GROUP, NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
@@ -175,8 +177,8 @@ def _volunteer(setup: Setup, game: Game, mind: Mind, shooter: int, all_guns: boo
 def _volunteers(setup: Setup, game: Game, mind: Mind, target: int) -> bool:
     """One shooter at least. In an overrun all join in, since a side must do harm if it can."""
     unit, overrun, halves, part = game.units[target], game.fight.hex != NOWHERE, 0, 0
-    while not has_part(unit, part):
-        part = below(mind.stream, Weapon.TREADS + 1)
+    while not has_part(setup, unit, part):
+        part = below(mind.stream, Weapon.TREADS + 1 + uses(setup, AddOn.CRITICAL_HITS))
     aim(mind.order, target, part)
     for shooter in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
         if halves == 0 or overrun or one_in(mind, _COMPANY):

@@ -156,7 +156,9 @@ def fire(setup: Setup, game: Game, mind: Mind) -> bool:
     for target in range(setup.unit_count):
         for part in range(Weapon.TREADS + 1 if may_attack(setup, game, mind.side, target) else 0):
             odds = (
-                _pool(setup, game, mind, target, part) if has_part(game.units[target], part) else 0
+                _pool(setup, game, mind, target, part)
+                if has_part(setup, game.units[target], part)
+                else 0
             )
             if odds > best_odds:
                 best, best_part, best_odds = target, part, odds

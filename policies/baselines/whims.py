@@ -4,9 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from policies.shared.sites import random_site
+from simcore.addons.anti_ogre_mines import can_take_mine, hand_over_fault
 from simcore.addons.cruise import launch_fault
 from simcore.addons.destruction import demolition_fault
 from simcore.addons.engineering import work_fault
+from simcore.addons.smoke import smoke_fault
 from simcore.compiled import kernel
 from simcore.rules.dice import below
 from simcore.rules.groups import is_fighter
@@ -21,6 +23,7 @@ from simcore.state.setup import DIRECTIONS, Setup
 
 # One chance in so many, each time that a unit is considered.
 _WORK, _LAUNCH, _DEMOLISH, _SELF_DESTRUCT, _HOLD_FIRE = 2, 6, 8, 60, 3
+_PASS, _SMOKE = 4, 3
 _TRIES = 8
 
 
@@ -108,6 +111,35 @@ def shoot_at_missile(setup: Setup, game: Game, mind: Mind, shooter: int) -> int:
     return not one_in(mind, _HOLD_FIRE)
 
 
+@kernel
+def handle_mine(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+    side, squad = setup.sides[mind.side], NOBODY
+    if game.step != Step.SET_UP:
+        return not one_in(mind, _HOLD_FIRE)
+    while not can_take_mine(setup, game, mind.bearers, mind.side, squad):
+        squad = side.first_unit + below(mind.stream, side.end_unit - side.first_unit)
+    return squad
+
+
+@kernel
+def pass_mine(setup: Setup, game: Game, mind: Mind) -> bool:
+    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+        at = game.units[index].hex
+        if mind.bearers[index] and at != NOWHERE and one_in(mind, _PASS):
+            order_task(mind.order, Verb.HAND_OVER, index, game.first_here[at])
+            if hand_over_fault(setup, game, mind.bearers, mind.order) == Fault.NONE:
+                return True
+    return False
+
+
+@kernel
+def puff(setup: Setup, game: Game, mind: Mind) -> bool:
+    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+        if smoke_fault(setup, game, game.units[index]) == Fault.NONE and one_in(mind, _SMOKE):
+            return order_task(mind.order, Verb.LAY_SMOKE, index, NOBODY)
+    return False
+
+
 WHIMS: dict[AddOn, dict[str, Callable[..., Any]]] = {
     AddOn.FIELD_WORKS: {"choose": random_site},
     AddOn.ENGINEERING: {"first": work},
@@ -115,4 +147,6 @@ WHIMS: dict[AddOn, dict[str, Callable[..., Any]]] = {
     AddOn.CRUISE_MISSILES: {"first": launch, "choose": shoot_at_missile},
     AddOn.DESTRUCTION: {"first": demolish},
     AddOn.SELF_DESTRUCT: {"last": blow_up},
+    AddOn.ANTI_OGRE_MINES: {"first": pass_mine, "choose": handle_mine},
+    AddOn.SMOKE: {"first": puff},
 }

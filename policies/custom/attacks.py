@@ -56,7 +56,7 @@ def _aim(mind: Mind, order: Order, target: int, part: int, shooter: int) -> bool
         check_unit(setup, shooter)
     unit = game.units[target]
     aim(order, target, 0 if part == Weapon.TREADS and unit.category != Category.OGRE else part)
-    return may_attack(setup, game, mind.side, target) and has_part(unit, order.part)
+    return may_attack(setup, game, mind.side, target) and has_part(setup, unit, order.part)
 
 
 @kernel

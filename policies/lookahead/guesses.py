@@ -3,6 +3,7 @@
 A guess reads only `Setup` and `Game`: what each side bought, and what has been seen of it.
 """
 
+from simcore.addons.anti_ogre_mines import set_bearer
 from simcore.addons.mines import change_mines
 from simcore.addons.works import can_build
 from simcore.compiled import kernel
@@ -25,7 +26,7 @@ _TRIES = 30
 @kernel
 def _is_laid_mine(setup: Setup, unit: Unit) -> bool:
     is_laid = unit.category == Category.WORKS and unit.status == Status.USED_UP
-    return is_laid and setup.kinds[unit.kind].works >= Works.MINE
+    return is_laid and Works.MINE <= setup.kinds[unit.kind].works <= Works.ROAD_MINE
 
 
 @kernel
@@ -110,11 +111,31 @@ def _guess_covers(setup: Setup, spare: Frame, side: int, chance: Stream) -> None
 
 
 @kernel
+def _guess_bearers(setup: Setup, spare: Frame, side: int, chance: Stream) -> None:
+    """Deal the unused mines among all its squads, the dead too, once they have been issued."""
+    own, units, squads = setup.sides[side], spare.game.units, 0
+    left = -spare.game.sides[side].events[Event.ANTI_OGRE_MINES]
+    for index in range(own.first_unit, own.end_unit):
+        is_mine = setup.kinds[units[index].kind].works == Works.ANTI_OGRE_MINE
+        left += is_mine and units[index].status == Status.USED_UP
+        squads += units[index].category == Category.INFANTRY
+    for index in range(own.first_unit, own.end_unit):
+        if units[index].category == Category.INFANTRY:
+            if below(chance, squads) < left:
+                set_bearer(spare, index, True)
+                left -= 1
+            squads -= 1
+
+
+@kernel
 def _recall(setup: Setup, mind: Mind, spare: Frame) -> None:
     own = setup.sides[mind.side]
     if uses(setup, AddOn.MINES):
         copy(mind.mines, spare.secrets.mines[mind.side])
         copy(mind.mines, spare.minds[mind.side].mines)
+    is_issued = own.anti_ogre_mines > 0 and spare.game.step != Step.SET_UP
+    for index in range(own.first_unit, own.end_unit if is_issued else 0):
+        set_bearer(spare, index, mind.bearers[index])
     is_covered = own.camouflaged and spare.game.step != Step.SET_UP
     for index in range(own.first_unit, own.end_unit if is_covered else 0):
         spare.secrets.cover[index] = mind.cover[index]
@@ -129,5 +150,7 @@ def fill_secrets(setup: Setup, mind: Mind, spare: Frame, chance: Stream) -> None
     for side in range(setup.side_count):
         if side != mind.side and uses(setup, AddOn.MINES):
             _guess_mines(setup, spare, side, chance)
+        if side != mind.side and setup.sides[side].anti_ogre_mines > 0:
+            _guess_bearers(setup, spare, side, chance)
         if side != mind.side and setup.sides[side].camouflaged:
             _guess_covers(setup, spare, side, chance)

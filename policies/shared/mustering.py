@@ -10,6 +10,8 @@ from simcore.state.game import Game, Unit
 from simcore.state.limits import GROUP, NOBODY
 from simcore.state.setup import Setup
 
+_MINE_KEPT = 4  # between an empty launcher and a loaded one
+
 
 @kernel
 def _is_loose(game: Game, unit: Unit) -> bool:
@@ -104,13 +106,14 @@ def muster(setup: Setup, game: Game, mind: Mind) -> bool:
 
 @kernel
 def casualty(setup: Setup, game: Game, mind: Mind, leader: int) -> int:
-    """Give up a squad with no missile, and one with no launcher or skill before that."""
+    """Give up a squad with no missile, and one with no mine, launcher or skill before that."""
     best, least, squad = leader, FAR, leader
     while squad != NOBODY:
         unit = game.units[squad]
         kind = setup.kinds[unit.kind]
         keep = kind.attack + kind.defense + kind.missile_attack * (1 + 2 * unit.loaded)
         keep += kind.engineers + (kind.water == Water.WADES)
+        keep += _MINE_KEPT * (setup.sides[mind.side].anti_ogre_mines > 0 and mind.bearers[squad])
         if keep <= least:
             best, least = squad, keep
         squad = unit.next_squad

@@ -31,9 +31,9 @@ def aim(order: Order, target: int, part: int) -> None:
 
 
 @kernel
-def has_part(unit: Unit, part: int) -> bool:
+def has_part(setup: Setup, unit: Unit, part: int) -> bool:
     """Whether an attack on a unit may name this part. Any unit but an Ogre has only part 0."""
-    return part_fault(unit, part) == Fault.NONE
+    return part_fault(setup, unit, part) == Fault.NONE
 
 
 @kernel
@@ -83,7 +83,7 @@ def order_duty_shot(setup: Setup, game: Game, mind: Mind) -> bool:
     for t in range(fight.count if must_fire(setup, game, mind.side) else 0):
         target = fight.fighters[t]
         for part in range(Weapon.TREADS + 1 if may_attack(setup, game, mind.side, target) else 0):
-            for k in range(fight.count if has_part(game.units[target], part) else 0):
+            for k in range(fight.count if has_part(setup, game.units[target], part) else 0):
                 aim(mind.order, target, part)
                 if game.units[fight.fighters[k]].side == mind.side:
                     halves = _pool_behind(setup, game, mind, fight.fighters[k])

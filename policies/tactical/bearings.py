@@ -11,11 +11,13 @@ from policies.tactical.weights import weights_of
 from simcore.compiled import kernel
 from simcore.rules.goals import FAR
 from simcore.rules.groups import may_be_fighter
-from simcore.rules.ogres import firepower, speed_of
+from simcore.rules.joins import uses
+from simcore.rules.ogres import firepower, is_stuck, speed_of
 from simcore.rules.stacks import load_of
-from simcore.state.codes import Category, Step
+from simcore.state.codes import Breakdown, Category, Step
 from simcore.state.frame import Mind
 from simcore.state.game import Game
+from simcore.state.joins import AddOn
 from simcore.state.limits import GROUP, MAX_SPAN, NOBODY, NOWHERE
 from simcore.state.setup import NO_WAY, TRAVEL_POINT, Setup
 
@@ -23,6 +25,7 @@ _SHYNESS = 0.001
 _FARTHEST_MEETING = 3.0  # turns ahead
 _SLACK = 2  # MP kept in hand, since an Ogre may turn aside and friends fill the nearest hexes
 _HOLDERS = 3  # counters in a region, of which one is likely to last a turn
+_REPAIR_RANGE = 12  # hexes
 _COVERING = 3  # a gun whose range ends this near a goal covers the way to it
 
 
@@ -52,7 +55,7 @@ def _find_meeting(setup: Setup, game: Game, mind: Mind, start: int) -> None:
         return
     unit, own = game.units[quarry], setup.kinds[game.units[notes.profile.counter].kind]
     way.quarry = unit.hex
-    if unit.category != Category.OGRE or notes.objective.posture != Posture.GUARD or unit.stuck:
+    if unit.category != Category.OGRE or notes.objective.posture != Posture.GUARD or is_stuck(unit):
         return
     speed, turns = speed_of(setup, unit), 1.0
     if game.step == Step.SECOND_MOVE:
@@ -80,7 +83,8 @@ def _covering_gun(setup: Setup, game: Game, mind: Mind, start: int) -> int:
 def _steer_ogre(setup: Setup, game: Game, mind: Mind, start: int) -> None:
     """An Ogre has weights of its own, and waits for nobody. With no guns left it goes to ram."""
     notes, weights, manner = notes_of(mind), weights_of(mind.weights).ogre, ogre_manner(mind)
-    way, armed = notes.bearing, firepower(setup, game.units[notes.profile.counter]) > 0
+    way, ogre = notes.bearing, game.units[notes.profile.counter]
+    armed = firepower(setup, ogre) > 0 and not ogre.breakdowns & Breakdown.GUNS
     way.pull, way.chase = manner.pull / TRAVEL_POINT, manner.chase / TRAVEL_POINT
     way.stand_off = int(TRAVEL_POINT * min(manner.stand_off, MAX_SPAN) * notes.outlook.patience)
     way.flank = manner.flank * notes.outlook.patience
@@ -163,6 +167,23 @@ def _mind_the_clock(setup: Setup, game: Game, mind: Mind, start: int) -> None:
 
 
 @kernel
+def _go_to_repair(setup: Setup, game: Game, mind: Mind, start: int) -> None:
+    """Engineers make for a friendly Ogre that has broken down, if it is not far."""
+    notes, squad, skilled = notes_of(mind), notes_of(mind).profile.counter, False
+    while squad != NOBODY:
+        skilled |= setup.kinds[game.units[squad].kind].engineers > 0
+        squad = game.units[squad].next_squad
+    side, way, nearest = setup.sides[mind.side], notes.bearing, _REPAIR_RANGE
+    for index in range(side.first_unit, side.end_unit if skilled else 0):
+        ogre = game.units[index]
+        if ogre.breakdowns & ~Breakdown.PASSING and ogre.hex != NOWHERE:
+            if index != notes.profile.counter and setup.board.distance[start][ogre.hex] < nearest:
+                nearest, way.quarry = setup.board.distance[start][ogre.hex], ogre.hex
+                way.chase, way.stand_off = notes.profile.worth / TRAVEL_POINT, 0
+                way.pull = way.huddle = way.line = way.goal_side = 0.0
+
+
+@kernel
 def take_bearings(setup: Setup, game: Game, mind: Mind, start: int) -> None:
     """Work out, once for the profiled counter, all that does not depend on the hex."""
     notes, own, way = notes_of(mind), notes_of(mind).profile, notes_of(mind).bearing
@@ -180,5 +201,7 @@ def take_bearings(setup: Setup, game: Game, mind: Mind, start: int) -> None:
     way.pull, way.chase = way.pull * notes.outlook.drive, way.chase * notes.outlook.drive
     if posture == Posture.HOLD:
         _mind_the_clock(setup, game, mind, start)
+    if uses(setup, AddOn.BREAKDOWNS):
+        _go_to_repair(setup, game, mind, start)
     if kind.attack == 0 and not own.is_ogre and unit.cargo == NOBODY and posture != Posture.LEAVE:
         _keep_away(setup, game, mind, start)

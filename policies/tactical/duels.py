@@ -7,6 +7,7 @@ that shoots in as many attacks at 1-1 as it can make.
 from policies.shared.intent import intent_of
 from policies.tactical.factors import dial
 from policies.tactical.notes import notes_of, stance_of
+from policies.tactical.parts import mines_met
 from policies.tactical.sketches import MAX_STACK, Duel, Force
 from policies.tactical.weights import weights_of
 from policies.tactical.worth import chance_of, enemy_worth, own_worth, worth_per_point
@@ -15,7 +16,7 @@ from simcore.rules.cargo import riders_of
 from simcore.rules.defense import overrun_defense
 from simcore.rules.groups import may_be_fighter
 from simcore.rules.odds import HALVES, column
-from simcore.rules.ogres import firepower, part_count, working
+from simcore.rules.ogres import firepower, is_muzzled, part_count, working
 from simcore.rules.overrun import BUILDING_ROUNDS
 from simcore.rules.rounds import ROUNDS_ENDURED
 from simcore.rules.stacks import enemy_building, is_enemy
@@ -43,7 +44,7 @@ def _enrol_ogre(setup: Setup, game: Game, force: Force, unit: Unit, at: int) -> 
             _HALVES_FOR_AN_X * part_count(unit, part) * setup.kinds[unit.kind].arms[part].defense
         )
         use = _MISSILE_USE if part >= Weapon.ANTIPERSONNEL else 1.0
-        if not is_awash(setup, game, unit, at):
+        if not is_awash(setup, game, unit, at) and not is_muzzled(unit):
             force.halves += use * working(unit, part) * overrun_halves(setup, unit, part)
 
 
@@ -209,4 +210,5 @@ def overrun_gain(
     caution = 1 + (stance_of(mind).overrun_caution - 1) * notes.outlook.patience
     caution *= dial(weights_of(mind.weights).caution, intent_of(mind).caution) ** 0.5
     loss = (1.0 if ours.ogres > 0 else caution) * ours.worth / ours.count
-    return fight_value(notes.duel, loss, prize, to_beat)
+    mined = mines_met(setup, game, mind, game.units[order.units[0]], at) if ours.ogres else 0.0
+    return fight_value(notes.duel, loss, prize, to_beat + mined) - mined

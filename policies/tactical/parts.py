@@ -2,22 +2,28 @@
 
 from policies.shared.intent import intent_of
 from policies.shared.objective import Posture, is_on_a_run
+from policies.shared.shots import has_part
 from policies.tactical.factors import dial
 from policies.tactical.notes import FARTHEST_REACH, LEAST_WORTH, notes_of, ogre_manner, versus_of
 from policies.tactical.race import by_race
 from policies.tactical.weights import weights_of
 from simcore.compiled import kernel
 from simcore.rules.defense import part_defense
+from simcore.rules.groups import in_play
 from simcore.rules.odds import HALVES, shifted
 from simcore.rules.ogres import part_count, speed_of
 from simcore.rules.strikes import ogre_result
-from simcore.state.codes import Category, Result, Weapon
+from simcore.state.codes import Breakdown, Category, Result, Weapon
+from simcore.state.events import Event
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
+from simcore.state.limits import NOBODY
 from simcore.state.setup import Setup
 
 _LOADS_COUNTED = 3  # a rack is worth no more than so many missiles
 _X_AT_EVEN_ODDS = 1 / 3
+_PASSING = 0.3  # the share of a lasting breakdown that one for a die of turns is worth
+_MINE_TREADS = 35 / 6
 _OWN_GUN, _OWN_MISSILE = 2.0, 0.25  # these only price the side's own Ogre as a whole
 
 
@@ -97,12 +103,69 @@ def ogre_worth(setup: Setup, mind: Mind, ogre: Unit) -> float:
 
 
 @kernel
+def tread_worth(setup: Setup, mind: Mind, ogre: Unit) -> float:
+    """Of all the treads that it can still use."""
+    is_dead_weight = ogre.stuck or ogre.breakdowns & Breakdown.DRIVE != 0
+    return 0.0 if is_dead_weight else ogre.stock * part_worth(setup, mind, ogre, Weapon.TREADS)
+
+
+@kernel
+def core_worth(setup: Setup, mind: Mind, ogre: Unit) -> float:
+    """Of an X on the core: the mean over the six faces of the roll that follows."""
+    whole = ogre_worth(setup, mind, ogre)
+    guns = whole - ogre.stock * part_worth(setup, mind, ogre, Weapon.TREADS)
+    guns *= ogre.breakdowns & Breakdown.GUNS == 0
+    treads = tread_worth(setup, mind, ogre)
+    return ((1 + _PASSING) * (guns + treads) + whole) / 6
+
+
+@kernel
+def mine_harm(setup: Setup, mind: Mind, ogre: Unit) -> float:
+    """What one anti-Ogre mine is expected to cost an Ogre."""
+    treads = min(ogre.stock / 2, _MINE_TREADS) * part_worth(setup, mind, ogre, Weapon.TREADS)
+    return treads + tread_worth(setup, mind, ogre) / 6
+
+
+@kernel
+def _mine_risk(setup: Setup, game: Game, mind: Mind, ogre: Unit, squad: Unit) -> float:
+    """For an Ogre that closes with one enemy squad. An owner loses its bearers last."""
+    side, fielded, living = setup.sides[squad.side], 0, 0
+    if side.anti_ogre_mines == 0 or squad.category != Category.INFANTRY:
+        return 0.0
+    for index in range(side.first_unit, side.end_unit):
+        fielded += game.units[index].category == Category.INFANTRY
+        living += game.units[index].category == Category.INFANTRY and in_play(game.units[index])
+    unused = side.anti_ogre_mines - game.sides[squad.side].events[Event.ANTI_OGRE_MINES]
+    return min(1.0, 2 * unused / (fielded + living)) * mine_harm(setup, mind, ogre)
+
+
+@kernel
+def mines_met(setup: Setup, game: Game, mind: Mind, ogre: Unit, at: int) -> float:
+    """What a unit expects to lose to anti-Ogre mines by fighting its way into a hex."""
+    risk, other = 0.0, game.first_here[at] if ogre.category == Category.OGRE else NOBODY
+    while other != NOBODY:
+        if game.units[other].side != mind.side:
+            risk += _mine_risk(setup, game, mind, ogre, game.units[other])
+        other = game.units[other].next_here
+    return risk
+
+
+@kernel
+def _worth_of_hit(setup: Setup, mind: Mind, ogre: Unit, part: int) -> float:
+    """What has broken down counts only toward finishing the Ogre off."""
+    if part == Weapon.CORE:
+        return core_worth(setup, mind, ogre)
+    broken = Breakdown.DRIVE if part == Weapon.TREADS else Breakdown.GUNS
+    return part_worth(setup, mind, ogre, part) * (_PASSING if ogre.breakdowns & broken else 1.0)
+
+
+@kernel
 def part_yield(setup: Setup, game: Game, mind: Mind, ogre: int, part: int) -> float:
     """The most that each half of strength can gain against one type of part."""
     unit = game.units[ogre]
-    if part_count(unit, part) == 0:
+    if not has_part(setup, unit, part):
         return 0.0
-    worth, defense = part_worth(setup, mind, unit, part), part_defense(setup, game, ogre, part)
+    worth, defense = _worth_of_hit(setup, mind, unit, part), part_defense(setup, game, ogre, part)
     if part == Weapon.TREADS:
         return worth * max(0.5, 7 - defense - setup.kinds[unit.kind].stealth) / 6 / HALVES
     return worth * _X_AT_EVEN_ODDS / (HALVES * max(1, defense))
@@ -124,4 +187,4 @@ def part_gain(setup: Setup, game: Game, mind: Mind, ogre: int, part: int, halves
     for die in range(1, 7):
         faces += ogre_result(part, halves, defense, shifted(die, stealth)) == Result.DESTROYED
     taken = min(halves // HALVES, unit.stock) if part == Weapon.TREADS else 1
-    return faces / 6 * taken * part_worth(setup, mind, unit, part)
+    return faces / 6 * taken * _worth_of_hit(setup, mind, unit, part)

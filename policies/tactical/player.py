@@ -9,6 +9,7 @@ from policies.tactical.counsel.missiles import (
     shoot_at_cruise_missile,
     shoot_at_ogre_missile,
 )
+from policies.tactical.counsel.sappers import handle_mine, order_hand_over, order_smoke
 from policies.tactical.counsel.wrecking import order_demolition
 from policies.tactical.deploying import deploy
 from policies.tactical.firing import fire, overrun_fire, plan_fire
@@ -61,5 +62,7 @@ TACTICAL = Player(
         AddOn.CRUISE_MISSILES: {"first": order_launch, "choose": shoot_at_cruise_missile},
         AddOn.DESTRUCTION: {"last": order_demolition},
         AddOn.SELF_DESTRUCT: {"last": order_self_destruct},
+        AddOn.ANTI_OGRE_MINES: {"first": order_hand_over, "choose": handle_mine},
+        AddOn.SMOKE: {"last": order_smoke},
     },
 )

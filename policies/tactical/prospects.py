@@ -8,7 +8,7 @@ from policies.tactical.weights import Branch
 from policies.tactical.worth import expected_gain, own_worth, with_cargo
 from simcore.compiled import kernel
 from simcore.rules.odds import HALVES
-from simcore.rules.ogres import working
+from simcore.rules.ogres import is_muzzled, working
 from simcore.rules.paths import mode_of
 from simcore.rules.weapons import is_soft, range_of, shelling_damage, shots_left
 from simcore.state.codes import WEAPONS, Category, Step, Weapon
@@ -132,9 +132,10 @@ def score_ogre_fire(setup: Setup, game: Game, mind: Mind) -> None:
     ogre, reach = game.units[notes.profile.counter], notes.reach
     total, best = notes.launching, notes.spare_scores
     spare = min(1.0, ogre_manner(mind).spare_guns)
+    fires = game.step == Step.MOVEMENT and not is_muzzled(ogre)
     for k in range(reach.count):
         notes.firing[k] = 0.0
-    for weapon in range(Weapon.MAIN, WEAPONS if game.step == Step.MOVEMENT else 0):
+    for weapon in range(Weapon.MAIN, WEAPONS if fires else 0):
         count, farthest = shots_left(setup, ogre, weapon), range_of(setup, ogre, weapon)
         for k in range(reach.count if count > 0 else 0):
             total[k] = best[k] = 0.0

@@ -2,7 +2,7 @@
 
 from policies.shared.shots import may_attack, order_charge
 from policies.tactical.notes import notes_of
-from policies.tactical.parts import part_worth
+from policies.tactical.parts import mines_met, part_worth
 from policies.tactical.worth import MEAN_DIE, expected_gain, own_worth, size_up, with_cargo
 from simcore.compiled import kernel
 from simcore.rules.fire import is_enemy_target
@@ -51,10 +51,11 @@ def _harm(setup: Setup, game: Game, mind: Mind, unit: Unit, index: int) -> float
 def _cost(setup: Setup, game: Game, mind: Mind, rammer: int, victim: Unit) -> float:
     unit = game.units[rammer]
     kind = setup.kinds[unit.kind]
+    mined = mines_met(setup, game, mind, unit, victim.hex) if setup.rules.ramming else 0.0
     if victim.category == Category.INFANTRY:
-        return 0.0
+        return mined
     if unit.category == Category.OGRE:
-        return ram_toll(setup, unit, victim) * part_worth(setup, mind, unit, Weapon.TREADS)
+        return mined + ram_toll(setup, unit, victim) * part_worth(setup, mind, unit, Weapon.TREADS)
     worth = with_cargo(setup, game, mind, unit, own_worth(setup, game, mind, rammer))
     if is_heavy(kind):
         return _HEAVY_RISK * worth

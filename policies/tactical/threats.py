@@ -8,7 +8,7 @@ from policies.tactical.notes import THREAT_SCALE, UNKNOWN, notes_of, stance_of, 
 from policies.tactical.sketches import Arc, Foe
 from policies.tactical.survey import farthest_shot, measure
 from simcore.compiled import kernel
-from simcore.rules.ogres import firepower, speed_of, working
+from simcore.rules.ogres import firepower, is_muzzled, is_stuck, speed_of, working
 from simcore.rules.weapons import is_silenced
 from simcore.state.codes import WEAPONS, Category, Disabled, Folded, Weapon
 from simcore.state.frame import Mind
@@ -68,7 +68,7 @@ def _threaten(setup: Setup, mind: Mind, foe: Foe, farthest: int, foot: float, ar
 def _open_arc(setup: Setup, game: Game, mind: Mind, unit: Unit, weight: float) -> Arc:
     arc, kind = notes_of(mind).arc, setup.kinds[unit.kind]
     arc.hex, arc.mode, arc.weight = unit.hex, kind.mode, weight
-    arc.points = 0 if unit.stuck else speed_of(setup, unit)
+    arc.points = 0 if is_stuck(unit) else speed_of(setup, unit)
     arc.move = arc.points + (arc.points > 0 and (game.ground.has_road[unit.hex] or kind.is_hover))
     return arc
 
@@ -76,7 +76,7 @@ def _open_arc(setup: Setup, game: Game, mind: Mind, unit: Unit, weight: float) -
 @kernel
 def _threaten_with_battery(setup: Setup, mind: Mind, foe: Foe, ogre: Unit) -> None:
     versus, arms = versus_of(mind), setup.kinds[ogre.kind].arms
-    for weapon in range(Weapon.MAIN, WEAPONS):
+    for weapon in range(Weapon.MAIN, 0 if is_muzzled(ogre) else WEAPONS):
         strength = working(ogre, weapon) * arms[weapon].attack * 1.0
         strength *= versus.missile_threat if weapon >= Weapon.EXTERNAL else 1.0
         foot = strength * (_MISSILES_AT_INFANTRY if weapon >= Weapon.EXTERNAL else 1.0)
@@ -97,7 +97,7 @@ def _threat_of_ogre(setup: Setup, game: Game, mind: Mind, foe: Foe) -> float:
         arc.hex = ahead_of(setup, ogre, objective.hex, arc.points - 1)
         arc.points, arc.move, arc.weight = 1, 2, versus.heading
         _threaten_with_battery(setup, mind, foe, ogre)
-    return firepower(setup, ogre)
+    return 0 if is_muzzled(ogre) else firepower(setup, ogre)
 
 
 @kernel

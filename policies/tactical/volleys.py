@@ -70,7 +70,7 @@ def _rate(setup: Setup, game: Game, mind: Mind, foe: Foe) -> None:
     if not foe.is_ogre:
         _rate_part(setup, game, mind, foe, 0, halves)
     for part in range(
-        Weapon.TREADS, Weapon.MISSILE if foe.is_ogre and halves > 0 else Weapon.TREADS, -1
+        Weapon.CORE, Weapon.MISSILE if foe.is_ogre and halves > 0 else Weapon.CORE, -1
     ):
         most = part_yield(setup, game, mind, foe.unit, part)
         if most > 0 and (notes.missiles_bear or most > foe.rating * _TIE):

@@ -2,7 +2,19 @@
 
 from collections.abc import Callable, Collection, Iterable
 
-from simcore.addons import camouflage, cruise, destruction, engineering, lasers, mines, works
+from simcore.addons import (
+    anti_ogre_mines,
+    breakdowns,
+    camouflage,
+    criticals,
+    cruise,
+    destruction,
+    engineering,
+    lasers,
+    mines,
+    smoke,
+    works,
+)
 from simcore.addons.blasts import self_destruct
 from simcore.compiled import link
 from simcore.rules.joins import call_join
@@ -32,12 +44,29 @@ _AT_POINTS: dict[AddOn, dict[Point, Joiner]] = {
     },
     AddOn.LASERS: {Point.BEFORE_ATTACK: lasers.stop_ogre_missiles},
     AddOn.DESTRUCTION: {Point.AFTER_ATTACK: destruction.spill_on_terrain},
+    AddOn.BREAKDOWNS: {
+        Point.BEFORE_ATTACK: breakdowns.note_fire,
+        Point.EXPOSE: breakdowns.note_blast,
+        Point.ROUND_START: breakdowns.note_fire,
+        Point.BEFORE_CRUSH: breakdowns.note_crush,
+        Point.TURN_END: breakdowns.count_down,
+    },
+    AddOn.ANTI_OGRE_MINES: {
+        Point.NEW_GAME: anti_ogre_mines.clear_bearers,
+        Point.SIDE_SET_UP: anti_ogre_mines.issue_mines,
+        Point.ROUND_START: anti_ogre_mines.plant_in_round,
+        Point.BEFORE_CRUSH: anti_ogre_mines.plant_before_crush,
+    },
+    AddOn.CRITICAL_HITS: {Point.CORE_HIT: criticals.hit_core},
+    AddOn.SMOKE: {Point.FIRE_START: smoke.clear_smoke},
 }
 _FOR_VERBS: dict[AddOn, dict[Verb, Joiner]] = {
     AddOn.ENGINEERING: {Verb.WORK: engineering.work},
     AddOn.CRUISE_MISSILES: {Verb.LAUNCH: cruise.launch},
     AddOn.DESTRUCTION: {Verb.DEMOLISH: destruction.demolish},
     AddOn.SELF_DESTRUCT: {Verb.SELF_DESTRUCT: self_destruct},
+    AddOn.ANTI_OGRE_MINES: {Verb.HAND_OVER: anti_ogre_mines.hand_over},
+    AddOn.SMOKE: {Verb.LAY_SMOKE: smoke.lay_smoke},
 }
 
 

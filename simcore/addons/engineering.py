@@ -1,5 +1,6 @@
 """What engineers can do with a whole turn in one hex."""
 
+from simcore.addons.breakdowns import repair, repair_fault
 from simcore.addons.landscape import set_hexside
 from simcore.addons.mines import change_mines
 from simcore.addons.works import build, can_build
@@ -16,19 +17,24 @@ from simcore.state.codes import Category, Crossing, Folded, Step, Task, Works
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
-from simcore.state.game import Game
-from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.game import Game, Unit
+from simcore.state.limits import NOBODY, NOWHERE, WHOLE_HEX
 from simcore.state.log import Note
 from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, Setup
 
-TURNS_TO_REPACK = 3
+TURNS_TO_REPACK = TURNS_TO_DIG = 3
+
+
+@kernel
+def _is_repair(task: int) -> bool:
+    return task == Task.REPAIR_DRIVE or task == Task.REPAIR_GUNS
 
 
 @kernel
 def best_die_needed(task: int) -> int:
     if task == Task.ENTRENCH:
         return 1
-    return 4 if task == Task.FINISH_OGRE else 6 if task == Task.MEND_ROAD else 5
+    return 4 if task == Task.FINISH_OGRE else 6 if task == Task.MEND_ROAD or _is_repair(task) else 5
 
 
 @kernel
@@ -51,13 +57,15 @@ def _can_mend(setup: Setup, game: Game, at: int) -> bool:
 
 @kernel
 def _is_patient(setup: Setup, game: Game, order: Order, at: int) -> bool:
-    """An enemy Ogre with no weapons to finish off, or a friendly drone to repack."""
+    """An enemy Ogre with no weapons to finish off, a friendly drone to repack, or any to repair."""
     if not 0 <= order.target < setup.unit_count or game.units[order.target].hex != at:
         return False
     unit = game.units[order.target]
     if order.part == Task.FINISH_OGRE:
         hostile = unit.category == Category.OGRE and is_enemy(setup, game.side, unit.side)
         return hostile and firepower(setup, unit) == 0 and not is_submerged(setup, game, unit)
+    if _is_repair(order.part):
+        return True
     is_drone = unit.category == Category.VEHICLE and setup.kinds[unit.kind].bulk > 0
     return is_drone and unit.side == game.side and unit.folded != Folded.PACKED
 
@@ -74,7 +82,8 @@ def _has_object(setup: Setup, game: Game, order: Order, at: int) -> bool:
     """A ridge is named by the hex across it, in the order's path."""
     task = order.part
     if task <= Task.LAY_ROAD_MINE:
-        return can_build(setup, game, _works_of(task), at)
+        is_full = task == Task.ENTRENCH and game.ground.trench[at] == WHOLE_HEX
+        return can_build(setup, game, _works_of(task), at) and not is_full
     if task == Task.DISARM:
         return game.mined[at] & setup.sides[game.side].enemies != 0
     if task == Task.LEVEL_RIDGE:
@@ -118,7 +127,9 @@ def work_fault(setup: Setup, game: Game, order: Order) -> int:
             return Fault.NOT_IDLE
     if not Task.ENTRENCH <= order.part <= Task.REPACK or _was_tried(game, order.part, at):
         return Fault.CANNOT_WORK
-    return Fault.NONE if _has_object(setup, game, order, at) else Fault.NOTHING_THERE
+    if not _has_object(setup, game, order, at):
+        return Fault.NOTHING_THERE
+    return repair_fault(game, order) if _is_repair(order.part) else Fault.NONE
 
 
 @kernel
@@ -169,11 +180,16 @@ def _repack(setup: Setup, frame: Frame, index: int) -> bool:
 
 @kernel
 def _finish(setup: Setup, frame: Frame, order: Order, at: int, best: int) -> None:
-    """A trench shelters one squad; two on a best die of 5, and three on a 6."""
+    """A trench shelters one squad; two on a best die of 5, and three on a 6. A deep one, all."""
     game, task = frame.game, order.part
     if task <= Task.LAY_ROAD_MINE:
-        count(game, game.side, Event.TRENCHES_DUG if task == Task.ENTRENCH else Event.MINES_LAID)
-        build(setup, frame, _works_of(task), at, max(1, best - 3) * (task == Task.ENTRENCH))
+        count(
+            game, game.side, Event.ENTRENCHMENTS_DUG if task == Task.ENTRENCH else Event.MINES_LAID
+        )
+        holds = WHOLE_HEX if setup.rules.deep_trenches else max(1, best - 3)
+        build(setup, frame, _works_of(task), at, holds * (task == Task.ENTRENCH))
+    elif _is_repair(task):
+        repair(game, order.target, task)
     elif task == Task.DISARM:
         _disarm(setup, frame, at)
     elif task == Task.LEVEL_RIDGE:
@@ -186,8 +202,30 @@ def _finish(setup: Setup, frame: Frame, order: Order, at: int, best: int) -> Non
 
 
 @kernel
+def _dice_for(setup: Setup, unit: Unit, task: int) -> int:
+    """A squad rolls one die. A Vulcan rolls four, but only one for a repair."""
+    if task == Task.REPACK or (task == Task.ENTRENCH and setup.rules.deep_trenches):
+        return 0
+    return 1 if _is_repair(task) else setup.kinds[unit.kind].engineers
+
+
+@kernel
+def _is_done(setup: Setup, frame: Frame, order: Order, at: int, best: int) -> bool:
+    """Work on a deep trench is kept from turn to turn, and each unit adds a turn of it."""
+    dug = frame.game.ground.dug
+    if order.part == Task.REPACK:
+        return _repack(setup, frame, order.target)
+    if order.part == Task.ENTRENCH and setup.rules.deep_trenches:
+        dug[at] = min(dug[at] + order.count, TURNS_TO_DIG)
+        return dug[at] == TURNS_TO_DIG
+    if order.part == Task.REPAIR_GUNS:
+        frame.game.units[order.target].pace.stopped = True
+    return best >= best_die_needed(order.part)
+
+
+@kernel
 def work(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
-    """Each squad rolls one die, a Vulcan four, and the best counts."""
+    """Of all the dice rolled, the best counts."""
     game, task, best = frame.game, order.part, 0
     refuse(frame, game.side, work_fault(setup, game, order))
     at = game.units[order.units[0]].hex
@@ -196,13 +234,9 @@ def work(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
         spend_turn(unit)
         unit.task = _as_seen(task)
         note(frame, Note.MOVER, order.units[k], 0, 0)
-        for _ in range(0 if task == Task.REPACK else setup.kinds[unit.kind].engineers):
+        for _ in range(_dice_for(setup, unit, task)):
             best = max(best, roll_dice(frame, 1))
-    done = (
-        _repack(setup, frame, order.target)
-        if task == Task.REPACK
-        else best >= best_die_needed(task)
-    )
+    done = _is_done(setup, frame, order, at, best)
     count(game, game.side, Event.ENGINEER_TASKS)
     note(frame, Note.WORK, order.target if task >= Task.FINISH_OGRE else NOBODY, at, done)
     note_part(frame, task)

@@ -45,4 +45,4 @@ def can_track(setup: Setup, game: Game, unit: Unit, weapon: int) -> bool:
     if not is_enemy(setup, game.side, unit.side) or not can_shoot(setup, game, unit):
         return False
     in_range = setup.board.distance[game.flight.hex][unit.hex] <= range_of(setup, unit, weapon)
-    return in_range and sees_missile(setup, game, unit, game.flight.hex)
+    return in_range and sees_missile(setup, game, unit, game.flight.hex, game.flight.is_cruise)

@@ -9,7 +9,7 @@ from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game
 from simcore.state.joins import AddOn
-from simcore.state.limits import GROUP, MAX_STACKING, NOWHERE
+from simcore.state.limits import NOWHERE, WHOLE_HEX
 from simcore.state.log import Note
 from simcore.state.setup import Setup
 
@@ -33,7 +33,7 @@ def build(setup: Setup, frame: Frame, works: int, at: int, holds: int) -> None:
     """For the side whose turn it is. Trenches in one hex add up."""
     game, ground = frame.game, frame.game.ground
     if works == Works.ENTRENCHMENT:
-        holds = ground.trench[at] = min(ground.trench[at] + holds, MAX_STACKING * GROUP)
+        holds = ground.trench[at] = min(ground.trench[at] + holds, WHOLE_HEX)
     elif works == Works.REVETMENT:
         ground.revetment[at] = holds
     else:
@@ -58,7 +58,8 @@ def site_works(setup: Setup, frame: Frame, order: Order, side: int) -> None:
     address = mind.counsel[AddOn.FIELD_WORKS].choose or mind.decisions.deploy
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
         unit, at = game.units[index], setup.pieces[index].hex
-        if unit.category == Category.WORKS and unit.status == Status.WAITING:
+        is_sited = setup.kinds[unit.kind].works != Works.ANTI_OGRE_MINE
+        if unit.category == Category.WORKS and unit.status == Status.WAITING and is_sited:
             if at == NOWHERE:
                 at = ask_choice(setup, frame, mind, address, index)
                 refuse(frame, side, site_fault(setup, game, index, at))

@@ -17,9 +17,10 @@ from simcore.files.regions import Hexes
 from simcore.files.schema import DIE_ROLL
 from simcore.files.sides import Goal
 from simcore.files.terrain import terrain_chart
+from simcore.log.entries import ODDS
 from simcore.state.codes import Aim, Fact
 from simcore.state.events import Event
-from simcore.state.limits import GROUP, NOBODY, NOWHERE
+from simcore.state.limits import GROUP, MAX_TERRAINS, NOBODY, NOWHERE
 from simcore.state.setup import Program, Setup
 
 
@@ -84,13 +85,21 @@ class _Encoder:
         rules.building_cover, rules.end_at_goal = switches.building_cover, switches.end_at_goal
         rules.infantry_overrun_damage = switches.infantry_overrun_damage
         rules.ramming, rules.capture_stuck = switches.close_combat == "ram", switches.capture_stuck
+        rules.deep_trenches = switches.deep_trenches
+        rules.outright_kill = (
+            ODDS.index(switches.critical_xx) if switches.critical_xx in ODDS else 0
+        )
+        for number in range(MAX_TERRAINS if switches.deep_trenches else 0):
+            terrain = self.setup.terrains[number]
+            terrain.trench_cover *= terrain.infantry_cover == 1
         rules.add_ons = sum(1 << add_on for add_on in self.case.add_ons)
 
     def units(self) -> None:
-        setup = self.setup
+        setup, criticals = self.setup, self.case.scenario.rules.critical_hits
         setup.kind_count, setup.unit_count = len(self.kinds), len(self.named)
         for number, unit in enumerate(self.case.units.values()):
             encode_kind(setup.kinds[number], unit, self.kinds)
+            setup.kinds[number].core_defense = unit.core_defense * criticals
             setup.rules.has_batteries |= setup.kinds[number].has_battery
             setup.rules.has_packs |= unit.category == "pack"
         sprayers: Counter[str] = Counter()
@@ -120,7 +129,9 @@ class _Encoder:
             side.enemies = (1 << setup.side_count) - 1 - (1 << number)
             side.zone, side.escape = self.region(source.zone), self.region(source.escape)
             side.entry_count, side.goal_count = len(source.entries), len(source.goals)
-            side.most_carried = max(self.case.units[piece.kind].carry for piece in source.pieces)
+            units = [self.case.units[piece.kind] for piece in source.pieces]
+            side.most_carried = max(unit.carry for unit in units)
+            side.anti_ogre_mines = sum(unit.is_carried_mine for unit in units)
             side.limit_count, side.camouflaged = len(source.limits), source.camouflage
             for k, (hexes, attack) in enumerate(source.limits):
                 side.limits[k].region, side.limits[k].attack = self.region(hexes), attack

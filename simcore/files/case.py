@@ -24,7 +24,7 @@ from simcore.files.schema import DIE_ROLL, Scenario
 from simcore.files.sides import Piece, Side, SideReader, place_named
 from simcore.files.starts import check_starts
 from simcore.files.unit_types import UnitType
-from simcore.files.units import bundled_units, resolve_units
+from simcore.files.units import bundled_units, known_units
 from simcore.state import limits
 from simcore.state.joins import AddOn
 
@@ -133,9 +133,16 @@ def _check_sizes(pieces: list[Piece], units: dict[str, UnitType]) -> None:
             raise InputError(f"too many {what}: {count:,}, and a scenario holds {limit:,}", "sides")
 
 
+def _check_cores(scenario: Scenario, units: dict[str, UnitType]) -> None:
+    for name, unit in units.items():
+        if scenario.rules.critical_hits and unit.category == "ogre" and not unit.core_defense:
+            cause = "with `rules.critical_hits`, each Ogre needs this key"
+            raise InputError(cause, f"units.{name}.core_defense")
+
+
 def resolve(label: str, scenario: Scenario, board: Map) -> Case:
     """Check a scenario against its map and its units."""
-    units, places = resolve_units(scenario.units), Gazetteer(board)
+    units, places = known_units(scenario), Gazetteer(board)
     reader = SideReader(scenario, units, places, place_named(scenario, units, places))
     for name, text in scenario.regions.items():
         places.name(name, places.read(text, f"regions.{name}"), f"regions.{name}")
@@ -144,6 +151,7 @@ def resolve(label: str, scenario: Scenario, board: Map) -> Case:
     fielded = {piece.kind: units[piece.kind] for piece in pieces}
     fielded |= {kind: units[kind] for side in sides for kind in kinds_of(side, units)}
     _check_sizes(pieces, fielded)
+    _check_cores(scenario, fielded)
     check_starts(sides, reader)
     events = events_for(scenario, list(fielded.values()))
     columns = list_columns(sides, units, list(scenario.regions), events)

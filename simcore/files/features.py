@@ -11,15 +11,21 @@ _ALWAYS = [event for event in Event if event <= Event.PACK_DROPS]
 
 def add_ons_for(scenario: Scenario, units: list[UnitType]) -> frozenset[AddOn]:
     engineers = any(unit.engineers for unit in units)
+    rules, has_ogres = scenario.rules, any(unit.category == "ogre" for unit in units)
+    carried_mines = any(unit.is_carried_mine for unit in units)
     needed = {
-        AddOn.FIELD_WORKS: any(unit.works for unit in units),
+        AddOn.FIELD_WORKS: any(unit.works and not unit.is_carried_mine for unit in units),
         AddOn.MINES: engineers or any(unit.works in ("mine", "road-mine") for unit in units),
         AddOn.CAMOUFLAGE: any(side.camouflage for side in scenario.sides.values()),
         AddOn.ENGINEERING: engineers,
         AddOn.LASERS: any(unit.laser for unit in units),
         AddOn.CRUISE_MISSILES: any(unit.after_launch for unit in units),
-        AddOn.DESTRUCTION: scenario.rules.destructible,
-        AddOn.SELF_DESTRUCT: scenario.rules.self_destruct,
+        AddOn.DESTRUCTION: rules.destructible,
+        AddOn.SELF_DESTRUCT: rules.self_destruct,
+        AddOn.BREAKDOWNS: has_ogres and (carried_mines or rules.critical_hits),
+        AddOn.ANTI_OGRE_MINES: carried_mines,
+        AddOn.CRITICAL_HITS: has_ogres and rules.critical_hits,
+        AddOn.SMOKE: engineers and rules.smoke,
     }
     return frozenset(add_on for add_on, is_needed in needed.items() if is_needed)
 
@@ -46,7 +52,9 @@ def _events_of_units(unit: UnitType) -> dict[str, object]:
 
 
 def _events_of_rules(scenario: Scenario, add_ons: frozenset[AddOn]) -> dict[str, object]:
-    tasks = "TRENCHES_DUG MINES_LAID MINES_DISARMED RIDGES_LEVELLED ROADS_MENDED OGRES_FINISHED"
+    tasks = (
+        "ENTRENCHMENTS_DUG MINES_LAID MINES_DISARMED RIDGES_LEVELLED ROADS_MENDED OGRES_FINISHED"
+    )
     return {
         "FIRST_MOVES": scenario.first == DIE_ROLL,
         "TURNS_HELD": any(goal.hold for side in scenario.sides.values() for goal in side.goals),
@@ -59,6 +67,11 @@ def _events_of_rules(scenario: Scenario, add_ons: frozenset[AddOn]) -> dict[str,
         "ATTACKS_ON_WORKS": AddOn.FIELD_WORKS in add_ons,
         "MINES_FIRED MINES_FOUND": AddOn.MINES in add_ons,
         "REVEALS DUMMIES_EXPOSED": AddOn.CAMOUFLAGE in add_ons,
+        "ANTI_OGRE_MINES MINES_HANDED_OVER": AddOn.ANTI_OGRE_MINES in add_ons,
+        "CRITICAL_ATTACKS CRITICAL_HITS": AddOn.CRITICAL_HITS in add_ons,
+        "BREAKDOWNS": AddOn.BREAKDOWNS in add_ons,
+        "REPAIRS": {AddOn.BREAKDOWNS, AddOn.ENGINEERING} <= add_ons,
+        "SMOKE_LAID": AddOn.SMOKE in add_ons,
         "TERRAIN_ATTACKS": AddOn.DESTRUCTION in add_ons,
         "HEXES_DAMAGED ROADS_CUT BRIDGES_DESTROYED": changes_ground(add_ons),
     }

@@ -43,10 +43,23 @@ class RuleSwitches(Table):
     destructible: bool = False
     self_destruct: bool = False
     capture_stuck: bool = False
+    critical_hits: bool = False
+    critical_xx: Literal["never", "1-1", "2-1", "3-1", "4-1"] = "never"
+    smoke: bool = False
+    deep_trenches: bool = False
+
+    @model_validator(mode="after")
+    def _xx_needs_critical_hits(self) -> "RuleSwitches":
+        if self.critical_xx != "never" and not self.critical_hits:
+            raise ValueError("`critical_xx` needs `critical_hits = true`")
+        return self
 
 
 # Switches that pick a scenario's game. The others settle points that the rules leave open.
-OPTIONAL_RULES = ("close_combat", "stacking", "destructible", "self_destruct", "capture_stuck")
+OPTIONAL_RULES = (
+    *("close_combat", "stacking", "destructible", "self_destruct", "capture_stuck"),
+    *("critical_hits", "smoke", "deep_trenches"),
+)
 
 
 class GoalTable(Table):

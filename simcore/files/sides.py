@@ -7,7 +7,7 @@ from simcore.files.buying import Purchase, buy
 from simcore.files.maps import Map
 from simcore.files.regions import Gazetteer, Hexes
 from simcore.files.schema import Placement, Scenario, SideTable
-from simcore.files.terrain import terrain_chart
+from simcore.files.terrain import TerrainType, terrain_chart
 from simcore.files.unit_types import UnitType
 from simcore.files.units import DUMMY, bundled_units
 from simcore.state.limits import GROUP
@@ -54,6 +54,10 @@ def stack_load(unit: UnitType) -> int:
     return {"vehicle": GROUP, "ogre": GROUP, "infantry": 1}.get(unit.category, 0)
 
 
+def _can_dig(ground: TerrainType, trench: UnitType) -> bool:
+    return ground.trench_cover > 0 and (ground.infantry_cover == 1 or not trench.deep)
+
+
 def sites_for(unit: UnitType, board: Map) -> Hexes:
     """Where a unit can start."""
     if unit.works is None:
@@ -66,7 +70,7 @@ def sites_for(unit: UnitType, board: Map) -> Hexes:
         for at, ground in enumerate(grounds)
         if ground.cost
         and not ground.water
-        and (ground.trench_cover or unit.works != "entrenchment")
+        and (unit.works != "entrenchment" or _can_dig(ground, unit))
     )
 
 
@@ -81,6 +85,8 @@ def _placed(name: str, side: str, spot: Placement, units: dict[str, UnitType], b
         raise InputError(f"the laser would start silent, as it is at {unit.silent_at}", f"{key}.sp")
     if spot.hex is None:
         return Piece(spot.unit, side, spot.sp or _stock(unit), name)
+    if unit.is_carried_mine:
+        raise InputError("its side gives it to a squad in secret, so it has no hex", f"{key}.hex")
     try:
         at = board.grid.find(spot.hex)
     except InputError as error:

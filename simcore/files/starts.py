@@ -41,7 +41,7 @@ def _check_works(side: Side, sides: list[Side], reader: SideReader) -> None:
     for kind in _unplaced(side):
         sites = sites_for(units[kind], reader.places.board) & (side.zone or Hexes())
         needed = crowd if units[kind].works in ("revetment", "entrenchment") else 1
-        if units[kind].works and len(sites) < needed:
+        if units[kind].works and not units[kind].is_carried_mine and len(sites) < needed:
             cause = f"the zone has {len(sites)} hexes fit for its {kind}, and needs {needed}"
             cause += ": one for each trench and revetment in the scenario" * (needed > 1)
             raise InputError(cause, f"sides.{side.name}.setup")
@@ -90,7 +90,7 @@ def _check_entry(side: Side, reader: SideReader) -> None:
     units, key = reader.units, f"sides.{side.name}.enter"
     for kind in _unplaced(side):
         unit = units[kind]
-        if unit.category == "pack" or unit.drone:
+        if unit.category == "pack" or unit.drone or unit.is_carried_mine:
             continue
         if unit.move == 0:
             raise InputError(f"a {kind} cannot move, so it cannot enter the map", key)
@@ -100,8 +100,17 @@ def _check_entry(side: Side, reader: SideReader) -> None:
     _check_loads(side, [units[kind] for kind in _unplaced(side).elements()])
 
 
+def _check_bearers(side: Side, units: list[UnitType]) -> None:
+    mines = sum(unit.is_carried_mine for unit in units)
+    squads = sum(unit.category == "infantry" for unit in units)
+    if mines > squads:
+        cause = f"{mines} anti-Ogre mines need a squad each, and the side has {squads}"
+        raise InputError(cause, f"sides.{side.name}.force")
+
+
 def check_starts(sides: list[Side], reader: SideReader) -> None:
     for side in sides:
+        _check_bearers(side, [reader.units[piece.kind] for piece in side.pieces])
         if side.zone:
             _check_zone(side, sides, reader)
             _check_works(side, sides, reader)

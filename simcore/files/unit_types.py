@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import Field
 
 from simcore.files.reading import Table
-from simcore.state.limits import GROUP, MAX_MOVE
+from simcore.state.limits import GROUP, MAX_MOVE, WHOLE_HEX
 
 Pool = Literal["armor", "infantry"]
 PartName = Literal["main", "secondary", "antipersonnel", "missiles", "racks", "arms"]
@@ -22,6 +22,7 @@ _HEAVY = {"antipersonnel", "parts", "ram_dice", "ram_building_dice"}
 _VEHICLE = {"second_move", "guns", "overrun_attack", "hits_submerged", "carry", "truck", "post"}
 _VEHICLE |= {"drone", "after_launch", "ram_treads", "rams_vehicles", "ram_toll", "defense"}
 _OGRE = {*PART_NAMES, "rack_missiles", "treads", "stealth", "engineers", "senses_mines"}
+_OGRE |= {"core_defense", "provisional_core"}
 KEYS = {
     "infantry": _COMMON
     | _GUN
@@ -96,13 +97,15 @@ class UnitType(Table):
     arms: Figure = 0
     treads: Annotated[int, Field(ge=1, le=999)] = 1
     parts: dict[PartName, Part] = {}
+    core_defense: Figure = 0
+    provisional_core: bool = False
     stealth: Annotated[int, Field(ge=0, le=5)] = 0
     senses_mines: bool = False
     engineers: Annotated[int, Field(ge=0, le=9)] = 0
     laser: Literal["turret", "tower"] | None = None
     silent_at: Annotated[int, Field(ge=0, le=9999)] = 0
-    works: Literal["entrenchment", "revetment", "mine", "road-mine"] | None = None
-    holds: Annotated[int, Field(ge=1, le=30)] = 1
+    works: Literal["entrenchment", "revetment", "mine", "road-mine", "anti-ogre-mine"] | None = None
+    holds: Annotated[int, Field(ge=1, le=WHOLE_HEX)] = 1
     reloads: Annotated[int, Field(ge=1, le=99)] = 1
     sp: StructurePoints = 1
     vp: Annotated[float, Field(ge=0, le=10_000)] = 0
@@ -117,6 +120,15 @@ class UnitType(Table):
     def is_counted(self) -> bool:
         """Works and markers have no fate to record, and score nothing."""
         return self.category not in ("works", "marker")
+
+    @property
+    def deep(self) -> bool:
+        """A trench for its whole hex, which helps only in the open."""
+        return self.holds == WHOLE_HEX
+
+    @property
+    def is_carried_mine(self) -> bool:
+        return self.works == "anti-ogre-mine"
 
     @property
     def is_transport(self) -> bool:

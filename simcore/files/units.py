@@ -2,14 +2,25 @@
 
 import functools
 from collections.abc import Iterator
+from typing import Protocol
 
 from simcore.errors import InputError, unknown
 from simcore.files.reading import DATA, Format, Table, read_toml, validate
+from simcore.files.schema import RuleSwitches
 from simcore.files.terrain import terrain_chart
 from simcore.files.unit_types import KEYS, NEEDED, PART_NAMES, Part, PartName, Pool, UnitType
+from simcore.state.limits import WHOLE_HEX
 
-DUMMY = "dummy"
+DUMMY, TRENCH = "dummy", "entrenchment"
+_DEEP_TRENCH_VP = 2
 _ALWAYS = {"code", "category", "mode", "attack", "range", "defense", "move", "size", "vp"}
+
+
+class HasUnits(Protocol):
+    @property
+    def units(self) -> dict[str, UnitType]: ...
+    @property
+    def rules(self) -> RuleSwitches: ...
 
 
 class UnitFile(Table):
@@ -167,6 +178,22 @@ def resolve_units(changes: dict[str, UnitType]) -> dict[str, UnitType]:
     for name, unit in units.items():
         _check_launcher(name, unit, units)
     return units
+
+
+def _with_deep_trenches(changes: dict[str, UnitType]) -> dict[str, UnitType]:
+    """Under that switch an entrenchment shelters its whole hex, and has a price."""
+    given = changes.get(TRENCH, UnitType()).model_dump(exclude_unset=True)
+    if "holds" in given:
+        cause = "under `rules.deep_trenches` it holds every squad in its hex"
+        raise InputError(cause, f"units.{TRENCH}.holds")
+    deep = UnitType.model_validate({"vp": _DEEP_TRENCH_VP, "holds": WHOLE_HEX} | given)
+    return changes | {TRENCH: deep}
+
+
+def known_units(tables: HasUnits) -> dict[str, UnitType]:
+    """The same, under a scenario's rules."""
+    deep = tables.rules.deep_trenches
+    return resolve_units(_with_deep_trenches(tables.units) if deep else tables.units)
 
 
 def figures(unit: UnitType) -> dict[str, object]:

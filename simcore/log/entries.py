@@ -13,7 +13,7 @@ from simcore.files.case import Case
 from simcore.files.terrain import terrain_chart
 from simcore.log.fields import FIELDS
 from simcore.rules.odds import HALVES, column
-from simcore.state.codes import Demolition, Step, StepRule, Task, Weapon, Works
+from simcore.state.codes import Breakdown, Demolition, Step, StepRule, Task, Weapon, Works
 from simcore.state.frame import Frame
 from simcore.state.limits import NOBODY
 from simcore.state.log import MAX_LOG, Entry, Note
@@ -30,6 +30,7 @@ WEAPON_NAMES = (
     "racks",
     "arms",
     "treads",
+    "core",
 )
 ODDS = ("under 1-2", "1-2", "1-1", "2-1", "3-1", "4-1", "automatic")
 RESULTS = ("no effect", "D", "X")
@@ -87,6 +88,7 @@ def _readers(case: Case, names: list[str]) -> dict[str, Callable[[int], Any]]:
         "result": RESULTS.__getitem__,
         "task": lambda task: _word(Task(task)),
         "works": lambda works: _word(Works(works)),
+        "system": lambda bits: "move" if bits & Breakdown.NO_MOVE else "fire",
         "fate": lambda fate: _word(Fate(fate)),
         "demolition": lambda part: _word(Demolition(part)),
     }

@@ -70,4 +70,12 @@ FIELDS: dict[Note, dict[str, str]] = {
     Note.BRIDGE_DOWN: _ACROSS,
     Note.RIDGE_LEVELLED: _ACROSS,
     Note.FALL: _HERE | _DICE,
+    Note.MINE_CARRIED: _UNIT | {"giver": "subject:unit"},
+    Note.MINE_PLANTED: _UNIT
+    | {"target": "subject:unit", "hex": "amount:hex", "die": "die", "fires": "result:flag"},
+    Note.CRITICAL_HIT: _HERE | {"harmless": "amount:flag", "die": "die:die"},
+    Note.BREAKDOWN: _HERE | _DICE | {"cannot": "part:system", "turns": "amount:die"},
+    Note.RESTORED: _HERE | {"can": "part:system"},
+    Note.SMOKE: _HERE,
+    Note.SMOKE_CLEARED: _HEX,
 }

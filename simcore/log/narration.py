@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from simcore.log.entries import Happening
+from simcore.state.limits import WHOLE_HEX
 
 OFF_MAP = "off the map"
 
@@ -19,6 +20,7 @@ PART_WORDS = {
     "racks": ("rack", "racks"),
     "arms": ("arm", "arms"),
     "treads": ("treads", "treads"),
+    "core": ("core", "cores"),
 }
 
 
@@ -74,6 +76,7 @@ _LINES = {
     "work target": "{units} in {hex}, to {task} {target}:{rolls_and} it is {done}",
     "works": "{owner} hides a {works} in {hex}",
     "works entrenchment": "{hex} has a trench for {holds}",
+    "works deep": "{hex} has a trench for all its squads",
     "works revetment": "{hex} has a revetment for size {holds}",
     "mine": "{unit} sets off a road mine in {hex}",
     "mine needs": "a mine in {hex} needs {needs} under {unit}, rolls {die}: it {fires}",
@@ -92,6 +95,17 @@ _LINES = {
     "bridge_down": "  the bridge between {hex} and {across} falls",
     "ridge_levelled": "  the ridge between {hex} and {across} is levelled",
     "fall": "  {unit} falls with it, and rolls {dice}",
+    "mine_carried": "{unit} takes an anti-Ogre mine, in secret",
+    "mine_carried giver": "{giver} hands its anti-Ogre mine to {unit}, in secret",
+    "mine_planted": "{unit} plants a mine under {target}, rolls {die}: it {fires}",
+    "critical_hit": "  the critical hit is an XX",
+    "critical_hit harmless": "  the critical hit rolls {die}, no effect",
+    "critical_hit die": "  the critical hit rolls {die}",
+    "breakdown": "  {unit} cannot {cannot} until it is repaired",
+    "breakdown turns": "  {unit} rolls {turns}, and cannot {cannot} for that many turns",
+    "restored": "{unit} can {can} again",
+    "smoke": "{unit} lays smoke in {hex}",
+    "smoke_cleared": "the smoke in {hex} clears",
 }
 
 
@@ -135,6 +149,7 @@ def _outcome(event: Happening) -> str:
 def _variant(event: Happening) -> str:
     """The line for a key of the event that is set, or for a value that it has; or the plain one."""
     words = [key for key, value in event.items() if value]
+    words += ["deep"] * (event.get("works") == "entrenchment" and event["holds"] == WHOLE_HEX)
     words += [event[key] for key in ("fate", "works") if key in event]
     variants = (f"{event['event']} {word}" for word in words)
     return next((variant for variant in variants if variant in _LINES), event["event"])

@@ -10,7 +10,7 @@ from simcore.files.unit_types import KEYS, PART_NAMES, UnitType
 from simcore.files.units import parts_of
 from simcore.log.entries import unit_names
 
-_UNUSED = {"based_on", "pool", "provisional", "note", "parts"}
+_UNUSED = {"based_on", "pool", "provisional", "provisional_core", "note", "parts"}
 
 
 def _labels(board: Map, hexes: Iterable[int] | None) -> list[str]:

@@ -91,6 +91,16 @@ def _close_in(setup: Setup, frame: Frame, order: Order) -> bool:
 
 
 @kernel
+def _drive_over(setup: Setup, frame: Frame, counter: int, group: int) -> bool:
+    """Returns whether it lives to ram. A mine that only stops it saves nobody in the hex."""
+    unit = frame.game.units[counter]
+    join(setup, frame, Point.BEFORE_CRUSH, group)
+    if unit.status == Status.ON_MAP:
+        crush(setup, frame, counter, group)
+    return unit.status == Status.ON_MAP
+
+
+@kernel
 def charge(setup: Setup, frame: Frame, order: Order) -> None:
     """A heavy unit that enters a hex crushes a squad there, whatever it came to ram."""
     game, counter, enters = frame.game, order.units[0], order.steps > 0
@@ -102,8 +112,8 @@ def charge(setup: Setup, frame: Frame, order: Order) -> None:
     on_foot = victim != NOBODY and game.units[victim].category == Category.INFANTRY
     if on_foot or (enters and unit.hex == at and is_heavy(setup.kinds[unit.kind])):
         group = victim if on_foot else enemy_group_in(setup, game, unit.side, at)
-        if group != NOBODY:
-            crush(setup, frame, counter, group)
+        if group != NOBODY and not _drive_over(setup, frame, counter, group):
+            victim = NOBODY
     if victim != NOBODY and not on_foot:
         collide(setup, frame, counter, victim)
     if unit.hex == at:

@@ -105,7 +105,8 @@ def part_defense(setup: Setup, game: Game, ogre: int, part: int) -> int:
     terrain = setup.terrains[game.ground.terrain[unit.hex]]
     if part == Weapon.TREADS:
         return tread_roll(covered and terrain.shelters_treads)
-    printed = setup.kinds[unit.kind].arms[part].defense
+    kind = setup.kinds[unit.kind]
+    printed = kind.core_defense if part == Weapon.CORE else kind.arms[part].defense
     return printed * terrain.cover + revetment_bonus(setup, game, ogre) if covered else printed
 
 

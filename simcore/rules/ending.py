@@ -8,8 +8,8 @@ from simcore.rules.groups import in_play
 from simcore.rules.journal import count, note
 from simcore.rules.losses import remove
 from simcore.rules.ogres import working
-from simcore.rules.paths import is_mobile
-from simcore.state.codes import WEAPONS, Category, Ending, Status, Step, Weapon
+from simcore.rules.paths import will_move_again
+from simcore.state.codes import WEAPONS, Breakdown, Category, Ending, Status, Step, Weapon
 from simcore.state.events import Event
 from simcore.state.frame import Frame
 from simcore.state.game import Game, Unit
@@ -63,10 +63,10 @@ def check_end(setup: Setup, frame: Frame) -> None:
 def _can_act(setup: Setup, game: Game, unit: Unit) -> bool:
     """Whether a unit might yet move or fire, if no other ever moves."""
     kind = setup.kinds[unit.kind]
-    if unit.hex == NOWHERE or kind.becomes != NOBODY or is_mobile(setup, unit):
+    if unit.hex == NOWHERE or kind.becomes != NOBODY or will_move_again(setup, unit):
         return unit.category < Category.PACK
     reach = -1
-    for weapon in range(WEAPONS):
+    for weapon in range(0 if unit.breakdowns & Breakdown.GUNS else WEAPONS):
         if working(unit, weapon) > 0 or (weapon == Weapon.MISSILE and unit.loaded):
             reach = max(reach, kind.arms[weapon].range)
     for index in range(setup.unit_count):
@@ -99,7 +99,7 @@ def check_limits(setup: Setup, game: Game) -> None:
 @kernel
 def _can_still_move(setup: Setup, game: Game, side: int) -> bool:
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
-        if game.units[index].status == Status.ON_MAP and is_mobile(setup, game.units[index]):
+        if game.units[index].status == Status.ON_MAP and will_move_again(setup, game.units[index]):
             return True
     return False
 

@@ -3,9 +3,9 @@
 from simcore.compiled import kernel
 from simcore.rules.groups import in_play, is_counter, is_fighter, may_be_fighter
 from simcore.rules.ogres import working
-from simcore.rules.paths import is_mobile
+from simcore.rules.paths import will_move_again
 from simcore.rules.water import is_awash
-from simcore.state.codes import WEAPONS, Aim, Category, Status, Step, Weapon
+from simcore.state.codes import WEAPONS, Aim, Breakdown, Category, Status, Step, Weapon
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.setup import NO_WAY, Goal, Setup
@@ -93,12 +93,12 @@ def _can_get_a_shot(setup: Setup, game: Game, unit: Unit, target: int) -> bool:
     if unit.loaded or (kind.missile_attack > 0 and _has_pack(setup, game, unit.side)):
         reach = max(reach, kind.missile_range)
     if unit.category == Category.OGRE:
-        reach = 0 if is_mobile(setup, unit) else -1
-        for weapon in range(Weapon.MAIN, WEAPONS):
+        reach = 0 if will_move_again(setup, unit) else -1
+        for weapon in range(Weapon.MAIN, 0 if unit.breakdowns & Breakdown.GUNS else WEAPONS):
             reach = max(reach, kind.arms[weapon].range if working(unit, weapon) > 0 else -1)
     if kind.becomes != NOBODY or unit.carrier != NOBODY:
         return kind.becomes != NOBODY or reach >= 0
-    if not is_mobile(setup, unit):
+    if not will_move_again(setup, unit):
         return distance[unit.hex] <= reach
     for at in range(setup.board.hexes):
         in_range = distance[at] <= reach and not is_awash(setup, game, unit, at)
@@ -118,7 +118,7 @@ def _can_serve(setup: Setup, game: Game, goal: Goal, unit: Unit) -> bool:
         return True
     if goal.aim == Aim.DESTROY:
         return _can_get_a_shot(setup, game, unit, game.units[goal.subject].hex)
-    return is_mobile(setup, unit) and travel_to(setup, game, goal, unit) < NO_WAY
+    return will_move_again(setup, unit) and travel_to(setup, game, goal, unit) < NO_WAY
 
 
 @kernel

@@ -1,7 +1,7 @@
 """An Ogre's record sheet: what it has left, how fast it is, and what its damage scores."""
 
 from simcore.compiled import kernel
-from simcore.state.codes import PARTS, WEAPONS, Category, Weapon
+from simcore.state.codes import PARTS, WEAPONS, Breakdown, Category, Weapon
 from simcore.state.game import Unit
 from simcore.state.limits import MAX_UNITS
 from simcore.state.setup import Kind, Setup
@@ -18,6 +18,18 @@ def speed_of(setup: Setup, unit: Unit) -> int:
     """The points for any unit's first move."""
     kind = setup.kinds[unit.kind]
     return speed_with(kind, unit.stock) if unit.category == Category.OGRE else kind.move
+
+
+@kernel
+def is_stuck(unit: Unit) -> bool:
+    """By terrain, or by a breakdown."""
+    return unit.stuck or unit.breakdowns & Breakdown.NO_MOVE != 0
+
+
+@kernel
+def is_muzzled(unit: Unit) -> bool:
+    """A breakdown keeps it from firing, though it still has its weapons."""
+    return unit.breakdowns & Breakdown.NO_FIRE != 0
 
 
 @kernel

@@ -22,11 +22,12 @@ _DICE, _SETTING_UP, PLAYING_STREAM = 0, 1, 1 + MAX_SIDES
 @kernel
 def _clear_board(setup: Setup, game: Game) -> None:
     source, ground = setup.board.ground, game.ground
-    ground.changes = 0
+    ground.changes = game.clouds = 0
     for at in range(setup.board.padded):
         game.first_here[at] = NOBODY
         game.held[at] = game.armed[at] = game.mined[at] = 0
         ground.trench[at], ground.revetment[at], ground.cut[at] = 0, 0, False
+        ground.dug[at] = ground.smoke[at] = 0
         ground.terrain[at], ground.has_road[at] = source.terrain[at], source.has_road[at]
     for at in range(setup.board.padded):
         for slot in range(HEXSIDE_SLOTS):
@@ -68,7 +69,8 @@ def _new_unit(setup: Setup, game: Game, index: int) -> None:
     unit.next_here = unit.next_squad = unit.pack = unit.carrier = NOBODY
     unit.cargo = unit.next_cargo = NOBODY
     unit.folded = unit.wear = unit.endured = unit.rams = unit.sprayed_by = 0
-    unit.stowed = unit.recharging = unit.has_rammed = False
+    unit.stowed = unit.recharging = unit.has_rammed = unit.under_fire = False
+    unit.breakdowns = unit.halted_for = unit.stunned_for = 0
     _arm(kind, unit.battery)
     unit.disabled, unit.recovers, unit.role = Disabled.NO, 0, Role.NONE
     unit.stuck = unit.fired_in_round = pace.started = pace.on_road = False
@@ -104,6 +106,7 @@ def new_game(setup: Setup, frame: Frame, seed: int, index: int) -> None:
     game.side = game.first_side = max(0, setup.first_side)
     game.step, game.ending, game.flight.blast_count = Step.SET_UP, Ending.PLAYING, 0
     game.fight.hex, game.fight.building, game.fight.count = NOWHERE, NOBODY, 0
+    game.fight.intruder = NOBODY
     game.fight.rammed = game.fight.may_ram = False
     _clear_board(setup, game)
     for unit in range(setup.unit_count):

@@ -79,7 +79,7 @@ def units_fault(setup: Setup, frame: Frame, side: int, order: Order) -> int:
     """An order names the side's own units, each once, or once for each weapon that it fires."""
     verb = order.verb
     alone = Verb.PICK_UP <= verb <= Verb.RELOAD or verb == Verb.RAM or verb == Verb.LAUNCH
-    if not 1 <= order.count <= (1 if alone or verb == Verb.SELF_DESTRUCT else MAX_UNITS):
+    if not 1 <= order.count <= (1 if alone or verb >= Verb.SELF_DESTRUCT else MAX_UNITS):
         return Fault.BAD_COUNT
     for k in range(order.count):
         index = order.units[k]

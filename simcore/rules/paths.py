@@ -2,10 +2,10 @@
 
 from simcore.compiled import kernel
 from simcore.rules.groups import is_counter
-from simcore.rules.ogres import speed_of
+from simcore.rules.ogres import is_stuck, speed_of
 from simcore.rules.stacks import has_room, load_of
 from simcore.rules.water import confronts
-from simcore.state.codes import Disabled, StepRule, Water
+from simcore.state.codes import Breakdown, Disabled, StepRule, Water
 from simcore.state.faults import Fault
 from simcore.state.frame import Order
 from simcore.state.game import Game, Pace, Unit
@@ -27,7 +27,7 @@ def read_pace(game: Game, counter: int, pace: Pace) -> None:
     """Fill `pace` for a counter: a group keeps the pace of its slowest squad."""
     unit = game.units[counter]
     copy_pace(unit.pace, pace)
-    pace.stopped |= unit.carrier != NOBODY or unit.stuck or unit.disabled != Disabled.NO
+    pace.stopped |= unit.carrier != NOBODY or is_stuck(unit) or unit.disabled != Disabled.NO
     while unit.next_squad != NOBODY:
         unit = game.units[unit.next_squad]
         pace.points = min(pace.points, unit.pace.points)
@@ -49,7 +49,13 @@ def mode_of(setup: Setup, game: Game, counter: int) -> int:
 
 @kernel
 def is_mobile(setup: Setup, unit: Unit) -> bool:
-    return speed_of(setup, unit) > 0 and not unit.stuck
+    return speed_of(setup, unit) > 0 and not is_stuck(unit)
+
+
+@kernel
+def will_move_again(setup: Setup, unit: Unit) -> bool:
+    """With no help: it is mobile, or halted only for some turns."""
+    return speed_of(setup, unit) > 0 and not unit.stuck and not unit.breakdowns & Breakdown.DRIVE
 
 
 @kernel

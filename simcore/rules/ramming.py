@@ -7,6 +7,7 @@ from simcore.rules.dice import roll
 from simcore.rules.journal import count, note, note_roll, roll_dice
 from simcore.rules.losses import damage_building, destroy_with_cargo, lose_treads, suffer
 from simcore.rules.odds import HALVES
+from simcore.rules.ogres import is_muzzled
 from simcore.rules.paths import is_mobile
 from simcore.rules.strikes import strike
 from simcore.rules.water import can_meet, is_awash
@@ -138,7 +139,8 @@ def collide(setup: Setup, frame: Frame, rammer: int, index: int) -> None:
 @kernel
 def can_crush(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
     """It takes a working antipersonnel gun, though none is fired."""
-    return unit.battery.parts[Weapon.ANTIPERSONNEL] > 0 and not is_awash(setup, game, unit, at)
+    has_gun = unit.battery.parts[Weapon.ANTIPERSONNEL] > 0 and not is_muzzled(unit)
+    return has_gun and not is_awash(setup, game, unit, at)
 
 
 @kernel

@@ -3,7 +3,7 @@
 from simcore.compiled import kernel
 from simcore.rules.decisions import ask_order, refuse
 from simcore.rules.defense import target_defense
-from simcore.rules.joins import uses
+from simcore.rules.joins import join, uses
 from simcore.rules.journal import count, note
 from simcore.rules.odds import HALVES, column
 from simcore.rules.ogres import part_count
@@ -17,7 +17,7 @@ from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
-from simcore.state.joins import AddOn
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOBODY
 from simcore.state.log import Note
 from simcore.state.setup import Setup
@@ -194,12 +194,22 @@ def _is_present(game: Game, side: int) -> bool:
 
 
 @kernel
+def _open_round(setup: Setup, frame: Frame, side: int) -> bool:
+    """Returns whether a squad has already had its shot, by planting a mine."""
+    events = frame.game.sides[side].events
+    planted = events[Event.ANTI_OGRE_MINES]
+    _start_round(setup, frame, side)
+    join(setup, frame, Point.ROUND_START, side)
+    return events[Event.ANTI_OGRE_MINES] > planted
+
+
+@kernel
 def fire_round(setup: Setup, frame: Frame, side: int) -> bool:
     """Returns whether the side rammed, or made any attack that had a chance."""
-    game, mind, engaged = frame.game, frame.minds[side], False
+    game, mind = frame.game, frame.minds[side]
     if not _has_target(setup, game) or not _is_present(game, side):
         return False
-    _start_round(setup, frame, side)
+    engaged = _open_round(setup, frame, side)
     obliged, order = must_fire(setup, game, side), mind.order
     while _has_target(setup, game) and ask_order(setup, frame, mind, mind.decisions.overrun_fire):
         refuse(frame, side, units_fault(setup, frame, side, order))

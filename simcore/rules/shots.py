@@ -28,10 +28,12 @@ SHOT_DOWN = 64  # an add-on sets this bit on a weapon in an order whose missile 
 
 
 @kernel
-def part_fault(unit: Unit, part: int) -> int:
-    """An attack on an Ogre names one weapon or the treads."""
+def part_fault(setup: Setup, unit: Unit, part: int) -> int:
+    """An attack on an Ogre names one weapon or the treads; or its core, for a critical hit."""
     if unit.category != Category.OGRE:
         return Fault.NONE if part == 0 else Fault.BAD_PART
+    if part == Weapon.CORE:
+        return Fault.NONE if setup.kinds[unit.kind].core_defense > 0 else Fault.NOT_IN_PLAY
     has_it = Weapon.MAIN <= part <= Weapon.TREADS and part_count(unit, part) > 0
     return Fault.NONE if has_it else Fault.BAD_PART
 
@@ -105,7 +107,7 @@ def shot_fault(setup: Setup, game: Game, order: Order, shot: int) -> int:
 @kernel
 def shots_fault(setup: Setup, game: Game, order: Order) -> int:
     """In the fire step or in an overrun."""
-    fault = part_fault(game.units[order.target], order.part)
+    fault = part_fault(setup, game.units[order.target], order.part)
     for shot in range(order.count):
         fault = fault or shot_fault(setup, game, order, shot)
     return fault

@@ -9,6 +9,7 @@ from simcore.state.setup import DIRECTIONS, Setup
 
 # Points are in thirds of a column and in half hexes, so a hex's corners lie on whole numbers.
 _COLUMN = 3
+GROUND, SMOKE = 1, 2  # bits for what may block a line
 
 
 @kernel
@@ -36,23 +37,31 @@ def _is_ridge(setup: Setup, game: Game, here: int, there: int) -> bool:
 
 
 @kernel
-def _screens(setup: Setup, game: Game, at: int) -> bool:
+def _screens(setup: Setup, game: Game, at: int, screens: int) -> bool:
     if at == NOWHERE:
         return False
     terrain = game.ground.terrain[at]
-    return setup.terrains[terrain].screens or terrain == setup.rules.crater
+    is_rough = setup.terrains[terrain].screens or terrain == setup.rules.crater
+    return screens & (GROUND * is_rough | SMOKE * (game.ground.smoke[at] > 0)) != 0
 
 
 @kernel
-def _is_flank_blocked(setup: Setup, game: Game, here: int, flank: int, there: int) -> bool:
+def _is_flank_blocked(
+    setup: Setup, game: Game, here: int, flank: int, there: int, screens: int
+) -> bool:
     """The way from one hex to the next: straight, or round a corner through a third."""
-    if _is_ridge(setup, game, here, flank):
+    is_low = screens & GROUND != 0
+    if is_low and _is_ridge(setup, game, here, flank):
         return True
-    return flank != there and (_screens(setup, game, flank) or _is_ridge(setup, game, flank, there))
+    if flank == there:
+        return False
+    return _screens(setup, game, flank, screens) or (
+        is_low and _is_ridge(setup, game, flank, there)
+    )
 
 
 @kernel
-def is_line_clear(setup: Setup, game: Game, start: int, end: int) -> bool:
+def is_line_clear(setup: Setup, game: Game, start: int, end: int, screens: int) -> bool:
     """From centre to centre, ignoring both end hexes. Along a hexside, both flanks must block.
 
     It follows the line through each hex that it cuts, with (x, y) that hex's centre.
@@ -82,24 +91,30 @@ def is_line_clear(setup: Setup, game: Game, start: int, end: int) -> bool:
         left = board.hex_at[column + left_x // _COLUMN][height + left_y]
         right = board.hex_at[column + right_x // _COLUMN][height + right_y]
         there = board.hex_at[column + x // _COLUMN][height + y]
-        if there != end and _screens(setup, game, there):
+        if there != end and _screens(setup, game, there, screens):
             return False
-        if _is_flank_blocked(setup, game, here, left, there):
-            if _is_flank_blocked(setup, game, here, right, there):
+        if _is_flank_blocked(setup, game, here, left, there, screens):
+            if _is_flank_blocked(setup, game, here, right, there, screens):
                 return False
         here = there
     return True
 
 
 @kernel
-def sees_missile(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
-    """A tower sees a missile over any terrain."""
-    return setup.kinds[unit.kind].sight != Sight.TURRET or is_line_clear(setup, game, unit.hex, at)
+def sees_missile(setup: Setup, game: Game, unit: Unit, at: int, is_cruise: bool) -> bool:
+    """A tower sees over any terrain. Smoke, at either end too, hides all but a cruise missile."""
+    sight, smoke = setup.kinds[unit.kind].sight, game.ground.smoke
+    is_smoky = sight != Sight.ANY and game.clouds > 0 and not is_cruise
+    if is_smoky and (smoke[at] > 0 or smoke[unit.hex] > 0):
+        return False
+    screens = GROUND * (sight == Sight.TURRET) | SMOKE * is_smoky
+    return screens == 0 or is_line_clear(setup, game, unit.hex, at, screens)
 
 
 @kernel
 def sees(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
-    """A turret needs a clear line. A tower does not, but cannot hit what stands in cover."""
-    if setup.kinds[unit.kind].sight == Sight.TOWER:
-        return not setup.terrains[game.ground.terrain[at]].screens
-    return sees_missile(setup, game, unit, at)
+    """A turret needs a clear line. A tower cannot hit what stands in cover."""
+    in_cover = setup.terrains[game.ground.terrain[at]].screens
+    if setup.kinds[unit.kind].sight == Sight.TOWER and in_cover:
+        return False
+    return sees_missile(setup, game, unit, at, False)

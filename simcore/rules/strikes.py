@@ -4,6 +4,7 @@ from simcore.compiled import kernel
 from simcore.rules.cargo import riders_of
 from simcore.rules.defense import part_defense, spillover_defense, target_defense
 from simcore.rules.dice import roll
+from simcore.rules.joins import join
 from simcore.rules.journal import count, note, note_part, note_roll, note_stealth
 from simcore.rules.losses import damage_building, destroy, lose_part, lose_treads, suffer
 from simcore.rules.odds import HALVES, column, result_of, shifted
@@ -14,6 +15,7 @@ from simcore.state.codes import Category, Result, Role, Weapon
 from simcore.state.events import Event
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
+from simcore.state.joins import Point
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.log import Note
 from simcore.state.setup import Setup
@@ -92,13 +94,18 @@ def strike_ogre(setup: Setup, frame: Frame, order: Order, halves: int) -> None:
     stealth = stealth_against(setup, game, order)
     result = ogre_result(part, halves, defense, shifted(die, stealth))
     event = Event.TREAD_ATTACKS if part == Weapon.TREADS else Event.WEAPON_ATTACKS
-    count(game, game.units[order.units[0]].side, event)
+    side = game.units[order.units[0]].side
+    count(game, side, Event.CRITICAL_ATTACKS if part == Weapon.CORE else event)
     note(frame, Note.ATTACK, ogre, game.units[ogre].hex, halves)
     note_roll(frame, defense, die, result)
     note_part(frame, part)
     note_stealth(frame, stealth)
     if result == Result.DESTROYED and part == Weapon.TREADS:
         lose_treads(setup, frame, ogre, halves // HALVES)
+    elif result == Result.DESTROYED and part == Weapon.CORE:
+        count(game, side, Event.CRITICAL_HITS)
+        frame.blow.halves = halves
+        join(setup, frame, Point.CORE_HIT, ogre)
     elif result == Result.DESTROYED:
         lose_part(setup, frame, ogre, part)
 

@@ -142,6 +142,7 @@ def advance(setup: Setup, frame: Frame) -> None:
     elif step == Step.RECOVERY:
         _recovery(setup, frame)
     elif step == Step.FIRE:
+        join(setup, frame, Point.FIRE_START, game.side)
         _take_orders(setup, frame)
     elif step != Step.OVER:
         _movement(setup, frame)

@@ -3,7 +3,7 @@
 from simcore.compiled import kernel
 from simcore.rules.defense import printed_defense
 from simcore.rules.odds import HALVES
-from simcore.rules.ogres import working
+from simcore.rules.ogres import is_muzzled, working
 from simcore.rules.water import is_awash, is_submerged
 from simcore.state.codes import WEAPONS, Category, Disabled, Folded, Role, Status, Water, Weapon
 from simcore.state.game import Game, Unit
@@ -32,9 +32,9 @@ def is_silenced(kind: Kind, unit: Unit) -> bool:
 
 @kernel
 def is_manned(setup: Setup, game: Game, unit: Unit) -> bool:
-    """It is not swimming, submerged, in a truck or folded, nor a laser damaged into silence."""
+    """It is not swimming, submerged, in a truck or folded, nor damaged into silence."""
     kind = setup.kinds[unit.kind]
-    if unit.folded != Folded.READY or is_silenced(kind, unit):
+    if unit.folded != Folded.READY or is_silenced(kind, unit) or is_muzzled(unit):
         return False
     if unit.carrier != NOBODY:
         carrier = game.units[unit.carrier]

@@ -37,6 +37,7 @@ class Works(Code):
     REVETMENT = auto()
     MINE = auto()
     ROAD_MINE = auto()
+    ANTI_OGRE_MINE = auto()  # goes to a squad, and not to a hex
 
 
 class Folded(Code):
@@ -77,10 +78,23 @@ class Weapon(Code):
     RACK = auto()
     ARM = auto()
     TREADS = auto()
+    CORE = auto()  # what a critical hit is aimed at
 
 
 WEAPONS = Weapon.RACK + 1  # those that fire
 PARTS = Weapon.ARM + 1  # those that are counted one by one
+
+
+class Breakdown(Code):
+    """What keeps an Ogre from moving or from firing: for some turns, or until it is repaired."""
+
+    HALTED = 1
+    DRIVE = 2
+    NO_MOVE = HALTED | DRIVE
+    STUNNED = 4
+    GUNS = 8
+    NO_FIRE = STUNNED | GUNS
+    PASSING = HALTED | STUNNED
 
 
 class Step(Code):
@@ -110,6 +124,8 @@ class Verb(Code):
     LAUNCH = auto()
     DEMOLISH = auto()
     SELF_DESTRUCT = auto()
+    HAND_OVER = auto()
+    LAY_SMOKE = auto()
 
 
 VERBS = len(Verb)
@@ -126,6 +142,8 @@ class Task(Code):
     LEVEL_RIDGE = auto()
     MEND_ROAD = auto()
     FINISH_OGRE = auto()
+    REPAIR_DRIVE = auto()
+    REPAIR_GUNS = auto()
     REPACK = auto()
     RELOAD = auto()  # no order: it marks a vehicle that waits while a missile is drawn
 

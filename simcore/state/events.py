@@ -55,7 +55,7 @@ class Event(Code):
     BLASTS = auto()
     SELF_DESTRUCTS = auto()
     ENGINEER_TASKS = auto()
-    TRENCHES_DUG = auto()
+    ENTRENCHMENTS_DUG = auto()
     MINES_LAID = auto()
     MINES_DISARMED = auto()
     RIDGES_LEVELLED = auto()
@@ -72,6 +72,13 @@ class Event(Code):
     ROADS_CUT = auto()
     BRIDGES_DESTROYED = auto()
     CAPTURES = auto()
+    ANTI_OGRE_MINES = auto()
+    MINES_HANDED_OVER = auto()
+    CRITICAL_ATTACKS = auto()
+    CRITICAL_HITS = auto()
+    BREAKDOWNS = auto()
+    REPAIRS = auto()
+    SMOKE_LAID = auto()
 
 
 EVENTS = len(Event)

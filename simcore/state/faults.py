@@ -49,6 +49,8 @@ class Fault(Code):
     NOT_ABOARD = auto()
     CANNOT_WORK = auto()
     NOTHING_THERE = auto()
+    NO_MINE = auto()
+    UNDER_FIRE = auto()
     BAD_ANSWER = auto()
     ENDLESS = auto()
     WROTE_TO_GAME = auto()
@@ -97,6 +99,8 @@ REASONS = {
     Fault.NOT_ABOARD: "the units are not aboard one vehicle",
     Fault.CANNOT_WORK: "that takes engineers, and each task is tried once a turn in a hex",
     Fault.NOTHING_THERE: "there is nothing there to do that to",
+    Fault.NO_MINE: "a mine passes from a squad that has one to a friendly squad that has none",
+    Fault.UNDER_FIRE: "no repair is made in a hex that was attacked since the side's last turn",
     Fault.BAD_ANSWER: "the answer is not one of those offered",
     Fault.ENDLESS: "the policy keeps giving orders and never ends the step",
     Fault.WROTE_TO_GAME: "the policy wrote to the position, which it may only read",

@@ -23,6 +23,7 @@ MAX_FORCED = 64
 SHEET_CELLS = 1 << 19
 
 Facts = Annotated[Row[I32], MAX_FACTS]
+UnitFlags = Annotated[Row[Bool], MAX_UNITS]
 Stack = Annotated[Row[F64], MAX_OPERATIONS]
 
 
@@ -86,6 +87,7 @@ class Secrets(Record):
     mines: Annotated[Row[Minefields], MAX_SIDES]
     cover: UnitList  # for each counter, the marker that stands for it, or NOBODY
     covered: UnitList  # for each marker, the counter under it, or NOBODY for a dummy
+    bearers: UnitFlags  # the squads with an anti-Ogre mine
 
 
 @record
@@ -100,6 +102,7 @@ class Mind(Record):
     mines: Minefields  # a copy of its own, where mines are in play
     cover: UnitList  # these two copy `Secrets` for its own units, if it is camouflaged
     covered: UnitList
+    bearers: UnitFlags  # likewise, where anti-Ogre mines are in play
     order: Order
     weights: Annotated[Row[F64], MAX_WEIGHTS]
     # These two start each game as zeros, and last through it.
@@ -137,7 +140,7 @@ class Frame(Record):
     target_hex: I32  # of the attack being resolved
     blow: Blow
     bystanders: UnitList
-    named: Annotated[Row[Bool], MAX_UNITS]  # marks the units of the order being checked
+    named: UnitFlags  # marks the units of the order being checked
     facts: Facts
     stack: Stack
     minds: Annotated[Row[Mind], MAX_SIDES]

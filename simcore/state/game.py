@@ -69,6 +69,10 @@ class Unit(Record):
     wear: I8  # a tank's rams on buildings, or the turns spent on repacking a drone
     recharging: Bool  # a laser has fired since its side's last turn
     battery: Battery
+    breakdowns: I8  # an Ogre's, as Breakdown bits
+    halted_for: I8  # its own turns that must end before those two pass
+    stunned_for: I8
+    under_fire: Bool  # its hex has been attacked since its last turn; kept only for repairs
 
     # For this overrun:
     role: I8
@@ -91,6 +95,7 @@ class Fight(Record):
 
     hex: I16
     building: I16  # the building under fire once the units are beaten, else NOBODY
+    intruder: I16  # the Ogre that a squad is being asked to mine, also under the ramming rules
     may_ram: Bool  # at the end of this round
     rammed: Bool  # in this round, which ends its fire
     count: I16
@@ -129,6 +134,7 @@ class Game(Record):
     step: I32
     ending: I32
     last_action: I32  # the turn in which something last happened
+    clouds: I32  # the hexes with smoke in them
     fight: Fight
     flight: Flight
     sides: Annotated[Row[SideState], MAX_SIDES]

@@ -18,6 +18,10 @@ class AddOn(Code):
     CRUISE_MISSILES = auto()
     DESTRUCTION = auto()
     SELF_DESTRUCT = auto()
+    BREAKDOWNS = auto()
+    ANTI_OGRE_MINES = auto()
+    CRITICAL_HITS = auto()
+    SMOKE = auto()
 
 
 class Point(Code):
@@ -28,9 +32,13 @@ class Point(Code):
     TURN_START = auto()
     BEFORE_MOVE = auto()
     AFTER_MOVE = auto()  # the subject is the hex last left
+    FIRE_START = auto()
     BEFORE_ATTACK = auto()
     AFTER_ATTACK = auto()  # the subject is the strength that spills over, in halves
     EXPOSE = auto()  # the subject is a hex that is about to be hit
+    ROUND_START = auto()  # the subject is the side about to fire in an overrun
+    BEFORE_CRUSH = auto()  # the subject is the group that is driven over
+    CORE_HIT = auto()  # the subject is the Ogre, and the attack is in `Frame.blow`
     TURN_END = auto()
     GAME_END = auto()
 

@@ -23,6 +23,7 @@ MAX_MOVE = 30
 MAX_PATH = 200  # hexes in one order; a cruise missile can cross any map
 MAX_STACKING = 10
 GROUP = 3  # squads in a full infantry group, and thirds in one stacking point
+WHOLE_HEX = MAX_STACKING * GROUP  # the most squads that a side can stack
 MAX_LIMITS = 4  # on the strength that a side may set up in a region
 MAX_SPRAYERS = 62  # units with antipersonnel guns on one side
 MAX_BLASTS = 128  # more than fit on a map, since each clears the sky for six hexes around

@@ -69,6 +69,13 @@ class Note(Code):
     BRIDGE_DOWN = auto()
     RIDGE_LEVELLED = auto()
     FALL = auto()
+    MINE_CARRIED = auto()
+    MINE_PLANTED = auto()
+    CRITICAL_HIT = auto()
+    BREAKDOWN = auto()
+    RESTORED = auto()
+    SMOKE = auto()
+    SMOKE_CLEARED = auto()
 
 
 @record

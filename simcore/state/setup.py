@@ -87,6 +87,7 @@ class Kind(Record):
     size: I16
     overrun_attack: I16  # in place of its attack, unless 0
     treads: I16
+    core_defense: I16  # against a critical hit; 0 where none can be tried
     magazine: I16
     magazine_vp: I16  # of each missile in it
     stealth: I16  # taken off the die of an attack on it
@@ -131,6 +132,8 @@ class Ground(Record):
     cut: HexFlags  # its road or rail is broken
     trench: Annotated[Row[I8], MAX_HEXES]  # the squads that it shelters
     revetment: Annotated[Row[I8], MAX_HEXES]  # the size that it holds
+    dug: Annotated[Row[I8], MAX_HEXES]  # the turns of work done toward a deep trench
+    smoke: HexMap  # the player-turn in whose fire step it clears, or 0
 
 
 @record
@@ -212,6 +215,7 @@ class SideSetup(Record):
     limits: Annotated[Row[Limit], MAX_LIMITS]
     camouflaged: Bool
     most_carried: I16  # by any one of its vehicles
+    anti_ogre_mines: I16  # that it starts with
     goal_count: I16
     goals: Annotated[Row[Goal], MAX_GOALS]
     ranks: Annotated[Row[I8], MAX_LEVELS]  # of each level: from 1 up for its wins, 0 for a draw
@@ -241,6 +245,8 @@ class Rules(Record):
     end_at_goal: Bool
     ramming: Bool
     capture_stuck: Bool
+    deep_trenches: Bool
+    outright_kill: I8  # the Column from which an X on an Ogre's core destroys it; 0 for never
     has_batteries: Bool  # these two save work in a scenario without such units
     has_packs: Bool
     add_ons: I32  # a bit for each AddOn in play

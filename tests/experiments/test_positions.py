@@ -16,7 +16,7 @@ from simcore.log.narration import describe_event
 from simcore.log.scene import describe_scene
 from simcore.rules.opening import new_game
 from simcore.rules.turn import advance
-from simcore.state.codes import Crossing, Status, Step
+from simcore.state.codes import Breakdown, Crossing, Status, Step
 from tests.cases import ARSENALS, MELEE, engine
 
 
@@ -36,6 +36,8 @@ def check_unit(ours, unit, reader):
     assert ours.hex == reader.hex(unit.hex)
     assert ours.carrier == (reader.names[unit.carrier] if unit.carrier >= 0 else None)
     assert (ours.disabled, ours.stuck) == (bool(unit.disabled), unit.stuck)
+    systems = {"fire": Breakdown.NO_FIRE, "move": Breakdown.NO_MOVE}
+    assert {*ours.cannot} == {name for name, bits in systems.items() if unit.breakdowns & bits}
     assert (ours.stock, ours.loaded, ours.folded) == (unit.stock, unit.loaded, unit.folded)
     assert ours.parts == {part: unit.battery.parts[PART_CODES[part]] for part in ours.parts}
     assert ours.magazine == unit.battery.magazine
@@ -65,6 +67,7 @@ def check_ground(ground, frame, case):
     for at, ours in enumerate(ground.hexes.values()):
         assert (ours.terrain, ours.cut) == (terrains[theirs.terrain[at]], theirs.cut[at])
         assert (ours.trench, ours.revetment) == (theirs.trench[at], theirs.revetment[at])
+        assert ours.smoke == bool(theirs.smoke[at])
         check_hexsides(ours, at, case.board, theirs.crossing[at])
         for k, side in enumerate(case.scenario.sides):
             fields, mines = frame.secrets.mines[k], Counter(ours.mines)
@@ -89,6 +92,8 @@ def follow(playing, index):
             ground.apply(event)
             log.append(event | {"text": describe_event(event)})
         check_units(forces, frame.game, reader)
+        bearers = {name for name, unit in forces.units.items() if unit.has_mine}
+        assert bearers == {n for k, n in enumerate(reader.names) if frame.secrets.bearers[k]}
         if ground.changed or frame.game.step == Step.OVER:
             check_ground(ground, frame, case)
     changes = (change for each in timeline(scene, log) for change in each.get("units", []))

@@ -38,7 +38,8 @@ class Board:
         self.ramps = _both_ways(plan["ramps"])
         self.paved = {at for at, _ in self.roads | self.rails}
         self.cut, self.fallen = set(), set()
-        self.trenches, self.revetments = Counter(), Counter()
+        self.smoke = {}  # the player-turn in whose fire step it clears
+        self.trenches, self.revetments, self.dug = Counter(), Counter(), Counter()
 
     def distance(self, a, b):
         (xa, ya), (xb, yb) = _place(a, self.lower_columns), _place(b, self.lower_columns)

@@ -1,6 +1,6 @@
 """The order of turns and steps, and the rolls that fall due in them."""
 
-from tests.referee import setting_up
+from tests.referee import breakdowns, setting_up
 from tests.referee.position import FoulError
 
 STEPS = ("recovery", "movement", "fire", "second move")
@@ -29,6 +29,8 @@ def _rank(game, turn, side, step):
 
 
 def _open_step(game, rank):
+    if game.step == "second move":
+        breakdowns.end_turn(game)
     game.player_turn, step = divmod(rank, len(STEPS))
     turn, side = divmod(game.player_turn, len(game.order))
     game.turn, game.side, game.step = turn + 1, game.order[side], STEPS[step]
@@ -36,6 +38,9 @@ def _open_step(game, rank):
     game.hazards_rolled, game.movers = False, []
     if game.step == "recovery":
         _start_turn(game)
+    elif game.step == "fire":
+        smoke = game.board.smoke
+        game.board.smoke = {at: turn for at, turn in smoke.items() if turn > game.player_turn}
     elif game.step == "second move":
         for unit in game.forces[game.side]:
             unit.new_move(unit.kind.second_move)

@@ -61,7 +61,7 @@ def spillover_defense(game, unit):
 
 
 def part_defense(game, ogre, part):
-    printed = ogre.kind.parts[part]["defense"]
+    printed = ogre.kind.core_defense if part == "core" else ogre.kind.parts[part]["defense"]
     if _is_exposed(game, ogre):
         return printed
     return printed * _cover(game, ogre) + _revetment(game, ogre)

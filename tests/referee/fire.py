@@ -1,6 +1,6 @@
 """Attacks on units, Ogres and buildings, and their spillover."""
 
-from tests.referee import losses, weapons
+from tests.referee import breakdowns, losses, weapons
 from tests.referee.charts import FORESTS, HOPELESS, MISS, TOWNS, odds_of
 from tests.referee.defense import part_defense, spillover_defense, tread_roll
 from tests.referee.position import FoulError
@@ -39,13 +39,18 @@ def attack(game, event):
 
 def _attack_ogre(game, event, ogre, shots, strength):
     part = event["part"]
-    if not (ogre.treads if part == "treads" else ogre.parts[part]):
+    left = {"treads": ogre.treads, "core": game.rules["critical_hits"]}.get(part, ogre.parts[part])
+    if not left:
         raise FoulError(f"no such part is left: {ogre} {part}")
     seen = game.fight and all(shot.unit.is_squad for shot in shots)
     stealth = 0 if seen else ogre.kind.stealth
     game.agree(event, hex=ogre.hex, stealth=stealth)
     if part != "treads":
-        if read(game, event, strength, part_defense(game, ogre, part), stealth) == "X":
+        if read(game, event, strength, part_defense(game, ogre, part), stealth) != "X":
+            return
+        if part == "core":
+            breakdowns.owe_critical(game, event, ogre)
+        else:
             game.owe("part_lost", ogre, part=part)
         return
     weapons.check_tread_pool(game, shots)

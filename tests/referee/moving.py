@@ -6,6 +6,7 @@ from tests.referee.units import mode_of
 
 # What may come between a move and its overrun or ram.
 _ON_ARRIVAL = ("hazard", "disabled", "destroyed", "revealed")
+_ON_ARRIVAL += ("mine_planted", "treads_lost", "breakdown")
 
 
 def moved(game, event):
@@ -46,7 +47,7 @@ def counters_of(game, units, start):
 def check_free_to_move(game, group):
     for unit in group:
         game.require(not unit.disabled, "moves while disabled", unit)
-        game.require(not unit.stuck, "moves while stuck", unit)
+        game.require(not (unit.stuck or unit.cannot("move")), "moves while stuck", unit)
         game.require(not unit.stopped, "moves after it had to stop", unit)
         game.require(not unit.hidden, "acts while face down", unit)
         if unit.pack or unit.cargo:

@@ -1,6 +1,6 @@
 """The optional rules: works, camouflage, missiles in flight and changes to the ground."""
 
-from tests.referee import blasts, fire, weapons
+from tests.referee import blasts, breakdowns, fire, weapons
 from tests.referee.strikes import read
 from tests.referee.units import MISSILES, PACKED
 
@@ -25,10 +25,27 @@ def work(game, event):
         unit.spend_turn()
     if event["task"] == "finish ogre" and event["done"]:
         game.owe("destroyed", game.on_map(event["target"]))
+    elif event["task"].startswith("repair"):
+        breakdowns.check_repair(game, event, units)
+    elif event["task"] == "entrench" and game.rules["deep_trenches"]:
+        game.board.dug[event["hex"]] += len(units)
+        game.agree(event, done=game.board.dug[event["hex"]] >= 3)
+        game.require(game.board.terrain[event["hex"]] in ("clear", "beach"), "cannot dig there")
     elif event["task"].startswith("repack"):
         drone = game.on_map(event["target"])
         drone.spend_turn()
         drone.folded = PACKED if event["done"] else drone.folded
+
+
+def smoke(game, event):
+    squad = game.on_map(event["unit"])
+    game.require(game.rules["smoke"] and squad.is_squad and squad.kind.engineers, "has no smoke")
+    weapons.fire(game, {"shots": [{**event, "weapon": "gun", "shot_down": False}]}, [squad.hex])
+    game.board.smoke[squad.hex] = game.player_turn + 2 * len(game.sides)
+
+
+def smoke_cleared(game, event):
+    game.require(event["hex"] not in game.board.smoke, "the smoke clears too soon")
 
 
 def face_down(game, event):

@@ -148,7 +148,7 @@ def crush(game, event):
     game.require(paid and game.rules["close_combat"] == "ram", "crushes without moving", unit)
     able = unit.is_heavy and squad.is_squad and squad.side != unit.side and not squad.carrier
     game.require(able and unit.hex == squad.hex, "cannot crush it", unit, squad)
-    kills = unit.parts["antipersonnel"] > 0 and not game.is_awash(unit)
+    kills = unit.parts["antipersonnel"] > 0 and not (game.is_awash(unit) or unit.cannot("fire"))
     game.agree(event, kills=kills)
     game.contested = squad.hex
     if kills:

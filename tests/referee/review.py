@@ -2,6 +2,7 @@
 
 from tests.referee import (
     blasts,
+    breakdowns,
     clock,
     fire,
     losses,
@@ -43,6 +44,10 @@ ACTIONS = {
     "demolition": (options.demolition, FIRE),
     "launched": (options.launched, FIRE),
     "self_destruct": (blasts.self_destruct, FIRE),
+    "mine_carried": (breakdowns.mine_carried, SET_UP + MOVEMENT),
+    "restored": (breakdowns.restored, ("second move",)),
+    "smoke": (options.smoke, FIRE),
+    "smoke_cleared": (options.smoke_cleared, FIRE),
 }
 IN_OVERRUN = ("attack", "round", "withdrawn", "overrun_over")
 
@@ -79,6 +84,9 @@ SEQUELS = {
     "road_mended": options.road_mended,
     "bridge_down": options.bridge_down,
     "ridge_levelled": options.ridge_levelled,
+    "mine_planted": breakdowns.mine_planted,
+    "critical_hit": breakdowns.critical_hit,
+    "breakdown": breakdowns.breakdown,
 }
 
 

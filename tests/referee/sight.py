@@ -26,24 +26,27 @@ def _line(board, start, end, nudge):
     return [start, *after(0, start, 1, end)]
 
 
-def _blocked_stretches(board, line, shared):
+def _blocked_stretches(board, line, shared, is_low):
     """Each stretch is named for the hex, on both lines, at which it ends."""
     blocked = False
     for here, at in itertools.pairwise(line):
         screened = at != line[-1] and board.terrain.get(at) in (*SCREENS, "crater")
-        blocked = blocked or screened or (here, at) in board.ridges
+        blocked = (
+            blocked or at in board.smoke or (is_low and (screened or (here, at) in board.ridges))
+        )
         if at in shared:
             yield from [at] * blocked
             blocked = False
 
 
 def sees(board, laser, at):
-    """A tower cannot hit what is in cover. A turret needs one flank of its line clear."""
-    if laser.kind.laser == "tower":
-        return board.terrain[at] not in SCREENS
-    if laser.hex == at:
+    """One flank of the line must be clear: of smoke for a tower, which cannot hit into cover."""
+    is_low = laser.kind.laser != "tower"
+    if laser.hex in board.smoke or (not is_low and board.terrain[at] in SCREENS):
+        return False
+    if laser.hex == at or not (is_low or board.smoke):
         return True
     lines = [_line(board, laser.hex, at, nudge) for nudge in (_NUDGE, -_NUDGE)]
     shared = set(lines[0]) & set(lines[1])
-    left, right = (set(_blocked_stretches(board, line, shared)) for line in lines)
+    left, right = (set(_blocked_stretches(board, line, shared, is_low)) for line in lines)
     return left.isdisjoint(right)

@@ -35,7 +35,8 @@ class Unit:
         self.loaded = kind.missile_attack > 0
         self.folded = 0
         self.building_rams = 0
-        self.recharging = False
+        self.recharging = self.has_mine = False
+        self.broken, self.idle_for = set(), Counter()  # by "move" and "fire"
         self.new_turn()
         self.new_move(0)
 
@@ -62,9 +63,13 @@ class Unit:
             return math.ceil(self.kind.move * self.treads / self.kind.treads)
         return self.kind.move
 
+    def cannot(self, what):
+        """Move or fire, because of a breakdown."""
+        return what in self.broken or self.idle_for[what] > 0
+
     @property
     def is_mobile(self):
-        return self.speed > 0 and not self.stuck and not self.disabled
+        return self.speed > 0 and not (self.stuck or self.disabled or self.cannot("move"))
 
     @property
     def is_heavy(self):

@@ -28,7 +28,7 @@ def figures(unit, weapon):
 def is_manned(game, unit):
     in_truck = unit.carrier and unit.carrier.kind.truck
     silent = unit.kind.laser and unit.sp <= unit.kind.silent_at
-    return not (game.is_awash(unit) or in_truck or unit.folded or silent)
+    return not (game.is_awash(unit) or in_truck or unit.folded or silent or unit.cannot("fire"))
 
 
 def is_soft(unit):

@@ -6,6 +6,7 @@ show(byId("map"), Object.values(layers));
 
 const scatter = (spots, shape) => spots.map(([x, y]) => `M${x} ${y}${shape}`).join("");
 const SPOTS = [[-29, 0], [-14, 24], [0, -5], [15, 24], [29, 0]];
+const PUFFS = [[-27, 0], [-14, 22], [14, 22], [27, 0], [14, -20], [-14, -20], [0, 0]];
 const TREES = ["trees", scatter(SPOTS, "m0-12l9 19h-18z")];
 const HOUSES = ["houses", scatter(SPOTS, "m-8 8v-11l8-7 8 7v11z")];
 const DECOR = {
@@ -119,8 +120,9 @@ function minesIn({ mines, found = [] }, occupied) {
   return owners.map((side, place) => mineMark(mines, found, side, spot(place)));
 }
 
-function worksIn({ cut, trench, revetment }) {
+function worksIn({ cut, trench, revetment, smoke }) {
   return [
+    smoke && svg("path", { class: "smoke", d: scatter(PUFFS, "m-21 0a21 21 0 1 0 42 0a21 21 0 1 0-42 0") }),
     cut && cross([0, 0], 11, { class: "break" }),
     trench && svg("path", { class: "trench", d: `M-24 35${"l6 6l6-6".repeat(4)}` }),
     revetment && svg("polygon", { class: "revetment", points: CORNERS.join(" "), transform: "scale(.9)" }),

@@ -39,9 +39,11 @@ function figuresOf(members) {
 function statesOf(unit) {
   return [
     unit.disabled && ["disabled", "D", "disabled"],
-    unit.stuck && ["stuck", "S", "stuck"],
+    (unit.stuck || unit.cannot.includes("move")) && ["stuck", "S", "stuck"],
+    unit.cannot.includes("fire") && ["muzzled", "\u2205", "cannot fire"],
     unit.carrier && ["riding", "\u2191", `carried by ${unit.carrier}`],
     (unit.cover || kindOf(unit).category === "marker") && ["face-down", "?", "face down"],
+    unit.has_mine && ["bearer", "M", "has an anti-Ogre mine"],
     unit.folded && !unit.carrier && ["folded", "F", "folded"],
   ].filter(Boolean);
 }
@@ -90,7 +92,7 @@ function counterFace(members, slot) {
   const { width, height } = slot;
   const inside = width > 60 && height < 50; // other counters wear their badges on the top edge
   const size = width > 60 ? Math.min(1, height / 26) : 0.6;
-  const states = statesOf(members[0][1]);
+  const states = statesOf({ ...members[0][1], has_mine: members.some(([, unit]) => unit.has_mine) });
   const badges = states.map(([, letter], k) => {
     const spot = [width / 2 - (9 + 18 * k) * size, inside ? 0 : -height / 2 - 4 * size];
     const transform = `${shift(spot)} scale(${size})`;

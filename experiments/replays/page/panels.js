@@ -54,7 +54,7 @@ function treadRows(unit, before) {
 }
 
 function sheet(name, unit, before) {
-  const state = `${unit.stock} treads, M${speedOf(unit)}${unit.stuck ? ", stuck" : ""}`;
+  const state = `${unit.stock} treads, M${speedOf(unit)}${statesOf(unit).map(([, , word]) => `, ${word}`).join("")}`;
   const where = unit.hex ? `in ${unit.hex}` : unit.status;
   const status = html("span", {}, unit.status === "destroyed" ? "destroyed" : `${where}; ${state}`);
   const title = name.startsWith(kindOf(unit).code) ? name : `${name} (${unit.kind})`;
@@ -88,11 +88,11 @@ function drawLog(at) {
   byId("what").textContent = (line?.textContent ?? "") + (at === LAST ? `. ${result}` : "");
 }
 
-function groundWords({ cut, trench, revetment, mines = [], found = [] }) {
+function groundWords({ cut, trench, revetment, smoke, mines = [], found = [] }) {
   const mine = ([owner, onRoad]) =>
     `${owner}'s ${onRoad ? "road " : ""}mine (${found.includes(owner) ? "found" : "hidden"})`;
-  const works = [cut && "road cut", trench && `trench for ${trench}`, revetment && `revetment for size ${revetment}`];
-  return [...works, ...mines.map(mine)].filter(Boolean);
+  const works = [cut && "road cut", trench && `trench for ${trench < 30 ? trench : "all"}`, revetment && `revetment for size ${revetment}`];
+  return [...works, smoke && "smoke", ...mines.map(mine)].filter(Boolean);
 }
 
 function unitLine([name, unit]) {
@@ -121,6 +121,7 @@ function drawInspector({ units, ground, wrecks }, pointedAt, frame) {
 function sampleCounters() {
   const [name, unit] = frames[0].units.find(([, each]) => kindOf(each).category === "vehicle") ?? frames[0].units[0] ?? [];
   const states = { disabled: { disabled: true }, stuck: { stuck: true }, riding: { carrier: "?" }, "face down": { cover: "?" } };
+  Object.assign(states, { "cannot fire": { cannot: ["fire"] }, "has an anti-Ogre mine": { has_mine: true } });
   return Object.entries(name ? states : {}).map(([title, state]) => {
     const sample = { ...unit, ...state };
     const attributes = { class: counterClasses(sample).join(" "), style: tint(sideOf(name)) };
@@ -137,6 +138,7 @@ function drawSymbols() {
     ["cut", [stroke("road", [[-40, 0], [40, 0]], true), worksIn({ cut: true })]],
     ["trench", worksIn({ trench: 1 })],
     ["revetment", worksIn({ revetment: 1 })],
+    ["smoke", worksIn({ smoke: true })],
     ["hidden mine", minesIn({ mines: [[side, false]] })],
     ["found road mine", minesIn({ mines: [[side, true]], found: [side] })],
     ["a unit lost", cross([0, 0], 6, { class: "wreck", style: tint(side) })],

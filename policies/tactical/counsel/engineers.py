@@ -1,12 +1,12 @@
 """Where field works go at set-up, and what engineers do with their turn."""
 
 from policies.shared.hexes import jitter, lead_unit
-from policies.shared.objective import Posture, has_place, travel_map
+from policies.shared.objective import Posture, has_place, is_on_a_run, travel_map
 from policies.tactical.course import take_stance
 from policies.tactical.deploying import map_approach
 from policies.tactical.notes import notes_of
 from policies.tactical.survey import survey_all
-from simcore.addons.engineering import has_truck, work_fault
+from simcore.addons.engineering import TURNS_TO_DIG, has_truck, work_fault
 from simcore.addons.mines import mines_in
 from simcore.addons.works import site_fault
 from simcore.compiled import kernel
@@ -24,6 +24,7 @@ from simcore.state.setup import DIRECTIONS, TRAVEL_POINT, Kind, Setup
 _NOISE = 2.0  # MP; it keeps the mines from lying in the same hexes in every game
 _SPREAD = 3.0  # the MP that a mine gives to avoid a hex that has one
 _TOO_NEAR = 2  # with an enemy this near, engineers fight
+_ENEMY_PACE = 3  # hexes a turn
 _MINES_A_HEX = 1
 _DRONE_SLACK = 4  # hexes beyond its range at which the nearest enemy makes a drone worth moving
 
@@ -132,10 +133,30 @@ def _is_drone_idle(setup: Setup, game: Game, mind: Mind, at: int, nearest: int) 
 
 
 @kernel
+def _try_repairs(setup: Setup, game: Game, mind: Mind, at: int) -> bool:
+    """An Ogre on a run is not kept standing for the sake of its guns."""
+    if _try_on_units(setup, game, mind, Task.REPAIR_DRIVE, at):
+        return True
+    if not _try_on_units(setup, game, mind, Task.REPAIR_GUNS, at):
+        return False
+    is_mobile_yet = is_mobile(setup, game.units[mind.order.target])
+    return not (is_mobile_yet and is_on_a_run(notes_of(mind).objective))
+
+
+@kernel
+def _has_time_to_dig(setup: Setup, game: Game, mind: Mind, at: int, nearest: int) -> bool:
+    """A deep trench is no use until it is done."""
+    turns = (TURNS_TO_DIG - game.ground.dug[at] - 1) // mind.order.count
+    return not setup.rules.deep_trenches or nearest > _TOO_NEAR + _ENEMY_PACE * turns
+
+
+@kernel
 def _choose_task(setup: Setup, game: Game, mind: Mind, at: int) -> bool:
     """Those who hold ground dig in and mine it. Those who advance clear the way."""
     notes, squads, nearest = notes_of(mind), _gather_crew(setup, game, mind, at), FAR
-    if _try_on_units(setup, game, mind, Task.FINISH_OGRE, at):
+    if _try_on_units(setup, game, mind, Task.FINISH_OGRE, at) or _try_repairs(
+        setup, game, mind, at
+    ):
         return True
     for k in range(notes.foe_count):
         nearest = min(nearest, setup.board.distance[at][notes.foes[k].hex])
@@ -146,7 +167,8 @@ def _choose_task(setup: Setup, game: Game, mind: Mind, at: int) -> bool:
     objective = notes.objective
     arrived = objective.posture == Posture.HOLD and setup.regions[objective.region].holds[at]
     if objective.posture == Posture.GUARD or arrived:
-        if game.ground.trench[at] < squads and _try_task(setup, game, mind, Task.ENTRENCH):
+        digs = game.ground.trench[at] < squads and _has_time_to_dig(setup, game, mind, at, nearest)
+        if digs and _try_task(setup, game, mind, Task.ENTRENCH):
             return True
         task = Task.LAY_ROAD_MINE if game.ground.has_road[at] else Task.LAY_MINE
         return mines_in(mind.mines, at) < _MINES_A_HEX and _try_task(setup, game, mind, task)

@@ -47,10 +47,10 @@ def test_the_best_die_sets_the_size_of_a_trench(die, squads):
         f"a + b in 0101, to entrench: rolls {die}, 1 and it is done",
         f"0101 has a trench for {squads}",
     ]
-    assert (table.events(Event.ENGINEER_TASKS), table.events(Event.TRENCHES_DUG)) == (1, 1)
+    assert (table.events(Event.ENGINEER_TASKS), table.events(Event.ENTRENCHMENTS_DUG)) == (1, 1)
 
 
-def test_trenches_dug_in_one_hex_add_up():
+def test_entrenchments_dug_in_one_hex_add_up():
     table = moving("a:CE@1", FAR)
     work(table, "a", Task.ENTRENCH, 5)
     next_turn(table)

@@ -8,7 +8,7 @@ from fractions import Fraction as F
 import pytest
 
 from simcore.errors import IllegalOrderError
-from simcore.rules.sight import is_line_clear
+from simcore.rules.sight import GROUND, is_line_clear
 from simcore.state.codes import Step
 from simcore.state.events import Event
 from simcore.state.faults import Fault
@@ -155,7 +155,7 @@ def wrong_lines(lower, woods, ridges, expected):
         (a, b)
         for start, end in itertools.combinations(LABELS, 2)
         for a, b in [(start, end), (end, start)]
-        if is_line_clear(table.setup, table.game, table.hex(a), table.hex(b))
+        if is_line_clear(table.setup, table.game, table.hex(a), table.hex(b), GROUND)
         == expected(start, end)
     ]
 

@@ -1,0 +1,39 @@
+"""What an X on an Ogre's core does. The attack itself is made like any other on an Ogre."""
+
+from simcore.addons.breakdowns import break_down
+from simcore.compiled import kernel
+from simcore.rules.defense import part_defense
+from simcore.rules.dice import roll
+from simcore.rules.journal import note, note_roll
+from simcore.rules.losses import destroy
+from simcore.rules.odds import column
+from simcore.state.codes import Breakdown, Weapon
+from simcore.state.frame import Frame, Order
+from simcore.state.log import Note
+from simcore.state.setup import Setup
+
+
+@kernel
+def _breakdown_for(die: int) -> int:
+    if die <= 3:
+        return Breakdown.STUNNED if die == 2 else Breakdown.HALTED
+    return Breakdown.GUNS if die == 4 else Breakdown.DRIVE
+
+
+@kernel
+def is_outright_kill(setup: Setup, halves: int, defense: int) -> bool:
+    """Whether an X at these odds is an XX."""
+    return 0 < setup.rules.outright_kill <= column(halves, defense)
+
+
+@kernel
+def hit_core(setup: Setup, frame: Frame, order: Order, ogre: int) -> None:
+    """A 1 does nothing, 2 to 5 bring a breakdown, and a 6 destroys it. An XX needs no roll."""
+    defense = part_defense(setup, frame.game, ogre, Weapon.CORE)
+    die = 0 if is_outright_kill(setup, frame.blow.halves, defense) else roll(frame.dice)
+    note(frame, Note.CRITICAL_HIT, ogre, frame.game.units[ogre].hex, die == 1)
+    note_roll(frame, 0, die, 0)
+    if die == 0 or die == 6:
+        destroy(setup, frame, ogre)
+    elif die > 1:
+        break_down(frame, ogre, _breakdown_for(die))

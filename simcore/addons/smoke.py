@@ -1,0 +1,47 @@
+"""Engineers' smoke. `rules/sight.py` says what it hides from lasers."""
+
+from simcore.compiled import kernel
+from simcore.rules.decisions import refuse
+from simcore.rules.journal import count, note
+from simcore.rules.weapons import can_fire
+from simcore.state.codes import Category, Step
+from simcore.state.events import Event
+from simcore.state.faults import Fault
+from simcore.state.frame import Frame, Order
+from simcore.state.game import Game, Unit
+from simcore.state.limits import NOBODY
+from simcore.state.log import Note
+from simcore.state.setup import Setup
+
+_TURNS = 2
+
+
+@kernel
+def smoke_fault(setup: Setup, game: Game, unit: Unit) -> int:
+    if game.step != Step.FIRE:
+        return Fault.WRONG_STEP
+    if unit.category != Category.INFANTRY or setup.kinds[unit.kind].engineers == 0:
+        return Fault.CANNOT_WORK
+    return Fault.NONE if can_fire(setup, game, unit) else Fault.CANNOT_FIRE
+
+
+@kernel
+def lay_smoke(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
+    """In the squad's own hex, in place of its attack."""
+    game, unit = frame.game, frame.game.units[order.units[0]]
+    refuse(frame, game.side, smoke_fault(setup, game, unit))
+    unit.fired = True
+    game.clouds += game.ground.smoke[unit.hex] == 0
+    game.ground.smoke[unit.hex] = game.player_turn + _TURNS * setup.side_count
+    count(game, game.side, Event.SMOKE_LAID)
+    note(frame, Note.SMOKE, order.units[0], unit.hex, 0)
+
+
+@kernel
+def clear_smoke(setup: Setup, frame: Frame, order: Order, side: int) -> None:
+    """It lasts until the start of its side's second fire step after it was laid."""
+    game, smoke = frame.game, frame.game.ground.smoke
+    for at in range(setup.board.hexes if game.clouds > 0 else 0):
+        if 0 < smoke[at] <= game.player_turn:
+            smoke[at], game.clouds = 0, game.clouds - 1
+            note(frame, Note.SMOKE_CLEARED, NOBODY, at, 0)
