@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
-from experiments.charts.colors import SIDE_COLORS, TERRAIN_COLORS
+from experiments.charts.colors import SIDE_COLORS
 from experiments.charts.style import DPI, Chart, plain
 from simcore.files.case import Case
 from simcore.files.maps import Hexside, Map
@@ -64,11 +64,11 @@ def _lines(
 def draw_map(axes: Axes, board: Map, numbered: bool = True) -> list[Patch | Line2D]:
     """Returns the legend's entries."""
     centers = centers_of(board)
-    colors = [TERRAIN_COLORS[name] for name in board.terrain]
+    colors = [board.chart.terrain[name].color for name in board.terrain]
     shapes = list(hexagons(board))
     axes.add_collection(PolyCollection(shapes, facecolors=colors, edgecolors="white", lw=0.4))
     legend: list[Patch | Line2D] = [
-        Patch(color=TERRAIN_COLORS[name], label=f"{name} {share:.0%}")
+        Patch(color=board.chart.terrain[name].color, label=f"{name} {share:.0%}")
         for name, share in board.mix().items()
     ]
     legend += _lines(axes, _hexsides(board, board.streams), "stream", "#2f7fc1", 2, "-")

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from experiments.charts.colors import SIDE_COLORS, TERRAIN_COLORS
+from experiments.charts.colors import SIDE_COLORS
 from experiments.replays.key import LEGEND, key_of
 from experiments.replays.timeline import timeline
 from experiments.results.pages import template
@@ -36,7 +36,7 @@ def render(replay: "Replay") -> str:
     data = {
         "scene": scene,
         "frames": timeline(scene, replay.log),
-        "colors": {"sides": colors, "terrain": TERRAIN_COLORS},
+        "colors": {"sides": colors, "terrain": scene["map"]["colors"]},
         "partWords": PART_WORDS,
         "result": replay.result,
     }

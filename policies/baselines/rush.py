@@ -1,6 +1,7 @@
 """`rush`: straight at the goal, firing at the best odds."""
 
 from policies.shared.hexes import can_stop, lead_unit, open_reach, random_start
+from policies.shared.landing import order_landing
 from policies.shared.mustering import casualty, muster
 from policies.shared.objective import Objective, Posture, find_objective, has_place, travel_map
 from policies.shared.shots import (
@@ -46,15 +47,15 @@ _notes_of = overlay(Notes)
 
 @kernel
 def choose_entry(setup: Setup, game: Game, mind: Mind, choices: int) -> int:
-    """The zone with the shortest way to the objective."""
-    side, objective = setup.sides[mind.side], _notes_of(mind.scratch).objective
+    """The zone with the shortest way to the objective. For an enemy, any."""
+    part, objective = setup.detachments[game.mustering], _notes_of(mind.scratch).objective
     find_objective(setup, game, mind.side, objective)
-    if not has_place(objective):
+    if not has_place(objective) or part.side != mind.side:
         return below(mind.stream, choices)
     travel = travel_map(setup, objective, setup.kinds[lead_unit(setup, game, mind.side).kind].mode)
     best, shortest = 0, FAR
     for choice in range(choices):
-        zone = setup.regions[side.entries[choice]]
+        zone = setup.regions[part.entries[choice]]
         for k in range(zone.count):
             if travel[zone.hexes[k]] < shortest:
                 best, shortest = choice, travel[zone.hexes[k]]
@@ -179,5 +180,5 @@ RUSH = Player(
         "overrun_fire": fire,
         "casualty": casualty,
     },
-    counsel={AddOn.FIELD_WORKS: {"choose": random_site}},
+    counsel={AddOn.FIELD_WORKS: {"choose": random_site}, AddOn.LANDINGS: {"first": order_landing}},
 )

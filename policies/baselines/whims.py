@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
+from policies.shared.landing import order_landing
 from policies.shared.sites import random_site
 from simcore.addons.anti_ogre_mines import can_take_mine, hand_over_fault
+from simcore.addons.bombardment import has_missile
 from simcore.addons.cruise import launch_fault
 from simcore.addons.destruction import demolition_fault
 from simcore.addons.engineering import work_fault
@@ -74,6 +76,17 @@ def launch(setup: Setup, game: Game, mind: Mind) -> bool:
             if launch_fault(setup, game, mind.order) == Fault.NONE:
                 return True
     return False
+
+
+@kernel
+def bombard(setup: Setup, game: Game, mind: Mind) -> bool:
+    if not has_missile(setup, game) or not one_in(mind, _LAUNCH):
+        return False
+    order, edge = mind.order, setup.regions[setup.sides[mind.side].missile_entry]
+    begin(order, Verb.BOMBARD, NOBODY)
+    order.steps, order.path[0] = 1, edge.hexes[below(mind.stream, edge.count)]
+    _stroll(setup, mind, order.path[0], below(mind.stream, MAX_MOVE))
+    return True
 
 
 @kernel
@@ -149,4 +162,6 @@ WHIMS: dict[AddOn, dict[str, Callable[..., Any]]] = {
     AddOn.SELF_DESTRUCT: {"last": blow_up},
     AddOn.ANTI_OGRE_MINES: {"first": pass_mine, "choose": handle_mine},
     AddOn.SMOKE: {"first": puff},
+    AddOn.BOMBARDMENT: {"first": bombard},
+    AddOn.LANDINGS: {"first": order_landing},
 }

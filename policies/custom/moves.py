@@ -16,6 +16,7 @@ from simcore.compiled.tools import END, series, tool
 from simcore.errors import IllegalOrderError
 from simcore.rules import orders
 from simcore.rules.charges import charge_fault
+from simcore.rules.detachments import detachment_of
 from simcore.rules.groups import is_counter
 from simcore.rules.paths import move_fault, read_pace
 from simcore.rules.reach import UNSEEN, flood
@@ -62,7 +63,7 @@ def _list(mind: Mind, at: int) -> None:
 
 @kernel
 def _list_starts(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
-    zone = setup.sides[mind.side].zone
+    zone = detachment_of(setup, counter).zone
     for k in range(setup.regions[zone].count - 1 if zone != NOWHERE else -1, -1, -1):
         if deploy_fault(setup, game, counter, setup.regions[zone].hexes[k]) == Fault.NONE:
             _list(mind, setup.regions[zone].hexes[k])

@@ -95,7 +95,9 @@ def signature(setup: Setup, game: Game, mind: Mind, plan: Plan) -> int:
     """A hash of what a plan does in this turn. Many plans come to the same orders."""
     _lay_out(setup, game, mind, plan, 0)
     _play_until(setup, mind, 0, game.player_turn + 1)
-    total = spare_of(mind).game.sides[mind.side].entry
+    total, side = 0, setup.sides[mind.side]
+    for number in range(side.first_detachment, side.end_detachment):
+        total += spare_of(mind).game.detachments[number].entry
     for index in range(setup.unit_count):
         unit = spare_of(mind).game.units[index]
         state = unit.hex + 4099 * (unit.stock + 257 * (unit.status + 8 * unit.disabled))

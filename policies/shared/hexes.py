@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from simcore.compiled import kernel
+from simcore.rules.detachments import zone_of
 from simcore.rules.dice import below
 from simcore.rules.groups import is_fighter
 from simcore.rules.reach import Reach, clear_reach
@@ -30,7 +31,7 @@ def can_stop(setup: Setup, game: Game, counter: int, at: int) -> bool:
 @kernel
 def random_start(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
     """A legal set-up hex, at random. In a crowded zone it is the next one along."""
-    zone = setup.regions[setup.sides[mind.side].zone]
+    zone = zone_of(setup, counter)
     pick = 0
     for attempt in range(_TRIES + zone.count):
         pick = below(mind.stream, zone.count) if attempt < _TRIES else (pick + 1) % zone.count

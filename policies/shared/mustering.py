@@ -2,9 +2,12 @@
 
 from simcore.compiled import kernel
 from simcore.rules.cargo import riders_of, room_aboard
+from simcore.rules.detachments import is_mustering
 from simcore.rules.goals import FAR
 from simcore.rules.orders import add_unit, begin, order_task
-from simcore.state.codes import Category, Status, Verb, Water
+from simcore.rules.riding import mount_fault
+from simcore.state.codes import Category, Verb, Water
+from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import GROUP, NOBODY
@@ -14,8 +17,9 @@ _MINE_KEPT = 4  # between an empty launcher and a loaded one
 
 
 @kernel
-def _is_loose(game: Game, unit: Unit) -> bool:
-    waiting = unit.status == Status.WAITING and unit.category == Category.INFANTRY
+def _is_loose(setup: Setup, game: Game, index: int) -> bool:
+    unit = game.units[index]
+    waiting = is_mustering(setup, game, index) and unit.category == Category.INFANTRY
     return waiting and game.units[unit.leader].squads == 1 and unit.carrier == NOBODY
 
 
@@ -25,7 +29,7 @@ def _enlist(setup: Setup, game: Game, mind: Mind, loaded: bool, size: int) -> No
     for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
         if mind.order.count >= size:
             return
-        if game.units[index].loaded == loaded and _is_loose(game, game.units[index]):
+        if game.units[index].loaded == loaded and _is_loose(setup, game, index):
             add_unit(mind.order, index)
 
 
@@ -40,7 +44,8 @@ def _waiting_carrier(setup: Setup, game: Game, side: int, load: Unit) -> int:
         if load.category == Category.INFANTRY and unit.cargo != NOBODY:
             # One hit should not take both squads and freight.
             fit = fit and riders_of(game, unit) != NOBODY
-        if fit and unit.status == Status.WAITING and room_aboard(setup, game, unit) > most:
+        fit = fit and is_mustering(setup, game, index) and unit.carrier == NOBODY
+        if fit and room_aboard(setup, game, unit) > most:
             best, most = index, room_aboard(setup, game, unit)
     return best
 
@@ -51,25 +56,49 @@ def order_loading(setup: Setup, game: Game, mind: Mind, category: int) -> bool:
     side = setup.sides[mind.side]
     for index in range(side.first_unit, side.end_unit if side.most_carried > 1 else 0):
         unit = game.units[index]
-        free = unit.status == Status.WAITING and unit.carrier == NOBODY and unit.squads == 1
-        if (
-            free
-            and not unit.loaded
-            and unit.category == category
-            and setup.kinds[unit.kind].bulk > 0
-        ):
+        free = is_mustering(setup, game, index) and unit.carrier == NOBODY and unit.squads == 1
+        can_ride = unit.category == category and setup.kinds[unit.kind].bulk > 0
+        if free and can_ride and not unit.loaded:
             carrier = _waiting_carrier(setup, game, mind.side, unit)
             return carrier != NOBODY and order_task(mind.order, Verb.MOUNT, index, carrier)
     return False
 
 
 @kernel
+def _order_berth(setup: Setup, game: Game, mind: Mind, load: int) -> bool:
+    """Aboard the roomiest type that has room, so that tanks carry only what is left over."""
+    side, best, most = setup.sides[mind.side], NOBODY, 0
+    for index in range(side.first_unit, side.end_unit):
+        carry = setup.kinds[game.units[index].kind].carry
+        if carry > most and is_mustering(setup, game, index) and index != load:
+            order_task(mind.order, Verb.MOUNT, load, index)
+            if mount_fault(setup, game, mind.order) == Fault.NONE:
+                best, most = index, carry
+    return best != NOBODY and order_task(mind.order, Verb.MOUNT, load, best)
+
+
+@kernel
+def _order_embarking(setup: Setup, game: Game, mind: Mind, category: int) -> bool:
+    """One unit that may take the field only aboard another."""
+    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+        unit = game.units[index]
+        if setup.pieces[index].rides and unit.category == category and unit.carrier == NOBODY:
+            if is_mustering(setup, game, index):
+                return _order_berth(setup, game, mind, index)
+    return False
+
+
+@kernel
 def order_freight(setup: Setup, game: Game, mind: Mind) -> bool:
-    """What cannot enter the map by itself goes aboard: drones first, then packs."""
-    if setup.sides[mind.side].entry_count == 0:
-        return False
-    drone = order_loading(setup, game, mind, Category.VEHICLE)
-    return drone or order_loading(setup, game, mind, Category.PACK)
+    """What cannot take the field by itself goes aboard: vehicles, then packs, then squads."""
+    enters = setup.detachments[game.mustering].enters
+    if _order_embarking(setup, game, mind, Category.VEHICLE):
+        return True
+    if enters and order_loading(setup, game, mind, Category.VEHICLE):
+        return True
+    if enters and order_loading(setup, game, mind, Category.PACK):
+        return True
+    return _order_embarking(setup, game, mind, Category.INFANTRY)
 
 
 @kernel
@@ -78,16 +107,18 @@ def muster(setup: Setup, game: Game, mind: Mind) -> bool:
 
     Carriers cannot fire, so packs go to groups with as few missiles as possible.
     """
-    side = setup.sides[mind.side]
+    side, enters = setup.sides[mind.side], setup.detachments[game.mustering].enters
     if order_freight(setup, game, mind):
         return True
     loose, missiles, pack, bearers = 0, 0, NOBODY, NOBODY
     for index in range(side.first_unit, side.end_unit):
         unit = game.units[index]
-        if _is_loose(game, unit):
+        if not is_mustering(setup, game, index):
+            continue
+        if _is_loose(setup, game, index):
             loose, missiles = loose + 1, missiles + unit.loaded
-        elif unit.status == Status.WAITING and unit.category == Category.PACK:
-            pack = index if unit.carrier == NOBODY and side.entry_count > 0 else pack
+        elif unit.category == Category.PACK:
+            pack = index if unit.carrier == NOBODY and enters else pack
         elif unit.leader == index and unit.squads == GROUP and unit.pack == unit.carrier == NOBODY:
             bearers = index
     if pack != NOBODY and bearers != NOBODY:

@@ -2,6 +2,7 @@
 
 from simcore.addons.works import site_fault
 from simcore.compiled import kernel
+from simcore.rules.detachments import zone_of
 from simcore.rules.dice import below
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
@@ -13,7 +14,7 @@ from simcore.state.setup import Setup
 @kernel
 def random_site(setup: Setup, game: Game, mind: Mind, piece: int) -> int:
     """The first legal hex on from one picked at random."""
-    zone = setup.regions[setup.sides[mind.side].zone]
+    zone = zone_of(setup, piece)
     start = below(mind.stream, zone.count)
     for k in range(zone.count):
         at = zone.hexes[(start + k) % zone.count]

@@ -8,7 +8,9 @@ from policies.tactical.notes import FARTHEST_REACH, notes_of
 from policies.tactical.strength import is_known
 from policies.tactical.weights import AMBUSH, CONTEST, weights_of
 from simcore.compiled import kernel
+from simcore.rules.detachments import way_out
 from simcore.rules.goals import has_destroyed_all, has_work_to_destroy
+from simcore.rules.stacks import is_enemy
 from simcore.state.codes import Category, Status
 from simcore.state.frame import Mind
 from simcore.state.game import Game
@@ -68,8 +70,8 @@ def take_stance(setup: Setup, game: Game, mind: Mind) -> None:
     find_objective(setup, game, mind.side, objective)
     if withdraws != 0:
         objective.posture = Posture.LEAVE if withdraws > 0 else Posture.HUNT
-        objective.region = setup.sides[mind.side].escape if withdraws > 0 else NOWHERE
-        objective.unit, objective.hex = NOBODY, NOWHERE
+        objective.region = way_out(setup, game, mind.side) if withdraws > 0 else NOWHERE
+        objective.unit, objective.hex, objective.escorts = NOBODY, NOWHERE, False
     notes.stance, notes.ogre_led, notes.outlook.ground = objective.posture, False, 0.0
     if notes.stance == Posture.HOLD:
         notes.outlook.ground = _find_ground(setup, game, mind)
@@ -88,7 +90,7 @@ def _rank_after(setup: Setup, game: Game, mind: Mind, side: int, fate: int) -> i
 def _gains_by_pursuit(setup: Setup, game: Game, mind: Mind) -> bool:
     leaving = _rank_after(setup, game, mind, mind.side, Status.ESCAPED)
     for other in range(setup.side_count):
-        if other != mind.side and game.sides[other].strength > 0:
+        if is_enemy(setup, mind.side, other) and game.sides[other].strength > 0:
             if _rank_after(setup, game, mind, other, Status.DESTROYED) > leaving:
                 return True
     return False
@@ -102,8 +104,8 @@ def _prospects(setup: Setup, game: Game, mind: Mind, odds: float) -> float:
         return odds
     ogre = game.units[notes.outlook.runner]
     mode = setup.kinds[ogre.kind].mode
-    way_out = setup.regions[setup.sides[mind.side].escape].travel[mode][ogre.hex]
-    if way_out > _NEAR_EXIT * travel_map(setup, notes.objective, mode)[ogre.hex]:
+    way_back = setup.regions[way_out(setup, game, mind.side)].travel[mode][ogre.hex]
+    if way_back > _NEAR_EXIT * travel_map(setup, notes.objective, mode)[ogre.hex]:
         return 1.0
     return notes.outlook.mileage / 2
 
@@ -126,7 +128,7 @@ def _gains_by_leaving(setup: Setup, game: Game, mind: Mind, odds: float) -> bool
 @kernel
 def choose_course(setup: Setup, game: Game, mind: Mind, odds: float) -> bool:
     """Once a turn, for a side that may leave the map. Returns whether its course has changed."""
-    notes, intent, escape = notes_of(mind), intent_of(mind), setup.sides[mind.side].escape
+    notes, intent, escape = notes_of(mind), intent_of(mind), way_out(setup, game, mind.side)
     before = intent.withdraws
     if escape == NOWHERE or before > 0:
         return False

@@ -9,6 +9,7 @@ from policies.tactical.supply import pack_in
 from policies.tactical.weights import ADVANCING, AMBUSH, AMBUSHING, GUARDING, Site, weights_of
 from simcore.compiled import kernel
 from simcore.rules.defense import cover
+from simcore.rules.detachments import zone_of
 from simcore.rules.dice import below
 from simcore.rules.goals import FAR
 from simcore.rules.setting_up import deploy_fault
@@ -19,7 +20,7 @@ from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE, HexMap
-from simcore.state.setup import NO_WAY, TRAVEL_POINT, Kind, Setup
+from simcore.state.setup import NO_WAY, TRAVEL_POINT, Kind, Region, Setup
 
 _SAMPLES = 40  # the best of a sample varies the set-up from game to game, as a player would
 _AFLOAT = 10.0
@@ -45,8 +46,8 @@ def map_approach(setup: Setup, game: Game, mind: Mind) -> None:
             continue
         last = lead_unit(setup, game, other)
         mode = setup.kinds[last.kind].mode
-        for k in range(enemy.entry_count):
-            _lower(setup, approach, setup.regions[enemy.entries[k]].travel[mode])
+        if enemy.ways_in != NOWHERE:
+            _lower(setup, approach, setup.regions[enemy.ways_in].travel[mode])
         if enemy.zone != NOWHERE:
             _lower(setup, approach, setup.regions[enemy.zone].travel[mode])
         elif last.hex != NOWHERE:
@@ -57,8 +58,10 @@ def map_approach(setup: Setup, game: Game, mind: Mind) -> None:
 def _enemy_start(setup: Setup, game: Game, side: int) -> int:
     """The middle of where the first enemy starts."""
     other = (side + 1) % setup.side_count
+    while not is_enemy(setup, side, other):
+        other = (other + 1) % setup.side_count
     enemy = setup.sides[other]
-    zone = enemy.entries[0] if enemy.entry_count > 0 else enemy.zone
+    zone = enemy.ways_in if enemy.entry_count > 0 else enemy.zone
     if zone == NOWHERE:
         return lead_unit(setup, game, other).hex
     return setup.regions[zone].middle if enemy.entry_count <= 1 else NOWHERE
@@ -130,12 +133,11 @@ def _score_samples(setup: Setup, game: Game, mind: Mind, unit: Unit) -> None:
 
 
 @kernel
-def _beside_a_launcher(setup: Setup, game: Game, side: int) -> int:
+def _beside_a_launcher(setup: Setup, game: Game, side: int, zone: Region) -> int:
     """For a pack: the hex of a missile squad, and one that has no pack if possible."""
     found = NOWHERE
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
         unit = game.units[index]
-        zone = setup.regions[setup.sides[side].zone]
         if unit.loaded and unit.status == Status.ON_MAP and zone.holds[unit.hex]:
             if found == NOWHERE or pack_in(game, side, unit.hex) == NOBODY:
                 found = unit.hex
@@ -146,9 +148,10 @@ def _beside_a_launcher(setup: Setup, game: Game, side: int) -> int:
 def deploy(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
     unit = game.units[counter]
     if unit.category == Category.PACK:
-        at = _beside_a_launcher(setup, game, mind.side)
-        return at if at != NOWHERE else random_start(setup, game, mind, counter)
-    notes, zone = notes_of(mind), setup.regions[setup.sides[mind.side].zone]
+        at = _beside_a_launcher(setup, game, mind.side, zone_of(setup, counter))
+        is_legal = deploy_fault(setup, game, counter, at) == Fault.NONE
+        return at if is_legal else random_start(setup, game, mind, counter)
+    notes, zone = notes_of(mind), zone_of(setup, counter)
     take_stance(setup, game, mind)
     map_approach(setup, game, mind)
     for k in range(_SAMPLES):

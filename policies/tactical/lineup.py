@@ -15,6 +15,7 @@ from policies.tactical.survey import farthest_shot, list_foes, survey_strike
 from policies.tactical.threats import map_threats
 from policies.tactical.worth import appraise
 from simcore.compiled import kernel
+from simcore.rules.detachments import entry_of
 from simcore.rules.groups import is_counter
 from simcore.rules.ogres import firepower
 from simcore.rules.paths import read_pace
@@ -37,7 +38,7 @@ def _enqueue(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
     kind = setup.kinds[unit.kind]
     rank = kind.move + kind.second_move + kind.range
     if unit.hex == NOWHERE and notes.rally == NOWHERE:
-        pick_rally(setup, game, mind, game.sides[mind.side].entry)
+        pick_rally(setup, game, mind, entry_of(setup, game, counter))
     if notes.objective.posture == Posture.ASSAULT:
         way = way_to_objective(setup, game, mind, unit.category, kind.mode)
         rank = 0 if unit.hex == NOWHERE else way[unit.hex]

@@ -1,6 +1,7 @@
 """Puts the decisions together."""
 
 from policies.shared.hexes import open_reach
+from policies.shared.landing import order_landing
 from policies.shared.mustering import casualty
 from policies.tactical.counsel.engineers import choose_site, order_work
 from policies.tactical.counsel.missiles import (
@@ -64,5 +65,6 @@ TACTICAL = Player(
         AddOn.SELF_DESTRUCT: {"last": order_self_destruct},
         AddOn.ANTI_OGRE_MINES: {"first": order_hand_over, "choose": handle_mine},
         AddOn.SMOKE: {"last": order_smoke},
+        AddOn.LANDINGS: {"first": order_landing},
     },
 )

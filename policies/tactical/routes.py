@@ -111,7 +111,7 @@ def choose_entry(setup: Setup, game: Game, mind: Mind, choices: int) -> int:
     find_objective(setup, game, mind.side, notes_of(mind).objective)
     chosen, best = 0, 0.0
     for choice in range(choices):
-        score = pick_rally(setup, game, mind, setup.sides[mind.side].entries[choice])
+        score = pick_rally(setup, game, mind, setup.detachments[game.mustering].entries[choice])
         if choice == 0 or score > best:
             chosen, best = choice, score
     return chosen

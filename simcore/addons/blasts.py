@@ -28,6 +28,7 @@ from simcore.state.log import Note
 from simcore.state.setup import Setup
 
 BLAST_HEXES = 6
+TOTAL_BLAST_HEXES = 4
 BLAST_POINTS = 5  # treads or SP for each roll
 
 _X, _4, _2 = int(Column.AUTOMATIC), int(Column.FOUR_TO_ONE), int(Column.TWO_TO_ONE)
@@ -126,7 +127,8 @@ def _scorch_units(setup: Setup, frame: Frame, center: int, farther: int, buildin
     for carriers in range(2):
         for index in range(setup.unit_count):
             unit = frame.game.units[index]
-            due = (setup.kinds[unit.kind].carry > 0) == (carriers == 1) and unit.hex != NOWHERE
+            carries = setup.kinds[unit.kind].carry > 0 and unit.carrier == NOBODY
+            due = carries == (carriers == 1) and unit.hex != NOWHERE
             if due and (buildings or unit.category != Category.BUILDING):
                 _scorch(setup, frame, index, setup.board.distance[center][unit.hex] + farther)
 
@@ -174,6 +176,18 @@ def explode(setup: Setup, frame: Frame, center: int) -> None:
 
 
 @kernel
+def _sweep(setup: Setup, frame: Frame, center: int) -> None:
+    """The total blast destroys all nearby but buildings and Ogres, and spares all beyond."""
+    for index in range(setup.unit_count):
+        unit = frame.game.units[index]
+        if unit.hex != NOWHERE and unit.category == Category.OGRE:
+            _scorch(setup, frame, index, setup.board.distance[center][unit.hex] + 1)
+        elif unit.hex != NOWHERE and unit.category != Category.BUILDING:
+            if setup.board.distance[center][unit.hex] <= TOTAL_BLAST_HEXES:
+                destroy_with_cargo(setup, frame, index)
+
+
+@kernel
 def self_destruct_dice(distance: int) -> int:
     """The dice of SP that a building loses."""
     return 6 if distance == 1 else 2 if distance == 2 else 0
@@ -190,7 +204,10 @@ def self_destruct(setup: Setup, frame: Frame, order: Order, subject: int) -> Non
     count(game, game.side, Event.SELF_DESTRUCTS)
     note(frame, Note.SELF_DESTRUCT, order.units[0], center, 0)
     _annihilate(setup, frame, center)
-    _scorch_units(setup, frame, center, 1, False)
+    if setup.rules.total_blast:
+        _sweep(setup, frame, center)
+    else:
+        _scorch_units(setup, frame, center, 1, False)
     for index in range(setup.unit_count):
         unit = game.units[index]
         standing = unit.category == Category.BUILDING and unit.hex != NOWHERE

@@ -6,7 +6,6 @@ that is asked for a decision in the owner's turn is shown a copy with those coun
 """
 
 from simcore.compiled import kernel
-from simcore.compiled.addresses import copy
 from simcore.rules.dice import below
 from simcore.rules.goals import FAR
 from simcore.rules.groups import is_counter
@@ -44,7 +43,7 @@ def _counter_of(unit: Unit) -> int:
 def _can_hide(setup: Setup, game: Game, index: int) -> bool:
     """Ogres, counters with a named unit and what is in open water stay face up."""
     unit = game.units[index]
-    if not is_counter(game, index) or unit.category == Category.OGRE:
+    if not is_counter(game, index) or unit.category == Category.OGRE or unit.hex == NOWHERE:
         return False
     other = game.first_here[unit.hex]
     while other != NOBODY:
@@ -189,11 +188,10 @@ def show_owner(setup: Setup, frame: Frame, order: Order, side: int) -> None:
 
 
 @kernel
-def veil(setup: Setup, frame: Frame, order: Order, side: int) -> None:
-    """Fill `frame.veiled`, in the turn of `side`."""
-    game = frame.veiled
-    copy(frame.game, game)
-    for marker in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+def veil_counters(setup: Setup, frame: Frame, order: Order, viewer: int) -> None:
+    """Those of the side whose turn it is."""
+    game, own = frame.veiled, setup.sides[frame.game.side]
+    for marker in range(own.first_unit, own.end_unit if viewer != game.side else 0):
         counter = frame.secrets.covered[marker]
         if _is_marker(game, marker) and counter != NOBODY:
             if game.units[counter].status == Status.ON_MAP:

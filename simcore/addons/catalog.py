@@ -4,18 +4,28 @@ from collections.abc import Callable, Collection, Iterable
 
 from simcore.addons import (
     anti_ogre_mines,
+    arrivals,
+    bombardment,
     breakdowns,
     camouflage,
+    columns,
     criticals,
     cruise,
     destruction,
+    disguise,
     engineering,
+    landings,
     lasers,
     mines,
+    obstacles,
+    options,
+    routes,
+    secret_set_up,
     smoke,
     works,
 )
 from simcore.addons.blasts import self_destruct
+from simcore.addons.veil import veil
 from simcore.compiled import link
 from simcore.rules.joins import call_join
 from simcore.state.codes import Verb
@@ -39,10 +49,14 @@ _AT_POINTS: dict[AddOn, dict[Point, Joiner]] = {
         Point.BEFORE_MOVE: camouflage.reveal_for_move,
         Point.BEFORE_ATTACK: camouflage.reveal_for_attack,
         Point.EXPOSE: camouflage.reveal_hex,
+        Point.VEIL: camouflage.veil_counters,
         Point.TURN_END: camouflage.hide_again,
         Point.GAME_END: camouflage.show_all,
     },
-    AddOn.LASERS: {Point.BEFORE_ATTACK: lasers.stop_ogre_missiles},
+    AddOn.LASERS: {
+        Point.FIRE_START: lasers.charge_pulses,
+        Point.BEFORE_ATTACK: lasers.stop_ogre_missiles,
+    },
     AddOn.DESTRUCTION: {Point.AFTER_ATTACK: destruction.spill_on_terrain},
     AddOn.BREAKDOWNS: {
         Point.BEFORE_ATTACK: breakdowns.note_fire,
@@ -59,6 +73,32 @@ _AT_POINTS: dict[AddOn, dict[Point, Joiner]] = {
     },
     AddOn.CRITICAL_HITS: {Point.CORE_HIT: criticals.hit_core},
     AddOn.SMOKE: {Point.FIRE_START: smoke.clear_smoke},
+    AddOn.BOMBARDMENT: {Point.TURN_START: bombardment.reload_battery},
+    AddOn.OBSTACLES: {
+        Point.TURN_START: obstacles.look_around,
+        Point.BEFORE_MOVE: obstacles.look_ahead,
+    },
+    AddOn.OPTIONS: dict.fromkeys((Point.BEFORE_SET_UP, Point.TURN_START), options.pick_option),
+    AddOn.ROUTES: {
+        Point.BEFORE_SET_UP: routes.pick_route,
+        Point.TURN_START: routes.show_route,
+        Point.VEIL: routes.veil_route,
+        Point.TURN_END: routes.hide_route,
+    },
+    AddOn.EXITS: {Point.BEFORE_MOVE: routes.mark_exit},
+    AddOn.ARRIVALS: {Point.TURN_START: arrivals.call_up},
+    AddOn.COLUMNS: {Point.TURN_START: columns.form_up, Point.BEFORE_MOVE: columns.file_on},
+    AddOn.SECRET_SET_UP: {
+        Point.AFTER_SET_UP: secret_set_up.write_down,
+        Point.ALL_SET_UP: secret_set_up.take_places,
+    },
+    AddOn.DISGUISE: {
+        Point.NEW_GAME: disguise.clear_disguises,
+        Point.AFTER_SET_UP: disguise.put_on,
+        Point.VEIL: disguise.veil_disguises,
+    }
+    | dict.fromkeys((Point.AFTER_MOVE, Point.AFTER_ATTACK, Point.BEFORE_VEIL), disguise.look),
+    AddOn.LANDINGS: {Point.TURN_END: landings.review_fleet},
 }
 _FOR_VERBS: dict[AddOn, dict[Verb, Joiner]] = {
     AddOn.ENGINEERING: {Verb.WORK: engineering.work},
@@ -67,6 +107,8 @@ _FOR_VERBS: dict[AddOn, dict[Verb, Joiner]] = {
     AddOn.SELF_DESTRUCT: {Verb.SELF_DESTRUCT: self_destruct},
     AddOn.ANTI_OGRE_MINES: {Verb.HAND_OVER: anti_ogre_mines.hand_over},
     AddOn.SMOKE: {Verb.LAY_SMOKE: smoke.lay_smoke},
+    AddOn.BOMBARDMENT: {Verb.BOMBARD: bombardment.bombard},
+    AddOn.LANDINGS: {Verb.LAND: landings.land},
 }
 
 
@@ -83,4 +125,5 @@ def connect(joins: Joins, add_ons: Iterable[AddOn]) -> None:
 
 def veil_for(add_ons: Collection[AddOn]) -> int:
     """The address for `Frame.veil`."""
-    return link(call_join, camouflage.veil) if AddOn.CAMOUFLAGE in add_ons else 0
+    hides = any(Point.VEIL in _AT_POINTS.get(add_on, {}) for add_on in add_ons)
+    return link(call_join, veil) if hides else 0

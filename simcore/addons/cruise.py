@@ -9,7 +9,7 @@ from simcore.rules.decisions import refuse
 from simcore.rules.dice import roll
 from simcore.rules.journal import count, note, note_roll
 from simcore.rules.losses import inspect_ogre
-from simcore.rules.paths import NO_CROSSING, direction_to
+from simcore.rules.paths import NO_CROSSING, crossing_between
 from simcore.rules.shots import expend
 from simcore.rules.stacks import is_enemy
 from simcore.rules.weapons import attack_of, can_fire, rest_battery, shots_left
@@ -33,6 +33,17 @@ class Fate(Code):
 
 
 @kernel
+def path_fault(setup: Setup, game: Game, order: Order, here: int) -> int:
+    if not 1 <= order.steps <= MAX_PATH:
+        return Fault.BAD_COUNT
+    for k in range(order.steps):
+        if crossing_between(setup, game, here, order.path[k]) == NO_CROSSING:
+            return Fault.NOT_ADJACENT
+        here = order.path[k]
+    return Fault.NONE
+
+
+@kernel
 def launch_fault(setup: Setup, game: Game, order: Order) -> int:
     """A loaded crawler traces any path. The missile is aimed at its last hex."""
     unit = game.units[order.units[0]]
@@ -40,13 +51,7 @@ def launch_fault(setup: Setup, game: Game, order: Order) -> int:
         return Fault.WRONG_STEP
     if setup.kinds[unit.kind].becomes == NOBODY or not can_fire(setup, game, unit):
         return Fault.CANNOT_FIRE
-    if not 1 <= order.steps <= MAX_PATH:
-        return Fault.BAD_COUNT
-    for k in range(order.steps):
-        here = order.path[k - 1] if k > 0 else unit.hex
-        if direction_to(setup, here, order.path[k]) == NO_CROSSING:
-            return Fault.NOT_ADJACENT
-    return Fault.NONE
+    return path_fault(setup, game, order, unit.hex)
 
 
 @kernel
@@ -69,7 +74,7 @@ def _tries_left(setup: Setup, unit: Unit, weapon: int) -> int:
         return 0
     if unit.category == Category.OGRE:
         return shots_left(setup, unit, weapon)
-    return attack_of(setup, unit, weapon) > 0 and not unit.fired_in_round
+    return weapon == Weapon.GUN and attack_of(setup, unit, weapon) > 0 and not unit.fired_in_round
 
 
 @kernel
@@ -84,7 +89,7 @@ def _is_hit_by(setup: Setup, frame: Frame, index: int) -> bool:
             if unit.category == Category.OGRE:
                 expend(game, unit, weapon)
             hit = intercept(
-                setup, frame, index, roll_to_intercept(setup, unit, weapon, flight.flown)
+                setup, frame, index, 2, roll_to_intercept(setup, unit, weapon, flight.flown)
             )
             if weapon >= Weapon.EXTERNAL:
                 inspect_ogre(setup, frame, index)
@@ -127,15 +132,16 @@ def _fly(setup: Setup, frame: Frame, order: Order) -> bool:
 
 
 @kernel
-def launch(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
-    game, flight, crawler = frame.game, frame.game.flight, frame.game.units[order.units[0]]
-    refuse(frame, game.side, launch_fault(setup, game, order))
-    crawler.kind, crawler.fired = setup.kinds[crawler.kind].becomes, True
-    game.last_action, flight.is_cruise = game.turn, True
-    count(game, game.side, Event.CRUISE_LAUNCHES)
+def note_flight(frame: Frame, order: Order) -> None:
     for k in range(order.steps):
         note(frame, Note.HEX, NOBODY, order.path[k], 0)
-    note(frame, Note.LAUNCHED, order.units[0], crawler.hex, crawler.kind)
+
+
+@kernel
+def send_missile(setup: Setup, frame: Frame, order: Order) -> None:
+    game, flight = frame.game, frame.game.flight
+    game.last_action, flight.is_cruise = game.turn, True
+    count(game, game.side, Event.CRUISE_LAUNCHES)
     for index in range(setup.unit_count):
         if game.units[index].side != game.side:
             game.units[index].fired_in_round = False
@@ -144,3 +150,13 @@ def launch(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
         flight.blasts[flight.blast_count] = flight.hex
         flight.blast_count += 1
         explode(setup, frame, flight.hex)
+
+
+@kernel
+def launch(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
+    game, crawler = frame.game, frame.game.units[order.units[0]]
+    refuse(frame, game.side, launch_fault(setup, game, order))
+    crawler.kind, crawler.fired = setup.kinds[crawler.kind].becomes, True
+    note_flight(frame, order)
+    note(frame, Note.LAUNCHED, order.units[0], crawler.hex, crawler.kind)
+    send_missile(setup, frame, order)

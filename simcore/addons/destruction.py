@@ -24,6 +24,7 @@ from simcore.rules.shots import (
     reach_fault,
     weapon_fault,
 )
+from simcore.rules.water import is_submerged
 from simcore.rules.weapons import attack_of
 from simcore.state.codes import Column, Crossing, Demolition, Result, Step, Weapon
 from simcore.state.events import Event
@@ -78,9 +79,9 @@ def demolition_fault(setup: Setup, game: Game, order: Order) -> int:
         unit, weapon = game.units[order.units[k]], order.weapons[k]
         if weapon_fault(setup, game, order, k) != Fault.NONE:
             return Fault.CANNOT_FIRE
-        if weapon == Weapon.ANTIPERSONNEL:
+        if weapon == Weapon.ANTIPERSONNEL or is_submerged(setup, game, unit):
             return Fault.CANNOT_HARM
-        if not may_pool(setup, game, order.units[0], order.units[k], False):
+        if k > 0 and not may_pool(setup, game, order.units[0], order.units[k], False):
             return Fault.CANNOT_POOL
         if order.part == Demolition.ROAD and unit.hex != order.path[0]:
             return Fault.OUT_OF_RANGE

@@ -1,7 +1,7 @@
 """What engineers can do with a whole turn in one hex."""
 
 from simcore.addons.breakdowns import repair, repair_fault
-from simcore.addons.landscape import set_hexside
+from simcore.addons.landscape import set_hexside, set_terrain
 from simcore.addons.mines import change_mines
 from simcore.addons.works import build, can_build
 from simcore.compiled import kernel
@@ -51,7 +51,7 @@ def has_truck(setup: Setup, game: Game, at: int) -> bool:
 @kernel
 def _can_mend(setup: Setup, game: Game, at: int) -> bool:
     """A road, but not a fallen bridge, and only with a truck at hand."""
-    was_bridge = setup.terrains[setup.board.ground.terrain[at]].water
+    was_bridge = setup.terrains[setup.board.ground.terrain[at]].after_bridge != NOWHERE
     return game.ground.cut[at] and not was_bridge and has_truck(setup, game, at)
 
 
@@ -91,6 +91,8 @@ def _has_object(setup: Setup, game: Game, order: Order, at: int) -> bool:
         return crossing != NO_CROSSING and crossing & Crossing.RIDGE != 0
     if task == Task.MEND_ROAD:
         return _can_mend(setup, game, at)
+    if task == Task.CLEAR_OBSTACLE:
+        return setup.terrains[game.ground.terrain[at]].cleared != NOWHERE
     return _is_patient(setup, game, order, at)
 
 
@@ -196,26 +198,35 @@ def _finish(setup: Setup, frame: Frame, order: Order, at: int, best: int) -> Non
         _level(setup, frame, at, order.path[0])
     elif task == Task.MEND_ROAD:
         _mend(setup, frame, at)
+    elif task == Task.CLEAR_OBSTACLE:
+        count(game, game.side, Event.OBSTACLES_CLEARED)
+        game.ground.dug[at] = 0
+        set_terrain(setup, frame, at, setup.terrains[game.ground.terrain[at]].cleared)
     elif task == Task.FINISH_OGRE:
         count(game, game.side, Event.OGRES_FINISHED)
         destroy(setup, frame, order.target)
 
 
 @kernel
+def _takes_turns(setup: Setup, task: int) -> bool:
+    return task == Task.CLEAR_OBSTACLE or (task == Task.ENTRENCH and setup.rules.deep_trenches)
+
+
+@kernel
 def _dice_for(setup: Setup, unit: Unit, task: int) -> int:
     """A squad rolls one die. A Vulcan rolls four, but only one for a repair."""
-    if task == Task.REPACK or (task == Task.ENTRENCH and setup.rules.deep_trenches):
+    if task == Task.REPACK or _takes_turns(setup, task):
         return 0
     return 1 if _is_repair(task) else setup.kinds[unit.kind].engineers
 
 
 @kernel
 def _is_done(setup: Setup, frame: Frame, order: Order, at: int, best: int) -> bool:
-    """Work on a deep trench is kept from turn to turn, and each unit adds a turn of it."""
+    """Work on a deep trench or an obstacle is kept, and each unit adds a turn of it."""
     dug = frame.game.ground.dug
     if order.part == Task.REPACK:
         return _repack(setup, frame, order.target)
-    if order.part == Task.ENTRENCH and setup.rules.deep_trenches:
+    if _takes_turns(setup, order.part):
         dug[at] = min(dug[at] + order.count, TURNS_TO_DIG)
         return dug[at] == TURNS_TO_DIG
     if order.part == Task.REPAIR_GUNS:

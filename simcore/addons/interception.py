@@ -6,7 +6,7 @@ from simcore.rules.journal import count, note, note_part, note_roll, roll_dice
 from simcore.rules.sight import sees_missile
 from simcore.rules.stacks import is_enemy
 from simcore.rules.weapons import can_shoot, range_of
-from simcore.state.codes import Sight
+from simcore.state.codes import Sight, Weapon
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame
@@ -26,11 +26,13 @@ def wants_to_intercept(setup: Setup, frame: Frame, add_on: int, shooter: int) ->
 
 
 @kernel
-def intercept(setup: Setup, frame: Frame, shooter: int, needs: int) -> bool:
-    """Roll two dice. A laser that tries gives up its next attack."""
+def intercept(setup: Setup, frame: Frame, shooter: int, dice: int, needs: int) -> bool:
+    """A laser that tries gives up its next attack, or one pulse of it."""
     game, unit = frame.game, frame.game.units[shooter]
-    unit.recharging = setup.kinds[unit.kind].sight != Sight.ANY
-    hit = roll_dice(frame, 2) >= needs
+    sight = setup.kinds[unit.kind].sight
+    unit.recharging = sight != Sight.ANY and sight != Sight.PULSE
+    unit.drained += sight == Sight.PULSE
+    hit = roll_dice(frame, dice) >= needs
     count(game, unit.side, Event.INTERCEPTIONS)
     game.sides[unit.side].events[Event.MISSILES_STOPPED] += hit
     note(frame, Note.INTERCEPTION, shooter, game.flight.hex, game.flight.is_cruise)
@@ -43,6 +45,8 @@ def intercept(setup: Setup, frame: Frame, shooter: int, needs: int) -> bool:
 def can_track(setup: Setup, game: Game, unit: Unit, weapon: int) -> bool:
     """Whether an enemy of the side whose turn it is has the missile in range and in sight."""
     if not is_enemy(setup, game.side, unit.side) or not can_shoot(setup, game, unit):
+        return False
+    if unit.drained > 0 and unit.drained >= unit.battery.parts[Weapon.GUN]:
         return False
     in_range = setup.board.distance[game.flight.hex][unit.hex] <= range_of(setup, unit, weapon)
     return in_range and sees_missile(setup, game, unit, game.flight.hex, game.flight.is_cruise)

@@ -63,7 +63,8 @@ def is_stream_bridge(crossing: int) -> bool:
 
 @kernel
 def is_river_bridge(setup: Setup, game: Game, at: int) -> bool:
-    return game.ground.has_road[at] and setup.terrains[game.ground.terrain[at]].water
+    is_spanned = setup.terrains[game.ground.terrain[at]].after_bridge != NOWHERE
+    return game.ground.has_road[at] and is_spanned
 
 
 @kernel
@@ -102,13 +103,15 @@ def batter_weapons(setup: Setup, frame: Frame, ogre: int, odds: int) -> None:
 
 
 @kernel
-def _plunge(setup: Setup, frame: Frame, at: int) -> None:
+def _plunge(setup: Setup, frame: Frame, at: int, traps: bool) -> None:
     """All on a falling bridge dies, but an Ogre loses 4d6 treads and risks each weapon at 1-1."""
     for index in range(setup.unit_count):
         unit = frame.game.units[index]
         if unit.hex == at and unit.category == Category.OGRE:
             treads = roll_dice(frame, _FALL_DICE)
-            note(frame, Note.FALL, index, at, 0)
+            note(frame, Note.FALL, index, at, traps)
+            frame.game.sides[unit.side].events[Event.UNITS_STUCK] += traps and not unit.stuck
+            unit.stuck |= traps
             lose_treads(setup, frame, index, treads)
             batter_weapons(setup, frame, index, Column.ONE_TO_ONE)
         elif unit.hex == at:
@@ -117,7 +120,7 @@ def _plunge(setup: Setup, frame: Frame, at: int) -> None:
 
 @kernel
 def cut_road(setup: Setup, frame: Frame, at: int, by: int) -> None:
-    """Break every road and rail in a hex, with its bridges. A river bridge leaves swamp."""
+    """Break every road and rail in a hex, with its bridges."""
     game, ground = frame.game, frame.game.ground
     if not ground.has_road[at]:
         return
@@ -133,8 +136,10 @@ def cut_road(setup: Setup, frame: Frame, at: int, by: int) -> None:
             set_hexside(setup, game, at, direction, crossing[direction] & ~Crossing.LINK)
     if over_water:
         join(setup, frame, Point.EXPOSE, at)
-        set_terrain(setup, frame, at, setup.rules.wreckage)
-        _plunge(setup, frame, at)
+        below = setup.terrains[ground.terrain[at]]
+        if below.after_bridge != ground.terrain[at]:
+            set_terrain(setup, frame, at, below.after_bridge)
+        _plunge(setup, frame, at, below.traps)
 
 
 @kernel

@@ -3,12 +3,14 @@
 from simcore.addons.interception import can_track, intercept, wants_to_intercept
 from simcore.compiled import kernel
 from simcore.rules.shots import SHOT_DOWN
+from simcore.rules.water import is_submerged
 from simcore.state.codes import Sight, Weapon
 from simcore.state.frame import Frame, Order
 from simcore.state.joins import AddOn
 from simcore.state.setup import Setup
 
 STOPS_OGRE_MISSILE = 10  # on two dice
+PULSE_STOPS_MISSILE = 6  # on one
 
 
 @kernel
@@ -16,19 +18,38 @@ def _is_stopped(setup: Setup, frame: Frame) -> bool:
     game = frame.game
     for index in range(setup.unit_count):
         unit = game.units[index]
-        if setup.kinds[unit.kind].sight != Sight.ANY and can_track(setup, game, unit, Weapon.GUN):
-            if wants_to_intercept(setup, frame, AddOn.LASERS, index):
-                if intercept(setup, frame, index, STOPS_OGRE_MISSILE):
-                    return True
+        sight = setup.kinds[unit.kind].sight
+        dice, needs = (1, PULSE_STOPS_MISSILE) if sight == Sight.PULSE else (2, STOPS_OGRE_MISSILE)
+        for _ in range(0 if sight == Sight.ANY else unit.battery.parts[Weapon.GUN]):
+            if not can_track(setup, game, unit, Weapon.GUN):
+                break
+            if not wants_to_intercept(setup, frame, AddOn.LASERS, index):
+                break
+            if intercept(setup, frame, index, dice, needs):
+                return True
     return False
 
 
 @kernel
 def stop_ogre_missiles(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
-    """Each laser may try once for each missile, if it can trace a line to the missile's target."""
-    flight = frame.game.flight
+    """Each laser may try once for each missile, if it can trace a line to the missile's target.
+
+    A pulse laser may try again while it has pulses. None reaches a missile that stays under water.
+    """
+    game, flight = frame.game, frame.game.flight
     flight.is_cruise, flight.hex, flight.flown = False, frame.target_hex, 0
     flight.weapon = Weapon.GUN
     for k in range(order.count):
-        if order.weapons[k] >= Weapon.EXTERNAL and _is_stopped(setup, frame):
+        unit = game.units[order.units[k]]
+        is_under = unit.hex == flight.hex and is_submerged(setup, game, unit)
+        if order.weapons[k] >= Weapon.EXTERNAL and not is_under and _is_stopped(setup, frame):
             order.weapons[k] |= SHOT_DOWN
+
+
+@kernel
+def charge_pulses(setup: Setup, frame: Frame, order: Order, side: int) -> None:
+    """Pulses fired at missiles come off those of the next fire step."""
+    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+        unit = frame.game.units[index]
+        unit.battery.spent[Weapon.GUN] += unit.drained
+        unit.drained = 0

@@ -1,8 +1,9 @@
-"""Sets up the mines, revetments and trenches that a side starts with."""
+"""Sets up the mines, obstacles, revetments and trenches that a side starts with."""
 
 from simcore.addons.mines import change_mines
 from simcore.compiled import kernel
 from simcore.rules.decisions import ask_choice, refuse
+from simcore.rules.detachments import zone_of
 from simcore.rules.journal import note, note_part
 from simcore.state.codes import Category, Status, Works
 from simcore.state.faults import Fault
@@ -21,6 +22,8 @@ def can_build(setup: Setup, game: Game, works: int, at: int) -> bool:
     terrain = setup.terrains[ground.terrain[at]]
     if works == Works.ROAD_MINE:
         return ground.has_road[at]
+    if works == Works.OBSTACLE:
+        return terrain.water and setup.board.offshore[at] == 1 and not ground.has_road[at]
     if terrain.water or ground.terrain[at] == setup.rules.crater:
         return False
     if works == Works.ENTRENCHMENT:
@@ -36,7 +39,7 @@ def build(setup: Setup, frame: Frame, works: int, at: int, holds: int) -> None:
         holds = ground.trench[at] = min(ground.trench[at] + holds, WHOLE_HEX)
     elif works == Works.REVETMENT:
         ground.revetment[at] = holds
-    else:
+    elif works != Works.OBSTACLE:
         change_mines(frame, game.side, at, works == Works.ROAD_MINE, 1)
     note(frame, Note.WORKS, game.side, at, holds)
     note_part(frame, works)
@@ -45,7 +48,7 @@ def build(setup: Setup, frame: Frame, works: int, at: int, holds: int) -> None:
 @kernel
 def site_fault(setup: Setup, game: Game, piece: int, at: int) -> int:
     unit = game.units[piece]
-    if not 0 <= at < setup.board.hexes or not setup.regions[setup.sides[unit.side].zone].holds[at]:
+    if not 0 <= at < setup.board.hexes or not zone_of(setup, piece).holds[at]:
         return Fault.NOT_IN_ZONE
     fits = can_build(setup, game, setup.kinds[unit.kind].works, at)
     return Fault.NONE if fits else Fault.FORBIDDEN_TERRAIN
@@ -65,3 +68,4 @@ def site_works(setup: Setup, frame: Frame, order: Order, side: int) -> None:
                 refuse(frame, side, site_fault(setup, game, index, at))
             build(setup, frame, setup.kinds[unit.kind].works, at, setup.kinds[unit.kind].holds)
             unit.status = Status.USED_UP
+            frame.secrets.sites[index] = mind.sites[index] = at

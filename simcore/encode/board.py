@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from simcore.compiled import array
 from simcore.files.hexes import HexGrid
 from simcore.files.maps import Map
-from simcore.files.terrain import MovementMode, TerrainType, terrain_chart
+from simcore.files.terrain import SUCCESSORS, MovementMode, TerrainFile, TerrainType
 from simcore.state.codes import Crossing, StepRule
 from simcore.state.limits import NOWHERE
 from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, VECTOR, Board, Setup, Terrain
@@ -21,7 +21,7 @@ def _step_rule(name: str, mode: MovementMode, terrain: TerrainType, crossing: in
     skims = "water" in mode.bonus
     links = {"road": crossing & Crossing.ROAD, "rail": crossing & Crossing.RAIL}
     links["water"] = skims and crossing & Crossing.RAMP
-    if any(links.values()):
+    if any(links.values()) and mode.uses_roads:
         return 1 | (StepRule.BONUS if any(links[link] for link in mode.bonus) else 0)
     sheer_shore = crossing & Crossing.SHORE and not (skims and crossing & Crossing.LANDING)
     passages = {
@@ -43,7 +43,7 @@ def _step_rule(name: str, mode: MovementMode, terrain: TerrainType, crossing: in
 
 
 def _crossing(board: Map, here: int, there: int) -> int:
-    chart, side = terrain_chart().terrain, frozenset((here, there))
+    chart, side = board.chart.terrain, frozenset((here, there))
     ends = [chart[board.terrain[at]] for at in (here, there)]
     shore = ends[0].water != ends[1].water
     features = {
@@ -75,7 +75,7 @@ def _hexsides(board: Map, numbers: dict[str, int]) -> tuple[NDArray[np.int16], N
 
 
 def _encode_hexes(setup: Setup, board: Map) -> None:
-    numbers = {name: number for number, name in enumerate(terrain_chart().terrain)}
+    numbers = {name: number for number, name in enumerate(board.chart.terrain)}
     ground, hexes = setup.board.ground, len(board.terrain)
     neighbour, crossing = board.once("hexsides", lambda: _hexsides(board, numbers))
     array(setup.board.neighbour)[:] = NOWHERE
@@ -83,6 +83,8 @@ def _encode_hexes(setup: Setup, board: Map) -> None:
     array(ground.crossing)[:hexes, : FROM_OFF_MAP + 1] = crossing
     for at, name in enumerate(board.terrain):
         ground.terrain[at], ground.has_road[at] = numbers[name], at in board.linked
+    land = [at for at in range(hexes) if not board.is_water(at)]
+    array(setup.board.offshore)[:hexes] = board.grid.distance[land].min(axis=0, initial=FARTHEST)
 
 
 def _encode_grid(board: Board, grid: HexGrid) -> None:
@@ -98,27 +100,27 @@ def _encode_grid(board: Board, grid: HexGrid) -> None:
         board.hex_at[column][board.height[at]] = at
 
 
-def _encode_terrains(setup: Setup) -> None:
-    chart = terrain_chart()
+def _encode_terrains(setup: Setup, chart: TerrainFile) -> None:
     numbers = {name: number for number, name in enumerate(chart.terrain)} | {None: NOWHERE}
-    setup.rules.crater, setup.rules.wreckage = (
+    setup.rules.crater, setup.rules.obstacle = (
         numbers[chart.after_blast],
-        numbers[chart.after_bridge],
+        numbers[chart.obstacle],
     )
     for number, kind in enumerate(chart.terrain.values()):
         terrain = setup.terrains[number]
         for name, value in kind.model_dump(include=set(typing.get_type_hints(Terrain))).items():
-            setattr(terrain, name, numbers[value] if name in ("damaged", "ruined") else value)
+            setattr(terrain, name, numbers[value] if name in SUCCESSORS else value)
 
 
 def encode_board(setup: Setup, board: Map, may_change: bool) -> None:
     """Step rules are worked out for the map's own crossings, or for all if it `may_change`."""
-    chart, hexes = terrain_chart(), len(board.terrain)
+    chart, hexes = board.chart, len(board.terrain)
     _encode_grid(setup.board, board.grid)
     _encode_hexes(setup, board)
-    _encode_terrains(setup)
+    _encode_terrains(setup, chart)
     kinds = list(chart.terrain.values())
-    crossings = {*range(len(kinds)), *array(setup.board.ground.crossing)[:hexes].ravel().tolist()}
+    crossings = {k | way for k in range(len(kinds)) for way in (0, Crossing.ROAD, Crossing.RIDGE)}
+    crossings |= {*array(setup.board.ground.crossing)[:hexes].ravel().tolist()}
     if may_change:
         crossings = {c for c in range(Crossing.COUNT) if c & Crossing.TERRAIN < len(kinds)}
     for number, (name, mode) in enumerate(chart.modes.items()):

@@ -1,8 +1,8 @@
 """Encodes one type of unit."""
 
-from simcore.files.sides import stack_load
+from simcore.files.pieces import stack_load
 from simcore.files.terrain import terrain_chart
-from simcore.files.unit_types import DRONE_BULK, PART_NAMES, PartName, UnitType
+from simcore.files.unit_types import DRONE_BULK, PART_NAMES, PartName, Target, UnitType
 from simcore.files.units import firepower_of, part_of, parts_of
 from simcore.rules.odds import HALVES
 from simcore.state.codes import Category, Sight, Water, Weapon, Works
@@ -16,7 +16,14 @@ PART_CODES: dict[PartName, Weapon] = dict(
 _AS_TYPED = [
     *("defense", "move", "second_move", "missile_attack", "missile_range", "vp", "size"),
     *("overrun_attack", "stealth", "carry", "engineers", "silent_at", "holds", "is_transport"),
+    *("ferries", "ignores_d"),
 ]
+
+
+def _spared(targets: list[Target] | None) -> int:
+    """Face-down counters and packs go with vehicles."""
+    names = {Category.MARKER: "vehicle", Category.PACK: "vehicle"}
+    return sum(1 << c for c in Category if targets and names.get(c, c.name.lower()) not in targets)
 
 
 def _encode_arms(kind: Kind, unit: UnitType) -> None:
@@ -24,7 +31,7 @@ def _encode_arms(kind: Kind, unit: UnitType) -> None:
     gun, missile = kind.arms[Weapon.GUN], kind.arms[Weapon.MISSILE]
     if unit.attack and unit.category != "marker":
         gun.count, gun.attack, gun.range = unit.guns, unit.attack // unit.guns, unit.range
-    gun.underwater = unit.hits_submerged
+    gun.underwater, gun.spares = unit.hits_submerged, _spared(unit.targets)
     missile.attack, missile.range = unit.missile_attack, unit.missile_range
     missile.underwater = HALVES * (kind.water == Water.WADES)
     parts = parts_of(unit)
@@ -32,6 +39,7 @@ def _encode_arms(kind: Kind, unit: UnitType) -> None:
         arm = kind.arms[PART_CODES[name]]
         arm.count, arm.underwater = getattr(unit, name), name in ("missiles", "racks")
         arm.attack, arm.range, arm.defense, arm.vp = part.attack, part.range, part.defense, part.vp
+        arm.spares = _spared(part.targets)
     kind.attack = firepower_of(unit)
     kind.range = max([unit.range, *(part.range for part in parts.values())])
     kind.has_battery = unit.category == "ogre" or bool(parts) or unit.guns > 1

@@ -1,20 +1,33 @@
 """Spends a side's budgets: first on its `force`, then on its `fill`."""
 
+import operator
+import re
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 
 from simcore.errors import InputError, unknown
-from simcore.files.schema import SideTable
+from simcore.files.schema import Buyer
+from simcore.files.terrain import terrain_chart
 from simcore.files.unit_types import Pool, UnitType
 from simcore.state.limits import MAX_UNITS
 
 VP_PER_POINT: dict[Pool, int] = {"armor": 6, "infantry": 2}
 
+_OTHER: dict[Pool, Pool] = {"armor": "infantry", "infantry": "armor"}
+_FIGURES = ("attack", "range", "defense", "move", "second_move", "size", "vp")
+_COMPARISONS = {
+    ">=": operator.ge,
+    "<=": operator.le,
+    "==": operator.eq,
+    ">": operator.gt,
+    "<": operator.lt,
+}
+
 
 @dataclass(frozen=True)
 class Purchase:
-    counts: dict[str, int]
+    counts: dict[str, int]  # without those that are free
     unspent: dict[Pool, float]  # VP, for each budget
     wanted: dict[Pool, str]  # for each budget with a `fill`, the unit that more VP would buy first
 
@@ -24,24 +37,70 @@ def _exact(amount: float) -> Fraction:
     return Fraction(str(amount))
 
 
-def _check_names(side: SideTable, units: dict[str, UnitType], key: str) -> None:
+def _rate(side: Buyer, pool: Pool) -> Fraction:
+    """The VP of a pool that its `exchange` gives for one VP of the other."""
+    return VP_PER_POINT[pool] / (_exact(side.exchange[pool]) * VP_PER_POINT[_OTHER[pool]])
+
+
+def priced(side: Buyer, units: dict[str, UnitType]) -> dict[str, UnitType]:
+    """As this buyer pays for them: by `exchange`, where it has no budget in their own pool."""
+    return units | {
+        name: unit.model_copy(
+            update={"pool": pool, "vp": float(_exact(unit.vp) * _rate(side, pool))}
+        )
+        for pool in side.exchange
+        for name, unit in units.items()
+        if unit.pool == _OTHER[pool] and unit.pool not in side.budget
+    }
+
+
+def _passes(unit: UnitType, test: str, key: str) -> bool:
+    """A mode such as "hover", or a figure compared with a number; perhaps after "not"."""
+    plain = test.removeprefix("not ")
+    match = re.fullmatch(
+        rf"({'|'.join(_FIGURES)}) ?({'|'.join(_COMPARISONS)}) ?([0-9]{{1,5}})", plain
+    )
+    if match:
+        is_met: bool = _COMPARISONS[match[2]](getattr(unit, match[1]), int(match[3]))
+        return is_met == (plain == test)
+    if plain not in terrain_chart().modes:
+        options = [*terrain_chart().modes, *(f"{figure} >= N" for figure in _FIGURES)]
+        raise InputError(unknown("test", plain, options), key)
+    return (unit.mode == plain) == (plain == test)
+
+
+def ban_on(side: Buyer, name: str, unit: UnitType, key: str = "") -> str | None:
+    """Why a unit may not be bought, if it may not."""
+    if side.may_buy is not None and name not in side.may_buy:
+        return f"the side may buy only: {', '.join(side.may_buy) or 'nothing'}"
+    for pool, text in side.only.items():
+        tests = " ".join(text.split()).split(" and ")
+        passed = [_passes(unit, test, f"{key}.only.{pool}") for test in tests]
+        if unit.pool == pool and not all(passed):
+            return f"the side may buy only {pool} with: {text}"
+    return None
+
+
+def _check_names(side: Buyer, units: dict[str, UnitType], key: str) -> None:
     for name in side.may_buy or []:
         if name not in units:
             raise InputError(unknown("unit", name, units), f"{key}.may_buy")
-    for table, entries in (("force", side.force), ("fill", side.fill)):
-        for name, amount in entries.items():
+    for pool in side.exchange.keys() - side.budget.keys():
+        raise InputError(f"the side has no {pool} budget to exchange", f"{key}.exchange.{pool}")
+    for table in ("force", "fill", "free", "caps"):
+        for name, amount in getattr(side, table).items():
             where = f"{key}.{table}.{name}"
             if name not in units:
                 raise InputError(unknown("unit", name, units), where)
-            if amount:
-                _check_entry(side, name, units[name], table, where)
+            if amount and units[name].category == "building":
+                raise InputError("a building is not bought: name it under `place`", where)
+            if amount and table in ("force", "fill"):
+                if ban := ban_on(side, name, units[name], key):
+                    raise InputError(ban, where)
+                _check_entry(side, priced(side, {name: units[name]})[name], table, where)
 
 
-def _check_entry(side: SideTable, name: str, unit: UnitType, table: str, key: str) -> None:
-    if unit.category == "building":
-        raise InputError("a building is not bought: name it under `place`", key)
-    if side.may_buy is not None and name not in side.may_buy:
-        raise InputError(f"the side may buy only: {', '.join(side.may_buy) or 'nothing'}", key)
+def _check_entry(side: Buyer, unit: UnitType, table: str, key: str) -> None:
     if ((side.budget and unit.vp) or table == "fill") and unit.pool not in side.budget:
         raise InputError(f"it is paid for from an {unit.pool} budget, and the side has none", key)
     if table == "fill" and unit.vp == 0:
@@ -49,44 +108,70 @@ def _check_entry(side: SideTable, name: str, unit: UnitType, table: str, key: st
 
 
 def _fill(
-    funds: Fraction, weights: dict[str, float], prices: dict[str, Fraction], key: str
+    funds: Fraction,
+    weights: dict[str, float],
+    prices: dict[str, Fraction],
+    room: dict[str, int],
+    key: str,
 ) -> tuple[Counter[str], str | None]:
     """Buy one unit at a time: the affordable one furthest below its share, ties in file order.
 
-    Also gives the unit that would be affordable next.
+    Also gives the unit that would be affordable next. `room` is what the caps leave.
     """
     total = sum(map(_exact, weights.values()))
     short = {name: funds * _exact(weight) / total for name, weight in weights.items()}
     bought: Counter[str] = Counter()
-    while affordable := [name for name in weights if prices[name] <= funds]:
+    while True:
+        uncapped = [name for name in weights if name not in room or bought[name] < room[name]]
+        if not (affordable := [name for name in uncapped if prices[name] <= funds]):
+            return bought, min(uncapped, key=lambda n: (prices[n], -short[n]), default=None)
         name = max(affordable, key=short.__getitem__)
         bought[name] += 1
         short[name] -= prices[name]
         funds -= prices[name]
         if bought.total() > MAX_UNITS:
             raise InputError(f"it buys too many units: a scenario holds {MAX_UNITS:,}", key)
-    return bought, min(weights, key=lambda name: (prices[name], -short[name]), default=None)
 
 
-def buy(side: SideTable, units: dict[str, UnitType], key: str) -> Purchase:
+def _funds_left(side: Buyer, units: dict[str, UnitType], key: str) -> dict[Pool, Fraction]:
+    """After the `force`. What one budget lacks for it may come from the other, by `exchange`."""
+    costs = {
+        pool: sum(_exact(units[k].vp) * n for k, n in side.force.items() if units[k].pool == pool)
+        for pool in side.budget
+    }
+    left = {pool: _exact(n) * VP_PER_POINT[pool] - costs[pool] for pool, n in side.budget.items()}
+    for pool in side.exchange:
+        if (lacking := -left.get(_OTHER[pool], Fraction())) > 0:
+            left[pool], left[_OTHER[pool]] = left[pool] - lacking * _rate(side, pool), Fraction()
+    for pool, points in side.budget.items():
+        if left[pool] < 0:
+            funds = points * VP_PER_POINT[pool]
+            cause = (
+                f"it costs {funds - left[pool]:g} VP, over the {pool} budget of {points:g} points"
+            )
+            raise InputError(f"{cause} ({funds:g} VP)", f"{key}.force")
+    return left
+
+
+def buy(side: Buyer, units: dict[str, UnitType], key: str) -> Purchase:
     """A side with no budget gets its force free."""
     _check_names(side, units, key)
-    prices = {name: _exact(unit.vp) for name, unit in units.items()}
+    units = priced(side, units)
+    prices = {name: _exact(units[name].vp) for name in side.fill}
     counts = Counter({name: count for name, count in side.force.items() if count})
-    if counts.total() > MAX_UNITS:
-        raise InputError(f"too many units: a scenario holds {MAX_UNITS:,}", f"{key}.force")
+    for table, total in (("force", counts.total()), ("free", sum(side.free.values()))):
+        if total > MAX_UNITS:
+            raise InputError(f"too many units: a scenario holds {MAX_UNITS:,}", f"{key}.{table}")
+    room = {name: most - counts[name] for name, most in side.caps.items()}
+    for name in (name for name, left in room.items() if left < 0):
+        raise InputError(f"the side may buy at most {side.caps[name]}", f"{key}.force.{name}")
     unspent: dict[Pool, float] = {}
     wanted: dict[Pool, str] = {}
-    for pool, points in side.budget.items():
-        funds = _exact(points) * VP_PER_POINT[pool]
-        cost = sum(prices[name] * n for name, n in counts.items() if units[name].pool == pool)
-        if cost > funds:
-            cause = f"it costs {float(cost):g} VP, over the {pool} budget of {points:g} points"
-            raise InputError(f"{cause} ({float(funds):g} VP)", f"{key}.force")
+    for pool, funds in _funds_left(side, units, key).items():
         weights = {n: w for n, w in side.fill.items() if w and units[n].pool == pool}
-        bought, next_unit = _fill(funds - cost, weights, prices, f"{key}.budget.{pool}")
+        bought, next_unit = _fill(funds, weights, prices, room, f"{key}.budget.{pool}")
         if next_unit is not None:
             wanted[pool] = next_unit
         counts.update({name: bought[name] for name in weights if bought[name]})
-        unspent[pool] = float(funds - cost - sum(prices[name] * n for name, n in bought.items()))
+        unspent[pool] = float(funds - sum(prices[name] * n for name, n in bought.items()))
     return Purchase(dict(counts), unspent, wanted)

@@ -13,15 +13,18 @@ from typing import Any
 import numpy as np
 
 from simcore.errors import InputError, unknown
+from simcore.files.boards import board_for
 from simcore.files.columns import Column, Function, Vocabulary, kinds_of, list_columns
+from simcore.files.detachments import Detachment
 from simcore.files.expressions import Code, compile_condition
 from simcore.files.features import add_ons_for, events_for
-from simcore.files.maps import Map, load_map
+from simcore.files.maps import Map
 from simcore.files.patches import Patched, leaves, parse_setting, typed
+from simcore.files.pieces import Piece, place_named
 from simcore.files.reading import DATA, UNKNOWN_KEY, find, problems, read_toml, shown, validate
 from simcore.files.regions import Gazetteer, Hexes
 from simcore.files.schema import DIE_ROLL, Scenario
-from simcore.files.sides import Piece, Side, SideReader, place_named
+from simcore.files.sides import Side, SideReader
 from simcore.files.starts import check_starts
 from simcore.files.unit_types import UnitType
 from simcore.files.units import bundled_units, known_units
@@ -84,11 +87,30 @@ class Case:
     columns: dict[str, Column]
     levels: list[Code]  # the last level has no condition
     end: Code
+    triggers: dict[str, Code]  # by the key of the detachment that waits for each
     changes: tuple[str, ...] = ()  # the options that changed the file
 
     @property
     def pieces(self) -> list[Piece]:
         return [piece for side in self.sides for piece in side.pieces]
+
+    @property
+    def detachments(self) -> list[Detachment]:
+        return [part for side in self.sides for part in side.detachments]
+
+    @property
+    def even(self) -> float:
+        """The score that a draw gives."""
+        return 1 / len(set(self.scenario.teams.values()))
+
+
+def _check_allies(scenario: Scenario) -> None:
+    leaders = [name for name, side in scenario.sides.items() if side.ally is None]
+    for name, side in scenario.sides.items():
+        if side.ally is not None and (side.ally not in leaders or len(leaders) < 2):
+            cause = unknown("side with no `ally` of its own", side.ally, leaders)
+            cause = "nobody is left to be the enemy" if side.ally in leaders else cause
+            raise InputError(cause, f"sides.{name}.ally")
 
 
 def _first_side(scenario: Scenario) -> str:
@@ -110,6 +132,8 @@ def _levels(scenario: Scenario, functions: dict[str, Function]) -> list[Code]:
         if level.winner is not None and level.winner not in scenario.sides:
             cause = f"{unknown('side', level.winner, scenario.sides)} A draw has no `winner`."
             raise InputError(cause, f"{key}.winner")
+        if level.winner is not None and (ally := scenario.sides[level.winner].ally):
+            raise InputError(f"allies win together: write {ally!r}", f"{key}.winner")
         if (level.when is None) != is_last:
             cause = "the last level takes all other games, so it has no `when`"
             raise InputError(cause if is_last else "only the last level has no `when`", key)
@@ -142,11 +166,14 @@ def _check_cores(scenario: Scenario, units: dict[str, UnitType]) -> None:
 
 def resolve(label: str, scenario: Scenario, board: Map) -> Case:
     """Check a scenario against its map and its units."""
+    _check_allies(scenario)
+    if scenario.finish_turn and not scenario.end:
+        raise InputError("it needs an `end` to wait after", "finish_turn")
     units, places = known_units(scenario), Gazetteer(board)
     reader = SideReader(scenario, units, places, place_named(scenario, units, places))
     for name, text in scenario.regions.items():
         places.name(name, places.read(text, f"regions.{name}"), f"regions.{name}")
-    sides = [reader.read(name) for name in scenario.sides]
+    sides = [reader.side(name) for name in scenario.sides]
     pieces = [piece for side in sides for piece in side.pieces]
     fielded = {piece.kind: units[piece.kind] for piece in pieces}
     fielded |= {kind: units[kind] for side in sides for kind in kinds_of(side, units)}
@@ -155,6 +182,10 @@ def resolve(label: str, scenario: Scenario, board: Map) -> Case:
     check_starts(sides, reader)
     events = events_for(scenario, list(fielded.values()))
     columns = list_columns(sides, units, list(scenario.regions), events)
+    if len(columns) > limits.MAX_FACTS:
+        raise InputError(
+            f"its games have over {limits.MAX_FACTS:,} facts; use fewer exits", "sides"
+        )
     by_name = {side.name: side for side in sides}
     functions = Vocabulary(by_name, units, columns, scenario.rules.early_escapes_count).functions()
     return Case(
@@ -169,6 +200,12 @@ def resolve(label: str, scenario: Scenario, board: Map) -> Case:
         columns=columns,
         levels=_levels(scenario, functions),
         end=compile_condition(scenario.end, functions, "end") if scenario.end else [],
+        triggers={
+            part.key: compile_condition(part.table.when, functions, f"{part.key}.when")
+            for side in sides
+            for part in side.detachments
+            if part.table.when
+        },
     )
 
 
@@ -195,9 +232,9 @@ def _check_variant_keys(tables: dict[str, Any], variants: dict[str, Any]) -> Non
             if error.cause.startswith(UNKNOWN_KEY):
                 raise InputError(error.cause, f"variants.{name}.{error.key}")
         for path, _ in leaves(variant):
-            if len(path) == 4 and path[2] in ("force", "fill") and path[3] not in units:
+            if path[2:] and path[-2] in ("force", "fill", "free") and path[-1] not in units:
                 raise InputError(
-                    unknown("unit", path[3], sorted(units)), ".".join(("variants", name, *path))
+                    unknown("unit", path[-1], sorted(units)), ".".join(("variants", name, *path))
                 )
 
 
@@ -216,14 +253,6 @@ def _apply(patched: Patched, names: list[str], changes: Sequence[Changes]) -> No
             patched.set(path, copy.deepcopy(value), f"{change.option} {path}")
 
 
-def _board(scenario: Scenario, path: Path) -> Map:
-    try:
-        found = find(scenario.map, "maps", Path() if DATA in path.parents else path.parent)
-    except InputError as error:
-        raise InputError(error.cause, "map") from None
-    return load_map(found)
-
-
 def load_case(case: str | os.PathLike[str], *changes: Changes) -> Case:
     """Read a bundled name or a file, optionally followed by `:variant+variant`.
 
@@ -238,7 +267,9 @@ def load_case(case: str | os.PathLike[str], *changes: Changes) -> Case:
     try:
         _apply(patched, variants, changes)
         scenario = validate(Scenario, patched.tables)
-        resolved = resolve(label, scenario, _board(scenario, path))
+        resolved = resolve(
+            label, scenario, board_for(scenario, Path() if DATA in path.parents else path.parent)
+        )
         return replace(resolved, changes=tuple(word for c in changes for word in c.words()))
     except InputError as error:
         raise patched.blame(error, shown(path)) from None

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from simcore.errors import InputError
+from simcore.errors import InputError, unknown
 from simcore.files.sides import Side
 from simcore.files.unit_types import UnitType
 from simcore.state.codes import Fact, Status
@@ -27,7 +27,7 @@ class Column:
     fact: Fact
     side: str | None = None
     subject: str | None = None
-    status: Status = Status.WAITING
+    status: int = Status.WAITING  # or the number of an exit
 
 
 def kinds_of(side: Side, units: dict[str, UnitType]) -> list[str]:
@@ -38,11 +38,18 @@ def kinds_of(side: Side, units: dict[str, UnitType]) -> list[str]:
 
 def _side_columns(side: Side, units: dict[str, UnitType], events: list[Event]) -> dict[str, Column]:
     columns, kinds = {}, kinds_of(side, units)
-    fates = ["on_map", "lost"] + ["waiting"] * bool(side.entries)
+    fates = ["on_map", "lost"] + ["waiting"] * any(
+        p.entries or p.table.is_late for p in side.detachments
+    )
     fates += ["escaped", "escaped_early"] * bool(side.escape)
     for fate in fates + ["captured"] * (Event.CAPTURES in events):
         for kind in kinds:
             columns[f"{fate}.{kind}"] = Column(Fact.UNITS, side.name, kind, FATES[fate])
+    for number, name in enumerate(side.exits):
+        columns |= {f"exited.{name}.{k}": Column(Fact.EXITED, side.name, k, number) for k in kinds}
+    columns |= {f"option.{name}": Column(Fact.OPTION, side.name, name) for name in side.options}
+    if any(units[kind].laser for kind in kinds):
+        columns["lasers"] = Column(Fact.LASERS, side.name)
     if any(units[kind].category == "ogre" for kind in kinds):
         for fact in (Fact.TREADS, Fact.FIREPOWER, Fact.DAMAGE_VP):
             columns[f"ogres.{fact.name.lower()}"] = Column(fact, side.name)
@@ -60,6 +67,8 @@ def list_columns(
         columns[f"{piece.name}.destroyed"] = Column(Fact.DESTROYED, subject=piece.name)
         if units[piece.kind].category in ("building", "ogre"):
             columns[f"{piece.name}.damage"] = Column(Fact.DAMAGE, subject=piece.name)
+    for region in regions if Event.HEXES_DAMAGED in events else ():
+        columns[f"damaged.{region}"] = Column(Fact.RUINED, subject=region)
     for side in sides:
         own = _side_columns(side, units, events)
         own |= {f"inside.{region}": Column(Fact.INSIDE, side.name, region) for region in regions}
@@ -134,13 +143,48 @@ class Vocabulary:
         return sorted({c.subject or "" for c in self.columns.values() if c.fact == fact})
 
     def _start_vp(self, side: str) -> Quantity:
-        units = [self.units[piece.kind] for piece in self.sides[side].pieces]
-        return {None: sum(unit.vp for unit in units if unit.is_counted)}
+        total: Quantity = {None: 0}
+        for part in self.sides[side].detachments:
+            for piece in (piece for piece in part.pieces if self.units[piece.kind].is_counted):
+                is_optional = part.table.option and piece.hex is None
+                column = f"{side}.option.{part.table.option}" if is_optional else None
+                total[column] = total.get(column, 0) + self.units[piece.kind].vp
+        return total
+
+    def _exited(self, side: str, name: str, only: str | None = None) -> Quantity:
+        if name not in self.sides[side].exits:
+            raise InputError(
+                f"in exited(): {unknown(f'exit of {side}', name, self.sides[side].exits)}"
+            )
+        return self._counting([f"exited.{name}"]).build(side, only)
+
+    def _chose(self, side: str, name: str) -> Quantity:
+        if name not in self.sides[side].options:
+            raise InputError(
+                f"in chose(): {unknown(f'option of {side}', name, self.sides[side].options)}"
+            )
+        return {f"{side}.option.{name}": 1}
+
+    def _of_mechanisms(self) -> dict[str, Function]:
+        side, unit = ("side", list(self.sides)), ("unit", list(self.units))
+        exits = [name for each in self.sides.values() for name in each.exits]
+        armed = [name for name in self.sides if f"{name}.lasers" in self.columns]
+        return {
+            "exited": Function([side, ("exit", exits), unit], self._exited, optional=1),
+            "chose": Function(
+                [side, ("option", self._subjects(Fact.OPTION))], self._chose, is_condition=True
+            ),
+            "lasers": Function([("side with lasers", armed)], lambda name: {f"{name}.lasers": 1}),
+            "damaged": Function(
+                [("region that fire can damage", self._subjects(Fact.RUINED))],
+                lambda region: {f"damaged.{region}": 1},
+            ),
+        }
 
     def functions(self) -> dict[str, Function]:
         left = ["waiting", "on_map", "escaped"] + ["escaped_early"] * self.early_escapes_count
         side = ("side", list(self.sides))
-        return {
+        return self._of_mechanisms() | {
             "destroyed": Function(
                 [("named unit", self._subjects(Fact.DESTROYED))],
                 lambda name: {f"{name}.destroyed": 1},

@@ -1,6 +1,6 @@
 """Which add-ons a scenario needs, and which events can happen in it."""
 
-from simcore.files.schema import DIE_ROLL, Scenario
+from simcore.files.schema import DIE_ROLL, DetachmentTable, Scenario
 from simcore.files.terrain import terrain_chart
 from simcore.files.unit_types import UnitType
 from simcore.state.events import Event
@@ -9,29 +9,50 @@ from simcore.state.joins import AddOn
 _ALWAYS = [event for event in Event if event <= Event.PACK_DROPS]
 
 
+def _detachments(scenario: Scenario) -> list[DetachmentTable]:
+    return [part for side in scenario.sides.values() for part in (side, *side.detachments.values())]
+
+
+def _add_ons_of_sides(scenario: Scenario) -> dict[AddOn, bool]:
+    sides, parts = scenario.sides.values(), _detachments(scenario)
+    return {
+        AddOn.CAMOUFLAGE: any(side.camouflage for side in sides),
+        AddOn.OPTIONS: any(part.option for part in parts),
+        AddOn.ROUTES: any(side.route for side in sides),
+        AddOn.EXITS: any(side.route or side.exits for side in sides),
+        AddOn.ARRIVALS: any(part.is_late for part in parts),
+        AddOn.COLUMNS: any(part.column for part in parts),
+        AddOn.SECRET_SET_UP: any(part.secret for part in parts),
+        AddOn.DISGUISE: any(part.disguise for part in parts),
+        AddOn.BOMBARDMENT: any(side.cruise_missiles for side in sides),
+    }
+
+
 def add_ons_for(scenario: Scenario, units: list[UnitType]) -> frozenset[AddOn]:
     engineers = any(unit.engineers for unit in units)
     rules, has_ogres = scenario.rules, any(unit.category == "ogre" for unit in units)
     carried_mines = any(unit.is_carried_mine for unit in units)
-    needed = {
+    needed = _add_ons_of_sides(scenario) | {
         AddOn.FIELD_WORKS: any(unit.works and not unit.is_carried_mine for unit in units),
         AddOn.MINES: engineers or any(unit.works in ("mine", "road-mine") for unit in units),
-        AddOn.CAMOUFLAGE: any(side.camouflage for side in scenario.sides.values()),
         AddOn.ENGINEERING: engineers,
         AddOn.LASERS: any(unit.laser for unit in units),
-        AddOn.CRUISE_MISSILES: any(unit.after_launch for unit in units),
+        AddOn.CRUISE_MISSILES: any(unit.after_launch for unit in units)
+        or any(side.cruise_missiles for side in scenario.sides.values()),
         AddOn.DESTRUCTION: rules.destructible,
         AddOn.SELF_DESTRUCT: rules.self_destruct,
         AddOn.BREAKDOWNS: has_ogres and (carried_mines or rules.critical_hits),
         AddOn.ANTI_OGRE_MINES: carried_mines,
         AddOn.CRITICAL_HITS: has_ogres and rules.critical_hits,
         AddOn.SMOKE: engineers and rules.smoke,
+        AddOn.OBSTACLES: any(unit.works == "obstacle" for unit in units),
+        AddOn.LANDINGS: any(unit.ferries for unit in units),
     }
     return frozenset(add_on for add_on, is_needed in needed.items() if is_needed)
 
 
 def changes_ground(add_ons: frozenset[AddOn]) -> bool:
-    return bool(add_ons & {AddOn.MINES, AddOn.CRUISE_MISSILES, AddOn.DESTRUCTION})
+    return bool(add_ons & {AddOn.MINES, AddOn.CRUISE_MISSILES, AddOn.DESTRUCTION, AddOn.OBSTACLES})
 
 
 def _events_of_units(unit: UnitType) -> dict[str, object]:
@@ -41,6 +62,8 @@ def _events_of_units(unit: UnitType) -> dict[str, object]:
         f"{ogre} OGRE_WITHDRAWALS RAMS": unit.category == "ogre",
         "RAMS": unit.category == "building",
         "ANTIPERSONNEL_ATTACKS": unit.antipersonnel,
+        "OGRE_MISSILES_FIRED": unit.missiles or unit.racks,
+        "LANDINGS SWIMMERS": unit.ferries,
         "SPLIT_ATTACKS": unit.guns > 1,
         "DIVES ATTACKS_ON_SUBMERGED": water == "sinks",
         "MARINE_WATER_ATTACKS": water == "wades",
@@ -63,7 +86,7 @@ def _events_of_rules(scenario: Scenario, add_ons: frozenset[AddOn]) -> dict[str,
         "LASER_ATTACKS INTERCEPTIONS MISSILES_STOPPED": AddOn.LASERS in add_ons,
         "CRUISE_LAUNCHES BLASTS INTERCEPTIONS MISSILES_STOPPED": AddOn.CRUISE_MISSILES in add_ons,
         "SELF_DESTRUCTS": AddOn.SELF_DESTRUCT in add_ons,
-        f"ENGINEER_TASKS {tasks} ATTACKS_ON_WORKS": AddOn.ENGINEERING in add_ons,
+        f"ENGINEER_TASKS {tasks} OBSTACLES_CLEARED ATTACKS_ON_WORKS": AddOn.ENGINEERING in add_ons,
         "ATTACKS_ON_WORKS": AddOn.FIELD_WORKS in add_ons,
         "MINES_FIRED MINES_FOUND": AddOn.MINES in add_ons,
         "REVEALS DUMMIES_EXPOSED": AddOn.CAMOUFLAGE in add_ons,
@@ -71,6 +94,10 @@ def _events_of_rules(scenario: Scenario, add_ons: frozenset[AddOn]) -> dict[str,
         "CRITICAL_ATTACKS CRITICAL_HITS": AddOn.CRITICAL_HITS in add_ons,
         "BREAKDOWNS": AddOn.BREAKDOWNS in add_ons,
         "REPAIRS": {AddOn.BREAKDOWNS, AddOn.ENGINEERING} <= add_ons,
+        "ARRIVALS": AddOn.ARRIVALS in add_ons,
+        "IDENTIFICATIONS": AddOn.DISGUISE in add_ons,
+        "OBSTACLES_FOUND": AddOn.OBSTACLES in add_ons,
+        "UNDERSEA_MISSILES": scenario.rules.undersea_fire,
         "SMOKE_LAID": AddOn.SMOKE in add_ons,
         "TERRAIN_ATTACKS": AddOn.DESTRUCTION in add_ons,
         "HEXES_DAMAGED ROADS_CUT BRIDGES_DESTROYED": changes_ground(add_ons),

@@ -12,12 +12,13 @@ from typing import Any, Literal, TypeVar, cast
 from simcore.errors import InputError
 from simcore.files.hexes import HexGrid
 from simcore.files.reading import FORMAT, Format, Table, read_toml, shown, validate
-from simcore.files.terrain import terrain_chart
+from simcore.files.terrain import TerrainFile, terrain_chart
 from simcore.state.limits import MAX_HEXES, MAX_SPAN
 
 NO_HEX = "-"
 
 Hexside = frozenset[int]
+Cell = tuple[int, int]  # column and row
 T = TypeVar("T")
 
 
@@ -38,6 +39,7 @@ class MapFile(Table):
 @dataclass(frozen=True)
 class Map:
     file: MapFile
+    chart: TerrainFile
     grid: HexGrid
     terrain: tuple[str, ...]
     roads: frozenset[Hexside]
@@ -54,7 +56,7 @@ class Map:
         return frozenset[int]().union(*self.roads, *self.rails)
 
     def is_water(self, at: int) -> bool:
-        return terrain_chart().terrain[self.terrain[at]].water
+        return self.chart.terrain[self.terrain[at]].water
 
     @functools.cached_property
     def _kept(self) -> dict[str, Any]:
@@ -67,32 +69,37 @@ class Map:
         return cast(T, self._kept[name])
 
     def _off_road(self, mode: str) -> frozenset[int]:
-        chart = terrain_chart().terrain
+        chart = self.chart.terrain
         hexes = (at for at, name in enumerate(self.terrain) if mode in chart[name].cost)
         return self.once(f"off road for {mode}", lambda: frozenset(hexes))
 
     def open_to(self, mode: str) -> frozenset[int]:
         """Where a movement mode can stand."""
-        return self.linked | self._off_road(mode)
+        on_roads = self.chart.modes[mode].uses_roads
+        return self.linked | self._off_road(mode) if on_roads else self._off_road(mode)
 
     def enterable_by(self, mode: str) -> frozenset[int]:
         """Where a movement mode can come on from off the map."""
-        return self.grid.edges["any"] & (self.road_ends | self.rail_ends | self._off_road(mode))
+        ends = (self.road_ends | self.rail_ends) & self.open_to(mode)
+        return self.grid.edges["any"] & (ends | self._off_road(mode))
 
     def mix(self) -> dict[str, float]:
         """The share of each terrain, the commonest first."""
         return {name: n / len(self.terrain) for name, n in Counter(self.terrain).most_common()}
 
     def text(self) -> str:
-        """The grid as one would type it, with column and row numbers."""
-        chart, index = terrain_chart().terrain, self.grid.index
-        columns = range(1, max(column for column, _ in index) + 1)
-        lines = ["#  " + " ".join(f"{column:02}"[digit] for column in columns) for digit in (0, 1)]
-        for row in range(1, max(row for _, row in index) + 1):
-            hexes = [index.get((column, row)) for column in columns]
-            symbols = [NO_HEX if at is None else chart[self.terrain[at]].symbol for at in hexes]
-            lines.append(f"{row:02} " + " ".join(symbols))
-        return "\n".join(lines)
+        return grid_text(dict(zip(self.grid.cells, self.terrain, strict=True)), self.chart)
+
+
+def grid_text(cells: dict[Cell, str], chart: TerrainFile) -> str:
+    """A grid as one would type it, with column and row numbers."""
+    columns = range(1, max(column for column, _ in cells) + 1)
+    lines = ["#  " + " ".join(f"{column:02}"[digit] for column in columns) for digit in (0, 1)]
+    for row in range(1, max(row for _, row in cells) + 1):
+        names = [cells.get((column, row)) for column in columns]
+        symbols = [NO_HEX if name is None else chart.terrain[name].symbol for name in names]
+        lines.append(f"{row:02} " + " ".join(symbols))
+    return "\n".join(lines)
 
 
 def _grid_rows(text: str) -> list[str]:
@@ -113,8 +120,8 @@ def _grid_rows(text: str) -> list[str]:
     return rows
 
 
-def _read_grid(text: str) -> dict[tuple[int, int], str]:
-    names = {kind.symbol: name for name, kind in terrain_chart().terrain.items()}
+def _read_grid(text: str, chart: TerrainFile) -> dict[Cell, str]:
+    names = {kind.symbol: name for name, kind in chart.terrain.items()}
     cells = {}
     for row, symbols in enumerate(_grid_rows(text), 1):
         for column, symbol in enumerate(symbols, 1):
@@ -162,7 +169,7 @@ def _hexsides(grid: HexGrid, lines: list[str], key: str) -> frozenset[Hexside]:
 def _check_features(board: Map) -> None:
     for key, links in (("roads", board.roads), ("rails", board.rails)):
         for at in sorted(at for link in links for at in link):
-            if not terrain_chart().terrain[board.terrain[at]].cost:
+            if not board.chart.terrain[board.terrain[at]].cost:
                 raise InputError(f"hex {board.grid.label(at)} is a {board.terrain[at]}", key)
     for ramp in board.ramps:
         if sum(map(board.is_water, ramp)) != 1:
@@ -170,13 +177,15 @@ def _check_features(board: Map) -> None:
             raise InputError(f"{name} does not join land to water", "ramps")
 
 
-def build_map(file: MapFile) -> Map:
-    cells = _read_grid(file.grid)
+def build_map(file: MapFile, chart: TerrainFile | None = None) -> Map:
+    chart = chart or terrain_chart()
+    cells = _read_grid(file.grid, chart)
     grid = HexGrid(tuple(cells), lower_parity=int(file.lower_columns == "odd"))
     roads, road_ends = _routes(grid, file.roads, "roads")
     rails, rail_ends = _routes(grid, file.rails, "rails")
     board = Map(
         file=file,
+        chart=chart,
         grid=grid,
         terrain=tuple(cells.values()),
         roads=roads,
@@ -191,8 +200,8 @@ def build_map(file: MapFile) -> Map:
     return board
 
 
-def load_map(path: Path) -> Map:
+def load_map(path: Path, chart: TerrainFile | None = None) -> Map:
     try:
-        return build_map(validate(MapFile, read_toml(path)))
+        return build_map(validate(MapFile, read_toml(path)), chart)
     except InputError as error:
         raise InputError(error.cause, error.key, shown(path)) from None

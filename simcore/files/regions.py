@@ -5,13 +5,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from simcore.errors import InputError, unknown
+from simcore.files import geography
+from simcore.files.geography import Hexes as Hexes
 from simcore.files.maps import Map
-from simcore.files.terrain import terrain_chart
 
-Hexes = frozenset[int]
-
+_FAR = 1000  # farther than any `within`
 _JOINS = {"+": Hexes.union, "except": Hexes.difference, "in": Hexes.intersection}
-_FORMS = ("within N of PLACE", "rows A-B", "columns A-B")
+_FORMS: tuple[str, ...] = (
+    "within N of PLACE",
+    "rows A-B",
+    "columns A-B",
+    "north of PLACE",
+    "land at HEX",
+)
+_FORMS += ("road from HEX to HEX", "edge from HEX to HEX")
 
 
 @dataclass
@@ -20,20 +27,40 @@ class Gazetteer:
 
     board: Map
     places: dict[str, Hexes] = field(default_factory=dict)
+    unread: dict[str, str] = field(default_factory=dict)  # named regions, read when first used
 
     def built_in(self) -> Mapping[str, Hexes]:
         board = self.board
         regions = {f"{name} edge": hexes for name, hexes in board.grid.edges.items()}
-        for name in terrain_chart().terrain:
+        for name in board.chart.terrain:
             regions[name] = Hexes(at for at, kind in enumerate(board.terrain) if kind == name)
-        return regions | {"anywhere": Hexes(range(len(board.terrain)))}
+        everywhere = Hexes(range(len(board.terrain)))
+        land = Hexes(at for at in everywhere if not board.is_water(at))
+        return regions | {"anywhere": everywhere, "land": land, "road": Hexes().union(*board.roads)}
+
+    def _feature(self, text: str) -> Hexes | None:
+        board = self.board
+        if match := re.fullmatch(r"(road|edge) from ([0-9]+) to ([0-9]+)", text):
+            between = geography.road_between if match[1] == "road" else geography.edge_between
+            if not (hexes := between(board, board.grid.find(match[2]), board.grid.find(match[3]))):
+                raise InputError(f"no road joins {match[2]} to {match[3]}")
+            return hexes
+        if match := re.fullmatch(r"(north|east|south|west) of (?!\w+ of)(.+)", text):
+            return geography.beyond(board, self._term(match[2]), match[1])
+        if match := re.fullmatch(r"land at ([0-9]+)", text):
+            return geography.land_at(board, self._term(match[1]))
+        return None
 
     def _term(self, text: str) -> Hexes:
-        grid, named = self.board.grid, {**self.built_in(), **self.places}
+        if text in self.unread:
+            self.places[text] = self.read(self.unread.pop(text), f"regions.{text}")
+        grid, named = self.board.grid, {**self.board.once("regions", self.built_in), **self.places}
         if text in named:
             return named[text]
+        if (hexes := self._feature(text)) is not None:
+            return hexes
         if match := re.fullmatch(r"within ([0-9]{1,3}) of (?!within)(.+)", text):
-            gaps = grid.distance[sorted(self._term(match[2]))].min(axis=0)
+            gaps = grid.distance[sorted(self._term(match[2]))].min(axis=0, initial=_FAR)
             return Hexes(at for at, gap in enumerate(gaps.tolist()) if gap <= int(match[1]))
         if match := re.fullmatch(r"(column|row)s? ([0-9]{1,3})(?: ?- ?([0-9]{1,3}))?", text):
             axis, low, high = int(match[1] == "row"), int(match[2]), int(match[3] or match[2])

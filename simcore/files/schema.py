@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from simcore.files.reading import FORMAT, Format, Table
-from simcore.files.unit_types import Pool, StructurePoints, UnitType
+from simcore.files.terrain import TerrainType
+from simcore.files.unit_types import Figure, PartName, Pool, StructurePoints, UnitType
 from simcore.state import limits
 
 
@@ -16,10 +17,13 @@ def _name(name: str) -> str:
     return name
 
 
+_MOST_BOARDS = 16
 DIE_ROLL = "die roll"  # as `first`; no side can have this name
 
 Name = Annotated[str, AfterValidator(_name)]
 Text = Annotated[str, Field(min_length=1, max_length=4000)]
+Turn = Annotated[int, Field(ge=1, le=1000)]
+Count = Annotated[int, Field(ge=0)]
 Amount = Annotated[float, Field(ge=0, le=1_000_000)]
 # A hex, or a region of one hex, may be written as a number.
 Place = Annotated[Text, BeforeValidator(lambda at: f"{at:04}" if type(at) is int else at)]
@@ -33,8 +37,8 @@ Choices = Annotated[
 class RuleSwitches(Table):
     close_combat: Literal["overrun", "ram"] = "overrun"
     stacking: Annotated[int, Field(ge=1, le=limits.MAX_STACKING)] = 5
-    turn_limit: Annotated[int, Field(ge=1, le=1000)] = 60
-    stall_turns: Annotated[int, Field(ge=1, le=1000)] = 10
+    turn_limit: Turn = 60
+    stall_turns: Turn = 10
     casualties: Literal["owner", "random"] = "owner"
     building_cover: bool = True
     infantry_overrun_damage: Literal[4, 8] = 4
@@ -47,24 +51,36 @@ class RuleSwitches(Table):
     critical_xx: Literal["never", "1-1", "2-1", "3-1", "4-1"] = "never"
     smoke: bool = False
     deep_trenches: bool = False
+    self_destruct_blast: Literal["table", "total"] = "table"
+    undersea_fire: bool = False
+    submerged_missiles: Literal["own hex", "any target"] = "own hex"
 
     @model_validator(mode="after")
-    def _xx_needs_critical_hits(self) -> "RuleSwitches":
-        if self.critical_xx != "never" and not self.critical_hits:
-            raise ValueError("`critical_xx` needs `critical_hits = true`")
+    def _readings_need_their_rules(self) -> "RuleSwitches":
+        for reading, rule in READINGS.items():
+            is_set = getattr(self, reading) != RuleSwitches.model_fields[reading].default
+            if is_set and not getattr(self, rule):
+                raise ValueError(f"`{reading}` needs `{rule} = true`")
         return self
 
 
+# Switches that mean something only under another.
+READINGS = {
+    "critical_xx": "critical_hits",
+    "self_destruct_blast": "self_destruct",
+    "submerged_missiles": "undersea_fire",
+}
 # Switches that pick a scenario's game. The others settle points that the rules leave open.
 OPTIONAL_RULES = (
     *("close_combat", "stacking", "destructible", "self_destruct", "capture_stuck"),
-    *("critical_hits", "smoke", "deep_trenches"),
+    *("critical_hits", "smoke", "deep_trenches", "undersea_fire"),
 )
 
 
 class GoalTable(Table):
     destroy: str | None = None
     guard: str | None = None
+    escort: str | None = None
     kill: str | None = None
     hold: Place | None = None
     exit: Place | None = None
@@ -85,6 +101,8 @@ class Placement(Table):
     unit: str
     hex: Place | None = None
     sp: StructurePoints | None = None
+    lost: dict[PartName | Literal["treads"], Annotated[int, Field(ge=0, le=999)]] = {}
+    detachment: str | None = None
 
 
 class SetupLimit(Table):
@@ -92,18 +110,112 @@ class SetupLimit(Table):
     attack: Annotated[int, Field(ge=0, le=1_000_000)]
 
 
-class SideTable(Table):
+class Disguise(Table):
+    within: Figure = 0
+    ashore: bool = False
+
+
+class Buyer(Table):
+    budget: dict[Pool, Amount] = {}
+    exchange: Annotated[
+        dict[Pool, Annotated[float, Field(gt=0, le=1000)]], Field(max_length=1)
+    ] = {}
+    may_buy: list[str] | None = None
+    only: dict[Pool, Text] = {}
+    caps: dict[str, Count] = {}
+    force: dict[str, Count] = {}
+    fill: dict[str, Amount] = {}
+    free: dict[str, Count] = {}
+
+
+class DetachmentTable(Buyer):
+    """A force, and how it takes the field."""
+
     enter: Choices | None = None
     setup: Place | None = None
+    stage: Figure = 0
+    option: Name | None = None
+    arrives: Turn | None = None
+    roll: Annotated[int, Field(ge=2, le=6)] | None = None
+    when: Text | None = None
+    enter_chosen_by: str | None = None
+    column: bool = False
+    may_wait: bool = False
+    mounted: bool = False
+    craft: str | None = None
+    keep_off: Figure = 0
+    stacks: Annotated[int, Field(ge=1, le=limits.MAX_STACKING)] | None = None
+    stack_with: Annotated[list[str], Field(max_length=limits.MAX_HOSTS)] = []
+    secret: bool = False
+    disguise: Disguise | None = None
+
+    @property
+    def is_late(self) -> bool:
+        return bool(self.arrives or self.roll or self.when)
+
+
+class Turns(Table):
+    first: Turn = 1
+    last: Turn = 1000
+
+    @model_validator(mode="after")
+    def _in_order(self) -> "Turns":
+        if self.last < self.first:
+            raise ValueError("`last` comes before `first`")
+        return self
+
+
+class ExitTable(Turns):
+    by: Place
+
+
+class Bombardment(Table):
+    enter: Place
+    per_turn: Annotated[int, Field(ge=1, le=9)] = 1
+    stock: Annotated[int, Field(ge=1, le=9999)] = 9999
+
+
+class SideTable(DetachmentTable):
+    """Its own keys give its first detachment."""
+
+    ally: str | None = None
     setup_limits: Annotated[list[SetupLimit], Field(max_length=limits.MAX_LIMITS)] = []
     camouflage: bool = False
     escape: Place | None = None
+    escape_turns: Turns = Turns()
+    exits: Annotated[dict[Name, ExitTable], Field(max_length=limits.MAX_EXITS - 1)] = {}
+    route: Literal["road", "edge"] | None = None
+    cruise_missiles: Bombardment | None = None
     goals: Annotated[list[GoalTable], Field(max_length=limits.MAX_GOALS)] = []
-    budget: dict[Pool, Amount] = {}
-    may_buy: list[str] | None = None
-    force: dict[str, Annotated[int, Field(ge=0)]] = {}
-    fill: dict[str, Amount] = {}
     place: dict[Name, Placement] = {}
+    roll_for_option: bool = False
+    detachments: Annotated[
+        dict[Name, DetachmentTable], Field(max_length=limits.MAX_DETACHMENTS - 1)
+    ] = {}
+
+
+class BoardEdits(Table):
+    paint: dict[str, Place] = {}
+    erase: dict[Literal["roads", "rails", "streams", "ridges", "ramps"], Place] = {}
+    damaged: Place | None = None
+    crop: Place | None = None
+    roads: list[str] = []
+    rails: list[str] = []
+    streams: list[str] = []
+    ridges: list[str] = []
+    ramps: list[str] = []
+
+
+def _as_rows(maps: Any) -> Any:
+    """A plain list is one row."""
+    if isinstance(maps, list) and all(isinstance(name, str) for name in maps):
+        maps = [maps]
+    is_rows = isinstance(maps, list) and all(isinstance(row, list) and row for row in maps)
+    if is_rows and sum(map(len, maps)) <= _MOST_BOARDS:
+        return maps
+    if isinstance(maps, str) and maps:
+        return maps
+    raise ValueError(f"should be a map, or rows of up to {_MOST_BOARDS} as in [['s1', 'g1']]")
 
 
 class Level(Table):
@@ -116,12 +228,20 @@ class Scenario(Table):
     format: Format = FORMAT
     name: Annotated[str, Field(min_length=1, max_length=100)]
     description: str = ""
-    map: Text
+    map: Annotated[Text | list[list[Text]], BeforeValidator(_as_rows)]
+    board: BoardEdits = BoardEdits()
+    terrain: dict[Name, TerrainType] = {}
     first: str | None = None
     end: Text | None = None
+    finish_turn: bool = False
     rules: RuleSwitches = RuleSwitches()
     units: Annotated[dict[Name, UnitType], Field(max_length=256)] = {}
     regions: Annotated[dict[Name, Place], Field(max_length=limits.MAX_NAMED_REGIONS)] = {}
     sides: Annotated[dict[Name, SideTable], Field(min_length=2, max_length=limits.MAX_SIDES)]
     victory: Annotated[list[Level], Field(min_length=1, max_length=limits.MAX_LEVELS)]
     variants: dict[Name, dict[str, Any]] = {}
+
+    @property
+    def teams(self) -> dict[str, str]:
+        """For each side, the one that it wins with: its ally, or itself."""
+        return {name: side.ally or name for name, side in self.sides.items()}

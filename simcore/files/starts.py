@@ -4,77 +4,125 @@ import itertools
 import math
 from collections import Counter
 
-from simcore.errors import InputError
+from simcore.errors import InputError, unknown
+from simcore.files.detachments import Detachment
+from simcore.files.pieces import stack_load
 from simcore.files.regions import Hexes
 from simcore.files.schema import DIE_ROLL
-from simcore.files.sides import Side, SideReader, sites_for, stack_load
+from simcore.files.sides import Side, SideReader
 from simcore.files.unit_types import DRONE_BULK, UnitType
 from simcore.files.units import firepower_of
 from simcore.state.limits import GROUP
 
 
-def _unplaced(side: Side) -> Counter[str]:
-    return Counter(piece.kind for piece in side.pieces if piece.hex is None and not piece.spare)
+def _unplaced(part: Detachment) -> Counter[str]:
+    return Counter(piece.kind for piece in part.pieces if piece.hex is None)
 
 
-def _slots(side: Side, units: dict[str, UnitType]) -> Counter[str]:
-    """The stacking points that a side needs to set up, by movement mode."""
+def _slots(part: Detachment, units: dict[str, UnitType]) -> Counter[str]:
+    """The stacking points that a detachment needs to set up, by movement mode."""
     thirds: Counter[str] = Counter()
-    for kind, count in _unplaced(side).items():
-        thirds[units[kind].mode] += count * stack_load(units[kind])
+    for kind, count in _unplaced(part).items():
+        if not units[kind].works:
+            thirds[units[kind].mode] += count * stack_load(units[kind])
     return Counter({mode: math.ceil(load / GROUP) for mode, load in thirds.items()})
 
 
-def _free_zone(side: Side, units: dict[str, UnitType]) -> Hexes:
+def _free_zone(side: Side, part: Detachment, units: dict[str, UnitType]) -> Hexes:
     """The hexes of its zone that no limit on strength can close to it."""
     total = sum(firepower_of(units[piece.kind]) for piece in side.pieces)
-    return (side.zone or Hexes()).difference(
-        *(hexes for hexes, most in side.limits if most < total)
-    )
+    return (part.zone or Hexes()).difference(*(at for at, most in side.limits if most < total))
 
 
-def _check_works(side: Side, sides: list[Side], reader: SideReader) -> None:
+def _check_works(part: Detachment, sides: list[Side], reader: SideReader) -> None:
     """A revetment needs a hex with no other works, wherever any side puts those."""
     units = reader.units
     works = [units[piece.kind].works for other in sides for piece in other.pieces]
     crowd = works.count("revetment") + works.count("entrenchment") if "revetment" in works else 1
-    for kind in _unplaced(side):
-        sites = sites_for(units[kind], reader.places.board) & (side.zone or Hexes())
+    for kind in _unplaced(part):
+        sites = reader.sites(kind) & (part.zone or Hexes())
         needed = crowd if units[kind].works in ("revetment", "entrenchment") else 1
         if units[kind].works and not units[kind].is_carried_mine and len(sites) < needed:
             cause = f"the zone has {len(sites)} hexes fit for its {kind}, and needs {needed}"
             cause += ": one for each trench and revetment in the scenario" * (needed > 1)
-            raise InputError(cause, f"sides.{side.name}.setup")
+            raise InputError(cause, f"{part.key}.setup")
 
 
-def _check_zone(side: Side, sides: list[Side], reader: SideReader) -> None:
-    units, board, zone = reader.units, reader.places.board, _free_zone(side, reader.units)
-    free = dict.fromkeys(zone, reader.scenario.rules.stacking * GROUP)
+def _earlier(part: Detachment, sides: list[Side], reader: SideReader) -> list[Detachment]:
+    """Those that may stand on the map when it sets up."""
+    parts = sorted((p for side in sides for p in side.detachments), key=lambda p: p.place_in_order)
+    number, by_die = [p is part for p in parts].index(True), reader.scenario.first == DIE_ROLL
+    return [
+        other
+        for k, other in enumerate(parts)
+        if k < number or (by_die and other.side != part.side)
+        if other.zone and not other.table.is_late and other.table.stage <= part.table.stage
+        if other.side == part.side or not other.table.secret
+    ]
+
+
+def _room(part: Detachment, usable: Hexes, earlier: list[Detachment], reader: SideReader) -> int:
+    """In stacking points. At worst, each enemy unit that is there first closes a whole hex."""
+    units, stacks = reader.units, part.table.stacks
+    free = dict.fromkeys(usable, reader.scenario.rules.stacking * GROUP)
     for piece in reader.named:
         if piece.hex in free:
-            free[piece.hex] -= stack_load(units[piece.kind]) if piece.side == side.name else 99
-    needs = _slots(side, units)
+            free[piece.hex] -= stack_load(units[piece.kind]) if piece.side == part.side else 99
+    closed = crowding = 0
+    for other in (other for other in earlier if usable & (other.zone or Hexes())):
+        if other.side == part.side:
+            crowding += _slots(other, units).total()
+        else:
+            near = (reader.places.board.grid.distance < max(1, part.table.keep_off)).sum(1).max()
+            closed += near * min(len(other.pieces), len(usable & (other.zone or Hexes())))
+    room = sorted(max(0, left) // GROUP for left in free.values())[: max(0, len(usable) - closed)]
+    if stacks and _slots(part, units).total():
+        return max(0, stacks * (sum(left >= stacks for left in room) - crowding))
+    return len(room) if stacks else max(0, sum(room) - crowding * bool(_slots(part, units).total()))
+
+
+def _check_zone(side: Side, part: Detachment, sides: list[Side], reader: SideReader) -> None:
+    """One that arrives late can wait for room, so it needs only a hex to stand in."""
+    units, board, zone = reader.units, reader.places.board, _free_zone(side, part, reader.units)
+    needs, is_late = _slots(part, units), part.table.is_late
+    earlier = [] if is_late else _earlier(part, sides, reader)
     groups = (itertools.combinations(needs, size + 1) for size in range(len(needs)))
     for modes in itertools.chain(*groups):
-        usable = zone & Hexes().union(*map(board.open_to, modes))
-        # At worst, each unit of a side that sets up earlier takes a whole hex.
-        earlier = sides[: sides.index(side)]
-        if reader.scenario.first == DIE_ROLL:
-            earlier = [other for other in sides if other is not side]
-        taken = sum(min(len(s.pieces), len(usable & (s.zone or Hexes()))) for s in earlier)
-        room = sorted(max(0, free[at]) // GROUP for at in usable)[: max(0, len(usable) - taken)]
+        room = _room(part, zone & Hexes().union(*map(board.open_to, modes)), earlier, reader)
         needed = sum(needs[mode] for mode in modes)
-        if sum(room) < max(1, needed):
-            kinds = ", ".join(kind for kind in _unplaced(side) if units[kind].mode in modes)
+        needed = needed or (_unplaced(part).total() if part.table.stacks else 0)
+        if room < (1 if is_late else max(1, needed)):
+            kinds = ", ".join(kind for kind in _unplaced(part) if units[kind].mode in modes)
             cause = f"the zone is too small: the stacking points of its {kinds} come to {needed}, "
-            cause += f"and it is sure of room for {sum(room)}"
-            cause += " outside its `setup_limits`" * (zone != side.zone)
-            raise InputError(cause, f"sides.{side.name}.setup")
+            cause += f"and it is sure of room for {room}"
+            cause += " outside its `setup_limits`" * (zone != part.zone)
+            raise InputError(cause, f"{part.key}.setup")
 
 
-def _check_loads(side: Side, units: list[UnitType]) -> None:
+def _check_hosts(part: Detachment, sides: list[Side], reader: SideReader) -> None:
+    """They are on the map first, in its zone, and leave it room."""
+    key, hosts = (
+        f"{part.key}.stack_with",
+        {p.name: Hexes([p.hex]) for p in reader.named if p.hex is not None and p.side == part.side},
+    )
+    for other in _earlier(part, sides, reader):
+        named = [p for p in other.pieces if p.side == part.side and p.hex is None and p.name]
+        if not (other.table.secret or other.table.option):
+            hosts |= {p.name: (other.zone or Hexes()) & reader.sites(p.kind) for p in named}
+    for name in part.table.stack_with:
+        if name not in hosts:
+            raise InputError(unknown("friend that sets up earlier", name, filter(None, hosts)), key)
+        if any(hosts[name] - (reader.sites(k) & (part.zone or Hexes())) for k in _unplaced(part)):
+            raise InputError(f"{name} may stand where these units cannot set up", key)
+    if _slots(part, reader.units).total() > reader.scenario.rules.stacking - len(
+        part.table.stack_with
+    ):
+        raise InputError("all these units and their hosts must fit in one hex", key)
+
+
+def _check_loads(part: Detachment, units: list[UnitType]) -> None:
     """Drones enter on trucks, and packs on transports or with three squads each."""
-    key, drones = f"sides.{side.name}.force", sum(unit.drone for unit in units)
+    key, drones = f"{part.key}.force", sum(unit.drone for unit in units)
     trucks = sum(unit.truck and unit.carry >= DRONE_BULK for unit in units)
     if drones > trucks:
         raise InputError(f"each drone needs a truck to carry it on, and the side has {trucks}", key)
@@ -86,18 +134,31 @@ def _check_loads(side: Side, units: list[UnitType]) -> None:
         raise InputError(f"{cause}, and the side has {totals['infantry']}", key)
 
 
-def _check_entry(side: Side, reader: SideReader) -> None:
-    units, key = reader.units, f"sides.{side.name}.enter"
-    for kind in _unplaced(side):
+def _check_seats(part: Detachment, units: dict[str, UnitType]) -> None:
+    seats = sum(units[piece.kind].carry for piece in part.pieces if piece.hex is None)
+    freight = sum(
+        DRONE_BULK * units[p.kind].drone + (units[p.kind].category == "pack") for p in part.pieces
+    )
+    if (riders := sum(piece.rides for piece in part.pieces)) + freight > seats:
+        cause = f"its {riders} squads must ride, and it has room for {max(0, seats - freight)}"
+        raise InputError(cause, f"{part.key}.mounted")
+
+
+def _check_entry(side: Side, part: Detachment, reader: SideReader) -> None:
+    units, key = reader.units, f"{part.key}.enter"
+    entries = [Hexes([r.entry]) for r in side.routes] if part.follows_route else part.entries
+    for kind, rides in {
+        piece.kind: piece.rides for piece in part.pieces if piece.hex is None
+    }.items():
         unit = units[kind]
         if unit.category == "pack" or unit.drone or unit.is_carried_mine:
             continue
         if unit.move == 0:
             raise InputError(f"a {kind} cannot move, so it cannot enter the map", key)
         ways_in = reader.places.board.enterable_by(unit.mode)
-        if not all(entry & ways_in for entry in side.entries):
+        if not rides and not all(entry & ways_in for entry in entries):
             raise InputError(f"a {kind} cannot enter any hex there", key)
-    _check_loads(side, [units[kind] for kind in _unplaced(side).elements()])
+    _check_loads(part, [units[kind] for kind in _unplaced(part).elements()])
 
 
 def _check_bearers(side: Side, units: list[UnitType]) -> None:
@@ -111,8 +172,13 @@ def _check_bearers(side: Side, units: list[UnitType]) -> None:
 def check_starts(sides: list[Side], reader: SideReader) -> None:
     for side in sides:
         _check_bearers(side, [reader.units[piece.kind] for piece in side.pieces])
-        if side.zone:
-            _check_zone(side, sides, reader)
-            _check_works(side, sides, reader)
-        if side.entries:
-            _check_entry(side, reader)
+        for part in side.detachments:
+            if part.table.mounted and not part.table.craft:
+                _check_seats(part, reader.units)
+            if part.table.stack_with:
+                _check_hosts(part, sides, reader)
+            elif part.zone:
+                _check_zone(side, part, sides, reader)
+                _check_works(part, sides, reader)
+            if part.entries:
+                _check_entry(side, part, reader)

@@ -1,11 +1,20 @@
-"""The bundled terrain types and movement modes."""
+"""Terrain types and movement modes: the bundled ones, and a scenario's changes and additions."""
 
 import functools
-from typing import Literal
+import string
+from typing import Annotated, Literal
 
+from pydantic import Field
+
+from simcore.errors import InputError, unknown
 from simcore.files.reading import DATA, Format, Table, read_toml, validate
+from simcore.state.limits import MAX_TERRAINS
 
 Passage = Literal["free", "first", "no"]
+Small = Annotated[int, Field(ge=0, le=9)]
+Cover = Annotated[int, Field(ge=1, le=9)]
+
+SUCCESSORS = ("damaged", "ruined", "after_bridge", "cleared")  # keys that name another terrain
 
 
 class MovementMode(Table):
@@ -14,32 +23,41 @@ class MovementMode(Table):
     shore: Passage
     bonus: list[Literal["road", "rail", "water"]]
     water: Literal["floats", "swims", "wades", "sinks"] = "floats"
+    uses_roads: bool = True
 
 
 class TerrainType(Table):
-    symbol: str
-    cost: dict[str, int]
+    """A `[terrain.NAME]` table. Only the keys that it gives change the one that it starts from."""
+
+    based_on: str | None = None
+    symbol: Annotated[str, Field(pattern=r"^[^-#\s0-9]$")] = "?"
+    color: Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")] = "#cccccc"
+    cost: dict[str, Small] = {}
     stops: list[str] = []
     disables: list[str] = []
     sticks: list[str] = []
-    infantry_cover: int = 1
-    cover: int = 1
+    infantry_cover: Cover = 1
+    cover: Cover = 1
     shelters_buildings: bool = False
     water: bool = False
+    footing: bool = False
     landing: bool = False
     screens: bool = False
     shelters_treads: bool = False
-    trench_cover: int = 0
-    blast_cover: int = 0
-    infantry_blast_cover: int = 0
+    traps: bool = False
+    trench_cover: Small = 0
+    blast_cover: Small = 0
+    infantry_blast_cover: Small = 0
     damaged: str | None = None
     ruined: str | None = None
+    after_bridge: str | None = None
+    cleared: str | None = None
 
 
 class TerrainFile(Table):
     format: Format
     after_blast: str
-    after_bridge: str
+    obstacle: str
     modes: dict[str, MovementMode]
     terrain: dict[str, TerrainType]
 
@@ -47,3 +65,46 @@ class TerrainFile(Table):
 @functools.cache
 def terrain_chart() -> TerrainFile:
     return validate(TerrainFile, read_toml(DATA / "terrain.toml"), "terrain.toml")
+
+
+def _changed(name: str, change: TerrainType, known: dict[str, TerrainType]) -> TerrainType:
+    base, given = change.based_on or name, change.model_dump(exclude_unset=True)
+    if base not in known:
+        advice = "" if change.based_on else " A new terrain needs `based_on`."
+        raise InputError(unknown("terrain", base, known) + advice, f"terrain.{name}")
+    taken = {kind.symbol: other for other, kind in known.items() if other != name}
+    spare = next(letter for letter in name[0] + string.ascii_letters if letter not in taken)
+    symbol = given.get("symbol", known[name].symbol if name in known else spare)
+    if symbol in taken:
+        raise InputError(f"{symbol!r} already stands for {taken[symbol]}", f"terrain.{name}.symbol")
+    cost = {mode: points for mode, points in (known[base].cost | change.cost).items() if points}
+    return known[base].model_copy(update=given | {"symbol": symbol, "cost": cost})
+
+
+def _check(name: str, change: TerrainType, known: dict[str, TerrainType]) -> None:
+    modes, kind = terrain_chart().modes, known[name]
+    for key in ("cost", "stops", "disables", "sticks"):
+        for mode in getattr(change, key):
+            if mode not in modes:
+                raise InputError(unknown("mode", mode, modes), f"terrain.{name}.{key}")
+            if key in ("disables", "sticks") and modes[mode].water in ("swims", "wades"):
+                raise InputError("squads make no hazard roll", f"terrain.{name}.{key}")
+    for key in SUCCESSORS:
+        if (other := getattr(kind, key)) is not None and other not in known:
+            raise InputError(unknown("terrain", other, known), f"terrain.{name}.{key}")
+    if (kind.damaged is None) != (kind.ruined is None):
+        raise InputError("give both `damaged` and `ruined`, or neither", f"terrain.{name}")
+    if kind.traps and not kind.after_bridge:
+        raise InputError("needs `after_bridge` as well", f"terrain.{name}.traps")
+
+
+def chart_with(changes: dict[str, TerrainType]) -> TerrainFile:
+    """Each may be based on those before it."""
+    known = dict(terrain_chart().terrain)
+    for name, change in changes.items():
+        known[name] = _changed(name, change, known)
+        if len(known) > MAX_TERRAINS:
+            raise InputError(f"with the bundled types, it holds {MAX_TERRAINS}", "terrain")
+    for name, change in changes.items():
+        _check(name, change, known)
+    return terrain_chart().model_copy(update={"terrain": known})

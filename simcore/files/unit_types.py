@@ -9,6 +9,9 @@ from simcore.state.limits import GROUP, MAX_MOVE, WHOLE_HEX
 
 Pool = Literal["armor", "infantry"]
 PartName = Literal["main", "secondary", "antipersonnel", "missiles", "racks", "arms"]
+WorksName = Literal["entrenchment", "revetment", "mine", "road-mine", "anti-ogre-mine", "obstacle"]
+Target = Literal["infantry", "vehicle", "ogre", "building"]
+Targets = Annotated[list[Target], Field(min_length=1)]
 Figure = Annotated[int, Field(ge=0, le=99)]
 Move = Annotated[int, Field(ge=0, le=MAX_MOVE)]
 StructurePoints = Annotated[int, Field(ge=1, le=9999)]
@@ -21,6 +24,8 @@ _MOVING = {"move", "mode", "size"}
 _HEAVY = {"antipersonnel", "parts", "ram_dice", "ram_building_dice"}
 _VEHICLE = {"second_move", "guns", "overrun_attack", "hits_submerged", "carry", "truck", "post"}
 _VEHICLE |= {"drone", "after_launch", "ram_treads", "rams_vehicles", "ram_toll", "defense"}
+_VEHICLE |= {"main", "secondary", "missiles", "racks", "rack_missiles", "targets", "ignores_d"}
+_VEHICLE |= {"ferries"}
 _OGRE = {*PART_NAMES, "rack_missiles", "treads", "stealth", "engineers", "senses_mines"}
 _OGRE |= {"core_defense", "provisional_core"}
 KEYS = {
@@ -30,7 +35,7 @@ KEYS = {
     | {"defense", "missile_attack", "missile_range", "engineers"},
     "vehicle": _COMMON | _GUN | _MOVING | _HEAVY | _VEHICLE,
     "ogre": _COMMON | _MOVING | _HEAVY | _OGRE,
-    "building": _COMMON - {"pool"} | _GUN | {"sp", "laser", "silent_at", "overrun_attack"},
+    "building": _COMMON - {"pool"} | _GUN | {"sp", "laser", "silent_at", "overrun_attack", "guns"},
     "pack": _COMMON | {"defense", "reloads"},
     "works": _COMMON | {"works", "holds"},
     "marker": _COMMON | _GUN | {"defense", "move"},
@@ -55,6 +60,7 @@ class Part(Table):
     range: Figure = 0
     defense: Figure = 0
     vp: Figure = 0
+    targets: Targets | None = None
 
 
 class UnitType(Table):
@@ -77,8 +83,11 @@ class UnitType(Table):
     missile_range: Figure = 0
     guns: Annotated[int, Field(ge=1, le=9)] = 1
     overrun_attack: Figure = 0
+    targets: Targets | None = None
+    ignores_d: bool = False
     hits_submerged: bool = False
     carry: Annotated[int, Field(ge=0, le=GROUP)] = 0
+    ferries: Annotated[int, Field(ge=0, le=9)] = 0
     truck: bool = False
     post: bool = False
     drone: bool = False
@@ -102,9 +111,9 @@ class UnitType(Table):
     stealth: Annotated[int, Field(ge=0, le=5)] = 0
     senses_mines: bool = False
     engineers: Annotated[int, Field(ge=0, le=9)] = 0
-    laser: Literal["turret", "tower"] | None = None
+    laser: Literal["turret", "tower", "pulse"] | None = None
     silent_at: Annotated[int, Field(ge=0, le=9999)] = 0
-    works: Literal["entrenchment", "revetment", "mine", "road-mine", "anti-ogre-mine"] | None = None
+    works: WorksName | None = None
     holds: Annotated[int, Field(ge=1, le=WHOLE_HEX)] = 1
     reloads: Annotated[int, Field(ge=1, le=99)] = 1
     sp: StructurePoints = 1
@@ -120,11 +129,6 @@ class UnitType(Table):
     def is_counted(self) -> bool:
         """Works and markers have no fate to record, and score nothing."""
         return self.category not in ("works", "marker")
-
-    @property
-    def deep(self) -> bool:
-        """A trench for its whole hex, which helps only in the open."""
-        return self.holds == WHOLE_HEX
 
     @property
     def is_carried_mine(self) -> bool:

@@ -13,6 +13,7 @@ from simcore.state.limits import WHOLE_HEX
 
 DUMMY, TRENCH = "dummy", "entrenchment"
 _DEEP_TRENCH_VP = 2
+_PULSES = '`laser = "pulse"`'
 _ALWAYS = {"code", "category", "mode", "attack", "range", "defense", "move", "size", "vp"}
 
 
@@ -90,6 +91,9 @@ def _lonely_keys(unit: UnitType, given: set[str]) -> Iterator[tuple[str, str]]:
         "holds": (unit.works in ("entrenchment", "revetment"), "a trench or a revetment"),
         "hits_submerged": (unit.attack, "an `attack`"),
         "truck": (unit.carry, "`carry`"),
+        "ferries": (unit.carry and unit.mode == "boat", "`carry` and the mode 'boat'"),
+        "targets": (unit.attack, "an `attack`"),
+        "guns": (unit.guns == 1 or unit.category != "building" or unit.laser == "pulse", _PULSES),
         "rams_vehicles": (unit.attack, "an `attack`"),
         "rack_missiles": (unit.racks, "`racks`"),
         "racks": (unit.rack_missiles, "`rack_missiles`"),
@@ -115,7 +119,9 @@ def _contradictions(unit: UnitType) -> Iterator[tuple[str, str]]:
         yield "missile_range", "a missile needs a range"
     if unit.attack % unit.guns:
         yield "attack", f"it is shared equally among its {unit.guns} `guns`"
-    if unit.overrun_attack and (unit.guns > 1 or unit.antipersonnel):
+    if unit.category == "vehicle" and parts_of(unit).keys() - {"antipersonnel"} and not unit.attack:
+        yield "attack", "a vehicle with further weapons needs a gun of its own"
+    if unit.overrun_attack and (unit.guns > 1 or parts_of(unit)):
         yield "overrun_attack", "a unit with several weapons fires those"
     if unit.category == "building" and bool(unit.laser) != bool(unit.attack):
         yield "laser", "a building has both `laser` and an `attack`, or neither"

@@ -10,7 +10,6 @@ import numpy as np
 from simcore.addons.cruise import Fate
 from simcore.compiled import Code
 from simcore.files.case import Case
-from simcore.files.terrain import terrain_chart
 from simcore.log.fields import FIELDS
 from simcore.rules.odds import HALVES, column
 from simcore.state.codes import Breakdown, Demolition, Step, StepRule, Task, Weapon, Works
@@ -81,7 +80,8 @@ def _readers(case: Case, names: list[str]) -> dict[str, Callable[[int], Any]]:
         "hex": {at: grid.label(at) for at in range(len(grid.cells))}.get,
         "side": list(case.scenario.sides).__getitem__,
         "kind": list(case.units).__getitem__,
-        "terrain": list(terrain_chart().terrain).__getitem__,
+        "terrain": list(case.board.chart.terrain).__getitem__,
+        "detachment": [part.name or None for part in case.detachments].__getitem__,
         "halves": lambda halves: halves / HALVES if halves % HALVES else halves // HALVES,
         "weapon": WEAPON_NAMES.__getitem__,
         "odds": ODDS.__getitem__,
@@ -146,7 +146,14 @@ class LogReader:
             fate = "stuck" if entry.amount & StepRule.STICKS else "disabled"
             event["fate"] = fate if entry.result else "safe"
         elif name == "entry_chosen":
-            event["zone"] = (self.case.scenario.sides[event["owner"]].enter or [])[entry.amount]
+            event["zone"] = self.case.detachments[entry.unit].enter[entry.amount]
+        elif name == "option_chosen":
+            event["option"] = self.case.sides[entry.subject].options[entry.amount]
+        elif name == "route_chosen":
+            route = self.case.sides[entry.subject].routes[entry.amount]
+            event |= {"hex": self.hex(route.entry), "exit": route.words}
+        elif name == "identified":
+            event["kind"] = self.case.pieces[entry.unit].kind
 
     def step(self, frame: Frame) -> list[Happening]:
         """All that happened in the step just played."""

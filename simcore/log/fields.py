@@ -11,12 +11,14 @@ _DICE = {"dice": "list:dice"}
 _TARGET = {"target": "unit:unit"} | _HEX
 _ROLL = {"die": "die:die", "result": "result:result"}
 _STRIKE = {"strength": "amount:halves", "defense": "against"} | _ROLL
+_OWNER = {"owner": "subject:side"}
+_DETACHMENT = _OWNER | {"detachment": "unit:detachment"}
 _ACROSS = _HEX | {"across": "amount:hex"}
 
 FIELDS: dict[Note, dict[str, str]] = {
     Note.FIRST_MOVE: {"first": "subject:side", "die": "amount"},
     Note.SET_UP: _UNITS | _HEX,
-    Note.ENTRY_CHOSEN: {"owner": "subject:side", "choice": "amount"},
+    Note.ENTRY_CHOSEN: _DETACHMENT | {"choice": "amount"},
     Note.MOVED: _UNITS | {"start": "subject:hex", "path": "list:path", "leaves": "amount:flag"},
     Note.REGROUPED: _UNITS | _HEX,
     Note.HAZARD: _HERE | {"die": "die"},
@@ -69,7 +71,7 @@ FIELDS: dict[Note, dict[str, str]] = {
     Note.ROAD_MENDED: _HEX,
     Note.BRIDGE_DOWN: _ACROSS,
     Note.RIDGE_LEVELLED: _ACROSS,
-    Note.FALL: _HERE | _DICE,
+    Note.FALL: _HERE | _DICE | {"stuck": "amount:flag"},
     Note.MINE_CARRIED: _UNIT | {"giver": "subject:unit"},
     Note.MINE_PLANTED: _UNIT
     | {"target": "subject:unit", "hex": "amount:hex", "die": "die", "fires": "result:flag"},
@@ -78,4 +80,13 @@ FIELDS: dict[Note, dict[str, str]] = {
     Note.RESTORED: _HERE | {"can": "part:system"},
     Note.SMOKE: _HERE,
     Note.SMOKE_CLEARED: _HEX,
+    Note.OPTION_CHOSEN: _OWNER | {"choice": "amount"},
+    Note.ROUTE_CHOSEN: _OWNER | {"choice": "amount"},
+    Note.ARRIVAL: _DETACHMENT
+    | {"needs": "against:die", "die": "die:die", "arrives": "result:flag"},
+    Note.LANDED: _UNITS | {"craft": "unit:unit", "start": "subject:hex", "path": "list:path"},
+    Note.CRAFT_LEFT: _HERE,
+    Note.OBSTACLE_FOUND: _HERE,
+    Note.IDENTIFIED: _HERE,
+    Note.BOMBARDMENT: _OWNER | {"path": "list:path"},
 }

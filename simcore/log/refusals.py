@@ -32,7 +32,7 @@ def last_decision(frame: Frame) -> str:
     elif game.fight.hex != NOWHERE:
         names = ["overrun_fire", "casualty"]
     else:
-        names = ["fire" if game.step == Step.FIRE else "move", "plan", "casualty"]
+        names = ["fire" if game.step == Step.FIRE else "move", "plan", "casualty", "deploy"]
     addresses = {name: getattr(mind.decisions, name) for name in names}
     for add_on, name in itertools.product(AddOn, COUNSEL):
         addresses[f"{add_on.name.lower()}.{name}"] = getattr(mind.counsel[add_on], name)
@@ -41,10 +41,11 @@ def last_decision(frame: Frame) -> str:
 
 def refused_order(reader: LogReader, frame: Frame) -> str:
     decision, order = last_decision(frame), frame.minds[frame.fault_side].order
-    if frame.fault in (Fault.MUST_ENTER, Fault.MUST_FIRE, Fault.WROTE_TO_GAME):
+    if frame.fault in (Fault.MUST_ENTER, Fault.MUST_FIRE, Fault.MUST_RIDE, Fault.WROTE_TO_GAME):
         return f"in `{decision}`"
     if (PROTOTYPES | COUNSEL)[decision.rpartition(".")[2]] is call_choice:
-        about = "" if decision == "choose_entry" else f" for {reader.unit(frame.subject)}"
+        is_pick = decision in ("choose_entry", "options.choose", "routes.choose")
+        about = "" if is_pick else f" for {reader.unit(frame.subject)}"
         is_hex = decision in ("deploy", "field_works.choose")
         answer = reader.hex(frame.choice) or OFF_MAP if is_hex else frame.choice
         return f"`{decision}` answered {answer}{about}"

@@ -4,8 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from simcore.files.case import Case
+from simcore.files.detachments import Detachment
 from simcore.files.maps import Map
+from simcore.files.schema import Buyer, DetachmentTable, SideTable
 from simcore.files.sides import Side
+from simcore.files.terrain import terrain_chart
 from simcore.files.unit_types import KEYS, PART_NAMES, UnitType
 from simcore.files.units import parts_of
 from simcore.log.entries import unit_names
@@ -22,6 +25,12 @@ def _describe_map(board: Map) -> dict[str, Any]:
     return {
         **board.file.model_dump(include={"name", "stand_in", "lower_columns"}),
         "terrain": {board.grid.label(at): name for at, name in enumerate(board.terrain)},
+        "colors": {name: kind.color for name, kind in board.chart.terrain.items()},
+        "own_terrain": {
+            name: kind.model_dump()
+            for name, kind in board.chart.terrain.items()
+            if kind != terrain_chart().terrain.get(name)
+        },
         **{key: sorted(_labels(board, pair) for pair in pairs) for key, pairs in sides.items()},
         "road_ends": _labels(board, board.road_ends),
         "rail_ends": _labels(board, board.rail_ends),
@@ -34,8 +43,26 @@ def describe_kind(unit: UnitType) -> dict[str, Any]:
     return unit.model_dump(include=KEYS[unit.category] - _UNUSED - {*PART_NAMES}) | {"parts": parts}
 
 
-def _describe_side(board: Map, side: Side) -> dict[str, Any]:
+def _describe_detachment(board: Map, part: Detachment) -> dict[str, Any]:
+    terms = DetachmentTable.model_fields.keys() - Buyer.model_fields.keys()
+    return part.table.model_dump(include=terms) | {
+        "setup": _labels(board, part.zone),
+        "enter": [] if part.follows_route else [_labels(board, zone) for zone in part.entries],
+        "follows_route": part.follows_route,
+    }
+
+
+def _describe_side(board: Map, side: Side, table: SideTable) -> dict[str, Any]:
+    missiles = table.cruise_missiles and table.cruise_missiles.model_dump()
     return {
+        "team": table.ally or side.name,
+        "detachments": {part.name: _describe_detachment(board, part) for part in side.detachments},
+        "routes": [
+            {"entry": board.grid.label(route.entry), "exit": _labels(board, route.exit)}
+            for route in side.routes
+        ],
+        "escape_turns": table.escape_turns.model_dump(),
+        "cruise_missiles": missiles and missiles | {"enter": _labels(board, side.missile_entry)},
         "setup": _labels(board, side.zone),
         "setup_limits": [{"hexes": _labels(board, at), "attack": n} for at, n in side.limits],
         "enter": [_labels(board, zone) for zone in side.entries],
@@ -51,11 +78,16 @@ def describe_scene(case: Case) -> dict[str, Any]:
         "map": _describe_map(board),
         "regions": {name: _labels(board, hexes) for name, hexes in case.regions.items()},
         "kinds": {name: describe_kind(unit) for name, unit in case.units.items()},
-        "sides": {side.name: _describe_side(board, side) for side in case.sides},
+        "sides": {
+            side.name: _describe_side(board, side, case.scenario.sides[side.name])
+            for side in case.sides
+        },
         "units": {
             name: {
                 "kind": piece.kind,
                 "side": piece.side,
+                "detachment": piece.detachment,
+                "lost": piece.lost,
                 "hex": None if piece.hex is None else board.grid.label(piece.hex),
             }
             | ({"sp": piece.stock} if case.units[piece.kind].category == "building" else {})

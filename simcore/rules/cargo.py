@@ -1,4 +1,4 @@
-"""What a vehicle has aboard: squads, which ride as one group, packs, or a packed drone."""
+"""What a vehicle has aboard: one group of squads, packs, a drone, or a ferried vehicle."""
 
 from simcore.compiled import kernel
 from simcore.rules.groups import attach, detach
@@ -23,11 +23,21 @@ def riders_of(game: Game, vehicle: Unit) -> int:
 
 
 @kernel
+def bulk_aboard(setup: Setup, load: Unit, vehicle: Unit) -> int:
+    """The squads' room that a load takes, or 0 if it cannot ride. A vehicle fills a craft."""
+    kind, carrier = setup.kinds[load.kind], setup.kinds[vehicle.kind]
+    if load.category != Category.VEHICLE or carrier.is_truck:
+        return kind.bulk
+    is_plain = kind.bulk == 0 and kind.ferries == 0 and load.cargo == NOBODY
+    return carrier.carry * (is_plain and kind.size <= carrier.ferries)
+
+
+@kernel
 def room_aboard(setup: Setup, game: Game, vehicle: Unit) -> int:
     """In squads."""
     room, cargo = setup.kinds[vehicle.kind].carry, vehicle.cargo
     while cargo != NOBODY:
-        room -= setup.kinds[game.units[cargo].kind].bulk
+        room -= bulk_aboard(setup, game.units[cargo], vehicle)
         cargo = game.units[cargo].next_cargo
     return room
 
@@ -79,8 +89,10 @@ def set_down(setup: Setup, frame: Frame, index: int, forced: bool) -> None:
     """A squad that gets off moves no more that turn. A drone starts to unfold."""
     unit = frame.game.units[index]
     note(frame, Note.DISMOUNTED, index, unit.carrier, forced)
+    swims = setup.kinds[frame.game.units[unit.carrier].kind].ferries > 0
     unstow(setup, frame.game, index)
     if unit.category == Category.INFANTRY:
+        frame.game.sides[unit.side].events[Event.SWIMMERS] += swims
         unit.moved = unit.pace.stopped = True
         count(frame.game, unit.side, Event.DISMOUNTINGS)
     elif unit.folded == Folded.PACKED:

@@ -90,8 +90,9 @@ def _checksum(setup: Setup, game: Game) -> int:
 def _show(setup: Setup, frame: Frame, mind: Mind) -> Game:
     """The position as a side may see it. The checked build seals it."""
     game = frame.game
-    if mind.side != game.side and setup.sides[game.side].camouflaged:
-        call_join(frame.veil, setup, frame, mind.order, game.side)
+    is_guest = mind.side != game.side and setup.sides[game.side].has_secret_turn
+    if is_guest or game.disguises & setup.sides[mind.side].enemies:
+        call_join(frame.veil, setup, frame, mind.order, mind.side)
         game = frame.veiled
     if CHECKED:
         frame.checksum = _checksum(setup, game)
@@ -110,6 +111,10 @@ def ask_order(setup: Setup, frame: Frame, mind: Mind, address: int) -> bool:
     frame.asked = address
     given = call_orders(address, setup, game, mind)
     _check_seal(setup, frame, game, mind.side)
+    target, disguises = mind.order.target, game.disguises & setup.sides[mind.side].enemies
+    if given and disguises and 0 <= target < setup.unit_count:
+        if game.units[target].disguised and disguises >> game.units[target].side & 1:
+            mind.order.target = frame.secrets.truth[target]
     return given
 
 

@@ -44,7 +44,8 @@ def _squad_cover(setup: Setup, game: Game, index: int) -> int:
     if unit.carrier != NOBODY:
         return terrain.cover
     if terrain.water and setup.kinds[unit.kind].water == Water.WADES:
-        return 2 if is_open_water(setup, game, unit.hex) else 1
+        doubles = is_open_water(setup, game, unit.hex) and not setup.rules.undersea_fire
+        return max(terrain.infantry_cover, 1 + doubles)
     if game.ground.trench[unit.hex] > 0 and _is_entrenched(game, index):
         return max(terrain.trench_cover, terrain.infantry_cover)
     return terrain.infantry_cover

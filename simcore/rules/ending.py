@@ -9,6 +9,7 @@ from simcore.rules.journal import count, note
 from simcore.rules.losses import remove
 from simcore.rules.ogres import working
 from simcore.rules.paths import will_move_again
+from simcore.rules.stacks import is_enemy
 from simcore.state.codes import WEAPONS, Breakdown, Category, Ending, Status, Step, Weapon
 from simcore.state.events import Event
 from simcore.state.frame import Frame
@@ -21,15 +22,16 @@ from simcore.state.setup import Setup
 @kernel
 def _is_decided(setup: Setup, game: Game) -> bool:
     """A side left alone plays on until its goals are met or out of reach."""
-    standing, survivor = 0, 0
+    standing, hostile = 0, 0
     for side in range(setup.side_count):
         if game.sides[side].strength > 0:
-            standing, survivor = standing + 1, side
-    if standing != 1:
-        return standing == 0
-    for k in range(setup.sides[survivor].goal_count):
-        if is_open(setup, game, survivor, setup.sides[survivor].goals[k]):
-            return False
+            standing, hostile = standing | 1 << side, hostile | setup.sides[side].enemies
+    if standing & hostile:
+        return False
+    for side in range(setup.side_count):
+        for k in range(setup.sides[side].goal_count if standing >> side & 1 else 0):
+            if is_open(setup, game, side, setup.sides[side].goals[k]):
+                return False
     return True
 
 
@@ -40,9 +42,9 @@ def _finish(game: Game, ending: int) -> None:
 
 @kernel
 def check_sudden_end(setup: Setup, frame: Frame) -> None:
-    """The scenario's own conditions end play the moment that they hold."""
+    """The scenario's own conditions end play the moment that they hold, or after the full turn."""
     game = frame.game
-    if setup.end.length > 0:
+    if setup.end.length > 0 and (game.full_turns == game.turn or not setup.rules.finish_turn):
         tally_for(setup, game, setup.end, frame.facts)
         if holds(setup.end, frame.facts, frame.stack):
             _finish(game, Ending.FINISHED)
@@ -71,7 +73,7 @@ def _can_act(setup: Setup, game: Game, unit: Unit) -> bool:
             reach = max(reach, kind.arms[weapon].range)
     for index in range(setup.unit_count):
         other = game.units[index]
-        if other.hex != NOWHERE and other.side != unit.side:
+        if other.hex != NOWHERE and is_enemy(setup, unit.side, other.side):
             if setup.board.distance[unit.hex][other.hex] <= reach:
                 return True
     return False

@@ -1,12 +1,14 @@
 """The row of facts that a game leaves, and the programs that judge it."""
 
 from simcore.compiled import kernel
-from simcore.rules.groups import is_fighter
+from simcore.rules.groups import in_play, is_fighter
 from simcore.rules.ogres import damage_vp, firepower
-from simcore.state.codes import Category, Fact, Op, Status
+from simcore.rules.weapons import is_silenced
+from simcore.state.codes import Category, Fact, Op, Sight, Status
 from simcore.state.frame import Facts, Stack
 from simcore.state.game import Game
-from simcore.state.setup import FactSpec, Program, Setup
+from simcore.state.limits import NOWHERE
+from simcore.state.setup import FactSpec, Program, Region, Setup
 
 # Sums of fractional VP differ in their last bits; numbers closer than this are equal.
 TOLERANCE = 1e-9
@@ -20,6 +22,12 @@ def _count_units(setup: Setup, game: Game, spec: FactSpec) -> int:
         if spec.fact == Fact.UNITS:
             status = Status.ON_MAP if unit.status == Status.HIDDEN else unit.status
             found += unit.kind == spec.subject and status == spec.status
+        elif spec.fact == Fact.EXITED:
+            is_gone = Status.ESCAPED <= unit.status <= Status.ESCAPED_EARLY
+            found += is_gone and unit.kind == spec.subject and unit.exit == spec.status
+        elif spec.fact == Fact.LASERS:
+            kind = setup.kinds[unit.kind]
+            found += kind.sight != Sight.ANY and in_play(unit) and not is_silenced(kind, unit)
         elif unit.status == Status.ON_MAP and is_fighter(unit):
             found += setup.regions[spec.subject].holds[unit.hex]
     return found
@@ -40,10 +48,25 @@ def _sum_ogres(setup: Setup, game: Game, spec: FactSpec) -> int:
 
 
 @kernel
+def _count_ruins(setup: Setup, game: Game, region: Region) -> int:
+    """The hexes that fire can damage, and has."""
+    found = 0
+    for k in range(region.count):
+        printed = setup.board.ground.terrain[region.hexes[k]]
+        can_burn = setup.terrains[printed].ruined != NOWHERE
+        found += can_burn and game.ground.terrain[region.hexes[k]] != printed
+    return found
+
+
+@kernel
 def fact_of(setup: Setup, game: Game, spec: FactSpec) -> int:
     if spec.fact == Fact.EVENT:
         return game.sides[spec.side].events[spec.subject]
-    if spec.fact == Fact.UNITS or spec.fact == Fact.INSIDE:
+    if spec.fact == Fact.OPTION:
+        return game.sides[spec.side].option == spec.subject
+    if spec.fact == Fact.RUINED:
+        return _count_ruins(setup, game, setup.regions[spec.subject])
+    if spec.fact == Fact.UNITS or Fact.INSIDE <= spec.fact <= Fact.LASERS:
         return _count_units(setup, game, spec)
     if spec.fact >= Fact.TREADS:
         return _sum_ogres(setup, game, spec)

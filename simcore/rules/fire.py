@@ -9,7 +9,7 @@ from simcore.rules.shots import SHOT_DOWN, after_firing, discharge, shots_fault
 from simcore.rules.stacks import is_enemy
 from simcore.rules.strikes import land_attack, open_fire, strike
 from simcore.rules.water import is_submerged
-from simcore.rules.weapons import attack_of, is_soft
+from simcore.rules.weapons import attack_of, is_soft, share_under_water
 from simcore.state.codes import Category, Column, Sight, Status, Weapon
 from simcore.state.events import Event
 from simcore.state.faults import Fault
@@ -88,7 +88,9 @@ def spilling_halves(setup: Setup, game: Game, order: Order) -> int:
     for k in range(order.count):
         unit, weapon = game.units[order.units[k]], order.weapons[k]
         if weapon < SHOT_DOWN and setup.kinds[unit.kind].sight == Sight.ANY:
-            share = setup.kinds[unit.kind].arms[weapon].underwater if submerged else HALVES
+            share = HALVES
+            if submerged:
+                share = share_under_water(setup, unit, weapon, game.units[order.target])
             halves += share * attack_of(setup, unit, weapon)
     return halves // 2
 

@@ -49,13 +49,19 @@ def _nearest_of_side(setup: Setup, game: Game, side: int, mode: int, at: int) ->
 def travel_to(setup: Setup, game: Game, goal: Goal, unit: Unit) -> int:
     """How far a unit on the map has to go; FAR for a goal that is gone, or that is no place."""
     mode = setup.kinds[unit.kind].mode
-    if goal.aim == Aim.HOLD or goal.aim == Aim.EXIT:
-        return setup.regions[goal.subject].travel[mode][unit.hex]
+    if goal.aim >= Aim.HOLD:
+        region = game.sides[unit.side].far_side if goal.subject == NOWHERE else goal.subject
+        return FAR if region == NOWHERE else setup.regions[region].travel[mode][unit.hex]
     if goal.aim == Aim.KILL:
         return _nearest_of_side(setup, game, goal.subject, mode, unit.hex)
     if goal.aim == Aim.DESTROY and game.units[goal.subject].hex != NOWHERE:
         return setup.modes[mode].travel[game.units[goal.subject].hex][unit.hex]
     return FAR
+
+
+@kernel
+def _is_for(setup: Setup, goal: Goal, index: int) -> bool:
+    return goal.aim != Aim.ESCORT or setup.pieces[index].escorted
 
 
 @kernel
@@ -70,7 +76,9 @@ def note_progress(setup: Setup, game: Game) -> None:
             continue
         for index in range(side.first_unit, side.end_unit):
             unit = game.units[index]
-            placed = unit.moved or game.step == Step.SET_UP
+            placed = (unit.moved or game.step == Step.SET_UP) and _is_for(
+                setup, side.goals[k], index
+            )
             if placed and unit.status == Status.ON_MAP and is_counter(game, index):
                 travel = travel_to(setup, game, side.goals[k], unit)
                 if travel < state.nearest[k]:
@@ -118,7 +126,9 @@ def _can_serve(setup: Setup, game: Game, goal: Goal, unit: Unit) -> bool:
         return True
     if goal.aim == Aim.DESTROY:
         return _can_get_a_shot(setup, game, unit, game.units[goal.subject].hex)
-    return will_move_again(setup, unit) and travel_to(setup, game, goal, unit) < NO_WAY
+    is_ferried = unit.carrier != NOBODY and setup.kinds[game.units[unit.carrier].kind].ferries > 0
+    has_way = is_ferried or travel_to(setup, game, goal, unit) < NO_WAY
+    return has_way and will_move_again(setup, unit)
 
 
 @kernel
@@ -132,7 +142,8 @@ def is_open(setup: Setup, game: Game, side: int, goal: Goal) -> bool:
         return False
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
         unit = game.units[index]
-        if in_play(unit) and is_fighter(unit) and _can_serve(setup, game, goal, unit):
+        is_able = in_play(unit) and is_fighter(unit) and _is_for(setup, goal, index)
+        if is_able and _can_serve(setup, game, goal, unit):
             return True
     return False
 

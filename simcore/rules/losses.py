@@ -34,9 +34,13 @@ def remove(setup: Setup, frame: Frame, index: int, status: int) -> None:
 
 @kernel
 def destroy(setup: Setup, frame: Frame, index: int) -> None:
-    """Whatever it still carries is left in the hex."""
+    """Whatever it still carries is left in the hex, but a vehicle goes down with its craft."""
     unit = frame.game.units[index]
     note(frame, Note.DESTROYED, index, unit.hex, 0)
+    if unit.cargo != NOBODY and setup.kinds[unit.kind].ferries > 0:
+        if frame.game.units[unit.cargo].category == Category.VEHICLE:
+            note(frame, Note.DESTROYED, unit.cargo, unit.hex, 0)
+            remove(setup, frame, unit.cargo, Status.DESTROYED)
     spill_cargo(setup, frame, unit)
     if setup.kinds[unit.kind].is_post:
         count(frame.game, unit.side, Event.POSTS_DESTROYED)
@@ -94,6 +98,8 @@ def suffer(setup: Setup, frame: Frame, counter: int, result: int) -> None:
     elif result == Result.DISABLED and unit.category == Category.INFANTRY:
         destroy(setup, frame, _casualty(setup, frame, counter))
     elif result == Result.DISABLED and unit.category == Category.VEHICLE:
+        if setup.kinds[unit.kind].ignores_d:
+            return
         if unit.disabled == Disabled.NO:
             disable(frame, counter, Disabled.BY_FIRE)
             game.last_action = game.turn

@@ -1,6 +1,7 @@
 """Carries out moves: along a path, onto the map and off it, and the hazard rolls that follow."""
 
 from simcore.compiled import kernel
+from simcore.rules.detachments import detachment_of, entry_of
 from simcore.rules.dice import roll
 from simcore.rules.goals import has_work_to_destroy
 from simcore.rules.groups import is_counter, is_fighter
@@ -33,7 +34,8 @@ def start_movement(setup: Setup, game: Game) -> bool:
         unit = game.units[index]
         kind, pace = setup.kinds[unit.kind], unit.pace
         pace.points = speed_of(setup, unit) if game.step == Step.MOVEMENT else kind.second_move
-        pace.points *= game.step == Step.MOVEMENT or unit.hex != NOWHERE
+        if unit.hex == NOWHERE:
+            pace.points *= game.step == Step.MOVEMENT and entry_of(setup, game, index) != NOWHERE
         pace.started, pace.on_road = False, pace.points > 0
         anyone |= pace.points > 0 and unit.status == Status.ON_MAP
     return anyone
@@ -168,7 +170,9 @@ def pay_to_stay(frame: Frame, order: Order) -> None:
 def open_entry(setup: Setup, game: Game, counter: int) -> int:
     """A hex that a waiting counter could enter without a fight, or NOWHERE."""
     unit = game.units[counter]
-    zone = setup.regions[game.sides[unit.side].entry]
+    if unit.pace.points == 0:  # it is not due, or is too far back in its column
+        return NOWHERE
+    zone = setup.regions[entry_of(setup, game, counter)]
     rules, load = setup.modes[mode_of(setup, game, counter)].step, load_of(setup, game, counter)
     for k in range(zone.count):
         at = zone.hexes[k]
@@ -187,6 +191,7 @@ def holds_back(setup: Setup, game: Game) -> bool:
         waiting = game.units[index].status == Status.WAITING and is_counter(game, index)
         if (
             waiting
+            and not detachment_of(setup, index).may_wait
             and is_mobile(setup, game.units[index])
             and open_entry(setup, game, index) != NOWHERE
         ):

@@ -53,10 +53,9 @@ def _order_fault(setup: Setup, frame: Frame, order: Order) -> int:
 
 
 @kernel
-def _march(setup: Setup, frame: Frame, order: Order) -> bool:
-    """Make a move, and say whether it starts an overrun. Those who fell leave the order."""
-    game, arrived, meets = frame.game, 0, False
-    travel(setup, frame, order)
+def _meets_enemy(setup: Setup, game: Game, order: Order) -> bool:
+    """Whether a move that has been made starts an overrun. Those who fell leave the order."""
+    arrived, meets = 0, False
     if order.steps == 0 or order.leaves or setup.rules.ramming:
         return False
     for k in range(order.count):
@@ -69,9 +68,17 @@ def _march(setup: Setup, frame: Frame, order: Order) -> bool:
 
 
 @kernel
-def _do_task(setup: Setup, frame: Frame, order: Order) -> None:
+def _carry_out(setup: Setup, frame: Frame, order: Order) -> None:
     verb, first = order.verb, order.units[0]
-    if verb == Verb.REGROUP:
+    if verb == Verb.MOVE:
+        travel(setup, frame, order)
+    elif verb == Verb.ATTACK:
+        attack(setup, frame, order)
+    elif verb == Verb.RAM:
+        charge(setup, frame, order)
+    elif verb == Verb.OVERRUN_AGAIN:
+        pay_to_stay(frame, order)
+    elif verb == Verb.REGROUP:
         regroup(frame, order)
     elif verb == Verb.PICK_UP:
         pick_up(frame, first, order.target)
@@ -88,23 +95,15 @@ def _do_task(setup: Setup, frame: Frame, order: Order) -> None:
 @kernel
 def obey(setup: Setup, frame: Frame, order: Order) -> None:
     """`order` is the one in the side's mind. An add-on checks its own verbs."""
-    game, verb, fights = frame.game, order.verb, order.verb == Verb.OVERRUN_AGAIN
+    game, verb = frame.game, order.verb
     refuse(frame, game.side, units_fault(setup, frame, game.side, order))
     if Verb.ATTACK < verb < VERBS:
         address = frame.joins.verbs[verb]
         refuse(frame, game.side, Fault.NOT_IN_PLAY if address == 0 else Fault.NONE)
         call_join(address, setup, frame, order, 0)
-        return
-    refuse(frame, game.side, _order_fault(setup, frame, order))
-    if verb == Verb.MOVE:
-        fights = _march(setup, frame, order)
-    elif verb == Verb.ATTACK:
-        attack(setup, frame, order)
-    elif verb == Verb.RAM:
-        charge(setup, frame, order)
-    elif verb == Verb.OVERRUN_AGAIN:
-        pay_to_stay(frame, order)
     else:
-        _do_task(setup, frame, order)
-    if fights:
+        refuse(frame, game.side, _order_fault(setup, frame, order))
+        _carry_out(setup, frame, order)
+    arrives = verb == Verb.MOVE or verb == Verb.LAND
+    if verb == Verb.OVERRUN_AGAIN or (arrives and _meets_enemy(setup, game, order)):
         overrun(setup, frame, order)

@@ -12,8 +12,8 @@ from simcore.state.faults import Fault
 from simcore.state.frame import INTENT_CELLS, MEMORY_CELLS, Frame, Mind
 from simcore.state.game import Battery, Game, Unit
 from simcore.state.joins import Point
-from simcore.state.limits import MAX_GOALS, MAX_LIMITS, MAX_SIDES, NOBODY, NOWHERE
-from simcore.state.setup import HEXSIDE_SLOTS, Kind, Setup
+from simcore.state.limits import MAX_GOALS, MAX_LIMITS, MAX_SIDES, MAX_UNITS, NOBODY, NOWHERE
+from simcore.state.setup import HEXSIDE_SLOTS, Kind, Piece, Setup
 
 # Each purpose draws from a stream of its own, so a change to one leaves the others as they were.
 _DICE, _SETTING_UP, PLAYING_STREAM = 0, 1, 1 + MAX_SIDES
@@ -22,7 +22,7 @@ _DICE, _SETTING_UP, PLAYING_STREAM = 0, 1, 1 + MAX_SIDES
 @kernel
 def _clear_board(setup: Setup, game: Game) -> None:
     source, ground = setup.board.ground, game.ground
-    ground.changes = game.clouds = 0
+    ground.changes = game.clouds = game.disguises = game.mustering = 0
     for at in range(setup.board.padded):
         game.first_here[at] = NOBODY
         game.held[at] = game.armed[at] = game.mined[at] = 0
@@ -34,7 +34,13 @@ def _clear_board(setup: Setup, game: Game) -> None:
             ground.crossing[at][slot] = source.crossing[at][slot]
     for side in range(setup.side_count):
         state = game.sides[side]
-        state.entry, state.strength = NOWHERE, 0
+        state.strength = state.launched = state.launched_in_all = 0
+        state.option = state.route = NOBODY
+        state.way_in = state.far_side = NOWHERE
+        state.afloat = FAR * MAX_UNITS
+        for k in range(setup.sides[side].first_detachment, setup.sides[side].end_detachment):
+            part = game.detachments[k]
+            part.entry, part.is_due, part.queued = NOWHERE, False, 0
         for at in range(setup.board.padded):
             state.load[at] = 0
         for event in range(EVENTS):
@@ -53,10 +59,10 @@ def refresh(unit: Unit) -> None:
 
 
 @kernel
-def _arm(kind: Kind, battery: Battery) -> None:
+def _arm(kind: Kind, piece: Piece, battery: Battery) -> None:
     battery.magazine = kind.magazine
     for part in range(PARTS):
-        battery.parts[part], battery.spent[part] = kind.arms[part].count, 0
+        battery.parts[part], battery.spent[part] = kind.arms[part].count - piece.lost[part], 0
 
 
 @kernel
@@ -67,11 +73,11 @@ def _new_unit(setup: Setup, game: Game, index: int) -> None:
     unit.status, unit.hex, unit.stock = Status.WAITING, NOWHERE, piece.stock
     unit.leader, unit.squads, unit.loaded = index, 1, kind.missile_attack > 0
     unit.next_here = unit.next_squad = unit.pack = unit.carrier = NOBODY
-    unit.cargo = unit.next_cargo = NOBODY
+    unit.cargo = unit.next_cargo = unit.exit = NOBODY
     unit.folded = unit.wear = unit.endured = unit.rams = unit.sprayed_by = 0
-    unit.stowed = unit.recharging = unit.has_rammed = unit.under_fire = False
-    unit.breakdowns = unit.halted_for = unit.stunned_for = 0
-    _arm(kind, unit.battery)
+    unit.stowed = unit.recharging = unit.has_rammed = unit.under_fire = unit.disguised = False
+    unit.breakdowns = unit.halted_for = unit.stunned_for = unit.drained = 0
+    _arm(kind, piece, unit.battery)
     unit.disabled, unit.recovers, unit.role = Disabled.NO, 0, Role.NONE
     unit.stuck = unit.fired_in_round = pace.started = pace.on_road = False
     pace.points = pace.hazard = 0

@@ -7,7 +7,7 @@ from simcore.state.codes import Category, Verb, Weapon
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
-from simcore.state.limits import MAX_UNITS, NOBODY
+from simcore.state.limits import MAX_UNITS, NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
 
@@ -75,10 +75,24 @@ def _takes_order(unit: Unit, verb: int) -> bool:
 
 
 @kernel
+def _mixes_detachments(setup: Setup, game: Game, order: Order) -> bool:
+    """Off the map, each is in a place of its own."""
+    first, target = order.units[0], order.target
+    own, mixes = setup.pieces[first].detachment, False
+    for k in range(order.count):
+        mixes |= setup.pieces[order.units[k]].detachment != own
+    if order.verb != Verb.MOVE and 0 <= target < setup.unit_count:
+        mixes |= game.units[target].side == game.side and setup.pieces[target].detachment != own
+    return mixes or (game.turn == 0 and own != game.mustering)
+
+
+@kernel
 def units_fault(setup: Setup, frame: Frame, side: int, order: Order) -> int:
     """An order names the side's own units, each once, or once for each weapon that it fires."""
     verb = order.verb
     alone = Verb.PICK_UP <= verb <= Verb.RELOAD or verb == Verb.RAM or verb == Verb.LAUNCH
+    if verb == Verb.BOMBARD:
+        return Fault.NONE if order.count == 0 else Fault.BAD_COUNT
     if not 1 <= order.count <= (1 if alone or verb >= Verb.SELF_DESTRUCT else MAX_UNITS):
         return Fault.BAD_COUNT
     for k in range(order.count):
@@ -94,4 +108,6 @@ def units_fault(setup: Setup, frame: Frame, side: int, order: Order) -> int:
         if frame.named[index]:
             return Fault.NAMED_TWICE
         frame.named[index] = not (fires and setup.kinds[frame.game.units[index].kind].has_battery)
-    return Fault.NONE
+    is_waiting = frame.game.units[order.units[0]].hex == NOWHERE
+    mixes = is_waiting and _mixes_detachments(setup, frame.game, order)
+    return Fault.OTHER_DETACHMENT if mixes else Fault.NONE

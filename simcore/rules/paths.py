@@ -1,11 +1,12 @@
 """What a path costs, step by step, and whether a counter may follow it."""
 
 from simcore.compiled import kernel
+from simcore.rules.detachments import entry_of, may_escape
 from simcore.rules.groups import is_counter
 from simcore.rules.ogres import is_stuck, speed_of
 from simcore.rules.stacks import has_room, load_of
 from simcore.rules.water import confronts
-from simcore.state.codes import Breakdown, Disabled, StepRule, Water
+from simcore.state.codes import Breakdown, Crossing, Disabled, StepRule, Water
 from simcore.state.faults import Fault
 from simcore.state.frame import Order
 from simcore.state.game import Game, Pace, Unit
@@ -88,7 +89,8 @@ def crossing_between(setup: Setup, game: Game, here: int, there: int) -> int:
 @kernel
 def can_stand(setup: Setup, game: Game, mode: int, at: int) -> bool:
     """Whether a mode could be in a hex: it can enter the terrain, or there is a road."""
-    return setup.modes[mode].step[game.ground.terrain[at]] != 0 or game.ground.has_road[at]
+    crossing = game.ground.terrain[at] | Crossing.ROAD * game.ground.has_road[at]
+    return setup.modes[mode].step[crossing] != 0
 
 
 @kernel
@@ -118,12 +120,6 @@ def take_step(pace: Pace, rule: int, overruns: bool) -> int:
 
 
 @kernel
-def may_escape(setup: Setup, side: int, at: int) -> bool:
-    region = setup.sides[side].escape
-    return region != NOWHERE and at != NOWHERE and setup.regions[region].holds[at]
-
-
-@kernel
 def walk(setup: Setup, game: Game, counter: int, order: Order, pace: Pace) -> int:
     """Follow the order's path with one counter, leaving what remains of its move in `pace`.
 
@@ -140,8 +136,10 @@ def walk(setup: Setup, game: Game, counter: int, order: Order, pace: Pace) -> in
         crossing = crossing_between(setup, game, here, there)
         if crossing == NO_CROSSING:
             return Fault.NOT_ADJACENT
-        if here == NOWHERE and not setup.regions[game.sides[unit.side].entry].holds[there]:
-            return Fault.NOT_IN_ZONE
+        if here == NOWHERE:
+            entry = entry_of(setup, game, counter)
+            if entry == NOWHERE or not setup.regions[entry].holds[there]:
+                return Fault.NOT_IN_ZONE
         if not last and is_barred(setup, game, unit, there):
             return Fault.THROUGH_ENEMY
         fault = take_step(pace, rules[crossing], last and confronts(setup, game, unit, there))
@@ -150,7 +148,7 @@ def walk(setup: Setup, game: Game, counter: int, order: Order, pace: Pace) -> in
         here = there
     if not order.leaves:
         return Fault.NONE
-    if not may_escape(setup, unit.side, here):
+    if not may_escape(setup, game, unit.side, here):
         return Fault.NO_ESCAPE_HERE
     return take_step(pace, EXIT_RULE, False)
 

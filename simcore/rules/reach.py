@@ -5,7 +5,8 @@ from typing import Annotated
 import numpy as np
 
 from simcore.compiled import I8, I32, Bool, Record, Row, kernel, record
-from simcore.rules.paths import may_escape, mode_of, read_pace
+from simcore.rules.detachments import entry_of, may_escape
+from simcore.rules.paths import mode_of, read_pace
 from simcore.state.codes import StepRule
 from simcore.state.frame import Order
 from simcore.state.game import Game, Pace, Unit
@@ -254,7 +255,7 @@ def flood(setup: Setup, game: Game, counter: int, reach: Reach) -> None:
     _start_from(reach, unit.hex, setup.sides[unit.side].enemies)
     if pace.stopped:
         return
-    mode, entry = mode_of(setup, game, counter), game.sides[unit.side].entry
+    mode, entry = mode_of(setup, game, counter), entry_of(setup, game, counter)
     if pace.points > 0:
         if unit.hex != NOWHERE and _recall(setup, game, reach, mode):
             return
@@ -267,7 +268,7 @@ def flood(setup: Setup, game: Game, counter: int, reach: Reach) -> None:
 @kernel
 def can_leave_from(setup: Setup, game: Game, side: int, reach: Reach, at: int) -> bool:
     """Whether the counter can go on from a hex in its reach, and off the map."""
-    if reach.left[at] < 1 or not may_escape(setup, side, at):
+    if reach.left[at] < 1 or not may_escape(setup, game, side, at):
         return False
     return at == reach.start or not _halts(game, reach, at)
 

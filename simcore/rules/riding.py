@@ -1,7 +1,7 @@
 """The orders to get on and off a vehicle."""
 
 from simcore.compiled import kernel
-from simcore.rules.cargo import room_aboard, set_down, stow
+from simcore.rules.cargo import bulk_aboard, room_aboard, set_down, stow
 from simcore.rules.groups import attach, detach, is_counter
 from simcore.rules.journal import count, note, note_squads
 from simcore.rules.paths import can_stand
@@ -49,15 +49,14 @@ def mount_fault(setup: Setup, game: Game, order: Order) -> int:
     room = room_aboard(setup, game, vehicle)
     for k in range(order.count):
         unit = game.units[order.units[k]]
-        kind = setup.kinds[unit.kind]
+        bulk = bulk_aboard(setup, unit, vehicle)
         if unit.hex != vehicle.hex or unit.side != vehicle.side:
             return Fault.NOT_TOGETHER
-        needs_truck = unit.category == Category.VEHICLE and not setup.kinds[vehicle.kind].is_truck
-        if kind.bulk == 0 or needs_truck or unit.carrier != NOBODY:
+        if bulk == 0 or unit.carrier != NOBODY:
             return Fault.CANNOT_RIDE
         if not _can_handle(game, unit, vehicle):
             return Fault.CANNOT_RIDE
-        room -= kind.bulk
+        room -= bulk
     return Fault.NONE if room >= 0 else Fault.NO_ROOM_ABOARD
 
 
@@ -67,7 +66,7 @@ def mount(setup: Setup, frame: Frame, order: Order) -> None:
     game, vehicle = frame.game, frame.game.units[order.target]
     for k in range(order.count):
         unit = game.units[order.units[k]]
-        if unit.category == Category.VEHICLE:
+        if unit.category == Category.VEHICLE and setup.kinds[vehicle.kind].is_truck:
             unit.folded = Folded.PACKED
         stow(setup, frame, order.units[k], order.target)
         if unit.category == Category.PACK:

@@ -12,7 +12,7 @@ from simcore.rules.ramming import can_ram, collide
 from simcore.rules.shots import after_firing, shots_fault
 from simcore.rules.strikes import land_attack, open_fire
 from simcore.rules.weapons import can_fire_in_round, halves_on, is_manned, rest_battery, shots_left
-from simcore.state.codes import WEAPONS, Category, Column, Role, Verb, Weapon
+from simcore.state.codes import WEAPONS, Category, Column, Role, Sight, Verb, Weapon
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
@@ -59,7 +59,7 @@ def has_chance(setup: Setup, game: Game, target: int, part: int, halves: int) ->
 @kernel
 def _guns_on(setup: Setup, game: Game, shooter: int, target: Unit) -> int:
     unit = game.units[shooter]
-    if not setup.kinds[unit.kind].has_battery:
+    if not setup.kinds[unit.kind].has_battery or setup.kinds[unit.kind].sight == Sight.PULSE:
         return halves_on(setup, game, shooter, Weapon.GUN, target)
     halves = 0
     for weapon in range(Weapon.EXTERNAL):
@@ -75,7 +75,8 @@ def _guns_can_harm(setup: Setup, game: Game, side: int, target: int) -> bool:
         shooter = game.units[fight.fighters[k]]
         if can_fire_in_round(setup, game, side, shooter):
             halves = _guns_on(setup, game, fight.fighters[k], unit)
-            pooled += halves if setup.kinds[shooter.kind].stealth == 0 else 0
+            kind = setup.kinds[shooter.kind]
+            pooled += halves if kind.stealth == 0 and kind.sight != Sight.PULSE else 0
             alone = max(alone, halves)
     if unit.category != Category.OGRE:
         return has_chance(setup, game, target, 0, max(pooled, alone))

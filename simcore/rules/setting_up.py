@@ -2,6 +2,7 @@
 
 from simcore.compiled import kernel
 from simcore.rules.decisions import ask_choice, ask_order, refuse
+from simcore.rules.detachments import detachment_of, is_mustering, keeps_to_terms, zone_of
 from simcore.rules.dice import open_stream, roll
 from simcore.rules.goals import note_progress
 from simcore.rules.groups import is_counter, is_fighter, regroup, regroup_fault
@@ -14,7 +15,7 @@ from simcore.rules.packs import pick_up, pick_up_fault
 from simcore.rules.paths import can_stand
 from simcore.rules.riding import mount, mount_fault
 from simcore.rules.stacks import enemy_holds, has_room, load_of, shift
-from simcore.state.codes import Category, Status, Verb
+from simcore.state.codes import Category, Verb
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Mind
@@ -28,11 +29,21 @@ ORDERS_PER_UNIT = 64  # far more than any step needs: it only stops a policy tha
 
 
 @kernel
+def _riding_fault(setup: Setup, game: Game, side: int) -> int:
+    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+        if setup.pieces[index].rides and is_mustering(setup, game, index):
+            if game.units[index].carrier == NOBODY:
+                return Fault.MUST_RIDE
+    return Fault.NONE
+
+
+@kernel
 def _muster(setup: Setup, frame: Frame, mind: Mind) -> None:
-    """Before it takes the field, a side forms groups, hands out packs and loads vehicles."""
+    """Before it takes the field, a detachment forms groups, hands out packs and loads vehicles."""
     game, order = frame.game, mind.order
     for _ in range(ORDERS_PER_UNIT * setup.unit_count):
         if not ask_order(setup, frame, mind, mind.decisions.muster):
+            refuse(frame, mind.side, _riding_fault(setup, game, mind.side))
             return
         refuse(frame, mind.side, units_fault(setup, frame, mind.side, order))
         if order.verb == Verb.REGROUP:
@@ -64,7 +75,7 @@ def counter_attack(setup: Setup, game: Game, counter: int) -> int:
 @kernel
 def _is_over_limit(setup: Setup, game: Game, counter: int, at: int) -> bool:
     side = game.units[counter].side
-    for k in range(setup.sides[side].limit_count):
+    for k in range(setup.sides[side].limit_count if game.turn == 0 else 0):
         limit = setup.sides[side].limits[k]
         if setup.regions[limit.region].holds[at]:
             attack = counter_attack(setup, game, counter)
@@ -85,8 +96,7 @@ def _commit(setup: Setup, game: Game, counter: int) -> None:
 def deploy_fault(setup: Setup, game: Game, counter: int, at: int) -> int:
     """A unit sets up in its zone, in terrain that it could enter, with no hazard roll."""
     unit = game.units[counter]
-    zone = setup.regions[setup.sides[unit.side].zone]
-    if not 0 <= at < setup.board.hexes or not zone.holds[at]:
+    if not 0 <= at < setup.board.hexes or not zone_of(setup, counter).holds[at]:
         return Fault.NOT_IN_ZONE
     if enemy_holds(setup, game, unit.side, at):
         return Fault.NOT_IN_ZONE
@@ -94,39 +104,104 @@ def deploy_fault(setup: Setup, game: Game, counter: int, at: int) -> int:
         return Fault.FORBIDDEN_TERRAIN
     if _is_over_limit(setup, game, counter, at):
         return Fault.OVER_LIMIT
+    if not keeps_to_terms(setup, game, counter, at):
+        return Fault.BAD_START
     fits = has_room(setup, game, unit.side, at, load_of(setup, game, counter))
     return Fault.NONE if fits else Fault.OVERSTACKED
 
 
 @kernel
-def _deploy(setup: Setup, frame: Frame, mind: Mind) -> None:
-    """In the scenario's order of units, which puts those with the fewest legal hexes first."""
-    game, side = frame.game, setup.sides[mind.side]
-    for index in range(side.first_unit, side.end_unit if side.limit_count > 0 else 0):
+def _tally_limits(setup: Setup, game: Game, side: int) -> None:
+    own = setup.sides[side]
+    for k in range(own.limit_count):
+        game.sides[side].committed[k] = 0
+    for index in range(own.first_unit, own.end_unit if own.limit_count > 0 else 0):
         if is_counter(game, index) and game.units[index].hex != NOWHERE:
             _commit(setup, game, index)
-    for index in range(side.first_unit, side.end_unit):
-        unit = game.units[index]
-        loose = unit.leader == index and unit.carrier == NOBODY
-        if unit.status == Status.WAITING and loose and unit.category != Category.WORKS:
-            at = ask_choice(setup, frame, mind, mind.decisions.deploy, index)
-            refuse(frame, mind.side, deploy_fault(setup, game, index, at))
-            shift(setup, game, index, at)
-            _commit(setup, game, index)
-            if unit.category != Category.MARKER:  # a dummy is logged once the markers are dealt
-                note_squads(frame, index)
-                note(frame, Note.SET_UP, index, at, 0)
 
 
 @kernel
-def _choose_entry(setup: Setup, frame: Frame, mind: Mind) -> None:
-    side, choice = setup.sides[mind.side], 0
-    if side.entry_count > 1:
-        choice = ask_choice(setup, frame, mind, mind.decisions.choose_entry, side.entry_count)
-        if not 0 <= choice < side.entry_count:
+def _has_start(setup: Setup, game: Game, counter: int) -> bool:
+    zone = zone_of(setup, counter)
+    for k in range(zone.count):
+        if deploy_fault(setup, game, counter, zone.hexes[k]) == Fault.NONE:
+            return True
+    return False
+
+
+@kernel
+def _can_join_stack(setup: Setup, game: Game, counter: int, at: int) -> bool:
+    mode = setup.kinds[game.units[counter].kind].mode
+    return can_stand(setup, game, mode, at) and not _is_over_limit(setup, game, counter, at)
+
+
+@kernel
+def deploy(setup: Setup, frame: Frame, mind: Mind) -> None:
+    """In the scenario's order of units, which puts those with the fewest legal hexes first.
+
+    The first unit of a stack picks the hex for all of it. A late unit with no legal hex waits.
+    """
+    game, side, at, stacked = frame.game, setup.sides[mind.side], NOWHERE, 0
+    _tally_limits(setup, game, mind.side)
+    for index in range(side.first_unit, side.end_unit):
+        unit = game.units[index]
+        loose = unit.leader == index and unit.carrier == NOBODY and unit.category != Category.WORKS
+        if not loose or not is_mustering(setup, game, index):
+            continue
+        if stacked == 0 or not _can_join_stack(setup, game, index, at):
+            if game.turn > 0 and not _has_start(setup, game, index):
+                continue
+            at, stacked = ask_choice(setup, frame, mind, mind.decisions.deploy, index), 0
+            refuse(frame, mind.side, deploy_fault(setup, game, index, at))
+        stacked = (stacked + 1) % max(1, detachment_of(setup, index).stacks)
+        shift(setup, game, index, at)
+        _commit(setup, game, index)
+        game.last_action = game.turn
+        if unit.category != Category.MARKER:  # a dummy is logged once the markers are dealt
+            note_squads(frame, index)
+            note(frame, Note.SET_UP, index, at, 0)
+
+
+@kernel
+def choose_entry(setup: Setup, frame: Frame) -> None:
+    """For the detachment that is mustering. One with no zones of its own follows the route."""
+    game, part, choice = frame.game, setup.detachments[frame.game.mustering], 0
+    if part.entry_count == 0:
+        game.detachments[game.mustering].entry = game.sides[part.side].way_in
+        return
+    if part.entry_count > 1:
+        mind = frame.minds[part.chooser]
+        choice = ask_choice(setup, frame, mind, mind.decisions.choose_entry, part.entry_count)
+        if not 0 <= choice < part.entry_count:
             refuse(frame, mind.side, Fault.NO_SUCH_ENTRY)
-    frame.game.sides[mind.side].entry = side.entries[choice]
-    note(frame, Note.ENTRY_CHOSEN, NOBODY, mind.side, choice)
+    game.detachments[game.mustering].entry = part.entries[choice]
+    note(frame, Note.ENTRY_CHOSEN, game.mustering, part.side, choice)
+
+
+@kernel
+def is_fielded(setup: Setup, game: Game, number: int) -> bool:
+    """A detachment of one option is not, until that is picked."""
+    part = setup.detachments[number]
+    return part.option == NOBODY or part.option == game.sides[part.side].option
+
+
+@kernel
+def _take_field(setup: Setup, frame: Frame, number: int) -> None:
+    game, part = frame.game, setup.detachments[number]
+    game.side, game.mustering, mind = part.side, number, frame.minds[part.side]
+    join(setup, frame, Point.BEFORE_SET_UP, number)
+    _muster(setup, frame, mind)
+    if part.arrives == 0 and is_fielded(setup, game, number):
+        game.detachments[number].is_due = True
+        if part.enters:
+            choose_entry(setup, frame)
+        else:
+            deploy(setup, frame, mind)
+        join(setup, frame, Point.AFTER_SET_UP, number)
+    if part.is_last:
+        note_progress(setup, game)
+        join(setup, frame, Point.SIDE_SET_UP, part.side)
+        open_stream(mind.stream, frame.seed, frame.index, PLAYING_STREAM + part.side)
 
 
 @kernel
@@ -142,7 +217,7 @@ def _roll_for_first_move(setup: Setup, frame: Frame) -> None:
 
 @kernel
 def set_up(setup: Setup, frame: Frame) -> None:
-    """Sides on the map set up in file order. Then each side that enters picks where.
+    """In each stage, those on the map set up in file order, and then those that enter pick where.
 
     Where a die picks the side that moves first, the order starts from that side.
     """
@@ -150,21 +225,14 @@ def set_up(setup: Setup, frame: Frame) -> None:
     if setup.first_side == NOBODY:
         _roll_for_first_move(setup, frame)
         opener = game.first_side
-    for entering in range(2):
+    for order in range(setup.order_count):
         for seat in range(setup.side_count):
-            side = (opener + seat) % setup.side_count
-            if (setup.sides[side].entry_count > 0) != (entering == 1):
-                continue
-            game.side, mind = side, frame.minds[side]
-            _muster(setup, frame, mind)
-            if entering:
-                _choose_entry(setup, frame, mind)
-            else:
-                _deploy(setup, frame, mind)
-            note_progress(setup, game)
-            join(setup, frame, Point.SIDE_SET_UP, side)
-            open_stream(mind.stream, frame.seed, frame.index, PLAYING_STREAM + side)
-    for side in range(setup.side_count):
-        game.side = side
+            side = setup.sides[(opener + seat) % setup.side_count]
+            for number in range(side.first_detachment, side.end_detachment):
+                if setup.detachments[number].order == order:
+                    _take_field(setup, frame, number)
+    join(setup, frame, Point.ALL_SET_UP, 0)
+    for number in range(setup.side_count):
+        game.side = number
         note_progress(setup, game)
     game.side, game.turn, game.player_turn = game.first_side, 1, 1

@@ -5,7 +5,7 @@ from simcore.rules.journal import count, note, note_part
 from simcore.rules.losses import inspect_ogre
 from simcore.rules.ogres import part_count
 from simcore.rules.sight import sees
-from simcore.rules.water import is_open_water
+from simcore.rules.water import is_open_water, is_submerged
 from simcore.rules.weapons import (
     attack_of,
     can_fire,
@@ -67,9 +67,11 @@ def weapon_fault(setup: Setup, game: Game, order: Order, shot: int) -> int:
 def may_pool(setup: Setup, game: Game, first: int, other: int, at_treads: bool) -> bool:
     """A stealthy Ogre pools only with itself. On treads, only squads in one hex may pool.
 
-    A superheavy's two guns are one attack, so they may as well.
+    A superheavy's two guns are one attack, so they may as well. A laser's pulse stands alone.
     """
     lead, unit = game.units[first], game.units[other]
+    if setup.kinds[lead.kind].sight == Sight.PULSE or setup.kinds[unit.kind].sight == Sight.PULSE:
+        return False
     if first == other:
         return not at_treads or unit.category != Category.OGRE
     if at_treads:
@@ -144,7 +146,7 @@ def discharge(setup: Setup, frame: Frame, order: Order) -> None:
             unit.fired = True
         else:
             unit.fired_in_round = not has_battery
-            unit.recharging = setup.kinds[unit.kind].sight != Sight.ANY
+            unit.recharging = setup.kinds[unit.kind].sight != Sight.ANY and not has_battery
 
 
 @kernel
@@ -176,6 +178,8 @@ def count_shooters(setup: Setup, game: Game, order: Order) -> None:
         sprayers |= weapon == Weapon.ANTIPERSONNEL
         lasers |= kind.sight != Sight.ANY
         marines |= kind.water == Water.WADES and is_open_water(setup, game, unit.hex)
+        is_under = weapon >= Weapon.EXTERNAL and is_submerged(setup, game, unit)
+        game.sides[unit.side].events[Event.UNDERSEA_MISSILES] += is_under
         split |= weapon == Weapon.GUN and 0 < unit.battery.spent[weapon] < kind.arms[weapon].count
     events = game.sides[game.units[order.units[0]].side].events
     events[Event.OGRE_ATTACKS] += ogres

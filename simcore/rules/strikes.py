@@ -61,7 +61,8 @@ def strike(setup: Setup, frame: Frame, counter: int, halves: int, what: int) -> 
     result = _read_die(setup, frame, counter, what)
     if unit.cargo != NOBODY:
         _strike_cargo(setup, frame, unit)
-    if what == Note.ATTACK and unit.role != Role.NONE and result != Result.NO_EFFECT:
+    harmless = Result.DISABLED if setup.kinds[unit.kind].ignores_d else Result.NO_EFFECT
+    if what == Note.ATTACK and unit.role != Role.NONE and result > harmless:
         destroy(setup, frame, counter)  # in an overrun a D destroys, and each squad stands alone
     else:
         suffer(setup, frame, counter, result)

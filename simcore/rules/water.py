@@ -16,24 +16,32 @@ def is_open_water(setup: Setup, game: Game, at: int) -> bool:
 
 @kernel
 def is_submerged(setup: Setup, game: Game, unit: Unit) -> bool:
-    return setup.kinds[unit.kind].water == Water.SINKS and is_open_water(setup, game, unit.hex)
+    sinks = setup.kinds[unit.kind].water == Water.SINKS and unit.carrier == NOBODY
+    return sinks and is_open_water(setup, game, unit.hex)
 
 
 @kernel
 def is_awash(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
     """Whether a unit in this hex would swim or be submerged, and so could not attack."""
     water = setup.kinds[unit.kind].water
-    helpless = water == Water.SINKS or (water == Water.SWIMS and unit.carrier == NOBODY)
-    return helpless and is_open_water(setup, game, at)
+    helpless = (water == Water.SINKS or water == Water.SWIMS) and unit.carrier == NOBODY
+    if not helpless or not is_open_water(setup, game, at):
+        return False
+    return water == Water.SINKS or not setup.terrains[game.ground.terrain[at]].footing
 
 
 @kernel
 def can_meet(setup: Setup, game: Game, unit: Unit, other: Unit) -> bool:
-    """In the other's hex, those above water and below pass each other. Marines meet both."""
+    """In the other's hex, those above water and below pass each other.
+
+    Marines meet both, unless they fight those below by ordinary fire.
+    """
     ours, theirs = setup.kinds[unit.kind].water, setup.kinds[other.kind].water
     same_level = (ours == Water.SINKS) == (theirs == Water.SINKS)
-    if same_level or theirs == Water.WADES or not is_open_water(setup, game, other.hex):
+    if same_level or not is_open_water(setup, game, other.hex):
         return True
+    if setup.rules.undersea_fire or theirs == Water.WADES:
+        return not setup.rules.undersea_fire
     while unit.next_squad != NOBODY and setup.kinds[unit.kind].water != Water.WADES:
         unit = game.units[unit.next_squad]
     return setup.kinds[unit.kind].water == Water.WADES

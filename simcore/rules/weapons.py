@@ -56,6 +56,8 @@ def can_fire(setup: Setup, game: Game, unit: Unit) -> bool:
     """In the fire step a unit attacks once, or once with each weapon if it has a battery."""
     if unit.fired and not setup.kinds[unit.kind].has_battery:
         return False
+    if setup.rules.undersea_fire and unit.category == Category.OGRE and unit.hex != NOWHERE:
+        return not is_muzzled(unit)  # `halves_on` limits what it fires from under water
     return can_shoot(setup, game, unit)
 
 
@@ -82,7 +84,11 @@ def overrun_halves(setup: Setup, unit: Unit, weapon: int) -> int:
     kind, halves = setup.kinds[unit.kind], HALVES * attack_of(setup, unit, weapon)
     if weapon == Weapon.GUN and kind.overrun_attack > 0:
         halves = HALVES * kind.overrun_attack
-    elif weapon >= Weapon.MAIN or (unit.category == Category.INFANTRY and weapon == Weapon.GUN):
+    elif (
+        unit.category == Category.OGRE
+        or weapon == Weapon.ANTIPERSONNEL
+        or (unit.category == Category.INFANTRY and weapon == Weapon.GUN)
+    ):
         halves *= 2
     return halves if unit.disabled == Disabled.NO else halves // 2
 
@@ -96,15 +102,35 @@ def is_soft(setup: Setup, unit: Unit) -> bool:
 
 
 @kernel
+def share_under_water(setup: Setup, unit: Unit, weapon: int, target: Unit) -> int:
+    """The halves that each point of attack brings on a submerged target, in the fire step."""
+    kind = setup.kinds[unit.kind]
+    is_beside = setup.rules.undersea_fire and kind.water == Water.WADES and unit.hex == target.hex
+    return HALVES if is_beside else kind.arms[weapon].underwater
+
+
+@kernel
+def _can_fire_from_below(setup: Setup, unit: Unit, weapon: int, target: Unit) -> bool:
+    """Only missiles, and only at marines in its hex; by a switch, at anything."""
+    is_at_hand = target.hex == unit.hex and setup.kinds[target.kind].water == Water.WADES
+    return weapon >= Weapon.EXTERNAL and (is_at_hand or setup.rules.missiles_surface)
+
+
+@kernel
 def halves_on(setup: Setup, game: Game, shooter: int, weapon: int, target: Unit) -> int:
     """One weapon's strength against a target, range aside; 0 if it cannot be used on it."""
     unit, close = game.units[shooter], game.fight.hex != NOWHERE
     kind = setup.kinds[unit.kind]
+    if kind.arms[weapon].spares >> target.category & 1:
+        return 0
+    if setup.rules.undersea_fire and is_submerged(setup, game, unit):
+        if not _can_fire_from_below(setup, unit, weapon, target):
+            return 0
     if weapon == Weapon.ANTIPERSONNEL:
         if not is_soft(setup, target) or target.sprayed_by >> setup.pieces[shooter].sprayer & 1:
             return 0
     if is_submerged(setup, game, target) and not (close and kind.water == Water.WADES):
-        return attack_of(setup, unit, weapon) * kind.arms[weapon].underwater
+        return attack_of(setup, unit, weapon) * share_under_water(setup, unit, weapon, target)
     return overrun_halves(setup, unit, weapon) if close else HALVES * attack_of(setup, unit, weapon)
 
 

@@ -30,6 +30,7 @@ class Sight(Code):
     ANY = 0
     TURRET = auto()
     TOWER = auto()
+    PULSE = auto()  # a tower that hits into cover, with shots that never pool
 
 
 class Works(Code):
@@ -38,6 +39,7 @@ class Works(Code):
     MINE = auto()
     ROAD_MINE = auto()
     ANTI_OGRE_MINE = auto()  # goes to a squad, and not to a hex
+    OBSTACLE = auto()
 
 
 class Folded(Code):
@@ -126,6 +128,8 @@ class Verb(Code):
     SELF_DESTRUCT = auto()
     HAND_OVER = auto()
     LAY_SMOKE = auto()
+    LAND = auto()
+    BOMBARD = auto()  # names no unit
 
 
 VERBS = len(Verb)
@@ -141,6 +145,7 @@ class Task(Code):
     DISARM = auto()
     LEVEL_RIDGE = auto()
     MEND_ROAD = auto()
+    CLEAR_OBSTACLE = auto()
     FINISH_OGRE = auto()
     REPAIR_DRIVE = auto()
     REPAIR_GUNS = auto()
@@ -189,6 +194,7 @@ class Aim(Code):
     KILL = auto()
     HOLD = auto()
     EXIT = auto()
+    ESCORT = auto()
 
 
 class Ending(Code):
@@ -236,6 +242,10 @@ class Fact(Code):
     DAMAGE = auto()
     DESTROYED = auto()
     INSIDE = auto()
+    EXITED = auto()
+    OPTION = auto()
+    LASERS = auto()
+    RUINED = auto()
     TREADS = auto()  # these three are sums over a side's surviving Ogres
     FIREPOWER = auto()
     DAMAGE_VP = auto()

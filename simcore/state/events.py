@@ -79,6 +79,13 @@ class Event(Code):
     BREAKDOWNS = auto()
     REPAIRS = auto()
     SMOKE_LAID = auto()
+    LANDINGS = auto()
+    SWIMMERS = auto()
+    OBSTACLES_FOUND = auto()
+    OBSTACLES_CLEARED = auto()
+    ARRIVALS = auto()
+    IDENTIFICATIONS = auto()
+    UNDERSEA_MISSILES = auto()
 
 
 EVENTS = len(Event)

@@ -51,6 +51,10 @@ class Fault(Code):
     NOTHING_THERE = auto()
     NO_MINE = auto()
     UNDER_FIRE = auto()
+    OTHER_DETACHMENT = auto()
+    BAD_START = auto()
+    MUST_RIDE = auto()
+    CANNOT_LAND = auto()
     BAD_ANSWER = auto()
     ENDLESS = auto()
     WROTE_TO_GAME = auto()
@@ -101,6 +105,10 @@ REASONS = {
     Fault.NOTHING_THERE: "there is nothing there to do that to",
     Fault.NO_MINE: "a mine passes from a squad that has one to a friendly squad that has none",
     Fault.UNDER_FIRE: "no repair is made in a hex that was attacked since the side's last turn",
+    Fault.OTHER_DETACHMENT: "off the map, units act only with their own detachment, in its turn",
+    Fault.BAD_START: "the hex breaks its detachment's `keep_off`, `stacks` or `stack_with`",
+    Fault.MUST_RIDE: "a unit that must take the field aboard a vehicle was left on foot",
+    Fault.CANNOT_LAND: "a counter lands on a hex next to its craft, before either has moved",
     Fault.BAD_ANSWER: "the answer is not one of those offered",
     Fault.ENDLESS: "the policy keeps giving orders and never ends the step",
     Fault.WROTE_TO_GAME: "the policy wrote to the position, which it may only read",

@@ -88,6 +88,9 @@ class Secrets(Record):
     cover: UnitList  # for each counter, the marker that stands for it, or NOBODY
     covered: UnitList  # for each marker, the counter under it, or NOBODY for a dummy
     bearers: UnitFlags  # the squads with an anti-Ogre mine
+    routes: Annotated[Row[I16], MAX_SIDES]
+    sites: UnitList  # the hex of an obstacle, or of a counter that has set up in secret
+    truth: UnitList  # for each disguised unit, the one that really stands where it is shown
 
 
 @record
@@ -103,6 +106,7 @@ class Mind(Record):
     cover: UnitList  # these two copy `Secrets` for its own units, if it is camouflaged
     covered: UnitList
     bearers: UnitFlags  # likewise, where anti-Ogre mines are in play
+    sites: UnitList  # and its obstacles
     order: Order
     weights: Annotated[Row[F64], MAX_WEIGHTS]
     # These two start each game as zeros, and last through it.
@@ -126,7 +130,7 @@ class Frame(Record):
     index: I64
     advance: I64  # the address of the turn loop
     joins: Joins
-    veil: I64  # the address of what fills `veiled`, where camouflage is in play
+    veil: I64  # the address of what fills `veiled`, where a rule hides something
     fault: I32
     fault_side: I32
     asked: I64  # the last decision called, with its subject and answer, for error messages
@@ -145,7 +149,7 @@ class Frame(Record):
     stack: Stack
     minds: Annotated[Row[Mind], MAX_SIDES]
     log: Log
-    veiled: Game  # the position as it is shown to others in a camouflaged side's turn
+    veiled: Game  # the position as it is shown to a side from which something is hidden
 
 
 @record

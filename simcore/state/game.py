@@ -7,6 +7,7 @@ from simcore.state.codes import PARTS
 from simcore.state.events import EVENTS
 from simcore.state.limits import (
     MAX_BLASTS,
+    MAX_DETACHMENTS,
     MAX_GOALS,
     MAX_HEXES,
     MAX_LIMITS,
@@ -68,6 +69,9 @@ class Unit(Record):
     folded: I8
     wear: I8  # a tank's rams on buildings, or the turns spent on repacking a drone
     recharging: Bool  # a laser has fired since its side's last turn
+    drained: I8  # the pulses that it has fired since
+    disguised: Bool  # its enemies may take it for another of its detachment
+    exit: I8  # by which it left, or NOBODY
     battery: Battery
     breakdowns: I8  # an Ogre's, as Breakdown bits
     halted_for: I8  # its own turns that must end before those two pass
@@ -115,8 +119,21 @@ class Flight(Record):
 
 
 @record
+class DetachmentState(Record):
+    entry: I16  # the region to enter by; NOWHERE until it is picked
+    is_due: Bool
+    queued: I16  # the load of the stack that is entering in column
+
+
+@record
 class SideState(Record):
-    entry: I16  # the region that it chose to enter by
+    option: I16  # or NOBODY, until it is picked
+    route: I16  # NOBODY but in its own turn
+    way_in: I16  # these two are the `entry` and the `far_side` of its route
+    far_side: I16
+    launched: I16  # cruise missiles from off the map: in this turn, and in all
+    launched_in_all: I16
+    afloat: I32  # the least that its craft have had to go, all told
     strength: I16  # squads, vehicles and Ogres still in play
     nearest: Annotated[Row[I16], MAX_GOALS]  # the closest that it has ever come to each goal
     committed: Annotated[Row[I32], MAX_LIMITS]  # the attack strength set up under each limit
@@ -135,9 +152,12 @@ class Game(Record):
     ending: I32
     last_action: I32  # the turn in which something last happened
     clouds: I32  # the hexes with smoke in them
+    mustering: I32  # the detachment that is being asked about
+    disguises: I32  # a bit for each side with a disguised unit
     fight: Fight
     flight: Flight
     sides: Annotated[Row[SideState], MAX_SIDES]
+    detachments: Annotated[Row[DetachmentState], MAX_SIDES * MAX_DETACHMENTS]
     units: Annotated[Row[Unit], MAX_UNITS]
     first_here: HexMap
     held: Annotated[Row[I8], MAX_HEXES]  # a bit for each side with more than packs in the hex

@@ -22,13 +22,26 @@ class AddOn(Code):
     ANTI_OGRE_MINES = auto()
     CRITICAL_HITS = auto()
     SMOKE = auto()
+    BOMBARDMENT = auto()
+    OBSTACLES = auto()
+    OPTIONS = auto()
+    ROUTES = auto()
+    EXITS = auto()
+    ARRIVALS = auto()
+    COLUMNS = auto()
+    SECRET_SET_UP = auto()
+    DISGUISE = auto()
+    LANDINGS = auto()
 
 
 class Point(Code):
     """Each call gets the order in hand, which it may cut short or redirect, and a subject."""
 
     NEW_GAME = 0
+    BEFORE_SET_UP = auto()  # the subject of these two is a detachment
+    AFTER_SET_UP = auto()
     SIDE_SET_UP = auto()
+    ALL_SET_UP = auto()
     TURN_START = auto()
     BEFORE_MOVE = auto()
     AFTER_MOVE = auto()  # the subject is the hex last left
@@ -39,6 +52,8 @@ class Point(Code):
     ROUND_START = auto()  # the subject is the side about to fire in an overrun
     BEFORE_CRUSH = auto()  # the subject is the group that is driven over
     CORE_HIT = auto()  # the subject is the Ogre, and the attack is in `Frame.blow`
+    BEFORE_VEIL = auto()
+    VEIL = auto()  # the subject is the side that is about to be shown `Frame.veiled`
     TURN_END = auto()
     GAME_END = auto()
 

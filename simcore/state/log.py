@@ -76,6 +76,14 @@ class Note(Code):
     RESTORED = auto()
     SMOKE = auto()
     SMOKE_CLEARED = auto()
+    OPTION_CHOSEN = auto()
+    ROUTE_CHOSEN = auto()
+    ARRIVAL = auto()
+    LANDED = auto()
+    CRAFT_LEFT = auto()
+    OBSTACLE_FOUND = auto()
+    IDENTIFIED = auto()
+    BOMBARDMENT = auto()
 
 
 @record

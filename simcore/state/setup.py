@@ -6,10 +6,13 @@ from simcore.compiled import F64, I8, I16, I32, Bool, Record, Row, record
 from simcore.state.codes import PARTS, Crossing
 from simcore.state.limits import (
     MAX_ARRIVALS,
+    MAX_DETACHMENTS,
     MAX_ENTRIES,
+    MAX_EXITS,
     MAX_FACTS,
     MAX_GOALS,
     MAX_HEXES,
+    MAX_HOSTS,
     MAX_KINDS,
     MAX_LEVELS,
     MAX_LIMITS,
@@ -17,6 +20,7 @@ from simcore.state.limits import (
     MAX_MOVE,
     MAX_OPERATIONS,
     MAX_REGIONS,
+    MAX_ROUTES,
     MAX_SIDES,
     MAX_SPAN,
     MAX_STRIDES,
@@ -51,6 +55,7 @@ class Arm(Record):
     defense: I16
     vp: I16
     underwater: I16  # the halves that each point of attack brings on a submerged unit
+    spares: I16  # a bit for each Category that it cannot be used on
 
 
 @record
@@ -92,6 +97,7 @@ class Kind(Record):
     magazine_vp: I16  # of each missile in it
     stealth: I16  # taken off the die of an attack on it
     carry: I16  # squads
+    ferries: I16  # for a landing craft, the size of the vehicle that it can hold instead
     bulk: I16  # the squads' room that it takes as cargo; 0 if it cannot ride
     engineers: I16  # dice for a task
     silent_at: I16  # the SP at which a laser can no longer fire
@@ -103,6 +109,7 @@ class Kind(Record):
     is_truck: Bool  # carries drones and supplies, and its riders cannot fire
     is_hover: Bool
     senses_mines: Bool
+    ignores_d: Bool
 
 
 @record
@@ -111,6 +118,8 @@ class Terrain(Record):
     cover: I8
     shelters_buildings: Bool
     water: Bool
+    footing: Bool  # water in which infantry stands
+    traps: Bool  # an Ogre that falls in with a bridge
     landing: Bool
     screens: Bool  # from lasers
     shelters_treads: Bool
@@ -119,6 +128,8 @@ class Terrain(Record):
     infantry_blast_cover: I8
     damaged: I8  # what it becomes on a D, or NOWHERE if fire cannot change it
     ruined: I8  # and on an X
+    after_bridge: I8  # or NOWHERE, if a road here is no bridge
+    cleared: I8  # what engineers can make of it, or NOWHERE
 
 
 @record
@@ -132,7 +143,9 @@ class Ground(Record):
     cut: HexFlags  # its road or rail is broken
     trench: Annotated[Row[I8], MAX_HEXES]  # the squads that it shelters
     revetment: Annotated[Row[I8], MAX_HEXES]  # the size that it holds
-    dug: Annotated[Row[I8], MAX_HEXES]  # the turns of work done toward a deep trench
+    dug: Annotated[
+        Row[I8], MAX_HEXES
+    ]  # the turns of work done toward a deep trench, or on an obstacle
     smoke: HexMap  # the player-turn in whose fire step it clears, or 0
 
 
@@ -143,6 +156,7 @@ class Board(Record):
     tallest: I32  # hexes in the longest column
     column: HexMap
     height: HexMap  # half hexes from the north edge
+    offshore: HexMap  # hexes from land
     hex_at: Annotated[Row[Heights], MAX_SPAN + 2]  # by column and height; NOWHERE off the map
     neighbour: Annotated[Row[Hexsides], MAX_HEXES]
     distance: Annotated[Row[Distances], MAX_HEXES]
@@ -191,7 +205,7 @@ class Region(Record):
 @record
 class Goal(Record):
     aim: I8
-    subject: I16  # a unit to destroy or guard, a side to kill, or a region to hold or exit by
+    subject: I16  # a unit to destroy or guard, a side to kill, or a region (NOWHERE for a route)
 
 
 @record
@@ -203,14 +217,87 @@ class Limit(Record):
 
 
 @record
+class Instruction(Record):
+    op: I16
+    fact: I16
+    number: F64
+
+
+@record
+class Program(Record):
+    length: I32
+    instructions: Annotated[Row[Instruction], MAX_OPERATIONS]
+
+
+@record
+class Detachment(Record):
+    """A part of a side's force, and how it takes the field. docs/forces.md explains each term."""
+
+    side: I16
+    order: I16  # its place in set-up, with others of the same
+    is_last: Bool  # of its side to set up
+    zone: I16  # the region to set up in, or NOWHERE
+    enters: Bool
+    entry_count: I16  # 0 where it follows its side's route
+    entries: Annotated[Row[I16], MAX_ENTRIES]
+    chooser: I16  # the side that picks among them
+    option: I16  # or NOBODY
+    arrives: I16  # the first turn in which it can; 0 if it is there from the start
+    roll: I16
+    keep_off: I16
+    stacks: I16
+    host_count: I16
+    hosts: Annotated[Row[I16], MAX_HOSTS]
+    column: Bool
+    may_wait: Bool
+    secret: Bool
+    disguised: Bool
+    seen_within: I16
+    seen_ashore: Bool
+    trigger: Program
+
+
+@record
+class Exit(Record):
+    """A way off the map, and the turns for it."""
+
+    region: I16  # NOWHERE for the end of a route
+    first: I16
+    last: I16
+
+
+@record
+class Route(Record):
+    """All are regions."""
+
+    entry: I16
+    exit: I16
+    escape: I16  # both of those
+    far_side: I16  # the exits of all routes with this entry
+
+
+@record
 class SideSetup(Record):
     first_unit: I32
     end_unit: I32
     enemies: I32  # a bit for each hostile side
-    zone: I16  # the region to set up in, or NOWHERE
-    escape: I16  # the region to leave by, or NOWHERE
-    entry_count: I16
-    entries: Annotated[Row[I16], MAX_ENTRIES]
+    first_detachment: I16
+    end_detachment: I16
+    zone: I16  # the region in which any of them sets up, or NOWHERE
+    ways_in: I16  # and by which any enters
+    entry_count: I16  # the zones that make that up
+    escape: Exit
+    exit_count: I16
+    exits: Annotated[Row[Exit], MAX_EXITS]
+    route_count: I16
+    routes: Annotated[Row[Route], MAX_ROUTES]
+    option_count: I16
+    option_turn: I16  # in which one is picked; 0 for set-up
+    rolls_option: Bool
+    missile_entry: I16  # for cruise missiles from off the map
+    missiles_a_turn: I16
+    missile_stock: I16
+    has_secret_turn: Bool  # in its own turn `Game` holds what others may not see
     limit_count: I16
     limits: Annotated[Row[Limit], MAX_LIMITS]
     camouflaged: Bool
@@ -229,6 +316,10 @@ class Piece(Record):
     side: I8
     hex: I16  # NOWHERE unless the scenario places it
     stock: I16
+    lost: Annotated[Row[I8], PARTS]
+    detachment: I16
+    rides: Bool  # it must take the field aboard a vehicle
+    escorted: Bool
     named: Bool
     spare: Bool  # a marker that only comes into play to cover a counter
     sprayer: I8  # its number among its side's units with antipersonnel guns
@@ -246,25 +337,16 @@ class Rules(Record):
     ramming: Bool
     capture_stuck: Bool
     deep_trenches: Bool
+    finish_turn: Bool
+    total_blast: Bool  # of an Ogre that destroys itself
+    undersea_fire: Bool
+    missiles_surface: Bool  # a submerged Ogre's reach any target
     outright_kill: I8  # the Column from which an X on an Ogre's core destroys it; 0 for never
     has_batteries: Bool  # these two save work in a scenario without such units
     has_packs: Bool
     add_ons: I32  # a bit for each AddOn in play
     crater: I8  # the terrain that a blast leaves
-    wreckage: I8  # and a fallen river bridge
-
-
-@record
-class Instruction(Record):
-    op: I16
-    fact: I16
-    number: F64
-
-
-@record
-class Program(Record):
-    length: I32
-    instructions: Annotated[Row[Instruction], MAX_OPERATIONS]
+    obstacle: I8
 
 
 @record
@@ -274,19 +356,22 @@ class FactSpec(Record):
     fact: I8
     side: I8
     subject: I16  # an event, a kind, a unit or a region
-    status: I8
+    status: I8  # or an exit
 
 
 @record
 class Setup(Record):
     rules: Rules
     side_count: I32
+    team_count: I32
+    order_count: I32  # the places in set-up
     first_side: I32  # NOBODY if a die decides
     unit_count: I32
     kind_count: I32
     level_count: I32
     fact_count: I32
     sides: Annotated[Row[SideSetup], MAX_SIDES]
+    detachments: Annotated[Row[Detachment], MAX_SIDES * MAX_DETACHMENTS]
     kinds: Annotated[Row[Kind], MAX_KINDS]
     terrains: Annotated[Row[Terrain], MAX_TERRAINS]
     pieces: Annotated[Row[Piece], MAX_UNITS]

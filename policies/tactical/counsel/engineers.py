@@ -10,6 +10,7 @@ from simcore.addons.engineering import TURNS_TO_DIG, has_truck, work_fault
 from simcore.addons.mines import mines_in
 from simcore.addons.works import site_fault
 from simcore.compiled import kernel
+from simcore.rules.detachments import zone_of
 from simcore.rules.goals import FAR
 from simcore.rules.orders import add_unit, begin
 from simcore.rules.paths import is_mobile
@@ -56,7 +57,7 @@ def _unsheltered(setup: Setup, game: Game, side: int, kind: Kind, at: int) -> fl
 
 @kernel
 def choose_site(setup: Setup, game: Game, mind: Mind, piece: int) -> int:
-    kind, zone = setup.kinds[game.units[piece].kind], setup.regions[setup.sides[mind.side].zone]
+    kind, zone = setup.kinds[game.units[piece].kind], zone_of(setup, piece)
     take_stance(setup, game, mind)
     map_approach(setup, game, mind)
     best, most = NOWHERE, 0.0

@@ -1,0 +1,40 @@
+"""Going ashore by the first legal way."""
+
+from simcore.addons.landings import landing_fault
+from simcore.compiled import kernel
+from simcore.rules.dice import below
+from simcore.rules.groups import is_fighter
+from simcore.rules.orders import order_task
+from simcore.state.codes import Step, Verb
+from simcore.state.faults import Fault
+from simcore.state.frame import Mind, Order
+from simcore.state.game import Game
+from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.setup import DIRECTIONS, Setup
+
+
+@kernel
+def order_ashore(order: Order, counter: int, at: int) -> bool:
+    """Returns True."""
+    order_task(order, Verb.LAND, counter, NOBODY)
+    order.steps, order.path[0] = 1, at
+    return True
+
+
+@kernel
+def is_by_land(setup: Setup, game: Game, index: int) -> bool:
+    """A counter that is carried, in a hex from which it might land in this step."""
+    unit = game.units[index]
+    is_aboard = unit.carrier != NOBODY and unit.leader == index and unit.hex != NOWHERE
+    return is_aboard and game.step == Step.MOVEMENT and is_fighter(unit)
+
+
+@kernel
+def order_landing(setup: Setup, game: Game, mind: Mind) -> bool:
+    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+        first = below(mind.stream, DIRECTIONS) if is_by_land(setup, game, index) else NOWHERE
+        for k in range(0 if first == NOWHERE else DIRECTIONS):
+            at = setup.board.neighbour[game.units[index].hex][(first + k) % DIRECTIONS]
+            if landing_fault(setup, game, index, at) == Fault.NONE:
+                return order_ashore(mind.order, index, at)
+    return False

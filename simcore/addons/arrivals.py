@@ -1,0 +1,45 @@
+"""Detachments that come later: in a set turn, on a roll, or when a condition holds."""
+
+from simcore.compiled import kernel
+from simcore.rules.dice import roll
+from simcore.rules.facts import holds, tally_for
+from simcore.rules.journal import count, note, note_roll
+from simcore.rules.setting_up import choose_entry, deploy, is_fielded
+from simcore.state.events import Event
+from simcore.state.frame import Frame, Order
+from simcore.state.log import Note
+from simcore.state.setup import Setup
+
+
+@kernel
+def _comes_due(setup: Setup, frame: Frame, number: int) -> bool:
+    """A game that waits only for a turn or a roll is not stalling."""
+    game, part = frame.game, setup.detachments[number]
+    tally_for(setup, game, part.trigger, frame.facts)
+    if part.trigger.length > 0 and not holds(part.trigger, frame.facts, frame.stack):
+        return False
+    game.last_action = game.turn
+    if game.turn < part.arrives:
+        return False
+    die = roll(frame.dice) if part.roll > 0 else 0
+    note(frame, Note.ARRIVAL, number, part.side, 0)
+    note_roll(frame, part.roll, die, die >= part.roll)
+    return die >= part.roll
+
+
+@kernel
+def call_up(setup: Setup, frame: Frame, order: Order, side: int) -> None:
+    """At the start of a side's turn. What arrives may move and fire in it."""
+    game = frame.game
+    for number in range(setup.sides[side].first_detachment, setup.sides[side].end_detachment):
+        part, state = setup.detachments[number], game.detachments[number]
+        if part.arrives == 0 or not is_fielded(setup, game, number):
+            continue
+        game.mustering = number
+        if not state.is_due and _comes_due(setup, frame, number):
+            state.is_due = True
+            count(game, side, Event.ARRIVALS)
+            if part.enters:
+                choose_entry(setup, frame)
+        if state.is_due and not part.enters:
+            deploy(setup, frame, frame.minds[side])

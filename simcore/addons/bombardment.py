@@ -1,0 +1,48 @@
+"""Cruise missiles from off the map."""
+
+from simcore.addons.cruise import note_flight, path_fault, send_missile
+from simcore.compiled import kernel
+from simcore.rules.decisions import refuse
+from simcore.rules.journal import note
+from simcore.state.codes import Step
+from simcore.state.faults import Fault
+from simcore.state.frame import Frame, Order
+from simcore.state.game import Game
+from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.log import Note
+from simcore.state.setup import Setup
+
+
+@kernel
+def has_missile(setup: Setup, game: Game) -> bool:
+    """Whether the side whose turn it is may call for one now."""
+    side, state = setup.sides[game.side], game.sides[game.side]
+    is_left = state.launched < side.missiles_a_turn and state.launched_in_all < side.missile_stock
+    return is_left and game.step == Step.FIRE
+
+
+@kernel
+def bombardment_fault(setup: Setup, game: Game, order: Order) -> int:
+    """The path starts in the side's own stretch of edge."""
+    if not has_missile(setup, game):
+        return Fault.CANNOT_FIRE if game.step == Step.FIRE else Fault.WRONG_STEP
+    fault = path_fault(setup, game, order, NOWHERE)
+    if fault != Fault.NONE:
+        return fault
+    is_own_edge = setup.regions[setup.sides[game.side].missile_entry].holds[order.path[0]]
+    return Fault.NONE if is_own_edge else Fault.NOT_IN_ZONE
+
+
+@kernel
+def bombard(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
+    game, state = frame.game, frame.game.sides[frame.game.side]
+    refuse(frame, game.side, bombardment_fault(setup, game, order))
+    state.launched, state.launched_in_all = state.launched + 1, state.launched_in_all + 1
+    note_flight(frame, order)
+    note(frame, Note.BOMBARDMENT, NOBODY, game.side, 0)
+    send_missile(setup, frame, order)
+
+
+@kernel
+def reload_battery(setup: Setup, frame: Frame, order: Order, side: int) -> None:
+    frame.game.sides[side].launched = 0

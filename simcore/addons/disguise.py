@@ -1,0 +1,141 @@
+"""Buildings or Ogres that the enemy can see, but cannot tell apart.
+
+`Game` holds the truth. An enemy is shown a copy in which the disguised units of each detachment
+have changed places by lot. An order that names one is taken to mean whichever really stands there.
+"""
+
+from simcore.compiled import kernel
+from simcore.compiled.addresses import copy
+from simcore.rules.detachments import detachment_of
+from simcore.rules.dice import below
+from simcore.rules.goals import FAR
+from simcore.rules.groups import is_fighter
+from simcore.rules.journal import count, note
+from simcore.rules.stacks import is_enemy, lift, put
+from simcore.rules.water import can_meet, is_open_water
+from simcore.state.codes import PARTS, Category, Status, Water
+from simcore.state.events import Event
+from simcore.state.frame import Frame, Order
+from simcore.state.game import Game, Unit
+from simcore.state.limits import MAX_GOALS, NOWHERE
+from simcore.state.log import Note
+from simcore.state.setup import Setup
+
+
+@kernel
+def clear_disguises(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
+    for index in range(setup.unit_count):
+        frame.secrets.truth[index] = index
+
+
+@kernel
+def put_on(setup: Setup, frame: Frame, order: Order, number: int) -> None:
+    game, truth, side, found = frame.game, frame.secrets.truth, setup.sides[frame.game.side], 0
+    for index in range(
+        side.first_unit, side.end_unit if setup.detachments[number].disguised else 0
+    ):
+        if setup.pieces[index].detachment == number and setup.pieces[index].hex == NOWHERE:
+            game.units[index].disguised = not setup.pieces[index].spare
+            game.disguises |= 1 << game.side
+        if game.units[index].disguised and setup.pieces[index].detachment == number:
+            frame.bystanders[found], found = index, found + 1
+            other = frame.bystanders[below(frame.dice.stream, found)]
+            truth[index], truth[other] = truth[other], truth[index]
+
+
+@kernel
+def _is_watched(setup: Setup, game: Game, unit: Unit, within: int) -> bool:
+    """In its own hex, only by an enemy that would meet it, or by marines."""
+    for index in range(setup.unit_count):
+        other = game.units[index]
+        if other.hex != NOWHERE and is_fighter(other) and is_enemy(setup, unit.side, other.side):
+            if setup.board.distance[unit.hex][other.hex] <= within:
+                is_marine = setup.kinds[other.kind].water == Water.WADES
+                if within > 0 or is_marine or can_meet(setup, game, other, unit):
+                    return True
+    return False
+
+
+@kernel
+def _is_exposed(setup: Setup, game: Game, index: int) -> bool:
+    """Any shot gives a unit away, and so does the damage to a building."""
+    unit, part = game.units[index], detachment_of(setup, index)
+    if unit.hex == NOWHERE:
+        return unit.status != Status.WAITING
+    is_hit = unit.category == Category.BUILDING and unit.stock < setup.pieces[index].stock
+    if is_hit or unit.fired or unit.recharging or unit.drained > 0:
+        return True
+    is_ashore = part.seen_ashore and not is_open_water(setup, game, unit.hex)
+    return is_ashore or _is_watched(setup, game, unit, part.seen_within)
+
+
+@kernel
+def look(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
+    """Identify all that can be told. The rest stay in an order that is as random as before."""
+    game, truth, disguises = frame.game, frame.secrets.truth, frame.game.disguises
+    game.disguises = 0
+    for index in range(setup.unit_count if disguises else 0):
+        unit = game.units[index]
+        if unit.disguised and game.turn > 0 and _is_exposed(setup, game, index):
+            shown = index
+            while truth[shown] != index:
+                shown = truth[shown]
+            truth[shown], truth[index], unit.disguised = truth[index], index, False
+            if unit.hex != NOWHERE:
+                count(game, unit.side, Event.IDENTIFICATIONS)
+                note(frame, Note.IDENTIFIED, index, unit.hex, 0)
+        game.disguises |= unit.disguised << unit.side
+
+
+@kernel
+def _show_common_parts(setup: Setup, game: Game, real: int, shown: Unit) -> None:
+    """An Ogre shows only what any of those like it would have left after the same losses."""
+    unit, side = game.units[real], setup.sides[game.units[real].side]
+    for index in range(side.first_unit, side.end_unit):
+        other = setup.pieces[index]
+        if game.units[index].disguised and other.detachment == setup.pieces[real].detachment:
+            shown.stock = max(
+                1, min(shown.stock, unit.stock + other.stock - setup.pieces[real].stock)
+            )
+            arms, own = setup.kinds[other.kind].arms, setup.kinds[unit.kind].arms
+            for part in range(PARTS):
+                spare = (
+                    own[part].count
+                    - setup.pieces[real].lost[part]
+                    - arms[part].count
+                    + other.lost[part]
+                )
+                left = max(0, unit.battery.parts[part] - spare)
+                shown.battery.parts[part] = min(shown.battery.parts[part], left)
+            shown.battery.magazine = min(shown.battery.magazine, setup.kinds[other.kind].magazine)
+
+
+@kernel
+def _stand_in(setup: Setup, frame: Frame, index: int) -> None:
+    """Make a unit of the copy look like the one that really stands where it is shown."""
+    view, real, piece = frame.veiled, frame.secrets.truth[index], setup.pieces[index]
+    shown, at = view.units[index], frame.game.units[real].hex
+    if shown.category == Category.OGRE:
+        copy(frame.game.units[real], shown)
+        shown.kind, shown.leader, shown.pace.points = piece.kind, index, 0
+        _show_common_parts(setup, frame.game, real, shown)
+    put(setup, view, index, at)
+
+
+@kernel
+def veil_disguises(setup: Setup, frame: Frame, order: Order, viewer: int) -> None:
+    """Each may be armed, and how near the viewer has come to one would tell where it is."""
+    view = frame.veiled
+    for stage in range(3):
+        for index in range(setup.unit_count):
+            unit = frame.game.units[index]
+            if unit.disguised and unit.hex != NOWHERE and is_enemy(setup, viewer, unit.side):
+                if stage == 0:
+                    lift(setup, view, index)
+                elif stage == 1:
+                    _stand_in(setup, frame, index)
+                else:
+                    view.armed[unit.hex] |= 1 << unit.side
+    for side in range(setup.side_count):
+        for goal in range(MAX_GOALS):
+            view.sides[side].nearest[goal] = FAR

@@ -1,0 +1,72 @@
+"""Hidden obstacles in shallow water. Each is plain water until an enemy comes near it."""
+
+from simcore.addons.landscape import set_terrain
+from simcore.compiled import kernel
+from simcore.rules.groups import is_fighter
+from simcore.rules.journal import count, note
+from simcore.rules.stacks import enemy_holds, has_room, is_enemy, load_of
+from simcore.state.codes import Status, Works
+from simcore.state.events import Event
+from simcore.state.frame import Frame, Order
+from simcore.state.game import Game, Unit
+from simcore.state.limits import NOWHERE
+from simcore.state.log import Note
+from simcore.state.setup import Setup
+
+SEEN_WITHIN = 3
+
+
+@kernel
+def is_hidden_obstacle(setup: Setup, unit: Unit) -> bool:
+    is_sited = unit.status == Status.USED_UP and unit.stock > 0
+    return is_sited and setup.kinds[unit.kind].works == Works.OBSTACLE
+
+
+@kernel
+def _look_from(setup: Setup, frame: Frame, finder: int, at: int) -> bool:
+    """Returns whether it finds any."""
+    game, side, found = frame.game, frame.game.units[finder].side, False
+    for index in range(setup.unit_count if setup.board.offshore[at] <= SEEN_WITHIN + 1 else 0):
+        unit, site = game.units[index], frame.secrets.sites[index]
+        if is_hidden_obstacle(setup, unit) and is_enemy(setup, side, unit.side):
+            if setup.board.distance[at][site] <= SEEN_WITHIN:
+                unit.stock, found = 0, True
+                if setup.terrains[game.ground.terrain[site]].water:  # two in a hex count as one
+                    count(game, side, Event.OBSTACLES_FOUND)
+                    note(frame, Note.OBSTACLE_FOUND, finder, site, 0)
+                    set_terrain(setup, frame, site, setup.rules.obstacle)
+    return found
+
+
+@kernel
+def _can_halt(setup: Setup, game: Game, order: Order, at: int) -> bool:
+    load = 0
+    for k in range(order.count):
+        load += load_of(setup, game, order.units[k])
+    return has_room(setup, game, game.side, at, load) and not enemy_holds(
+        setup, game, game.side, at
+    )
+
+
+@kernel
+def look_ahead(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
+    """A move stops short of an obstacle that it finds in its way, and keeps its points."""
+    game, found = frame.game, False
+    for k in range(order.steps):
+        found |= _look_from(setup, frame, order.units[0], order.path[k])
+        if found and game.ground.terrain[order.path[k]] == setup.rules.obstacle:
+            order.steps, order.leaves = k, False
+            while order.steps > 0 and not _can_halt(
+                setup, game, order, order.path[order.steps - 1]
+            ):
+                order.steps -= 1
+            return
+
+
+@kernel
+def look_around(setup: Setup, frame: Frame, order: Order, side: int) -> None:
+    """For units that have set up near one."""
+    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+        unit = frame.game.units[index]
+        if unit.hex != NOWHERE and is_fighter(unit) and not unit.moved:
+            _look_from(setup, frame, index, unit.hex)

@@ -1,0 +1,37 @@
+"""Forces that a side chooses or rolls for. The units of the other options never take part."""
+
+from simcore.addons.choices import pick
+from simcore.compiled import kernel
+from simcore.rules.dice import below
+from simcore.rules.journal import note
+from simcore.rules.losses import remove
+from simcore.rules.setting_up import is_fielded
+from simcore.state.codes import Status
+from simcore.state.frame import Frame, Order
+from simcore.state.joins import AddOn
+from simcore.state.limits import NOBODY
+from simcore.state.log import Note
+from simcore.state.setup import Setup
+
+
+@kernel
+def pick_option(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
+    """For the side whose turn it is, just before the first of its options could take the field."""
+    game, side, state = frame.game, setup.sides[frame.game.side], frame.game.sides[frame.game.side]
+    if side.option_count == 0 or state.option != NOBODY or game.turn < side.option_turn:
+        return
+    if game.turn == 0 and setup.detachments[subject].option == NOBODY:
+        return
+    if side.rolls_option:
+        state.option = below(frame.dice.stream, side.option_count)
+    elif side.option_count > 1:
+        state.option = pick(setup, frame, frame.minds[game.side], AddOn.OPTIONS, side.option_count)
+    else:
+        state.option = 0
+    note(frame, Note.OPTION_CHOSEN, NOBODY, game.side, state.option)
+    log, frame.log.on = frame.log.on, False  # what they carry is dropped unseen
+    for index in range(side.first_unit, side.end_unit):
+        is_left_out = not is_fielded(setup, game, setup.pieces[index].detachment)
+        if is_left_out and game.units[index].status == Status.WAITING:
+            remove(setup, frame, index, Status.USED_UP)
+    frame.log.on = log

@@ -1,0 +1,31 @@
+"""A detachment that writes down its hexes, and takes them once all others have set up."""
+
+from simcore.compiled import kernel
+from simcore.rules.stacks import lift, put
+from simcore.state.codes import Status
+from simcore.state.frame import Frame, Order
+from simcore.state.limits import NOWHERE
+from simcore.state.setup import Setup
+
+
+@kernel
+def write_down(setup: Setup, frame: Frame, order: Order, number: int) -> None:
+    game, side = frame.game, setup.sides[frame.game.side]
+    for index in range(side.first_unit, side.end_unit if setup.detachments[number].secret else 0):
+        unit, piece = game.units[index], setup.pieces[index]
+        if piece.detachment == number:
+            frame.secrets.sites[index] = unit.hex if piece.hex == NOWHERE else NOWHERE
+            if frame.secrets.sites[index] != NOWHERE:
+                lift(setup, game, index)
+                unit.status = Status.WAITING
+
+
+@kernel
+def take_places(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
+    """Whoever else has come to stand there."""
+    for index in range(setup.unit_count):
+        number = setup.pieces[index].detachment
+        is_secret = setup.detachments[number].secret and frame.game.detachments[number].is_due
+        if is_secret and frame.game.units[index].status == Status.WAITING:
+            if frame.secrets.sites[index] != NOWHERE:
+                put(setup, frame.game, index, frame.secrets.sites[index])

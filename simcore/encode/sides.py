@@ -1,0 +1,116 @@
+"""Encodes each side: its detachments, its ways on and off the map, and its goals."""
+
+from simcore.encode.tables import Tables
+from simcore.files import detachments
+from simcore.files.regions import Hexes
+from simcore.files.schema import DIE_ROLL, Turns
+from simcore.files.sides import Goal, Side
+from simcore.state.codes import Aim
+from simcore.state.limits import NOBODY
+from simcore.state.setup import Detachment, Exit, SideSetup
+
+
+def _first_turn(source: detachments.Detachment) -> int:
+    return source.table.arrives or int(source.table.is_late)
+
+
+def _encode_detachment(tables: Tables, part: Detachment, source: detachments.Detachment) -> None:
+    table, side = source.table, tables.case.sides[tables.sides.index(source.side)]
+    part.side = tables.sides.index(source.side)
+    part.chooser = tables.sides.index(table.enter_chosen_by or source.side)
+    part.zone, part.enters = tables.region(source.zone), bool(source.entries and source.pieces)
+    for entry in () if source.follows_route else source.entries:
+        part.entries[part.entry_count] = tables.region(entry)
+        part.entry_count += 1
+    part.option = side.options.index(table.option) if table.option else NOBODY
+    part.arrives, part.roll = _first_turn(source), table.roll or 0
+    tables.program(part.trigger, tables.case.triggers.get(source.key, []))
+    part.keep_off, part.stacks, part.host_count = (
+        table.keep_off,
+        table.stacks or 0,
+        len(table.stack_with),
+    )
+    for k, name in enumerate(table.stack_with):
+        part.hosts[k] = tables.named.index(name)
+    part.column, part.may_wait, part.secret = table.column, table.may_wait, table.secret
+    if table.disguise:
+        part.disguised = True
+        part.seen_within, part.seen_ashore = table.disguise.within, table.disguise.ashore
+
+
+def _encode_detachments(tables: Tables) -> None:
+    setup, sources = tables.setup, tables.case.detachments
+    places = sorted({source.place_in_order for source in sources})
+    setup.order_count = len(places)
+    for number, source in enumerate(sources):
+        _encode_detachment(tables, setup.detachments[number], source)
+        setup.detachments[number].order = places.index(source.place_in_order)
+    for number, name in enumerate(tables.sides):
+        side, own = setup.sides[number], [k for k, s in enumerate(sources) if s.side == name]
+        side.first_detachment, side.end_detachment = own[0], own[-1] + 1
+        setup.detachments[max(own, key=lambda k: (sources[k].place_in_order, k))].is_last = True
+
+
+def _encode_exit(tables: Tables, way: Exit, hexes: Hexes | None, turns: Turns) -> None:
+    way.region, way.first, way.last = tables.region(hexes), turns.first, turns.last
+
+
+def _encode_ways(tables: Tables, side: SideSetup, source: Side) -> None:
+    table, region = tables.case.scenario.sides[source.name], tables.region
+    side.zone, side.ways_in = region(source.zone), region(Hexes().union(*source.entries))
+    side.entry_count, side.exit_count = len(source.entries), len(source.exits)
+    _encode_exit(tables, side.escape, source.escape, table.escape_turns)
+    for k, (hexes, turns) in enumerate(source.exits.values()):
+        _encode_exit(tables, side.exits[k], hexes, turns)
+    side.route_count = len(source.routes)
+    for k, way in enumerate(source.routes):
+        route, ends = side.routes[k], (r.exit for r in source.routes if r.entry == way.entry)
+        route.entry, route.exit = region(Hexes([way.entry])), region(way.exit)
+        route.escape, route.far_side = region(way.exit | {way.entry}), region(Hexes().union(*ends))
+    side.missile_entry = region(source.missile_entry)
+    if missiles := table.cruise_missiles:
+        side.missiles_a_turn, side.missile_stock = missiles.per_turn, missiles.stock
+
+
+def _goal_subject(tables: Tables, goal: Goal) -> int:
+    if goal.aim in ("hold", "exit", "escort"):
+        return tables.region(goal.hexes)
+    return (tables.sides if goal.aim == "kill" else tables.named).index(goal.subject)
+
+
+def _encode_side(tables: Tables, side: SideSetup, source: Side) -> None:
+    scenario, units = tables.case.scenario, [tables.case.units[p.kind] for p in source.pieces]
+    teams = scenario.teams
+    side.enemies = sum(
+        1 << k for k, team in enumerate(teams.values()) if team != teams[source.name]
+    )
+    side.most_carried = max(unit.carry for unit in units)
+    side.anti_ogre_mines = sum(unit.is_carried_mine for unit in units)
+    side.camouflaged = source.camouflage
+    side.has_secret_turn = source.camouflage or bool(source.routes)
+    side.option_count = len(source.options)
+    side.option_turn = min(
+        (_first_turn(d) for d in source.detachments if d.table.option), default=0
+    )
+    side.rolls_option = scenario.sides[source.name].roll_for_option
+    side.limit_count, side.goal_count = len(source.limits), len(source.goals)
+    for k, (hexes, attack) in enumerate(source.limits):
+        side.limits[k].region, side.limits[k].attack = tables.region(hexes), attack
+    for k, goal in enumerate(source.goals):
+        side.goals[k].aim, side.goals[k].subject = (
+            Aim[goal.aim.upper()],
+            _goal_subject(tables, goal),
+        )
+    _encode_ways(tables, side, source)
+
+
+def encode_sides(tables: Tables) -> None:
+    setup, case, first = tables.setup, tables.case, 0
+    setup.side_count, setup.team_count = len(case.sides), len(set(case.scenario.teams.values()))
+    setup.first_side = NOBODY if case.first == DIE_ROLL else tables.sides.index(case.first)
+    for number, source in enumerate(case.sides):
+        side = setup.sides[number]
+        side.first_unit, side.end_unit = first, first + len(source.pieces)
+        first = side.end_unit
+        _encode_side(tables, side, source)
+    _encode_detachments(tables)

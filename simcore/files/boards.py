@@ -1,0 +1,156 @@
+"""Makes a scenario's board from printed maps: joined, painted over, damaged and cropped."""
+
+import itertools
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from simcore.errors import InputError, unknown
+from simcore.files.hexes import HexGrid
+from simcore.files.maps import Cell, Map, MapFile, build_map, grid_text, load_map
+from simcore.files.reading import find
+from simcore.files.regions import Gazetteer
+from simcore.files.schema import BoardEdits, Scenario
+from simcore.files.terrain import TerrainFile, chart_with
+from simcore.state.limits import MAX_SPAN
+
+_ROUTES, _HEXSIDES = ("roads", "rails"), ("streams", "ridges", "ramps")
+_LINES = (*_ROUTES, *_HEXSIDES)
+
+
+@dataclass
+class _Draft:
+    """A map that can be changed. Each line is a route, or the two hexes of a hexside."""
+
+    cells: dict[Cell, str] = field(default_factory=dict)
+    lines: dict[str, list[list[Cell]]] = field(default_factory=lambda: {k: [] for k in _LINES})
+
+    def lay(self, board: Map, east: int = 0, south: int = 0) -> None:
+        """A hex that is there already keeps its terrain."""
+
+        def moved(cell: Cell) -> Cell:
+            return cell[0] + east, cell[1] + south
+
+        self.cells = (
+            dict(zip(map(moved, board.grid.cells), board.terrain, strict=True)) | self.cells
+        )
+        for key in _LINES:
+            texts = getattr(board.file, key)
+            for text in texts if key in _ROUTES else " ".join(texts).split():
+                labels = text.replace("-", " ").split()
+                self.lines[key].append([moved(divmod(int(label), 100)) for label in labels])
+
+    def erase(self, keys: tuple[str, ...], cells: set[Cell]) -> None:
+        """A route that crosses these hexes is left in pieces."""
+        for key in keys:
+            runs = (
+                list(run)
+                for line in self.lines[key]
+                for is_gone, run in itertools.groupby(line, cells.__contains__)
+                if not is_gone
+            )
+            self.lines[key] = [run for run in runs if len(run) > 1]
+
+    def file(self, like: MapFile, chart: TerrainFile) -> MapFile:
+        if max(map(max, self.cells)) > MAX_SPAN:
+            raise InputError(f"a map has at most {MAX_SPAN} columns and {MAX_SPAN} rows", "map")
+        texts = {
+            key: [(" " if key in _ROUTES else "-").join(map(_label, line)) for line in lines]
+            for key, lines in self.lines.items()
+        }
+        return like.model_copy(update=texts | {"grid": grid_text(self.cells, chart)})
+
+
+def _label(cell: Cell) -> str:
+    return "{:02}{:02}".format(*cell)
+
+
+def _pitch(board: Map) -> Cell:
+    """From one board to the next. Part hexes overlap: an odd last column, and a ragged last row."""
+    columns, rows = (max(axis) for axis in zip(*board.grid.cells, strict=True))
+    is_ragged = sum(row == rows for _, row in board.grid.cells) < columns
+    return columns - columns % 2, rows - is_ragged
+
+
+def _bridge_seams(draft: _Draft, key: str, ends: list[set[Cell]], parity: int) -> None:
+    """Link the routes that run off two boards in touching hexes."""
+    grid = HexGrid(tuple(draft.cells), parity)
+    for ours, theirs in itertools.combinations(ends, 2):
+        for here, there in itertools.product(sorted(ours - theirs), sorted(theirs - ours)):
+            if grid.index[there] in grid.neighbours(grid.index[here]):
+                draft.lines[key].append([here, there])
+
+
+def _joined(rows: list[list[Map]]) -> Map:
+    first, draft = rows[0][0], _Draft()
+    ends: dict[str, list[set[Cell]]] = {key: [] for key in _ROUTES}
+    for (y, row), x in itertools.product(enumerate(rows), range(max(map(len, rows)))):
+        if len(row) != len(rows[0]):
+            raise InputError("each row of boards must be as long as the first", "map")
+        board, east, south = row[x], x * _pitch(first)[0], y * _pitch(first)[1]
+        if (board.grid.cells, board.grid.lower_parity) != (
+            first.grid.cells,
+            first.grid.lower_parity,
+        ):
+            raise InputError(f"{board.file.name} has not the shape of {first.file.name}", "map")
+        draft.lay(board, east, south)
+        for key, hexes in zip(_ROUTES, (board.road_ends, board.rail_ends), strict=True):
+            cells = (board.grid.cells[at] for at in hexes)
+            ends[key].append({(column + east, line + south) for column, line in cells})
+    for key in _ROUTES:
+        _bridge_seams(draft, key, ends[key], first.grid.lower_parity)
+    name = " / ".join(" + ".join(board.file.name for board in row) for row in rows)
+    stand_in = any(board.file.stand_in for row in rows for board in row)
+    like = first.file.model_copy(update={"name": name, "description": "", "stand_in": stand_in})
+    return build_map(draft.file(like, first.chart), first.chart)
+
+
+def _edited(board: Map, edits: BoardEdits, places: Gazetteer) -> Map:
+    """Every region is read on the map as printed."""
+    draft, chart = _Draft(), board.chart.terrain
+    draft.lay(board)
+
+    def cells(region: str, key: str) -> set[Cell]:
+        return {board.grid.cells[at] for at in places.read(region, f"board.{key}")}
+
+    for name, region in edits.paint.items():
+        if name not in chart:
+            raise InputError(unknown("terrain", name, chart), f"board.paint.{name}")
+        painted = cells(region, f"paint.{name}")
+        draft.cells |= dict.fromkeys(painted, name)
+        draft.erase(_LINES if chart[name].water else () if chart[name].cost else _ROUTES, painted)
+    for key, region in edits.erase.items():
+        draft.erase((key,), cells(region, f"erase.{key}"))
+    damaged = cells(edits.damaged, "damaged") if edits.damaged else set()
+    draft.cells |= {at: chart[draft.cells[at]].damaged or draft.cells[at] for at in damaged}
+    draft.erase(_ROUTES, damaged)
+    cropped = draft.cells.keys() - (cells(edits.crop, "crop") if edits.crop else draft.cells)
+    draft.cells = {cell: name for cell, name in draft.cells.items() if cell not in cropped}
+    draft.erase(_LINES, cropped)
+    file = draft.file(board.file, board.chart)
+    added = {key: getattr(file, key) + getattr(edits, key) for key in _LINES}
+    try:
+        return build_map(file.model_copy(update=added), board.chart)
+    except InputError as error:
+        raise InputError(error.cause, f"board.{error.key}") from None
+
+
+def edit_board(board: Map, scenario: Scenario) -> Map:
+    if scenario.board == BoardEdits():
+        return board
+    return _edited(board, scenario.board, Gazetteer(board, unread=dict(scenario.regions)))
+
+
+def board_for(scenario: Scenario, beside: Path) -> Map:
+    """`beside` is the folder in which a user's maps are sought."""
+    chart = chart_with(scenario.terrain)
+
+    def load(name: str) -> Map:
+        try:
+            path = find(name, "maps", beside)
+        except InputError as error:
+            raise InputError(error.cause, "map") from None
+        return load_map(path, chart)
+
+    if isinstance(scenario.map, str):
+        return edit_board(load(scenario.map), scenario)
+    return edit_board(_joined([list(map(load, row)) for row in scenario.map]), scenario)
