@@ -6,38 +6,37 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from experiments.buying.buyers import buyers_in, prices_for, purchase_of
 from simcore.errors import InputError
-from simcore.files.buying import VP_PER_POINT, Purchase
+from simcore.files.buying import VP_PER_POINT
 from simcore.files.case import Case, resolve
+from simcore.files.pieces import OWN
 from simcore.files.unit_types import Pool, UnitType
-from simcore.files.units import known_units
 
-Purse = tuple[str, Pool]  # a side, and one of its budgets
-
+Purse = tuple[str, Pool]  # a buyer, and one of its budgets
 _SMALLEST = 1e-6  # of a point of budget
 
 
-def purchase_of(case: Case, side: str) -> Purchase:
-    return next(each.purchase for each in case.sides if each.name == side)
-
-
 def altered(
-    case: Case, side: str, units: Mapping[str, UnitType] | None = None, **keys: Any
+    case: Case, buyer: str, units: Mapping[str, UnitType] | None = None, **keys: Any
 ) -> Case:
-    """With other `keys` in a side's table, and other tables of `units`."""
-    scenario = case.scenario
-    sides = scenario.sides | {side: scenario.sides[side].model_copy(update=keys)}
+    """With other `keys` in a buyer's table, and other tables of `units`."""
+    scenario, part = case.scenario, buyers_in(case)[buyer]
+    own = scenario.sides[part.side]
+    if part.name != OWN:
+        keys = {"detachments": own.detachments | {part.name: part.table.model_copy(update=keys)}}
+    sides = scenario.sides | {part.side: own.model_copy(update=keys)}
     update = {"sides": sides, "units": scenario.units | dict(units or {})}
     made = resolve(case.label, scenario.model_copy(update=update), case.board)
     return dataclasses.replace(made, changes=case.changes)
 
 
 def _with_one_more(case: Case, purse: Purse, unit: str, lacking: float) -> Case:
-    (side, pool), table = purse, case.scenario.sides[purse[0]]
-    points = table.budget[pool] + lacking / VP_PER_POINT[pool]
-    budget = table.budget | {pool: round(points + _SMALLEST, 6)}
-    force = Counter(purchase_of(case, side).counts) + Counter([unit])
-    return altered(case, side, force=dict(force), budget=budget)
+    (buyer, pool), part = purse, buyers_in(case)[purse[0]]
+    points = part.table.budget[pool] + lacking / VP_PER_POINT[pool]
+    budget = part.table.budget | {pool: round(points + _SMALLEST, 6)}
+    force = Counter(part.purchase.counts) + Counter([unit])
+    return altered(case, buyer, force=dict(force), budget=budget)
 
 
 def with_leftovers_spent(case: Case, purses: Collection[Purse]) -> list[tuple[Case, float]]:
@@ -46,31 +45,35 @@ def with_leftovers_spent(case: Case, purses: Collection[Purse]) -> list[tuple[Ca
     Whole units make the score a staircase. So what is left in a purse buys one more unit of its
     `fill` with a chance of leftover / price, if there is room for it.
     """
-    forces, units = [(case, 1.0)], known_units(case.scenario)
-    for side, pool in sorted(purses):
-        purchase = purchase_of(case, side)
+    forces = [(case, 1.0)]
+    for buyer, pool in sorted(purses):
+        purchase = purchase_of(case, buyer)
         if (unit := purchase.wanted.get(pool)) is None or not purchase.unspent[pool]:
             continue
-        price, left = units[unit].vp, purchase.unspent[pool]
+        price, left = prices_for(case, buyer)[unit].vp, purchase.unspent[pool]
         with contextlib.suppress(InputError):
-            more = [(_with_one_more(c, (side, pool), unit, price - left), p) for c, p in forces]
+            more = [(_with_one_more(c, (buyer, pool), unit, price - left), p) for c, p in forces]
             forces = [(c, p * (1 - left / price)) for c, p in forces]
             forces += [(c, p * left / price) for c, p in more]
     return forces
 
 
 def _spending(case: Case, purse: Purse) -> tuple[Any, ...]:
-    purchase = purchase_of(case, purse[0])
-    counts = {name: n for name, n in purchase.counts.items() if case.units[name].pool == purse[1]}
+    purchase, units = purchase_of(case, purse[0]), prices_for(case, purse[0])
+    counts = {name: n for name, n in purchase.counts.items() if units[name].pool == purse[1]}
     return counts, purchase.unspent.get(purse[1])
 
 
 def moving_purses(cases: list[Case]) -> list[Purse]:
     """The budgets that do not buy the same in all the cases."""
-    return [
-        (side, pool)
-        for side in cases[0].scenario.sides
+    purses = [
+        (buyer, pool)
+        for buyer in buyers_in(cases[0])
         for pool in VP_PER_POINT
-        if any(pool in purchase_of(case, side).wanted for case in cases)
-        if any(_spending(case, (side, pool)) != _spending(cases[0], (side, pool)) for case in cases)
+        if any(pool in purchase_of(case, buyer).wanted for case in cases)
     ]
+    return [p for p in purses if any(_spending(c, p) != _spending(cases[0], p) for c in cases)]
+
+
+def all_bought(case: Case) -> list[dict[str, int]]:
+    return [part.counts for part in case.detachments]

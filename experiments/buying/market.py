@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from experiments.buying.forces import altered, purchase_of
+from experiments.buying.buyers import buyers_in, funds_of, prices_for, purchase_of, side_of_buyer
+from experiments.buying.forces import altered
 from simcore.errors import InputError
-from simcore.files.buying import VP_PER_POINT
+from simcore.files.buying import ban_on
 from simcore.files.case import Case
 from simcore.files.units import known_units
 from simcore.state.limits import MAX_UNITS
@@ -18,6 +20,7 @@ Counts = NDArray[np.int64]
 Numbers = NDArray[np.float64]
 
 _DUST = 1e-9  # VP
+_NO_CAP = 2**62
 
 
 @dataclass(frozen=True)
@@ -29,39 +32,41 @@ class Terms:
     at_least: Mapping[str, int] = field(default_factory=dict)
 
 
-def for_sale(case: Case, side: str) -> list[str]:
-    """Every unit with a price that the side has a budget for, those that it fields first."""
-    table, units = case.scenario.sides[side], known_units(case.scenario)
-    spent = {unit.after_launch for unit in units.values()}
-    allowed = units.keys() - spent if table.may_buy is None else set(table.may_buy)
-    given = purchase_of(case, side).counts
+def for_sale(case: Case, buyer: str) -> list[str]:
+    """Every unit with a price that the buyer has a budget for, those that it fields first."""
+    part, listed = buyers_in(case)[buyer], known_units(case.scenario)
+    units, funds, table = prices_for(case, buyer), funds_of(case, buyer), part.table
+    spent = {unit.after_launch for unit in units.values()} - {*(table.may_buy or ())}
     return [
         name
-        for name in dict.fromkeys([*given, *units])
-        if (name in allowed or name in given) and units[name].category != "building"
+        for name in dict.fromkeys([*part.purchase.counts, *units])
+        if name in part.purchase.counts or not (name in spent or ban_on(table, name, listed[name]))
+        if units[name].category != "building" and table.caps.get(name, 1)
         if (pool := units[name].pool) is not None
-        if 0 < units[name].vp <= table.budget.get(pool, 0) * VP_PER_POINT[pool] + _DUST
+        if 0 < units[name].vp <= funds.get(pool, 0) + _DUST
     ]
 
 
 class Market:
     """`kept` is always bought: what is held, free, or paid from a budget with no choice."""
 
-    def __init__(self, case: Case, side: str, terms: Terms) -> None:
-        self.case, self.side = case, side
-        table, units = case.scenario.sides[side], known_units(case.scenario)
-        given, sold = purchase_of(case, side).counts, for_sale(case, side)
+    def __init__(self, case: Case, buyer: str, terms: Terms) -> None:
+        self.case, self.buyer, self.side = case, buyer, side_of_buyer(buyer)
+        self._part, self._units = buyers_in(case)[buyer], prices_for(case, buyer)
+        table, units, funds = self._part.table, self._units, funds_of(case, buyer)
+        given, sold = purchase_of(case, buyer).counts, for_sale(case, buyer)
         self.kinds = [k for k in sold if k in (terms.only or sold) and k not in terms.exactly]
         pools = list(dict.fromkeys(pool for kind in self.kinds if (pool := units[kind].pool)))
         kept = {k: n for k, n in given.items() if not units[k].vp or units[k].pool not in pools}
         self.kept = {kind: n for kind, n in {**kept, **terms.exactly}.items() if n}
         self.prices = np.array([units[kind].vp for kind in self.kinds], float)
         self.least = np.array([terms.at_least.get(kind, 0) for kind in self.kinds], np.int64)
+        self.most = np.array([table.caps.get(k, _NO_CAP) for k in self.kinds], np.int64)
         # For each budget: which kinds it pays for, and the VP that it has for them.
         self.purses = [
             (
                 np.array([units[kind].pool == pool for kind in self.kinds]),
-                table.budget[pool] * VP_PER_POINT[pool]
+                funds[pool]
                 - sum(n * units[k].vp for k, n in self.kept.items() if units[k].pool == pool),
             )
             for pool in pools
@@ -78,12 +83,18 @@ class Market:
         """The purchase that is most like one from another market."""
         return self.spend(self.prices * [counts.get(kind, 0) for kind in self.kinds])
 
+    def _keys(self, force: Force) -> dict[str, Any]:
+        """A force with no squad meets `mounted`, though a file may not say both."""
+        table, counts = self._part.table, self.counts(force)
+        named = [piece.kind for piece in self._part.pieces if piece.name and piece.rides]
+        kinds = [*counts, *(kind for kind, n in table.free.items() if n), *named]
+        has_squads = any(self._units[kind].category == "infantry" for kind in kinds)
+        return {"force": counts, "fill": {}, "mounted": table.mounted and has_squads}
+
     def _resolved(self, force: Force) -> Case | InputError:
         if force not in self._cases:
             try:
-                self._cases[force] = altered(
-                    self.case, self.side, force=self.counts(force), fill={}
-                )
+                self._cases[force] = altered(self.case, self.buyer, **self._keys(force))
             except InputError as error:
                 self._cases[force] = error
         return self._cases[force]
@@ -112,7 +123,10 @@ class Market:
 
     def _top_up(self, counts: Counts, wanted: Numbers) -> Force:
         """Buy the affordable kind that is furthest below the VP wanted of it, as `fill` does."""
-        while (fits := (wanted > 0) & (self.prices <= self._left(counts))).any():
+        is_wanted = wanted > 0
+        while (
+            fits := is_wanted & (self.prices <= self._left(counts)) & (counts < self.most)
+        ).any():
             counts[np.where(fits, wanted - counts * self.prices, -np.inf).argmax()] += 1
             if counts.sum() > MAX_UNITS:
                 break
@@ -125,15 +139,19 @@ class Market:
             options = (weights * paid, self._given * self.prices * paid, 1.0 * paid)
             own = next(option for option in options if option.any())
             wanted += funds * own / own.sum()
-        counts = np.maximum(self.least, ((wanted + _DUST) // self.prices).astype(np.int64))
-        return self._top_up(counts if self._left(counts).min() >= 0 else self.least.copy(), wanted)
+        counts = ((wanted + _DUST) // self.prices).astype(np.int64).clip(self.least, self.most)
+        counts = counts if self._left(counts).min() >= 0 else self.least.copy()
+        force = self._top_up(counts, wanted)
+        if (counts == self.most)[wanted > 0].any():  # what a cap leaves is spent as given
+            return self._top_up(counts, self._given * self.prices)
+        return force
 
     @property
     def given(self) -> Force:
         """The scenario's own purchase, or the nearest that the terms allow."""
         is_allowed = (self._given >= self.least).all() and self._left(self._given).min() >= 0
         is_whole = (
-            self.counts(tuple(self._given.tolist())) == purchase_of(self.case, self.side).counts
+            self.counts(tuple(self._given.tolist())) == purchase_of(self.case, self.buyer).counts
         )
         return (
             tuple(self._given.tolist()) if is_allowed and is_whole else self.spend(0 * self.prices)
@@ -157,6 +175,7 @@ class Market:
             kind = int(rng.choice(np.flatnonzero(counts)))
         paid, funds = next(purse for purse in self.purses if purse[0][kind])
         counts[kind] += int((min(MAX_UNITS, funds / self.prices[kind]) + 1) ** rng.random())
+        counts[kind] = min(counts[kind], self.most[kind])
         order = rng.permutation(np.flatnonzero(paid & (np.arange(len(force)) != kind)))
         for other in [*order.tolist(), kind]:
             owed = np.ceil(-self._left(counts)[other] / self.prices[other])

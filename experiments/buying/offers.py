@@ -1,12 +1,14 @@
 """The offer that `price` weighs: so many of a unit at some price, in place of some `fill`."""
 
+import math
 import re
 
+from experiments.buying.buyers import buyer_words, buyers_in, funds_of, option_notes, prices_for
 from experiments.buying.forces import Purse, altered
 from experiments.running.cases import whole_number
 from experiments.varying.keys import tidy
 from simcore.errors import InputError, unknown
-from simcore.files.buying import VP_PER_POINT
+from simcore.files.buying import VP_PER_POINT, ban_on, priced
 from simcore.files.case import Case
 from simcore.files.unit_types import UnitType
 from simcore.files.units import known_units
@@ -25,7 +27,7 @@ def unit_named(case: Case, name: str) -> UnitType:
 
 def _is_in_use(case: Case, name: str) -> bool:
     scenario = case.scenario
-    listed = any(side.fill.get(name) for side in scenario.sides.values())
+    listed = any(part.table.fill.get(name) for part in case.detachments)
     return listed or name in case.units or name in (u.based_on for u in scenario.units.values())
 
 
@@ -36,39 +38,58 @@ class Offer:
     offer changes, and neither the enemy's force nor the side's own `fill` does.
     """
 
-    def __init__(self, case: Case, side: str, name: str, count: int | None) -> None:
-        self.case, self.side, self.name, self.unit = case, side, name, unit_named(case, name)
-        self.table, units = case.scenario.sides[side], known_units(case.scenario)
-        pool, self.key = self.unit.pool, f"sides.{side}"
-        if pool is None or self.unit.category == "building":
+    def __init__(self, case: Case, buyer: str, name: str, count: int | None) -> None:
+        self.case, self.buyer, self.name, self.unit = case, buyer, name, unit_named(case, name)
+        part, units = buyers_in(case)[buyer], prices_for(case, buyer)
+        self.table, self.key = part.table, part.key
+        # By an `exchange`, a VP of this unit may cost more or less than a VP of the budget.
+        paid = priced(self.table, {name: self.unit.model_copy(update={"vp": 1})})[name]
+        if (pool := paid.pool) is None or self.unit.category == "building":
             raise InputError(f"{name} is not bought; use balance on its SP", source="--unit")
         self.fill = [n for n, share in self.table.fill.items() if share and units[n].pool == pool]
         if not self.fill:
             cause = f"it has no {pool} budget with a `fill` to weigh {name} against"
             raise InputError(cause, self.key, case.label)
-        self.purse: Purse = side, pool
-        budget = self.table.budget[pool] * VP_PER_POINT[pool]
+        self.purse: Purse = buyer, pool
+        budget = funds_of(case, buyer)[pool]
         forced = sum(n * units[k].vp for k, n in self.table.force.items() if units[k].pool == pool)
-        self.funds, self.scale = budget - forced, self.unit.vp or VP_PER_POINT[pool]
-        if self.funds < min(units[name].vp for name in self.fill):
+        if budget - forced < min(units[name].vp for name in self.fill):
             cause = f"its `force` leaves none of its {pool} budget for `fill`"
             raise InputError(cause, self.key, case.label)
-        usual = round(min(_USUAL_SHARE * budget, self.funds / 2) / self.scale) * self.unit.fights
-        self.count = whole_number(
-            "--count", max(1, usual) if count is None else count, 1, MAX_UNITS
-        )
+        self.funds, self.scale = (budget - forced) / paid.vp, self.unit.vp or VP_PER_POINT[pool]
+        usual = round(min(_USUAL_SHARE * budget / paid.vp, self.funds / 2) / self.scale)
+        self.count = self._count(count, usual * self.unit.fights)
         self.bought_as = f"priced-{name}"[:40].rstrip("-_") if _is_in_use(case, name) else name
+        self.ban = ban_on(self.table, name, self.unit)
         self.prices = self._scan()
+
+    def _count(self, given: int | None, usual: int) -> int:
+        room = self.table.caps.get(self.name, math.inf) - self.table.force.get(self.name, 0)
+        count = max(1, int(min(usual, room))) if given is None else given
+        if (count := whole_number("--count", count, 1, MAX_UNITS)) > room:
+            cause = f"it leaves room for {room} more, not {count}"
+            raise InputError(cause, f"{self.key}.caps.{self.name}", self.case.label)
+        return count
 
     def at(self, price: float) -> Case:
         """The case in which the side takes up the offer at this price. Kills score it too."""
-        own = self.case.scenario.units.get(self.name, UnitType())
-        twin = own if self.bought_as == self.name else UnitType(based_on=self.name)
-        priced = {"vp": float(price)} | ({} if twin is own else {"code": f"{self.unit.code[:7]}*"})
-        force = self.table.force | {self.bought_as: self.count}
-        may_buy = self.table.may_buy and list(dict.fromkeys([*self.table.may_buy, self.bought_as]))
-        units = {self.bought_as: twin.model_copy(update=priced)}
-        return altered(self.case, self.side, units, force=force, may_buy=may_buy)
+        table, name, own = (
+            self.table,
+            self.name,
+            self.case.scenario.units.get(self.name, UnitType()),
+        )
+        twin = own if self.bought_as == name else UnitType(based_on=name)
+        changes = {"vp": float(price)} | ({} if twin is own else {"code": f"{self.unit.code[:7]}*"})
+        keys = {
+            "force": table.force | {self.bought_as: self.count},
+            "may_buy": table.may_buy and list(dict.fromkeys([*table.may_buy, self.bought_as])),
+            "only": {} if self.ban else table.only,
+            "caps": {
+                k: n - self.count * (k == name != self.bought_as) for k, n in table.caps.items()
+            },
+        }
+        units = {self.bought_as: twin.model_copy(update=changes)}
+        return altered(self.case, self.buyer, units, **keys)
 
     def _scan(self) -> list[float]:
         """Prices from nothing up to the most that the side can pay and still take the field."""
@@ -85,8 +106,8 @@ class Offer:
         return prices
 
     def notes(self) -> list[str]:
-        notes, name, side = [], self.name, self.side
-        if self.table.may_buy is not None and name not in self.table.may_buy:
+        notes, name, side = option_notes(self.case, self.buyer), self.name, buyer_words(self.buyer)
+        if self.ban:
             notes.append(f"As written, the {side} may not buy {name}.")
         if held := self.table.force.get(name):
             notes.append(f"The {name} that is priced comes on top of the {side}'s own {held}.")

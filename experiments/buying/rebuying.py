@@ -3,12 +3,11 @@
 import dataclasses
 from collections.abc import Sequence
 
-from experiments.buying.forces import purchase_of
-from experiments.buying.market import Market, Terms
+from experiments.buying.buyers import buyer_words, buyers_in, option_notes, pick_buyer, purchase_of
+from experiments.buying.market import Market, Terms, for_sale
 from experiments.results import wording
 from experiments.running.cases import MAX_GAMES, whole_number
 from experiments.running.lab import Lab, Trial
-from experiments.running.studying import side_of
 from simcore.errors import InputError
 from simcore.files.patches import split_path
 
@@ -22,13 +21,21 @@ def _games(side: str | None, games: int | None) -> int:
     return whole_number("--rebuy-games", games, LEAST_GAMES, MAX_GAMES)
 
 
-def _differences(trials: Sequence[Trial], side: str) -> list[Terms]:
+def _buyer(trials: Sequence[Trial], name: str) -> str:
+    """The same side or detachment in every case."""
+    buyer = pick_buyer(trials[0].case, name, for_sale, "--rebuy")
+    for trial in (trial for trial in trials if buyer not in buyers_in(trial.case)):
+        raise InputError(f"{trial.case.label} has no {buyer}", source="--rebuy")
+    return buyer
+
+
+def _differences(trials: Sequence[Trial], buyer: str) -> list[Terms]:
     """What sets the cases apart is what is being compared, so each case keeps its part of it.
 
     A kind that only some cases buy is bought at least once in those, and never in the others. A
     kind that they force in different numbers keeps its number.
     """
-    tables = [trial.case.scenario.sides[side] for trial in trials]
+    tables = [buyers_in(trial.case)[buyer].table for trial in trials]
     listed = [{k for k, n in (*t.force.items(), *t.fill.items()) if n} for t in tables]
     exactly: list[dict[str, int]] = [{} for _ in tables]
     at_least: list[dict[str, int]] = [{} for _ in tables]
@@ -46,11 +53,11 @@ def _differences(trials: Sequence[Trial], side: str) -> list[Terms]:
 class Rebuying:
     """Making one checks that there is something to choose in each case."""
 
-    def __init__(self, trials: Sequence[Trial], side: str, terms: list[Terms], games: int) -> None:
-        self.trials, self.side, self.games = trials, side, games
-        self.markets = [Market(t.case, side, own) for t, own in zip(trials, terms, strict=True)]
+    def __init__(self, trials: Sequence[Trial], buyer: str, terms: list[Terms], games: int) -> None:
+        self.trials, self.buyer, self.games = trials, buyer, games
+        self.markets = [Market(t.case, buyer, own) for t, own in zip(trials, terms, strict=True)]
         if not any(market.kinds for market in self.markets):
-            raise InputError(f"the {side} has no budget with a choice to make", source="--rebuy")
+            raise InputError(f"the {buyer} has no budget with a choice to make", source="--rebuy")
 
     @classmethod
     def for_comparison(
@@ -59,9 +66,8 @@ class Rebuying:
         games = _games(side, games)
         if side is None:
             return None
-        return cls(
-            trials, side, _differences(trials, side_of(trials[0].case, side, "--rebuy")), games
-        )
+        buyer = _buyer(trials, side)
+        return cls(trials, buyer, _differences(trials, buyer), games)
 
     @classmethod
     def for_sweep(
@@ -71,27 +77,31 @@ class Rebuying:
         games = _games(side, games)
         if side is None:
             return None
-        side_of(trials[0].case, side, "--rebuy")
-        own = [keys[2:] for keys in map(split_path, paths) if keys[:2] == ["sides", side]]
+        buyer = _buyer(trials, side)
+        home = buyers_in(trials[0].case)[buyer].key.split(".")
+        own = [keys[len(home) :] for keys in map(split_path, paths) if keys[: len(home)] == home]
         if any(keys[:1] == ["fill"] or keys == ["force"] for keys in own):
             raise InputError("it would undo what --vary changes", source="--rebuy")
         held = [keys[1] for keys in own if keys[:1] == ["force"]]
-        forces = [trial.case.scenario.sides[side].force for trial in trials]
-        return cls(trials, side, [Terms((), {k: f.get(k, 0) for k in held}) for f in forces], games)
+        forces = [buyers_in(trial.case)[buyer].table.force for trial in trials]
+        return cls(
+            trials, buyer, [Terms((), {k: f.get(k, 0) for k in held}) for f in forces], games
+        )
 
     def best_trials(self, lab: Lab) -> list[Trial]:
         from experiments.buying.hunting import Hunt
 
-        trials, found = [], list[dict[str, int]]()
-        with lab.working(f"Buying for {self.side}", self.games * len(self.trials)):
+        trials, found, who = [], list[dict[str, int]](), buyer_words(self.buyer)
+        with lab.working(f"Buying for {self.buyer}", self.games * len(self.trials)):
             for trial, market in zip(self.trials, self.markets, strict=True):
                 hints = [market.force_of(counts) for counts in found[::-1][:3] if market.kinds]
                 best = market.kinds and Hunt(lab, market, trial.players).best(self.games, 1, hints)
                 case = market.case_of(best[0]) if best else trial.case
-                found.append(purchase_of(case, self.side).counts)
+                found.append(purchase_of(case, self.buyer).counts)
                 notes = [
-                    f"The {self.side}'s force is the best found in {self.games:,} other games.",
-                    f"The {self.side} buys {wording.force(found[-1])}.",
+                    f"The {who}'s force is the best found in {self.games:,} other games.",
+                    f"The {who} buys {wording.force(found[-1])}.",
+                    *option_notes(case, self.buyer),
                 ]
                 trials.append(dataclasses.replace(trial, case=case, notes=notes))
         return trials

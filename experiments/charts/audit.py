@@ -35,7 +35,7 @@ def _mark(axes: Axes, score: float, words: str, height: float, color: str, line:
 
 
 def audit_chart(audit: "Audit") -> Chart:
-    doubts, even = audit.doubts, 1 / len(audit.sides)
+    doubts, even = audit.doubts, audit.even
     title = f"How far to trust {audit.label}"
     caveats = [f"{audit._heading()}.", _KEY, *audit.notes]
     chart = framed(title, [audit.verdict], caveats, 1.1 + 0.62 * len(doubts))

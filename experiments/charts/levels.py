@@ -40,7 +40,8 @@ def level_colors(runs: "list[Run]") -> dict[str, Any]:
         for run in runs
         for name, winner in run.levels["winner"].items()
     }
-    first, *others = sides = runs[0].sides
+    sides, first = runs[0].sides, runs[0].teams[runs[0].sides[0]]
+    others = [side for side in sides if side != first]
     colors = {}
     for side in (first, None, *others):
         names = [name for name, winner in winners.items() if winner == side]

@@ -61,7 +61,7 @@ def purchases_chart(found: "Purchases") -> Chart:
         figures = [f"{a}, then {b:.1%}" for a, b in zip(figures, forces["answered"], strict=True)]
     beside(axes, figures)
     legend_above(axes, legend)
-    axes.axvline(1 / len(found.sides), color=FAINT, lw=1, ls=":")
+    axes.axvline(found.even, color=FAINT, lw=1, ls=":")
     axes.set_yticks(range(len(labels)), labels, size=8.5)
     axes.set(xlim=(-0.02, 1.02), ylim=(-0.5, len(labels) - 0.5))
     axes.set_xlabel(plain(f"The {found.side}'s score; the dotted line is even"))

@@ -31,7 +31,7 @@ def _along_one(sweep: "Sweep", path: str, values: list[Any]) -> Chart:
     chart = framed(f"{sweep.label} by {path}", [sweep.verdict], caveats, height + 0.95)
     axes = chart.subplots()
     stacked_levels(axes, runs, level_colors(runs))
-    axes.axvline(1 / len(sweep.sides), color=INK, lw=0.8, ls=":", zorder=0)
+    axes.axvline(sweep.even, color=INK, lw=0.8, ls=":", zorder=0)
     axes.set_yticks(range(len(runs)), list(map(wrapped, labels)))
     axes.set_xlabel("Share of games")
     axes.set_ylabel(wrapped(path, max(12, int(11 * height))), size=9)
@@ -53,7 +53,7 @@ def _ticks(values: list[Any], inches: float, is_row: bool) -> tuple[range, list[
 def _heat_map(
     axes: Axes, sweep: "Sweep", scores: NDArray[np.float64], size: tuple[float, float]
 ) -> AxesImage:
-    (rows, columns), even = list(sweep.keys.values())[:2], 1 / len(sweep.sides)
+    (rows, columns), even = list(sweep.keys.values())[:2], sweep.even
     seat, spread = sweep.sides.index(sweep.side), (sweep.score["value"] - even).abs().max()
     scale = [SIDE_COLORS[0 if seat else 1], "#f4f4f4", SIDE_COLORS[seat]]
     reach = max(0.1, float(spread))

@@ -111,8 +111,9 @@ class _Inquiry:
             self.notes.append(f"The scenario fitted only {len(cases)} of the generated boards.")
         if cases:
             self.notes.append(
-                "Generated boards keep the roads, the streams and the named units' hexes, and move "
-                "the other terrain. They show what a map can do, not what the printed one does."
+                "Generated boards keep the roads, the streams and the ground that the scenario "
+                "names or paints, and move the other terrain. They show what a map can do, not "
+                "what the printed one does."
             )
 
     def try_all_tuning(self, games: int) -> None:

@@ -5,6 +5,7 @@ import numbers
 import os
 from collections.abc import Sequence
 
+from experiments.buying.buyers import budget_words
 from experiments.buying.forces import moving_purses
 from experiments.results.balance import Balance, Finding
 from experiments.results.notes import merged, untallied
@@ -37,9 +38,9 @@ def _range_of(vary: Varied) -> Key:
     return Key(key.path, span=(min(ends), max(ends)))
 
 
-def _target(target: float | None, sides: int) -> float:
+def _target(target: float | None, even: float) -> float:
     if target is None:
-        return 1 / sides
+        return even
     if not isinstance(target, numbers.Real) or not 0 < target < 1:
         cause = f"should be a score above 0 and below 1, as in 0.6, not {target!r}"
         raise InputError(cause, source="--target")
@@ -54,7 +55,7 @@ def _legal_values(family: Family, curve: Curve) -> list[list[float]]:
 
 
 def _smoothing(gauge: Gauge) -> list[str]:
-    budgets = " and ".join(f"the {side}'s {pool} budget" for side, pool in gauge.purses)
+    budgets = " and ".join(budget_words(*purse) for purse in gauge.purses)
     note = (
         f"While searching, what was left of {budgets} bought one more unit with a chance of "
         "leftover / price. The legal forces have no such help."
@@ -88,7 +89,7 @@ def balance(
     assert key.span is not None
     ends = [family.at(value) for value in key.span]
     side, players = side_of(ends[0], side), seat_players(ends[0], policy)
-    curve = Curve(_target(target, len(players)), whole=is_whole(family, *key.span))
+    curve = Curve(_target(target, ends[0].even), whole=is_whole(family, *key.span))
     grid = evenly(*key.span, _SCAN_POINTS, curve.whole)
     lab = Lab(seed, threads, progress)
     gauge = Gauge(lab, players, side, moving_purses([family.at(value) for value in grid]))

@@ -40,10 +40,13 @@ def _one_by_one(policy: Any) -> list[tuple[str, Any]]:
 
 def _entrants(case: Case, policy: Lists) -> dict[str, dict[str, Player]]:
     """By side, its players under labels of their own."""
-    sides = list(case.scenario.sides)
-    listed: dict[str, dict[str, Player]] = {side: {} for side in sides}
+    sides, teams = list(case.scenario.sides), case.scenario.teams
+    listed: dict[str, dict[str, Player]] = {side: {} for side in sides if teams[side] == side}
     for side, alone in _one_by_one(policy):
         player = seat_players(case, alone)[sides.index(side)]
+        if side not in listed:
+            cause = f"in a tournament it has the player of its ally, {teams[side]}"
+            raise InputError(cause, source=f"--policy {side}")
         if player in listed[side].values():
             raise InputError("it is listed twice", source=f"--policy {side}={player.name}")
         labels = (f"{player.name} ({n})" if n > 1 else player.name for n in itertools.count(1))
@@ -66,16 +69,23 @@ def tournament(
 ) -> Tournament:
     """Play `games` games of each pairing of the two sides' players, all on the same seeds.
 
-    `policy` maps a side to its list of players; by default the styles and `rush`. The other
-    options are those of `run`. Bad input raises `InputError`.
+    `policy` maps a side to its list of players; by default the styles and `rush`. Allies count as
+    one side. The other options are those of `run`. Bad input raises `InputError`.
     """
     session = Session(open_case(case, set, unset), seed, threads, progress)
-    if len(session.sides) != 2:
-        cause = f"a tournament is between 2 sides, and this has {len(session.sides)}; try audit"
+    teams = session.case.scenario.teams.values()
+    if (count := len({*teams})) != 2:
+        cause = f"a tournament is between 2 sides, and this has {count}; try audit"
         raise InputError(cause, "sides", session.case.label)
     games, entrants = whole_number("--games", games, 1, MAX_GAMES), _entrants(session.case, policy)
     destination, (rows, columns) = Destination(out, overwrite), entrants.values()
-    seatings = {f"{a} against {b}": [rows[a], columns[b]] for a in rows for b in columns}
+    seatings = {
+        f"{a} against {b}": [
+            rows[a] if team == next(iter(entrants)) else columns[b] for team in teams
+        ]
+        for a in rows
+        for b in columns
+    }
     study = Entrants(policies={side: list(players) for side, players in entrants.items()})
     runs = session.seatings(seatings, games)
     how = recipe("tournament", case, games=games, seed=seed, unset=unset, set=set, policy=policy)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from experiments.buying.buyers import buyers_in, has_fill, pick_buyer, side_of_buyer
 from experiments.buying.evening import even_up
 from experiments.buying.forces import Purse
 from experiments.buying.formulas import opinion_of
@@ -19,7 +20,7 @@ from experiments.running.cases import CaseLike, Policies, names_in, open_cases, 
 from experiments.running.lab import Lab, Trial
 from experiments.running.precision import Size, size_of
 from experiments.running.recipe import recipe
-from experiments.running.studying import Destination, Heading, conclude, labelled, side_of
+from experiments.running.studying import Destination, Heading, conclude, labelled
 from experiments.varying.curve import Curve, Tally
 from experiments.varying.gauge import Gauge
 from experiments.varying.seeking import LEAST_GAMES, USUAL_GAMES
@@ -31,18 +32,16 @@ from simcore.files.case import Case, Settings
 _FOR_CURVE, _FOR_EVENING, _FOR_SHOW = 0.6, 0.06, 0.03
 
 
-def _buyer(case: Case, sides: list[str]) -> str:
-    """Of the sides named, the one that this case has; by default its first with a `fill`."""
-    tables = case.scenario.sides
-    named = [side for side in sides if side in tables]
+def _buyer(case: Case, names: list[str]) -> str:
+    """Of the buyers named, the one that this case has; by default its first with a `fill`."""
+    named = [name for name in names if name in buyers_in(case)]
     if named[1:]:
         raise InputError(f"{case.label} has both {named[0]} and {named[1]}", source="--side")
-    buyers = [name for name, table in tables.items() if any(table.fill.values())]
-    return side_of(case, next(iter(named or sides or buyers), None))
+    return pick_buyer(case, next(iter(named or names), None), has_fill, "--side")
 
 
-def _own_list(case: Case, side: str) -> list[str]:
-    table = case.scenario.sides[side]
+def _own_list(case: Case, buyer: str) -> list[str]:
+    table = buyers_in(case)[buyer].table
     bought = [name for name, amount in (*table.force.items(), *table.fill.items()) if amount]
     return list(dict.fromkeys(table.may_buy or bought))
 
@@ -53,7 +52,7 @@ class _Stall:
 
     lab: Lab
     case: Case
-    side: str
+    buyer: str
     players: list[Player]
     offers: list[Offer] = field(default_factory=list)
     refusals: list[InputError] = field(default_factory=list)
@@ -61,11 +60,15 @@ class _Stall:
     runs: list[Run] = field(default_factory=list)
     _fills: dict[Purse, Tally] = field(default_factory=dict)
 
+    @property
+    def side(self) -> str:
+        return side_of_buyer(self.buyer)
+
     def stock(self, names: Sequence[str], count: int | None) -> None:
         self.offers = []
         for name in names:
             try:
-                self.offers.append(Offer(self.case, self.side, name, count))
+                self.offers.append(Offer(self.case, self.buyer, name, count))
             except InputError as error:
                 if error.source.startswith("--") and name not in self.case.units:
                     raise
@@ -86,7 +89,7 @@ class _Stall:
         opinion = opinion_of(offer.unit)
         quote = Quote(
             case=self.case.label,
-            side=self.side,
+            side=self.buyer,
             unit=offer.name,
             count=offer.count,
             fill=offer.fill,
@@ -130,13 +133,13 @@ def _stalls(
     if not cases:
         raise InputError("give at least one case", source="price")
     for name in sides:
-        if not any(name in case.scenario.sides for case in cases):
-            side_of(cases[0], name)
+        if not any(name in buyers_in(case) for case in cases):
+            _buyer(cases[0], [name])
     stalls = [_Stall(lab, case, _buyer(case, sides), seat_players(case, policy)) for case in cases]
     for stall in stalls:
         for name in units:
             unit_named(stall.case, name)
-        stall.stock(units or _own_list(stall.case, stall.side), count)
+        stall.stock(units or _own_list(stall.case, stall.buyer), count)
         if not stall.offers:
             cause = "the side buys nothing; name a --unit, or another --side"
             raise next(iter(stall.refusals), InputError(cause, source=stall.case.label))
@@ -162,7 +165,8 @@ def price(
     """Find the VP at which `count` of a unit do as well for `side` as its `fill` would.
 
     `unit` may be a list, and is the side's whole list by default. Where the cases name their sides
-    differently, `side` lists a name for each. `games` is the total for one price, 60,000 by
+    differently, `side` lists a name for each. A detachment is named as "SIDE.DETACHMENT".
+    `games` is the total for one price, 60,000 by
     default, and `precision` is in VP. The other options are those of `run`.
     """
     lab = Lab(seed, threads, progress)

@@ -3,7 +3,15 @@
 import os
 from collections.abc import Sequence
 
-from experiments.buying.forces import purchase_of
+from experiments.buying.buyers import (
+    buyer_words,
+    buyers_in,
+    option_notes,
+    pick_buyer,
+    prices_for,
+    purchase_of,
+    side_of_buyer,
+)
 from experiments.buying.hunting import Hunt
 from experiments.buying.market import Force, Market, Terms, for_sale
 from experiments.buying.offers import unit_named
@@ -22,7 +30,7 @@ from experiments.running.cases import (
 )
 from experiments.running.lab import Lab, Trial
 from experiments.running.recipe import recipe
-from experiments.running.studying import Destination, Heading, conclude, labelled, side_of
+from experiments.running.studying import Destination, Heading, conclude, labelled
 from simcore.engine import Player
 from simcore.errors import InputError
 from simcore.files.case import Case, Settings
@@ -36,15 +44,15 @@ _FOR_AN_ANSWER = 1000  # games; with fewer, it may be worse than no answer
 _MOST_WINNERS = 12
 
 
-def _terms(case: Case, side: str, units: list[str], keep: list[str]) -> Terms:
-    given, sold = purchase_of(case, side).counts, for_sale(case, side)
+def _terms(case: Case, buyer: str, units: list[str], keep: list[str]) -> Terms:
+    given, sold = purchase_of(case, buyer).counts, for_sale(case, buyer)
+    part, side = buyers_in(case)[buyer], buyer_words(buyer)
     if not sold:
-        raise InputError(
-            "it has no budget, so it has nothing to choose", f"sides.{side}", case.label
-        )
+        raise InputError("it has no budget, so it has nothing to choose", part.key, case.label)
     for name in units:
-        pool = unit_named(case, name).pool
-        if pool is not None and not case.scenario.sides[side].budget.get(pool):
+        unit_named(case, name)
+        pool = prices_for(case, buyer)[name].pool
+        if pool is not None and not part.table.budget.get(pool):
             raise InputError(f"the {side} has no {pool} budget", source=f"--unit {name}")
         if name not in sold or name in keep:
             cause = f"{name} is kept" if name in keep else f"the {side} can buy {', '.join(sold)}"
@@ -66,7 +74,7 @@ class _Shopper:
         """A force that is listed already keeps its one row."""
         counts = self.market.counts(force)
         for place, case in enumerate(self.cases):
-            if purchase_of(case, self.market.side).counts == counts:
+            if purchase_of(case, self.market.buyer).counts == counts:
                 self.entries[place] = self.entries[place].model_copy(update=entry)
                 return
         name = f"best {entry['rank']}" if "rank" in entry else f"all {entry['only']}"
@@ -79,7 +87,7 @@ class _Shopper:
         self.notes.append(f"Forces tried: {len(hunt.records):,}. A better one may exist.")
         for rank, force in enumerate(best, 1):
             self._list(force, rank=rank)
-        given = purchase_of(self.market.case, self.market.side).counts
+        given = purchase_of(self.market.case, self.market.buyer).counts
         for kind, force in self.market.one_type().items():
             counts = self.market.counts(force)
             if fault := self.market.fault(force):
@@ -125,14 +133,16 @@ class _Shopper:
         return self.lab.runs(trials)
 
 
-def _rival(case: Case, side: str, answers: bool) -> tuple[str | None, list[str]]:
-    """The side that answers, and a note if that needs saying."""
-    others = [name for name in case.scenario.sides if name != side]
+def _rival(case: Case, buyer: str, answers: bool) -> tuple[str | None, list[str]]:
+    """The buyer that answers, and a note if that needs saying."""
+    teams = {name: case.scenario.teams[side_of_buyer(name)] for name in buyers_in(case)}
+    others = [name for name in teams if teams[name] != teams[buyer]]
     rivals = [name for name in others if for_sale(case, name)]
     if not answers or not rivals:
         reason = "No opponent has a budget, so" if answers else "As asked,"
         return None, [f"{reason} no answers were looked for."]
-    return rivals[0], [f"Only the {rivals[0]} answers."] * (len(others) > 1)
+    only = [f"Only the {buyer_words(rivals[0])} answers."] * (len(others) > 1)
+    return rivals[0], only + option_notes(case, rivals[0])
 
 
 def search(
@@ -155,12 +165,12 @@ def search(
 ) -> Purchases:
     """Find the `top` purchases of `side`, try each one-type force, and find an answer to each.
 
-    `side` is the first with a budget by default. `unit` lists the kinds to choose among, and `keep`
-    those whose number stays as given. `games` is the total. The other options are those of `run`.
+    `side` is the first with a budget by default, and may be "SIDE.DETACHMENT". `unit` lists the
+    kinds to choose among, and `keep` those whose number stays as given. `games` is the total. The
+    other options are those of `run`.
     """
     opened = open_case(case, set, unset)
-    buyers = (name for name in opened.scenario.sides if for_sale(opened, name))
-    buyer = side_of(opened, next(buyers, None) if side is None else side)
+    buyer = pick_buyer(opened, side, for_sale, "--side")
     terms = _terms(opened, buyer, names_in("--unit", unit), names_in("--keep", keep))
     lab, games = (
         Lab(seed, threads, progress),
@@ -180,8 +190,9 @@ def search(
     own = {"side": buyer, "unit": unit, "keep": keep, "top": top, "games": games}
     own |= {"answers": None if answers else False}
     how = recipe("search", case, **own, seed=seed, unset=unset, set=set, policy=policy)
-    choice = f"The {buyer} chose among {wording.listing(shopper.market.kinds)}."
-    notes = [*case_notes(opened, shopper.market.kinds), choice, *shopper.notes, *said, DICE_ONLY]
+    choice = f"The {buyer_words(buyer)} chose among {wording.listing(shopper.market.kinds)}."
+    notes = [*case_notes(opened, shopper.market.kinds), choice, *option_notes(opened, buyer)]
+    notes += [*shopper.notes, *said, DICE_ONLY]
     study = Shopping(side=buyer, rival=rival, entries=shopper.entries)
     heading = Heading(opened.label, lab.seed, lab.played, how)
     return destination.keep(conclude(Purchases, heading, runs, study, notes))

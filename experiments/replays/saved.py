@@ -20,6 +20,7 @@ from simcore.files.case import Case, resolve
 from simcore.files.maps import MapFile, build_map
 from simcore.files.reading import bundled, validate
 from simcore.files.schema import Scenario
+from simcore.files.terrain import chart_with
 
 _CHANGED = "The rules, units or players have changed since; run the case again."
 
@@ -84,9 +85,9 @@ def _player(seat: Seat) -> Player:
 def case_of(record: CaseRecord, victory: Any = None) -> Case:
     """It needs neither the scenario's file nor the map's. `victory` replaces its levels."""
     tables = record.scenario | ({} if victory is None else {"victory": victory})
-    return resolve(
-        record.label, validate(Scenario, tables), build_map(validate(MapFile, record.map))
-    )
+    scenario = validate(Scenario, tables)
+    board = build_map(validate(MapFile, record.map), chart_with(scenario.terrain))
+    return resolve(record.label, scenario, board)
 
 
 def reopen(run: Run) -> tuple[Case, list[Player]]:

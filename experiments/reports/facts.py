@@ -21,10 +21,15 @@ def lost_vp(run: Run, side: str) -> "pd.Series[float]":
     return total
 
 
+def friends(run: Run) -> list[str]:
+    """The first side and its allies."""
+    return [side for side in run.sides if run.teams[side] == run.teams[run.sides[0]]]
+
+
 def margin(run: Run) -> "pd.Series[float]":
-    """The VP that the first side's enemies lost, less its own."""
-    first, *others = (lost_vp(run, side) for side in run.sides)
-    return sum(others, -first)
+    """The VP that the first side's enemies lost, less its own and its allies'."""
+    first, *others = (lost_vp(run, s) * (-1 if s in friends(run) else 1) for s in run.sides)
+    return sum(others, first)
 
 
 def spread_table(values: "dict[str, pd.Series[float]]") -> pd.DataFrame:

@@ -21,10 +21,10 @@ from simcore.errors import InputError
 
 
 def _by_sides(runs: list[Run]) -> list[list[Run]]:
-    """Runs can share a chart only if they have the same sides."""
+    """Runs can share a chart only if they have the same sides and allies."""
     groups: dict[tuple[str, ...], list[Run]] = {}
     for run in runs:
-        groups.setdefault(tuple(run.sides), []).append(run)
+        groups.setdefault((*run.sides, *run.teams.values()), []).append(run)
     return list(groups.values())
 
 
@@ -61,8 +61,9 @@ class Writer:
     def margins(self) -> None:
         values, charts = {run.label: facts.margin(run) for run in self.runs}, []
         for runs in _by_sides(self.runs):
-            first, *others = runs[0].sides
-            measure = f"VP lost by the {wording.listing(others)}, less VP lost by the {first}"
+            friends = facts.friends(runs[0])
+            enemies = wording.listing([side for side in runs[0].sides if side not in friends])
+            measure = f"VP lost by the {enemies}, less VP lost by the {wording.listing(friends)}"
             charts.append(
                 spread_chart("VP margins", measure, runs, [values[r.label] for r in runs])
             )

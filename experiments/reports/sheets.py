@@ -107,7 +107,7 @@ def differences_sheets(comparison: Comparison) -> list[Sheet]:
 
 def forces_sheet(runs: list[Run]) -> tuple[pd.DataFrame, Sheet]:
     rows = [
-        [run.label, side, run.policies[side], wording.force(run.record.forces[side])]
+        [run.label, side, run.policies[side], run.record.force_words(side)]
         for run in runs
         for side in run.sides
     ]

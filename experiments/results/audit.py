@@ -94,7 +94,7 @@ class Audit(Study):
         return [self.cases[0], *(runs[label] for label in labels if label in runs)]
 
     def _standing(self) -> str:
-        even, counted = 1 / len(self.sides), self._counted()
+        even, counted = self.even, self._counted()
         lows, highs = [self.score.low, *counted["low"]], [self.score.high, *counted["high"]]
         if min(lows) > even or max(highs) < even:
             way = "above" if min(lows) > even else "below"

@@ -63,7 +63,7 @@ class Balance(Study):
     def legal(self) -> pd.DataFrame:
         """By value near a crossing: the score, its interval, the draws, and each side's force."""
         rows = [
-            (*self._score(value), run.draws, *map(wording.force, run.record.forces.values()))
+            (*self._score(value), run.draws, *map(run.record.force_words, self.sides))
             for value, run in self._runs.items()
         ]
         columns = [*Estimate._fields, "draws", *(f"{side} force" for side in self.sides)]
@@ -75,11 +75,11 @@ class Balance(Study):
 
     @property
     def _aim(self) -> str:
-        return "even" if self.target == 1 / len(self.sides) else f"{100 * self.target:.4g}%"
+        return "even" if self.target == self.even else f"{100 * self.target:.4g}%"
 
     def _choice(self, value: float, changing: list[str]) -> str:
-        forces = self._runs[value].record.forces
-        fielded = "; ".join(f"{side} {wording.force(forces[side])}" for side in changing)
+        record = self._runs[value].record
+        fielded = "; ".join(f"{side} {record.force_words(side)}" for side in changing)
         return f"{self._score(value).value:.1%} at {value}" + f" ({fielded})" * bool(changing)
 
     def _sentence(self, crossing: Crossing, legal: list[int | float]) -> str:

@@ -34,7 +34,7 @@ class Comparison(Result):
     @property
     def _among(self) -> int:
         """With two sides, one's difference is the other's."""
-        sides = len(self.cases[0].sides)
+        sides = len(self.cases[0].leaders)
         return (len(self.cases) - 1) * (sides if sides > 2 else 1)
 
     @property
@@ -101,7 +101,7 @@ class Comparison(Result):
     def _verdicts(self) -> list[str]:
         """With two sides one's gain is the other's loss, so only the first is reported."""
         first = self.cases[0]
-        shown = first.sides if len(first.sides) > 2 else first.sides[:1]
+        shown = first.leaders if first.leaders[2:] else first.sides[:1]
         return [
             f"{case} against {first.label}: {verdict}."
             + wording.shifts(self._level_changes(case), value) * (side == shown[-1])

@@ -1,13 +1,17 @@
 """The record of what was played: enough to read the games without the scenario's files."""
 
+from collections import Counter
 from importlib import metadata
 from typing import Any, Literal
 
 import pydantic
 
+from experiments.buying.buyers import buyers_in
+from experiments.results import wording
 from policies.custom.making import OwnPlayer
 from simcore.engine import Player
 from simcore.files.case import Case
+from simcore.files.sides import Side
 from simcore.files.units import figures
 from simcore.rules import RULES_VERSION
 
@@ -39,6 +43,9 @@ class CaseRecord(pydantic.BaseModel):
     levels: list[Level]
     policies: dict[str, Seat]
     forces: dict[str, dict[str, int]]
+    # By side and option, those of its `forces` that it fields only under that option.
+    options: dict[str, dict[str, dict[str, int]]] = {}
+    bought: dict[str, dict[str, int]] = {}  # by side or detachment, without what is free
     columns: list[str]
     scenario: dict[str, Any]  # after its variants and settings
     units: dict[str, dict[str, Any]]
@@ -48,6 +55,17 @@ class CaseRecord(pydantic.BaseModel):
     games: int | None = None  # these two, where they are not the manifest's
     seed: int | None = None
     played_for: list[dict[str, Any]] | None = None  # the victory levels, if it has been rescored
+
+    def bought_by(self, buyer: str) -> dict[str, int]:
+        return (self.bought or self.forces)[buyer]
+
+    def force_words(self, side: str) -> str:
+        options = self.options.get(side, {})
+        always = Counter(self.forces[side]) - sum(map(Counter, options.values()), Counter[str]())
+        either = " or ".join(f"{name} ({wording.force(own)})" for name, own in options.items())
+        return ", and ".join(
+            [wording.force(always)] * bool(always or not either) + [either] * bool(either)
+        )
 
 
 def product_version() -> str:
@@ -92,10 +110,21 @@ def describe_player(player: Player) -> Seat:
     return seat
 
 
+def _by_option(side: Side) -> dict[str, dict[str, int]]:
+    counts = {option: Counter[str]() for option in side.options}
+    for part in side.detachments:
+        if part.table.option:
+            counts[part.table.option].update(part.counts)
+    return {option: dict(own) for option, own in counts.items()}
+
+
 def describe_case(case: Case, players: list[Player]) -> CaseRecord:
     scenario = case.scenario
-    tables = scenario.model_dump(exclude_none=True, exclude={"variants", "units"})
-    changes = {name: unit.model_dump(exclude_unset=True) for name, unit in scenario.units.items()}
+    tables = scenario.model_dump(exclude_none=True, exclude={"variants"})
+    # Only the keys that such a table gives change the unit or terrain that it starts from.
+    for key in ("units", "terrain"):
+        changes = getattr(scenario, key).items()
+        tables[key] = {name: change.model_dump(exclude_unset=True) for name, change in changes}
     return CaseRecord(
         label=case.label,
         levels=[Level(name=level.name, winner=level.winner) for level in scenario.victory],
@@ -103,9 +132,11 @@ def describe_case(case: Case, players: list[Player]) -> CaseRecord:
             side.name: describe_player(player)
             for side, player in zip(case.sides, players, strict=True)
         },
-        forces={side.name: side.purchase.counts for side in case.sides},
+        forces={side.name: side.counts for side in case.sides},
+        options={side.name: _by_option(side) for side in case.sides if side.options},
+        bought={name: part.purchase.counts for name, part in buyers_in(case).items()},
         columns=["game", "level", *case.columns],
-        scenario=tables | {"first": case.first, "units": changes},
+        scenario=tables | {"first": case.first},
         units={name: figures(unit) for name, unit in case.units.items()},
         map=case.board.file.model_dump(),
     )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import pandas as pd
 
+from experiments.buying.buyers import buyer_words, buyers_in
 from simcore.files.case import Case
 from simcore.files.unit_types import UnitType
 from simcore.state.codes import Fact
@@ -33,7 +34,7 @@ def case_notes(case: Case, tried: Sequence[str] = ()) -> list[str]:
         if unit.provisional_core and case.scenario.rules.critical_hits:
             notes.append(f"The defence of {name} against critical hits is provisional.")
     read = {step.column for code in (*case.levels, case.end) for step in code if step.column}
-    events = sorted(name for name in read if case.columns[name].fact == Fact.EVENT)
+    events = sorted(name for name in read if case.columns[name].fact in (Fact.EVENT, Fact.RUINED))
     for name in (name for name in events if not name.endswith(".turns_held")):
         notes.append(
             f"The scenario counts {name}, but the players follow goals, and do not aim at it."
@@ -42,10 +43,11 @@ def case_notes(case: Case, tried: Sequence[str] = ()) -> list[str]:
     for name in case.scenario.units:
         if name not in (*case.units, *bases, *tried):
             notes.append(f"units.{name} is set, but no side fields that unit.")
-    for side in case.sides:
-        for pool, unspent in side.purchase.unspent.items():
+    for buyer, part in buyers_in(case).items():
+        for pool, unspent in part.purchase.unspent.items():
             if unspent:
-                notes.append(f"The {side.name} leaves {unspent:g} VP of its {pool} budget unspent.")
+                left = f"{unspent:g} VP of its {pool} budget"
+                notes.append(f"The {buyer_words(buyer)} leaves {left} unspent.")
     return notes
 
 
@@ -71,10 +73,12 @@ def unused_equipment(case: Case, games: pd.DataFrame) -> list[str]:
                 continue
             event, use = purpose
             used = (games[f"{side.name}.{event}"] > 0).mean()
+            is_bought = any(name in part.purchase.counts for part in side.detachments)
+            has = f"The {side.name} {'bought' if is_bought else 'had'} {name}"
             if used == 0:
-                notes.append(f"The {side.name} bought {name} and never used it: no game {use}.")
+                notes.append(f"{has} and never used it: no game {use}.")
             elif used < RARELY:
-                notes.append(f"The {side.name} bought {name}, but {use} in {used:.1%} of games.")
+                notes.append(f"{has}, but {use} in {used:.1%} of games.")
     return notes
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import pydantic
 
+from experiments.buying.buyers import side_of_buyer
 from experiments.results import intervals, wording
 from experiments.results.intervals import Estimate
 from experiments.results.run import Run
@@ -41,7 +42,8 @@ class Shopping(pydantic.BaseModel):
 
 
 class Purchases(Study):
-    """Scores are those of `side`, in games that the search never saw.
+    """Scores are those of `side`, in games that the search never saw. `buyer` is the side, or
+    its detachment.
 
     `best` is the force that the search put first, as counts that `force` in a scenario takes.
     """
@@ -49,7 +51,8 @@ class Purchases(Study):
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
         super().__init__(manifest, cases)
         study, self._runs = Shopping.model_validate(manifest.study), {r.label: r for r in cases}
-        self.side, self.rival, self._given = study.side, study.rival, study.entries[0]
+        self.buyer, self.rival, self._given = study.side, study.rival, study.entries[0]
+        self.side = side_of_buyer(self.buyer)
         self._best = next((entry for entry in study.entries if entry.rank == 1), self._given)
         self._entries = sorted(study.entries, key=self._place)
         self.best = self._force(self._best)
@@ -58,12 +61,12 @@ class Purchases(Study):
         return entry.name != GIVEN, entry.rank or math.inf, -self._score(entry.name).value
 
     def _force(self, entry: Entry) -> dict[str, int]:
-        return self._runs[entry.name].record.forces[self.side]
+        return self._runs[entry.name].record.bought_by(self.buyer)
 
     def _answer(self, entry: Entry) -> dict[str, int] | None:
         if entry.answered is None or self.rival is None:
             return None
-        return self._runs[entry.answered].record.forces[self.rival]
+        return self._runs[entry.answered].record.bought_by(self.rival)
 
     def _score(self, label: str) -> Estimate:
         return intervals.score(self._runs[label]._scores(self.side))
@@ -115,10 +118,10 @@ class Purchases(Study):
         found = f"is {wording.force(self.best)}, which scores {value} (95% interval {interval})"
         gain, given = self._gain(best, self._given), self._score(GIVEN).value
         if best is self._given:
-            return f"The best force found for the {self.side} is the given one: it {found}."
+            return f"The best force found for the {self.buyer} is the given one: it {found}."
         clear = "against" if gain.low > 0 else "no clear gain on"
         clear = "clearly worse than" if gain.high < 0 else clear
-        return f"The best force found for the {self.side} {found}, {clear} {given:.1%} as given."
+        return f"The best force found for the {self.buyer} {found}, {clear} {given:.1%} as given."
 
     def _on_one_type(self) -> str:
         plain = [entry for entry in self._entries if entry.only and entry is not self._given]
@@ -165,7 +168,12 @@ class Purchases(Study):
         )
 
     def _figures(self) -> dict[str, Any]:
-        head = {"side": self.side, "rival": self.rival, "policies": self.cases[0].policies}
+        head = {
+            "side": self.side,
+            "buyer": self.buyer,
+            "rival": self.rival,
+            "policies": self.cases[0].policies,
+        }
         return head | {"best": self.best, "forces": list(map(self._entry, self._entries))}
 
     def plot(self) -> "Figure":
@@ -175,7 +183,9 @@ class Purchases(Study):
         return purchases_chart(self)
 
     def __str__(self) -> str:
-        forces = [[f"The {self.side}'s force", "", "Score", "95% interval", "Gain", "95% interval"]]
+        forces = [
+            [f"The {self.buyer}'s force", "", "Score", "95% interval", "Gain", "95% interval"]
+        ]
         answers = [["Against", f"the {self.rival} buys", f"Score, {self.side}", "95% interval"]]
         for entry in self._entries:
             gain = wording.points(self._gain(entry, self._given))

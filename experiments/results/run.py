@@ -25,6 +25,10 @@ class Run(Result):
         self.record = record
         self.label, self.seed, self.games = record.label, seed, games
         self.sides = list(record.policies)
+        # For each side, the one that it wins with.
+        self.teams = {s: record.scenario["sides"].get(s, {}).get("ally") or s for s in self.sides}
+        self.leaders = [side for side in self.sides if self.teams[side] == side]
+        self.even = 1 / len(self.leaders)
         self.policies = {side: seat.name for side, seat in record.policies.items()}
         self.notes = record.notes
 
@@ -33,9 +37,9 @@ class Run(Result):
         return [self]
 
     def _scores(self, side: str) -> NDArray[np.float64]:
-        """A side's score in each game: 1 for a win, and an equal share of a draw."""
+        """A side's score in each game: 1 for a win, and a share of a draw. Allies score alike."""
         winners = [level.winner for level in self.record.levels]
-        worth = [1 / len(self.sides) if name is None else name == side for name in winners]
+        worth = [self.even if name is None else name == self.teams[side] for name in winners]
         return np.array(worth, np.float64)[self.games["level"].cat.codes.to_numpy()]
 
     @property
@@ -70,11 +74,27 @@ class Run(Result):
         return float(self.games["level"].isin(drawn).mean())
 
     @property
+    def options(self) -> dict[str, dict[str, float]]:
+        """For each side that has a choice of forces, the share of games in which it took each."""
+        return {
+            side: {name: float(self.games[f"{side}.option.{name}"].mean()) for name in names}
+            for side, names in self.record.options.items()
+            if len(names) > 1
+        }
+
+    def _choices(self) -> list[str]:
+        lines = []
+        for side, shares in self.options.items():
+            taken = ", ".join(f"{name} {share:.0%}" for name, share in shares.items())
+            lines.append(f"The {side}'s option: {taken}.")
+        return lines
+
+    @property
     def verdict(self) -> str:
-        side = str(self.score["value"].idxmax()) if self.sides[2:] else self.sides[0]
+        side = str(self.score["value"].idxmax()) if self.leaders[2:] else self.sides[0]
         score = intervals.score(self._scores(side))
         value, interval = wording.percent(score)
-        standing = wording.standing(score, 1 / len(self.sides))
+        standing = wording.standing(score, self.even)
         return f"The {side} scores {value} (95% interval {interval}), {standing}."
 
     @property
@@ -101,6 +121,7 @@ class Run(Result):
             "capped": self._ended("capped"),
             "stalled": self._ended("stalled"),
             "events": self.events["all sides"].to_dict(),
+            **({"options": self.options} if self.options else {}),
             "verdict": self.verdict,
             "notes": self.notes,
             "cpu_seconds": self.record.cpu_seconds,
@@ -131,7 +152,8 @@ class Run(Result):
             rows.append([name, bar.ljust(_BAR), f"{count:,}", *wording.percent(Estimate(*share))])
         for side, *score in self.score.itertuples():
             rows.append([f"Score, {side}", "", "", *wording.percent(Estimate(*score))])
-        return f"{self._heading()}\n\n{wording.table(rows, 2)}\n{self._length()}"
+        lines = [self._heading(), "", wording.table(rows, 2), self._length(), *self._choices()]
+        return "\n".join(lines)
 
     def __str__(self) -> str:
         events = self.events[self.sides]

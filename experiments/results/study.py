@@ -33,7 +33,7 @@ class Study(Result):
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
         self.manifest, self._cases, self.reproduce = manifest, cases, manifest.reproduce
         self.label, self.seed, self.notes = manifest.scenario, manifest.seed, manifest.notes
-        self.sides = cases[0].sides
+        self.sides, self.even = cases[0].sides, cases[0].even
 
     @property
     def cases(self) -> list[Run]:

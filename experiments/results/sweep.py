@@ -56,7 +56,7 @@ class Sweep(Study):
     @property
     def forces(self) -> pd.DataFrame:
         """By value: what each side fields."""
-        rows = [{s: wording.force(f) for s, f in run.record.forces.items()} for run in self.cases]
+        rows = [{side: run.record.force_words(side) for side in run.sides} for run in self.cases]
         return pd.DataFrame(rows, self.score.index)
 
     @property
@@ -77,19 +77,19 @@ class Sweep(Study):
     def _featured(self) -> list[Run]:
         """The nearest to even, the lowest and the highest."""
         scores = self.score["value"].to_numpy()
-        ranks = abs(scores - 1 / len(self.sides)), scores, -scores
+        ranks = abs(scores - self.even), scores, -scores
         return [self.cases[int(np.argmin(rank))] for rank in ranks]
 
     @property
     def verdict(self) -> str:
         if not self.cases[1:]:
             return self.cases[0].verdict
-        (fairest, least, most), even = self._featured(), 1 / len(self.sides)
+        (fairest, least, most), even = self._featured(), self.even
         score = intervals.score(fairest._scores(self.side))
         if all(run.games.equals(fairest.games) for run in self.cases):
             same = f"The values change nothing: every game is the same, and the {self.side} scores"
             return f"{same} {score.value:.1%}."
-        aim = "even" + f" ({even:.1%})" * (len(self.sides) > 2)
+        aim = "even" + f" ({even:.1%})" * (even != 1 / 2)
         draws = f" But {fairest.draws:.0%} of those games are drawn." * (fairest.draws > 1 / 2)
         return (
             f"{self._spread(least, most)} The nearest to {aim} is {fairest.label}, at "

@@ -29,6 +29,7 @@ class Tournament(Study):
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
         super().__init__(manifest, cases)
         self.policies = Entrants.model_validate(manifest.study).policies
+        self.sides = cases[0].leaders  # an ally plays as its leader does
         lists = [self.policies[side] for side in self.sides]
         scores = [intervals.score(run._scores(self.sides[0])) for run in cases]
         # By pairing: the score, and its 95% interval.

@@ -13,6 +13,14 @@ Rows = NDArray[np.int32]
 _OWN_LOSSES = 0.25  # against the enemy's; at full weight, a beaten side would learn to hide
 
 
+def worth_of_levels(case: Case, side: str) -> list[float]:
+    """The side's score at each victory level. Allies score alike."""
+    team = case.scenario.teams[side]
+    return [
+        case.even if v.winner is None else float(v.winner == team) for v in case.scenario.victory
+    ]
+
+
 def _rungs(worth: list[float]) -> NDArray[np.float64]:
     """From 0 to 1, if the levels run from one side's best to the other's; else they add nothing."""
     steps = [after - before for before, after in itertools.pairwise(worth)]
@@ -31,8 +39,9 @@ def _losses(case: Case, side: str) -> NDArray[np.float64]:
     for place, column in enumerate(case.columns.values()):
         if column.side == side and column.fact == Fact.DAMAGE_VP:
             shares[place] = 1
-        elif column.side == side and column.status in (Status.DESTROYED, Status.CAPTURED):
-            shares[place] = worth[str(column.subject)]
+        elif column.side == side and column.fact == Fact.UNITS:
+            is_gone = column.status in (Status.DESTROYED, Status.CAPTURED)
+            shares[place] = worth[str(column.subject)] * is_gone
     return shares / max(total, 1)
 
 
@@ -48,11 +57,13 @@ class Merit:
     """Reads the rows of `Engine.play` for one side."""
 
     def __init__(self, case: Case, side: str) -> None:
-        sides, levels = list(case.scenario.sides), case.scenario.victory
-        worth = [1 / len(sides) if v.winner is None else float(v.winner == side) for v in levels]
+        teams = case.scenario.teams
+        worth = worth_of_levels(case, side)
         self._worth, self._rungs = np.array(worth), _rungs(worth)
-        harm = [_losses(case, other) + _damage(case, other) for other in sides if other != side]
-        self._harm = np.mean(harm, 0) - _OWN_LOSSES * _losses(case, side) - _damage(case, side)
+        friends = [name for name in teams if teams[name] == teams[side]]
+        done = [_losses(case, name) + _damage(case, name) for name in teams if name not in friends]
+        taken = [_OWN_LOSSES * _losses(case, name) + _damage(case, name) for name in friends]
+        self._harm = np.mean(done, 0) - np.mean(taken, 0)
 
     def score(self, rows: Rows) -> NDArray[np.float64]:
         return self._worth[rows[..., -1]]

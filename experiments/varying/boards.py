@@ -1,6 +1,8 @@
 """Other boards with the same mix of terrain, to see how much a result owes to a stand-in map."""
 
 import dataclasses
+import re
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -44,9 +46,9 @@ def reshuffled(board: Map, held: set[int], name: str, rng: np.random.Generator) 
     Roads, railways, streams and ridges stay. So does the terrain of the `held` hexes, of bridges
     and of ramps, and nothing that would block a road lands on one.
     """
-    plain = next(iter(board.mix()))
     held = held | {at for at in board.linked if board.is_water(at)} | set().union(*board.ramps)
     free = set(range(len(board.terrain))) - held
+    plain = max(board.mix(), key=Counter(board.terrain[at] for at in free).__getitem__)
     patches = list(_patches(board, {at for at in free if board.terrain[at] != plain}))
     passable = {board.terrain[at] for at in board.open_to("heavy-tracked") - board.linked}
     terrain = [plain if at in free else kind for at, kind in enumerate(board.terrain)]
@@ -55,12 +57,40 @@ def reshuffled(board: Map, held: set[int], name: str, rng: np.random.Generator) 
             terrain[at] = kind
             free.remove(at)
     grid = dataclasses.replace(board, terrain=tuple(terrain)).text()
-    return build_map(board.file.model_copy(update={"name": name, "grid": grid}))
+    return build_map(board.file.model_copy(update={"name": name, "grid": grid}), board.chart)
+
+
+def _places(case: Case) -> Iterator[str]:
+    """Every region that the scenario writes."""
+    yield from case.scenario.regions.values()
+    for part in case.detachments:
+        yield from (part.table.setup or "", *part.enter)
+    for side in case.scenario.sides.values():
+        yield from (side.escape or "", side.cruise_missiles.enter if side.cruise_missiles else "")
+        yield from (way.by for way in side.exits.values())
+        yield from (limit.region for limit in side.setup_limits)
+        yield from (goal.hold or goal.exit or "" for goal in side.goals)
+
+
+def _held(case: Case) -> set[int]:
+    """The hexes that the scenario is built on.
+
+    They are those that it gives by number, and all of a terrain that it paints or makes a region
+    of. The water stays too if a region is of land, or if landing craft must cross it.
+    """
+    board, text = case.board, " ".join(" ".join(_places(case)).split())
+    words = {*re.findall(r"(?<!except )(?<![\w-])[\w-]+", text), *case.scenario.board.paint}
+    has_coast = "land" in words or any(part.table.craft for part in case.detachments)
+    return {piece.hex for piece in case.pieces if piece.hex is not None} | {
+        at
+        for at, terrain in enumerate(board.terrain)
+        if terrain in words or board.grid.label(at) in words or (has_coast and board.is_water(at))
+    }
 
 
 def other_boards(case: Case, count: int, rng: np.random.Generator) -> list[Case]:
     """The case on up to so many boards. One on which a side cannot start is drawn again."""
-    held, cases = {piece.hex for piece in case.pieces if piece.hex is not None}, list[Case]()
+    held, cases = _held(case), list[Case]()
     for _ in range(count * _TRIES):
         if len(cases) < count:
             label = f"board {len(cases) + 1}"

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from experiments.buying.forces import Purse, with_leftovers_spent
+from experiments.buying.forces import Purse, all_bought, with_leftovers_spent
 from experiments.running.lab import Lab, Trial
 from experiments.running.precision import Size
 from experiments.running.runner import Played
+from experiments.tuning.merit import worth_of_levels
 from experiments.varying.curve import Curve, Tally
 from experiments.varying.seeking import Reference, seek
 from simcore.engine import Player
@@ -17,7 +18,7 @@ from simcore.files.case import Case
 
 def tally_of(case: Case, side: str, played: Played) -> Tally:
     winners = [level.winner for level in case.scenario.victory]
-    worth = np.array([1 / len(case.sides) if w is None else float(w == side) for w in winners])
+    worth = np.array(worth_of_levels(case, side))
     counts = np.bincount(played.columns[-1], minlength=len(winners))
     draws = counts[[winner is None for winner in winners]].sum()
     return Tally(int(counts.sum()), float(counts @ worth), float(counts @ worth**2), int(draws))
@@ -59,6 +60,6 @@ class Gauge:
             return dict(zip(plan, self.tallies(cases), strict=True))
 
         def bought(value: float) -> object:
-            return [side.purchase.counts for side in case_at(value).sides]
+            return all_bought(case_at(value))
 
         seek(curve, grid, measure, size, reference, bought if self.purses else None)

@@ -131,6 +131,11 @@ def _overlap(first: str, second: str) -> bool:
     return all(a == b for a, b in zip(split_path(first), split_path(second), strict=False))
 
 
+def _owners(path: list[str]) -> list[str]:
+    is_detachment = path[2:3] == ["detachments"]
+    return path[1:2] + path[3:4] * is_detachment if path[:1] == ["sides"] else []
+
+
 class Family:
     """A case, at any values of some keys."""
 
@@ -161,11 +166,11 @@ class Family:
     def short_names(self) -> list[str]:
         """The fewest last parts of each path, two or more, that tell the keys apart.
 
-        A side's key keeps the side's name.
+        A side's key keeps the side's name, and a detachment's keeps its name too.
         """
         paths = [split_path(key.path) for key in self.keys]
         for length in range(2, max(map(len, paths))):
-            owners = [path[1:-length][: path[0] == "sides"] for path in paths]
+            owners = [_owners(path[:-length]) for path in paths]
             names = [".".join([*o, *p[-length:]]) for o, p in zip(owners, paths, strict=True)]
             if len(set(names)) == len(names):
                 return names

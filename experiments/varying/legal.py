@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 
+from experiments.buying.forces import all_bought
 from experiments.varying.keys import Family, round_step, tidy
 from simcore.errors import InputError
 from simcore.files.case import Case
@@ -24,10 +25,6 @@ def is_whole(family: Family, low: float, high: float) -> bool:
     return False
 
 
-def _forces(case: Case) -> list[dict[str, int]]:
-    return [side.purchase.counts for side in case.sides]
-
-
 def _walk(family: Family, start: float, step: float, go_on: Callable[[Case], bool]) -> float:
     """The last value, in steps from `start`, before `go_on` fails or the range ends."""
     (low, high), value = family.keys[0].span or (start, start), start
@@ -43,10 +40,11 @@ def nearest_legal(family: Family, value: float, whole: bool) -> list[float]:
     low, high = family.keys[0].span or (value, value)
     step = 1 if whole else min(_STEP, round_step((high - low) / _FEWEST_STEPS))
     below = max(low, tidy(math.floor(value / step + 1e-9) * step))
-    if "budget" in split_path(family.keys[0].path)[2:3]:
-        force = _forces(family.at(below))
+    if split_path(family.keys[0].path)[-2:-1] == ["budget"]:
+        force = all_bought(family.at(below))
         below, last = (
-            _walk(family, below, way, lambda case: _forces(case) == force) for way in (-step, step)
+            _walk(family, below, way, lambda case: all_bought(case) == force)
+            for way in (-step, step)
         )
         return sorted({below, min(high, tidy(last + step))})
     return sorted({below, min(high, tidy(below + step))})

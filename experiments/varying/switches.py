@@ -8,7 +8,7 @@ from simcore.errors import InputError
 from simcore.files.case import Case, resolve
 from simcore.files.patches import typed
 from simcore.files.reading import validate
-from simcore.files.schema import OPTIONAL_RULES, RuleSwitches
+from simcore.files.schema import OPTIONAL_RULES, READINGS, RuleSwitches
 
 
 def _other_values(name: str, value: Any) -> list[Any]:
@@ -21,13 +21,19 @@ def _other_values(name: str, value: Any) -> list[Any]:
 
 
 def flipped(case: Case) -> Iterator[tuple[str, str, Case | InputError]]:
-    """Each switch's name, a label for another value of it, and the case with that or its fault."""
+    """Each switch's name, a label for another value of it, and the case with that or its fault.
+
+    A reading is tried only under its rule, and goes when its rule does.
+    """
     rules = case.scenario.rules.model_dump()
     for name, value in rules.items():
+        if name in READINGS and not rules[READINGS[name]]:
+            continue
+        kept = {key: own for key, own in rules.items() if READINGS.get(key) != name}
         for other in _other_values(name, value):
             label = f"{name}={other if isinstance(other, str) else typed(other)}"
             try:
-                update = {"rules": validate(RuleSwitches, rules | {name: other})}
+                update = {"rules": validate(RuleSwitches, kept | {name: other})}
                 yield (
                     name,
                     label,

@@ -5,7 +5,8 @@ import json
 import pytest
 
 import experiments as ex
-from experiments.buying.forces import purchase_of, with_leftovers_spent
+from experiments.buying.buyers import purchase_of
+from experiments.buying.forces import with_leftovers_spent
 from tests.cases import BRAWL, DUEL, ERRANDS, case
 
 ARMOR = "sides.right.budget.armor"

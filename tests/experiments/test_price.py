@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import experiments as ex
-from experiments.buying.forces import purchase_of
+from experiments.buying.buyers import purchase_of
 from experiments.buying.formulas import opinion_of
 from experiments.buying.offers import Offer
 from experiments.results.quotes import Quote
