@@ -1,5 +1,6 @@
 """Makes a scenario's board from printed maps: joined, painted over, damaged and cropped."""
 
+import contextlib
 import itertools
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -104,25 +105,48 @@ def _joined(rows: list[list[Map]]) -> Map:
     return build_map(draft.file(like, first.chart), first.chart)
 
 
+def _paint(draft: _Draft, name: str, cells: set[Cell], chart: TerrainFile) -> None:
+    """Water covers every line, and a crater the routes. A ramp goes with its shore."""
+    if name not in chart.terrain:
+        raise InputError(unknown("terrain", name, chart.terrain), f"board.paint.{name}")
+    kind = chart.terrain[name]
+    drained = {cell for cell in cells if chart.terrain[draft.cells[cell]].water}
+    draft.erase(("ramps",), drained)
+    draft.erase(_LINES if kind.water else () if kind.cost else _ROUTES, cells)
+    draft.cells |= dict.fromkeys(cells, name)
+
+
+def _damage(draft: _Draft, cells: set[Cell], chart: TerrainFile) -> None:
+    """As by a D on each hex, with any bridge in it down."""
+    linked = {cell for key in _ROUTES for line in draft.lines[key] for cell in line}
+    kinds = {cell: chart.terrain[draft.cells[cell]] for cell in cells}
+    if not cells & linked and not any(kind.damaged for kind in kinds.values()):
+        raise InputError("it holds no town, forest, road or railway", "board.damaged")
+    for cell, kind in kinds.items():
+        fallen = kind.after_bridge if cell in linked else None
+        if fallen and not chart.terrain[fallen].water:
+            draft.erase(("ramps",), {cell})
+        draft.cells[cell] = fallen or kind.damaged or draft.cells[cell]
+    draft.erase(_ROUTES, cells)
+
+
 def _edited(board: Map, edits: BoardEdits, places: Gazetteer) -> Map:
     """Every region is read on the map as printed."""
-    draft, chart = _Draft(), board.chart.terrain
+    draft = _Draft()
     draft.lay(board)
+    printed = {key: {cell for line in lines for cell in line} for key, lines in draft.lines.items()}
 
     def cells(region: str, key: str) -> set[Cell]:
         return {board.grid.cells[at] for at in places.read(region, f"board.{key}")}
 
     for name, region in edits.paint.items():
-        if name not in chart:
-            raise InputError(unknown("terrain", name, chart), f"board.paint.{name}")
-        painted = cells(region, f"paint.{name}")
-        draft.cells |= dict.fromkeys(painted, name)
-        draft.erase(_LINES if chart[name].water else () if chart[name].cost else _ROUTES, painted)
+        _paint(draft, name, cells(region, f"paint.{name}"), board.chart)
     for key, region in edits.erase.items():
-        draft.erase((key,), cells(region, f"erase.{key}"))
-    damaged = cells(edits.damaged, "damaged") if edits.damaged else set()
-    draft.cells |= {at: chart[draft.cells[at]].damaged or draft.cells[at] for at in damaged}
-    draft.erase(_ROUTES, damaged)
+        if not (erased := cells(region, f"erase.{key}")) & printed[key]:
+            raise InputError(f"the map has no {key} there", f"board.erase.{key}")
+        draft.erase((key,), erased)
+    if edits.damaged:
+        _damage(draft, cells(edits.damaged, "damaged"), board.chart)
     cropped = draft.cells.keys() - (cells(edits.crop, "crop") if edits.crop else draft.cells)
     draft.cells = {cell: name for cell, name in draft.cells.items() if cell not in cropped}
     draft.erase(_LINES, cropped)
@@ -134,23 +158,42 @@ def _edited(board: Map, edits: BoardEdits, places: Gazetteer) -> Map:
         raise InputError(error.cause, f"board.{error.key}") from None
 
 
-def edit_board(board: Map, scenario: Scenario) -> Map:
-    if scenario.board == BoardEdits():
-        return board
-    return _edited(board, scenario.board, Gazetteer(board, unread=dict(scenario.regions)))
+def _gazetteer(board: Map, scenario: Scenario) -> Gazetteer:
+    spots = {name: spot for side in scenario.sides.values() for name, spot in side.place.items()}
+    hexes = {name: spot.hex for name, spot in spots.items() if spot.hex}
+    return Gazetteer(board, unread=hexes | scenario.regions)
 
 
-def board_for(scenario: Scenario, beside: Path) -> Map:
-    """`beside` is the folder in which a user's maps are sought."""
+def _pinned(scenario: Scenario, printed: Gazetteer, board: Map) -> Scenario:
+    """A named region that the edits have used keeps its hexes: it is listed, if they changed it."""
+    regions = dict(scenario.regions)
+    for name in (name for name in scenario.regions if name in printed.places):
+        cells = [printed.board.grid.cells[at] for at in sorted(printed.places[name])]
+        kept = [cell for cell in cells if cell in board.grid.index]
+        places = _gazetteer(board, scenario.model_copy(update={"regions": regions}))
+        with contextlib.suppress(InputError):
+            if places.read(name, "") == {board.grid.index[cell] for cell in kept}:
+                continue
+        regions[name] = " ".join(map(_label, kept))
+    return scenario.model_copy(update={"regions": {k: text for k, text in regions.items() if text}})
+
+
+def _printed(scenario: Scenario, beside: Path) -> Map:
     chart = chart_with(scenario.terrain)
+    try:
+        if isinstance(scenario.map, str):
+            return load_map(find(scenario.map, "maps", beside), chart)
+        paths = [[find(name, "maps", beside) for name in row] for row in scenario.map]
+        return _joined([[load_map(path, chart) for path in row] for row in paths])
+    except InputError as error:
+        raise error if error.source else InputError(error.cause, "map") from None
 
-    def load(name: str) -> Map:
-        try:
-            path = find(name, "maps", beside)
-        except InputError as error:
-            raise InputError(error.cause, "map") from None
-        return load_map(path, chart)
 
-    if isinstance(scenario.map, str):
-        return edit_board(load(scenario.map), scenario)
-    return edit_board(_joined([list(map(load, row)) for row in scenario.map]), scenario)
+def lay_out(scenario: Scenario, beside: Path) -> tuple[Scenario, Map]:
+    """The board, and the scenario as it reads on it. A user's maps are sought in `beside`."""
+    board = _printed(scenario, beside)
+    if scenario.board == BoardEdits():
+        return scenario, board
+    places = _gazetteer(board, scenario)
+    board = _edited(board, scenario.board, places)
+    return _pinned(scenario, places, board), board

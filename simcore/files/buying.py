@@ -1,28 +1,18 @@
 """Spends a side's budgets: first on its `force`, then on its `fill`."""
 
-import operator
-import re
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 
 from simcore.errors import InputError, unknown
+from simcore.files.filters import check_filter, passes
 from simcore.files.schema import Buyer
-from simcore.files.terrain import terrain_chart
 from simcore.files.unit_types import Pool, UnitType
 from simcore.state.limits import MAX_UNITS
 
 VP_PER_POINT: dict[Pool, int] = {"armor": 6, "infantry": 2}
 
 _OTHER: dict[Pool, Pool] = {"armor": "infantry", "infantry": "armor"}
-_FIGURES = ("attack", "range", "defense", "move", "second_move", "size", "vp")
-_COMPARISONS = {
-    ">=": operator.ge,
-    "<=": operator.le,
-    "==": operator.eq,
-    ">": operator.gt,
-    "<": operator.lt,
-}
 
 
 @dataclass(frozen=True)
@@ -33,8 +23,8 @@ class Purchase:
 
 
 def _exact(amount: float) -> Fraction:
-    """The decimal that was typed, so that ten units at 0.1 VP cost exactly 1."""
-    return Fraction(str(amount))
+    """The number that was meant, so that ten units at 0.1 VP cost exactly 1, as do three at 1/3."""
+    return Fraction(str(amount)).limit_denominator(10**10)
 
 
 def _rate(side: Buyer, pool: Pool) -> Fraction:
@@ -54,29 +44,12 @@ def priced(side: Buyer, units: dict[str, UnitType]) -> dict[str, UnitType]:
     }
 
 
-def _passes(unit: UnitType, test: str, key: str) -> bool:
-    """A mode such as "hover", or a figure compared with a number; perhaps after "not"."""
-    plain = test.removeprefix("not ")
-    match = re.fullmatch(
-        rf"({'|'.join(_FIGURES)}) ?({'|'.join(_COMPARISONS)}) ?([0-9]{{1,5}})", plain
-    )
-    if match:
-        is_met: bool = _COMPARISONS[match[2]](getattr(unit, match[1]), int(match[3]))
-        return is_met == (plain == test)
-    if plain not in terrain_chart().modes:
-        options = [*terrain_chart().modes, *(f"{figure} >= N" for figure in _FIGURES)]
-        raise InputError(unknown("test", plain, options), key)
-    return (unit.mode == plain) == (plain == test)
-
-
-def ban_on(side: Buyer, name: str, unit: UnitType, key: str = "") -> str | None:
+def ban_on(side: Buyer, name: str, unit: UnitType) -> str | None:
     """Why a unit may not be bought, if it may not."""
     if side.may_buy is not None and name not in side.may_buy:
         return f"the side may buy only: {', '.join(side.may_buy) or 'nothing'}"
     for pool, text in side.only.items():
-        tests = " ".join(text.split()).split(" and ")
-        passed = [_passes(unit, test, f"{key}.only.{pool}") for test in tests]
-        if unit.pool == pool and not all(passed):
+        if unit.pool == pool and not passes(text, name, unit):
             return f"the side may buy only {pool} with: {text}"
     return None
 
@@ -85,6 +58,8 @@ def _check_names(side: Buyer, units: dict[str, UnitType], key: str) -> None:
     for name in side.may_buy or []:
         if name not in units:
             raise InputError(unknown("unit", name, units), f"{key}.may_buy")
+    for pool, text in side.only.items():
+        check_filter(text, units, f"{key}.only.{pool}")
     for pool in side.exchange.keys() - side.budget.keys():
         raise InputError(f"the side has no {pool} budget to exchange", f"{key}.exchange.{pool}")
     for table in ("force", "fill", "free", "caps"):
@@ -95,14 +70,15 @@ def _check_names(side: Buyer, units: dict[str, UnitType], key: str) -> None:
             if amount and units[name].category == "building":
                 raise InputError("a building is not bought: name it under `place`", where)
             if amount and table in ("force", "fill"):
-                if ban := ban_on(side, name, units[name], key):
+                if ban := ban_on(side, name, units[name]):
                     raise InputError(ban, where)
                 _check_entry(side, priced(side, {name: units[name]})[name], table, where)
 
 
 def _check_entry(side: Buyer, unit: UnitType, table: str, key: str) -> None:
     if ((side.budget and unit.vp) or table == "fill") and unit.pool not in side.budget:
-        raise InputError(f"it is paid for from an {unit.pool} budget, and the side has none", key)
+        cause = f"it is paid for from an {unit.pool} budget, and the side has none"
+        raise InputError(f"{cause}; add one, or an `exchange`, or list it under `free`", key)
     if table == "fill" and unit.vp == 0:
         raise InputError("a unit that costs 0 VP cannot fill a budget", key)
 
@@ -146,9 +122,8 @@ def _funds_left(side: Buyer, units: dict[str, UnitType], key: str) -> dict[Pool,
     for pool, points in side.budget.items():
         if left[pool] < 0:
             funds = points * VP_PER_POINT[pool]
-            cause = (
-                f"it costs {funds - left[pool]:g} VP, over the {pool} budget of {points:g} points"
-            )
+            cost = funds - float(left[pool])
+            cause = f"it costs {cost:g} VP, over the {pool} budget of {points:g} points"
             raise InputError(f"{cause} ({funds:g} VP)", f"{key}.force")
     return left
 

@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 
 from simcore.errors import InputError, unknown
-from simcore.files.boards import board_for
-from simcore.files.columns import Column, Function, Vocabulary, kinds_of, list_columns
+from simcore.files.boards import lay_out
+from simcore.files.columns import Column, Vocabulary, kinds_of, list_columns
 from simcore.files.detachments import Detachment
-from simcore.files.expressions import Code, compile_condition
+from simcore.files.expressions import WORD, Code, Language
 from simcore.files.features import add_ons_for, events_for
 from simcore.files.maps import Map
 from simcore.files.patches import Patched, leaves, parse_setting, typed
@@ -123,7 +123,7 @@ def _first_side(scenario: Scenario) -> str:
     return scenario.first
 
 
-def _levels(scenario: Scenario, functions: dict[str, Function]) -> list[Code]:
+def _levels(scenario: Scenario, language: Language) -> list[Code]:
     programs, names = [], [level.name for level in scenario.victory]
     for level in scenario.victory:
         key, is_last = f"victory.{level.name}", level is scenario.victory[-1]
@@ -138,7 +138,7 @@ def _levels(scenario: Scenario, functions: dict[str, Function]) -> list[Code]:
             cause = "the last level takes all other games, so it has no `when`"
             raise InputError(cause if is_last else "only the last level has no `when`", key)
         if level.when is not None:
-            programs.append(compile_condition(level.when, functions, f"{key}.when"))
+            programs.append(language.condition(level.when, f"{key}.when"))
     return programs
 
 
@@ -164,6 +164,17 @@ def _check_cores(scenario: Scenario, units: dict[str, UnitType]) -> None:
             raise InputError(cause, f"units.{name}.core_defense")
 
 
+def _language(
+    scenario: Scenario, sides: list[Side], units: dict[str, UnitType], columns: dict[str, Column]
+) -> Language:
+    by_name = {side.name: side for side in sides}
+    facts = Vocabulary(by_name, units, columns, scenario.rules.early_escapes_count)
+    language = Language(facts.functions())
+    for name, value in scenario.values.items():
+        language.define(name, value)
+    return language
+
+
 def resolve(label: str, scenario: Scenario, board: Map) -> Case:
     """Check a scenario against its map and its units."""
     _check_allies(scenario)
@@ -186,8 +197,7 @@ def resolve(label: str, scenario: Scenario, board: Map) -> Case:
         raise InputError(
             f"its games have over {limits.MAX_FACTS:,} facts; use fewer exits", "sides"
         )
-    by_name = {side.name: side for side in sides}
-    functions = Vocabulary(by_name, units, columns, scenario.rules.early_escapes_count).functions()
+    language = _language(scenario, sides, units, columns)
     return Case(
         label=label,
         scenario=scenario,
@@ -198,10 +208,10 @@ def resolve(label: str, scenario: Scenario, board: Map) -> Case:
         add_ons=add_ons_for(scenario, list(fielded.values())),
         regions={name: places.places[name] for name in scenario.regions},
         columns=columns,
-        levels=_levels(scenario, functions),
-        end=compile_condition(scenario.end, functions, "end") if scenario.end else [],
+        levels=_levels(scenario, language),
+        end=language.condition(scenario.end, "end") if scenario.end else [],
         triggers={
-            part.key: compile_condition(part.table.when, functions, f"{part.key}.when")
+            part.key: language.condition(part.table.when, f"{part.key}.when")
             for side in sides
             for part in side.detachments
             if part.table.when
@@ -253,6 +263,15 @@ def _apply(patched: Patched, names: list[str], changes: Sequence[Changes]) -> No
             patched.set(path, copy.deepcopy(value), f"{change.option} {path}")
 
 
+def _check_values_are_used(scenario: Scenario, patched: Patched) -> None:
+    """A patch with a misspelt name would otherwise add a value, and change nothing."""
+    words = {word for text in scenario.expressions for word in WORD.findall(text)}
+    words |= {part for word in words - scenario.values.keys() for part in word.split("-")}
+    for name in scenario.values:
+        if name not in words and f"values.{name}" in patched.origins:
+            raise InputError("no expression uses it", f"values.{name}")
+
+
 def load_case(case: str | os.PathLike[str], *changes: Changes) -> Case:
     """Read a bundled name or a file, optionally followed by `:variant+variant`.
 
@@ -267,8 +286,9 @@ def load_case(case: str | os.PathLike[str], *changes: Changes) -> Case:
     try:
         _apply(patched, variants, changes)
         scenario = validate(Scenario, patched.tables)
+        _check_values_are_used(scenario, patched)
         resolved = resolve(
-            label, scenario, board_for(scenario, Path() if DATA in path.parents else path.parent)
+            label, *lay_out(scenario, Path() if DATA in path.parents else path.parent)
         )
         return replace(resolved, changes=tuple(word for c in changes for word in c.words()))
     except InputError as error:

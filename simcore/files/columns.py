@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from simcore.errors import InputError, unknown
+from simcore.files.pieces import Piece
 from simcore.files.sides import Side
 from simcore.files.unit_types import UnitType
+from simcore.files.units import damage_vp, firepower_of
 from simcore.state.codes import Fact, Status
 from simcore.state.events import Event
 
@@ -122,15 +124,17 @@ class Vocabulary:
         return self._total(side, fates, lambda kind: times * self.units[kind].vp)
 
     def _lost_vp(self, side: str) -> Quantity:
-        """A captured unit scores double, and a surviving Ogre the parts that it has lost."""
+        """A captured unit scores double, and a surviving Ogre the parts that it lost in play."""
         lost = self._vp(side, ["lost"]) | self._vp(side, ["captured"], 2)
-        return lost | self._ogres(side, "damage_vp")
+        before = self._at_start(side, lambda piece, unit: -damage_vp(unit, piece.lost))
+        return lost | self._ogres(side, "damage_vp") | before
 
     def _strength(self, side: str, fates: list[str]) -> Quantity:
-        guns = self._total(
-            side, fates, lambda kind: self.units[kind].attack * self.units[kind].fights
-        )
-        return guns | self._ogres(side, "firepower")
+        def guns(kind: str) -> int:
+            unit = self.units[kind]
+            return firepower_of(unit) * (unit.category in ("infantry", "vehicle"))
+
+        return self._total(side, fates, guns) | self._ogres(side, "firepower")
 
     def _events(self, side: str, event: str) -> Quantity:
         if f"{side}.{event}" not in self.columns:
@@ -142,14 +146,30 @@ class Vocabulary:
     def _subjects(self, fact: Fact) -> list[str]:
         return sorted({c.subject or "" for c in self.columns.values() if c.fact == fact})
 
-    def _start_vp(self, side: str) -> Quantity:
-        total: Quantity = {None: 0}
+    def _at_start(self, side: str, weigh: Callable[[Piece, UnitType], float]) -> Quantity:
+        """Of the units that take part: those of an option count if it was picked."""
+        total: Quantity = {}
         for part in self.sides[side].detachments:
             for piece in (piece for piece in part.pieces if self.units[piece.kind].is_counted):
                 is_optional = part.table.option and piece.hex is None
                 column = f"{side}.option.{part.table.option}" if is_optional else None
-                total[column] = total.get(column, 0) + self.units[piece.kind].vp
-        return total
+                total[column] = total.get(column, 0) + weigh(piece, self.units[piece.kind])
+        return {column: weight for column, weight in total.items() if weight}
+
+    def _of_the_start(self) -> dict[str, Function]:
+        side, unit = ("side", list(self.sides)), ("unit", list(self.units))
+
+        def count(name: str, only: str | None = None) -> Quantity:
+            return self._at_start(name, lambda p, kind: p.kind == only if only else kind.fights)
+
+        def total(weigh: Callable[[Piece, UnitType], float]) -> Function:
+            return Function([side], lambda name: self._at_start(name, weigh))
+
+        return {
+            "start_units": Function([side, unit], count, optional=1),
+            "start_vp": total(lambda piece, kind: kind.vp - damage_vp(kind, piece.lost)),
+            "start_strength": total(lambda p, kind: firepower_of(kind, p.lost) * kind.fights),
+        }
 
     def _exited(self, side: str, name: str, only: str | None = None) -> Quantity:
         if name not in self.sides[side].exits:
@@ -184,7 +204,9 @@ class Vocabulary:
     def functions(self) -> dict[str, Function]:
         left = ["waiting", "on_map", "escaped"] + ["escaped_early"] * self.early_escapes_count
         side = ("side", list(self.sides))
-        return self._of_mechanisms() | {
+        return {
+            **self._of_mechanisms(),
+            **self._of_the_start(),
             "destroyed": Function(
                 [("named unit", self._subjects(Fact.DESTROYED))],
                 lambda name: {f"{name}.destroyed": 1},
@@ -196,6 +218,7 @@ class Vocabulary:
             ),
             "units": self._counting(left),
             "on_map": self._counting(["on_map"]),
+            "waiting": self._counting(["waiting"]),
             "escaped": self._counting(["escaped", "escaped_early"]),
             "lost": self._counting(["lost", "captured"]),
             "squads": self._weighing(left, lambda unit: unit.category == "infantry"),
@@ -204,7 +227,6 @@ class Vocabulary:
             "strength": Function([side], lambda name: self._strength(name, left)),
             "treads": Function([side], lambda name: self._ogres(name, "treads")),
             "events": Function([side, ("event", [e.name.lower() for e in Event])], self._events),
-            "start_vp": Function([side], self._start_vp),
             "inside": Function(
                 [side, ("name under [regions]", self._subjects(Fact.INSIDE))],
                 lambda name, region: {f"{name}.inside.{region}": 1},

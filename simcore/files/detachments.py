@@ -40,6 +40,12 @@ class Detachment:
         return {kind: counts[kind] for kind in (*self.purchase.counts, *counts)}
 
     @property
+    def lists_units(self) -> bool:
+        """To set up or enter; though a count or a budget of 0 may leave it none."""
+        is_listed = bool(self.table.force or self.table.fill or self.table.free)
+        return is_listed or any(piece.hex is None for piece in self.pieces)
+
+    @property
     def place_in_order(self) -> tuple[int, bool]:
         """In each stage, those that are on the map at the start set up first."""
         return self.table.stage, bool(self.entries) or self.table.is_late
@@ -47,6 +53,15 @@ class Detachment:
 
 def _key(side: str, name: str) -> str:
     return f"sides.{side}" if name == OWN else f"sides.{side}.detachments.{name}"
+
+
+def _idle_keys(found: Detachment) -> Iterator[tuple[str, str]]:
+    """For one that lists no units. Its side's `enter` or `setup` may serve the others."""
+    if found.name != OWN:
+        yield "force", "the detachment has no units: give it a `force`, `fill` or `free`"
+    for key, field in DetachmentTable.model_fields.items():
+        if key not in ("enter", "setup") and getattr(found.table, key) != field.default:
+            yield key, "the side lists no units for it to apply to; each detachment has its own"
 
 
 @dataclass
@@ -102,6 +117,8 @@ class DetachmentReader:
     def _faults(self, found: Detachment) -> Iterator[tuple[str, str]]:
         """Each key that the rest of the table makes wrong, with the cause."""
         table, units = found.table, [self.units[p.kind] for p in found.pieces if p.hex is None]
+        if not units:
+            return
         for key in _FOR_SET_UP if found.entries else _FOR_ENTRY:
             if getattr(table, key):
                 yield key, f"it needs `{'setup' if found.entries else 'enter'}`"
@@ -115,8 +132,13 @@ class DetachmentReader:
             u.fights or u.category == "pack" for u in units
         ):
             yield "force", "buildings, works and dummies are there from the start, in every game"
-        if table.is_late and (table.secret or table.disguise or table.stage):
-            yield "arrives", "`stage`, `secret` and `disguise` are for what starts on the map"
+        for key in ("stage", "secret", "disguise") if table.is_late else ():
+            if getattr(table, key):
+                yield key, "it is for units that are there from the start"
+        if (table.arrives or 0) > (limit := self.scenario.rules.turn_limit):
+            yield "arrives", f"play stops after turn {limit}, the `rules.turn_limit`"
+        if table.stack_with and (table.is_late or table.keep_off or table.stacks):
+            yield "stack_with", "it cannot go with a later arrival, `keep_off` or `stacks`"
         if table.stacks and any(unit.category in ("infantry", "pack", "works") for unit in units):
             yield "stacks", "it is for vehicles, Ogres and buildings"
         if table.stacks and table.stacks > self.scenario.rules.stacking:
@@ -153,6 +175,6 @@ class DetachmentReader:
             entries=tuple(places.read_edge(text, f"{key}.enter") for text in start.enter or []),
             follows_route=bool(own.route) and start is own,
         )
-        for field, cause in self._faults(found) if pieces else ():
+        for field, cause in self._faults(found) if found.lists_units else _idle_keys(found):
             raise InputError(cause, f"{key}.{field}")
         return found

@@ -1,17 +1,18 @@
 """Compiles a condition such as "damage(depot) >= 30" to a stack program. Nothing is evaluated."""
 
 import ast
+import re
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from simcore.errors import InputError, unknown
 from simcore.files.columns import Function, Quantity
+from simcore.files.schema import MAX_NUMBER
 from simcore.state.codes import Op
 from simcore.state.limits import MAX_OPERATIONS
 
 MAX_DEPTH = 60
-MAX_NUMBER = 1e9
 
 
 class Instruction(NamedTuple):
@@ -22,7 +23,10 @@ class Instruction(NamedTuple):
 
 Code = list[Instruction]
 
+WORD = re.compile(r"(?<![\w.])[a-z][a-z0-9]*(?:[-_][a-z0-9]+)*")
+
 _NAMES = ("turns", "full_turns")
+_JOINS = ("and", "or", "not")
 _MATHS = {"min": Op.MIN, "max": Op.MAX, "abs": Op.ABS}
 _ARITHMETIC = {ast.Add: Op.ADD, ast.Sub: Op.SUBTRACT, ast.Mult: Op.MULTIPLY, ast.Div: Op.DIVIDE}
 _COMPARISONS = {
@@ -52,6 +56,7 @@ def _sum(quantity: Quantity) -> Code:
 class _Compiler:
     text: str
     functions: dict[str, Function]
+    values: dict[str, tuple[Code, bool]]
 
     def source(self, node: ast.expr) -> str:
         return ast.get_source_segment(self.text, node) or ""
@@ -73,26 +78,31 @@ class _Compiler:
         match node:
             case ast.Constant(value=int() | float() as number) if abs(number) <= MAX_NUMBER:
                 return [Instruction(Op.NUMBER, float(number))], isinstance(number, bool)
-            case ast.Name(id=name):
-                if name not in _NAMES:
-                    options = [*_NAMES, *(f"{function}(...)" for function in self.functions)]
-                    raise InputError(unknown("name", name, options))
-                return [Instruction(Op.FACT, column=name)], False
+            case ast.Name():
+                return self.named(self.source(node))
             case ast.UnaryOp(op=ast.Not(), operand=operand):
                 return [*self.condition(operand, depth), Instruction(Op.NOT)], True
             case ast.UnaryOp(op=ast.USub(), operand=operand):
                 return _fold([_sum({}), self.number(operand, depth)], Op.SUBTRACT), False
             case ast.BinOp(left=left, op=op, right=right) if type(op) in _ARITHMETIC:
                 parts = [self.number(left, depth), self.number(right, depth)]
-                return _fold(parts, _ARITHMETIC[type(op)]), False
+                return _bounded(_fold(parts, _ARITHMETIC[type(op)])), False
             case ast.BoolOp(op=join, values=values):
                 parts = [self.condition(value, depth) for value in values]
                 return _fold(parts, Op.MIN if isinstance(join, ast.And) else Op.MAX), True
             case ast.Compare(ops=ops) if all(type(op) in _COMPARISONS for op in ops):
                 return self.comparison(node, depth), True
-            case ast.Call(func=ast.Name(id=name), args=args, keywords=[]):
-                return self.call(name, args, depth)
+            case ast.Call(func=ast.Name() as name, args=args, keywords=[]):
+                return self.call(self.source(name), args, depth)
         raise InputError(f"{self.source(node)!r} is not allowed in an expression")
+
+    def named(self, name: str) -> tuple[Code, bool]:
+        if name in _NAMES:
+            return [Instruction(Op.FACT, column=name)], False
+        if name not in self.values:
+            options = [*_NAMES, *self.values, *(f"{function}(...)" for function in self.functions)]
+            raise InputError(unknown("name", name, options))
+        return self.values[name]
 
     def comparison(self, node: ast.Compare, depth: int) -> Code:
         sides = [self.number(side, depth) for side in (node.left, *node.comparators)]
@@ -113,7 +123,6 @@ class _Compiler:
         function = self.functions[name]
         if not 0 <= len(function.parameters) - len(args) <= function.optional:
             raise InputError(f"write {name}({', '.join(what for what, _ in function.parameters)})")
-        # A name such as heavy-tank parses as a subtraction, so names are read from the text.
         names = [self.source(arg).strip("\"'") for arg in args]
         for given, (what, valid) in zip(names, function.parameters, strict=False):
             if given not in valid:
@@ -127,17 +136,54 @@ def _bounded(code: Code) -> Code:
     return code
 
 
-def compile_condition(text: str, functions: dict[str, Function], key: str) -> Code:
-    text = " ".join(text.split())
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(text, mode="eval")
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        offset = getattr(error, "offset", 0)
-        where = f" near column {offset}" if offset else ""
-        advice = "compare with ==, >= and the like, and join with lower-case and, or, not"
-        raise InputError(f"cannot read the expression {text!r}{where}; {advice}", key) from None
-    try:
-        return _bounded(_Compiler(text, functions).condition(tree.body, 0))
-    except InputError as error:
-        raise InputError(error.cause, key) from None
+def _blank(word: re.Match[str]) -> str:
+    return "x" * len(word[0])
+
+
+@dataclass
+class Language:
+    """The facts of one scenario, and the values that it has named so far."""
+
+    functions: dict[str, Function]
+    values: dict[str, tuple[Code, bool]] = field(default_factory=dict)
+
+    def _masked(self, text: str) -> str:
+        """Python's parser would split heavy-tank, and refuse a region named pass.
+
+        So it gets plain letters in each name's place, and the name is read from the text.
+        """
+
+        def outside_calls(word: re.Match[str]) -> str:
+            first, hyphen, _ = word[0].partition("-")
+            is_misspelt = hyphen and first not in (*_NAMES, *self.values)
+            return _blank(word) if word[0] in self.values or is_misspelt else word[0]
+
+        calls = rf"\b((?:{'|'.join(self.functions)}) ?\()([^()]*)"
+        text = re.sub(calls, lambda call: call[1] + WORD.sub(_blank, call[2]), text)
+        return WORD.sub(outside_calls, text)
+
+    def _compile(self, text: str, key: str, as_condition: bool) -> tuple[Code, bool]:
+        text = " ".join(text.split())
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                tree = ast.parse(self._masked(text), mode="eval").body
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            offset = getattr(error, "offset", 0)
+            where = f" near column {offset}" if offset else ""
+            advice = "compare with ==, >= and the like, and join with lower-case and, or, not"
+            raise InputError(f"cannot read the expression {text!r}{where}; {advice}", key) from None
+        compiler = _Compiler(text, self.functions, self.values)
+        try:
+            found = (compiler.condition(tree, 0), True) if as_condition else compiler.value(tree, 0)
+            return _bounded(found[0]), found[1]
+        except InputError as error:
+            raise InputError(error.cause, key) from None
+
+    def condition(self, text: str, key: str) -> Code:
+        return self._compile(text, key, as_condition=True)[0]
+
+    def define(self, name: str, value: float | str) -> None:
+        """It is written out in each expression that uses it."""
+        if name in (*_NAMES, *_JOINS, *_MATHS, *self.functions):
+            raise InputError(f"the name {name!r} is already taken", f"values.{name}")
+        self.values[name] = self._compile(str(value), f"values.{name}", as_condition=False)

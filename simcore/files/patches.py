@@ -11,6 +11,8 @@ from simcore.errors import InputError, nearest, unknown
 
 Tables = dict[str, Any]
 
+_TABLES_OF_NAMES = ("sides", "place", "detachments", "exits", "values")
+
 
 def split_path(path: str) -> list[str]:
     """`a.b."c.d"` has three parts."""
@@ -83,7 +85,7 @@ class Patched:
                 cause = f"the file does not set this: {unknown('key', key, holder)}"
                 raise InputError(cause, ".".join(path[: depth + 1]))
             elif key not in holder:
-                if holder and path[depth - 1 : depth] in (("sides",), ("place",)):
+                if holder and depth and path[depth - 1] in _TABLES_OF_NAMES:
                     hint = f"{key!r} is new here; did you mean {nearest(key, holder)!r}?"
                     self.hints[".".join(path[: depth + 1])] = hint
                 holder[key] = {}

@@ -17,8 +17,10 @@ _FORMS: tuple[str, ...] = (
     "columns A-B",
     "north of PLACE",
     "land at HEX",
+    "road from HEX to HEX",
+    "edge from HEX to HEX",
 )
-_FORMS += ("road from HEX to HEX", "edge from HEX to HEX")
+_DEEPEST = 20  # terms within a term
 
 
 @dataclass
@@ -36,7 +38,8 @@ class Gazetteer:
             regions[name] = Hexes(at for at, kind in enumerate(board.terrain) if kind == name)
         everywhere = Hexes(range(len(board.terrain)))
         land = Hexes(at for at in everywhere if not board.is_water(at))
-        return regions | {"anywhere": everywhere, "land": land, "road": Hexes().union(*board.roads)}
+        routes = {"road": Hexes().union(*board.roads), "rail": Hexes().union(*board.rails)}
+        return regions | routes | {"anywhere": everywhere, "land": land}
 
     def _feature(self, text: str) -> Hexes | None:
         board = self.board
@@ -52,6 +55,8 @@ class Gazetteer:
         return None
 
     def _term(self, text: str) -> Hexes:
+        if text.count(" of ") > _DEEPEST:
+            raise InputError(f"a term is nested more than {_DEEPEST} deep")
         if text in self.unread:
             self.places[text] = self.read(self.unread.pop(text), f"regions.{text}")
         grid, named = self.board.grid, {**self.board.once("regions", self.built_in), **self.places}
@@ -70,7 +75,9 @@ class Gazetteer:
             return Hexes(at for at, cell in enumerate(grid.cells) if low <= cell[axis] <= high)
         if re.fullmatch(r"[0-9][0-9, ]*", text):
             return Hexes(map(grid.find, text.replace(",", " ").split()))
-        raise InputError(unknown("region", text, [*named, *_FORMS]))
+        if "(" in text:
+            raise InputError("a region has no brackets: name the inner part under [regions]")
+        raise InputError(unknown("region", text, [*named, *self.unread, *_FORMS]))
 
     def read(self, text: str, key: str) -> Hexes:
         """Terms are joined from left to right by `+`, `except` and `in`."""

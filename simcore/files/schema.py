@@ -1,4 +1,4 @@
-"""The shape of a scenario file. docs/scenarios.md describes each key."""
+"""The shape of a scenario file. docs/scenarios.md, forces.md and maps.md describe each key."""
 
 import re
 from typing import Annotated, Any, Literal
@@ -17,16 +17,37 @@ def _name(name: str) -> str:
     return name
 
 
+def _number_or_text(value: Any) -> Any:
+    is_number = type(value) in (int, float) and abs(value) <= MAX_NUMBER
+    if not is_number and not (isinstance(value, str) and 0 < len(value) <= _MOST_LETTERS):
+        raise ValueError(f"should be a number or an expression, not {value!r:.60}")
+    return value
+
+
+def _fraction(rate: Any) -> Any:
+    """No decimal is exactly a third."""
+    match = isinstance(rate, str) and re.fullmatch(r"([0-9]{1,4}) ?/ ?([1-9][0-9]{0,3})", rate)
+    return int(match[1]) / int(match[2]) if match else rate
+
+
 _MOST_BOARDS = 16
+_MOST_LETTERS = 4000
+MAX_NUMBER = 1e9
 DIE_ROLL = "die roll"  # as `first`; no side can have this name
 
 Name = Annotated[str, AfterValidator(_name)]
-Text = Annotated[str, Field(min_length=1, max_length=4000)]
+Text = Annotated[str, Field(min_length=1, max_length=_MOST_LETTERS)]
 Turn = Annotated[int, Field(ge=1, le=1000)]
 Count = Annotated[int, Field(ge=0)]
 Amount = Annotated[float, Field(ge=0, le=1_000_000)]
 # A hex, or a region of one hex, may be written as a number.
-Place = Annotated[Text, BeforeValidator(lambda at: f"{at:04}" if type(at) is int else at)]
+Place = Annotated[
+    str,
+    Field(min_length=1, max_length=len("0101, ") * limits.MAX_HEXES),
+    BeforeValidator(lambda at: f"{at:04}" if type(at) is int else at),
+]
+Rate = Annotated[float, Field(ge=0.001, le=1000), BeforeValidator(_fraction)]
+Value = Annotated[int | float | str, BeforeValidator(_number_or_text)]
 Choices = Annotated[
     list[Place],
     Field(min_length=1, max_length=limits.MAX_ENTRIES),
@@ -117,9 +138,7 @@ class Disguise(Table):
 
 class Buyer(Table):
     budget: dict[Pool, Amount] = {}
-    exchange: Annotated[
-        dict[Pool, Annotated[float, Field(gt=0, le=1000)]], Field(max_length=1)
-    ] = {}
+    exchange: Annotated[dict[Pool, Rate], Field(max_length=1)] = {}
     may_buy: list[str] | None = None
     only: dict[Pool, Text] = {}
     caps: dict[str, Count] = {}
@@ -163,6 +182,10 @@ class Turns(Table):
         if self.last < self.first:
             raise ValueError("`last` comes before `first`")
         return self
+
+    @property
+    def span(self) -> range:
+        return range(self.first, self.last + 1)
 
 
 class ExitTable(Turns):
@@ -211,9 +234,8 @@ def _as_rows(maps: Any) -> Any:
     if isinstance(maps, list) and all(isinstance(name, str) for name in maps):
         maps = [maps]
     is_rows = isinstance(maps, list) and all(isinstance(row, list) and row for row in maps)
-    if is_rows and sum(map(len, maps)) <= _MOST_BOARDS:
-        return maps
-    if isinstance(maps, str) and maps:
+    names = [name for row in maps for name in row] if is_rows else [maps]
+    if len(names) <= _MOST_BOARDS and all(isinstance(name, str) and name for name in names):
         return maps
     raise ValueError(f"should be a map, or rows of up to {_MOST_BOARDS} as in [['s1', 'g1']]")
 
@@ -228,7 +250,7 @@ class Scenario(Table):
     format: Format = FORMAT
     name: Annotated[str, Field(min_length=1, max_length=100)]
     description: str = ""
-    map: Annotated[Text | list[list[Text]], BeforeValidator(_as_rows)]
+    map: Annotated[str | list[list[str]], BeforeValidator(_as_rows)]
     board: BoardEdits = BoardEdits()
     terrain: dict[Name, TerrainType] = {}
     first: str | None = None
@@ -237,9 +259,20 @@ class Scenario(Table):
     rules: RuleSwitches = RuleSwitches()
     units: Annotated[dict[Name, UnitType], Field(max_length=256)] = {}
     regions: Annotated[dict[Name, Place], Field(max_length=limits.MAX_NAMED_REGIONS)] = {}
+    values: Annotated[dict[Name, Value], Field(max_length=256)] = {}
     sides: Annotated[dict[Name, SideTable], Field(min_length=2, max_length=limits.MAX_SIDES)]
     victory: Annotated[list[Level], Field(min_length=1, max_length=limits.MAX_LEVELS)]
     variants: dict[Name, dict[str, Any]] = {}
+
+    @property
+    def expressions(self) -> list[str]:
+        """The text of every condition and named value."""
+        parts = [
+            part for side in self.sides.values() for part in (side, *side.detachments.values())
+        ]
+        texts = [self.end, *(table.when for table in self.victory), *self.values.values()]
+        texts += [part.when for part in parts]
+        return [text for text in texts if isinstance(text, str)]
 
     @property
     def teams(self) -> dict[str, str]:

@@ -13,6 +13,8 @@ from simcore.files.schema import SideTable, Turns
 from simcore.files.units import DUMMY
 from simcore.state.limits import MAX_OPTIONS
 
+Exits = dict[str, tuple[Hexes | None, Turns]]  # a route's end has no hexes until it is picked
+
 
 @dataclass(frozen=True)
 class Goal:
@@ -29,7 +31,7 @@ class Side:
     options: tuple[str, ...]
     routes: tuple[Route, ...]
     escape: Hexes | None
-    exits: dict[str, tuple[Hexes | None, Turns]]  # a route's end has no hexes until it is picked
+    exits: Exits
     goals: tuple[Goal, ...]
     limits: tuple[tuple[Hexes, int], ...]  # the most attack strength set up in each
     camouflage: bool
@@ -122,12 +124,11 @@ class SideReader(DetachmentReader):
             raise InputError("it needs one `enter` zone, and takes the place of `escape`", key)
         return routes_across(self.places.board, own.entries[0], table.route == "edge", key)
 
-    def _exits(
-        self, table: SideTable, escape: Hexes | None, key: str
-    ) -> dict[str, tuple[Hexes | None, Turns]]:
-        exits: dict[str, tuple[Hexes | None, Turns]] = (
-            {ROUTE: (None, Turns())} if table.route else {}
-        )
+    def _exits(self, table: SideTable, escape: Hexes | None, key: str) -> Exits:
+        exits: Exits = {ROUTE: (None, Turns())} if table.route else {}
+        if table.escape_turns.first > (limit := self.scenario.rules.turn_limit):
+            cause = f"play stops after turn {limit}, the `rules.turn_limit`"
+            raise InputError(cause, f"{key}.escape_turns.first")
         if table.escape_turns != Turns() and not escape:
             raise InputError("the side has no `escape`", f"{key}.escape_turns")
         for name, given in table.exits.items():
@@ -137,7 +138,19 @@ class SideReader(DetachmentReader):
             if not hexes <= (escape or Hexes()):
                 raise InputError("the side's `escape` must include it", f"{key}.exits.{name}.by")
             exits[name] = hexes, given
+            self._check_exit_is_open(table, exits, f"{key}.exits.{name}")
         return exits
+
+    def _check_exit_is_open(self, table: SideTable, exits: Exits, key: str) -> None:
+        """Of the last one. A unit is counted under the first exit that fits it."""
+        *earlier, (hexes, turns) = exits.values()
+        limit = self.scenario.rules.turn_limit
+        open_turns = [t for t in turns.span if t in table.escape_turns.span and t <= limit]
+        if not open_turns:
+            raise InputError("its turns are outside `escape_turns` or `rules.turn_limit`", key)
+        taken = ([at for at, when in earlier if at and turn in when.span] for turn in open_turns)
+        if all((hexes or Hexes()) <= Hexes().union(*regions) for regions in taken):
+            raise InputError("the exits before it take all its hexes, in all its turns", key)
 
     def _options(self, table: SideTable, parts: list[Detachment], key: str) -> tuple[str, ...]:
         options = tuple(dict.fromkeys(each.table.option for each in parts if each.table.option))

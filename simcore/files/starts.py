@@ -4,6 +4,8 @@ import itertools
 import math
 from collections import Counter
 
+import numpy as np
+
 from simcore.errors import InputError, unknown
 from simcore.files.detachments import Detachment
 from simcore.files.pieces import stack_load
@@ -61,24 +63,46 @@ def _earlier(part: Detachment, sides: list[Side], reader: SideReader) -> list[De
     ]
 
 
+def _barred(part: Detachment, side: str, hexes: Hexes, reader: SideReader) -> tuple[Hexes, int]:
+    """What another side's units in these hexes could close to it, and the most that each does."""
+    teams, distance = reader.scenario.teams, reader.places.board.grid.distance
+    gap = max(1, part.table.keep_off * (teams[side] != teams[part.side]))
+    if gap == 1:
+        return hexes, 1
+    near = distance[sorted(hexes)] < gap
+    return Hexes(np.flatnonzero(near.any(0)).tolist()), int(near.sum(1).max())
+
+
 def _room(part: Detachment, usable: Hexes, earlier: list[Detachment], reader: SideReader) -> int:
     """In stacking points. At worst, each enemy unit that is there first closes a whole hex."""
     units, stacks = reader.units, part.table.stacks
+    for piece in reader.named:
+        if piece.hex is not None and piece.side != part.side:
+            usable -= _barred(part, piece.side, Hexes([piece.hex]), reader)[0]
     free = dict.fromkeys(usable, reader.scenario.rules.stacking * GROUP)
     for piece in reader.named:
         if piece.hex in free:
-            free[piece.hex] -= stack_load(units[piece.kind]) if piece.side == part.side else 99
+            free[piece.hex] -= stack_load(units[piece.kind])
     closed = crowding = 0
-    for other in (other for other in earlier if usable & (other.zone or Hexes())):
-        if other.side == part.side:
+    for other in earlier:
+        if other.side != part.side:
+            barred, by_each = _barred(part, other.side, other.zone or Hexes(), reader)
+            closed += min(by_each * _unplaced(other).total(), len(usable & barred))
+        elif usable & (other.zone or Hexes()):
             crowding += _slots(other, units).total()
-        else:
-            near = (reader.places.board.grid.distance < max(1, part.table.keep_off)).sum(1).max()
-            closed += near * min(len(other.pieces), len(usable & (other.zone or Hexes())))
     room = sorted(max(0, left) // GROUP for left in free.values())[: max(0, len(usable) - closed)]
     if stacks and _slots(part, units).total():
         return max(0, stacks * (sum(left >= stacks for left in room) - crowding))
     return len(room) if stacks else max(0, sum(room) - crowding * bool(_slots(part, units).total()))
+
+
+def _check_keep_off(part: Detachment, sides: list[Side], reader: SideReader) -> None:
+    teams = reader.scenario.teams
+    first = [piece.side for piece in reader.named if piece.hex is not None]
+    first += [other.side for other in _earlier(part, sides, reader)]
+    if not part.table.is_late and all(teams[side] == teams[part.side] for side in first):
+        cause = "no enemy is on the map by then: give it a later `stage`, or `arrives = 1`"
+        raise InputError(cause, f"{part.key}.keep_off")
 
 
 def _check_zone(side: Side, part: Detachment, sides: list[Side], reader: SideReader) -> None:
@@ -96,6 +120,7 @@ def _check_zone(side: Side, part: Detachment, sides: list[Side], reader: SideRea
             cause = f"the zone is too small: the stacking points of its {kinds} come to {needed}, "
             cause += f"and it is sure of room for {room}"
             cause += " outside its `setup_limits`" * (zone != part.zone)
+            cause += "; with `arrives = 1` units wait for room" * bool(part.table.keep_off)
             raise InputError(cause, f"{part.key}.setup")
 
 
@@ -175,6 +200,8 @@ def check_starts(sides: list[Side], reader: SideReader) -> None:
         for part in side.detachments:
             if part.table.mounted and not part.table.craft:
                 _check_seats(part, reader.units)
+            if part.table.keep_off:
+                _check_keep_off(part, sides, reader)
             if part.table.stack_with:
                 _check_hosts(part, sides, reader)
             elif part.zone:

@@ -1,10 +1,11 @@
 """Terrain types and movement modes: the bundled ones, and a scenario's changes and additions."""
 
 import functools
+import re
 import string
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from simcore.errors import InputError, unknown
 from simcore.files.reading import DATA, Format, Table, read_toml, validate
@@ -15,6 +16,16 @@ Small = Annotated[int, Field(ge=0, le=9)]
 Cover = Annotated[int, Field(ge=1, le=9)]
 
 SUCCESSORS = ("damaged", "ruined", "after_bridge", "cleared")  # keys that name another terrain
+_REGION_WORDS = ("anywhere", "land", "road", "rail")
+
+
+def _like(pattern: str, wanted: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(f"should be {wanted}, not {text!r}")
+        return text
+
+    return AfterValidator(check)
 
 
 class MovementMode(Table):
@@ -30,8 +41,8 @@ class TerrainType(Table):
     """A `[terrain.NAME]` table. Only the keys that it gives change the one that it starts from."""
 
     based_on: str | None = None
-    symbol: Annotated[str, Field(pattern=r"^[^-#\s0-9]$")] = "?"
-    color: Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")] = "#cccccc"
+    symbol: Annotated[str, _like(r"[^-#\s0-9]", "one character, and not a digit, - or #")] = "?"
+    color: Annotated[str, _like("#[0-9a-fA-F]{6}", "a color such as '#7fb07a'")] = "#cccccc"
     cost: dict[str, Small] = {}
     stops: list[str] = []
     disables: list[str] = []
@@ -69,6 +80,8 @@ def terrain_chart() -> TerrainFile:
 
 def _changed(name: str, change: TerrainType, known: dict[str, TerrainType]) -> TerrainType:
     base, given = change.based_on or name, change.model_dump(exclude_unset=True)
+    if name in _REGION_WORDS:
+        raise InputError(f"the name {name!r} is already taken by a region", f"terrain.{name}")
     if base not in known:
         advice = "" if change.based_on else " A new terrain needs `based_on`."
         raise InputError(unknown("terrain", base, known) + advice, f"terrain.{name}")
@@ -87,6 +100,8 @@ def _check(name: str, change: TerrainType, known: dict[str, TerrainType]) -> Non
         for mode in getattr(change, key):
             if mode not in modes:
                 raise InputError(unknown("mode", mode, modes), f"terrain.{name}.{key}")
+            if key != "cost" and mode not in kind.cost:
+                raise InputError(f"{mode} has no `cost` to enter it", f"terrain.{name}.{key}")
             if key in ("disables", "sticks") and modes[mode].water in ("swims", "wades"):
                 raise InputError("squads make no hazard roll", f"terrain.{name}.{key}")
     for key in SUCCESSORS:

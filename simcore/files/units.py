@@ -1,7 +1,7 @@
 """Unit types: the bundled ones, and a scenario's changes and additions."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Protocol
 
 from simcore.errors import InputError, unknown
@@ -48,12 +48,27 @@ def parts_of(unit: UnitType) -> dict[PartName, Part]:
     return {name: part_of(unit, name) for name in PART_NAMES if getattr(unit, name)}
 
 
-def firepower_of(unit: UnitType) -> int:
-    """The attack strength that an undamaged unit can use in a turn, a squad's missile aside."""
-    if unit.category != "ogre":
-        return unit.attack
-    counts = unit.model_dump() | {"racks": min(unit.racks, unit.rack_missiles)}
-    return sum(counts[name] * part.attack for name, part in parts_of(unit).items())
+def firepower_of(unit: UnitType, lost: Mapping[str, int] | None = None) -> int:
+    """The attack strength that a unit can use in its first turn, without any parts `lost`.
+
+    A squad's missile and a vehicle's antipersonnel guns do not count.
+    """
+    parts = parts_of(unit)
+    counts = {name: getattr(unit, name) - (lost or {}).get(name, 0) for name in PART_NAMES}
+    counts["racks"] = min(counts["racks"], unit.rack_missiles)
+    counts["antipersonnel"] *= unit.category == "ogre"
+    return unit.attack + sum(counts[name] * part.attack for name, part in parts.items())
+
+
+def reach_of(unit: UnitType) -> int:
+    """The range of its longest weapon, a squad's missile aside."""
+    return max([unit.range, *(part.range for part in parts_of(unit).values())])
+
+
+def damage_vp(unit: UnitType, lost: Mapping[str, int]) -> int:
+    """What an Ogre's lost parts and treads score, as in `rules/ogres.py`."""
+    parts = sum(lost.get(name, 0) * part.vp for name, part in parts_of(unit).items())
+    return min(parts + lost.get("treads", 0), int(unit.vp))
 
 
 def _start_from(name: str, changes: dict[str, UnitType], chain: tuple[str, ...]) -> UnitType:
@@ -119,8 +134,6 @@ def _contradictions(unit: UnitType) -> Iterator[tuple[str, str]]:
         yield "missile_range", "a missile needs a range"
     if unit.attack % unit.guns:
         yield "attack", f"it is shared equally among its {unit.guns} `guns`"
-    if unit.category == "vehicle" and parts_of(unit).keys() - {"antipersonnel"} and not unit.attack:
-        yield "attack", "a vehicle with further weapons needs a gun of its own"
     if unit.overrun_attack and (unit.guns > 1 or parts_of(unit)):
         yield "overrun_attack", "a unit with several weapons fires those"
     if unit.category == "building" and bool(unit.laser) != bool(unit.attack):
@@ -129,7 +142,7 @@ def _contradictions(unit: UnitType) -> Iterator[tuple[str, str]]:
         yield "silent_at", "the laser would start silent"
     if unit.drone and (unit.move or unit.carry):
         yield "drone", "a drone neither moves nor carries"
-    if (arms := unit.parts.get("arms")) and (arms.attack or arms.range):
+    if (arms := unit.parts.get("arms")) and (arms.attack or arms.range or arms.targets):
         yield "parts", "arms do not fire"
 
 
@@ -141,6 +154,10 @@ def _check(name: str, start: UnitType, change: UnitType, unit: UnitType) -> None
         raise InputError(
             f"does not apply to a unit of category {unit.category!r}", f"{key}.{field}"
         )
+    for part, changed in change.parts.items() if unit.category == "vehicle" else ():
+        for field in sorted(changed.model_fields_set & {"defense", "vp"}):
+            cause = "only an Ogre's parts can be hit one by one"
+            raise InputError(cause, f"{key}.parts.{part}.{field}")
     if unit.mode not in modes:
         raise InputError(unknown("mode", unit.mode, modes), f"{key}.mode")
     for field, cause in (*_contradictions(unit), *_lonely_keys(unit, change.model_fields_set)):
@@ -154,7 +171,7 @@ def _check_launcher(name: str, unit: UnitType, units: dict[str, UnitType]) -> No
     if unit.after_launch not in units:
         raise InputError(unknown("unit", unit.after_launch, units), key)
     empty = units[unit.after_launch]
-    same = ("category", "mode", "carry", "guns", "antipersonnel", "drone")
+    same = ("category", "mode", "carry", "guns", "drone", "rack_missiles", *PART_NAMES)
     if (
         empty.after_launch
         or bool(empty.attack) != bool(unit.attack)
