@@ -3,7 +3,15 @@
 from policies.shared.hexes import can_stop, lead_unit, open_reach, random_start
 from policies.shared.landing import order_landing
 from policies.shared.mustering import casualty, muster
-from policies.shared.objective import Objective, Posture, find_objective, has_place, travel_map
+from policies.shared.objective import (
+    Objective,
+    Posture,
+    find_objective,
+    has_place,
+    is_leaving,
+    must_clear,
+    travel_map,
+)
 from policies.shared.shots import (
     aim,
     has_part,
@@ -72,13 +80,21 @@ def plan(setup: Setup, game: Game, mind: Mind) -> None:
 @kernel
 def _chase_nearest(setup: Setup, game: Game, side: int, start: int, objective: Objective) -> None:
     """A guard or a hunter has no place to go, so its goal is the nearest enemy."""
-    objective.hex, least = start, FAR
+    objective.hex, objective.region, least = start, NOWHERE, FAR
     for index in range(setup.unit_count):
         enemy = game.units[index]
         if may_be_fighter(enemy) and is_enemy_target(setup, game, side, index):
             distance = setup.board.distance[start][enemy.hex]
             if distance < least:
                 objective.hex, least = enemy.hex, distance
+
+
+@kernel
+def _is_chasing(setup: Setup, objective: Objective, counter: int, start: int) -> bool:
+    """So is an escort's, and that of a counter in a region that must be cleared."""
+    if objective.posture == Posture.HOLD:
+        return must_clear(setup) and setup.regions[objective.region].holds[start]
+    return objective.posture != Posture.ASSAULT and not is_leaving(setup, objective, counter)
 
 
 @kernel
@@ -100,7 +116,7 @@ def _advance(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     find_objective(setup, game, mind.side, objective)
     if reach.count == 0:
         return False
-    if objective.posture == Posture.GUARD or objective.posture == Posture.HUNT:
+    if _is_chasing(setup, objective, counter, reach.hexes[0]):
         _chase_nearest(setup, game, mind.side, reach.hexes[0], objective)
     if setup.rules.ramming and _order_ram(setup, game, mind, counter):
         return True
@@ -108,7 +124,7 @@ def _advance(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     best, least = unit.hex, FAR + 1
     for k in range(reach.count):
         at = reach.hexes[k]
-        leaving = objective.posture == Posture.LEAVE and travel[at] == 0
+        leaving = is_leaving(setup, objective, counter) and travel[at] == 0
         if leaving and can_leave_from(setup, game, mind.side, reach, at):
             return order_move(mind.order, reach, counter, at, True)
         barred = at != objective.hex or setup.rules.ramming

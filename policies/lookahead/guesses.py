@@ -5,9 +5,11 @@ A guess reads only `Setup` and `Game`: what each side bought, and what has been 
 
 from simcore.addons.anti_ogre_mines import set_bearer
 from simcore.addons.mines import change_mines
+from simcore.addons.obstacles import is_hidden_obstacle
 from simcore.addons.works import can_build
 from simcore.compiled import kernel
 from simcore.compiled.addresses import copy
+from simcore.rules.detachments import zone_of
 from simcore.rules.dice import below
 from simcore.rules.joins import join, uses
 from simcore.rules.paths import can_stand
@@ -128,6 +130,34 @@ def _guess_bearers(setup: Setup, spare: Frame, side: int, chance: Stream) -> Non
 
 
 @kernel
+def _guess_route(setup: Setup, spare: Frame, side: int, chance: Stream) -> None:
+    """Any with the entry that all have seen, unless the position shows which."""
+    own, state, fitting = setup.sides[side], spare.game.sides[side], 0
+    for route in range(own.route_count):
+        if own.routes[route].entry == state.way_in and (
+            state.route == NOBODY or state.route == route
+        ):
+            fitting += 1
+            if below(chance, fitting) == 0:
+                spare.secrets.routes[side] = route
+
+
+@kernel
+def _guess_obstacles(setup: Setup, mind: Mind, spare: Frame, side: int, chance: Stream) -> None:
+    """An enemy's lie in any shallows of their zone."""
+    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+        if not is_hidden_obstacle(setup, spare.game.units[index]):
+            continue
+        at, fitting = mind.sites[index] if side == mind.side else setup.pieces[index].hex, 0
+        for k in range(zone_of(setup, index).count if at == NOWHERE else 0):
+            site = zone_of(setup, index).hexes[k]
+            fits = setup.board.offshore[site] == 1
+            fitting += fits
+            at = site if fits and below(chance, fitting) == 0 else at
+        spare.secrets.sites[index] = at
+
+
+@kernel
 def _recall(setup: Setup, mind: Mind, spare: Frame) -> None:
     own = setup.sides[mind.side]
     if uses(setup, AddOn.MINES):
@@ -154,3 +184,6 @@ def fill_secrets(setup: Setup, mind: Mind, spare: Frame, chance: Stream) -> None
             _guess_bearers(setup, spare, side, chance)
         if side != mind.side and setup.sides[side].camouflaged:
             _guess_covers(setup, spare, side, chance)
+        _guess_route(setup, spare, side, chance)
+        if uses(setup, AddOn.OBSTACLES):
+            _guess_obstacles(setup, mind, spare, side, chance)

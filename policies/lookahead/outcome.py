@@ -16,8 +16,8 @@ _APPROACH = 12 * TRAVEL_POINT  # from how far off coming near a target begins to
 @kernel
 def score_of(setup: Setup, level: int, side: int) -> float:
     """A win is 1, and a draw is shared."""
-    winner = setup.winners[level]
-    return 1 / setup.side_count if winner == NOBODY else 1.0 * (winner == side)
+    rank = setup.sides[side].ranks[level]
+    return 1 / setup.team_count if rank == 0 else 1.0 * (rank > 0)
 
 
 @kernel
@@ -27,7 +27,7 @@ def _rank(setup: Setup, level: int, side: int) -> int:
     for other in range(setup.level_count):
         if setup.winners[other] != winner:
             between = min(between, abs(other - level) - 1)
-    return 0 if winner == NOBODY else between if winner == side else -between
+    return 0 if winner == NOBODY else -between if is_enemy(setup, side, winner) else between
 
 
 @kernel

@@ -55,10 +55,15 @@ def plan(setup: Setup, game: Game, mind: Mind) -> None:
 
 @kernel
 def muster(setup: Setup, game: Game, mind: Mind) -> bool:
-    """After the last order it picks the stream from which `tactical` will draw its set-up."""
+    """After the last order it picks the stream from which `tactical` will draw its set-up.
+
+    A side in several detachments sets up as `tactical` does.
+    """
     if call_orders(spare_of(mind).minds[mind.side].decisions.muster, setup, game, mind):
         return True
-    if setup.sides[mind.side].entry_count != 1:
+    side = setup.sides[mind.side]
+    is_whole = side.end_detachment - side.first_detachment == 1
+    if is_whole and side.entry_count != 1 and setup.detachments[game.mustering].arrives == 0:
         choose_plan(setup, game, mind)
     return False
 

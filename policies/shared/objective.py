@@ -2,12 +2,11 @@
 
 from enum import auto
 
-from simcore.compiled import I32, Bool, Code, Record, kernel, record
-from simcore.rules.detachments import way_out
-from simcore.rules.goals import FAR, has_destroyed_all
-from simcore.rules.groups import in_play
-from simcore.rules.paths import will_move_again
-from simcore.state.codes import Aim, Status
+from policies.shared.convoys import convoy_exit, lead_charge, whereabouts
+from simcore.compiled import I32, Code, Record, kernel, record
+from simcore.rules.detachments import detachment_of, way_out
+from simcore.rules.goals import has_destroyed_all
+from simcore.state.codes import Aim, Status, Step
 from simcore.state.game import Game
 from simcore.state.limits import NOBODY, NOWHERE, HexMap
 from simcore.state.setup import Goal, Setup
@@ -27,29 +26,15 @@ class Objective(Record):
     unit: I32  # to assault or guard
     hex: I32  # where that unit is
     region: I32  # to hold or leave by
-    escorts: Bool  # only some of the side need leave
+    charge: I32  # the foremost escorted unit, where only those need leave; else NOBODY
 
 
 @kernel
-def lead_charge(setup: Setup, game: Game, side: int, exit_by: int) -> int:
-    """The escorted unit that is nearest its exit and can get there; else one yet to enter."""
-    best, least = NOBODY, FAR
-    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
-        unit = game.units[index]
-        if setup.pieces[index].escorted and in_play(unit) and will_move_again(setup, unit):
-            travel = setup.regions[exit_by].travel[setup.kinds[unit.kind].mode]
-            to_go = FAR - 1 if unit.hex == NOWHERE else travel[unit.hex]
-            best, least = (index, to_go) if to_go < least else (best, least)
-    return best
-
-
-@kernel
-def escort_exit(setup: Setup, game: Game, side: int, goal: Goal) -> int:
-    """The region that an `escort` goal leads to, as far as the position shows it."""
-    state = game.sides[side]
-    if goal.subject != NOWHERE:
-        return goal.subject
-    return state.far_side if state.route == NOBODY else setup.sides[side].routes[state.route].exit
+def _is_to_come(setup: Setup, game: Game, index: int) -> bool:
+    """During set-up, for a unit that will set up with a later detachment."""
+    is_later = setup.pieces[index].detachment != game.mustering and game.step == Step.SET_UP
+    is_waiting = game.units[index].status == Status.WAITING
+    return is_later and is_waiting and detachment_of(setup, index).zone != NOWHERE
 
 
 @kernel
@@ -58,16 +43,15 @@ def _takes_up(setup: Setup, game: Game, side: int, goal: Goal, objective: Object
     if goal.aim == Aim.KILL:
         return game.sides[goal.subject].strength > 0
     if goal.aim == Aim.ESCORT:
-        way = escort_exit(setup, game, side, goal)
-        if way == NOWHERE or lead_charge(setup, game, side, way) == NOBODY:
-            return False
-        objective.posture, objective.region, objective.escorts = Posture.LEAVE, way, True
+        objective.charge = lead_charge(setup, game, side)
+        if objective.charge != NOBODY:
+            objective.posture, objective.region = Posture.LEAVE, convoy_exit(setup, game, side)
     elif goal.aim >= Aim.HOLD:
         objective.posture = Posture.HOLD if goal.aim == Aim.HOLD else Posture.LEAVE
         objective.region = goal.subject
-    elif game.units[goal.subject].status == Status.ON_MAP:
+    elif game.units[goal.subject].status == Status.ON_MAP or _is_to_come(setup, game, goal.subject):
         objective.posture = Posture.ASSAULT if goal.aim == Aim.DESTROY else Posture.GUARD
-        objective.unit, objective.hex = goal.subject, game.units[goal.subject].hex
+        objective.unit, objective.hex = goal.subject, whereabouts(setup, game, goal.subject)
     return has_place(objective)
 
 
@@ -79,7 +63,7 @@ def find_objective(setup: Setup, game: Game, side: int, objective: Objective) ->
     left hunts the enemy.
     """
     orders = setup.sides[side]
-    objective.posture, objective.unit, objective.escorts = Posture.HUNT, NOBODY, False
+    objective.posture, objective.unit, objective.charge = Posture.HUNT, NOBODY, NOBODY
     objective.hex = objective.region = NOWHERE
     for k in range(orders.goal_count):
         if _takes_up(setup, game, side, orders.goals[k], objective):
@@ -114,3 +98,16 @@ def travel_map(setup: Setup, objective: Objective, mode: int) -> HexMap:
 def is_on_a_run(objective: Objective) -> bool:
     """Whether getting there matters more than what is met on the way."""
     return objective.posture == Posture.ASSAULT or objective.posture == Posture.LEAVE
+
+
+@kernel
+def is_leaving(setup: Setup, objective: Objective, index: int) -> bool:
+    """An escort stays on the map until all its charges are gone."""
+    is_meant = objective.charge == NOBODY or setup.pieces[index].escorted
+    return objective.posture == Posture.LEAVE and is_meant
+
+
+@kernel
+def must_clear(setup: Setup) -> bool:
+    """With no `end` to wait for, a region is held only by beating the enemy."""
+    return setup.end.length == 0

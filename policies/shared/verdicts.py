@@ -5,6 +5,7 @@ from simcore.compiled import Record, kernel, record
 from simcore.rules.facts import fact_of, holds, tally_for
 from simcore.rules.groups import in_play, is_fighter
 from simcore.rules.paths import is_mobile
+from simcore.rules.stacks import is_enemy
 from simcore.state.codes import Aim, Fact, Op, Status
 from simcore.state.frame import Facts, Stack
 from simcore.state.game import Game
@@ -50,10 +51,22 @@ def _count_after(setup: Setup, game: Game, spec: FactSpec, fate: int) -> int:
 
 
 @kernel
+def _yet_to_exit(setup: Setup, game: Game, spec: FactSpec) -> int:
+    """Unopposed, every escorted unit gets through, by its side's first exit."""
+    found, side = 0, setup.sides[spec.side]
+    for index in range(side.first_unit, side.end_unit if spec.status == 0 else 0):
+        unit = game.units[index]
+        found += unit.kind == spec.subject and setup.pieces[index].escorted and in_play(unit)
+    return found
+
+
+@kernel
 def _fact_after(setup: Setup, game: Game, spec: FactSpec, side: int, fate: int) -> int:
     """One fact, once a side's units have met their fate and left the field to the others."""
     if spec.fact == Fact.INSIDE:
         return 0 if spec.side == side else game.sides[spec.side].strength
+    if spec.fact == Fact.EXITED and is_enemy(setup, side, spec.side):
+        return fact_of(setup, game, spec) + _yet_to_exit(setup, game, spec)
     if spec.fact == Fact.UNITS and spec.side == side:
         return _count_after(setup, game, spec, fate)
     if spec.fact >= Fact.TREADS and spec.side == side and fate == Status.DESTROYED:

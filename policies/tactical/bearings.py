@@ -1,13 +1,15 @@
 """What draws and deters one counter, before any hex is scored."""
 
+from policies.shared.convoys import down_the_road, whereabouts
 from policies.shared.hexes import ahead_of
 from policies.shared.intent import intent_of
-from policies.shared.objective import Posture, is_on_a_run, travel_map
+from policies.shared.objective import Posture, is_leaving, is_on_a_run, travel_map
 from policies.tactical.factors import dial
 from policies.tactical.notes import notes_of, ogre_manner, stance_of
 from policies.tactical.race import by_race
+from policies.tactical.sketches import Foe
 from policies.tactical.supply import carrying_gain
-from policies.tactical.weights import weights_of
+from policies.tactical.weights import ESCORT, TAKE, WAYLAY, weights_of
 from simcore.compiled import kernel
 from simcore.rules.goals import FAR
 from simcore.rules.groups import may_be_fighter
@@ -26,7 +28,17 @@ _FARTHEST_MEETING = 3.0  # turns ahead
 _SLACK = 2  # MP kept in hand, since an Ogre may turn aside and friends fill the nearest hexes
 _HOLDERS = 3  # counters in a region, of which one is likely to last a turn
 _REPAIR_RANGE = 12  # hexes
+_SIDE_ISSUE = 4  # the hexes by which such an enemy seems farther off
 _COVERING = 3  # a gun whose range ends this near a goal covers the way to it
+
+
+@kernel
+def _is_side_issue(setup: Setup, mind: Mind, foe: Foe) -> bool:
+    """An enemy outside the region to clear, or one that only escorts the prey."""
+    objective = notes_of(mind).objective
+    if objective.posture == Posture.HOLD:
+        return not setup.regions[objective.region].holds[foe.hex]
+    return notes_of(mind).stance == WAYLAY and not setup.pieces[foe.unit].escorted
 
 
 @kernel
@@ -39,6 +51,8 @@ def _quarry(setup: Setup, game: Game, mind: Mind, start: int) -> int:
         cost = distance[start] + (0 if may_be_fighter(game.units[foe.unit]) else 200)
         if notes.objective.posture == Posture.GUARD:
             cost += 2 * distance[notes.objective.hex]
+        elif notes.stance >= TAKE:
+            cost += _SIDE_ISSUE * _is_side_issue(setup, mind, foe)
         if cost < least:
             best, least = foe.unit, cost
     return best
@@ -52,6 +66,10 @@ def _find_meeting(setup: Setup, game: Game, mind: Mind, start: int) -> None:
     """
     notes, way, quarry = notes_of(mind), notes_of(mind).bearing, _quarry(setup, game, mind, start)
     if quarry == NOBODY:
+        return
+    if setup.pieces[quarry].escorted and notes.prey != NOBODY:
+        hexes = setup.board.distance[start][game.units[quarry].hex]
+        way.quarry = down_the_road(setup, game, quarry, hexes // 2)
         return
     unit, own = game.units[quarry], setup.kinds[game.units[notes.profile.counter].kind]
     way.quarry = unit.hex
@@ -99,7 +117,7 @@ def _steer_ogre(setup: Setup, game: Game, mind: Mind, start: int) -> None:
         way.pull *= notes.outlook.patience if notes.objective.posture == Posture.GUARD else 1.0
         if not armed:
             way.caution, way.flank, way.stand_off = 0.0, 0.0, 0
-        if notes.objective.posture == Posture.HOLD:
+        if notes.objective.posture == Posture.HOLD and notes.stance != TAKE:
             way.pull, way.chase = max(way.pull, way.chase), min(way.pull, way.chase)
 
 
@@ -124,11 +142,22 @@ def _assault_range(setup: Setup, mind: Mind, start: int) -> int:
 
 
 @kernel
+def _head_of_column(setup: Setup, game: Game, mind: Mind, lead: float) -> int:
+    """The travel from the exit at which an escort is far enough ahead of its charges."""
+    objective = notes_of(mind).objective
+    at = whereabouts(setup, game, objective.charge)
+    travel = 0 if at == NOWHERE else travel_map(setup, objective, notes_of(mind).profile.mode)[at]
+    return max(0, travel - int(TRAVEL_POINT * min(lead, MAX_SPAN)))
+
+
+@kernel
 def _steer(setup: Setup, game: Game, mind: Mind, start: int) -> None:
     notes, weights, outlook = notes_of(mind), weights_of(mind.weights), notes_of(mind).outlook
     own, way, posture = notes.profile, notes.bearing, notes.objective.posture
     unit, manner = game.units[own.counter], stance_of(mind).manners[own.branch]
     kind, per_point = setup.kinds[unit.kind], own.worth / TRAVEL_POINT
+    if is_leaving(setup, notes.objective, own.counter):
+        manner = weights.stances[Posture.LEAVE].manners[own.branch]
     way.pull, way.chase = per_point * manner.pull, per_point * manner.chase
     lunge = manner.stand_off * outlook.patience * kind.move
     way.stand_off = int(TRAVEL_POINT * min(own.range + lunge, MAX_SPAN))
@@ -138,6 +167,9 @@ def _steer(setup: Setup, game: Game, mind: Mind, start: int) -> None:
         way.near_enough = _assault_range(setup, mind, start)
     elif posture == Posture.GUARD or posture == Posture.HOLD:
         way.near_enough = int(TRAVEL_POINT * min(manner.leash, MAX_SPAN))
+        way.pull *= outlook.patience
+    elif notes.stance == ESCORT and not setup.pieces[own.counter].escorted:
+        way.near_enough = _head_of_column(setup, game, mind, manner.leash)
         way.pull *= outlook.patience
     care = outlook.patience * own.worth
     way.caution = outlook.nerve * own.worth * manner.caution
@@ -203,5 +235,6 @@ def take_bearings(setup: Setup, game: Game, mind: Mind, start: int) -> None:
         _mind_the_clock(setup, game, mind, start)
     if uses(setup, AddOn.BREAKDOWNS):
         _go_to_repair(setup, game, mind, start)
-    if kind.attack == 0 and not own.is_ogre and unit.cargo == NOBODY and posture != Posture.LEAVE:
+    is_empty = kind.attack == 0 and not own.is_ogre and unit.cargo == NOBODY
+    if is_empty and not is_leaving(setup, notes.objective, own.counter):
         _keep_away(setup, game, mind, start)

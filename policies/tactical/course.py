@@ -1,12 +1,13 @@
 """The side's stance, and whether the victory levels call for it to leave or to stay."""
 
+from policies.shared.convoys import enemy_charge
 from policies.shared.intent import intent_of
-from policies.shared.objective import Posture, find_objective, travel_map
+from policies.shared.objective import Posture, find_objective, must_clear, travel_map
 from policies.shared.verdicts import level_after
 from policies.tactical.factors import doublings
 from policies.tactical.notes import FARTHEST_REACH, notes_of
-from policies.tactical.strength import is_known
-from policies.tactical.weights import AMBUSH, CONTEST, weights_of
+from policies.tactical.strength import has_arms, is_known
+from policies.tactical.weights import AMBUSH, CONTEST, ESCORT, GARRISON, TAKE, WAYLAY, weights_of
 from simcore.compiled import kernel
 from simcore.rules.detachments import way_out
 from simcore.rules.goals import has_destroyed_all, has_work_to_destroy
@@ -35,7 +36,7 @@ def _weigh_forces(setup: Setup, game: Game, mind: Mind) -> bool:
             continue
         kind = setup.kinds[unit.kind]
         lean = kind.attack + unit.stock if unit.category == Category.OGRE else -kind.attack
-        if unit.side == mind.side:
+        if not is_enemy(setup, mind.side, unit.side):
             own, ours = own + kind.attack, ours + lean
             foot += kind.attack * (unit.category == Category.INFANTRY)
             notes.caught[min(FARTHEST_REACH, kind.range + kind.second_move)] += kind.attack
@@ -58,8 +59,8 @@ def _find_ground(setup: Setup, game: Game, mind: Mind) -> float:
         if unit.hex != NOWHERE and is_known(mind, unit):
             kind = setup.kinds[unit.kind]
             presence = (kind.attack + kind.defense) * max(0, _ABOUT - distance[unit.hex])
-            own += presence if unit.side == mind.side else 0
-            enemy += 0 if unit.side == mind.side else presence
+            is_hostile = is_enemy(setup, mind.side, unit.side)
+            own, enemy = own + presence * (not is_hostile), enemy + presence * is_hostile
     return doublings(own / enemy)
 
 
@@ -71,9 +72,18 @@ def take_stance(setup: Setup, game: Game, mind: Mind) -> None:
     if withdraws != 0:
         objective.posture = Posture.LEAVE if withdraws > 0 else Posture.HUNT
         objective.region = way_out(setup, game, mind.side) if withdraws > 0 else NOWHERE
-        objective.unit, objective.hex, objective.escorts = NOBODY, NOWHERE, False
+        objective.unit, objective.hex, objective.charge = NOBODY, NOWHERE, NOBODY
     notes.stance, notes.ogre_led, notes.outlook.ground = objective.posture, False, 0.0
-    if notes.stance == Posture.HOLD:
+    notes.prey = enemy_charge(setup, game, mind.side) if notes.stance == Posture.HUNT else NOBODY
+    if objective.charge != NOBODY or notes.prey != NOBODY:
+        notes.stance = ESCORT if notes.prey == NOBODY else WAYLAY
+    elif notes.stance == Posture.HOLD and must_clear(setup):
+        zone = setup.sides[mind.side].zone
+        is_home = (
+            zone != NOWHERE and setup.regions[objective.region].holds[setup.regions[zone].middle]
+        )
+        notes.stance = GARRISON if is_home else TAKE
+    elif notes.stance == Posture.HOLD:
         notes.outlook.ground = _find_ground(setup, game, mind)
         notes.stance = CONTEST if notes.outlook.ground < _LOST_GROUND else notes.stance
     waits = notes.stance == Posture.GUARD or notes.stance == Posture.HUNT
@@ -126,16 +136,23 @@ def _gains_by_leaving(setup: Setup, game: Game, mind: Mind, odds: float) -> bool
 
 
 @kernel
+def _is_harmless(setup: Setup, game: Game, mind: Mind) -> bool:
+    """A hunter that is down to its trucks."""
+    is_hunting = notes_of(mind).objective.posture == Posture.HUNT
+    return is_hunting and not has_arms(setup, game, mind.side)
+
+
+@kernel
 def choose_course(setup: Setup, game: Game, mind: Mind, odds: float) -> bool:
     """Once a turn, for a side that may leave the map. Returns whether its course has changed."""
     notes, intent, escape = notes_of(mind), intent_of(mind), way_out(setup, game, mind.side)
     before = intent.withdraws
     if escape == NOWHERE or before > 0:
         return False
-    if before < 0 or notes.objective.posture == Posture.LEAVE:
+    if before < 0 or notes.stance == Posture.LEAVE:
         able = odds > weights_of(mind.weights).pursue and game.turn - game.last_action <= _LULL
         pursues = able and has_destroyed_all(setup, game, mind.side)
         intent.withdraws = -1.0 if pursues and _gains_by_pursuit(setup, game, mind) else 0.0
-    elif _gains_by_leaving(setup, game, mind, odds):
+    elif _is_harmless(setup, game, mind) or _gains_by_leaving(setup, game, mind, odds):
         intent.withdraws = 1.0
     return intent.withdraws != before

@@ -1,30 +1,43 @@
 """Set-up: across the enemy's likely road, forward, spread out, and in cover."""
 
+from policies.shared.convoys import down_the_road
 from policies.shared.hexes import lead_unit, off_line, random_start
 from policies.shared.objective import Posture, has_place, travel_map
 from policies.tactical.course import take_stance
 from policies.tactical.notes import notes_of
+from policies.tactical.routes import AMBUSH_HEXES
 from policies.tactical.strength import branch_of
 from policies.tactical.supply import pack_in
-from policies.tactical.weights import ADVANCING, AMBUSH, AMBUSHING, GUARDING, Site, weights_of
+from policies.tactical.weights import (
+    ADVANCING,
+    AMBUSH,
+    AMBUSHING,
+    GARRISON,
+    GARRISONING,
+    GUARDING,
+    WAYLAY,
+    Site,
+    weights_of,
+)
 from simcore.compiled import kernel
 from simcore.rules.defense import cover
-from simcore.rules.detachments import zone_of
+from simcore.rules.detachments import keeps_to_terms, zone_of
 from simcore.rules.dice import below
 from simcore.rules.goals import FAR
 from simcore.rules.setting_up import deploy_fault
 from simcore.rules.stacks import is_enemy
 from simcore.rules.water import is_awash
-from simcore.state.codes import Category, Status, Water
+from simcore.state.codes import Category, Sight, Status, Water
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
-from simcore.state.limits import NOBODY, NOWHERE, HexMap
-from simcore.state.setup import NO_WAY, TRAVEL_POINT, Kind, Region, Setup
+from simcore.state.limits import MAX_SPAN, NOBODY, NOWHERE, HexMap
+from simcore.state.setup import DIRECTIONS, NO_WAY, TRAVEL_POINT, Kind, Region, Setup
 
 _SAMPLES = 40  # the best of a sample varies the set-up from game to game, as a player would
 _AFLOAT = 10.0
-_HUNTER_ROOM = 6  # hexes
+_HUNTER_ROOM, _ROADSIDE = 6, 3  # hexes
+_VIEW = 4.0  # MP
 _PER_TRAVEL = 1 / TRAVEL_POINT
 
 
@@ -72,6 +85,7 @@ def _site_of(mind: Mind, kind: Kind) -> Site:
     notes, plan = notes_of(mind), ADVANCING
     if notes.objective.posture == Posture.GUARD:
         plan = AMBUSHING if notes.stance == AMBUSH else GUARDING
+    plan = GARRISONING if notes.stance == GARRISON or notes.stance == WAYLAY else plan
     return weights_of(mind.weights).set_up[plan].sites[branch_of(kind)]
 
 
@@ -117,6 +131,51 @@ def _score_post(setup: Setup, game: Game, mind: Mind, kind: Kind, site: Site) ->
 
 
 @kernel
+def _score_garrison(setup: Setup, game: Game, mind: Mind, unit: Unit, site: Site) -> None:
+    """Together, at the branch's own depth behind the front. Turrets face a landing on the coast."""
+    notes, start, front = notes_of(mind), _enemy_start(setup, game, mind.side), FAR
+    region = setup.regions[notes.objective.region]
+    for k in range(region.count):
+        front = min(front, notes.approach[region.hexes[k]])
+    is_by_sea = start != NOWHERE and setup.board.offshore[start] > 0
+    needs_view = is_by_sea and setup.kinds[unit.kind].sight == Sight.TURRET
+    for k in range(_SAMPLES):
+        at = notes.samples[k]
+        notes.standing[k] -= abs((notes.approach[at] - front) * _PER_TRAVEL - site.post)
+        notes.standing[k] -= site.axis * setup.board.distance[region.middle][at]
+        notes.standing[k] -= _AFLOAT * (not region.holds[at])
+        notes.standing[k] += _VIEW * (needs_view and _is_coast(setup, at))
+
+
+@kernel
+def _is_coast(setup: Setup, at: int) -> bool:
+    for k in range(DIRECTIONS):
+        there = setup.board.neighbour[at][k]
+        if there != NOWHERE and setup.board.offshore[there] > 0:
+            return True
+    return False
+
+
+@kernel
+def _sample_roadside(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
+    """Hexes about the first place on a convoy's road where the ambush may set up."""
+    notes, hexes = notes_of(mind), AMBUSH_HEXES
+    spot = down_the_road(setup, game, notes.prey, hexes)
+    while spot != NOWHERE and hexes < MAX_SPAN and not keeps_to_terms(setup, game, counter, spot):
+        hexes += 2
+        spot = down_the_road(setup, game, notes.prey, hexes)
+    for k in range(0 if spot == NOWHERE else _SAMPLES):
+        at = spot
+        for _ in range(_ROADSIDE):
+            there = setup.board.neighbour[at][below(mind.stream, DIRECTIONS)]
+            at = at if there == NOWHERE else there
+        notes.samples[k] = at if zone_of(setup, counter).holds[at] else notes.samples[k]
+        notes.approach[notes.samples[k]] = (
+            TRAVEL_POINT * setup.board.distance[spot][notes.samples[k]]
+        )
+
+
+@kernel
 def _score_samples(setup: Setup, game: Game, mind: Mind, unit: Unit) -> None:
     """Fill `standing`. The unarmed go to the back, and a hunter just beyond its own range."""
     notes, kind = notes_of(mind), setup.kinds[unit.kind]
@@ -124,10 +183,14 @@ def _score_samples(setup: Setup, game: Game, mind: Mind, unit: Unit) -> None:
     _score_ground(setup, game, mind, unit, site)
     if armed and kind.move == 0:
         _space_guns(setup, game, mind, kind, site)
+    if armed and notes.stance == GARRISON:
+        _score_garrison(setup, game, mind, unit, site)
+        return
     if armed and has_place(notes.objective):
         _score_post(setup, game, mind, kind, site)
         return
     room = kind.range + (_HUNTER_ROOM if kind.move > 0 else kind.range) if armed else NO_WAY
+    room = 1 if armed and notes.stance == WAYLAY else room
     for k in range(_SAMPLES):
         notes.standing[k] -= abs(notes.approach[notes.samples[k]] * _PER_TRAVEL - room)
 
@@ -156,6 +219,8 @@ def deploy(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
     map_approach(setup, game, mind)
     for k in range(_SAMPLES):
         notes.samples[k] = zone.hexes[below(mind.stream, zone.count)]
+    if notes.stance == WAYLAY:
+        _sample_roadside(setup, game, mind, counter)
     _score_samples(setup, game, mind, unit)
     best = NOBODY
     for k in range(_SAMPLES):

@@ -26,7 +26,7 @@ from simcore.rules.weapons import (
     range_of,
     shots_left,
 )
-from simcore.state.codes import WEAPONS, Category, Sight, Verb, Weapon
+from simcore.state.codes import WEAPONS, Category, Sight, Verb, Water, Weapon
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import MAX_UNITS, NOBODY, NOWHERE
@@ -61,7 +61,10 @@ def _add_shooter(
         range_of(setup, unit, gun),
         range_of(setup, unit, missile),
     )
-    shooter.is_choosy = gun == Weapon.ANTIPERSONNEL or setup.kinds[unit.kind].sight != Sight.ANY
+    kind = setup.kinds[unit.kind]
+    shooter.is_choosy = gun == Weapon.ANTIPERSONNEL or kind.sight != Sight.ANY
+    shooter.is_choosy |= kind.arms[gun].spares | kind.arms[missile].spares != 0
+    shooter.is_choosy |= setup.rules.undersea_fire and kind.water == Water.SINKS
     return shooter
 
 
@@ -74,6 +77,7 @@ def _add_weapons(setup: Setup, game: Game, mind: Mind, index: int) -> None:
         shooter.keeping = missile_cost(game, mind, unit.hex) if shooter.missile > 0 else 0.0
         return
     notes.has_stealth |= setup.kinds[unit.kind].stealth > 0
+    notes.has_stealth |= setup.kinds[unit.kind].sight == Sight.PULSE
     for weapon in range(WEAPONS):
         for _ in range(min(shots_left(setup, unit, weapon), MAX_UNITS - notes.shooter_count)):
             if weapon >= Weapon.EXTERNAL:

@@ -25,7 +25,7 @@ from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
-_RELOADERS_FIRST, _CARRIERS_NEXT = 200_000, 100_000
+_RELOADERS_FIRST, _CARRIERS_NEXT, _CHARGES_LAST = 200_000, 100_000, 1000
 
 
 @kernel
@@ -44,7 +44,7 @@ def _enqueue(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
         rank = 0 if unit.hex == NOWHERE else way[unit.hex]
     if unit.hex != NOWHERE and notes.packs > 0 and pack_in(game, mind.side, unit.hex) != NOBODY:
         rank -= _RELOADERS_FIRST * (order_reload(setup, game, mind, counter, False) > 0)
-    rank -= _CARRIERS_NEXT * (unit.pack != NOBODY)
+    rank += _CHARGES_LAST * setup.pieces[counter].escorted - _CARRIERS_NEXT * (unit.pack != NOBODY)
     slot = notes.queue_length
     while slot > 0 and notes.rank[slot - 1] > rank:
         notes.queue[slot], notes.rank[slot] = notes.queue[slot - 1], notes.rank[slot - 1]

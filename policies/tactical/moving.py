@@ -1,7 +1,7 @@
 """The movement steps: each counter in turn takes its best hex, overrun or task."""
 
 from policies.shared.hexes import can_stop
-from policies.shared.objective import Posture
+from policies.shared.objective import Posture, is_leaving
 from policies.tactical.bearings import take_bearings
 from policies.tactical.duels import overrun_gain
 from policies.tactical.ground import score_hexes
@@ -9,12 +9,15 @@ from policies.tactical.lineup import plan_moves
 from policies.tactical.notes import notes_of
 from policies.tactical.prospects import list_prospects, profile_of, promise_fire
 from policies.tactical.rams import best_ram
+from policies.tactical.routes import pick_rally
 from policies.tactical.supply import (
     order_reload,
 )
-from policies.tactical.tasks import order_exit, order_merge, order_storm, order_supply
+from policies.tactical.tasks import holds_off, order_exit, order_merge, order_storm, order_supply
 from policies.tactical.transport import order_dismount, order_transport
+from policies.tactical.weights import ESCORT
 from simcore.compiled import kernel
+from simcore.rules.detachments import entry_of
 from simcore.rules.groups import is_counter
 from simcore.rules.orders import add_unit, order_move, order_ram
 from simcore.rules.paths import mode_of, move_fault, read_pace
@@ -150,6 +153,11 @@ def _find_reach(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
     key = (
         8 * (key * MAX_PATH + pace.points + 1) + 4 * pace.started + 2 * pace.on_road + pace.stopped
     )
+    if game.units[counter].hex == NOWHERE:
+        entry = entry_of(setup, game, counter)
+        key = -key - (entry + 1 << 32)
+        if not setup.regions[entry].holds[notes.rally]:
+            pick_rally(setup, game, mind, entry)
     if key != notes.flooded or setup.rules.add_ons != 0:
         flood(setup, game, counter, notes.reach)
     notes.flooded = key
@@ -165,9 +173,9 @@ def _decide(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     if notes.overran:
         return True
     _find_reach(setup, game, mind, counter)
-    if notes.objective.posture == Posture.LEAVE and order_exit(setup, game, mind, counter):
+    if is_leaving(setup, notes.objective, counter) and order_exit(setup, game, mind, counter):
         return True
-    if notes.reach.count == 0:
+    if notes.reach.count == 0 or (notes.stance == ESCORT and holds_off(setup, game, mind, counter)):
         _mark_done(game, mind, counter, True)
         return False
     own = profile_of(setup, game, mind, counter)

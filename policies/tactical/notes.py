@@ -48,6 +48,7 @@ Parts = Annotated[Row[F64], Weapon.TREADS + 1]
 class Notes(Record):
     objective: Objective
     stance: I32
+    prey: I32  # the foremost of an enemy's escorted units, for a hunter; else NOBODY
     foot_share: F64  # of the side's attack strength; these seven only where there are Ogres
     caught: Annotated[Row[I32], FARTHEST_REACH + 1]  # the attack that fires and ends so near
     own_attack: I32
@@ -100,6 +101,8 @@ class Notes(Record):
     rally: I32  # the entry hex that waiting counters gather round
     route_keys: Annotated[Row[I64], _ROUTES]  # what each route is for; these outlast a step
     routes: Annotated[Row[HexMap], _ROUTES]
+    beach_keys: Annotated[Row[I64], MAX_MODES]  # likewise, by the mode of a craft's cargo
+    beaches: Annotated[Row[HexMap], MAX_MODES]
     search: Search
     standing: Scores  # for being in each hex of `reach`, in its order
     firing: Scores  # for what the counter could do from there
@@ -122,6 +125,7 @@ class Notes(Record):
     queue: UnitList
     rank: Annotated[Row[I32], MAX_UNITS]
     done: Annotated[Row[Bool], MAX_UNITS]
+    in_fleet: Annotated[Row[Bool], MAX_UNITS]  # left to the counsel for landings
     foes: Annotated[Row[Foe], MAX_UNITS]
     prospects: Annotated[Row[Prospect], MAX_UNITS]
     shooters: Annotated[Row[Shooter], MAX_UNITS]

@@ -9,7 +9,7 @@ from policies.shared.verdicts import NEVER, last_turn, level_after
 from policies.tactical.factors import dial, doublings, raised
 from policies.tactical.notes import notes_of, stance_of
 from policies.tactical.sketches import Outlook
-from policies.tactical.weights import Temper, weights_of
+from policies.tactical.weights import GARRISON, Temper, weights_of
 from simcore.compiled import kernel
 from simcore.rules.dice import mix
 from simcore.rules.goals import FAR
@@ -64,8 +64,8 @@ def _time_in_hand(spare_turns: float, quiet: int) -> float:
 def find_patience(setup: Setup, game: Game, mind: Mind) -> float:
     """Caution fades in a lull, and in the middle third of the turns of a game with no last turn.
 
-    In a game that has one, a side that is ahead can wait. Any other must act before a stall,
-    and an assault while there is still time to arrive and fight.
+    In a game that has one, a side that is ahead can wait, as a garrison always can. Any other must
+    act before a stall, and an assault while there is still time to arrive and fight.
     """
     outlook, rules = notes_of(mind).outlook, setup.rules
     last = last_turn(setup, game, notes_of(mind).sums)
@@ -73,7 +73,7 @@ def find_patience(setup: Setup, game: Game, mind: Mind) -> float:
     outlook.turns_left = min(last, rules.turn_limit) - game.turn
     if last == game.turn and (mind.side + 1) % setup.side_count == game.first_side:
         return 0.0
-    if last != NEVER and outlook.lead > 0:
+    if (last != NEVER or notes_of(mind).stance == GARRISON) and outlook.lead > 0:
         return 1.0
     quiet = max(0, game.turn - game.last_action - 1)
     to_stall = max(0, game.last_action + rules.stall_turns - game.turn)
@@ -100,7 +100,7 @@ def _find_middles(setup: Setup, game: Game, mind: Mind) -> None:
         notes.pool[count] = notes.foes[k].hex
         count += may_be_fighter(game.units[notes.foes[k].unit])
     outlook.enemy_middle = middle_of(setup, notes.pool, count)
-    outlook.front = NOWHERE if notes.objective.posture == Posture.LEAVE else outlook.enemy_middle
+    outlook.front = NOWHERE if notes.stance == Posture.LEAVE else outlook.enemy_middle
     if notes.objective.posture == Posture.ASSAULT:
         outlook.front = notes.objective.hex
     for k in range(notes.own_count if notes.objective.posture == Posture.HOLD else 0):

@@ -12,6 +12,7 @@ from simcore.rules.defense import part_defense
 from simcore.rules.groups import in_play
 from simcore.rules.odds import HALVES, shifted
 from simcore.rules.ogres import part_count, speed_of
+from simcore.rules.stacks import is_enemy
 from simcore.rules.strikes import ogre_result
 from simcore.state.codes import Breakdown, Category, Result, Weapon
 from simcore.state.events import Event
@@ -144,7 +145,7 @@ def mines_met(setup: Setup, game: Game, mind: Mind, ogre: Unit, at: int) -> floa
     """What a unit expects to lose to anti-Ogre mines by fighting its way into a hex."""
     risk, other = 0.0, game.first_here[at] if ogre.category == Category.OGRE else NOBODY
     while other != NOBODY:
-        if game.units[other].side != mind.side:
+        if is_enemy(setup, mind.side, game.units[other].side):
             risk += _mine_risk(setup, game, mind, ogre, game.units[other])
         other = game.units[other].next_here
     return risk

@@ -1,10 +1,12 @@
 """Puts the decisions together."""
 
 from policies.shared.hexes import open_reach
-from policies.shared.landing import order_landing
 from policies.shared.mustering import casualty
+from policies.tactical.counsel.choosing import choose_option, choose_route
 from policies.tactical.counsel.engineers import choose_site, order_work
+from policies.tactical.counsel.fleet import order_fleet
 from policies.tactical.counsel.missiles import (
+    order_bombardment,
     order_launch,
     order_self_destruct,
     shoot_at_cruise_missile,
@@ -22,6 +24,7 @@ from policies.tactical.transport import muster_mounted
 from policies.tactical.weights import load_weights
 from simcore.compiled import kernel
 from simcore.engine import Player
+from simcore.rules.joins import uses
 from simcore.state.codes import Step
 from simcore.state.frame import Mind
 from simcore.state.game import Game
@@ -37,7 +40,7 @@ def plan(setup: Setup, game: Game, mind: Mind) -> None:
         return
     notes = notes_of(mind)
     for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
-        notes.done[index] = False
+        notes.done[index] = uses(setup, AddOn.LANDINGS) and notes.in_fleet[index]
     notes.rally = NOWHERE
     open_reach(setup, mind, notes.reach)
     plan_moves(setup, game, mind, game.step == Step.MOVEMENT)
@@ -65,6 +68,9 @@ TACTICAL = Player(
         AddOn.SELF_DESTRUCT: {"last": order_self_destruct},
         AddOn.ANTI_OGRE_MINES: {"first": order_hand_over, "choose": handle_mine},
         AddOn.SMOKE: {"last": order_smoke},
-        AddOn.LANDINGS: {"first": order_landing},
+        AddOn.BOMBARDMENT: {"first": order_bombardment},
+        AddOn.OPTIONS: {"choose": choose_option},
+        AddOn.ROUTES: {"choose": choose_route},
+        AddOn.LANDINGS: {"first": order_fleet},
     },
 )

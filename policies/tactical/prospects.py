@@ -11,7 +11,7 @@ from simcore.rules.odds import HALVES
 from simcore.rules.ogres import is_muzzled, working
 from simcore.rules.paths import mode_of
 from simcore.rules.weapons import is_soft, range_of, shelling_damage, shots_left
-from simcore.state.codes import WEAPONS, Category, Step, Weapon
+from simcore.state.codes import WEAPONS, Category, Step, Water, Weapon
 from simcore.state.frame import Mind
 from simcore.state.game import Game
 from simcore.state.limits import NOBODY, NOWHERE, HexMap
@@ -82,9 +82,13 @@ def list_prospects(setup: Setup, game: Game, mind: Mind, move: int) -> None:
         if own.missiles > 0:
             cost = 0.0 if foe.unit == notes.objective.unit else own.missiles * keeping
             prospect.missile = shot_gain(setup, game, mind, foe, own.missile_attack) - cost
+        kind, prospect.range = setup.kinds[game.units[own.counter].kind], own.range
+        arms = kind.arms
+        prospect.gun *= not arms[Weapon.GUN].spares >> game.units[foe.unit].category & 1
         if foe.submerged:
-            arms = setup.kinds[game.units[own.counter].kind].arms
-            prospect.gun *= arms[Weapon.GUN].underwater / HALVES
+            can_dive = setup.rules.undersea_fire and kind.water == Water.WADES
+            prospect.range *= not can_dive
+            prospect.gun *= 1.0 if can_dive else arms[Weapon.GUN].underwater / HALVES
             prospect.missile *= arms[Weapon.MISSILE].underwater / HALVES
         notes.prospect_count += prospect.gun > 0 or prospect.missile > 0
 
@@ -98,8 +102,9 @@ def score_fire(setup: Setup, mind: Mind, hexes: HexMap, count: int) -> None:
         guns[k] = missiles[k] = 0.0
     for p in range(notes.prospect_count):
         prospect, distance = notes.prospects[p], setup.board.distance[notes.prospects[p].hex]
+        farthest = prospect.range
         for k in range(count if prospect.gun > 0 else 0):
-            gain = prospect.gun if distance[hexes[k]] <= own.range else 0.0
+            gain = prospect.gun if distance[hexes[k]] <= farthest else 0.0
             guns[k] = gain if gain > guns[k] else guns[k]
         for k in range(count if prospect.missile > 0 else 0):
             gain = prospect.missile if distance[hexes[k]] <= own.missile_range else 0.0
@@ -162,7 +167,7 @@ def promise_fire(setup: Setup, mind: Mind, at: int) -> None:
     own, best, most = notes.profile, NOBODY, 0.0
     for k in range(notes.prospect_count):
         prospect = notes.prospects[k]
-        gun = prospect.gun if distance[prospect.hex] <= own.range else 0.0
+        gun = prospect.gun if distance[prospect.hex] <= prospect.range else 0.0
         missile = prospect.missile if distance[prospect.hex] <= own.missile_range else 0.0
         if max(gun, missile) > most:
             best, most = prospect.foe, max(gun, missile)

@@ -7,6 +7,7 @@ from policies.tactical.weights import Race
 from simcore.compiled import kernel
 from simcore.rules.goals import FAR
 from simcore.rules.ogres import battery_range, speed_of
+from simcore.rules.stacks import is_enemy
 from simcore.state.codes import Category
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
@@ -25,7 +26,7 @@ def _find_runner(setup: Setup, game: Game, mind: Mind) -> int:
     for index in range(setup.unit_count if ours or objective.posture == Posture.GUARD else 0):
         unit = game.units[index]
         if unit.category == Category.OGRE and unit.hex != NOWHERE:
-            if (unit.side == mind.side) == ours:
+            if unit.side == mind.side if ours else is_enemy(setup, mind.side, unit.side):
                 travel = travel_map(setup, objective, setup.kinds[unit.kind].mode)[unit.hex]
                 best, least = (index, travel) if travel < least else (best, least)
     return best

@@ -6,8 +6,10 @@ by waiting there, which says nothing about the scenario.
 
 import numpy as np
 
+from policies.shared.convoys import down_the_road
 from policies.shared.hexes import jitter, lead_unit
-from policies.shared.objective import Posture, find_objective, has_place, travel_map
+from policies.shared.objective import Posture, has_place, travel_map
+from policies.tactical.course import take_stance
 from policies.tactical.notes import TASTES, notes_of
 from policies.tactical.weights import weights_of
 from simcore.compiled import kernel
@@ -15,12 +17,23 @@ from simcore.encode.travel import FULL_GOING, add_goal, open_search, spread
 from simcore.rules.dice import mix
 from simcore.rules.fire import is_enemy_target
 from simcore.rules.groups import may_be_fighter
+from simcore.rules.stacks import is_enemy
 from simcore.state.codes import Category
 from simcore.state.frame import Mind
 from simcore.state.game import Game
-from simcore.state.limits import MAX_HEXES, MAX_MODES, MAX_TERRAINS, NOWHERE, HexMap
-from simcore.state.setup import TRAVEL_POINT, Setup
+from simcore.state.limits import (
+    MAX_HEXES,
+    MAX_MODES,
+    MAX_SPAN,
+    MAX_TERRAINS,
+    NOBODY,
+    NOWHERE,
+    HexMap,
+)
+from simcore.state.setup import TRAVEL_POINT, Region, Setup
 
+AMBUSH_HEXES = 8  # how far down its road a convoy is met
+_EAGERNESS = 2.0  # the MP that a hunter gives to enter a hex nearer to that place
 _WATCHED_HEXES = 12  # how far from an entry hex an enemy still counts against it
 # Wide, so that one weight gives both the shortest way and the most sheltered.
 _TASTE_FACTORS = np.geomspace(1 / 25, 25, TASTES)
@@ -95,23 +108,49 @@ def pick_rally(setup: Setup, game: Game, mind: Mind, zone: int) -> float:
     variety, avoid = weights.entry_variety, weights.entry_avoid
     if lead.category == Category.OGRE:
         variety, avoid = weights.ogre.entry_variety, weights.ogre.entry_avoid
+    meeting = (
+        NOWHERE if notes.prey == NOBODY else down_the_road(setup, game, notes.prey, AMBUSH_HEXES)
+    )
     for k in range(region.count):
         at = region.hexes[k]
         score = variety * jitter(mind) - avoid * _watchers(setup, game, mind.side, at)
         if has_place(notes.objective):
             way = way_to_objective(setup, game, mind, lead.category, setup.kinds[lead.kind].mode)
             score -= way[at] / TRAVEL_POINT
+        elif meeting != NOWHERE:
+            score -= _EAGERNESS * setup.board.distance[meeting][at]
         if k == 0 or score > best:
             notes.rally, best = at, score
     return best
 
 
 @kernel
+def _remoteness(setup: Setup, game: Game, mind: Mind, zone: Region) -> float:
+    """How far a zone is from the side's units and from its objective; the nearer counts most."""
+    objective, side = notes_of(mind).objective, setup.sides[mind.side]
+    goal = objective.hex if objective.region == NOWHERE else setup.regions[objective.region].middle
+    to_goal, to_force = MAX_SPAN, MAX_SPAN
+    for k in range(zone.count):
+        distance = setup.board.distance[zone.hexes[k]]
+        to_goal = to_goal if goal == NOWHERE else min(to_goal, distance[goal])
+        for index in range(side.first_unit, side.end_unit):
+            at = game.units[index].hex
+            to_force = to_force if at == NOWHERE else min(to_force, distance[at])
+    return min(to_goal, to_force) + (to_goal + to_force) / 4
+
+
+@kernel
 def choose_entry(setup: Setup, game: Game, mind: Mind, choices: int) -> int:
-    find_objective(setup, game, mind.side, notes_of(mind).objective)
-    chosen, best = 0, 0.0
+    """For its own detachment the best zone, and for an enemy's the most remote."""
+    part, chosen, best = setup.detachments[game.mustering], 0, 0.0
+    take_stance(setup, game, mind)
     for choice in range(choices):
-        score = pick_rally(setup, game, mind, setup.detachments[game.mustering].entries[choice])
+        if is_enemy(setup, mind.side, part.side):
+            score = _remoteness(setup, game, mind, setup.regions[part.entries[choice]]) + jitter(
+                mind
+            )
+        else:
+            score = pick_rally(setup, game, mind, part.entries[choice])
         if choice == 0 or score > best:
             chosen, best = choice, score
     return chosen

@@ -135,6 +135,7 @@ class Prospect(Record):
 
     foe: I16
     hex: I16
+    range: I16  # of its guns on this foe
     gun: F64
     missile: F64
 

@@ -3,8 +3,10 @@
 from policies.tactical.notes import notes_of
 from policies.tactical.weights import Branch
 from simcore.compiled import kernel
+from simcore.rules.detachments import detachment_of
 from simcore.rules.groups import in_play, is_fighter, may_be_fighter
 from simcore.rules.ogres import firepower
+from simcore.rules.stacks import is_enemy
 from simcore.state.codes import Category, Status
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
@@ -46,15 +48,42 @@ def is_known(mind: Mind, unit: Unit) -> bool:
 
 
 @kernel
+def strength_of(setup: Setup, mind: Mind, unit: Unit) -> float:
+    if unit.category == Category.OGRE:
+        return _PER_TREAD * unit.stock + _PER_ATTACK * firepower(setup, unit)
+    return notes_of(mind).worth[unit.kind] + unit.loaded
+
+
+@kernel
+def has_arms(setup: Setup, game: Game, side: int) -> bool:
+    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+        unit = game.units[index]
+        is_armed = setup.kinds[unit.kind].attack > 0 or setup.kinds[unit.kind].becomes != NOBODY
+        if is_armed and in_play(unit) and is_fighter(unit):
+            return True
+    return False
+
+
+@kernel
+def _share_fielded(setup: Setup, game: Game, index: int) -> float:
+    """Escorted units count only for their guns, and options that are still open equally."""
+    unit = game.units[index]
+    if setup.pieces[index].escorted and setup.kinds[unit.kind].attack == 0:
+        return 0.0
+    is_open = (
+        detachment_of(setup, index).option != NOBODY and game.sides[unit.side].option == NOBODY
+    )
+    return 1 / setup.sides[unit.side].option_count if is_open else 1.0
+
+
+@kernel
 def force_odds(setup: Setup, game: Game, mind: Mind) -> float:
-    """The side's strength over that of all its enemies."""
-    notes, own, enemy = notes_of(mind), _LEAST_FORCE, _LEAST_FORCE
+    """The strength of the side and its allies over that of all its enemies."""
+    own, enemy = _LEAST_FORCE, _LEAST_FORCE
     for index in range(setup.unit_count):
         unit = game.units[index]
         if is_known(mind, unit):
-            strength = notes.worth[unit.kind] + unit.loaded
-            if unit.category == Category.OGRE:
-                strength = _PER_TREAD * unit.stock + _PER_ATTACK * firepower(setup, unit)
-            own += strength if unit.side == mind.side else 0.0
-            enemy += 0.0 if unit.side == mind.side else strength
+            strength = strength_of(setup, mind, unit) * _share_fielded(setup, game, index)
+            is_hostile = is_enemy(setup, mind.side, unit.side)
+            own, enemy = own + strength * (not is_hostile), enemy + strength * is_hostile
     return own / enemy

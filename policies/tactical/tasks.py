@@ -2,6 +2,7 @@
 
 from policies.tactical.duels import overrun_gain
 from policies.tactical.notes import notes_of
+from policies.tactical.strength import force_odds, has_arms
 from policies.tactical.supply import (
     carrying_gain,
     finishing_gain,
@@ -12,6 +13,7 @@ from policies.tactical.supply import (
 )
 from policies.tactical.weights import weights_of
 from simcore.compiled import kernel
+from simcore.rules.detachments import detachment_of
 from simcore.rules.orders import add_unit, order_move, order_task
 from simcore.rules.overrun import again_fault
 from simcore.rules.reach import can_leave_from
@@ -95,3 +97,16 @@ def order_merge(game: Game, mind: Mind, counter: int) -> bool:
             return True
         other = group.next_here
     return False
+
+
+@kernel
+def holds_off(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
+    """Charges wait off the map while an escort that is a match for the enemy clears the road."""
+    notes, weights = notes_of(mind), weights_of(mind.weights)
+    can_wait = setup.pieces[counter].escorted and detachment_of(setup, counter).may_wait
+    if not can_wait or game.units[notes.objective.charge].hex != NOWHERE:
+        return False
+    odds = force_odds(setup, game, mind)
+    if notes.outlook.patience == 0 or odds >= weights.all_clear:
+        return False
+    return has_arms(setup, game, mind.side) and (odds >= weights.hold_back or notes.foe_count > 0)

@@ -5,7 +5,7 @@ from policies.shared.objective import Posture
 from policies.tactical.notes import notes_of
 from policies.tactical.supply import carrying_gain, objective_in_range
 from policies.tactical.survey import list_foes
-from policies.tactical.weights import weights_of
+from policies.tactical.weights import ESCORT, weights_of
 from simcore.compiled import kernel
 from simcore.rules.cargo import riders_of
 from simcore.rules.goals import FAR
@@ -20,6 +20,7 @@ from simcore.state.game import Game, Unit
 from simcore.state.limits import GROUP, NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
+_SWIM = 3  # hexes from land within which squads swim from a disabled craft
 _DRONE_MARGIN = 1  # hexes inside its range at which a drone is unloaded
 
 
@@ -89,6 +90,14 @@ def _order_freight_work(setup: Setup, game: Game, mind: Mind, vehicle: int) -> b
 
 
 @kernel
+def _is_death_trap(setup: Setup, mind: Mind, vehicle: Unit) -> bool:
+    """An escort's truck that the enemy can reach."""
+    notes = notes_of(mind)
+    is_mapped = notes.stance == ESCORT and notes.queue_length > 0
+    return is_mapped and setup.kinds[vehicle.kind].is_truck and notes.armor_threat[vehicle.hex] > 0
+
+
+@kernel
 def _order_mount(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     """A group far from the fighting gets on a faster vehicle that has room for it all.
 
@@ -104,6 +113,7 @@ def _order_mount(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
                 return True
             order_squads(game, order, Verb.MOUNT, counter, vehicle)
             far = _hexes_to_go(setup, mind, unit.hex) > weights_of(mind.weights).long_ride
+            far = far and not _is_death_trap(setup, mind, game.units[vehicle])
             if far and mount_fault(setup, game, order) == Fault.NONE:
                 return True
         vehicle = game.units[vehicle].next_here
@@ -128,9 +138,11 @@ def order_transport(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
 def _should_get_off(setup: Setup, game: Game, mind: Mind, vehicle: Unit) -> bool:
     notes = notes_of(mind)
     if not is_mobile(setup, vehicle) or vehicle.disabled != Disabled.NO:
-        return True
-    if notes.objective.posture == Posture.LEAVE or is_open_water(setup, game, vehicle.hex):
+        return setup.kinds[vehicle.kind].ferries == 0 or setup.board.offshore[vehicle.hex] <= _SWIM
+    if notes.stance == Posture.LEAVE or is_open_water(setup, game, vehicle.hex):
         return False
+    if _is_death_trap(setup, mind, vehicle):
+        return True
     if notes.queue_length == 0:
         list_foes(setup, game, mind)
     return _hexes_to_go(setup, mind, vehicle.hex) <= weights_of(mind.weights).long_ride / 2

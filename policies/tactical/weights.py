@@ -16,10 +16,13 @@ from simcore.files.reading import read_toml
 
 # One for each posture. A side that guards or hunts is in ambush if its enemy is mostly Ogre, and a
 # side that is to hold a region contests it if the enemy has the ground.
-STANCES = [*(posture.name.lower() for posture in Posture), "ambush", "contest"]
-AMBUSH, CONTEST = STANCES.index("ambush"), STANCES.index("contest")
-SET_UPS = ["advance", "guard", "ambush"]
-ADVANCING, GUARDING, AMBUSHING = range(3)
+# Where play has no last turn, a region must be cleared: one side takes it, and one is its garrison.
+# A side that hunts an escort waylays it.
+STANCES = [posture.name.lower() for posture in Posture]
+STANCES += ["ambush", "contest", "take", "garrison", "escort", "waylay"]
+AMBUSH, CONTEST, TAKE, GARRISON, ESCORT, WAYLAY = range(len(Posture), len(STANCES))
+SET_UPS = ["advance", "guard", "ambush", "garrison"]
+ADVANCING, GUARDING, AMBUSHING, GARRISONING = range(len(SET_UPS))
 FILE = Path(__file__).with_name("weights.toml")
 
 
@@ -42,7 +45,7 @@ class Manner(Record):
     """How one branch moves. Most are shares of the counter's own worth."""
 
     pull: F64  # paid to be 1 MP nearer the goal, or what is guarded
-    leash: F64  # the MP from what it guards or is to hold that are near enough
+    leash: F64  # the MP from what it guards or holds that are near enough; or ahead of its convoy
     chase: F64  # paid to be 1 MP nearer the enemy
     stand_off: F64  # the share of its move, beyond its range, that is near enough to the enemy
     caution: F64  # how heavily it counts its expected losses to fire
@@ -91,11 +94,13 @@ class Stance(Record):
 class Site(Record):
     """Where one branch sets up. The costs are in MP from its post."""
 
-    post: F64  # the share of the way from the goal to the enemy; if it is fixed, of its range
+    # The share of the way from the goal to the enemy; if it is fixed, of its range. In a garrison,
+    # the MP behind the front.
+    post: F64
     cover: F64  # the gain from each step of cover
     spacing: F64  # the cost of each squad's worth of stackmates; if fixed, of a like neighbour
     detour: F64  # of each MP off the enemy's shortest ways to the goal
-    axis: F64  # of each hex to one side of the line between them
+    axis: F64  # of each hex to one side of the line between them, or from a garrison's middle
 
 
 @record
@@ -202,6 +207,10 @@ class Weights(Record):
     hiding: F64  # share of its worth that a counter pays to stay face down
     long_ride: F64  # a group mounts beyond so many hexes from the fighting, and gets off at half
     cruise_missile: F64  # the least that a launch must gain
+    charge: F64  # the least worth of an escorted unit
+    hold_back: F64  # the odds from which a convoy waits off the map while its escort fights
+    all_clear: F64  # and those from which it sets out
+    readiness: F64  # multiplies the strength of an option that sets up on the map
     ogre: OgreWeights
     versus: VersusWeights
     stances: Annotated[Row[Stance], len(STANCES)]

@@ -13,7 +13,7 @@ from policies.tactical.parts import best_yield, ogre_worth, price_parts
 from policies.tactical.race import read_race
 from policies.tactical.sketches import Foe
 from policies.tactical.strength import branch_of, fighting_worth
-from policies.tactical.weights import Branch, weights_of
+from policies.tactical.weights import ESCORT, Branch, weights_of
 from simcore.compiled import kernel
 from simcore.rules.defense import defense_of
 from simcore.rules.fire import is_target
@@ -22,7 +22,7 @@ from simcore.rules.odds import HALVES, column, result_of
 from simcore.rules.ogres import speed_of
 from simcore.rules.stacks import load_of
 from simcore.rules.water import is_submerged
-from simcore.rules.weapons import shelling_damage
+from simcore.rules.weapons import is_silenced, shelling_damage
 from simcore.state.codes import Aim, Category, Column, Disabled, Result
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
@@ -64,6 +64,15 @@ def _price_missiles(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
+def _price_charges(setup: Setup, game: Game, mind: Mind) -> None:
+    worth = notes_of(mind).worth
+    for index in range(setup.unit_count):
+        if setup.pieces[index].escorted:
+            kind = game.units[index].kind
+            worth[kind] = max(worth[kind], weights_of(mind.weights).charge)
+
+
+@kernel
 def appraise(setup: Setup, game: Game, mind: Mind) -> None:
     """Fix the objective and the prices for this step. A side out to kill goes by listed VP."""
     notes = notes_of(mind)
@@ -79,6 +88,8 @@ def appraise(setup: Setup, game: Game, mind: Mind) -> None:
         listed = notes.by_vp and kind.category != Category.MARKER
         notes.worth[k] = max(LEAST_WORTH, kind.vp if listed else fighting_worth(kind))
         notes.branch[k] = branch_of(kind)
+    if notes.stance >= ESCORT:
+        _price_charges(setup, game, mind)
     target = ogre_manner(mind).prey if notes.ogre_led else stance_of(mind).target
     for branch in range(Branch.FIXED + 1):
         notes.target[branch] = target[branch]
@@ -92,7 +103,8 @@ def appraise(setup: Setup, game: Game, mind: Mind) -> None:
 def _prize(mind: Mind, unit: Unit) -> float:
     """The extra worth of a unit that is to be destroyed, or guarded."""
     weights = weights_of(mind.weights)
-    return 10 * weights.damage if unit.category == Category.BUILDING else weights.prize
+    is_worn_down = unit.category == Category.BUILDING and not notes_of(mind).ogre_led
+    return 10 * weights.damage if is_worn_down else weights.prize
 
 
 @kernel
@@ -121,6 +133,8 @@ def _bare_worth(setup: Setup, mind: Mind, unit: Unit) -> float:
         return ogre_worth(setup, mind, unit)
     if unit.category == Category.PACK:
         return weights_of(mind.weights).pack * missile * min(unit.stock, 2) + LEAST_WORTH
+    if is_silenced(setup.kinds[unit.kind], unit):
+        return LEAST_WORTH
     return notes.worth[unit.kind] * notes.target[notes.branch[unit.kind]] + missile * unit.loaded
 
 
@@ -170,7 +184,7 @@ def with_cargo(setup: Setup, game: Game, mind: Mind, unit: Unit, worth: float) -
 def _hit_worth(setup: Setup, mind: Mind, unit: Unit, whole: float, least: float) -> float:
     if unit.category == Category.INFANTRY:
         return whole / unit.squads if setup.rules.random_casualties else least
-    if unit.category == Category.PACK:
+    if unit.category == Category.PACK or setup.kinds[unit.kind].ignores_d:
         return 0.0
     return whole if unit.disabled != Disabled.NO else min(1.0, stance_of(mind).disable) * whole
 

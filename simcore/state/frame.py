@@ -16,7 +16,7 @@ from simcore.state.limits import (
 )
 from simcore.state.log import Log
 
-MAX_WEIGHTS = 1024
+MAX_WEIGHTS = 1536
 INTENT_CELLS, MEMORY_CELLS = 16, 64
 SCRATCH_WORDS = 1 << 17
 MAX_FORCED = 64

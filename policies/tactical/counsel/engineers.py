@@ -6,8 +6,10 @@ from policies.tactical.course import take_stance
 from policies.tactical.deploying import map_approach
 from policies.tactical.notes import notes_of
 from policies.tactical.survey import survey_all
+from policies.tactical.weights import TAKE
 from simcore.addons.engineering import TURNS_TO_DIG, has_truck, work_fault
 from simcore.addons.mines import mines_in
+from simcore.addons.obstacles import is_hidden_obstacle
 from simcore.addons.works import site_fault
 from simcore.compiled import kernel
 from simcore.rules.detachments import zone_of
@@ -56,6 +58,14 @@ def _unsheltered(setup: Setup, game: Game, side: int, kind: Kind, at: int) -> fl
 
 
 @kernel
+def _has_obstacle(setup: Setup, game: Game, mind: Mind, at: int) -> bool:
+    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+        if is_hidden_obstacle(setup, game.units[index]) and mind.sites[index] == at:
+            return True
+    return False
+
+
+@kernel
 def choose_site(setup: Setup, game: Game, mind: Mind, piece: int) -> int:
     kind, zone = setup.kinds[game.units[piece].kind], zone_of(setup, piece)
     take_stance(setup, game, mind)
@@ -69,6 +79,8 @@ def choose_site(setup: Setup, game: Game, mind: Mind, piece: int) -> int:
                 score += MAX_SPAN * _unsheltered(setup, game, mind.side, kind, at)
             elif kind.works == Works.MINE:
                 score -= _SPREAD * game.ground.has_road[at]
+            elif kind.works == Works.OBSTACLE:
+                score -= MAX_SPAN * _has_obstacle(setup, game, mind, at)
             if best == NOWHERE or score > most:
                 best, most = at, score
     return best
@@ -167,7 +179,7 @@ def _choose_task(setup: Setup, game: Game, mind: Mind, at: int) -> bool:
         return True
     objective = notes.objective
     arrived = objective.posture == Posture.HOLD and setup.regions[objective.region].holds[at]
-    if objective.posture == Posture.GUARD or arrived:
+    if objective.posture == Posture.GUARD or (arrived and notes.stance != TAKE):
         digs = game.ground.trench[at] < squads and _has_time_to_dig(setup, game, mind, at, nearest)
         if digs and _try_task(setup, game, mind, Task.ENTRENCH):
             return True

@@ -5,11 +5,12 @@ from policies.tactical.outlook import find_patience
 from policies.tactical.survey import survey_all
 from policies.tactical.weights import weights_of
 from policies.tactical.worth import MEAN_DIE, appraise, chance_of, enemy_worth, own_worth
-from simcore.addons.blasts import BLAST_HEXES, blast_column, self_destruct_dice
+from simcore.addons.blasts import BLAST_HEXES, TOTAL_BLAST_HEXES, blast_column, self_destruct_dice
+from simcore.addons.bombardment import has_missile
 from simcore.addons.cruise import is_sky_clear
 from simcore.compiled import kernel
 from simcore.rules.goals import FAR
-from simcore.rules.orders import order_task
+from simcore.rules.orders import begin, order_task
 from simcore.rules.paths import is_mobile
 from simcore.rules.stacks import is_enemy
 from simcore.rules.weapons import can_fire
@@ -59,6 +60,8 @@ def _blast_gain(setup: Setup, game: Game, mind: Mind, center: int, bomb: int) ->
             share = 1.0
         elif bomb != NOBODY and unit.category == Category.BUILDING:
             share = min(1.0, MEAN_DIE * self_destruct_dice(distance) / unit.stock)
+        elif bomb != NOBODY and setup.rules.total_blast and unit.category != Category.OGRE:
+            share = 1.0 * (distance <= TOTAL_BLAST_HEXES)
         else:
             share = _share_lost(setup, game, unit, distance + (bomb != NOBODY))
         total += share * _stake(setup, game, mind, index)
@@ -110,9 +113,53 @@ def _is_in_danger(setup: Setup, game: Game, mind: Mind, unit: Unit) -> bool:
 
 
 @kernel
+def _best_aim(setup: Setup, game: Game, mind: Mind, can_keep: bool) -> int:
+    """The enemy hex where a blast gains most, if that is worth the missile; else NOWHERE."""
+    notes, target, last = notes_of(mind), NOWHERE, NOWHERE
+    most = weights_of(mind.weights).cruise_missile * find_patience(setup, game, mind) * can_keep
+    for k in range(notes.foe_count):
+        at = notes.foes[k].hex
+        if at != last and is_sky_clear(setup, game, at):
+            gain, last = _blast_gain(setup, game, mind, at, NOBODY), at
+            target, most = (at, gain) if gain > most else (target, most)
+    return target
+
+
+@kernel
+def _way_in(setup: Setup, game: Game, mind: Mind, target: int) -> int:
+    """By a short flight that starts away from friends, since a missile that is hit may burst."""
+    side, best, least = setup.sides[mind.side], NOWHERE, FAR
+    edge = setup.regions[side.missile_entry]
+    for k in range(edge.count):
+        distance, clearance = setup.board.distance[edge.hexes[k]], BLAST_HEXES
+        for index in range(side.first_unit, side.end_unit):
+            at = game.units[index].hex
+            clearance = clearance if at == NOWHERE else min(clearance, distance[at])
+        cost = distance[target] - 2 * clearance
+        if cost < least and is_sky_clear(setup, game, edge.hexes[k]):
+            best, least = edge.hexes[k], cost
+    return best
+
+
+@kernel
+def order_bombardment(setup: Setup, game: Game, mind: Mind) -> bool:
+    """Missiles are kept only if there are too few to fire in every turn that may be left."""
+    if not has_missile(setup, game):
+        return False
+    side, order = setup.sides[mind.side], mind.order
+    survey_all(setup, game, mind)
+    wanted = side.missiles_a_turn * (setup.rules.turn_limit - game.turn)
+    is_scarce = side.missile_stock - game.sides[mind.side].launched_in_all <= wanted
+    target = _best_aim(setup, game, mind, is_scarce)
+    start = NOWHERE if target == NOWHERE else _way_in(setup, game, mind, target)
+    begin(order, Verb.BOMBARD, NOBODY)
+    order.steps, order.path[0] = 1, start
+    return start != NOWHERE and _plot_flight(setup, game, mind, start, target)
+
+
+@kernel
 def order_launch(setup: Setup, game: Game, mind: Mind) -> bool:
     """At the best enemy hex, once it is worth the missile or the crawler is in danger."""
-    notes = notes_of(mind)
     for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
         unit = game.units[index]
         if (
@@ -122,13 +169,7 @@ def order_launch(setup: Setup, game: Game, mind: Mind) -> bool:
         ):
             continue
         survey_all(setup, game, mind)
-        patience = find_patience(setup, game, mind)
-        target, most = NOWHERE, weights_of(mind.weights).cruise_missile * patience
-        most = 0.0 if _is_in_danger(setup, game, mind, unit) else most
-        for k in range(notes.foe_count):
-            gain = _blast_gain(setup, game, mind, notes.foes[k].hex, NOBODY)
-            if gain > most and is_sky_clear(setup, game, notes.foes[k].hex):
-                target, most = notes.foes[k].hex, gain
+        target = _best_aim(setup, game, mind, not _is_in_danger(setup, game, mind, unit))
         order_task(mind.order, Verb.LAUNCH, index, NOBODY)
         if target != NOWHERE and _plot_flight(setup, game, mind, unit.hex, target):
             return True
