@@ -9,7 +9,7 @@ from policies.tactical.notes import notes_of, ogre_manner, stance_of
 from policies.tactical.race import by_race
 from policies.tactical.sketches import Foe
 from policies.tactical.supply import carrying_gain
-from policies.tactical.weights import ESCORT, TAKE, WAYLAY, weights_of
+from policies.tactical.weights import CONVOY, TAKE, WAYLAY, weights_of
 from simcore.compiled import kernel
 from simcore.rules.goals import FAR
 from simcore.rules.groups import may_be_fighter
@@ -168,7 +168,7 @@ def _steer(setup: Setup, game: Game, mind: Mind, start: int) -> None:
     elif posture == Posture.GUARD or posture == Posture.HOLD:
         way.near_enough = int(TRAVEL_POINT * min(manner.leash, MAX_SPAN))
         way.pull *= outlook.patience
-    elif notes.stance == ESCORT and not setup.pieces[own.counter].escorted:
+    elif notes.stance == CONVOY and not setup.pieces[own.counter].escorted:
         way.near_enough = _head_of_column(setup, game, mind, manner.leash)
         way.pull *= outlook.patience
     care = outlook.patience * own.worth

@@ -7,7 +7,7 @@ from policies.shared.verdicts import level_after
 from policies.tactical.factors import doublings
 from policies.tactical.notes import FARTHEST_REACH, notes_of
 from policies.tactical.strength import has_arms, is_known
-from policies.tactical.weights import AMBUSH, CONTEST, ESCORT, GARRISON, TAKE, WAYLAY, weights_of
+from policies.tactical.weights import AMBUSH, CONTEST, CONVOY, GARRISON, TAKE, WAYLAY, weights_of
 from simcore.compiled import kernel
 from simcore.rules.detachments import way_out
 from simcore.rules.goals import has_destroyed_all, has_work_to_destroy
@@ -76,7 +76,7 @@ def take_stance(setup: Setup, game: Game, mind: Mind) -> None:
     notes.stance, notes.ogre_led, notes.outlook.ground = objective.posture, False, 0.0
     notes.prey = enemy_charge(setup, game, mind.side) if notes.stance == Posture.HUNT else NOBODY
     if objective.charge != NOBODY or notes.prey != NOBODY:
-        notes.stance = ESCORT if notes.prey == NOBODY else WAYLAY
+        notes.stance = CONVOY if notes.prey == NOBODY else WAYLAY
     elif notes.stance == Posture.HOLD and must_clear(setup):
         zone = setup.sides[mind.side].zone
         is_home = (

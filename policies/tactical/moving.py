@@ -15,7 +15,7 @@ from policies.tactical.supply import (
 )
 from policies.tactical.tasks import holds_off, order_exit, order_merge, order_storm, order_supply
 from policies.tactical.transport import order_dismount, order_transport
-from policies.tactical.weights import ESCORT
+from policies.tactical.weights import CONVOY
 from simcore.compiled import kernel
 from simcore.rules.detachments import entry_of
 from simcore.rules.groups import is_counter
@@ -175,7 +175,7 @@ def _decide(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     _find_reach(setup, game, mind, counter)
     if is_leaving(setup, notes.objective, counter) and order_exit(setup, game, mind, counter):
         return True
-    if notes.reach.count == 0 or (notes.stance == ESCORT and holds_off(setup, game, mind, counter)):
+    if notes.reach.count == 0 or (notes.stance == CONVOY and holds_off(setup, game, mind, counter)):
         _mark_done(game, mind, counter, True)
         return False
     own = profile_of(setup, game, mind, counter)

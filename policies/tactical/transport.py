@@ -5,7 +5,7 @@ from policies.shared.objective import Posture
 from policies.tactical.notes import notes_of
 from policies.tactical.supply import carrying_gain, objective_in_range
 from policies.tactical.survey import list_foes
-from policies.tactical.weights import ESCORT, weights_of
+from policies.tactical.weights import CONVOY, weights_of
 from simcore.compiled import kernel
 from simcore.rules.cargo import riders_of
 from simcore.rules.goals import FAR
@@ -93,7 +93,7 @@ def _order_freight_work(setup: Setup, game: Game, mind: Mind, vehicle: int) -> b
 def _is_death_trap(setup: Setup, mind: Mind, vehicle: Unit) -> bool:
     """An escort's truck that the enemy can reach."""
     notes = notes_of(mind)
-    is_mapped = notes.stance == ESCORT and notes.queue_length > 0
+    is_mapped = notes.stance == CONVOY and notes.queue_length > 0
     return is_mapped and setup.kinds[vehicle.kind].is_truck and notes.armor_threat[vehicle.hex] > 0
 
 

@@ -19,8 +19,8 @@ from simcore.files.reading import read_toml
 # Where play has no last turn, a region must be cleared: one side takes it, and one is its garrison.
 # A side that hunts an escort waylays it.
 STANCES = [posture.name.lower() for posture in Posture]
-STANCES += ["ambush", "contest", "take", "garrison", "escort", "waylay"]
-AMBUSH, CONTEST, TAKE, GARRISON, ESCORT, WAYLAY = range(len(Posture), len(STANCES))
+STANCES += ["ambush", "contest", "take", "garrison", "convoy", "waylay"]
+AMBUSH, CONTEST, TAKE, GARRISON, CONVOY, WAYLAY = range(len(Posture), len(STANCES))
 SET_UPS = ["advance", "guard", "ambush", "garrison"]
 ADVANCING, GUARDING, AMBUSHING, GARRISONING = range(len(SET_UPS))
 FILE = Path(__file__).with_name("weights.toml")

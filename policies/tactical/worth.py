@@ -13,7 +13,7 @@ from policies.tactical.parts import best_yield, ogre_worth, price_parts
 from policies.tactical.race import read_race
 from policies.tactical.sketches import Foe
 from policies.tactical.strength import branch_of, fighting_worth
-from policies.tactical.weights import ESCORT, Branch, weights_of
+from policies.tactical.weights import CONVOY, Branch, weights_of
 from simcore.compiled import kernel
 from simcore.rules.defense import defense_of
 from simcore.rules.fire import is_target
@@ -88,7 +88,7 @@ def appraise(setup: Setup, game: Game, mind: Mind) -> None:
         listed = notes.by_vp and kind.category != Category.MARKER
         notes.worth[k] = max(LEAST_WORTH, kind.vp if listed else fighting_worth(kind))
         notes.branch[k] = branch_of(kind)
-    if notes.stance >= ESCORT:
+    if notes.stance >= CONVOY:
         _price_charges(setup, game, mind)
     target = ogre_manner(mind).prey if notes.ogre_led else stance_of(mind).target
     for branch in range(Branch.FIXED + 1):
