@@ -1,5 +1,6 @@
 """Refits `tactical` from its shipped weights, and rewrites their file. Read the diff."""
 
+import re
 from concurrent import futures
 
 import numpy as np
@@ -19,6 +20,7 @@ _FIXED = {
     # The grounds say too little about these.
     *("deadline", "give_up", "quit_ahead", "pursue", "prize"),
     *("long_ride", "hiding", "cruise_missile", "beside_pack", "carry", "pick_up"),
+    *("hold_back", "all_clear", "readiness"),
 }
 _AVERAGED = 0.3  # of the rounds
 _FIRST_STEP, _LAST_STEP = 0.6, 0.25  # of the way toward a best reply
@@ -46,11 +48,19 @@ def main(
     replies: int = 4,
     reply_games: int = 200_000,
     seed: int = 0,
+    cases: str = "",
+    only: str = "",
 ) -> None:
-    """Rounds of self-play on every ground, and then best replies on the main ones."""
+    """Rounds of self-play on every ground, and then best replies on the main ones.
+
+    `cases` and `only` are patterns, to fit some of the weights on some of the grounds.
+    """
     weights: Weights = load_weights()
-    grounds = load_grounds()
+    grounds = [ground for ground in load_grounds() if re.match(cases, ground.file.case)]
     free = [name for name, value in weights.items() if name not in _FIXED and value > 0]
+    free = [name for name in free if re.match(only, name)]
+    if not (grounds and free):
+        raise typer.BadParameter("the patterns match no ground, or no weight")
     if rounds > 0:
         weights = _self_play(weights, grounds, free, rounds, Schedule(games, rate, shake, seed))
     for number, step in enumerate(np.linspace(_FIRST_STEP, _LAST_STEP, replies), 1):

@@ -2,7 +2,7 @@
 
 from policies.shared.convoys import down_the_road
 from policies.shared.hexes import lead_unit, off_line, random_start
-from policies.shared.objective import Posture, has_place, travel_map
+from policies.shared.objective import Posture, has_place, place_of, travel_map
 from policies.tactical.course import take_stance
 from policies.tactical.notes import notes_of
 from policies.tactical.routes import AMBUSH_HEXES
@@ -68,8 +68,8 @@ def map_approach(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def _enemy_start(setup: Setup, game: Game, side: int) -> int:
-    """The middle of where the first enemy starts."""
+def _enemy_start(setup: Setup, game: Game, side: int, goal: int) -> int:
+    """The middle of where the first enemy starts. One that starts in secret picks its best hex."""
     other = (side + 1) % setup.side_count
     while not is_enemy(setup, side, other):
         other = (other + 1) % setup.side_count
@@ -77,7 +77,11 @@ def _enemy_start(setup: Setup, game: Game, side: int) -> int:
     zone = enemy.ways_in if enemy.entry_count > 0 else enemy.zone
     if zone == NOWHERE:
         return lead_unit(setup, game, other).hex
-    return setup.regions[zone].middle if enemy.entry_count <= 1 else NOWHERE
+    region, distance = setup.regions[zone], setup.board.distance[goal]
+    start = region.middle
+    for k in range(region.count if setup.detachments[enemy.first_detachment].secret else 0):
+        start = region.hexes[k] if distance[region.hexes[k]] < distance[start] else start
+    return start if enemy.entry_count <= 1 else NOWHERE
 
 
 @kernel
@@ -116,11 +120,14 @@ def _space_guns(setup: Setup, game: Game, mind: Mind, kind: Kind, site: Site) ->
 @kernel
 def _score_post(setup: Setup, game: Game, mind: Mind, kind: Kind, site: Site) -> None:
     """A post lies on the enemy's way to the goal, at the branch's own depth."""
-    notes, start = notes_of(mind), _enemy_start(setup, game, mind.side)
+    notes = notes_of(mind)
     hexes, score, objective = notes.samples, notes.standing, notes.objective
     travel = travel_map(setup, objective, kind.mode)
-    goal = objective.hex if objective.hex != NOWHERE else setup.regions[objective.region].middle
-    way = min(notes.approach[goal], NO_WAY) * _PER_TRAVEL
+    goal = place_of(setup, objective)
+    start, way = (
+        _enemy_start(setup, game, mind.side, goal),
+        min(notes.approach[goal], NO_WAY) * _PER_TRAVEL,
+    )
     post = site.post * (way if kind.move > 0 else kind.range)
     for k in range(_SAMPLES):
         to_goal = travel[hexes[k]] * _PER_TRAVEL
@@ -133,8 +140,8 @@ def _score_post(setup: Setup, game: Game, mind: Mind, kind: Kind, site: Site) ->
 @kernel
 def _score_garrison(setup: Setup, game: Game, mind: Mind, unit: Unit, site: Site) -> None:
     """Together, at the branch's own depth behind the front. Turrets face a landing on the coast."""
-    notes, start, front = notes_of(mind), _enemy_start(setup, game, mind.side), FAR
-    region = setup.regions[notes.objective.region]
+    notes, region = notes_of(mind), setup.regions[notes_of(mind).objective.region]
+    start, front = _enemy_start(setup, game, mind.side, region.middle), FAR
     for k in range(region.count):
         front = min(front, notes.approach[region.hexes[k]])
     is_by_sea = start != NOWHERE and setup.board.offshore[start] > 0

@@ -8,7 +8,7 @@ import numpy as np
 
 from policies.shared.convoys import down_the_road
 from policies.shared.hexes import jitter, lead_unit
-from policies.shared.objective import Posture, has_place, travel_map
+from policies.shared.objective import Posture, has_place, place_of, travel_map
 from policies.tactical.course import take_stance
 from policies.tactical.notes import TASTES, notes_of
 from policies.tactical.weights import weights_of
@@ -128,7 +128,7 @@ def pick_rally(setup: Setup, game: Game, mind: Mind, zone: int) -> float:
 def _remoteness(setup: Setup, game: Game, mind: Mind, zone: Region) -> float:
     """How far a zone is from the side's units and from its objective; the nearer counts most."""
     objective, side = notes_of(mind).objective, setup.sides[mind.side]
-    goal = objective.hex if objective.region == NOWHERE else setup.regions[objective.region].middle
+    goal = place_of(setup, objective)
     to_goal, to_force = MAX_SPAN, MAX_SPAN
     for k in range(zone.count):
         distance = setup.board.distance[zone.hexes[k]]

@@ -211,6 +211,8 @@ class Weights(Record):
     hold_back: F64  # the odds from which a convoy waits off the map while its escort fights
     all_clear: F64  # and those from which it sets out
     readiness: F64  # multiplies the strength of an option that sets up on the map
+    head_start: F64  # the turns by which fast units may reach land before the landing craft
+    dispersal: F64  # the hexes of progress that a craft under the guns gives to avoid a stackmate
     ogre: OgreWeights
     versus: VersusWeights
     stances: Annotated[Row[Stance], len(STANCES)]

@@ -6,9 +6,10 @@ Faster units wait off the map, so that all arrive together.
 
 from policies.shared.hexes import can_stop, open_reach
 from policies.shared.landing import is_by_land
-from policies.shared.objective import find_objective
+from policies.shared.objective import find_objective, place_of
 from policies.tactical.counsel.beaches import is_barred_from_shore, order_best_landing, way_ashore
 from policies.tactical.notes import notes_of
+from policies.tactical.weights import weights_of
 from simcore.addons.engineering import work_fault
 from simcore.addons.landings import is_craft
 from simcore.compiled import kernel
@@ -31,9 +32,8 @@ from simcore.state.joins import AddOn
 from simcore.state.limits import GROUP, MAX_SPAN, NOBODY, NOWHERE
 from simcore.state.setup import TRAVEL_POINT, Setup
 
-_COMPANY, _SMOKED, _NO_BERTH = 1.5, 0.5, 3.0  # in hexes of progress, under lasers
-_SPILLOVER = 0.3  # hexes given to avoid a stackmate where there are none
-_HEAD_START = 1.0  # turns by which the rest of the force may be early
+_COMPANY, _SMOKED, _NO_BERTH = 1.5, 0.5, 9.0  # in hexes of progress, under lasers
+_CONVERGING = 0.2  # for each hex from the middle of the land, so that the fleet keeps together
 _CLEARING = 100.0  # to go and clear an obstacle counts as covering so many craft
 
 
@@ -90,24 +90,49 @@ def _craft_in(setup: Setup, game: Game, side: int, at: int, only_moved: bool) ->
 
 
 @kernel
+def _is_under_guns(setup: Setup, game: Game, side: int, at: int) -> bool:
+    """Lasers aside, which have no spillover."""
+    for index in range(setup.unit_count):
+        unit, kind = game.units[index], setup.kinds[game.units[index].kind]
+        if unit.hex != NOWHERE and kind.sight == Sight.ANY and is_enemy(setup, side, unit.side):
+            reach = max(kind.range, kind.missile_range) + 1 + kind.move * kind.is_hover
+            if kind.attack > 0 and setup.board.distance[at][unit.hex] <= reach:
+                return True
+    return False
+
+
+@kernel
+def _smoke_score(setup: Setup, game: Game, side: int, at: int, is_shelled: bool) -> float:
+    """A hex is best shared with other craft, so long as it has room for an engineer."""
+    berths = _craft_in(setup, game, side, at, False) + 1
+    score = _COMPANY * (_craft_in(setup, game, side, at, True) > 0 and not is_shelled)
+    score += _SMOKED * (game.ground.smoke[at] > game.player_turn)
+    return score - _NO_BERTH * (GROUP * berths >= setup.rules.stack_load)
+
+
+@kernel
 def _order_sailing(setup: Setup, game: Game, mind: Mind, index: int, is_screened: bool) -> bool:
-    reach, craft, best, most = notes_of(mind).reach, game.units[index], NOWHERE, 0.0
-    travel, load = way_ashore(setup, game, mind, craft), game.sides[mind.side].load
+    notes, craft, best, most = notes_of(mind), game.units[index], NOWHERE, 0.0
+    reach, travel = notes.reach, way_ashore(setup, game, mind, craft)
     if craft.hex != NOWHERE and travel[craft.hex] == 0:
         return False
     flood(setup, game, index, reach)
+    is_shelled = craft.hex != NOWHERE and _is_under_guns(setup, game, mind.side, craft.hex)
+    dispersal = weights_of(mind.weights).dispersal * (is_shelled or not is_screened)
+    middle = place_of(setup, notes.objective)
     for k in range(reach.count):
         at = reach.hexes[k]
-        is_gain = craft.hex == NOWHERE or travel[at] < travel[craft.hex]
-        if not is_gain or not _is_open(setup, game, index, at):
+        if at == craft.hex or not _is_open(setup, game, index, at):
             continue
-        score = -travel[at] / TRAVEL_POINT - _SPILLOVER * load[at] / GROUP * (not is_screened)
+        score = -travel[at] / TRAVEL_POINT - dispersal * _craft_in(
+            setup, game, mind.side, at, False
+        )
+        score -= 0.0 if middle == NOWHERE else _CONVERGING * setup.board.distance[middle][at]
         if is_screened and travel[at] > 0:
-            score += _COMPANY * (_craft_in(setup, game, mind.side, at, True) > 0)
-            score += _SMOKED * (game.ground.smoke[at] > game.player_turn)
-            berths = _craft_in(setup, game, mind.side, at, False) + 1
-            score -= _NO_BERTH * (GROUP * berths >= setup.rules.stack_load)
-        best, most = (at, score) if best == NOWHERE or score > most else (best, most)
+            score += _smoke_score(setup, game, mind.side, at, is_shelled)
+        is_gain = craft.hex == NOWHERE or travel[at] < travel[craft.hex] + is_shelled
+        if is_gain and (best == NOWHERE or score > most):
+            best, most = at, score
     return best != NOWHERE and order_move(mind.order, reach, index, best, False)
 
 
@@ -162,7 +187,7 @@ def _order_sapping(setup: Setup, game: Game, mind: Mind, index: int) -> bool:
         if setup.board.offshore[at] > 0 and _is_open(setup, game, index, at):
             bare = _craft_in(setup, game, mind.side, at, False)
             score = -1.0 * (0 if bare else _nearest_craft(setup, game, mind.side, at))
-            score += 2 * bare * (not _has_smoke_coming(setup, game, index, at))
+            score += 2 * (bare + 1) * (not _has_smoke_coming(setup, game, index, at))
             score += _CLEARING * _bars_a_craft(setup, game, mind, at) - setup.board.offshore[at] / 2
             best, most = (at, score) if best == NOWHERE or score > most else (best, most)
     return (
@@ -186,7 +211,7 @@ def _turns_to_land(setup: Setup, game: Game, mind: Mind) -> float:
 
 @kernel
 def _is_early(setup: Setup, game: Game, index: int, turns: float) -> bool:
-    """Whether a counter that may wait off the map would reach land well before the craft."""
+    """Whether a counter that may wait off the map would reach land in fewer than so many turns."""
     unit, entry = game.units[index], entry_of(setup, game, index)
     kind = setup.kinds[unit.kind]
     if unit.hex != NOWHERE or entry == NOWHERE or not detachment_of(setup, index).may_wait:
@@ -194,18 +219,19 @@ def _is_early(setup: Setup, game: Game, index: int, turns: float) -> bool:
     at = setup.regions[entry].middle
     cost = max(1, setup.modes[kind.mode].step[game.ground.terrain[at]] & StepRule.COST)
     speed = max(1, speed_of(setup, unit) // cost) + kind.second_move
-    return setup.board.offshore[at] / speed + _HEAD_START < turns
+    return setup.board.offshore[at] / speed < turns
 
 
 @kernel
 def _claim(setup: Setup, game: Game, mind: Mind) -> None:
     """Mark the units that the side's ordinary moves are to leave alone."""
     turns, side = _turns_to_land(setup, game, mind), setup.sides[mind.side]
+    lead = weights_of(mind.weights).head_start
     is_pressed = game.turn - game.last_action > 1
     for index in range(side.first_unit, side.end_unit):
         unit = game.units[index]
         is_wanted = _is_sapper(setup, game, index) and unit.hex != NOWHERE
-        is_held = turns >= 0 and (is_wanted or _is_early(setup, game, index, turns))
+        is_held = turns >= 0 and (is_wanted or _is_early(setup, game, index, turns - lead))
         notes_of(mind).in_fleet[index] = _is_at_sea(setup, unit) or (is_held and not is_pressed)
 
 
