@@ -23,10 +23,12 @@ from policies.shared.shots import offer_guns
 from simcore.compiled import I32, Record, Row, allocate, array, kernel, overlay, raw, record
 from simcore.engine import Engine, Player
 from simcore.errors import IllegalOrderError
+from simcore.files.boards import edit_board
 from simcore.files.case import resolve
 from simcore.files.maps import MapFile, build_map
 from simcore.files.reading import validate
 from simcore.files.schema import Scenario
+from simcore.files.terrain import chart_with
 from simcore.files.units import bundled_units
 from simcore.log.entries import LogReader
 from simcore.log.narration import narrate
@@ -135,8 +137,9 @@ def _read_units(text):
 class Table:
     """Starts at the first side's movement step, or before set-up if `set_up` is false.
 
-    `board` and `sides` add keys to the map and to each side; other keywords are scenario keys,
-    such as `rules`, `units` and `end`. `players` is a name or a `Player`, or one for each side.
+    `board` and `sides` add keys to the map and to each side, and `edits` is the scenario's
+    `[board]`. Other keywords are scenario keys, such as `rules`, `terrain` and `end`.
+    `players` is a name or a `Player`, or one for each side.
     """
 
     def __init__(
@@ -146,6 +149,7 @@ class Table:
         *,
         grid=OPEN_FIELD,
         board=None,
+        edits=None,
         sides=None,
         players=DEFAULT,
         seed=0,
@@ -158,9 +162,26 @@ class Table:
             tables[side], groups = {"place": place} | tables[side], groups + formed
         file = {"name": "test", "lower_columns": "even", "grid": grid} | (board or {})
         scenario = {"name": "test", "map": "test", "sides": tables, "victory": [{"name": "draw"}]}
-        self.case = resolve(
-            "test", validate(Scenario, scenario | keys), build_map(validate(MapFile, file))
-        )
+        scenario = validate(Scenario, scenario | {"board": edits or {}} | keys)
+        printed = build_map(validate(MapFile, file), chart_with(scenario.terrain))
+        self._seat(resolve("test", scenario, edit_board(printed, scenario)), players, seed)
+        for names in groups:
+            self.group(names)
+        self.frame.log.on = True
+        if set_up:
+            self.play()
+            self.begin(Step.MOVEMENT)
+
+    @classmethod
+    def of(cls, case, players=SCRIPTED, seed=0):
+        """A loaded case, before set-up."""
+        table = cls.__new__(cls)
+        table._seat(case, players, seed)
+        table.frame.log.on = True
+        return table
+
+    def _seat(self, case, players, seed):
+        self.case, tables = case, case.scenario.sides
         seats = players if isinstance(players, list | tuple) else [players] * len(tables)
         self.engine = Engine(
             self.case, [find_player(seat) if isinstance(seat, str) else seat for seat in seats]
@@ -172,13 +193,7 @@ class Table:
         self.narrator = LogReader(self.case)
         new_game(self.setup, self.frame, seed, 0)
         for side in self.sides:
-            self.answer(side, 0 if tables[side].get("enter") else NOBODY)
-        for names in groups:
-            self.group(names)
-        self.frame.log.on = True
-        if set_up:
-            self.play()
-            self.begin(Step.MOVEMENT)
+            self.answer(side, 0 if tables[side].enter else NOBODY)
 
     # Reading the position. Bought units go by their names in the log, such as INF2.
 

@@ -60,6 +60,9 @@ def issue_mines(setup: Setup, frame: Frame, order: Order, side: int) -> None:
         mine = game.units[index]
         if setup.kinds[mine.kind].works == Works.ANTI_OGRE_MINE and mine.status == Status.WAITING:
             squad = _first_free(setup, frame, side)
+            if squad == NOBODY:  # the option that its side took has too few
+                mine.status = Status.USED_UP
+                continue
             squad = squad if address == 0 else ask_choice(setup, frame, mind, address, index)
             able = can_take_mine(setup, game, frame.secrets.bearers, side, squad)
             refuse(frame, side, Fault.NONE if able else Fault.NO_MINE)

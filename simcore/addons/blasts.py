@@ -165,7 +165,8 @@ def explode(setup: Setup, frame: Frame, center: int) -> None:
     game.last_action = game.turn
     _annihilate(setup, frame, center)
     _scorch_units(setup, frame, center, 0, True)
-    on_land = not setup.terrains[game.ground.terrain[center]].water
+    terrain = game.ground.terrain[center]
+    on_land = not setup.terrains[terrain].water and terrain != setup.rules.obstacle
     harm_hex(setup, frame, center, Result.DESTROYED)
     if on_land:
         game.ground.trench[center] = game.ground.revetment[center] = 0

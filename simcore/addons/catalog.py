@@ -95,9 +95,11 @@ _AT_POINTS: dict[AddOn, dict[Point, Joiner]] = {
     AddOn.DISGUISE: {
         Point.NEW_GAME: disguise.clear_disguises,
         Point.AFTER_SET_UP: disguise.put_on,
+        Point.AFTER_MOVE: disguise.look_along,
+        Point.AFTER_ATTACK: disguise.look,
+        Point.BEFORE_VEIL: disguise.look,
         Point.VEIL: disguise.veil_disguises,
-    }
-    | dict.fromkeys((Point.AFTER_MOVE, Point.AFTER_ATTACK, Point.BEFORE_VEIL), disguise.look),
+    },
     AddOn.LANDINGS: {Point.TURN_END: landings.review_fleet},
 }
 _FOR_VERBS: dict[AddOn, dict[Verb, Joiner]] = {

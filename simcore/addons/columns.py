@@ -1,8 +1,10 @@
 """Entry in column: each stack has 1 MP less than the one before it."""
 
 from simcore.compiled import kernel
+from simcore.rules.decisions import refuse
 from simcore.rules.stacks import load_of
 from simcore.state.codes import Status
+from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.limits import GROUP, NOWHERE
 from simcore.state.setup import Setup
@@ -32,6 +34,8 @@ def file_on(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     state, side = game.detachments[number], setup.sides[game.side]
     for k in range(order.count):
         state.queued += load_of(setup, game, order.units[k])
+    is_one_stack = state.queued <= setup.rules.stack_load
+    refuse(frame, game.side, Fault.NONE if is_one_stack else Fault.OVERSTACKED)
     if state.queued + GROUP > setup.rules.stack_load:
         state.queued = 0
         for index in range(side.first_unit, side.end_unit):

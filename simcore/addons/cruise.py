@@ -13,7 +13,7 @@ from simcore.rules.paths import NO_CROSSING, crossing_between
 from simcore.rules.shots import expend
 from simcore.rules.stacks import is_enemy
 from simcore.rules.weapons import attack_of, can_fire, rest_battery, shots_left
-from simcore.state.codes import WEAPONS, Category, Sight, Step, Weapon
+from simcore.state.codes import WEAPONS, Category, Sight, Step, Verb, Weapon
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
@@ -22,6 +22,8 @@ from simcore.state.joins import AddOn
 from simcore.state.limits import MAX_PATH, NOBODY
 from simcore.state.log import Note
 from simcore.state.setup import Setup
+
+_OFF_MAP = 20  # the hexes behind a missile from off the map, which make it as easy as any to hit
 
 
 class Fate(Code):
@@ -115,7 +117,7 @@ def _fly(setup: Setup, frame: Frame, order: Order) -> bool:
         note(frame, Note.MISSILE_DOWN, NOBODY, aim, Fate.FRATRICIDE)
         return False
     for k in range(order.steps):
-        flight.hex, flight.flown = order.path[k], k + 1
+        flight.hex, flight.flown = order.path[k], k + 1 + _OFF_MAP * (order.verb == Verb.BOMBARD)
         if not is_sky_clear(setup, game, flight.hex):
             note(frame, Note.MISSILE_DOWN, NOBODY, flight.hex, Fate.FRATRICIDE)
             return False

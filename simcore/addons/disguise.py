@@ -12,7 +12,7 @@ from simcore.rules.goals import FAR
 from simcore.rules.groups import is_fighter
 from simcore.rules.journal import count, note
 from simcore.rules.stacks import is_enemy, lift, put
-from simcore.rules.water import can_meet, is_open_water
+from simcore.rules.water import is_open_water
 from simcore.state.codes import PARTS, Category, Status, Water
 from simcore.state.events import Event
 from simcore.state.frame import Frame, Order
@@ -44,47 +44,86 @@ def put_on(setup: Setup, frame: Frame, order: Order, number: int) -> None:
 
 
 @kernel
-def _is_watched(setup: Setup, game: Game, unit: Unit, within: int) -> bool:
-    """In its own hex, only by an enemy that would meet it, or by marines."""
-    for index in range(setup.unit_count):
-        other = game.units[index]
-        if other.hex != NOWHERE and is_fighter(other) and is_enemy(setup, unit.side, other.side):
-            if setup.board.distance[unit.hex][other.hex] <= within:
-                is_marine = setup.kinds[other.kind].water == Water.WADES
-                if within > 0 or is_marine or can_meet(setup, game, other, unit):
-                    return True
-    return False
+def _spots(setup: Setup, game: Game, watcher: int, post: int, index: int, at: int) -> bool:
+    """Whether a watcher in `post` identifies a unit in `at`.
+
+    At no distance, what is under water is seen only by marines, or from under water.
+    """
+    other, unit = game.units[watcher], game.units[index]
+    within = detachment_of(setup, index).seen_within
+    if not is_fighter(other) or not is_enemy(setup, unit.side, other.side) or post == NOWHERE:
+        return False
+    ours, theirs = setup.kinds[other.kind].water, setup.kinds[unit.kind].water
+    is_level = ours == Water.WADES or (ours == Water.SINKS) == (theirs == Water.SINKS)
+    is_clear = within > 0 or is_level or not is_open_water(setup, game, at)
+    return is_clear and setup.board.distance[at][post] <= within
+
+
+@kernel
+def _is_seen_in(setup: Setup, game: Game, index: int, at: int) -> bool:
+    for other in range(setup.unit_count):
+        if _spots(setup, game, other, game.units[other].hex, index, at):
+            return True
+    return detachment_of(setup, index).seen_ashore and not is_open_water(setup, game, at)
 
 
 @kernel
 def _is_exposed(setup: Setup, game: Game, index: int) -> bool:
     """Any shot gives a unit away, and so does the damage to a building."""
-    unit, part = game.units[index], detachment_of(setup, index)
+    unit = game.units[index]
     if unit.hex == NOWHERE:
         return unit.status != Status.WAITING
     is_hit = unit.category == Category.BUILDING and unit.stock < setup.pieces[index].stock
-    if is_hit or unit.fired or unit.recharging or unit.drained > 0:
-        return True
-    is_ashore = part.seen_ashore and not is_open_water(setup, game, unit.hex)
-    return is_ashore or _is_watched(setup, game, unit, part.seen_within)
+    has_fired = unit.fired or unit.recharging or unit.drained > 0
+    return is_hit or has_fired or _is_seen_in(setup, game, index, unit.hex)
+
+
+@kernel
+def _identify(frame: Frame, index: int) -> None:
+    """The rest stay in an order that is as random as before."""
+    truth, unit, shown = frame.secrets.truth, frame.game.units[index], index
+    while truth[shown] != index:
+        shown = truth[shown]
+    truth[shown], truth[index], unit.disguised = truth[index], index, False
+    if unit.hex != NOWHERE:
+        count(frame.game, unit.side, Event.IDENTIFICATIONS)
+        note(frame, Note.IDENTIFIED, index, unit.hex, 0)
 
 
 @kernel
 def look(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
-    """Identify all that can be told. The rest stay in an order that is as random as before."""
-    game, truth, disguises = frame.game, frame.secrets.truth, frame.game.disguises
+    """Identify all that can be told."""
+    game, disguises = frame.game, frame.game.disguises
     game.disguises = 0
     for index in range(setup.unit_count if disguises else 0):
         unit = game.units[index]
         if unit.disguised and game.turn > 0 and _is_exposed(setup, game, index):
-            shown = index
-            while truth[shown] != index:
-                shown = truth[shown]
-            truth[shown], truth[index], unit.disguised = truth[index], index, False
-            if unit.hex != NOWHERE:
-                count(game, unit.side, Event.IDENTIFICATIONS)
-                note(frame, Note.IDENTIFIED, index, unit.hex, 0)
+            _identify(frame, index)
         game.disguises |= unit.disguised << unit.side
+
+
+@kernel
+def _is_seen_in_passing(setup: Setup, game: Game, order: Order, index: int) -> bool:
+    for k in range(order.count):
+        mover = order.units[k]
+        for step in range(order.steps - 1):
+            at = order.path[step]
+            if mover == index and _is_seen_in(setup, game, index, at):
+                return True
+            if _spots(setup, game, mover, at, index, game.units[index].hex):
+                return True
+    return False
+
+
+@kernel
+def look_along(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
+    """After a move: each hex on the way counts, as well as the last."""
+    for index in range(setup.unit_count if frame.game.disguises else 0):
+        unit = frame.game.units[index]
+        if unit.disguised and unit.hex != NOWHERE:
+            if _is_seen_in_passing(setup, frame.game, order, index):
+                _identify(frame, index)
+    look(setup, frame, order, subject)
 
 
 @kernel

@@ -48,11 +48,8 @@ def landing_fault(setup: Setup, game: Game, counter: int, at: int) -> int:
     unit = game.units[counter]
     if game.step != Step.MOVEMENT:
         return Fault.WRONG_STEP
-    if (
-        unit.hex == NOWHERE
-        or unit.carrier == NOBODY
-        or not is_craft(setup, game.units[unit.carrier])
-    ):
+    is_aboard = unit.carrier != NOBODY and is_craft(setup, game.units[unit.carrier])
+    if unit.hex == NOWHERE or not is_aboard:
         return Fault.NOT_ABOARD
     if unit.leader != counter:
         return Fault.NOT_A_COUNTER
@@ -75,9 +72,8 @@ def landing_fault(setup: Setup, game: Game, counter: int, at: int) -> int:
 def land(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     """It is the first hex of the counter's move, which may go on or start an overrun."""
     game, counter, at, pace = frame.game, order.units[0], order.path[0], frame.pace
-    refuse(
-        frame, game.side, Fault.NONE if order.steps == 1 and not order.leaves else Fault.BAD_COUNT
-    )
+    is_one_hex = order.steps == 1 and not order.leaves
+    refuse(frame, game.side, Fault.NONE if is_one_hex else Fault.BAD_COUNT)
     refuse(frame, game.side, landing_fault(setup, game, counter, at))
     unit = game.units[counter]
     start, craft, squad = unit.hex, unit.carrier, counter

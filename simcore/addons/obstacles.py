@@ -39,13 +39,13 @@ def _look_from(setup: Setup, frame: Frame, finder: int, at: int) -> bool:
 
 
 @kernel
-def _can_halt(setup: Setup, game: Game, order: Order, at: int) -> bool:
-    load = 0
+def _can_halt(setup: Setup, game: Game, order: Order) -> bool:
+    """At the end of the order's path."""
+    load, at = 0, order.path[order.steps - 1]
     for k in range(order.count):
         load += load_of(setup, game, order.units[k])
-    return has_room(setup, game, game.side, at, load) and not enemy_holds(
-        setup, game, game.side, at
-    )
+    is_free = not enemy_holds(setup, game, game.side, at)
+    return is_free and has_room(setup, game, game.side, at, load)
 
 
 @kernel
@@ -56,9 +56,7 @@ def look_ahead(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
         found |= _look_from(setup, frame, order.units[0], order.path[k])
         if found and game.ground.terrain[order.path[k]] == setup.rules.obstacle:
             order.steps, order.leaves = k, False
-            while order.steps > 0 and not _can_halt(
-                setup, game, order, order.path[order.steps - 1]
-            ):
+            while order.steps > 0 and not _can_halt(setup, game, order):
                 order.steps -= 1
             return
 

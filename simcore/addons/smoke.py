@@ -3,6 +3,7 @@
 from simcore.compiled import kernel
 from simcore.rules.decisions import refuse
 from simcore.rules.journal import count, note
+from simcore.rules.water import is_submerged
 from simcore.rules.weapons import can_fire
 from simcore.state.codes import Category, Step
 from simcore.state.events import Event
@@ -22,7 +23,8 @@ def smoke_fault(setup: Setup, game: Game, unit: Unit) -> int:
         return Fault.WRONG_STEP
     if unit.category != Category.INFANTRY or setup.kinds[unit.kind].engineers == 0:
         return Fault.CANNOT_WORK
-    return Fault.NONE if can_fire(setup, game, unit) else Fault.CANNOT_FIRE
+    is_under = unit.carrier != NOBODY and is_submerged(setup, game, game.units[unit.carrier])
+    return Fault.NONE if can_fire(setup, game, unit) and not is_under else Fault.CANNOT_FIRE
 
 
 @kernel

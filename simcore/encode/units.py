@@ -42,7 +42,8 @@ def _encode_arms(kind: Kind, unit: UnitType) -> None:
         arm.spares = _spared(part.targets)
     kind.attack = firepower_of(unit)
     kind.range = max([unit.range, *(part.range for part in parts.values())])
-    kind.has_battery = unit.category == "ogre" or bool(parts) or unit.guns > 1
+    has_several = bool(parts) or unit.guns > 1
+    kind.has_battery = unit.category == "ogre" or has_several or unit.laser == "pulse"
     kind.magazine, kind.magazine_vp = unit.rack_missiles, part_of(unit, "missiles").vp
 
 

@@ -118,7 +118,8 @@ def target_defense(setup: Setup, game: Game, target: int, part: int) -> int:
     if unit.category == Category.OGRE:
         return part_defense(setup, game, target, part)
     role = unit.role if unit.carrier == NOBODY else game.units[unit.carrier].role
-    if role != Role.NONE:
+    is_group_aboard = unit.carrier != NOBODY and unit.category == Category.INFANTRY
+    if role != Role.NONE and not is_group_aboard:
         return overrun_defense(setup, game, target, role)
     return defense_of(setup, game, target)
 

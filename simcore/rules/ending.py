@@ -108,13 +108,13 @@ def _can_still_move(setup: Setup, game: Game, side: int) -> bool:
 
 @kernel
 def capture_stuck(setup: Setup, frame: Frame) -> None:
-    """A side that ends with nothing mobile on the map loses its stuck vehicles to one that has."""
+    """Stuck vehicles are lost if the only mobile units left on the map are an enemy's."""
     game, mobile = frame.game, 0
     for side in range(setup.side_count):
         mobile |= _can_still_move(setup, game, side) << side
     for index in range(setup.unit_count):
         unit = game.units[index]
-        abandoned = mobile & setup.sides[unit.side].enemies != 0 and not mobile >> unit.side & 1
+        abandoned = mobile != 0 and mobile & ~setup.sides[unit.side].enemies == 0
         stuck = unit.stuck and unit.status == Status.ON_MAP and unit.category == Category.VEHICLE
         if stuck and abandoned:
             note(frame, Note.CAPTURED, index, unit.hex, 0)

@@ -60,11 +60,21 @@ def is_all_spray(order: Order) -> bool:
 
 
 @kernel
+def _is_off_limits(setup: Setup, game: Game, order: Order, category: int) -> bool:
+    """Whether no weapon of an attack can be used on this sort of unit."""
+    for k in range(order.count):
+        arms = setup.kinds[game.units[order.units[k]].kind].arms
+        if not arms[order.weapons[k] & ~SHOT_DOWN].spares >> category & 1:
+            return False
+    return True
+
+
+@kernel
 def list_bystanders(setup: Setup, frame: Frame, order: Order) -> int:
     """Every other counter in the target hex, of any side, but those firing.
 
-    Ogres, buildings and what is submerged are spared. Antipersonnel guns alone spill only on
-    what they can harm.
+    Ogres, buildings and what is submerged are spared. Antipersonnel guns alone, or weapons with
+    a limit on their targets, spill only on what they can harm.
     """
     game, found, only_soft = frame.game, 0, is_all_spray(order)
     other = game.first_here[frame.target_hex]
@@ -73,6 +83,7 @@ def list_bystanders(setup: Setup, frame: Frame, order: Order) -> int:
         exposed = unit.category <= Category.VEHICLE or unit.category == Category.PACK
         if exposed and other != order.target and is_target(game, other):
             spared = _is_firing(game, order, other) or is_submerged(setup, game, unit)
+            spared = spared or _is_off_limits(setup, game, order, unit.category)
             if not spared and (is_soft(setup, unit) or not only_soft):
                 frame.bystanders[found] = other
                 found += 1

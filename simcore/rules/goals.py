@@ -71,14 +71,15 @@ def note_progress(setup: Setup, game: Game) -> None:
     At set-up it notes where every unit starts, so that a first move away is no progress.
     """
     side, state = setup.sides[game.side], game.sides[game.side]
+    if game.turn < side.escape.first:  # it is waiting for its way out to open
+        game.last_action = game.turn
     for k in range(side.goal_count):
         if side.goals[k].aim == Aim.GUARD:
             continue
         for index in range(side.first_unit, side.end_unit):
             unit = game.units[index]
-            placed = (unit.moved or game.step == Step.SET_UP) and _is_for(
-                setup, side.goals[k], index
-            )
+            placed = unit.moved or game.step == Step.SET_UP
+            placed = placed and _is_for(setup, side.goals[k], index)
             if placed and unit.status == Status.ON_MAP and is_counter(game, index):
                 travel = travel_to(setup, game, side.goals[k], unit)
                 if travel < state.nearest[k]:
@@ -137,6 +138,8 @@ def is_open(setup: Setup, game: Game, side: int, goal: Goal) -> bool:
     if goal.aim == Aim.GUARD or goal.aim == Aim.KILL:
         return False
     if goal.aim == Aim.DESTROY and not in_play(game.units[goal.subject]):
+        return False
+    if goal.aim >= Aim.EXIT and game.turn > setup.sides[side].escape.last:
         return False
     if holder_of(setup, game, side, goal) != NOBODY:
         return False

@@ -37,9 +37,16 @@ def _enter_fight(frame: Frame, index: int, role: int) -> None:
 
 @kernel
 def _enlist(setup: Setup, frame: Frame, index: int, role: int) -> None:
-    """Riders get off, and fight on foot."""
+    """Riders get off, and fight on foot. Those in a landing craft fire from it."""
     unit = frame.game.units[index]
     _enter_fight(frame, index, role)
+    if setup.kinds[unit.kind].ferries > 0:
+        cargo = unit.cargo
+        while cargo != NOBODY:
+            if is_fighter(frame.game.units[cargo]):
+                _enter_fight(frame, cargo, role)
+            cargo = frame.game.units[cargo].next_cargo
+        return
     squad = riders_of(frame.game, unit)
     spill_riders(setup, frame, unit)
     while squad != NOBODY:
@@ -49,8 +56,9 @@ def _enlist(setup: Setup, frame: Frame, index: int, role: int) -> None:
 
 @kernel
 def _is_drawn_in(setup: Setup, game: Game, order: Order, enemy: Unit) -> bool:
-    """A laser that can still fire defends itself."""
-    laser = setup.kinds[enemy.kind].sight != Sight.ANY and is_manned(setup, game, enemy)
+    """A laser that can still fire defends itself, unless it has only its pulses."""
+    sight = setup.kinds[enemy.kind].sight
+    laser = sight != Sight.ANY and sight != Sight.PULSE and is_manned(setup, game, enemy)
     if enemy.carrier != NOBODY or enemy.role != Role.NONE or not (is_fighter(enemy) or laser):
         return False
     for k in range(order.count):
@@ -113,6 +121,8 @@ def overrun(setup: Setup, frame: Frame, order: Order) -> None:
         fight.may_ram = False
     if _settle(setup, frame):
         fight.building = enemy_building(setup, game, game.side, fight.hex)
+        for k in range(fight.count):
+            game.units[fight.fighters[k]].has_rammed = False
     for rounds_left in range(BUILDING_ROUNDS if fight.building != NOBODY else 0, 0, -1):
         fight.may_ram = rounds_left == 1
         fire_round(setup, frame, game.side)

@@ -32,6 +32,14 @@ def is_heavy(kind: Kind) -> bool:
 
 
 @kernel
+def _rams_needed(game: Game, victim: Unit) -> int:
+    """Each overrun of a building allows a ram on it, however many the turn has seen."""
+    if victim.category == Category.BUILDING and game.fight.building != NOBODY:
+        return 0
+    return RAMS_A_TURN if victim.category == Category.OGRE else 1
+
+
+@kernel
 def can_ram(setup: Setup, game: Game, unit: Unit, victim: Unit) -> bool:
     """Whatever the way there. Driving over infantry counts as a ram here, but has no limit."""
     kind, category = setup.kinds[unit.kind], victim.category
@@ -41,7 +49,7 @@ def can_ram(setup: Setup, game: Game, unit: Unit, victim: Unit) -> bool:
         return False
     if category == Category.INFANTRY:
         return is_heavy(kind) and can_meet(setup, game, unit, victim)
-    needed = RAMS_A_TURN if category == Category.OGRE else 1
+    needed = _rams_needed(game, victim)
     if not can_meet(setup, game, unit, victim) or unit.rams + needed > RAMS_A_TURN:
         return False
     if category == Category.BUILDING:
@@ -122,7 +130,7 @@ def collide(setup: Setup, frame: Frame, rammer: int, index: int) -> None:
     unit, victim = game.units[rammer], game.units[index]
     kind, toll = setup.kinds[unit.kind], ram_toll(setup, unit, victim)
     count(game, unit.side, Event.RAMS)
-    unit.rams += RAMS_A_TURN if victim.category == Category.OGRE else 1
+    unit.rams += _rams_needed(game, victim)
     unit.wear += victim.category == Category.BUILDING and not is_heavy(kind)
     unit.pace.stopped |= victim.category == Category.OGRE and unit.side == game.side
     _inflict(setup, frame, rammer, index)

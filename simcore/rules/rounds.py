@@ -12,7 +12,7 @@ from simcore.rules.ramming import can_ram, collide
 from simcore.rules.shots import after_firing, shots_fault
 from simcore.rules.strikes import land_attack, open_fire
 from simcore.rules.weapons import can_fire_in_round, halves_on, is_manned, rest_battery, shots_left
-from simcore.state.codes import WEAPONS, Category, Column, Role, Sight, Verb, Weapon
+from simcore.state.codes import WEAPONS, Category, Column, Role, Verb, Weapon
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
@@ -27,8 +27,9 @@ ROUNDS_ENDURED = 2
 
 @kernel
 def is_opponent(game: Game, side: int, unit: Unit) -> bool:
-    """Whether a side may fire at this unit in the overrun."""
-    return unit.role == (Role.DEFENDING if side == game.side else Role.ATTACKING)
+    """Whether a side may fire at this unit in the overrun. Cargo is hit through its craft."""
+    role = Role.DEFENDING if side == game.side else Role.ATTACKING
+    return unit.role == role and unit.carrier == NOBODY
 
 
 @kernel
@@ -59,7 +60,7 @@ def has_chance(setup: Setup, game: Game, target: int, part: int, halves: int) ->
 @kernel
 def _guns_on(setup: Setup, game: Game, shooter: int, target: Unit) -> int:
     unit = game.units[shooter]
-    if not setup.kinds[unit.kind].has_battery or setup.kinds[unit.kind].sight == Sight.PULSE:
+    if not setup.kinds[unit.kind].has_battery:
         return halves_on(setup, game, shooter, Weapon.GUN, target)
     halves = 0
     for weapon in range(Weapon.EXTERNAL):
@@ -75,8 +76,7 @@ def _guns_can_harm(setup: Setup, game: Game, side: int, target: int) -> bool:
         shooter = game.units[fight.fighters[k]]
         if can_fire_in_round(setup, game, side, shooter):
             halves = _guns_on(setup, game, fight.fighters[k], unit)
-            kind = setup.kinds[shooter.kind]
-            pooled += halves if kind.stealth == 0 and kind.sight != Sight.PULSE else 0
+            pooled += halves if setup.kinds[shooter.kind].stealth == 0 else 0
             alone = max(alone, halves)
     if unit.category != Category.OGRE:
         return has_chance(setup, game, target, 0, max(pooled, alone))
@@ -99,11 +99,16 @@ def must_fire(setup: Setup, game: Game, side: int) -> bool:
 
 @kernel
 def can_ram_in_round(setup: Setup, game: Game, unit: Unit, victim: Unit) -> bool:
-    """Once in an overrun, an Ogre may ram anything but infantry, and a vehicle an Ogre.
+    """Once in the fight, an Ogre may ram anything but infantry, and a vehicle an Ogre.
 
-    Either may ram a building.
+    Either may then ram a building.
     """
-    if not game.fight.may_ram or unit.has_rammed or unit.role == Role.NONE:
+    if (
+        not game.fight.may_ram
+        or unit.has_rammed
+        or unit.role == Role.NONE
+        or unit.carrier != NOBODY
+    ):
         return False
     allowed = unit.category == Category.OGRE or victim.category != Category.VEHICLE
     return allowed and victim.category != Category.INFANTRY and can_ram(setup, game, unit, victim)

@@ -146,7 +146,7 @@ def discharge(setup: Setup, frame: Frame, order: Order) -> None:
             unit.fired = True
         else:
             unit.fired_in_round = not has_battery
-            unit.recharging = setup.kinds[unit.kind].sight != Sight.ANY and not has_battery
+            unit.recharging = setup.kinds[unit.kind].sight != Sight.ANY
 
 
 @kernel

@@ -10,10 +10,11 @@ from simcore.state.setup import Setup
 
 
 @kernel
-def _is_armed(setup: Setup, unit: Unit) -> bool:
-    if unit.carrier != NOBODY or unit.folded != Folded.READY:
+def _is_armed(setup: Setup, game: Game, unit: Unit) -> bool:
+    """Of all that ride, only those in a landing craft arm their carrier."""
+    if unit.carrier != NOBODY and setup.kinds[game.units[unit.carrier].kind].ferries == 0:
         return False
-    if is_silenced(setup.kinds[unit.kind], unit):
+    if unit.folded != Folded.READY or is_silenced(setup.kinds[unit.kind], unit):
         return False
     return firepower(setup, unit) > 0 or unit.category == Category.MARKER
 
@@ -23,7 +24,7 @@ def _mark(setup: Setup, game: Game, index: int) -> None:
     unit = game.units[index]
     if unit.category < Category.PACK:
         game.held[unit.hex] |= 1 << unit.side
-    if _is_armed(setup, unit):
+    if _is_armed(setup, game, unit):
         game.armed[unit.hex] |= 1 << unit.side
 
 

@@ -143,9 +143,7 @@ class Ground(Record):
     cut: HexFlags  # its road or rail is broken
     trench: Annotated[Row[I8], MAX_HEXES]  # the squads that it shelters
     revetment: Annotated[Row[I8], MAX_HEXES]  # the size that it holds
-    dug: Annotated[
-        Row[I8], MAX_HEXES
-    ]  # the turns of work done toward a deep trench, or on an obstacle
+    dug: Annotated[Row[I8], MAX_HEXES]  # turns of work toward a deep trench, or on an obstacle
     smoke: HexMap  # the player-turn in whose fire step it clears, or 0
 
 

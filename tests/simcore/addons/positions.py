@@ -27,6 +27,13 @@ def _wait_for_it(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
 # Sets each unit up where `deployed` says.
 _PLACING = dataclasses.replace(SCRIPTED, decisions=SCRIPTED.decisions | {"deploy": _listed_hex})
 
+_PICKING = dataclasses.replace(
+    _PLACING,
+    counsel={
+        add_on: {"choose": SCRIPTED.decisions["casualty"]}
+        for add_on in (AddOn.OPTIONS, AddOn.ROUTES)
+    },
+)
 # Tries for a missile, or not, as `Table.answer` says.
 ASKED = dataclasses.replace(
     SCRIPTED,
@@ -62,11 +69,43 @@ def deployed(red, blue, force, hexes, *, muster=(), side=None, grid=CORRIDOR, **
     """
     sides = {"blue": {"setup": "columns 02-30", "force": force} | (side or {})}
     table = Table(red, blue, grid=grid, sides=sides, players=_PLACING, set_up=False, **keys)
-    for name, at in hexes.items():
-        table.frame.minds[1].weights[table.index(name)] = table.hex(at)
+    site(table, hexes)
     table.script("blue", *(table.order(*order) for order in muster))
     table.play_to(Step.MOVEMENT, "red")
     return table
+
+
+def before_set_up(sides, hexes=None, red="", blue="", grid=CORRIDOR, **keys):
+    """Each side will set its units up on `hexes`, by name, and pick what `Table.answer` says."""
+    table = Table(red, blue, grid=grid, sides=sides, players=_PICKING, set_up=False, **keys)
+    site(table, hexes or {})
+    return table
+
+
+def site(table, hexes):
+    for name, at in hexes.items():
+        table.frame.minds[table.unit(name).side].weights[table.index(name)] = table.hex(at)
+
+
+def after_set_up(*args, **keys):
+    table = before_set_up(*args, **keys)
+    table.play_to(Step.MOVEMENT)
+    return table
+
+
+def named(**kinds):
+    """A `place` table of units that have names but no hexes."""
+    return {name: {"unit": kind} for name, kind in kinds.items()}
+
+
+def value(table, column):
+    """One of the facts of the position as it stands."""
+    judge(table.setup, table.frame)
+    return table.frame.facts[list(table.case.columns).index(column)]
+
+
+def level(table):
+    return table.case.scenario.victory[judge(table.setup, table.frame)].name
 
 
 def launch(table, name, to):
@@ -87,7 +126,7 @@ def happenings(table, event):
 
 def terrain(table, at):
     """The terrain of a hex as it now stands."""
-    return list(terrain_chart().terrain)[table.game.ground.terrain[table.hex(at)]]
+    return list(table.case.board.chart.terrain)[table.game.ground.terrain[table.hex(at)]]
 
 
 def seen(table):

@@ -1,4 +1,4 @@
-"""Anti-Ogre mines: who carries them, when they are planted, and what they do."""
+"""Anti-Ogre mines. The numbers are those of the rules in "Poor Bloody Infantry"."""
 
 import dataclasses
 from fractions import Fraction as F
@@ -34,7 +34,7 @@ def bearers(table):
     ("dice", "lost", "stuck"),
     [([3], 0, False), ([4, 2, 3], 5, False), ([5, 1, 2, 3, 4], 10, False), ([6] * 5, 24, True)],
 )
-def test_the_table_of_results(dice, lost, stuck):
+def test_3_02_the_table_of_results(dice, lost, stuck):
     table = mined("o:MK-III@1", "a:INF@2")
     table.dice(*dice, *[6] * 4)
     table.move("o", 2)
@@ -45,7 +45,7 @@ def test_the_table_of_results(dice, lost, stuck):
     assert not bearers(table)
 
 
-def test_a_mine_takes_35_sixths_of_a_tread_and_sticks_one_ogre_in_six():
+def test_3_02_a_mine_takes_35_sixths_of_a_tread_and_sticks_one_ogre_in_six():
     table = mined("o:MK-III@1", "a:INF@2", rules=RAM)
     ogre = table.unit("o")
     chances = table.chances(
@@ -55,7 +55,7 @@ def test_a_mine_takes_35_sixths_of_a_tread_and_sticks_one_ogre_in_six():
     assert sum(chance for (_, stuck), chance in chances.items() if stuck) == F(1, 6)
 
 
-def test_it_takes_the_place_of_the_squads_shot():
+def test_3_02_it_takes_the_place_of_the_squads_shot():
     table = mined("o:MK-III@1", "a+b:INF@2")
     table.dice(1, 1, *[6] * 4)
     table.move("o", 2)
@@ -65,7 +65,7 @@ def test_it_takes_the_place_of_the_squads_shot():
     ]
 
 
-def test_it_is_only_for_defence_against_an_ogre():
+def test_3_02_it_is_only_for_defence_against_an_ogre():
     table = mined("o:MK-III@1 t:HVY@4", "a:INF@2 b:INF@5", mines=2)
     table.dice(6)
     table.move("t", 5)
@@ -75,7 +75,7 @@ def test_it_is_only_for_defence_against_an_ogre():
     assert table.events(Event.ANTI_OGRE_MINES, "blue") == 0
 
 
-def test_under_ramming_it_comes_before_the_squad_is_crushed():
+def test_3_02_under_ramming_it_comes_before_the_squad_is_crushed():
     table = mined("o:MK-III@1", "a:INF@2", rules=RAM)
     table.dice(6, 1, 1, 1, 1)
     table.ram("o", "a", 2)
@@ -88,7 +88,7 @@ def test_under_ramming_it_comes_before_the_squad_is_crushed():
     ]
 
 
-def test_a_mine_that_finishes_the_ogre_saves_the_squad():
+def test_3_02_a_mine_that_finishes_the_ogre_saves_the_squad():
     table = mined("o:MK-I@1", "a:INF@2", rules=RAM)
     table.leave("o", main=0, antipersonnel=0, treads=3)
     table.dice(4, 2, 2)
@@ -96,7 +96,7 @@ def test_a_mine_that_finishes_the_ogre_saves_the_squad():
     assert (table.state("o"), table.state("a")) == ("destroyed", "ok")
 
 
-def test_a_stuck_ogre_still_fires():
+def test_3_03_a_stuck_ogre_still_fires():
     table = mined("o:MK-III@1", "a:INF@2 t:HVY@4")
     table.dice(*[6] * 9)
     table.move("o", 2)
@@ -110,7 +110,7 @@ def asked(**keys):
     return Table("o:MK-III@1", "a+b:INF@2", sides=sides, players=ASKED, set_up=False, **keys)
 
 
-def test_the_owner_picks_the_bearer_and_may_hold_the_mine_back():
+def test_3_01_the_owner_picks_the_bearer_and_may_hold_the_mine_back():
     table = asked()
     table.answer("blue", table.index("b"))
     table.play_to(Step.MOVEMENT)
@@ -121,14 +121,14 @@ def test_the_owner_picks_the_bearer_and_may_hold_the_mine_back():
     assert (table.state("b"), happenings(table, "mine_planted")) == ("destroyed", [])
 
 
-def test_only_an_own_squad_can_be_the_bearer():
+def test_3_01_only_an_own_squad_can_be_the_bearer():
     table = asked()
     table.answer("blue", table.index("o"))
     with table.refuses(Fault.NO_MINE):
         table.play()
 
 
-def test_the_position_does_not_show_the_bearer():
+def test_3_01_the_position_does_not_show_the_bearer():
     table = mined("o:MK-III@1", "a+b:INF@5")
     before = seen(table)
     set_bearer(table.frame, table.index("a"), False)
@@ -137,7 +137,7 @@ def test_the_position_does_not_show_the_bearer():
     assert not any(table.frame.minds[0].bearers)
 
 
-def test_a_mine_is_handed_over_in_one_hex_before_either_squad_moves():
+def test_3_01_a_mine_is_handed_over_in_one_hex_before_either_squad_moves():
     table = mined("o:MK-III@1", "a:INF@5 b:INF@5 c:INF@5 d:INF@6")
     table.begin(Step.MOVEMENT, "blue")
     table.do(Verb.HAND_OVER, "a", "b")
@@ -152,6 +152,23 @@ def test_a_mine_is_handed_over_in_one_hex_before_either_squad_moves():
         table.do(Verb.HAND_OVER, "b", "d")
 
 
-def test_each_mine_needs_a_squad():
+def test_3_01_a_mine_is_lost_with_its_squad():
+    table = mined("o:MK-III@1", "a:INF@3 b:INF@3")
+    table.begin(Step.FIRE)
+    table.dice(6, 1)
+    table.attack("o.main", "a")
+    table.play_to(Step.MOVEMENT, "red")
+    table.move("o", 2, 3)
+    assert (table.left("a b"), table.events(Event.ANTI_OGRE_MINES, "blue")) == (0, 0)
+
+
+def test_3_01_a_mine_costs_an_infantry_point():
+    side = {"setup": "columns 2-9", "budget": {"infantry": 5}}
+    side |= {"force": {"anti-ogre-mine": 2}, "fill": {"infantry": 1}}
+    table = moving("o:MK-III@1", "", sides={"blue": side}, set_up=False)
+    assert table.case.sides[1].purchase.counts == {"anti-ogre-mine": 2, "infantry": 3}
+
+
+def test_3_01_each_mine_needs_a_squad():
     with pytest.raises(InputError, match="3 anti-Ogre mines need a squad each"):
         mined("o:MK-III@1", "a+b:INF@2", mines=3)

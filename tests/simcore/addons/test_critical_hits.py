@@ -41,14 +41,14 @@ def turns_of(table, count):
         yield "move " * table.can_move("o", 4) + "fire" * can_fire(table)
 
 
-def test_the_printed_defences():
+def test_6_02_the_printed_defences():
     printed = {"mark-i": 5, "mark-ii": 11, "mark-iii": 17, "ninja": 20, "mark-iv": 22}
     printed |= {"fencer": 25, "mark-v": 27, "doppelsoldner": 32, "mark-vi": 33}
     ogres = {name: unit for name, unit in bundled_units().items() if unit.category == "ogre"}
     assert {n: u.core_defense for n, u in ogres.items() if not u.provisional_core} == printed
 
 
-def test_at_even_odds_five_attacks_in_eighteen_have_some_effect():
+def test_6_03_at_even_odds_five_attacks_in_eighteen_have_some_effect():
     table = firing(GUNS, "o:MK-III@5", rules=ON)
     chances = table.chances(
         lambda: table.attack("g h i", "o.core"),
@@ -67,18 +67,18 @@ def test_at_even_odds_five_attacks_in_eighteen_have_some_effect():
         ([5], ["fire"] * 3),
     ],
 )
-def test_the_table_of_results(dice, turns):
+def test_6_03_the_table_of_results(dice, turns):
     table = hit(*dice)
     assert (table.events(Event.CRITICAL_ATTACKS), table.events(Event.CRITICAL_HITS)) == (1, 1)
     assert table.events(Event.BREAKDOWNS, "blue") == (dice != [1])
     assert list(turns_of(table, 3)) == turns
 
 
-def test_a_six_destroys_the_ogre():
+def test_6_03_a_six_destroys_the_ogre():
     assert lines(hit(6))[1:] == ["the critical hit rolls 6", "o is destroyed"]
 
 
-def test_of_two_timed_results_the_longer_stands():
+def test_6_03_of_two_timed_results_the_longer_stands():
     table = firing(GUNS, "o:MK-I@5", rules=ON)
     for gun, turns in (("g", 1), ("h", 3), ("i", 2)):
         table.dice(5, 3, turns)
@@ -86,7 +86,7 @@ def test_of_two_timed_results_the_longer_stands():
     assert table.unit("o").halted_for == 3
 
 
-def test_a_hit_in_its_own_turn_costs_whole_turns_after_it():
+def test_6_03_a_hit_in_its_own_turn_costs_whole_turns_after_it():
     table = firing("o:MK-I@1", "t:HVY@2 u:HVY@2 far:INF@30", rules=ON)
     table.begin(Step.MOVEMENT)
     table.script("blue", table.order(Verb.ATTACK, "t u", "o.core"))
@@ -97,12 +97,12 @@ def test_a_hit_in_its_own_turn_costs_whole_turns_after_it():
         table.play_to(Step.MOVEMENT, "red")
 
 
-def test_a_town_doubles_the_defence():
+def test_6_02_a_town_doubles_the_defence():
     assert "18:34 is 1-2" in lines(hit(grid="....T....."))[0]
 
 
 @pytest.mark.parametrize(("odds", "state"), [("1-1", "destroyed"), ("2-1", "ok"), ("never", "ok")])
-def test_a_switch_names_the_odds_of_an_xx(odds, state):
+def test_6_04_a_switch_names_the_odds_of_an_xx(odds, state):
     assert hit(1, rules=ON | {"critical_xx": odds}).state("o") == state
 
 
@@ -144,7 +144,7 @@ def broken(die, crew="a+b:CE@6"):
     ("crew", "names", "chance"),
     [("a:CE@6", "a", F(1, 6)), ("a+b:CE@6", "a b", F(11, 36)), ("a:VULCAN@6", "a", F(1, 6))],
 )
-def test_each_squad_or_vulcan_repairs_on_a_six(crew, names, chance):
+def test_3_03_each_squad_or_vulcan_repairs_on_a_six(crew, names, chance):
     table = broken(5, crew)
     chances = table.chances(
         lambda: table.do(Verb.WORK, names, "o", part=Task.REPAIR_DRIVE),
@@ -153,7 +153,7 @@ def test_each_squad_or_vulcan_repairs_on_a_six(crew, names, chance):
     assert chances[1] == chance
 
 
-def test_a_repaired_ogre_moves_from_its_next_turn():
+def test_3_03_a_repaired_ogre_moves_from_its_next_turn():
     table = broken(5)
     table.dice(6, 1)
     table.do(Verb.WORK, "a b", "o", part=Task.REPAIR_DRIVE)
@@ -165,7 +165,7 @@ def test_a_repaired_ogre_moves_from_its_next_turn():
     ]
 
 
-def test_an_ogre_stands_still_while_its_guns_are_repaired():
+def test_6_05_an_ogre_stands_still_while_its_guns_are_repaired():
     table = broken(4)
     table.dice(1, 1)
     table.do(Verb.WORK, "a b", "o", part=Task.REPAIR_GUNS)
@@ -176,7 +176,7 @@ def test_an_ogre_stands_still_while_its_guns_are_repaired():
         table.do(Verb.WORK, "a b", "o", part=Task.REPAIR_GUNS)
 
 
-def test_no_repair_is_made_under_fire():
+def test_3_03_no_repair_is_made_under_fire():
     table = broken(5)
     table.play_to(Step.FIRE, "red")
     table.dice(1, 1)
@@ -186,7 +186,7 @@ def test_no_repair_is_made_under_fire():
         table.do(Verb.WORK, "a b", "o", part=Task.REPAIR_DRIVE)
 
 
-def test_only_what_is_broken_is_repaired():
+def test_6_05_only_what_is_broken_is_repaired():
     table = broken(5)
     with table.refuses(Fault.NOTHING_THERE):
         table.do(Verb.WORK, "a b", "o", part=Task.REPAIR_GUNS)

@@ -19,8 +19,8 @@ def smoked(red, blue, **keys):
 
 @pytest.mark.parametrize("laser", ["LTUR", "LTWR"])
 @pytest.mark.parametrize("target", ["a", "behind"])
-def test_no_laser_fires_into_smoke_or_through_it(laser, target):
-    table = smoked("a:CE@5 behind:LT@2 before:LT@7", f"l:{laser}@20")
+def test_4_02_no_laser_fires_into_smoke_or_through_it(laser, target):
+    table = smoked("a:CE@5 behind:LT@2 before:LT@7", f"l:{laser}@20 far:INF@30")
     table.play_to(Step.FIRE, "blue")
     with table.refuses(Fault.NO_SIGHT):
         table.attack("l", target)
@@ -28,15 +28,15 @@ def test_no_laser_fires_into_smoke_or_through_it(laser, target):
     assert table.events(Event.SMOKE_LAID) == table.events(Event.LASER_ATTACKS, "blue") == 1
 
 
-def test_it_blinds_a_friendly_laser_in_its_hex_but_no_gun():
+def test_4_02_it_blinds_a_friendly_laser_in_its_hex_but_no_gun():
     table = smoked("a:CE@5 l:LTWR@5 t:LT@5", "e:LT@7")
     with table.refuses(Fault.NO_SIGHT):
         table.attack("l", "e")
     table.attack("t", "e")
 
 
-def test_it_covers_two_enemy_turns():
-    table = smoked("a:CE@5", "l:LTWR@20")
+def test_4_02_it_covers_two_enemy_turns():
+    table = smoked("a:CE@5", "l:LTWR@20 far:INF@30")
     for _ in range(2):
         table.play_to(Step.FIRE, "blue")
         with table.refuses(Fault.NO_SIGHT):
@@ -46,7 +46,7 @@ def test_it_covers_two_enemy_turns():
     assert lines(table)[:2] == ["a lays smoke in 0501", "the smoke in 0501 clears"]
 
 
-def test_it_takes_the_place_of_an_engineers_attack():
+def test_4_01_it_takes_the_place_of_an_engineers_attack():
     table = smoked("a:CE@5 b:CE@5 c:INF@5", "e:INF@6")
     with table.refuses(Fault.CANNOT_FIRE):
         table.attack("a", "e")
@@ -57,13 +57,21 @@ def test_it_takes_the_place_of_an_engineers_attack():
         table.do(Verb.LAY_SMOKE, "b")
 
 
-def test_of_those_in_the_water_only_marines_can_lay_it():
+def test_4_01_of_those_in_the_water_only_marines_can_lay_it():
     table = smoked("a:ME@2 b:CE@2", "l:LTWR@4", grid=".~..")
     with table.refuses(Fault.CANNOT_FIRE):
         table.do(Verb.LAY_SMOKE, "b")
 
 
-def test_it_hides_an_ogres_missile_but_not_a_cruise_missile():
+def test_4_01_not_from_under_the_water():
+    table = moving("a:ME@2 s:SHVY@2", "l:LTWR@4", grid=".~..", rules=SMOKE)
+    table.load("a", "s")
+    table.begin(Step.FIRE)
+    with table.refuses(Fault.CANNOT_FIRE):
+        table.do(Verb.LAY_SMOKE, "a")
+
+
+def test_4_02_it_hides_an_ogres_missile_but_not_a_cruise_missile():
     table = smoked("a:CE@10 o:MK-III@1 c:MCRL@1", "t:HVY@5 l:LTUR@30")
     table.attack("o.external", "t")
     assert table.events(Event.INTERCEPTIONS, "blue") == 0
@@ -79,7 +87,7 @@ def test_smoke_needs_its_switch():
 
 
 @pytest.mark.parametrize("crews", [["a", "a", "", "a"], ["a b", "c"], ["a b c"]])
-def test_a_deep_trench_takes_three_turns_of_work_in_all(crews):
+def test_5_02_a_deep_trench_takes_three_turns_of_work_in_all(crews):
     table = moving("a:CE@1 b:CE@1 c:CE@1", "far:INF@30", rules=DEEP)
     for crew in crews:
         assert table.events(Event.ENTRENCHMENTS_DUG) == 0
@@ -92,7 +100,7 @@ def test_a_deep_trench_takes_three_turns_of_work_in_all(crews):
         table.do(Verb.WORK, "a", part=Task.ENTRENCH)
 
 
-def test_it_doubles_every_squad_and_no_vehicle():
+def test_5_03_it_doubles_every_squad_and_no_vehicle():
     blue = "a+b+c:INF@3 d+e+f:INF@3 t:HVY@3 hole:TRENCH@3"
     table = firing("g:HWZ@1 h:HWZ@1", blue, rules=DEEP)
     table.dice(*[1] * 6)
@@ -101,7 +109,7 @@ def test_it_doubles_every_squad_and_no_vehicle():
     assert [event["defense"] for event in table.happened if event["event"] == "attack"] == [6, 3]
 
 
-def test_it_is_only_for_clear_ground():
+def test_5_03_it_is_only_for_clear_ground():
     table = moving("a:CE@1", "far:INF@3", grid="f..", rules=DEEP)
     with table.refuses(Fault.NOTHING_THERE):
         table.do(Verb.WORK, "a", part=Task.ENTRENCH)
@@ -109,8 +117,8 @@ def test_it_is_only_for_clear_ground():
         moving("a:CE@1 hole:TRENCH@1", "far:INF@3", grid="f..", rules=DEEP)
 
 
-def test_one_that_is_bought_costs_an_infantry_point():
+def test_5_04_one_that_is_bought_costs_an_infantry_point():
     side = {"setup": "columns 2-9", "budget": {"infantry": 5}}
     side |= {"force": {"entrenchment": 2}, "fill": {"infantry": 1}}
-    table = moving("t:LT@1", "", sides={"blue": side}, rules=DEEP, players="tactical")
+    table = moving("t:LT@1", "", sides={"blue": side}, rules=DEEP, set_up=False)
     assert table.case.sides[1].purchase.counts == {"entrenchment": 2, "infantry": 3}
