@@ -23,7 +23,6 @@ from policies.shared.shots import offer_guns
 from simcore.compiled import I32, Record, Row, allocate, array, kernel, overlay, raw, record
 from simcore.engine import Engine, Player
 from simcore.errors import IllegalOrderError
-from simcore.files.boards import edit_board
 from simcore.files.case import resolve
 from simcore.files.maps import MapFile, build_map
 from simcore.files.reading import validate
@@ -137,9 +136,8 @@ def _read_units(text):
 class Table:
     """Starts at the first side's movement step, or before set-up if `set_up` is false.
 
-    `board` and `sides` add keys to the map and to each side, and `edits` is the scenario's
-    `[board]`. Other keywords are scenario keys, such as `rules`, `terrain` and `end`.
-    `players` is a name or a `Player`, or one for each side.
+    `board` and `sides` add keys to the map and to each side; other keywords are scenario keys,
+    such as `rules` and `terrain`. `players` is a name or a `Player`, or one for each side.
     """
 
     def __init__(
@@ -149,7 +147,6 @@ class Table:
         *,
         grid=OPEN_FIELD,
         board=None,
-        edits=None,
         sides=None,
         players=DEFAULT,
         seed=0,
@@ -162,9 +159,9 @@ class Table:
             tables[side], groups = {"place": place} | tables[side], groups + formed
         file = {"name": "test", "lower_columns": "even", "grid": grid} | (board or {})
         scenario = {"name": "test", "map": "test", "sides": tables, "victory": [{"name": "draw"}]}
-        scenario = validate(Scenario, scenario | {"board": edits or {}} | keys)
+        scenario = validate(Scenario, scenario | keys)
         printed = build_map(validate(MapFile, file), chart_with(scenario.terrain))
-        self._seat(resolve("test", scenario, edit_board(printed, scenario)), players, seed)
+        self._seat(resolve("test", scenario, printed), players, seed)
         for names in groups:
             self.group(names)
         self.frame.log.on = True

@@ -57,14 +57,14 @@ def _is_there(setup: Setup, game: Game, order: Order) -> bool:
 
 @kernel
 def aiming_hex(setup: Setup, game: Game, order: Order, unit: Unit) -> int:
-    """A bridge is fired at through whichever of its hexes is nearest, approaches included."""
+    """A bridge is fired at through whichever of its hexes is nearest, or a printed approach."""
     at, distance = order.path[0], setup.board.distance[unit.hex]
     best = (
         order.path[order.steps - 1] if distance[order.path[order.steps - 1]] < distance[at] else at
     )
     for direction in range(DIRECTIONS if order.part == Demolition.RIVER_BRIDGE else 0):
         there = setup.board.neighbour[at][direction]
-        if there != NOWHERE and game.ground.crossing[at][direction] & Crossing.LINK:
+        if there != NOWHERE and setup.board.ground.crossing[at][direction] & Crossing.LINK:
             best = there if distance[there] < distance[best] else best
     return best
 

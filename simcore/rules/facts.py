@@ -4,11 +4,11 @@ from simcore.compiled import kernel
 from simcore.rules.groups import in_play, is_fighter
 from simcore.rules.ogres import damage_vp, firepower
 from simcore.rules.weapons import is_silenced
-from simcore.state.codes import PARTS, Category, Fact, Op, Sight, Status
+from simcore.state.codes import Category, Fact, Op, Sight, Status
 from simcore.state.frame import Facts, Stack
 from simcore.state.game import Game
 from simcore.state.limits import NOWHERE
-from simcore.state.setup import FactSpec, Piece, Program, Region, Setup
+from simcore.state.setup import FactSpec, Program, Region, Setup
 
 # Sums of fractional VP differ in their last bits; numbers closer than this are equal.
 TOLERANCE = 1e-9
@@ -34,16 +34,6 @@ def _count_units(setup: Setup, game: Game, spec: FactSpec) -> int:
 
 
 @kernel
-def _starting_damage(setup: Setup, piece: Piece) -> int:
-    """In VP. Nobody scores it."""
-    kind = setup.kinds[piece.kind]
-    total = kind.treads - piece.stock
-    for part in range(PARTS):
-        total += piece.lost[part] * kind.arms[part].vp
-    return total
-
-
-@kernel
 def _sum_ogres(setup: Setup, game: Game, spec: FactSpec) -> int:
     total = 0
     for index in range(setup.sides[spec.side].first_unit, setup.sides[spec.side].end_unit):
@@ -51,7 +41,7 @@ def _sum_ogres(setup: Setup, game: Game, spec: FactSpec) -> int:
         if unit.category != Category.OGRE or unit.status >= Status.DESTROYED:
             continue
         if spec.fact == Fact.DAMAGE_VP:
-            total += max(0, damage_vp(setup, unit) - _starting_damage(setup, setup.pieces[index]))
+            total += damage_vp(setup, unit)
         else:
             total += unit.stock if spec.fact == Fact.TREADS else firepower(setup, unit)
     return total

@@ -3,7 +3,7 @@
 import dataclasses
 
 from simcore.compiled import kernel, raw
-from simcore.files.terrain import terrain_chart
+from simcore.rules.batch import judge
 from simcore.state.codes import Step, Verb
 from simcore.state.frame import Mind
 from simcore.state.game import Game

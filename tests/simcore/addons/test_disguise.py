@@ -4,6 +4,12 @@ from collections import Counter
 
 import pytest
 
+from simcore.compiled import raw
+from simcore.state.codes import Step, Verb
+from simcore.state.events import Event
+from tests.simcore.addons.positions import after_set_up, happenings, named
+from tests.table import label
+
 SEA = "~~~~~~........"
 RULES = {"undersea_fire": True}
 OGRES = {"setup": "water", "disguise": {"ashore": True}, "stacks": 1}

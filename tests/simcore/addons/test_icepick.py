@@ -4,7 +4,15 @@ from fractions import Fraction as F
 
 import pytest
 
+from simcore.files.reading import DATA, read_toml
+from simcore.state.codes import Demolition, Step, Verb, Weapon
+from simcore.state.events import Event
+from simcore.state.faults import Fault
+from tests.simcore.addons.positions import ASKED, happenings, moving, terrain
+from tests.table import PASS
+
 FILE = read_toml(DATA / "scenarios" / "icepick.toml")
+FILE["terrain"]["spanned-swamp"]["symbol"] = "S"
 SEA = "~~~~~~........"
 FAR = "far:INF@14"
 
@@ -101,9 +109,7 @@ def test_a_pulse_joins_no_other_attack(names):
 
 def test_both_pulses_stop_a_missile_eleven_times_in_thirty_six():
     table = icepick("o:MK-III@7", "b:ADM@10 l:PULSE@14")
-    chances = table.chances(
-        lambda: fire_missile(table), lambda: table.unit("b").stock, depth=2
-    )
+    chances = table.chances(lambda: fire_missile(table), lambda: table.unit("b").stock, depth=2)
     assert chances == {20: F(11, 36), 8: F(25, 36)}
 
 
@@ -221,9 +227,8 @@ def test_the_units_are_fought_first_and_a_ram_on_one_leaves_that_on_the_building
 
 def bridged(red, blue, span="~"):
     """A bridge in 0501: a pier from the west, or a road over swamp."""
-    edits = {"paint": {"spanned-swamp": "0501"}} if span == "s" else {}
-    road, grid = "0301 0401 0501" + " 0601" * (span == "s"), "...." + span + "....."
-    return icepick(red, blue, grid, board={"roads": [road]}, edits=edits)
+    road, grid = "0301 0401 0501" + " 0601" * (span == "s"), f"....{span.upper()}....."
+    return icepick(red, blue, grid, board={"roads": [road]})
 
 
 def demolish(table, name, *dice):
@@ -245,7 +250,17 @@ def test_a_bridge_has_a_defence_of_eight_at_a_distance(span, die, falls):
 def test_any_attack_from_its_own_hexes_fells_it_with_all_on_it(span, at):
     table = bridged("o:MK-III@10", f"a:INF@{at} g:GEV@5", span)
     assert demolish(table, "a")
-    assert (table.state("g"), terrain(table, 5)) == ("destroyed", {"~": "water", "s": "swamp"}[span])
+    assert (table.state("g"), terrain(table, 5)) == (
+        "destroyed",
+        {"~": "water", "s": "swamp"}[span],
+    )
+
+
+def test_an_approach_whose_road_is_cut_is_still_one():
+    table = bridged("o:MK-III@10", "a:INF@4 b:INF@4")
+    table.begin(Step.FIRE, "blue")
+    table.do(Verb.DEMOLISH, "b", path=[4], part=Demolition.ROAD)
+    assert demolish(table, "a")
 
 
 @pytest.mark.parametrize(("span", "state"), [("~", "ok"), ("s", "stuck")])

@@ -4,6 +4,11 @@ from collections import Counter
 
 import pytest
 
+from simcore.state.codes import Ending, Step, Verb
+from simcore.state.events import Event
+from simcore.state.faults import Fault
+from tests.simcore.addons.positions import before_set_up, happenings, lines, named, value
+
 SEA = "~~~......."
 SQUADS = {"a": "infantry", "b": "infantry", "c": "infantry"}
 TANK = {"t": "heavy-tank"}
@@ -50,6 +55,15 @@ def test_it_holds_one_vehicle_or_three_squads(cargo):
     table = before_set_up({"red": red}, blue="far:INF@10", grid=SEA)
     table.script("red", table.order(Verb.MOUNT, cargo, "LC1"))
     with table.refuses(Fault.NO_ROOM_ABOARD):
+        table.play()
+
+
+@pytest.mark.parametrize("orders", [[("t", "LC1"), ("a", "t")], [("a", "t"), ("t", "LC1")]])
+def test_nobody_rides_on_a_vehicle_that_is_ferried(orders):
+    red = {"enter": "west edge", "craft": "landing-craft", "place": named(**TANK, a="infantry")}
+    table = before_set_up({"red": red}, blue="far:INF@10", grid=SEA)
+    table.script("red", *(table.order(Verb.MOUNT, *order) for order in orders))
+    with table.refuses(Fault.CANNOT_RIDE):
         table.play()
 
 

@@ -2,6 +2,19 @@
 
 import pytest
 
+from simcore.state.codes import Step, Task, Verb
+from simcore.state.events import Event
+from simcore.state.faults import Fault
+from tests.simcore.addons.positions import (
+    after_set_up,
+    before_set_up,
+    firing,
+    happenings,
+    moving,
+    seen,
+    terrain,
+)
+
 SEA = "~~~~~~~......."
 BLUE = "x:OBST@7 far:INF@14"
 MISSILES = {"red": {"cruise_missiles": {"enter": "west edge"}}}

@@ -2,6 +2,10 @@
 
 import pytest
 
+from simcore.state.codes import Ending, Step
+from simcore.state.limits import NOBODY
+from tests.simcore.addons.positions import before_set_up, moving, seen, value
+
 GRID = "...\n" * 4
 ROADS = {"roads": ["0102 0202 0302", "0202 0303"]}
 WEST_TO = {"0302": 0, "0303": 1}

@@ -2,7 +2,11 @@
 
 from fractions import Fraction as F
 
-import pytest
+from simcore.state.codes import Step, Verb
+from simcore.state.events import Event
+from simcore.state.faults import Fault
+from simcore.state.limits import NOBODY
+from tests.simcore.addons.positions import after_set_up, before_set_up, happenings, lines, value
 
 FAR = "far:INF@30"
 
@@ -229,7 +233,10 @@ def test_an_option_that_is_rolled_for_is_not_the_players_choice():
 
 
 def test_a_mine_with_no_squad_in_the_option_taken_is_lost():
-    parts = {"foot": {"option": "foot", "force": {"infantry": 1}}, "armor": tanks(1, option="armor")}
+    parts = {
+        "foot": {"option": "foot", "force": {"infantry": 1}},
+        "armor": tanks(1, option="armor"),
+    }
     red = {"setup": "columns 1-9", "force": {"anti-ogre-mine": 1}, "detachments": parts}
     table = before_set_up({"red": red}, {"LT1": 1}, blue=FAR)
     table.answer("red", 1)

@@ -4,6 +4,13 @@ import functools
 
 import pytest
 
+from simcore.files.case import load_case
+from simcore.rules.opening import new_game
+from simcore.state.codes import Status
+from simcore.state.limits import NOBODY
+from tests.simcore.addons.positions import level
+from tests.table import Table
+
 
 @functools.cache
 def _table(name):

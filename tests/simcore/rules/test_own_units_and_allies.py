@@ -2,6 +2,11 @@
 
 import pytest
 
+from simcore.state.codes import Ending, Step, Verb
+from simcore.state.events import Event
+from simcore.state.faults import Fault
+from tests.simcore.addons.positions import firing, happenings, level, moving, value
+
 GUNSHIP = {"based_on": "heavy-tank", "secondary": 2, "missiles": 1}
 ALLIED = {"green": {"ally": "red", "place": {"f": {"unit": "heavy-tank", "hex": "0201"}}}}
 
@@ -90,13 +95,15 @@ def test_a_laser_with_two_guns_loses_both_by_trying_for_a_missile():
 
 def test_an_ogre_may_start_damaged_and_nobody_scores_that():
     ogre = {"unit": "mark-iii", "hex": "0101", "lost": {"treads": 15, "main": 1, "missiles": 2}}
-    table = moving("", "t:HVY@3", sides={"red": {"place": {"o": ogre}}})
+    victory = [{"name": str(vp), "when": f"lost_vp(red) == {vp}"} for vp in (0, 4)]
+    keys = {"sides": {"red": {"place": {"o": ogre}}}, "victory": [*victory, {"name": "other"}]}
+    table = moving("", "t:HVY@3", **keys)
     assert [table.parts(f"o.{part}") for part in ("treads", "main", "external")] == [30, 0, 0]
-    assert (table.unit("o").pace.points, value(table, "red.ogres.damage_vp")) == (2, 0)
+    assert (table.unit("o").pace.points, level(table)) == (2, "0")
     table.begin(Step.FIRE, "blue")
     table.dice(5)
     table.attack("t", "o.treads")
-    assert (value(table, "red.ogres.damage_vp"), value(table, "o.damage")) == (4, 4)
+    assert (level(table), value(table, "o.damage")) == ("4", 4)
 
 
 def test_allies_pass_through_each_other_and_cannot_fire_at_each_other():
