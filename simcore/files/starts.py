@@ -124,25 +124,32 @@ def _check_zone(side: Side, part: Detachment, sides: list[Side], reader: SideRea
             raise InputError(cause, f"{part.key}.setup")
 
 
-def _check_hosts(part: Detachment, sides: list[Side], reader: SideReader) -> None:
-    """They are on the map first, in its zone, and leave it room."""
-    key, hosts = (
-        f"{part.key}.stack_with",
-        {p.name: Hexes([p.hex]) for p in reader.named if p.hex is not None and p.side == part.side},
-    )
-    for other in _earlier(part, sides, reader):
+def _crowd(hexes: Hexes, side: str, earlier: list[Detachment], reader: SideReader) -> int:
+    """The most stacking points that a side can have put in any one of these hexes."""
+    units = reader.units
+    placed = sum(stack_load(units[piece.kind]) for piece in reader.named if piece.hex in hexes)
+    friends = (other for other in earlier if other.side == side and hexes & (other.zone or Hexes()))
+    return math.ceil(placed / GROUP) + sum(_slots(other, units).total() for other in friends)
+
+
+def _check_hosts(side: Side, part: Detachment, sides: list[Side], reader: SideReader) -> None:
+    """They are on the map first, in its zone, and one of them is sure to leave it room."""
+    key, earlier = f"{part.key}.stack_with", _earlier(part, sides, reader)
+    hosts = {p.name: Hexes([p.hex]) for p in side.pieces if p.hex is not None}
+    for other in earlier:
         named = [p for p in other.pieces if p.side == part.side and p.hex is None and p.name]
         if not (other.table.secret or other.table.option):
             hosts |= {p.name: (other.zone or Hexes()) & reader.sites(p.kind) for p in named}
+    zone = _free_zone(side, part, reader.units)
     for name in part.table.stack_with:
         if name not in hosts:
             raise InputError(unknown("friend that sets up earlier", name, filter(None, hosts)), key)
-        if any(hosts[name] - (reader.sites(k) & (part.zone or Hexes())) for k in _unplaced(part)):
+        if any(hosts[name] - (reader.sites(kind) & zone) for kind in _unplaced(part)):
             raise InputError(f"{name} may stand where these units cannot set up", key)
-    if _slots(part, reader.units).total() > reader.scenario.rules.stacking - len(
-        part.table.stack_with
-    ):
-        raise InputError("all these units and their hosts must fit in one hex", key)
+    crowd = min(_crowd(hosts[name], part.side, earlier, reader) for name in part.table.stack_with)
+    if crowd + _slots(part, reader.units).total() > reader.scenario.rules.stacking:
+        cause = "these units must fit in one hex with a host and all that may have joined it"
+        raise InputError(f"{cause}; give the side's other units a later `stage`", key)
 
 
 def _check_loads(part: Detachment, units: list[UnitType]) -> None:
@@ -203,7 +210,7 @@ def check_starts(sides: list[Side], reader: SideReader) -> None:
             if part.table.keep_off:
                 _check_keep_off(part, sides, reader)
             if part.table.stack_with:
-                _check_hosts(part, sides, reader)
+                _check_hosts(side, part, sides, reader)
             elif part.zone:
                 _check_zone(side, part, sides, reader)
                 _check_works(part, sides, reader)

@@ -54,6 +54,10 @@ def test_a_green_board_is_a_stand_in_of_the_printed_size(name):
         ("s1", "town", "2005 1816"),
         ("s1", "water", "0109 0110 0209"),
         ("s1", "clear", "0811 0401 0402"),
+        ("icepick", "town", "0304 0403 0404 1408 1409 1508"),
+        ("icepick", "water", "2013 2114 2308 2309 2310 2315"),
+        ("icepick", "swamp", "2306 0409"),
+        ("icepick", "clear", "1616 1913 0708"),
     ],
 )
 def test_known_terrain(name, terrain, hexes):
@@ -67,6 +71,10 @@ def test_known_terrain(name, terrain, hexes):
         ("g1", "0104 0204 0304"),
         ("g1", "1913 2013 2114"),
         ("g1", "1607 1707"),
+        ("icepick", "0104 0204 0304"),
+        ("icepick", "1607 1707"),
+        ("icepick", "1913 2013"),
+        ("icepick", "0408 0409 0410"),
         ("g2", "1604 1605 1606 1607 1608 1609 1610"),
     ],
 )
@@ -80,6 +88,7 @@ def test_known_stretches_of_road(name, route):
     [
         ("g1", "0104 2304 2315 1718 0418 1712"),
         ("s1", "0115 1822 2005 1816 0711 0911"),
+        ("icepick", "0104 2304 2013 0409"),
         ("g3", "0401 0422"),
         ("s3", "0104 2304"),
     ],
@@ -107,6 +116,17 @@ def test_water_or_a_stream_cuts_off_a_corner(name, corner):
         return not wet
 
     assert 15 < len(area(board, corner, dry)) < 100
+
+
+def test_icepick_has_the_shape_of_g1_with_one_ocean_a_pier_and_a_point():
+    board = BOARDS["icepick"]
+    grid = board.grid
+    assert (grid, board.file.stand_in) == (BOARDS["g1"].grid, True)
+    ocean = area(board, "2323", lambda _, at: board.is_water(at))
+    assert ocean == {at for at in range(len(grid.cells)) if board.is_water(at)}
+    assert {at for at, (c, r) in enumerate(grid.cells) if r > 18 or (c == 23 and r > 6)} <= ocean
+    assert [side for side in board.roads if side & ocean] == [{*map(grid.find, ("1913", "2013"))}]
+    assert len(ocean.intersection(grid.neighbours(grid.find("1616")))) == 5
 
 
 def test_the_ogre_board_has_the_printed_size_and_stagger():
