@@ -1,5 +1,6 @@
 """The cases that tests play, and ways to load them."""
 
+import os
 from pathlib import Path
 
 from policies.catalog import find_player
@@ -14,12 +15,24 @@ BRAWL, ERRANDS = str(FOLDER / "brawl.toml"), str(FOLDER / "errands.toml")
 ARSENALS = [ARSENAL + suffix for suffix in ("", ":conventional", ":ram+conventional")]
 SAPPERS = str(FOLDER / "sappers.toml")
 ARSENALS += [SAPPERS, f"{SAPPERS}:ram"]
+ALLIES = [str(FOLDER / "allies.toml") + suffix for suffix in ("", ":ram", ":missiles")]
 BUNDLED = [
     name + suffix
     for name in bundled("scenarios")
     for variants in [read_toml(DATA / "scenarios" / f"{name}.toml").get("variants", {})]
     for suffix in ["", *(f":{variant}" for variant in variants)]
 ]
+# A map variant with a force variant.
+COMBINED = [
+    "citadel:advanced+g3",
+    "citadel:ogre+s1",
+    "convoy:advanced+demolition+g1",
+    "convoy:ogre+s3",
+    "beachhead:ogre+g2",
+    "forlorn-hope:ogre-mines+g3",
+]
+# How many times its usual games the referee and the invariants play.
+SCALE = float(os.environ.get("OGRESIM_TEST_SCALE", "1"))
 
 
 def case(*settings, name="forlorn-hope", unset=()):

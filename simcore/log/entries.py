@@ -101,6 +101,10 @@ class LogReader:
         self.case, self.names = case, unit_names(case)
         readers = _readers(case, self.names)
         self.hex: Callable[[int], str | None] = readers["hex"]
+        pieces = dict(zip(self.names, case.pieces, strict=True))
+        secret = {(part.side, part.name) for part in case.detachments if part.table.secret}
+        self._secret = {name for name, p in pieces.items() if (p.side, p.detachment) in secret}
+        self._hardened = {name for name, p in pieces.items() if case.units[p.kind].ignores_d}
         self._gathered: defaultdict[str, list[Any]] = defaultdict(list)
         self._plans = {
             int(note): [(key, *self._plan(reading, readers)) for key, reading in fields.items()]
@@ -145,15 +149,34 @@ class LogReader:
         elif name == "hazard":
             fate = "stuck" if entry.amount & StepRule.STICKS else "disabled"
             event["fate"] = fate if entry.result else "safe"
-        elif name == "entry_chosen":
-            event["zone"] = self.case.detachments[entry.unit].enter[entry.amount]
-        elif name == "option_chosen":
-            event["option"] = self.case.sides[entry.subject].options[entry.amount]
-        elif name == "route_chosen":
-            route = self.case.sides[entry.subject].routes[entry.amount]
-            event |= {"hex": self.hex(route.entry), "exit": route.words}
-        elif name == "identified":
-            event["kind"] = self.case.pieces[entry.unit].kind
+        else:
+            event |= self._from_case(event, entry)
+        if event.get("result") == "D" and event.get("target") in self._hardened:
+            event["ignored"] = True
+
+    def _from_case(self, event: Happening, entry: _Entry) -> Happening:
+        """The keys that only the scenario can give."""
+        case = self.case
+        match event["event"]:
+            case "set_up":
+                return {"secret": event["units"][0] in self._secret}
+            case "entry_chosen":
+                part = case.detachments[entry.unit]
+                return {"zone": part.enter[entry.amount], "chooser": part.table.enter_chosen_by}
+            case "option_chosen":
+                option = case.sides[entry.subject].options[entry.amount]
+                rolled = case.scenario.sides[event["owner"]].roll_for_option
+                return {"option": option, "rolled": rolled}
+            case "route_chosen":
+                route = case.sides[entry.subject].routes[entry.amount]
+                return {"hex": self.hex(route.entry), "exit": route.words}
+            case "dismounted":
+                craft = case.units[case.pieces[entry.subject].kind]
+                is_squad = case.units[case.pieces[entry.unit].kind].category == "infantry"
+                return {"swims": is_squad and craft.ferries > 0}
+            case "identified":
+                return {"kind": case.pieces[entry.unit].kind}
+        return {}
 
     def step(self, frame: Frame) -> list[Happening]:
         """All that happened in the step just played."""

@@ -22,20 +22,26 @@ PART_WORDS = {
     "treads": ("treads", "treads"),
     "core": ("core", "cores"),
 }
-
+_TASK_WORDS = {
+    "clear obstacle": "clear the obstacle",
+    "repair drive": "repair the drive of",
+    "repair guns": "repair the guns of",
+}
 
 # A line for each event. Where there are several, `_variant` picks one.
 _LINES = {
     "first_move": "The die shows {die}: the first move goes to {first}",
     "set_up": "{units} set{s} up in {hex}",
-    "entry_chosen": "{owner} will enter by: {zone}",
-    "entry_chosen detachment": "{owner}'s {detachment} will enter by: {zone}",
-    "option_chosen": "{owner} takes the option: {option}",
+    "set_up secret": "{units} set{s} up in {hex}, in secret",
+    "entry_chosen": "{force} will enter by: {zone}",
+    "entry_chosen chooser": "{chooser} picks where {force} will enter: {zone}",
+    "option_chosen": "{owner} chooses its force: {option}",
+    "option_chosen rolled": "{owner} rolls for its force: {option}",
     "route_chosen": "{owner} will enter by {hex}, and notes its exit in secret: {exit}",
     "arrival": "{force}{rolls_and} does not arrive",
     "arrival arrives": "{force}{rolls_and} arrives",
     "landed": "{units} land{s} from {craft}: {route}",
-    "craft_left": "{unit} is empty, and takes no further part",
+    "craft_left": "{unit} is empty, and leaves play",
     "obstacle_found": "{unit} sights an obstacle in {hex}",
     "identified": "{unit} in {hex} is identified: {kind}",
     "bombardment": "{owner} calls for a cruise missile: {route}",
@@ -71,11 +77,12 @@ _LINES = {
     "reloaded": "{unit} reloads from {pack}, {left} left",
     "mounted": "{unit} goes aboard {carrier}",
     "dismounted": "{unit} gets off {carrier}",
+    "dismounted swims": "{unit} swims clear of {carrier}",
     "unfolding": "{unit} unfolds",
     "unfolding ready": "{unit} is ready to fire",
     "launched": "{unit} launches: {route}",
     "interception": "{unit} at a missile aimed at {hex}: needs {needs}, rolls {dice}, {hit}",
-    "interception cruise": "{unit} {weapon} at it in {hex}: needs {needs}, rolls {dice}, {hit}",
+    "interception cruise": "{shooter} at it in {hex}: needs {needs}, rolls {dice}, {hit}",
     "missile_down shot down": "  the missile rolls {die}, and is gone",
     "missile_down bursts": "  the missile rolls {die}, and bursts",
     "missile_down fratricide": "  the missile is lost in {hex}, too near an earlier blast",
@@ -100,13 +107,15 @@ _LINES = {
     "wasted": "{shots} at {hex}: nothing is there",
     "demolition": "{shots} at the {part} {hexes}: {outcome}",
     "terrain": "  {hex} is now {terrain}",
+    "terrain obstacle": "  {hex} is closed to craft and armor",
+    "terrain cleared-obstacle": "  {hex} is open to craft again",
     "road_cut": "  the road in {hex} is cut",
     "road_cut bridge": "  the bridge in {hex} falls",
     "road_mended": "  the road in {hex} is mended",
     "bridge_down": "  the bridge between {hex} and {across} falls",
     "ridge_levelled": "  the ridge between {hex} and {across} is levelled",
     "fall": "  {unit} falls with it, and rolls {dice}",
-    "fall stuck": "  {unit} falls with it and is stuck, and rolls {dice}",
+    "fall stuck": "  {unit} falls with it, rolls {dice}, and is stuck",
     "mine_carried": "{unit} takes an anti-Ogre mine, in secret",
     "mine_carried giver": "{giver} hands its anti-Ogre mine to {unit}, in secret",
     "mine_planted": "{unit} plants a mine under {target}, rolls {die}: it {fires}",
@@ -147,6 +156,8 @@ def _roll(event: Happening) -> str:
     result = "hit" if event.get("needs") and event["result"] == "X" else event["result"]
     if result == "D" and event.get("part") in PART_WORDS:
         result = "D, which an Ogre ignores"
+    elif event.get("ignored"):
+        result = "D, which it ignores"
     return f"rolls {event['die']}{less}, {result}"
 
 
@@ -162,7 +173,7 @@ def _variant(event: Happening) -> str:
     """The line for a key of the event that is set, or for a value that it has; or the plain one."""
     words = [key for key, value in event.items() if value]
     words += ["deep"] * (event.get("works") == "entrenchment" and event["holds"] == WHOLE_HEX)
-    words += [event[key] for key in ("fate", "works") if key in event]
+    words += [event[key] for key in ("fate", "works", "terrain") if key in event]
     variants = (f"{event['event']} {word}" for word in words)
     return next((variant for variant in variants if variant in _LINES), event["event"])
 
@@ -172,6 +183,7 @@ def _phrases(event: Happening) -> dict[str, str]:
     rolled = (", " if event["event"] == "work" else "+").join(map(str, dice))
     start = event.get("start") or event.get("hex") or OFF_MAP
     weapon = event.get("weapon") or event.get("part")
+    one = PART_WORDS[weapon][0] if weapon in PART_WORDS else ""
     return {
         "units": " + ".join(event.get("units", [])),
         "s": "s" * (len(event.get("units", [])) == 1),
@@ -181,7 +193,9 @@ def _phrases(event: Happening) -> dict[str, str]:
         "route": " > ".join([start, *event.get("path", []), *[OFF_MAP] * event.get("leaves", 0)]),
         "dice": rolled,
         "rolls_and": f" rolls {rolled} and" if rolled else "",
-        "weapon": PART_WORDS[weapon][0] if weapon in PART_WORDS else "",
+        "weapon": one,
+        "shooter": f"{event.get('unit')}{f' {one}' * (weapon != 'gun')}",
+        "task": _TASK_WORDS.get(event.get("task", ""), event.get("task", "")),
         "aim": _target(event) if {"target", "hex"} <= event.keys() else "",
         "outcome": _outcome(event) if "result" in event else "",
         "hit": "hit" if event.get("hit") else "miss",

@@ -2,8 +2,8 @@
 
 import math
 
-from tests.referee import losses
-from tests.referee.charts import FORESTS, MISS, TOWNS, result_of
+from tests.referee import losses, missiles
+from tests.referee.charts import MISS, result_of
 from tests.referee.strikes import suffer
 
 # The column at each distance from 1.
@@ -16,6 +16,7 @@ _BY_DEFENSE = (
 )
 _SQUAD, _OGRE = ("automatic", "2-1", "1-1"), ("2-1", "1-2")
 _SELF_DESTRUCT_DICE = {1: 6, 2: 2}
+TOTAL_BLAST_RANGE = 4
 POINTS_A_ROLL = 5  # treads or SP
 
 
@@ -29,11 +30,10 @@ def _row(unit):
 
 def _cover(game, unit):
     """It adds to the distance."""
-    terrain = game.board.terrain[unit.hex]
-    dug_in = terrain == "rubble" and unit.is_squad and not unit.carrier
-    if terrain in TOWNS or dug_in or game.is_submerged(unit):
+    ground = game.board.ground(unit.hex)
+    if game.is_submerged(unit):
         return 2
-    return int(terrain in (*FORESTS, "swamp"))
+    return ground.infantry_blast_cover if unit.is_squad and not unit.carrier else ground.blast_cover
 
 
 def _owe_weapon_rolls(game, ogre, odds):
@@ -62,20 +62,27 @@ def _around(game, center):
 
 
 def blast(game, event):
+    missiles.explode(game, event)
     for unit, distance in _around(game, event["hex"]):
         _scorch(game, unit, distance)
 
 
 def self_destruct(game, event):
-    """Units read the table one hex farther out, and buildings lose dice of SP."""
+    """Units read the table one hex farther out, and buildings lose dice of SP.
+
+    The total blast instead destroys every unit but an Ogre within four hexes.
+    """
     ogre = game.on_map(event["unit"])
     game.require_own([ogre])
     game.require(game.rules["self_destruct"] and ogre.is_ogre, "may not destroy itself", ogre)
     for unit, distance in _around(game, ogre.hex):
-        if unit.category != "building":
+        if unit.category == "building":
+            if distance in _SELF_DESTRUCT_DICE:
+                game.owe("damage", unit, dice=_SELF_DESTRUCT_DICE[distance])
+        elif game.rules["self_destruct_blast"] == "table" or unit.is_ogre:
             _scorch(game, unit, distance + 1)
-        elif distance in _SELF_DESTRUCT_DICE:
-            game.owe("damage", unit, dice=_SELF_DESTRUCT_DICE[distance])
+        elif distance <= TOTAL_BLAST_RANGE:
+            game.owe("destroyed", unit)
 
 
 def blast_attack(game, event):
@@ -106,8 +113,8 @@ def _suffer_blast(game, unit, part, result):
 
 def mine(game, event):
     """A road mine needs no roll. Another needs a 6, or 5-6 under an Ogre that had no warning."""
-    unit = game.on_map(event["unit"])
-    game.require(unit in game.movers and unit.side != event["owner"], "a mine without cause", unit)
+    unit, owner = game.on_map(event["unit"]), game.sides[event["owner"]]["team"]
+    game.require(unit in game.movers and unit.team != owner, "a mine without cause", unit)
     if event["needs"]:
         blind = unit.is_ogre and not unit.kind.senses_mines and unit.kind.size < 8
         game.agree(event, needs=6 - blind, fires=game.die(event) >= 6 - blind)
@@ -136,5 +143,7 @@ def _has_lost_its_enemy(game, debt):
 def fall(game, event):
     ogre = game.on_map(event["unit"])
     game.require(game.collect("fall", ogre) is not None, "a fall without cause", ogre)
+    game.agree(event, stuck=game.board.ground(ogre.hex).traps)
+    ogre.stuck |= event["stuck"]
     losses.owe_treads(game, ogre, game.dice(event["dice"], 4))
     _owe_weapon_rolls(game, ogre, "1-1")

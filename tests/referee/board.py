@@ -5,7 +5,7 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
-from tests.referee.charts import CROSSING, ENTERING, RAIL_BONUS
+from tests.referee.terrain import CHART, CROSSING, RAIL_BONUS, own_ground
 
 
 class Step(NamedTuple):
@@ -22,6 +22,26 @@ def _place(label, lower_columns):
     return column, 2 * row + (column % 2 == (lower_columns == "odd"))
 
 
+@functools.cache
+def _distance(a, b, lower_columns):
+    (xa, ya), (xb, yb) = _place(a, lower_columns), _place(b, lower_columns)
+    across = abs(xa - xb)
+    return across + max(0, (abs(ya - yb) - across) // 2)
+
+
+def center(at, lower_columns):
+    """On a plane where neighbours are 2 apart."""
+    column, height = _place(at, lower_columns)
+    return column * math.sqrt(3), height
+
+
+def nearest(x, y, lower_columns):
+    """The hex that holds a point. It may be off the map."""
+    column, row = int(x / math.sqrt(3)), int(y / 2)
+    around = [f"{c:02}{r:02}" for c in (column, column + 1) for r in (row - 1, row, row + 1)]
+    return min(around, key=lambda at: math.dist((x, y), center(at, lower_columns)))
+
+
 def _both_ways(pairs):
     return {(a, b) for a, b in pairs} | {(b, a) for a, b in pairs}
 
@@ -32,6 +52,8 @@ class Board:
     def __init__(self, plan):
         self.lower_columns = plan["lower_columns"]
         self.terrain = dict(plan["terrain"])
+        self.chart = CHART | {name: own_ground(t) for name, t in plan["own_terrain"].items()}
+        self.due = {}  # by hex, the terrain that it must now become
         self.roads = _both_ways(plan["roads"] + [(None, at) for at in plan["road_ends"]])
         self.rails = _both_ways(plan["rails"] + [(None, at) for at in plan["rail_ends"]])
         self.streams, self.ridges = _both_ways(plan["streams"]), _both_ways(plan["ridges"])
@@ -40,28 +62,27 @@ class Board:
         self.cut, self.fallen = set(), set()
         self.smoke = {}  # the player-turn in whose fire step it clears
         self.trenches, self.revetments, self.dug = Counter(), Counter(), Counter()
+        self.clearing = Counter()  # squad-turns, by hex
 
     def distance(self, a, b):
-        (xa, ya), (xb, yb) = _place(a, self.lower_columns), _place(b, self.lower_columns)
-        across = abs(xa - xb)
-        return across + max(0, (abs(ya - yb) - across) // 2)
+        return _distance(a, b, self.lower_columns)
 
-    def center(self, at):
-        """On a plane where neighbours are 2 apart."""
-        column, height = _place(at, self.lower_columns)
-        return column * math.sqrt(3), height
+    def neighbours(self, at):
+        return [other for other in self.terrain if self.distance(at, other) == 1]
 
-    def nearest(self, x, y):
-        """The hex that holds a point. It may be off the map."""
-        column, row = int(x / math.sqrt(3)), int(y / 2)
-        around = [f"{c:02}{r:02}" for c in (column, column + 1) for r in (row - 1, row, row + 1)]
-        return min(around, key=lambda at: math.dist((x, y), self.center(at)))
+    def ground(self, at):
+        return self.chart[self.terrain[at]]
 
     def is_open_water(self, at):
-        return self.terrain[at] == "water" and at not in self.paved
+        return self.ground(at).water and at not in self.paved
+
+    def is_bridge(self, at):
+        """One that fills its hex, as over a river."""
+        return at in self.paved and self.ground(at).after_bridge is not None
 
     def can_stand(self, mode, at):
-        return (self.terrain[at], mode) in ENTERING or (at in self.paved and at not in self.cut)
+        on_road = at in self.paved and at not in self.cut and mode != "boat"
+        return on_road or mode in self.ground(at).entering
 
     def _is_intact(self, link):
         return link not in self.fallen and self.cut.isdisjoint(link)
@@ -71,24 +92,25 @@ class Board:
             yield "stream"
         if (a, b) in self.ridges:
             yield "ridge"
-        ends = (self.terrain[a], self.terrain[b])
-        if ends.count("water") == 1 and not (mode == "hover" and "beach" in ends):
+        ends = self.ground(a), self.ground(b)
+        beach = mode == "hover" and any(end.landing for end in ends)
+        if ends[0].water != ends[1].water and not beach:
             yield "shore"
 
     def _skims(self, a, b):
         """Water to water, in from off the map too, or a ramp: a road for hover units."""
-        return (a, b) in self.ramps or self.terrain.get(a, "water") == self.terrain[b] == "water"
+        return (a, b) in self.ramps or all(self.ground(at).water for at in (a or b, b))
 
     def step(self, mode, a, b):
         """What it takes to go from one hex to the next, or None if it is forbidden."""
-        link = (a, b)
+        link = None if mode == "boat" else (a, b)
         if link in self.roads and self._is_intact(link):
             return Step(1, earns_bonus=mode != "wheeled")
         if link in self.rails and self._is_intact(link):
             return Step(1, earns_bonus=mode in RAIL_BONUS)
         if mode == "hover" and self._skims(a, b):
             return Step(1, earns_bonus=True)
-        entering = ENTERING.get((self.terrain[b], mode))
+        entering = self.ground(b).entering.get(mode)
         crossings = [CROSSING[side, mode] for side in self._hexsides(mode, a, b)] if a else []
         if entering is None or "no" in crossings:
             return None

@@ -1,7 +1,5 @@
 """Anti-Ogre mines and critical hits, the breakdowns that they cause, and repairs."""
 
-from collections import Counter
-
 from tests.referee.charts import XX_ODDS
 
 CRITICALS = {2: ("fire", True), 3: ("move", True), 4: ("fire", False), 5: ("move", False)}
@@ -29,7 +27,12 @@ def mine_carried(game, event):
 def mine_planted(game, event):
     squad, ogre = game.on_map(event["unit"]), game.on_map(event["target"])
     game.require(squad.has_mine, "has no mine", squad)
-    comes = ogre.is_ogre and ogre.side == game.side != squad.side and ogre.hex == squad.hex
+    comes = (
+        ogre.is_ogre
+        and ogre.side == game.side
+        and ogre.team != squad.team
+        and ogre.hex == squad.hex
+    )
     game.require(comes, "a mine is only for defence against an Ogre", squad)
     squad.has_mine, die = False, game.die(event)
     game.agree(event, fires=die > 3)
@@ -76,7 +79,7 @@ def breakdown(game, event):
 
 def check_repair(game, event, crew):
     ogre, what = game.on_map(event["target"]), "move" if "drive" in event["task"] else "fire"
-    game.require(what in ogre.broken and ogre.side == game.side, "nothing to repair", ogre)
+    game.require(what in ogre.broken and ogre.team == game.team, "nothing to repair", ogre)
     game.require(ogre not in crew and ogre.hex == event["hex"], "cannot repair it", ogre)
     game.dice(event["dice"], len(crew))
     game.agree(event, done=6 in event["dice"])
@@ -96,4 +99,5 @@ def restored(game, event):
 
 def end_turn(game):
     for unit in game.forces[game.side]:
-        unit.idle_for -= Counter(move=1, fire=1)
+        if unit.is_ogre:
+            unit.idle_for = {what: max(0, turns - 1) for what, turns in unit.idle_for.items()}

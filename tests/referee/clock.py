@@ -1,6 +1,6 @@
 """The order of turns and steps, and the rolls that fall due in them."""
 
-from tests.referee import breakdowns, setting_up
+from tests.referee import breakdowns, detachments, disguises, setting_up
 from tests.referee.position import FoulError
 
 STEPS = ("recovery", "movement", "fire", "second move")
@@ -20,7 +20,9 @@ def advance(game, event):
     for rank in range(now + 1, goal + 1):
         close_step(game)
         if game.step == "movement":
-            _check_entered(game)
+            detachments.check_entered(game)
+        elif game.step == "recovery":
+            detachments.check_arrivals(game)
         _open_step(game, rank)
 
 
@@ -50,11 +52,16 @@ def _start_turn(game):
     game.rams.clear()
     game.racks_fired.clear()
     game.alighted.clear()
+    game.blasts.clear()
+    for part in game.detachments[game.side].values():
+        part.stacks_ahead = part.queued = 0
     force = game.forces[game.side] = [unit for unit in game.forces[game.side] if not unit.gone]
     for unit in force:
         unit.new_turn()
         unit.new_move(unit.speed)
         unit.busy, unit.recharging = unit.recharging, False
+        if unit.drained:
+            unit.fired, unit.drained = {"gun": unit.drained}, 0
         rested = game.player_turn >= unit.disabled_in + 2
         if unit.disabled == "terrain" or (unit.disabled and rested):
             game.recovering.append(unit)
@@ -64,25 +71,11 @@ def _start_turn(game):
 
 def close_step(game):
     game.settle()
+    disguises.check_identified(game)
     game.require(not game.fight, "the overrun never ends")
     game.require(not game.hazards, "missing hazard roll", *game.hazards)
     game.require(not game.recovering, "missing recovery", *game.recovering)
     game.fight, game.hazards, game.recovering = None, {}, []
-
-
-def _check_entered(game):
-    for unit in game.forces[game.side]:
-        if not unit.hex and not unit.gone and unit.is_fighter and unit.is_counter and unit.speed:
-            ways = [at for at in game.entries.get(unit.side, ()) if _is_way_in(game, unit, at)]
-            game.require(not ways, "must enter as soon as it can", unit)
-
-
-def _is_way_in(game, unit, at):
-    return (
-        game.room(unit.side, at) >= sum(member.load for member in unit.group)
-        and all(game.board.step(member.kind.mode, None, at) for member in unit.group)
-        and not game.enemies_met(unit, at)
-    )
 
 
 def held(game, event):

@@ -1,6 +1,5 @@
 """Defence strengths, with terrain and field works."""
 
-from tests.referee.charts import COVER, INFANTRY_COVER, TOWNS, TRENCH_COVER
 from tests.referee.units import PACKED
 
 
@@ -32,14 +31,16 @@ def _revetment(game, unit):
 
 
 def _cover(game, unit):
-    terrain = game.board.terrain[unit.hex]
+    """Water doubles a marine's defence, but not under `undersea_fire`."""
+    ground = game.board.ground(unit.hex)
     if not unit.is_squad or unit.carrier:
-        return COVER.get(terrain, 1)
-    if unit.kind.mode == "marine" and game.board.is_open_water(unit.hex):
-        return 2
-    if terrain in TRENCH_COVER and game.board.trenches[unit.hex] and _is_entrenched(game, unit):
-        return TRENCH_COVER[terrain]
-    return INFANTRY_COVER.get(terrain, 1)
+        return ground.cover
+    wades = unit.kind.mode == "marine" and game.board.is_open_water(unit.hex)
+    if wades and not game.rules["undersea_fire"]:
+        return max(2, ground.infantry_cover)
+    if ground.trench_cover and game.board.trenches[unit.hex] and _is_entrenched(game, unit):
+        return ground.trench_cover
+    return ground.infantry_cover
 
 
 def _own_defense(game, unit):
@@ -48,10 +49,10 @@ def _own_defense(game, unit):
 
 
 def defense_of(game, unit):
-    """Of a whole group, but of each squad alone in an overrun."""
+    """Of a whole group, but of each squad on foot alone in an overrun."""
+    members = [unit] if game.fight and not unit.is_ferried else unit.group
     if _is_exposed(game, unit):
-        return unit.defense
-    members = [unit] if game.fight else unit.group
+        return sum(member.defense for member in members)
     return sum(_own_defense(game, member) for member in members) + _revetment(game, unit)
 
 
@@ -68,4 +69,4 @@ def part_defense(game, ogre, part):
 
 
 def tread_roll(game, ogre):
-    return 6 if game.board.terrain[ogre.hex] in TOWNS and not _is_exposed(game, ogre) else 5
+    return 6 if game.board.ground(ogre.hex).shelters_treads and not _is_exposed(game, ogre) else 5

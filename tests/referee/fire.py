@@ -1,7 +1,7 @@
 """Attacks on units, Ogres and buildings, and their spillover."""
 
 from tests.referee import breakdowns, losses, weapons
-from tests.referee.charts import FORESTS, HOPELESS, MISS, TOWNS, odds_of
+from tests.referee.charts import HOPELESS, MISS, odds_of
 from tests.referee.defense import part_defense, spillover_defense, tread_roll
 from tests.referee.position import FoulError
 from tests.referee.strikes import read, strike
@@ -12,9 +12,10 @@ HEX_DEFENSE = 4
 def _aim(game, event):
     target = game.on_map(event["target"])
     shots = weapons.fire(game, event, [target.hex])
-    game.require(all(shot.unit.side != target.side for shot in shots), "fires at a friend", target)
+    game.require(all(shot.unit.team != target.team for shot in shots), "fires at a friend", target)
     game.require(not target.carrier and not target.bearers, "what is carried is no target", target)
     weapons.check_antipersonnel(game, shots, target)
+    weapons.check_targets(game, shots, target)
     if game.fight:
         game.fight.check_target(target)
     else:
@@ -62,7 +63,7 @@ def _attack_ogre(game, event, ogre, shots, strength):
 
 
 def _shelling_factor(game, building):
-    sheltered = game.board.terrain[building.hex] in TOWNS + FORESTS
+    sheltered = game.board.ground(building.hex).shelters_buildings
     return 1 if sheltered and game.rules["building_cover"] else 2
 
 
@@ -92,6 +93,7 @@ def damage(game, event):
             game.fight.note_attack(had_chance=True)
     else:
         game.agree(event, **losses.cause_of(game, event, building))
+    building.given_away |= event["points"] > 0
     building.sp = max(0, building.sp - event["points"])
     game.agree(event, left=building.sp)
     if not building.sp:
@@ -109,7 +111,8 @@ def spill(game, shots, at, target=None):
         if not unit.is_counter or unit.category not in ("infantry", "vehicle", "pack"):
             continue
         immune = game.is_submerged(unit) or (only_antipersonnel and not weapons.is_soft(unit))
-        if spared.isdisjoint(unit.group) and not immune:
+        aimable = any(weapons.may_target(shot.unit, shot.weapon, unit) for shot in shots)
+        if spared.isdisjoint(unit.group) and aimable and not immune:
             _owe_spillover(game, unit, strength)
 
 

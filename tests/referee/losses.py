@@ -33,7 +33,8 @@ def destroyed(game, event):
 def _take_away(game, unit):
     packs.force_drop(game, unit)
     for load in unit.cargo:
-        game.owe("dismounted", load)
+        sinks = unit.kind.ferries and load.category == "vehicle"
+        game.owe("destroyed" if sinks else "dismounted", load)
     game.remove(unit)
 
 

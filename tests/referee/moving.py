@@ -1,30 +1,37 @@
 """Moves: their paths and costs, entry and escape, stacking, and enemies in the way."""
 
-from tests.referee import packs
+from tests.referee import detachments, disguises, obstacles, packs
 from tests.referee.position import FoulError
 from tests.referee.units import mode_of
 
 # What may come between a move and its overrun or ram.
 _ON_ARRIVAL = ("hazard", "disabled", "destroyed", "revealed")
-_ON_ARRIVAL += ("mine_planted", "treads_lost", "breakdown")
+_ON_ARRIVAL += ("mine_planted", "treads_lost", "breakdown", "identified")
 
 
 def moved(game, event):
     units = [game.unit(name) for name in event["units"]]
     groups = counters_of(game, units, event["start"])
     path = [game.hex(at) for at in event["path"]]
-    _check_route(game, units[0].side, event["start"], path, event["leaves"])
+    _check_route(game, units, event["start"], path, event["leaves"])
     for group in groups:
         check_free_to_move(game, group)
         walk(game, group, event["start"], path, event["leaves"])
+    finish(game, units, groups, path, event["leaves"])
+
+
+def finish(game, units, groups, path, leaves):
+    obstacles.check_sighted(game, units[0], path)
     for unit in units:
         unit.moved = True
-        game.put(unit, path[-1] if path else unit.hex)
     for at in path:
+        for unit in units:
+            game.put(unit, at)
+        disguises.look(game)
         packs.claim_lone_packs(game, units[0].side, at)
     game.movers = [unit for group in groups for unit in group]
     game.came_from = "adjacent" if path else None
-    if event["leaves"]:
+    if leaves:
         _escape(game, units)
     elif path:
         _arrive(game, path[-1])
@@ -55,16 +62,13 @@ def check_free_to_move(game, group):
             game.require(not drawn, "moves what must spend the turn in place", *drawn)
 
 
-def _check_route(game, side, start, path, leaves):
+def _check_route(game, units, start, path, leaves):
     if start is None:
-        zone = game.entries.get(side, ())
-        game.require(path and path[0] in zone, "enters outside its zone", *path[:1])
-        game.require(game.step == "movement", "enters in the second move")
+        detachments.enter(game, units, path[0] if path else None)
     for a, b in zip([start, *path], path, strict=False):
         game.require(a is None or game.board.distance(a, b) == 1, "hexes do not touch", a, b)
     if leaves:
-        last = path[-1] if path else start
-        game.require(last in game.sides[side]["escape"], "may not escape from here", last)
+        detachments.check_escape(game, units[0].side, path[-1] if path else start)
 
 
 class Pace:
@@ -120,7 +124,8 @@ def walk(game, group, start, path, leaves, ramming=False):
 
 
 def _blocks(enemy):
-    return enemy.hidden or enemy.firepower > 0
+    armed_cargo = enemy.kind.ferries and any(load.firepower for load in enemy.cargo)
+    return enemy.hidden or enemy.firepower > 0 or armed_cargo
 
 
 def _fights(game, enemies):

@@ -9,13 +9,23 @@ from tests.referee.units import MISSILES
 BUILDING_ROUNDS = 2
 
 
+def _is_armed_laser(unit):
+    """One that fires pulses is a plain building here."""
+    return unit.firepower and not unit.is_pulse_laser
+
+
+def _crew(vehicle):
+    """Riders get off to fight. What a craft carries fights from aboard, and is no target."""
+    return [u for u in vehicle.cargo if u.is_squad or (u.is_ferried and u.is_fighter)]
+
+
 class Fight:
     def __init__(self, game, at):
         self.game, self.hex = game, at
         met = {enemy for unit in game.movers for enemy in game.enemies_met(unit, at)}
         self.buildings = [unit for unit in met if unit.category == "building"]
-        counters = game.movers + [u for u in met if u.is_fighter or u.firepower]
-        self.fighters = counters + [rider for unit in counters for rider in unit.riders]
+        counters = game.movers + [u for u in met if u.is_fighter or _is_armed_laser(u)]
+        self.fighters = counters + [load for unit in counters for load in _crew(unit)]
         self.firing, self.fired = None, {}
         self.rounds = dict.fromkeys(game.sides, 0)  # against units
         self.building_rounds = 0
@@ -36,7 +46,8 @@ class Fight:
     def opponents(self, side):
         """Defenders of several sides do not fire at each other."""
         attacker = self.game.side
-        return [unit for unit in self.present() if (unit.side == attacker) != (side == attacker)]
+        foes = [unit for unit in self.present() if (unit.side == attacker) != (side == attacker)]
+        return [unit for unit in foes if not unit.is_ferried]
 
     def is_contested(self):
         return len({unit.side == self.game.side for unit in self.present()}) == 2
@@ -81,6 +92,7 @@ def _pooled(game, units, target):
         if weapons.is_manned(game, unit)
         for weapon in _guns(unit)
         if weapon != "antipersonnel" or weapons.is_soft(target)
+        if weapons.may_target(unit, weapon, target)
     )
 
 
@@ -102,7 +114,7 @@ def overrun(game, event):
     game.fight, game.contested = Fight(game, event["hex"]), event["hex"]
     for unit in game.fight.fighters:
         packs.force_drop(game, unit)
-        if unit.carrier:
+        if unit.carrier and not unit.is_ferried:
             game.owe("dismounted", unit)
 
 
@@ -118,6 +130,7 @@ def round_(game, event):
     fight.at_building = not fight.is_contested()
     if fight.at_building:
         fight.building_rounds += 1
+        fight.rammers.clear()
         standing = any(not building.gone for building in fight.buildings)
         game.require(standing and fight.building_rounds <= BUILDING_ROUNDS, "a round too many")
     game.agree(event, firing=game.side if fight.at_building else fight.next_side())

@@ -57,8 +57,8 @@ def lone_packs(game, side, at):
         pack
         for pack in stack
         if pack.category == "pack"
-        and pack.side != side
-        and not any(unit.is_fighter and unit.side == pack.side for unit in stack)
+        and pack.team != game.sides[side]["team"]
+        and not any(unit.is_fighter and unit.team == pack.team for unit in stack)
     ]
 
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from tests.referee.board import Board
-from tests.referee.units import Kind, Unit
+from tests.referee.units import Detachment, Kind, Unit
 
 # Other debts lapse when their unit is lost.
 OWED_TO_THE_END = ("spillover", "cargo", "ram_roll", "ram_attack")
@@ -45,12 +45,21 @@ class Position:
         self.log, self.index, self.findings = log, 0, []
         self.first = scene["first"]
         self.rules, self.sides, self.board = scene["rules"], scene["sides"], Board(scene["map"])
-        self.kinds = {name: Kind(figures) for name, figures in scene["kinds"].items()}
+        self.kinds = {name: Kind(name, figures) for name, figures in scene["kinds"].items()}
         self.units, self.stacks = {}, defaultdict(list)
         self.forces = {side: [] for side in self.sides}
+        self.detachments = {
+            side: {name: Detachment(name, side, t) for name, t in terms["detachments"].items()}
+            for side, terms in self.sides.items()
+        }
         for name, given in scene["units"].items():
             self._add(name, given)
-        self.order, self.entries = list(self.sides), {}
+        self.order, self.options, self.routes = list(self.sides), {}, {}
+        self.stage, self.noted = 0, {}  # in set-up; and the hexes written down in secret
+        self.disguised = [unit for unit in self.units.values() if unit.part.disguise]
+        self.obstacles = {}  # those still hidden, with the team of each
+        self.flight, self.stopped_missiles = None, 0
+        self.calls = defaultdict(list)  # by side, the turn of each missile from off the map
         self.turn, self.side, self.step, self.player_turn = 0, None, "set up", 0
         self.debts = []
         self.hazards, self.hazards_rolled, self.recovering = {}, False, []
@@ -59,15 +68,22 @@ class Position:
         self.spilling = 0  # the strength of the last attack's spillover
         # For one player-turn:
         self.rams, self.racks_fired = Counter(), Counter()
-        self.sprayed, self.alighted = set(), set()
+        self.sprayed, self.alighted, self.blasts = set(), set(), []
 
     def _add(self, name, given):
-        unit = self.units[name] = Unit(
-            name, given["side"], self.kinds[given["kind"]], given.get("sp", 0)
-        )
+        side, kind = given["side"], self.kinds[given["kind"]]
+        part, team = self.detachments[side][given["detachment"]], self.sides[side]["team"]
+        unit = self.units[name] = Unit(name, part, team, kind, given.get("sp", 0))
+        unit.start_without(given["lost"])
         if unit.category != "works":
+            part.units.append(unit)
             self.forces[unit.side].append(unit)
             self.put(unit, given["hex"])
+
+    @property
+    def team(self):
+        """Of the side whose turn it is. Allies are one team."""
+        return self.side and self.sides[self.side]["team"]
 
     def report(self, rule, index=None):
         index = self.index if index is None else index
@@ -144,16 +160,22 @@ class Position:
         return 3 * self.rules["stacking"] - sum(u.load for u in self.stacks[at] if u.side == side)
 
     def is_submerged(self, unit):
-        return unit.kind.mode == "ogre" and self.board.is_open_water(unit.hex)
+        return unit.kind.mode == "ogre" and not unit.carrier and self.board.is_open_water(unit.hex)
 
     def is_awash(self, unit):
-        swims = unit.kind.mode == "infantry" and not unit.carrier
-        return (swims or unit.kind.mode == "ogre") and self.board.is_open_water(unit.hex)
+        if unit.kind.mode != "infantry" or not unit.is_squad:
+            return self.is_submerged(unit)
+        in_water = not unit.carrier and self.board.is_open_water(unit.hex)
+        return in_water and not self.board.ground(unit.hex).footing
 
     def meets(self, unit, other):
-        """In open water, those above and below pass each other. Marines meet both."""
+        """In open water, those above and below pass each other.
+
+        Marines meet both, unless they fight those below by ordinary fire.
+        """
         modes = (unit.kind.mode, other.kind.mode)
-        apart = modes.count("ogre") == 1 and "marine" not in modes
+        dives = "marine" in modes and not self.rules["undersea_fire"]
+        apart = modes.count("ogre") == 1 and not dives
         return not (apart and self.board.is_open_water(other.hex))
 
     def enemies_met(self, unit, at):
@@ -161,7 +183,7 @@ class Position:
         return [
             other
             for other in self.stacks[at]
-            if other.side != unit.side
+            if other.team != unit.team
             and other.category != "pack"
             and not other.carrier
             and self.meets(unit, other)
@@ -185,4 +207,6 @@ class Position:
             waived = debt.terms.get("waived")
             if names and not (waived and waived()):
                 self.report(f"missing {debt.event}: {' or '.join(names)}", debt.cause)
-        self.debts = []
+        self.require(not self.flight, "the missile never comes down")
+        self.require(not self.board.due, "missing terrain", *self.board.due)
+        self.debts, self.flight, self.board.due = [], None, {}

@@ -21,7 +21,7 @@ def _check_in_overrun(game, unit, victim):
     """Once, after its side's first round against units or its last against a building."""
     fight = game.fight
     fight.check_target(victim)
-    game.require(unit.is_mobile, "rams while immobile", unit)
+    game.require(unit.is_mobile and not unit.carrier, "rams while immobile", unit)
     game.require(unit in fight.firing_now(), "rams outside its round", unit)
     if fight.at_building:
         game.require(fight.building_rounds == BUILDING_ROUNDS, "rams in the wrong round", unit)
@@ -56,12 +56,13 @@ def _check_charge(game, unit, victim):
 def ram(game, event):
     unit, victim = game.on_map(event["unit"]), game.on_map(event["target"])
     game.agree(event, hex=victim.hex)
-    able = unit.side != victim.side and game.meets(unit, victim) and _can_ram(unit, victim)
+    able = unit.team != victim.team and game.meets(unit, victim) and _can_ram(unit, victim)
     game.require(able, "cannot ram it", unit, victim)
     game.require(not unit.disabled, "rams while disabled", unit)
     late = game.step == "second move" and unit.side == game.side and unit.fired
     game.require(not late, "rams in the second move after firing", unit)
-    game.rams[unit] += RAMS_A_TURN if victim.is_ogre else 1
+    if not (game.fight and game.fight.at_building):  # each overrun of a building brings its own
+        game.rams[unit] += RAMS_A_TURN if victim.is_ogre else 1
     game.require(game.rams[unit] <= RAMS_A_TURN, "too many rams", unit)
     (_check_in_overrun if game.fight else _check_charge)(game, unit, victim)
     _inflict(game, event, unit, victim)
@@ -146,7 +147,7 @@ def crush(game, event):
     if not paid and game.came_from == "same hex" and game.movers == [unit]:
         paid, game.came_from = True, None
     game.require(paid and game.rules["close_combat"] == "ram", "crushes without moving", unit)
-    able = unit.is_heavy and squad.is_squad and squad.side != unit.side and not squad.carrier
+    able = unit.is_heavy and squad.is_squad and squad.team != unit.team and not squad.carrier
     game.require(able and unit.hex == squad.hex, "cannot crush it", unit, squad)
     kills = unit.parts["antipersonnel"] > 0 and not (game.is_awash(unit) or unit.cannot("fire"))
     game.agree(event, kills=kills)

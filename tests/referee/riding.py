@@ -3,9 +3,17 @@
 from tests.referee.units import PACKED, form_group
 
 
+def _check_mustering(game, units):
+    """Off the map, units join only their own detachment."""
+    if not units[0].hex:
+        game.require(len({unit.part for unit in units}) == 1, "joins another detachment", *units)
+    game.require(game.step != "recovery" or not units[0].hex, "in the wrong step", game.step)
+
+
 def regrouped(game, event):
     squads = [game.unit(name) for name in event["units"]]
     game.require_own(squads)
+    _check_mustering(game, squads)
     game.require(1 <= len(set(squads)) == len(squads) <= 3, "a group is one to three squads")
     for squad in squads:
         game.require(squad.is_squad and not squad.carrier, "only squads on foot regroup", squad)
@@ -15,8 +23,10 @@ def regrouped(game, event):
 
 
 def _bulk(load):
-    """In squads."""
-    return 2 if load.kind.drone else 1
+    """In squads. A ferried vehicle fills its craft."""
+    if load.kind.drone:
+        return 2
+    return load.carrier.kind.carry if load.category == "vehicle" else 1
 
 
 def _handle(game, load, vehicle):
@@ -33,11 +43,15 @@ def _handle(game, load, vehicle):
 def mounted(game, event):
     load, vehicle = game.unit(event["unit"]), game.unit(event["carrier"])
     game.require_own([load, vehicle])
+    _check_mustering(game, [load, vehicle])
     game.require(
         load.hex == vehicle.hex and load.side == vehicle.side, "not with its vehicle", load
     )
     fit = load.is_squad or load.category == "pack" or (load.kind.drone and vehicle.kind.truck)
+    if load.category == "vehicle" and not load.kind.drone:  # ferried, and loaded off the map
+        fit = load.kind.size <= vehicle.kind.ferries and not (load.hex or load.cargo)
     game.require(fit and not (load.carrier or load.pack or load.bearers), "cannot ride", load)
+    game.require(not vehicle.carrier, "no room aboard", vehicle.carrier)
     if game.side and vehicle.hex:
         _handle(game, load, vehicle)
         if load.is_squad:

@@ -1,20 +1,20 @@
 """What a laser can hit."""
 
+import functools
 import itertools
 
-from tests.referee.charts import FORESTS, TOWNS
+from tests.referee.board import center, nearest
 
-SCREENS = (*TOWNS, *FORESTS, "swamp", "rubble")
 _NUDGE, _FINEST = 1e-5, 1e-8
 
 
-def _line(board, start, end, nudge):
+def _line(lower_columns, start, end, nudge):
     """Every hex that a line from centre to centre cuts, if it is drawn a little to one side."""
-    (xa, ya), (xb, yb) = board.center(start), board.center(end)
+    (xa, ya), (xb, yb) = center(start, lower_columns), center(end, lower_columns)
 
     def hex_at(share):
         x, y = xa + (xb - xa) * share, ya + (yb - ya) * share
-        return board.nearest(x + nudge * (yb - ya), y - nudge * (xb - xa))
+        return nearest(x + nudge * (yb - ya), y - nudge * (xb - xa), lower_columns)
 
     def after(low, first, high, last):
         if first == last or high - low < _FINEST:
@@ -26,27 +26,44 @@ def _line(board, start, end, nudge):
     return [start, *after(0, start, 1, end)]
 
 
-def _blocked_stretches(board, line, shared, is_low):
+@functools.cache
+def _flanks(lower_columns, start, end):
+    lines = [_line(lower_columns, start, end, nudge) for nudge in (_NUDGE, -_NUDGE)]
+    return lines, set(lines[0]) & set(lines[1])
+
+
+def _is_screen(board, at):
+    return at in board.terrain and (board.ground(at).screens or not board.ground(at).entering)
+
+
+def _blocked_stretches(board, line, shared, is_low, smoke):
     """Each stretch is named for the hex, on both lines, at which it ends."""
     blocked = False
     for here, at in itertools.pairwise(line):
-        screened = at != line[-1] and board.terrain.get(at) in (*SCREENS, "crater")
-        blocked = (
-            blocked or at in board.smoke or (is_low and (screened or (here, at) in board.ridges))
-        )
+        screened = (at != line[-1] and _is_screen(board, at)) or (here, at) in board.ridges
+        blocked = blocked or at in smoke or (is_low and screened)
         if at in shared:
             yield from [at] * blocked
             blocked = False
 
 
-def sees(board, laser, at):
-    """One flank of the line must be clear: of smoke for a tower, which cannot hit into cover."""
-    is_low = laser.kind.laser != "tower"
-    if laser.hex in board.smoke or (not is_low and board.terrain[at] in SCREENS):
+def _has_line(board, laser, at, smoke):
+    """One flank of the line must be clear: for a tower, only of smoke."""
+    is_low = laser.kind.laser == "turret"
+    if laser.hex in smoke:
         return False
-    if laser.hex == at or not (is_low or board.smoke):
+    if laser.hex == at or not (is_low or smoke):
         return True
-    lines = [_line(board, laser.hex, at, nudge) for nudge in (_NUDGE, -_NUDGE)]
-    shared = set(lines[0]) & set(lines[1])
-    left, right = (set(_blocked_stretches(board, line, shared, is_low)) for line in lines)
+    lines, shared = _flanks(board.lower_columns, laser.hex, at)
+    left, right = (set(_blocked_stretches(board, line, shared, is_low, smoke)) for line in lines)
     return left.isdisjoint(right)
+
+
+def sees(board, laser, at):
+    """A tower cannot hit into cover, unless it fires pulses."""
+    covered = laser.kind.laser == "tower" and board.ground(at).screens
+    return not covered and _has_line(board, laser, at, board.smoke)
+
+
+def sees_missile(board, laser, at, is_cruise):
+    return _has_line(board, laser, at, () if is_cruise else board.smoke)

@@ -36,9 +36,12 @@ def cargo(game, event):
 
 
 def suffer(game, target, result):
-    """In an overrun each squad stands alone, and a D from fire destroys."""
-    members = [target] if game.fight else list(target.group)
-    shot_in_overrun = game.fight and not game.fight.rammed and target.category != "pack"
+    """In an overrun each squad on foot stands alone, and a D from fire destroys."""
+    if result == "D" and target.kind.ignores_d:
+        return
+    in_overrun = game.fight and not target.is_ferried
+    members = [target] if in_overrun else list(target.group)
+    shot_in_overrun = in_overrun and not game.fight.rammed and target.category != "pack"
     if result == "X" or (result == "D" and shot_in_overrun):
         for member in members:
             game.owe("destroyed", member)

@@ -8,22 +8,19 @@ import pytest
 
 from simcore.log.fields import FIELDS
 from simcore.log.scene import describe_scene
-from tests.cases import ARSENALS, BUNDLED, CLASH, MELEE, engine
+from tests.cases import ALLIES, ARSENALS, BUNDLED, CLASH, COMBINED, MELEE, SCALE, engine
 from tests.referee.faults import FAULTS
 from tests.referee.review import ACTIONS, SEQUELS, review
+from tests.referee.scenario_faults import SCENARIO_FAULTS
 
 SEED = 1
 PLAYERS = ["tactical", "rush", "random"]
-MAIN = [
-    "forlorn-hope",
-    "forlorn-hope:advanced",
-    "forlorn-hope:ogre",
-    "mark-iii-attack",
-    "mark-v-attack",
-    "skirmish",
-]
-GAMES = dict.fromkeys([*BUNDLED, MELEE, CLASH, *ARSENALS], 10) | dict.fromkeys(MAIN, 200)
+ALL_FAULTS = FAULTS | SCENARIO_FAULTS
 GAMES_TO_SEARCH = 100
+# Games differ tenfold in length, so each case is played until its logs hold so many events.
+MAIN = [name for name in BUNDLED if ":" not in name] + ["forlorn-hope:advanced"]
+EVENTS = dict.fromkeys([*BUNDLED, *COMBINED, CLASH], 3000)
+EVENTS |= dict.fromkeys([*MAIN, MELEE, *ARSENALS, *ALLIES], 10_000)
 
 
 @functools.cache
@@ -33,15 +30,16 @@ def seated(name, player):
 
 
 @pytest.mark.parametrize("player", PLAYERS)
-@pytest.mark.parametrize("name", GAMES, ids=lambda name: Path(name).name)
-def test_the_engine_keeps_the_rules(name, player):
-    playing, scene = seated(name, player)
-    first_findings = [
-        f"seed {SEED}, game {index}, {finding}"
-        for index in range(GAMES[name])
-        for finding in review(scene, playing.narrate(SEED, index).log)[:1]
-    ]
-    assert not first_findings, "\n".join(first_findings)
+@pytest.mark.parametrize("name", EVENTS, ids=lambda name: Path(name).name)
+def test_the_engine_keeps_the_rules(name, player, record_property):
+    playing = engine(name, player)
+    scene, events, games = describe_scene(playing.case), 0, 0
+    while events < EVENTS[name] * SCALE:
+        log = playing.narrate(SEED, games).log
+        findings = review(scene, log)
+        assert not findings, f"seed {SEED}, game {games}, {findings[0]}"
+        events, games = events + len(log), games + 1
+    record_property("games", games)
 
 
 def spot_for(fault):
@@ -55,9 +53,9 @@ def spot_for(fault):
     return pytest.fail("no game has a place for this fault")
 
 
-@pytest.mark.parametrize("name", FAULTS)
+@pytest.mark.parametrize("name", ALL_FAULTS)
 def test_a_planted_fault_is_found(name):
-    fault = FAULTS[name]
+    fault = ALL_FAULTS[name]
     spot = spot_for(fault)
     fault.plant(spot)
     findings = review(spot.scene, spot.log)

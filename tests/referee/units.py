@@ -12,16 +12,28 @@ PACKED = 3  # a drone's turns until it can fire
 class Kind:
     """A unit type. A figure that its category lacks reads as 0."""
 
-    def __init__(self, figures):
-        self.__dict__.update(figures)
+    def __init__(self, name, figures):
+        self.__dict__.update(figures, name=name)
 
-    def __getattr__(self, _):
-        return 0
+    def __getattr__(self, figure):
+        return self.__dict__.setdefault(figure, 0)
+
+
+class Detachment:
+    """Its terms are the keys of its table."""
+
+    def __init__(self, name, side, terms):
+        self.__dict__.update(terms)
+        self.name, self.side, self.units = name, side, []
+        self.is_late = bool(self.arrives or self.roll or self.when)
+        self.arrived, self.rolled_in, self.entry = False, 0, None
+        self.stacks_ahead = self.queued = 0  # in this turn's column
 
 
 class Unit:
-    def __init__(self, name, side, kind, sp):
-        self.name, self.side, self.kind, self.sp = name, side, kind, sp
+    def __init__(self, name, part, team, kind, sp):
+        self.name, self.kind, self.sp = name, kind, sp
+        self.part, self.side, self.team = part, part.side, team
         self.category = kind.category
         self.is_squad, self.is_ogre = kind.category == "infantry", kind.category == "ogre"
         self.is_fighter = kind.category in ("infantry", "vehicle", "ogre")
@@ -35,13 +47,21 @@ class Unit:
         self.loaded = kind.missile_attack > 0
         self.folded = 0
         self.building_rams = 0
-        self.recharging = self.has_mine = False
-        self.broken, self.idle_for = set(), Counter()  # by "move" and "fire"
+        self.is_pulse_laser, self.drained = kind.laser == "pulse", 0
+        self.recharging = self.has_mine = self.given_away = False
+        self.broken, self.idle_for = set(), {"move": 0, "fire": 0}  # by "move" and "fire"
         self.new_turn()
         self.new_move(0)
 
     def __repr__(self):
         return self.name
+
+    def start_without(self, lost):
+        for part, count in lost.items():
+            if part == "treads":
+                self.treads -= count
+            else:
+                self.parts[part] -= count
 
     def new_turn(self):
         self.moved = self.stopped = self.busy = self.boarded = False
@@ -86,6 +106,10 @@ class Unit:
         return [load for load in self.cargo if load.is_squad]
 
     @property
+    def is_ferried(self):
+        return bool(self.carrier and self.carrier.kind.ferries)
+
+    @property
     def load(self):
         """Stacking points, in thirds."""
         return 0 if self.carrier or not self.is_fighter else 1 if self.is_squad else 3
@@ -99,11 +123,10 @@ class Unit:
 
     @property
     def firepower(self):
-        if self.is_ogre:
-            return sum(self.working(n) * part["attack"] for n, part in self.kind.parts.items())
         if self.folded or (self.kind.laser and self.sp <= self.kind.silent_at):
             return 0
-        return self.kind.attack
+        parts = [n for n in self.kind.parts if self.is_ogre or n != "antipersonnel"]
+        return self.kind.attack + sum(self.working(n) * self.kind.parts[n]["attack"] for n in parts)
 
     @property
     def tread_dice(self):

@@ -31,6 +31,11 @@ def is_manned(game, unit):
     return not (game.is_awash(unit) or in_truck or unit.folded or silent or unit.cannot("fire"))
 
 
+def _is_undersea_missile(game, unit, weapon):
+    able = game.rules["undersea_fire"] and weapon in MISSILES and not unit.cannot("fire")
+    return able and game.is_submerged(unit) and not game.fight
+
+
 def is_soft(unit):
     return unit.is_squad or (unit.category == "vehicle" and unit.defense == 0)
 
@@ -41,7 +46,7 @@ def fire(game, event, hexes):
     for given in event["shots"]:
         unit, weapon = game.on_map(given["unit"]), given["weapon"]
         game.agree(given, hex=unit.hex)
-        _check_shooter(game, unit)
+        _check_shooter(game, unit, weapon)
         reach = figures(unit, weapon)[1]
         near = any(game.board.distance(unit.hex, at) <= reach for at in hexes)
         game.require(near, "out of range", unit, weapon)
@@ -50,6 +55,10 @@ def fire(game, event, hexes):
         spend(game, unit, weapon)
         shots.append(Shot(unit, weapon, given["shot_down"]))
     game.require(shots, "an attack needs a shot")
+    stopped, game.stopped_missiles = game.stopped_missiles, 0
+    game.require(sum(shot.shot_down for shot in shots) == stopped, "wrong missiles shot down")
+    pooled = len(shots) > 1 and any(shot.unit.is_pulse_laser for shot in shots)
+    game.require(not pooled, "a pulse pools with nothing")
     units = {shot.unit for shot in shots}
     alone = len(units) == 1 or not any(unit.kind.stealth for unit in units)
     game.require(alone, "a stealthy Ogre pools only with itself")
@@ -59,8 +68,19 @@ def fire(game, event, hexes):
     return shots
 
 
-def _check_shooter(game, unit):
-    game.require(is_manned(game, unit), "in no state to fire", unit)
+def drain(game, laser):
+    """Fire in an enemy's turn costs a laser its next attack, or one pulse of it."""
+    if laser.is_pulse_laser:
+        laser.drained += 1
+        game.require(laser.drained <= laser.kind.guns, "has no pulse left", laser)
+    else:
+        laser.recharging = True
+
+
+def _check_shooter(game, unit, weapon):
+    able = is_manned(game, unit) or _is_undersea_missile(game, unit, weapon)
+    game.require(able, "in no state to fire", unit)
+    unit.given_away = True
     game.require(not unit.pack, "fires while carrying a pack", unit)
     game.require(not unit.hidden, "acts while face down", unit)
     if game.fight:
@@ -108,18 +128,35 @@ def check_antipersonnel(game, shots, target):
         game.sprayed |= pairs
 
 
+def may_target(unit, weapon, target):
+    """Whether a weapon's own limits allow it."""
+    allowed = (
+        unit.kind.targets if weapon == "gun" else unit.kind.parts.get(weapon, {}).get("targets")
+    )
+    return not allowed or target.category in allowed
+
+
+def check_targets(game, shots, target):
+    for unit, weapon, _ in shots:
+        game.require(may_target(unit, weapon, target), "not a target for the weapon", unit, target)
+        if game.is_submerged(unit) and game.rules["submerged_missiles"] == "own hex":
+            beside = target.hex == unit.hex and target.kind.mode == "marine"
+            game.require(beside, "from under water, only at marines in its hex", unit)
+
+
 def check_tread_pool(game, shots):
-    """Up to three squads in one hex may pool, and so may a superheavy's own guns."""
+    """Up to three squads in one hex may pool, and so may a vehicle's own weapons."""
     first = shots[0].unit
     squads = len(shots) <= 3 and all(s.unit.is_squad and s.unit.hex == first.hex for s in shots)
-    one_unit = len(shots) <= first.kind.guns and all(s[:2] == (first, "gun") for s in shots)
+    one_unit = first.category == "vehicle" and all(shot.unit is first for shot in shots)
     game.require(len(shots) == 1 or squads or one_unit, "may not pool on treads")
 
 
-def _underwater(game, unit, weapon):
+def _underwater(game, unit, weapon, target):
     """The share of a weapon's strength that reaches a submerged target."""
     if unit.kind.mode == "marine":
-        return int(weapon == "missile" or game.fight is not None)
+        beside = game.rules["undersea_fire"] and unit.hex == target.hex and not unit.carrier
+        return int(weapon == "missile" or game.fight is not None or beside)
     return 0.5 if weapon in MISSILES or unit.kind.hits_submerged else 0
 
 
@@ -134,5 +171,5 @@ def strength_of(game, shot, target=None):
         if unit.disabled:
             strength /= 2
     if target and game.is_submerged(target):
-        strength *= _underwater(game, unit, weapon)
+        strength *= _underwater(game, unit, weapon, target)
     return strength

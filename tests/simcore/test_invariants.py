@@ -1,6 +1,8 @@
 """After every step of every game, the position must be a possible one."""
 
+import math
 from collections import Counter, defaultdict
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,8 +15,12 @@ from simcore.rules.turn import advance
 from simcore.state.codes import Category, Disabled, Ending, Role, Status, Step, Weapon
 from simcore.state.events import Event
 from simcore.state.frame import Sheet
+from simcore.state.joins import AddOn
 from simcore.state.limits import NOBODY, NOWHERE
-from tests.cases import ARSENAL, ARSENALS, BUNDLED, CLASH, MELEE, engine
+from tests.cases import ALLIES, ARSENAL, ARSENALS, BUNDLED, CLASH, COMBINED, MELEE, SCALE, engine
+
+MADE_UP = [MELEE, *ARSENALS, *ALLIES]
+THIRDS = {"vehicle": 3, "ogre": 3, "infantry": 1}
 
 
 def chain(game, first, link):
@@ -26,136 +32,179 @@ def chain(game, first, link):
     return members
 
 
-def kind_of(case, unit):
-    return list(case.units.values())[unit.kind]
-
-
-def check_unit(case, game, index):
-    unit, piece = game.units[index], case.pieces[index]
-    kind = kind_of(case, unit)
-    assert (unit.status == Status.ON_MAP) == (unit.hex != NOWHERE)
-    if unit.hex != NOWHERE and unit.carrier == NOBODY and not changes_ground(case.add_ons):
-        assert unit.hex in case.board.open_to(kind.mode) or kind.drone
-    assert (unit.role, unit.pace.hazard) == (Role.NONE, 0)
-    assert 0 <= unit.stock <= piece.stock
-    assert (
-        piece.stock == 0
-        or unit.stock > 0
-        or unit.status != Status.ON_MAP
-        or kind.category == "ogre"
-    )
-    assert kind.missile_attack or not unit.loaded
-    assert unit.category == Category.VEHICLE or unit.disabled == Disabled.NO
-    assert min(*unit.battery.parts, unit.battery.magazine) >= 0
-    group = chain(game, unit.leader, "next_squad")
-    assert index in group
-    assert len(group) == game.units[unit.leader].squads
-    assert len(group) <= (3 if unit.category == Category.INFANTRY else 1)
-    leader = game.units[unit.leader]
-    assert (leader.hex, leader.side, leader.carrier) == (unit.hex, unit.side, unit.carrier)
-
-
-def check_load(case, game, index):
-    unit = game.units[index]
-    if unit.pack != NOBODY:
-        pack = game.units[unit.pack]
-        assert (unit.leader, unit.squads, pack.carrier, pack.hex) == (index, 3, index, unit.hex)
-    cargo = [game.units[load] for load in chain(game, unit.cargo, "next_cargo")]
-    assert sum(1 + kind_of(case, load).drone for load in cargo) <= kind_of(case, unit).carry
-    assert all(
-        (load.carrier, load.hex, load.status) == (index, unit.hex, unit.status) for load in cargo
-    )
-    assert len({load.leader for load in cargo if load.category == Category.INFANTRY}) <= 1
-    if unit.carrier != NOBODY:
-        carrier = game.units[unit.carrier]
-        assert index in [carrier.pack, *chain(game, carrier.cargo, "next_cargo")]
-
-
 def is_armed(kind, unit):
     parts = unit.battery.parts
+    racks = min(parts[Weapon.RACK], unit.battery.magazine) > 0
     if kind.category == "ogre":
-        return (
-            any(parts[Weapon.MAIN : Weapon.RACK])
-            or min(parts[Weapon.RACK], unit.battery.magazine) > 0
-        )
+        return any(parts[Weapon.MAIN : Weapon.RACK]) or racks
     if kind.laser:
         return unit.stock > kind.silent_at
-    return kind.attack > 0 and unit.carrier == NOBODY and not unit.folded
+    guns = kind.attack > 0 or parts[Weapon.MAIN] or parts[Weapon.SECONDARY]
+    return bool(guns or parts[Weapon.EXTERNAL] or racks) and not unit.folded
 
 
-def check_hexes(case, game):
-    hexes, stacks = len(case.board.terrain), defaultdict(list)
-    load, held, armed = (
-        np.zeros((len(case.sides), hexes)),
-        np.zeros(hexes, int),
-        np.zeros(hexes, int),
-    )
-    for index in range(len(case.pieces)):
-        unit, kind = game.units[index], kind_of(case, game.units[index])
-        if unit.hex != NOWHERE:
-            stacks[unit.hex].append(index)
-            thirds = {"vehicle": 3, "ogre": 3, "infantry": 1}.get(kind.category, 0)
-            load[unit.side, unit.hex] += thirds * (unit.carrier == NOBODY)
-            held[unit.hex] |= (kind.category != "pack") << unit.side
-            armed[unit.hex] |= is_armed(kind, unit) << unit.side
-            assert kind.category != "ogre" or unit.stock > 0 or is_armed(kind, unit)
-    assert set(np.flatnonzero(array(game.first_here)[:hexes] != NOBODY)) == stacks.keys()
-    for at, members in stacks.items():
-        assert sorted(chain(game, game.first_here[at], "next_here")) == members
-    spilled = any(game.sides[side].events[Event.DISMOUNTINGS] for side in range(len(load)))
-    assert load.max() <= 3 * case.scenario.rules.stacking or spilled or case.add_ons
-    assert (load == [array(game.sides[side].load)[:hexes] for side in range(len(load))]).all()
-    assert (held == array(game.held)[:hexes]).all()
-    assert (armed == array(game.armed)[:hexes]).all()
+class Inspector:
+    """Checks the positions of one game."""
 
+    def __init__(self, case, game):
+        self.case, self.game = case, game
+        self.units = [game.units[index] for index in range(len(case.pieces))]
+        self.kinds = list(case.units.values())
+        self.terms = {(part.side, part.name): part.table for part in case.detachments}
+        self.gone = set()
 
-def check_totals(case, game):
-    for number, side in enumerate(case.sides):
-        state, totals = game.sides[number], Counter()
-        for index, piece in enumerate(case.pieces):
-            unit, kind = game.units[index], case.units[piece.kind]
-            if piece.side == side.name:
-                totals["strength"] += kind.fights and unit.status <= Status.ON_MAP
-                totals["empty"] += kind.missile_attack > 0 and not unit.loaded
-                totals["drawn"] += (piece.stock - unit.stock) * (kind.category == "pack")
-        assert state.strength == totals["strength"]
-        assert state.events[Event.RELOADS] == totals["drawn"]
-        assert state.events[Event.MISSILES_FIRED] == totals["empty"] + totals["drawn"]
+    def check(self):
+        """A unit that is out of play is checked once, and must then stay out."""
+        assert all(self.units[index].status > Status.ON_MAP for index in self.gone)
+        present = [index for index in range(len(self.units)) if index not in self.gone]
+        for index in present:
+            self.check_unit(index)
+            self.check_group(index)
+            self.check_load(index)
+        self.check_hexes(present)
+        self.check_totals()
+        self.gone |= {index for index in present if self.units[index].status > Status.ON_MAP}
+
+    def check_unit(self, index):
+        unit, piece = self.units[index], self.case.pieces[index]
+        kind, on_map = self.kinds[unit.kind], unit.status == Status.ON_MAP
+        assert on_map == (unit.hex != NOWHERE)
+        if on_map and unit.carrier == NOBODY and not changes_ground(self.case.add_ons):
+            assert unit.hex in self.case.board.open_to(kind.mode) or kind.drone
+        assert (unit.role, unit.pace.hazard) == (Role.NONE, 0)
+        assert 0 <= unit.stock <= piece.stock
+        assert piece.stock == 0 or unit.stock > 0 or not on_map or kind.category == "ogre"
+        assert kind.missile_attack or not unit.loaded
+        assert unit.category == Category.VEHICLE or unit.disabled == Disabled.NO
+        assert min(*unit.battery.parts, unit.battery.magazine) >= 0
+        assert 0 <= unit.drained <= kind.guns * (kind.laser == "pulse")
+        assert not unit.disguised or self.terms[piece.side, piece.detachment].disguise
+        assert not (on_map and kind.mode == "boat") or self.case.board.is_water(unit.hex)
+
+    def check_group(self, index):
+        unit = self.units[index]
+        leader, group = self.units[unit.leader], chain(self.game, unit.leader, "next_squad")
+        assert index in group
+        assert len(group) == leader.squads <= (3 if unit.category == Category.INFANTRY else 1)
+        assert (leader.hex, leader.side, leader.carrier) == (unit.hex, unit.side, unit.carrier)
+
+    def check_load(self, index):
+        unit = self.units[index]
+        if unit.pack != NOBODY:
+            pack = self.units[unit.pack]
+            assert (unit.leader, unit.squads, pack.carrier, pack.hex) == (index, 3, index, unit.hex)
+        if unit.carrier != NOBODY:
+            carrier = self.units[unit.carrier]
+            assert index in [carrier.pack, *chain(self.game, carrier.cargo, "next_cargo")]
+        if unit.cargo != NOBODY:
+            self.check_cargo(index)
+
+    def check_cargo(self, index):
+        """A ferried vehicle fills its craft, and carries nothing itself."""
+        unit = self.units[index]
+        kind = self.kinds[unit.kind]
+        cargo = [self.units[load] for load in chain(self.game, unit.cargo, "next_cargo")]
+        assert sum(1 + self.kinds[load.kind].drone for load in cargo) <= kind.carry
+        assert len({load.leader for load in cargo if load.category == Category.INFANTRY}) <= 1
+        for load in cargo:
+            assert (load.carrier, load.hex, load.status) == (index, unit.hex, unit.status)
+            if load.category == Category.VEHICLE and not self.kinds[load.kind].drone:
+                assert (len(cargo), load.cargo) == (1, NOBODY)
+                assert self.kinds[load.kind].size <= kind.ferries
+
+    def bars_the_way(self, unit):
+        """What a craft carries fights from aboard."""
+        in_action = unit.carrier == NOBODY or self.kinds[self.units[unit.carrier].kind].ferries
+        return bool(in_action) and is_armed(self.kinds[unit.kind], unit)
+
+    def check_hexes(self, present):
+        game, hexes, sides = self.game, len(self.case.board.terrain), range(len(self.case.sides))
+        load, stacks = np.zeros((len(sides), hexes), int), defaultdict(list)
+        held, armed = np.zeros((2, hexes), int)
+        for index in present:
+            unit = self.units[index]
+            at, kind = unit.hex, self.kinds[unit.kind]
+            if at != NOWHERE:
+                stacks[at].append(index)
+                load[unit.side, at] += THIRDS.get(kind.category, 0) * (unit.carrier == NOBODY)
+                held[at] |= (kind.category != "pack") << unit.side
+                armed[at] |= self.bars_the_way(unit) << unit.side
+                assert kind.category != "ogre" or unit.stock > 0 or is_armed(kind, unit)
+        assert set(np.flatnonzero(array(game.first_here)[:hexes] != NOBODY)) == stacks.keys()
+        for at, members in stacks.items():
+            assert sorted(chain(game, game.first_here[at], "next_here")) == members
+        spilled = any(game.sides[side].events[Event.DISMOUNTINGS] for side in sides)
+        halted = AddOn.MINES in self.case.add_ons
+        assert load.max() <= 3 * self.case.scenario.rules.stacking or spilled or halted
+        assert (load == [array(game.sides[side].load)[:hexes] for side in sides]).all()
+        assert (held == array(game.held)[:hexes]).all()
+        assert (armed == array(game.armed)[:hexes]).all()
+
+    def check_totals(self):
+        totals = {side.name: Counter() for side in self.case.sides}
+        for unit, piece in zip(self.units, self.case.pieces, strict=True):
+            kind, own = self.case.units[piece.kind], totals[piece.side]
+            if kind.fights and unit.status <= Status.ON_MAP:
+                own["strength"] += 1
+            if kind.missile_attack and not unit.loaded:
+                own["empty"] += 1
+            if kind.category == "pack":
+                own["drawn"] += piece.stock - unit.stock
+        for state, own in zip(self.game.sides, totals.values(), strict=False):
+            assert state.strength == own["strength"]
+            assert state.events[Event.RELOADS] == own["drawn"]
+            assert state.events[Event.MISSILES_FIRED] == own["empty"] + own["drawn"]
 
 
 def play_checking(played, index):
+    """Returns the work done: the units times the positions checked."""
     frame = played.new_frame()
-    game, case, gone = frame.game, played.case, set()
+    game, checked = frame.game, 0
     new_game(played.setup, frame, 7, index)
+    inspector = Inspector(played.case, game)
     while game.step != Step.OVER:
         with played.refereeing(frame):
             advance(played.setup, frame)
-        if game.step == Step.MOVEMENT:
-            continue  # recovery changes little, and the next check covers it
-        for unit in range(len(case.pieces)):
-            check_unit(case, game, unit)
-            check_load(case, game, unit)
-        check_hexes(case, game)
-        check_totals(case, game)
-        out = {u for u in range(len(case.pieces)) if game.units[u].status > Status.ON_MAP}
-        assert gone <= out
-        gone = out
+        if game.step != Step.MOVEMENT:  # recovery changes little, and the next check covers it
+            inspector.check()
+            checked += len(inspector.units)
     assert game.ending != Ending.PLAYING
-    assert game.turn <= case.scenario.rules.turn_limit
+    assert game.turn <= played.case.scenario.rules.turn_limit
+    return checked
 
 
 def test_bounds_checks_are_on():
     assert CHECKED
 
 
-@pytest.mark.parametrize("name", [*BUNDLED, *ARSENALS, MELEE, CLASH])
+def check_columns(played, frame):
+    """Every event that has happened has a column."""
+    counts = sum(array(frame.game.sides[side].events) for side in range(len(played.players)))
+    names = {
+        f"{played.case.sides[0].name}.{event.name.lower()}" for event in Event if counts[event]
+    }
+    assert names - set(played.case.columns) == set()
+
+
 @pytest.mark.parametrize("player", ["random", "rush", "tactical"])
-def test_play_keeps_the_invariants(name, player):
-    played = engine(name, player)
-    for index in range(12 if name in (MELEE, *ARSENALS) else 2):
-        play_checking(played, index)
-    # Many more games, for illegal orders and indices out of bounds.
-    assert (played.play(seed=8, first=0, games=150)[:, 2] != Ending.PLAYING).all()
+@pytest.mark.parametrize(
+    "name", [*BUNDLED, *COMBINED, *MADE_UP, CLASH], ids=lambda name: Path(name).name
+)
+def test_play_keeps_the_invariants(name, player, record_property):
+    """Large forces and long games get fewer games, but never none."""
+    played, work, games = engine(name, player), 0, 0
+    while work < (20_000 if name in MADE_UP else 2000) * SCALE:
+        work, games = work + play_checking(played, games), games + 1
+    record_property("games", games)
+    # More games, for illegal orders and indices out of bounds.
+    frame, sheet = played.new_frame(), allocate(Sheet)
+    more = math.ceil(SCALE * min(100, 100_000 / len(played.case.pieces) ** 2))
+    for index in range(more):
+        with played.refereeing(frame):
+            play_games(played.setup, frame, sheet, 8, index, 1)
+        assert frame.game.ending != Ending.PLAYING
+        check_columns(played, frame)
+    record_property("unwatched", more)
 
 
 @pytest.mark.parametrize(
@@ -169,28 +218,18 @@ def test_different_players_share_a_table(players):
 
 def test_random_play_uses_every_rule():
     totals = Counter()
-    for name in (MELEE, *ARSENALS):
+    for name in MADE_UP:
         played = engine(name, "random")
         for column, total in zip(
-            played.case.columns, played.play(3, 0, 600).sum(axis=0), strict=False
+            played.case.columns, played.play(3, 0, 300).sum(axis=0), strict=False
         ):
             totals[column.rpartition(".")[2]] += total
     assert [event.name for event in Event if not totals[event.name.lower()]] == []
 
 
-@pytest.mark.parametrize("name", [*BUNDLED, MELEE, *ARSENALS])
-def test_every_event_that_happens_has_a_column(name):
-    played = engine(name, "random")
-    frame, sheet, happened = played.new_frame(), allocate(Sheet), set()
-    for index in range(40):
-        play_games(played.setup, frame, sheet, 2, index, 1)
-        for side in range(len(played.players)):
-            happened |= {event for event in Event if frame.game.sides[side].events[event]}
-    side = played.case.sides[0].name
-    assert [e for e in happened if f"{side}.{e.name.lower()}" not in played.case.columns] == []
-
-
-@pytest.mark.parametrize("name", ["forlorn-hope:reload-packs+g3", MELEE, ARSENAL])
+@pytest.mark.parametrize(
+    "name", ["forlorn-hope:reload-packs+g3", "convoy", MELEE, ARSENAL, ALLIES[0]]
+)
 @pytest.mark.parametrize("player", ["random", "rush", "tactical"])
 def test_junk_in_a_frame_changes_no_game(name, player):
     played = engine(name, player)

@@ -1,0 +1,128 @@
+"""The parts of a force: options, arrivals, routes, and the terms of entry."""
+
+from tests.referee.position import FoulError
+
+
+def _named(game, event):
+    return game.detachments[event["owner"]][event["detachment"] or ""]
+
+
+def option_chosen(game, event):
+    """The units of the other options never take part."""
+    owner, option = event["owner"], event["option"]
+    parts = game.detachments[owner].values()
+    if owner in game.options or option not in {part.option for part in parts}:
+        raise FoulError("a side picks one of its options, once")
+    game.require(game.side in (None, owner), "acts out of turn", owner)
+    game.options[owner] = option
+    for part in parts:
+        for unit in part.units if part.option not in (None, option) else ():
+            game.remove(unit)
+
+
+def route_chosen(game, event):
+    routes = game.sides[event["owner"]]["routes"]
+    if event["owner"] in game.routes or event["choice"] not in range(len(routes)):
+        raise FoulError("a side picks one of its routes, once")
+    route = game.routes[event["owner"]] = routes[event["choice"]]
+    game.agree(event, hex=route["entry"])
+    for part in game.detachments[event["owner"]].values():
+        if part.follows_route:
+            part.entry = [route["entry"]]
+
+
+def entry_chosen(game, event):
+    part = _named(game, event)
+    if part.entry or event["choice"] not in range(len(part.enter)):
+        raise FoulError("a force picks one of its entry zones, once")
+    game.require(is_fielded(game, part), "picks a zone before it arrives")
+    part.entry = part.enter[event["choice"]]
+
+
+def _is_picked(game, part):
+    return part.option in (None, game.options.get(part.side))
+
+
+def is_fielded(game, part):
+    return _is_picked(game, part) and (part.arrived or not part.is_late)
+
+
+def _is_awaited(game, part):
+    waiting = part.is_late and not part.arrived and game.turn >= (part.arrives or 1)
+    return waiting and part.side == game.side and _is_picked(game, part)
+
+
+def arrival(game, event):
+    """From its turn on, with one roll a turn if it needs one."""
+    part = _named(game, event)
+    game.require(_is_awaited(game, part) and part.rolled_in < game.turn, "arrives out of its time")
+    game.agree(event, needs=part.roll, arrives=not part.roll or game.die(event) >= part.roll)
+    part.arrived, part.rolled_in = event["arrives"], game.turn
+
+
+def check_arrivals(game):
+    """As the recovery step ends."""
+    for part in game.detachments[game.side].values():
+        if not part.units or part.when:
+            continue
+        overdue = _is_awaited(game, part) and part.rolled_in < game.turn
+        game.require(not overdue, "missing arrival", part.name)
+        unpicked = part.option and part.side not in game.options
+        game.require(not unpicked or game.turn < (part.arrives or 1), "picked no option")
+
+
+def _needs_ride(unit):
+    if unit.is_squad:
+        return unit.part.mounted or (unit.part.craft and unit.kind.mode != "marine")
+    afloat = unit.kind.mode in ("hover", "boat")
+    return unit.part.craft and unit.category == "vehicle" and not afloat
+
+
+def check_start(game, unit):
+    """As it sets up or enters."""
+    game.require(is_fielded(game, unit.part), "takes the field before it arrives", unit)
+    game.require(unit.carrier or not _needs_ride(unit), "must take the field aboard", unit)
+
+
+def enter(game, units, at):
+    """In column, each stack has 1 MP less than the one before it."""
+    part = units[0].part
+    game.require(game.step == "movement", "enters in the second move")
+    for unit in units:
+        check_start(game, unit)
+        game.require(at in (unit.part.entry or ()), "enters outside its zone", at)
+    if not part.column:
+        return
+    for unit in units:
+        unit.points = max(0, unit.points - part.stacks_ahead)
+    part.queued += sum(unit.load for unit in units)
+    room = 3 * game.rules["stacking"] - part.queued
+    game.require(room >= 0, "overstacked in the column", *units)
+    if room < 3:  # full, as it has no room for a vehicle
+        part.stacks_ahead, part.queued = part.stacks_ahead + 1, 0
+
+
+def check_entered(game):
+    for part in game.detachments[game.side].values():
+        for unit in part.units if part.entry and not part.may_wait else ():
+            if not (unit.hex or unit.gone) and unit.is_fighter and unit.is_counter:
+                ways = [at for at in part.entry if _is_way_in(game, unit, at)]
+                stays = not ways or unit.speed <= part.stacks_ahead
+                game.require(stays, "must enter as soon as it can", unit)
+
+
+def _is_way_in(game, unit, at):
+    return (
+        game.room(unit.side, at) >= sum(member.load for member in unit.group)
+        and all(game.board.step(member.kind.mode, None, at) for member in unit.group)
+        and not game.enemies_met(unit, at)
+    )
+
+
+def check_escape(game, side, at):
+    """A route can be left by either of its ends."""
+    terms, route = game.sides[side], game.routes.get(side)
+    ways = terms["escape"] + ([route["entry"], *route["exit"]] if route else [])
+    game.require(at in ways, "may not escape from here", at)
+    turns = terms["escape_turns"]
+    game.require(turns["first"] <= game.turn <= turns["last"], "may not escape in this turn")

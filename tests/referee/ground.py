@@ -1,0 +1,67 @@
+"""Attacks on hexes, roads and bridges, and changes to the ground."""
+
+from tests.referee import blasts, fire, weapons
+from tests.referee.strikes import read
+
+DEFENSES = {"hex": fire.HEX_DEFENSE, "stream bridge": 6, "river bridge": 8}
+
+
+def demolition(game, event):
+    """A river bridge can be fired at through the hexes at its ends. From its own, no roll."""
+    game.require(game.rules["destructible"], "the terrain cannot be harmed")
+    hexes, part, board = event["hexes"], event["part"], game.board
+    if part == "river bridge":
+        game.require(board.is_bridge(hexes[0]), "no bridge is there", hexes[0])
+        hexes = hexes + [b for a, b in board.roads | board.rails if a in hexes and b]
+    shots = weapons.fire(game, event, hexes)
+    game.require(not any(game.is_submerged(s.unit) for s in shots), "in no state to fire")
+    strength = sum(weapons.strength_of(game, shot) for shot in shots)
+    on_it = part != "hex" and any(shot.unit.hex in hexes and not shot.shot_down for shot in shots)
+    if strength:
+        game.require(on_it == (not event["die"]), "only an attack from a bridge needs no roll")
+    if event["die"]:
+        read(game, event, strength, DEFENSES.get(part, 0))
+    if part == "hex":
+        fire.spill(game, shots, hexes[0])
+    elif part == "river bridge":
+        falls = game.upcoming("revealed", "identified")["event"] == "road_cut"
+        game.require(falls == (event["result"] == "X"), "a bridge falls to an X, and only then")
+
+
+def terrain(game, event):
+    at, board = event["hex"], game.board
+    ground = board.ground(at)
+    if at in board.due:
+        game.agree(event, terrain=board.due.pop(at))
+    else:
+        craters = ["crater"] * (at in game.blasts)
+        fates = (ground.damaged, ground.ruined, *craters)
+        game.require(event["terrain"] in fates, "the ground changes without cause", at)
+    board.terrain[at] = event["terrain"]
+
+
+def road_cut(game, event):
+    at, board = event["hex"], game.board
+    game.agree(event, bridge=board.is_bridge(at))
+    board.cut.add(at)
+    if event["bridge"]:
+        board.paved.discard(at)
+        blasts.collapse(game, at)
+        if board.ground(at).after_bridge != board.terrain[at]:
+            board.due[at] = board.ground(at).after_bridge
+
+
+def road_mended(game, event):
+    game.board.cut.discard(event["hex"])
+
+
+def _hexside(event):
+    return {(event["hex"], event["across"]), (event["across"], event["hex"])}
+
+
+def bridge_down(game, event):
+    game.board.fallen |= _hexside(event)
+
+
+def ridge_levelled(game, event):
+    game.board.ridges -= _hexside(event)
