@@ -182,7 +182,7 @@ def _phrases(event: Happening) -> dict[str, str]:
     dice = event.get("dice") or ([event["die"]] if event.get("die") else [])
     rolled = (", " if event["event"] == "work" else "+").join(map(str, dice))
     start = event.get("start") or event.get("hex") or OFF_MAP
-    weapon = event.get("weapon") or event.get("part")
+    weapon, task = event.get("weapon") or event.get("part"), str(event.get("task"))
     one = PART_WORDS[weapon][0] if weapon in PART_WORDS else ""
     return {
         "units": " + ".join(event.get("units", [])),
@@ -195,7 +195,7 @@ def _phrases(event: Happening) -> dict[str, str]:
         "rolls_and": f" rolls {rolled} and" if rolled else "",
         "weapon": one,
         "shooter": f"{event.get('unit')}{f' {one}' * (weapon != 'gun')}",
-        "task": _TASK_WORDS.get(event.get("task", ""), event.get("task", "")),
+        "task": _TASK_WORDS.get(task, task),
         "aim": _target(event) if {"target", "hex"} <= event.keys() else "",
         "outcome": _outcome(event) if "result" in event else "",
         "hit": "hit" if event.get("hit") else "miss",

@@ -53,15 +53,18 @@ def _dig_crater(spot):
     spot.scene["map"]["terrain"][spot["path"][0]] = "crater"
 
 
+def _tank(side, at):
+    return {"kind": "heavy-tank", "side": side, "detachment": "", "lost": {}, "hex": at}
+
+
 def _block_way(spot):
     enemy = next(side for side in spot.scene["sides"] if side != spot["side"])
-    spot.scene["units"]["block"] = {"kind": "heavy-tank", "side": enemy, "hex": spot["path"][0]}
+    spot.scene["units"]["block"] = _tank(enemy, spot["path"][0])
 
 
 def _crowd(spot):
     for n in range(5):
-        unit = {"kind": "heavy-tank", "side": spot["side"], "hex": spot["path"][-1]}
-        spot.scene["units"][f"crowd {n}"] = unit
+        spot.scene["units"][f"crowd {n}"] = _tank(spot["side"], spot["path"][-1])
 
 
 def _outside_zone(spot):

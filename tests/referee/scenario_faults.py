@@ -265,7 +265,7 @@ _FIRE = {
         "attack",
         rules(submerged_missiles="own hex"),
         "only at marines in its hex",
-        lambda spot: by("mark-iv")(spot) and spot["shots"][0]["hex"] < "0300",
+        lambda spot: by("mark-iii")(spot) and spot["shots"][0]["hex"] < "0300",
     ),
     "spared by the total blast": Fault(
         ALLIES, "destroyed", Spot.remove, "missing destroyed", _is_in_total_blast

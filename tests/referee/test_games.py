@@ -43,12 +43,12 @@ def test_the_engine_keeps_the_rules(name, player, record_property):
 
 
 def spot_for(fault):
-    """In the first game that has one, and that draws no finding as it stands."""
+    """In the first game that has one. It must draw no finding as it stands."""
     playing, scene = seated(fault.case, fault.player)
     for index in range(GAMES_TO_SEARCH):
         log = playing.narrate(SEED, index).log
-        spot = fault.find(scene, log)
-        if spot and not review(scene, log):
+        if spot := fault.find(scene, log):
+            assert not review(scene, log)
             return spot
     return pytest.fail("no game has a place for this fault")
 

@@ -149,6 +149,7 @@ def check_tread_pool(game, shots):
     first = shots[0].unit
     squads = len(shots) <= 3 and all(s.unit.is_squad and s.unit.hex == first.hex for s in shots)
     one_unit = first.category == "vehicle" and all(shot.unit is first for shot in shots)
+    one_unit &= sum(shot.weapon == "gun" for shot in shots) <= first.kind.guns
     game.require(len(shots) == 1 or squads or one_unit, "may not pool on treads")
 
 
