@@ -19,7 +19,7 @@ Followed, but not checked:
 - whether engineers at a repair were under fire;
 - when a face-down counter is turned up, except that it must be before it acts;
 - the condition under `when` that brings a detachment, the roll for an option, and who picks a zone;
-- that an empty craft does leave, and that a late detachment does set up;
+- that a late detachment does set up;
 - which stuck vehicles are captured, and when an unarmed Ogre must leave an overrun.
 
 Not judged at all: when play ends, the score, and whether the dice are fair.

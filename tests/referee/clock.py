@@ -1,6 +1,6 @@
 """The order of turns and steps, and the rolls that fall due in them."""
 
-from tests.referee import breakdowns, detachments, disguises, setting_up
+from tests.referee import breakdowns, detachments, disguises, landings, setting_up
 from tests.referee.position import FoulError
 
 STEPS = ("recovery", "movement", "fire", "second move")
@@ -23,6 +23,8 @@ def advance(game, event):
             detachments.check_entered(game)
         elif game.step == "recovery":
             detachments.check_arrivals(game)
+        elif game.step == "second move":
+            landings.check_fleet(game)
         _open_step(game, rank)
 
 

@@ -122,7 +122,7 @@ def _is_way_in(game, unit, at):
 def check_escape(game, side, at):
     """A route can be left by either of its ends."""
     terms, route = game.sides[side], game.routes.get(side)
-    ways = terms["escape"] + ([route["entry"], *route["exit"]] if route else [])
+    ways = [route["entry"], *route["exit"]] if route else terms["escape"]
     game.require(at in ways, "may not escape from here", at)
     turns = terms["escape_turns"]
     game.require(turns["first"] <= game.turn <= turns["last"], "may not escape in this turn")

@@ -33,3 +33,9 @@ def craft_left(game, event):
     craft = game.on_map(event["unit"])
     game.require(craft.kind.ferries and not craft.cargo, "only an empty craft leaves", craft)
     game.remove(craft)
+
+
+def check_fleet(game):
+    """As its side's turn ends."""
+    for unit in game.forces[game.side]:
+        game.require(not (unit.kind.ferries and unit.hex) or unit.cargo, "missing craft_left", unit)

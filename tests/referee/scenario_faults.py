@@ -226,6 +226,7 @@ _LANDINGS = {
     ),
     "a landing under way": Fault(ALLIES, "landed", _sail_first, "a craft that has moved"),
     "a landing at sea": Fault(ALLIES, "landed", _land_on_water, "must land on a shore"),
+    "an empty craft stays": Fault(ALLIES, "craft_left", Spot.remove, "missing craft_left"),
     "a tank outlives its craft": Fault(
         BEACHHEAD, "destroyed", Spot.remove, "missing destroyed", _is_sunk_with_craft, "rush"
     ),
