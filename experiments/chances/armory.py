@@ -1,4 +1,4 @@
-"""The units and rule switches that an attack is worked out under."""
+"""The units, terrain and rule switches that an attack is worked out under."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,6 +9,7 @@ from simcore.files.case import Settings
 from simcore.files.patches import Patched
 from simcore.files.reading import Table, validate
 from simcore.files.schema import Name, RuleSwitches
+from simcore.files.terrain import TerrainType, chart_with
 from simcore.files.unit_types import UnitType
 from simcore.files.units import known_units
 
@@ -17,12 +18,14 @@ class _Tables(Table):
     """What `--set` can change when there is no scenario."""
 
     units: dict[Name, UnitType] = {}
+    terrain: dict[Name, TerrainType] = {}
     rules: RuleSwitches = RuleSwitches()
 
 
 @dataclass(frozen=True)
 class Armory:
     units: dict[str, UnitType]
+    terrain: dict[str, TerrainType]
     rules: RuleSwitches
     notes: list[str]
     placed: dict[str, UnitType] = field(default_factory=dict)  # a scenario's named units
@@ -38,7 +41,7 @@ def _of_case(case: CaseLike, settings: Settings, unset: Sequence[str]) -> Armory
             placed[piece.name] = unit.model_copy(update=own)
     notes = [f"Units and rules are those of {opened.label}."]
     notes += [f"Changed by {option}." for option in opened.changes]
-    return Armory(units, opened.scenario.rules, notes, placed)
+    return Armory(units, opened.board.chart.terrain, opened.scenario.rules, notes, placed)
 
 
 def open_armory(case: CaseLike | None, settings: Settings, unset: Sequence[str]) -> Armory:
@@ -51,7 +54,8 @@ def open_armory(case: CaseLike | None, settings: Settings, unset: Sequence[str])
         for path, value in changes.pairs():
             patched.set(path, value, f"--set {path}")
         tables = validate(_Tables, patched.tables)
-        units = known_units(tables)
+        units, chart = known_units(tables), chart_with(tables.terrain)
     except InputError as error:
         raise patched.blame(error, "odds") from None
-    return Armory(units, tables.rules, [f"Changed by {option}." for option in changes.words()])
+    notes = [f"Changed by {option}." for option in changes.words()]
+    return Armory(units, chart.terrain, tables.rules, notes)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from experiments.chances.armory import Armory
 from simcore.errors import InputError, unknown
 from simcore.files.schema import RuleSwitches
-from simcore.files.terrain import TerrainType, terrain_chart
+from simcore.files.terrain import TerrainType
 from simcore.files.unit_types import UnitType
 
 
@@ -18,8 +18,7 @@ class Situation:
     spillover: bool
 
 
-def _ground(name: str) -> TerrainType:
-    chart = terrain_chart().terrain
+def _ground(name: str, chart: dict[str, TerrainType]) -> TerrainType:
     if name not in chart:
         raise InputError(unknown("terrain", name, chart), source="--terrain")
     if not chart[name].cost:
@@ -40,7 +39,7 @@ def _works(name: str, ground: TerrainType, armory: Armory) -> UnitType:
 def read_situation(
     terrain: str, works: str | None, overrun: bool, spillover: bool, armory: Armory
 ) -> Situation:
-    ground = _ground(terrain)
+    ground = _ground(terrain, armory.terrain)
     if overrun and spillover:
         raise InputError("fire in an overrun causes no spillover", source="--spillover")
     if overrun and ground.water:

@@ -5,7 +5,17 @@ import dataclasses
 from experiments.chances import table
 from experiments.chances.situation import Situation
 from experiments.chances.terms import Term
-from experiments.chances.victims import Building, Core, Group, Pack, Parts, Treads, Vehicle, Victim
+from experiments.chances.victims import (
+    Building,
+    Core,
+    Group,
+    Hardened,
+    Pack,
+    Parts,
+    Treads,
+    Vehicle,
+    Victim,
+)
 from experiments.chances.volleys import is_submerged
 from simcore.errors import InputError
 from simcore.state.codes import Water, Weapon
@@ -45,7 +55,7 @@ def _revetment(squads: list[Term], situation: Situation) -> int:
 def _squad_cover(squad: Term, situation: Situation) -> int:
     ground, works = situation.ground, situation.works
     if ground.water and squad.kind.water == Water.WADES:
-        return 2
+        return max(ground.infantry_cover, 1 if situation.rules.undersea_fire else 2)
     entrenched = works is not None and works.works == "entrenchment"
     return max(ground.infantry_cover, ground.trench_cover * entrenched)
 
@@ -115,11 +125,13 @@ def read_target(terms: list[Term], situation: Situation, disabled: bool) -> Vict
         return Building(situation, unit.sp)
     if unit.category == "pack":
         return Pack(situation, 1, defense)
-    return Vehicle(situation, 2, defense, start=int(disabled))
+    return (Hardened if unit.ignores_d else Vehicle)(situation, 2, defense, start=int(disabled))
 
 
 def read_riders(terms: list[Term], carrier: Term, situation: Situation) -> Group:
     """They have their vehicle's cover."""
+    if carrier.unit.ferries and (situation.overrun or terms[0].unit.category == "vehicle"):
+        raise InputError("of a craft's cargo, odds covers only squads, and not in an overrun")
     squads = _squads(terms)
     if len(squads) > carrier.unit.carry:
         raise InputError(f"the target has room for {carrier.unit.carry}")

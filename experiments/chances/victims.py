@@ -56,6 +56,15 @@ class Vehicle(Victim):
         return ("unhurt", "still disabled" if self.start else "disabled", "destroyed")[harm]
 
 
+class Hardened(Vehicle):
+    """It ignores a D, even in an overrun."""
+
+    def result(self, harm: int, volley: Volley, die: int) -> int:
+        result = table.result_of(table.column(volley.halves, self.defense(harm) or 0), die)
+        is_hit = result == Result.DESTROYED and not self.situation.spillover
+        return Result.DESTROYED if is_hit else Result.NO_EFFECT
+
+
 class Pack(Victim):
     """A D does nothing to it."""
 

@@ -40,6 +40,10 @@ def _check_armed(term: Term, situation: Situation) -> None:
         raise InputError(f"name the weapon that fires, as in {term.name}.secondary")
     elif term.part in (Weapon.TREADS, Weapon.ARM, Weapon.CORE):
         raise InputError("treads and arms do not fire, and nor does the core")
+    elif unit.laser == "pulse" and situation.overrun:
+        raise InputError("a pulse laser does not fire in an overrun")
+    elif unit.laser == "pulse" and unit.guns > 1 and term.part is None:
+        raise InputError(f"each pulse is an attack of its own: write {term.name}.gun for one")
     elif unit.category == "marker" or not (
         _printed(term) or (situation.overrun and unit.overrun_attack)
     ):
@@ -65,6 +69,8 @@ def _check_pooling(terms: list[Term], at_treads: bool) -> None:
         if term.unit.stealth and any(other.name != term.name for other in terms):
             raise InputError(f"the weapons of {term.name} pool only with each other")
     count = sum(term.count for term in terms)
+    if count > 1 and any(term.unit.laser == "pulse" for term in terms):
+        raise InputError("a pulse cannot pool; put spaces between them, to fire in turn")
     squads = all(term.unit.category == "infantry" for term in terms) and count <= GROUP
     one_tank = all(t.part == Weapon.GUN and t.name == terms[0].name for t in terms)
     if at_treads and count > 1 and not squads and not (one_tank and terms[0].unit.guns > 1):
@@ -77,11 +83,20 @@ def _check_harm(terms: list[Term], target: Term, situation: Situation) -> None:
     soft = unit.category == "infantry" or (unit.category == "vehicle" and unit.defense == 0)
     if not soft and (all(sprays) if situation.spillover else any(sprays)):
         raise InputError("AP guns harm only infantry, and vehicles with a defence of 0")
+    spared = [t for t in terms if t.kind.arms[_weapon(t)].spares >> target.kind.category & 1]
+    if spared and (spared == terms or not situation.spillover):
+        raise InputError(f"the `targets` of {spared[0].name} leave out {target.name}")
     if situation.spillover and any(term.unit.laser for term in terms):
         raise InputError("lasers cause no spillover")
     if situation.ground.screens and not situation.overrun:
         if any(term.unit.laser == "tower" for term in terms):
             raise InputError("a tower cannot hit what stands in forest, swamp, town or rubble")
+
+
+def is_beside(term: Term, target: Term, situation: Situation) -> bool:
+    """Under `undersea_fire` marines fire on what is submerged, from its own hex."""
+    is_marine = term.number is None and term.kind.water == Water.WADES
+    return situation.rules.undersea_fire and is_marine and is_submerged(target, situation)
 
 
 def _under_water(term: Term) -> float:
@@ -96,7 +111,8 @@ def _in_overrun(term: Term) -> float:
     weapon, unit = _weapon(term), term.unit
     if weapon == Weapon.GUN and unit.overrun_attack:
         return HALVES * unit.overrun_attack
-    doubles = weapon >= Weapon.MAIN or (unit.category == "infantry" and weapon == Weapon.GUN)
+    is_rifles = unit.category == "infantry" and weapon == Weapon.GUN
+    doubles = is_rifles or unit.category == "ogre" or weapon == Weapon.ANTIPERSONNEL
     return HALVES * _printed(term) * (1 + doubles)
 
 
@@ -117,7 +133,7 @@ def _halves(term: Term, target: Term, situation: Situation) -> float:
     if situation.spillover:
         return _printed(term)
     if is_submerged(target, situation):
-        return _under_water(term)
+        return HALVES * _printed(term) if is_beside(term, target, situation) else _under_water(term)
     return _in_overrun(term) if situation.overrun else HALVES * _printed(term)
 
 

@@ -1,6 +1,5 @@
-"""Draws a map, with numbered hexes, and a case's zones on it."""
+"""Draws a map, with numbered hexes."""
 
-import itertools
 import math
 from collections.abc import Iterable
 from typing import Any
@@ -17,7 +16,6 @@ from experiments.charts.style import DPI, Chart, plain
 from simcore.files.case import Case
 from simcore.files.maps import Hexside, Map
 
-_REGIONS = ("#111111", "#7b2d8e", "#b8860b", "#d1246b")
 _ANGLES = np.radians(np.arange(-120, 240, 60))  # corners k and k + 1 bound the side facing k
 _CORNERS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _INCHES_PER_HEX = 0.4
@@ -43,7 +41,7 @@ def _hexsides(board: Map, sides: Iterable[Hexside]) -> list[NDArray[np.float64]]
     return [_side(centers[a], board.grid.neighbours(a).index(b)) for a, b in map(tuple, sides)]
 
 
-def _outline(board: Map, hexes: frozenset[int]) -> list[NDArray[np.float64]]:
+def outline(board: Map, hexes: frozenset[int]) -> list[NDArray[np.float64]]:
     centers = centers_of(board)
     return [
         _side(centers[at], direction)
@@ -53,7 +51,7 @@ def _outline(board: Map, hexes: frozenset[int]) -> list[NDArray[np.float64]]:
     ]
 
 
-def _lines(
+def draw_lines(
     axes: Axes, lines: list[NDArray[np.float64]], label: str, color: str, width: float, dash: str
 ) -> list[Line2D]:
     """Draw lines, and return their legend entry if there were any."""
@@ -71,14 +69,16 @@ def draw_map(axes: Axes, board: Map, numbered: bool = True) -> list[Patch | Line
         Patch(color=board.chart.terrain[name].color, label=f"{name} {share:.0%}")
         for name, share in board.mix().items()
     ]
-    legend += _lines(axes, _hexsides(board, board.streams), "stream", "#2f7fc1", 2, "-")
-    legend += _lines(axes, _hexsides(board, board.ridges), "ridge", "#3d3027", 3, "-")
+    legend += draw_lines(axes, _hexsides(board, board.streams), "stream", "#2f7fc1", 2, "-")
+    legend += draw_lines(axes, _hexsides(board, board.ridges), "ridge", "#3d3027", 3, "-")
     for label, links, color, dash in (
         ("road", board.roads, "#7a5c3a", "-"),
         ("railway", board.rails, "#222222", "--"),
         ("ramp", board.ramps, "#7a5c3a", ":"),
     ):
-        legend += _lines(axes, [centers[sorted(link)] for link in links], label, color, 1.6, dash)
+        legend += draw_lines(
+            axes, [centers[sorted(link)] for link in links], label, color, 1.6, dash
+        )
     for at, (x, y) in enumerate(centers if numbered else []):
         axes.text(x, y - 0.5, board.grid.label(at), size=5, ha="center", va="center", alpha=0.7)
     axes.set(xlim=(0, centers[:, 0].max() + 1.5), ylim=(centers[:, 1].max() + 1.2, 0.5), aspect=1)
@@ -104,26 +104,6 @@ def name_places(axes: Axes, case: Case, size: float = 7) -> None:
             box = {"boxstyle": "round,pad=0.2", "fc": color, "ec": "white"}
             style: dict[str, Any] = {"ha": "center", "c": "white", "bbox": box, "zorder": 4}
             axes.text(x, y + 0.5, piece.name or "", size=size, **style)
-
-
-def case_chart(case: Case) -> Chart:
-    """The map, where each side starts, and the named units."""
-    board = case.board
-    chart = board_chart(board)
-    axes = chart.subplots()
-    legend = draw_map(axes, board)
-    for side, color in zip(case.sides, SIDE_COLORS, strict=False):
-        zones = [side.zone] if side.zone else side.entries
-        lines = [line for zone in zones for line in _outline(board, zone)]
-        label = f"{side.name} {'sets up' if side.zone else 'enters'}"
-        legend += _lines(axes, lines, label, color, 3, ":")
-    name_places(axes, case)
-    held = {g.subject: g.hexes for side in case.sides for g in side.goals if g.hexes}
-    for (name, hexes), color in zip((held | case.regions).items(), itertools.cycle(_REGIONS)):
-        legend += _lines(axes, _outline(board, hexes), plain(name), color, 2, "-.")
-    axes.set_title(f"{plain(case.scenario.name)} on {map_title(board)}", loc="left", weight="bold")
-    chart.legend(handles=legend, loc="outside right center", frameon=False)
-    return chart
 
 
 def maps_chart(boards: list[Map]) -> Chart:

@@ -86,7 +86,11 @@ def losses_chart(losses: pd.DataFrame) -> Chart:
         axes.barh(range(len(rows)), rows["share"], 0.7, color=rows["side"].map(colors))
         axes.set_yticks(range(len(rows)), list(map(plain, rows["unit"])), size=9)
         beside(
-            axes, [f"{n:.1f} of {of}" for n, of in zip(rows["lost"], rows["fielded"], strict=True)]
+            axes,
+            [
+                f"{n:.1f} of {round(of, 1):g}"
+                for n, of in zip(rows["lost"], rows["fielded"], strict=True)
+            ],
         )
         axes.set_title(wrapped(str(label), 90), loc="left", size=9)
         axes.set(xlim=(0, 1), ylim=(-0.5, len(rows) - 0.5))

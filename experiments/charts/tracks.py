@@ -27,13 +27,15 @@ def tracks_chart(replay: "Replay") -> Chart:
         tracks = [
             np.array([spots[at] + shift for at in [event["start"], *event["path"]] if at])
             for event in replay.log
-            if event["event"] == "moved" and event["side"] == side
+            if event["event"] in ("moved", "landed") and event["side"] == side
         ]
         axes.add_collection(LineCollection(tracks, colors=color, linewidths=1.6, alpha=0.55))
         lost = [
             spots[event["hex"]] + shift
             for event in replay.log
-            if event["event"] == "destroyed" and units[event["unit"]]["side"] == side
+            if event["event"] == "destroyed"
+            and units[event["unit"]]["side"] == side
+            and event["hex"]
         ]
         x, y = np.reshape(lost, (-1, 2)).T
         style: dict[str, Any] = {"marker": "X", "ms": 9, "mec": "white", "color": color}

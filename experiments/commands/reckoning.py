@@ -10,11 +10,12 @@ from experiments.chances.situation import read_situation
 from experiments.chances.targets import read_riders, read_target, with_defense
 from experiments.chances.terms import Term, read_terms
 from experiments.chances.victims import Building, Group, Victim
-from experiments.chances.volleys import Volley, has_sappers, read_volley
+from experiments.chances.volleys import Volley, has_sappers, is_beside, read_volley
 from experiments.results.odds import Odds
 from experiments.running.cases import CaseLike
 from simcore.errors import InputError
 from simcore.files.case import Settings
+from simcore.state.codes import Weapon
 
 MAX_ATTACKS = 100
 
@@ -40,6 +41,10 @@ def _notes(pools: list[list[Term]], target: list[Term], victims: list[Victim]) -
     for term in [*target, *(term for pool in pools for term in pool)]:
         if term.unit.provisional:
             yield f"The figures of {term.name} are provisional."
+    if target[0].part == Weapon.CORE and target[0].unit.provisional_core:
+        yield f"The defence of {target[0].name} against critical hits is provisional."
+    if any(is_beside(term, target[0], victims[0].situation) for pool in pools for term in pool):
+        yield "The marines are taken to be in the target's hex."
     if any(isinstance(victim, Group) and len({*victim.squads}) > 1 for victim in victims):
         yield "A D takes the squad that is named last."
     if any(has_sappers(pool, target[0]) for pool in pools):

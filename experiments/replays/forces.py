@@ -26,17 +26,19 @@ class UnitState:
     folded: int = int(Folded.READY)
     carrier: str | None = None
     cover: str | None = None  # the face-down marker that it is under
+    disguised: bool = False  # the enemy cannot yet tell which of its detachment it is
 
 
 def _at_start(unit: dict[str, Any], kind: dict[str, Any], group: int) -> UnitState:
     placed = unit["hex"] is not None and kind["category"] != "works"
+    stock, lost = unit.get("sp") or kind.get("reloads") or kind.get("treads", 0), unit["lost"]
     return UnitState(
         kind=unit["kind"],
         status="on_map" if placed else "waiting",
         hex=unit["hex"] if placed else None,
         group=group,
-        stock=unit.get("sp") or kind.get("reloads") or kind.get("treads", 0),
-        parts={name: part["count"] for name, part in kind["parts"].items()},
+        stock=stock - lost.get("treads", 0),
+        parts={name: part["count"] - lost.get(name, 0) for name, part in kind["parts"].items()},
         magazine=kind.get("rack_missiles", 0),
         loaded=bool(kind.get("missile_attack")),
     )
@@ -50,6 +52,11 @@ class Forces:
 
     def __init__(self, scene: dict[str, Any]) -> None:
         self._kinds, self._groups = scene["kinds"], itertools.count()
+        self._sides = {name: unit["side"] for name, unit in scene["units"].items()}
+        self._terms = {
+            name: scene["sides"][unit["side"]]["detachments"][unit["detachment"]]
+            for name, unit in scene["units"].items()
+        }
         self.units = {
             name: _at_start(unit, self._kinds[unit["kind"]], next(self._groups))
             for name, unit in scene["units"].items()
@@ -70,7 +77,8 @@ class Forces:
         self.units[name] = self.changed[name] = dataclasses.replace(self.units[name], **changes)
 
     def _remove(self, name: str, status: str) -> None:
-        self._set(name, status=status, hex=None, carrier=None, cover=None, group=next(self._groups))
+        self._set(name, status=status, hex=None, group=next(self._groups))
+        self._set(name, carrier=None, cover=None, disguised=False)
 
     def _expend(self, name: str, weapon: str) -> None:
         unit = self.units[name]
@@ -83,7 +91,30 @@ class Forces:
 
     def _on_set_up(self, event: Happening) -> None:
         for name in event["units"]:
-            self._set(name, status="on_map", hex=event["hex"])
+            disguised = self._terms[name]["disguise"] is not None
+            self._set(name, status="on_map", hex=event["hex"], disguised=disguised)
+
+    def _on_identified(self, event: Happening) -> None:
+        self._set(event["unit"], disguised=False)
+
+    def _on_option_chosen(self, event: Happening) -> None:
+        for name, unit in self.units.items():
+            is_left_out = self._terms[name]["option"] not in (None, event["option"])
+            if is_left_out and self._sides[name] == event["owner"] and unit.status == "waiting":
+                self._remove(name, "used_up")
+
+    def _on_landed(self, event: Happening) -> None:
+        for name in event["units"]:
+            self._set(name, hex=event["path"][-1])
+            if self.units[name].carrier == event["craft"]:
+                self._set(name, carrier=None)
+
+    def _on_craft_left(self, event: Happening) -> None:
+        self._remove(event["unit"], "used_up")
+
+    def _on_fall(self, event: Happening) -> None:
+        if event["stuck"]:
+            self._set(event["unit"], stuck=True)
 
     def _on_moved(self, event: Happening) -> None:
         for name in event["units"]:
@@ -146,7 +177,7 @@ class Forces:
                 if unit.carrier == carrier and self.category(other) == "infantry"
             )
             self._set(name, group=next(riders, next(self._groups)))
-        elif self.category(name) == "vehicle":
+        elif self._kinds[self.units[name].kind].get("drone"):
             self._set(name, folded=int(Folded.PACKED))
         self._set(name, carrier=carrier)
 

@@ -22,6 +22,7 @@ class HexState:
     trench: int = 0
     revetment: int = 0
     smoke: bool = False
+    obstacle: str | None = None  # the side whose obstacle is hidden here
     mines: tuple[Mine, ...] = ()
     found: tuple[str, ...] = ()  # the sides whose mines here are known
 
@@ -58,7 +59,7 @@ class Ground:
         self._set(at, mines=tuple(mines), found=found)
 
     def _on_terrain(self, event: Happening) -> None:
-        self._set(event["hex"], terrain=event["terrain"])
+        self._set(event["hex"], terrain=event["terrain"], obstacle=None)
         if event["terrain"] == terrain_chart().after_blast:
             self._set(event["hex"], trench=0, revetment=0)
 
@@ -85,6 +86,8 @@ class Ground:
         at, works = event["hex"], event["works"]
         if works in ("mine", "road mine"):
             self._set(at, mines=(*self.hexes[at].mines, Mine(event["owner"], works != "mine")))
+        elif works == "obstacle":
+            self._set(at, obstacle=event["owner"])
         else:
             self._set(at, **{"trench" if works == "entrenchment" else works: event["holds"]})
 

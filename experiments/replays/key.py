@@ -20,7 +20,10 @@ class KeyRow(NamedTuple):
 
 
 def _gun(figures: dict[str, Any]) -> list[str]:
-    return [f"{figures['attack']}/{figures['range']}"] if figures.get("attack") else []
+    if not figures.get("attack"):
+        return []
+    only = f" (on {' or '.join(figures['targets'])} only)" if figures.get("targets") else ""
+    return [f"{figures['attack']}/{figures['range']}{only}"]
 
 
 def _parts(kind: dict[str, Any]) -> list[str]:
@@ -36,7 +39,7 @@ def figures_of(kind: dict[str, Any], sp: int | None = None) -> str:
     """A unit's figures as a player would read them out."""
     if kind["category"] == "works":
         holds = "every squad in its hex" if kind["holds"] == WHOLE_HEX else kind["holds"]
-        return "hidden" if "mine" in kind["works"] else f"holds {holds}"
+        return f"holds {holds}" if kind["works"] in ("entrenchment", "revetment") else "hidden"
     if kind["category"] == "marker":
         return "face down: each is a dummy, or hides a counter"
     main = _gun(kind) + [f"D{kind.get('defense')}"] * ("defense" in kind)
@@ -52,23 +55,34 @@ def figures_of(kind: dict[str, Any], sp: int | None = None) -> str:
         "stealth": "stealth {stealth}",
         "reloads": "{reloads} reloads",
         "carry": "carries {carry}",
+        "ferries": "or one vehicle of up to size {ferries}",
         "after_launch": "one cruise missile",
+        "ignores_d": "ignores a D",
     }
+    if kind.get("laser") == "pulse":
+        extras["guns"] = "in {guns} pulses"
     more = [text.format_map(kind) for key, text in extras.items() if kind.get(key)]
     return ", ".join([" ".join(main), *_parts(kind), *more])
 
 
+def damage_words(lost: dict[str, int]) -> str:
+    """What an Ogre starts without, to follow its figures."""
+    parts = [f"{count} {PART_WORDS[part][count > 1]}" for part, count in lost.items()]
+    return f"; starts without {', '.join(parts)}" * bool(lost)
+
+
 def key_of(scene: dict[str, Any]) -> dict[str, list[KeyRow]]:
-    """By side. Bought units of one type share a row, and each named unit has its own."""
-    rows: dict[tuple[str, str, str], list[str]] = defaultdict(list)
+    """By side. A detachment's units of one type share a row, and each named unit has its own."""
+    rows: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for name, unit in scene["units"].items():
         kind = scene["kinds"][unit["kind"]]
         bought = name.startswith(kind["code"]) and name[-1].isdigit() and not unit["hex"]
-        rows[unit["side"], unit["kind"], "" if bought else name].append(name)
+        rows[unit["side"], unit["kind"], unit["detachment"], "" if bought else name].append(name)
     key: dict[str, list[KeyRow]] = {side: [] for side in scene["sides"]}
-    for (side, kind, _), names in rows.items():
+    for (side, kind, detachment, _), names in rows.items():
         unit = scene["units"][names[0]]
         figures = figures_of(scene["kinds"][kind], unit.get("sp"))
-        figures += f"; starts in {unit['hex']}" * bool(unit["hex"])
+        figures += f"; starts in {unit['hex']}" * bool(unit["hex"]) + damage_words(unit["lost"])
+        figures += f"; detachment {detachment}" * bool(detachment)
         key[side].append(KeyRow(" to ".join(dict.fromkeys([names[0], names[-1]])), kind, figures))
     return key

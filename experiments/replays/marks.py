@@ -6,6 +6,15 @@ from experiments.replays.forces import UnitState
 from simcore.log.entries import Happening
 
 _RESULTS = {"no effect": "miss", "D": "D", "X": "X"}
+_TAGS = {
+    "part_lost": "weapon lost",
+    "mine_planted": "mine",
+    "critical_hit": "critical",
+    "obstacle_found": "obstacle",
+    "identified": "identified",
+    "route_chosen": "way in",
+    "landed": "lands",
+}
 
 
 def _arrows(event: Happening, units: dict[str, UnitState]) -> list[dict[str, Any]]:
@@ -14,8 +23,10 @@ def _arrows(event: Happening, units: dict[str, UnitState]) -> list[dict[str, Any
     if name == "moved":
         path = [event["start"], *event["path"], *[None] * event["leaves"]]
         return [{"kind": "move", "path": path}]
-    if name == "launched":
-        return [{"kind": "flight", "path": [event["hex"], *event["path"]]}]
+    if name == "landed":
+        return [{"kind": "move", "path": [event["start"], *event["path"]]}]
+    if name in ("launched", "bombardment"):
+        return [{"kind": "flight", "path": [event.get("hex"), *event["path"]]}]
     sources = [shot["hex"] for shot in event.get("shots", [])]
     sources += [units[event["unit"]].hex] if name == "interception" else []
     aim = _place(event, units)
@@ -23,7 +34,7 @@ def _arrows(event: Happening, units: dict[str, UnitState]) -> list[dict[str, Any
 
 
 def _place(event: Happening, units: dict[str, UnitState]) -> str | None:
-    if event["event"] == "moved":
+    if event["event"] in ("moved", "landed", "bombardment"):
         return str((event["path"] or [event["start"]])[-1])
     subject = units.get(event.get("target") or event.get("unit") or "")
     named: list[str | None] = [event.get("hex"), *event.get("hexes", [])]
@@ -44,22 +55,18 @@ def _tag(event: Happening) -> str | None:
             return "hit"
         harmless = event.get("part") and event.get("target") and event["result"] == "D"
         return "miss" if harmless else _RESULTS[event["result"]]
-    if name == "part_lost":
-        return "weapon lost"
-    if name == "hazard" and event["fate"] == "stuck":
+    if event.get("fate") == "stuck" or event.get("stuck"):
         return "stuck"
     if name == "breakdown":
         return f"cannot {event['cannot']}"
-    if name in ("mine_planted", "critical_hit"):
-        return "mine" if name == "mine_planted" else "critical"
     plain = ("destroyed", "disabled", "captured", "overrun", "ram", "blast", "mine", "smoke")
-    return name if name in plain else None
+    return name if name in plain else _TAGS.get(name)
 
 
 def marks_of(event: Happening, units: dict[str, UnitState]) -> dict[str, Any]:
     """`units` are as they stood before the event."""
     actors = [*event.get("units", []), *(shot["unit"] for shot in event.get("shots", []))]
-    actors += [event[key] for key in ("unit", "target", "marker") if event.get(key)]
+    actors += [event[key] for key in ("unit", "target", "marker", "craft") if event.get(key)]
     return {
         "arrows": _arrows(event, units),
         "hex": _place(event, units),

@@ -36,6 +36,9 @@ def _frames(scene: dict[str, Any], log: list[Happening]) -> Iterator[dict[str, A
             forces.apply(event)
             ground.apply(event)
             changes = {"units": _plain(forces.changed), "ground": _plain(ground.changed)}
+            if event["event"] == "route_chosen":
+                route = scene["sides"][event["owner"]]["routes"][event["choice"]]
+                marks["exit"] = {"side": event["owner"], "hexes": route["exit"]}
             when = {"turn": event["turn"], "step": step, "side": event["side"]}
             yield when | marks | {key: value for key, value in changes.items() if value}
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from experiments.results.replay import Replay
 
 _SCRIPTS = ("drawing", "board", "counters", "marks", "panels", "camera", "controls")
-_LOSSES = ("destroyed", "captured", "part_lost", "treads_lost", "disabled", "blast")
+_LOSSES = ("destroyed", "captured", "part_lost", "treads_lost", "disabled", "blast", "breakdown")
 
 
 def _lines(log: list[Happening]) -> Iterator[dict[str, Any]]:

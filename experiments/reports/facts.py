@@ -3,8 +3,10 @@
 import pandas as pd
 
 from experiments.results.run import Run
+from simcore.files.columns import FATES
 
 _QUANTILES = {"5%": 0.05, "median": 0.5, "95%": 0.95}
+_GONE = ("lost", "captured")
 _ROUTINE = ["unit_moves", "attacks", "first_moves"]  # events that tell of no special rule
 
 
@@ -41,18 +43,27 @@ def spread_table(values: "dict[str, pd.Series[float]]") -> pd.DataFrame:
     return pd.DataFrame(rows).T.rename_axis("case")
 
 
+def _fielded(run: Run, side: str, kind: str) -> float:
+    """Those of an option count for the share of games in which it was taken."""
+    listed = run.record.forces[side].get(kind, 0)
+    fates = pd.concat([_count(run, f"{side}.{fate}.{kind}") for fate in FATES], axis=1).sum(axis=1)
+    options = {
+        name: own[kind] for name, own in run.record.options.get(side, {}).items() if kind in own
+    }
+    if not options:
+        return max(listed, int(fates.max()))
+    absent = sum(n * (1 - run.games[f"{side}.option.{name}"].mean()) for name, n in options.items())
+    return float(max(listed - absent, fates.mean()))
+
+
 def losses(runs: list[Run]) -> pd.DataFrame:
     """By case, side and unit: how many were fielded, and lost in the mean game."""
     rows = {}
     for run in runs:
         for side in run.sides:
             for kind in (k for k in run.record.units if f"{side}.lost.{k}" in run.games):
-                fates = run.games.filter(regex=rf"^{side}\.\w+\.{kind}$")
-                lost = (
-                    fates[f"{side}.lost.{kind}"] + _count(run, f"{side}.captured.{kind}")
-                ).mean()
-                fielded = max(run.record.forces[side].get(kind, 0), fates.sum(axis=1).max())
-                if fielded:
+                lost = sum(_count(run, f"{side}.{fate}.{kind}").mean() for fate in _GONE)
+                if fielded := _fielded(run, side, kind):
                     rows[run.label, side, kind] = fielded, lost, lost / fielded
     index = pd.MultiIndex.from_tuples(rows, names=["case", "side", "unit"])
     return pd.DataFrame(rows.values(), index, ["fielded", "lost", "share"])

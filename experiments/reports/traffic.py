@@ -30,7 +30,7 @@ def survey(run: Run, games: int, advance: Advance) -> Traffic:
     saved.verify(run, engine, 0, games)
     for game in range(games):
         for event in engine.narrate(run.seed, game).log:
-            if event["event"] == "moved":
+            if event["event"] in ("moved", "landed"):
                 movers = [sides[name] for name in event["units"] if name in sides]
                 entered.update((side, at) for side in movers for at in event["path"])
             elif event["event"] == "destroyed" and event["unit"] in sides:

@@ -2,43 +2,60 @@
 
 import html
 import json
+import textwrap
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from experiments.replays.key import damage_words
 from experiments.results import wording
+from experiments.results.briefing import detachment_terms, side_terms
 from experiments.results.catalog import unit_summary
 from experiments.results.notes import case_notes
 from simcore.files.case import Case
-from simcore.files.schema import DIE_ROLL
+from simcore.files.detachments import Detachment
+from simcore.files.schema import DIE_ROLL, Buyer
 from simcore.files.sides import Side
-from simcore.files.terrain import terrain_chart
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
 class Checked:
-    """`forces` as bought, the `rules` in force, and the `notes` that its results will carry."""
+    """`forces` by detachment, the `rules` in force, and the `notes` that its results will carry."""
 
     def __init__(self, case: Case) -> None:
         self._case = case
         self.rules, self.notes = case.scenario.rules.model_dump(), case_notes(case)
         rows = [
-            (side.name, name, count, count * case.units[name].vp)
-            for side in case.sides
-            for name, count in side.purchase.counts.items()
+            (
+                part.side,
+                name,
+                count,
+                count * case.units[name].vp,
+                part.name,
+                part.table.option or "",
+            )
+            for part in case.detachments
+            for name, count in part.counts.items()
         ]
-        self.forces = pd.DataFrame(rows, columns=["side", "unit", "count", "vp"])
+        columns = ["side", "unit", "count", "vp", "detachment", "option"]
+        self.forces = pd.DataFrame(rows, columns=columns)
 
-    def _placed(self, side: Side) -> dict[str, dict[str, Any]]:
+    def _placed(self, owner: Side | Detachment) -> dict[str, dict[str, Any]]:
         label = self._case.board.grid.label
         return {
             piece.name: {"unit": piece.kind, "hex": None if piece.hex is None else label(piece.hex)}
             | ({"sp": piece.stock} if self._case.units[piece.kind].category == "building" else {})
-            for piece in side.pieces
+            | ({"lost": piece.lost} if piece.lost else {})
+            for piece in owner.pieces
             if piece.name
         }
+
+    def _detachment(self, part: Detachment) -> dict[str, Any]:
+        terms = part.table.model_dump(exclude_defaults=True, exclude={*Buyer.model_fields})
+        unspent, placed = part.purchase.unspent, list(self._placed(part))
+        return terms | {"force": part.counts, "unspent_vp": unspent, "placed": placed}
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -48,7 +65,10 @@ class Checked:
             "first": case.first,
             "sides": {
                 side.name: {
-                    "force": side.purchase.counts,
+                    "force": side.counts,
+                    "ally": case.scenario.sides[side.name].ally,
+                    "options": list(side.options),
+                    "detachments": {p.name: self._detachment(p) for p in side.detachments[1:]},
                     "unspent_vp": side.purchase.unspent,
                     "placed": self._placed(side),
                     "setup_limits": [
@@ -68,42 +88,37 @@ class Checked:
 
     def plot(self) -> "Figure":
         """The map with numbered hexes, where each side starts, and the named units."""
-        from experiments.charts.board import case_chart
+        from experiments.charts.zones import case_chart
 
         return case_chart(self._case)
 
-    def _side(self, side: Side) -> str:
-        table, units = self._case.scenario.sides[side.name], self._case.units
-        facts = [f"enters by {' or by '.join(table.enter)}"] if table.enter else []
-        facts += [f"sets up {table.setup} ({len(side.zone)} hexes)"] if side.zone else []
-        facts += [
-            f"at most {limit.attack} attack in {limit.region}" for limit in table.setup_limits
-        ]
-        facts += ["camouflaged"] * side.camouflage
-        facts += [f"may escape by {table.escape}" if table.escape else "may not escape"]
-        facts += ["goals: " + ", ".join(f"{goal.aim} {goal.subject}" for goal in side.goals)]
-        rows = [
-            [f"  {count} x {name}", f"{count * units[name].vp:g} VP", unit_summary(units[name])]
-            for name, count in side.purchase.counts.items()
-        ]
-        for name, spot in self._placed(side).items():
+    def _rows(self, part: Detachment) -> list[list[str]]:
+        units, rows = self._case.units, []
+        for name, count in part.counts.items():
+            bought = part.purchase.counts.get(name, 0)
+            for n, cost in ((bought, f"{bought * units[name].vp:g} VP"), (count - bought, "free")):
+                rows += [[f"{n} x {name}", cost, unit_summary(units[name])]] * bool(n)
+        for name, spot in self._placed(part).items():
             where = f"{spot['unit']} in {spot['hex'] or 'a hex that the side picks'}"
-            rows.append(
-                [
-                    f"  {name}",
-                    "free",
-                    f"{where}: {unit_summary(units[spot['unit']], spot.get('sp'))}",
-                ]
-            )
-        for pool, unspent in side.purchase.unspent.items():
-            rows.append(
-                ["  unspent", f"{unspent:g} VP", f"of {table.budget[pool]:g} {pool} points"]
-            )
-        heading = f"{side.name}: {'; '.join(facts)}"
-        return f"{heading}\n{wording.table(rows, 3)}"
+            figures = unit_summary(units[spot["unit"]], spot.get("sp"))
+            rows.append([name, "free", f"{where}: {figures}{damage_words(spot.get('lost', {}))}"])
+        for pool, unspent in part.purchase.unspent.items():
+            budget = f"of {part.table.budget[pool]:g} {pool} points"
+            rows.append(["unspent", f"{unspent:g} VP", budget])
+        return rows
+
+    def _side(self, side: Side) -> str:
+        table, (own, *others) = self._case.scenario.sides[side.name], side.detachments
+        terms = detachment_terms(own, table) * bool(own.pieces) + side_terms(side, table)
+        lines = [f"{side.name}: {'; '.join(terms)}"]
+        lines += [textwrap.indent(wording.table(self._rows(own), 3), "  ")]
+        for part in others:
+            lines.append(f"  detachment {part.name}: {'; '.join(detachment_terms(part, table))}")
+            lines.append(textwrap.indent(wording.table(self._rows(part), 3), "    "))
+        return "\n".join(filter(None, lines))
 
     def __str__(self) -> str:
-        case, board, chart = self._case, self._case.board, terrain_chart().terrain
+        case, board, chart = self._case, self._case.board, self._case.board.chart.terrain
         levels = [
             [f"  {level.name}", " ".join((level.when or "otherwise").split())]
             for level in case.scenario.victory

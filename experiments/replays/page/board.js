@@ -9,6 +9,7 @@ const SPOTS = [[-29, 0], [-14, 24], [0, -5], [15, 24], [29, 0]];
 const PUFFS = [[-27, 0], [-14, 22], [14, 22], [27, 0], [14, -20], [-14, -20], [0, 0]];
 const TREES = ["trees", scatter(SPOTS, "m0-12l9 19h-18z")];
 const HOUSES = ["houses", scatter(SPOTS, "m-8 8v-11l8-7 8 7v11z")];
+const STAKES = "m-7-7l14 14m0-14l-14 14m7-16v18";
 const DECOR = {
   forest: TREES,
   "damaged-forest": TREES,
@@ -17,11 +18,12 @@ const DECOR = {
   swamp: ["reeds", scatter(SPOTS, "m-8 5h16m-8 0v-11m0 11l-6-8m6 8l6-8")],
   rubble: ["stones", scatter(SPOTS, "m-7 4l3-8 6 2 4 7z")],
   water: ["waves", scatter([[-28, 0], [2, 18]], "q6-6 12 0t12 0")],
+  obstacle: ["stakes", scatter(SPOTS, STAKES)],
   crater: ["pit", "M-25 7a25 25 0 1 0 50 0a25 25 0 1 0-50 0"],
 };
 
 function terrainTile(terrain) {
-  const [name, d] = DECOR[terrain] ?? [];
+  const [name, d] = DECOR[terrain] ?? DECOR[scene.map.own_terrain[terrain]?.based_on] ?? [];
   return [
     svg("polygon", { class: "hex", points: CORNERS.join(" "), fill: colors.terrain[terrain] }),
     name && svg("g", { class: terrain }, svg("path", { class: name, d })),
@@ -71,20 +73,24 @@ function links(style, pairs, ends, ground) {
   return [inside, ends.map((hex) => stroke(style, [center(hex), offMap(hex, 52)], ground.get(hex)?.cut))];
 }
 
-function outline(hexes) {
+function outline(hexes, style = "region") {
   const inside = hexes.map(center);
   return inside.flatMap((here) =>
     [30, 90, 150, 210, 270, 330]
       .map((degrees) => polar(HEIGHT, degrees).map((d, k) => d + here[k]))
       .filter((there) => !inside.some((other) => distance(other, there) < 1))
-      .map((there) => stroke("region", hexside(here, there))),
+      .map((there) => stroke(style, hexside(here, there))),
   );
 }
 
+// A region's name goes in the first of its hexes that is not beside another name.
+const named = [];
 const REGIONS = Object.entries(scene.regions)
   .filter(([, hexes]) => hexes.length)
   .map(([name, hexes]) => {
-    const [x, y] = center(hexes[0]);
+    const isClear = (spot) => named.every((other) => distance(other, spot) > 1.5 * HEIGHT);
+    const [x, y] = hexes.map(center).find(isClear) ?? center(hexes[0]);
+    named.push([x, y]);
     return [outline(hexes), svg("text", { class: "region-name", x, y: y + 28 }, name)];
   });
 
@@ -120,8 +126,9 @@ function minesIn({ mines, found = [] }, occupied) {
   return owners.map((side, place) => mineMark(mines, found, side, spot(place)));
 }
 
-function worksIn({ cut, trench, revetment, smoke }) {
+function worksIn({ cut, trench, revetment, smoke, obstacle }) {
   return [
+    obstacle && svg("path", { class: "stakes hidden", style: tint(obstacle), d: scatter(SPOTS, STAKES) }),
     smoke && svg("path", { class: "smoke", d: scatter(PUFFS, "m-21 0a21 21 0 1 0 42 0a21 21 0 1 0-42 0") }),
     cut && cross([0, 0], 11, { class: "break" }),
     trench && svg("path", { class: "trench", d: `M-24 35${"l6 6l6-6".repeat(4)}` }),
@@ -134,11 +141,20 @@ const ZONES = Object.entries(scene.sides).map(([side, { setup, enter }]) =>
   [...new Set([...setup, ...enter.flat()])].map((hex) => hexagon(hex, { class: "zone", style: tint(side) })),
 );
 
+// Where a route ends, from the moment that it is picked.
+const EXITS = new Map(
+  frames.filter(({ exit }) => exit).map(({ exit }) => {
+    const [x, y] = center(exit.hexes[Math.floor(exit.hexes.length / 2)]);
+    const name = svg("text", { class: "exit-name", x, y: y + 28 }, "exit");
+    return [exit, svg("g", { style: tint(exit.side) }, outline(exit.hexes, "exit"), name)];
+  }),
+);
+
 let drawnGround = null;
 
 const inHex = (hex, parts) => svg("g", { "data-hex": hex, transform: shift(center(hex)) }, parts);
 
-function drawBoard({ units, ground, wrecks }, frame) {
+function drawBoard({ units, ground, wrecks, exits }, frame) {
   const signature = JSON.stringify([...ground]);
   if (signature !== drawnGround) {
     drawnGround = signature;
@@ -148,7 +164,7 @@ function drawBoard({ units, ground, wrecks }, frame) {
   }
   const occupied = new Set([...units.values()].map(({ hex }) => hex));
   show(layers.mines, [...ground].map(([hex, state]) => inHex(hex, minesIn(state, occupied.has(hex)))));
-  show(layers.zones, frame.side ? [] : ZONES);
+  show(layers.zones, [frame.side ? [] : ZONES, exits.map((exit) => EXITS.get(exit))]);
   const spot = ({ hex }, k) => polar(20, k * 137).map((d, axis) => d + center(hex)[axis]);
   show(layers.wrecks, wrecks.map((w, k) => cross(spot(w, k), 6, { class: "wreck", style: tint(sideOf(w.name)) })));
 }

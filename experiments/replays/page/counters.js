@@ -8,13 +8,15 @@ const ICONS = {
   truck: "M-15-6h19v10h-19zM6-3h6l4 4v3h-10zM-12 5h6v3h-6zM7 5h6v3h-6z",
   ogre: "M-16 2h36l-4 6h-28zM-13-3h10v-4h-2v-3h7v3h-2v4h9v1h11v2h-9v1h-24z",
   building: "M-15 7v-9h8v-6h14v6h8v9z",
+  boat: "M-17-1h27l8-6v6l-6 8h-26zM-15-7h7v5h-7z",
   pack: "M-10-6h20v5h-20zM-10 1h20v5h-20z",
 };
 
 function iconOf(kind) {
   if (kind.post) return ICONS.building;
   if (kind.category !== "vehicle") return ICONS[kind.category];
-  if (kind.truck) return ICONS.truck;
+  if (kind.truck || kind.mode === "wheeled") return ICONS.truck;
+  if (kind.mode === "boat") return ICONS.boat;
   return kind.move === 0 ? ICONS.gun : kind.mode === "hover" ? ICONS.hover : ICONS.tank;
 }
 
@@ -43,6 +45,7 @@ function statesOf(unit) {
     unit.cannot.includes("fire") && ["muzzled", "\u2205", "cannot fire"],
     unit.carrier && ["riding", "\u2191", `carried by ${unit.carrier}`],
     (unit.cover || kindOf(unit).category === "marker") && ["face-down", "?", "face down"],
+    unit.disguised && ["disguised", "U", "unidentified"],
     unit.has_mine && ["bearer", "M", "has an anti-Ogre mine"],
     unit.folded && !unit.carrier && ["folded", "F", "folded"],
   ].filter(Boolean);

@@ -65,7 +65,7 @@ function offMap(hex, reach) {
 
 // The table after an event: each unit, each hex that has changed, and where units were lost.
 function positionAt(at) {
-  const position = { units: new Map(), ground: new Map(), wrecks: [] };
+  const position = { units: new Map(), ground: new Map(), wrecks: [], exits: [] };
   for (const frame of frames.slice(0, at + 1)) {
     for (const [name, unit] of frame.units ?? []) {
       const hex = position.units.get(name)?.hex;
@@ -73,6 +73,7 @@ function positionAt(at) {
       position.units.set(name, unit);
     }
     for (const [hex, state] of frame.ground ?? []) position.ground.set(hex, state);
+    if (frame.exit) position.exits.push(frame.exit);
   }
   return position;
 }

@@ -64,7 +64,7 @@ function sheet(name, unit, before) {
 
 function drawSheets({ units }, at) {
   const earlier = positionAt(Math.max(0, at - 1)).units;
-  const ogres = [...units].filter(([, unit]) => kindOf(unit).category === "ogre");
+  const ogres = [...units].filter(([, unit]) => kindOf(unit).category === "ogre" && unit.status !== "used_up");
   const panel = byId("sheets");
   const scrolled = panel.scrollTop;
   show(panel, ogres.map(([name, unit]) => sheet(name, unit, earlier.get(name))));
@@ -88,11 +88,11 @@ function drawLog(at) {
   byId("what").textContent = (line?.textContent ?? "") + (at === LAST ? `. ${result}` : "");
 }
 
-function groundWords({ cut, trench, revetment, smoke, mines = [], found = [] }) {
+function groundWords({ cut, trench, revetment, smoke, obstacle, mines = [], found = [] }) {
   const mine = ([owner, onRoad]) =>
     `${owner}'s ${onRoad ? "road " : ""}mine (${found.includes(owner) ? "found" : "hidden"})`;
   const works = [cut && "road cut", trench && `trench for ${trench < 30 ? trench : "all"}`, revetment && `revetment for size ${revetment}`];
-  return [...works, smoke && "smoke", ...mines.map(mine)].filter(Boolean);
+  return [...works, smoke && "smoke", obstacle && `${obstacle}'s obstacle (hidden)`, ...mines.map(mine)].filter(Boolean);
 }
 
 function unitLine([name, unit]) {
@@ -121,7 +121,7 @@ function drawInspector({ units, ground, wrecks }, pointedAt, frame) {
 function sampleCounters() {
   const [name, unit] = frames[0].units.find(([, each]) => kindOf(each).category === "vehicle") ?? frames[0].units[0] ?? [];
   const states = { disabled: { disabled: true }, stuck: { stuck: true }, riding: { carrier: "?" }, "face down": { cover: "?" } };
-  Object.assign(states, { "cannot fire": { cannot: ["fire"] }, "has an anti-Ogre mine": { has_mine: true } });
+  Object.assign(states, { "cannot fire": { cannot: ["fire"] }, "has an anti-Ogre mine": { has_mine: true }, unidentified: { disguised: true } });
   return Object.entries(name ? states : {}).map(([title, state]) => {
     const sample = { ...unit, ...state };
     const attributes = { class: counterClasses(sample).join(" "), style: tint(sideOf(name)) };
@@ -139,6 +139,7 @@ function drawSymbols() {
     ["trench", worksIn({ trench: 1 })],
     ["revetment", worksIn({ revetment: 1 })],
     ["smoke", worksIn({ smoke: true })],
+    ["hidden obstacle", worksIn({ obstacle: side })],
     ["hidden mine", minesIn({ mines: [[side, false]] })],
     ["found road mine", minesIn({ mines: [[side, true]], found: [side] })],
     ["a unit lost", cross([0, 0], 6, { class: "wreck", style: tint(side) })],
