@@ -78,7 +78,12 @@ def balance(
 def price(
     cases: Annotated[list[str], typer.Argument(metavar="CASE...", help=CASE_HELP)],
     side: Annotated[
-        Names, typer.Option("--side", metavar="SIDE", help="Who buys; repeat it for other cases.")
+        Names,
+        typer.Option(
+            "--side",
+            metavar="SIDE",
+            help="Who buys, or SIDE.DETACHMENT; repeat it for other cases.",
+        ),
     ] = None,
     unit: Annotated[
         Names,
@@ -107,7 +112,9 @@ def search(
     side: Annotated[
         str | None,
         typer.Option(
-            "--side", metavar="SIDE", help="Who buys; the first with a budget by default."
+            "--side",
+            metavar="SIDE",
+            help="Who buys, or SIDE.DETACHMENT; the first with a budget by default.",
         ),
     ] = None,
     unit: Annotated[
@@ -137,7 +144,9 @@ def rescore(
     levels: Annotated[
         str | None, option("FILE", "New levels: a file of [[victory]] tables, or a case.")
     ] = None,
-    set: Annotated[Names, option("victory.NAME.KEY=VALUE", "Change a level.")] = None,
+    set: Annotated[
+        Names, option("victory.NAME.KEY=VALUE", "Change a level, or values.NAME.")
+    ] = None,
     unset: Unset = None,
     out: Out = None,
     overwrite: Overwrite = False,

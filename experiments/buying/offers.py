@@ -83,7 +83,7 @@ class Offer:
         keys = {
             "force": table.force | {self.bought_as: self.count},
             "may_buy": table.may_buy and list(dict.fromkeys([*table.may_buy, self.bought_as])),
-            "only": {} if self.ban else table.only,
+            "only": {},
             "caps": {
                 k: n - self.count * (k == name != self.bought_as) for k, n in table.caps.items()
             },
@@ -113,9 +113,9 @@ class Offer:
             notes.append(f"The {name} that is priced comes on top of the {side}'s own {held}.")
         if self.fill == [name]:
             notes.append(f"The {side}'s fill is {name} alone, so it is weighed against itself.")
-        conditions = [self.case.scenario.end, *(level.when for level in self.case.scenario.victory)]
         if self.bought_as != name and any(
-            re.search(rf",\s*['\"]?{name}['\"]?\s*\)", text or "") for text in conditions
+            re.search(rf",\s*['\"]?{name}['\"]?\s*\)", text)
+            for text in self.case.scenario.expressions
         ):
             notes.append(f"Conditions that count {name} by name leave out those that are priced.")
         return notes

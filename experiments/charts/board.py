@@ -41,13 +41,14 @@ def _hexsides(board: Map, sides: Iterable[Hexside]) -> list[NDArray[np.float64]]
     return [_side(centers[a], board.grid.neighbours(a).index(b)) for a, b in map(tuple, sides)]
 
 
-def outline(board: Map, hexes: frozenset[int]) -> list[NDArray[np.float64]]:
+def outline(board: Map, hexes: frozenset[int], rim: bool = True) -> list[NDArray[np.float64]]:
+    """`rim` takes in the sides that lie on the map's own edge."""
     centers = centers_of(board)
     return [
         _side(centers[at], direction)
         for at in hexes
         for direction, other in enumerate(board.grid.neighbours(at))
-        if other not in hexes
+        if other not in hexes and (rim or other is not None)
     ]
 
 

@@ -23,6 +23,10 @@ from simcore.files.geography import Hexes
 from simcore.files.sides import Side
 
 _REGIONS = ("#111111", "#7b2d8e", "#b8860b", "#d1246b")
+_ZONES = (
+    *("#6a1b9a", "#c2185b", "#00695c", "#e00000", "#283593"),
+    *("#827717", "#000000", "#8d4e00", "#e040fb", "#00838f"),
+)
 
 
 def _starts(side: Side) -> Iterator[tuple[str, Hexes]]:
@@ -42,7 +46,7 @@ def _number(
     axes: Axes, case: Case, hexes: Hexes, text: str, color: str, used: Counter[int]
 ) -> None:
     """In a hex on the zone's border, halfway along it, and clear of other labels if it can be."""
-    border = [at for at in sorted(hexes) if not hexes.issuperset(case.board.grid.neighbours(at))]
+    border = [at for at in sorted(hexes) if {*case.board.grid.neighbours(at)} - hexes - {None}]
     at = min(border, key=lambda at: (used[at], abs(border.index(at) - len(border) // 2)))
     x, y = centers_of(case.board)[at]
     box = {"boxstyle": "circle,pad=0.15", "fc": color, "ec": "white"}
@@ -52,21 +56,22 @@ def _number(
 
 
 def _draw_zones(axes: Axes, case: Case) -> list[Line2D]:
-    """The zones of a side that has several are numbered. The whole map needs no outline."""
-    legend, numbers = list[Line2D](), itertools.count(1)
+    """A side's only zone has its color. Several have numbers and colors of their own."""
+    board, legend, numbers = case.board, list[Line2D](), itertools.count(1)
     used = Counter(piece.hex for piece in case.pieces if piece.hex is not None)
     for side, color in zip(case.sides, SIDE_COLORS, strict=False):
-        starts = list(_starts(side))
-        for label, hexes in starts:
-            if len(hexes) == len(case.board.terrain):
-                legend.append(Line2D([], [], ls="", label=wrapped(f"{label} anywhere", 24)))
+        starts = dict(_starts(side))
+        drawn = {label: at for label, at in starts.items() if len(at) < len(board.terrain)}
+        for label, hexes in drawn.items():
+            if len(drawn) == 1:
+                legend += draw_lines(axes, outline(board, hexes), wrapped(label), color, 3, ":")
                 continue
-            if starts[1:]:
-                _number(axes, case, hexes, number := str(next(numbers)), color, used)
-                label = f"{number}: {label}"
-            legend += draw_lines(
-                axes, outline(case.board, hexes), wrapped(label, 24), color, 3, ":"
-            )
+            hue = _ZONES[((number := next(numbers)) - 1) % len(_ZONES)]
+            _number(axes, case, hexes, str(number), hue, used)
+            lines = outline(board, hexes, rim=False)
+            legend += draw_lines(axes, lines, wrapped(f"{number}: {label}"), hue, 2.4, ":")
+        for label in (label for label in starts if label not in drawn):
+            legend.append(Line2D([], [], ls="", label=wrapped(f"{label} anywhere")))
     return legend
 
 

@@ -19,9 +19,9 @@ from experiments.running.cases import changes_of
 from experiments.running.recipe import recipe
 from experiments.running.studying import Destination
 from simcore.errors import InputError
-from simcore.files.case import Changes, Settings, load_case
+from simcore.files.case import Case, Changes, Settings, load_case
 from simcore.files.judging import levels_of
-from simcore.files.patches import Patched, split_path
+from simcore.files.patches import Patched, Tables, split_path
 from simcore.files.reading import Format, Table, read_toml, validate
 
 _WARNING = (
@@ -32,36 +32,48 @@ _WARNING = (
 
 class _LevelsFile(Table):
     format: Format = 1
+    values: dict[str, Any] = {}
     victory: list[dict[str, Any]]
 
 
-def _read_levels(levels: Any) -> list[Any] | None:
-    """From a list of tables, a file that holds only `[[victory]]`, or any case."""
+def _read_levels(levels: Any) -> Tables:
+    """From a list of tables, a file of `[[victory]]` and perhaps `[values]`, or any case."""
     if levels is None or isinstance(levels, list | tuple):
-        return None if levels is None else list(levels)
+        return {} if levels is None else {"victory": list(levels)}
     if not isinstance(levels, str | os.PathLike):
         raise InputError(f"should be a file, a case or a list, not {levels!r}", source="--levels")
     if os.path.isfile(levels) and "sides" not in (tables := read_toml(Path(levels))):
-        return validate(_LevelsFile, tables, os.fspath(levels)).victory
-    return [level.model_dump(exclude_none=True) for level in load_case(levels).scenario.victory]
+        return validate(_LevelsFile, tables, os.fspath(levels)).model_dump(exclude={"format"})
+    return load_case(levels).scenario.model_dump(include={"victory", "values"}, exclude_none=True)
 
 
 def _check_paths(changes: Changes) -> None:
     for path in (*changes.unset, *(path for path, _ in changes.pairs())):
-        if split_path(path)[0] != "victory":
-            cause = "only the keys under `victory` can change with no new play"
+        if split_path(path)[0] not in ("victory", "values"):
+            cause = "only the keys under `victory` and `values` can change with no new play"
             raise InputError(cause, path, "rescore")
 
 
-def _rescored(run: Run, victory: list[Any] | None, changes: Changes) -> Run:
-    old = run.record.scenario["victory"]
-    patched = Patched({"victory": copy.deepcopy(old if victory is None else victory)})
+def _check_play(case: Case, run: Run) -> None:
+    played = case_of(run.record, victory=[{"name": "any"}])
+    if (case.end, case.triggers) != (played.end, played.triggers):
+        cause = "`end` or a detachment's `when` uses a new value, which would change the play"
+        raise InputError(cause, "values")
+
+
+def _rescored(run: Run, levels: Tables, changes: Changes) -> Run:
+    old, values = run.record.scenario["victory"], run.record.scenario.get("values", {})
+    tables = {"victory": levels.get("victory", old), "values": values | levels.get("values", {})}
+    patched = Patched(copy.deepcopy(tables))
     try:
         for path in changes.unset:
             patched.unset(path, f"--unset {path}")
         for path, value in changes.pairs():
             patched.set(path, copy.deepcopy(value), f"--set {path}")
-        case = case_of(run.record, patched.tables.get("victory", []))
+        patched.tables = {"victory": [], "values": {}} | patched.tables
+        case = case_of(run.record, **patched.tables)
+        if patched.tables["values"] != values:
+            _check_play(case, run)
     except InputError as error:
         raise patched.blame(error, run.label) from None
     read = {step.column for code in case.levels for step in code if step.column}
@@ -73,6 +85,7 @@ def _rescored(run: Run, victory: list[Any] | None, changes: Changes) -> Run:
         "levels": [Level(name=level.name, winner=level.winner) for level in case.scenario.victory],
         "scenario": run.record.scenario | patched.tables,
         "played_for": run.record.played_for or old,
+        "played_values": run.record.played_values if run.record.played_for else values,
         "notes": list(dict.fromkeys([_WARNING, *run.notes])),
     }
     games = run.games.assign(level=pd.Categorical.from_codes(numbers, names))
@@ -116,7 +129,8 @@ def rescore(
     """Judge the games of a result, or of its folder, by new victory levels, with no new play.
 
     `levels` replaces them all: a file of `[[victory]]` tables, a case, or a list of dicts. `set`
-    and `unset` then change keys under `victory`. It returns a new result of the same kind.
+    and `unset` then change keys under `victory` or `values`. It returns a new result of the same
+    kind.
     """
     held = result if isinstance(result, Result) else storage.load(result)
     if isinstance(held, Study) and not held.from_games_alone:
@@ -124,11 +138,11 @@ def rescore(
             f"{held.manifest.command} steered by the old levels and kept few games; run it again"
         )
         raise InputError(cause, source="rescore")
-    victory, changes = _read_levels(levels), changes_of(set, unset)
-    if victory is None and not changes.words():
+    given, changes = _read_levels(levels), changes_of(set, unset)
+    if not given and not changes.words():
         raise InputError("give the new levels, with --levels or --set", source="rescore")
     _check_paths(changes)
-    runs = [_rescored(run, victory, changes) for run in held.cases]
+    runs = [_rescored(run, given, changes) for run in held.cases]
     how = _recipe(held, levels=levels, unset=unset, set=set)
     rescored, manifest = _rebuilt(held, runs, how)
     if (folder := Destination(out, overwrite).folder) is not None:

@@ -82,10 +82,10 @@ def _player(seat: Seat) -> Player:
     return dataclasses.replace(player, name=seat.name, weights=weights)
 
 
-def case_of(record: CaseRecord, victory: Any = None) -> Case:
-    """It needs neither the scenario's file nor the map's. `victory` replaces its levels."""
-    tables = record.scenario | ({} if victory is None else {"victory": victory})
-    scenario = validate(Scenario, tables)
+def case_of(record: CaseRecord, **tables: Any) -> Case:
+    """It needs neither the scenario's file nor the map's. `tables` replace its own."""
+    given = {key: table for key, table in tables.items() if table is not None}
+    scenario = validate(Scenario, record.scenario | given)
     board = build_map(validate(MapFile, record.map), chart_with(scenario.terrain))
     return resolve(record.label, scenario, board)
 
@@ -94,7 +94,7 @@ def reopen(run: Run) -> tuple[Case, list[Player]]:
     """As it was played: players aim at the victory levels, so new ones would change a game."""
     record = run.record
     try:
-        case = case_of(record, record.played_for)
+        case = case_of(record, victory=record.played_for, values=record.played_values)
         if record.policies.keys() != case.scenario.sides.keys():
             raise InputError("its players are not those of its sides")
         players = [_player(record.policies[side.name]) for side in case.sides]

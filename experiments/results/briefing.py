@@ -70,7 +70,9 @@ def side_terms(side: Side, table: SideTable) -> list[str]:
     terms += [f"at most {limit.attack} attack in {limit.region}" for limit in table.setup_limits]
     terms += ["camouflaged"] * side.camouflage
     if missiles := table.cruise_missiles:
-        stock = f" and {missiles.stock} in all" * ("stock" in missiles.model_fields_set)
+        stock = f" and {missiles.stock} in all" * (
+            "stock" in missiles.model_dump(exclude_defaults=True)
+        )
         terms.append(f"cruise missiles by {missiles.enter}, {missiles.per_turn} a turn{stock}")
     goals = ", ".join(f"{goal.aim} {goal.subject}" for goal in side.goals)
     return [*terms, *_ways_out(side, table), f"goals: {goals}"]

@@ -80,6 +80,7 @@ class Checked:
                 for side in case.sides
             },
             "rules": self.rules,
+            "values": case.scenario.values,
             "end": case.scenario.end,
             "victory": [level.model_dump() for level in case.scenario.victory],
             "map": {"name": board.file.name, "stand_in": board.file.stand_in, "mix": board.mix()},
@@ -124,6 +125,7 @@ class Checked:
             for level in case.scenario.victory
         ]
         levels += [["  (play ends when)", case.scenario.end]] if case.scenario.end else []
+        values = [[f"  {n}", " ".join(str(v).split())] for n, v in case.scenario.values.items()]
         rules = [[f"  rules.{name}", json.dumps(value)] for name, value in self.rules.items()]
         legend = "   ".join(
             f"{chart[n].symbol} {n} {share:.0%}" for n, share in board.mix().items()
@@ -132,6 +134,7 @@ class Checked:
         parts = [
             f"{case.label} is valid: {case.scenario.name}. {first} moves first.",
             *map(self._side, case.sides),
+            *[wording.table([["Values", ""], *values], 2)] * bool(values),
             wording.table([["Victory", ""], *levels], 2),
             wording.table([["Rulings in force", ""], *rules], 2),
             f"Map {board.file.name}, {board.file.lower_columns} columns lower: {legend}",

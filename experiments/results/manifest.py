@@ -55,17 +55,17 @@ class CaseRecord(pydantic.BaseModel):
     games: int | None = None  # these two, where they are not the manifest's
     seed: int | None = None
     played_for: list[dict[str, Any]] | None = None  # the victory levels, if it has been rescored
+    played_values: dict[str, Any] | None = None  # and the values that they used
 
     def bought_by(self, buyer: str) -> dict[str, int]:
         return (self.bought or self.forces)[buyer]
 
     def force_words(self, side: str) -> str:
-        options = self.options.get(side, {})
+        if len(options := self.options.get(side, {})) < 2:
+            return wording.force(self.forces[side])
         always = Counter(self.forces[side]) - sum(map(Counter, options.values()), Counter[str]())
         either = " or ".join(f"{name} ({wording.force(own)})" for name, own in options.items())
-        return ", and ".join(
-            [wording.force(always)] * bool(always or not either) + [either] * bool(either)
-        )
+        return f"{wording.force(always)}, and {either}" if always else either
 
 
 def product_version() -> str:

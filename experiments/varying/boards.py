@@ -1,5 +1,6 @@
 """Other boards with the same mix of terrain, to see how much a result owes to a stand-in map."""
 
+import contextlib
 import dataclasses
 import re
 from collections import Counter
@@ -95,8 +96,7 @@ def other_boards(case: Case, count: int, rng: np.random.Generator) -> list[Case]
         if len(cases) < count:
             label = f"board {len(cases) + 1}"
             board = reshuffled(case.board, held, f"{case.board.file.name}, {label}", rng)
-            try:
-                cases.append(resolve(label, case.scenario, board))
-            except InputError:
-                continue
+            with contextlib.suppress(InputError):
+                if board.terrain != case.board.terrain:
+                    cases.append(resolve(label, case.scenario, board))
     return cases

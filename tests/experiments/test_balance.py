@@ -75,6 +75,6 @@ def test_a_key_that_leaves_an_even_game_even_gives_no_clear_answer():
 
 
 def test_a_precision_is_in_the_units_of_the_key():
-    found = ex.balance(BRAWL, vary={ARMOR: (1, 8)}, target=0.35, precision=0.08)
+    found = ex.balance(BRAWL, vary={ARMOR: (1, 8)}, target=0.42, precision=0.08)
     assert 0.04 < found.high - found.low <= 0.08
     assert found.manifest.games > 32_000  # the first try and the legal forces

@@ -17,6 +17,8 @@ def test_list(ogresim):
         "rifles-only",
         "advanced",
         "ogre",
+        "ogre-mines",
+        "ogre-criticals",
         "g1",
         "g2",
         "g3",

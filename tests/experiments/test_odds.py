@@ -4,6 +4,7 @@ import json
 import shlex
 import subprocess
 import sys
+import tomllib
 from fractions import Fraction
 
 import pytest
@@ -278,3 +279,52 @@ def test_a_refusal(ogresim, args, words):
     code, out, err = ogresim("odds", *shlex.split(args))
     assert (code, out) == (2, "")
     assert words in err
+
+
+UNDERSEA, HARDENED = "rules.undersea_fire=true", "units.gev.ignores_d=true"
+
+
+@pytest.mark.parametrize(
+    ("setting", "gun", "shooter", "target", "units", "terrain"),
+    [
+        (UNDERSEA, "HVY", "g:HVY@0101", "2xMAR", "t+u:MAR", "water"),
+        (UNDERSEA, "MAR", "g:MAR@0101", "mark-i.treads", "t:MK-I", "water"),
+        (HARDENED, "HVY", "g:HVY@0101", "GEV", "t:GEV", "clear"),
+        (HARDENED, "pulse-laser.gun", "g:PULSE@0101", "LT", "t:LT", "town"),
+        ('units.gev.targets=["vehicle"]', "GEV", "g:GEV@0101", "LT", "t:LT", "clear"),
+    ],
+)
+def test_special_rules_are_the_engines(setting, gun, shooter, target, units, terrain):
+    grid, part = {"clear": "...", "town": ".T.", "water": ".~."}[terrain], target.partition(".")[2]
+    keys = {"grid": grid, "players": SCRIPTED, **tomllib.loads(setting)}
+    table = Table(shooter, f"{units}@0201", **keys)
+    if gun == "MAR":  # they fire from the Ogre's own hex
+        table.move("g", "0201")
+    table.begin(Step.FIRE, "red")
+    names = units.split(":")[0].split("+")
+    found = table.chances(
+        lambda: table.attack("g", f"t.{part}".rstrip(".")), lambda: harm(table, names, part)
+    )
+    ours = chances(gun, target, terrain=terrain, set=[setting])
+    assert list(ours.values()) == [found[key] for key in sorted(found)]
+
+
+def test_a_scenarios_own_terrain_and_a_vehicle_that_ignores_a_d():
+    thicket = ["terrain.thicket={ based_on = 'forest', cover = 2 }"]
+    assert chances("HVY", "GEV", terrain="thicket", set=thicket) == written(ONE_TO_ONE)
+    close = chances("GEV", "GEV", overrun=True, set=[HARDENED])
+    assert close == written("unhurt=2/3; destroyed=1/3")
+
+
+@pytest.mark.parametrize(
+    ("attack", "options", "cause"),
+    [
+        ("pulse-laser", {}, "each pulse is an attack of its own"),
+        ("pulse-laser.gun+HVY", {}, "a pulse cannot pool"),
+        ("pulse-laser.gun", OVERRUN, "does not fire in an overrun"),
+        ("HVY+GEV", {"set": ['units.gev.targets=["infantry"]']}, "`targets` of gev leave out"),
+    ],
+)
+def test_pulses_and_limits_on_targets_are_refused(attack, options, cause):
+    with pytest.raises(ex.InputError, match=cause):
+        ex.odds(attack, target="LT", **options)

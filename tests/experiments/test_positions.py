@@ -9,7 +9,6 @@ from experiments.replays.forces import Forces
 from experiments.replays.ground import Ground, Mine
 from experiments.replays.timeline import timeline
 from simcore.encode.units import PART_CODES
-from simcore.files.terrain import terrain_chart
 from simcore.log.entries import LogReader
 from simcore.log.fields import FIELDS
 from simcore.log.narration import describe_event
@@ -17,7 +16,14 @@ from simcore.log.scene import describe_scene
 from simcore.rules.opening import new_game
 from simcore.rules.turn import advance
 from simcore.state.codes import Breakdown, Crossing, Status, Step
-from tests.cases import ARSENALS, MELEE, engine
+from tests.cases import ARSENALS, MELEE, case, engine
+
+# The events that the arsenals lack, by a case that has them.
+MECHANISMS = {
+    "convoy": {"option_chosen", "route_chosen", "arrival"},
+    "beachhead:advanced": {"landed", "craft_left", "obstacle_found", "bombardment"},
+    "icepick": {"identified"},
+}
 
 
 def partition(pairs):
@@ -40,6 +46,7 @@ def check_unit(ours, unit, reader):
     assert {*ours.cannot} == {name for name, bits in systems.items() if unit.breakdowns & bits}
     assert (ours.stock, ours.loaded, ours.folded) == (unit.stock, unit.loaded, unit.folded)
     assert ours.parts == {part: unit.battery.parts[PART_CODES[part]] for part in ours.parts}
+    assert ours.disguised == (unit.disguised and ours.hex is not None)
     assert ours.magazine == unit.battery.magazine
 
 
@@ -63,7 +70,7 @@ def check_hexsides(ours, at, board, crossings):
 
 
 def check_ground(ground, frame, case):
-    theirs, terrains = frame.game.ground, list(terrain_chart().terrain)
+    theirs, terrains = frame.game.ground, list(case.board.chart.terrain)
     for at, ours in enumerate(ground.hexes.values()):
         assert (ours.terrain, ours.cut) == (terrains[theirs.terrain[at]], theirs.cut[at])
         assert (ours.trench, ours.revetment) == (theirs.trench[at], theirs.revetment[at])
@@ -103,7 +110,7 @@ def follow(playing, index):
 
 def test_the_arsenal():
     """Some games of each player, then games that have an event not yet seen."""
-    unseen = {note.name.lower() for note in FIELDS}
+    unseen = {note.name.lower() for note in FIELDS} - set().union(*MECHANISMS.values())
     for name in ARSENALS:
         for player, games in (("random", 12), ("tactical", 4)):
             playing = engine(name, player)
@@ -122,3 +129,22 @@ def test_a_bundled_scenario(name):
     playing = engine(name, "tactical")
     for index in range(5):
         follow(playing, index)
+
+
+@pytest.mark.parametrize("name", MECHANISMS)
+def test_a_scenarios_own_mechanisms(name):
+    playing = engine(name, "rush", "random", settings=["rules.turn_limit=25"])
+    logs = follow(playing, 0), follow(engine(name, "random", settings=["rules.turn_limit=6"]), 0)
+    assert MECHANISMS[name] <= {event["event"] for log in logs for event in log}
+
+
+def test_an_ogre_that_starts_damaged():
+    hulk = 'sides.attacker.place.hulk={ unit = "mark-iii", lost = { treads = 20, secondary = 3 } }'
+    log = follow(engine("mark-iii-attack", "rush", settings=[hulk]), 0)
+    assert any(event["event"] == "moved" and "hulk" in event["units"] for event in log)
+
+
+def test_an_ogre_is_stuck_where_a_trap_falls():
+    forces = Forces(describe_scene(case(name="icepick")))
+    forces.apply({"event": "fall", "unit": "MK-III-1", "hex": "0409", "stuck": True})
+    assert forces.units["MK-III-1"].stuck
