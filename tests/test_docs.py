@@ -76,7 +76,6 @@ def test_the_example_map():
 
 
 def test_every_switch_and_event_is_described():
-    pages = [page for page in PAGES if page.stem in ("rules", "ogres", "optional-rules")]
-    rules = "".join(page.read_text(encoding="utf-8") for page in pages)
+    rules = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     names = [*RuleSwitches.model_fields, *(event.name.lower() for event in Event)]
     assert [name for name in names if f"| `{name}` |" not in rules] == []
