@@ -102,7 +102,7 @@ def test_an_ogre_on_a_run_does_not_wait_for_its_guns(sides, tasks):
 
 @pytest.mark.parametrize(("grid", "laid"), [("." * 9, 1), ("....f....", 0)])
 def test_one_cloud_is_laid_where_a_laser_could_hit(grid, laid):
-    table = Table("a+b:CE@1", "l:LTUR@9", grid=grid, rules={"smoke": True})
+    table = Table("a+b:CE@1", "l:LTUR@9 g:INF@9", grid=grid, rules={"smoke": True})
     fire(table)
     assert table.events(Event.SMOKE_LAID) == laid
 

@@ -154,7 +154,10 @@ def test_a_budget_of_nothing_may_leave_a_detachment_empty():
         ("escape_turns = { first = 3, last = 2 }", "escape_turns: `last` comes before `first`"),
         ("escape = '0101'\nescape_turns.first = 99", "escape_turns.first: play stops after"),
         ("exits.x.by = 'east edge'", "exits.x.by: the side's `escape` must include it"),
-        ("escape = '0101'\nexits.x = { by = '0101', first = 61 }", "exits.x: its turns are outside"),
+        (
+            "escape = '0101'\nexits.x = { by = '0101', first = 61 }",
+            "exits.x: its turns are outside",
+        ),
         (
             "escape = 'any edge'\nexits = { x.by = 'any edge', y = { by = '0101', last = 4 } }",
             "exits.y: the exits before it take all its hexes",

@@ -56,9 +56,7 @@ def test_ogrelympics_fields_the_printed_forces():
         assert (labels(loaded, side.entries[0]), side.limits[0][1]) == (entry, 30)
 
 
-@pytest.mark.parametrize(
-    ("turn", "way"), [(4, "early"), (5, "middle"), (6, "middle"), (7, "late")]
-)
+@pytest.mark.parametrize(("turn", "way"), [(4, "early"), (5, "middle"), (6, "middle"), (7, "late")])
 def test_breakthrough_counts_each_exit_by_its_turn(turn, way):
     start = ["sides.attacker.enter=0101 0102 0103", f"sides.attacker.arrives={turn}"]
     played = games(case(*start, "sides.defender.setup=rows 20-21", name=BREAKTHROUGH), count=2)

@@ -24,7 +24,10 @@ def bought(text):
             "force.infantry = 5\nfill.gev = 1",
             [5, 2],
         ),
-        ("budget.armor = 6\ncaps.gev = 2\nforce.gev = 1\nfill = { gev = 9, light-tank = 1 }", [2, 8]),
+        (
+            "budget.armor = 6\ncaps.gev = 2\nforce.gev = 1\nfill = { gev = 9, light-tank = 1 }",
+            [2, 8],
+        ),
         ("budget.armor = 1\nfill.gev = 1\nfree = { gev = 1, infantry = 2 }", [2, 2]),
     ],
 )
@@ -77,7 +80,9 @@ def test_a_vehicle_may_have_nothing_but_its_ammunition():
 
 def test_a_gun_does_no_harm_to_what_is_not_among_its_targets():
     text = "units.gev = { attack = 9, defense = 99, targets = ['%s'] }\nrules.turn_limit = 9"
-    losses = [games(draft(text % kind))["blue.lost.infantry"].sum() for kind in ("ogre", "infantry")]
+    losses = [
+        games(draft(text % kind))["blue.lost.infantry"].sum() for kind in ("ogre", "infantry")
+    ]
     assert losses[0] == 0 < losses[1]
 
 

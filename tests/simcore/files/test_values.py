@@ -13,7 +13,12 @@ def holds(condition, text="", facts=None):
 
 @pytest.mark.parametrize(
     "condition",
-    ["2 * vp-margin == 14", "rate-turns == 4 - turns", "ahead and not vp-margin < 7", "ahead + 1 == 2"],
+    [
+        "2 * vp-margin == 14",
+        "rate-turns == 4 - turns",
+        "ahead and not vp-margin < 7",
+        "ahead + 1 == 2",
+    ],
 )
 def test_a_value_stands_as_if_in_brackets(condition):
     text = """[values]
