@@ -9,91 +9,23 @@ import pytest
 from policies.baselines.chance import RANDOM
 from policies.catalog import find_player
 from policies.lookahead.player import LOOKAHEAD
-from policies.shared.hexes import random_start
 from policies.weighting import reweigh
-from simcore.addons.mines import change_mines
-from simcore.compiled import array, kernel, raw
+from simcore.compiled import kernel, raw
 from simcore.compiled.addresses import at_address
 from simcore.rules.decisions import COUNSEL, PROTOTYPES, call_choice, call_orders
-from simcore.state.codes import Category, Status, Step, Verb
-from simcore.state.events import Event
+from simcore.state.codes import Step, Verb
 from simcore.state.frame import Frame, Mind
 from simcore.state.game import Game
-from simcore.state.limits import NOBODY
 from simcore.state.setup import Setup
-from tests.table import SCRIPTED, Table
+from tests.policies.hidden import BLUE, GARRISON, LURKER, RED, SECRETS, swap_counters
+from tests.table import Table
 
 # With so little doubt, any change in its rollouts would show in its orders.
 EAGER = {"plans": 6, "rollouts": 12, "set_ups": 3, "set_up_rollouts": 6, "doubt": 0, "material": 1}
 PLAYERS = {name: find_player(name) for name in ("tactical", "rush", "random")}
 PLAYERS["lookahead"] = reweigh(LOOKAHEAD, {"lookahead": EAGER}, "lookahead")
 
-# Blue keeps still, so that nothing that it does gives its secrets away.
-LURKER = dataclasses.replace(SCRIPTED, decisions=SCRIPTED.decisions | {"deploy": random_start})
-RED, BLUE, SEEDS = 0, 1, range(4)
-RAIDERS = {"heavy-tank": 2, "gev": 1, "infantry": 3, "engineers": 1}
-GARRISON = {"howitzer": 1, "light-tank": 1, "infantry": 2, "dummy": 3, "mine": 8}
-SIDES = {
-    "red": {"enter": ["0101 0102", "0105 0106"], "goals": [{"destroy": "post"}], "force": RAIDERS},
-    "blue": {
-        "setup": "columns 9-13",
-        "goals": [{"guard": "post"}],
-        "camouflage": True,
-        "force": GARRISON,
-    },
-}
-VICTORY = [
-    {"name": "red", "winner": "red", "when": "destroyed(post) and lost_vp(red) < 6"},
-    {"name": "blue", "winner": "blue"},
-]
-
-
-def own_units(table, side):
-    return range(table.setup.sides[side].first_unit, table.setup.sides[side].end_unit)
-
-
-def move_mines(table):
-    mines, zone = table.frame.secrets.mines[BLUE], table.setup.regions[table.setup.sides[BLUE].zone]
-    hexes = array(zone.hexes)[: zone.count]
-    laid = np.repeat(hexes, array(mines.off_road)[hexes])
-    for old, new in zip(laid, np.random.default_rng(0).choice(hexes, len(laid)), strict=True):
-        change_mines(table.frame, BLUE, old, False, -1)
-        change_mines(table.frame, BLUE, new, False, 1)
-
-
-def swap_counters(table):
-    """What was under each marker is now under the next."""
-    units = table.game.units
-    markers = [k for k in own_units(table, BLUE) if units[k].category == Category.MARKER]
-    markers = [k for k in markers if units[k].status == Status.ON_MAP]
-    following = dict(zip(markers, np.roll(markers, -1), strict=True))
-    for knower in (table.frame.secrets, table.frame.minds[BLUE]):
-        array(knower.covered)[markers] = np.roll(array(knower.covered)[markers], 1)
-        for index in own_units(table, BLUE):
-            knower.cover[index] = following.get(knower.cover[index], NOBODY)
-
-
-def change_dice(table):
-    table.frame.dice.stream.key ^= 12345
-
-
-def change_mind(table):
-    mind = table.frame.minds[BLUE]
-    array(mind.weights)[:], array(mind.intent)[:] = 7.0, 1.0
-    mind.stream.key ^= 12345
-
-
-def events(table, *kinds):
-    return sum(table.events(kind, side) for kind in kinds for side in table.sides)
-
-
-# Each change, and a count that rises when play brings it to light.
-SECRETS = {
-    "mines": (move_mines, lambda table: events(table, Event.MINES_FOUND, Event.MINES_FIRED)),
-    "counters": (swap_counters, lambda table: events(table, Event.REVEALS, Event.DUMMIES_EXPOSED)),
-    "dice": (change_dice, lambda table: table.frame.dice.stream.counter),
-    "mind": (change_mind, lambda table: 0),
-}
+SEEDS = range(4)
 
 
 def said(order):
@@ -128,26 +60,11 @@ def tap(table, before, after):
                 setattr(slots, name, tapped(getattr(slots, name), prototype))
 
 
-def raid(player, seed):
-    table = Table(
-        "",
-        "post:CP@1403",
-        grid=("." * 14 + "\n") * 6,
-        sides=SIDES,
-        victory=VICTORY,
-        end="full_turns >= 8",
-        players=[player, LURKER],
-        seed=seed,
-        set_up=False,
-    )
-    table.frame.minds[RED].memory[0] = ctypes.addressof(table.frame)  # only for `_cheat`
-    return table
-
-
 def answers(player, secret, seed, changed):
     """Red's answers until the secret shows. It changes before the first, once blue has set up."""
-    table, (change, shown) = raid(player, seed), SECRETS[secret]
-    given, at_first = [], []
+    scene, change, shown = SECRETS[secret]
+    table, given, at_first = scene(player, seed), [], []
+    table.frame.minds[RED].memory[0] = ctypes.addressof(table.frame)  # only for `_cheat`
 
     def before(_):
         if not at_first:
@@ -194,14 +111,18 @@ _frame_at, _random_plan = at_address(Frame), RANDOM.decisions["plan"]
 @kernel
 def _cheat(setup: Setup, game: Game, mind: Mind) -> None:
     """Lets the one secret that its weight names sway its choices."""
-    frame, seen = _frame_at(int(mind.memory[0])), 0
-    for at in range(setup.board.hexes * (mind.weights[0] == 0)):
+    frame, secret = _frame_at(int(mind.memory[0])), mind.weights[0]
+    seen = frame.secrets.routes[BLUE] * (secret == 5)
+    for at in range(setup.board.hexes * (secret == 0)):
         seen += at * frame.secrets.mines[BLUE].off_road[at]
-    for index in range(setup.unit_count * (mind.weights[0] == 1)):
-        seen += index * frame.secrets.covered[index]
+    for index in range(setup.unit_count):
+        seen += index * frame.secrets.covered[index] * (secret == 1)
+        seen += index * frame.secrets.bearers[index] * (secret == 4)
+        seen += index * frame.secrets.sites[index] * (secret == 6)
+        seen += index * frame.secrets.truth[index] * (secret == 7)
     mind.stream.key += np.uint64(seen)
-    if mind.weights[0] >= 2:
-        stream = frame.dice.stream if mind.weights[0] == 2 else frame.minds[BLUE].stream
+    if secret == 2 or secret == 3:
+        stream = frame.dice.stream if secret == 2 else frame.minds[BLUE].stream
         mind.stream.key += stream.key
     _random_plan(setup, game, mind)
 
@@ -212,7 +133,8 @@ def test_a_player_that_peeks_is_caught_at_just_that(secret):
     cheat = dataclasses.replace(
         RANDOM, decisions=RANDOM.decisions | {"plan": _cheat}, weights=weights
     )
-    assert [other for other in SECRETS if peeks(cheat, other)] == [secret]
+    alike = [other for other, (scene, *_) in SECRETS.items() if scene is SECRETS[secret][0]]
+    assert [other for other in alike if peeks(cheat, other)] == [secret]
 
 
 def attacked(name, changed):
