@@ -22,6 +22,7 @@ from experiments.results.wording import table
 CASES = ["forlorn-hope", "forlorn-hope:reload-packs", "forlorn-hope:rifles-only"]
 CASES += [f"forlorn-hope:{variant}" for variant in ("advanced", "ogre", "g1", "g2", "g3", "s3")]
 CASES += ["mark-iii-attack", "mark-v-attack", "skirmish", "skirmish:open", "skirmish:close"]
+CASES += ["citadel", "convoy", "beachhead", "icepick"]
 QUESTIONS = [
     "balance mark-iii-attack --vary sides.defender.budget.armor=8..16",
     "price skirmish --side west --unit superheavy",

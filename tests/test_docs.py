@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -44,6 +45,7 @@ SMALL = {
 
 @pytest.fixture(autouse=True)
 def elsewhere(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
     monkeypatch.chdir(tmp_path)
 
 

@@ -40,9 +40,11 @@ def case_notes(case: Case, tried: Sequence[str] = ()) -> list[str]:
             f"The scenario counts {name}, but the players follow goals, and do not aim at it."
         )
     bases = {change.based_on for change in case.scenario.units.values()}
-    for name in case.scenario.units:
-        if name not in (*case.units, *bases, *tried):
-            notes.append(f"units.{name} is set, but no side fields that unit.")
+    idle = [f"units.{n}" for n in case.scenario.units if n not in (*case.units, *bases, *tried)]
+    if idle[1:]:
+        notes.append(f"{wording.listing(idle)} are set, but no side fields those units.")
+    elif idle:
+        notes.append(f"{idle[0]} is set, but no side fields that unit.")
     for buyer, part in buyers_in(case).items():
         for pool, unspent in part.purchase.unspent.items():
             if unspent:

@@ -26,7 +26,8 @@ class Run(Result):
         self.label, self.seed, self.games = record.label, seed, games
         self.sides = list(record.policies)
         # For each side, the one that it wins with.
-        self.teams = {s: record.scenario["sides"].get(s, {}).get("ally") or s for s in self.sides}
+        tables = record.scenario.get("sides", {})
+        self.teams = {side: tables.get(side, {}).get("ally") or side for side in self.sides}
         self.leaders = [side for side in self.sides if self.teams[side] == side]
         self.even = 1 / len(self.leaders)
         self.policies = {side: seat.name for side, seat in record.policies.items()}

@@ -53,7 +53,7 @@ def _quarry(setup: Setup, game: Game, mind: Mind, start: int) -> int:
             cost += 2 * distance[notes.objective.hex]
         elif notes.stance >= TAKE:
             cost += _SIDE_ISSUE * _is_side_issue(setup, mind, foe)
-        if cost < least:
+        if cost < least and game.units[foe.unit].hex != NOWHERE:  # it may have fallen since
             best, least = foe.unit, cost
     return best
 

@@ -70,7 +70,7 @@ def _add_shooter(
 
 @kernel
 def _add_weapons(setup: Setup, game: Game, mind: Mind, index: int) -> None:
-    """A battery gives a shooter for each weapon. An Ogre's other slot holds nothing."""
+    """A battery gives a shooter for each weapon. Its other slot holds nothing."""
     notes, unit = notes_of(mind), game.units[index]
     if not setup.kinds[unit.kind].has_battery:
         shooter = _add_shooter(setup, game, mind, index, Weapon.GUN, Weapon.MISSILE)
@@ -82,7 +82,7 @@ def _add_weapons(setup: Setup, game: Game, mind: Mind, index: int) -> None:
         for _ in range(min(shots_left(setup, unit, weapon), MAX_UNITS - notes.shooter_count)):
             if weapon >= Weapon.EXTERNAL:
                 shooter = _add_shooter(setup, game, mind, index, Weapon.GUN, weapon)
-                shooter.keeping = missile_keeping(game, mind, unit)
+                shooter.gun, shooter.keeping = 0, missile_keeping(game, mind, unit)
             else:
                 _add_shooter(setup, game, mind, index, weapon, Weapon.MISSILE)
 

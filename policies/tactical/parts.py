@@ -25,6 +25,7 @@ _LOADS_COUNTED = 3  # a rack is worth no more than so many missiles
 _X_AT_EVEN_ODDS = 1 / 3
 _PASSING = 0.3  # the share of a lasting breakdown that one for a die of turns is worth
 _MINE_TREADS = 35 / 6
+_STRANDED = 0.5  # the share of their worth that an Ogre's guns lose when it cannot move
 _OWN_GUN, _OWN_MISSILE = 2.0, 0.25  # these only price the side's own Ogre as a whole
 
 
@@ -122,9 +123,13 @@ def core_worth(setup: Setup, mind: Mind, ogre: Unit) -> float:
 
 @kernel
 def mine_harm(setup: Setup, mind: Mind, ogre: Unit) -> float:
-    """What one anti-Ogre mine is expected to cost an Ogre."""
-    treads = min(ogre.stock / 2, _MINE_TREADS) * part_worth(setup, mind, ogre, Weapon.TREADS)
-    return treads + tread_worth(setup, mind, ogre) / 6
+    """What one anti-Ogre mine is expected to cost an Ogre. Guns that are stuck can be avoided."""
+    tread = part_worth(setup, mind, ogre, Weapon.TREADS)
+    moving = tread_worth(setup, mind, ogre) / max(
+        LEAST_WORTH, tread * setup.kinds[ogre.kind].treads
+    )
+    guns = (ogre_worth(setup, mind, ogre) - ogre.stock * tread) * moving * _STRANDED
+    return min(ogre.stock / 2, _MINE_TREADS) * tread + (tread_worth(setup, mind, ogre) + guns) / 6
 
 
 @kernel

@@ -95,6 +95,7 @@ _AT_POINTS: dict[AddOn, dict[Point, Joiner]] = {
     AddOn.DISGUISE: {
         Point.NEW_GAME: disguise.clear_disguises,
         Point.AFTER_SET_UP: disguise.put_on,
+        Point.TURN_START: disguise.look,
         Point.AFTER_MOVE: disguise.look_along,
         Point.AFTER_ATTACK: disguise.look,
         Point.BEFORE_VEIL: disguise.look,

@@ -41,6 +41,7 @@ def put_on(setup: Setup, frame: Frame, order: Order, number: int) -> None:
             frame.bystanders[found], found = index, found + 1
             other = frame.bystanders[below(frame.dice.stream, found)]
             truth[index], truth[other] = truth[other], truth[index]
+    look(setup, frame, order, number)
 
 
 @kernel
@@ -69,11 +70,12 @@ def _is_seen_in(setup: Setup, game: Game, index: int, at: int) -> bool:
 
 @kernel
 def _is_exposed(setup: Setup, game: Game, index: int) -> bool:
-    """Any shot gives a unit away, and so does the damage to a building."""
+    """Any shot gives a unit away; so does damage to a building, or the loss of the last tread."""
     unit = game.units[index]
     if unit.hex == NOWHERE:
         return unit.status != Status.WAITING
     is_hit = unit.category == Category.BUILDING and unit.stock < setup.pieces[index].stock
+    is_hit |= unit.category == Category.OGRE and unit.stock == 0
     has_fired = unit.fired or unit.recharging or unit.drained > 0
     return is_hit or has_fired or _is_seen_in(setup, game, index, unit.hex)
 

@@ -48,10 +48,8 @@ def stop_ogre_missiles(setup: Setup, frame: Frame, order: Order, subject: int) -
 
 @kernel
 def charge_pulses(setup: Setup, frame: Frame, order: Order, side: int) -> None:
-    """Pulses fired at missiles come off those of this fire step. Any other laser loses it all."""
+    """Pulses fired at missiles come off those of this fire step."""
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
         unit = frame.game.units[index]
         unit.battery.spent[Weapon.GUN] += unit.drained
-        unit.drained, sight = 0, setup.kinds[unit.kind].sight
-        if unit.fired and sight != Sight.ANY and sight != Sight.PULSE:
-            unit.battery.spent[Weapon.GUN] = unit.battery.parts[Weapon.GUN]
+        unit.drained = 0

@@ -53,8 +53,10 @@ def look_ahead(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     """A move stops short of an obstacle that it finds in its way, and keeps its points."""
     game, found = frame.game, False
     for k in range(order.steps):
-        found |= _look_from(setup, frame, order.units[0], order.path[k])
-        if found and game.ground.terrain[order.path[k]] == setup.rules.obstacle:
+        at = order.path[k]
+        if not (found and game.ground.terrain[at] == setup.rules.obstacle):
+            found |= _look_from(setup, frame, order.units[0], at)
+        if found and game.ground.terrain[at] == setup.rules.obstacle:
             order.steps, order.leaves = k, False
             while order.steps > 0 and not _can_halt(setup, game, order):
                 order.steps -= 1

@@ -68,4 +68,5 @@ def site_works(setup: Setup, frame: Frame, order: Order, side: int) -> None:
                 refuse(frame, side, site_fault(setup, game, index, at))
             build(setup, frame, setup.kinds[unit.kind].works, at, setup.kinds[unit.kind].holds)
             unit.status = Status.USED_UP
-            frame.secrets.sites[index] = mind.sites[index] = at
+            if setup.kinds[unit.kind].works == Works.OBSTACLE:
+                frame.secrets.sites[index] = mind.sites[index] = at

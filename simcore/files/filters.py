@@ -33,6 +33,8 @@ def _passes_test(test: str, name: str, unit: UnitType) -> bool:
     if match := _COMPARED.fullmatch(test):
         figures = dict(unit) | {"attack": firepower_of(unit), "range": reach_of(unit)}
         return bool(_COMPARISONS[match[2]](figures[match[1]], float(match[3])))
+    if test == "ogre":  # as a mode it would take in the superheavy
+        return unit.category == "ogre"
     return test == unit.mode if test in terrain_chart().modes else test in (name, unit.based_on)
 
 

@@ -77,7 +77,8 @@ def _room(part: Detachment, usable: Hexes, earlier: list[Detachment], reader: Si
     """In stacking points. At worst, each enemy unit that is there first closes a whole hex."""
     units, stacks = reader.units, part.table.stacks
     for piece in reader.named:
-        if piece.hex is not None and piece.side != part.side:
+        may_leave = part.table.is_late and units[piece.kind].move > 0
+        if piece.hex is not None and piece.side != part.side and not may_leave:
             usable -= _barred(part, piece.side, Hexes([piece.hex]), reader)[0]
     free = dict.fromkeys(usable, reader.scenario.rules.stacking * GROUP)
     for piece in reader.named:

@@ -32,7 +32,8 @@ def test_a_generated_board_keeps_the_mix_of_terrain_and_the_ground_under_the_dep
 
 
 def test_every_ruling_is_flipped_alone():
-    given = case()
+    rules = ["rules.self_destruct=true", "rules.undersea_fire=true"]
+    given = case(*rules, name="forlorn-hope:ogre-criticals")
     before, tried = given.scenario.rules.model_dump(), set()
     for name, _, other in flipped(given):
         after = other.scenario.rules.model_dump()

@@ -59,7 +59,7 @@ def fork(player, seed):
 
 
 def landing(player, seed):
-    shallows = {"shallows": {"setup": "water", "force": {"obstacle": 2}}}
+    shallows = {"shallows": {"setup": "column 8", "force": {"obstacle": 2}}}
     red = {"craft": "landing-craft", "force": {"heavy-tank": 2, "infantry": 3}}
     blue = {"force": {"infantry": 2}, "detachments": shallows}
     return scene(player, seed, red, blue, grid=("~" * 8 + "." * 6 + "\n") * 6)

@@ -31,7 +31,10 @@ def fleet(turns, force, blue="", grid=SEA, at=6, **keys):
 
 def test_a_tank_lands_as_soon_as_its_craft_is_beside_the_beach():
     table = fleet(3, {"heavy-tank": 1})
-    assert [(entry["turn"], entry["unit"]) for entry in happened(table, "landing")] == [(3, "HVY1")]
+    assert [(entry["turn"], entry["units"]) for entry in happened(table, "landed")] == [
+        (3, ["HVY1"])
+    ]
+    assert happened(table, "moved")[-1]["units"] == ["HVY1"]  # the empty craft stays put
 
 
 def test_it_sails_past_an_islet_that_leads_nowhere():
@@ -40,9 +43,10 @@ def test_it_sails_past_an_islet_that_leads_nowhere():
     assert table.where("HVY1") > "0600"
 
 
-@pytest.mark.parametrize(("obstacle", "swimmers"), [("x:OBST@7", 3), ("", 0)])
-def test_squads_swim_only_if_their_craft_cannot_reach_land(obstacle, swimmers):
-    table = fleet(5, {"infantry": 3}, obstacle, at=3)
+@pytest.mark.parametrize(("grid", "swimmers"), [("~~~~~R~.......", 3), (SEA, 0)])
+def test_squads_swim_only_if_their_craft_cannot_reach_land(grid, swimmers):
+    reef = {"based_on": "water", "symbol": "R", "cost": {"boat": 0}}
+    table = fleet(9, {"infantry": 3}, grid=grid, at=3, terrain={"reef": reef})
     assert table.events(Event.SWIMMERS) == swimmers
     assert table.where("INF1") > "0700"
 
@@ -93,8 +97,8 @@ def test_a_stranded_ogre_destroys_itself_only_if_that_takes_its_goal_along(tower
     assert table.events(Event.SELF_DESTRUCTS) == blasts
 
 
-def at_sea(red, blue, players):
-    keys = {"grid": SEA, "sides": RAID, "rules": {"undersea_fire": True}}
+def at_sea(red, blue, players, sides=RAID):
+    keys = {"grid": SEA, "sides": sides, "rules": {"undersea_fire": True}}
     return Table(red, f"{blue} depot:SP@14", players=players, **keys)
 
 
@@ -106,10 +110,14 @@ def test_marines_that_can_reach_a_submerged_ogre_go_for_it(ogre, attacks):
     assert (table.events(Event.ATTACKS_ON_SUBMERGED, "blue") > 0) == attacks
 
 
-@pytest.mark.parametrize(("marines", "fires"), [("a+b+c", True), ("a", False)])
-def test_a_submerged_ogre_spends_a_missile_only_on_a_full_group_of_marines(marines, fires):
-    table = at_sea("o:MK-III@3", f"{marines}:MAR@3", ["tactical", SCRIPTED])
-    fire(table, 1, 1)
+@pytest.mark.parametrize(
+    ("goal", "fires"), [({"kill": "blue"}, True), ({"destroy": "depot"}, False)]
+)
+def test_a_submerged_ogre_fires_at_marines_unless_it_needs_its_missiles_ashore(goal, fires):
+    table = at_sea("o:MK-III@3", "a+b+c:MAR@4", ["tactical", SCRIPTED], {"red": {"goals": [goal]}})
+    table.begin(Step.MOVEMENT, "blue")
+    table.move("a", 3)
+    fire(table, 1, 1, side="red")
     assert (table.events(Event.UNDERSEA_MISSILES) > 0) == fires
 
 
@@ -142,9 +150,9 @@ def test_trucks_wait_off_the_map_while_their_escort_clears_the_road():
 
 
 def test_trucks_set_out_at_once_against_next_to_nothing_and_the_escort_leaves_last():
-    table = convoy(1, "a:TK@1012", 3)
+    table = convoy(1, "a:CP@1012", 3)
     assert table.state("TK1") == "ok"
-    table = convoy(12, "a:TK@1012", 3)
+    table = convoy(12, "a:CP@1012", 3)
     assert [table.state(name) for name in ("TK1", "TK2")] == ["escaped", "escaped"]
 
 

@@ -123,16 +123,16 @@ def test_howitzers_can_be_set_apart():
     assert min(min(gaps) for _, gaps in howitzers("tactical,set_up.ambush.fixed.spacing=100")) > 3
 
 
-def mean_of(played, column, games=60):
-    return played.play(0, 0, games)[:, list(played.case.columns).index(column)].mean()
-
-
 def test_an_aggressive_defence_fires_more_in_the_opening_than_a_cautious_one():
-    bold, shy = (
-        engine("forlorn-hope", "tactical", style, settings=["end=full_turns >= 4"])
-        for style in ("aggressive", "cautious")
-    )
-    assert mean_of(bold, "defender.attacks") > 1.2 * mean_of(shy, "defender.attacks")
+    def attacks(style):
+        playing = engine("forlorn-hope", "tactical", style)
+        log = [event for game in range(30) for event in playing.narrate(0, game).log]
+        fired = [
+            event for event in log if (event["event"], event["side"]) == ("attack", "defender")
+        ]
+        return sum(event["turn"] <= 4 for event in fired)
+
+    assert attacks("aggressive") > 1.2 * attacks("cautious")
 
 
 @pytest.mark.parametrize("name", ["forlorn-hope", "mark-iii-attack", "skirmish"])

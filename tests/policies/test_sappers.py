@@ -12,8 +12,10 @@ LONG = "." * 30
 CRITICALS = {"critical_hits": True}
 
 
-def with_mines(red, blue, mines, **keys):
-    sides = {"blue": {"setup": "anywhere", "force": {"anti-ogre-mine": mines}}} if mines else {}
+def with_mines(red, blue, mines, sides=None, **keys):
+    sides = {"blue": {}} | (sides or {})
+    if mines:
+        sides["blue"] = sides["blue"] | {"setup": "anywhere", "force": {"anti-ogre-mine": mines}}
     return Table(red, blue, grid=LONG, sides=sides, **keys)
 
 
@@ -56,9 +58,11 @@ def test_a_group_gives_up_its_bearer_last():
         assert table.state(*bearers(table)) == "ok"
 
 
-@pytest.mark.parametrize(("mines", "overruns"), [(0, True), (3, False)])
-def test_an_ogre_does_not_overrun_squads_that_are_sure_to_have_mines(mines, overruns):
-    table = with_mines("o:MK-III@1", "a+b+c:INF@2", mines, players=["tactical", SCRIPTED])
+@pytest.mark.parametrize(("mines", "overruns"), [(0, True), (1, False)])
+def test_an_ogre_does_not_overrun_a_squad_that_is_sure_to_have_a_mine(mines, overruns):
+    table = with_mines(
+        "o:MK-III@1", "a:INF@2 depot:CP@30", mines, RAID, players=["tactical", SCRIPTED]
+    )
     table.play()
     assert (table.events(Event.OVERRUNS) > 0) == overruns
 

@@ -127,8 +127,10 @@ def mine(game, event):
 def collapse(game, at):
     """All on a river bridge dies with it, but for Ogres."""
     for unit in game.stacks[at]:
-        if unit.category != "marker":
-            game.owe("fall" if unit.is_ogre else "destroyed", unit)
+        if unit.is_ogre:
+            game.owe("fall", unit, stuck=game.board.ground(at).traps)
+        elif unit.category != "marker":
+            game.owe("destroyed", unit)
     game.debts = [debt for debt in game.debts if not _has_lost_its_enemy(game, debt)]
 
 
@@ -142,8 +144,9 @@ def _has_lost_its_enemy(game, debt):
 
 def fall(game, event):
     ogre = game.on_map(event["unit"])
-    game.require(game.collect("fall", ogre) is not None, "a fall without cause", ogre)
-    game.agree(event, stuck=game.board.ground(ogre.hex).traps)
+    terms = game.collect("fall", ogre)
+    if game.require(terms, "a fall without cause", ogre):
+        game.agree(event, stuck=terms["stuck"])
     ogre.stuck |= event["stuck"]
     losses.owe_treads(game, ogre, game.dice(event["dice"], 4))
     _owe_weapon_rolls(game, ogre, "1-1")

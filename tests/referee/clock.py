@@ -73,7 +73,8 @@ def _start_turn(game):
 
 def close_step(game):
     game.settle()
-    disguises.check_identified(game)
+    if game.step in ("recovery", "movement"):  # after a blast it waits until a side is asked
+        disguises.check_identified(game)
     game.require(not game.fight, "the overrun never ends")
     game.require(not game.hazards, "missing hazard roll", *game.hazards)
     game.require(not game.recovering, "missing recovery", *game.recovering)

@@ -32,11 +32,11 @@ def identified(game, event):
         return
     game.disguised.remove(unit)
     fires = game.upcoming().get("unit") == unit.name and game.upcoming()["event"] == "interception"
-    cause = fires or unit.gone or _is_in_view(game, unit)
+    cause = fires or unit.gone or (unit.is_ogre and not unit.speed) or _is_in_view(game, unit)
     game.require(cause, "identified without cause", unit)
 
 
 def check_identified(game):
-    """As a step ends."""
+    """As a recovery or movement step ends."""
     for unit in game.disguised:
         game.require(not (unit.hex and _is_in_view(game, unit)), "missing identified", unit)

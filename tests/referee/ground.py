@@ -20,7 +20,7 @@ def demolition(game, event):
     if strength:
         game.require(on_it == (not event["die"]), "only an attack from a bridge needs no roll")
     if event["die"]:
-        read(game, event, strength, DEFENSES.get(part, 0))
+        read(game, event, strength, DEFENSES.get(part, fire.HEX_DEFENSE))
     if part == "hex":
         fire.spill(game, shots, hexes[0])
     elif part == "river bridge":

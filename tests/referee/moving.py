@@ -1,5 +1,7 @@
 """Moves: their paths and costs, entry and escape, stacking, and enemies in the way."""
 
+import itertools
+
 from tests.referee import detachments, disguises, obstacles, packs
 from tests.referee.position import FoulError
 from tests.referee.units import mode_of
@@ -154,8 +156,15 @@ def _arrive(game, at):
         return
     if leader.is_heavy and any(enemy.is_squad for enemy in enemies):
         game.owe("crush", leader)
-    elif any(map(_blocks, enemies)):
+    elif any(map(_blocks, enemies)) and not _has_met_dummy(game):
         game.owe("ram", leader)
+
+
+def _has_met_dummy(game):
+    """A ram that was meant for one is spent."""
+    before = reversed(game.log[: game.index])
+    shown = itertools.takewhile(lambda event: event["event"] == "revealed", before)
+    return any(not event["units"] for event in shown)
 
 
 def _dies_ramming(game, unit):

@@ -155,7 +155,7 @@ def _start_unharmed(spot):
 
 
 def _is_late_in_column(spot):
-    return spot["turn"] == 1 and spot["start"] is None and len(spot["path"]) == 1
+    return spot["turn"] == 1 and spot["start"] is None and len(spot["path"]) <= 2
 
 
 def _flip_done(spot):
@@ -198,7 +198,12 @@ _DETACHMENTS = {
         having(leaves=True),
     ),
     "waiting without leave": Fault(
-        BEACHHEAD, "moved", terms(may_wait=False), "must enter", both(_ENTERS, having(turn=1))
+        BEACHHEAD,
+        "moved",
+        terms(may_wait=False),
+        "must enter",
+        both(_ENTERS, having(turn=1)),
+        "tactical",
     ),
     "on foot where all must ride": Fault(
         AMBUSH, "moved", terms(mounted=True), "must take the field aboard", by("infantry"), "rush"

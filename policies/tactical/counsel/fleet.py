@@ -232,7 +232,7 @@ def _claim(setup: Setup, game: Game, mind: Mind) -> None:
         unit = game.units[index]
         is_wanted = _is_sapper(setup, game, index) and unit.hex != NOWHERE
         is_held = turns >= 0 and (is_wanted or _is_early(setup, game, index, turns - lead))
-        notes_of(mind).in_fleet[index] = _is_at_sea(setup, unit) or (is_held and not is_pressed)
+        notes_of(mind).in_fleet[index] = is_craft(setup, unit) or (is_held and not is_pressed)
 
 
 @kernel

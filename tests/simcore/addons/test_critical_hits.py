@@ -160,7 +160,7 @@ def test_3_03_a_repaired_ogre_moves_from_its_next_turn():
     assert not table.can_move("o", 4)
     assert list(turns_of(table, 1)) == ["move fire"]
     assert lines(table)[:2] == [
-        "a + b in 0501, to repair drive o: rolls 6, 1 and it is done",
+        "a + b in 0501, to repair the drive of o: rolls 6, 1 and it is done",
         "o can move again",
     ]
 

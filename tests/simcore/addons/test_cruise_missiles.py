@@ -97,8 +97,8 @@ def test_each_squad_tries_as_the_missile_comes_in_range():
     table.dice(5, 5, 1, 2)
     launch(table, "u", 11)
     assert lines(table)[1:3] == [
-        "a gun at it in 0401: needs 11, rolls 5+5, miss",
-        "b gun at it in 0401: needs 11, rolls 1+2, miss",
+        "a at it in 0401: needs 11, rolls 5+5, miss",
+        "b at it in 0401: needs 11, rolls 1+2, miss",
     ]
 
 
@@ -141,7 +141,7 @@ def test_a_hit_ends_the_flight_and_on_a_six_it_bursts_there(die, fate, blasts):
     table.dice(5, 6, die)
     launch(table, "u", 20)
     assert lines(table)[1:3] == [
-        "t gun at it in 1001: needs 11, rolls 5+6, hit",
+        "t at it in 1001: needs 11, rolls 5+6, hit",
         f"the missile rolls {die}, and {fate}",
     ]
     assert [blast["hex"] for blast in happenings(table, "blast")] == ["1001"] * blasts

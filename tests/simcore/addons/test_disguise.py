@@ -46,7 +46,17 @@ def test_an_ogre_is_identified_when_it_comes_on_land():
     assert (identified(table), table.events(Event.IDENTIFICATIONS)) == (["big"], 1)
 
 
-def test_even_if_it_goes_straight_back_into_the_sea():
+def test_an_ogre_is_identified_when_it_has_lost_its_last_tread():
+    table = at_sea()
+    table.leave("small", treads=1)
+    table.play_to(Step.FIRE, "blue")
+    assert identified(table) == []
+    table.dice(6)
+    table.attack("h", "small.treads")
+    assert identified(table) == ["small"]
+
+
+def test_it_is_identified_even_if_it_goes_straight_back_into_the_sea():
     table = at_sea()
     table.move("big", 7, 6)
     assert identified(table) == ["big"]

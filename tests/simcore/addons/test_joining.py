@@ -27,7 +27,7 @@ CAMOUFLAGED = {"sides": {"blue": {"setup": "0505", "camouflage": True}}}
         ("LTUR", {}, "LASERS", "lasers", None),
         ("MCRL", {}, "CRUISE_MISSILES", "cruise", Verb.LAUNCH),
         ("CRL", {}, "", "", None),
-        ("HVY", CAMOUFLAGED, "CAMOUFLAGE", "camouflage", None),
+        ("HVY", CAMOUFLAGED, "CAMOUFLAGE", "camouflage veil", None),
         ("HVY", {"rules": {"destructible": True}}, "DESTRUCTION", "destruction", Verb.DEMOLISH),
         ("HVY", {"rules": {"self_destruct": True}}, "SELF_DESTRUCT", "blasts", Verb.SELF_DESTRUCT),
     ],

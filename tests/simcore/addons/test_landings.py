@@ -7,6 +7,7 @@ import pytest
 from simcore.state.codes import Ending, Step, Verb
 from simcore.state.events import Event
 from simcore.state.faults import Fault
+from simcore.state.limits import NOBODY
 from tests.simcore.addons.positions import before_set_up, happenings, lines, named, value
 
 SEA = "~~~......."
@@ -34,6 +35,7 @@ def land(table, name, at):
 def shot(cargo, die, gun="LT", **keys):
     table = afloat(cargo, f"g:{gun}@4", **keys)
     table.play_to(Step.FIRE, "blue")
+    table.answer("red", NOBODY)
     table.dice(die)
     table.attack("g", table.narrator.names[0])
     return table

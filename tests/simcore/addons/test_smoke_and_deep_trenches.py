@@ -20,7 +20,7 @@ def smoked(red, blue, **keys):
 @pytest.mark.parametrize("laser", ["LTUR", "LTWR"])
 @pytest.mark.parametrize("target", ["a", "behind"])
 def test_4_02_no_laser_fires_into_smoke_or_through_it(laser, target):
-    table = smoked("a:CE@5 behind:LT@2 before:LT@7", f"l:{laser}@20 far:INF@30")
+    table = smoked("a:CE@6 behind:LT@2 before:LT@8", f"l:{laser}@20 far:INF@30")
     table.play_to(Step.FIRE, "blue")
     with table.refuses(Fault.NO_SIGHT):
         table.attack("l", target)

@@ -40,7 +40,7 @@ def test_each_detachment_keeps_to_its_own_zone():
 def test_a_secret_set_up_is_shown_only_after_all_others():
     sides = {"red": tanks(1, setup="anywhere", secret=True), "blue": {"setup": "anywhere"}}
     sides["blue"] |= {"force": {"gev": 1}, "keep_off": 3}
-    table = after_set_up(sides, {"LT1": 4, "GEV1": 5})
+    table = after_set_up(sides, {"LT1": 4, "GEV1": 5}, red="seen:INF@30")
     assert (table.where("LT1"), table.where("GEV1")) == ("0401", "0501")
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from simcore.state.codes import Ending, Step, Verb
+from simcore.state.codes import Ending, Step
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from tests.simcore.addons.positions import firing, happenings, level, moving, value
@@ -81,16 +81,6 @@ def test_so_too_in_an_overrun():
     table.dice(4, 4)
     table.move("u", 2)
     assert (table.state("u"), table.state("t")) == ("ok", "destroyed")
-
-
-def test_a_laser_with_two_guns_loses_both_by_trying_for_a_missile():
-    laser = {"based_on": "laser-tower", "attack": 4, "guns": 2}
-    table = custom(laser, "l:own@9 b:RX@3 far:INF@30", red="o:MK-III@1")
-    table.attack("o.external", "b")
-    table.play_to(Step.FIRE, "blue")
-    table.script("blue", table.order(Verb.ATTACK, "l", "o.treads"))
-    with table.refuses(Fault.CANNOT_FIRE):
-        table.play()
 
 
 def test_an_ogre_may_start_damaged_and_nobody_scores_that():

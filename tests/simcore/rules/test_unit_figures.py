@@ -28,6 +28,8 @@ LAD     2 8 1 0 0 light-tracked 1  6 0
 LHWZ    4 6 1 0 0 light-tracked 2  6 0
 TK      0 0 0 4 0 wheeled       1  1 2
 HT      0 0 0 3 2 hover         1  2 2
+LC      0 0 1 1 0 boat          4  0 3
+LCA     0 0 2 2 0 boat          4  0 3
 MCRL    0 0 2 1 0 heavy-tracked 4 18 0
 CRL     0 0 2 1 0 heavy-tracked 4  6 0
 CP      0 0 0 0 0 light-tracked 1  0 0
