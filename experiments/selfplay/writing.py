@@ -15,6 +15,8 @@ def _number(value: float) -> str:
 def _table(name: str) -> str:
     """The TOML table that a weight is listed in."""
     parts = name.split(".")
+    if parts[0] == "siege":
+        return "siege." + _table(name.partition(".")[2])
     is_deep = parts[0] == "set_up" or parts[:2] in (["ogre", "run"], ["ogre", "fight"])
     is_deep |= parts[:2] in (["versus", "run"], ["versus", "fight"])
     return ".".join(parts[: min(len(parts) - 1, 2 if is_deep else 1)])

@@ -5,7 +5,7 @@ from policies.shared.hexes import ahead_of
 from policies.shared.intent import intent_of
 from policies.shared.objective import Posture, is_leaving, is_on_a_run, travel_map
 from policies.tactical.factors import dial
-from policies.tactical.notes import notes_of, ogre_manner, stance_of
+from policies.tactical.notes import notes_of, ogre_manner, ogre_weights, stance_of, versus_weights
 from policies.tactical.race import by_race
 from policies.tactical.sketches import Foe
 from policies.tactical.supply import carrying_gain
@@ -80,7 +80,7 @@ def _find_meeting(setup: Setup, game: Game, mind: Mind, start: int) -> None:
         way.stand_off = TRAVEL_POINT * (own.range + own.move - _SLACK)
     else:
         turns = setup.board.distance[start][unit.hex] / max(1, speed + own.move + own.second_move)
-        turns = min(turns * weights_of(mind.weights).versus.intercept, _FARTHEST_MEETING)
+        turns = min(turns * versus_weights(mind).intercept, _FARTHEST_MEETING)
     way.quarry = ahead_of(setup, unit, notes.objective.hex, int(turns * speed + 0.5))
 
 
@@ -100,7 +100,7 @@ def _covering_gun(setup: Setup, game: Game, mind: Mind, start: int) -> int:
 @kernel
 def _steer_ogre(setup: Setup, game: Game, mind: Mind, start: int) -> None:
     """An Ogre has weights of its own, and waits for nobody. With no guns left it goes to ram."""
-    notes, weights, manner = notes_of(mind), weights_of(mind.weights).ogre, ogre_manner(mind)
+    notes, weights, manner = notes_of(mind), ogre_weights(mind), ogre_manner(mind)
     way, ogre = notes.bearing, game.units[notes.profile.counter]
     armed = firepower(setup, ogre) > 0 and not ogre.breakdowns & Breakdown.GUNS
     way.pull, way.chase = manner.pull / TRAVEL_POINT, manner.chase / TRAVEL_POINT

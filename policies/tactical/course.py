@@ -7,7 +7,16 @@ from policies.shared.verdicts import level_after
 from policies.tactical.factors import doublings
 from policies.tactical.notes import FARTHEST_REACH, notes_of
 from policies.tactical.strength import has_arms, is_known
-from policies.tactical.weights import AMBUSH, CONTEST, CONVOY, GARRISON, TAKE, WAYLAY, weights_of
+from policies.tactical.weights import (
+    AMBUSH,
+    BESIEGED,
+    CONTEST,
+    CONVOY,
+    GARRISON,
+    TAKE,
+    WAYLAY,
+    weights_of,
+)
 from simcore.compiled import kernel
 from simcore.rules.detachments import way_out
 from simcore.rules.goals import has_destroyed_all, has_work_to_destroy
@@ -74,6 +83,9 @@ def take_stance(setup: Setup, game: Game, mind: Mind) -> None:
         objective.region = way_out(setup, game, mind.side) if withdraws > 0 else NOWHERE
         objective.unit, objective.hex, objective.charge = NOBODY, NOWHERE, NOBODY
     notes.stance, notes.ogre_led, notes.outlook.ground = objective.posture, False, 0.0
+    notes.is_siege = (
+        objective.unit != NOBODY and game.units[objective.unit].category == Category.BUILDING
+    )
     notes.prey = enemy_charge(setup, game, mind.side) if notes.stance == Posture.HUNT else NOBODY
     if objective.charge != NOBODY or notes.prey != NOBODY:
         notes.stance = CONVOY if notes.prey == NOBODY else WAYLAY
@@ -88,7 +100,7 @@ def take_stance(setup: Setup, game: Game, mind: Mind) -> None:
         notes.stance = CONTEST if notes.outlook.ground < _LOST_GROUND else notes.stance
     waits = notes.stance == Posture.GUARD or notes.stance == Posture.HUNT
     if setup.rules.has_batteries and _weigh_forces(setup, game, mind) and waits:
-        notes.stance = AMBUSH
+        notes.stance = BESIEGED if notes.is_siege else AMBUSH
 
 
 @kernel

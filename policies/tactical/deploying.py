@@ -12,6 +12,8 @@ from policies.tactical.weights import (
     ADVANCING,
     AMBUSH,
     AMBUSHING,
+    BESIEGED,
+    FORTIFYING,
     GARRISON,
     GARRISONING,
     GUARDING,
@@ -89,6 +91,7 @@ def _site_of(mind: Mind, kind: Kind) -> Site:
     notes, plan = notes_of(mind), ADVANCING
     if notes.objective.posture == Posture.GUARD:
         plan = AMBUSHING if notes.stance == AMBUSH else GUARDING
+        plan = FORTIFYING if notes.stance == BESIEGED else plan
     plan = GARRISONING if notes.stance == GARRISON or notes.stance == WAYLAY else plan
     return weights_of(mind.weights).set_up[plan].sites[branch_of(kind)]
 

@@ -15,7 +15,15 @@ from policies.tactical.sketches import (
     Shooter,
     Striker,
 )
-from policies.tactical.weights import ByBranch, OgreManner, Stance, Versus, weights_of
+from policies.tactical.weights import (
+    ByBranch,
+    OgreManner,
+    OgreWeights,
+    Stance,
+    Versus,
+    VersusWeights,
+    weights_of,
+)
 from simcore.compiled import F64, I8, I32, I64, Bool, Record, Row, kernel, overlay, record
 from simcore.encode.travel import Search
 from simcore.rules.reach import Reach
@@ -57,6 +65,7 @@ class Notes(Record):
     enemy_parts: Parts
     ogre_missile: F64  # the worth of keeping one
     ogre_led: Bool  # most of the side's strength is in Ogres
+    is_siege: Bool  # what it is to destroy or guard is a building
     by_vp: Bool  # the side is out to kill, so listed VP are what counts
     missile_worth: F64  # of keeping one
     missile_attack: I32  # the figures of the side's launchers
@@ -148,12 +157,24 @@ def stance_of(mind: Mind) -> Stance:
 
 
 @kernel
+def ogre_weights(mind: Mind) -> OgreWeights:
+    weights = weights_of(mind.weights)
+    return weights.siege.ogre if notes_of(mind).is_siege else weights.ogre
+
+
+@kernel
+def versus_weights(mind: Mind) -> VersusWeights:
+    weights = weights_of(mind.weights)
+    return weights.siege.versus if notes_of(mind).is_siege else weights.versus
+
+
+@kernel
 def ogre_manner(mind: Mind) -> OgreManner:
-    ogre = weights_of(mind.weights).ogre
+    ogre = ogre_weights(mind)
     return ogre.run if is_on_a_run(notes_of(mind).objective) else ogre.fight
 
 
 @kernel
 def versus_of(mind: Mind) -> Versus:
-    versus = weights_of(mind.weights).versus
+    versus = versus_weights(mind)
     return versus.run if notes_of(mind).objective.posture == Posture.GUARD else versus.fight

@@ -4,7 +4,15 @@ from policies.shared.intent import intent_of
 from policies.shared.objective import Posture, is_on_a_run
 from policies.shared.shots import has_part
 from policies.tactical.factors import dial
-from policies.tactical.notes import FARTHEST_REACH, LEAST_WORTH, notes_of, ogre_manner, versus_of
+from policies.tactical.notes import (
+    FARTHEST_REACH,
+    LEAST_WORTH,
+    notes_of,
+    ogre_manner,
+    ogre_weights,
+    versus_of,
+    versus_weights,
+)
 from policies.tactical.race import by_race
 from policies.tactical.weights import weights_of
 from simcore.compiled import kernel
@@ -37,8 +45,8 @@ def _price_own_parts(setup: Setup, game: Game, mind: Mind) -> None:
     notes.own_parts[Weapon.TREADS] = manner.tread
     notes.ogre_missile = manner.missile * dial(weights.thrift, intent_of(mind).thrift)
     if is_on_a_run(notes.objective):
-        notes.own_parts[Weapon.TREADS] *= by_race(mind, weights.ogre.tread_by)
-        notes.ogre_missile *= by_race(mind, weights.ogre.missile_by)
+        notes.own_parts[Weapon.TREADS] *= by_race(mind, ogre_weights(mind).tread_by)
+        notes.ogre_missile *= by_race(mind, ogre_weights(mind).missile_by)
 
 
 @kernel
@@ -48,9 +56,9 @@ def price_parts(setup: Setup, game: Game, mind: Mind) -> None:
     guns = missiles = dial(weights.disarming, intent_of(mind).disarming)
     parts, treads = notes.enemy_parts, versus.tread
     if notes.objective.posture == Posture.GUARD:
-        guns *= by_race(mind, weights.versus.guns_by)
-        missiles *= by_race(mind, weights.versus.missiles_by)
-        treads *= by_race(mind, weights.versus.treads_by)
+        guns *= by_race(mind, versus_weights(mind).guns_by)
+        missiles *= by_race(mind, versus_weights(mind).missiles_by)
+        treads *= by_race(mind, versus_weights(mind).treads_by)
     parts[Weapon.MAIN] = guns * versus.main
     parts[Weapon.SECONDARY] = guns * versus.secondary
     parts[Weapon.ANTIPERSONNEL] = guns * versus.spray * notes.foot_share**2
@@ -66,7 +74,7 @@ def missile_keeping(game: Game, mind: Mind, ogre: Unit) -> float:
     last = ogre.battery.parts[Weapon.EXTERNAL] + ogre.battery.magazine == 1
     if last and notes.objective.posture == Posture.ASSAULT:
         if game.units[notes.objective.unit].category == Category.VEHICLE:
-            return notes.ogre_missile * weights_of(mind.weights).ogre.last_missile
+            return notes.ogre_missile * ogre_weights(mind).last_missile
     return notes.ogre_missile * (ogre.stock > 0)
 
 

@@ -10,7 +10,7 @@ from policies.shared.convoys import down_the_road
 from policies.shared.hexes import jitter, lead_unit
 from policies.shared.objective import Posture, has_place, place_of, travel_map
 from policies.tactical.course import take_stance
-from policies.tactical.notes import TASTES, notes_of
+from policies.tactical.notes import TASTES, notes_of, ogre_weights
 from policies.tactical.weights import weights_of
 from simcore.compiled import kernel
 from simcore.encode.travel import FULL_GOING, add_goal, open_search, spread
@@ -107,7 +107,7 @@ def pick_rally(setup: Setup, game: Game, mind: Mind, zone: int) -> float:
     lead, best = lead_unit(setup, game, mind.side), 0.0
     variety, avoid = weights.entry_variety, weights.entry_avoid
     if lead.category == Category.OGRE:
-        variety, avoid = weights.ogre.entry_variety, weights.ogre.entry_avoid
+        variety, avoid = ogre_weights(mind).entry_variety, ogre_weights(mind).entry_avoid
     meeting = (
         NOWHERE if notes.prey == NOBODY else down_the_road(setup, game, notes.prey, AMBUSH_HEXES)
     )

@@ -17,12 +17,12 @@ from simcore.files.reading import read_toml
 # One for each posture. A side that guards or hunts is in ambush if its enemy is mostly Ogre, and a
 # side that is to hold a region contests it if the enemy has the ground.
 # Where play has no last turn, a region must be cleared: one side takes it, and one is its garrison.
-# A side that hunts an escort waylays it.
+# A side that hunts an escort waylays it. One that guards a building against Ogres is besieged.
 STANCES = [posture.name.lower() for posture in Posture]
-STANCES += ["ambush", "contest", "take", "garrison", "convoy", "waylay"]
-AMBUSH, CONTEST, TAKE, GARRISON, CONVOY, WAYLAY = range(len(Posture), len(STANCES))
-SET_UPS = ["advance", "guard", "ambush", "garrison"]
-ADVANCING, GUARDING, AMBUSHING, GARRISONING = range(len(SET_UPS))
+STANCES += ["ambush", "besieged", "contest", "take", "garrison", "convoy", "waylay"]
+AMBUSH, BESIEGED, CONTEST, TAKE, GARRISON, CONVOY, WAYLAY = range(len(Posture), len(STANCES))
+SET_UPS = ["advance", "guard", "ambush", "besieged", "garrison"]
+ADVANCING, GUARDING, AMBUSHING, FORTIFYING, GARRISONING = range(len(SET_UPS))
 FILE = Path(__file__).with_name("weights.toml")
 
 
@@ -173,6 +173,14 @@ class VersusWeights(Record):
 
 
 @record
+class Siege(Record):
+    """Where the goal is a building. A command post falls to any shot, but this takes guns."""
+
+    ogre: OgreWeights
+    versus: VersusWeights
+
+
+@record
 class Weights(Record):
     # The dials. Each multiplies a family of the other weights, and is 1 as shipped.
     caution: F64  # fear of fire and of overruns
@@ -215,6 +223,7 @@ class Weights(Record):
     dispersal: F64  # the hexes of progress that a craft under the guns gives to avoid a stackmate
     ogre: OgreWeights
     versus: VersusWeights
+    siege: Siege
     stances: Annotated[Row[Stance], len(STANCES)]
     set_up: Annotated[Row[SetUp], len(SET_UPS)]
 

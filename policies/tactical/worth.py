@@ -8,7 +8,13 @@ from policies.shared.intent import intent_of
 from policies.shared.objective import Posture, has_goal, travel_map
 from policies.tactical.course import take_stance
 from policies.tactical.factors import dial
-from policies.tactical.notes import LEAST_WORTH, notes_of, ogre_manner, stance_of
+from policies.tactical.notes import (
+    LEAST_WORTH,
+    notes_of,
+    ogre_manner,
+    ogre_weights,
+    stance_of,
+)
 from policies.tactical.parts import best_yield, ogre_worth, price_parts
 from policies.tactical.race import read_race
 from policies.tactical.sketches import Foe
@@ -117,7 +123,7 @@ def _relevance(setup: Setup, game: Game, mind: Mind, unit: Unit) -> float:
         travel = travel_map(setup, objective, setup.kinds[ogre.kind].mode)
         behind = travel[unit.hex] - travel[ogre.hex] >= TRAVEL_POINT * (kind.range - 1)
         slower = kind.move + kind.second_move < speed_of(setup, ogre)
-        return weights_of(mind.weights).ogre.outrun if behind and slower else 1.0
+        return ogre_weights(mind).outrun if behind and slower else 1.0
     if objective.hex != NOWHERE:
         nearness = 1 - setup.board.distance[objective.hex][unit.hex] / _URGENT_HEXES
         return 1 + stance_of(mind).urgency * max(0.0, nearness)

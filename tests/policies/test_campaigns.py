@@ -97,6 +97,16 @@ def test_a_stranded_ogre_destroys_itself_only_if_that_takes_its_goal_along(tower
     assert table.events(Event.SELF_DESTRUCTS) == blasts
 
 
+@pytest.mark.parametrize(("treads", "blasts"), [(0, 1), (1, 0)])
+def test_an_ogre_that_can_still_crawl_to_its_goal_does_not_die_for_the_guards(treads, blasts):
+    rules = {"self_destruct": True, "self_destruct_blast": "total"}
+    blue = f"{TANKS.format(4)} h:HWZ@5 i:HWZ@5 depot:ADM@12"
+    table = Table("o:MK-II@2", blue, grid=LONG, sides=RAID, rules=rules)
+    table.leave("o", treads=treads, main=0, secondary=0, antipersonnel=1)
+    fire(table, *[6] * 6)
+    assert table.events(Event.SELF_DESTRUCTS) == blasts
+
+
 def at_sea(red, blue, players, sides=RAID):
     keys = {"grid": SEA, "sides": sides, "rules": {"undersea_fire": True}}
     return Table(red, f"{blue} depot:SP@14", players=players, **keys)

@@ -1,5 +1,6 @@
 """Cruise missiles, self-destruction, and shooting at missiles in flight."""
 
+from policies.shared.objective import has_goal, is_on_a_run
 from policies.tactical.notes import notes_of
 from policies.tactical.outlook import find_patience
 from policies.tactical.survey import survey_all
@@ -14,7 +15,7 @@ from simcore.rules.orders import begin, order_task
 from simcore.rules.paths import is_mobile
 from simcore.rules.stacks import is_enemy
 from simcore.rules.weapons import can_fire
-from simcore.state.codes import Category, Result, Sight, Step, Verb
+from simcore.state.codes import Aim, Category, Result, Sight, Step, Verb
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE
@@ -49,14 +50,22 @@ def _share_lost(setup: Setup, game: Game, unit: Unit, distance: int) -> float:
 
 @kernel
 def _blast_gain(setup: Setup, game: Game, mind: Mind, center: int, bomb: int) -> float:
-    """For a cruise missile; or for the Ogre `bomb`, whose own loss is left out."""
+    """For a cruise missile; or for the Ogre `bomb`, whose own loss is left out.
+
+    One that can still reach its goal gains nothing by dying with those who stand in its way.
+    """
     total = 0.0
+    is_running = bomb != NOBODY and is_on_a_run(notes_of(mind).objective)
+    is_running = is_running and is_mobile(setup, game.units[bomb])
     for index in range(setup.unit_count):
         unit = game.units[index]
         distance = FAR if unit.hex == NOWHERE else setup.board.distance[center][unit.hex]
         if distance > BLAST_HEXES or index == bomb:
             continue
-        if distance == 0:
+        is_side_issue = is_running and not has_goal(setup, mind.side, Aim.DESTROY, index)
+        if is_side_issue and is_enemy(setup, mind.side, unit.side):
+            share = 0.0
+        elif distance == 0:
             share = 1.0
         elif bomb != NOBODY and unit.category == Category.BUILDING:
             share = min(1.0, MEAN_DIE * self_destruct_dice(distance) / unit.stock)
