@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import pandas as pd
 
 from experiments.buying.buyers import buyer_words, buyers_in
+from experiments.results import wording
 from simcore.files.case import Case
 from simcore.files.unit_types import UnitType
 from simcore.state.codes import Fact

@@ -19,7 +19,7 @@ _FIXED = {
     *("variety", "entry_variety", "route_cover"),
     # The grounds say too little about these.
     *("deadline", "give_up", "quit_ahead", "pursue", "prize"),
-    *("long_ride", "hiding", "cruise_missile", "beside_pack", "carry", "pick_up"),
+    *("hiding", "cruise_missile", "beside_pack", "carry", "pick_up"),
     *("hold_back", "all_clear", "readiness"),
 }
 _AVERAGED = 0.3  # of the rounds

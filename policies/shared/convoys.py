@@ -64,9 +64,6 @@ def down_the_road(setup: Setup, game: Game, charge: int, hexes: int) -> int:
     for _ in range(0 if at == NOWHERE else hexes):
         neighbour = setup.board.neighbour[at]
         for k in range(DIRECTIONS):
-            at = (
-                neighbour[k]
-                if neighbour[k] != NOWHERE and travel[neighbour[k]] < travel[at]
-                else at
-            )
+            there = neighbour[k]
+            at = there if there != NOWHERE and travel[there] < travel[at] else at
     return at

@@ -157,7 +157,8 @@ def _steer(setup: Setup, game: Game, mind: Mind, start: int) -> None:
     unit, manner = game.units[own.counter], stance_of(mind).manners[own.branch]
     kind, per_point = setup.kinds[unit.kind], own.worth / TRAVEL_POINT
     if is_leaving(setup, notes.objective, own.counter):
-        manner = weights.stances[Posture.LEAVE].manners[own.branch]
+        leaving = weights.stances[Posture.LEAVE].manners[own.branch]
+        manner = weights.escorted if notes.stance == CONVOY else leaving
     way.pull, way.chase = per_point * manner.pull, per_point * manner.chase
     lunge = manner.stand_off * outlook.patience * kind.move
     way.stand_off = int(TRAVEL_POINT * min(own.range + lunge, MAX_SPAN))

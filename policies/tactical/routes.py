@@ -146,9 +146,8 @@ def choose_entry(setup: Setup, game: Game, mind: Mind, choices: int) -> int:
     take_stance(setup, game, mind)
     for choice in range(choices):
         if is_enemy(setup, mind.side, part.side):
-            score = _remoteness(setup, game, mind, setup.regions[part.entries[choice]]) + jitter(
-                mind
-            )
+            zone = setup.regions[part.entries[choice]]
+            score = _remoteness(setup, game, mind, zone) + jitter(mind)
         else:
             score = pick_rally(setup, game, mind, part.entries[choice])
         if choice == 0 or score > best:

@@ -2,10 +2,10 @@
 
 from policies.shared.mustering import muster, order_freight, order_loading
 from policies.shared.objective import Posture
-from policies.tactical.notes import notes_of
+from policies.tactical.notes import notes_of, stance_of
 from policies.tactical.supply import carrying_gain, objective_in_range
 from policies.tactical.survey import list_foes
-from policies.tactical.weights import CONVOY, weights_of
+from policies.tactical.weights import CONVOY
 from simcore.compiled import kernel
 from simcore.rules.cargo import riders_of
 from simcore.rules.goals import FAR
@@ -112,7 +112,7 @@ def _order_mount(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
             if kind.is_transport and _order_freight_work(setup, game, mind, vehicle):
                 return True
             order_squads(game, order, Verb.MOUNT, counter, vehicle)
-            far = _hexes_to_go(setup, mind, unit.hex) > weights_of(mind.weights).long_ride
+            far = _hexes_to_go(setup, mind, unit.hex) > stance_of(mind).long_ride
             far = far and not _is_death_trap(setup, mind, game.units[vehicle])
             if far and mount_fault(setup, game, order) == Fault.NONE:
                 return True
@@ -145,7 +145,7 @@ def _should_get_off(setup: Setup, game: Game, mind: Mind, vehicle: Unit) -> bool
         return True
     if notes.queue_length == 0:
         list_foes(setup, game, mind)
-    return _hexes_to_go(setup, mind, vehicle.hex) <= weights_of(mind.weights).long_ride / 2
+    return _hexes_to_go(setup, mind, vehicle.hex) <= stance_of(mind).long_ride / 2
 
 
 @kernel

@@ -84,6 +84,7 @@ class Stance(Record):
     disable: F64  # the share of a vehicle's worth gained by disabling it
     finish: F64  # and by destroying one that is disabled
     urgency: F64  # extra worth of an enemy at the goal
+    long_ride: F64  # a group mounts beyond so many hexes from the fighting, and gets off at half
     target: ByBranch  # multiplies an enemy's worth
     caution_by: Temper
     haste_by: Temper
@@ -213,7 +214,6 @@ class Weights(Record):
     pursue: F64  # the odds above which it stays to fight for a greater win
     cargo_caution: F64  # the least caution of a loaded vehicle
     hiding: F64  # share of its worth that a counter pays to stay face down
-    long_ride: F64  # a group mounts beyond so many hexes from the fighting, and gets off at half
     cruise_missile: F64  # the least that a launch must gain
     charge: F64  # the least worth of an escorted unit
     hold_back: F64  # the odds from which a convoy waits off the map while its escort fights
@@ -221,6 +221,7 @@ class Weights(Record):
     readiness: F64  # multiplies the strength of an option that sets up on the map
     head_start: F64  # the turns by which fast units may reach land before the landing craft
     dispersal: F64  # the hexes of progress that a craft under the guns gives to avoid a stackmate
+    escorted: Manner  # the charges of a convoy
     ogre: OgreWeights
     versus: VersusWeights
     siege: Siege

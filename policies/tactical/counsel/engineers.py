@@ -167,9 +167,9 @@ def _has_time_to_dig(setup: Setup, game: Game, mind: Mind, at: int, nearest: int
 def _choose_task(setup: Setup, game: Game, mind: Mind, at: int) -> bool:
     """Those who hold ground dig in and mine it. Those who advance clear the way."""
     notes, squads, nearest = notes_of(mind), _gather_crew(setup, game, mind, at), FAR
-    if _try_on_units(setup, game, mind, Task.FINISH_OGRE, at) or _try_repairs(
-        setup, game, mind, at
-    ):
+    if _try_on_units(setup, game, mind, Task.FINISH_OGRE, at):
+        return True
+    if _try_repairs(setup, game, mind, at):
         return True
     for k in range(notes.foe_count):
         nearest = min(nearest, setup.board.distance[at][notes.foes[k].hex])
@@ -185,9 +185,9 @@ def _choose_task(setup: Setup, game: Game, mind: Mind, at: int) -> bool:
             return True
         task = Task.LAY_ROAD_MINE if game.ground.has_road[at] else Task.LAY_MINE
         return mines_in(mind.mines, at) < _MINES_A_HEX and _try_task(setup, game, mind, task)
-    if _try_task(setup, game, mind, Task.MEND_ROAD) or _is_drone_idle(
-        setup, game, mind, at, nearest
-    ):
+    if _try_task(setup, game, mind, Task.MEND_ROAD):
+        return True
+    if _is_drone_idle(setup, game, mind, at, nearest):
         return True
     return has_place(objective) and _try_ridges(setup, game, mind, at)
 

@@ -47,12 +47,8 @@ def _is_sapper(setup: Setup, game: Game, index: int) -> bool:
     """A marine engineer that is not yet ashore."""
     unit, kind = game.units[index], setup.kinds[game.units[index].kind]
     is_ashore = unit.hex != NOWHERE and setup.board.offshore[unit.hex] == 0
-    return (
-        kind.engineers > 0
-        and kind.water == Water.WADES
-        and is_counter(game, index)
-        and not is_ashore
-    )
+    is_skilled = kind.engineers > 0 and kind.water == Water.WADES
+    return is_skilled and is_counter(game, index) and not is_ashore
 
 
 @kernel
@@ -124,9 +120,8 @@ def _order_sailing(setup: Setup, game: Game, mind: Mind, index: int, is_screened
         at = reach.hexes[k]
         if at == craft.hex or not _is_open(setup, game, index, at):
             continue
-        score = -travel[at] / TRAVEL_POINT - dispersal * _craft_in(
-            setup, game, mind.side, at, False
-        )
+        crowd = _craft_in(setup, game, mind.side, at, False)
+        score = -travel[at] / TRAVEL_POINT - dispersal * crowd
         score -= 0.0 if middle == NOWHERE else _CONVERGING * setup.board.distance[middle][at]
         if is_screened and travel[at] > 0:
             score += _smoke_score(setup, game, mind.side, at, is_shelled)
@@ -156,9 +151,8 @@ def _bars_a_craft(setup: Setup, game: Game, mind: Mind, at: int) -> bool:
     for index in range(side.first_unit, side.end_unit if is_obstacle else 0):
         craft = game.units[index]
         if _is_at_sea(setup, craft) and craft.hex != NOWHERE:
-            if setup.board.distance[at][craft.hex] <= 1 and is_barred_from_shore(
-                setup, game, mind, craft
-            ):
+            is_beside = setup.board.distance[at][craft.hex] <= 1
+            if is_beside and is_barred_from_shore(setup, game, mind, craft):
                 return True
     return False
 
@@ -190,9 +184,8 @@ def _order_sapping(setup: Setup, game: Game, mind: Mind, index: int) -> bool:
             score += 2 * (bare + 1) * (not _has_smoke_coming(setup, game, index, at))
             score += _CLEARING * _bars_a_craft(setup, game, mind, at) - setup.board.offshore[at] / 2
             best, most = (at, score) if best == NOWHERE or score > most else (best, most)
-    return (
-        best != NOWHERE and best != unit.hex and order_move(mind.order, reach, index, best, False)
-    )
+    moves = best != NOWHERE and best != unit.hex
+    return moves and order_move(mind.order, reach, index, best, False)
 
 
 @kernel
@@ -202,10 +195,8 @@ def _turns_to_land(setup: Setup, game: Game, mind: Mind) -> float:
     for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
         craft = game.units[index]
         if craft.hex != NOWHERE and _is_at_sea(setup, craft) and is_mobile(setup, craft):
-            total, count = (
-                total + setup.board.offshore[craft.hex] / speed_of(setup, craft),
-                count + 1,
-            )
+            total += setup.board.offshore[craft.hex] / speed_of(setup, craft)
+            count += 1
     return total / count if count else -1.0
 
 
@@ -250,6 +241,11 @@ def _order_unloading(setup: Setup, game: Game, mind: Mind, craft: Unit) -> bool:
 
 
 @kernel
+def _rank(setup: Setup, craft: Unit) -> int:
+    return MAX_SPAN if craft.hex == NOWHERE else min(MAX_SPAN, setup.board.offshore[craft.hex])
+
+
+@kernel
 def _order_movement(setup: Setup, game: Game, mind: Mind) -> bool:
     """First those that can land, then the craft from the foremost back, then the sappers."""
     side, is_screened = setup.sides[mind.side], _is_screened(setup, game, mind.side)
@@ -257,12 +253,10 @@ def _order_movement(setup: Setup, game: Game, mind: Mind) -> bool:
     for index in range(side.first_unit, side.end_unit):
         craft = game.units[index]
         if _is_at_sea(setup, craft) and not craft.moved:
-            if _rank(setup, craft) <= 2 and _order_unloading(setup, game, mind, craft):
+            rank = _rank(setup, craft)
+            if rank <= 2 and _order_unloading(setup, game, mind, craft):
                 return True
-            nearest, farthest = (
-                min(nearest, _rank(setup, craft)),
-                max(farthest, _rank(setup, craft)),
-            )
+            nearest, farthest = min(nearest, rank), max(farthest, rank)
     for rank in range(nearest, farthest + 1):
         for index in range(side.first_unit, side.end_unit):
             craft = game.units[index]
@@ -278,11 +272,6 @@ def _order_movement(setup: Setup, game: Game, mind: Mind) -> bool:
             if _order_sapping(setup, game, mind, index):
                 return True
     return False
-
-
-@kernel
-def _rank(setup: Setup, craft: Unit) -> int:
-    return MAX_SPAN if craft.hex == NOWHERE else min(MAX_SPAN, setup.board.offshore[craft.hex])
 
 
 @kernel

@@ -80,9 +80,8 @@ def _lasers_on(setup: Setup, game: Game, mind: Mind, at: int) -> int:
         unit = game.units[notes.foes[k].unit]
         kind = setup.kinds[unit.kind]
         if kind.sight != Sight.ANY and not is_silenced(kind, unit):
-            lasers += setup.board.distance[at][unit.hex] <= kind.range and sees(
-                setup, game, unit, at
-            )
+            in_range = setup.board.distance[at][unit.hex] <= kind.range
+            lasers += in_range and sees(setup, game, unit, at)
     return lasers
 
 
