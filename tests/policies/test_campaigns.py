@@ -43,7 +43,7 @@ def test_it_sails_past_an_islet_that_leads_nowhere():
     assert table.where("HVY1") > "0600"
 
 
-@pytest.mark.parametrize(("grid", "swimmers"), [("~~~~~R~.......", 3), (SEA, 0)])
+@pytest.mark.parametrize(("grid", "swimmers"), [("~~~~~~R.......", 3), (SEA, 0)])
 def test_squads_swim_only_if_their_craft_cannot_reach_land(grid, swimmers):
     reef = {"based_on": "water", "symbol": "R", "cost": {"boat": 0}}
     table = fleet(9, {"infantry": 3}, grid=grid, at=3, terrain={"reef": reef})
@@ -107,8 +107,8 @@ def test_an_ogre_that_can_still_crawl_to_its_goal_does_not_die_for_the_guards(tr
     assert table.events(Event.SELF_DESTRUCTS) == blasts
 
 
-def at_sea(red, blue, players, sides=RAID):
-    keys = {"grid": SEA, "sides": sides, "rules": {"undersea_fire": True}}
+def at_sea(red, blue, players):
+    keys = {"grid": SEA, "sides": RAID, "rules": {"undersea_fire": True}}
     return Table(red, f"{blue} depot:SP@14", players=players, **keys)
 
 
@@ -120,11 +120,10 @@ def test_marines_that_can_reach_a_submerged_ogre_go_for_it(ogre, attacks):
     assert (table.events(Event.ATTACKS_ON_SUBMERGED, "blue") > 0) == attacks
 
 
-@pytest.mark.parametrize(
-    ("goal", "fires"), [({"kill": "blue"}, True), ({"destroy": "depot"}, False)]
-)
-def test_a_submerged_ogre_fires_at_marines_unless_it_needs_its_missiles_ashore(goal, fires):
-    table = at_sea("o:MK-III@3", "a+b+c:MAR@4", ["tactical", SCRIPTED], {"red": {"goals": [goal]}})
+@pytest.mark.parametrize(("treads", "fires"), [(0, True), (45, False)])
+def test_a_submerged_ogre_fires_at_marines_unless_it_can_take_its_missiles_ashore(treads, fires):
+    table = at_sea("o:MK-III@3", "a+b+c:MAR@4", ["tactical", SCRIPTED])
+    table.leave("o", treads=treads)
     table.begin(Step.MOVEMENT, "blue")
     table.move("a", 3)
     fire(table, 1, 1, side="red")

@@ -58,10 +58,10 @@ def test_a_group_gives_up_its_bearer_last():
         assert table.state(*bearers(table)) == "ok"
 
 
-@pytest.mark.parametrize(("mines", "overruns"), [(0, True), (1, False)])
-def test_an_ogre_does_not_overrun_a_squad_that_is_sure_to_have_a_mine(mines, overruns):
+@pytest.mark.parametrize(("mines", "overruns"), [(0, True), (3, False)])
+def test_an_ogre_does_not_overrun_squads_that_are_sure_to_have_mines(mines, overruns):
     table = with_mines(
-        "o:MK-III@1", "a:INF@2 depot:CP@30", mines, RAID, players=["tactical", SCRIPTED]
+        "o:MK-III@1", "a+b+c:INF@2 depot:CP@30", mines, RAID, players=["tactical", SCRIPTED]
     )
     table.play()
     assert (table.events(Event.OVERRUNS) > 0) == overruns

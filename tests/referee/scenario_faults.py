@@ -75,10 +75,16 @@ def _leaves_by_the_exit(spot):
     return spot["leaves"] and [spot["start"], *spot["path"]][-1] == chosen["exit"]
 
 
+def _longest_entry(spot):
+    entries = [
+        e for e in spot.log if e["event"] == "moved" and (e["turn"], e["start"]) == (1, None)
+    ]
+    return max((entry["path"] for entry in entries if entry["side"] == spot["side"]), key=len)
+
+
 def _jump_the_queue(spot):
     """A truck from the back of the column goes as far as the head of it did."""
-    first = next(event for event in spot.log if event["event"] == "moved")
-    spot.change(path=first["path"][:4])
+    spot.change(path=_longest_entry(spot))
 
 
 def _sail_first(spot):
@@ -155,7 +161,8 @@ def _start_unharmed(spot):
 
 
 def _is_late_in_column(spot):
-    return spot["turn"] == 1 and spot["start"] is None and len(spot["path"]) <= 2
+    enters = spot["turn"] == 1 and spot["start"] is None
+    return enters and len(spot["path"]) + 2 <= len(_longest_entry(spot))
 
 
 def _flip_done(spot):
