@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint bench weights notebooks playthroughs pins
+.PHONY: demo test lint bench balance weights notebooks playthroughs pins
 
 demo: .venv/.run
 	$(BIN)/ogresim compare forlorn-hope forlorn-hope:reload-packs --games 20000 \
@@ -20,6 +20,10 @@ lint: .venv/.dev
 
 bench: .venv/.run
 	$(BIN)/python -m experiments.bench
+
+# After a change of rules, players or scenarios: measures every bundled case again.
+balance: .venv/.run
+	$(BIN)/python -m experiments.almanac docs/balance.md
 
 # After a change to how `tactical` plays: refits its weights, in about seven million games.
 weights: .venv/.run

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tests.referee.planting import Fault, Spot, after, one_more, setting
 
-AMBUSH, PURSUIT = "convoy:ambush", "convoy:pursuit"
+AMBUSH = "convoy:ambush"
 BEACHHEAD, ICEPICK = "beachhead:advanced", "icepick"
 ALLIES = str(Path(__file__).parents[1] / "data" / "allies.toml")
 MISSILES = f"{ALLIES}:missiles"
@@ -73,18 +73,6 @@ def _take_other_exit(spot):
 def _leaves_by_the_exit(spot):
     chosen = next(event for event in spot.log if event["event"] == "route_chosen")
     return spot["leaves"] and [spot["start"], *spot["path"]][-1] == chosen["exit"]
-
-
-def _longest_entry(spot):
-    entries = [
-        e for e in spot.log if e["event"] == "moved" and (e["turn"], e["start"]) == (1, None)
-    ]
-    return max((entry["path"] for entry in entries if entry["side"] == spot["side"]), key=len)
-
-
-def _jump_the_queue(spot):
-    """A truck from the back of the column goes as far as the head of it did."""
-    spot.change(path=_longest_entry(spot))
 
 
 def _sail_first(spot):
@@ -160,11 +148,6 @@ def _start_unharmed(spot):
     spot.scene["units"]["veteran"]["lost"] = {}
 
 
-def _is_late_in_column(spot):
-    enters = spot["turn"] == 1 and spot["start"] is None
-    return enters and len(spot["path"]) + 2 <= len(_longest_entry(spot))
-
-
 def _flip_done(spot):
     spot.change(done=not spot["done"])
 
@@ -186,13 +169,8 @@ _DETACHMENTS = {
     ),
     "both options": Fault("convoy", "option_chosen", Spot.repeat, "one of its options, once"),
     "the other option's units": Fault("convoy", "option_chosen", _take_other_option, "not in play"),
-    "the head of the column twice": Fault(
-        PURSUIT,
-        "moved",
-        _jump_the_queue,
-        "too far",
-        both(by("cargo-truck"), _is_late_in_column),
-        "rush",
+    "a column that enters abreast": Fault(
+        "forlorn-hope", "moved", terms(column=True), "too far", _ENTERS, "rush"
     ),
     "an exit off the route": Fault(
         AMBUSH, "moved", _take_other_exit, "may not escape", _leaves_by_the_exit, "rush"

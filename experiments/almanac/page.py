@@ -1,0 +1,103 @@
+"""The balance page, as Markdown."""
+
+from collections.abc import Mapping, Sequence
+
+from experiments.almanac.measuring import LOPSIDED, Entry
+from experiments.results import wording
+from experiments.results.balance import Balance
+
+_HEAD = """\
+# The balance of the bundled cases
+
+`make balance` writes this page. Each case was played {games:,} times with seed 0 and `tactical` on
+both sides, so a score is within {margin:.1f} points at 95%. A draw counts half. The figures hold
+for [these players](players.md), for our own mix of units, and on the green maps for
+[stand-ins](maps.md). A printed scenario that is lopsided here may not be so at a table: see
+[the players' strength](strength.md).
+
+A score in **bold** is lopsided: over {lopsided:.0f} points from even. For each of those,
+[`balance`](workbench.md#balance) looks for an even game in {balance_games:,} games.
+"""
+_USE = """\
+## Use of the rules
+
+Each mean is for one game, and for both sides together.
+[The players' page](players.md#rules-that-it-seldom-uses) explains the zeros.
+"""
+
+
+def _table(rows: Sequence[Sequence[str]]) -> str:
+    head, *body = ("| " + " | ".join(row) + " |" for row in rows)
+    return "\n".join([head, "|---" * len(rows[0]) + "|", *body]) + "\n"
+
+
+def _name(entry: Entry) -> str:
+    """A variant goes by its own name under its scenario's heading."""
+    label = entry.run.label
+    return f"`{label[max(0, label.find(':')) :]}`"
+
+
+def _scores(entries: Sequence[Entry]) -> str:
+    first = entries[0].run
+    levels = [str(level).capitalize() for level in first.levels.index]
+    rows = [["Case", f"Score, {first.sides[0]}", *levels, "Turns", "Stalled or capped"]]
+    for entry in entries:
+        games, score = entry.run.games, f"{entry.score:.1%}"
+        shares = [f"{share:.0%}" for share in entry.run.levels["share"]]
+        length = f"{games['turns'].mean():.1f}", f"{(games['ending'] != 'finished').mean():.1%}"
+        rows.append(
+            [_name(entry), f"**{score}**" if entry.is_lopsided else score, *shares, *length]
+        )
+    return _table(rows)
+
+
+def _cure(entry: Entry, cure: Balance) -> list[str]:
+    found = f"Nowhere from {cure.curve.index[0]:g} to {cure.curve.index[-1]:g}"
+    scores = dict(zip(cure.legal.index, cure.legal["value"], strict=True))
+    if entry.is_cured:
+        crossing = next(each for each in cure.to_dict()["crossings"] if each["way"])
+        figures = wording.figures(crossing["value"], crossing["low"], crossing["high"])
+        found = "{} ({} to {})".format(*figures)
+        scores = {legal["value"]: legal["score"]["value"] for legal in crossing["legal"]}
+    nearest = min(scores, key=lambda value: abs(scores[value] - cure.target))
+    key = f"`{cure.path.removeprefix('sides.')}`"
+    return [key, f"{entry.stated(cure.path):g}", found, f"{scores[nearest]:.0%} at {nearest:g}"]
+
+
+def _cures(entries: Sequence[Entry]) -> list[str]:
+    rows = [[_name(entry), *_cure(entry, entry.cure)] for entry in entries if entry.cure]
+    head = ["Lopsided", "Key, under `sides`", "Bundled", "Even at (95% interval)", "Nearest score"]
+    return [_table([head, *rows])] if rows else []
+
+
+def _choices(entries: Sequence[Entry]) -> list[str]:
+    rows = [
+        [_name(entry), side, ", ".join(f"{name} {share:.0%}" for name, share in shares.items())]
+        for entry in entries
+        for side, shares in entry.run.options.items()
+    ]
+    return [_table([["Case", "Side", "The option that it took"], *rows])] if rows else []
+
+
+def _use(event: str, entries: Sequence[Entry]) -> list[str]:
+    tables = {entry.run.label: entry.run.events["all sides"] for entry in entries}
+    means = {label: float(table[event]) for label, table in tables.items() if event in table}
+    used = {label: mean for label, mean in means.items() if mean > 0}
+    most = max(used, key=used.__getitem__, default="")
+    peak = [f"`{most}`", f"{used[most]:.3g}"] if used else ["", "0"]
+    return [f"`{event}`", str(len(means)), str(len(used)), *peak]
+
+
+def page(scenarios: Mapping[str, Sequence[Entry]], events: Sequence[str], searched: int) -> str:
+    """`searched` is the number of games of each `balance`."""
+    everything = [entry for entries in scenarios.values() for entry in entries]
+    games = len(everything[0].run.games)
+    margin = max((e.run.score["high"] - e.run.score["low"]).max() for e in everything) / 2
+    figures = {"margin": margin / wording.POINT, "lopsided": LOPSIDED / wording.POINT}
+    parts = [_HEAD.format(games=games, balance_games=searched, **figures)]
+    for entries in scenarios.values():
+        title = f"## {entries[0].run.record.scenario['name']}\n"
+        parts += [title, _scores(entries), *_cures(entries), *_choices(entries)]
+    head = ["Event", "Cases that allow it", "Cases that use it", "Most in", "Mean there"]
+    parts += [_USE, _table([head, *(_use(event, everything) for event in events)])]
+    return "\n".join(parts)
