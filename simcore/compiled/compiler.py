@@ -24,7 +24,17 @@ from simcore.compiled.machine import ENTRY
 
 
 class _Unoptimised(codegen.JITCodeLibrary):
-    """LLVM code that is only ever linked into other code."""
+    """One kernel's LLVM code. Its callees are linked in only when an entry point is assembled."""
+
+    def __init__(self, generator: Any, name: str) -> None:
+        super().__init__(generator, name)
+        self.callees: list[_Unoptimised] = []
+
+    def add_linking_library(self, library: Any) -> None:
+        if isinstance(library, _Unoptimised):
+            self.callees.append(library)
+        else:
+            super().add_linking_library(library)
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
@@ -76,10 +86,21 @@ def object_code(kernel: Kernel) -> bytes:
     return assemble(*_front_end(kernel))
 
 
+def _with_callees(library: _Unoptimised) -> Any:
+    """One module that holds a kernel and, once each, all that it calls."""
+    found = [library]
+    for caller in found:
+        caller._ensure_finalized()
+        found += [callee for callee in dict.fromkeys(caller.callees) if callee not in found]
+    module = library._final_module.clone()
+    for callee in found[1:]:
+        module.link_in(callee._final_module, preserve=True)
+    return module
+
+
 def assemble(library: _Unoptimised, description: Any) -> bytes:
     """Machine code for this processor, whose one exported symbol is `ENTRY`."""
-    library._ensure_finalized()
-    module = library._final_module.clone()
+    module = _with_callees(library)
     for function in module.functions:
         if function.name == description.mangled_name:
             function.name = ENTRY
