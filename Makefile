@@ -25,7 +25,7 @@ bench: .venv/.run
 balance: .venv/.run
 	$(BIN)/python -m experiments.almanac docs/balance.md
 
-# After a change to how `tactical` plays: refits its weights, in about seven million games.
+# After a change to how `tactical` plays: refits its weights, in about twenty million games.
 weights: .venv/.run
 	$(BIN)/python -m experiments.selfplay
 
