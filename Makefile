@@ -25,7 +25,7 @@ bench: .venv/.run
 balance: .venv/.run
 	$(BIN)/python -m experiments.almanac docs/balance.md
 
-# After a change to how `tactical` plays: refits its weights, in about twenty million games.
+# After a change to how `tactical` plays: refits its weights, in 16 million games. It takes hours.
 weights: .venv/.run
 	$(BIN)/python -m experiments.selfplay
 
