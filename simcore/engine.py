@@ -19,20 +19,20 @@ from simcore.files.case import Case
 from simcore.log.entries import Happening, LogReader
 from simcore.log.refusals import last_decision, refused_order, side_asked
 from simcore.rules.batch import call_advance, judge, play_games
-from simcore.rules.decisions import COUNSEL, PROTOTYPES, RefusedError
+from simcore.rules.decisions import COUNSEL, PROTOTYPES, RefusedError, call_advice
 from simcore.rules.opening import new_game
 from simcore.rules.turn import advance
 from simcore.state.codes import Ending, Step
 from simcore.state.faults import REASONS, Fault
-from simcore.state.frame import SHEET_CELLS, Frame, Sheet, Spare
-from simcore.state.joins import AddOn
+from simcore.state.frame import SHEET_CELLS, Frame, Mind, Sheet, Spare
+from simcore.state.joins import AddOn, Advice
 
 
 @dataclass(frozen=True)
 class Player:
     """A policy: a kernel for each of the decisions in `PROTOTYPES`, and its named weights.
 
-    `counsel` holds its kernels for add-ons, by the names in `COUNSEL`. `replan`, if it has one, is
+    `counsel` holds its kernels for add-ons, by the names in `COUNSEL` and `Advice`. `replan` is
     a cheaper `plan` for the middle of a step, once a user's function has given an order for it.
     """
 
@@ -55,6 +55,15 @@ class Story:
     level: int
     ending: Ending
     turns: int
+
+
+def _take_counsel(mind: Mind, add_on: AddOn, name: str, decision: Callable[..., Any]) -> None:
+    if name in COUNSEL:
+        setattr(mind.counsel[add_on], name, link(COUNSEL[name], decision))
+        return
+    junction = mind.advice[Advice[name.upper()]]
+    junction.addresses[junction.count] = link(call_advice, decision)
+    junction.count += 1
 
 
 class Engine:
@@ -88,9 +97,9 @@ class Engine:
             array(mind.weights)[: len(player.weights)] = list(player.weights.values())
             for name, prototype in PROTOTYPES.items():
                 setattr(mind.decisions, name, link(prototype, player.decisions[name]))
-            for add_on in self.case.add_ons:
+            for add_on in sorted(self.case.add_ons):
                 for name, decision in player.counsel.get(add_on, {}).items():
-                    setattr(mind.counsel[add_on], name, link(COUNSEL[name], decision))
+                    _take_counsel(mind, add_on, name, decision)
 
     def play(
         self,

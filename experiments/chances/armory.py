@@ -54,7 +54,7 @@ def open_armory(case: CaseLike | None, settings: Settings, unset: Sequence[str])
         for path, value in changes.pairs():
             patched.set(path, value, f"--set {path}")
         tables = validate(_Tables, patched.tables)
-        units, chart = known_units(tables), chart_with(tables.terrain)
+        units, chart = known_units(tables), chart_with(tables.terrain, tables.rules.thick_ice)
     except InputError as error:
         raise patched.blame(error, "odds") from None
     notes = [f"Changed by {option}." for option in changes.words()]

@@ -7,6 +7,7 @@ from experiments.chances.armory import Armory
 from simcore.compiled import allocate
 from simcore.encode.units import encode_kind
 from simcore.errors import InputError, unknown
+from simcore.files.schema import RuleSwitches
 from simcore.files.unit_types import PART_NAMES, UnitType
 from simcore.state.codes import Weapon
 from simcore.state.setup import Kind
@@ -21,6 +22,7 @@ _PARTS = {
     Weapon.EXTERNAL: ["missile", "missiles"],
     Weapon.RACK: ["rack", "racks"],
     Weapon.ARM: ["arm", "arms"],
+    Weapon.CRUISE: ["tube", "cruise"],
     Weapon.TREADS: ["treads", "tread"],
     Weapon.CORE: ["core", "critical"],
 }
@@ -47,7 +49,7 @@ class Term:
     def kind(self) -> Kind:
         """The unit as the engine holds it."""
         kind = allocate(Kind)
-        encode_kind(kind, self.unit, [self.unit.after_launch or ""])
+        encode_kind(kind, self.unit, [self.unit.after_launch or ""], RuleSwitches())
         return kind
 
 

@@ -40,6 +40,10 @@ def _check_armed(term: Term, situation: Situation) -> None:
         raise InputError(f"name the weapon that fires, as in {term.name}.secondary")
     elif term.part in (Weapon.TREADS, Weapon.ARM, Weapon.CORE):
         raise InputError("treads and arms do not fire, and nor does the core")
+    elif term.part == Weapon.CRUISE:
+        raise InputError("a cruise missile makes no attack on the combat table")
+    elif situation.overrun and term.kind.arms[_weapon(term)].at_range_only:
+        raise InputError(f"{term.name} does not fire that in an overrun")
     elif unit.laser == "pulse" and situation.overrun:
         raise InputError("a pulse laser does not fire in an overrun")
     elif unit.laser == "pulse" and unit.guns > 1 and term.part is None:

@@ -26,7 +26,7 @@ from simcore.engine import Engine
 from simcore.errors import InputError
 from simcore.files.case import Settings
 from simcore.log.narration import describe_event
-from simcore.log.scene import describe_scene
+from simcore.log.scene import built_units, describe_scene
 
 
 def _check_stored(run: Run, choice: Choice, options: dict[str, object]) -> None:
@@ -58,7 +58,7 @@ def _survey(engine: Engine, seed: int, choice: Choice, threads: int, shown: bool
 def _tell(engine: Engine, seed: int, game: int, picked: str | None, run: Run | None) -> Replay:
     case, story = engine.case, engine.narrate(seed, game)
     changes = [note for note in run.notes if note.startswith("Changed by")] if run else []
-    level = case.scenario.victory[story.level].name
+    level, scene = case.scenario.victory[story.level].name, describe_scene(case)
     if run is not None and run.record.played_for:
         changes.append(f"The game was played as {level}, and has since been rescored.")
         level = str(run.games["level"].iloc[game])
@@ -72,7 +72,7 @@ def _tell(engine: Engine, seed: int, game: int, picked: str | None, run: Run | N
         ending=story.ending.name.lower(),
         turns=story.turns,
         notes=changes + case_notes(case),
-        scene=describe_scene(case),
+        scene=scene | {"units": scene["units"] | built_units(story.log)},
         log=[event | {"text": describe_event(event)} for event in story.log],
     )
 

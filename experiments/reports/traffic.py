@@ -10,7 +10,7 @@ from experiments.results.run import Run
 from experiments.running.progress import Advance
 from simcore.engine import Engine
 from simcore.files.case import Case
-from simcore.log.entries import unit_names
+from simcore.log.entries import Roster
 
 
 @dataclass(frozen=True)
@@ -24,14 +24,16 @@ def survey(run: Run, games: int, advance: Advance) -> Traffic:
     """The first so many games. Raises `InputError` if they no longer come out as stored."""
     case, players = saved.reopen(run)
     engine, games = Engine(case, players), min(games, len(run.games))
-    pieces = dict(zip(unit_names(case), case.pieces, strict=True))
+    pieces = dict(zip(Roster(case).names, case.pieces, strict=True))
     sides = {name: piece.side for name, piece in pieces.items() if case.units[piece.kind].fights}
     entered, lost = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
     saved.verify(run, engine, 0, games)
     for game in range(games):
         for event in engine.narrate(run.seed, game).log:
-            if event["event"] in ("moved", "landed"):
-                movers = [sides[name] for name in event["units"] if name in sides]
+            if event["event"] == "built":
+                sides |= dict.fromkeys(event["units"], event["owner"])
+            elif event["event"] in ("moved", "landed", "flew"):
+                movers = [sides[n] for n in event.get("units") or [event["unit"]] if n in sides]
                 entered.update((side, at) for side in movers for at in event["path"])
             elif event["event"] == "destroyed" and event["unit"] in sides:
                 lost[sides[event["unit"]], event["hex"]] += 1

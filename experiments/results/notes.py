@@ -59,7 +59,7 @@ def _purpose(unit: UnitType) -> tuple[str, str] | None:
     purposes = {
         ("reloads", "reloaded from it"): unit.category == "pack",
         ("missiles_fired", "fired a missile"): unit.missile_attack,
-        ("cruise_launches", "launched a cruise missile"): unit.after_launch,
+        ("cruise_missiles", "launched a cruise missile"): unit.after_launch,
         ("engineer_tasks", "did an engineering task"): unit.engineers,
         ("mines_fired", "had a mine go off"): unit.works in ("mine", "road-mine"),
         ("anti_ogre_mines", "planted one"): unit.is_carried_mine,

@@ -21,6 +21,7 @@ _FIXED = {
     *("deadline", "give_up", "quit_ahead", "pursue", "prize"),
     *("hiding", "cruise_missile", "beside_pack", "carry", "pick_up"),
     *("hold_back", "all_clear", "readiness"),
+    "war.resign",  # giving up never wins a game
 }
 _AVERAGED = 0.3  # of the rounds
 _FIRST_STEP, _LAST_STEP = 0.6, 0.25  # of the way toward a best reply

@@ -1,5 +1,6 @@
 """`random`: any legal order, by chance. It also takes the tests to every corner of the rules."""
 
+from policies.baselines.fancies import FANCIES
 from policies.baselines.whims import WHIMS, one_in
 from policies.shared.hexes import can_stop, random_start
 from policies.shared.mustering import muster
@@ -51,7 +52,7 @@ _notes_of = overlay(Notes)
 @kernel
 def plan(setup: Setup, game: Game, mind: Mind) -> None:
     notes = _notes_of(mind.scratch)
-    notes.next_unit = setup.sides[mind.side].first_unit
+    notes.next_unit = game.sides[mind.side].first_unit
     clear_reach(setup, notes.reach)
 
 
@@ -138,7 +139,7 @@ def _wander(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
 @kernel
 def move(setup: Setup, game: Game, mind: Mind) -> bool:
     notes = _notes_of(mind.scratch)
-    while notes.next_unit < setup.sides[mind.side].end_unit:
+    while notes.next_unit < game.sides[mind.side].end_unit:
         index = notes.next_unit
         unit = game.units[index]
         notes.next_unit += not one_in(mind, _MOVE_AGAIN)
@@ -180,7 +181,7 @@ def _volunteers(setup: Setup, game: Game, mind: Mind, target: int) -> bool:
     while not has_part(setup, unit, part):
         part = below(mind.stream, Weapon.TREADS + 1 + uses(setup, AddOn.CRITICAL_HITS))
     aim(mind.order, target, part)
-    for shooter in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for shooter in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         if halves == 0 or overrun or one_in(mind, _COMPANY):
             halves += _volunteer(setup, game, mind, shooter, overrun)
     return has_chance(setup, game, target, part, halves) if overrun else halves > 0
@@ -237,5 +238,5 @@ RANDOM = Player(
         "overrun_fire": fire,
         "casualty": casualty,
     },
-    counsel=WHIMS,
+    counsel=WHIMS | FANCIES,
 )

@@ -1,5 +1,6 @@
 """`rush`: straight at the goal, firing at the best odds."""
 
+from policies.baselines.settling import next_project, order_settling
 from policies.shared.hexes import can_stop, lead_unit, open_reach, random_start
 from policies.shared.landing import order_landing
 from policies.shared.mustering import casualty, muster
@@ -73,7 +74,7 @@ def choose_entry(setup: Setup, game: Game, mind: Mind, choices: int) -> int:
 @kernel
 def plan(setup: Setup, game: Game, mind: Mind) -> None:
     notes = _notes_of(mind.scratch)
-    notes.next_unit = setup.sides[mind.side].first_unit
+    notes.next_unit = game.sides[mind.side].first_unit
     open_reach(setup, mind, notes.reach)
 
 
@@ -138,7 +139,7 @@ def _advance(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
 def move(setup: Setup, game: Game, mind: Mind) -> bool:
     """Each counter keeps going until it can get no nearer, and storms a building while it can."""
     notes, order = _notes_of(mind.scratch), mind.order
-    while notes.next_unit < setup.sides[mind.side].end_unit:
+    while notes.next_unit < game.sides[mind.side].end_unit:
         if is_counter(game, notes.next_unit):
             order_task(order, Verb.OVERRUN_AGAIN, notes.next_unit, NOBODY)
             if again_fault(setup, game, order, notes.reach.pace) == Fault.NONE:
@@ -155,7 +156,7 @@ def _pool(setup: Setup, game: Game, mind: Mind, target: int, part: int) -> int:
     unit, order, halves = game.units[target], mind.order, 0
     most = max(1, 3 * HALVES * target_defense(setup, game, target, part))
     aim(order, target, part)
-    for shooter in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for shooter in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         if halves < most:
             added = offer(setup, game, order, shooter, Weapon.MISSILE)
             halves += added or offer_battery(setup, game, order, shooter, WEAPONS, most - halves)
@@ -196,5 +197,9 @@ RUSH = Player(
         "overrun_fire": fire,
         "casualty": casualty,
     },
-    counsel={AddOn.FIELD_WORKS: {"choose": random_site}, AddOn.LANDINGS: {"first": order_landing}},
+    counsel={
+        AddOn.FIELD_WORKS: {"choose": random_site},
+        AddOn.LANDINGS: {"first": order_landing},
+        AddOn.FACTORIES: {"first": order_settling, "choose": next_project},
+    },
 )

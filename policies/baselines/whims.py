@@ -35,7 +35,7 @@ def one_in(mind: Mind, chances: int) -> bool:
 
 
 @kernel
-def _stroll(setup: Setup, mind: Mind, at: int, steps: int) -> None:
+def stroll(setup: Setup, mind: Mind, at: int, steps: int) -> None:
     """Add up to so many hexes to the order's path, mostly in one direction."""
     order, heading = mind.order, below(mind.stream, DIRECTIONS)
     for _ in range(steps):
@@ -48,7 +48,7 @@ def _stroll(setup: Setup, mind: Mind, at: int, steps: int) -> None:
 @kernel
 def work(setup: Setup, game: Game, mind: Mind) -> bool:
     order = mind.order
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[index]
         able = setup.kinds[unit.kind].engineers > 0 and unit.hex != NOWHERE
         for _ in range(_TRIES if able and one_in(mind, _WORK) else 0):
@@ -56,7 +56,7 @@ def work(setup: Setup, game: Game, mind: Mind) -> bool:
             while game.units[order.target].next_here != NOBODY and one_in(mind, 2):
                 order.target = game.units[order.target].next_here
             order.part = Task.ENTRENCH + below(mind.stream, Task.REPACK)
-            _stroll(setup, mind, unit.hex, 1)
+            stroll(setup, mind, unit.hex, 1)
             if work_fault(setup, game, order) == Fault.NONE:
                 return True
     return False
@@ -64,7 +64,7 @@ def work(setup: Setup, game: Game, mind: Mind) -> bool:
 
 @kernel
 def launch(setup: Setup, game: Game, mind: Mind) -> bool:
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[index]
         if (
             setup.kinds[unit.kind].becomes != NOBODY
@@ -72,7 +72,7 @@ def launch(setup: Setup, game: Game, mind: Mind) -> bool:
             and one_in(mind, _LAUNCH)
         ):
             order_task(mind.order, Verb.LAUNCH, index, NOBODY)
-            _stroll(setup, mind, unit.hex, 1 + below(mind.stream, MAX_MOVE))
+            stroll(setup, mind, unit.hex, 1 + below(mind.stream, MAX_MOVE))
             if launch_fault(setup, game, mind.order) == Fault.NONE:
                 return True
     return False
@@ -85,14 +85,14 @@ def bombard(setup: Setup, game: Game, mind: Mind) -> bool:
     order, edge = mind.order, setup.regions[setup.sides[mind.side].missile_entry]
     begin(order, Verb.BOMBARD, NOBODY)
     order.steps, order.path[0] = 1, edge.hexes[below(mind.stream, edge.count)]
-    _stroll(setup, mind, order.path[0], below(mind.stream, MAX_MOVE))
+    stroll(setup, mind, order.path[0], below(mind.stream, MAX_MOVE))
     return True
 
 
 @kernel
 def demolish(setup: Setup, game: Game, mind: Mind) -> bool:
     order = mind.order
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[index]
         able = unit.hex != NOWHERE and (is_fighter(unit) or unit.category == Category.BUILDING)
         for _ in range(_TRIES if able and one_in(mind, _DEMOLISH) else 0):
@@ -100,10 +100,10 @@ def demolish(setup: Setup, game: Game, mind: Mind) -> bool:
             add_shot(
                 order, index, below(mind.stream, WEAPONS if unit.category == Category.OGRE else 2)
             )
-            _stroll(setup, mind, unit.hex, below(mind.stream, 3))
+            stroll(setup, mind, unit.hex, below(mind.stream, 3))
             order.path[0] = order.path[order.steps - 1] if order.steps > 0 else unit.hex
             order.part, order.steps = below(mind.stream, Demolition.STREAM_BRIDGE + 1), 1
-            _stroll(setup, mind, order.path[0], order.part == Demolition.STREAM_BRIDGE)
+            stroll(setup, mind, order.path[0], order.part == Demolition.STREAM_BRIDGE)
             if demolition_fault(setup, game, order) == Fault.NONE:
                 return True
     return False
@@ -111,7 +111,7 @@ def demolish(setup: Setup, game: Game, mind: Mind) -> bool:
 
 @kernel
 def blow_up(setup: Setup, game: Game, mind: Mind) -> bool:
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[index]
         able = game.step == Step.FIRE and unit.category == Category.OGRE and unit.hex != NOWHERE
         if able and one_in(mind, _SELF_DESTRUCT):
@@ -136,7 +136,7 @@ def handle_mine(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
 
 @kernel
 def pass_mine(setup: Setup, game: Game, mind: Mind) -> bool:
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         at = game.units[index].hex
         if mind.bearers[index] and at != NOWHERE and one_in(mind, _PASS):
             order_task(mind.order, Verb.HAND_OVER, index, game.first_here[at])
@@ -147,7 +147,7 @@ def pass_mine(setup: Setup, game: Game, mind: Mind) -> bool:
 
 @kernel
 def puff(setup: Setup, game: Game, mind: Mind) -> bool:
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         if smoke_fault(setup, game, game.units[index]) == Fault.NONE and one_in(mind, _SMOKE):
             return order_task(mind.order, Verb.LAY_SMOKE, index, NOBODY)
     return False

@@ -2,7 +2,7 @@
 
 from policies.lookahead.weights import SearchWeights
 from simcore.compiled import kernel
-from simcore.rules.groups import is_fighter
+from simcore.rules.groups import takes_part
 from simcore.rules.ogres import firepower
 from simcore.rules.stacks import is_enemy
 from simcore.state.codes import Aim, Category, Status
@@ -44,10 +44,13 @@ def _harm(setup: Setup, unit: Unit) -> float:
 @kernel
 def _losses(setup: Setup, game: Game, side: int) -> float:
     """As a share of the side's force, by VP."""
-    lost, force = 0.0, 0.0
-    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+    lost = 0.0
+    for kind in range(setup.kind_count):
+        lost += game.sides[side].written_off[kind] * setup.kinds[kind].vp
+    force = lost
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         unit = game.units[index]
-        if is_fighter(unit):
+        if takes_part(setup, unit):
             vp = setup.kinds[unit.kind].vp
             lost, force = lost + vp * _harm(setup, unit), force + vp
     return lost / force if force > 0 else 0.0

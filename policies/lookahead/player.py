@@ -3,6 +3,7 @@
 import dataclasses
 
 from policies.lookahead.plans import abandon
+from policies.lookahead.projects import guess_projects
 from policies.lookahead.rollouts import spare_of
 from policies.lookahead.search import choose_plan
 from policies.lookahead.weights import load_weights, search_weights
@@ -14,6 +15,7 @@ from simcore.rules.stacks import is_enemy
 from simcore.state.codes import Step
 from simcore.state.frame import Mind
 from simcore.state.game import Game
+from simcore.state.joins import AddOn
 from simcore.state.limits import NOWHERE
 from simcore.state.setup import Setup
 
@@ -21,7 +23,7 @@ from simcore.state.setup import Setup
 @kernel
 def _has_begun(setup: Setup, game: Game, side: int) -> bool:
     """A side is asked to plan again if a unit can still enter. A rollout cannot start there."""
-    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         if game.units[index].pace.started:
             return True
     return False
@@ -30,7 +32,7 @@ def _has_begun(setup: Setup, game: Game, side: int) -> bool:
 @kernel
 def _is_in_contact(setup: Setup, game: Game, side: int, hexes: float) -> bool:
     """Whether a counter has yet to enter, or has an enemy this near."""
-    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         at = game.units[index].hex
         for other in range(setup.unit_count if is_counter(game, index) else 0):
             enemy = game.units[other]
@@ -73,6 +75,10 @@ LOOKAHEAD = dataclasses.replace(
     name="lookahead",
     decisions={**TACTICAL.decisions, "muster": muster, "plan": plan},
     weights={**TACTICAL.weights, **load_weights()},
+    counsel={
+        **TACTICAL.counsel,
+        AddOn.FACTORIES: {**TACTICAL.counsel[AddOn.FACTORIES], "guess": guess_projects},
+    },
     replan=TACTICAL.decisions["plan"],
     model=TACTICAL,
 )

@@ -6,6 +6,7 @@ from policies.lookahead.guesses import fill_secrets
 from policies.lookahead.outcome import margin, verdict
 from policies.lookahead.plans import Plan, abandon, adopt
 from policies.lookahead.weights import search_weights, whole
+from policies.shared.advice import consult
 from simcore.compiled import I32, I64, Record, Row, kernel, overlay, record
 from simcore.compiled.addresses import at_address, copy
 from simcore.rules.batch import call_advance, judge
@@ -14,6 +15,7 @@ from simcore.state.codes import PARTS, Step
 from simcore.state.events import Event
 from simcore.state.frame import INTENT_CELLS, Frame, Mind, Spare, Stream
 from simcore.state.game import Game
+from simcore.state.joins import Advice
 from simcore.state.limits import MAX_SIDES, NOBODY
 from simcore.state.setup import Setup
 
@@ -65,6 +67,7 @@ def _lay_out(setup: Setup, game: Game, mind: Mind, plan: Plan, sample: int) -> N
     if setup.rules.add_ons:
         open_stream(search.guessing, search.seed, sample, _GUESSING)
         fill_secrets(setup, mind, spare, search.guessing)
+        consult(setup, game, mind, Advice.GUESS, 0)
 
 
 @kernel

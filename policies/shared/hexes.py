@@ -15,7 +15,7 @@ from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOWHERE, UnitList
-from simcore.state.setup import DIRECTIONS, Distances, Setup
+from simcore.state.setup import DIRECTIONS, Distances, Region, Setup
 
 _TRIES = 20
 _GRAINS = 256
@@ -41,17 +41,22 @@ def random_start(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
 
 
 @kernel
-def open_reach(setup: Setup, mind: Mind, reach: Reach) -> None:
+def is_flipped(mind: Mind) -> bool:
     """Ties between hexes fall one way or the other by the game, so no end of a map is favoured."""
+    return bool(mind.stream.key >> np.uint64(63) != np.uint64(0))
+
+
+@kernel
+def open_reach(setup: Setup, mind: Mind, reach: Reach) -> None:
     clear_reach(setup, reach)
-    reach.flipped = mind.stream.key >> np.uint64(63) != np.uint64(0)
+    reach.flipped = is_flipped(mind)
 
 
 @kernel
 def lead_unit(setup: Setup, game: Game, side: int) -> Unit:
     """The last of a side's fighting units, which stands for how the side moves."""
-    index = setup.sides[side].end_unit - 1
-    while index > setup.sides[side].first_unit and not is_fighter(game.units[index]):
+    index = game.sides[side].end_unit - 1
+    while index > game.sides[side].first_unit and not is_fighter(game.units[index]):
         index -= 1
     return game.units[index]
 
@@ -105,3 +110,12 @@ def off_line(setup: Setup, one: int, other: int, at: int) -> float:
     east, south = column[other] - column[one], height[other] - height[one]
     across = east * (height[at] - height[one]) - south * (column[at] - column[one])
     return abs(across) / math.sqrt(max(1, 3 * east * east + south * south))
+
+
+@kernel
+def nearest_of(setup: Setup, region: Region, at: int) -> int:
+    """The hex of a region that is nearest to another, as the crow flies."""
+    best, distance = region.hexes[0], setup.board.distance[at]
+    for k in range(region.count):
+        best = region.hexes[k] if distance[region.hexes[k]] < distance[best] else best
+    return best

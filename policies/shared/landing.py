@@ -1,10 +1,10 @@
 """Going ashore by the first legal way."""
 
+from policies.shared.aiming import order_at
 from simcore.addons.landings import landing_fault
 from simcore.compiled import kernel
 from simcore.rules.dice import below
 from simcore.rules.groups import is_fighter
-from simcore.rules.orders import order_task
 from simcore.state.codes import Step, Verb
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind, Order
@@ -16,9 +16,7 @@ from simcore.state.setup import DIRECTIONS, Setup
 @kernel
 def order_ashore(order: Order, counter: int, at: int) -> bool:
     """Returns True."""
-    order_task(order, Verb.LAND, counter, NOBODY)
-    order.steps, order.path[0] = 1, at
-    return True
+    return order_at(order, Verb.LAND, counter, at)
 
 
 @kernel
@@ -31,7 +29,7 @@ def is_by_land(setup: Setup, game: Game, index: int) -> bool:
 
 @kernel
 def order_landing(setup: Setup, game: Game, mind: Mind) -> bool:
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         first = below(mind.stream, DIRECTIONS) if is_by_land(setup, game, index) else NOWHERE
         for k in range(0 if first == NOWHERE else DIRECTIONS):
             at = setup.board.neighbour[game.units[index].hex][(first + k) % DIRECTIONS]

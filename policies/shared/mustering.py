@@ -26,7 +26,7 @@ def _is_loose(setup: Setup, game: Game, index: int) -> bool:
 @kernel
 def _enlist(setup: Setup, game: Game, mind: Mind, loaded: bool, size: int) -> None:
     """Add loose squads with missiles, or without, until the order names `size`."""
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         if mind.order.count >= size:
             return
         if game.units[index].loaded == loaded and _is_loose(setup, game, index):
@@ -37,7 +37,7 @@ def _enlist(setup: Setup, game: Game, mind: Mind, loaded: bool, size: int) -> No
 def _waiting_carrier(setup: Setup, game: Game, side: int, load: Unit) -> int:
     """The transport with the most room for a load, or NOBODY. Tanks are left to fight."""
     best, most = NOBODY, setup.kinds[load.kind].bulk - 1
-    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         unit = game.units[index]
         kind = setup.kinds[unit.kind]
         fit = kind.is_truck or (kind.is_transport and load.category != Category.VEHICLE)
@@ -80,7 +80,7 @@ def _order_berth(setup: Setup, game: Game, mind: Mind, load: int) -> bool:
 @kernel
 def _order_embarking(setup: Setup, game: Game, mind: Mind, category: int) -> bool:
     """One unit that may take the field only aboard another."""
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[index]
         if setup.pieces[index].rides and unit.category == category and unit.carrier == NOBODY:
             if is_mustering(setup, game, index):

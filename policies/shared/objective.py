@@ -26,6 +26,7 @@ class Objective(Record):
     unit: I32  # to assault or guard
     hex: I32  # where that unit is
     region: I32  # to hold or leave by
+    homeland: I32  # the region in which a hunter founds factories, or NOWHERE
     charge: I32  # the foremost escorted unit, where only those need leave; else NOBODY
 
 
@@ -42,6 +43,9 @@ def _takes_up(setup: Setup, game: Game, side: int, goal: Goal, objective: Object
     """Whether a goal still calls for action, which is then written in `objective`."""
     if goal.aim == Aim.KILL:
         return game.sides[goal.subject].strength > 0
+    if goal.aim == Aim.EXPAND:
+        objective.homeland = goal.subject
+        return True
     if goal.aim == Aim.ESCORT:
         objective.charge = lead_charge(setup, game, side)
         if objective.charge != NOBODY:
@@ -64,7 +68,7 @@ def find_objective(setup: Setup, game: Game, side: int, objective: Objective) ->
     """
     orders = setup.sides[side]
     objective.posture, objective.unit, objective.charge = Posture.HUNT, NOBODY, NOBODY
-    objective.hex = objective.region = NOWHERE
+    objective.hex = objective.region = objective.homeland = NOWHERE
     for k in range(orders.goal_count):
         if _takes_up(setup, game, side, orders.goals[k], objective):
             return

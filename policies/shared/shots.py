@@ -7,7 +7,7 @@ from simcore.rules.goals import FAR
 from simcore.rules.orders import add_shot, begin, order_ram
 from simcore.rules.reach import Reach
 from simcore.rules.rounds import has_chance, is_round_target, must_fire
-from simcore.rules.shots import part_fault, shot_fault
+from simcore.rules.shots import part_fault, shot_fault, sight_fault
 from simcore.rules.weapons import halves_on
 from simcore.state.codes import Verb, Weapon
 from simcore.state.faults import Fault
@@ -42,7 +42,7 @@ def offer(setup: Setup, game: Game, order: Order, shooter: int, weapon: int) -> 
     if order.count == MAX_UNITS or game.units[shooter].hex == NOWHERE:
         return 0
     add_shot(order, shooter, weapon)
-    if shot_fault(setup, game, order, order.count - 1) != Fault.NONE:
+    if shot_fault(setup, game, order, order.count - 1) or sight_fault(setup, game, order):
         order.count -= 1
         return 0
     return halves_on(setup, game, shooter, weapon, game.units[order.target])

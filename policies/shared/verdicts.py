@@ -2,7 +2,7 @@
 
 from policies.shared.objective import has_goal
 from simcore.compiled import Record, kernel, record
-from simcore.rules.facts import fact_of, holds, tally_for
+from simcore.rules.facts import fact_of, fate_of, holds, tally_for
 from simcore.rules.groups import in_play, is_fighter
 from simcore.rules.paths import is_mobile
 from simcore.rules.stacks import is_enemy
@@ -38,10 +38,10 @@ def _falls(setup: Setup, game: Game, side: int, fate: int, index: int) -> bool:
 @kernel
 def _count_after(setup: Setup, game: Game, spec: FactSpec, fate: int) -> int:
     found = 0
-    for index in range(setup.sides[spec.side].first_unit, setup.sides[spec.side].end_unit):
+    for index in range(game.sides[spec.side].first_unit, game.sides[spec.side].end_unit):
         unit = game.units[index]
         if unit.kind == spec.subject:
-            status = Status.ON_MAP if unit.status == Status.HIDDEN else unit.status
+            status = fate_of(unit)
             if _falls(setup, game, spec.side, fate, index):
                 status = Status.DESTROYED
             elif in_play(unit) and is_fighter(unit) and is_mobile(setup, unit):

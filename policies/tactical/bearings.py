@@ -1,5 +1,6 @@
 """What draws and deters one counter, before any hex is scored."""
 
+from policies.shared.advice import consult
 from policies.shared.convoys import down_the_road, whereabouts
 from policies.shared.hexes import ahead_of
 from policies.shared.intent import intent_of
@@ -19,7 +20,7 @@ from simcore.rules.stacks import load_of
 from simcore.state.codes import Breakdown, Category, Step
 from simcore.state.frame import Mind
 from simcore.state.game import Game
-from simcore.state.joins import AddOn
+from simcore.state.joins import AddOn, Advice
 from simcore.state.limits import GROUP, MAX_SPAN, NOBODY, NOWHERE
 from simcore.state.setup import NO_WAY, TRAVEL_POINT, Setup
 
@@ -236,6 +237,7 @@ def take_bearings(setup: Setup, game: Game, mind: Mind, start: int) -> None:
         _mind_the_clock(setup, game, mind, start)
     if uses(setup, AddOn.BREAKDOWNS):
         _go_to_repair(setup, game, mind, start)
-    is_empty = kind.attack == 0 and not own.is_ogre and unit.cargo == NOBODY
+    is_empty = firepower(setup, unit) == 0 and not own.is_ogre and unit.cargo == NOBODY
     if is_empty and not is_leaving(setup, notes.objective, own.counter):
         _keep_away(setup, game, mind, start)
+    consult(setup, game, mind, Advice.BEARINGS, start)

@@ -12,6 +12,7 @@ from policies.tactical.weights import (
     BESIEGED,
     CONTEST,
     CONVOY,
+    EXPAND,
     GARRISON,
     TAKE,
     WAYLAY,
@@ -39,18 +40,19 @@ def _weigh_forces(setup: Setup, game: Game, mind: Mind) -> bool:
     notes, theirs, ours, foot, own, enemy = notes_of(mind), 0, 0, 0, 0, 0
     for hexes in range(FARTHEST_REACH + 1):
         notes.caught[hexes] = 0
-    for index in range(setup.unit_count):
-        unit = game.units[index]
-        if not is_known(mind, unit):
-            continue
-        kind = setup.kinds[unit.kind]
-        lean = kind.attack + unit.stock if unit.category == Category.OGRE else -kind.attack
-        if not is_enemy(setup, mind.side, unit.side):
-            own, ours = own + kind.attack, ours + lean
-            foot += kind.attack * (unit.category == Category.INFANTRY)
-            notes.caught[min(FARTHEST_REACH, kind.range + kind.second_move)] += kind.attack
-        else:
-            theirs, enemy = theirs + lean, enemy + kind.attack
+    for side in range(setup.side_count):
+        for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
+            unit = game.units[index]
+            if not is_known(mind, unit):
+                continue
+            kind = setup.kinds[unit.kind]
+            lean = kind.attack + unit.stock if unit.category == Category.OGRE else -kind.attack
+            if not is_enemy(setup, mind.side, side):
+                own, ours = own + kind.attack, ours + lean
+                foot += kind.attack * (unit.category == Category.INFANTRY)
+                notes.caught[min(FARTHEST_REACH, kind.range + kind.second_move)] += kind.attack
+            else:
+                theirs, enemy = theirs + lean, enemy + kind.attack
     for hexes in range(FARTHEST_REACH):
         notes.caught[hexes + 1] += notes.caught[hexes]
     notes.foot_share, notes.ogre_led = foot / max(1, own), ours > 0
@@ -89,6 +91,8 @@ def take_stance(setup: Setup, game: Game, mind: Mind) -> None:
     notes.prey = enemy_charge(setup, game, mind.side) if notes.stance == Posture.HUNT else NOBODY
     if objective.charge != NOBODY or notes.prey != NOBODY:
         notes.stance = CONVOY if notes.prey == NOBODY else WAYLAY
+    elif notes.stance == Posture.HUNT and objective.homeland != NOWHERE:
+        notes.stance = EXPAND
     elif notes.stance == Posture.HOLD and must_clear(setup):
         zone = setup.sides[mind.side].zone
         is_home = (

@@ -1,5 +1,6 @@
 """Set-up: across the enemy's likely road, forward, spread out, and in cover."""
 
+from policies.shared.advice import consult
 from policies.shared.convoys import down_the_road
 from policies.shared.hexes import lead_unit, off_line, random_start
 from policies.shared.objective import Posture, has_place, place_of, travel_map
@@ -33,10 +34,11 @@ from simcore.state.codes import Category, Sight, Status, Water
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
+from simcore.state.joins import Advice
 from simcore.state.limits import MAX_SPAN, NOBODY, NOWHERE, HexMap
 from simcore.state.setup import DIRECTIONS, NO_WAY, TRAVEL_POINT, Kind, Region, Setup
 
-_SAMPLES = 40  # the best of a sample varies the set-up from game to game, as a player would
+SAMPLES = 40  # the best of a sample varies the set-up from game to game, as a player would
 _AFLOAT = 10.0
 _HUNTER_ROOM, _ROADSIDE = 6, 3  # hexes
 _VIEW = 4.0  # MP
@@ -101,10 +103,10 @@ def _score_ground(setup: Setup, game: Game, mind: Mind, unit: Unit, site: Site) 
     """Start `standing` for the hexes sampled: cover, room, and dry land."""
     notes, kind, load = notes_of(mind), setup.kinds[unit.kind], game.sides[mind.side].load
     hexes, score = notes.samples, notes.standing
-    for k in range(_SAMPLES):
+    for k in range(SAMPLES):
         shelter = cover(setup, game, unit.category, hexes[k]) - 1
         score[k] = site.cover * shelter - site.spacing * load[hexes[k]]
-    for k in range(_SAMPLES if kind.water != Water.FLOATS else 0):
+    for k in range(SAMPLES if kind.water != Water.FLOATS else 0):
         score[k] -= _AFLOAT * is_awash(setup, game, unit, hexes[k])
 
 
@@ -115,7 +117,7 @@ def _space_guns(setup: Setup, game: Game, mind: Mind, kind: Kind, site: Site) ->
     for index in range(side.first_unit, side.end_unit):
         other = game.units[index]
         like = setup.kinds[other.kind].move == 0 and setup.kinds[other.kind].attack > 0
-        for k in range(_SAMPLES if like and other.hex != NOWHERE else 0):
+        for k in range(SAMPLES if like and other.hex != NOWHERE else 0):
             apart = setup.board.distance[other.hex][notes.samples[k]]
             notes.standing[k] -= site.spacing * max(0.0, 1 - apart / (kind.range + 1))
 
@@ -132,11 +134,11 @@ def _score_post(setup: Setup, game: Game, mind: Mind, kind: Kind, site: Site) ->
         min(notes.approach[goal], NO_WAY) * _PER_TRAVEL,
     )
     post = site.post * (way if kind.move > 0 else kind.range)
-    for k in range(_SAMPLES):
+    for k in range(SAMPLES):
         to_goal = travel[hexes[k]] * _PER_TRAVEL
         detour = to_goal + notes.approach[hexes[k]] * _PER_TRAVEL - way
         score[k] -= abs(to_goal - post) + site.detour * max(0.0, detour)
-    for k in range(_SAMPLES if start != NOWHERE else 0):
+    for k in range(SAMPLES if start != NOWHERE else 0):
         score[k] -= site.axis * off_line(setup, start, goal, hexes[k])
 
 
@@ -149,7 +151,7 @@ def _score_garrison(setup: Setup, game: Game, mind: Mind, unit: Unit, site: Site
         front = min(front, notes.approach[region.hexes[k]])
     is_by_sea = start != NOWHERE and setup.board.offshore[start] > 0
     needs_view = is_by_sea and setup.kinds[unit.kind].sight == Sight.TURRET
-    for k in range(_SAMPLES):
+    for k in range(SAMPLES):
         at = notes.samples[k]
         notes.standing[k] -= abs((notes.approach[at] - front) * _PER_TRAVEL - site.post)
         notes.standing[k] -= site.axis * setup.board.distance[region.middle][at]
@@ -174,7 +176,7 @@ def _sample_roadside(setup: Setup, game: Game, mind: Mind, counter: int) -> None
     while spot != NOWHERE and hexes < MAX_SPAN and not keeps_to_terms(setup, game, counter, spot):
         hexes += 2
         spot = down_the_road(setup, game, notes.prey, hexes)
-    for k in range(0 if spot == NOWHERE else _SAMPLES):
+    for k in range(0 if spot == NOWHERE else SAMPLES):
         at = spot
         for _ in range(_ROADSIDE):
             there = setup.board.neighbour[at][below(mind.stream, DIRECTIONS)]
@@ -201,7 +203,7 @@ def _score_samples(setup: Setup, game: Game, mind: Mind, unit: Unit) -> None:
         return
     room = kind.range + (_HUNTER_ROOM if kind.move > 0 else kind.range) if armed else NO_WAY
     room = 1 if armed and notes.stance == WAYLAY else room
-    for k in range(_SAMPLES):
+    for k in range(SAMPLES):
         notes.standing[k] -= abs(notes.approach[notes.samples[k]] * _PER_TRAVEL - room)
 
 
@@ -209,7 +211,7 @@ def _score_samples(setup: Setup, game: Game, mind: Mind, unit: Unit) -> None:
 def _beside_a_launcher(setup: Setup, game: Game, side: int, zone: Region) -> int:
     """For a pack: the hex of a missile squad, and one that has no pack if possible."""
     found = NOWHERE
-    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         unit = game.units[index]
         if unit.loaded and unit.status == Status.ON_MAP and zone.holds[unit.hex]:
             if found == NOWHERE or pack_in(game, side, unit.hex) == NOBODY:
@@ -227,13 +229,14 @@ def deploy(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
     notes, zone = notes_of(mind), zone_of(setup, counter)
     take_stance(setup, game, mind)
     map_approach(setup, game, mind)
-    for k in range(_SAMPLES):
+    for k in range(SAMPLES):
         notes.samples[k] = zone.hexes[below(mind.stream, zone.count)]
     if notes.stance == WAYLAY:
         _sample_roadside(setup, game, mind, counter)
     _score_samples(setup, game, mind, unit)
+    consult(setup, game, mind, Advice.SITE, counter)
     best = NOBODY
-    for k in range(_SAMPLES):
+    for k in range(SAMPLES):
         if best == NOBODY or notes.standing[k] > notes.standing[best]:
             best = k if deploy_fault(setup, game, counter, notes.samples[k]) == Fault.NONE else best
     return random_start(setup, game, mind, counter) if best == NOBODY else notes.samples[best]

@@ -29,10 +29,16 @@ from simcore.rules.weapons import (
 from simcore.state.codes import WEAPONS, Category, Sight, Verb, Water, Weapon
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
+from simcore.state.joins import AddOn
 from simcore.state.limits import MAX_UNITS, NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
 _MISSILE_KEPT = 0.4  # in an overrun, a missile saved is often lost with its squad
+_SETTLED = (
+    "MINES ENGINEERING FACTORIES OGRE_REPAIR DIG_IN TOWING REARMING SIGHT ROOFTOPS SUPPRESSION"
+)
+# The add-ons by which an attack may change more than its own hex.
+_UNSETTLING = sum(1 << add_on for add_on in AddOn if add_on.name not in _SETTLED.split())
 _SILENCING = 0.5  # the worth of each half of strength that no longer fires back
 
 
@@ -52,6 +58,7 @@ def _add_shooter(
     shooter = notes.shooters[notes.shooter_count]
     notes.shooter_count += 1
     shooter.unit, shooter.hex, shooter.pooled, shooter.keeping = index, unit.hex, False, 0.0
+    shooter.vantage = shooter.blind = 0
     shooter.weapons[Weapon.GUN], shooter.weapons[Weapon.MISSILE] = gun, missile
     shooter.gun, shooter.missile = (
         _halves_of(setup, game, unit, gun),
@@ -76,8 +83,8 @@ def _add_weapons(setup: Setup, game: Game, mind: Mind, index: int) -> None:
         shooter = _add_shooter(setup, game, mind, index, Weapon.GUN, Weapon.MISSILE)
         shooter.keeping = missile_cost(game, mind, unit.hex) if shooter.missile > 0 else 0.0
         return
-    notes.has_stealth |= setup.kinds[unit.kind].stealth > 0
-    notes.has_stealth |= setup.kinds[unit.kind].sight == Sight.PULSE
+    notes.is_fussy |= setup.kinds[unit.kind].stealth > 0
+    notes.is_fussy |= setup.kinds[unit.kind].sight == Sight.PULSE
     for weapon in range(WEAPONS):
         for _ in range(min(shots_left(setup, unit, weapon), MAX_UNITS - notes.shooter_count)):
             if weapon >= Weapon.EXTERNAL:
@@ -99,7 +106,7 @@ def plan_fire(setup: Setup, game: Game, mind: Mind) -> None:
 def _order_drop(setup: Setup, game: Game, mind: Mind) -> bool:
     """Carriers put their pack down when their shot is worth more than having it along."""
     notes = notes_of(mind)
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[index]
         if unit.pack == NOBODY or unit.hex == NOWHERE:
             continue
@@ -114,10 +121,10 @@ def _order_drop(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def _list_shooters(setup: Setup, game: Game, mind: Mind) -> None:
+def list_shooters(setup: Setup, game: Game, mind: Mind) -> None:
     notes = notes_of(mind)
-    notes.shooter_count, notes.has_stealth = 0, False
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    notes.shooter_count, notes.is_fussy = 0, False
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         if can_fire(setup, game, game.units[index]) and notes.shooter_count < MAX_UNITS:
             _add_weapons(setup, game, mind, index)
 
@@ -151,7 +158,7 @@ def fire(setup: Setup, game: Game, mind: Mind) -> bool:
     if not notes.volley_open:
         if notes.packs > 0 and _order_drop(setup, game, mind):
             return True
-        _list_shooters(setup, game, mind)
+        list_shooters(setup, game, mind)
         open_volley(setup, mind)
         notes.volley_open = True
     else:
@@ -160,7 +167,7 @@ def fire(setup: Setup, game: Game, mind: Mind) -> bool:
     if foe != NOBODY:
         notes.shelled = notes.foes[foe].hex
         notes.friends_there = (
-            game.sides[mind.side].load[notes.shelled] > 0 or setup.rules.add_ons != 0
+            game.sides[mind.side].load[notes.shelled] > 0 or setup.rules.add_ons & _UNSETTLING != 0
         )
     return foe != NOBODY
 
@@ -186,6 +193,7 @@ def _add_opponent(setup: Setup, game: Game, mind: Mind, index: int) -> None:
         return
     foe.unit, foe.hex, foe.is_building, foe.is_ogre = index, unit.hex, False, False
     foe.submerged, foe.company, foe.backlash = is_submerged(setup, game, unit), 0.0, 0.0
+    foe.aloft = False
     foe.defense = overrun_defense(setup, game, index, unit.role)
     silenced = _SILENCING * overrun_halves(setup, unit, Weapon.GUN)
     foe.kill = foe.hit = enemy_worth(setup, game, mind, index) + silenced
@@ -194,7 +202,7 @@ def _add_opponent(setup: Setup, game: Game, mind: Mind, index: int) -> None:
 @kernel
 def _order_round_fire(setup: Setup, game: Game, mind: Mind) -> bool:
     notes = notes_of(mind)
-    notes.shooter_count, notes.foe_count, notes.has_stealth = 0, 0, False
+    notes.shooter_count, notes.foe_count, notes.is_fussy = 0, 0, False
     for k in range(game.fight.count):
         index = game.fight.fighters[k]
         if (

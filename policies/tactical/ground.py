@@ -1,5 +1,6 @@
 """Scores each hex in reach as a place for one counter to end its move."""
 
+from policies.shared.advice import consult
 from policies.shared.intent import intent_of
 from policies.shared.objective import Posture, has_place
 from policies.tactical.notes import THREAT_SCALE, notes_of
@@ -17,6 +18,7 @@ from simcore.rules.water import is_awash, is_open_water
 from simcore.state.codes import Category, Water, Weapon
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
+from simcore.state.joins import Advice
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.setup import TRAVEL_POINT, Setup
 
@@ -212,3 +214,4 @@ def score_hexes(setup: Setup, game: Game, mind: Mind) -> None:
     _score_progress(setup, game, mind)
     _score_formation(setup, mind)
     _score_firing(setup, game, mind)
+    consult(setup, game, mind, Advice.HEXES, 0)

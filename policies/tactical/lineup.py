@@ -1,5 +1,6 @@
 """Gets ready for a movement step: who moves, in what order, and against what."""
 
+from policies.shared.advice import consult
 from policies.shared.objective import Posture
 from policies.tactical.course import choose_course
 from policies.tactical.factors import doublings
@@ -22,6 +23,7 @@ from simcore.rules.paths import read_pace
 from simcore.state.codes import Category, Disabled, Step
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
+from simcore.state.joins import Advice
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
@@ -68,7 +70,7 @@ def _enrol(setup: Setup, game: Game, mind: Mind, unit: Unit, points: int) -> Non
         reach[k] = points + 1 + kind.second_move * fires
     striker.mode, striker.points, striker.range = kind.mode, points, kind.range
     striker.attack = kind.attack * unit.squads * (fires and unit.disabled == Disabled.NO)
-    if unit.category == Category.OGRE:
+    if unit.category == Category.OGRE or kind.magazine > 0:
         striker.range, striker.attack = farthest_shot(setup, mind, unit), firepower(setup, unit)
     striker.marches, striker.withdraws = kind.move > 0, kind.second_move > 0
     striker.has_shot = False
@@ -79,7 +81,7 @@ def _line_up(setup: Setup, game: Game, mind: Mind) -> None:
     notes, pace = notes_of(mind), notes_of(mind).pace
     notes.queue_length = notes.next_in_queue = notes.own_count = 0
     notes.longest_range, notes.enters = -1, False
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         if is_counter(game, index):
             read_pace(game, index, pace)
             waiting = not notes.done[index] and not pace.stopped and pace.points > 0
@@ -104,3 +106,4 @@ def plan_moves(setup: Setup, game: Game, mind: Mind, is_new_turn: bool) -> None:
         list_foes(setup, game, mind)
         strike = survey_strike(setup, game, mind)
         take_stock(setup, game, mind, strike, map_threats(setup, game, mind))
+        consult(setup, game, mind, Advice.PLAN, is_new_turn)

@@ -13,7 +13,9 @@ from policies.tactical.sketches import (
     Profile,
     Prospect,
     Shooter,
+    Sortie,
     Striker,
+    WarMap,
 )
 from policies.tactical.weights import (
     ByBranch,
@@ -81,7 +83,7 @@ class Notes(Record):
     sent: I32  # the counter last moved, and where to; a mine may have halted it
     sent_to: I32
     victim: I32  # of the ram chosen
-    has_stealth: Bool  # some shooter pools only with itself
+    is_fussy: Bool  # some shooter cannot join just any attack
     reloading: I32  # the group that is spending its turn on that
     shelled: I32  # the hex last attacked, whose foes are stale
     friends_there: Bool
@@ -141,6 +143,8 @@ class Notes(Record):
     reach: Reach
     duel: Duel
     sums: Reckoning
+    war: WarMap
+    sortie: Sortie
 
 
 _as_notes = overlay(Notes)

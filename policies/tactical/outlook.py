@@ -9,7 +9,7 @@ from policies.shared.verdicts import NEVER, last_turn, level_after
 from policies.tactical.factors import dial, doublings, raised
 from policies.tactical.notes import notes_of, stance_of
 from policies.tactical.sketches import Outlook
-from policies.tactical.weights import GARRISON, Temper, weights_of
+from policies.tactical.weights import EXPAND, GARRISON, Temper, weights_of
 from simcore.compiled import kernel
 from simcore.rules.dice import mix
 from simcore.rules.goals import FAR
@@ -31,9 +31,11 @@ _WALK, _HASTE = 2, 1.5  # a force that is faster than this expects its main body
 
 @kernel
 def _find_lead(setup: Setup, game: Game, mind: Mind) -> float:
-    """While there is something to destroy, the level as it stands says little."""
+    """While there is something to destroy or to build, the level as it stands says little."""
     notes = notes_of(mind)
     if notes.objective.posture != Posture.HOLD and notes.objective.posture != Posture.HUNT:
+        return 0.0
+    if notes.stance == EXPAND:
         return 0.0
     level = level_after(setup, game, notes.sums, mind.side, Status.ON_MAP)
     return max(-1, min(1, setup.sides[mind.side].ranks[level]))

@@ -19,7 +19,7 @@ from simcore.compiled import kernel
 from simcore.rules.defense import part_defense
 from simcore.rules.groups import in_play
 from simcore.rules.odds import HALVES, shifted
-from simcore.rules.ogres import part_count, speed_of
+from simcore.rules.ogres import speed_of
 from simcore.rules.stacks import is_enemy
 from simcore.rules.strikes import ogre_result
 from simcore.state.codes import Breakdown, Category, Result, Weapon
@@ -69,8 +69,10 @@ def price_parts(setup: Setup, game: Game, mind: Mind) -> None:
 
 @kernel
 def missile_keeping(game: Game, mind: Mind, ogre: Unit) -> float:
-    """What firing one of an Ogre's missiles gives up. One that cannot move has no better chance."""
-    notes = notes_of(mind)
+    """What firing a battery's missile gives up. An Ogre that cannot move has no better chance."""
+    notes, weights = notes_of(mind), weights_of(mind.weights)
+    if ogre.category != Category.OGRE:
+        return weights.support.tank_missile * dial(weights.thrift, intent_of(mind).thrift)
     last = ogre.battery.parts[Weapon.EXTERNAL] + ogre.battery.magazine == 1
     if last and notes.objective.posture == Posture.ASSAULT:
         if game.units[notes.objective.unit].category == Category.VEHICLE:
@@ -89,6 +91,8 @@ def _bearing_share(mind: Mind, reach: int) -> float:
 def part_worth(setup: Setup, mind: Mind, ogre: Unit, part: int) -> float:
     """One tread or weapon. A side out to kill counts at least the VP that it scores."""
     notes, kind = notes_of(mind), setup.kinds[ogre.kind]
+    if part == Weapon.CRUISE:
+        return max(weights_of(mind.weights).cruise_missile, kind.arms[part].vp * notes.by_vp)
     worth = notes.own_parts[part] if ogre.side == mind.side else notes.enemy_parts[part]
     if part == Weapon.TREADS:
         if ogre.side != mind.side and kind.move > 0:
@@ -108,7 +112,8 @@ def part_worth(setup: Setup, mind: Mind, ogre: Unit, part: int) -> float:
 def ogre_worth(setup: Setup, mind: Mind, ogre: Unit) -> float:
     total = 0.0
     for part in range(Weapon.MAIN, Weapon.TREADS + 1):
-        total += part_count(ogre, part) * part_worth(setup, mind, ogre, part)
+        left = ogre.stock if part == Weapon.TREADS else ogre.battery.parts[part]
+        total += left * part_worth(setup, mind, ogre, part)
     return total
 
 

@@ -5,14 +5,35 @@ from policies.shared.mustering import casualty
 from policies.tactical.counsel.choosing import choose_option, choose_route
 from policies.tactical.counsel.engineers import choose_site, order_work
 from policies.tactical.counsel.fleet import order_fleet
+from policies.tactical.counsel.industry import choose_project, order_industry
+from policies.tactical.counsel.last_resorts import (
+    order_death_grip,
+    order_detonation,
+    order_self_destruct,
+    order_tube,
+)
 from policies.tactical.counsel.missiles import (
     order_bombardment,
     order_launch,
-    order_self_destruct,
     shoot_at_cruise_missile,
     shoot_at_ogre_missile,
 )
+from policies.tactical.counsel.piloting import order_flight, order_passengers, site_aircraft
+from policies.tactical.counsel.resupply import order_rearming, steer_to_supply
 from policies.tactical.counsel.sappers import handle_mine, order_hand_over, order_smoke
+from policies.tactical.counsel.screening import hand_out_round, order_screen
+from policies.tactical.counsel.sighting import (
+    mark_the_blind,
+    order_climb,
+    score_views,
+    site_post,
+    steer_post,
+)
+from policies.tactical.counsel.suppressing import order_suppression
+from policies.tactical.counsel.towing import order_towing, pair_up, stay_with_gun
+from policies.tactical.counsel.war_map import plan_war
+from policies.tactical.counsel.war_tasks import assign_task, score_factories
+from policies.tactical.counsel.workshops import order_dig_in, rest_at_workshop, steer_to_workshop
 from policies.tactical.counsel.wrecking import order_demolition
 from policies.tactical.deploying import deploy
 from policies.tactical.firing import fire, overrun_fire, plan_fire
@@ -39,7 +60,7 @@ def plan(setup: Setup, game: Game, mind: Mind) -> None:
         plan_fire(setup, game, mind)
         return
     notes = notes_of(mind)
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         notes.done[index] = uses(setup, AddOn.LANDINGS) and notes.in_fleet[index]
     notes.rally = NOWHERE
     open_reach(setup, mind, notes.reach)
@@ -65,12 +86,34 @@ TACTICAL = Player(
         AddOn.LASERS: {"choose": shoot_at_ogre_missile},
         AddOn.CRUISE_MISSILES: {"first": order_launch, "choose": shoot_at_cruise_missile},
         AddOn.DESTRUCTION: {"last": order_demolition},
-        AddOn.SELF_DESTRUCT: {"last": order_self_destruct},
+        AddOn.SELF_DESTRUCT: {"first": order_death_grip, "last": order_self_destruct},
         AddOn.ANTI_OGRE_MINES: {"first": order_hand_over, "choose": handle_mine},
         AddOn.SMOKE: {"last": order_smoke},
         AddOn.BOMBARDMENT: {"first": order_bombardment},
         AddOn.OPTIONS: {"choose": choose_option},
         AddOn.ROUTES: {"choose": choose_route},
         AddOn.LANDINGS: {"first": order_fleet},
+        AddOn.REARMING: {"first": order_rearming, "bearings": steer_to_supply},
+        AddOn.AIRCRAFT: {"site": site_aircraft, "first": order_passengers, "fly": order_flight},
+        AddOn.TOWING: {"site": pair_up, "first": order_towing, "hexes": stay_with_gun},
+        AddOn.SIGHT: {
+            "site": site_post,
+            "bearings": steer_post,
+            "hexes": score_views,
+            "aim": mark_the_blind,
+        },
+        AddOn.ROOFTOPS: {"last": order_climb},
+        AddOn.LAUNCH_TUBES: {"first": order_tube, "last": order_detonation},
+        AddOn.SMOKE_ROUNDS: {"choose": hand_out_round, "last": order_screen},
+        AddOn.SUPPRESSION: {"last": order_suppression},
+        AddOn.FACTORIES: {
+            "plan": plan_war,
+            "bearings": assign_task,
+            "hexes": score_factories,
+            "last": order_industry,
+            "choose": choose_project,
+        },
+        AddOn.OGRE_REPAIR: {"bearings": steer_to_workshop, "hexes": rest_at_workshop},
+        AddOn.DIG_IN: {"last": order_dig_in},
     },
 )

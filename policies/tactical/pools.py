@@ -1,5 +1,6 @@
 """Picks the shooters for one attack, and says what it gains for the strength that it uses."""
 
+from policies.shared.advice import consult
 from policies.shared.shots import aim
 from policies.tactical.notes import notes_of
 from policies.tactical.parts import part_gain
@@ -11,9 +12,10 @@ from simcore.rules.orders import add_shot
 from simcore.rules.shots import may_pool
 from simcore.rules.sight import sees
 from simcore.rules.weapons import halves_on, shelling_damage
-from simcore.state.codes import Weapon
+from simcore.state.codes import Category, Weapon
 from simcore.state.frame import Mind, Order
 from simcore.state.game import Game
+from simcore.state.joins import Advice
 from simcore.state.limits import GROUP, NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
@@ -30,11 +32,13 @@ def take_aim(setup: Setup, game: Game, mind: Mind, foe: Foe) -> int:
     """List the shooters that can reach a foe, and return all the strength that they have."""
     notes, distance, halves, missiles = notes_of(mind), setup.board.distance[foe.hex], 0, 0
     notes.in_range_count = 0
+    consult(setup, game, mind, Advice.AIM, foe.unit)
     for k in range(notes.shooter_count):
         shooter = notes.shooters[notes.ready[k]]
-        gun = shooter.gun * (distance[shooter.hex] <= shooter.range)
-        missile = shooter.missile * (distance[shooter.hex] <= shooter.missile_range)
-        if shooter.is_choosy or foe.submerged:
+        hexes = distance[shooter.hex] - shooter.vantage
+        gun = shooter.gun * (hexes <= shooter.range)
+        missile = shooter.missile * (hexes <= shooter.missile_range)
+        if shooter.is_choosy or foe.submerged or foe.aloft:
             gun = gun and _strength_on(setup, game, shooter, Weapon.GUN, foe)
             missile = missile and _strength_on(setup, game, shooter, Weapon.MISSILE, foe)
         shooter.bears[Weapon.GUN], shooter.bears[Weapon.MISSILE] = gun, missile
@@ -48,6 +52,9 @@ def take_aim(setup: Setup, game: Game, mind: Mind, foe: Foe) -> int:
 @kernel
 def _may_join(setup: Setup, game: Game, order: Order, shooter: Shooter) -> bool:
     at_treads = order.part == Weapon.TREADS
+    if shooter.blind >> at_treads & 1:
+        if order.count == 0 or game.units[order.units[0]].category == Category.OGRE:
+            return False
     return order.count == 0 or may_pool(setup, game, order.units[0], shooter.unit, at_treads)
 
 
@@ -68,7 +75,7 @@ def _best_fit(setup: Setup, game: Game, mind: Mind, wanted: int, weapon: int) ->
         shooter = notes.shooters[notes.in_range[k]]
         strength = 0 if shooter.pooled else shooter.bears[weapon]
         merit = 1000.0 * min(strength, wanted) - shooter.cost
-        if merit > most and (not notes.has_stealth or _may_join(setup, game, mind.order, shooter)):
+        if merit > most and (not notes.is_fussy or _may_join(setup, game, mind.order, shooter)):
             best, most = notes.in_range[k], merit
     return best
 
@@ -129,7 +136,7 @@ def _pool_on_treads(setup: Setup, game: Game, mind: Mind, foe: Foe, slot: int) -
     aim(order, foe.unit, Weapon.TREADS)
     for k in range(notes.in_range_count):
         shooter = notes.shooters[notes.in_range[k]]
-        if shooter.bears[slot] >= HALVES:
+        if shooter.bears[slot] >= HALVES and (order.count > 0 or shooter.blind == 0):
             if order.count == GROUP or not _may_join(setup, game, order, shooter):
                 break
             join_attack(mind, notes.in_range[k], slot)

@@ -8,7 +8,7 @@ from policies.tactical.weights import Branch
 from policies.tactical.worth import expected_gain, own_worth, with_cargo
 from simcore.compiled import kernel
 from simcore.rules.odds import HALVES
-from simcore.rules.ogres import is_muzzled, working
+from simcore.rules.ogres import battery_range, firepower, is_muzzled, working
 from simcore.rules.paths import mode_of
 from simcore.rules.weapons import is_soft, range_of, shelling_damage, shots_left
 from simcore.state.codes import WEAPONS, Category, Step, Water, Weapon
@@ -35,10 +35,10 @@ def profile_of(setup: Setup, game: Game, mind: Mind, counter: int) -> Profile:
         kind = setup.kinds[unit.kind]
         own.worth += own_worth(setup, game, mind, squad)
         own.defense += kind.defense
-        own.range = max(own.range, kind.range)
+        own.range = max(own.range, battery_range(setup, unit) if kind.has_battery else kind.range)
         own.empty += kind.missile_attack > 0 and not unit.loaded
         if not unit.fired:
-            own.guns += kind.attack
+            own.guns += firepower(setup, unit)
             own.spare_guns += 0 if unit.loaded else kind.attack
             own.missiles += unit.loaded
             own.missile_attack += kind.missile_attack * unit.loaded
@@ -70,7 +70,7 @@ def list_prospects(setup: Setup, game: Game, mind: Mind, move: int) -> None:
     notes.prospect_count, keeping = 0, missile_cost(game, mind, start)
     for k in range(notes.foe_count):
         foe = notes.foes[k]
-        if not foe.is_near:
+        if not foe.is_near or foe.aloft:  # an aircraft moves again before the fire step
             continue
         gap = 0 if start == NOWHERE else setup.board.distance[start][foe.hex] - move
         if gap > max(own.range, own.missile_range):
@@ -146,8 +146,13 @@ def score_ogre_fire(setup: Setup, game: Game, mind: Mind) -> None:
             total[k] = best[k] = 0.0
         for f in range(notes.foe_count if count > 0 else 0):
             foe, distance = notes.foes[f], setup.board.distance[notes.foes[f].hex]
-            if foe.is_near and (
-                reach.start == NOWHERE or distance[reach.start] <= farthest + reach.pace.points + 1
+            if (
+                foe.is_near
+                and not foe.aloft
+                and (
+                    reach.start == NOWHERE
+                    or distance[reach.start] <= farthest + reach.pace.points + 1
+                )
             ):
                 gain = max(0.0, _weapon_gain(setup, game, mind, foe, weapon))
                 shots = count if foe.is_building or foe.is_ogre else 1

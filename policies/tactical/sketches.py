@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from simcore.compiled import F64, I16, I32, Bool, Record, Row, record
-from simcore.state.limits import GROUP, MAX_STACKING
+from simcore.compiled import F64, I8, I16, I32, Bool, Record, Row, record
+from simcore.state.limits import GROUP, MAX_AREAS, MAX_STACKING, MAX_UNITS
 
 MAX_STACK = MAX_STACKING * GROUP
 _SLOTS = 2
@@ -24,6 +24,7 @@ class Foe(Record):
     is_building: Bool
     is_ogre: Bool
     submerged: Bool
+    aloft: Bool
     kill: F64  # the gain from an X; for a building, from each SP; for an Ogre, from each half fired
     hit: F64  # the gain from a D
     fresh: F64  # the share of that not yet promised to a unit that has moved
@@ -149,6 +150,8 @@ class Shooter(Record):
     weapons: Annotated[Row[I16], _SLOTS]  # what each slot holds
     bears: Annotated[Row[I16], _SLOTS]  # the strength of each on the foe being rated
     is_choosy: Bool  # range alone does not tell what it can hit
+    vantage: I16  # added to its range on the foe being rated
+    blind: I8  # to that foe: 1 for all of it, and 2 for its treads; it can only join another
     gun: I16  # strengths in halves; 0 once it has fired
     missile: I16
     range: I16
@@ -181,3 +184,52 @@ class Duel(Record):
     defenders_to_fire: Annotated[Row[Chances], MAX_STACK + 1]
     attackers: Force
     defenders: Force
+
+
+@record
+class Front(Record):
+    """How things stand about one resource area."""
+
+    hex: I32  # its factory, or else its middle
+    own: F64  # the strength near it
+    enemy: F64
+    intruder: I32  # the hex of the nearest enemy, if one is near; else NOWHERE
+
+
+@record
+class WarMap(Record):
+    own: F64  # the strength of all the side's units
+    enemy: F64  # and of its strongest enemy's
+    target: I32  # the hex that the army makes for, or NOWHERE
+    attacks: Bool  # that is an enemy's factory, and not a place to gather
+    fronts: Annotated[Row[Front], MAX_AREAS]
+
+
+@record
+class Flak(Record):
+    """One enemy's fire, as a danger to the aircraft that is deciding."""
+
+    hex: I16
+    air_radius: I16
+    air_halves: I16
+    ground_radius: I16  # these two are for a landing
+    ground_halves: I16
+
+
+@record
+class Sortie(Record):
+    """What draws and deters the aircraft that is deciding, and its best flight so far."""
+
+    worth: F64
+    goal: I32  # the hex that it makes for, or NOWHERE
+    near_enough: I32
+    pull: F64  # for each hex
+    lands: Bool  # at the goal, for passengers
+    holds: Bool  # or to hold it
+    escapes: I32  # the air phases that it will have before the enemy fires
+    score: F64
+    verb: I32
+    altitude: I32
+    to: I32
+    flak_count: I32
+    flak: Annotated[Row[Flak], MAX_UNITS]

@@ -4,7 +4,7 @@ from policies.tactical.notes import notes_of
 from policies.tactical.weights import Branch
 from simcore.compiled import kernel
 from simcore.rules.detachments import detachment_of
-from simcore.rules.groups import in_play, is_fighter, may_be_fighter
+from simcore.rules.groups import in_play, is_fighter, may_be_fighter, takes_part
 from simcore.rules.ogres import firepower
 from simcore.rules.stacks import is_enemy
 from simcore.state.codes import Category, Status
@@ -22,8 +22,9 @@ _LEAST_FORCE = 1.0
 @kernel
 def fighting_worth(kind: Kind) -> float:
     """Henry Cobb's formula for vehicles, at one speed factor for all."""
-    offence = kind.attack * (kind.range + 1.15 * kind.move)
-    defence = 2 * kind.defense * (kind.range + 1.15 * kind.second_move)
+    offence = kind.attack * (kind.range + 1.15 * (kind.move + kind.air.low))
+    defence = 2 * kind.defense * (kind.range + 1.15 * (kind.second_move + kind.air.low))
+    offence += kind.directs * kind.spots
     offence += _CRUISE_MISSILE * (kind.becomes != NOBODY)
     return (offence + defence) / 6 * (_INFANTRY_BONUS if kind.category == Category.INFANTRY else 1)
 
@@ -32,6 +33,8 @@ def fighting_worth(kind: Kind) -> float:
 def branch_of(kind: Kind) -> int:
     if kind.category == Category.INFANTRY:
         return Branch.FOOT
+    if kind.air.low > 0:
+        return Branch.HOVER
     if kind.move == 0 and kind.category != Category.MARKER:
         return Branch.FIXED
     if kind.second_move > 0:
@@ -42,24 +45,29 @@ def branch_of(kind: Kind) -> int:
 @kernel
 def is_known(mind: Mind, unit: Unit) -> bool:
     """A fighter that the side may reckon with. A marker stands for an enemy's face-down one."""
-    if unit.side == mind.side:
-        return in_play(unit) and is_fighter(unit)
+    if unit.category == Category.AIRCRAFT or unit.side == mind.side:
+        return in_play(unit) and (is_fighter(unit) or unit.category == Category.AIRCRAFT)
     return in_play(unit) and may_be_fighter(unit) and unit.status != Status.HIDDEN
+
+
+@kernel
+def ogre_strength(treads: int, attack: int) -> float:
+    return _PER_TREAD * treads + _PER_ATTACK * attack
 
 
 @kernel
 def strength_of(setup: Setup, mind: Mind, unit: Unit) -> float:
     if unit.category == Category.OGRE:
-        return _PER_TREAD * unit.stock + _PER_ATTACK * firepower(setup, unit)
+        return ogre_strength(unit.stock, firepower(setup, unit))
     return notes_of(mind).worth[unit.kind] + unit.loaded
 
 
 @kernel
 def has_arms(setup: Setup, game: Game, side: int) -> bool:
-    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         unit = game.units[index]
         is_armed = setup.kinds[unit.kind].attack > 0 or setup.kinds[unit.kind].becomes != NOBODY
-        if is_armed and in_play(unit) and is_fighter(unit):
+        if is_armed and in_play(unit) and takes_part(setup, unit):
             return True
     return False
 
@@ -80,10 +88,11 @@ def _share_fielded(setup: Setup, game: Game, index: int) -> float:
 def force_odds(setup: Setup, game: Game, mind: Mind) -> float:
     """The strength of the side and its allies over that of all its enemies."""
     own, enemy = _LEAST_FORCE, _LEAST_FORCE
-    for index in range(setup.unit_count):
-        unit = game.units[index]
-        if is_known(mind, unit):
-            strength = strength_of(setup, mind, unit) * _share_fielded(setup, game, index)
-            is_hostile = is_enemy(setup, mind.side, unit.side)
-            own, enemy = own + strength * (not is_hostile), enemy + strength * is_hostile
+    for side in range(setup.side_count):
+        is_hostile = is_enemy(setup, mind.side, side)
+        for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
+            unit = game.units[index]
+            if is_known(mind, unit):
+                strength = strength_of(setup, mind, unit) * _share_fielded(setup, game, index)
+                own, enemy = own + strength * (not is_hostile), enemy + strength * is_hostile
     return own / enemy

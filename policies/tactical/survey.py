@@ -21,11 +21,8 @@ def farthest_shot(setup: Setup, mind: Mind, unit: Unit) -> int:
     """For a counter. Any group may have a squad with a missile or a longer gun."""
     if unit.category == Category.INFANTRY:
         return notes_of(mind).squad_range
-    return (
-        battery_range(setup, unit)
-        if unit.category == Category.OGRE
-        else setup.kinds[unit.kind].range
-    )
+    kind = setup.kinds[unit.kind]
+    return battery_range(setup, unit) if kind.has_battery else kind.range
 
 
 @kernel
@@ -35,7 +32,7 @@ def list_foes(setup: Setup, game: Game, mind: Mind) -> None:
     notes.foe_count = 0
     for side in range(setup.side_count):
         if is_enemy(setup, mind.side, side):
-            for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+            for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
                 foe = notes.foes[notes.foe_count]
                 foe.unit, foe.hex = index, game.units[index].hex
                 notes.foe_count += is_target(game, index)
@@ -58,11 +55,13 @@ def list_targets(setup: Setup, game: Game, mind: Mind) -> None:
     """In the fire step, list and size up only the foes that may be in range."""
     notes, kept = notes_of(mind), 0
     notes.own_count, notes.enters = 0, False
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[index]
         if unit.leader == index and unit.hex != NOWHERE:
             notes.own_hexes[notes.own_count], notes.foot_reach[notes.own_count] = unit.hex, STAYS
-            notes.armor_reach[notes.own_count] = farthest_shot(setup, mind, unit)
+            notes.armor_reach[notes.own_count] = (
+                farthest_shot(setup, mind, unit) + setup.rules.elevation
+            )
             notes.own_count += 1
     list_foes(setup, game, mind)
     for k in range(notes.foe_count):

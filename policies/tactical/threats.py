@@ -8,7 +8,7 @@ from policies.tactical.notes import THREAT_SCALE, UNKNOWN, notes_of, stance_of, 
 from policies.tactical.sketches import Arc, Foe
 from policies.tactical.survey import farthest_shot, measure
 from simcore.compiled import kernel
-from simcore.rules.ogres import firepower, is_muzzled, is_stuck, speed_of, working
+from simcore.rules.ogres import battery_range, firepower, is_muzzled, is_stuck, speed_of, working
 from simcore.rules.weapons import is_silenced
 from simcore.state.codes import WEAPONS, Category, Disabled, Folded, Weapon
 from simcore.state.frame import Mind
@@ -112,7 +112,7 @@ def _threat_of(setup: Setup, game: Game, mind: Mind, foe: Foe) -> float:
     guns, missiles, missile_range, squad = 0, 0, 0, foe.unit
     while squad != NOBODY:
         weapons = setup.kinds[game.units[squad].kind]
-        guns += weapons.attack
+        guns += firepower(setup, game.units[squad])
         if game.units[squad].loaded:
             missiles += weapons.missile_attack
             missile_range = max(missile_range, weapons.missile_range)
@@ -120,7 +120,8 @@ def _threat_of(setup: Setup, game: Game, mind: Mind, foe: Foe) -> float:
     odds = foe.pressure / max(1, foe.defense) if foe.pressure > 0 and not foe.is_building else 0.0
     arc = _open_arc(setup, game, mind, unit, 1 / (1 + stance.suppression * odds))
     if guns > 0:
-        _threaten(setup, mind, foe, kind.range, guns, guns)
+        farthest = battery_range(setup, unit) if kind.has_battery else kind.range
+        _threaten(setup, mind, foe, farthest, guns, guns)
     if unit.category == Category.INFANTRY and not setup.rules.ramming:
         _threaten(setup, mind, foe, 0, guns / 2, guns)  # an overrun, doubled
     strength = missiles * stance.missile_threat

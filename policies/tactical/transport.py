@@ -1,5 +1,6 @@
 """Riding: who gets on, and where riders, packs and drones get off."""
 
+from policies.shared.hexes import nearest_of
 from policies.shared.mustering import muster, order_freight, order_loading
 from policies.shared.objective import Posture
 from policies.tactical.notes import notes_of, stance_of
@@ -25,21 +26,14 @@ _DRONE_MARGIN = 1  # hexes inside its range at which a drone is unloaded
 
 
 @kernel
-def _straight_to(setup: Setup, region: int, at: int) -> int:
-    nearest, hexes = FAR, setup.regions[region]
-    for k in range(hexes.count):
-        nearest = min(nearest, setup.board.distance[at][hexes.hexes[k]])
-    return nearest
-
-
-@kernel
 def _hexes_to_go(setup: Setup, mind: Mind, at: int) -> float:
     """The hexes to the objective or to the nearest enemy. A guard has nowhere to go."""
     notes, nearest = notes_of(mind), FAR
     for k in range(notes.foe_count):
         nearest = min(nearest, setup.board.distance[at][notes.foes[k].hex])
     if notes.objective.region != NOWHERE:
-        return min(nearest, _straight_to(setup, notes.objective.region, at))
+        there = nearest_of(setup, setup.regions[notes.objective.region], at)
+        return min(nearest, setup.board.distance[at][there])
     if notes.objective.posture == Posture.ASSAULT:
         return min(nearest, setup.board.distance[notes.objective.hex][at])
     return 0 if notes.objective.posture == Posture.GUARD else nearest
@@ -151,8 +145,8 @@ def _should_get_off(setup: Setup, game: Game, mind: Mind, vehicle: Unit) -> bool
 @kernel
 def order_dismount(setup: Setup, game: Game, mind: Mind) -> bool:
     """Once all have moved, riders near the fighting get off, to fire and to take cover."""
-    side = setup.sides[mind.side]
-    for index in range(side.first_unit, side.end_unit if side.most_carried > 0 else 0):
+    side, has_carriers = game.sides[mind.side], setup.sides[mind.side].most_carried > 0
+    for index in range(side.first_unit, side.end_unit if has_carriers else 0):
         vehicle = game.units[index]
         riders = (
             NOBODY

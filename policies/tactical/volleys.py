@@ -35,7 +35,7 @@ def open_volley(setup: Setup, mind: Mind) -> None:
         distance, targets = setup.board.distance[shooter.hex], 0
         farthest = max(shooter.range, shooter.missile_range if shooter.missile > 0 else 0)
         for k in range(notes.foe_count):
-            if distance[notes.foes[k].hex] <= farthest:
+            if distance[notes.foes[k].hex] <= farthest + setup.rules.elevation:
                 targets += 1
                 notes.foes[k].rating = _UNRATED
         shooter.cost = max(1, shooter.gun or shooter.missile) * (1 + _FLEXIBILITY * min(targets, 8))

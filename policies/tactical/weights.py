@@ -18,9 +18,12 @@ from simcore.files.reading import read_toml
 # side that is to hold a region contests it if the enemy has the ground.
 # Where play has no last turn, a region must be cleared: one side takes it, and one is its garrison.
 # A side that hunts an escort waylays it. One that guards a building against Ogres is besieged.
+# One whose goal is to expand hunts by its own weights.
 STANCES = [posture.name.lower() for posture in Posture]
-STANCES += ["ambush", "besieged", "contest", "take", "garrison", "convoy", "waylay"]
-AMBUSH, BESIEGED, CONTEST, TAKE, GARRISON, CONVOY, WAYLAY = range(len(Posture), len(STANCES))
+STANCES += ["ambush", "besieged", "contest", "expand", "take", "garrison", "convoy", "waylay"]
+AMBUSH, BESIEGED, CONTEST, EXPAND, TAKE, GARRISON, CONVOY, WAYLAY = range(
+    len(Posture), len(STANCES)
+)
 SET_UPS = ["advance", "guard", "ambush", "besieged", "garrison"]
 ADVANCING, GUARDING, AMBUSHING, FORTIFYING, GARRISONING = range(len(SET_UPS))
 FILE = Path(__file__).with_name("weights.toml")
@@ -182,6 +185,56 @@ class Siege(Record):
 
 
 @record
+class SupportWeights(Record):
+    """For the ground units and rules of the Advanced GEV Rules."""
+
+    tank_missile: F64  # the worth of keeping a vehicle's missile
+    supply_run: F64  # the hexes that a unit with a gun goes for a new missile
+    tow_margin: F64  # the hexes inside its range at which a gun is unhooked
+    blind_fire: F64  # the share of its worth that a shot keeps if nobody is known to see the target
+    spotting: F64  # the worth of each enemy that a post can direct fire on
+    high_ground: F64  # share of its worth that a counter near the enemy pays for each step up
+    smoke: F64  # the least expected loss that a smoke round is spent on
+
+
+@record
+class AirWeights(Record):
+    caution: F64  # how heavily an aircraft counts its expected losses
+    chase: F64  # share of its worth that it pays for each hex nearer its quarry
+    pull: F64  # and nearer to where its passengers are going, or waiting
+    long_flight: F64  # the hexes from the objective beyond which a counter boards
+    drop_zone: F64  # and within which it is set down
+    clearance: F64  # the hexes that a landing keeps from any enemy
+
+
+@record
+class WarWeights(Record):
+    """For a side with factories."""
+
+    factories: F64  # it founds no more than so many
+    founder_caution: F64  # the MP that a founder gives to avoid each point of enemy strength
+    attack_turn: F64  # the army sets out in this turn
+    attack_odds: F64  # or sooner, at these odds
+    hold_odds: F64  # and stays at home while the odds are under these
+    march: F64  # share of its worth that a counter pays for each MP toward its task
+    ogre_march: F64  # the same for an Ogre, in worth
+    guarded: F64  # the MP that the army gives to avoid each point of strength about a factory
+    raid: F64  # hover units raid a factory with less strength about it than this
+    defend: F64  # the MP from which a counter turns back to a factory in danger
+    defend_odds: F64  # until the side has these odds there
+    raze: F64  # the worth of an enemy's factory
+    garrison: F64  # of standing in one's own, with the enemy near
+    mix: Annotated[Row[F64], Branch.FIXED]  # the shares of what it builds
+    large: F64  # multiplies that for a unit that takes more than a turn
+    ogres: F64  # the chance that a safe factory starts on an Ogre
+    ogre_turns: F64  # the longest that it will wait for one
+    safe: F64  # the hexes from any enemy at which a factory is safe
+    retire: F64  # the share of its strength that an Ogre loses before it goes for repair
+    dig_in: F64  # the enemies that digging in must bring into range
+    resign: F64  # the odds, factories included, below which it gives up
+
+
+@record
 class Weights(Record):
     # The dials. Each multiplies a family of the other weights, and is 1 as shipped.
     caution: F64  # fear of fire and of overruns
@@ -225,6 +278,9 @@ class Weights(Record):
     ogre: OgreWeights
     versus: VersusWeights
     siege: Siege
+    support: SupportWeights
+    air: AirWeights
+    war: WarWeights
     stances: Annotated[Row[Stance], len(STANCES)]
     set_up: Annotated[Row[SetUp], len(SET_UPS)]
 

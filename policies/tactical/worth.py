@@ -19,7 +19,7 @@ from policies.tactical.parts import best_yield, ogre_worth, price_parts
 from policies.tactical.race import read_race
 from policies.tactical.sketches import Foe
 from policies.tactical.strength import branch_of, fighting_worth
-from policies.tactical.weights import CONVOY, Branch, weights_of
+from policies.tactical.weights import CONVOY, EXPAND, Branch, weights_of
 from simcore.compiled import kernel
 from simcore.rules.defense import defense_of
 from simcore.rules.fire import is_target
@@ -37,6 +37,7 @@ from simcore.state.setup import TRAVEL_POINT, Setup
 
 _URGENT_HEXES = 12
 MEAN_DIE = 3.5
+PASSENGER_WORTH = 2.0  # of each squad's room that is taken in an aircraft
 _RESULTS = [[inspect.unwrap(result_of)(odds, die) for die in range(1, 7)] for odds in Column]
 _CHANCES = np.array([[faces.count(result) / 6 for result in Result] for faces in _RESULTS])
 _SPILL_A_HALF = 1 / 6  # on a defence of 1: the chance that half of it rolls an X
@@ -45,7 +46,7 @@ _SPILL_A_HALF = 1 / 6  # on a defence of 1: the chance that half of it rolls an 
 @kernel
 def _price_missiles(setup: Setup, game: Game, mind: Mind) -> None:
     """In an assault a missile is dear until there are enough to level the objective."""
-    notes, weights, side = notes_of(mind), weights_of(mind.weights), setup.sides[mind.side]
+    notes, weights, side = notes_of(mind), weights_of(mind.weights), game.sides[mind.side]
     loaded, reloads = 0, 0
     notes.launchers = notes.packs = notes.missile_range = 0
     notes.missile_attack = 1
@@ -80,10 +81,10 @@ def _price_charges(setup: Setup, game: Game, mind: Mind) -> None:
 
 @kernel
 def appraise(setup: Setup, game: Game, mind: Mind) -> None:
-    """Fix the objective and the prices for this step. A side out to kill goes by listed VP."""
+    """Fix the objective and the prices for this step. A side out to kill or expand goes by VP."""
     notes = notes_of(mind)
     take_stance(setup, game, mind)
-    notes.by_vp = False
+    notes.by_vp = notes.stance == EXPAND
     for side in range(setup.side_count):
         notes.by_vp |= has_goal(setup, mind.side, Aim.KILL, side)
     notes.squad_range = 0
@@ -218,7 +219,8 @@ def size_up(setup: Setup, game: Game, mind: Mind, counter: int, foe: Foe) -> Non
         unit.category == Category.OGRE,
     )
     foe.submerged, foe.part = is_submerged(setup, game, unit), 0
-    foe.backlash, foe.company = _backlash(setup, game, mind, unit.hex), 0.0
+    foe.aloft, foe.company = unit.category == Category.AIRCRAFT, 0.0
+    foe.backlash = 0.0 if foe.aloft else _backlash(setup, game, mind, unit.hex)
     if foe.is_building or foe.is_ogre:
         foe.kill, foe.hit, foe.defense = _worth_of_fire(setup, game, mind, counter), 0.0, 0
         return
@@ -229,13 +231,13 @@ def size_up(setup: Setup, game: Game, mind: Mind, counter: int, foe: Foe) -> Non
         whole, least = whole + worth, min(least, worth)
         squad = game.units[squad].next_squad
     cargo = 0.0 if unit.pack == NOBODY else enemy_worth(setup, game, mind, unit.pack)
-    load = unit.cargo
+    load, cargo = unit.cargo, cargo + PASSENGER_WORTH * unit.laden
     while load != NOBODY:
         cargo, load = cargo + enemy_worth(setup, game, mind, load), game.units[load].next_cargo
     if unit.disabled == Disabled.BY_FIRE:
         whole *= stance_of(mind).finish
     load = load_of(setup, game, counter)
-    if 0 < load < game.sides[unit.side].load[unit.hex]:
+    if 0 < load < game.sides[unit.side].load[unit.hex] and not foe.aloft:
         stackmates = game.sides[unit.side].load[unit.hex] / load - 1
         foe.company = stackmates * weights_of(mind.weights).spillover
     foe.kill, foe.hit = whole + cargo, _hit_worth(setup, mind, unit, whole, least) + cargo / 2

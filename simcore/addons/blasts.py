@@ -1,4 +1,4 @@
-"""The blast of a cruise missile, and of an Ogre that destroys itself."""
+"""The blast of a cruise missile."""
 
 from enum import auto
 
@@ -11,16 +11,14 @@ from simcore.addons.landscape import (
     set_terrain,
 )
 from simcore.compiled import Code, kernel
-from simcore.rules.decisions import refuse
 from simcore.rules.defense import printed_defense
 from simcore.rules.joins import join
-from simcore.rules.journal import count, note, roll_dice
+from simcore.rules.journal import count, note
 from simcore.rules.losses import damage_building, destroy, destroy_with_cargo, lose_treads, suffer
 from simcore.rules.water import is_submerged
-from simcore.state.codes import Category, Column, Demolition, Result, Status, Step, Weapon
+from simcore.state.codes import Altitude, Category, Column, Demolition, Result, Status, Weapon
 from simcore.state.events import Event
-from simcore.state.faults import Fault
-from simcore.state.frame import Frame, Order
+from simcore.state.frame import Frame
 from simcore.state.game import Game, Unit
 from simcore.state.joins import Point
 from simcore.state.limits import NOBODY, NOWHERE
@@ -28,7 +26,6 @@ from simcore.state.log import Note
 from simcore.state.setup import Setup
 
 BLAST_HEXES = 6
-TOTAL_BLAST_HEXES = 4
 BLAST_POINTS = 5  # treads or SP for each roll
 
 _X, _4, _2 = int(Column.AUTOMATIC), int(Column.FOUR_TO_ONE), int(Column.TWO_TO_ONE)
@@ -38,7 +35,7 @@ _1, _HALF = int(Column.ONE_TO_ONE), int(Column.ONE_TO_TWO)
 class Exposed(Code):
     """The rows of the blast table."""
 
-    FRAIL = 0  # hover units, and those with no defence
+    FRAIL = 0  # hover units, aircraft in flight, and those with no defence
     DEFENSE_1 = auto()
     DEFENSE_2 = auto()
     DEFENSE_3 = auto()
@@ -75,7 +72,8 @@ def _row_of(setup: Setup, unit: Unit) -> int:
         return Exposed.OGRE
     if unit.category == Category.BUILDING:
         return Exposed.OGRE + (unit.stock > 20) + (unit.stock > 50)
-    return 0 if setup.kinds[unit.kind].is_hover else min(printed_defense(setup, unit), 3)
+    is_frail = setup.kinds[unit.kind].is_hover or unit.category == Category.AIRCRAFT
+    return 0 if is_frail else min(printed_defense(setup, unit), 3)
 
 
 @kernel
@@ -83,7 +81,8 @@ def blast_column(setup: Setup, game: Game, unit: Unit, distance: int) -> int:
     """For a unit outside the hex of the blast. Cover adds to its distance, not to its defence."""
     terrain = setup.terrains[game.ground.terrain[unit.hex]]
     on_foot = unit.category == Category.INFANTRY and unit.carrier == NOBODY
-    distance += terrain.infantry_blast_cover if on_foot else terrain.blast_cover
+    cover = terrain.infantry_blast_cover if on_foot else terrain.blast_cover
+    distance += 0 if unit.altitude == Altitude.LOW else cover
     return _look_up(_row_of(setup, unit), distance + 2 * is_submerged(setup, game, unit))
 
 
@@ -103,7 +102,7 @@ def _wear_down(setup: Setup, frame: Frame, index: int, odds: int) -> None:
 
 
 @kernel
-def _scorch(setup: Setup, frame: Frame, index: int, distance: int) -> None:
+def scorch(setup: Setup, frame: Frame, index: int, distance: int) -> None:
     """Each squad, rider or not, rolls for itself."""
     unit = frame.game.units[index]
     odds, frame.target_hex = blast_column(setup, frame.game, unit, distance), unit.hex
@@ -122,7 +121,7 @@ def _scorch(setup: Setup, frame: Frame, index: int, distance: int) -> None:
 
 
 @kernel
-def _scorch_units(setup: Setup, frame: Frame, center: int, farther: int, buildings: bool) -> None:
+def scorch_units(setup: Setup, frame: Frame, center: int, farther: int, buildings: bool) -> None:
     """Carriers come last, so that a rider never has the cover of a squad on foot."""
     for carriers in range(2):
         for index in range(setup.unit_count):
@@ -130,11 +129,11 @@ def _scorch_units(setup: Setup, frame: Frame, center: int, farther: int, buildin
             carries = setup.kinds[unit.kind].carry > 0 and unit.carrier == NOBODY
             due = carries == (carriers == 1) and unit.hex != NOWHERE
             if due and (buildings or unit.category != Category.BUILDING):
-                _scorch(setup, frame, index, setup.board.distance[center][unit.hex] + farther)
+                scorch(setup, frame, index, setup.board.distance[center][unit.hex] + farther)
 
 
 @kernel
-def _annihilate(setup: Setup, frame: Frame, center: int) -> None:
+def annihilate(setup: Setup, frame: Frame, center: int) -> None:
     """Everything in the hex is destroyed, and all that is face down nearby is shown."""
     for at in range(setup.board.hexes):
         if setup.board.distance[center][at] <= BLAST_HEXES and frame.game.held[at] != 0:
@@ -163,8 +162,8 @@ def explode(setup: Setup, frame: Frame, center: int) -> None:
     count(game, game.side, Event.BLASTS)
     note(frame, Note.BLAST, NOBODY, center, 0)
     game.last_action = game.turn
-    _annihilate(setup, frame, center)
-    _scorch_units(setup, frame, center, 0, True)
+    annihilate(setup, frame, center)
+    scorch_units(setup, frame, center, 0, True)
     terrain = game.ground.terrain[center]
     on_land = not setup.terrains[terrain].water and terrain != setup.rules.obstacle
     harm_hex(setup, frame, center, Result.DESTROYED)
@@ -174,44 +173,3 @@ def explode(setup: Setup, frame: Frame, center: int) -> None:
     for at in range(setup.board.hexes):
         if 0 < distance[at] <= BLAST_HEXES:
             _scorch_ground(setup, frame, at, distance[at])
-
-
-@kernel
-def _sweep(setup: Setup, frame: Frame, center: int) -> None:
-    """The total blast destroys all nearby but buildings and Ogres, and spares all beyond."""
-    for index in range(setup.unit_count):
-        unit = frame.game.units[index]
-        if unit.hex != NOWHERE and unit.category == Category.OGRE:
-            _scorch(setup, frame, index, setup.board.distance[center][unit.hex] + 1)
-        elif unit.hex != NOWHERE and unit.category != Category.BUILDING:
-            if setup.board.distance[center][unit.hex] <= TOTAL_BLAST_HEXES:
-                destroy_with_cargo(setup, frame, index)
-
-
-@kernel
-def self_destruct_dice(distance: int) -> int:
-    """The dice of SP that a building loses."""
-    return 6 if distance == 1 else 2 if distance == 2 else 0
-
-
-@kernel
-def self_destruct(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
-    """In its fire step an Ogre destroys its hex. Other units read the table one hex farther out."""
-    game, ogre = frame.game, frame.game.units[order.units[0]]
-    able = ogre.category == Category.OGRE and ogre.status == Status.ON_MAP
-    refuse(frame, game.side, Fault.NONE if game.step == Step.FIRE else Fault.WRONG_STEP)
-    refuse(frame, game.side, Fault.NONE if able else Fault.CANNOT_FIRE)
-    center, distance = ogre.hex, setup.board.distance[ogre.hex]
-    count(game, game.side, Event.SELF_DESTRUCTS)
-    note(frame, Note.SELF_DESTRUCT, order.units[0], center, 0)
-    _annihilate(setup, frame, center)
-    if setup.rules.total_blast:
-        _sweep(setup, frame, center)
-    else:
-        _scorch_units(setup, frame, center, 1, False)
-    for index in range(setup.unit_count):
-        unit = game.units[index]
-        standing = unit.category == Category.BUILDING and unit.hex != NOWHERE
-        if standing and self_destruct_dice(distance[unit.hex]) > 0:
-            points = roll_dice(frame, self_destruct_dice(distance[unit.hex]))
-            damage_building(setup, frame, index, points)

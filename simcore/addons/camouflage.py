@@ -41,9 +41,11 @@ def _counter_of(unit: Unit) -> int:
 
 @kernel
 def _can_hide(setup: Setup, game: Game, index: int) -> bool:
-    """Ogres, counters with a named unit and what is in open water stay face up."""
+    """Ogres, aircraft, counters with a named unit and what is in open water stay face up."""
     unit = game.units[index]
     if not is_counter(game, index) or unit.category == Category.OGRE or unit.hex == NOWHERE:
+        return False
+    if setup.kinds[unit.kind].air.low > 0:
         return False
     other = game.first_here[unit.hex]
     while other != NOBODY:
@@ -96,7 +98,7 @@ def turn_face_down(setup: Setup, frame: Frame, order: Order, side: int) -> None:
     game, secrets, own, markers = frame.game, frame.secrets, setup.sides[side], 0
     if not own.camouflaged or _is_hiding(setup, game, side):
         return
-    spare = own.end_unit
+    spare = own.first_blank
     for index in range(own.first_unit, own.end_unit):
         if _can_hide(setup, game, index):
             spare -= 1
@@ -154,6 +156,11 @@ def _reveal_counter(setup: Setup, frame: Frame, index: int) -> None:
     while cargo != NOBODY:
         _reveal(setup, frame, frame.secrets.cover[cargo])
         cargo = units[cargo].next_cargo
+
+
+@kernel
+def reveal_actor(setup: Setup, frame: Frame, order: Order, counter: int) -> None:
+    _reveal_counter(setup, frame, counter)
 
 
 @kernel

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection, Iterable
 
 from simcore.addons import (
+    aircraft,
+    airlift,
     anti_ogre_mines,
     arrivals,
     bombardment,
@@ -12,19 +14,31 @@ from simcore.addons import (
     criticals,
     cruise,
     destruction,
+    digging_in,
     disguise,
     engineering,
+    factories,
+    heavy_weapons,
     landings,
     lasers,
+    launch_tubes,
     mines,
     obstacles,
     options,
+    overhauls,
+    production,
+    rearming,
+    rooftops,
     routes,
     secret_set_up,
+    self_destruct,
     smoke,
+    smoke_rounds,
+    spotting,
+    suppression,
+    towing,
     works,
 )
-from simcore.addons.blasts import self_destruct
 from simcore.addons.veil import veil
 from simcore.compiled import link
 from simcore.rules.joins import call_join
@@ -48,6 +62,7 @@ _AT_POINTS: dict[AddOn, dict[Point, Joiner]] = {
         Point.TURN_START: camouflage.show_owner,
         Point.BEFORE_MOVE: camouflage.reveal_for_move,
         Point.BEFORE_ATTACK: camouflage.reveal_for_attack,
+        Point.ACTS: camouflage.reveal_actor,
         Point.EXPOSE: camouflage.reveal_hex,
         Point.VEIL: camouflage.veil_counters,
         Point.TURN_END: camouflage.hide_again,
@@ -58,6 +73,11 @@ _AT_POINTS: dict[AddOn, dict[Point, Joiner]] = {
         Point.BEFORE_ATTACK: lasers.stop_ogre_missiles,
     },
     AddOn.DESTRUCTION: {Point.AFTER_ATTACK: destruction.spill_on_terrain},
+    AddOn.SELF_DESTRUCT: {
+        Point.RAM: self_destruct.grapple,
+        Point.AFTER_MOVE: self_destruct.let_go,
+        Point.BEFORE_ATTACK: self_destruct.let_go,
+    },
     AddOn.BREAKDOWNS: {
         Point.BEFORE_ATTACK: breakdowns.note_fire,
         Point.EXPOSE: breakdowns.note_blast,
@@ -102,16 +122,60 @@ _AT_POINTS: dict[AddOn, dict[Point, Joiner]] = {
         Point.VEIL: disguise.veil_disguises,
     },
     AddOn.LANDINGS: {Point.TURN_END: landings.review_fleet},
+    AddOn.HEAVY_WEAPONS: dict.fromkeys(
+        (Point.MOVES_OVER, Point.AFTER_ATTACK, Point.ROUND_START), heavy_weapons.review_squads
+    ),
+    AddOn.REARMING: {Point.SIDE_SET_UP: rearming.take_stock},
+    AddOn.AIRCRAFT: {
+        Point.MOVES_OVER: aircraft.air_phases,
+        Point.AIRCRAFT_HIT: aircraft.force_down,
+        Point.LOSS: airlift.lose_passengers,
+    },
+    AddOn.TOWING: {Point.FIRE_START: towing.halt_towers},
+    AddOn.SIGHT: {Point.BEFORE_ATTACK: spotting.direct_fire},
+    AddOn.ROOFTOPS: {
+        Point.AFTER_MOVE: rooftops.come_down,
+        Point.MOVES_OVER: rooftops.clear_roofs,
+    },
+    AddOn.LAUNCH_TUBES: {Point.TURN_END: launch_tubes.reload_tubes},
+    AddOn.SMOKE_ROUNDS: {
+        Point.SIDE_SET_UP: smoke_rounds.issue_rounds,
+        Point.FIRE_START: smoke.clear_smoke,
+    },
+    AddOn.FACTORIES: {
+        Point.TURN_START: production.deliver_all,
+        Point.TURN_END: production.close_turn,
+    },
+    AddOn.OGRE_REPAIR: {
+        Point.TURN_START: overhauls.end_rest,
+        Point.BEFORE_ATTACK: overhauls.disturb_target,
+        Point.EXPOSE: overhauls.disturb_hex,
+        Point.ROUND_START: overhauls.disturb_fighters,
+        Point.RAM: overhauls.disturb_rammed,
+        Point.TURN_END: overhauls.begin_rest,
+    },
 }
 _FOR_VERBS: dict[AddOn, dict[Verb, Joiner]] = {
     AddOn.ENGINEERING: {Verb.WORK: engineering.work},
     AddOn.CRUISE_MISSILES: {Verb.LAUNCH: cruise.launch},
     AddOn.DESTRUCTION: {Verb.DEMOLISH: destruction.demolish},
-    AddOn.SELF_DESTRUCT: {Verb.SELF_DESTRUCT: self_destruct},
+    AddOn.SELF_DESTRUCT: {Verb.SELF_DESTRUCT: self_destruct.self_destruct},
     AddOn.ANTI_OGRE_MINES: {Verb.HAND_OVER: anti_ogre_mines.hand_over},
     AddOn.SMOKE: {Verb.LAY_SMOKE: smoke.lay_smoke},
     AddOn.BOMBARDMENT: {Verb.BOMBARD: bombardment.bombard},
     AddOn.LANDINGS: {Verb.LAND: landings.land},
+    AddOn.REARMING: {Verb.REARM: rearming.rearm},
+    AddOn.AIRCRAFT: {Verb.EMBARK: airlift.embark, Verb.DISEMBARK: airlift.disembark},
+    AddOn.TOWING: {Verb.TOW: towing.tow},
+    AddOn.ROOFTOPS: {Verb.CLIMB: rooftops.climb},
+    AddOn.LAUNCH_TUBES: {
+        Verb.FIRE_TUBE: launch_tubes.fire_tube,
+        Verb.DETONATE: launch_tubes.detonate,
+    },
+    AddOn.SMOKE_ROUNDS: {Verb.FIRE_SMOKE: smoke_rounds.fire_smoke},
+    AddOn.SUPPRESSION: {Verb.SUPPRESS: suppression.suppress},
+    AddOn.FACTORIES: {Verb.FOUND: factories.found, Verb.RESIGN: factories.resign},
+    AddOn.DIG_IN: {Verb.DIG_IN: digging_in.dig_in},
 }
 
 

@@ -140,18 +140,24 @@ def note_flight(frame: Frame, order: Order) -> None:
 
 
 @kernel
+def burst(setup: Setup, frame: Frame, at: int) -> None:
+    flight = frame.game.flight
+    flight.blasts[flight.blast_count] = at
+    flight.blast_count += 1
+    explode(setup, frame, at)
+
+
+@kernel
 def send_missile(setup: Setup, frame: Frame, order: Order) -> None:
     game, flight = frame.game, frame.game.flight
     game.last_action, flight.is_cruise = game.turn, True
-    count(game, game.side, Event.CRUISE_LAUNCHES)
+    count(game, game.side, Event.CRUISE_MISSILES)
     for index in range(setup.unit_count):
         if game.units[index].side != game.side:
             game.units[index].fired_in_round = False
             rest_battery(game.units[index])
     if _fly(setup, frame, order):
-        flight.blasts[flight.blast_count] = flight.hex
-        flight.blast_count += 1
-        explode(setup, frame, flight.hex)
+        burst(setup, frame, flight.hex)
 
 
 @kernel

@@ -8,6 +8,7 @@ from simcore.rules.joins import join
 from simcore.rules.journal import count, note, note_part, note_roll, note_stealth, roll_dice
 from simcore.rules.losses import destroy_with_cargo, lose_part, lose_treads
 from simcore.rules.odds import result_of, shifted
+from simcore.rules.ogres import part_count
 from simcore.state.codes import PARTS, Category, Column, Crossing, Result, Status, Weapon
 from simcore.state.events import Event
 from simcore.state.frame import Frame
@@ -36,7 +37,7 @@ def set_hexside(setup: Setup, game: Game, at: int, direction: int, features: int
     near, far = setup.terrains[ground.terrain[at]], setup.terrains[ground.terrain[there]]
     features &= _HEXSIDE
     _note_change(ground, at, direction, features | ground.terrain[at])
-    if near.water == far.water:
+    if (near.water and not near.frozen) == (far.water and not far.frozen):
         features &= ~Crossing.RAMP
     else:
         features |= Crossing.SHORE | (Crossing.LANDING if near.landing or far.landing else 0)
@@ -95,7 +96,7 @@ def batter_weapons(setup: Setup, frame: Frame, ogre: int, odds: int) -> None:
     unit = frame.game.units[ogre]
     frame.target_hex = unit.hex
     for part in range(Weapon.MAIN, PARTS):
-        for _ in range(unit.battery.parts[part]):
+        for _ in range(part_count(unit, part)):
             if unit.status == Status.ON_MAP:
                 result = roll_column(frame, ogre, part, odds, setup.kinds[unit.kind].stealth)
                 if result == Result.DESTROYED:
@@ -114,7 +115,7 @@ def _plunge(setup: Setup, frame: Frame, at: int, traps: bool) -> None:
             unit.stuck |= traps
             lose_treads(setup, frame, index, treads)
             batter_weapons(setup, frame, index, Column.ONE_TO_ONE)
-        elif unit.hex == at:
+        elif unit.hex == at and unit.category != Category.AIRCRAFT:
             destroy_with_cargo(setup, frame, index)
 
 

@@ -28,13 +28,18 @@ def smoke_fault(setup: Setup, game: Game, unit: Unit) -> int:
 
 
 @kernel
+def fill_with_smoke(setup: Setup, game: Game, at: int) -> None:
+    game.clouds += game.ground.smoke[at] == 0
+    game.ground.smoke[at] = game.player_turn + _TURNS * setup.side_count
+
+
+@kernel
 def lay_smoke(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     """In the squad's own hex, in place of its attack."""
     game, unit = frame.game, frame.game.units[order.units[0]]
     refuse(frame, game.side, smoke_fault(setup, game, unit))
     unit.fired = True
-    game.clouds += game.ground.smoke[unit.hex] == 0
-    game.ground.smoke[unit.hex] = game.player_turn + _TURNS * setup.side_count
+    fill_with_smoke(setup, game, unit.hex)
     count(game, game.side, Event.SMOKE_LAID)
     note(frame, Note.SMOKE, order.units[0], unit.hex, 0)
 

@@ -61,7 +61,8 @@ def site_works(setup: Setup, frame: Frame, order: Order, side: int) -> None:
     address = mind.counsel[AddOn.FIELD_WORKS].choose or mind.decisions.deploy
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
         unit, at = game.units[index], setup.pieces[index].hex
-        is_sited = setup.kinds[unit.kind].works != Works.ANTI_OGRE_MINE
+        works = setup.kinds[unit.kind].works
+        is_sited = works != Works.ANTI_OGRE_MINE and works < Works.SMOKE_ROUND
         if unit.category == Category.WORKS and unit.status == Status.WAITING and is_sited:
             if at == NOWHERE:
                 at = ask_choice(setup, frame, mind, address, index)

@@ -32,6 +32,7 @@ def _step_rule(name: str, mode: MovementMode, terrain: TerrainType, crossing: in
     if name not in terrain.cost or "no" in passages:
         return 0
     open_water = terrain.water and not crossing & Crossing.SHORE and passages == {"free"}
+    open_water &= not terrain.frozen
     effects = {
         StepRule.FIRST_ONLY: "first" in passages,
         StepRule.STOP: name in terrain.stops + terrain.disables + terrain.sticks,
@@ -45,7 +46,7 @@ def _step_rule(name: str, mode: MovementMode, terrain: TerrainType, crossing: in
 def _crossing(board: Map, here: int, there: int) -> int:
     chart, side = board.chart.terrain, frozenset((here, there))
     ends = [chart[board.terrain[at]] for at in (here, there)]
-    shore = ends[0].water != ends[1].water
+    shore = (ends[0].water and not ends[0].frozen) != (ends[1].water and not ends[1].frozen)
     features = {
         Crossing.ROAD: side in board.roads,
         Crossing.RAIL: side in board.rails,

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from simcore.compiled import allocate, array
 from simcore.encode.board import encode_board
 from simcore.encode.sides import encode_sides
+from simcore.encode.skyline import encode_sight, encode_towns
 from simcore.encode.strides import fill_strides
 from simcore.encode.tables import Tables
 from simcore.encode.travel import Search, fill_travel
@@ -17,6 +18,7 @@ from simcore.files.features import changes_ground
 from simcore.log.entries import ODDS
 from simcore.state.codes import Fact
 from simcore.state.events import Event
+from simcore.state.joins import AddOn
 from simcore.state.limits import GROUP, MAX_TERRAINS, NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
@@ -68,13 +70,16 @@ class _Encoder(Tables):
         for number in range(MAX_TERRAINS if switches.deep_trenches else 0):
             terrain = self.setup.terrains[number]
             terrain.trench_cover *= terrain.infantry_cover == 1
+        rules.elevation, rules.build_tiers = switches.elevation, switches.build_tiers
+        rules.one_build = switches.builds_per == "army"
+        rules.hover = list(self.case.board.chart.modes).index("hover")
         rules.add_ons = sum(1 << add_on for add_on in self.case.add_ons)
 
     def units(self) -> None:
         setup, criticals = self.setup, self.case.scenario.rules.critical_hits
         setup.kind_count, setup.unit_count = len(self.kinds), len(self.named)
         for number, unit in enumerate(self.case.units.values()):
-            encode_kind(setup.kinds[number], unit, self.kinds)
+            encode_kind(setup.kinds[number], unit, self.kinds, self.case.scenario.rules)
             setup.kinds[number].core_defense = unit.core_defense * criticals
             setup.rules.has_batteries |= setup.kinds[number].has_battery
             setup.rules.has_packs |= unit.category == "pack"
@@ -94,8 +99,9 @@ class _Encoder(Tables):
             piece.escorted = self.case.sides[piece.side].escorts(source)
             for name, code in PART_CODES.items():
                 piece.lost[code] = source.lost.get(name, 0)
-            piece.sprayer = sprayers[source.side]
-            sprayers[source.side] += self.case.units[source.kind].antipersonnel > 0
+            if self.case.units[source.kind].antipersonnel and not source.blank:
+                piece.sprayer = sprayers[source.side]
+                sprayers[source.side] += 1
 
     def fact_subject(self, fact: Fact, side: int, name: str) -> int:
         if fact == Fact.OPTION:
@@ -133,6 +139,9 @@ def encode(case: Case) -> Setup:
     encoder.units()
     encoder.pieces()
     fill_strides(encoder.setup)
+    encode_towns(encoder.setup, case)
+    if AddOn.SIGHT in case.add_ons:
+        encode_sight(encoder.setup, case.board)
     encode_sides(encoder)
     encoder.scoring()
     return encoder.setup

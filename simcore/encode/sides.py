@@ -1,5 +1,6 @@
 """Encodes each side: its detachments, its ways on and off the map, and its goals."""
 
+from simcore.compiled import array
 from simcore.encode.tables import Tables
 from simcore.files import detachments
 from simcore.files.regions import Hexes
@@ -73,13 +74,16 @@ def _encode_ways(tables: Tables, side: SideSetup, source: Side) -> None:
 
 
 def _goal_subject(tables: Tables, goal: Goal) -> int:
-    if goal.aim in ("hold", "exit", "escort"):
+    if goal.aim in ("hold", "expand", "exit", "escort"):
         return tables.region(goal.hexes)
     return (tables.sides if goal.aim == "kill" else tables.named).index(goal.subject)
 
 
 def _encode_side(tables: Tables, side: SideSetup, source: Side) -> None:
-    scenario, units = tables.case.scenario, [tables.case.units[p.kind] for p in source.pieces]
+    scenario, kinds = tables.case.scenario, [p.kind for p in source.pieces if not p.blank]
+    units = [tables.case.units[kind] for kind in (*kinds, *source.builds)]
+    side.first_blank, side.build_count = side.first_unit + len(kinds), len(source.builds)
+    array(side.builds)[: len(source.builds)] = list(map(tables.kinds.index, source.builds))
     teams = scenario.teams
     side.enemies = sum(
         1 << k for k, team in enumerate(teams.values()) if team != teams[source.name]

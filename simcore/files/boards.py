@@ -7,7 +7,7 @@ from pathlib import Path
 
 from simcore.errors import InputError, unknown
 from simcore.files.hexes import HexGrid
-from simcore.files.maps import Cell, Map, MapFile, build_map, grid_text, load_map
+from simcore.files.maps import Cell, Map, MapFile, build_map, contour_text, grid_text, load_map
 from simcore.files.reading import find
 from simcore.files.regions import Gazetteer
 from simcore.files.schema import BoardEdits, Scenario
@@ -23,6 +23,7 @@ class _Draft:
     """A map that can be changed. Each line is a route, or the two hexes of a hexside."""
 
     cells: dict[Cell, str] = field(default_factory=dict)
+    contours: dict[Cell, int] = field(default_factory=dict)
     lines: dict[str, list[list[Cell]]] = field(default_factory=lambda: {k: [] for k in _LINES})
 
     def lay(self, board: Map, east: int = 0, south: int = 0) -> None:
@@ -31,9 +32,9 @@ class _Draft:
         def moved(cell: Cell) -> Cell:
             return cell[0] + east, cell[1] + south
 
-        self.cells = (
-            dict(zip(map(moved, board.grid.cells), board.terrain, strict=True)) | self.cells
-        )
+        cells = list(map(moved, board.grid.cells))
+        self.cells = dict(zip(cells, board.terrain, strict=True)) | self.cells
+        self.contours = dict(zip(cells, board.contours, strict=True)) | self.contours
         for key in _LINES:
             texts = getattr(board.file, key)
             for text in texts if key in _ROUTES else " ".join(texts).split():
@@ -58,7 +59,9 @@ class _Draft:
             key: [(" " if key in _ROUTES else "-").join(map(_label, line)) for line in lines]
             for key, lines in self.lines.items()
         }
-        return like.model_copy(update=texts | {"grid": grid_text(self.cells, chart)})
+        contours = contour_text({cell: self.contours[cell] for cell in self.cells})
+        grids = {"grid": grid_text(self.cells, chart), "contours": contours}
+        return like.model_copy(update=texts | grids)
 
 
 def _label(cell: Cell) -> str:
@@ -150,6 +153,10 @@ def _edited(board: Map, edits: BoardEdits, places: Gazetteer) -> Map:
     cropped = draft.cells.keys() - (cells(edits.crop, "crop") if edits.crop else draft.cells)
     draft.cells = {cell: name for cell, name in draft.cells.items() if cell not in cropped}
     draft.erase(_LINES, cropped)
+    if edits.rails_as_roads:
+        if not draft.lines["rails"]:
+            raise InputError("the map has no railway", "board.rails_as_roads")
+        draft.lines |= {"roads": draft.lines["roads"] + draft.lines["rails"], "rails": []}
     file = draft.file(board.file, board.chart)
     added = {key: getattr(file, key) + getattr(edits, key) for key in _LINES}
     try:
@@ -179,7 +186,7 @@ def _pinned(scenario: Scenario, printed: Gazetteer, board: Map) -> Scenario:
 
 
 def _printed(scenario: Scenario, beside: Path) -> Map:
-    chart = chart_with(scenario.terrain)
+    chart = chart_with(scenario.terrain, scenario.rules.thick_ice)
     try:
         if isinstance(scenario.map, str):
             return load_map(find(scenario.map, "maps", beside), chart)

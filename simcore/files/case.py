@@ -18,6 +18,7 @@ from simcore.files.columns import Column, Vocabulary, kinds_of, list_columns
 from simcore.files.detachments import Detachment
 from simcore.files.expressions import WORD, Code, Language
 from simcore.files.features import add_ons_for, events_for
+from simcore.files.industry import with_blanks
 from simcore.files.maps import Map
 from simcore.files.patches import Patched, leaves, parse_setting, typed
 from simcore.files.pieces import Piece, place_named
@@ -143,7 +144,7 @@ def _levels(scenario: Scenario, language: Language) -> list[Code]:
 
 
 def _check_sizes(pieces: list[Piece], units: dict[str, UnitType]) -> None:
-    sprayers = Counter(piece.side for piece in pieces if units[piece.kind].antipersonnel)
+    sprayers = Counter(p.side for p in pieces if units[p.kind].antipersonnel and not p.blank)
     for what, count, limit in (
         ("units", len(pieces), limits.MAX_UNITS),
         ("types of unit", len(units), limits.MAX_KINDS),
@@ -168,7 +169,7 @@ def _language(
     scenario: Scenario, sides: list[Side], units: dict[str, UnitType], columns: dict[str, Column]
 ) -> Language:
     by_name = {side.name: side for side in sides}
-    facts = Vocabulary(by_name, units, columns, scenario.rules.early_escapes_count)
+    facts = Vocabulary(by_name, units, columns, scenario.rules)
     language = Language(facts.functions())
     for name, value in scenario.values.items():
         language.define(name, value)
@@ -185,14 +186,15 @@ def resolve(label: str, scenario: Scenario, board: Map) -> Case:
     for name, text in scenario.regions.items():
         places.name(name, places.read(text, f"regions.{name}"), f"regions.{name}")
     sides = [reader.side(name) for name in scenario.sides]
-    pieces = [piece for side in sides for piece in side.pieces]
+    built = with_blanks(sides, scenario, units, board)
+    pieces = [piece for side in built for piece in side.pieces]
     fielded = {piece.kind: units[piece.kind] for piece in pieces}
-    fielded |= {kind: units[kind] for side in sides for kind in kinds_of(side, units)}
+    fielded |= {k: units[k] for side in sides for k in kinds_of(side, units, scenario.rules)}
     _check_sizes(pieces, fielded)
     _check_cores(scenario, fielded)
     check_starts(sides, reader)
     events = events_for(scenario, list(fielded.values()))
-    columns = list_columns(sides, units, list(scenario.regions), events)
+    columns = list_columns(sides, units, scenario, events)
     if len(columns) > limits.MAX_FACTS:
         raise InputError(
             f"its games have over {limits.MAX_FACTS:,} facts; use fewer exits", "sides"
@@ -203,7 +205,7 @@ def resolve(label: str, scenario: Scenario, board: Map) -> Case:
         scenario=scenario,
         board=board,
         units=fielded,
-        sides=sides,
+        sides=built,
         first=_first_side(scenario),
         add_ons=add_ons_for(scenario, list(fielded.values())),
         regions={name: places.places[name] for name in scenario.regions},

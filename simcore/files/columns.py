@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from simcore.errors import InputError, unknown
 from simcore.files.pieces import Piece
+from simcore.files.schema import RuleSwitches, Scenario
 from simcore.files.sides import Side
 from simcore.files.unit_types import UnitType
-from simcore.files.units import damage_vp, firepower_of
+from simcore.files.units import damage_vp, firepower_of, successor_of
 from simcore.state.codes import Fact, Status
 from simcore.state.events import Event
 
@@ -32,24 +33,32 @@ class Column:
     status: int = Status.WAITING  # or the number of an exit
 
 
-def kinds_of(side: Side, units: dict[str, UnitType]) -> list[str]:
+def kinds_of(side: Side, units: dict[str, UnitType], rules: RuleSwitches) -> list[str]:
     """The kinds that a side's units can be at the end."""
     kinds = [piece.kind for piece in side.pieces if units[piece.kind].is_counted]
-    return list(dict.fromkeys(kinds + [k for kind in kinds if (k := units[kind].after_launch)]))
+    kinds = list(dict.fromkeys([*kinds, *side.builds]))
+    for kind in kinds:
+        later = units[kind].after_launch, successor_of(units[kind], rules)
+        kinds += [name for name in later if name and name not in kinds]
+    return kinds
 
 
-def _side_columns(side: Side, units: dict[str, UnitType], events: list[Event]) -> dict[str, Column]:
-    columns, kinds = {}, kinds_of(side, units)
+def _side_columns(
+    side: Side, units: dict[str, UnitType], rules: RuleSwitches, events: list[Event]
+) -> dict[str, Column]:
+    columns, kinds = {}, kinds_of(side, units, rules)
     fates = ["on_map", "lost"] + ["waiting"] * any(
         p.entries or p.table.is_late for p in side.detachments
     )
-    fates += ["escaped", "escaped_early"] * bool(side.escape)
+    fates += ["escaped", "escaped_early"] * bool(side.escape or any(units[k].flies for k in kinds))
     for fate in fates + ["captured"] * (Event.CAPTURES in events):
         for kind in kinds:
             columns[f"{fate}.{kind}"] = Column(Fact.UNITS, side.name, kind, FATES[fate])
     for number, name in enumerate(side.exits):
         columns |= {f"exited.{name}.{k}": Column(Fact.EXITED, side.name, k, number) for k in kinds}
     columns |= {f"option.{name}": Column(Fact.OPTION, side.name, name) for name in side.options}
+    if side.builds:
+        columns["factories"] = Column(Fact.FACTORIES, side.name)
     if any(units[kind].laser for kind in kinds):
         columns["lasers"] = Column(Fact.LASERS, side.name)
     if any(units[kind].category == "ogre" for kind in kinds):
@@ -59,8 +68,9 @@ def _side_columns(side: Side, units: dict[str, UnitType], events: list[Event]) -
 
 
 def list_columns(
-    sides: list[Side], units: dict[str, UnitType], regions: list[str], events: list[Event]
+    sides: list[Side], units: dict[str, UnitType], scenario: Scenario, events: list[Event]
 ) -> dict[str, Column]:
+    regions = list(scenario.regions)
     columns = {
         fact.name.lower(): Column(fact) for fact in (Fact.TURNS, Fact.FULL_TURNS, Fact.ENDING)
     }
@@ -72,7 +82,7 @@ def list_columns(
     for region in regions if Event.HEXES_DAMAGED in events else ():
         columns[f"damaged.{region}"] = Column(Fact.RUINED, subject=region)
     for side in sides:
-        own = _side_columns(side, units, events)
+        own = _side_columns(side, units, scenario.rules, events)
         own |= {f"inside.{region}": Column(Fact.INSIDE, side.name, region) for region in regions}
         own |= {event.name.lower(): Column(Fact.EVENT, side.name, event.name) for event in events}
         columns |= {f"{side.name}.{name}": column for name, column in own.items()}
@@ -94,13 +104,13 @@ class Vocabulary:
     sides: dict[str, Side]
     units: dict[str, UnitType]
     columns: dict[str, Column]
-    early_escapes_count: bool
+    rules: RuleSwitches
 
     def _total(self, side: str, fates: list[str], weigh: Callable[[str], float]) -> Quantity:
         return {
             f"{side}.{fate}.{kind}": weigh(kind)
             for fate in fates
-            for kind in kinds_of(self.sides[side], self.units)
+            for kind in kinds_of(self.sides[side], self.units, self.rules)
             if f"{side}.{fate}.{kind}" in self.columns and weigh(kind)
         }
 
@@ -189,7 +199,11 @@ class Vocabulary:
         side, unit = ("side", list(self.sides)), ("unit", list(self.units))
         exits = [name for each in self.sides.values() for name in each.exits]
         armed = [name for name in self.sides if f"{name}.lasers" in self.columns]
+        builders = [name for name, each in self.sides.items() if each.builds]
         return {
+            "factories": Function(
+                [("side that builds", builders)], lambda name: {f"{name}.factories": 1}
+            ),
             "exited": Function([side, ("exit", exits), unit], self._exited, optional=1),
             "chose": Function(
                 [side, ("option", self._subjects(Fact.OPTION))], self._chose, is_condition=True
@@ -202,7 +216,7 @@ class Vocabulary:
         }
 
     def functions(self) -> dict[str, Function]:
-        left = ["waiting", "on_map", "escaped"] + ["escaped_early"] * self.early_escapes_count
+        left = ["waiting", "on_map", "escaped"] + ["escaped_early"] * self.rules.early_escapes_count
         side = ("side", list(self.sides))
         return {
             **self._of_mechanisms(),

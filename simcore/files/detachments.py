@@ -89,9 +89,11 @@ class DetachmentReader:
         ]
 
     def _needs_ride(self, piece: Piece, table: DetachmentTable) -> bool:
-        """Hover units, marines and Ogres need no craft."""
+        """Hover units, aircraft, marines and Ogres need no craft."""
         unit = self.units[piece.kind]
         if piece.hex is not None or not (table.craft or table.mounted):
+            return False
+        if unit.flies:
             return False
         if unit.category == "infantry":
             return table.mounted or unit.mode != "marine"

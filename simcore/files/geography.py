@@ -60,6 +60,16 @@ def land_at(board: Map, starts: Hexes) -> Hexes:
     return Hexes(_spread(board, (at for at in starts if not board.is_water(at)), joined))
 
 
+def towns_of(board: Map) -> list[Hexes]:
+    """Each cluster of town hexes that touch."""
+    built = {at for at, name in enumerate(board.terrain) if board.chart.terrain[name].town}
+    left, towns = set(built), []
+    while left:
+        towns.append(Hexes(_spread(board, [min(left)], lambda _, there: there in built)))
+        left -= towns[-1]
+    return towns
+
+
 def _centers(board: Map) -> np.ndarray[tuple[int, ...], np.dtype[np.float64]]:
     column, row = np.array(board.grid.cells, float).T
     return np.stack([column * math.sqrt(3), 2 * row + (column % 2 == board.grid.lower_parity)], 1)

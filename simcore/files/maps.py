@@ -29,6 +29,7 @@ class MapFile(Table):
     stand_in: bool = False
     lower_columns: Literal["even", "odd"]
     grid: str
+    contours: str = ""
     roads: list[str] = []
     rails: list[str] = []
     streams: list[str] = []
@@ -42,6 +43,7 @@ class Map:
     chart: TerrainFile
     grid: HexGrid
     terrain: tuple[str, ...]
+    contours: tuple[int, ...]  # in steps of 20 metres
     roads: frozenset[Hexside]
     rails: frozenset[Hexside]
     streams: frozenset[Hexside]
@@ -82,6 +84,10 @@ class Map:
         """Where a movement mode can come on from off the map."""
         ends = (self.road_ends | self.rail_ends) & self.open_to(mode)
         return self.grid.edges["any"] & (ends | self._off_road(mode))
+
+    def elevation(self, at: int) -> int:
+        """In steps: its contour, and what its terrain adds."""
+        return self.contours[at] + self.chart.terrain[self.terrain[at]].elevation
 
     def mix(self) -> dict[str, float]:
         """The share of each terrain, the commonest first."""
@@ -136,6 +142,35 @@ def _read_grid(text: str, chart: TerrainFile) -> dict[Cell, str]:
     return dict(sorted(cells.items()))
 
 
+def _read_contours(text: str, cells: dict[Cell, str]) -> tuple[int, ...]:
+    """A row has its number, then a digit for each hex; a dot is 0."""
+    rows = [line.partition("#")[0].split() for line in text.splitlines()]
+    steps = {}
+    for row, (number, *marks) in enumerate(filter(None, rows), 1):
+        if number.lstrip("0") != str(row):
+            raise InputError(f"row {row:02} must begin with its number, not {number!r}", "contours")
+        for column, mark in enumerate("".join(marks), 1):
+            if mark not in f".0123456789{NO_HEX}":
+                cause = f"hex {column:02}{row:02}: {mark!r} is not a height; use . or a digit"
+                raise InputError(cause, "contours")
+            if mark != NO_HEX:
+                steps[column, row] = int(mark.replace(".", "0"))
+    if steps and (odd := steps.keys() ^ cells.keys()):
+        cause = "hex {:02}{:02} is in only one of this and the `grid`".format(*min(odd))
+        raise InputError(cause, "contours")
+    return tuple(steps.get(cell, 0) for cell in cells)
+
+
+def contour_text(steps: dict[Cell, int]) -> str:
+    """As one would type them; nothing for a flat map."""
+    columns, rows = (range(1, max(axis) + 1) for axis in zip(*steps, strict=True))
+    lines = [
+        f"{row:02} " + " ".join(str(steps.get((column, row), NO_HEX) or ".") for column in columns)
+        for row in rows
+    ]
+    return "\n".join(lines) if any(steps.values()) else ""
+
+
 def _chain(grid: HexGrid, labels: list[str], key: str) -> list[int]:
     try:
         hexes = [grid.find(label) for label in labels]
@@ -188,6 +223,7 @@ def build_map(file: MapFile, chart: TerrainFile | None = None) -> Map:
         chart=chart,
         grid=grid,
         terrain=tuple(cells.values()),
+        contours=_read_contours(file.contours, cells),
         roads=roads,
         rails=rails,
         streams=_hexsides(grid, file.streams, "streams"),

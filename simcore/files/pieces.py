@@ -23,6 +23,7 @@ class Piece:
     name: str | None = None
     hex: int | None = None
     spare: bool = False  # a marker that is only there to cover a counter
+    blank: bool = False  # a record for whatever a factory builds
     detachment: str = OWN
     rides: bool = False  # it must take the field aboard a vehicle
     lost: dict[str, int] = field(default_factory=dict)  # an Ogre's parts, before the game
@@ -87,10 +88,9 @@ def _placed(
     if spot.hex is not None:
         if spot.detachment:
             raise InputError("give a `hex` or a `detachment`, not both", key)
-        if unit.is_carried_mine:
-            raise InputError(
-                "its side gives it to a squad in secret, so it has no hex", f"{key}.hex"
-            )
+        if unit.is_store:
+            how = "gives it to a squad in secret" if unit.is_carried_mine else "hands it out"
+            raise InputError(f"its side {how}, so it has no hex", f"{key}.hex")
         try:
             at = board.grid.find(spot.hex)
         except InputError as error:

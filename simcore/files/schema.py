@@ -75,6 +75,17 @@ class RuleSwitches(Table):
     self_destruct_blast: Literal["table", "total"] = "table"
     undersea_fire: bool = False
     submerged_missiles: Literal["own hex", "any target"] = "own hex"
+    rearming: bool = False
+    gev_pc_price: Literal["today", "article", "old"] = "today"
+    line_of_sight: bool = False
+    elevation: bool = False
+    anti_air: Literal["standard", "alternate"] = "standard"
+    suppression: bool = False
+    thick_ice: bool = False
+    builds_per: Literal["factory", "army"] = "factory"
+    build_tiers: bool = False
+    ogre_repair: bool = False
+    dig_in: bool = False
 
     @model_validator(mode="after")
     def _readings_need_their_rules(self) -> "RuleSwitches":
@@ -90,11 +101,14 @@ READINGS = {
     "critical_xx": "critical_hits",
     "self_destruct_blast": "self_destruct",
     "submerged_missiles": "undersea_fire",
+    "elevation": "line_of_sight",
 }
 # Switches that pick a scenario's game. The others settle points that the rules leave open.
 OPTIONAL_RULES = (
     *("close_combat", "stacking", "destructible", "self_destruct", "capture_stuck"),
     *("critical_hits", "smoke", "deep_trenches", "undersea_fire"),
+    *("rearming", "gev_pc_price", "line_of_sight", "elevation", "suppression"),
+    *("build_tiers", "ogre_repair", "dig_in"),
 )
 
 
@@ -103,6 +117,7 @@ class GoalTable(Table):
     guard: str | None = None
     escort: str | None = None
     kill: str | None = None
+    expand: Place | None = None
     hold: Place | None = None
     exit: Place | None = None
 
@@ -209,6 +224,8 @@ class SideTable(DetachmentTable):
     exits: Annotated[dict[Name, ExitTable], Field(max_length=limits.MAX_EXITS - 1)] = {}
     route: Literal["road", "edge"] | None = None
     cruise_missiles: Bombardment | None = None
+    may_build: Annotated[list[str], Field(max_length=limits.MAX_KINDS)] = []
+    most_built: Annotated[int, Field(ge=limits.GROUP, le=limits.MAX_UNITS)] | None = None
     goals: Annotated[list[GoalTable], Field(max_length=limits.MAX_GOALS)] = []
     place: dict[Name, Placement] = {}
     roll_for_option: bool = False
@@ -222,6 +239,7 @@ class BoardEdits(Table):
     erase: dict[Literal["roads", "rails", "streams", "ridges", "ramps"], Place] = {}
     damaged: Place | None = None
     crop: Place | None = None
+    rails_as_roads: bool = False
     roads: list[str] = []
     rails: list[str] = []
     streams: list[str] = []

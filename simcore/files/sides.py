@@ -20,7 +20,7 @@ Exits = dict[str, tuple[Hexes | None, Turns]]  # a route's end has no hexes unti
 class Goal:
     aim: str
     subject: str
-    hexes: Hexes | None = None  # for `hold`, `exit` and an `escort` that has no route
+    hexes: Hexes | None = None  # for `hold`, `expand`, `exit` and an `escort` that has no route
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ class Side:
     limits: tuple[tuple[Hexes, int], ...]  # the most attack strength set up in each
     camouflage: bool
     missile_entry: Hexes | None
+    builds: tuple[str, ...]
 
     @property
     def purchase(self) -> Purchase:
@@ -84,8 +85,10 @@ class SideReader(DetachmentReader):
         for number, goal in enumerate(table.goals, 1):
             (aim, subject), hexes = goal.item, None
             key = f"sides.{name}.goals.{number}.{aim}"
-            if aim in ("hold", "exit"):
-                hexes = (self.places.read if aim == "hold" else self.places.read_edge)(subject, key)
+            if aim == "expand" and not table.may_build:
+                raise InputError("the side needs a list under `may_build`", key)
+            if aim in ("hold", "expand", "exit"):
+                hexes = (self.places.read_edge if aim == "exit" else self.places.read)(subject, key)
             elif subject not in (found := self._subjects(name, aim, pieces))[1]:
                 raise InputError(unknown(found[0], subject, found[1]), key)
             if aim == "escort" and not table.route:
@@ -184,4 +187,5 @@ class SideReader(DetachmentReader):
             limits=tuple(self._limits(table, zone, key)),
             camouflage=table.camouflage,
             missile_entry=places.read_edge(missiles.enter, where) if missiles else None,
+            builds=tuple(dict.fromkeys(table.may_build)),
         )

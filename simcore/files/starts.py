@@ -10,7 +10,7 @@ from simcore.errors import InputError, unknown
 from simcore.files.detachments import Detachment
 from simcore.files.pieces import stack_load
 from simcore.files.regions import Hexes
-from simcore.files.schema import DIE_ROLL
+from simcore.files.schema import DIE_ROLL, RuleSwitches
 from simcore.files.sides import Side, SideReader
 from simcore.files.unit_types import DRONE_BULK, UnitType
 from simcore.files.units import firepower_of
@@ -44,7 +44,7 @@ def _check_works(part: Detachment, sides: list[Side], reader: SideReader) -> Non
     for kind in _unplaced(part):
         sites = reader.sites(kind) & (part.zone or Hexes())
         needed = crowd if units[kind].works in ("revetment", "entrenchment") else 1
-        if units[kind].works and not units[kind].is_carried_mine and len(sites) < needed:
+        if units[kind].works and not units[kind].is_store and len(sites) < needed:
             cause = f"the zone has {len(sites)} hexes fit for its {kind}, and needs {needed}"
             cause += ": one for each trench and revetment in the scenario" * (needed > 1)
             raise InputError(cause, f"{part.key}.setup")
@@ -184,7 +184,7 @@ def _check_entry(side: Side, part: Detachment, reader: SideReader) -> None:
         piece.kind: piece.rides for piece in part.pieces if piece.hex is None
     }.items():
         unit = units[kind]
-        if unit.category == "pack" or unit.drone or unit.is_carried_mine:
+        if unit.category == "pack" or unit.drone or unit.is_store or unit.flies:
             continue
         if unit.move == 0:
             raise InputError(f"a {kind} cannot move, so it cannot enter the map", key)
@@ -202,9 +202,20 @@ def _check_bearers(side: Side, units: list[UnitType]) -> None:
         raise InputError(cause, f"sides.{side.name}.force")
 
 
+def _check_stores(side: Side, units: list[UnitType], rules: RuleSwitches) -> None:
+    key, stores = f"sides.{side.name}.force", Counter(unit.works for unit in units)
+    if stores["smoke-round"] > (room := sum(unit.smoke_room for unit in units)):
+        cause = f"it has {stores['smoke-round']} smoke rounds, and its units can carry {room}"
+        raise InputError(cause, key)
+    if stores["spare-missile"] and not rules.rearming:
+        raise InputError("a spare missile needs `rules.rearming = true`", key)
+
+
 def check_starts(sides: list[Side], reader: SideReader) -> None:
     for side in sides:
-        _check_bearers(side, [reader.units[piece.kind] for piece in side.pieces])
+        units = [reader.units[piece.kind] for piece in side.pieces]
+        _check_bearers(side, units)
+        _check_stores(side, units, reader.scenario.rules)
         for part in side.detachments:
             if part.table.mounted and not part.table.craft:
                 _check_seats(part, reader.units)

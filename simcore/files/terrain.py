@@ -54,6 +54,11 @@ class TerrainType(Table):
     footing: bool = False
     landing: bool = False
     screens: bool = False
+    height: Annotated[int, Field(ge=0, le=999)] = 0
+    elevation: Small = 0
+    town: bool = False
+    frozen: bool = False
+    thick_cost: dict[str, Small] = {}
     shelters_treads: bool = False
     traps: bool = False
     trench_cover: Small = 0
@@ -96,11 +101,11 @@ def _changed(name: str, change: TerrainType, known: dict[str, TerrainType]) -> T
 
 def _check(name: str, change: TerrainType, known: dict[str, TerrainType]) -> None:
     modes, kind = terrain_chart().modes, known[name]
-    for key in ("cost", "stops", "disables", "sticks"):
+    for key in ("cost", "thick_cost", "stops", "disables", "sticks"):
         for mode in getattr(change, key):
             if mode not in modes:
                 raise InputError(unknown("mode", mode, modes), f"terrain.{name}.{key}")
-            if key != "cost" and mode not in kind.cost:
+            if not key.endswith("cost") and mode not in kind.cost:
                 raise InputError(f"{mode} has no `cost` to enter it", f"terrain.{name}.{key}")
             if key in ("disables", "sticks") and modes[mode].water in ("swims", "wades"):
                 raise InputError("squads make no hazard roll", f"terrain.{name}.{key}")
@@ -109,11 +114,13 @@ def _check(name: str, change: TerrainType, known: dict[str, TerrainType]) -> Non
             raise InputError(unknown("terrain", other, known), f"terrain.{name}.{key}")
     if (kind.damaged is None) != (kind.ruined is None):
         raise InputError("give both `damaged` and `ruined`, or neither", f"terrain.{name}")
+    if kind.frozen and not (kind.water and kind.footing):
+        raise InputError("needs `water` and `footing` as well", f"terrain.{name}.frozen")
     if kind.traps and not kind.after_bridge:
         raise InputError("needs `after_bridge` as well", f"terrain.{name}.traps")
 
 
-def chart_with(changes: dict[str, TerrainType]) -> TerrainFile:
+def chart_with(changes: dict[str, TerrainType], thick_ice: bool = False) -> TerrainFile:
     """Each may be based on those before it."""
     known = dict(terrain_chart().terrain)
     for name, change in changes.items():
@@ -122,4 +129,7 @@ def chart_with(changes: dict[str, TerrainType]) -> TerrainFile:
             raise InputError(f"with the bundled types, it holds {MAX_TERRAINS}", "terrain")
     for name, change in changes.items():
         _check(name, change, known)
+    for name, kind in known.items():
+        if thick_ice and kind.thick_cost:
+            known[name] = kind.model_copy(update={"cost": kind.cost | kind.thick_cost})
     return terrain_chart().model_copy(update={"terrain": known})

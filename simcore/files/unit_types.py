@@ -8,8 +8,19 @@ from simcore.files.reading import Table
 from simcore.state.limits import GROUP, MAX_MOVE, WHOLE_HEX
 
 Pool = Literal["armor", "infantry"]
-PartName = Literal["main", "secondary", "antipersonnel", "missiles", "racks", "arms"]
-WorksName = Literal["entrenchment", "revetment", "mine", "road-mine", "anti-ogre-mine", "obstacle"]
+PartName = Literal[
+    "main", "secondary", "antipersonnel", "missiles", "racks", "arms", "cruise_missiles"
+]
+WorksName = Literal[
+    "entrenchment",
+    "revetment",
+    "mine",
+    "road-mine",
+    "anti-ogre-mine",
+    "obstacle",
+    "smoke-round",
+    "spare-missile",
+]
 Target = Literal["infantry", "vehicle", "ogre", "building"]
 Targets = Annotated[list[Target], Field(min_length=1)]
 Figure = Annotated[int, Field(ge=0, le=99)]
@@ -20,22 +31,25 @@ PART_NAMES: tuple[PartName, ...] = get_args(PartName)
 
 _COMMON = {"based_on", "code", "category", "pool", "vp", "provisional", "note"}
 _GUN = {"attack", "range"}
-_MOVING = {"move", "mode", "size"}
+_MOVING = {"move", "mode", "size", "smoke_rounds", "build_turns", "founds"}
 _HEAVY = {"antipersonnel", "parts", "ram_dice", "ram_building_dice"}
 _VEHICLE = {"second_move", "guns", "overrun_attack", "hits_submerged", "carry", "truck", "post"}
 _VEHICLE |= {"drone", "after_launch", "ram_treads", "rams_vehicles", "ram_toll", "defense"}
 _VEHICLE |= {"main", "secondary", "missiles", "racks", "rack_missiles", "targets", "ignores_d"}
-_VEHICLE |= {"ferries"}
+_VEHICLE |= {"ferries", "anti_air", "towed", "tows", "light", "supplies", "directs", "spots"}
+_VEHICLE |= {"fly_nap", "fly_low", "fly_least", "seats", "freight", "lobs_smoke", "digs_in_as"}
 _OGRE = {*PART_NAMES, "rack_missiles", "treads", "stealth", "engineers", "senses_mines"}
 _OGRE |= {"core_defense", "provisional_core"}
 KEYS = {
     "infantry": _COMMON
     | _GUN
     | _MOVING
-    | {"defense", "missile_attack", "missile_range", "engineers"},
+    | {"defense", "missile_attack", "missile_range", "engineers", "after_missile"},
     "vehicle": _COMMON | _GUN | _MOVING | _HEAVY | _VEHICLE,
     "ogre": _COMMON | _MOVING | _HEAVY | _OGRE,
-    "building": _COMMON - {"pool"} | _GUN | {"sp", "laser", "silent_at", "overrun_attack", "guns"},
+    "building": _COMMON - {"pool"}
+    | _GUN
+    | {"sp", "laser", "silent_at", "overrun_attack", "guns", "supplies", "height"},
     "pack": _COMMON | {"defense", "reloads"},
     "works": _COMMON | {"works", "holds"},
     "marker": _COMMON | _GUN | {"defense", "move"},
@@ -52,6 +66,7 @@ NEEDED = {
 # By size: the dice of treads that a ram takes off an Ogre, and of SP off a building.
 _RAM_DICE = {5: (1, 2), 6: (1, 2), 7: (2, 3), 8: (4, 5), 9: (6, 7)}
 _SENSING_SIZE = 8
+_SMOKE_ROOM = {"infantry": 1, "vehicle": 2, "ogre": 5}
 DRONE_BULK = 2  # the room of two squads, which is all of a truck
 
 
@@ -61,6 +76,7 @@ class Part(Table):
     defense: Figure = 0
     vp: Figure = 0
     targets: Targets | None = None
+    at_range_only: bool = False
 
 
 class UnitType(Table):
@@ -92,6 +108,25 @@ class UnitType(Table):
     post: bool = False
     drone: bool = False
     after_launch: str | None = None
+    after_missile: str | None = None
+    digs_in_as: str | None = None
+    anti_air: Literal["none", "howitzer", "missile", "fighter", "dedicated"] = "none"
+    towed: bool = False
+    tows: bool = False
+    light: bool = False
+    supplies: bool = False
+    founds: bool = False
+    directs: Figure = 0
+    spots: Figure = 0
+    fly_nap: Move = 0
+    fly_low: Move = 0
+    fly_least: Move = 0
+    seats: Figure = 0
+    freight: Literal["none", "light", "armor"] = "none"
+    smoke_rounds: Figure | None = None
+    lobs_smoke: bool = False
+    height: Annotated[int, Field(ge=0, le=999)] = 0
+    build_turns: Annotated[int, Field(ge=1, le=1000)] | None = None
     ram_treads: Figure = 0
     ram_dice: Annotated[int, Field(ge=1, le=99)] | None = None
     ram_building_dice: Figure | None = None
@@ -104,6 +139,7 @@ class UnitType(Table):
     racks: Figure = 0
     rack_missiles: Figure = 0
     arms: Figure = 0
+    cruise_missiles: Figure = 0
     treads: Annotated[int, Field(ge=1, le=999)] = 1
     parts: dict[PartName, Part] = {}
     core_defense: Figure = 0
@@ -133,6 +169,22 @@ class UnitType(Table):
     @property
     def is_carried_mine(self) -> bool:
         return self.works == "anti-ogre-mine"
+
+    @property
+    def is_store(self) -> bool:
+        """Equipment that is handed out, and has no hex."""
+        return self.works in ("anti-ogre-mine", "smoke-round", "spare-missile")
+
+    @property
+    def flies(self) -> bool:
+        return self.fly_low > 0
+
+    @property
+    def smoke_room(self) -> int:
+        """The smoke rounds that it can carry."""
+        if self.smoke_rounds is not None:
+            return self.smoke_rounds
+        return 0 if self.flies else _SMOKE_ROOM.get(self.category, 0)
 
     @property
     def is_transport(self) -> bool:

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterator, Mapping
-from typing import Protocol
+from typing import Protocol, cast
 
 from simcore.errors import InputError, unknown
 from simcore.files.reading import DATA, Format, Table, read_toml, validate
@@ -13,6 +13,13 @@ from simcore.state.limits import WHOLE_HEX
 
 DUMMY, TRENCH = "dummy", "entrenchment"
 _DEEP_TRENCH_VP = 2
+_REARMED_SQUAD_VP = 6
+_GEV_PC_VP = {"old": 3, "article": 4}
+_SUCCESSORS = {
+    "after_launch": "the same vehicle, as it is with no missile",
+    "after_missile": "the same squad, as it is with no missile",
+    "digs_in_as": "a vehicle like it that does not move",
+}
 _PULSES = '`laser = "pulse"`'
 _ALWAYS = {"code", "category", "mode", "attack", "range", "defense", "move", "size", "vp"}
 
@@ -112,6 +119,16 @@ def _lonely_keys(unit: UnitType, given: set[str]) -> Iterator[tuple[str, str]]:
         "rams_vehicles": (unit.attack, "an `attack`"),
         "rack_missiles": (unit.racks, "`racks`"),
         "racks": (unit.rack_missiles, "`rack_missiles`"),
+        "after_missile": (unit.missile_attack, "a `missile_attack`"),
+        "anti_air": (unit.attack or unit.anti_air == "none", "an `attack`"),
+        "lobs_smoke": (unit.attack, "an `attack`"),
+        "tows": (unit.move, "a `move`"),
+        "directs": (unit.spots, "`spots`"),
+        "spots": (unit.directs, "`directs`"),
+        "fly_nap": (unit.flies, "`fly_low`"),
+        "fly_least": (unit.flies, "`fly_low`"),
+        "seats": (unit.flies, "`fly_low`"),
+        "freight": (unit.seats or unit.freight == "none", "`seats`"),
     }
     for key, (met, need) in needs.items():
         if key in given and getattr(unit, key) and not met:
@@ -134,7 +151,8 @@ def _contradictions(unit: UnitType) -> Iterator[tuple[str, str]]:
         yield "missile_range", "a missile needs a range"
     if unit.attack % unit.guns:
         yield "attack", f"it is shared equally among its {unit.guns} `guns`"
-    if unit.overrun_attack and (unit.guns > 1 or parts_of(unit)):
+    at_hand = [part for part in parts_of(unit).values() if not part.at_range_only]
+    if unit.overrun_attack and (unit.guns > 1 or at_hand):
         yield "overrun_attack", "a unit with several weapons fires those"
     if unit.category == "building" and bool(unit.laser) != bool(unit.attack):
         yield "laser", "a building has both `laser` and an `attack`, or neither"
@@ -142,8 +160,16 @@ def _contradictions(unit: UnitType) -> Iterator[tuple[str, str]]:
         yield "silent_at", "the laser would start silent"
     if unit.drone and (unit.move or unit.carry):
         yield "drone", "a drone neither moves nor carries"
-    if (arms := unit.parts.get("arms")) and (arms.attack or arms.range or arms.targets):
-        yield "parts", "arms do not fire"
+    if unit.flies and (unit.move or unit.carry or unit.drone or unit.post or unit.towed):
+        yield "fly_low", "an aircraft has no `move` or `carry`, and is no drone, post or towed gun"
+    if unit.fly_least and (unit.fly_nap or unit.fly_least > unit.fly_low):
+        yield "fly_least", "a plane has no `fly_nap`, and a `fly_low` of at least this"
+    if unit.towed and (unit.move or unit.carry or unit.drone):
+        yield "towed", "a towed gun neither moves nor carries, and is no drone"
+    for name, words in (("arms", "arms do not fire"), ("cruise_missiles", "their blast is fixed")):
+        part = unit.parts.get(cast(PartName, name))
+        if part and (part.attack or part.range or part.targets or part.at_range_only):
+            yield "parts", words
 
 
 def _check(name: str, start: UnitType, change: UnitType, unit: UnitType) -> None:
@@ -164,20 +190,20 @@ def _check(name: str, start: UnitType, change: UnitType, unit: UnitType) -> None
         raise InputError(cause, f"{key}.{field}")
 
 
-def _check_launcher(name: str, unit: UnitType, units: dict[str, UnitType]) -> None:
-    if unit.after_launch is None:
-        return
-    key = f"units.{name}.after_launch"
-    if unit.after_launch not in units:
-        raise InputError(unknown("unit", unit.after_launch, units), key)
-    empty = units[unit.after_launch]
-    same = ("category", "mode", "carry", "guns", "drone", "rack_missiles", *PART_NAMES)
-    if (
-        empty.after_launch
-        or bool(empty.attack) != bool(unit.attack)
-        or any(getattr(empty, k) != getattr(unit, k) for k in same)
-    ):
-        raise InputError("it must name the same vehicle, as it is with no missile", key)
+def _check_successors(name: str, unit: UnitType, units: dict[str, UnitType]) -> None:
+    """A unit that turns into another keeps its record, so the two must be built alike."""
+    same = ("category", "carry", "guns", "drone", "rack_missiles", "fly_low", *PART_NAMES)
+    for field, wanted in _SUCCESSORS.items():
+        if (other := getattr(unit, field)) is None:
+            continue
+        if other not in units:
+            raise InputError(unknown("unit", other, units), f"units.{name}.{field}")
+        after = units[other]
+        differs = any(getattr(after, key) != getattr(unit, key) for key in same)
+        differs |= bool(after.attack) != bool(unit.attack) or bool(after.missile_attack)
+        differs |= after.move > 0 if field == "digs_in_as" else after.mode != unit.mode
+        if differs or getattr(after, field):
+            raise InputError(f"it must name {wanted}", f"units.{name}.{field}")
 
 
 def _resolve(name: str, changes: dict[str, UnitType], chain: tuple[str, ...] = ()) -> UnitType:
@@ -199,7 +225,7 @@ def resolve_units(changes: dict[str, UnitType]) -> dict[str, UnitType]:
     """Every unit that a scenario can name, with its changes applied."""
     units = {name: _resolve(name, changes) for name in bundled_units() | changes}
     for name, unit in units.items():
-        _check_launcher(name, unit, units)
+        _check_successors(name, unit, units)
     return units
 
 
@@ -213,10 +239,31 @@ def _with_deep_trenches(changes: dict[str, UnitType]) -> dict[str, UnitType]:
     return changes | {TRENCH: deep}
 
 
+def _priced(changes: dict[str, UnitType], name: str, vp: float) -> dict[str, UnitType]:
+    """Unless the scenario sets a price of its own."""
+    given = changes.get(name, UnitType()).model_dump(exclude_unset=True)
+    return changes | {name: UnitType.model_validate({"vp": vp} | given)}
+
+
 def known_units(tables: HasUnits) -> dict[str, UnitType]:
     """The same, under a scenario's rules."""
-    deep = tables.rules.deep_trenches
-    return resolve_units(_with_deep_trenches(tables.units) if deep else tables.units)
+    changes, rules = tables.units, tables.rules
+    if rules.deep_trenches:
+        changes = _with_deep_trenches(changes)
+    if rules.rearming:
+        changes = _priced(changes, "heavy-weapon-infantry", _REARMED_SQUAD_VP)
+    if rules.gev_pc_price in _GEV_PC_VP:
+        if "vp" in changes.get("gev-pc", UnitType()).model_fields_set:
+            raise InputError("`rules.gev_pc_price` sets it too; give only one", "units.gev-pc.vp")
+        changes = _priced(changes, "gev-pc", _GEV_PC_VP[rules.gev_pc_price])
+    return resolve_units(changes)
+
+
+def successor_of(unit: UnitType, rules: RuleSwitches) -> str | None:
+    """What it turns into by firing its heavy weapon or by digging in, if the rules let it."""
+    if unit.category == "infantry":
+        return None if rules.rearming else unit.after_missile
+    return unit.digs_in_as if rules.dig_in else None
 
 
 def figures(unit: UnitType) -> dict[str, object]:

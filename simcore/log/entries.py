@@ -10,9 +10,10 @@ import numpy as np
 from simcore.addons.cruise import Fate
 from simcore.compiled import Code
 from simcore.files.case import Case
+from simcore.files.unit_types import UnitType
 from simcore.log.fields import FIELDS
 from simcore.rules.odds import HALVES, column
-from simcore.state.codes import Breakdown, Demolition, Step, StepRule, Task, Weapon, Works
+from simcore.state.codes import Altitude, Breakdown, Demolition, Step, StepRule, Task, Weapon, Works
 from simcore.state.frame import Frame
 from simcore.state.limits import NOBODY
 from simcore.state.log import MAX_LOG, Entry, Note
@@ -28,6 +29,7 @@ WEAPON_NAMES = (
     "missiles",
     "racks",
     "arms",
+    "cruise_missiles",
     "treads",
     "core",
 )
@@ -57,16 +59,34 @@ def _word(code: Code) -> str:
     return code.name.lower().replace("_", " ")
 
 
-def unit_names(case: Case) -> list[str]:
-    """A unit goes by its name under `place`, or by its code and a number."""
-    numbers: Counter[str] = Counter()
-    names = []
-    for piece in case.pieces:
-        unit = case.units[piece.kind]
-        numbers[unit.code] += 1
+class Roster:
+    """The name and the kind of each unit.
+
+    It goes by its name under `place`, or by its code and a number. A record that factories fill
+    takes a new name with each unit that is built in it.
+    """
+
+    def __init__(self, case: Case) -> None:
+        self._units, self._numbers = case.units, Counter[str]()
+        self.kinds = [piece.kind for piece in case.pieces]
+        self.names = [
+            f"blank {index}" if piece.blank else piece.name or name
+            for index, piece in enumerate(case.pieces)
+            for name in ["" if piece.blank else self._next_name(piece.kind)]
+        ]
+
+    def _next_name(self, kind: str) -> str:
+        unit = self._units[kind]
+        self._numbers[unit.code] += 1
         joint = "-" if unit.category == "ogre" or unit.code[-1].isdigit() else ""
-        names.append(piece.name or f"{unit.code}{joint}{numbers[unit.code]}")
-    return names
+        return f"{unit.code}{joint}{self._numbers[unit.code]}"
+
+    def enrol(self, index: int, kind: str) -> str:
+        self.names[index], self.kinds[index] = self._next_name(kind), kind
+        return self.names[index]
+
+    def unit(self, index: int) -> UnitType:
+        return self._units[self.kinds[index]]
 
 
 def _readers(case: Case, names: list[str]) -> dict[str, Callable[[int], Any]]:
@@ -76,7 +96,7 @@ def _readers(case: Case, names: list[str]) -> dict[str, Callable[[int], Any]]:
         "": int,
         "flag": bool,
         "die": lambda die: die or None,
-        "unit": dict(enumerate(names)).get,
+        "unit": lambda index: None if index == NOBODY else names[index],
         "hex": {at: grid.label(at) for at in range(len(grid.cells))}.get,
         "side": list(case.scenario.sides).__getitem__,
         "kind": list(case.units).__getitem__,
@@ -89,6 +109,7 @@ def _readers(case: Case, names: list[str]) -> dict[str, Callable[[int], Any]]:
         "task": lambda task: _word(Task(task)),
         "works": lambda works: _word(Works(works)),
         "system": lambda bits: "move" if bits & Breakdown.NO_MOVE else "fire",
+        "altitude": lambda altitude: _word(Altitude(altitude)),
         "fate": lambda fate: _word(Fate(fate)),
         "demolition": lambda part: _word(Demolition(part)),
     }
@@ -98,13 +119,13 @@ class LogReader:
     """Reads one step at a time. Movers, hexes, shooters and dice come before their note."""
 
     def __init__(self, case: Case) -> None:
-        self.case, self.names = case, unit_names(case)
+        self.case, self.roster = case, Roster(case)
+        self.names = self.roster.names
         readers = _readers(case, self.names)
         self.hex: Callable[[int], str | None] = readers["hex"]
         pieces = dict(zip(self.names, case.pieces, strict=True))
         secret = {(part.side, part.name) for part in case.detachments if part.table.secret}
         self._secret = {name for name, p in pieces.items() if (p.side, p.detachment) in secret}
-        self._hardened = {name for name, p in pieces.items() if case.units[p.kind].ignores_d}
         self._gathered: defaultdict[str, list[Any]] = defaultdict(list)
         self._plans = {
             int(note): [(key, *self._plan(reading, readers)) for key, reading in fields.items()]
@@ -128,6 +149,9 @@ class LogReader:
             self._gathered["units"].append(self.names[entry.unit])
         elif entry.note == Note.HEX:
             self._gathered["path"].append(self.hex(entry.subject))
+        elif entry.note == Note.NEW_UNIT:
+            kind = list(self.case.units)[entry.amount]
+            self._gathered["units"].append(self.roster.enrol(entry.unit, kind))
         elif entry.note == Note.DIE:
             self._gathered["dice"].append(entry.amount)
         else:
@@ -151,8 +175,8 @@ class LogReader:
             event["fate"] = fate if entry.result else "safe"
         else:
             event |= self._from_case(event, entry)
-        if event.get("result") == "D" and event.get("target") in self._hardened:
-            event["ignored"] = True
+        if event.get("result") == "D" and event.get("target"):
+            event |= {"ignored": True} if self.roster.unit(entry.unit).ignores_d else {}
 
     def _from_case(self, event: Happening, entry: _Entry) -> Happening:
         """The keys that only the scenario can give."""
@@ -171,9 +195,8 @@ class LogReader:
                 route = case.sides[entry.subject].routes[entry.amount]
                 return {"hex": self.hex(route.entry), "exit": route.words}
             case "dismounted":
-                craft = case.units[case.pieces[entry.subject].kind]
-                is_squad = case.units[case.pieces[entry.unit].kind].category == "infantry"
-                return {"swims": is_squad and craft.ferries > 0}
+                is_squad = self.roster.unit(entry.unit).category == "infantry"
+                return {"swims": is_squad and self.roster.unit(entry.subject).ferries > 0}
             case "identified":
                 return {"kind": case.pieces[entry.unit].kind}
         return {}

@@ -13,6 +13,8 @@ _ROLL = {"die": "die:die", "result": "result:result"}
 _STRIKE = {"strength": "amount:halves", "defense": "against"} | _ROLL
 _OWNER = {"owner": "subject:side"}
 _DETACHMENT = _OWNER | {"detachment": "unit:detachment"}
+_FATE = {"die": "die:die", "survives": "result:flag"}
+_KIND = _HEX | {"kind": "unit:kind"}
 _ACROSS = _HEX | {"across": "amount:hex"}
 
 FIELDS: dict[Note, dict[str, str]] = {
@@ -89,4 +91,31 @@ FIELDS: dict[Note, dict[str, str]] = {
     Note.OBSTACLE_FOUND: _HERE,
     Note.IDENTIFIED: _HERE,
     Note.BOMBARDMENT: _OWNER | {"path": "list:path"},
+    Note.CASUALTY: _HERE | {"die": "amount"},
+    Note.REPLACED: _HERE | {"becomes": "amount:kind"},
+    Note.REARMED: _UNIT | {"source": "subject:unit", "missiles": "amount"},
+    Note.TOWED: _UNIT | {"tower": "subject:unit", "hex": "amount:hex"},
+    Note.DIRECTED: _HERE | {"left": "amount"},
+    Note.CLIMBED: _UNITS | _HEX | {"up": "amount:flag"},
+    Note.SMOKE_ISSUED: _UNIT | {"rounds": "amount"},
+    Note.SMOKE_ROUND: _HERE | {"left": "amount"},
+    Note.SUPPRESSION: _SHOTS | _HEX | {"strength": "amount:halves"},
+    Note.SUPPRESSED: _TARGET | _STRIKE,
+    Note.FLEW: _UNIT | {"start": "subject:hex", "path": "list:path", "altitude": "amount:altitude"},
+    Note.TOUCHED_DOWN: _HERE,
+    Note.FORCED_DOWN: _HERE | _FATE,
+    Note.CLIMBED_OUT: _HERE | _FATE | {"passengers": "list:units"},
+    Note.EMBARKED: _UNITS | _HEX | {"aircraft": "unit:unit"},
+    Note.DISEMBARKED: _UNITS | _HEX | {"aircraft": "unit:unit"},
+    Note.TUBE_FIRED: _HERE | {"path": "list:path", "left": "amount"},
+    Note.EJECTED: _HERE,
+    Note.DETONATED: _HERE,
+    Note.FOUNDED: _HERE | {"owner": "amount:side"},
+    Note.ORDERED: _KIND | {"due": "amount"},
+    Note.BUILT: _KIND | _UNITS | {"owner": "amount:side"},
+    Note.BUILD_DELAYED: _KIND | {"no_counters": "amount:flag"},
+    Note.RAZED: _HERE | {"owner": "amount:side"},
+    Note.OVERHAULED: _HERE | {"repaired": "amount:flag"},
+    Note.DUG_IN: _HERE | {"becomes": "amount:kind"},
+    Note.RESIGNED: _OWNER,
 }

@@ -19,6 +19,7 @@ PART_WORDS = {
     "missiles": ("missile", "missiles"),
     "racks": ("rack", "racks"),
     "arms": ("arm", "arms"),
+    "cruise_missiles": ("cruise missile", "cruise missiles"),
     "treads": ("treads", "treads"),
     "core": ("core", "cores"),
 }
@@ -127,6 +128,40 @@ _LINES = {
     "restored": "{unit} can {can} again",
     "smoke": "{unit} lays smoke in {hex}",
     "smoke_cleared": "the smoke in {hex} clears",
+    "casualty": "  the group rolls {die} for its loss: {unit}",
+    "replaced": "  {unit} is now {becomes}",
+    "rearmed": "{unit} draws a missile from {source}, and has {missiles}",
+    "towed": "  {tower} tows {unit} off the map",
+    "towed hex": "  {tower} tows {unit} to {hex}",
+    "directed": "{unit} directs fire on {hex}; directions left: {left}",
+    "climbed": "{units} come{s} down from the roofs in {hex}",
+    "climbed up": "{units} climb{s} to the roofs in {hex}",
+    "smoke_issued": "{unit} takes a smoke round, and has {rounds}",
+    "smoke_round": "{unit} puts a smoke round in {hex}, {left} left",
+    "suppression": "{shots} to suppress {hex}: strength {strength}",
+    "suppressed": "  on {aim}, with no cover: {outcome}",
+    "flew": "{unit} hovers {height} in {start}",
+    "flew path": "{unit} flies {height}: {route}",
+    "touched_down": "  {unit} lands in {hex}",
+    "forced_down": "  {unit}{rolls_and} crashes in {hex}",
+    "forced_down survives": "  {unit}{rolls_and} makes a forced landing in {hex}",
+    "climbed_out": "{unit} climbs from {hex}, rolls {die}, and is shot down",
+    "climbed_out survives": "{unit}{rolls_and} leaves the game from {hex}",
+    "embarked": "{units} board{s} {aircraft}",
+    "disembarked": "{units} get{s} off {aircraft} in {hex}",
+    "tube_fired": "{unit} launches a cruise missile, {left} left: {route}",
+    "ejected": "{unit} has ejected the missile that was hit",
+    "detonated": "{unit} sets off a cruise missile in its own hex, {hex}",
+    "founded": "{unit} founds a factory in {hex}",
+    "ordered": "the factory in {hex} starts on {kind}, in secret, for turn {due}",
+    "built": "the factory in {hex} delivers {units}",
+    "build_delayed": "the factory in {hex} has no room to deliver {kind}",
+    "build_delayed no_counters": "the factory in {hex} cannot deliver {kind}: no counter is left",
+    "razed": "{unit} destroys {owner}'s factory in {hex}",
+    "overhauled": "{unit} is rearmed in {hex}",
+    "overhauled repaired": "{unit} is repaired in {hex}",
+    "dug_in": "{unit} digs in at {hex}, and is now a {becomes}",
+    "resigned": "{owner} resigns",
 }
 
 
@@ -152,7 +187,8 @@ def _target(event: Happening) -> str:
 def _roll(event: Happening) -> str:
     if event["die"] is None:
         return f"no roll, {event['result']}"
-    less = f" less {event['stealth']}" if event.get("stealth") else ""
+    shift = event.get("stealth", 0)
+    less = f" {'less' if shift > 0 else 'plus'} {abs(shift)}" if shift else ""
     result = "hit" if event.get("needs") and event["result"] == "X" else event["result"]
     if result == "D" and event.get("part") in PART_WORDS:
         result = "D, which an Ogre ignores"
@@ -193,6 +229,7 @@ def _phrases(event: Happening) -> dict[str, str]:
         "route": " > ".join([start, *event.get("path", []), *[OFF_MAP] * event.get("leaves", 0)]),
         "dice": rolled,
         "rolls_and": f" rolls {rolled} and" if rolled else "",
+        "height": "nap-of-earth" if event.get("altitude") == "nap" else "at low altitude",
         "weapon": one,
         "shooter": f"{event.get('unit')}{f' {one}' * (weapon != 'gun')}",
         "task": _TASK_WORDS.get(task, task),

@@ -6,12 +6,13 @@ from typing import Any
 from simcore.files.case import Case
 from simcore.files.detachments import Detachment
 from simcore.files.maps import Map
+from simcore.files.pieces import OWN
 from simcore.files.schema import Buyer, DetachmentTable, SideTable
 from simcore.files.sides import Side
 from simcore.files.terrain import terrain_chart
 from simcore.files.unit_types import KEYS, PART_NAMES, UnitType
 from simcore.files.units import parts_of
-from simcore.log.entries import unit_names
+from simcore.log.entries import Happening, Roster
 
 _UNUSED = {"based_on", "pool", "provisional", "provisional_core", "note", "parts"}
 
@@ -25,6 +26,11 @@ def _describe_map(board: Map) -> dict[str, Any]:
     return {
         **board.file.model_dump(include={"name", "stand_in", "lower_columns"}),
         "terrain": {board.grid.label(at): name for at, name in enumerate(board.terrain)},
+        "elevation": {
+            board.grid.label(at): steps
+            for at in range(len(board.terrain))
+            if (steps := board.elevation(at))
+        },
         "colors": {name: kind.color for name, kind in board.chart.terrain.items()},
         "own_terrain": {
             name: kind.model_dump()
@@ -61,6 +67,8 @@ def _describe_side(board: Map, side: Side, table: SideTable) -> dict[str, Any]:
             {"entry": board.grid.label(route.entry), "exit": _labels(board, route.exit)}
             for route in side.routes
         ],
+        "may_build": list(side.builds),
+        "most_built": sum(piece.blank for piece in side.pieces),
         "escape_turns": table.escape_turns.model_dump(),
         "cruise_missiles": missiles and missiles | {"enter": _labels(board, side.missile_entry)},
         "setup": _labels(board, side.zone),
@@ -91,6 +99,18 @@ def describe_scene(case: Case) -> dict[str, Any]:
                 "hex": None if piece.hex is None else board.grid.label(piece.hex),
             }
             | ({"sp": piece.stock} if case.units[piece.kind].category == "building" else {})
-            for name, piece in zip(unit_names(case), case.pieces, strict=True)
+            for name, piece in zip(Roster(case).names, case.pieces, strict=True)
+            if not piece.blank
         },
+    }
+
+
+def built_units(log: Iterable[Happening]) -> dict[str, dict[str, Any]]:
+    """The units that factories deliver in a game, as a scene lists those of the scenario."""
+    blank: dict[str, Any] = {"detachment": OWN, "lost": {}, "hex": None, "built": True}
+    return {
+        name: {"kind": event["kind"], "side": event["owner"]} | blank
+        for event in log
+        if event["event"] == "built"
+        for name in event["units"]
     }

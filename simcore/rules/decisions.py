@@ -37,6 +37,12 @@ def call_choice(address: int, setup: Setup, game: Game, mind: Mind, subject: int
     raise NotImplementedError
 
 
+@pointer
+def call_advice(address: int, setup: Setup, game: Game, mind: Mind, subject: int) -> None:
+    """A policy's own code for an add-on, at one point of `Advice`."""
+    raise NotImplementedError
+
+
 PROTOTYPES: dict[str, Callable[..., Any]] = {
     "muster": call_orders,
     "deploy": call_choice,
@@ -53,6 +59,7 @@ COUNSEL: dict[str, Callable[..., Any]] = {
     "first": call_orders,
     "last": call_orders,
     "choose": call_choice,
+    "fly": call_orders,
 }
 
 _WORDS, _UNIT_WORDS = size_of(Game) // 4, size_of(Unit) // 4

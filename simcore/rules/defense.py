@@ -4,7 +4,7 @@ from simcore.compiled import kernel
 from simcore.rules.groups import is_fighter
 from simcore.rules.odds import tread_roll
 from simcore.rules.water import is_open_water
-from simcore.state.codes import Category, Folded, Role, Water, Weapon
+from simcore.state.codes import Altitude, Category, Folded, Role, Water, Weapon
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY
 from simcore.state.setup import Setup
@@ -38,12 +38,14 @@ def _is_entrenched(game: Game, index: int) -> bool:
 
 @kernel
 def _squad_cover(setup: Setup, game: Game, index: int) -> int:
-    """Riders have their vehicle's cover. Marines double in water."""
+    """Riders have their vehicle's cover. Marines double in water, and any squad on a roof."""
     unit = game.units[index]
     terrain = setup.terrains[game.ground.terrain[unit.hex]]
     if unit.carrier != NOBODY:
         return terrain.cover
-    if terrain.water and setup.kinds[unit.kind].water == Water.WADES:
+    if unit.altitude == Altitude.ROOF and terrain.town:
+        return min(terrain.infantry_cover, 2)
+    if terrain.water and not terrain.frozen and setup.kinds[unit.kind].water == Water.WADES:
         doubles = is_open_water(setup, game, unit.hex) and not setup.rules.undersea_fire
         return max(terrain.infantry_cover, 1 + doubles)
     if game.ground.trench[unit.hex] > 0 and _is_entrenched(game, index):
@@ -58,7 +60,7 @@ def revetment_bonus(setup: Setup, game: Game, index: int) -> int:
     room = game.ground.revetment[unit.hex]
     if room == 0 or unit.carrier != NOBODY or not is_fighter(unit):
         return 0
-    for other in range(setup.sides[unit.side].first_unit, unit.leader):
+    for other in range(game.sides[unit.side].first_unit, unit.leader):
         mate = game.units[other]
         if mate.hex == unit.hex and mate.leader == other and mate.carrier == NOBODY:
             size = setup.kinds[mate.kind].size * mate.squads
@@ -73,7 +75,8 @@ def _own_defense(setup: Setup, game: Game, index: int) -> int:
     if unit.category == Category.INFANTRY:
         multiplier = _squad_cover(setup, game, index)
     else:
-        multiplier = cover(setup, game, unit.category, unit.hex)
+        is_exposed = unit.altitude == Altitude.LOW
+        multiplier = 1 if is_exposed else cover(setup, game, unit.category, unit.hex)
     printed = printed_defense(setup, unit)
     return 1 if printed == 0 and multiplier > 1 else printed * multiplier
 
@@ -128,3 +131,13 @@ def target_defense(setup: Setup, game: Game, target: int, part: int) -> int:
 def spillover_defense(setup: Setup, game: Game, counter: int) -> int:
     """A defence of 0 counts as 1, but for a packed drone's."""
     return max(game.units[counter].folded < Folded.UNLOADED, defense_of(setup, game, counter))
+
+
+@kernel
+def bare_defense(setup: Setup, game: Game, counter: int) -> int:
+    """Against suppression, which no cover helps with. A defence of 0 counts as it does above."""
+    total, squad = 0, counter
+    while squad != NOBODY:
+        total += printed_defense(setup, game.units[squad])
+        squad = game.units[squad].next_squad
+    return max(game.units[counter].folded < Folded.UNLOADED, total)

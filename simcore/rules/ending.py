@@ -65,8 +65,9 @@ def check_end(setup: Setup, frame: Frame) -> None:
 def _can_act(setup: Setup, game: Game, unit: Unit) -> bool:
     """Whether a unit might yet move or fire, if no other ever moves."""
     kind = setup.kinds[unit.kind]
-    if unit.hex == NOWHERE or kind.becomes != NOBODY or will_move_again(setup, unit):
-        return unit.category < Category.PACK
+    can_strike_afar = kind.becomes != NOBODY or unit.battery.parts[Weapon.CRUISE] > 0
+    if unit.hex == NOWHERE or can_strike_afar or kind.air.low > 0 or will_move_again(setup, unit):
+        return kind.category < Category.PACK
     reach = -1
     for weapon in range(0 if unit.breakdowns & Breakdown.GUNS else WEAPONS):
         if working(unit, weapon) > 0 or (weapon == Weapon.MISSILE and unit.loaded):
@@ -100,7 +101,7 @@ def check_limits(setup: Setup, game: Game) -> None:
 
 @kernel
 def _can_still_move(setup: Setup, game: Game, side: int) -> bool:
-    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         if game.units[index].status == Status.ON_MAP and will_move_again(setup, game.units[index]):
             return True
     return False

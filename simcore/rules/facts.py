@@ -6,7 +6,7 @@ from simcore.rules.ogres import damage_vp, firepower
 from simcore.rules.weapons import is_silenced
 from simcore.state.codes import Category, Fact, Op, Sight, Status
 from simcore.state.frame import Facts, Stack
-from simcore.state.game import Game
+from simcore.state.game import Game, Unit
 from simcore.state.limits import NOWHERE
 from simcore.state.setup import FactSpec, Program, Region, Setup
 
@@ -15,13 +15,19 @@ TOLERANCE = 1e-9
 
 
 @kernel
+def fate_of(unit: Unit) -> int:
+    """Its status as the facts give it: what is face down or in an aircraft is on the map."""
+    return Status.ON_MAP if Status.HIDDEN <= unit.status <= Status.ON_MAP else unit.status
+
+
+@kernel
 def _count_units(setup: Setup, game: Game, spec: FactSpec) -> int:
-    found = 0
-    for index in range(setup.sides[spec.side].first_unit, setup.sides[spec.side].end_unit):
+    is_toll = spec.fact == Fact.UNITS and spec.status == Status.DESTROYED
+    found = game.sides[spec.side].written_off[spec.subject] if is_toll else 0
+    for index in range(game.sides[spec.side].first_unit, game.sides[spec.side].end_unit):
         unit = game.units[index]
         if spec.fact == Fact.UNITS:
-            status = Status.ON_MAP if unit.status == Status.HIDDEN else unit.status
-            found += unit.kind == spec.subject and status == spec.status
+            found += unit.kind == spec.subject and fate_of(unit) == spec.status
         elif spec.fact == Fact.EXITED:
             is_gone = Status.ESCAPED <= unit.status <= Status.ESCAPED_EARLY
             found += is_gone and unit.kind == spec.subject and unit.exit == spec.status
@@ -36,7 +42,7 @@ def _count_units(setup: Setup, game: Game, spec: FactSpec) -> int:
 @kernel
 def _sum_ogres(setup: Setup, game: Game, spec: FactSpec) -> int:
     total = 0
-    for index in range(setup.sides[spec.side].first_unit, setup.sides[spec.side].end_unit):
+    for index in range(game.sides[spec.side].first_unit, game.sides[spec.side].end_unit):
         unit = game.units[index]
         if unit.category != Category.OGRE or unit.status >= Status.DESTROYED:
             continue
@@ -64,6 +70,8 @@ def fact_of(setup: Setup, game: Game, spec: FactSpec) -> int:
         return game.sides[spec.side].events[spec.subject]
     if spec.fact == Fact.OPTION:
         return game.sides[spec.side].option == spec.subject
+    if spec.fact == Fact.FACTORIES:
+        return game.sides[spec.side].factories
     if spec.fact == Fact.RUINED:
         return _count_ruins(setup, game, setup.regions[spec.subject])
     if spec.fact == Fact.UNITS or Fact.INSIDE <= spec.fact <= Fact.LASERS:

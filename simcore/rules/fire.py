@@ -5,7 +5,7 @@ from simcore.rules.defense import spillover_defense
 from simcore.rules.joins import join
 from simcore.rules.journal import count, note
 from simcore.rules.odds import HALVES, column
-from simcore.rules.shots import SHOT_DOWN, after_firing, discharge, shots_fault
+from simcore.rules.shots import SHOT_DOWN, after_firing, discharge, shots_fault, sight_fault
 from simcore.rules.stacks import is_enemy
 from simcore.rules.strikes import land_attack, open_fire, strike
 from simcore.rules.water import is_submerged
@@ -39,7 +39,7 @@ def is_enemy_target(setup: Setup, game: Game, side: int, index: int) -> bool:
 def attack_fault(setup: Setup, game: Game, order: Order) -> int:
     if not is_enemy_target(setup, game, game.side, order.target):
         return Fault.BAD_TARGET
-    return shots_fault(setup, game, order)
+    return shots_fault(setup, game, order) or sight_fault(setup, game, order)
 
 
 @kernel
@@ -93,7 +93,9 @@ def list_bystanders(setup: Setup, frame: Frame, order: Order) -> int:
 
 @kernel
 def spilling_halves(setup: Setup, game: Game, order: Order) -> int:
-    """Half the strength used, with none from lasers or from missiles shot down."""
+    """Half the strength used. Lasers, missiles shot down and fire at aircraft bring none."""
+    if order.target != NOBODY and game.units[order.target].category == Category.AIRCRAFT:
+        return 0
     halves = 0
     submerged = order.target != NOBODY and is_submerged(setup, game, game.units[order.target])
     for k in range(order.count):

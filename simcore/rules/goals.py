@@ -1,8 +1,8 @@
 """How the sides stand with their goals."""
 
 from simcore.compiled import kernel
-from simcore.rules.groups import in_play, is_counter, is_fighter, may_be_fighter
-from simcore.rules.ogres import working
+from simcore.rules.groups import in_play, is_counter, is_fighter, may_be_fighter, takes_part
+from simcore.rules.ogres import firepower, working
 from simcore.rules.paths import will_move_again
 from simcore.rules.water import is_awash
 from simcore.state.codes import WEAPONS, Aim, Breakdown, Category, Status, Step, Weapon
@@ -38,7 +38,7 @@ def has_destroyed_all(setup: Setup, game: Game, side: int) -> bool:
 @kernel
 def _nearest_of_side(setup: Setup, game: Game, side: int, mode: int, at: int) -> int:
     nearest = FAR
-    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         other = game.units[index]
         if other.status == Status.ON_MAP and may_be_fighter(other):
             nearest = min(nearest, setup.modes[mode].travel[other.hex][at])
@@ -74,9 +74,9 @@ def note_progress(setup: Setup, game: Game) -> None:
     if game.turn < side.escape.first:  # it is waiting for its way out to open
         game.last_action = game.turn
     for k in range(side.goal_count):
-        if side.goals[k].aim == Aim.GUARD:
+        if side.goals[k].aim == Aim.GUARD or side.goals[k].aim == Aim.EXPAND:
             continue
-        for index in range(side.first_unit, side.end_unit):
+        for index in range(state.first_unit, state.end_unit):
             unit = game.units[index]
             placed = unit.moved or game.step == Step.SET_UP
             placed = placed and _is_for(setup, side.goals[k], index)
@@ -88,7 +88,7 @@ def note_progress(setup: Setup, game: Game) -> None:
 
 @kernel
 def _has_pack(setup: Setup, game: Game, side: int) -> bool:
-    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         unit = game.units[index]
         if unit.category == Category.PACK and unit.status == Status.ON_MAP:
             return True
@@ -98,15 +98,17 @@ def _has_pack(setup: Setup, game: Game, side: int) -> bool:
 @kernel
 def _can_get_a_shot(setup: Setup, game: Game, unit: Unit, target: int) -> bool:
     kind, distance = setup.kinds[unit.kind], setup.board.distance[target]
-    reach = kind.range if kind.attack > 0 else -1
+    reach = kind.range if firepower(setup, unit) > 0 else -1
     if unit.loaded or (kind.missile_attack > 0 and _has_pack(setup, game, unit.side)):
         reach = max(reach, kind.missile_range)
     if unit.category == Category.OGRE:
         reach = 0 if will_move_again(setup, unit) else -1
         for weapon in range(Weapon.MAIN, 0 if unit.breakdowns & Breakdown.GUNS else WEAPONS):
             reach = max(reach, kind.arms[weapon].range if working(unit, weapon) > 0 else -1)
-    if kind.becomes != NOBODY or unit.carrier != NOBODY:
-        return kind.becomes != NOBODY or reach >= 0
+    if kind.becomes != NOBODY or unit.battery.parts[Weapon.CRUISE] > 0:
+        return True
+    if unit.carrier != NOBODY:
+        return reach >= 0
     if not will_move_again(setup, unit):
         return distance[unit.hex] <= reach
     for at in range(setup.board.hexes):
@@ -125,6 +127,8 @@ def _is_coming(game: Game, goal: Goal) -> bool:
 def _can_serve(setup: Setup, game: Game, goal: Goal, unit: Unit) -> bool:
     if unit.status != Status.ON_MAP or (goal.aim == Aim.DESTROY and _is_coming(game, goal)):
         return True
+    if setup.kinds[unit.kind].air.low > 0:
+        return goal.aim >= Aim.EXIT or (goal.aim == Aim.DESTROY and firepower(setup, unit) > 0)
     if goal.aim == Aim.DESTROY:
         return _can_get_a_shot(setup, game, unit, game.units[goal.subject].hex)
     is_ferried = unit.carrier != NOBODY and setup.kinds[game.units[unit.carrier].kind].ferries > 0
@@ -135,7 +139,7 @@ def _can_serve(setup: Setup, game: Game, goal: Goal, unit: Unit) -> bool:
 @kernel
 def is_open(setup: Setup, game: Game, side: int, goal: Goal) -> bool:
     """For a side left alone: whether this goal is neither met nor out of reach."""
-    if goal.aim == Aim.GUARD or goal.aim == Aim.KILL:
+    if Aim.GUARD <= goal.aim <= Aim.EXPAND:
         return False
     if goal.aim == Aim.DESTROY and not in_play(game.units[goal.subject]):
         return False
@@ -143,9 +147,9 @@ def is_open(setup: Setup, game: Game, side: int, goal: Goal) -> bool:
         return False
     if holder_of(setup, game, side, goal) != NOBODY:
         return False
-    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         unit = game.units[index]
-        is_able = in_play(unit) and is_fighter(unit) and _is_for(setup, goal, index)
+        is_able = in_play(unit) and takes_part(setup, unit) and _is_for(setup, goal, index)
         if is_able and _can_serve(setup, game, goal, unit):
             return True
     return False

@@ -9,6 +9,7 @@ from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
 from simcore.state.limits import GROUP, NOBODY
 from simcore.state.log import Note
+from simcore.state.setup import Setup
 
 
 @kernel
@@ -20,6 +21,12 @@ def in_play(unit: Unit) -> bool:
 def is_fighter(unit: Unit) -> bool:
     """A squad, a vehicle or an Ogre, as against a building or equipment."""
     return unit.category <= Category.OGRE
+
+
+@kernel
+def takes_part(setup: Setup, unit: Unit) -> bool:
+    """The same, but for an aircraft in flight too."""
+    return setup.kinds[unit.kind].category <= Category.OGRE
 
 
 @kernel

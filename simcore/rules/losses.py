@@ -3,15 +3,18 @@
 from simcore.compiled import kernel
 from simcore.rules.cargo import spill_cargo, unstow
 from simcore.rules.decisions import ask_choice, refuse
-from simcore.rules.dice import below, roll
-from simcore.rules.groups import detach, is_fighter
+from simcore.rules.dice import roll
+from simcore.rules.groups import detach, takes_part
+from simcore.rules.joins import join
 from simcore.rules.journal import count, note, note_part, note_roll
 from simcore.rules.ogres import firepower, speed_of
 from simcore.rules.stacks import lift, mark_again
-from simcore.state.codes import Category, Disabled, Result, Role, Status, Weapon
+from simcore.state.codes import Category, Disabled, Result, Role, Status, Tube, Weapon
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame
+from simcore.state.game import Game
+from simcore.state.joins import Point
 from simcore.state.limits import NOBODY
 from simcore.state.log import Note
 from simcore.state.setup import Setup
@@ -27,7 +30,7 @@ def remove(setup: Setup, frame: Frame, index: int, status: int) -> None:
         unstow(setup, game, index)
     lift(setup, game, index)
     unit.status, unit.role, unit.pace.hazard = status, Role.NONE, 0
-    if is_fighter(unit):
+    if takes_part(setup, unit):
         game.sides[unit.side].strength -= 1
     game.last_action = game.turn
 
@@ -37,6 +40,7 @@ def destroy(setup: Setup, frame: Frame, index: int) -> None:
     """Whatever it still carries is left in the hex, but a vehicle goes down with its craft."""
     unit = frame.game.units[index]
     note(frame, Note.DESTROYED, index, unit.hex, 0)
+    join(setup, frame, Point.LOSS, index)
     if unit.cargo != NOBODY and setup.kinds[unit.kind].ferries > 0:
         if frame.game.units[unit.cargo].category == Category.VEHICLE:
             note(frame, Note.DESTROYED, unit.cargo, unit.hex, 0)
@@ -64,17 +68,37 @@ def disable(frame: Frame, index: int, cause: int) -> None:
 
 
 @kernel
+def _has_heavy_infantry(setup: Setup, game: Game, squad: int) -> bool:
+    while squad != NOBODY and not setup.kinds[game.units[squad].kind].is_heavy_infantry:
+        squad = game.units[squad].next_squad
+    return squad != NOBODY
+
+
+@kernel
+def _draw_lots(frame: Frame, leader: int) -> int:
+    """The squads share the faces of a die equally. Those with no missile have the low ones."""
+    game, die, victim = frame.game, roll(frame.dice), leader
+    place = (die - 1) * game.units[leader].squads // 6
+    for loaded in range(2):
+        squad = leader
+        while squad != NOBODY:
+            if game.units[squad].loaded == loaded:
+                victim, place = squad if place == 0 else victim, place - 1
+            squad = game.units[squad].next_squad
+    count(game, game.units[leader].side, Event.CASUALTY_ROLLS)
+    note(frame, Note.CASUALTY, victim, game.units[leader].hex, die)
+    return victim
+
+
+@kernel
 def _casualty(setup: Setup, frame: Frame, leader: int) -> int:
-    """The squad that a group loses to a D: its owner's choice, or at random by a switch."""
+    """The squad that a group loses to a D: its owner's choice, unless a rule leaves it to a die."""
     game = frame.game
     group = game.units[leader]
     if group.squads == 1:
         return leader
-    if setup.rules.random_casualties:
-        squad = leader
-        for _ in range(below(frame.dice.stream, group.squads)):
-            squad = game.units[squad].next_squad
-        return squad
+    if setup.rules.random_casualties or _has_heavy_infantry(setup, game, leader):
+        return _draw_lots(frame, leader)
     mind = frame.minds[group.side]
     squad = ask_choice(setup, frame, mind, mind.decisions.casualty, leader)
     if not 0 <= squad < setup.unit_count or game.units[squad].leader != leader:
@@ -97,7 +121,7 @@ def suffer(setup: Setup, frame: Frame, counter: int, result: int) -> None:
         destroy(setup, frame, counter)
     elif result == Result.DISABLED and unit.category == Category.INFANTRY:
         destroy(setup, frame, _casualty(setup, frame, counter))
-    elif result == Result.DISABLED and unit.category == Category.VEHICLE:
+    elif result == Result.DISABLED and setup.kinds[unit.kind].category == Category.VEHICLE:
         if setup.kinds[unit.kind].ignores_d:
             return
         if unit.disabled == Disabled.NO:
@@ -105,6 +129,8 @@ def suffer(setup: Setup, frame: Frame, counter: int, result: int) -> None:
             game.last_action = game.turn
         else:
             destroy(setup, frame, counter)
+        if unit.category == Category.AIRCRAFT:
+            join(setup, frame, Point.AIRCRAFT_HIT, counter)
 
 
 @kernel
@@ -127,7 +153,7 @@ def inspect_ogre(setup: Setup, frame: Frame, ogre: int) -> None:
     game.last_action = game.turn
     if unit.status == Status.ON_MAP and firepower(setup, unit) == 0:
         mark_again(setup, game, unit.hex)
-        if unit.stock == 0:
+        if unit.stock == 0 and unit.category == Category.OGRE:
             destroy(setup, frame, ogre)
 
 
@@ -148,12 +174,14 @@ def lose_treads(setup: Setup, frame: Frame, ogre: int, treads: int) -> None:
 
 @kernel
 def lose_part(setup: Setup, frame: Frame, ogre: int, part: int) -> None:
-    """A rack takes one stocked missile with it."""
+    """A rack takes one stocked missile with it. A cruise missile blocks its tube until ejected."""
     unit = frame.game.units[ogre]
     battery = unit.battery
     battery.parts[part] -= 1
     if part == Weapon.RACK:
         battery.magazine = max(0, battery.magazine - 1)
+    elif part == Weapon.CRUISE:
+        battery.spent[part] = Tube.BLOCKED
     count(frame.game, unit.side, Event.WEAPONS_LOST)
     note(frame, Note.PART_LOST, ogre, battery.parts[part], battery.magazine)
     note_part(frame, part)

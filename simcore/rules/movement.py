@@ -12,7 +12,8 @@ from simcore.rules.ogres import speed_of
 from simcore.rules.packs import destroy_lone_packs
 from simcore.rules.paths import copy_pace, crossing_between, is_mobile, mode_of, walk
 from simcore.rules.stacks import enemy_holds, has_room, load_of, shift
-from simcore.state.codes import Crossing, Disabled, Status, Step, StepRule, Verb, Water
+from simcore.rules.water import is_open_water
+from simcore.state.codes import Altitude, Crossing, Disabled, Status, Step, StepRule, Verb, Water
 from simcore.state.events import Event
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game
@@ -29,7 +30,7 @@ def start_movement(setup: Setup, game: Game) -> bool:
     Unspent points are lost, and a unit that terrain stopped gets no second move. Nor does one
     that has yet to enter.
     """
-    side, anyone = setup.sides[game.side], False
+    side, anyone = game.sides[game.side], False
     for index in range(side.first_unit, side.end_unit):
         unit = game.units[index]
         kind, pace = setup.kinds[unit.kind], unit.pace
@@ -37,6 +38,8 @@ def start_movement(setup: Setup, game: Game) -> bool:
         if unit.hex == NOWHERE:
             pace.points *= game.step == Step.MOVEMENT and entry_of(setup, game, index) != NOWHERE
         pace.started, pace.on_road = False, pace.points > 0
+        if unit.altitude == Altitude.ROOF:  # it must come down first
+            pace.points, pace.on_road = max(0, pace.points - 1), False
         anyone |= pace.points > 0 and unit.status == Status.ON_MAP
     return anyone
 
@@ -68,9 +71,12 @@ def _pass_through(setup: Setup, frame: Frame, order: Order, here: int) -> None:
         bridged = crossing & Crossing.LINK != 0
         if crossing & Crossing.STREAM and not bridged:
             game.sides[game.side].events[Event.STREAM_CROSSINGS] += order.count
-        afloat = setup.terrains[crossing & Crossing.TERRAIN].water
-        if crossing & Crossing.SHORE and afloat and not bridged:
-            game.sides[game.side].events[Event.WATER_ENTRIES] += order.count
+        terrain = setup.terrains[crossing & Crossing.TERRAIN]
+        enters = crossing & Crossing.SHORE != 0
+        if terrain.frozen:  # it has no shore
+            enters = here == NOWHERE or not is_open_water(setup, game, here)
+        if enters and terrain.water and not bridged:
+            game.sides[game.side].events[Event.WATER_ENTRIES] += order.count * (not terrain.frozen)
             for mover in range(order.count):
                 if setup.kinds[game.units[order.units[mover]].kind].water == Water.SINKS:
                     count(game, game.side, Event.DIVES)
@@ -80,7 +86,7 @@ def _pass_through(setup: Setup, frame: Frame, order: Order, here: int) -> None:
 
 
 @kernel
-def _escape(setup: Setup, frame: Frame, counter: int) -> None:
+def escape(setup: Setup, frame: Frame, counter: int) -> None:
     """A unit that leaves never returns. It takes along all that it carries."""
     game = frame.game
     group = game.units[counter]
@@ -121,7 +127,7 @@ def _advance(setup: Setup, frame: Frame, counter: int, order: Order) -> None:
         game.units[squad].moved = True
         squad = game.units[squad].next_squad
     if order.leaves:
-        _escape(setup, frame, counter)
+        escape(setup, frame, counter)
     else:
         shift(setup, game, counter, order.path[order.steps - 1])
 
@@ -186,7 +192,7 @@ def open_entry(setup: Setup, game: Game, counter: int) -> int:
 @kernel
 def holds_back(setup: Setup, game: Game) -> bool:
     """Whether the side to move has left a unit off the map that could have entered."""
-    side = setup.sides[game.side]
+    side = game.sides[game.side]
     for index in range(side.first_unit, side.end_unit):
         waiting = game.units[index].status == Status.WAITING and is_counter(game, index)
         if (

@@ -1,7 +1,7 @@
 """An Ogre's record sheet: what it has left, how fast it is, and what its damage scores."""
 
 from simcore.compiled import kernel
-from simcore.state.codes import PARTS, WEAPONS, Breakdown, Category, Weapon
+from simcore.state.codes import PARTS, WEAPONS, Breakdown, Category, Tube, Weapon
 from simcore.state.game import Unit
 from simcore.state.limits import MAX_UNITS
 from simcore.state.setup import Kind, Setup
@@ -34,6 +34,9 @@ def is_muzzled(unit: Unit) -> bool:
 
 @kernel
 def part_count(unit: Unit, part: int) -> int:
+    """How many can be attacked. Of the cruise missiles, only one that is ready in the tube."""
+    if part == Weapon.CRUISE:
+        return unit.battery.parts[part] > 0 and unit.battery.spent[part] == Tube.READY
     return unit.stock if part == Weapon.TREADS else unit.battery.parts[part]
 
 
@@ -46,13 +49,17 @@ def working(unit: Unit, weapon: int) -> int:
 
 @kernel
 def firepower(setup: Setup, unit: Unit) -> int:
-    """The attack strength that a unit could use in one turn, a squad's missile aside."""
+    """The attack strength that a unit could use in one turn, a squad's missile aside.
+
+    Antipersonnel guns count only on an Ogre.
+    """
     kind = setup.kinds[unit.kind]
-    if unit.category != Category.OGRE:
+    if not kind.has_battery:
         return kind.attack
     total = 0
-    for weapon in range(Weapon.MAIN, WEAPONS):
-        total += working(unit, weapon) * kind.arms[weapon].attack
+    for weapon in range(WEAPONS):
+        counts = weapon != Weapon.ANTIPERSONNEL or unit.category == Category.OGRE
+        total += working(unit, weapon) * kind.arms[weapon].attack * counts
     return total
 
 
@@ -68,9 +75,9 @@ def damage_vp(setup: Setup, unit: Unit) -> int:
 
 @kernel
 def battery_range(setup: Setup, unit: Unit) -> int:
-    """Of the longest weapon that an Ogre has left."""
+    """Of the longest weapon that a battery has left."""
     farthest = 0
-    for weapon in range(Weapon.MAIN, WEAPONS):
+    for weapon in range(WEAPONS):
         if working(unit, weapon) > 0:
             farthest = max(farthest, setup.kinds[unit.kind].arms[weapon].range)
     return farthest

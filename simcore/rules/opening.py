@@ -6,14 +6,14 @@ from simcore.rules.goals import FAR
 from simcore.rules.groups import is_fighter
 from simcore.rules.joins import join
 from simcore.rules.stacks import put
-from simcore.state.codes import PARTS, Category, Disabled, Ending, Role, Status, Step, Task
+from simcore.state.codes import PARTS, Category, Disabled, Ending, Project, Role, Status, Step, Task
 from simcore.state.events import EVENTS
 from simcore.state.faults import Fault
 from simcore.state.frame import INTENT_CELLS, MEMORY_CELLS, Frame, Mind
-from simcore.state.game import Battery, Game, Unit
+from simcore.state.game import Game, Unit
 from simcore.state.joins import Point
 from simcore.state.limits import MAX_GOALS, MAX_LIMITS, MAX_SIDES, MAX_UNITS, NOBODY, NOWHERE
-from simcore.state.setup import HEXSIDE_SLOTS, Kind, Piece, Setup
+from simcore.state.setup import HEXSIDE_SLOTS, Setup
 
 # Each purpose draws from a stream of its own, so a change to one leaves the others as they were.
 _DICE, _SETTING_UP, PLAYING_STREAM = 0, 1, 1 + MAX_SIDES
@@ -32,9 +32,23 @@ def _clear_board(setup: Setup, game: Game) -> None:
     for at in range(setup.board.padded):
         for slot in range(HEXSIDE_SLOTS):
             ground.crossing[at][slot] = source.crossing[at][slot]
+    for area in range(setup.board.area_count):
+        game.areas[area].owner, game.areas[area].project = NOBODY, Project.IDLE
+        game.areas[area].hex, game.areas[area].since = NOWHERE, 0
+
+
+@kernel
+def _clear_sides(setup: Setup, game: Game) -> None:
     for side in range(setup.side_count):
         state = game.sides[side]
+        state.first_unit, state.end_unit = (
+            setup.sides[side].first_unit,
+            setup.sides[side].first_blank,
+        )
         state.strength = state.launched = state.launched_in_all = 0
+        state.factories = state.spare_missiles = 0
+        for kind in range(setup.kind_count):
+            state.written_off[kind] = 0
         state.option = state.route = NOBODY
         state.way_in = state.far_side = NOWHERE
         state.afloat = FAR * MAX_UNITS
@@ -54,35 +68,41 @@ def _clear_board(setup: Setup, game: Game) -> None:
 @kernel
 def refresh(unit: Unit) -> None:
     """Forget what a unit did in its last turn. A laser that has fired since has no attack."""
-    unit.fired, unit.task = unit.recharging, Task.NONE
+    unit.fired, unit.task, unit.directed = unit.recharging, Task.NONE, 0
     unit.recharging = unit.moved = unit.pace.stopped = False
 
 
 @kernel
-def _arm(kind: Kind, piece: Piece, battery: Battery) -> None:
-    battery.magazine = kind.magazine
+def mint(setup: Setup, game: Game, index: int, number: int) -> None:
+    """Make a record a whole, new unit of one kind, which has yet to take the field."""
+    kind, unit = setup.kinds[number], game.units[index]
+    unit.kind, unit.category, unit.side = number, kind.category, setup.pieces[index].side
+    unit.status, unit.hex, unit.stock = Status.WAITING, NOWHERE, kind.treads
+    unit.leader, unit.squads, unit.loaded = index, 1, kind.missile_attack > 0
+    unit.next_here = unit.next_squad = unit.pack = unit.carrier = NOBODY
+    unit.cargo = unit.next_cargo = unit.exit = unit.grappled = NOBODY
+    unit.folded = unit.wear = unit.endured = unit.rams = unit.sprayed_by = 0
+    unit.stowed = unit.recharging = unit.has_rammed = unit.under_fire = unit.disguised = False
+    unit.breakdowns = unit.halted_for = unit.stunned_for = unit.drained = 0
+    unit.altitude = unit.laden = unit.smoke = unit.sprayer = 0
+    unit.battery.magazine = kind.magazine
     for part in range(PARTS):
-        battery.parts[part], battery.spent[part] = kind.arms[part].count - piece.lost[part], 0
+        unit.battery.parts[part], unit.battery.spent[part] = kind.arms[part].count, 0
+    unit.disabled, unit.recovers, unit.role = Disabled.NO, 0, Role.NONE
+    unit.stuck = unit.fired_in_round = unit.hampered = unit.resting = False
+    unit.pace.started = unit.pace.on_road = False
+    unit.pace.points = unit.pace.hazard = 0
+    refresh(unit)
 
 
 @kernel
 def _new_unit(setup: Setup, game: Game, index: int) -> None:
     piece, unit = setup.pieces[index], game.units[index]
-    kind, pace = setup.kinds[piece.kind], unit.pace
-    unit.kind, unit.category, unit.side = piece.kind, kind.category, piece.side
-    unit.status, unit.hex, unit.stock = Status.WAITING, NOWHERE, piece.stock
-    unit.leader, unit.squads, unit.loaded = index, 1, kind.missile_attack > 0
-    unit.next_here = unit.next_squad = unit.pack = unit.carrier = NOBODY
-    unit.cargo = unit.next_cargo = unit.exit = NOBODY
-    unit.folded = unit.wear = unit.endured = unit.rams = unit.sprayed_by = 0
-    unit.stowed = unit.recharging = unit.has_rammed = unit.under_fire = unit.disguised = False
-    unit.breakdowns = unit.halted_for = unit.stunned_for = unit.drained = 0
-    _arm(kind, piece, unit.battery)
-    unit.disabled, unit.recovers, unit.role = Disabled.NO, 0, Role.NONE
-    unit.stuck = unit.fired_in_round = pace.started = pace.on_road = False
-    pace.points = pace.hazard = 0
-    refresh(unit)
-    game.sides[unit.side].strength += is_fighter(unit)
+    mint(setup, game, index, piece.kind)
+    unit.stock, unit.sprayer = piece.stock, piece.sprayer
+    for part in range(PARTS):
+        unit.battery.parts[part] -= piece.lost[part]
+    game.sides[unit.side].strength += is_fighter(unit) and not piece.spare
     if piece.spare:
         unit.status = Status.USED_UP
     elif piece.hex != NOWHERE and unit.category != Category.WORKS:
@@ -115,6 +135,7 @@ def new_game(setup: Setup, frame: Frame, seed: int, index: int) -> None:
     game.fight.intruder = NOBODY
     game.fight.rammed = game.fight.may_ram = False
     _clear_board(setup, game)
+    _clear_sides(setup, game)
     for unit in range(setup.unit_count):
         _new_unit(setup, game, unit)
     join(setup, frame, Point.NEW_GAME, 0)

@@ -3,7 +3,7 @@
 from simcore.compiled import kernel
 from simcore.rules.groups import in_play, is_fighter
 from simcore.rules.reach import Reach, trace
-from simcore.state.codes import Category, Verb, Weapon
+from simcore.state.codes import VERBS, Category, Verb, Weapon
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
@@ -65,12 +65,19 @@ def order_ram(order: Order, reach: Reach, counter: int, victim: int, at: int) ->
 
 
 @kernel
+def _fires(verb: int) -> bool:
+    return verb == Verb.ATTACK or verb == Verb.DEMOLISH or verb == Verb.SUPPRESS
+
+
+@kernel
 def _takes_order(unit: Unit, verb: int) -> bool:
     """Lasers fire, and packs are loaded and unloaded. All else is for fighting units."""
     if unit.category == Category.BUILDING:
-        return verb == Verb.ATTACK or verb == Verb.DEMOLISH
+        return _fires(verb)
     if unit.category == Category.PACK:
         return verb == Verb.MOUNT or verb == Verb.DISMOUNT
+    if unit.category == Category.AIRCRAFT:
+        return _fires(verb) or verb == Verb.FLY or verb == Verb.TOUCH_DOWN
     return is_fighter(unit)
 
 
@@ -91,7 +98,7 @@ def units_fault(setup: Setup, frame: Frame, side: int, order: Order) -> int:
     """An order names the side's own units, each once, or once for each weapon that it fires."""
     verb = order.verb
     alone = Verb.PICK_UP <= verb <= Verb.RELOAD or verb == Verb.RAM or verb == Verb.LAUNCH
-    if verb == Verb.BOMBARD:
+    if Verb.BOMBARD <= verb < VERBS:
         return Fault.NONE if order.count == 0 else Fault.BAD_COUNT
     if not 1 <= order.count <= (1 if alone or verb >= Verb.SELF_DESTRUCT else MAX_UNITS):
         return Fault.BAD_COUNT
@@ -102,7 +109,7 @@ def units_fault(setup: Setup, frame: Frame, side: int, order: Order) -> int:
         if not in_play(frame.game.units[index]) or not _takes_order(frame.game.units[index], verb):
             return Fault.NOT_OWN_UNIT
         frame.named[index] = False
-    fires = verb == Verb.ATTACK or verb == Verb.DEMOLISH
+    fires = _fires(verb)
     for k in range(order.count):
         index = order.units[k]
         if frame.named[index]:

@@ -4,6 +4,7 @@ from simcore.compiled import kernel
 from simcore.rules.cargo import riders_of, spill_riders
 from simcore.rules.defense import target_defense
 from simcore.rules.dice import roll
+from simcore.rules.joins import join
 from simcore.rules.journal import count, note, note_roll, roll_dice
 from simcore.rules.losses import damage_building, destroy_with_cargo, lose_treads, suffer
 from simcore.rules.odds import HALVES
@@ -15,7 +16,8 @@ from simcore.state.codes import Category, Disabled, Result, Step, Weapon
 from simcore.state.events import Event
 from simcore.state.frame import Frame
 from simcore.state.game import Game, Unit
-from simcore.state.limits import NOBODY
+from simcore.state.joins import Point
+from simcore.state.limits import MAX_UNITS, NOBODY
 from simcore.state.log import Note
 from simcore.state.setup import Kind, Setup
 
@@ -130,6 +132,7 @@ def collide(setup: Setup, frame: Frame, rammer: int, index: int) -> None:
     unit, victim = game.units[rammer], game.units[index]
     kind, toll = setup.kinds[unit.kind], ram_toll(setup, unit, victim)
     count(game, unit.side, Event.RAMS)
+    join(setup, frame, Point.RAM, rammer * MAX_UNITS + index)
     unit.rams += _rams_needed(game, victim)
     unit.wear += victim.category == Category.BUILDING and not is_heavy(kind)
     unit.pace.stopped |= victim.category == Category.OGRE and unit.side == game.side

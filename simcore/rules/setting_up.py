@@ -30,7 +30,7 @@ ORDERS_PER_UNIT = 64  # far more than any step needs: it only stops a policy tha
 
 @kernel
 def _riding_fault(setup: Setup, game: Game, side: int) -> int:
-    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         if setup.pieces[index].rides and is_mustering(setup, game, index):
             if game.units[index].carrier == NOBODY:
                 return Fault.MUST_RIDE

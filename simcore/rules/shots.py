@@ -1,6 +1,6 @@
 """The weapons in one attack: whether they may fire together, and what firing spends."""
 
-from simcore.compiled import kernel
+from simcore.compiled import kernel, pointer
 from simcore.rules.journal import count, note, note_part
 from simcore.rules.losses import inspect_ogre
 from simcore.rules.ogres import part_count
@@ -14,6 +14,7 @@ from simcore.rules.weapons import (
     overrun_halves,
     range_of,
     shots_left,
+    vantage,
 )
 from simcore.state.codes import WEAPONS, Category, Sight, Water, Weapon
 from simcore.state.events import Event
@@ -25,6 +26,19 @@ from simcore.state.log import Note
 from simcore.state.setup import Setup
 
 SHOT_DOWN = 64  # an add-on sets this bit on a weapon in an order whose missile never arrives
+
+
+@pointer
+def call_sight(address: int, setup: Setup, game: Game, order: Order) -> int:
+    """The `Fault` of an attack under the line of sight rules."""
+    raise NotImplementedError
+
+
+@kernel
+def sight_fault(setup: Setup, game: Game, order: Order) -> int:
+    if setup.rules.sight_check == 0 or game.fight.hex != NOWHERE:
+        return Fault.NONE
+    return call_sight(setup.rules.sight_check, setup, game, order)
 
 
 @kernel
@@ -82,7 +96,9 @@ def may_pool(setup: Setup, game: Game, first: int, other: int, at_treads: bool) 
 
 @kernel
 def reach_fault(setup: Setup, game: Game, unit: Unit, weapon: int, at: int) -> int:
-    if setup.board.distance[at][unit.hex] > range_of(setup, unit, weapon):
+    if setup.board.distance[at][unit.hex] > range_of(setup, unit, weapon) + vantage(
+        setup, unit, at
+    ):
         return Fault.OUT_OF_RANGE
     blind = setup.kinds[unit.kind].sight != Sight.ANY and not sees(setup, game, unit, at)
     return Fault.NO_SIGHT if blind else Fault.NONE
@@ -151,7 +167,7 @@ def discharge(setup: Setup, frame: Frame, order: Order) -> None:
 
 @kernel
 def after_firing(setup: Setup, frame: Frame, order: Order) -> None:
-    """An Ogre with no treads dies by firing its last missile."""
+    """A unit may be disarmed by firing its last missile, and an Ogre with no treads then dies."""
     for k in range(order.count if setup.rules.has_batteries else 0):
         if order.weapons[k] >= Weapon.EXTERNAL:
             inspect_ogre(setup, frame, order.units[k])
@@ -163,7 +179,7 @@ def mark_sprayed(setup: Setup, game: Game, order: Order) -> None:
     for k in range(order.count):
         squad = order.target if order.weapons[k] == Weapon.ANTIPERSONNEL else NOBODY
         while squad != NOBODY:
-            game.units[squad].sprayed_by |= 1 << setup.pieces[order.units[k]].sprayer
+            game.units[squad].sprayed_by |= 1 << game.units[order.units[k]].sprayer
             squad = game.units[squad].next_squad if game.fight.hex == NOWHERE else NOBODY
 
 

@@ -16,6 +16,8 @@ def _is_armed(setup: Setup, game: Game, unit: Unit) -> bool:
         return False
     if unit.folded != Folded.READY or is_silenced(setup.kinds[unit.kind], unit):
         return False
+    if unit.category == Category.AIRCRAFT:
+        return False
     return firepower(setup, unit) > 0 or unit.category == Category.MARKER
 
 
@@ -40,8 +42,9 @@ def mark_again(setup: Setup, game: Game, at: int) -> None:
 
 @kernel
 def _own_load(setup: Setup, unit: Unit) -> int:
-    """What rides takes no room."""
-    return setup.kinds[unit.kind].load if unit.carrier == NOBODY else 0
+    """What rides or flies takes no room."""
+    stands = unit.carrier == NOBODY and unit.category != Category.AIRCRAFT
+    return setup.kinds[unit.kind].load if stands else 0
 
 
 @kernel

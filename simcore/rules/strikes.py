@@ -2,7 +2,7 @@
 
 from simcore.compiled import kernel
 from simcore.rules.cargo import riders_of
-from simcore.rules.defense import part_defense, spillover_defense, target_defense
+from simcore.rules.defense import bare_defense, part_defense, spillover_defense, target_defense
 from simcore.rules.dice import roll
 from simcore.rules.joins import join
 from simcore.rules.journal import count, note, note_part, note_roll, note_stealth
@@ -11,7 +11,7 @@ from simcore.rules.odds import HALVES, column, result_of, shifted
 from simcore.rules.shots import SHOT_DOWN, count_shooters, discharge, mark_sprayed
 from simcore.rules.water import is_submerged
 from simcore.rules.weapons import attack_of, halves_on, overrun_damage, shelling_damage
-from simcore.state.codes import Category, Result, Role, Weapon
+from simcore.state.codes import Altitude, Category, Result, Role, Weapon
 from simcore.state.events import Event
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
@@ -25,17 +25,22 @@ from simcore.state.setup import Setup
 def _read_die(setup: Setup, frame: Frame, counter: int, what: int) -> int:
     """Log one reading of the die, and return its result.
 
-    Spillover is softened: an X counts as a D, and a D as nothing.
+    Spillover is softened: an X counts as a D, and a D as nothing. Low altitude adds 1 to the die.
     """
     unit, blow = frame.game.units[counter], frame.blow
     spillover = blow.is_spillover
-    if spillover:
+    if blow.is_suppression:
+        defense = bare_defense(setup, frame.game, counter)
+    elif spillover:
         defense = spillover_defense(setup, frame.game, counter)
     else:
         defense = target_defense(setup, frame.game, counter, 0)
-    result = max(Result.NO_EFFECT, result_of(column(blow.halves, defense), blow.die) - spillover)
+    exposure = unit.altitude == Altitude.LOW
+    result = result_of(column(blow.halves, defense), blow.die + exposure)
+    result = max(Result.NO_EFFECT, result - spillover)
     note(frame, what, counter, unit.hex, blow.halves)
     note_roll(frame, defense, blow.die, result)
+    note_stealth(frame, -exposure)
     return result
 
 
@@ -56,7 +61,8 @@ def _strike_cargo(setup: Setup, frame: Frame, vehicle: Unit) -> None:
 def strike(setup: Setup, frame: Frame, counter: int, halves: int, what: int) -> None:
     """Roll one die against a counter and all that it carries. `what` is the note to log."""
     unit, blow = frame.game.units[counter], frame.blow
-    blow.halves, blow.die, blow.is_spillover = halves, roll(frame.dice), what == Note.SPILLOVER
+    blow.halves, blow.die, blow.is_suppression = halves, roll(frame.dice), what == Note.SUPPRESSED
+    blow.is_spillover = what == Note.SPILLOVER or blow.is_suppression
     pack = unit.pack
     result = _read_die(setup, frame, counter, what)
     if unit.cargo != NOBODY:
@@ -153,7 +159,9 @@ def open_fire(setup: Setup, frame: Frame, order: Order) -> int:
         mark_sprayed(setup, game, order)
     if is_submerged(setup, game, target):
         count(game, side, Event.ATTACKS_ON_SUBMERGED)
-    if game.ground.trench[target.hex] + game.ground.revetment[target.hex] > 0:
+    if target.category == Category.AIRCRAFT:
+        count(game, side, Event.ANTI_AIR_ATTACKS)
+    elif game.ground.trench[target.hex] + game.ground.revetment[target.hex] > 0:
         count(game, side, Event.ATTACKS_ON_WORKS)
     return halves
 

@@ -40,7 +40,7 @@ def _hear(setup: Setup, frame: Frame, decision: int) -> None:
 
 @kernel
 def _hear_counsel(setup: Setup, frame: Frame, last: bool) -> None:
-    for add_on in range(ADD_ONS if setup.rules.add_ons else 0):
+    for add_on in range(ADD_ONS if setup.rules.add_ons != 0 else 0):
         counsel = frame.minds[frame.game.side].counsel[add_on]
         decision = counsel.last if last else counsel.first
         if decision != 0:
@@ -62,11 +62,12 @@ def _take_orders(setup: Setup, frame: Frame) -> None:
 def _new_player_turn(setup: Setup, game: Game) -> None:
     """Racks, rams and a rider's missile are limited by the player-turn, whoever's it is."""
     game.flight.blast_count = 0
-    for index in range(setup.unit_count):
-        unit = game.units[index]
-        unit.stowed, unit.rams, unit.sprayed_by = unit.carrier != NOBODY, 0, 0
-        for weapon in range(WEAPONS if setup.kinds[unit.kind].has_battery else 0):
-            unit.battery.spent[weapon] = 0
+    for side in range(setup.side_count):
+        for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
+            unit = game.units[index]
+            unit.stowed, unit.rams, unit.sprayed_by = unit.carrier != NOBODY, 0, 0
+            for weapon in range(WEAPONS if setup.kinds[unit.kind].has_battery else 0):
+                unit.battery.spent[weapon] = 0
 
 
 @kernel
@@ -87,7 +88,7 @@ def _recovery(setup: Setup, frame: Frame) -> None:
     join(setup, frame, Point.TURN_START, game.side)
     _new_player_turn(setup, game)
     _count_holdings(setup, frame)
-    for index in range(setup.sides[game.side].first_unit, setup.sides[game.side].end_unit):
+    for index in range(game.sides[game.side].first_unit, game.sides[game.side].end_unit):
         unit = game.units[index]
         refresh(unit)
         if unit.folded != Folded.READY:
@@ -108,7 +109,7 @@ def _movement(setup: Setup, frame: Frame) -> None:
             break
         if chances_left == 1:
             refuse(frame, game.side, Fault.MUST_ENTER)
-    for index in range(setup.sides[game.side].first_unit, setup.sides[game.side].end_unit):
+    for index in range(game.sides[game.side].first_unit, game.sides[game.side].end_unit):
         if game.units[index].pace.hazard != 0:
             roll_hazard(frame, index)
 
@@ -146,6 +147,7 @@ def advance(setup: Setup, frame: Frame) -> None:
         _take_orders(setup, frame)
     elif step != Step.OVER:
         _movement(setup, frame)
+        join(setup, frame, Point.MOVES_OVER, game.side)
     if step == Step.MOVEMENT or step == Step.FIRE or step == Step.SECOND_MOVE:
         check_end(setup, frame)
     if game.step == Step.SECOND_MOVE:

@@ -49,12 +49,12 @@ def can_meet(setup: Setup, game: Game, unit: Unit, other: Unit) -> bool:
 
 @kernel
 def confronts(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
-    """Whether a unit in this hex would meet an enemy other than a pack."""
+    """Whether a unit in this hex would meet an enemy other than a pack or one in flight."""
     enemies = setup.sides[unit.side].enemies
     other = game.first_here[at] if game.held[at] & enemies else NOBODY
     while other != NOBODY:
         enemy = game.units[other]
-        hostile = enemies >> enemy.side & 1 != 0 and enemy.category != Category.PACK
+        hostile = enemies >> enemy.side & 1 != 0 and enemy.category < Category.PACK
         if hostile and enemy.carrier == NOBODY and can_meet(setup, game, unit, enemy):
             return True
         other = enemy.next_here

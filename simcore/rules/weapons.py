@@ -5,16 +5,26 @@ from simcore.rules.defense import printed_defense
 from simcore.rules.odds import HALVES
 from simcore.rules.ogres import is_muzzled, working
 from simcore.rules.water import is_awash, is_submerged
-from simcore.state.codes import WEAPONS, Category, Disabled, Folded, Role, Status, Water, Weapon
+from simcore.state.codes import (
+    WEAPONS,
+    Altitude,
+    Category,
+    Disabled,
+    Folded,
+    Role,
+    Status,
+    Water,
+    Weapon,
+)
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import Kind, Setup
+from simcore.state.setup import STEP_METRES, Kind, Setup
 
 
 @kernel
 def attack_of(setup: Setup, unit: Unit, weapon: int) -> int:
     """The printed strength of one weapon; 0 for a missile that a squad has not at hand."""
-    if weapon == Weapon.MISSILE and (unit.stowed or not unit.loaded):
+    if weapon == Weapon.MISSILE and (unit.stowed or unit.hampered or not unit.loaded):
         return 0
     return setup.kinds[unit.kind].arms[weapon].attack
 
@@ -22,6 +32,15 @@ def attack_of(setup: Setup, unit: Unit, weapon: int) -> int:
 @kernel
 def range_of(setup: Setup, unit: Unit, weapon: int) -> int:
     return setup.kinds[unit.kind].arms[weapon].range
+
+
+@kernel
+def vantage(setup: Setup, unit: Unit, at: int) -> int:
+    """The hex of range that a unit gains by standing three steps above its target's hex."""
+    if not setup.rules.elevation or unit.category == Category.AIRCRAFT:
+        return 0
+    roof = setup.board.skyline[unit.hex] * (unit.altitude == Altitude.ROOF)
+    return setup.board.elevation[unit.hex] + roof - setup.board.elevation[at] >= 3 * STEP_METRES
 
 
 @kernel
@@ -82,6 +101,8 @@ def shots_left(setup: Setup, unit: Unit, weapon: int) -> int:
 def overrun_halves(setup: Setup, unit: Unit, weapon: int) -> int:
     """A squad's gun, an Ogre's weapons and antipersonnel guns double. Disabled units halve."""
     kind, halves = setup.kinds[unit.kind], HALVES * attack_of(setup, unit, weapon)
+    if kind.arms[weapon].at_range_only:
+        return 0
     if weapon == Weapon.GUN and kind.overrun_attack > 0:
         halves = HALVES * kind.overrun_attack
     elif (
@@ -126,8 +147,10 @@ def halves_on(setup: Setup, game: Game, shooter: int, weapon: int, target: Unit)
     if setup.rules.undersea_fire and is_submerged(setup, game, unit):
         if not _can_fire_from_below(setup, unit, weapon, target):
             return 0
+    if target.category == Category.AIRCRAFT:
+        return attack_of(setup, unit, weapon) * kind.arms[weapon].aloft
     if weapon == Weapon.ANTIPERSONNEL:
-        if not is_soft(setup, target) or target.sprayed_by >> setup.pieces[shooter].sprayer & 1:
+        if not is_soft(setup, target) or target.sprayed_by >> unit.sprayer & 1:
             return 0
     if is_submerged(setup, game, target) and not (close and kind.water == Water.WADES):
         return attack_of(setup, unit, weapon) * share_under_water(setup, unit, weapon, target)

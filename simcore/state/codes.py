@@ -13,6 +13,7 @@ class Category(Code):
     BUILDING = auto()
     PACK = auto()
     WORKS = auto()  # a mine, a revetment or a trench, until it is set up
+    AIRCRAFT = auto()  # while it flies; on the ground it is a vehicle
 
 
 class Water(Code):
@@ -33,6 +34,13 @@ class Sight(Code):
     PULSE = auto()  # a tower that hits into cover, with shots that never pool
 
 
+class View(Code):
+    """Who would see the ground in another hex."""
+
+    FROM_GROUND = 1
+    FROM_MAST = 2
+
+
 class Works(Code):
     ENTRENCHMENT = 0
     REVETMENT = auto()
@@ -40,6 +48,32 @@ class Works(Code):
     ROAD_MINE = auto()
     ANTI_OGRE_MINE = auto()  # goes to a squad, and not to a hex
     OBSTACLE = auto()
+    SMOKE_ROUND = auto()  # these two are stores, which have no hex either
+    SPARE_MISSILE = auto()
+
+
+class Altitude(Code):
+    GROUND = 0
+    ROOF = auto()  # a squad on top of a town's buildings
+    NAP = auto()  # nap-of-earth flight
+    LOW = auto()
+
+
+class Freight(Code):
+    """The vehicles that an aircraft can take in place of squads."""
+
+    NONE = 0
+    LIGHT = auto()  # one light one
+    ARMOR = auto()
+
+
+class Project(Code):
+    """What the marker on a factory tells the enemy."""
+
+    IDLE = 0
+    SMALL = auto()  # it takes one turn
+    LARGE = auto()
+    OGRE = auto()
 
 
 class Folded(Code):
@@ -54,6 +88,7 @@ class Folded(Code):
 class Status(Code):
     WAITING = 0  # not yet set up or entered
     HIDDEN = auto()  # under a face-down counter, outside its owner's turn
+    ABOARD = auto()  # an aircraft, which keeps it out of the hex
     ON_MAP = auto()
     ESCAPED = auto()
     ESCAPED_EARLY = auto()  # while its side still had something to destroy
@@ -79,12 +114,21 @@ class Weapon(Code):
     EXTERNAL = auto()  # an Ogre's missile
     RACK = auto()
     ARM = auto()
+    CRUISE = auto()  # the missiles of a launch tube
     TREADS = auto()
     CORE = auto()  # what a critical hit is aimed at
 
 
 WEAPONS = Weapon.RACK + 1  # those that fire
-PARTS = Weapon.ARM + 1  # those that are counted one by one
+PARTS = Weapon.CRUISE + 1  # those that are counted one by one
+
+
+class Tube(Code):
+    """What `Battery.spent` holds for cruise missiles."""
+
+    READY = 0
+    FIRED = auto()
+    BLOCKED = auto()
 
 
 class Breakdown(Code):
@@ -125,11 +169,25 @@ class Verb(Code):
     WORK = auto()
     LAUNCH = auto()
     DEMOLISH = auto()
-    SELF_DESTRUCT = auto()
+    SUPPRESS = auto()
+    SELF_DESTRUCT = auto()  # from here on, each names one unit
     HAND_OVER = auto()
     LAY_SMOKE = auto()
     LAND = auto()
-    BOMBARD = auto()  # names no unit
+    REARM = auto()
+    TOW = auto()
+    CLIMB = auto()
+    FIRE_SMOKE = auto()
+    FLY = auto()
+    TOUCH_DOWN = auto()
+    EMBARK = auto()
+    DISEMBARK = auto()
+    FIRE_TUBE = auto()
+    DETONATE = auto()
+    FOUND = auto()
+    DIG_IN = auto()
+    BOMBARD = auto()  # from here on, none
+    RESIGN = auto()
 
 
 VERBS = len(Verb)
@@ -151,6 +209,8 @@ class Task(Code):
     REPAIR_GUNS = auto()
     REPACK = auto()
     RELOAD = auto()  # no order: it marks a vehicle that waits while a missile is drawn
+    TOW = auto()  # and one that has towed a gun in this turn
+    FOUND = auto()  # or founded a factory
 
 
 class Demolition(Code):
@@ -192,6 +252,7 @@ class Aim(Code):
     DESTROY = 0
     GUARD = auto()
     KILL = auto()
+    EXPAND = auto()
     HOLD = auto()
     EXIT = auto()
     ESCORT = auto()
@@ -246,6 +307,7 @@ class Fact(Code):
     OPTION = auto()
     LASERS = auto()
     RUINED = auto()
+    FACTORIES = auto()
     TREADS = auto()  # these three are sums over a side's surviving Ogres
     FIREPOWER = auto()
     DAMAGE_VP = auto()

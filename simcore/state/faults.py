@@ -55,6 +55,17 @@ class Fault(Code):
     BAD_START = auto()
     MUST_RIDE = auto()
     CANNOT_LAND = auto()
+    NO_SUPPLY = auto()
+    CANNOT_TOW = auto()
+    UNSEEN = auto()
+    NO_ROOF = auto()
+    NO_SMOKE = auto()
+    CANNOT_FLY = auto()
+    TOO_SLOW = auto()
+    NO_AIRSTRIP = auto()
+    CANNOT_FOUND = auto()
+    CANNOT_BUILD = auto()
+    CANNOT_DIG_IN = auto()
     BAD_ANSWER = auto()
     ENDLESS = auto()
     WROTE_TO_GAME = auto()
@@ -109,6 +120,17 @@ REASONS = {
     Fault.BAD_START: "the hex breaks its detachment's `keep_off`, `stacks` or `stack_with`",
     Fault.MUST_RIDE: "a unit that must take the field aboard a vehicle was left on foot",
     Fault.CANNOT_LAND: "a counter lands on a hex next to its craft, before either has moved",
+    Fault.NO_SUPPLY: "it needs a friendly post, strongpoint or truck that stays in its hex",
+    Fault.CANNOT_TOW: "a gun is towed from where it and its tower began the turn, into no fight",
+    Fault.UNSEEN: "no firer sees the target, and no observation post can direct the attack",
+    Fault.NO_ROOF: "only squads on foot in a town, with a movement point left, climb up or down",
+    Fault.NO_SMOKE: "the unit has no smoke round, or cannot put one there",
+    Fault.CANNOT_FLY: "an aircraft in good order flies once a phase, at a height open to it",
+    Fault.TOO_SLOW: "a plane must end its flight farther from where it began",
+    Fault.NO_AIRSTRIP: "the aircraft cannot land in that hex",
+    Fault.CANNOT_FOUND: "a Vulcan founds one factory a turn, in or by its hex, in a free area",
+    Fault.CANNOT_BUILD: "the side may not build that now",
+    Fault.CANNOT_DIG_IN: "only a mobile howitzer in good order, which owes no hazard roll, digs in",
     Fault.BAD_ANSWER: "the answer is not one of those offered",
     Fault.ENDLESS: "the policy keeps giving orders and never ends the step",
     Fault.WROTE_TO_GAME: "the policy wrote to the position, which it may only read",

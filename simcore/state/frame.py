@@ -4,8 +4,9 @@ from typing import Annotated
 
 from simcore.compiled import F64, I8, I16, I32, I64, U64, Bool, Record, Row, record
 from simcore.state.game import Game, Pace
-from simcore.state.joins import ADD_ONS, Counsel, Joins
+from simcore.state.joins import ADD_ONS, ADVICES, Counsel, Joins, Junction
 from simcore.state.limits import (
+    MAX_AREAS,
     MAX_FACTS,
     MAX_HEXES,
     MAX_OPERATIONS,
@@ -24,6 +25,7 @@ SHEET_CELLS = 1 << 19
 
 Facts = Annotated[Row[I32], MAX_FACTS]
 UnitFlags = Annotated[Row[Bool], MAX_UNITS]
+Projects = Annotated[Row[I8], MAX_AREAS]  # the kind that each factory is building
 Stack = Annotated[Row[F64], MAX_OPERATIONS]
 
 
@@ -91,6 +93,7 @@ class Secrets(Record):
     routes: Annotated[Row[I16], MAX_SIDES]
     sites: UnitList  # the hex of an obstacle, or of a counter that has set up in secret
     truth: UnitList  # for each disguised unit, the one that really stands where it is shown
+    projects: Projects
 
 
 @record
@@ -100,6 +103,7 @@ class Mind(Record):
     side: I32
     decisions: Decisions
     counsel: Annotated[Row[Counsel], ADD_ONS]
+    advice: Annotated[Row[Junction], ADVICES]
     spare: I64  # the address of its `Spare`, or 0 for a player that does not search
     stream: Stream
     mines: Minefields  # a copy of its own, where mines are in play
@@ -107,6 +111,7 @@ class Mind(Record):
     covered: UnitList
     bearers: UnitFlags  # likewise, where anti-Ogre mines are in play
     sites: UnitList  # and its obstacles
+    projects: Projects  # and its factories
     order: Order
     weights: Annotated[Row[F64], MAX_WEIGHTS]
     # These two start each game as zeros, and last through it.
@@ -122,6 +127,7 @@ class Blow(Record):
     halves: I32
     die: I32
     is_spillover: Bool
+    is_suppression: Bool
 
 
 @record

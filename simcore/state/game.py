@@ -6,10 +6,12 @@ from simcore.compiled import I8, I16, I32, I64, Bool, Record, Row, record
 from simcore.state.codes import PARTS
 from simcore.state.events import EVENTS
 from simcore.state.limits import (
+    MAX_AREAS,
     MAX_BLASTS,
     MAX_DETACHMENTS,
     MAX_GOALS,
     MAX_HEXES,
+    MAX_KINDS,
     MAX_LIMITS,
     MAX_SIDES,
     MAX_UNITS,
@@ -65,7 +67,14 @@ class Unit(Record):
     stock: I16  # a building's SP, a pack's reloads, or an Ogre's treads
     loaded: Bool  # has a missile
     stowed: Bool  # but rides, or got off in this player-turn, and cannot use it
+    hampered: Bool  # nor can heavy weapon infantry, where it stands or in this round
     stuck: Bool
+    altitude: I8
+    laden: I8  # the squads' room that an aircraft's passengers take
+    smoke: I8  # rounds
+    sprayer: I8  # its number among its side's units with antipersonnel guns
+    grappled: I16  # the unit that its last act was to ram, or to be rammed by
+    resting: Bool  # an Ogre has been left in peace at a workshop since its last turn
     folded: I8
     wear: I8  # a tank's rams on buildings, or the turns spent on repacking a drone
     recharging: Bool  # a laser has fired since its side's last turn
@@ -88,6 +97,7 @@ class Unit(Record):
     fired: Bool  # or gave up its fire for a task
     moved: Bool
     task: I8
+    directed: I8  # attacks, by an observation post
     rams: I8  # in this player-turn; one on an Ogre counts as two
     sprayed_by: I64  # a bit for each enemy whose antipersonnel guns have had their attack on it
     pace: Pace
@@ -126,7 +136,19 @@ class DetachmentState(Record):
 
 
 @record
+class Area(Record):
+    """A resource area, and its factory if it has one."""
+
+    owner: I8  # or NOBODY
+    project: I8
+    hex: I16
+    since: I16  # the turn in which the project was ordered
+
+
+@record
 class SideState(Record):
+    first_unit: I16
+    end_unit: I16  # of those that have taken part; factories raise it
     option: I16  # or NOBODY, until it is picked
     route: I16  # NOBODY but in its own turn
     way_in: I16  # these two are the `entry` and the `far_side` of its route
@@ -134,7 +156,10 @@ class SideState(Record):
     launched: I16  # cruise missiles from off the map: in this turn, and in all
     launched_in_all: I16
     afloat: I32  # the least that its craft have had to go, all told
-    strength: I16  # squads, vehicles and Ogres still in play
+    strength: I16  # squads, vehicles, Ogres and factories still in play
+    factories: I16
+    spare_missiles: I16
+    written_off: Annotated[Row[I32], MAX_KINDS]  # dead units whose records have been used again
     nearest: Annotated[Row[I16], MAX_GOALS]  # the closest that it has ever come to each goal
     committed: Annotated[Row[I32], MAX_LIMITS]  # the attack strength set up under each limit
     events: Annotated[Row[I32], EVENTS]
@@ -158,6 +183,7 @@ class Game(Record):
     flight: Flight
     sides: Annotated[Row[SideState], MAX_SIDES]
     detachments: Annotated[Row[DetachmentState], MAX_SIDES * MAX_DETACHMENTS]
+    areas: Annotated[Row[Area], MAX_AREAS]
     units: Annotated[Row[Unit], MAX_UNITS]
     first_here: HexMap
     held: Annotated[Row[I8], MAX_HEXES]  # a bit for each side with more than packs in the hex

@@ -32,6 +32,18 @@ class AddOn(Code):
     SECRET_SET_UP = auto()
     DISGUISE = auto()
     LANDINGS = auto()
+    HEAVY_WEAPONS = auto()
+    REARMING = auto()
+    AIRCRAFT = auto()
+    TOWING = auto()
+    SIGHT = auto()
+    ROOFTOPS = auto()
+    LAUNCH_TUBES = auto()
+    SMOKE_ROUNDS = auto()
+    SUPPRESSION = auto()
+    FACTORIES = auto()
+    OGRE_REPAIR = auto()
+    DIG_IN = auto()
 
 
 class Point(Code):
@@ -45,6 +57,8 @@ class Point(Code):
     TURN_START = auto()
     BEFORE_MOVE = auto()
     AFTER_MOVE = auto()  # the subject is the hex last left
+    ACTS = auto()  # the subject takes part in an order that is neither a move nor an attack
+    MOVES_OVER = auto()  # at the end of each movement step
     FIRE_START = auto()
     BEFORE_ATTACK = auto()
     AFTER_ATTACK = auto()  # the subject is the strength that spills over, in halves
@@ -52,13 +66,27 @@ class Point(Code):
     ROUND_START = auto()  # the subject is the side about to fire in an overrun
     BEFORE_CRUSH = auto()  # the subject is the group that is driven over
     CORE_HIT = auto()  # the subject is the Ogre, and the attack is in `Frame.blow`
+    RAM = auto()  # the subject is the rammer times MAX_UNITS, plus its victim
+    AIRCRAFT_HIT = auto()  # the subject took a D in flight
+    LOSS = auto()  # the subject is being destroyed
     BEFORE_VEIL = auto()
     VEIL = auto()  # the subject is the side that is about to be shown `Frame.veiled`
     TURN_END = auto()
     GAME_END = auto()
 
 
-ADD_ONS, POINTS = len(AddOn), len(Point)
+class Advice(Code):
+    """Where a policy consults its own code for the add-ons in play. The engine calls none of it."""
+
+    SITE = 0  # once the hexes for a counter's set-up are scored
+    PLAN = auto()  # once a movement step is surveyed
+    BEARINGS = auto()  # before a counter's hexes are scored
+    HEXES = auto()  # and after
+    AIM = auto()  # before an attack on the subject is rated
+    GUESS = auto()  # when a spare frame needs the add-on's secrets
+
+
+ADD_ONS, POINTS, ADVICES = len(AddOn), len(Point), len(Advice)
 
 
 @record
@@ -80,3 +108,4 @@ class Counsel(Record):
     first: I64  # orders before the step's own
     last: I64  # and after them
     choose: I64
+    fly: I64  # orders in an air phase

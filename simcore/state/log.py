@@ -10,11 +10,12 @@ MAX_LOG = 1 << 16
 
 class Note(Code):
     STEP = 0
-    # These four gather a list for the note that follows.
+    # These five gather a list for the note that follows.
     MOVER = auto()
     HEX = auto()
     SHOOTER = auto()
     DIE = auto()
+    NEW_UNIT = auto()
 
     FIRST_MOVE = auto()
     SET_UP = auto()
@@ -84,6 +85,33 @@ class Note(Code):
     OBSTACLE_FOUND = auto()
     IDENTIFIED = auto()
     BOMBARDMENT = auto()
+    CASUALTY = auto()
+    REPLACED = auto()
+    REARMED = auto()
+    TOWED = auto()
+    DIRECTED = auto()
+    CLIMBED = auto()
+    SMOKE_ISSUED = auto()
+    SMOKE_ROUND = auto()
+    SUPPRESSION = auto()
+    SUPPRESSED = auto()
+    FLEW = auto()
+    TOUCHED_DOWN = auto()
+    FORCED_DOWN = auto()
+    CLIMBED_OUT = auto()
+    EMBARKED = auto()
+    DISEMBARKED = auto()
+    TUBE_FIRED = auto()
+    EJECTED = auto()
+    DETONATED = auto()
+    FOUNDED = auto()
+    ORDERED = auto()
+    BUILT = auto()
+    BUILD_DELAYED = auto()
+    RAZED = auto()
+    OVERHAULED = auto()
+    DUG_IN = auto()
+    RESIGNED = auto()
 
 
 @record

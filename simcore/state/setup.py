@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
-from simcore.compiled import F64, I8, I16, I32, Bool, Record, Row, record
+from simcore.compiled import F64, I8, I16, I32, I64, Bool, Record, Row, record
 from simcore.state.codes import PARTS, Crossing
 from simcore.state.limits import (
+    MAX_AREAS,
     MAX_ARRIVALS,
     MAX_DETACHMENTS,
     MAX_ENTRIES,
@@ -32,6 +33,7 @@ from simcore.state.limits import (
 
 VECTOR = 64  # hexes; the most that a vectorised loop takes at once
 DIRECTIONS = 6
+STEP_METRES = 20  # between contours
 FROM_OFF_MAP = 6  # the slot after the six directions holds the way in from off the map
 HEXSIDE_SLOTS = 8
 Hexsides = Annotated[Row[I16], HEXSIDE_SLOTS]
@@ -55,6 +57,8 @@ class Arm(Record):
     defense: I16
     vp: I16
     underwater: I16  # the halves that each point of attack brings on a submerged unit
+    aloft: I16  # and on an aircraft in flight
+    at_range_only: Bool  # it does not fire in an overrun
     spares: I16  # a bit for each Category that it cannot be used on
 
 
@@ -67,6 +71,26 @@ class Ram(Record):
     building_dice: I8
     vehicles: Bool  # it may throw itself at a vehicle
     toll: I8  # the treads that an Ogre loses by ramming it
+
+
+@record
+class Airframe(Record):
+    """Movement points are for each air phase. All is 0 for a unit that does not fly."""
+
+    nap: I8
+    low: I8
+    least: I8  # the hexes that a plane must cover
+    seats: I8
+    freight: I8
+
+
+@record
+class Recipe(Record):
+    """How a factory builds a kind."""
+
+    batch: I8
+    tier: I8  # the factories that it takes, where that is limited
+    turns: I16
 
 
 @record
@@ -110,6 +134,20 @@ class Kind(Record):
     is_hover: Bool
     senses_mines: Bool
     ignores_d: Bool
+    air: Airframe
+    recipe: Recipe
+    turns_into: I16  # by firing its heavy weapon, or by digging in; or NOBODY
+    height: I16  # in metres
+    directs: I8  # attacks in a turn, on what it sees within `spots`
+    spots: I8
+    smoke: I8  # the rounds that it can carry
+    lobs_smoke: Bool
+    is_heavy_infantry: Bool
+    is_light: Bool  # a lift helicopter can take it
+    is_towed: Bool
+    tows: Bool
+    supplies: Bool
+    founds: Bool
 
 
 @record
@@ -122,6 +160,9 @@ class Terrain(Record):
     traps: Bool  # an Ogre that falls in with a bridge
     landing: Bool
     screens: Bool  # from lasers
+    height: I16  # of what stands on it, in metres; any blocks sight
+    town: Bool
+    frozen: Bool
     shelters_treads: Bool
     trench_cover: I8  # in place of `infantry_cover`; 0 where a trench is no help
     blast_cover: I8  # hexes added to the distance from a blast
@@ -155,10 +196,16 @@ class Board(Record):
     column: HexMap
     height: HexMap  # half hexes from the north edge
     offshore: HexMap  # hexes from land
+    elevation: HexMap  # these two are in metres, and 0 unless the rules count them
+    skyline: HexMap  # the height of what stands in each hex as printed
+    area: Annotated[Row[I8], MAX_HEXES]  # the resource area of each hex, or NOWHERE
+    area_count: I32
+    area_middle: Annotated[Row[I16], MAX_AREAS]
     hex_at: Annotated[Row[Heights], MAX_SPAN + 2]  # by column and height; NOWHERE off the map
     neighbour: Annotated[Row[Hexsides], MAX_HEXES]
     distance: Annotated[Row[Distances], MAX_HEXES]
     ground: Ground
+    views: Annotated[Row[Distances], MAX_HEXES]  # for players: `View` bits over the printed map
 
 
 @record
@@ -278,6 +325,7 @@ class Route(Record):
 class SideSetup(Record):
     first_unit: I32
     end_unit: I32
+    first_blank: I32  # from here on, its records are for what its factories build
     enemies: I32  # a bit for each hostile side
     first_detachment: I16
     end_detachment: I16
@@ -301,6 +349,8 @@ class SideSetup(Record):
     camouflaged: Bool
     most_carried: I16  # by any one of its vehicles
     anti_ogre_mines: I16  # that it starts with
+    build_count: I16
+    builds: Annotated[Row[I8], MAX_KINDS]
     goal_count: I16
     goals: Annotated[Row[Goal], MAX_GOALS]
     ranks: Annotated[Row[I8], MAX_LEVELS]  # of each level: from 1 up for its wins, 0 for a draw
@@ -319,7 +369,7 @@ class Piece(Record):
     rides: Bool  # it must take the field aboard a vehicle
     escorted: Bool
     named: Bool
-    spare: Bool  # a marker that only comes into play to cover a counter
+    spare: Bool  # it only comes into play to cover a counter, or from a factory
     sprayer: I8  # its number among its side's units with antipersonnel guns
 
 
@@ -342,7 +392,12 @@ class Rules(Record):
     outright_kill: I8  # the Column from which an X on an Ogre's core destroys it; 0 for never
     has_batteries: Bool  # these two save work in a scenario without such units
     has_packs: Bool
-    add_ons: I32  # a bit for each AddOn in play
+    elevation: Bool
+    build_tiers: Bool
+    one_build: Bool  # at a time, for each side
+    add_ons: I64  # a bit for each AddOn in play
+    sight_check: I64  # the address of what checks an attack's line of sight, or 0
+    hover: I8  # the mode that nap-of-earth flight goes by
     crater: I8  # the terrain that a blast leaves
     obstacle: I8
 

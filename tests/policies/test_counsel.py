@@ -31,7 +31,7 @@ def test_a_cruise_missile_goes_for_the_biggest_stack():
 def test_a_cruise_missile_is_kept_from_a_poor_target_or_one_beside_a_friend(red, blue):
     table = Table(f"c:MCRL@1 {red}", blue, grid=LONG)
     fire(table, *[1] * 20)
-    assert table.events(Event.CRUISE_LAUNCHES) == 0
+    assert table.events(Event.CRUISE_MISSILES) == 0
 
 
 def test_a_tower_waits_for_the_better_roll_at_a_cruise_missile():

@@ -17,7 +17,7 @@ _DOUBT = 0.5  # the share by which chance may favour a choice, so that it is not
 @kernel
 def _strength(setup: Setup, game: Game, mind: Mind, option: int) -> float:
     total, readiness = 0.0, weights_of(mind.weights).readiness
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit, part = game.units[index], detachment_of(setup, index)
         if part.option == option and is_fighter(unit):
             total += strength_of(setup, mind, unit) * (1.0 if part.enters else readiness)

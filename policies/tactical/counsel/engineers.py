@@ -59,7 +59,7 @@ def _unsheltered(setup: Setup, game: Game, side: int, kind: Kind, at: int) -> fl
 
 @kernel
 def _has_obstacle(setup: Setup, game: Game, mind: Mind, at: int) -> bool:
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         if is_hidden_obstacle(setup, game.units[index]) and mind.sites[index] == at:
             return True
     return False
@@ -124,7 +124,7 @@ def _gather_crew(setup: Setup, game: Game, mind: Mind, at: int) -> int:
 def _try_ridges(setup: Setup, game: Game, mind: Mind, at: int) -> bool:
     """Level a ridge on the way to the objective, if that gives some vehicle a short cut."""
     objective, order = notes_of(mind).objective, mind.order
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[index]
         if unit.category != Category.VEHICLE or unit.hex == NOWHERE or not is_mobile(setup, unit):
             continue
@@ -195,7 +195,7 @@ def _choose_task(setup: Setup, game: Game, mind: Mind, at: int) -> bool:
 @kernel
 def order_work(setup: Setup, game: Game, mind: Mind) -> bool:
     surveyed = False
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[index]
         able = game.step == Step.MOVEMENT and setup.kinds[unit.kind].engineers > 0
         if able and unit.carrier == NOBODY and is_idle(unit) and can_shoot(setup, game, unit):

@@ -160,7 +160,7 @@ def _bars_a_craft(setup: Setup, game: Game, mind: Mind, at: int) -> bool:
 @kernel
 def _nearest_craft(setup: Setup, game: Game, side: int, at: int) -> int:
     nearest = MAX_SPAN
-    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         craft = game.units[index]
         if craft.hex != NOWHERE and _is_at_sea(setup, craft):
             nearest = min(nearest, setup.board.distance[at][craft.hex])
@@ -192,7 +192,7 @@ def _order_sapping(setup: Setup, game: Game, mind: Mind, index: int) -> bool:
 def _turns_to_land(setup: Setup, game: Game, mind: Mind) -> float:
     """The mean over the craft on the map; negative if there are none."""
     total, count = 0.0, 0
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         craft = game.units[index]
         if craft.hex != NOWHERE and _is_at_sea(setup, craft) and is_mobile(setup, craft):
             total += setup.board.offshore[craft.hex] / speed_of(setup, craft)

@@ -1,4 +1,4 @@
-"""Cruise missiles, self-destruction, and shooting at missiles in flight."""
+"""Cruise missiles, and shooting at missiles in flight."""
 
 from policies.shared.objective import has_goal, is_on_a_run
 from policies.tactical.notes import notes_of
@@ -6,9 +6,10 @@ from policies.tactical.outlook import find_patience
 from policies.tactical.survey import survey_all
 from policies.tactical.weights import weights_of
 from policies.tactical.worth import MEAN_DIE, appraise, chance_of, enemy_worth, own_worth
-from simcore.addons.blasts import BLAST_HEXES, TOTAL_BLAST_HEXES, blast_column, self_destruct_dice
+from simcore.addons.blasts import BLAST_HEXES, blast_column
 from simcore.addons.bombardment import has_missile
 from simcore.addons.cruise import is_sky_clear
+from simcore.addons.self_destruct import TOTAL_BLAST_HEXES, held_fast, self_destruct_dice
 from simcore.compiled import kernel
 from simcore.rules.goals import FAR
 from simcore.rules.orders import begin, order_task
@@ -21,11 +22,10 @@ from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.setup import DIRECTIONS, Setup
 
-_OWN_LOSSES = 1.5  # count for so much more than the enemy's
+OWN_LOSSES = 1.5  # count for so much more than the enemy's
 _CLOSE = 7  # a tower holds its fire until a missile is this near a friend, or has flown far
 _FAR_FLOWN = 21
 _LASER_SHOT = 0.6  # the worth of the attack that a laser gives up
-_CRIPPLE = 0.3  # the share of its worth that an Ogre with no treads can still hope to use
 
 
 @kernel
@@ -37,7 +37,7 @@ def _stake(setup: Setup, game: Game, mind: Mind, index: int) -> float:
     return (
         0.0
         if unit.category == Category.MARKER
-        else -_OWN_LOSSES * own_worth(setup, game, mind, index)
+        else -OWN_LOSSES * own_worth(setup, game, mind, index)
     )
 
 
@@ -49,7 +49,7 @@ def _share_lost(setup: Setup, game: Game, unit: Unit, distance: int) -> float:
 
 
 @kernel
-def _blast_gain(setup: Setup, game: Game, mind: Mind, center: int, bomb: int) -> float:
+def blast_gain(setup: Setup, game: Game, mind: Mind, center: int, bomb: int) -> float:
     """For a cruise missile; or for the Ogre `bomb`, whose own loss is left out.
 
     One that can still reach its goal gains nothing by dying with those who stand in its way.
@@ -65,7 +65,7 @@ def _blast_gain(setup: Setup, game: Game, mind: Mind, center: int, bomb: int) ->
         is_side_issue = is_running and not has_goal(setup, mind.side, Aim.DESTROY, index)
         if is_side_issue and is_enemy(setup, mind.side, unit.side):
             share = 0.0
-        elif distance == 0:
+        elif distance == 0 or (bomb != NOBODY and index == held_fast(setup, game, bomb)):
             share = 1.0
         elif bomb != NOBODY and unit.category == Category.BUILDING:
             share = min(1.0, MEAN_DIE * self_destruct_dice(distance) / unit.stock)
@@ -87,7 +87,7 @@ def _guns_over(setup: Setup, mind: Mind, game: Game, at: int) -> int:
 
 
 @kernel
-def _plot_flight(setup: Setup, game: Game, mind: Mind, at: int, target: int) -> bool:
+def plot_flight(setup: Setup, game: Game, mind: Mind, at: int, target: int) -> bool:
     """By a shortest way, under the fewest guns. Returns whether the sky is clear all along it."""
     order, distance = mind.order, setup.board.distance[target]
     while at != target:
@@ -122,14 +122,18 @@ def _is_in_danger(setup: Setup, game: Game, mind: Mind, unit: Unit) -> bool:
 
 
 @kernel
-def _best_aim(setup: Setup, game: Game, mind: Mind, can_keep: bool) -> int:
-    """The enemy hex where a blast gains most, if that is worth the missile; else NOWHERE."""
+def best_aim(setup: Setup, game: Game, mind: Mind, can_keep: bool, cost: float) -> int:
+    """The enemy hex where a blast gains most, if that is worth the missile; else NOWHERE.
+
+    `cost` is what the launch itself scores for the enemy.
+    """
     notes, target, last = notes_of(mind), NOWHERE, NOWHERE
     most = weights_of(mind.weights).cruise_missile * find_patience(setup, game, mind) * can_keep
+    most = max(most, cost)
     for k in range(notes.foe_count):
         at = notes.foes[k].hex
         if at != last and is_sky_clear(setup, game, at):
-            gain, last = _blast_gain(setup, game, mind, at, NOBODY), at
+            gain, last = blast_gain(setup, game, mind, at, NOBODY), at
             target, most = (at, gain) if gain > most else (target, most)
     return target
 
@@ -159,17 +163,17 @@ def order_bombardment(setup: Setup, game: Game, mind: Mind) -> bool:
     survey_all(setup, game, mind)
     wanted = side.missiles_a_turn * (setup.rules.turn_limit - game.turn)
     is_scarce = side.missile_stock - game.sides[mind.side].launched_in_all <= wanted
-    target = _best_aim(setup, game, mind, is_scarce)
+    target = best_aim(setup, game, mind, is_scarce, 0.0)
     start = NOWHERE if target == NOWHERE else _way_in(setup, game, mind, target)
     begin(order, Verb.BOMBARD, NOBODY)
     order.steps, order.path[0] = 1, start
-    return start != NOWHERE and _plot_flight(setup, game, mind, start, target)
+    return start != NOWHERE and plot_flight(setup, game, mind, start, target)
 
 
 @kernel
 def order_launch(setup: Setup, game: Game, mind: Mind) -> bool:
     """At the best enemy hex, once it is worth the missile or the crawler is in danger."""
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[index]
         if (
             game.step != Step.FIRE
@@ -178,25 +182,10 @@ def order_launch(setup: Setup, game: Game, mind: Mind) -> bool:
         ):
             continue
         survey_all(setup, game, mind)
-        target = _best_aim(setup, game, mind, not _is_in_danger(setup, game, mind, unit))
+        target = best_aim(setup, game, mind, not _is_in_danger(setup, game, mind, unit), 0.0)
         order_task(mind.order, Verb.LAUNCH, index, NOBODY)
-        if target != NOWHERE and _plot_flight(setup, game, mind, unit.hex, target):
+        if target != NOWHERE and plot_flight(setup, game, mind, unit.hex, target):
             return True
-    return False
-
-
-@kernel
-def order_self_destruct(setup: Setup, game: Game, mind: Mind) -> bool:
-    """When the blast takes more than the Ogre is still worth."""
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
-        unit = game.units[index]
-        if game.step == Step.FIRE and unit.category == Category.OGRE and unit.hex != NOWHERE:
-            appraise(setup, game, mind)
-            worth = own_worth(setup, game, mind, index) * (
-                1.0 if is_mobile(setup, unit) else _CRIPPLE
-            )
-            if _blast_gain(setup, game, mind, unit.hex, index) > worth:
-                return order_task(mind.order, Verb.SELF_DESTRUCT, index, NOBODY)
     return False
 
 
@@ -208,7 +197,7 @@ def shoot_at_cruise_missile(setup: Setup, game: Game, mind: Mind, shooter: int) 
         or game.flight.flown >= _FAR_FLOWN
     ):
         return True
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         at = game.units[index].hex
         if at != NOWHERE and setup.board.distance[at][game.flight.hex] <= _CLOSE:
             return True

@@ -35,7 +35,7 @@ def _fitness(setup: Setup, game: Game, mind: Mind, squad: int, giver: int) -> in
 def _pick_bearer(setup: Setup, game: Game, mind: Mind) -> int:
     """Among equals it is left to chance, so that the enemy cannot tell."""
     best, most = NOBODY, 0.0
-    for squad in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for squad in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         if can_take_mine(setup, game, mind.bearers, mind.side, squad):
             score = _fitness(setup, game, mind, squad, NOBODY) + jitter(mind) / 2
             if best == NOBODY or score > most:
@@ -59,7 +59,7 @@ def handle_mine(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
 
 @kernel
 def order_hand_over(setup: Setup, game: Game, mind: Mind) -> bool:
-    for giver in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for giver in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         at = game.units[giver].hex
         taker = game.first_here[at] if mind.bearers[giver] and at != NOWHERE else NOBODY
         while taker != NOBODY:
@@ -88,7 +88,7 @@ def _lasers_on(setup: Setup, game: Game, mind: Mind, at: int) -> int:
 @kernel
 def order_smoke(setup: Setup, game: Game, mind: Mind) -> bool:
     """By engineers that found nothing to shoot at, wherever a laser could hit them."""
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[index]
         if smoke_fault(setup, game, unit) == Fault.NONE:
             list_foes(setup, game, mind)

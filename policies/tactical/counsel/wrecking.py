@@ -53,7 +53,7 @@ def _open_order(mind: Mind, part: int, at: int, across: int) -> None:
 def _pool_guns(setup: Setup, game: Game, mind: Mind, defense: int) -> bool:
     """Add unfired guns up to 1-1. Returns whether the attack has a chance; one on the spot has."""
     order, halves = mind.order, 0
-    for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[index]
         for weapon in range(Weapon.ANTIPERSONNEL if can_fire(setup, game, unit) else 0):
             for _ in range(shots_left(setup, unit, weapon) if weapon != Weapon.MISSILE else 0):

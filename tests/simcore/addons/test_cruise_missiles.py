@@ -35,7 +35,7 @@ def test_a_crawler_launches_once_and_is_then_an_empty_crawler():
         "t is destroyed",
     ]
     assert list(table.case.units)[table.unit("u").kind] == "crawler"
-    assert (table.events(Event.CRUISE_LAUNCHES), table.events(Event.BLASTS)) == (1, 1)
+    assert (table.events(Event.CRUISE_MISSILES), table.events(Event.BLASTS)) == (1, 1)
     table.play_to(Step.FIRE, "red")
     with table.refuses(Fault.CANNOT_FIRE):
         launch(table, "u", 20)
@@ -56,7 +56,7 @@ def test_a_launch_needs_the_fire_step_a_crawler_in_order_and_an_unbroken_path():
     for path in ([3], [2, 4]):
         with table.refuses(Fault.NOT_ADJACENT):
             table.do(Verb.LAUNCH, "u", path=path)
-    assert table.events(Event.CRUISE_LAUNCHES) == 0
+    assert table.events(Event.CRUISE_MISSILES) == 0
 
 
 def test_the_path_may_turn_back_and_cross_any_terrain():
@@ -196,7 +196,7 @@ def test_a_missile_aimed_within_six_hexes_of_a_blast_is_lost_before_it_draws_fir
     launch(table, "u", 20)
     launch(table, "v", 14)
     assert lines(table)[-1] == "the missile is lost in 1401, too near an earlier blast"
-    assert (table.events(Event.CRUISE_LAUNCHES), table.events(Event.BLASTS)) == (2, 1)
+    assert (table.events(Event.CRUISE_MISSILES), table.events(Event.BLASTS)) == (2, 1)
     assert tries(table) == []
 
 

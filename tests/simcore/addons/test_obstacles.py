@@ -146,7 +146,7 @@ def test_one_cruise_missile_a_turn_comes_from_off_the_map():
         bombard(table, 20)
     table.play()
     bombard(table, 20)
-    assert table.events(Event.CRUISE_LAUNCHES) == 2
+    assert table.events(Event.CRUISE_MISSILES) == 2
 
 
 def test_a_stock_of_missiles_runs_out():

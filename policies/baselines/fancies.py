@@ -1,0 +1,231 @@
+"""What `random` does with the Advanced GEV Rules and with factories. See also `whims.py`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from policies.baselines.whims import one_in, stroll
+from policies.shared.aiming import order_at
+from policies.shared.founding import order_founding
+from simcore.addons.airlift import disembark_fault, embark_fault
+from simcore.addons.digging_in import dig_in_fault
+from simcore.addons.flying import can_fly, flight_fault
+from simcore.addons.launch_tubes import can_detonate, tube_fault
+from simcore.addons.production import may_order
+from simcore.addons.rearming import rearm_fault
+from simcore.addons.rooftops import climb_fault
+from simcore.addons.smoke_rounds import round_fault
+from simcore.addons.suppression import suppression_fault
+from simcore.addons.towing import tow_fault
+from simcore.compiled import kernel, overlay
+from simcore.rules.detachments import entry_of
+from simcore.rules.dice import below
+from simcore.rules.groups import is_fighter
+from simcore.rules.orders import add_shot, begin, order_task
+from simcore.state.codes import WEAPONS, Altitude, Category, Status, Step, Verb
+from simcore.state.faults import Fault
+from simcore.state.frame import Mind
+from simcore.state.game import Game, Pace
+from simcore.state.joins import AddOn
+from simcore.state.limits import MAX_MOVE, NOBODY, NOWHERE
+from simcore.state.setup import Setup
+
+# One chance in so many, each time that a unit is considered.
+_OFTEN, _SOMETIMES, _SELDOM, _RARELY = 2, 4, 12, 60
+_TRIES = 6
+_RESIGN = 400
+_pace_of = overlay(Pace)  # the scratch is free before and after the orders of a step
+
+
+@kernel
+def _anyone_in(game: Game, mind: Mind, at: int) -> int:
+    other = game.first_here[at]
+    while other != NOBODY and game.units[other].next_here != NOBODY and one_in(mind, _OFTEN):
+        other = game.units[other].next_here
+    return other
+
+
+@kernel
+def _order_near(setup: Setup, mind: Mind, verb: int, index: int, at: int, hexes: int) -> int:
+    """An order for a hex up to so many from another. Returns the hex."""
+    order = mind.order
+    order.steps = 0
+    stroll(setup, mind, at, below(mind.stream, hexes + 1))
+    at = order.path[order.steps - 1] if order.steps > 0 else at
+    order_at(order, verb, index, at)
+    return at
+
+
+@kernel
+def _next_up(game: Game, mind: Mind, after: int, chances: int) -> int:
+    """The next of the side's units on the map that chance picks, or NOBODY."""
+    for index in range(
+        max(after + 1, game.sides[mind.side].first_unit), game.sides[mind.side].end_unit
+    ):
+        if game.units[index].hex != NOWHERE and one_in(mind, chances):
+            is_able = (
+                is_fighter(game.units[index]) or game.units[index].category == Category.AIRCRAFT
+            )
+            if is_able:
+                return index
+    return NOBODY
+
+
+@kernel
+def draw_missile(setup: Setup, game: Game, mind: Mind) -> bool:
+    index = _next_up(game, mind, NOBODY, 1)
+    while index != NOBODY:
+        source = _anyone_in(game, mind, game.units[index].hex)
+        if rearm_fault(setup, game, index, source) == Fault.NONE:
+            return order_task(mind.order, Verb.REARM, index, source)
+        index = _next_up(game, mind, index, 1)
+    return False
+
+
+@kernel
+def haul(setup: Setup, game: Game, mind: Mind) -> bool:
+    index, order = _next_up(game, mind, NOBODY, 1), mind.order
+    while index != NOBODY:
+        unit = game.units[index]
+        for _ in range(_TRIES * setup.kinds[unit.kind].tows):
+            order_task(order, Verb.TOW, index, _anyone_in(game, mind, unit.hex))
+            stroll(setup, mind, unit.hex, below(mind.stream, _SOMETIMES))
+            order.leaves = one_in(mind, _SOMETIMES)
+            if tow_fault(setup, game, order, _pace_of(mind.scratch)) == Fault.NONE:
+                return True
+        index = _next_up(game, mind, index, 1)
+    return False
+
+
+@kernel
+def clamber(setup: Setup, game: Game, mind: Mind) -> bool:
+    index = _next_up(game, mind, NOBODY, _OFTEN)
+    while index != NOBODY and climb_fault(setup, game, index, _pace_of(mind.scratch)) != Fault.NONE:
+        index = _next_up(game, mind, index, _OFTEN)
+    return index != NOBODY and order_task(mind.order, Verb.CLIMB, index, NOBODY)
+
+
+@kernel
+def lob_smoke(setup: Setup, game: Game, mind: Mind) -> bool:
+    index = _next_up(game, mind, NOBODY, _SELDOM)
+    while index != NOBODY:
+        unit = game.units[index]
+        at = _order_near(
+            setup,
+            mind,
+            Verb.FIRE_SMOKE,
+            index,
+            unit.hex,
+            _SOMETIMES * setup.kinds[unit.kind].lobs_smoke,
+        )
+        if round_fault(setup, game, unit, at) == Fault.NONE and is_fighter(unit):
+            return True
+        index = _next_up(game, mind, index, _SELDOM)
+    return False
+
+
+@kernel
+def spray(setup: Setup, game: Game, mind: Mind) -> bool:
+    """At the hex of any unit at all, with any one weapon of each of some units."""
+    order, at = mind.order, game.units[below(mind.stream, setup.unit_count)].hex
+    begin(order, Verb.SUPPRESS, NOBODY)
+    order.steps, order.path[0] = 1, at
+    index = _next_up(game, mind, NOBODY, _SOMETIMES)
+    while index != NOBODY:
+        add_shot(order, index, below(mind.stream, WEAPONS) * one_in(mind, _OFTEN))
+        order.count -= suppression_fault(setup, game, order) != Fault.NONE
+        index = _next_up(game, mind, index, _SOMETIMES)
+    return order.count > 0
+
+
+@kernel
+def fire_tube(setup: Setup, game: Game, mind: Mind) -> bool:
+    index = _next_up(game, mind, NOBODY, _SOMETIMES)
+    while index != NOBODY:
+        unit = game.units[index]
+        if can_detonate(game, unit) and one_in(mind, _SELDOM):
+            return order_task(mind.order, Verb.DETONATE, index, NOBODY)
+        order_task(mind.order, Verb.FIRE_TUBE, index, NOBODY)
+        stroll(setup, mind, unit.hex, 1 + below(mind.stream, MAX_MOVE))
+        if tube_fault(setup, game, unit) == Fault.NONE and mind.order.steps > 0:
+            return True
+        index = _next_up(game, mind, index, _SOMETIMES)
+    return False
+
+
+@kernel
+def joyride(setup: Setup, game: Game, mind: Mind) -> bool:
+    order = mind.order
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
+        unit = game.units[index]
+        is_keen = unit.altitude != Altitude.GROUND or one_in(mind, _SOMETIMES)
+        for _ in range(_TRIES if is_keen and can_fly(setup, game, index) else 0):
+            order_task(
+                order, Verb.TOUCH_DOWN if one_in(mind, _SOMETIMES) else Verb.FLY, index, NOBODY
+            )
+            order.part, order.leaves = Altitude.NAP + below(mind.stream, 2), one_in(mind, _RARELY)
+            at = unit.hex
+            if at == NOWHERE:
+                zone = setup.regions[entry_of(setup, game, index)]
+                at = order.path[0] = zone.hexes[below(mind.stream, zone.count)]
+                order.steps = 1
+            stroll(setup, mind, at, below(mind.stream, setup.kinds[unit.kind].air.low + 1))
+            if flight_fault(setup, game, order, _pace_of(mind.scratch)) == Fault.NONE:
+                return True
+    return False
+
+
+@kernel
+def board(setup: Setup, game: Game, mind: Mind) -> bool:
+    side = game.sides[mind.side]
+    for index in range(side.first_unit, side.end_unit if game.step == Step.MOVEMENT else 0):
+        unit = game.units[index]
+        if unit.status == Status.ABOARD and game.units[unit.carrier].hex != NOWHERE:
+            at = _order_near(setup, mind, Verb.DISEMBARK, index, game.units[unit.carrier].hex, 1)
+            if disembark_fault(setup, game, index, at) == Fault.NONE:
+                return True
+        for target in range(side.first_unit, side.end_unit if unit.hex != NOWHERE else 0):
+            if setup.kinds[game.units[target].kind].air.seats > 0 and one_in(mind, _OFTEN):
+                if embark_fault(setup, game, index, target, _pace_of(mind.scratch)) == Fault.NONE:
+                    return order_task(mind.order, Verb.EMBARK, index, target)
+    return False
+
+
+@kernel
+def settle(setup: Setup, game: Game, mind: Mind) -> bool:
+    if order_founding(setup, game, mind, NOWHERE):
+        return True
+    begin(mind.order, Verb.RESIGN, NOBODY)
+    return game.sides[mind.side].strength > 0 and one_in(mind, _RESIGN)
+
+
+@kernel
+def any_project(setup: Setup, game: Game, mind: Mind, area: int) -> int:
+    """Of two picks the quicker, or a game would see little but the building of Ogres."""
+    own = setup.sides[mind.side]
+    one, other = (
+        own.builds[below(mind.stream, own.build_count)],
+        own.builds[below(mind.stream, own.build_count)],
+    )
+    kind = one if setup.kinds[one].recipe.turns <= setup.kinds[other].recipe.turns else other
+    return kind if may_order(setup, game, mind.side, kind) else NOBODY
+
+
+@kernel
+def entrench(setup: Setup, game: Game, mind: Mind) -> bool:
+    index = _next_up(game, mind, NOBODY, _SELDOM)
+    while index != NOBODY and dig_in_fault(setup, game, game.units[index]) != Fault.NONE:
+        index = _next_up(game, mind, index, _SELDOM)
+    return index != NOBODY and order_task(mind.order, Verb.DIG_IN, index, NOBODY)
+
+
+FANCIES: dict[AddOn, dict[str, Callable[..., Any]]] = {
+    AddOn.REARMING: {"first": draw_missile},
+    AddOn.AIRCRAFT: {"first": board, "fly": joyride},
+    AddOn.TOWING: {"first": haul},
+    AddOn.ROOFTOPS: {"last": clamber},
+    AddOn.LAUNCH_TUBES: {"first": fire_tube},
+    AddOn.SMOKE_ROUNDS: {"first": lob_smoke},
+    AddOn.SUPPRESSION: {"first": spray},
+    AddOn.FACTORIES: {"choose": any_project, "last": settle},
+    AddOn.DIG_IN: {"last": entrench},
+}

@@ -1,0 +1,289 @@
+"""Each aircraft's flight in an air phase, and its passengers in the movement step."""
+
+from policies.shared.aiming import hex_about, order_at
+from policies.shared.hexes import is_flipped, nearest_of
+from policies.shared.objective import Posture, is_leaving
+from policies.tactical.counsel.errands import destination, nearest_foe, start_beside
+from policies.tactical.counsel.sorties import BEFORE_OWN_TURN, brief, should_board
+from policies.tactical.deploying import SAMPLES
+from policies.tactical.notes import notes_of
+from policies.tactical.outlook import find_patience
+from policies.tactical.survey import survey_all
+from policies.tactical.weights import weights_of
+from simcore.addons.aircraft import SHOT_DOWN_CLIMBING
+from simcore.addons.airlift import disembark_fault, embark_fault
+from simcore.addons.flying import air_points, can_fly, flies, flight_fault, nap_rule
+from simcore.compiled import kernel
+from simcore.rules.defense import cover
+from simcore.rules.detachments import entry_of, may_escape
+from simcore.rules.goals import FAR
+from simcore.rules.groups import in_play
+from simcore.rules.joins import uses
+from simcore.rules.odds import HALVES
+from simcore.rules.orders import order_task
+from simcore.state.codes import Altitude, Category, Disabled, Status, Step, Verb
+from simcore.state.faults import Fault
+from simcore.state.frame import Mind
+from simcore.state.game import Game, Unit
+from simcore.state.joins import AddOn
+from simcore.state.limits import GROUP, NOBODY, NOWHERE
+from simcore.state.setup import DIRECTIONS, NO_WAY, TRAVEL_POINT, Setup
+
+_WORST = -1e300
+_LOW_EXPOSURE = 1.5  # what a point more on the die is worth, as a multiple of the attack
+_SHARED = 2.0  # an enemy has other targets too
+_LEAST_CARE = 0.1  # the caution that is left when all patience is gone
+_EFFORT = 0.001  # of two equal flights it takes the shorter, and keeps its altitude
+
+
+@kernel
+def _danger(setup: Setup, game: Game, mind: Mind, unit: Unit, at: int, altitude: int) -> float:
+    sortie, distance, halves = notes_of(mind).sortie, setup.board.distance[at], 0.0
+    for k in range(sortie.flak_count):
+        flak = sortie.flak[k]
+        if altitude == Altitude.GROUND:
+            halves += flak.ground_halves * (distance[flak.hex] <= flak.ground_radius)
+        else:
+            halves += flak.air_halves * (distance[flak.hex] <= flak.air_radius)
+    defense = HALVES * max(1, setup.kinds[unit.kind].defense)
+    is_low = altitude == Altitude.LOW
+    halves *= _LOW_EXPOSURE if is_low else 1 / cover(setup, game, Category.VEHICLE, at)
+    caution = weights_of(mind.weights).air.caution * notes_of(mind).outlook.patience
+    return caution * sortie.worth * halves / (halves + _SHARED * defense)
+
+
+@kernel
+def _is_drop_zone(setup: Setup, game: Game, mind: Mind, unit: Unit, at: int) -> bool:
+    """Near enough, or as near as the enemy allows."""
+    sortie, clearance = notes_of(mind).sortie, weights_of(mind.weights).air.clearance
+    nearest = nearest_foe(setup, game, mind, at)
+    is_there = (
+        sortie.goal != NOWHERE and setup.board.distance[at][sortie.goal] <= sortie.near_enough
+    )
+    return nearest >= clearance and (is_there or (unit.laden > 0 and nearest <= clearance + 1))
+
+
+@kernel
+def _score(setup: Setup, game: Game, mind: Mind, unit: Unit, at: int, altitude: int) -> float:
+    notes, sortie, distance = notes_of(mind), notes_of(mind).sortie, setup.board.distance[at]
+    score, gain = -_EFFORT * (distance[unit.hex] + (altitude != unit.altitude)), 0.0
+    if sortie.goal != NOWHERE:
+        score -= sortie.pull * max(0, distance[sortie.goal] - sortie.near_enough)
+    sees_all = altitude == Altitude.LOW or not uses(setup, AddOn.SIGHT)
+    for k in range(notes.prospect_count if sees_all else 0):
+        prospect = notes.prospects[k]
+        gain = max(gain, prospect.gun * (distance[prospect.hex] <= prospect.range))
+    if altitude == Altitude.GROUND and sortie.goal != NOWHERE:
+        is_due = sortie.lands and sortie.escapes == BEFORE_OWN_TURN
+        is_due = is_due and _is_drop_zone(setup, game, mind, unit, at)
+        is_holding = sortie.holds and setup.regions[notes.objective.region].holds[at]
+        score += sortie.worth if is_due else sortie.pull if is_holding else -sortie.pull
+    if score + gain <= sortie.score:
+        return score + gain
+    return score + gain - _danger(setup, game, mind, unit, at, altitude)
+
+
+@kernel
+def _order_flight(
+    setup: Setup, game: Game, mind: Mind, index: int, verb: int, altitude: int, to: int
+) -> bool:
+    """Write a straight flight over the easiest ground, and say whether it is legal and safe."""
+    order, at, distance = mind.order, game.units[index].hex, setup.board.distance[to]
+    order_task(order, verb, index, NOBODY)
+    order.part = altitude
+    while at != to:
+        best, least = NOWHERE, FAR
+        for direction in range(DIRECTIONS):
+            there = setup.board.neighbour[at][direction]
+            rule = nap_rule(setup, game.ground.crossing[at][direction]) or FAR - 1
+            if there != NOWHERE and distance[there] < distance[at] and rule < least:
+                best, least = there, rule
+        if best == NOWHERE:
+            return False
+        order.path[order.steps] = at = best
+        order.steps += 1
+    pace = notes_of(mind).pace
+    return flight_fault(setup, game, order, pace) == Fault.NONE and pace.hazard == 0
+
+
+@kernel
+def _weigh(setup: Setup, game: Game, mind: Mind, index: int, at: int, ending: int) -> None:
+    """Keep a flight that ends in a hex at an altitude, if it is the best so far."""
+    sortie, score = notes_of(mind).sortie, _score(setup, game, mind, game.units[index], at, ending)
+    verb = Verb.TOUCH_DOWN if ending == Altitude.GROUND else Verb.FLY
+    altitude = Altitude.NAP if ending == Altitude.NAP else Altitude.LOW
+    if score > sortie.score and _order_flight(setup, game, mind, index, verb, altitude, at):
+        sortie.score, sortie.verb, sortie.altitude, sortie.to = score, verb, altitude, at
+
+
+@kernel
+def _order_leaving(setup: Setup, game: Game, mind: Mind, index: int) -> bool:
+    """By the edge if that is its goal. By climbing, if every flight is worse than that risk."""
+    notes, sortie, unit = notes_of(mind), notes_of(mind).sortie, game.units[index]
+    to, is_near = unit.hex, False
+    if is_leaving(setup, notes.objective, index):
+        is_near = setup.board.distance[to][sortie.goal] < air_points(setup, unit, Altitude.LOW)
+        is_near = is_near and may_escape(setup, game, mind.side, sortie.goal)
+    is_useless = sortie.goal == NOWHERE and sortie.score < -sortie.worth * SHOT_DOWN_CLIMBING / 3
+    if not is_near and not (is_useless and sortie.escapes == 0):
+        return False
+    _order_flight(setup, game, mind, index, Verb.FLY, Altitude.LOW, sortie.goal if is_near else to)
+    mind.order.leaves = True
+    return flight_fault(setup, game, mind.order, notes.pace) == Fault.NONE
+
+
+@kernel
+def _order_sortie(setup: Setup, game: Game, mind: Mind, index: int) -> bool:
+    sortie, unit, board = notes_of(mind).sortie, game.units[index], setup.board
+    air = setup.kinds[unit.kind].air
+    brief(setup, game, mind, index)
+    sortie.score, sortie.to = _WORST, NOWHERE
+    if unit.altitude == Altitude.GROUND or air.least == 0:
+        sortie.score = _score(setup, game, mind, unit, unit.hex, unit.altitude)
+    span, may_land = (
+        (air.low + 1) * board.tallest,
+        sortie.lands or sortie.holds or sortie.goal == NOWHERE,
+    )
+    first, last = max(0, unit.hex - span), min(board.hexes - 1, unit.hex + span)
+    for k in range(last - first + 1):
+        at = last - k if notes_of(mind).reach.flipped else first + k
+        hexes = board.distance[unit.hex][at]
+        if hexes <= air_points(setup, unit, Altitude.LOW):
+            _weigh(setup, game, mind, index, at, Altitude.LOW)
+        if hexes <= air_points(setup, unit, Altitude.NAP) and air.nap > 0:
+            _weigh(setup, game, mind, index, at, Altitude.NAP)
+        if hexes < air_points(setup, unit, Altitude.LOW) and may_land:
+            _weigh(setup, game, mind, index, at, Altitude.GROUND)
+    if _order_leaving(setup, game, mind, index):
+        return True
+    has_flight = sortie.to != NOWHERE
+    return has_flight and _order_flight(
+        setup, game, mind, index, sortie.verb, sortie.altitude, sortie.to
+    )
+
+
+@kernel
+def _order_entry(setup: Setup, game: Game, mind: Mind, index: int) -> bool:
+    zone = setup.regions[entry_of(setup, game, index)]
+    place = destination(setup, game, mind, zone.middle)
+    order_at(
+        mind.order,
+        Verb.FLY,
+        index,
+        zone.middle if place == NOWHERE else nearest_of(setup, zone, place),
+    )
+    mind.order.part = Altitude.LOW
+    return True
+
+
+@kernel
+def order_flight(setup: Setup, game: Game, mind: Mind) -> bool:
+    """In the side's order of units, so each call goes on from the last that has flown."""
+    side, notes, start = game.sides[mind.side], notes_of(mind), game.sides[mind.side].first_unit
+    for index in range(side.first_unit, side.end_unit):
+        start = (
+            index + 1
+            if flies(setup, game.units[index]) and game.units[index].pace.started
+            else start
+        )
+    is_surveyed = False
+    for index in range(start, side.end_unit):
+        if not can_fly(setup, game, index):
+            continue
+        if not is_surveyed:
+            survey_all(setup, game, mind)
+            notes.outlook.patience, is_surveyed = (
+                max(_LEAST_CARE, find_patience(setup, game, mind)),
+                True,
+            )
+            notes.reach.flipped = is_flipped(mind)
+        if game.units[index].hex == NOWHERE:
+            return _order_entry(setup, game, mind, index)
+        if _order_sortie(setup, game, mind, index):
+            return True
+    return False
+
+
+@kernel
+def _order_drop(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
+    """Into the best cover at hand, and then toward the objective."""
+    unit, aircraft = game.units[counter], game.units[game.units[counter].carrier]
+    best, most, place = NOWHERE, _WORST, destination(setup, game, mind, aircraft.hex)
+    is_there = aircraft.disabled != Disabled.NO or place == NOWHERE
+    weights = weights_of(mind.weights).air
+    is_there = is_there or setup.board.distance[aircraft.hex][place] <= weights.drop_zone
+    is_there = is_there or nearest_foe(setup, game, mind, aircraft.hex) <= weights.clearance + 1
+    for k in range(DIRECTIONS + 1 if is_there else 0):
+        at = hex_about(setup, aircraft.hex, k)
+        if disembark_fault(setup, game, counter, at) == Fault.NONE:
+            score = (
+                1.0 * cover(setup, game, unit.category, at) - game.sides[mind.side].load[at] / GROUP
+            )
+            score -= 0 if place == NOWHERE else setup.board.distance[at][place]
+            best, most = (at, score) if score > most else (best, most)
+    return best != NOWHERE and order_at(mind.order, Verb.DISEMBARK, counter, best)
+
+
+@kernel
+def _order_boarding(setup: Setup, game: Game, mind: Mind, target: int) -> bool:
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
+        is_mate = game.units[index].hex != NOWHERE or (
+            setup.pieces[index].detachment == setup.pieces[target].detachment
+            and entry_of(setup, game, index) != NOWHERE
+        )
+        if is_mate and embark_fault(setup, game, index, target, notes_of(mind).pace) == Fault.NONE:
+            if should_board(setup, game, mind, game.units[target], index):
+                return order_task(mind.order, Verb.EMBARK, index, target)
+    return False
+
+
+@kernel
+def order_passengers(setup: Setup, game: Game, mind: Mind) -> bool:
+    side, is_surveyed = game.sides[mind.side], False
+    for index in range(side.first_unit, side.end_unit if game.step == Step.MOVEMENT else 0):
+        unit = game.units[index]
+        is_aboard = unit.status == Status.ABOARD and unit.leader == index and not unit.moved
+        aircraft = game.units[unit.carrier] if is_aboard else unit
+        is_down = setup.kinds[aircraft.kind].air.seats > 0 and aircraft.altitude == Altitude.GROUND
+        if not is_down or not in_play(aircraft) or (is_aboard and aircraft.hex == NOWHERE):
+            continue
+        if not is_surveyed:
+            survey_all(setup, game, mind)
+            is_surveyed = True
+        if is_aboard and _order_drop(setup, game, mind, index):
+            return True
+        if (
+            not is_aboard
+            and unit.disabled == Disabled.NO
+            and _order_boarding(setup, game, mind, index)
+        ):
+            return True
+    return False
+
+
+@kernel
+def _seats_wanted(setup: Setup, game: Game, at: int) -> int:
+    """The squads in a hex, less the seats of the aircraft there."""
+    wanted, other = 0, game.first_here[at]
+    while other != NOBODY:
+        unit = game.units[other]
+        wanted += (unit.category == Category.INFANTRY) - setup.kinds[unit.kind].air.seats
+        other = unit.next_here
+    return wanted
+
+
+@kernel
+def site_aircraft(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
+    """Aircraft start far from the enemy, and a group starts with a transport that has room."""
+    notes, unit, side = notes_of(mind), game.units[counter], game.sides[mind.side]
+    for k in range(SAMPLES if flies(setup, unit) else 0):
+        at = notes.samples[k]
+        notes.standing[k] = (
+            min(notes.approach[at], NO_WAY) / TRAVEL_POINT - game.sides[mind.side].load[at]
+        )
+    takes_seats = unit.category == Category.INFANTRY and notes.objective.posture != Posture.GUARD
+    for index in range(side.first_unit, side.end_unit if takes_seats else 0):
+        at = game.units[index].hex
+        if at != NOWHERE and _seats_wanted(setup, game, at) + unit.squads <= 0:
+            if start_beside(setup, game, mind, counter, index):
+                return

@@ -1,0 +1,35 @@
+"""A mobile howitzer that becomes a howitzer, for good."""
+
+from simcore.addons.showing import show_unit
+from simcore.compiled import kernel
+from simcore.rules.decisions import refuse
+from simcore.rules.journal import count, note
+from simcore.rules.weapons import can_shoot
+from simcore.state.codes import Category, Step
+from simcore.state.events import Event
+from simcore.state.faults import Fault
+from simcore.state.frame import Frame, Order
+from simcore.state.game import Game, Unit
+from simcore.state.limits import NOBODY
+from simcore.state.log import Note
+from simcore.state.setup import Setup
+
+
+@kernel
+def dig_in_fault(setup: Setup, game: Game, unit: Unit) -> int:
+    if game.step != Step.MOVEMENT:
+        return Fault.WRONG_STEP
+    is_able = unit.category == Category.VEHICLE and setup.kinds[unit.kind].turns_into != NOBODY
+    is_able = is_able and unit.carrier == NOBODY and can_shoot(setup, game, unit)
+    return Fault.NONE if is_able and unit.pace.hazard == 0 else Fault.CANNOT_DIG_IN
+
+
+@kernel
+def dig_in(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
+    """It ends its move. It has the new figures at once, and may fire with them."""
+    game, unit = frame.game, frame.game.units[order.units[0]]
+    refuse(frame, game.side, dig_in_fault(setup, game, unit))
+    show_unit(setup, frame, order.units[0])
+    unit.kind, unit.pace.points, unit.pace.stopped = setup.kinds[unit.kind].turns_into, 0, True
+    count(game, game.side, Event.HOWITZERS_DUG_IN)
+    note(frame, Note.DUG_IN, order.units[0], unit.hex, unit.kind)

@@ -1,0 +1,48 @@
+"""Heavy weapon infantry: where its missile may not be fired, and what is left once it is."""
+
+from simcore.compiled import kernel
+from simcore.rules.journal import count, note
+from simcore.state.codes import Category, Role
+from simcore.state.events import Event
+from simcore.state.frame import Frame, Order
+from simcore.state.game import Game, Unit
+from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.log import Note
+from simcore.state.setup import Setup
+
+
+@kernel
+def _is_indoors(setup: Setup, game: Game, unit: Unit) -> bool:
+    """In the hex of one of its side's command posts or buildings."""
+    other = game.first_here[unit.hex]
+    while other != NOBODY:
+        host = game.units[other]
+        kind = setup.kinds[host.kind]
+        is_house = (kind.is_post and kind.directs == 0) or host.category == Category.BUILDING
+        if is_house and host.side == unit.side:
+            return True
+        other = host.next_here
+    return False
+
+
+@kernel
+def _is_hampered(setup: Setup, game: Game, unit: Unit) -> bool:
+    """In an overrun only defenders use the missile, and not in their first round."""
+    is_too_close = unit.role == Role.ATTACKING or (unit.role != Role.NONE and game.fight.may_ram)
+    return is_too_close or _is_indoors(setup, game, unit)
+
+
+@kernel
+def review_squads(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
+    """A squad that has fired its missile, and cannot be rearmed, is regular infantry."""
+    game = frame.game
+    for index in range(setup.unit_count):
+        unit = game.units[index]
+        kind = setup.kinds[unit.kind]
+        if not kind.is_heavy_infantry or unit.hex == NOWHERE:
+            continue
+        unit.hampered = unit.loaded and _is_hampered(setup, game, unit)
+        if not unit.loaded and kind.turns_into != NOBODY:
+            unit.kind = kind.turns_into
+            count(game, unit.side, Event.SQUADS_REPLACED)
+            note(frame, Note.REPLACED, index, unit.hex, unit.kind)

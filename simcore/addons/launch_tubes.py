@@ -1,0 +1,64 @@
+"""An Ogre's cruise missiles, which it fires one at a time from a single tube."""
+
+from simcore.addons.cruise import burst, note_flight, path_fault, send_missile
+from simcore.compiled import kernel
+from simcore.rules.decisions import refuse
+from simcore.rules.journal import count, note
+from simcore.rules.ogres import part_count
+from simcore.rules.weapons import can_shoot
+from simcore.state.codes import Step, Task, Tube, Weapon
+from simcore.state.events import Event
+from simcore.state.faults import Fault
+from simcore.state.frame import Frame, Order
+from simcore.state.game import Game, Unit
+from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.log import Note
+from simcore.state.setup import Setup
+
+
+@kernel
+def tube_fault(setup: Setup, game: Game, unit: Unit) -> int:
+    if game.step != Step.FIRE:
+        return Fault.WRONG_STEP
+    is_ready = part_count(unit, Weapon.CRUISE) > 0 and can_shoot(setup, game, unit)
+    is_free = unit.task == Task.NONE
+    return Fault.NONE if is_ready and is_free else Fault.CANNOT_FIRE
+
+
+@kernel
+def fire_tube(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
+    game, ogre = frame.game, frame.game.units[order.units[0]]
+    fault = tube_fault(setup, game, ogre)
+    refuse(frame, game.side, fault or path_fault(setup, game, order, ogre.hex))
+    ogre.battery.parts[Weapon.CRUISE] -= 1
+    ogre.battery.spent[Weapon.CRUISE], ogre.fired, ogre.grappled = Tube.FIRED, True, NOBODY
+    note_flight(frame, order)
+    note(frame, Note.TUBE_FIRED, order.units[0], ogre.hex, ogre.battery.parts[Weapon.CRUISE])
+    send_missile(setup, frame, order)
+
+
+@kernel
+def can_detonate(game: Game, unit: Unit) -> bool:
+    has_one = unit.hex != NOWHERE and unit.battery.parts[Weapon.CRUISE] > 0
+    return has_one and game.step == Step.FIRE
+
+
+@kernel
+def detonate(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
+    """It sets one off in its own hex. Nothing can stop that, and no earlier blast spoils it."""
+    game, ogre = frame.game, frame.game.units[order.units[0]]
+    refuse(frame, game.side, Fault.NONE if can_detonate(game, ogre) else Fault.CANNOT_FIRE)
+    count(game, game.side, Event.DETONATIONS)
+    note(frame, Note.DETONATED, order.units[0], ogre.hex, 0)
+    burst(setup, frame, ogre.hex)
+
+
+@kernel
+def reload_tubes(setup: Setup, frame: Frame, order: Order, side: int) -> None:
+    """At the end of a side's turn. To eject a missile that was hit has taken this turn's launch."""
+    for index in range(frame.game.sides[side].first_unit, frame.game.sides[side].end_unit):
+        unit = frame.game.units[index]
+        if unit.battery.spent[Weapon.CRUISE] == Tube.BLOCKED and unit.hex != NOWHERE:
+            count(frame.game, side, Event.MISSILES_EJECTED)
+            note(frame, Note.EJECTED, index, unit.hex, 0)
+        unit.battery.spent[Weapon.CRUISE] = Tube.READY

@@ -1,0 +1,86 @@
+"""Smoke that is bought by the round, and carried by any unit."""
+
+from simcore.addons.showing import show_unit
+from simcore.addons.smoke import fill_with_smoke
+from simcore.compiled import kernel
+from simcore.rules.decisions import ask_choice, refuse
+from simcore.rules.groups import in_play
+from simcore.rules.journal import count, note
+from simcore.rules.shots import reach_fault
+from simcore.rules.weapons import can_shoot
+from simcore.state.codes import Status, Step, Weapon, Works
+from simcore.state.events import Event
+from simcore.state.faults import Fault
+from simcore.state.frame import Frame, Order
+from simcore.state.game import Game, Unit
+from simcore.state.joins import AddOn
+from simcore.state.limits import NOBODY
+from simcore.state.log import Note
+from simcore.state.setup import Setup
+
+
+@kernel
+def can_take_round(setup: Setup, game: Game, side: int, index: int) -> bool:
+    if not game.sides[side].first_unit <= index < game.sides[side].end_unit:
+        return False
+    unit = game.units[index]
+    return in_play(unit) and unit.smoke < setup.kinds[unit.kind].smoke
+
+
+@kernel
+def _least_stocked(setup: Setup, game: Game, side: int) -> int:
+    best = NOBODY
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
+        if can_take_round(setup, game, side, index):
+            if best == NOBODY or game.units[index].smoke < game.units[best].smoke:
+                best = index
+    return best
+
+
+@kernel
+def issue_rounds(setup: Setup, frame: Frame, order: Order, side: int) -> None:
+    """With no `choose` for this, they are dealt out evenly. Who has them is no secret."""
+    game, mind = frame.game, frame.minds[side]
+    address = mind.counsel[AddOn.SMOKE_ROUNDS].choose
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
+        store = game.units[index]
+        if setup.kinds[store.kind].works != Works.SMOKE_ROUND or store.status != Status.WAITING:
+            continue
+        store.status, taker = Status.USED_UP, _least_stocked(setup, game, side)
+        if taker != NOBODY:  # the option that its side took may have no room
+            taker = taker if address == 0 else ask_choice(setup, frame, mind, address, index)
+            able = can_take_round(setup, game, side, taker)
+            refuse(frame, side, Fault.NONE if able else Fault.BAD_ANSWER)
+            game.units[taker].smoke += 1
+            note(frame, Note.SMOKE_ISSUED, taker, NOBODY, game.units[taker].smoke)
+
+
+@kernel
+def round_fault(setup: Setup, game: Game, unit: Unit, at: int) -> int:
+    """Any unit lays it in its own hex. A howitzer fires it anywhere in range, as its attack."""
+    if game.step != Step.FIRE:
+        return Fault.WRONG_STEP
+    if unit.smoke == 0 or not 0 <= at < setup.board.hexes or not can_shoot(setup, game, unit):
+        return Fault.NO_SMOKE
+    if at == unit.hex:
+        return Fault.NONE
+    if not setup.kinds[unit.kind].lobs_smoke or unit.fired:
+        return Fault.NO_SMOKE
+    return reach_fault(setup, game, unit, Weapon.GUN, at)
+
+
+@kernel
+def fire_smoke(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
+    game, unit, at = frame.game, frame.game.units[order.units[0]], order.path[0]
+    refuse(
+        frame,
+        game.side,
+        round_fault(setup, game, unit, at) if order.steps == 1 else Fault.BAD_COUNT,
+    )
+    show_unit(setup, frame, order.units[0])
+    unit.smoke -= 1
+    if at != unit.hex:
+        unit.fired, unit.battery.spent[Weapon.GUN] = True, unit.battery.parts[Weapon.GUN]
+    fill_with_smoke(setup, game, at)
+    count(game, game.side, Event.SMOKE_ROUNDS)
+    note(frame, Note.SMOKE_ROUND, order.units[0], at, unit.smoke)

@@ -1,0 +1,69 @@
+"""Fire into a hex at up to double range, for its spillover alone."""
+
+from simcore.compiled import kernel
+from simcore.rules.decisions import refuse
+from simcore.rules.defense import bare_defense
+from simcore.rules.fire import list_bystanders, spilling_halves
+from simcore.rules.joins import join
+from simcore.rules.journal import count, note
+from simcore.rules.odds import column
+from simcore.rules.shots import after_firing, discharge, may_pool, weapon_fault
+from simcore.rules.strikes import strike
+from simcore.rules.water import is_submerged
+from simcore.rules.weapons import range_of, vantage
+from simcore.state.codes import Column, Sight, Step
+from simcore.state.events import Event
+from simcore.state.faults import Fault
+from simcore.state.frame import Frame, Order
+from simcore.state.game import Game, Unit
+from simcore.state.joins import Point
+from simcore.state.limits import NOBODY
+from simcore.state.log import Note
+from simcore.state.setup import Setup
+
+
+@kernel
+def can_suppress(setup: Setup, game: Game, unit: Unit, weapon: int, at: int) -> int:
+    """The `Fault` of one weapon that is free to fire. It needs no line of sight."""
+    if setup.kinds[unit.kind].sight != Sight.ANY or is_submerged(setup, game, unit):
+        return Fault.CANNOT_HARM
+    farthest = 2 * (range_of(setup, unit, weapon) + vantage(setup, unit, at))
+    return Fault.NONE if setup.board.distance[at][unit.hex] <= farthest else Fault.OUT_OF_RANGE
+
+
+@kernel
+def suppression_fault(setup: Setup, game: Game, order: Order) -> int:
+    """The order's path holds the hex."""
+    if game.step != Step.FIRE:
+        return Fault.WRONG_STEP
+    if order.steps != 1 or not 0 <= order.path[0] < setup.board.hexes:
+        return Fault.NOTHING_THERE
+    for k in range(order.count):
+        unit = game.units[order.units[k]]
+        fault = weapon_fault(setup, game, order, k)
+        fault = fault or can_suppress(setup, game, unit, order.weapons[k], order.path[0])
+        if fault != Fault.NONE:
+            return fault
+        if k > 0 and not may_pool(setup, game, order.units[0], order.units[k], False):
+            return Fault.CANNOT_POOL
+    return Fault.NONE
+
+
+@kernel
+def suppress(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
+    """Each counter there, friend or enemy, takes spillover with no cover. Ogres are spared."""
+    game, at = frame.game, order.path[0]
+    refuse(frame, game.side, suppression_fault(setup, game, order))
+    order.target, frame.target_hex = NOBODY, at
+    join(setup, frame, Point.BEFORE_ATTACK, 0)
+    count(game, game.side, Event.SUPPRESSION_ATTACKS)
+    victims, halves = list_bystanders(setup, frame, order), spilling_halves(setup, game, order)
+    discharge(setup, frame, order)
+    note(frame, Note.SUPPRESSION, NOBODY, at, halves)
+    for k in range(victims):
+        counter = frame.bystanders[k]
+        has_chance = column(halves, bare_defense(setup, game, counter)) != Column.NONE
+        if has_chance or (game.units[counter].cargo != NOBODY and halves > 0):
+            strike(setup, frame, counter, halves, Note.SUPPRESSED)
+    join(setup, frame, Point.AFTER_ATTACK, halves)
+    after_firing(setup, frame, order)
