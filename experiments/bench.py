@@ -23,6 +23,9 @@ CASES = ["forlorn-hope", "forlorn-hope:reload-packs", "forlorn-hope:rifles-only"
 CASES += [f"forlorn-hope:{variant}" for variant in ("advanced", "ogre", "g1", "g2", "g3", "s3")]
 CASES += ["mark-iii-attack", "mark-v-attack", "skirmish", "skirmish:open", "skirmish:close"]
 CASES += ["citadel", "convoy", "beachhead", "icepick"]
+CASES += [f"skirmish:{variant}" for variant in ("air", "sight", "super-ogres")]
+CASES += ["rts", "rts:four-player"]
+GAMES = {"beachhead": 500, "rts": 400, "rts:four-player": 100}  # for a speed; 3,000 of the rest
 QUESTIONS = [
     "balance mark-iii-attack --vary sides.defender.budget.armor=8..16",
     "price skirmish --side west --unit superheavy",
@@ -74,7 +77,9 @@ def answers(cache: str) -> str:
 def speeds(cache: str) -> str:
     rows = [["One thread", "Games/CPU-s", "Unit moves/CPU-s", "Turns"]]
     for case in CASES:
-        results = [measure(cache, case, 3000, "--threads=1").result for _ in range(3)]
+        results = [
+            measure(cache, case, GAMES.get(case, 3000), "--threads=1").result for _ in range(3)
+        ]
         rate = statistics.median(result["games"] / result["cpu_seconds"] for result in results)
         moves, turns = results[0]["events"]["unit_moves"], results[0]["turns"]
         rows.append([case, f"{rate:,.0f}", f"{rate * moves:,.0f}", f"{turns:.1f}"])

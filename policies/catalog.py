@@ -24,7 +24,10 @@ from simcore.rules.decisions import PROTOTYPES
 DEFAULT = "tactical"
 STYLES = ("tactical", "aggressive", "cautious")
 
-_PRESETS = {name: Path(__file__).with_name("styles") / f"{name}.toml" for name in STYLES[1:]}
+_PLANS = ("early-attack", "economy")  # they differ from `tactical` only where there are factories
+_PRESETS = {
+    name: Path(__file__).with_name("styles") / f"{name}.toml" for name in (*STYLES[1:], *_PLANS)
+}
 _PLAYERS = {
     "tactical": (TACTICAL, "Weighs threat, cover, range and its goals. The default."),
     "lookahead": (LOOKAHEAD, "`tactical`, trying plans by rollouts. Stronger, and far slower."),

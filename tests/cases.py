@@ -15,6 +15,9 @@ BRAWL, ERRANDS = str(FOLDER / "brawl.toml"), str(FOLDER / "errands.toml")
 ARSENALS = [ARSENAL + suffix for suffix in ("", ":conventional", ":ram+conventional")]
 SAPPERS = str(FOLDER / "sappers.toml")
 ARSENALS += [SAPPERS, f"{SAPPERS}:ram"]
+ADVANCED = [str(FOLDER / "advanced.toml") + suffix for suffix in ("", ":other", ":tubes")]
+FOUNDRY = str(FOLDER / "foundry.toml")
+ARSENALS += [*ADVANCED, FOUNDRY]
 ALLIES = [str(FOLDER / "allies.toml") + suffix for suffix in ("", ":ram", ":missiles")]
 BUNDLED = [
     name + suffix
@@ -37,6 +40,11 @@ SCALE = float(os.environ.get("OGRESIM_TEST_SCALE", "1"))
 
 def case(*settings, name="forlorn-hope", unset=()):
     return load_case(name, Changes(settings, unset))
+
+
+def shortened(name):
+    """Settings that keep a war of 200 turns to its first 24, unless the tests are scaled up."""
+    return ["rules.turn_limit=24"] * (name.startswith("rts") and SCALE <= 1)
 
 
 def engine(name, *players, settings=()):

@@ -1,5 +1,6 @@
 """The balance page, as Markdown."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 
 from experiments.almanac.measuring import LOPSIDED, Entry
@@ -10,7 +11,7 @@ _HEAD = """\
 # The balance of the bundled cases
 
 `make balance` writes this page. Each case was played {games:,} times with seed 0 and `tactical` on
-both sides, so a score is within {margin:.1f} points at 95%. A draw counts half. The figures hold
+both sides, so a score is within {margin:.1f} points at 95%. A draw is shared. The figures hold
 for [these players](players.md), for our own mix of units, and on the green maps for
 [stand-ins](maps.md). A printed scenario that is lopsided here may not be so at a table: see
 [the players' strength](strength.md).
@@ -49,6 +50,27 @@ def _scores(entries: Sequence[Entry]) -> str:
             [_name(entry), f"**{score}**" if entry.is_lopsided else score, *shares, *length]
         )
     return _table(rows)
+
+
+def _by_levels(entries: Sequence[Entry]) -> list[list[Entry]]:
+    """A variant may have sides and levels of its own."""
+    groups = itertools.groupby(entries, lambda entry: list(entry.run.levels.index))
+    return [list(group) for _, group in groups]
+
+
+def _seats(entries: Sequence[Entry]) -> list[str]:
+    """Where a die picks the side that moves first."""
+    sides, places = entries[0].run.sides, ("first", "second", "third", "fourth")
+    rows = [
+        [
+            _name(entry),
+            *(f"{score:.1%}" for score in (*run.score["value"], *run.turn_order["value"])),
+        ]
+        for entry, run in ((entry, entry.run) for entry in entries)
+        if len(run.turn_order)
+    ]
+    head = ["Score", *map(str.capitalize, sides), *(f"Moving {p}" for p in places[: len(sides)])]
+    return [_table([head, *rows])] if rows else []
 
 
 def _cure(entry: Entry, cure: Balance) -> list[str]:
@@ -97,7 +119,10 @@ def page(scenarios: Mapping[str, Sequence[Entry]], events: Sequence[str], search
     parts = [_HEAD.format(games=games, balance_games=searched, **figures)]
     for entries in scenarios.values():
         title = f"## {entries[0].run.record.scenario['name']}\n"
-        parts += [title, _scores(entries), *_cures(entries), *_choices(entries)]
+        scores = [
+            text for alike in _by_levels(entries) for text in (_scores(alike), *_seats(alike))
+        ]
+        parts += [title, *scores, *_cures(entries), *_choices(entries)]
     head = ["Event", "Cases that allow it", "Cases that use it", "Most in", "Mean there"]
     parts += [_USE, _table([head, *(_use(event, everything) for event in events)])]
     return "\n".join(parts)

@@ -14,6 +14,7 @@ _WEAPON_COSTS = {
     "missiles": 1,
     "racks": 6,
     "rack_missiles": 0.5,
+    "cruise_missiles": 24,
 }
 # By treads: the formula's size, and a multiplier that was fitted to the published examples.
 _CHASSIS = {60: (30, 1.10), 75: (50, 1.15)}
@@ -26,9 +27,15 @@ class Opinion(NamedTuple):
 
 
 def _vehicle(unit: UnitType) -> Opinion | None:
-    """Henry Cobb's formula. It counts a hex as two inches, and knows only guns."""
+    """Henry Cobb's formula. It counts a hex as two inches, and knows only guns on the ground."""
     factor = _SPEED_FACTORS.get(unit.mode, None if unit.move else 1.0)
-    if factor is None or not unit.attack:
+    if (
+        factor is None
+        or not unit.attack
+        or unit.flies
+        or unit.racks
+        or unit.anti_air == "dedicated"
+    ):
         return None
     offence = unit.attack * 2 * (unit.range + unit.move * factor)
     defence = 2 * unit.defense * 2 * (unit.range + unit.second_move * factor)

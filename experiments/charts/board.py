@@ -72,6 +72,10 @@ def draw_map(axes: Axes, board: Map, numbered: bool = True) -> list[Patch | Line
     ]
     legend += draw_lines(axes, _hexsides(board, board.streams), "stream", "#2f7fc1", 2, "-")
     legend += draw_lines(axes, _hexsides(board, board.ridges), "ridge", "#3d3027", 3, "-")
+    heights = {at: board.elevation(at) for at in range(len(board.terrain))}
+    above = ({at for at in heights if heights[at] > step} for step in range(max(heights.values())))
+    contours = [line for hexes in above for line in outline(board, frozenset(hexes), rim=False)]
+    legend += draw_lines(axes, contours, "contour", "#a8743c", 1.2, "-")
     for label, links, color, dash in (
         ("road", board.roads, "#7a5c3a", "-"),
         ("railway", board.rails, "#222222", "--"),

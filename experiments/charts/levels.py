@@ -68,7 +68,10 @@ def run_chart(run: "Run") -> Chart:
         f"{side} {value:.1%} ({low:.1%} to {high:.1%})"
         for side, value, low, high in run.score.itertuples()
     )
-    chart = _chart(run.label, [f"Score: {scores}."], run.notes, run, 0.7 + 0.42 * len(levels))
+    findings = [f"Score: {scores}."]
+    for _, value, low, high in run.turn_order.head(1).itertuples():
+        findings.append(f"The side that moves first scores {value:.1%} ({low:.1%} to {high:.1%}).")
+    chart = _chart(run.label, findings, run.notes, run, 0.7 + 0.42 * len(levels))
     axes = chart.subplots()
     bars = axes.barh(
         list(map(wrapped, colors)),

@@ -8,11 +8,13 @@ from typing import Any
 from simcore.log.entries import Happening
 from simcore.state.codes import Folded
 
+_IN_PLAY = ("waiting", "on_map", "aboard")
+
 
 @dataclass(frozen=True)
 class UnitState:
     kind: str
-    status: str  # waiting, on_map, escaped, destroyed, captured or used_up
+    status: str  # unbuilt, waiting, on_map, aboard, escaped, destroyed, captured or used_up
     hex: str | None
     group: int  # shared by the squads of one group
     stock: int  # a building's SP, a pack's reloads, or an Ogre's treads
@@ -26,6 +28,8 @@ class UnitState:
     folded: int = int(Folded.READY)
     carrier: str | None = None
     cover: str | None = None  # the face-down marker that it is under
+    altitude: str = "ground"  # or roof, nap or low
+    smoke: int = 0  # rounds
     disguised: bool = False  # the enemy cannot yet tell which of its detachment it is
 
 
@@ -34,7 +38,7 @@ def _at_start(unit: dict[str, Any], kind: dict[str, Any], group: int) -> UnitSta
     stock, lost = unit.get("sp") or kind.get("reloads") or kind.get("treads", 0), unit["lost"]
     return UnitState(
         kind=unit["kind"],
-        status="on_map" if placed else "waiting",
+        status="on_map" if placed else "unbuilt" if unit.get("built") else "waiting",
         hex=unit["hex"] if placed else None,
         group=group,
         stock=stock - lost.get("treads", 0),
@@ -121,7 +125,7 @@ class Forces:
             if event["leaves"]:
                 self._remove(name, "escaped")
             else:
-                self._set(name, status="on_map", hex=event["path"][-1])
+                self._set(name, status="on_map", hex=event["path"][-1], altitude="ground")
 
     def _on_regrouped(self, event: Happening) -> None:
         group = next(self._groups)
@@ -179,7 +183,7 @@ class Forces:
             self._set(name, group=next(riders, next(self._groups)))
         elif self._kinds[self.units[name].kind].get("drone"):
             self._set(name, folded=int(Folded.PACKED))
-        self._set(name, carrier=carrier)
+        self._set(name, carrier=carrier, altitude="ground")
 
     def _on_dismounted(self, event: Happening) -> None:
         name = event["unit"]
@@ -194,6 +198,8 @@ class Forces:
 
     def _on_launched(self, event: Happening) -> None:
         self._set(event["unit"], kind=event["becomes"])
+
+    _on_replaced = _on_dug_in = _on_launched
 
     def _on_interception(self, event: Happening) -> None:
         if self.category(event["unit"]) == "ogre":
@@ -225,3 +231,79 @@ class Forces:
         for name, unit in self.units.items():
             if unit.cover == event["marker"]:
                 self._set(name, cover=None)
+
+    def _on_rearmed(self, event: Happening) -> None:
+        is_squad = self.category(event["unit"]) == "infantry"
+        self._set(event["unit"], loaded=is_squad, magazine=0 if is_squad else event["missiles"])
+
+    def _on_towed(self, event: Happening) -> None:
+        if event["hex"]:
+            self._set(event["unit"], hex=event["hex"])
+        else:
+            self._remove(event["unit"], "escaped")
+
+    def _on_climbed(self, event: Happening) -> None:
+        for name in event["units"]:
+            if self.category(name) == "infantry":
+                self._set(name, altitude="roof" if event["up"] else "ground")
+
+    def _on_terrain(self, event: Happening) -> None:
+        for name, unit in self.units.items():
+            if unit.altitude == "roof" and unit.hex == event["hex"] and not event["town"]:
+                self._set(name, altitude="ground")
+
+    def _on_smoke_issued(self, event: Happening) -> None:
+        self._set(event["unit"], smoke=event["rounds"])
+
+    def _on_smoke_round(self, event: Happening) -> None:
+        self._set(event["unit"], smoke=event["left"])
+
+    def _on_flew(self, event: Happening) -> None:
+        end = (event["path"] or [event["start"]])[-1]
+        self._set(event["unit"], status="on_map", hex=end, altitude=event["altitude"])
+
+    def _on_touched_down(self, event: Happening) -> None:
+        if event.get("survives", True):
+            self._set(event["unit"], altitude="ground")
+
+    _on_forced_down = _on_touched_down
+
+    def _on_climbed_out(self, event: Happening) -> None:
+        for name in (event["unit"], *event["passengers"]) if event["survives"] else ():
+            self._remove(name, "escaped")
+
+    def _on_embarked(self, event: Happening) -> None:
+        for name in event["units"]:
+            self._set(name, status="aboard", hex=None, carrier=event["aircraft"], altitude="ground")
+
+    def _on_disembarked(self, event: Happening) -> None:
+        for name in event["units"]:
+            self._set(name, status="on_map", hex=event["hex"], carrier=None)
+
+    def _on_tube_fired(self, event: Happening) -> None:
+        parts = self.units[event["unit"]].parts | {"cruise_missiles": event["left"]}
+        self._set(event["unit"], parts=parts)
+
+    def _on_built(self, event: Happening) -> None:
+        for name in event["units"]:
+            self._set(name, status="on_map", hex=event["hex"])
+        self._on_regrouped(event)
+
+    def _on_overhauled(self, event: Happening) -> None:
+        name, repaired = event["unit"], event["repaired"]
+        kind = self._kinds[self.units[name].kind]
+        restored = {
+            part: figures["count"]
+            for part, figures in kind["parts"].items()
+            if part.endswith("missiles") != repaired
+        }
+        self._set(name, parts=self.units[name].parts | restored)
+        if repaired:
+            self._set(name, stock=kind["treads"], cannot=())
+        else:
+            self._set(name, magazine=kind["rack_missiles"])
+
+    def _on_resigned(self, event: Happening) -> None:
+        for name, unit in self.units.items():
+            if self._sides[name] == event["owner"] and unit.status in _IN_PLAY:
+                self._remove(name, "used_up")

@@ -23,6 +23,8 @@ class HexState:
     revetment: int = 0
     smoke: bool = False
     obstacle: str | None = None  # the side whose obstacle is hidden here
+    factory: str | None = None  # its owner
+    project: str | None = None  # what that is building, and for which turn
     mines: tuple[Mine, ...] = ()
     found: tuple[str, ...] = ()  # the sides whose mines here are known
 
@@ -93,6 +95,24 @@ class Ground:
 
     def _on_smoke(self, event: Happening) -> None:
         self._set(event["hex"], smoke=True)
+
+    _on_smoke_round = _on_smoke
+
+    def _on_founded(self, event: Happening) -> None:
+        self._set(event["hex"], factory=event["owner"])
+
+    def _on_ordered(self, event: Happening) -> None:
+        self._set(event["hex"], project=f"{event['kind']} for turn {event['due']}")
+
+    def _on_built(self, event: Happening) -> None:
+        self._set(event["hex"], project=None)
+
+    def _on_razed(self, event: Happening) -> None:
+        self._set(event["hex"], factory=None, project=None)
+
+    def _on_resigned(self, event: Happening) -> None:
+        for at in [at for at, state in self.hexes.items() if state.factory == event["owner"]]:
+            self._set(at, factory=None, project=None)
 
     def _on_smoke_cleared(self, event: Happening) -> None:
         self._set(event["hex"], smoke=False)

@@ -35,15 +35,25 @@ def _parts(kind: dict[str, Any]) -> list[str]:
     return words
 
 
+def _flight(kind: dict[str, Any]) -> str:
+    if kind["fly_nap"]:
+        return f"flies {kind['fly_nap']} nap-of-earth or {kind['fly_low']} low"
+    return f"flies {kind['fly_least']} to {kind['fly_low']}"
+
+
 def figures_of(kind: dict[str, Any], sp: int | None = None) -> str:
     """A unit's figures as a player would read them out."""
+    if kind.get("works") in ("smoke-round", "spare-missile"):
+        return "stores"
     if kind["category"] == "works":
         holds = "every squad in its hex" if kind["holds"] == WHOLE_HEX else kind["holds"]
         return f"holds {holds}" if kind["works"] in ("entrenchment", "revetment") else "hidden"
     if kind["category"] == "marker":
         return "face down: each is a dummy, or hides a counter"
     main = _gun(kind) + [f"D{kind.get('defense')}"] * ("defense" in kind)
-    if "move" in kind:
+    if kind.get("fly_low"):
+        main.append(_flight(kind))
+    elif "move" in kind:
         second = kind.get("second_move")
         main.append(f"M{kind['move']}" + f"+{second}" * bool(second))
     if kind["category"] == "building":
@@ -58,7 +68,12 @@ def figures_of(kind: dict[str, Any], sp: int | None = None) -> str:
         "ferries": "or one vehicle of up to size {ferries}",
         "after_launch": "one cruise missile",
         "ignores_d": "ignores a D",
+        "seats": "flies {seats} squads",
+        "directs": "directs {directs} attacks within {spots}",
+        "towed": "towed",
     }
+    if kind.get("anti_air") == "dedicated":
+        extras["anti_air"] = "double at aircraft"
     if kind.get("laser") == "pulse":
         extras["guns"] = "in {guns} pulses"
     more = [text.format_map(kind) for key, text in extras.items() if kind.get(key)]

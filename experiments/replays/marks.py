@@ -14,6 +14,13 @@ _TAGS = {
     "identified": "identified",
     "route_chosen": "way in",
     "landed": "lands",
+    "touched_down": "lands",
+    "forced_down": "forced down",
+    "climbed_out": "leaves",
+    "smoke_round": "smoke",
+    "suppression": "suppress",
+    "founded": "factory",
+    "dug_in": "digs in",
 }
 
 
@@ -25,7 +32,13 @@ def _arrows(event: Happening, units: dict[str, UnitState]) -> list[dict[str, Any
         return [{"kind": "move", "path": path}]
     if name == "landed":
         return [{"kind": "move", "path": [event["start"], *event["path"]]}]
-    if name in ("launched", "bombardment"):
+    if name == "flew":
+        return [{"kind": "move air", "path": [event["start"], *event["path"]]}] * bool(
+            event["path"]
+        )
+    if name == "directed":
+        return [{"kind": "sight", "path": [units[event["unit"]].hex, event["hex"]]}]
+    if name in ("launched", "bombardment", "tube_fired"):
         return [{"kind": "flight", "path": [event.get("hex"), *event["path"]]}]
     sources = [shot["hex"] for shot in event.get("shots", [])]
     sources += [units[event["unit"]].hex] if name == "interception" else []
@@ -34,7 +47,7 @@ def _arrows(event: Happening, units: dict[str, UnitState]) -> list[dict[str, Any
 
 
 def _place(event: Happening, units: dict[str, UnitState]) -> str | None:
-    if event["event"] in ("moved", "landed", "bombardment"):
+    if event["event"] in ("moved", "landed", "bombardment", "flew"):
         return str((event["path"] or [event["start"]])[-1])
     subject = units.get(event.get("target") or event.get("unit") or "")
     named: list[str | None] = [event.get("hex"), *event.get("hexes", [])]
@@ -59,7 +72,19 @@ def _tag(event: Happening) -> str | None:
         return "stuck"
     if name == "breakdown":
         return f"cannot {event['cannot']}"
-    plain = ("destroyed", "disabled", "captured", "overrun", "ram", "blast", "mine", "smoke")
+    if name == "overhauled":
+        return "repaired" if event["repaired"] else "rearmed"
+    plain: tuple[str, ...] = (
+        "destroyed",
+        "disabled",
+        "captured",
+        "overrun",
+        "ram",
+        "blast",
+        "mine",
+        "smoke",
+    )
+    plain += ("towed", "rearmed", "built", "razed")
     return name if name in plain else _TAGS.get(name)
 
 

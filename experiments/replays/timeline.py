@@ -39,6 +39,8 @@ def _frames(scene: dict[str, Any], log: list[Happening]) -> Iterator[dict[str, A
             if event["event"] == "route_chosen":
                 route = scene["sides"][event["owner"]]["routes"][event["choice"]]
                 marks["exit"] = {"side": event["owner"], "hexes": route["exit"]}
+            if event["event"] == "flew":  # aircraft move in every side's turn
+                marks["mover"] = scene["units"][event["unit"]]["side"]
             when = {"turn": event["turn"], "step": step, "side": event["side"]}
             yield when | marks | {key: value for key, value in changes.items() if value}
 

@@ -15,7 +15,16 @@ if TYPE_CHECKING:
     from experiments.results.replay import Replay
 
 _SCRIPTS = ("drawing", "board", "counters", "marks", "panels", "camera", "controls")
-_LOSSES = ("destroyed", "captured", "part_lost", "treads_lost", "disabled", "blast", "breakdown")
+_LOSSES = (
+    "destroyed",
+    "captured",
+    "part_lost",
+    "treads_lost",
+    "disabled",
+    "blast",
+    "breakdown",
+    "razed",
+)
 
 
 def _lines(log: list[Happening]) -> Iterator[dict[str, Any]]:

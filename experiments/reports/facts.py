@@ -44,12 +44,16 @@ def spread_table(values: "dict[str, pd.Series[float]]") -> pd.DataFrame:
 
 
 def _fielded(run: Run, side: str, kind: str) -> float:
-    """Those of an option count for the share of games in which it was taken."""
+    """Those of an option count for the share of games in which it was taken, and those that
+    are built as in the mean game.
+    """
     listed = run.record.forces[side].get(kind, 0)
     fates = pd.concat([_count(run, f"{side}.{fate}.{kind}") for fate in FATES], axis=1).sum(axis=1)
     options = {
         name: own[kind] for name, own in run.record.options.get(side, {}).items() if kind in own
     }
+    if f"{side}.factories" in run.games:
+        return float(max(listed, fates.mean()))
     if not options:
         return max(listed, int(fates.max()))
     absent = sum(n * (1 - run.games[f"{side}.option.{name}"].mean()) for name, n in options.items())

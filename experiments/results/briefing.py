@@ -74,5 +74,6 @@ def side_terms(side: Side, table: SideTable) -> list[str]:
             "stock" in missiles.model_dump(exclude_defaults=True)
         )
         terms.append(f"cruise missiles by {missiles.enter}, {missiles.per_turn} a turn{stock}")
+    terms += [f"builds {', '.join(side.builds)}"] * bool(side.builds)
     goals = ", ".join(f"{goal.aim} {goal.subject}" for goal in side.goals)
     return [*terms, *_ways_out(side, table), f"goals: {goals}"]

@@ -139,6 +139,8 @@ class Checked:
             wording.table([["Rulings in force", ""], *rules], 2),
             f"Map {board.file.name}, {board.file.lower_columns} columns lower: {legend}",
             board.text(),
+            *[f"Contours, in steps of 20 m\n{textwrap.dedent(board.file.contours).strip()}"]
+            * any(board.contours),
         ]
         return "\n\n".join(parts + [wording.bullets("Notes", self.notes)] * bool(self.notes))
 

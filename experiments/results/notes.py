@@ -7,6 +7,7 @@ import pandas as pd
 from experiments.buying.buyers import buyer_words, buyers_in
 from experiments.results import wording
 from simcore.files.case import Case
+from simcore.files.features import idle_switches
 from simcore.files.unit_types import UnitType
 from simcore.state.codes import Fact
 
@@ -22,6 +23,18 @@ def unit_notes(name: str, unit: UnitType) -> list[str]:
     return provisional + [f"{name}: {unit.note}"] * bool(unit.note)
 
 
+def _idle_rules(case: Case) -> list[str]:
+    rules, board = case.scenario.rules, case.board
+    changed = rules.model_dump(exclude_defaults=True).keys()
+    idle = sorted(changed & idle_switches(case.scenario, list(case.units.values()), board))
+    notes = [f"rules.{name} is set, but nothing in the case comes under it." for name in idle]
+    if not rules.elevation and any(map(board.elevation, range(len(board.terrain)))):
+        notes.append("The map has heights, which count only under rules.elevation.")
+    if rules.line_of_sight:
+        notes.append("The line of sight rule is provisional: the article's own was not found.")
+    return notes
+
+
 def case_notes(case: Case, tried: Sequence[str] = ()) -> list[str]:
     """What is known before any game is played. `tried` are units that a study adds to it."""
     notes = [f"Changed by {option}." for option in case.changes]
@@ -34,6 +47,7 @@ def case_notes(case: Case, tried: Sequence[str] = ()) -> list[str]:
     for name, unit in case.units.items():
         if unit.provisional_core and case.scenario.rules.critical_hits:
             notes.append(f"The defence of {name} against critical hits is provisional.")
+    notes += _idle_rules(case)
     read = {step.column for code in (*case.levels, case.end) for step in code if step.column}
     events = sorted(name for name in read if case.columns[name].fact in (Fact.EVENT, Fact.RUINED))
     for name in (name for name in events if not name.endswith(".turns_held")):
@@ -58,8 +72,12 @@ def _purpose(unit: UnitType) -> tuple[str, str] | None:
     """The event that shows that a unit's price bought something, and what it tells of."""
     purposes = {
         ("reloads", "reloaded from it"): unit.category == "pack",
+        ("rearmings", "rearmed a unit"): unit.works == "spare-missile",
+        ("smoke_rounds", "used a smoke round"): unit.works == "smoke-round",
+        ("directed_attacks", "directed an attack"): unit.directs,
+        ("airlifts", "set down a passenger"): unit.seats and not unit.attack,
         ("missiles_fired", "fired a missile"): unit.missile_attack,
-        ("cruise_missiles", "launched a cruise missile"): unit.after_launch,
+        ("cruise_missiles", "launched a cruise missile"): unit.after_launch or unit.cruise_missiles,
         ("engineer_tasks", "did an engineering task"): unit.engineers,
         ("mines_fired", "had a mine go off"): unit.works in ("mine", "road-mine"),
         ("anti_ogre_mines", "planted one"): unit.is_carried_mine,
@@ -71,11 +89,12 @@ def _purpose(unit: UnitType) -> tuple[str, str] | None:
 def unused_equipment(case: Case, games: pd.DataFrame) -> list[str]:
     notes = []
     for side in case.sides:
-        for name in dict.fromkeys(piece.kind for piece in side.pieces):
+        for name in dict.fromkeys(piece.kind for piece in side.pieces if not piece.blank):
             if (purpose := _purpose(case.units[name])) is None:
                 continue
             event, use = purpose
-            used = (games[f"{side.name}.{event}"] > 0).mean()
+            column = f"{side.name}.{event}"
+            used = (games[column] > 0).mean() if column in games else 0
             is_bought = any(name in part.purchase.counts for part in side.detachments)
             has = f"The {side.name} {'bought' if is_bought else 'had'} {name}"
             if used == 0:
@@ -87,6 +106,12 @@ def unused_equipment(case: Case, games: pd.DataFrame) -> list[str]:
 
 def run_notes(case: Case, games: pd.DataFrame) -> list[str]:
     notes = case_notes(case) + unused_equipment(case, games)
+    waits = games.filter(like=".counter_limit_waits").sum(axis=1)
+    if limited := int((waits > 0).sum()):
+        notes.append(
+            f"In {limited:,} of {len(games):,} games a side reached its limit of counters, "
+            "and factories had to wait."
+        )
     if unfinished := int((games["ending"] != "finished").sum()):
         notes.append(f"{unfinished:,} of {len(games):,} games {_UNFINISHED}")
     return [*notes, DICE_ONLY]

@@ -11,10 +11,12 @@ from experiments.results.base import Result
 from experiments.results.intervals import Estimate
 from experiments.results.manifest import CaseRecord
 from simcore.state.events import Event
+from simcore.state.limits import MAX_SIDES
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_PLACES = ("first", "second", "third", "fourth")
 _BAR = 30  # characters for 100%
 
 
@@ -69,6 +71,25 @@ class Run(Result):
         return events.assign(**{"all sides": events.sum(axis=1)})
 
     @property
+    def turn_order(self) -> pd.DataFrame:
+        """By place in the turn, from 1: the score of whichever side had it, and the 95% interval.
+
+        It is empty unless a die picks the side that moves first.
+        """
+        estimates = []
+        if f"{self.sides[0]}.first_moves" in self.games:
+            first = self.games[[f"{side}.first_moves" for side in self.sides]].to_numpy().argmax(1)
+            scores, games = (
+                np.array([self._scores(side) for side in self.sides]),
+                np.arange(len(first)),
+            )
+            places = ((first + place) % len(self.sides) for place in range(len(self.sides)))
+            estimates = [intervals.score(scores[sides, games]) for sides in places]
+        return pd.DataFrame(
+            estimates, pd.RangeIndex(1, len(estimates) + 1, name="place"), Estimate._fields
+        )
+
+    @property
     def draws(self) -> float:
         """The share of games that no side won."""
         drawn = [level.name for level in self.record.levels if level.winner is None]
@@ -107,7 +128,7 @@ class Run(Result):
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        figures = self.levels.drop(columns="winner").to_dict("records")
+        figures, order = self.levels.drop(columns="winner").to_dict("records"), self.turn_order
         return {
             "scenario": self.label,
             "games": len(self.games),
@@ -118,6 +139,7 @@ class Run(Result):
                 for level, row in zip(self.record.levels, figures, strict=True)
             ],
             "score": self.score.to_dict("index"),
+            **({"turn_order": order.to_dict("records")} if len(order) else {}),
             "turns": float(self.games["turns"].mean()),
             "capped": self._ended("capped"),
             "stalled": self._ended("stalled"),
@@ -153,6 +175,11 @@ class Run(Result):
             rows.append([name, bar.ljust(_BAR), f"{count:,}", *wording.percent(Estimate(*share))])
         for side, *score in self.score.itertuples():
             rows.append([f"Score, {side}", "", "", *wording.percent(Estimate(*score))])
+        for place, *score in self.turn_order.head(
+            1 if len(self.sides) == 2 else MAX_SIDES
+        ).itertuples():
+            words = f"Score, moving {_PLACES[place - 1]}"
+            rows.append([words, "", "", *wording.percent(Estimate(*score))])
         lines = [self._heading(), "", wording.table(rows, 2), self._length(), *self._choices()]
         return "\n".join(lines)
 

@@ -34,7 +34,9 @@ def _rungs(worth: list[float]) -> NDArray[np.float64]:
 def _losses(case: Case, side: str) -> NDArray[np.float64]:
     """For each column, the share of a side's force that a count of 1 takes from it."""
     worth = {kind: max(unit.vp, 1) for kind, unit in case.units.items()}
-    total = sum(worth[piece.kind] for piece in case.pieces if piece.side == side)
+    total = sum(
+        worth[piece.kind] for piece in case.pieces if piece.side == side and not piece.blank
+    )
     shares = np.zeros(len(case.columns))
     for place, column in enumerate(case.columns.values()):
         if column.side == side and column.fact == Fact.DAMAGE_VP:

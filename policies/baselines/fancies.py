@@ -218,6 +218,7 @@ def entrench(setup: Setup, game: Game, mind: Mind) -> bool:
     return index != NOBODY and order_task(mind.order, Verb.DIG_IN, index, NOBODY)
 
 
+_INDUSTRY: dict[str, Callable[..., Any]] = {"last": settle, "choose": any_project}
 FANCIES: dict[AddOn, dict[str, Callable[..., Any]]] = {
     AddOn.REARMING: {"first": draw_missile},
     AddOn.AIRCRAFT: {"first": board, "fly": joyride},
@@ -226,6 +227,6 @@ FANCIES: dict[AddOn, dict[str, Callable[..., Any]]] = {
     AddOn.LAUNCH_TUBES: {"first": fire_tube},
     AddOn.SMOKE_ROUNDS: {"first": lob_smoke},
     AddOn.SUPPRESSION: {"first": spray},
-    AddOn.FACTORIES: {"choose": any_project, "last": settle},
+    AddOn.FACTORIES: _INDUSTRY,
     AddOn.DIG_IN: {"last": entrench},
 }

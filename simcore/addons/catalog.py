@@ -133,10 +133,7 @@ _AT_POINTS: dict[AddOn, dict[Point, Joiner]] = {
     },
     AddOn.TOWING: {Point.FIRE_START: towing.halt_towers},
     AddOn.SIGHT: {Point.BEFORE_ATTACK: spotting.direct_fire},
-    AddOn.ROOFTOPS: {
-        Point.AFTER_MOVE: rooftops.come_down,
-        Point.MOVES_OVER: rooftops.clear_roofs,
-    },
+    AddOn.ROOFTOPS: {Point.AFTER_MOVE: rooftops.come_down},
     AddOn.LAUNCH_TUBES: {Point.TURN_END: launch_tubes.reload_tubes},
     AddOn.SMOKE_ROUNDS: {
         Point.SIDE_SET_UP: smoke_rounds.issue_rounds,

@@ -9,7 +9,7 @@ from simcore.rules.journal import count, note, note_part, note_roll, note_stealt
 from simcore.rules.losses import destroy_with_cargo, lose_part, lose_treads
 from simcore.rules.odds import result_of, shifted
 from simcore.rules.ogres import part_count
-from simcore.state.codes import PARTS, Category, Column, Crossing, Result, Status, Weapon
+from simcore.state.codes import PARTS, Altitude, Category, Column, Crossing, Result, Status, Weapon
 from simcore.state.events import Event
 from simcore.state.frame import Frame
 from simcore.state.game import Game
@@ -54,6 +54,11 @@ def set_terrain(setup: Setup, frame: Frame, at: int, terrain: int) -> None:
     for direction in range(DIRECTIONS):
         if setup.board.neighbour[at][direction] != NOWHERE:
             set_hexside(setup, game, at, direction, crossing[direction])
+    other = NOBODY if setup.terrains[terrain].town else game.first_here[at]
+    while other != NOBODY:
+        unit = game.units[other]
+        unit.altitude = Altitude.GROUND if unit.altitude == Altitude.ROOF else unit.altitude
+        other = unit.next_here
     note(frame, Note.TERRAIN, NOBODY, at, terrain)
 
 

@@ -1,7 +1,7 @@
 """Infantry on top of a town's buildings.
 
 It pays 1 MP to go up. `start_movement` takes the point for coming down in advance, so any move
-simply brings it down.
+simply brings it down. So does a ride, or the ruin of the town.
 """
 
 from simcore.addons.showing import show_unit
@@ -61,14 +61,3 @@ def come_down(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
         while squad != NOBODY and frame.game.units[squad].category == Category.INFANTRY:
             frame.game.units[squad].altitude = Altitude.GROUND
             squad = frame.game.units[squad].next_squad
-
-
-@kernel
-def clear_roofs(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
-    """So do those that ride, and those whose town is rubble."""
-    game = frame.game
-    for index in range(setup.unit_count):
-        unit = game.units[index]
-        if unit.altitude == Altitude.ROOF and unit.hex != NOWHERE:
-            if unit.carrier != NOBODY or not setup.terrains[game.ground.terrain[unit.hex]].town:
-                unit.altitude = Altitude.GROUND

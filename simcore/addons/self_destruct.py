@@ -3,6 +3,7 @@
 from simcore.addons.blasts import annihilate, scorch, scorch_units
 from simcore.compiled import kernel
 from simcore.rules.decisions import refuse
+from simcore.rules.groups import is_fighter
 from simcore.rules.journal import count, note, roll_dice
 from simcore.rules.losses import damage_building, destroy_with_cargo
 from simcore.state.codes import Category, Status, Step
@@ -52,8 +53,11 @@ def let_go(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
 def held_fast(setup: Setup, game: Game, ogre: int) -> int:
     """The unit that would die with an Ogre, since the last act of both was a ram; or NOBODY."""
     other = game.units[ogre].grappled
-    is_held = other != NOBODY and game.units[other].grappled == ogre
-    return other if is_held and not setup.rules.total_blast else NOBODY
+    if other == NOBODY or setup.rules.total_blast or game.units[other].hex == NOWHERE:
+        return NOBODY
+    unit, distance = game.units[other], setup.board.distance[game.units[ogre].hex]
+    is_held = unit.grappled == ogre and distance[unit.hex] <= 1 and is_fighter(unit)
+    return other if is_held else NOBODY
 
 
 @kernel

@@ -197,6 +197,8 @@ class LogReader:
             case "dismounted":
                 is_squad = self.roster.unit(entry.unit).category == "infantry"
                 return {"swims": is_squad and self.roster.unit(entry.subject).ferries > 0}
+            case "terrain":
+                return {"town": case.board.chart.terrain[event["terrain"]].town}
             case "identified":
                 return {"kind": case.pieces[entry.unit].kind}
         return {}

@@ -4,7 +4,7 @@ from simcore.compiled import kernel
 from simcore.rules.groups import attach, detach
 from simcore.rules.journal import count, note
 from simcore.rules.stacks import lift, put
-from simcore.state.codes import Category, Folded
+from simcore.state.codes import Altitude, Category, Folded
 from simcore.state.events import Event
 from simcore.state.frame import Frame
 from simcore.state.game import Game, Unit
@@ -58,7 +58,7 @@ def stow(setup: Setup, frame: Frame, index: int, carrier: int) -> None:
     unit, vehicle = game.units[index], game.units[carrier]
     if unit.category == Category.INFANTRY:
         detach(frame, index)
-        unit.stowed = True
+        unit.stowed, unit.altitude = True, Altitude.GROUND
         if riders_of(game, vehicle) != NOBODY:
             attach(game, riders_of(game, vehicle), index)
     unit.next_cargo, vehicle.cargo = vehicle.cargo, index

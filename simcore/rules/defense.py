@@ -43,7 +43,7 @@ def _squad_cover(setup: Setup, game: Game, index: int) -> int:
     terrain = setup.terrains[game.ground.terrain[unit.hex]]
     if unit.carrier != NOBODY:
         return terrain.cover
-    if unit.altitude == Altitude.ROOF and terrain.town:
+    if unit.altitude == Altitude.ROOF:
         return min(terrain.infantry_cover, 2)
     if terrain.water and not terrain.frozen and setup.kinds[unit.kind].water == Water.WADES:
         doubles = is_open_water(setup, game, unit.hex) and not setup.rules.undersea_fire

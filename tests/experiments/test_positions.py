@@ -9,13 +9,15 @@ from experiments.replays.forces import Forces
 from experiments.replays.ground import Ground, Mine
 from experiments.replays.timeline import timeline
 from simcore.encode.units import PART_CODES
+from simcore.files.geography import towns_of
 from simcore.log.entries import LogReader
 from simcore.log.fields import FIELDS
 from simcore.log.narration import describe_event
-from simcore.log.scene import describe_scene
+from simcore.log.scene import built_units, describe_scene
 from simcore.rules.opening import new_game
 from simcore.rules.turn import advance
-from simcore.state.codes import Breakdown, Crossing, Status, Step
+from simcore.state.codes import Altitude, Breakdown, Crossing, Status, Step
+from simcore.state.joins import AddOn
 from tests.cases import ARSENALS, MELEE, case, engine
 
 # The events that the arsenals lack, by a case that has them.
@@ -47,7 +49,8 @@ def check_unit(ours, unit, reader):
     assert (ours.stock, ours.loaded, ours.folded) == (unit.stock, unit.loaded, unit.folded)
     assert ours.parts == {part: unit.battery.parts[PART_CODES[part]] for part in ours.parts}
     assert ours.disguised == (unit.disguised and ours.hex is not None)
-    assert ours.magazine == unit.battery.magazine
+    assert (ours.magazine, ours.smoke) == (unit.battery.magazine, unit.smoke)
+    assert not ours.hex or ours.altitude == Altitude(unit.altitude).name.lower()
 
 
 def check_units(forces, game, reader):
@@ -55,7 +58,7 @@ def check_units(forces, game, reader):
     for name, piece in zip(reader.names, reader.case.pieces, strict=True):
         if name in units and not (piece.spare and forces.units[name].status == "waiting"):
             check_unit(forces.units[name], units[name], reader)
-    ours = partition((name, unit.group) for name, unit in forces.units.items())
+    ours = partition((name, forces.units[name].group) for name in units)
     assert ours == partition((name, unit.leader) for name, unit in units.items())
 
 
@@ -71,10 +74,13 @@ def check_hexsides(ours, at, board, crossings):
 
 def check_ground(ground, frame, case):
     theirs, terrains = frame.game.ground, list(case.board.chart.terrain)
+    areas = frame.game.areas[: len(towns_of(case.board)) * (AddOn.FACTORIES in case.add_ons)]
+    factories = {area.hex: case.sides[area.owner].name for area in areas}
     for at, ours in enumerate(ground.hexes.values()):
         assert (ours.terrain, ours.cut) == (terrains[theirs.terrain[at]], theirs.cut[at])
         assert (ours.trench, ours.revetment) == (theirs.trench[at], theirs.revetment[at])
         assert ours.smoke == bool(theirs.smoke[at])
+        assert ours.factory == factories.get(at)
         check_hexsides(ours, at, case.board, theirs.crossing[at])
         for k, side in enumerate(case.scenario.sides):
             fields, mines = frame.secrets.mines[k], Counter(ours.mines)
@@ -87,6 +93,8 @@ def follow(playing, index):
     """Checks the position after every step, the last included. Returns the log."""
     case, frame, log = playing.case, playing.new_frame(), []
     scene, reader = describe_scene(case), LogReader(case)
+    if AddOn.FACTORIES in case.add_ons:
+        scene["units"] |= built_units(playing.narrate(0, index).log)
     forces, ground = Forces(scene), Ground(scene["map"])
     new_game(playing.setup, frame, 0, index)
     frame.log.on = True

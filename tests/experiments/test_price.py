@@ -112,6 +112,8 @@ def test_the_price_on_offer_counts_in_kill_scoring_and_spares_the_enemys_units()
     [
         *{"heavy-tank": 5.99, "missile-tank": 5.67, "gev": 6, "light-tank": 3}.items(),
         *{"gev-pc": 3.87, "mark-v": 150, "mark-iii": None, "infantry": None}.items(),
+        *[("mark-vii", 45 * 6), ("titan", 44 * 6), ("fat-man", 69 * 6), ("little-boy", 40 * 6)],
+        *[("gunship", None), ("heavy-missile-tank-gun", None)],
     ],
 )
 def test_the_formulas_give_their_published_figures_and_no_others(unit, vp):

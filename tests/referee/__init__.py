@@ -11,6 +11,9 @@ stacking, hazards and recovery; fire and spillover, overruns and rams; groups, r
 buildings and water; landings and obstacles; defence in field works; lasers and smoke; tries at
 missiles, and where one comes down; anti-Ogre mines, critical hits and repairs; attacks on the
 ground; when a disguised unit is identified; and what blasts, mines and falling bridges do to units.
+Of the Advanced GEV Rules: heavy weapons and rearming; towing; sight, heights and directed fire;
+smoke rounds; suppression; flights, landings and passengers; anti-air fire; launch tubes. Of RTS:
+founding, orders, build times, deliveries, the counter limit, razing, overhauls and digging in.
 
 Followed, but not checked:
 

@@ -16,7 +16,7 @@ _BY_DEFENSE = (
 )
 _SQUAD, _OGRE = ("automatic", "2-1", "1-1"), ("2-1", "1-2")
 _SELF_DESTRUCT_DICE = {1: 6, 2: 2}
-TOTAL_BLAST_RANGE = 4
+TOTAL_BLAST_RANGE, _EXPOSING = 4, 6
 POINTS_A_ROLL = 5  # treads or SP
 
 
@@ -25,20 +25,22 @@ def _row(unit):
         return _OGRE if unit.sp <= 20 else ("1-1",) if unit.sp <= 50 else ("1-2",)
     if unit.is_squad or unit.is_ogre:
         return _SQUAD if unit.is_squad else _OGRE
-    return _FRAIL if unit.kind.mode == "hover" else _BY_DEFENSE[min(unit.defense, 3)]
+    is_frail = unit.kind.mode == "hover" or unit.category == "aircraft"
+    return _FRAIL if is_frail else _BY_DEFENSE[min(unit.defense, 3)]
 
 
 def _cover(game, unit):
     """It adds to the distance."""
     ground = game.board.ground(unit.hex)
-    if game.is_submerged(unit):
-        return 2
+    if game.is_submerged(unit) or unit.altitude == "low":
+        return 2 * game.is_submerged(unit)
     return ground.infantry_blast_cover if unit.is_squad and not unit.carrier else ground.blast_cover
 
 
 def _owe_weapon_rolls(game, ogre, odds):
-    for part in ogre.parts.elements():
-        game.owe("blast_attack", ogre, part=part, odds=odds)
+    for part in ogre.kind.parts:
+        for _ in range(ogre.exposed(part)):
+            game.owe("blast_attack", ogre, part=part, odds=odds)
 
 
 def _scorch(game, unit, distance):
@@ -55,6 +57,8 @@ def _scorch(game, unit, distance):
 def _around(game, center):
     """Destroy all in the hex, and give the distance of each unit outside it."""
     for unit in game.units.values():
+        if unit.hex and game.board.distance(center, unit.hex) <= _EXPOSING:
+            unit.resting = False
         if unit.hex == center and unit.category != "marker":
             game.owe("destroyed", unit)
         elif unit.hex and unit.category != "marker":
@@ -76,7 +80,11 @@ def self_destruct(game, event):
     game.require_own([ogre])
     game.require(game.rules["self_destruct"] and ogre.is_ogre, "may not destroy itself", ogre)
     for unit, distance in _around(game, ogre.hex):
-        if unit.category == "building":
+        is_held = ogre.grappled is unit and unit.grappled is ogre and unit.is_fighter
+        if is_held and distance == 1 and game.rules["self_destruct_blast"] == "table":
+            for victim in (unit, *unit.cargo):
+                game.owe("destroyed", victim)
+        elif unit.category == "building":
             if distance in _SELF_DESTRUCT_DICE:
                 game.owe("damage", unit, dice=_SELF_DESTRUCT_DICE[distance])
         elif game.rules["self_destruct_blast"] == "table" or unit.is_ogre:
@@ -101,7 +109,7 @@ def blast_attack(game, event):
 def _suffer_blast(game, unit, part, result):
     if unit.is_squad and result != MISS:
         game.owe("destroyed", unit)
-    elif unit.category in ("vehicle", "pack"):
+    elif unit.category in ("vehicle", "aircraft", "pack"):
         suffer(game, unit, result)
     elif result == "X" and part == "treads":
         losses.owe_treads(game, unit, POINTS_A_ROLL)
@@ -129,8 +137,9 @@ def collapse(game, at):
     for unit in game.stacks[at]:
         if unit.is_ogre:
             game.owe("fall", unit, stuck=game.board.ground(at).traps)
-        elif unit.category != "marker":
+        elif unit.category not in ("marker", "aircraft"):
             game.owe("destroyed", unit)
+        unit.resting = False
     game.debts = [debt for debt in game.debts if not _has_lost_its_enemy(game, debt)]
 
 

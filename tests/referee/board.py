@@ -53,6 +53,8 @@ class Board:
         self.lower_columns = plan["lower_columns"]
         self.terrain = dict(plan["terrain"])
         self.chart = CHART | {name: own_ground(t) for name, t in plan["own_terrain"].items()}
+        self.elevation = Counter({at: 20 * steps for at, steps in plan["elevation"].items()})
+        self._towns = {at for at in self.terrain if self.ground(at).town}
         self.due = {}  # by hex, the terrain that it must now become
         self.roads = _both_ways(plan["roads"] + [(None, at) for at in plan["road_ends"]])
         self.rails = _both_ways(plan["rails"] + [(None, at) for at in plan["rail_ends"]])
@@ -76,6 +78,16 @@ class Board:
     def is_open_water(self, at):
         return self.ground(at).water and at not in self.paved
 
+    def is_liquid(self, at):
+        return self.ground(at).water and not self.ground(at).frozen
+
+    def town_at(self, at):
+        """All the hexes of the town, as it was printed, that a hex is in."""
+        town = [at] * (at in self._towns)
+        for here in town:
+            town += [x for x in self._towns if x not in town and self.distance(here, x) == 1]
+        return town
+
     def is_bridge(self, at):
         """One that fills its hex, as over a river."""
         return at in self.paved and self.ground(at).after_bridge is not None
@@ -94,12 +106,20 @@ class Board:
             yield "ridge"
         ends = self.ground(a), self.ground(b)
         beach = mode == "hover" and any(end.landing for end in ends)
-        if ends[0].water != ends[1].water and not beach:
+        if self.is_liquid(a) != self.is_liquid(b) and not beach:
             yield "shore"
 
     def _skims(self, a, b):
         """Water to water, in from off the map too, or a ramp: a road for hover units."""
-        return (a, b) in self.ramps or all(self.ground(at).water for at in (a or b, b))
+        return (a, b) in self.ramps or all(self.is_liquid(at) for at in (a or b, b))
+
+    def air_step(self, a, b):
+        """Nap-of-earth, as for a hover unit with no hexside in the way. `a` is `b` to descend."""
+        is_linked = (a, b) in self.roads | self.rails and self._is_intact((a, b))
+        if is_linked or (a == b and b in self.paved and b not in self.cut):
+            return Step(1)
+        entering = self.ground(b).entering.get("hover")
+        return entering and Step(*entering)
 
     def step(self, mode, a, b):
         """What it takes to go from one hex to the next, or None if it is forbidden."""

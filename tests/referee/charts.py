@@ -25,7 +25,7 @@ def odds_of(strength, defense):
 
 
 def result_of(odds, die):
-    return _COLUMNS[odds][1][max(die, 1) - 1].replace("-", MISS)
+    return _COLUMNS[odds][1][min(max(die, 1), 6) - 1].replace("-", MISS)
 
 
 XX_ODDS = ("1-2", "1-1", "2-1", "3-1", "4-1", "automatic")

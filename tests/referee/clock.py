@@ -1,9 +1,27 @@
 """The order of turns and steps, and the rolls that fall due in them."""
 
-from tests.referee import breakdowns, detachments, disguises, landings, setting_up
+from tests.referee import (
+    breakdowns,
+    detachments,
+    disguises,
+    flights,
+    industry,
+    landings,
+    setting_up,
+    support,
+)
 from tests.referee.position import FoulError
 
 STEPS = ("recovery", "movement", "fire", "second move")
+# What must have happened by the end of a step, if play goes on after it.
+_AT_END = {
+    "recovery": (detachments.check_arrivals, industry.check_recovery),
+    "movement": (detachments.check_entered, flights.check_planes),
+    "second move": (
+        *(landings.check_fleet, flights.check_planes, support.check_replaced),
+        *(support.reload_tubes, industry.close_turn),
+    ),
+}
 
 
 def advance(game, event):
@@ -19,12 +37,8 @@ def advance(game, event):
     game.require(event["turn"] <= game.rules["turn_limit"], "past the turn limit")
     for rank in range(now + 1, goal + 1):
         close_step(game)
-        if game.step == "movement":
-            detachments.check_entered(game)
-        elif game.step == "recovery":
-            detachments.check_arrivals(game)
-        elif game.step == "second move":
-            landings.check_fleet(game)
+        for check in _AT_END.get(game.step, ()):
+            check(game)
         _open_step(game, rank)
 
 
@@ -40,6 +54,7 @@ def _open_step(game, rank):
     game.turn, game.side, game.step = turn + 1, game.order[side], STEPS[step]
     game.sprayed.clear()
     game.hazards_rolled, game.movers = False, []
+    game.air_seat, game.flown = 0, set()
     if game.step == "recovery":
         _start_turn(game)
     elif game.step == "fire":
@@ -48,6 +63,7 @@ def _open_step(game, rank):
     elif game.step == "second move":
         for unit in game.forces[game.side]:
             unit.new_move(unit.kind.second_move)
+            unit.stopped |= unit.towing
 
 
 def _start_turn(game):
@@ -55,12 +71,14 @@ def _start_turn(game):
     game.racks_fired.clear()
     game.alighted.clear()
     game.blasts.clear()
+    industry.open_turn(game)
     for part in game.detachments[game.side].values():
         part.stacks_ahead = part.queued = 0
     force = game.forces[game.side] = [unit for unit in game.forces[game.side] if not unit.gone]
     for unit in force:
         unit.new_turn()
-        unit.new_move(unit.speed)
+        unit.new_move(unit.speed - (unit.altitude == "roof"))
+        unit.on_road = unit.altitude != "roof"
         unit.busy, unit.recharging = unit.recharging, False
         if unit.drained:
             unit.fired, unit.drained = {"gun": unit.drained}, 0

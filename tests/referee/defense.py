@@ -34,8 +34,10 @@ def _cover(game, unit):
     """Water doubles a marine's defence, but not under `undersea_fire`."""
     ground = game.board.ground(unit.hex)
     if not unit.is_squad or unit.carrier:
-        return ground.cover
-    wades = unit.kind.mode == "marine" and game.board.is_open_water(unit.hex)
+        return 1 if unit.altitude == "low" else ground.cover
+    if unit.altitude == "roof":
+        return 2
+    wades = unit.kind.mode == "marine" and game.board.is_open_water(unit.hex) and not ground.frozen
     if wades and not game.rules["undersea_fire"]:
         return max(2, ground.infantry_cover)
     if ground.trench_cover and game.board.trenches[unit.hex] and _is_entrenched(game, unit):
@@ -59,6 +61,10 @@ def defense_of(game, unit):
 def spillover_defense(game, unit):
     """A defence of 0 counts as 1, but for a packed drone's."""
     return defense_of(game, unit) or int(unit.folded != PACKED)
+
+
+def bare_defense(game, unit):
+    return sum(member.defense for member in unit.group) or int(unit.folded != PACKED)
 
 
 def part_defense(game, ogre, part):

@@ -1,8 +1,8 @@
 """Attacks on units, Ogres and buildings, and their spillover."""
 
-from tests.referee import breakdowns, losses, weapons
+from tests.referee import breakdowns, losses, views, weapons
 from tests.referee.charts import HOPELESS, MISS, odds_of
-from tests.referee.defense import part_defense, spillover_defense, tread_roll
+from tests.referee.defense import bare_defense, part_defense, spillover_defense, tread_roll
 from tests.referee.position import FoulError
 from tests.referee.strikes import read, strike
 
@@ -16,9 +16,11 @@ def _aim(game, event):
     game.require(not target.carrier and not target.bearers, "what is carried is no target", target)
     weapons.check_antipersonnel(game, shots, target)
     weapons.check_targets(game, shots, target)
+    target.resting = False
     if game.fight:
         game.fight.check_target(target)
     else:
+        views.check_sight(game, shots, target, event.get("part"))
         spill(game, shots, target.hex, target)
     return target, shots
 
@@ -32,7 +34,7 @@ def attack(game, event):
         _attack_ogre(game, event, target, shots, sum(strengths))
     else:
         game.require(target.category != "building", "a building takes no roll", target)
-        game.agree(event, part=None, stealth=0)
+        game.agree(event, part=None, stealth=-(target.altitude == "low"))
         strike(game, event, target, sum(strengths))
     if game.fight:
         game.fight.note_attack(had_chance=event["odds"] != HOPELESS)
@@ -40,7 +42,9 @@ def attack(game, event):
 
 def _attack_ogre(game, event, ogre, shots, strength):
     part = event["part"]
-    left = {"treads": ogre.treads, "core": game.rules["critical_hits"]}.get(part, ogre.parts[part])
+    left = {"treads": ogre.treads, "core": game.rules["critical_hits"]}.get(
+        part, ogre.exposed(part)
+    )
     if not left:
         raise FoulError(f"no such part is left: {ogre} {part}")
     seen = game.fight and all(shot.unit.is_squad for shot in shots)
@@ -80,6 +84,7 @@ def _points(game, shots, building):
     for shot in shots:
         factor = _overrun_factor(game, shot) if game.fight else _shelling_factor(game, building)
         printed = 0 if shot.shot_down else weapons.figures(shot.unit, shot.weapon)[0]
+        printed = max(printed, shot.unit.kind.overrun_attack) if game.fight else printed
         total += printed * factor * (2 if shot.unit.hex in sappers else 1)
     return int(total)
 
@@ -100,9 +105,10 @@ def damage(game, event):
         game.owe("destroyed", building)
 
 
-def spill(game, shots, at, target=None):
+def spill(game, shots, at, target=None, debt="spillover"):
     """Each other counter in the hex owes a roll, but for Ogres, buildings and those firing."""
-    live = [shot for shot in shots if not shot.unit.kind.laser]
+    is_aloft = target is not None and target.category == "aircraft"
+    live = [shot for shot in shots if not (shot.unit.kind.laser or is_aloft)]
     strength = sum(weapons.strength_of(game, shot, target) for shot in live) / 2
     only_antipersonnel = all(shot.weapon == "antipersonnel" for shot in shots)
     spared = {target, *(shot.unit.carrier or shot.unit for shot in shots)}
@@ -113,7 +119,7 @@ def spill(game, shots, at, target=None):
         immune = game.is_submerged(unit) or (only_antipersonnel and not weapons.is_soft(unit))
         aimable = any(weapons.may_target(shot.unit, shot.weapon, unit) for shot in shots)
         if spared.isdisjoint(unit.group) and aimable and not immune:
-            _owe_spillover(game, unit, strength)
+            (_owe_spillover if debt == "spillover" else _owe_suppression)(game, unit, strength)
 
 
 def _has_chance(game, unit, strength):
@@ -142,3 +148,24 @@ def spillover(game, event):
         terms and _has_chance(game, unit, terms["strength"]), "spillover without cause", unit
     ):
         strike(game, event, unit, terms["strength"], spills=True)
+
+
+def _owe_suppression(game, unit, strength):
+    if unit.cargo or odds_of(strength, bare_defense(game, unit)) != HOPELESS:
+        game.owe("suppressed", *unit.group, strength=strength)
+
+
+def suppression(game, event):
+    game.require(game.rules["suppression"], "no suppression fire in this scenario")
+    shots = weapons.fire(game, event, [event["hex"]], times_range=2)
+    for unit, *_ in shots:
+        game.require(not (unit.kind.laser or game.is_submerged(unit)), "cannot suppress", unit)
+    spill(game, shots, event["hex"], debt="suppressed")
+    game.agree(event, strength=game.spilling)
+
+
+def suppressed(game, event):
+    unit = game.on_map(event["target"])
+    terms = game.collect("suppressed", unit)
+    if game.require(terms, "suppressed without cause", unit):
+        strike(game, event, unit, terms["strength"], spills="bare")

@@ -38,6 +38,9 @@ def terrain(game, event):
         fates = (ground.damaged, ground.ruined, *craters)
         game.require(event["terrain"] in fates, "the ground changes without cause", at)
     board.terrain[at] = event["terrain"]
+    for unit in game.stacks[at]:
+        if unit.altitude == "roof" and not board.ground(at).town:
+            unit.altitude = "ground"
 
 
 def road_cut(game, event):

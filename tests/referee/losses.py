@@ -1,6 +1,6 @@
 """Losses. Each must pay a debt that an attack, a ram or a roll left."""
 
-from tests.referee import packs
+from tests.referee import packs, support
 
 
 def cause_of(game, event, unit):
@@ -20,13 +20,23 @@ def _is_overrun_pack(game, unit):
     return any(unit in packs.lone_packs(game, side, unit.hex) for side in sides)
 
 
+def _check_lot(game, unit):
+    """Where one squad of several must fall, and a die picks it."""
+    owed = [d.units for d in game.debts if d.event == "destroyed" and unit in d.units]
+    if owed and support.draws_lots(game, owed[0]):
+        last = game.log[game.index - 1]
+        game.require(last["event"] == "casualty" and last["unit"] == unit.name, "missing casualty")
+
+
 def destroyed(game, event):
     unit = game.on_map(event["unit"])
     game.agree(event, hex=unit.hex)
     if game.movers and unit.hex == game.contested and _is_overrun_pack(game, unit):
         game.collect("destroyed", unit)
     else:
+        _check_lot(game, unit)
         cause_of(game, event, unit)
+    unit.is_dead = True
     _take_away(game, unit)
 
 
@@ -35,15 +45,20 @@ def _take_away(game, unit):
     for load in unit.cargo:
         sinks = unit.kind.ferries and load.category == "vehicle"
         game.owe("destroyed" if sinks else "dismounted", load)
+    for passenger in unit.passengers:
+        game.put(passenger, unit.hex)
+        game.owe("destroyed", passenger)
     game.remove(unit)
 
 
 def disabled(game, event):
     unit = game.on_map(event["unit"])
     game.agree(event, hex=unit.hex)
-    game.require(unit.category == "vehicle" and not unit.disabled, "cannot be disabled", unit)
+    game.require(unit.kind.category == "vehicle" and not unit.disabled, "cannot be disabled", unit)
     unit.disabled = cause_of(game, event, unit).get("cause", "fire")
     unit.disabled_in = game.player_turn
+    if unit.category == "aircraft":
+        game.owe("forced_down", unit)
     if unit.disabled == "terrain":  # too late to ram
         game.collect("ram", unit)
 
@@ -75,6 +90,8 @@ def part_lost(game, event):
     ogre.parts[part] -= 1
     if part == "racks":
         ogre.magazine = max(0, ogre.magazine - 1)
+    elif part == "cruise_missiles":
+        ogre.tube = "blocked"
     game.agree(event, left=ogre.parts[part], rack_missiles=ogre.magazine)
     _check_alive(game, ogre)
 

@@ -124,6 +124,7 @@ def explode(game, event):
     flight = _flight(game)
     game.agree(event, hex=flight.ends_in)
     game.require(not flight.is_hit, "missing missile_down")
-    game.require(not _is_near_blast(game, event["hex"]), "explodes too near an earlier blast")
+    is_spoilt = flight.path and _is_near_blast(game, event["hex"])
+    game.require(not is_spoilt, "explodes too near an earlier blast")
     game.blasts.append(event["hex"])
     game.flight = None

@@ -16,6 +16,7 @@ def moved(game, event):
     groups = counters_of(game, units, event["start"])
     path = [game.hex(at) for at in event["path"]]
     _check_route(game, units, event["start"], path, event["leaves"])
+    game.last_move = units, event["start"], path, not units[0].moved
     for group in groups:
         check_free_to_move(game, group)
         walk(game, group, event["start"], path, event["leaves"])
@@ -32,6 +33,8 @@ def finish(game, units, groups, path, leaves):
         disguises.look(game)
         packs.claim_lone_packs(game, units[0].side, at)
     game.movers = [unit for group in groups for unit in group]
+    for unit in game.movers if path else ():
+        unit.altitude, unit.grappled = "ground", None
     game.came_from = "adjacent" if path else None
     if leaves:
         _escape(game, units)

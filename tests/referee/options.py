@@ -75,4 +75,5 @@ def revealed(game, event):
 
 
 def wasted(game, event):
+    game.director = None
     fire.spill(game, weapons.fire(game, event, [event["hex"]]), event["hex"])

@@ -101,7 +101,9 @@ def _can_harm(game, units, target):
     if target.category == "building" or (target.is_ogre and target.treads):
         return strength >= 1
     if target.is_ogre:
-        defenses = [part_defense(game, target, part) for part in +target.parts]
+        defenses = [
+            part_defense(game, target, part) for part in target.parts if target.exposed(part)
+        ]
     else:
         defenses = [defense_of(game, target)]
     return any(odds_of(strength, defense) != HOPELESS for defense in defenses)
@@ -137,6 +139,8 @@ def round_(game, event):
     fight.firing, fight.fired, fight.acted, fight.rammed = event["firing"], {}, False, False
     fight.rounds[fight.firing] += not fight.at_building
     fight.idle.add(fight.firing)
+    for unit in fight.fighters:
+        unit.resting = False
     units = fight.firing_now()
     fight.must_fire = any(_can_harm(game, units, foe) for foe in fight.opponents(fight.firing))
     game.sprayed.clear()

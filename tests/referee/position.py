@@ -7,7 +7,7 @@ from tests.referee.board import Board
 from tests.referee.units import Detachment, Kind, Unit
 
 # Other debts lapse when their unit is lost.
-OWED_TO_THE_END = ("spillover", "cargo", "ram_roll", "ram_attack")
+OWED_TO_THE_END = ("spillover", "suppressed", "cargo", "ram_roll", "ram_attack")
 
 
 class Finding(NamedTuple):
@@ -53,7 +53,7 @@ class Position:
             for side, terms in self.sides.items()
         }
         for name, given in scene["units"].items():
-            self._add(name, given)
+            self.add(name, given)
         self.order, self.options, self.routes = list(self.sides), {}, {}
         self.stage, self.noted = 0, {}  # in set-up; and the hexes written down in secret
         self.disguised = [unit for unit in self.units.values() if unit.part.disguise]
@@ -65,12 +65,20 @@ class Position:
         self.hazards, self.hazards_rolled, self.recovering = {}, False, []
         self.movers, self.came_from, self.fight = [], None, None
         self.contested = None  # the hex of the last overrun or ram
+        self.last_move = None  # its units, start and path, and whether it was their first
+        self.director = None  # the post that has just directed fire, and on which hex
+        self.air_seat, self.flown, self.air_points = 0, set(), 0  # in this step's air phases
+        self.spares = Counter(
+            unit.side for unit in self.units.values() if unit.kind.works == "spare-missile"
+        )
+        self.factories, self.awaited = {}, []  # by hex; and those that must deliver now
+        self.records = {side: [] for side in self.sides}  # the units that its factories have built
         self.spilling = 0  # the strength of the last attack's spillover
         # For one player-turn:
         self.rams, self.racks_fired = Counter(), Counter()
         self.sprayed, self.alighted, self.blasts = set(), set(), []
 
-    def _add(self, name, given):
+    def add(self, name, given):
         side, kind = given["side"], self.kinds[given["kind"]]
         part, team = self.detachments[side][given["detachment"]], self.sides[side]["team"]
         unit = self.units[name] = Unit(name, part, team, kind, given.get("sp", 0))
@@ -184,7 +192,7 @@ class Position:
             other
             for other in self.stacks[at]
             if other.team != unit.team
-            and other.category != "pack"
+            and other.category not in ("pack", "aircraft")
             and not other.carrier
             and self.meets(unit, other)
         ]

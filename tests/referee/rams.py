@@ -65,6 +65,7 @@ def ram(game, event):
         game.rams[unit] += RAMS_A_TURN if victim.is_ogre else 1
     game.require(game.rams[unit] <= RAMS_A_TURN, "too many rams", unit)
     (_check_in_overrun if game.fight else _check_charge)(game, unit, victim)
+    unit.grappled, victim.grappled, victim.resting = victim, unit, False
     _inflict(game, event, unit, victim)
     _pay(game, unit, victim)
     unit.on_road = False

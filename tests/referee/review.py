@@ -7,7 +7,9 @@ from tests.referee import (
     detachments,
     disguises,
     fire,
+    flights,
     ground,
+    industry,
     landings,
     losses,
     missiles,
@@ -20,10 +22,13 @@ from tests.referee import (
     riding,
     setting_up,
     strikes,
+    support,
+    views,
 )
 from tests.referee.position import FoulError, Position
 
 SET_UP, RECOVERY, MOVEMENT, FIRE = ("set up",), ("recovery",), ("movement",), ("fire",)
+LAST = ("second move",)
 MOVES, MUSTER = ("movement", "second move"), SET_UP + RECOVERY
 
 # An action may come only in certain steps, and once all that the last one caused has happened.
@@ -40,7 +45,7 @@ ACTIONS = {
     "unfolding": (clock.unfolding, RECOVERY),
     "moved": (moving.moved, MOVES),
     "landed": (landings.landed, MOVEMENT),
-    "craft_left": (landings.craft_left, ("second move",)),
+    "craft_left": (landings.craft_left, LAST),
     "again": (moving.again, MOVES),
     "regrouped": (riding.regrouped, MUSTER + MOVEMENT),
     "mounted": (riding.mounted, MUSTER + MOVEMENT),
@@ -57,9 +62,31 @@ ACTIONS = {
     "bombardment": (missiles.bombardment, FIRE),
     "self_destruct": (blasts.self_destruct, FIRE),
     "mine_carried": (breakdowns.mine_carried, MUSTER + MOVEMENT),
-    "restored": (breakdowns.restored, ("second move",)),
+    "restored": (breakdowns.restored, LAST),
     "smoke": (options.smoke, FIRE),
     "smoke_cleared": (options.smoke_cleared, FIRE),
+    "rearmed": (support.rearmed, MOVEMENT),
+    "directed": (views.directed, FIRE),
+    "climbed": (views.climbed, MOVEMENT),
+    "smoke_issued": (views.smoke_issued, SET_UP),
+    "smoke_round": (views.smoke_round, FIRE),
+    "suppression": (fire.suppression, FIRE),
+    "flew": (flights.flew, MOVES),
+    "touched_down": (flights.touched_down, MOVES),
+    "climbed_out": (flights.climbed_out, MOVES),
+    "embarked": (flights.embarked, MOVEMENT),
+    "disembarked": (flights.disembarked, MOVEMENT),
+    "tube_fired": (support.tube_fired, FIRE),
+    "detonated": (support.detonated, FIRE),
+    "ejected": (support.ejected, LAST),
+    "founded": (industry.founded, MOVEMENT),
+    "ordered": (industry.ordered, LAST),
+    "built": (industry.built, RECOVERY),
+    "build_delayed": (industry.build_delayed, RECOVERY),
+    "razed": (industry.razed, LAST),
+    "overhauled": (industry.overhauled, RECOVERY),
+    "dug_in": (industry.dug_in, MOVEMENT),
+    "resigned": (industry.resigned, MOVES + FIRE),
 }
 IN_OVERRUN = ("attack", "round", "withdrawn", "overrun_over")
 
@@ -101,6 +128,11 @@ SEQUELS = {
     "mine_planted": breakdowns.mine_planted,
     "critical_hit": breakdowns.critical_hit,
     "breakdown": breakdowns.breakdown,
+    "casualty": support.casualty,
+    "replaced": support.replaced,
+    "towed": support.towed,
+    "suppressed": fire.suppressed,
+    "forced_down": flights.forced_down,
 }
 
 

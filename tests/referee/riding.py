@@ -58,7 +58,7 @@ def mounted(game, event):
             game.require(not (load.moved or load.stopped), "mounting takes a whole move", load)
             load.moved = load.boarded = True
         game.require(not load.kind.drone or load.folded == PACKED, "not packed", load)
-    load.carrier = vehicle
+    load.carrier, load.altitude = vehicle, "ground"
     vehicle.cargo.append(load)
     game.require(sum(map(_bulk, vehicle.cargo)) <= vehicle.kind.carry, "no room aboard", vehicle)
     if load.is_squad:

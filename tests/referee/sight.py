@@ -27,7 +27,7 @@ def _line(lower_columns, start, end, nudge):
 
 
 @functools.cache
-def _flanks(lower_columns, start, end):
+def flanks(lower_columns, start, end):
     lines = [_line(lower_columns, start, end, nudge) for nudge in (_NUDGE, -_NUDGE)]
     return lines, set(lines[0]) & set(lines[1])
 
@@ -54,7 +54,7 @@ def _has_line(board, laser, at, smoke):
         return False
     if laser.hex == at or not (is_low or smoke):
         return True
-    lines, shared = _flanks(board.lower_columns, laser.hex, at)
+    lines, shared = flanks(board.lower_columns, laser.hex, at)
     left, right = (set(_blocked_stretches(board, line, shared, is_low, smoke)) for line in lines)
     return left.isdisjoint(right)
 

@@ -1,7 +1,7 @@
 """Reading a die on the combat table, and what the result does to a counter and its cargo."""
 
 from tests.referee.charts import SOFTENED, odds_of, result_of
-from tests.referee.defense import defense_of, spillover_defense
+from tests.referee.defense import bare_defense, defense_of, spillover_defense
 
 
 def read(game, event, strength, defense, stealth=0, soften=False):
@@ -14,9 +14,13 @@ def read(game, event, strength, defense, stealth=0, soften=False):
 
 
 def _hit(game, event, target, strength, spills):
-    defense = (spillover_defense if spills else defense_of)(game, target)
+    """`spills` is False for aimed fire, and "bare" for suppression."""
+    defense = {False: defense_of, True: spillover_defense, "bare": bare_defense}[spills](
+        game, target
+    )
     game.agree(event, hex=target.hex)
-    suffer(game, target, read(game, event, strength, defense, soften=spills))
+    stealth = -(target.altitude == "low")
+    suffer(game, target, read(game, event, strength, defense, stealth, soften=spills))
 
 
 def strike(game, event, target, strength, spills=False):
@@ -47,5 +51,5 @@ def suffer(game, target, result):
             game.owe("destroyed", member)
     elif result == "D" and (target.is_squad or target.disabled):
         game.owe("destroyed", *members)
-    elif result == "D" and target.category == "vehicle":
+    elif result == "D" and target.kind.category == "vehicle":
         game.owe("disabled", target, cause="fire")

@@ -33,6 +33,9 @@ class Ground(NamedTuple):
     footing: bool = False  # infantry stands in this water
     landing: bool = False
     traps: bool = False
+    height: int = 0  # any blocks sight
+    town: bool = False
+    frozen: bool = False
     damaged: str | None = None
     ruined: str | None = None
     after_bridge: str | None = None
@@ -52,8 +55,8 @@ def _sheltering(infantry_cover, blast_cover):
     }
 
 
-_BUILT_OR_GROWN = {"shelters_buildings": True, "screens": True, "ruined": "rubble"}
-_TOWN = _sheltering(3, 2) | _BUILT_OR_GROWN | {"cover": 2, "shelters_treads": True}
+_BUILT_OR_GROWN = {"shelters_buildings": True, "screens": True, "ruined": "rubble", "height": 10}
+_TOWN = _sheltering(3, 2) | _BUILT_OR_GROWN | {"cover": 2, "shelters_treads": True, "town": True}
 _FOREST = _sheltering(2, 1) | _BUILT_OR_GROWN | {"trench_cover": 3}
 _RUBBLE = {"infantry_cover": 2, "trench_cover": 3, "infantry_blast_cover": 2, "screens": True}
 _WATER = {"water": True, "after_bridge": "swamp"}
@@ -67,7 +70,10 @@ CHART = {
     "forest": _ground("1 1 2:disabled 2 1 1 no no", **_FOREST, damaged="damaged-forest"),
     "damaged-forest": _ground("1 1 2:disabled 2 1 1 no no", **_FOREST, damaged="rubble"),
     "swamp": _ground(
-        "1 1 2:disabled 2:disabled 2:stuck 2:stuck no no", **_sheltering(2, 1), screens=True
+        "1 1 2:disabled 2:disabled 2:stuck 2:stuck no no",
+        **_sheltering(2, 1),
+        screens=True,
+        height=10,
     ),
     "rubble": _ground("1 1 2:disabled 2:disabled 2:stuck 1 no no", **_RUBBLE),
     "water": _ground("2 1 1 no no 2 no 1", **_WATER),
@@ -77,6 +83,14 @@ CHART = {
         "1 1 no no no 2:stuck no no", **_sheltering(2, 1), cleared="cleared-obstacle"
     ),
     "cleared-obstacle": _ground("1 1 1 no no 2 no 1", **_SHOAL),
+    "marsh": _ground("1 1 1 2:disabled 2:stuck 2:stuck no no"),
+    "snow": _ground("1 1 1 1 1 1 4 no", trench_cover=2),
+    "deep-snow": _ground("2 2 2 2 2 2 4 no", trench_cover=2),
+    "ice-field": _ground("1 1 1 2 2 2 4 no"),
+    "ice-pack": _ground("1 1 1 no no 2 no no", **_WATER, footing=True, frozen=True),
+    "sand": _ground("1 1 1 1 1 1 4 no", trench_cover=2),
+    "deep-sand": _ground("1 1 2 2 2:stuck 2:stuck 4 no"),
+    "drifting-sand": _ground("1 1 2 2 2:stuck 2:stuck 4 no", screens=True, height=10),
 }
 
 

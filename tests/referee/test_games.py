@@ -8,14 +8,15 @@ import pytest
 
 from simcore.log.fields import FIELDS
 from simcore.log.scene import describe_scene
-from tests.cases import ALLIES, ARSENALS, BUNDLED, CLASH, COMBINED, MELEE, SCALE, engine
+from tests.cases import ALLIES, ARSENALS, BUNDLED, CLASH, COMBINED, MELEE, SCALE, engine, shortened
+from tests.referee.advanced_faults import ADVANCED_FAULTS
 from tests.referee.faults import FAULTS
 from tests.referee.review import ACTIONS, SEQUELS, review
 from tests.referee.scenario_faults import SCENARIO_FAULTS
 
 SEED = 1
 PLAYERS = ["tactical", "rush", "random"]
-ALL_FAULTS = FAULTS | SCENARIO_FAULTS
+ALL_FAULTS = FAULTS | SCENARIO_FAULTS | ADVANCED_FAULTS
 GAMES_TO_SEARCH = 100
 # Games differ tenfold in length, so each case is played until its logs hold so many events.
 MAIN = [name for name in BUNDLED if ":" not in name] + ["forlorn-hope:advanced"]
@@ -32,7 +33,7 @@ def seated(name, player):
 @pytest.mark.parametrize("player", PLAYERS)
 @pytest.mark.parametrize("name", EVENTS, ids=lambda name: Path(name).name)
 def test_the_engine_keeps_the_rules(name, player, record_property):
-    playing = engine(name, player)
+    playing = engine(name, player, settings=shortened(name))
     scene, events, games = describe_scene(playing.case), 0, 0
     while events < EVENTS[name] * SCALE:
         log = playing.narrate(SEED, games).log

@@ -37,7 +37,7 @@ class Unit:
         self.category = kind.category
         self.is_squad, self.is_ogre = kind.category == "infantry", kind.category == "ogre"
         self.is_fighter = kind.category in ("infantry", "vehicle", "ogre")
-        self.hex, self.gone, self.hidden = None, False, False
+        self.hex, self.gone, self.is_dead, self.hidden = None, False, False, False
         self.group = [self]  # one list, shared by the squads of a group
         self.carrier, self.cargo = None, []  # of vehicles
         self.pack, self.bearers = None, []  # of groups on foot
@@ -50,6 +50,8 @@ class Unit:
         self.is_pulse_laser, self.drained = kind.laser == "pulse", 0
         self.recharging = self.has_mine = self.given_away = False
         self.broken, self.idle_for = set(), {"move": 0, "fire": 0}  # by "move" and "fire"
+        self.altitude, self.aircraft, self.passengers = "ground", None, []
+        self.smoke, self.tube, self.grappled, self.resting = 0, "ready", None, False
         self.new_turn()
         self.new_move(0)
 
@@ -65,10 +67,21 @@ class Unit:
 
     def new_turn(self):
         self.moved = self.stopped = self.busy = self.boarded = False
+        self.towing = self.founded = False
+        self.directed = 0
         self.fired = {}  # shots by weapon, in the fire step
 
     def new_move(self, points):
         self.points, self.started, self.on_road = points, False, True
+
+    def fly_at(self, altitude):
+        self.altitude, self.is_fighter = altitude, altitude == "ground"
+        self.category = "vehicle" if self.is_fighter else "aircraft"
+
+    def exposed(self, part):
+        """How many can be hit: of its cruise missiles, only one that is ready in the tube."""
+        left = self.parts[part]
+        return min(left, self.tube == "ready") if part == "cruise_missiles" else left
 
     def spend_turn(self):
         self.busy = self.stopped = True
@@ -99,7 +112,7 @@ class Unit:
     @property
     def is_counter(self):
         """It stands on its own, or is the first of a group that does."""
-        return self.group[0] is self and not self.carrier and not self.bearers
+        return self.group[0] is self and not (self.carrier or self.bearers or self.aircraft)
 
     @property
     def riders(self):

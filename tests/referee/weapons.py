@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from tests.referee import views
 from tests.referee.position import FoulError
 from tests.referee.sight import sees
 from tests.referee.units import MISSILES, Unit
@@ -40,7 +41,7 @@ def is_soft(unit):
     return unit.is_squad or (unit.category == "vehicle" and unit.defense == 0)
 
 
-def fire(game, event, hexes):
+def fire(game, event, hexes, times_range=1):
     """Check and spend the weapons of an attack that must reach one of some hexes."""
     shots = []
     for given in event["shots"]:
@@ -48,7 +49,8 @@ def fire(game, event, hexes):
         game.agree(given, hex=unit.hex)
         _check_shooter(game, unit, weapon)
         reach = figures(unit, weapon)[1]
-        near = any(game.board.distance(unit.hex, at) <= reach for at in hexes)
+        ranges = {at: times_range * (reach + views.vantage(game, unit, at)) for at in hexes}
+        near = any(game.board.distance(unit.hex, at) <= most for at, most in ranges.items())
         game.require(near, "out of range", unit, weapon)
         if unit.kind.laser and not game.fight:
             game.require(any(sees(game.board, unit, at) for at in hexes), "no line of fire", unit)
@@ -85,10 +87,13 @@ def _check_shooter(game, unit, weapon):
     game.require(not unit.hidden, "acts while face down", unit)
     if game.fight:
         game.require(unit in game.fight.firing_now(), "fires outside its round", unit)
+        is_close_in = not unit.kind.parts.get(weapon, {}).get("at_range_only")
+        game.require(is_close_in, "does not fire in an overrun", unit, weapon)
         unit.recharging |= bool(unit.kind.laser) and unit.side != game.side
         return
     game.require(game.step == "fire", "fires outside the fire step", unit)
     game.require_own([unit])
+    unit.grappled = None
     game.require(not unit.disabled, "fires while disabled", unit)
     game.require(not unit.busy, "fires in a turn spent on something else", unit)
 
@@ -103,9 +108,20 @@ def spend(game, unit, weapon):
     if weapon == "missile":
         game.require(unit.loaded, "has no missile left", unit)
         game.require(not unit.carrier and unit not in game.alighted, "a rider's missile", unit)
+        if unit.kind.after_missile:
+            _check_heavy_weapon(game, unit)
         unit.loaded = False
     elif weapon in MISSILES:
         spend_missile(game, unit, weapon)
+
+
+def _check_heavy_weapon(game, squad):
+    hosts = [other for other in game.stacks[squad.hex] if other.side == squad.side]
+    indoors = any(h.category == "building" or (h.kind.post and not h.kind.directs) for h in hosts)
+    game.require(not indoors, "a heavy weapon fired from a post or building", squad)
+    if game.fight:
+        is_due = squad.side != game.side and game.fight.rounds[squad.side] > 1
+        game.require(is_due, "a heavy weapon only from a defender's second round", squad)
 
 
 def spend_missile(game, ogre, weapon):
@@ -133,7 +149,7 @@ def may_target(unit, weapon, target):
     allowed = (
         unit.kind.targets if weapon == "gun" else unit.kind.parts.get(weapon, {}).get("targets")
     )
-    return not allowed or target.category in allowed
+    return not allowed or target.kind.category in allowed
 
 
 def check_targets(game, shots, target):
@@ -161,6 +177,19 @@ def _underwater(game, unit, weapon, target):
     return 0.5 if weapon in MISSILES or unit.kind.hits_submerged else 0
 
 
+def _aloft(game, unit, weapon):
+    """The share of a weapon's listed strength that reaches an aircraft in flight."""
+    is_alternate, role = game.rules["anti_air"] == "alternate", unit.kind.anti_air
+    if unit.is_squad or weapon in MISSILES:
+        return 1
+    if unit.kind.laser or weapon == "antipersonnel":
+        return 0
+    if weapon == "gun" and role != "none":
+        shares = {"howitzer": (0.5, 1), "missile": (1, 0.5), "fighter": (1, 1), "dedicated": (2, 2)}
+        return shares[role][is_alternate]
+    return 0.5 * is_alternate
+
+
 def strength_of(game, shot, target=None):
     unit, weapon, shot_down = shot
     strength = 0 if shot_down else figures(unit, weapon)[0]
@@ -171,6 +200,8 @@ def strength_of(game, shot, target=None):
             strength *= 2
         if unit.disabled:
             strength /= 2
+    if target and target.category == "aircraft":
+        strength *= _aloft(game, unit, weapon)
     if target and game.is_submerged(target):
         strength *= _underwater(game, unit, weapon, target)
     return strength

@@ -9,15 +9,27 @@ import pytest
 
 from simcore.compiled import CHECKED, allocate, array, raw
 from simcore.files.features import changes_ground
+from simcore.files.geography import towns_of
 from simcore.rules.batch import play_games
 from simcore.rules.opening import new_game
 from simcore.rules.turn import advance
-from simcore.state.codes import Category, Disabled, Ending, Role, Status, Step, Weapon
+from simcore.state.codes import Altitude, Category, Disabled, Ending, Role, Status, Step, Weapon
 from simcore.state.events import Event
 from simcore.state.frame import Sheet
 from simcore.state.joins import AddOn
 from simcore.state.limits import NOBODY, NOWHERE
-from tests.cases import ALLIES, ARSENAL, ARSENALS, BUNDLED, CLASH, COMBINED, MELEE, SCALE, engine
+from tests.cases import (
+    ALLIES,
+    ARSENAL,
+    ARSENALS,
+    BUNDLED,
+    CLASH,
+    COMBINED,
+    MELEE,
+    SCALE,
+    engine,
+    shortened,
+)
 
 MADE_UP = [MELEE, *ARSENALS, *ALLIES]
 THIRDS = {"vehicle": 3, "ogre": 3, "infantry": 1}
@@ -51,10 +63,12 @@ class Inspector:
         self.units = [game.units[index] for index in range(len(case.pieces))]
         self.kinds = list(case.units.values())
         self.terms = {(part.side, part.name): part.table for part in case.detachments}
-        self.gone = set()
+        self.blanks = [index for index, piece in enumerate(case.pieces) if piece.blank]
+        self.gone, self.towns = set(self.blanks), towns_of(case.board) if self.blanks else []
 
     def check(self):
-        """A unit that is out of play is checked once, and must then stay out."""
+        """A unit that is out of play is checked once, and must stay out unless it is built anew."""
+        self.gone -= {k for k in self.blanks if self.units[k].status <= Status.ON_MAP}
         assert all(self.units[index].status > Status.ON_MAP for index in self.gone)
         present = [index for index in range(len(self.units)) if index not in self.gone]
         for index in present:
@@ -63,19 +77,32 @@ class Inspector:
             self.check_load(index)
         self.check_hexes(present)
         self.check_totals()
+        self.check_factories()
         self.gone |= {index for index in present if self.units[index].status > Status.ON_MAP}
 
     def check_unit(self, index):
         unit, piece = self.units[index], self.case.pieces[index]
         kind, on_map = self.kinds[unit.kind], unit.status == Status.ON_MAP
         assert on_map == (unit.hex != NOWHERE)
-        if on_map and unit.carrier == NOBODY and not changes_ground(self.case.add_ons):
+        is_flying = unit.category == Category.AIRCRAFT
+        assert is_flying == (unit.altitude >= Altitude.NAP)
+        assert not (is_flying and on_map) or (kind.flies and not unit.disabled)
+        assert unit.altitude != Altitude.ROOF or kind.category == "infantry"
+        assert 0 <= unit.smoke <= kind.smoke_room or kind.category != "infantry"
+        assert 0 <= unit.directed <= kind.directs
+        assert unit.battery.magazine <= kind.rack_missiles
+        if (
+            on_map
+            and unit.carrier == NOBODY
+            and not kind.flies
+            and not changes_ground(self.case.add_ons)
+        ):
             assert unit.hex in self.case.board.open_to(kind.mode) or kind.drone
         assert (unit.role, unit.pace.hazard) == (Role.NONE, 0)
-        assert 0 <= unit.stock <= piece.stock
+        assert 0 <= unit.stock <= (kind.treads if kind.category == "ogre" else piece.stock)
         assert piece.stock == 0 or unit.stock > 0 or not on_map or kind.category == "ogre"
         assert kind.missile_attack or not unit.loaded
-        assert unit.category == Category.VEHICLE or unit.disabled == Disabled.NO
+        assert kind.category == "vehicle" or unit.disabled == Disabled.NO
         assert min(*unit.battery.parts, unit.battery.magazine) >= 0
         assert 0 <= unit.drained <= kind.guns * (kind.laser == "pulse")
         assert not unit.disguised or self.terms[piece.side, piece.detachment].disguise
@@ -93,7 +120,11 @@ class Inspector:
         if unit.pack != NOBODY:
             pack = self.units[unit.pack]
             assert (unit.leader, unit.squads, pack.carrier, pack.hex) == (index, 3, index, unit.hex)
-        if unit.carrier != NOBODY:
+        if unit.status == Status.ABOARD:
+            aircraft = self.units[unit.carrier]
+            assert aircraft.status <= Status.ON_MAP
+            assert 0 < aircraft.laden <= self.kinds[aircraft.kind].seats
+        elif unit.carrier != NOBODY:
             carrier = self.units[unit.carrier]
             assert index in [carrier.pack, *chain(self.game, carrier.cargo, "next_cargo")]
         if unit.cargo != NOBODY:
@@ -126,6 +157,7 @@ class Inspector:
             at, kind = unit.hex, self.kinds[unit.kind]
             if at != NOWHERE:
                 stacks[at].append(index)
+            if at != NOWHERE and unit.category != Category.AIRCRAFT:
                 load[unit.side, at] += THIRDS.get(kind.category, 0) * (unit.carrier == NOBODY)
                 held[at] |= (kind.category != "pack") << unit.side
                 armed[at] |= self.bars_the_way(unit) << unit.side
@@ -143,7 +175,8 @@ class Inspector:
     def check_totals(self):
         totals = {side.name: Counter() for side in self.case.sides}
         for unit, piece in zip(self.units, self.case.pieces, strict=True):
-            kind, own = self.case.units[piece.kind], totals[piece.side]
+            kind, own = self.kinds[unit.kind], totals[piece.side]
+            own["built"] += piece.blank and unit.status != Status.USED_UP
             if kind.fights and unit.status <= Status.ON_MAP:
                 own["strength"] += 1
             if kind.missile_attack and not unit.loaded:
@@ -151,9 +184,29 @@ class Inspector:
             if kind.category == "pack":
                 own["drawn"] += piece.stock - unit.stock
         for state, own in zip(self.game.sides, totals.values(), strict=False):
-            assert state.strength == own["strength"]
+            events, reused = state.events, sum(state.written_off[: len(self.kinds)])
+            assert state.strength == own["strength"] + state.factories
+            assert own["built"] + reused == events[Event.UNITS_BUILT] or events[Event.RESIGNATIONS]
             assert state.events[Event.RELOADS] == own["drawn"]
-            assert state.events[Event.MISSILES_FIRED] == own["empty"] + own["drawn"]
+            spent = own["empty"] + own["drawn"] + events[Event.SQUADS_REPLACED]
+            is_exact = not (reused or events[Event.REARMINGS])
+            assert events[Event.MISSILES_FIRED] == spent or not is_exact
+
+    def check_factories(self):
+        """One to a town, and each unit with antipersonnel guns has a number of its own."""
+        game, towns = self.game, self.towns
+        owners = [game.areas[k].owner for k in range(len(towns))]
+        for town, area in zip(towns, game.areas, strict=False):
+            assert (area.owner != NOBODY) == (area.hex in town)
+        for side in range(len(self.case.sides)):
+            assert game.sides[side].factories == owners.count(side)
+        sprayers = [
+            (unit.side, unit.sprayer)
+            for index, unit in enumerate(self.units)
+            if index not in self.gone and unit.status <= Status.ON_MAP
+            if self.kinds[unit.kind].antipersonnel
+        ]
+        assert len(sprayers) == len(set(sprayers))
 
 
 def play_checking(played, index):
@@ -192,7 +245,7 @@ def check_columns(played, frame):
 )
 def test_play_keeps_the_invariants(name, player, record_property):
     """Large forces and long games get fewer games, but never none."""
-    played, work, games = engine(name, player), 0, 0
+    played, work, games = engine(name, player, settings=shortened(name)), 0, 0
     while work < (20_000 if name in MADE_UP else 2000) * SCALE:
         work, games = work + play_checking(played, games), games + 1
     record_property("games", games)

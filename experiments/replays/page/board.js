@@ -15,6 +15,8 @@ const DECOR = {
   "damaged-forest": TREES,
   town: HOUSES,
   "damaged-town": HOUSES,
+  marsh: ["reeds", scatter(SPOTS, "m-8 5h16")],
+  "drifting-sand": ["reeds", scatter([[-28, 2], [2, 20]], "q12-14 24 0")],
   swamp: ["reeds", scatter(SPOTS, "m-8 5h16m-8 0v-11m0 11l-6-8m6 8l6-8")],
   rubble: ["stones", scatter(SPOTS, "m-7 4l3-8 6 2 4 7z")],
   water: ["waves", scatter([[-28, 0], [2, 18]], "q6-6 12 0t12 0")],
@@ -94,10 +96,18 @@ const REGIONS = Object.entries(scene.regions)
     return [outline(hexes), svg("text", { class: "region-name", x, y: y + 28 }, name)];
   });
 
+// A line at each step of height, and ground that darkens as it rises.
+const HEIGHTS = Object.entries(scene.map.elevation ?? {});
+const CONTOURS = [...new Set(HEIGHTS.map(([, steps]) => steps))].map((level) => {
+  const above = HEIGHTS.filter(([, steps]) => steps >= level).map(([hex]) => hex);
+  return [above.map((hex) => hexagon(hex, { class: "upland", opacity: 0.12 })), outline(above, "contour")];
+});
+
 function drawLines(ground) {
   const { streams, ridges, roads, rails, ramps, road_ends, rail_ends } = scene.map;
   const along = ([a, b]) => hexside(center(a), center(b));
   show(layers.lines, [
+    CONTOURS,
     streams.map((pair) => stroke("stream", along(pair))),
     ridges.map((pair) => stroke("ridge", along(pair), ground.get(pair[0])?.levelled.includes(pair[1]))),
     links("road", roads, road_ends, ground),
@@ -126,8 +136,12 @@ function minesIn({ mines, found = [] }, occupied) {
   return owners.map((side, place) => mineMark(mines, found, side, spot(place)));
 }
 
-function worksIn({ cut, trench, revetment, smoke, obstacle }) {
+const FACTORY = "M-24 20v-22l13 9v-9l13 9v-9l13 9v-27h9v40z";
+
+function worksIn({ cut, trench, revetment, smoke, obstacle, factory }) {
+  const yard = { class: "works-yard", points: CORNERS.join(" "), transform: "scale(.92)" };
   return [
+    factory && svg("g", { style: tint(factory) }, svg("polygon", yard), svg("path", { class: "factory", d: FACTORY })),
     obstacle && svg("path", { class: "stakes hidden", style: tint(obstacle), d: scatter(SPOTS, STAKES) }),
     smoke && svg("path", { class: "smoke", d: scatter(PUFFS, "m-21 0a21 21 0 1 0 42 0a21 21 0 1 0-42 0") }),
     cut && cross([0, 0], 11, { class: "break" }),

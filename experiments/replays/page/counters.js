@@ -9,10 +9,13 @@ const ICONS = {
   ogre: "M-16 2h36l-4 6h-28zM-13-3h10v-4h-2v-3h7v3h-2v4h9v1h11v2h-9v1h-24z",
   building: "M-15 7v-9h8v-6h14v6h8v9z",
   boat: "M-17-1h27l8-6v6l-6 8h-26zM-15-7h7v5h-7z",
+  helicopter: "M-14-8h30v2h-14v2q9 1 9 8h-16l-13-5v-5l3 3 15 0v-3h-14zM-6 6h18v2h-18z",
+  plane: "M-17-2l-2-6h3l6 5h8l-4-6h4l9 6h8l4 2-4 2h-8l-9 7h-4l4-7h-14z",
   pack: "M-10-6h20v5h-20zM-10 1h20v5h-20z",
 };
 
 function iconOf(kind) {
+  if (kind.fly_low) return kind.fly_least ? ICONS.plane : ICONS.helicopter;
   if (kind.post) return ICONS.building;
   if (kind.category !== "vehicle") return ICONS[kind.category];
   if (kind.truck || kind.mode === "wheeled") return ICONS.truck;
@@ -28,12 +31,13 @@ function figuresOf(members) {
   const unit = members[0][1];
   const kind = kindOf(unit);
   const attack = total(members, (each) => each.attack ?? 0);
-  const gun = attack ? `${attack}/${kind.range} ` : "";
+  const missiles = kind.category === "vehicle" ? "\u25b4".repeat(Math.min(3, unit.magazine)) : "";
+  const gun = (attack ? `${attack}/${kind.range} ` : "") + missiles;
   if (kind.category === "marker") return ["dummy", ""];
   if (kind.category === "ogre") return [`T${unit.stock}`, `M${speedOf(unit)}`];
   if (kind.category === "building") return [`${gun}${unit.stock} SP`, ""];
   if (kind.category === "pack") return [`${unit.stock} left`, `D${kind.defense}`];
-  const move = kind.second_move ? `M${kind.move}-${kind.second_move}` : `M${kind.move}`;
+  const move = kind.second_move ? `M${kind.move}-${kind.second_move}` : `M${kind.fly_low || kind.move}`;
   return [`${gun}D${total(members, (each) => each.defense)}`, move];
 }
 
@@ -46,6 +50,9 @@ function statesOf(unit) {
     unit.carrier && ["riding", "\u2191", `carried by ${unit.carrier}`],
     (unit.cover || kindOf(unit).category === "marker") && ["face-down", "?", "face down"],
     unit.disguised && ["disguised", "U", "unidentified"],
+    unit.altitude === "nap" && ["flying", "N", "flying nap-of-earth"],
+    unit.altitude === "low" && ["flying", "L", "flying at low altitude"],
+    unit.altitude === "roof" && ["perched", "R", "on the roofs"],
     unit.has_mine && ["bearer", "M", "has an anti-Ogre mine"],
     unit.folded && !unit.carrier && ["folded", "F", "folded"],
   ].filter(Boolean);
@@ -121,7 +128,8 @@ function stacksOf(units) {
   const covers = new Set([...units.values()].map((unit) => unit.cover));
   const groups = new Map();
   for (const [name, unit] of units) {
-    if (unit.hex && !covers.has(name)) groups.set(unit.group, [...(groups.get(unit.group) ?? []), [name, unit]]);
+    const hex = unit.status === "aboard" ? units.get(unit.carrier).hex : unit.hex;
+    if (hex && !covers.has(name)) groups.set(unit.group, [...(groups.get(unit.group) ?? []), [name, { ...unit, hex }]]);
   }
   const stacks = new Map();
   const add = (members) => {

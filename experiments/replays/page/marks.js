@@ -16,7 +16,7 @@ function arrow({ kind, path }, side, earlier) {
   const angle = (Math.atan2(to[1] - from[1], to[0] - from[0]) * 180) / Math.PI;
   return svg(
     "g",
-    { class: `arrow ${kind} ${earlier ? "earlier" : "current"}`, style: kind === "move" ? tint(side) : "" },
+    { class: `arrow ${kind} ${earlier ? "earlier" : "current"}`, style: kind.startsWith("move") ? tint(side) : "" },
     ["halo", "line"].map((name) => svg("polyline", { class: name, points: points.join(" ") })),
     svg("polygon", { points: "0,0 -22,-12 -22,12", transform: `${shift(tip)} rotate(${angle})` }),
   );
@@ -38,18 +38,18 @@ function tag(text, hex, arrows) {
 function trailsBefore(at) {
   const trails = new Map();
   for (const frame of frames.slice(0, at).filter(({ step }) => step === frames[at].step)) {
-    for (const each of frame.arrows) trails.set(JSON.stringify(each), arrow(each, frame.side, true));
+    for (const each of frame.arrows) trails.set(JSON.stringify(each), arrow(each, frame.mover ?? frame.side, true));
   }
   return [...trails.values()];
 }
 
 function drawMarks(at) {
-  const { arrows, side, hex, tag: text } = frames[at];
+  const { arrows, side, mover, hex, tag: text } = frames[at];
   const [cx, cy] = hex ? center(hex) : [];
   show(layers.trails, [trailsBefore(at), hex && hexagon(hex, { class: "spot" })]);
   show(layers.marks, [
     text === "blast" && svg("circle", { class: "blast", cx, cy, r: 2.5 * HEIGHT }),
-    arrows.map((each) => arrow(each, side, false)),
+    arrows.map((each) => arrow(each, mover ?? side, false)),
     hex && text && tag(text, hex, arrows),
   ]);
 }

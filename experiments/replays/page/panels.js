@@ -2,7 +2,7 @@
 
 const FIGHTERS = ["infantry", "vehicle", "ogre"];
 const FATES = {
-  "On map": ["on_map"],
+  "On map": ["on_map", "aboard"],
   "To enter": ["waiting"],
   Lost: ["destroyed", "captured"],
   Escaped: ["escaped"],
@@ -64,7 +64,7 @@ function sheet(name, unit, before) {
 
 function drawSheets({ units }, at) {
   const earlier = positionAt(Math.max(0, at - 1)).units;
-  const ogres = [...units].filter(([, unit]) => kindOf(unit).category === "ogre" && unit.status !== "used_up");
+  const ogres = [...units].filter(([, unit]) => kindOf(unit).category === "ogre" && !["used_up", "unbuilt"].includes(unit.status));
   const panel = byId("sheets");
   const scrolled = panel.scrollTop;
   show(panel, ogres.map(([name, unit]) => sheet(name, unit, earlier.get(name))));
@@ -88,16 +88,18 @@ function drawLog(at) {
   byId("what").textContent = (line?.textContent ?? "") + (at === LAST ? `. ${result}` : "");
 }
 
-function groundWords({ cut, trench, revetment, smoke, obstacle, mines = [], found = [] }) {
+function groundWords({ cut, trench, revetment, smoke, obstacle, factory, project, mines = [], found = [] }) {
   const mine = ([owner, onRoad]) =>
     `${owner}'s ${onRoad ? "road " : ""}mine (${found.includes(owner) ? "found" : "hidden"})`;
   const works = [cut && "road cut", trench && `trench for ${trench < 30 ? trench : "all"}`, revetment && `revetment for size ${revetment}`];
-  return [...works, smoke && "smoke", obstacle && `${obstacle}'s obstacle (hidden)`, ...mines.map(mine)].filter(Boolean);
+  const plant = factory && `${factory}'s factory${project ? ` (${project})` : ""}`;
+  return [plant, ...works, smoke && "smoke", obstacle && `${obstacle}'s obstacle (hidden)`, ...mines.map(mine)].filter(Boolean);
 }
 
 function unitLine([name, unit]) {
   const words = [unit.kind, figuresOf([[name, unit]]).join(" ").trim()];
   if (kindOf(unit).missile_attack) words.push(unit.loaded ? "has its missile" : "missile fired");
+  if (unit.smoke) words.push(`smoke rounds: ${unit.smoke}`);
   words.push(...statesOf(unit).map(([, , word]) => word), ...(unit.cover ? [`as ${unit.cover}`] : []));
   return html("p", { class: "side", style: tint(sideOf(name)) }, html("b", {}, name), ` ${words.join(", ")}`);
 }
@@ -110,9 +112,10 @@ function drawInspector({ units, ground, wrecks }, pointedAt, frame) {
   byId("inspector").classList.toggle("unasked", !pointedAt);
   if (!hex) return;
   const state = ground.get(hex) ?? { terrain: scene.map.terrain[hex] };
+  const height = scene.map.elevation?.[hex] ? [`${20 * scene.map.elevation[hex]} m up`] : [];
   const lost = wrecks.filter((wreck) => wreck.hex === hex).map(({ name }) => name);
   show(byId("inspector"), [
-    html("p", {}, html("b", {}, hex), ` ${[state.terrain, ...groundWords(state)].join(", ")}`),
+    html("p", {}, html("b", {}, hex), ` ${[state.terrain, ...height, ...groundWords(state)].join(", ")}`),
     (stacks.get(hex) ?? []).flat().map(unitLine),
     lost.length && html("p", {}, `Lost here: ${lost.join(", ")}`),
   ]);
@@ -122,6 +125,7 @@ function sampleCounters() {
   const [name, unit] = frames[0].units.find(([, each]) => kindOf(each).category === "vehicle") ?? frames[0].units[0] ?? [];
   const states = { disabled: { disabled: true }, stuck: { stuck: true }, riding: { carrier: "?" }, "face down": { cover: "?" } };
   Object.assign(states, { "cannot fire": { cannot: ["fire"] }, "has an anti-Ogre mine": { has_mine: true }, unidentified: { disguised: true } });
+  Object.assign(states, { "nap-of-earth": { altitude: "nap" }, "low altitude": { altitude: "low" }, "on the roofs": { altitude: "roof" } });
   return Object.entries(name ? states : {}).map(([title, state]) => {
     const sample = { ...unit, ...state };
     const attributes = { class: counterClasses(sample).join(" "), style: tint(sideOf(name)) };
@@ -139,6 +143,8 @@ function drawSymbols() {
     ["trench", worksIn({ trench: 1 })],
     ["revetment", worksIn({ revetment: 1 })],
     ["smoke", worksIn({ smoke: true })],
+    ["factory", worksIn({ factory: side })],
+    ["contour", stroke("contour", [[-40, 0], [40, 0]])],
     ["hidden obstacle", worksIn({ obstacle: side })],
     ["hidden mine", minesIn({ mines: [[side, false]] })],
     ["found road mine", minesIn({ mines: [[side, true]], found: [side] })],

@@ -69,7 +69,7 @@ def test_nobody_scores_the_damage_that_an_ogre_starts_with():
         (
             "end = 'v9 > 0'\n[values]\nv0 = 1\n"
             + "".join(f"v{k + 1} = 'v{k} + v{k} + v{k}'\n" for k in range(9)),
-            "values.v6: the expression needs more than 512 operations",
+            "values.v7: the expression needs more than 2048 operations",
         ),
     ],
     ids=lambda text: text[:40],
