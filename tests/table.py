@@ -160,7 +160,8 @@ class Table:
         file = {"name": "test", "lower_columns": "even", "grid": grid} | (board or {})
         scenario = {"name": "test", "map": "test", "sides": tables, "victory": [{"name": "draw"}]}
         scenario = validate(Scenario, scenario | keys)
-        printed = build_map(validate(MapFile, file), chart_with(scenario.terrain))
+        chart = chart_with(scenario.terrain, scenario.rules.thick_ice)
+        printed = build_map(validate(MapFile, file), chart)
         self._seat(resolve("test", scenario, printed), players, seed)
         for names in groups:
             self.group(names)

@@ -22,6 +22,7 @@ _FIXED = {
     *("hiding", "cruise_missile", "beside_pack", "carry", "pick_up"),
     *("hold_back", "all_clear", "readiness"),
     "war.resign",  # giving up never wins a game
+    "war.retire",  # `war.repair_trip` alone sets how readily an Ogre goes for repair
 }
 _AVERAGED = 0.3  # of the rounds
 _FIRST_STEP, _LAST_STEP = 0.6, 0.25  # of the way toward a best reply

@@ -230,6 +230,7 @@ class WarWeights(Record):
     ogre_turns: F64  # the longest that it will wait for one
     safe: F64  # the hexes from any enemy at which a factory is safe
     retire: F64  # the share of its strength that an Ogre loses before it goes for repair
+    repair_trip: F64  # times that share, the hexes that it goes for it
     dig_in: F64  # the enemies that digging in must bring into range
     resign: F64  # the odds, factories included, below which it gives up
 

@@ -65,7 +65,8 @@ def roll_to_intercept(setup: Setup, unit: Unit, weapon: int, flown: int) -> int:
     elif weapon != Weapon.GUN:
         needs = 10
     else:
-        needs = 11 if unit.category == Category.INFANTRY or kind.attack >= 3 else 12
+        is_heavy = kind.arms[weapon].count * kind.arms[weapon].attack >= 3
+        needs = 11 if unit.category == Category.INFANTRY or is_heavy else 12
     return needs - min(3, max(0, (flown - 6) // 5))
 
 

@@ -6,7 +6,7 @@ from simcore.rules.groups import is_counter
 from simcore.rules.joins import join
 from simcore.rules.movement import pay_to_stay, roll_hazard, travel
 from simcore.rules.packs import destroy_lone_packs
-from simcore.rules.paths import walk
+from simcore.rules.paths import crossing_between, mode_of, take_step, walk
 from simcore.rules.ramming import can_ram, collide, crush, is_heavy
 from simcore.rules.stacks import has_room, load_of
 from simcore.state.codes import Category, Disabled, Status
@@ -73,6 +73,16 @@ def enemy_group_in(setup: Setup, game: Game, side: int, at: int) -> int:
 
 
 @kernel
+def _pay_for_last_hex(setup: Setup, game: Game, order: Order) -> bool:
+    """For the hex that a rammer bounces from. A mine on the way may have left it too slow."""
+    unit, victim = game.units[order.units[0]], game.units[order.target]
+    rules = setup.modes[mode_of(setup, game, order.units[0])].step
+    fault = take_step(unit.pace, rules[crossing_between(setup, game, unit.hex, victim.hex)], True)
+    unit.pace.hazard = 0
+    return fault == Fault.NONE
+
+
+@kernel
 def _close_in(setup: Setup, frame: Frame, order: Order) -> bool:
     """Make the move. Returns whether the rammer got there, and can still ram."""
     game, counter = frame.game, order.units[0]
@@ -81,13 +91,14 @@ def _close_in(setup: Setup, frame: Frame, order: Order) -> bool:
         pay_to_stay(frame, order)
         join(setup, frame, Point.BEFORE_MOVE, 0)
         return True
-    order.steps -= _bounces(setup, game, order)
+    bounces = _bounces(setup, game, order)
+    order.steps -= bounces
     steps = order.steps
     travel(setup, frame, order)
     if unit.pace.hazard != 0:
         roll_hazard(frame, counter)
     fit = unit.status == Status.ON_MAP and unit.disabled == Disabled.NO
-    return fit and order.steps == steps
+    return fit and order.steps == steps and (not bounces or _pay_for_last_hex(setup, game, order))
 
 
 @kernel

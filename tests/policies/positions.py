@@ -17,3 +17,10 @@ def fire(table, *dice, side=None):
 
 def happened(table, event):
     return [entry for entry in table.happened if entry["event"] == event]
+
+
+def turns(table, count):
+    for _ in range(count):
+        assert table.game.step != Step.OVER, "a finished game would pass any test of declining"
+        table.play_to(Step.RECOVERY, "red")
+    return table

@@ -4,7 +4,7 @@ import pytest
 
 from simcore.state.codes import Altitude, Category, Step, Tube, Weapon
 from simcore.state.events import Event
-from tests.policies.positions import fire, gap, happened
+from tests.policies.positions import fire, gap, happened, turns
 from tests.table import SCRIPTED, Table
 
 ROAD = "." * 30
@@ -25,22 +25,18 @@ def hold(at):
     return {"sides": {"red": {"goals": [{"hold": at}]}}, "end": "full_turns >= 15"}
 
 
-def turns(table, count):
-    for _ in range(count):
-        table.play_to(Step.RECOVERY, "red")
-    return table
-
-
 def stores(name, count):
     return {"red": {"setup": "0101", "force": {name: count}}}
 
 
-@pytest.mark.parametrize(("target", "fires"), [("MSL", True), ("TK", False)])
-@pytest.mark.parametrize("code", ["HWI", "HMT"])
-def test_a_missile_is_spent_on_a_tank_and_kept_from_a_truck(code, target, fires):
-    table = position(f"u:{code}@1", f"t:{target}@5 far:HVY@30")
+@pytest.mark.parametrize(("target", "uses_gun"), [("MSL@5", False), ("TK@2", True)])
+@pytest.mark.parametrize("code", ["HWI", "HMTG"])
+def test_a_missile_is_kept_where_the_gun_will_do(code, target, uses_gun):
+    table = position(f"u:{code}@1", f"t:{target} far:HVY@30")
     fire(table, 1)
-    assert bool(happened(table, "attack")) == fires
+    assert [event["shots"][0]["weapon"] == "gun" for event in happened(table, "attack")] == [
+        uses_gun
+    ]
 
 
 @pytest.mark.parametrize(("enemy", "rearms"), [(12, True), (2, False)])
@@ -68,7 +64,7 @@ def test_a_gun_is_towed_until_it_has_a_target(enemy, tows):
 
 
 def test_it_is_then_unhooked_and_fires():
-    table = turns(position("u:TK@1 gun:LHWZ@1", "t:SP@12"), 7)
+    table = turns(position("u:TK@1 gun:LHWZ@1", "t:SP@12 far:CPA@30"), 7)
     assert (gap(table, "gun", "t"), table.events(Event.TOWS)) == (6, 5)
     assert happened(table, "damage")
 
@@ -91,8 +87,8 @@ def test_a_tank_spots_for_a_howitzer_only_when_its_own_shot_is_too_weak():
 
 def test_a_unit_moves_to_where_it_can_see():
     grid = "\n".join([".....", ".....", ".fff.", ".....", "....."])
-    table = turns(position("u:MSL@0301", "t:CPA@0305", grid, rules=SIGHT), 1)
-    assert happened(table, "attack")
+    table = turns(position("u:MSL@0301", "t:CPA@0305", grid, rules=SIGHT), 2)
+    assert happened(table, "attack")[0]["shots"][0]["hex"] == "0303"
 
 
 def test_a_mobile_post_comes_within_sighting_range():
@@ -164,12 +160,12 @@ def test_an_aircraft_with_nothing_to_do_stays_down_until_it_is_threatened():
 @pytest.mark.parametrize("code", ["ASLT", "LIFT", "CARGO"])
 def test_infantry_is_flown_to_a_far_objective_and_walks_to_a_near_one(code, goal, flies):
     field = ("." * 30 + "\n") * 5
-    table = turns(position(f"u:{code}@1 a+b+c:INF@1", "t:CP@3005", field, **hold(goal)), 5)
+    table = turns(position(f"u:{code}@1 a+b+c:INF@1", "t:CPA@3005", field, **hold(goal)), 5)
     assert (table.events(Event.AIRLIFTS), table.where("a")) == (flies, goal)
 
 
 def test_it_flies_low_in_a_hurry_and_nap_of_earth_under_the_guns():
-    far, near = (turns(position("u:GSHIP@1", f"t:{enemy}"), 1) for enemy in ("CPA@30", "AA@3"))
+    far, near = (turns(position("u:GSHIP@1", f"t:{enemy}"), 1) for enemy in ("CPA@30", "HWZ@7"))
     assert happened(far, "flew")[0]["altitude"] == "low"
     assert "nap" in [event["altitude"] for event in happened(near, "flew")]
 
@@ -221,5 +217,6 @@ def test_a_small_ogre_takes_a_large_one_with_it_after_a_ram(ours, theirs, dies):
 @pytest.mark.parametrize(("way_round", "enters"), [(":", False), ("~", True)])
 def test_a_heavy_tank_goes_round_soft_sand_unless_there_is_no_other_way(way_round, enters):
     grid = "\n".join(["::S::::", f"::{way_round}::::"])
-    table = turns(position("u:HVY@0101", "t:CP@0701", grid), 12)
+    table = position("u:HVY@0101", "t:CPA@0701", grid)
+    table.play_to(Step.OVER)
     assert bool(table.events(Event.HAZARD_ROLLS)) == enters

@@ -10,25 +10,19 @@ from simcore.state.codes import Step, Task, Verb
 from simcore.state.events import Event
 from simcore.state.frame import Spare
 from tests.cases import FOUNDRY, case, engine
-from tests.policies.positions import happened
+from tests.policies.positions import happened, turns
 from tests.table import SCRIPTED, Table
 
 LAND = "..T.....T.....T.....T.....T.....T.......\n" + ("." * 40 + "\n") * 2
 BUILDS = ["infantry", "light-tank", "heavy-tank", "gev", "missile-tank", "mark-i"]
 
 
-def war(red, blue, player="tactical,war.resign=0", homeland="anywhere"):
+def war(red, blue, player="tactical,war.resign=0", homeland="anywhere", builds=BUILDS):
     """Red plays, and blue stands still."""
-    sides = {"red": {"may_build": BUILDS, "goals": [{"expand": homeland}], "most_built": 99}}
+    sides = {"red": {"may_build": builds, "goals": [{"expand": homeland}], "most_built": 99}}
     sides["blue"] = {"may_build": BUILDS, "most_built": 3} if "VULCAN" in blue else {}
     rules = {"ogre_repair": True, "dig_in": True, "turn_limit": 200}
     return Table(red, blue, grid=LAND, sides=sides, players=[player, SCRIPTED], rules=rules)
-
-
-def turns(table, count):
-    for _ in range(count):
-        table.play_to(Step.RECOVERY, "red")
-    return table
 
 
 def give_factory(table, side, founder, at):
@@ -44,7 +38,7 @@ def give_factory(table, side, founder, at):
 
 @pytest.mark.parametrize(("homeland", "factories"), [("columns 1-22", 4), ("columns 1-10", 2)])
 def test_a_vulcan_founds_a_factory_in_each_town_of_its_goal(homeland, factories):
-    table = turns(war("v:VULCAN@1", "t:SP@4003", homeland=homeland), 8)
+    table = turns(war("v:VULCAN@1", "t:CPA@4003", homeland=homeland), 8)
     assert table.game.sides[0].factories == factories
     assert len({event["kind"] for event in happened(table, "built")}) >= 3
 
@@ -52,10 +46,18 @@ def test_a_vulcan_founds_a_factory_in_each_town_of_its_goal(homeland, factories)
 @pytest.mark.parametrize(("enemy", "ogres"), [("4003", True), ("0603", False)])
 def test_an_ogre_is_started_only_in_a_safe_factory(enemy, ogres):
     table = war(
-        "v:VULCAN@2", f"t:SP@{enemy}", "tactical,war.ogres=1,war.factories=1,war.ogre_turns=8"
+        "v:VULCAN@2",
+        f"t:SP@{enemy} far:CPA@4002",
+        "tactical,war.ogres=1,war.factories=1,war.ogre_turns=8",
     )
     turns(table, 1)
     assert [event["kind"] == "mark-i" for event in happened(table, "ordered")] == [ogres]
+
+
+@pytest.mark.parametrize(("others", "ogres"), [([], True), (["heavy-tank"], False)])
+def test_it_waits_for_an_ogre_only_if_it_can_build_nothing_sooner(others, ogres):
+    table = turns(war("v:VULCAN@2", "t:CPA@4003", builds=["mark-iii", *others]), 1)
+    assert [event["kind"] == "mark-iii" for event in happened(table, "ordered")] == [ogres]
 
 
 @pytest.mark.parametrize(("guards", "razes"), [("", 1), ("o:MK-V@21", 0)])
@@ -82,7 +84,7 @@ def test_a_tank_turns_back_from_the_attack_for_a_factory_in_danger(raider, turns
 @pytest.mark.parametrize(("treads", "repairs"), [(16, 1), (44, 0)])
 def test_a_battered_ogre_goes_for_repair_and_a_scratched_one_does_not(treads, repairs):
     table = war(
-        "v:VULCAN@0103 o:MK-III@14", "t:SP@4003", "tactical,war.factories=0,war.attack_odds=0"
+        "v:VULCAN@0103 o:MK-III@14", "t:CPA@4003", "tactical,war.factories=0,war.attack_odds=0"
     )
     table.leave("v", treads=0)
     table.leave("o", treads=treads, **({"main": 0, "secondary": 1} if repairs else {}))

@@ -27,6 +27,7 @@ from simcore.state.setup import Kind, Setup
 _FACTORY_TURNS = 10  # the turns of its output that a factory counts for, in judging a war lost
 _TURNS_WORTH = 6.0
 _URGENT = 5  # hexes from an enemy within which a factory builds only what takes one turn
+_ANY_WAIT = 1000.0  # for an Ogre, where nothing else can be built
 _CHOOSINESS = 4  # within a branch, the power of its strength that a unit is picked by
 
 
@@ -84,10 +85,10 @@ def _output(kind: Kind) -> float:
 
 
 @kernel
-def _best_ogre(setup: Setup, game: Game, mind: Mind) -> int:
-    """The largest that it will wait for, and that will be ready while there is still a game."""
+def _best_ogre(setup: Setup, game: Game, mind: Mind, wait: float) -> int:
+    """The largest that takes no longer than the `wait`, and that will be ready while there is still a game."""
     own, best, most = setup.sides[mind.side], NOBODY, 0.0
-    longest = min(weights_of(mind.weights).war.ogre_turns, (setup.rules.turn_limit - game.turn) / 2)
+    longest = min(wait, (setup.rules.turn_limit - game.turn) / 2)
     for k in range(own.build_count):
         kind = setup.kinds[own.builds[k]]
         is_fit = kind.category == Category.OGRE and kind.recipe.turns <= longest
@@ -120,7 +121,7 @@ def choose_project(setup: Setup, game: Game, mind: Mind, area: int) -> int:
         _enemy_distance(setup, game, mind.side, game.areas[area].hex),
     )
     if nearest >= weights.safe and jitter(mind) < weights.ogres:
-        ogre = _best_ogre(setup, game, mind)
+        ogre = _best_ogre(setup, game, mind, weights.ogre_turns)
         if ogre != NOBODY:
             return ogre
     for branch in range(Branch.FIXED):
@@ -134,4 +135,4 @@ def choose_project(setup: Setup, game: Game, mind: Mind, area: int) -> int:
         share = weights.mix[branch] * appeals[k] / totals[branch] if appeals[k] > 0 else 0.0
         whole += share
         best = own.builds[k] if jitter(mind) * whole < share else best
-    return _best_ogre(setup, game, mind) if best == NOBODY else best
+    return _best_ogre(setup, game, mind, _ANY_WAIT) if best == NOBODY else best

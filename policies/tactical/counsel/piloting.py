@@ -124,7 +124,8 @@ def _order_leaving(setup: Setup, game: Game, mind: Mind, index: int) -> bool:
     if is_leaving(setup, notes.objective, index):
         is_near = setup.board.distance[to][sortie.goal] < air_points(setup, unit, Altitude.LOW)
         is_near = is_near and may_escape(setup, game, mind.side, sortie.goal)
-    is_useless = sortie.goal == NOWHERE and sortie.score < -sortie.worth * SHOT_DOWN_CLIMBING / 3
+    risk = weights_of(mind.weights).air.caution * sortie.worth * SHOT_DOWN_CLIMBING / 3
+    is_useless = sortie.goal == NOWHERE and sortie.score < -risk
     if not is_near and not (is_useless and sortie.escapes == 0):
         return False
     _order_flight(setup, game, mind, index, Verb.FLY, Altitude.LOW, sortie.goal if is_near else to)

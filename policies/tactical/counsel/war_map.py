@@ -10,9 +10,15 @@ from simcore.state.game import Game
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
-_ABOUT = 10  # hexes; a unit counts for less about an area the farther off it is
+_ABOUT = 10  # hexes
 _INTRUDING = 7  # hexes from a factory at which an enemy is a danger to it
 SOME_STRENGTH = 6.0  # added to both sides of a ratio
+
+
+@kernel
+def presence(hexes: int) -> float:
+    """The share of its strength that a unit counts for, so far from an area."""
+    return max(0.0, 1 - hexes / _ABOUT)
 
 
 @kernel
@@ -22,7 +28,7 @@ def _add_to_fronts(setup: Setup, mind: Mind, at: int, strength: float, is_hostil
         front = war.fronts[area]
         hexes = distance[front.hex]
         if hexes < _ABOUT and is_hostile:
-            front.enemy += strength * (1 - hexes / _ABOUT)
+            front.enemy += strength * presence(hexes)
             last = (
                 _INTRUDING + 1
                 if front.intruder == NOWHERE
@@ -30,7 +36,7 @@ def _add_to_fronts(setup: Setup, mind: Mind, at: int, strength: float, is_hostil
             )
             front.intruder = at if hexes < last else front.intruder
         elif hexes < _ABOUT:
-            front.own += strength * (1 - hexes / _ABOUT)
+            front.own += strength * presence(hexes)
 
 
 @kernel

@@ -2,8 +2,9 @@
 
 from policies.shared.founding import site_from
 from policies.tactical.counsel.errands import make_for
-from policies.tactical.counsel.war_map import is_hostile_area
+from policies.tactical.counsel.war_map import is_hostile_area, presence
 from policies.tactical.notes import notes_of
+from policies.tactical.strength import strength_of
 from policies.tactical.weights import EXPAND, Branch, weights_of
 from simcore.addons.factories import factory_in
 from simcore.compiled import kernel
@@ -41,15 +42,16 @@ def _next_site(setup: Setup, game: Game, mind: Mind, start: int) -> int:
 
 
 @kernel
-def _call_for_help(setup: Setup, game: Game, mind: Mind, start: int) -> int:
-    """The hex of the enemy that is closing on a factory nearby which needs more guards."""
+def _call_for_help(setup: Setup, game: Game, mind: Mind, start: int, strength: float) -> int:
+    """The hex of the enemy that is closing on a factory nearby which needs this guard."""
     notes, weights = notes_of(mind), weights_of(mind.weights).war
     best, least = NOWHERE, weights.defend
     for area in range(setup.board.area_count):
         front = notes.war.fronts[area]
         if game.areas[area].owner == mind.side and front.intruder != NOWHERE:
             hexes = setup.board.distance[start][front.hex]
-            is_short = front.own < weights.defend_odds * front.enemy or hexes <= _GATHERED
+            others = front.own - strength * presence(hexes)
+            is_short = others < weights.defend_odds * front.enemy or hexes <= _GATHERED
             if is_short and hexes < least:
                 best, least = front.intruder, hexes
     return best
@@ -81,7 +83,9 @@ def assign_task(setup: Setup, game: Game, mind: Mind, start: int) -> None:
         if site != NOWHERE:
             make_for(mind, site, 0, pull)
             return
-    intruder = _call_for_help(setup, game, mind, start)
+    intruder = _call_for_help(
+        setup, game, mind, start, strength_of(setup, mind, unit) * unit.squads
+    )
     range_ = MAX_SPAN if own.branch == Branch.HOVER else speed_of(setup, unit) + 1
     prey = _easy_prey(setup, game, mind, start, range_)
     if intruder != NOWHERE:

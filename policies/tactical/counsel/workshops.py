@@ -71,6 +71,7 @@ def steer_to_workshop(setup: Setup, game: Game, mind: Mind, start: int) -> None:
         return
     if _share_lost(setup, ogre) >= weights.retire:
         at = _nearest_workshop(setup, game, mind, counter, start)
+        farthest = int(weights.repair_trip * _share_lost(setup, ogre))
     elif ogre.battery.parts[Weapon.ARM] > 0:
         at, farthest = _stranded_friend(setup, game, mind, start), 2 * _MISSILE_RUN
     elif missiles_short(setup, ogre) > 1 and nearest_foe(setup, game, mind, start) >= _SAFE:

@@ -109,7 +109,8 @@ def test_a_disabled_aircraft_lands_where_it_is(ground, fate):
     table.attack("t", "u")
     assert (table.state("u"), table.events(Event.FORCED_LANDINGS, "blue")) == (fate, 1)
     assert fate == "destroyed" or table.unit("u").altitude == Altitude.GROUND
-    assert not can_fly(table, "u", 3)
+    fly(table, "u", 3)
+    assert table.events(Event.AIRCRAFT_MOVES, "blue") == 1, "it is not asked again"
 
 
 @pytest.mark.parametrize(

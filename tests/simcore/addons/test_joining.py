@@ -11,7 +11,10 @@ from simcore.state.joins import AddOn
 from tests.simcore.addons.positions import firing, happenings, terrain
 from tests.table import SCRIPTED, Table
 
-VERBS = [Verb.WORK, Verb.LAUNCH, Verb.DEMOLISH, Verb.SELF_DESTRUCT]
+VERBS = [Verb.WORK, Verb.LAUNCH, Verb.DEMOLISH, Verb.SELF_DESTRUCT, Verb.REARM, Verb.TOW]
+VERBS += [Verb.EMBARK, Verb.CLIMB, Verb.FIRE_SMOKE, Verb.SUPPRESS, Verb.FOUND, Verb.DIG_IN]
+HEIGHTS = {"rules": {"line_of_sight": True, "elevation": True}}
+FACTORIES = {"sides": {"red": {"may_build": ["infantry"]}}, "grid": "....T....."}
 CAMOUFLAGED = {"sides": {"blue": {"setup": "0505", "camouflage": True}}}
 
 
@@ -29,7 +32,30 @@ CAMOUFLAGED = {"sides": {"blue": {"setup": "0505", "camouflage": True}}}
         ("CRL", {}, "", "", None),
         ("HVY", CAMOUFLAGED, "CAMOUFLAGE", "camouflage veil", None),
         ("HVY", {"rules": {"destructible": True}}, "DESTRUCTION", "destruction", Verb.DEMOLISH),
-        ("HVY", {"rules": {"self_destruct": True}}, "SELF_DESTRUCT", "blasts", Verb.SELF_DESTRUCT),
+        (
+            "HVY",
+            {"rules": {"self_destruct": True}},
+            "SELF_DESTRUCT",
+            "self_destruct",
+            Verb.SELF_DESTRUCT,
+        ),
+        ("HWI", {}, "HEAVY_WEAPONS", "heavy_weapons", None),
+        ("HMT", {}, "", "", None),
+        ("HMT", {"rules": {"rearming": True}}, "REARMING", "rearming", Verb.REARM),
+        ("LHWZ", {}, "TOWING", "towing", Verb.TOW),
+        ("GSHIP", {}, "AIRCRAFT", "aircraft airlift", Verb.EMBARK),
+        ("OPA", {"rules": {"line_of_sight": True}}, "SIGHT", "spotting", None),
+        ("HVY", HEIGHTS, "SIGHT ROOFTOPS", "spotting rooftops", Verb.CLIMB),
+        ("HVY", {"rules": {"suppression": True}}, "SUPPRESSION", "suppression", Verb.SUPPRESS),
+        ("MHWZ", {"rules": {"dig_in": True}}, "DIG_IN", "digging_in", Verb.DIG_IN),
+        ("HVY", {"rules": {"ogre_repair": True}}, "OGRE_REPAIR", "overhauls", None),
+        (
+            "VULCAN",
+            FACTORIES,
+            "ENGINEERING MINES FACTORIES",
+            "engineering mines factories production",
+            (Verb.WORK, Verb.FOUND),
+        ),
     ],
 )
 def test_only_the_add_ons_in_use_are_linked_or_take_orders(
@@ -48,7 +74,7 @@ def test_only_the_add_ons_in_use_are_linked_or_take_orders(
     assert raw(table.frame.joins).any() == bool(add_ons)
     for step in (Step.MOVEMENT, Step.FIRE):
         table.begin(step)
-        for other in set(VERBS) - {verb}:
+        for other in set(VERBS) - set(verb if isinstance(verb, tuple) else [verb]):
             with table.refuses(Fault.NOT_IN_PLAY):
                 table.do(other, "u", path=[2])
 

@@ -29,7 +29,7 @@ def test_only_the_missile_in_the_tube_is_a_target_and_ejecting_it_takes_a_turn()
     table.begin(Step.FIRE, "blue")
     table.dice(4)
     table.attack("a", "o.cruise")
-    assert table.told == ["a (0501) at o cruise missile in 0101: 6:6 is 1-1, rolls 4, D"]
+    assert table.told[0].startswith("a (0501) at o cruise missile in 0101: 6:6 is 1-1, rolls 4, D")
     table.play_to(Step.FIRE, "blue")
     table.dice(5)
     table.attack("a", "o.cruise")

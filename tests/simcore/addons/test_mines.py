@@ -157,6 +157,16 @@ def test_a_mine_on_the_way_stops_a_ram():
     assert (table.where("u"), table.state("t"), table.events(Event.RAMS)) == ("0201", "ok", 0)
 
 
+@pytest.mark.parametrize(("treads", "rams"), [(18, 1), (13, 0)])
+def test_an_ogre_that_a_mine_slows_may_fall_short_of_its_ram(treads, rams):
+    table = mined("u:MK-I@1", "m:MINE@3 t:MK-III@4", rules={"close_combat": "ram"})
+    table.leave("u", treads=treads)
+    table.begin(Step.MOVEMENT)
+    table.dice(6, 1)
+    table.do(Verb.RAM, "u", "t", [2, 3, 4])
+    assert (table.where("u"), table.events(Event.RAMS)) == ("0301", rams)
+
+
 def two_mines(off_road, on_road):
     force, hexes = {"mine": 1, "road-mine": 1}, {"MINE1": off_road, "RMINE1": on_road}
     return deployed("u:HVY@1", "far:INF@30", force, hexes, board=ROAD)

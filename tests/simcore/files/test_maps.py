@@ -170,7 +170,9 @@ def test_a_skirmish_board_has_its_size_and_share_of_clear_ground(name, clear):
     assert set(map(board.grid.label, board.road_ends)) == {"0108", "2108", "1101", "1115"}
 
 
-@pytest.mark.parametrize("name", SKIRMISH)
+@pytest.mark.parametrize(
+    "name", [*SKIRMISH, "skirmish-arctic", "skirmish-desert", "skirmish-hills"]
+)
 def test_a_skirmish_board_is_the_same_after_a_half_turn(name):
     board = BOARDS[name]
     grid = board.grid
@@ -178,6 +180,7 @@ def test_a_skirmish_board_is_the_same_after_a_half_turn(name):
     assert [grid.label(at) for at, to in enumerate(turn) if at == to] == ["1108"]
     assert (grid.distance[turn][:, turn] == grid.distance).all()
     assert tuple(board.terrain[at] for at in turn) == board.terrain
+    assert tuple(board.contours[at] for at in turn) == board.contours
     for sides in (board.roads, board.rails, board.streams, board.ridges, board.ramps):
         assert {frozenset(turn[at] for at in side) for side in sides} == sides
     for ends in (board.road_ends, board.rail_ends):

@@ -37,6 +37,29 @@ MCP     0 0 0 1 0 light-tracked 4  0 0
 CPA     0 0 3 0 0 light-tracked 1  0 0
 CPB     0 0 2 1 0 light-tracked 4  0 0
 CPG     0 0 1 2 0 light-tracked 4  0 0
+HWI     1 1 1 2 0 infantry      1  4 0
+HMT     0 0 2 2 0 light-tracked 2  6 0
+HMTG    1 2 2 2 0 light-tracked 2  9 0
+MGEV    3 4 2 3 2 hover         3  9 0
+OPA     0 0 3 0 0 light-tracked 1  6 0
+OPB     0 0 2 1 0 light-tracked 4  5 0
+OPG     0 0 1 2 0 light-tracked 4  4 0
+AA      3 8 1 0 0 light-tracked 4 12 0
+MAA     3 6 2 1 0 heavy-tracked 4 12 0
+LAA     2 6 1 0 0 light-tracked 2  6 0
+""".strip().splitlines()
+
+# Attack, range, defence, MP at nap-of-earth and at low altitude, the least flight, seats and VP.
+AIRCRAFT = """
+LIFT    0 0 1 2 3 0  6  6
+ASLT    1 1 2 2 3 0  3  6
+GSHIP   3 3 2 2 3 0  0 12
+GSHIPT  3 2 2 2 3 0  3 12
+VTOL    3 4 2 3 4 0  0 15
+SCOUT   0 0 1 2 3 0  0  6
+JET     6 2 3 0 6 3  0 18
+CARGO   0 0 1 0 5 3 12  9
+HCARGO  0 0 1 0 5 3 24 15
 """.strip().splitlines()
 
 # Main, secondary, AP, missiles, racks, their stock, treads, move, size, VP: the treads it slows at.
@@ -53,6 +76,10 @@ FENCERB 2 0  8 0 4 20 48 3 8 140: 32 16 0
 DOPPEL  2 8 12 0 6 20 60 3 9 240: 40 20 0
 NINJA   1 2  8 2 1  4 40 4 7 150: 30 20 10 0
 VULCAN  0 2  6 0 0  0 48 4 7 150: 36 24 12 0
+MK-VII  4 6 12 0 4 24 75 3 9 270: 50 25 0
+TITAN   4 4 12 4 4 24 75 3 9 264: 50 25 0
+FATMAN  4 6 12 0 0  0 75 3 9 414: 50 25 0
+LILBOY  2 4  8 0 0  0 60 3 8 240: 40 20 0
 """.strip().splitlines()
 
 
@@ -69,6 +96,12 @@ def figures(code, keys):
 def test_a_conventional_unit(row):
     code, *expected = row.split()
     assert figures(code, "attack range defense move second_move mode size vp carry") == expected
+
+
+@pytest.mark.parametrize("row", AIRCRAFT, ids=code_of)
+def test_an_aircraft(row):
+    code, *expected = row.split()
+    assert figures(code, "attack range defense fly_nap fly_low fly_least seats vp") == expected
 
 
 @pytest.mark.parametrize("row", OGRES, ids=code_of)
@@ -89,7 +122,7 @@ def test_an_ogre_slows_at_the_marks_on_its_tread_track(row):
 
 def test_no_fighting_unit_is_left_out_of_these_tables():
     fighters = {code for code, unit in BY_CODE.items() if unit.fights}
-    assert fighters == set(map(code_of, CONVENTIONAL + OGRES))
+    assert fighters == set(map(code_of, CONVENTIONAL + AIRCRAFT + OGRES))
 
 
 @pytest.mark.parametrize(
@@ -114,6 +147,12 @@ def test_an_ogres_part(name, expected):
     [
         ("HWT", "missile_attack missile_range", "3 4"),
         ("HWTM", "missile_attack missile_range", "3 4"),
+        ("HWI", "missile_attack missile_range", "3 4"),
+        ("FATMAN", "cruise_missiles", "5"),
+        ("LILBOY", "cruise_missiles", "3"),
+        ("OPA", "directs spots", "4 8"),
+        ("OPB", "directs spots", "3 6"),
+        ("OPG", "directs spots", "2 4"),
         ("SHVY", "guns antipersonnel", "2 2"),
         ("VULCAN", "arms", "2"),
         ("SP", "sp", "60"),
