@@ -68,7 +68,7 @@ def case_notes(case: Case, tried: Sequence[str] = ()) -> list[str]:
     return notes
 
 
-def _purpose(unit: UnitType) -> tuple[str, str] | None:
+def _purpose(unit: UnitType, builds: bool) -> tuple[str, str] | None:
     """The event that shows that a unit's price bought something, and what it tells of."""
     purposes = {
         ("reloads", "reloaded from it"): unit.category == "pack",
@@ -78,6 +78,7 @@ def _purpose(unit: UnitType) -> tuple[str, str] | None:
         ("airlifts", "set down a passenger"): unit.seats and not unit.attack,
         ("missiles_fired", "fired a missile"): unit.missile_attack,
         ("cruise_missiles", "launched a cruise missile"): unit.after_launch or unit.cruise_missiles,
+        ("factories_built", "founded a factory"): unit.founds and builds,
         ("engineer_tasks", "did an engineering task"): unit.engineers,
         ("mines_fired", "had a mine go off"): unit.works in ("mine", "road-mine"),
         ("anti_ogre_mines", "planted one"): unit.is_carried_mine,
@@ -90,7 +91,7 @@ def unused_equipment(case: Case, games: pd.DataFrame) -> list[str]:
     notes = []
     for side in case.sides:
         for name in dict.fromkeys(piece.kind for piece in side.pieces if not piece.blank):
-            if (purpose := _purpose(case.units[name])) is None:
+            if (purpose := _purpose(case.units[name], bool(side.builds))) is None:
                 continue
             event, use = purpose
             column = f"{side.name}.{event}"

@@ -113,7 +113,7 @@ def test_saved_results_open_whole(comparison):
 def test_the_manifest_holds_all_that_was_played(comparison):
     manifest = json.loads((comparison[1] / "manifest.json").read_text())
     case = manifest["cases"][1]
-    assert (manifest["format"], manifest["rules_version"], manifest["seed"]) == (1, 4, 3)
+    assert (manifest["format"], manifest["rules_version"], manifest["seed"]) == (1, 5, 3)
     assert case["scenario"]["sides"]["attacker"]["force"]["reload-pack"] > 0
     assert case["units"]["gev"]["second_move"] == 3
     assert case["map"]["name"] == "S1"

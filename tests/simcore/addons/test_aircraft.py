@@ -135,6 +135,7 @@ def strength(code, weapon, target_flies=True, rule="standard"):
         table.attack(f"t{weapon}", "u")
     except IllegalOrderError:
         return 0
+    assert table.events(Event.ANTI_AIR_ATTACKS) == target_flies
     return next(event["strength"] for event in table.happened if event["event"] == "attack")
 
 
@@ -184,9 +185,11 @@ def test_a_landed_aircraft_can_be_overrun():
 
 def test_a_plane_must_keep_up_its_speed_and_with_no_order_climbs_away():
     table = aloft("u:JET@1 other:CP@1", "t:CP@30", "u")
-    assert not can_fly(table, "u", 2, 3)
-    assert not can_fly(table, "u", 2, 3, 4, 3)
-    assert not can_fly(table, "u", 2, 3, 4, at=NAP)
+    for path in ((2, 3), (2, 3, 4, 3)):
+        with table.refuses(Fault.TOO_SLOW):
+            fly(table, "u", *path)
+    with table.refuses(Fault.CANNOT_FLY):
+        fly(table, "u", 2, 3, 4, at=NAP)
     assert can_fly(table, "u", 2, 3, 4)
     table.dice(2)
     table.play()
@@ -200,6 +203,7 @@ def test_high_altitude_is_a_way_out_from_low_altitude_with_one_chance_in_six_of_
         assert not can_fly(table, "u", at=NAP, leaves=True)
         fly(table, "u", leaves=True, dice=[die])
         assert (table.state("u"), table.state("a")) == (fate, fate)
+        assert table.events(Event.CLIMBS_OUT) == 1
 
 
 @pytest.mark.parametrize(
@@ -209,11 +213,13 @@ def test_high_altitude_is_a_way_out_from_low_altitude_with_one_chance_in_six_of_
 )  # fmt: skip
 def test_where_each_may_land(code, ground, lands):
     table = airfield(f"u:{code}@1", "t:CP@3", f".{ground}.")
-    assert can_fly(table, "u", 2, lands=True) == lands
+    assert can_fly(table, "u", 2, lands=True) == lands == table.events(Event.AIRCRAFT_LANDINGS)
 
 
 def test_none_lands_among_the_enemy():
-    assert not can_fly(airfield("u:LIFT@1", "t:CP@2"), "u", 2, lands=True)
+    table = airfield("u:LIFT@1", "t:CP@2")
+    with table.refuses(Fault.NO_AIRSTRIP):
+        fly(table, "u", 2, lands=True)
 
 
 @pytest.mark.parametrize(

@@ -109,6 +109,7 @@ def test_every_build_time(kind, count, turns):
     next_turn(table, turns)
     ((turn, names),) = deliveries(table)
     assert (turn, len(names), table.events(Event.UNITS_BUILT)) == (1 + turns, count, count)
+    assert table.events(Event.OGRES_BUILT) == (turns > 2)
     assert table.can_move(names[0], 1)  # in the turn in which it appears
     assert table.unit(names[0]).squads == (3 if kind == "infantry" else 1)
 
@@ -223,6 +224,7 @@ def test_a_side_with_a_factory_and_no_units_is_still_in_the_game_until_it_resign
     table.do(Verb.RESIGN, "")
     table.play()
     assert (table.game.ending, table.game.sides[0].factories) == (Ending.FINISHED, 0)
+    assert table.events(Event.RESIGNATIONS) == 1
 
 
 def battered(red, blue="t:HWZ@9"):
@@ -280,6 +282,7 @@ def test_a_mobile_howitzer_digs_in_after_its_move_fires_at_once_and_never_moves_
     table = moving("u:MHWZ@1", "t:HVY@10", rules={"dig_in": True})
     table.move("u", 2)
     table.do(Verb.DIG_IN, "u")
+    assert table.events(Event.HOWITZERS_DUG_IN) == 1
     table.begin(Step.FIRE)
     table.dice(1)
     table.attack("u", "t")

@@ -12,7 +12,6 @@ from tests.simcore.addons.positions import ASKED, happenings, moving, terrain
 from tests.table import PASS
 
 FILE = read_toml(DATA / "scenarios" / "icepick.toml")
-FILE["terrain"]["spanned-swamp"]["symbol"] = "S"
 SEA = "~~~~~~........"
 FAR = "far:INF@14"
 

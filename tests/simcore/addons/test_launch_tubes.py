@@ -57,7 +57,7 @@ def test_it_may_set_one_off_in_its_own_hex_with_no_try_at_it():
     table = firing("o:LILBOY@1 other:CP@30", "t:GEV@3 laser:LTWR@20")
     table.do(Verb.DETONATE, "o")
     assert (table.state("o"), table.state("t")) == ("destroyed", "destroyed")
-    assert table.events(Event.INTERCEPTIONS, "blue") == 0
+    assert (table.events(Event.DETONATIONS), table.events(Event.INTERCEPTIONS, "blue")) == (1, 0)
 
 
 def test_but_not_with_none_left():

@@ -63,7 +63,8 @@ WALL = ".\n.\nf\n.\n.\n.\n.\n.\n.\n.\n.\n.\n.\n.\n."
 
 def test_one_firer_that_sees_will_do_for_all():
     table = firing("gun:HWZ@0101 eye:LT@0106", "t:SHVY@0104", WALL, rules=SIGHT)
-    assert not may_attack(table, "gun", "t")
+    with table.refuses(Fault.UNSEEN):
+        table.attack("gun", "t")
     assert may_attack(table, "gun eye", "t")
     assert (table.events(Event.SPOTTED_ATTACKS), table.events(Event.DIRECTED_ATTACKS)) == (1, 0)
 
@@ -145,7 +146,7 @@ def test_infantry_pays_a_point_each_way_for_a_roof_and_has_double_defence_there(
     assert not may_attack(table, "a!", "t")
     table.begin(Step.MOVEMENT)
     table.do(Verb.CLIMB, "a")
-    assert not table.can_move("a", "0105")
+    assert (table.events(Event.ROOF_CLIMBS), table.can_move("a", "0105")) == (1, False)
     table.begin(Step.FIRE)
     assert may_attack(table, "a!", "t")
     table.play_to(Step.FIRE, "blue")

@@ -28,6 +28,7 @@ def test_a_squad_that_fires_its_heavy_weapon_becomes_regular_infantry():
     table.attack("a!", "t")
     assert table.told[0] == "a missile (0101) at t in 0501: 3:3 is 1-1, rolls 1, no effect"
     assert [kind(table, name) for name in "abc"] == ["infantry", *["heavy-weapon-infantry"] * 2]
+    assert table.events(Event.SQUADS_REPLACED) == 1
     with table.refuses(Fault.CANNOT_FIRE):
         table.attack("a", "t")
 
@@ -44,6 +45,7 @@ def test_the_articles_odds_for_the_loss_of_a_mixed_stack(heavy, regular, faces):
         table.dice(3, die)
         table.attack("t", "a")
         (lost[die],) = (name for name in "abc" if table.state(name) == "destroyed")
+        assert table.events(Event.CASUALTY_ROLLS, "blue") == 1
     assert tuple(die for die, name in lost.items() if name in regular) == faces
     assert sorted(lost.values()) == [*"aabbcc"]
 
