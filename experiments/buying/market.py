@@ -47,6 +47,13 @@ def for_sale(case: Case, buyer: str) -> list[str]:
     ]
 
 
+def left_out(case: Case, buyer: str) -> list[str]:
+    """The units for sale that are `by_request`, and that the case has no word of."""
+    listed, may_buy = known_units(case.scenario), buyers_in(case)[buyer].table.may_buy
+    named = {*case.units, *case.scenario.units, *(may_buy or ())}
+    return [name for name in for_sale(case, buyer) if listed[name].by_request and name not in named]
+
+
 class Market:
     """`kept` is always bought: what is held, free, or paid from a budget with no choice."""
 
@@ -55,7 +62,8 @@ class Market:
         self._part, self._units = buyers_in(case)[buyer], prices_for(case, buyer)
         table, units, funds = self._part.table, self._units, funds_of(case, buyer)
         given, sold = purchase_of(case, buyer).counts, for_sale(case, buyer)
-        self.kinds = [k for k in sold if k in (terms.only or sold) and k not in terms.exactly]
+        menu = terms.only or {*sold} - {*left_out(case, buyer)}
+        self.kinds = [k for k in sold if k in menu and k not in terms.exactly]
         pools = list(dict.fromkeys(pool for kind in self.kinds if (pool := units[kind].pool)))
         kept = {k: n for k, n in given.items() if not units[k].vp or units[k].pool not in pools}
         self.kept = {kind: n for kind, n in {**kept, **terms.exactly}.items() if n}

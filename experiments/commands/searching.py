@@ -13,7 +13,7 @@ from experiments.buying.buyers import (
     side_of_buyer,
 )
 from experiments.buying.hunting import Hunt
-from experiments.buying.market import Force, Market, Terms, for_sale
+from experiments.buying.market import Force, Market, Terms, for_sale, left_out
 from experiments.buying.offers import unit_named
 from experiments.results import wording
 from experiments.results.notes import DICE_ONLY, case_notes
@@ -191,6 +191,9 @@ def search(
     own |= {"answers": None if answers else False}
     how = recipe("search", case, **own, seed=seed, unset=unset, set=set, policy=policy)
     choice = f"The {buyer_words(buyer)} chose among {wording.listing(shopper.market.kinds)}."
+    if unit is None and (others := left_out(opened, buyer)):
+        choice += f" It may also buy {len(others)} kinds, such as {others[0]}, that are tried only"
+        choice += " when --unit or `may_buy` names them."
     notes = [*case_notes(opened, shopper.market.kinds), choice, *option_notes(opened, buyer)]
     notes += [*shopper.notes, *said, DICE_ONLY]
     study = Shopping(side=buyer, rival=rival, entries=shopper.entries)

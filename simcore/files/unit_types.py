@@ -29,7 +29,7 @@ StructurePoints = Annotated[int, Field(ge=1, le=9999)]
 
 PART_NAMES: tuple[PartName, ...] = get_args(PartName)
 
-_COMMON = {"based_on", "code", "category", "pool", "vp", "provisional", "note"}
+_COMMON = {"based_on", "code", "category", "pool", "vp", "provisional", "note", "by_request"}
 _GUN = {"attack", "range"}
 _MOVING = {"move", "mode", "size", "smoke_rounds", "build_turns", "founds"}
 _HEAVY = {"antipersonnel", "parts", "ram_dice", "ram_building_dice"}
@@ -155,6 +155,7 @@ class UnitType(Table):
     sp: StructurePoints = 1
     vp: Annotated[float, Field(ge=0, le=10_000)] = 0
     provisional: bool = False
+    by_request: bool = False
     note: Annotated[str, Field(max_length=200)] = ""  # repeated with every result that uses it
 
     @property

@@ -14,7 +14,7 @@ from simcore.files.unit_types import KEYS, PART_NAMES, UnitType
 from simcore.files.units import parts_of
 from simcore.log.entries import Happening, Roster
 
-_UNUSED = {"based_on", "pool", "provisional", "provisional_core", "note", "parts"}
+_UNUSED = {"based_on", "pool", "provisional", "provisional_core", "note", "parts", "by_request"}
 
 
 def _labels(board: Map, hexes: Iterable[int] | None) -> list[str]:

@@ -25,6 +25,19 @@ def test_a_unit_at_a_third_of_its_price_is_found_among_all_those_for_sale():
     assert found.forces["gain_low"].iloc[1] > 0.3
     assert len(found.forces) > 12
     assert "One type alone can beat the given force: all bargain" in found.verdict
+    assert any("tried only when --unit" in note for note in found.notes)
+
+
+def test_a_unit_that_is_by_request_is_offered_only_where_it_is_named():
+    def offered(*settings, only=()):
+        return "gunship" in Market(case(*settings, name=BRAWL), "left", Terms(only)).kinds
+
+    assert not offered()
+    assert not offered("sides.right.force.vtol-fighter=1")
+    assert offered("sides.right.force.gunship=1")
+    assert offered("units.gunship.vp=13")
+    assert offered('sides.left.may_buy=["heavy-tank", "gunship"]')
+    assert offered(only=["gunship"])
 
 
 def test_a_planted_mix_is_found_though_neither_of_its_units_wins_alone():
