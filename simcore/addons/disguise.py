@@ -159,6 +159,8 @@ def _stand_in(setup: Setup, frame: Frame, index: int) -> None:
     if shown.category == Category.OGRE:
         copy(frame.game.units[real], shown)
         shown.kind, shown.leader, shown.pace.points = piece.kind, index, 0
+        own = frame.game.units[index]
+        shown.sprayer, shown.smoke = own.sprayer, own.smoke
         _show_common_parts(setup, frame.game, real, shown)
     put(setup, view, index, at)
 

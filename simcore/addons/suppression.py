@@ -11,7 +11,7 @@ from simcore.rules.shots import after_firing, discharge, may_pool, weapon_fault
 from simcore.rules.strikes import strike
 from simcore.rules.water import is_submerged
 from simcore.rules.weapons import range_of, vantage
-from simcore.state.codes import Column, Sight, Step
+from simcore.state.codes import Column, Sight, Step, Weapon
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
@@ -25,7 +25,8 @@ from simcore.state.setup import Setup
 @kernel
 def can_suppress(setup: Setup, game: Game, unit: Unit, weapon: int, at: int) -> int:
     """The `Fault` of one weapon that is free to fire. It needs no line of sight."""
-    if setup.kinds[unit.kind].sight != Sight.ANY or is_submerged(setup, game, unit):
+    is_unfit = weapon == Weapon.ANTIPERSONNEL or setup.kinds[unit.kind].sight != Sight.ANY
+    if is_unfit or is_submerged(setup, game, unit):
         return Fault.CANNOT_HARM
     farthest = 2 * (range_of(setup, unit, weapon) + vantage(setup, unit, at))
     return Fault.NONE if setup.board.distance[at][unit.hex] <= farthest else Fault.OUT_OF_RANGE

@@ -1,5 +1,7 @@
 """Encodes the map, and what each step across it costs each movement mode."""
 
+import dataclasses
+import functools
 import typing
 
 import numpy as np
@@ -41,6 +43,25 @@ def _step_rule(name: str, mode: MovementMode, terrain: TerrainType, crossing: in
         StepRule.BONUS: skims and open_water,
     }
     return terrain.cost[name] + sum(bit for bit, applies in effects.items() if applies)
+
+
+@dataclasses.dataclass(frozen=True)
+class _Chart:
+    """A terrain chart that can be a cache's key."""
+
+    text: str
+    chart: TerrainFile = dataclasses.field(compare=False)
+
+
+@functools.lru_cache(maxsize=16)
+def _step_rules(keyed: _Chart, crossings: frozenset[int]) -> NDArray[np.int16]:
+    """By mode and crossing."""
+    kinds = list(keyed.chart.terrain.values())
+    rules = np.zeros((len(keyed.chart.modes), Crossing.COUNT), np.int16)
+    for row, (name, mode) in zip(rules, keyed.chart.modes.items(), strict=True):
+        for crossing in crossings:
+            row[crossing] = _step_rule(name, mode, kinds[crossing & Crossing.TERRAIN], crossing)
+    return rules
 
 
 def _crossing(board: Map, here: int, there: int) -> int:
@@ -119,12 +140,11 @@ def encode_board(setup: Setup, board: Map, may_change: bool) -> None:
     _encode_grid(setup.board, board.grid)
     _encode_hexes(setup, board)
     _encode_terrains(setup, chart)
-    kinds = list(chart.terrain.values())
-    crossings = {k | way for k in range(len(kinds)) for way in (0, Crossing.ROAD, Crossing.RIDGE)}
+    kinds = len(chart.terrain)
+    crossings = {k | way for k in range(kinds) for way in (0, Crossing.ROAD, Crossing.RIDGE)}
     crossings |= {*array(setup.board.ground.crossing)[:hexes].ravel().tolist()}
     if may_change:
-        crossings = {c for c in range(Crossing.COUNT) if c & Crossing.TERRAIN < len(kinds)}
-    for number, (name, mode) in enumerate(chart.modes.items()):
-        for crossing in crossings:
-            rule = _step_rule(name, mode, kinds[crossing & Crossing.TERRAIN], crossing)
-            setup.modes[number].step[crossing] = rule
+        crossings = {c for c in range(Crossing.COUNT) if c & Crossing.TERRAIN < kinds}
+    keyed = _Chart(chart.model_dump_json(), chart)
+    for number, row in enumerate(_step_rules(keyed, frozenset(crossings))):
+        array(setup.modes[number].step)[:] = row

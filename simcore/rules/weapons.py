@@ -22,9 +22,17 @@ from simcore.state.setup import STEP_METRES, Kind, Setup
 
 
 @kernel
+def _has_missile_ready(setup: Setup, unit: Unit) -> bool:
+    """No rider fires one. Only heavy weapon infantry may in the turn that it gets off."""
+    if unit.stowed and (unit.carrier != NOBODY or not setup.kinds[unit.kind].is_heavy_infantry):
+        return False
+    return unit.loaded and not unit.hampered
+
+
+@kernel
 def attack_of(setup: Setup, unit: Unit, weapon: int) -> int:
     """The printed strength of one weapon; 0 for a missile that a squad has not at hand."""
-    if weapon == Weapon.MISSILE and (unit.stowed or unit.hampered or not unit.loaded):
+    if weapon == Weapon.MISSILE and not _has_missile_ready(setup, unit):
         return 0
     return setup.kinds[unit.kind].arms[weapon].attack
 

@@ -66,7 +66,7 @@ class Unit(Record):
     next_cargo: I16
     stock: I16  # a building's SP, a pack's reloads, or an Ogre's treads
     loaded: Bool  # has a missile
-    stowed: Bool  # but rides, or got off in this player-turn, and cannot use it
+    stowed: Bool  # but rides, or got off in this player-turn
     hampered: Bool  # nor can heavy weapon infantry, where it stands or in this round
     stuck: Bool
     altitude: I8

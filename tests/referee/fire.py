@@ -158,8 +158,9 @@ def _owe_suppression(game, unit, strength):
 def suppression(game, event):
     game.require(game.rules["suppression"], "no suppression fire in this scenario")
     shots = weapons.fire(game, event, [event["hex"]], times_range=2)
-    for unit, *_ in shots:
-        game.require(not (unit.kind.laser or game.is_submerged(unit)), "cannot suppress", unit)
+    for unit, weapon, _ in shots:
+        is_unfit = unit.kind.laser or weapon == "antipersonnel" or game.is_submerged(unit)
+        game.require(not is_unfit, "cannot suppress", unit)
     spill(game, shots, event["hex"], debt="suppressed")
     game.agree(event, strength=game.spilling)
 

@@ -107,7 +107,8 @@ def spend(game, unit, weapon):
         game.require(fired[slot] <= most, "fires twice", unit, weapon)
     if weapon == "missile":
         game.require(unit.loaded, "has no missile left", unit)
-        game.require(not unit.carrier and unit not in game.alighted, "a rider's missile", unit)
+        is_stowed = unit.carrier or (unit in game.alighted and not unit.kind.after_missile)
+        game.require(not is_stowed, "a rider's missile", unit)
         if unit.kind.after_missile:
             _check_heavy_weapon(game, unit)
         unit.loaded = False

@@ -48,7 +48,7 @@ def _order_volley(setup: Setup, game: Game, mind: Mind, at: int) -> float:
     for k in range(notes.shooter_count):
         shooter = notes.shooters[k]
         weapon = shooter.weapons[Weapon.GUN]
-        if shooter.gun == 0 or weapon == Weapon.ANTIPERSONNEL or shooter.hex == at:
+        if shooter.gun == 0 or shooter.hex == at:
             continue
         if can_suppress(setup, game, game.units[shooter.unit], weapon, at) != Fault.NONE:
             continue

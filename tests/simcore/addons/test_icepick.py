@@ -12,6 +12,7 @@ from tests.simcore.addons.positions import ASKED, happenings, moving, terrain
 from tests.table import PASS
 
 FILE = read_toml(DATA / "scenarios" / "icepick.toml")
+FILE["terrain"]["spanned-swamp"]["symbol"] = "W"
 SEA = "~~~~~~........"
 FAR = "far:INF@14"
 
@@ -226,7 +227,7 @@ def test_the_units_are_fought_first_and_a_ram_on_one_leaves_that_on_the_building
 
 def bridged(red, blue, span="~"):
     """A bridge in 0501: a pier from the west, or a road over swamp."""
-    road, grid = "0301 0401 0501" + " 0601" * (span == "s"), f"....{span.upper()}....."
+    road, grid = "0301 0401 0501" + " 0601" * (span == "W"), f"....{span}....."
     return icepick(red, blue, grid, board={"roads": [road]})
 
 
@@ -237,7 +238,7 @@ def demolish(table, name, *dice):
     return table.events(Event.BRIDGES_DESTROYED, "blue") > 0
 
 
-@pytest.mark.parametrize("span", "~s")
+@pytest.mark.parametrize("span", "~W")
 @pytest.mark.parametrize(("die", "falls"), [(5, False), (6, True)])
 def test_a_bridge_has_a_defence_of_eight_at_a_distance(span, die, falls):
     table = bridged("o:MK-III@10", "h:HWZ@1", span)
@@ -245,13 +246,13 @@ def test_a_bridge_has_a_defence_of_eight_at_a_distance(span, die, falls):
     assert happenings(table, "demolition")[0]["defense"] == 8
 
 
-@pytest.mark.parametrize(("span", "at"), [("~", 4), ("~", 5), ("s", 4), ("s", 5), ("s", 6)])
+@pytest.mark.parametrize(("span", "at"), [("~", 4), ("~", 5), ("W", 4), ("W", 5), ("W", 6)])
 def test_any_attack_from_its_own_hexes_fells_it_with_all_on_it(span, at):
     table = bridged("o:MK-III@10", f"a:INF@{at} g:GEV@5", span)
     assert demolish(table, "a")
     assert (table.state("g"), terrain(table, 5)) == (
         "destroyed",
-        {"~": "water", "s": "swamp"}[span],
+        {"~": "water", "W": "swamp"}[span],
     )
 
 
@@ -262,7 +263,7 @@ def test_an_approach_whose_road_is_cut_is_still_one():
     assert demolish(table, "a")
 
 
-@pytest.mark.parametrize(("span", "state"), [("~", "ok"), ("s", "stuck")])
+@pytest.mark.parametrize(("span", "state"), [("~", "ok"), ("W", "stuck")])
 def test_an_ogre_falls_with_it_and_in_the_swamp_is_stuck(span, state):
     table = bridged("o:MK-III@5", "a:INF@4", span)
     demolish(table, "a", 1, 2, 3, 4, 5)

@@ -68,6 +68,16 @@ def test_nor_from_a_vehicle():
         table.attack("a!", "t")
 
 
+def test_but_it_is_fired_in_the_turn_that_the_squad_gets_off():
+    table = moving("a:HWI@1 tank:HVY@1", "t:HVY@5")
+    table.load("a", "tank")
+    table.play_to(Step.MOVEMENT, "red")
+    table.do(Verb.DISMOUNT, "a")
+    table.begin(Step.FIRE)
+    table.attack("a!", "t")
+    assert not table.unit("a").loaded
+
+
 def test_in_an_overrun_only_a_defender_uses_it_and_not_in_its_first_round():
     table = moving("t:HVY@1", "a:HWI@2")
     table.script("blue", table.order(Verb.ATTACK, "a!", "t"))

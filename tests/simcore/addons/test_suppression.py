@@ -57,6 +57,12 @@ def test_an_ogre_may_suppress_but_cannot_be_suppressed():
     assert [event["target"] for event in table.happened if event["event"] == "suppressed"] == ["u"]
 
 
+def test_antipersonnel_guns_may_not_even_beside_another():
+    table = firing("o:MK-III@1", "t:LT@3", rules=ON)
+    with table.refuses(Fault.CANNOT_HARM):
+        suppress(table, "o.secondary o.antipersonnel", 3)
+
+
 def test_a_laser_may_not():
     table = firing("laser:LTWR@1", "t:LT@5", rules=ON)
     with table.refuses(Fault.CANNOT_HARM):
