@@ -11,7 +11,8 @@ demo: .venv/.run
 	@echo "The chart is results/demo/levels.png"
 
 test: .venv/.dev
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile \
+		--no-loadscope-reorder
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -1,5 +1,6 @@
 """The cases that tests play, and ways to load them."""
 
+import functools
 import os
 from pathlib import Path
 
@@ -17,7 +18,7 @@ SAPPERS = str(FOLDER / "sappers.toml")
 ARSENALS += [SAPPERS, f"{SAPPERS}:ram"]
 ADVANCED = [str(FOLDER / "advanced.toml") + suffix for suffix in ("", ":other", ":tubes")]
 FOUNDRY = str(FOLDER / "foundry.toml")
-ARSENALS += [*ADVANCED, FOUNDRY]
+ARSENALS += [*ADVANCED, FOUNDRY, f"{FOUNDRY}:depot"]
 ALLIES = [str(FOLDER / "allies.toml") + suffix for suffix in ("", ":ram", ":missiles")]
 BUNDLED = [
     name + suffix
@@ -47,8 +48,12 @@ def shortened(name):
     return ["rules.turn_limit=24"] * (name.startswith("rts") and SCALE <= 1)
 
 
+# A map keeps its travel tables, which the next test often needs for another player.
+_recent_case = functools.lru_cache(maxsize=4)(case)
+
+
 def engine(name, *players, settings=()):
     """One player's name seats it at every side."""
-    loaded = case(*settings, name=name)
+    loaded = _recent_case(*settings, name=name)
     names = players * len(loaded.sides) if len(players) == 1 else players
     return Engine(loaded, [find_player(player) for player in names])

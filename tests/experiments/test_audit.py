@@ -39,7 +39,8 @@ def test_every_ruling_is_flipped_alone():
         after = other.scenario.rules.model_dump()
         assert [key for key in before if before[key] != after[key]] == [name]
         tried.add(name)
-    idle = {"anti_air", "thick_ice", "builds_per", "build_tiers", "ogre_repair"}
+    idle = {"anti_air", "thick_ice", "builds_per", "build_tiers", "ogre_repair", "dig_in"}
+    idle |= {"rearming", "gev_pc_price", "elevation"}
     assert RuleSwitches.model_fields.keys() - tried == {"stacking", *idle}
 
 

@@ -4,8 +4,9 @@ import pandas as pd
 import pytest
 
 import experiments as ex
+from experiments.results.notes import unused_equipment
 from experiments.running import runner
-from tests.cases import CLASH, FOLDER, MELEE
+from tests.cases import CLASH, FOLDER, MELEE, case
 
 PACKS = "forlorn-hope:reload-packs"
 
@@ -86,6 +87,15 @@ def test_capped_games_are_counted_and_noted():
     figures = ex.run("forlorn-hope", games=10, set={"rules.turn_limit": 2}).to_dict()
     assert (figures["capped"], figures["stalled"], figures["turns"]) == (10, 0, 2)
     assert any("10 of 10 games" in note for note in figures["notes"])
+
+
+def test_a_vulcan_is_judged_by_its_factories_only_where_its_side_builds():
+    def notes(name, *settings):
+        return " ".join(unused_equipment(case(*settings, name=name), pd.DataFrame(index=[0])))
+
+    assert "vulcan and never used it: no game founded a factory" in notes("rts")
+    elsewhere = notes(MELEE, "sides.west.force.vulcan=1")
+    assert "vulcan and never used it: no game did an engineering task" in elsewhere
 
 
 def test_notes_say_what_the_figures_rest_on():

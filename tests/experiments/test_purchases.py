@@ -21,7 +21,7 @@ def found():
 
 def test_a_unit_at_a_third_of_its_price_is_found_among_all_those_for_sale():
     found = ex.search(BRAWL, set=BARGAIN, answers=False, games=20_000)
-    assert found.shares.iloc[1]["bargain"] > 0.5
+    assert (found.shares["bargain"].iloc[1:4] >= 0.5).all()  # half already wins every game
     assert found.forces["gain_low"].iloc[1] > 0.3
     assert len(found.forces) > 12
     assert "One type alone can beat the given force: all bargain" in found.verdict

@@ -59,7 +59,7 @@ class Inspector:
     """Checks the positions of one game."""
 
     def __init__(self, case, game):
-        self.case, self.game = case, game
+        self.case, self.game, self.pieces = case, game, case.pieces
         self.units = [game.units[index] for index in range(len(case.pieces))]
         self.kinds = list(case.units.values())
         self.terms = {(part.side, part.name): part.table for part in case.detachments}
@@ -81,7 +81,7 @@ class Inspector:
         self.gone |= {index for index in present if self.units[index].status > Status.ON_MAP}
 
     def check_unit(self, index):
-        unit, piece = self.units[index], self.case.pieces[index]
+        unit, piece = self.units[index], self.pieces[index]
         kind, on_map = self.kinds[unit.kind], unit.status == Status.ON_MAP
         assert on_map == (unit.hex != NOWHERE)
         is_flying = unit.category == Category.AIRCRAFT
@@ -174,7 +174,7 @@ class Inspector:
 
     def check_totals(self):
         totals = {side.name: Counter() for side in self.case.sides}
-        for unit, piece in zip(self.units, self.case.pieces, strict=True):
+        for unit, piece in zip(self.units, self.pieces, strict=True):
             kind, own = self.kinds[unit.kind], totals[piece.side]
             own["built"] += piece.blank and unit.status != Status.USED_UP
             if kind.fights and unit.status <= Status.ON_MAP:
