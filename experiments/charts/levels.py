@@ -34,7 +34,10 @@ _LEAST_LABELLED = 0.045  # a narrower bar has no room for its figure
 
 
 def level_colors(runs: "list[Run]") -> dict[str, Any]:
-    """Levels from the first side's, through the draws, to the others'; paler toward the middle."""
+    """Levels from the first side's, through the draws, to the others'; paler toward the middle.
+
+    With three sides or more there is no middle: draws come last, and each side's first is deepest.
+    """
     winners = {
         str(name): None if pd.isna(winner) else winner
         for run in runs
@@ -42,11 +45,11 @@ def level_colors(runs: "list[Run]") -> dict[str, Any]:
     }
     sides, first = runs[0].sides, runs[0].teams[runs[0].sides[0]]
     others = [side for side in sides if side != first]
-    colors = {}
-    for side in (first, None, *others):
+    colors, is_duel = {}, len(runs[0].leaders) < 3
+    for side in (first, None, *others) if is_duel else (first, *others, None):
         names = [name for name, winner in winners.items() if winner == side]
         hue = np.array(to_rgb(DRAW_COLOR if side is None else SIDE_COLORS[sides.index(side)]))
-        depths = np.linspace(1, _PALEST, len(names))[:: 1 if side == first else -1]
+        depths = np.linspace(1, _PALEST, len(names))[:: -1 if is_duel and side != first else 1]
         for name, depth in zip(names, depths, strict=True):
             colors[name] = tuple(1 - depth * (1 - hue))
     return colors

@@ -1,5 +1,6 @@
 """The key to a log: each side's units, with their codes and figures."""
 
+import re
 from collections import defaultdict
 from typing import Any, NamedTuple
 
@@ -86,6 +87,14 @@ def damage_words(lost: dict[str, int]) -> str:
     return f"; starts without {', '.join(parts)}" * bool(lost)
 
 
+def _span(names: list[str]) -> str:
+    """Sides that build draw their numbers from one series, so a side's may have gaps."""
+    if len(names) == 1:
+        return names[0]
+    first, last = (int(re.split(r"\D", name)[-1] or 0) for name in (names[0], names[-1]))
+    return f"{len(names)} of " * (last - first >= len(names)) + f"{names[0]} to {names[-1]}"
+
+
 def key_of(scene: dict[str, Any]) -> dict[str, list[KeyRow]]:
     """By side. A detachment's units of one type share a row, and each named unit has its own."""
     rows: dict[tuple[str, ...], list[str]] = defaultdict(list)
@@ -99,5 +108,5 @@ def key_of(scene: dict[str, Any]) -> dict[str, list[KeyRow]]:
         figures = figures_of(scene["kinds"][kind], unit.get("sp"))
         figures += f"; starts in {unit['hex']}" * bool(unit["hex"]) + damage_words(unit["lost"])
         figures += f"; detachment {detachment}" * bool(detachment)
-        key[side].append(KeyRow(" to ".join(dict.fromkeys([names[0], names[-1]])), kind, figures))
+        key[side].append(KeyRow(_span(names), kind, figures))
     return key

@@ -1,5 +1,7 @@
 """The replay page, in headless Chromium."""
 
+from collections import Counter
+
 import pytest
 from playwright.sync_api import expect
 
@@ -136,6 +138,19 @@ def test_every_event_draws_and_the_ground_changes(visit):
     assert page.evaluate(drawn) == [state.terrain for state in hexes]
     page.keyboard.press("Home")
     assert page.evaluate(drawn) == list(replay.scene["map"]["terrain"].values())
+
+
+def test_the_forces_of_a_war_list_its_factories_and_count_what_was_built(visit):
+    replay = ex.replay("rts", set={"rules.turn_limit": 8})
+    page = visit(replay.to_html())
+    page.keyboard.press("End")
+    owned = Counter(e["owner"] for e in replay.log if e["event"] == "founded")
+    owned.subtract(e["owner"] for e in replay.log if e["event"] == "razed")
+    shown = page.locator("#forces tr > :last-child").all_inner_texts()
+    assert shown == ["Factories", str(owned["west"]), str(owned["east"])]
+    units = replay.scene["units"].values()
+    tanks = sum((unit["side"], unit["kind"]) == ("west", "light-tank") for unit in units)
+    assert f"  {tanks} of LT" in str(replay)
 
 
 def test_the_map_is_whole_in_set_up_and_then_follows_the_play(visit):

@@ -3,6 +3,7 @@
 import pytest
 
 import experiments
+from experiments.charts.levels import level_colors
 from simcore.compiled import array
 from simcore.compiled.addresses import at_address
 from simcore.rules.stacks import shift
@@ -157,6 +158,9 @@ def test_a_result_of_four_sides_gives_each_seat_and_each_place_in_the_turn(tmp_p
     assert "Score, moving fourth" in str(result)
     assert len(result.to_dict()["turn_order"]) == len(result.score) == 4
     assert (tmp_path / "levels.png").exists()
+    colors = level_colors([result])
+    assert list(colors) == list(result.levels.index)
+    assert all(sum(colors[f"{s} conquers"]) < sum(colors[f"{s} ahead"]) for s in result.sides)
 
 
 def test_lookahead_plays_alike_whatever_the_enemy_is_secretly_building():

@@ -8,15 +8,17 @@ const FATES = {
   Escaped: ["escaped"],
 };
 
-function drawForces({ units }) {
+function drawForces({ units, ground }) {
+  const builds = Object.values(scene.sides).some((side) => side.may_build.length);
   const fighters = [...units].filter(([, unit]) => FIGHTERS.includes(kindOf(unit).category));
   const row = (side) => {
     const own = fighters.filter(([name]) => sideOf(name) === side);
     const counts = Object.values(FATES).map((fates) => own.filter(([, unit]) => fates.includes(unit.status)).length);
+    if (builds) counts.push([...ground.values()].filter(({ factory }) => factory === side).length);
     const cells = counts.map((count) => html("td", {}, String(count)));
     return html("tr", {}, html("td", { class: "side", style: tint(side) }, side), cells);
   };
-  const heads = ["", ...Object.keys(FATES)].map((text) => html("th", {}, text));
+  const heads = ["", ...Object.keys(FATES), ...(builds ? ["Factories"] : [])].map((text) => html("th", {}, text));
   const attributes = { title: "Squads, vehicles and Ogres" };
   show(byId("forces"), [html("table", attributes, html("tr", {}, heads), Object.keys(scene.sides).map(row))]);
 }

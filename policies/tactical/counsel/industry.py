@@ -86,7 +86,7 @@ def _output(kind: Kind) -> float:
 
 @kernel
 def _best_ogre(setup: Setup, game: Game, mind: Mind, wait: float) -> int:
-    """The largest that takes no longer than the `wait`, and that will be ready while there is still a game."""
+    """The largest that is ready within the `wait`, and while there is still a game."""
     own, best, most = setup.sides[mind.side], NOBODY, 0.0
     longest = min(wait, (setup.rules.turn_limit - game.turn) / 2)
     for k in range(own.build_count):
