@@ -163,6 +163,7 @@ def odds(
     spillover: Annotated[
         bool, flag("--spillover", "The shots are aimed at another unit in the target's hex.")
     ] = False,
+    altitude: Annotated[str | None, option("nap|low", "Of an aircraft in flight.")] = None,
     case: Annotated[
         str | None, typer.Option("--case", metavar="CASE", help="Use this case's units and rules.")
     ] = None,
@@ -187,6 +188,7 @@ def odds(
         works=works,
         overrun=overrun,
         spillover=spillover,
+        altitude=altitude,
         case=case,
         set=set or (),
         unset=unset or (),

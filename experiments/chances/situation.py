@@ -8,6 +8,8 @@ from simcore.files.schema import RuleSwitches
 from simcore.files.terrain import TerrainType
 from simcore.files.unit_types import UnitType
 
+_ALTITUDES = ("nap", "low")
+
 
 @dataclass(frozen=True)
 class Situation:
@@ -16,6 +18,7 @@ class Situation:
     rules: RuleSwitches
     overrun: bool
     spillover: bool
+    altitude: str | None = None  # of an aircraft in flight
 
 
 def _ground(name: str, chart: dict[str, TerrainType]) -> TerrainType:
@@ -36,13 +39,28 @@ def _works(name: str, ground: TerrainType, armory: Armory) -> UnitType:
     return known[name]
 
 
+def _check_flight(altitude: str, is_on_the_ground: bool) -> None:
+    if altitude not in _ALTITUDES:
+        raise InputError(unknown("altitude", altitude, _ALTITUDES), source="--altitude")
+    if is_on_the_ground:
+        cause = "an aircraft in flight is out of field works, overruns and spillover"
+        raise InputError(cause, source="--altitude")
+
+
 def read_situation(
-    terrain: str, works: str | None, overrun: bool, spillover: bool, armory: Armory
+    terrain: str,
+    works: str | None,
+    overrun: bool,
+    spillover: bool,
+    altitude: str | None,
+    armory: Armory,
 ) -> Situation:
+    if altitude is not None:
+        _check_flight(altitude, overrun or spillover or works is not None)
     ground = _ground(terrain, armory.terrain)
     if overrun and spillover:
         raise InputError("fire in an overrun causes no spillover", source="--spillover")
     if overrun and ground.water:
         raise InputError("odds does not cover overruns in water", source="--overrun")
     built = None if works is None else _works(works, ground, armory)
-    return Situation(ground, built, armory.rules, overrun, spillover)
+    return Situation(ground, built, armory.rules, overrun, spillover, altitude)

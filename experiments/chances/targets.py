@@ -8,6 +8,7 @@ from experiments.chances.terms import Term
 from experiments.chances.victims import (
     Building,
     Core,
+    Flier,
     Group,
     Hardened,
     Pack,
@@ -109,7 +110,21 @@ def _check_standing(term: Term, situation: Situation) -> None:
         raise InputError("a pack takes no part in an overrun")
 
 
+def _flier(terms: list[Term], situation: Situation, disabled: bool) -> Flier:
+    term, unit = terms[0], terms[0].unit
+    if not unit.flies or terms[1:] or term.count > 1 or term.part is not None:
+        raise InputError("--altitude is for one aircraft")
+    if disabled:
+        raise InputError("a disabled aircraft is on the ground")
+    if situation.altitude == "nap" and not unit.fly_nap:
+        raise InputError(f"{term.name} flies only at low altitude")
+    cover = situation.ground.cover if situation.altitude == "nap" else 1
+    return Flier(situation, 2, _covered(unit.defense, cover), ignores_d=unit.ignores_d)
+
+
 def read_target(terms: list[Term], situation: Situation, disabled: bool) -> Victim:
+    if situation.altitude:
+        return _flier(terms, situation, disabled)
     term, unit = terms[0], terms[0].unit
     _check_standing(term, situation)
     if disabled and unit.category != "vehicle":
@@ -130,6 +145,8 @@ def read_target(terms: list[Term], situation: Situation, disabled: bool) -> Vict
 
 def read_riders(terms: list[Term], carrier: Term, situation: Situation) -> Group:
     """They have their vehicle's cover."""
+    if carrier.unit.seats:
+        raise InputError("an aircraft's passengers share its fate, and take no roll of their own")
     if carrier.unit.ferries and (situation.overrun or terms[0].unit.category == "vehicle"):
         raise InputError("of a craft's cargo, odds covers only squads, and not in an overrun")
     squads = _squads(terms)

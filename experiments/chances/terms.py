@@ -48,8 +48,11 @@ class Term:
     @property
     def kind(self) -> Kind:
         """The unit as the engine holds it."""
+        return self.kind_under(RuleSwitches())
+
+    def kind_under(self, rules: RuleSwitches) -> Kind:
         kind = allocate(Kind)
-        encode_kind(kind, self.unit, [self.unit.after_launch or ""], RuleSwitches())
+        encode_kind(kind, self.unit, [self.unit.after_launch or ""], rules)
         return kind
 
 

@@ -65,6 +65,23 @@ class Hardened(Vehicle):
         return Result.DESTROYED if is_hit else Result.NO_EFFECT
 
 
+@dataclass(frozen=True)
+class Flier(Victim):
+    """A D brings it down, and so ends the fire at it. Low altitude adds 1 to the die."""
+
+    ignores_d: bool = False
+
+    def result(self, harm: int, volley: Volley, die: int) -> int:
+        result = super().result(harm, volley, die + (self.situation.altitude == "low"))
+        return Result.NO_EFFECT if self.ignores_d and result == Result.DISABLED else result
+
+    def after(self, harm: int, volley: Volley, die: int) -> int:
+        return harm or super().after(harm, volley, die)
+
+    def label(self, harm: int) -> str:
+        return ("unhurt", "forced down", "destroyed")[harm]
+
+
 class Pack(Victim):
     """A D does nothing to it."""
 

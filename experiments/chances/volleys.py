@@ -38,6 +38,8 @@ def _check_armed(term: Term, situation: Situation) -> None:
             raise InputError(f"a strength is from 0.5 to {_STRONGEST}, in halves")
     elif unit.category == "ogre" and term.part is None:
         raise InputError(f"name the weapon that fires, as in {term.name}.secondary")
+    elif unit.racks and not (unit.attack or term.part or situation.overrun):
+        raise InputError(f"it has only missiles: write {term.name}.rack")
     elif term.part in (Weapon.TREADS, Weapon.ARM, Weapon.CORE):
         raise InputError("treads and arms do not fire, and nor does the core")
     elif term.part == Weapon.CRUISE:
@@ -111,6 +113,16 @@ def _under_water(term: Term) -> float:
     return share * _printed(term)
 
 
+def _aloft(term: Term, situation: Situation) -> float:
+    """A bare number is the strength as it counts."""
+    if term.number is not None:
+        return HALVES * term.number
+    if not (share := term.kind_under(situation.rules).arms[_weapon(term)].aloft):
+        rule = f'rules.anti_air = "{situation.rules.anti_air}"'
+        raise InputError(f"under {rule}, {term.name} cannot fire that at an aircraft in flight")
+    return share * _printed(term)
+
+
 def _in_overrun(term: Term) -> float:
     weapon, unit = _weapon(term), term.unit
     if weapon == Weapon.GUN and unit.overrun_attack:
@@ -134,6 +146,8 @@ def _on_building(term: Term, situation: Situation) -> float:
 def _halves(term: Term, target: Term, situation: Situation) -> float:
     if target.unit.category == "building":
         return _on_building(term, situation)
+    if situation.altitude:
+        return _aloft(term, situation)
     if situation.spillover:
         return _printed(term)
     if is_submerged(target, situation):

@@ -47,6 +47,10 @@ def _notes(pools: list[list[Term]], target: list[Term], victims: list[Victim]) -
         yield "The marines are taken to be in the target's hex."
     if any(isinstance(victim, Group) and len({*victim.squads}) > 1 for victim in victims):
         yield "A D takes the squad that is named last."
+    if victims[0].situation.altitude:
+        yield "Fire ends once it is forced down. Whether it survives that depends on the hex."
+    elif target[0].unit.flies:
+        yield f"The {target[0].name} is taken to have landed; give --altitude for one in flight."
     if any(has_sappers(pool, target[0]) for pool in pools):
         yield "Engineers double the damage of all that pools with them, taken to share their hex."
 
@@ -80,6 +84,7 @@ def odds(
     works: str | None = None,
     overrun: bool = False,
     spillover: bool = False,
+    altitude: str | None = None,
     case: CaseLike | None = None,
     set: Settings = (),
     unset: Sequence[str] = (),
@@ -92,7 +97,7 @@ def odds(
     `case` and `set` change the units. An attack that the rules forbid raises `InputError`.
     """
     texts, armory = _texts(attacks), open_armory(case, set, unset)
-    situation = read_situation(terrain, works, overrun, spillover, armory)
+    situation = read_situation(terrain, works, overrun, spillover, altitude, armory)
     with _blaming(f"--target {target}"):
         aim = [with_defense(term) for term in read_terms(str(target), armory)]
         victims = [read_target(aim, situation, disabled)]
@@ -110,7 +115,7 @@ def odds(
     return Odds(
         fired=texts,
         target=f"defence {target}" if aim[0].number is not None else str(target),
-        setting=setting | {"overrun": overrun, "spillover": spillover},
+        setting=setting | {"overrun": overrun, "spillover": spillover, "altitude": altitude},
         readings=readings,
         chances=_outcomes(victims, spread),
         means=_means(victims, spread),

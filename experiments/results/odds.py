@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 _BAR = 30  # characters for 100%
+_HEIGHTS = {"nap": "at nap-of-earth", "low": "at low altitude"}
 
 
 def percent(chance: Fraction) -> str:
@@ -57,6 +58,7 @@ class Odds:
         words = [", then ".join(self.fired), "spilling over on" if given["spillover"] else "at"]
         words += ["disabled"] * given["disabled"] + [self.target]
         words += [f"carrying {given['riders']}"] * bool(given["riders"])
+        words += [_HEIGHTS[given["altitude"]]] if given["altitude"] else []
         words += [f"in {given['terrain']}"] * (given["terrain"] != "clear")
         words += [f"({given['works']})"] * bool(given["works"])
         return " ".join(words) + ", in an overrun" * bool(given["overrun"])

@@ -10,7 +10,7 @@ from fractions import Fraction
 import pytest
 
 import experiments as ex
-from simcore.state.codes import Step, Weapon
+from simcore.state.codes import Altitude, Category, Step, Weapon
 from tests.table import SCRIPTED, Table
 
 
@@ -273,6 +273,14 @@ def test_it_needs_neither_a_compile_nor_pandas():
         ("hvy --target gev --set map=g1", "unknown key 'map'"),
         ("hvy --target gev --set units.gev.defence=3", "did you mean 'defense'"),
         ("hvy --target gev --unset units.gev", "needs --case"),
+        ("hmt --target gev", "write heavy-missile-tank.rack"),
+        ("hvy --target gunship --altitude low", "cannot fire that at an aircraft in flight"),
+        ("aa --target gev --altitude low", "for one aircraft"),
+        ("aa --target jet --altitude nap", "only at low altitude"),
+        ("aa --target jet --altitude high", "unknown altitude"),
+        ("aa --target jet --altitude low --disabled", "on the ground"),
+        ("aa --target jet --altitude low --spillover", "out of field works"),
+        ("aa --target lift --riders 6xinfantry", "share its fate"),
     ],
 )
 def test_a_refusal(ogresim, args, words):
@@ -328,3 +336,29 @@ def test_a_scenarios_own_terrain_and_a_vehicle_that_ignores_a_d():
 def test_pulses_and_limits_on_targets_are_refused(attack, options, cause):
     with pytest.raises(ex.InputError, match=cause):
         ex.odds(attack, target="LT", **options)
+
+
+@pytest.mark.parametrize("rule", ["standard", "alternate"])
+@pytest.mark.parametrize("altitude", ["nap", "low"])
+@pytest.mark.parametrize("code", ["AA", "MSL", "HWZ", "HVY", "INF"])
+def test_fire_at_an_aircraft_in_flight_is_the_engines(code, altitude, rule):
+    rules = {"anti_air": rule}
+    table = Table(f"gun:{code}@1", "t:ASLT@2", grid=".T.", players=SCRIPTED, rules=rules)
+    table.unit("t").altitude = Altitude[altitude.upper()]
+    table.unit("t").category = Category.AIRCRAFT
+    table.begin(Step.FIRE, "red")
+    options = {"terrain": "town", "altitude": altitude, "set": {"rules.anti_air": rule}}
+    try:
+        found = table.chances(lambda: table.attack("gun", "t"), lambda: harm(table, ["t"], ""))
+    except ex.IllegalOrderError:
+        with pytest.raises(ex.InputError, match="cannot fire that"):
+            ex.odds(code, target="ASLT", **options)
+    else:
+        expected = [found[key] for key in sorted(found)]
+        assert list(ex.odds(code, target="ASLT", **options).chances.values()) == expected
+
+
+def test_fire_ends_when_an_aircraft_is_forced_down_and_a_landed_one_is_noted():
+    twice = chances("MSL MSL", "gunship", altitude="nap")
+    assert twice == written("unhurt=1/9; forced down=4/9; destroyed=4/9")
+    assert "taken to have landed" in ex.odds("HVY", target="gunship").notes[-1]
