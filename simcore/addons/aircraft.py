@@ -92,6 +92,7 @@ def _fly(setup: Setup, frame: Frame, order: Order) -> None:
         game.last_action = game.turn
     note_flight(frame, order)
     note(frame, Note.FLEW, index, unit.hex, order.part)
+    note_roll(frame, 0, 0, unit.altitude == Altitude.GROUND and unit.hex != NOWHERE)
     game.sides[unit.side].events[Event.AIRCRAFT_MOVES] += order.steps > 0
     unit.moved = unit.pace.started = True
     _place(setup, game, index, at, order.part)

@@ -42,16 +42,22 @@ def _check_list(side: Side, units: dict[str, UnitType]) -> None:
         if name not in units:
             raise InputError(unknown("unit", name, units), key)
         unit = units[name]
-        if not unit.fights or not (unit.move or unit.flies or unit.towed) or unit.ferries:
-            raise InputError(f"a {name} could not leave its factory", key)
+        if not unit.fights:
+            raise InputError(f"{name} is no squad, vehicle or Ogre, so no factory builds it", key)
+        if not (unit.move or unit.flies or unit.towed) or unit.ferries:
+            raise InputError(f"{name} could not leave its factory", key)
     if side.builds and not any(units[piece.kind].founds for piece in side.pieces):
         raise InputError("the side has no unit that `founds` factories, such as a vulcan", key)
 
 
-def _check_areas(board: Map, key: str) -> None:
-    if not 1 <= (areas := len(towns_of(board))) <= MAX_AREAS:
-        cause = f"factories need 1 to {MAX_AREAS} separate towns, and the map has {areas}"
-        raise InputError(cause, key)
+def _check_areas(side: Side, board: Map) -> None:
+    if not 1 <= len(towns := towns_of(board)) <= MAX_AREAS:
+        cause = f"factories need 1 to {MAX_AREAS} separate towns, and the map has {len(towns)}"
+        raise InputError(cause, f"sides.{side.name}.may_build")
+    for number, goal in enumerate(side.goals, 1):
+        if goal.aim == "expand" and all(town.isdisjoint(goal.hexes or ()) for town in towns):
+            cause = "the region has no town to found a factory in"
+            raise InputError(cause, f"sides.{side.name}.goals.{number}.expand")
 
 
 def with_blanks(
@@ -62,7 +68,7 @@ def with_blanks(
     for side in sides:
         _check_list(side, units)
         if side.builds:
-            _check_areas(board, f"sides.{side.name}.may_build")
+            _check_areas(side, board)
         elif wanted[side.name]:
             raise InputError("it needs `may_build`", f"sides.{side.name}.most_built")
     room = MAX_UNITS - sum(len(side.pieces) + (wanted[side.name] or 0) for side in sides)

@@ -174,6 +174,8 @@ def _check_seats(part: Detachment, units: dict[str, UnitType]) -> None:
     )
     if (riders := sum(piece.rides for piece in part.pieces)) + freight > seats:
         cause = f"its {riders} squads must ride, and it has room for {max(0, seats - freight)}"
+        if any(units[piece.kind].seats for piece in part.pieces):
+            cause += "; aircraft do not count, since squads board those in play"
         raise InputError(cause, f"{part.key}.mounted")
 
 

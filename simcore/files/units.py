@@ -133,12 +133,20 @@ def _lonely_keys(unit: UnitType, given: set[str]) -> Iterator[tuple[str, str]]:
     for key, (met, need) in needs.items():
         if key in given and getattr(unit, key) and not met:
             yield key, f"needs {need} as well"
+    if "fly_low" in given and not unit.flies and (unit.fly_nap or unit.fly_least or unit.seats):
+        yield (
+            "fly_low",
+            "at 0 it is no aircraft, so set `fly_nap`, `fly_least` and `seats` to 0 too",
+        )
     if "parts" in given and unit.parts.keys() - parts_of(unit).keys():
         yield "parts", "the unit has no such part"
 
 
 def _contradictions(unit: UnitType) -> Iterator[tuple[str, str]]:
     """Each key that the unit's other keys make wrong, with the cause."""
+    for key in ("move", "second_move", "carry", "drone", "post", "towed", "founds"):
+        if unit.flies and getattr(unit, key):
+            yield key, "does not apply to an aircraft, which `fly_low` makes this"
     if unit.second_move and not unit.move:
         yield "move", "a unit with a second move needs a first"
     if unit.category == "ogre" and not unit.move:
@@ -160,8 +168,6 @@ def _contradictions(unit: UnitType) -> Iterator[tuple[str, str]]:
         yield "silent_at", "the laser would start silent"
     if unit.drone and (unit.move or unit.carry):
         yield "drone", "a drone neither moves nor carries"
-    if unit.flies and (unit.move or unit.carry or unit.drone or unit.post or unit.towed):
-        yield "fly_low", "an aircraft has no `move` or `carry`, and is no drone, post or towed gun"
     if unit.fly_least and (unit.fly_nap or unit.fly_least > unit.fly_low):
         yield "fly_least", "a plane has no `fly_nap`, and a `fly_low` of at least this"
     if unit.towed and (unit.move or unit.carry or unit.drone):

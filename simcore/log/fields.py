@@ -13,6 +13,7 @@ _ROLL = {"die": "die:die", "result": "result:result"}
 _STRIKE = {"strength": "amount:halves", "defense": "against"} | _ROLL
 _OWNER = {"owner": "subject:side"}
 _DETACHMENT = _OWNER | {"detachment": "unit:detachment"}
+_FLIGHT = {"altitude": "amount:altitude", "takes_off": "result:flag"}
 _FATE = {"die": "die:die", "survives": "result:flag"}
 _KIND = _HEX | {"kind": "unit:kind"}
 _ACROSS = _HEX | {"across": "amount:hex"}
@@ -101,7 +102,7 @@ FIELDS: dict[Note, dict[str, str]] = {
     Note.SMOKE_ROUND: _HERE | {"left": "amount"},
     Note.SUPPRESSION: _SHOTS | _HEX | {"strength": "amount:halves"},
     Note.SUPPRESSED: _TARGET | _STRIKE,
-    Note.FLEW: _UNIT | {"start": "subject:hex", "path": "list:path", "altitude": "amount:altitude"},
+    Note.FLEW: _UNIT | _FLIGHT | {"start": "subject:hex", "path": "list:path"},
     Note.TOUCHED_DOWN: _HERE,
     Note.FORCED_DOWN: _HERE | _FATE,
     Note.CLIMBED_OUT: _HERE | _FATE | {"passengers": "list:units"},

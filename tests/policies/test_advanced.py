@@ -164,6 +164,14 @@ def test_infantry_is_flown_to_a_far_objective_and_walks_to_a_near_one(code, goal
     assert (table.events(Event.AIRLIFTS), table.where("a")) == (flies, goal)
 
 
+@pytest.mark.parametrize(("barrier", "flies"), [("O", True), (".", False)])
+def test_a_tank_is_flown_only_where_it_cannot_drive(barrier, flies):
+    field = ("..." + barrier + "." * 26 + "\n") * 5
+    table = turns(position("u:LIFT@1 a:LT@1", "t:CPA@3005", field, **hold("1601")), 7)
+    assert table.events(Event.AIRLIFTS) == flies
+    assert table.where("a") >= "1601"
+
+
 def test_it_flies_low_in_a_hurry_and_nap_of_earth_under_the_guns():
     far, near = (turns(position("u:GSHIP@1", f"t:{enemy}"), 1) for enemy in ("CPA@30", "HWZ@7"))
     assert happened(far, "flew")[0]["altitude"] == "low"

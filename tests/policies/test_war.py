@@ -1,5 +1,7 @@
 """The players in a war of factories."""
 
+from collections import Counter
+
 import pytest
 
 import experiments
@@ -59,6 +61,21 @@ def test_an_ogre_is_started_only_in_a_safe_factory(enemy, ogres):
 def test_it_waits_for_an_ogre_only_if_it_can_build_nothing_sooner(others, ogres):
     table = turns(war("v:VULCAN@2", "t:CPA@4003", builds=["mark-iii", *others]), 1)
     assert [event["kind"] == "mark-iii" for event in happened(table, "ordered")] == [ogres]
+
+
+def built_against(enemy, builds):
+    table = turns(war("v:VULCAN@1", f"{enemy} c:CPA@4003", builds=builds), 8)
+    return Counter(event["kind"] for event in happened(table, "ordered"))
+
+
+def test_it_builds_nothing_unarmed():
+    assert set(built_against("", ["lift-helicopter", "infantry"])) == {"infantry"}
+
+
+@pytest.mark.parametrize(("enemy", "kind"), [("GSHIP", "missile-tank"), ("SHVY", "heavy-tank")])
+def test_it_builds_what_can_fire_at_the_enemy(enemy, kind):
+    built = built_against(f"a:{enemy}@4001 b:{enemy}@4002", ["heavy-tank", "missile-tank"])
+    assert built[kind] > 0.75 * built.total()
 
 
 @pytest.mark.parametrize(("guards", "razes"), [("", 1), ("o:MK-V@21", 0)])

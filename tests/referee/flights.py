@@ -38,6 +38,8 @@ def flew(game, event):
         raise FoulError(f"cannot fly: {unit}")
     _take_turn(game, unit)
     game.require(unit.hex == start, "starts from the wrong hex", unit)
+    is_landed = start is not None and unit.altitude == "ground"
+    game.require(event["takes_off"] == is_landed, "takes off only from the ground", unit)
     if start is None:
         detachments.check_start(game, unit)
         is_open = unit.side == game.side and path[0] in (unit.part.entry or ())

@@ -13,14 +13,18 @@ from policies.tactical.strength import (
 )
 from policies.tactical.weights import EXPAND, Branch, weights_of
 from policies.tactical.worth import appraise
+from simcore.addons.flying import flies
 from simcore.addons.production import may_order
 from simcore.compiled import kernel
 from simcore.rules.goals import FAR
+from simcore.rules.joins import uses
+from simcore.rules.odds import HALVES
 from simcore.rules.orders import begin
 from simcore.rules.stacks import is_enemy
-from simcore.state.codes import Category, Step, Verb
+from simcore.state.codes import WEAPONS, Category, Step, Verb
 from simcore.state.frame import Mind
 from simcore.state.game import Game
+from simcore.state.joins import AddOn
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.setup import Kind, Setup
 
@@ -99,13 +103,42 @@ def _best_ogre(setup: Setup, game: Game, mind: Mind, wait: float) -> int:
 
 
 @kernel
+def _air_share(setup: Setup, game: Game, mind: Mind) -> float:
+    """The part of the enemies' strength that flies."""
+    aloft, whole = 0.0, 1e-9
+    for index in range(setup.unit_count if uses(setup, AddOn.AIRCRAFT) else 0):
+        unit = game.units[index]
+        if is_enemy(setup, mind.side, unit.side) and is_known(mind, unit):
+            strength = strength_of(setup, mind, unit)
+            aloft, whole = aloft + strength * flies(setup, unit), whole + strength
+    return aloft / whole
+
+
+@kernel
+def _fitness(kind: Kind, air_share: float) -> float:
+    """Its fire against the enemy's mix of ground units and aircraft, as a multiple of the usual."""
+    halves = 0
+    for weapon in range(WEAPONS):
+        halves = max(halves, kind.arms[weapon].aloft * (kind.arms[weapon].attack > 0))
+    return 1 - air_share + air_share * halves / HALVES
+
+
+@kernel
+def _is_of_use(setup: Setup, kind: Kind) -> bool:
+    """It fights, or finds targets for those that do."""
+    directs = kind.directs > 0 and uses(setup, AddOn.SIGHT)
+    return kind.attack > 0 or kind.becomes != NOBODY or directs
+
+
+@kernel
 def _appeal(setup: Setup, game: Game, mind: Mind, number: int, is_urgent: bool) -> float:
     kind = setup.kinds[number]
     is_large = kind.recipe.turns > 1
     if kind.category == Category.OGRE or not may_order(setup, game, mind.side, number):
         return 0.0
     large = weights_of(mind.weights).war.large * (not is_urgent)
-    return (_output(kind) / _TURNS_WORTH) ** _CHOOSINESS * (large if is_large else 1.0)
+    appeal = (_output(kind) / _TURNS_WORTH) ** _CHOOSINESS * (large if is_large else 1.0)
+    return appeal * _is_of_use(setup, kind)
 
 
 @kernel
@@ -129,10 +162,11 @@ def choose_project(setup: Setup, game: Game, mind: Mind, area: int) -> int:
     for k in range(own.build_count):
         appeals[k] = _appeal(setup, game, mind, own.builds[k], nearest <= _URGENT)
         totals[min(branch_of(setup.kinds[own.builds[k]]), Branch.GUN)] += appeals[k]
-    best, whole = NOBODY, 0.0
+    best, whole, air_share = NOBODY, 0.0, _air_share(setup, game, mind)
     for k in range(own.build_count):
         branch = min(branch_of(setup.kinds[own.builds[k]]), Branch.GUN)
         share = weights.mix[branch] * appeals[k] / totals[branch] if appeals[k] > 0 else 0.0
+        share *= _fitness(setup.kinds[own.builds[k]], air_share) ** _CHOOSINESS
         whole += share
         best = own.builds[k] if jitter(mind) * whole < share else best
     return _best_ogre(setup, game, mind, _ANY_WAIT) if best == NOBODY else best

@@ -109,7 +109,10 @@ def _order_flight(
 @kernel
 def _weigh(setup: Setup, game: Game, mind: Mind, index: int, at: int, ending: int) -> None:
     """Keep a flight that ends in a hex at an altitude, if it is the best so far."""
-    sortie, score = notes_of(mind).sortie, _score(setup, game, mind, game.units[index], at, ending)
+    sortie, unit = notes_of(mind).sortie, game.units[index]
+    if at == unit.hex and ending == unit.altitude:  # that takes no order
+        return
+    score = _score(setup, game, mind, unit, at, ending)
     verb = Verb.TOUCH_DOWN if ending == Altitude.GROUND else Verb.FLY
     altitude = Altitude.NAP if ending == Altitude.NAP else Altitude.LOW
     if score > sortie.score and _order_flight(setup, game, mind, index, verb, altitude, at):

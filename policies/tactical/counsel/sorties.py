@@ -5,7 +5,7 @@ enemy is a danger only if the aircraft could not get out of its reach in the pha
 """
 
 from policies.shared.hexes import nearest_of
-from policies.shared.objective import Posture, is_leaving, place_of
+from policies.shared.objective import Posture, has_place, is_leaving, place_of, travel_map
 from policies.tactical.counsel.errands import destination, nearest_foe
 from policies.tactical.notes import notes_of
 from policies.tactical.prospects import shot_gain
@@ -24,7 +24,7 @@ from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.joins import AddOn
 from simcore.state.limits import MAX_SPAN, NOBODY, NOWHERE
-from simcore.state.setup import Arm, Setup
+from simcore.state.setup import NO_WAY, Arm, Setup
 
 PHASES = 4  # in a full turn of two sides
 BEFORE_OWN_TURN = 3  # the `escapes` of the last phase before the side's own ground units move
@@ -90,11 +90,22 @@ def _list_prey(setup: Setup, game: Game, mind: Mind, unit: Unit, strikes: bool) 
 
 
 @kernel
+def _is_cut_off(setup: Setup, mind: Mind, unit: Unit) -> bool:
+    """It can move, but has no way to the objective by ground."""
+    objective, kind = notes_of(mind).objective, setup.kinds[unit.kind]
+    if unit.hex == NOWHERE or kind.move == 0 or not has_place(objective):
+        return False
+    return travel_map(setup, objective, kind.mode)[unit.hex] >= NO_WAY
+
+
+@kernel
 def should_board(setup: Setup, game: Game, mind: Mind, aircraft: Unit, counter: int) -> bool:
-    """Infantry and towed guns fly, if far from where they are wanted and from the enemy."""
+    """What is slow or cut off flies, if far from where it is wanted and from the enemy."""
     unit, weights = game.units[counter], weights_of(mind.weights).air
     is_slow = unit.category == Category.INFANTRY or setup.kinds[unit.kind].is_towed
-    if not is_slow or not is_counter(game, counter) or unit.pack != NOBODY:
+    if not is_counter(game, counter) or unit.pack != NOBODY:
+        return False
+    if not is_slow and not _is_cut_off(setup, mind, unit):
         return False
     room = room_taken(setup, aircraft, unit)
     if room == 0 or aircraft.laden + room > setup.kinds[aircraft.kind].air.seats:

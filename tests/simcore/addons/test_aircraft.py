@@ -5,11 +5,12 @@ from fractions import Fraction
 
 import pytest
 
-from simcore.errors import IllegalOrderError
+from simcore.errors import IllegalOrderError, InputError
 from simcore.state.codes import Altitude, Step, Verb
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.joins import AddOn
+from tests.cases import case
 from tests.simcore.addons.positions import CORRIDOR
 from tests.table import PASS, SCRIPTED, Table
 
@@ -268,3 +269,24 @@ def test_passengers_die_with_their_aircraft():
     table.attack("t", "u")
     assert [table.state(name) for name in "uab"] == ["destroyed"] * 3
     assert table.game.sides[0].strength == 1
+
+
+def test_the_log_tells_a_take_off_from_a_flight():
+    table = airfield("u:GSHIP@1", "t:CPA@9")
+    fly(table, "u", 2)
+    assert "u takes off and flies at low altitude: 0101 > 0201" in table.told
+    fly(table, "u", 3)
+    assert "u flies at low altitude: 0201 > 0301" in table.told
+
+
+@pytest.mark.parametrize(
+    ("setting", "words"),
+    [
+        ("move=5", "gunship.move: does not apply to an aircraft"),
+        ("second_move=3", "gunship.second_move: does not apply to an aircraft"),
+        ("fly_low=0", "gunship.fly_low: at 0 it is no aircraft"),
+    ],
+)
+def test_figures_that_do_not_fit_an_aircraft_are_refused(setting, words):
+    with pytest.raises(InputError, match=words):
+        case(f"units.gunship.{setting}", name="skirmish:air")

@@ -296,7 +296,10 @@ def test_a_mobile_howitzer_digs_in_after_its_move_fires_at_once_and_never_moves_
 @pytest.mark.parametrize(
     ("setting", "words"),
     [
-        ("sides.west.may_build=['howitzer']", "a howitzer could not leave its factory"),
+        ("sides.west.may_build=['howitzer']", "howitzer could not leave its factory"),
+        ("sides.west.may_build=['mine']", "no factory builds it"),
+        ("sides.west.goals=[{expand='0115'}]", "expand: the region has no town"),
+        ("units.gunship.founds=true", "founds: does not apply to an aircraft"),
         ("sides.west.may_build=['hevy-tank']", "heavy-tank"),
         ("sides.west.force.vulcan=0", "no unit that `founds` factories"),
         ("sides.west.may_build=[]", "the side needs a list under `may_build`"),
