@@ -11,7 +11,7 @@ from simcore.errors import InputError, unknown
 from simcore.files.buying import VP_PER_POINT, ban_on, priced
 from simcore.files.case import Case
 from simcore.files.unit_types import UnitType
-from simcore.files.units import known_units
+from simcore.files.units import known_units, resolve_units
 from simcore.state.limits import MAX_UNITS
 
 _USUAL_SHARE = 0.25  # of the budget
@@ -26,8 +26,10 @@ def unit_named(case: Case, name: str) -> UnitType:
 
 
 def _is_in_use(case: Case, name: str) -> bool:
+    """A switch that sets its price counts as a use."""
     scenario = case.scenario
     listed = any(part.table.fill.get(name) for part in case.detachments)
+    listed |= known_units(scenario)[name].vp != resolve_units(scenario.units)[name].vp
     return listed or name in case.units or name in (u.based_on for u in scenario.units.values())
 
 
@@ -109,8 +111,8 @@ class Offer:
         notes, name, side = option_notes(self.case, self.buyer), self.name, buyer_words(self.buyer)
         if self.ban:
             notes.append(f"As written, the {side} may not buy {name}.")
-        if held := self.table.force.get(name):
-            notes.append(f"The {name} that is priced comes on top of the {side}'s own {held}.")
+        if self.table.force.get(name):
+            notes.append(f"What is priced comes on top of the like units in the {side}'s `force`.")
         if self.fill == [name]:
             notes.append(f"The {side}'s fill is {name} alone, so it is weighed against itself.")
         if self.bought_as != name and any(

@@ -12,7 +12,7 @@ from experiments.buying.evening import even_up
 from experiments.buying.forces import Purse
 from experiments.buying.formulas import opinion_of
 from experiments.buying.offers import Offer, unit_named
-from experiments.results.notes import DICE_ONLY, case_notes, merged, unit_notes, unused_equipment
+from experiments.results.notes import DICE_ONLY, case_notes, merged, unused_equipment
 from experiments.results.pricing import Pricing
 from experiments.results.quotes import Quote, Quotes
 from experiments.results.run import Run
@@ -119,8 +119,8 @@ class _Stall:
         self.runs = self.lab.runs([Trial(c, self.players, int(_FOR_SHOW * usual)) for c in cases])
         self.notes += case_notes(self.case, [offer.name for offer in self.offers])
         for offer, case, run in zip(self.offers, cases[1:], self.runs[1:], strict=True):
-            own = [*unit_notes(offer.name, offer.unit), *unused_equipment(case, run.games)]
-            self.notes += [note.replace(offer.bought_as, offer.name) for note in own]
+            unused = unused_equipment(case, run.games)
+            self.notes += [note.replace(offer.bought_as, offer.name) for note in unused]
         self.notes += [f"{error}." for error in self.refusals]
         return quotes
 

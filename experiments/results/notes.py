@@ -9,6 +9,7 @@ from experiments.results import wording
 from simcore.files.case import Case
 from simcore.files.features import idle_switches
 from simcore.files.unit_types import UnitType
+from simcore.files.units import known_units
 from simcore.state.codes import Fact
 
 RARELY = 0.1  # of games
@@ -18,15 +19,16 @@ _UNFINISHED = "stalled or reached the turn limit, and are scored as they stood."
 _MOST_NAMED = 4  # cases, before a note
 
 
-def unit_notes(name: str, unit: UnitType) -> list[str]:
-    provisional = [f"The figures of {name} are provisional."] * unit.provisional
-    return provisional + [f"{name}: {unit.note}"] * bool(unit.note)
+def unit_notes(units: Mapping[str, UnitType]) -> list[str]:
+    names = [name for name, unit in units.items() if unit.provisional]
+    provisional = [f"The figures of {wording.listing(names)} are provisional."] * bool(names)
+    return provisional + [f"{name}: {unit.note}" for name, unit in units.items() if unit.note]
 
 
-def _idle_rules(case: Case) -> list[str]:
+def _idle_rules(case: Case, units: list[UnitType]) -> list[str]:
     rules, board = case.scenario.rules, case.board
     changed = rules.model_dump(exclude_defaults=True).keys()
-    idle = sorted(changed & idle_switches(case.scenario, list(case.units.values()), board))
+    idle = sorted(changed & idle_switches(case.scenario, units, board))
     notes = [f"rules.{name} is set, but nothing in the case comes under it." for name in idle]
     if not rules.elevation and any(map(board.elevation, range(len(board.terrain)))):
         notes.append("The map has heights, which count only under rules.elevation.")
@@ -43,11 +45,13 @@ def case_notes(case: Case, tried: Sequence[str] = ()) -> list[str]:
             f"The map {case.board.file.name} is a stand-in, not the printed board, "
             "so these are not results for the printed board."
         )
-    notes += [note for name, unit in case.units.items() for note in unit_notes(name, unit)]
+    known = known_units(case.scenario)
+    added = {name: known[name] for name in tried if name not in case.units}
+    notes += unit_notes({**case.units, **added})
     for name, unit in case.units.items():
         if unit.provisional_core and case.scenario.rules.critical_hits:
             notes.append(f"The defence of {name} against critical hits is provisional.")
-    notes += _idle_rules(case)
+    notes += _idle_rules(case, [*case.units.values(), *added.values()])
     read = {step.column for code in (*case.levels, case.end) for step in code if step.column}
     events = sorted(name for name in read if case.columns[name].fact in (Fact.EVENT, Fact.RUINED))
     for name in (name for name in events if not name.endswith(".turns_held")):
@@ -87,6 +91,13 @@ def _purpose(unit: UnitType, builds: bool) -> tuple[str, str] | None:
     return next((purpose for purpose, fits in purposes.items() if fits), None)
 
 
+def _share_used(unit: UnitType, side: str, event: str, games: pd.DataFrame) -> float:
+    """A transport also earns its price by towing and by rearming."""
+    others = ["tows"] * unit.tows + ["rearmings"] * unit.supplies
+    events = [event, *(others if event == "loaded_moves" else ())]
+    return float((games.filter([f"{side}.{name}" for name in events]).sum(axis=1) > 0).mean())
+
+
 def unused_equipment(case: Case, games: pd.DataFrame) -> list[str]:
     notes = []
     for side in case.sides:
@@ -94,8 +105,7 @@ def unused_equipment(case: Case, games: pd.DataFrame) -> list[str]:
             if (purpose := _purpose(case.units[name], bool(side.builds))) is None:
                 continue
             event, use = purpose
-            column = f"{side.name}.{event}"
-            used = (games[column] > 0).mean() if column in games else 0
+            used = _share_used(case.units[name], side.name, event, games)
             is_bought = any(name in part.purchase.counts for part in side.detachments)
             has = f"The {side.name} {'bought' if is_bought else 'had'} {name}"
             if used == 0:

@@ -12,6 +12,7 @@ from experiments.varying.curve import Curve
 
 _NEAR, _NOTHING = 0.15, 1 / 3  # of the listed price
 _FLAT = 0.03  # the largest standard error of score at which a curve may be called flat
+_UNSETTLED = "not settled by so few games"
 
 
 class Worth(NamedTuple):
@@ -83,7 +84,7 @@ class Quote(pydantic.BaseModel):
         curve, worth = self.curve, self.worth
         if worth.low == 0 and worth.high is None:
             is_flat = float(curve.error(curve.values).max()) < _FLAT
-            return "no effect" if is_flat else "not settled by so few games"
+            return "no effect" if is_flat else _UNSETTLED
         if self._is_worthless:
             return "worth nothing here"
         price = min(self.listed_vp, curve.values[-1])
@@ -94,6 +95,8 @@ class Quote(pydantic.BaseModel):
             return "a bargain"
         if worth.high is not None and price > worth.high and gap < -margin:
             return "overpriced"
+        if max(worth.low - price, 0 if worth.high is None else price - worth.high) > _NEAR * price:
+            return _UNSETTLED  # the interval and the games at this price disagree
         furthest = math.inf if worth.high is None else max(price - worth.low, worth.high - price)
         return "about right" if furthest <= _NEAR * price else "not clearly wrong"
 

@@ -214,3 +214,10 @@ def test_an_event_that_only_one_case_can_have_is_zero_in_the_other():
     lines = str(ex.compare("forlorn-hope", "forlorn-hope:ogre", games=20)).splitlines()
     (row,) = (line.split() for line in lines if line.startswith("treads_lost"))
     assert row[1] == "0.00" != row[2]
+
+
+@pytest.mark.parametrize(("tows", "is_noted"), [(0, True), (1, False)])
+def test_a_truck_that_tows_is_in_use(tows, is_noted):
+    games = pd.DataFrame({"west.loaded_moves": [0], "west.tows": [tows]})
+    notes = unused_equipment(case("sides.west.force.truck=1", name=MELEE), games)
+    assert any("west bought truck and never used it" in note for note in notes) == is_noted

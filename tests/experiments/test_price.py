@@ -79,6 +79,12 @@ def test_a_unit_that_helps_at_some_price_is_not_called_worthless_for_a_dip_below
     assert "lowers the score at 2 VP, but raises it at 4" in quote.notes()[0]
 
 
+def test_a_listed_price_far_from_the_interval_that_its_own_games_do_not_condemn_is_unsettled():
+    quote = quote_of({0: 0.5, 6: 0.5, 20: 0.7, 24: 0.3}, 1000)
+    assert quote.worth.low >= 20
+    assert quote.standing(1) == "not settled by so few games"
+
+
 @pytest.mark.parametrize(("games", "cause"), [(20, "too few"), (5000, "the score ignores it")])
 def test_a_flat_curve_gives_no_price_and_says_why(games, cause):
     quote = quote_of({0: 0.505, 6: 0.5, 12: 0.495}, games)
@@ -124,3 +130,17 @@ def test_the_formulas_give_their_published_figures_and_no_others(unit, vp):
 def test_a_side_with_no_fill_has_nothing_to_weigh_a_unit_against():
     with pytest.raises(ex.InputError, match="no armor budget with a `fill`"):
         ex.price(DUEL, side="left", unit="gev")
+
+
+def test_a_unit_whose_price_a_switch_sets_is_priced_against_that():
+    found = ex.price(BRAWL, unit="gev-pc", set={"rules.gev_pc_price": "old"}, games=100)
+    assert found.prices["listed_vp"].tolist() == [3]
+    assert not any("nothing in the case comes under it" in note for note in found.notes)
+
+
+def test_one_note_names_every_provisional_unit_that_is_priced():
+    found = ex.price(BRAWL, unit=["light-howitzer", "gev", "observation-post-gamma"], games=100)
+    provisional = [note for note in found.notes if "provisional" in note]
+    assert provisional == [
+        "The figures of light-howitzer and observation-post-gamma are provisional."
+    ]
