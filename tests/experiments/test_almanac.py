@@ -26,7 +26,9 @@ def test_it_takes_every_bundled_case_and_each_lever_fits_its_cases():
 
 
 def test_the_committed_page_has_a_score_for_every_case():
-    rows = re.findall(r"^\| `([^`]+)` \| \**[\d.]+%", PAGE.read_text(encoding="utf-8"), re.M)
+    parts = PAGE.read_text(encoding="utf-8").split("\n\n")
+    tables = "\n".join(part for part in parts if part.startswith("| Case | Score"))
+    rows = re.findall(r"^\| `([^`]+)` \| \**[\d.]+%", tables, re.M)
     assert rows == [case[max(0, case.find(":")) :] for case in BUNDLED]
 
 
