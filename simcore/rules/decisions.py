@@ -1,14 +1,14 @@
 """The decisions that the engine asks of a policy, and the guard around each call."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, cast
+from typing import Any
 
-from simcore.compiled import CHECKED, I32, Record, Row, kernel, overlay, pointer, record, size_of
+from simcore.compiled import CHECKED, kernel, pointer
 from simcore.rules.joins import call_join
+from simcore.rules.seal import checksum
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Mind
-from simcore.state.game import Game, Unit
-from simcore.state.limits import MAX_UNITS
+from simcore.state.game import Game
 from simcore.state.setup import Setup
 
 
@@ -62,17 +62,6 @@ COUNSEL: dict[str, Callable[..., Any]] = {
     "fly": call_orders,
 }
 
-_WORDS, _UNIT_WORDS = size_of(Game) // 4, size_of(Unit) // 4
-_FIRST_UNIT = cast(Any, Game).units.offset // 4
-
-
-@record
-class _Words(Record):
-    words: Annotated[Row[I32], _WORDS]
-
-
-_words_of = overlay(_Words)
-
 
 @kernel
 def refuse(frame: Frame, side: int, fault: int) -> None:
@@ -80,17 +69,6 @@ def refuse(frame: Frame, side: int, fault: int) -> None:
     if fault != Fault.NONE:
         frame.fault, frame.fault_side = fault, side
         raise RefusedError
-
-
-@kernel
-def _checksum(setup: Setup, game: Game) -> int:
-    """Of all but the records of units that the scenario does not have."""
-    words, total = _words_of(game).words, 0
-    for k in range(_FIRST_UNIT + setup.unit_count * _UNIT_WORDS):
-        total += words[k] * (k + 1)
-    for k in range(_FIRST_UNIT + MAX_UNITS * _UNIT_WORDS, _WORDS):
-        total += words[k] * (k + 1)
-    return total
 
 
 @kernel
@@ -102,13 +80,13 @@ def _show(setup: Setup, frame: Frame, mind: Mind) -> Game:
         call_join(frame.veil, setup, frame, mind.order, mind.side)
         game = frame.veiled
     if CHECKED:
-        frame.checksum = _checksum(setup, game)
+        frame.checksum = checksum(setup, game)
     return game
 
 
 @kernel
 def _check_seal(setup: Setup, frame: Frame, game: Game, side: int) -> None:
-    if CHECKED and frame.checksum != _checksum(setup, game):
+    if CHECKED and frame.checksum != checksum(setup, game):
         refuse(frame, side, Fault.WROTE_TO_GAME)
 
 

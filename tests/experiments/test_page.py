@@ -149,7 +149,7 @@ def test_the_forces_of_a_war_list_its_factories_and_count_what_was_built(visit):
     shown = page.locator("#forces tr > :last-child").all_inner_texts()
     assert shown == ["Factories", str(owned["west"]), str(owned["east"])]
     units = replay.scene["units"].values()
-    tanks = sum((unit["side"], unit["kind"]) == ("west", "light-tank") for unit in units)
+    tanks = sum((unit["side"], unit["kind"]) == ("east", "light-tank") for unit in units)
     assert f"  {tanks} of LT" in str(replay)
 
 
