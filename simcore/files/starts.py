@@ -1,5 +1,6 @@
 """Checks that every unit of a scenario can set up or enter."""
 
+import functools
 import itertools
 import math
 from collections import Counter
@@ -112,8 +113,9 @@ def _check_zone(side: Side, part: Detachment, sides: list[Side], reader: SideRea
     needs, is_late = _slots(part, units), part.table.is_late
     earlier = [] if is_late else _earlier(part, sides, reader)
     groups = (itertools.combinations(needs, size + 1) for size in range(len(needs)))
+    room_in = functools.cache(lambda usable: _room(part, usable, earlier, reader))
     for modes in itertools.chain(*groups):
-        room = _room(part, zone & Hexes().union(*map(board.open_to, modes)), earlier, reader)
+        room = room_in(zone & Hexes().union(*map(board.open_to, modes)))
         needed = sum(needs[mode] for mode in modes)
         needed = needed or (_unplaced(part).total() if part.table.stacks else 0)
         if room < (1 if is_late else max(1, needed)):

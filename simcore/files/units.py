@@ -74,6 +74,8 @@ def reach_of(unit: UnitType) -> int:
 
 def damage_vp(unit: UnitType, lost: Mapping[str, int]) -> int:
     """What an Ogre's lost parts and treads score, as in `rules/ogres.py`."""
+    if not lost:
+        return 0
     parts = sum(lost.get(name, 0) * part.vp for name, part in parts_of(unit).items())
     return min(parts + lost.get("treads", 0), int(unit.vp))
 

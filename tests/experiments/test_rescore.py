@@ -29,7 +29,7 @@ def elsewhere(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", [MELEE, *BUNDLED])
 def test_its_own_levels_judge_each_game_as_the_engine_did(name):
-    run = ex.run(name, games=30)
+    run = ex.run(name, games=8 if name.startswith("rts") else 30)  # a war takes far longer
     assert ex.rescore(run, levels=name).games.equals(run.games)
 
 

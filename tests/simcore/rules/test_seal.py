@@ -7,22 +7,16 @@ from simcore.rules.seal import checksum
 from tests.table import Table
 
 
-def test_it_sees_a_write_to_any_hex_unit_or_side_that_the_scenario_has():
+def test_it_sees_a_write_to_any_byte_of_a_hex_unit_or_side_that_the_scenario_has():
     table = Table("a:HVY@1", "b:HVY@5", grid=".....")
-    game, last = table.game, table.setup.board.hexes - 1
-    rows = [game.first_here, game.held, game.mined, game.sides[1].load, game.ground.smoke]
-    seen = {checksum(table.setup, game)}
-    for row in rows:
-        row[last] += 1
-        seen.add(checksum(table.setup, game))
-    game.ground.crossing[last][5] ^= 1
-    seen.add(checksum(table.setup, game))
-    for record, field in ((game, "turn"), (game.ground, "changes"), (game.sides[3], "factories")):
-        setattr(record, field, getattr(record, field) + 1)
-        seen.add(checksum(table.setup, game))
-    assert len(seen) == len(rows) + 5
-    unit = raw(table.unit("b")).view(np.uint8)
-    for k in range(len(unit)):
-        unit[k] ^= 128
-        seen.add(checksum(table.setup, game))
-    assert len(seen) == len(rows) + 5 + len(unit)
+    game, hexes = table.game, table.setup.board.hexes
+    sealed, ground = checksum(table.setup, game), game.ground
+    rows = [game.first_here, game.mined, game.sides[3].load, ground.crossing, ground.smoke]
+    views = [raw(row).view(np.uint8).reshape(len(row), -1)[:hexes].ravel() for row in rows]
+    views += [raw(part).view(np.uint8) for part in (table.unit("b"), game.sides[1].events)]
+    for view in views:
+        for k in range(len(view)):
+            view[k] ^= 128
+            assert checksum(table.setup, game) != sealed
+            view[k] ^= 128
+    assert checksum(table.setup, game) == sealed
