@@ -98,8 +98,11 @@ def _pooled(game, units, target):
 
 def _can_harm(game, units, target):
     strength = _pooled(game, units, target)
-    if target.category == "building" or (target.is_ogre and target.treads):
+    if target.category == "building":
         return strength >= 1
+    # Vehicles cannot pool on treads, so two disabled ones of half a point each can do nothing.
+    if target.is_ogre and target.treads and any(_pooled(game, [u], target) >= 1 for u in units):
+        return True
     if target.is_ogre:
         defenses = [
             part_defense(game, target, part) for part in target.parts if target.exposed(part)
