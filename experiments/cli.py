@@ -164,6 +164,10 @@ def odds(
         bool, flag("--spillover", "The shots are aimed at another unit in the target's hex.")
     ] = False,
     altitude: Annotated[str | None, option("nap|low", "Of an aircraft in flight.")] = None,
+    inches: Annotated[int | None, option("N", "Dirtside: the range; by default half.")] = None,
+    hit: Annotated[bool, flag("--hit", "Dirtside: take each shot to have hit.")] = False,
+    hasty: Annotated[bool, flag("--hasty", "Dirtside: the firer used over half its move.")] = False,
+    dug_in: Annotated[bool, flag("--dug-in", "Dirtside: the target is dug in.")] = False,
     case: Annotated[
         str | None, typer.Option("--case", metavar="CASE", help="Use this case's units and rules.")
     ] = None,
@@ -178,6 +182,7 @@ def odds(
     ogresim odds HVY HVY 3xINF --target mark-iii.treads
     ogresim odds 2xmark-v.secondary --target heavy-tank
     ogresim odds 4 --target 2
+    ogresim odds 3xmedium-tank --target mark-iii.treads --case dirtside-assault
     """
     result = experiments.odds(
         *attacks,
@@ -189,6 +194,10 @@ def odds(
         overrun=overrun,
         spillover=spillover,
         altitude=altitude,
+        inches=inches,
+        hit=hit,
+        hasty=hasty,
+        dug_in=dug_in,
         case=case,
         set=set or (),
         unset=unset or (),

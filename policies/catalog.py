@@ -1,6 +1,7 @@
 """Finds a player by its name, or in a file."""
 
 import dataclasses
+import importlib
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -19,6 +20,7 @@ from simcore.compiled.mistakes import CodeError, Place
 from simcore.engine import Player
 from simcore.errors import InputError, unknown
 from simcore.files.reading import shown
+from simcore.files.schema import BOARD_GAME
 from simcore.rules.decisions import PROTOTYPES
 
 DEFAULT = "tactical"
@@ -34,6 +36,7 @@ _PLAYERS = {
     "rush": (RUSH, "Goes straight at the goal, and fires at the best odds."),
     "random": (RANDOM, "Gives legal orders at random."),
 }
+_OTHER_PLAYERS = {"dirtside": "policies.dirtside.players"}  # each imported when first asked for
 _PYTHON = "python"
 _SETTING = re.compile(rf",(?=[^,=]*=|\s*{_PYTHON}\s*(?:,|$))")
 _FILE = re.compile(r"(.*\.py)(?::([^:/\\]*))?", re.IGNORECASE)
@@ -42,19 +45,31 @@ _FILE = re.compile(r"(.*\.py)(?::([^:/\\]*))?", re.IGNORECASE)
 PolicyLike = str | os.PathLike[str] | Player | Callable[..., Any]
 
 
-def describe() -> dict[str, str]:
+def _players_of(ruleset: str) -> dict[str, tuple[Player, str]]:
+    if ruleset == BOARD_GAME:
+        return _PLAYERS
+    if ruleset not in _OTHER_PLAYERS:
+        raise InputError(unknown("rule set", ruleset, [BOARD_GAME, *_OTHER_PLAYERS]))
+    return dict(importlib.import_module(_OTHER_PLAYERS[ruleset]).PLAYERS)
+
+
+def _presets_of(ruleset: str) -> dict[str, Path]:
+    return _PRESETS if ruleset == BOARD_GAME else {}
+
+
+def describe(ruleset: str = BOARD_GAME) -> dict[str, str]:
     """Each player's name, and how it plays."""
-    words = {name: description for name, (_, description) in _PLAYERS.items()}
-    styles = {name: read_weights(path).description for name, path in _PRESETS.items()}
+    words = {name: description for name, (_, description) in _players_of(ruleset).items()}
+    styles = {name: read_weights(path).description for name, path in _presets_of(ruleset).items()}
     return {DEFAULT: words[DEFAULT], **styles, **words}
 
 
-def _from_weights(path: Path, name: str, within: tuple[Path, ...]) -> Player:
+def _from_weights(path: Path, name: str, within: tuple[Path, ...], ruleset: str) -> Player:
     if Path(os.path.realpath(path)) in within:
         raise InputError("it starts from itself", "policy", shown(path))
     file = read_weights(path)
     try:
-        base = _find(file.policy, path.parent, (*within, Path(os.path.realpath(path))))
+        base = _find(file.policy, path.parent, (*within, Path(os.path.realpath(path))), ruleset)
         return reweigh(base, file.weights, name)
     except CodeError:
         raise
@@ -93,18 +108,27 @@ def _from_file(path: Path, name: str, spec: str) -> Player:
     return reweigh(found, {}, spec)
 
 
-def _named(name: str, beside: Path, within: tuple[Path, ...]) -> Player:
-    if name in _PLAYERS:
-        return _PLAYERS[name][0]
-    if name in _PRESETS or name.lower().endswith(".toml"):
-        return _from_weights(_PRESETS.get(name, beside / os.path.expanduser(name)), name, within)
+def _only_named(ruleset: str) -> InputError:
+    names = ", ".join(describe(ruleset))
+    return InputError(f"under the {ruleset} rules a player is one of {names}, or a weights file")
+
+
+def _named(name: str, beside: Path, within: tuple[Path, ...], ruleset: str) -> Player:
+    players, presets = _players_of(ruleset), _presets_of(ruleset)
+    if name in players:
+        return players[name][0]
+    if name in presets or name.lower().endswith(".toml"):
+        path = presets.get(name, beside / os.path.expanduser(name))
+        return _from_weights(path, name, within, ruleset)
     if file := _FILE.fullmatch(name):
+        if ruleset != BOARD_GAME:
+            raise _only_named(ruleset)
         if "," in (file[2] or ""):
             raise InputError(f"after a comma, write WEIGHT=VALUE or {_PYTHON}")
         return _from_file(beside / os.path.expanduser(file[1]), file[2] or "", name)
     if "," in name:
         raise InputError("after a comma, write WEIGHT=VALUE")
-    raise InputError(unknown("policy", name, describe()))
+    raise InputError(unknown("policy", name, describe(ruleset)))
 
 
 def _as_python(found: Player) -> Player:
@@ -113,27 +137,29 @@ def _as_python(found: Player) -> Player:
     return dataclasses.replace(found, python=True)
 
 
-def _find(spec: str, beside: Path, within: tuple[Path, ...]) -> Player:
+def _find(spec: str, beside: Path, within: tuple[Path, ...], ruleset: str = BOARD_GAME) -> Player:
     name, *options = map(str.strip, _SETTING.split(spec))
-    found = _named(name, beside, within)
+    found = _named(name, beside, within, ruleset)
     found = _as_python(found) if _PYTHON in options else found
     settings = _settings([option for option in options if option != _PYTHON])
     return reweigh(found, settings, spec) if options else found
 
 
-def look_up(spec: PolicyLike) -> Player:
+def look_up(spec: PolicyLike, ruleset: str = BOARD_GAME) -> Player:
     """As `find_player`, but a user's functions are not yet compiled."""
     if isinstance(spec, str | os.PathLike):
-        return _find(os.fspath(spec), Path(), ())
-    return _from_object(spec)
+        return _find(os.fspath(spec), Path(), (), ruleset)
+    if (found := _from_object(spec)).ruleset != ruleset:
+        raise _only_named(ruleset)
+    return found
 
 
-def find_player(spec: PolicyLike) -> Player:
+def find_player(spec: PolicyLike, ruleset: str = BOARD_GAME) -> Player:
     """`NAME`, `WEIGHTS.toml` or `FILE.py:NAME`, followed by any number of `,WEIGHT=VALUE`.
 
     `,python` leaves a user's functions uncompiled. A player or a function may be given itself.
     """
-    found = look_up(spec)
+    found = look_up(spec, ruleset)
     return ready(found) if isinstance(found, OwnPlayer) else found
 
 

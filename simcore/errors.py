@@ -1,7 +1,8 @@
 """The errors that users see."""
 
+import contextlib
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 _MOST_LISTED = 16
 _CLOSE = 0.5
@@ -17,6 +18,15 @@ class InputError(ValueError):
 
 class IllegalOrderError(RuntimeError):
     """A policy broke the rules. The message names the policy, the game and the order."""
+
+
+@contextlib.contextmanager
+def blaming(source: str) -> Iterator[None]:
+    """Name an option or an argument in any `InputError` from the block."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(error.cause, source=source) from None
 
 
 def nearest(name: str, valid: Iterable[str]) -> str:

@@ -5,9 +5,9 @@ import os
 from pathlib import Path
 
 from policies.catalog import find_player
-from simcore.engine import Engine
 from simcore.files.case import Changes, load_case
 from simcore.files.reading import DATA, bundled, read_toml
+from simcore.ogre_engine import OgreEngine
 
 FOLDER = Path(__file__).parent / "data"
 MELEE, CLASH = str(FOLDER / "melee.toml"), str(FOLDER / "clash.toml")
@@ -20,12 +20,13 @@ ADVANCED = [str(FOLDER / "advanced.toml") + suffix for suffix in ("", ":other", 
 FOUNDRY = str(FOLDER / "foundry.toml")
 ARSENALS += [*ADVANCED, FOUNDRY, f"{FOUNDRY}:depot"]
 ALLIES = [str(FOLDER / "allies.toml") + suffix for suffix in ("", ":ram", ":missiles")]
-BUNDLED = [
+_FILES = {name: read_toml(DATA / "scenarios" / f"{name}.toml") for name in bundled("scenarios")}
+EVERY_CASE = [
     name + suffix
-    for name in bundled("scenarios")
-    for variants in [read_toml(DATA / "scenarios" / f"{name}.toml").get("variants", {})]
-    for suffix in ["", *(f":{variant}" for variant in variants)]
+    for name, tables in _FILES.items()
+    for suffix in ["", *(f":{variant}" for variant in tables.get("variants", {}))]
 ]
+BUNDLED = [case for case in EVERY_CASE if "ruleset" not in _FILES[case.partition(":")[0]]]
 # A map variant with a force variant.
 COMBINED = [
     "citadel:advanced+g3",
@@ -56,4 +57,4 @@ def engine(name, *players, settings=()):
     """One player's name seats it at every side."""
     loaded = _recent_case(*settings, name=name)
     names = players * len(loaded.sides) if len(players) == 1 else players
-    return Engine(loaded, [find_player(player) for player in names])
+    return OgreEngine(loaded, [find_player(player) for player in names])

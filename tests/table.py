@@ -21,16 +21,17 @@ import pytest
 from policies.catalog import DEFAULT, find_player
 from policies.shared.shots import offer_guns
 from simcore.compiled import I32, Record, Row, allocate, array, kernel, overlay, raw, record
-from simcore.engine import Engine, Player
+from simcore.engine import Player
 from simcore.errors import IllegalOrderError
 from simcore.files.case import resolve
 from simcore.files.maps import MapFile, build_map
 from simcore.files.reading import validate
-from simcore.files.schema import Scenario
+from simcore.files.schema import OgreScenario
 from simcore.files.terrain import chart_with
 from simcore.files.units import bundled_units
 from simcore.log.entries import LogReader
 from simcore.log.narration import narrate
+from simcore.ogre_engine import OgreEngine
 from simcore.rules.groups import regroup
 from simcore.rules.movement import start_movement
 from simcore.rules.obeying import obey
@@ -159,7 +160,7 @@ class Table:
             tables[side], groups = {"place": place} | tables[side], groups + formed
         file = {"name": "test", "lower_columns": "even", "grid": grid} | (board or {})
         scenario = {"name": "test", "map": "test", "sides": tables, "victory": [{"name": "draw"}]}
-        scenario = validate(Scenario, scenario | keys)
+        scenario = validate(OgreScenario, scenario | keys)
         chart = chart_with(scenario.terrain, scenario.rules.thick_ice)
         printed = build_map(validate(MapFile, file), chart)
         self._seat(resolve("test", scenario, printed), players, seed)
@@ -181,7 +182,7 @@ class Table:
     def _seat(self, case, players, seed):
         self.case, tables = case, case.scenario.sides
         seats = players if isinstance(players, list | tuple) else [players] * len(tables)
-        self.engine = Engine(
+        self.engine = OgreEngine(
             self.case, [find_player(seat) if isinstance(seat, str) else seat for seat in seats]
         )
         self.setup, self.frame = self.engine.setup, self.engine.new_frame()

@@ -1,13 +1,12 @@
 """Those who buy: a side, by its name, or one of its detachments, as `SIDE.DETACHMENT`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from simcore.errors import InputError, unknown
 from simcore.files.buying import VP_PER_POINT, Purchase, priced
+from simcore.files.cards import Pool, UnitCard
 from simcore.files.case import Case
 from simcore.files.detachments import Detachment
-from simcore.files.unit_types import Pool, UnitType
-from simcore.files.units import known_units
 
 
 def buyers_in(case: Case) -> dict[str, Detachment]:
@@ -37,9 +36,9 @@ def has_fill(case: Case, buyer: str) -> bool:
     return any(buyers_in(case)[buyer].table.fill.values())
 
 
-def prices_for(case: Case, buyer: str) -> dict[str, UnitType]:
+def prices_for(case: Case, buyer: str) -> Mapping[str, UnitCard]:
     """Every unit, with the budget that this buyer pays from and the VP that it pays."""
-    return priced(buyers_in(case)[buyer].table, known_units(case.scenario))
+    return priced(buyers_in(case)[buyer].table, case.known_units)
 
 
 def funds_of(case: Case, buyer: str) -> dict[Pool, float]:

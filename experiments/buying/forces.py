@@ -9,16 +9,16 @@ from typing import Any
 from experiments.buying.buyers import buyers_in, prices_for, purchase_of
 from simcore.errors import InputError
 from simcore.files.buying import VP_PER_POINT
+from simcore.files.cards import Pool, UnitCard
 from simcore.files.case import Case, resolve
 from simcore.files.pieces import OWN
-from simcore.files.unit_types import Pool, UnitType
 
 Purse = tuple[str, Pool]  # a buyer, and one of its budgets
 _SMALLEST = 1e-6  # of a point of budget
 
 
 def altered(
-    case: Case, buyer: str, units: Mapping[str, UnitType] | None = None, **keys: Any
+    case: Case, buyer: str, units: Mapping[str, UnitCard] | None = None, **keys: Any
 ) -> Case:
     """With other `keys` in a buyer's table, and other tables of `units`."""
     scenario, part = case.scenario, buyers_in(case)[buyer]
@@ -26,7 +26,7 @@ def altered(
     if part.name != OWN:
         keys = {"detachments": own.detachments | {part.name: part.table.model_copy(update=keys)}}
     sides = scenario.sides | {part.side: own.model_copy(update=keys)}
-    update = {"sides": sides, "units": scenario.units | dict(units or {})}
+    update = {"sides": sides, "units": {**scenario.units, **(units or {})}}
     made = resolve(case.label, scenario.model_copy(update=update), case.board)
     return dataclasses.replace(made, changes=case.changes)
 

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from simcore.files.buying import VP_PER_POINT
+from simcore.files.cards import UnitCard
 from simcore.files.unit_types import UnitType
 
 _SPEED_FACTORS = {"light-tracked": 1.0, "hover": 1.2, "heavy-tracked": 1.33}
@@ -53,8 +54,10 @@ def _ogre(unit: UnitType) -> Opinion | None:
     return Opinion("Space Gamer", armor_units * VP_PER_POINT["armor"])
 
 
-def opinion_of(unit: UnitType) -> Opinion | None:
-    """None where no formula applies."""
+def opinion_of(unit: UnitCard) -> Opinion | None:
+    """None where no formula applies. All are for the board game."""
+    if not isinstance(unit, UnitType):
+        return None
     if unit.category == "ogre":
         return _ogre(unit)
     return _vehicle(unit) if unit.category == "vehicle" else None

@@ -12,7 +12,6 @@ from experiments.buying.forces import altered
 from simcore.errors import InputError
 from simcore.files.buying import ban_on
 from simcore.files.case import Case
-from simcore.files.units import known_units
 from simcore.state.limits import MAX_UNITS
 
 Force = tuple[int, ...]  # a count of each of a market's kinds
@@ -34,9 +33,9 @@ class Terms:
 
 def for_sale(case: Case, buyer: str) -> list[str]:
     """Every unit with a price that the buyer has a budget for, those that it fields first."""
-    part, listed = buyers_in(case)[buyer], known_units(case.scenario)
+    part, listed = buyers_in(case)[buyer], case.known_units
     units, funds, table = prices_for(case, buyer), funds_of(case, buyer), part.table
-    spent = {unit.after_launch for unit in units.values()} - {*(table.may_buy or ())}
+    spent = {dict(unit).get("after_launch") for unit in units.values()} - {*(table.may_buy or ())}
     return [
         name
         for name in dict.fromkeys([*part.purchase.counts, *units])
@@ -49,7 +48,7 @@ def for_sale(case: Case, buyer: str) -> list[str]:
 
 def left_out(case: Case, buyer: str) -> list[str]:
     """The units for sale that are `by_request`, and that the case has no word of."""
-    listed, may_buy = known_units(case.scenario), buyers_in(case)[buyer].table.may_buy
+    listed, may_buy = case.known_units, buyers_in(case)[buyer].table.may_buy
     named = {*case.units, *case.scenario.units, *(may_buy or ())}
     return [name for name in for_sale(case, buyer) if listed[name].by_request and name not in named]
 

@@ -9,17 +9,16 @@ from experiments.running.cases import whole_number
 from experiments.varying.keys import tidy
 from simcore.errors import InputError, unknown
 from simcore.files.buying import VP_PER_POINT, ban_on, priced
+from simcore.files.cards import UnitCard
 from simcore.files.case import Case
-from simcore.files.unit_types import UnitType
-from simcore.files.units import known_units, resolve_units
 from simcore.state.limits import MAX_UNITS
 
 _USUAL_SHARE = 0.25  # of the budget
 _SCAN = (0, 0.5, 1, 1.5, 2, 3, 5, 8, 16, 32)  # times the listed price
 
 
-def unit_named(case: Case, name: str) -> UnitType:
-    units = known_units(case.scenario)
+def unit_named(case: Case, name: str) -> UnitCard:
+    units = case.known_units
     if name not in units:
         raise InputError(unknown("unit", name, units), source="--unit")
     return units[name]
@@ -29,7 +28,8 @@ def _is_in_use(case: Case, name: str) -> bool:
     """A switch that sets its price counts as a use."""
     scenario = case.scenario
     listed = any(part.table.fill.get(name) for part in case.detachments)
-    listed |= known_units(scenario)[name].vp != resolve_units(scenario.units)[name].vp
+    plain = scenario.model_copy(update={"rules": type(scenario.rules)()})
+    listed |= case.known_units[name].vp != case.rule_set.known_units(plain)[name].vp
     return listed or name in case.units or name in (u.based_on for u in scenario.units.values())
 
 
@@ -75,12 +75,9 @@ class Offer:
 
     def at(self, price: float) -> Case:
         """The case in which the side takes up the offer at this price. Kills score it too."""
-        table, name, own = (
-            self.table,
-            self.name,
-            self.case.scenario.units.get(self.name, UnitType()),
-        )
-        twin = own if self.bought_as == name else UnitType(based_on=name)
+        table, name, card = self.table, self.name, self.case.rule_set.unit
+        own = self.case.scenario.units.get(name, card())
+        twin = own if self.bought_as == name else card(based_on=name)
         changes = {"vp": float(price)} | ({} if twin is own else {"code": f"{self.unit.code[:7]}*"})
         keys = {
             "force": table.force | {self.bought_as: self.count},

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from experiments.running.cases import CaseLike, changes_of, open_case
+from experiments.running.cases import changes_of
 from simcore.errors import InputError
 from simcore.files.case import Settings
 from simcore.files.patches import Patched
 from simcore.files.reading import Table, validate
+from simcore.files.resolving import OgreCase
 from simcore.files.schema import Name, RuleSwitches
 from simcore.files.terrain import TerrainType, chart_with
 from simcore.files.unit_types import UnitType
@@ -31,8 +32,7 @@ class Armory:
     placed: dict[str, UnitType] = field(default_factory=dict)  # a scenario's named units
 
 
-def _of_case(case: CaseLike, settings: Settings, unset: Sequence[str]) -> Armory:
-    opened = open_case(case, settings, unset)
+def armory_of(opened: OgreCase) -> Armory:
     units, placed = known_units(opened.scenario), {}
     for piece in opened.pieces:
         if piece.name:
@@ -44,9 +44,7 @@ def _of_case(case: CaseLike, settings: Settings, unset: Sequence[str]) -> Armory
     return Armory(units, opened.board.chart.terrain, opened.scenario.rules, notes, placed)
 
 
-def open_armory(case: CaseLike | None, settings: Settings, unset: Sequence[str]) -> Armory:
-    if case is not None:
-        return _of_case(case, settings, unset)
+def bundled_armory(settings: Settings, unset: Sequence[str]) -> Armory:
     changes, patched = changes_of(settings, unset), Patched({})
     if changes.unset:
         raise InputError("it needs --case", source="--unset")

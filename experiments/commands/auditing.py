@@ -33,8 +33,8 @@ _BOARDS, _MOST_BOARDS = 6, 200
 
 def _styles(player: Player) -> dict[str, Player]:
     """The player, and the same with its dials turned as each style turns those of `tactical`."""
-    plain, styled = find_player(DEFAULT), {player.name: player}
-    for style in (find_player(name) for name in STYLES if name != DEFAULT):
+    plain, styled = find_player(DEFAULT, player.ruleset), {player.name: player}
+    for style in (find_player(name, player.ruleset) for name in STYLES if name != DEFAULT):
         turned = {
             name: min(MAX_WEIGHT, player.weights[name] / usual * style.weights[name])
             for name, usual in plain.weights.items()

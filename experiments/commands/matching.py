@@ -51,7 +51,8 @@ def _entrants(case: Case, policy: Lists) -> dict[str, dict[str, Player]]:
             raise InputError("it is listed twice", source=f"--policy {side}={player.name}")
         labels = (f"{player.name} ({n})" if n > 1 else player.name for n in itertools.count(1))
         listed[side][next(label for label in labels if label not in listed[side])] = player
-    return {side: own or {n: find_player(n) for n in _DEFAULTS} for side, own in listed.items()}
+    usual = {name: find_player(name, case.scenario.ruleset) for name in _DEFAULTS}
+    return {side: own or usual for side, own in listed.items()}
 
 
 def tournament(

@@ -1,33 +1,29 @@
 """`odds`."""
 
-import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
-from experiments.chances.armory import open_armory
+from experiments.chances.armory import armory_of, bundled_armory
+from experiments.chances.duels import DICE, Setting
 from experiments.chances.series import Spread, follow
 from experiments.chances.situation import read_situation
 from experiments.chances.targets import read_riders, read_target, with_defense
 from experiments.chances.terms import Term, read_terms
 from experiments.chances.victims import Building, Group, Victim
 from experiments.chances.volleys import Volley, has_sappers, is_beside, read_volley
+from experiments.commands.dueling import duel_odds
 from experiments.results.odds import Odds
-from experiments.running.cases import CaseLike
-from simcore.errors import InputError
+from experiments.running.cases import CaseLike, open_case
+from simcore.dirtside.files.case import DirtsideCase
+from simcore.errors import InputError, blaming
 from simcore.files.case import Settings
+from simcore.files.resolving import OgreCase
 from simcore.state.codes import Weapon
 
 MAX_ATTACKS = 100
+_FOR_DIRTSIDE = "it is for the Dirtside rules: add a --case that is played under them"
 
 Written = str | float
-
-
-@contextlib.contextmanager
-def _blaming(source: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(error.cause, source=source) from None
 
 
 def _texts(attacks: Sequence[Written | Sequence[Written]]) -> list[str]:
@@ -35,6 +31,13 @@ def _texts(attacks: Sequence[Written | Sequence[Written]]) -> list[str]:
     if not 1 <= len(texts) <= MAX_ATTACKS:
         raise InputError(f"give 1 to {MAX_ATTACKS} attacks, not {len(texts)}", source="odds")
     return texts
+
+
+def _refuse(options: Mapping[str, object], cause: str) -> None:
+    """Those of another rule set."""
+    for name, value in options.items():
+        if name != "terrain" and value is not None and value is not False:
+            raise InputError(cause, source=f"--{name}".replace("_", "-"))
 
 
 def _notes(pools: list[list[Term]], target: list[Term], victims: list[Victim]) -> Iterator[str]:
@@ -85,6 +88,10 @@ def odds(
     overrun: bool = False,
     spillover: bool = False,
     altitude: str | None = None,
+    inches: int | None = None,
+    hit: bool = False,
+    hasty: bool = False,
+    dug_in: bool = False,
     case: CaseLike | None = None,
     set: Settings = (),
     unset: Sequence[str] = (),
@@ -95,27 +102,37 @@ def odds(
 
     `+` pools, a bare number is a strength or a defence, and `mark-iii.main` is an Ogre's part.
     `case` and `set` change the units. An attack that the rules forbid raises `InputError`.
+    `inches`, `hit`, `hasty` and `dug_in` are for a `case` under Dirtside.
     """
-    texts, armory = _texts(attacks), open_armory(case, set, unset)
+    texts, opened = _texts(attacks), None if case is None else open_case(case, set, unset)
+    setting = {"terrain": terrain, "disabled": disabled, "riders": riders, "works": works}
+    setting |= {"overrun": overrun, "spillover": spillover, "altitude": altitude}
+    duel = Setting(terrain, inches, hit, hasty, dug_in)
+    if isinstance(opened, DirtsideCase):
+        _refuse(setting, "it does not apply under the Dirtside rules")
+        return duel_odds(opened, texts, str(target), duel)
+    _refuse(duel._asdict(), _FOR_DIRTSIDE)
+    for text in filter(DICE.search, texts):
+        raise InputError(_FOR_DIRTSIDE, source=text)
+    armory = armory_of(opened) if isinstance(opened, OgreCase) else bundled_armory(set, unset)
     situation = read_situation(terrain, works, overrun, spillover, altitude, armory)
-    with _blaming(f"--target {target}"):
+    with blaming(f"--target {target}"):
         aim = [with_defense(term) for term in read_terms(str(target), armory)]
         victims = [read_target(aim, situation, disabled)]
     if riders is not None:
-        with _blaming(f"--riders {riders}"):
+        with blaming(f"--riders {riders}"):
             victims.append(read_riders(read_terms(str(riders), armory), aim[0], situation))
     pools, volleys = [], []
     for text in texts:
-        with _blaming(text):
+        with blaming(text):
             pools.append(read_terms(text, armory))
             volleys.append(read_volley(text, pools[-1], aim[0], situation))
     spread, readings = follow(victims, volleys)
     notes = [*armory.notes, *_notes(pools, aim, victims), *_shots_needed(victims[0], volleys)]
-    setting = {"terrain": terrain, "disabled": disabled, "riders": riders, "works": works}
     return Odds(
         fired=texts,
         target=f"defence {target}" if aim[0].number is not None else str(target),
-        setting=setting | {"overrun": overrun, "spillover": spillover, "altitude": altitude},
+        setting=setting,
         readings=readings,
         chances=_outcomes(victims, spread),
         means=_means(victims, spread),

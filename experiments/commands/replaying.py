@@ -22,10 +22,9 @@ from experiments.running.cases import (
     whole_number,
 )
 from experiments.running.progress import compile_notice, progress_bar
-from simcore.engine import Engine
+from simcore.engine import Engine, engine_for
 from simcore.errors import InputError
 from simcore.files.case import Settings
-from simcore.log.narration import describe_event
 from simcore.log.scene import built_units, describe_scene
 
 
@@ -73,7 +72,7 @@ def _tell(engine: Engine, seed: int, game: int, picked: str | None, run: Run | N
         turns=story.turns,
         notes=changes + case_notes(case),
         scene=scene | {"units": scene["units"] | built_units(story.log)},
-        log=[event | {"text": describe_event(event)} for event in story.log],
+        log=[event | {"text": case.rule_set.describe_event(event)} for event in story.log],
     )
 
 
@@ -116,7 +115,7 @@ def replay(
         choosing.find_level(level, [known.name for known in levels])
     threads, path = _threads(threads, choice), None if out is None else page_path(out, "replay")
     with compile_notice(progress):
-        engine, index, picked = Engine(opened, players), int(game or 0), None
+        engine, index, picked = engine_for(opened, players), int(game or 0), None
         if choice.searches:
             table = run.games[:games] if run else _survey(engine, seed, choice, threads, progress)
             index, picked = choosing.pick(choice, table, list(opened.scenario.sides))

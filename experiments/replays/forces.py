@@ -31,6 +31,7 @@ class UnitState:
     altitude: str = "ground"  # or roof, nap or low
     smoke: int = 0  # rounds
     disguised: bool = False  # the enemy cannot yet tell which of its detachment it is
+    dug_in: bool = False
 
 
 def _at_start(unit: dict[str, Any], kind: dict[str, Any], group: int) -> UnitState:
@@ -97,6 +98,7 @@ class Forces:
         for name in event["units"]:
             disguised = self._terms[name]["disguise"] is not None
             self._set(name, status="on_map", hex=event["hex"], disguised=disguised)
+            self._set(name, dug_in=event.get("dug_in", False))
 
     def _on_identified(self, event: Happening) -> None:
         self._set(event["unit"], disguised=False)
@@ -126,6 +128,7 @@ class Forces:
                 self._remove(name, "escaped")
             else:
                 self._set(name, status="on_map", hex=event["path"][-1], altitude="ground")
+                self._set(name, dug_in=False)
 
     def _on_regrouped(self, event: Happening) -> None:
         group = next(self._groups)
@@ -307,3 +310,19 @@ class Forces:
         for name, unit in self.units.items():
             if self._sides[name] == event["owner"] and unit.status in _IN_PLAY:
                 self._remove(name, "used_up")
+
+    def _on_immobilized(self, event: Happening) -> None:
+        self._on_breakdown(event | {"cannot": "move"})
+
+    def _on_freeing(self, event: Happening) -> None:
+        self._set(event["unit"], stuck=not event["freed"])
+
+    def _on_flushed(self, event: Happening) -> None:
+        self._set(event["unit"], dug_in=False)
+
+    def _on_jammed(self, event: Happening) -> None:
+        if event["weapon"] == "gun":
+            self._on_breakdown(event | {"cannot": "fire"})
+
+    def _on_unjammed(self, event: Happening) -> None:
+        self._on_restored(event | {"can": "fire"})

@@ -27,6 +27,13 @@ class HexState:
     project: str | None = None  # what that is building, and for which turn
     mines: tuple[Mine, ...] = ()
     found: tuple[str, ...] = ()  # the sides whose mines here are known
+    markers: tuple[tuple[str, bool], ...] = ()  # of area fire: whose, and whether it is real
+
+
+def _markers_of(event: Happening) -> list[tuple[str, tuple[str, bool]]]:
+    return [
+        (at, (event["owner"], key == "real")) for key in ("real", "dummies") for at in event[key]
+    ]
 
 
 class Ground:
@@ -126,3 +133,17 @@ class Ground:
 
     def _on_mine_disarmed(self, event: Happening) -> None:
         self._take_mine(event["hex"], Mine(event["owner"], event["on_road"]))
+
+    def _on_missile(self, event: Happening) -> None:
+        for at, marker in _markers_of(event):
+            self._set(at, markers=(*self.hexes[at].markers, marker))
+
+    _on_called = _on_missile
+
+    def _on_strike(self, event: Happening) -> None:
+        for at, marker in _markers_of(event):
+            markers = list(self.hexes[at].markers)
+            markers.remove(marker)
+            self._set(at, markers=tuple(markers))
+
+    _on_negated = _on_turned_back = _on_strike

@@ -21,6 +21,11 @@ _TAGS = {
     "suppression": "suppress",
     "founded": "factory",
     "dug_in": "digs in",
+    "immobilized": "immobilized",
+    "jammed": "jammed",
+    "flushed": "flushed",
+    "negated": "negated",
+    "turned_back": "no strike",
 }
 
 
@@ -38,10 +43,17 @@ def _arrows(event: Happening, units: dict[str, UnitState]) -> list[dict[str, Any
         )
     if name == "directed":
         return [{"kind": "sight", "path": [units[event["unit"]].hex, event["hex"]]}]
+    if name == "called":
+        return [{"kind": "sight", "path": [event["from"], event["hex"]]}] * (
+            event["from"] != event["hex"]
+        )
+    if name == "missile":
+        start = event["shots"][0]["hex"]
+        return [{"kind": "flight", "path": [start, event["hex"]]}] * (start != event["hex"])
     if name in ("launched", "bombardment", "tube_fired"):
         return [{"kind": "flight", "path": [event.get("hex"), *event["path"]]}]
     sources = [shot["hex"] for shot in event.get("shots", [])]
-    sources += [units[event["unit"]].hex] if name == "interception" else []
+    sources += [units[event["unit"]].hex] if name in ("interception", "zad") else []
     aim = _place(event, units)
     return [{"kind": "fire", "path": [at, aim]} for at in dict.fromkeys(sources) if at != aim]
 
@@ -61,7 +73,7 @@ def _tag(event: Happening) -> str | None:
         return f"-{event['points']} SP"
     if name == "treads_lost":
         return f"-{event['lost']} treads" if event["lost"] > 1 else "-1 tread"
-    if name == "interception":
+    if name in ("interception", "zad"):
         return "hit" if event["hit"] else "miss"
     if "result" in event:
         if event.get("needs") and event["result"] == "X":
@@ -88,6 +100,13 @@ def _tag(event: Happening) -> str | None:
     return name if name in plain else _TAGS.get(name)
 
 
+def _blasts(event: Happening, at: str | None) -> list[tuple[str, int]]:
+    """Each circle's middle, and its radius in hexes."""
+    if event["event"] == "blast" and at:
+        return [(at, 2)]
+    return [(middle, radius) for radius in event.get("radii", []) for middle in event["real"]]
+
+
 def marks_of(event: Happening, units: dict[str, UnitState]) -> dict[str, Any]:
     """`units` are as they stood before the event."""
     actors = [*event.get("units", []), *(shot["unit"] for shot in event.get("shots", []))]
@@ -97,4 +116,4 @@ def marks_of(event: Happening, units: dict[str, UnitState]) -> dict[str, Any]:
         "hex": _place(event, units),
         "tag": _tag(event),
         "actors": list(dict.fromkeys(actors)),
-    }
+    } | ({"blasts": blasts} if (blasts := _blasts(event, _place(event, units))) else {})

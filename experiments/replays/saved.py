@@ -16,11 +16,9 @@ from policies.catalog import find_player, look_up
 from policies.custom import making
 from simcore.engine import Engine, Player
 from simcore.errors import InputError, unknown
-from simcore.files.case import Case, resolve
+from simcore.files.case import Case, read_scenario, resolve
 from simcore.files.maps import MapFile, build_map
 from simcore.files.reading import bundled, validate
-from simcore.files.schema import Scenario
-from simcore.files.terrain import chart_with
 
 _CHANGED = "The rules, units or players have changed since; run the case again."
 
@@ -73,9 +71,10 @@ def _own_player(seat: Seat, code: OwnCode) -> Player:
     return making.ready(dataclasses.replace(player, python=code.python))
 
 
-def _player(seat: Seat) -> Player:
+def _player(seat: Seat, ruleset: str) -> Player:
     """The manifest has every weight, so no weights file is needed."""
-    player = _own_player(seat, seat.code) if seat.code else find_player(seat.base or seat.name)
+    name = seat.base or seat.name
+    player = _own_player(seat, seat.code) if seat.code else find_player(name, ruleset)
     if seat.weights.keys() != player.weights.keys():
         raise InputError(f"the player {seat.name!r} now has other weights")
     weights = {key: seat.weights[key] for key in player.weights}
@@ -85,8 +84,8 @@ def _player(seat: Seat) -> Player:
 def case_of(record: CaseRecord, **tables: Any) -> Case:
     """It needs neither the scenario's file nor the map's. `tables` replace its own."""
     given = {key: table for key, table in tables.items() if table is not None}
-    scenario = validate(Scenario, record.scenario | given)
-    board = build_map(validate(MapFile, record.map), chart_with(scenario.terrain))
+    scenario = read_scenario(record.scenario | given)
+    board = build_map(validate(MapFile, record.map), scenario.chart())
     return resolve(record.label, scenario, board)
 
 
@@ -97,7 +96,7 @@ def reopen(run: Run) -> tuple[Case, list[Player]]:
         case = case_of(record, victory=record.played_for, values=record.played_values)
         if record.policies.keys() != case.scenario.sides.keys():
             raise InputError("its players are not those of its sides")
-        players = [_player(record.policies[side.name]) for side in case.sides]
+        players = [_player(record.policies[side.name], record.ruleset) for side in case.sides]
     except InputError as error:
         cause = f"the saved run cannot be set up again: {error}. {_CHANGED}"
         raise InputError(cause, source=run.label) from None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from experiments.charts.colors import SIDE_COLORS
-from experiments.replays.key import LEGEND, key_of
+from experiments.replays.key import key_of
 from experiments.replays.timeline import timeline
 from experiments.results.pages import template
 from simcore.log.entries import Happening
@@ -14,7 +14,7 @@ from simcore.log.narration import PART_WORDS, heading_of
 if TYPE_CHECKING:
     from experiments.results.replay import Replay
 
-_SCRIPTS = ("drawing", "board", "counters", "marks", "panels", "camera", "controls")
+_SCRIPTS = ("drawing", "board", "counters", "marks", "panels", "camera")
 _LOSSES = (
     "destroyed",
     "captured",
@@ -24,6 +24,7 @@ _LOSSES = (
     "blast",
     "breakdown",
     "razed",
+    "immobilized",
 )
 
 
@@ -54,7 +55,7 @@ def render(replay: "Replay") -> str:
         colors=colors,
         steps=[(heading, side, list(lines)) for (heading, side), lines in steps],
         key=key_of(scene),
-        legend=LEGEND,
+        legend=replay.case.rule_set.legend,
         data=data,
-        scripts=_SCRIPTS,
+        scripts=[*_SCRIPTS, scene["ruleset"], "controls"],
     )

@@ -8,9 +8,9 @@ import pandas as pd
 from experiments.replays import saved
 from experiments.results.run import Run
 from experiments.running.progress import Advance
-from simcore.engine import Engine
+from simcore.engine import engine_for
 from simcore.files.case import Case
-from simcore.log.entries import Roster
+from simcore.log.roster import Roster
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Traffic:
 def survey(run: Run, games: int, advance: Advance) -> Traffic:
     """The first so many games. Raises `InputError` if they no longer come out as stored."""
     case, players = saved.reopen(run)
-    engine, games = Engine(case, players), min(games, len(run.games))
+    engine, games = engine_for(case, players), min(games, len(run.games))
     pieces = dict(zip(Roster(case).names, case.pieces, strict=True))
     sides = {name: piece.side for name, piece in pieces.items() if case.units[piece.kind].fights}
     entered, lost = Counter[tuple[str, str]](), Counter[tuple[str, str]]()

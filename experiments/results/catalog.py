@@ -6,29 +6,35 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 import policies
-from experiments.replays.key import figures_of
 from experiments.results import wording
+from simcore.files.case import read_scenario
 from simcore.files.maps import load_map
-from simcore.files.reading import bundled, find, read_toml, validate
-from simcore.files.schema import Scenario
-from simcore.files.unit_types import UnitType
+from simcore.files.reading import bundled, find, read_toml
+from simcore.files.schema import BOARD_GAME
 from simcore.files.units import bundled_units, figures
-from simcore.log.scene import describe_kind
+from simcore.rule_sets import HOMES, rule_set
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def unit_summary(unit: UnitType, sp: int | None = None) -> str:
-    return figures_of(describe_kind(unit), sp)
+def _units_and_players(name: str) -> list[list[list[str]]]:
+    rules = rule_set(name)
+    units = [
+        [f"  {kind}", f"{unit.vp:g} VP" * bool(unit.vp), rules.unit_words(unit)]
+        for kind, unit in rules.bundled_units().items()
+    ]
+    players = [[f"  {player}", words] for player, words in policies.describe(name).items()]
+    title = f"{rules.title} " * (name != BOARD_GAME)
+    return [[[f"{title}Units", "", ""], *units], [[f"{title}Policies", ""], *players]]
 
 
 class Catalog:
-    """The tables `scenarios`, `maps`, `units` and `policies`."""
+    """The tables `scenarios`, `maps`, `units` and `policies`. The last two are the board game's."""
 
     def __init__(self) -> None:
         self._scenarios = {
-            name: validate(Scenario, read_toml(find(name, "scenarios", Path())))
+            name: read_scenario(read_toml(find(name, "scenarios", Path())))
             for name in bundled("scenarios")
         }
         self._maps = {name: load_map(find(name, "maps", Path())) for name in bundled("maps")}
@@ -51,6 +57,7 @@ class Catalog:
                 {
                     "name": name,
                     "description": scenario.description,
+                    "ruleset": scenario.ruleset,
                     "variants": list(scenario.variants),
                     "sides": list(scenario.sides),
                 }
@@ -59,6 +66,13 @@ class Catalog:
             "maps": list(self._maps),
             "units": list(bundled_units()),
             "policies": list(policies.describe()),
+            "rulesets": {
+                name: {
+                    "units": list(rule_set(name).bundled_units()),
+                    "policies": list(policies.describe(name)),
+                }
+                for name in HOMES
+            },
         }
 
     def plot(self) -> "Figure":
@@ -78,17 +92,8 @@ class Catalog:
             [f"  {name}", "Stand-in. " * board.file.stand_in + board.file.description]
             for name, board in self._maps.items()
         ]
-        units = [
-            [f"  {name}", f"{unit.vp:g} VP" * bool(unit.vp), unit_summary(unit)]
-            for name, unit in bundled_units().items()
-        ]
-        players = [[f"  {name}", words] for name, words in policies.describe().items()]
-        sections = [
-            cases,
-            [["Maps", ""], *maps],
-            [["Units", "", ""], *units],
-            [["Policies", ""], *players],
-        ]
+        sections = [cases, [["Maps", ""], *maps]]
+        sections += [section for name in HOMES for section in _units_and_players(name)]
         return "\n\n".join(wording.table(rows, 3) for rows in sections)
 
     __repr__ = __str__

@@ -10,7 +10,6 @@ import pandas as pd
 from experiments.replays.key import damage_words
 from experiments.results import wording
 from experiments.results.briefing import detachment_terms, side_terms
-from experiments.results.catalog import unit_summary
 from experiments.results.notes import case_notes
 from simcore.files.case import Case
 from simcore.files.detachments import Detachment
@@ -94,7 +93,7 @@ class Checked:
         return case_chart(self._case)
 
     def _rows(self, part: Detachment) -> list[list[str]]:
-        units, rows = self._case.units, []
+        units, unit_summary, rows = self._case.units, self._case.rule_set.unit_words, []
         for name, count in part.counts.items():
             bought = part.purchase.counts.get(name, 0)
             for n, cost in ((bought, f"{bought * units[name].vp:g} VP"), (count - bought, "free")):

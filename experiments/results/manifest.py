@@ -11,8 +11,8 @@ from experiments.results import wording
 from policies.custom.making import OwnPlayer
 from simcore.engine import Player
 from simcore.files.case import Case
+from simcore.files.schema import BOARD_GAME
 from simcore.files.sides import Side
-from simcore.files.units import figures
 from simcore.rules import RULES_VERSION
 
 FORMAT = 1
@@ -56,6 +56,10 @@ class CaseRecord(pydantic.BaseModel):
     seed: int | None = None
     played_for: list[dict[str, Any]] | None = None  # the victory levels, if it has been rescored
     played_values: dict[str, Any] | None = None  # and the values that they used
+
+    @property
+    def ruleset(self) -> str:
+        return str(self.scenario.get("ruleset", BOARD_GAME))
 
     def bought_by(self, buyer: str) -> dict[str, int]:
         return (self.bought or self.forces)[buyer]
@@ -137,6 +141,6 @@ def describe_case(case: Case, players: list[Player]) -> CaseRecord:
         bought={name: part.purchase.counts for name, part in buyers_in(case).items()},
         columns=["game", "level", *case.columns],
         scenario=tables | {"first": case.first},
-        units={name: figures(unit) for name, unit in case.units.items()},
+        units={name: case.rule_set.figures(unit) for name, unit in case.units.items()},
         map=case.board.file.model_dump(),
     )

@@ -6,10 +6,8 @@ import pandas as pd
 
 from experiments.buying.buyers import buyer_words, buyers_in
 from experiments.results import wording
+from simcore.files.cards import UnitCard
 from simcore.files.case import Case
-from simcore.files.features import idle_switches
-from simcore.files.unit_types import UnitType
-from simcore.files.units import known_units
 from simcore.state.codes import Fact
 
 RARELY = 0.1  # of games
@@ -19,22 +17,16 @@ _UNFINISHED = "stalled or reached the turn limit, and are scored as they stood."
 _MOST_NAMED = 4  # cases, before a note
 
 
-def unit_notes(units: Mapping[str, UnitType]) -> list[str]:
+def unit_notes(units: Mapping[str, UnitCard]) -> list[str]:
     names = [name for name, unit in units.items() if unit.provisional]
     provisional = [f"The figures of {wording.listing(names)} are provisional."] * bool(names)
     return provisional + [f"{name}: {unit.note}" for name, unit in units.items() if unit.note]
 
 
-def _idle_rules(case: Case, units: list[UnitType]) -> list[str]:
-    rules, board = case.scenario.rules, case.board
-    changed = rules.model_dump(exclude_defaults=True).keys()
-    idle = sorted(changed & idle_switches(case.scenario, units, board))
-    notes = [f"rules.{name} is set, but nothing in the case comes under it." for name in idle]
-    if not rules.elevation and any(map(board.elevation, range(len(board.terrain)))):
-        notes.append("The map has heights, which count only under rules.elevation.")
-    if rules.line_of_sight:
-        notes.append("The line of sight rule is provisional: the article's own was not found.")
-    return notes
+def _idle_rules(case: Case, units: list[UnitCard]) -> list[str]:
+    changed = case.scenario.rules.model_dump(exclude_defaults=True).keys()
+    idle = sorted(changed & case.rule_set.idle_switches(case, units))
+    return [f"rules.{name} is set, but nothing in the case comes under it." for name in idle]
 
 
 def case_notes(case: Case, tried: Sequence[str] = ()) -> list[str]:
@@ -45,13 +37,10 @@ def case_notes(case: Case, tried: Sequence[str] = ()) -> list[str]:
             f"The map {case.board.file.name} is a stand-in, not the printed board, "
             "so these are not results for the printed board."
         )
-    known = known_units(case.scenario)
-    added = {name: known[name] for name in tried if name not in case.units}
-    notes += unit_notes({**case.units, **added})
-    for name, unit in case.units.items():
-        if unit.provisional_core and case.scenario.rules.critical_hits:
-            notes.append(f"The defence of {name} against critical hits is provisional.")
-    notes += _idle_rules(case, [*case.units.values(), *added.values()])
+    known = case.known_units if tried else {}
+    units = {**case.units, **{name: known[name] for name in tried if name not in case.units}}
+    notes += unit_notes(units) + case.rule_set.notes(case, units)
+    notes += _idle_rules(case, list(units.values()))
     read = {step.column for code in (*case.levels, case.end) for step in code if step.column}
     events = sorted(name for name in read if case.columns[name].fact in (Fact.EVENT, Fact.RUINED))
     for name in (name for name in events if not name.endswith(".turns_held")):
@@ -72,40 +61,15 @@ def case_notes(case: Case, tried: Sequence[str] = ()) -> list[str]:
     return notes
 
 
-def _purpose(unit: UnitType, builds: bool) -> tuple[str, str] | None:
-    """The event that shows that a unit's price bought something, and what it tells of."""
-    purposes = {
-        ("reloads", "reloaded from it"): unit.category == "pack",
-        ("rearmings", "rearmed a unit"): unit.works == "spare-missile",
-        ("smoke_rounds", "used a smoke round"): unit.works == "smoke-round",
-        ("directed_attacks", "directed an attack"): unit.directs,
-        ("airlifts", "set down a passenger"): unit.seats and not unit.attack,
-        ("missiles_fired", "fired a missile"): unit.missile_attack,
-        ("cruise_missiles", "launched a cruise missile"): unit.after_launch or unit.cruise_missiles,
-        ("factories_built", "founded a factory"): unit.founds and builds,
-        ("engineer_tasks", "did an engineering task"): unit.engineers,
-        ("mines_fired", "had a mine go off"): unit.works in ("mine", "road-mine"),
-        ("anti_ogre_mines", "planted one"): unit.is_carried_mine,
-        ("loaded_moves", "carried a load"): unit.is_transport,
-    }
-    return next((purpose for purpose, fits in purposes.items() if fits), None)
-
-
-def _share_used(unit: UnitType, side: str, event: str, games: pd.DataFrame) -> float:
-    """A transport also earns its price by towing and by rearming."""
-    others = ["tows"] * unit.tows + ["rearmings"] * unit.supplies
-    events = [event, *(others if event == "loaded_moves" else ())]
-    return float((games.filter([f"{side}.{name}" for name in events]).sum(axis=1) > 0).mean())
-
-
 def unused_equipment(case: Case, games: pd.DataFrame) -> list[str]:
     notes = []
     for side in case.sides:
         for name in dict.fromkeys(piece.kind for piece in side.pieces if not piece.blank):
-            if (purpose := _purpose(case.units[name], bool(side.builds))) is None:
+            if (purpose := case.rule_set.purpose(case.units[name], bool(side.builds))) is None:
                 continue
-            event, use = purpose
-            used = _share_used(case.units[name], side.name, event, games)
+            events, use = purpose
+            counts = games.filter([f"{side.name}.{event}" for event in events])
+            used = float((counts.sum(axis=1) > 0).mean())
             is_bought = any(name in part.purchase.counts for part in side.detachments)
             has = f"The {side.name} {'bought' if is_bought else 'had'} {name}"
             if used == 0:

@@ -47,7 +47,7 @@ class Odds:
     fired: list[str]
     target: str
     setting: dict[str, Any]
-    readings: list[Reading]
+    readings: list[Any]  # a named tuple for each attack
     chances: dict[str, Fraction]
     means: dict[str, Fraction]
     notes: list[str]

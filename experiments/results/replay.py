@@ -2,6 +2,7 @@
 
 import dataclasses
 import html
+import operator
 import os
 import textwrap
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from experiments.replays.key import LEGEND, key_of
+from experiments.replays.key import key_of
 from experiments.replays.timeline import final_position
 from experiments.results import wording
 from experiments.results.pages import page_path, write_page
@@ -59,12 +60,16 @@ class Replay:
         return f"{self.case.label}: game {self.game} of seed {self.seed}"
 
     @property
+    def terms(self) -> str:
+        return f"Map: {self.scene['map']['name']}. {self.case.rule_set.terms(self.case)}"
+
+    @property
     def result(self) -> str:
         return f"Result: {self.level}; {self.ending} in turn {self.turns}."
 
     @property
     def lines(self) -> list[str]:
-        return list(narrate(self.log))
+        return list(narrate(self.log, operator.itemgetter("text")))
 
     @property
     def events(self) -> pd.DataFrame:
@@ -120,17 +125,13 @@ class Replay:
             for line, row in zip(wording.table(rows, 3).splitlines(), rows, strict=True):
                 lines += _fold(f"  {line}", 2 + len(line) - len(row.figures))
             blocks.append("\n".join(lines))
-        return [*blocks, textwrap.fill(LEGEND, _WIDTH)]
+        return [*blocks, textwrap.fill(self.case.rule_set.legend, _WIDTH)]
 
     def __str__(self) -> str:
         head = [self.heading]
         if self.picked:
             head.append(textwrap.fill(f"Game {self.game} is {self.picked}.", _WIDTH))
-        rules = self.scene["rules"]
-        head.append(
-            f"Map: {self.scene['map']['name']}. Close combat: {rules['close_combat']}. "
-            f"Stacking: {rules['stacking']}."
-        )
+        head.append(self.terms)
         head += [f"- {note}" for note in self.notes]
         return "\n\n".join(["\n".join(head), *self._key(), "\n".join([*self.lines, self.result])])
 

@@ -10,7 +10,7 @@ from experiments.results import intervals, wording
 from experiments.results.base import Result
 from experiments.results.intervals import Estimate
 from experiments.results.manifest import CaseRecord
-from simcore.state.events import Event
+from simcore.rule_sets import rule_set
 from simcore.state.limits import MAX_SIDES
 
 if TYPE_CHECKING:
@@ -64,8 +64,8 @@ class Run(Result):
     @property
     def events(self) -> pd.DataFrame:
         """How often each rule was used in the mean game, by side and in total."""
-        names = [event.name.lower() for event in Event]
-        names = [name for name in names if f"{self.sides[0]}.{name}" in self.games]
+        known = rule_set(self.record.ruleset).events
+        names = [name for name in known if f"{self.sides[0]}.{name}" in self.games]
         means = {side: [self.games[f"{side}.{n}"].mean() for n in names] for side in self.sides}
         events = pd.DataFrame(means, pd.Index(names, name="event"))
         return events.assign(**{"all sides": events.sum(axis=1)})

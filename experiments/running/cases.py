@@ -100,12 +100,12 @@ def seat_players(case: files.Case, policies: Policies) -> list[Player]:
                 raise InputError(unknown("side", side, sides))
             if side in chosen:
                 raise InputError("that side already has a policy")
-            chosen[side] = find_player(name)
+            chosen[side] = find_player(name, case.scenario.ruleset)
         except InputError as error:
             is_text = isinstance(name, str | os.PathLike)
             source = f"--policy {side}={name}" if is_text else f"the policy for {side}"
             raise InputError(str(error), source=source) from error.__cause__
-    return [chosen.get(side) or find_player(DEFAULT) for side in sides]
+    return [chosen.get(side) or find_player(DEFAULT, case.scenario.ruleset) for side in sides]
 
 
 def names_in(option: str, given: Any) -> list[str]:

@@ -15,7 +15,7 @@ from experiments.running.cases import MAX_SEED, whole_number
 from experiments.running.precision import Size, play_to
 from experiments.running.progress import Advance, compile_notice, progress_bar
 from experiments.running.runner import Job, Played
-from simcore.engine import Engine, Player
+from simcore.engine import Engine, Player, engine_for
 from simcore.files.case import Case
 
 
@@ -47,7 +47,7 @@ class Lab:
 
     def _engine(self, case: Case, players: Sequence[Player]) -> Engine:
         with compile_notice(self.progress):
-            return Engine(case, players)
+            return engine_for(case, players)
 
     @contextlib.contextmanager
     def working(self, title: str, games: int) -> Iterator[Advance]:

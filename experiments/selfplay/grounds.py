@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from policies.tactical.player import TACTICAL
 from simcore.compiled import array
-from simcore.engine import Engine
 from simcore.files.case import Changes, load_case
 from simcore.files.reading import Format, Table, read_toml, validate
+from simcore.files.resolving import OgreCase
+from simcore.ogre_engine import OgreEngine
 from simcore.state.codes import Ending, Fact, Status
 
 Vector = NDArray[np.float64]
@@ -42,8 +43,10 @@ class Pitch:
     """One ground at one setting of its key."""
 
     def __init__(self, name: str, settings: list[str]) -> None:
-        self.engine = Engine(load_case(name, Changes(settings, ())), [TACTICAL, TACTICAL])
-        case, self.ranks = self.engine.case, array(self.engine.setup.sides[0].ranks)
+        case = load_case(name, Changes(settings, ()))
+        assert isinstance(case, OgreCase)
+        self.engine = OgreEngine(case, [TACTICAL, TACTICAL])
+        self.ranks = array(self.engine.setup.sides[0].ranks)
         self.ending, self.turns = map(list(case.columns).index, ("ending", "turns"))
         self.losses = np.zeros(self.engine.width)
         for sign, side in zip((-1, 1), case.sides, strict=True):

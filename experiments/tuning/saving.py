@@ -48,7 +48,7 @@ def _base(folder: Path, player: Player, named: bool) -> tuple[str, Player] | Non
             try:
                 policy = _seen_from(folder, spec)
                 probe.write_text(weights_text(policy, {}, ""), encoding="utf-8")
-                found = find_player(str(probe))
+                found = find_player(str(probe), player.ruleset)
             except InputError:
                 continue
             finally:

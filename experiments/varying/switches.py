@@ -6,26 +6,25 @@ from typing import Any
 
 from simcore.errors import InputError
 from simcore.files.case import Case, resolve
-from simcore.files.features import idle_switches
 from simcore.files.maps import Map, build_map
 from simcore.files.patches import typed
-from simcore.files.reading import validate
-from simcore.files.schema import OPTIONAL_RULES, READINGS, RuleSwitches, Scenario
-from simcore.files.terrain import chart_with
+from simcore.files.reading import Table, validate
+from simcore.files.schema import OPTIONAL_RULES, READINGS, Scenario
 
 
-def _other_values(name: str, value: Any) -> list[Any]:
+def _other_values(rules: Table, name: str) -> list[Any]:
     """A ruling that is a number of turns is doubled."""
+    value = getattr(rules, name)
     if isinstance(value, bool):
         return [not value]
-    if choices := typing.get_args(RuleSwitches.model_fields[name].annotation):
+    if choices := typing.get_args(type(rules).model_fields[name].annotation):
         return [choice for choice in choices if choice != value]
     return [] if name in OPTIONAL_RULES else [2 * value]
 
 
 def _board_under(scenario: Scenario, board: Map) -> Map:
     """One switch changes the terrain chart."""
-    chart = chart_with(scenario.terrain, scenario.rules.thick_ice)
+    chart = scenario.chart()
     return board if chart == board.chart else build_map(board.file, chart)
 
 
@@ -36,15 +35,15 @@ def flipped(case: Case) -> Iterator[tuple[str, str, Case | InputError]]:
     nothing to act on is not tried.
     """
     rules = case.scenario.rules.model_dump()
-    idle = idle_switches(case.scenario, list(case.units.values()), case.board)
-    for name, value in rules.items():
+    idle = case.rule_set.idle_switches(case, list(case.units.values()))
+    for name in rules:
         if name in idle or (name in READINGS and not rules[READINGS[name]]):
             continue
         kept = {key: own for key, own in rules.items() if READINGS.get(key) != name}
-        for other in _other_values(name, value):
+        for other in _other_values(case.scenario.rules, name):
             label = f"{name}={other if isinstance(other, str) else typed(other)}"
             try:
-                update = {"rules": validate(RuleSwitches, kept | {name: other})}
+                update = {"rules": validate(type(case.scenario.rules), kept | {name: other})}
                 scenario = case.scenario.model_copy(update=update)
                 yield name, label, resolve(label, scenario, _board_under(scenario, case.board))
             except InputError as error:

@@ -109,7 +109,7 @@ def _encode_hexes(setup: Setup, board: Map) -> None:
     array(setup.board.offshore)[:hexes] = board.grid.distance[land].min(axis=0, initial=FARTHEST)
 
 
-def _encode_grid(board: Board, grid: HexGrid) -> None:
+def encode_grid(board: Board, grid: HexGrid) -> None:
     hexes = len(grid.cells)
     board.hexes, board.padded = hexes, -(-hexes // VECTOR) * VECTOR
     board.tallest = max(row for _, row in grid.cells)
@@ -137,7 +137,7 @@ def _encode_terrains(setup: Setup, chart: TerrainFile) -> None:
 def encode_board(setup: Setup, board: Map, may_change: bool) -> None:
     """Step rules are worked out for the map's own crossings, or for all if it `may_change`."""
     chart, hexes = board.chart, len(board.terrain)
-    _encode_grid(setup.board, board.grid)
+    encode_grid(setup.board, board.grid)
     _encode_hexes(setup, board)
     _encode_terrains(setup, chart)
     kinds = len(chart.terrain)

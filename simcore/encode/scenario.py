@@ -13,8 +13,8 @@ from simcore.encode.strides import fill_strides
 from simcore.encode.tables import Tables
 from simcore.encode.travel import Search, fill_travel
 from simcore.encode.units import PART_CODES, encode_kind
-from simcore.files.case import Case
 from simcore.files.features import changes_ground
+from simcore.files.resolving import OgreCase
 from simcore.log.entries import ODDS
 from simcore.state.codes import Fact
 from simcore.state.events import Event
@@ -132,7 +132,7 @@ class _Encoder(Tables):
                 setup.sides[side].ranks[k] = height if winner == team else -height
 
 
-def encode(case: Case) -> Setup:
+def encode(case: OgreCase) -> Setup:
     encoder = _Encoder(case)
     encoder.board()
     encoder.rules()

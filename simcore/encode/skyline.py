@@ -6,9 +6,9 @@ from numpy.typing import NDArray
 from simcore.addons.sightlines import MAST, is_in_view
 from simcore.addons.spotting import sight_check
 from simcore.compiled import allocate, array, kernel, link
-from simcore.files.case import Case
 from simcore.files.geography import towns_of
 from simcore.files.maps import Map
+from simcore.files.resolving import OgreCase
 from simcore.rules.shots import call_sight
 from simcore.state.codes import View
 from simcore.state.game import Game
@@ -30,7 +30,7 @@ def _skyline(board: Map) -> list[int]:
     return heights
 
 
-def encode_towns(setup: Setup, case: Case) -> None:
+def encode_towns(setup: Setup, case: OgreCase) -> None:
     board, hexes = setup.board, len(case.board.terrain)
     array(board.area)[:] = NOWHERE
     for number, town in enumerate(towns_of(case.board) if AddOn.FACTORIES in case.add_ons else ()):

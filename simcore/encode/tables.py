@@ -4,15 +4,23 @@ import numpy as np
 
 from simcore.compiled import allocate, array
 from simcore.errors import InputError
-from simcore.files.case import Case
 from simcore.files.expressions import Code
 from simcore.files.regions import Hexes
+from simcore.files.resolving import OgreCase
 from simcore.state.limits import MAX_REGIONS, NOWHERE
 from simcore.state.setup import Program, Setup
 
 
+def encode_program(program: Program, code: Code, columns: list[str]) -> None:
+    program.length = len(code)
+    for k, (op, number, column) in enumerate(code):
+        instruction = program.instructions[k]
+        instruction.op, instruction.number = op, number
+        instruction.fact = columns.index(column) if column else 0
+
+
 class Tables:
-    def __init__(self, case: Case) -> None:
+    def __init__(self, case: OgreCase) -> None:
         self.case, self.setup = case, allocate(Setup)
         self.sides = [side.name for side in case.sides]
         self.kinds = list(case.units)
@@ -41,8 +49,4 @@ class Tables:
         return self.regions[hexes]
 
     def program(self, program: Program, code: Code) -> None:
-        program.length = len(code)
-        for k, (op, number, column) in enumerate(code):
-            instruction = program.instructions[k]
-            instruction.op, instruction.number = op, number
-            instruction.fact = self.columns.index(column) if column else 0
+        encode_program(program, code, self.columns)

@@ -11,7 +11,7 @@ from simcore.files.maps import Cell, Map, MapFile, build_map, contour_text, grid
 from simcore.files.reading import find
 from simcore.files.regions import Gazetteer
 from simcore.files.schema import BoardEdits, Scenario
-from simcore.files.terrain import TerrainFile, chart_with
+from simcore.files.terrain import TerrainFile
 from simcore.state.limits import MAX_SPAN
 
 _ROUTES, _HEXSIDES = ("roads", "rails"), ("streams", "ridges", "ramps")
@@ -186,7 +186,7 @@ def _pinned(scenario: Scenario, printed: Gazetteer, board: Map) -> Scenario:
 
 
 def _printed(scenario: Scenario, beside: Path) -> Map:
-    chart = chart_with(scenario.terrain, scenario.rules.thick_ice)
+    chart = scenario.chart()
     try:
         if isinstance(scenario.map, str):
             return load_map(find(scenario.map, "maps", beside), chart)

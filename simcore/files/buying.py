@@ -1,13 +1,15 @@
 """Spends a side's budgets: first on its `force`, then on its `fill`."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
 from simcore.errors import InputError, unknown
+from simcore.files.cards import Pool, UnitCard
 from simcore.files.filters import check_filter, passes
 from simcore.files.schema import Buyer
-from simcore.files.unit_types import Pool, UnitType
+from simcore.files.unit_types import UnitType
 from simcore.state.limits import MAX_UNITS
 
 VP_PER_POINT: dict[Pool, int] = {"armor": 6, "infantry": 2}
@@ -32,9 +34,9 @@ def _rate(side: Buyer, pool: Pool) -> Fraction:
     return VP_PER_POINT[pool] / (_exact(side.exchange[pool]) * VP_PER_POINT[_OTHER[pool]])
 
 
-def priced(side: Buyer, units: dict[str, UnitType]) -> dict[str, UnitType]:
+def priced(side: Buyer, units: Mapping[str, UnitCard]) -> Mapping[str, UnitCard]:
     """As this buyer pays for them: by `exchange`, where it has no budget in their own pool."""
-    return units | {
+    return dict(units) | {
         name: unit.model_copy(
             update={"pool": pool, "vp": float(_exact(unit.vp) * _rate(side, pool))}
         )
@@ -44,17 +46,17 @@ def priced(side: Buyer, units: dict[str, UnitType]) -> dict[str, UnitType]:
     }
 
 
-def ban_on(side: Buyer, name: str, unit: UnitType) -> str | None:
+def ban_on(side: Buyer, name: str, unit: UnitCard) -> str | None:
     """Why a unit may not be bought, if it may not."""
     if side.may_buy is not None and name not in side.may_buy:
         return f"the side may buy only: {', '.join(side.may_buy) or 'nothing'}"
     for pool, text in side.only.items():
-        if unit.pool == pool and not passes(text, name, unit):
+        if unit.pool == pool and isinstance(unit, UnitType) and not passes(text, name, unit):
             return f"the side may buy only {pool} with: {text}"
     return None
 
 
-def _check_names(side: Buyer, units: dict[str, UnitType], key: str) -> None:
+def _check_names(side: Buyer, units: Mapping[str, UnitCard], key: str) -> None:
     for name in side.may_buy or []:
         if name not in units:
             raise InputError(unknown("unit", name, units), f"{key}.may_buy")
@@ -75,7 +77,7 @@ def _check_names(side: Buyer, units: dict[str, UnitType], key: str) -> None:
                 _check_entry(side, priced(side, {name: units[name]})[name], table, where)
 
 
-def _check_entry(side: Buyer, unit: UnitType, table: str, key: str) -> None:
+def _check_entry(side: Buyer, unit: UnitCard, table: str, key: str) -> None:
     if ((side.budget and unit.vp) or table == "fill") and unit.pool not in side.budget:
         cause = f"it is paid for from an {unit.pool} budget, and the side has none"
         raise InputError(f"{cause}; add one, or an `exchange`, or list it under `free`", key)
@@ -109,7 +111,7 @@ def _fill(
             raise InputError(f"it buys too many units: a scenario holds {MAX_UNITS:,}", key)
 
 
-def _funds_left(side: Buyer, units: dict[str, UnitType], key: str) -> dict[Pool, Fraction]:
+def _funds_left(side: Buyer, units: Mapping[str, UnitCard], key: str) -> dict[Pool, Fraction]:
     """After the `force`. What one budget lacks for it may come from the other, by `exchange`."""
     costs = {
         pool: sum(_exact(units[k].vp) * n for k, n in side.force.items() if units[k].pool == pool)
@@ -128,7 +130,7 @@ def _funds_left(side: Buyer, units: dict[str, UnitType], key: str) -> dict[Pool,
     return left
 
 
-def buy(side: Buyer, units: dict[str, UnitType], key: str) -> Purchase:
+def buy(side: Buyer, units: Mapping[str, UnitCard], key: str) -> Purchase:
     """A side with no budget gets its force free."""
     _check_names(side, units, key)
     units = priced(side, units)

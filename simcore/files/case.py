@@ -4,7 +4,6 @@ import contextlib
 import copy
 import os
 import shlex
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,23 +13,18 @@ import numpy as np
 
 from simcore.errors import InputError, unknown
 from simcore.files.boards import lay_out
-from simcore.files.columns import Column, Vocabulary, kinds_of, list_columns
+from simcore.files.cards import UnitCard
+from simcore.files.columns import Column
 from simcore.files.detachments import Detachment
-from simcore.files.expressions import WORD, Code, Language
-from simcore.files.features import add_ons_for, events_for
-from simcore.files.industry import with_blanks
+from simcore.files.expressions import WORD, Code
 from simcore.files.maps import Map
 from simcore.files.patches import Patched, leaves, parse_setting, typed
-from simcore.files.pieces import Piece, place_named
+from simcore.files.pieces import Piece
 from simcore.files.reading import DATA, UNKNOWN_KEY, find, problems, read_toml, shown, validate
-from simcore.files.regions import Gazetteer, Hexes
-from simcore.files.schema import DIE_ROLL, Scenario
-from simcore.files.sides import Side, SideReader
-from simcore.files.starts import check_starts
-from simcore.files.unit_types import UnitType
-from simcore.files.units import bundled_units, known_units
-from simcore.state import limits
-from simcore.state.joins import AddOn
+from simcore.files.regions import Hexes
+from simcore.files.schema import BOARD_GAME, Scenario
+from simcore.files.sides import Side
+from simcore.rule_sets import RuleSet, rule_set
 
 # Either {"units.gev.move": 3} or ["units.gev.move=3"].
 Settings = Mapping[str, Any] | Sequence[str]
@@ -75,21 +69,31 @@ def _plain(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Case:
+    """Each rule set has a subclass."""
+
     label: str
     scenario: Scenario
     board: Map
-    units: dict[str, UnitType]  # only those in play
+    units: Mapping[str, UnitCard]  # only those in play
     sides: list[Side]
     first: str  # a side, or DIE_ROLL
-    add_ons: frozenset[AddOn]
     regions: dict[str, Hexes]
     columns: dict[str, Column]
     levels: list[Code]  # the last level has no condition
     end: Code
     triggers: dict[str, Code]  # by the key of the detachment that waits for each
     changes: tuple[str, ...] = ()  # the options that changed the file
+
+    @property
+    def rule_set(self) -> "RuleSet[Any, Any, Any]":
+        return rule_set(self.scenario.ruleset)
+
+    @property
+    def known_units(self) -> Mapping[str, UnitCard]:
+        """Every unit that it could field."""
+        return self.rule_set.known_units(self.scenario)
 
     @property
     def pieces(self) -> list[Piece]:
@@ -105,120 +109,14 @@ class Case:
         return 1 / len(set(self.scenario.teams.values()))
 
 
-def _check_allies(scenario: Scenario) -> None:
-    leaders = [name for name, side in scenario.sides.items() if side.ally is None]
-    for name, side in scenario.sides.items():
-        if side.ally is not None and (side.ally not in leaders or len(leaders) < 2):
-            cause = unknown("side with no `ally` of its own", side.ally, leaders)
-            cause = "nobody is left to be the enemy" if side.ally in leaders else cause
-            raise InputError(cause, f"sides.{name}.ally")
-
-
-def _first_side(scenario: Scenario) -> str:
-    """The side that enters moves first, unless the scenario says otherwise."""
-    if scenario.first is None:
-        entering = [name for name, side in scenario.sides.items() if side.enter]
-        return (entering or list(scenario.sides))[0]
-    if scenario.first not in (*scenario.sides, DIE_ROLL):
-        raise InputError(unknown("side", scenario.first, [*scenario.sides, DIE_ROLL]), "first")
-    return scenario.first
-
-
-def _levels(scenario: Scenario, language: Language) -> list[Code]:
-    programs, names = [], [level.name for level in scenario.victory]
-    for level in scenario.victory:
-        key, is_last = f"victory.{level.name}", level is scenario.victory[-1]
-        if names.count(level.name) > 1:
-            raise InputError("two levels have this name", key)
-        if level.winner is not None and level.winner not in scenario.sides:
-            cause = f"{unknown('side', level.winner, scenario.sides)} A draw has no `winner`."
-            raise InputError(cause, f"{key}.winner")
-        if level.winner is not None and (ally := scenario.sides[level.winner].ally):
-            raise InputError(f"allies win together: write {ally!r}", f"{key}.winner")
-        if (level.when is None) != is_last:
-            cause = "the last level takes all other games, so it has no `when`"
-            raise InputError(cause if is_last else "only the last level has no `when`", key)
-        if level.when is not None:
-            programs.append(language.condition(level.when, f"{key}.when"))
-    return programs
-
-
-def _check_sizes(pieces: list[Piece], units: dict[str, UnitType]) -> None:
-    sprayers = Counter(p.side for p in pieces if units[p.kind].antipersonnel and not p.blank)
-    for what, count, limit in (
-        ("units", len(pieces), limits.MAX_UNITS),
-        ("types of unit", len(units), limits.MAX_KINDS),
-        (
-            "Ogres and superheavies on a side",
-            max(sprayers.values(), default=0),
-            limits.MAX_SPRAYERS,
-        ),
-    ):
-        if count > limit:
-            raise InputError(f"too many {what}: {count:,}, and a scenario holds {limit:,}", "sides")
-
-
-def _check_cores(scenario: Scenario, units: dict[str, UnitType]) -> None:
-    for name, unit in units.items():
-        if scenario.rules.critical_hits and unit.category == "ogre" and not unit.core_defense:
-            cause = "with `rules.critical_hits`, each Ogre needs this key"
-            raise InputError(cause, f"units.{name}.core_defense")
-
-
-def _language(
-    scenario: Scenario, sides: list[Side], units: dict[str, UnitType], columns: dict[str, Column]
-) -> Language:
-    by_name = {side.name: side for side in sides}
-    facts = Vocabulary(by_name, units, columns, scenario.rules)
-    language = Language(facts.functions())
-    for name, value in scenario.values.items():
-        language.define(name, value)
-    return language
+def read_scenario(tables: Mapping[str, Any]) -> Scenario:
+    """In the shape that its `ruleset` gives it."""
+    return validate(rule_set(tables.get("ruleset", BOARD_GAME)).scenario, tables)
 
 
 def resolve(label: str, scenario: Scenario, board: Map) -> Case:
     """Check a scenario against its map and its units."""
-    _check_allies(scenario)
-    if scenario.finish_turn and not scenario.end:
-        raise InputError("it needs an `end` to wait after", "finish_turn")
-    units, places = known_units(scenario), Gazetteer(board)
-    reader = SideReader(scenario, units, places, place_named(scenario, units, places))
-    for name, text in scenario.regions.items():
-        places.name(name, places.read(text, f"regions.{name}"), f"regions.{name}")
-    sides = [reader.side(name) for name in scenario.sides]
-    built = with_blanks(sides, scenario, units, board)
-    pieces = [piece for side in built for piece in side.pieces]
-    fielded = {piece.kind: units[piece.kind] for piece in pieces}
-    fielded |= {k: units[k] for side in sides for k in kinds_of(side, units, scenario.rules)}
-    _check_sizes(pieces, fielded)
-    _check_cores(scenario, fielded)
-    check_starts(sides, reader)
-    events = events_for(scenario, list(fielded.values()))
-    columns = list_columns(sides, units, scenario, events)
-    if len(columns) > limits.MAX_FACTS:
-        raise InputError(
-            f"its games have over {limits.MAX_FACTS:,} facts; use fewer exits", "sides"
-        )
-    language = _language(scenario, sides, units, columns)
-    return Case(
-        label=label,
-        scenario=scenario,
-        board=board,
-        units=fielded,
-        sides=built,
-        first=_first_side(scenario),
-        add_ons=add_ons_for(scenario, list(fielded.values())),
-        regions={name: places.places[name] for name in scenario.regions},
-        columns=columns,
-        levels=_levels(scenario, language),
-        end=language.condition(scenario.end, "end") if scenario.end else [],
-        triggers={
-            part.key: language.condition(part.table.when, f"{part.key}.when")
-            for side in sides
-            for part in side.detachments
-            if part.table.when
-        },
-    )
+    return rule_set(scenario.ruleset).resolve(label, scenario, board)
 
 
 def _split(label: str) -> tuple[str, list[str]]:
@@ -233,14 +131,15 @@ def _split(label: str) -> tuple[str, list[str]]:
 def _check_variant_keys(tables: dict[str, Any], variants: dict[str, Any]) -> None:
     """Find a misspelt key or unit even in a variant that is not in use."""
     defined = (path for patch in (tables, *variants.values()) for path, _ in leaves(patch))
-    units = bundled_units().keys() | {
+    rules = rule_set(tables.get("ruleset", BOARD_GAME))
+    units = rules.bundled_units().keys() | {
         path[1] for path in defined if path[0] == "units" and path[1:]
     }
     for name, variant in variants.items():
         patched = Patched(copy.deepcopy(tables))
         with contextlib.suppress(InputError):  # it may depend on another variant
             patched.apply_variant(name, copy.deepcopy(variant))
-        for error in problems(Scenario, patched.tables):
+        for error in problems(rules.scenario, patched.tables):
             if error.cause.startswith(UNKNOWN_KEY):
                 raise InputError(error.cause, f"variants.{name}.{error.key}")
         for path, _ in leaves(variant):
@@ -251,7 +150,7 @@ def _check_variant_keys(tables: dict[str, Any], variants: dict[str, Any]) -> Non
 
 
 def _apply(patched: Patched, names: list[str], changes: Sequence[Changes]) -> None:
-    variants = validate(Scenario, patched.tables).variants
+    variants = read_scenario(patched.tables).variants
     patched.tables.pop("variants", None)
     _check_variant_keys(patched.tables, variants)
     for name in names:
@@ -287,7 +186,7 @@ def load_case(case: str | os.PathLike[str], *changes: Changes) -> Case:
         raise InputError("this is a map; use it with --set map=FILE", source=shown(path))
     try:
         _apply(patched, variants, changes)
-        scenario = validate(Scenario, patched.tables)
+        scenario = read_scenario(patched.tables)
         _check_values_are_used(scenario, patched)
         resolved = resolve(
             label, *lay_out(scenario, Path() if DATA in path.parents else path.parent)

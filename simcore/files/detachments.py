@@ -10,7 +10,7 @@ from simcore.errors import InputError, unknown
 from simcore.files.buying import Purchase, buy
 from simcore.files.pieces import OWN, Piece, sites_for, stock_of
 from simcore.files.regions import Gazetteer, Hexes
-from simcore.files.schema import DetachmentTable, Scenario
+from simcore.files.schema import DetachmentTable, OgreScenario
 from simcore.files.unit_types import UnitType
 
 _FOR_ENTRY = ("enter_chosen_by", "column", "may_wait", "craft")
@@ -66,7 +66,7 @@ def _idle_keys(found: Detachment) -> Iterator[tuple[str, str]]:
 
 @dataclass
 class DetachmentReader:
-    scenario: Scenario
+    scenario: OgreScenario
     units: dict[str, UnitType]
     places: Gazetteer
     named: list[Piece]

@@ -1,7 +1,7 @@
 """Which add-ons a scenario needs, and which events can happen in it."""
 
 from simcore.files.maps import Map
-from simcore.files.schema import DIE_ROLL, DetachmentTable, RuleSwitches, Scenario
+from simcore.files.schema import DIE_ROLL, DetachmentTable, OgreScenario, RuleSwitches
 from simcore.files.terrain import terrain_chart
 from simcore.files.unit_types import UnitType
 from simcore.files.units import bundled_units
@@ -11,11 +11,11 @@ from simcore.state.joins import AddOn
 _ALWAYS = [event for event in Event if event <= Event.PACK_DROPS]
 
 
-def _detachments(scenario: Scenario) -> list[DetachmentTable]:
+def _detachments(scenario: OgreScenario) -> list[DetachmentTable]:
     return [part for side in scenario.sides.values() for part in (side, *side.detachments.values())]
 
 
-def _add_ons_of_sides(scenario: Scenario) -> dict[AddOn, bool]:
+def _add_ons_of_sides(scenario: OgreScenario) -> dict[AddOn, bool]:
     sides, parts = scenario.sides.values(), _detachments(scenario)
     return {
         AddOn.CAMOUFLAGE: any(side.camouflage for side in sides),
@@ -55,7 +55,7 @@ def _advanced_add_ons(rules: RuleSwitches, units: list[UnitType]) -> dict[AddOn,
     }
 
 
-def idle_switches(scenario: Scenario, units: list[UnitType], board: Map) -> set[str]:
+def idle_switches(scenario: OgreScenario, units: list[UnitType], board: Map) -> set[str]:
     """The switches that a case gives nothing to act on, whatever their values."""
     builds = any(side.may_build for side in scenario.sides.values())
     matters = {
@@ -71,7 +71,7 @@ def idle_switches(scenario: Scenario, units: list[UnitType], board: Map) -> set[
     return {name for name, does in matters.items() if not does}
 
 
-def add_ons_for(scenario: Scenario, units: list[UnitType]) -> frozenset[AddOn]:
+def add_ons_for(scenario: OgreScenario, units: list[UnitType]) -> frozenset[AddOn]:
     engineers = any(unit.engineers for unit in units)
     rules, has_ogres = scenario.rules, any(unit.category == "ogre" for unit in units)
     carried_mines = any(unit.is_carried_mine for unit in units)
@@ -122,7 +122,7 @@ def _events_of_units(unit: UnitType) -> dict[str, object]:
     }
 
 
-def _events_of_rules(scenario: Scenario, add_ons: frozenset[AddOn]) -> dict[str, object]:
+def _events_of_rules(scenario: OgreScenario, add_ons: frozenset[AddOn]) -> dict[str, object]:
     tasks = (
         "ENTRENCHMENTS_DUG MINES_LAID MINES_DISARMED RIDGES_LEVELLED ROADS_MENDED OGRES_FINISHED"
     )
@@ -163,7 +163,7 @@ def _events_of_rules(scenario: Scenario, add_ons: frozenset[AddOn]) -> dict[str,
     }
 
 
-def events_for(scenario: Scenario, units: list[UnitType]) -> list[Event]:
+def events_for(scenario: OgreScenario, units: list[UnitType]) -> list[Event]:
     """Each column costs memory in every game, so an event that cannot happen gets none."""
     tables = [
         _events_of_rules(scenario, add_ons_for(scenario, units)),

@@ -8,7 +8,7 @@ from simcore.files.buying import VP_PER_POINT
 from simcore.files.geography import towns_of
 from simcore.files.maps import Map
 from simcore.files.pieces import Piece
-from simcore.files.schema import Scenario
+from simcore.files.schema import OgreScenario
 from simcore.files.sides import Side
 from simcore.files.unit_types import UnitType
 from simcore.state.limits import GROUP, MAX_AREAS, MAX_UNITS
@@ -61,7 +61,7 @@ def _check_areas(side: Side, board: Map) -> None:
 
 
 def with_blanks(
-    sides: list[Side], scenario: Scenario, units: dict[str, UnitType], board: Map
+    sides: list[Side], scenario: OgreScenario, units: dict[str, UnitType], board: Map
 ) -> list[Side]:
     """Those that build and set no `most_built` share equally what room a scenario has left."""
     wanted = {side.name: scenario.sides[side.name].most_built for side in sides}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from simcore.errors import InputError, unknown
 from simcore.files.maps import Map
 from simcore.files.regions import Gazetteer, Hexes
-from simcore.files.schema import Placement, Scenario
+from simcore.files.schema import OgreScenario, Placement
 from simcore.files.unit_types import UnitType
 from simcore.files.units import bundled_units
 from simcore.state.limits import GROUP
@@ -75,7 +75,7 @@ def _check_damage(spot: Placement, unit: UnitType, key: str) -> None:
 
 
 def _placed(
-    name: str, side: str, scenario: Scenario, units: dict[str, UnitType], board: Map
+    name: str, side: str, scenario: OgreScenario, units: dict[str, UnitType], board: Map
 ) -> Piece:
     table, key = scenario.sides[side], f"sides.{side}.place.{name}"
     spot, at = table.place[name], None
@@ -103,7 +103,7 @@ def _placed(
     return Piece(spot.unit, side, stock, name, at, detachment=spot.detachment or OWN, lost=lost)
 
 
-def _check_sp_is_used(scenario: Scenario) -> None:
+def _check_sp_is_used(scenario: OgreScenario) -> None:
     bases = {change.based_on for change in scenario.units.values()}
     for kind, change in scenario.units.items():
         spots = {
@@ -128,7 +128,9 @@ def _check_stack(stack: list[Piece], units: dict[str, UnitType], stacking: int, 
         raise InputError("a hex with a revetment has no other, and no trench", key)
 
 
-def place_named(scenario: Scenario, units: dict[str, UnitType], places: Gazetteer) -> list[Piece]:
+def place_named(
+    scenario: OgreScenario, units: dict[str, UnitType], places: Gazetteer
+) -> list[Piece]:
     """The units that the scenario names. The name of one that it gives a hex becomes a place."""
     pieces: list[Piece] = []
     for side, table in scenario.sides.items():

@@ -1,13 +1,15 @@
 """The shape of a scenario file. docs/scenarios.md, forces.md and maps.md describe each key."""
 
 import re
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from simcore.files.cards import Pool, UnitCard
 from simcore.files.reading import FORMAT, Format, Table
-from simcore.files.terrain import TerrainType
-from simcore.files.unit_types import Figure, PartName, Pool, StructurePoints, UnitType
+from simcore.files.terrain import TerrainFile, TerrainType, chart_with
+from simcore.files.unit_types import Figure, PartName, StructurePoints, UnitType
 from simcore.state import limits
 
 
@@ -33,6 +35,7 @@ def _fraction(rate: Any) -> Any:
 _MOST_BOARDS = 16
 _MOST_LETTERS = 4000
 MAX_NUMBER = 1e9
+BOARD_GAME = "ogre"  # as `ruleset`
 DIE_ROLL = "die roll"  # as `first`; no side can have this name
 
 Name = Annotated[str, AfterValidator(_name)]
@@ -265,17 +268,19 @@ class Level(Table):
 
 
 class Scenario(Table):
+    """The keys that every rule set shares. Each shapes its own terrain, rules and units."""
+
     format: Format = FORMAT
+    ruleset: str = BOARD_GAME
     name: Annotated[str, Field(min_length=1, max_length=100)]
     description: str = ""
     map: Annotated[str | list[list[str]], BeforeValidator(_as_rows)]
     board: BoardEdits = BoardEdits()
-    terrain: dict[Name, TerrainType] = {}
+    terrain: Mapping[Name, Table] = {}
     first: str | None = None
     end: Text | None = None
-    finish_turn: bool = False
-    rules: RuleSwitches = RuleSwitches()
-    units: Annotated[dict[Name, UnitType], Field(max_length=256)] = {}
+    rules: Table = Table()
+    units: Mapping[Name, UnitCard] = {}
     regions: Annotated[dict[Name, Place], Field(max_length=limits.MAX_NAMED_REGIONS)] = {}
     values: Annotated[dict[Name, Value], Field(max_length=256)] = {}
     sides: Annotated[dict[Name, SideTable], Field(min_length=2, max_length=limits.MAX_SIDES)]
@@ -296,3 +301,17 @@ class Scenario(Table):
     def teams(self) -> dict[str, str]:
         """For each side, the one that it wins with: its ally, or itself."""
         return {name: side.ally or name for name, side in self.sides.items()}
+
+    def chart(self) -> TerrainFile:
+        """The terrain that its map is typed in."""
+        raise NotImplementedError
+
+
+class OgreScenario(Scenario):
+    terrain: dict[Name, TerrainType] = {}
+    finish_turn: bool = False
+    rules: RuleSwitches = RuleSwitches()
+    units: Annotated[dict[Name, UnitType], Field(max_length=256)] = {}
+
+    def chart(self) -> TerrainFile:
+        return chart_with(self.terrain, self.rules.thick_ice)

@@ -1,7 +1,7 @@
 """Resolves each side's table into detachments, goals and ways off the map."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from simcore.errors import InputError, unknown
 from simcore.files.buying import Purchase
@@ -28,15 +28,15 @@ class Side:
     name: str
     detachments: tuple[Detachment, ...]  # its own first
     pieces: tuple[Piece, ...]
-    options: tuple[str, ...]
-    routes: tuple[Route, ...]
-    escape: Hexes | None
-    exits: Exits
     goals: tuple[Goal, ...]
-    limits: tuple[tuple[Hexes, int], ...]  # the most attack strength set up in each
-    camouflage: bool
-    missile_entry: Hexes | None
-    builds: tuple[str, ...]
+    options: tuple[str, ...] = ()
+    routes: tuple[Route, ...] = ()
+    escape: Hexes | None = None
+    exits: Exits = field(default_factory=dict)
+    limits: tuple[tuple[Hexes, int], ...] = ()  # the most attack strength set up in each
+    camouflage: bool = False
+    missile_entry: Hexes | None = None
+    builds: tuple[str, ...] = ()
 
     @property
     def purchase(self) -> Purchase:

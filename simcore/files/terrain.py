@@ -28,6 +28,10 @@ def _like(pattern: str, wanted: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+Symbol = Annotated[str, _like(r"[^-#\s0-9]", "one character, and not a digit, - or #")]
+Color = Annotated[str, _like("#[0-9a-fA-F]{6}", "a color such as '#7fb07a'")]
+
+
 class MovementMode(Table):
     stream: Passage
     ridge: Passage
@@ -41,8 +45,8 @@ class TerrainType(Table):
     """A `[terrain.NAME]` table. Only the keys that it gives change the one that it starts from."""
 
     based_on: str | None = None
-    symbol: Annotated[str, _like(r"[^-#\s0-9]", "one character, and not a digit, - or #")] = "?"
-    color: Annotated[str, _like("#[0-9a-fA-F]{6}", "a color such as '#7fb07a'")] = "#cccccc"
+    symbol: Symbol = "?"
+    color: Color = "#cccccc"
     cost: dict[str, Small] = {}
     stops: list[str] = []
     disables: list[str] = []

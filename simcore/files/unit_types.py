@@ -4,10 +4,10 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
+from simcore.files.cards import UnitCard
 from simcore.files.reading import Table
 from simcore.state.limits import GROUP, MAX_MOVE, WHOLE_HEX
 
-Pool = Literal["armor", "infantry"]
 PartName = Literal[
     "main", "secondary", "antipersonnel", "missiles", "racks", "arms", "cruise_missiles"
 ]
@@ -79,15 +79,12 @@ class Part(Table):
     at_range_only: bool = False
 
 
-class UnitType(Table):
-    """A `[units.NAME]` table. Only the keys that it gives change the unit that it starts from."""
+class UnitType(UnitCard):
+    """A unit of the board game."""
 
-    based_on: str | None = None
-    code: Annotated[str, Field(min_length=1, max_length=8)] = ""
     category: Literal["infantry", "vehicle", "ogre", "building", "pack", "works", "marker"] = (
         "vehicle"
     )
-    pool: Pool | None = None
     mode: str = "infantry"
     attack: Figure = 0
     range: Figure = 0
@@ -153,19 +150,6 @@ class UnitType(Table):
     holds: Annotated[int, Field(ge=1, le=WHOLE_HEX)] = 1
     reloads: Annotated[int, Field(ge=1, le=99)] = 1
     sp: StructurePoints = 1
-    vp: Annotated[float, Field(ge=0, le=10_000)] = 0
-    provisional: bool = False
-    by_request: bool = False
-    note: Annotated[str, Field(max_length=200)] = ""  # repeated with every result that uses it
-
-    @property
-    def fights(self) -> bool:
-        return self.category in ("infantry", "vehicle", "ogre")
-
-    @property
-    def is_counted(self) -> bool:
-        """Works and markers have no fate to record, and score nothing."""
-        return self.category not in ("works", "marker")
 
     @property
     def is_carried_mine(self) -> bool:

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 from typing import Protocol, cast
 
 from simcore.errors import InputError, unknown
+from simcore.files.cards import Pool
 from simcore.files.reading import DATA, Format, Table, read_toml, validate
 from simcore.files.schema import RuleSwitches
 from simcore.files.terrain import terrain_chart
-from simcore.files.unit_types import KEYS, NEEDED, PART_NAMES, Part, PartName, Pool, UnitType
+from simcore.files.unit_types import KEYS, NEEDED, PART_NAMES, Part, PartName, UnitType
 from simcore.state.limits import WHOLE_HEX
 
 DUMMY, TRENCH = "dummy", "entrenchment"
@@ -253,9 +254,9 @@ def _priced(changes: dict[str, UnitType], name: str, vp: float) -> dict[str, Uni
     return changes | {name: UnitType.model_validate({"vp": vp} | given)}
 
 
-def known_units(tables: HasUnits) -> dict[str, UnitType]:
+def known_units(scenario: HasUnits) -> dict[str, UnitType]:
     """The same, under a scenario's rules."""
-    changes, rules = tables.units, tables.rules
+    changes, rules = scenario.units, scenario.rules
     if rules.deep_trenches:
         changes = _with_deep_trenches(changes)
     if rules.rearming:

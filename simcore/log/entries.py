@@ -1,7 +1,7 @@
 """Reads a game's log as dicts of plain values. docs/replays.md lists the events and their keys."""
 
 import inspect
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, NamedTuple, cast
 
@@ -9,9 +9,10 @@ import numpy as np
 
 from simcore.addons.cruise import Fate
 from simcore.compiled import Code
-from simcore.files.case import Case
+from simcore.files.resolving import OgreCase
 from simcore.files.unit_types import UnitType
 from simcore.log.fields import FIELDS
+from simcore.log.roster import Roster
 from simcore.rules.odds import HALVES, column
 from simcore.state.codes import Altitude, Breakdown, Demolition, Step, StepRule, Task, Weapon, Works
 from simcore.state.frame import Frame
@@ -59,37 +60,7 @@ def _word(code: Code) -> str:
     return code.name.lower().replace("_", " ")
 
 
-class Roster:
-    """The name and the kind of each unit.
-
-    It goes by its name under `place`, or by its code and a number. A record that factories fill
-    takes a new name with each unit that is built in it.
-    """
-
-    def __init__(self, case: Case) -> None:
-        self._units, self._numbers = case.units, Counter[str]()
-        self.kinds = [piece.kind for piece in case.pieces]
-        self.names = [
-            f"blank {index}" if piece.blank else piece.name or name
-            for index, piece in enumerate(case.pieces)
-            for name in ["" if piece.blank else self._next_name(piece.kind)]
-        ]
-
-    def _next_name(self, kind: str) -> str:
-        unit = self._units[kind]
-        self._numbers[unit.code] += 1
-        joint = "-" if unit.category == "ogre" or unit.code[-1].isdigit() else ""
-        return f"{unit.code}{joint}{self._numbers[unit.code]}"
-
-    def enrol(self, index: int, kind: str) -> str:
-        self.names[index], self.kinds[index] = self._next_name(kind), kind
-        return self.names[index]
-
-    def unit(self, index: int) -> UnitType:
-        return self._units[self.kinds[index]]
-
-
-def _readers(case: Case, names: list[str]) -> dict[str, Callable[[int], Any]]:
+def _readers(case: OgreCase, names: list[str]) -> dict[str, Callable[[int], Any]]:
     """The ways to take a number, by the names that `FIELDS` uses."""
     grid = case.board.grid
     return {
@@ -118,7 +89,7 @@ def _readers(case: Case, names: list[str]) -> dict[str, Callable[[int], Any]]:
 class LogReader:
     """Reads one step at a time. Movers, hexes, shooters and dice come before their note."""
 
-    def __init__(self, case: Case) -> None:
+    def __init__(self, case: OgreCase) -> None:
         self.case, self.roster = case, Roster(case)
         self.names = self.roster.names
         readers = _readers(case, self.names)
@@ -131,6 +102,9 @@ class LogReader:
             int(note): [(key, *self._plan(reading, readers)) for key, reading in fields.items()]
             for note, fields in FIELDS.items()
         }
+
+    def _type_of(self, index: int) -> UnitType:
+        return self.case.units[self.roster.kinds[index]]
 
     def _plan(
         self, reading: str, readers: dict[str, Callable[[int], Any]]
@@ -176,7 +150,7 @@ class LogReader:
         else:
             event |= self._from_case(event, entry)
         if event.get("result") == "D" and event.get("target"):
-            event |= {"ignored": True} if self.roster.unit(entry.unit).ignores_d else {}
+            event |= {"ignored": True} if self._type_of(entry.unit).ignores_d else {}
 
     def _from_case(self, event: Happening, entry: _Entry) -> Happening:
         """The keys that only the scenario can give."""
@@ -195,8 +169,8 @@ class LogReader:
                 route = case.sides[entry.subject].routes[entry.amount]
                 return {"hex": self.hex(route.entry), "exit": route.words}
             case "dismounted":
-                is_squad = self.roster.unit(entry.unit).category == "infantry"
-                return {"swims": is_squad and self.roster.unit(entry.subject).ferries > 0}
+                is_squad = self._type_of(entry.unit).category == "infantry"
+                return {"swims": is_squad and self._type_of(entry.subject).ferries > 0}
             case "terrain":
                 return {"town": case.board.chart.terrain[event["terrain"]].town}
             case "identified":

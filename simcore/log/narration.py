@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from simcore.log.entries import Happening
 from simcore.state.limits import WHOLE_HEX
@@ -251,7 +251,9 @@ def heading_of(event: Happening) -> str:
     return "Turn {turn}, {side}: {step}".format_map(event) if event["side"] else "Set-up"
 
 
-def narrate(log: Iterable[Happening]) -> Iterator[str]:
+def narrate(
+    log: Iterable[Happening], describe: Callable[[Happening], str] = describe_event
+) -> Iterator[str]:
     """Each step in which something happened, under a heading."""
     for heading, events in itertools.groupby(log, heading_of):
         yield heading
@@ -261,5 +263,5 @@ def narrate(log: Iterable[Happening]) -> Iterator[str]:
                 "round",
                 "overrun_over",
             ):  # the indent and the shots tell these
-                yield "  " * depth + describe_event(event)
+                yield "  " * depth + describe(event)
             depth += (event["event"] == "overrun") - (event["event"] == "overrun_over")

@@ -10,11 +10,8 @@ from simcore.files.pieces import OWN
 from simcore.files.schema import Buyer, DetachmentTable, SideTable
 from simcore.files.sides import Side
 from simcore.files.terrain import terrain_chart
-from simcore.files.unit_types import KEYS, PART_NAMES, UnitType
-from simcore.files.units import parts_of
-from simcore.log.entries import Happening, Roster
-
-_UNUSED = {"based_on", "pool", "provisional", "provisional_core", "note", "parts", "by_request"}
+from simcore.log.entries import Happening
+from simcore.log.roster import Roster
 
 
 def _labels(board: Map, hexes: Iterable[int] | None) -> list[str]:
@@ -41,12 +38,6 @@ def _describe_map(board: Map) -> dict[str, Any]:
         "road_ends": _labels(board, board.road_ends),
         "rail_ends": _labels(board, board.rail_ends),
     }
-
-
-def describe_kind(unit: UnitType) -> dict[str, Any]:
-    """An Ogre's or a superheavy's `parts` have the count and the figures of each type."""
-    parts = {n: {"count": getattr(unit, n)} | p.model_dump() for n, p in parts_of(unit).items()}
-    return unit.model_dump(include=KEYS[unit.category] - _UNUSED - {*PART_NAMES}) | {"parts": parts}
 
 
 def _describe_detachment(board: Map, part: Detachment) -> dict[str, Any]:
@@ -81,11 +72,12 @@ def _describe_side(board: Map, side: Side, table: SideTable) -> dict[str, Any]:
 def describe_scene(case: Case) -> dict[str, Any]:
     board = case.board
     return {
+        "ruleset": case.scenario.ruleset,
         "rules": case.scenario.rules.model_dump(),
         "first": case.first,
         "map": _describe_map(board),
         "regions": {name: _labels(board, hexes) for name, hexes in case.regions.items()},
-        "kinds": {name: describe_kind(unit) for name, unit in case.units.items()},
+        "kinds": {name: case.rule_set.describe_kind(unit) for name, unit in case.units.items()},
         "sides": {
             side.name: _describe_side(board, side, case.scenario.sides[side.name])
             for side in case.sides

@@ -35,8 +35,13 @@ def below(stream: Stream, count: int) -> int:
 
 
 @kernel
-def roll(dice: Dice) -> int:
+def roll_die(dice: Dice, sides: int) -> int:
     if dice.forced_used < dice.forced_count:
         dice.forced_used += 1
         return dice.forced[dice.forced_used - 1]
-    return 1 + below(dice.stream, 6)
+    return 1 + below(dice.stream, sides)
+
+
+@kernel
+def roll(dice: Dice) -> int:
+    return roll_die(dice, 6)

@@ -8,7 +8,7 @@ from experiments.almanac.measuring import Plan, bundled_cases, load_plan, measur
 from experiments.almanac.page import page
 from experiments.varying.keys import Family, read_keys
 from simcore.state.events import Event
-from tests.cases import BUNDLED
+from tests.cases import EVERY_CASE
 
 ARMOR = "sides.defender.budget.armor"
 PAGE = Path(__file__).parents[2] / "docs" / "balance.md"
@@ -16,9 +16,9 @@ PAGE = Path(__file__).parents[2] / "docs" / "balance.md"
 
 def test_it_takes_every_bundled_case_and_each_lever_fits_its_cases():
     plan = load_plan()
-    assert [case for cases in bundled_cases().values() for case in cases] == BUNDLED
+    assert [case for cases in bundled_cases().values() for case in cases] == EVERY_CASE
     assert set(plan.events) <= {event.name.lower() for event in Event}
-    for case in BUNDLED:
+    for case in EVERY_CASE:
         for key in read_keys(plan.ranges(case)) if plan.ranges(case) else ():
             family = Family(case, (), (), [key])
             low, high = (family.at(value).scenario for value in key.span)
@@ -29,7 +29,7 @@ def test_the_committed_page_has_a_score_for_every_case():
     parts = PAGE.read_text(encoding="utf-8").split("\n\n")
     tables = "\n".join(part for part in parts if part.startswith("| Case | Score"))
     rows = re.findall(r"^\| `([^`]+)` \| \**[\d.]+%", tables, re.M)
-    assert rows == [case[max(0, case.find(":")) :] for case in BUNDLED]
+    assert rows == [case[max(0, case.find(":")) :] for case in EVERY_CASE]
 
 
 def test_only_a_lopsided_case_is_marked_and_given_the_first_range_that_evens_it():

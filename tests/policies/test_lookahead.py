@@ -17,8 +17,8 @@ from policies.weighting import reweigh
 from simcore.addons.landscape import set_hexside
 from simcore.compiled import allocate, array, raw
 from simcore.compiled.addresses import copy
-from simcore.engine import Engine
 from simcore.errors import IllegalOrderError
+from simcore.ogre_engine import OgreEngine
 from simcore.rules.batch import play_games
 from simcore.rules.opening import new_game
 from simcore.rules.turn import advance
@@ -36,7 +36,7 @@ def lookahead(base=LOOKAHEAD, **weights):
 
 def seated(name, *players):
     loaded = case(name=name)
-    return Engine(loaded, [players[k % len(players)] for k in range(len(loaded.sides))])
+    return OgreEngine(loaded, [players[k % len(players)] for k in range(len(loaded.sides))])
 
 
 def spoil(frame, sides):

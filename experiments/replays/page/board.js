@@ -136,6 +136,12 @@ function minesIn({ mines, found = [] }, occupied) {
   return owners.map((side, place) => mineMark(mines, found, side, spot(place)));
 }
 
+// Of area fire that is on its way.
+const markersIn = ({ markers = [] }) =>
+  markers.map(([side, isReal], k) =>
+    svg("circle", { class: isReal ? "marker real" : "marker", style: tint(side), r: 40 - 7 * Math.min(k, 4) }),
+  );
+
 const FACTORY = "M-24 20v-22l13 9v-9l13 9v-9l13 9v-27h9v40z";
 
 function worksIn({ cut, trench, revetment, smoke, obstacle, factory }) {
@@ -177,7 +183,7 @@ function drawBoard({ units, ground, wrecks, exits }, frame) {
     show(layers.works, [...ground].map(([hex, state]) => inHex(hex, worksIn(state))));
   }
   const occupied = new Set([...units.values()].map(({ hex }) => hex));
-  show(layers.mines, [...ground].map(([hex, state]) => inHex(hex, minesIn(state, occupied.has(hex)))));
+  show(layers.mines, [...ground].map(([hex, state]) => inHex(hex, [minesIn(state, occupied.has(hex)), markersIn(state)])));
   show(layers.zones, [frame.side ? [] : ZONES, exits.map((exit) => EXITS.get(exit))]);
   const spot = ({ hex }, k) => polar(20, k * 137).map((d, axis) => d + center(hex)[axis]);
   show(layers.wrecks, wrecks.map((w, k) => cross(spot(w, k), 6, { class: "wreck", style: tint(sideOf(w.name)) })));

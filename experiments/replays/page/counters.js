@@ -23,23 +23,7 @@ function iconOf(kind) {
   return kind.move === 0 ? ICONS.gun : kind.mode === "hover" ? ICONS.hover : ICONS.tank;
 }
 
-const speedOf = (unit) => Math.ceil((kindOf(unit).move * unit.stock) / kindOf(unit).treads);
 const total = (members, read) => members.reduce((sum, [, unit]) => sum + read(kindOf(unit), unit), 0);
-
-// What is printed on a counter: the essentials, then what there may be no room for.
-function figuresOf(members) {
-  const unit = members[0][1];
-  const kind = kindOf(unit);
-  const attack = total(members, (each) => each.attack ?? 0);
-  const missiles = kind.category === "vehicle" ? "\u25b4".repeat(Math.min(3, unit.magazine)) : "";
-  const gun = (attack ? `${attack}/${kind.range} ` : "") + missiles;
-  if (kind.category === "marker") return ["dummy", ""];
-  if (kind.category === "ogre") return [`T${unit.stock}`, `M${speedOf(unit)}`];
-  if (kind.category === "building") return [`${gun}${unit.stock} SP`, ""];
-  if (kind.category === "pack") return [`${unit.stock} left`, `D${kind.defense}`];
-  const move = kind.second_move ? `M${kind.move}-${kind.second_move}` : `M${kind.fly_low || kind.move}`;
-  return [`${gun}D${total(members, (each) => each.defense)}`, move];
-}
 
 // Each state is a class, a badge and a word.
 function statesOf(unit) {
@@ -47,6 +31,7 @@ function statesOf(unit) {
     unit.disabled && ["disabled", "D", "disabled"],
     (unit.stuck || unit.cannot.includes("move")) && ["stuck", "S", "stuck"],
     unit.cannot.includes("fire") && ["muzzled", "\u2205", "cannot fire"],
+    unit.dug_in && ["dug-in", "\u2293", "dug in"],
     unit.carrier && ["riding", "\u2191", `carried by ${unit.carrier}`],
     (unit.cover || kindOf(unit).category === "marker") && ["face-down", "?", "face down"],
     unit.disguised && ["disguised", "U", "unidentified"],

@@ -44,11 +44,10 @@ function trailsBefore(at) {
 }
 
 function drawMarks(at) {
-  const { arrows, side, mover, hex, tag: text } = frames[at];
-  const [cx, cy] = hex ? center(hex) : [];
+  const { arrows, side, mover, hex, blasts = [], tag: text } = frames[at];
   show(layers.trails, [trailsBefore(at), hex && hexagon(hex, { class: "spot" })]);
   show(layers.marks, [
-    text === "blast" && svg("circle", { class: "blast", cx, cy, r: 2.5 * HEIGHT }),
+    blasts.map(([at, hexes]) => svg("circle", { class: "blast", transform: shift(center(at)), r: (hexes + 0.5) * HEIGHT })),
     arrows.map((each) => arrow(each, mover ?? side, false)),
     hex && text && tag(text, hex, arrows),
   ]);

@@ -36,24 +36,19 @@ function partRow(part, title, figures, row) {
 
 function weaponRows(unit, before) {
   const kind = kindOf(unit);
-  const rows = Object.entries(kind.parts).map(([part, { count, attack, range, defense }]) => {
-    const figures = `${attack ? `${attack}/${range} ` : ""}D${defense}`;
+  const rows = Object.entries(kind.parts).map(([part, figures]) => {
+    const { count } = figures;
     const row = boxes(0, count, unit.parts[part], before.parts[part]);
-    return partRow(part, partWords[part][count > 1 ? 1 : 0], figures, row);
+    return partRow(part, partWords[part][count > 1 ? 1 : 0], partFigures(figures), row);
   });
   const stock = boxes(0, kind.rack_missiles, unit.magazine, before.magazine);
   return [rows, kind.rack_missiles && partRow("magazine", "missiles for racks", "", stock)];
 }
 
-// A row of treads for each point of speed.
-function treadRows(unit, before) {
-  const { treads, move } = kindOf(unit);
-  const limit = (speed) => Math.floor((treads * speed) / move);
-  return Array.from({ length: move }, (_, k) => move - k).map((speed) => {
-    const row = boxes(limit(speed - 1), limit(speed), unit.stock, before.stock);
-    return partRow("treads", speed === move ? "treads" : "", `M${speed}`, row);
-  });
-}
+const treadRows = (unit, before) =>
+  trackOf(kindOf(unit)).map(([speed, from, to], k) =>
+    partRow("treads", k ? "" : "treads", `M${speed}`, boxes(from, to, unit.stock, before.stock)),
+  );
 
 function sheet(name, unit, before) {
   const state = `${unit.stock} treads, M${speedOf(unit)}${statesOf(unit).map(([, , word]) => `, ${word}`).join("")}`;
@@ -90,12 +85,13 @@ function drawLog(at) {
   byId("what").textContent = (line?.textContent ?? "") + (at === LAST ? `. ${result}` : "");
 }
 
-function groundWords({ cut, trench, revetment, smoke, obstacle, factory, project, mines = [], found = [] }) {
+function groundWords({ cut, trench, revetment, smoke, obstacle, factory, project, mines = [], found = [], markers = [] }) {
   const mine = ([owner, onRoad]) =>
     `${owner}'s ${onRoad ? "road " : ""}mine (${found.includes(owner) ? "found" : "hidden"})`;
   const works = [cut && "road cut", trench && `trench for ${trench < 30 ? trench : "all"}`, revetment && `revetment for size ${revetment}`];
   const plant = factory && `${factory}'s factory${project ? ` (${project})` : ""}`;
-  return [plant, ...works, smoke && "smoke", obstacle && `${obstacle}'s obstacle (hidden)`, ...mines.map(mine)].filter(Boolean);
+  const marked = markers.map(([owner, isReal]) => `${owner}'s ${isReal ? "real" : "dummy"} marker`);
+  return [plant, ...marked, ...works, smoke && "smoke", obstacle && `${obstacle}'s obstacle (hidden)`, ...mines.map(mine)].filter(Boolean);
 }
 
 function unitLine([name, unit]) {
@@ -125,10 +121,7 @@ function drawInspector({ units, ground, wrecks }, pointedAt, frame) {
 
 function sampleCounters() {
   const [name, unit] = frames[0].units.find(([, each]) => kindOf(each).category === "vehicle") ?? frames[0].units[0] ?? [];
-  const states = { disabled: { disabled: true }, stuck: { stuck: true }, riding: { carrier: "?" }, "face down": { cover: "?" } };
-  Object.assign(states, { "cannot fire": { cannot: ["fire"] }, "has an anti-Ogre mine": { has_mine: true }, unidentified: { disguised: true } });
-  Object.assign(states, { "nap-of-earth": { altitude: "nap" }, "low altitude": { altitude: "low" }, "on the roofs": { altitude: "roof" } });
-  return Object.entries(name ? states : {}).map(([title, state]) => {
+  return Object.entries(name ? SAMPLE_STATES : {}).map(([title, state]) => {
     const sample = { ...unit, ...state };
     const attributes = { class: counterClasses(sample).join(" "), style: tint(sideOf(name)) };
     return [title, svg("g", attributes, counterFace([[name, sample]], slotOf(0, 1)))];
@@ -141,17 +134,8 @@ function drawSymbols() {
   const terrains = [...new Set([...Object.values(scene.map.terrain), ...changed])];
   const onClear = [
     ...["road", "rail", "ramp", "stream", "ridge"].map((style) => [style, stroke(style, [[-40, 0], [40, 0]])]),
-    ["cut", [stroke("road", [[-40, 0], [40, 0]], true), worksIn({ cut: true })]],
-    ["trench", worksIn({ trench: 1 })],
-    ["revetment", worksIn({ revetment: 1 })],
-    ["smoke", worksIn({ smoke: true })],
-    ["factory", worksIn({ factory: side })],
-    ["contour", stroke("contour", [[-40, 0], [40, 0]])],
-    ["hidden obstacle", worksIn({ obstacle: side })],
-    ["hidden mine", minesIn({ mines: [[side, false]] })],
-    ["found road mine", minesIn({ mines: [[side, true]], found: [side] })],
+    ...sampleSymbols(side),
     ["a unit lost", cross([0, 0], 6, { class: "wreck", style: tint(side) })],
-    ["squad with its missile", svg("path", { d: MISSILE, transform: "scale(2)" })],
     ...sampleCounters(),
   ];
   const figure = (title, ...parts) =>

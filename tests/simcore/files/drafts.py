@@ -7,9 +7,9 @@ import pytest
 
 from policies.catalog import find_player
 from simcore import InputError
-from simcore.engine import Engine
 from simcore.files.case import Changes, load_case
 from simcore.files.judging import levels_of
+from simcore.ogre_engine import OgreEngine
 from tests.cases import FOLDER
 
 DRAFT = FOLDER / "draft.toml"
@@ -31,7 +31,7 @@ def labels(loaded, hexes):
 
 
 def games(loaded, player="rush", count=12):
-    rows = Engine(loaded, [find_player(player)] * len(loaded.sides)).play(1, 0, count)
+    rows = OgreEngine(loaded, [find_player(player)] * len(loaded.sides)).play(1, 0, count)
     return pd.DataFrame(rows, columns=[*loaded.columns, "level"])
 
 

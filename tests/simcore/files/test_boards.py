@@ -5,7 +5,7 @@ import pytest
 from simcore.files.boards import lay_out
 from simcore.files.case import resolve
 from simcore.files.reading import DATA, validate
-from simcore.files.schema import Scenario
+from simcore.files.schema import OgreScenario
 from tests.simcore.files.drafts import draft, games, labels, refusal
 
 
@@ -79,7 +79,7 @@ def test_a_region_keeps_its_hexes_through_the_edit_that_uses_it(region, paint):
     named = f"regions.spot = '{region}'\n"
     before, after = draft(named), draft(f"{named}board.paint.{paint} = 'spot'")
     assert after.regions == before.regions
-    stored = validate(Scenario, after.scenario.model_dump(exclude_unset=True))
+    stored = validate(OgreScenario, after.scenario.model_dump(exclude_unset=True))
     assert resolve("again", stored, after.board).regions == before.regions
 
 

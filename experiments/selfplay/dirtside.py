@@ -1,0 +1,87 @@
+"""Refits Dirtside's `tactical`, and rewrites the file of its weights. Read the diff.
+
+The sides take turns to find a best reply, over several Ogres at once. Before each search, every
+defender's budget is set to give about an even game.
+"""
+
+import dataclasses
+import itertools
+from concurrent import futures
+
+import numpy as np
+import typer
+from numpy.typing import NDArray
+
+from experiments.running.lab import Lab, Trial
+from experiments.running.runner import available_threads
+from experiments.tuning.arena import Arena
+from experiments.tuning.search import search
+from experiments.tuning.space import Point, Space
+from experiments.varying.gauge import tally_of
+from policies.catalog import DEFAULT, find_player
+from policies.dirtside.players import FILE
+from policies.weighting import read_weights, weights_text
+from simcore.engine import Player, engine_for
+from simcore.files.case import Case, Changes, load_case
+
+_VARIANTS = ("mark-ii", "mark-iii", "mark-iii+tanks-only", "mark-iv", "mark-v", "ninja")
+_OGRES = {"prey", "blinding", "goal", "advance", "wariness", "stalking", "ram"}
+_OGRES |= {"hold", "react", "launch", "patience"}
+_FIXED = ("dodge",)  # both sides use it, and at 1 a marker counts for the harm that it does
+_STEP = 0.7  # of the way toward a best reply
+_HALVINGS, _GAMES_TO_EVEN, _BUDGETS = 6, 400, (4.0, 128.0)
+
+
+class _Circuit(Arena):
+    """Shares each generation's heats among several arenas."""
+
+    def __init__(self, arenas: list[Arena]) -> None:
+        self._arenas, self._turns, self.played = arenas, itertools.cycle(arenas), 0
+
+    def facts(self, point: Point, game: int) -> bytes:
+        self.played += 1
+        return self._arenas[game % len(self._arenas)].facts(point, game)
+
+    def rate(self, heats: Point, games: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        self.played += heats.shape[0] * heats.shape[1] * games
+        scores, grades = zip(*(next(self._turns).rate(h[None], games) for h in heats), strict=True)
+        return np.vstack(scores), np.vstack(grades)
+
+
+def _evened(variant: str, player: Player, lab: Lab) -> Case:
+    low, high = _BUDGETS
+    for _ in range(_HALVINGS):
+        budget = round((low * high) ** 0.5, 1)
+        changes = Changes({"sides.defender.budget.armor": budget})
+        case = load_case(f"dirtside-assault:{variant}", changes)
+        played = lab.play([Trial(case, [player, player], _GAMES_TO_EVEN, lab.fresh_seed())])[0]
+        is_short = tally_of(case, "attacker", played).mean > case.even
+        low, high = (budget, high) if is_short else (low, budget)
+    print(f"  {variant}: {budget:g}", end="", flush=True)
+    return case
+
+
+def _reply(player: Player, side: str, games: int, lab: Lab) -> Player:
+    names = [n for n in player.weights if (n in _OGRES) == (side == "attacker") and n not in _FIXED]
+    space, cases = Space(player, names), [_evened(name, player, lab) for name in _VARIANTS]
+    with futures.ThreadPoolExecutor(available_threads()) as pool:
+        arenas = [
+            Arena(
+                engine_for(case, [player] * 2), side, space, lab.fresh_seed(), pool, lambda _: None
+            )
+            for case in cases
+        ]
+        found = search(_Circuit(arenas), len(names), games, lab.rng)
+    print(f"\n{side}: {found.history[0].score:.0%} to {found.history[-1].score:.0%}", flush=True)
+    return dataclasses.replace(player, weights=space.player(_STEP * found.point).weights)
+
+
+def main(rounds: int = 4, games: int = 60_000, seed: int = 0) -> None:
+    player, lab = find_player(DEFAULT, "dirtside"), Lab(seed, None, progress=False)
+    for _, side in itertools.product(range(rounds), ("defender", "attacker")):
+        player = _reply(player, side, games, lab)
+    FILE.write_text(weights_text(DEFAULT, player.weights, read_weights(FILE).description))
+
+
+if __name__ == "__main__":
+    typer.run(main)

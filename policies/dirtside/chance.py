@@ -1,0 +1,126 @@
+"""`random` under Dirtside: it makes orders up, and gives those that the rules allow."""
+
+from policies.dirtside.deploying import any_site
+from simcore.compiled import kernel
+from simcore.dirtside.rules.asking import PASS
+from simcore.dirtside.rules.fire import may_react, shot_fault
+from simcore.dirtside.rules.markers import call_fault, launch_fault
+from simcore.dirtside.rules.movement import move_fault
+from simcore.dirtside.rules.units import is_ready, may_pass, unfired
+from simcore.dirtside.state.codes import GUNS, PARTS, Category, Part, Sheaf, Verb
+from simcore.dirtside.state.faults import Fault
+from simcore.dirtside.state.frame import Mind
+from simcore.dirtside.state.game import MARKERS, Game, Unit
+from simcore.dirtside.state.setup import MAX_MOVE, Setup, land_of
+from simcore.rules.dice import below
+from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.setup import DIRECTIONS
+
+_TRIES = 8
+
+
+@kernel
+def _any_unit(setup: Setup, mind: Mind, side: int) -> int:
+    own = setup.sides[side]
+    return own.first_unit + below(mind.stream, own.end_unit - own.first_unit)
+
+
+@kernel
+def _any_part(mind: Mind, unit: Unit) -> int:
+    return below(mind.stream, PARTS) * (unit.category == Category.OGRE)
+
+
+@kernel
+def _beside(setup: Setup, mind: Mind, at: int) -> int:
+    there = land_of(setup).board.neighbour[at][below(mind.stream, DIRECTIONS)]
+    return at if there == NOWHERE else there
+
+
+@kernel
+def _wander(setup: Setup, game: Game, mind: Mind, unit: Unit) -> bool:
+    order, at = mind.order, unit.hex
+    order.verb, order.count = Verb.MOVE, 0
+    for _ in range(min(MAX_MOVE, _TRIES)):
+        order.path[order.count] = _beside(setup, mind, at)
+        order.count += 1
+        if move_fault(setup, game, unit, order) == Fault.NONE:
+            at = order.path[order.count - 1]
+        else:
+            order.count -= 1
+    return order.count > 0
+
+
+@kernel
+def _spray(setup: Setup, game: Game, mind: Mind, index: int, mover: int) -> bool:
+    order, unit = mind.order, game.units[index]
+    order.verb, order.unit, order.count = Verb.FIRE, index, 0
+    for weapon in range(GUNS):
+        for _ in range(unfired(unit, weapon)):
+            shot = order.shots[order.count]
+            shot.target = _any_unit(setup, mind, 1 - mind.side) if mover == NOBODY else mover
+            shot.weapon, shot.part = weapon, _any_part(mind, game.units[shot.target])
+            order.count += shot_fault(setup, game, unit, shot, mover) == Fault.NONE
+    return order.count > 0
+
+
+@kernel
+def _shell(setup: Setup, game: Game, mind: Mind, unit: Unit) -> bool:
+    order, is_ogre = mind.order, unit.category == Category.OGRE
+    index = _any_unit(setup, mind, 1 - mind.side)
+    target = game.units[index]
+    order.verb, order.weapon = Verb.LAUNCH if is_ogre else Verb.CALL, Part.MISSILES + index % 2
+    order.sheaf = below(mind.stream, Sheaf.FUSION + 1) if is_ogre else Sheaf.CLOSED
+    order.counter_battery = is_ogre and below(mind.stream, 2) == 0
+    order.target = index if target.category >= Category.OGRE else NOBODY
+    order.part, order.observer = _any_part(mind, target), _any_unit(setup, mind, mind.side)
+    order.count = MARKERS if is_ogre and order.sheaf != Sheaf.FUSION else 1
+    order.count *= target.hex != NOWHERE
+    order.real, order.markers[0] = 0b10101 if order.sheaf == Sheaf.OPEN else 1, target.hex
+    for k in range(1, order.count):
+        order.markers[k] = _beside(setup, mind, order.markers[k - 1])
+    if is_ogre:
+        return launch_fault(setup, game, unit, order) == Fault.NONE
+    return call_fault(setup, game, unit, order) == Fault.NONE
+
+
+@kernel
+def plan(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+    """It keeps nothing between decisions."""
+    return NOBODY
+
+
+@kernel
+def deploy(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+    return any_site(setup, game, mind, game.units[subject])
+
+
+@kernel
+def choose(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+    can_pass = may_pass(game, mind.side)
+    while True:
+        index = _any_unit(setup, mind, mind.side)
+        unit = game.units[index]
+        if is_ready(unit) or (can_pass and unit.alive and unit.category == Category.OGRE):
+            return index
+        if can_pass:
+            return PASS
+
+
+@kernel
+def act(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+    unit, activation = game.units[subject], game.activation
+    for _ in range(_TRIES):
+        verb = below(mind.stream, Verb.LAUNCH + 1)
+        if verb == Verb.MOVE and unit.hex != NOWHERE and _wander(setup, game, mind, unit):
+            return 1
+        if verb == Verb.FIRE and activation.may_fire and _spray(setup, game, mind, subject, NOBODY):
+            return 1
+        if verb == Verb.LAUNCH and activation.may_fire and _shell(setup, game, mind, unit):
+            return 1
+    return 0
+
+
+@kernel
+def react(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+    index = _any_unit(setup, mind, mind.side)
+    return may_react(game, game.units[index]) and _spray(setup, game, mind, index, subject)

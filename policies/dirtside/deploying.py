@@ -1,0 +1,74 @@
+"""Sets a unit up, in the best of some hexes picked by lot."""
+
+from policies.dirtside.course import goal_hex
+from policies.dirtside.fears import has_blasts, neighbours_of
+from policies.dirtside.spots import ways_of
+from policies.dirtside.weights import weights_of
+from simcore.compiled import kernel
+from simcore.dirtside.rules.opening import is_site
+from simcore.dirtside.rules.units import inches_between
+from simcore.dirtside.state.codes import Aim, Category
+from simcore.dirtside.state.frame import Mind
+from simcore.dirtside.state.game import Game, Unit
+from simcore.dirtside.state.setup import Setup, land_of
+from simcore.rules.dice import below
+from simcore.state.limits import NOWHERE
+
+_TRIES, _TRIES_FOR_A_BUILDING = 24, 240
+_USUAL_EXPOSURE = 100  # hexes
+
+
+@kernel
+def any_site(setup: Setup, game: Game, mind: Mind, unit: Unit) -> int:
+    side = setup.sides[mind.side]
+    start = below(mind.stream, side.zone_count)
+    for k in range(side.zone_count):
+        at = side.zone[(start + k) % side.zone_count]
+        if is_site(setup, game, unit, at):
+            return at
+    return NOWHERE
+
+
+@kernel
+def _enemy_start(setup: Setup, game: Game, side: int) -> int:
+    """The middle of its zone, or else where the first of it stands."""
+    enemy = setup.sides[1 - side]
+    if enemy.zone_count > 0:
+        return enemy.zone[enemy.zone_count // 2]
+    for index in range(enemy.first_unit, enemy.end_unit):
+        if game.units[index].hex != NOWHERE:
+            return game.units[index].hex
+    return setup.sides[side].zone[0]
+
+
+@kernel
+def _score(setup: Setup, game: Game, mind: Mind, unit: Unit, at: int, front: int) -> float:
+    """In inches. A building hides far back, a guard lies across the way, and the rest press on."""
+    w, land = weights_of(mind.weights), land_of(setup)
+    exposure = land.exposure[at] / _USUAL_EXPOSURE
+    if unit.category == Category.BUILDING:
+        return inches_between(setup, front, at) - w.hiding * exposure
+    quarry = goal_hex(setup, game, mind.side, Aim.DESTROY, at)
+    ward = goal_hex(setup, game, mind.side, Aim.GUARD, at)
+    if quarry != NOWHERE or ward == NOWHERE:
+        return -ways_of(setup, unit).toward[front if quarry == NOWHERE else quarry][at]
+    whole, back = inches_between(setup, ward, front), inches_between(setup, ward, at)
+    detour = back + inches_between(setup, front, at) - whole
+    shelter = land.cover[at] / 2 + (exposure if setup.kinds[unit.kind].designates else -exposure)
+    forward = min(1.0, w.picket if unit.category == Category.INFANTRY else w.forward)
+    return w.shelter * shelter - detour - abs(back - forward * whole)
+
+
+@kernel
+def deploy(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+    unit, front = game.units[subject], _enemy_start(setup, game, mind.side)
+    found, best = NOWHERE, -1e18
+    is_wary = unit.category < Category.OGRE and has_blasts(setup, game, 1 - mind.side)
+    for _ in range(_TRIES_FOR_A_BUILDING if unit.category == Category.BUILDING else _TRIES):
+        at = any_site(setup, game, mind, unit)
+        score = -1e18 if at == NOWHERE else _score(setup, game, mind, unit, at, front)
+        if score > best and is_wary:
+            score -= weights_of(mind.weights).spacing * neighbours_of(setup, game, unit, at)
+        if score > best:
+            found, best = at, score
+    return found

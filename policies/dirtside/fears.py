@@ -1,0 +1,134 @@
+"""Marks each spot down for the fire that it draws, the markers near it and the crowd."""
+
+from policies.dirtside.blasts import danger_at
+from policies.dirtside.notes import BANDS, COVERS, Notes, notes_of
+from policies.dirtside.spots import band_of, is_within, ways_of
+from policies.dirtside.weights import weights_of
+from policies.dirtside.worth import shot_value, usual_part
+from simcore.compiled import kernel
+from simcore.dirtside.rules.units import speed_of
+from simcore.dirtside.state.codes import GUNS, Category, Part
+from simcore.dirtside.state.frame import Mind
+from simcore.dirtside.state.game import Game, Unit
+from simcore.dirtside.state.setup import INCHES, Arm, Setup, land_of
+from simcore.state.limits import MAX_HEXES, NOWHERE
+from simcore.state.setup import DIRECTIONS
+
+
+@kernel
+def _can_engage(setup: Setup, unit: Unit, foe: Unit) -> bool:
+    """Whether it has a shot from where it stands, or could still move to one in this turn."""
+    reach, board = setup.kinds[unit.kind].arms[Part.GUN].range, land_of(setup).board
+    speed = 0 if unit.activated else speed_of(setup, unit)
+    if reach == 0 or not is_within(setup, foe, unit, reach + INCHES * speed):
+        return False
+    ways, views, distance = ways_of(setup, unit), board.views[foe.hex], board.distance[foe.hex]
+    nearest, toil = ways.nearest[unit.hex], ways.toil[unit.hex]
+    for k in range(board.hexes):
+        if toil[nearest[k]] > speed:
+            break
+        if views[nearest[k]] and INCHES * distance[nearest[k]] <= reach:
+            return True
+    return False
+
+
+@kernel
+def _sharers(setup: Setup, game: Game, notes: Notes, index: int) -> int:
+    """The friends among whom an Ogre must share its fire, so that they attack all together.
+
+    They are counted once in a turn, and again when it has moved.
+    """
+    foe, own = game.units[index], setup.sides[1 - game.units[index].side]
+    if foe.category != Category.OGRE:
+        return 1
+    if notes.counted[index] != game.turn * MAX_HEXES + foe.hex:
+        notes.counted[index], notes.sharers[index] = game.turn * MAX_HEXES + foe.hex, 0
+        for friend in range(own.first_unit, own.end_unit):
+            notes.sharers[index] += _can_engage(setup, game.units[friend], foe)
+    return max(1, notes.sharers[index])
+
+
+@kernel
+def _fear_gun(
+    setup: Setup, game: Game, mind: Mind, index: int, foe: Unit, arm: Arm, guns: float
+) -> None:
+    notes, w, board = notes_of(mind.scratch), weights_of(mind.weights), land_of(setup).board
+    spots, part = notes.spots, usual_part(game.units[index])
+    caution = w.caution if part == Part.GUN else w.wariness
+    for band in range(BANDS):
+        for cover in range(COVERS):
+            value = 0.0
+            if band < BANDS - 1:
+                value = shot_value(setup, game, notes, arm, 1 - band, index, part, cover)
+            notes.table[band * COVERS + cover] = caution * guns * value
+    distance, views, hidden = board.distance[foe.hex], board.views[foe.hex], min(1.0, w.hidden)
+    crossing = hidden + (1 - hidden) * min(1.0, w.crossing)
+    for k in range(spots.count):
+        at = spots.hexes[k]
+        fire = notes.table[band_of(arm, distance[at]) * COVERS + spots.cover[k]]
+        spots.score[k] -= fire * (1.0 if views[at] else crossing if notes.is_seen[at] else hidden)
+
+
+@kernel
+def fear_fire(setup: Setup, game: Game, mind: Mind, index: int) -> None:
+    unit, enemy = game.units[index], setup.sides[1 - mind.side]
+    for other in range(enemy.first_unit, enemy.end_unit):
+        foe, sharers = game.units[other], 0
+        for gun in range(GUNS if foe.hex != NOWHERE else 0):
+            arm = setup.kinds[foe.kind].arms[gun]
+            if foe.left[gun] > 0 and is_within(setup, unit, foe, arm.range + speed_of(setup, unit)):
+                sharers = sharers or _sharers(setup, game, notes_of(mind.scratch), other)
+                _fear_gun(setup, game, mind, index, foe, arm, foe.left[gun] / sharers)
+
+
+@kernel
+def _spread_out(setup: Setup, game: Game, mind: Mind, index: int) -> None:
+    """Friends up to two hexes apart can be caught by one marker."""
+    notes, neighbour = notes_of(mind.scratch), land_of(setup).board.neighbour
+    spots, crowd, own = notes.spots, notes.crowd, setup.sides[mind.side]
+    unit, reach = game.units[index], INCHES * (speed_of(setup, game.units[index]) + 2)
+    for k in range(spots.count):
+        crowd[spots.hexes[k]] = 0
+    for other in range(own.first_unit, own.end_unit):
+        at, is_near = game.units[other].hex, is_within(setup, unit, game.units[other], reach)
+        for direction in range(DIRECTIONS if is_near and other != index else 0):
+            beside = neighbour[at][direction]
+            crowd[at] += 1
+            if beside != NOWHERE:
+                crowd[beside] += 4
+                for turn in range(2):
+                    beyond = neighbour[beside][(direction + turn) % DIRECTIONS]
+                    if beyond != NOWHERE:
+                        crowd[beyond] += 2
+    cost = weights_of(mind.weights).crowd * notes.worth[index][Part.GUN] / DIRECTIONS
+    for k in range(spots.count):
+        spots.score[k] -= cost * crowd[spots.hexes[k]]
+
+
+@kernel
+def neighbours_of(setup: Setup, game: Game, unit: Unit, at: int) -> int:
+    """The friends that one marker could catch along with a unit in a hex."""
+    own, distance, found = setup.sides[unit.side], land_of(setup).board.distance[at], 0
+    for index in range(own.first_unit, own.end_unit):
+        there = game.units[index].hex
+        found += there != NOWHERE and distance[there] <= 2
+    return found - (unit.hex == at)
+
+
+@kernel
+def has_blasts(setup: Setup, game: Game, side: int) -> bool:
+    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+        unit = game.units[index]
+        rounds = unit.left[Part.MISSILES] + unit.magazine * unit.left[Part.RACKS]
+        if unit.alive and rounds + unit.stock * (unit.category >= Category.ARTILLERY) > 0:
+            return True
+    return False
+
+
+@kernel
+def fear_blasts(setup: Setup, game: Game, mind: Mind, index: int) -> None:
+    spots, w = notes_of(mind.scratch).spots, weights_of(mind.weights)
+    if game.units[index].category != Category.OGRE and has_blasts(setup, game, 1 - mind.side):
+        _spread_out(setup, game, mind, index)
+    for k in range(spots.count if game.sides[0].strike_count + game.sides[1].strike_count else 0):
+        spots.score[k] -= w.dodge * danger_at(setup, game, mind, index, spots.hexes[k])

@@ -1,0 +1,119 @@
+"""Picks a unit's move, and whether it fires before or after."""
+
+from policies.dirtside.course import goal_hex, hunting_hex
+from policies.dirtside.fears import fear_blasts, fear_fire, has_blasts, neighbours_of
+from policies.dirtside.notes import BANDS, Notes, notes_of
+from policies.dirtside.spots import band_of, is_within, list_spots, ways_of
+from policies.dirtside.weights import weights_of
+from policies.dirtside.worth import best_shot, shot_value
+from simcore.compiled import kernel
+from simcore.dirtside.rules.units import cover_of, sees, speed_of, unfired
+from simcore.dirtside.state.codes import GUNS, Aim, Category
+from simcore.dirtside.state.frame import Mind
+from simcore.dirtside.state.game import Game, Unit
+from simcore.dirtside.state.setup import Arm, Setup, land_of
+from simcore.state.limits import NOWHERE
+
+_NEAR = 40  # inches
+_USEFUL_GUNS = 3  # of one type, on the best target
+
+
+@kernel
+def _is_quiet(setup: Setup, game: Game, unit: Unit) -> bool:
+    """No enemy is near or sees it, no strike is on its way, and it is not crowded."""
+    enemy = setup.sides[1 - unit.side]
+    for index in range(enemy.first_unit, enemy.end_unit):
+        foe = game.units[index]
+        if foe.hex == NOWHERE:
+            continue
+        if is_within(setup, foe, unit, _NEAR) or sees(setup, foe.hex, unit.hex):
+            return False
+    if has_blasts(setup, game, 1 - unit.side) and neighbours_of(setup, game, unit, unit.hex) > 0:
+        return False
+    return game.sides[0].strike_count + game.sides[1].strike_count == 0
+
+
+@kernel
+def _draw_toward(setup: Setup, game: Game, mind: Mind, unit: Unit) -> bool:
+    """List the spots, and score each by how near it is to where the unit is bound.
+
+    False if it is there already, and all is quiet. A side that must attack grows bolder with each
+    turn in which nothing has happened.
+    """
+    w, spots = weights_of(mind.weights), notes_of(mind.scratch).spots
+    aim, pull, enough = goal_hex(setup, game, mind.side, Aim.DESTROY, unit.hex), w.advance, 0.0
+    idle = max(0, game.turn - game.last_action - 1)
+    if aim == NOWHERE:
+        aim, pull = hunting_hex(setup, game, mind, unit), w.close
+        idle *= goal_hex(setup, game, mind.side, Aim.GUARD, unit.hex) == NOWHERE
+        enough = w.standoff * (idle < 2)
+    toward = ways_of(setup, unit).toward[aim]
+    if toward[unit.hex] <= enough and _is_quiet(setup, game, unit):
+        return False
+    pull *= 1 + idle**3
+    list_spots(setup, game, mind, unit, pull)
+    for k in range(spots.count):
+        spots.score[k] -= pull * max(enough, toward[spots.hexes[k]])
+        spots.gain[k] = 0.0
+    return True
+
+
+@kernel
+def _sight_gun(setup: Setup, game: Game, notes: Notes, arm: Arm, other: int) -> None:
+    """Raise each spot's `best` to what a shot at one enemy is worth from there."""
+    spots, board, foe = notes.spots, land_of(setup).board, game.units[other]
+    cover = cover_of(setup, foe)
+    best_shot(setup, game, notes, arm, 0, other, cover)
+    for step in range(BANDS):
+        notes.table[step] = shot_value(setup, game, notes, arm, 1 - step, other, notes.part, cover)
+    distance, views = board.distance[foe.hex], board.views[foe.hex]
+    for k in range(spots.count):
+        band = band_of(arm, distance[spots.hexes[k]])
+        if views[spots.hexes[k]] and band < BANDS - 1:
+            spots.best[k] = max(spots.best[k], notes.table[band + spots.hasty[k]])
+
+
+@kernel
+def _seek_shots(setup: Setup, game: Game, notes: Notes, unit: Unit, gun: int) -> None:
+    spots, arm, enemy = notes.spots, setup.kinds[unit.kind].arms[gun], setup.sides[1 - unit.side]
+    for k in range(spots.count):
+        spots.best[k] = 0.0
+    for other in range(enemy.first_unit, enemy.end_unit):
+        if is_within(setup, unit, game.units[other], arm.range + speed_of(setup, unit)):
+            _sight_gun(setup, game, notes, arm, other)
+    for k in range(spots.count):
+        spots.gain[k] += spots.best[k] * min(_USEFUL_GUNS, unfired(unit, gun))
+
+
+@kernel
+def _seek_views(setup: Setup, game: Game, mind: Mind) -> None:
+    """An observer is of use where it sees an Ogre."""
+    notes, enemy = notes_of(mind.scratch), setup.sides[1 - mind.side]
+    spots, value = notes.spots, weights_of(mind.weights).spotting * notes.support
+    for other in range(enemy.first_unit, enemy.end_unit):
+        foe = game.units[other]
+        for k in range(spots.count if foe.category == Category.OGRE and foe.alive else 0):
+            spots.score[k] += value * land_of(setup).board.views[foe.hex][spots.hexes[k]]
+
+
+@kernel
+def plan_move(setup: Setup, game: Game, mind: Mind, index: int) -> None:
+    """It leaves the `destination` in the notes, and whether the unit `fires_first`."""
+    notes, unit, w = notes_of(mind.scratch), game.units[index], weights_of(mind.weights)
+    spots = notes.spots
+    notes.destination, notes.fires_first = unit.hex, False
+    if not _draw_toward(setup, game, mind, unit):
+        return
+    fear_fire(setup, game, mind, index)
+    fear_blasts(setup, game, mind, index)
+    for gun in range(GUNS):
+        if unfired(unit, gun) > 0:
+            _seek_shots(setup, game, notes, unit, gun)
+    if setup.kinds[unit.kind].designates:
+        _seek_views(setup, game, mind)
+    best, poise = -1e18, w.stalking if unit.category == Category.OGRE else w.poise
+    for k in range(spots.count):
+        score = spots.score[k] + poise * spots.gain[k] + max(spots.gain[0], spots.gain[k])
+        if score > best:
+            best, notes.destination = score, spots.hexes[k]
+            notes.fires_first = spots.gain[0] > 0 and spots.gain[0] >= spots.gain[k]

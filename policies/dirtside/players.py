@@ -1,0 +1,56 @@
+"""Dirtside's players. Its styles and its `rush` are `tactical` with some weights scaled."""
+
+import dataclasses
+import typing
+from pathlib import Path
+
+from policies.dirtside import chance, deploying, tactical, volleys, worth
+from policies.dirtside.weights import Weights
+from policies.weighting import MAX_WEIGHT, read_weights
+from simcore.dirtside.rules.asking import PROTOTYPES
+from simcore.engine import Player
+
+FILE = Path(__file__).with_name("tactical.toml")
+_SHIPPED = read_weights(FILE)
+_TACTICAL = Player(
+    "tactical",
+    {
+        "plan": worth.plan,
+        "deploy": deploying.deploy,
+        "choose": tactical.choose,
+        "act": tactical.act,
+        "react": volleys.react,
+    },
+    {name: float(_SHIPPED.weights[name]) for name in typing.get_type_hints(Weights)},
+    ruleset="dirtside",
+)
+_RANDOM = Player("random", {name: getattr(chance, name) for name in PROTOTYPES}, ruleset="dirtside")
+
+
+def _scaled(name: str, **factors: float) -> Player:
+    weights = {
+        key: min(MAX_WEIGHT, w * factors.get(key, 1)) for key, w in _TACTICAL.weights.items()
+    }
+    return dataclasses.replace(_TACTICAL, name=name, weights=weights)
+
+
+_NEVER = 1e6
+_HEEDLESS = dict.fromkeys(
+    ("caution", "wariness", "dodge", "crowd", "standoff", "lead", "hold", "patience"), 0
+)
+PLAYERS = {
+    "tactical": (_TACTICAL, _SHIPPED.description),
+    "aggressive": (
+        _scaled("aggressive", caution=0.5, wariness=0.5, close=2),
+        "`tactical`, fearing fire less.",
+    ),
+    "cautious": (
+        _scaled("cautious", caution=2, wariness=2, close=0.5),
+        "`tactical`, fearing fire more.",
+    ),
+    "rush": (
+        _scaled("rush", **_HEEDLESS, leash=_NEVER, react=_NEVER, ambush=_NEVER),
+        "Goes straight at the goal, ignores markers, and fires only in its activation.",
+    ),
+    "random": (_RANDOM, "Gives legal orders at random."),
+}

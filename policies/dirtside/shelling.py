@@ -1,0 +1,110 @@
+"""Where area fire is worth the most, and the missions of units off the table."""
+
+from policies.dirtside.blasts import known_harm
+from policies.dirtside.notes import notes_of
+from policies.dirtside.worth import area_value, closed_attacks, whole_worth
+from simcore.compiled import kernel
+from simcore.dirtside.rules.attacks import BLAST
+from simcore.dirtside.rules.markers import can_observe
+from simcore.dirtside.rules.units import inches_between, is_ready, speed_of
+from simcore.dirtside.state.codes import Category, Sheaf, Verb
+from simcore.dirtside.state.frame import Mind
+from simcore.dirtside.state.game import MAX_STRIKES, Game
+from simcore.dirtside.state.setup import Setup
+from simcore.state.limits import NOBODY, NOWHERE
+
+
+@kernel
+def staying(setup: Setup, game: Game, index: int) -> float:
+    """The chance that an enemy is still there when a strike lands. One platoon can move first."""
+    unit = game.units[index]
+    if speed_of(setup, unit) <= BLAST:
+        return 1.0
+    if not setup.rules.lands_on_a_pass and game.sides[1 - unit.side].ready <= 1:
+        return 0.1 if is_ready(unit) else 0.7
+    if game.sides[0].ready + game.sides[1].ready == 0:  # a new turn begins first
+        return 0.1 if unit.category == Category.OGRE else 0.5
+    return 1.0 if not is_ready(unit) else 0.1 if unit.category == Category.OGRE else 0.4
+
+
+@kernel
+def stake_in(setup: Setup, game: Game, mind: Mind, index: int) -> float:
+    """The share of the harm to a unit that counts, with the strikes already aimed at it."""
+    notes, unit, own = notes_of(mind.scratch), game.units[index], game.sides[mind.side]
+    if unit.side == mind.side:
+        return -1.0
+    share = staying(setup, game, index)
+    for k in range(own.strike_count):
+        source = own.strikes[k].source
+        harm = known_harm(setup, game, notes, source, mind.warheads[k], index, unit.hex)
+        share *= max(0.0, 1 - harm / (whole_worth(game, notes, index) + 1e-9))
+    return share
+
+
+@kernel
+def survey(setup: Setup, game: Game, mind: Mind, source: int, times: int) -> None:
+    """List every unit on the table, with what so many attacks on it would gain."""
+    notes, kind = notes_of(mind.scratch), setup.kinds[game.units[source].kind]
+    targets = notes.targets
+    targets.count = 0
+    for index in range(setup.unit_count):
+        if game.units[index].hex != NOWHERE:
+            k, stake = targets.count, stake_in(setup, game, mind, index)
+            targets.value[k] = stake * area_value(setup, game, notes, kind, index, times)
+            targets.units[k], targets.parts[k], targets.fresh[k] = index, notes.part, stake
+            targets.count += 1
+
+
+@kernel
+def blast_value(setup: Setup, game: Game, mind: Mind, at: int) -> float:
+    """Of a real marker, to all in the survey but Ogres."""
+    targets, total = notes_of(mind.scratch).targets, 0.0
+    for k in range(targets.count):
+        unit = game.units[targets.units[k]]
+        if inches_between(setup, at, unit.hex) <= BLAST and unit.category != Category.OGRE:
+            total += targets.value[k]
+    return total
+
+
+@kernel
+def observer_of(setup: Setup, game: Game, side: int, index: int) -> int:
+    """Of those who could call fire on a unit, the farthest from it; or NOBODY."""
+    target, found, farthest = game.units[index], NOBODY, -1
+    for own in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+        unit = game.units[own]
+        is_fit = target.category != Category.OGRE or setup.kinds[unit.kind].designates
+        if is_fit and can_observe(setup, game, unit, target.hex):
+            if inches_between(setup, target.hex, unit.hex) > farthest:
+                found, farthest = own, inches_between(setup, target.hex, unit.hex)
+    return found
+
+
+@kernel
+def _has_mark(setup: Setup, game: Game, side: int) -> bool:
+    for index in range(setup.sides[1 - side].first_unit, setup.sides[1 - side].end_unit):
+        if game.units[index].hex != NOWHERE and observer_of(setup, game, side, index) != NOBODY:
+            return True
+    return False
+
+
+@kernel
+def order_mission(setup: Setup, game: Game, mind: Mind, source: int) -> float:
+    """Its value, or 0 if none is worth a third of the unit's punch."""
+    notes, order, kind = notes_of(mind.scratch), mind.order, game.units[source].kind
+    if game.sides[mind.side].strike_count == MAX_STRIKES or not _has_mark(setup, game, mind.side):
+        return 0.0
+    survey(setup, game, mind, source, closed_attacks(setup.kinds[kind]))
+    best = 0.0
+    for k in range(notes.targets.count):
+        index = notes.targets.units[k]
+        unit = game.units[index]
+        observer = NOBODY if unit.side == mind.side else observer_of(setup, game, mind.side, index)
+        is_ogre = unit.category == Category.OGRE
+        if observer != NOBODY:
+            value = blast_value(setup, game, mind, unit.hex) + notes.targets.value[k] * is_ogre
+            if value > best:
+                best, order.observer, order.markers[0] = value, observer, unit.hex
+                order.target, order.part = index if is_ogre else NOBODY, notes.targets.parts[k]
+    order.verb, order.sheaf, order.counter_battery = Verb.CALL, Sheaf.CLOSED, False
+    order.count = order.real = 1
+    return best if 3 * best > notes.punch[kind][0] else 0.0

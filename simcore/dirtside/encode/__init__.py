@@ -1,0 +1,1 @@
+"""Fills the records from a case."""

@@ -1,0 +1,83 @@
+"""Seats players at a Dirtside case, and plays its games."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+
+from simcore.compiled import allocate, array, link
+from simcore.dirtside.encode.scenario import encode
+from simcore.dirtside.files.case import DirtsideCase
+from simcore.dirtside.log.entries import LogReader
+from simcore.dirtside.rules.asking import PASS, PROTOTYPES
+from simcore.dirtside.rules.batch import call_advance, play_games
+from simcore.dirtside.rules.facts import judge
+from simcore.dirtside.rules.opening import new_game
+from simcore.dirtside.rules.turn import advance
+from simcore.dirtside.state.codes import Step, Verb
+from simcore.dirtside.state.faults import REASONS, Fault
+from simcore.dirtside.state.frame import Frame
+from simcore.engine import Engine, Player, Story
+from simcore.errors import IllegalOrderError
+from simcore.log.roster import Roster
+from simcore.rules.decisions import RefusedError
+from simcore.state.codes import Ending
+from simcore.state.frame import Sheet
+
+
+class DirtsideEngine(Engine):
+    case: DirtsideCase
+
+    def __init__(self, case: DirtsideCase, players: Sequence[Player]) -> None:
+        self.setup = encode(case)
+        super().__init__(case, players)
+
+    def new_frame(self) -> Frame:
+        frame = allocate(Frame)
+        frame.advance = link(call_advance, advance)
+        for side, player in enumerate(self.players):
+            mind = frame.minds[side]
+            mind.side = side
+            array(mind.weights)[: len(player.weights)] = list(player.weights.values())
+            for name, prototype in PROTOTYPES.items():
+                setattr(mind.decisions, name, link(prototype, player.decisions[name]))
+        return frame
+
+    def _fill(self, frame: Frame, sheet: Sheet, seed: int, first: int, games: int) -> None:
+        with self.refereeing(frame):
+            play_games(self.setup, frame, sheet, seed, first, games)
+
+    def narrate(self, seed: int, index: int) -> Story:
+        frame, reader, log = self.new_frame(), LogReader(self.case), []
+        new_game(self.setup, frame, seed, index)
+        frame.log.on = True
+        while frame.game.step != Step.OVER:
+            frame.log.count = 0
+            with self.refereeing(frame):
+                advance(self.setup, frame)
+            log += reader.go(frame)
+        return Story(log, judge(self.setup, frame), Ending(frame.game.ending), frame.game.turn)
+
+    def _refused(self, frame: Frame) -> str:
+        """The last answer of the side at fault, in words."""
+        mind, names = frame.minds[frame.fault_side], dict(enumerate(Roster(self.case).names))
+        subject, order, asked = names.get(frame.subject), mind.order, frame.asked
+        verb = {verb.value: verb.name.lower() for verb in Verb}.get(order.verb, order.verb)
+        if asked == mind.decisions.choose:
+            chosen = names.get(frame.choice, frame.choice)
+            return "pass" if frame.choice == PASS else f"activate {chosen}"
+        if asked == mind.decisions.react:
+            return f"{names.get(order.unit, order.unit)}: {verb} at {subject}"
+        if asked == mind.decisions.deploy:
+            return f"set up {subject}"
+        return f"{subject}: {verb}" if asked == mind.decisions.act else "plan"
+
+    @contextlib.contextmanager
+    def refereeing(self, frame: Frame) -> Iterator[None]:
+        try:
+            yield
+        except RefusedError:
+            side = frame.fault_side
+            raise IllegalOrderError(
+                f"policy {self.players[side].name!r}, playing {self.case.sides[side].name} in "
+                f"game {frame.index} of seed {frame.seed}, turn {frame.game.turn}: "
+                f"{self._refused(frame)}: {REASONS[Fault(frame.fault)]}"
+            ) from None

@@ -1,0 +1,1 @@
+"""Reads and checks what a Dirtside scenario has of its own."""

@@ -1,0 +1,141 @@
+"""The keys that a Dirtside scenario has of its own. docs/dirtside.md describes each."""
+
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import BeforeValidator, Field
+
+from simcore.dirtside.state.setup import MAX_GUNS, MAX_MOVE, SIDES
+from simcore.errors import InputError
+from simcore.files.cards import UnitCard
+from simcore.files.reading import Table
+from simcore.files.schema import Name, Scenario, SideTable, Turn
+from simcore.files.terrain import Color, Symbol, TerrainFile, TerrainType, chart_with
+
+DieName = Literal["d4", "d6", "d8", "d10", "d12"]
+DICE: tuple[DieName, ...] = get_args(DieName)
+
+
+def _by_class(die: Any) -> Any:
+    """A weapon's size or an armor rating, from 1 to 5, stands for its die."""
+    if type(die) is int and not 1 <= die <= len(DICE):
+        raise ValueError(f"should be a die such as 'd8', or a class from 1 to 5, not {die}")
+    return DICE[die - 1] if type(die) is int else die
+
+
+Die = Annotated[DieName, BeforeValidator(_by_class)]
+Size = Annotated[int, Field(ge=1, le=5)]
+Inches = Annotated[int, Field(ge=0, le=250)]
+Speed = Annotated[int, Field(ge=0, le=MAX_MOVE)]
+Guns = Annotated[int, Field(ge=0, le=MAX_GUNS)]
+Quality = Literal["basic", "enhanced", "superior"]
+Mode = Literal["ogre", "tracked", "hover", "foot"]
+Going = Literal["easy", "normal", "poor", "difficult", "impassable"]
+PartName = Literal["main", "secondary", "antipersonnel", "missiles", "racks", "treads"]
+TrackRow = Annotated[list[Annotated[int, Field(ge=0, le=99)]], Field(min_length=2, max_length=2)]
+
+MODE_NAMES: tuple[Mode, ...] = get_args(Mode)
+PART_NAMES: tuple[PartName, ...] = get_args(PartName)
+
+
+class System(Table):
+    range: Inches = 0
+    power: Die | None = None
+    impact: Die | None = None
+    armor: Die = "d4"
+    size: Size = 3
+    support: bool = False
+
+
+class DirtsideUnit(UnitCard):
+    category: Literal["infantry", "vehicle", "ogre", "building", "artillery", "aircraft"] = (
+        "vehicle"
+    )
+    mode: Mode = "foot"
+    move: Speed = 0
+    size: Size = 1
+    armor: Die = "d4"
+    troops: Literal["militia", "line", "powered"] = "line"
+    power: Die | None = None
+    impact: Die | None = None
+    range: Inches = 0
+    fire_control: Quality = "enhanced"
+    guided: bool = False
+    support: bool = False
+    ecm: Quality | Literal["none"] = "none"
+    pds: Quality | Literal["none"] = "none"
+    designates: bool = False
+    dug_in: bool = False
+    platoon: Annotated[int, Field(ge=1, le=12)] = 1
+    hardened: bool = False
+    attacks: Annotated[int, Field(ge=1, le=12)] = 1
+    missions: Annotated[int, Field(ge=1, le=99)] = 1
+    chemical: bool = False
+    main: Guns = 0
+    secondary: Guns = 0
+    antipersonnel: Guns = 0
+    missiles: Guns = 0
+    racks: Guns = 0
+    rack_missiles: Annotated[int, Field(ge=0, le=99)] = 0
+    track: Annotated[list[TrackRow], Field(max_length=20)] = []
+    parts: dict[PartName, System] = {}
+    zad: Inches = 0
+    stealth: Annotated[int, Field(ge=0, le=4)] = 0
+
+    @property
+    def treads(self) -> int:
+        return sum(treads for treads, _ in self.track)
+
+    @property
+    def is_off_table(self) -> bool:
+        return self.category in ("artillery", "aircraft")
+
+    def speed_with(self, treads: int) -> int:
+        """Speed drops only when a whole row is gone."""
+        speed, left = self.move, self.treads
+        for boxes, after in self.track:
+            if treads <= (left := left - boxes):
+                speed = after
+        return speed
+
+
+class Ground(Table):
+    """A `[terrain.NAME]` table."""
+
+    based_on: str | None = None
+    symbol: Symbol | None = None
+    color: Color | None = None
+    going: dict[Mode, Going] = {}
+    bogs: list[Mode] = []
+    cover: Literal["open", "soft", "hard"] = "open"
+    screens: bool = False
+
+
+class DirtsideRules(Table):
+    fusion: bool = False
+    strikes_land: Literal["next go", "next activation"] = "next go"
+    stacking: Annotated[int, Field(ge=1, le=10)] = 3
+    turn_limit: Turn = 60
+    stall_turns: Turn = 10
+
+
+class DirtsideScenario(Scenario):
+    terrain: dict[Name, Ground] = {}
+    rules: DirtsideRules = DirtsideRules()
+    units: Annotated[dict[Name, DirtsideUnit], Field(max_length=256)] = {}
+    sides: Annotated[dict[Name, SideTable], Field(min_length=SIDES, max_length=SIDES)]
+
+    def chart(self) -> TerrainFile:
+        """Of the shared chart, it uses only the symbols and the colors."""
+        looks = {"based_on", "symbol", "color"}
+        return chart_with(
+            {
+                name: TerrainType(**ground.model_dump(include=looks, exclude_none=True))
+                for name, ground in self.terrain.items()
+            }
+        )
+
+
+def refuse_others(table: Table, keys: set[str], key: str) -> None:
+    """Of a table that is shared with the board game, only these keys mean anything."""
+    for name in table.model_dump(exclude_defaults=True, exclude=keys):
+        raise InputError("does not apply under the Dirtside rules", f"{key}.{name}")

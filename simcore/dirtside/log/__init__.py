@@ -1,0 +1,1 @@
+"""Reads what the kernels log, and puts it into words."""

@@ -1,0 +1,207 @@
+"""Reads a game's log as dicts of plain values. docs/dirtside.md lists the events."""
+
+from typing import Any
+
+from simcore.compiled import Code
+from simcore.dirtside.files.case import DirtsideCase
+from simcore.dirtside.rules.attacks import BLAST, INNER_ZONE, MIDDLE_ZONE, OUTER_ZONE
+from simcore.dirtside.state.codes import Note, Outcome, Part, Role, Sheaf
+from simcore.dirtside.state.frame import Frame
+from simcore.dirtside.state.setup import INCHES
+from simcore.log.entries import Happening
+from simcore.log.roster import Roster
+from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.log import MAX_LOG, Entry
+
+# As the board game's logs have them, for the marks that the two share.
+_RESULTS = {Outcome.TIE: "D", Outcome.DAMAGE: "X"}
+_PLAIN = (Note.DISABLED, Note.IMMOBILIZED, Note.FLUSHED)
+
+
+def _word(code: Code) -> str:
+    return code.name.lower().replace("_", " ")
+
+
+class LogReader:
+    """Each note has a method, which gives the keys of its event, or None if it makes none."""
+
+    def __init__(self, case: DirtsideCase) -> None:
+        self.case, self.names = case, Roster(case).names
+        self.sides, self.kinds = list(case.scenario.sides), [piece.kind for piece in case.pieces]
+        self._when: Happening = {"turn": 0, "side": None, "step": "set-up"}
+        self._goes, self._hexes = 0, dict[int, int]()
+        self._open: Happening = {}  # what the notes so far have said of the next event
+        self._markers: list[tuple[str | None, bool]] = []
+        self._flying: dict[int, list[Happening]] = {}  # by source
+
+    def go(self, frame: Frame) -> list[Happening]:
+        if frame.log.count > MAX_LOG:
+            raise OverflowError(f"a go has over {MAX_LOG:,} entries in its log")
+        events: list[Happening] = []
+        for entry in (frame.log.entries[k] for k in range(frame.log.count)):
+            note = Note(entry.note)
+            if (keys := self._read(note, entry)) is None:
+                continue
+            event = self._when | {"event": note.name.lower()} | keys
+            last = events[-1] if events else {}
+            if event["event"] == last.get("event") == "moved" and event["units"] == last["units"]:
+                last["path"] += event["path"]
+            else:
+                events.append(event)
+        return _with_one_activation(events)
+
+    def _read(self, note: Note, entry: Entry) -> Happening | None:
+        if note in _PLAIN:
+            return self._unit(entry)
+        if Note.FIRE <= note <= Note.RAM:
+            self._open_attack(note, entry)
+            return None
+        keys: Happening | None = getattr(self, f"_{note.name.lower()}")(entry)
+        return keys
+
+    def _label(self, at: int) -> str | None:
+        return None if at == NOWHERE else self.case.board.grid.label(at)
+
+    def _where(self, index: int) -> str | None:
+        return self._label(self._hexes.get(index, NOWHERE))
+
+    def _unit(self, entry: Entry) -> Happening:
+        return {"unit": self.names[entry.unit]}
+
+    def _aim(self, entry: Entry) -> Happening:
+        target = None if entry.subject == NOBODY else self.names[entry.subject]
+        return {"target": target, "part": _word(Part(entry.part)) if entry.part else None}
+
+    def _shot(self, index: int, weapon: int) -> dict[str, Any]:
+        return {"unit": self.names[index], "weapon": _word(Part(weapon)), "hex": self._where(index)}
+
+    def _first_move(self, entry: Entry) -> Happening:
+        return {"first": self.sides[entry.unit], "die": entry.amount}
+
+    def _set_up(self, entry: Entry) -> Happening:
+        self._hexes[entry.unit] = entry.subject
+        place = {"hex": self._where(entry.unit), "dug_in": bool(entry.amount)}
+        return {"units": [self.names[entry.unit]], **place}
+
+    def _go(self, entry: Entry) -> None:
+        self._goes = self._goes * (entry.amount == self._when["turn"]) + 1
+        step = f"go {(self._goes + 1) // 2}"
+        self._when = {"turn": entry.amount, "side": self.sides[entry.unit], "step": step}
+
+    def _activated(self, entry: Entry) -> Happening:
+        return {"units": [self.names[entry.unit]]}
+
+    def _passed(self, entry: Entry) -> Happening:
+        return {}
+
+    _held_fire = _unit
+
+    def _step(self, entry: Entry) -> Happening:
+        self._hexes[entry.unit] = entry.subject
+        route = {"start": self._label(entry.amount), "path": [self._label(entry.subject)]}
+        return {"event": "moved", "units": [self.names[entry.unit]], **route, "leaves": False}
+
+    def _hazard(self, entry: Entry) -> Happening:
+        fate = "stuck" if entry.part else "passes"
+        return self._unit(entry) | {
+            "hex": self._where(entry.unit),
+            "die": entry.amount,
+            "fate": fate,
+        }
+
+    def _freeing(self, entry: Entry) -> Happening:
+        return self._unit(entry) | {"die": entry.amount, "freed": bool(entry.part)}
+
+    def _open_attack(self, note: Note, entry: Entry) -> None:
+        ends = [self._hexes.get(index, NOWHERE) for index in (entry.unit, entry.subject)]
+        is_direct = note in (Note.FIRE, Note.OPPORTUNITY)
+        inbound = self._flying.get(entry.subject) if note == Note.ANTI_AIR else None
+        self._open = self._unit(entry) | self._aim(entry)
+        self._open |= {
+            "event": "attack",
+            "manner": _word(note),
+            "shots": [self._shot(entry.unit, entry.amount)] * (note <= Note.ANTI_AIR),
+            "hex": inbound[0]["hex"] if inbound else self._label(ends[1]),
+            "inches": INCHES * int(self.case.board.grid.distance[*ends]) if is_direct else None,
+        }
+
+    def _die(self, entry: Entry) -> None:
+        die = {"sides": entry.part, "face": entry.amount}
+        self._open.setdefault("dice", {})[_word(Role(entry.subject))] = die
+
+    def _closed(self) -> Happening:
+        keys, self._open = self._open, {}
+        return keys
+
+    def _outcome(self, entry: Entry) -> Happening:
+        outcome = Outcome(entry.amount)
+        words = {"outcome": _word(outcome), "result": _RESULTS.get(outcome, "no effect")}
+        return self._closed() | words
+
+    def _wasted(self, entry: Entry) -> Happening:
+        return self._unit(entry) | self._aim(entry) | {"weapon": _word(Part(entry.amount))}
+
+    def _destroyed(self, entry: Entry) -> Happening:
+        self._hexes.pop(entry.unit, None)
+        return self._unit(entry) | {"hex": self._label(entry.subject)}
+
+    def _treads_lost(self, entry: Entry) -> Happening:
+        speed = self.case.units[self.kinds[entry.unit]].speed_with(entry.subject)
+        return self._unit(entry) | {"lost": entry.amount, "left": entry.subject, "speed": speed}
+
+    def _part_lost(self, entry: Entry) -> Happening:
+        left = {"left": entry.amount, "rack_missiles": entry.subject}
+        return self._unit(entry) | {"part": _word(Part(entry.part)), **left}
+
+    def _recovery(self, entry: Entry) -> Happening:
+        return self._unit(entry) | {"recovered": True}
+
+    def _jammed(self, entry: Entry) -> Happening:
+        return self._unit(entry) | {"weapon": _word(Part(entry.part))}
+
+    _unjammed = _jammed
+
+    def _marker(self, entry: Entry) -> None:
+        self._markers.append((self._label(entry.subject), bool(entry.amount)))
+
+    def _warhead(self, entry: Entry) -> None:
+        real, markers = [at for at, is_real in self._markers if is_real], self._markers
+        strike = self._unit(entry) | self._aim(entry) | {"sheaf": _word(Sheaf(entry.amount))}
+        strike |= {"owner": self.case.pieces[entry.unit].side, "hex": next(iter(real), None)}
+        strike |= {"real": real, "dummies": [at for at, is_real in markers if not is_real]}
+        self._flying.setdefault(entry.unit, []).append(strike)
+        self._open, self._markers = dict(strike), []
+
+    def _launched(self, entry: Entry) -> Happening:
+        how = {"shots": [self._shot(entry.unit, entry.part)], "counter_battery": bool(entry.amount)}
+        return self._closed() | how | {"event": "missile"}
+
+    def _called(self, entry: Entry) -> Happening:
+        observer = {"observer": self.names[entry.subject], "from": self._where(entry.subject)}
+        return self._closed() | observer | {"left": entry.amount}
+
+    def _arrived(self, entry: Entry) -> Happening:
+        return self._flying[entry.unit].pop(0)
+
+    def _landed(self, entry: Entry) -> Happening:
+        strike = self._arrived(entry)
+        zones = (INNER_ZONE, MIDDLE_ZONE, OUTER_ZONE) if strike["sheaf"] == "fusion" else (BLAST,)
+        return strike | {"event": "strike", "radii": [zone // INCHES for zone in zones]}
+
+    def _negated(self, entry: Entry) -> Happening:
+        return self._arrived(entry) | {"observer": self.names[entry.subject]}
+
+    def _turned_back(self, entry: Entry) -> Happening:
+        return self._arrived(entry) | {"survives": bool(entry.amount)}
+
+    def _zad(self, entry: Entry) -> Happening:
+        lock = {"hex": self._flying[entry.subject][0]["hex"], "hit": bool(entry.amount)}
+        return self._closed() | self._unit(entry) | self._aim(entry) | lock
+
+
+def _with_one_activation(events: list[Happening]) -> list[Happening]:
+    """The first `activated` of a go names the whole platoon."""
+    found = [event for event in events if event["event"] == "activated"]
+    for later in found[1:]:
+        found[0]["units"] += later["units"]
+    return [event for event in events if event["event"] != "activated" or event is found[0]]

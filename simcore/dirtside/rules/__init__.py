@@ -1,0 +1,1 @@
+"""The rules and the turn, as kernels. "Rule N" is that of the conversion: see docs/dirtside.md."""

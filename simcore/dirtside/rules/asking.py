@@ -1,0 +1,66 @@
+"""The decisions that the engine asks of a policy, and the guard around each call."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from simcore.compiled import CHECKED, I32, Record, Row, kernel, overlay, pointer, record, size_of
+from simcore.dirtside.state.faults import Fault
+from simcore.dirtside.state.frame import Frame, Mind
+from simcore.dirtside.state.game import Game, Unit
+from simcore.dirtside.state.setup import MAX_UNITS, Setup
+from simcore.rules.decisions import RefusedError
+
+PASS = -1
+
+
+@pointer
+def call_decision(address: int, setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+    """- `plan`, once before set-up: prepare the scratch memory.
+    - `deploy`: the hex for the unit `subject`.
+    - `choose`, at each go: a unit whose platoon activates, an Ogre that fires what it has held,
+      or PASS.
+    - `act`: fill `mind.order` for the unit `subject` and return 1, or return 0 when it is done.
+    - `react`: likewise, with fire at the enemy `subject`, which has entered a hex or flown in.
+    """
+    raise NotImplementedError
+
+
+PROTOTYPES: dict[str, Callable[..., Any]] = dict.fromkeys(
+    ("plan", "deploy", "choose", "act", "react"), call_decision
+)
+
+_WORDS, _UNIT_WORDS = size_of(Game) // 4, size_of(Unit) // 4
+
+
+@record
+class _Words(Record):
+    words: Annotated[Row[I32], _WORDS]
+
+
+_words_of = overlay(_Words)
+
+
+@kernel
+def _checksum(setup: Setup, game: Game) -> int:
+    """Without the units that the scenario does not have, which come last."""
+    words, total = _words_of(game).words, 0
+    for k in range(min(_WORDS, _WORDS - (MAX_UNITS - setup.unit_count) * _UNIT_WORDS)):
+        total += words[k] * (k + 1)
+    return total
+
+
+@kernel
+def refuse_if(frame: Frame, side: int, fault: int) -> None:
+    if fault != Fault.NONE:
+        frame.fault, frame.fault_side = fault, side
+        raise RefusedError
+
+
+@kernel
+def ask(setup: Setup, frame: Frame, side: int, decision: int, subject: int) -> int:
+    before = _checksum(setup, frame.game) if CHECKED else 0
+    answer = call_decision(decision, setup, frame.game, frame.minds[side], subject)
+    frame.asked, frame.subject, frame.choice = decision, subject, answer
+    if CHECKED and before != _checksum(setup, frame.game):
+        refuse_if(frame, side, Fault.WROTE_TO_GAME)
+    return answer

@@ -1,0 +1,81 @@
+"""Which dice an attack rolls. The engine, the players and `odds` all ask here."""
+
+from simcore.compiled import kernel
+from simcore.dirtside.state.codes import Category, Cover, Effect, Part
+from simcore.dirtside.state.frame import Attack
+from simcore.dirtside.state.setup import Arm, Kind
+
+SMALLEST, LARGEST = 4, 12
+RAM_DIE = 12
+HULL_DOWN, SOFT_COVER = 10, 6
+BLAST = 2  # inches
+INNER_ZONE, MIDDLE_ZONE, OUTER_ZONE = 2, 6, 10
+CLOSED_ATTACKS = 3
+
+
+@kernel
+def shifted(die: int, sizes: int) -> int:
+    return max(SMALLEST, min(LARGEST, die + 2 * sizes))
+
+
+@kernel
+def shift_for(arm: Arm, inches: int, hasty: bool) -> int:
+    """Up in the nearest third of the range, down in the farthest, and down after a hasty move."""
+    return (3 * inches <= arm.range) - (3 * inches > 2 * arm.range) - hasty
+
+
+@kernel
+def aim_sure(attack: Attack, power: int, impact: int, target: Kind, part: int) -> None:
+    """An attack that needs no roll to hit. A Ninja shifts both of its dice down."""
+    attack.control = attack.signature = attack.cover = attack.pds = 0
+    attack.power, attack.impact = shifted(power, -target.stealth), shifted(impact, -target.stealth)
+    attack.armor, attack.effect = target.arms[part].armor, Effect.KILL
+    if target.category == Category.OGRE:
+        attack.effect = Effect.TREADS if part == Part.TREADS else Effect.SYSTEM
+    elif target.category == Category.VEHICLE:
+        attack.effect = Effect.VEHICLE
+
+
+@kernel
+def aim_direct(attack: Attack, arm: Arm, shift: int, target: Kind, part: int, cover: int) -> None:
+    """Fire control must beat the signature and the cover; a guided missile, ECM and PDS instead
+    of the signature. Rule 2 puts an Ogre's systems hull down.
+
+    Against infantry the cover gives the second die of damage, and so has no say in the hit.
+    """
+    if target.category == Category.INFANTRY:
+        aim_sure(attack, 8 if arm.support else 6, 8 - 2 * cover, target, part)
+    else:
+        aim_sure(attack, arm.power, arm.impact, target, part)
+        is_hull_down = cover == Cover.HARD or attack.effect == Effect.SYSTEM
+        attack.cover = HULL_DOWN if is_hull_down else SOFT_COVER * (cover == Cover.SOFT)
+    attack.control = shifted(arm.control, shift - target.stealth)
+    attack.signature = target.ecm if arm.guided else target.arms[part].signature
+    attack.pds = target.pds * arm.guided
+
+
+@kernel
+def aim_aloft(attack: Attack, arm: Arm, aircraft: Kind) -> None:
+    """Rule 8: a battery fires as zone air defence does, against the aircraft's ECM."""
+    aim_sure(attack, arm.power, arm.impact, aircraft, Part.GUN)
+    attack.control, attack.signature = arm.control, aircraft.ecm
+
+
+@kernel
+def aim_area(attack: Attack, source: Kind, target: Kind, part: int) -> None:
+    """A missile, shell or bomb. Rule 6: no defence stops one. Rule 11: gas harms only infantry."""
+    arm = source.arms[Part.MISSILES if source.category == Category.OGRE else Part.GUN]
+    aim_sure(attack, arm.power, arm.impact, target, part)
+    if target.hardened or (source.chemical and target.category != Category.INFANTRY):
+        attack.effect = Effect.NONE
+
+
+@kernel
+def aim_fusion(attack: Attack, inches: int, target: Kind, part: int, dug_in: bool) -> None:
+    """Rule 6, for the middle and the outer zone. The inner one needs no dice."""
+    if inches <= MIDDLE_ZONE:
+        aim_sure(attack, 12, 10, target, part)
+    else:
+        aim_sure(attack, 8, 8 if dug_in else 10, target, part)
+    if target.hardened or inches > OUTER_ZONE:
+        attack.effect = Effect.NONE

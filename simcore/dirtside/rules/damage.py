@@ -1,0 +1,146 @@
+"""Rolls an attack, and applies what it does."""
+
+from simcore.compiled import kernel
+from simcore.dirtside.rules.journal import count, note, tell, throw
+from simcore.dirtside.state.codes import Category, Effect, Event, Note, Outcome, Part, Role
+from simcore.dirtside.state.frame import Frame
+from simcore.dirtside.state.game import Game, Unit
+from simcore.dirtside.state.setup import Setup
+from simcore.state.limits import NOBODY, NOWHERE
+
+# The faces of the d10 that settles a tie.
+FIRER_JAMS, LAST_DISABLED, LAST_IMMOBILIZED = 1, 6, 8
+
+
+@kernel
+def come_under_fire(game: Game, index: int) -> None:
+    """Rule 9: any attack on an observer negates the strikes that it is guiding."""
+    side = game.sides[game.units[index].side]
+    for k in range(side.strike_count):
+        side.strikes[k].negated |= side.strikes[k].observer == index
+
+
+@kernel
+def destroy(frame: Frame, index: int) -> None:
+    game, unit = frame.game, frame.game.units[index]
+    tell(frame, Note.DESTROYED, index, unit.hex, 0, 0)
+    come_under_fire(game, index)
+    if unit.hex != NOWHERE:
+        game.sides[unit.side].load[unit.hex] -= 1
+    game.sides[unit.side].strength -= unit.category <= Category.OGRE
+    unit.alive, unit.hex, game.last_action = False, NOWHERE, game.turn
+
+
+@kernel
+def _is_hulk(unit: Unit) -> bool:
+    """An Ogre with no treads and nothing left to fire."""
+    weapons = unit.left[Part.RACKS] * unit.magazine
+    for part in range(Part.RACKS):
+        weapons += unit.left[part]
+    return unit.stock == 0 and weapons == 0
+
+
+@kernel
+def scrap_if_spent(frame: Frame, index: int) -> None:
+    if frame.game.units[index].alive and _is_hulk(frame.game.units[index]):
+        destroy(frame, index)
+
+
+@kernel
+def lose_treads(frame: Frame, index: int, treads: int) -> None:
+    game, unit = frame.game, frame.game.units[index]
+    lost = min(treads, unit.stock)
+    unit.stock, game.last_action = unit.stock - lost, game.turn
+    game.sides[unit.side].events[Event.TREADS_LOST] += lost
+    tell(frame, Note.TREADS_LOST, index, unit.stock, 0, lost)
+    scrap_if_spent(frame, index)
+
+
+@kernel
+def _lose_system(frame: Frame, index: int, part: int) -> None:
+    """The attacker picks the weapon, so it is one that has yet to fire, if any has."""
+    game, unit = frame.game, frame.game.units[index]
+    unit.left[part], game.last_action = unit.left[part] - 1, game.turn
+    count(game, unit.side, Event.WEAPONS_LOST)
+    tell(frame, Note.PART_LOST, index, unit.magazine, part, unit.left[part])
+    scrap_if_spent(frame, index)
+
+
+@kernel
+def _jam(frame: Frame, index: int, weapon: int) -> None:
+    """It is out until the end of the next turn."""
+    unit = frame.game.units[index]
+    if unit.alive and unit.left[weapon] > unit.jams[weapon]:
+        unit.jams[weapon] += 1
+        unit.spent[weapon] = max(unit.spent[weapon], unit.jams[weapon])
+        count(frame.game, unit.side, Event.WEAPONS_JAMMED)
+        tell(frame, Note.JAMMED, index, 0, weapon, 0)
+
+
+@kernel
+def _settle_tie(frame: Frame, face: int, firer: int, weapon: int, target: int) -> None:
+    game, unit = frame.game, frame.game.units[target]
+    if face == FIRER_JAMS:
+        if firer != NOBODY:
+            _jam(frame, firer, weapon)
+    elif face <= LAST_DISABLED:
+        unit.disabled_until, unit.activated = game.turn + 1, True
+        count(game, unit.side, Event.UNITS_DISABLED)
+        note(frame, Note.DISABLED, target, 0)
+    elif face <= LAST_IMMOBILIZED:
+        unit.immobilized = True
+        count(game, unit.side, Event.UNITS_IMMOBILIZED)
+        note(frame, Note.IMMOBILIZED, target, 0)
+    else:
+        _jam(frame, target, Part.GUN)
+
+
+@kernel
+def _hits(frame: Frame) -> bool:
+    attack = frame.attack
+    if attack.control == 0:
+        return True
+    control = throw(frame, Role.CONTROL, attack.control)
+    best = throw(frame, Role.SIGNATURE, attack.signature)
+    best = max(best, throw(frame, Role.COVER, attack.cover))
+    return control > max(best, throw(frame, Role.PDS, attack.pds))
+
+
+@kernel
+def _count_attack(setup: Setup, game: Game, unit: Unit, part: int) -> None:
+    if unit.category == Category.OGRE:
+        event = Event.TREAD_ATTACKS if part == Part.TREADS else Event.WEAPON_ATTACKS
+        count(game, 1 - unit.side, event)
+        game.sides[1 - unit.side].events[Event.SHIFTED_ATTACKS] += (
+            setup.kinds[unit.kind].stealth > 0
+        )
+
+
+@kernel
+def resolve(setup: Setup, frame: Frame, firer: int, weapon: int, target: int, part: int) -> bool:
+    """Roll `frame.attack`, and say whether it hit. `firer` is NOBODY if no gun can jam.
+
+    Rule 3: both dice must beat a system's armor. Rule 7: treads go by the higher one's margin.
+    """
+    attack = frame.attack
+    come_under_fire(frame.game, target)
+    _count_attack(setup, frame.game, frame.game.units[target], part)
+    if not _hits(frame):
+        note(frame, Note.OUTCOME, target, Outcome.MISS)
+        return False
+    power, impact = throw(frame, Role.POWER, attack.power), throw(frame, Role.IMPACT, attack.impact)
+    counted = min(power, impact) if attack.effect == Effect.SYSTEM else max(power, impact)
+    margin = counted - throw(frame, Role.ARMOR, attack.armor)
+    if margin == 0 and attack.effect == Effect.VEHICLE:
+        face = throw(frame, Role.TIE, 10)
+        note(frame, Note.OUTCOME, target, Outcome.TIE)
+        _settle_tie(frame, face, firer, weapon, target)
+        return True
+    note(frame, Note.OUTCOME, target, Outcome.DAMAGE if margin > 0 else Outcome.NO_EFFECT)
+    if margin > 0 and attack.effect == Effect.TREADS:
+        lose_treads(frame, target, margin)
+    elif margin > 0 and attack.effect == Effect.SYSTEM:
+        _lose_system(frame, target, part)
+    elif margin > 0:
+        destroy(frame, target)
+    return True

@@ -1,0 +1,130 @@
+"""Direct fire: in an activation, at a unit that is moving, or at an aircraft."""
+
+from simcore.compiled import kernel
+from simcore.dirtside.rules.asking import ask, refuse_if
+from simcore.dirtside.rules.attacks import aim_aloft, aim_direct, shift_for
+from simcore.dirtside.rules.damage import resolve
+from simcore.dirtside.rules.journal import count, tell
+from simcore.dirtside.rules.units import (
+    cover_of,
+    has_part,
+    inches_between,
+    is_own,
+    sees,
+    unfired,
+)
+from simcore.dirtside.state.codes import GUNS, Category, Event, Note, Part, Verb
+from simcore.dirtside.state.faults import Fault
+from simcore.dirtside.state.frame import MAX_SHOTS, Frame, Order, Shot
+from simcore.dirtside.state.game import Game, Unit
+from simcore.dirtside.state.setup import Setup
+from simcore.state.limits import NOBODY, NOWHERE
+
+
+@kernel
+def shot_fault(setup: Setup, game: Game, unit: Unit, shot: Shot, mover: int) -> int:
+    """`mover` is the unit that has drawn opportunity fire, or NOBODY."""
+    if not 0 <= shot.weapon < GUNS or unit.hex == NOWHERE:
+        return Fault.NO_WEAPON
+    if not is_own(setup, game, 1 - unit.side, shot.target):
+        return Fault.BAD_TARGET
+    target = game.units[shot.target]
+    if shot.target != mover and (mover != NOBODY or target.hex == NOWHERE):
+        return Fault.BAD_TARGET
+    if not has_part(target, shot.part):
+        return Fault.BAD_PART
+    is_aloft = target.category == Category.AIRCRAFT
+    if is_aloft and shot.weapon != Part.MAIN and shot.weapon != Part.SECONDARY:
+        return Fault.NOT_A_BATTERY
+    at = game.opening_hex if is_aloft else target.hex
+    if inches_between(setup, unit.hex, at) > setup.kinds[unit.kind].arms[shot.weapon].range:
+        return Fault.OUT_OF_RANGE
+    return Fault.NONE if is_aloft or sees(setup, unit.hex, at) else Fault.UNSEEN
+
+
+@kernel
+def volley_fault(setup: Setup, game: Game, unit: Unit, order: Order, mover: int) -> int:
+    if not 0 < order.count <= MAX_SHOTS:
+        return Fault.NO_WEAPON
+    used = 0  # a byte for each type of gun
+    for k in range(order.count):
+        fault = shot_fault(setup, game, unit, order.shots[k], mover)
+        if fault != Fault.NONE:
+            return fault
+        weapon = order.shots[k].weapon
+        used += 1 << 8 * weapon
+        if used >> 8 * weapon & 0xFF > unfired(unit, weapon):
+            return Fault.NO_WEAPON
+    return Fault.NONE
+
+
+@kernel
+def _shoot(setup: Setup, frame: Frame, index: int, shot: Shot, manner: int) -> bool:
+    """Rule 10: an Ogre's aim does not suffer from its move."""
+    game = frame.game
+    unit, target = game.units[index], game.units[shot.target]
+    arm, kind = setup.kinds[unit.kind].arms[shot.weapon], setup.kinds[target.kind]
+    if manner == Note.ANTI_AIR:
+        aim_aloft(frame.attack, arm, kind)
+        count(game, unit.side, Event.ANTI_AIR_ATTACKS)
+    else:
+        hasty = manner == Note.FIRE and game.activation.hasty and unit.category != Category.OGRE
+        shift = shift_for(arm, inches_between(setup, unit.hex, target.hex), hasty)
+        aim_direct(frame.attack, arm, shift, kind, shot.part, cover_of(setup, target))
+    events = game.sides[unit.side].events
+    events[Event.ATTACKS] += 1
+    events[Event.GUIDED_SHOTS] += arm.guided
+    events[Event.OPPORTUNITY_SHOTS] += manner == Note.OPPORTUNITY
+    tell(frame, manner, index, shot.target, shot.part, shot.weapon)
+    return resolve(setup, frame, index, shot.weapon, shot.target, shot.part)
+
+
+@kernel
+def fire_volley(setup: Setup, frame: Frame, index: int, order: Order, manner: int) -> bool:
+    """Whether any shot hit. Rule 4: all are declared first, so one whose target is gone is lost."""
+    game, has_hit = frame.game, False
+    unit = game.units[index]
+    for k in range(order.count):
+        shot = order.shots[k]
+        unit.spent[shot.weapon] += 1
+        if game.units[shot.target].alive and has_part(game.units[shot.target], shot.part):
+            has_hit |= _shoot(setup, frame, index, shot, manner)
+        else:
+            count(game, unit.side, Event.WASTED_SHOTS)
+            tell(frame, Note.WASTED, index, shot.target, shot.part, shot.weapon)
+    return has_hit
+
+
+@kernel
+def may_react(game: Game, unit: Unit) -> bool:
+    """Once at each opening. Any unit but an Ogre gives up its activation to do so."""
+    is_free = unit.category == Category.OGRE or not unit.activated
+    return is_free and unit.hex != NOWHERE and unit.answered != game.openings
+
+
+@kernel
+def _reaction_fault(setup: Setup, game: Game, order: Order, mover: int) -> int:
+    if order.verb != Verb.FIRE:
+        return Fault.NO_SUCH_VERB
+    if not is_own(setup, game, 1 - game.units[mover].side, order.unit):
+        return Fault.NOT_OWN
+    if not may_react(game, game.units[order.unit]):
+        return Fault.CANNOT_FIRE
+    return volley_fault(setup, game, game.units[order.unit], order, mover)
+
+
+@kernel
+def draw_fire(setup: Setup, frame: Frame, mover: int, at: int) -> bool:
+    """Let the enemy fire at a unit that has entered a hex, or flown in over it. Was it hit?"""
+    game, has_hit = frame.game, False
+    target = game.units[mover]
+    mind = frame.minds[1 - target.side]
+    game.openings, game.opening_hex = game.openings + 1, at
+    manner = Note.ANTI_AIR if target.category == Category.AIRCRAFT else Note.OPPORTUNITY
+    while target.alive and ask(setup, frame, mind.side, mind.decisions.react, mover):
+        refuse_if(frame, mind.side, _reaction_fault(setup, game, mind.order, mover))
+        unit = game.units[mind.order.unit]
+        unit.answered = game.openings
+        unit.activated |= unit.category != Category.OGRE
+        has_hit |= fire_volley(setup, frame, mind.order.unit, mind.order, manner)
+    return has_hit

@@ -1,0 +1,37 @@
+"""Counts events, and writes the log when it is on."""
+
+from simcore.compiled import kernel
+from simcore.dirtside.state.codes import Note
+from simcore.dirtside.state.frame import Frame
+from simcore.dirtside.state.game import Game
+from simcore.rules.dice import roll_die
+from simcore.state.log import MAX_LOG
+
+
+@kernel
+def count(game: Game, side: int, event: int) -> None:
+    game.sides[side].events[event] += 1
+
+
+@kernel
+def tell(frame: Frame, what: int, unit: int, subject: int, part: int, amount: int) -> None:
+    if frame.log.on:
+        entry = frame.log.entries[min(frame.log.count, MAX_LOG - 1)]
+        entry.note, entry.unit, entry.subject = what, unit, subject
+        entry.part, entry.amount = part, amount
+        frame.log.count += 1
+
+
+@kernel
+def note(frame: Frame, what: int, unit: int, amount: int) -> None:
+    tell(frame, what, unit, 0, 0, amount)
+
+
+@kernel
+def throw(frame: Frame, role: int, sides: int) -> int:
+    """Roll a die of an attack. No die shows 0."""
+    if sides == 0:
+        return 0
+    face = roll_die(frame.dice, sides)
+    tell(frame, Note.DIE, 0, role, sides, face)
+    return face

@@ -1,0 +1,135 @@
+"""Moves, bogs and ramming."""
+
+from simcore.compiled import kernel
+from simcore.dirtside.rules.attacks import RAM_DIE, aim_sure
+from simcore.dirtside.rules.damage import come_under_fire, lose_treads, resolve
+from simcore.dirtside.rules.fire import draw_fire
+from simcore.dirtside.rules.journal import count, note, tell
+from simcore.dirtside.rules.units import has_part, is_disabled, speed_of
+from simcore.dirtside.state.codes import Category, Event, Note, Part
+from simcore.dirtside.state.faults import Fault
+from simcore.dirtside.state.frame import Frame, Order
+from simcore.dirtside.state.game import Game, Unit
+from simcore.dirtside.state.setup import BOGS, MAX_MOVE, Setup, land_of
+from simcore.rules.dice import roll
+from simcore.state.limits import NOBODY
+from simcore.state.setup import DIRECTIONS
+
+BOG_ROLL = 6  # sticks a unit, and frees it
+
+
+@kernel
+def step_between(setup: Setup, unit: Unit, here: int, there: int) -> int:
+    """Its inches, with the bit BOGS; 0 if the unit cannot take it."""
+    land = land_of(setup)
+    for direction in range(DIRECTIONS):
+        if land.board.neighbour[here][direction] == there:
+            return land.ways[setup.kinds[unit.kind].mode].step[here][direction]
+    return 0
+
+
+@kernel
+def _is_new(order: Order, steps: int, start: int) -> bool:
+    for k in range(steps):
+        if order.path[k] == order.path[steps]:
+            return False
+    return order.path[steps] != start
+
+
+@kernel
+def move_fault(setup: Setup, game: Game, unit: Unit, order: Order) -> int:
+    """A unit that can move at all can move one hex."""
+    if not game.activation.may_move or speed_of(setup, unit) == 0:
+        return Fault.CANNOT_MOVE
+    if not 0 < order.count <= MAX_MOVE:
+        return Fault.BAD_PATH
+    here, inches = unit.hex, 0
+    for k in range(order.count):
+        step = step_between(setup, unit, here, order.path[k])
+        if step == 0 or not _is_new(order, k, unit.hex):
+            return Fault.BAD_PATH
+        here, inches = order.path[k], inches + step % BOGS
+        if game.sides[1 - unit.side].load[here] > 0 and unit.category != Category.OGRE:
+            return Fault.BLOCKED
+    if order.count > 1 and inches > speed_of(setup, unit):
+        return Fault.TOO_FAR
+    is_full = game.sides[unit.side].load[here] >= setup.rules.stacking
+    return Fault.OVERSTACKED if is_full else Fault.NONE
+
+
+@kernel
+def _ram(setup: Setup, frame: Frame, index: int, victim: int) -> None:
+    """Rule 12: d12 and d12, for as many treads as the victim's size. On an Ogre, at its treads."""
+    game, target = frame.game, frame.game.units[victim]
+    kind = setup.kinds[target.kind]
+    part = Part.TREADS if target.category == Category.OGRE else Part.GUN
+    if has_part(target, part):
+        aim_sure(frame.attack, RAM_DIE, RAM_DIE, kind, part)
+        count(game, 1 - target.side, Event.RAMS)
+        tell(frame, Note.RAM, index, victim, part, 0)
+        resolve(setup, frame, NOBODY, 0, victim, part)
+        lose_treads(frame, index, kind.size)
+
+
+@kernel
+def _run_over(setup: Setup, frame: Frame, index: int) -> None:
+    """Infantry gets out of the way, but is no longer dug in."""
+    game, ogre = frame.game, frame.game.units[index]
+    enemy = setup.sides[1 - ogre.side]
+    for victim in range(enemy.first_unit, enemy.end_unit):
+        target = game.units[victim]
+        if ogre.stock == 0 or target.hex != ogre.hex:
+            continue
+        if target.category != Category.INFANTRY:
+            _ram(setup, frame, index, victim)
+            continue
+        come_under_fire(game, victim)
+        if target.dug_in:
+            target.dug_in = False
+            count(game, ogre.side, Event.INFANTRY_FLUSHED)
+            note(frame, Note.FLUSHED, victim, 0)
+
+
+@kernel
+def _enter(setup: Setup, frame: Frame, index: int, there: int, step: int) -> None:
+    game, unit = frame.game, frame.game.units[index]
+    load = game.sides[unit.side].load
+    tell(frame, Note.STEP, index, there, 0, unit.hex)
+    load[unit.hex] -= 1
+    load[there] += 1
+    unit.hex, unit.dug_in = there, False
+    if game.sides[1 - unit.side].load[there] > 0:
+        _run_over(setup, frame, index)
+    if step >= BOGS and unit.alive:
+        die = roll(frame.dice)
+        unit.stuck = die == BOG_ROLL
+        game.sides[unit.side].events[Event.UNITS_STUCK] += unit.stuck
+        tell(frame, Note.HAZARD, index, there, unit.stuck, die)
+    draw_fire(setup, frame, index, there)
+
+
+@kernel
+def move(setup: Setup, frame: Frame, index: int, order: Order) -> None:
+    """It stops short if it is stuck or disabled, or if damage has left it too slow to go on."""
+    game, inches = frame.game, 0
+    unit = game.units[index]
+    full = speed_of(setup, unit)
+    count(game, unit.side, Event.UNIT_MOVES)
+    for k in range(order.count):
+        if not unit.alive or is_disabled(game, unit):
+            break
+        step = step_between(setup, unit, unit.hex, order.path[k])
+        if k > 0 and inches + step % BOGS > speed_of(setup, unit):
+            break
+        inches += step % BOGS
+        _enter(setup, frame, index, order.path[k], step)
+    game.activation.hasty = 2 * inches > full
+
+
+@kernel
+def try_to_free(frame: Frame, index: int) -> None:
+    """At the start of its activation."""
+    unit, die = frame.game.units[index], roll(frame.dice)
+    unit.stuck = die != BOG_ROLL
+    frame.game.sides[unit.side].events[Event.UNITS_FREED] += not unit.stuck
+    tell(frame, Note.FREEING, index, unit.hex, not unit.stuck, die)

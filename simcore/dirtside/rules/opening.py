@@ -1,0 +1,105 @@
+"""A new game, and its set-up."""
+
+import numpy as np
+
+from simcore.compiled import kernel
+from simcore.dirtside.rules.asking import ask, refuse_if
+from simcore.dirtside.rules.journal import count, note, tell
+from simcore.dirtside.state.codes import EVENTS, PARTS, Category, Event, Note, Step
+from simcore.dirtside.state.faults import Fault
+from simcore.dirtside.state.frame import Frame
+from simcore.dirtside.state.game import Game, SideState, Unit
+from simcore.dirtside.state.setup import SIDES, Piece, Setup, land_of
+from simcore.rules.dice import open_stream, roll
+from simcore.state.codes import Ending
+from simcore.state.limits import NOBODY, NOWHERE
+
+_FAR = int(np.iinfo(np.int16).max)
+
+
+@kernel
+def _new_unit(setup: Setup, unit: Unit, piece: Piece) -> None:
+    kind = setup.kinds[piece.kind]
+    unit.kind, unit.category, unit.side, unit.hex = piece.kind, kind.category, piece.side, NOWHERE
+    unit.alive, unit.stock, unit.magazine = True, kind.stock, kind.magazine
+    unit.activated = unit.dug_in = unit.stuck = unit.immobilized = False
+    unit.disabled_until = unit.located_until = unit.answered = 0
+    for part in range(PARTS):
+        unit.left[part] = kind.arms[part].count
+        unit.spent[part] = unit.jams[part] = unit.resting[part] = 0
+
+
+@kernel
+def _new_side(setup: Setup, side: SideState) -> None:
+    side.ready = side.strength = side.strike_count = 0
+    side.nearest = _FAR
+    for event in range(EVENTS):
+        side.events[event] = 0
+    for at in range(land_of(setup).board.hexes):
+        side.load[at] = 0
+
+
+@kernel
+def new_game(setup: Setup, frame: Frame, seed: int, index: int) -> None:
+    game = frame.game
+    frame.seed, frame.index, frame.fault = seed, index, Fault.NONE
+    game.turn, game.step, game.ending = 1, Step.SET_UP, Ending.PLAYING
+    game.side = game.full_turns = game.last_action = game.openings = game.opening_hex = 0
+    open_stream(frame.dice.stream, seed, index, 0)
+    for side in range(SIDES):
+        open_stream(frame.minds[side].stream, seed, index, 1 + side)
+        _new_side(setup, game.sides[side])
+    for number in range(setup.unit_count):
+        unit = game.units[number]
+        _new_unit(setup, unit, setup.pieces[number])
+        game.sides[unit.side].strength += unit.category <= Category.OGRE
+
+
+@kernel
+def is_site(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
+    land = land_of(setup)
+    if not 0 <= at < land.board.hexes or not setup.sides[unit.side].in_zone[at]:
+        return False
+    has_room = game.sides[unit.side].load[at] < setup.rules.stacking
+    is_open = land.ways[setup.kinds[unit.kind].mode].stands[at]
+    return is_open and has_room and game.sides[1 - unit.side].load[at] == 0
+
+
+@kernel
+def _put(setup: Setup, frame: Frame, index: int, at: int) -> None:
+    """A side that enters has had no time to dig in."""
+    unit = frame.game.units[index]
+    has_waited = not setup.sides[unit.side].enters or setup.pieces[index].hex != NOWHERE
+    unit.hex, unit.dug_in = at, setup.kinds[unit.kind].digs_in and has_waited
+    frame.game.sides[unit.side].load[at] += 1
+    tell(frame, Note.SET_UP, index, at, 0, unit.dug_in)
+
+
+@kernel
+def _deploy(setup: Setup, frame: Frame, side: int) -> None:
+    for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+        unit = frame.game.units[index]
+        if unit.hex == NOWHERE and unit.category < Category.ARTILLERY:
+            at = ask(setup, frame, side, frame.minds[side].decisions.deploy, index)
+            refuse_if(frame, side, Fault.BAD_SITE * (not is_site(setup, frame.game, unit, at)))
+            _put(setup, frame, index, at)
+
+
+@kernel
+def set_up(setup: Setup, frame: Frame) -> None:
+    """What the scenario places, then the side that sets up, then the side that enters."""
+    game = frame.game
+    for index in range(setup.unit_count):
+        if setup.pieces[index].hex != NOWHERE:
+            _put(setup, frame, index, setup.pieces[index].hex)
+    for side in range(SIDES):
+        ask(setup, frame, side, frame.minds[side].decisions.plan, NOBODY)
+    first = int(setup.sides[0].enters and not setup.sides[1].enters)
+    for place in range(SIDES):
+        _deploy(setup, frame, first ^ place)
+    game.side, game.step = setup.first_side, Step.PLAY
+    if setup.first_side == NOBODY:
+        die = roll(frame.dice)
+        game.side = die > 3
+        count(game, game.side, Event.FIRST_MOVES)
+        note(frame, Note.FIRST_MOVE, game.side, die)

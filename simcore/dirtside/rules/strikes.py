@@ -1,0 +1,126 @@
+"""Area fire lands."""
+
+from simcore.compiled import kernel
+from simcore.dirtside.rules.attacks import BLAST, CLOSED_ATTACKS, INNER_ZONE, aim_area, aim_fusion
+from simcore.dirtside.rules.damage import destroy, resolve
+from simcore.dirtside.rules.fire import draw_fire
+from simcore.dirtside.rules.journal import count, note, tell, throw
+from simcore.dirtside.rules.units import has_part, inches_between
+from simcore.dirtside.state.codes import Category, Effect, Event, Note, Part, Role, Sheaf
+from simcore.dirtside.state.frame import Frame, Warhead
+from simcore.dirtside.state.game import Strike
+from simcore.dirtside.state.setup import Setup
+from simcore.state.limits import NOBODY, NOWHERE
+
+ZAD_DIE = 10  # rule 5: superior
+_FAR = 1000
+
+
+@kernel
+def inches_from(setup: Setup, warhead: Warhead, at: int) -> int:
+    """To the nearest real marker; so where blasts overlap, a unit is attacked once."""
+    least = _FAR
+    for k in range(warhead.count):
+        least = min(least, inches_between(setup, warhead.real[k], at))
+    return least
+
+
+@kernel
+def _batter(setup: Setup, frame: Frame, source: int, index: int, part: int, times: int) -> bool:
+    """Roll `frame.attack` so many times, or until nothing is left to hit. Was it rolled at all?"""
+    unit, rolled = frame.game.units[index], False
+    for _ in range(0 if frame.attack.effect == Effect.NONE else times):
+        if unit.alive and has_part(unit, part):
+            tell(frame, Note.AREA, source, index, part, 0)
+            rolled = resolve(setup, frame, NOBODY, 0, index, part)
+    return rolled
+
+
+@kernel
+def _burn(setup: Setup, frame: Frame, source: int, warhead: Warhead, index: int) -> bool:
+    """Beyond the inner zone, an Ogre takes its one attack on the system named, or on its treads."""
+    unit = frame.game.units[index]
+    inches, part = inches_from(setup, warhead, unit.hex), int(Part.GUN)
+    if inches <= INNER_ZONE:
+        destroy(frame, index)
+        return True
+    if unit.category == Category.OGRE:
+        part = warhead.part if index == warhead.target else Part.TREADS
+    aim_fusion(frame.attack, inches, setup.kinds[unit.kind], part, unit.dug_in)
+    return _batter(setup, frame, source, index, part, 1)
+
+
+@kernel
+def _shell(setup: Setup, frame: Frame, source: int, warhead: Warhead, index: int) -> bool:
+    """Rules 6 and 9: of Ogres, only the one that a closed sheaf names is harmed."""
+    unit, kind = frame.game.units[index], setup.kinds[frame.game.units[source].kind]
+    if unit.category == Category.OGRE and index != warhead.target:
+        return False
+    part = warhead.part if unit.category == Category.OGRE else Part.GUN
+    times = CLOSED_ATTACKS if kind.category == Category.OGRE else kind.attacks
+    aim_area(frame.attack, kind, setup.kinds[unit.kind], part)
+    return _batter(setup, frame, source, index, part, 1 if warhead.sheaf == Sheaf.OPEN else times)
+
+
+@kernel
+def _explode(setup: Setup, frame: Frame, source: int, warhead: Warhead) -> bool:
+    """Whether it caught anything. It spares no friend."""
+    if warhead.count == 0:
+        return _shell(setup, frame, source, warhead, warhead.target)
+    caught = False
+    for index in range(setup.unit_count):
+        at = frame.game.units[index].hex
+        if at != NOWHERE and warhead.sheaf == Sheaf.FUSION:
+            caught |= _burn(setup, frame, source, warhead, index)
+        elif at != NOWHERE and inches_from(setup, warhead, at) <= BLAST:
+            caught |= _shell(setup, frame, source, warhead, index)
+    return caught
+
+
+@kernel
+def _is_warded_off(setup: Setup, frame: Frame, aircraft: int, at: int) -> bool:
+    """Rule 5: ZAD is always on, and costs nothing. Rule 8: batteries may then fire as well."""
+    game, flier = frame.game, frame.game.units[aircraft]
+    enemy = setup.sides[1 - flier.side]
+    for index in range(enemy.first_unit, enemy.end_unit):
+        unit = game.units[index]
+        reach = setup.kinds[unit.kind].zad
+        if reach > 0 and unit.hex != NOWHERE and inches_between(setup, unit.hex, at) <= reach:
+            count(game, unit.side, Event.ZAD_ROLLS)
+            lock = throw(frame, Role.CONTROL, ZAD_DIE)
+            is_locked = lock > throw(frame, Role.SIGNATURE, setup.kinds[flier.kind].ecm)
+            tell(frame, Note.ZAD, index, aircraft, 0, is_locked)
+            if is_locked:
+                return True
+    return draw_fire(setup, frame, aircraft, at)
+
+
+@kernel
+def _land(setup: Setup, frame: Frame, strike: Strike, warhead: Warhead) -> None:
+    game, source = frame.game, frame.game.units[strike.source]
+    if strike.negated:
+        count(game, source.side, Event.STRIKES_NEGATED)
+        tell(frame, Note.NEGATED, strike.source, strike.observer, 0, 0)
+    elif source.category == Category.AIRCRAFT and (
+        not source.alive or _is_warded_off(setup, frame, strike.source, strike.markers[0])
+    ):
+        game.sides[source.side].events[Event.AIRCRAFT_TURNED_BACK] += source.alive
+        note(frame, Note.TURNED_BACK, strike.source, source.alive)
+    else:
+        note(frame, Note.LANDED, strike.source, 0)
+        # Not counted at the launch, when the count would tell the enemy which sheaf it is.
+        kind = (
+            Event.COUNTER_BATTERY if warhead.counter_battery else Event.OPEN_SHEAVES + warhead.sheaf
+        )
+        game.sides[source.side].events[kind] += source.category == Category.OGRE
+        if not _explode(setup, frame, strike.source, warhead):
+            count(game, source.side, Event.STRIKES_MISSED)
+
+
+@kernel
+def land_strikes(setup: Setup, frame: Frame, side: int) -> None:
+    """In the order in which they were sent."""
+    state = frame.game.sides[side]
+    for k in range(state.strike_count):
+        _land(setup, frame, state.strikes[k], frame.warheads[side][k])
+    state.strike_count = 0

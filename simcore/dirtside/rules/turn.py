@@ -1,0 +1,177 @@
+"""The turn: the sides take goes by turns, until every platoon has been activated."""
+
+from simcore.compiled import kernel
+from simcore.dirtside.rules.asking import PASS, ask, refuse_if
+from simcore.dirtside.rules.ending import check_end, check_limits
+from simcore.dirtside.rules.fire import fire_volley, volley_fault
+from simcore.dirtside.rules.journal import count, note, tell
+from simcore.dirtside.rules.markers import call, call_fault, launch, launch_fault
+from simcore.dirtside.rules.movement import move, move_fault, try_to_free
+from simcore.dirtside.rules.opening import set_up
+from simcore.dirtside.rules.strikes import land_strikes
+from simcore.dirtside.rules.units import is_disabled, is_own, is_ready, may_pass
+from simcore.dirtside.state.codes import GUNS, Category, Event, Note, Part, Step, Verb
+from simcore.dirtside.state.faults import Fault
+from simcore.dirtside.state.frame import Frame, Order
+from simcore.dirtside.state.game import Game, Unit
+from simcore.dirtside.state.setup import SIDES, Setup
+from simcore.state.limits import NOBODY
+
+
+@kernel
+def _order_fault(setup: Setup, game: Game, unit: Unit, order: Order) -> int:
+    if order.verb == Verb.MOVE:
+        return move_fault(setup, game, unit, order)
+    if not game.activation.may_fire:
+        return Fault.CANNOT_FIRE
+    if order.verb == Verb.FIRE:
+        return volley_fault(setup, game, unit, order, NOBODY)
+    if order.verb == Verb.LAUNCH:
+        return launch_fault(setup, game, unit, order)
+    return call_fault(setup, game, unit, order) if order.verb == Verb.CALL else Fault.NO_SUCH_VERB
+
+
+@kernel
+def _obey(setup: Setup, frame: Frame, index: int, order: Order) -> None:
+    """Rule 4: a unit fires before its move or after it. Missiles go before the guns are rolled."""
+    game, activation = frame.game, frame.game.activation
+    refuse_if(frame, game.side, _order_fault(setup, game, game.units[index], order))
+    if order.verb == Verb.MOVE:
+        game.sides[game.side].events[Event.MOVES_AFTER_FIRE] += activation.orders > 0
+        activation.may_move, activation.may_fire = False, activation.orders == 0
+        move(setup, frame, index, order)
+    elif order.verb == Verb.LAUNCH:
+        launch(frame, index, order)
+    elif order.verb == Verb.FIRE:
+        activation.may_fire = False
+        fire_volley(setup, frame, index, order, Note.FIRE)
+    else:
+        activation.may_fire = False
+        call(setup, frame, index, order)
+    activation.orders += 1
+
+
+@kernel
+def _hear(setup: Setup, frame: Frame, index: int, may_move: bool) -> None:
+    """Obey a unit's orders until it has no more."""
+    game, mind = frame.game, frame.minds[frame.game.side]
+    unit, activation = game.units[index], game.activation
+    activation.orders, activation.hasty = 0, False
+    activation.may_move, activation.may_fire = may_move, True
+    while unit.alive and not is_disabled(game, unit):
+        if not ask(setup, frame, game.side, mind.decisions.act, index):
+            return
+        _obey(setup, frame, index, mind.order)
+
+
+@kernel
+def _activate(setup: Setup, frame: Frame, chosen: int) -> None:
+    game, leader = frame.game, setup.pieces[chosen].platoon
+    count(game, game.side, Event.ACTIVATIONS)
+    for index in range(leader, setup.unit_count):
+        unit = game.units[index]
+        if setup.pieces[index].platoon != leader:
+            return
+        if is_ready(unit):
+            unit.activated = True
+            note(frame, Note.ACTIVATED, index, 0)
+            if unit.stuck:
+                try_to_free(frame, index)
+            _hear(setup, frame, index, True)
+
+
+@kernel
+def count_ready(setup: Setup, game: Game) -> None:
+    """Rule 4: an Ogre counts as one unit, as a platoon does."""
+    counted = NOBODY
+    for side in range(SIDES):
+        game.sides[side].ready = 0
+    for index in range(setup.unit_count):
+        if is_ready(game.units[index]) and setup.pieces[index].platoon != counted:
+            counted = setup.pieces[index].platoon
+            game.sides[game.units[index].side].ready += 1
+
+
+@kernel
+def _choice_fault(setup: Setup, game: Game, choice: int) -> int:
+    """An Ogre may fire what it has held in any go that its side could pass."""
+    if choice != PASS:
+        if not is_own(setup, game, game.side, choice):
+            return Fault.NOT_OWN
+        if is_ready(game.units[choice]):
+            return Fault.NONE
+        if game.units[choice].category != Category.OGRE:
+            return Fault.ACTIVATED
+    return Fault.NONE if may_pass(game, game.side) else Fault.MUST_ACTIVATE
+
+
+@kernel
+def _land(setup: Setup, frame: Frame) -> bool:
+    """Whether play goes on."""
+    if frame.game.sides[frame.game.side].strike_count > 0:
+        land_strikes(setup, frame, frame.game.side)
+        check_end(setup, frame)
+    return frame.game.step != Step.OVER
+
+
+@kernel
+def _take_go(setup: Setup, frame: Frame) -> None:
+    game = frame.game
+    choice = ask(setup, frame, game.side, frame.minds[game.side].decisions.choose, NOBODY)
+    refuse_if(frame, game.side, _choice_fault(setup, game, choice))
+    if choice != PASS and is_ready(game.units[choice]):
+        if _land(setup, frame):
+            _activate(setup, frame, choice)
+    elif choice != PASS:
+        count(game, game.side, Event.HELD_FIRE)
+        note(frame, Note.HELD_FIRE, choice, 0)
+        _hear(setup, frame, choice, False)
+    elif game.sides[game.side].ready > 0:
+        count(game, game.side, Event.PASSES)
+        note(frame, Note.PASSED, game.side, 0)
+
+
+@kernel
+def _refresh(frame: Frame, index: int) -> None:
+    game, unit = frame.game, frame.game.units[index]
+    unit.activated, unit.spent[Part.RACKS] = is_disabled(game, unit), 0
+    if unit.disabled_until == game.turn - 1:
+        note(frame, Note.RECOVERY, index, 0)
+    for gun in range(GUNS):
+        if unit.resting[gun] > 0 and unit.jams[gun] == 0:
+            tell(frame, Note.UNJAMMED, index, 0, gun, 0)
+        unit.spent[gun] = unit.resting[gun] = unit.jams[gun]
+        unit.jams[gun] = 0
+
+
+@kernel
+def _end_turn(setup: Setup, frame: Frame) -> None:
+    game = frame.game
+    game.full_turns += 1
+    check_end(setup, frame)
+    if game.step != Step.OVER:
+        check_limits(setup, game)
+    if game.step != Step.OVER:
+        game.turn += 1
+        for index in range(setup.unit_count):
+            if game.units[index].alive:
+                _refresh(frame, index)
+
+
+@kernel
+def advance(setup: Setup, frame: Frame) -> None:
+    """Play the set-up, or one go. A turn ends with the first go that finds nobody to activate."""
+    game = frame.game
+    if game.step == Step.SET_UP:
+        set_up(setup, frame)
+        return
+    note(frame, Note.GO, game.side, game.turn)
+    if setup.rules.lands_on_a_pass and not _land(setup, frame):
+        return
+    count_ready(setup, game)
+    is_last = game.sides[0].ready + game.sides[1].ready == 0
+    _take_go(setup, frame)
+    check_end(setup, frame)
+    if is_last and game.step != Step.OVER:
+        _end_turn(setup, frame)
+    game.side = 1 - game.side

@@ -1,0 +1,172 @@
+"""The enums of the Dirtside rules."""
+
+from enum import auto
+
+from simcore.compiled import Code
+
+
+class Category(Code):
+    INFANTRY = 0
+    VEHICLE = auto()
+    OGRE = auto()
+    BUILDING = auto()
+    ARTILLERY = auto()  # these two stay off the table
+    AIRCRAFT = auto()
+
+
+class Part(Code):
+    """What fires, and what is fired at. Any unit but an Ogre has only GUN, which is all of it."""
+
+    GUN = 0
+    MAIN = auto()
+    SECONDARY = auto()
+    ANTIPERSONNEL = auto()
+    MISSILES = auto()
+    RACKS = auto()
+    TREADS = auto()
+
+
+GUNS, PARTS = int(Part.MISSILES), len(Part)  # the first four fire directly
+
+
+class Cover(Code):
+    OPEN = 0
+    SOFT = auto()
+    HARD = auto()  # in a town, or dug in
+
+
+class Effect(Code):
+    """How the dice of a hit are read."""
+
+    NONE = 0
+    KILL = auto()  # either die must beat the armor
+    VEHICLE = auto()  # likewise, but a tie does lesser harm
+    SYSTEM = auto()  # both must
+    TREADS = auto()  # the higher takes its margin
+
+
+class Sheaf(Code):
+    OPEN = 0
+    CLOSED = auto()
+    FUSION = auto()
+
+
+class Verb(Code):
+    MOVE = 0
+    FIRE = auto()
+    LAUNCH = auto()
+    CALL = auto()
+
+
+class Step(Code):
+    SET_UP = 0
+    PLAY = auto()
+    OVER = auto()
+
+
+class Aim(Code):
+    DESTROY = 0
+    GUARD = auto()
+    KILL = auto()
+
+
+class Event(Code):
+    """docs/dirtside.md says what each is, and whose."""
+
+    ACTIVATIONS = 0
+    PASSES = auto()
+    UNIT_MOVES = auto()
+    MOVES_AFTER_FIRE = auto()
+    UNITS_STUCK = auto()
+    UNITS_FREED = auto()
+    ATTACKS = auto()
+    OPPORTUNITY_SHOTS = auto()
+    HELD_FIRE = auto()
+    WASTED_SHOTS = auto()
+    GUIDED_SHOTS = auto()
+    TREAD_ATTACKS = auto()
+    TREADS_LOST = auto()
+    WEAPON_ATTACKS = auto()
+    WEAPONS_LOST = auto()
+    UNITS_DISABLED = auto()
+    UNITS_IMMOBILIZED = auto()
+    WEAPONS_JAMMED = auto()
+    RAMS = auto()
+    INFANTRY_FLUSHED = auto()
+    OPEN_SHEAVES = auto()
+    CLOSED_SHEAVES = auto()
+    FUSION_MISSILES = auto()
+    COUNTER_BATTERY = auto()
+    FIRE_MISSIONS = auto()
+    AIR_STRIKES = auto()
+    CHEMICAL_STRIKES = auto()
+    STRIKES_NEGATED = auto()
+    STRIKES_MISSED = auto()
+    ZAD_ROLLS = auto()
+    ANTI_AIR_ATTACKS = auto()
+    AIRCRAFT_TURNED_BACK = auto()
+    SHIFTED_ATTACKS = auto()
+    FIRST_MOVES = auto()
+
+
+EVENTS = len(Event)
+
+
+class Note(Code):
+    """An entry of the log."""
+
+    FIRST_MOVE = 0
+    SET_UP = auto()
+    GO = auto()
+    ACTIVATED = auto()
+    PASSED = auto()
+    HELD_FIRE = auto()
+    STEP = auto()
+    HAZARD = auto()
+    FREEING = auto()
+    FLUSHED = auto()
+    # Each of these five opens an attack. Its dice follow, and then its OUTCOME.
+    FIRE = auto()
+    OPPORTUNITY = auto()
+    ANTI_AIR = auto()
+    AREA = auto()
+    RAM = auto()
+    DIE = auto()
+    OUTCOME = auto()
+    WASTED = auto()
+    DESTROYED = auto()
+    TREADS_LOST = auto()
+    PART_LOST = auto()
+    DISABLED = auto()
+    RECOVERY = auto()
+    IMMOBILIZED = auto()
+    JAMMED = auto()
+    UNJAMMED = auto()
+    MARKER = auto()  # these two describe a strike for the note that follows
+    WARHEAD = auto()
+    LAUNCHED = auto()
+    CALLED = auto()
+    LANDED = auto()
+    NEGATED = auto()
+    ZAD = auto()
+    TURNED_BACK = auto()
+
+
+class Role(Code):
+    """Of a die in an attack."""
+
+    CONTROL = 0
+    SIGNATURE = auto()
+    COVER = auto()
+    PDS = auto()
+    POWER = auto()
+    IMPACT = auto()
+    ARMOR = auto()
+    TIE = auto()
+
+
+class Outcome(Code):
+    MISS = 0
+    NO_EFFECT = auto()
+    TIE = auto()
+    DAMAGE = auto()

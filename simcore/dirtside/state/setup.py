@@ -1,0 +1,143 @@
+"""`Setup` and `Land`: all that is fixed before a game begins."""
+
+from typing import Annotated
+
+from simcore.compiled import F64, I8, I16, I32, I64, Bool, Record, Row, kernel, record
+from simcore.compiled.addresses import at_address
+from simcore.dirtside.state.codes import PARTS
+from simcore.state.limits import (
+    MAX_FACTS,
+    MAX_GOALS,
+    MAX_HEXES,
+    MAX_KINDS,
+    MAX_LEVELS,
+    MAX_NAMED_REGIONS,
+    HexFlags,
+    HexMap,
+)
+from simcore.state.setup import Board, FactSpec, Goal, Hexsides, Program
+
+SIDES = 2
+MAX_UNITS = 400
+MAX_TREADS = 400
+MAX_GUNS = 20  # of one type
+MAX_MOVE = 60  # inches
+MODES = 4
+INCHES = 2  # in a hex
+BOGS = 8  # a bit of a step, above its cost
+NO_WAY = 20_000  # as toil, plus the straight distance, which still slopes toward the place
+
+HexTable = Annotated[Row[HexMap], MAX_HEXES]
+
+
+@record
+class Arm(Record):
+    """One type of weapon or system on a unit."""
+
+    count: I8
+    range: I16
+    control: I8
+    power: I8
+    impact: I8
+    signature: I8  # these two are its own, as a target
+    armor: I8
+    guided: Bool
+    support: Bool
+
+
+@record
+class Kind(Record):
+    category: I8
+    mode: I8
+    size: I8
+    stock: I16  # an Ogre's treads, or the missions of a unit off the table
+    magazine: I16
+    attacks: I8  # in one of those missions
+    ecm: I8
+    pds: I8
+    zad: I16  # its range
+    stealth: I8  # the sizes by which each die that attacks it shifts down
+    designates: Bool
+    digs_in: Bool
+    hardened: Bool
+    chemical: Bool
+    vp: F64
+    arms: Annotated[Row[Arm], PARTS]
+    speed: Annotated[Row[I8], MAX_TREADS + 1]  # by stock
+
+
+@record
+class Ways(Record):
+    """How one mode moves. Toil is inches, and more for a bog; only players use it."""
+
+    stands: HexFlags
+    step: Annotated[Row[Hexsides], MAX_HEXES]  # in inches, with the bit BOGS; 0 where barred
+    toil: HexTable  # [from][to]
+    toward: HexTable  # [to][from]
+    nearest: HexTable  # [from]: every hex, in order of toil
+    before: HexTable  # [from][to]: the last hex but one on the way
+
+
+@record
+class Land(Record):
+    """A map. Every case on it shares one."""
+
+    board: Board  # its `views` are 1 where there is a line of sight
+    cover: Annotated[Row[I8], MAX_HEXES]
+    exposure: HexMap  # the hexes that see it
+    ways: Annotated[Row[Ways], MODES]
+
+
+@record
+class Piece(Record):
+    kind: I8
+    side: I8
+    hex: I16  # NOWHERE unless the scenario places it
+    platoon: I16  # its first member; the others follow it
+
+
+@record
+class SideSetup(Record):
+    first_unit: I16
+    end_unit: I16
+    enters: Bool
+    zone_count: I16
+    zone: HexMap
+    in_zone: HexFlags
+    goal_count: I16
+    goals: Annotated[Row[Goal], MAX_GOALS]
+
+
+@record
+class Rules(Record):
+    fusion: Bool
+    lands_on_a_pass: Bool
+    stacking: I8
+    turn_limit: I16
+    stall_turns: I16
+
+
+@record
+class Setup(Record):
+    land: I64  # its address
+    rules: Rules
+    first_side: I32  # NOBODY if a die decides
+    unit_count: I32
+    kind_count: I32
+    level_count: I32
+    fact_count: I32
+    sides: Annotated[Row[SideSetup], SIDES]
+    kinds: Annotated[Row[Kind], MAX_KINDS]
+    pieces: Annotated[Row[Piece], MAX_UNITS]
+    regions: Annotated[Row[HexFlags], MAX_NAMED_REGIONS]
+    facts: Annotated[Row[FactSpec], MAX_FACTS]
+    end: Program
+    levels: Annotated[Row[Program], MAX_LEVELS]
+
+
+_land_at = at_address(Land)
+
+
+@kernel
+def land_of(setup: Setup) -> Land:
+    return _land_at(setup.land)

@@ -1,0 +1,104 @@
+"""Checks a scenario of the board game against its map and its units."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from simcore.errors import InputError, unknown
+from simcore.files.case import Case
+from simcore.files.features import add_ons_for, events_for
+from simcore.files.industry import with_blanks
+from simcore.files.maps import Map
+from simcore.files.ogre_facts import OgreVocabulary, kinds_of, list_columns
+from simcore.files.pieces import Piece, place_named
+from simcore.files.regions import Gazetteer
+from simcore.files.schema import OgreScenario
+from simcore.files.scoring import first_side, language_of, level_programs
+from simcore.files.sides import SideReader
+from simcore.files.starts import check_starts
+from simcore.files.unit_types import UnitType
+from simcore.files.units import known_units
+from simcore.state import limits
+from simcore.state.joins import AddOn
+
+
+@dataclass(frozen=True, kw_only=True)
+class OgreCase(Case):
+    scenario: OgreScenario
+    units: dict[str, UnitType]
+    add_ons: frozenset[AddOn]
+
+
+def _check_allies(scenario: OgreScenario) -> None:
+    leaders = [name for name, side in scenario.sides.items() if side.ally is None]
+    for name, side in scenario.sides.items():
+        if side.ally is not None and (side.ally not in leaders or len(leaders) < 2):
+            cause = unknown("side with no `ally` of its own", side.ally, leaders)
+            cause = "nobody is left to be the enemy" if side.ally in leaders else cause
+            raise InputError(cause, f"sides.{name}.ally")
+
+
+def _check_sizes(pieces: list[Piece], units: dict[str, UnitType]) -> None:
+    sprayers = Counter(p.side for p in pieces if units[p.kind].antipersonnel and not p.blank)
+    for what, count, limit in (
+        ("units", len(pieces), limits.MAX_UNITS),
+        ("types of unit", len(units), limits.MAX_KINDS),
+        (
+            "Ogres and superheavies on a side",
+            max(sprayers.values(), default=0),
+            limits.MAX_SPRAYERS,
+        ),
+    ):
+        if count > limit:
+            raise InputError(f"too many {what}: {count:,}, and a scenario holds {limit:,}", "sides")
+
+
+def _check_cores(scenario: OgreScenario, units: dict[str, UnitType]) -> None:
+    for name, unit in units.items():
+        if scenario.rules.critical_hits and unit.category == "ogre" and not unit.core_defense:
+            cause = "with `rules.critical_hits`, each Ogre needs this key"
+            raise InputError(cause, f"units.{name}.core_defense")
+
+
+def resolve_ogre(label: str, scenario: OgreScenario, board: Map) -> OgreCase:
+    _check_allies(scenario)
+    if scenario.finish_turn and not scenario.end:
+        raise InputError("it needs an `end` to wait after", "finish_turn")
+    units, places = known_units(scenario), Gazetteer(board)
+    reader = SideReader(scenario, units, places, place_named(scenario, units, places))
+    for name, text in scenario.regions.items():
+        places.name(name, places.read(text, f"regions.{name}"), f"regions.{name}")
+    sides = [reader.side(name) for name in scenario.sides]
+    built = with_blanks(sides, scenario, units, board)
+    pieces = [piece for side in built for piece in side.pieces]
+    fielded = {piece.kind: units[piece.kind] for piece in pieces}
+    fielded |= {k: units[k] for side in sides for k in kinds_of(side, units, scenario.rules)}
+    _check_sizes(pieces, fielded)
+    _check_cores(scenario, fielded)
+    check_starts(sides, reader)
+    events = events_for(scenario, list(fielded.values()))
+    columns = list_columns(sides, units, scenario, events)
+    if len(columns) > limits.MAX_FACTS:
+        raise InputError(
+            f"its games have over {limits.MAX_FACTS:,} facts; use fewer exits", "sides"
+        )
+    facts = OgreVocabulary({side.name: side for side in sides}, units, columns, scenario.rules)
+    language = language_of(scenario, facts.functions())
+    return OgreCase(
+        label=label,
+        scenario=scenario,
+        board=board,
+        units=fielded,
+        sides=built,
+        first=first_side(scenario),
+        add_ons=add_ons_for(scenario, list(fielded.values())),
+        regions={name: places.places[name] for name in scenario.regions},
+        columns=columns,
+        levels=level_programs(scenario, language),
+        end=language.condition(scenario.end, "end") if scenario.end else [],
+        triggers={
+            part.key: language.condition(part.table.when, f"{part.key}.when")
+            for side in sides
+            for part in side.detachments
+            if part.table.when
+        },
+    )

@@ -1,0 +1,124 @@
+"""Seats players at a case of the board game, and plays its games."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from simcore.addons.catalog import connect, veil_for
+from simcore.compiled import allocate, array, link
+from simcore.compiled.addresses import at_address, lend
+from simcore.compiled.mistakes import CodeError, Place
+from simcore.encode.scenario import encode
+from simcore.engine import Engine, Player, Story
+from simcore.errors import IllegalOrderError, InputError
+from simcore.files.resolving import OgreCase
+from simcore.log.entries import LogReader
+from simcore.log.refusals import last_decision, refused_order, side_asked
+from simcore.rules.batch import call_advance, judge, play_games
+from simcore.rules.decisions import COUNSEL, PROTOTYPES, RefusedError, call_advice
+from simcore.rules.opening import new_game
+from simcore.rules.turn import advance
+from simcore.state.codes import Ending, Step
+from simcore.state.faults import REASONS, Fault
+from simcore.state.frame import Frame, Mind, Sheet, Spare
+from simcore.state.joins import AddOn, Advice
+
+
+def _take_counsel(mind: Mind, add_on: AddOn, name: str, decision: Callable[..., Any]) -> None:
+    if name in COUNSEL:
+        setattr(mind.counsel[add_on], name, link(COUNSEL[name], decision))
+        return
+    junction = mind.advice[Advice[name.upper()]]
+    junction.addresses[junction.count] = link(call_advice, decision)
+    junction.count += 1
+
+
+class OgreEngine(Engine):
+    case: OgreCase
+
+    def __init__(self, case: OgreCase, players: Sequence[Player]) -> None:
+        self.setup = encode(case)
+        super().__init__(case, players)
+
+    def new_frame(self) -> Frame:
+        frame = allocate(Frame)
+        self._seat(frame, self.players)
+        for side, player in enumerate(self.players):
+            if player.model is not None:
+                spare = allocate(Spare)
+                self._seat(spare.frame, [player.model] * len(self.players))
+                frame.minds[side].spare = lend(frame, spare)
+        return frame
+
+    def _seat(self, frame: Frame, players: Sequence[Player]) -> None:
+        frame.advance = link(call_advance, advance)
+        connect(frame.joins, self.case.add_ons)
+        frame.veil = veil_for(self.case.add_ons)
+        for side, player in enumerate(players):
+            mind = frame.minds[side]
+            mind.side = side
+            array(mind.weights)[: len(player.weights)] = list(player.weights.values())
+            for name, prototype in PROTOTYPES.items():
+                setattr(mind.decisions, name, link(prototype, player.decisions[name]))
+            for add_on in sorted(self.case.add_ons):
+                for name, decision in player.counsel.get(add_on, {}).items():
+                    _take_counsel(mind, add_on, name, decision)
+
+    def _fill(self, frame: Frame, sheet: Sheet, seed: int, first: int, games: int) -> None:
+        with self.refereeing(frame), self._refereeing_rollouts(frame):
+            play_games(self.setup, frame, sheet, seed, first, games)
+
+    @contextlib.contextmanager
+    def _refereeing_rollouts(self, frame: Frame) -> Iterator[None]:
+        """A refusal that left no fault in the frame came from the spare of the side to play."""
+        try:
+            yield
+        except RefusedError:
+            player = self.players[frame.game.side]
+            if frame.fault != Fault.NONE or player.model is None:
+                raise
+            spare = at_address(Spare)(frame.minds[frame.game.side].spare).frame
+            raise IllegalOrderError(
+                f"policy {player.name!r}, in game {frame.index} of seed {frame.seed}, "
+                f"in a rollout of {player.model.name!r}: "
+                f"{refused_order(LogReader(self.case), spare)}: {REASONS[Fault(spare.fault)]}"
+            ) from None
+
+    def narrate(self, seed: int, index: int) -> Story:
+        frame, reader, log = self.new_frame(), LogReader(self.case), []
+        new_game(self.setup, frame, seed, index)
+        frame.log.on = True
+        while frame.game.step != Step.OVER:
+            frame.log.count = 0
+            with self.refereeing(frame):
+                advance(self.setup, frame)
+            log += reader.step(frame)
+        return Story(log, judge(self.setup, frame), Ending(frame.game.ending), frame.game.turn)
+
+    @contextlib.contextmanager
+    def refereeing(self, frame: Frame) -> Iterator[None]:
+        """Turn a refused order, or a user's mistake, into an error that says what happened."""
+
+        def report(cause: str, place: Place | None = None) -> str:
+            side, player = frame.fault_side, self.players[frame.fault_side]
+            place = place or player.places.get(last_decision(frame))
+            return (
+                f"policy {player.name!r}, playing {self.case.sides[side].name} in "
+                f"game {frame.index} of seed {frame.seed}, turn {frame.game.turn}: "
+                f"{place.tell(cause) if place else cause}"
+            )
+
+        try:
+            yield
+        except RefusedError:
+            order = refused_order(LogReader(self.case), frame)
+            raise IllegalOrderError(report(f"{order}: {REASONS[Fault(frame.fault)]}")) from None
+        except IllegalOrderError as error:
+            frame.fault_side = side_asked(frame)
+            raise IllegalOrderError(report(str(error))) from None
+        except CodeError as error:
+            frame.fault_side = side_asked(frame)
+            if not isinstance(error.__cause__, IllegalOrderError):
+                raise InputError(report(error.cause, error.place)) from error.__cause__
+            cause = f"{refused_order(LogReader(self.case), frame)}: {error.__cause__}"
+            raise IllegalOrderError(report(cause, error.place)) from None
