@@ -29,6 +29,7 @@ balance: .venv/.run
 # After a change to how `tactical` plays: refits its weights, in 16 million games. It takes hours.
 weights: .venv/.run
 	$(BIN)/python -m experiments.selfplay
+	$(BIN)/python -m experiments.selfplay.dirtside
 
 # Runs the notebooks at full size, and saves their output.
 notebooks: .venv/.dev

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from experiments.running.lab import Lab, Trial
 from experiments.running.runner import available_threads
 from experiments.tuning.arena import Arena
+from experiments.tuning.merit import Merit, Rows
 from experiments.tuning.search import search
 from experiments.tuning.space import Point, Space
 from experiments.varying.gauge import tally_of
@@ -29,7 +30,19 @@ _OGRES = {"prey", "blinding", "goal", "advance", "wariness", "stalking", "ram"}
 _OGRES |= {"hold", "react", "launch", "patience"}
 _FIXED = ("dodge",)  # both sides use it, and at 1 a marker counts for the harm that it does
 _STEP = 0.7  # of the way toward a best reply
-_HALVINGS, _GAMES_TO_EVEN, _BUDGETS = 6, 400, (4.0, 128.0)
+_TURN_COST = 0.01  # of score
+_HALVINGS, _GAMES_TO_EVEN, _BUDGETS = 7, 200, (6.0, 100.0)
+
+
+class _Brisk(Merit):
+    """Without a cost on time, an Ogre would learn to dawdle for the least gain."""
+
+    def __init__(self, case: Case, side: str) -> None:
+        super().__init__(case, side)
+        self._turns = list(case.columns).index("turns")
+
+    def score(self, rows: Rows) -> NDArray[np.float64]:
+        return super().score(rows) - _TURN_COST * rows[..., self._turns]
 
 
 class _Circuit(Arena):
@@ -71,14 +84,16 @@ def _reply(player: Player, side: str, games: int, lab: Lab) -> Player:
             )
             for case in cases
         ]
+        for arena, case in zip(arenas, cases if side == "attacker" else [], strict=False):
+            arena.merit = _Brisk(case, side)
         found = search(_Circuit(arenas), len(names), games, lab.rng)
     print(f"\n{side}: {found.history[0].score:.0%} to {found.history[-1].score:.0%}", flush=True)
     return dataclasses.replace(player, weights=space.player(_STEP * found.point).weights)
 
 
-def main(rounds: int = 4, games: int = 60_000, seed: int = 0) -> None:
+def main(rounds: int = 3, games: int = 50_000, seed: int = 0) -> None:
     player, lab = find_player(DEFAULT, "dirtside"), Lab(seed, None, progress=False)
-    for _, side in itertools.product(range(rounds), ("defender", "attacker")):
+    for side in ["defender", "attacker"] * rounds + ["defender"]:
         player = _reply(player, side, games, lab)
     FILE.write_text(weights_text(DEFAULT, player.weights, read_weights(FILE).description))
 

@@ -27,7 +27,7 @@ class Arena:
         self._engine, self._space, self._seed = engine, space, seed
         self._pool, self._advance = pool, advance
         self._seat = list(engine.case.scenario.sides).index(side)
-        self._merit = Merit(engine.case, side)
+        self.merit = Merit(engine.case, side)
         self.played = 0
 
     def _play(self, own: NDArray[np.float64], first: int, games: int) -> Rows:
@@ -51,4 +51,4 @@ class Arena:
         weights = self._space.weights(heats.reshape(count * size, -1))
         batches = self._pool.map(self._play, weights, firsts, itertools.repeat(games))
         rows = np.array([self._count(batch) for batch in batches]).reshape(count, size, games, -1)
-        return self._merit.score(rows).mean(-1), self._merit.grade(rows).mean(-1)
+        return self.merit.score(rows).mean(-1), self.merit.grade(rows).mean(-1)

@@ -1,7 +1,7 @@
 """Sets a unit up, in the best of some hexes picked by lot."""
 
 from policies.dirtside.course import goal_hex
-from policies.dirtside.fears import has_blasts, neighbours_of
+from policies.dirtside.fears import has_blasts
 from policies.dirtside.spots import ways_of
 from policies.dirtside.weights import weights_of
 from simcore.compiled import kernel
@@ -14,7 +14,7 @@ from simcore.dirtside.state.setup import Setup, land_of
 from simcore.rules.dice import below
 from simcore.state.limits import NOWHERE
 
-_TRIES, _TRIES_FOR_A_BUILDING = 24, 240
+_TRIES, _TRIES_FOR_A_BUILDING = 12, 120
 _USUAL_EXPOSURE = 100  # hexes
 
 
@@ -60,6 +60,16 @@ def _score(setup: Setup, game: Game, mind: Mind, unit: Unit, at: int, front: int
 
 
 @kernel
+def _neighbours(setup: Setup, game: Game, unit: Unit, at: int) -> int:
+    """The friends that one marker could catch along with a unit in a hex."""
+    own, distance, found = setup.sides[unit.side], land_of(setup).board.distance[at], 0
+    for index in range(own.first_unit, own.end_unit):
+        there = game.units[index].hex
+        found += there != NOWHERE and distance[there] <= 2
+    return found
+
+
+@kernel
 def deploy(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
     unit, front = game.units[subject], _enemy_start(setup, game, mind.side)
     found, best = NOWHERE, -1e18
@@ -68,7 +78,7 @@ def deploy(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
         at = any_site(setup, game, mind, unit)
         score = -1e18 if at == NOWHERE else _score(setup, game, mind, unit, at, front)
         if score > best and is_wary:
-            score -= weights_of(mind.weights).spacing * neighbours_of(setup, game, unit, at)
+            score -= weights_of(mind.weights).spacing * _neighbours(setup, game, unit, at)
         if score > best:
             found, best = at, score
     return found

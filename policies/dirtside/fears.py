@@ -1,8 +1,8 @@
 """Marks each spot down for the fire that it draws, the markers near it and the crowd."""
 
 from policies.dirtside.blasts import danger_at
-from policies.dirtside.notes import BANDS, COVERS, Notes, notes_of
-from policies.dirtside.spots import band_of, is_within, ways_of
+from policies.dirtside.notes import COVERS, Notes, notes_of
+from policies.dirtside.spots import band_of, is_within, may_meet, ways_of
 from policies.dirtside.weights import weights_of
 from policies.dirtside.worth import shot_value, usual_part
 from simcore.compiled import kernel
@@ -10,7 +10,8 @@ from simcore.dirtside.rules.units import speed_of
 from simcore.dirtside.state.codes import GUNS, Category, Part
 from simcore.dirtside.state.frame import Mind
 from simcore.dirtside.state.game import Game, Unit
-from simcore.dirtside.state.setup import INCHES, Arm, Setup, land_of
+from simcore.dirtside.state.setup import INCHES, Setup, land_of
+from simcore.encode.board import FARTHEST
 from simcore.state.limits import MAX_HEXES, NOWHERE
 from simcore.state.setup import DIRECTIONS
 
@@ -49,36 +50,52 @@ def _sharers(setup: Setup, game: Game, notes: Notes, index: int) -> int:
 
 
 @kernel
-def _fear_gun(
-    setup: Setup, game: Game, mind: Mind, index: int, foe: Unit, arm: Arm, guns: float
-) -> None:
+def _chart_fire(setup: Setup, game: Game, notes: Notes, index: int, foe: Unit) -> None:
+    """What all an enemy's guns would do to a unit, at each distance that a spot could have."""
+    apart = land_of(setup).board.distance[foe.hex][game.units[index].hex]
+    near, far = max(0, apart - notes.spots.radius), min(FARTHEST, apart + notes.spots.radius)
+    part = usual_part(game.units[index])
+    for cell in range(near * COVERS, (far + 1) * COVERS):
+        notes.fire[cell] = 0.0
+    for gun in range(GUNS):
+        arm, band = setup.kinds[foe.kind].arms[gun], -1
+        for hexes in range(near, min(far, arm.range // INCHES) + 1 if foe.left[gun] else 0):
+            is_new, band = band_of(arm, hexes) != band, band_of(arm, hexes)
+            for cover in range(COVERS if is_new else 0):
+                notes.table[cover] = shot_value(
+                    setup, game, notes, arm, 1 - band, index, part, cover
+                )
+            for cover in range(COVERS):
+                notes.fire[hexes * COVERS + cover] += foe.left[gun] * notes.table[cover]
+
+
+@kernel
+def _fear(setup: Setup, game: Game, mind: Mind, index: int, other: int) -> None:
     notes, w, board = notes_of(mind.scratch), weights_of(mind.weights), land_of(setup).board
-    spots, part = notes.spots, usual_part(game.units[index])
-    caution = w.caution if part == Part.GUN else w.wariness
-    for band in range(BANDS):
-        for cover in range(COVERS):
-            value = 0.0
-            if band < BANDS - 1:
-                value = shot_value(setup, game, notes, arm, 1 - band, index, part, cover)
-            notes.table[band * COVERS + cover] = caution * guns * value
-    distance, views, hidden = board.distance[foe.hex], board.views[foe.hex], min(1.0, w.hidden)
-    crossing = hidden + (1 - hidden) * min(1.0, w.crossing)
+    spots, foe, hidden = notes.spots, game.units[other], min(1.0, w.hidden)
+    caution = w.wariness if game.units[index].category == Category.OGRE else w.caution
+    caution /= _sharers(setup, game, notes, other)
+    _chart_fire(setup, game, notes, index, foe)
+    distance, views = board.distance[foe.hex], board.views[foe.hex]
+    crossing = (1 - hidden) * min(1.0, w.crossing)
     for k in range(spots.count):
         at = spots.hexes[k]
-        fire = notes.table[band_of(arm, distance[at]) * COVERS + spots.cover[k]]
-        spots.score[k] -= fire * (1.0 if views[at] else crossing if notes.is_seen[at] else hidden)
+        share = max(float(views[at]), hidden + crossing * notes.is_seen[at])
+        spots.score[k] -= caution * share * notes.fire[distance[at] * COVERS + spots.cover[k]]
 
 
 @kernel
 def fear_fire(setup: Setup, game: Game, mind: Mind, index: int) -> None:
+    """Of each armed enemy that sees some spot."""
     unit, enemy = game.units[index], setup.sides[1 - mind.side]
+    radius = notes_of(mind.scratch).spots.radius
     for other in range(enemy.first_unit, enemy.end_unit):
-        foe, sharers = game.units[other], 0
-        for gun in range(GUNS if foe.hex != NOWHERE else 0):
-            arm = setup.kinds[foe.kind].arms[gun]
-            if foe.left[gun] > 0 and is_within(setup, unit, foe, arm.range + speed_of(setup, unit)):
-                sharers = sharers or _sharers(setup, game, notes_of(mind.scratch), other)
-                _fear_gun(setup, game, mind, index, foe, arm, foe.left[gun] / sharers)
+        foe = game.units[other]
+        reach = setup.kinds[foe.kind].arms[Part.GUN].range + INCHES * radius
+        is_armed = foe.category == Category.OGRE or foe.left[Part.GUN] > 0
+        is_near = foe.category == Category.OGRE or is_within(setup, unit, foe, reach)
+        if is_armed and is_near and may_meet(setup, unit, foe, radius):
+            _fear(setup, game, mind, index, other)
 
 
 @kernel
@@ -86,7 +103,7 @@ def _spread_out(setup: Setup, game: Game, mind: Mind, index: int) -> None:
     """Friends up to two hexes apart can be caught by one marker."""
     notes, neighbour = notes_of(mind.scratch), land_of(setup).board.neighbour
     spots, crowd, own = notes.spots, notes.crowd, setup.sides[mind.side]
-    unit, reach = game.units[index], INCHES * (speed_of(setup, game.units[index]) + 2)
+    unit, reach = game.units[index], INCHES * (spots.radius + 2)
     for k in range(spots.count):
         crowd[spots.hexes[k]] = 0
     for other in range(own.first_unit, own.end_unit):
@@ -103,16 +120,6 @@ def _spread_out(setup: Setup, game: Game, mind: Mind, index: int) -> None:
     cost = weights_of(mind.weights).crowd * notes.worth[index][Part.GUN] / DIRECTIONS
     for k in range(spots.count):
         spots.score[k] -= cost * crowd[spots.hexes[k]]
-
-
-@kernel
-def neighbours_of(setup: Setup, game: Game, unit: Unit, at: int) -> int:
-    """The friends that one marker could catch along with a unit in a hex."""
-    own, distance, found = setup.sides[unit.side], land_of(setup).board.distance[at], 0
-    for index in range(own.first_unit, own.end_unit):
-        there = game.units[index].hex
-        found += there != NOWHERE and distance[there] <= 2
-    return found - (unit.hex == at)
 
 
 @kernel

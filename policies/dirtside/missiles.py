@@ -2,7 +2,7 @@
 
 from policies.dirtside.blasts import fusion_value
 from policies.dirtside.notes import notes_of
-from policies.dirtside.shelling import blast_value, survey
+from policies.dirtside.shelling import BLAST_HEXES, blast_hex, paint_blasts, survey
 from policies.dirtside.weights import weights_of
 from policies.dirtside.worth import area_value
 from simcore.compiled import kernel
@@ -12,12 +12,12 @@ from simcore.dirtside.rules.units import has_part, inches_between, sees, unfired
 from simcore.dirtside.state.codes import Category, Part, Sheaf, Verb
 from simcore.dirtside.state.frame import Mind, Order
 from simcore.dirtside.state.game import MARKERS, MAX_STRIKES, Game, Unit
-from simcore.dirtside.state.setup import Setup, land_of
+from simcore.dirtside.state.setup import INCHES, Setup, land_of
 from simcore.rules.dice import below
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.setup import DIRECTIONS
 
-_FAR = 127
+_DEEPEST = (MARKER_GAP * (MARKERS - 1) + BLAST) // INCHES  # in shadow, that a sheaf can reach
 
 
 @kernel
@@ -28,14 +28,15 @@ def _in_range(setup: Setup, ogre: Unit, at: int) -> bool:
 
 @kernel
 def _nearest_seen(setup: Setup, ogre: Unit, at: int) -> int:
-    board = land_of(setup).board
-    views, distance = board.views[ogre.hex], board.distance[at]
-    if views[at]:
-        return at
-    least = _FAR << 16
-    for other in range(board.hexes):
-        least = min(least, (distance[other] if views[other] else _FAR) << 16 | other)
-    return least & 0xFFFF
+    """Down the slope of the shadow. The last resort is its own hex, which is always in range."""
+    land = land_of(setup)
+    shadow = land.shadow[ogre.hex]
+    for _ in range(shadow[at]):
+        here = at
+        for direction in range(DIRECTIONS):
+            beside = land.board.neighbour[here][direction]
+            at = beside if _in_range(setup, ogre, beside) and shadow[beside] < shadow[at] else at
+    return at if shadow[at] == 0 else ogre.hex
 
 
 @kernel
@@ -53,11 +54,11 @@ def _anchor(setup: Setup, ogre: Unit, order: Order, at: int) -> int:
 @kernel
 def _links_to(setup: Setup, ogre: Unit, order: Order, at: int) -> int:
     """The dummies that it takes to bring a real marker to a hex."""
-    anchor = _anchor(setup, ogre, order, at)
-    if not (_in_range(setup, ogre, at) and _in_range(setup, ogre, anchor)):
+    if not _in_range(setup, ogre, at):
         return MARKERS
-    hops = -(-inches_between(setup, anchor, at) // MARKER_GAP)
-    return hops if order.count == 0 else max(0, hops - 1)
+    if order.count == 0:
+        return -(-INCHES * land_of(setup).shadow[ogre.hex][at] // MARKER_GAP)
+    return max(0, -(-inches_between(setup, _anchor(setup, ogre, order, at), at) // MARKER_GAP) - 1)
 
 
 @kernel
@@ -105,7 +106,7 @@ def _scatter(setup: Setup, mind: Mind, ogre: Unit, reals: int) -> None:
 def _spot_value(setup: Setup, game: Game, mind: Mind, at: int, sheaf: int) -> float:
     notes, total = notes_of(mind.scratch), 0.0
     if sheaf != Sheaf.FUSION:
-        return blast_value(setup, game, mind, at)
+        return notes.blast[at]
     for k in range(notes.targets.count):
         index = notes.targets.units[k]
         inches = inches_between(setup, at, game.units[index].hex)
@@ -119,14 +120,11 @@ def _best_spot(setup: Setup, game: Game, mind: Mind, ogre: Unit, dummies: int) -
     at in `order.target`.
     """
     targets, order, best = notes_of(mind.scratch).targets, mind.order, 0.0
-    neighbour = land_of(setup).board.neighbour
     for k in range(targets.count):
         unit = game.units[targets.units[k]]
         is_aim = unit.category == Category.OGRE and order.sheaf == Sheaf.CLOSED
-        if targets.fresh[k] <= 0 or _links_to(setup, ogre, order, unit.hex) > dummies + 1:
-            continue
-        for direction in range(-1, DIRECTIONS):
-            at = unit.hex if direction < 0 else neighbour[unit.hex][direction]
+        for place in range(BLAST_HEXES if targets.fresh[k] > 0 else 0):
+            at = blast_hex(setup, unit.hex, place)
             if at == NOWHERE or (dummies == order.count == 0 and not sees(setup, ogre.hex, at)):
                 continue
             value = _spot_value(setup, game, mind, at, order.sheaf) + targets.value[k] * is_aim
@@ -146,14 +144,18 @@ def _strike_off(setup: Setup, game: Game, mind: Mind, at: int) -> None:
 
 
 @kernel
-def _order_sheaf(setup: Setup, game: Game, mind: Mind, index: int, sheaf: int) -> float:
+def _order_sheaf(setup: Setup, game: Game, mind: Mind, index: int, sheaf: int, bar: float) -> float:
+    """Its value; or 0, as soon as it is clear that it cannot pass the `bar`."""
     order, ogre, total = mind.order, game.units[index], 0.0
     order.sheaf, order.counter_battery, order.count, order.real = sheaf, False, 0, 0
     reals = OPEN_REALS if sheaf == Sheaf.OPEN else 1
     markers = 1 if sheaf == Sheaf.FUSION else MARKERS
-    survey(setup, game, mind, index, CLOSED_ATTACKS if sheaf == Sheaf.CLOSED else 1)
+    survey(setup, game, mind, index, CLOSED_ATTACKS if sheaf == Sheaf.CLOSED else 1, _DEEPEST)
     while reals > 0:
+        paint_blasts(setup, game, notes_of(mind.scratch))
         value = _best_spot(setup, game, mind, ogre, markers - order.count - reals)
+        if total + reals * value <= bar:
+            return 0.0
         if value <= 0:
             break
         _strike_off(setup, game, mind, _lay(setup, ogre, order, order.path[0]))
@@ -195,11 +197,13 @@ def order_counter_battery(setup: Setup, game: Game, mind: Mind, index: int) -> f
 
 
 @kernel
-def _order_warhead(setup: Setup, game: Game, mind: Mind, index: int, choice: int) -> float:
+def _order_warhead(
+    setup: Setup, game: Game, mind: Mind, index: int, choice: int, bar: float
+) -> float:
     """`choice` is a sheaf, or NOBODY for counter-battery fire."""
     if choice == NOBODY:
         return order_counter_battery(setup, game, mind, index)
-    return _order_sheaf(setup, game, mind, index, choice)
+    return _order_sheaf(setup, game, mind, index, choice, bar)
 
 
 @kernel
@@ -213,8 +217,8 @@ def order_launch(setup: Setup, game: Game, mind: Mind, index: int, at_batteries_
     bar = weights_of(mind.weights).launch * 2 / (1 + stock**0.5)
     pick, best = NOBODY, bar
     for choice in range(NOBODY, 0 if at_batteries_only else Sheaf.FUSION + setup.rules.fusion):
-        value = _order_warhead(setup, game, mind, index, choice)
+        value = _order_warhead(setup, game, mind, index, choice, best)
         if value > best:
             pick, best = choice, value
     order.verb, order.weapon = Verb.LAUNCH, weapon
-    return best > bar and _order_warhead(setup, game, mind, index, pick) > 0
+    return best > bar and _order_warhead(setup, game, mind, index, pick, 0.0) > 0

@@ -1,61 +1,56 @@
 """Picks a unit's move, and whether it fires before or after."""
 
 from policies.dirtside.course import goal_hex, hunting_hex
-from policies.dirtside.fears import fear_blasts, fear_fire, has_blasts, neighbours_of
-from policies.dirtside.notes import BANDS, Notes, notes_of
-from policies.dirtside.spots import band_of, is_within, list_spots, ways_of
+from policies.dirtside.fears import fear_blasts, fear_fire
+from policies.dirtside.notes import SHIFTS, Notes, notes_of
+from policies.dirtside.spots import band_of, is_within, list_spots, may_meet, ways_of
 from policies.dirtside.weights import weights_of
 from policies.dirtside.worth import best_shot, shot_value
 from simcore.compiled import kernel
-from simcore.dirtside.rules.units import cover_of, sees, speed_of, unfired
+from simcore.dirtside.rules.units import cover_of, speed_of, unfired
 from simcore.dirtside.state.codes import GUNS, Aim, Category
 from simcore.dirtside.state.frame import Mind
 from simcore.dirtside.state.game import Game, Unit
-from simcore.dirtside.state.setup import Arm, Setup, land_of
+from simcore.dirtside.state.setup import INCHES, Arm, Setup, land_of
 from simcore.state.limits import NOWHERE
 
-_NEAR = 40  # inches
+_INERTIA = 3  # the inches that a guard will not trouble to move for
 _USEFUL_GUNS = 3  # of one type, on the best target
 
 
 @kernel
 def _is_quiet(setup: Setup, game: Game, unit: Unit) -> bool:
-    """No enemy is near or sees it, no strike is on its way, and it is not crowded."""
-    enemy = setup.sides[1 - unit.side]
+    """No strike is on its way, and no ordinary move would bring it in sight of an enemy."""
+    enemy, hexes = setup.sides[1 - unit.side], speed_of(setup, unit) // INCHES
     for index in range(enemy.first_unit, enemy.end_unit):
-        foe = game.units[index]
-        if foe.hex == NOWHERE:
-            continue
-        if is_within(setup, foe, unit, _NEAR) or sees(setup, foe.hex, unit.hex):
+        if may_meet(setup, unit, game.units[index], hexes):
             return False
-    if has_blasts(setup, game, 1 - unit.side) and neighbours_of(setup, game, unit, unit.hex) > 0:
-        return False
     return game.sides[0].strike_count + game.sides[1].strike_count == 0
 
 
 @kernel
-def _draw_toward(setup: Setup, game: Game, mind: Mind, unit: Unit) -> bool:
-    """List the spots, and score each by how near it is to where the unit is bound.
+def _draw_toward(setup: Setup, game: Game, mind: Mind, index: int) -> int:
+    """List the spots, and score each by how near it is to the hex that the unit is bound for.
 
-    False if it is there already, and all is quiet. A side that must attack grows bolder with each
-    turn in which nothing has happened.
+    It gives that hex; or NOWHERE, if nothing has changed since the unit last chose to stay. A side
+    that must attack grows bolder with each turn in which nothing has happened.
     """
-    w, spots = weights_of(mind.weights), notes_of(mind.scratch).spots
+    w, notes, unit = weights_of(mind.weights), notes_of(mind.scratch), game.units[index]
     aim, pull, enough = goal_hex(setup, game, mind.side, Aim.DESTROY, unit.hex), w.advance, 0.0
-    idle = max(0, game.turn - game.last_action - 1)
+    idle, spots = max(0, game.turn - game.last_action - 1), notes.spots
     if aim == NOWHERE:
         aim, pull = hunting_hex(setup, game, mind, unit), w.close
         idle *= goal_hex(setup, game, mind.side, Aim.GUARD, unit.hex) == NOWHERE
         enough = w.standoff * (idle < 2)
-    toward = ways_of(setup, unit).toward[aim]
-    if toward[unit.hex] <= enough and _is_quiet(setup, game, unit):
-        return False
-    pull *= 1 + idle**3
+    if idle == 0 and aim == notes.settled[index] and _is_quiet(setup, game, unit):
+        return NOWHERE
+    toward, pull = ways_of(setup, unit).toward[aim], pull * (1 + idle**3)
     list_spots(setup, game, mind, unit, pull)
     for k in range(spots.count):
         spots.score[k] -= pull * max(enough, toward[spots.hexes[k]])
         spots.gain[k] = 0.0
-    return True
+    spots.score[0] += pull * _INERTIA * (enough > 0)
+    return aim
 
 
 @kernel
@@ -64,25 +59,30 @@ def _sight_gun(setup: Setup, game: Game, notes: Notes, arm: Arm, other: int) -> 
     spots, board, foe = notes.spots, land_of(setup).board, game.units[other]
     cover = cover_of(setup, foe)
     best_shot(setup, game, notes, arm, 0, other, cover)
-    for step in range(BANDS):
+    for step in range(SHIFTS):
         notes.table[step] = shot_value(setup, game, notes, arm, 1 - step, other, notes.part, cover)
     distance, views = board.distance[foe.hex], board.views[foe.hex]
+    reach = arm.range // INCHES
     for k in range(spots.count):
-        band = band_of(arm, distance[spots.hexes[k]])
-        if views[spots.hexes[k]] and band < BANDS - 1:
-            spots.best[k] = max(spots.best[k], notes.table[band + spots.hasty[k]])
+        at = spots.hexes[k]
+        value = notes.table[band_of(arm, distance[at]) + spots.hasty[k]]
+        spots.best[k] = max(spots.best[k], value * (views[at] & (distance[at] <= reach)))
 
 
 @kernel
 def _seek_shots(setup: Setup, game: Game, notes: Notes, unit: Unit, gun: int) -> None:
     spots, arm, enemy = notes.spots, setup.kinds[unit.kind].arms[gun], setup.sides[1 - unit.side]
-    for k in range(spots.count):
-        spots.best[k] = 0.0
+    has_target = False
     for other in range(enemy.first_unit, enemy.end_unit):
-        if is_within(setup, unit, game.units[other], arm.range + speed_of(setup, unit)):
+        foe, reach = game.units[other], arm.range + INCHES * spots.radius
+        if is_within(setup, unit, foe, reach) and may_meet(setup, unit, foe, spots.radius):
+            for k in range(0 if has_target else spots.count):
+                spots.best[k] = 0.0
+            has_target = True
             _sight_gun(setup, game, notes, arm, other)
-    for k in range(spots.count):
-        spots.gain[k] += spots.best[k] * min(_USEFUL_GUNS, unfired(unit, gun))
+    guns = min(_USEFUL_GUNS, unfired(unit, gun))
+    for k in range(spots.count if has_target else 0):
+        spots.gain[k] += spots.best[k] * guns
 
 
 @kernel
@@ -102,7 +102,8 @@ def plan_move(setup: Setup, game: Game, mind: Mind, index: int) -> None:
     notes, unit, w = notes_of(mind.scratch), game.units[index], weights_of(mind.weights)
     spots = notes.spots
     notes.destination, notes.fires_first = unit.hex, False
-    if not _draw_toward(setup, game, mind, unit):
+    aim = _draw_toward(setup, game, mind, index)
+    if aim == NOWHERE:
         return
     fear_fire(setup, game, mind, index)
     fear_blasts(setup, game, mind, index)
@@ -117,3 +118,4 @@ def plan_move(setup: Setup, game: Game, mind: Mind, index: int) -> None:
         if score > best:
             best, notes.destination = score, spots.hexes[k]
             notes.fires_first = spots.gain[0] > 0 and spots.gain[0] >= spots.gain[k]
+    notes.settled[index] = aim if notes.destination == unit.hex else NOWHERE

@@ -6,9 +6,10 @@ from simcore.compiled import F64, I8, I16, I32, Bool, Record, Row, overlay, reco
 from simcore.dirtside.state.codes import PARTS
 from simcore.dirtside.state.frame import Attack
 from simcore.dirtside.state.setup import MAX_UNITS
+from simcore.encode.board import FARTHEST
 from simcore.state.limits import MAX_HEXES, MAX_KINDS, HexFlags
 
-BANDS, COVERS = 4, 3  # the last band is out of range
+SHIFTS, COVERS = 4, 3  # fire control runs from one size up to two down
 MAX_SPOTS = 640
 
 ByPart = Annotated[Row[F64], PARTS]
@@ -21,6 +22,7 @@ class Spots(Record):
     """The hexes that a unit could move to. The first is its own."""
 
     count: I32
+    radius: I32  # hexes to the farthest
     hexes: Annotated[Row[I16], MAX_SPOTS]
     cover: Annotated[Row[I8], MAX_SPOTS]
     hasty: Annotated[Row[I8], MAX_SPOTS]
@@ -48,6 +50,7 @@ class Notes(Record):
     support: F64  # the punch of its own units off the table
     sharers: Annotated[Row[I16], MAX_UNITS]
     counted: Annotated[Row[I32], MAX_UNITS]  # the turn and the hex for which those hold
+    settled: Annotated[Row[I16], MAX_UNITS]  # where it was bound when it last chose to stay
     # For one activation:
     destination: I32
     fires_first: Bool
@@ -55,11 +58,13 @@ class Notes(Record):
     attack: Attack
     part: I32  # the best that `best_shot` or `area_value` found
     kill: F64
-    table: Annotated[Row[F64], BANDS * COVERS]
+    table: Annotated[Row[F64], SHIFTS]
+    fire: Annotated[Row[F64], (FARTHEST + 1) * COVERS]  # of one enemy, by distance and cover
     spots: Spots
     targets: Targets
     toll: Annotated[Row[F64], MAX_HEXES]  # of the way to each spot
     is_seen: HexFlags  # on that way, by an Ogre with guns to spare
+    blast: Annotated[Row[F64], MAX_HEXES]  # it holds junk, but around the targets
     crowd: Annotated[Row[I32], MAX_HEXES]  # it holds junk, but for the spots
 
 

@@ -1,7 +1,7 @@
 """Where area fire is worth the most, and the missions of units off the table."""
 
 from policies.dirtside.blasts import known_harm
-from policies.dirtside.notes import notes_of
+from policies.dirtside.notes import Notes, notes_of
 from policies.dirtside.worth import area_value, closed_attacks, whole_worth
 from simcore.compiled import kernel
 from simcore.dirtside.rules.attacks import BLAST
@@ -10,8 +10,11 @@ from simcore.dirtside.rules.units import inches_between, is_ready, speed_of
 from simcore.dirtside.state.codes import Category, Sheaf, Verb
 from simcore.dirtside.state.frame import Mind
 from simcore.dirtside.state.game import MAX_STRIKES, Game
-from simcore.dirtside.state.setup import Setup
+from simcore.dirtside.state.setup import Setup, land_of
 from simcore.state.limits import NOBODY, NOWHERE
+
+BLAST_HEXES = 7
+_DODGED = 0.1
 
 
 @kernel
@@ -21,10 +24,10 @@ def staying(setup: Setup, game: Game, index: int) -> float:
     if speed_of(setup, unit) <= BLAST:
         return 1.0
     if not setup.rules.lands_on_a_pass and game.sides[1 - unit.side].ready <= 1:
-        return 0.1 if is_ready(unit) else 0.7
+        return _DODGED if is_ready(unit) else 0.7
     if game.sides[0].ready + game.sides[1].ready == 0:  # a new turn begins first
-        return 0.1 if unit.category == Category.OGRE else 0.5
-    return 1.0 if not is_ready(unit) else 0.1 if unit.category == Category.OGRE else 0.4
+        return _DODGED if unit.category == Category.OGRE else 0.5
+    return 1.0 if not is_ready(unit) else _DODGED if unit.category == Category.OGRE else 0.4
 
 
 @kernel
@@ -42,13 +45,17 @@ def stake_in(setup: Setup, game: Game, mind: Mind, index: int) -> float:
 
 
 @kernel
-def survey(setup: Setup, game: Game, mind: Mind, source: int, times: int) -> None:
-    """List every unit on the table, with what so many attacks on it would gain."""
-    notes, kind = notes_of(mind.scratch), setup.kinds[game.units[source].kind]
-    targets = notes.targets
+def survey(setup: Setup, game: Game, mind: Mind, source: int, times: int, depth: int) -> None:
+    """List the units on the table, with what so many attacks on each would gain.
+
+    For a source on the table, only those within `depth` hexes of what it sees.
+    """
+    notes, firer = notes_of(mind.scratch), game.units[source]
+    targets, kind, shadow = notes.targets, setup.kinds[firer.kind], land_of(setup).shadow
     targets.count = 0
     for index in range(setup.unit_count):
-        if game.units[index].hex != NOWHERE:
+        at = game.units[index].hex
+        if at != NOWHERE and (firer.hex == NOWHERE or shadow[firer.hex][at] <= depth):
             k, stake = targets.count, stake_in(setup, game, mind, index)
             targets.value[k] = stake * area_value(setup, game, notes, kind, index, times)
             targets.units[k], targets.parts[k], targets.fresh[k] = index, notes.part, stake
@@ -56,14 +63,23 @@ def survey(setup: Setup, game: Game, mind: Mind, source: int, times: int) -> Non
 
 
 @kernel
-def blast_value(setup: Setup, game: Game, mind: Mind, at: int) -> float:
-    """Of a real marker, to all in the survey but Ogres."""
-    targets, total = notes_of(mind.scratch).targets, 0.0
-    for k in range(targets.count):
-        unit = game.units[targets.units[k]]
-        if inches_between(setup, at, unit.hex) <= BLAST and unit.category != Category.OGRE:
-            total += targets.value[k]
-    return total
+def blast_hex(setup: Setup, middle: int, place: int) -> int:
+    """The hexes of a blast, by `place` from 0 to 6. Some may be NOWHERE."""
+    return middle if place == 0 else land_of(setup).board.neighbour[middle][place - 1]
+
+
+@kernel
+def paint_blasts(setup: Setup, game: Game, notes: Notes) -> None:
+    """On and beside each unit in the survey: what a real marker there does to all but Ogres."""
+    targets = notes.targets
+    for is_adding in range(2):
+        for k in range(targets.count):
+            unit = game.units[targets.units[k]]
+            value = targets.value[k] * (unit.category != Category.OGRE)
+            for place in range(BLAST_HEXES):
+                at = blast_hex(setup, unit.hex, place)
+                if at != NOWHERE:
+                    notes.blast[at] = notes.blast[at] + value if is_adding else 0.0
 
 
 @kernel
@@ -82,7 +98,9 @@ def observer_of(setup: Setup, game: Game, side: int, index: int) -> int:
 @kernel
 def _has_mark(setup: Setup, game: Game, side: int) -> bool:
     for index in range(setup.sides[1 - side].first_unit, setup.sides[1 - side].end_unit):
-        if game.units[index].hex != NOWHERE and observer_of(setup, game, side, index) != NOBODY:
+        if game.units[index].hex == NOWHERE or staying(setup, game, index) <= _DODGED:
+            continue
+        if observer_of(setup, game, side, index) != NOBODY:
             return True
     return False
 
@@ -93,7 +111,8 @@ def order_mission(setup: Setup, game: Game, mind: Mind, source: int) -> float:
     notes, order, kind = notes_of(mind.scratch), mind.order, game.units[source].kind
     if game.sides[mind.side].strike_count == MAX_STRIKES or not _has_mark(setup, game, mind.side):
         return 0.0
-    survey(setup, game, mind, source, closed_attacks(setup.kinds[kind]))
+    survey(setup, game, mind, source, closed_attacks(setup.kinds[kind]), 0)
+    paint_blasts(setup, game, notes)
     best = 0.0
     for k in range(notes.targets.count):
         index = notes.targets.units[k]
@@ -101,7 +120,7 @@ def order_mission(setup: Setup, game: Game, mind: Mind, source: int) -> float:
         observer = NOBODY if unit.side == mind.side else observer_of(setup, game, mind.side, index)
         is_ogre = unit.category == Category.OGRE
         if observer != NOBODY:
-            value = blast_value(setup, game, mind, unit.hex) + notes.targets.value[k] * is_ogre
+            value = notes.blast[unit.hex] + notes.targets.value[k] * is_ogre
             if value > best:
                 best, order.observer, order.markers[0] = value, observer, unit.hex
                 order.target, order.part = index if is_ogre else NOBODY, notes.targets.parts[k]

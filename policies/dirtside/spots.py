@@ -1,7 +1,7 @@
 """The hexes that a unit can reach, and what the way to each costs it."""
 
 from policies.dirtside.chances import harm_of
-from policies.dirtside.notes import BANDS, MAX_SPOTS, Notes, notes_of
+from policies.dirtside.notes import MAX_SPOTS, Notes, notes_of
 from policies.dirtside.weights import weights_of
 from policies.dirtside.worth import usual_part, worth_now
 from simcore.compiled import kernel
@@ -49,7 +49,10 @@ def _add(setup: Setup, game: Game, notes: Notes, unit: Unit, at: int, hasty: boo
     if k < MAX_SPOTS and has_room and notes.toll[at] < BARRED / 2:
         spots.hexes[k], spots.cover[k] = at, land_of(setup).cover[at]
         spots.hasty[k], spots.score[k] = hasty and unit.category != Category.OGRE, -notes.toll[at]
-        spots.count += 1
+        spots.count, spots.radius = (
+            k + 1,
+            max(spots.radius, land_of(setup).board.distance[unit.hex][at]),
+        )
 
 
 @kernel
@@ -73,7 +76,7 @@ def list_spots(setup: Setup, game: Game, mind: Mind, unit: Unit, pull: float) ->
     spots, board, foes = notes.spots, land_of(setup).board, game.sides[1 - mind.side].load
     toil, nearest, before = ways.toil[unit.hex], ways.nearest[unit.hex], ways.before[unit.hex]
     spots.hexes[0], spots.cover[0], spots.hasty[0] = unit.hex, cover_of(setup, unit), 0
-    spots.count, spots.score[0], notes.toll[unit.hex] = 1, 0.0, 0.0
+    spots.count, spots.radius, spots.score[0], notes.toll[unit.hex] = 1, 0, 0.0, 0.0
     watcher, notes.is_seen[unit.hex] = _watcher(setup, game, unit), False
     views, is_watched = board.views[max(0, watcher)], watcher != NOWHERE
     for k in range(1, board.hexes):
@@ -108,7 +111,14 @@ def order_move(setup: Setup, unit: Unit, order: Order, end: int) -> None:
 
 @kernel
 def band_of(arm: Arm, hexes: int) -> int:
-    return BANDS - 1 if INCHES * hexes > arm.range else 1 - shift_for(arm, INCHES * hexes, False)
+    """From 0 for the nearest third of its range."""
+    return 1 - shift_for(arm, INCHES * hexes, False)
+
+
+@kernel
+def may_meet(setup: Setup, unit: Unit, foe: Unit, hexes: int) -> bool:
+    """Whether a hex within so many of a unit is in an enemy's sight."""
+    return foe.hex != NOWHERE and land_of(setup).shadow[foe.hex][unit.hex] <= hexes
 
 
 @kernel

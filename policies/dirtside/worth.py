@@ -11,7 +11,7 @@ from simcore.dirtside.state.codes import PARTS, Category, Effect, Part
 from simcore.dirtside.state.frame import Attack, Mind
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Arm, Kind, Setup
-from simcore.state.limits import NOBODY
+from simcore.state.limits import NOBODY, NOWHERE
 
 _TREAD_SIGNATURE, _TREAD_ARMOR, _OGRE_DEFENCE = 4, 6, 10
 _USUAL_RANGE = 48
@@ -67,7 +67,7 @@ def plan(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
     notes.support = _support(setup, game, notes, mind.side)
     for index in range(setup.unit_count):
         _appraise(setup, game, mind, index)
-        notes.counted[index] = 0
+        notes.counted[index], notes.settled[index] = 0, NOWHERE
     return NOBODY
 
 
@@ -125,6 +125,14 @@ def best_shot(
 
 
 @kernel
+def _at_least_once(chance: float, times: int) -> float:
+    never = 1.0
+    for _ in range(times):
+        never *= 1 - chance
+    return 1 - never
+
+
+@kernel
 def area_value(
     setup: Setup, game: Game, notes: Notes, source: Kind, index: int, times: int
 ) -> float:
@@ -137,7 +145,7 @@ def area_value(
             if part == Part.TREADS:
                 harm = min(float(unit.stock), times * harm)
             else:
-                harm = 1 - (1 - harm) ** times
+                harm = _at_least_once(harm, times)
             if harm * worth_now(game, notes, index, part) > best:
                 best, notes.part = harm * worth_now(game, notes, index, part), part
     return best

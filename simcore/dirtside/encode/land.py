@@ -11,7 +11,7 @@ from simcore.dirtside.encode.sight import sight_table
 from simcore.dirtside.files.schema import MODE_NAMES, Mode
 from simcore.dirtside.files.terrain import Country
 from simcore.dirtside.state.codes import Cover
-from simcore.dirtside.state.setup import BOGS, INCHES, NO_WAY, Land, Ways
+from simcore.dirtside.state.setup import BOGS, DEEP_SHADOW, INCHES, NO_WAY, Land, Ways
 from simcore.encode.board import encode_grid
 from simcore.state.limits import NOWHERE
 from simcore.state.setup import DIRECTIONS
@@ -57,6 +57,16 @@ def _encode_ways(ways: Ways, country: Country, mode: Mode, neighbour: Table) -> 
     array(ways.nearest)[:hexes, :hexes] = toil.argsort(axis=1, kind="stable")
 
 
+def _shadows(sees: NDArray[np.bool_], neighbour: Table) -> NDArray[np.int8]:
+    """What a hex sees, spread outward one ring at a time."""
+    beside = np.where(neighbour == NOWHERE, np.arange(len(sees))[:, None], neighbour)
+    depth, lit = np.zeros(sees.shape, np.int8), sees
+    for _ in range(DEEP_SHADOW):
+        depth += ~lit
+        lit = functools.reduce(np.logical_or, (lit[way] for way in beside.T), lit)
+    return depth.T
+
+
 @dataclasses.dataclass(frozen=True)
 class _Keyed:
     """A country that can be a cache's key."""
@@ -74,6 +84,7 @@ def _land(keyed: _Keyed) -> tuple[Land, set[Mode]]:
     around = [[NOWHERE if at is None else at for at in grid.neighbours(k)] for k in range(hexes)]
     array(land.board.neighbour)[:hexes, :DIRECTIONS] = around
     array(land.board.views)[:hexes, :hexes] = sees
+    array(land.shadow)[:hexes, :hexes] = _shadows(sees, np.array(around, np.int16))
     array(land.exposure)[:hexes] = sees.sum(axis=1)
     array(land.cover)[:hexes] = [Cover[ground.cover.upper()] for ground in grounds]
     return land, set()

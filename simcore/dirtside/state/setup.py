@@ -15,7 +15,7 @@ from simcore.state.limits import (
     HexFlags,
     HexMap,
 )
-from simcore.state.setup import Board, FactSpec, Goal, Hexsides, Program
+from simcore.state.setup import Board, Distances, FactSpec, Goal, Hexsides, Program
 
 SIDES = 2
 MAX_UNITS = 400
@@ -25,6 +25,7 @@ MAX_MOVE = 60  # inches
 MODES = 4
 INCHES = 2  # in a hex
 BOGS = 8  # a bit of a step, above its cost
+DEEP_SHADOW = 16  # or deeper
 NO_WAY = 20_000  # as toil, plus the straight distance, which still slopes toward the place
 
 HexTable = Annotated[Row[HexMap], MAX_HEXES]
@@ -84,7 +85,8 @@ class Land(Record):
 
     board: Board  # its `views` are 1 where there is a line of sight
     cover: Annotated[Row[I8], MAX_HEXES]
-    exposure: HexMap  # the hexes that see it
+    exposure: HexMap  # the hexes that see it; only players use this and the next
+    shadow: Annotated[Row[Distances], MAX_HEXES]  # [from][to]: hexes to the nearest one in sight
     ways: Annotated[Row[Ways], MODES]
 
 
