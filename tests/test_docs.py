@@ -10,8 +10,10 @@ import pytest
 
 import experiments
 from experiments import cli
+from simcore.dirtside.files.schema import DirtsideRules
 from simcore.files.maps import load_map
 from simcore.files.schema import RuleSwitches
+from simcore.rule_sets import rule_set
 from simcore.state.events import Event
 
 ROOT = Path(__file__).parent.parent
@@ -81,3 +83,10 @@ def test_every_switch_and_event_is_described():
     rules = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     names = [*RuleSwitches.model_fields, *(event.name.lower() for event in Event)]
     assert [name for name in names if f"| `{name}` |" not in rules] == []
+
+
+def test_every_switch_unit_key_and_event_of_dirtside_is_described():
+    text = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/dirtside*.md"))
+    rules = rule_set("dirtside")
+    names = [*DirtsideRules.model_fields, *rules.unit.model_fields, *rules.events]
+    assert [name for name in names if not re.search(f"`{name}[`.]", text)] == []

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -57,3 +58,9 @@ def test_each_package_imports_only_those_below_it():
             lines = [line.split() for line in path.read_text().splitlines()]
             imported = {w[1].split(".")[0] for w in lines if w[:1] in (["import"], ["from"])}
             assert not imported & set(barred), path
+
+
+def test_the_board_games_code_does_not_import_dirtsides():
+    for path in [*(ROOT / "simcore").rglob("*.py"), *(ROOT / "policies").rglob("*.py")]:
+        if "dirtside" not in path.relative_to(ROOT).parts:
+            assert not re.search(r"^\s*(from|import) .*dirtside", path.read_text(), re.M), path

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from experiments.almanac.measuring import LOPSIDED, Entry
 from experiments.results import wording
 from experiments.results.balance import Balance
+from simcore.files.schema import BOARD_GAME
 
 _HEAD = """\
 # The balance of the bundled cases
@@ -22,7 +23,7 @@ A score in **bold** is lopsided: over {lopsided:.0f} points from even. For each 
 _USE = """\
 ## Use of the rules
 
-Each mean is for one game, and for both sides together.
+These are the board game's. Each mean is for one game, and for both sides together.
 [The players' page](players.md#rules-that-it-seldom-uses) explains the zeros.
 """
 
@@ -124,5 +125,6 @@ def page(scenarios: Mapping[str, Sequence[Entry]], events: Sequence[str], search
         ]
         parts += [title, *scores, *_cures(entries), *_choices(entries)]
     head = ["Event", "Cases that allow it", "Cases that use it", "Most in", "Mean there"]
-    parts += [_USE, _table([head, *(_use(event, everything) for event in events)])]
+    ours = [entry for entry in everything if entry.run.record.ruleset == BOARD_GAME]
+    parts += [_USE, _table([head, *(_use(event, ours) for event in events)])]
     return "\n".join(parts)

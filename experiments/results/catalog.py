@@ -25,8 +25,8 @@ def _units_and_players(name: str) -> list[list[list[str]]]:
         for kind, unit in rules.bundled_units().items()
     ]
     players = [[f"  {player}", words] for player, words in policies.describe(name).items()]
-    title = f"{rules.title} " * (name != BOARD_GAME)
-    return [[[f"{title}Units", "", ""], *units], [[f"{title}Policies", ""], *players]]
+    under = f" under {rules.title}" * (name != BOARD_GAME)
+    return [[[f"Units{under}", "", ""], *units], [[f"Policies{under}", ""], *players]]
 
 
 class Catalog:

@@ -170,3 +170,8 @@ def test_a_refusal(ogresim, saved, tmp_path, monkeypatch, args, words):
     assert (code, out) == (2, "")
     assert words in err
     assert not list(tmp_path.iterdir())
+
+
+def test_a_saved_run_on_thick_ice_is_replayed_on_thick_ice():
+    run = ex.run("skirmish:arctic", set={"rules.thick_ice": True}, games=1)
+    assert "heavy-tracked" in ex.replay(run).case.board.chart.terrain["ice-pack"].cost
