@@ -11,12 +11,12 @@ from simcore.log.figures import LEGEND, describe_kind, figures_of
 from simcore.log.narration import describe_event
 from simcore.ogre_engine import OgreEngine
 from simcore.rule_sets import Purpose, RuleSet
-from simcore.state.events import Event
+from simcore.state.events import EVENT_NAMES
 
 
 class BoardGame(RuleSet[OgreScenario, OgreCase, UnitType]):
     title, scenario, unit, legend = "Ogre/G.E.V.", OgreScenario, UnitType, LEGEND
-    events = tuple(event.name.lower() for event in Event)
+    events = EVENT_NAMES
     bundled_units = staticmethod(bundled_units)
     known_units = staticmethod(known_units)
     resolve = staticmethod(resolve_ogre)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from experiments.chances.opposed import DESTROYED, Spread, hit_chance, spread_of
+from experiments.chances.opposed import DESTROYED, Spread, hit_chance, in_turn, spread_of
 from simcore.compiled import allocate
 from simcore.dirtside.encode.units import encode_kind
 from simcore.dirtside.files.case import DirtsideCase
@@ -154,20 +154,21 @@ class Duel:
             self._direct(attack, firer, _GUNS.get(firer.word, Part.GUN))
         return 1
 
-    def contest(self, number: int, text: str) -> tuple[Contest, Spread]:
-        """An attack such as `3xmedium-tank`, `mark-iii.main` or `d8/d6`, and one roll of it."""
+    def contest(self, number: int, text: str) -> tuple[Contest, list[Spread]]:
+        """An attack such as `3xmedium-tank`, `mark-iii.main` or `d8/d6`, and what each does."""
         if "+" in text:
             raise InputError("Dirtside does not pool attacks: give them one by one")
         match, attack = _COUNTED.fullmatch(text.lower().strip()), allocate(Attack)
         assert match is not None
         if (times := self._aim(attack, match[2])) == 0:
             whole = {DESTROYED if self.most is None else self.most: hit_chance(attack)}
-            return Contest(number, text, 1, "", 1.0, "the inner zone destroys all"), whole
+            return Contest(number, text, 1, "", 1.0, "the inner zone destroys all"), [whole]
         defence = _dice(attack.signature, attack.cover, attack.pds)
         aim = f"{_dice(attack.control)} to {defence}" * bool(attack.control)
         damage = f"{_dice(attack.power, attack.impact)} to {_dice(attack.armor)}"
         damage = "no effect" if attack.effect == Effect.NONE else damage
-        times *= int(match[1] or 1)
-        return Contest(number, text, times, aim, float(hit_chance(attack)), damage), spread_of(
-            attack
-        )
+        count, spread = int(match[1] or 1), spread_of(attack)
+        # A sheaf is aimed at one system, so it destroys no more than one.
+        spread = in_turn([spread] * times, 1 if attack.effect == Effect.SYSTEM else self.most)
+        chance = float(hit_chance(attack))
+        return Contest(number, text, count * times, aim, chance, damage), [spread] * count

@@ -12,7 +12,7 @@ from simcore.dirtside.rule_set import RECONSTRUCTED
 from simcore.dirtside.state.codes import Part
 from simcore.errors import InputError, blaming, unknown
 
-_MOST_ROLLS = 300
+_MOST_ATTACKS = 300
 
 
 def _check(duel: Duel, setting: Setting) -> None:
@@ -38,8 +38,10 @@ def duel_odds(case: DirtsideCase, texts: list[str], target: str, setting: Settin
         with blaming(text):
             rolls.append(duel.contest(number, text))
     _check(duel, setting)
-    if len(spreads := [one for contest, one in rolls for _ in range(contest.times)]) > _MOST_ROLLS:
-        raise InputError(f"give at most {_MOST_ROLLS} rolls, not {len(spreads):,}", source="odds")
+    if len(spreads := [one for _, own in rolls for one in own]) > _MOST_ATTACKS:
+        raise InputError(
+            f"give at most {_MOST_ATTACKS} attacks, not {len(spreads):,}", source="odds"
+        )
     spread, lost = (
         in_turn(spreads, duel.most),
         "treads lost" if duel.part == Part.TREADS else "lost",

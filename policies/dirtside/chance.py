@@ -68,7 +68,8 @@ def _shell(setup: Setup, game: Game, mind: Mind, unit: Unit) -> bool:
     order, is_ogre = mind.order, unit.category == Category.OGRE
     index = _any_unit(setup, mind, 1 - mind.side)
     target = game.units[index]
-    order.verb, order.weapon = Verb.LAUNCH if is_ogre else Verb.CALL, Part.MISSILES + index % 2
+    order.verb = Verb.LAUNCH if is_ogre else Verb.CALL
+    order.weapon = Part.MISSILES + below(mind.stream, 2)
     order.sheaf = below(mind.stream, Sheaf.FUSION + 1) if is_ogre else Sheaf.CLOSED
     order.counter_battery = is_ogre and below(mind.stream, 2) == 0
     order.target = index if target.category >= Category.OGRE else NOBODY

@@ -14,6 +14,12 @@ _FAR = 1000
 
 
 @kernel
+def boldness(game: Game) -> int:
+    """1, until turns go by in which nothing happens."""
+    return 1 + max(0, game.turn - game.last_action - 1) ** 3
+
+
+@kernel
 def goal_hex(setup: Setup, game: Game, side: int, aim: int, near: int) -> int:
     """Of the units on the table that its goals name, the nearest to a hex; or NOWHERE."""
     found, least = NOWHERE, _FAR

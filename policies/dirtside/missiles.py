@@ -1,6 +1,7 @@
 """Picks a missile's warhead, and lays its markers."""
 
 from policies.dirtside.blasts import fusion_value
+from policies.dirtside.course import boldness
 from policies.dirtside.notes import notes_of
 from policies.dirtside.shelling import BLAST_HEXES, blast_hex, paint_blasts, survey
 from policies.dirtside.weights import weights_of
@@ -214,7 +215,7 @@ def order_launch(setup: Setup, game: Game, mind: Mind, index: int, at_batteries_
     if unfired(ogre, weapon) == 0 or game.sides[mind.side].strike_count == MAX_STRIKES:
         return False
     stock = ogre.left[Part.MISSILES] + ogre.magazine * (ogre.left[Part.RACKS] > 0)
-    bar = weights_of(mind.weights).launch * 2 / (1 + stock**0.5)
+    bar = weights_of(mind.weights).launch * 2 / (1 + stock**0.5) / boldness(game)
     pick, best = NOBODY, bar
     for choice in range(NOBODY, 0 if at_batteries_only else Sheaf.FUSION + setup.rules.fusion):
         value = _order_warhead(setup, game, mind, index, choice, best)

@@ -1,13 +1,14 @@
 """Picks a unit's move, and whether it fires before or after."""
 
-from policies.dirtside.course import goal_hex, hunting_hex
+from policies.dirtside.course import boldness, goal_hex, hunting_hex
 from policies.dirtside.fears import fear_blasts, fear_fire
 from policies.dirtside.notes import SHIFTS, Notes, notes_of
 from policies.dirtside.spots import band_of, is_within, list_spots, may_meet, ways_of
 from policies.dirtside.weights import weights_of
 from policies.dirtside.worth import best_shot, shot_value
 from simcore.compiled import kernel
-from simcore.dirtside.rules.units import cover_of, speed_of, unfired
+from simcore.dirtside.rules.markers import OBSERVING
+from simcore.dirtside.rules.units import cover_of, inches_between, sees, speed_of, unfired
 from simcore.dirtside.state.codes import GUNS, Aim, Category
 from simcore.dirtside.state.frame import Mind
 from simcore.dirtside.state.game import Game, Unit
@@ -37,14 +38,14 @@ def _draw_toward(setup: Setup, game: Game, mind: Mind, index: int) -> int:
     """
     w, notes, unit = weights_of(mind.weights), notes_of(mind.scratch), game.units[index]
     aim, pull, enough = goal_hex(setup, game, mind.side, Aim.DESTROY, unit.hex), w.advance, 0.0
-    idle, spots = max(0, game.turn - game.last_action - 1), notes.spots
+    bold, spots = boldness(game), notes.spots
     if aim == NOWHERE:
         aim, pull = hunting_hex(setup, game, mind, unit), w.close
-        idle *= goal_hex(setup, game, mind.side, Aim.GUARD, unit.hex) == NOWHERE
-        enough = w.standoff * (idle < 2)
-    if idle == 0 and aim == notes.settled[index] and _is_quiet(setup, game, unit):
+        bold = bold if goal_hex(setup, game, mind.side, Aim.GUARD, unit.hex) == NOWHERE else 1
+        enough = w.standoff * (bold <= 2)
+    if bold == 1 and aim == notes.settled[index] and _is_quiet(setup, game, unit):
         return NOWHERE
-    toward, pull = ways_of(setup, unit).toward[aim], pull * (1 + idle**3)
+    toward, pull = ways_of(setup, unit).toward[aim], pull * bold
     list_spots(setup, game, mind, unit, pull)
     for k in range(spots.count):
         spots.score[k] -= pull * max(enough, toward[spots.hexes[k]])
@@ -93,7 +94,8 @@ def _seek_views(setup: Setup, game: Game, mind: Mind) -> None:
     for other in range(enemy.first_unit, enemy.end_unit):
         foe = game.units[other]
         for k in range(spots.count if foe.category == Category.OGRE and foe.alive else 0):
-            spots.score[k] += value * land_of(setup).board.views[foe.hex][spots.hexes[k]]
+            is_near = inches_between(setup, foe.hex, spots.hexes[k]) <= OBSERVING
+            spots.score[k] += value * (is_near and sees(setup, foe.hex, spots.hexes[k]))
 
 
 @kernel

@@ -8,7 +8,7 @@ from simcore.dirtside.files.schema import DirtsideScenario, DirtsideUnit
 from simcore.dirtside.files.units import bundled_units, figures, resolve_units
 from simcore.dirtside.log.figures import LEGEND, describe_kind, figures_of
 from simcore.dirtside.log.narration import describe_event
-from simcore.dirtside.state.codes import Event
+from simcore.dirtside.state.codes import EVENT_NAMES
 from simcore.rule_sets import Purpose, RuleSet
 
 RECONSTRUCTED = (
@@ -23,7 +23,7 @@ def _has_missiles(unit: DirtsideUnit) -> bool:
 
 class Dirtside(RuleSet[DirtsideScenario, DirtsideCase, DirtsideUnit]):
     title, scenario, unit, legend = "Dirtside II", DirtsideScenario, DirtsideUnit, LEGEND
-    events = tuple(event.name.lower() for event in Event)
+    events = EVENT_NAMES
     bundled_units = staticmethod(bundled_units)
     resolve = staticmethod(resolve)
     engine = staticmethod(DirtsideEngine)

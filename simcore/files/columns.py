@@ -1,6 +1,6 @@
 """The columns of a game's row of facts, and the quantities that expressions build from them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from simcore.errors import InputError
@@ -47,15 +47,12 @@ class Vocabulary:
     sides: dict[str, Side]
     units: Mapping[str, UnitCard]
     columns: dict[str, Column]
+    events: Sequence[str]  # of the rule set, whether or not they can happen here
 
     @property
     def survivors(self) -> list[str]:
         """The fates of the units that a side has left."""
         return ["waiting", "on_map"]
-
-    @property
-    def event_names(self) -> list[str]:
-        return [name.lower() for name in self._subjects(Fact.EVENT)]
 
     def _lost_before(self, piece: Piece) -> float:
         """The VP of the damage that it starts with."""
@@ -142,7 +139,7 @@ class Vocabulary:
             "vp": self._of_a_side(self._vp_left),
             "lost_vp": self._of_a_side(self._lost_vp),
             "treads": self._of_a_side(lambda name: self._ogres(name, "treads")),
-            "events": Function([side, ("event", self.event_names)], self._events),
+            "events": Function([side, ("event", list(self.events))], self._events),
             "inside": Function(
                 [side, ("name under [regions]", self._subjects(Fact.INSIDE))],
                 lambda name, region: {f"{name}.inside.{region}": 1},

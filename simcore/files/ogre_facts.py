@@ -78,10 +78,6 @@ class OgreVocabulary(Vocabulary):
     def survivors(self) -> list[str]:
         return ["waiting", "on_map", "escaped"] + ["escaped_early"] * self.rules.early_escapes_count
 
-    @property
-    def event_names(self) -> list[str]:
-        return [event.name.lower() for event in Event]
-
     def _lost_before(self, piece: Piece) -> float:
         return damage_vp(self.units[piece.kind], piece.lost)
 

@@ -18,6 +18,7 @@ from simcore.files.starts import check_starts
 from simcore.files.unit_types import UnitType
 from simcore.files.units import known_units
 from simcore.state import limits
+from simcore.state.events import EVENT_NAMES
 from simcore.state.joins import AddOn
 
 
@@ -81,7 +82,8 @@ def resolve_ogre(label: str, scenario: OgreScenario, board: Map) -> OgreCase:
         raise InputError(
             f"its games have over {limits.MAX_FACTS:,} facts; use fewer exits", "sides"
         )
-    facts = OgreVocabulary({side.name: side for side in sides}, units, columns, scenario.rules)
+    by_name = {side.name: side for side in sides}
+    facts = OgreVocabulary(by_name, units, columns, EVENT_NAMES, scenario.rules)
     language = language_of(scenario, facts.functions())
     return OgreCase(
         label=label,

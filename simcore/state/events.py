@@ -118,3 +118,4 @@ class Event(Code):
 
 
 EVENTS = len(Event)
+EVENT_NAMES = tuple(event.name.lower() for event in Event)

@@ -64,6 +64,7 @@ class Referee:
         return SimpleNamespace(kind=kind, side=unit["side"], parts=parts, **state)
 
     def read(self, log):
+        self.last_go = log[-1]["turn"], log[-1]["step"]
         for number, event in enumerate(log):
             if event["turn"] != self.turn:
                 self.turn, self.fired, self.moved, self.active = (
@@ -166,12 +167,14 @@ class Referee:
     def on_called(self, event):
         observer = self.units[event["observer"]]
         assert self.sees(observer.hex, event["hex"]), "unseen"
+        assert apart(observer.hex, event["hex"]) <= 60
         assert not event["target"] or observer.kind.designates
         self.flying.append((event["unit"], event["turn"], event["step"]))
 
     def on_strike(self, event):
         sent = next(each for each in self.flying if each[0] == event["unit"])
-        assert sent[1:] != (event["turn"], event["step"]), "lands at once"
+        now = event["turn"], event["step"]
+        assert sent[1:] != now or now == self.last_go, "lands at once"
         self.flying.remove(sent)
         self.strike = event
 

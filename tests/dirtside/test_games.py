@@ -85,8 +85,8 @@ def test_the_referee_finds_a_planted_fault(name, spoil):
 
 def test_the_default_player_brings_about_every_event():
     seen = Counter()
-    for playing in map(engine, (MELEE, f"{MELEE}:conventional")):
-        for name, total in zip(playing.case.columns, playing.play(0, 0, 300).sum(0), strict=False):
+    for playing in map(engine, (MELEE, f"{MELEE}:conventional", f"{MELEE}:mire")):
+        for name, total in zip(playing.case.columns, playing.play(0, 0, 150).sum(0), strict=False):
             seen[name.partition(".")[2]] += total
     assert [event.name for event in Event if not seen[event.name.lower()]] == []
 

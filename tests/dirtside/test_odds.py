@@ -51,6 +51,7 @@ def _fate(table, part):
 
 
 CLOSED = launch("closed", "1103* 1103 1103 1103 1103")
+ON_AP = launch("closed", "1103* 1103 1103 1103 1103", "foe.antipersonnel")
 
 
 @pytest.mark.parametrize(
@@ -68,6 +69,7 @@ CLOSED = launch("closed", "1103* 1103 1103 1103 1103")
         ("mark-iii.main", "medium-tank", {"terrain": "town"}, [fire("main foe")]),
         ("mark-iii.ap", "infantry", {"dug_in": True}, [fire("antipersonnel foe")]),
         ("mark-iii.closed", "heavy-tank", {"inches": None}, [CLOSED]),
+        ("mark-iii.closed", "mark-v.antipersonnel", {"inches": None}, [ON_AP]),
         ("artillery", "mark-i.treads", {"inches": None}, [call("1103", "eye", "foe.treads")]),
     ],
 )

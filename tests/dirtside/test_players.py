@@ -25,7 +25,7 @@ def after_all_have_gone(table):
 
 def test_it_passes_while_it_has_nothing_to_shoot_at_and_goes_early_when_it_has():
     assert Table(OGRE, FAR, WALL).think("attacker")[0]["event"] == "passed"
-    assert only(Table(OGRE, parked("0603", "0703"), WALL).think("attacker"), "attack")
+    assert only(Table(OGRE, parked(*row(4, 9).split()), WALL).think("attacker"), "attack")
 
 
 def test_it_shares_its_guns_among_targets():

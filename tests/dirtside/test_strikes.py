@@ -66,8 +66,8 @@ def test_an_open_sheaf_attacks_each_unit_once_spares_no_friend_and_harms_no_ogre
 def test_a_closed_sheaf_harms_the_ogre_that_it_names_and_no_defence_stops_it():
     table = Table(OGRE, tanks("2103") | {"rival": "mark-v 2003", "other": "mark-i 2002"})
     table.go("ogre", launch("closed", ON_20, "rival.main"))
-    log = table.go("attacker", dice=(*KILL, 12, 1, 1, *KILL, *DUD))
-    assert targets(log) == ["t2103", "rival", "rival", "rival"]
+    log = table.go("attacker", dice=(*KILL, 12, 1, 1, *KILL))
+    assert targets(log) == ["t2103", "rival", "rival"]  # its one system is then gone
     assert dice_of(only(log, "attack")[1]) == {"power": 12, "impact": 12, "armor": 12}
     assert table["rival"].left[Part.MAIN] == 1
 
@@ -215,6 +215,9 @@ def test_only_an_ogres_missile_answers_a_rack_and_it_needs_no_line_of_sight():
         after_a_launch("racks").go("guns", call("0103", "eye", "ogre.racks", counter_battery=True))
     with refused("at a battery or rack that has fired"):
         after_a_launch("missiles").go("rival", reply)
+    elsewhere = launch("closed", "0103 0203 0303* 0403 0503", "ogre.racks", counter_battery=True)
+    with refused("at a battery or rack that has fired"):
+        after_a_launch("racks").go("rival", elsewhere)
     table = after_a_launch("racks")
     table.go("rival", reply)
     table.go("far", dice=(10, 10, 1))
@@ -260,3 +263,23 @@ def test_only_batteries_fire_at_aircraft_and_only_within_their_range():
     table.go("asset", call("2603", "eye"))
     with refused("out of range"):
         table.go("far", reactions=[fire("secondary asset", by="ogre")], dice=(1, 1))
+
+
+def test_an_observer_reaches_60_inches():
+    supported().go("asset", call("4003", "eye"))
+    with refused("over 60 inches"):
+        supported().go("asset", call("4103", "eye"))
+
+
+def test_a_missile_lands_even_if_its_ogre_has_been_destroyed():
+    table = Table({"ogre": "mark-iii 0103"}, tanks("2003"))
+    table["ogre"].stock, table["ogre"].left[: Part.TREADS] = 0, [0, 0, 0, 0, 1, 0]
+    log = table.go("ogre", launch("closed", ON_20), dice=KILL)
+    assert [event["unit"] for event in only(log, "destroyed")] == ["ogre", "t2003"]
+
+
+def test_an_ogre_caught_by_its_own_warhead_is_not_counted_as_attacked():
+    table = Table(OGRE, FAR, set=FUSION)
+    table.go("ogre", launch("fusion", "0403*"))
+    table.go("attacker", dice=KILL)
+    assert (table.count("treads_lost"), table.count("tread_attacks", "defender")) == (11, 0)

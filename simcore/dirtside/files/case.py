@@ -7,6 +7,7 @@ from simcore.dirtside.files.facts import list_columns
 from simcore.dirtside.files.schema import DirtsideScenario, DirtsideUnit, refuse_others
 from simcore.dirtside.files.terrain import Country
 from simcore.dirtside.files.units import resolve_units
+from simcore.dirtside.state.codes import EVENT_NAMES
 from simcore.dirtside.state.setup import MAX_UNITS
 from simcore.errors import InputError, unknown
 from simcore.files.buying import buy
@@ -150,7 +151,7 @@ def resolve(label: str, scenario: DirtsideScenario, board: Map) -> DirtsideCase:
     for side, enemy in zip(sides, sides[::-1], strict=True):
         reader.check_room(side, enemy)
     columns = list_columns(scenario, sides, fielded)
-    facts = Vocabulary({side.name: side for side in sides}, reader.units, columns)
+    facts = Vocabulary({side.name: side for side in sides}, reader.units, columns, EVENT_NAMES)
     language = language_of(scenario, facts.functions())
     return DirtsideCase(
         label=label,

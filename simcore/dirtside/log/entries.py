@@ -48,7 +48,7 @@ class LogReader:
                 last["path"] += event["path"]
             else:
                 events.append(event)
-        return _with_one_activation(events)
+        return _tidied(events)
 
     def _read(self, note: Note, entry: Entry) -> Happening | None:
         if note in _PLAIN:
@@ -199,9 +199,13 @@ class LogReader:
         return self._closed() | self._unit(entry) | self._aim(entry) | lock
 
 
-def _with_one_activation(events: list[Happening]) -> list[Happening]:
-    """The first `activated` of a go names the whole platoon."""
-    found = [event for event in events if event["event"] == "activated"]
-    for later in found[1:]:
-        found[0]["units"] += later["units"]
-    return [event for event in events if event["event"] != "activated" or event is found[0]]
+def _tidied(events: list[Happening]) -> list[Happening]:
+    """The first `activated` of a go names the whole platoon. Held fire needs a shot to follow."""
+    kept: list[Happening] = []
+    for event, following in zip(events, [*events[1:], {}], strict=False):
+        platoon = next((each for each in kept if each["event"] == "activated"), None)
+        if event["event"] == "activated" and platoon:
+            platoon["units"] += event["units"]
+        elif event["event"] != "held_fire" or following.get("shots"):
+            kept.append(event)
+    return kept

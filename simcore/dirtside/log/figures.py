@@ -18,7 +18,7 @@ _TRAITS = {
     "guided": "guided",
     "support": "support weapon",
     "designates": "designates",
-    "dug_in": "starts dug in",
+    "dug_in": "digs in at set-up",
     "hardened": "hardened",
     "chemical": "chemical",
     "rack_missiles": "{rack_missiles} missiles for racks",

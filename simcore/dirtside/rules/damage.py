@@ -107,24 +107,20 @@ def _hits(frame: Frame) -> bool:
 
 
 @kernel
-def _count_attack(setup: Setup, game: Game, unit: Unit, part: int) -> None:
-    if unit.category == Category.OGRE:
-        event = Event.TREAD_ATTACKS if part == Part.TREADS else Event.WEAPON_ATTACKS
-        count(game, 1 - unit.side, event)
-        game.sides[1 - unit.side].events[Event.SHIFTED_ATTACKS] += (
-            setup.kinds[unit.kind].stealth > 0
-        )
+def count_attack(setup: Setup, game: Game, side: int, target: Unit, part: int) -> None:
+    if target.category == Category.OGRE and target.side != side:
+        count(game, side, Event.TREAD_ATTACKS if part == Part.TREADS else Event.WEAPON_ATTACKS)
+        game.sides[side].events[Event.SHIFTED_ATTACKS] += setup.kinds[target.kind].stealth > 0
 
 
 @kernel
-def resolve(setup: Setup, frame: Frame, firer: int, weapon: int, target: int, part: int) -> bool:
+def resolve(frame: Frame, firer: int, weapon: int, target: int, part: int) -> bool:
     """Roll `frame.attack`, and say whether it hit. `firer` is NOBODY if no gun can jam.
 
     Rule 3: both dice must beat a system's armor. Rule 7: treads go by the higher one's margin.
     """
     attack = frame.attack
     come_under_fire(frame.game, target)
-    _count_attack(setup, frame.game, frame.game.units[target], part)
     if not _hits(frame):
         note(frame, Note.OUTCOME, target, Outcome.MISS)
         return False

@@ -3,7 +3,7 @@
 from simcore.compiled import kernel
 from simcore.dirtside.rules.asking import ask, refuse_if
 from simcore.dirtside.rules.attacks import aim_aloft, aim_direct, shift_for
-from simcore.dirtside.rules.damage import resolve
+from simcore.dirtside.rules.damage import count_attack, resolve
 from simcore.dirtside.rules.journal import count, tell
 from simcore.dirtside.rules.units import (
     cover_of,
@@ -75,8 +75,9 @@ def _shoot(setup: Setup, frame: Frame, index: int, shot: Shot, manner: int) -> b
     events[Event.ATTACKS] += 1
     events[Event.GUIDED_SHOTS] += arm.guided
     events[Event.OPPORTUNITY_SHOTS] += manner == Note.OPPORTUNITY
+    count_attack(setup, game, unit.side, target, shot.part)
     tell(frame, manner, index, shot.target, shot.part, shot.weapon)
-    return resolve(setup, frame, index, shot.weapon, shot.target, shot.part)
+    return resolve(frame, index, shot.weapon, shot.target, shot.part)
 
 
 @kernel

@@ -19,7 +19,7 @@ from simcore.dirtside.state.game import MARKERS, MAX_STRIKES, Game, Strike, Unit
 from simcore.dirtside.state.setup import Setup, land_of
 from simcore.state.limits import NOBODY, NOWHERE
 
-MARKER_GAP = 4  # inches
+MARKER_GAP, OBSERVING = 4, 60  # inches
 OPEN_REALS = 3
 _FOR_EVER = 10_000
 
@@ -77,7 +77,7 @@ def _counter_battery_fault(setup: Setup, game: Game, unit: Unit, order: Order) -
         return Fault.NOT_LOCATED
     if target.hex == NOWHERE:
         return Fault.NONE if order.count == 0 else Fault.BAD_MARKERS
-    if order.part != Part.RACKS or order.markers[0] != target.hex:
+    if order.part != Part.RACKS or order.markers[0] != target.hex or order.real != 1:
         return Fault.NOT_LOCATED
     return _aim_fault(setup, game, unit.side, order) or _markers_fault(setup, unit, order)
 
@@ -101,7 +101,9 @@ def launch_fault(setup: Setup, game: Game, unit: Unit, order: Order) -> int:
 @kernel
 def can_observe(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
     is_able = unit.hex != NOWHERE and unit.category <= Category.OGRE and not is_disabled(game, unit)
-    return is_able and sees(setup, unit.hex, at)
+    return (
+        is_able and sees(setup, unit.hex, at) and inches_between(setup, unit.hex, at) <= OBSERVING
+    )
 
 
 @kernel

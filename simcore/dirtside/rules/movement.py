@@ -2,7 +2,7 @@
 
 from simcore.compiled import kernel
 from simcore.dirtside.rules.attacks import RAM_DIE, aim_sure
-from simcore.dirtside.rules.damage import come_under_fire, lose_treads, resolve
+from simcore.dirtside.rules.damage import come_under_fire, count_attack, lose_treads, resolve
 from simcore.dirtside.rules.fire import draw_fire
 from simcore.dirtside.rules.journal import count, note, tell
 from simcore.dirtside.rules.units import has_part, is_disabled, speed_of
@@ -66,8 +66,9 @@ def _ram(setup: Setup, frame: Frame, index: int, victim: int) -> None:
     if has_part(target, part):
         aim_sure(frame.attack, RAM_DIE, RAM_DIE, kind, part)
         count(game, 1 - target.side, Event.RAMS)
+        count_attack(setup, game, 1 - target.side, target, part)
         tell(frame, Note.RAM, index, victim, part, 0)
-        resolve(setup, frame, NOBODY, 0, victim, part)
+        resolve(frame, NOBODY, 0, victim, part)
         lose_treads(frame, index, kind.size)
 
 

@@ -2,7 +2,7 @@
 
 from simcore.compiled import kernel
 from simcore.dirtside.rules.attacks import BLAST, CLOSED_ATTACKS, INNER_ZONE, aim_area, aim_fusion
-from simcore.dirtside.rules.damage import destroy, resolve
+from simcore.dirtside.rules.damage import count_attack, destroy, resolve
 from simcore.dirtside.rules.fire import draw_fire
 from simcore.dirtside.rules.journal import count, note, tell, throw
 from simcore.dirtside.rules.units import has_part, inches_between
@@ -27,12 +27,14 @@ def inches_from(setup: Setup, warhead: Warhead, at: int) -> int:
 
 @kernel
 def _batter(setup: Setup, frame: Frame, source: int, index: int, part: int, times: int) -> bool:
-    """Roll `frame.attack` so many times, or until nothing is left to hit. Was it rolled at all?"""
-    unit, rolled = frame.game.units[index], False
+    """Roll `frame.attack` so many times, or until its one target is gone. Was it rolled at all?"""
+    game, unit, rolled = frame.game, frame.game.units[index], False
+    systems = unit.left[part]
     for _ in range(0 if frame.attack.effect == Effect.NONE else times):
-        if unit.alive and has_part(unit, part):
+        if unit.alive and has_part(unit, part) and unit.left[part] == systems:
+            count_attack(setup, game, game.units[source].side, unit, part)
             tell(frame, Note.AREA, source, index, part, 0)
-            rolled = resolve(setup, frame, NOBODY, 0, index, part)
+            rolled = resolve(frame, NOBODY, 0, index, part)
     return rolled
 
 

@@ -66,14 +66,14 @@ def _hear(setup: Setup, frame: Frame, index: int, may_move: bool) -> None:
 
 @kernel
 def _activate(setup: Setup, frame: Frame, chosen: int) -> None:
-    game, leader = frame.game, setup.pieces[chosen].platoon
-    count(game, game.side, Event.ACTIVATIONS)
+    game, leader, has_begun = frame.game, setup.pieces[chosen].platoon, False
     for index in range(leader, setup.unit_count):
         unit = game.units[index]
         if setup.pieces[index].platoon != leader:
             return
         if is_ready(unit):
-            unit.activated = True
+            game.sides[game.side].events[Event.ACTIVATIONS] += not has_begun
+            unit.activated = has_begun = True
             note(frame, Note.ACTIVATED, index, 0)
             if unit.stuck:
                 try_to_free(frame, index)
@@ -123,9 +123,9 @@ def _take_go(setup: Setup, frame: Frame) -> None:
         if _land(setup, frame):
             _activate(setup, frame, choice)
     elif choice != PASS:
-        count(game, game.side, Event.HELD_FIRE)
         note(frame, Note.HELD_FIRE, choice, 0)
         _hear(setup, frame, choice, False)
+        game.sides[game.side].events[Event.HELD_FIRE] += game.activation.orders > 0
     elif game.sides[game.side].ready > 0:
         count(game, game.side, Event.PASSES)
         note(frame, Note.PASSED, game.side, 0)
@@ -159,13 +159,9 @@ def _end_turn(setup: Setup, frame: Frame) -> None:
 
 
 @kernel
-def advance(setup: Setup, frame: Frame) -> None:
-    """Play the set-up, or one go. A turn ends with the first go that finds nobody to activate."""
+def _play_go(setup: Setup, frame: Frame) -> None:
+    """A turn ends with the first go that finds nobody to activate."""
     game = frame.game
-    if game.step == Step.SET_UP:
-        set_up(setup, frame)
-        return
-    note(frame, Note.GO, game.side, game.turn)
     if setup.rules.lands_on_a_pass and not _land(setup, frame):
         return
     count_ready(setup, game)
@@ -174,4 +170,17 @@ def advance(setup: Setup, frame: Frame) -> None:
     check_end(setup, frame)
     if is_last and game.step != Step.OVER:
         _end_turn(setup, frame)
+
+
+@kernel
+def advance(setup: Setup, frame: Frame) -> None:
+    """Play the set-up, or one go. When play ends, what is still in the air comes down."""
+    game = frame.game
+    if game.step == Step.SET_UP:
+        set_up(setup, frame)
+        return
+    note(frame, Note.GO, game.side, game.turn)
+    _play_go(setup, frame)
     game.side = 1 - game.side
+    for place in range(SIDES if game.step == Step.OVER else 0):
+        land_strikes(setup, frame, game.side ^ place)

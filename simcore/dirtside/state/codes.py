@@ -110,6 +110,7 @@ class Event(Code):
 
 
 EVENTS = len(Event)
+EVENT_NAMES = tuple(event.name.lower() for event in Event)
 
 
 class Note(Code):

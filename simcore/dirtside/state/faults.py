@@ -48,7 +48,7 @@ REASONS = {
     Fault.BAD_TARGET: "the target is not an enemy that this fire can be aimed at",
     Fault.BAD_PART: "an attack on an Ogre, and no other, names a system that it still has",
     Fault.OUT_OF_RANGE: "it is out of range",
-    Fault.UNSEEN: "there is no line of sight",
+    Fault.UNSEEN: "there is no line of sight, or an observer is over 60 inches away",
     Fault.NOT_A_BATTERY: "only an Ogre's main and secondary batteries fire at aircraft",
     Fault.BAD_MARKERS: "the markers must be those of the sheaf, each within 4 inches of an earlier",
     Fault.NO_FUSION: "the scenario does not allow fusion warheads",
