@@ -14,7 +14,7 @@ from simcore.dirtside.state.setup import Setup, land_of
 from simcore.rules.dice import below
 from simcore.state.limits import NOWHERE
 
-_TRIES, _TRIES_FOR_A_BUILDING = 12, 120
+_TRIES, _TRIES_FOR_A_BUILDING = 8, 80
 _USUAL_EXPOSURE = 100  # hexes
 
 

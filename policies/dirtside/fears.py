@@ -24,11 +24,11 @@ def _can_engage(setup: Setup, unit: Unit, foe: Unit) -> bool:
     if reach == 0 or not is_within(setup, foe, unit, reach + INCHES * speed):
         return False
     ways, views, distance = ways_of(setup, unit), board.views[foe.hex], board.distance[foe.hex]
-    nearest, toil = ways.nearest[unit.hex], ways.toil[unit.hex]
     for k in range(board.hexes):
-        if toil[nearest[k]] > speed:
+        stop = ways.stops[unit.hex][k]
+        if stop.toil > speed:
             break
-        if views[nearest[k]] and INCHES * distance[nearest[k]] <= reach:
+        if views[stop.hex] and INCHES * distance[stop.hex] <= reach:
             return True
     return False
 

@@ -9,7 +9,7 @@ from policies.dirtside.worth import best_shot, shot_value
 from simcore.compiled import kernel
 from simcore.dirtside.rules.markers import OBSERVING
 from simcore.dirtside.rules.units import cover_of, inches_between, sees, speed_of, unfired
-from simcore.dirtside.state.codes import GUNS, Aim, Category
+from simcore.dirtside.state.codes import GUNS, Aim, Category, Part
 from simcore.dirtside.state.frame import Mind
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import INCHES, Arm, Setup, land_of
@@ -21,10 +21,15 @@ _USEFUL_GUNS = 3  # of one type, on the best target
 
 @kernel
 def _is_quiet(setup: Setup, game: Game, unit: Unit) -> bool:
-    """No strike is on its way, and no ordinary move would bring it in sight of an enemy."""
+    """No strike is on its way, no enemy sees it, and no half move would give it a shot."""
     enemy, hexes = setup.sides[1 - unit.side], speed_of(setup, unit) // INCHES
+    kind = setup.kinds[unit.kind]
+    reach = kind.arms[Part.GUN].range if kind.category == Category.VEHICLE else OBSERVING
     for index in range(enemy.first_unit, enemy.end_unit):
-        if may_meet(setup, unit, game.units[index], hexes):
+        foe = game.units[index]
+        if may_meet(
+            setup, unit, foe, (hexes + 1) // 2 if is_within(setup, unit, foe, reach) else 0
+        ):
             return False
     return game.sides[0].strike_count + game.sides[1].strike_count == 0
 

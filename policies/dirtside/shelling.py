@@ -6,10 +6,10 @@ from policies.dirtside.worth import area_value, closed_attacks, whole_worth
 from simcore.compiled import kernel
 from simcore.dirtside.rules.attacks import BLAST
 from simcore.dirtside.rules.markers import can_observe
-from simcore.dirtside.rules.units import inches_between, is_ready, speed_of
-from simcore.dirtside.state.codes import Category, Sheaf, Verb
+from simcore.dirtside.rules.units import inches_between, is_ready, speed_of, unfired
+from simcore.dirtside.state.codes import GUNS, Category, Sheaf, Verb
 from simcore.dirtside.state.frame import Mind
-from simcore.dirtside.state.game import MAX_STRIKES, Game
+from simcore.dirtside.state.game import MAX_STRIKES, Game, Unit
 from simcore.dirtside.state.setup import Setup, land_of
 from simcore.state.limits import NOBODY, NOWHERE
 
@@ -83,13 +83,25 @@ def paint_blasts(setup: Setup, game: Game, notes: Notes) -> None:
 
 
 @kernel
+def _can_be_silenced(setup: Setup, ogre: Unit, observer: Unit) -> bool:
+    """The Ogre has a gun left with which to negate the strike."""
+    inches = inches_between(setup, ogre.hex, observer.hex)
+    for gun in range(GUNS):
+        if unfired(ogre, gun) > 0 and inches <= setup.kinds[ogre.kind].arms[gun].range:
+            return True
+    return False
+
+
+@kernel
 def observer_of(setup: Setup, game: Game, side: int, index: int) -> int:
-    """Of those who could call fire on a unit, the farthest from it; or NOBODY."""
+    """Of those who could bring fire down on a unit, the farthest from it; or NOBODY."""
     target, found, farthest = game.units[index], NOBODY, -1
     for own in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
         unit = game.units[own]
         is_fit = target.category != Category.OGRE or setup.kinds[unit.kind].designates
         if is_fit and can_observe(setup, game, unit, target.hex):
+            if target.category == Category.OGRE and _can_be_silenced(setup, target, unit):
+                continue
             if inches_between(setup, target.hex, unit.hex) > farthest:
                 found, farthest = own, inches_between(setup, target.hex, unit.hex)
     return found

@@ -1,7 +1,7 @@
 """The hexes that a unit can reach, and what the way to each costs it."""
 
 from policies.dirtside.chances import harm_of
-from policies.dirtside.notes import MAX_SPOTS, Notes, notes_of
+from policies.dirtside.notes import MAX_SPOTS, notes_of
 from policies.dirtside.weights import weights_of
 from policies.dirtside.worth import usual_part, worth_now
 from simcore.compiled import kernel
@@ -10,7 +10,7 @@ from simcore.dirtside.rules.units import cover_of, inches_between, speed_of, unf
 from simcore.dirtside.state.codes import Category, Part, Verb
 from simcore.dirtside.state.frame import Mind, Order
 from simcore.dirtside.state.game import Game, Unit
-from simcore.dirtside.state.setup import INCHES, Arm, Setup, Ways, land_of
+from simcore.dirtside.state.setup import BOGS, INCHES, Arm, Setup, Ways, land_of
 from simcore.state.limits import NOWHERE
 from simcore.state.setup import DIRECTIONS
 
@@ -43,19 +43,6 @@ def _ram_toll(setup: Setup, game: Game, mind: Mind, unit: Unit, at: int) -> floa
 
 
 @kernel
-def _add(setup: Setup, game: Game, notes: Notes, unit: Unit, at: int, hasty: bool) -> None:
-    spots, k = notes.spots, notes.spots.count
-    has_room = game.sides[unit.side].load[at] < setup.rules.stacking
-    if k < MAX_SPOTS and has_room and notes.toll[at] < BARRED / 2:
-        spots.hexes[k], spots.cover[k] = at, land_of(setup).cover[at]
-        spots.hasty[k], spots.score[k] = hasty and unit.category != Category.OGRE, -notes.toll[at]
-        spots.count, spots.radius = (
-            k + 1,
-            max(spots.radius, land_of(setup).board.distance[unit.hex][at]),
-        )
-
-
-@kernel
 def _watcher(setup: Setup, game: Game, unit: Unit) -> int:
     """The hex of the nearest enemy Ogre that has a battery left to fire, or NOWHERE."""
     found, enemy = NOWHERE, setup.sides[1 - unit.side]
@@ -70,38 +57,70 @@ def _watcher(setup: Setup, game: Game, unit: Unit) -> int:
 
 
 @kernel
-def list_spots(setup: Setup, game: Game, mind: Mind, unit: Unit, pull: float) -> None:
-    """`pull` is the worth of an inch. A step of more than a whole move pays for the rest."""
-    notes, ways, speed = notes_of(mind.scratch), ways_of(setup, unit), speed_of(setup, unit)
-    spots, board, foes = notes.spots, land_of(setup).board, game.sides[1 - mind.side].load
-    toil, nearest, before = ways.toil[unit.hex], ways.nearest[unit.hex], ways.before[unit.hex]
-    spots.hexes[0], spots.cover[0], spots.hasty[0] = unit.hex, cover_of(setup, unit), 0
-    spots.count, spots.radius, spots.score[0], notes.toll[unit.hex] = 1, 0, 0.0, 0.0
-    watcher, notes.is_seen[unit.hex] = _watcher(setup, game, unit), False
-    views, is_watched = board.views[max(0, watcher)], watcher != NOWHERE
-    for k in range(1, board.hexes):
-        at = nearest[k]
-        if toil[at] > speed:
+def _list_reach(setup: Setup, game: Game, mind: Mind, unit: Unit) -> None:
+    """The hexes within its move, by the way of least toil.
+
+    Of those beyond half a move it takes every other one, which is much quicker and loses little.
+    """
+    notes, land, speed = notes_of(mind.scratch), land_of(setup), speed_of(setup, unit)
+    spots, stops, watcher = (
+        notes.spots,
+        ways_of(setup, unit).stops[unit.hex],
+        _watcher(setup, game, unit),
+    )
+    friends, foes = game.sides[mind.side].load, game.sides[1 - mind.side].load
+    views, is_watched = land.board.views[max(0, watcher)], watcher != NOWHERE
+    half = speed if unit.category == Category.OGRE else speed // 2
+    count, room = 1, setup.rules.stacking
+    for k in range(1, min(land.board.hexes, MAX_SPOTS - DIRECTIONS)):
+        at, before = stops[k].hex, stops[k].before
+        if stops[k].toil > speed:
             break
-        notes.toll[at] = notes.toll[before[at]]
-        notes.is_seen[at] = notes.is_seen[before[at]] | (is_watched & (views[at] != 0))
-        if foes[at] > 0:
-            notes.toll[at] += _ram_toll(setup, game, mind, unit, at)
-        _add(setup, game, notes, unit, at, 2 * toil[at] > speed)
+        toll = notes.toll[before] + (_ram_toll(setup, game, mind, unit, at) if foes[at] else 0.0)
+        notes.toll[at] = toll
+        notes.is_seen[at] = notes.is_seen[before] | (is_watched & (views[at] != 0))
+        spots.hexes[count], spots.cover[count] = at, land.cover[at]
+        spots.hasty[count], spots.score[count] = stops[k].toil > half, -toll
+        is_taken = (stops[k].toil <= half) | ((k + game.turn) & 1)
+        count += (friends[at] < room) & (toll < BARRED / 2) & is_taken
+    spots.count = count
+
+
+@kernel
+def _list_long_steps(setup: Setup, game: Game, mind: Mind, unit: Unit, pull: float) -> None:
+    """A step of more than a whole move pays for the rest, at `pull` an inch."""
+    notes, land, speed = notes_of(mind.scratch), land_of(setup), speed_of(setup, unit)
+    spots, ways = notes.spots, ways_of(setup, unit)
     for direction in range(DIRECTIONS if speed > 0 else 0):
-        at = board.neighbour[unit.hex][direction]
-        if ways.step[unit.hex][direction] != 0 and toil[at] > speed:
-            notes.toll[at], notes.is_seen[at] = pull * (toil[at] - speed) * 0.99, False
-            if foes[at] > 0:
-                notes.toll[at] += _ram_toll(setup, game, mind, unit, at)
-            _add(setup, game, notes, unit, at, True)
+        at, step = land.board.neighbour[unit.hex][direction], ways.step[unit.hex][direction]
+        if step <= min(speed, BOGS - 1) or ways.toward[at][unit.hex] <= speed:
+            continue
+        toll, k = 0.99 * pull * (ways.toward[at][unit.hex] - speed), spots.count
+        if game.sides[1 - mind.side].load[at] > 0:
+            toll += _ram_toll(setup, game, mind, unit, at)
+        spots.hexes[k], spots.cover[k], spots.score[k] = at, land.cover[at], -toll
+        spots.hasty[k], notes.is_seen[at] = unit.category != Category.OGRE, False
+        spots.count += game.sides[mind.side].load[at] < setup.rules.stacking and toll < BARRED / 2
+
+
+@kernel
+def list_spots(setup: Setup, game: Game, mind: Mind, unit: Unit, pull: float) -> None:
+    notes, distance = notes_of(mind.scratch), land_of(setup).board.distance[unit.hex]
+    spots, radius = notes.spots, 0
+    spots.hexes[0], spots.cover[0], spots.hasty[0] = unit.hex, cover_of(setup, unit), 0
+    spots.score[0], notes.toll[unit.hex], notes.is_seen[unit.hex] = 0.0, 0.0, False
+    _list_reach(setup, game, mind, unit)
+    _list_long_steps(setup, game, mind, unit, pull)
+    for k in range(spots.count):
+        radius = max(radius, distance[spots.hexes[k]])
+    spots.radius = radius
 
 
 @kernel
 def order_move(setup: Setup, unit: Unit, order: Order, end: int) -> None:
     """To a hex that `list_spots` gave, by the way that it weighed."""
     ways, steps, at = ways_of(setup, unit), 0, end
-    before, is_one_step = ways.before[unit.hex], ways.toil[unit.hex][end] > speed_of(setup, unit)
+    before, is_one_step = ways.before[unit.hex], ways.toward[end][unit.hex] > speed_of(setup, unit)
     while at != unit.hex:
         at, steps = unit.hex if is_one_step else before[at], steps + 1
     order.verb, order.count, at = Verb.MOVE, steps, end

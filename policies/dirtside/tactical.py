@@ -5,17 +5,27 @@ from policies.dirtside.missiles import order_launch
 from policies.dirtside.moving import plan_move
 from policies.dirtside.notes import notes_of
 from policies.dirtside.shelling import order_mission
-from policies.dirtside.spots import order_move
+from policies.dirtside.spots import is_within, may_meet, order_move
 from policies.dirtside.volleys import order_volley, thrift_of
 from policies.dirtside.weights import weights_of
 from simcore.compiled import kernel
 from simcore.dirtside.rules.asking import PASS
 from simcore.dirtside.rules.units import is_ready, may_pass
-from simcore.dirtside.state.codes import Category, Verb
+from simcore.dirtside.state.codes import Category, Part, Verb
 from simcore.dirtside.state.frame import Mind
-from simcore.dirtside.state.game import Game
+from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Setup
 from simcore.state.limits import NOBODY
+
+
+@kernel
+def _has_shot(setup: Setup, game: Game, unit: Unit) -> bool:
+    enemy, reach = setup.sides[1 - unit.side], setup.kinds[unit.kind].arms[Part.GUN].range
+    for index in range(enemy.first_unit, enemy.end_unit):
+        foe = game.units[index]
+        if may_meet(setup, unit, foe, 0) and is_within(setup, foe, unit, reach):
+            return True
+    return False
 
 
 @kernel
@@ -24,7 +34,10 @@ def _urgency(setup: Setup, game: Game, mind: Mind, index: int) -> float:
     unit = game.units[index]
     if unit.category >= Category.ARTILLERY:
         return order_mission(setup, game, mind, index) or -1.0
-    shots = order_volley(setup, game, mind, index, NOBODY, False, thrift_of(game, mind, unit))
+    if unit.category == Category.OGRE:
+        shots = order_volley(setup, game, mind, index, NOBODY, False, thrift_of(game, mind, unit))
+    else:
+        shots = notes_of(mind.scratch).punch[unit.kind][Part.GUN] * _has_shot(setup, game, unit)
     if game.sides[1 - mind.side].strike_count == 0:
         return shots
     return shots + weights_of(mind.weights).dodge * danger_at(setup, game, mind, index, unit.hex)

@@ -119,7 +119,7 @@ def test_the_checked_build_catches_a_policy_that_writes_to_the_position():
 def test_sight_is_traced_as_for_the_board_games_lasers():
     rng = np.random.default_rng(0)
     grid = "\n".join("".join(rng.choice([*"....fT"], 11)) for _ in range(9))
-    table = board_game.Table("a infantry 0101", "b infantry 0909", grid=grid)
+    table = board_game.Table("a:INF@0101", "b:INF@0909", grid=grid)
     board = table.case.board
     sees = sight_table(board.grid, [name != "clear" for name in board.terrain])
     for one, other in itertools.product(range(len(board.terrain)), repeat=2):

@@ -112,12 +112,21 @@ def supported(asset="artillery", eye="observer 1003", ogre="mark-iii", **more):
     return Table({"ogre": f"{ogre} 0103"}, FAR | {"eye": eye, "asset": asset}, WALL, **more)
 
 
-def test_artillery_waits_until_the_ogre_has_moved_and_needs_an_observer():
-    assert not only(supported().think("defender"), "called")
-    for eye, calls in (("observer 1003", 1), ("infantry 1003", 0)):
-        table = supported(eye=eye)
-        table.go("ogre")
-        assert len(only(table.think("defender"), "called")) == calls
+@pytest.mark.parametrize(
+    ("eye", "has_moved", "has_fired", "calls"),
+    [
+        ("observer", True, True, 1),
+        ("observer", False, True, 0),
+        ("observer", True, False, 0),
+        ("infantry", True, True, 0),
+    ],
+)
+def test_artillery_waits_until_the_ogre_can_neither_dodge_nor_shoot_the_observer(
+    eye, has_moved, has_fired, calls
+):
+    table = supported(eye=f"{eye} 3003")
+    table["ogre"].activated, table["ogre"].spent[Part.MAIN] = has_moved, has_fired
+    assert len(only(table.think("defender"), "called")) == calls
 
 
 def test_it_shoots_at_an_observer_that_is_guiding_a_strike():

@@ -52,9 +52,10 @@ def _encode_ways(ways: Ways, country: Country, mode: Mode, neighbour: Table) -> 
         ends = neighbour[starts, direction]
         fits = toward[starts] + effort[starts, direction, None] == toward[ends]
         before[ends] = np.where(fits, starts[:, None].astype(np.int16), before[ends])
-    array(ways.toil)[:hexes, :hexes], array(ways.toward)[:hexes, :hexes] = toil, toward
-    array(ways.before)[:hexes, :hexes] = before.T
-    array(ways.nearest)[:hexes, :hexes] = toil.argsort(axis=1, kind="stable")
+    array(ways.toward)[:hexes, :hexes], array(ways.before)[:hexes, :hexes] = toward, before.T
+    stops, nearest = array(ways.stops)[:hexes, :hexes], toil.argsort(axis=1, kind="stable")
+    stops["hex"], stops["toil"] = nearest, np.take_along_axis(toil, nearest, 1)
+    stops["before"] = np.take_along_axis(before.T, nearest, 1)
 
 
 def _shadows(sees: NDArray[np.bool_], neighbour: Table) -> NDArray[np.int8]:

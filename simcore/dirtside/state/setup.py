@@ -68,14 +68,25 @@ class Kind(Record):
 
 
 @record
+class Stop(Record):
+    """Kept together, so that a move's reach is read from one stretch of memory."""
+
+    hex: I16
+    before: I16
+    toil: I16
+
+
+Stops = Annotated[Row[Stop], MAX_HEXES]
+
+
+@record
 class Ways(Record):
     """How one mode moves. Toil is inches, and more for a bog; only players use it."""
 
     stands: HexFlags
     step: Annotated[Row[Hexsides], MAX_HEXES]  # in inches, with the bit BOGS; 0 where barred
-    toil: HexTable  # [from][to]
-    toward: HexTable  # [to][from]
-    nearest: HexTable  # [from]: every hex, in order of toil
+    toward: HexTable  # the toil, by [to][from]
+    stops: Annotated[Row[Stops], MAX_HEXES]  # [from]: every hex, in order of toil
     before: HexTable  # [from][to]: the last hex but one on the way
 
 
