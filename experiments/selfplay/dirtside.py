@@ -29,9 +29,9 @@ _VARIANTS = ("mark-ii", "mark-iii", "mark-iii+tanks-only", "mark-iv", "mark-v", 
 _OGRES = {"prey", "blinding", "goal", "advance", "wariness", "stalking", "ram"}
 _OGRES |= {"hold", "react", "launch", "patience"}
 _FIXED = ("dodge",)  # both sides use it, and at 1 a marker counts for the harm that it does
-_STEP = 0.7  # of the way toward a best reply
+_STEP = 0.6  # of the way toward a best reply
 _TURN_COST = 0.01  # of score
-_HALVINGS, _GAMES_TO_EVEN, _BUDGETS = 7, 200, (6.0, 100.0)
+_HALVINGS, _GAMES_TO_EVEN, _BUDGETS = 7, 200, (8.0, 128.0)
 
 
 class _Brisk(Merit):
@@ -91,7 +91,7 @@ def _reply(player: Player, side: str, games: int, lab: Lab) -> Player:
     return dataclasses.replace(player, weights=space.player(_STEP * found.point).weights)
 
 
-def main(rounds: int = 3, games: int = 50_000, seed: int = 0) -> None:
+def main(rounds: int = 2, games: int = 50_000, seed: int = 0) -> None:
     player, lab = find_player(DEFAULT, "dirtside"), Lab(seed, None, progress=False)
     for side in ["defender", "attacker"] * rounds + ["defender"]:
         player = _reply(player, side, games, lab)
