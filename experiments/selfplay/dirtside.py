@@ -26,9 +26,10 @@ from simcore.engine import Player, engine_for
 from simcore.files.case import Case, Changes, load_case
 
 _VARIANTS = ("mark-ii", "mark-iii", "mark-iii+tanks-only", "mark-iv", "mark-v", "ninja")
-_OGRES = {"prey", "blinding", "goal", "advance", "wariness", "stalking", "ram"}
-_OGRES |= {"hold", "react", "launch", "patience"}
-_FIXED = ("dodge",)  # both sides use it, and at 1 a marker counts for the harm that it does
+_OGRES = {"scalp", "prey", "blinding", "goal", "advance", "wariness", "stalking", "ram"}
+_OGRES |= {"lurking", "hold", "react", "launch", "patience"}
+# At 1, a marker counts for the harm that it does. No ground has a building to set up.
+_FIXED = ("dodge", "hiding")
 _STEP = 0.6  # of the way toward a best reply
 _TURN_COST = 0.01  # of score
 _HALVINGS, _GAMES_TO_EVEN, _BUDGETS = 7, 200, (8.0, 128.0)

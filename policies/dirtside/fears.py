@@ -72,9 +72,13 @@ def _chart_fire(setup: Setup, game: Game, notes: Notes, index: int, foe: Unit) -
 @kernel
 def _fear(setup: Setup, game: Game, mind: Mind, index: int, other: int) -> None:
     notes, w, board = notes_of(mind.scratch), weights_of(mind.weights), land_of(setup).board
-    spots, foe, hidden = notes.spots, game.units[other], min(1.0, w.hidden)
-    caution = w.wariness if game.units[index].category == Category.OGRE else w.caution
-    caution /= _sharers(setup, game, notes, other)
+    spots, foe, is_ogre = (
+        notes.spots,
+        game.units[other],
+        game.units[index].category == Category.OGRE,
+    )
+    caution = (w.wariness if is_ogre else w.caution) / _sharers(setup, game, notes, other)
+    hidden = min(1.0, w.lurking if is_ogre else w.hidden)
     _chart_fire(setup, game, notes, index, foe)
     distance, views = board.distance[foe.hex], board.views[foe.hex]
     crossing = (1 - hidden) * min(1.0, w.crossing)

@@ -9,7 +9,8 @@ from simcore.compiled import F64, Record, overlay, record
 @record
 class Weights(Record):
     # What things are worth.
-    body: F64  # any unit
+    body: F64  # any friend
+    scalp: F64  # any enemy
     life: F64  # each point of a friend's punch
     prey: F64  # and of an enemy's
     guns: F64  # each point of the punch of an Ogre's gun
@@ -26,7 +27,8 @@ class Weights(Record):
     caution: F64  # the fire that a hex draws
     wariness: F64  # the same, for an Ogre
     hidden: F64  # the share of that which a hex out of sight still draws
-    crossing: F64  # and of the rest, if an Ogre sees the way there
+    lurking: F64  # the same, for an Ogre
+    crossing: F64  # the share of the rest that it draws if an Ogre sees the way there
     poise: F64  # a shot from the hex in the next turn
     stalking: F64  # the same, for an Ogre
     spotting: F64  # an observer's view of an Ogre, for each point of punch

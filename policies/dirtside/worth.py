@@ -45,11 +45,11 @@ def _appraise(setup: Setup, game: Game, mind: Mind, index: int) -> None:
     notes, w = notes_of(mind.scratch), weights_of(mind.weights)
     unit, worth = game.units[index], notes.worth[index]
     kind, punch = setup.kinds[unit.kind], notes.punch[unit.kind]
-    life = w.life if unit.side == mind.side else w.prey
+    body, life = (w.body, w.life) if unit.side == mind.side else (w.scalp, w.prey)
     for part in range(Part.MISSILES):
         reach = 1.0 if unit.category > Category.OGRE else kind.arms[part].range / _USUAL_RANGE
         worth[part] = punch[part] * (1 + reach) / 2 * (life if part == Part.GUN else w.guns)
-    worth[Part.GUN] += w.body + w.goal * must_destroy(setup, 1 - unit.side, index)
+    worth[Part.GUN] += body + w.goal * must_destroy(setup, 1 - unit.side, index)
     if kind.designates:
         share = w.observer if unit.side == mind.side else w.blinding
         worth[Part.GUN] += share * _support(setup, game, notes, unit.side)
