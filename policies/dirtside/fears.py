@@ -2,7 +2,7 @@
 
 from policies.dirtside.blasts import danger_at
 from policies.dirtside.notes import COVERS, Notes, notes_of
-from policies.dirtside.spots import band_of, is_within, may_meet, ways_of
+from policies.dirtside.spots import band_of, hidden_share, is_within, may_meet, ways_of
 from policies.dirtside.weights import weights_of
 from policies.dirtside.worth import shot_value, usual_part
 from simcore.compiled import kernel
@@ -78,13 +78,13 @@ def _fear(setup: Setup, game: Game, mind: Mind, index: int, other: int) -> None:
         game.units[index].category == Category.OGRE,
     )
     caution = (w.wariness if is_ogre else w.caution) / _sharers(setup, game, notes, other)
-    hidden = min(1.0, w.lurking if is_ogre else w.hidden)
+    hidden = hidden_share(mind, game.units[index])
     _chart_fire(setup, game, notes, index, foe)
     distance, views = board.distance[foe.hex], board.views[foe.hex]
     crossing = (1 - hidden) * min(1.0, w.crossing)
     for k in range(spots.count):
         at = spots.hexes[k]
-        share = max(float(views[at]), hidden + crossing * notes.is_seen[at])
+        share = max(float(views[at]), hidden + crossing * spots.is_seen[k])
         spots.score[k] -= caution * share * notes.fire[distance[at] * COVERS + spots.cover[k]]
 
 

@@ -15,7 +15,8 @@ from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import INCHES, Arm, Setup, land_of
 from simcore.state.limits import NOWHERE
 
-_INERTIA = 3  # the inches that a guard will not trouble to move for
+_STALE = 0.06  # the worth of a change of aim at which a unit that has settled thinks again
+_TRIFLE = 0.015  # of a tread; a guard does not trouble to move for less
 _USEFUL_GUNS = 3  # of one type, on the best target
 
 
@@ -48,14 +49,16 @@ def _draw_toward(setup: Setup, game: Game, mind: Mind, index: int) -> int:
         aim, pull = hunting_hex(setup, game, mind, unit), w.close
         bold = bold if goal_hex(setup, game, mind.side, Aim.GUARD, unit.hex) == NOWHERE else 1
         enough = w.standoff * (bold <= 2)
-    if bold == 1 and aim == notes.settled[index] and _is_quiet(setup, game, unit):
+    last = notes.settled[index]
+    is_settled = last != NOWHERE and pull * inches_between(setup, aim, last) <= _STALE
+    if bold == 1 and is_settled and _is_quiet(setup, game, unit):
         return NOWHERE
     toward, pull = ways_of(setup, unit).toward[aim], pull * bold
     list_spots(setup, game, mind, unit, pull)
     for k in range(spots.count):
         spots.score[k] -= pull * max(enough, toward[spots.hexes[k]])
         spots.gain[k] = 0.0
-    spots.score[0] += pull * _INERTIA * (enough > 0)
+    spots.score[0] += _TRIFLE * (enough > 0)
     return aim
 
 

@@ -26,6 +26,7 @@ class Spots(Record):
     hexes: Annotated[Row[I16], MAX_SPOTS]
     cover: Annotated[Row[I8], MAX_SPOTS]
     hasty: Annotated[Row[I8], MAX_SPOTS]
+    is_seen: Annotated[Row[Bool], MAX_SPOTS]
     score: BySpot
     gain: BySpot  # of firing from there
     best: BySpot  # of one type of gun

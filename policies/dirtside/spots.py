@@ -1,7 +1,7 @@
 """The hexes that a unit can reach, and what the way to each costs it."""
 
 from policies.dirtside.chances import harm_of
-from policies.dirtside.notes import MAX_SPOTS, notes_of
+from policies.dirtside.notes import MAX_SPOTS, Notes, notes_of
 from policies.dirtside.weights import weights_of
 from policies.dirtside.worth import usual_part, worth_now
 from simcore.compiled import kernel
@@ -14,7 +14,8 @@ from simcore.dirtside.state.setup import BOGS, INCHES, Arm, Setup, Ways, land_of
 from simcore.state.limits import NOWHERE
 from simcore.state.setup import DIRECTIONS
 
-BARRED = 1e9
+_BARRED = 1e30  # more than anything could make up for
+_MOST_STOPS = MAX_SPOTS - DIRECTIONS
 _FLUSHING = 0.1  # of the infantry's worth
 
 
@@ -24,11 +25,18 @@ def ways_of(setup: Setup, unit: Unit) -> Ways:
 
 
 @kernel
+def hidden_share(mind: Mind, unit: Unit) -> float:
+    """Of an enemy's fire, how much a hex out of its sight is taken to draw."""
+    w = weights_of(mind.weights)
+    return min(1.0, w.lurking if unit.category == Category.OGRE else w.hidden)
+
+
+@kernel
 def _ram_toll(setup: Setup, game: Game, mind: Mind, unit: Unit, at: int) -> float:
     """The treads that entering an enemy's hex costs, less the harm that it does."""
     notes, enemy, toll = notes_of(mind.scratch), setup.sides[1 - mind.side], 0.0
     if unit.category != Category.OGRE:
-        return BARRED
+        return _BARRED
     for index in range(enemy.first_unit, enemy.end_unit):
         victim = game.units[index]
         if victim.hex != at:
@@ -57,33 +65,60 @@ def _watcher(setup: Setup, game: Game, unit: Unit) -> int:
 
 
 @kernel
-def _list_reach(setup: Setup, game: Game, mind: Mind, unit: Unit) -> None:
-    """The hexes within its move, by the way of least toil.
+def _list_reach(setup: Setup, game: Game, notes: Notes, unit: Unit) -> None:
+    """The hexes within its move.
 
-    Of those beyond half a move it takes every other one, which is much quicker and loses little.
+    Beyond half a move, any unit but an Ogre tries every other one: it is quicker, and loses little.
     """
-    notes, land, speed = notes_of(mind.scratch), land_of(setup), speed_of(setup, unit)
-    spots, stops, watcher = (
+    land, speed, friends = land_of(setup), speed_of(setup, unit), game.sides[unit.side].load
+    spots, stops = notes.spots, ways_of(setup, unit).stops[unit.hex]
+    half = speed if unit.category == Category.OGRE else speed // 2
+    k, count, room, end = 1, 1, setup.rules.stacking, min(land.board.hexes, _MOST_STOPS)
+    while k < end and stops[k].toil <= half:
+        spots.hexes[count], spots.hasty[count] = stops[k].hex, False
+        k, count = k + 1, count + (friends[stops[k].hex] < room)
+    k += game.turn & 1
+    while k < end and stops[k].toil <= speed:
+        spots.hexes[count], spots.hasty[count] = stops[k].hex, True
+        k, count = k + 2, count + (friends[stops[k].hex] < room)
+    spots.count = count
+    for k in range(1, count):
+        spots.cover[k], spots.score[k], spots.is_seen[k] = land.cover[spots.hexes[k]], 0.0, False
+
+
+@kernel
+def _follow_ways(setup: Setup, game: Game, mind: Mind, unit: Unit, watcher: int) -> None:
+    """The way of least toil to each spot may run into an enemy, or through a watcher's sight."""
+    notes, board, speed = notes_of(mind.scratch), land_of(setup).board, speed_of(setup, unit)
+    spots, stops, foes = (
         notes.spots,
         ways_of(setup, unit).stops[unit.hex],
-        _watcher(setup, game, unit),
+        game.sides[1 - mind.side].load,
     )
-    friends, foes = game.sides[mind.side].load, game.sides[1 - mind.side].load
-    views, is_watched = land.board.views[max(0, watcher)], watcher != NOWHERE
-    half = speed if unit.category == Category.OGRE else speed // 2
-    count, room = 1, setup.rules.stacking
-    for k in range(1, min(land.board.hexes, MAX_SPOTS - DIRECTIONS)):
+    views, is_watched = board.views[max(0, watcher)], watcher != NOWHERE
+    notes.toll[unit.hex], notes.is_seen[unit.hex] = 0.0, False
+    for k in range(1, min(board.hexes, _MOST_STOPS)):
         at, before = stops[k].hex, stops[k].before
         if stops[k].toil > speed:
             break
-        toll = notes.toll[before] + (_ram_toll(setup, game, mind, unit, at) if foes[at] else 0.0)
-        notes.toll[at] = toll
+        toll = _ram_toll(setup, game, mind, unit, at) if foes[at] else 0.0
+        notes.toll[at] = notes.toll[before] + toll
         notes.is_seen[at] = notes.is_seen[before] | (is_watched & (views[at] != 0))
-        spots.hexes[count], spots.cover[count] = at, land.cover[at]
-        spots.hasty[count], spots.score[count] = stops[k].toil > half, -toll
-        is_taken = (stops[k].toil <= half) | ((k + game.turn) & 1)
-        count += (friends[at] < room) & (toll < BARRED / 2) & is_taken
-    spots.count = count
+    for k in range(1, spots.count):
+        spots.score[k], spots.is_seen[k] = (
+            -notes.toll[spots.hexes[k]],
+            notes.is_seen[spots.hexes[k]],
+        )
+
+
+@kernel
+def _could_touch(setup: Setup, game: Game, unit: Unit) -> bool:
+    enemy, ways, speed = setup.sides[1 - unit.side], ways_of(setup, unit), speed_of(setup, unit)
+    for index in range(enemy.first_unit, enemy.end_unit):
+        foe = game.units[index]
+        if is_within(setup, unit, foe, INCHES * speed) and ways.toward[foe.hex][unit.hex] <= speed:
+            return True
+    return False
 
 
 @kernel
@@ -99,8 +134,8 @@ def _list_long_steps(setup: Setup, game: Game, mind: Mind, unit: Unit, pull: flo
         if game.sides[1 - mind.side].load[at] > 0:
             toll += _ram_toll(setup, game, mind, unit, at)
         spots.hexes[k], spots.cover[k], spots.score[k] = at, land.cover[at], -toll
-        spots.hasty[k], notes.is_seen[at] = unit.category != Category.OGRE, False
-        spots.count += game.sides[mind.side].load[at] < setup.rules.stacking and toll < BARRED / 2
+        spots.hasty[k], spots.is_seen[k] = unit.category != Category.OGRE, False
+        spots.count += game.sides[mind.side].load[at] < setup.rules.stacking
 
 
 @kernel
@@ -108,8 +143,11 @@ def list_spots(setup: Setup, game: Game, mind: Mind, unit: Unit, pull: float) ->
     notes, distance = notes_of(mind.scratch), land_of(setup).board.distance[unit.hex]
     spots, radius = notes.spots, 0
     spots.hexes[0], spots.cover[0], spots.hasty[0] = unit.hex, cover_of(setup, unit), 0
-    spots.score[0], notes.toll[unit.hex], notes.is_seen[unit.hex] = 0.0, 0.0, False
-    _list_reach(setup, game, mind, unit)
+    spots.score[0], spots.is_seen[0] = 0.0, False
+    _list_reach(setup, game, notes, unit)
+    watcher = _watcher(setup, game, unit) if hidden_share(mind, unit) < 1 else NOWHERE
+    if watcher != NOWHERE or _could_touch(setup, game, unit):
+        _follow_ways(setup, game, mind, unit, watcher)
     _list_long_steps(setup, game, mind, unit, pull)
     for k in range(spots.count):
         radius = max(radius, distance[spots.hexes[k]])
