@@ -1,18 +1,20 @@
 """Marks each spot down for the fire that it draws, the markers near it and the crowd."""
 
 from policies.dirtside.blasts import danger_at
-from policies.dirtside.notes import COVERS, Notes, notes_of
+from policies.dirtside.chances import harm_of
+from policies.dirtside.notes import CHARTS, COVERS, Chart, Notes, notes_of
 from policies.dirtside.spots import band_of, hidden_share, is_within, may_meet, ways_of
 from policies.dirtside.weights import weights_of
-from policies.dirtside.worth import shot_value, usual_part
+from policies.dirtside.worth import usual_part, worth_now
 from simcore.compiled import kernel
+from simcore.dirtside.rules.attacks import aim_direct
 from simcore.dirtside.rules.units import speed_of
 from simcore.dirtside.state.codes import GUNS, Category, Part
 from simcore.dirtside.state.frame import Mind
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import INCHES, Setup, land_of
 from simcore.encode.board import FARTHEST
-from simcore.state.limits import MAX_HEXES, NOWHERE
+from simcore.state.limits import MAX_HEXES, MAX_KINDS, NOWHERE
 from simcore.state.setup import DIRECTIONS
 
 
@@ -50,23 +52,32 @@ def _sharers(setup: Setup, game: Game, notes: Notes, index: int) -> int:
 
 
 @kernel
-def _chart_fire(setup: Setup, game: Game, notes: Notes, index: int, foe: Unit) -> None:
-    """What all an enemy's guns would do to a unit, at each distance that a spot could have."""
-    apart = land_of(setup).board.distance[foe.hex][game.units[index].hex]
-    near, far = max(0, apart - notes.spots.radius), min(FARTHEST, apart + notes.spots.radius)
-    part = usual_part(game.units[index])
-    for cell in range(near * COVERS, (far + 1) * COVERS):
-        notes.fire[cell] = 0.0
+def _draw_chart(setup: Setup, notes: Notes, chart: Chart, unit: Unit, foe: Unit) -> None:
+    kind, part = setup.kinds[unit.kind], usual_part(unit)
+    for cell in range((FARTHEST + 1) * COVERS):
+        chart.harm[cell] = 0.0
     for gun in range(GUNS):
         arm, band = setup.kinds[foe.kind].arms[gun], -1
-        for hexes in range(near, min(far, arm.range // INCHES) + 1 if foe.left[gun] else 0):
+        for hexes in range(arm.range // INCHES + 1 if foe.left[gun] else 0):
             is_new, band = band_of(arm, hexes) != band, band_of(arm, hexes)
             for cover in range(COVERS if is_new else 0):
-                notes.table[cover] = shot_value(
-                    setup, game, notes, arm, 1 - band, index, part, cover
-                )
+                aim_direct(notes.attack, arm, 1 - band, kind, part, cover)
+                notes.table[cover] = foe.left[gun] * harm_of(notes.attack)
             for cover in range(COVERS):
-                notes.fire[hexes * COVERS + cover] += foe.left[gun] * notes.table[cover]
+                chart.harm[hexes * COVERS + cover] += notes.table[cover]
+
+
+@kernel
+def _chart_of(setup: Setup, notes: Notes, unit: Unit, foe: Unit) -> Chart:
+    """It holds until the enemy loses a gun."""
+    key = pair = unit.kind * MAX_KINDS + foe.kind
+    for gun in range(GUNS):
+        key = key << 8 | foe.left[gun]
+    chart, key = notes.charts[pair % CHARTS], key << 8 | usual_part(unit)
+    if chart.key != key:
+        chart.key = key
+        _draw_chart(setup, notes, chart, unit, foe)
+    return chart
 
 
 @kernel
@@ -79,13 +90,14 @@ def _fear(setup: Setup, game: Game, mind: Mind, index: int, other: int) -> None:
     )
     caution = (w.wariness if is_ogre else w.caution) / _sharers(setup, game, notes, other)
     hidden = hidden_share(mind, game.units[index])
-    _chart_fire(setup, game, notes, index, foe)
+    caution *= worth_now(game, notes, index, usual_part(game.units[index]))
+    harm = _chart_of(setup, notes, game.units[index], foe).harm
     distance, views = board.distance[foe.hex], board.views[foe.hex]
     crossing = (1 - hidden) * min(1.0, w.crossing)
     for k in range(spots.count):
         at = spots.hexes[k]
         share = max(float(views[at]), hidden + crossing * spots.is_seen[k])
-        spots.score[k] -= caution * share * notes.fire[distance[at] * COVERS + spots.cover[k]]
+        spots.score[k] -= caution * share * harm[distance[at] * COVERS + spots.cover[k]]
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from simcore.compiled import F64, I8, I16, I32, Bool, Record, Row, overlay, record
+from simcore.compiled import F64, I8, I16, I32, I64, Bool, Record, Row, overlay, record
 from simcore.dirtside.state.codes import PARTS
 from simcore.dirtside.state.frame import Attack
 from simcore.dirtside.state.setup import MAX_UNITS
@@ -10,7 +10,7 @@ from simcore.encode.board import FARTHEST
 from simcore.state.limits import MAX_HEXES, MAX_KINDS, HexFlags
 
 SHIFTS, COVERS = 4, 3  # fire control runs from one size up to two down
-MAX_SPOTS = 640
+MAX_SPOTS, CHARTS = 640, 31
 
 ByPart = Annotated[Row[F64], PARTS]
 ByUnit = Annotated[Row[F64], MAX_UNITS]
@@ -44,6 +44,14 @@ class Targets(Record):
 
 
 @record
+class Chart(Record):
+    """The harm that one kind of enemy does to one kind of unit, by distance and cover."""
+
+    key: I64
+    harm: Annotated[Row[F64], (FARTHEST + 1) * COVERS]
+
+
+@record
 class Notes(Record):
     # For the game:
     punch: Annotated[Row[ByPart], MAX_KINDS]
@@ -52,6 +60,7 @@ class Notes(Record):
     sharers: Annotated[Row[I16], MAX_UNITS]
     counted: Annotated[Row[I32], MAX_UNITS]  # the turn and the hex for which those hold
     settled: Annotated[Row[I16], MAX_UNITS]  # where it was bound when it last chose to stay
+    charts: Annotated[Row[Chart], CHARTS]  # the last that were worked out
     # For one activation:
     destination: I32
     fires_first: Bool
@@ -60,7 +69,6 @@ class Notes(Record):
     part: I32  # the best that `best_shot` or `area_value` found
     kill: F64
     table: Annotated[Row[F64], SHIFTS]
-    fire: Annotated[Row[F64], (FARTHEST + 1) * COVERS]  # of one enemy, by distance and cover
     spots: Spots
     targets: Targets
     toll: Annotated[Row[F64], MAX_HEXES]  # of the way to each spot

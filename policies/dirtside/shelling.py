@@ -108,6 +108,21 @@ def observer_of(setup: Setup, game: Game, side: int, index: int) -> int:
 
 
 @kernel
+def is_observing(setup: Setup, game: Game, side: int) -> bool:
+    """Whether a unit that designates has an enemy Ogre in sight."""
+    own, enemy = setup.sides[side], setup.sides[1 - side]
+    for other in range(enemy.first_unit, enemy.end_unit):
+        foe = game.units[other]
+        for index in range(
+            own.first_unit, own.end_unit if foe.alive and foe.category == Category.OGRE else 0
+        ):
+            unit = game.units[index]
+            if setup.kinds[unit.kind].designates and can_observe(setup, game, unit, foe.hex):
+                return True
+    return False
+
+
+@kernel
 def _has_mark(setup: Setup, game: Game, side: int) -> bool:
     for index in range(setup.sides[1 - side].first_unit, setup.sides[1 - side].end_unit):
         if game.units[index].hex == NOWHERE or staying(setup, game, index) <= _DODGED:

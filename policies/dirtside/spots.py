@@ -157,13 +157,18 @@ def list_spots(setup: Setup, game: Game, mind: Mind, unit: Unit, pull: float) ->
 @kernel
 def order_move(setup: Setup, unit: Unit, order: Order, end: int) -> None:
     """To a hex that `list_spots` gave, by the way that it weighed."""
-    ways, steps, at = ways_of(setup, unit), 0, end
-    before, is_one_step = ways.before[unit.hex], ways.toward[end][unit.hex] > speed_of(setup, unit)
-    while at != unit.hex:
-        at, steps = unit.hex if is_one_step else before[at], steps + 1
-    order.verb, order.count, at = Verb.MOVE, steps, end
-    for k in range(steps - 1, -1, -1):
-        order.path[k], at = at, before[at]
+    stops, speed, last = ways_of(setup, unit).stops[unit.hex], speed_of(setup, unit), 0
+    while stops[last].hex != end and stops[last].toil <= speed:
+        last += 1
+    order.verb, order.count, order.path[0] = Verb.MOVE, 1, end
+    at = stops[last].before if stops[last].toil <= speed else unit.hex
+    for k in range(last - 1, 0, -1):  # each hex comes after the one before it on the way
+        if stops[k].hex == at:
+            order.path[order.count], at = at, stops[k].before
+            order.count += 1
+    for k in range(order.count // 2):
+        other = order.count - 1 - k
+        order.path[k], order.path[other] = order.path[other], order.path[k]
 
 
 @kernel

@@ -4,7 +4,7 @@ from policies.dirtside.blasts import danger_at
 from policies.dirtside.missiles import order_launch
 from policies.dirtside.moving import plan_move
 from policies.dirtside.notes import notes_of
-from policies.dirtside.shelling import order_mission
+from policies.dirtside.shelling import is_observing, order_mission
 from policies.dirtside.spots import is_within, may_meet, order_move
 from policies.dirtside.volleys import order_volley, thrift_of
 from policies.dirtside.weights import weights_of
@@ -16,6 +16,8 @@ from simcore.dirtside.state.frame import Mind
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Setup
 from simcore.state.limits import NOBODY
+
+_RESERVE = 0.01
 
 
 @kernel
@@ -30,14 +32,21 @@ def _has_shot(setup: Setup, game: Game, unit: Unit) -> bool:
 
 @kernel
 def _urgency(setup: Setup, game: Game, mind: Mind, index: int) -> float:
-    """What it gains by going now. A unit off the table with no good mission waits to the last."""
+    """What it gains by going now.
+
+    With nothing to gain the weakest go first, which leaves the strongest the last word. A unit off
+    the table waits to the last while it has an observer on an Ogre.
+    """
     unit = game.units[index]
     if unit.category >= Category.ARTILLERY:
-        return order_mission(setup, game, mind, index) or -1.0
+        return order_mission(setup, game, mind, index) or -1.0 * is_observing(
+            setup, game, mind.side
+        )
     if unit.category == Category.OGRE:
         shots = order_volley(setup, game, mind, index, NOBODY, False, thrift_of(game, mind, unit))
     else:
-        shots = notes_of(mind.scratch).punch[unit.kind][Part.GUN] * _has_shot(setup, game, unit)
+        punch = notes_of(mind.scratch).punch[unit.kind][Part.GUN]
+        shots = punch if _has_shot(setup, game, unit) else -_RESERVE * punch
     if game.sides[1 - mind.side].strike_count == 0:
         return shots
     return shots + weights_of(mind.weights).dodge * danger_at(setup, game, mind, index, unit.hex)

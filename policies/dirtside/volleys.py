@@ -110,11 +110,21 @@ def thrift_of(game: Game, mind: Mind, unit: Unit) -> float:
 
 
 @kernel
+def _has_line(setup: Setup, unit: Unit, at: int) -> bool:
+    """Whether it sees a hex, and has a gun ready that reaches it."""
+    for gun in range(GUNS if sees(setup, at, unit.hex) else 0):
+        reach = setup.kinds[unit.kind].arms[gun].range
+        if unfired(unit, gun) > 0 and inches_between(setup, at, unit.hex) <= reach:
+            return True
+    return False
+
+
+@kernel
 def react(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
     w, own, at = weights_of(mind.weights), setup.sides[mind.side], game.units[subject].hex
     for index in range(own.first_unit, own.end_unit):
         unit = game.units[index]
-        if may_react(game, unit) and (at == NOWHERE or sees(setup, at, unit.hex)):
+        if may_react(game, unit) and (at == NOWHERE or _has_line(setup, unit, at)):
             thrift = w.react if unit.category == Category.OGRE else w.ambush
             if order_volley(setup, game, mind, index, subject, False, thrift) > 0:
                 return 1

@@ -1,7 +1,7 @@
 """What units and shots are worth. It goes by their figures, never by their prices."""
 
 from policies.dirtside.chances import harm_of
-from policies.dirtside.notes import Notes, notes_of
+from policies.dirtside.notes import CHARTS, Notes, notes_of
 from policies.dirtside.weights import weights_of
 from simcore.compiled import kernel
 from simcore.dirtside.rules.attacks import CLOSED_ATTACKS, aim_area, aim_direct
@@ -65,6 +65,8 @@ def plan(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
         for part in range(PARTS):
             notes.punch[number][part] = _punch(notes.attack, kind, kind.arms[part])
     notes.support = _support(setup, game, notes, mind.side)
+    for slot in range(CHARTS):
+        notes.charts[slot].key = NOBODY
     for index in range(setup.unit_count):
         _appraise(setup, game, mind, index)
         notes.counted[index], notes.settled[index] = 0, NOWHERE

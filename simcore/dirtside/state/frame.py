@@ -10,7 +10,7 @@ from simcore.state.log import Log
 
 MAX_SHOTS = 3 * MAX_GUNS
 MAX_WEIGHTS = 64
-SCRATCH_WORDS = 1 << 14
+SCRATCH_WORDS = 1 << 15
 
 
 @record
