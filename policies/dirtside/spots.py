@@ -6,6 +6,7 @@ from policies.dirtside.weights import weights_of
 from policies.dirtside.worth import usual_part, worth_now
 from simcore.compiled import kernel
 from simcore.dirtside.rules.attacks import RAM_DIE, aim_sure, shift_for
+from simcore.dirtside.rules.ending import must_destroy
 from simcore.dirtside.rules.units import cover_of, inches_between, speed_of, unfired
 from simcore.dirtside.state.codes import Category, Part, Verb
 from simcore.dirtside.state.frame import Mind, Order
@@ -37,6 +38,9 @@ def _ram_toll(setup: Setup, game: Game, mind: Mind, unit: Unit, at: int) -> floa
     notes, enemy, toll = notes_of(mind.scratch), setup.sides[1 - mind.side], 0.0
     if unit.category != Category.OGRE:
         return _BARRED
+    is_unarmed = (
+        unit.left[Part.MAIN] + unit.left[Part.SECONDARY] + unit.left[Part.ANTIPERSONNEL] == 0
+    )
     for index in range(enemy.first_unit, enemy.end_unit):
         victim = game.units[index]
         if victim.hex != at:
@@ -45,7 +49,9 @@ def _ram_toll(setup: Setup, game: Game, mind: Mind, unit: Unit, at: int) -> floa
         aim_sure(notes.attack, RAM_DIE, RAM_DIE, kind, part)
         is_infantry = victim.category == Category.INFANTRY
         harm = _FLUSHING * victim.dug_in if is_infantry else harm_of(notes.attack)
-        toll -= weights_of(mind.weights).ram * harm * worth_now(game, notes, index, part)
+        is_only_way = is_unarmed and must_destroy(setup, mind.side, index)
+        keenness = 1.0 if is_only_way else weights_of(mind.weights).ram
+        toll -= keenness * harm * worth_now(game, notes, index, part)
         toll += kind.size * (not is_infantry)
     return toll
 

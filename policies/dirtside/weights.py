@@ -34,7 +34,7 @@ class Weights(Record):
     spotting: F64  # an observer's view of an Ogre, for each point of punch
     dodge: F64  # the harm of markers near the hex
     crowd: F64  # each friend nearby, while the enemy has area fire
-    ram: F64
+    ram: F64  # the harm of a ram, while it has a gun
     # When to fire.
     hold: F64  # an Ogre keeps a gun for later unless its shot is worth this much of its punch
     react: F64  # likewise for opportunity fire by an Ogre
