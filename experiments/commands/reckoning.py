@@ -11,7 +11,6 @@ from experiments.chances.targets import read_riders, read_target, with_defense
 from experiments.chances.terms import Term, read_terms
 from experiments.chances.victims import Building, Group, Victim
 from experiments.chances.volleys import Volley, has_sappers, is_beside, read_volley
-from experiments.commands.dueling import duel_odds
 from experiments.results.odds import Odds
 from experiments.running.cases import CaseLike, open_case
 from simcore.dirtside.files.case import DirtsideCase
@@ -109,6 +108,8 @@ def odds(
     setting |= {"overrun": overrun, "spillover": spillover, "altitude": altitude}
     duel = Setting(terrain, inches, hit, hasty, dug_in)
     if isinstance(opened, DirtsideCase):
+        from experiments.commands.dueling import duel_odds  # its notes bring in pandas
+
         _refuse(setting, "it does not apply under the Dirtside rules")
         return duel_odds(opened, texts, str(target), duel)
     _refuse(duel._asdict(), _FOR_DIRTSIDE)

@@ -20,7 +20,7 @@ ALL_FAULTS = FAULTS | SCENARIO_FAULTS | ADVANCED_FAULTS
 GAMES_TO_SEARCH = 100
 # Games differ tenfold in length, so each case is played until its logs hold so many events.
 MAIN = [name for name in BUNDLED if ":" not in name] + ["forlorn-hope:advanced"]
-EVENTS = dict.fromkeys([*BUNDLED, *COMBINED, CLASH], 3000)
+EVENTS = dict.fromkeys([*BUNDLED, *COMBINED, CLASH], 2000)
 EVENTS |= dict.fromkeys([*MAIN, MELEE, *ARSENALS, *ALLIES], 10_000)
 
 

@@ -27,7 +27,7 @@ for _ in range(600):
     recovered += frame.game.units[0].disabled == Disabled.NO
 print(recovered, "numba" in sys.modules)
 """
-OLD, NEW = "1 + below(dice.stream, 6)", "5 + below(dice.stream, 2)"
+OLD, NEW = "1 + below(dice.stream, sides)", "5 + below(dice.stream, 2)"
 
 
 @pytest.fixture
