@@ -26,6 +26,7 @@ CASES += ["citadel", "convoy", "beachhead", "icepick"]
 CASES += [f"skirmish:{variant}" for variant in ("air", "sight", "super-ogres")]
 CASES += ["rts", "rts:four-player", "dirtside-assault", "dirtside-assault:mark-vi"]
 GAMES = {"beachhead": 500, "rts": 400, "rts:four-player": 100}  # for a speed; 3,000 of the rest
+GAMES["dirtside-assault:mark-vi"] = 500
 QUESTIONS = [
     "balance mark-iii-attack --vary sides.defender.budget.armor=8..16",
     "price skirmish --side west --unit superheavy",
