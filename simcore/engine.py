@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simcore.compiled import allocate, array
+from simcore.compiled import allocate, array, link
 from simcore.compiled.mistakes import Place
 from simcore.files.case import Case
 from simcore.files.schema import BOARD_GAME
@@ -49,6 +49,16 @@ class Story:
     turns: int
 
 
+def seat(
+    mind: Any, side: int, player: Player, prototypes: Mapping[str, Callable[..., Any]]
+) -> None:
+    """Give the `Mind` of any rule set its side, its weights and its decisions."""
+    mind.side = side
+    array(mind.weights)[: len(player.weights)] = list(player.weights.values())
+    for name, prototype in prototypes.items():
+        setattr(mind.decisions, name, link(prototype, player.decisions[name]))
+
+
 class Engine(abc.ABC):
     """Compiles or loads all that it needs when it is made. Threads may then share it."""
 
@@ -71,6 +81,14 @@ class Engine(abc.ABC):
     @abc.abstractmethod
     def narrate(self, seed: int, index: int) -> Story:
         """Play one game with its log on."""
+
+    def _blame(self, frame: Any, cause: str) -> str:
+        """Name the policy at fault and the game, before a cause."""
+        side = frame.fault_side
+        return (
+            f"policy {self.players[side].name!r}, playing {self.case.sides[side].name} in "
+            f"game {frame.index} of seed {frame.seed}, turn {frame.game.turn}: {cause}"
+        )
 
     def play(
         self,

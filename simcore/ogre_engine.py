@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from simcore.addons.catalog import connect, veil_for
-from simcore.compiled import allocate, array, link
+from simcore.compiled import allocate, link
 from simcore.compiled.addresses import at_address, lend
 from simcore.compiled.mistakes import CodeError, Place
 from simcore.encode.scenario import encode
-from simcore.engine import Engine, Player, Story
+from simcore.engine import Engine, Player, Story, seat
 from simcore.errors import IllegalOrderError, InputError
 from simcore.files.resolving import OgreCase
 from simcore.log.entries import LogReader
@@ -56,10 +56,7 @@ class OgreEngine(Engine):
         frame.veil = veil_for(self.case.add_ons)
         for side, player in enumerate(players):
             mind = frame.minds[side]
-            mind.side = side
-            array(mind.weights)[: len(player.weights)] = list(player.weights.values())
-            for name, prototype in PROTOTYPES.items():
-                setattr(mind.decisions, name, link(prototype, player.decisions[name]))
+            seat(mind, side, player, PROTOTYPES)
             for add_on in sorted(self.case.add_ons):
                 for name, decision in player.counsel.get(add_on, {}).items():
                     _take_counsel(mind, add_on, name, decision)
@@ -100,13 +97,8 @@ class OgreEngine(Engine):
         """Turn a refused order, or a user's mistake, into an error that says what happened."""
 
         def report(cause: str, place: Place | None = None) -> str:
-            side, player = frame.fault_side, self.players[frame.fault_side]
-            place = place or player.places.get(last_decision(frame))
-            return (
-                f"policy {player.name!r}, playing {self.case.sides[side].name} in "
-                f"game {frame.index} of seed {frame.seed}, turn {frame.game.turn}: "
-                f"{place.tell(cause) if place else cause}"
-            )
+            place = place or self.players[frame.fault_side].places.get(last_decision(frame))
+            return self._blame(frame, place.tell(cause) if place else cause)
 
         try:
             yield

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 
-from simcore.compiled import allocate, array, link
+from simcore.compiled import allocate, link
 from simcore.dirtside.encode.scenario import encode
 from simcore.dirtside.files.case import DirtsideCase
 from simcore.dirtside.log.entries import LogReader
@@ -15,7 +15,7 @@ from simcore.dirtside.rules.turn import advance
 from simcore.dirtside.state.codes import Step, Verb
 from simcore.dirtside.state.faults import REASONS, Fault
 from simcore.dirtside.state.frame import Frame
-from simcore.engine import Engine, Player, Story
+from simcore.engine import Engine, Player, Story, seat
 from simcore.errors import IllegalOrderError
 from simcore.log.roster import Roster
 from simcore.rules.decisions import RefusedError
@@ -34,11 +34,7 @@ class DirtsideEngine(Engine):
         frame = allocate(Frame)
         frame.advance = link(call_advance, advance)
         for side, player in enumerate(self.players):
-            mind = frame.minds[side]
-            mind.side = side
-            array(mind.weights)[: len(player.weights)] = list(player.weights.values())
-            for name, prototype in PROTOTYPES.items():
-                setattr(mind.decisions, name, link(prototype, player.decisions[name]))
+            seat(frame.minds[side], side, player, PROTOTYPES)
         return frame
 
     def _fill(self, frame: Frame, sheet: Sheet, seed: int, first: int, games: int) -> None:
@@ -75,9 +71,5 @@ class DirtsideEngine(Engine):
         try:
             yield
         except RefusedError:
-            side = frame.fault_side
-            raise IllegalOrderError(
-                f"policy {self.players[side].name!r}, playing {self.case.sides[side].name} in "
-                f"game {frame.index} of seed {frame.seed}, turn {frame.game.turn}: "
-                f"{self._refused(frame)}: {REASONS[Fault(frame.fault)]}"
-            ) from None
+            cause = f"{self._refused(frame)}: {REASONS[Fault(frame.fault)]}"
+            raise IllegalOrderError(self._blame(frame, cause)) from None
