@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint bench balance weights notebooks playthroughs pins
+.PHONY: demo test lint bench balance weights notebooks playthroughs schemas pins
 
 demo: .venv/.run
 	$(BIN)/ogresim compare forlorn-hope forlorn-hope:reload-packs --games 20000 \
@@ -19,8 +19,9 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: .venv/.run
-	$(BIN)/python -m experiments.bench
+# The whole takes about two hours. For some parts: make bench PARTS="speeds start-up"
+bench: .venv/.dev
+	$(BIN)/python -m experiments.bench $(PARTS)
 
 # After a change of rules, players or scenarios: measures every bundled case again.
 balance: .venv/.run
@@ -38,6 +39,10 @@ notebooks: .venv/.dev
 # After a change of rules or players: records the games again. Read the diff.
 playthroughs: .venv/.dev
 	RECORD_PLAYTHROUGHS=1 $(BIN)/python -m pytest tests/test_playthroughs.py
+
+# After a change to the keys of a file: writes the published JSON Schemas again.
+schemas: .venv/.run
+	for kind in scenario dirtside map study; do $(BIN)/ogresim schema $$kind > schemas/$$kind.json; done
 
 # Needs uv. The pins hold for every platform and for Python 3.11 and later.
 pins:

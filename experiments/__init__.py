@@ -10,9 +10,12 @@ from simcore import IllegalOrderError, InputError
 
 if TYPE_CHECKING:
     from experiments.commands.auditing import audit
+    from experiments.commands.authoring import new, schema
     from experiments.commands.balancing import balance
+    from experiments.commands.batching import batch
     from experiments.commands.inspecting import check
     from experiments.commands.listing import list
+    from experiments.commands.mapping import map
     from experiments.commands.matching import tournament
     from experiments.commands.playing import compare, run
     from experiments.commands.pricing import price
@@ -25,6 +28,7 @@ if TYPE_CHECKING:
     from experiments.commands.tuning import tune
     from experiments.results.audit import Audit
     from experiments.results.balance import Balance
+    from experiments.results.batch import Batch
     from experiments.results.comparison import Comparison
     from experiments.results.pricing import Pricing
     from experiments.results.purchases import Purchases
@@ -39,6 +43,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Audit",
     "Balance",
+    "Batch",
     "Case",
     "Comparison",
     "IllegalOrderError",
@@ -52,16 +57,20 @@ __all__ = [
     "Tuning",
     "audit",
     "balance",
+    "batch",
     "check",
     "compare",
     "list",
     "load",
+    "map",
+    "new",
     "odds",
     "price",
     "replay",
     "report",
     "rescore",
     "run",
+    "schema",
     "search",
     "sweep",
     "tournament",
@@ -72,6 +81,7 @@ __all__ = [
 _HOMES = {
     "Audit": "results.audit",
     "Balance": "results.balance",
+    "Batch": "results.batch",
     "Case": "running.cases",
     "Comparison": "results.comparison",
     "Pricing": "results.pricing",
@@ -83,16 +93,20 @@ _HOMES = {
     "Tuning": "results.tuning",
     "audit": "commands.auditing",
     "balance": "commands.balancing",
+    "batch": "commands.batching",
     "check": "commands.inspecting",
     "compare": "commands.playing",
     "list": "commands.listing",
     "load": "results.storage",
+    "map": "commands.mapping",
+    "new": "commands.authoring",
     "odds": "commands.reckoning",
     "price": "commands.pricing",
     "replay": "commands.replaying",
     "report": "commands.reporting",
     "rescore": "commands.rescoring",
     "run": "commands.playing",
+    "schema": "commands.authoring",
     "search": "commands.searching",
     "sweep": "commands.sweeping",
     "tournament": "commands.matching",

@@ -4,6 +4,7 @@ Each figure comes from the real command in a process of its own. A shared machin
 so each ratio is a median over pairs of runs taken one after the other.
 """
 
+import contextlib
 import json
 import os
 import platform
@@ -12,12 +13,15 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from experiments.results.wording import table
+from simcore.errors import unknown
 
 CASES = ["forlorn-hope", "forlorn-hope:reload-packs", "forlorn-hope:rifles-only"]
 CASES += [f"forlorn-hope:{variant}" for variant in ("advanced", "ogre", "g1", "g2", "g3", "s3")]
@@ -33,6 +37,8 @@ QUESTIONS = [
     "search skirmish --side west",
 ]
 PAIRS = 5
+CLUSTER_GAMES, CLUSTER_PAIRS = 200_000, 3
+_CLUSTER_START = 6  # seconds
 
 
 @dataclass(frozen=True)
@@ -42,12 +48,16 @@ class Measured:
     megabytes: float
 
 
+def _settings(cache: str) -> dict[str, str]:
+    return os.environ | {"OGRESIM_CACHE": cache, "OGRESIM_CHECKED": "0"}
+
+
 def timed(cache: str, *words: str) -> Measured:
     command = [sys.executable, "-m", "experiments", *words, "--json"]
     start = time.perf_counter()
     with subprocess.Popen(
         command,
-        env=os.environ | {"OGRESIM_CACHE": cache, "OGRESIM_CHECKED": "0"},
+        env=_settings(cache),
         stdout=subprocess.PIPE,
     ) as process:
         output = process.stdout.read() if process.stdout else b""
@@ -94,25 +104,91 @@ def scaling(cache: str, start_up: float) -> float:
     return statistics.median(playing_time(1) / playing_time(2) for _ in range(PAIRS))
 
 
-def main(
-    games: Annotated[int, typer.Option(help="The size of the run that measures memory.")] = 10**6,
-) -> None:
-    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
-    with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryDirectory() as out:
-        cold = measure(cache, CASES[0], 100).seconds
-        warm = statistics.median(measure(cache, CASES[0], 100).seconds for _ in range(PAIRS))
-        print(speeds(cache), end="\n\n", flush=True)
-        print(answers(cache), end="\n\n", flush=True)
-        ratio = scaling(cache, warm)
-        large = measure(cache, CASES[0], games, "--threads=2", f"--out={out}")
+def start_up(cache: str) -> str:
+    with tempfile.TemporaryDirectory() as empty:
+        cold = measure(empty, CASES[0], 100).seconds
+    warm = statistics.median(measure(cache, CASES[0], 100).seconds for _ in range(PAIRS))
     rows = [
         ["First 100-game run, with its compile", f"{cold:.1f} s"],
         ["A later 100-game run, whole process", f"{warm:.2f} s"],
-        ["Two threads over one", f"{ratio:.2f}"],
-        [f"{games:,} games on two threads, saved", f"{large.seconds:.0f} s"],
-        ["Peak memory of that run", f"{large.megabytes:,.0f} MB"],
+        ["Two threads over one", f"{scaling(cache, warm):.2f}"],
     ]
-    print(table(rows))
+    return table(rows)
+
+
+def batch(cache: str, games: int, *options: str) -> Measured:
+    """Of the first case alone, into a new folder."""
+    with tempfile.TemporaryDirectory() as folder:
+        (study := Path(folder, "study.toml")).write_text(f'cases = ["{CASES[0]}"]')
+        return timed(
+            cache, "batch", str(study), f"--games={games}", f"--out={folder}/out", *options
+        )
+
+
+def _play_seconds(measured: Measured) -> float:
+    return float(measured.result["cells"][0]["run"]["cpu_seconds"])
+
+
+def batches(cache: str) -> str:
+    """Time over the CPU time of play shows the cost of size, whatever the machine's speed does."""
+    rows = [["A batch on two threads", "Seconds", "Over the first", "Over play", "Peak MB"]]
+    runs = {games: batch(cache, games, "--threads=2") for games in (10**6, 10**7)}
+    for games, run in runs.items():
+        ratios = run.seconds / runs[10**6].seconds, run.seconds / (_play_seconds(run) / 2)
+        figures = (
+            f"{run.seconds:,.0f}",
+            *(f"{ratio:.2f}" for ratio in ratios),
+            f"{run.megabytes:.0f}",
+        )
+        rows.append([f"{games:,} games", *figures])
+    return table(rows)
+
+
+@contextlib.contextmanager
+def _two_workers(cache: str) -> Iterator[str]:
+    """Gives the scheduler's address. The cluster is stopped for the runs beside it."""
+    dask, local = [sys.executable, "-m", "dask"], ["--host=127.0.0.1", "--no-dashboard"]
+    local += ["--dashboard-address=127.0.0.1:0"]
+    with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
+        file = Path(folder, "scheduler.json")
+        worker = ["worker", "--nthreads=1", "--no-nanny"]
+        for words in (["scheduler", "--port=0"], worker, worker):
+            command = [*dask, *words, *local, f"--scheduler-file={file}"]
+            process = subprocess.Popen(command, env=_settings(cache), stderr=subprocess.DEVNULL)
+            stack.enter_context(process)
+            stack.callback(process.kill)
+        time.sleep(_CLUSTER_START)
+        yield json.loads(file.read_text())["address"]
+
+
+def cluster(cache: str) -> str:
+    rows, ratios = [[f"{CLUSTER_GAMES:,} games", "Two threads, s", "Two workers, s", "Speed"]], []
+    for pair in range(1, CLUSTER_PAIRS + 1):
+        local = batch(cache, CLUSTER_GAMES, "--threads=2").seconds
+        with _two_workers(cache) as address:
+            remote = batch(cache, CLUSTER_GAMES, f"--scheduler={address}").seconds
+        ratios.append(local / remote)
+        rows.append([f"Pair {pair}", f"{local:.0f}", f"{remote:.0f}", f"{ratios[-1]:.0%}"])
+    return table([*rows, ["Median", "", "", f"{statistics.median(ratios):.0%}"]])
+
+
+PARTS = {
+    "speeds": speeds,
+    "answers": answers,
+    "start-up": start_up,
+    "cluster": cluster,
+    "batches": batches,
+}
+
+
+def main(parts: Annotated[list[str] | None, typer.Argument(help=", ".join(PARTS))] = None) -> None:
+    if wrong := set(parts or ()) - PARTS.keys():
+        raise typer.BadParameter(unknown("part", min(wrong), PARTS))
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    with tempfile.TemporaryDirectory() as cache:
+        measure(cache, CASES[0], 100)
+        for name in parts or PARTS:
+            print(PARTS[name](cache), end="\n\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import experiments
-from experiments import cli_studies, cli_workbench
+from experiments import cli_files, cli_studies, cli_workbench
 from experiments.commands.options import (
     CASE_HELP,
     Case,
@@ -20,15 +20,18 @@ from experiments.commands.options import (
     Precision,
     Rebuy,
     RebuyGames,
+    Scheduler,
     Seed,
     Set,
     Threads,
+    Trust,
     Unset,
     answer,
     flag,
     option,
     show,
 )
+from simcore.errors import printable
 
 app = typer.Typer(
     help="A Monte Carlo balance analyzer for Ogre/G.E.V. Start with: ogresim list",
@@ -64,6 +67,7 @@ def run(
     precision: Precision = None,
     seed: Seed = 0,
     threads: Threads = None,
+    scheduler: Scheduler = None,
     set: Set = None,
     unset: Unset = None,
     policy: Policy = None,
@@ -84,6 +88,7 @@ def compare(
     rebuy_games: RebuyGames = None,
     seed: Seed = 0,
     threads: Threads = None,
+    scheduler: Scheduler = None,
     set: Set = None,
     unset: Unset = None,
     policy: Policy = None,
@@ -112,10 +117,12 @@ def replay(
         int | None, option("N", "Games to pick among: 1,000, or all of a saved run.")
     ] = None,
     threads: Threads = None,
+    scheduler: Scheduler = None,
     label: Annotated[str | None, option("TEXT", "Which case of a saved comparison.")] = None,
     set: Set = None,
     unset: Unset = None,
     policy: Policy = None,
+    trust: Trust = None,
     out: Annotated[
         str | None, option("PATH", "Write a web page: to a .html file, or into a folder.")
     ] = None,
@@ -131,10 +138,12 @@ def replay(
         level=level,
         games=games,
         threads=threads,
+        scheduler=scheduler,
         label=label,
         set=set or (),
         unset=unset or (),
         policy=policy or (),
+        trust=trust or (),
         out=out,
     )
     show(result, as_json, None if result.path is None else str(result.path))
@@ -205,7 +214,7 @@ def odds(
     show(result, as_json)
 
 
-for study in (*cli_workbench.COMMANDS, *cli_studies.COMMANDS):
+for study in (*cli_workbench.COMMANDS, *cli_studies.COMMANDS, *cli_files.COMMANDS):
     app.command()(study)
 
 
@@ -216,5 +225,5 @@ def main() -> None:
     try:
         app(prog_name="ogresim")
     except (experiments.InputError, experiments.IllegalOrderError) as error:
-        print(f"ogresim: {error}", file=sys.stderr)
+        print(printable(f"ogresim: {error}"), file=sys.stderr)
         sys.exit(2 if isinstance(error, experiments.InputError) else 1)

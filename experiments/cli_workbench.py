@@ -16,10 +16,12 @@ from experiments.commands.options import (
     Precision,
     Rebuy,
     RebuyGames,
+    Scheduler,
     Seed,
     Set,
     Side,
     Threads,
+    Trust,
     Unset,
     answer,
     flag,
@@ -44,6 +46,7 @@ def sweep(
     rebuy_games: RebuyGames = None,
     seed: Seed = 0,
     threads: Threads = None,
+    scheduler: Scheduler = None,
     set: Set = None,
     unset: Unset = None,
     policy: Policy = None,
@@ -64,6 +67,7 @@ def balance(
     precision: Precision = None,
     seed: Seed = 0,
     threads: Threads = None,
+    scheduler: Scheduler = None,
     set: Set = None,
     unset: Unset = None,
     policy: Policy = None,
@@ -96,6 +100,7 @@ def price(
     precision: Precision = None,
     seed: Seed = 0,
     threads: Threads = None,
+    scheduler: Scheduler = None,
     set: Set = None,
     unset: Unset = None,
     policy: Policy = None,
@@ -128,6 +133,7 @@ def search(
     games: Annotated[int | None, option("N", "Games in all; 400,000 by default.")] = None,
     seed: Seed = 0,
     threads: Threads = None,
+    scheduler: Scheduler = None,
     set: Set = None,
     unset: Unset = None,
     policy: Policy = None,
@@ -137,6 +143,32 @@ def search(
 ) -> None:
     """Find a side's best purchases, and try every one-type force."""
     answer("search", locals())
+
+
+def batch(
+    study: Annotated[
+        str, typer.Argument(metavar="STUDY.toml", help="A study file, or a bundled study's name.")
+    ],
+    out: Annotated[
+        str | None, option("DIR", "The games go here. The same command resumes.")
+    ] = None,
+    dry_run: Annotated[bool, flag("--dry-run", "Check it and estimate its time.")] = False,
+    games: Annotated[int | None, option("N", "Games of each cell; more extend a batch.")] = None,
+    seed: Annotated[int | None, option("S", "In place of the study's.")] = None,
+    threads: Threads = None,
+    scheduler: Scheduler = None,
+    set: Set = None,
+    unset: Unset = None,
+    policy: Annotated[
+        list[str] | None,
+        option("SIDE=NAME", "In place of the study's players of that side; repeat it for more."),
+    ] = None,
+    trust: Trust = None,
+    overwrite: Overwrite = False,
+    as_json: Json = False,
+) -> None:
+    """Play a study's grid of cases, keys and players, into a folder."""
+    answer("batch", locals())
 
 
 def rescore(
@@ -164,10 +196,14 @@ def report(
     title: Annotated[str | None, option("TEXT", "The page's heading.")] = None,
     label: Annotated[Names, option("TEXT", "A run to go into; repeat it for more.")] = None,
     games: Annotated[int, option("N", "Games of each run to map on the board.")] = 200,
+    trust: Trust = None,
     as_json: Json = False,
 ) -> None:
     """Write a result as one web page, with its charts and tables."""
-    show(experiments.report(folder, out=out, title=title, label=label, games=games), as_json)
+    page = experiments.report(
+        folder, out=out, title=title, label=label, games=games, trust=trust or ()
+    )
+    show(page, as_json)
 
 
-COMMANDS = (sweep, balance, price, search, rescore, report)
+COMMANDS = (sweep, balance, price, search, batch, rescore, report)

@@ -19,6 +19,7 @@ from policies.weighting import flatten, read_weights, reweigh
 from simcore.compiled.mistakes import CodeError, Place
 from simcore.engine import Player
 from simcore.errors import InputError, unknown
+from simcore.files.names import matched
 from simcore.files.reading import shown
 from simcore.files.schema import BOARD_GAME
 from simcore.rules.decisions import PROTOTYPES
@@ -37,12 +38,39 @@ _PLAYERS = {
     "random": (RANDOM, "Gives legal orders at random."),
 }
 _OTHER_PLAYERS = {"dirtside": "policies.dirtside.players"}  # each imported when first asked for
+_LONGEST_CHAIN = 16  # weights files
 _PYTHON = "python"
 _SETTING = re.compile(rf",(?=[^,=]*=|\s*{_PYTHON}\s*(?:,|$))")
+_WITH_WEIGHTS = re.compile(r"(.*?\.py:[^:/\\,]*),\s*(.+\.toml)", re.IGNORECASE)
 _FILE = re.compile(r"(.*\.py)(?::([^:/\\]*))?", re.IGNORECASE)
 
 # The text of a `--policy`, a path, what `player` returns, or a function named for its decision.
 PolicyLike = str | os.PathLike[str] | Player | Callable[..., Any]
+
+
+@dataclasses.dataclass(frozen=True)
+class Origin:
+    """Where a player's name was found. A name in a file may come from a stranger."""
+
+    ruleset: str = BOARD_GAME
+    beside: Path = dataclasses.field(default_factory=Path)
+    within: tuple[Path, ...] = ()  # the files that led here; none if the user gave the name
+    trusted: tuple[Path, ...] = ()  # the policy files that the user has named
+
+    def allows(self, code: Path) -> bool:
+        return not self.within or _real(code) in map(_real, self.trusted)
+
+
+class UntrustedError(InputError):
+    """A file names a policy file that the user has not."""
+
+    def __init__(self, code: Path, name: str) -> None:
+        super().__init__(f"it names the code in {code}, which runs only if you name it yourself")
+        self.code, self.name = code, name
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
 
 
 def _players_of(ruleset: str) -> dict[str, tuple[Player, str]]:
@@ -64,15 +92,29 @@ def describe(ruleset: str = BOARD_GAME) -> dict[str, str]:
     return {DEFAULT: words[DEFAULT], **styles, **words}
 
 
-def _from_weights(path: Path, name: str, within: tuple[Path, ...], ruleset: str) -> Player:
-    if Path(os.path.realpath(path)) in within:
+def bundled_player(name: str, ruleset: str) -> Player:
+    """Never a file, so the name may come from anywhere."""
+    if name not in (players := _players_of(ruleset)):
+        raise InputError(unknown("policy", name, players))
+    return players[name][0]
+
+
+def _from_weights(path: Path, name: str, origin: Origin) -> Player:
+    if _real(path) in origin.within:
         raise InputError("it starts from itself", "policy", shown(path))
+    if len(origin.within) > _LONGEST_CHAIN:
+        raise InputError(f"over {_LONGEST_CHAIN} files start from each other", source=shown(path))
     file = read_weights(path)
+    inner = dataclasses.replace(origin, beside=path.parent, within=(*origin.within, _real(path)))
     try:
-        base = _find(file.policy, path.parent, (*within, Path(os.path.realpath(path))), ruleset)
-        return reweigh(base, file.weights, name)
+        return reweigh(_find(file.policy, inner), file.weights, name)
     except CodeError:
         raise
+    except UntrustedError as error:
+        if origin.within:
+            raise
+        cure = f"read that file, and then write {error.code}:{error.name},{name}"
+        raise InputError(f"{error.cause}; {cure}", "policy", shown(path)) from None
     except InputError as error:
         raise InputError(error.cause, error.key, error.source or shown(path)) from None
 
@@ -113,22 +155,33 @@ def _only_named(ruleset: str) -> InputError:
     return InputError(f"under the {ruleset} rules a player is one of {names}, or a weights file")
 
 
-def _named(name: str, beside: Path, within: tuple[Path, ...], ruleset: str) -> Player:
-    players, presets = _players_of(ruleset), _presets_of(ruleset)
-    if name in players:
+def _with_weights(spec: str, own: str, weights: str, origin: Origin) -> Player:
+    """`FILE.py:NAME,WEIGHTS.toml`, where the weights were fitted to that player."""
+    found, code = _named(own, origin), origin.beside / os.path.expanduser(own.rpartition(":")[0])
+    weighed = _named(weights, dataclasses.replace(origin, trusted=(*origin.trusted, code)))
+    return reweigh(found, weighed.weights, spec)
+
+
+def _named(name: str, origin: Origin) -> Player:
+    players, presets = _players_of(origin.ruleset), _presets_of(origin.ruleset)
+    if (name := matched(name, [*players, *presets])) in players:
         return players[name][0]
+    if both := _WITH_WEIGHTS.fullmatch(name):
+        return _with_weights(name, both[1], both[2], origin)
     if name in presets or name.lower().endswith(".toml"):
-        path = presets.get(name, beside / os.path.expanduser(name))
-        return _from_weights(path, name, within, ruleset)
+        path = presets.get(name, origin.beside / os.path.expanduser(name))
+        return _from_weights(path, name, origin)
     if file := _FILE.fullmatch(name):
-        if ruleset != BOARD_GAME:
-            raise _only_named(ruleset)
+        if origin.ruleset != BOARD_GAME:
+            raise _only_named(origin.ruleset)
         if "," in (file[2] or ""):
-            raise InputError(f"after a comma, write WEIGHT=VALUE or {_PYTHON}")
-        return _from_file(beside / os.path.expanduser(file[1]), file[2] or "", name)
+            raise InputError(f"after a comma, write WEIGHT=VALUE, WEIGHTS.toml or {_PYTHON}")
+        if not origin.allows(code := origin.beside / os.path.expanduser(file[1])):
+            raise UntrustedError(code, file[2] or "")
+        return _from_file(code, file[2] or "", name)
     if "," in name:
         raise InputError("after a comma, write WEIGHT=VALUE")
-    raise InputError(unknown("policy", name, describe(ruleset)))
+    raise InputError(unknown("policy", name, describe(origin.ruleset)))
 
 
 def _as_python(found: Player) -> Player:
@@ -137,9 +190,9 @@ def _as_python(found: Player) -> Player:
     return dataclasses.replace(found, python=True)
 
 
-def _find(spec: str, beside: Path, within: tuple[Path, ...], ruleset: str = BOARD_GAME) -> Player:
+def _find(spec: str, origin: Origin) -> Player:
     name, *options = map(str.strip, _SETTING.split(spec))
-    found = _named(name, beside, within, ruleset)
+    found = _named(name, origin)
     found = _as_python(found) if _PYTHON in options else found
     settings = _settings([option for option in options if option != _PYTHON])
     return reweigh(found, settings, spec) if options else found
@@ -148,7 +201,7 @@ def _find(spec: str, beside: Path, within: tuple[Path, ...], ruleset: str = BOAR
 def look_up(spec: PolicyLike, ruleset: str = BOARD_GAME) -> Player:
     """As `find_player`, but a user's functions are not yet compiled."""
     if isinstance(spec, str | os.PathLike):
-        return _find(os.fspath(spec), Path(), (), ruleset)
+        return _find(os.fspath(spec), Origin(ruleset))
     if (found := _from_object(spec)).ruleset != ruleset:
         raise _only_named(ruleset)
     return found
@@ -160,6 +213,12 @@ def find_player(spec: PolicyLike, ruleset: str = BOARD_GAME) -> Player:
     `,python` leaves a user's functions uncompiled. A player or a function may be given itself.
     """
     found = look_up(spec, ruleset)
+    return ready(found) if isinstance(found, OwnPlayer) else found
+
+
+def find_named_in(spec: str, origin: Origin) -> Player:
+    """As `find_player`, for a name that a file gave."""
+    found = _find(spec, origin)
     return ready(found) if isinstance(found, OwnPlayer) else found
 
 
@@ -179,7 +238,7 @@ def player(
     if not isinstance(weights, Mapping | None):
         raise InputError(f"should be a dict, not {weights!r}", source="weights")
     if isinstance(base, str | os.PathLike):
-        made = _find(os.fspath(base), files.folder(), ())
+        made = _find(os.fspath(base), Origin(beside=files.folder()))
     else:
         made = _from_object(base)
     made = extend(made, decisions) if decisions else made

@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 
 from simcore.engine import Player
 from simcore.errors import InputError, unknown
-from simcore.files.reading import FORMAT, Format, Table, read_toml, shown, validate
+from simcore.files.names import matched
+from simcore.files.reading import FORMAT, Document, Format, Table, shown
 
 MAX_WEIGHT = 1000.0
 
@@ -40,7 +41,7 @@ def reweigh(player: P, changes: Mapping[str, Any], name: str) -> P:
     for key, value in flatten(changes):
         if not player.weights:
             raise InputError(f"{player.name} has no weights", key)
-        if key not in player.weights:
+        if (key := matched(key, player.weights)) not in player.weights:
             raise InputError(unknown("weight", key, player.weights))
         if key in given:
             raise InputError("it is given twice", key)
@@ -53,9 +54,9 @@ def reweigh(player: P, changes: Mapping[str, Any], name: str) -> P:
 
 
 def read_weights(path: Path) -> WeightsFile:
-    if not (data := read_toml(path)):
+    if not (document := Document(path)).tables:
         raise InputError("the file is empty", source=shown(path))
-    return validate(WeightsFile, data, shown(path))
+    return document.as_a(WeightsFile)
 
 
 def _key(name: str) -> str:

@@ -110,7 +110,7 @@ class Engine(abc.ABC):
         for side, values in enumerate(weights or self.weights):
             array(frame.minds[side].weights)[: len(values)] = values
         self._fill(frame, sheet, seed, first, games)
-        rows = array(sheet.cells)[: games * self.width].reshape(games, self.width).copy()
+        rows = np.array(array(sheet.cells)[: games * self.width]).reshape(games, self.width)
         self._spare.put((frame, sheet))
         return rows
 

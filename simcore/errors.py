@@ -2,10 +2,16 @@
 
 import contextlib
 import difflib
+import re
 from collections.abc import Iterable, Iterator
 
 _MOST_LISTED = 16
 _CLOSE = 0.5
+_LONGEST_QUOTE = 100
+# What could move a terminal's cursor, or turn the text after it around.
+CONTROLS = re.compile(
+    "[\\x00-\\x08\\x0b-\\x1f\\x7f-\\x9f\\u202a-\\u202e\\u2066-\\u2069\\ud800-\\udfff]"
+)
 
 
 class InputError(ValueError):
@@ -29,15 +35,26 @@ def blaming(source: str) -> Iterator[None]:
         raise InputError(error.cause, source=source) from None
 
 
+def printable(text: str) -> str:
+    """With each control character spelt out."""
+    return CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
+
+
+def quoted(value: object) -> str:
+    """A value for a message, cut short if it is long."""
+    text = repr(value)
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."
+
+
 def nearest(name: str, valid: Iterable[str]) -> str:
     """The valid name that is most like a wrong one."""
     names = {option.lower(): option for option in valid}
-    return names[difflib.get_close_matches(name.lower(), names, 1, 0)[0]]
+    return names[difflib.get_close_matches(name[:_LONGEST_QUOTE].lower(), names, 1, 0)[0]]
 
 
 def unknown(what: str, name: str, valid: Iterable[str]) -> str:
     """Say that a name is unknown, and what would do."""
-    names = list(valid)
+    names, name = list(valid), name[:_LONGEST_QUOTE]
     if not names:
         return f"unknown {what} {name!r}; there is no {what} to name here"
     near = nearest(name, names)

@@ -5,7 +5,8 @@ import os
 from pathlib import Path
 
 from policies.catalog import find_player
-from simcore.files.case import Changes, load_case
+from simcore.files.changes import Changes
+from simcore.files.loading import load_case
 from simcore.files.reading import DATA, bundled, read_toml
 from simcore.ogre_engine import OgreEngine
 

@@ -3,6 +3,7 @@
 import os
 
 os.environ["OGRESIM_CHECKED"] = "1"
+os.environ.pop("OGRESIM_MAPS", None)
 
 # On two workers, one compiles the fast build while the other compiles the checked one. The
 # other long files follow, so that none is left to run alone at the end.

@@ -11,7 +11,7 @@ import pytest
 import experiments
 from experiments import cli
 from simcore.dirtside.files.schema import DirtsideRules
-from simcore.files.maps import load_map
+from simcore.files.atlas import load_map
 from simcore.files.schema import RuleSwitches
 from simcore.rule_sets import rule_set
 from simcore.state.events import Event
@@ -41,6 +41,7 @@ SMALL = {
     "balance": "--games 100",
     "price": "--games 100",
     "search": "--games 500 --top 1",
+    "batch": "--games 1",
     "report": "--games 2",
 }
 
@@ -77,6 +78,15 @@ def test_the_example_scenario():
 def test_the_example_map():
     Path("mine.toml").write_text(blocks("toml", ROOT / "docs/maps.md")[0])
     assert load_map(Path("mine.toml")).road_ends
+
+
+def test_the_example_study_and_unit_table():
+    Path("study.toml").write_text(blocks("toml", ROOT / "docs/batches.md")[0])
+    assert len(experiments.batch("study.toml", dry_run=True, games=1).cells) == 24
+    Path("units.csv").write_text(blocks("csv", ROOT / "docs/files.md")[0])
+    settings = {"unit_table": "units.csv", "sides.defender.force.RAID": 1}
+    forces = experiments.check("forlorn-hope", set=settings).forces.set_index("unit")
+    assert forces.loc["raider", "vp"] == 8
 
 
 def test_every_switch_and_event_is_described():

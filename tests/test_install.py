@@ -1,5 +1,6 @@
-"""The product as a user gets it: a wheel, outside the checkout, with nothing compiled."""
+"""The product as a user gets it: outside the checkout, read-only, and with nothing compiled."""
 
+import ctypes
 import json
 import os
 import re
@@ -8,45 +9,121 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import experiments
 
 ROOT = Path(__file__).parent.parent
+CASES = "forlorn-hope", "forlorn-hope:reload-packs"
+OWN_PLAYER = "from policies import INHERIT\ndef fire(setup, game, mind):\n    return INHERIT\n"
+PR_CAPBSET_DROP, CAP_DAC_OVERRIDE = 24, 1
 
 
-def test_a_wheel_compiles_once_and_plays_the_games_of_the_checked_build(tmp_path):
-    source, site = tmp_path / "source", tmp_path / "site"
+def as_a_plain_user():
+    """Root would write to a read-only folder all the same."""
+    if sys.platform == "linux" and os.geteuid() == 0:
+        ctypes.CDLL(None).prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE, 0, 0, 0)
+
+
+def set_writable(folder, is_writable):
+    for path in [folder, *folder.rglob("*")]:
+        path.chmod(path.stat().st_mode & ~0o222 | 0o200 * is_writable)
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    """It holds an install from a `wheel` and one from `git`, and a user's `work`."""
+    home = tmp_path_factory.mktemp("home")
+    source, python = home / "source", [sys.executable, "-m"]
     for package in ("simcore", "policies", "experiments"):
         shutil.copytree(ROOT / package, source / package)
-    for name in ("pyproject.toml", "README.md"):
+    for name in ("pyproject.toml", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, source)
-    python = [sys.executable, "-m"]
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com", "-C", source]
+    for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "All"]):
+        subprocess.run([*git, *words], check=True)
     subprocess.run([*python, "build", "--wheel", "--no-isolation", source], check=True)
     (wheel,) = (source / "dist").glob("*.whl")
-    install = ["pip", "install", "--no-deps", "--no-index", "--target", site, wheel]
-    subprocess.run([*python, *install], check=True)
+    install = [*python, "pip", "install", "--no-deps", "--no-index", "--no-build-isolation"]
+    for site, origin in (("wheel", wheel), ("git", f"git+{source.as_uri()}")):
+        subprocess.run([*install, "--target", home / site, origin], check=True)
+        set_writable(home / site, False)
+    (home / "work/experiments").mkdir(parents=True)
+    (home / "work/experiments/__init__.py").write_text("raise SystemExit('the wrong package')")
+    (home / "work/policies.py").write_text(OWN_PLAYER)
+    yield home
+    set_writable(home, True)
 
-    def run(*command):
-        settings = {"PYTHONPATH": site, "OGRESIM_CACHE": tmp_path / "cache", "OGRESIM_CHECKED": "0"}
-        options = {"capture_output": True, "text": True, "check": True}
-        return subprocess.run(command, cwd=tmp_path, env=os.environ | settings, **options)
 
-    assert str(site) in run(sys.executable, "-c", "import simcore; print(simcore.__file__)").stdout
-    cases = "forlorn-hope", "forlorn-hope:reload-packs"
-    command = (
-        site / "bin" / "ogresim",
-        "compare",
-        *cases,
-        "--games",
-        "200",
-        "--json",
-        "--out",
-        "out",
+def start(home, site, *words):
+    settings = {"PYTHONPATH": home / site, "OGRESIM_CACHE": home / "cache", "OGRESIM_CHECKED": "0"}
+    return subprocess.Popen(
+        [home / site / "bin" / "ogresim", *words],
+        cwd=home / "work",
+        env=os.environ | settings,
+        preexec_fn=as_a_plain_user,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
     )
-    first, second = run(*command), run(*command)
-    assert (first.stderr.count("Compiling"), second.stderr.count("Compiling")) == (1, 0)
-    assert json.loads(second.stdout)["differences"] == json.loads(first.stdout)["differences"]
-    checked = experiments.compare(*cases, games=200)
-    assert experiments.load(tmp_path / "out").games.equals(checked.games)
+
+
+def finish(process):
+    out, err = process.communicate()
+    assert process.returncode == 0, err
+    return out, err
+
+
+def compare(home, site, *more):
+    return start(home, site, "compare", *CASES, "--games", "200", "--json", *more)
+
+
+def figures(process):
+    """Its differences, and whether it had to compile."""
+    out, err = finish(process)
+    return json.loads(out)["differences"], "Compiling" in err
+
+
+@pytest.fixture(scope="module")
+def first_run(home):
+    differences, compiled = figures(compare(home, "wheel", "--out", "out"))
+    assert compiled
+    return differences
+
+
+def test_a_wheel_compiles_once_and_plays_the_games_of_the_checked_build(home, first_run):
+    assert figures(compare(home, "git")) == (first_run, False)
+    checked = experiments.compare(*CASES, games=200)
+    assert experiments.load(home / "work/out").games.equals(checked.games)
+
+
+def test_two_processes_mend_a_damaged_cache_at_once(home, first_run):
+    kept = sorted((home / "cache").rglob("*.o"), key=lambda path: path.stat().st_size)
+    kept[0].unlink()
+    kept[1].write_bytes(b"")
+    for path in kept[2:5]:
+        path.write_bytes(path.read_bytes()[:-9] + b"overwrite")
+    both = [figures(process) for process in [compare(home, "wheel"), compare(home, "git")]]
+    assert [differences for differences, _ in both] == [first_run] * 2
+    assert any(compiled for _, compiled in both)
+    assert figures(compare(home, "wheel")) == (first_run, False)
+
+
+@pytest.mark.usefixtures("first_run")
+@pytest.mark.parametrize("site", ["wheel", "git"])
+def test_an_install_is_whole_and_heeds_no_folder_of_its_own_names(home, site):
+    def shipped(root):
+        paths = (
+            p for name in ("simcore", "policies", "experiments") for p in (root / name).rglob("*.*")
+        )
+        return {path.relative_to(root) for path in paths if path.suffix != ".pyc"}
+
+    own = "--policy", "attacker=policies.py:fire,python"
+    out, _ = finish(start(home, site, "run", CASES[0], "--games", "2", *own))
+    assert "attacker policies.py:fire" in out
+    _, err = start(home, site, "new", home / site / "mine.toml").communicate()
+    assert "Permission denied" in err
+    assert shipped(home / site) == shipped(ROOT)
 
 
 def test_each_package_imports_only_those_below_it():

@@ -7,6 +7,7 @@ from simcore.files.buying import VP_PER_POINT, Purchase, priced
 from simcore.files.cards import Pool, UnitCard
 from simcore.files.case import Case
 from simcore.files.detachments import Detachment
+from simcore.files.names import matched
 
 
 def buyers_in(case: Case) -> dict[str, Detachment]:
@@ -61,7 +62,7 @@ def pick_buyer(
     able = [buyer for buyer in buyers if buys(case, buyer)]
     if name is None:
         return (able or list(buyers))[0]
-    if name not in buyers:
+    if (name := matched(str(name), buyers)) not in buyers:
         raise InputError(unknown("side", str(name), buyers), source=option)
     parts = [buyer for buyer in able if side_of_buyer(buyer) == name]
     if name in able or not parts:

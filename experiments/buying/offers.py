@@ -5,9 +5,9 @@ import re
 
 from experiments.buying.buyers import buyer_words, buyers_in, funds_of, option_notes, prices_for
 from experiments.buying.forces import Purse, altered
-from experiments.running.cases import whole_number
+from experiments.running.cases import names_in, whole_number
 from experiments.varying.keys import tidy
-from simcore.errors import InputError, unknown
+from simcore.errors import InputError, blaming, unknown
 from simcore.files.buying import VP_PER_POINT, ban_on, priced
 from simcore.files.cards import UnitCard
 from simcore.files.case import Case
@@ -22,6 +22,15 @@ def unit_named(case: Case, name: str) -> UnitCard:
     if name not in units:
         raise InputError(unknown("unit", name, units), source="--unit")
     return units[name]
+
+
+def units_in(case: Case, option: str, given: object) -> list[str]:
+    """The clean names of those that an option lists, by name or by code."""
+    with blaming(option):
+        names = list(dict.fromkeys(map(case.names.unit, names_in(option, given))))
+        for name in names:
+            unit_named(case, name)
+    return names
 
 
 def _is_in_use(case: Case, name: str) -> bool:

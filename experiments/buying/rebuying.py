@@ -9,7 +9,6 @@ from experiments.results import wording
 from experiments.running.cases import MAX_GAMES, whole_number
 from experiments.running.lab import Lab, Trial
 from simcore.errors import InputError
-from simcore.files.patches import split_path
 
 USUAL_GAMES, LEAST_GAMES = 50_000, 100
 
@@ -79,7 +78,11 @@ class Rebuying:
             return None
         buyer = _buyer(trials, side)
         home = buyers_in(trials[0].case)[buyer].key.split(".")
-        own = [keys[len(home) :] for keys in map(split_path, paths) if keys[: len(home)] == home]
+        own = [
+            keys[len(home) :]
+            for keys in map(trials[0].case.clean_path, paths)
+            if keys[: len(home)] == home
+        ]
         if any(keys[:1] == ["fill"] or keys == ["force"] for keys in own):
             raise InputError("it would undo what --vary changes", source="--rebuy")
         held = [keys[1] for keys in own if keys[:1] == ["force"]]

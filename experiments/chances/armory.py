@@ -5,20 +5,22 @@ from dataclasses import dataclass, field
 
 from experiments.running.cases import changes_of
 from simcore.errors import InputError
-from simcore.files.case import Settings
-from simcore.files.patches import Patched
+from simcore.files.changes import Settings
+from simcore.files.names import Names, slug
+from simcore.files.patches import Patched, split_path
 from simcore.files.reading import Table, validate
 from simcore.files.resolving import OgreCase
-from simcore.files.schema import Name, RuleSwitches
+from simcore.files.schema import Name, RuleSwitches, UnitName
+from simcore.files.spelling import Speller
 from simcore.files.terrain import TerrainType, chart_with
 from simcore.files.unit_types import UnitType
-from simcore.files.units import known_units
+from simcore.files.units import bundled_units, known_units
 
 
 class _Tables(Table):
     """What `--set` can change when there is no scenario."""
 
-    units: dict[Name, UnitType] = {}
+    units: dict[UnitName, UnitType] = {}
     terrain: dict[Name, TerrainType] = {}
     rules: RuleSwitches = RuleSwitches()
 
@@ -45,9 +47,13 @@ def armory_of(opened: OgreCase) -> Armory:
 
 
 def bundled_armory(settings: Settings, unset: Sequence[str]) -> Armory:
-    changes, patched = changes_of(settings, unset), Patched({})
+    names = Names({name: unit.code for name, unit in bundled_units().items()})
+    changes, patched = changes_of(settings, unset), Patched({}, Speller(_Tables, names))
     if changes.unset:
         raise InputError("it needs --case", source="--unset")
+    for path, _ in changes.pairs():
+        if (keys := [*map(slug, split_path(path)), "", ""])[2] in ("based_on", "category"):
+            names.codes = {keys[1]: "", **names.codes}
     try:
         for path, value in changes.pairs():
             patched.set(path, value, f"--set {path}")

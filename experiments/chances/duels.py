@@ -16,6 +16,7 @@ from simcore.dirtside.state.codes import Cover, Effect, Part
 from simcore.dirtside.state.frame import Attack
 from simcore.dirtside.state.setup import Kind
 from simcore.errors import InputError, unknown
+from simcore.files.names import slug
 
 DICE = re.compile(r"d(4|6|8|10|12) ?/ ?d(4|6|8|10|12)")
 _COUNTED = re.compile(r"(?:([1-9][0-9]?) *[x*\u00d7] *)?(.*)")
@@ -66,7 +67,7 @@ class Duel:
         self.part = self._part(self.target) if self.target.unit.category == "ogre" else Part.GUN
 
     def _named(self, text: str) -> Named:
-        name, _, word = text.partition(".")
+        name, _, word = slug(text).partition(".")
         known = {unit.code.lower(): kind for kind, unit in self.units.items()}
         known |= {piece.name: piece.kind for piece in self.case.pieces if piece.name}
         if (name := name if name in self.units else known.get(name, name)) not in self.units:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from experiments.chances.armory import Armory
 from simcore.errors import InputError, unknown
+from simcore.files.names import matched
 from simcore.files.schema import RuleSwitches
 from simcore.files.terrain import TerrainType
 from simcore.files.unit_types import UnitType
@@ -22,7 +23,7 @@ class Situation:
 
 
 def _ground(name: str, chart: dict[str, TerrainType]) -> TerrainType:
-    if name not in chart:
+    if (name := matched(name, chart)) not in chart:
         raise InputError(unknown("terrain", name, chart), source="--terrain")
     if not chart[name].cost:
         raise InputError(f"no unit can stand in a {name}", source="--terrain")
@@ -31,7 +32,7 @@ def _ground(name: str, chart: dict[str, TerrainType]) -> TerrainType:
 
 def _works(name: str, ground: TerrainType, armory: Armory) -> UnitType:
     known = {n: u for n, u in armory.units.items() if u.works in ("entrenchment", "revetment")}
-    if name not in known:
+    if (name := matched(name, known)) not in known:
         raise InputError(unknown("field work", name, known), source="--works")
     helps = ground.trench_cover and (ground.infantry_cover == 1 or not armory.rules.deep_trenches)
     if ground.water or (known[name].works == "entrenchment" and not helps):

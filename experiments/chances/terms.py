@@ -7,6 +7,7 @@ from experiments.chances.armory import Armory
 from simcore.compiled import allocate
 from simcore.encode.units import encode_kind
 from simcore.errors import InputError, unknown
+from simcore.files.names import folded, matched
 from simcore.files.schema import RuleSwitches
 from simcore.files.unit_types import PART_NAMES, UnitType
 from simcore.state.codes import Weapon
@@ -59,7 +60,8 @@ class Term:
 def _find_unit(name: str, armory: Armory) -> tuple[str, UnitType]:
     """By its name, its name in the scenario, or the code on its counter."""
     known = armory.placed | armory.units
-    coded = [key for key, unit in armory.units.items() if unit.code.lower() == name]
+    name = matched(name, known)
+    coded = [key for key, unit in armory.units.items() if folded(unit.code) == folded(name)]
     if name not in known and not coded:
         raise InputError(unknown("unit", name, [*known, *_OGRE_WORDS]))
     name = name if name in known else coded[0]

@@ -102,6 +102,24 @@ def board_chart(board: Map) -> Chart:
     return Chart(figsize=size, dpi=DPI, layout="constrained")
 
 
+def proof_chart(board: Map) -> Chart:
+    """With each hex's symbol, as color alone may not tell two terrains apart."""
+    chart = board_chart(board)
+    axes = chart.subplots()
+    legend = draw_map(axes, board, numbered=False)
+    axes.collections[0].set(edgecolor="#999999")
+    for at, (x, y) in enumerate(centers_of(board)):
+        kind, step = board.chart.terrain[board.terrain[at]], board.contours[at]
+        mark = (kind.symbol.strip(".") + f" {step}" * bool(step)).strip()
+        box = {"boxstyle": "square,pad=0.1", "fc": kind.color, "lw": 0}  # over any road
+        style: dict[str, Any] = {"size": 6, "ha": "center", "va": "center", "bbox": box}
+        axes.text(x, y - 0.52, board.grid.label(at), **style)
+        axes.text(x, y + 0.52, plain(mark), **style)
+    axes.set_title(map_title(board))
+    chart.legend(handles=legend, loc="outside right upper", frameon=False)
+    return chart
+
+
 def name_places(axes: Axes, case: Case, size: float = 7) -> None:
     for side, color in zip(case.sides, SIDE_COLORS, strict=False):
         for piece in (piece for piece in side.pieces if piece.hex is not None):

@@ -56,7 +56,7 @@ def level_colors(runs: "list[Run]") -> dict[str, Any]:
 
 
 def _chart(title: str, findings: list[str], notes: list[str], run: "Run", height: float) -> Chart:
-    method = f"{len(run.games):,} games a case, seed {run.seed}; players: {run._players()}."
+    method = f"{run.count:,} games a case, seed {run.seed}; players: {run._players()}."
     return framed(title, findings, [method, "Whiskers are 95% intervals.", *notes], height)
 
 

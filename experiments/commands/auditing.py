@@ -13,7 +13,7 @@ from experiments.running.cases import (
     seat_players,
     whole_number,
 )
-from experiments.running.lab import Trial
+from experiments.running.lab import Scheduler, Trial
 from experiments.running.recipe import recipe
 from experiments.running.studying import Destination, Session, labelled, side_of
 from experiments.tuning.search import LEAST_GAMES
@@ -24,7 +24,8 @@ from policies.catalog import DEFAULT, STYLES, find_player
 from policies.weighting import MAX_WEIGHT, reweigh
 from simcore.engine import Player
 from simcore.errors import InputError
-from simcore.files.case import Case, Settings
+from simcore.files.case import Case
+from simcore.files.changes import Settings
 from simcore.files.schema import OPTIONAL_RULES
 
 _GIVEN = "as given"
@@ -135,6 +136,7 @@ def audit(
     boards: int | None = None,
     seed: int = 0,
     threads: int | None = None,
+    scheduler: Scheduler = None,
     set: Settings = (),
     unset: Sequence[str] = (),
     policy: Policies = (),
@@ -148,7 +150,7 @@ def audit(
     `switches` flips each rule switch. `boards` is the number of generated boards: by default 6 on a
     stand-in map, and none on any other. The other options are those of `run`.
     """
-    session = Session(open_case(case, set, unset), seed, threads, progress)
+    session = Session(open_case(case, set, unset), seed, threads, progress, scheduler)
     side, games = side_of(session.case, side), whole_number("--games", games, 1, MAX_GAMES)
     if whole_number("--tune-games", tune_games, 0, MAX_GAMES):
         tune_games = whole_number("--tune-games", tune_games, LEAST_GAMES, MAX_GAMES)

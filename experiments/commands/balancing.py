@@ -10,7 +10,7 @@ from experiments.buying.forces import moving_purses
 from experiments.results.balance import Balance, Finding
 from experiments.results.notes import merged, untallied
 from experiments.running.cases import CaseLike, Policies, seat_players
-from experiments.running.lab import Lab, Trial
+from experiments.running.lab import Lab, Scheduler, Trial
 from experiments.running.precision import Size, size_of
 from experiments.running.recipe import recipe
 from experiments.running.studying import Destination, Heading, conclude, labelled, side_of
@@ -20,7 +20,7 @@ from experiments.varying.keys import Family, Key, Varied, evenly, read_keys
 from experiments.varying.legal import is_whole, nearest_legal
 from experiments.varying.seeking import LEAST_GAMES, USUAL_GAMES, width_of
 from simcore.errors import InputError
-from simcore.files.case import Settings
+from simcore.files.changes import Settings
 
 _SCAN_POINTS = 11
 _FOR_LEGAL = 0.2  # of the games, up to the usual number
@@ -73,6 +73,7 @@ def balance(
     precision: float | None = None,
     seed: int = 0,
     threads: int | None = None,
+    scheduler: Scheduler = None,
     set: Settings = (),
     unset: Sequence[str] = (),
     policy: Policies = (),
@@ -91,7 +92,7 @@ def balance(
     side, players = side_of(ends[0], side), seat_players(ends[0], policy)
     curve = Curve(_target(target, ends[0].even), whole=is_whole(family, *key.span))
     grid = evenly(*key.span, _SCAN_POINTS, curve.whole)
-    lab = Lab(seed, threads, progress)
+    lab = Lab(seed, threads, progress, scheduler)
     gauge = Gauge(lab, players, side, moving_purses([family.at(value) for value in grid]))
     size = size_of(games, precision, USUAL_GAMES, LEAST_GAMES, math.inf)
     destination, kept = Destination(out, overwrite), int(_FOR_LEGAL * min(size.games, USUAL_GAMES))

@@ -4,12 +4,13 @@ import os
 from collections.abc import Sequence
 
 from experiments.results.checked import Checked
-from experiments.results.storage import make_folder, save_map
+from experiments.results.folders import make_folder
+from experiments.results.storage import save_map
 from experiments.running.cases import (
     CaseLike,
     open_case,
 )
-from simcore.files.case import Settings
+from simcore.files.changes import Settings
 
 
 def check(

@@ -7,12 +7,15 @@ from typing import Any
 
 from experiments.results.tournament import Entrants, Tournament
 from experiments.running.cases import MAX_GAMES, CaseLike, open_case, seat_players, whole_number
+from experiments.running.lab import Scheduler
 from experiments.running.recipe import recipe
 from experiments.running.studying import Destination, Session
 from policies.catalog import STYLES, find_player
 from simcore.engine import Player
 from simcore.errors import InputError
-from simcore.files.case import Case, Settings
+from simcore.files.case import Case
+from simcore.files.changes import Settings
+from simcore.files.names import matched
 
 # Either {"attacker": ["tactical", "rush"]} or ["attacker=tactical", "attacker=rush"].
 Lists = Mapping[str, Any] | Sequence[str]
@@ -43,6 +46,7 @@ def _entrants(case: Case, policy: Lists) -> dict[str, dict[str, Player]]:
     sides, teams = list(case.scenario.sides), case.scenario.teams
     listed: dict[str, dict[str, Player]] = {side: {} for side in sides if teams[side] == side}
     for side, alone in _one_by_one(policy):
+        side = matched(side, sides)
         player = seat_players(case, alone)[sides.index(side)]
         if side not in listed:
             cause = f"in a tournament it has the player of its ally, {teams[side]}"
@@ -61,6 +65,7 @@ def tournament(
     games: int = 10_000,
     seed: int = 0,
     threads: int | None = None,
+    scheduler: Scheduler = None,
     set: Settings = (),
     unset: Sequence[str] = (),
     policy: Lists = (),
@@ -73,7 +78,7 @@ def tournament(
     `policy` maps a side to its list of players; by default the styles and `rush`. Allies count as
     one side. The other options are those of `run`. Bad input raises `InputError`.
     """
-    session = Session(open_case(case, set, unset), seed, threads, progress)
+    session = Session(open_case(case, set, unset), seed, threads, progress, scheduler)
     teams = session.case.scenario.teams.values()
     if (count := len({*teams})) != 2:
         cause = f"a tournament is between 2 sides, and this has {count}; try audit"

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 import experiments
+from simcore.errors import printable
 
 CASE_HELP = "A bundled name or a file, then optionally :variant or :variant+variant."
 POLICY_HELP = (
@@ -37,6 +38,9 @@ RebuyGames = Annotated[
 ]
 Seed = Annotated[int, typer.Option(metavar="S", help="The same seed gives the same games.")]
 Threads = Annotated[int | None, typer.Option(metavar="T", help="By default, one for each core.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Play on the workers of a Dask scheduler.")
+]
 Set = Annotated[
     list[str] | None, typer.Option(metavar="PATH=VALUE", help="Change a key of the scenario.")
 ]
@@ -47,6 +51,10 @@ Policy = Annotated[
     list[str] | None,
     typer.Option(metavar="SIDE=NAME", help=POLICY_HELP),
 ]
+Trust = Annotated[
+    list[str] | None,
+    typer.Option(metavar="FILE.py", help="Let this policy file run, where another file names it."),
+]
 Out = Annotated[
     str | None, typer.Option(metavar="DIR", help="Write the chart, games and manifest here.")
 ]
@@ -55,9 +63,9 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def show(result: Any, as_json: bool, out: str | None = None) -> None:
-    print(json.dumps(result.to_dict(), indent=2) if as_json else result, flush=True)
+    print(json.dumps(result.to_dict(), indent=2) if as_json else printable(str(result)), flush=True)
     if out is not None:
-        print(f"Saved in {out}", file=sys.stderr)
+        print(printable(f"Saved in {out}"), file=sys.stderr)
 
 
 def answer(command: str, options: dict[str, Any]) -> None:
@@ -65,7 +73,8 @@ def answer(command: str, options: dict[str, Any]) -> None:
     as_json, first = options.pop("as_json"), options.pop(next(iter(options)))
     given = first if isinstance(first, list) else [first]
     chosen = {name: value for name, value in options.items() if value is not None}
-    show(getattr(experiments, command)(*given, **chosen), as_json, options.get("out"))
+    out = None if options.get("dry_run") else options.get("out")
+    show(getattr(experiments, command)(*given, **chosen), as_json, out)
 
 
 def flag(name: str, help: str) -> Any:

@@ -3,17 +3,18 @@
 import os
 from collections.abc import Sequence
 
-from experiments.results import storage
+from experiments.results import folders, storage
 from experiments.results.comparison import Comparison
 from experiments.results.manifest import Manifest, describe_case
 from experiments.results.run import Run
 from experiments.running.cases import CaseLike, Policies, open_case, open_cases, seat_players
-from experiments.running.lab import Lab, Trial, widest_score
+from experiments.running.lab import Lab, Scheduler, Trial, widest_score
 from experiments.running.precision import Size, size_of
 from experiments.running.recipe import recipe
 from experiments.running.studying import Destination
 from simcore.errors import InputError
-from simcore.files.case import Case, Settings
+from simcore.files.case import Case
+from simcore.files.changes import Settings
 
 DEFAULT_GAMES = 10_000
 
@@ -25,7 +26,7 @@ def _widest(runs: list[Run]) -> float:
     return max(widest_score(runs), float((differences["high"] - differences["low"]).max()))
 
 
-class _Batch:
+class _Request:
     def __init__(self, lab: Lab, size: Size, trials: list[Trial], how: str) -> None:
         self.lab, self.size, self.trials = lab, size, trials
         self.manifest = Manifest(
@@ -39,7 +40,7 @@ class _Batch:
         )
 
     def play(self, out: str | os.PathLike[str] | None, overwrite: bool) -> Run | Comparison:
-        manifest, folder = self.manifest, None if out is None else storage.make_folder(out)
+        manifest, folder = self.manifest, None if out is None else folders.make_folder(out)
         if folder is not None:
             storage.claim(folder, manifest, overwrite)
         elif overwrite:
@@ -51,7 +52,7 @@ class _Batch:
         result = Comparison(runs) if runs[1:] else runs[0]
         result.reproduce = manifest.reproduce
         if folder is not None:
-            storage.save(folder, manifest, result)
+            storage.save(folder, manifest, result, overwrite)
         return result
 
 
@@ -62,6 +63,7 @@ def run(
     precision: float | None = None,
     seed: int = 0,
     threads: int | None = None,
+    scheduler: Scheduler = None,
     set: Settings = (),
     unset: Sequence[str] = (),
     policy: Policies = (),
@@ -75,6 +77,7 @@ def run(
     that narrow from end to end, and `games` is the most that it may play.
     `set` maps paths in the scenario to new values, and `unset` lists paths to delete first.
     `policy` maps sides to players. `out` is a folder for the games, their manifest and the chart.
+    `scheduler` is a Dask scheduler's address or a `Client`, whose workers then play the games.
     Bad input raises `InputError`.
     """
     opened = open_case(case, set, unset)
@@ -82,9 +85,9 @@ def run(
         Trial(opened, seat_players(opened, policy)),
         size_of(games, precision, DEFAULT_GAMES),
     )
-    lab = Lab(seed, threads, progress)
+    lab = Lab(seed, threads, progress, scheduler)
     how = recipe("run", case, **size.options(), seed=seed, unset=unset, set=set, policy=policy)
-    result = _Batch(lab, size, [trial], how).play(out, overwrite)
+    result = _Request(lab, size, [trial], how).play(out, overwrite)
     assert isinstance(result, Run)
     return result
 
@@ -107,6 +110,7 @@ def compare(
     rebuy_games: int | None = None,
     seed: int = 0,
     threads: int | None = None,
+    scheduler: Scheduler = None,
     set: Settings = (),
     unset: Sequence[str] = (),
     policy: Policies = (),
@@ -125,7 +129,7 @@ def compare(
     opened = open_cases(cases, set, unset)
     _check_comparable(opened)
     trials = [Trial(case, seat_players(case, policy)) for case in opened]
-    lab, size = Lab(seed, threads, progress), size_of(games, precision, DEFAULT_GAMES)
+    lab, size = Lab(seed, threads, progress, scheduler), size_of(games, precision, DEFAULT_GAMES)
     rebuying = Rebuying.for_comparison(trials, rebuy, rebuy_games)
     shared = {"seed": seed, "unset": unset, "set": set, "policy": policy}
     how = recipe(
@@ -134,6 +138,6 @@ def compare(
     if rebuying is not None:
         Destination(out, overwrite)
         trials = rebuying.best_trials(lab)
-    result = _Batch(lab, size, trials, how).play(out, overwrite)
+    result = _Request(lab, size, trials, how).play(out, overwrite)
     assert isinstance(result, Comparison)
     return result

@@ -11,13 +11,13 @@ from experiments.buying.buyers import buyers_in, has_fill, pick_buyer, side_of_b
 from experiments.buying.evening import even_up
 from experiments.buying.forces import Purse
 from experiments.buying.formulas import opinion_of
-from experiments.buying.offers import Offer, unit_named
+from experiments.buying.offers import Offer, units_in
 from experiments.results.notes import DICE_ONLY, case_notes, merged, unused_equipment
 from experiments.results.pricing import Pricing
 from experiments.results.quotes import Quote, Quotes
 from experiments.results.run import Run
 from experiments.running.cases import CaseLike, Policies, names_in, open_cases, seat_players
-from experiments.running.lab import Lab, Trial
+from experiments.running.lab import Lab, Scheduler, Trial
 from experiments.running.precision import Size, size_of
 from experiments.running.recipe import recipe
 from experiments.running.studying import Destination, Heading, conclude, labelled
@@ -26,7 +26,9 @@ from experiments.varying.gauge import Gauge
 from experiments.varying.seeking import LEAST_GAMES, USUAL_GAMES
 from simcore.engine import Player
 from simcore.errors import InputError
-from simcore.files.case import Case, Settings
+from simcore.files.case import Case
+from simcore.files.changes import Settings
+from simcore.files.names import matched
 
 # Shares of the games for one price. Most of the rest measure the `fill` that it is weighed against.
 _FOR_CURVE, _FOR_EVENING, _FOR_SHOW = 0.6, 0.06, 0.03
@@ -119,7 +121,7 @@ class _Stall:
         self.runs = self.lab.runs([Trial(c, self.players, int(_FOR_SHOW * usual)) for c in cases])
         self.notes += case_notes(self.case, [offer.name for offer in self.offers])
         for offer, case, run in zip(self.offers, cases[1:], self.runs[1:], strict=True):
-            unused = unused_equipment(case, run.games)
+            unused = unused_equipment(case, run._rows)
             self.notes += [note.replace(offer.bought_as, offer.name) for note in unused]
         self.notes += [f"{error}." for error in self.refusals]
         return quotes
@@ -129,7 +131,8 @@ def _stalls(
     lab: Lab, cases: list[Case], side: Any, unit: Any, count: int | None, policy: Policies
 ) -> list[_Stall]:
     """Those that have something to price."""
-    sides, units = names_in("--side", side), names_in("--unit", unit)
+    buyers = {buyer for case in cases for buyer in buyers_in(case)}
+    sides = [matched(name, buyers) for name in names_in("--side", side)]
     if not cases:
         raise InputError("give at least one case", source="price")
     for name in sides:
@@ -137,8 +140,7 @@ def _stalls(
             _buyer(cases[0], [name])
     stalls = [_Stall(lab, case, _buyer(case, sides), seat_players(case, policy)) for case in cases]
     for stall in stalls:
-        for name in units:
-            unit_named(stall.case, name)
+        units = units_in(stall.case, "--unit", unit)
         stall.stock(units or _own_list(stall.case, stall.buyer), count)
         if not stall.offers:
             cause = "the side buys nothing; name a --unit, or another --side"
@@ -155,6 +157,7 @@ def price(
     precision: float | None = None,
     seed: int = 0,
     threads: int | None = None,
+    scheduler: Scheduler = None,
     set: Settings = (),
     unset: Sequence[str] = (),
     policy: Policies = (),
@@ -169,7 +172,7 @@ def price(
     `games` is the total for one price, 60,000 by
     default, and `precision` is in VP. The other options are those of `run`.
     """
-    lab = Lab(seed, threads, progress)
+    lab = Lab(seed, threads, progress, scheduler)
     stalls = _stalls(lab, open_cases(cases, set, unset), side, unit, count, policy)
     size = size_of(games, precision, USUAL_GAMES, LEAST_GAMES, math.inf)
     destination, offers = Destination(out, overwrite), sum(len(stall.offers) for stall in stalls)

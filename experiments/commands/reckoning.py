@@ -15,7 +15,7 @@ from experiments.results.odds import Odds
 from experiments.running.cases import CaseLike, open_case
 from simcore.dirtside.files.case import DirtsideCase
 from simcore.errors import InputError, blaming
-from simcore.files.case import Settings
+from simcore.files.changes import Settings
 from simcore.files.resolving import OgreCase
 from simcore.state.codes import Weapon
 

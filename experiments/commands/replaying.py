@@ -21,10 +21,13 @@ from experiments.running.cases import (
     seat_players,
     whole_number,
 )
-from experiments.running.progress import compile_notice, progress_bar
-from simcore.engine import Engine, engine_for
+from experiments.running.lab import Lab, Scheduler, Trial
+from experiments.running.progress import compile_notice
+from experiments.running.trust import Trust, check_needed, trusted_files
+from simcore.engine import Engine, Player, engine_for
 from simcore.errors import InputError
-from simcore.files.case import Settings
+from simcore.files.case import Case
+from simcore.files.changes import Settings
 from simcore.log.scene import built_units, describe_scene
 
 
@@ -33,25 +36,22 @@ def _check_stored(run: Run, choice: Choice, options: dict[str, object]) -> None:
         if value not in (None, (), [], {}):
             cause = "a saved run is replayed as it was played, so leave this out"
             raise InputError(cause, source=option)
-    stored = len(run.games)
+    stored = run.count
     if (choice.game or 0) >= stored:
         raise InputError(f"the run holds games 0 to {stored - 1}", source="--game")
     if (choice.games or 0) > stored:
         raise InputError(f"the run holds only {stored:,} games", source="--games")
 
 
-def _threads(threads: int | None, choice: Choice) -> int:
-    if threads is None:
-        return runner.available_threads()
-    if not choice.searches:
-        raise InputError("it needs --typical, --longest or --level", source="--threads")
-    return whole_number("--threads", threads, 1, runner.MAX_THREADS)
+def _check_crew(choice: Choice, options: dict[str, object]) -> None:
+    for option, value in options.items():
+        if value is not None and not choice.searches:
+            raise InputError("it needs --typical, --longest or --level", source=option)
 
 
-def _survey(engine: Engine, seed: int, choice: Choice, threads: int, shown: bool) -> pd.DataFrame:
-    games = choice.games or choosing.DEFAULT_GAMES
-    with progress_bar(engine.case.label, games, shown) as advance:
-        return runner.games_table(engine.case, runner.play(engine, games, seed, threads, advance))
+def _survey(lab: Lab, case: Case, players: Sequence[Player], choice: Choice) -> pd.DataFrame:
+    (played,) = lab.play([Trial(case, players, choice.games or choosing.DEFAULT_GAMES)])
+    return runner.games_table(case, played.columns)
 
 
 def _tell(engine: Engine, seed: int, game: int, picked: str | None, run: Run | None) -> Replay:
@@ -60,7 +60,7 @@ def _tell(engine: Engine, seed: int, game: int, picked: str | None, run: Run | N
     level, scene = case.scenario.victory[story.level].name, describe_scene(case)
     if run is not None and run.record.played_for:
         changes.append(f"The game was played as {level}, and has since been rescored.")
-        level = str(run.games["level"].iloc[game])
+        level = str(run._rows.span(game, game + 1)["level"].iloc[0])
     return Replay(
         case=case,
         seed=seed,
@@ -86,10 +86,12 @@ def replay(
     level: str | None = None,
     games: int | None = None,
     threads: int | None = None,
+    scheduler: Scheduler = None,
     label: str | None = None,
     set: Settings = (),
     unset: Sequence[str] = (),
     policy: Policies = (),
+    trust: Trust = (),
     out: str | os.PathLike[str] | None = None,
     progress: bool = True,
 ) -> Replay:
@@ -98,13 +100,16 @@ def replay(
     `typical`, `longest` and `level` each pick a game among the first `games` (1,000).
     `case` may also be a `Run` or the folder of one, which brings its own seed, settings and
     players; `label` picks a case of a saved comparison. `out` is a .html file or a folder for
-    the page. Bad input raises `InputError`.
+    the page. `trust` names the policy files that a saved run may run again.
+    Bad input raises `InputError`.
     """
     choice, run = Choice(game, typical, longest, level, games), saved.stored_run(case, label)
+    check_needed(trusted := trusted_files(trust), [run.record] if run else [])
+    crew: dict[str, object] = {"--threads": threads, "--scheduler": scheduler}
     if run is not None:
         own = {"--seed": seed, "--set": set, "--unset": unset, "--policy": policy}
-        _check_stored(run, choice, own | {"--threads": threads})
-        (opened, players), seed = saved.reopen(run), run.seed
+        _check_stored(run, choice, own | crew)
+        (opened, players), seed = saved.reopen(run, trusted), run.seed
     else:
         assert not isinstance(case, Run)
         opened = open_case(case, set, unset)
@@ -113,11 +118,17 @@ def replay(
     if level is not None:
         levels = run.record.levels if run else opened.scenario.victory
         choosing.find_level(level, [known.name for known in levels])
-    threads, path = _threads(threads, choice), None if out is None else page_path(out, "replay")
+    _check_crew(choice, crew)
+    lab = Lab(seed, threads, progress, scheduler)
+    path = None if out is None else page_path(out, "replay")
     with compile_notice(progress):
         engine, index, picked = engine_for(opened, players), int(game or 0), None
         if choice.searches:
-            table = run.games[:games] if run else _survey(engine, seed, choice, threads, progress)
+            table = (
+                run._rows.span(0, games or run.count)
+                if run
+                else _survey(lab, opened, players, choice)
+            )
             index, picked = choosing.pick(choice, table, list(opened.scenario.sides))
         if run is not None:
             saved.verify(run, engine, index)

@@ -12,6 +12,7 @@ from experiments.results.report import Report, files_of
 from experiments.results.run import Run
 from experiments.results.study import Study
 from experiments.running.cases import MAX_GAMES, whole_number
+from experiments.running.trust import Trust, check_needed, trusted_files
 from simcore.errors import InputError, unknown
 
 _MOST_RUNS = 4
@@ -52,19 +53,22 @@ def report(
     title: str | None = None,
     label: str | Sequence[str] | None = None,
     games: int = 200,
+    trust: Trust = (),
     progress: bool = True,
 ) -> Report:
     """Make one web page of a result, or of its folder.
 
     `out` is a .html file or a folder: by default the result's own folder, and none for a result
     that is given as an object. `label` picks the runs to go into. `games` of each are played again
-    for the heat maps. Bad input raises `InputError`.
+    for the heat maps; `trust` names the policy files that may run for that.
+    Bad input raises `InputError`.
     """
     if not isinstance(result, Result):
         out = Path(result).expanduser() if out is None else out
         result = storage.load(result)
     runs = _chosen(result, [label] if isinstance(label, str) else label or [])
     games = whole_number("--games", games, 1, MAX_GAMES)
+    check_needed(trusted := trusted_files(trust), [run.record for run in result.cases])
     if out is not None:
         files_of(page_path(out, "report"))
     writer = Writer(_cover(result, runs, title), result, runs, progress)
@@ -72,7 +76,7 @@ def report(
     writer.margins()
     writer.lengths()
     writer.losses_and_rules()
-    writer.boards(games)
+    writer.boards(games, trusted)
     if out is not None:
         writer.report.save(out)
     return writer.report

@@ -8,21 +8,25 @@ from typing import Any
 
 import pandas as pd
 
-from experiments.replays.saved import case_of
 from experiments.results import storage
 from experiments.results.base import Result
 from experiments.results.comparison import Comparison
-from experiments.results.manifest import Level, Manifest, Stored
+from experiments.results.manifest import Level, Manifest, Stored, case_of
 from experiments.results.run import Run
 from experiments.results.study import Study
 from experiments.running.cases import changes_of
 from experiments.running.recipe import recipe
 from experiments.running.studying import Destination
 from simcore.errors import InputError
-from simcore.files.case import Case, Changes, Settings, load_case
+from simcore.files.case import Case
+from simcore.files.changes import Changes, Settings
 from simcore.files.judging import levels_of
+from simcore.files.loading import load_case
+from simcore.files.names import slug
 from simcore.files.patches import Patched, Tables, split_path
-from simcore.files.reading import Format, Table, read_toml, validate
+from simcore.files.reading import Document, Format, Table
+from simcore.files.spelling import Speller
+from simcore.rule_sets import rule_set
 
 _WARNING = (
     "Rescored with no new play. The players aimed at the old victory levels, and might have played "
@@ -42,14 +46,14 @@ def _read_levels(levels: Any) -> Tables:
         return {} if levels is None else {"victory": list(levels)}
     if not isinstance(levels, str | os.PathLike):
         raise InputError(f"should be a file, a case or a list, not {levels!r}", source="--levels")
-    if os.path.isfile(levels) and "sides" not in (tables := read_toml(Path(levels))):
-        return validate(_LevelsFile, tables, os.fspath(levels)).model_dump(exclude={"format"})
+    if os.path.isfile(levels) and "sides" not in map(slug, (file := Document(Path(levels))).tables):
+        return file.as_a(_LevelsFile).model_dump(exclude={"format"})
     return load_case(levels).scenario.model_dump(include={"victory", "values"}, exclude_none=True)
 
 
 def _check_paths(changes: Changes) -> None:
     for path in (*changes.unset, *(path for path, _ in changes.pairs())):
-        if split_path(path)[0] not in ("victory", "values"):
+        if slug(split_path(path)[0]) not in ("victory", "values"):
             cause = "only the keys under `victory` and `values` can change with no new play"
             raise InputError(cause, path, "rescore")
 
@@ -61,11 +65,21 @@ def _check_play(case: Case, run: Run) -> None:
         raise InputError(cause, "values")
 
 
+def _speller(run: Run) -> Speller:
+    """It has learnt the names that the run's scenario declares."""
+    codes = {name: str(unit.get("code", "")) for name, unit in run.record.units.items()}
+    speller = Speller(rule_set(run.record.ruleset).scenario)
+    speller.tables(run.record.scenario)
+    speller.names.codes = codes
+    return speller
+
+
 def _rescored(run: Run, levels: Tables, changes: Changes) -> Run:
     old, values = run.record.scenario["victory"], run.record.scenario.get("values", {})
     tables = {"victory": levels.get("victory", old), "values": values | levels.get("values", {})}
-    patched = Patched(copy.deepcopy(tables))
+    patched = Patched({}, speller := _speller(run))
     try:
+        patched.tables = speller.tables(tables)
         for path in changes.unset:
             patched.unset(path, f"--unset {path}")
         for path, value in changes.pairs():
@@ -146,5 +160,5 @@ def rescore(
     how = _recipe(held, levels=levels, unset=unset, set=set)
     rescored, manifest = _rebuilt(held, runs, how)
     if (folder := Destination(out, overwrite).folder) is not None:
-        storage.save(folder, manifest, rescored)
+        storage.save(folder, manifest, rescored, overwrite)
     return rescored

@@ -14,7 +14,7 @@ from experiments.buying.buyers import (
 )
 from experiments.buying.hunting import Hunt
 from experiments.buying.market import Force, Market, Terms, for_sale, left_out
-from experiments.buying.offers import unit_named
+from experiments.buying.offers import units_in
 from experiments.results import wording
 from experiments.results.notes import DICE_ONLY, case_notes
 from experiments.results.purchases import GIVEN, Entry, Purchases, Shopping
@@ -23,17 +23,17 @@ from experiments.running.cases import (
     MAX_GAMES,
     CaseLike,
     Policies,
-    names_in,
     open_case,
     seat_players,
     whole_number,
 )
-from experiments.running.lab import Lab, Trial
+from experiments.running.lab import Lab, Scheduler, Trial
 from experiments.running.recipe import recipe
 from experiments.running.studying import Destination, Heading, conclude, labelled
 from simcore.engine import Player
 from simcore.errors import InputError
-from simcore.files.case import Case, Settings
+from simcore.files.case import Case
+from simcore.files.changes import Settings
 
 USUAL_GAMES, LEAST_GAMES = 400_000, 500
 # Shares of the games. With nobody to answer, the others grow to take up the last.
@@ -50,7 +50,6 @@ def _terms(case: Case, buyer: str, units: list[str], keep: list[str]) -> Terms:
     if not sold:
         raise InputError("it has no budget, so it has nothing to choose", part.key, case.label)
     for name in units:
-        unit_named(case, name)
         pool = prices_for(case, buyer)[name].pool
         if pool is not None and not part.table.budget.get(pool):
             raise InputError(f"the {side} has no {pool} budget", source=f"--unit {name}")
@@ -156,6 +155,7 @@ def search(
     games: int = USUAL_GAMES,
     seed: int = 0,
     threads: int | None = None,
+    scheduler: Scheduler = None,
     set: Settings = (),
     unset: Sequence[str] = (),
     policy: Policies = (),
@@ -171,9 +171,11 @@ def search(
     """
     opened = open_case(case, set, unset)
     buyer = pick_buyer(opened, side, for_sale, "--side")
-    terms = _terms(opened, buyer, names_in("--unit", unit), names_in("--keep", keep))
+    terms = _terms(
+        opened, buyer, units_in(opened, "--unit", unit), units_in(opened, "--keep", keep)
+    )
     lab, games = (
-        Lab(seed, threads, progress),
+        Lab(seed, threads, progress, scheduler),
         whole_number("--games", games, LEAST_GAMES, MAX_GAMES),
     )
     top = whole_number("--top", top, 1, _MOST_WINNERS)

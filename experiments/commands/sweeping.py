@@ -1,22 +1,21 @@
 """`sweep`."""
 
-import functools
 import itertools
 import math
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from experiments.buying.rebuying import Rebuying
-from experiments.results.notes import few_of, merged, untallied
+from experiments.results.notes import by_values, merged, untallied
 from experiments.results.sweep import Grid, Sweep
 from experiments.running.cases import CaseLike, Policies, seat_players
-from experiments.running.lab import Lab, Trial, widest_score
+from experiments.running.lab import Lab, Scheduler, Trial, widest_score
 from experiments.running.precision import size_of
 from experiments.running.recipe import recipe
 from experiments.running.studying import Destination, Heading, conclude, labelled, side_of
 from experiments.varying.keys import MAX_VALUES, Family, Varied, read_keys, shown
 from simcore.errors import InputError
-from simcore.files.case import Settings
+from simcore.files.changes import Settings
 
 
 def _trials(family: Family, values: list[list[object]], policy: Policies) -> list[Trial]:
@@ -36,21 +35,6 @@ def _trials(family: Family, values: list[list[object]], policy: Policies) -> lis
     return trials
 
 
-def _block(
-    names: list[str],
-    values: list[list[object]],
-    cells: Mapping[str, Sequence[object]],
-    of: list[str],
-) -> str:
-    """Some of the cases, by the values that they share if those single them out."""
-    columns = zip(*(cells[label] for label in of), strict=True)
-    taken = [list(dict.fromkeys(map(shown, own))) for own in columns]
-    if math.prod(map(len, taken)) != len(of):
-        return few_of(of)
-    keys = zip(names, taken, values, strict=True)
-    return " ".join(f"{name}={','.join(own)}" for name, own, every in keys if len(own) < len(every))
-
-
 def sweep(
     case: CaseLike,
     *,
@@ -62,6 +46,7 @@ def sweep(
     rebuy_games: int | None = None,
     seed: int = 0,
     threads: int | None = None,
+    scheduler: Scheduler = None,
     set: Settings = (),
     unset: Sequence[str] = (),
     policy: Policies = (),
@@ -81,7 +66,7 @@ def sweep(
         side=side_of(trials[0].case, side),
         keys={key.path: own for key, own in zip(family.keys, values, strict=True)},
     )
-    lab, size = Lab(seed, threads, progress), size_of(games, precision, 10_000)
+    lab, size = Lab(seed, threads, progress, scheduler), size_of(games, precision, 10_000)
     rebuying = Rebuying.for_sweep(trials, list(grid.keys), rebuy, rebuy_games)
     destination = Destination(out, overwrite)
     if rebuying is not None:
@@ -90,8 +75,10 @@ def sweep(
     own = {"vary": [key.text for key in family.keys], "side": side, **size.options()}
     own |= {"rebuy": rebuy, "rebuy_games": rebuy_games}
     how = recipe("sweep", case, **own, seed=seed, unset=unset, set=set, policy=policy)
-    cells = dict(zip((run.label for run in runs), itertools.product(*values), strict=True))
-    named = functools.partial(_block, family.short_names(), values, cells)
+    cells = (
+        zip(family.short_names(), map(shown, c), strict=True) for c in itertools.product(*values)
+    )
+    named = by_values({run.label: dict(cell) for run, cell in zip(runs, cells, strict=True)})
     notes = merged({run.label: untallied(run.notes) for run in runs}, named) + missed
     heading = Heading(name, lab.seed, len(runs[0].games), how)
     return destination.keep(conclude(Sweep, heading, runs, grid, notes))

@@ -18,15 +18,16 @@ from experiments.running.cases import (
     seat_players,
     whole_number,
 )
+from experiments.running.lab import Scheduler
 from experiments.running.recipe import recipe
-from experiments.running.studying import Destination, Session
+from experiments.running.studying import Destination, Session, side_of
 from experiments.tuning.saving import WeightsPath, check_path
 from experiments.tuning.search import LEAST_GAMES
 from experiments.tuning.space import Space, tunable
 from policies.weighting import MAX_WEIGHT
 from simcore.engine import Player
 from simcore.errors import InputError
-from simcore.files.case import Settings
+from simcore.files.changes import Settings
 
 _MOST_SPOIL = 3
 _NAMELESS = "a weights file cannot name this player, since it is in no file of its own"
@@ -99,6 +100,7 @@ def tune(
     save: str | os.PathLike[str] | bool = True,
     seed: int = 0,
     threads: int | None = None,
+    scheduler: Scheduler = None,
     set: Settings = (),
     unset: Sequence[str] = (),
     policy: Policies = (),
@@ -113,7 +115,8 @@ def tune(
     the path of the weights file: True for tuned-SIDE.toml, in `out` or here, and False for none.
     The other options are those of `run`. Bad input raises `InputError`.
     """
-    session = Session(open_case(case, set, unset), seed, threads, progress)
+    session = Session(open_case(case, set, unset), seed, threads, progress, scheduler)
+    side = side_of(session.case, str(side))
     seat, players = session.seat_of(side), seat_players(session.case, policy)
     games = whole_number("--games", games, LEAST_GAMES, MAX_GAMES)
     confirm_games = whole_number("--confirm-games", confirm_games, 1, MAX_GAMES)
@@ -126,14 +129,16 @@ def tune(
     file = _weights_path(save, side, given, named, destination.folder, overwrite)
 
     space, notes, path = Space(start, names), list(_NOTES), None
+    usage = None
     found = session.search(players, side, space, games)
     tuned = space.player(found.point)
     if file is not None and file.usable:
-        path = str(file.write(tuned, _description(session, side, players)))
+        written = file.write(tuned, _description(session, side, players))
+        path, usage = str(written), file.usage(written)
     elif file is not None:
         notes.append(f"Nothing was saved: {_NAMELESS}. Use the result's `player`.")
 
-    tuned = dataclasses.replace(tuned, name=path or tuned.name)
+    tuned = dataclasses.replace(tuned, name=usage or tuned.name)
     own = ({} if spoil is None else {UNSPOILED: given}) | {BEFORE: start, AFTER: tuned}
     study = Search(
         side=side,

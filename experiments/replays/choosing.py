@@ -1,12 +1,12 @@
 """Picks one game from a table of games."""
 
-import re
 from dataclasses import dataclass
 
 import pandas as pd
 
 from experiments.running.cases import MAX_GAMES, MAX_SEED, whole_number
 from simcore.errors import InputError, unknown
+from simcore.files.names import matched
 
 DEFAULT_GAMES = 1000
 
@@ -40,15 +40,10 @@ class Choice:
         return self.typical or self.longest or self.level is not None
 
 
-def _loosely(name: str) -> str:
-    return re.sub("[-_]", " ", name).lower()
-
-
 def find_level(name: str, levels: list[str]) -> str:
     """Hyphens may stand for spaces."""
-    for level in [name] if name in levels else levels:
-        if _loosely(level) == _loosely(str(name)):
-            return level
+    if (level := matched(str(name), levels)) in levels:
+        return level
     raise InputError(unknown("level", str(name), levels), source="--level")
 
 

@@ -2,23 +2,24 @@
 
 import dataclasses
 import os
-from pathlib import Path
-from typing import Any
+from collections.abc import Sequence
+from pathlib import Path, PureWindowsPath
 
 import numpy as np
 
-from experiments.results.manifest import CaseRecord, OwnCode, Seat
+from experiments.results.folders import MANIFEST
+from experiments.results.manifest import OwnCode, Seat, case_of
 from experiments.results.run import Run
-from experiments.results.storage import MANIFEST, load
+from experiments.results.storage import load
 from experiments.running.cases import CaseLike
-from experiments.running.runner import Job, games_table, play_all
-from policies.catalog import find_player, look_up
+from experiments.running.runner import games_table
+from experiments.running.trust import trust_cure
+from policies.catalog import UntrustedError, bundled_player, look_up
 from policies.custom import making
 from simcore.engine import Engine, Player
 from simcore.errors import InputError, unknown
-from simcore.files.case import Case, read_scenario, resolve
-from simcore.files.maps import MapFile, build_map
-from simcore.files.reading import bundled, validate
+from simcore.files.case import Case
+from simcore.files.reading import bundled
 
 _CHANGED = "The rules, units or players have changed since; run the case again."
 
@@ -48,17 +49,25 @@ def stored_run(case: CaseLike | Run, label: str | None) -> Run | None:
     return next(iter(runs.values())) if label is None else runs[label]
 
 
-def _from_file(file: str) -> Player:
-    """A project that has moved has its file in the working folder."""
+def _from_file(file: str, trusted: Sequence[Path]) -> Player:
+    """A folder may come from a stranger, so only the user's own word runs a file."""
     path, _, name = file.rpartition(":")
-    for place in (path, os.path.basename(path)):
-        if os.path.isfile(place):
+    stem = PureWindowsPath(path).name  # it parts at either slash
+    for place in sorted(trusted, key=lambda own: str(own.resolve()) != path):
+        if stem in (place.name, place.resolve().name) and place.is_file():
             return look_up(f"{place}:{name}")
-    raise InputError(f"its policy file, {path}, is gone")
+    if not os.path.isfile(path):
+        raise InputError(f"its policy file, {path}, is gone; give its new place with --trust")
+    raise UntrustedError(Path(path), name)
 
 
-def _own_player(seat: Seat, code: OwnCode) -> Player:
-    player = _from_file(code.file) if code.file else making.SEATED.get((code.source, seat.base))
+def _own_player(seat: Seat, code: OwnCode, trusted: Sequence[Path]) -> Player:
+    player: Player | None = making.SEATED.get((code.source, seat.base))
+    if code.file:
+        # The user has named a file that this process has played.
+        is_named = isinstance(player, making.OwnPlayer) and player.file == code.file
+        named = [Path(code.file.rpartition(":")[0])] * is_named
+        player = _from_file(code.file, trusted or named)
     if player is None:
         raise InputError(
             f"the player {seat.name!r} was given as an object, which this process does not have. "
@@ -71,32 +80,28 @@ def _own_player(seat: Seat, code: OwnCode) -> Player:
     return making.ready(dataclasses.replace(player, python=code.python))
 
 
-def _player(seat: Seat, ruleset: str) -> Player:
+def _player(seat: Seat, ruleset: str, trusted: Sequence[Path]) -> Player:
     """The manifest has every weight, so no weights file is needed."""
     name = seat.base or seat.name
-    player = _own_player(seat, seat.code) if seat.code else find_player(name, ruleset)
+    player = _own_player(seat, seat.code, trusted) if seat.code else bundled_player(name, ruleset)
     if seat.weights.keys() != player.weights.keys():
         raise InputError(f"the player {seat.name!r} now has other weights")
     weights = {key: seat.weights[key] for key in player.weights}
     return dataclasses.replace(player, name=seat.name, weights=weights)
 
 
-def case_of(record: CaseRecord, **tables: Any) -> Case:
-    """It needs neither the scenario's file nor the map's. `tables` replace its own."""
-    given = {key: table for key, table in tables.items() if table is not None}
-    scenario = read_scenario(record.scenario | given)
-    board = build_map(validate(MapFile, record.map), scenario.chart())
-    return resolve(record.label, scenario, board)
-
-
-def reopen(run: Run) -> tuple[Case, list[Player]]:
+def reopen(run: Run, trusted: Sequence[Path] = ()) -> tuple[Case, list[Player]]:
     """As it was played: players aim at the victory levels, so new ones would change a game."""
     record = run.record
     try:
         case = case_of(record, victory=record.played_for, values=record.played_values)
         if record.policies.keys() != case.scenario.sides.keys():
             raise InputError("its players are not those of its sides")
-        players = [_player(record.policies[side.name], record.ruleset) for side in case.sides]
+        players = [
+            _player(record.policies[side.name], record.ruleset, trusted) for side in case.sides
+        ]
+    except UntrustedError as error:
+        raise InputError(trust_cure(error), source=run.label) from None
     except InputError as error:
         cause = f"the saved run cannot be set up again: {error}. {_CHANGED}"
         raise InputError(cause, source=run.label) from None
@@ -106,9 +111,9 @@ def reopen(run: Run) -> tuple[Case, list[Player]]:
 def verify(run: Run, engine: Engine, first: int, count: int = 1) -> None:
     """Refuse games unless every stored fact of them comes out the same."""
     apart = ["game", "level"] if run.record.played_for else ["game"]
-    stored = run.games.iloc[first : first + count].drop(columns=apart)
-    played = play_all([Job(lambda: engine, run.seed, count, first)], 1, lambda _: None)[0]
-    now = games_table(engine.case, played)
+    stored = run._rows.span(first, first + count).drop(columns=apart)
+    rows = [engine.play(run.seed, game, 1)[0] for game in range(first, first + count)]
+    now = games_table(engine.case, np.array(rows).T)
     for name in stored.columns.intersection(now.columns):
         for row in np.flatnonzero(stored[name].to_numpy() != now[name].to_numpy()):
             change = f"{name} was {stored[name].iloc[row]}, and is now {now[name].iloc[row]}"

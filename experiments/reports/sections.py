@@ -1,5 +1,7 @@
 """Puts a report together, section by section."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -90,7 +92,7 @@ class Writer:
         self.report.tables["special-rules"] = used = facts.rules_used(self.runs)
         self._add("Special rules", sheets=[sheets.rules_sheet(used)])
 
-    def boards(self, games: int) -> None:
+    def boards(self, games: int, trusted: Sequence[Path]) -> None:
         """These replay stored games. Where that cannot be done, the page says why."""
         found, faults = {}, []
         total = sum(min(games, len(run.games)) for run in self.runs)
@@ -100,7 +102,7 @@ class Writer:
         ):
             for run in self.runs:
                 try:
-                    found[run.label] = survey(run, games, advance)
+                    found[run.label] = survey(run, games, advance, trusted)
                 except InputError as error:
                     faults.append(f"No map or replay of {error}")
         charts = self._charts("board", [heat_chart(own, label) for label, own in found.items()])

@@ -1,7 +1,9 @@
 """Where units went and where they died. Stored games hold no hexes, so some are played again."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 
@@ -20,10 +22,10 @@ class Traffic:
     table: pd.DataFrame  # by side and hex: units that `entered` it or were `lost` there, a game
 
 
-def survey(run: Run, games: int, advance: Advance) -> Traffic:
+def survey(run: Run, games: int, advance: Advance, trusted: Sequence[Path]) -> Traffic:
     """The first so many games. Raises `InputError` if they no longer come out as stored."""
-    case, players = saved.reopen(run)
-    engine, games = engine_for(case, players), min(games, len(run.games))
+    case, players = saved.reopen(run, trusted)
+    engine, games = engine_for(case, players), min(games, run.count)
     pieces = dict(zip(Roster(case).names, case.pieces, strict=True))
     sides = {name: piece.side for name, piece in pieces.items() if case.units[piece.kind].fights}
     entered, lost = Counter[tuple[str, str]](), Counter[tuple[str, str]]()

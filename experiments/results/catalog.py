@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 import policies
+from experiments.batches.study_file import StudyFile, bundled_studies, find_study
 from experiments.results import wording
+from simcore.files.atlas import load_map
 from simcore.files.case import read_scenario
-from simcore.files.maps import load_map
 from simcore.files.reading import bundled, find, read_toml
 from simcore.files.schema import BOARD_GAME
 from simcore.files.units import bundled_units, figures
@@ -30,7 +31,7 @@ def _units_and_players(name: str) -> list[list[list[str]]]:
 
 
 class Catalog:
-    """The tables `scenarios`, `maps`, `units` and `policies`. The last two are the board game's."""
+    """The tables `scenarios`, `maps`, `studies`, and the board game's `units` and `policies`."""
 
     def __init__(self) -> None:
         self._scenarios = {
@@ -38,6 +39,11 @@ class Catalog:
             for name in bundled("scenarios")
         }
         self._maps = {name: load_map(find(name, "maps", Path())) for name in bundled("maps")}
+        self._studies = {
+            name: find_study(path).as_a(StudyFile).description
+            for name, path in bundled_studies().items()
+        }
+        self.studies = pd.DataFrame({"description": self._studies})
         self.scenarios = pd.DataFrame(self.to_dict()["scenarios"]).set_index("name")
         self.maps = pd.DataFrame.from_dict(
             {
@@ -66,6 +72,7 @@ class Catalog:
             "maps": list(self._maps),
             "units": list(bundled_units()),
             "policies": list(policies.describe()),
+            "studies": list(self._studies),
             "rulesets": {
                 name: {
                     "units": list(rule_set(name).bundled_units()),
@@ -93,10 +100,11 @@ class Catalog:
             for name, board in self._maps.items()
         ]
         sections = [cases, [["Maps", ""], *maps]]
+        sections += [[["Studies", ""], *([f"  {n}", text] for n, text in self._studies.items())]]
         sections += [section for name in HOMES for section in _units_and_players(name)]
         return "\n\n".join(wording.table(rows, 3) for rows in sections)
 
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        return wording.page(self.scenarios, self.maps, self.units, self.policies)
+        return wording.page(self.scenarios, self.maps, self.studies, self.units, self.policies)

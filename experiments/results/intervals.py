@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 
 Z = 1.959963984540054
 
+Counts = NDArray[np.int64] | None  # the games that had each value; None for one each
+
 
 class Estimate(NamedTuple):
     value: float
@@ -40,28 +42,32 @@ def share(count: int, games: int) -> Estimate:
     return Estimate(value, max(0.0, min(value, middle - half)), min(1.0, max(value, middle + half)))
 
 
-def _padded_mean(values: NDArray[np.float64], least: float, padding: float, z: float) -> Estimate:
+def _padded_mean(
+    values: NDArray[np.float64], counts: Counts, least: float, padding: float, z: float
+) -> Estimate:
     """A normal interval, after adding `padding` made-up games at each extreme.
 
     Without them a run in which every game ended alike would claim an interval of no width.
     """
-    value, total = float(values.mean()), len(values) + 2 * padding
-    middle = (float(values.sum()) + padding * (least + 1)) / total
-    square = (float(np.square(values).sum()) + padding * (least**2 + 1)) / total
+    games = len(values) if counts is None else int(counts.sum())
+    weighted = values if counts is None else values * counts
+    value, total = float(weighted.sum()) / games, games + 2 * padding
+    middle = (float(weighted.sum()) + padding * (least + 1)) / total
+    square = (float((weighted * values).sum()) + padding * (least**2 + 1)) / total
     half = z * math.sqrt(max(0.0, square - middle**2) / total)
     low, high = min(value, middle - half), max(value, middle + half)
     return Estimate(value, max(least, low), min(1.0, high))
 
 
-def score(scores: NDArray[np.float64], among: int = 1) -> Estimate:
+def score(scores: NDArray[np.float64], among: int = 1, counts: Counts = None) -> Estimate:
     """For scores from 0 to 1; with no draws this is Agresti and Coull's interval."""
     z = z_among(among)
-    return _padded_mean(scores, 0.0, z**2 / 2, z)
+    return _padded_mean(scores, counts, 0.0, z**2 / 2, z)
 
 
 def paired(first: NDArray[np.float64], second: NDArray[np.float64], among: int = 1) -> Estimate:
     """For second minus first, game by game; for shares this is Bonett and Price's interval."""
-    return _padded_mean(second - first, -1.0, 1.0, z_among(among))
+    return _padded_mean(second - first, None, -1.0, 1.0, z_among(among))
 
 
 def overlapping(first: NDArray[np.float64], second: NDArray[np.float64], among: int) -> Estimate:

@@ -1,5 +1,6 @@
 """The record of what was played: enough to read the games without the scenario's files."""
 
+import json
 from collections import Counter
 from importlib import metadata
 from typing import Any, Literal
@@ -10,12 +11,16 @@ from experiments.buying.buyers import buyers_in
 from experiments.results import wording
 from policies.custom.making import OwnPlayer
 from simcore.engine import Player
-from simcore.files.case import Case
+from simcore.files.case import Case, read_scenario, resolve
+from simcore.files.maps import MapFile, build_map
+from simcore.files.reading import validate
 from simcore.files.schema import BOARD_GAME
 from simcore.files.sides import Side
 from simcore.rules import RULES_VERSION
 
 FORMAT = 1
+_MOST_IN_FULL = 20  # cases
+_REPEATED = ("policies", "map", "units", "scenario", "columns")
 
 
 class OwnCode(pydantic.BaseModel):
@@ -61,6 +66,12 @@ class CaseRecord(pydantic.BaseModel):
     def ruleset(self) -> str:
         return str(self.scenario.get("ruleset", BOARD_GAME))
 
+    def inputs(self) -> dict[str, Any]:
+        """All that decides its games, but for the seed."""
+        seats = {"__all__": {"code": {"file"}}}
+        apart: Any = {"notes": True, "cpu_seconds": True, "policies": seats}
+        return self.model_dump(mode="json", exclude=apart)
+
     def bought_by(self, buyer: str) -> dict[str, int]:
         return (self.bought or self.forces)[buyer]
 
@@ -92,6 +103,29 @@ class Stored(pydantic.BaseModel):
     tables: list[str] = []  # the CSV files that were saved with it
     cases: list[CaseRecord]
 
+    @pydantic.field_validator("cases", mode="before")
+    @classmethod
+    def _written_out(cls, cases: Any) -> Any:
+        for case in cases if isinstance(cases, list) else ():
+            for key in _REPEATED if isinstance(case, dict) else ():
+                if type(case.get(key)) is int:
+                    case[key] = cases[case[key]][key]
+        return cases
+
+    def as_json(self) -> bytes:
+        """Among many cases, a table that repeats is the number of the first case that has it."""
+        if len(self.cases) <= _MOST_IN_FULL:
+            return self.model_dump_json(indent=1).encode()
+        firsts, cases = dict[str, int](), []
+        for number, record in enumerate(self.cases):
+            cases.append(case := record.model_dump(mode="json"))
+            for key in _REPEATED:
+                first = firsts.setdefault(key + json.dumps(case[key]), number)
+                case[key] = case[key] if first == number else first
+        return json.dumps(
+            self.model_dump(mode="json", exclude={"cases"}) | {"cases": cases}
+        ).encode()
+
 
 class Manifest(Stored):
     command: Literal["run", "compare"]
@@ -100,11 +134,8 @@ class Manifest(Stored):
 
     def inputs(self) -> dict[str, Any]:
         """All that decides the games."""
-        seats = {"__all__": {"code": {"file"}}}
-        apart: Any = {"notes": True, "cpu_seconds": True, "policies": seats}
-        found = {"reproduce": True, "tables": True, "games": self.precision is not None}
-        skipped: Any = {name: True for name, is_found in found.items() if is_found}
-        return self.model_dump(exclude=skipped | {"cases": {"__all__": apart}})
+        found = {"reproduce", "tables", *["games"] * (self.precision is not None)}
+        return self.model_dump(exclude=found) | {"cases": [case.inputs() for case in self.cases]}
 
 
 def describe_player(player: Player) -> Seat:
@@ -144,3 +175,11 @@ def describe_case(case: Case, players: list[Player]) -> CaseRecord:
         units={name: case.rule_set.figures(unit) for name, unit in case.units.items()},
         map=case.board.file.model_dump(),
     )
+
+
+def case_of(record: CaseRecord, **tables: Any) -> Case:
+    """It needs neither the scenario's file nor the map's. `tables` replace its own."""
+    given = {key: table for key, table in tables.items() if table is not None}
+    scenario = read_scenario(record.scenario | given)
+    board = build_map(validate(MapFile, record.map), scenario.chart())
+    return resolve(record.label, scenario, board)

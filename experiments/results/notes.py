@@ -1,11 +1,11 @@
 """Says what a result rests on."""
 
-from collections.abc import Callable, Mapping, Sequence
-
-import pandas as pd
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from experiments.buying.buyers import buyer_words, buyers_in
 from experiments.results import wording
+from experiments.results.games import Games
 from simcore.files.cards import UnitCard
 from simcore.files.case import Case
 from simcore.state.codes import Fact
@@ -29,6 +29,17 @@ def _idle_rules(case: Case, units: list[UnitCard]) -> list[str]:
     return [f"rules.{name} is set, but nothing in the case comes under it." for name in idle]
 
 
+def _replaced_maps(case: Case) -> list[str]:
+    named = case.scenario.map
+    used = [named] if isinstance(named, str) else [name for row in named for name in row]
+    return [
+        f"The map {name} is replaced by {os.path.basename(file)}."
+        if name in used
+        else f"replace_maps.{name} is set, but the case does not use that map."
+        for name, file in (case.scenario.replace_maps or {}).items()
+    ]
+
+
 def case_notes(case: Case, tried: Sequence[str] = ()) -> list[str]:
     """What is known before any game is played. `tried` are units that a study adds to it."""
     notes = [f"Changed by {option}." for option in case.changes]
@@ -37,6 +48,7 @@ def case_notes(case: Case, tried: Sequence[str] = ()) -> list[str]:
             f"The map {case.board.file.name} is a stand-in, not the printed board, "
             "so these are not results for the printed board."
         )
+    notes += _replaced_maps(case)
     known = case.known_units if tried else {}
     units = {**case.units, **{name: known[name] for name in tried if name not in case.units}}
     notes += unit_notes(units) + case.rule_set.notes(case, units)
@@ -61,15 +73,14 @@ def case_notes(case: Case, tried: Sequence[str] = ()) -> list[str]:
     return notes
 
 
-def unused_equipment(case: Case, games: pd.DataFrame) -> list[str]:
+def unused_equipment(case: Case, games: Games) -> list[str]:
     notes = []
     for side in case.sides:
         for name in dict.fromkeys(piece.kind for piece in side.pieces if not piece.blank):
             if (purpose := case.rule_set.purpose(case.units[name], bool(side.builds))) is None:
                 continue
             events, use = purpose
-            counts = games.filter([f"{side.name}.{event}" for event in events])
-            used = float((counts.sum(axis=1) > 0).mean())
+            used = games.with_any([f"{side.name}.{event}" for event in events]) / games.count
             is_bought = any(name in part.purchase.counts for part in side.detachments)
             has = f"The {side.name} {'bought' if is_bought else 'had'} {name}"
             if used == 0:
@@ -79,16 +90,16 @@ def unused_equipment(case: Case, games: pd.DataFrame) -> list[str]:
     return notes
 
 
-def run_notes(case: Case, games: pd.DataFrame) -> list[str]:
-    notes = case_notes(case) + unused_equipment(case, games)
-    waits = games.filter(like=".counter_limit_waits").sum(axis=1)
-    if limited := int((waits > 0).sum()):
+def play_notes(case: Case, games: Games) -> list[str]:
+    """What only the games can show."""
+    notes = unused_equipment(case, games)
+    if limited := games.with_any([f"{side.name}.counter_limit_waits" for side in case.sides]):
         notes.append(
-            f"In {limited:,} of {len(games):,} games a side reached its limit of counters, "
+            f"In {limited:,} of {games.count:,} games a side reached its limit of counters, "
             "and factories had to wait."
         )
-    if unfinished := int((games["ending"] != "finished").sum()):
-        notes.append(f"{unfinished:,} of {len(games):,} games {_UNFINISHED}")
+    if unfinished := games.count - games.totals.endings["finished"]:
+        notes.append(f"{unfinished:,} of {games.count:,} games {_UNFINISHED}")
     return [*notes, DICE_ONLY]
 
 
@@ -100,6 +111,29 @@ def untallied(notes: Sequence[str]) -> list[str]:
 def few_of(labels: list[str]) -> str:
     more = len(labels) - _MOST_NAMED
     return ", ".join(labels) if more < 2 else f"{', '.join(labels[:_MOST_NAMED])} and {more} more"
+
+
+def by_values(cells: Mapping[str, Mapping[str, str]]) -> Callable[[list[str]], str]:
+    """Names some cells of a grid by the values that they share, if those single them out.
+
+    `cells` gives each one's value on each axis. The axis "" has values that need no name.
+    """
+    axes = list(dict.fromkeys(axis for cell in cells.values() for axis in cell))
+
+    def taken(labels: Iterable[str]) -> dict[str, list[str]]:
+        own = [cells[label] for label in labels]
+        return {axis: list(dict.fromkeys(cell.get(axis, "") for cell in own)) for axis in axes}
+
+    def name(labels: list[str]) -> str:
+        shared = {axis: own for axis, own in taken(labels).items() if len(own) < len(every[axis])}
+        alike = sum(all(c.get(a, "") in own for a, own in shared.items()) for c in cells.values())
+        words = (
+            f"{axis}={','.join(own)}" if axis else ", ".join(own) for axis, own in shared.items()
+        )
+        return " ".join(words) if alike == len(labels) else few_of(labels)
+
+    every = taken(cells)
+    return name
 
 
 def merged(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import jinja2
 
-from experiments.results.storage import make_folder, writing
+from experiments.results.folders import make_folder, writing
 from simcore.errors import InputError
 
 _HEAD_BYTES = 1024

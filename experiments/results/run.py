@@ -1,5 +1,6 @@
 """The result of playing one case."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 
 from experiments.results import intervals, wording
 from experiments.results.base import Result
+from experiments.results.games import Games
 from experiments.results.intervals import Estimate
 from experiments.results.manifest import CaseRecord
 from simcore.rule_sets import rule_set
@@ -23,9 +25,9 @@ _BAR = 30  # characters for 100%
 class Run(Result):
     """Games of one case. `games` has a row for each; the other tables sum them up."""
 
-    def __init__(self, record: CaseRecord, seed: int, games: pd.DataFrame) -> None:
-        self.record = record
-        self.label, self.seed, self.games = record.label, seed, games
+    def __init__(self, record: CaseRecord, seed: int, games: pd.DataFrame | Games) -> None:
+        self.record, self._rows = record, games if isinstance(games, Games) else Games(games)
+        self.label, self.seed, self.count = record.label, seed, self._rows.count
         self.sides = list(record.policies)
         # For each side, the one that it wins with.
         tables = record.scenario.get("sides", {})
@@ -39,34 +41,49 @@ class Run(Result):
     def cases(self) -> "list[Run]":
         return [self]
 
-    def _scores(self, side: str) -> NDArray[np.float64]:
-        """A side's score in each game: 1 for a win, and a share of a draw. Allies score alike."""
+    @property
+    def games(self) -> pd.DataFrame:
+        """A batch's are read from its folder when they are first asked for."""
+        return self._rows.frame
+
+    def _worth(self, side: str) -> NDArray[np.float64]:
+        """A side's score at each level: 1 for a win, and a share of a draw. Allies score alike."""
         winners = [level.winner for level in self.record.levels]
-        worth = [self.even if name is None else name == self.teams[side] for name in winners]
-        return np.array(worth, np.float64)[self.games["level"].cat.codes.to_numpy()]
+        return np.array([self.even if w is None else w == self.teams[side] for w in winners], float)
+
+    def _scores(self, side: str) -> NDArray[np.float64]:
+        """A side's score in each game."""
+        levels = [block["level"].cat.codes.to_numpy() for block in self._rows.blocks(["level"])]
+        return np.asarray(self._worth(side)[np.concatenate(levels)])
+
+    def _by_level(self, counts: Mapping[object, int]) -> NDArray[np.int64]:
+        return np.array([counts[level.name] for level in self.record.levels], np.int64)
+
+    def _score(self, side: str) -> Estimate:
+        return intervals.score(self._worth(side), counts=self._by_level(self._rows.totals.levels))
 
     @property
     def levels(self) -> pd.DataFrame:
         """By victory level: winner, count, share, and the share's 95% interval."""
-        counts, rows = self.games["level"].value_counts(), {}
+        counts, rows = self._rows.totals.levels, {}
         for level in self.record.levels:
             count = int(counts[level.name])
-            rows[level.name] = (level.winner, count, *intervals.share(count, len(self.games)))
+            rows[level.name] = (level.winner, count, *intervals.share(count, self.count))
         columns = ["winner", "count", "share", "low", "high"]
         return pd.DataFrame(rows.values(), pd.Index(rows, name="level"), columns)
 
     @property
     def score(self) -> pd.DataFrame:
         """By side: its share of wins, with draws shared equally, and the 95% interval."""
-        estimates = [intervals.score(self._scores(side)) for side in self.sides]
+        estimates = [self._score(side) for side in self.sides]
         return pd.DataFrame(estimates, pd.Index(self.sides, name="side"))
 
     @property
     def events(self) -> pd.DataFrame:
         """How often each rule was used in the mean game, by side and in total."""
         known = rule_set(self.record.ruleset).events
-        names = [name for name in known if f"{self.sides[0]}.{name}" in self.games]
-        means = {side: [self.games[f"{side}.{n}"].mean() for n in names] for side in self.sides}
+        names = [name for name in known if f"{self.sides[0]}.{name}" in self._rows.columns]
+        means = {side: [self._rows.mean(f"{side}.{n}") for n in names] for side in self.sides}
         events = pd.DataFrame(means, pd.Index(names, name="event"))
         return events.assign(**{"all sides": events.sum(axis=1)})
 
@@ -76,15 +93,12 @@ class Run(Result):
 
         It is empty unless a die picks the side that moves first.
         """
-        estimates = []
-        if f"{self.sides[0]}.first_moves" in self.games:
-            first = self.games[[f"{side}.first_moves" for side in self.sides]].to_numpy().argmax(1)
-            scores, games = (
-                np.array([self._scores(side) for side in self.sides]),
-                np.arange(len(first)),
-            )
-            places = ((first + place) % len(self.sides) for place in range(len(self.sides)))
-            estimates = [intervals.score(scores[sides, games]) for sides in places]
+        estimates, sides = [], self.sides
+        if openings := self._rows.totals.openings:
+            counts = np.concatenate([self._by_level(openings[side]) for side in sides])
+            for place in range(len(sides)):
+                scores = [self._worth(side) for side in (*sides[place:], *sides[:place])]
+                estimates.append(intervals.score(np.concatenate(scores), counts=counts))
         return pd.DataFrame(
             estimates, pd.RangeIndex(1, len(estimates) + 1, name="place"), Estimate._fields
         )
@@ -93,13 +107,13 @@ class Run(Result):
     def draws(self) -> float:
         """The share of games that no side won."""
         drawn = [level.name for level in self.record.levels if level.winner is None]
-        return float(self.games["level"].isin(drawn).mean())
+        return sum(self._rows.totals.levels[name] for name in drawn) / self.count
 
     @property
     def options(self) -> dict[str, dict[str, float]]:
         """For each side that has a choice of forces, the share of games in which it took each."""
         return {
-            side: {name: float(self.games[f"{side}.option.{name}"].mean()) for name in names}
+            side: {name: self._rows.mean(f"{side}.option.{name}") for name in names}
             for side, names in self.record.options.items()
             if len(names) > 1
         }
@@ -114,7 +128,7 @@ class Run(Result):
     @property
     def verdict(self) -> str:
         side = str(self.score["value"].idxmax()) if self.leaders[2:] else self.sides[0]
-        score = intervals.score(self._scores(side))
+        score = self._score(side)
         value, interval = wording.percent(score)
         standing = wording.standing(score, self.even)
         return f"The {side} scores {value} (95% interval {interval}), {standing}."
@@ -124,14 +138,14 @@ class Run(Result):
         return {"levels": self.levels, "score": self.score, "events": self.events}
 
     def _ended(self, ending: str) -> int:
-        return int((self.games["ending"] == ending).sum())
+        return self._rows.totals.endings[ending]
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         figures, order = self.levels.drop(columns="winner").to_dict("records"), self.turn_order
         return {
             "scenario": self.label,
-            "games": len(self.games),
+            "games": self.count,
             "seed": self.seed,
             "policies": self.policies,
             "levels": [
@@ -140,7 +154,7 @@ class Run(Result):
             ],
             "score": self.score.to_dict("index"),
             **({"turn_order": order.to_dict("records")} if len(order) else {}),
-            "turns": float(self.games["turns"].mean()),
+            "turns": self._rows.mean("turns"),
             "capped": self._ended("capped"),
             "stalled": self._ended("stalled"),
             "events": self.events["all sides"].to_dict(),
@@ -160,13 +174,15 @@ class Run(Result):
         return ", ".join(f"{side} {name}" for side, name in self.policies.items())
 
     def _heading(self) -> str:
-        return f"{self.label}: {len(self.games):,} games, seed {self.seed}; {self._players()}"
+        return f"{self.label}: {self.count:,} games, seed {self.seed}; {self._players()}"
 
     def _length(self) -> str:
-        turns = self.games["turns"]
-        low, high = turns.quantile([0.05, 0.95], interpolation="nearest")
+        turns, (low, high) = (
+            self._rows.mean("turns"),
+            map(self._rows.totals.length_at, (0.05, 0.95)),
+        )
         unfinished = f"{self._ended('stalled'):,} stalled, {self._ended('capped'):,} capped"
-        return f"Length: {turns.mean():.1f} turns, 90% within {low}-{high}; {unfinished}."
+        return f"Length: {turns:.1f} turns, 90% within {low}-{high}; {unfinished}."
 
     def _summary(self) -> str:
         rows = [["Victory level", "", "Games", "Share", "95% interval"]]

@@ -17,6 +17,7 @@ STUDIES = {
     "sweep": ("sweep", "Sweep"),
     "balance": ("balance", "Balance"),
     "price": ("pricing", "Pricing"),
+    "batch": ("batch", "Batch"),
     "search": ("purchases", "Purchases"),
 }
 

@@ -141,7 +141,7 @@ class Tuning(Study):
         )
 
     def _usage(self) -> list[str]:
-        option = shlex.quote(f"{self.side}={self.path}")
+        option = shlex.quote(f"{self.side}={self.cases[-1].policies[self.side]}")
         return [f"Play these weights with --policy {option}"] * (self.path is not None)
 
     def __str__(self) -> str:

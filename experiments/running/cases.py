@@ -4,13 +4,16 @@ import dataclasses
 import numbers
 import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from policies.catalog import DEFAULT, PolicyLike, find_player
 from simcore.engine import Player
 from simcore.errors import InputError, unknown
 from simcore.files import case as files
-from simcore.files.case import Settings
+from simcore.files.changes import Changes, Settings
+from simcore.files.loading import HERE, load_case
+from simcore.files.names import matched
 
 # Either {"attacker": "rush"} or ["attacker=rush"]. A dict may also hold players themselves.
 Policies = Mapping[str, PolicyLike] | Sequence[str]
@@ -47,19 +50,19 @@ def _options(name: str, given: Any) -> Any:
     return texts
 
 
-def changes_of(settings: Settings, unset: Sequence[str]) -> files.Changes:
-    return files.Changes(_options("set", settings), _options("unset", unset))
+def changes_of(settings: Settings, unset: Sequence[str]) -> Changes:
+    return Changes(_options("set", settings), _options("unset", unset))
 
 
 def open_case(
-    case: CaseLike, settings: Settings, unset: Sequence[str], *varied: files.Changes
+    case: CaseLike, settings: Settings, unset: Sequence[str], *varied: Changes, beside: Path = HERE
 ) -> files.Case:
     """The settings shared by all cases apply first, then the case's own, then `varied`."""
     spec = case if isinstance(case, Case) else Case(case)
     if not isinstance(spec.name, str | os.PathLike):
         raise InputError(f"a case is a name, a path or a Case, not a {type(spec.name).__name__}")
     own = changes_of(spec.set, spec.unset)
-    loaded = files.load_case(spec.name, changes_of(settings, unset), own, *varied)
+    loaded = load_case(spec.name, changes_of(settings, unset), own, *varied, beside=beside)
     brief = [f"{'.'.join(path.split('.')[-2:])}={value}" for path, value in own.pairs()]
     brief += [f"no {path}" for path in own.unset]
     label = " ".join([loaded.label, *brief]) if spec.label is None else str(spec.label)
@@ -81,7 +84,7 @@ def open_cases(cases: Sequence[Any], settings: Settings, unset: Sequence[str]) -
     return list(opened.values())
 
 
-def _pairs(policies: Policies) -> list[tuple[str, PolicyLike]]:
+def policy_pairs(policies: Policies) -> list[tuple[str, PolicyLike]]:
     given = _options("policy", policies)
     if isinstance(given, Mapping):
         return [(str(side), name) for side, name in given.items()]
@@ -94,9 +97,9 @@ def _pairs(policies: Policies) -> list[tuple[str, PolicyLike]]:
 def seat_players(case: files.Case, policies: Policies) -> list[Player]:
     """A player for each side, in the sides' order."""
     sides, chosen = [side.name for side in case.sides], dict[str, Player]()
-    for side, name in _pairs(policies):
+    for side, name in policy_pairs(policies):
         try:
-            if side not in sides:
+            if (side := matched(side, sides)) not in sides:
                 raise InputError(unknown("side", side, sides))
             if side in chosen:
                 raise InputError("that side already has a policy")

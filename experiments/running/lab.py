@@ -1,22 +1,36 @@
 """Plays trials: any cases with any players, under the options that all commands share."""
 
 import contextlib
-import functools
+import importlib.util
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
+from experiments.results.games import Games
 from experiments.results.manifest import describe_case
-from experiments.results.notes import run_notes
+from experiments.results.notes import case_notes, play_notes
 from experiments.results.run import Run
 from experiments.running import runner
 from experiments.running.cases import MAX_SEED, whole_number
+from experiments.running.crews import MAX_THREADS, Crew, Threads, available_threads
 from experiments.running.precision import Size, play_to
-from experiments.running.progress import Advance, compile_notice, progress_bar
+from experiments.running.progress import Advance, progress_bar
 from experiments.running.runner import Job, Played
-from simcore.engine import Engine, Player, engine_for
+from simcore.engine import Player
+from simcore.errors import InputError
 from simcore.files.case import Case
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+Scheduler: TypeAlias = "str | Client | None"  # a Dask scheduler's address, or a client of one
+
+
+class Shift(NamedTuple):
+    crew: Crew
+    advance: Advance
 
 
 @dataclass(frozen=True)
@@ -30,60 +44,79 @@ class Trial:
     notes: Sequence[str] = ()
 
 
+def _check_scheduler(scheduler: Scheduler, threads: int | None) -> None:
+    if threads is not None:
+        cause = "the workers have threads of their own: dask worker --nthreads"
+        raise InputError(cause, source="--threads and --scheduler")
+    if importlib.util.find_spec("distributed") is None:
+        cause = "it needs the `cluster` extra; in ogresim's folder run: pip install '.[cluster]'"
+        raise InputError(cause, source="--scheduler")
+    if scheduler == "":
+        raise InputError("it needs an address, as in tcp://host:8786", source="--scheduler")
+
+
 class Lab:
     """Checks its options when it is made."""
 
-    def __init__(self, seed: int, threads: int | None, progress: bool) -> None:
+    def __init__(
+        self, seed: int, threads: int | None, progress: bool, scheduler: Scheduler = None
+    ) -> None:
         self.seed, self.progress = whole_number("--seed", seed, 0, MAX_SEED), progress
-        threads = runner.available_threads() if threads is None else threads
-        self.threads = whole_number("--threads", threads, 1, runner.MAX_THREADS)
+        if scheduler is not None:
+            _check_scheduler(scheduler, threads)
+        threads = available_threads() if threads is None else threads
+        self.threads, self.scheduler = whole_number("--threads", threads, 1, MAX_THREADS), scheduler
         self.rng = np.random.default_rng([self.seed, 2])
         self.played = 0
-        self._advance: Advance | None = None
+        self._shift: Shift | None = None
 
     def fresh_seed(self) -> int:
         """One that no other trial of this command has used."""
         return int(self.rng.integers(2**48))
 
-    def _engine(self, case: Case, players: Sequence[Player]) -> Engine:
-        with compile_notice(self.progress):
-            return engine_for(case, players)
+    def _hired(self) -> contextlib.AbstractContextManager[Crew]:
+        if self.scheduler is None:
+            return Threads(self.threads, self.progress)
+        from experiments.running import cluster
+
+        return cluster.hired(self.scheduler, self.progress)
 
     @contextlib.contextmanager
-    def working(self, title: str, games: int) -> Iterator[Advance]:
-        """One progress bar for all the play inside the block."""
-        if self._advance is not None:
-            yield self._advance
+    def working(self, title: str, games: int) -> Iterator[Shift]:
+        """One crew and one progress bar for all the play inside the block."""
+        if self._shift is not None:
+            yield self._shift
             return
         try:
-            with progress_bar(title, games, self.progress) as self._advance:
-                yield self._advance
+            with self._hired() as crew, progress_bar(title, games, self.progress) as advance:
+                self._shift = Shift(crew, advance)
+                yield self._shift
         finally:
-            self._advance = None
+            self._shift = None
 
     def _seed_of(self, trial: Trial) -> int:
         return self.seed if trial.seed is None else trial.seed
 
     def _play(self, trials: Sequence[Trial], games: Sequence[int], first: int = 0) -> list[Played]:
         jobs = [
-            Job(functools.partial(self._engine, t.case, t.players), self._seed_of(t), count, first)
+            Job(t.case, t.players, self._seed_of(t), count, first)
             for t, count in zip(trials, games, strict=True)
         ]
         self.played += sum(games)
         title = trials[0].case.scenario.name if trials else ""
-        with self.working(title, sum(games)) as advance:
-            return runner.play_all(jobs, self.threads, advance)
+        with self.working(title, sum(games)) as shift:
+            return runner.play_all(jobs, *shift)
 
     def play(self, trials: Sequence[Trial]) -> list[Played]:
         """The bare facts of each trial's games."""
         return self._play(trials, [trial.games for trial in trials])
 
     def _run(self, trial: Trial, played: Played) -> Run:
-        table = runner.games_table(trial.case, played)
+        games = Games(runner.games_table(trial.case, played.columns))
         record = describe_case(trial.case, list(trial.players))
-        record.notes = [*trial.notes, *run_notes(trial.case, table)]
+        record.notes = [*trial.notes, *case_notes(trial.case), *play_notes(trial.case, games)]
         record.cpu_seconds = played.cpu_seconds
-        return Run(record, self._seed_of(trial), table)
+        return Run(record, self._seed_of(trial), games)
 
     def runs(self, trials: Sequence[Trial]) -> list[Run]:
         return list(map(self._run, trials, self.play(trials)))

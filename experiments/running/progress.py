@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 
 from simcore.compiled import on_compile
+from simcore.errors import printable
 
 Advance = Callable[[int], None]
 
@@ -41,6 +42,7 @@ def _lines(label: str, total: int) -> Advance:
 
 @contextlib.contextmanager
 def progress_bar(label: str, total: int, shown: bool) -> Iterator[Advance]:
+    label = printable(label)
     if not shown:
         yield lambda games: None
     elif not sys.stderr.isatty():

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from simcore.files.case import Changes
+from simcore.files.changes import Changes
 from simcore.files.patches import typed
 
 

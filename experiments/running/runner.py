@@ -1,35 +1,30 @@
-"""Plays games in short chunks on a pool of threads.
+"""Deals games out to a crew in chunks, and hands their rows back in order."""
 
-Compiled code ignores Ctrl-C, so each chunk is sized to take a fraction of a second. A game depends
-only on its seed and number, so neither the chunks nor the threads change any row.
-"""
-
-import os
-import time
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent import futures
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from experiments.results.storage import ENDINGS
+from experiments.results.games import ENDINGS
+from experiments.running.crews import Chunk, Crew, Deal, Pace
 from experiments.running.progress import Advance
-from simcore.engine import Engine
+from simcore.engine import Player
 from simcore.errors import InputError
 from simcore.files.case import Case
 from simcore.state.codes import Ending
 
-CHUNK_SECONDS = 0.1
-FIRST_CHUNK = 4
-MAX_THREADS = 1024
+_AHEAD = 32  # chunks for each slot that may wait behind a late one
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Job:
-    engine: Callable[[], Engine]  # called when its turn comes, as an engine takes much memory
+    case: Case
+    players: Sequence[Player]
     seed: int
     games: int
     first: int = 0
@@ -44,72 +39,82 @@ class Played:
         return Played(np.hstack([self.columns, more.columns]), self.cpu_seconds + more.cpu_seconds)
 
 
-def games_table(case: Case, played: Played) -> pd.DataFrame:
-    *facts, levels = played.columns
-    columns: dict[str, Any] = {
-        "game": np.arange(len(levels), dtype=np.int32),
+def games_table(case: Case, columns: NDArray[np.int32], first: int = 0) -> pd.DataFrame:
+    *facts, levels = columns
+    table: dict[str, Any] = {
+        "game": np.arange(first, first + len(levels), dtype=np.int32),
         "level": pd.Categorical.from_codes(levels, pd.Index(v.name for v in case.scenario.victory)),
         **dict(zip(case.columns, facts, strict=True)),
     }
-    endings = columns["ending"] - Ending.FINISHED
-    columns["ending"] = pd.Categorical.from_codes(endings, pd.Index(ENDINGS))
-    return pd.DataFrame(columns, copy=False)
+    endings = table["ending"] - Ending.FINISHED
+    table["ending"] = pd.Categorical.from_codes(endings, pd.Index(ENDINGS))
+    return pd.DataFrame(table, copy=False)
 
 
-def available_threads() -> int:
-    cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
-    return len(cores) or os.cpu_count() or 1
+class Delivery(NamedTuple):
+    job: Job
+    first: int
+    chunk: Chunk
 
 
-class _Progress:
-    """One job's games so far, from which the size of its next chunk follows."""
+class _Queue:
+    """The chunks that have been dealt out and not yet handed back."""
 
-    def __init__(self, job: Job, width: int) -> None:
-        try:
-            self.columns = np.empty((width, job.games), np.int32)
-        except MemoryError:
-            cause = f"{job.games:,} games need {4 * width * job.games / 1e9:,.0f} GB of memory"
-            raise InputError(cause, source="--games") from None
-        self.job, self.done, self.seconds, self.size = job, 0, 0.0, FIRST_CHUNK
+    def __init__(self, crew: Crew, advance: Advance) -> None:
+        self._crew, self._advance = crew, advance
+        self._dealt: deque[tuple[Job, int, futures.Future[Chunk]]] = deque()
+        self._running: dict[futures.Future[Chunk], Pace] = {}
 
-    def play(self, engine: Engine, start: int, count: int) -> tuple[int, float]:
-        began, job = time.thread_time(), self.job
-        self.columns[:, start : start + count] = engine.play(job.seed, job.first + start, count).T
-        return count, time.thread_time() - began
+    def __bool__(self) -> bool:
+        return bool(self._dealt)
 
-    def record(self, count: int, seconds: float) -> None:
-        self.done, self.seconds = self.done + count, self.seconds + seconds
-        fitting = int(CHUNK_SECONDS * self.done / max(self.seconds, 1e-6))
-        self.size = max(1, min(fitting, 4 * self.size))
+    @property
+    def is_full(self) -> bool:
+        slots = self._crew.slots
+        return len(self._running) >= 2 * slots or len(self._dealt) >= _AHEAD * slots
+
+    def add(self, job: Job, first: int, future: futures.Future[Chunk], pace: Pace) -> None:
+        self._dealt.append((job, first, future))
+        self._running[future] = pace
+
+    def collect(self) -> Iterator[Delivery]:
+        """Wait for a chunk, and give all that are next in order."""
+        for future in self._crew.wait(self._running):
+            self._running.pop(future).record(chunk := future.result())
+            self._advance(len(chunk.rows))
+        while self._dealt and self._dealt[0][2] not in self._running:
+            job, first, future = self._dealt.popleft()
+            yield Delivery(job, first, future.result())
 
 
-def play_all(jobs: Iterable[Job], threads: int, advance: Advance) -> list[Played]:
-    """The next job's engine is made while the last chunks of the one before are in play."""
-    started: list[_Progress] = []
-    running: dict[futures.Future[tuple[int, float]], _Progress] = {}
+def stream(jobs: Iterable[Job], crew: Crew, advance: Advance) -> Iterator[Delivery]:
+    """The next job is seated while the last chunks of the one before are in play."""
+    queue = _Queue(crew, advance)
+    for job in jobs:
+        seating, pace = crew.seat(job.case, job.players), Pace(crew)
+        first, end = job.first, job.first + job.games
+        while first < end:
+            while queue.is_full:
+                yield from queue.collect()
+            deal = Deal(first, pace.share_of(end - first))
+            queue.add(job, first, seating.submit(job.seed, [deal]), pace)
+            first += deal.games
+    while queue:
+        yield from queue.collect()
 
-    def collect(until: int) -> None:
-        while len(running) > until:
-            for chunk in futures.wait(running, return_when=futures.FIRST_COMPLETED).done:
-                count, seconds = chunk.result()
-                running.pop(chunk).record(count, seconds)
-                advance(count)
 
-    pool = futures.ThreadPoolExecutor(threads)
+def _room_for(job: Job) -> NDArray[np.int32]:
+    width = len(job.case.columns) + 1
     try:
-        for job in jobs:
-            engine, issued = job.engine(), 0
-            started.append(progress := _Progress(job, engine.width))
-            while issued < job.games:
-                collect(2 * threads - 1)
-                count = min(progress.size, engine.most_games, job.games - issued)
-                running[pool.submit(progress.play, engine, issued, count)] = progress
-                issued += count
-        collect(0)
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return [Played(progress.columns, progress.seconds) for progress in started]
+        return np.empty((width, job.games), np.int32)
+    except MemoryError:
+        need = f"{job.games:,} games need {4 * width * job.games / 1e9:,.0f} GB of memory"
+        raise InputError(f"{need}; `batch` keeps them on disk", source="--games") from None
 
 
-def play(engine: Engine, games: int, seed: int, threads: int, advance: Advance) -> Played:
-    return play_all([Job(lambda: engine, seed, games)], threads, advance)[0]
+def play_all(jobs: Sequence[Job], crew: Crew, advance: Advance) -> list[Played]:
+    columns, seconds = {job: _room_for(job) for job in jobs}, dict.fromkeys(jobs, 0.0)
+    for job, first, (rows, cpu_seconds) in stream(jobs, crew, advance):
+        columns[job][:, first - job.first :][:, : len(rows)] = rows.T
+        seconds[job] += cpu_seconds
+    return [Played(columns[job], seconds[job]) for job in jobs]

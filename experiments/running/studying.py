@@ -3,32 +3,32 @@
 import dataclasses
 import os
 from collections.abc import Mapping, Sequence
-from concurrent import futures
 from typing import TypeVar
 
 import numpy as np
 import pydantic
 
-from experiments.results import storage
+from experiments.results import folders, storage
 from experiments.results.notes import case_notes
 from experiments.results.run import Run
 from experiments.results.study import STUDIES, Study, StudyManifest
 from experiments.running.cases import MAX_SEED
-from experiments.running.lab import Lab, Trial
+from experiments.running.lab import Lab, Scheduler, Trial
 from experiments.tuning.arena import Arena
 from experiments.tuning.search import Found, search
 from experiments.tuning.space import Space
 from simcore.engine import Player
 from simcore.errors import IllegalOrderError, InputError, unknown
 from simcore.files.case import Case
+from simcore.files.names import matched
 
 _UNFINISHED = 0.02  # of games; fewer are not worth a note
 
 S = TypeVar("S", bound=Study)
 
 
-def _unfinished(runs: list[Run]) -> list[str]:
-    shares = {run.label: float((run.games["ending"] != "finished").mean()) for run in runs}
+def unfinished(runs: Sequence[Run]) -> list[str]:
+    shares = {run.label: 1 - run._ended("finished") / run.count for run in runs}
     worst, share = max(shares.items(), key=lambda item: item[1])
     note = f"Up to {share:.0%} of games ({worst}) stalled or were capped, and count as they stood."
     return [note] * (share >= _UNFINISHED)
@@ -37,7 +37,7 @@ def _unfinished(runs: list[Run]) -> list[str]:
 def side_of(case: Case, side: str | None, option: str = "--side") -> str:
     """The first side by default."""
     sides = list(case.scenario.sides)
-    if side is not None and side not in sides:
+    if side is not None and (side := matched(str(side), sides)) not in sides:
         raise InputError(unknown("side", str(side), sides), source=option)
     return sides[0] if side is None else side
 
@@ -65,7 +65,7 @@ def conclude(
     manifest = StudyManifest(
         command=next(name for name, home in STUDIES.items() if home[1] == kind.__name__),
         **dataclasses.asdict(heading),
-        notes=notes + _unfinished(runs),
+        notes=notes + unfinished(runs),
         study=study.model_dump(),
         cases=[run.record for run in runs],
     )
@@ -75,8 +75,10 @@ def conclude(
 class Session(Lab):
     """A study of one case."""
 
-    def __init__(self, case: Case, seed: int, threads: int | None, progress: bool) -> None:
-        super().__init__(seed, threads, progress)
+    def __init__(
+        self, case: Case, seed: int, threads: int | None, progress: bool, scheduler: Scheduler
+    ) -> None:
+        super().__init__(seed, threads, progress, scheduler)
         self.case, self.sides = case, list(case.scenario.sides)
 
     def seat_of(self, side: str) -> int:
@@ -91,18 +93,15 @@ class Session(Lab):
 
     def search(self, players: Sequence[Player], side: str, space: Space, games: int) -> Found:
         """Its games have a seed of their own, so those of `seatings` are fresh."""
-        engine = self._engine(self.case, players)
         rng = np.random.default_rng([self.seed, self.seat_of(side), 1])
-        pool = futures.ThreadPoolExecutor(self.threads)
         try:
-            with self.working(f"Tuning {side}", games) as advance:
-                arena = Arena(engine, side, space, int(rng.integers(MAX_SEED)), pool, advance)
+            with self.working(f"Tuning {side}", games) as (crew, advance):
+                seating, seed = crew.seat(self.case, players), int(rng.integers(MAX_SEED))
+                arena = Arena(crew, seating, side, space, seed, advance)
                 return search(arena, len(space.names), games, rng)
         except IllegalOrderError as error:
             aside = f"The {side} had weights that the search was trying, so a replay may differ."
             raise IllegalOrderError(f"{error}\n{aside}") from None
-        finally:
-            pool.shutdown(cancel_futures=True)
 
     def conclude(
         self, kind: type[S], runs: list[Run], study: pydantic.BaseModel, notes: list[str], how: str
@@ -115,13 +114,13 @@ class Destination:
     """Where `--out` says that a study goes, if anywhere. Made before any play, to check it."""
 
     def __init__(self, out: str | os.PathLike[str] | None, overwrite: bool) -> None:
-        self.folder = None if out is None else storage.make_folder(out)
+        self.folder, self.overwrite = None if out is None else folders.make_folder(out), overwrite
         if self.folder is not None:
-            storage.claim_for_study(self.folder, overwrite)
+            storage.claim(self.folder, None, overwrite)
         elif overwrite:
             raise InputError("it needs --out", source="--overwrite")
 
     def keep(self, result: S) -> S:
         if self.folder is not None:
-            storage.save(self.folder, result.manifest, result)
+            storage.save(self.folder, result.manifest, result, self.overwrite)
         return result

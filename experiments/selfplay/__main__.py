@@ -6,7 +6,7 @@ from concurrent import futures
 import numpy as np
 import typer
 
-from experiments.running.runner import available_threads
+from experiments.running.crews import available_threads
 from experiments.selfplay.fitting import Fit, Schedule
 from experiments.selfplay.grounds import Ground, load_grounds
 from experiments.selfplay.replies import Weights, answer

@@ -6,24 +6,25 @@ defender's budget is set to give about an even game.
 
 import dataclasses
 import itertools
-from concurrent import futures
 
 import numpy as np
 import typer
 from numpy.typing import NDArray
 
+from experiments.running.crews import Rows, Threads, available_threads
 from experiments.running.lab import Lab, Trial
-from experiments.running.runner import available_threads
 from experiments.tuning.arena import Arena
-from experiments.tuning.merit import Merit, Rows
+from experiments.tuning.merit import Merit
 from experiments.tuning.search import search
 from experiments.tuning.space import Point, Space
 from experiments.varying.gauge import tally_of
 from policies.catalog import DEFAULT, find_player
 from policies.dirtside.players import FILE
 from policies.weighting import read_weights, weights_text
-from simcore.engine import Player, engine_for
-from simcore.files.case import Case, Changes, load_case
+from simcore.engine import Player
+from simcore.files.case import Case
+from simcore.files.changes import Changes
+from simcore.files.loading import load_case
 
 _VARIANTS = ("mark-ii", "mark-iii", "mark-iii+tanks-only", "mark-iv", "mark-v", "ninja")
 _OGRES = {"scalp", "prey", "blinding", "goal", "advance", "wariness", "stalking", "ram"}
@@ -78,10 +79,10 @@ def _evened(variant: str, player: Player, lab: Lab) -> Case:
 def _reply(player: Player, side: str, games: int, lab: Lab) -> Player:
     names = [n for n in player.weights if (n in _OGRES) == (side == "attacker") and n not in _FIXED]
     space, cases = Space(player, names), [_evened(name, player, lab) for name in _VARIANTS]
-    with futures.ThreadPoolExecutor(available_threads()) as pool:
+    with Threads(available_threads()) as crew:
         arenas = [
             Arena(
-                engine_for(case, [player] * 2), side, space, lab.fresh_seed(), pool, lambda _: None
+                crew, crew.seat(case, [player] * 2), side, space, lab.fresh_seed(), lambda _: None
             )
             for case in cases
         ]

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from policies.tactical.player import TACTICAL
 from simcore.compiled import array
-from simcore.files.case import Changes, load_case
+from simcore.files.changes import Changes
+from simcore.files.loading import load_case
 from simcore.files.reading import Format, Table, read_toml, validate
 from simcore.files.resolving import OgreCase
 from simcore.ogre_engine import OgreEngine

@@ -5,10 +5,9 @@ import itertools
 import numpy as np
 from numpy.typing import NDArray
 
+from experiments.running.crews import Rows
 from simcore.files.case import Case
 from simcore.state.codes import Fact, Status
-
-Rows = NDArray[np.int32]
 
 _OWN_LOSSES = 0.25  # against the enemy's; at full weight, a beaten side would learn to hide
 

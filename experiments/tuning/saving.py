@@ -22,7 +22,7 @@ def _root(spec: str, beside: Path) -> tuple[Path | None, str]:
 
     A tuned file starts from that, so it outlives the files that it came from, and may replace one.
     """
-    name = _SETTINGS.sub("", spec).strip()
+    name = re.sub(r"(?i)(\.py:[^:/\\,]*),.*", r"\1", _SETTINGS.sub("", spec)).strip()
     if name.lower().endswith(".toml"):
         path = beside / os.path.expanduser(name)
         return _root(read_weights(path).policy, path.parent)
@@ -40,6 +40,12 @@ def _seen_from(folder: Path, spec: str) -> str:
     return file.as_posix() + name
 
 
+def _usage(spec: str, weights: Path) -> str:
+    """What `--policy` takes to play these weights. A policy file must be named again."""
+    file, _ = _root(spec, Path())
+    return str(weights) if file is None else f"{_seen_from(Path(), spec)},{weights}"
+
+
 def _base(folder: Path, player: Player, named: bool) -> tuple[str, Player] | None:
     """The `policy` by which a file in the folder finds this player, proved with such a file."""
     with tempfile.TemporaryDirectory(dir=folder) as aside:
@@ -48,7 +54,7 @@ def _base(folder: Path, player: Player, named: bool) -> tuple[str, Player] | Non
             try:
                 policy = _seen_from(folder, spec)
                 probe.write_text(weights_text(policy, {}, ""), encoding="utf-8")
-                found = find_player(str(probe), player.ruleset)
+                found = find_player(_usage(spec, probe), player.ruleset)
             except InputError:
                 continue
             finally:
@@ -84,6 +90,11 @@ class WeightsPath:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._base = _base(path.parent, player, named)
         self.usable = self._base is not None
+
+    def usage(self, path: Path) -> str:
+        assert self._base is not None
+        file, name = _root(self._base[0], path.parent)
+        return _usage(name if file is None else f"{file}{name}", path)
 
     def _free_path(self) -> Path:
         """The path, or the first numbered one like it that nothing holds."""

@@ -1,11 +1,12 @@
 """Reads `--vary`: PATH=A,B,C for those values, and PATH=LOW..HIGH for a range."""
 
 import dataclasses
+import itertools
 import math
 import re
-import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,9 @@ import numpy as np
 from experiments.running.cases import Case, CaseLike, changes_of, open_case
 from simcore.errors import InputError
 from simcore.files import case as files
+from simcore.files import toml_text
+from simcore.files.changes import Changes, Settings
+from simcore.files.loading import HERE
 from simcore.files.patches import parse_setting, split_path, typed
 
 # Either {"units.gev.vp": [5, 6, 7]}, {"units.gev.vp": "4..8"} or ["units.gev.vp=4..8"].
@@ -21,7 +25,7 @@ Varied = Mapping[str, Any] | Sequence[str]
 MAX_VALUES = 1000
 _EVERY_WHOLE_NUMBER = 25  # a longer range takes round steps
 _STEPS = 10
-_NUMBER = r"\s*([-+]?[0-9]*\.?[0-9]+)\s*"
+_NUMBER = r"\s*([-+]?[0-9]{0,18}\.?[0-9]{1,18})\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
 
 
@@ -86,8 +90,8 @@ def _range(path: str, match: re.Match[str]) -> Key:
 def _split(path: str, text: str) -> list[Any]:
     """Each value is TOML if it can be, and otherwise text, as with `--set`."""
     try:
-        return list(tomllib.loads(f"values = [{text}]")["values"])
-    except (tomllib.TOMLDecodeError, RecursionError):
+        return list(toml_text.parse(f"values = [{text}]")["values"])
+    except InputError:
         pass
     if re.search(r"[0-9]\s*\.\.", text) or re.fullmatch(r"\s*\.\.[0-9.\s]*|[0-9.]+-[0-9.]+", text):
         raise Key(path).refuse("write a range as LOW..HIGH, or as LOW..HIGH:STEP")
@@ -96,7 +100,7 @@ def _split(path: str, text: str) -> list[Any]:
     return [parse_setting(f"{path}={part}")[1] for part in text.split(",")]
 
 
-def _key(path: str, given: Any) -> Key:
+def read_key(path: str, given: Any) -> Key:
     split_path(path)
     if isinstance(given, str) and (match := _RANGE.fullmatch(given)):
         return _range(path, match)
@@ -104,7 +108,7 @@ def _key(path: str, given: Any) -> Key:
         raise Key(path).refuse(f"should be a list of values, or 'LOW..HIGH', not {given!r}")
     if isinstance(given, str):
         given = _split(path, given)
-    values = [files.Changes({path: value}).pairs()[0][1] for value in given]
+    values = [Changes({path: v}).pairs()[0][1] for v in itertools.islice(given, MAX_VALUES + 1)]
     if not 0 < len(values) <= MAX_VALUES:
         raise Key(path).refuse(f"give 1 to {MAX_VALUES:,} values, as in {path}=4,5,6")
     if len({typed(value) for value in values}) < len(values):
@@ -124,11 +128,11 @@ def read_keys(vary: Varied) -> list[Key]:
             pairs.append((path.strip(), values))
     if not pairs:
         raise InputError("name a key, as in sides.defender.budget.armor=8..14", source="--vary")
-    return [_key(path, given) for path, given in pairs]
+    return [read_key(path, given) for path, given in pairs]
 
 
-def _overlap(first: str, second: str) -> bool:
-    return all(a == b for a, b in zip(split_path(first), split_path(second), strict=False))
+def _overlap(first: list[str], second: list[str]) -> bool:
+    return all(a == b for a, b in zip(first, second, strict=False))
 
 
 def _owners(path: list[str]) -> list[str]:
@@ -140,28 +144,39 @@ class Family:
     """A case, at any values of some keys."""
 
     def __init__(
-        self, case: CaseLike, settings: files.Settings, unset: Sequence[str], keys: list[Key]
+        self,
+        case: CaseLike,
+        settings: Settings,
+        unset: Sequence[str],
+        keys: list[Key],
+        beside: Path = HERE,
     ) -> None:
-        self._asked, self.keys = (case, settings, unset), keys
+        self._asked, self._beside, self.keys = (case, settings, unset), beside, keys
         own = case.set if isinstance(case, Case) else ()
-        fixed = [path for each in (settings, own) for path, _ in changes_of(each, ()).pairs()]
+        self._fixed = [path for each in (settings, own) for path, _ in changes_of(each, ()).pairs()]
         self.label = ""  # of the case, once it has been opened
-        for number, key in enumerate(keys):
-            if any(split_path(key.path) == split_path(path) for path in fixed):
+        self._check_keys(split_path)
+
+    def _check_keys(self, parts: Callable[[str], list[str]]) -> None:
+        for number, key in enumerate(self.keys):
+            if parts(key.path) in map(parts, self._fixed):
                 raise key.refuse("it is also given to --set, which would have no effect")
-            if any(_overlap(key.path, other.path) for other in keys[:number]):
+            if any(_overlap(parts(key.path), parts(other.path)) for other in self.keys[:number]):
                 raise key.refuse("it is varied twice")
 
     def at(self, *values: Any) -> files.Case:
         """Its `changes` leave the varied keys out."""
         pairs = {key.path: value for key, value in zip(self.keys, values, strict=True)}
         try:
-            case = open_case(*self._asked, files.Changes(pairs, option="--vary"))
+            case = open_case(*self._asked, Changes(pairs, option="--vary"), beside=self._beside)
         except InputError as error:
             where = " and ".join(f"{path}={shown(value)}" for path, value in pairs.items())
-            raise InputError(f"{error.cause} (at {where})", error.key, error.source) from None
+            cause = error.cause + f" (at {where})" * bool(where)
+            raise InputError(cause, error.key, error.source) from None
+        if not self.label:
+            self._check_keys(case.clean_path)
         self.label = case.label
-        return dataclasses.replace(case, changes=case.changes[: -len(pairs)])
+        return dataclasses.replace(case, changes=case.changes[: len(case.changes) - len(pairs)])
 
     def short_names(self) -> list[str]:
         """The fewest last parts of each path, two or more, that tell the keys apart.
@@ -169,7 +184,7 @@ class Family:
         A side's key keeps the side's name, and a detachment's keeps its name too.
         """
         paths = [split_path(key.path) for key in self.keys]
-        for length in range(2, max(map(len, paths))):
+        for length in range(2, max(map(len, paths), default=0)):
             owners = [_owners(path[:-length]) for path in paths]
             names = [".".join([*o, *p[-length:]]) for o, p in zip(owners, paths, strict=True)]
             if len(set(names)) == len(names):

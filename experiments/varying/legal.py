@@ -7,7 +7,6 @@ from experiments.buying.forces import all_bought
 from experiments.varying.keys import Family, round_step, tidy
 from simcore.errors import InputError
 from simcore.files.case import Case
-from simcore.files.patches import split_path
 
 _STEP = 0.5  # a light tank is half an armor unit, and prices go by halves
 _FEWEST_STEPS = 4  # in a range
@@ -40,7 +39,7 @@ def nearest_legal(family: Family, value: float, whole: bool) -> list[float]:
     low, high = family.keys[0].span or (value, value)
     step = 1 if whole else min(_STEP, round_step((high - low) / _FEWEST_STEPS))
     below = max(low, tidy(math.floor(value / step + 1e-9) * step))
-    if split_path(family.keys[0].path)[-2:-1] == ["budget"]:
+    if family.at(below).clean_path(family.keys[0].path)[-2:-1] == ["budget"]:
         force = all_bought(family.at(below))
         below, last = (
             _walk(family, below, way, lambda case: all_bought(case) == force)

@@ -36,8 +36,9 @@ def _sources(package: str) -> str:
     digest = hashlib.sha256()
     for name in sorted({"simcore", package}):
         root = Path(sys.modules[name].__path__[0])
-        for path in sorted(root.rglob("*.py")):
-            digest.update(path.relative_to(root).as_posix().encode() + b"\0" + path.read_bytes())
+        for path in sorted(root.rglob("*.py"), key=Path.as_posix):
+            source = path.read_bytes().replace(b"\r", b"")  # alike on every platform
+            digest.update(path.relative_to(root).as_posix().encode() + b"\0" + source)
     return digest.hexdigest()
 
 
@@ -45,6 +46,11 @@ def trust(package: str) -> None:
     """Cache a package's kernels. They may use only its own code and `simcore`'s."""
     # Its own digest includes simcore as it is now, so also recall simcore as it was imported.
     _imported[package] = _imported.get("simcore", "") + _sources(package)
+
+
+def as_imported(package: str) -> str:
+    """A hash of the code that this process runs: a trusted package's, and `simcore`'s."""
+    return _imported[package]
 
 
 def _unchanged(package: str) -> bool:

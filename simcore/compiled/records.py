@@ -2,15 +2,19 @@
 
 A record is a ctypes structure in Python and a bare pointer in a kernel, so passing one costs
 nothing, and mypy checks its field names. A field reads as a full-width int or float in both.
+ctypes and numpy would wrap a number that is too large, so every write from Python is checked.
 """
 
 import ctypes
 import enum
+import functools
 import typing
 from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
+
+from simcore.errors import InputError
 
 T = TypeVar("T")
 
@@ -21,6 +25,18 @@ I32 = Annotated[int, ctypes.c_int32]
 I64 = Annotated[int, ctypes.c_int64]
 U64 = Annotated[np.uint64, ctypes.c_uint64]
 F64 = Annotated[float, ctypes.c_double]
+
+
+_BOUNDS = {
+    getattr(ctypes, f"c_int{bits}"): (-(1 << bits - 1), (1 << bits - 1) - 1)
+    for bits in (8, 16, 32, 64)
+}
+
+
+def _check(value: Any, ctype: Any, holder: str) -> None:
+    if (bounds := _BOUNDS.get(ctype)) and not bounds[0] <= value <= bounds[1]:
+        span = "{:,} to {:,}".format(*bounds)
+        raise InputError(f"a figure is beyond the engine: {holder} holds {span}, not {value:,}")
 
 
 class Row(Generic[T]):
@@ -43,8 +59,9 @@ else:
         """The base of every record; decorate the subclass with `record`."""
 
         def __setattr__(self, name: str, value: Any) -> None:
-            if not hasattr(type(self), name):
+            if name not in self._ctypes_:
                 raise AttributeError(f"{type(self).__name__} has no field {name!r}")
+            _check(value, self._ctypes_[name], name)
             super().__setattr__(name, value)
 
 
@@ -57,6 +74,25 @@ class CodeMeta(enum.EnumMeta):
 
 class Code(enum.IntEnum, metaclass=CodeMeta):
     """An enum whose members are plain integers in a kernel: they can index and be stored."""
+
+
+@functools.cache
+def _row_of(item: Any, length: int) -> Any:
+    def store(row: Any, index: Any, value: Any) -> None:
+        for each in value if isinstance(index, slice) else [value]:
+            _check(each, item, "a row")
+        ctypes.Array.__setitem__(row, index, value)
+
+    layout = {"_type_": item, "_length_": length, "__setitem__": store}
+    return type(f"{item.__name__}_Array_{length}", (ctypes.Array,), layout)
+
+
+class _Table(np.ndarray[Any, Any]):
+    def __setitem__(self, index: Any, value: Any) -> None:
+        if self.dtype.kind == "i" and (given := np.asarray(value)).size:
+            for extreme in () if np.can_cast(given.dtype, self.dtype) else (np.min, np.max):
+                _check(extreme(given), np.ctypeslib.as_ctypes_type(self.dtype), "a table")
+        super().__setitem__(index, value)
 
 
 def c_type(hint: Any) -> Any:
@@ -72,7 +108,7 @@ def c_type(hint: Any) -> Any:
         raise TypeError(f"a kernel cannot take or store {hint!r}")
     base, detail = typing.get_args(hint)
     if typing.get_origin(base) is Row:
-        return c_type(typing.get_args(base)[0]) * detail
+        return _row_of(c_type(typing.get_args(base)[0]), detail)
     return detail
 
 
@@ -84,7 +120,9 @@ def is_pointer(ctype: Any) -> bool:
 def record(cls: type[R]) -> type[R]:
     """Lay out a record from its annotations."""
     hints = typing.get_type_hints(cls, include_extras=True)
-    cast(Any, cls)._fields_ = [(name, c_type(hint)) for name, hint in hints.items()]
+    layout = cast(Any, cls)
+    layout._ctypes_ = {name: c_type(hint) for name, hint in hints.items()}
+    layout._fields_ = list(layout._ctypes_.items())
     return cls
 
 
@@ -96,7 +134,7 @@ def allocate(cls: type[R]) -> R:
 
 def array(row: Row[Any]) -> NDArray[Any]:
     """A writable numpy view of a row of numbers."""
-    return np.ctypeslib.as_array(cast(Any, row))
+    return np.ctypeslib.as_array(cast(Any, row)).view(_Table)
 
 
 def raw(value: Record) -> NDArray[np.uint8]:

@@ -2,13 +2,14 @@
 
 import contextlib
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from simcore.errors import InputError, unknown
+from simcore.files.atlas import maps_of
 from simcore.files.hexes import HexGrid
-from simcore.files.maps import Cell, Map, MapFile, build_map, contour_text, grid_text, load_map
-from simcore.files.reading import find
+from simcore.files.maps import Cell, Map, MapFile, build_map, contour_text, grid_text
 from simcore.files.regions import Gazetteer
 from simcore.files.schema import BoardEdits, Scenario
 from simcore.files.terrain import TerrainFile
@@ -185,20 +186,13 @@ def _pinned(scenario: Scenario, printed: Gazetteer, board: Map) -> Scenario:
     return scenario.model_copy(update={"regions": {k: text for k, text in regions.items() if text}})
 
 
-def _printed(scenario: Scenario, beside: Path) -> Map:
-    chart = scenario.chart()
+def lay_out(scenario: Scenario, folders: Sequence[Path]) -> tuple[Scenario, Map]:
+    """The board, and the scenario as it reads on it. A user's maps are sought in `folders`."""
+    scenario, rows = maps_of(scenario, folders)
     try:
-        if isinstance(scenario.map, str):
-            return load_map(find(scenario.map, "maps", beside), chart)
-        paths = [[find(name, "maps", beside) for name in row] for row in scenario.map]
-        return _joined([[load_map(path, chart) for path in row] for row in paths])
+        board = rows[0][0] if isinstance(scenario.map, str) else _joined(rows)
     except InputError as error:
-        raise error if error.source else InputError(error.cause, "map") from None
-
-
-def lay_out(scenario: Scenario, beside: Path) -> tuple[Scenario, Map]:
-    """The board, and the scenario as it reads on it. A user's maps are sought in `beside`."""
-    board = _printed(scenario, beside)
+        raise InputError(error.cause, "map") from None
     if scenario.board == BoardEdits():
         return scenario, board
     places = _gazetteer(board, scenario)

@@ -26,6 +26,7 @@ Code = list[Instruction]
 WORD = re.compile(r"(?<![\w.])[a-z][a-z0-9]*(?:[-_][a-z0-9]+)*")
 
 _NAMES = ("turns", "full_turns")
+_TRUTHS = ("false", "true")
 _JOINS = ("and", "or", "not")
 _MATHS = {"min": Op.MIN, "max": Op.MAX, "abs": Op.ABS}
 _ARITHMETIC = {ast.Add: Op.ADD, ast.Sub: Op.SUBTRACT, ast.Mult: Op.MULTIPLY, ast.Div: Op.DIVIDE}
@@ -99,6 +100,8 @@ class _Compiler:
     def named(self, name: str) -> tuple[Code, bool]:
         if name in _NAMES:
             return [Instruction(Op.FACT, column=name)], False
+        if name in _TRUTHS:
+            return [Instruction(Op.NUMBER, _TRUTHS.index(name))], True
         if name not in self.values:
             options = [*_NAMES, *self.values, *(f"{function}(...)" for function in self.functions)]
             raise InputError(unknown("name", name, options))
@@ -184,6 +187,6 @@ class Language:
 
     def define(self, name: str, value: float | str) -> None:
         """It is written out in each expression that uses it."""
-        if name in (*_NAMES, *_JOINS, *_MATHS, *self.functions):
+        if name in (*_NAMES, *_TRUTHS, *_JOINS, *_MATHS, *self.functions):
             raise InputError(f"the name {name!r} is already taken", f"values.{name}")
         self.values[name] = self._compile(str(value), f"values.{name}", as_condition=False)

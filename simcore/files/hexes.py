@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from simcore.errors import InputError
+from simcore.errors import InputError, quoted
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class HexGrid:
     def find(self, label: str) -> int:
         """The hex with a label such as 0811."""
         if not re.fullmatch(r"[0-9]{3,4}", label):
-            raise InputError(f"{label!r} is not a hex: write column then row, as in '0811'")
+            raise InputError(f"{quoted(label)} is not a hex: write column then row, as in '0811'")
         column, row = divmod(int(label), 100)
         if (column, row) not in self.index:
             near = min(self.cells, key=lambda cell: abs(cell[0] - column) + abs(cell[1] - row))

@@ -6,16 +6,19 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, Literal, TypeVar, cast
+from typing import Annotated, Any, Literal, TypeVar, cast
+
+from pydantic import Field
 
 from simcore.errors import InputError
 from simcore.files.hexes import HexGrid
-from simcore.files.reading import FORMAT, Format, Table, read_toml, shown, validate
+from simcore.files.names import Line
+from simcore.files.reading import FORMAT, Format, Table
 from simcore.files.terrain import TerrainFile, terrain_chart
 from simcore.state.limits import MAX_HEXES, MAX_SPAN
 
 NO_HEX = "-"
+_LONGEST_NAME = 2000  # that of joined boards lists them all
 
 Hexside = frozenset[int]
 Cell = tuple[int, int]  # column and row
@@ -24,7 +27,7 @@ T = TypeVar("T")
 
 class MapFile(Table):
     format: Format = FORMAT
-    name: str
+    name: Annotated[Line, Field(min_length=1, max_length=_LONGEST_NAME)]
     description: str = ""
     stand_in: bool = False
     lower_columns: Literal["even", "odd"]
@@ -234,10 +237,3 @@ def build_map(file: MapFile, chart: TerrainFile | None = None) -> Map:
     )
     _check_features(board)
     return board
-
-
-def load_map(path: Path, chart: TerrainFile | None = None) -> Map:
-    try:
-        return build_map(validate(MapFile, read_toml(path)), chart)
-    except InputError as error:
-        raise InputError(error.cause, error.key, shown(path)) from None

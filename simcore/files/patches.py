@@ -2,12 +2,14 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from simcore.errors import InputError, nearest, unknown
+from simcore.files import toml_text
+from simcore.files.names import matched
+from simcore.files.spelling import Speller
 
 Tables = dict[str, Any]
 
@@ -28,10 +30,10 @@ def parse_setting(setting: str) -> tuple[str, Any]:
     if not equals or not text.strip():
         raise InputError("write PATH=VALUE", source=f"--set {setting}")
     try:
-        return path.strip(), tomllib.loads(f"value = {text}")["value"]
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return path.strip(), toml_text.parse(f"value = {text}")["value"]
+    except InputError as error:
         if text.lstrip().startswith(("[", "{")):
-            cause = f"not a TOML list or table ({error}); put each name in quotes"
+            cause = f"not a TOML list or table ({error.cause}); put each name in quotes"
             raise InputError(cause, source=f"--set {setting}") from None
         return path.strip(), text.strip()
 
@@ -47,10 +49,16 @@ def typed(value: Any) -> str:
 
 def _level_number(levels: list[Any], name: str) -> int:
     names = [str(level.get("name")) if isinstance(level, dict) else "" for level in levels]
-    for number, option in enumerate(names):
-        if re.sub("[-_]", " ", name) == re.sub("[-_]", " ", option):
-            return number
+    if (found := matched(name, names)) in names:
+        return names.index(found)
     raise InputError(unknown("level", name, names), f"victory.{name}")
+
+
+def nested(path: str, value: Any) -> Tables:
+    """The patch that sets one path."""
+    for key in reversed(split_path(path)):
+        value = {key: value}
+    return dict(value)
 
 
 def leaves(patch: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
@@ -66,6 +74,7 @@ class Patched:
     """A scenario's tables, and which patch last wrote to each key."""
 
     tables: Tables
+    speller: Speller
     origins: dict[str, str] = field(default_factory=dict)
     hints: dict[str, str] = field(default_factory=dict)
 
@@ -101,13 +110,17 @@ class Patched:
             if not (value == {} and isinstance(holder[slot], dict)):
                 holder[slot] = value
 
+    def spelt(self, patch: Mapping[str, Any], origin: str) -> Tables:
+        try:
+            return self.speller.tables(patch)
+        except InputError as error:
+            raise InputError(error.cause, error.key, origin) from None
+
     def set(self, path: str, value: Any, origin: str) -> None:
-        for key in reversed(split_path(path)):
-            value = {key: value}
-        self.merge(value, origin)
+        self.merge(self.spelt(nested(path, value), origin), origin)
 
     def unset(self, path: str, origin: str) -> None:
-        keys = tuple(split_path(path))
+        keys = tuple(self.speller.path(split_path(path)))
         self.origins[".".join(keys)] = origin
         holder, slot = self._descend(keys, create=False)
         del holder[slot]
@@ -120,16 +133,21 @@ class Patched:
             self.unset(path, origin)
         self.merge({key: value for key, value in variant.items() if key != "unset"}, origin)
 
+    def touched(self, key: str) -> list[str]:
+        """The patches that wrote to a key, to a table above it or to anything in it."""
+        return list(
+            dict.fromkeys(
+                origin
+                for path, origin in self.origins.items()
+                if f"{key}.".startswith(f"{path}.") or f"{path}.".startswith(f"{key}.")
+            )
+        )
+
     def blame(self, error: InputError, source: str) -> InputError:
         """Name the file in an error, and any patch that touched its key."""
         if error.source:
             return error
-        key = f"{error.key}."
-        touched = [
-            origin
-            for path, origin in self.origins.items()
-            if key.startswith(f"{path}.") or f"{path}.".startswith(key)
-        ]
-        hints = [hint for path, hint in self.hints.items() if key.startswith(f"{path}.")]
-        source += f" ({', '.join(dict.fromkeys(touched))})" if touched else ""
+        touched = self.touched(error.key)
+        hints = [h for path, h in self.hints.items() if f"{error.key}.".startswith(f"{path}.")]
+        source += f" ({', '.join(touched)})" if touched else ""
         return InputError(error.cause + "".join(f" ({h})" for h in hints), error.key, source)

@@ -1,20 +1,28 @@
 """Finds and reads TOML files, and turns a failed validation into an `InputError`."""
 
 import codecs
+import contextlib
+import functools
+import itertools
 import os
 import re
-import tomllib
+import stat
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import pydantic
 from pydantic_core import PydanticCustomError
 
-from simcore.errors import InputError, unknown
+from simcore.errors import InputError, blaming, quoted, unknown
+from simcore.files import toml_text
+from simcore.files.names import matched
+from simcore.files.spelling import Speller
 
 DATA = Path(__file__).parent.parent / "data"
 FORMAT = 1
 MAX_FILE_BYTES = 1 << 20
+SUFFIXES = {"scenarios": (".toml",), "maps": (".toml", ".tmx", ".tmj")}
 UNKNOWN_KEY = "unknown key"
 
 M = TypeVar("M", bound=pydantic.BaseModel)
@@ -32,7 +40,9 @@ Format = Annotated[int, pydantic.AfterValidator(_readable_format)]
 class Table(pydantic.BaseModel):
     """A table of a file. It refuses unknown keys, and never turns text into a number."""
 
-    model_config = pydantic.ConfigDict(strict=True, frozen=True, allow_inf_nan=False)
+    model_config = pydantic.ConfigDict(
+        strict=True, frozen=True, allow_inf_nan=False, extra="forbid"
+    )
 
     @pydantic.model_validator(mode="before")
     @classmethod
@@ -44,22 +54,29 @@ class Table(pydantic.BaseModel):
         return data
 
 
-def bundled(folder: str) -> list[str]:
-    """The names of the bundled `maps` or `scenarios`."""
+@functools.cache
+def _bundled(folder: str) -> list[str]:
     return sorted(path.stem for path in (DATA / folder).glob("*.toml"))
 
 
-def find(name: str, folder: str, beside: Path) -> Path:
-    """A bundled file by its name, or else a user's file by its path."""
-    if name in bundled(folder):
-        return DATA / folder / f"{name}.toml"
-    for path in (beside / name, beside / f"{name}.toml", Path(name)):
-        if os.path.isfile(path):
-            return path
-    what = folder.removesuffix("s")
-    nearby = (beside / name).parent.glob("*.toml") if name.endswith(".toml") else []
-    names = bundled(folder) + [str(Path(name).with_name(path.name)) for path in nearby]
-    raise InputError(f"no such file, and {unknown(what, name, names)}")
+def bundled(folder: str) -> list[str]:
+    """The names of the bundled `maps` or `scenarios`."""
+    return list(_bundled(folder))
+
+
+def find(name: str, folder: str, *beside: Path) -> Path:
+    """A bundled file by its name, or else a user's file by its path from one of these folders."""
+    if name not in bundled(folder):
+        for place, suffix in itertools.product(beside, ("", *SUFFIXES[folder])):
+            if os.path.isfile(path := place / (os.path.expanduser(name) + suffix)):
+                return path
+    if (known := matched(name, bundled(folder))) in bundled(folder):
+        return DATA / folder / f"{known}.toml"
+    names, suffix = bundled(folder), os.path.splitext(name)[1]
+    with contextlib.suppress(OSError, ValueError):
+        nearby = (beside[0] / name).parent.glob(f"*{suffix}") if suffix in SUFFIXES[folder] else []
+        names += [str(Path(name).with_name(path.name)) for path in nearby]
+    raise InputError(f"no such file, and {unknown(folder.removesuffix('s'), name, names)}")
 
 
 def shown(path: Path) -> str:
@@ -67,40 +84,63 @@ def shown(path: Path) -> str:
     return path.name if DATA in path.parents else str(path)
 
 
-_CURES = {
-    r"[=\[,]\s*0[0-9]": 'put a hex in quotes, as in "0811"',
-    "[\u2018\u2019\u201c\u201d]": "use straight quotes",
-    "\u00a0": "it holds a non-breaking space; type a plain one",
-    "^```": "delete this Markdown fence",
-    r"=\s*(True|False)\b": "write true or false in lower case",
-}
-
-
-def _cure(text: str, error: str) -> str:
-    """Advice on the line that TOML refused, if its fault is a common one."""
-    number = re.search(r"at line ([0-9]+)", error)
-    line = text.split("\n")[int(number[1]) - 1] if number else ""
-    return next((f": {cure}" for fault, cure in _CURES.items() if re.search(fault, line)), "")
-
-
-def read_toml(path: Path) -> dict[str, Any]:
+def read_bytes(path: Path) -> bytes:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"the file is over {MAX_FILE_BYTES:,} bytes", source=shown(path))
-        data = path.read_bytes()
-        wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-        text = re.sub("\r\n?", "\n", text)
-        return tomllib.loads(text)
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", source=shown(path)) from None
+        if not stat.S_ISREG(path.stat().st_mode):  # a pipe or a device might never end
+            raise InputError("it is not a plain file", source=shown(path))
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        if isinstance(error, InputError):
+            raise
+        cause = getattr(error, "strerror", error)
+        raise InputError(f"cannot be read: {cause}", source=shown(path)) from None
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"the file is over {MAX_FILE_BYTES:,} bytes", source=shown(path))
+    return data
+
+
+def read_text(path: Path) -> str:
+    data = read_bytes(path)
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return re.sub("\r\n?", "\n", data.decode("utf-16" if wide else "utf-8-sig"))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"line {line} is not UTF-8; save it so", source=shown(path)) from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(
-            f"not valid TOML: {error}{_cure(text, str(error))}", source=shown(path)
-        ) from None
+
+
+class Document:
+    """A TOML file, and its `tables` as typed."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._text = path, read_text(path)
+        with blaming(shown(path)):
+            self.tables = toml_text.parse(self._text)
+
+    def place_of(self, key: str, least: int = 1) -> str:
+        """The file's name for a message, and in a user's file the line of a key."""
+        is_users = key and DATA not in self.path.parents
+        line = toml_text.line_of(self._text, key, least) if is_users else None
+        return shown(self.path) + f", line {line}" * bool(line)
+
+    @contextlib.contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Name the file and the line in an error from the block that has no source yet."""
+        try:
+            yield
+        except InputError as error:
+            if error.source:
+                raise
+            raise InputError(error.cause, error.key, self.place_of(error.key)) from None
+
+    def as_a(self, model: type[M]) -> M:
+        with self.blamed():
+            return validate(model, Speller(model).tables(self.tables))
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    return Document(path).tables
 
 
 def _explain(detail: Any) -> InputError:
@@ -111,16 +151,16 @@ def _explain(detail: Any) -> InputError:
     elif kind == "missing":
         cause = "this key is required"
     elif kind in ("model_type", "dict_type"):
-        cause = f"should be a table, not {detail['input']!r}"
+        cause = f"should be a table, not {quoted(detail['input'])}"
     elif kind == "literal_error" and isinstance(detail["input"], str):
         options = detail["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", ")
         cause = unknown("value", detail["input"], options)
     elif kind in ("too_short", "too_long"):
         cause = "should have" + cause.partition("should have")[2].replace(" after validation", "")
     elif kind == "bool_type":
-        cause = f"should be true or false, not {detail['input']!r}"
+        cause = f"should be true or false, not {quoted(detail['input'])}"
     elif kind != "value_error":
-        cause = f"{cause.removeprefix('Input ')}, not {detail['input']!r}"
+        cause = f"{cause.removeprefix('Input ')}, not {quoted(detail['input'])}"
     return InputError(cause, ".".join(part for part in path if part != "[key]"))
 
 

@@ -8,6 +8,7 @@ from simcore.errors import InputError, unknown
 from simcore.files import geography
 from simcore.files.geography import Hexes as Hexes
 from simcore.files.maps import Map
+from simcore.files.names import slug
 
 _FAR = 1000  # farther than any `within`
 _JOINS = {"+": Hexes.union, "except": Hexes.difference, "in": Hexes.intersection}
@@ -41,6 +42,10 @@ class Gazetteer:
         routes = {"road": Hexes().union(*board.roads), "rail": Hexes().union(*board.rails)}
         return regions | routes | {"anywhere": everywhere, "land": land}
 
+    @property
+    def _built_in(self) -> Mapping[str, Hexes]:
+        return self.board.once("regions", self.built_in)
+
     def _feature(self, text: str) -> Hexes | None:
         board = self.board
         if match := re.fullmatch(r"(road|edge) from ([0-9]+) to ([0-9]+)", text):
@@ -57,9 +62,10 @@ class Gazetteer:
     def _term(self, text: str) -> Hexes:
         if text.count(" of ") > _DEEPEST:
             raise InputError(f"a term is nested more than {_DEEPEST} deep")
+        text = slug(text) if slug(text) in (*self.unread, *self.places, *self._built_in) else text
         if text in self.unread:
             self.places[text] = self.read(self.unread.pop(text), f"regions.{text}")
-        grid, named = self.board.grid, {**self.board.once("regions", self.built_in), **self.places}
+        grid, named = self.board.grid, {**self._built_in, **self.places}
         if text in named:
             return named[text]
         if (hexes := self._feature(text)) is not None:
@@ -101,6 +107,6 @@ class Gazetteer:
         return hexes
 
     def name(self, name: str, hexes: Hexes, key: str) -> None:
-        if name in self.places or name in self.built_in():
+        if name in self.places or name in self._built_in:
             raise InputError(f"the name {name!r} is already taken", key)
         self.places[name] = hexes

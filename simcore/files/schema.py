@@ -4,10 +4,14 @@ import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
+from simcore.errors import quoted
+from simcore.files import names
 from simcore.files.cards import Pool, UnitCard
+from simcore.files.names import Line, Ref, Spelt, UnitRef, matched, slug
 from simcore.files.reading import FORMAT, Format, Table
+from simcore.files.spelling import Patch
 from simcore.files.terrain import TerrainFile, TerrainType, chart_with
 from simcore.files.unit_types import Figure, PartName, StructurePoints, UnitType
 from simcore.state import limits
@@ -15,14 +19,14 @@ from simcore.state import limits
 
 def _name(name: str) -> str:
     if not re.fullmatch(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*", name) or len(name) > 40:
-        raise ValueError(f"{name!r} should be up to 40 lower-case letters, digits and hyphens")
+        raise ValueError(f"{quoted(name)} should be up to 40 letters, digits and hyphens")
     return name
 
 
 def _number_or_text(value: Any) -> Any:
     is_number = type(value) in (int, float) and abs(value) <= MAX_NUMBER
     if not is_number and not (isinstance(value, str) and 0 < len(value) <= _MOST_LETTERS):
-        raise ValueError(f"should be a number or an expression, not {value!r:.60}")
+        raise ValueError(f"should be a number or an expression, not {quoted(value)}")
     return value
 
 
@@ -34,12 +38,21 @@ def _fraction(rate: Any) -> Any:
 
 _MOST_BOARDS = 16
 _MOST_LETTERS = 4000
+_MOST_NAMED = 256  # units, values or variants
 MAX_NUMBER = 1e9
 BOARD_GAME = "ogre"  # as `ruleset`
 DIE_ROLL = "die roll"  # as `first`; no side can have this name
 
-Name = Annotated[str, AfterValidator(_name)]
+
+def _either(*types: str) -> WithJsonSchema:
+    return WithJsonSchema({"type": list(types)})
+
+
+Name = Annotated[str, AfterValidator(_name), names.AS_NEW_NAME]
+UnitName = Annotated[str, AfterValidator(_name), names.AS_UNIT]
 Text = Annotated[str, Field(min_length=1, max_length=_MOST_LETTERS)]
+Condition = Annotated[Text, names.AS_EXPRESSION]
+First = Annotated[str, Spelt(lambda _, text: matched(slug(text), [DIE_ROLL]))]
 Turn = Annotated[int, Field(ge=1, le=1000)]
 Count = Annotated[int, Field(ge=0)]
 Amount = Annotated[float, Field(ge=0, le=1_000_000)]
@@ -48,13 +61,19 @@ Place = Annotated[
     str,
     Field(min_length=1, max_length=len("0101, ") * limits.MAX_HEXES),
     BeforeValidator(lambda at: f"{at:04}" if type(at) is int else at),
+    names.AS_REGION,
+    _either("string", "integer"),
 ]
-Rate = Annotated[float, Field(ge=0.001, le=1000), BeforeValidator(_fraction)]
-Value = Annotated[int | float | str, BeforeValidator(_number_or_text)]
+Rate = Annotated[
+    float, Field(ge=0.001, le=1000), BeforeValidator(_fraction), _either("number", "string")
+]
+Value = Annotated[int | float | str, BeforeValidator(_number_or_text), names.AS_EXPRESSION]
+Variant = Annotated[dict[str, Any], Patch()]
 Choices = Annotated[
     list[Place],
     Field(min_length=1, max_length=limits.MAX_ENTRIES),
     BeforeValidator(lambda zones: zones if isinstance(zones, list) else [zones]),
+    _either("string", "integer", "array"),
 ]
 
 
@@ -116,10 +135,10 @@ OPTIONAL_RULES = (
 
 
 class GoalTable(Table):
-    destroy: str | None = None
-    guard: str | None = None
-    escort: str | None = None
-    kill: str | None = None
+    destroy: Ref | None = None
+    guard: Ref | None = None
+    escort: Annotated[str, names.AS_ANYTHING] | None = None
+    kill: Ref | None = None
     expand: Place | None = None
     hold: Place | None = None
     exit: Place | None = None
@@ -137,11 +156,11 @@ class GoalTable(Table):
 
 
 class Placement(Table):
-    unit: str
+    unit: UnitRef
     hex: Place | None = None
     sp: StructurePoints | None = None
     lost: dict[PartName | Literal["treads"], Annotated[int, Field(ge=0, le=999)]] = {}
-    detachment: str | None = None
+    detachment: Ref | None = None
 
 
 class SetupLimit(Table):
@@ -157,12 +176,12 @@ class Disguise(Table):
 class Buyer(Table):
     budget: dict[Pool, Amount] = {}
     exchange: Annotated[dict[Pool, Rate], Field(max_length=1)] = {}
-    may_buy: list[str] | None = None
-    only: dict[Pool, Text] = {}
-    caps: dict[str, Count] = {}
-    force: dict[str, Count] = {}
-    fill: dict[str, Amount] = {}
-    free: dict[str, Count] = {}
+    may_buy: list[UnitRef] | None = None
+    only: dict[Pool, Annotated[Text, names.AS_FILTER]] = {}
+    caps: dict[UnitRef, Count] = {}
+    force: dict[UnitRef, Count] = {}
+    fill: dict[UnitRef, Amount] = {}
+    free: dict[UnitRef, Count] = {}
 
 
 class DetachmentTable(Buyer):
@@ -174,15 +193,15 @@ class DetachmentTable(Buyer):
     option: Name | None = None
     arrives: Turn | None = None
     roll: Annotated[int, Field(ge=2, le=6)] | None = None
-    when: Text | None = None
-    enter_chosen_by: str | None = None
+    when: Condition | None = None
+    enter_chosen_by: Ref | None = None
     column: bool = False
     may_wait: bool = False
     mounted: bool = False
-    craft: str | None = None
+    craft: UnitRef | None = None
     keep_off: Figure = 0
     stacks: Annotated[int, Field(ge=1, le=limits.MAX_STACKING)] | None = None
-    stack_with: Annotated[list[str], Field(max_length=limits.MAX_HOSTS)] = []
+    stack_with: Annotated[list[Ref], Field(max_length=limits.MAX_HOSTS)] = []
     secret: bool = False
     disguise: Disguise | None = None
 
@@ -219,7 +238,7 @@ class Bombardment(Table):
 class SideTable(DetachmentTable):
     """Its own keys give its first detachment."""
 
-    ally: str | None = None
+    ally: Ref | None = None
     setup_limits: Annotated[list[SetupLimit], Field(max_length=limits.MAX_LIMITS)] = []
     camouflage: bool = False
     escape: Place | None = None
@@ -227,10 +246,10 @@ class SideTable(DetachmentTable):
     exits: Annotated[dict[Name, ExitTable], Field(max_length=limits.MAX_EXITS - 1)] = {}
     route: Literal["road", "edge"] | None = None
     cruise_missiles: Bombardment | None = None
-    may_build: Annotated[list[str], Field(max_length=limits.MAX_KINDS)] = []
+    may_build: Annotated[list[UnitRef], Field(max_length=limits.MAX_KINDS)] = []
     most_built: Annotated[int, Field(ge=limits.GROUP, le=limits.MAX_UNITS)] | None = None
     goals: Annotated[list[GoalTable], Field(max_length=limits.MAX_GOALS)] = []
-    place: dict[Name, Placement] = {}
+    place: Annotated[dict[Name, Placement], Field(max_length=limits.MAX_UNITS)] = {}
     roll_for_option: bool = False
     detachments: Annotated[
         dict[Name, DetachmentTable], Field(max_length=limits.MAX_DETACHMENTS - 1)
@@ -238,7 +257,7 @@ class SideTable(DetachmentTable):
 
 
 class BoardEdits(Table):
-    paint: dict[str, Place] = {}
+    paint: dict[Ref, Place] = {}
     erase: dict[Literal["roads", "rails", "streams", "ridges", "ramps"], Place] = {}
     damaged: Place | None = None
     crop: Place | None = None
@@ -262,30 +281,32 @@ def _as_rows(maps: Any) -> Any:
 
 
 class Level(Table):
-    name: Annotated[str, Field(min_length=1, max_length=60)]
-    winner: str | None = None
-    when: Text | None = None
+    name: Annotated[Line, Field(min_length=1, max_length=60)]
+    winner: Ref | None = None
+    when: Condition | None = None
 
 
 class Scenario(Table):
     """The keys that every rule set shares. Each shapes its own terrain, rules and units."""
 
     format: Format = FORMAT
-    ruleset: str = BOARD_GAME
-    name: Annotated[str, Field(min_length=1, max_length=100)]
+    ruleset: Ref = BOARD_GAME
+    name: Annotated[Line, Field(min_length=1, max_length=100)]
     description: str = ""
-    map: Annotated[str | list[list[str]], BeforeValidator(_as_rows)]
+    map: Annotated[str | list[list[str]], BeforeValidator(_as_rows), _either("string", "array")]
+    replace_maps: Annotated[dict[Ref, Text], Field(max_length=_MOST_BOARDS)] | None = None
     board: BoardEdits = BoardEdits()
     terrain: Mapping[Name, Table] = {}
-    first: str | None = None
-    end: Text | None = None
+    first: First | None = None
+    end: Condition | None = None
     rules: Table = Table()
-    units: Mapping[Name, UnitCard] = {}
+    unit_table: Text | None = None  # its rows join `units` as the file is read
+    units: Mapping[UnitName, UnitCard] = {}
     regions: Annotated[dict[Name, Place], Field(max_length=limits.MAX_NAMED_REGIONS)] = {}
-    values: Annotated[dict[Name, Value], Field(max_length=256)] = {}
+    values: Annotated[dict[Name, Value], Field(max_length=_MOST_NAMED)] = {}
     sides: Annotated[dict[Name, SideTable], Field(min_length=2, max_length=limits.MAX_SIDES)]
     victory: Annotated[list[Level], Field(min_length=1, max_length=limits.MAX_LEVELS)]
-    variants: dict[Name, dict[str, Any]] = {}
+    variants: Annotated[dict[Name, Variant], Field(max_length=_MOST_NAMED)] = {}
 
     @property
     def expressions(self) -> list[str]:
@@ -311,7 +332,7 @@ class OgreScenario(Scenario):
     terrain: dict[Name, TerrainType] = {}
     finish_turn: bool = False
     rules: RuleSwitches = RuleSwitches()
-    units: Annotated[dict[Name, UnitType], Field(max_length=256)] = {}
+    units: Annotated[dict[UnitName, UnitType], Field(max_length=_MOST_NAMED)] = {}
 
     def chart(self) -> TerrainFile:
         return chart_with(self.terrain, self.rules.thick_ice)

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from simcore.errors import InputError, unknown
+from simcore.files.names import Ref
 from simcore.files.reading import DATA, Format, Table, read_toml, validate
 from simcore.state.limits import MAX_TERRAINS
 
@@ -44,13 +45,13 @@ class MovementMode(Table):
 class TerrainType(Table):
     """A `[terrain.NAME]` table. Only the keys that it gives change the one that it starts from."""
 
-    based_on: str | None = None
+    based_on: Ref | None = None
     symbol: Symbol = "?"
     color: Color = "#cccccc"
-    cost: dict[str, Small] = {}
-    stops: list[str] = []
-    disables: list[str] = []
-    sticks: list[str] = []
+    cost: dict[Ref, Small] = {}
+    stops: list[Ref] = []
+    disables: list[Ref] = []
+    sticks: list[Ref] = []
     infantry_cover: Cover = 1
     cover: Cover = 1
     shelters_buildings: bool = False
@@ -62,16 +63,16 @@ class TerrainType(Table):
     elevation: Small = 0
     town: bool = False
     frozen: bool = False
-    thick_cost: dict[str, Small] = {}
+    thick_cost: dict[Ref, Small] = {}
     shelters_treads: bool = False
     traps: bool = False
     trench_cover: Small = 0
     blast_cover: Small = 0
     infantry_blast_cover: Small = 0
-    damaged: str | None = None
-    ruined: str | None = None
-    after_bridge: str | None = None
-    cleared: str | None = None
+    damaged: Ref | None = None
+    ruined: Ref | None = None
+    after_bridge: Ref | None = None
+    cleared: Ref | None = None
 
 
 class TerrainFile(Table):

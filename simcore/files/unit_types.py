@@ -5,6 +5,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import Field
 
 from simcore.files.cards import UnitCard
+from simcore.files.names import Ref, UnitRef
 from simcore.files.reading import Table
 from simcore.state.limits import GROUP, MAX_MOVE, WHOLE_HEX
 
@@ -85,7 +86,7 @@ class UnitType(UnitCard):
     category: Literal["infantry", "vehicle", "ogre", "building", "pack", "works", "marker"] = (
         "vehicle"
     )
-    mode: str = "infantry"
+    mode: Ref = "infantry"
     attack: Figure = 0
     range: Figure = 0
     defense: Figure = 0
@@ -104,9 +105,9 @@ class UnitType(UnitCard):
     truck: bool = False
     post: bool = False
     drone: bool = False
-    after_launch: str | None = None
-    after_missile: str | None = None
-    digs_in_as: str | None = None
+    after_launch: UnitRef | None = None
+    after_missile: UnitRef | None = None
+    digs_in_as: UnitRef | None = None
     anti_air: Literal["none", "howitzer", "missile", "fighter", "dedicated"] = "none"
     towed: bool = False
     tows: bool = False

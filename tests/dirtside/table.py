@@ -9,6 +9,7 @@ import functools
 from policies.catalog import find_player
 from simcore.compiled.kernels import expose
 from simcore.dirtside.engine import DirtsideEngine
+from simcore.dirtside.files.schema import DirtsideScenario
 from simcore.dirtside.log.entries import LogReader
 from simcore.dirtside.rules.asking import PASS
 from simcore.dirtside.rules.opening import new_game
@@ -20,6 +21,7 @@ from simcore.dirtside.state.setup import Setup
 from simcore.files.case import read_scenario, resolve
 from simcore.files.maps import MapFile, build_map
 from simcore.files.patches import Patched
+from simcore.files.spelling import Speller
 from simcore.state.limits import NOBODY
 
 SIDES = ("attacker", "defender")
@@ -111,7 +113,7 @@ class Table:
 
         sides = dict(zip(SIDES, map(placed, (attacker, defender)), strict=True))
         tables = {"ruleset": "dirtside", "name": "Test", "map": "strip", "sides": sides}
-        patched = Patched(tables | {"victory": [{"name": "any"}]})
+        patched = Patched(tables | {"victory": [{"name": "any"}]}, Speller(DirtsideScenario))
         for path, value in (set or {}).items():
             patched.set(path, value, "test")
         board = _board(tuple((terrain or {}).items()), tuple(roads))

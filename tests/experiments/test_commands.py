@@ -4,8 +4,9 @@ import pandas as pd
 import pytest
 
 import experiments as ex
+from experiments.results.games import Games
 from experiments.results.notes import unused_equipment
-from experiments.running import runner
+from experiments.running.crews import Threads
 from tests.cases import CLASH, FOLDER, MELEE, case
 
 PACKS = "forlorn-hope:reload-packs"
@@ -20,7 +21,7 @@ def comparison(tmp_path_factory):
 @pytest.mark.parametrize("threads", [2, 5])
 def test_the_same_seed_gives_the_same_rows_on_any_threads(threads, monkeypatch):
     alone = ex.run(PACKS, games=90, seed=4, threads=1).games
-    monkeypatch.setattr(runner, "CHUNK_SECONDS", 0.003 * threads)
+    monkeypatch.setattr(Threads, "chunk_seconds", 0.003 * threads)
     pd.testing.assert_frame_equal(ex.run(PACKS, games=90, seed=4, threads=threads).games, alone)
 
 
@@ -91,7 +92,9 @@ def test_capped_games_are_counted_and_noted():
 
 def test_a_vulcan_is_judged_by_its_factories_only_where_its_side_builds():
     def notes(name, *settings):
-        return " ".join(unused_equipment(case(*settings, name=name), pd.DataFrame(index=[0])))
+        return " ".join(
+            unused_equipment(case(*settings, name=name), Games(pd.DataFrame(index=[0])))
+        )
 
     assert "vulcan and never used it: no game founded a factory" in notes("rts")
     elsewhere = notes(MELEE, "sides.west.force.vulcan=1")
@@ -219,5 +222,5 @@ def test_an_event_that_only_one_case_can_have_is_zero_in_the_other():
 @pytest.mark.parametrize(("tows", "is_noted"), [(0, True), (1, False)])
 def test_a_truck_that_tows_is_in_use(tows, is_noted):
     games = pd.DataFrame({"west.loaded_moves": [0], "west.tows": [tows]})
-    notes = unused_equipment(case("sides.west.force.truck=1", name=MELEE), games)
+    notes = unused_equipment(case("sides.west.force.truck=1", name=MELEE), Games(games))
     assert any("west bought truck and never used it" in note for note in notes) == is_noted

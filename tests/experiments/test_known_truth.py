@@ -99,7 +99,9 @@ def test_ten_equal_cases_raise_a_false_alarm_no_more_often_than_two():
 def relabelled(run, label, scores):
     levels = pd.Categorical.from_codes((2 - 2 * scores).astype(int), run.levels.index)
     return ex.Run(
-        run.record.model_copy(update={"label": label}), 0, pd.DataFrame({"level": levels})
+        run.record.model_copy(update={"label": label}),
+        0,
+        pd.DataFrame({"level": levels, "ending": "finished", "turns": 1}),
     )
 
 

@@ -112,7 +112,7 @@ def test_a_saved_run_follows_its_policy_file():
     with pytest.raises(ex.InputError, match=r"mine\.py, is gone"):
         ex.replay("out")
     write("mine.py", FIRES.format(3))
-    assert ex.replay("out", game=1).policies["defender"] == spec
+    assert ex.replay("out", game=1, trust="mine.py").policies["defender"] == spec
 
 
 @pytest.mark.parametrize(

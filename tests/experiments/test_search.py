@@ -1,12 +1,10 @@
 """The optimiser and the equilibrium, against known truth."""
 
-from concurrent import futures
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 
 from experiments.results import equilibrium, intervals
+from experiments.running.crews import Threads
 from experiments.tuning.arena import Arena
 from experiments.tuning.merit import Merit
 from experiments.tuning.screening import screen
@@ -15,7 +13,7 @@ from experiments.tuning.space import Space, tunable
 from simcore.engine import Player
 from tests.cases import case
 
-HOPE = case()
+HOPE, CREW = case(), Threads(1)
 DAMAGE = list(HOPE.columns).index("depot.damage")
 LOSS, WIN = 0, len(HOPE.scenario.victory) - 1  # for the defender
 
@@ -23,10 +21,11 @@ LOSS, WIN = 0, len(HOPE.scenario.victory) - 1  # for the defender
 class Planted:
     """An engine in which `rule(weights, games, luck)` gives the defender's margin."""
 
-    case = HOPE
+    case, most_games = HOPE, 1000
+    players = [Player("planted", {})] * 2
 
     def __init__(self, rule):
-        self.rule, self.weights, self.games = rule, [np.ones(1), None], 0
+        self.rule, self.games = rule, 0
         self.luck = np.random.default_rng(5).logistic(size=200_000)
 
     def play(self, seed, first, games, weights):
@@ -40,7 +39,7 @@ class Planted:
 def stage(rule, weights):
     player = Player("planted", {}, {f"w{k}": value for k, value in enumerate(weights)})
     engine, space = Planted(rule), Space(player, list(player.weights))
-    return engine, space, Arena(engine, "defender", space, 0, SimpleNamespace(map=map), int)
+    return engine, space, Arena(CREW, CREW.seat_at(engine), "defender", space, 0, int)
 
 
 def test_it_regains_what_spoiling_lost_and_leaves_idle_weights_alone():
@@ -113,8 +112,8 @@ def test_the_grade_counts_levels_losses_and_damage_from_the_side_s_own_view():
 def test_each_heat_has_new_games_and_shares_them():
     _, space, _ = stage(None, [1.0])
     engine = Planted(lambda weights, games, luck: 20 * luck[games])
-    with futures.ThreadPoolExecutor(3) as pool:
-        arena = Arena(engine, "defender", space, 0, pool, int)
+    with Threads(3) as crew:
+        arena = Arena(crew, crew.seat_at(engine), "defender", space, 0, int)
         grades = np.concatenate([arena.rate(np.zeros((2, 5, 1)), 8)[1] for _ in range(2)])
     assert (grades == grades[:, :1]).all()
     assert len(set(grades[:, 0])) == 4

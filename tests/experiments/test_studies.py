@@ -52,7 +52,13 @@ def with_wins(study, *wins):
     for run, won in zip(study.cases, wins, strict=True):
         names = [level.name for level in run.record.levels]
         levels = pd.Categorical([names[0]] * won + [names[-1]] * (1000 - won), names)
-        runs.append(ex.Run(run.record, run.seed, pd.DataFrame({"level": levels})))
+        runs.append(
+            ex.Run(
+                run.record,
+                run.seed,
+                pd.DataFrame({"level": levels, "ending": "finished", "turns": 1}),
+            )
+        )
     return type(study)(study.manifest, runs)
 
 
@@ -214,7 +220,7 @@ def test_an_audit_with_nothing_to_try_says_so(ogresim):
     ],
 )
 def test_bad_input_is_refused_before_any_play(ogresim, monkeypatch, args, words):
-    monkeypatch.delattr(Lab, "_engine")
+    monkeypatch.delattr(Lab, "_hired")
     Path("held.toml").touch()
     code, out, err = ogresim(*args.split(), CASE)
     assert (code, out) == (2, "")

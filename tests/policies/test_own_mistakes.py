@@ -110,7 +110,7 @@ def test_an_answer_that_the_engine_refuses():
         ("x = 1 / 0", "move", "line 2: ZeroDivisionError"),
         (move("pass"), "mvoe", "did you mean 'move'"),
         (move("pass"), "", "its names are: move"),
-        (move("pass"), "move,pyhton", "write WEIGHT=VALUE or python"),
+        (move("pass"), "move,pyhton", "write WEIGHT=VALUE, WEIGHTS.toml or python"),
         ("x = 3", "x", "should be a player or a function"),
         ("def go(s, g, m): pass", "go", "line 2: name it for its decision"),
         ("def move(game): pass", "move", "line 2: `move` takes (setup, game, mind)"),

@@ -7,8 +7,9 @@ from pydantic import BeforeValidator, Field
 from simcore.dirtside.state.setup import MAX_GUNS, MAX_MOVE, SIDES
 from simcore.errors import InputError
 from simcore.files.cards import UnitCard
+from simcore.files.names import Ref
 from simcore.files.reading import Table
-from simcore.files.schema import Name, Scenario, SideTable, Turn
+from simcore.files.schema import Name, Scenario, SideTable, Turn, UnitName
 from simcore.files.terrain import Color, Symbol, TerrainFile, TerrainType, chart_with
 
 DieName = Literal["d4", "d6", "d8", "d10", "d12"]
@@ -101,7 +102,7 @@ class DirtsideUnit(UnitCard):
 class Ground(Table):
     """A `[terrain.NAME]` table."""
 
-    based_on: str | None = None
+    based_on: Ref | None = None
     symbol: Symbol | None = None
     color: Color | None = None
     going: dict[Mode, Going] = {}
@@ -121,7 +122,7 @@ class DirtsideRules(Table):
 class DirtsideScenario(Scenario):
     terrain: dict[Name, Ground] = {}
     rules: DirtsideRules = DirtsideRules()
-    units: Annotated[dict[Name, DirtsideUnit], Field(max_length=256)] = {}
+    units: Annotated[dict[UnitName, DirtsideUnit], Field(max_length=256)] = {}
     sides: Annotated[dict[Name, SideTable], Field(min_length=SIDES, max_length=SIDES)]
 
     def chart(self) -> TerrainFile:

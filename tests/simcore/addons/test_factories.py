@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 from simcore.errors import InputError
-from simcore.files.case import load_case
 from simcore.files.geography import road_between, towns_of
+from simcore.files.loading import load_case
 from simcore.rules.batch import judge
 from simcore.rules.stacks import shift
 from simcore.state.codes import Ending, Project, Step, Task, Verb

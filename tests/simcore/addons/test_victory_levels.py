@@ -4,7 +4,7 @@ import functools
 
 import pytest
 
-from simcore.files.case import load_case
+from simcore.files.loading import load_case
 from simcore.rules.opening import new_game
 from simcore.state.codes import Status
 from simcore.state.limits import NOBODY

@@ -1,9 +1,22 @@
 from typing import Annotated
 
+import numpy as np
 import pytest
 from numba.core.errors import TypingError
 
-from simcore.compiled import I8, Record, Row, allocate, kernel, link, overlay, pointer, record
+from simcore import InputError
+from simcore.compiled import (
+    I8,
+    Record,
+    Row,
+    allocate,
+    array,
+    kernel,
+    link,
+    overlay,
+    pointer,
+    record,
+)
 
 
 @record
@@ -86,3 +99,17 @@ def test_two_kernels_of_one_name_stay_two():
         return answer
 
     assert (make(1)(), make(2)()) == (1, 2)
+
+
+@pytest.mark.parametrize("number", [128, -129, 2**70])
+def test_a_number_that_would_wrap_is_refused_however_it_is_written(number):
+    box = allocate(Box)
+    with pytest.raises(InputError, match=f"small holds -128 to 127, not {number:,}"):
+        box.small = number
+    with pytest.raises(InputError, match="a row holds -128 to 127"):
+        box.items[0] = number
+    with pytest.raises(InputError, match="a table holds -128 to 127"):
+        array(box.items)[1:][:2] = np.array([1, number])
+    assert bytes(box) == bytes(5)
+    box.small, box.items[0], array(box.items)[1:3] = 127, -128, np.array([127, -128])
+    assert [box.small, *box.items] == [127, -128, 127, -128, 0]

@@ -7,8 +7,9 @@ import pytest
 
 from policies.catalog import find_player
 from simcore import InputError
-from simcore.files.case import Changes, load_case
+from simcore.files.changes import Changes
 from simcore.files.judging import levels_of
+from simcore.files.loading import load_case
 from simcore.ogre_engine import OgreEngine
 from tests.cases import FOLDER
 

@@ -89,7 +89,7 @@ def test_a_region_may_be_cropped_away():
 
 
 def joined(maps):
-    return lay_out(draft().scenario.model_copy(update={"map": maps}), DATA)[1]
+    return lay_out(draft().scenario.model_copy(update={"map": maps}), [DATA])[1]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 
 from simcore import InputError
-from simcore.files.case import load_case
+from simcore.files.loading import load_case
 from simcore.files.reading import DATA
 from tests.cases import MELEE, case
 
@@ -122,7 +122,7 @@ def test_a_wrong_file_is_explained(tmp_path, old, new, words):
     path.write_text(FORLORN_HOPE.replace(old, new))
     with pytest.raises(InputError) as raised:
         load_case(path)
-    assert str(raised.value).startswith(f"{path}: ")
+    assert str(raised.value).startswith((f"{path}: ", f"{path}, line "))
     assert words in str(raised.value)
 
 

@@ -3,7 +3,8 @@ from collections import Counter
 import pytest
 
 from simcore import InputError
-from simcore.files.maps import MapFile, build_map, load_map
+from simcore.files.atlas import load_map
+from simcore.files.maps import MapFile, build_map
 from simcore.files.reading import DATA, bundled
 from simcore.files.terrain import terrain_chart
 from tests.cases import FOLDER
@@ -248,5 +249,5 @@ def test_a_wrong_map_is_explained(tmp_path, old, new, words):
     path.write_text(text.replace(old, new))
     with pytest.raises(InputError) as raised:
         load_map(path)
-    assert str(raised.value).startswith(f"{path}: ")
+    assert str(raised.value).startswith(f"{path}, line ")
     assert words in str(raised.value)

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from simcore.files.case import Changes, load_case
+from simcore.files.changes import Changes
+from simcore.files.loading import load_case
 from simcore.files.reading import DATA
 from tests.cases import MELEE, case
 

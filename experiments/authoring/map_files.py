@@ -1,0 +1,139 @@
+"""Writes a map as a file to edit: typed, or for Tiled."""
+
+import io
+import json
+import textwrap
+from collections.abc import Iterator
+from xml.etree import ElementTree as xml
+
+from matplotlib.figure import Figure
+from matplotlib.patches import Polygon
+
+from simcore.files.maps import Cell, Map, contour_text
+from simcore.files.reading import FORMAT
+from simcore.files.tiled.lattice import ACROSS, DOWN, Lattice
+from simcore.files.tiled.tracing import CONTOURS, LINES
+
+_WIDTH, _HEIGHT, _SIDE = 64, 56, 32  # a tile, in pixels
+_HEIGHTS = 10
+_INKS = dict(zip(LINES, ("#7a5c3a", "#222222", "#2f7fc1", "#3d3027", "#c44e00"), strict=True))
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def as_toml(board: Map) -> str:
+    file = board.file
+    lines = [f"format = {FORMAT}", f"name = {_quoted(file.name)}"]
+    lines += [f"description = {_quoted(file.description)}"] * bool(file.description)
+    lines += ["stand_in = true"] * file.stand_in + [f'lower_columns = "{file.lower_columns}"']
+    contours = contour_text(dict(zip(board.grid.cells, board.contours, strict=True)))
+    for key, grid in (("grid", board.text()), ("contours", contours)):
+        lines += [f"\n{key} = '''\n{grid}\n'''"] * bool(grid)
+    for key in (key for key in LINES if getattr(file, key)):
+        texts = (
+            textwrap.fill(
+                " ".join(t.split()), 90, subsequent_indent=" " * 7, break_on_hyphens=False
+            )
+            for t in getattr(file, key)
+        )
+        lines += [f"\n{key} = [", *(f'    """{text}""",' for text in texts), "]"]
+    return "\n".join(lines) + "\n"
+
+
+def tile_sheet(board: Map) -> bytes:
+    """A PNG: a hex of each terrain, and then the ten heights. It shows a scan beneath it."""
+    kinds = list(board.chart.terrain.values())
+    count = len(kinds) + _HEIGHTS
+    sheet = Figure(figsize=(count * _WIDTH / _HEIGHT, 1), dpi=_HEIGHT)
+    axes = sheet.add_axes((0, 0, 1, 1), xlim=(0, count), ylim=(0, 1))
+    axes.set_axis_off()
+    for k, kind in enumerate(kinds):
+        corners = [(0, 0.5), (0.25, 0), (0.75, 0), (1, 0.5), (0.75, 1), (0.25, 1)]
+        axes.add_patch(Polygon([(k + x, y) for x, y in corners], fc=kind.color, alpha=0.8, lw=0))
+    marks = [kind.symbol for kind in kinds] + list(map(str, range(_HEIGHTS)))
+    for k, mark in enumerate(marks):
+        place = 0.5 if k < len(kinds) else 0.2
+        axes.text(k + 0.5, place, mark, ha="center", va="center", size=18, parse_math=False)
+    sheet.savefig(image := io.BytesIO(), format="png", transparent=True)
+    return image.getvalue()
+
+
+def _add(parent: xml.Element, tag: str, **attributes: object) -> xml.Element:
+    return xml.SubElement(parent, tag, {k.rstrip("_"): str(v) for k, v in attributes.items()})
+
+
+def _cell(label: str) -> Cell:
+    return divmod(int(label), 100)
+
+
+def _lines(board: Map, key: str) -> Iterator[list[complex]]:
+    """Routes and ramps join centres, and hexsides corners. Those that meet make one line."""
+    lattice, texts = Lattice(board.grid.lower_parity), getattr(board.file, key)
+    if key not in ("streams", "ridges"):
+        for text in " ".join(texts).split() if key == "ramps" else texts:
+            yield [lattice.center(_cell(label)) for label in text.replace("-", " ").split()]
+        return
+    sides = (map(_cell, word.split("-")) for word in " ".join(texts).split())
+    ends = [sorted({*lattice.corners(a)} & {*lattice.corners(b)}, key=sorted) for a, b in sides]
+    while ends:
+        line = ends.pop(0)
+        for _ in range(2):
+            while met := next((pair for pair in ends if line[-1] in pair), None):
+                ends = [pair for pair in ends if pair != met]
+                line.append(met[met[0] == line[-1]])
+            line.reverse()
+        yield list(map(lattice.spot, line))
+
+
+def _pixels(point: complex) -> str:
+    x = (point.real / ACROSS - 1) * (_WIDTH + _SIDE) / 2 + _WIDTH / 2
+    return f"{round(x)},{round((point.imag / DOWN - 0.5) * _HEIGHT)}"
+
+
+def _add_tiles(root: xml.Element, name: str, tiles: dict[Cell, int]) -> None:
+    width, height = int(root.attrib["width"]), int(root.attrib["height"])
+    layer = _add(root, "layer", id=len(root), name=name, width=width, height=height)
+    rows = (
+        ",".join(str(tiles.get((column + 1, row + 1), 0)) for column in range(width))
+        for row in range(height)
+    )
+    _add(layer, "data", encoding="csv").text = "\n" + ",\n".join(rows) + "\n"
+
+
+def _add_tileset(root: xml.Element, names: list[str], sheet: str) -> None:
+    size = {"tilewidth": _WIDTH, "tileheight": _HEIGHT}
+    count = {"tilecount": len(names), "columns": len(names)}
+    tileset = _add(root, "tileset", firstgid=1, name="ogresim", **size, **count)
+    _add(tileset, "image", source=sheet, width=_WIDTH * len(names), height=_HEIGHT)
+    for number, name in enumerate(names):
+        _add(tileset, "tile", id=number, type=name)
+
+
+def as_tmx(board: Map, sheet: str) -> bytes:
+    """`sheet` is the name of the file that holds its `tile_sheet`."""
+    width, height = (max(axis) for axis in zip(*board.grid.cells, strict=True))
+    layout = {"version": "1.8", "orientation": "hexagonal", "renderorder": "right-down"}
+    layout |= {"staggeraxis": "x", "staggerindex": "even" if board.grid.lower_parity else "odd"}
+    sizes = {"width": width, "height": height, "tilewidth": _WIDTH, "tileheight": _HEIGHT}
+    root = _add(xml.Element(""), "map", **layout, **sizes, hexsidelength=_SIDE, infinite=0)
+    properties = _add(root, "properties")
+    _add(properties, "property", name="name", value=board.file.name)
+    _add(
+        properties, "property", name="stand_in", type="bool", value=json.dumps(board.file.stand_in)
+    )
+    names = [*board.chart.terrain, *map(str, range(_HEIGHTS))]
+    _add_tileset(root, names, sheet)
+    for name, marks in (("terrain", board.terrain), (CONTOURS, board.contours)):
+        pairs = zip(board.grid.cells, marks, strict=True)
+        _add_tiles(root, name, {cell: names.index(str(mark)) + 1 for cell, mark in pairs if mark})
+    drawn = 0
+    for key in LINES:
+        layer = _add(root, "objectgroup", id=len(root), name=key, color=_INKS[key])
+        for line in _lines(board, key):
+            shape = _add(layer, "object", id=(drawn := drawn + 1), x=0, y=0)
+            _add(shape, "polyline", points=" ".join(map(_pixels, line)))
+    root.attrib |= {"nextlayerid": str(len(root)), "nextobjectid": str(drawn + 1)}
+    xml.indent(root, " ")
+    return bytes(xml.tostring(root, encoding="UTF-8", xml_declaration=True))

@@ -1,0 +1,173 @@
+"""Lays a study out as cells, and checks every one before any is played."""
+
+import itertools
+import math
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from experiments.batches.study_file import MAX_CELLS, CaseTable, StudyFile
+from experiments.results.batch import Cell
+from experiments.results.manifest import CaseRecord, describe_case
+from experiments.results.notes import case_notes
+from experiments.running import cases
+from experiments.running.trust import trust_cure
+from experiments.varying.keys import Family, read_key, shown
+from policies.catalog import DEFAULT, Origin, UntrustedError, find_named_in, find_player
+from simcore.engine import Player
+from simcore.errors import InputError, unknown
+from simcore.files.case import Case
+from simcore.files.changes import Changes
+from simcore.files.names import matched, slug
+from simcore.files.patches import leaves, split_path, typed
+from simcore.files.reading import Document
+
+
+@dataclass(frozen=True)
+class Planned:
+    """It keeps no `Case`, which is large. The record is enough to make one, files or no files."""
+
+    cell: Cell
+    record: CaseRecord
+    players: Sequence[Player]
+    axes: dict[str, str]  # its place in the grid, in the words of its label
+
+
+def _by_path(table: Mapping[str, Any]) -> dict[str, Any]:
+    """A path may be written as nested keys, or as one key in quotes."""
+    found: dict[str, Any] = {}
+    for keys, value in leaves(table):
+        parts = split_path(keys[0]) + list(keys[1:])
+        path = ".".join(key if re.fullmatch(r"[^.\"']+", key) else typed(key) for key in parts)
+        if path in found:
+            raise InputError("it is given twice; keep one", path)
+        found[path] = value
+    return found
+
+
+def _lists_in(policy: Any) -> dict[str, list[Any]]:
+    """By side, the players that the user gave."""
+    lists: dict[str, list[Any]] = {}
+    for side, given in cases.policy_pairs(policy):
+        if not (own := list(given) if isinstance(given, list | tuple) else [given]):
+            raise InputError("the list is empty", source=f"--policy {side}")
+        lists.setdefault(slug(side), []).extend(own)
+    return lists
+
+
+class _Roster:
+    """Each side's players. A side that a case lacks does not multiply its cells."""
+
+    def __init__(self, study: StudyFile, origin: Origin, policy: Any) -> None:
+        self._origin, self._given = origin, _lists_in(policy)
+        self.lists: dict[str, Sequence[Any]] = {**study.policies, **self._given}
+        self._found: dict[tuple[str, str], list[Player]] = {}
+
+    def _find(self, side: str, spec: Any, ruleset: str) -> Player:
+        if side in self._given or side not in self.lists:
+            return find_player(spec, ruleset)
+        try:
+            return find_named_in(spec, replace(self._origin, ruleset=ruleset))
+        except UntrustedError as error:
+            raise InputError(trust_cure(error)) from None
+
+    def refuse(self, side: str, cause: str) -> InputError:
+        if side in self._given:
+            return InputError(cause, source=f"--policy {side}")
+        return InputError(cause, f"policies.{side}")
+
+    def of(self, side: str, ruleset: str) -> list[Player]:
+        if (side, ruleset) not in self._found:
+            try:
+                found = [self._find(side, s, ruleset) for s in self.lists.get(side, [DEFAULT])]
+            except InputError as error:
+                raise self.refuse(side, str(error)) from error.__cause__
+            if len({player.name for player in found}) < len(found):
+                raise self.refuse(side, "two of its players have one name")
+            self._found[side, ruleset] = found
+        return self._found[side, ruleset]
+
+
+class Grid:
+    """`extra` and `policy` are the user's own, and apply after the study's."""
+
+    def __init__(
+        self, document: Document, extra: Changes, policy: Any, trusted: tuple[Path, ...]
+    ) -> None:
+        self.study = study = document.as_a(StudyFile)
+        self._document, self._beside = document, document.path.parent
+        within = (Path(os.path.realpath(document.path)),)
+        self._roster = _Roster(study, Origin("", self._beside, within, trusted), policy)
+        self._extra, self._shared = extra, dict[str, Any]()
+
+    def _family(self, table: CaseTable) -> Family:
+        case = cases.Case(table.case, set=_by_path(table.set), unset=table.unset, label=table.label)
+        shared = _by_path(self.study.set) | dict(self._extra.pairs())
+        keys = [read_key(path, given) for path, given in _by_path(self.study.vary).items()]
+        return Family(case, shared, [*self.study.unset, *self._extra.unset], keys, self._beside)
+
+    def _side(self, case: Case) -> str:
+        sides = list(case.scenario.sides)
+        if (side := matched(self.study.side or sides[0], sides)) not in sides:
+            raise InputError(f"in {case.label}: {unknown('side', side, sides)}", "side")
+        return side
+
+    def _seatings(self, case: Case) -> list[list[Player]]:
+        return [self._roster.of(side, case.scenario.ruleset) for side in case.scenario.sides]
+
+    def _check_size(self, families: list[Family], values: list[list[Any]]) -> None:
+        """From the first value of each key alone, so that a vast grid is refused at once."""
+        cells, sides, lists = math.prod(map(len, values)), dict[str, None](), self._roster.lists
+        total = cells * len(families)
+        for family in families if total <= MAX_CELLS else ():
+            own = family.at(*(each[0] for each in values)).scenario.sides
+            total += cells * (math.prod(len(lists.get(side, [DEFAULT])) for side in own) - 1)
+            sides |= dict.fromkeys(own)
+            if total > MAX_CELLS:
+                break
+        if total > MAX_CELLS:
+            cause = f"it has {total:,} cells or more, and a batch holds {MAX_CELLS:,}; split it"
+            raise InputError(cause)
+        for side in (side for side in lists if side not in sides):
+            raise self._roster.refuse(side, unknown("side", side, sides))
+
+    def _share(self, record: CaseRecord) -> None:
+        """Most cells have the map and the players of some other, and need no copy of them."""
+        record.map = self._shared.setdefault(repr(record.map), record.map)
+        for side, seat in record.policies.items():
+            record.policies[side] = self._shared.setdefault(seat.model_dump_json(), seat)
+
+    def _cells_of(self, family: Family, values: list[list[Any]]) -> Iterator[Planned]:
+        for point in itertools.product(*values):
+            case, names = family.at(*point), family.short_names()
+            words = dict(zip(names, map(shown, point), strict=True))
+            side, notes, seatings = self._side(case), case_notes(case), self._seatings(case)
+            varied = [side for side in case.scenario.sides if self._roster.lists.get(side, [])[1:]]
+            for players in itertools.product(*seatings):
+                seats = dict(zip(case.scenario.sides, players, strict=True))
+                chosen = {side: seats[side].name for side in varied}
+                parts = [f"{axis}={value}" for axis, value in (words | chosen).items()]
+                label = " ".join([case.label] * (bool(self.study.cases[1:]) or not parts) + parts)
+                record = describe_case(replace(case, label=label), list(players))
+                record.notes = list(notes)
+                self._share(record)
+                at = {key.path: value for key, value in zip(family.keys, point, strict=True)}
+                cell = Cell(case=case.label, values=at, policies=chosen, side=side)
+                yield Planned(cell, record, players, {"": case.label} | words | chosen)
+
+    def cells(self) -> list[Planned]:
+        """By case, then by each key, then by each side's player; the last changes fastest."""
+        with self._document.blamed():
+            families = list(map(self._family, self.study.cases))
+            values = [key.values() for key in families[0].keys]
+            self._check_size(families, values)
+            cells: dict[str, Planned] = {}
+            for number, family in enumerate(families, 1):
+                for planned in self._cells_of(family, values):
+                    if cells.setdefault(planned.record.label, planned) is not planned:
+                        cause = f"{family.label} is listed twice; delete one, or give it a `label`"
+                        raise InputError(cause, f"cases.{number}")
+            return list(cells.values())

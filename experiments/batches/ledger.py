@@ -1,0 +1,120 @@
+"""Knows what a batch's folder holds, and so what is left to play."""
+
+import itertools
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from experiments.results import folders, storage
+from experiments.results.batch import BATCH, Layout
+from experiments.results.parts import DamagedError, Part, Parts, by_cell
+from experiments.results.study import StudyManifest
+from simcore.errors import InputError, quoted
+
+_FIRST_ROUND, _GROWTH = 1000, 10  # games of each cell
+
+
+def _differences(was: Any, now: Any, path: tuple[str, ...] = ()) -> Iterator[str]:
+    if isinstance(was, dict) and isinstance(now, dict):
+        for key in was | now:
+            yield from _differences(was.get(key), now.get(key), (*path, key))
+        if list(was) != list(now):  # a tie in buying goes to the unit that is listed first
+            yield f"the keys of {'.'.join(path)} are in another order"
+    elif was != now and "\n" in f"{was}{now}":
+        yield f"{'.'.join(path)} has changed"
+    elif was != now:
+        yield f"{'.'.join(path)} was {quoted(was)}, and is now {quoted(now)}"
+
+
+def _changes(held: StudyManifest, wanted: StudyManifest) -> Iterator[str]:
+    """Each reason why the games of the two may not be mixed."""
+    yield from _differences(
+        Layout.model_validate(held.study).engine, wanted.study["engine"], ("the engine",)
+    )
+    yield from _differences(held.seed, wanted.seed, ("the seed",))
+    yield from _differences(len(held.cases), len(wanted.cases), ("the number of cells",))
+    for was, now in zip(held.cases, wanted.cases, strict=False):
+        yield from (f"in {was.label}, {each}" for each in _differences(was.inputs(), now.inputs()))
+
+
+def _rounds(games: int) -> Iterator[range]:
+    first, end = 0, _FIRST_ROUND
+    while first < games:
+        yield range(first, min(end, games))
+        first, end = end, end * _GROWTH
+
+
+class Ledger:
+    """Making one changes nothing on disk, and refuses a folder that the batch may not use."""
+
+    def __init__(self, folder: Path, manifest: StudyManifest, overwrite: bool) -> None:
+        self.folder, self.manifest, self.damaged = folder, manifest, list[Part]()
+        self.resumes = folders.holds_results(folder) and self._is_same_batch(overwrite)
+        self.parts = Parts(folder, manifest.study["stamp"])
+        self.parts.refuse_strays()
+        sound = [part for part in self.parts.listed() if self.resumes and self._is_sound(part)]
+        self._held = by_cell(sound, len(manifest.cases))
+        self._check_held(sound)
+
+    def _refuse(self, cause: str) -> InputError:
+        return InputError(cause, source=f"--out {self.folder}")
+
+    def _is_same_batch(self, overwrite: bool) -> bool:
+        try:
+            held, cause = storage.read_manifest(self.folder), "it holds other results"
+            is_batch = held.command == BATCH and not (self.folder / folders.GAMES).is_file()
+            if isinstance(held, StudyManifest) and is_batch:
+                if not (change := next(_changes(held, self.manifest), None)):
+                    self.manifest.study["stamp"] = held.study["stamp"]
+                    return True
+                cause = f"it holds a batch of other inputs ({change})"
+        except ValueError as error:
+            cause = f"it holds other results ({error})"
+        if not overwrite:
+            raise self._refuse(f"{cause}; name a new folder, or add --overwrite")
+        return False
+
+    def _is_sound(self, part: Part) -> bool:
+        try:
+            self.parts.verify(part)
+        except DamagedError:
+            self.damaged.append(part)
+            return False
+        return True
+
+    def _check_held(self, parts: list[Part]) -> None:
+        for before, after in itertools.pairwise(parts):
+            if before.cell == after.cell and after.first < before.end:
+                raise self._refuse(f"{before.name} and {after.name} overlap; delete either")
+        if (most := max((part.end for part in parts), default=0)) > self.manifest.games:
+            raise self._refuse(f"it has played up to {most:,} games a cell; ask for at least those")
+
+    def left(self) -> list[Part]:
+        """In rounds of ever more games, so that every cell has a figure early, or shows a fault."""
+        gaps = []
+        for games in _rounds(self.manifest.games):
+            for cell, held in enumerate(self._held):
+                first = games.start
+                for part in [*held, Part(cell, games.stop, games.stop)]:
+                    if first < (end := min(part.first, games.stop)):
+                        gaps.append(Part(cell, first, end))
+                    first = max(first, part.end)
+        return gaps
+
+    def open(self) -> None:
+        """Ready the folder for play. Stopped at any point, it still holds nothing that is false."""
+        folder = self.folder
+        with folders.writing(folder):
+            for draft in folder.glob(f"{folders.DRAFT}*"):
+                shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
+            if self.left():
+                storage.remove_summary(folder)
+                if not self.resumes:
+                    storage.remove_games(folder)
+                folders.put(folder / folders.MANIFEST, self.manifest.as_json())
+            self.parts.folder.mkdir(exist_ok=True)
+            for part in self.damaged:
+                (self.parts.folder / part.name).unlink()
+            for draft in self.parts.folder.glob(f"{folders.DRAFT}*"):
+                draft.unlink()

@@ -1,0 +1,68 @@
+"""Plays what is left of a batch, and writes it out as it goes."""
+
+import contextlib
+import time
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from experiments.batches.grid import Planned
+from experiments.batches.ledger import Ledger
+from experiments.results import columnar, folders
+from experiments.results.manifest import case_of
+from experiments.results.parts import Part
+from experiments.running import runner
+from experiments.running.lab import Shift
+from experiments.running.runner import Delivery, Job
+from simcore.errors import InputError
+
+SAVE_SECONDS = 10.0  # the most play that a crash can cost
+_MOST_FACTS = 4_000_000  # that wait in memory to be written
+
+
+class Scribe:
+    """Gathers one job's chunks, which come in order, into parts."""
+
+    def __init__(self, ledger: Ledger, cells: Sequence[Planned]) -> None:
+        self._ledger, self._schema = ledger, columnar.schema_of(cell.record for cell in cells)
+        self._numbers = {cell.record.label: number for number, cell in enumerate(cells)}
+        self._waiting: list[Delivery] = []
+        self._saved_at = time.monotonic()
+
+    def take(self, delivery: Delivery) -> None:
+        job, first, chunk = delivery
+        self._waiting.append(delivery)
+        end = first + len(chunk.rows)
+        facts = (end - self._waiting[0].first) * chunk.rows.shape[1]
+        is_due = time.monotonic() - self._saved_at >= SAVE_SECONDS or facts >= _MOST_FACTS
+        if is_due or end == job.first + job.games:
+            self.save()
+
+    def save(self) -> None:
+        """If Ctrl-C breaks in, a second call writes the same part again."""
+        if self._waiting:
+            (job, first, _), chunks = self._waiting[0], [each.chunk for each in self._waiting]
+            rows, label = np.concatenate([chunk.rows for chunk in chunks]), job.case.label
+            games = runner.games_table(job.case, np.ascontiguousarray(rows.T), first)
+            part = Part(self._numbers[label], first, first + len(rows))
+            seconds = sum(chunk.cpu_seconds for chunk in chunks)
+            with folders.writing(self._ledger.folder):
+                self._ledger.parts.write(
+                    part, columnar.as_table(label, games, self._schema), seconds
+                )
+        self._waiting, self._saved_at = [], time.monotonic()
+
+
+def jobs_for(gaps: Sequence[Part], cells: Sequence[Planned], seed: int) -> Iterator[Job]:
+    for cell, first, end in gaps:
+        yield Job(case_of(cells[cell].record), cells[cell].players, seed, end - first, first)
+
+
+def play(ledger: Ledger, cells: Sequence[Planned], shift: Shift) -> None:
+    scribe = Scribe(ledger, cells)
+    try:
+        for delivery in runner.stream(jobs_for(ledger.left(), cells, ledger.manifest.seed), *shift):
+            scribe.take(delivery)
+    finally:
+        with contextlib.suppress(InputError):  # the disk may be what stopped the play
+            scribe.save()

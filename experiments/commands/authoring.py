@@ -1,0 +1,42 @@
+"""`new` and `schema`."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from experiments.results import folders
+from simcore.errors import InputError, unknown
+from simcore.files.names import matched
+
+_STARTERS = Path(__file__).parent.parent / "authoring" / "starters"
+
+
+def _kind(kind: object, kinds: list[str], source: str) -> str:
+    if (found := matched(str(kind), kinds)) not in kinds:
+        raise InputError(unknown("kind of file", found, kinds), source=source)
+    return found
+
+
+def new(file: str | os.PathLike[str], *, kind: str = "scenario") -> Path:
+    """Write a commented scenario or study that plays as it stands. It never replaces a file."""
+    kind = _kind(kind, sorted(path.stem for path in _STARTERS.glob("*.toml")), "--kind")
+    path = Path(file).expanduser()
+    if not path.name or path.suffix.lower() not in ("", ".toml"):
+        raise InputError("name a file that ends in .toml", source=os.fspath(file) or "new")
+    path = path.with_suffix(path.suffix or ".toml")
+    text = (_STARTERS / f"{kind}.toml").read_text(encoding="utf-8").replace("FILE", path.name)
+    if os.path.lexists(path):
+        raise InputError("that file exists; name a new one", source=str(path))
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        folders.put(path, text.encode())
+    except OSError as error:
+        raise InputError(f"cannot write there: {error.strerror}", source=str(path)) from None
+    return path
+
+
+def schema(kind: str = "scenario") -> dict[str, Any]:
+    """The JSON Schema of a `scenario`, a `dirtside` scenario, a `map` or a `study`."""
+    from experiments.authoring.schemas import KINDS, json_schema
+
+    return json_schema(_kind(kind, KINDS, "schema"))

@@ -1,0 +1,158 @@
+"""`batch`."""
+
+import contextlib
+import hashlib
+import json
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from experiments.batches import playing, timing
+from experiments.batches.grid import Grid, Planned
+from experiments.batches.ledger import Ledger
+from experiments.batches.study_file import find_study
+from experiments.results import folders, storage, wording
+from experiments.results.batch import BATCH, Batch, Layout, stored_runs
+from experiments.results.forecast import Forecast
+from experiments.results.manifest import case_of
+from experiments.results.notes import DICE_ONLY, by_values, merged, play_notes, untallied
+from experiments.results.parts import Part, by_cell
+from experiments.results.study import StudyManifest
+from experiments.running.cases import MAX_GAMES, changes_of, whole_number
+from experiments.running.edition import edition
+from experiments.running.lab import Lab, Scheduler
+from experiments.running.recipe import recipe
+from experiments.running.studying import Heading, unfinished
+from experiments.running.trust import Trust, check_needed, trusted_files
+from simcore.errors import InputError, printable
+from simcore.files.changes import Settings
+
+_RESUME = "The games so far are saved, and the same command resumes"
+
+
+def _games_in(parts: Sequence[Part]) -> int:
+    return sum(part.end - part.first for part in parts)
+
+
+def _notes(cells: list[Planned]) -> list[str]:
+    named = by_values({cell.record.label: cell.axes for cell in cells})
+    return merged({cell.record.label: untallied(cell.record.notes) for cell in cells}, named)
+
+
+def _manifest(heading: Heading, description: str, cells: list[Planned]) -> StudyManifest:
+    stamp = hashlib.sha256(f"{edition()} {heading.seed}".encode())
+    for cell in cells:
+        stamp.update(json.dumps(cell.record.inputs()).encode())
+    layout = Layout(
+        description=description,
+        engine=edition(),
+        stamp=stamp.hexdigest(),
+        cells=[cell.cell for cell in cells],
+    )
+    return StudyManifest(
+        command=BATCH,
+        **vars(heading),
+        notes=[*_notes(cells), DICE_ONLY],
+        study=layout.model_dump(),
+        cases=[cell.record for cell in cells],
+    )
+
+
+def _forecast(
+    lab: Lab, manifest: StudyManifest, cells: list[Planned], left: list[Part]
+) -> Forecast:
+    with lab.working(manifest.scenario, 0) as shift:
+        seconds = timing.cpu_seconds(left, cells, lab.seed, shift) if left else 0.0
+    labels, slots = [cell.record.label for cell in cells], shift.crew.slots
+    return Forecast(manifest.scenario, labels, manifest.games, _games_in(left), slots, seconds)
+
+
+def _tell(lab: Lab, words: str) -> None:
+    if lab.progress:
+        print(printable(words), file=sys.stderr, flush=True)
+
+
+@contextlib.contextmanager
+def _resumable(lab: Lab) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        _tell(lab, f"Stopped. {_RESUME}.")
+        raise
+    except InputError as error:
+        raise InputError(f"{error}\n{_RESUME} once that is mended.") from error.__cause__
+
+
+def _play(lab: Lab, ledger: Ledger, cells: list[Planned]) -> None:
+    manifest, left = ledger.manifest, _games_in(ledger.left())
+    if ledger.resumes:
+        total = manifest.games * len(cells)
+        _tell(lab, f"Resuming: {total - left:,} of {total:,} games are in {ledger.folder}.")
+    if ledger.damaged:
+        files = wording.counted(len(ledger.damaged), "damaged file")
+        _tell(lab, f"Playing the games of {files} again.")
+    # The crew is hired first: if it cannot be, the folder stays as it was.
+    with lab.working(manifest.scenario, left) as shift:
+        ledger.open()
+        with _resumable(lab):
+            playing.play(ledger, cells, shift)
+
+
+def _sum_up(ledger: Ledger, cells: list[Planned]) -> Batch:
+    manifest, parts = ledger.manifest, ledger.parts
+    runs = list(stored_runs(manifest, parts).values())
+    for run, own in zip(runs, by_cell(parts.listed(), len(runs)), strict=True):
+        run.notes += play_notes(case_of(run.record), run._rows)
+        run.record.cpu_seconds = sum(map(parts.cpu_seconds, own))
+    manifest.notes = _notes(cells) + unfinished(runs)
+    storage.write(ledger.folder, manifest, result := Batch(manifest, runs), games=False)
+    return result
+
+
+def batch(
+    study: str | os.PathLike[str],
+    *,
+    out: str | os.PathLike[str] | None = None,
+    dry_run: bool = False,
+    games: int | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    scheduler: Scheduler = None,
+    set: Settings = (),
+    unset: Sequence[str] = (),
+    policy: Any = (),
+    trust: Trust = (),
+    overwrite: bool = False,
+    progress: bool = True,
+) -> Batch | Forecast:
+    """Play the grid of a study file, or of a bundled study, into the folder `out`.
+
+    The same call resumes it, and a call with more `games` extends it. `dry_run` checks it and
+    estimates its time, and writes nothing. `games`, `seed`, `set` and `unset` apply over the
+    study's. `policy` maps a side to a player or a list of them, in place of the study's. `trust`
+    lists the policy files that the study itself may name. Bad input raises `InputError`.
+    """
+    if out is None and (overwrite or not dry_run):
+        raise InputError("a batch needs a folder for its games", source="--out")
+    document, trusted = find_study(study), trusted_files(trust)
+    grid = Grid(document, changes_of(set, unset), policy, trusted)
+    lab = Lab(grid.study.seed if seed is None else seed, threads, progress, scheduler)
+    size = whole_number("--games", grid.study.games if games is None else games, 1, MAX_GAMES)
+    cells = grid.cells()
+    check_needed(trusted, [cell.record for cell in cells])
+    own = {"games": size, "seed": lab.seed, "unset": unset, "set": set, "policy": policy}
+    how = recipe("batch", study, **own, trust=trusted, out="again")
+    heading = Heading(grid.study.name or document.path.stem, lab.seed, size, how)
+    manifest = _manifest(heading, grid.study.description, cells)
+    if out is None:
+        return _forecast(lab, manifest, cells, [Part(k, 0, size) for k in range(len(cells))])
+    folder = Path(out).expanduser() if dry_run else folders.make_folder(out)
+    with folders.locked(folder, create=not dry_run):
+        ledger = Ledger(folder, manifest, overwrite)
+        if not dry_run:
+            _play(lab, ledger, cells)
+            with _resumable(lab):
+                return _sum_up(ledger, cells)
+    return _forecast(lab, manifest, cells, ledger.left())

@@ -1,0 +1,92 @@
+"""`map`."""
+
+import io
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from experiments.results import folders
+from experiments.results.proof import Proof
+from experiments.running.cases import CaseLike, changes_of, open_case
+from simcore.errors import InputError
+from simcore.files.atlas import load_map, replacements
+from simcore.files.changes import Settings
+from simcore.files.maps import Map
+from simcore.files.names import matched, slug
+from simcore.files.reading import DATA, bundled, find, read_toml
+
+_MARK = "ogresim map"
+_PICTURES = {".png": "Software", ".svg": "Creator", ".pdf": "Creator"}  # and who made each
+
+
+def _map_file(name: CaseLike) -> Path | None:
+    """None for a case. A name that is both a map and a scenario is the map."""
+    text = os.fspath(name) if isinstance(name, str | os.PathLike) else ""
+    try:
+        path = find(text, "maps", Path())
+    except InputError:
+        if not text or ":" in text or matched(text, bundled("scenarios")) in bundled("scenarios"):
+            return None
+        raise
+    if DATA in path.parents:
+        return Path(replacements({}, [path.stem]).get(path.stem, path))
+    return (
+        None if path.suffix == ".toml" and "sides" in [slug(k) for k in read_toml(path)] else path
+    )
+
+
+def _board(name: CaseLike, settings: Settings, unset: Sequence[str]) -> Map:
+    if (path := _map_file(name)) is None:
+        return open_case(name, settings, unset).board
+    if changes_of(settings, unset).words():
+        raise InputError(f"they change a scenario, and {name} is a map", source="--set and --unset")
+    return load_map(path)
+
+
+def _contents(board: Map, proof: Proof, path: Path) -> dict[Path, bytes]:
+    from experiments.authoring import map_files
+
+    suffix, sheet = path.suffix.lower(), path.with_name(f"{path.stem}-tiles.png")
+    if suffix in _PICTURES:
+        marks = {_PICTURES[suffix]: _MARK}
+        proof.plot().savefig(picture := io.BytesIO(), format=suffix[1:], dpi=200, metadata=marks)
+        return {path: picture.getvalue()}
+    if suffix == ".tmx":
+        return {sheet: map_files.tile_sheet(board), path: map_files.as_tmx(board, sheet.name)}
+    if suffix == ".toml":
+        return {path: map_files.as_toml(board).encode()}
+    raise InputError("name a .png, .svg, .pdf, .toml or .tmx file", source=f"--out {path}")
+
+
+def _is_our_picture(path: Path) -> bool:
+    return path.suffix.lower() in _PICTURES and _MARK.encode() in path.read_bytes()
+
+
+def map(
+    name: CaseLike,
+    *,
+    set: Settings = (),
+    unset: Sequence[str] = (),
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+) -> Proof:
+    """Read a bundled map, a `.toml`, `.tmx` or `.tmj` file, or the board of a case.
+
+    `out` is a picture with every hex numbered (`.png`, `.svg` or `.pdf`), or the map as a file to
+    edit (`.toml`, or `.tmx` for Tiled). Without `overwrite` it replaces only its own pictures.
+    """
+    proof = Proof(board := _board(name, set, unset))
+    if out is None and overwrite:
+        raise InputError("it needs --out", source="--overwrite")
+    contents = {} if out is None else _contents(board, proof, Path(out).expanduser())
+    for path in contents:
+        with folders.writing(path):
+            if os.path.lexists(path) and not overwrite and not _is_our_picture(path):
+                cause = "that file exists; name a new one, or add --overwrite"
+                raise InputError(cause, source=f"--out {path}")
+    for path, data in contents.items():
+        with folders.writing(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            folders.put(path, data)
+        proof.files.append(path)
+    return proof

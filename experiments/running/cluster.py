@@ -1,0 +1,160 @@
+"""A crew of Dask workers. Dask plays a lost worker's chunks again on another."""
+
+import contextlib
+import sys
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent import futures
+from typing import Any
+
+import distributed
+
+from experiments.running import parcels
+from experiments.running.crews import Chunk, Crew, Deal, Seating
+from experiments.running.edition import installed
+from simcore.engine import Player
+from simcore.errors import InputError
+from simcore.files.case import Case
+
+PATIENCE = 15  # seconds, for the scheduler to answer and for its first worker to join
+_ROLL_CALL = 5  # seconds between counts of the workers
+
+
+def _errands() -> tuple[Callable[[], str], Callable[..., Any]]:
+    """What runs on a worker. Nested functions travel by value, so they run without ogresim."""
+
+    def own_edition() -> str:
+        try:
+            from experiments.running.edition import installed
+        except ImportError:
+            return "no ogresim, or a folder that hides it"
+        return installed()
+
+    def play(wanted: str, parcel: bytes, seed: int, deals: Sequence[Any]) -> Any:
+        if (own := own_edition()) != wanted:  # it joined after the first check
+            from distributed import get_worker
+
+            return {get_worker().address: own}
+        from experiments.running import parcels
+
+        return parcels.play(parcel, seed, deals)
+
+    return own_edition, play
+
+
+_own_edition, _play = _errands()
+
+
+def _refuse_others(editions: dict[str, str]) -> None:
+    for worker, own in editions.items():
+        if own != installed():
+            raise InputError(
+                f"the worker {worker} has another engine ({own}) than this one ({installed()}); "
+                "install the same release there, and restart it",
+                source="--scheduler",
+            )
+
+
+def _as_chunk(sent: futures.Future[Any]) -> futures.Future[Chunk]:
+    chunk = futures.Future[Chunk]()
+
+    def deliver(_: object) -> None:
+        try:
+            if isinstance(answer := sent.result(), dict):
+                _refuse_others(answer)
+            chunk.set_result(Chunk(*answer))
+        except Exception as error:
+            chunk.set_exception(error)
+
+    sent.add_done_callback(deliver)
+    return chunk
+
+
+class Workers(Crew):
+    chunk_seconds = 0.8  # beside which the scheduler's work on a chunk is small
+    first_chunk = 32
+
+    def __init__(self, client: Any, progress: bool) -> None:
+        self._client, self._progress = client, progress
+        self.slots, self._counted, self._is_idle = 1, 0.0, False
+        self.executor = client.get_executor(pure=False)
+
+    def _call_roll(self) -> None:
+        """Workers may come and go."""
+        threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
+        if self._progress and not threads and not self._is_idle:
+            print("The cluster has no worker left; waiting for one.", file=sys.stderr, flush=True)
+        self.slots, self._is_idle = max(1, threads), not threads
+
+    def muster(self) -> None:
+        try:
+            self._client.wait_for_workers(1, timeout=PATIENCE)
+        except TimeoutError:
+            cause = (
+                f"it has no workers; start one with: dask worker {self._client.scheduler.address}"
+            )
+            raise InputError(cause, source="--scheduler") from None
+        # A worker that dies now is no worse than one that dies later.
+        _refuse_others(self._client.run(_own_edition, on_error="ignore"))
+        self._call_roll()
+
+    def seat(self, case: Case, players: Sequence[Player]) -> Seating:
+        parcel = parcels.pack(case, players)
+
+        def submit(seed: int, deals: Sequence[Deal]) -> futures.Future[Chunk]:
+            plain = tuple(map(tuple, deals))
+            return _as_chunk(self.executor.submit(_play, installed(), parcel, seed, plain))
+
+        return Seating(case, players, submit)
+
+    def wait(self, running: Collection[futures.Future[Chunk]]) -> set[futures.Future[Chunk]]:
+        while True:
+            if time.monotonic() - self._counted > _ROLL_CALL:
+                self._call_roll()
+            if done := futures.wait(running, _ROLL_CALL, futures.FIRST_COMPLETED).done:
+                return done
+
+    @property
+    def is_cut_off(self) -> bool:
+        comm = self._client.scheduler_comm and self._client.scheduler_comm.comm
+        return self._client.status != "running" or not comm or comm.closed()
+
+
+def _connect(address: str) -> Any:
+    client: Any = distributed.Client
+    try:
+        return client(address, set_as_default=False, timeout=PATIENCE)
+    except (OSError, ValueError) as error:
+        cause = f"no scheduler answers there ({error}); start one with: dask scheduler"
+        raise InputError(cause, source=f"--scheduler {address}") from None
+
+
+@contextlib.contextmanager
+def _minding(crew: Workers) -> Iterator[None]:
+    try:
+        yield
+    except distributed.KilledWorker as error:
+        cause = (
+            f"several workers died while playing one chunk, the last {error.last_worker.address}"
+        )
+        raise InputError(cause, source="--scheduler") from None
+    except Exception:
+        if not crew.is_cut_off:
+            raise
+        raise InputError("the scheduler has gone", source="--scheduler") from None
+    finally:
+        if not crew.is_cut_off:
+            crew.executor.shutdown(wait=False)
+
+
+@contextlib.contextmanager
+def hired(scheduler: Any, progress: bool) -> Iterator[Workers]:
+    """`scheduler` is an address, or a `Client`, which is left open."""
+    if not isinstance(scheduler, str | distributed.Client):
+        cause = f"should be an address or a distributed.Client, not {scheduler!r}"
+        raise InputError(cause, source="--scheduler")
+    is_address = isinstance(scheduler, str)
+    connected = _connect(scheduler) if is_address else contextlib.nullcontext(scheduler)
+    with connected as client, _minding(crew := Workers(client, progress)):
+        crew.muster()
+        yield crew

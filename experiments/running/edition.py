@@ -1,0 +1,31 @@
+"""Names the engine exactly, so that the games of two engines are never mixed."""
+
+import functools
+import hashlib
+import platform
+from pathlib import Path
+
+import policies
+import simcore
+from experiments.results.manifest import product_version
+from simcore.compiled import cache
+from simcore.rules import RULES_VERSION
+
+_TRAVELLING = ("maps", "scenarios")  # a case carries what it took from these folders
+
+
+@functools.cache
+def edition() -> str:
+    """The rules' version, and a hash of the code and tables of the rules and the players."""
+    digest = hashlib.sha256(cache.as_imported(policies.__name__).encode())
+    for path in sorted(Path(simcore.__path__[0]).rglob("*.toml"), key=Path.as_posix):
+        if path.parent.name not in _TRAVELLING:
+            digest.update(path.read_bytes().replace(b"\r", b""))
+    return f"rules {RULES_VERSION}, code {digest.hexdigest()[:12]}"
+
+
+@functools.cache
+def installed() -> str:
+    """What a worker must match: a user's functions travel to it as Python's bytecode."""
+    python = ".".join(platform.python_version_tuple()[:2])
+    return f"ogresim {product_version()}, {edition()}, Python {python}"

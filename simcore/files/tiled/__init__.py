@@ -1,0 +1,1 @@
+"""Maps that were traced in the Tiled editor."""
