@@ -130,9 +130,13 @@ def _play_seconds(measured: Measured) -> float:
 
 
 def batches(cache: str) -> str:
-    """Time over the CPU time of play shows the cost of size, whatever the machine's speed does."""
+    """Time over the CPU time of play shows the cost of size, whatever the machine's speed does.
+
+    `rush` plays, since quicker games ask more of the storing.
+    """
+    options = "--threads=2", "--policy=attacker=rush", "--policy=defender=rush"
     rows = [["A batch on two threads", "Seconds", "Over the first", "Over play", "Peak MB"]]
-    runs = {games: batch(cache, games, "--threads=2") for games in (10**6, 10**7)}
+    runs = {games: batch(cache, games, *options) for games in (10**6, 10**7)}
     for games, run in runs.items():
         ratios = run.seconds / runs[10**6].seconds, run.seconds / (_play_seconds(run) / 2)
         figures = (

@@ -118,7 +118,7 @@ def replay(
     ] = None,
     threads: Threads = None,
     scheduler: Scheduler = None,
-    label: Annotated[str | None, option("TEXT", "Which case of a saved comparison.")] = None,
+    label: Annotated[str | None, option("TEXT", "Which case of a saved result.")] = None,
     set: Set = None,
     unset: Unset = None,
     policy: Policy = None,

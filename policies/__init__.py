@@ -11,7 +11,8 @@ from simcore.compiled import cache
 cache.trust(__name__)
 
 if TYPE_CHECKING:
-    from policies.catalog import DEFAULT, describe, player
+    from policies.bundled import DEFAULT, describe
+    from policies.catalog import player
     from policies.custom.attacks import odds, order_attack
     from policies.custom.looking import (
         chance,
@@ -65,7 +66,8 @@ _HOMES = {
     ],
     "policies.custom.moves": ["movers", "order_move", "reachable"],
     "policies.custom.steering": ["INHERIT"],
-    "policies.catalog": ["DEFAULT", "describe", "player"],
+    "policies.bundled": ["DEFAULT", "describe"],
+    "policies.catalog": ["player"],
     "simcore.state.codes": ["Category", "Step", "Weapon"],
     "simcore.state.limits": ["NOBODY", "NOWHERE"],
 }

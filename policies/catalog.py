@@ -1,7 +1,6 @@
 """Finds a player by its name, or in a file."""
 
 import dataclasses
-import importlib
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -9,12 +8,9 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-from policies.baselines.chance import RANDOM
-from policies.baselines.rush import RUSH
+from policies.bundled import DEFAULT, describe, players_of, presets_of
 from policies.custom import files
 from policies.custom.making import OwnPlayer, extend, ready
-from policies.lookahead.player import LOOKAHEAD
-from policies.tactical.player import TACTICAL
 from policies.weighting import flatten, read_weights, reweigh
 from simcore.compiled.mistakes import CodeError, Place
 from simcore.engine import Player
@@ -24,20 +20,6 @@ from simcore.files.reading import shown
 from simcore.files.schema import BOARD_GAME
 from simcore.rules.decisions import PROTOTYPES
 
-DEFAULT = "tactical"
-STYLES = ("tactical", "aggressive", "cautious")
-
-_PLANS = ("early-attack", "economy")  # they differ from `tactical` only where there are factories
-_PRESETS = {
-    name: Path(__file__).with_name("styles") / f"{name}.toml" for name in (*STYLES[1:], *_PLANS)
-}
-_PLAYERS = {
-    "tactical": (TACTICAL, "Weighs threat, cover, range and its goals. The default."),
-    "lookahead": (LOOKAHEAD, "`tactical`, trying plans by rollouts. Stronger, and far slower."),
-    "rush": (RUSH, "Goes straight at the goal, and fires at the best odds."),
-    "random": (RANDOM, "Gives legal orders at random."),
-}
-_OTHER_PLAYERS = {"dirtside": "policies.dirtside.players"}  # each imported when first asked for
 _LONGEST_CHAIN = 16  # weights files
 _PYTHON = "python"
 _SETTING = re.compile(rf",(?=[^,=]*=|\s*{_PYTHON}\s*(?:,|$))")
@@ -71,32 +53,6 @@ class UntrustedError(InputError):
 
 def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
-
-
-def _players_of(ruleset: str) -> dict[str, tuple[Player, str]]:
-    if ruleset == BOARD_GAME:
-        return _PLAYERS
-    if ruleset not in _OTHER_PLAYERS:
-        raise InputError(unknown("rule set", ruleset, [BOARD_GAME, *_OTHER_PLAYERS]))
-    return dict(importlib.import_module(_OTHER_PLAYERS[ruleset]).PLAYERS)
-
-
-def _presets_of(ruleset: str) -> dict[str, Path]:
-    return _PRESETS if ruleset == BOARD_GAME else {}
-
-
-def describe(ruleset: str = BOARD_GAME) -> dict[str, str]:
-    """Each player's name, and how it plays."""
-    words = {name: description for name, (_, description) in _players_of(ruleset).items()}
-    styles = {name: read_weights(path).description for name, path in _presets_of(ruleset).items()}
-    return {DEFAULT: words[DEFAULT], **styles, **words}
-
-
-def bundled_player(name: str, ruleset: str) -> Player:
-    """Never a file, so the name may come from anywhere."""
-    if name not in (players := _players_of(ruleset)):
-        raise InputError(unknown("policy", name, players))
-    return players[name][0]
 
 
 def _from_weights(path: Path, name: str, origin: Origin) -> Player:
@@ -163,7 +119,7 @@ def _with_weights(spec: str, own: str, weights: str, origin: Origin) -> Player:
 
 
 def _named(name: str, origin: Origin) -> Player:
-    players, presets = _players_of(origin.ruleset), _presets_of(origin.ruleset)
+    players, presets = players_of(origin.ruleset), presets_of(origin.ruleset)
     if (name := matched(name, [*players, *presets])) in players:
         return players[name][0]
     if both := _WITH_WEIGHTS.fullmatch(name):

@@ -18,7 +18,8 @@ class InputError(ValueError):
     """A file or an option is wrong. The message names the source, the key and the cause."""
 
     def __init__(self, cause: str, key: str = "", source: str = "") -> None:
-        super().__init__(": ".join(part for part in (source, key, cause) if part))
+        brief = key if len(key) <= 2 * _LONGEST_QUOTE else f"{key[: 2 * _LONGEST_QUOTE]}..."
+        super().__init__(": ".join(part for part in (source, brief, cause) if part))
         self.cause, self.key, self.source = cause, key, source
 
 

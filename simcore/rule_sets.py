@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 from simcore.errors import InputError, unknown
 from simcore.files.cards import UnitCard
 from simcore.files.maps import Map
+from simcore.files.names import Names
 from simcore.files.schema import BOARD_GAME, Scenario
 
 if TYPE_CHECKING:
@@ -85,6 +86,13 @@ class RuleSet(abc.ABC, Generic[S, C, U]):
     @abc.abstractmethod
     def purpose(self, unit: U, builds: bool) -> Purpose | None:
         """None for a unit that earns its price by fighting. `builds` is true of its side."""
+
+    def names(self, scenario: S | None = None) -> Names:
+        """For reading a unit's name or code as a user typed it."""
+        names = Names({name: unit.code for name, unit in self.bundled_units().items()})
+        for name, unit in scenario.units.items() if scenario else ():
+            names.add(name, unit.code)
+        return names
 
     def unit_words(self, unit: U, sp: int | None = None) -> str:
         return self.kind_words(self.describe_kind(unit), sp)

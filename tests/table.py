@@ -18,7 +18,8 @@ from typing import Annotated
 
 import pytest
 
-from policies.catalog import DEFAULT, find_player
+from policies.bundled import DEFAULT
+from policies.catalog import find_player
 from policies.shared.shots import offer_guns
 from simcore.compiled import I32, Record, Row, allocate, array, kernel, overlay, raw, record
 from simcore.engine import Player

@@ -1,5 +1,6 @@
 """Lays a study out as cells, and checks every one before any is played."""
 
+import contextlib
 import itertools
 import math
 import os
@@ -16,7 +17,8 @@ from experiments.results.notes import case_notes
 from experiments.running import cases
 from experiments.running.trust import trust_cure
 from experiments.varying.keys import Family, read_key, shown
-from policies.catalog import DEFAULT, Origin, UntrustedError, find_named_in, find_player
+from policies.bundled import DEFAULT
+from policies.catalog import Origin, UntrustedError, find_named_in, find_player
 from simcore.engine import Player
 from simcore.errors import InputError, unknown
 from simcore.files.case import Case
@@ -46,6 +48,16 @@ def _by_path(table: Mapping[str, Any]) -> dict[str, Any]:
             raise InputError("it is given twice; keep one", path)
         found[path] = value
     return found
+
+
+@contextlib.contextmanager
+def _in_a_studys_words() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if not error.source.startswith("--vary "):
+            raise
+        raise InputError(error.cause, error.source.replace("--vary ", "vary.")) from None
 
 
 def _lists_in(policy: Any) -> dict[str, list[Any]]:
@@ -105,9 +117,10 @@ class Grid:
 
     def _family(self, table: CaseTable) -> Family:
         case = cases.Case(table.case, set=_by_path(table.set), unset=table.unset, label=table.label)
-        shared = _by_path(self.study.set) | dict(self._extra.pairs())
         keys = [read_key(path, given) for path, given in _by_path(self.study.vary).items()]
-        return Family(case, shared, [*self.study.unset, *self._extra.unset], keys, self._beside)
+        return Family(
+            case, _by_path(self.study.set), self.study.unset, keys, self._beside, self._extra
+        )
 
     def _side(self, case: Case) -> str:
         sides = list(case.scenario.sides)
@@ -160,7 +173,7 @@ class Grid:
 
     def cells(self) -> list[Planned]:
         """By case, then by each key, then by each side's player; the last changes fastest."""
-        with self._document.blamed():
+        with self._document.blamed(), _in_a_studys_words():
             families = list(map(self._family, self.study.cases))
             values = [key.values() for key in families[0].keys]
             self._check_size(families, values)

@@ -12,6 +12,7 @@ from experiments.results.parts import DamagedError, Part, Parts, by_cell
 from experiments.results.study import StudyManifest
 from simcore.errors import InputError, quoted
 
+_LONGEST_CHANGE = 120  # characters that are quoted
 _FIRST_ROUND, _GROWTH = 1000, 10  # games of each cell
 
 
@@ -21,7 +22,7 @@ def _differences(was: Any, now: Any, path: tuple[str, ...] = ()) -> Iterator[str
             yield from _differences(was.get(key), now.get(key), (*path, key))
         if list(was) != list(now):  # a tie in buying goes to the unit that is listed first
             yield f"the keys of {'.'.join(path)} are in another order"
-    elif was != now and "\n" in f"{was}{now}":
+    elif was != now and len(f"{was}{now}") > _LONGEST_CHANGE:
         yield f"{'.'.join(path)} has changed"
     elif was != now:
         yield f"{'.'.join(path)} was {quoted(was)}, and is now {quoted(now)}"
@@ -49,31 +50,42 @@ class Ledger:
     """Making one changes nothing on disk, and refuses a folder that the batch may not use."""
 
     def __init__(self, folder: Path, manifest: StudyManifest, overwrite: bool) -> None:
-        self.folder, self.manifest, self.damaged = folder, manifest, list[Part]()
-        self.resumes = folders.holds_results(folder) and self._is_same_batch(overwrite)
-        self.parts = Parts(folder, manifest.study["stamp"])
+        self.folder, self.manifest, self._overwrite = folder, manifest, overwrite
+        self.parts, self.damaged = Parts(folder, manifest.study["stamp"]), list[Part]()
         self.parts.refuse_strays()
+        self.is_open = False
+        self.resumes = folders.holds_results(folder)
+        if self.resumes and (cause := self._other_results()) is not None:
+            self.start_again(cause)
         sound = [part for part in self.parts.listed() if self.resumes and self._is_sound(part)]
-        self._held = by_cell(sound, len(manifest.cases))
+        self.held = by_cell(sound, len(manifest.cases))
         self._check_held(sound)
 
     def _refuse(self, cause: str) -> InputError:
         return InputError(cause, source=f"--out {self.folder}")
 
-    def _is_same_batch(self, overwrite: bool) -> bool:
-        try:
-            held, cause = storage.read_manifest(self.folder), "it holds other results"
-            is_batch = held.command == BATCH and not (self.folder / folders.GAMES).is_file()
-            if isinstance(held, StudyManifest) and is_batch:
-                if not (change := next(_changes(held, self.manifest), None)):
-                    self.manifest.study["stamp"] = held.study["stamp"]
-                    return True
-                cause = f"it holds a batch of other inputs ({change})"
-        except ValueError as error:
-            cause = f"it holds other results ({error})"
-        if not overwrite:
+    def start_again(self, cause: str) -> None:
+        """`cause` says what would be lost, if anything."""
+        if cause and not self._overwrite:
             raise self._refuse(f"{cause}; name a new folder, or add --overwrite")
-        return False
+        self.resumes, self.held, self.damaged = False, [[] for _ in self.manifest.cases], []
+
+    def _other_results(self) -> str | None:
+        """What the folder holds, if it is not this batch; "" for another with no games."""
+        try:
+            held = storage.read_manifest(self.folder)
+            is_batch = held.command == BATCH and not (self.folder / folders.GAMES).is_file()
+            if not isinstance(held, StudyManifest) or not is_batch:
+                return "it holds other results"
+            change = next(_changes(held, self.manifest), None)
+        except ValueError as error:  # the parts can speak for themselves
+            is_ours = any(map(self.parts.is_ours, self.parts.listed()))
+            return None if is_ours else f"it holds other results ({error})"
+        if change is None:
+            self.manifest.study["stamp"] = held.study["stamp"]
+            self.parts = Parts(self.folder, held.study["stamp"])
+            return None
+        return f"it holds a batch of other inputs ({change})" * bool(self.parts.listed())
 
     def _is_sound(self, part: Part) -> bool:
         try:
@@ -94,7 +106,7 @@ class Ledger:
         """In rounds of ever more games, so that every cell has a figure early, or shows a fault."""
         gaps = []
         for games in _rounds(self.manifest.games):
-            for cell, held in enumerate(self._held):
+            for cell, held in enumerate(self.held):
                 first = games.start
                 for part in [*held, Part(cell, games.stop, games.stop)]:
                     if first < (end := min(part.first, games.stop)):
@@ -109,12 +121,15 @@ class Ledger:
             for draft in folder.glob(f"{folders.DRAFT}*"):
                 shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
             if self.left():
+                # Nothing is deleted until the disk has shown that it takes the new manifest.
+                folders.put(draft := folder / f"{folders.DRAFT}next", self.manifest.as_json())
                 storage.remove_summary(folder)
                 if not self.resumes:
                     storage.remove_games(folder)
-                folders.put(folder / folders.MANIFEST, self.manifest.as_json())
+                draft.replace(folder / folders.MANIFEST)
             self.parts.folder.mkdir(exist_ok=True)
             for part in self.damaged:
                 (self.parts.folder / part.name).unlink()
             for draft in self.parts.folder.glob(f"{folders.DRAFT}*"):
                 draft.unlink()
+        self.is_open = True

@@ -10,13 +10,15 @@ from experiments.batches.grid import Planned
 from experiments.batches.ledger import Ledger
 from experiments.results import columnar, folders
 from experiments.results.manifest import case_of
-from experiments.results.parts import Part
+from experiments.results.parts import Part, StoredGames
 from experiments.running import runner
+from experiments.running.crews import Crew
 from experiments.running.lab import Shift
 from experiments.running.runner import Delivery, Job
 from simcore.errors import InputError
 
 SAVE_SECONDS = 10.0  # the most play that a crash can cost
+_RECHECKED = 20  # games of each cell
 _MOST_FACTS = 4_000_000  # that wait in memory to be written
 
 
@@ -56,6 +58,24 @@ class Scribe:
 def jobs_for(gaps: Sequence[Part], cells: Sequence[Planned], seed: int) -> Iterator[Job]:
     for cell, first, end in gaps:
         yield Job(case_of(cells[cell].record), cells[cell].players, seed, end - first, first)
+
+
+def recheck(ledger: Ledger, cells: Sequence[Planned], crew: Crew) -> None:
+    """A hash cannot see all that a user's code reads, so some stored games are played again."""
+    lasts = {
+        cells[cell].record.label: parts[-1]
+        for cell, parts in enumerate(ledger.held)
+        if parts and any(seat.code for seat in cells[cell].record.policies.values())
+    }
+    again = [part._replace(end=min(part.end, part.first + _RECHECKED)) for part in lasts.values()]
+    jobs = jobs_for(again, cells, ledger.manifest.seed)
+    for job, first, chunk in runner.stream(jobs, crew, lambda _: None):
+        part = lasts[job.case.label]
+        record = cells[part.cell].record
+        stored = StoredGames(ledger.parts, [part], record).span(first, first + len(chunk.rows))
+        if not runner.games_table(job.case, chunk.rows.T, first).equals(stored):
+            ledger.start_again(f"the players of {record.label} no longer play its games as stored")
+            return
 
 
 def play(ledger: Ledger, cells: Sequence[Planned], shift: Shift) -> None:

@@ -53,7 +53,7 @@ def bundled_armory(settings: Settings, unset: Sequence[str]) -> Armory:
         raise InputError("it needs --case", source="--unset")
     for path, _ in changes.pairs():
         if (keys := [*map(slug, split_path(path)), "", ""])[2] in ("based_on", "category"):
-            names.codes = {keys[1]: "", **names.codes}
+            names.add(keys[1])
     try:
         for path, value in changes.pairs():
             patched.set(path, value, f"--set {path}")

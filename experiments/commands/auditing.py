@@ -20,7 +20,8 @@ from experiments.tuning.search import LEAST_GAMES
 from experiments.tuning.space import Space, tunable
 from experiments.varying.boards import other_boards
 from experiments.varying.switches import flipped
-from policies.catalog import DEFAULT, STYLES, find_player
+from policies.bundled import DEFAULT, STYLES
+from policies.catalog import find_player
 from policies.weighting import MAX_WEIGHT, reweigh
 from simcore.engine import Player
 from simcore.errors import InputError

@@ -22,14 +22,15 @@ from experiments.results.parts import Part, by_cell
 from experiments.results.study import StudyManifest
 from experiments.running.cases import MAX_GAMES, changes_of, whole_number
 from experiments.running.edition import edition
-from experiments.running.lab import Lab, Scheduler
+from experiments.running.lab import Lab, Scheduler, Shift
+from experiments.running.progress import progress_bar
 from experiments.running.recipe import recipe
 from experiments.running.studying import Heading, unfinished
 from experiments.running.trust import Trust, check_needed, trusted_files
 from simcore.errors import InputError, printable
 from simcore.files.changes import Settings
 
-_RESUME = "The games so far are saved, and the same command resumes"
+_RESUME = "The games so far are saved, and the same command resumes."
 
 
 def _games_in(parts: Sequence[Part]) -> int:
@@ -75,29 +76,34 @@ def _tell(lab: Lab, words: str) -> None:
 
 
 @contextlib.contextmanager
-def _resumable(lab: Lab) -> Iterator[None]:
+def _resumable(lab: Lab, ledger: Ledger) -> Iterator[None]:
+    """Only the disk and the cluster can be mended without a change of inputs."""
     try:
         yield
     except KeyboardInterrupt:
-        _tell(lab, f"Stopped. {_RESUME}.")
+        _tell(lab, f"Stopped. {_RESUME}")
         raise
     except InputError as error:
-        raise InputError(f"{error}\n{_RESUME} once that is mended.") from error.__cause__
+        if not ledger.is_open or not error.source.startswith(("--out", "--scheduler")):
+            raise
+        raise InputError(f"{error.cause}. {_RESUME}", error.key, error.source) from None
 
 
 def _play(lab: Lab, ledger: Ledger, cells: list[Planned]) -> None:
-    manifest, left = ledger.manifest, _games_in(ledger.left())
-    if ledger.resumes:
-        total = manifest.games * len(cells)
-        _tell(lab, f"Resuming: {total - left:,} of {total:,} games are in {ledger.folder}.")
-    if ledger.damaged:
-        files = wording.counted(len(ledger.damaged), "damaged file")
-        _tell(lab, f"Playing the games of {files} again.")
-    # The crew is hired first: if it cannot be, the folder stays as it was.
-    with lab.working(manifest.scenario, left) as shift:
+    """The crew is hired first: if it cannot be, the folder stays as it was."""
+    manifest, total = ledger.manifest, ledger.manifest.games * len(cells)
+    with lab.hired() as crew:
+        if ledger.left():
+            playing.recheck(ledger, cells, crew)
+        left = _games_in(ledger.left())
+        if ledger.resumes:
+            _tell(lab, f"Resuming: {total - left:,} of {total:,} games are in {ledger.folder}.")
+        if ledger.damaged:
+            files = wording.counted(len(ledger.damaged), "damaged file")
+            _tell(lab, f"Playing the games of {files} again.")
         ledger.open()
-        with _resumable(lab):
-            playing.play(ledger, cells, shift)
+        with progress_bar(manifest.scenario, left, lab.progress) as advance:
+            playing.play(ledger, cells, Shift(crew, advance))
 
 
 def _sum_up(ledger: Ledger, cells: list[Planned]) -> Batch:
@@ -152,7 +158,7 @@ def batch(
     with folders.locked(folder, create=not dry_run):
         ledger = Ledger(folder, manifest, overwrite)
         if not dry_run:
-            _play(lab, ledger, cells)
-            with _resumable(lab):
+            with _resumable(lab, ledger):
+                _play(lab, ledger, cells)
                 return _sum_up(ledger, cells)
     return _forecast(lab, manifest, cells, ledger.left())

@@ -10,7 +10,8 @@ from experiments.running.cases import MAX_GAMES, CaseLike, open_case, seat_playe
 from experiments.running.lab import Scheduler
 from experiments.running.recipe import recipe
 from experiments.running.studying import Destination, Session
-from policies.catalog import STYLES, find_player
+from policies.bundled import STYLES
+from policies.catalog import find_player
 from simcore.engine import Player
 from simcore.errors import InputError
 from simcore.files.case import Case

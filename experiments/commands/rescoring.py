@@ -65,19 +65,10 @@ def _check_play(case: Case, run: Run) -> None:
         raise InputError(cause, "values")
 
 
-def _speller(run: Run) -> Speller:
-    """It has learnt the names that the run's scenario declares."""
-    codes = {name: str(unit.get("code", "")) for name, unit in run.record.units.items()}
-    speller = Speller(rule_set(run.record.ruleset).scenario)
-    speller.tables(run.record.scenario)
-    speller.names.codes = codes
-    return speller
-
-
 def _rescored(run: Run, levels: Tables, changes: Changes) -> Run:
     old, values = run.record.scenario["victory"], run.record.scenario.get("values", {})
     tables = {"victory": levels.get("victory", old), "values": values | levels.get("values", {})}
-    patched = Patched({}, speller := _speller(run))
+    patched = Patched({}, speller := Speller(rule_set(run.record.ruleset).scenario))
     try:
         patched.tables = speller.tables(tables)
         for path in changes.unset:

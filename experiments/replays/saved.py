@@ -9,12 +9,14 @@ import numpy as np
 
 from experiments.results.folders import MANIFEST
 from experiments.results.manifest import OwnCode, Seat, case_of
+from experiments.results.notes import few_of
 from experiments.results.run import Run
 from experiments.results.storage import load
 from experiments.running.cases import CaseLike
 from experiments.running.runner import games_table
 from experiments.running.trust import trust_cure
-from policies.catalog import UntrustedError, bundled_player, look_up
+from policies.bundled import bundled_player
+from policies.catalog import UntrustedError, look_up
 from policies.custom import making
 from simcore.engine import Engine, Player
 from simcore.errors import InputError, unknown
@@ -42,7 +44,7 @@ def stored_run(case: CaseLike | Run, label: str | None) -> Run | None:
     result = case if isinstance(case, Run) else load(str(case))
     runs = {run.label: run for run in ([result] if isinstance(result, Run) else result.cases)}
     if label is None and len(runs) > 1:
-        cause = f"it holds several cases; pick one with --label: {', '.join(map(repr, runs))}"
+        cause = f"it holds several cases; pick one with --label: {few_of(list(map(repr, runs)))}"
         raise InputError(cause, source=str(case))
     if label is not None and label not in runs:
         raise InputError(unknown("case", label, runs), source="--label")

@@ -94,14 +94,16 @@ class Batch(Study):
         return {name: getattr(self, name) for name in ("score", "levels", "events", "cells")}
 
     def compare(self, *labels: str) -> Comparison:
-        """Some cells against the first of them, game by game."""
+        """Some cells against the first of them, game by game, over the games that all have."""
         known = {run.label: run for run in self.cases}
         for label in (label for label in labels if label not in known):
             raise InputError(unknown("cell", str(label), known), source="compare")
         runs = [known[label] for label in dict.fromkeys(labels)]
-        if len(runs) < 2 or len({(run.count, *sorted(run.sides)) for run in runs}) > 1:
-            cause = "give two cells or more, with the same sides and as many games"
-            raise InputError(cause, source="compare")
+        if len(runs) < 2 or len({frozenset(run.sides) for run in runs}) > 1:
+            raise InputError("give two cells or more, with the same sides", source="compare")
+        if len({run.count for run in runs}) > 1:
+            shared = min(run.count for run in runs)
+            runs = [Run(run.record, run.seed, run._rows.span(0, shared)) for run in runs]
         return Comparison(runs)
 
     def _ranked(self) -> list[int]:
@@ -124,8 +126,9 @@ class Batch(Study):
         (fair, least, most), scores = self._ranked(), self.score[list(Estimate._fields)].to_numpy()
         at = {k: f"{scores[k][0]:.1%} ({self.cases[k].label})" for k in (fair, least, most)}
         standing = wording.standing(Estimate(*scores[fair]), self.cases[fair].even)
+        over = "Over" if self.finished else "So far, over"
         return (
-            f"Over {len(self.cases):,} cells the {self.scorer}'s score runs from {at[least]} to "
+            f"{over} {len(self.cases):,} cells the {self.scorer}'s score runs from {at[least]} to "
             f"{at[most]}. The nearest to even is {at[fair]}, {standing}."
         )
 

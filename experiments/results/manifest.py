@@ -68,7 +68,7 @@ class CaseRecord(pydantic.BaseModel):
 
     def inputs(self) -> dict[str, Any]:
         """All that decides its games, but for the seed."""
-        seats = {"__all__": {"code": {"file"}}}
+        seats = {"__all__": {"name": True, "code": {"file"}}}
         apart: Any = {"notes": True, "cpu_seconds": True, "policies": seats}
         return self.model_dump(mode="json", exclude=apart)
 

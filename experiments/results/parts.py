@@ -69,12 +69,17 @@ class Parts:
         try:
             with parquet.ParquetFile(path, page_checksum_verification=True) as file:
                 if (file.schema_arrow.metadata or {}).get(_STAMP) != self._stamp:
-                    raise InputError("it belongs to another batch", source=str(path))
+                    raise InputError("it belongs to another batch; move it away", source=str(path))
                 if file.metadata.num_rows != part.end - part.first:
                     raise DamagedError(path, f"it holds {file.metadata.num_rows:,} games")
                 yield file
         except (OSError, UnicodeDecodeError, pa.ArrowException) as error:
             raise DamagedError(path, error) from None
+
+    def is_ours(self, part: Part) -> bool:
+        with contextlib.suppress(InputError), self._opened(part):
+            return True
+        return False
 
     def verify(self, part: Part) -> None:
         """Every page has a checksum."""

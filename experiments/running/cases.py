@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from policies.catalog import DEFAULT, PolicyLike, find_player
+from policies.bundled import DEFAULT
+from policies.catalog import PolicyLike, find_player
 from simcore.engine import Player
 from simcore.errors import InputError, unknown
 from simcore.files import case as files

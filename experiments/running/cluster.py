@@ -1,6 +1,7 @@
 """A crew of Dask workers. Dask plays a lost worker's chunks again on another."""
 
 import contextlib
+import logging
 import sys
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -120,6 +121,20 @@ class Workers(Crew):
         return self._client.status != "running" or not comm or comm.closed()
 
 
+@contextlib.contextmanager
+def _hushed() -> Iterator[None]:
+    """Dask logs tracebacks when a scheduler goes, for which there is a plain message."""
+    logger = logging.getLogger("distributed")
+    level = {log: log.level for log in (logger, logger.getChild("client"))}
+    try:
+        for log in level:
+            log.setLevel(logging.CRITICAL)
+        yield
+    finally:
+        for log, before in level.items():
+            log.setLevel(before)
+
+
 def _connect(address: str) -> Any:
     client: Any = distributed.Client
     try:
@@ -153,8 +168,10 @@ def hired(scheduler: Any, progress: bool) -> Iterator[Workers]:
     if not isinstance(scheduler, str | distributed.Client):
         cause = f"should be an address or a distributed.Client, not {scheduler!r}"
         raise InputError(cause, source="--scheduler")
-    is_address = isinstance(scheduler, str)
-    connected = _connect(scheduler) if is_address else contextlib.nullcontext(scheduler)
-    with connected as client, _minding(crew := Workers(client, progress)):
+    with contextlib.ExitStack() as stack:
+        if isinstance(scheduler, str):
+            stack.enter_context(_hushed())
+            scheduler = stack.enter_context(_connect(scheduler))
+        stack.enter_context(_minding(crew := Workers(scheduler, progress)))
         crew.muster()
         yield crew

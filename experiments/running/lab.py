@@ -74,7 +74,7 @@ class Lab:
         """One that no other trial of this command has used."""
         return int(self.rng.integers(2**48))
 
-    def _hired(self) -> contextlib.AbstractContextManager[Crew]:
+    def hired(self) -> contextlib.AbstractContextManager[Crew]:
         if self.scheduler is None:
             return Threads(self.threads, self.progress)
         from experiments.running import cluster
@@ -88,7 +88,7 @@ class Lab:
             yield self._shift
             return
         try:
-            with self._hired() as crew, progress_bar(title, games, self.progress) as advance:
+            with self.hired() as crew, progress_bar(title, games, self.progress) as advance:
                 self._shift = Shift(crew, advance)
                 yield self._shift
         finally:

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 import cloudpickle
 
 from experiments.running.crews import Deal, play_chunk
-from policies.catalog import bundled_player
+from policies.bundled import bundled_player
 from policies.custom import making
 from policies.custom.sources import Function
 from simcore.compiled.kernels import Declared

@@ -18,7 +18,8 @@ from experiments.tuning.merit import Merit
 from experiments.tuning.search import search
 from experiments.tuning.space import Point, Space
 from experiments.varying.gauge import tally_of
-from policies.catalog import DEFAULT, find_player
+from policies.bundled import DEFAULT
+from policies.catalog import find_player
 from policies.dirtside.players import FILE
 from policies.weighting import read_weights, weights_text
 from simcore.engine import Player

@@ -8,7 +8,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from policies.catalog import DEFAULT, find_player
+from policies.bundled import DEFAULT
+from policies.catalog import find_player
 from policies.weighting import read_weights, weights_text
 from simcore.engine import Player
 from simcore.errors import InputError

@@ -25,6 +25,7 @@ Varied = Mapping[str, Any] | Sequence[str]
 MAX_VALUES = 1000
 _EVERY_WHOLE_NUMBER = 25  # a longer range takes round steps
 _STEPS = 10
+_NO_CHANGES = Changes()
 _NUMBER = r"\s*([-+]?[0-9]{0,18}\.?[0-9]{1,18})\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
 
@@ -141,7 +142,7 @@ def _owners(path: list[str]) -> list[str]:
 
 
 class Family:
-    """A case, at any values of some keys."""
+    """A case, at any values of some keys. `last` applies after the case's own settings."""
 
     def __init__(
         self,
@@ -150,10 +151,13 @@ class Family:
         unset: Sequence[str],
         keys: list[Key],
         beside: Path = HERE,
+        last: Changes = _NO_CHANGES,
     ) -> None:
         self._asked, self._beside, self.keys = (case, settings, unset), beside, keys
         own = case.set if isinstance(case, Case) else ()
         self._fixed = [path for each in (settings, own) for path, _ in changes_of(each, ()).pairs()]
+        self._fixed += [path for path, _ in last.pairs()]
+        self._last = last
         self.label = ""  # of the case, once it has been opened
         self._check_keys(split_path)
 
@@ -168,7 +172,9 @@ class Family:
         """Its `changes` leave the varied keys out."""
         pairs = {key.path: value for key, value in zip(self.keys, values, strict=True)}
         try:
-            case = open_case(*self._asked, Changes(pairs, option="--vary"), beside=self._beside)
+            case = open_case(
+                *self._asked, self._last, Changes(pairs, option="--vary"), beside=self._beside
+            )
         except InputError as error:
             where = " and ".join(f"{path}={shown(value)}" for path, value in pairs.items())
             cause = error.cause + f" (at {where})" * bool(where)

@@ -5,14 +5,17 @@ import builtins
 import contextlib
 import dis
 import enum
+import functools
 import hashlib
 import inspect
 import numbers
+import re
 import sys
 import textwrap
+import types
 from collections.abc import Callable, Iterable, Iterator
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -132,27 +135,46 @@ def _text(value: Any) -> str:
         return repr(parts)
 
 
-def _spelt(value: Any) -> str:
-    """A value in words that are the same in every process."""
+def _wrapped(inner: Function, within: tuple[int, ...]) -> str:
+    """A decorated helper, with all that it uses."""
+    uses = [(function, [use[:2] for use in own]) for function, own in reach([inner]).items()]
+    return _spelt(uses, within)
+
+
+def _contents(value: Any) -> Any:
+    """What tells one object from another of its type."""
+    if isinstance(value, functools.partial):
+        return [value.args, value.keywords, types.SimpleNamespace(__wrapped__=value.func)]
+    if hasattr(value, "to_dict") and _home(type(value)).startswith("pandas"):
+        return value.to_dict()
+    if _is_users(type(value), type) or isinstance(value, types.SimpleNamespace):
+        return getattr(value, "__dict__", {})
+    return repr(value) if isinstance(value, range | re.Pattern) else None
+
+
+def _spelt(value: Any, within: tuple[int, ...] = ()) -> str:
+    """A value in words that are the same in every process. It lies `within` these others."""
+    if id(value) in within:
+        return "..."
+    within = (*within, id(value))
     if isinstance(value, np.ndarray):
         return repr((value.dtype.name, value.tolist()))
     if isinstance(value, enum.EnumMeta):
         return _spelt({name: member.value for name, member in vars(value)["_member_map_"].items()})
     if isinstance(value, dict):
-        return _spelt(list(value.items()))
+        return _spelt(list(value.items()), within)
     if isinstance(value, tuple | list | set | frozenset):
-        items = [*map(_spelt, value), *getattr(value, "_fields", ())]
+        items = [*(_spelt(item, within) for item in value), *getattr(value, "_fields", ())]
         return repr(sorted(items) if isinstance(value, set | frozenset) else items)
     if isinstance(value, numbers.Number | np.generic | str | bytes | None):
         return repr(value)
-    inner = getattr(value, "__wrapped__", value)
-    if _is_users(inner) or _is_users(inner, type):
-        return _text(inner)
-    if isinstance(value, ModuleType) or callable(value):
-        return str(getattr(value, "__name__", type(value).__name__))
-    fields = getattr(value, "__dict__", {}).items()
-    plain = {name: v for name, v in fields if isinstance(v, numbers.Number | str)}
-    return type(value).__name__ + _spelt(plain if _is_users(type(value), type) else {})
+    if _is_users(inner := getattr(value, "__wrapped__", None)) and not _is_users(value):
+        return _wrapped(cast(Function, inner), within)
+    if _is_users(value) or _is_users(value, type):
+        return _text(inner or value)
+    if isinstance(value, ModuleType) or (callable(value) and hasattr(value, "__name__")):
+        return str(value.__name__)
+    return type(value).__name__ + _spelt(_contents(value), within)
 
 
 def fingerprint(reached: dict[Function, list[Use]], *more: Any) -> str:

@@ -7,16 +7,18 @@ from pathlib import Path
 from simcore.errors import InputError, unknown
 from simcore.files.maps import Map, MapFile, build_map
 from simcore.files.names import folded
-from simcore.files.reading import DATA, SUFFIXES, Document, bundled, find, shown
+from simcore.files.reading import DATA, Document, bundled, find, shown
 from simcore.files.schema import Scenario
 from simcore.files.terrain import TerrainFile, terrain_chart
 
 OWN_MAPS = "OGRESIM_MAPS"
+_TILED = (".tmx", ".tmj", ".json")
+_ENDINGS = (".toml", *_TILED)
 
 
 def load_map(path: Path, chart: TerrainFile | None = None) -> Map:
     chart = chart or terrain_chart()
-    if path.suffix.lower() not in (".tmx", ".tmj", ".json"):
+    if path.suffix.lower() not in _TILED:
         with (document := Document(path)).blamed():
             return build_map(document.as_a(MapFile), chart)
     from simcore.files.tiled.tracing import read_tiled
@@ -36,7 +38,10 @@ def replacements(given: Mapping[str, str], used: list[str]) -> dict[str, str]:
         return chosen
     if not os.path.isdir(folder):
         raise InputError(f"{folder} is not a folder", source=OWN_MAPS)
-    files = [path for path in sorted(Path(folder).iterdir()) if path.suffix in SUFFIXES["maps"]]
+    files = [path for path in sorted(Path(folder).iterdir()) if path.suffix.lower() in _ENDINGS]
+    if not {folded(path.stem) for path in files} & {*bundled("maps")}:
+        cause = f"no file in {folder} is named for a bundled map, as g1.tmx or g1.toml would be"
+        raise InputError(cause, source=OWN_MAPS)
     for name in (name for name in used if name not in chosen):
         own = [path for path in files if folded(path.stem) == name]
         if own[1:]:

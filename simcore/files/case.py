@@ -48,10 +48,7 @@ class Case:
 
     @property
     def names(self) -> Names:
-        """For reading a unit's name or code as a user typed it."""
-        codes = {name: unit.code for name, unit in self.rule_set.bundled_units().items()}
-        own = {name: unit.code or codes.get(name, "") for name, unit in self.scenario.units.items()}
-        return Names(codes | own)
+        return self.rule_set.names(self.scenario)
 
     def clean_path(self, path: str) -> list[str]:
         """The keys of a `--set` path, in their clean spelling."""

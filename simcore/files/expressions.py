@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from simcore.errors import InputError, unknown
 from simcore.files.columns import Function, Quantity
+from simcore.files.names import Names, matched
 from simcore.files.schema import MAX_NUMBER
 from simcore.state.codes import Op
 from simcore.state.limits import MAX_OPERATIONS
@@ -58,6 +59,7 @@ class _Compiler:
     text: str
     functions: dict[str, Function]
     values: dict[str, tuple[Code, bool]]
+    names: Names
 
     def source(self, node: ast.expr) -> str:
         return ast.get_source_segment(self.text, node) or ""
@@ -126,10 +128,12 @@ class _Compiler:
         function = self.functions[name]
         if not 0 <= len(function.parameters) - len(args) <= function.optional:
             raise InputError(f"write {name}({', '.join(what for what, _ in function.parameters)})")
-        names = [self.source(arg).strip("\"'") for arg in args]
-        for given, (what, valid) in zip(names, function.parameters, strict=False):
-            if given not in valid:
-                raise InputError(f"in {name}(): {unknown(what, given, valid)}")
+        names = []
+        for arg, (what, valid) in zip(args, function.parameters, strict=False):
+            given = self.source(arg).strip("\"'")
+            names.append(matched(self.names.unit(given) if what == "unit" else given, valid))
+            if names[-1] not in valid:
+                raise InputError(f"in {name}(): {unknown(what, names[-1], valid)}")
         return _sum(function.build(*names)), function.is_condition
 
 
@@ -149,6 +153,7 @@ class Language:
 
     functions: dict[str, Function]
     values: dict[str, tuple[Code, bool]] = field(default_factory=dict)
+    names: Names = field(default_factory=Names)
 
     def _masked(self, text: str) -> str:
         """Python's parser would split heavy-tank, and refuse a region named pass.
@@ -175,7 +180,7 @@ class Language:
             where = f" near column {offset}" if offset else ""
             advice = "compare with ==, >= and the like, and join with lower-case and, or, not"
             raise InputError(f"cannot read the expression {text!r}{where}; {advice}", key) from None
-        compiler = _Compiler(text, self.functions, self.values)
+        compiler = _Compiler(text, self.functions, self.values, self.names)
         try:
             found = (compiler.condition(tree, 0), True) if as_condition else compiler.value(tree, 0)
             return _bounded(found[0]), found[1]

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Annotated
 
 from simcore.errors import InputError
 
-_CALL = re.compile(r"\b(?!(?:min|max|abs|and|or|not)\b)([a-z_]+) ?\(([^()]*)\)")
+_CALL = re.compile(r"\b(?!(?:min|max|abs|and|or|not)\b)([a-z_]{1,40}+) ?\(([^()]*+)\)")
 _JOIN = re.compile(r"(?:^| )(and|or|not)(?= )")
 _PLAIN = re.compile(r"[a-z][\w\s-]*")
 _QUOTES = "\"'\u2018\u2019\u201c\u201d"
@@ -30,37 +30,56 @@ def matched(text: str, valid: Iterable[str]) -> str:
     return alike[0] if len(alike) == 1 else text
 
 
-@dataclass
 class Names:
-    """Those of one scenario. A name always wins over a code that is spelt like it."""
+    """The units of one scenario. A name always wins over a code that is spelt like it."""
 
-    codes: Mapping[str, str] = field(default_factory=dict)  # of every unit, by its name
-    declared: set[str] = field(default_factory=set)  # its sides, regions, placed units...
+    def __init__(self, codes: Mapping[str, str] | None = None) -> None:
+        self.codes: dict[str, str] = {}  # of every unit, by its name
+        self.placed: set[str] = set()  # the names under `place`
+        self._folded, self._owners = dict[str, str](), dict[str, list[str]]()
+        for name, code in (codes or {}).items():
+            self.add(name, code)
+
+    def add(self, name: str, code: str = "") -> None:
+        """A unit's former code still finds it, until another unit takes that code."""
+        self._folded.setdefault(folded(name), name)
+        self.codes[name] = code or self.codes.get(name, "")
+        if code and name not in (owners := self._owners.setdefault(folded(code), [])):
+            owners.append(name)
+
+    def is_name(self, text: str) -> bool:
+        return folded(text) in self._folded
 
     def unit(self, text: str) -> str:
-        if (name := matched(slug(text), self.codes)) in self.codes:
-            return name
-        owners = [unit for unit, code in self.codes.items() if folded(code) == folded(text) != ""]
+        if (name := slug(text)) in self.codes or self.is_name(name):
+            return name if name in self.codes else self._folded[folded(name)]
+        ever = self._owners.get(folded(text), [])
+        owners = [unit for unit in ever if folded(self.codes[unit]) == folded(text)] or ever
         if owners[1:]:
             raise InputError(f"{text!r} is the code of {' and '.join(owners)}; write the name")
         return owners[0] if owners else name
 
-    def anything(self, text: str) -> str:
-        return slug(text) if slug(text) in self.declared else self.unit(text)
-
-    def _term(self, text: str) -> str:
-        bare = text.strip().strip(_QUOTES)
-        return text.replace(text.strip(), self.anything(bare)) if _PLAIN.fullmatch(bare) else text
-
-    def expression(self, text: str) -> str:
-        def call(found: re.Match[str]) -> str:
-            return f"{found[1]}({','.join(map(self._term, found[2].split(',')))})"
-
-        return _CALL.sub(call, text.lower().strip())
+    def mover(self, text: str) -> str:
+        """A placed unit, or a type."""
+        return slug(text) if slug(text) in self.placed else self.unit(text)
 
     def filter(self, text: str) -> str:
         parts = (part.strip() for part in _JOIN.split(" ".join(text.lower().split())))
         return " ".join(self.unit(p) if _PLAIN.fullmatch(p) else p for p in parts if p)
+
+
+def _argument(text: str) -> str:
+    bare = text.strip().strip(_QUOTES)
+    return text.replace(text.strip(), slug(bare)) if _PLAIN.fullmatch(bare) else text
+
+
+def _expression(_: Names, text: str) -> str:
+    """Without its comments, each of which ends with its line."""
+
+    def call(found: re.Match[str]) -> str:
+        return f"{found[1]}({','.join(map(_argument, found[2].split(',')))})"
+
+    return _CALL.sub(call, re.sub(r"#.*", "", text).lower().strip())
 
 
 @dataclass(frozen=True)
@@ -68,14 +87,14 @@ class Spelt:
     """Marks a key's type with the way to its clean spelling."""
 
     rule: Callable[[Names, str], str]
-    declares: bool = False
+    places: bool = False  # it gives a placed unit its name
 
 
 AS_NAME = Spelt(lambda _, text: slug(text))
-AS_NEW_NAME = Spelt(AS_NAME.rule, declares=True)
+AS_PLACED = Spelt(AS_NAME.rule, places=True)
 AS_UNIT = Spelt(Names.unit)
-AS_ANYTHING = Spelt(Names.anything)
-AS_EXPRESSION = Spelt(Names.expression)
+AS_MOVER = Spelt(Names.mover)
+AS_EXPRESSION = Spelt(_expression)
 AS_FILTER = Spelt(Names.filter)
 AS_REGION = Spelt(lambda _, text: text.lower().strip())
 AS_LINE = Spelt(lambda _, text: " ".join(text.split()))

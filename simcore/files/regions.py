@@ -1,5 +1,6 @@
 """Regions: sets of hexes, written in words such as "within 8 of depot except water"."""
 
+import itertools
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -22,6 +23,7 @@ _FORMS: tuple[str, ...] = (
     "edge from HEX to HEX",
 )
 _DEEPEST = 20  # terms within a term
+_MOST_TERMS, _MOST_MEASURED = 10_000, 500  # in one scenario; and those that are no name or hex
 
 
 @dataclass
@@ -31,6 +33,8 @@ class Gazetteer:
     board: Map
     places: dict[str, Hexes] = field(default_factory=dict)
     unread: dict[str, str] = field(default_factory=dict)  # named regions, read when first used
+    _measured: dict[str, Hexes] = field(default_factory=dict)
+    _terms: int = 0
 
     def built_in(self) -> Mapping[str, Hexes]:
         board = self.board
@@ -60,14 +64,25 @@ class Gazetteer:
         return None
 
     def _term(self, text: str) -> Hexes:
+        self._terms += 1
+        if self._terms > _MOST_TERMS or len(self._measured) > _MOST_MEASURED:
+            most = f"{_MOST_TERMS:,} terms, and {_MOST_MEASURED} that are no name or hex"
+            raise InputError(f"the regions of a scenario have at most {most}")
         if text.count(" of ") > _DEEPEST:
             raise InputError(f"a term is nested more than {_DEEPEST} deep")
-        text = slug(text) if slug(text) in (*self.unread, *self.places, *self._built_in) else text
-        if text in self.unread:
-            self.places[text] = self.read(self.unread.pop(text), f"regions.{text}")
-        grid, named = self.board.grid, {**self._built_in, **self.places}
-        if text in named:
-            return named[text]
+        if (name := slug(text)) in self.unread:
+            self.places[name] = self.read(self.unread.pop(name), f"regions.{name}")
+        for named, key in itertools.product((self.places, self._built_in), (text, name)):
+            if key in named:
+                return named[key]
+        if re.fullmatch(r"[0-9][0-9, ]*", text):
+            return Hexes(map(self.board.grid.find, text.replace(",", " ").split()))
+        if text not in self._measured:
+            self._measured[text] = self._measure(text)
+        return self._measured[text]
+
+    def _measure(self, text: str) -> Hexes:
+        grid = self.board.grid
         if (hexes := self._feature(text)) is not None:
             return hexes
         if match := re.fullmatch(r"within ([0-9]{1,3}) of (?!within)(.+)", text):
@@ -79,15 +94,18 @@ class Gazetteer:
             if not 1 <= low <= high <= last:
                 raise InputError(f"{text!r}: the map has {match[1]}s 1-{last}")
             return Hexes(at for at, cell in enumerate(grid.cells) if low <= cell[axis] <= high)
-        if re.fullmatch(r"[0-9][0-9, ]*", text):
-            return Hexes(map(grid.find, text.replace(",", " ").split()))
         if "(" in text:
             raise InputError("a region has no brackets: name the inner part under [regions]")
-        raise InputError(unknown("region", text, [*named, *self.unread, *_FORMS]))
+        named = [*self._built_in, *self.places, *self.unread]
+        raise InputError(unknown("region", text, [*named, *_FORMS]))
 
     def read(self, text: str, key: str) -> Hexes:
         """Terms are joined from left to right by `+`, `except` and `in`."""
-        first, *rest = re.split(r" (\+|except|in) ", " ".join(text.replace("+", " + ").split()))
+        words = f" {' '.join(text.replace('+', ' + ').split())} "
+        for name in (*self.places, *self.unread):
+            if "-in-" in name or "-except-" in name:  # with spaces, it would be read as a join
+                words = words.replace(f" {name.replace('-', ' ')} ", f" {name} ")
+        first, *rest = re.split(r" (\+|except|in) ", words.strip())
         try:
             hexes = self._term(first)
             for join, term in zip(rest[::2], rest[1::2], strict=True):

@@ -19,13 +19,17 @@ from simcore.state import limits
 
 def _name(name: str) -> str:
     if not re.fullmatch(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*", name) or len(name) > 40:
-        raise ValueError(f"{quoted(name)} should be up to 40 letters, digits and hyphens")
+        raise ValueError(
+            f"{quoted(name)} should be a letter, then up to 39 of a-z, digits and hyphens"
+        )
     return name
 
 
 def _number_or_text(value: Any) -> Any:
     is_number = type(value) in (int, float) and abs(value) <= MAX_NUMBER
-    if not is_number and not (isinstance(value, str) and 0 < len(value) <= _MOST_LETTERS):
+    if isinstance(value, str) and len(value) > _MOST_LETTERS:
+        raise ValueError(f"should have at most {_MOST_LETTERS:,} characters")
+    if not is_number and not (isinstance(value, str) and value):
         raise ValueError(f"should be a number or an expression, not {quoted(value)}")
     return value
 
@@ -48,7 +52,8 @@ def _either(*types: str) -> WithJsonSchema:
     return WithJsonSchema({"type": list(types)})
 
 
-Name = Annotated[str, AfterValidator(_name), names.AS_NEW_NAME]
+Name = Annotated[str, AfterValidator(_name), names.AS_NAME]
+PlacedName = Annotated[Name, names.AS_PLACED]
 UnitName = Annotated[str, AfterValidator(_name), names.AS_UNIT]
 Text = Annotated[str, Field(min_length=1, max_length=_MOST_LETTERS)]
 Condition = Annotated[Text, names.AS_EXPRESSION]
@@ -137,7 +142,7 @@ OPTIONAL_RULES = (
 class GoalTable(Table):
     destroy: Ref | None = None
     guard: Ref | None = None
-    escort: Annotated[str, names.AS_ANYTHING] | None = None
+    escort: Annotated[str, names.AS_MOVER] | None = None
     kill: Ref | None = None
     expand: Place | None = None
     hold: Place | None = None
@@ -249,7 +254,7 @@ class SideTable(DetachmentTable):
     may_build: Annotated[list[UnitRef], Field(max_length=limits.MAX_KINDS)] = []
     most_built: Annotated[int, Field(ge=limits.GROUP, le=limits.MAX_UNITS)] | None = None
     goals: Annotated[list[GoalTable], Field(max_length=limits.MAX_GOALS)] = []
-    place: Annotated[dict[Name, Placement], Field(max_length=limits.MAX_UNITS)] = {}
+    place: Annotated[dict[PlacedName, Placement], Field(max_length=limits.MAX_UNITS)] = {}
     roll_for_option: bool = False
     detachments: Annotated[
         dict[Name, DetachmentTable], Field(max_length=limits.MAX_DETACHMENTS - 1)

@@ -4,6 +4,7 @@ from simcore.errors import InputError, unknown
 from simcore.files.columns import Function
 from simcore.files.expressions import Code, Language
 from simcore.files.schema import DIE_ROLL, Scenario
+from simcore.rule_sets import rule_set
 
 
 def first_side(scenario: Scenario) -> str:
@@ -36,7 +37,7 @@ def level_programs(scenario: Scenario, language: Language) -> list[Code]:
 
 
 def language_of(scenario: Scenario, functions: dict[str, Function]) -> Language:
-    language = Language(functions)
+    language = Language(functions, names=rule_set(scenario.ruleset).names(scenario))
     for name, value in scenario.values.items():
         language.define(name, value)
     return language

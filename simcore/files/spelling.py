@@ -17,6 +17,7 @@ from simcore.errors import CONTROLS, InputError, quoted
 from simcore.files.names import Names, Spelt, matched
 
 MAX_NESTING = 16  # tables and lists within each other
+MAX_VALUES = 20_000  # in one file
 
 Keys = tuple[str, ...]
 
@@ -95,13 +96,14 @@ def _merge(table: dict[str, Any], key: str, value: Any, keys: Keys) -> None:
 
 @dataclass
 class Speller:
-    """For files of one `model`. As it goes it learns the names that they declare."""
+    """For files of one `model`. As it goes it learns the names of their placed units."""
 
     model: type[pydantic.BaseModel]
     names: Names = field(default_factory=Names)
+    _seen: int = 0
 
     def _text(self, shape: _Shape, text: str, keys: Keys) -> str:
-        if (option := matched(text, shape.options)) in shape.options:
+        if shape.options and (option := matched(text, shape.options)) in shape.options:
             return option
         if shape.spelt is None:
             return text.strip() if shape.item is Any else self._value(shape.item, text, keys)
@@ -109,8 +111,8 @@ class Speller:
             clean = shape.spelt.rule(self.names, text)
         except InputError as error:
             raise InputError(error.cause, ".".join(keys)) from None
-        if shape.spelt.declares:
-            self.names.declared.add(clean)
+        if shape.spelt.places:
+            self.names.placed.add(clean)
         return clean
 
     def _table(self, shape: _Shape, given: Mapping[Any, Any], keys: Keys) -> dict[str, Any]:
@@ -128,6 +130,9 @@ class Speller:
 
     def _value(self, hint: Any, value: Any, keys: Keys) -> Any:
         _check_plain(value, keys)
+        self._seen += 1
+        if self._seen > MAX_VALUES:
+            raise InputError(f"the file has over {MAX_VALUES:,} values", keys[0])
         shape = _shape(hint)
         if isinstance(value, str):
             return self._text(shape, value, keys)
@@ -137,6 +142,7 @@ class Speller:
 
     def tables(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """A copy of a file, or of a patch to one."""
+        self._seen = 0
         return self._table(_shape(self.model), given, ())
 
     def path(self, keys: list[str]) -> list[str]:

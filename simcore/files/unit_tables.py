@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import os
 import re
 import typing
@@ -19,33 +20,45 @@ from simcore.files.spelling import Speller
 
 _DELIMITERS = ",;\t|"
 _NAME_COLUMNS = ("unit", "name")
-_MOST_ROWS = 256
+_MOST_ROWS, _MOST_TITLES = 256, 30
 _FLAGS = dict.fromkeys(("true", "yes", "y", "x", "1"), True)
 _FLAGS |= dict.fromkeys(("false", "no", "n", "0"), False)
-_NUMBER = re.compile(r"[-+]?([0-9]{1,12}([.,][0-9]{0,20})?|[.,][0-9]{1,20})")
+_NUMBER = re.compile(r"[-+]?([0-9]{1,12}([.,][0-9]{0,20})?|[.,][0-9]{1,20})([eE][-+]?[0-9]{1,2})?")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 Row = tuple[int, list[str]]  # its line, and its cells
 
 
-def _rows(text: str, delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != "\t")
+def _rows(text: str, delimiter: str, strict: bool) -> Iterator[Row]:
+    lines, start = io.StringIO(text), 1
+    reader = csv.reader(
+        lines, delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=strict
+    )
     try:
         for cells in reader:
             if any(cells := [cell.strip() for cell in cells]):
-                yield reader.line_num, cells
+                yield start, cells
+            start = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"line {reader.line_num}: {error}") from None
+        if strict:
+            cause = f"line {start}: {error}; close its quotes, and double any within them"
+            raise InputError(cause) from None
 
 
-def _table(text: str) -> list[Row]:
-    """From the headings down. They are the first row that has `unit` and some other cell."""
-    for delimiter in _DELIMITERS:
-        rows = list(_rows(text, delimiter))
-        for number, (_, cells) in enumerate(rows):
-            if sum(map(bool, cells)) > 1 and {*map(folded, cells)} & {*_NAME_COLUMNS}:
-                return rows[number:]
-    raise InputError("no row has the heading `unit` and the keys beside it, as in: unit,attack,vp")
+def _table(text: str, model: type[UnitCard]) -> list[Row]:
+    """From the headings down. Of the first rows that have `unit`, they have the most keys."""
+    keys = {*map(folded, model.model_fields)}
+    found = [
+        (-sum(folded(cell).partition(".")[0] in keys for cell in cells), line, delimiter)
+        for delimiter in _DELIMITERS
+        for line, cells in itertools.islice(_rows(text, delimiter, False), _MOST_TITLES)
+        if sum(map(bool, cells)) > 1 and {*map(folded, cells)} & {*_NAME_COLUMNS}
+    ]
+    if not found:
+        raise InputError("no row has the heading `unit` and keys beside it, as in: unit,attack,vp")
+    _, first, delimiter = min(found)
+    untitled = "\n" * (first - 1) + text.split("\n", first - 1)[-1]
+    return list(_rows(untitled, delimiter, True))
 
 
 def _types_in(hint: Any) -> set[Any]:
@@ -84,7 +97,8 @@ def _hint_of(model: Any, keys: list[str]) -> Any:
         elif (name := matched(key, fields := getattr(model, "model_fields", {}))) in fields:
             model = fields[name].annotation
         else:
-            raise InputError(unknown("column", key, fields))
+            cure = "A column whose heading starts with # is skipped."
+            raise InputError(f"{unknown('column', key, fields)} {cure}")
     return model
 
 
@@ -95,7 +109,7 @@ def _unit(headings: list[str], cells: list[str], model: type[UnitCard]) -> Table
         if cell and not heading:
             cure = "a number with a decimal comma needs quotes, or semicolons between the cells"
             raise InputError(f"{quoted(cell)} is under no heading; {cure}")
-        if cell and folded(heading) not in _NAME_COLUMNS:
+        if cell and folded(heading) not in _NAME_COLUMNS and not heading.startswith("#"):
             try:
                 value = _value(cell, _hint_of(model, heading.split(".")))
             except InputError as error:
@@ -107,6 +121,7 @@ def _unit(headings: list[str], cells: list[str], model: type[UnitCard]) -> Table
 
 def _name_column(headings: list[str], model: type[UnitCard]) -> int:
     keys = ["unit" if folded(h) in _NAME_COLUMNS else folded(h) for h in headings]
+    keys = ["" if key.startswith("#") else key for key in keys]
     counts = Counter(keys)
     for heading, key in zip(headings, keys, strict=True):
         if key and counts[key] > 1:
@@ -119,7 +134,7 @@ def _name_column(headings: list[str], model: type[UnitCard]) -> int:
 def _read(path: Path, model: type[UnitCard]) -> dict[str, Tables]:
     units, line = dict[str, Tables](), 0
     try:
-        (line, headings), *rows = _table(read_text(path))
+        (line, headings), *rows = _table(read_text(path), model)
         column = _name_column(headings, model)
         if not 0 < len(rows) <= _MOST_ROWS:
             raise InputError(f"a table has 1 to {_MOST_ROWS} units, not {len(rows):,}")

@@ -194,6 +194,51 @@ class TestResuming:
                 batch("study", games=2, **options)
         assert snapshot("a") == held
 
+    @pytest.mark.parametrize(
+        ("helper", "words"),
+        [
+            ("@functools.cache\ndef first():\n    return FIRST", "code.source has changed"),
+            (
+                "RULES = types.SimpleNamespace(first=FIRST)\nfirst = lambda: RULES.first",
+                "has changed",
+            ),
+            ("first = type('Hidden', (), {'get': staticmethod(lambda: FIRST)})", "no longer play"),
+        ],
+    )
+    def test_a_change_deep_in_a_policy_is_refused(self, helper, words):
+        call = "first.get()" if "Hidden" in helper else "first()"
+        fire = f"def fire(setup, game, mind):\n    return game.turn >= {call} and policies.INHERIT"
+        Path("mine.py").write_text(
+            f"import functools, types, policies\nFIRST = 1\n{helper}\n{fire}"
+        )
+        batch(games=6, policy={"red": "mine.py:fire,python"})
+        batch(games=8, policy={"red": "./mine.py:fire,python"})
+        edit("mine.py", "FIRST = 1", "FIRST = 99")
+        with pytest.raises(ex.InputError, match=words):
+            batch(games=9, policy={"red": "mine.py:fire,python"})
+        again = batch(games=9, policy={"red": "mine.py:fire,python"}, overwrite=True)
+        assert (len(again.games), again.games["red.attacks"].sum()) == (9, 0)
+
+    def test_its_games_outlive_its_manifest(self, monkeypatch):
+        first = batch()
+        Path("a/manifest.json").write_text("{")
+        with pytest.raises(ex.InputError, match="it holds other results"):
+            batch(seed=1)
+        monkeypatch.setattr(playing.Scribe, "take", None)
+        assert str(batch()) == str(ex.load("a")) == str(first)
+
+    def test_nothing_is_deleted_for_a_batch_that_cannot_be_written(self, monkeypatch):
+        batch()
+        held = snapshot("a")
+        monkeypatch.setattr(os, "fsync", lambda _: Path("no/room").touch())
+        with pytest.raises(ex.InputError, match="cannot write there"):
+            batch(seed=1, overwrite=True)
+        assert snapshot("a") == held
+
+    def test_a_setting_applies_over_the_studys_and_a_cases_own(self):
+        result = batch("study", games=1, set={"sides.red.force.heavy-tank": 2})
+        assert {run.record.forces["red"]["heavy-tank"] for run in result.cases} == {2}
+
     def test_another_engine_is_refused(self, monkeypatch):
         batch()
         monkeypatch.setattr(batching, "edition", lambda: "rules 99")

@@ -168,6 +168,21 @@ def test_a_worker_with_another_engine_is_refused_whenever_it_joins(client, tmp_p
             ex.run("draft.toml", games=100_000, scheduler=client)
 
 
+def test_a_batch_outlives_its_scheduler(tmp_path):
+    Path("study.toml").write_text('cases = ["draft.toml"]\ngames = 1_000_000')
+    with (
+        processes.scheduler(tmp_path) as (address, doomed),
+        processes.worker(address, tmp_path),
+        batch_process("study.toml", "--out", "a", "--scheduler", address) as process,
+    ):
+        until(lambda: parts("a"), process)
+        doomed.kill()
+        said = process.stderr.read()
+        assert (process.wait(), "Traceback" in said) == (2, False)
+    assert "the scheduler has gone. The games so far are saved" in said
+    assert not ex.load("a").finished
+
+
 def test_a_scheduler_with_no_workers_and_then_none_at_all(tmp_path, monkeypatch, ogresim):
     monkeypatch.setattr(cluster, "PATIENCE", 1)
     with processes.scheduler(tmp_path) as (address, _):

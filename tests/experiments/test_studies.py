@@ -10,7 +10,8 @@ import pytest
 import experiments as ex
 from experiments.running.lab import Lab
 from experiments.tuning.saving import WeightsPath
-from policies.catalog import STYLES, find_player
+from policies.bundled import STYLES
+from policies.catalog import find_player
 from tests.cases import MELEE
 
 CASE = "mark-iii-attack"
@@ -220,7 +221,7 @@ def test_an_audit_with_nothing_to_try_says_so(ogresim):
     ],
 )
 def test_bad_input_is_refused_before_any_play(ogresim, monkeypatch, args, words):
-    monkeypatch.delattr(Lab, "_hired")
+    monkeypatch.delattr(Lab, "hired")
     Path("held.toml").touch()
     code, out, err = ogresim(*args.split(), CASE)
     assert (code, out) == (2, "")

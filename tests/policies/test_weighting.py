@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 import policies
-from policies.catalog import STYLES, find_player
+from policies.bundled import STYLES
+from policies.catalog import find_player
 from policies.tactical.player import TACTICAL
 from policies.weighting import weights_text
 from simcore.errors import InputError

@@ -223,7 +223,9 @@ def _claim(setup: Setup, game: Game, mind: Mind) -> None:
         unit = game.units[index]
         is_wanted = _is_sapper(setup, game, index) and unit.hex != NOWHERE
         is_held = turns >= 0 and (is_wanted or _is_early(setup, game, index, turns - lead))
-        notes_of(mind).in_fleet[index] = is_craft(setup, unit) or (is_held and not is_pressed)
+        # An empty craft does not sail with the fleet, but it must enter like any other unit.
+        sails = is_craft(setup, unit) and (unit.cargo != NOBODY or unit.hex != NOWHERE)
+        notes_of(mind).in_fleet[index] = sails or (is_held and not is_pressed)
 
 
 @kernel

@@ -16,6 +16,7 @@ from xml.etree import ElementTree
 import pydantic
 
 from simcore.errors import InputError
+from simcore.files.names import folded
 from simcore.files.reading import read_bytes, validate
 
 _PARTS = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
@@ -38,7 +39,7 @@ class Thing(pydantic.BaseModel):
     properties: list[Property] = []
 
     def get(self, name: str) -> Any:
-        return next((p.value for p in self.properties if p.name.lower() == name), None)
+        return next((p.value for p in self.properties if folded(p.name) == folded(name)), None)
 
 
 class Point(pydantic.BaseModel):

@@ -113,7 +113,7 @@ class _Tracer:
                 if (word := folded(shape.kind or layer.name)) not in _WORDS:
                     raise InputError(unknown("class or layer", word, [*LINES, NOTES]))
                 if not (lines := self._traced(_WORDS[word], self._points(layer, shape))):
-                    raise InputError("it is too short, or off the map")
+                    raise InputError("it is too short, off the map, or closed back on itself")
             except InputError as error:
                 raise InputError(error.cause, f"layer {layer.name}, object {shape.id}") from None
             self.lines[_WORDS[word]] += lines
@@ -134,7 +134,7 @@ def read_tiled(path: Path, chart: TerrainFile) -> MapFile:
     tables = {
         "name": str(board.get("name") or path.stem),
         "description": str(board.get("description") or ""),
-        "stand_in": board.get("stand_in") in (True, "true"),
+        "stand_in": str(board.get("stand_in")).lower() in ("true", "yes", "1"),
         "lower_columns": "odd" if tracer.lattice.lower_parity else "even",
         "grid": grid_text(tracer.cells, chart),
         "contours": contour_text({cell: tracer.steps.get(cell, 0) for cell in tracer.cells}),

@@ -306,3 +306,9 @@ def test_any_valid_scenario_plays(files, player):
     except InputError:
         assume(False)
     plays(loaded, player)
+
+
+def test_a_landing_craft_that_was_bought_empty_enters_all_the_same():
+    write("mine-map.toml", {"name": "Bay", "lower_columns": "even", "grid": "~...\n" * 4})
+    settings = "map=mine-map.toml", "sides.red.force.landing-craft=1", "sides.blue.setup=column 4"
+    plays(load_case("draft.toml", Changes(settings)))

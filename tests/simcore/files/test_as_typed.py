@@ -125,6 +125,32 @@ def test_a_name_wins_over_a_code_and_a_new_code_works_anywhere():
     assert "scout" in meaning("forlorn-hope", *reversed(own))["forces"]["defender"]
 
 
+def test_a_code_means_what_it_did_when_its_file_or_patch_applied():
+    swap = "[variants.x]\nunits.raider = { based_on = 'gev', code = 'HVY' }"
+    swap += "\nunits.heavy-tank.code = 'OLD'\nsides.defender.force.hvy = 1"
+    text = HOPE.replace("heavy-tank = 1", "HVY = 1") + swap
+    assert mine(text)["forces"] == meaning("forlorn-hope")["forces"]
+    assert {"raider", "heavy-tank"} <= mine(text, ":x")["forces"]["defender"].keys()
+    assert meaning("mine.toml:x", "units.OLD.vp=5")["units"]["heavy-tank"]["vp"] == 5
+    with pytest.raises(InputError, match="'hvy' is the code of heavy-tank; write heavy-tank to"):
+        meaning("forlorn-hope", "units.HVY={ category = 'vehicle', mode = 'hover', defense = 1 }")
+
+
+def test_a_name_that_is_spelt_like_a_code_or_a_join_keeps_its_meaning():
+    named = "regions.hvy=rows 1-2", "regions.'Road in Town'=rows 1-9"
+    when = "victory.draw.when=lost(defender, HVY) > inside(attacker, HVY)"
+    loaded = load_case("forlorn-hope", Changes([*named, when, "sides.defender.setup=Road in Town"]))
+    columns = {step.column for step in loaded.levels[2] if step.column}
+    assert columns == {"defender.lost.heavy-tank", "attacker.inside.hvy"}
+    assert loaded.sides[1].zone == loaded.regions["road-in-town"]
+
+
+def test_a_comment_in_a_condition_ends_with_its_line():
+    texts = "turns > 1 # Not at once\nand turns < 9", "turns > 1 and turns < 9"
+    loose, clean = (load_case("forlorn-hope", Changes({"end": text})).end for text in texts)
+    assert loose == clean
+
+
 def test_the_options_take_any_spelling():
     loose = ex.sweep(
         "Forlorn-Hope:G1", vary="Units.HVY.VP=5", side="Defender", games=3, policy=["Attacker=Rush"]
@@ -183,8 +209,13 @@ def test_a_code_that_two_units_have_is_refused_where_it_is_used():
         (HOPE.replace("infantry = 48", "infantry = 999_999"), "holds 1,024"),
         (HOPE.replace("> 6", "> " + "-" * 3000 + "6"), "cannot read the expression|60 deep"),
         (HOPE.replace("8 of depot", "8 of " + "north of " * 1500 + "depot"), "20 deep"),
+        (HOPE.replace('"infantry", ', '"INF", ' * 30_000), "over 20,000 values"),
+        (
+            HOPE.replace("within 8 of depot", "+".join(f"within {n} of town" for n in range(600))),
+            "500",
+        ),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_file_beyond_a_limit_is_refused(text, words):
     with pytest.raises(InputError, match=words):

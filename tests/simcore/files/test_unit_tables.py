@@ -26,10 +26,10 @@ mark-i,,,,,,,,3,
 raider,light-gev,R2,,,1,true,"infantry,vehicle",,"Fast, thin; cheap"
 """
 EUROPEAN = """sep=;
-House units, December;;;;;;;;;;
+Unit, weapons and prices;;;;;;;;;;
 
-Name;Based On;Code;VP;Attack;Second Move;Provisional;Targets;Parts.Main.Attack;Note;
-HVY;;;6,50;5,0;;;;;;
+Name;Based On;Code;VP;Attack;Second Move;Provisional;Targets;Parts.Main.Attack;Note;# Why
+HVY;;;6,50;5,0E+00;;;;;;too cheap
 ;;;;;;;;;;
  Mark I ;;;;;;;;3
 Raider;LGEV;R2;;;1;YES;Infantry + Vehicle;;"Fast, thin; cheap";
@@ -94,6 +94,8 @@ def test_a_table_serves_the_other_rule_set():
         ("unit,vp,VP\ngev,5,6", "line 1: vp: two columns mean this"),
         ("unit,vp\n,5", "line 2: the row has no unit's name"),
         ("unit,vp\nArmor,", "line 2: armor: the row has a name and no figures"),
+        ('unit,note\nmsl,"long gun\ngev,fast', "line 2: unexpected end of data; close its quotes"),
+        ("unit,vp\nHVY,5\nHeavy Tank,6", "is given twice, in two spellings"),
         ("gev,5", "no row has the heading `unit`"),
         ("unit,note\ngev,caf\xe9".encode("cp1252"), "line 2 is not UTF-8"),
     ],

@@ -1,0 +1,54 @@
+"""The players that come with the product, by rule set."""
+
+import importlib
+from pathlib import Path
+
+from policies.baselines.chance import RANDOM
+from policies.baselines.rush import RUSH
+from policies.lookahead.player import LOOKAHEAD
+from policies.tactical.player import TACTICAL
+from policies.weighting import read_weights
+from simcore.engine import Player
+from simcore.errors import InputError, unknown
+from simcore.files.schema import BOARD_GAME
+
+DEFAULT = "tactical"
+STYLES = ("tactical", "aggressive", "cautious")
+
+_PLANS = ("early-attack", "economy")  # they differ from `tactical` only where there are factories
+_PRESETS = {
+    name: Path(__file__).with_name("styles") / f"{name}.toml" for name in (*STYLES[1:], *_PLANS)
+}
+_PLAYERS = {
+    "tactical": (TACTICAL, "Weighs threat, cover, range and its goals. The default."),
+    "lookahead": (LOOKAHEAD, "`tactical`, trying plans by rollouts. Stronger, and far slower."),
+    "rush": (RUSH, "Goes straight at the goal, and fires at the best odds."),
+    "random": (RANDOM, "Gives legal orders at random."),
+}
+_OTHER_PLAYERS = {"dirtside": "policies.dirtside.players"}  # each imported when first asked for
+
+
+def players_of(ruleset: str) -> dict[str, tuple[Player, str]]:
+    if ruleset == BOARD_GAME:
+        return _PLAYERS
+    if ruleset not in _OTHER_PLAYERS:
+        raise InputError(unknown("rule set", ruleset, [BOARD_GAME, *_OTHER_PLAYERS]))
+    return dict(importlib.import_module(_OTHER_PLAYERS[ruleset]).PLAYERS)
+
+
+def presets_of(ruleset: str) -> dict[str, Path]:
+    return _PRESETS if ruleset == BOARD_GAME else {}
+
+
+def describe(ruleset: str = BOARD_GAME) -> dict[str, str]:
+    """Each player's name, and how it plays."""
+    words = {name: description for name, (_, description) in players_of(ruleset).items()}
+    styles = {name: read_weights(path).description for name, path in presets_of(ruleset).items()}
+    return {DEFAULT: words[DEFAULT], **styles, **words}
+
+
+def bundled_player(name: str, ruleset: str) -> Player:
+    """Never a file, so the name may come from anywhere."""
+    if name not in (players := players_of(ruleset)):
+        raise InputError(unknown("policy", name, players))
+    return players[name][0]

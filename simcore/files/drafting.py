@@ -1,0 +1,120 @@
+"""Applies patches to a scenario, reading each with the units that are known when it applies."""
+
+import contextlib
+import copy
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from simcore.errors import InputError, unknown
+from simcore.files.changes import Changes
+from simcore.files.names import folded, slug
+from simcore.files.patches import Patched, Tables, leaves, nested, split_path
+from simcore.files.reading import UNKNOWN_KEY, problems
+from simcore.files.spelling import Speller
+from simcore.files.unit_tables import read_unit_table
+from simcore.rule_sets import RuleSet
+
+_FORCES = ("force", "fill", "free")
+
+
+def _units_in(patch: Mapping[str, Any]) -> dict[str, Tables]:
+    given = patch["units"].items() if isinstance(patch.get("units"), dict) else ()
+    return {name: table for name, table in given if isinstance(table, dict)}
+
+
+class Draft:
+    """A scenario's tables, and the units that they and their patches so far have named.
+
+    A patch comes with its keys in lower case, and its units' codes not yet read.
+    """
+
+    def __init__(self, rules: RuleSet[Any, Any, Any], folders: list[Path]) -> None:
+        self.rules, self.folders = rules, folders
+        self.patched = Patched({}, Speller(rules.scenario, rules.names()))
+
+    def _is_new(self, name: str, table: Tables) -> bool:
+        """Under a key that is some unit's code, a table may change that unit or define another."""
+        names = self.patched.speller.names
+        if names.is_name(name) or not table.keys() & {"based_on", "category"}:
+            return False
+        coded = self.rules.bundled_units().get(owner := names.unit(name))
+        if coded and "based_on" not in table and table["category"] == coded.category:
+            cure = f"write {owner} to change that unit, or take another name for a new one"
+            raise InputError(f"{name!r} is the code of {owner}; {cure}", f"units.{name}")
+        return True
+
+    def learn(self, *patches: Tables) -> None:
+        names = self.patched.speller.names
+        tables = [pair for patch in patches for pair in _units_in(patch).items()]
+        for name in [name for name, table in tables if self._is_new(name, table)]:
+            names.add(name)
+        coded = [(names.unit(name), t["code"]) for name, t in tables if type(t.get("code")) is str]
+        for name, code in (pair for pair in coded if names.is_name(pair[0])):
+            names.add(name, code)
+
+    def _take_table(self, file: str, origin: str) -> None:
+        rows = {"units": read_unit_table(file, self.folders, self.rules.unit)}
+        try:
+            self.learn(rows)
+            self.patched.merge(self.patched.speller.tables(rows), origin or file)
+        except InputError as error:
+            raise InputError(error.cause, error.key, file) from None
+
+    def spelt(self, patch: Tables, origin: str) -> Tables:
+        """Its `unit_table` is merged now, so that its own `units` apply over those."""
+        if isinstance(patch.get("unit_table"), str):
+            self._take_table(patch["unit_table"], origin)
+            patch = {key: value for key, value in patch.items() if key != "unit_table"}
+        self.learn(patch)
+        return self.patched.speller.tables(patch)
+
+    def start(self, tables: Tables) -> None:
+        own = self.spelt(tables, "")
+        if self.patched.tables:
+            Patched(self.patched.tables, self.patched.speller).merge(
+                {"units": own.pop("units", {})}, ""
+            )
+        self.patched.tables = own | self.patched.tables
+
+    def change(self, change: Changes) -> None:
+        """One setting may use a unit that a later one defines."""
+        patched, plain = self.patched, Patched({}, Speller(self.rules.scenario))
+        paths: dict[str, str] = {}
+        origins = {path: f"{change.option} {path}" for path, _ in change.pairs()}
+        patches = {p: plain.spelt(nested(p, value), origins[p]) for p, value in change.pairs()}
+        for path in change.unset:
+            if folded(path) == "unit-table":
+                raise InputError("its rows are now `units`; unset those", source=f"--unset {path}")
+            patched.unset(path, f"--unset {path}")
+        for path in [path for path, patch in patches.items() if "unit_table" in patch]:
+            patches[path] = self.spelt(patches[path], origins[path])
+        self.learn(*patches.values())
+        for path, patch in patches.items():
+            keys = ".".join(patched.speller.path(split_path(path)))
+            if paths.setdefault(keys, path) != path:
+                raise InputError(f"it is also set as {paths[keys]}", source=origins[path])
+            patched.merge(patched.spelt(patch, origins[path]), origins[path])
+
+    def check_unused(self, variants: Tables) -> None:
+        """Find a misspelt key or unit even in a variant that is not in use."""
+        names = copy.deepcopy(self.patched.speller.names)
+        for name, table in (
+            pair for patch in variants.values() for pair in _units_in(patch).items()
+        ):
+            names.add(name)
+            if isinstance(code := table.get("code"), str):
+                names.add(slug(code))
+        speller = Speller(self.rules.scenario, names)
+        has_tables = any("unit_table" in variant for variant in variants.values())
+        for name, variant in variants.items():
+            patched = Patched(copy.deepcopy(self.patched.tables), speller)
+            with contextlib.suppress(InputError):  # it may depend on another variant
+                patched.apply_variant(name, variant := speller.tables(variant))
+            for error in problems(speller.model, patched.tables):
+                if error.cause.startswith(UNKNOWN_KEY):
+                    raise InputError(error.cause, f"variants.{name}.{error.key}")
+            for path, _ in leaves(variant) if not has_tables else ():
+                if path[2:] and path[-2] in _FORCES and not names.is_name(path[-1]):
+                    cause = unknown("unit", path[-1], sorted(names.codes))
+                    raise InputError(cause, ".".join(("variants", name, *path)))
