@@ -116,10 +116,10 @@ def start_up(cache: str) -> str:
     return table(rows)
 
 
-def batch(cache: str, games: int, *options: str) -> Measured:
-    """Of the first case alone, into a new folder."""
+def batch(cache: str, case: str, games: int, *options: str) -> Measured:
+    """Of one case, into a new folder."""
     with tempfile.TemporaryDirectory() as folder:
-        (study := Path(folder, "study.toml")).write_text(f'cases = ["{CASES[0]}"]')
+        (study := Path(folder, "study.toml")).write_text(f'cases = ["{case}"]')
         return timed(
             cache, "batch", str(study), f"--games={games}", f"--out={folder}/out", *options
         )
@@ -136,7 +136,8 @@ def batches(cache: str) -> str:
     """
     options = "--threads=2", "--policy=attacker=rush", "--policy=defender=rush"
     rows = [["A batch on two threads", "Seconds", "Over the first", "Over play", "Peak MB"]]
-    runs = {games: batch(cache, games, *options) for games in (10**6, 10**7)}
+    batch(cache, "mark-iii-attack", 100, *options)  # to compile
+    runs = {games: batch(cache, "mark-iii-attack", games, *options) for games in (10**6, 10**7)}
     for games, run in runs.items():
         ratios = run.seconds / runs[10**6].seconds, run.seconds / (_play_seconds(run) / 2)
         figures = (
@@ -168,9 +169,9 @@ def _two_workers(cache: str) -> Iterator[str]:
 def cluster(cache: str) -> str:
     rows, ratios = [[f"{CLUSTER_GAMES:,} games", "Two threads, s", "Two workers, s", "Speed"]], []
     for pair in range(1, CLUSTER_PAIRS + 1):
-        local = batch(cache, CLUSTER_GAMES, "--threads=2").seconds
+        local = batch(cache, CASES[0], CLUSTER_GAMES, "--threads=2").seconds
         with _two_workers(cache) as address:
-            remote = batch(cache, CLUSTER_GAMES, f"--scheduler={address}").seconds
+            remote = batch(cache, CASES[0], CLUSTER_GAMES, f"--scheduler={address}").seconds
         ratios.append(local / remote)
         rows.append([f"Pair {pair}", f"{local:.0f}", f"{remote:.0f}", f"{ratios[-1]:.0%}"])
     return table([*rows, ["Median", "", "", f"{statistics.median(ratios):.0%}"]])

@@ -3,8 +3,10 @@
 import functools
 import os
 from pathlib import Path
+from unittest import mock
 
 from policies.catalog import find_player
+from simcore.encode.scenario import encode
 from simcore.files.changes import Changes
 from simcore.files.loading import load_case
 from simcore.files.reading import DATA, bundled, read_toml
@@ -50,12 +52,22 @@ def shortened(name):
     return ["rules.turn_limit=24"] * (name.startswith("rts") and SCALE <= 1)
 
 
-# A map keeps its travel tables, which the next test often needs for another player.
-_recent_case = functools.lru_cache(maxsize=4)(case)
+def players_for(name, baseline):
+    """A variant meets one baseline here and the other elsewhere, unless the tests are scaled up."""
+    is_variant = name in BUNDLED and ":" in name and SCALE <= 1
+    return ["tactical", baseline] if is_variant else ["tactical", "rush", "random"]
+
+
+@functools.lru_cache(maxsize=4)
+def _encoded(name, settings):
+    """The next test often needs the same `Setup` for another player."""
+    loaded = case(*settings, name=name)
+    return loaded, encode(loaded)
 
 
 def engine(name, *players, settings=()):
     """One player's name seats it at every side."""
-    loaded = _recent_case(*settings, name=name)
+    loaded, setup = _encoded(name, tuple(settings))
     names = players * len(loaded.sides) if len(players) == 1 else players
-    return OgreEngine(loaded, [find_player(player) for player in names])
+    with mock.patch("simcore.ogre_engine.encode", return_value=setup):
+        return OgreEngine(loaded, [find_player(player) for player in names])

@@ -1,9 +1,18 @@
 """The tests run the checked build. Those that start a process choose their own."""
 
+import gc
 import os
+from pathlib import Path
+
+import pytest
 
 os.environ["OGRESIM_CHECKED"] = "1"
 os.environ.pop("OGRESIM_MAPS", None)
+
+# The compiler leaves millions of objects behind, and each full collection would walk them all.
+gc.set_threshold(20_000, 20, 50)
+
+DRAW_SVG = ("test_report", "test_safety", "test_workbench", "test_cli")
 
 # On two workers, one compiles the fast build while the other compiles the checked one. The
 # other long files follow, so that none is left to run alone at the end.
@@ -13,3 +22,17 @@ FIRST = ["test_install", "test_invariants", "test_games", "test_docs", "test_not
 def pytest_collection_modifyitems(items):
     places = {name: place for place, name in enumerate(FIRST)}
     items.sort(key=lambda item: places.get(item.path.stem, len(FIRST)))
+
+
+@pytest.fixture(autouse=True)
+def draw_each_chart_once(request, monkeypatch):
+    """A saved result has its chart as PNG and again as SVG. Only a few files of tests draw both."""
+    if request.path.stem not in DRAW_SVG and request.path.parent.name in ("tests", "experiments"):
+        from experiments.charts.style import Chart
+
+        def savefig(chart, file, draw=Chart.savefig, **options):
+            if str(file).endswith(".svg"):
+                return Path(file).write_text("<svg/>")
+            return draw(chart, file, **options)
+
+        monkeypatch.setattr(Chart, "savefig", savefig)

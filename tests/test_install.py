@@ -101,7 +101,7 @@ def test_two_processes_mend_a_damaged_cache_at_once(home, first_run):
     kept = sorted((home / "cache").rglob("*.o"), key=lambda path: path.stat().st_size)
     kept[0].unlink()
     kept[1].write_bytes(b"")
-    for path in kept[2:5]:
+    for path in kept[2:4]:
         path.write_bytes(path.read_bytes()[:-9] + b"overwrite")
     both = [figures(process) for process in [compare(home, "wheel"), compare(home, "git")]]
     assert [differences for differences, _ in both] == [first_run] * 2

@@ -28,7 +28,7 @@ from simcore.errors import InputError
 from simcore.files.case import Case
 from simcore.files.maps import Map, build_map
 
-_KEPT = 4  # engines and maps on a worker
+_KEPT = 4  # engines on a worker
 _OURS = ("simcore", "policies", "experiments")
 _LIBRARIES = (sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages())
 
@@ -61,12 +61,6 @@ class _Seat(NamedTuple):
         )
 
 
-@functools.lru_cache(_KEPT)
-def _map_from(packed: bytes) -> Map:
-    """The cases of a search share one map, and with it the tables that are worked out from it."""
-    return build_map(*pickle.loads(packed))
-
-
 def _users_module(value: Any) -> ModuleType | None:
     """The module that is or defines a value, unless a worker can import it."""
     if not isinstance(value, ModuleType | FunctionType | type):
@@ -86,8 +80,8 @@ class _Packer(cloudpickle.Pickler):
         self.by_value: list[ModuleType] = []
 
     def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, Map):
-            return _map_from, (pickle.dumps((value.file, value.chart)),)
+        if isinstance(value, Map):  # without the tables that have been worked out from it
+            return build_map, (value.file, value.chart)
         if isinstance(value, CodeType):  # with its file's name, which cloudpickle would drop
             return marshal.loads, (marshal.dumps(value),)
         if isinstance(value, Declared | Tool):

@@ -5,7 +5,7 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, TypeVar, cast
 
 from pydantic import Field
@@ -18,6 +18,7 @@ from simcore.files.terrain import TerrainFile, terrain_chart
 from simcore.state.limits import MAX_HEXES, MAX_SPAN
 
 NO_HEX = "-"
+_KEPT_MAPS = 12
 _LONGEST_NAME = 2000  # that of joined boards lists them all
 
 Hexside = frozenset[int]
@@ -215,8 +216,24 @@ def _check_features(board: Map) -> None:
             raise InputError(f"{name} does not join land to water", "ramps")
 
 
+@dataclass(frozen=True)
+class _Source:
+    """Equal to another that says the same, in the same order."""
+
+    text: str
+    file: MapFile = field(compare=False)
+    chart: TerrainFile = field(compare=False)
+
+
 def build_map(file: MapFile, chart: TerrainFile | None = None) -> Map:
+    """The cases of a grid share one map, and with it the tables that are worked out from it."""
     chart = chart or terrain_chart()
+    return _built(_Source(file.model_dump_json() + chart.model_dump_json(), file, chart))
+
+
+@functools.lru_cache(_KEPT_MAPS)
+def _built(source: _Source) -> Map:
+    file, chart = source.file, source.chart
     cells = _read_grid(file.grid, chart)
     grid = HexGrid(tuple(cells), lower_parity=int(file.lower_columns == "odd"))
     roads, road_ends = _routes(grid, file.roads, "roads")

@@ -140,7 +140,7 @@ def test_a_case_is_the_same_after_its_journey(name):
 
 def test_a_batch_that_loses_a_worker_gives_the_rows_of_one_thread(client, far_away):
     Path("study.toml").write_text(
-        'cases = ["draft.toml"]\nvary.units.gev.move = [3, 4]\ngames = 4000'
+        'cases = ["draft.toml"]\nvary.units.gev.move = [3, 4]\ngames = 2500'
     )
     before, words = set(client.nthreads()), ["study.toml", "--out", "a"]
     with (

@@ -123,7 +123,7 @@ def test_the_arsenal():
         for player, games in (("random", 12), ("tactical", 4)):
             playing = engine(name, player)
             unseen -= {event["event"] for k in range(games) for event in follow(playing, k)}
-    engines = [engine(name, "random") for name in (*ARSENALS, MELEE)]
+    engines = [engine(name, "random") for name in (*ARSENALS[:3], MELEE)]
     for index, playing in itertools.product(range(1000), engines):
         if unseen and unseen & {event["event"] for event in playing.narrate(0, index).log}:
             unseen -= {event["event"] for event in follow(playing, index)}

@@ -8,14 +8,24 @@ import pytest
 
 from simcore.log.fields import FIELDS
 from simcore.log.scene import describe_scene
-from tests.cases import ALLIES, ARSENALS, BUNDLED, CLASH, COMBINED, MELEE, SCALE, engine, shortened
+from tests.cases import (
+    ALLIES,
+    ARSENALS,
+    BUNDLED,
+    CLASH,
+    COMBINED,
+    MELEE,
+    SCALE,
+    engine,
+    players_for,
+    shortened,
+)
 from tests.referee.advanced_faults import ADVANCED_FAULTS
 from tests.referee.faults import FAULTS
 from tests.referee.review import ACTIONS, SEQUELS, review
 from tests.referee.scenario_faults import SCENARIO_FAULTS
 
 SEED = 1
-PLAYERS = ["tactical", "rush", "random"]
 ALL_FAULTS = FAULTS | SCENARIO_FAULTS | ADVANCED_FAULTS
 GAMES_TO_SEARCH = 100
 # Games differ tenfold in length, so each case is played until its logs hold so many events.
@@ -30,8 +40,11 @@ def seated(name, player):
     return playing, describe_scene(playing.case)
 
 
-@pytest.mark.parametrize("player", PLAYERS)
-@pytest.mark.parametrize("name", EVENTS, ids=lambda name: Path(name).name)
+@pytest.mark.parametrize(
+    ("name", "player"),
+    [(name, player) for name in EVENTS for player in players_for(name, "rush")],
+    ids=lambda name: Path(name).name,
+)
 def test_the_engine_keeps_the_rules(name, player, record_property):
     playing = engine(name, player, settings=shortened(name))
     scene, events, games = describe_scene(playing.case), 0, 0

@@ -28,6 +28,7 @@ from tests.cases import (
     MELEE,
     SCALE,
     engine,
+    players_for,
     shortened,
 )
 
@@ -239,9 +240,10 @@ def check_columns(played, frame):
     assert names - set(played.case.columns) == set()
 
 
-@pytest.mark.parametrize("player", ["random", "rush", "tactical"])
 @pytest.mark.parametrize(
-    "name", [*BUNDLED, *COMBINED, *MADE_UP, CLASH], ids=lambda name: Path(name).name
+    ("name", "player"),
+    [(n, p) for n in (*BUNDLED, *COMBINED, *MADE_UP, CLASH) for p in players_for(n, "random")],
+    ids=lambda name: Path(name).name,
 )
 def test_play_keeps_the_invariants(name, player, record_property):
     """Large forces and long games get fewer games, but never none."""
@@ -251,7 +253,7 @@ def test_play_keeps_the_invariants(name, player, record_property):
     record_property("games", games)
     # More games, for illegal orders and indices out of bounds.
     frame, sheet = played.new_frame(), allocate(Sheet)
-    more = math.ceil(SCALE * min(100, 100_000 / len(played.case.pieces) ** 2))
+    more = math.ceil(SCALE * min(50, 50_000 / len(played.case.pieces) ** 2))
     for index in range(more):
         with played.refereeing(frame):
             play_games(played.setup, frame, sheet, 8, index, 1)

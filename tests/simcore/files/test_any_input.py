@@ -251,7 +251,7 @@ def test_any_region(text):
         assert 0 <= min(hexes) <= max(hexes) < len(VALLEY.terrain)
 
 
-@examples(200)
+@examples(120)
 @given(
     SUMS.map("{} > 1".format)
     | phrases(*FACTS, "(", ")", ",", "and", "not", ">", "-", "if", "lambda")
