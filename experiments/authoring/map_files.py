@@ -9,7 +9,8 @@ from xml.etree import ElementTree as xml
 from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
-from simcore.files.maps import Cell, Map, contour_text
+from simcore.files.hexes import Cell, cell_of
+from simcore.files.maps import Map, contour_text
 from simcore.files.reading import FORMAT
 from simcore.files.tiled.lattice import ACROSS, DOWN, Lattice
 from simcore.files.tiled.tracing import CONTOURS, LINES
@@ -64,18 +65,14 @@ def _add(parent: xml.Element, tag: str, **attributes: object) -> xml.Element:
     return xml.SubElement(parent, tag, {k.rstrip("_"): str(v) for k, v in attributes.items()})
 
 
-def _cell(label: str) -> Cell:
-    return divmod(int(label), 100)
-
-
 def _lines(board: Map, key: str) -> Iterator[list[complex]]:
     """Routes and ramps join centres, and hexsides corners. Those that meet make one line."""
     lattice, texts = Lattice(board.grid.lower_parity), getattr(board.file, key)
     if key not in ("streams", "ridges"):
         for text in " ".join(texts).split() if key == "ramps" else texts:
-            yield [lattice.center(_cell(label)) for label in text.replace("-", " ").split()]
+            yield [lattice.center(cell_of(label)) for label in text.replace("-", " ").split()]
         return
-    sides = (map(_cell, word.split("-")) for word in " ".join(texts).split())
+    sides = (map(cell_of, word.split("-")) for word in " ".join(texts).split())
     ends = [sorted({*lattice.corners(a)} & {*lattice.corners(b)}, key=sorted) for a, b in sides]
     while ends:
         line = ends.pop(0)

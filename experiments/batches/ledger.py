@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from experiments.results import folders, storage
-from experiments.results.batch import BATCH, Layout
+from experiments.results.batch import Layout
 from experiments.results.parts import DamagedError, Part, Parts, by_cell
 from experiments.results.study import StudyManifest
 from simcore.errors import InputError, quoted
@@ -74,8 +74,7 @@ class Ledger:
         """What the folder holds, if it is not this batch; "" for another with no games."""
         try:
             held = storage.read_manifest(self.folder)
-            is_batch = held.command == BATCH and not (self.folder / folders.GAMES).is_file()
-            if not isinstance(held, StudyManifest) or not is_batch:
+            if not storage.is_batch(held, self.folder):
                 return "it holds other results"
             change = next(_changes(held, self.manifest), None)
         except ValueError as error:  # the parts can speak for themselves

@@ -6,15 +6,16 @@ from dataclasses import dataclass, field
 from experiments.running.cases import changes_of
 from simcore.errors import InputError
 from simcore.files.changes import Settings
-from simcore.files.names import Names, slug
+from simcore.files.names import slug
 from simcore.files.patches import Patched, split_path
 from simcore.files.reading import Table, validate
 from simcore.files.resolving import OgreCase
-from simcore.files.schema import Name, RuleSwitches, UnitName
+from simcore.files.schema import BOARD_GAME, Name, RuleSwitches, UnitName
 from simcore.files.spelling import Speller
 from simcore.files.terrain import TerrainType, chart_with
 from simcore.files.unit_types import UnitType
-from simcore.files.units import bundled_units, known_units
+from simcore.files.units import known_units
+from simcore.rule_sets import rule_set
 
 
 class _Tables(Table):
@@ -47,7 +48,7 @@ def armory_of(opened: OgreCase) -> Armory:
 
 
 def bundled_armory(settings: Settings, unset: Sequence[str]) -> Armory:
-    names = Names({name: unit.code for name, unit in bundled_units().items()})
+    names = rule_set(BOARD_GAME).names()
     changes, patched = changes_of(settings, unset), Patched({}, Speller(_Tables, names))
     if changes.unset:
         raise InputError("it needs --case", source="--unset")

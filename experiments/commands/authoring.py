@@ -27,11 +27,9 @@ def new(file: str | os.PathLike[str], *, kind: str = "scenario") -> Path:
     text = (_STARTERS / f"{kind}.toml").read_text(encoding="utf-8").replace("FILE", path.name)
     if os.path.lexists(path):
         raise InputError("that file exists; name a new one", source=str(path))
-    try:
+    with folders.writing(path, option=""):
         path.parent.mkdir(parents=True, exist_ok=True)
         folders.put(path, text.encode())
-    except OSError as error:
-        raise InputError(f"cannot write there: {error.strerror}", source=str(path)) from None
     return path
 
 

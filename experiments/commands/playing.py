@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 
-from experiments.results import folders, storage
 from experiments.results.comparison import Comparison
 from experiments.results.manifest import Manifest, describe_case
 from experiments.results.run import Run
@@ -40,19 +39,14 @@ class _Request:
         )
 
     def play(self, out: str | os.PathLike[str] | None, overwrite: bool) -> Run | Comparison:
-        manifest, folder = self.manifest, None if out is None else folders.make_folder(out)
-        if folder is not None:
-            storage.claim(folder, manifest, overwrite)
-        elif overwrite:
-            raise InputError("it needs --out", source="--overwrite")
+        manifest, destination = self.manifest, Destination(out, overwrite, self.manifest)
         runs, missed = self.lab.runs_to(self.size, self.trials, _widest)
         for played in runs:
             played.notes += missed
         manifest.games, manifest.cases = len(runs[0].games), [each.record for each in runs]
         result = Comparison(runs) if runs[1:] else runs[0]
         result.reproduce = manifest.reproduce
-        if folder is not None:
-            storage.save(folder, manifest, result, overwrite)
+        destination.save(manifest, result)
         return result
 
 

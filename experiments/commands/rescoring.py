@@ -150,6 +150,5 @@ def rescore(
     runs = [_rescored(run, given, changes) for run in held.cases]
     how = _recipe(held, levels=levels, unset=unset, set=set)
     rescored, manifest = _rebuilt(held, runs, how)
-    if (folder := Destination(out, overwrite).folder) is not None:
-        storage.save(folder, manifest, rescored, overwrite)
+    Destination(out, overwrite).save(manifest, rescored)
     return rescored

@@ -12,8 +12,8 @@ from experiments.results.intervals import Estimate
 from experiments.results.parts import Parts, StoredGames, by_cell, unbroken
 from experiments.results.run import Run
 from experiments.results.study import Study, StudyManifest
+from experiments.results.sweep import as_row_label
 from simcore.errors import InputError, unknown
-from simcore.files.patches import typed
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -33,8 +33,8 @@ class Cell(pydantic.BaseModel):
     side: str  # whose score is shown
 
     def place(self) -> dict[str, Any]:
-        """On each axis. A list or a table cannot label a row, so it is given as text."""
-        values = {k: typed(v) if isinstance(v, list | dict) else v for k, v in self.values.items()}
+        """On each axis."""
+        values = {path: as_row_label(value) for path, value in self.values.items()}
         return {"case": self.case, **values, **{f"policy.{s}": n for s, n in self.policies.items()}}
 
 

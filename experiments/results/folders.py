@@ -15,12 +15,12 @@ DRAFT = ".draft-"  # pandas passes over a file whose name starts with a dot
 
 
 @contextlib.contextmanager
-def writing(path: Path) -> Iterator[None]:
+def writing(path: Path, option: str = "--out") -> Iterator[None]:
     try:
         yield
     except OSError as error:
         cause = f"cannot write there: {error.strerror or error}"
-        raise InputError(cause, source=f"--out {path}") from None
+        raise InputError(cause, source=f"{option} {path}".lstrip()) from None
 
 
 def make_folder(out: str | os.PathLike[str]) -> Path:

@@ -5,7 +5,7 @@ import json
 import os
 import tempfile
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeGuard
 
 from experiments.results import columnar, folders
 from experiments.results.base import Result
@@ -128,9 +128,14 @@ def _study(manifest: StudyManifest, runs: list[Run]) -> Study:
     return kind(manifest, runs)
 
 
+def is_batch(manifest: Stored, folder: Path) -> TypeGuard[StudyManifest]:
+    """Whether its games are in parts. A rescored batch has them in one file, like any study."""
+    is_named = isinstance(manifest, StudyManifest) and manifest.command == BATCH
+    return is_named and not (folder / GAMES).is_file()
+
+
 def _opened(folder: Path, manifest: Manifest | StudyManifest) -> Run | Comparison | Study:
-    is_batch = isinstance(manifest, StudyManifest) and manifest.command == BATCH
-    if isinstance(manifest, StudyManifest) and is_batch and not (folder / GAMES).is_file():
+    if is_batch(manifest, folder):
         return stored_batch(manifest, Parts(folder, Layout.model_validate(manifest.study).stamp))
     runs = [
         Run(

@@ -25,7 +25,7 @@ class Grid(pydantic.BaseModel):
     keys: dict[str, list[Any]]  # the runs take every combination, the last key's changing fastest
 
 
-def _cell(value: Any) -> Any:
+def as_row_label(value: Any) -> Any:
     """A list or a table cannot label a row."""
     return typed(value) if isinstance(value, list | dict) else value
 
@@ -39,7 +39,9 @@ class Sweep(Study):
         super().__init__(manifest, cases)
         grid = Grid.model_validate(manifest.study)
         self.side, self.keys = grid.side, grid.keys
-        cells = list(itertools.product(*(map(_cell, values) for values in self.keys.values())))
+        cells = list(
+            itertools.product(*(map(as_row_label, values) for values in self.keys.values()))
+        )
         index: pd.Index = pd.MultiIndex.from_tuples(cells, names=list(self.keys))
         rows = [(*intervals.score(run._scores(self.side)), run.draws) for run in cases]
         # By value: the score, its 95% interval, and the share of draws.

@@ -9,6 +9,8 @@ import numpy as np
 import pydantic
 
 from experiments.results import folders, storage
+from experiments.results.base import Result
+from experiments.results.manifest import Manifest, Stored
 from experiments.results.notes import case_notes
 from experiments.results.run import Run
 from experiments.results.study import STUDIES, Study, StudyManifest
@@ -111,16 +113,24 @@ class Session(Lab):
 
 
 class Destination:
-    """Where `--out` says that a study goes, if anywhere. Made before any play, to check it."""
+    """Where `--out` says that a result goes, if anywhere. Made before any play, to check it.
 
-    def __init__(self, out: str | os.PathLike[str] | None, overwrite: bool) -> None:
+    With a `manifest`, a folder that holds the same games may be written again.
+    """
+
+    def __init__(
+        self, out: str | os.PathLike[str] | None, overwrite: bool, manifest: Manifest | None = None
+    ) -> None:
         self.folder, self.overwrite = None if out is None else folders.make_folder(out), overwrite
         if self.folder is not None:
-            storage.claim(self.folder, None, overwrite)
+            storage.claim(self.folder, manifest, overwrite)
         elif overwrite:
             raise InputError("it needs --out", source="--overwrite")
 
-    def keep(self, result: S) -> S:
+    def save(self, manifest: Stored, result: Result) -> None:
         if self.folder is not None:
-            storage.save(self.folder, result.manifest, result, self.overwrite)
+            storage.save(self.folder, manifest, result, self.overwrite)
+
+    def keep(self, result: S) -> S:
+        self.save(result.manifest, result)
         return result

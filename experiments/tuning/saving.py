@@ -5,9 +5,9 @@ import itertools
 import os
 import re
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
+from experiments.results.folders import writing
 from policies.bundled import DEFAULT
 from policies.catalog import find_player
 from policies.weighting import read_weights, weights_text
@@ -68,15 +68,6 @@ def _base(folder: Path, player: Player, named: bool) -> tuple[str, Player] | Non
     return None
 
 
-@contextlib.contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        cause = f"cannot write there: {error.strerror or error}"
-        raise InputError(cause, source=f"--save {path}") from None
-
-
 class WeightsPath:
     """Made before the search, so that a bad path or a player with no name costs no games.
 
@@ -87,7 +78,7 @@ class WeightsPath:
         self._path, self._replaces = path, replaces
         if _SETTINGS.search(str(path)):
             raise InputError("--policy would read a weight in that name", source=str(path))
-        with _writing(path):
+        with writing(path, "--save"):
             path.parent.mkdir(parents=True, exist_ok=True)
             self._base = _base(path.parent, player, named)
         self.usable = self._base is not None
@@ -110,7 +101,10 @@ class WeightsPath:
         assert self._base is not None
         policy, base = self._base
         changed = {name: v for name, v in tuned.weights.items() if v != base.weights[name]}
-        with _writing(self._path), tempfile.TemporaryDirectory(dir=self._path.parent) as aside:
+        with (
+            writing(self._path, "--save"),
+            tempfile.TemporaryDirectory(dir=self._path.parent) as aside,
+        ):
             draft = Path(aside, "draft")
             draft.write_text(weights_text(policy, changed, description), encoding="utf-8")
             return draft.replace(self._path if self._replaces else self._free_path())
@@ -119,7 +113,7 @@ class WeightsPath:
 def check_path(given: str | os.PathLike[str], overwrite: bool) -> Path:
     """A path that the user chose."""
     path = Path(given).expanduser()
-    with _writing(path):
+    with writing(path, "--save"):
         if path.suffix.lower() != ".toml" or path.is_dir():
             raise InputError(
                 "it should be a file whose name ends in .toml", source=f"--save {given}"

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from simcore.errors import InputError, unknown
 from simcore.files.atlas import maps_of
-from simcore.files.hexes import HexGrid
-from simcore.files.maps import Cell, Map, MapFile, build_map, contour_text, grid_text
+from simcore.files.hexes import Cell, HexGrid, cell_of, label_of
+from simcore.files.maps import Map, MapFile, build_map, contour_text, grid_text
 from simcore.files.regions import Gazetteer
 from simcore.files.schema import BoardEdits, Scenario
 from simcore.files.terrain import TerrainFile
@@ -40,7 +40,7 @@ class _Draft:
             texts = getattr(board.file, key)
             for text in texts if key in _ROUTES else " ".join(texts).split():
                 labels = text.replace("-", " ").split()
-                self.lines[key].append([moved(divmod(int(label), 100)) for label in labels])
+                self.lines[key].append([moved(cell_of(label)) for label in labels])
 
     def erase(self, keys: tuple[str, ...], cells: set[Cell]) -> None:
         """A route that crosses these hexes is left in pieces."""
@@ -57,16 +57,12 @@ class _Draft:
         if max(map(max, self.cells)) > MAX_SPAN:
             raise InputError(f"a map has at most {MAX_SPAN} columns and {MAX_SPAN} rows", "map")
         texts = {
-            key: [(" " if key in _ROUTES else "-").join(map(_label, line)) for line in lines]
+            key: [(" " if key in _ROUTES else "-").join(map(label_of, line)) for line in lines]
             for key, lines in self.lines.items()
         }
         contours = contour_text({cell: self.contours[cell] for cell in self.cells})
         grids = {"grid": grid_text(self.cells, chart), "contours": contours}
         return like.model_copy(update=texts | grids)
-
-
-def _label(cell: Cell) -> str:
-    return "{:02}{:02}".format(*cell)
 
 
 def _pitch(board: Map) -> Cell:
@@ -182,7 +178,7 @@ def _pinned(scenario: Scenario, printed: Gazetteer, board: Map) -> Scenario:
         with contextlib.suppress(InputError):
             if places.read(name, "") == {board.grid.index[cell] for cell in kept}:
                 continue
-        regions[name] = " ".join(map(_label, kept))
+        regions[name] = " ".join(map(label_of, kept))
     return scenario.model_copy(update={"regions": {k: text for k, text in regions.items() if text}})
 
 

@@ -10,6 +10,24 @@ from numpy.typing import NDArray
 
 from simcore.errors import InputError, quoted
 
+Cell = tuple[int, int]  # column and row
+
+
+def label_of(cell: Cell) -> str:
+    return "{:02}{:02}".format(*cell)
+
+
+def cell_of(label: str) -> Cell:
+    return divmod(int(label), 100)
+
+
+def cells_around(cell: Cell, lower_parity: int) -> list[Cell]:
+    """Clockwise from north, on the map or off it."""
+    column, row = cell
+    upper = row if column % 2 == lower_parity else row - 1
+    east = [(column, row - 1), (column + 1, upper), (column + 1, upper + 1)]
+    return [*east, (column, row + 1), (column - 1, upper + 1), (column - 1, upper)]
+
 
 @dataclass(frozen=True)
 class HexGrid:
@@ -30,13 +48,13 @@ class HexGrid:
         return {cell: number for number, cell in enumerate(self.cells)}
 
     def label(self, at: int) -> str:
-        return "{:02}{:02}".format(*self.cells[at])
+        return label_of(self.cells[at])
 
     def find(self, label: str) -> int:
         """The hex with a label such as 0811."""
         if not re.fullmatch(r"[0-9]{3,4}", label):
             raise InputError(f"{quoted(label)} is not a hex: write column then row, as in '0811'")
-        column, row = divmod(int(label), 100)
+        column, row = cell_of(label)
         if (column, row) not in self.index:
             near = min(self.cells, key=lambda cell: abs(cell[0] - column) + abs(cell[1] - row))
             closest = self.label(self.index[near])
@@ -45,11 +63,7 @@ class HexGrid:
 
     def neighbours(self, at: int) -> list[int | None]:
         """Clockwise from north; None is off the map."""
-        column, row = self.cells[at]
-        upper = row if column % 2 == self.lower_parity else row - 1
-        around = [(column, row - 1), (column + 1, upper), (column + 1, upper + 1)]
-        around += [(column, row + 1), (column - 1, upper + 1), (column - 1, upper)]
-        return [self.index.get(cell) for cell in around]
+        return [self.index.get(cell) for cell in cells_around(self.cells[at], self.lower_parity)]
 
     @functools.cached_property
     def distance(self) -> NDArray[np.int16]:

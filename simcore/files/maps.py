@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, TypeVar, cast
 from pydantic import Field
 
 from simcore.errors import InputError
-from simcore.files.hexes import HexGrid
+from simcore.files.hexes import Cell, HexGrid
 from simcore.files.names import Line
 from simcore.files.reading import FORMAT, Format, Table
 from simcore.files.terrain import TerrainFile, terrain_chart
@@ -22,7 +22,6 @@ _KEPT_MAPS = 12
 _LONGEST_NAME = 2000  # that of joined boards lists them all
 
 Hexside = frozenset[int]
-Cell = tuple[int, int]  # column and row
 T = TypeVar("T")
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from simcore.errors import InputError
-from simcore.files.maps import Cell
+from simcore.files.hexes import Cell, cells_around, label_of
 
 Corner = frozenset[Cell]  # the three hexes that meet there
 Node = TypeVar("Node", Cell, Corner)
@@ -18,10 +18,6 @@ Node = TypeVar("Node", Cell, Corner)
 ACROSS, DOWN = 1.5, math.sqrt(3)  # from one hex to the next
 _MIDDLE = 0.45  # a point this near a hex's centre is on none of its sides
 _TIE = 0.04
-
-
-def label(cell: Cell) -> str:
-    return "{:02}{:02}".format(*cell)
 
 
 def _gap(point: complex, start: complex, end: complex) -> float:
@@ -49,11 +45,7 @@ class Lattice:
         return complex(ACROSS * column, DOWN * (row + (column % 2 == self.lower_parity) / 2))
 
     def around(self, cell: Cell) -> list[Cell]:
-        """Clockwise from north."""
-        column, row = cell
-        upper = row if column % 2 == self.lower_parity else row - 1
-        east = [(column, row - 1), (column + 1, upper), (column + 1, upper + 1)]
-        return [*east, (column, row + 1), (column - 1, upper + 1), (column - 1, upper)]
+        return cells_around(cell, self.lower_parity)
 
     def cell_at(self, point: complex) -> Cell:
         near = round(point.real / ACROSS), round(point.imag / DOWN)
@@ -73,7 +65,9 @@ class Lattice:
     def _corner_at(self, point: complex) -> Corner:
         cell = self.cell_at(point)
         if abs(self.center(cell) - point) < _MIDDLE:
-            raise InputError(f"it has a point in the middle of {label(cell)}; follow the hexsides")
+            raise InputError(
+                f"it has a point in the middle of {label_of(cell)}; follow the hexsides"
+            )
         return min(self.corners(cell), key=lambda corner: abs(self.spot(corner) - point))
 
     def _walk(
@@ -95,7 +89,7 @@ class Lattice:
                     (_gap(place(node), start, end), k, node) for k, node in enumerate(nearer)
                 )
                 if gaps[1:] and gaps[1][0] - gaps[0][0] < _TIE:
-                    near = label(self.cell_at(place(here)))
+                    near = label_of(self.cell_at(place(here)))
                     raise InputError(f"from {near} it could go either way; add a point there")
                 way.append(gaps[0][2])
         return _without_spurs(way)

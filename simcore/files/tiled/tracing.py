@@ -6,13 +6,14 @@ import math
 from pathlib import Path, PurePosixPath
 
 from simcore.errors import InputError, unknown
-from simcore.files.maps import Cell, MapFile, contour_text, grid_text
+from simcore.files.hexes import Cell, label_of
+from simcore.files.maps import MapFile, contour_text, grid_text
 from simcore.files.names import folded, matched
 from simcore.files.reading import validate
 from simcore.files.spelling import Speller
 from simcore.files.terrain import TerrainFile
 from simcore.files.tiled.document import Layer, Shape, Tile, TiledMap, flattened, read_document
-from simcore.files.tiled.lattice import ACROSS, DOWN, Lattice, label
+from simcore.files.tiled.lattice import ACROSS, DOWN, Lattice
 from simcore.state.limits import MAX_SPAN
 
 CONTOURS, NOTES = "contours", "notes"
@@ -72,7 +73,7 @@ class _Tracer:
                 elif number:
                     self.cells[column, row] = self._terrain(number)
             except InputError as error:
-                where = f"layer {layer.name}, hex {label((column, row))}"
+                where = f"layer {layer.name}, hex {label_of((column, row))}"
                 raise InputError(error.cause, where) from None
 
     def _points(self, layer: Layer, shape: Shape) -> list[complex]:
@@ -101,8 +102,8 @@ class _Tracer:
         else:
             runs = itertools.groupby(self.lattice.route(points), self.cells.__contains__)
             routes = [list(run) for is_on_map, run in runs if is_on_map]
-            return [" ".join(map(label, route)) for route in routes if route[1:]]
-        sides = ["-".join(map(label, pair)) for pair in pairs if self.cells.keys() >= {*pair}]
+            return [" ".join(map(label_of, route)) for route in routes if route[1:]]
+        sides = ["-".join(map(label_of, pair)) for pair in pairs if self.cells.keys() >= {*pair}]
         return [" ".join(sides)] * bool(sides)
 
     def draw(self, layer: Layer) -> None:
