@@ -8,7 +8,7 @@ from pathlib import Path
 import policies
 import simcore
 from experiments.results.manifest import product_version
-from simcore.compiled import cache
+from simcore.compiled import sources
 from simcore.rules import RULES_VERSION
 
 _TRAVELLING = ("maps", "scenarios")  # a case carries what it took from these folders
@@ -17,7 +17,7 @@ _TRAVELLING = ("maps", "scenarios")  # a case carries what it took from these fo
 @functools.cache
 def edition() -> str:
     """The rules' version, and a hash of the code and tables of the rules and the players."""
-    digest = hashlib.sha256(cache.as_imported(policies.__name__).encode())
+    digest = hashlib.sha256(sources.as_imported().encode())
     for path in sorted(Path(simcore.__path__[0]).rglob("*.toml"), key=Path.as_posix):
         if path.parent.name not in _TRAVELLING:
             digest.update(path.read_bytes().replace(b"\r", b""))

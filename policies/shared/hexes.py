@@ -1,5 +1,6 @@
 """Questions about hexes that every policy asks."""
 
+from simcore.compiled.lanes import LANES
 import math
 
 import numpy as np
@@ -119,3 +120,9 @@ def nearest_of(setup: Setup, region: Region, at: int) -> int:
     for k in range(region.count):
         best = region.hexes[k] if distance[region.hexes[k]] < distance[best] else best
     return best
+
+
+@kernel
+def whole_lanes(count: int) -> int:
+    """The length of a list with its padding."""
+    return count + LANES - 1 & -LANES

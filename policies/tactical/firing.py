@@ -1,5 +1,6 @@
 """The fire step and the rounds of an overrun: lists who can fire at what, for `volleys`."""
 
+from simcore.compiled.lanes import pad
 from policies.shared.shots import offer_guns, order_duty_shot
 from policies.tactical.notes import notes_of
 from policies.tactical.parts import missile_keeping
@@ -112,7 +113,7 @@ def _order_drop(setup: Setup, game: Game, mind: Mind) -> bool:
             continue
         profile_of(setup, game, mind, index)
         list_prospects(setup, game, mind, 0)
-        notes.samples[0] = unit.hex
+        pad(notes.samples, 0, unit.hex)
         score_fire(setup, mind, notes.samples, 1)
         afloat = is_awash(setup, game, unit, unit.hex)
         if notes.firing[0] > carrying_gain(setup, game, mind, unit.pack) and not afloat:

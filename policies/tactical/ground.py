@@ -1,5 +1,7 @@
 """Scores each hex in reach as a place for one counter to end its move."""
 
+from policies.shared.hexes import whole_lanes
+from simcore.compiled.lanes import LANES, Reals, bits, first_bit, lanes_of, larger, look_up, put_lanes, where
 from policies.shared.advice import consult
 from policies.shared.intent import intent_of
 from policies.shared.objective import Posture, has_place
@@ -8,7 +10,7 @@ from policies.tactical.parts import part_worth
 from policies.tactical.prospects import score_fire, score_ogre_fire
 from policies.tactical.routes import way_to_objective
 from policies.tactical.supply import pack_in, reload_gain
-from policies.tactical.threats import open_refuges, refuge_from
+from policies.tactical.threats import open_refuges, refuges
 from policies.tactical.weights import weights_of
 from policies.tactical.worth import MEAN_DIE
 from simcore.compiled import kernel
@@ -31,59 +33,57 @@ _ELBOW_ROOM = 2  # hexes from the middle of its force that a counter may stray f
 
 
 @kernel
+def _with_progress(setup: Setup, mind: Mind, k: int, score: Reals) -> Reals:
+    """Like those below, it adds to the scores of the hexes in reach from the `k`th on."""
+    notes, intent, board = notes_of(mind), intent_of(mind), setup.board
+    way, hexes = notes.bearing, notes.reach.hexes
+    if way.quarry != NOWHERE:
+        travel = look_up(setup.modes[notes.profile.mode].travel[way.quarry], hexes, k)
+        score = score - way.chase * larger(0, travel - way.stand_off)
+    if intent.east != 0 or intent.south != 0:
+        east, south = look_up(board.column, hexes, k), look_up(board.height, hexes, k)
+        lean = intent.east * east + intent.south * south / 2
+        score = score + lean * max(way.pull, way.chase) * TRAVEL_POINT
+    return score
+
+
+@kernel
+def _with_formation(setup: Setup, mind: Mind, k: int, score: Reals) -> Reals:
+    notes, outlook, distance = notes_of(mind), notes_of(mind).outlook, setup.board.distance
+    way, hexes = notes.bearing, notes.reach.hexes
+    if way.line > 0 and outlook.front != NOWHERE:
+        ahead = outlook.main_body - _LEAD - look_up(distance[outlook.front], hexes, k)
+        score = score - way.line * larger(0.0, ahead)
+    if way.goal_side > 0:
+        to_goal = distance[notes.objective.hex]
+        behind = look_up(to_goal, hexes, k) - to_goal[way.quarry] + 1
+        score = score - way.goal_side * larger(0, behind)
+    if way.huddle > 0:
+        astray = look_up(distance[outlook.middle], hexes, k) - _ELBOW_ROOM
+        score = score - way.huddle * larger(0, astray)
+    if way.flank > 0 and outlook.enemy_middle != NOWHERE:
+        score = score + way.flank * look_up(distance[outlook.enemy_middle], hexes, k)
+    if notes.reach.start == NOWHERE:
+        astray = look_up(distance[notes.rally], hexes, k) - _RALLY_HEXES
+        score = score - _RALLY_PULL * notes.profile.worth * larger(0, astray)
+    return score
+
+
+@kernel
 def _score_progress(setup: Setup, game: Game, mind: Mind) -> None:
-    notes, intent = notes_of(mind), intent_of(mind)
-    way, own, reach, score = notes.bearing, notes.profile, notes.reach, notes.standing
-    if has_place(notes.objective):
+    notes, is_bound = notes_of(mind), has_place(notes_of(mind).objective)
+    way, own, reach, travel = notes.bearing, notes.profile, notes.reach, notes.approach
+    if is_bound:
         category = Category.INFANTRY if own.on_foot else Category.VEHICLE
         travel = way_to_objective(setup, game, mind, category, own.mode)
-        for k in range(reach.count):
-            to_go = travel[reach.hexes[k]]
-            score[k] += way.arrival * (to_go == 0) - way.pull * max(to_go, way.near_enough)
-    if way.quarry != NOWHERE:
-        travel = setup.modes[own.mode].travel[way.quarry]
-        for k in range(reach.count):
-            score[k] -= way.chase * max(0, travel[reach.hexes[k]] - way.stand_off)
-    for k in range(reach.count if intent.east != 0 or intent.south != 0 else 0):
-        at = reach.hexes[k]
-        lean = intent.east * setup.board.column[at] + intent.south * setup.board.height[at] / 2
-        score[k] += lean * max(way.pull, way.chase) * TRAVEL_POINT
-
-
-@kernel
-def _score_formation(setup: Setup, mind: Mind) -> None:
-    notes, outlook, board = notes_of(mind), notes_of(mind).outlook, setup.board
-    way, reach, score = notes.bearing, notes.reach, notes.standing
-    if way.line > 0 and outlook.front != NOWHERE:
-        distance, line = board.distance[outlook.front], outlook.main_body - _LEAD
-        for k in range(reach.count):
-            score[k] -= way.line * max(0.0, line - distance[reach.hexes[k]])
-    if way.goal_side > 0:
-        distance = board.distance[notes.objective.hex]
-        for k in range(reach.count):
-            score[k] -= way.goal_side * max(0, distance[reach.hexes[k]] - distance[way.quarry] + 1)
-    if way.huddle > 0:
-        distance = board.distance[outlook.middle]
-        for k in range(reach.count):
-            score[k] -= way.huddle * max(0, distance[reach.hexes[k]] - _ELBOW_ROOM)
-    if way.flank > 0 and outlook.enemy_middle != NOWHERE:
-        distance = board.distance[outlook.enemy_middle]
-        for k in range(reach.count):
-            score[k] += way.flank * distance[reach.hexes[k]]
-    if reach.start == NOWHERE:
-        distance, pull = board.distance[notes.rally], _RALLY_PULL * notes.profile.worth
-        for k in range(reach.count):
-            score[k] -= pull * max(0, distance[reach.hexes[k]] - _RALLY_HEXES)
-
-
-@kernel
-def _score_hazards(mind: Mind) -> None:
-    notes, reach = notes_of(mind), notes_of(mind).reach
-    hazard = weights_of(mind.weights).hazard * notes.profile.worth
-    if notes.objective.posture != Posture.GUARD:
-        hazard *= notes.outlook.patience  # it may be the only way
-    for k in range(reach.count):
-        notes.standing[k] = -hazard * max(0, STOPPED - reach.left[reach.hexes[k]])
+    for k in range(0, reach.count, LANES):
+        score = lanes_of(notes.standing, k)
+        if is_bound:
+            to_go = look_up(travel, reach.hexes, k)
+            arrival = where(to_go == 0, way.arrival, 0.0)
+            score = score + (arrival - way.pull * larger(to_go, way.near_enough))
+        score = _with_formation(setup, mind, k, _with_progress(setup, mind, k, score))
+        put_lanes(notes.standing, k, score)
 
 
 @kernel
@@ -123,10 +123,11 @@ def _list_shelter(setup: Setup, game: Game, mind: Mind, unit: Unit) -> None:
     """Into `spare_scores`, for each hex in reach."""
     reach, shelter = notes_of(mind).reach, notes_of(mind).spare_scores
     if setup.kinds[unit.kind].water < Water.WADES and setup.rules.add_ons == 0:
-        for k in range(reach.count):
-            shelter[k] = cover(setup, game, unit.category, reach.hexes[k])
+        covers = setup.board.infantry_cover if notes_of(mind).profile.on_foot else setup.board.cover
+        for k in range(0, reach.count, LANES):
+            put_lanes(shelter, k, look_up(covers, reach.hexes, k))
     else:
-        for k in range(reach.count):
+        for k in range(whole_lanes(reach.count)):
             shelter[k] = _shelter(setup, game, unit, reach.hexes[k])
 
 
@@ -152,24 +153,45 @@ def _score_secrets(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def _score_safety(setup: Setup, game: Game, mind: Mind) -> None:
+def _safety(setup: Setup, game: Game, mind: Mind, k: int) -> Reals:
     """Expected losses rise like odds / (1 + odds), which follows the combat table closely."""
-    notes, load = notes_of(mind), game.sides[mind.side].load
+    notes = notes_of(mind)
     own, way, reach = notes.profile, notes.bearing, notes.reach
-    _list_shelter(setup, game, mind, game.units[own.counter])
-    threats = notes.foot_threat if own.on_foot else notes.armor_threat
-    strength, retreats = THREAT_SCALE * own.defense + 1, way.retreat > 0 and not own.on_foot
-    if retreats:
-        open_refuges(setup, mind, own.mode, way.retreat)
-    for k in range(reach.count):
-        at, shelter = reach.hexes[k], notes.spare_scores[k]
-        threat, company = threats[at], load[at] - way.load * (at == reach.start)
-        if retreats and threat > 0 and reach.left[at] > STOPPED:
-            threat, company = refuge_from(setup, mind, at, way.retreat), 0
-        # Exposure is over the shelter, and risk over `against`: one division serves for both.
-        exposure, against = way.cover + way.crowding * company, threat + strength * shelter
-        harm = (exposure * against + way.caution * threat * shelter) / (shelter * against)
-        notes.standing[k] += (way.cover - harm) * (threat > 0)
+    threat = look_up(notes.foot_threat if own.on_foot else notes.armor_threat, reach.hexes, k)
+    company = look_up(game.sides[mind.side].load, reach.hexes, k)
+    company = company - where(lanes_of(reach.hexes, k) == reach.start, way.load, 0)
+    if way.retreat > 0 and not own.on_foot:
+        flees = (threat > 0) & (look_up(reach.left, reach.hexes, k) > STOPPED)
+        threat = where(flees, refuges(setup, mind, k, flees), threat)
+        company = where(flees, 0, company)
+    # Exposure is over the shelter, and risk over `against`: one division serves for both.
+    shelter = lanes_of(notes.spare_scores, k)
+    exposure = way.cover + way.crowding * company
+    against = threat + (THREAT_SCALE * own.defense + 1) * shelter
+    harm = (exposure * against + way.caution * threat * shelter) / (shelter * against)
+    return where(threat > 0, way.cover - harm, 0.0)
+
+
+@kernel
+def _score_dangers(setup: Setup, game: Game, mind: Mind) -> None:
+    """Start `standing`, with the terrain's hazards and the enemy's fire."""
+    notes, own, reach = notes_of(mind), notes_of(mind).profile, notes_of(mind).reach
+    hazard = weights_of(mind.weights).hazard * own.worth
+    if notes.objective.posture != Posture.GUARD:
+        hazard *= notes.outlook.patience  # it may be the only way
+    is_threatened = notes.foot_threatened if own.on_foot else notes.armor_threatened
+    is_threatened &= not own.is_ogre
+    if is_threatened:
+        _list_shelter(setup, game, mind, game.units[own.counter])
+    if is_threatened and notes.bearing.retreat > 0 and not own.on_foot:
+        open_refuges(setup, mind, own.mode, notes.bearing.retreat)
+    for k in range(0, reach.count, LANES):
+        score = -hazard * larger(0, STOPPED - look_up(reach.left, reach.hexes, k))
+        if is_threatened:
+            score = score + _safety(setup, game, mind, k)
+        put_lanes(notes.standing, k, score)
+    if own.is_ogre:
+        _score_ogre_safety(setup, game, mind)
 
 
 @kernel
@@ -203,15 +225,9 @@ def _score_firing(setup: Setup, game: Game, mind: Mind) -> None:
 @kernel
 def score_hexes(setup: Setup, game: Game, mind: Mind) -> None:
     """Fill `standing` and `firing` for each hex in reach, one consideration at a time."""
-    notes = notes_of(mind)
-    _score_hazards(mind)
-    if notes.profile.is_ogre:
-        _score_ogre_safety(setup, game, mind)
-    elif notes.foot_threatened if notes.profile.on_foot else notes.armor_threatened:
-        _score_safety(setup, game, mind)
+    _score_dangers(setup, game, mind)
     if setup.rules.add_ons != 0:
         _score_secrets(setup, game, mind)
     _score_progress(setup, game, mind)
-    _score_formation(setup, mind)
     _score_firing(setup, game, mind)
     consult(setup, game, mind, Advice.HEXES, 0)

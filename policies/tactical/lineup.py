@@ -12,7 +12,7 @@ from policies.tactical.supply import (
     order_reload,
     pack_in,
 )
-from policies.tactical.survey import farthest_shot, list_foes, survey_strike
+from policies.tactical.survey import close_ranks, farthest_shot, list_foes, survey_strike
 from policies.tactical.threats import map_threats
 from policies.tactical.worth import appraise
 from simcore.compiled import kernel
@@ -74,6 +74,7 @@ def _enrol(setup: Setup, game: Game, mind: Mind, unit: Unit, points: int) -> Non
         striker.range, striker.attack = farthest_shot(setup, mind, unit), firepower(setup, unit)
     striker.marches, striker.withdraws = kind.move > 0, kind.second_move > 0
     striker.has_shot = False
+    notes.strike_reach[k] = points + 1 + striker.range if striker.attack > 0 else STAYS
 
 
 @kernel
@@ -89,6 +90,7 @@ def _line_up(setup: Setup, game: Game, mind: Mind) -> None:
                 _enrol(setup, game, mind, game.units[index], pace.points * waiting)
             if waiting:
                 _enqueue(setup, game, mind, index)
+    close_ranks(mind)
 
 
 @kernel

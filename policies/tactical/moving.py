@@ -1,5 +1,6 @@
 """The movement steps: each counter in turn takes its best hex, overrun or task."""
 
+from simcore.compiled.lanes import LANES, bits, filled, highest, lanes_of, larger, look_up, lowest, places, where
 from policies.shared.hexes import can_stop
 from policies.shared.objective import Posture, is_leaving
 from policies.tactical.bearings import take_bearings
@@ -28,7 +29,7 @@ from simcore.state.codes import Step
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game
-from simcore.state.limits import MAX_MODES, MAX_PATH, NOBODY, NOWHERE
+from simcore.state.limits import MAX_HEXES, MAX_MODES, MAX_PATH, NOBODY, NOWHERE
 from simcore.state.setup import TRAVEL_POINT, Setup
 
 _WORST = -1e300
@@ -93,20 +94,30 @@ def _weigh_ram(setup: Setup, game: Game, mind: Mind, k: int) -> bool:
 
 
 @kernel
+def _best_free_hex(setup: Setup, game: Game, mind: Mind) -> int:
+    """The first of the best with room and no enemy. It notes whether any hex has an enemy."""
+    notes, reach = notes_of(mind), notes_of(mind).reach
+    load, room = game.sides[mind.side].load, setup.rules.stack_load - notes.bearing.load
+    most, best, enemies = filled(_WORST), filled(0), 0
+    for k in range(0, reach.count, LANES):
+        score = lanes_of(notes.standing, k) + lanes_of(notes.firing, k)
+        is_held = look_up(game.held, reach.hexes, k) & reach.enemies != 0
+        is_free = (look_up(load, reach.hexes, k) <= room) & ~is_held
+        is_free = (is_free | (lanes_of(reach.hexes, k) == reach.start)) & (places(k) < reach.count)
+        score, enemies = where(is_free, score, _WORST), enemies | bits(is_held)
+        best, most = where(score > most, places(k), best), larger(score, most)
+    notes.score, notes.may_fight = highest(most), enemies != 0
+    first = lowest(where(most == notes.score, best, MAX_HEXES))
+    return reach.hexes[first] if notes.score > _WORST else NOWHERE
+
+
+@kernel
 def _best_hex(setup: Setup, game: Game, mind: Mind) -> int:
     """Leaves the winning score in the notes. Fights come last, when there is a score to beat."""
-    notes, reach, best = notes_of(mind), notes_of(mind).reach, NOWHERE
-    most, sides_met = _WORST, 0
+    notes, reach = notes_of(mind), notes_of(mind).reach
     score_hexes(setup, game, mind)
-    load, room = game.sides[mind.side].load, setup.rules.stack_load - notes.bearing.load
-    for k in range(reach.count):
-        at, score = reach.hexes[k], notes.standing[k] + notes.firing[k]
-        sides_met |= game.held[at]
-        # No branches here, since which hex is better cannot be foreseen.
-        is_free = (at == reach.start) | ((load[at] <= room) & (game.held[at] & reach.enemies == 0))
-        is_better = is_free & (score > most)
-        best, most = at if is_better else best, score if is_better else most
-    notes.score, notes.victim, fights = most, NOBODY, sides_met & reach.enemies != 0
+    best, notes.victim = _best_free_hex(setup, game, mind), NOBODY
+    fights = notes.may_fight
     ramming = setup.rules.ramming
     for k in range(reach.count if fights and not (ramming and notes.profile.on_foot) else 0):
         if enemy_holds(setup, game, mind.side, reach.hexes[k]):

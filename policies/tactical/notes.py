@@ -37,6 +37,7 @@ from simcore.state.limits import (
     MAX_KINDS,
     MAX_MODES,
     MAX_UNITS,
+    HexList,
     HexMap,
     UnitList,
 )
@@ -91,6 +92,7 @@ class Notes(Record):
     volley_open: Bool
     arc: Arc
     refuge_for: I32  # the stride that `refuge` holds
+    refuge_span: I32  # no hex within that stride differs by more in number
     enters: Bool  # some counter is yet to come onto the map
     longest_range: I32  # of those yet to move, if they will then fire; else -1
     own_count: I32
@@ -101,6 +103,7 @@ class Notes(Record):
     queue_length: I32
     next_in_queue: I32
     score: F64  # of the best hex for the counter that is deciding
+    may_fight: Bool  # there is an enemy in its reach
     overrun_bar: F64  # what the overrun chosen had to beat
     pace: Pace
     profile: Profile
@@ -126,10 +129,11 @@ class Notes(Record):
     foot_reach: UnitList  # how far each group may yet move; STAYS for any other counter
     armor_reach: UnitList  # and each other counter; in the fire step, how far each can shoot
     own_distances: UnitList  # to each, from the foe being surveyed
+    strike_reach: UnitList  # the farthest that each could move and fire; STAYS if it will not
     lunge: UnitList  # how far each may come in to fire, and stay
     strikers: Annotated[Row[Striker], MAX_UNITS]
     approach: HexMap  # at set-up, the travel from where the enemy starts
-    samples: HexMap  # hexes to score, other than those in reach
+    samples: HexList  # hexes to score, other than those in reach
     ready: UnitList  # the shooters with something in range
     in_range: UnitList  # those that can reach the foe being rated
     pool: UnitList  # those in the attack being written

@@ -1,5 +1,6 @@
 """What one counter is, and what its fire would gain from each hex."""
 
+from simcore.compiled.lanes import LANES, filled, lanes_of, larger, look_up, put_lanes, smaller, where
 from policies.tactical.notes import notes_of, ogre_manner, stance_of
 from policies.tactical.parts import missile_keeping
 from policies.tactical.sketches import Foe, Profile
@@ -14,7 +15,7 @@ from simcore.rules.weapons import is_soft, range_of, shelling_damage, shots_left
 from simcore.state.codes import WEAPONS, Category, Step, Water, Weapon
 from simcore.state.frame import Mind
 from simcore.state.game import Game
-from simcore.state.limits import NOBODY, NOWHERE, HexMap
+from simcore.state.limits import NOBODY, NOWHERE, HexList
 from simcore.state.setup import Setup
 
 
@@ -94,24 +95,19 @@ def list_prospects(setup: Setup, game: Game, mind: Mind, move: int) -> None:
 
 
 @kernel
-def score_fire(setup: Setup, mind: Mind, hexes: HexMap, count: int) -> None:
+def score_fire(setup: Setup, mind: Mind, hexes: HexList, count: int) -> None:
     """Fill `firing` with the best use of the counter's guns and missiles from each hex listed."""
-    notes = notes_of(mind)
-    own, guns, missiles = notes.profile, notes.firing, notes.launching
-    for k in range(count):
-        guns[k] = missiles[k] = 0.0
-    for p in range(notes.prospect_count):
-        prospect, distance = notes.prospects[p], setup.board.distance[notes.prospects[p].hex]
-        farthest = prospect.range
-        for k in range(count if prospect.gun > 0 else 0):
-            gain = prospect.gun if distance[hexes[k]] <= farthest else 0.0
-            guns[k] = gain if gain > guns[k] else guns[k]
-        for k in range(count if prospect.missile > 0 else 0):
-            gain = prospect.missile if distance[hexes[k]] <= own.missile_range else 0.0
-            missiles[k] = gain if gain > missiles[k] else missiles[k]
-    spare = own.spare_guns / max(1, own.guns)
-    for k in range(count if own.missiles > 0 else 0):
-        guns[k] = max(guns[k], missiles[k] + guns[k] * spare)
+    notes, own = notes_of(mind), notes_of(mind).profile
+    for k in range(0, count, LANES):
+        guns = missiles = filled(0.0)
+        for p in range(notes.prospect_count):
+            prospect = notes.prospects[p]
+            distance = look_up(setup.board.distance[prospect.hex], hexes, k)
+            guns = larger(guns, where(distance <= prospect.range, prospect.gun, 0.0))
+            missiles = larger(missiles, where(distance <= own.missile_range, prospect.missile, 0.0))
+        if own.missiles > 0:
+            guns = larger(guns, missiles + guns * (own.spare_guns / max(1, own.guns)))
+        put_lanes(notes.firing, k, guns)
 
 
 @kernel
@@ -131,38 +127,53 @@ def _weapon_gain(setup: Setup, game: Game, mind: Mind, foe: Foe, weapon: int) ->
 
 
 @kernel
-def score_ogre_fire(setup: Setup, game: Game, mind: Mind) -> None:
-    """Fill `firing` for an Ogre: each type of weapon gains from as many foes as it has weapons."""
-    notes = notes_of(mind)
-    ogre, reach = game.units[notes.profile.counter], notes.reach
-    total, best = notes.launching, notes.spare_scores
+def _list_ogre_prospects(setup: Setup, game: Game, mind: Mind, weapon: int, count: int) -> int:
+    """For `count` weapons of one type: the gain from one as `gun`, and from all as `missile`."""
+    notes, reach, listed = notes_of(mind), notes_of(mind).reach, 0
+    farthest = range_of(setup, game.units[notes.profile.counter], weapon) + reach.pace.points + 1
+    for f in range(notes.foe_count):
+        foe = notes.foes[f]
+        if foe.is_near and not foe.aloft:
+            if reach.start == NOWHERE or setup.board.distance[reach.start][foe.hex] <= farthest:
+                prospect, gain = notes.prospects[listed], _weapon_gain(setup, game, mind, foe, weapon)
+                prospect.hex, prospect.gun = foe.hex, max(0.0, gain)
+                prospect.missile = prospect.gun * (count if foe.is_building or foe.is_ogre else 1)
+                listed += gain > 0
+    return listed
+
+
+@kernel
+def _score_battery(setup: Setup, game: Game, mind: Mind, weapon: int, count: int) -> None:
+    """Each type of weapon gains from as many foes as it has weapons."""
+    notes, reach = notes_of(mind), notes_of(mind).reach
+    farthest = range_of(setup, game.units[notes.profile.counter], weapon)
+    listed = _list_ogre_prospects(setup, game, mind, weapon, count)
+    count = 1 if weapon == Weapon.ANTIPERSONNEL else count
     spare = min(1.0, ogre_manner(mind).spare_guns)
+    for k in range(0, reach.count if listed > 0 else 0, LANES):
+        total = best = filled(0.0)
+        for p in range(listed):
+            prospect = notes.prospects[p]
+            bears = look_up(setup.board.distance[prospect.hex], reach.hexes, k) <= farthest
+            total = total + where(bears, prospect.missile, 0.0)
+            best = larger(best, where(bears, prospect.gun, 0.0))
+        most = count * best
+        gain = smaller(total, most) + spare * larger(0.0, most - total)
+        put_lanes(notes.firing, k, lanes_of(notes.firing, k) + gain)
+
+
+@kernel
+def score_ogre_fire(setup: Setup, game: Game, mind: Mind) -> None:
+    """Fill `firing` for an Ogre."""
+    notes = notes_of(mind)
+    ogre = game.units[notes.profile.counter]
+    for k in range(0, notes.reach.count, LANES):
+        put_lanes(notes.firing, k, filled(0.0))
     fires = game.step == Step.MOVEMENT and not is_muzzled(ogre)
-    for k in range(reach.count):
-        notes.firing[k] = 0.0
     for weapon in range(Weapon.MAIN, WEAPONS if fires else 0):
-        count, farthest = shots_left(setup, ogre, weapon), range_of(setup, ogre, weapon)
-        for k in range(reach.count if count > 0 else 0):
-            total[k] = best[k] = 0.0
-        for f in range(notes.foe_count if count > 0 else 0):
-            foe, distance = notes.foes[f], setup.board.distance[notes.foes[f].hex]
-            if (
-                foe.is_near
-                and not foe.aloft
-                and (
-                    reach.start == NOWHERE
-                    or distance[reach.start] <= farthest + reach.pace.points + 1
-                )
-            ):
-                gain = max(0.0, _weapon_gain(setup, game, mind, foe, weapon))
-                shots = count if foe.is_building or foe.is_ogre else 1
-                for k in range(reach.count):
-                    here = gain if distance[reach.hexes[k]] <= farthest else 0.0
-                    total[k], best[k] = total[k] + here * shots, max(best[k], here)
-        count = min(count, 1) if weapon == Weapon.ANTIPERSONNEL else count
-        for k in range(reach.count if count > 0 else 0):
-            most = count * best[k]
-            notes.firing[k] += min(total[k], most) + spare * max(0.0, most - total[k])
+        count = shots_left(setup, ogre, weapon)
+        if count > 0:
+            _score_battery(setup, game, mind, weapon, count)
 
 
 @kernel

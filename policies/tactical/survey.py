@@ -1,5 +1,6 @@
 """Looks over the enemy: who they are, and who can be hit this turn."""
 
+from simcore.compiled.lanes import LANES, bits, filled, first_bit, lanes_of, look_up, lowest, pad, put_lanes, smaller
 from policies.shared.hexes import short_of
 from policies.tactical.notes import STAYS, notes_of
 from policies.tactical.sketches import Foe
@@ -39,15 +40,26 @@ def list_foes(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
+def close_ranks(mind: Mind) -> None:
+    """Once the side's counters are listed, pad the lists."""
+    notes, count = notes_of(mind), notes_of(mind).own_count
+    pad(notes.own_hexes, count, notes.own_hexes[0])
+    pad(notes.foot_reach, count, STAYS)
+    pad(notes.armor_reach, count, STAYS)
+    pad(notes.strike_reach, count, STAYS)
+
+
+@kernel
 def measure(setup: Setup, mind: Mind, foe: Foe) -> None:
     """Note how far a foe is from the side's counters, and from all that they can reach."""
     notes, distance = notes_of(mind), setup.board.distance[foe.hex]
-    foot_gap = armor_gap = 0 if notes.enters else FAR
-    for k in range(notes.own_count):
-        notes.own_distances[k] = hexes = distance[notes.own_hexes[k]]
-        foot_gap = min(foot_gap, hexes - notes.foot_reach[k])
-        armor_gap = min(armor_gap, hexes - notes.armor_reach[k])
-    foe.foot_gap, foe.armor_gap = max(0, min(foot_gap, FAR)), max(0, min(armor_gap, FAR))
+    foot_gap = armor_gap = filled(0 if notes.enters else FAR)
+    for k in range(0, notes.own_count, LANES):
+        hexes = look_up(distance, notes.own_hexes, k)
+        put_lanes(notes.own_distances, k, hexes)
+        foot_gap = smaller(foot_gap, hexes - lanes_of(notes.foot_reach, k))
+        armor_gap = smaller(armor_gap, hexes - lanes_of(notes.armor_reach, k))
+    foe.foot_gap, foe.armor_gap = max(0, lowest(foot_gap)), max(0, lowest(armor_gap))
 
 
 @kernel
@@ -63,6 +75,7 @@ def list_targets(setup: Setup, game: Game, mind: Mind) -> None:
                 farthest_shot(setup, mind, unit) + setup.rules.elevation
             )
             notes.own_count += 1
+    close_ranks(mind)
     list_foes(setup, game, mind)
     for k in range(notes.foe_count):
         measure(setup, mind, notes.foes[k])
@@ -83,12 +96,14 @@ def survey_all(setup: Setup, game: Game, mind: Mind) -> None:
 def _take_pressure(setup: Setup, mind: Mind, foe: Foe) -> float:
     """The attack of all the counters that could move and fire at the foe last measured."""
     notes, pressure = notes_of(mind), 0
-    for k in range(notes.own_count):
-        striker = notes.strikers[k]
-        if notes.own_distances[k] <= striker.points + 1 + striker.range and striker.attack > 0:
+    for first in range(0, notes.own_count, LANES):
+        near = bits(lanes_of(notes.own_distances, first) <= lanes_of(notes.strike_reach, first))
+        while near != 0:
+            k, near = first + first_bit(near), near & (near - 1)
+            striker = notes.strikers[k]
             short = short_of(setup, striker.mode, striker.points, notes.own_hexes[k])
-            if short[foe.hex] <= striker.range:
-                pressure, striker.has_shot = pressure + striker.attack, True
+            bears = short[foe.hex] <= striker.range
+            pressure, striker.has_shot = pressure + striker.attack * bears, striker.has_shot | bears
     return pressure
 
 

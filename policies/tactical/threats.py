@@ -1,5 +1,7 @@
 """Maps where the enemy's fire can fall next turn, and how much of it any one counter would take."""
 
+from simcore.compiled.lanes import places
+from simcore.compiled.lanes import LANES, Flags, Wholes, bit_count, bits, first_bit, lanes_of, look_up
 import numpy as np
 
 from policies.shared.hexes import ahead_of, short_of
@@ -17,6 +19,7 @@ from simcore.state.limits import NOBODY, HexMap
 from simcore.state.setup import VECTOR, Board, Distances, Setup
 
 _MOST_THREAT = 30_000
+_OUT_OF_REACH, _HALF = 0x7FFF, VECTOR // 2
 _MISSILES_AT_INFANTRY = 0.3  # missiles are mostly saved for vehicles
 
 
@@ -38,9 +41,10 @@ def _paint(threat: HexMap, board: Board, arc: Arc, short: Distances, strength: f
 def _share_of_fire(mind: Mind, radius: int) -> float:
     """An enemy's fire is spread over the other counters within its reach, or soon to be."""
     notes, stance, exposed, joining = notes_of(mind), stance_of(mind), 0, 0
-    for k in range(notes.own_count):
-        exposed += notes.own_distances[k] <= radius
-        joining += notes.own_distances[k] - notes.lunge[k] <= radius
+    for k in range(0, notes.own_count, LANES):
+        distances, is_listed = lanes_of(notes.own_distances, k), places(k) < notes.own_count
+        exposed += bit_count(bits(is_listed & (distances <= radius)))
+        joining += bit_count(bits(is_listed & (distances - lanes_of(notes.lunge, k) <= radius)))
     others = (exposed + stance.joining * (joining - exposed)) * (1 - 1 / max(1, notes.own_count))
     notes.arc.answers |= joining > 0
     return 1 / (1 + stance.sharing * others)
@@ -159,23 +163,31 @@ def map_threats(setup: Setup, game: Game, mind: Mind) -> float:
 
 @kernel
 def open_refuges(setup: Setup, mind: Mind, mode: int, points: int) -> None:
-    """Before `refuge_from`. Hover units of one speed share the answers."""
+    """Before `refuges`. Hover units of one speed share the answers."""
     notes, stride = notes_of(mind), setup.modes[mode].stride[points]
     for at in range(setup.board.padded if stride != notes.refuge_for else 0):
         notes.refuge[at] = UNKNOWN
-    notes.refuge_for = stride
+    notes.refuge_for, notes.refuge_span = stride, (points + 2) * setup.board.tallest
 
 
 @kernel
-def refuge_from(setup: Setup, mind: Mind, start: int, points: int) -> int:
-    """The least threat that a vehicle can end in, with a second move from a hex."""
+def _find_refuge(setup: Setup, mind: Mind, start: int) -> None:
     notes, board = notes_of(mind), setup.board
-    if notes.refuge[start] == UNKNOWN:
-        short, span = setup.strides[notes.refuge_for].short[start], (points + 2) * board.tallest
-        first, last = max(0, start - span), min(board.padded - 1, start + span)
-        least = np.int16(_MOST_THREAT)
-        for at in range(first // VECTOR * VECTOR, (last // VECTOR + 1) * VECTOR):
-            threat = np.int16(notes.armor_threat[at] if short[at] == 0 else _MOST_THREAT)
-            least = threat if threat < least else least
-        notes.refuge[start] = int(least)
-    return notes.refuge[start]
+    short, span = setup.strides[notes.refuge_for].short[start], notes.refuge_span
+    first, last = max(0, start - span), min(board.padded - 1, start + span)
+    least = np.int16(_MOST_THREAT)
+    for at in range(first & -_HALF, (last | _HALF - 1) + 1):
+        threat = np.int16(notes.armor_threat[at] | _OUT_OF_REACH * (short[at] != 0))
+        least = threat if threat < least else least
+    notes.refuge[start] = int(least)
+
+
+@kernel
+def refuges(setup: Setup, mind: Mind, k: int, wanted: Flags) -> Wholes:
+    """The least threat that a second move can end in, from the hexes in reach from the `k`th on."""
+    notes, hexes = notes_of(mind), notes_of(mind).reach.hexes
+    unknown = bits(wanted & (look_up(notes.refuge, hexes, k) == UNKNOWN))
+    while unknown != 0:
+        _find_refuge(setup, mind, hexes[k + first_bit(unknown)])
+        unknown &= unknown - 1
+    return look_up(notes.refuge, hexes, k)

@@ -1,7 +1,7 @@
 """The bridge to numba: records that hold the state, and kernels that act on it.
 
-Only `compiler` and `lowering`, and for a user's code `guarded` and `watching`, import numba. They
-are loaded only when there is something to compile.
+Only `compiler`, `translating`, `calls` and `lowering`, and for a user's code `guarded` and
+`watching`, import numba. They are loaded only when there is something to compile.
 """
 
 from simcore.compiled.kernels import address_of, kernel, link, on_compile, overlay, pointer, size_of

@@ -1,5 +1,6 @@
 """Lets a kernel copy a whole record, and reach one record from another by its address."""
 
+from simcore.compiled.fingerprints import layout_print
 import ctypes
 import functools
 import weakref
@@ -14,13 +15,14 @@ class _Primitive:
 
     def __init__(self, run: Callable[..., Any], result: Any, emit: Callable[..., Any]) -> None:
         self.run, self.result, self.emit = run, result, emit
+        self.interface = run.__name__, layout_print(result)
 
     def __call__(self, *args: Any) -> Any:
         return self.run(*args)
 
     @functools.cached_property
     def _numba_type_(self) -> Any:
-        from simcore.compiled import compiler, lowering
+        from simcore.compiled import calls, lowering
 
         def typer(args: Any) -> Any:
             return lowering.numba_type(self.result)(*args)
@@ -28,7 +30,7 @@ class _Primitive:
         def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             return self.emit(context, builder, signature, args)
 
-        return compiler._callable(self.run.__name__, typer, lower)
+        return calls.function_type(self.run.__name__, typer, lower)
 
 
 def lend(owner: Record, value: Record) -> int:

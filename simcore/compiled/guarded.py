@@ -13,13 +13,15 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from numba import types
-from numba.core import cgutils, errors, imputils
+from numba.core import cgutils, compiler, errors, imputils
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, models, overload, register_model, typeof_impl
 
 from simcore.compiled import machine
-from simcore.compiled.compiler import assemble, call_address, signature_of, translate
+from simcore.compiled.calls import Unoptimised, call_address, signature_of
+from simcore.compiled.compiler import assemble, optimised
+from simcore.compiled.translating import flags_for
 from simcore.compiled.kernels import linking
 from simcore.compiled.lowering import WORD, numba_type
 from simcore.compiled.mistakes import CodeError, Place
@@ -142,7 +144,11 @@ def _translate(function: Function, args: Any, result: Any, pipeline: Any) -> Any
     try:
         with warnings.catch_warnings(action="ignore", category=errors.NumbaWarning):
             check_assigned(function)
-            return translate(function, args, result, pipeline)
+            contexts = cpu_target.typing_context, cpu_target.target_context
+            flags, library = flags_for(pipeline is not None), Unoptimised(function.__qualname__)
+            return compiler.compile_extra(
+                *contexts, function, args, result, flags, {}, library, pipeline or compiler.Compiler
+            )
     except CodeError as error:
         raise error.with_traceback(None) from None
     except Exception as error:  # numba raises many kinds for code that it does not support
@@ -205,4 +211,5 @@ def compile_entry(
             typing.insert_global(function, _function_type(function, writable, judge))
             known.callback(typing._remove_global, function)
         compiled = _translate(entry, tuple(map(numba_type, parameters)), types.int64, None)
-        return machine.load(assemble(compiled.library, compiled.fndesc))
+        module, name = compiled.library.linked(), compiled.fndesc.mangled_name
+        return machine.load(assemble(optimised(module, name, compiled.library.kernels)))

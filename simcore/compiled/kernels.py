@@ -1,16 +1,18 @@
 """Kernels: annotated functions that compile on first use, for exactly their declared types."""
 
+import inspect
 import contextlib
 import ctypes
 import functools
 import threading
-import typing
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from simcore.compiled import cache, machine
+from simcore.compiled.fingerprints import layout_print, whole_print
+from simcore.compiled.sources import is_trusted
 from simcore.compiled.mode import INTERPRETED
 from simcore.compiled.records import R, c_type, is_pointer
 
@@ -37,10 +39,16 @@ class Declared:
     @functools.cached_property
     def signature(self) -> tuple[Any, list[Any]]:
         """The ctypes of the result (None if there is none) and of the parameters."""
-        hints = typing.get_type_hints(self.function, include_extras=True)
+        hints = inspect.get_annotations(self.function, eval_str=True)
         result = hints.pop("return")
         parameters = [c_type(hint) for hint in hints.values()]
-        return (None if result is type(None) else c_type(result)), parameters
+        return (None if result is None else c_type(result)), parameters
+
+    @functools.cached_property
+    def interface(self) -> Any:
+        """All that a caller's code depends on."""
+        result, parameters = self.signature
+        return getattr(self, "symbol", ""), [layout_print(ctype) for ctype in [result, *parameters]]
 
 
 class Kernel(Declared):
@@ -49,6 +57,9 @@ class Kernel(Declared):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         self._address = 0
+        name = f"{function.__module__}.{function.__qualname__}"
+        self.is_cached = is_trusted(name) and "<" not in name
+        self.symbol = name if self.is_cached else f"{name}.{id(self)}"
 
     @property
     def address(self) -> int:
@@ -61,14 +72,17 @@ class Kernel(Declared):
     def _link(self) -> int:
         if INTERPRETED:
             return _stand_in(self)
-        code = cache.read(self.function)
+        name = f"{self.symbol}-{whole_print(self)}.o"
+        code = cache.read(name) if self.is_cached else None
         if code is None:
             for listener in _listeners:
                 listener()
             from simcore.compiled import compiler
 
             code = compiler.object_code(self)
-            cache.write(self.function, code)
+            if self.is_cached:
+                cache.write(name, code)
+                cache.prune()
         return machine.load(code)
 
     def __call__(self, *args: Any) -> Any:
@@ -126,7 +140,7 @@ class Overlay:
     """Reads a record or a row as another record, which must fit inside it; or an address."""
 
     def __init__(self, layout: Any) -> None:
-        self.layout = layout
+        self.layout, self.interface = layout, ("overlay", layout_print(layout))
 
     def __call__(self, memory: Any) -> Any:
         if isinstance(memory, int):
@@ -136,6 +150,8 @@ class Overlay:
 
 class AddressOf:
     """Where a record lies. An `overlay` reads it from there again."""
+
+    interface = "address_of"
 
     def __call__(self, memory: Any) -> int:
         return ctypes.addressof(memory)

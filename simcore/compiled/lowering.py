@@ -4,6 +4,7 @@ numba's own record and array types wrap negative indices and carry shapes and st
 bare pointers, which compile and run faster, and whose bounds check also catches index -1.
 """
 
+from simcore.compiled.lanes import LANES
 import ctypes
 import operator
 from typing import Any
@@ -52,6 +53,22 @@ class _MemoryModel(models.PrimitiveModel):
         super().__init__(manager, memory, BYTE.as_pointer())
 
 
+class LanesType(types.Type):
+    def __init__(self, name: str, lane: Any) -> None:
+        self.lane, self.vector = lane, ir.VectorType(lane, LANES)
+        super().__init__(name)
+
+
+@register_model(LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes: LanesType) -> None:
+        super().__init__(manager, lanes, lanes.vector)
+
+
+FLAGS, WHOLES = LanesType("flags", ir.IntType(1)), LanesType("wholes", ir.IntType(32))
+REALS = LanesType("reals", ir.DoubleType())
+
+
 def numba_type(ctype: Any) -> Any:
     """The type that a kernel sees for a stored value."""
     if is_pointer(ctype):
@@ -61,6 +78,7 @@ def numba_type(ctype: Any) -> Any:
         ctypes.c_bool: types.boolean,
         ctypes.c_double: types.float64,
         ctypes.c_uint64: types.uint64,
+        **{lanes.name: lanes for lanes in (FLAGS, WHOLES, REALS)},
     }
     return special.get(ctype, types.int64)
 
@@ -75,34 +93,35 @@ def _typeof_code(*_: Any) -> Any:
     return types.int64
 
 
-def _stored_as(ctype: Any) -> Any:
+def stored_as(ctype: Any) -> Any:
     return ir.DoubleType() if ctype is ctypes.c_double else ir.IntType(8 * ctypes.sizeof(ctype))
 
 
-def _tag(builder: Any, access: Any, name: str) -> None:
+def tag(builder: Any, access: Any, name: str) -> Any:
     """Tell LLVM that differently named places never overlap, so it can vectorise freely."""
     add, text = builder.module.add_metadata, ir.MetaDataString
     kind = add([text(builder.module, name), add([text(builder.module, "ogresim")]), WORD(0)])
     access.set_metadata("tbaa", add([kind, kind, WORD(0)]))
+    return access
 
 
 def _read(builder: Any, address: Any, ctype: Any, name: str) -> Any:
     if is_pointer(ctype):
         return address
-    value = builder.load(builder.bitcast(address, _stored_as(ctype).as_pointer()))
-    _tag(builder, value, name)
+    value = builder.load(builder.bitcast(address, stored_as(ctype).as_pointer()))
+    tag(builder, value, name)
     if ctype is ctypes.c_bool:
         return builder.icmp_unsigned("!=", value, BYTE(0))
     return value if ctype is ctypes.c_double else builder.sext(value, WORD)
 
 
 def _write(builder: Any, address: Any, ctype: Any, name: str, value: Any) -> None:
-    stored = _stored_as(ctype)
+    stored = stored_as(ctype)
     if ctype is ctypes.c_bool:
         value = builder.zext(value, stored)
     elif ctype is not ctypes.c_double:
         value = builder.trunc(value, stored)
-    _tag(builder, builder.store(value, builder.bitcast(address, stored.as_pointer())), name)
+    tag(builder, builder.store(value, builder.bitcast(address, stored.as_pointer())), name)
 
 
 @templates.infer_getattr
@@ -151,7 +170,7 @@ class _SetItem(templates.AbstractTemplate):
         return None
 
 
-def _item(context: Any, builder: Any, row: RowType, args: Any) -> tuple[Any, Any, str]:
+def item_of(context: Any, builder: Any, row: RowType, args: Any) -> tuple[Any, Any, str]:
     address, index, item = args[0], args[1], row.layout._type_
     is_guarded = getattr(builder, "is_guarded", False)  # a user's code is checked in any build
     if CHECKED or is_guarded:
@@ -166,10 +185,10 @@ def _item(context: Any, builder: Any, row: RowType, args: Any) -> tuple[Any, Any
 
 @lower_builtin(operator.getitem, RowType, types.Integer)
 def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return _read(builder, *_item(context, builder, signature.args[0], args))
+    return _read(builder, *item_of(context, builder, signature.args[0], args))
 
 
 @lower_builtin(operator.setitem, RowType, types.Integer, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    _write(builder, *_item(context, builder, signature.args[0], args), args[2])
+    _write(builder, *item_of(context, builder, signature.args[0], args), args[2])
     return context.get_dummy_value()

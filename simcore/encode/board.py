@@ -105,6 +105,9 @@ def _encode_hexes(setup: Setup, board: Map) -> None:
     array(ground.crossing)[:hexes, : FROM_OFF_MAP + 1] = crossing
     for at, name in enumerate(board.terrain):
         ground.terrain[at], ground.has_road[at] = numbers[name], at in board.linked
+    kinds = [board.chart.terrain[name] for name in board.terrain]
+    array(setup.board.cover)[:hexes] = [kind.cover for kind in kinds]
+    array(setup.board.infantry_cover)[:hexes] = [kind.infantry_cover for kind in kinds]
     land = [at for at in range(hexes) if not board.is_water(at)]
     array(setup.board.offshore)[:hexes] = board.grid.distance[land].min(axis=0, initial=FARTHEST)
 

@@ -1,5 +1,6 @@
 """Finds every hex that a counter can move to. Policies use it; the engine checks their paths."""
 
+from simcore.compiled.lanes import first_bit, pad
 from typing import Annotated
 
 import numpy as np
@@ -10,7 +11,7 @@ from simcore.rules.paths import mode_of, read_pace
 from simcore.state.codes import StepRule
 from simcore.state.frame import Order
 from simcore.state.game import Game, Pace, Unit
-from simcore.state.limits import MAX_HEXES, NOWHERE, HexFlags, HexMap
+from simcore.state.limits import MAX_HEXES, NOWHERE, HexFlags, HexList, HexMap
 from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, Hexsides, Region, Setup, StepRules
 
 # What `Reach.left` holds in place of the points left. A larger value is a better way to arrive.
@@ -20,7 +21,6 @@ MAY_DISABLE = -3
 STOPPED = -2
 BY_BONUS = -1
 
-_LOWEST_BIT = np.array([(ways & -ways).bit_length() - 1 for ways in range(1 << DIRECTIONS)])
 _QUEUE = 4096  # a power of two above MAX_HEXES: a hex is in the queue at most once
 
 
@@ -38,7 +38,7 @@ class Reach(Record):
     tail: I32
     flipped: Bool  # hexes are sought from the south first, so ties fall the other way
     pace: Pace
-    hexes: HexMap
+    hexes: HexList
     left: Annotated[Row[I8], MAX_HEXES]
     came_from: HexMap
     road_from: HexMap
@@ -147,7 +147,7 @@ def _cross_country(setup: Setup, game: Game, reach: Reach, mode: int, entry: int
             ways |= (reach.left[here if there == NOWHERE else there] < points - 1) << direction
         ways = _in_search_order(reach, ways)
         while ways != 0:
-            direction, ways = _direction(reach, _LOWEST_BIT[ways]), ways & (ways - 1)
+            direction, ways = _direction(reach, first_bit(ways)), ways & (ways - 1)
             there, rule = neighbour[direction], rules[crossing[direction]]
             left = points - (rule & StepRule.COST)
             if rule != 0 and left >= 0 and not rule & StepRule.FIRST_ONLY:
@@ -194,7 +194,7 @@ def _along_roads(setup: Setup, game: Game, reach: Reach, mode: int, entry: int) 
             here = _pop(reach)
             ways = _bonus_ways(reach, rules, crossings[here])
             while ways != 0:
-                direction, ways = _direction(reach, _LOWEST_BIT[ways]), ways & (ways - 1)
+                direction, ways = _direction(reach, first_bit(ways)), ways & (ways - 1)
                 there, rule = (
                     setup.board.neighbour[here][direction],
                     rules[crossings[here][direction]],
@@ -248,8 +248,7 @@ def _recall(setup: Setup, game: Game, reach: Reach, mode: int) -> bool:
 
 
 @kernel
-def flood(setup: Setup, game: Game, counter: int, reach: Reach) -> None:
-    """Fill `reach` for a counter, from where it stands and with the points that it has left."""
+def _search(setup: Setup, game: Game, counter: int, reach: Reach) -> None:
     unit, pace = game.units[counter], reach.pace
     read_pace(game, counter, pace)
     _start_from(reach, unit.hex, setup.sides[unit.side].enemies)
@@ -263,6 +262,13 @@ def flood(setup: Setup, game: Game, counter: int, reach: Reach) -> None:
     may_go_on = pace.points > 0 or (pace.points == 0 and pace.started)
     if pace.on_road and may_go_on and _may_earn_bonus(setup, game, unit):
         _along_roads(setup, game, reach, mode, entry)
+
+
+@kernel
+def flood(setup: Setup, game: Game, counter: int, reach: Reach) -> None:
+    """Fill `reach` for a counter, from where it stands and with the points that it has left."""
+    _search(setup, game, counter, reach)
+    pad(reach.hexes, reach.count, reach.hexes[0])
 
 
 @kernel

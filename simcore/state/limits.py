@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from simcore.compiled import I16, Bool, Row
+from simcore.compiled.lanes import LANES
 
 MAX_SIDES = 4
 MAX_HEXES = 2304
@@ -40,4 +41,5 @@ NOWHERE = -1  # no hex
 
 HexMap = Annotated[Row[I16], MAX_HEXES]
 HexFlags = Annotated[Row[Bool], MAX_HEXES]
-UnitList = Annotated[Row[I16], MAX_UNITS]
+HexList = Annotated[Row[I16], MAX_HEXES + LANES]  # lists have room to be padded
+UnitList = Annotated[Row[I16], MAX_UNITS + LANES]

@@ -198,6 +198,8 @@ class Board(Record):
     offshore: HexMap  # hexes from land
     elevation: HexMap  # these two are in metres, and 0 unless the rules count them
     skyline: HexMap  # the height of what stands in each hex as printed
+    cover: Annotated[Row[I8], MAX_HEXES]  # these two are the printed terrain's, for players
+    infantry_cover: Annotated[Row[I8], MAX_HEXES]
     area: Annotated[Row[I8], MAX_HEXES]  # the resource area of each hex, or NOWHERE
     area_count: I32
     area_middle: Annotated[Row[I16], MAX_AREAS]

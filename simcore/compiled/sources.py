@@ -1,0 +1,33 @@
+"""Knows the product's own packages, and a hash of each as this process imported it."""
+
+import hashlib
+import sys
+from pathlib import Path
+
+_imported: dict[str, str] = {}
+
+
+def digest_of(folder: Path) -> str:
+    """Of all the Python in it; alike on every platform."""
+    digest = hashlib.sha256()
+    for path in sorted(folder.rglob("*.py"), key=Path.as_posix):
+        source = path.read_bytes().replace(b"\r", b"")
+        digest.update(path.relative_to(folder).as_posix().encode() + b"\0" + source)
+    return digest.hexdigest()
+
+
+def trust(package: str) -> None:
+    """Let a package's kernels be cached. Call it as the package is imported."""
+    _imported[package] = digest_of(Path(sys.modules[package].__path__[0]))
+
+
+def is_trusted(module: str) -> bool:
+    return module.partition(".")[0] in _imported
+
+
+def as_imported() -> str:
+    """A hash of the rules and players that this process runs, whatever was edited since."""
+    return "".join(digest for _, digest in sorted(_imported.items()))
+
+
+trust("simcore")
