@@ -5,7 +5,6 @@ import hashlib
 import platform
 from pathlib import Path
 
-import policies
 import simcore
 from experiments.results.manifest import product_version
 from simcore.compiled import sources

@@ -24,7 +24,7 @@ from simcore.rules.orders import add_unit, order_move, order_task
 from simcore.rules.overrun import again_fault
 from simcore.rules.packs import pick_up_fault, reload_fault
 from simcore.rules.paths import is_barred, move_fault
-from simcore.rules.reach import Reach, can_leave_from, clear_reach, flood
+from simcore.rules.reach import can_leave_from, clear_reach, flood
 from simcore.rules.riding import dismount_fault, mount_fault
 from simcore.rules.rounds import can_ram_in_round, has_chance
 from simcore.state.codes import WEAPONS, Category, Step, Verb, Weapon
@@ -33,6 +33,7 @@ from simcore.state.frame import Mind
 from simcore.state.game import Game
 from simcore.state.joins import AddOn
 from simcore.state.limits import GROUP, NOBODY, NOWHERE
+from simcore.state.reach import Reach
 from simcore.state.setup import Setup
 
 # One chance in so many.

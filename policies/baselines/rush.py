@@ -33,7 +33,7 @@ from simcore.rules.groups import is_counter, may_be_fighter
 from simcore.rules.odds import HALVES, column
 from simcore.rules.orders import order_move, order_task
 from simcore.rules.overrun import again_fault
-from simcore.rules.reach import UNSEEN, Reach, can_leave_from, flood
+from simcore.rules.reach import can_leave_from, flood, left_at
 from simcore.rules.stacks import enemy_holds
 from simcore.state.codes import WEAPONS, Category, Column, Verb, Weapon
 from simcore.state.faults import Fault
@@ -41,6 +41,7 @@ from simcore.state.frame import Mind
 from simcore.state.game import Game
 from simcore.state.joins import AddOn
 from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.reach import UNSEEN, Reach
 from simcore.state.setup import Setup
 
 
@@ -102,7 +103,7 @@ def _is_chasing(setup: Setup, objective: Objective, counter: int, start: int) ->
 def _order_ram(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     notes = _notes_of(mind.scratch)
     at = notes.objective.hex
-    victim = game.first_here[at] if at != NOWHERE and notes.reach.left[at] != UNSEEN else NOBODY
+    victim = game.first_here[at] if at != NOWHERE and left_at(notes.reach, at) != UNSEEN else NOBODY
     while victim != NOBODY and not order_charge(setup, game, mind, notes.reach, counter, victim):
         victim = game.units[victim].next_here
     return victim != NOBODY

@@ -6,12 +6,13 @@ from simcore.addons.production import may_order
 from simcore.compiled import kernel, overlay
 from simcore.rules.groups import is_counter
 from simcore.rules.orders import order_move
-from simcore.rules.reach import Reach, flood
+from simcore.rules.reach import flood
 from simcore.rules.stacks import enemy_holds
 from simcore.state.codes import Step
 from simcore.state.frame import Mind
 from simcore.state.game import Game
 from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.reach import Reach
 from simcore.state.setup import Setup
 
 _reach_of = overlay(Reach)

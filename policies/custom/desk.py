@@ -5,10 +5,10 @@ from typing import Annotated
 
 from policies.shared.objective import Objective
 from simcore.compiled import I8, I32, I64, Bool, Code, Record, Row, kernel, overlay, record, size_of
-from simcore.rules.reach import Reach
 from simcore.state.frame import SCRATCH_WORDS, Mind, Order
 from simcore.state.game import Game, Pace
 from simcore.state.limits import MAX_UNITS, HexMap
+from simcore.state.reach import Reach
 from simcore.state.setup import Setup
 
 

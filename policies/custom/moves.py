@@ -19,7 +19,7 @@ from simcore.rules.charges import charge_fault
 from simcore.rules.detachments import detachment_of
 from simcore.rules.groups import is_counter
 from simcore.rules.paths import move_fault, read_pace
-from simcore.rules.reach import UNSEEN, flood
+from simcore.rules.reach import flood, left_at
 from simcore.rules.setting_up import deploy_fault
 from simcore.rules.stacks import enemy_holds
 from simcore.state.codes import Step, Verb
@@ -27,6 +27,7 @@ from simcore.state.faults import Fault
 from simcore.state.frame import Mind, Order
 from simcore.state.game import Game
 from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.reach import UNSEEN
 from simcore.state.setup import Setup
 
 
@@ -159,7 +160,9 @@ def order_move(mind: Mind, counter: int, to: int) -> bool:
     if not stays:
         if desk.listed != counter:
             _flood(setup, game, mind, counter)
-        if desk.reach.left[to] == UNSEEN or not _try_move(setup, game, mind, order, counter, to):
+        if left_at(desk.reach, to) == UNSEEN or not _try_move(
+            setup, game, mind, order, counter, to
+        ):
             raise IllegalOrderError("that hex is not `reachable`: too far, barred or full")
     if stays or not enemy_holds(setup, game, mind.side, to):
         _claim(game, mind, counter)

@@ -1,22 +1,23 @@
 """Questions about hexes that every policy asks."""
 
-from simcore.compiled.lanes import LANES
 import math
 
 import numpy as np
 
 from simcore.compiled import kernel
+from simcore.compiled.lanes import LANES, prefetch
 from simcore.rules.detachments import zone_of
 from simcore.rules.dice import below
 from simcore.rules.groups import is_fighter
-from simcore.rules.reach import Reach, clear_reach
+from simcore.rules.reach import clear_reach
 from simcore.rules.setting_up import deploy_fault
 from simcore.rules.stacks import has_room, load_of
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOWHERE, UnitList
-from simcore.state.setup import DIRECTIONS, Distances, Region, Setup
+from simcore.state.reach import Reach
+from simcore.state.setup import DIRECTIONS, VECTOR, Distances, Region, Setup
 
 _TRIES = 20
 _GRAINS = 256
@@ -126,3 +127,10 @@ def nearest_of(setup: Setup, region: Region, at: int) -> int:
 def whole_lanes(count: int) -> int:
     """The length of a list with its padding."""
     return count + LANES - 1 & -LANES
+
+
+@kernel
+def fetch_about(row: Distances, at: int) -> None:
+    """Have the part of a map about a hex fetched from memory, while other work is done."""
+    for offset in range(-3, 4):
+        prefetch(row, at + offset * VECTOR)

@@ -5,7 +5,6 @@ from simcore.rules.charges import charge_fault
 from simcore.rules.fire import is_enemy_target
 from simcore.rules.goals import FAR
 from simcore.rules.orders import add_shot, begin, order_ram
-from simcore.rules.reach import Reach
 from simcore.rules.rounds import has_chance, is_round_target, must_fire
 from simcore.rules.shots import part_fault, shot_fault, sight_fault
 from simcore.rules.weapons import halves_on
@@ -14,6 +13,7 @@ from simcore.state.faults import Fault
 from simcore.state.frame import Mind, Order
 from simcore.state.game import Game, Unit
 from simcore.state.limits import MAX_UNITS, NOWHERE
+from simcore.state.reach import Reach
 from simcore.state.setup import Setup
 
 

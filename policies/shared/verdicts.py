@@ -38,7 +38,7 @@ def _falls(setup: Setup, game: Game, side: int, fate: int, index: int) -> bool:
 @kernel
 def _count_after(setup: Setup, game: Game, spec: FactSpec, fate: int) -> int:
     found = 0
-    for index in range(game.sides[spec.side].first_unit, game.sides[spec.side].end_unit):
+    for index in range(spec.first_unit, min(spec.end_unit, game.sides[spec.side].end_unit)):
         unit = game.units[index]
         if unit.kind == spec.subject:
             status = fate_of(unit)

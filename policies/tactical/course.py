@@ -19,6 +19,7 @@ from policies.tactical.weights import (
     weights_of,
 )
 from simcore.compiled import kernel
+from simcore.compiled.lanes import LANES, filled, places, put_lanes, where
 from simcore.rules.detachments import way_out
 from simcore.rules.goals import has_destroyed_all, has_work_to_destroy
 from simcore.rules.stacks import is_enemy
@@ -35,29 +36,45 @@ _LULL = 2  # turns without a loss, after which a pursuit is given up
 
 
 @kernel
+def _count_fighters(setup: Setup, game: Game, mind: Mind, side: int) -> int:
+    """Fill `census` for one side, and return its Ogres' treads and twice their attack."""
+    census, lean = notes_of(mind).census, 0
+    for k in range(0, setup.kind_count, LANES):
+        put_lanes(census, k, filled(0))
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
+        unit = game.units[index]
+        if is_known(mind, unit):
+            census[unit.kind] += 1
+            if unit.category == Category.OGRE:
+                lean += 2 * setup.kinds[unit.kind].attack + unit.stock
+    return lean
+
+
+@kernel
 def _weigh_forces(setup: Setup, game: Game, mind: Mind) -> bool:
     """Whether most of the enemy's strength, treads included, is in Ogres. Notes the side's mix."""
     notes, theirs, ours, foot, own, enemy = notes_of(mind), 0, 0, 0, 0, 0
-    for hexes in range(FARTHEST_REACH + 1):
-        notes.caught[hexes] = 0
+    near = far = filled(0)
     for side in range(setup.side_count):
-        for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
-            unit = game.units[index]
-            if not is_known(mind, unit):
-                continue
-            kind = setup.kinds[unit.kind]
-            lean = kind.attack + unit.stock if unit.category == Category.OGRE else -kind.attack
-            if not is_enemy(setup, mind.side, side):
-                own, ours = own + kind.attack, ours + lean
-                foot += kind.attack * (unit.category == Category.INFANTRY)
-                notes.caught[min(FARTHEST_REACH, kind.range + kind.second_move)] += kind.attack
-            else:
-                theirs, enemy = theirs + lean, enemy + kind.attack
-    for hexes in range(FARTHEST_REACH):
-        notes.caught[hexes + 1] += notes.caught[hexes]
-    notes.foot_share, notes.ogre_led = foot / max(1, own), ours > 0
+        lean, is_hostile = (
+            _count_fighters(setup, game, mind, side),
+            is_enemy(setup, mind.side, side),
+        )
+        ours, theirs = ours + lean * (not is_hostile), theirs + lean * is_hostile
+        for k in range(setup.kind_count):
+            kind, attack = setup.kinds[k], setup.kinds[k].attack * notes.census[k]
+            if is_hostile:
+                enemy += attack
+            elif attack > 0:
+                own, foot = own + attack, foot + attack * (kind.category == Category.INFANTRY)
+                ends = min(FARTHEST_REACH, kind.range + kind.second_move)
+                near = near + where(places(0) >= ends, attack, 0)
+                far = far + where(places(LANES) >= ends, attack, 0)
+    put_lanes(notes.caught, 0, near)
+    put_lanes(notes.caught, LANES, far)
+    notes.foot_share, notes.ogre_led = foot / max(1, own), ours > own
     notes.own_attack, notes.enemy_attack = own, enemy
-    return theirs > 0
+    return theirs > enemy
 
 
 @kernel

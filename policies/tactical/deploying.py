@@ -23,6 +23,7 @@ from policies.tactical.weights import (
     weights_of,
 )
 from simcore.compiled import kernel
+from simcore.compiled.lanes import LANES, filled, highest, lanes_of, larger, lowest, places, where
 from simcore.rules.defense import cover
 from simcore.rules.detachments import keeps_to_terms, zone_of
 from simcore.rules.dice import below
@@ -39,7 +40,7 @@ from simcore.state.limits import MAX_SPAN, NOBODY, NOWHERE, HexMap
 from simcore.state.setup import DIRECTIONS, NO_WAY, TRAVEL_POINT, Kind, Region, Setup
 
 SAMPLES = 40  # the best of a sample varies the set-up from game to game, as a player would
-_AFLOAT = 10.0
+_AFLOAT, _RULED_OUT = 10.0, -1e300
 _HUNTER_ROOM, _ROADSIDE = 6, 3  # hexes
 _VIEW = 4.0  # MP
 _PER_TRAVEL = 1 / TRAVEL_POINT
@@ -220,6 +221,22 @@ def _beside_a_launcher(setup: Setup, game: Game, side: int, zone: Region) -> int
 
 
 @kernel
+def _best_sample(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
+    """The first of the best that is legal."""
+    notes = notes_of(mind)
+    for _ in range(SAMPLES):
+        most, best = filled(_RULED_OUT), filled(0)
+        for k in range(0, SAMPLES, LANES):
+            score = lanes_of(notes.standing, k)
+            best, most = where(score > most, places(k), best), larger(score, most)
+        k = lowest(where(most == highest(most), best, SAMPLES))
+        if deploy_fault(setup, game, counter, notes.samples[k]) == Fault.NONE:
+            return notes.samples[k]
+        notes.standing[k] = _RULED_OUT
+    return random_start(setup, game, mind, counter)
+
+
+@kernel
 def deploy(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
     unit = game.units[counter]
     if unit.category == Category.PACK:
@@ -235,8 +252,4 @@ def deploy(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
         _sample_roadside(setup, game, mind, counter)
     _score_samples(setup, game, mind, unit)
     consult(setup, game, mind, Advice.SITE, counter)
-    best = NOBODY
-    for k in range(SAMPLES):
-        if best == NOBODY or notes.standing[k] > notes.standing[best]:
-            best = k if deploy_fault(setup, game, counter, notes.samples[k]) == Fault.NONE else best
-    return random_start(setup, game, mind, counter) if best == NOBODY else notes.samples[best]
+    return _best_sample(setup, game, mind, counter)

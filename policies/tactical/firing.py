@@ -1,6 +1,5 @@
 """The fire step and the rounds of an overrun: lists who can fire at what, for `volleys`."""
 
-from simcore.compiled.lanes import pad
 from policies.shared.shots import offer_guns, order_duty_shot
 from policies.tactical.notes import notes_of
 from policies.tactical.parts import missile_keeping
@@ -12,6 +11,7 @@ from policies.tactical.survey import list_targets
 from policies.tactical.volleys import next_attack, open_volley, rate_again
 from policies.tactical.worth import appraise, enemy_worth, size_up
 from simcore.compiled import kernel
+from simcore.compiled.lanes import pad
 from simcore.rules.defense import overrun_defense
 from simcore.rules.fire import is_target
 from simcore.rules.odds import HALVES

@@ -1,8 +1,7 @@
 """Scores each hex in reach as a place for one counter to end its move."""
 
-from policies.shared.hexes import whole_lanes
-from simcore.compiled.lanes import LANES, Reals, bits, first_bit, lanes_of, larger, look_up, put_lanes, where
 from policies.shared.advice import consult
+from policies.shared.hexes import whole_lanes
 from policies.shared.intent import intent_of
 from policies.shared.objective import Posture, has_place
 from policies.tactical.notes import THREAT_SCALE, notes_of
@@ -14,15 +13,25 @@ from policies.tactical.threats import open_refuges, refuges
 from policies.tactical.weights import weights_of
 from policies.tactical.worth import MEAN_DIE
 from simcore.compiled import kernel
+from simcore.compiled.lanes import (
+    LANES,
+    Reals,
+    lanes_of,
+    larger,
+    look_up,
+    prefetch,
+    put_lanes,
+    where,
+)
 from simcore.rules.defense import cover
-from simcore.rules.reach import STOPPED
 from simcore.rules.water import is_awash, is_open_water
 from simcore.state.codes import Category, Water, Weapon
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.joins import Advice
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import TRAVEL_POINT, Setup
+from simcore.state.reach import STOPPED
+from simcore.state.setup import TRAVEL_POINT, VECTOR, Setup
 
 _RALLY_HEXES, _RALLY_PULL = 2, 1.0
 _MINE_RISK = 0.25
@@ -161,7 +170,7 @@ def _safety(setup: Setup, game: Game, mind: Mind, k: int) -> Reals:
     company = look_up(game.sides[mind.side].load, reach.hexes, k)
     company = company - where(lanes_of(reach.hexes, k) == reach.start, way.load, 0)
     if way.retreat > 0 and not own.on_foot:
-        flees = (threat > 0) & (look_up(reach.left, reach.hexes, k) > STOPPED)
+        flees = (threat > 0) & (lanes_of(reach.left, k) > STOPPED)
         threat = where(flees, refuges(setup, mind, k, flees), threat)
         company = where(flees, 0, company)
     # Exposure is over the shelter, and risk over `against`: one division serves for both.
@@ -186,7 +195,7 @@ def _score_dangers(setup: Setup, game: Game, mind: Mind) -> None:
     if is_threatened and notes.bearing.retreat > 0 and not own.on_foot:
         open_refuges(setup, mind, own.mode, notes.bearing.retreat)
     for k in range(0, reach.count, LANES):
-        score = -hazard * larger(0, STOPPED - look_up(reach.left, reach.hexes, k))
+        score = -hazard * larger(0, STOPPED - lanes_of(reach.left, k))
         if is_threatened:
             score = score + _safety(setup, game, mind, k)
         put_lanes(notes.standing, k, score)
@@ -225,6 +234,11 @@ def _score_firing(setup: Setup, game: Game, mind: Mind) -> None:
 @kernel
 def score_hexes(setup: Setup, game: Game, mind: Mind) -> None:
     """Fill `standing` and `firing` for each hex in reach, one consideration at a time."""
+    notes = notes_of(mind)
+    if notes.bearing.quarry != NOWHERE:
+        travel = setup.modes[notes.profile.mode].travel[notes.bearing.quarry]
+        for offset in range(-4, 5):
+            prefetch(travel, notes.reach.hexes[0] + offset * VECTOR // 2)
     _score_dangers(setup, game, mind)
     if setup.rules.add_ons != 0:
         _score_secrets(setup, game, mind)

@@ -1,6 +1,5 @@
 """The movement steps: each counter in turn takes its best hex, overrun or task."""
 
-from simcore.compiled.lanes import LANES, bits, filled, highest, lanes_of, larger, look_up, lowest, places, where
 from policies.shared.hexes import can_stop
 from policies.shared.objective import Posture, is_leaving
 from policies.tactical.bearings import take_bearings
@@ -18,12 +17,25 @@ from policies.tactical.tasks import holds_off, order_exit, order_merge, order_st
 from policies.tactical.transport import order_dismount, order_transport
 from policies.tactical.weights import CONVOY
 from simcore.compiled import kernel
+from simcore.compiled.lanes import (
+    LANES,
+    bits,
+    filled,
+    first_bit,
+    highest,
+    lanes_of,
+    larger,
+    look_up,
+    lowest,
+    places,
+    where,
+)
 from simcore.rules.detachments import entry_of
 from simcore.rules.groups import is_counter
 from simcore.rules.orders import add_unit, order_move, order_ram
 from simcore.rules.paths import mode_of, move_fault, read_pace
 from simcore.rules.ramming import is_heavy
-from simcore.rules.reach import flood
+from simcore.rules.reach import flood, left_at
 from simcore.rules.stacks import enemy_holds
 from simcore.state.codes import Step
 from simcore.state.faults import Fault
@@ -40,7 +52,7 @@ _FOLLOW_UP = 0.5  # the winners of an overrun still fire, but its victims were a
 def _order_overrun(setup: Setup, game: Game, mind: Mind, at: int, to_beat: float) -> float:
     """Write the order, with the stackmates that make it better for each, and return its gain."""
     notes, order, counter = notes_of(mind), mind.order, notes_of(mind).profile.counter
-    repeats = max(0, notes.reach.left[at])
+    repeats = max(0, left_at(notes.reach, at))
     order_move(order, notes.reach, counter, at, False)
     best = overrun_gain(setup, game, mind, at, repeats, to_beat)
     other = NOBODY if notes.reach.start == NOWHERE else game.first_here[notes.reach.start]
@@ -62,7 +74,7 @@ def _order_overrun(setup: Setup, game: Game, mind: Mind, at: int, to_beat: float
 def _onward(mind: Mind, at: int) -> float:
     """An Ogre drives on after a fight, with the points that it has left."""
     notes = notes_of(mind)
-    left = max(0, notes.reach.left[at] - (at == notes.reach.start))
+    left = max(0, left_at(notes.reach, at) - (at == notes.reach.start))
     return left * TRAVEL_POINT * notes.bearing.pull if notes.profile.is_ogre else 0.0
 
 
@@ -95,18 +107,22 @@ def _weigh_ram(setup: Setup, game: Game, mind: Mind, k: int) -> bool:
 
 @kernel
 def _best_free_hex(setup: Setup, game: Game, mind: Mind) -> int:
-    """The first of the best with room and no enemy. It notes whether any hex has an enemy."""
+    """The first of the best with room and no enemy. It lists the hexes that have one."""
     notes, reach = notes_of(mind), notes_of(mind).reach
     load, room = game.sides[mind.side].load, setup.rules.stack_load - notes.bearing.load
-    most, best, enemies = filled(_WORST), filled(0), 0
+    most, best, notes.contested_count = filled(_WORST), filled(0), 0
     for k in range(0, reach.count, LANES):
         score = lanes_of(notes.standing, k) + lanes_of(notes.firing, k)
         is_held = look_up(game.held, reach.hexes, k) & reach.enemies != 0
         is_free = (look_up(load, reach.hexes, k) <= room) & ~is_held
         is_free = (is_free | (lanes_of(reach.hexes, k) == reach.start)) & (places(k) < reach.count)
-        score, enemies = where(is_free, score, _WORST), enemies | bits(is_held)
+        score = where(is_free, score, _WORST)
         best, most = where(score > most, places(k), best), larger(score, most)
-    notes.score, notes.may_fight = highest(most), enemies != 0
+        held = bits(is_held & (places(k) < reach.count))
+        while held != 0:
+            notes.contested[notes.contested_count], held = k + first_bit(held), held & (held - 1)
+            notes.contested_count += 1
+    notes.score = highest(most)
     first = lowest(where(most == notes.score, best, MAX_HEXES))
     return reach.hexes[first] if notes.score > _WORST else NOWHERE
 
@@ -117,16 +133,12 @@ def _best_hex(setup: Setup, game: Game, mind: Mind) -> int:
     notes, reach = notes_of(mind), notes_of(mind).reach
     score_hexes(setup, game, mind)
     best, notes.victim = _best_free_hex(setup, game, mind), NOBODY
-    fights = notes.may_fight
-    ramming = setup.rules.ramming
-    for k in range(reach.count if fights and not (ramming and notes.profile.on_foot) else 0):
-        if enemy_holds(setup, game, mind.side, reach.hexes[k]):
-            if (
-                _weigh_ram(setup, game, mind, k)
-                if ramming
-                else _weigh_overrun(setup, game, mind, k)
-            ):
-                best = reach.hexes[k]
+    for fight in range(notes.contested_count):
+        k = notes.contested[fight]
+        if not setup.rules.ramming:
+            best = reach.hexes[k] if _weigh_overrun(setup, game, mind, k) else best
+        elif not notes.profile.on_foot:
+            best = reach.hexes[k] if _weigh_ram(setup, game, mind, k) else best
     return best
 
 

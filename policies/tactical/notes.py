@@ -28,7 +28,6 @@ from policies.tactical.weights import (
 )
 from simcore.compiled import F64, I8, I32, I64, Bool, Record, Row, kernel, overlay, record
 from simcore.encode.travel import Search
-from simcore.rules.reach import Reach
 from simcore.state.codes import Weapon
 from simcore.state.frame import Mind
 from simcore.state.game import Pace
@@ -41,11 +40,13 @@ from simcore.state.limits import (
     HexMap,
     UnitList,
 )
+from simcore.state.reach import Reach
 
 THREAT_SCALE = 16  # threat maps hold sixteenths of an attack strength
 LEAST_WORTH = 0.25
 STAYS = -1000
 UNKNOWN = -1
+KEY = 0x5EED << 44  # junk is most unlikely to pass for a key that starts so
 FARTHEST_REACH = 15  # hexes; beyond this, no weapon is told from another
 TASTES = 8  # how many routes, from the shortest to the most sheltered, a game picks from
 _ROUTES = TASTES + MAX_MODES  # the later ones are for a map that play has changed
@@ -62,6 +63,7 @@ class Notes(Record):
     prey: I32  # the foremost of an enemy's escorted units, for a hunter; else NOBODY
     foot_share: F64  # of the side's attack strength; these seven only where there are Ogres
     caught: Annotated[Row[I32], FARTHEST_REACH + 1]  # the attack that fires and ends so near
+    census: Annotated[Row[I32], MAX_KINDS]  # of the side being weighed
     own_attack: I32
     enemy_attack: I32
     own_parts: Parts  # what the worth of each part of an Ogre is multiplied by
@@ -74,6 +76,7 @@ class Notes(Record):
     missile_attack: I32  # the figures of the side's launchers
     missile_range: I32
     squad_range: I32  # of any gun or missile that a squad may have
+    has_missiles: Bool  # some kind in play is a launcher or a pack
     launchers: I32
     packs: I32
     outlook: Outlook
@@ -103,12 +106,13 @@ class Notes(Record):
     queue_length: I32
     next_in_queue: I32
     score: F64  # of the best hex for the counter that is deciding
-    may_fight: Bool  # there is an enemy in its reach
+    contested_count: I32
     overrun_bar: F64  # what the overrun chosen had to beat
     pace: Pace
     profile: Profile
     sized: Foe  # one that is not on the list
     bearing: Bearing
+    price_key: I64  # what these two and `squad_range` were worked out for; they outlast a step
     worth: Annotated[Row[F64], MAX_KINDS]
     branch: Annotated[Row[I8], MAX_KINDS]
     target: ByBranch  # multiplies an enemy's worth
@@ -134,6 +138,7 @@ class Notes(Record):
     strikers: Annotated[Row[Striker], MAX_UNITS]
     approach: HexMap  # at set-up, the travel from where the enemy starts
     samples: HexList  # hexes to score, other than those in reach
+    contested: HexList  # the places in `reach` of the hexes that an enemy holds
     ready: UnitList  # the shooters with something in range
     in_range: UnitList  # those that can reach the foe being rated
     pool: UnitList  # those in the attack being written

@@ -2,7 +2,6 @@
 
 from policies.shared.intent import intent_of
 from policies.shared.objective import Posture, is_on_a_run
-from policies.shared.shots import has_part
 from policies.tactical.factors import dial
 from policies.tactical.notes import (
     FARTHEST_REACH,
@@ -19,7 +18,7 @@ from simcore.compiled import kernel
 from simcore.rules.defense import part_defense
 from simcore.rules.groups import in_play
 from simcore.rules.odds import HALVES, shifted
-from simcore.rules.ogres import speed_of
+from simcore.rules.ogres import part_count, speed_of
 from simcore.rules.stacks import is_enemy
 from simcore.rules.strikes import ogre_result
 from simcore.state.codes import Breakdown, Category, Result, Weapon
@@ -113,7 +112,7 @@ def ogre_worth(setup: Setup, mind: Mind, ogre: Unit) -> float:
     total = 0.0
     for part in range(Weapon.MAIN, Weapon.TREADS + 1):
         left = ogre.stock if part == Weapon.TREADS else ogre.battery.parts[part]
-        total += left * part_worth(setup, mind, ogre, part)
+        total += left * part_worth(setup, mind, ogre, part) if left > 0 else 0.0
     return total
 
 
@@ -180,10 +179,8 @@ def _worth_of_hit(setup: Setup, mind: Mind, ogre: Unit, part: int) -> float:
 
 @kernel
 def part_yield(setup: Setup, game: Game, mind: Mind, ogre: int, part: int) -> float:
-    """The most that each half of strength can gain against one type of part."""
+    """The most that each half of strength can gain against a type of part that it has."""
     unit = game.units[ogre]
-    if not has_part(setup, unit, part):
-        return 0.0
     worth, defense = _worth_of_hit(setup, mind, unit, part), part_defense(setup, game, ogre, part)
     if part == Weapon.TREADS:
         return worth * max(0.5, 7 - defense - setup.kinds[unit.kind].stealth) / 6 / HALVES
@@ -194,7 +191,8 @@ def part_yield(setup: Setup, game: Game, mind: Mind, ogre: int, part: int) -> fl
 def best_yield(setup: Setup, game: Game, mind: Mind, ogre: int) -> float:
     best = 0.0
     for part in range(Weapon.MAIN, Weapon.TREADS + 1):
-        best = max(best, part_yield(setup, game, mind, ogre, part))
+        if part_count(game.units[ogre], part) > 0:
+            best = max(best, part_yield(setup, game, mind, ogre, part))
     return best
 
 

@@ -43,7 +43,7 @@ from policies.tactical.notes import notes_of
 from policies.tactical.routes import choose_entry
 from policies.tactical.transport import muster_mounted
 from policies.tactical.weights import load_weights
-from simcore.compiled import kernel
+from simcore.compiled import kernel, together
 from simcore.engine import Player
 from simcore.rules.joins import uses
 from simcore.state.codes import Step
@@ -66,6 +66,8 @@ def plan(setup: Setup, game: Game, mind: Mind) -> None:
     open_reach(setup, mind, notes.reach)
     plan_moves(setup, game, mind, game.step == Step.MOVEMENT)
 
+
+together(plan, move, fire, overrun_fire, deploy, choose_entry)
 
 TACTICAL = Player(
     "tactical",

@@ -1,6 +1,5 @@
 """What one counter is, and what its fire would gain from each hex."""
 
-from simcore.compiled.lanes import LANES, filled, lanes_of, larger, look_up, put_lanes, smaller, where
 from policies.tactical.notes import notes_of, ogre_manner, stance_of
 from policies.tactical.parts import missile_keeping
 from policies.tactical.sketches import Foe, Profile
@@ -8,6 +7,16 @@ from policies.tactical.supply import missile_cost
 from policies.tactical.weights import Branch
 from policies.tactical.worth import expected_gain, own_worth, with_cargo
 from simcore.compiled import kernel
+from simcore.compiled.lanes import (
+    LANES,
+    filled,
+    lanes_of,
+    larger,
+    look_up,
+    put_lanes,
+    smaller,
+    where,
+)
 from simcore.rules.odds import HALVES
 from simcore.rules.ogres import battery_range, firepower, is_muzzled, working
 from simcore.rules.paths import mode_of
@@ -135,7 +144,10 @@ def _list_ogre_prospects(setup: Setup, game: Game, mind: Mind, weapon: int, coun
         foe = notes.foes[f]
         if foe.is_near and not foe.aloft:
             if reach.start == NOWHERE or setup.board.distance[reach.start][foe.hex] <= farthest:
-                prospect, gain = notes.prospects[listed], _weapon_gain(setup, game, mind, foe, weapon)
+                prospect, gain = (
+                    notes.prospects[listed],
+                    _weapon_gain(setup, game, mind, foe, weapon),
+                )
                 prospect.hex, prospect.gun = foe.hex, max(0.0, gain)
                 prospect.missile = prospect.gun * (count if foe.is_building or foe.is_ogre else 1)
                 listed += gain > 0

@@ -10,7 +10,7 @@ from policies.shared.convoys import down_the_road
 from policies.shared.hexes import jitter, lead_unit
 from policies.shared.objective import Posture, has_place, place_of, travel_map
 from policies.tactical.course import take_stance
-from policies.tactical.notes import TASTES, notes_of, ogre_weights
+from policies.tactical.notes import KEY, TASTES, notes_of, ogre_weights
 from policies.tactical.weights import weights_of
 from simcore.compiled import kernel
 from simcore.encode.travel import FULL_GOING, add_goal, open_search, spread
@@ -37,7 +37,6 @@ _EAGERNESS = 2.0  # the MP that a hunter gives to enter a hex nearer to that pla
 _WATCHED_HEXES = 12  # how far from an entry hex an enemy still counts against it
 # Wide, so that one weight gives both the shortest way and the most sheltered.
 _TASTE_FACTORS = np.geomspace(1 / 25, 25, TASTES)
-_KEY = 0x5EED << 44  # junk is most unlikely to pass for the key of a route
 
 
 @kernel
@@ -79,7 +78,7 @@ def way_to_objective(setup: Setup, game: Game, mind: Mind, category: int, mode: 
         if notes.objective.region == NOWHERE
         else MAX_HEXES + notes.objective.region
     )
-    slot, key = taste, (_KEY + int(1e6 * liking) * 2 * MAX_HEXES + place) * MAX_MODES + mode
+    slot, key = taste, (KEY + int(1e6 * liking) * 2 * MAX_HEXES + place) * MAX_MODES + mode
     if changes > 0:
         slot, key = TASTES + mode, key ^ int(np.int64(mix(mind.stream.key + np.uint64(changes))))
     if notes.route_keys[slot] != key:

@@ -1,10 +1,12 @@
 """How strong a unit or a force is, whatever it costs."""
 
+import numpy as np
+
 from policies.tactical.notes import notes_of
 from policies.tactical.weights import Branch
 from simcore.compiled import kernel
 from simcore.rules.detachments import detachment_of
-from simcore.rules.groups import in_play, is_fighter, may_be_fighter, takes_part
+from simcore.rules.groups import in_play, takes_part
 from simcore.rules.ogres import firepower
 from simcore.rules.stacks import is_enemy
 from simcore.state.codes import Category, Status
@@ -17,6 +19,7 @@ _INFANTRY_BONUS = 2.4  # for its cover and its overruns; it brings a rifle squad
 _CRUISE_MISSILE = 72  # in the terms of the formula; it comes to 12
 _PER_TREAD, _PER_ATTACK = 1.2, 1.3  # these bring a Mark III to 100
 _LEAST_FORCE = 1.0
+_IN_PLAY = (2 << Status.ON_MAP) - 1
 
 
 @kernel
@@ -42,12 +45,20 @@ def branch_of(kind: Kind) -> int:
     return Branch.GUN if kind.range > kind.move and kind.category != Category.OGRE else Branch.TANK
 
 
+def _fates(category: int, is_own: bool) -> int:
+    """A bit for each `Status` in which a unit counts. A marker stands for a face-down enemy."""
+    if category == Category.AIRCRAFT or is_own:
+        return _IN_PLAY * (category <= Category.OGRE or category == Category.AIRCRAFT)
+    return (_IN_PLAY & ~(1 << Status.HIDDEN)) * (category <= Category.MARKER)
+
+
+_KNOWN = np.array([[_fates(category, is_own) for category in Category] for is_own in (False, True)])
+
+
 @kernel
 def is_known(mind: Mind, unit: Unit) -> bool:
-    """A fighter that the side may reckon with. A marker stands for an enemy's face-down one."""
-    if unit.category == Category.AIRCRAFT or unit.side == mind.side:
-        return in_play(unit) and (is_fighter(unit) or unit.category == Category.AIRCRAFT)
-    return in_play(unit) and may_be_fighter(unit) and unit.status != Status.HIDDEN
+    """A fighter that the side may reckon with."""
+    return bool(_KNOWN[int(unit.side == mind.side), unit.category] >> unit.status & 1)
 
 
 @kernel
@@ -90,9 +101,14 @@ def force_odds(setup: Setup, game: Game, mind: Mind) -> float:
     own, enemy = _LEAST_FORCE, _LEAST_FORCE
     for side in range(setup.side_count):
         is_hostile = is_enemy(setup, mind.side, side)
+        total, is_plain = (
+            enemy if is_hostile else own,
+            setup.sides[side].option_count == 0 and not setup.sides[side].has_escorted,
+        )
         for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
             unit = game.units[index]
             if is_known(mind, unit):
-                strength = strength_of(setup, mind, unit) * _share_fielded(setup, game, index)
-                own, enemy = own + strength * (not is_hostile), enemy + strength * is_hostile
+                share = 1.0 if is_plain else _share_fielded(setup, game, index)
+                total += strength_of(setup, mind, unit) * share
+        own, enemy = (own, total) if is_hostile else (total, enemy)
     return own / enemy

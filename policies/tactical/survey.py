@@ -1,11 +1,22 @@
 """Looks over the enemy: who they are, and who can be hit this turn."""
 
-from simcore.compiled.lanes import LANES, bits, filled, first_bit, lanes_of, look_up, lowest, pad, put_lanes, smaller
 from policies.shared.hexes import short_of
 from policies.tactical.notes import STAYS, notes_of
 from policies.tactical.sketches import Foe
 from policies.tactical.worth import appraise, size_up
 from simcore.compiled import kernel
+from simcore.compiled.lanes import (
+    LANES,
+    bits,
+    filled,
+    first_bit,
+    lanes_of,
+    look_up,
+    lowest,
+    pad,
+    put_lanes,
+    smaller,
+)
 from simcore.rules.fire import is_target
 from simcore.rules.goals import FAR
 from simcore.rules.ogres import battery_range
@@ -60,6 +71,16 @@ def measure(setup: Setup, mind: Mind, foe: Foe) -> None:
         foot_gap = smaller(foot_gap, hexes - lanes_of(notes.foot_reach, k))
         armor_gap = smaller(armor_gap, hexes - lanes_of(notes.armor_reach, k))
     foe.foot_gap, foe.armor_gap = max(0, lowest(foot_gap)), max(0, lowest(armor_gap))
+
+
+@kernel
+def note_distances(setup: Setup, mind: Mind, foe: Foe) -> None:
+    """As `measure` left them, for a foe that it has already seen."""
+    notes = notes_of(mind)
+    for k in range(0, notes.own_count, LANES):
+        put_lanes(
+            notes.own_distances, k, look_up(setup.board.distance[foe.hex], notes.own_hexes, k)
+        )
 
 
 @kernel

@@ -1,15 +1,24 @@
 """Maps where the enemy's fire can fall next turn, and how much of it any one counter would take."""
 
-from simcore.compiled.lanes import places
-from simcore.compiled.lanes import LANES, Flags, Wholes, bit_count, bits, first_bit, lanes_of, look_up
 import numpy as np
 
-from policies.shared.hexes import ahead_of, short_of
+from policies.shared.hexes import ahead_of, fetch_about, short_of
 from policies.shared.objective import Posture
 from policies.tactical.notes import THREAT_SCALE, UNKNOWN, notes_of, stance_of, versus_of
 from policies.tactical.sketches import Arc, Foe
-from policies.tactical.survey import farthest_shot, measure
+from policies.tactical.survey import farthest_shot, note_distances
 from simcore.compiled import kernel
+from simcore.compiled.lanes import (
+    LANES,
+    Flags,
+    Wholes,
+    bit_count,
+    bits,
+    first_bit,
+    lanes_of,
+    look_up,
+    places,
+)
 from simcore.rules.ogres import battery_range, firepower, is_muzzled, is_stuck, speed_of, working
 from simcore.rules.weapons import is_silenced
 from simcore.state.codes import WEAPONS, Category, Disabled, Folded, Weapon
@@ -135,10 +144,20 @@ def _threat_of(setup: Setup, game: Game, mind: Mind, foe: Foe) -> float:
 
 
 @kernel
-def _may_threaten(setup: Setup, game: Game, mind: Mind, foe: Foe) -> bool:
-    unit = game.units[foe.unit]
-    radius = setup.kinds[unit.kind].move + 2 + farthest_shot(setup, mind, unit)
-    return min(foe.foot_gap, foe.armor_gap) <= radius
+def _list_threats(setup: Setup, game: Game, mind: Mind) -> int:
+    """Put the numbers of the foes that may be near enough in `pool`, and count them."""
+    notes, count = notes_of(mind), 0
+    for k in range(notes.foe_count):
+        foe, unit = notes.foes[k], game.units[notes.foes[k].unit]
+        kind, notes.pool[count] = setup.kinds[unit.kind], k
+        count += min(foe.foot_gap, foe.armor_gap) <= kind.move + 2 + farthest_shot(
+            setup, mind, unit
+        )
+    for k in range(count):
+        unit = game.units[notes.foes[notes.pool[k]].unit]
+        kind = setup.kinds[unit.kind]
+        fetch_about(short_of(setup, kind.mode, kind.move, unit.hex), unit.hex)
+    return count
 
 
 @kernel
@@ -148,16 +167,15 @@ def map_threats(setup: Setup, game: Game, mind: Mind) -> float:
     notes.foot_threatened, notes.armor_threatened, notes.refuge_for = False, False, NOBODY
     for at in range(setup.board.padded):
         notes.foot_threat[at] = notes.armor_threat[at] = 0
-    for k in range(notes.foe_count):
-        foe = notes.foes[k]
-        if _may_threaten(setup, game, mind, foe):
-            measure(setup, mind, foe)
-            notes.arc.answers = False
-            if game.units[foe.unit].category == Category.OGRE:
-                attack = _threat_of_ogre(setup, game, mind, foe)
-            else:
-                attack = _threat_of(setup, game, mind, foe)
-            reply += attack * notes.arc.answers
+    for k in range(_list_threats(setup, game, mind)):
+        foe = notes.foes[notes.pool[k]]
+        note_distances(setup, mind, foe)
+        notes.arc.answers = False
+        if game.units[foe.unit].category == Category.OGRE:
+            attack = _threat_of_ogre(setup, game, mind, foe)
+        else:
+            attack = _threat_of(setup, game, mind, foe)
+        reply += attack * notes.arc.answers
     return reply
 
 

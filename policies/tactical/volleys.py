@@ -4,6 +4,7 @@ The table pays in proportion up to 1-1 and less beyond, so shooters pool only as
 the next attack is chosen once the last one's result is known.
 """
 
+from policies.shared.shots import has_part
 from policies.tactical.notes import notes_of
 from policies.tactical.parts import part_yield
 from policies.tactical.pools import join_attack, take_aim, write_attack
@@ -63,18 +64,24 @@ def _rate_part(setup: Setup, game: Game, mind: Mind, foe: Foe, part: int, halves
 
 
 @kernel
+def _rate_parts(setup: Setup, game: Game, mind: Mind, foe: Foe, halves: int) -> None:
+    """Of an Ogre's parts, only those that might win are tried."""
+    for part in range(Weapon.CORE, Weapon.MISSILE, -1):
+        if has_part(setup, game.units[foe.unit], part):
+            most = part_yield(setup, game, mind, foe.unit, part)
+            if most > 0 and (notes_of(mind).missiles_bear or most > foe.rating * _TIE):
+                _rate_part(setup, game, mind, foe, part, halves)
+
+
+@kernel
 def _rate(setup: Setup, game: Game, mind: Mind, foe: Foe) -> None:
-    """Find the best attack on a foe. Of an Ogre's parts, only those that might win are tried."""
+    """Find the best attack on a foe."""
     notes, halves = notes_of(mind), take_aim(setup, game, mind, foe)
     foe.rating = 0.0
     if not foe.is_ogre:
         _rate_part(setup, game, mind, foe, 0, halves)
-    for part in range(
-        Weapon.CORE, Weapon.MISSILE if foe.is_ogre and halves > 0 else Weapon.CORE, -1
-    ):
-        most = part_yield(setup, game, mind, foe.unit, part)
-        if most > 0 and (notes.missiles_bear or most > foe.rating * _TIE):
-            _rate_part(setup, game, mind, foe, part, halves)
+    elif halves > 0:
+        _rate_parts(setup, game, mind, foe, halves)
     if foe.is_building and foe.unit == notes.objective.unit:
         if shelling_damage(setup, game, halves // HALVES, foe.hex) >= game.units[foe.unit].stock:
             foe.rating *= _FINISHING
@@ -97,6 +104,15 @@ def _top_up(setup: Setup, game: Game, mind: Mind, sprayer: int) -> None:
         if same and share > 0 and shooter.gun > 0:
             join_attack(mind, notes.in_range[k], Weapon.GUN).gun = 0
             share -= 1
+
+
+@kernel
+def _dismiss_spent(mind: Mind) -> None:
+    notes, kept = notes_of(mind), 0
+    for k in range(notes.shooter_count):
+        notes.ready[kept], shooter = notes.ready[k], notes.shooters[notes.ready[k]]
+        kept += shooter.gun | shooter.missile != 0
+    notes.shooter_count = kept
 
 
 @kernel
@@ -126,6 +142,7 @@ def next_attack(setup: Setup, game: Game, mind: Mind) -> int:
         sprayer = shooter.unit if mind.order.weapons[k] == Weapon.ANTIPERSONNEL else sprayer
     if sprayer != NOBODY:
         _top_up(setup, game, mind, sprayer)
+    _dismiss_spent(mind)
     return best
 
 

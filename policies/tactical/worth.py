@@ -9,6 +9,7 @@ from policies.shared.objective import Posture, has_goal, travel_map
 from policies.tactical.course import take_stance
 from policies.tactical.factors import dial
 from policies.tactical.notes import (
+    KEY,
     LEAST_WORTH,
     notes_of,
     ogre_manner,
@@ -29,7 +30,7 @@ from simcore.rules.ogres import speed_of
 from simcore.rules.stacks import load_of
 from simcore.rules.water import is_submerged
 from simcore.rules.weapons import is_silenced, shelling_damage
-from simcore.state.codes import Aim, Category, Column, Disabled, Result
+from simcore.state.codes import Aim, Category, Column, Disabled, Result, Step
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE
@@ -50,7 +51,7 @@ def _price_missiles(setup: Setup, game: Game, mind: Mind) -> None:
     loaded, reloads = 0, 0
     notes.launchers = notes.packs = notes.missile_range = 0
     notes.missile_attack = 1
-    for index in range(side.first_unit, side.end_unit):
+    for index in range(side.first_unit, side.end_unit if notes.has_missiles else 0):
         unit = game.units[index]
         kind = setup.kinds[unit.kind]
         if in_play(unit) and kind.missile_attack > 0:
@@ -71,8 +72,22 @@ def _price_missiles(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
+def _price_kinds(setup: Setup, mind: Mind) -> None:
+    notes = notes_of(mind)
+    notes.price_key, notes.squad_range, notes.has_missiles = KEY + notes.by_vp, 0, False
+    for k in range(setup.kind_count):
+        kind = setup.kinds[k]
+        if kind.category == Category.INFANTRY:
+            notes.squad_range = max(notes.squad_range, kind.range, kind.missile_range)
+        notes.has_missiles |= kind.missile_attack > 0 or kind.category == Category.PACK
+        listed = notes.by_vp and kind.category != Category.MARKER
+        notes.worth[k] = max(LEAST_WORTH, kind.vp if listed else fighting_worth(kind))
+        notes.branch[k] = branch_of(kind)
+
+
+@kernel
 def _price_charges(setup: Setup, game: Game, mind: Mind) -> None:
-    worth = notes_of(mind).worth
+    worth, notes_of(mind).price_key = notes_of(mind).worth, 0
     for index in range(setup.unit_count):
         if setup.pieces[index].escorted:
             kind = game.units[index].kind
@@ -87,14 +102,8 @@ def appraise(setup: Setup, game: Game, mind: Mind) -> None:
     notes.by_vp = notes.stance == EXPAND
     for side in range(setup.side_count):
         notes.by_vp |= has_goal(setup, mind.side, Aim.KILL, side)
-    notes.squad_range = 0
-    for k in range(setup.kind_count):
-        kind = setup.kinds[k]
-        if kind.category == Category.INFANTRY:
-            notes.squad_range = max(notes.squad_range, kind.range, kind.missile_range)
-        listed = notes.by_vp and kind.category != Category.MARKER
-        notes.worth[k] = max(LEAST_WORTH, kind.vp if listed else fighting_worth(kind))
-        notes.branch[k] = branch_of(kind)
+    if notes.price_key != KEY + notes.by_vp:
+        _price_kinds(setup, mind)
     if notes.stance >= CONVOY:
         _price_charges(setup, game, mind)
     target = ogre_manner(mind).prey if notes.ogre_led else stance_of(mind).target
@@ -164,6 +173,8 @@ def worth_per_point(setup: Setup, game: Game, mind: Mind, building: int) -> floa
 def _worth_of_fire(setup: Setup, game: Game, mind: Mind, target: int) -> float:
     if game.units[target].category == Category.BUILDING:
         return worth_per_point(setup, game, mind, target)
+    if game.step == Step.FIRE and notes_of(mind).packs == 0 and setup.rules.add_ons == 0:
+        return 0.0  # a volley rates each part for itself
     return best_yield(setup, game, mind, target)
 
 

@@ -1,6 +1,7 @@
 """Going ashore from a landing craft."""
 
 from simcore.compiled import kernel
+from simcore.compiled.addresses import copy
 from simcore.rules.cargo import unstow
 from simcore.rules.decisions import refuse
 from simcore.rules.joins import join
@@ -9,7 +10,6 @@ from simcore.rules.losses import remove
 from simcore.rules.packs import destroy_lone_packs
 from simcore.rules.paths import (
     NO_CROSSING,
-    copy_pace,
     crossing_between,
     is_barred,
     mode_of,
@@ -83,9 +83,9 @@ def land(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     rule = landing_rule(setup, game, counter, at)
     while squad != NOBODY:
         unstow(setup, game, squad)
-        copy_pace(game.units[squad].pace, pace)
+        copy(game.units[squad].pace, pace)
         take_step(pace, rule, False)
-        copy_pace(pace, game.units[squad].pace)
+        copy(pace, game.units[squad].pace)
         game.units[squad].moved, squad = True, game.units[squad].next_squad
     shift(setup, game, counter, at)
     count(game, game.side, Event.LANDINGS)

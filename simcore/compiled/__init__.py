@@ -4,7 +4,16 @@ Only `compiler`, `translating`, `calls` and `lowering`, and for a user's code `g
 `watching`, import numba. They are loaded only when there is something to compile.
 """
 
-from simcore.compiled.kernels import address_of, kernel, link, on_compile, overlay, pointer, size_of
+from simcore.compiled.kernels import (
+    address_of,
+    kernel,
+    link,
+    on_compile,
+    overlay,
+    pointer,
+    size_of,
+    together,
+)
 from simcore.compiled.mode import CHECKED
 from simcore.compiled.records import (
     F64,
@@ -46,4 +55,5 @@ __all__ = [
     "raw",
     "record",
     "size_of",
+    "together",
 ]

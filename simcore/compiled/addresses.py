@@ -1,12 +1,12 @@
 """Lets a kernel copy a whole record, and reach one record from another by its address."""
 
-from simcore.compiled.fingerprints import layout_print
 import ctypes
 import functools
 import weakref
 from collections.abc import Callable
 from typing import Any, cast
 
+from simcore.compiled.fingerprints import layout_print
 from simcore.compiled.records import R, Record
 
 

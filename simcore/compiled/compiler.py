@@ -17,7 +17,8 @@ from numba.core.registry import cpu_target
 from simcore.compiled import cache, translating
 from simcore.compiled.fingerprints import own_print, reached
 from simcore.compiled.kernels import Kernel
-from simcore.compiled.machine import ENTRY
+
+_INLINING = 600  # LLVM's own 225 plays 5% slower; more only compiles slower
 
 
 @functools.cache
@@ -51,15 +52,15 @@ def _join(modules: list[Any]) -> Any:
     return module
 
 
-def optimised(module: Any, name: str, kernels: list[Kernel]) -> Any:
-    """`module`, if any, and all that these kernels reach. Its function `name` becomes `ENTRY`."""
+def optimised(symbols: list[str], kernels: list[Kernel], *modules: Any) -> Any:
+    """One module of these, and of all that the kernels reach. It exports only the symbols."""
     # Callees go first, so that an error is reported where it is.
     parts = [binding.parse_bitcode(_bitcode(kernel)) for kernel in reversed(reached(kernels))]
-    whole = _join(parts + [module] * (module is not None))
-    translating.export(whole, name, ENTRY)
+    whole = _join([*parts, *modules])
+    translating.export(whole, symbols)
     options = binding.create_pipeline_tuning_options(speed_level=2)
     options.loop_vectorization, options.slp_vectorization = True, False
-    options.loop_unrolling = options.loop_interleaving = False  # loops are short: it only bloats
+    options.loop_interleaving, options.inlining_threshold = False, _INLINING
     builder = binding.create_pass_builder(_machine(), options)
     builder.getModulePassManager().run(whole, builder)
     return whole
@@ -75,6 +76,6 @@ def assemble(module: Any) -> bytes:
 
 
 @global_compiler_lock
-def object_code(kernel: Kernel) -> bytes:
+def object_code(group: list[Kernel]) -> bytes:
     with _without_collecting():
-        return assemble(optimised(None, kernel.symbol, [kernel]))
+        return assemble(optimised([kernel.symbol for kernel in group], group))

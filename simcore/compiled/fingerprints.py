@@ -83,5 +83,5 @@ def own_print(kernel: Any) -> str:
     return _digest(kernel.interface, code.co_code, code.co_names, code.co_consts, named)
 
 
-def whole_print(kernel: Any) -> str:
-    return _digest(*map(own_print, reached([kernel])))
+def whole_print(group: list[Any]) -> str:
+    return _digest(len(group), *map(own_print, reached(group)))

@@ -21,11 +21,11 @@ from numba.extending import lower_builtin, models, overload, register_model, typ
 from simcore.compiled import machine
 from simcore.compiled.calls import Unoptimised, call_address, signature_of
 from simcore.compiled.compiler import assemble, optimised
-from simcore.compiled.translating import flags_for
 from simcore.compiled.kernels import linking
 from simcore.compiled.lowering import WORD, numba_type
 from simcore.compiled.mistakes import CodeError, Place
 from simcore.compiled.tools import END, Series, Tool
+from simcore.compiled.translating import flags_for
 from simcore.compiled.watching import Judge, check_assigned, guard
 from simcore.compiled.wording import PLAIN_PYTHON, plainly
 
@@ -212,4 +212,5 @@ def compile_entry(
             known.callback(typing._remove_global, function)
         compiled = _translate(entry, tuple(map(numba_type, parameters)), types.int64, None)
         module, name = compiled.library.linked(), compiled.fndesc.mangled_name
-        return machine.load(assemble(optimised(module, name, compiled.library.kernels)))
+        code = assemble(optimised([name], compiled.library.kernels, module))
+        return machine.load(code, [name])[0]

@@ -1,9 +1,9 @@
 """Kernels: annotated functions that compile on first use, for exactly their declared types."""
 
-import inspect
 import contextlib
 import ctypes
 import functools
+import inspect
 import threading
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
@@ -12,9 +12,9 @@ import numpy as np
 
 from simcore.compiled import cache, machine
 from simcore.compiled.fingerprints import layout_print, whole_print
-from simcore.compiled.sources import is_trusted
 from simcore.compiled.mode import INTERPRETED
 from simcore.compiled.records import R, c_type, is_pointer
+from simcore.compiled.sources import is_trusted
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -56,7 +56,7 @@ class Kernel(Declared):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        self._address = 0
+        self._address, self.group = 0, [self]
         name = f"{function.__module__}.{function.__qualname__}"
         self.is_cached = is_trusted(name) and "<" not in name
         self.symbol = name if self.is_cached else f"{name}.{id(self)}"
@@ -72,18 +72,11 @@ class Kernel(Declared):
     def _link(self) -> int:
         if INTERPRETED:
             return _stand_in(self)
-        name = f"{self.symbol}-{whole_print(self)}.o"
-        code = cache.read(name) if self.is_cached else None
-        if code is None:
-            for listener in _listeners:
-                listener()
-            from simcore.compiled import compiler
-
-            code = compiler.object_code(self)
-            if self.is_cached:
-                cache.write(name, code)
-                cache.prune()
-        return machine.load(code)
+        symbols = [member.symbol for member in self.group]
+        addresses = machine.load(_object_code(self.group), symbols)
+        for member, address in zip(self.group, addresses, strict=True):
+            member._address = address
+        return self._address
 
     def __call__(self, *args: Any) -> Any:
         if INTERPRETED:
@@ -94,6 +87,22 @@ class Kernel(Declared):
             if is_pointer(parameter) and not isinstance(value, parameter):
                 raise TypeError(f"{self.function.__name__} needs a {parameter.__name__}")
         return machine.call(self.address, result, parameters, args)
+
+
+def _object_code(group: list[Kernel]) -> bytes:
+    name = f"{group[0].symbol}-{whole_print(group)}.o"
+    is_cached = all(member.is_cached for member in group)
+    code = cache.read(name) if is_cached else None
+    if code is None:
+        for listener in _listeners:
+            listener()
+        from simcore.compiled import compiler
+
+        code = compiler.object_code(group)
+        if is_cached:
+            cache.write(name, code)
+            cache.prune()
+    return code
 
 
 class Bound(Kernel):
@@ -163,6 +172,13 @@ address_of = AddressOf()
 def kernel(function: F) -> F:
     """Compile a function. It may not allocate, and it releases the GIL."""
     return cast(F, Kernel(function))
+
+
+def together(*kernels: Callable[..., Any]) -> None:
+    """Make one piece of code of entry points that are always used together, and share much."""
+    group = cast(list[Kernel], list(kernels))
+    for member in group:
+        member.group = group
 
 
 def pointer(prototype: F) -> F:

@@ -1,5 +1,6 @@
 """The compiled form of `lanes`: LLVM's vectors, which it fits to any processor."""
 
+import ctypes
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -233,3 +234,13 @@ def _first_bit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 @_define(lambda _: types.int64)
 def _bit_count(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.ctpop(args[0])
+
+
+@_define(lambda *_: types.none)
+def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    offset = builder.mul(args[1], WORD(ctypes.sizeof(signature.args[0].layout._type_)))
+    shape = ir.FunctionType(ir.VoidType(), [args[0].type, _LANE, _LANE, _LANE])
+    hint = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+    to_read, to_keep, as_data = _LANE(0), _LANE(3), _LANE(1)
+    builder.call(hint, [builder.gep(args[0], [offset]), to_read, to_keep, as_data])
+    return context.get_dummy_value()

@@ -113,6 +113,11 @@ def bits(flags: Lanes) -> int:
 
 
 @_primitive
+def prefetch(row: Row[Any], index: int) -> None:
+    """Start fetching an entry that will soon be read. Any index is safe."""
+
+
+@_primitive
 def first_bit(bit_set: int) -> int:
     """The number of the lowest bit that is set. One must be."""
     return (bit_set & -bit_set).bit_length() - 1

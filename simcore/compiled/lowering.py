@@ -4,7 +4,6 @@ numba's own record and array types wrap negative indices and carry shapes and st
 bare pointers, which compile and run faster, and whose bounds check also catches index -1.
 """
 
-from simcore.compiled.lanes import LANES
 import ctypes
 import operator
 from typing import Any
@@ -15,6 +14,7 @@ from numba.core import cgutils, errors, imputils
 from numba.core.typing import templates
 from numba.extending import lower_builtin, models, register_model, typeof_impl
 
+from simcore.compiled.lanes import LANES
 from simcore.compiled.mistakes import no_field, outside_row
 from simcore.compiled.mode import CHECKED
 from simcore.compiled.records import Code, CodeMeta, is_pointer

@@ -14,7 +14,6 @@ from typing import Any
 from simcore.compiled.mistakes import CodeError, Place
 from simcore.compiled.records import is_pointer
 
-ENTRY = "entry"
 _RETURNED = (0, -2)  # numba's status for "returned a value" and "returned None"
 _RAISED_IN_PYTHON = -1
 RAISED = 1  # a greater status also stands for the line of a user's code that raised
@@ -53,14 +52,14 @@ def _target() -> Any:
     return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
 
 
-def load(code: bytes) -> int:
-    """The address of the entry point. Each object has its own linker, so names never clash."""
+def load(code: bytes, symbols: Sequence[str]) -> list[int]:
+    """The addresses of its entry points. Each object has its own linker, so names never clash."""
     llvm = _llvm()
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     _engines.append(engine)
-    return int(engine.get_function_address(ENTRY))
+    return [engine.get_function_address(symbol) for symbol in symbols]
 
 
 def bind(address: int, arity: int, constants: Sequence[int]) -> int:
@@ -68,8 +67,8 @@ def bind(address: int, arity: int, constants: Sequence[int]) -> int:
     given = [f"i64 %a{k}" for k in range(2 + arity)]
     passed = ", ".join([*given, *(f"i64 {constant}" for constant in constants)])
     body = f"%status = call i32 inttoptr (i64 {address} to ptr)({passed})\nret i32 %status"
-    module = _llvm().parse_assembly(f"define i32 @{ENTRY}({', '.join(given)}) {{\n{body}\n}}")
-    return load(_target().emit_object(module))
+    module = _llvm().parse_assembly(f"define i32 @entry({', '.join(given)}) {{\n{body}\n}}")
+    return load(_target().emit_object(module), ["entry"])[0]
 
 
 def expose(function: Callable[..., int], parameters: Sequence[Any]) -> int:

@@ -26,6 +26,7 @@ from numba.core.rewrites.static_raise import RewriteConstRaises
 from simcore.compiled import lane_code  # noqa: F401 (its operators must be known from the start)
 from simcore.compiled.calls import Unoptimised, signature_of
 from simcore.compiled.kernels import Kernel
+from simcore.compiled.plain_builtins import BUILTINS
 
 
 class _Remembering:
@@ -41,6 +42,11 @@ class _Remembering:
         if keywords:
             return self._context.resolve_function_type(function, args, keywords)
         return self._call(function, tuple(args))
+
+    def resolve_value_type(self, value: Any) -> Any:
+        if any(value is builtin for builtin in BUILTINS):
+            return BUILTINS[value]
+        return self._context.resolve_value_type(value)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._context, name)
@@ -87,18 +93,23 @@ def _lower(kernel: Kernel, library: Unoptimised) -> str:
         code = typed_passes.PreLowerStripPhis()._strip_phi_nodes(code)
         code._definitions, code.generator_info = ir_utils.build_definitions(code.blocks), None
         description = funcdesc.PythonFunctionDescriptor.from_specialized_function(
-            code, found.typemap, found.return_type, found.calltypes, target.mangler, False, False, ()
+            code,
+            found.typemap,
+            found.return_type,
+            found.calltypes,
+            target.mangler,
+            False,
+            False,
+            (),
         )
         lowering.Lower(target, library, description, code, metadata={}).lower()
     return str(description.mangled_name)
 
 
-def export(module: Any, name: str, symbol: str) -> None:
-    """Rename one function, and hide all else that the module defines."""
+def export(module: Any, symbols: list[str]) -> None:
+    """Hide all else that the module defines."""
     for value in [*module.functions, *module.global_variables]:
-        if value.name == name:
-            value.name, value.linkage = symbol, binding.Linkage.external
-        elif not value.is_declaration:
+        if not value.is_declaration and value.name not in symbols:
             value.linkage = binding.Linkage.internal
 
 
@@ -118,6 +129,7 @@ def translate(kernel: Kernel) -> bytes:
     library = Unoptimised(kernel.symbol)
     name = _lower(kernel, library)
     module = library.linked()
-    export(module, name, kernel.symbol)
+    module.get_function(name).name = kernel.symbol
+    export(module, [kernel.symbol])
     _tidy(module)
     return bytes(module.as_bitcode())

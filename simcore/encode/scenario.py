@@ -20,7 +20,7 @@ from simcore.state.codes import Fact
 from simcore.state.events import Event
 from simcore.state.joins import AddOn
 from simcore.state.limits import GROUP, MAX_TERRAINS, NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.state.setup import FactSpec, Setup
 
 
 def _heights(winners: list[str | None]) -> list[int]:
@@ -97,6 +97,7 @@ class _Encoder(Tables):
                 source.rides,
             )
             piece.escorted = self.case.sides[piece.side].escorts(source)
+            setup.sides[piece.side].has_escorted |= piece.escorted
             for name, code in PART_CODES.items():
                 piece.lost[code] = source.lost.get(name, 0)
             if self.case.units[source.kind].antipersonnel and not source.blank:
@@ -112,6 +113,15 @@ class _Encoder(Tables):
             return self.region(self.case.regions[name])
         return (self.kinds if fact in (Fact.UNITS, Fact.EXITED) else self.named).index(name)
 
+    def counted_by(self, spec: FactSpec) -> tuple[int, int]:
+        """Only an add-on can change a unit's kind."""
+        side = self.setup.sides[spec.side]
+        if spec.fact != Fact.UNITS or self.case.add_ons:
+            return side.first_unit, side.end_unit
+        own = range(side.first_unit, side.end_unit)
+        alike = [k for k in own if self.setup.pieces[k].kind == spec.subject]
+        return (alike[0], alike[-1] + 1) if alike else (0, 0)
+
     def scoring(self) -> None:
         setup, case = self.setup, self.case
         setup.fact_count, setup.level_count = len(self.columns), len(case.levels) + 1
@@ -122,6 +132,7 @@ class _Encoder(Tables):
             spec.subject = (
                 self.fact_subject(column.fact, spec.side, column.subject) if column.subject else 0
             )
+            spec.first_unit, spec.end_unit = self.counted_by(spec)
         self.program(setup.end, case.end)
         for k, code in enumerate(case.levels):
             self.program(setup.levels[k], code)

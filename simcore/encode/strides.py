@@ -1,21 +1,33 @@
 """Where one move can take each speed and mode in play, so that a player can read off its reach."""
 
 from simcore.compiled import allocate, kernel
-from simcore.rules.reach import STOPPED, Reach, clear_reach, flood_unopposed
+from simcore.compiled.lanes import LANES, pad
+from simcore.rules.flooding import along_roads, close_search, cross_country, open_search
+from simcore.rules.reach import clear_reach, place_in
 from simcore.state.codes import Category
 from simcore.state.game import Game
-from simcore.state.limits import MAX_ARRIVALS, MAX_MOVE, MAX_STRIDES
-from simcore.state.setup import Distances, Setup, Stride
+from simcore.state.limits import MAX_ARRIVALS, MAX_MOVE, MAX_STRIDES, NOBODY, NOWHERE
+from simcore.state.reach import STOPPED, Reach
+from simcore.state.setup import Distances, ListedMove, Setup, Stride
+
+_LONGEST_LIST = 127  # a place in it is kept in a byte
 
 
 @kernel
-def _note_arrivals(reach: Reach, stride: Stride, slot: int) -> None:
-    first = stride.first[slot]
-    stride.first[slot + 1] = first + reach.count * (first + reach.count <= MAX_ARRIVALS)
-    for k in range(stride.first[slot + 1] - first):
-        way, at = stride.arrivals[first + k], reach.hexes[k]
-        way.hex, way.left, way.by_road = at, reach.left[at], reach.by_road[at]
-        way.came_from, way.road_from = reach.came_from[at], reach.road_from[at]
+def _note_arrivals(reach: Reach, stride: Stride, listed: ListedMove) -> int:
+    """Of a search that is still open. Returns the room that they take."""
+    batches = (reach.count + LANES - 1) // LANES
+    if reach.count > _LONGEST_LIST or (listed.first + batches) * LANES > MAX_ARRIVALS:
+        return 0
+    listed.count = reach.count
+    pad(reach.hexes, reach.count, reach.start)
+    for k in range(batches * LANES):
+        way, at, lane = stride.arrivals[listed.first + k // LANES], reach.hexes[k], k % LANES
+        way.hexes[lane], way.left[lane] = at, reach.best[at]
+        way.came_from[lane] = place_in(reach, reach.came_from[at])
+        road_from = place_in(reach, reach.road_from[at]) if reach.by_road[at] else NOBODY
+        stride.road_from[listed.first * LANES + k] = road_from
+    return batches
 
 
 @kernel
@@ -24,19 +36,23 @@ def _note_shortfall(setup: Setup, reach: Reach, short: Distances) -> None:
         short[at] = setup.board.distance[reach.start][at]
     for k in range(1, reach.count):
         distance = setup.board.distance[reach.hexes[k]]
-        for at in range(setup.board.padded if reach.left[reach.hexes[k]] >= STOPPED else 0):
+        for at in range(setup.board.padded if reach.left[k] >= STOPPED else 0):
             short[at] = min(short[at], distance[at])
 
 
 @kernel
 def _fill(setup: Setup, game: Game, mode: int, reach: Reach, stride: Stride) -> None:
     clear_reach(setup, reach)
-    reach.pace.points = stride.points
+    reach.pace.points, reach.enemies, used = stride.points, 0, 0
     for start in range(setup.board.hexes):
         for flipped in range(2):
-            reach.flipped = flipped == 1
-            flood_unopposed(setup, game, mode, start, reach)
-            _note_arrivals(reach, stride, 2 * start + flipped)
+            reach.start, reach.flipped = start, flipped == 1
+            open_search(reach)
+            cross_country(setup, game, reach, mode, NOWHERE)
+            along_roads(setup, game, reach, mode, NOWHERE)
+            stride.moves[2 * start + flipped].first = used
+            used += _note_arrivals(reach, stride, stride.moves[2 * start + flipped])
+            close_search(reach)
         _note_shortfall(setup, reach, stride.short[start])
 
 

@@ -24,7 +24,7 @@ def fate_of(unit: Unit) -> int:
 def _count_units(setup: Setup, game: Game, spec: FactSpec) -> int:
     is_toll = spec.fact == Fact.UNITS and spec.status == Status.DESTROYED
     found = game.sides[spec.side].written_off[spec.subject] if is_toll else 0
-    for index in range(game.sides[spec.side].first_unit, game.sides[spec.side].end_unit):
+    for index in range(spec.first_unit, min(spec.end_unit, game.sides[spec.side].end_unit)):
         unit = game.units[index]
         if spec.fact == Fact.UNITS:
             found += unit.kind == spec.subject and fate_of(unit) == spec.status

@@ -1,6 +1,7 @@
 """Carries out moves: along a path, onto the map and off it, and the hazard rolls that follow."""
 
 from simcore.compiled import kernel
+from simcore.compiled.addresses import copy
 from simcore.rules.detachments import detachment_of, entry_of
 from simcore.rules.dice import roll
 from simcore.rules.goals import has_work_to_destroy
@@ -10,7 +11,7 @@ from simcore.rules.journal import count, note, note_roll, note_squads
 from simcore.rules.losses import disable, remove
 from simcore.rules.ogres import speed_of
 from simcore.rules.packs import destroy_lone_packs
-from simcore.rules.paths import copy_pace, crossing_between, is_mobile, mode_of, walk
+from simcore.rules.paths import crossing_between, is_mobile, mode_of, walk
 from simcore.rules.stacks import enemy_holds, has_room, load_of, shift
 from simcore.rules.water import is_open_water
 from simcore.state.codes import Altitude, Crossing, Disabled, Status, Step, StepRule, Verb, Water
@@ -123,7 +124,7 @@ def _advance(setup: Setup, frame: Frame, counter: int, order: Order) -> None:
     note_squads(frame, counter)
     squad = counter
     while squad != NOBODY:
-        copy_pace(pace, game.units[squad].pace)
+        copy(pace, game.units[squad].pace)
         game.units[squad].moved = True
         squad = game.units[squad].next_squad
     if order.leaves:

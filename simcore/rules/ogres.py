@@ -1,5 +1,7 @@
 """An Ogre's record sheet: what it has left, how fast it is, and what its damage scores."""
 
+import numpy as np
+
 from simcore.compiled import kernel
 from simcore.state.codes import PARTS, WEAPONS, Breakdown, Category, Tube, Weapon
 from simcore.state.game import Unit
@@ -10,7 +12,7 @@ from simcore.state.setup import Kind, Setup
 @kernel
 def speed_with(kind: Kind, treads: int) -> int:
     """Speed falls in even steps with the treads, and is rounded up."""
-    return (kind.move * treads + kind.treads - 1) // kind.treads
+    return int(np.uint32(kind.move * treads + kind.treads - 1) // np.uint32(kind.treads))
 
 
 @kernel

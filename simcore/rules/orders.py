@@ -2,12 +2,13 @@
 
 from simcore.compiled import kernel
 from simcore.rules.groups import in_play, is_fighter
-from simcore.rules.reach import Reach, trace
+from simcore.rules.reach import trace
 from simcore.state.codes import VERBS, Category, Verb, Weapon
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
 from simcore.state.limits import MAX_UNITS, NOBODY, NOWHERE
+from simcore.state.reach import Reach
 from simcore.state.setup import Setup
 
 

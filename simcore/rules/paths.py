@@ -1,6 +1,8 @@
 """What a path costs, step by step, and whether a counter may follow it."""
 
 from simcore.compiled import kernel
+from simcore.compiled.addresses import copy
+from simcore.compiled.lanes import bits, first_bit, lanes_of
 from simcore.rules.detachments import entry_of, may_escape
 from simcore.rules.groups import is_counter
 from simcore.rules.ogres import is_stuck, speed_of
@@ -11,23 +13,17 @@ from simcore.state.faults import Fault
 from simcore.state.frame import Order
 from simcore.state.game import Game, Pace, Unit
 from simcore.state.limits import MAX_PATH, NOBODY, NOWHERE
-from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, Setup
+from simcore.state.setup import FROM_OFF_MAP, Setup
 
 NO_CROSSING = -1
 EXIT_RULE = 1  # leaving the map costs 1 MP
 
 
 @kernel
-def copy_pace(source: Pace, pace: Pace) -> None:
-    pace.points, pace.started, pace.hazard = source.points, source.started, source.hazard
-    pace.on_road, pace.stopped = source.on_road, source.stopped
-
-
-@kernel
 def read_pace(game: Game, counter: int, pace: Pace) -> None:
     """Fill `pace` for a counter: a group keeps the pace of its slowest squad."""
     unit = game.units[counter]
-    copy_pace(unit.pace, pace)
+    copy(unit.pace, pace)
     pace.stopped |= unit.carrier != NOBODY or is_stuck(unit) or unit.disabled != Disabled.NO
     while unit.next_squad != NOBODY:
         unit = game.units[unit.next_squad]
@@ -68,11 +64,8 @@ def is_barred(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
 @kernel
 def direction_to(setup: Setup, here: int, there: int) -> int:
     """The way from a hex to its neighbour; NO_CROSSING for any other hex."""
-    neighbour = setup.board.neighbour[here]
-    for direction in range(DIRECTIONS):
-        if neighbour[direction] == there and there != NOWHERE:
-            return direction
-    return NO_CROSSING
+    ways = bits(lanes_of(setup.board.neighbour[here], 0) == there)
+    return first_bit(ways) if ways != 0 and there != NOWHERE else NO_CROSSING
 
 
 @kernel

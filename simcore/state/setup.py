@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from simcore.compiled import F64, I8, I16, I32, I64, Bool, Record, Row, record
+from simcore.compiled.lanes import LANES
 from simcore.state.codes import PARTS, Crossing
 from simcore.state.limits import (
     MAX_AREAS,
@@ -205,6 +206,7 @@ class Board(Record):
     area_middle: Annotated[Row[I16], MAX_AREAS]
     hex_at: Annotated[Row[Heights], MAX_SPAN + 2]  # by column and height; NOWHERE off the map
     neighbour: Annotated[Row[Hexsides], MAX_HEXES]
+    around: Annotated[Row[Hexsides], MAX_HEXES]  # the same, with the hex itself for NOWHERE
     distance: Annotated[Row[Distances], MAX_HEXES]
     ground: Ground
     views: Annotated[Row[Distances], MAX_HEXES]  # for players: `View` bits over the printed map
@@ -220,24 +222,29 @@ class Mode(Record):
 
 
 @record
-class Arrival(Record):
-    """One hex of a `Reach`."""
+class Arrivals(Record):
+    """Eight hexes of a `Reach`."""
 
-    hex: I16
-    came_from: I16
-    road_from: I16
-    left: I8
-    by_road: Bool
+    hexes: Annotated[Row[I16], LANES]
+    left: Annotated[Row[I8], LANES]
+    came_from: Annotated[Row[I8], LANES]  # a place in the same `Reach`
+
+
+@record
+class ListedMove(Record):
+    first: I32  # in `arrivals`
+    count: I32  # of hexes; 0 if it found no room
 
 
 @record
 class Stride(Record):
-    """One whole move over the empty, undamaged map."""
+    """Every whole move over the empty, undamaged map, at one speed."""
 
     points: I32
     short: Annotated[Row[Distances], MAX_HEXES]  # [from][to]: how far short it ends, with no hazard
-    first: Annotated[Row[I32], 2 * MAX_HEXES + 1]  # in `arrivals`, by 2 * start + flipped
-    arrivals: Annotated[Row[Arrival], MAX_ARRIVALS]  # a move that found no room has none
+    moves: Annotated[Row[ListedMove], 2 * MAX_HEXES]  # by 2 * start + flipped
+    arrivals: Annotated[Row[Arrivals], MAX_ARRIVALS // LANES]
+    road_from: Annotated[Row[I8], MAX_ARRIVALS]  # like `came_from`; NOBODY off the road
 
 
 @record
@@ -349,6 +356,7 @@ class SideSetup(Record):
     limit_count: I16
     limits: Annotated[Row[Limit], MAX_LIMITS]
     camouflaged: Bool
+    has_escorted: Bool
     most_carried: I16  # by any one of its vehicles
     anti_ogre_mines: I16  # that it starts with
     build_count: I16
@@ -412,6 +420,8 @@ class FactSpec(Record):
     side: I8
     subject: I16  # an event, a kind, a unit or a region
     status: I8  # or an exit
+    first_unit: I16  # no unit outside these can count toward it
+    end_unit: I16
 
 
 @record

@@ -7,10 +7,12 @@ from simcore.compiled import allocate, array
 from simcore.rules.groups import is_counter
 from simcore.rules.movement import start_movement
 from simcore.rules.opening import new_game
-from simcore.rules.reach import BY_BONUS, Reach, clear_reach, flood
+from simcore.rules.reach import clear_reach, flood, trace
 from simcore.rules.turn import advance
 from simcore.state.codes import Step
+from simcore.state.frame import Order
 from simcore.state.limits import MAX_STRIDES
+from simcore.state.reach import Reach
 from tests.cases import CLASH, engine
 from tests.table import Table
 
@@ -20,14 +22,11 @@ def ways(setup, game, counter, flipped):
     clear_reach(setup, reach)
     reach.flipped = flipped
     flood(setup, game, counter, reach)
-    return [
-        (
-            at,
-            reach.left[at],
-            (reach.road_from if reach.left[at] == BY_BONUS else reach.came_from)[at],
-        )
-        for at in reach.hexes[1 : reach.count]
-    ]
+    order, found = allocate(Order), []
+    for k in range(1, reach.count):
+        trace(reach, reach.hexes[k], order)
+        found.append((reach.left[k], order.path[: order.steps]))
+    return found
 
 
 @pytest.mark.parametrize("name", ["skirmish", "mark-iii-attack", CLASH])

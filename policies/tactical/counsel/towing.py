@@ -11,12 +11,13 @@ from simcore.compiled import kernel
 from simcore.rules.groups import is_counter
 from simcore.rules.orders import order_move
 from simcore.rules.paths import mode_of
-from simcore.rules.reach import STOPPED, can_leave_from, flood
+from simcore.rules.reach import can_leave_from, flood
 from simcore.state.codes import Step, Task, Verb
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.reach import STOPPED
 from simcore.state.setup import TRAVEL_POINT, Setup
 
 _DANGER = 3.0  # the MP that a tow gives to stay out of each enemy's reach
@@ -100,7 +101,7 @@ def _order_best_tow(setup: Setup, game: Game, mind: Mind, tower: int, gun: int) 
         cost = travel[at] + _DANGER * TRAVEL_POINT * _exposure(setup, game, mind, at)
         if (
             cost <= least
-            and reach.left[at] >= STOPPED
+            and reach.left[k] >= STOPPED
             and _order_tow(setup, game, mind, tower, gun, at)
         ):
             best, least = at, cost

@@ -7,20 +7,11 @@ import pytest
 from simcore.compiled import allocate
 from simcore.files.hexes import HexGrid
 from simcore.rules.paths import move_fault
-from simcore.rules.reach import (
-    BY_BONUS,
-    MAY_DISABLE,
-    MAY_STICK,
-    STOPPED,
-    Reach,
-    can_leave_from,
-    clear_reach,
-    flood,
-    trace,
-)
+from simcore.rules.reach import can_leave_from, clear_reach, flood, left_at, trace
 from simcore.state.codes import Step, StepRule, Verb
 from simcore.state.faults import Fault
 from simcore.state.limits import NOWHERE
+from simcore.state.reach import BY_BONUS, MAY_DISABLE, MAY_STICK, STOPPED, Reach
 from tests.table import SCRIPTED, Table
 
 SIZE = 6
@@ -120,7 +111,7 @@ def compare(table, reach, order):
     flood(setup, game, 0, reach)
     found = [reach.hexes[k] for k in range(reach.count)]
     assert len(found) == len(set(found))
-    assert {at: reach.left[at] for at in found if at != game.units[0].hex} == best
+    assert {at: left_at(reach, at) for at in found if at != game.units[0].hex} == best
     assert {at for at in found if can_leave_from(setup, game, 0, reach, at)} == exits
     for at, expected in best.items():
         trace(reach, at, order)

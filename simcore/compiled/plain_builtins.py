@@ -1,0 +1,67 @@
+"""`range`, `min` and `max` as kernels have them. numba's own take longer to compile and to run."""
+
+import operator
+from typing import Any
+
+from numba import types
+from numba.core import cgutils, imputils
+from numba.core.registry import cpu_target
+from numba.extending import lower_builtin, models, register_model
+
+from simcore.compiled.calls import function_type
+from simcore.compiled.lowering import WORD
+
+
+class _Counting(types.SimpleIteratorType):
+    """A range that is being counted through."""
+
+
+@register_model(_Counting)
+class _CountingModel(models.StructModel):
+    def __init__(self, manager: Any, counting: _Counting) -> None:
+        fields = [("next", types.EphemeralPointer(types.int64))]
+        super().__init__(manager, counting, [*fields, ("stop", types.int64), ("step", types.int64)])
+
+
+_COUNTING = _Counting("counting", types.int64)
+
+
+def _open_range(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    start, stop, step = (WORD(0), *args, WORD(1)) if len(args) == 1 else (*args, WORD(1))[:3]
+    return cgutils.make_anonymous_struct(
+        builder, [cgutils.alloca_once_value(builder, start), stop, step]
+    )
+
+
+@lower_builtin("iternext", _Counting)
+@imputils.iternext_impl(imputils.RefType.UNTRACKED)
+def _count_on(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
+    slot, stop, step = cgutils.unpack_tuple(builder, args[0], 3)
+    number, rises = builder.load(slot), builder.icmp_signed(">", step, WORD(0))
+    below, above = (builder.icmp_signed(sign, number, stop) for sign in "<>")
+    result.set_valid(builder.select(rises, below, above))
+    result.yield_(number)
+    builder.store(builder.add(number, step, flags=["nsw"]), slot)
+
+
+def _extreme(name: str, beats: Any) -> Any:
+    """`min` or `max` of numbers, in place. numba would compile a function for each set of types."""
+
+    def typer(args: Any) -> Any:
+        unified = cpu_target.typing_context.unify_types(*map(types.unliteral, args))
+        return unified(*[unified] * len(args))
+
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        compare, best = context.get_function(beats, types.boolean(*signature.args[:2])), args[0]
+        for value in args[1:]:
+            best = builder.select(compare(builder, (value, best)), value, best)
+        return best
+
+    return function_type(name, typer, lower)
+
+
+BUILTINS = {
+    range: function_type("range", lambda args: _COUNTING(*[types.int64] * len(args)), _open_range),
+    min: _extreme("min", operator.lt),
+    max: _extreme("max", operator.gt),
+}

@@ -1,0 +1,165 @@
+"""The search for every hex in a counter's reach, outward from where it stands."""
+
+from simcore.compiled import kernel
+from simcore.compiled.lanes import bits, first_bit, look_up, pad
+from simcore.state.codes import StepRule
+from simcore.state.game import Game
+from simcore.state.limits import NOWHERE
+from simcore.state.reach import BY_BONUS, MAY_DISABLE, MAY_STICK, QUEUE, STOPPED, UNSEEN, Reach
+from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, Hexsides, Region, Setup, StepRules
+
+_SIX_WAYS = (1 << DIRECTIONS) - 1
+
+
+@kernel
+def _direction(reach: Reach, k: int) -> int:
+    turned = k + 3 * reach.flipped
+    return turned - DIRECTIONS if turned >= DIRECTIONS else turned
+
+
+@kernel
+def _in_search_order(reach: Reach, ways: int) -> int:
+    """Ways are gathered as bits and then walked, as a test of each is hard to foresee."""
+    return (ways >> 3 | ways << 3) & _SIX_WAYS if reach.flipped else ways
+
+
+@kernel
+def _entry_hex(reach: Reach, zone: Region, k: int) -> int:
+    return zone.hexes[zone.count - 1 - k if reach.flipped else k]
+
+
+@kernel
+def _push(reach: Reach, at: int) -> None:
+    reach.queue[reach.tail & (QUEUE - 1)] = at
+    reach.tail += 1
+
+
+@kernel
+def _pop(reach: Reach) -> int:
+    reach.head += 1
+    return reach.queue[(reach.head - 1) & (QUEUE - 1)]
+
+
+@kernel
+def halts(game: Game, reach: Reach, at: int) -> bool:
+    """No way is sought beyond an armed enemy or a known mine."""
+    return (game.armed[at] | game.mined[at]) & reach.enemies != 0
+
+
+@kernel
+def _record(reach: Reach, at: int, left: int) -> None:
+    if reach.best[at] == UNSEEN:
+        reach.hexes[reach.count] = at
+        reach.count += 1
+    reach.best[at] = left
+
+
+@kernel
+def _arrive(game: Game, reach: Reach, here: int, there: int, rule: int, left: int) -> None:
+    """Keep this way into a hex if it is the best so far."""
+    if rule & StepRule.STOP:
+        left = MAY_DISABLE if rule & StepRule.DISABLES else STOPPED
+        left = MAY_STICK if rule & StepRule.STICKS else left
+    if left > reach.best[there]:
+        _record(reach, there, left)
+        reach.came_from[there] = here
+        if left > 0 and not reach.queued[there] and not halts(game, reach, there):
+            reach.queued[there] = True
+            _push(reach, there)
+
+
+@kernel
+def _first_step(game: Game, reach: Reach, there: int, rule: int) -> None:
+    """The first hex of a move may be over a stream, and may cost more than the unit has."""
+    pace = reach.pace
+    left = pace.points - (rule & StepRule.COST)
+    if rule == 0 or (pace.started and (left < 0 or rule & StepRule.FIRST_ONLY != 0)):
+        return
+    _arrive(game, reach, reach.start, there, rule, max(left, 0))
+
+
+@kernel
+def cross_country(setup: Setup, game: Game, reach: Reach, mode: int, entry: int) -> None:
+    rules, board, crossings = setup.modes[mode].step, setup.board, game.ground.crossing
+    if reach.start == NOWHERE:
+        zone = setup.regions[entry]
+        for k in range(zone.count):
+            there = _entry_hex(reach, zone, k)
+            _first_step(game, reach, there, rules[crossings[there][FROM_OFF_MAP]])
+    else:
+        for k in range(DIRECTIONS):
+            direction = _direction(reach, k)
+            there = board.neighbour[reach.start][direction]
+            if there != NOWHERE:
+                _first_step(game, reach, there, rules[crossings[reach.start][direction]])
+    while reach.head < reach.tail:
+        here = _pop(reach)
+        reach.queued[here] = False
+        points, around, crossing = reach.best[here], board.around[here], crossings[here]
+        steps = look_up(rules, crossing, 0)
+        left = points - (steps & StepRule.COST)
+        is_open = (steps != 0) & (steps & StepRule.FIRST_ONLY == 0) & (left >= 0)
+        ways = _in_search_order(reach, bits(is_open & (left > look_up(reach.best, around, 0))))
+        while ways != 0:
+            direction, ways = _direction(reach, first_bit(ways)), ways & (ways - 1)
+            rule = rules[crossing[direction]]
+            _arrive(game, reach, here, around[direction], rule, points - (rule & StepRule.COST))
+
+
+@kernel
+def _follow_road(game: Game, reach: Reach, here: int, there: int, rule: int, last: bool) -> None:
+    if not rule & StepRule.BONUS or reach.by_road[there] or there == reach.start:
+        return
+    if halts(game, reach, there) or (last and game.held[there] & reach.enemies):
+        return
+    reach.by_road[there], reach.road_from[there] = True, here
+    _record(reach, there, max(reach.best[there], BY_BONUS))
+    _push(reach, there)
+
+
+@kernel
+def _bonus_ways(reach: Reach, rules: StepRules, crossing: Hexsides) -> int:
+    """A bit for each way out of a hex that keeps the bonus, in the order of the search.
+
+    The crossing toward the edge of the map is 0, which earns none.
+    """
+    ways = bits(look_up(rules, crossing, 0) & StepRule.BONUS != 0)
+    return _in_search_order(reach, ways & _SIX_WAYS)
+
+
+@kernel
+def along_roads(setup: Setup, game: Game, reach: Reach, mode: int, entry: int) -> None:
+    """Add the hexes that only the road bonus reaches, one ring of road at a time."""
+    rules, crossings, steps = setup.modes[mode].step, game.ground.crossing, reach.pace.points + 1
+    if reach.start == NOWHERE:
+        zone = setup.regions[entry]
+        for k in range(zone.count):
+            there = _entry_hex(reach, zone, k)
+            _follow_road(game, reach, NOWHERE, there, rules[crossings[there][FROM_OFF_MAP]], False)
+        steps -= 1
+    else:
+        _push(reach, reach.start)
+    for step in range(steps):
+        for _ in range(reach.tail - reach.head):
+            here = _pop(reach)
+            ways = _bonus_ways(reach, rules, crossings[here])
+            while ways != 0:
+                direction, ways = _direction(reach, first_bit(ways)), ways & (ways - 1)
+                there, rule = setup.board.around[here][direction], rules[crossings[here][direction]]
+                _follow_road(game, reach, here, there, rule, step == steps - 1)
+
+
+@kernel
+def open_search(reach: Reach) -> None:
+    reach.count = reach.head = reach.tail = reach.stride = 0
+    if reach.start != NOWHERE:
+        _record(reach, reach.start, STOPPED if reach.pace.stopped else reach.pace.points)
+
+
+@kernel
+def close_search(reach: Reach) -> None:
+    """List what was found, and wipe the working for the next."""
+    for k in range(reach.count):
+        at = reach.hexes[k]
+        reach.left[k], reach.best[at], reach.by_road[at] = reach.best[at], UNSEEN, False
+    pad(reach.hexes, reach.count, reach.hexes[0])
