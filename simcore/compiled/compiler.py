@@ -18,7 +18,13 @@ from simcore.compiled import cache, translating
 from simcore.compiled.fingerprints import own_print, reached
 from simcore.compiled.kernels import Kernel
 
-_INLINING = 600  # LLVM's own 225 plays 5% slower; more only compiles slower
+# LLVM's options, as kernels want them and as they are put back for any other user of numba. Loops
+# here are short, so unrolling one of unknown length only bloats it.
+_OPTIONS = {
+    "inline-threshold": (600, 250),
+    "unroll-runtime": (0, 1),
+    "unroll-allow-partial": (0, 1),
+}
 
 
 @functools.cache
@@ -43,6 +49,17 @@ def _without_collecting() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
+@contextlib.contextmanager
+def _llvm_options() -> Iterator[None]:
+    for name, (wanted, _) in _OPTIONS.items():
+        binding.set_option("ogresim", f"-{name}={wanted}")
+    try:
+        yield
+    finally:
+        for name, (_, usual) in _OPTIONS.items():
+            binding.set_option("ogresim", f"-{name}={usual}")
+
+
 def _join(modules: list[Any]) -> Any:
     """By halves, since each link walks the whole module that it adds to."""
     if len(modules) == 1:
@@ -58,11 +75,12 @@ def optimised(symbols: list[str], kernels: list[Kernel], *modules: Any) -> Any:
     parts = [binding.parse_bitcode(_bitcode(kernel)) for kernel in reversed(reached(kernels))]
     whole = _join([*parts, *modules])
     translating.export(whole, symbols)
-    options = binding.create_pipeline_tuning_options(speed_level=2)
-    options.loop_vectorization, options.slp_vectorization = True, False
-    options.loop_interleaving, options.inlining_threshold = False, _INLINING
+    options = binding.create_pipeline_tuning_options(speed_level=3)
+    options.loop_vectorization, options.slp_vectorization = True, True
+    options.loop_interleaving = False
     builder = binding.create_pass_builder(_machine(), options)
-    builder.getModulePassManager().run(whole, builder)
+    with _llvm_options():
+        builder.getModulePassManager().run(whole, builder)
     return whole
 
 

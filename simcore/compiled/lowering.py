@@ -111,6 +111,7 @@ def _read(builder: Any, address: Any, ctype: Any, name: str) -> Any:
     value = builder.load(builder.bitcast(address, stored_as(ctype).as_pointer()))
     tag(builder, value, name)
     if ctype is ctypes.c_bool:
+        value.set_metadata("range", builder.module.add_metadata([BYTE(0), BYTE(2)]))
         return builder.icmp_unsigned("!=", value, BYTE(0))
     return value if ctype is ctypes.c_double else builder.sext(value, WORD)
 
