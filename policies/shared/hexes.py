@@ -1,26 +1,31 @@
 """Questions about hexes that every policy asks."""
 
 import math
+from typing import Annotated
 
 import numpy as np
 
-from simcore.compiled import kernel
-from simcore.compiled.lanes import LANES, prefetch
+from simcore.compiled import F64, Row, kernel
+from simcore.compiled.lanes import LANES, Reals, larger, look_up, prefetch, put_lanes
+from simcore.rules.defense import cover
 from simcore.rules.detachments import zone_of
 from simcore.rules.dice import below
 from simcore.rules.groups import is_fighter
 from simcore.rules.reach import clear_reach
 from simcore.rules.setting_up import deploy_fault
 from simcore.rules.stacks import has_room, load_of
+from simcore.state.codes import Category
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
-from simcore.state.limits import NOWHERE, UnitList
+from simcore.state.limits import MAX_HEXES, NOWHERE, HexList, UnitList
 from simcore.state.reach import Reach
 from simcore.state.setup import DIRECTIONS, VECTOR, Distances, Region, Setup
 
 _TRIES = 20
 _GRAINS = 256
+
+Scores = Annotated[Row[F64], MAX_HEXES]
 
 
 @kernel
@@ -106,12 +111,28 @@ def middle_of(setup: Setup, hexes: UnitList, count: int) -> int:
 
 
 @kernel
-def off_line(setup: Setup, one: int, other: int, at: int) -> float:
-    """How many hexes a hex lies to one side of the line through two others."""
+def off_line(setup: Setup, one: int, other: int, hexes: HexList, k: int) -> Reals:
+    """How far the hexes listed from the `k`th on lie from the line through two others."""
     column, height = setup.board.column, setup.board.height
     east, south = column[other] - column[one], height[other] - height[one]
-    across = east * (height[at] - height[one]) - south * (column[at] - column[one])
-    return abs(across) / math.sqrt(max(1, 3 * east * east + south * south))
+    across = east * (look_up(height, hexes, k) - height[one])
+    across = across - south * (look_up(column, hexes, k) - column[one])
+    return larger(across, 0 - across) / math.sqrt(max(1, 3 * east * east + south * south))
+
+
+@kernel
+def list_cover(
+    setup: Setup, game: Game, unit: Unit, hexes: HexList, count: int, out: Scores
+) -> None:
+    """What the terrain of each hex in a padded list would multiply a unit's defence by."""
+    if game.ground.changes != 0:
+        for k in range(whole_lanes(count)):
+            out[k] = cover(setup, game, unit.category, hexes[k])
+        return
+    on_foot = unit.category == Category.INFANTRY
+    covers = setup.board.infantry_cover if on_foot else setup.board.cover
+    for k in range(0, count, LANES):
+        put_lanes(out, k, look_up(covers, hexes, k))
 
 
 @kernel

@@ -43,10 +43,10 @@ def _count_fighters(setup: Setup, game: Game, mind: Mind, side: int) -> int:
         put_lanes(census, k, filled(0))
     for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         unit = game.units[index]
-        if is_known(mind, unit):
-            census[unit.kind] += 1
-            if unit.category == Category.OGRE:
-                lean += 2 * setup.kinds[unit.kind].attack + unit.stock
+        counts = is_known(mind, unit)
+        census[unit.kind] += counts
+        if unit.category == Category.OGRE:
+            lean += (2 * setup.kinds[unit.kind].attack + unit.stock) * counts
     return lean
 
 

@@ -1,8 +1,10 @@
 """Set-up: across the enemy's likely road, forward, spread out, and in cover."""
 
+import math
+
 from policies.shared.advice import consult
 from policies.shared.convoys import down_the_road
-from policies.shared.hexes import lead_unit, off_line, random_start
+from policies.shared.hexes import lead_unit, list_cover, off_line, random_start
 from policies.shared.objective import Posture, has_place, place_of, travel_map
 from policies.tactical.course import take_stance
 from policies.tactical.notes import notes_of
@@ -23,8 +25,13 @@ from policies.tactical.weights import (
     weights_of,
 )
 from simcore.compiled import kernel
-from simcore.compiled.lanes import LANES, filled, highest, lanes_of, larger, lowest, places, where
-from simcore.rules.defense import cover
+from simcore.compiled.lanes import (
+    LANES,
+    lanes_of,
+    larger,
+    look_up,
+    put_lanes,
+)
 from simcore.rules.detachments import keeps_to_terms, zone_of
 from simcore.rules.dice import below
 from simcore.rules.goals import FAR
@@ -40,7 +47,7 @@ from simcore.state.limits import MAX_SPAN, NOBODY, NOWHERE, HexMap
 from simcore.state.setup import DIRECTIONS, NO_WAY, TRAVEL_POINT, Kind, Region, Setup
 
 SAMPLES = 40  # the best of a sample varies the set-up from game to game, as a player would
-_AFLOAT, _RULED_OUT = 10.0, -1e300
+_AFLOAT = 10.0
 _HUNTER_ROOM, _ROADSIDE = 6, 3  # hexes
 _VIEW = 4.0  # MP
 _PER_TRAVEL = 1 / TRAVEL_POINT
@@ -104,9 +111,10 @@ def _score_ground(setup: Setup, game: Game, mind: Mind, unit: Unit, site: Site) 
     """Start `standing` for the hexes sampled: cover, room, and dry land."""
     notes, kind, load = notes_of(mind), setup.kinds[unit.kind], game.sides[mind.side].load
     hexes, score = notes.samples, notes.standing
-    for k in range(SAMPLES):
-        shelter = cover(setup, game, unit.category, hexes[k]) - 1
-        score[k] = site.cover * shelter - site.spacing * load[hexes[k]]
+    list_cover(setup, game, unit, hexes, SAMPLES, score)
+    for k in range(0, SAMPLES, LANES):
+        crowd = look_up(load, hexes, k)
+        put_lanes(score, k, site.cover * (lanes_of(score, k) - 1) - site.spacing * crowd)
     for k in range(SAMPLES if kind.water != Water.FLOATS else 0):
         score[k] -= _AFLOAT * is_awash(setup, game, unit, hexes[k])
 
@@ -135,12 +143,13 @@ def _score_post(setup: Setup, game: Game, mind: Mind, kind: Kind, site: Site) ->
         min(notes.approach[goal], NO_WAY) * _PER_TRAVEL,
     )
     post = site.post * (way if kind.move > 0 else kind.range)
-    for k in range(SAMPLES):
-        to_goal = travel[hexes[k]] * _PER_TRAVEL
-        detour = to_goal + notes.approach[hexes[k]] * _PER_TRAVEL - way
-        score[k] -= abs(to_goal - post) + site.detour * max(0.0, detour)
-    for k in range(SAMPLES if start != NOWHERE else 0):
-        score[k] -= site.axis * off_line(setup, start, goal, hexes[k])
+    for k in range(0, SAMPLES, LANES):
+        to_goal = look_up(travel, hexes, k) * _PER_TRAVEL
+        detour = to_goal + look_up(notes.approach, hexes, k) * _PER_TRAVEL - way
+        astray = larger(to_goal - post, post - to_goal) + site.detour * larger(0.0, detour)
+        put_lanes(score, k, lanes_of(score, k) - astray)
+    for k in range(0, SAMPLES if start != NOWHERE else 0, LANES):
+        put_lanes(score, k, lanes_of(score, k) - site.axis * off_line(setup, start, goal, hexes, k))
 
 
 @kernel
@@ -221,22 +230,6 @@ def _beside_a_launcher(setup: Setup, game: Game, side: int, zone: Region) -> int
 
 
 @kernel
-def _best_sample(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
-    """The first of the best that is legal."""
-    notes = notes_of(mind)
-    for _ in range(SAMPLES):
-        most, best = filled(_RULED_OUT), filled(0)
-        for k in range(0, SAMPLES, LANES):
-            score = lanes_of(notes.standing, k)
-            best, most = where(score > most, places(k), best), larger(score, most)
-        k = lowest(where(most == highest(most), best, SAMPLES))
-        if deploy_fault(setup, game, counter, notes.samples[k]) == Fault.NONE:
-            return notes.samples[k]
-        notes.standing[k] = _RULED_OUT
-    return random_start(setup, game, mind, counter)
-
-
-@kernel
 def deploy(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
     unit = game.units[counter]
     if unit.category == Category.PACK:
@@ -252,4 +245,8 @@ def deploy(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
         _sample_roadside(setup, game, mind, counter)
     _score_samples(setup, game, mind, unit)
     consult(setup, game, mind, Advice.SITE, counter)
-    return _best_sample(setup, game, mind, counter)
+    best, most = NOWHERE, -math.inf
+    for k in range(SAMPLES):
+        if notes.standing[k] > most and not deploy_fault(setup, game, counter, notes.samples[k]):
+            best, most = notes.samples[k], notes.standing[k]
+    return random_start(setup, game, mind, counter) if best == NOWHERE else best

@@ -1,7 +1,7 @@
 """Scores each hex in reach as a place for one counter to end its move."""
 
 from policies.shared.advice import consult
-from policies.shared.hexes import whole_lanes
+from policies.shared.hexes import list_cover, whole_lanes
 from policies.shared.intent import intent_of
 from policies.shared.objective import Posture, has_place
 from policies.tactical.notes import THREAT_SCALE, notes_of
@@ -132,9 +132,7 @@ def _list_shelter(setup: Setup, game: Game, mind: Mind, unit: Unit) -> None:
     """Into `spare_scores`, for each hex in reach."""
     reach, shelter = notes_of(mind).reach, notes_of(mind).spare_scores
     if setup.kinds[unit.kind].water < Water.WADES and setup.rules.add_ons == 0:
-        covers = setup.board.infantry_cover if notes_of(mind).profile.on_foot else setup.board.cover
-        for k in range(0, reach.count, LANES):
-            put_lanes(shelter, k, look_up(covers, reach.hexes, k))
+        list_cover(setup, game, unit, reach.hexes, reach.count, shelter)
     else:
         for k in range(whole_lanes(reach.count)):
             shelter[k] = _shelter(setup, game, unit, reach.hexes[k])

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from policies.shared.hexes import Scores
 from policies.shared.objective import Objective, Posture, is_on_a_run
 from policies.shared.verdicts import Reckoning
 from policies.tactical.sketches import (
@@ -32,7 +33,6 @@ from simcore.state.codes import Weapon
 from simcore.state.frame import Mind
 from simcore.state.game import Pace
 from simcore.state.limits import (
-    MAX_HEXES,
     MAX_KINDS,
     MAX_MODES,
     MAX_UNITS,
@@ -52,7 +52,6 @@ TASTES = 8  # how many routes, from the shortest to the most sheltered, a game p
 _ROUTES = TASTES + MAX_MODES  # the later ones are for a map that play has changed
 
 
-Scores = Annotated[Row[F64], MAX_HEXES]
 Parts = Annotated[Row[F64], Weapon.TREADS + 1]
 
 

@@ -3,12 +3,12 @@
 from simcore.compiled import allocate, kernel
 from simcore.compiled.lanes import LANES, pad
 from simcore.rules.flooding import along_roads, close_search, cross_country, open_search
-from simcore.rules.reach import clear_reach, place_in
-from simcore.state.codes import Category
+from simcore.rules.reach import clear_reach
+from simcore.state.codes import Category, StepRule
 from simcore.state.game import Game
 from simcore.state.limits import MAX_ARRIVALS, MAX_MOVE, MAX_STRIDES, NOBODY, NOWHERE
-from simcore.state.reach import STOPPED, Reach
-from simcore.state.setup import Distances, ListedMove, Setup, Stride
+from simcore.state.reach import BY_BONUS, STOPPED, Reach
+from simcore.state.setup import DIRECTIONS, Distances, ListedMove, Mode, Setup, Stride
 
 _LONGEST_LIST = 127  # a place in it is kept in a byte
 
@@ -24,9 +24,13 @@ def _note_arrivals(reach: Reach, stride: Stride, listed: ListedMove) -> int:
     for k in range(batches * LANES):
         way, at, lane = stride.arrivals[listed.first + k // LANES], reach.hexes[k], k % LANES
         way.hexes[lane], way.left[lane] = at, reach.best[at]
-        way.came_from[lane] = place_in(reach, reach.came_from[at])
-        road_from = place_in(reach, reach.road_from[at]) if reach.by_road[at] else NOBODY
-        stride.road_from[listed.first * LANES + k] = road_from
+        way.came_from[lane] = (
+            reach.came_from[k] if 0 < k < reach.count and reach.best[at] != BY_BONUS else 0
+        )
+        stride.road_from[listed.first * LANES + k] = (
+            reach.road_from[k] if reach.by_road[at] else NOBODY
+        )
+        listed.has_road |= reach.by_road[at]
     return batches
 
 
@@ -41,8 +45,22 @@ def _note_shortfall(setup: Setup, reach: Reach, short: Distances) -> None:
 
 
 @kernel
+def _note_exits(setup: Setup, mode: Mode) -> None:
+    for at in range(setup.board.hexes):
+        exits = mode.exits[at]
+        exits.is_plain, exits.has_bonus = True, False
+        for k in range(DIRECTIONS + 3):
+            there = setup.board.neighbour[at][k % DIRECTIONS]
+            rule = mode.step[setup.board.ground.crossing[at][k % DIRECTIONS]] * (there != NOWHERE)
+            exits.to[k] = at if rule == 0 else there
+            exits.is_plain &= rule == 0 or rule & ~StepRule.BONUS == 1
+            exits.has_bonus |= rule & StepRule.BONUS != 0
+
+
+@kernel
 def _fill(setup: Setup, game: Game, mode: int, reach: Reach, stride: Stride) -> None:
     clear_reach(setup, reach)
+    _note_exits(setup, setup.modes[mode])
     reach.pace.points, reach.enemies, used = stride.points, 0, 0
     for start in range(setup.board.hexes):
         for flipped in range(2):

@@ -4,7 +4,7 @@ from simcore.compiled import kernel
 from simcore.compiled.lanes import bits, first_bit, look_up, pad
 from simcore.state.codes import StepRule
 from simcore.state.game import Game
-from simcore.state.limits import NOWHERE
+from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.reach import BY_BONUS, MAY_DISABLE, MAY_STICK, QUEUE, STOPPED, UNSEEN, Reach
 from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, Hexsides, Region, Setup, StepRules
 
@@ -49,9 +49,14 @@ def halts(game: Game, reach: Reach, at: int) -> bool:
 @kernel
 def _record(reach: Reach, at: int, left: int) -> None:
     if reach.best[at] == UNSEEN:
-        reach.hexes[reach.count] = at
+        reach.hexes[reach.count], reach.place[at] = at, reach.count
         reach.count += 1
     reach.best[at] = left
+
+
+@kernel
+def _place_of(reach: Reach, at: int) -> int:
+    return NOBODY if at == NOWHERE else reach.place[at]
 
 
 @kernel
@@ -62,7 +67,7 @@ def _arrive(game: Game, reach: Reach, here: int, there: int, rule: int, left: in
         left = MAY_STICK if rule & StepRule.STICKS else left
     if left > reach.best[there]:
         _record(reach, there, left)
-        reach.came_from[there] = here
+        reach.came_from[reach.place[there]] = _place_of(reach, here)
         if left > 0 and not reach.queued[there] and not halts(game, reach, there):
             reach.queued[there] = True
             _push(reach, there)
@@ -112,8 +117,8 @@ def _follow_road(game: Game, reach: Reach, here: int, there: int, rule: int, las
         return
     if halts(game, reach, there) or (last and game.held[there] & reach.enemies):
         return
-    reach.by_road[there], reach.road_from[there] = True, here
     _record(reach, there, max(reach.best[there], BY_BONUS))
+    reach.by_road[there], reach.road_from[reach.place[there]] = True, _place_of(reach, here)
     _push(reach, there)
 
 
@@ -151,7 +156,7 @@ def along_roads(setup: Setup, game: Game, reach: Reach, mode: int, entry: int) -
 
 @kernel
 def open_search(reach: Reach) -> None:
-    reach.count = reach.head = reach.tail = reach.stride = 0
+    reach.count = reach.head = reach.tail = 0
     if reach.start != NOWHERE:
         _record(reach, reach.start, STOPPED if reach.pace.stopped else reach.pace.points)
 
@@ -163,3 +168,27 @@ def close_search(reach: Reach) -> None:
         at = reach.hexes[k]
         reach.left[k], reach.best[at], reach.by_road[at] = reach.best[at], UNSEEN, False
     pad(reach.hexes, reach.count, reach.hexes[0])
+
+
+@kernel
+def over_plain_ground(setup: Setup, game: Game, reach: Reach, mode: int) -> bool:
+    """The whole search, several times quicker, if no step has a bonus or costs other than 1."""
+    exits, seen, turned = setup.modes[mode].exits, reach.queued, 3 * reach.flipped
+    if game.ground.changes != 0 or exits[reach.start].has_bonus:
+        return False
+    reach.hexes[0], reach.left[0], seen[reach.start] = reach.start, reach.pace.points, True
+    k, count, is_plain = 0, 1, True
+    while k < count and reach.left[k] > 0 and is_plain:
+        here, left = exits[reach.hexes[k]], reach.left[k] - 1
+        if k == 0 or not halts(game, reach, reach.hexes[k]):
+            is_plain = here.is_plain
+            for direction in range(DIRECTIONS):
+                there = here.to[turned + direction]
+                reach.hexes[count], reach.left[count], reach.came_from[count] = there, left, k
+                count, seen[there] = count + (not seen[there]), True
+        k += 1
+    for k in range(count):
+        seen[reach.hexes[k]] = False
+    reach.count = count
+    pad(reach.hexes, count, reach.start)
+    return is_plain

@@ -3,12 +3,19 @@
 from simcore.compiled import kernel
 from simcore.compiled.lanes import LANES, bits, first_bit, lanes_of
 from simcore.rules.detachments import entry_of, may_escape
-from simcore.rules.flooding import along_roads, close_search, cross_country, halts, open_search
+from simcore.rules.flooding import (
+    along_roads,
+    close_search,
+    cross_country,
+    halts,
+    open_search,
+    over_plain_ground,
+)
 from simcore.rules.paths import mode_of, read_pace
-from simcore.rules.recalling import recall, recall_path
+from simcore.rules.recalling import recall
 from simcore.state.frame import Order
 from simcore.state.game import Game, Unit
-from simcore.state.limits import NOWHERE
+from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.reach import BY_BONUS, UNSEEN, Reach
 from simcore.state.setup import Setup
 
@@ -35,8 +42,9 @@ def flood(setup: Setup, game: Game, counter: int, reach: Reach) -> None:
     read_pace(game, counter, pace)
     reach.start, reach.enemies = unit.hex, setup.sides[unit.side].enemies
     can_move = pace.points > 0 and not pace.stopped
-    if can_move and unit.hex != NOWHERE and recall(setup, game, reach, mode):
-        return
+    if can_move and unit.hex != NOWHERE:
+        if recall(setup, game, reach, mode) or over_plain_ground(setup, game, reach, mode):
+            return
     open_search(reach)
     if can_move:
         cross_country(setup, game, reach, mode, entry_of(setup, game, counter))
@@ -74,15 +82,10 @@ def can_leave_from(setup: Setup, game: Game, side: int, reach: Reach, at: int) -
 @kernel
 def trace(reach: Reach, to: int, order: Order) -> None:
     """Write the path to a hex in reach into an order."""
-    if reach.stride:
-        recall_path(reach, place_in(reach, to), order)
-        return
-    parent = reach.road_from if left_at(reach, to) == BY_BONUS else reach.came_from
-    order.steps, at = 0, to
-    while at != reach.start:
-        order.steps += 1
-        at = parent[at]
-    at = to
-    for k in range(order.steps):
-        order.path[order.steps - 1 - k] = at
-        at = parent[at]
+    k, order.steps = place_in(reach, to), 0
+    before = reach.road_from if reach.left[k] == BY_BONUS else reach.came_from
+    while k != (NOBODY if reach.start == NOWHERE else 0):
+        order.path[order.steps], order.steps, k = reach.hexes[k], order.steps + 1, before[k]
+    for k in range(order.steps // 2):
+        mate = order.steps - 1 - k
+        order.path[k], order.path[mate] = order.path[mate], order.path[k]

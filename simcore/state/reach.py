@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from simcore.compiled import I8, I32, I64, Bool, Record, Row, record
+from simcore.compiled import I8, I32, Bool, Record, Row, record
 from simcore.compiled.lanes import LANES
 from simcore.state.game import Pace
 from simcore.state.limits import MAX_HEXES, HexFlags, HexList, HexMap
@@ -30,17 +30,16 @@ class Reach(Record):
     enemies: I32
     flipped: Bool  # hexes are sought from the south first, so ties fall the other way
     pace: Pace
-    stride: I64  # the address of the `Stride` that it was copied from, which has its paths; or 0
-    first: I32  # and where in that
     hexes: HexList
     left: Annotated[Row[I8], MAX_HEXES + LANES]  # the points left on arrival, in the same order
+    came_from: HexList  # the place in the list of the hex before; NOBODY at the start of a path
+    road_from: HexList  # the same, for the way that earns the road bonus
 
     # The working of a search, by hex:
     head: I32
     tail: I32
     best: Annotated[Row[I8], MAX_HEXES]
-    came_from: HexMap
-    road_from: HexMap
+    place: HexMap
     by_road: HexFlags
     queued: HexFlags
     queue: Annotated[Row[I32], QUEUE]

@@ -213,11 +213,21 @@ class Board(Record):
 
 
 @record
+class Exits(Record):
+    """The steps that a mode can take from one hex of the printed map."""
+
+    to: Annotated[Row[I16], DIRECTIONS + 3]  # by direction, and on round; the hex itself if barred
+    is_plain: Bool  # each costs 1, and no more need be said of it
+    has_bonus: Bool
+
+
+@record
 class Mode(Record):
     """A way of moving, such as hover."""
 
     step: StepRules  # by crossing
     travel: Annotated[Row[HexMap], MAX_HEXES]  # [to][from]; filled only for modes in play
+    exits: Annotated[Row[Exits], MAX_HEXES]
     stride: Annotated[Row[I8], MAX_MOVE + 1]  # by movement points: its place in `Setup.strides`
 
 
@@ -233,7 +243,8 @@ class Arrivals(Record):
 @record
 class ListedMove(Record):
     first: I32  # in `arrivals`
-    count: I32  # of hexes; 0 if it found no room
+    count: I16  # of hexes; 0 if it found no room
+    has_road: Bool
 
 
 @record
