@@ -1,5 +1,7 @@
 """The `ogresim` command. Each subcommand is a thin call of the function of the same name."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Annotated
@@ -32,6 +34,8 @@ from experiments.commands.options import (
     show,
 )
 from simcore.errors import printable
+
+_OBJECTS_BETWEEN_COLLECTIONS = 300_000
 
 app = typer.Typer(
     help="A Monte Carlo balance analyzer for Ogre/G.E.V. Start with: ogresim list",
@@ -222,6 +226,9 @@ def main() -> None:
     """Bad input exits 2, and an illegal order 1, each with a message and no traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may be beyond the terminal's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Nearly all that a command makes lives until it exits, so a search for garbage is wasted time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="ogresim")
     except (experiments.InputError, experiments.IllegalOrderError) as error:

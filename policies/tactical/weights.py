@@ -293,7 +293,7 @@ _UNSPOKEN = ("stances", "manners", "sites")  # rows whose labels are name enough
 
 
 def _names(layout: Any, prefix: str) -> Iterator[str]:
-    for field, hint in typing.get_type_hints(layout, include_extras=True).items():
+    for field, hint in layout.__annotations__.items():
         inner, paths = hint, [field]
         if typing.get_origin(hint) is Annotated and hint != F64:
             row, length = typing.get_args(hint)

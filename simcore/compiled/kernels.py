@@ -3,7 +3,6 @@
 import contextlib
 import ctypes
 import functools
-import inspect
 import threading
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
@@ -39,7 +38,7 @@ class Declared:
     @functools.cached_property
     def signature(self) -> tuple[Any, list[Any]]:
         """The ctypes of the result (None if there is none) and of the parameters."""
-        hints = inspect.get_annotations(self.function, eval_str=True)
+        hints = dict(self.function.__annotations__)
         result = hints.pop("return")
         parameters = [c_type(hint) for hint in hints.values()]
         return (None if result is None else c_type(result)), parameters

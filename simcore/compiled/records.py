@@ -95,6 +95,7 @@ class _Table(np.ndarray[Any, Any]):
         super().__setitem__(index, value)
 
 
+@functools.cache
 def c_type(hint: Any) -> Any:
     """The ctypes type that an annotation stands for."""
     plain = {int: ctypes.c_int64, bool: ctypes.c_bool, float: ctypes.c_double}
@@ -119,7 +120,7 @@ def is_pointer(ctype: Any) -> bool:
 
 def record(cls: type[R]) -> type[R]:
     """Lay out a record from its annotations."""
-    hints = typing.get_type_hints(cls, include_extras=True)
+    hints = cls.__annotations__
     layout = cast(Any, cls)
     layout._ctypes_ = {name: c_type(hint) for name, hint in hints.items()}
     layout._fields_ = list(layout._ctypes_.items())

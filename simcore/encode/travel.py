@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+import numpy as np
+
 from simcore.compiled import I16, Record, Row, kernel, record
 from simcore.state.codes import StepRule
 from simcore.state.limits import MAX_TERRAINS, NOWHERE, HexFlags, HexMap
@@ -20,7 +22,6 @@ class Search(Record):
     queue: Annotated[Row[I16], _QUEUE]
 
 
-@kernel
 def _step_travel(rule: int) -> int:
     """A road is quicker for its bonus; a stop, a stream or a hazard wastes part of a move."""
     if rule & StepRule.BONUS:
@@ -28,6 +29,9 @@ def _step_travel(rule: int) -> int:
     waste = (rule & StepRule.STOP != 0) + (rule & StepRule.FIRST_ONLY != 0)
     waste += (rule & StepRule.DISABLES != 0) + 4 * (rule & StepRule.STICKS != 0)
     return TRAVEL_POINT * ((rule & StepRule.COST) + waste)
+
+
+_STEP_TRAVEL = np.array([_step_travel(rule) for rule in range(2 * StepRule.BONUS)], np.int16)
 
 
 @kernel
@@ -52,16 +56,15 @@ def spread(board: Board, ground: Ground, mode: Mode, search: Search, travel: Hex
         there = search.queue[head & (_QUEUE - 1)]
         head += 1
         search.queued[there] = False
+        so_far, going = travel[there], search.going[ground.terrain[there]]
         for direction in range(DIRECTIONS):
             here = board.neighbour[there][direction]
             if here == NOWHERE:
                 continue
             rule = mode.step[ground.crossing[here][(direction + 3) % DIRECTIONS]]
-            step = (
-                _step_travel(rule) * search.going[ground.terrain[there]] + FULL_GOING // 2
-            ) // FULL_GOING
-            total = min(travel[there] + max(1, step), NO_WAY - 1)
-            if rule != 0 and total < travel[here]:
+            step = (_STEP_TRAVEL[rule] * going + FULL_GOING // 2) // FULL_GOING
+            total = min(so_far + max(1, step), NO_WAY - 1)
+            if (rule != 0) & (total < travel[here]):
                 travel[here] = total
                 if not search.queued[here]:
                     search.queued[here], search.queue[tail & (_QUEUE - 1)] = True, here

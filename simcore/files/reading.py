@@ -41,7 +41,7 @@ class Table(pydantic.BaseModel):
     """A table of a file. It refuses unknown keys, and never turns text into a number."""
 
     model_config = pydantic.ConfigDict(
-        strict=True, frozen=True, allow_inf_nan=False, extra="forbid"
+        strict=True, frozen=True, allow_inf_nan=False, extra="forbid", defer_build=True
     )
 
     @pydantic.model_validator(mode="before")
