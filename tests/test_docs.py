@@ -1,8 +1,10 @@
 """The manual's examples run as printed."""
 
+import os
 import re
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -12,9 +14,9 @@ import experiments
 from experiments import cli
 from simcore.dirtside.files.schema import DirtsideRules
 from simcore.files.atlas import load_map
-from simcore.files.schema import RuleSwitches
+from simcore.files.switches import RuleSwitches
 from simcore.rule_sets import rule_set
-from simcore.state.events import Event
+from simcore.state.events import EVENT_NAMES
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -89,9 +91,28 @@ def test_the_example_study_and_unit_table():
     assert forces.loc["raider", "vp"] == 8
 
 
+def test_a_unit_and_a_terrain_take_only_data():
+    Path("raid.toml").write_text(blocks("toml", ROOT / "docs/architecture.md")[0])
+    attacks = [e for e in experiments.replay("raid.toml").log if e["event"] == "attack"]
+    first = next(attack for attack in attacks if attack["side"] == "west")
+    assert first["strength"] % 3 == 0
+    assert first["defense"] % 2 == 0
+
+
+def test_a_rule_takes_one_module_and_its_test():
+    module, test = blocks("py", ROOT / "docs/architecture.md")
+    shutil.copytree(ROOT / "simcore", "simcore")
+    Path("simcore/addons/bailing_out.py").write_text(module)
+    Path("test_bailing_out.py").write_text(test)
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "PYTEST_ADDOPTS": ""}
+    command = [sys.executable, "-m", "pytest", "test_bailing_out.py"]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    assert "3 passed" in done.stdout, done.stdout
+
+
 def test_every_switch_and_event_is_described():
     rules = "".join(page.read_text(encoding="utf-8") for page in PAGES)
-    names = [*RuleSwitches.model_fields, *(event.name.lower() for event in Event)]
+    names = [*RuleSwitches.model_fields, *EVENT_NAMES]
     assert [name for name in names if f"| `{name}` |" not in rules] == []
 
 

@@ -10,8 +10,9 @@ from simcore.files.names import slug
 from simcore.files.patches import Patched, split_path
 from simcore.files.reading import Table, validate
 from simcore.files.resolving import OgreCase
-from simcore.files.schema import BOARD_GAME, Name, RuleSwitches, UnitName
+from simcore.files.schema import BOARD_GAME, Name, UnitName
 from simcore.files.spelling import Speller
+from simcore.files.switches import RuleSwitches
 from simcore.files.terrain import TerrainType, chart_with
 from simcore.files.unit_types import UnitType
 from simcore.files.units import known_units

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from experiments.chances.armory import Armory
 from simcore.errors import InputError, unknown
 from simcore.files.names import matched
-from simcore.files.schema import RuleSwitches
+from simcore.files.switches import RuleSwitches
 from simcore.files.terrain import TerrainType
 from simcore.files.unit_types import UnitType
 

@@ -8,7 +8,7 @@ from simcore.compiled import allocate
 from simcore.encode.units import encode_kind
 from simcore.errors import InputError, unknown
 from simcore.files.names import folded, matched
-from simcore.files.schema import RuleSwitches
+from simcore.files.switches import RuleSwitches
 from simcore.files.unit_types import PART_NAMES, UnitType
 from simcore.state.codes import Weapon
 from simcore.state.setup import Kind

@@ -27,7 +27,7 @@ from simcore.engine import Player
 from simcore.errors import InputError
 from simcore.files.case import Case
 from simcore.files.changes import Settings
-from simcore.files.schema import OPTIONAL_RULES
+from simcore.files.switches import OPTIONAL_RULES
 
 _GIVEN = "as given"
 _BOARDS, _MOST_BOARDS = 6, 200

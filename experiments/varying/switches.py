@@ -9,7 +9,8 @@ from simcore.files.case import Case, resolve
 from simcore.files.maps import Map, build_map
 from simcore.files.patches import typed
 from simcore.files.reading import Table, validate
-from simcore.files.schema import OPTIONAL_RULES, READINGS, Scenario
+from simcore.files.schema import Scenario
+from simcore.files.switches import OPTIONAL_RULES, READINGS
 
 
 def _other_values(rules: Table, name: str) -> list[Any]:

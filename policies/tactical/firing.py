@@ -39,7 +39,7 @@ _SETTLED = (
     "MINES ENGINEERING FACTORIES OGRE_REPAIR DIG_IN TOWING REARMING SIGHT ROOFTOPS SUPPRESSION"
 )
 # The add-ons by which an attack may change more than its own hex.
-_UNSETTLING = sum(1 << add_on for add_on in AddOn if add_on.name not in _SETTLED.split())
+_UNSETTLING = ~sum(1 << AddOn[name] for name in _SETTLED.split())
 _SILENCING = 0.5  # the worth of each half of strength that no longer fires back
 
 

@@ -1,7 +1,15 @@
 """The air phases that follow each movement step, and how an aircraft comes down."""
 
-from simcore.addons.airlift import is_passenger, note_passengers, release
+from simcore.addons.airlift import (
+    disembark,
+    embark,
+    is_passenger,
+    lose_passengers,
+    note_passengers,
+    release,
+)
 from simcore.addons.cruise import note_flight
+from simcore.addons.declaring import Rule, new_note
 from simcore.addons.flying import (
     can_come_down,
     can_fly,
@@ -11,6 +19,7 @@ from simcore.addons.flying import (
     ground_rule,
 )
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.decisions import ask_order, refuse
 from simcore.rules.detachments import may_escape
 from simcore.rules.dice import roll
@@ -23,12 +32,37 @@ from simcore.state.codes import Altitude, Category, Disabled, Status, Step, Step
 from simcore.state.events import Event
 from simcore.state.frame import Frame, Mind, Order
 from simcore.state.game import Game
-from simcore.state.joins import AddOn
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOWHERE
-from simcore.state.log import Note
 from simcore.state.setup import Setup
 
 SHOT_DOWN_CLIMBING = 1  # the highest roll on which one that leaves by climbing is lost
+
+_FLEW = new_note(
+    "flew",
+    keys.UNIT | keys.FLIGHT | {"start": "subject:hex", "path": "list:path"},
+    {
+        "": "{unit}{rises} stays {height} over {start}",
+        "path": "{unit}{rises} flies {height}: {route}",
+    },
+)
+_TOUCHED_DOWN = new_note("touched_down", keys.HERE, "  {unit} lands in {hex}")
+_FORCED_DOWN = new_note(
+    "forced_down",
+    keys.HERE | keys.FATE,
+    {
+        "": "  {unit}{rolls_and} crashes in {hex}",
+        "survives": "  {unit}{rolls_and} makes a forced landing in {hex}",
+    },
+)
+_CLIMBED_OUT = new_note(
+    "climbed_out",
+    keys.HERE | keys.FATE | {"passengers": "list:units"},
+    {
+        "": "{unit} climbs from {hex}, rolls {die}, and is shot down",
+        "survives": "{unit}{rolls_and} leaves the game from {hex}",
+    },
+)
 
 
 @kernel
@@ -55,7 +89,7 @@ def force_down(setup: Setup, frame: Frame, order: Order, index: int) -> None:
     )
     survives = has_ground and not 1 <= die <= 2
     count(game, unit.side, Event.FORCED_LANDINGS)
-    note(frame, Note.FORCED_DOWN, index, unit.hex, 0)
+    note(frame, _FORCED_DOWN, index, unit.hex, 0)
     note_roll(frame, 0, die, survives)
     if survives:
         _place(setup, game, index, unit.hex, Altitude.GROUND)
@@ -71,7 +105,7 @@ def _depart(setup: Setup, frame: Frame, index: int, climbs: bool) -> None:
     survives = not climbs or die > SHOT_DOWN_CLIMBING
     game.sides[unit.side].events[Event.CLIMBS_OUT] += climbs
     note_passengers(frame, index)
-    note(frame, Note.CLIMBED_OUT, index, unit.hex, 0)
+    note(frame, _CLIMBED_OUT, index, unit.hex, 0)
     note_roll(frame, 0, die, survives)
     if not survives:
         destroy(setup, frame, index)
@@ -91,7 +125,7 @@ def _fly(setup: Setup, frame: Frame, order: Order) -> None:
     if unit.hex == NOWHERE:
         game.last_action = game.turn
     note_flight(frame, order)
-    note(frame, Note.FLEW, index, unit.hex, order.part)
+    note(frame, _FLEW, index, unit.hex, order.part)
     note_roll(frame, 0, 0, unit.altitude == Altitude.GROUND and unit.hex != NOWHERE)
     game.sides[unit.side].events[Event.AIRCRAFT_MOVES] += order.steps > 0
     unit.moved = unit.pace.started = True
@@ -99,7 +133,7 @@ def _fly(setup: Setup, frame: Frame, order: Order) -> None:
     if order.verb == Verb.TOUCH_DOWN:
         _place(setup, game, index, at, Altitude.GROUND)
         count(game, unit.side, Event.AIRCRAFT_LANDINGS)
-        note(frame, Note.TOUCHED_DOWN, index, at, 0)
+        note(frame, _TOUCHED_DOWN, index, at, 0)
     elif order.leaves:
         by_edge = may_escape(setup, game, unit.side, at) and not frame.pace.stopped
         _depart(setup, frame, index, not by_edge)
@@ -135,3 +169,11 @@ def air_phases(setup: Setup, frame: Frame, order: Order, phasing: int) -> None:
     """Every side's aircraft move, those of the side whose turn it is last."""
     for seat in range(1, 0 if frame.game.step == Step.OVER else setup.side_count + 1):
         _air_phase(setup, frame, frame.minds[(phasing + seat) % setup.side_count])
+
+
+RULE = Rule(
+    AddOn.AIRCRAFT,
+    is_needed=lambda case: case.has("flies"),
+    at={Point.MOVES_OVER: air_phases, Point.AIRCRAFT_HIT: force_down, Point.LOSS: lose_passengers},
+    verbs={Verb.EMBARK: embark, Verb.DISEMBARK: disembark},
+)

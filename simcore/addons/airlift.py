@@ -1,7 +1,9 @@
 """Passengers. They are out of the hex while they are aboard, and share their aircraft's fate."""
 
+from simcore.addons.declaring import new_note
 from simcore.addons.showing import show_unit
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.decisions import refuse
 from simcore.rules.groups import in_play, is_counter
 from simcore.rules.journal import count, note, note_squads
@@ -20,6 +22,15 @@ from simcore.state.log import Note
 from simcore.state.setup import Setup
 
 ARMOR_ROOM = 6  # the squads whose room one armor unit takes
+
+_EMBARKED = new_note(
+    "embarked", keys.UNITS | keys.HEX | {"aircraft": "unit:unit"}, "{units} board{s} {aircraft}"
+)
+_DISEMBARKED = new_note(
+    "disembarked",
+    keys.UNITS | keys.HEX | {"aircraft": "unit:unit"},
+    "{units} get{s} off {aircraft} in {hex}",
+)
 
 
 @kernel
@@ -80,7 +91,7 @@ def embark(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     show_unit(setup, frame, squad)
     aircraft.laden += room_taken(setup, aircraft, game.units[squad])
     note_squads(frame, squad)
-    note(frame, Note.EMBARKED, order.target, game.units[squad].hex, 0)
+    note(frame, _EMBARKED, order.target, game.units[squad].hex, 0)
     while squad != NOBODY:
         unit = game.units[squad]
         lift(setup, game, squad)
@@ -125,7 +136,7 @@ def disembark(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     refuse(frame, game.side, fault)
     unit = game.units[counter]
     note_squads(frame, counter)
-    note(frame, Note.DISEMBARKED, unit.carrier, at, 0)
+    note(frame, _DISEMBARKED, unit.carrier, at, 0)
     game.units[unit.carrier].laden -= room_taken(setup, game.units[unit.carrier], unit)
     release(game, counter)
     shift(setup, game, counter, at)

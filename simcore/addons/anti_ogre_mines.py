@@ -1,7 +1,9 @@
 """Mines that squads carry in secret, and plant under an Ogre that comes for them."""
 
 from simcore.addons.breakdowns import break_down
+from simcore.addons.declaring import Rule, new_note
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.decisions import ask_choice, refuse
 from simcore.rules.dice import roll
 from simcore.rules.groups import in_play
@@ -9,15 +11,29 @@ from simcore.rules.journal import count, note, note_roll, roll_dice
 from simcore.rules.losses import lose_treads
 from simcore.rules.rounds import is_opponent
 from simcore.rules.weapons import can_fire_in_round, is_manned
-from simcore.state.codes import Breakdown, Category, Status, Step, Works
+from simcore.state.codes import Breakdown, Category, Status, Step, Verb, Works
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order, UnitFlags
 from simcore.state.game import Game, Unit
-from simcore.state.joins import AddOn
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.log import Note
 from simcore.state.setup import Setup
+
+_MINE_CARRIED = new_note(
+    "mine_carried",
+    keys.UNIT | {"giver": "subject:unit"},
+    {
+        "": "{unit} takes an anti-Ogre mine, in secret",
+        "giver": "{giver} hands its anti-Ogre mine to {unit}, in secret",
+    },
+)
+_MINE_PLANTED = new_note(
+    "mine_planted",
+    keys.UNIT
+    | {"target": "subject:unit", "hex": "amount:hex", "die": "die", "fires": "result:flag"},
+    "{unit} plants a mine under {target}, rolls {die}: it {fires}",
+)
 
 
 @kernel
@@ -68,7 +84,7 @@ def issue_mines(setup: Setup, frame: Frame, order: Order, side: int) -> None:
             refuse(frame, side, Fault.NONE if able else Fault.NO_MINE)
             set_bearer(frame, squad, True)
             mine.status = Status.USED_UP
-            note(frame, Note.MINE_CARRIED, squad, NOBODY, 0)
+            note(frame, _MINE_CARRIED, squad, NOBODY, 0)
 
 
 @kernel
@@ -92,7 +108,7 @@ def hand_over(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     set_bearer(frame, order.units[0], False)
     set_bearer(frame, order.target, True)
     count(game, game.side, Event.MINES_HANDED_OVER)
-    note(frame, Note.MINE_CARRIED, order.target, order.units[0], 0)
+    note(frame, _MINE_CARRIED, order.target, order.units[0], 0)
 
 
 @kernel
@@ -111,7 +127,7 @@ def _plant(setup: Setup, frame: Frame, squad: int, ogre: int) -> None:
     set_bearer(frame, squad, False)
     game.units[squad].fired_in_round = True
     count(game, game.units[squad].side, Event.ANTI_OGRE_MINES)
-    note(frame, Note.MINE_PLANTED, squad, ogre, game.units[squad].hex)
+    note(frame, _MINE_PLANTED, squad, ogre, game.units[squad].hex)
     note_roll(frame, 0, die, die > 3)
     lose_treads(setup, frame, ogre, roll_dice(frame, 0 if die <= 3 else 2 if die == 4 else 4))
     if die == 6 and game.units[ogre].status == Status.ON_MAP:
@@ -150,3 +166,17 @@ def plant_before_crush(setup: Setup, frame: Frame, order: Order, squad: int) -> 
         if is_manned(setup, frame.game, frame.game.units[squad]):
             _offer(setup, frame, squad, order.units[0])
         squad = frame.game.units[squad].next_squad
+
+
+RULE = Rule(
+    AddOn.ANTI_OGRE_MINES,
+    is_needed=lambda case: case.has("is_carried_mine"),
+    at={
+        Point.NEW_GAME: clear_bearers,
+        Point.SIDE_SET_UP: issue_mines,
+        Point.ROUND_START: plant_in_round,
+        Point.BEFORE_CRUSH: plant_before_crush,
+    },
+    verbs={Verb.HAND_OVER: hand_over},
+    events=[Event.ANTI_OGRE_MINES, Event.MINES_HANDED_OVER],
+)

@@ -1,14 +1,25 @@
 """Detachments that come later: in a set turn, on a roll, or when a condition holds."""
 
+from simcore.addons.declaring import Rule, new_note
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.dice import roll
 from simcore.rules.facts import holds, tally_for
 from simcore.rules.journal import count, note, note_roll
 from simcore.rules.setting_up import choose_entry, deploy, is_fielded
 from simcore.state.events import Event
 from simcore.state.frame import Frame, Order
-from simcore.state.log import Note
+from simcore.state.joins import AddOn, Point
 from simcore.state.setup import Setup
+
+_ARRIVAL = new_note(
+    "arrival",
+    keys.DETACHMENT | {"needs": "against:die", "die": "die:die", "arrives": "result:flag"},
+    {
+        "": "{force}{rolls_and} does not arrive",
+        "arrives": "{force}{rolls_and} arrives",
+    },
+)
 
 
 @kernel
@@ -22,7 +33,7 @@ def _comes_due(setup: Setup, frame: Frame, number: int) -> bool:
     if game.turn < part.arrives:
         return False
     die = roll(frame.dice) if part.roll > 0 else 0
-    note(frame, Note.ARRIVAL, number, part.side, 0)
+    note(frame, _ARRIVAL, number, part.side, 0)
     note_roll(frame, part.roll, die, die >= part.roll)
     return die >= part.roll
 
@@ -43,3 +54,11 @@ def call_up(setup: Setup, frame: Frame, order: Order, side: int) -> None:
                 choose_entry(setup, frame)
         if state.is_due and not part.enters:
             deploy(setup, frame, frame.minds[side])
+
+
+RULE = Rule(
+    AddOn.ARRIVALS,
+    is_needed=lambda case: any(part.is_late for part in case.detachments),
+    at={Point.TURN_START: call_up},
+    events=[Event.ARRIVALS],
+)

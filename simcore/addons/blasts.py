@@ -2,6 +2,7 @@
 
 from enum import auto
 
+from simcore.addons.declaring import new_note
 from simcore.addons.landscape import (
     batter_weapons,
     can_burn,
@@ -11,6 +12,7 @@ from simcore.addons.landscape import (
     set_terrain,
 )
 from simcore.compiled import Code, kernel
+from simcore.log import keys
 from simcore.rules.defense import printed_defense
 from simcore.rules.joins import join
 from simcore.rules.journal import count, note
@@ -22,7 +24,6 @@ from simcore.state.frame import Frame
 from simcore.state.game import Game, Unit
 from simcore.state.joins import Point
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.log import Note
 from simcore.state.setup import Setup
 
 BLAST_HEXES = 6
@@ -30,6 +31,8 @@ BLAST_POINTS = 5  # treads or SP for each roll
 
 _X, _4, _2 = int(Column.AUTOMATIC), int(Column.FOUR_TO_ONE), int(Column.TWO_TO_ONE)
 _1, _HALF = int(Column.ONE_TO_ONE), int(Column.ONE_TO_TWO)
+
+_BLAST = new_note("blast", keys.HEX, "the missile explodes in {hex}")
 
 
 class Exposed(Code):
@@ -160,7 +163,7 @@ def explode(setup: Setup, frame: Frame, center: int) -> None:
     """Units suffer first, with the cover that they had, and then the ground."""
     game, distance = frame.game, setup.board.distance[center]
     count(game, game.side, Event.BLASTS)
-    note(frame, Note.BLAST, NOBODY, center, 0)
+    note(frame, _BLAST, NOBODY, center, 0)
     game.last_action = game.turn
     annihilate(setup, frame, center)
     scorch_units(setup, frame, center, 0, True)

@@ -1,16 +1,22 @@
 """Cruise missiles from off the map."""
 
 from simcore.addons.cruise import note_flight, path_fault, send_missile
+from simcore.addons.declaring import Rule, new_note
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.decisions import refuse
 from simcore.rules.journal import note
-from simcore.state.codes import Step
+from simcore.state.codes import Step, Verb
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.log import Note
 from simcore.state.setup import Setup
+
+_BOMBARDMENT = new_note(
+    "bombardment", keys.OWNER | {"path": "list:path"}, "{owner} calls for a cruise missile: {route}"
+)
 
 
 @kernel
@@ -39,10 +45,18 @@ def bombard(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     refuse(frame, game.side, bombardment_fault(setup, game, order))
     state.launched, state.launched_in_all = state.launched + 1, state.launched_in_all + 1
     note_flight(frame, order)
-    note(frame, Note.BOMBARDMENT, NOBODY, game.side, 0)
+    note(frame, _BOMBARDMENT, NOBODY, game.side, 0)
     send_missile(setup, frame, order)
 
 
 @kernel
 def reload_battery(setup: Setup, frame: Frame, order: Order, side: int) -> None:
     frame.game.sides[side].launched = 0
+
+
+RULE = Rule(
+    AddOn.BOMBARDMENT,
+    is_needed=lambda case: any(side.cruise_missiles for side in case.sides),
+    at={Point.TURN_START: reload_battery},
+    verbs={Verb.BOMBARD: bombard},
+)

@@ -1,15 +1,27 @@
 """An Ogre that cannot move or cannot fire: for some turns, or until engineers repair it."""
 
+from simcore.addons.declaring import Rule, new_note
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.journal import count, note, note_part, roll_dice
 from simcore.state.codes import Breakdown, Category, Status, Task
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.log import Note
 from simcore.state.setup import Setup
+
+_BREAKDOWN = new_note(
+    "breakdown",
+    keys.HERE | keys.DICE | {"cannot": "part:system", "turns": "amount:die"},
+    {
+        "": "  {unit} cannot {cannot} until it is repaired",
+        "turns": "  {unit} rolls {turns}, and cannot {cannot} for that many turns",
+    },
+)
+_RESTORED = new_note("restored", keys.HERE | {"can": "part:system"}, "{unit} can {can} again")
 
 
 @kernel
@@ -30,7 +42,7 @@ def break_down(frame: Frame, ogre: int, breakdown: int) -> None:
     _hold_up(unit, breakdown, turns + (game.side == unit.side))
     game.last_action = game.turn
     count(game, unit.side, Event.BREAKDOWNS)
-    note(frame, Note.BREAKDOWN, ogre, unit.hex, turns)
+    note(frame, _BREAKDOWN, ogre, unit.hex, turns)
     note_part(frame, breakdown)
 
 
@@ -44,7 +56,7 @@ def _pass_a_turn(frame: Frame, ogre: int) -> None:
     for system in (Breakdown.NO_MOVE, Breakdown.NO_FIRE):
         if before & system and not unit.breakdowns & system:
             frame.game.last_action = frame.game.turn
-            note(frame, Note.RESTORED, ogre, unit.hex, 0)
+            note(frame, _RESTORED, ogre, unit.hex, 0)
             note_part(frame, system)
 
 
@@ -105,3 +117,19 @@ def repair(game: Game, ogre: int, task: int) -> None:
     unit.breakdowns &= ~_to_mend(task)
     _hold_up(unit, Breakdown.HALTED if task == Task.REPAIR_DRIVE else Breakdown.STUNNED, 1)
     count(game, unit.side, Event.REPAIRS)
+
+
+RULE = Rule(
+    AddOn.BREAKDOWNS,
+    is_needed=lambda case: (
+        case.has_ogres and (case.has("is_carried_mine") or case.rules.critical_hits)
+    ),
+    at={
+        Point.BEFORE_ATTACK: note_fire,
+        Point.EXPOSE: note_blast,
+        Point.ROUND_START: note_fire,
+        Point.BEFORE_CRUSH: note_crush,
+        Point.TURN_END: count_down,
+    },
+    events=[Event.BREAKDOWNS],
+)

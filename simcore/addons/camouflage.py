@@ -5,7 +5,9 @@ the position that an enemy plans from holds only markers, which are all alike. A
 that is asked for a decision in the owner's turn is shown a copy with those counters off the map.
 """
 
+from simcore.addons.declaring import Rule, new_note
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.dice import below
 from simcore.rules.goals import FAR
 from simcore.rules.groups import is_counter
@@ -18,9 +20,26 @@ from simcore.state.codes import Category, Status, Step, Verb
 from simcore.state.events import Event
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import MAX_GOALS, MAX_LIMITS, NOBODY, NOWHERE
-from simcore.state.log import Note
 from simcore.state.setup import Setup
+
+_FACE_DOWN = new_note(
+    "face_down",
+    keys.UNITS | keys.HEX | {"marker": "unit:unit"},
+    {
+        "": "{marker} in {hex} is a dummy",
+        "units": "{marker} in {hex} hides {units}",
+    },
+)
+_REVEALED = new_note(
+    "revealed",
+    keys.UNITS | keys.HEX | {"marker": "unit:unit"},
+    {
+        "": "{marker} in {hex} is turned up: a dummy",
+        "units": "{marker} in {hex} is turned up: {units}",
+    },
+)
 
 
 @kernel
@@ -115,7 +134,7 @@ def turn_face_down(setup: Setup, frame: Frame, order: Order, side: int) -> None:
             secrets.cover[counter] = marker
             note_squads(frame, counter)
             shift(setup, game, counter, NOWHERE)
-        note(frame, Note.FACE_DOWN, marker, game.units[marker].hex, 0)
+        note(frame, _FACE_DOWN, marker, game.units[marker].hex, 0)
     for index in range(own.first_unit, own.end_unit):
         secrets.cover[index] = secrets.cover[_counter_of(game.units[index])]
     _tell_owner(setup, frame, side)
@@ -135,7 +154,7 @@ def _reveal(setup: Setup, frame: Frame, marker: int) -> None:
         note_squads(frame, counter)
     if game.step != Step.OVER:
         count(game, unit.side, Event.DUMMIES_EXPOSED if counter == NOBODY else Event.REVEALS)
-    note(frame, Note.REVEALED, marker, unit.hex, 0)
+    note(frame, _REVEALED, marker, unit.hex, 0)
     remove(setup, frame, marker, Status.USED_UP)
 
 
@@ -225,3 +244,22 @@ def hide_again(setup: Setup, frame: Frame, order: Order, side: int) -> None:
 def show_all(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     for index in range(setup.unit_count):
         _reveal(setup, frame, index)
+
+
+RULE = Rule(
+    AddOn.CAMOUFLAGE,
+    is_needed=lambda case: any(side.camouflage for side in case.sides),
+    at={
+        Point.NEW_GAME: clear_covers,
+        Point.SIDE_SET_UP: turn_face_down,
+        Point.TURN_START: show_owner,
+        Point.BEFORE_MOVE: reveal_for_move,
+        Point.BEFORE_ATTACK: reveal_for_attack,
+        Point.ACTS: reveal_actor,
+        Point.EXPOSE: reveal_hex,
+        Point.VEIL: veil_counters,
+        Point.TURN_END: hide_again,
+        Point.GAME_END: show_all,
+    },
+    events=[Event.REVEALS, Event.DUMMIES_EXPOSED],
+)

@@ -1,11 +1,13 @@
 """Entry in column: each stack has 1 MP less than the one before it."""
 
+from simcore.addons.declaring import Rule
 from simcore.compiled import kernel
 from simcore.rules.decisions import refuse
 from simcore.rules.stacks import load_of
 from simcore.state.codes import Status
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import GROUP, NOWHERE
 from simcore.state.setup import Setup
 
@@ -43,3 +45,10 @@ def file_on(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
             is_behind = unit.status == Status.WAITING and not _is_moving(frame, order, index)
             if is_behind and setup.pieces[index].detachment == number:
                 unit.pace.points = max(0, unit.pace.points - 1)
+
+
+RULE = Rule(
+    AddOn.COLUMNS,
+    is_needed=lambda case: any(part.column for part in case.detachments),
+    at={Point.TURN_START: form_up, Point.BEFORE_MOVE: file_on},
+)

@@ -1,16 +1,29 @@
 """What an X on an Ogre's core does. The attack itself is made like any other on an Ogre."""
 
 from simcore.addons.breakdowns import break_down
+from simcore.addons.declaring import Rule, new_note
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.defense import part_defense
 from simcore.rules.dice import roll
 from simcore.rules.journal import note, note_roll
 from simcore.rules.losses import destroy
 from simcore.rules.odds import column
 from simcore.state.codes import Breakdown, Weapon
+from simcore.state.events import Event
 from simcore.state.frame import Frame, Order
-from simcore.state.log import Note
+from simcore.state.joins import AddOn, Point
 from simcore.state.setup import Setup
+
+_CRITICAL_HIT = new_note(
+    "critical_hit",
+    keys.HERE | {"harmless": "amount:flag", "die": "die:die"},
+    {
+        "": "  the critical hit is an XX",
+        "harmless": "  the critical hit rolls {die}, no effect",
+        "die": "  the critical hit rolls {die}",
+    },
+)
 
 
 @kernel
@@ -31,9 +44,17 @@ def hit_core(setup: Setup, frame: Frame, order: Order, ogre: int) -> None:
     """A 1 does nothing, 2 to 5 bring a breakdown, and a 6 destroys it. An XX needs no roll."""
     defense = part_defense(setup, frame.game, ogre, Weapon.CORE)
     die = 0 if is_outright_kill(setup, frame.blow.halves, defense) else roll(frame.dice)
-    note(frame, Note.CRITICAL_HIT, ogre, frame.game.units[ogre].hex, die == 1)
+    note(frame, _CRITICAL_HIT, ogre, frame.game.units[ogre].hex, die == 1)
     note_roll(frame, 0, die, 0)
     if die == 0 or die == 6:
         destroy(setup, frame, ogre)
     elif die > 1:
         break_down(frame, ogre, _breakdown_for(die))
+
+
+RULE = Rule(
+    AddOn.CRITICAL_HITS,
+    is_needed=lambda case: case.has_ogres and case.rules.critical_hits,
+    at={Point.CORE_HIT: hit_core},
+    events=[Event.CRITICAL_ATTACKS, Event.CRITICAL_HITS],
+)

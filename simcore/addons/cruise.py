@@ -3,8 +3,10 @@
 from enum import auto
 
 from simcore.addons.blasts import BLAST_HEXES, explode
+from simcore.addons.declaring import Rule, new_note
 from simcore.addons.interception import can_track, intercept, wants_to_intercept
 from simcore.compiled import Code, kernel
+from simcore.log import keys
 from simcore.rules.decisions import refuse
 from simcore.rules.dice import roll
 from simcore.rules.journal import count, note, note_roll
@@ -24,6 +26,21 @@ from simcore.state.log import Note
 from simcore.state.setup import Setup
 
 _OFF_MAP = 20  # the hexes behind a missile from off the map, which make it as easy as any to hit
+
+_LAUNCHED = new_note(
+    "launched",
+    keys.HERE | {"path": "list:path", "becomes": "amount:kind"},
+    "{unit} launches: {route}",
+)
+_MISSILE_DOWN = new_note(
+    "missile_down",
+    keys.HEX | {"fate": "amount:fate", "die": "die:die"},
+    {
+        "shot down": "  the missile rolls {die}, and is gone",
+        "bursts": "  the missile rolls {die}, and bursts",
+        "fratricide": "  the missile is lost in {hex}, too near an earlier blast",
+    },
+)
 
 
 class Fate(Code):
@@ -115,12 +132,12 @@ def _fly(setup: Setup, frame: Frame, order: Order) -> bool:
     """Returns whether it explodes, in `flight.hex`. One that is hit does so on a 6."""
     game, flight, aim = frame.game, frame.game.flight, order.path[order.steps - 1]
     if not is_sky_clear(setup, game, aim):
-        note(frame, Note.MISSILE_DOWN, NOBODY, aim, Fate.FRATRICIDE)
+        note(frame, _MISSILE_DOWN, NOBODY, aim, Fate.FRATRICIDE)
         return False
     for k in range(order.steps):
         flight.hex, flight.flown = order.path[k], k + 1 + _OFF_MAP * (order.verb == Verb.BOMBARD)
         if not is_sky_clear(setup, game, flight.hex):
-            note(frame, Note.MISSILE_DOWN, NOBODY, flight.hex, Fate.FRATRICIDE)
+            note(frame, _MISSILE_DOWN, NOBODY, flight.hex, Fate.FRATRICIDE)
             return False
         for index in range(setup.unit_count):
             if is_enemy(setup, game.side, game.units[index].side) and _is_hit_by(
@@ -128,7 +145,7 @@ def _fly(setup: Setup, frame: Frame, order: Order) -> bool:
             ):
                 die = roll(frame.dice)
                 fate = Fate.BURSTS if die == 6 else Fate.SHOT_DOWN
-                note(frame, Note.MISSILE_DOWN, NOBODY, flight.hex, fate)
+                note(frame, _MISSILE_DOWN, NOBODY, flight.hex, fate)
                 note_roll(frame, 0, die, 0)
                 return die == 6
     return True
@@ -167,5 +184,18 @@ def launch(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     refuse(frame, game.side, launch_fault(setup, game, order))
     crawler.kind, crawler.fired = setup.kinds[crawler.kind].becomes, True
     note_flight(frame, order)
-    note(frame, Note.LAUNCHED, order.units[0], crawler.hex, crawler.kind)
+    note(frame, _LAUNCHED, order.units[0], crawler.hex, crawler.kind)
     send_missile(setup, frame, order)
+
+
+RULE = Rule(
+    AddOn.CRUISE_MISSILES,
+    is_needed=lambda case: (
+        case.has("after_launch")
+        or case.has("cruise_missiles")
+        or any(side.cruise_missiles for side in case.sides)
+    ),
+    verbs={Verb.LAUNCH: launch},
+    events=[Event.CRUISE_MISSILES, Event.BLASTS, Event.INTERCEPTIONS, Event.MISSILES_STOPPED],
+    changes_ground=True,
+)

@@ -1,5 +1,6 @@
 """Fire at the ground itself: hexes, roads and bridges."""
 
+from simcore.addons.declaring import Rule, new_note
 from simcore.addons.landscape import (
     can_burn,
     cut_road,
@@ -9,6 +10,7 @@ from simcore.addons.landscape import (
     is_stream_bridge,
 )
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.decisions import refuse
 from simcore.rules.dice import roll
 from simcore.rules.fire import is_all_spray, list_bystanders, spill_over, spilling_halves
@@ -26,17 +28,23 @@ from simcore.rules.shots import (
 )
 from simcore.rules.water import is_submerged
 from simcore.rules.weapons import attack_of
-from simcore.state.codes import Column, Crossing, Demolition, Result, Step, Weapon
+from simcore.state.codes import Column, Crossing, Demolition, Result, Step, Verb, Weapon
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
-from simcore.state.joins import Point
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.log import Note
 from simcore.state.setup import DIRECTIONS, Setup
 
 HEX_DEFENSE, STREAM_BRIDGE_DEFENSE, RIVER_BRIDGE_DEFENSE = 4, 6, 8
+
+_DEMOLITION = new_note(
+    "demolition",
+    keys.SHOTS | keys.STRIKE | {"hexes": "list:path", "part": "part:demolition"},
+    "{shots} at the {part} {hexes}: {outcome}",
+)
 
 
 @kernel
@@ -107,7 +115,7 @@ def _roll_against(setup: Setup, frame: Frame, order: Order) -> int:
     discharge(setup, frame, order)
     for k in range(order.steps):
         note(frame, Note.HEX, NOBODY, order.path[k], 0)
-    note(frame, Note.DEMOLITION, NOBODY, order.path[0], halves)
+    note(frame, _DEMOLITION, NOBODY, order.path[0], halves)
     note_roll(frame, defense, die, result)
     note_part(frame, part)
     return result
@@ -143,3 +151,13 @@ def spill_on_terrain(setup: Setup, frame: Frame, order: Order, halves: int) -> N
         note(frame, Note.SPILLOVER, NOBODY, at, halves)
         note_roll(frame, HEX_DEFENSE, die, result)
         harm_hex(setup, frame, at, result)
+
+
+RULE = Rule(
+    AddOn.DESTRUCTION,
+    is_needed=lambda case: case.rules.destructible,
+    at={Point.AFTER_ATTACK: spill_on_terrain},
+    verbs={Verb.DEMOLISH: demolish},
+    events=[Event.TERRAIN_ATTACKS],
+    changes_ground=True,
+)

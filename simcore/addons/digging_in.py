@@ -1,18 +1,26 @@
 """A mobile howitzer that becomes a howitzer, for good."""
 
+from simcore.addons.declaring import Rule, new_note
 from simcore.addons.showing import show_unit
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.decisions import refuse
 from simcore.rules.journal import count, note
 from simcore.rules.weapons import can_shoot
-from simcore.state.codes import Category, Step
+from simcore.state.codes import Category, Step, Verb
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
+from simcore.state.joins import AddOn
 from simcore.state.limits import NOBODY
-from simcore.state.log import Note
 from simcore.state.setup import Setup
+
+_DUG_IN = new_note(
+    "dug_in",
+    keys.HERE | {"becomes": "amount:kind"},
+    "{unit} digs in at {hex}, and is now a {becomes}",
+)
 
 
 @kernel
@@ -32,4 +40,12 @@ def dig_in(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     show_unit(setup, frame, order.units[0])
     unit.kind, unit.pace.points, unit.pace.stopped = setup.kinds[unit.kind].turns_into, 0, True
     count(game, game.side, Event.HOWITZERS_DUG_IN)
-    note(frame, Note.DUG_IN, order.units[0], unit.hex, unit.kind)
+    note(frame, _DUG_IN, order.units[0], unit.hex, unit.kind)
+
+
+RULE = Rule(
+    AddOn.DIG_IN,
+    is_needed=lambda case: case.rules.dig_in and case.has("digs_in_as"),
+    verbs={Verb.DIG_IN: dig_in},
+    events=[Event.HOWITZERS_DUG_IN],
+)

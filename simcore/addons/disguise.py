@@ -4,8 +4,10 @@
 have changed places by lot. An order that names one is taken to mean whichever really stands there.
 """
 
+from simcore.addons.declaring import Rule, new_note
 from simcore.compiled import kernel
 from simcore.compiled.addresses import copy
+from simcore.log import keys
 from simcore.rules.detachments import detachment_of
 from simcore.rules.dice import below
 from simcore.rules.goals import FAR
@@ -17,9 +19,11 @@ from simcore.state.codes import PARTS, Category, Status, Water
 from simcore.state.events import Event
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import MAX_GOALS, NOWHERE
-from simcore.state.log import Note
 from simcore.state.setup import Setup
+
+_IDENTIFIED = new_note("identified", keys.HERE, "{unit} in {hex} is identified: {kind}")
 
 
 @kernel
@@ -89,7 +93,7 @@ def _identify(frame: Frame, index: int) -> None:
     truth[shown], truth[index], unit.disguised = truth[index], index, False
     if unit.hex != NOWHERE:
         count(frame.game, unit.side, Event.IDENTIFICATIONS)
-        note(frame, Note.IDENTIFIED, index, unit.hex, 0)
+        note(frame, _IDENTIFIED, index, unit.hex, 0)
 
 
 @kernel
@@ -182,3 +186,19 @@ def veil_disguises(setup: Setup, frame: Frame, order: Order, viewer: int) -> Non
     for side in range(setup.side_count):
         for goal in range(MAX_GOALS):
             view.sides[side].nearest[goal] = FAR
+
+
+RULE = Rule(
+    AddOn.DISGUISE,
+    is_needed=lambda case: any(part.disguise for part in case.detachments),
+    at={
+        Point.NEW_GAME: clear_disguises,
+        Point.AFTER_SET_UP: put_on,
+        Point.TURN_START: look,
+        Point.AFTER_MOVE: look_along,
+        Point.AFTER_ATTACK: look,
+        Point.BEFORE_VEIL: look,
+        Point.VEIL: veil_disguises,
+    },
+    events=[Event.IDENTIFICATIONS],
+)

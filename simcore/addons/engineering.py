@@ -1,10 +1,12 @@
 """What engineers can do with a whole turn in one hex."""
 
 from simcore.addons.breakdowns import repair, repair_fault
+from simcore.addons.declaring import Rule, new_note
 from simcore.addons.landscape import set_hexside, set_terrain
 from simcore.addons.mines import change_mines
 from simcore.addons.works import build, can_build
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.decisions import refuse
 from simcore.rules.journal import count, note, note_part, roll_dice
 from simcore.rules.losses import destroy
@@ -13,16 +15,35 @@ from simcore.rules.paths import NO_CROSSING, crossing_between, direction_to
 from simcore.rules.stacks import is_enemy, mark_again
 from simcore.rules.water import is_submerged
 from simcore.rules.weapons import can_shoot, is_idle, spend_turn
-from simcore.state.codes import Category, Crossing, Folded, Step, Task, Works
+from simcore.state.codes import Category, Crossing, Folded, Step, Task, Verb, Works
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
+from simcore.state.joins import AddOn
 from simcore.state.limits import NOBODY, NOWHERE, WHOLE_HEX
 from simcore.state.log import Note
 from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, Setup
 
 TURNS_TO_REPACK = TURNS_TO_DIG = 3
+
+_WORK = new_note(
+    "work",
+    keys.UNITS | keys.DICE | keys.TARGET | {"task": "part:task", "done": "amount:flag"},
+    {
+        "": "{units} in {hex}, to {task}:{rolls_and} it is {done}",
+        "target": "{units} in {hex}, to {task} {target}:{rolls_and} it is {done}",
+    },
+)
+_MINE_DISARMED = new_note(
+    "mine_disarmed",
+    keys.HEX | {"owner": "unit:side", "on_road": "amount:flag"},
+    "  a mine in {hex} is disarmed",
+)
+_ROAD_MENDED = new_note("road_mended", keys.HEX, "  the road in {hex} is mended")
+_RIDGE_LEVELLED = new_note(
+    "ridge_levelled", keys.ACROSS, "  the ridge between {hex} and {across} is levelled"
+)
 
 
 @kernel
@@ -145,7 +166,7 @@ def _mend(setup: Setup, frame: Frame, at: int) -> None:
         if there != NOWHERE and not ground.cut[there] and not printed[direction] & Crossing.STREAM:
             set_hexside(setup, game, at, direction, ground.crossing[at][direction] | link)
     count(game, game.side, Event.ROADS_MENDED)
-    note(frame, Note.ROAD_MENDED, NOBODY, at, 0)
+    note(frame, _ROAD_MENDED, NOBODY, at, 0)
 
 
 @kernel
@@ -156,7 +177,7 @@ def _disarm(setup: Setup, frame: Frame, at: int) -> None:
     on_road = frame.secrets.mines[side].on_road[at] > 0
     change_mines(frame, side, at, on_road, -1)
     count(game, game.side, Event.MINES_DISARMED)
-    note(frame, Note.MINE_DISARMED, side, at, on_road)
+    note(frame, _MINE_DISARMED, side, at, on_road)
 
 
 @kernel
@@ -164,7 +185,7 @@ def _level(setup: Setup, frame: Frame, at: int, across: int) -> None:
     game, direction = frame.game, direction_to(setup, at, across)
     set_hexside(setup, game, at, direction, game.ground.crossing[at][direction] & ~Crossing.RIDGE)
     count(game, game.side, Event.RIDGES_LEVELLED)
-    note(frame, Note.RIDGE_LEVELLED, NOBODY, at, across)
+    note(frame, _RIDGE_LEVELLED, NOBODY, at, across)
 
 
 @kernel
@@ -249,7 +270,25 @@ def work(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
             best = max(best, roll_dice(frame, 1))
     done = _is_done(setup, frame, order, at, best)
     count(game, game.side, Event.ENGINEER_TASKS)
-    note(frame, Note.WORK, order.target if task >= Task.FINISH_OGRE else NOBODY, at, done)
+    note(frame, _WORK, order.target if task >= Task.FINISH_OGRE else NOBODY, at, done)
     note_part(frame, task)
     if done:
         _finish(setup, frame, order, at, best)
+
+
+RULE = Rule(
+    AddOn.ENGINEERING,
+    is_needed=lambda case: case.has("engineers"),
+    verbs={Verb.WORK: work},
+    events=[
+        Event.ENGINEER_TASKS,
+        Event.ENTRENCHMENTS_DUG,
+        Event.MINES_LAID,
+        Event.MINES_DISARMED,
+        Event.RIDGES_LEVELLED,
+        Event.ROADS_MENDED,
+        Event.OGRES_FINISHED,
+        Event.OBSTACLES_CLEARED,
+        Event.ATTACKS_ON_WORKS,
+    ],
+)

@@ -1,7 +1,9 @@
 """Resource areas: the founding and razing of factories, and a side that gives up."""
 
+from simcore.addons.declaring import new_note
 from simcore.addons.showing import show_unit
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.decisions import refuse
 from simcore.rules.groups import in_play, is_fighter
 from simcore.rules.journal import count, note
@@ -13,8 +15,15 @@ from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Area, Game
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.log import Note
 from simcore.state.setup import Setup
+
+_FOUNDED = new_note(
+    "founded", keys.HERE | {"owner": "amount:side"}, "{unit} founds a factory in {hex}"
+)
+_RAZED = new_note(
+    "razed", keys.HERE | {"owner": "amount:side"}, "{unit} destroys {owner}'s factory in {hex}"
+)
+_RESIGNED = new_note("resigned", keys.OWNER, "{owner} resigns")
 
 
 @kernel
@@ -54,7 +63,7 @@ def found(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     state.factories, state.strength = state.factories + 1, state.strength + 1
     game.last_action = game.turn
     count(game, game.side, Event.FACTORIES_BUILT)
-    note(frame, Note.FOUNDED, founder, at, game.side)
+    note(frame, _FOUNDED, founder, at, game.side)
 
 
 @kernel
@@ -86,7 +95,7 @@ def raze(setup: Setup, frame: Frame, side: int) -> None:
             occupier = _occupier(game, side, area.hex)
             if occupier != NOBODY:
                 count(game, area.owner, Event.FACTORIES_LOST)
-                note(frame, Note.RAZED, occupier, area.hex, area.owner)
+                note(frame, _RAZED, occupier, area.hex, area.owner)
                 _close(game, area)
 
 
@@ -99,7 +108,7 @@ def resign(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
         if game.units[index].hex != NOWHERE:
             show_unit(setup, frame, index)
     count(game, game.side, Event.RESIGNATIONS)
-    note(frame, Note.RESIGNED, NOBODY, game.side, 0)
+    note(frame, _RESIGNED, NOBODY, game.side, 0)
     log, frame.log.on = frame.log.on, False  # what they carry goes with them
     for index in range(state.first_unit, state.end_unit):
         if game.units[index].status == Status.ABOARD:

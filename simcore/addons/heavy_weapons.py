@@ -1,14 +1,20 @@
 """Heavy weapon infantry: where its missile may not be fired, and what is left once it is."""
 
+from simcore.addons.declaring import Rule, new_note
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.journal import count, note
 from simcore.state.codes import Category, Role
 from simcore.state.events import Event
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.log import Note
 from simcore.state.setup import Setup
+
+_REPLACED = new_note(
+    "replaced", keys.HERE | {"becomes": "amount:kind"}, "  {unit} is now {becomes}"
+)
 
 
 @kernel
@@ -45,4 +51,11 @@ def review_squads(setup: Setup, frame: Frame, order: Order, subject: int) -> Non
         if not unit.loaded and kind.turns_into != NOBODY:
             unit.kind = kind.turns_into
             count(game, unit.side, Event.SQUADS_REPLACED)
-            note(frame, Note.REPLACED, index, unit.hex, unit.kind)
+            note(frame, _REPLACED, index, unit.hex, unit.kind)
+
+
+RULE = Rule(
+    AddOn.HEAVY_WEAPONS,
+    is_needed=lambda case: case.has("after_missile"),
+    at=dict.fromkeys((Point.MOVES_OVER, Point.AFTER_ATTACK, Point.ROUND_START), review_squads),
+)

@@ -1,6 +1,8 @@
 """One try at a missile in flight."""
 
+from simcore.addons.declaring import new_note
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.decisions import ask_choice, refuse
 from simcore.rules.journal import count, note, note_part, note_roll, roll_dice
 from simcore.rules.sight import sees_missile
@@ -11,8 +13,18 @@ from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame
 from simcore.state.game import Game, Unit
-from simcore.state.log import Note
 from simcore.state.setup import Setup
+
+_INTERCEPTION = new_note(
+    "interception",
+    keys.HERE
+    | keys.DICE
+    | {"weapon": "part:weapon", "cruise": "amount:flag", "needs": "against", "hit": "result:flag"},
+    {
+        "": "{unit} at a missile aimed at {hex}: needs {needs}, rolls {dice}, {hit}",
+        "cruise": "{shooter} at it in {hex}: needs {needs}, rolls {dice}, {hit}",
+    },
+)
 
 
 @kernel
@@ -35,7 +47,7 @@ def intercept(setup: Setup, frame: Frame, shooter: int, dice: int, needs: int) -
     hit = roll_dice(frame, dice) >= needs
     count(game, unit.side, Event.INTERCEPTIONS)
     game.sides[unit.side].events[Event.MISSILES_STOPPED] += hit
-    note(frame, Note.INTERCEPTION, shooter, game.flight.hex, game.flight.is_cruise)
+    note(frame, _INTERCEPTION, shooter, game.flight.hex, game.flight.is_cruise)
     note_roll(frame, needs, 0, hit)
     note_part(frame, game.flight.weapon)
     return hit

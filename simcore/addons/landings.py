@@ -1,7 +1,9 @@
 """Going ashore from a landing craft."""
 
+from simcore.addons.declaring import Rule, new_note
 from simcore.compiled import kernel
 from simcore.compiled.addresses import copy
+from simcore.log import keys
 from simcore.rules.cargo import unstow
 from simcore.rules.decisions import refuse
 from simcore.rules.joins import join
@@ -16,15 +18,22 @@ from simcore.rules.paths import (
     take_step,
 )
 from simcore.rules.stacks import has_room, load_of, shift
-from simcore.state.codes import Crossing, Disabled, Status, Step
+from simcore.state.codes import Crossing, Disabled, Status, Step, Verb
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
-from simcore.state.joins import Point
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.log import Note
 from simcore.state.setup import Setup
+
+_LANDED = new_note(
+    "landed",
+    keys.UNITS | {"craft": "unit:unit", "start": "subject:hex", "path": "list:path"},
+    "{units} land{s} from {craft}: {route}",
+)
+_CRAFT_LEFT = new_note("craft_left", keys.HERE, "{unit} is empty, and leaves play")
 
 
 @kernel
@@ -92,7 +101,7 @@ def land(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     game.last_action = game.turn
     note_squads(frame, counter)
     note(frame, Note.HEX, NOBODY, at, 0)
-    note(frame, Note.LANDED, craft, start, 0)
+    note(frame, _LANDED, craft, start, 0)
     if setup.rules.has_packs:
         destroy_lone_packs(setup, frame, game.side, at)
     join(setup, frame, Point.AFTER_MOVE, start)
@@ -105,9 +114,17 @@ def review_fleet(setup: Setup, frame: Frame, order: Order, side: int) -> None:
     for index in range(setup.unit_count):
         unit = game.units[index]
         if unit.hex != NOWHERE and is_craft(setup, unit) and unit.cargo == NOBODY:
-            note(frame, Note.CRAFT_LEFT, index, unit.hex, 0)
+            note(frame, _CRAFT_LEFT, index, unit.hex, 0)
             remove(setup, frame, index, Status.USED_UP)
         elif unit.side == side and unit.status <= Status.ON_MAP and is_craft(setup, unit):
             afloat += setup.board.hexes if unit.hex == NOWHERE else setup.board.offshore[unit.hex]
     if afloat < game.sides[side].afloat:
         game.sides[side].afloat, game.last_action = afloat, game.turn
+
+
+RULE = Rule(
+    AddOn.LANDINGS,
+    is_needed=lambda case: case.has("ferries"),
+    at={Point.TURN_END: review_fleet},
+    verbs={Verb.LAND: land},
+)

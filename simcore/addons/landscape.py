@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from simcore.addons.declaring import new_note
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.dice import mix, roll
 from simcore.rules.joins import join
 from simcore.rules.journal import count, note, note_part, note_roll, note_stealth, roll_dice
@@ -15,12 +17,43 @@ from simcore.state.frame import Frame
 from simcore.state.game import Game
 from simcore.state.joins import Point
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.log import Note
 from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, Ground, Setup
 
 _HEXSIDE = Crossing.STREAM | Crossing.RIDGE | Crossing.LINK | Crossing.RAMP
 _FALL_DICE = 4
 _TO_30_BITS = np.uint64(34)
+
+_BLAST_ATTACK = new_note(
+    "blast_attack",
+    keys.TARGET | keys.ROLL | {"odds": "amount:odds", "stealth": "stealth"},
+    "  on {aim}: {odds}, {outcome}",
+)
+_TERRAIN = new_note(
+    "terrain",
+    keys.HEX | {"terrain": "amount:terrain"},
+    {
+        "": "  {hex} is now {terrain}",
+        "obstacle": "  {hex} is closed to craft and armor",
+        "cleared-obstacle": "  {hex} is open to craft again",
+    },
+)
+_ROAD_CUT = new_note(
+    "road_cut",
+    keys.HEX | {"bridge": "amount:flag"},
+    {
+        "": "  the road in {hex} is cut",
+        "bridge": "  the bridge in {hex} falls",
+    },
+)
+_BRIDGE_DOWN = new_note("bridge_down", keys.ACROSS, "  the bridge between {hex} and {across} falls")
+_FALL = new_note(
+    "fall",
+    keys.HERE | keys.DICE | {"stuck": "amount:flag"},
+    {
+        "": "  {unit} falls with it, and rolls {dice}",
+        "stuck": "  {unit} falls with it, rolls {dice}, and is stuck",
+    },
+)
 
 
 @kernel
@@ -59,7 +92,7 @@ def set_terrain(setup: Setup, frame: Frame, at: int, terrain: int) -> None:
         unit = game.units[other]
         unit.altitude = Altitude.GROUND if unit.altitude == Altitude.ROOF else unit.altitude
         other = unit.next_here
-    note(frame, Note.TERRAIN, NOBODY, at, terrain)
+    note(frame, _TERRAIN, NOBODY, at, terrain)
 
 
 @kernel
@@ -79,7 +112,7 @@ def fell_stream_bridge(setup: Setup, frame: Frame, at: int, direction: int, by: 
     game = frame.game
     set_hexside(setup, game, at, direction, game.ground.crossing[at][direction] & ~Crossing.LINK)
     count(game, by, Event.BRIDGES_DESTROYED)
-    note(frame, Note.BRIDGE_DOWN, NOBODY, at, setup.board.neighbour[at][direction])
+    note(frame, _BRIDGE_DOWN, NOBODY, at, setup.board.neighbour[at][direction])
     game.last_action = game.turn
 
 
@@ -88,7 +121,7 @@ def roll_column(frame: Frame, target: int, part: int, odds: int, stealth: int) -
     """Roll on a column that no strengths decide. An automatic result needs no die."""
     die = 0 if odds == Column.AUTOMATIC else roll(frame.dice)
     result = result_of(odds, shifted(die, stealth))
-    note(frame, Note.BLAST_ATTACK, target, frame.target_hex, odds)
+    note(frame, _BLAST_ATTACK, target, frame.target_hex, odds)
     note_roll(frame, 0, die, result)
     note_part(frame, part)
     note_stealth(frame, stealth)
@@ -115,7 +148,7 @@ def _plunge(setup: Setup, frame: Frame, at: int, traps: bool) -> None:
         unit = frame.game.units[index]
         if unit.hex == at and unit.category == Category.OGRE:
             treads = roll_dice(frame, _FALL_DICE)
-            note(frame, Note.FALL, index, at, traps)
+            note(frame, _FALL, index, at, traps)
             frame.game.sides[unit.side].events[Event.UNITS_STUCK] += traps and not unit.stuck
             unit.stuck |= traps
             lose_treads(setup, frame, index, treads)
@@ -132,7 +165,7 @@ def cut_road(setup: Setup, frame: Frame, at: int, by: int) -> None:
         return
     over_water, crossing = is_river_bridge(setup, game, at), ground.crossing[at]
     count(game, by, Event.BRIDGES_DESTROYED if over_water else Event.ROADS_CUT)
-    note(frame, Note.ROAD_CUT, NOBODY, at, over_water)
+    note(frame, _ROAD_CUT, NOBODY, at, over_water)
     ground.has_road[at], ground.cut[at], game.last_action = False, True, game.turn
     crossing[FROM_OFF_MAP] &= ~Crossing.LINK
     for direction in range(DIRECTIONS):

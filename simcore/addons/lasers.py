@@ -1,12 +1,14 @@
 """Lasers against Ogre missiles. Their ordinary attacks are part of the fire step."""
 
+from simcore.addons.declaring import Rule
 from simcore.addons.interception import can_track, intercept, wants_to_intercept
 from simcore.compiled import kernel
 from simcore.rules.shots import SHOT_DOWN
 from simcore.rules.water import is_submerged
 from simcore.state.codes import Sight, Weapon
+from simcore.state.events import Event
 from simcore.state.frame import Frame, Order
-from simcore.state.joins import AddOn
+from simcore.state.joins import AddOn, Point
 from simcore.state.setup import Setup
 
 STOPS_OGRE_MISSILE = 10  # on two dice
@@ -53,3 +55,11 @@ def charge_pulses(setup: Setup, frame: Frame, order: Order, side: int) -> None:
         unit = frame.game.units[index]
         unit.battery.spent[Weapon.GUN] += unit.drained
         unit.drained = 0
+
+
+RULE = Rule(
+    AddOn.LASERS,
+    is_needed=lambda case: case.has("laser"),
+    at={Point.FIRE_START: charge_pulses, Point.BEFORE_ATTACK: stop_ogre_missiles},
+    events=[Event.LASER_ATTACKS, Event.INTERCEPTIONS, Event.MISSILES_STOPPED],
+)

@@ -1,19 +1,31 @@
 """An Ogre's cruise missiles, which it fires one at a time from a single tube."""
 
 from simcore.addons.cruise import burst, note_flight, path_fault, send_missile
+from simcore.addons.declaring import Rule, new_note
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.decisions import refuse
 from simcore.rules.journal import count, note
 from simcore.rules.ogres import part_count
 from simcore.rules.weapons import can_shoot
-from simcore.state.codes import Step, Task, Tube, Weapon
+from simcore.state.codes import Step, Task, Tube, Verb, Weapon
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.log import Note
 from simcore.state.setup import Setup
+
+_TUBE_FIRED = new_note(
+    "tube_fired",
+    keys.HERE | {"path": "list:path", "left": "amount"},
+    "{unit} launches a cruise missile, {left} left: {route}",
+)
+_EJECTED = new_note("ejected", keys.HERE, "{unit} has ejected the missile that was hit")
+_DETONATED = new_note(
+    "detonated", keys.HERE, "{unit} sets off a cruise missile in its own hex, {hex}"
+)
 
 
 @kernel
@@ -33,7 +45,7 @@ def fire_tube(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     ogre.battery.parts[Weapon.CRUISE] -= 1
     ogre.battery.spent[Weapon.CRUISE], ogre.fired, ogre.grappled = Tube.FIRED, True, NOBODY
     note_flight(frame, order)
-    note(frame, Note.TUBE_FIRED, order.units[0], ogre.hex, ogre.battery.parts[Weapon.CRUISE])
+    note(frame, _TUBE_FIRED, order.units[0], ogre.hex, ogre.battery.parts[Weapon.CRUISE])
     send_missile(setup, frame, order)
 
 
@@ -49,7 +61,7 @@ def detonate(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     game, ogre = frame.game, frame.game.units[order.units[0]]
     refuse(frame, game.side, Fault.NONE if can_detonate(game, ogre) else Fault.CANNOT_FIRE)
     count(game, game.side, Event.DETONATIONS)
-    note(frame, Note.DETONATED, order.units[0], ogre.hex, 0)
+    note(frame, _DETONATED, order.units[0], ogre.hex, 0)
     burst(setup, frame, ogre.hex)
 
 
@@ -60,5 +72,13 @@ def reload_tubes(setup: Setup, frame: Frame, order: Order, side: int) -> None:
         unit = frame.game.units[index]
         if unit.battery.spent[Weapon.CRUISE] == Tube.BLOCKED and unit.hex != NOWHERE:
             count(frame.game, side, Event.MISSILES_EJECTED)
-            note(frame, Note.EJECTED, index, unit.hex, 0)
+            note(frame, _EJECTED, index, unit.hex, 0)
         unit.battery.spent[Weapon.CRUISE] = Tube.READY
+
+
+RULE = Rule(
+    AddOn.LAUNCH_TUBES,
+    is_needed=lambda case: case.has("cruise_missiles"),
+    at={Point.TURN_END: reload_tubes},
+    verbs={Verb.FIRE_TUBE: fire_tube, Verb.DETONATE: detonate},
+)

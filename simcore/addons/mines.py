@@ -1,7 +1,9 @@
 """Hidden mines. They ignore their owner's units."""
 
+from simcore.addons.declaring import Rule, new_note
 from simcore.addons.landscape import cut_road
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.dice import roll
 from simcore.rules.journal import count, note, note_roll, roll_dice
 from simcore.rules.losses import destroy, lose_treads, suffer
@@ -10,11 +12,24 @@ from simcore.rules.stacks import is_enemy
 from simcore.state.codes import Category, Crossing, Result, Status
 from simcore.state.events import Event
 from simcore.state.frame import Frame, Minefields, Order
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOBODY
-from simcore.state.log import Note
 from simcore.state.setup import Setup
 
 MOST_MINES = 100  # of one type and side in a hex
+
+_MINE = new_note(
+    "mine",
+    keys.HERE
+    | {"owner": "amount:side", "needs": "against:die", "die": "die:die", "fires": "result:flag"},
+    {
+        "": "{unit} sets off a road mine in {hex}",
+        "needs": "a mine in {hex} needs {needs} under {unit}, rolls {die}: it {fires}",
+    },
+)
+_MINE_FOUND = new_note(
+    "mine_found", keys.HERE | {"owner": "amount:side"}, "{unit} finds a mine in {hex}"
+)
 
 
 @kernel
@@ -66,7 +81,7 @@ def _find(frame: Frame, unit: int, side: int, at: int) -> None:
     if not game.mined[at] >> side & 1:
         game.mined[at] |= 1 << side
         count(game, game.side, Event.MINES_FOUND)
-        note(frame, Note.MINE_FOUND, unit, at, side)
+        note(frame, _MINE_FOUND, unit, at, side)
 
 
 @kernel
@@ -127,7 +142,7 @@ def try_mines(setup: Setup, frame: Frame, order: Order, came_from: int) -> None:
         blind = unit.category == Category.OGRE and not setup.kinds[unit.kind].senses_mines
         needs = 0 if by_road else 6 - blind
         die = 0 if by_road else roll(frame.dice)
-        note(frame, Note.MINE, order.units[k], at, side)
+        note(frame, _MINE, order.units[k], at, side)
         note_roll(frame, needs, die, die >= needs)
         if die >= needs:
             count(game, side, Event.MINES_FIRED)
@@ -136,3 +151,12 @@ def try_mines(setup: Setup, frame: Frame, order: Order, came_from: int) -> None:
             cut_road(setup, frame, at, side)
             return
         _find(frame, order.units[k], side, at)
+
+
+RULE = Rule(
+    AddOn.MINES,
+    is_needed=lambda case: case.has("engineers") or case.has_works("mine", "road-mine"),
+    at={Point.NEW_GAME: clear_mines, Point.BEFORE_MOVE: halt_at_mines, Point.AFTER_MOVE: try_mines},
+    events=[Event.MINES_FIRED, Event.MINES_FOUND],
+    changes_ground=True,
+)

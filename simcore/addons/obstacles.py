@@ -1,7 +1,9 @@
 """Hidden obstacles in shallow water. Each is plain water until an enemy comes near it."""
 
+from simcore.addons.declaring import Rule, new_note
 from simcore.addons.landscape import set_terrain
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.groups import is_fighter
 from simcore.rules.journal import count, note
 from simcore.rules.stacks import enemy_holds, has_room, is_enemy, load_of
@@ -9,11 +11,13 @@ from simcore.state.codes import Status, Works
 from simcore.state.events import Event
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOWHERE
-from simcore.state.log import Note
 from simcore.state.setup import Setup
 
 SEEN_WITHIN = 3
+
+_OBSTACLE_FOUND = new_note("obstacle_found", keys.HERE, "{unit} sights an obstacle in {hex}")
 
 
 @kernel
@@ -33,7 +37,7 @@ def _look_from(setup: Setup, frame: Frame, finder: int, at: int) -> bool:
                 unit.stock, found = 0, True
                 if setup.terrains[game.ground.terrain[site]].water:  # two in a hex count as one
                     count(game, side, Event.OBSTACLES_FOUND)
-                    note(frame, Note.OBSTACLE_FOUND, finder, site, 0)
+                    note(frame, _OBSTACLE_FOUND, finder, site, 0)
                     set_terrain(setup, frame, site, setup.rules.obstacle)
     return found
 
@@ -70,3 +74,12 @@ def look_around(setup: Setup, frame: Frame, order: Order, side: int) -> None:
         unit = frame.game.units[index]
         if unit.hex != NOWHERE and is_fighter(unit) and not unit.moved:
             _look_from(setup, frame, index, unit.hex)
+
+
+RULE = Rule(
+    AddOn.OBSTACLES,
+    is_needed=lambda case: case.has_works("obstacle"),
+    at={Point.TURN_START: look_around, Point.BEFORE_MOVE: look_ahead},
+    events=[Event.OBSTACLES_FOUND],
+    changes_ground=True,
+)

@@ -1,17 +1,27 @@
 """Forces that a side chooses or rolls for. The units of the other options never take part."""
 
 from simcore.addons.choices import pick
+from simcore.addons.declaring import Rule, new_note
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.dice import below
 from simcore.rules.journal import note
 from simcore.rules.losses import remove
 from simcore.rules.setting_up import is_fielded
 from simcore.state.codes import Status
 from simcore.state.frame import Frame, Order
-from simcore.state.joins import AddOn
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOBODY
-from simcore.state.log import Note
 from simcore.state.setup import Setup
+
+_OPTION_CHOSEN = new_note(
+    "option_chosen",
+    keys.OWNER | {"choice": "amount"},
+    {
+        "": "{owner} chooses its force: {option}",
+        "rolled": "{owner} rolls for its force: {option}",
+    },
+)
 
 
 @kernel
@@ -28,10 +38,17 @@ def pick_option(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
         state.option = pick(setup, frame, frame.minds[game.side], AddOn.OPTIONS, side.option_count)
     else:
         state.option = 0
-    note(frame, Note.OPTION_CHOSEN, NOBODY, game.side, state.option)
+    note(frame, _OPTION_CHOSEN, NOBODY, game.side, state.option)
     log, frame.log.on = frame.log.on, False  # what they carry is dropped unseen
     for index in range(side.first_unit, side.end_unit):
         is_left_out = not is_fielded(setup, game, setup.pieces[index].detachment)
         if is_left_out and game.units[index].status == Status.WAITING:
             remove(setup, frame, index, Status.USED_UP)
     frame.log.on = log
+
+
+RULE = Rule(
+    AddOn.OPTIONS,
+    is_needed=lambda case: any(part.option for part in case.detachments),
+    at=dict.fromkeys((Point.BEFORE_SET_UP, Point.TURN_START), pick_option),
+)

@@ -1,7 +1,9 @@
 """An Ogre that rests at a factory, or with a Vulcan, is repaired or else rearmed."""
 
+from simcore.addons.declaring import Rule, new_note
 from simcore.addons.factories import factory_in
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.journal import count, note
 from simcore.rules.stacks import is_enemy, mark_again
 from simcore.rules.weapons import is_idle
@@ -9,9 +11,18 @@ from simcore.state.codes import PARTS, Category, Weapon
 from simcore.state.events import Event
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import MAX_UNITS, NOBODY, NOWHERE
-from simcore.state.log import Note
 from simcore.state.setup import Setup
+
+_OVERHAULED = new_note(
+    "overhauled",
+    keys.HERE | {"repaired": "amount:flag"},
+    {
+        "": "{unit} is rearmed in {hex}",
+        "repaired": "{unit} is repaired in {hex}",
+    },
+)
 
 
 @kernel
@@ -104,7 +115,7 @@ def _overhaul(setup: Setup, frame: Frame, index: int) -> None:
         unit.battery.magazine = kind.magazine
     mark_again(setup, game, unit.hex)
     count(game, unit.side, Event.OGRE_REPAIRS if repairs else Event.OGRE_REARMINGS)
-    note(frame, Note.OVERHAULED, index, unit.hex, repairs)
+    note(frame, _OVERHAULED, index, unit.hex, repairs)
 
 
 @kernel
@@ -116,3 +127,18 @@ def end_rest(setup: Setup, frame: Frame, order: Order, side: int) -> None:
         if unit.resting and unit.hex != NOWHERE and is_workshop(setup, game, index, unit.hex):
             _overhaul(setup, frame, index)
         unit.resting = False
+
+
+RULE = Rule(
+    AddOn.OGRE_REPAIR,
+    is_needed=lambda case: case.rules.ogre_repair and case.has_ogres,
+    at={
+        Point.TURN_START: end_rest,
+        Point.BEFORE_ATTACK: disturb_target,
+        Point.EXPOSE: disturb_hex,
+        Point.ROUND_START: disturb_fighters,
+        Point.RAM: disturb_rammed,
+        Point.TURN_END: begin_rest,
+    },
+    events=[Event.OGRE_REPAIRS, Event.OGRE_REARMINGS],
+)

@@ -3,23 +3,44 @@
 A side has a fixed number of blank records. The record of a built unit that has died is used again.
 """
 
-from simcore.addons.factories import raze
+from simcore.addons.declaring import Rule, new_note
+from simcore.addons.factories import found, raze, resign
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.decisions import ask_choice, refuse
 from simcore.rules.groups import attach, in_play
 from simcore.rules.journal import count, note
 from simcore.rules.opening import mint
 from simcore.rules.paths import can_stand
 from simcore.rules.stacks import enemy_holds, has_room, put
-from simcore.state.codes import Category, Project, Status, Weapon
+from simcore.state.codes import Category, Project, Status, Verb, Weapon
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Mind, Order
 from simcore.state.game import Area, Game
-from simcore.state.joins import AddOn
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import MAX_SPRAYERS, NOBODY
 from simcore.state.log import Note
 from simcore.state.setup import Kind, Setup
+
+_ORDERED = new_note(
+    "ordered",
+    keys.KIND | {"due": "amount"},
+    "the factory in {hex} starts on {kind}, in secret, for turn {due}",
+)
+_BUILT = new_note(
+    "built",
+    keys.KIND | keys.UNITS | {"owner": "amount:side"},
+    "the factory in {hex} delivers {units}",
+)
+_BUILD_DELAYED = new_note(
+    "build_delayed",
+    keys.KIND | {"no_counters": "amount:flag"},
+    {
+        "": "the factory in {hex} has no room to deliver {kind}",
+        "no_counters": "the factory in {hex} cannot deliver {kind}: no counter is left",
+    },
+)
 
 
 @kernel
@@ -64,7 +85,7 @@ def _place_orders(setup: Setup, frame: Frame, mind: Mind) -> None:
             refuse(frame, mind.side, Fault.NONE if is_legal else Fault.CANNOT_BUILD)
             frame.secrets.projects[number] = mind.projects[number] = kind
             area.project, area.since = project_of(setup.kinds[kind]), game.turn
-            note(frame, Note.ORDERED, kind, area.hex, game.turn + setup.kinds[kind].recipe.turns)
+            note(frame, _ORDERED, kind, area.hex, game.turn + setup.kinds[kind].recipe.turns)
 
 
 @kernel
@@ -134,13 +155,13 @@ def _deliver(setup: Setup, frame: Frame, area: Area, number: int) -> None:
     has_space &= not enemy_holds(setup, game, side, area.hex)
     if not has_space or not _has_counters(setup, frame, side, kind):
         count(game, side, Event.COUNTER_LIMIT_WAITS if has_space else Event.BUILDS_DELAYED)
-        note(frame, Note.BUILD_DELAYED, number, area.hex, has_space)
+        note(frame, _BUILD_DELAYED, number, area.hex, has_space)
         return
     for k in range(kind.recipe.batch):
         _commission(setup, frame, frame.bystanders[k], number, area.hex)
         if k > 0 and kind.category == Category.INFANTRY:
             attach(game, frame.bystanders[0], frame.bystanders[k])
-    note(frame, Note.BUILT, number, area.hex, side)
+    note(frame, _BUILT, number, area.hex, side)
     area.project, game.last_action = Project.IDLE, game.turn
 
 
@@ -156,3 +177,20 @@ def deliver_all(setup: Setup, frame: Frame, order: Order, side: int) -> None:
             _deliver(setup, frame, area, kind)
         else:
             game.last_action = game.turn
+
+
+RULE = Rule(
+    AddOn.FACTORIES,
+    is_needed=lambda case: any(side.may_build for side in case.sides),
+    at={Point.TURN_START: deliver_all, Point.TURN_END: close_turn},
+    verbs={Verb.FOUND: found, Verb.RESIGN: resign},
+    events=[
+        Event.FACTORIES_BUILT,
+        Event.FACTORIES_LOST,
+        Event.UNITS_BUILT,
+        Event.OGRES_BUILT,
+        Event.BUILDS_DELAYED,
+        Event.COUNTER_LIMIT_WAITS,
+        Event.RESIGNATIONS,
+    ],
+)

@@ -1,19 +1,27 @@
 """New missiles for heavy weapon infantry, and for vehicles with a rack."""
 
+from simcore.addons.declaring import Rule, new_note
 from simcore.addons.showing import show_unit
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.decisions import refuse
 from simcore.rules.journal import count, note
 from simcore.rules.stacks import mark_again
 from simcore.rules.weapons import is_idle, spend_turn
-from simcore.state.codes import Category, Disabled, Status, Step, Works
+from simcore.state.codes import Category, Disabled, Status, Step, Verb, Works
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.log import Note
 from simcore.state.setup import Setup
+
+_REARMED = new_note(
+    "rearmed",
+    keys.UNIT | {"source": "subject:unit", "missiles": "amount"},
+    "{unit} draws a missile from {source}, and has {missiles}",
+)
 
 
 @kernel
@@ -75,4 +83,13 @@ def rearm(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
         game.sides[game.side].spare_missiles -= 1
         mark_again(setup, game, unit.hex)
     count(game, game.side, Event.REARMINGS)
-    note(frame, Note.REARMED, index, order.target, unit.battery.magazine + unit.loaded)
+    note(frame, _REARMED, index, order.target, unit.battery.magazine + unit.loaded)
+
+
+RULE = Rule(
+    AddOn.REARMING,
+    is_needed=lambda case: case.rules.rearming and case.has("can_be_rearmed"),
+    at={Point.SIDE_SET_UP: take_stock},
+    verbs={Verb.REARM: rearm},
+    events=[Event.REARMINGS],
+)

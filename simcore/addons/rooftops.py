@@ -4,20 +4,31 @@ It pays 1 MP to go up. `start_movement` takes the point for coming down in advan
 simply brings it down. So does a ride, or the ruin of the town.
 """
 
+from simcore.addons.declaring import Rule, new_note
 from simcore.addons.showing import show_unit
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.decisions import refuse
 from simcore.rules.groups import is_counter
 from simcore.rules.journal import note, note_squads
 from simcore.rules.paths import read_pace
-from simcore.state.codes import Altitude, Category, Step
+from simcore.state.codes import Altitude, Category, Step, Verb
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Pace
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.log import Note
 from simcore.state.setup import Setup
+
+_CLIMBED = new_note(
+    "climbed",
+    keys.UNITS | keys.HEX | {"up": "amount:flag"},
+    {
+        "": "{units} come{s} down from the roofs in {hex}",
+        "up": "{units} climb{s} to the roofs in {hex}",
+    },
+)
 
 
 @kernel
@@ -44,7 +55,7 @@ def climb(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     goes_up = game.units[squad].altitude != Altitude.ROOF
     show_unit(setup, frame, squad)
     note_squads(frame, squad)
-    note(frame, Note.CLIMBED, NOBODY, game.units[squad].hex, goes_up)
+    note(frame, _CLIMBED, NOBODY, game.units[squad].hex, goes_up)
     game.sides[game.side].events[Event.ROOF_CLIMBS] += goes_up
     while squad != NOBODY:
         unit = game.units[squad]
@@ -61,3 +72,12 @@ def come_down(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
         while squad != NOBODY and frame.game.units[squad].category == Category.INFANTRY:
             frame.game.units[squad].altitude = Altitude.GROUND
             squad = frame.game.units[squad].next_squad
+
+
+RULE = Rule(
+    AddOn.ROOFTOPS,
+    is_needed=lambda case: case.rules.elevation,
+    at={Point.AFTER_MOVE: come_down},
+    verbs={Verb.CLIMB: climb},
+    events=[Event.HIGH_GROUND_ATTACKS, Event.ROOF_CLIMBS],
+)

@@ -1,14 +1,21 @@
 """A route across the map, whose exit is secret; and the named exits that units leave by."""
 
 from simcore.addons.choices import pick
+from simcore.addons.declaring import Rule, new_note
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.journal import note
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game
-from simcore.state.joins import AddOn
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.log import Note
 from simcore.state.setup import Setup
+
+_ROUTE_CHOSEN = new_note(
+    "route_chosen",
+    keys.OWNER | {"choice": "amount"},
+    "{owner} will enter by {hex}, and notes its exit in secret: {exit}",
+)
 
 
 @kernel
@@ -19,7 +26,7 @@ def pick_route(setup: Setup, frame: Frame, order: Order, number: int) -> None:
         route = pick(setup, frame, frame.minds[game.side], AddOn.ROUTES, side.route_count)
         frame.secrets.routes[game.side] = route
         state.way_in, state.far_side = side.routes[route].entry, side.routes[route].far_side
-        note(frame, Note.ROUTE_CHOSEN, NOBODY, game.side, route)
+        note(frame, _ROUTE_CHOSEN, NOBODY, game.side, route)
 
 
 @kernel
@@ -63,3 +70,22 @@ def mark_exit(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
             unit = game.units[index]
             if unit.leader == counter or unit.carrier == counter:
                 unit.exit = number
+
+
+RULE = Rule(
+    AddOn.ROUTES,
+    is_needed=lambda case: any(side.route for side in case.sides),
+    at={
+        Point.BEFORE_SET_UP: pick_route,
+        Point.TURN_START: show_route,
+        Point.VEIL: veil_route,
+        Point.TURN_END: hide_route,
+    },
+)
+
+
+EXITS = Rule(
+    AddOn.EXITS,
+    is_needed=lambda case: any(side.route or side.exits for side in case.sides),
+    at={Point.BEFORE_MOVE: mark_exit},
+)

@@ -1,9 +1,11 @@
 """A detachment that writes down its hexes, and takes them once all others have set up."""
 
+from simcore.addons.declaring import Rule
 from simcore.compiled import kernel
 from simcore.rules.stacks import lift, put
 from simcore.state.codes import Status
 from simcore.state.frame import Frame, Order
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOWHERE
 from simcore.state.setup import Setup
 
@@ -29,3 +31,10 @@ def take_places(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
         if is_secret and frame.game.units[index].status == Status.WAITING:
             if frame.secrets.sites[index] != NOWHERE:
                 put(setup, frame.game, index, frame.secrets.sites[index])
+
+
+RULE = Rule(
+    AddOn.SECRET_SET_UP,
+    is_needed=lambda case: any(part.secret for part in case.detachments),
+    at={Point.AFTER_SET_UP: write_down, Point.ALL_SET_UP: take_places},
+)

@@ -1,21 +1,25 @@
 """An Ogre that destroys itself."""
 
 from simcore.addons.blasts import annihilate, scorch, scorch_units
+from simcore.addons.declaring import Rule, new_note
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.decisions import refuse
 from simcore.rules.groups import is_fighter
 from simcore.rules.journal import count, note, roll_dice
 from simcore.rules.losses import damage_building, destroy_with_cargo
-from simcore.state.codes import Category, Status, Step
+from simcore.state.codes import Category, Status, Step, Verb
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import MAX_UNITS, NOBODY, NOWHERE
-from simcore.state.log import Note
 from simcore.state.setup import Setup
 
 TOTAL_BLAST_HEXES = 4
+
+_SELF_DESTRUCT = new_note("self_destruct", keys.HERE, "{unit} destroys itself in {hex}")
 
 
 @kernel
@@ -69,7 +73,7 @@ def self_destruct(setup: Setup, frame: Frame, order: Order, subject: int) -> Non
     refuse(frame, game.side, Fault.NONE if able else Fault.CANNOT_FIRE)
     center, distance = ogre.hex, setup.board.distance[ogre.hex]
     count(game, game.side, Event.SELF_DESTRUCTS)
-    note(frame, Note.SELF_DESTRUCT, order.units[0], center, 0)
+    note(frame, _SELF_DESTRUCT, order.units[0], center, 0)
     victim = held_fast(setup, game, order.units[0])
     annihilate(setup, frame, center)
     if victim != NOBODY and game.units[victim].status == Status.ON_MAP:
@@ -85,3 +89,12 @@ def self_destruct(setup: Setup, frame: Frame, order: Order, subject: int) -> Non
         if standing and self_destruct_dice(distance[unit.hex]) > 0:
             points = roll_dice(frame, self_destruct_dice(distance[unit.hex]))
             damage_building(setup, frame, index, points)
+
+
+RULE = Rule(
+    AddOn.SELF_DESTRUCT,
+    is_needed=lambda case: case.rules.self_destruct,
+    at={Point.RAM: grapple, Point.AFTER_MOVE: let_go, Point.BEFORE_ATTACK: let_go},
+    verbs={Verb.SELF_DESTRUCT: self_destruct},
+    events=[Event.SELF_DESTRUCTS, Event.DEATH_GRIPS],
+)

@@ -1,20 +1,25 @@
 """Engineers' smoke. `rules/sight.py` says what it hides from lasers."""
 
+from simcore.addons.declaring import Rule, new_note
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.decisions import refuse
 from simcore.rules.journal import count, note
 from simcore.rules.water import is_submerged
 from simcore.rules.weapons import can_fire
-from simcore.state.codes import Category, Step
+from simcore.state.codes import Category, Step, Verb
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOBODY
-from simcore.state.log import Note
 from simcore.state.setup import Setup
 
 _TURNS = 2
+
+_SMOKE = new_note("smoke", keys.HERE, "{unit} lays smoke in {hex}")
+_SMOKE_CLEARED = new_note("smoke_cleared", keys.HEX, "the smoke in {hex} clears")
 
 
 @kernel
@@ -41,7 +46,7 @@ def lay_smoke(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     unit.fired = True
     fill_with_smoke(setup, game, unit.hex)
     count(game, game.side, Event.SMOKE_LAID)
-    note(frame, Note.SMOKE, order.units[0], unit.hex, 0)
+    note(frame, _SMOKE, order.units[0], unit.hex, 0)
 
 
 @kernel
@@ -51,4 +56,13 @@ def clear_smoke(setup: Setup, frame: Frame, order: Order, side: int) -> None:
     for at in range(setup.board.hexes if game.clouds > 0 else 0):
         if 0 < smoke[at] <= game.player_turn:
             smoke[at], game.clouds = 0, game.clouds - 1
-            note(frame, Note.SMOKE_CLEARED, NOBODY, at, 0)
+            note(frame, _SMOKE_CLEARED, NOBODY, at, 0)
+
+
+RULE = Rule(
+    AddOn.SMOKE,
+    is_needed=lambda case: case.rules.smoke and case.has("engineers"),
+    at={Point.FIRE_START: clear_smoke},
+    verbs={Verb.LAY_SMOKE: lay_smoke},
+    events=[Event.SMOKE_LAID],
+)

@@ -1,22 +1,30 @@
 """Smoke that is bought by the round, and carried by any unit."""
 
+from simcore.addons.declaring import Rule, new_note
 from simcore.addons.showing import show_unit
-from simcore.addons.smoke import fill_with_smoke
+from simcore.addons.smoke import clear_smoke, fill_with_smoke
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.decisions import ask_choice, refuse
 from simcore.rules.groups import in_play
 from simcore.rules.journal import count, note
 from simcore.rules.shots import reach_fault
 from simcore.rules.weapons import can_shoot
-from simcore.state.codes import Status, Step, Weapon, Works
+from simcore.state.codes import Status, Step, Verb, Weapon, Works
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
-from simcore.state.joins import AddOn
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOBODY
-from simcore.state.log import Note
 from simcore.state.setup import Setup
+
+_SMOKE_ISSUED = new_note(
+    "smoke_issued", keys.UNIT | {"rounds": "amount"}, "{unit} takes a smoke round, and has {rounds}"
+)
+_SMOKE_ROUND = new_note(
+    "smoke_round", keys.HERE | {"left": "amount"}, "{unit} puts a smoke round in {hex}, {left} left"
+)
 
 
 @kernel
@@ -52,7 +60,7 @@ def issue_rounds(setup: Setup, frame: Frame, order: Order, side: int) -> None:
             able = can_take_round(setup, game, side, taker)
             refuse(frame, side, Fault.NONE if able else Fault.BAD_ANSWER)
             game.units[taker].smoke += 1
-            note(frame, Note.SMOKE_ISSUED, taker, NOBODY, game.units[taker].smoke)
+            note(frame, _SMOKE_ISSUED, taker, NOBODY, game.units[taker].smoke)
 
 
 @kernel
@@ -83,4 +91,13 @@ def fire_smoke(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
         unit.fired, unit.battery.spent[Weapon.GUN] = True, unit.battery.parts[Weapon.GUN]
     fill_with_smoke(setup, game, at)
     count(game, game.side, Event.SMOKE_ROUNDS)
-    note(frame, Note.SMOKE_ROUND, order.units[0], at, unit.smoke)
+    note(frame, _SMOKE_ROUND, order.units[0], at, unit.smoke)
+
+
+RULE = Rule(
+    AddOn.SMOKE_ROUNDS,
+    is_needed=lambda case: case.has_works("smoke-round"),
+    at={Point.SIDE_SET_UP: issue_rounds, Point.FIRE_START: clear_smoke},
+    verbs={Verb.FIRE_SMOKE: fire_smoke},
+    events=[Event.SMOKE_ROUNDS],
+)

@@ -1,8 +1,10 @@
 """Line of sight for attacks, and the observation posts that direct those which have none."""
 
+from simcore.addons.declaring import Rule, new_note
 from simcore.addons.showing import show_unit
 from simcore.addons.sightlines import can_see, mark_on
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.journal import note
 from simcore.rules.shots import SHOT_DOWN
 from simcore.rules.weapons import can_shoot, range_of
@@ -11,9 +13,15 @@ from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOBODY
-from simcore.state.log import Note
 from simcore.state.setup import Setup
+
+_DIRECTED = new_note(
+    "directed",
+    keys.HERE | {"left": "amount"},
+    "{unit} directs fire on {hex}; directions left: {left}",
+)
 
 
 @kernel
@@ -78,8 +86,16 @@ def direct_fire(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     events[Event.DIRECTED_ATTACKS] += 1
     note(
         frame,
-        Note.DIRECTED,
+        _DIRECTED,
         post,
         at,
         setup.kinds[game.units[post].kind].directs - game.units[post].directed,
     )
+
+
+RULE = Rule(
+    AddOn.SIGHT,
+    is_needed=lambda case: case.rules.line_of_sight,
+    at={Point.BEFORE_ATTACK: direct_fire},
+    events=[Event.SPOTTED_ATTACKS, Event.DIRECTED_ATTACKS],
+)

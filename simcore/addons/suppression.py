@@ -1,6 +1,8 @@
 """Fire into a hex at up to double range, for its spillover alone."""
 
+from simcore.addons.declaring import Rule, new_note
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.decisions import refuse
 from simcore.rules.defense import bare_defense
 from simcore.rules.fire import list_bystanders, spilling_halves
@@ -11,15 +13,21 @@ from simcore.rules.shots import after_firing, discharge, may_pool, weapon_fault
 from simcore.rules.strikes import strike
 from simcore.rules.water import is_submerged
 from simcore.rules.weapons import range_of, vantage
-from simcore.state.codes import Column, Sight, Step, Weapon
+from simcore.state.codes import Column, Sight, Step, Verb, Weapon
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Unit
-from simcore.state.joins import Point
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOBODY
 from simcore.state.log import Note
 from simcore.state.setup import Setup
+
+_SUPPRESSION = new_note(
+    "suppression",
+    keys.SHOTS | keys.HEX | {"strength": "amount:halves"},
+    "{shots} to suppress {hex}: strength {strength}",
+)
 
 
 @kernel
@@ -60,7 +68,7 @@ def suppress(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     count(game, game.side, Event.SUPPRESSION_ATTACKS)
     victims, halves = list_bystanders(setup, frame, order), spilling_halves(setup, game, order)
     discharge(setup, frame, order)
-    note(frame, Note.SUPPRESSION, NOBODY, at, halves)
+    note(frame, _SUPPRESSION, NOBODY, at, halves)
     for k in range(victims):
         counter = frame.bystanders[k]
         has_chance = column(halves, bare_defense(setup, game, counter)) != Column.NONE
@@ -68,3 +76,11 @@ def suppress(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
             strike(setup, frame, counter, halves, Note.SUPPRESSED)
     join(setup, frame, Point.AFTER_ATTACK, halves)
     after_firing(setup, frame, order)
+
+
+RULE = Rule(
+    AddOn.SUPPRESSION,
+    is_needed=lambda case: case.rules.suppression,
+    verbs={Verb.SUPPRESS: suppress},
+    events=[Event.SUPPRESSION_ATTACKS],
+)

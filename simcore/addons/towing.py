@@ -4,8 +4,10 @@ Hooking up and unhooking are free, so there is no hitch to remember: a TOW order
 tower, which brings the gun along.
 """
 
+from simcore.addons.declaring import Rule, new_note
 from simcore.addons.showing import show_unit
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.decisions import refuse
 from simcore.rules.groups import is_counter
 from simcore.rules.journal import count, note
@@ -13,14 +15,23 @@ from simcore.rules.movement import escape, travel
 from simcore.rules.paths import can_stand, move_fault
 from simcore.rules.stacks import enemy_holds, has_room, load_of, shift
 from simcore.rules.weapons import is_idle, spend_turn
-from simcore.state.codes import Status, Step, Task
+from simcore.state.codes import Status, Step, Task, Verb
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game, Pace
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOWHERE
-from simcore.state.log import Note
 from simcore.state.setup import Setup
+
+_TOWED = new_note(
+    "towed",
+    keys.UNIT | {"tower": "subject:unit", "hex": "amount:hex"},
+    {
+        "": "  {tower} tows {unit} off the map",
+        "hex": "  {tower} tows {unit} to {hex}",
+    },
+)
 
 
 @kernel
@@ -76,7 +87,7 @@ def tow(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     spend_turn(unit)
     unit.moved, game.units[tower].task = True, Task.TOW
     count(game, game.side, Event.TOWS)
-    note(frame, Note.TOWED, gun, tower, to)
+    note(frame, _TOWED, gun, tower, to)
     if order.leaves:
         unit.exit = game.units[tower].exit
         escape(setup, frame, gun)
@@ -89,3 +100,12 @@ def halt_towers(setup: Setup, frame: Frame, order: Order, side: int) -> None:
     """A vehicle that has towed has no second move."""
     for index in range(frame.game.sides[side].first_unit, frame.game.sides[side].end_unit):
         frame.game.units[index].pace.stopped |= frame.game.units[index].task == Task.TOW
+
+
+RULE = Rule(
+    AddOn.TOWING,
+    is_needed=lambda case: case.has("towed") and case.has("tows"),
+    at={Point.FIRE_START: halt_towers},
+    verbs={Verb.TOW: tow},
+    events=[Event.TOWS],
+)

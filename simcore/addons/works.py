@@ -1,18 +1,32 @@
 """Sets up the mines, obstacles, revetments and trenches that a side starts with."""
 
+from simcore.addons.declaring import Rule, new_note
 from simcore.addons.mines import change_mines
 from simcore.compiled import kernel
+from simcore.log import keys
 from simcore.rules.decisions import ask_choice, refuse
 from simcore.rules.detachments import zone_of
 from simcore.rules.journal import note, note_part
 from simcore.state.codes import Category, Status, Works
+from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Game
-from simcore.state.joins import AddOn
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOWHERE, WHOLE_HEX
-from simcore.state.log import Note
 from simcore.state.setup import Setup
+
+_WORKS = new_note(
+    "works",
+    keys.HEX | {"owner": "unit:side", "works": "part:works", "holds": "amount"},
+    {
+        "": "{owner} hides a {works} in {hex}",
+        "obstacle": "{owner} hides an obstacle in {hex}",
+        "entrenchment": "{hex} has a trench for {holds}",
+        "deep": "{hex} has a trench for all its squads",
+        "revetment": "{hex} has a revetment for size {holds}",
+    },
+)
 
 
 @kernel
@@ -41,7 +55,7 @@ def build(setup: Setup, frame: Frame, works: int, at: int, holds: int) -> None:
         ground.revetment[at] = holds
     elif works != Works.OBSTACLE:
         change_mines(frame, game.side, at, works == Works.ROAD_MINE, 1)
-    note(frame, Note.WORKS, game.side, at, holds)
+    note(frame, _WORKS, game.side, at, holds)
     note_part(frame, works)
 
 
@@ -71,3 +85,11 @@ def site_works(setup: Setup, frame: Frame, order: Order, side: int) -> None:
             unit.status = Status.USED_UP
             if setup.kinds[unit.kind].works == Works.OBSTACLE:
                 frame.secrets.sites[index] = mind.sites[index] = at
+
+
+RULE = Rule(
+    AddOn.FIELD_WORKS,
+    is_needed=lambda case: any(unit.works and not unit.is_store for unit in case.units),
+    at={Point.SIDE_SET_UP: site_works},
+    events=[Event.ATTACKS_ON_WORKS],
+)

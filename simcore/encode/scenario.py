@@ -17,7 +17,7 @@ from simcore.files.features import changes_ground
 from simcore.files.resolving import OgreCase
 from simcore.log.entries import ODDS
 from simcore.state.codes import Fact
-from simcore.state.events import Event
+from simcore.state.events import EVENT_NAMES
 from simcore.state.joins import AddOn
 from simcore.state.limits import GROUP, MAX_TERRAINS, NOBODY, NOWHERE
 from simcore.state.setup import FactSpec, Setup
@@ -108,7 +108,7 @@ class _Encoder(Tables):
         if fact == Fact.OPTION:
             return self.case.sides[side].options.index(name)
         if fact == Fact.EVENT:
-            return Event[name]
+            return EVENT_NAMES.index(name)
         if fact in (Fact.INSIDE, Fact.RUINED):
             return self.region(self.case.regions[name])
         return (self.kinds if fact in (Fact.UNITS, Fact.EXITED) else self.named).index(name)

@@ -2,7 +2,7 @@
 
 from simcore.files.industry import batch_of, build_turns, tier_of
 from simcore.files.pieces import stack_load
-from simcore.files.schema import RuleSwitches
+from simcore.files.switches import RuleSwitches
 from simcore.files.terrain import terrain_chart
 from simcore.files.unit_types import DRONE_BULK, PART_NAMES, PartName, Target, UnitType
 from simcore.files.units import firepower_of, part_of, parts_of, successor_of

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from simcore.errors import InputError, unknown
 from simcore.files.columns import FATES, Column, Function, Quantity, Vocabulary
 from simcore.files.pieces import Piece
-from simcore.files.schema import OgreScenario, RuleSwitches
+from simcore.files.schema import OgreScenario
 from simcore.files.sides import Side
+from simcore.files.switches import RuleSwitches
 from simcore.files.unit_types import UnitType
 from simcore.files.units import damage_vp, firepower_of, successor_of
 from simcore.state.codes import Fact
-from simcore.state.events import Event
 
 
 def kinds_of(side: Side, units: dict[str, UnitType], rules: RuleSwitches) -> list[str]:
@@ -24,14 +24,14 @@ def kinds_of(side: Side, units: dict[str, UnitType], rules: RuleSwitches) -> lis
 
 
 def _side_columns(
-    side: Side, units: dict[str, UnitType], rules: RuleSwitches, events: list[Event]
+    side: Side, units: dict[str, UnitType], rules: RuleSwitches, events: list[str]
 ) -> dict[str, Column]:
     columns, kinds = {}, kinds_of(side, units, rules)
     fates = ["on_map", "lost"] + ["waiting"] * any(
         p.entries or p.table.is_late for p in side.detachments
     )
     fates += ["escaped", "escaped_early"] * bool(side.escape or any(units[k].flies for k in kinds))
-    for fate in fates + ["captured"] * (Event.CAPTURES in events):
+    for fate in fates + ["captured"] * ("captures" in events):
         for kind in kinds:
             columns[f"{fate}.{kind}"] = Column(Fact.UNITS, side.name, kind, FATES[fate])
     for number, name in enumerate(side.exits):
@@ -48,7 +48,7 @@ def _side_columns(
 
 
 def list_columns(
-    sides: list[Side], units: dict[str, UnitType], scenario: OgreScenario, events: list[Event]
+    sides: list[Side], units: dict[str, UnitType], scenario: OgreScenario, events: list[str]
 ) -> dict[str, Column]:
     regions = list(scenario.regions)
     columns = {
@@ -59,12 +59,12 @@ def list_columns(
         columns[f"{piece.name}.destroyed"] = Column(Fact.DESTROYED, subject=piece.name)
         if units[piece.kind].category in ("building", "ogre"):
             columns[f"{piece.name}.damage"] = Column(Fact.DAMAGE, subject=piece.name)
-    for region in regions if Event.HEXES_DAMAGED in events else ():
+    for region in regions if "hexes_damaged" in events else ():
         columns[f"damaged.{region}"] = Column(Fact.RUINED, subject=region)
     for side in sides:
         own = _side_columns(side, units, scenario.rules, events)
         own |= {f"inside.{region}": Column(Fact.INSIDE, side.name, region) for region in regions}
-        own |= {event.name.lower(): Column(Fact.EVENT, side.name, event.name) for event in events}
+        own |= {event: Column(Fact.EVENT, side.name, event) for event in events}
         columns |= {f"{side.name}.{name}": column for name, column in own.items()}
     return columns
 

@@ -19,14 +19,13 @@ from simcore.files.unit_types import UnitType
 from simcore.files.units import known_units
 from simcore.state import limits
 from simcore.state.events import EVENT_NAMES
-from simcore.state.joins import AddOn
 
 
 @dataclass(frozen=True, kw_only=True)
 class OgreCase(Case):
     scenario: OgreScenario
     units: dict[str, UnitType]
-    add_ons: frozenset[AddOn]
+    add_ons: frozenset[int]
 
 
 def _check_allies(scenario: OgreScenario) -> None:

@@ -12,6 +12,7 @@ from simcore.files.cards import Pool, UnitCard
 from simcore.files.names import Line, Ref, Spelt, UnitRef, matched, slug
 from simcore.files.reading import FORMAT, Format, Table
 from simcore.files.spelling import Patch
+from simcore.files.switches import RuleSwitches, Turn
 from simcore.files.terrain import TerrainFile, TerrainType, chart_with
 from simcore.files.unit_types import Figure, PartName, StructurePoints, UnitType
 from simcore.state import limits
@@ -58,7 +59,6 @@ UnitName = Annotated[str, AfterValidator(_name), names.AS_UNIT]
 Text = Annotated[str, Field(min_length=1, max_length=_MOST_LETTERS)]
 Condition = Annotated[Text, names.AS_EXPRESSION]
 First = Annotated[str, Spelt(lambda _, text: matched(slug(text), [DIE_ROLL]))]
-Turn = Annotated[int, Field(ge=1, le=1000)]
 Count = Annotated[int, Field(ge=0)]
 Amount = Annotated[float, Field(ge=0, le=1_000_000)]
 # A hex, or a region of one hex, may be written as a number.
@@ -80,63 +80,6 @@ Choices = Annotated[
     BeforeValidator(lambda zones: zones if isinstance(zones, list) else [zones]),
     _either("string", "integer", "array"),
 ]
-
-
-class RuleSwitches(Table):
-    close_combat: Literal["overrun", "ram"] = "overrun"
-    stacking: Annotated[int, Field(ge=1, le=limits.MAX_STACKING)] = 5
-    turn_limit: Turn = 60
-    stall_turns: Turn = 10
-    casualties: Literal["owner", "random"] = "owner"
-    building_cover: bool = True
-    infantry_overrun_damage: Literal[4, 8] = 4
-    early_escapes_count: bool = True
-    end_at_goal: bool = False
-    destructible: bool = False
-    self_destruct: bool = False
-    capture_stuck: bool = False
-    critical_hits: bool = False
-    critical_xx: Literal["never", "1-1", "2-1", "3-1", "4-1"] = "never"
-    smoke: bool = False
-    deep_trenches: bool = False
-    self_destruct_blast: Literal["table", "total"] = "table"
-    undersea_fire: bool = False
-    submerged_missiles: Literal["own hex", "any target"] = "own hex"
-    rearming: bool = False
-    gev_pc_price: Literal["today", "article", "old"] = "today"
-    line_of_sight: bool = False
-    elevation: bool = False
-    anti_air: Literal["standard", "alternate"] = "standard"
-    suppression: bool = False
-    thick_ice: bool = False
-    builds_per: Literal["factory", "army"] = "factory"
-    build_tiers: bool = False
-    ogre_repair: bool = False
-    dig_in: bool = False
-
-    @model_validator(mode="after")
-    def _readings_need_their_rules(self) -> "RuleSwitches":
-        for reading, rule in READINGS.items():
-            is_set = getattr(self, reading) != RuleSwitches.model_fields[reading].default
-            if is_set and not getattr(self, rule):
-                raise ValueError(f"`{reading}` needs `{rule} = true`")
-        return self
-
-
-# Switches that mean something only under another.
-READINGS = {
-    "critical_xx": "critical_hits",
-    "self_destruct_blast": "self_destruct",
-    "submerged_missiles": "undersea_fire",
-    "elevation": "line_of_sight",
-}
-# Switches that pick a scenario's game. The others settle points that the rules leave open.
-OPTIONAL_RULES = (
-    *("close_combat", "stacking", "destructible", "self_destruct", "capture_stuck"),
-    *("critical_hits", "smoke", "deep_trenches", "undersea_fire"),
-    *("rearming", "gev_pc_price", "line_of_sight", "elevation", "suppression"),
-    *("build_tiers", "ogre_repair", "dig_in"),
-)
 
 
 class GoalTable(Table):

@@ -11,8 +11,9 @@ from simcore.errors import InputError, unknown
 from simcore.files.detachments import Detachment
 from simcore.files.pieces import stack_load
 from simcore.files.regions import Hexes
-from simcore.files.schema import DIE_ROLL, RuleSwitches
+from simcore.files.schema import DIE_ROLL
 from simcore.files.sides import Side, SideReader
+from simcore.files.switches import RuleSwitches
 from simcore.files.unit_types import DRONE_BULK, UnitType
 from simcore.files.units import firepower_of
 from simcore.state.limits import GROUP

@@ -153,6 +153,10 @@ class UnitType(UnitCard):
     sp: StructurePoints = 1
 
     @property
+    def can_be_rearmed(self) -> bool:
+        return bool(self.after_missile or (self.category == "vehicle" and self.racks))
+
+    @property
     def is_carried_mine(self) -> bool:
         return self.works == "anti-ogre-mine"
 

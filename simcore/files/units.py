@@ -7,7 +7,7 @@ from typing import Protocol, cast
 from simcore.errors import InputError, unknown
 from simcore.files.cards import Pool
 from simcore.files.reading import DATA, Format, Table, read_toml, validate
-from simcore.files.schema import RuleSwitches
+from simcore.files.switches import RuleSwitches
 from simcore.files.terrain import terrain_chart
 from simcore.files.unit_types import KEYS, NEEDED, PART_NAMES, Part, PartName, UnitType
 from simcore.state.limits import WHOLE_HEX

@@ -11,7 +11,7 @@ from simcore.addons.cruise import Fate
 from simcore.compiled import Code
 from simcore.files.resolving import OgreCase
 from simcore.files.unit_types import UnitType
-from simcore.log.fields import FIELDS
+from simcore.log.notes import FIELDS, NAMES
 from simcore.log.roster import Roster
 from simcore.rules.odds import HALVES, column
 from simcore.state.codes import Altitude, Breakdown, Demolition, Step, StepRule, Task, Weapon, Works
@@ -37,7 +37,6 @@ WEAPON_NAMES = (
 ODDS = ("under 1-2", "1-2", "1-1", "2-1", "3-1", "4-1", "automatic")
 RESULTS = ("no effect", "D", "X")
 
-_EVENT_NAMES = [note.name.lower() for note in Note]
 _column = inspect.unwrap(column)  # as plain Python, which needs no compile
 _LAYOUT = np.dtype(cast(Any, Entry))
 
@@ -99,8 +98,8 @@ class LogReader:
         self._secret = {name for name, p in pieces.items() if (p.side, p.detachment) in secret}
         self._gathered: defaultdict[str, list[Any]] = defaultdict(list)
         self._plans = {
-            int(note): [(key, *self._plan(reading, readers)) for key, reading in fields.items()]
-            for note, fields in FIELDS.items()
+            note: [(key, *self._plan(reading, readers)) for key, reading in FIELDS[name].items()]
+            for note, name in NAMES.items()
         }
 
     def _type_of(self, index: int) -> UnitType:
@@ -190,7 +189,7 @@ class LogReader:
             if entry.note not in self._plans:
                 self._gather(entry)
                 continue
-            event: Happening = when | {"event": _EVENT_NAMES[entry.note]}
+            event: Happening = when | {"event": NAMES[entry.note]}
             for key, field, read in self._plans[entry.note]:
                 event[key] = read(entry[field])
             self._complete(event, entry)

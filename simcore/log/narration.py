@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from simcore.log.entries import Happening
+from simcore.log.notes import LINES
 from simcore.state.limits import WHOLE_HEX
 
 OFF_MAP = "off the map"
+_UNSPOKEN = ("round", "overrun_over")  # the indent and the shots tell these
 
 # One of each, and several.
 PART_WORDS = {
@@ -27,141 +29,6 @@ _TASK_WORDS = {
     "clear obstacle": "clear the obstacle",
     "repair drive": "repair the drive of",
     "repair guns": "repair the guns of",
-}
-
-# A line for each event. Where there are several, `_variant` picks one.
-_LINES = {
-    "first_move": "The die shows {die}: the first move goes to {first}",
-    "set_up": "{units} set{s} up in {hex}",
-    "set_up secret": "{units} set{s} up in {hex}, in secret",
-    "entry_chosen": "{force} will enter by: {zone}",
-    "entry_chosen chooser": "{chooser} picks where {force} will enter: {zone}",
-    "option_chosen": "{owner} chooses its force: {option}",
-    "option_chosen rolled": "{owner} rolls for its force: {option}",
-    "route_chosen": "{owner} will enter by {hex}, and notes its exit in secret: {exit}",
-    "arrival": "{force}{rolls_and} does not arrive",
-    "arrival arrives": "{force}{rolls_and} arrives",
-    "landed": "{units} land{s} from {craft}: {route}",
-    "craft_left": "{unit} is empty, and leaves play",
-    "obstacle_found": "{unit} sights an obstacle in {hex}",
-    "identified": "{unit} in {hex} is identified: {kind}",
-    "bombardment": "{owner} calls for a cruise missile: {route}",
-    "moved": "{units}: {route}",
-    "regrouped": "{units} form{s} a group",
-    "hazard": "{unit} rolls {die} for the terrain in {hex}: {fate}",
-    "hazard disabled": "{unit} rolls {die} for the terrain in {hex}: fails",
-    "held": "{unit} holds the ground; turns held: {turns}",
-    "recovery": "{unit}{rolls_and} stays disabled",
-    "recovery recovered": "{unit}{rolls_and} recovers",
-    "attack": "{shots} at {aim}: {outcome}",
-    "spillover": "  spillover on {aim}: {outcome}",
-    "cargo": "  the same die on {aim}: {outcome}",
-    "damage": "  {target}{rolls_and} loses {points} SP, {left} left",
-    "damage shots": "{shots} at {target}: {points} SP, {left} left",
-    "disabled": "  {unit} is disabled",
-    "destroyed": "  {unit} is destroyed",
-    "captured": "{unit} is captured",
-    "treads_lost": "  {unit}{rolls_and} loses {lost} of its treads, {left} left",
-    "part_lost": "  {unit} loses 1 {weapon}, {left} left",
-    "overrun": "overrun in {hex}",
-    "again": "{units} spend{s} 1 MP to stay in {hex}",
-    "round": "{firing}'s round",
-    "withdrawn": "{unit} leaves the fight, and stays in {hex}",
-    "overrun_over": "the overrun in {hex} is over",
-    "ram": "{unit}{rolls_and} rams {target} in {hex}",
-    "ram_roll": "  {target} rolls {die}, {result}",
-    "ram_attack": "  the collision on {aim}: {outcome}",
-    "crush": "{unit} drives over {target}'s group, and kills nobody",
-    "crush kills": "{unit} drives over {target}'s group",
-    "picked_up": "{unit}'s group picks up {pack}",
-    "dropped": "{unit}'s group drops {pack}",
-    "reloaded": "{unit} reloads from {pack}, {left} left",
-    "mounted": "{unit} goes aboard {carrier}",
-    "dismounted": "{unit} gets off {carrier}",
-    "dismounted swims": "{unit} swims clear of {carrier}",
-    "unfolding": "{unit} unfolds",
-    "unfolding ready": "{unit} is ready to fire",
-    "launched": "{unit} launches: {route}",
-    "interception": "{unit} at a missile aimed at {hex}: needs {needs}, rolls {dice}, {hit}",
-    "interception cruise": "{shooter} at it in {hex}: needs {needs}, rolls {dice}, {hit}",
-    "missile_down shot down": "  the missile rolls {die}, and is gone",
-    "missile_down bursts": "  the missile rolls {die}, and bursts",
-    "missile_down fratricide": "  the missile is lost in {hex}, too near an earlier blast",
-    "blast": "the missile explodes in {hex}",
-    "blast_attack": "  on {aim}: {odds}, {outcome}",
-    "self_destruct": "{unit} destroys itself in {hex}",
-    "work": "{units} in {hex}, to {task}:{rolls_and} it is {done}",
-    "work target": "{units} in {hex}, to {task} {target}:{rolls_and} it is {done}",
-    "works": "{owner} hides a {works} in {hex}",
-    "works obstacle": "{owner} hides an obstacle in {hex}",
-    "works entrenchment": "{hex} has a trench for {holds}",
-    "works deep": "{hex} has a trench for all its squads",
-    "works revetment": "{hex} has a revetment for size {holds}",
-    "mine": "{unit} sets off a road mine in {hex}",
-    "mine needs": "a mine in {hex} needs {needs} under {unit}, rolls {die}: it {fires}",
-    "mine_found": "{unit} finds a mine in {hex}",
-    "mine_disarmed": "  a mine in {hex} is disarmed",
-    "face_down": "{marker} in {hex} is a dummy",
-    "face_down units": "{marker} in {hex} hides {units}",
-    "revealed": "{marker} in {hex} is turned up: a dummy",
-    "revealed units": "{marker} in {hex} is turned up: {units}",
-    "wasted": "{shots} at {hex}: nothing is there",
-    "demolition": "{shots} at the {part} {hexes}: {outcome}",
-    "terrain": "  {hex} is now {terrain}",
-    "terrain obstacle": "  {hex} is closed to craft and armor",
-    "terrain cleared-obstacle": "  {hex} is open to craft again",
-    "road_cut": "  the road in {hex} is cut",
-    "road_cut bridge": "  the bridge in {hex} falls",
-    "road_mended": "  the road in {hex} is mended",
-    "bridge_down": "  the bridge between {hex} and {across} falls",
-    "ridge_levelled": "  the ridge between {hex} and {across} is levelled",
-    "fall": "  {unit} falls with it, and rolls {dice}",
-    "fall stuck": "  {unit} falls with it, rolls {dice}, and is stuck",
-    "mine_carried": "{unit} takes an anti-Ogre mine, in secret",
-    "mine_carried giver": "{giver} hands its anti-Ogre mine to {unit}, in secret",
-    "mine_planted": "{unit} plants a mine under {target}, rolls {die}: it {fires}",
-    "critical_hit": "  the critical hit is an XX",
-    "critical_hit harmless": "  the critical hit rolls {die}, no effect",
-    "critical_hit die": "  the critical hit rolls {die}",
-    "breakdown": "  {unit} cannot {cannot} until it is repaired",
-    "breakdown turns": "  {unit} rolls {turns}, and cannot {cannot} for that many turns",
-    "restored": "{unit} can {can} again",
-    "smoke": "{unit} lays smoke in {hex}",
-    "smoke_cleared": "the smoke in {hex} clears",
-    "casualty": "  the group rolls {die} for its loss: {unit}",
-    "replaced": "  {unit} is now {becomes}",
-    "rearmed": "{unit} draws a missile from {source}, and has {missiles}",
-    "towed": "  {tower} tows {unit} off the map",
-    "towed hex": "  {tower} tows {unit} to {hex}",
-    "directed": "{unit} directs fire on {hex}; directions left: {left}",
-    "climbed": "{units} come{s} down from the roofs in {hex}",
-    "climbed up": "{units} climb{s} to the roofs in {hex}",
-    "smoke_issued": "{unit} takes a smoke round, and has {rounds}",
-    "smoke_round": "{unit} puts a smoke round in {hex}, {left} left",
-    "suppression": "{shots} to suppress {hex}: strength {strength}",
-    "suppressed": "  on {aim}, with no cover: {outcome}",
-    "flew": "{unit}{rises} stays {height} over {start}",
-    "flew path": "{unit}{rises} flies {height}: {route}",
-    "touched_down": "  {unit} lands in {hex}",
-    "forced_down": "  {unit}{rolls_and} crashes in {hex}",
-    "forced_down survives": "  {unit}{rolls_and} makes a forced landing in {hex}",
-    "climbed_out": "{unit} climbs from {hex}, rolls {die}, and is shot down",
-    "climbed_out survives": "{unit}{rolls_and} leaves the game from {hex}",
-    "embarked": "{units} board{s} {aircraft}",
-    "disembarked": "{units} get{s} off {aircraft} in {hex}",
-    "tube_fired": "{unit} launches a cruise missile, {left} left: {route}",
-    "ejected": "{unit} has ejected the missile that was hit",
-    "detonated": "{unit} sets off a cruise missile in its own hex, {hex}",
-    "founded": "{unit} founds a factory in {hex}",
-    "ordered": "the factory in {hex} starts on {kind}, in secret, for turn {due}",
-    "built": "the factory in {hex} delivers {units}",
-    "build_delayed": "the factory in {hex} has no room to deliver {kind}",
-    "build_delayed no_counters": "the factory in {hex} cannot deliver {kind}: no counter is left",
-    "razed": "{unit} destroys {owner}'s factory in {hex}",
-    "overhauled": "{unit} is rearmed in {hex}",
-    "overhauled repaired": "{unit} is repaired in {hex}",
-    "dug_in": "{unit} digs in at {hex}, and is now a {becomes}",
-    "resigned": "{owner} resigns",
 }
 
 
@@ -211,7 +78,7 @@ def _variant(event: Happening) -> str:
     words += ["deep"] * (event.get("works") == "entrenchment" and event["holds"] == WHOLE_HEX)
     words += [event[key] for key in ("fate", "works", "terrain") if key in event]
     variants = (f"{event['event']} {word}" for word in words)
-    return next((variant for variant in variants if variant in _LINES), event["event"])
+    return next((variant for variant in variants if variant in LINES), event["event"])
 
 
 def _phrases(event: Happening) -> dict[str, str]:
@@ -244,7 +111,7 @@ def _phrases(event: Happening) -> dict[str, str]:
 
 def describe_event(event: Happening) -> str:
     """One line. A consequence of the line before starts with two spaces."""
-    return _LINES[_variant(event)].format_map(event | _phrases(event))
+    return LINES[_variant(event)].format_map(event | _phrases(event))
 
 
 def heading_of(event: Happening) -> str:
@@ -259,9 +126,6 @@ def narrate(
         yield heading
         depth = 1
         for event in events:
-            if event["event"] not in (
-                "round",
-                "overrun_over",
-            ):  # the indent and the shots tell these
+            if event["event"] not in _UNSPOKEN:
                 yield "  " * depth + describe(event)
             depth += (event["event"] == "overrun") - (event["event"] == "overrun_over")

@@ -7,7 +7,7 @@ from simcore.rules.groups import is_fighter
 from simcore.rules.joins import join
 from simcore.rules.stacks import put
 from simcore.state.codes import PARTS, Category, Disabled, Ending, Project, Role, Status, Step, Task
-from simcore.state.events import EVENTS
+from simcore.state.events import MAX_EVENTS
 from simcore.state.faults import Fault
 from simcore.state.frame import INTENT_CELLS, MEMORY_CELLS, Frame, Mind
 from simcore.state.game import Game, Unit
@@ -57,7 +57,7 @@ def _clear_sides(setup: Setup, game: Game) -> None:
             part.entry, part.is_due, part.queued = NOWHERE, False, 0
         for at in range(setup.board.padded):
             state.load[at] = 0
-        for event in range(EVENTS):
+        for event in range(MAX_EVENTS):
             state.events[event] = 0
         for goal in range(MAX_GOALS):
             state.nearest[goal] = FAR

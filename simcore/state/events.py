@@ -117,5 +117,5 @@ class Event(Code):
     RESIGNATIONS = auto()
 
 
-EVENTS = len(Event)
-EVENT_NAMES = tuple(event.name.lower() for event in Event)
+MAX_EVENTS = 128
+EVENT_NAMES = [event.name.lower() for event in Event]  # an add-on may add its own

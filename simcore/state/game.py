@@ -4,7 +4,7 @@ from typing import Annotated
 
 from simcore.compiled import I8, I16, I32, I64, Bool, Record, Row, record
 from simcore.state.codes import PARTS
-from simcore.state.events import EVENTS
+from simcore.state.events import MAX_EVENTS
 from simcore.state.limits import (
     MAX_AREAS,
     MAX_BLASTS,
@@ -162,7 +162,7 @@ class SideState(Record):
     written_off: Annotated[Row[I32], MAX_KINDS]  # dead units whose records have been used again
     nearest: Annotated[Row[I16], MAX_GOALS]  # the closest that it has ever come to each goal
     committed: Annotated[Row[I32], MAX_LIMITS]  # the attack strength set up under each limit
-    events: Annotated[Row[I32], EVENTS]
+    events: Annotated[Row[I32], MAX_EVENTS]
     load: Annotated[Row[I8], MAX_HEXES]  # thirds of a stacking point in each hex
 
 

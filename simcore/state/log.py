@@ -1,4 +1,4 @@
-"""A game's log, as kernels write it. `simcore.log.entries` names the fields of each note."""
+"""A game's log, as kernels write it. `simcore.log.notes` says how each note is read."""
 
 from enum import auto
 from typing import Annotated
@@ -9,6 +9,8 @@ MAX_LOG = 1 << 16
 
 
 class Note(Code):
+    """Those of the core. An add-on declares its own."""
+
     STEP = 0
     # These five gather a list for the note that follows.
     MOVER = auto()
@@ -49,69 +51,9 @@ class Note(Code):
     MOUNTED = auto()
     DISMOUNTED = auto()
     UNFOLDING = auto()
-    LAUNCHED = auto()
-    INTERCEPTION = auto()
-    MISSILE_DOWN = auto()
-    BLAST = auto()
-    BLAST_ATTACK = auto()
-    SELF_DESTRUCT = auto()
-    WORK = auto()
-    WORKS = auto()
-    MINE = auto()
-    MINE_FOUND = auto()
-    MINE_DISARMED = auto()
-    FACE_DOWN = auto()
-    REVEALED = auto()
     WASTED = auto()
-    DEMOLITION = auto()
-    TERRAIN = auto()
-    ROAD_CUT = auto()
-    ROAD_MENDED = auto()
-    BRIDGE_DOWN = auto()
-    RIDGE_LEVELLED = auto()
-    FALL = auto()
-    MINE_CARRIED = auto()
-    MINE_PLANTED = auto()
-    CRITICAL_HIT = auto()
-    BREAKDOWN = auto()
-    RESTORED = auto()
-    SMOKE = auto()
-    SMOKE_CLEARED = auto()
-    OPTION_CHOSEN = auto()
-    ROUTE_CHOSEN = auto()
-    ARRIVAL = auto()
-    LANDED = auto()
-    CRAFT_LEFT = auto()
-    OBSTACLE_FOUND = auto()
-    IDENTIFIED = auto()
-    BOMBARDMENT = auto()
     CASUALTY = auto()
-    REPLACED = auto()
-    REARMED = auto()
-    TOWED = auto()
-    DIRECTED = auto()
-    CLIMBED = auto()
-    SMOKE_ISSUED = auto()
-    SMOKE_ROUND = auto()
-    SUPPRESSION = auto()
     SUPPRESSED = auto()
-    FLEW = auto()
-    TOUCHED_DOWN = auto()
-    FORCED_DOWN = auto()
-    CLIMBED_OUT = auto()
-    EMBARKED = auto()
-    DISEMBARKED = auto()
-    TUBE_FIRED = auto()
-    EJECTED = auto()
-    DETONATED = auto()
-    FOUNDED = auto()
-    ORDERED = auto()
-    BUILT = auto()
-    BUILD_DELAYED = auto()
-    RAZED = auto()
-    OVERHAULED = auto()
-    DUG_IN = auto()
-    RESIGNED = auto()
 
 
 @record

@@ -11,8 +11,8 @@ from experiments.replays.timeline import timeline
 from simcore.encode.units import PART_CODES
 from simcore.files.geography import towns_of
 from simcore.log.entries import LogReader
-from simcore.log.fields import FIELDS
 from simcore.log.narration import describe_event
+from simcore.log.notes import FIELDS
 from simcore.log.scene import built_units, describe_scene
 from simcore.rules.opening import new_game
 from simcore.rules.turn import advance
@@ -118,7 +118,7 @@ def follow(playing, index):
 
 def test_the_arsenal():
     """Some games of each player, then games that have an event not yet seen."""
-    unseen = {note.name.lower() for note in FIELDS} - set().union(*MECHANISMS.values())
+    unseen = set(FIELDS) - set().union(*MECHANISMS.values())
     for name in ARSENALS:
         for player, games in (("random", 12), ("tactical", 4)):
             playing = engine(name, player)

@@ -11,7 +11,7 @@ import pytest
 
 import experiments as ex
 from experiments.replays.choosing import Choice, pick
-from simcore.log.fields import FIELDS
+from simcore.log.notes import FIELDS
 from tests.cases import ARSENAL, FOLDER
 
 CASE = "forlorn-hope"
@@ -82,7 +82,7 @@ def test_the_manual_has_every_event_and_key():
         if line.startswith("| `"):
             rows |= dict.fromkeys(re.findall(r"`(\w+)`", line.split("|")[1]), line)
     for note, keys in FIELDS.items():
-        assert all(f"`{key}`" in rows[note.name.lower()] for key in keys), note
+        assert all(f"`{key}`" in rows[note] for key in keys), note
 
 
 def test_tables_and_a_chart():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from simcore.log.fields import FIELDS
+from simcore.log.notes import FIELDS
 from simcore.log.scene import describe_scene
 from tests.cases import (
     ALLIES,
@@ -87,7 +87,7 @@ def test_a_finding_names_the_turn_the_event_and_the_rule():
 
 
 def test_the_referee_knows_every_event():
-    assert {*ACTIONS, *SEQUELS} == {note.name.lower() for note in FIELDS}
+    assert {*ACTIONS, *SEQUELS} == set(FIELDS)
 
 
 def imports_of(path):

@@ -9,7 +9,8 @@ from simcore.errors import InputError
 from simcore.files.cards import UnitCard
 from simcore.files.names import Ref
 from simcore.files.reading import Table
-from simcore.files.schema import Name, Scenario, SideTable, Turn, UnitName
+from simcore.files.schema import Name, Scenario, SideTable, UnitName
+from simcore.files.switches import Turn
 from simcore.files.terrain import Color, Symbol, TerrainFile, TerrainType, chart_with
 
 DieName = Literal["d4", "d6", "d8", "d10", "d12"]

@@ -45,6 +45,12 @@ def run(tree, before="", **environment):
     return int(recovered), compiled == b"True"
 
 
+def edit(tree, name, old, new):
+    text = (tree / "simcore" / name).read_text()
+    assert old in text
+    (tree / "simcore" / name).write_text(text.replace(old, new, 1))
+
+
 def test_an_edit_to_a_callee_in_another_file_is_never_hidden(tree):
     recovered, compiled = run(tree)
     assert (350 < recovered < 450, compiled) == (True, True)
@@ -56,11 +62,30 @@ def test_an_edit_to_a_callee_in_another_file_is_never_hidden(tree):
     assert run(tree) == (600, True)
 
 
-def test_code_that_was_edited_after_import_is_not_stored(tree):
+def test_code_that_was_edited_after_import_is_stored_as_what_it_was(tree):
     edit = "p = 'simcore/rules/dice.py'; s = open(p).read(); "
     edit += f"open(p, 'w').write(s.replace({OLD!r}, {NEW!r}))"
     assert run(tree, before=edit)[0] < 450
     assert run(tree) == (600, True)
+
+
+def test_a_constant_or_a_layout_that_is_edited_is_never_hidden(tree):
+    recovered, _ = run(tree)
+    edit(tree, "state/codes.py", "    BY_FIRE = auto()", "    BY_FIRE = 5")
+    assert run(tree) == (recovered, True)
+    edit(tree, "state/game.py", "    kind: I8\n", "    kind: I64\n")
+    assert run(tree) == (recovered, True)
+
+
+def test_an_edit_compiles_only_what_it_touches(tree):
+    recovered, _ = run(tree)
+    edit(tree, "rules/odds.py", "return 6 if sheltered", "return 4 if sheltered")
+    edit(tree, "rules/dice.py", "import ", "# A comment.\nimport ")
+    assert run(tree) == (recovered, False)
+    before = set((tree / "cache").glob("*/*.bc"))
+    edit(tree, "rules/dice.py", OLD, NEW)
+    run(tree)
+    assert len(set((tree / "cache").glob("*/*.bc")) - before) == 1 < len(before)
 
 
 def test_the_checked_build_has_a_cache_of_its_own(tree):
@@ -94,3 +119,13 @@ def test_old_folders_are_pruned(tmp_path, monkeypatch):
     cache.prune()
     kept = sorted(path.name for path in tmp_path.iterdir())
     assert kept == [*names[: cache.KEEP_FOLDERS], "not-ours"]
+
+
+def test_files_that_lie_unused_are_pruned(tmp_path, monkeypatch):
+    monkeypatch.setenv("OGRESIM_CACHE", str(tmp_path))
+    for name in ("idle", "read"):
+        cache.write(name, b"code")
+        os.utime(next(tmp_path.glob(f"*/{name}")), (0, time.time() - cache.KEEP_UNUSED_SECONDS - 1))
+    cache.read("read")
+    cache.prune()
+    assert (cache.read("idle"), cache.read("read")) == (None, b"code")
