@@ -57,8 +57,8 @@ class OgreEngine(Engine):
         for side, player in enumerate(players):
             mind = frame.minds[side]
             seat(mind, side, player, PROTOTYPES)
-            for add_on in sorted(self.case.add_ons):
-                for name, decision in player.counsel.get(add_on, {}).items():
+            for add_on in sorted(player.counsel.keys() & self.case.add_ons):
+                for name, decision in player.counsel[add_on].items():
                     _take_counsel(mind, add_on, name, decision)
 
     def _fill(self, frame: Frame, sheet: Sheet, seed: int, first: int, games: int) -> None:

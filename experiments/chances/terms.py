@@ -11,7 +11,7 @@ from simcore.files.names import folded, matched
 from simcore.files.switches import RuleSwitches
 from simcore.files.unit_types import PART_NAMES, UnitType
 from simcore.state.codes import Weapon
-from simcore.state.setup import Kind
+from simcore.state.kinds import Kind
 
 MOST = 99  # of anything, in one term
 

@@ -15,13 +15,14 @@ from simcore.compiled import kernel
 from simcore.rules.dice import below
 from simcore.rules.groups import is_fighter
 from simcore.rules.orders import add_shot, begin, order_task
+from simcore.state.board import DIRECTIONS
 from simcore.state.codes import WEAPONS, Category, Demolition, Step, Task, Verb
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game
 from simcore.state.joins import AddOn
 from simcore.state.limits import MAX_MOVE, NOBODY, NOWHERE
-from simcore.state.setup import DIRECTIONS, Setup
+from simcore.state.setup import Setup
 
 # One chance in so many, each time that a unit is considered.
 _WORK, _LAUNCH, _DEMOLISH, _SELF_DESTRUCT, _HOLD_FIRE = 2, 6, 8, 60, 3

@@ -13,8 +13,8 @@ from simcore.dirtside.state.frame import Mind
 from simcore.dirtside.state.game import MARKERS, Game, Unit
 from simcore.dirtside.state.setup import MAX_MOVE, Setup, land_of
 from simcore.rules.dice import below
+from simcore.state.board import DIRECTIONS
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import DIRECTIONS
 
 _TRIES = 8
 

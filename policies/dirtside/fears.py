@@ -14,8 +14,8 @@ from simcore.dirtside.state.frame import Mind
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import INCHES, Setup, land_of
 from simcore.encode.board import FARTHEST
+from simcore.state.board import DIRECTIONS
 from simcore.state.limits import MAX_HEXES, MAX_KINDS, NOWHERE
-from simcore.state.setup import DIRECTIONS
 
 
 @kernel

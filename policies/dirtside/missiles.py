@@ -15,8 +15,8 @@ from simcore.dirtside.state.frame import Mind, Order
 from simcore.dirtside.state.game import MARKERS, MAX_STRIKES, Game, Unit
 from simcore.dirtside.state.setup import INCHES, Setup, land_of
 from simcore.rules.dice import below
+from simcore.state.board import DIRECTIONS
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import DIRECTIONS
 
 _DEEPEST = (MARKER_GAP * (MARKERS - 1) + BLAST) // INCHES  # in shadow, that a sheaf can reach
 

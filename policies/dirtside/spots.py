@@ -12,8 +12,8 @@ from simcore.dirtside.state.codes import Category, Part, Verb
 from simcore.dirtside.state.frame import Mind, Order
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import BOGS, INCHES, Arm, Setup, Ways, land_of
+from simcore.state.board import DIRECTIONS
 from simcore.state.limits import NOWHERE
-from simcore.state.setup import DIRECTIONS
 
 _BARRED = 1e30  # more than anything could make up for
 _MOST_STOPS = MAX_SPOTS - DIRECTIONS

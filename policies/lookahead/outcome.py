@@ -5,10 +5,11 @@ from simcore.compiled import kernel
 from simcore.rules.groups import takes_part
 from simcore.rules.ogres import firepower
 from simcore.rules.stacks import is_enemy
+from simcore.state.board import TRAVEL_POINT
 from simcore.state.codes import Aim, Category, Status
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY
-from simcore.state.setup import TRAVEL_POINT, Setup
+from simcore.state.setup import Setup
 
 _APPROACH = 12 * TRAVEL_POINT  # from how far off coming near a target begins to count
 

@@ -6,10 +6,11 @@ from simcore.rules.goals import FAR
 from simcore.rules.groups import in_play
 from simcore.rules.paths import will_move_again
 from simcore.rules.stacks import is_enemy
+from simcore.state.board import DIRECTIONS
 from simcore.state.codes import Aim
 from simcore.state.game import Game
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import DIRECTIONS, Setup
+from simcore.state.setup import Setup
 
 
 @kernel

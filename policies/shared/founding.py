@@ -4,12 +4,13 @@ from policies.shared.aiming import hex_about, order_at
 from simcore.addons.factories import founding_fault
 from simcore.compiled import kernel
 from simcore.rules.stacks import enemy_holds
+from simcore.state.board import DIRECTIONS
 from simcore.state.codes import Step, Verb
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import DIRECTIONS, Setup
+from simcore.state.setup import Setup
 
 
 @kernel

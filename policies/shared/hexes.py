@@ -14,13 +14,14 @@ from simcore.rules.groups import is_fighter
 from simcore.rules.reach import clear_reach
 from simcore.rules.setting_up import deploy_fault
 from simcore.rules.stacks import has_room, load_of
+from simcore.state.board import DIRECTIONS, VECTOR, Distances, Region
 from simcore.state.codes import Category
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import MAX_HEXES, NOWHERE, HexList, UnitList
 from simcore.state.reach import Reach
-from simcore.state.setup import DIRECTIONS, VECTOR, Distances, Region, Setup
+from simcore.state.setup import Setup
 
 _TRIES = 20
 _GRAINS = 256

@@ -5,12 +5,13 @@ from simcore.addons.landings import landing_fault
 from simcore.compiled import kernel
 from simcore.rules.dice import below
 from simcore.rules.groups import is_fighter
+from simcore.state.board import DIRECTIONS
 from simcore.state.codes import Step, Verb
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind, Order
 from simcore.state.game import Game
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import DIRECTIONS, Setup
+from simcore.state.setup import Setup
 
 
 @kernel

@@ -9,7 +9,8 @@ from simcore.rules.goals import has_destroyed_all
 from simcore.state.codes import Aim, Status, Step
 from simcore.state.game import Game
 from simcore.state.limits import NOBODY, NOWHERE, HexMap
-from simcore.state.setup import Goal, Setup
+from simcore.state.setup import Setup
+from simcore.state.sides import Goal
 
 
 class Posture(Code):

@@ -9,7 +9,8 @@ from simcore.rules.stacks import is_enemy
 from simcore.state.codes import Aim, Fact, Op, Status
 from simcore.state.frame import Facts, Stack
 from simcore.state.game import Game
-from simcore.state.setup import FactSpec, Setup
+from simcore.state.programs import FactSpec
+from simcore.state.setup import Setup
 
 NEVER = 10_000
 _UNREAD = -1

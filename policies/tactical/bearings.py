@@ -17,12 +17,13 @@ from simcore.rules.groups import may_be_fighter
 from simcore.rules.joins import uses
 from simcore.rules.ogres import firepower, is_stuck, speed_of
 from simcore.rules.stacks import load_of
+from simcore.state.board import NO_WAY, TRAVEL_POINT
 from simcore.state.codes import Breakdown, Category, Step
 from simcore.state.frame import Mind
 from simcore.state.game import Game
 from simcore.state.joins import AddOn, Advice
 from simcore.state.limits import GROUP, MAX_SPAN, NOBODY, NOWHERE
-from simcore.state.setup import NO_WAY, TRAVEL_POINT, Setup
+from simcore.state.setup import Setup
 
 _SHYNESS = 0.001
 _FARTHEST_MEETING = 3.0  # turns ahead

@@ -38,13 +38,15 @@ from simcore.rules.goals import FAR
 from simcore.rules.setting_up import deploy_fault
 from simcore.rules.stacks import is_enemy
 from simcore.rules.water import is_awash
+from simcore.state.board import DIRECTIONS, NO_WAY, TRAVEL_POINT, Region
 from simcore.state.codes import Category, Sight, Status, Water
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.joins import Advice
+from simcore.state.kinds import Kind
 from simcore.state.limits import MAX_SPAN, NOBODY, NOWHERE, HexMap
-from simcore.state.setup import DIRECTIONS, NO_WAY, TRAVEL_POINT, Kind, Region, Setup
+from simcore.state.setup import Setup
 
 SAMPLES = 40  # the best of a sample varies the set-up from game to game, as a player would
 _AFLOAT = 10.0

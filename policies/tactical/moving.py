@@ -37,12 +37,13 @@ from simcore.rules.paths import mode_of, move_fault, read_pace
 from simcore.rules.ramming import is_heavy
 from simcore.rules.reach import flood, left_at
 from simcore.rules.stacks import enemy_holds
+from simcore.state.board import TRAVEL_POINT
 from simcore.state.codes import Step
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game
 from simcore.state.limits import MAX_HEXES, MAX_MODES, MAX_PATH, NOBODY, NOWHERE
-from simcore.state.setup import TRAVEL_POINT, Setup
+from simcore.state.setup import Setup
 
 _WORST = -1e300
 _FOLLOW_UP = 0.5  # the winners of an overrun still fire, but its victims were among their targets

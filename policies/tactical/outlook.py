@@ -15,11 +15,12 @@ from simcore.rules.dice import mix
 from simcore.rules.goals import FAR
 from simcore.rules.groups import may_be_fighter
 from simcore.rules.ogres import speed_of
+from simcore.state.board import TRAVEL_POINT
 from simcore.state.codes import Status, Step
 from simcore.state.frame import Mind
 from simcore.state.game import Game
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import TRAVEL_POINT, Setup
+from simcore.state.setup import Setup
 
 _CRISIS_HEXES, _CRISIS_TURNS = 10, 2
 _WILDEST = 8.0  # doublings

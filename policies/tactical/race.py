@@ -8,11 +8,12 @@ from simcore.compiled import kernel
 from simcore.rules.goals import FAR
 from simcore.rules.ogres import battery_range, speed_of
 from simcore.rules.stacks import is_enemy
+from simcore.state.board import TRAVEL_POINT
 from simcore.state.codes import Category
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import TRAVEL_POINT, Setup
+from simcore.state.setup import Setup
 
 _TREADS_A_POINT = 0.1  # lost in a turn to each point of attack, of which some is out of range
 _MIDWAY = 3.0  # turns to go at which time has no effect

@@ -18,6 +18,7 @@ from simcore.rules.dice import mix
 from simcore.rules.fire import is_enemy_target
 from simcore.rules.groups import may_be_fighter
 from simcore.rules.stacks import is_enemy
+from simcore.state.board import TRAVEL_POINT, Region
 from simcore.state.codes import Category
 from simcore.state.frame import Mind
 from simcore.state.game import Game
@@ -30,7 +31,7 @@ from simcore.state.limits import (
     NOWHERE,
     HexMap,
 )
-from simcore.state.setup import TRAVEL_POINT, Region, Setup
+from simcore.state.setup import Setup
 
 AMBUSH_HEXES = 8  # how far down its road a convoy is met
 _EAGERNESS = 2.0  # the MP that a hunter gives to enter a hex nearer to that place

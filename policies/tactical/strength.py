@@ -12,8 +12,9 @@ from simcore.rules.stacks import is_enemy
 from simcore.state.codes import Category, Status
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
+from simcore.state.kinds import Kind
 from simcore.state.limits import NOBODY
-from simcore.state.setup import Kind, Setup
+from simcore.state.setup import Setup
 
 _INFANTRY_BONUS = 2.4  # for its cover and its overruns; it brings a rifle squad to 2
 _CRUISE_MISSILE = 72  # in the terms of the formula; it comes to 12

@@ -4,31 +4,27 @@ import numpy as np
 
 from policies.shared.hexes import ahead_of, fetch_about, short_of
 from policies.shared.objective import Posture
-from policies.tactical.notes import THREAT_SCALE, UNKNOWN, notes_of, stance_of, versus_of
+from policies.tactical.notes import THREAT_SCALE, notes_of, stance_of, versus_of
 from policies.tactical.sketches import Arc, Foe
 from policies.tactical.survey import farthest_shot, note_distances
 from simcore.compiled import kernel
 from simcore.compiled.lanes import (
     LANES,
-    Flags,
-    Wholes,
     bit_count,
     bits,
-    first_bit,
     lanes_of,
-    look_up,
     places,
 )
 from simcore.rules.ogres import battery_range, firepower, is_muzzled, is_stuck, speed_of, working
 from simcore.rules.weapons import is_silenced
+from simcore.state.board import VECTOR, Board, Distances
 from simcore.state.codes import WEAPONS, Category, Disabled, Folded, Weapon
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, HexMap
-from simcore.state.setup import VECTOR, Board, Distances, Setup
+from simcore.state.setup import Setup
 
-_MOST_THREAT = 30_000
-_OUT_OF_REACH, _HALF = 0x7FFF, VECTOR // 2
+MOST_THREAT = 30_000
 _MISSILES_AT_INFANTRY = 0.3  # missiles are mostly saved for vehicles
 
 
@@ -43,7 +39,7 @@ def _paint(threat: HexMap, board: Board, arc: Arc, short: Distances, strength: f
         for block in range(first // VECTOR, last // VECTOR + 1):
             for lane in range(VECTOR):
                 at = block * VECTOR + lane
-                threat[at] = min(threat[at], _MOST_THREAT) + (amount if short[at] <= reach else 0)
+                threat[at] = min(threat[at], MOST_THREAT) + (amount if short[at] <= reach else 0)
 
 
 @kernel
@@ -177,35 +173,3 @@ def map_threats(setup: Setup, game: Game, mind: Mind) -> float:
             attack = _threat_of(setup, game, mind, foe)
         reply += attack * notes.arc.answers
     return reply
-
-
-@kernel
-def open_refuges(setup: Setup, mind: Mind, mode: int, points: int) -> None:
-    """Before `refuges`. Hover units of one speed share the answers."""
-    notes, stride = notes_of(mind), setup.modes[mode].stride[points]
-    for at in range(setup.board.padded if stride != notes.refuge_for else 0):
-        notes.refuge[at] = UNKNOWN
-    notes.refuge_for, notes.refuge_span = stride, (points + 2) * setup.board.tallest
-
-
-@kernel
-def _find_refuge(setup: Setup, mind: Mind, start: int) -> None:
-    notes, board = notes_of(mind), setup.board
-    short, span = setup.strides[notes.refuge_for].short[start], notes.refuge_span
-    first, last = max(0, start - span), min(board.padded - 1, start + span)
-    least = np.int16(_MOST_THREAT)
-    for at in range(first & -_HALF, (last | _HALF - 1) + 1):
-        threat = np.int16(notes.armor_threat[at] | _OUT_OF_REACH * (short[at] != 0))
-        least = threat if threat < least else least
-    notes.refuge[start] = int(least)
-
-
-@kernel
-def refuges(setup: Setup, mind: Mind, k: int, wanted: Flags) -> Wholes:
-    """The least threat that a second move can end in, from the hexes in reach from the `k`th on."""
-    notes, hexes = notes_of(mind), notes_of(mind).reach.hexes
-    unknown = bits(wanted & (look_up(notes.refuge, hexes, k) == UNKNOWN))
-    while unknown != 0:
-        _find_refuge(setup, mind, hexes[k + first_bit(unknown)])
-        unknown &= unknown - 1
-    return look_up(notes.refuge, hexes, k)

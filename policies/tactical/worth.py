@@ -30,11 +30,12 @@ from simcore.rules.ogres import speed_of
 from simcore.rules.stacks import load_of
 from simcore.rules.water import is_submerged
 from simcore.rules.weapons import is_silenced, shelling_damage
+from simcore.state.board import TRAVEL_POINT
 from simcore.state.codes import Aim, Category, Column, Disabled, Result, Step
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import TRAVEL_POINT, Setup
+from simcore.state.setup import Setup
 
 _URGENT_HEXES = 12
 MEAN_DIE = 3.5

@@ -28,6 +28,7 @@ from simcore.rules.shots import (
 )
 from simcore.rules.water import is_submerged
 from simcore.rules.weapons import attack_of
+from simcore.state.board import DIRECTIONS
 from simcore.state.codes import Column, Crossing, Demolition, Result, Step, Verb, Weapon
 from simcore.state.events import Event
 from simcore.state.faults import Fault
@@ -36,7 +37,7 @@ from simcore.state.game import Game, Unit
 from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.log import Note
-from simcore.state.setup import DIRECTIONS, Setup
+from simcore.state.setup import Setup
 
 HEX_DEFENSE, STREAM_BRIDGE_DEFENSE, RIVER_BRIDGE_DEFENSE = 4, 6, 8
 

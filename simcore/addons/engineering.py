@@ -15,6 +15,7 @@ from simcore.rules.paths import NO_CROSSING, crossing_between, direction_to
 from simcore.rules.stacks import is_enemy, mark_again
 from simcore.rules.water import is_submerged
 from simcore.rules.weapons import can_shoot, is_idle, spend_turn
+from simcore.state.board import DIRECTIONS, FROM_OFF_MAP
 from simcore.state.codes import Category, Crossing, Folded, Step, Task, Verb, Works
 from simcore.state.events import Event
 from simcore.state.faults import Fault
@@ -23,7 +24,7 @@ from simcore.state.game import Game, Unit
 from simcore.state.joins import AddOn
 from simcore.state.limits import NOBODY, NOWHERE, WHOLE_HEX
 from simcore.state.log import Note
-from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, Setup
+from simcore.state.setup import Setup
 
 TURNS_TO_REPACK = TURNS_TO_DIG = 3
 

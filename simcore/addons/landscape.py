@@ -11,13 +11,14 @@ from simcore.rules.journal import count, note, note_part, note_roll, note_stealt
 from simcore.rules.losses import destroy_with_cargo, lose_part, lose_treads
 from simcore.rules.odds import result_of, shifted
 from simcore.rules.ogres import part_count
+from simcore.state.board import DIRECTIONS, FROM_OFF_MAP, Ground
 from simcore.state.codes import PARTS, Altitude, Category, Column, Crossing, Result, Status, Weapon
 from simcore.state.events import Event
 from simcore.state.frame import Frame
 from simcore.state.game import Game
 from simcore.state.joins import Point
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, Ground, Setup
+from simcore.state.setup import Setup
 
 _HEXSIDE = Crossing.STREAM | Crossing.RIDGE | Crossing.LINK | Crossing.RAMP
 _FALL_DICE = 4

@@ -19,9 +19,10 @@ from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Mind, Order
 from simcore.state.game import Area, Game
 from simcore.state.joins import AddOn, Point
+from simcore.state.kinds import Kind
 from simcore.state.limits import MAX_SPRAYERS, NOBODY
 from simcore.state.log import Note
-from simcore.state.setup import Kind, Setup
+from simcore.state.setup import Setup
 
 _ORDERED = new_note(
     "ordered",

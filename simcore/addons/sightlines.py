@@ -6,10 +6,11 @@ which stands on a hex blocks the view across it.
 """
 
 from simcore.compiled import kernel
+from simcore.state.board import Board
 from simcore.state.codes import Altitude, Category, Weapon
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import Board, Setup
+from simcore.state.setup import Setup
 
 MAST, HULL, TRACKS, TREETOPS = 30, 15, 5, 10
 SKY = 10_000  # low altitude, which no terrain hides

@@ -6,6 +6,7 @@ names and the signatures of its callees. That of an entry point covers each kern
 
 import builtins
 import ctypes
+import enum
 import functools
 import hashlib
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from simcore.compiled.records import CodeMeta, is_pointer
+from simcore.compiled.records import is_pointer
 
 
 def _digest(*parts: Any) -> str:
@@ -49,13 +50,13 @@ def _named(function: Any) -> Iterator[tuple[str, Any]]:
 
 
 def _value_print(value: Any) -> Any:
-    if isinstance(value, CodeMeta):
+    if isinstance(value, enum.EnumMeta):
         return _codes_print(value)
     if isinstance(value, np.ndarray):
         return value.dtype.str, value.shape, value.tobytes()
     if isinstance(value, tuple):
         return [_value_print(item) for item in value]
-    if isinstance(value, int | float | str | np.generic):
+    if isinstance(value, int | float | str | bytes | np.generic):
         return repr(value)
     if hasattr(value, "interface"):  # what the bridge lets a kernel call
         return value.interface

@@ -11,9 +11,10 @@ from simcore.compiled import array
 from simcore.files.hexes import HexGrid
 from simcore.files.maps import Map
 from simcore.files.terrain import SUCCESSORS, MovementMode, TerrainFile, TerrainType
+from simcore.state.board import DIRECTIONS, FROM_OFF_MAP, VECTOR, Board, Terrain
 from simcore.state.codes import Crossing, StepRule
 from simcore.state.limits import NOWHERE
-from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, VECTOR, Board, Setup, Terrain
+from simcore.state.setup import Setup
 
 FARTHEST = 127
 

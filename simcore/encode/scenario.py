@@ -20,7 +20,8 @@ from simcore.state.codes import Fact
 from simcore.state.events import EVENT_NAMES
 from simcore.state.joins import AddOn
 from simcore.state.limits import GROUP, MAX_TERRAINS, NOBODY, NOWHERE
-from simcore.state.setup import FactSpec, Setup
+from simcore.state.programs import FactSpec
+from simcore.state.setup import Setup
 
 
 def _heights(winners: list[str | None]) -> list[int]:

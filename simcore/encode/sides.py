@@ -8,7 +8,7 @@ from simcore.files.schema import DIE_ROLL, Turns
 from simcore.files.sides import Goal, Side
 from simcore.state.codes import Aim
 from simcore.state.limits import NOBODY
-from simcore.state.setup import Detachment, Exit, SideSetup
+from simcore.state.sides import Detachment, Exit, SideSetup
 
 
 def _first_turn(source: detachments.Detachment) -> int:

@@ -10,11 +10,12 @@ from simcore.files.geography import towns_of
 from simcore.files.maps import Map
 from simcore.files.resolving import OgreCase
 from simcore.rules.shots import call_sight
+from simcore.state.board import STEP_METRES
 from simcore.state.codes import View
 from simcore.state.game import Game
 from simcore.state.joins import AddOn
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import STEP_METRES, Setup
+from simcore.state.setup import Setup
 
 FARTHEST_VIEW = 12  # hexes; beyond that a player takes it that nothing is seen
 _VILLAGE, _TOWN = 3, 10  # the most hexes of each

@@ -4,11 +4,12 @@ from simcore.compiled import allocate, kernel
 from simcore.compiled.lanes import LANES, pad
 from simcore.rules.flooding import along_roads, close_search, cross_country, open_search
 from simcore.rules.reach import clear_reach
+from simcore.state.board import DIRECTIONS, Distances, ListedMove, Mode, Stride
 from simcore.state.codes import Category, StepRule
 from simcore.state.game import Game
 from simcore.state.limits import MAX_ARRIVALS, MAX_MOVE, MAX_STRIDES, NOBODY, NOWHERE
 from simcore.state.reach import BY_BONUS, STOPPED, Reach
-from simcore.state.setup import DIRECTIONS, Distances, ListedMove, Mode, Setup, Stride
+from simcore.state.setup import Setup
 
 _LONGEST_LIST = 127  # a place in it is kept in a byte
 

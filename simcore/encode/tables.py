@@ -8,7 +8,8 @@ from simcore.files.expressions import Code
 from simcore.files.regions import Hexes
 from simcore.files.resolving import OgreCase
 from simcore.state.limits import MAX_REGIONS, NOWHERE
-from simcore.state.setup import Program, Setup
+from simcore.state.programs import Program
+from simcore.state.setup import Setup
 
 
 def encode_program(program: Program, code: Code, columns: list[str]) -> None:

@@ -5,9 +5,9 @@ from typing import Annotated
 import numpy as np
 
 from simcore.compiled import I16, Record, Row, kernel, record
+from simcore.state.board import DIRECTIONS, NO_WAY, TRAVEL_POINT, Board, Ground, Mode
 from simcore.state.codes import StepRule
 from simcore.state.limits import MAX_TERRAINS, NOWHERE, HexFlags, HexMap
-from simcore.state.setup import DIRECTIONS, NO_WAY, TRAVEL_POINT, Board, Ground, Mode
 
 _QUEUE = 4096  # a power of two above MAX_HEXES
 

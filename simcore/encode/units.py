@@ -8,8 +8,8 @@ from simcore.files.unit_types import DRONE_BULK, PART_NAMES, PartName, Target, U
 from simcore.files.units import firepower_of, part_of, parts_of, successor_of
 from simcore.rules.odds import HALVES
 from simcore.state.codes import Category, Freight, Sight, Water, Weapon, Works
+from simcore.state.kinds import Kind
 from simcore.state.limits import NOBODY
-from simcore.state.setup import Kind
 
 PART_CODES: dict[PartName, Weapon] = dict(
     zip(PART_NAMES, list(Weapon)[Weapon.MAIN :], strict=False)

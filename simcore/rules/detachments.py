@@ -1,10 +1,12 @@
 """Where and when each part of a side's force may take the field."""
 
 from simcore.compiled import kernel
+from simcore.state.board import Region
 from simcore.state.codes import Status
 from simcore.state.game import Game
 from simcore.state.limits import GROUP, NOWHERE
-from simcore.state.setup import Detachment, Region, Setup
+from simcore.state.setup import Setup
+from simcore.state.sides import Detachment
 
 
 @kernel

@@ -4,11 +4,13 @@ from simcore.compiled import kernel
 from simcore.rules.groups import in_play, is_fighter
 from simcore.rules.ogres import damage_vp, firepower
 from simcore.rules.weapons import is_silenced
+from simcore.state.board import Region
 from simcore.state.codes import Category, Fact, Op, Sight, Status
 from simcore.state.frame import Facts, Stack
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOWHERE
-from simcore.state.setup import FactSpec, Program, Region, Setup
+from simcore.state.programs import FactSpec, Program
+from simcore.state.setup import Setup
 
 # Sums of fractional VP differ in their last bits; numbers closer than this are equal.
 TOLERANCE = 1e-9

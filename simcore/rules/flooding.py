@@ -2,11 +2,12 @@
 
 from simcore.compiled import kernel
 from simcore.compiled.lanes import bits, first_bit, look_up, pad
+from simcore.state.board import DIRECTIONS, FROM_OFF_MAP, Hexsides, Region, StepRules
 from simcore.state.codes import StepRule
 from simcore.state.game import Game
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.reach import BY_BONUS, MAY_DISABLE, MAY_STICK, QUEUE, STOPPED, UNSEEN, Reach
-from simcore.state.setup import DIRECTIONS, FROM_OFF_MAP, Hexsides, Region, Setup, StepRules
+from simcore.state.setup import Setup
 
 _SIX_WAYS = (1 << DIRECTIONS) - 1
 

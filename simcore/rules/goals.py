@@ -5,10 +5,12 @@ from simcore.rules.groups import in_play, is_counter, is_fighter, may_be_fighter
 from simcore.rules.ogres import firepower, working
 from simcore.rules.paths import will_move_again
 from simcore.rules.water import is_awash
+from simcore.state.board import NO_WAY
 from simcore.state.codes import WEAPONS, Aim, Breakdown, Category, Status, Step, Weapon
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import NO_WAY, Goal, Setup
+from simcore.state.setup import Setup
+from simcore.state.sides import Goal
 
 FAR = 32_767
 

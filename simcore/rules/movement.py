@@ -14,6 +14,7 @@ from simcore.rules.packs import destroy_lone_packs
 from simcore.rules.paths import crossing_between, is_mobile, mode_of, walk
 from simcore.rules.stacks import enemy_holds, has_room, load_of, shift
 from simcore.rules.water import is_open_water
+from simcore.state.board import FROM_OFF_MAP
 from simcore.state.codes import Altitude, Crossing, Disabled, Status, Step, StepRule, Verb, Water
 from simcore.state.events import Event
 from simcore.state.frame import Frame, Order
@@ -21,7 +22,7 @@ from simcore.state.game import Game
 from simcore.state.joins import Point
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.log import Note
-from simcore.state.setup import FROM_OFF_MAP, Setup
+from simcore.state.setup import Setup
 
 
 @kernel

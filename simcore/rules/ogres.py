@@ -5,8 +5,9 @@ import numpy as np
 from simcore.compiled import kernel
 from simcore.state.codes import PARTS, WEAPONS, Breakdown, Category, Tube, Weapon
 from simcore.state.game import Unit
+from simcore.state.kinds import Kind
 from simcore.state.limits import MAX_UNITS
-from simcore.state.setup import Kind, Setup
+from simcore.state.setup import Setup
 
 
 @kernel

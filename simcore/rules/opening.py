@@ -6,6 +6,7 @@ from simcore.rules.goals import FAR
 from simcore.rules.groups import is_fighter
 from simcore.rules.joins import join
 from simcore.rules.stacks import put
+from simcore.state.board import HEXSIDE_SLOTS
 from simcore.state.codes import PARTS, Category, Disabled, Ending, Project, Role, Status, Step, Task
 from simcore.state.events import MAX_EVENTS
 from simcore.state.faults import Fault
@@ -13,7 +14,7 @@ from simcore.state.frame import INTENT_CELLS, MEMORY_CELLS, Frame, Mind
 from simcore.state.game import Game, Unit
 from simcore.state.joins import Point
 from simcore.state.limits import MAX_GOALS, MAX_LIMITS, MAX_SIDES, MAX_UNITS, NOBODY, NOWHERE
-from simcore.state.setup import HEXSIDE_SLOTS, Setup
+from simcore.state.setup import Setup
 
 # Each purpose draws from a stream of its own, so a change to one leaves the others as they were.
 _DICE, _SETTING_UP, PLAYING_STREAM = 0, 1, 1 + MAX_SIDES

@@ -8,12 +8,13 @@ from simcore.rules.groups import is_counter
 from simcore.rules.ogres import is_stuck, speed_of
 from simcore.rules.stacks import has_room, load_of
 from simcore.rules.water import confronts
+from simcore.state.board import FROM_OFF_MAP
 from simcore.state.codes import Breakdown, Crossing, Disabled, StepRule, Water
 from simcore.state.faults import Fault
 from simcore.state.frame import Order
 from simcore.state.game import Game, Pace, Unit
 from simcore.state.limits import MAX_PATH, NOBODY, NOWHERE
-from simcore.state.setup import FROM_OFF_MAP, Setup
+from simcore.state.setup import Setup
 
 NO_CROSSING = -1
 EXIT_RULE = 1  # leaving the map costs 1 MP

@@ -17,9 +17,10 @@ from simcore.state.events import Event
 from simcore.state.frame import Frame
 from simcore.state.game import Game, Unit
 from simcore.state.joins import Point
+from simcore.state.kinds import Kind
 from simcore.state.limits import MAX_UNITS, NOBODY
 from simcore.state.log import Note
-from simcore.state.setup import Kind, Setup
+from simcore.state.setup import Setup
 
 RAMS_A_TURN = 2  # a ram on an Ogre counts as both
 BUILDING_TOLL = 5  # treads

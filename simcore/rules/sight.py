@@ -2,10 +2,11 @@
 
 from simcore.compiled import kernel
 from simcore.rules.paths import crossing_between
+from simcore.state.board import DIRECTIONS
 from simcore.state.codes import Crossing, Sight
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOWHERE
-from simcore.state.setup import DIRECTIONS, Setup
+from simcore.state.setup import Setup
 
 # Points are in thirds of a column and in half hexes, so a hex's corners lie on whole numbers.
 _COLUMN = 3

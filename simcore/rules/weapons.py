@@ -5,6 +5,7 @@ from simcore.rules.defense import printed_defense
 from simcore.rules.odds import HALVES
 from simcore.rules.ogres import is_muzzled, working
 from simcore.rules.water import is_awash, is_submerged
+from simcore.state.board import STEP_METRES
 from simcore.state.codes import (
     WEAPONS,
     Altitude,
@@ -17,8 +18,9 @@ from simcore.state.codes import (
     Weapon,
 )
 from simcore.state.game import Game, Unit
+from simcore.state.kinds import Kind
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import STEP_METRES, Kind, Setup
+from simcore.state.setup import Setup
 
 
 @kernel

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from simcore.compiled import I8, I16, I32, I64, Bool, Record, Row, record
+from simcore.state.board import Ground
 from simcore.state.codes import PARTS
 from simcore.state.events import MAX_EVENTS
 from simcore.state.limits import (
@@ -18,7 +19,6 @@ from simcore.state.limits import (
     HexMap,
     UnitList,
 )
-from simcore.state.setup import Ground
 
 
 @record

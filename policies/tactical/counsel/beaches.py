@@ -11,12 +11,13 @@ from simcore.encode.travel import FULL_GOING, add_goal, spread
 from simcore.rules.defense import cover
 from simcore.rules.dice import mix
 from simcore.rules.paths import is_barred, mode_of
+from simcore.state.board import DIRECTIONS, NO_WAY, TRAVEL_POINT
 from simcore.state.codes import StepRule
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import GROUP, MAX_HEXES, MAX_TERRAINS, NOWHERE, HexMap
-from simcore.state.setup import DIRECTIONS, NO_WAY, TRAVEL_POINT, Setup
+from simcore.state.setup import Setup
 
 _KEY = 0xBEAC << 44  # junk is most unlikely to pass for the key of a map
 _LONG_WAY_ROUND = 4  # hexes

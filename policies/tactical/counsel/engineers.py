@@ -17,12 +17,14 @@ from simcore.rules.goals import FAR
 from simcore.rules.orders import add_unit, begin
 from simcore.rules.paths import is_mobile
 from simcore.rules.weapons import can_shoot, is_idle
+from simcore.state.board import DIRECTIONS, TRAVEL_POINT
 from simcore.state.codes import Category, Step, Task, Verb, Works
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game
+from simcore.state.kinds import Kind
 from simcore.state.limits import MAX_MOVE, MAX_SPAN, NOBODY, NOWHERE
-from simcore.state.setup import DIRECTIONS, TRAVEL_POINT, Kind, Setup
+from simcore.state.setup import Setup
 
 _NOISE = 2.0  # MP; it keeps the mines from lying in the same hexes in every game
 _SPREAD = 3.0  # the MP that a mine gives to avoid a hex that has one

@@ -5,12 +5,13 @@ from policies.tactical.notes import notes_of
 from simcore.compiled import kernel
 from simcore.rules.goals import FAR
 from simcore.rules.setting_up import deploy_fault
+from simcore.state.board import TRAVEL_POINT
 from simcore.state.codes import Category
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game
 from simcore.state.limits import NOWHERE
-from simcore.state.setup import TRAVEL_POINT, Setup
+from simcore.state.setup import Setup
 
 COMPELLING = 1000.0  # a score that no other consideration outweighs
 

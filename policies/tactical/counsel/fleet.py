@@ -24,13 +24,14 @@ from simcore.rules.reach import flood
 from simcore.rules.riding import dismount_fault
 from simcore.rules.stacks import enemy_holds, is_enemy
 from simcore.rules.weapons import is_silenced
+from simcore.state.board import TRAVEL_POINT
 from simcore.state.codes import Disabled, Sight, Step, StepRule, Task, Verb, Water
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.joins import AddOn
 from simcore.state.limits import GROUP, MAX_SPAN, NOBODY, NOWHERE
-from simcore.state.setup import TRAVEL_POINT, Setup
+from simcore.state.setup import Setup
 
 _COMPANY, _SMOKED, _NO_BERTH = 1.5, 0.5, 9.0  # in hexes of progress, under lasers
 _CONVERGING = 0.2  # for each hex from the middle of the land, so that the fleet keeps together

@@ -25,8 +25,9 @@ from simcore.state.codes import WEAPONS, Category, Step, Verb
 from simcore.state.frame import Mind
 from simcore.state.game import Game
 from simcore.state.joins import AddOn
+from simcore.state.kinds import Kind
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import Kind, Setup
+from simcore.state.setup import Setup
 
 _FACTORY_TURNS = 10  # the turns of its output that a factory counts for, in judging a war lost
 _TURNS_WORTH = 6.0

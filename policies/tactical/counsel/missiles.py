@@ -16,11 +16,12 @@ from simcore.rules.orders import begin, order_task
 from simcore.rules.paths import is_mobile
 from simcore.rules.stacks import is_enemy
 from simcore.rules.weapons import can_fire
+from simcore.state.board import DIRECTIONS
 from simcore.state.codes import Aim, Category, Result, Sight, Step, Verb
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import DIRECTIONS, Setup
+from simcore.state.setup import Setup
 
 OWN_LOSSES = 1.5  # count for so much more than the enemy's
 _CLOSE = 7  # a tower holds its fire until a missile is this near a friend, or has flown far

@@ -21,13 +21,14 @@ from simcore.rules.groups import in_play
 from simcore.rules.joins import uses
 from simcore.rules.odds import HALVES
 from simcore.rules.orders import order_task
+from simcore.state.board import DIRECTIONS, NO_WAY, TRAVEL_POINT
 from simcore.state.codes import Altitude, Category, Disabled, Status, Step, Verb
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.joins import AddOn
 from simcore.state.limits import GROUP, NOBODY, NOWHERE
-from simcore.state.setup import DIRECTIONS, NO_WAY, TRAVEL_POINT, Setup
+from simcore.state.setup import Setup
 
 _WORST = -1e300
 _LOW_EXPOSURE = 1.5  # what a point more on the die is worth, as a multiple of the attack

@@ -13,12 +13,13 @@ from simcore.addons.spotting import director_of
 from simcore.compiled import kernel
 from simcore.rules.orders import order_task
 from simcore.rules.weapons import vantage
+from simcore.state.board import STEP_METRES
 from simcore.state.codes import Altitude, Category, Disabled, Step, Verb, View, Weapon
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import MAX_SPAN, NOBODY, NOWHERE
-from simcore.state.setup import STEP_METRES, Setup
+from simcore.state.setup import Setup
 
 _POST_PULL = 0.1  # share of its worth that a post pays for each MP
 _ABOUT = 3  # the hexes from an objective that a post most wants to see

@@ -19,12 +19,14 @@ from simcore.rules.groups import is_counter, is_fighter
 from simcore.rules.joins import uses
 from simcore.rules.odds import HALVES
 from simcore.rules.ogres import firepower, speed_of, working
+from simcore.state.board import NO_WAY
 from simcore.state.codes import WEAPONS, Category, Disabled, Step, Weapon
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.joins import AddOn
+from simcore.state.kinds import Arm
 from simcore.state.limits import MAX_SPAN, NOBODY, NOWHERE
-from simcore.state.setup import NO_WAY, Arm, Setup
+from simcore.state.setup import Setup
 
 PHASES = 4  # in a full turn of two sides
 BEFORE_OWN_TURN = 3  # the `escapes` of the last phase before the side's own ground units move

@@ -12,13 +12,14 @@ from simcore.rules.groups import is_counter
 from simcore.rules.orders import order_move
 from simcore.rules.paths import mode_of
 from simcore.rules.reach import can_leave_from, flood
+from simcore.state.board import TRAVEL_POINT
 from simcore.state.codes import Step, Task, Verb
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.reach import STOPPED
-from simcore.state.setup import TRAVEL_POINT, Setup
+from simcore.state.setup import Setup
 
 _DANGER = 3.0  # the MP that a tow gives to stay out of each enemy's reach
 

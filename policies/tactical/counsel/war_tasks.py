@@ -10,11 +10,12 @@ from simcore.addons.factories import factory_in
 from simcore.compiled import kernel
 from simcore.rules.ogres import speed_of
 from simcore.rules.stacks import is_enemy
+from simcore.state.board import TRAVEL_POINT
 from simcore.state.codes import Step
 from simcore.state.frame import Mind
 from simcore.state.game import Game
 from simcore.state.limits import GROUP, MAX_SPAN, NOBODY, NOWHERE
-from simcore.state.setup import TRAVEL_POINT, Setup
+from simcore.state.setup import Setup
 
 _GATHERED = 2  # MP from the place to gather that are near enough
 _CLOG = 2.0  # the cost of filling a factory's hex, so that its next batch would wait

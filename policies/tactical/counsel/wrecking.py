@@ -17,12 +17,13 @@ from simcore.rules.odds import HALVES
 from simcore.rules.orders import add_shot, begin
 from simcore.rules.paths import is_mobile
 from simcore.rules.weapons import attack_of, can_fire, shots_left
+from simcore.state.board import DIRECTIONS, TRAVEL_POINT
 from simcore.state.codes import Category, Demolition, Step, Verb, Weapon
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
 from simcore.state.game import Game
 from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import DIRECTIONS, TRAVEL_POINT, Setup
+from simcore.state.setup import Setup
 
 _DETOUR = TRAVEL_POINT  # how far off an enemy's shortest way a road still counts as on it
 

@@ -13,8 +13,8 @@ from simcore.dirtside.files.terrain import Country
 from simcore.dirtside.state.codes import Cover
 from simcore.dirtside.state.setup import BOGS, DEEP_SHADOW, INCHES, NO_WAY, Land, Ways
 from simcore.encode.board import encode_grid
+from simcore.state.board import DIRECTIONS
 from simcore.state.limits import NOWHERE
-from simcore.state.setup import DIRECTIONS
 
 _BOG_TOIL = 16  # inches; a bog costs a turn on average, and that under fire
 

@@ -8,7 +8,7 @@ from simcore.dirtside.state.setup import Kind, Setup
 from simcore.rules.facts import holds
 from simcore.state.codes import Fact, Op, Status
 from simcore.state.limits import NOWHERE
-from simcore.state.setup import FactSpec, Program
+from simcore.state.programs import FactSpec, Program
 
 
 @kernel

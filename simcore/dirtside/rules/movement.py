@@ -12,8 +12,8 @@ from simcore.dirtside.state.frame import Frame, Order
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import BOGS, MAX_MOVE, Setup, land_of
 from simcore.rules.dice import roll
+from simcore.state.board import DIRECTIONS
 from simcore.state.limits import NOBODY
-from simcore.state.setup import DIRECTIONS
 
 BOG_ROLL = 6  # sticks a unit, and frees it
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from simcore.compiled import F64, I8, I16, I32, I64, Bool, Record, Row, kernel, record
 from simcore.compiled.addresses import at_address
 from simcore.dirtside.state.codes import PARTS
+from simcore.state.board import Board, Distances, Hexsides
 from simcore.state.limits import (
     MAX_FACTS,
     MAX_GOALS,
@@ -15,7 +16,8 @@ from simcore.state.limits import (
     HexFlags,
     HexMap,
 )
-from simcore.state.setup import Board, Distances, FactSpec, Goal, Hexsides, Program
+from simcore.state.programs import FactSpec, Program
+from simcore.state.sides import Goal
 
 SIDES = 2
 MAX_UNITS = 400
