@@ -9,7 +9,7 @@ from simcore.addons.anti_ogre_mines import can_take_mine, hand_over_fault
 from simcore.addons.bombardment import has_missile
 from simcore.addons.cruise import launch_fault
 from simcore.addons.destruction import demolition_fault
-from simcore.addons.engineering import work_fault
+from simcore.addons.engineer_tasks import work_fault
 from simcore.addons.smoke import smoke_fault
 from simcore.compiled import kernel
 from simcore.rules.dice import below

@@ -2,8 +2,9 @@
 
 from policies.dirtside.blasts import danger_at
 from policies.dirtside.chances import harm_of
+from policies.dirtside.nearness import band_of, hidden_share, is_within, may_meet
 from policies.dirtside.notes import CHARTS, COVERS, Chart, Notes, notes_of
-from policies.dirtside.spots import band_of, hidden_share, is_within, may_meet, ways_of
+from policies.dirtside.spots import ways_of
 from policies.dirtside.weights import weights_of
 from policies.dirtside.worth import usual_part, worth_now
 from simcore.compiled import kernel

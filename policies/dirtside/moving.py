@@ -2,8 +2,9 @@
 
 from policies.dirtside.course import boldness, goal_hex, hunting_hex
 from policies.dirtside.fears import fear_blasts, fear_fire
+from policies.dirtside.nearness import band_of, is_within, may_meet
 from policies.dirtside.notes import SHIFTS, Notes, notes_of
-from policies.dirtside.spots import band_of, is_within, list_spots, may_meet, ways_of
+from policies.dirtside.spots import list_spots, ways_of
 from policies.dirtside.weights import weights_of
 from policies.dirtside.worth import best_shot, shot_value
 from simcore.compiled import kernel

@@ -1,17 +1,18 @@
 """The hexes that a unit can reach, and what the way to each costs it."""
 
 from policies.dirtside.chances import harm_of
+from policies.dirtside.nearness import hidden_share, is_within
 from policies.dirtside.notes import MAX_SPOTS, Notes, notes_of
 from policies.dirtside.weights import weights_of
 from policies.dirtside.worth import usual_part, worth_now
 from simcore.compiled import kernel
-from simcore.dirtside.rules.attacks import RAM_DIE, aim_sure, shift_for
+from simcore.dirtside.rules.attacks import RAM_DIE, aim_sure
 from simcore.dirtside.rules.ending import must_destroy
 from simcore.dirtside.rules.units import cover_of, inches_between, speed_of, unfired
 from simcore.dirtside.state.codes import Category, Part, Verb
 from simcore.dirtside.state.frame import Mind, Order
 from simcore.dirtside.state.game import Game, Unit
-from simcore.dirtside.state.setup import BOGS, INCHES, Arm, Setup, Ways, land_of
+from simcore.dirtside.state.setup import BOGS, INCHES, Setup, Ways, land_of
 from simcore.state.board import DIRECTIONS
 from simcore.state.limits import NOWHERE
 
@@ -23,13 +24,6 @@ _FLUSHING = 0.1  # of the infantry's worth
 @kernel
 def ways_of(setup: Setup, unit: Unit) -> Ways:
     return land_of(setup).ways[setup.kinds[unit.kind].mode]
-
-
-@kernel
-def hidden_share(mind: Mind, unit: Unit) -> float:
-    """Of an enemy's fire, how much a hex out of its sight is taken to draw."""
-    w = weights_of(mind.weights)
-    return min(1.0, w.lurking if unit.category == Category.OGRE else w.hidden)
 
 
 @kernel
@@ -175,20 +169,3 @@ def order_move(setup: Setup, unit: Unit, order: Order, end: int) -> None:
     for k in range(order.count // 2):
         other = order.count - 1 - k
         order.path[k], order.path[other] = order.path[other], order.path[k]
-
-
-@kernel
-def band_of(arm: Arm, hexes: int) -> int:
-    """From 0 for the nearest third of its range."""
-    return 1 - shift_for(arm, INCHES * hexes, False)
-
-
-@kernel
-def may_meet(setup: Setup, unit: Unit, foe: Unit, hexes: int) -> bool:
-    """Whether a hex within so many of a unit is in an enemy's sight."""
-    return foe.hex != NOWHERE and land_of(setup).shadow[foe.hex][unit.hex] <= hexes
-
-
-@kernel
-def is_within(setup: Setup, unit: Unit, other: Unit, reach: int) -> bool:
-    return other.hex != NOWHERE and inches_between(setup, unit.hex, other.hex) <= reach

@@ -3,9 +3,10 @@
 from policies.dirtside.blasts import danger_at
 from policies.dirtside.missiles import order_launch
 from policies.dirtside.moving import plan_move
+from policies.dirtside.nearness import is_within, may_meet
 from policies.dirtside.notes import notes_of
 from policies.dirtside.shelling import is_observing, order_mission
-from policies.dirtside.spots import is_within, may_meet, order_move
+from policies.dirtside.spots import order_move
 from policies.dirtside.volleys import order_volley, thrift_of
 from policies.dirtside.weights import weights_of
 from simcore.compiled import kernel

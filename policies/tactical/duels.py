@@ -9,8 +9,9 @@ from policies.tactical.factors import dial
 from policies.tactical.notes import notes_of, stance_of
 from policies.tactical.parts import mines_met
 from policies.tactical.sketches import MAX_STACK, Duel, Force
+from policies.tactical.targets import chance_of
 from policies.tactical.weights import weights_of
-from policies.tactical.worth import chance_of, enemy_worth, own_worth, worth_per_point
+from policies.tactical.worth import enemy_worth, own_worth, worth_per_point
 from simcore.compiled import kernel
 from simcore.rules.cargo import riders_of
 from simcore.rules.defense import overrun_defense

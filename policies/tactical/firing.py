@@ -1,6 +1,7 @@
 """The fire step and the rounds of an overrun: lists who can fire at what, for `volleys`."""
 
 from policies.shared.shots import offer_guns, order_duty_shot
+from policies.tactical.appraising import appraise
 from policies.tactical.notes import notes_of
 from policies.tactical.parts import missile_keeping
 from policies.tactical.prospects import list_prospects, profile_of, score_fire
@@ -8,8 +9,9 @@ from policies.tactical.rams import order_round_ram
 from policies.tactical.sketches import Shooter
 from policies.tactical.supply import carrying_gain, missile_cost
 from policies.tactical.survey import list_targets
+from policies.tactical.targets import size_up
 from policies.tactical.volleys import next_attack, open_volley, rate_again
-from policies.tactical.worth import appraise, enemy_worth, size_up
+from policies.tactical.worth import enemy_worth
 from simcore.compiled import kernel
 from simcore.compiled.lanes import pad
 from simcore.rules.defense import overrun_defense

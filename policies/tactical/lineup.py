@@ -2,6 +2,7 @@
 
 from policies.shared.advice import consult
 from policies.shared.objective import Posture
+from policies.tactical.appraising import appraise
 from policies.tactical.course import choose_course
 from policies.tactical.factors import doublings
 from policies.tactical.notes import STAYS, notes_of
@@ -14,7 +15,6 @@ from policies.tactical.supply import (
 )
 from policies.tactical.survey import close_ranks, farthest_shot, list_foes, survey_strike
 from policies.tactical.threats import map_threats
-from policies.tactical.worth import appraise
 from simcore.compiled import kernel
 from simcore.rules.detachments import entry_of
 from simcore.rules.groups import is_counter

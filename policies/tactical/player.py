@@ -18,7 +18,8 @@ from policies.tactical.counsel.missiles import (
     shoot_at_cruise_missile,
     shoot_at_ogre_missile,
 )
-from policies.tactical.counsel.piloting import order_flight, order_passengers, site_aircraft
+from policies.tactical.counsel.passengers import order_passengers, site_aircraft
+from policies.tactical.counsel.piloting import order_flight
 from policies.tactical.counsel.resupply import order_rearming, steer_to_supply
 from policies.tactical.counsel.sappers import handle_mine, order_hand_over, order_smoke
 from policies.tactical.counsel.screening import hand_out_round, order_screen

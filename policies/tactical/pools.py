@@ -5,7 +5,7 @@ from policies.shared.shots import aim
 from policies.tactical.notes import notes_of
 from policies.tactical.parts import part_gain
 from policies.tactical.sketches import Foe, Shooter
-from policies.tactical.worth import expected_gain
+from policies.tactical.targets import expected_gain
 from simcore.compiled import kernel
 from simcore.rules.odds import HALVES
 from simcore.rules.orders import add_shot

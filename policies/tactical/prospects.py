@@ -4,8 +4,9 @@ from policies.tactical.notes import notes_of, ogre_manner, stance_of
 from policies.tactical.parts import missile_keeping
 from policies.tactical.sketches import Foe, Profile
 from policies.tactical.supply import missile_cost
+from policies.tactical.targets import expected_gain
 from policies.tactical.weights import Branch
-from policies.tactical.worth import expected_gain, own_worth, with_cargo
+from policies.tactical.worth import own_worth, with_cargo
 from simcore.compiled import kernel
 from simcore.compiled.lanes import (
     LANES,

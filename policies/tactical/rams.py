@@ -3,7 +3,8 @@
 from policies.shared.shots import may_attack, order_charge
 from policies.tactical.notes import notes_of
 from policies.tactical.parts import mines_met, part_worth
-from policies.tactical.worth import MEAN_DIE, expected_gain, own_worth, size_up, with_cargo
+from policies.tactical.targets import expected_gain, size_up
+from policies.tactical.worth import MEAN_DIE, own_worth, with_cargo
 from simcore.compiled import kernel
 from simcore.rules.fire import is_enemy_target
 from simcore.rules.odds import HALVES

@@ -1,9 +1,10 @@
 """Looks over the enemy: who they are, and who can be hit this turn."""
 
 from policies.shared.hexes import short_of
+from policies.tactical.appraising import appraise
 from policies.tactical.notes import STAYS, notes_of
 from policies.tactical.sketches import Foe
-from policies.tactical.worth import appraise, size_up
+from policies.tactical.targets import size_up
 from simcore.compiled import kernel
 from simcore.compiled.lanes import (
     LANES,

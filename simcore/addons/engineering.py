@@ -1,26 +1,24 @@
 """What engineers can do with a whole turn in one hex."""
 
-from simcore.addons.breakdowns import repair, repair_fault
+from simcore.addons.breakdowns import repair
 from simcore.addons.declaring import Rule, new_note
+from simcore.addons.engineer_tasks import as_seen, best_die_needed, is_repair, work_fault, works_of
 from simcore.addons.landscape import set_hexside, set_terrain
 from simcore.addons.mines import change_mines
-from simcore.addons.works import build, can_build
+from simcore.addons.works import build
 from simcore.compiled import kernel
 from simcore.log import keys
 from simcore.rules.decisions import refuse
 from simcore.rules.journal import count, note, note_part, roll_dice
 from simcore.rules.losses import destroy
-from simcore.rules.ogres import firepower
-from simcore.rules.paths import NO_CROSSING, crossing_between, direction_to
-from simcore.rules.stacks import is_enemy, mark_again
-from simcore.rules.water import is_submerged
-from simcore.rules.weapons import can_shoot, is_idle, spend_turn
+from simcore.rules.paths import direction_to
+from simcore.rules.stacks import mark_again
+from simcore.rules.weapons import spend_turn
 from simcore.state.board import DIRECTIONS, FROM_OFF_MAP
-from simcore.state.codes import Category, Crossing, Folded, Step, Task, Verb, Works
+from simcore.state.codes import Crossing, Folded, Task, Verb
 from simcore.state.events import Event
-from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
-from simcore.state.game import Game, Unit
+from simcore.state.game import Unit
 from simcore.state.joins import AddOn
 from simcore.state.limits import NOBODY, NOWHERE, WHOLE_HEX
 from simcore.state.log import Note
@@ -45,115 +43,6 @@ _ROAD_MENDED = new_note("road_mended", keys.HEX, "  the road in {hex} is mended"
 _RIDGE_LEVELLED = new_note(
     "ridge_levelled", keys.ACROSS, "  the ridge between {hex} and {across} is levelled"
 )
-
-
-@kernel
-def _is_repair(task: int) -> bool:
-    return task == Task.REPAIR_DRIVE or task == Task.REPAIR_GUNS
-
-
-@kernel
-def best_die_needed(task: int) -> int:
-    if task == Task.ENTRENCH:
-        return 1
-    return 4 if task == Task.FINISH_OGRE else 6 if task == Task.MEND_ROAD or _is_repair(task) else 5
-
-
-@kernel
-def has_truck(setup: Setup, game: Game, at: int) -> bool:
-    other = game.first_here[at]
-    while other != NOBODY:
-        unit = game.units[other]
-        if unit.side == game.side and setup.kinds[unit.kind].is_truck:
-            return True
-        other = unit.next_here
-    return False
-
-
-@kernel
-def _can_mend(setup: Setup, game: Game, at: int) -> bool:
-    """A road, but not a fallen bridge, and only with a truck at hand."""
-    was_bridge = setup.terrains[setup.board.ground.terrain[at]].after_bridge != NOWHERE
-    return game.ground.cut[at] and not was_bridge and has_truck(setup, game, at)
-
-
-@kernel
-def _is_patient(setup: Setup, game: Game, order: Order, at: int) -> bool:
-    """An enemy Ogre with no weapons to finish off, a friendly drone to repack, or any to repair."""
-    if not 0 <= order.target < setup.unit_count or game.units[order.target].hex != at:
-        return False
-    unit = game.units[order.target]
-    if order.part == Task.FINISH_OGRE:
-        hostile = unit.category == Category.OGRE and is_enemy(setup, game.side, unit.side)
-        return hostile and firepower(setup, unit) == 0 and not is_submerged(setup, game, unit)
-    if _is_repair(order.part):
-        return True
-    is_drone = unit.category == Category.VEHICLE and setup.kinds[unit.kind].bulk > 0
-    return is_drone and unit.side == game.side and unit.folded != Folded.PACKED
-
-
-@kernel
-def _works_of(task: int) -> int:
-    if task == Task.ENTRENCH:
-        return Works.ENTRENCHMENT
-    return Works.MINE if task == Task.LAY_MINE else Works.ROAD_MINE
-
-
-@kernel
-def _has_object(setup: Setup, game: Game, order: Order, at: int) -> bool:
-    """A ridge is named by the hex across it, in the order's path."""
-    task = order.part
-    if task <= Task.LAY_ROAD_MINE:
-        is_full = task == Task.ENTRENCH and game.ground.trench[at] == WHOLE_HEX
-        return can_build(setup, game, _works_of(task), at) and not is_full
-    if task == Task.DISARM:
-        return game.mined[at] & setup.sides[game.side].enemies != 0
-    if task == Task.LEVEL_RIDGE:
-        crossing = crossing_between(setup, game, at, order.path[0] if order.steps == 1 else NOWHERE)
-        return crossing != NO_CROSSING and crossing & Crossing.RIDGE != 0
-    if task == Task.MEND_ROAD:
-        return _can_mend(setup, game, at)
-    if task == Task.CLEAR_OBSTACLE:
-        return setup.terrains[game.ground.terrain[at]].cleared != NOWHERE
-    return _is_patient(setup, game, order, at)
-
-
-@kernel
-def _as_seen(task: int) -> int:
-    """Laying a mine is one task, and the position does not show whether it was on the road."""
-    return Task.LAY_MINE if task == Task.LAY_ROAD_MINE else task
-
-
-@kernel
-def _was_tried(game: Game, task: int, at: int) -> bool:
-    other = game.first_here[at]
-    while other != NOBODY:
-        unit = game.units[other]
-        if unit.side == game.side and unit.task == _as_seen(task):
-            return True
-        other = unit.next_here
-    return False
-
-
-@kernel
-def work_fault(setup: Setup, game: Game, order: Order) -> int:
-    at = game.units[order.units[0]].hex
-    if game.step != Step.MOVEMENT:
-        return Fault.WRONG_STEP
-    for k in range(order.count):
-        unit = game.units[order.units[k]]
-        if unit.hex != at or at == NOWHERE:
-            return Fault.NOT_TOGETHER
-        able = setup.kinds[unit.kind].engineers > 0 and unit.carrier == NOBODY
-        if not able or not can_shoot(setup, game, unit):
-            return Fault.CANNOT_WORK
-        if not is_idle(unit):
-            return Fault.NOT_IDLE
-    if not Task.ENTRENCH <= order.part <= Task.REPACK or _was_tried(game, order.part, at):
-        return Fault.CANNOT_WORK
-    if not _has_object(setup, game, order, at):
-        return Fault.NOTHING_THERE
-    return repair_fault(game, order) if _is_repair(order.part) else Fault.NONE
 
 
 @kernel
@@ -211,8 +100,8 @@ def _finish(setup: Setup, frame: Frame, order: Order, at: int, best: int) -> Non
             game, game.side, Event.ENTRENCHMENTS_DUG if task == Task.ENTRENCH else Event.MINES_LAID
         )
         holds = WHOLE_HEX if setup.rules.deep_trenches else max(1, best - 3)
-        build(setup, frame, _works_of(task), at, holds * (task == Task.ENTRENCH))
-    elif _is_repair(task):
+        build(setup, frame, works_of(task), at, holds * (task == Task.ENTRENCH))
+    elif is_repair(task):
         repair(game, order.target, task)
     elif task == Task.DISARM:
         _disarm(setup, frame, at)
@@ -239,7 +128,7 @@ def _dice_for(setup: Setup, unit: Unit, task: int) -> int:
     """A squad rolls one die. A Vulcan rolls four, but only one for a repair."""
     if task == Task.REPACK or _takes_turns(setup, task):
         return 0
-    return 1 if _is_repair(task) else setup.kinds[unit.kind].engineers
+    return 1 if is_repair(task) else setup.kinds[unit.kind].engineers
 
 
 @kernel
@@ -265,7 +154,7 @@ def work(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     for k in range(order.count):
         unit = game.units[order.units[k]]
         spend_turn(unit)
-        unit.task = _as_seen(task)
+        unit.task = as_seen(task)
         note(frame, Note.MOVER, order.units[k], 0, 0)
         for _ in range(_dice_for(setup, unit, task)):
             best = max(best, roll_dice(frame, 1))

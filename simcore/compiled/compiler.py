@@ -7,6 +7,7 @@ at once, so after an edit only the entry points that reach it are optimised agai
 import contextlib
 import functools
 import gc
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -27,12 +28,17 @@ _OPTIONS = {
 }
 
 
+# By kernel, how often this process has taken each step.
+TRANSLATED, OPTIMISED = Counter[str](), Counter[str]()
+
+
 @functools.cache
 def _bitcode(kernel: Kernel) -> bytes:
     name = f"{own_print(kernel)}.bc"
     code = cache.read(name) if kernel.is_cached else None
     if code is None:
         code = translating.translate(kernel)
+        TRANSLATED[kernel.symbol] += 1
         if kernel.is_cached:
             cache.write(name, code)
     return code
@@ -73,6 +79,7 @@ def optimised(symbols: list[str], kernels: list[Kernel], *modules: Any) -> Any:
     """One module of these, and of all that the kernels reach. It exports only the symbols."""
     # Callees go first, so that an error is reported where it is.
     parts = [binding.parse_bitcode(_bitcode(kernel)) for kernel in reversed(reached(kernels))]
+    OPTIMISED.update(kernel.symbol for kernel in reached(kernels))
     whole = _join([*parts, *modules])
     translating.export(whole, symbols)
     options = binding.create_pipeline_tuning_options(speed_level=3)

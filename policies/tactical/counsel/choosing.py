@@ -1,9 +1,9 @@
 """Which of its forces a side fields, and by which road it crosses the map."""
 
 from policies.shared.hexes import jitter, lead_unit
+from policies.tactical.appraising import appraise
 from policies.tactical.strength import strength_of
 from policies.tactical.weights import weights_of
-from policies.tactical.worth import appraise
 from simcore.compiled import kernel
 from simcore.rules.detachments import detachment_of
 from simcore.rules.groups import is_fighter

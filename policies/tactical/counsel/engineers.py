@@ -7,7 +7,8 @@ from policies.tactical.deploying import map_approach
 from policies.tactical.notes import notes_of
 from policies.tactical.survey import survey_all
 from policies.tactical.weights import TAKE
-from simcore.addons.engineering import TURNS_TO_DIG, has_truck, work_fault
+from simcore.addons.engineer_tasks import has_truck, work_fault
+from simcore.addons.engineering import TURNS_TO_DIG
 from simcore.addons.mines import mines_in
 from simcore.addons.obstacles import is_hidden_obstacle
 from simcore.addons.works import site_fault

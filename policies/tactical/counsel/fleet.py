@@ -10,7 +10,7 @@ from policies.shared.objective import find_objective, place_of
 from policies.tactical.counsel.beaches import is_barred_from_shore, order_best_landing, way_ashore
 from policies.tactical.notes import notes_of
 from policies.tactical.weights import weights_of
-from simcore.addons.engineering import work_fault
+from simcore.addons.engineer_tasks import work_fault
 from simcore.addons.landings import is_craft
 from simcore.compiled import kernel
 from simcore.rules.cargo import riders_of

@@ -2,6 +2,7 @@
 
 from policies.shared.founding import order_founding
 from policies.shared.hexes import jitter
+from policies.tactical.appraising import appraise
 from policies.tactical.counsel.war_tasks import may_expand
 from policies.tactical.notes import notes_of
 from policies.tactical.strength import (
@@ -12,7 +13,6 @@ from policies.tactical.strength import (
     strength_of,
 )
 from policies.tactical.weights import EXPAND, Branch, weights_of
-from policies.tactical.worth import appraise
 from simcore.addons.flying import flies
 from simcore.addons.production import may_order
 from simcore.compiled import kernel

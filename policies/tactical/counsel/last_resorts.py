@@ -1,9 +1,10 @@
 """An Ogre's self-destruction, and the missiles of its launch tube."""
 
+from policies.tactical.appraising import appraise
 from policies.tactical.counsel.missiles import OWN_LOSSES, best_aim, blast_gain, plot_flight
 from policies.tactical.notes import notes_of
 from policies.tactical.survey import survey_all
-from policies.tactical.worth import appraise, own_worth
+from policies.tactical.worth import own_worth
 from simcore.addons.launch_tubes import can_detonate, tube_fault
 from simcore.addons.self_destruct import held_fast
 from simcore.compiled import kernel

@@ -1,11 +1,13 @@
 """Cruise missiles, and shooting at missiles in flight."""
 
 from policies.shared.objective import has_goal, is_on_a_run
+from policies.tactical.appraising import appraise
 from policies.tactical.notes import notes_of
 from policies.tactical.outlook import find_patience
 from policies.tactical.survey import survey_all
+from policies.tactical.targets import chance_of
 from policies.tactical.weights import weights_of
-from policies.tactical.worth import MEAN_DIE, appraise, chance_of, enemy_worth, own_worth
+from policies.tactical.worth import MEAN_DIE, enemy_worth, own_worth
 from simcore.addons.blasts import BLAST_HEXES, blast_column
 from simcore.addons.bombardment import has_missile
 from simcore.addons.cruise import is_sky_clear

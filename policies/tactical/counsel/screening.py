@@ -1,10 +1,11 @@
 """Smoke rounds: who carries them, and when one is spent."""
 
 from policies.shared.aiming import order_at
+from policies.tactical.appraising import appraise
 from policies.tactical.notes import notes_of
 from policies.tactical.survey import survey_all
 from policies.tactical.weights import weights_of
-from policies.tactical.worth import appraise, own_worth
+from policies.tactical.worth import own_worth
 from simcore.addons.smoke_rounds import can_take_round, round_fault
 from simcore.compiled import kernel
 from simcore.rules.defense import defense_of

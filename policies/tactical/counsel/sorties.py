@@ -10,8 +10,9 @@ from policies.tactical.counsel.errands import destination, nearest_foe
 from policies.tactical.notes import notes_of
 from policies.tactical.prospects import shot_gain
 from policies.tactical.sketches import Flak
+from policies.tactical.targets import PASSENGER_WORTH, size_up
 from policies.tactical.weights import weights_of
-from policies.tactical.worth import PASSENGER_WORTH, own_worth, size_up
+from policies.tactical.worth import own_worth
 from simcore.addons.airlift import room_taken
 from simcore.compiled import kernel
 from simcore.rules.goals import FAR

@@ -3,7 +3,8 @@
 from policies.tactical.firing import list_shooters
 from policies.tactical.notes import notes_of
 from policies.tactical.survey import survey_all
-from policies.tactical.worth import chance_of, own_worth, size_up
+from policies.tactical.targets import chance_of, size_up
+from policies.tactical.worth import own_worth
 from simcore.addons.suppression import can_suppress
 from simcore.compiled import kernel
 from simcore.rules.defense import bare_defense

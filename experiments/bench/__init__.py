@@ -1,0 +1,1 @@
+"""`make bench`: speed, scaling, memory and start-up."""

@@ -1,0 +1,95 @@
+"""Fixes the prices that the player goes by in one step."""
+
+from policies.shared.intent import intent_of
+from policies.shared.objective import Posture, has_goal
+from policies.tactical.course import take_stance
+from policies.tactical.factors import dial
+from policies.tactical.notes import (
+    KEY,
+    LEAST_WORTH,
+    notes_of,
+    ogre_manner,
+    stance_of,
+)
+from policies.tactical.parts import price_parts
+from policies.tactical.race import read_race
+from policies.tactical.strength import branch_of, fighting_worth
+from policies.tactical.weights import CONVOY, EXPAND, Branch, weights_of
+from simcore.compiled import kernel
+from simcore.rules.groups import in_play
+from simcore.rules.weapons import shelling_damage
+from simcore.state.codes import Aim, Category
+from simcore.state.frame import Mind
+from simcore.state.game import Game
+from simcore.state.setup import Setup
+
+
+@kernel
+def _price_missiles(setup: Setup, game: Game, mind: Mind) -> None:
+    """In an assault a missile is dear until there are enough to level the objective."""
+    notes, weights, side = notes_of(mind), weights_of(mind.weights), game.sides[mind.side]
+    loaded, reloads = 0, 0
+    notes.launchers = notes.packs = notes.missile_range = 0
+    notes.missile_attack = 1
+    for index in range(side.first_unit, side.end_unit if notes.has_missiles else 0):
+        unit = game.units[index]
+        kind = setup.kinds[unit.kind]
+        if in_play(unit) and kind.missile_attack > 0:
+            notes.launchers, loaded = notes.launchers + 1, loaded + unit.loaded
+            notes.missile_attack, notes.missile_range = kind.missile_attack, kind.missile_range
+        elif in_play(unit) and unit.category == Category.PACK:
+            notes.packs, reloads = notes.packs + 1, reloads + unit.stock
+    notes.missile_worth = stance_of(mind).own_missile * dial(weights.thrift, intent_of(mind).thrift)
+    objective = notes.objective
+    if (
+        objective.posture == Posture.ASSAULT
+        and game.units[objective.unit].category == Category.BUILDING
+    ):
+        points = shelling_damage(setup, game, notes.missile_attack, objective.hex)
+        needed = game.units[objective.unit].stock / points
+        supply = loaded + weights.pack * min(reloads, 2 * notes.launchers)
+        notes.missile_worth *= min(1.0, weights.reserve * needed / max(supply, 1.0))
+
+
+@kernel
+def _price_kinds(setup: Setup, mind: Mind) -> None:
+    notes = notes_of(mind)
+    notes.price_key, notes.squad_range, notes.has_missiles = KEY + notes.by_vp, 0, False
+    for k in range(setup.kind_count):
+        kind = setup.kinds[k]
+        if kind.category == Category.INFANTRY:
+            notes.squad_range = max(notes.squad_range, kind.range, kind.missile_range)
+        notes.has_missiles |= kind.missile_attack > 0 or kind.category == Category.PACK
+        listed = notes.by_vp and kind.category != Category.MARKER
+        notes.worth[k] = max(LEAST_WORTH, kind.vp if listed else fighting_worth(kind))
+        notes.branch[k] = branch_of(kind)
+
+
+@kernel
+def _price_charges(setup: Setup, game: Game, mind: Mind) -> None:
+    worth, notes_of(mind).price_key = notes_of(mind).worth, 0
+    for index in range(setup.unit_count):
+        if setup.pieces[index].escorted:
+            kind = game.units[index].kind
+            worth[kind] = max(worth[kind], weights_of(mind.weights).charge)
+
+
+@kernel
+def appraise(setup: Setup, game: Game, mind: Mind) -> None:
+    """Fix the objective and the prices for this step. A side out to kill or expand goes by VP."""
+    notes = notes_of(mind)
+    take_stance(setup, game, mind)
+    notes.by_vp = notes.stance == EXPAND
+    for side in range(setup.side_count):
+        notes.by_vp |= has_goal(setup, mind.side, Aim.KILL, side)
+    if notes.price_key != KEY + notes.by_vp:
+        _price_kinds(setup, mind)
+    if notes.stance >= CONVOY:
+        _price_charges(setup, game, mind)
+    target = ogre_manner(mind).prey if notes.ogre_led else stance_of(mind).target
+    for branch in range(Branch.FIXED + 1):
+        notes.target[branch] = target[branch]
+    _price_missiles(setup, game, mind)
+    read_race(setup, game, mind)
+    if setup.rules.has_batteries:
+        price_parts(setup, game, mind)
