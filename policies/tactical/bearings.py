@@ -55,8 +55,8 @@ def _quarry(setup: Setup, game: Game, mind: Mind, start: int) -> int:
             cost += 2 * distance[notes.objective.hex]
         elif notes.stance >= TAKE:
             cost += _SIDE_ISSUE * _is_side_issue(setup, mind, foe)
-        if cost < least and game.units[foe.unit].hex != NOWHERE:  # it may have fallen since
-            best, least = foe.unit, cost
+        cost, unit = cost + FAR * (game.units[foe.unit].hex == NOWHERE), foe.unit  # it may be gone
+        best, least = unit if cost < least else best, min(least, cost)
     return best
 
 

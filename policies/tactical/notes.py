@@ -139,6 +139,8 @@ class Notes(Record):
     samples: HexList  # hexes to score, other than those in reach
     contested: HexList  # the places in `reach` of the hexes that an enemy holds
     ready: UnitList  # the shooters with something in range
+    ready_hexes: UnitList  # where each of those is, and how far it could shoot; -1 once it has
+    ready_ranges: UnitList
     in_range: UnitList  # those that can reach the foe being rated
     pool: UnitList  # those in the attack being written
     queue: UnitList

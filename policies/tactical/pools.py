@@ -7,6 +7,7 @@ from policies.tactical.parts import part_gain
 from policies.tactical.sketches import Foe, Shooter
 from policies.tactical.targets import expected_gain
 from simcore.compiled import kernel
+from simcore.compiled.lanes import LANES, bits, first_bit, lanes_of, look_up
 from simcore.rules.odds import HALVES
 from simcore.rules.orders import add_shot
 from simcore.rules.shots import may_pool
@@ -28,24 +29,32 @@ def _strength_on(setup: Setup, game: Game, shooter: Shooter, slot: int, foe: Foe
 
 
 @kernel
+def _bring_to_bear(setup: Setup, game: Game, shooter: Shooter, foe: Foe) -> None:
+    hexes = setup.board.distance[foe.hex][shooter.hex] - shooter.vantage
+    gun = shooter.gun * (hexes <= shooter.range)
+    missile = shooter.missile * (hexes <= shooter.missile_range)
+    if shooter.is_choosy or foe.submerged or foe.aloft:
+        gun = gun and _strength_on(setup, game, shooter, Weapon.GUN, foe)
+        missile = missile and _strength_on(setup, game, shooter, Weapon.MISSILE, foe)
+    shooter.bears[Weapon.GUN], shooter.bears[Weapon.MISSILE] = gun, missile
+
+
+@kernel
 def take_aim(setup: Setup, game: Game, mind: Mind, foe: Foe) -> int:
     """List the shooters that can reach a foe, and return all the strength that they have."""
-    notes, distance, halves, missiles = notes_of(mind), setup.board.distance[foe.hex], 0, 0
-    notes.in_range_count = 0
+    notes, halves, missiles, listed = notes_of(mind), 0, 0, 0
     consult(setup, game, mind, Advice.AIM, foe.unit)
-    for k in range(notes.shooter_count):
-        shooter = notes.shooters[notes.ready[k]]
-        hexes = distance[shooter.hex] - shooter.vantage
-        gun = shooter.gun * (hexes <= shooter.range)
-        missile = shooter.missile * (hexes <= shooter.missile_range)
-        if shooter.is_choosy or foe.submerged or foe.aloft:
-            gun = gun and _strength_on(setup, game, shooter, Weapon.GUN, foe)
-            missile = missile and _strength_on(setup, game, shooter, Weapon.MISSILE, foe)
-        shooter.bears[Weapon.GUN], shooter.bears[Weapon.MISSILE] = gun, missile
-        notes.in_range[notes.in_range_count] = notes.ready[k]
-        notes.in_range_count += gun + missile > 0
-        halves, missiles = halves + max(gun, missile), missiles + missile
-    notes.missiles_bear = missiles > 0
+    for first in range(0, notes.shooter_count, LANES):
+        hexes = look_up(setup.board.distance[foe.hex], notes.ready_hexes, first)
+        near = bits(hexes <= lanes_of(notes.ready_ranges, first))
+        while near != 0:
+            pick, near = notes.ready[first + first_bit(near)], near & (near - 1)
+            _bring_to_bear(setup, game, notes.shooters[pick], foe)
+            bears = notes.shooters[pick].bears
+            gun, missile = bears[Weapon.GUN], bears[Weapon.MISSILE]
+            notes.in_range[listed], listed = pick, listed + (gun + missile > 0)
+            halves, missiles = halves + max(gun, missile), missiles + missile
+    notes.in_range_count, notes.missiles_bear = listed, missiles > 0
     return halves
 
 
@@ -73,10 +82,11 @@ def _best_fit(setup: Setup, game: Game, mind: Mind, wanted: int, weapon: int) ->
     notes, best, most = notes_of(mind), NOBODY, 0.0
     for k in range(notes.in_range_count):
         shooter = notes.shooters[notes.in_range[k]]
-        strength = 0 if shooter.pooled else shooter.bears[weapon]
-        merit = 1000.0 * min(strength, wanted) - shooter.cost
-        if merit > most and (not notes.is_fussy or _may_join(setup, game, mind.order, shooter)):
-            best, most = notes.in_range[k], merit
+        merit = 1000.0 * min(shooter.bears[weapon] * (not shooter.pooled), wanted) - shooter.cost
+        if notes.is_fussy and merit > most and not _may_join(setup, game, mind.order, shooter):
+            continue
+        pick = notes.in_range[k]
+        best, most = pick if merit > most else best, max(most, merit)
     return best
 
 

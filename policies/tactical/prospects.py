@@ -114,7 +114,9 @@ def score_fire(setup: Setup, mind: Mind, hexes: HexList, count: int) -> None:
             prospect = notes.prospects[p]
             distance = look_up(setup.board.distance[prospect.hex], hexes, k)
             guns = larger(guns, where(distance <= prospect.range, prospect.gun, 0.0))
-            missiles = larger(missiles, where(distance <= own.missile_range, prospect.missile, 0.0))
+            if own.missiles > 0:
+                gain = where(distance <= own.missile_range, prospect.missile, 0.0)
+                missiles = larger(missiles, gain)
         if own.missiles > 0:
             guns = larger(guns, missiles + guns * (own.spare_guns / max(1, own.guns)))
         put_lanes(notes.firing, k, guns)
@@ -196,10 +198,13 @@ def promise_fire(setup: Setup, mind: Mind, at: int) -> None:
     own, best, most = notes.profile, NOBODY, 0.0
     for k in range(notes.prospect_count):
         prospect = notes.prospects[k]
-        gun = prospect.gun if distance[prospect.hex] <= prospect.range else 0.0
-        missile = prospect.missile if distance[prospect.hex] <= own.missile_range else 0.0
-        if max(gun, missile) > most:
-            best, most = prospect.foe, max(gun, missile)
+        hexes = distance[prospect.hex]
+        gain = max(
+            prospect.gun * (hexes <= prospect.range),
+            prospect.missile * (hexes <= own.missile_range),
+        )
+        best, most = k if gain > most else best, max(most, gain)
+    best = NOBODY if best == NOBODY else notes.prospects[best].foe
     if best != NOBODY and not (notes.foes[best].is_building or notes.foes[best].is_ogre):
         foe = notes.foes[best]
         foe.fresh = max(0.0, foe.fresh - most / (foe.kill + foe.company * foe.hit))

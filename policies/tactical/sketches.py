@@ -147,6 +147,7 @@ class Shooter(Record):
 
     unit: I16
     hex: I16
+    place: I16  # among those that are ready
     weapons: Annotated[Row[I16], _SLOTS]  # what each slot holds
     bears: Annotated[Row[I16], _SLOTS]  # the strength of each on the foe being rated
     is_choosy: Bool  # range alone does not tell what it can hit

@@ -10,6 +10,17 @@ from policies.tactical.parts import part_yield
 from policies.tactical.pools import join_attack, take_aim, write_attack
 from policies.tactical.sketches import Foe
 from simcore.compiled import kernel
+from simcore.compiled.lanes import (
+    LANES,
+    bit_count,
+    bits,
+    lanes_of,
+    look_up,
+    pad,
+    places,
+    put_lanes,
+    where,
+)
 from simcore.rules.defense import part_defense
 from simcore.rules.odds import HALVES
 from simcore.rules.weapons import halves_on, range_of, shelling_damage, shots_left
@@ -26,24 +37,41 @@ _TIE = 1.001  # of two equal attacks, the one with the better odds or with no mi
 
 
 @kernel
+def _count_targets(setup: Setup, mind: Mind, at: int, farthest: int) -> int:
+    """The foes within a shooter's range, which it marks in `rank`. `pool` lists their hexes."""
+    notes, targets = notes_of(mind), 0
+    for k in range(0, notes.foe_count, LANES):
+        bears = look_up(setup.board.distance[at], notes.pool, k) <= farthest
+        bears = bears & (places(k) < notes.foe_count)
+        put_lanes(notes.rank, k, where(bears, 1, lanes_of(notes.rank, k)))
+        targets += bit_count(bits(bears))
+    return targets
+
+
+@kernel
 def open_volley(setup: Setup, mind: Mind) -> None:
     """Once the shooters and foes are listed: drop the shooters with nothing in range."""
     notes, kept = notes_of(mind), 0
     for k in range(notes.foe_count):
-        notes.foes[k].rating = 0.0
+        notes.pool[k], notes.rank[k] = notes.foes[k].hex, 0
+    pad(notes.pool, notes.foe_count, 0)
     for s in range(notes.shooter_count):
         shooter = notes.shooters[s]
-        distance, targets = setup.board.distance[shooter.hex], 0
         farthest = max(shooter.range, shooter.missile_range if shooter.missile > 0 else 0)
-        for k in range(notes.foe_count):
-            if distance[notes.foes[k].hex] <= farthest + setup.rules.elevation:
-                targets += 1
-                notes.foes[k].rating = _UNRATED
+        farthest += setup.rules.elevation
+        targets = _count_targets(setup, mind, shooter.hex, farthest)
         shooter.cost = max(1, shooter.gun or shooter.missile) * (1 + _FLEXIBILITY * min(targets, 8))
-        if targets > 0:
-            notes.ready[kept] = s
-            kept += 1
+        notes.ready[kept], notes.ready_hexes[kept], notes.ready_ranges[kept] = (
+            s,
+            shooter.hex,
+            farthest,
+        )
+        shooter.place, kept = kept, kept + (targets > 0)
     notes.shooter_count = kept
+    pad(notes.ready_hexes, kept, 0)
+    pad(notes.ready_ranges, kept, -1)
+    for k in range(notes.foe_count):
+        notes.foes[k].rating = _UNRATED * notes.rank[k]
 
 
 @kernel
@@ -107,15 +135,6 @@ def _top_up(setup: Setup, game: Game, mind: Mind, sprayer: int) -> None:
 
 
 @kernel
-def _dismiss_spent(mind: Mind) -> None:
-    notes, kept = notes_of(mind), 0
-    for k in range(notes.shooter_count):
-        notes.ready[kept], shooter = notes.ready[k], notes.shooters[notes.ready[k]]
-        kept += shooter.gun | shooter.missile != 0
-    notes.shooter_count = kept
-
-
-@kernel
 def next_attack(setup: Setup, game: Game, mind: Mind) -> int:
     """Write the best attack and return its foe's number, or NOBODY if none gains anything.
 
@@ -138,11 +157,10 @@ def next_attack(setup: Setup, game: Game, mind: Mind) -> int:
     sprayer = NOBODY
     for k in range(mind.order.count):
         shooter = notes.shooters[notes.pool[k]]
-        shooter.gun = shooter.missile = 0
+        shooter.gun, shooter.missile, notes.ready_ranges[shooter.place] = 0, 0, -1
         sprayer = shooter.unit if mind.order.weapons[k] == Weapon.ANTIPERSONNEL else sprayer
     if sprayer != NOBODY:
         _top_up(setup, game, mind, sprayer)
-    _dismiss_spent(mind)
     return best
 
 

@@ -9,14 +9,10 @@ HALVES = 2  # attack strengths are counted in halves, so that halving keeps the 
 @kernel
 def column(halves: int, defense: int) -> int:
     """The best column that an attack reaches. Any attack at all destroys a defence of 0."""
-    if halves <= 0 or halves < defense:
-        return Column.NONE
-    if halves >= 5 * HALVES * defense:
-        return Column.AUTOMATIC
-    ratio = 0
-    for step in range(1, 5):
-        ratio += halves >= step * HALVES * defense
-    return Column.ONE_TO_TWO + ratio
+    reached = int(halves >= defense)  # 1-2
+    for ratio in range(1, 6):  # at 5-1 the result is automatic
+        reached += halves >= ratio * HALVES * defense
+    return reached if halves > 0 else Column.NONE
 
 
 @kernel

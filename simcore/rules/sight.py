@@ -1,6 +1,9 @@
 """A laser's line of fire."""
 
+import numpy as np
+
 from simcore.compiled import kernel
+from simcore.compiled.lanes import first_bit
 from simcore.rules.paths import crossing_between
 from simcore.state.board import DIRECTIONS
 from simcore.state.codes import Crossing, Sight
@@ -10,24 +13,24 @@ from simcore.state.setup import Setup
 
 # Points are in thirds of a column and in half hexes, so a hex's corners lie on whole numbers.
 _COLUMN = 3
+# From a hex's centre, clockwise from the east and on round.
+_CORNER_X, _CORNER_Y = np.array([2, 1, -1, -2, -1, 1, 2, 1]), np.array([0, 1, 1, 0, -1, -1, 0, 1])
 GROUND, SMOKE = 1, 2  # bits for what may block a line
-
-
-@kernel
-def _corner_x(corner: int) -> int:
-    """From the hex's centre. Corners are counted clockwise from the east."""
-    return (2 if corner % 3 == 0 else 1) * (1 if (corner + 1) % DIRECTIONS < 3 else -1)
-
-
-@kernel
-def _corner_y(corner: int) -> int:
-    return 0 if corner % 3 == 0 else (1 if corner % DIRECTIONS < 3 else -1)
 
 
 @kernel
 def _offset(across: int, down: int, x: int, y: int) -> int:
     """Positive on one side of a line, negative on the other. Both run from the same start."""
     return across * y - down * x
+
+
+@kernel
+def _corner_before_exit(across: int, down: int, x: int, y: int) -> int:
+    """The line leaves a hex after this corner, and no later than the next."""
+    behind = 0
+    for k in range(DIRECTIONS + 1):
+        behind |= (_offset(across, down, x + _CORNER_X[k], y + _CORNER_Y[k]) < 0) << k
+    return first_bit(behind & ~(behind >> 1))
 
 
 @kernel
@@ -72,18 +75,12 @@ def is_line_clear(setup: Setup, game: Game, start: int, end: int, screens: int) 
     across, down = _COLUMN * (board.column[end] - column), board.height[end] - height
     x, y, here = 0, 0, start
     while here != end:
-        k = 0  # the line leaves after corner k, and no later than the next
-        while not (
-            _offset(across, down, x + _corner_x(k), y + _corner_y(k))
-            < 0
-            <= _offset(across, down, x + _corner_x(k + 1), y + _corner_y(k + 1))
-        ):
-            k += 1
-        tip_x, tip_y = x + _corner_x(k + 1), y + _corner_y(k + 1)
-        left_x, left_y = tip_x + _corner_x(k), tip_y + _corner_y(k)
+        k = _corner_before_exit(across, down, x, y)
+        tip_x, tip_y = x + _CORNER_X[k + 1], y + _CORNER_Y[k + 1]
+        left_x, left_y = tip_x + _CORNER_X[k], tip_y + _CORNER_Y[k]
         right_x, right_y, beyond = left_x, left_y, 1
         if _offset(across, down, tip_x, tip_y) == 0:
-            right_x, right_y = tip_x + _corner_x(k + 2), tip_y + _corner_y(k + 2)
+            right_x, right_y = tip_x + _CORNER_X[k + 2], tip_y + _CORNER_Y[k + 2]
             beyond = _offset(across, down, 2 * tip_x - x, 2 * tip_y - y)
         if beyond == 0:
             x, y = left_x + right_x - x, left_y + right_y - y
