@@ -1,13 +1,8 @@
-"""What the subcommands of `ogresim` share: their options, and how they print."""
+"""The arguments and options that several subcommands share."""
 
-import json
-import sys
 from typing import Annotated, Any
 
 import typer
-
-import experiments
-from simcore.errors import printable
 
 CASE_HELP = "A bundled name or a file, then optionally :variant or :variant+variant."
 POLICY_HELP = (
@@ -60,21 +55,6 @@ Out = Annotated[
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace other results in --out.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-
-
-def show(result: Any, as_json: bool, out: str | None = None) -> None:
-    print(json.dumps(result.to_dict(), indent=2) if as_json else printable(str(result)), flush=True)
-    if out is not None:
-        print(printable(f"Saved in {out}"), file=sys.stderr)
-
-
-def answer(command: str, options: dict[str, Any]) -> None:
-    """Call the function of that name with a subcommand's own arguments, and show its result."""
-    as_json, first = options.pop("as_json"), options.pop(next(iter(options)))
-    given = first if isinstance(first, list) else [first]
-    chosen = {name: value for name, value in options.items() if value is not None}
-    out = None if options.get("dry_run") else options.get("out")
-    show(getattr(experiments, command)(*given, **chosen), as_json, out)
 
 
 def flag(name: str, help: str) -> Any:

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-import experiments
-from experiments.commands.options import (
+from experiments.cli.calling import answer, call, show
+from experiments.cli.options import (
     CASE_HELP,
     Case,
     Games,
@@ -23,10 +23,8 @@ from experiments.commands.options import (
     Threads,
     Trust,
     Unset,
-    answer,
     flag,
     option,
-    show,
 )
 
 Folder = Annotated[str, typer.Argument(metavar="DIR", help="A folder that --out wrote.")]
@@ -200,10 +198,7 @@ def report(
     as_json: Json = False,
 ) -> None:
     """Write a result as one web page, with its charts and tables."""
-    page = experiments.report(
-        folder, out=out, title=title, label=label, games=games, trust=trust or ()
-    )
-    show(page, as_json)
+    show(call("report", locals()), as_json)
 
 
 COMMANDS = (sweep, balance, price, search, batch, rescore, report)

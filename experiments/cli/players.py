@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-import experiments
-from experiments.commands.options import (
+from experiments.cli.calling import answer
+from experiments.cli.options import (
     Case,
     Json,
     Out,
@@ -17,10 +17,8 @@ from experiments.commands.options import (
     Side,
     Threads,
     Unset,
-    answer,
     flag,
     option,
-    show,
 )
 
 
@@ -71,24 +69,7 @@ def tune(
     as_json: Json = False,
 ) -> None:
     """Fit one side's weights to a case, and confirm the gain."""
-    result = experiments.tune(
-        case,
-        side=side,
-        games=games,
-        confirm_games=confirm_games,
-        only=only or (),
-        spoil=spoil,
-        save=True if save is None else save,
-        seed=seed,
-        threads=threads,
-        scheduler=scheduler,
-        set=set or (),
-        unset=unset or (),
-        policy=policy or (),
-        out=out,
-        overwrite=overwrite,
-    )
-    show(result, as_json, out)
+    answer("tune", locals())
 
 
 def audit(

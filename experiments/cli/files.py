@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 import experiments
-from experiments.commands.options import Json, Set, Unset, flag, option, show
+from experiments.cli.calling import call, show
+from experiments.cli.options import Json, Set, Unset, flag, option
 from simcore.errors import printable
 
 
@@ -34,7 +35,7 @@ def map(
     as_json: Json = False,
 ) -> None:
     """Draw a map with numbered hexes, or convert it."""
-    proof = experiments.map(name, set=set or (), unset=unset or (), out=out, overwrite=overwrite)
+    proof = call("map", locals())
     show(proof, as_json, " and ".join(str(path) for path in reversed(proof.files)))
 
 

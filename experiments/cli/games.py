@@ -1,16 +1,12 @@
-"""The `ogresim` command. Each subcommand is a thin call of the function of the same name."""
+"""The subcommands that look at a case, and play it."""
 
-import atexit
-import gc
-import io
-import sys
 from typing import Annotated
 
 import typer
 
 import experiments
-from experiments import cli_files, cli_studies, cli_workbench
-from experiments.commands.options import (
+from experiments.cli.calling import answer, call, show
+from experiments.cli.options import (
     CASE_HELP,
     Case,
     Cases,
@@ -28,31 +24,16 @@ from experiments.commands.options import (
     Threads,
     Trust,
     Unset,
-    answer,
     flag,
     option,
-    show,
-)
-from simcore.errors import printable
-
-_OBJECTS_BETWEEN_COLLECTIONS = 300_000
-
-app = typer.Typer(
-    help="A Monte Carlo balance analyzer for Ogre/G.E.V. Start with: ogresim list",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
 )
 
 
-@app.command("list")
 def list_(as_json: Json = False) -> None:
     """Show the bundled scenarios, maps, units and players."""
     show(experiments.list(), as_json)
 
 
-@app.command()
 def check(
     case: Case,
     set: Set = None,
@@ -61,10 +42,9 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Validate a case, and show its forces, rulings and map."""
-    show(experiments.check(case, set=set or (), unset=unset or (), out=out), as_json, out)
+    answer("check", locals())
 
 
-@app.command()
 def run(
     case: Case,
     games: Games = None,
@@ -83,7 +63,6 @@ def run(
     answer("run", locals())
 
 
-@app.command()
 def compare(
     cases: Cases,
     games: Games = None,
@@ -104,7 +83,6 @@ def compare(
     answer("compare", locals())
 
 
-@app.command()
 def replay(
     case: Annotated[
         str, typer.Argument(metavar="CASE", help=f"{CASE_HELP} Or the folder of a saved run.")
@@ -133,27 +111,10 @@ def replay(
     as_json: Json = False,
 ) -> None:
     """Show one game of a run, move by move and die by die."""
-    result = experiments.replay(
-        case,
-        seed=seed,
-        game=game,
-        typical=typical,
-        longest=longest,
-        level=level,
-        games=games,
-        threads=threads,
-        scheduler=scheduler,
-        label=label,
-        set=set or (),
-        unset=unset or (),
-        policy=policy or (),
-        trust=trust or (),
-        out=out,
-    )
+    result = call("replay", locals())
     show(result, as_json, None if result.path is None else str(result.path))
 
 
-@app.command()
 def odds(
     attacks: Annotated[
         list[str],
@@ -197,40 +158,7 @@ def odds(
     ogresim odds 4 --target 2
     ogresim odds 3xmedium-tank --target mark-iii.treads --case dirtside-assault
     """
-    result = experiments.odds(
-        *attacks,
-        target=target,
-        terrain=terrain,
-        disabled=disabled,
-        riders=riders,
-        works=works,
-        overrun=overrun,
-        spillover=spillover,
-        altitude=altitude,
-        inches=inches,
-        hit=hit,
-        hasty=hasty,
-        dug_in=dug_in,
-        case=case,
-        set=set or (),
-        unset=unset or (),
-    )
-    show(result, as_json)
+    answer("odds", locals())
 
 
-for study in (*cli_workbench.COMMANDS, *cli_studies.COMMANDS, *cli_files.COMMANDS):
-    app.command()(study)
-
-
-def main() -> None:
-    """Bad input exits 2, and an illegal order 1, each with a message and no traceback."""
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may be beyond the terminal's encoding
-        sys.stdout.reconfigure(errors="backslashreplace")
-    # Nearly all that a command makes lives until it exits, so a search for garbage is wasted time.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
-    try:
-        app(prog_name="ogresim")
-    except (experiments.InputError, experiments.IllegalOrderError) as error:
-        print(printable(f"ogresim: {error}"), file=sys.stderr)
-        sys.exit(2 if isinstance(error, experiments.InputError) else 1)
+COMMANDS = (list_, check, run, compare, replay, odds)
