@@ -26,18 +26,18 @@ if TYPE_CHECKING:
     from experiments.commands.searching import search
     from experiments.commands.sweeping import sweep
     from experiments.commands.tuning import tune
-    from experiments.results.audit import Audit
-    from experiments.results.balance import Balance
-    from experiments.results.batch import Batch
     from experiments.results.comparison import Comparison
-    from experiments.results.pricing import Pricing
-    from experiments.results.purchases import Purchases
     from experiments.results.report import Report
     from experiments.results.run import Run
-    from experiments.results.storage import load
-    from experiments.results.sweep import Sweep
-    from experiments.results.tournament import Tournament
-    from experiments.results.tuning import Tuning
+    from experiments.results.storage.loading import load
+    from experiments.results.studies.audit import Audit
+    from experiments.results.studies.balance import Balance
+    from experiments.results.studies.batch import Batch
+    from experiments.results.studies.pricing import Pricing
+    from experiments.results.studies.purchases import Purchases
+    from experiments.results.studies.sweep import Sweep
+    from experiments.results.studies.tournament import Tournament
+    from experiments.results.studies.tuning import Tuning
     from experiments.running.cases import Case
 
 __all__ = [
@@ -79,25 +79,25 @@ __all__ = [
 
 # Imported on first use, so that `ogresim --help` does not wait for pandas.
 _HOMES = {
-    "Audit": "results.audit",
-    "Balance": "results.balance",
-    "Batch": "results.batch",
+    "Audit": "results.studies.audit",
+    "Balance": "results.studies.balance",
+    "Batch": "results.studies.batch",
     "Case": "running.cases",
     "Comparison": "results.comparison",
-    "Pricing": "results.pricing",
-    "Purchases": "results.purchases",
+    "Pricing": "results.studies.pricing",
+    "Purchases": "results.studies.purchases",
     "Report": "results.report",
     "Run": "results.run",
-    "Sweep": "results.sweep",
-    "Tournament": "results.tournament",
-    "Tuning": "results.tuning",
+    "Sweep": "results.studies.sweep",
+    "Tournament": "results.studies.tournament",
+    "Tuning": "results.studies.tuning",
     "audit": "commands.auditing",
     "balance": "commands.balancing",
     "batch": "commands.batching",
     "check": "commands.inspecting",
     "compare": "commands.playing",
     "list": "commands.listing",
-    "load": "results.storage",
+    "load": "results.storage.loading",
     "map": "commands.mapping",
     "new": "commands.authoring",
     "odds": "commands.reckoning",

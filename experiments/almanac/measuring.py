@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 import experiments
-from experiments.results.balance import Balance
 from experiments.results.run import Run
+from experiments.results.studies.balance import Balance
 from simcore.files.reading import Format, Table, read_toml, validate
 
 LOPSIDED = 0.1  # how far from even a score is when the page says so

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from experiments.almanac.measuring import LOPSIDED, Entry
 from experiments.results import wording
-from experiments.results.balance import Balance
+from experiments.results.studies.balance import Balance
 from simcore.files.schema import BOARD_GAME
 
 _HEAD = """\

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from experiments.batches.study_file import MAX_CELLS, CaseTable, StudyFile
-from experiments.results.batch import Cell
 from experiments.results.manifest import CaseRecord, describe_case
 from experiments.results.notes import case_notes
+from experiments.results.studies.batch import Cell
 from experiments.running import cases
 from experiments.running.trust import trust_cure
 from experiments.varying.keys import Family, read_key, shown

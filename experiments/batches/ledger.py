@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from experiments.results import folders, storage
-from experiments.results.batch import Layout
-from experiments.results.parts import DamagedError, Part, Parts, by_cell
-from experiments.results.study import StudyManifest
+from experiments.results.storage import folders, saving
+from experiments.results.storage.manifests import is_batch, read_manifest
+from experiments.results.storage.parts import DamagedError, Part, Parts, by_cell
+from experiments.results.studies.batch import Layout
+from experiments.results.studies.study import StudyManifest
 from simcore.errors import InputError, quoted
 
 _LONGEST_CHANGE = 120  # characters that are quoted
@@ -73,8 +74,8 @@ class Ledger:
     def _other_results(self) -> str | None:
         """What the folder holds, if it is not this batch; "" for another with no games."""
         try:
-            held = storage.read_manifest(self.folder)
-            if not storage.is_batch(held, self.folder):
+            held = read_manifest(self.folder)
+            if not is_batch(held, self.folder):
                 return "it holds other results"
             change = next(_changes(held, self.manifest), None)
         except ValueError as error:  # the parts can speak for themselves
@@ -122,9 +123,9 @@ class Ledger:
             if self.left():
                 # Nothing is deleted until the disk has shown that it takes the new manifest.
                 folders.put(draft := folder / f"{folders.DRAFT}next", self.manifest.as_json())
-                storage.remove_summary(folder)
+                saving.remove_summary(folder)
                 if not self.resumes:
-                    storage.remove_games(folder)
+                    saving.remove_games(folder)
                 draft.replace(folder / folders.MANIFEST)
             self.parts.folder.mkdir(exist_ok=True)
             for part in self.damaged:

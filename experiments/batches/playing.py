@@ -8,9 +8,9 @@ import numpy as np
 
 from experiments.batches.grid import Planned
 from experiments.batches.ledger import Ledger
-from experiments.results import columnar, folders
 from experiments.results.manifest import case_of
-from experiments.results.parts import Part, StoredGames
+from experiments.results.storage import columnar, folders
+from experiments.results.storage.parts import Part, StoredGames
 from experiments.running import runner
 from experiments.running.crews import Crew
 from experiments.running.lab import Shift

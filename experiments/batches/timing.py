@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from experiments.batches.grid import Planned
 from experiments.batches.playing import jobs_for
-from experiments.results.parts import Part
+from experiments.results.storage.parts import Part
 from experiments.running import runner
 from experiments.running.lab import Shift
 

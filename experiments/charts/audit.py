@@ -9,7 +9,7 @@ from experiments.charts.colors import SIDE_COLORS
 from experiments.charts.style import DRAW_COLOR, INK, Chart, beside, framed, plain, tidy, wrapped
 
 if TYPE_CHECKING:
-    from experiments.results.audit import Audit
+    from experiments.results.studies.audit import Audit
 
 _KEY = (
     "A bar is the range of the score. Dots are trials, with 95% intervals; "

@@ -12,7 +12,7 @@ from experiments.charts.style import INK, Chart, beside, framed, percent_axis, p
 from experiments.varying.keys import shown
 
 if TYPE_CHECKING:
-    from experiments.results.batch import Batch
+    from experiments.results.studies.batch import Batch
 
 _MOST_ROWS, _MOST_LABELS, _MOST_COLUMNS = 16, 60, 16
 _LABEL_WIDTH = 48

@@ -7,12 +7,12 @@ from matplotlib.axes import Axes
 from experiments.charts.colors import SIDE_COLORS
 from experiments.charts.style import FAINT, INK, Chart, framed, legend_above, percent_axis, plain
 from experiments.results import wording
-from experiments.results.balance import curve_table
+from experiments.results.studies.balance import curve_table
 from experiments.varying.curve import Curve
 
 if TYPE_CHECKING:
-    from experiments.results.balance import Balance
-    from experiments.results.pricing import Pricing
+    from experiments.results.studies.balance import Balance
+    from experiments.results.studies.pricing import Pricing
 
 _KEY = "Whiskers are 95% intervals. Pale dots are the rough first looks, which only steered play."
 _HEIGHT = 4.0

@@ -7,10 +7,10 @@ from matplotlib.lines import Line2D
 from experiments.charts.colors import SIDE_COLORS
 from experiments.charts.levels import row_height
 from experiments.charts.style import INK, Chart, beside, framed, legend_above, tidy, wrapped
-from experiments.results.quotes import Worth
+from experiments.results.studies.quotes import Worth
 
 if TYPE_CHECKING:
-    from experiments.results.pricing import Pricing
+    from experiments.results.studies.pricing import Pricing
 
 _KEY = "Bars are 95% intervals; an arrow runs past the most that the side can pay."
 _MARKS: dict[str, dict[str, Any]] = {

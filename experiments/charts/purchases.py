@@ -20,7 +20,7 @@ from experiments.charts.style import (
 if TYPE_CHECKING:
     import pandas as pd
 
-    from experiments.results.purchases import Purchases
+    from experiments.results.studies.purchases import Purchases
 
 _KEY = "Whiskers are 95% intervals, from games that the search never saw."
 _LABEL_WIDTH = 54

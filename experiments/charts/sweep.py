@@ -16,7 +16,7 @@ from experiments.charts.style import INK, Chart, beside, framed, percent_axis, p
 from experiments.varying.keys import shown
 
 if TYPE_CHECKING:
-    from experiments.results.sweep import Sweep
+    from experiments.results.studies.sweep import Sweep
 
 _MOST_ROWS, _MOST_PANELS = 60, 8
 _WIDEST = 7.0  # inches, of the heat maps side by side

@@ -10,7 +10,7 @@ from experiments.charts.colors import SIDE_COLORS
 from experiments.charts.style import INK, Chart, framed, plain, wrapped
 
 if TYPE_CHECKING:
-    from experiments.results.tournament import Tournament
+    from experiments.results.studies.tournament import Tournament
 
 _SCALE = LinearSegmentedColormap.from_list("score", [SIDE_COLORS[1], "#f4f4f4", SIDE_COLORS[0]])
 _ROOMY = 6  # columns; with more, a cell has no room for its interval

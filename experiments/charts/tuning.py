@@ -7,7 +7,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from experiments.charts.colors import SIDE_COLORS
 from experiments.charts.style import INK, Chart, framed, plain, tidy
-from experiments.results.tuning import AFTER, BEFORE, MOST_SHOWN, Tuning
+from experiments.results.studies.tuning import AFTER, BEFORE, MOST_SHOWN, Tuning
 
 _KEY = "Candidates are scattered on purpose, so they tend to score less than their centre."
 _FACTORS = {1 / 100: "1/100", 1 / 10: "1/10", 1 / 3: "1/3", 1: "1", 3: "3", 10: "10", 100: "100"}

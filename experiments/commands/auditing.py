@@ -4,7 +4,7 @@ import itertools
 import os
 from collections.abc import Iterable, Iterator, Sequence
 
-from experiments.results.audit import Audit, Doubt, Doubts
+from experiments.results.studies.audit import Audit, Doubt, Doubts
 from experiments.running.cases import (
     MAX_GAMES,
     CaseLike,
@@ -13,9 +13,10 @@ from experiments.running.cases import (
     seat_players,
     whole_number,
 )
+from experiments.running.destination import Destination
 from experiments.running.lab import Scheduler, Trial
 from experiments.running.recipe import recipe
-from experiments.running.studying import Destination, Session, labelled, side_of
+from experiments.running.studying import Session, labelled, side_of
 from experiments.tuning.search import LEAST_GAMES
 from experiments.tuning.space import Space, tunable
 from experiments.varying.boards import other_boards

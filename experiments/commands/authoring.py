@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from experiments.results import folders
+from experiments.results.storage import folders
 from simcore.errors import InputError, unknown
 from simcore.files.names import matched
 

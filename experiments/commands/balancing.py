@@ -7,13 +7,14 @@ from collections.abc import Sequence
 
 from experiments.buying.buyers import budget_words
 from experiments.buying.forces import moving_purses
-from experiments.results.balance import Balance, Finding
 from experiments.results.notes import merged, untallied
+from experiments.results.studies.balance import Balance, Finding
 from experiments.running.cases import CaseLike, Policies, seat_players
+from experiments.running.destination import Destination
 from experiments.running.lab import Lab, Scheduler, Trial
 from experiments.running.precision import Size, size_of
 from experiments.running.recipe import recipe
-from experiments.running.studying import Destination, Heading, conclude, labelled, side_of
+from experiments.running.studying import Heading, conclude, labelled, side_of
 from experiments.varying.curve import Curve
 from experiments.varying.gauge import Gauge
 from experiments.varying.keys import Family, Key, Varied, evenly, read_keys

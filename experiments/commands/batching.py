@@ -13,13 +13,15 @@ from experiments.batches import playing, timing
 from experiments.batches.grid import Grid, Planned
 from experiments.batches.ledger import Ledger
 from experiments.batches.study_file import find_study
-from experiments.results import folders, storage, wording
-from experiments.results.batch import BATCH, Batch, Layout, stored_runs
-from experiments.results.forecast import Forecast
+from experiments.results import wording
 from experiments.results.manifest import case_of
 from experiments.results.notes import DICE_ONLY, by_values, merged, play_notes, untallied
-from experiments.results.parts import Part, by_cell
-from experiments.results.study import StudyManifest
+from experiments.results.storage import folders, saving
+from experiments.results.storage.loading import stored_runs
+from experiments.results.storage.parts import Part, by_cell
+from experiments.results.studies.batch import Batch, Layout
+from experiments.results.studies.forecast import Forecast
+from experiments.results.studies.study import BATCH, StudyManifest
 from experiments.running.cases import MAX_GAMES, changes_of, whole_number
 from experiments.running.edition import edition
 from experiments.running.lab import Lab, Scheduler, Shift
@@ -113,7 +115,7 @@ def _sum_up(ledger: Ledger, cells: list[Planned]) -> Batch:
         run.notes += play_notes(case_of(run.record), run._rows)
         run.record.cpu_seconds = sum(map(parts.cpu_seconds, own))
     manifest.notes = _notes(cells) + unfinished(runs)
-    storage.write(ledger.folder, manifest, result := Batch(manifest, runs), games=False)
+    saving.write(ledger.folder, manifest, result := Batch(manifest, runs), games=False)
     return result
 
 

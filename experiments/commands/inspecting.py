@@ -2,15 +2,23 @@
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 
 from experiments.results.checked import Checked
-from experiments.results.folders import make_folder
-from experiments.results.storage import save_map
-from experiments.running.cases import (
-    CaseLike,
-    open_case,
-)
+from experiments.results.storage import folders, pictures
+from experiments.running.cases import CaseLike, open_case
+from simcore.errors import InputError
 from simcore.files.changes import Settings
+
+_MAP = "map.png"
+
+
+def _save_map(checked: Checked, folder: Path) -> None:
+    path = folder / _MAP
+    with folders.writing(folder):
+        if path.exists() and not pictures.is_signed(path, "check"):
+            raise InputError(f"it holds some other {_MAP}", source=f"--out {folder}")
+        folders.put(path, pictures.signed(checked.plot(), path, "check"))
 
 
 def check(
@@ -23,5 +31,5 @@ def check(
     """Validate a case without playing it. `out` is a folder for a picture of the map."""
     checked = Checked(open_case(case, set, unset))
     if out is not None:
-        save_map(make_folder(out), checked.plot())
+        _save_map(checked, folders.make_folder(out))
     return checked

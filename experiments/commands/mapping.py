@@ -1,12 +1,11 @@
 """`map`."""
 
-import io
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from experiments.results import folders
 from experiments.results.proof import Proof
+from experiments.results.storage import folders, pictures
 from experiments.running.cases import CaseLike, changes_of, open_case
 from simcore.errors import InputError
 from simcore.files.atlas import load_map, replacements
@@ -14,9 +13,6 @@ from simcore.files.changes import Settings
 from simcore.files.maps import Map
 from simcore.files.names import matched, slug
 from simcore.files.reading import DATA, bundled, find, read_toml
-
-_MARK = "ogresim map"
-_PICTURES = {".png": "Software", ".svg": "Creator", ".pdf": "Creator"}  # and who made each
 
 
 def _map_file(name: CaseLike) -> Path | None:
@@ -47,19 +43,13 @@ def _contents(board: Map, proof: Proof, path: Path) -> dict[Path, bytes]:
     from experiments.authoring import map_files
 
     suffix, sheet = path.suffix.lower(), path.with_name(f"{path.stem}-tiles.png")
-    if suffix in _PICTURES:
-        marks = {_PICTURES[suffix]: _MARK}
-        proof.plot().savefig(picture := io.BytesIO(), format=suffix[1:], dpi=200, metadata=marks)
-        return {path: picture.getvalue()}
+    if pictures.is_picture(path):
+        return {path: pictures.signed(proof.plot(), path, "map", dpi=200)}
     if suffix == ".tmx":
         return {sheet: map_files.tile_sheet(board), path: map_files.as_tmx(board, sheet.name)}
     if suffix == ".toml":
         return {path: map_files.as_toml(board).encode()}
     raise InputError("name a .png, .svg, .pdf, .toml or .tmx file", source=f"--out {path}")
-
-
-def _is_our_picture(path: Path) -> bool:
-    return path.suffix.lower() in _PICTURES and _MARK.encode() in path.read_bytes()
 
 
 def map(
@@ -81,7 +71,7 @@ def map(
     contents = {} if out is None else _contents(board, proof, Path(out).expanduser())
     for path in contents:
         with folders.writing(path):
-            if os.path.lexists(path) and not overwrite and not _is_our_picture(path):
+            if os.path.lexists(path) and not overwrite and not pictures.is_signed(path, "map"):
                 cause = "that file exists; name a new one, or add --overwrite"
                 raise InputError(cause, source=f"--out {path}")
     for path, data in contents.items():

@@ -5,11 +5,12 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from experiments.results.tournament import Entrants, Tournament
+from experiments.results.studies.tournament import Entrants, Tournament
 from experiments.running.cases import MAX_GAMES, CaseLike, open_case, seat_players, whole_number
+from experiments.running.destination import Destination
 from experiments.running.lab import Scheduler
 from experiments.running.recipe import recipe
-from experiments.running.studying import Destination, Session
+from experiments.running.studying import Session
 from policies.bundled import STYLES
 from policies.catalog import find_player
 from simcore.engine import Player

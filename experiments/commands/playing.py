@@ -7,10 +7,10 @@ from experiments.results.comparison import Comparison
 from experiments.results.manifest import Manifest, describe_case
 from experiments.results.run import Run
 from experiments.running.cases import CaseLike, Policies, open_case, open_cases, seat_players
+from experiments.running.destination import Destination
 from experiments.running.lab import Lab, Scheduler, Trial, widest_score
 from experiments.running.precision import Size, size_of
 from experiments.running.recipe import recipe
-from experiments.running.studying import Destination
 from simcore.errors import InputError
 from simcore.files.case import Case
 from simcore.files.changes import Settings

@@ -13,14 +13,15 @@ from experiments.buying.forces import Purse
 from experiments.buying.formulas import opinion_of
 from experiments.buying.offers import Offer, units_in
 from experiments.results.notes import DICE_ONLY, case_notes, merged, unused_equipment
-from experiments.results.pricing import Pricing
-from experiments.results.quotes import Quote, Quotes
 from experiments.results.run import Run
+from experiments.results.studies.pricing import Pricing
+from experiments.results.studies.quotes import Quote, Quotes
 from experiments.running.cases import CaseLike, Policies, names_in, open_cases, seat_players
+from experiments.running.destination import Destination
 from experiments.running.lab import Lab, Scheduler, Trial
 from experiments.running.precision import Size, size_of
 from experiments.running.recipe import recipe
-from experiments.running.studying import Destination, Heading, conclude, labelled
+from experiments.running.studying import Heading, conclude, labelled
 from experiments.varying.curve import Curve, Tally
 from experiments.varying.gauge import Gauge
 from experiments.varying.seeking import LEAST_GAMES, USUAL_GAMES

@@ -9,9 +9,9 @@ import pandas as pd
 from experiments.replays import choosing, saved
 from experiments.replays.choosing import Choice
 from experiments.results.notes import case_notes
-from experiments.results.pages import page_path, write_page
 from experiments.results.replay import Replay
 from experiments.results.run import Run
+from experiments.results.storage.pages import page_path, write_page
 from experiments.running import runner
 from experiments.running.cases import (
     MAX_SEED,

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from experiments.reports.sections import Writer
-from experiments.results import storage, wording
+from experiments.results import wording
 from experiments.results.base import Result
-from experiments.results.pages import page_path
 from experiments.results.report import Report, files_of
 from experiments.results.run import Run
-from experiments.results.study import Study
+from experiments.results.storage.loading import load
+from experiments.results.storage.pages import page_path
+from experiments.results.studies.study import Study
 from experiments.running.cases import MAX_GAMES, whole_number
 from experiments.running.trust import Trust, check_needed, trusted_files
 from simcore.errors import InputError, unknown
@@ -65,7 +66,7 @@ def report(
     """
     if not isinstance(result, Result):
         out = Path(result).expanduser() if out is None else out
-        result = storage.load(result)
+        result = load(result)
     runs = _chosen(result, [label] if isinstance(label, str) else label or [])
     games = whole_number("--games", games, 1, MAX_GAMES)
     check_needed(trusted := trusted_files(trust), [run.record for run in result.cases])

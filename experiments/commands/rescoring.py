@@ -8,15 +8,15 @@ from typing import Any
 
 import pandas as pd
 
-from experiments.results import storage
 from experiments.results.base import Result
 from experiments.results.comparison import Comparison
 from experiments.results.manifest import Level, Manifest, Stored, case_of
 from experiments.results.run import Run
-from experiments.results.study import Study
+from experiments.results.storage.loading import load
+from experiments.results.studies.study import Study
 from experiments.running.cases import changes_of
+from experiments.running.destination import Destination
 from experiments.running.recipe import recipe
-from experiments.running.studying import Destination
 from simcore.errors import InputError
 from simcore.files.case import Case
 from simcore.files.changes import Changes, Settings
@@ -137,7 +137,7 @@ def rescore(
     and `unset` then change keys under `victory` or `values`. It returns a new result of the same
     kind.
     """
-    held = result if isinstance(result, Result) else storage.load(result)
+    held = result if isinstance(result, Result) else load(result)
     if isinstance(held, Study) and not held.from_games_alone:
         cause = (
             f"{held.manifest.command} steered by the old levels and kept few games; run it again"

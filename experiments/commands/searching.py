@@ -17,8 +17,8 @@ from experiments.buying.market import Force, Market, Terms, for_sale, left_out
 from experiments.buying.offers import units_in
 from experiments.results import wording
 from experiments.results.notes import DICE_ONLY, case_notes
-from experiments.results.purchases import GIVEN, Entry, Purchases, Shopping
 from experiments.results.run import Run
+from experiments.results.studies.purchases import GIVEN, Entry, Purchases, Shopping
 from experiments.running.cases import (
     MAX_GAMES,
     CaseLike,
@@ -27,9 +27,10 @@ from experiments.running.cases import (
     seat_players,
     whole_number,
 )
+from experiments.running.destination import Destination
 from experiments.running.lab import Lab, Scheduler, Trial
 from experiments.running.recipe import recipe
-from experiments.running.studying import Destination, Heading, conclude, labelled
+from experiments.running.studying import Heading, conclude, labelled
 from simcore.engine import Player
 from simcore.errors import InputError
 from simcore.files.case import Case

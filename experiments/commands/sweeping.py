@@ -7,12 +7,13 @@ from collections.abc import Sequence
 
 from experiments.buying.rebuying import Rebuying
 from experiments.results.notes import by_values, merged, untallied
-from experiments.results.sweep import Grid, Sweep
+from experiments.results.studies.sweep import Grid, Sweep
 from experiments.running.cases import CaseLike, Policies, seat_players
+from experiments.running.destination import Destination
 from experiments.running.lab import Lab, Scheduler, Trial, widest_score
 from experiments.running.precision import size_of
 from experiments.running.recipe import recipe
-from experiments.running.studying import Destination, Heading, conclude, labelled, side_of
+from experiments.running.studying import Heading, conclude, labelled, side_of
 from experiments.varying.keys import MAX_VALUES, Family, Varied, read_keys, shown
 from simcore.errors import InputError
 from simcore.files.changes import Settings

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from experiments.results.tuning import AFTER, BEFORE, UNSPOILED, Search, Tuning
+from experiments.results.studies.tuning import AFTER, BEFORE, UNSPOILED, Search, Tuning
 from experiments.running.cases import (
     MAX_GAMES,
     CaseLike,
@@ -18,9 +18,10 @@ from experiments.running.cases import (
     seat_players,
     whole_number,
 )
+from experiments.running.destination import Destination
 from experiments.running.lab import Scheduler
 from experiments.running.recipe import recipe
-from experiments.running.studying import Destination, Session, side_of
+from experiments.running.studying import Session, side_of
 from experiments.tuning.saving import WeightsPath, check_path
 from experiments.tuning.search import LEAST_GAMES
 from experiments.tuning.space import Space, tunable

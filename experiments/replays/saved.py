@@ -7,11 +7,11 @@ from pathlib import Path, PureWindowsPath
 
 import numpy as np
 
-from experiments.results.folders import MANIFEST
 from experiments.results.manifest import OwnCode, Seat, case_of
 from experiments.results.notes import few_of
 from experiments.results.run import Run
-from experiments.results.storage import load
+from experiments.results.storage.folders import MANIFEST
+from experiments.results.storage.loading import load
 from experiments.running.cases import CaseLike
 from experiments.running.runner import games_table
 from experiments.running.trust import trust_cure

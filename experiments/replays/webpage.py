@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from experiments.charts.colors import SIDE_COLORS
 from experiments.replays.key import key_of
 from experiments.replays.timeline import timeline
-from experiments.results.pages import template
+from experiments.results.storage.pages import template
 from simcore.log.entries import Happening
 from simcore.log.narration import PART_WORDS, heading_of
 

@@ -17,7 +17,7 @@ from experiments.results.base import Result
 from experiments.results.comparison import Comparison
 from experiments.results.report import Report, Section
 from experiments.results.run import Run
-from experiments.results.study import Study
+from experiments.results.studies.study import Study
 from experiments.running.progress import compile_notice, progress_bar
 from simcore.errors import InputError
 

@@ -6,9 +6,9 @@ import pandas as pd
 
 from experiments.results import wording
 from experiments.results.comparison import Comparison
-from experiments.results.intervals import Estimate
 from experiments.results.report import Sheet
 from experiments.results.run import Run
+from experiments.results.statistics.intervals import Estimate
 
 _MOST_ROWS = 40
 # Columns of the studies' tables that hold scores or shares; their intervals follow them.

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from experiments.results import intervals, wording
+from experiments.results import wording
 from experiments.results.base import Result
-from experiments.results.intervals import Estimate
 from experiments.results.notes import merged
 from experiments.results.run import Run
+from experiments.results.statistics import intervals
+from experiments.results.statistics.intervals import Estimate
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -14,7 +14,7 @@ import pandas as pd
 from experiments.replays.key import key_of
 from experiments.replays.timeline import final_position
 from experiments.results import wording
-from experiments.results.pages import page_path, write_page
+from experiments.results.storage.pages import page_path, write_page
 from simcore.files.case import Case
 from simcore.log.entries import Happening
 from simcore.log.narration import narrate

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from experiments.results.folders import writing
-from experiments.results.pages import page_path, template, write_page
-from experiments.results.spreadsheets import write_table
+from experiments.results.storage.folders import writing
+from experiments.results.storage.pages import page_path, template, write_page
+from experiments.results.storage.spreadsheets import write_table
 from simcore.errors import InputError
 
 if TYPE_CHECKING:

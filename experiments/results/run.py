@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from experiments.results import intervals, wording
+from experiments.results import wording
 from experiments.results.base import Result
 from experiments.results.games import Games
-from experiments.results.intervals import Estimate
 from experiments.results.manifest import CaseRecord
+from experiments.results.statistics import intervals
+from experiments.results.statistics.intervals import Estimate
 from simcore.rule_sets import rule_set
 from simcore.state.limits import MAX_SIDES
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import pandas as pd
 
-    from experiments.results.intervals import Estimate
+    from experiments.results.statistics.intervals import Estimate
 
 POINT = 0.01
 LOPSIDED = 0.95

@@ -1,19 +1,15 @@
-"""What the studies share: one case played by several sets of players, and keeping the result."""
+"""What the studies share: one case played by several sets of players, and making the result."""
 
 import dataclasses
-import os
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 import numpy as np
 import pydantic
 
-from experiments.results import folders, storage
-from experiments.results.base import Result
-from experiments.results.manifest import Manifest, Stored
 from experiments.results.notes import case_notes
 from experiments.results.run import Run
-from experiments.results.study import STUDIES, Study, StudyManifest
+from experiments.results.studies.study import STUDIES, Study, StudyManifest
 from experiments.running.cases import MAX_SEED
 from experiments.running.lab import Lab, Scheduler, Trial
 from experiments.tuning.arena import Arena
@@ -110,27 +106,3 @@ class Session(Lab):
     ) -> S:
         heading = Heading(self.case.label, self.seed, len(runs[0].games), how)
         return conclude(kind, heading, runs, study, case_notes(self.case) + notes)
-
-
-class Destination:
-    """Where `--out` says that a result goes, if anywhere. Made before any play, to check it.
-
-    With a `manifest`, a folder that holds the same games may be written again.
-    """
-
-    def __init__(
-        self, out: str | os.PathLike[str] | None, overwrite: bool, manifest: Manifest | None = None
-    ) -> None:
-        self.folder, self.overwrite = None if out is None else folders.make_folder(out), overwrite
-        if self.folder is not None:
-            storage.claim(self.folder, manifest, overwrite)
-        elif overwrite:
-            raise InputError("it needs --out", source="--overwrite")
-
-    def save(self, manifest: Stored, result: Result) -> None:
-        if self.folder is not None:
-            storage.save(self.folder, manifest, result, self.overwrite)
-
-    def keep(self, result: S) -> S:
-        self.save(result.manifest, result)
-        return result

@@ -7,7 +7,7 @@ import re
 import tempfile
 from pathlib import Path
 
-from experiments.results.folders import writing
+from experiments.results.storage.folders import writing
 from policies.bundled import DEFAULT
 from policies.catalog import find_player
 from policies.weighting import read_weights, weights_text

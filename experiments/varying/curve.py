@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from experiments.results.intervals import Estimate, Z
+from experiments.results.statistics.intervals import Estimate, Z
 
 Numbers = NDArray[np.float64]
 Stretch = tuple[float, float]

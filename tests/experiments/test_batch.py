@@ -17,7 +17,6 @@ from experiments.batches import playing
 from experiments.batches.grid import Grid
 from experiments.batches.study_file import bundled_studies, find_study
 from experiments.commands import batching
-from experiments.results import storage
 from simcore.files.changes import Changes
 from tests.cases import FOLDER
 from tests.experiments.processes import batch_process, parts, until
@@ -354,7 +353,7 @@ def test_a_bundled_study_is_valid(name):
 
 
 def test_a_batch_of_format_1_still_opens():
-    stored = storage.load(FOLDER / "batch-format-1")
+    stored = ex.load(FOLDER / "batch-format-1")
     assert stored.score["games"].to_dict() == {
         ("duel.toml", "left"): 12,
         ("duel.toml", "right"): 12,

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import experiments as ex
-from experiments.results import intervals
+from experiments.results.statistics import intervals
 from experiments.running.precision import play_to, size_of
 from tests.cases import DUEL, engine
 

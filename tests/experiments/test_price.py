@@ -9,7 +9,7 @@ import experiments as ex
 from experiments.buying.buyers import purchase_of
 from experiments.buying.formulas import opinion_of
 from experiments.buying.offers import Offer
-from experiments.results.quotes import Quote
+from experiments.results.studies.quotes import Quote
 from experiments.varying.curve import Curve, Tally
 from simcore.files.judging import levels_of
 from simcore.files.units import resolve_units

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from experiments.results import equilibrium, intervals
+from experiments.results.statistics import equilibrium, intervals
 from experiments.running.crews import Threads
 from experiments.tuning.arena import Arena
 from experiments.tuning.merit import Merit

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from experiments.results import intervals, wording
-from experiments.results.intervals import Estimate
+from experiments.results import wording
+from experiments.results.statistics import intervals
+from experiments.results.statistics.intervals import Estimate
 
 
 def test_wilson_matches_its_published_example():

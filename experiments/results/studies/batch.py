@@ -8,20 +8,18 @@ import pydantic
 
 from experiments.results import wording
 from experiments.results.comparison import Comparison
-from experiments.results.intervals import Estimate
-from experiments.results.parts import Parts, StoredGames, by_cell, unbroken
 from experiments.results.run import Run
-from experiments.results.study import Study, StudyManifest
-from experiments.results.sweep import as_row_label
+from experiments.results.statistics.intervals import Estimate
+from experiments.results.studies.study import Study, StudyManifest
+from experiments.results.studies.sweep import as_row_label
 from simcore.errors import InputError, unknown
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-BATCH = "batch"
+UNFINISHED = "The batch is unfinished"
 
 _MOST_PRINTED = 200  # cells
-_UNFINISHED = "The batch is unfinished"
 
 
 class Cell(pydantic.BaseModel):
@@ -55,7 +53,7 @@ class Batch(Study):
         layout = Layout.model_validate(manifest.study)
         self._cells = [cell for _, cell in zip(cases, layout.cells, strict=True)]
         self.description = layout.description
-        self.finished = not any(note.startswith(_UNFINISHED) for note in self.notes)
+        self.finished = not any(note.startswith(UNFINISHED) for note in self.notes)
 
     @functools.cached_property
     def _index(self) -> "pd.Index[Any]":
@@ -164,27 +162,3 @@ class Batch(Study):
 
     def _repr_html_(self) -> str:
         return wording.page(self._heading(), self.verdict, self.score, self.notes)
-
-
-def stored_runs(manifest: StudyManifest, parts: Parts) -> dict[int, Run]:
-    """By cell, the games that run on unbroken from its first. A cell with none is left out."""
-    chains = map(unbroken, by_cell(parts.listed(), len(manifest.cases)))
-    return {
-        cell: Run(record, manifest.seed, StoredGames(parts, chain, record))
-        for cell, (record, chain) in enumerate(zip(manifest.cases, chains, strict=True))
-        if chain
-    }
-
-
-def stored_batch(manifest: StudyManifest, parts: Parts) -> Batch:
-    """As far as it has been played."""
-    if not (runs := stored_runs(manifest, parts)):
-        raise InputError("the batch has no games yet", source=str(parts.folder))
-    held, total = sum(run.count for run in runs.values()), manifest.games * len(manifest.cases)
-    if held < total:
-        note = f"{_UNFINISHED}: it holds {held:,} of {total:,} games. Its own command resumes it."
-        manifest.notes, manifest.cases = [note, *manifest.notes], [r.record for r in runs.values()]
-        manifest.study["cells"] = [manifest.study["cells"][cell] for cell in runs]
-        for run in runs.values():
-            run.record.games = run.count
-    return Batch(manifest, list(runs.values()))

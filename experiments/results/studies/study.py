@@ -9,6 +9,8 @@ from experiments.results.base import Result
 from experiments.results.manifest import Stored
 from experiments.results.run import Run
 
+BATCH = "batch"
+
 # Each command's module and class.
 STUDIES = {
     "tournament": ("tournament", "Tournament"),
@@ -17,7 +19,7 @@ STUDIES = {
     "sweep": ("sweep", "Sweep"),
     "balance": ("balance", "Balance"),
     "price": ("pricing", "Pricing"),
-    "batch": ("batch", "Batch"),
+    BATCH: ("batch", "Batch"),
     "search": ("purchases", "Purchases"),
 }
 

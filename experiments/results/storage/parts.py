@@ -16,9 +16,9 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import parquet
 
-from experiments.results import columnar, folders
 from experiments.results.games import Games
 from experiments.results.manifest import CaseRecord
+from experiments.results.storage import columnar, folders
 from simcore.errors import InputError
 
 _NAME = re.compile(r"([0-9]{4})-([0-9]{10})-([0-9]{10})\.parquet")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pydantic
 
 from experiments.results import wording
-from experiments.results.intervals import z_among
+from experiments.results.statistics.intervals import z_among
 from experiments.varying.curve import Curve
 
 _NEAR, _NOTHING = 0.15, 1 / 3  # of the listed price

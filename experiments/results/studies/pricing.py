@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from experiments.results import wording
-from experiments.results.balance import curve_table
-from experiments.results.quotes import Quote, Quotes
 from experiments.results.run import Run
-from experiments.results.study import Study, StudyManifest
+from experiments.results.studies.balance import curve_table
+from experiments.results.studies.quotes import Quote, Quotes
+from experiments.results.studies.study import Study, StudyManifest
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from experiments.results.intervals import Estimate, Z, z_among
+from experiments.results.statistics.intervals import Estimate, Z, z_among
 
 Grid = NDArray[np.float64]  # the row side's score, by [row][column]
 

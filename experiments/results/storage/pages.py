@@ -7,7 +7,7 @@ from pathlib import Path
 
 import jinja2
 
-from experiments.results.folders import make_folder, writing
+from experiments.results.storage.folders import make_folder, writing
 from simcore.errors import InputError
 
 _HEAD_BYTES = 1024

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 import pydantic
 
-from experiments.results import intervals, wording
-from experiments.results.intervals import Estimate
+from experiments.results import wording
 from experiments.results.run import Run
-from experiments.results.study import Study, StudyManifest
+from experiments.results.statistics import intervals
+from experiments.results.statistics.intervals import Estimate
+from experiments.results.studies.study import Study, StudyManifest
 from simcore.files.patches import typed
 
 if TYPE_CHECKING:

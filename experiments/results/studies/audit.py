@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import pydantic
 
-from experiments.results import intervals, wording
-from experiments.results.intervals import Estimate
+from experiments.results import wording
 from experiments.results.run import Run
-from experiments.results.study import Study, StudyManifest
+from experiments.results.statistics import intervals
+from experiments.results.statistics.intervals import Estimate
+from experiments.results.studies.study import Study, StudyManifest
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -1,0 +1,1 @@
+"""Intervals and equilibria, from plain arrays."""

@@ -1,0 +1,1 @@
+"""Results on disk: folders, Parquet, CSV, pictures and web pages."""
