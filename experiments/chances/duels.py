@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from experiments.chances.opposed import DESTROYED, Spread, hit_chance, in_turn, spread_of
+from experiments.chances.question import DICE, DuelSetting
 from simcore.compiled import allocate
 from simcore.dirtside.encode.units import encode_kind
 from simcore.dirtside.files.case import DirtsideCase
@@ -18,7 +19,6 @@ from simcore.dirtside.state.setup import Kind
 from simcore.errors import InputError, unknown
 from simcore.files.names import slug
 
-DICE = re.compile(r"d(4|6|8|10|12) ?/ ?d(4|6|8|10|12)")
 _COUNTED = re.compile(r"(?:([1-9][0-9]?) *[x*\u00d7] *)?(.*)")
 _GUNS = {"main": Part.MAIN, "secondary": Part.SECONDARY, "ap": Part.ANTIPERSONNEL}
 _PARTS = _GUNS | {"missile": Part.MISSILES, "rack": Part.RACKS, "treads": Part.TREADS}
@@ -37,14 +37,6 @@ class Contest(NamedTuple):
     damage: str
 
 
-class Setting(NamedTuple):
-    terrain: str
-    inches: int | None  # by default, half the weapon's range
-    hit: bool
-    hasty: bool
-    dug_in: bool
-
-
 @dataclass(frozen=True)
 class Named:
     name: str
@@ -60,7 +52,7 @@ def _dice(*sides: int) -> str:
 class Duel:
     """Attacks on one target. `used` gathers the parts of the setting that had a say."""
 
-    def __init__(self, case: DirtsideCase, target: str, setting: Setting) -> None:
+    def __init__(self, case: DirtsideCase, target: str, setting: DuelSetting) -> None:
         self.case, self.setting, self.used = case, setting, set[str]()
         self.units, self.named = resolve_units(case.scenario.units), list[Named]()
         self.target = self._named(target.lower().strip())

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from experiments.chances.armory import Armory
+from experiments.chances.question import Setting
 from simcore.errors import InputError, unknown
 from simcore.files.names import matched
 from simcore.files.switches import RuleSwitches
@@ -48,17 +49,12 @@ def _check_flight(altitude: str, is_on_the_ground: bool) -> None:
         raise InputError(cause, source="--altitude")
 
 
-def read_situation(
-    terrain: str,
-    works: str | None,
-    overrun: bool,
-    spillover: bool,
-    altitude: str | None,
-    armory: Armory,
-) -> Situation:
+def read_situation(setting: Setting, armory: Armory) -> Situation:
+    works, altitude = setting.works, setting.altitude
+    overrun, spillover = setting.overrun, setting.spillover
     if altitude is not None:
         _check_flight(altitude, overrun or spillover or works is not None)
-    ground = _ground(terrain, armory.terrain)
+    ground = _ground(setting.terrain, armory.terrain)
     if overrun and spillover:
         raise InputError("fire in an overrun causes no spillover", source="--spillover")
     if overrun and ground.water:

@@ -1,0 +1,48 @@
+"""What `odds` is asked, under either rule set."""
+
+import re
+from typing import NamedTuple
+
+from simcore.errors import InputError
+
+DICE = re.compile(r"d(4|6|8|10|12) ?/ ?d(4|6|8|10|12)")  # an attack under Dirtside, as in d8/d6
+
+
+class Setting(NamedTuple):
+    """The board game's options."""
+
+    terrain: str
+    disabled: bool
+    riders: str | None
+    works: str | None
+    overrun: bool
+    spillover: bool
+    altitude: str | None
+
+
+class DuelSetting(NamedTuple):
+    """Dirtside's options."""
+
+    terrain: str = "clear"
+    inches: int | None = None  # by default, half the weapon's range
+    hit: bool = False
+    hasty: bool = False
+    dug_in: bool = False
+
+
+class Question(NamedTuple):
+    attacks: list[str]
+    target: str
+    setting: Setting
+    duel: DuelSetting
+
+
+def bad_option(name: str, cause: str) -> InputError:
+    return InputError(cause, source=f"--{name}".replace("_", "-"))
+
+
+def refuse(options: Setting | DuelSetting, cause: str) -> None:
+    """Any that was given, of another rule set's options."""
+    for name, value in options._asdict().items():
+        if name != "terrain" and value is not None and value is not False:
+            raise bad_option(name, cause)
