@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 from experiments.running.cases import changes_of
 from simcore.errors import InputError
-from simcore.files.changes import Settings
-from simcore.files.names import slug
-from simcore.files.patches import Patched, split_path
+from simcore.files.changes import Changes, Settings
+from simcore.files.drafting import Draft
+from simcore.files.names import Names
+from simcore.files.patches import Patched, nested
 from simcore.files.reading import Table, validate
 from simcore.files.resolving import OgreCase
 from simcore.files.schema import BOARD_GAME, Name, UnitName
@@ -48,14 +49,19 @@ def armory_of(opened: OgreCase) -> Armory:
     return Armory(units, opened.board.chart.terrain, opened.scenario.rules, notes, placed)
 
 
+def _names_after(changes: Changes) -> Names:
+    """The bundled units, and those that the settings define, by a scenario's own rule."""
+    draft, plain = Draft(rule_set(BOARD_GAME), []), Patched({}, Speller(_Tables))
+    patches = [plain.spelt(nested(path, value), f"--set {path}") for path, value in changes.pairs()]
+    draft.learn(*patches)
+    return draft.patched.speller.names
+
+
 def bundled_armory(settings: Settings, unset: Sequence[str]) -> Armory:
-    names = rule_set(BOARD_GAME).names()
-    changes, patched = changes_of(settings, unset), Patched({}, Speller(_Tables, names))
+    changes = changes_of(settings, unset)
     if changes.unset:
         raise InputError("it needs --case", source="--unset")
-    for path, _ in changes.pairs():
-        if (keys := [*map(slug, split_path(path)), "", ""])[2] in ("based_on", "category"):
-            names.add(keys[1])
+    patched = Patched({}, Speller(_Tables, _names_after(changes)))
     try:
         for path, value in changes.pairs():
             patched.set(path, value, f"--set {path}")

@@ -217,6 +217,18 @@ def test_units_changed_by_a_setting_or_a_scenario():
     assert chances("HVY", "strongpoint", **bare) == written("8 SP lost, 52 left=1")
 
 
+@pytest.mark.parametrize(
+    "settings",
+    [
+        ["units.lt.based_on=heavy-tank", "units.lt.attack=8"],
+        ["units.lt={ based_on = 'heavy-tank', attack = 8 }"],
+    ],
+)
+def test_a_new_unit_may_take_anothers_code_as_its_name(settings):
+    assert chances("lt", "4", set=settings) == written(TWO_TO_ONE)
+    assert chances("light-tank", "1", set=settings) == written(TWO_TO_ONE)
+
+
 def test_the_result_shows_itself(ogresim):
     words = ["odds", "HVY+MSL", "gev", "--target", "3xinfantry", "--terrain", "town"]
     assert "1/6    16.7%" in ogresim(*words)[1]
