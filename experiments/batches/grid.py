@@ -23,7 +23,7 @@ from simcore.engine import Player
 from simcore.errors import InputError, unknown
 from simcore.files.case import Case
 from simcore.files.changes import Changes
-from simcore.files.names import matched, slug
+from simcore.files.names import matched
 from simcore.files.patches import leaves, split_path, typed
 from simcore.files.reading import Document
 
@@ -60,21 +60,11 @@ def _in_a_studys_words() -> Iterator[None]:
         raise InputError(error.cause, error.source.replace("--vary ", "vary.")) from None
 
 
-def _lists_in(policy: Any) -> dict[str, list[Any]]:
-    """By side, the players that the user gave."""
-    lists: dict[str, list[Any]] = {}
-    for side, given in cases.policy_pairs(policy):
-        if not (own := list(given) if isinstance(given, list | tuple) else [given]):
-            raise InputError("the list is empty", source=f"--policy {side}")
-        lists.setdefault(slug(side), []).extend(own)
-    return lists
-
-
 class _Roster:
     """Each side's players. A side that a case lacks does not multiply its cells."""
 
     def __init__(self, study: StudyFile, origin: Origin, policy: Any) -> None:
-        self._origin, self._given = origin, _lists_in(policy)
+        self._origin, self._given = origin, cases.policy_lists(policy)
         self.lists: dict[str, Sequence[Any]] = {**study.policies, **self._given}
         self._found: dict[tuple[str, str], list[Player]] = {}
 

@@ -6,7 +6,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from experiments.results.studies.tournament import Entrants, Tournament
-from experiments.running.cases import MAX_GAMES, CaseLike, open_case, seat_players, whole_number
+from experiments.running.cases import (
+    MAX_GAMES,
+    CaseLike,
+    open_case,
+    policy_lists,
+    seat_players,
+    whole_number,
+)
 from experiments.running.destination import Destination
 from experiments.running.lab import Scheduler
 from experiments.running.recipe import recipe
@@ -29,34 +36,25 @@ _NOTES = [
 ]
 
 
-def _one_by_one(policy: Any) -> list[tuple[str, Any]]:
-    """Each entrant's side, and a `policy` that seats it alone. `seat_players` judges them."""
-    if not isinstance(policy, Mapping):
-        texts = policy if isinstance(policy, list | tuple) else [] if policy is None else [policy]
-        return [(str(text).split("=")[0].strip(), [text]) for text in texts]
-    entries: list[tuple[str, Any]] = []
-    for side, given in policy.items():
-        values = given if isinstance(given, list | tuple) else [given]
-        if not values:
-            raise InputError("the list is empty", source=f"--policy {side}")
-        entries += [(str(side), {side: value}) for value in values]
-    return entries
+def _enter(player: Player, side: str, entered: dict[str, Player]) -> None:
+    if player in entered.values():
+        raise InputError("it is listed twice", source=f"--policy {side}={player.name}")
+    labels = (f"{player.name} ({n})" if n > 1 else player.name for n in itertools.count(1))
+    entered[next(label for label in labels if label not in entered)] = player
 
 
 def _entrants(case: Case, policy: Lists) -> dict[str, dict[str, Player]]:
     """By side, its players under labels of their own."""
     sides, teams = list(case.scenario.sides), case.scenario.teams
     listed: dict[str, dict[str, Player]] = {side: {} for side in sides if teams[side] == side}
-    for side, alone in _one_by_one(policy):
+    for side, specs in policy_lists(policy).items():
         side = matched(side, sides)
-        player = seat_players(case, alone)[sides.index(side)]
+        players = [seat_players(case, {side: spec})[sides.index(side)] for spec in specs]
         if side not in listed:
             cause = f"in a tournament it has the player of its ally, {teams[side]}"
             raise InputError(cause, source=f"--policy {side}")
-        if player in listed[side].values():
-            raise InputError("it is listed twice", source=f"--policy {side}={player.name}")
-        labels = (f"{player.name} ({n})" if n > 1 else player.name for n in itertools.count(1))
-        listed[side][next(label for label in labels if label not in listed[side])] = player
+        for player in players:
+            _enter(player, side, listed[side])
     usual = {name: find_player(name, case.scenario.ruleset) for name in _DEFAULTS}
     return {side: own or usual for side, own in listed.items()}
 

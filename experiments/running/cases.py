@@ -14,7 +14,7 @@ from simcore.errors import InputError, unknown
 from simcore.files import case as files
 from simcore.files.changes import Changes, Settings
 from simcore.files.loading import HERE, load_case
-from simcore.files.names import matched
+from simcore.files.names import matched, slug
 
 # Either {"attacker": "rush"} or ["attacker=rush"]. A dict may also hold players themselves.
 Policies = Mapping[str, PolicyLike] | Sequence[str]
@@ -93,6 +93,16 @@ def policy_pairs(policies: Policies) -> list[tuple[str, PolicyLike]]:
         if "=" not in option:
             raise InputError("write SIDE=NAME", source=f"--policy {option}")
     return [(side.strip(), name.strip()) for side, name in (o.split("=", 1) for o in given)]
+
+
+def policy_lists(policies: Policies) -> dict[str, list[PolicyLike]]:
+    """By side, for a command that tries several players: a side repeats, or has a list."""
+    lists: dict[str, list[PolicyLike]] = {}
+    for side, given in policy_pairs(policies):
+        if not (own := list(given) if isinstance(given, list | tuple) else [given]):
+            raise InputError("the list is empty", source=f"--policy {side}")
+        lists.setdefault(slug(side), []).extend(own)
+    return lists
 
 
 def seat_players(case: files.Case, policies: Policies) -> list[Player]:
