@@ -5,7 +5,7 @@ import numbers
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from experiments.running.lab import Scheduler
 from experiments.running.recipe import recipe
 from experiments.running.studying import Session, side_of
 from experiments.tuning.saving import WeightsPath, check_path
-from experiments.tuning.search import LEAST_GAMES
+from experiments.tuning.search import LEAST_GAMES, Found
 from experiments.tuning.space import Space, tunable
 from policies.weighting import MAX_WEIGHT
 from simcore.engine import Player
@@ -84,6 +84,35 @@ def _description(session: Session, side: str, players: Sequence[Player]) -> str:
     return f"Tuned as the {side} in {words}, against {others}."
 
 
+class _Saved(NamedTuple):
+    player: Player  # under the name that `--policy` takes, if it was saved
+    path: str | None
+    notes: list[str]
+
+
+def _save(tuned: Player, file: WeightsPath | None, description: str) -> _Saved:
+    if file is None:
+        return _Saved(tuned, None, [])
+    if not file.usable:
+        return _Saved(tuned, None, [f"Nothing was saved: {_NAMELESS}. Use the result's `player`."])
+    path = file.write(tuned, description)
+    return _Saved(dataclasses.replace(tuned, name=file.usage(path)), str(path), [])
+
+
+def _record(
+    found: Found, side: str, names: list[str], spoil: float | None, path: str | None
+) -> Search:
+    return Search(
+        side=side,
+        games=found.games,
+        spoil=spoil,
+        tried=len(names),
+        live=[name for name, live in zip(names, found.live, strict=True) if live],
+        history=list(found.history),
+        path=path,
+    )
+
+
 def _seatings(
     players: Sequence[Player], seat: int, own: Mapping[str, Player]
 ) -> dict[str, list[Player]]:
@@ -129,30 +158,14 @@ def tune(
     named = not isinstance(policy, Mapping) or isinstance(policy.get(side), str | os.PathLike)
     file = _weights_path(save, side, given, named, destination.folder, overwrite)
 
-    space, notes, path = Space(start, names), list(_NOTES), None
-    usage = None
+    space = Space(start, names)
     found = session.search(players, side, space, games)
-    tuned = space.player(found.point)
-    if file is not None and file.usable:
-        written = file.write(tuned, _description(session, side, players))
-        path, usage = str(written), file.usage(written)
-    elif file is not None:
-        notes.append(f"Nothing was saved: {_NAMELESS}. Use the result's `player`.")
-
-    tuned = dataclasses.replace(tuned, name=usage or tuned.name)
-    own = ({} if spoil is None else {UNSPOILED: given}) | {BEFORE: start, AFTER: tuned}
-    study = Search(
-        side=side,
-        games=found.games,
-        spoil=spoil,
-        tried=len(names),
-        live=[name for name, live in zip(names, found.live, strict=True) if live],
-        history=list(found.history),
-        path=path,
-    )
+    saved = _save(space.player(found.point), file, _description(session, side, players))
+    own = ({} if spoil is None else {UNSPOILED: given}) | {BEFORE: start, AFTER: saved.player}
     runs = session.seatings(_seatings(players, seat, own), confirm_games)
+    study = _record(found, side, names, spoil, saved.path)
     sizes = {"games": games, "confirm_games": confirm_games, "only": only, "spoil": spoil}
     how = recipe("tune", case, side=side, **sizes, seed=seed, unset=unset, set=set, policy=policy)
-    result = session.conclude(Tuning, runs, study, notes, how)
-    result.player = tuned
+    result = session.conclude(Tuning, runs, study, _NOTES + saved.notes, how)
+    result.player = saved.player
     return destination.keep(result)
