@@ -28,6 +28,7 @@ class Totals:
     endings: Counter[object] = field(default_factory=Counter)
     lengths: Counter[object] = field(default_factory=Counter)  # games, by their turns
     sums: Counter[str] = field(default_factory=Counter)  # by column
+    nonzero: Counter[str] = field(default_factory=Counter)  # games, by column
     # By the side that a die let move first, the games of each level.
     openings: dict[str, Counter[object]] = field(default_factory=dict)
 
@@ -38,6 +39,7 @@ class Totals:
         for name in block.columns.difference(list(WORDS)):
             column = block[name].to_numpy()
             self.sums[name] += int(column.sum(dtype=np.int64))
+            self.nonzero[name] += int(np.count_nonzero(column))
             if name.endswith(_FIRST_MOVES) and name.count(".") == 1:
                 own = self.openings.setdefault(name.removesuffix(_FIRST_MOVES), Counter())
                 own.update(_counts(block["level"][column > 0]))

@@ -17,6 +17,7 @@ from experiments.batches import playing
 from experiments.batches.grid import Grid
 from experiments.batches.study_file import bundled_studies, find_study
 from experiments.commands import batching
+from experiments.results.storage.parts import Parts
 from simcore.files.changes import Changes
 from tests.cases import FOLDER
 from tests.experiments.processes import batch_process, parts, until
@@ -151,6 +152,12 @@ class TestResuming:
         with pytest.raises(ex.InputError, match="up to 70 games a cell"):
             batch(overwrite=True)
         assert snapshot("a") == held
+
+    def test_the_summary_reads_each_part_once(self, monkeypatch):
+        opened, open_part = [], Parts._opened
+        monkeypatch.setattr(Parts, "_opened", lambda *both: opened.append(1) or open_part(*both))
+        assert batch().cases[0].record.cpu_seconds > 0
+        assert len(opened) == len(parts("a"))
 
     def test_a_finished_batch_plays_nothing_again(self, monkeypatch):
         first = batch()

@@ -46,6 +46,7 @@ class Parts:
 
     def __init__(self, folder: Path, stamp: str) -> None:
         self.folder, self._stamp = folder.absolute() / folders.GAMES, stamp.encode()
+        self._seconds: dict[Part, float] = {}  # of those that have been read
 
     def listed(self) -> list[Part]:
         names = (_NAME.fullmatch(path.name) for path in self.folder.glob("*"))
@@ -87,11 +88,13 @@ class Parts:
             file.read(use_threads=False)
 
     def cpu_seconds(self, part: Part) -> float:
-        with self._opened(part) as file:
-            return float(file.schema_arrow.metadata[_SECONDS])
+        if part not in self._seconds:
+            self.read(part, [])
+        return self._seconds[part]
 
     def read(self, part: Part, columns: list[str]) -> pa.Table:
         with self._opened(part) as file:
+            self._seconds[part] = float(file.schema_arrow.metadata[_SECONDS])
             return file.read(columns, use_threads=False).select(columns)
 
     def clear(self) -> None:
@@ -140,3 +143,9 @@ class StoredGames(Games):
         table = pa.concat_tables(self._store.read(part, self.columns) for part in parts)
         table = table.slice(first - parts[0].first, end - first)
         return columnar.as_frame(table, self._record)
+
+    def with_any(self, columns: Sequence[str]) -> int:
+        """The totals can tell with no more reading, unless several of the columns are in use."""
+        nonzero = self.totals.nonzero
+        used = [name for name in columns if nonzero[name]]
+        return super().with_any(used) if used[1:] else sum(nonzero[name] for name in used)
