@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from experiments.results.storage import folders, saving
+from experiments.results.storage import folders, pages, saving
 from experiments.results.storage.manifests import is_batch, read_manifest
 from experiments.results.storage.parts import DamagedError, Part, Parts, by_cell
 from experiments.results.studies.batch import Layout
@@ -124,6 +124,7 @@ class Ledger:
                 # Nothing is deleted until the disk has shown that it takes the new manifest.
                 folders.put(draft := folder / f"{folders.DRAFT}next", self.manifest.as_json())
                 saving.remove_summary(folder)
+                pages.remove_report(folder)
                 if not self.resumes:
                     saving.remove_games(folder)
                 draft.replace(folder / folders.MANIFEST)

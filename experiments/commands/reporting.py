@@ -7,10 +7,10 @@ from pathlib import Path
 from experiments.reports.sections import Writer
 from experiments.results import wording
 from experiments.results.base import Result
-from experiments.results.report import Report, files_of
+from experiments.results.report import Report
 from experiments.results.run import Run
 from experiments.results.storage.loading import load
-from experiments.results.storage.pages import page_path
+from experiments.results.storage.pages import files_of, page_path
 from experiments.results.studies.study import Study
 from experiments.running.cases import MAX_GAMES, whole_number
 from experiments.running.trust import Trust, check_needed, trusted_files

@@ -13,14 +13,18 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from experiments.results.storage.folders import writing
-from experiments.results.storage.pages import page_path, template, write_page
+from experiments.results.storage.pages import (
+    CONTENTS,
+    files_of,
+    page_path,
+    remove_listed,
+    template,
+    write_page,
+)
 from experiments.results.storage.spreadsheets import write_table
-from simcore.errors import InputError
 
 if TYPE_CHECKING:
     from experiments.charts.style import Chart
-
-_CONTENTS = "contents.txt"  # in the folder of files: those that the last report wrote
 
 
 @dataclass(frozen=True)
@@ -58,15 +62,6 @@ def _csv(table: pd.DataFrame) -> str:
     return _address("text/csv", text.getvalue().encode())
 
 
-def files_of(page: Path) -> Path:
-    """The folder beside a page for its charts and tables. It must be new, empty, or a report's."""
-    folder = page.with_name(f"{page.stem}-files")
-    with writing(folder):
-        if folder.exists() and any(folder.iterdir()) and not (folder / _CONTENTS).exists():
-            raise InputError("it holds other files; name another page", source=str(folder))
-    return folder
-
-
 @dataclass(repr=False)
 class Report:
     """`charts` and `tables` hold what the page shows, by name. `path` is where it was saved."""
@@ -98,8 +93,8 @@ class Report:
         for name, table in self.tables.items():
             write_table(aside / f"{name}.csv", table)
         names = sorted(path.name for path in aside.iterdir())
-        (aside / _CONTENTS).write_text("\n".join(names), encoding="utf-8")
-        return [*names, _CONTENTS]
+        (aside / CONTENTS).write_text("\n".join(names), encoding="utf-8")
+        return [*names, CONTENTS]
 
     def save(self, out: str | os.PathLike[str]) -> Path:
         """Write the page, and beside it a folder with each chart and table. Returns its path."""
@@ -108,9 +103,7 @@ class Report:
         with writing(folder), tempfile.TemporaryDirectory(dir=path.parent) as aside:
             names = self._write_files(Path(aside))
             folder.mkdir(exist_ok=True)
-            if (folder / _CONTENTS).exists():
-                for name in (folder / _CONTENTS).read_text(encoding="utf-8").split():
-                    (folder / Path(name).name).unlink(missing_ok=True)
+            remove_listed(folder)
             for name in names:
                 shutil.move(Path(aside, name), folder / name)
         write_page(path, page)

@@ -159,6 +159,17 @@ class TestResuming:
         assert batch().cases[0].record.cpu_seconds > 0
         assert len(opened) == len(parts("a"))
 
+    def test_more_games_remove_its_report_and_no_other_page(self):
+        batch()
+        ex.Report("Old", [], "", [], "", tables={"score": pd.DataFrame({"value": [1]})}).save("a")
+        batch()
+        assert len(list(Path("a").glob("report*"))) == 2
+        batch(games=40)
+        assert not list(Path("a").glob("report*"))
+        Path("a/report.html").write_text("mine")
+        batch(games=50)
+        assert Path("a/report.html").read_text() == "mine"
+
     def test_a_finished_batch_plays_nothing_again(self, monkeypatch):
         first = batch()
         monkeypatch.setattr(playing.Scribe, "take", None)

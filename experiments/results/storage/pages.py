@@ -2,6 +2,7 @@
 
 import functools
 import os
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -9,6 +10,8 @@ import jinja2
 
 from experiments.results.storage.folders import make_folder, writing
 from simcore.errors import InputError
+
+CONTENTS = "contents.txt"  # in a report's folder of files: those that it wrote
 
 _HEAD_BYTES = 1024
 
@@ -26,6 +29,12 @@ def template(package: str, kind: str) -> jinja2.Template:
     return environment.get_template(f"{kind}.html")
 
 
+def _is_page(path: Path, kind: str) -> bool:
+    mark = f'<meta name="generator" content="ogresim {kind}">'.encode()
+    with path.open("rb") as file:
+        return mark in file.read(_HEAD_BYTES)
+
+
 def page_path(out: str | os.PathLike[str], kind: str) -> Path:
     """Where a replay or a report will go. It may replace an earlier one, and nothing else."""
     path = Path(out).expanduser()
@@ -36,13 +45,10 @@ def page_path(out: str | os.PathLike[str], kind: str) -> Path:
         raise InputError("name a .html file, or a folder", source=f"--out {out}")
     else:
         path = make_folder(out) / f"{kind}.html"
-    mark = f'<meta name="generator" content="ogresim {kind}">'.encode()
     with writing(path):
-        if path.exists():
-            with path.open("rb") as file:
-                if mark not in file.read(_HEAD_BYTES):
-                    cause = f"{path.name} exists, and is not a {kind}; name another file"
-                    raise InputError(cause, source=f"--out {out}")
+        if path.exists() and not _is_page(path, kind):
+            cause = f"{path.name} exists, and is not a {kind}; name another file"
+            raise InputError(cause, source=f"--out {out}")
     return path
 
 
@@ -51,3 +57,33 @@ def write_page(path: Path, page: str) -> None:
     with writing(path), tempfile.TemporaryDirectory(dir=path.parent) as aside:
         Path(aside, path.name).write_text(page, encoding="utf-8")
         os.replace(Path(aside, path.name), path)
+
+
+def _beside(page: Path) -> Path:
+    return page.with_name(f"{page.stem}-files")
+
+
+def files_of(page: Path) -> Path:
+    """The folder beside a page for its charts and tables. It must be new, empty, or a report's."""
+    with writing(folder := _beside(page)):
+        if folder.exists() and any(folder.iterdir()) and not (folder / CONTENTS).exists():
+            raise InputError("it holds other files; name another page", source=str(folder))
+    return folder
+
+
+def remove_listed(folder: Path) -> None:
+    """Delete what the last report wrote among these files, and nothing else."""
+    if (folder / CONTENTS).is_file():
+        for name in (folder / CONTENTS).read_text(encoding="utf-8").split():
+            (folder / Path(name).name).unlink(missing_ok=True)
+
+
+def remove_report(folder: Path) -> None:
+    """Delete the report in a result's folder, whose games are about to change."""
+    page = folder / "report.html"
+    if page.is_file() and _is_page(page, "report"):
+        page.unlink()
+        if (files := _beside(page)).is_dir() and not files.is_symlink():
+            remove_listed(files)
+            if os.listdir(files) == [CONTENTS]:
+                shutil.rmtree(files)
