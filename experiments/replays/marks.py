@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from experiments.replays.forces import UnitState
+from experiments.replays.forces.roster import UnitState
 from simcore.log.entries import Happening
 
 _RESULTS = {"no effect": "miss", "D": "D", "X": "X"}
