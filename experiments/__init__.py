@@ -9,23 +9,23 @@ from typing import TYPE_CHECKING, Any
 from simcore import IllegalOrderError, InputError
 
 if TYPE_CHECKING:
-    from experiments.commands.auditing import audit
+    from experiments.commands.audit import audit
     from experiments.commands.authoring import new, schema
-    from experiments.commands.balancing import balance
-    from experiments.commands.batching import batch
-    from experiments.commands.inspecting import check
-    from experiments.commands.listing import list
-    from experiments.commands.mapping import map
-    from experiments.commands.matching import tournament
-    from experiments.commands.playing import compare, run
-    from experiments.commands.pricing import price
-    from experiments.commands.reckoning import odds
-    from experiments.commands.replaying import replay
-    from experiments.commands.reporting import report
-    from experiments.commands.rescoring import rescore
-    from experiments.commands.searching import search
-    from experiments.commands.sweeping import sweep
-    from experiments.commands.tuning import tune
+    from experiments.commands.balance import balance
+    from experiments.commands.batch import batch
+    from experiments.commands.check import check
+    from experiments.commands.list import list
+    from experiments.commands.map import map
+    from experiments.commands.odds import odds
+    from experiments.commands.price import price
+    from experiments.commands.replay import replay
+    from experiments.commands.report import report
+    from experiments.commands.rescore import rescore
+    from experiments.commands.run import compare, run
+    from experiments.commands.search import search
+    from experiments.commands.sweep import sweep
+    from experiments.commands.tournament import tournament
+    from experiments.commands.tune import tune
     from experiments.results.comparison import Comparison
     from experiments.results.report import Report
     from experiments.results.run import Run
@@ -91,26 +91,26 @@ _HOMES = {
     "Sweep": "results.studies.sweep",
     "Tournament": "results.studies.tournament",
     "Tuning": "results.studies.tuning",
-    "audit": "commands.auditing",
-    "balance": "commands.balancing",
-    "batch": "commands.batching",
-    "check": "commands.inspecting",
-    "compare": "commands.playing",
-    "list": "commands.listing",
+    "audit": "commands.audit",
+    "balance": "commands.balance",
+    "batch": "commands.batch",
+    "check": "commands.check",
+    "compare": "commands.run",
+    "list": "commands.list",
     "load": "results.storage.loading",
-    "map": "commands.mapping",
+    "map": "commands.map",
     "new": "commands.authoring",
-    "odds": "commands.reckoning",
-    "price": "commands.pricing",
-    "replay": "commands.replaying",
-    "report": "commands.reporting",
-    "rescore": "commands.rescoring",
-    "run": "commands.playing",
+    "odds": "commands.odds",
+    "price": "commands.price",
+    "replay": "commands.replay",
+    "report": "commands.report",
+    "rescore": "commands.rescore",
+    "run": "commands.run",
     "schema": "commands.authoring",
-    "search": "commands.searching",
-    "sweep": "commands.sweeping",
-    "tournament": "commands.matching",
-    "tune": "commands.tuning",
+    "search": "commands.search",
+    "sweep": "commands.sweep",
+    "tournament": "commands.tournament",
+    "tune": "commands.tune",
 }
 
 if not TYPE_CHECKING:

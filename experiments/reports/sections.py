@@ -9,7 +9,7 @@ import pandas as pd
 from experiments.charts.heat import heat_chart
 from experiments.charts.levels import cases_chart
 from experiments.charts.spreads import losses_chart, spread_chart
-from experiments.commands.replaying import replay
+from experiments.commands.replay import replay
 from experiments.reports import facts, sheets
 from experiments.reports.traffic import survey
 from experiments.results import wording

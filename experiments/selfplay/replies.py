@@ -7,7 +7,7 @@ replies to mere habits cancel out, and those that mend a fault add up.
 from collections.abc import Mapping, Sequence
 
 import policies
-from experiments.commands.tuning import tune
+from experiments.commands.tune import tune
 from experiments.selfplay.grounds import Ground
 
 Weights = Mapping[str, float]

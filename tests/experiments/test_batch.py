@@ -16,7 +16,6 @@ import experiments as ex
 from experiments.batches import playing
 from experiments.batches.grid import Grid
 from experiments.batches.study_file import bundled_studies, find_study
-from experiments.commands import batching
 from experiments.results.storage.parts import Parts
 from simcore.files.changes import Changes
 from tests.cases import FOLDER
@@ -258,7 +257,7 @@ class TestResuming:
 
     def test_another_engine_is_refused(self, monkeypatch):
         batch()
-        monkeypatch.setattr(batching, "edition", lambda: "rules 99")
+        monkeypatch.setattr("experiments.commands.batch.edition", lambda: "rules 99")
         with pytest.raises(ex.InputError, match=r"the engine was 'rules .*is now 'rules 99'"):
             batch(games=50)
         assert ex.load("a").finished

@@ -235,7 +235,7 @@ def test_a_tournament_needs_two_sides():
 
 def test_a_weight_that_nothing_reads_is_left_alone(monkeypatch):
     idle = dataclasses.replace(find_player("rush"), weights={"idle": 2.0})
-    monkeypatch.setattr("experiments.commands.tuning.seat_players", lambda *_: [idle] * 3)
+    monkeypatch.setattr("experiments.commands.tune.seat_players", lambda *_: [idle] * 3)
     result = ex.tune(MELEE, side="rebels", games=500, confirm_games=2, save=False, out="idle")
     assert "No weight changed any game" in str(result)
     assert (result.player.weights, result.to_dict()["weights"]) == (idle.weights, [])
