@@ -16,8 +16,7 @@ import experiments as ex
 from experiments.batches import playing
 from experiments.batches.grid import Grid
 from experiments.batches.study_file import bundled_studies, find_study
-from experiments.commands import batching
-from experiments.results import storage
+from experiments.results.storage.parts import Parts
 from simcore.files.changes import Changes
 from tests.cases import FOLDER
 from tests.experiments.processes import batch_process, parts, until
@@ -153,6 +152,23 @@ class TestResuming:
             batch(overwrite=True)
         assert snapshot("a") == held
 
+    def test_the_summary_reads_each_part_once(self, monkeypatch):
+        opened, open_part = [], Parts._opened
+        monkeypatch.setattr(Parts, "_opened", lambda *both: opened.append(1) or open_part(*both))
+        assert batch().cases[0].record.cpu_seconds > 0
+        assert len(opened) == len(parts("a"))
+
+    def test_more_games_remove_its_report_and_no_other_page(self):
+        batch()
+        ex.Report("Old", [], "", [], "", tables={"score": pd.DataFrame({"value": [1]})}).save("a")
+        batch()
+        assert len(list(Path("a").glob("report*"))) == 2
+        batch(games=40)
+        assert not list(Path("a").glob("report*"))
+        Path("a/report.html").write_text("mine")
+        batch(games=50)
+        assert Path("a/report.html").read_text() == "mine"
+
     def test_a_finished_batch_plays_nothing_again(self, monkeypatch):
         first = batch()
         monkeypatch.setattr(playing.Scribe, "take", None)
@@ -241,7 +257,7 @@ class TestResuming:
 
     def test_another_engine_is_refused(self, monkeypatch):
         batch()
-        monkeypatch.setattr(batching, "edition", lambda: "rules 99")
+        monkeypatch.setattr("experiments.commands.batch.edition", lambda: "rules 99")
         with pytest.raises(ex.InputError, match=r"the engine was 'rules .*is now 'rules 99'"):
             batch(games=50)
         assert ex.load("a").finished
@@ -354,7 +370,7 @@ def test_a_bundled_study_is_valid(name):
 
 
 def test_a_batch_of_format_1_still_opens():
-    stored = storage.load(FOLDER / "batch-format-1")
+    stored = ex.load(FOLDER / "batch-format-1")
     assert stored.score["games"].to_dict() == {
         ("duel.toml", "left"): 12,
         ("duel.toml", "right"): 12,

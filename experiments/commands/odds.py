@@ -1,0 +1,61 @@
+"""`odds`."""
+
+import importlib
+from collections.abc import Sequence
+
+from experiments.chances.board_game import bundled_odds
+from experiments.chances.question import DuelSetting, Question, Setting
+from experiments.results.odds import Odds
+from experiments.running.cases import CaseLike, open_case
+from simcore.errors import InputError
+from simcore.files.changes import Settings
+from simcore.files.schema import BOARD_GAME
+
+MAX_ATTACKS = 100
+# By rule set, the module with its `odds_in`. Dirtside's is slow to import.
+_HOMES = {BOARD_GAME: "experiments.chances.board_game", "dirtside": "experiments.chances.dirtside"}
+
+Written = str | float
+
+
+def _texts(attacks: Sequence[Written | Sequence[Written]]) -> list[str]:
+    texts = [str(a) for one in attacks for a in (one if isinstance(one, list | tuple) else [one])]
+    if not 1 <= len(texts) <= MAX_ATTACKS:
+        raise InputError(f"give 1 to {MAX_ATTACKS} attacks, not {len(texts)}", source="odds")
+    return texts
+
+
+def odds(
+    *attacks: Written | Sequence[Written],
+    target: Written,
+    terrain: str = "clear",
+    disabled: bool = False,
+    riders: str | None = None,
+    works: str | None = None,
+    overrun: bool = False,
+    spillover: bool = False,
+    altitude: str | None = None,
+    inches: int | None = None,
+    hit: bool = False,
+    hasty: bool = False,
+    dug_in: bool = False,
+    case: CaseLike | None = None,
+    set: Settings = (),
+    unset: Sequence[str] = (),
+) -> Odds:
+    """The exact chances of attacks made in turn on one target.
+
+    `odds("heavy-tank+missile-tank", "gev", target="3xinfantry", terrain="town")`
+
+    `+` pools, a bare number is a strength or a defence, and `mark-iii.main` is an Ogre's part.
+    `case` and `set` change the units. An attack that the rules forbid raises `InputError`.
+    `inches`, `hit`, `hasty` and `dug_in` are for a `case` under Dirtside.
+    """
+    setting = Setting(terrain, disabled, riders, works, overrun, spillover, altitude)
+    duel = DuelSetting(terrain, inches, hit, hasty, dug_in)
+    question = Question(_texts(attacks), str(target), setting, duel)
+    if case is None:
+        return bundled_odds(question, set, unset)
+    opened = open_case(case, set, unset)
+    found: Odds = importlib.import_module(_HOMES[opened.scenario.ruleset]).odds_in(opened, question)
+    return found

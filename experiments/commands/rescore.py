@@ -1,0 +1,154 @@
+"""`rescore`."""
+
+import copy
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from experiments.results.base import Result
+from experiments.results.comparison import Comparison
+from experiments.results.manifest import Level, Manifest, Stored, case_of
+from experiments.results.run import Run
+from experiments.results.storage.loading import load
+from experiments.results.studies.study import Study
+from experiments.running.cases import changes_of
+from experiments.running.destination import Destination
+from experiments.running.recipe import recipe
+from simcore.errors import InputError
+from simcore.files.case import Case
+from simcore.files.changes import Changes, Settings
+from simcore.files.judging import levels_of
+from simcore.files.loading import load_case
+from simcore.files.names import slug
+from simcore.files.patches import Patched, Tables, split_path
+from simcore.files.reading import Document, Format, Table
+from simcore.files.spelling import Speller
+from simcore.rule_sets import rule_set
+
+_WARNING = (
+    "Rescored with no new play. The players aimed at the old victory levels, and might have played "
+    "otherwise for the new ones: run the case again to be sure."
+)
+
+
+class _LevelsFile(Table):
+    format: Format = 1
+    values: dict[str, Any] = {}
+    victory: list[dict[str, Any]]
+
+
+def _read_levels(levels: Any) -> Tables:
+    """From a list of tables, a file of `[[victory]]` and perhaps `[values]`, or any case."""
+    if levels is None or isinstance(levels, list | tuple):
+        return {} if levels is None else {"victory": list(levels)}
+    if not isinstance(levels, str | os.PathLike):
+        raise InputError(f"should be a file, a case or a list, not {levels!r}", source="--levels")
+    if os.path.isfile(levels) and "sides" not in map(slug, (file := Document(Path(levels))).tables):
+        return file.as_a(_LevelsFile).model_dump(exclude={"format"})
+    return load_case(levels).scenario.model_dump(include={"victory", "values"}, exclude_none=True)
+
+
+def _check_paths(changes: Changes) -> None:
+    for path in (*changes.unset, *(path for path, _ in changes.pairs())):
+        if slug(split_path(path)[0]) not in ("victory", "values"):
+            cause = "only the keys under `victory` and `values` can change with no new play"
+            raise InputError(cause, path, "rescore")
+
+
+def _check_play(case: Case, run: Run) -> None:
+    played = case_of(run.record, victory=[{"name": "any"}])
+    if (case.end, case.triggers) != (played.end, played.triggers):
+        cause = "`end` or a detachment's `when` uses a new value, which would change the play"
+        raise InputError(cause, "values")
+
+
+def _rescored(run: Run, levels: Tables, changes: Changes) -> Run:
+    old, values = run.record.scenario["victory"], run.record.scenario.get("values", {})
+    tables = {"victory": levels.get("victory", old), "values": values | levels.get("values", {})}
+    patched = Patched({}, speller := Speller(rule_set(run.record.ruleset).scenario))
+    try:
+        patched.tables = speller.tables(tables)
+        for path in changes.unset:
+            patched.unset(path, f"--unset {path}")
+        for path, value in changes.pairs():
+            patched.set(path, copy.deepcopy(value), f"--set {path}")
+        patched.tables = {"victory": [], "values": {}} | patched.tables
+        case = case_of(run.record, **patched.tables)
+        if patched.tables["values"] != values:
+            _check_play(case, run)
+    except InputError as error:
+        raise patched.blame(error, run.label) from None
+    read = {step.column for code in case.levels for step in code if step.column}
+    for name in sorted(read.difference(run.games)):
+        raise InputError(f"its games were stored without {name}; run it again", source=run.label)
+    numbers = levels_of(case, {name: run.games[name] for name in read}, len(run.games))
+    names = pd.Index(level.name for level in case.scenario.victory)
+    update = {
+        "levels": [Level(name=level.name, winner=level.winner) for level in case.scenario.victory],
+        "scenario": run.record.scenario | patched.tables,
+        "played_for": run.record.played_for or old,
+        "played_values": run.record.played_values if run.record.played_for else values,
+        "notes": list(dict.fromkeys([_WARNING, *run.notes])),
+    }
+    games = run.games.assign(level=pd.Categorical.from_codes(numbers, names))
+    return Run(run.record.model_copy(update=update), run.seed, games)
+
+
+def _rebuilt(result: Result, runs: list[Run], how: str) -> tuple[Result, Stored]:
+    shared: dict[str, Any] = {"cases": [run.record for run in runs], "reproduce": how}
+    if isinstance(result, Study):
+        notes = list(dict.fromkeys([_WARNING, *result.notes]))
+        study = result.manifest.model_copy(update=shared | {"notes": notes})
+        return type(result)(study, runs), study
+    for run in runs:
+        run.record.games = run.record.seed = None
+    rebuilt = Comparison(runs) if runs[1:] else runs[0]
+    rebuilt.reproduce = how
+    size: dict[str, Any] = {"seed": runs[0].seed, "games": len(runs[0].games)}
+    return rebuilt, Manifest(command="compare" if runs[1:] else "run", **size, **shared)
+
+
+def _recipe(result: Result, **options: Any) -> str:
+    """How the games were played, and then how they were rescored."""
+    steps = result.reproduce.splitlines()
+    folder = f"step-{len(steps)}"
+    if steps and steps[-1].startswith("ogresim"):
+        steps[-1] += f" --out {folder}"
+    elif steps:
+        steps[-1] = f"{steps[-1].removesuffix(')')}, out={folder!r})"
+    return "\n".join([*steps, recipe("rescore", folder, **options)])
+
+
+def rescore(
+    result: Result | str | os.PathLike[str],
+    *,
+    levels: Sequence[dict[str, Any]] | str | os.PathLike[str] | None = None,
+    set: Settings = (),
+    unset: Sequence[str] = (),
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+) -> Any:
+    """Judge the games of a result, or of its folder, by new victory levels, with no new play.
+
+    `levels` replaces them all: a file of `[[victory]]` tables, a case, or a list of dicts. `set`
+    and `unset` then change keys under `victory` or `values`. It returns a new result of the same
+    kind.
+    """
+    held = result if isinstance(result, Result) else load(result)
+    if isinstance(held, Study) and not held.from_games_alone:
+        cause = (
+            f"{held.manifest.command} steered by the old levels and kept few games; run it again"
+        )
+        raise InputError(cause, source="rescore")
+    given, changes = _read_levels(levels), changes_of(set, unset)
+    if not given and not changes.words():
+        raise InputError("give the new levels, with --levels or --set", source="rescore")
+    _check_paths(changes)
+    runs = [_rescored(run, given, changes) for run in held.cases]
+    how = _recipe(held, levels=levels, unset=unset, set=set)
+    rescored, manifest = _rebuilt(held, runs, how)
+    Destination(out, overwrite).save(manifest, rescored)
+    return rescored

@@ -1,0 +1,137 @@
+"""`run` and `compare`."""
+
+import os
+from collections.abc import Sequence
+
+from experiments.results.comparison import Comparison
+from experiments.results.manifest import Manifest, describe_case
+from experiments.results.run import Run
+from experiments.running.cases import CaseLike, Policies, open_case, open_cases, seat_players
+from experiments.running.destination import Destination
+from experiments.running.lab import Lab, Scheduler, Trial, widest_score
+from experiments.running.precision import Size, size_of
+from experiments.running.recipe import recipe
+from simcore.errors import InputError
+from simcore.files.case import Case
+from simcore.files.changes import Settings
+
+DEFAULT_GAMES = 10_000
+
+
+def _widest(runs: list[Run]) -> float:
+    if not runs[1:]:
+        return widest_score(runs)
+    differences = Comparison(runs).differences
+    return max(widest_score(runs), float((differences["high"] - differences["low"]).max()))
+
+
+class _Request:
+    def __init__(self, lab: Lab, size: Size, trials: list[Trial], how: str) -> None:
+        self.lab, self.size, self.trials = lab, size, trials
+        self.manifest = Manifest(
+            command="compare" if trials[1:] else "run",
+            reproduce=how,
+            seed=lab.seed,
+            games=size.games,
+            precision=size.precision,
+            most_games=None if size.precision is None else size.games,
+            cases=[describe_case(trial.case, list(trial.players)) for trial in trials],
+        )
+
+    def play(self, out: str | os.PathLike[str] | None, overwrite: bool) -> Run | Comparison:
+        manifest, destination = self.manifest, Destination(out, overwrite, self.manifest)
+        runs, missed = self.lab.runs_to(self.size, self.trials, _widest)
+        for played in runs:
+            played.notes += missed
+        manifest.games, manifest.cases = len(runs[0].games), [each.record for each in runs]
+        result = Comparison(runs) if runs[1:] else runs[0]
+        result.reproduce = manifest.reproduce
+        destination.save(manifest, result)
+        return result
+
+
+def run(
+    case: CaseLike,
+    *,
+    games: int | None = None,
+    precision: float | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    scheduler: Scheduler = None,
+    set: Settings = (),
+    unset: Sequence[str] = (),
+    policy: Policies = (),
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    progress: bool = True,
+) -> Run:
+    """Play a case: a bundled name or a file, optionally followed by `:variant+variant`.
+
+    It plays 10,000 `games` by default. With `precision` it plays until each score's interval is
+    that narrow from end to end, and `games` is the most that it may play.
+    `set` maps paths in the scenario to new values, and `unset` lists paths to delete first.
+    `policy` maps sides to players. `out` is a folder for the games, their manifest and the chart.
+    `scheduler` is a Dask scheduler's address or a `Client`, whose workers then play the games.
+    Bad input raises `InputError`.
+    """
+    opened = open_case(case, set, unset)
+    trial, size = (
+        Trial(opened, seat_players(opened, policy)),
+        size_of(games, precision, DEFAULT_GAMES),
+    )
+    lab = Lab(seed, threads, progress, scheduler)
+    how = recipe("run", case, **size.options(), seed=seed, unset=unset, set=set, policy=policy)
+    result = _Request(lab, size, [trial], how).play(out, overwrite)
+    assert isinstance(result, Run)
+    return result
+
+
+def _check_comparable(cases: list[Case]) -> None:
+    if len(cases) < 2:
+        raise InputError("give at least two cases", source="compare")
+    sides = cases[0].scenario.sides.keys()
+    for case in cases:
+        if case.scenario.sides.keys() != sides:
+            cause = f"its sides are not those of {cases[0].label}: {', '.join(sides)}"
+            raise InputError(cause, "sides", case.label)
+
+
+def compare(
+    *cases: CaseLike,
+    games: int | None = None,
+    precision: float | None = None,
+    rebuy: str | None = None,
+    rebuy_games: int | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    scheduler: Scheduler = None,
+    set: Settings = (),
+    unset: Sequence[str] = (),
+    policy: Policies = (),
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    progress: bool = True,
+) -> Comparison:
+    """Play each case on the same seeds, and compare each with the first.
+
+    `rebuy` names a side whose best force is first searched for in each case, in `rebuy_games`
+    games. `precision` holds for the differences too. The other options are those of `run`, and
+    apply to every case. A `Case` has settings of its own.
+    """
+    from experiments.buying.rebuying import Rebuying
+
+    opened = open_cases(cases, set, unset)
+    _check_comparable(opened)
+    trials = [Trial(case, seat_players(case, policy)) for case in opened]
+    lab, size = Lab(seed, threads, progress, scheduler), size_of(games, precision, DEFAULT_GAMES)
+    rebuying = Rebuying.for_comparison(trials, rebuy, rebuy_games)
+    shared = {"seed": seed, "unset": unset, "set": set, "policy": policy}
+    how = recipe(
+        "compare", *cases, **size.options(), rebuy=rebuy, rebuy_games=rebuy_games, **shared
+    )
+    if rebuying is not None:
+        Destination(out, overwrite)
+        trials = rebuying.best_trials(lab)
+    result = _Request(lab, size, trials, how).play(out, overwrite)
+    assert isinstance(result, Comparison)
+    return result
