@@ -117,3 +117,12 @@ def test_bad_input(ogresim, args, words):
     code, out, err = ogresim("report", *args.split())
     assert (code, out, Path("mine.html").read_text()) == (2, "", "mine")
     assert words in err
+
+
+def test_a_report_lasts_only_as_long_as_its_games():
+    ex.run("forlorn-hope", games=2, out="run")
+    Path("run/report.html").write_text('<meta name="generator" content="ogresim report">')
+    ex.run("forlorn-hope", games=2, out="run", overwrite=True)
+    assert Path("run/report.html").exists()
+    ex.run("forlorn-hope", games=3, out="run", overwrite=True)
+    assert not Path("run/report.html").exists()

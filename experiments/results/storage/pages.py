@@ -79,7 +79,7 @@ def remove_listed(folder: Path) -> None:
 
 
 def remove_report(folder: Path) -> None:
-    """Delete the report in a result's folder, whose games are about to change."""
+    """Delete the report in a result's folder, once it no longer fits the games there."""
     page = folder / "report.html"
     if page.is_file() and _is_page(page, "report"):
         page.unlink()

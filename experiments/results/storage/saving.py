@@ -6,7 +6,7 @@ from pathlib import Path
 
 from experiments.results.base import Result
 from experiments.results.manifest import Manifest, Stored
-from experiments.results.storage import columnar, folders
+from experiments.results.storage import columnar, folders, pages
 from experiments.results.storage.folders import CHART, GAMES, MANIFEST, STUDY_CHART, TABLES, writing
 from experiments.results.storage.manifests import read_manifest
 from experiments.results.storage.parts import Parts
@@ -83,4 +83,8 @@ def save(folder: Path, manifest: Stored, result: Result, overwrite: bool) -> Non
         if (folder / GAMES).is_dir() and not overwrite:
             cause = "a batch has taken the folder since play began; name another"
             raise InputError(cause, source=f"--out {folder}")
+        is_same = isinstance(manifest, Manifest) and _holds(folder, manifest)
         write(folder, manifest, result, games=True)
+        if not is_same:
+            with writing(folder):
+                pages.remove_report(folder)
