@@ -1,13 +1,17 @@
 """Says what a result rests on."""
 
+import difflib
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from experiments.buying.buyers import buyer_words, buyers_in
 from experiments.results import wording
 from experiments.results.games import Games
 from simcore.files.cards import UnitCard
 from simcore.files.case import Case
+from simcore.files.names import folded
+from simcore.files.schema import Scenario
 from simcore.state.codes import Fact
 
 RARELY = 0.1  # of games
@@ -40,6 +44,40 @@ def _replaced_maps(case: Case) -> list[str]:
     ]
 
 
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts(item)
+
+
+def _idle_regions(scenario: Scenario) -> list[str]:
+    """One may be there for its columns alone, so a misspelt name gets a note and no error."""
+    if not scenario.regions:
+        return []
+    tables = scenario.model_dump(include={"board", "regions", "sides"}, exclude_defaults=True)
+    text = "|".join(map(folded, [*_texts(tables), *scenario.expressions]))
+    used = [name for name in scenario.regions if re.search(rf"\b{folded(name)}\b", text)]
+    return [
+        f"regions.{name} is set, but nothing in the case uses it."
+        + "".join(f" Did you mean {near}?" for near in difflib.get_close_matches(name, used, 1))
+        for name in scenario.regions
+        if name not in used
+    ]
+
+
+def _unclaimed_levels(scenario: Scenario) -> list[str]:
+    """A level that is named for one side, and that nobody wins, has most likely lost its key."""
+    notes = []
+    for level in (level for level in scenario.victory if level.winner is None):
+        name = folded(level.name)
+        named = [side for side in scenario.sides if re.search(rf"\b{folded(side)}\b", name)]
+        if len(named) == 1 and not re.search(r"\b(drawn?|draws|tied?|stalemate)\b", name):
+            notes.append(f"The level {level.name!r} has no `winner`, so it counts as a draw.")
+    return notes
+
+
 def case_notes(case: Case, tried: Sequence[str] = ()) -> list[str]:
     """What is known before any game is played. `tried` are units that a study adds to it."""
     notes = [f"Changed by {option}." for option in case.changes]
@@ -52,7 +90,8 @@ def case_notes(case: Case, tried: Sequence[str] = ()) -> list[str]:
     known = case.known_units if tried else {}
     units = {**case.units, **{name: known[name] for name in tried if name not in case.units}}
     notes += unit_notes(units) + case.rule_set.notes(case, units)
-    notes += _idle_rules(case, list(units.values()))
+    notes += _idle_rules(case, list(units.values())) + _idle_regions(case.scenario)
+    notes += _unclaimed_levels(case.scenario)
     read = {step.column for code in (*case.levels, case.end) for step in code if step.column}
     events = sorted(name for name in read if case.columns[name].fact in (Fact.EVENT, Fact.RUINED))
     for name in (name for name in events if not name.endswith(".turns_held")):

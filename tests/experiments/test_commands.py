@@ -213,6 +213,22 @@ def test_a_note_warns_that_the_players_do_not_aim_at_a_scored_event():
     assert any("counts attacker.overruns" in n for n in ex.check("forlorn-hope", set=when).notes)
 
 
+def test_a_note_names_a_region_that_nothing_uses():
+    def idle(*settings):
+        return [note for note in ex.check("skirmish", set=settings).notes if "uses it" in note]
+
+    assert idle("regions.midle=1108") == [
+        "regions.midle is set, but nothing in the case uses it. Did you mean middle?"
+    ]
+    assert idle("regions.far-hill=0208", "sides.west.setup=within 3 of Far Hill") == []
+
+
+@pytest.mark.parametrize(("name", "is_noted"), [("Attacker wins", True), ("attacker draws", False)])
+def test_a_note_names_a_sides_level_that_has_no_winner(name, is_noted):
+    notes = ex.check("forlorn-hope", set={"victory.draw.name": name}).notes
+    assert any("has no `winner`" in note for note in notes) == is_noted
+
+
 def test_an_event_that_only_one_case_can_have_is_zero_in_the_other():
     lines = str(ex.compare("forlorn-hope", "forlorn-hope:ogre", games=20)).splitlines()
     (row,) = (line.split() for line in lines if line.startswith("treads_lost"))
