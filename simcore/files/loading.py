@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from simcore.errors import InputError, unknown
+from simcore.files.advice import advised
 from simcore.files.boards import lay_out
 from simcore.files.case import Case, read_scenario, resolve
 from simcore.files.changes import Changes
@@ -75,7 +76,7 @@ class _Loader:
             place = self.document.place_of(f"variants.{last.removeprefix(_VARIANT)}.{error.key}")
         else:
             place = self.document.place_of("" if last else error.key)
-        return self.patched.blame(error, place)
+        return self.patched.blame(advised(error, self.patched), place)
 
 
 def load_case(case: str | os.PathLike[str], *changes: Changes, beside: Path = HERE) -> Case:

@@ -34,6 +34,8 @@ _LONGEST_LINE = 500  # characters that are searched for a slip
 def _cure(text: str, error: str) -> str:
     """Advice on the line that TOML refused, if its fault is a common one."""
     if error.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
+        if re.search(r"(?im)^[ \t]*\[ *victory *\]", text):
+            return ": head each level with [[victory]], in double brackets"
         return ": it is given twice; keep one"
     lines, number = text.split("\n"), re.search(r"at line ([0-9]+)", error)
     line = lines[int(number[1]) - 1 if number else -1][:_LONGEST_LINE]

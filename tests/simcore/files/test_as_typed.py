@@ -188,6 +188,33 @@ def test_a_slip_gets_its_line_and_its_cure(clean, wrong, cure):
     assert cure in str(raised.value)
 
 
+@pytest.mark.parametrize(
+    ("setting", "cure"),
+    [
+        ("defender.budget.armor=3", "did you mean 'sides.defender'?"),
+        ("depot.sp=3", "did you mean 'sides.defender.place.depot'?"),
+        ("Heavy Tank.move=2", "did you mean 'units.heavy-tank'?"),
+        ("stacking=3", "did you mean 'rules.stacking'?"),
+        ("armor=3", "did you mean 'sides.SIDE.budget.armor'?"),
+        ("units.gev.cost=3", "a unit's price is its `vp`"),
+        ("turns=12", 'end = "full_turns >= 12"'),
+        ("sides.defender.end=turns > 3", "unknown key 'end'; `end` is a top-level key"),
+        ("regions.first=attacker", "(`first` is a top-level key"),
+        ("sides.defender.goals=guard depot", "write goals = [{ "),
+        ("sides.defender.goals=['guard depot']", "write goals = [{ "),
+    ],
+)
+def test_a_key_in_the_wrong_place_is_shown_its_own(setting, cure):
+    with pytest.raises(InputError, match=re.escape(cure)):
+        meaning("forlorn-hope", setting)
+
+
+@pytest.mark.parametrize("count", [1, -1])
+def test_a_level_in_single_brackets_is_told_to_double_them(count):
+    with pytest.raises(InputError, match="in double brackets"):
+        mine(HOPE.replace("[[victory]]", "[victory]", count))
+
+
 def test_a_code_that_two_units_have_is_refused_where_it_is_used():
     text = HOPE + "[units.heavier]\nbased_on = 'heavy-tank'\ncode = 'HVY'"
     assert mine(text)["forces"] == meaning("forlorn-hope")["forces"]
