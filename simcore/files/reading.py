@@ -7,7 +7,7 @@ import itertools
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -47,11 +47,16 @@ class Table(pydantic.BaseModel):
     @pydantic.model_validator(mode="before")
     @classmethod
     def _known_keys(cls, data: Any) -> Any:
-        for key in data if isinstance(data, dict) else ():
-            if key not in cls.model_fields:
-                context = {"key": key, "cause": unknown("key", key, cls.model_fields)}
-                raise PydanticCustomError("unknown_key", "{cause}", context)
+        refuse_unknown(data, cls, cls.model_fields)
         return data
+
+
+def refuse_unknown(data: Any, model: type[Table], offered: Iterable[str], at: str = "") -> None:
+    """For a validator. `at` leads from what it validates to `data`."""
+    for key in data if isinstance(data, dict) else ():
+        if key not in model.model_fields:
+            context = {"key": f"{at}{key}", "cause": unknown("key", key, offered)}
+            raise PydanticCustomError("unknown_key", "{cause}", context)
 
 
 @functools.cache

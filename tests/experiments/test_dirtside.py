@@ -103,6 +103,8 @@ def test_the_board_games_players_are_refused(player, cause):
         ("sides.attacker.force.gev=1", "unknown unit 'gev'"),
         ("sides.attacker.escape=west edge", "escape: does not apply under the Dirtside rules"),
         ("sides.attacker.goals=[{hold='town'}]", "hold: does not apply"),
+        ("sides.attacker.goals=[{capture='post'}]", "(valid: destroy, guard, kill)"),
+        ("sides.attacker.exit=1", "free, enter, setup, goals, place)"),
         ("sides.attacker.goals=[{destroy='depot'}]", "unknown enemy unit"),
         ("sides.defender.place.post.sp=9", "sp: does not apply"),
         ("sides.defender.place.post.hex=2210", "cannot stand in water"),

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from simcore.dirtside.files.facts import list_columns
-from simcore.dirtside.files.schema import DirtsideScenario, DirtsideUnit, refuse_others
+from simcore.dirtside.files.schema import SIDE_KEYS, DirtsideScenario, DirtsideUnit, refuse_others
 from simcore.dirtside.files.terrain import Country
 from simcore.dirtside.files.units import resolve_units
 from simcore.dirtside.state.codes import EVENT_NAMES
@@ -17,12 +17,9 @@ from simcore.files.detachments import Detachment
 from simcore.files.maps import Map
 from simcore.files.pieces import OWN, Piece
 from simcore.files.regions import Gazetteer, Hexes
-from simcore.files.schema import Buyer
 from simcore.files.scoring import first_side, language_of, level_programs
 from simcore.files.sides import Goal, Side
 from simcore.state.limits import MAX_KINDS
-
-_SIDE_KEYS = Buyer.model_fields.keys() - {"only"} | {"enter", "setup", "goals", "place"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +40,7 @@ class _Reader:
         self.country, self.places = Country.of(board, scenario.terrain), Gazetteer(board)
         self.named: list[Piece] = []
         for side, table in scenario.sides.items():
-            refuse_others(table, _SIDE_KEYS, f"sides.{side}")
+            refuse_others(table, set(SIDE_KEYS), f"sides.{side}")
             for name in table.place:
                 self.named.append(self._placed(side, name))
         for name, text in scenario.regions.items():

@@ -2,14 +2,14 @@
 
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, field_validator
 
 from simcore.dirtside.state.setup import MAX_GUNS, MAX_MOVE, SIDES
 from simcore.errors import InputError
 from simcore.files.cards import UnitCard
 from simcore.files.names import Ref
-from simcore.files.reading import Table
-from simcore.files.schema import Name, Scenario, SideTable, UnitName
+from simcore.files.reading import Table, refuse_unknown
+from simcore.files.schema import Buyer, GoalTable, Name, Scenario, SideTable, UnitName
 from simcore.files.switches import Turn
 from simcore.files.terrain import Color, Symbol, TerrainFile, TerrainType, chart_with
 
@@ -37,6 +37,9 @@ TrackRow = Annotated[list[Annotated[int, Field(ge=0, le=99)]], Field(min_length=
 
 MODE_NAMES: tuple[Mode, ...] = get_args(Mode)
 PART_NAMES: tuple[PartName, ...] = get_args(PartName)
+# Of the tables that are shared with the board game, the keys that mean anything here.
+SIDE_KEYS = (*(k for k in Buyer.model_fields if k != "only"), "enter", "setup", "goals", "place")
+AIMS = ("destroy", "guard", "kill")
 
 
 class System(Table):
@@ -125,6 +128,17 @@ class DirtsideScenario(Scenario):
     rules: DirtsideRules = DirtsideRules()
     units: Annotated[dict[UnitName, DirtsideUnit], Field(max_length=256)] = {}
     sides: Annotated[dict[Name, SideTable], Field(min_length=SIDES, max_length=SIDES)]
+
+    @field_validator("sides", mode="before")
+    @classmethod
+    def _offer_own_keys(cls, sides: Any) -> Any:
+        """The shared tables would suggest keys that only the board game has."""
+        for name, side in sides.items() if isinstance(sides, dict) else ():
+            refuse_unknown(side, SideTable, SIDE_KEYS, f"{name}.")
+            goals = side.get("goals") if isinstance(side, dict) else None
+            for number, goal in enumerate(goals if isinstance(goals, list) else (), 1):
+                refuse_unknown(goal, GoalTable, AIMS, f"{name}.goals.{number}.")
+        return sides
 
     def chart(self) -> TerrainFile:
         """Of the shared chart, it uses only the symbols and the colors."""
