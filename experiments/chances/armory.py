@@ -35,6 +35,7 @@ class Armory:
     rules: RuleSwitches
     notes: list[str]
     placed: dict[str, UnitType] = field(default_factory=dict)  # a scenario's named units
+    is_of_case: bool = False
 
 
 def armory_of(opened: OgreCase) -> Armory:
@@ -46,7 +47,8 @@ def armory_of(opened: OgreCase) -> Armory:
             placed[piece.name] = unit.model_copy(update=own)
     notes = [f"Units and rules are those of {opened.label}."]
     notes += [f"Changed by {option}." for option in opened.changes]
-    return Armory(units, opened.board.chart.terrain, opened.scenario.rules, notes, placed)
+    terrain = opened.board.chart.terrain
+    return Armory(units, terrain, opened.scenario.rules, notes, placed, is_of_case=True)
 
 
 def _names_after(changes: Changes) -> Names:

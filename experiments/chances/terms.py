@@ -63,7 +63,8 @@ def _find_unit(name: str, armory: Armory) -> tuple[str, UnitType]:
     name = matched(name, known)
     coded = [key for key, unit in armory.units.items() if folded(unit.code) == folded(name)]
     if name not in known and not coded:
-        raise InputError(unknown("unit", name, [*known, *_OGRE_WORDS]))
+        cure = "" if armory.is_of_case else " For a scenario's own units, add --case."
+        raise InputError(unknown("unit", name, [*known, *_OGRE_WORDS]) + cure)
     name = name if name in known else coded[0]
     return name, known[name]
 

@@ -374,3 +374,10 @@ def test_fire_ends_when_an_aircraft_is_forced_down_and_a_landed_one_is_noted():
     twice = chances("MSL MSL", "gunship", altitude="nap")
     assert twice == written("unhurt=1/9; forced down=4/9; destroyed=4/9")
     assert "taken to have landed" in ex.odds("HVY", target="gunship").notes[-1]
+
+
+def test_an_unknown_unit_may_be_a_scenarios_own():
+    with pytest.raises(ex.InputError, match="add --case"):
+        ex.odds("raider", target="gev")
+    with pytest.raises(ex.InputError, match=r"[?]$"):
+        ex.odds("raider", target="gev", case="forlorn-hope")

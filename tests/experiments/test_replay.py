@@ -162,6 +162,7 @@ def test_out_takes_a_file_or_a_folder_and_replaces_only_a_replay(ogresim, tmp_pa
         ("SAVED --typical --games 13", "only 12 games"),
         ("SAVED --label other", "unknown case 'other'"),
         (".", "manifest.json: cannot be read"),
+        (".", "name a folder that a command such as `run` wrote with --out"),
     ],
 )
 def test_a_refusal(ogresim, saved, tmp_path, monkeypatch, args, words):

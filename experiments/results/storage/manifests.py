@@ -22,7 +22,9 @@ def read_manifest(folder: Path) -> Manifest | StudyManifest:
     except InputError:
         raise
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", source=str(path)) from None
+        is_absent = isinstance(error, FileNotFoundError | NotADirectoryError)
+        cure = "; name a folder that a command such as `run` wrote with --out" * is_absent
+        raise InputError(f"cannot be read: {error.strerror}{cure}", source=str(path)) from None
     except (ValueError, LookupError, TypeError, RecursionError) as error:
         raise InputError(f"not a result's manifest: {error}", source=str(path)) from None
 
