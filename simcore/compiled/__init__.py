@@ -1,7 +1,7 @@
 """The bridge to numba: records that hold the state, and kernels that act on it.
 
-Only `compiler`, `translating`, `calls` and `lowering`, and for a user's code `guarded` and
-`watching`, import numba. They are loaded only when there is something to compile.
+numba is imported only by `compiler` and the modules under it, and for a user's code by `guarded`.
+They are loaded only when there is something to compile.
 """
 
 from simcore.compiled.kernels import (

@@ -16,7 +16,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 
 from simcore.compiled import cache, translating
-from simcore.compiled.fingerprints import own_print, reached
+from simcore.compiled.fingerprints import own_print, present_print, reached
 from simcore.compiled.kernels import Kernel
 
 # LLVM's options, as kernels want them and as they are put back for any other user of numba. Loops
@@ -37,6 +37,8 @@ def _bitcode(kernel: Kernel) -> bytes:
     name = f"{own_print(kernel)}.bc"
     code = cache.read(name) if kernel.is_cached else None
     if code is None:
+        if present_print(kernel) != own_print(kernel):
+            raise RuntimeError(f"a constant of {kernel.symbol} has changed since it was first used")
         code = translating.translate(kernel)
         TRANSLATED[kernel.symbol] += 1
         if kernel.is_cached:

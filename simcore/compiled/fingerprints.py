@@ -4,7 +4,6 @@ A kernel's own fingerprint covers its bytecode, the layout of its types, every c
 names and the signatures of its callees. That of an entry point covers each kernel that it reaches.
 """
 
-import builtins
 import ctypes
 import enum
 import functools
@@ -36,15 +35,21 @@ def _codes_print(codes: Any) -> str:
     return _digest([(name, code.value) for name, code in codes.__members__.items()])
 
 
+def _members(
+    prefix: str, scope: dict[str, Any], names: tuple[str, ...]
+) -> Iterator[tuple[str, Any]]:
+    for name in (name for name in names if name in scope):
+        value = scope[name]
+        if isinstance(value, ModuleType) and value.__name__ not in ("numpy", "math"):
+            others = tuple(other for other in names if other != name)
+            yield from _members(f"{prefix}{name}.", vars(value), others)
+        else:
+            yield prefix + name, value
+
+
 def _named(function: Any) -> Iterator[tuple[str, Any]]:
     """The values that its names may stand for. Those of fields come too, and do no harm."""
-    names, scope = function.__code__.co_names, function.__globals__
-    for name in names:
-        value = scope[name] if name in scope else vars(builtins).get(name)
-        if isinstance(value, ModuleType) and value.__name__ not in ("numpy", "math"):
-            yield from ((f"{name}.{k}", getattr(value, k)) for k in names if hasattr(value, k))
-        elif value is not None:
-            yield name, value
+    yield from _members("", function.__globals__, function.__code__.co_names)
     cells = (cell.cell_contents for cell in function.__closure__ or ())
     yield from zip(function.__code__.co_freevars, cells, strict=True)
 
@@ -53,10 +58,10 @@ def _value_print(value: Any) -> Any:
     if isinstance(value, enum.EnumMeta):
         return _codes_print(value)
     if isinstance(value, np.ndarray):
-        return value.dtype.str, value.shape, value.tobytes()
+        return value.dtype.descr, value.shape, value.tobytes()
     if isinstance(value, tuple):
-        return [_value_print(item) for item in value]
-    if isinstance(value, int | float | str | bytes | np.generic):
+        return getattr(value, "_fields", ()), [_value_print(item) for item in value]
+    if value is None or isinstance(value, int | float | str | bytes | np.generic):
         return repr(value)
     if hasattr(value, "interface"):  # what the bridge lets a kernel call
         return value.interface
@@ -77,11 +82,13 @@ def reached(kernels: list[Any]) -> list[Any]:
     return waiting
 
 
-@functools.cache
-def own_print(kernel: Any) -> str:
+def present_print(kernel: Any) -> str:
     code = kernel.function.__code__
     named = [(name, _value_print(value)) for name, value in _named(kernel.function)]
     return _digest(kernel.interface, code.co_code, code.co_names, code.co_consts, named)
+
+
+own_print = functools.cache(present_print)
 
 
 def whole_print(group: list[Any]) -> str:

@@ -62,8 +62,9 @@ def _as(builder: Any, value: Any, lanes: LanesType) -> Any:
 
 
 def _compare(builder: Any, sign: str, one: Any, other: Any) -> Any:
-    compare = builder.fcmp_ordered if one.type == REALS.vector else builder.icmp_signed
-    return compare(sign, one, other)
+    if one.type != REALS.vector:
+        return builder.icmp_signed(sign, one, other)
+    return (builder.fcmp_unordered if sign == "!=" else builder.fcmp_ordered)(sign, one, other)
 
 
 def _define_operator(name: str) -> None:

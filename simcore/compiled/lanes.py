@@ -88,12 +88,12 @@ def where(flags: Lanes, chosen: Lanes | float, other: Lanes | float) -> Lanes:
 
 @_primitive
 def larger(one: Lanes | float, other: Lanes | float) -> Lanes:
-    return np.asarray(np.maximum(one, other))
+    return np.where(one > other, one, other)
 
 
 @_primitive
 def smaller(one: Lanes | float, other: Lanes | float) -> Lanes:
-    return np.asarray(np.minimum(one, other))
+    return np.where(one < other, one, other)
 
 
 @_primitive

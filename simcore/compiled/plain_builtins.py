@@ -23,13 +23,34 @@ class _CountingModel(models.StructModel):
         super().__init__(manager, counting, [*fields, ("stop", types.int64), ("step", types.int64)])
 
 
-_COUNTING = _Counting("counting", types.int64)
+class _Range(types.SimpleIterableType):
+    pass
+
+
+@register_model(_Range)
+class _RangeModel(models.StructModel):
+    def __init__(self, manager: Any, span: _Range) -> None:
+        super().__init__(manager, span, [(name, types.int64) for name in ("start", "stop", "step")])
+
+
+_RANGE = _Range("plain range", _Counting("counting", types.int64))
+
+
+def _range_type(args: Any) -> Any:
+    are_whole = all(isinstance(arg, types.Integer | types.Boolean) for arg in args)
+    return _RANGE(*[types.int64] * len(args)) if are_whole and 1 <= len(args) <= 3 else None
 
 
 def _open_range(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    start, stop, step = (WORD(0), *args, WORD(1)) if len(args) == 1 else (*args, WORD(1))[:3]
+    bounds = (WORD(0), *args, WORD(1)) if len(args) == 1 else (*args, WORD(1))[:3]
+    return cgutils.make_anonymous_struct(builder, bounds)
+
+
+@lower_builtin("getiter", _Range)
+def _start_counting(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    start, *rest = cgutils.unpack_tuple(builder, args[0], 3)
     return cgutils.make_anonymous_struct(
-        builder, [cgutils.alloca_once_value(builder, start), stop, step]
+        builder, [cgutils.alloca_once_value(builder, start), *rest]
     )
 
 
@@ -61,7 +82,7 @@ def _extreme(name: str, beats: Any) -> Any:
 
 
 BUILTINS = {
-    range: function_type("range", lambda args: _COUNTING(*[types.int64] * len(args)), _open_range),
+    range: function_type("range", _range_type, _open_range),
     min: _extreme("min", operator.lt),
     max: _extreme("max", operator.gt),
 }

@@ -25,6 +25,7 @@ from numba.core.rewrites.static_raise import RewriteConstRaises
 
 from simcore.compiled import lane_code  # noqa: F401 (its operators must be known from the start)
 from simcore.compiled.calls import Unoptimised, signature_of
+from simcore.compiled.fingerprints import callees
 from simcore.compiled.kernels import Kernel
 from simcore.compiled.plain_builtins import BUILTINS
 
@@ -129,6 +130,8 @@ def translate(kernel: Kernel) -> bytes:
     library = Unoptimised(kernel.symbol)
     name = _lower(kernel, library)
     module = library.linked()
+    if unnamed := {callee.symbol for callee in {*library.kernels} - {*callees(kernel)}}:
+        raise TypeError(f"{kernel.symbol} must import {min(unnamed)} by name")
     module.get_function(name).name = kernel.symbol
     export(module, [kernel.symbol])
     _tidy(module)

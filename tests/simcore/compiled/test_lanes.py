@@ -61,9 +61,10 @@ def test_the_checked_build_looks_at_every_lane():
 
 @kernel
 def count_through(start: int, stop: int, step: int) -> int:
-    total = 0
-    for k in range(start, stop, step):
-        total = 31 * total + min(k, 4, stop) + max(k, start > 0)
+    total, span = 0, range(start, stop, step)
+    for _ in range(2):
+        for k in span:
+            total = 7 * total + min(k, 4, stop) + max(k, start > 0)
     return total
 
 
