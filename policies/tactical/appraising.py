@@ -5,6 +5,7 @@ from policies.shared.objective import Posture, has_goal
 from policies.tactical.course import take_stance
 from policies.tactical.factors import dial
 from policies.tactical.notes import (
+    FARTHEST_REACH,
     KEY,
     LEAST_WORTH,
     notes_of,
@@ -13,10 +14,12 @@ from policies.tactical.notes import (
 )
 from policies.tactical.parts import price_parts
 from policies.tactical.race import read_race
-from policies.tactical.strength import branch_of, fighting_worth
+from policies.tactical.strength import branch_of, fighting_worth, is_known
 from policies.tactical.weights import CONVOY, EXPAND, Branch, weights_of
 from simcore.compiled import kernel
+from simcore.compiled.lanes import LANES, filled, places, put_lanes, where
 from simcore.rules.groups import in_play
+from simcore.rules.stacks import is_enemy
 from simcore.rules.weapons import shelling_damage
 from simcore.state.codes import Aim, Category
 from simcore.state.frame import Mind
@@ -75,10 +78,37 @@ def _price_charges(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
+def _weigh_friends(setup: Setup, game: Game, mind: Mind) -> None:
+    """Note the mix of the side and its allies, which decides what an Ogre's guns can do to it."""
+    notes, attack, foot, lean = notes_of(mind), 0, 0, 0
+    near = far = filled(0)
+    for side in range(setup.side_count):
+        end = game.sides[side].end_unit * (not is_enemy(setup, mind.side, side))
+        for index in range(game.sides[side].first_unit, end):
+            unit, kind = game.units[index], setup.kinds[game.units[index].kind]
+            own = kind.attack * is_known(mind, unit)
+            attack, foot = attack + own, foot + own * (unit.category == Category.INFANTRY)
+            ends = min(FARTHEST_REACH, kind.range + kind.second_move)
+            near = near + where(places(0) >= ends, own, 0)
+            far = far + where(places(LANES) >= ends, own, 0)
+            if unit.category == Category.OGRE:
+                lean += 2 * own + unit.stock * is_known(mind, unit)
+    put_lanes(notes.caught, 0, near)
+    put_lanes(notes.caught, LANES, far)
+    notes.own_attack, notes.foot_share, notes.ogre_led = (
+        attack,
+        foot / max(1, attack),
+        lean > attack,
+    )
+
+
+@kernel
 def appraise(setup: Setup, game: Game, mind: Mind) -> None:
     """Fix the objective and the prices for this step. A side out to kill or expand goes by VP."""
     notes = notes_of(mind)
     take_stance(setup, game, mind)
+    if setup.rules.has_batteries:
+        _weigh_friends(setup, game, mind)
     notes.by_vp = notes.stance == EXPAND
     for side in range(setup.side_count):
         notes.by_vp |= has_goal(setup, mind.side, Aim.KILL, side)

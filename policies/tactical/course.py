@@ -5,7 +5,7 @@ from policies.shared.intent import intent_of
 from policies.shared.objective import Posture, find_objective, must_clear, travel_map
 from policies.shared.verdicts import level_after
 from policies.tactical.factors import doublings
-from policies.tactical.notes import FARTHEST_REACH, notes_of
+from policies.tactical.notes import notes_of
 from policies.tactical.strength import has_arms, is_known
 from policies.tactical.weights import (
     AMBUSH,
@@ -19,7 +19,6 @@ from policies.tactical.weights import (
     weights_of,
 )
 from simcore.compiled import kernel
-from simcore.compiled.lanes import LANES, filled, places, put_lanes, where
 from simcore.rules.detachments import way_out
 from simcore.rules.goals import has_destroyed_all, has_work_to_destroy
 from simcore.rules.stacks import is_enemy
@@ -36,45 +35,18 @@ _LULL = 2  # turns without a loss, after which a pursuit is given up
 
 
 @kernel
-def _count_fighters(setup: Setup, game: Game, mind: Mind, side: int) -> int:
-    """Fill `census` for one side, and return its Ogres' treads and twice their attack."""
-    census, lean = notes_of(mind).census, 0
-    for k in range(0, setup.kind_count, LANES):
-        put_lanes(census, k, filled(0))
-    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
-        unit = game.units[index]
-        counts = is_known(mind, unit)
-        census[unit.kind] += counts
-        if unit.category == Category.OGRE:
-            lean += (2 * setup.kinds[unit.kind].attack + unit.stock) * counts
-    return lean
-
-
-@kernel
-def _weigh_forces(setup: Setup, game: Game, mind: Mind) -> bool:
-    """Whether most of the enemy's strength, treads included, is in Ogres. Notes the side's mix."""
-    notes, theirs, ours, foot, own, enemy = notes_of(mind), 0, 0, 0, 0, 0
-    near = far = filled(0)
+def _faces_ogres(setup: Setup, game: Game, mind: Mind) -> bool:
+    """Whether most of the enemy's strength, treads included, is in Ogres. Notes its attack."""
+    attack, lean = 0, 0
     for side in range(setup.side_count):
-        lean, is_hostile = (
-            _count_fighters(setup, game, mind, side),
-            is_enemy(setup, mind.side, side),
-        )
-        ours, theirs = ours + lean * (not is_hostile), theirs + lean * is_hostile
-        for k in range(setup.kind_count):
-            kind, attack = setup.kinds[k], setup.kinds[k].attack * notes.census[k]
-            if is_hostile:
-                enemy += attack
-            elif attack > 0:
-                own, foot = own + attack, foot + attack * (kind.category == Category.INFANTRY)
-                ends = min(FARTHEST_REACH, kind.range + kind.second_move)
-                near = near + where(places(0) >= ends, attack, 0)
-                far = far + where(places(LANES) >= ends, attack, 0)
-    put_lanes(notes.caught, 0, near)
-    put_lanes(notes.caught, LANES, far)
-    notes.foot_share, notes.ogre_led = foot / max(1, own), ours > own
-    notes.own_attack, notes.enemy_attack = own, enemy
-    return theirs > enemy
+        end = game.sides[side].end_unit * is_enemy(setup, mind.side, side)
+        for index in range(game.sides[side].first_unit, end):
+            unit, own = game.units[index], setup.kinds[game.units[index].kind].attack
+            attack += own * is_known(mind, unit)
+            if unit.category == Category.OGRE:
+                lean += (2 * own + unit.stock) * is_known(mind, unit)
+    notes_of(mind).enemy_attack = attack
+    return lean > attack
 
 
 @kernel
@@ -120,7 +92,7 @@ def take_stance(setup: Setup, game: Game, mind: Mind) -> None:
         notes.outlook.ground = _find_ground(setup, game, mind)
         notes.stance = CONTEST if notes.outlook.ground < _LOST_GROUND else notes.stance
     waits = notes.stance == Posture.GUARD or notes.stance == Posture.HUNT
-    if setup.rules.has_batteries and _weigh_forces(setup, game, mind) and waits:
+    if setup.rules.has_batteries and _faces_ogres(setup, game, mind) and waits:
         notes.stance = BESIEGED if notes.is_siege else AMBUSH
 
 

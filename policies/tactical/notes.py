@@ -62,7 +62,6 @@ class Notes(Record):
     prey: I32  # the foremost of an enemy's escorted units, for a hunter; else NOBODY
     foot_share: F64  # of the side's attack strength; these seven only where there are Ogres
     caught: Annotated[Row[I32], FARTHEST_REACH + 1]  # the attack that fires and ends so near
-    census: Annotated[Row[I32], MAX_KINDS]  # of the side being weighed
     own_attack: I32
     enemy_attack: I32
     own_parts: Parts  # what the worth of each part of an Ogre is multiplied by
