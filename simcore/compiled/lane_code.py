@@ -1,6 +1,7 @@
 """The compiled form of `lanes`: LLVM's vectors, which it fits to any processor."""
 
 import ctypes
+import functools
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -220,6 +221,12 @@ def _highest(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 @_define(_one_of)
 def _lowest(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return _reduce(builder, "<", args[0])
+
+
+@_define(lambda _: types.int64)
+def _total(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    lanes = (builder.sext(builder.extract_element(args[0], _LANE(k)), WORD) for k in range(LANES))
+    return functools.reduce(builder.add, lanes)
 
 
 @_define(lambda _: types.int64)

@@ -107,6 +107,12 @@ def lowest(values: Lanes) -> Any:
 
 
 @_primitive
+def total(values: Lanes) -> int:
+    """Of whole numbers."""
+    return int(values.sum())
+
+
+@_primitive
 def bits(flags: Lanes) -> int:
     """The first lane is the lowest bit."""
     return sum(1 << lane for lane in range(LANES) if flags[lane])

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from simcore.compiled import I32, Record, Row, kernel, overlay, record, size_of
+from simcore.compiled.lanes import LANES, filled, lanes_of, places, total
 from simcore.state.game import Game
 from simcore.state.limits import MAX_HEXES, MAX_UNITS
 from simcore.state.setup import Setup
@@ -30,7 +31,7 @@ def _long_rows(layout: Any, offset: int) -> Iterator[tuple[int, int, int]]:
             yield from _long_rows(field, offset + getattr(layout, name).offset)
     elif issubclass(layout, ctypes.Array):
         item, length = ctypes.sizeof(layout._type_), layout._length_
-        if length in (MAX_HEXES, MAX_UNITS):
+        if length in (MAX_HEXES, MAX_UNITS, MAX_UNITS + LANES):
             yield offset, item, length
         else:
             for k in range(length):
@@ -43,12 +44,12 @@ _ROWS = np.array([*_long_rows(Game, 0), (size_of(Game), 0, 0)])
 @kernel
 def checksum(setup: Setup, game: Game) -> int:
     """Of all but the hexes and the units that the scenario does not have."""
-    words, total, start = _words_of(game).words, 0, 0
+    words, sums, start = _words_of(game).words, filled(0), 0
     for row in range(len(_ROWS)):
         offset, item, length = _ROWS[row, 0], _ROWS[row, 1], _ROWS[row, 2]
         used = setup.board.hexes if length == MAX_HEXES else setup.unit_count
-        end = (offset + item * used + _WORD - 1) // _WORD
-        for k in range(max(0, start), min(end, _WORDS)):  # so that no index needs a check
-            total += words[k] * (k + 1)
+        for k in range(start, (offset + item * used + _WORD - 1) // _WORD, LANES):
+            factors = 2 * places(k) + 1  # odd, so that no change is lost as the sums wrap
+            sums = sums + factors * lanes_of(words, min(k, _WORDS - LANES))
         start = (offset + item * length) // _WORD
-    return total
+    return total(sums)

@@ -9,8 +9,10 @@ import time
 from pathlib import Path
 
 # It saves far more often than usual, so that a kill is likely to fall inside a write.
+# It heeds Ctrl-C even where the tests run in a shell's background, which would have it ignored.
 EAGER = (
-    "import experiments.batches.playing as p, experiments.cli as c; p.SAVE_SECONDS = 0; c.main()"
+    "import signal, experiments.batches.playing as p, experiments.cli as c; p.SAVE_SECONDS = 0; "
+    "signal.signal(signal.SIGINT, signal.default_int_handler); c.main()"
 )
 DASK = Path(sys.executable).with_name("dask")
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]

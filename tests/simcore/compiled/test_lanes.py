@@ -34,7 +34,7 @@ def work(lists: Lists, count: int, bar: int) -> None:
         most, bit_set = ln.larger(most, score), ln.bits(is_kept | (weight <= 0.1))
         lists.found[k], lists.found[k + 1] = bit_set, ln.bit_count(bit_set)
         lists.found[k + 2], lists.found[k + 3] = ln.first_bit(bit_set | 256), ln.lowest(value)
-    lists.best = ln.highest(most)
+    lists.best = ln.highest(most) + ln.total(ln.lanes_of(lists.wholes, 0))
 
 
 @pytest.mark.parametrize("seed", range(10))
