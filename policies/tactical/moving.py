@@ -6,7 +6,7 @@ from policies.tactical.bearings import take_bearings
 from policies.tactical.duels import overrun_gain
 from policies.tactical.ground import score_hexes
 from policies.tactical.lineup import plan_moves
-from policies.tactical.notes import notes_of
+from policies.tactical.notes import WORST, notes_of
 from policies.tactical.prospects import list_prospects, profile_of, promise_fire
 from policies.tactical.rams import best_ram
 from policies.tactical.routes import pick_rally
@@ -45,7 +45,6 @@ from simcore.state.game import Game
 from simcore.state.limits import MAX_HEXES, MAX_MODES, MAX_PATH, NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
-_WORST = -1e300
 _FOLLOW_UP = 0.5  # the winners of an overrun still fire, but its victims were among their targets
 
 
@@ -111,13 +110,13 @@ def _best_free_hex(setup: Setup, game: Game, mind: Mind) -> int:
     """The first of the best with room and no enemy. It lists the hexes that have one."""
     notes, reach = notes_of(mind), notes_of(mind).reach
     load, room = game.sides[mind.side].load, setup.rules.stack_load - notes.bearing.load
-    most, best, notes.contested_count = filled(_WORST), filled(0), 0
+    most, best, notes.contested_count = filled(WORST), filled(0), 0
     for k in range(0, reach.count, LANES):
         score = lanes_of(notes.standing, k) + lanes_of(notes.firing, k)
         is_held = look_up(game.held, reach.hexes, k) & reach.enemies != 0
         is_free = (look_up(load, reach.hexes, k) <= room) & ~is_held
         is_free = (is_free | (lanes_of(reach.hexes, k) == reach.start)) & (places(k) < reach.count)
-        score = where(is_free, score, _WORST)
+        score = where(is_free, score, WORST)
         best, most = where(score > most, places(k), best), larger(score, most)
         held = bits(is_held & (places(k) < reach.count))
         while held != 0:
@@ -125,7 +124,7 @@ def _best_free_hex(setup: Setup, game: Game, mind: Mind) -> int:
             notes.contested_count += 1
     notes.score = highest(most)
     first = lowest(where(most == notes.score, best, MAX_HEXES))
-    return reach.hexes[first] if notes.score > _WORST else NOWHERE
+    return reach.hexes[first] if notes.score > WORST else NOWHERE
 
 
 @kernel

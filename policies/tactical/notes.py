@@ -46,6 +46,7 @@ THREAT_SCALE = 16  # threat maps hold sixteenths of an attack strength
 LEAST_WORTH = 0.25
 STAYS = -1000
 UNKNOWN = -1
+WORST = -1e300  # below any score
 KEY = 0x5EED << 44  # junk is most unlikely to pass for a key that starts so
 FARTHEST_REACH = 15  # hexes; beyond this, no weapon is told from another
 TASTES = 8  # how many routes, from the shortest to the most sheltered, a game picks from

@@ -47,18 +47,18 @@ class Outline:
 
 def idle_switches(scenario: OgreScenario, units: list[UnitType], board: Map) -> set[str]:
     """The switches that a case gives nothing to act on, whatever their values."""
-    builds = any(side.may_build for side in scenario.sides.values())
+    case = Outline(scenario, units)
+    builds = any(side.may_build for side in case.sides)
     matters = {
-        "rearming": any(unit.can_be_rearmed for unit in units),
+        "rearming": case.has("can_be_rearmed"),
         "gev_pc_price": any(unit.code == bundled_units()["gev-pc"].code for unit in units),
-        "anti_air": any(unit.flies for unit in units),
+        "anti_air": case.has("flies"),
         "thick_ice": any(board.chart.terrain[name].thick_cost for name in board.mix()),
         "builds_per": builds,
         "build_tiers": builds,
         "ogre_repair": any(unit.arms or (builds and unit.category == "ogre") for unit in units),
-        "dig_in": any(unit.digs_in_as for unit in units),
+        "dig_in": case.has("digs_in_as"),
     }
-    case = Outline(scenario, units)
     matters |= {rule.switch: bool(rule.is_needed(case)) for rule in RULES.values() if rule.switch}
     return {name for name, does in matters.items() if not does}
 

@@ -5,7 +5,7 @@ from policies.shared.objective import Posture
 from policies.tactical.counsel.errands import destination, nearest_foe, start_beside
 from policies.tactical.counsel.sorties import should_board
 from policies.tactical.deploying import SAMPLES
-from policies.tactical.notes import notes_of
+from policies.tactical.notes import WORST, notes_of
 from policies.tactical.survey import survey_all
 from policies.tactical.weights import weights_of
 from simcore.addons.airlift import disembark_fault, embark_fault
@@ -23,14 +23,12 @@ from simcore.state.game import Game
 from simcore.state.limits import GROUP, NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
-_WORST = -1e300
-
 
 @kernel
 def _order_drop(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     """Into the best cover at hand, and then toward the objective."""
     unit, aircraft = game.units[counter], game.units[game.units[counter].carrier]
-    best, most, place = NOWHERE, _WORST, destination(setup, game, mind, aircraft.hex)
+    best, most, place = NOWHERE, WORST, destination(setup, game, mind, aircraft.hex)
     is_there = aircraft.disabled != Disabled.NO or place == NOWHERE
     weights = weights_of(mind.weights).air
     is_there = is_there or setup.board.distance[aircraft.hex][place] <= weights.drop_zone

@@ -5,7 +5,7 @@ from policies.shared.hexes import is_flipped, nearest_of
 from policies.shared.objective import is_leaving
 from policies.tactical.counsel.errands import destination, nearest_foe
 from policies.tactical.counsel.sorties import BEFORE_OWN_TURN, brief
-from policies.tactical.notes import notes_of
+from policies.tactical.notes import WORST, notes_of
 from policies.tactical.outlook import find_patience
 from policies.tactical.survey import survey_all
 from policies.tactical.weights import weights_of
@@ -27,7 +27,6 @@ from simcore.state.joins import AddOn
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
-_WORST = -1e300
 _LOW_EXPOSURE = 1.5  # what a point more on the die is worth, as a multiple of the attack
 _SHARED = 2.0  # an enemy has other targets too
 _LEAST_CARE = 0.1  # the caution that is left when all patience is gone
@@ -139,7 +138,7 @@ def _order_sortie(setup: Setup, game: Game, mind: Mind, index: int) -> bool:
     sortie, unit, board = notes_of(mind).sortie, game.units[index], setup.board
     air = setup.kinds[unit.kind].air
     brief(setup, game, mind, index)
-    sortie.score, sortie.to = _WORST, NOWHERE
+    sortie.score, sortie.to = WORST, NOWHERE
     if unit.altitude == Altitude.GROUND or air.least == 0:
         sortie.score = _score(setup, game, mind, unit, unit.hex, unit.altitude)
     span, may_land = (
