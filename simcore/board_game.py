@@ -53,6 +53,7 @@ class BoardGame(RuleSet[OgreScenario, OgreCase, UnitType]):
         purposes = {
             ("reloads", "reloaded from it"): unit.category == "pack",
             ("rearmings", "rearmed a unit"): unit.works == "spare-missile",
+            ("mines_laid", "laid a mine"): unit.works == "spare-mine",
             ("smoke_rounds", "used a smoke round"): unit.works == "smoke-round",
             ("directed_attacks", "directed an attack"): unit.directs,
             ("airlifts", "set down a passenger"): unit.seats and not unit.attack,

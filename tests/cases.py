@@ -1,16 +1,22 @@
 """The cases that tests play, and ways to load them."""
 
+import contextlib
 import functools
+import itertools
 import os
 from pathlib import Path
 from unittest import mock
 
 from policies.catalog import find_player
 from simcore.encode.scenario import encode
+from simcore.errors import InputError
 from simcore.files.changes import Changes
 from simcore.files.loading import load_case
+from simcore.files.ogre_facts import OgreVocabulary
 from simcore.files.reading import DATA, bundled, read_toml
 from simcore.ogre_engine import OgreEngine
+from simcore.state.events import EVENT_NAMES
+from tests.data.crowding import CROWDING
 
 FOLDER = Path(__file__).parent / "data"
 MELEE, CLASH = str(FOLDER / "melee.toml"), str(FOLDER / "clash.toml")
@@ -23,6 +29,17 @@ ADVANCED = [str(FOLDER / "advanced.toml") + suffix for suffix in ("", ":other", 
 FOUNDRY = str(FOLDER / "foundry.toml")
 ARSENALS += [*ADVANCED, FOUNDRY, f"{FOUNDRY}:depot"]
 ALLIES = [str(FOLDER / "allies.toml") + suffix for suffix in ("", ":ram", ":missiles")]
+RIDGE, BREAKOUT = str(FOLDER / "ridge.toml"), str(FOLDER / "breakout.toml")
+# Lopsided games that are scored by the clock or by exits.
+_RIDGES = ("open-ended", "speed", "late", "fleeting", "fixed", "short")
+_BREAKOUTS = ("timed", "at-goal", "relief", "slow-relief")
+ENDINGS = [RIDGE, *(f"{RIDGE}:{variant}" for variant in _RIDGES)]
+ENDINGS += [BREAKOUT, *(f"{BREAKOUT}:{variant}" for variant in _BREAKOUTS)]
+CROSSING = str(FOLDER / "crossing.toml")
+CROWDED = [CROSSING, f"{CROSSING}:riders-stack", f"{CROSSING}:infantry-stops-ogres"]
+WORKSHOP = str(FOLDER / "workshop.toml")
+CROWDED += [WORKSHOP, f"{WORKSHOP}:grapple"]
+PLAYERS = ["tactical", "rush", "random"]
 _FILES = {name: read_toml(DATA / "scenarios" / f"{name}.toml") for name in bundled("scenarios")}
 EVERY_CASE = [
     name + suffix
@@ -47,15 +64,26 @@ def case(*settings, name="forlorn-hope", unset=()):
     return load_case(name, Changes(settings, unset))
 
 
-def shortened(name):
-    """Settings that keep a war of 200 turns to its first 24, unless the tests are scaled up."""
-    return ["rules.turn_limit=24"] * (name.startswith("rts") and SCALE <= 1)
+def quantities(loaded):
+    """Every fact that a case's conditions can read, as the product sums it from a row's columns.
+
+    The keys are tuples of a fact's name and its arguments.
+    """
+    sides = {side.name: side for side in loaded.sides}
+    rules, found = loaded.scenario.rules, {(name,): {name: 1} for name in ("turns", "full_turns")}
+    vocabulary = OgreVocabulary(sides, loaded.units, loaded.columns, EVENT_NAMES, rules)
+    for name, function in vocabulary.functions().items():
+        choices = [valid for _, valid in function.parameters]
+        for count in range(len(choices) - function.optional, len(choices) + 1):
+            for arguments in itertools.product(*choices[:count]):
+                with contextlib.suppress(InputError):  # such as an event that cannot happen
+                    found[name, *arguments] = function.build(*arguments)
+    return found
 
 
-def players_for(name, baseline):
-    """A variant meets one baseline here and the other elsewhere, unless the tests are scaled up."""
-    is_variant = name in BUNDLED and ":" in name and SCALE <= 1
-    return ["tactical", baseline] if is_variant else ["tactical", "rush", "random"]
+def value_in(row, quantity):
+    """The value of one of the `quantities`, in a row of facts by column name."""
+    return sum(weight * (row[column] if column else 1) for column, weight in quantity.items())
 
 
 @functools.lru_cache(maxsize=4)
@@ -65,9 +93,13 @@ def _encoded(name, settings):
     return loaded, encode(loaded)
 
 
+def _player(name):
+    return CROWDING if name == CROWDING.name else find_player(name)
+
+
 def engine(name, *players, settings=()):
     """One player's name seats it at every side."""
     loaded, setup = _encoded(name, tuple(settings))
     names = players * len(loaded.sides) if len(players) == 1 else players
     with mock.patch("simcore.ogre_engine.encode", return_value=setup):
-        return OgreEngine(loaded, [find_player(player) for player in names])
+        return OgreEngine(loaded, [_player(player) for player in names])

@@ -340,6 +340,11 @@ class Table:
     def attack(self, names, target):
         self.do(Verb.ATTACK, names, target)
 
+    def work(self, names, task, target=None, path=()):
+        """An engineers' task, in the fire step of this turn."""
+        self.begin(Step.FIRE)
+        self.do(Verb.WORK, names, target, path, part=task)
+
     def ram(self, name, victim, *path):
         self.do(Verb.RAM, name, victim, path)
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from experiments.batches.study_file import MAX_CELLS, CaseTable, StudyFile
 from experiments.results.manifest import CaseRecord, describe_case
-from experiments.results.notes import case_notes
+from experiments.results.notes import case_notes, player_notes
 from experiments.results.studies.batch import Cell
 from experiments.running import cases
 from experiments.running.trust import trust_cure
@@ -155,7 +155,7 @@ class Grid:
                 parts = [f"{axis}={value}" for axis, value in (words | chosen).items()]
                 label = " ".join([case.label] * (bool(self.study.cases[1:]) or not parts) + parts)
                 record = describe_case(replace(case, label=label), list(players))
-                record.notes = list(notes)
+                record.notes = notes + player_notes(case, players)
                 self._share(record)
                 at = {key.path: value for key, value in zip(family.keys, point, strict=True)}
                 cell = Cell(case=case.label, values=at, policies=chosen, side=side)

@@ -20,12 +20,13 @@ _MOST_RUNS = 4
 
 
 def _chosen(result: Result, labels: Sequence[str]) -> list[Run]:
-    runs = {run.label: run for run in result.cases}
+    runs = result._by_label()
     for label in labels:
         if label not in runs:
             raise InputError(unknown("case", str(label), runs), source="--label")
-    labels = labels or list(dict.fromkeys(run.label for run in result._featured()))[:_MOST_RUNS]
-    return [runs[label] for label in dict.fromkeys(labels)]
+    chosen = [runs[label] for label in labels] or result._featured()
+    distinct = list({run.label: run for run in chosen}.values())
+    return distinct if labels else distinct[:_MOST_RUNS]
 
 
 def _cover(result: Result, runs: list[Run], title: str | None) -> Report:

@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from numpy.typing import ArrayLike
 
+from experiments.results import wording
 from experiments.results.base import Result
 from experiments.results.comparison import Comparison
 from experiments.results.manifest import Level, Manifest, Stored, case_of
@@ -20,13 +22,16 @@ from experiments.running.recipe import recipe
 from simcore.errors import InputError
 from simcore.files.case import Case
 from simcore.files.changes import Changes, Settings
-from simcore.files.judging import levels_of
+from simcore.files.columns import is_clock
+from simcore.files.expressions import Code, reads_clock
+from simcore.files.judging import evaluate, levels_of
 from simcore.files.loading import load_case
 from simcore.files.names import slug
 from simcore.files.patches import Patched, Tables, split_path
 from simcore.files.reading import Document, Format, Table
 from simcore.files.spelling import Speller
 from simcore.rule_sets import rule_set
+from simcore.state.codes import Fact, Status
 
 _WARNING = (
     "Rescored with no new play. The players aimed at the old victory levels, and might have played "
@@ -65,6 +70,39 @@ def _check_play(case: Case, run: Run) -> None:
         raise InputError(cause, "values")
 
 
+def _stored_facts(case: Case, run: Run, programs: list[Code]) -> dict[str, ArrayLike]:
+    """The columns that some programs read. Games of format 1 scored nothing for spent units."""
+    read = {step.column for code in programs for step in code if step.column}
+    for name in sorted(read.difference(run.games)):
+        column = case.columns[name]
+        is_used_up = column.fact == Fact.UNITS and column.status == Status.USED_UP
+        if not is_used_up and column.fact not in (Fact.LAUNCHED, Fact.CONVERTED):
+            cause = f"its games were stored without {name}; run it again"
+            raise InputError(cause, source=run.label)
+    return {name: run.games.get(name, 0) for name in read}
+
+
+def _clocks(case: Case) -> set[str]:
+    columns = {step.column for code in case.levels for step in code if step.column}
+    return set(filter(is_clock, columns))
+
+
+def _check_played_out(case: Case, run: Run) -> None:
+    """Refuse levels that read a new part of the clock, for games that stopped before their end.
+
+    Play went on while any fact that its own levels read could change.
+    """
+    record = run.record
+    own = {"victory": record.played_for, "values": record.played_values or {}}
+    played = case_of(record, **own) if record.played_for else case_of(record)
+    if reads_clock(case.end) and _clocks(case) - _clocks(played):
+        has_ended = evaluate(case.end, _stored_facts(case, run, [case.end]), len(run.games)) != 0
+        if early := int((~has_ended).sum()):
+            games = wording.counted(early, "game")
+            cause = f"the new levels read the clock, and {games} stopped before `end` held"
+            raise InputError(f"{cause}; run the case with them", source=run.label)
+
+
 def _rescored(run: Run, levels: Tables, changes: Changes) -> Run:
     old, values = run.record.scenario["victory"], run.record.scenario.get("values", {})
     tables = {"victory": levels.get("victory", old), "values": values | levels.get("values", {})}
@@ -81,10 +119,8 @@ def _rescored(run: Run, levels: Tables, changes: Changes) -> Run:
             _check_play(case, run)
     except InputError as error:
         raise patched.blame(error, run.label) from None
-    read = {step.column for code in case.levels for step in code if step.column}
-    for name in sorted(read.difference(run.games)):
-        raise InputError(f"its games were stored without {name}; run it again", source=run.label)
-    numbers = levels_of(case, {name: run.games[name] for name in read}, len(run.games))
+    _check_played_out(case, run)
+    numbers = levels_of(case, _stored_facts(case, run, case.levels), len(run.games))
     names = pd.Index(level.name for level in case.scenario.victory)
     update = {
         "levels": [Level(name=level.name, winner=level.winner) for level in case.scenario.victory],

@@ -19,6 +19,7 @@ class HexState:
     cut: bool = False  # its road or railway
     broken: tuple[str, ...] = ()  # the neighbours that a printed road or railway no longer reaches
     levelled: tuple[str, ...] = ()  # the neighbours that a printed ridge no longer bars
+    bridged: tuple[str, ...] = ()  # the neighbours to which engineers have bridged a stream
     trench: int = 0
     revetment: int = 0
     smoke: bool = False
@@ -90,6 +91,12 @@ class Ground:
 
     def _on_ridge_levelled(self, event: Happening) -> None:
         self._mark_side("levelled", event["hex"], event["across"])
+
+    def _on_stream_bridged(self, event: Happening) -> None:
+        if event["carries_road"]:
+            self._mark_side("broken", event["hex"], event["across"], marked=False)
+        else:
+            self._mark_side("bridged", event["hex"], event["across"])
 
     def _on_works(self, event: Happening) -> None:
         at, works = event["hex"], event["works"]

@@ -42,8 +42,8 @@ def stored_run(case: CaseLike | Run, label: str | None) -> Run | None:
             raise InputError("it picks a case of a saved comparison", source="--label")
         return None
     result = case if isinstance(case, Run) else load(str(case))
-    runs = {run.label: run for run in ([result] if isinstance(result, Run) else result.cases)}
-    if label is None and len(runs) > 1:
+    runs = result._by_label()
+    if label is None and len(result.cases) > 1:
         cause = f"it holds several cases; pick one with --label: {few_of(list(map(repr, runs)))}"
         raise InputError(cause, source=str(case))
     if label is not None and label not in runs:

@@ -54,7 +54,7 @@ def _fielded(run: Run, side: str, kind: str) -> float:
     }
     if f"{side}.factories" in run.games:
         return float(max(listed, fates.mean()))
-    if not options:
+    if not options and f"{side}.by_lot.{kind}" not in run.games:
         return max(listed, int(fates.max()))
     absent = sum(n * (1 - run.games[f"{side}.option.{name}"].mean()) for name, n in options.items())
     return float(max(listed - absent, fates.mean()))

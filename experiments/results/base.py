@@ -43,6 +43,10 @@ class Result(abc.ABC):
         """The runs that a report goes into, the most telling first."""
         return self.cases
 
+    def _by_label(self) -> "dict[str, Run]":
+        """The runs, under every name that `--label` takes."""
+        return {run.label: run for run in self.cases}
+
     def _all_games(self) -> pd.DataFrame:
         tables = {run.label: run.games for run in self.cases}
         return pd.concat(tables, names=["case"]).reset_index("case").reset_index(drop=True)

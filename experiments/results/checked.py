@@ -96,15 +96,17 @@ class Checked:
         units, unit_summary, rows = self._case.units, self._case.rule_set.unit_words, []
         for name, count in part.counts.items():
             bought = part.purchase.counts.get(name, 0)
-            for n, cost in ((bought, f"{bought * units[name].vp:g} VP"), (count - bought, "free")):
-                rows += [[f"{n} x {name}", cost, unit_summary(units[name])]] * bool(n)
+            free = round(count - bought, 9)
+            for n, cost in ((bought, f"{round(bought * units[name].vp, 2):g} VP"), (free, "free")):
+                if n:
+                    rows.append([f"{wording.amount(n)} x {name}", cost, unit_summary(units[name])])
         for name, spot in self._placed(part).items():
             where = f"{spot['unit']} in {spot['hex'] or 'a hex that the side picks'}"
             figures = unit_summary(units[spot["unit"]], spot.get("sp"))
             rows.append([name, "free", f"{where}: {figures}{damage_words(spot.get('lost', {}))}"])
         for pool, unspent in part.purchase.unspent.items():
             budget = f"of {part.table.budget[pool]:g} {pool} points"
-            rows.append(["unspent", f"{unspent:g} VP", budget])
+            rows.append(["unspent", f"{round(unspent, 4):g} VP", budget])
         return rows
 
     def _side(self, side: Side) -> str:

@@ -1,24 +1,27 @@
 """The record of what was played: enough to read the games without the scenario's files."""
 
 import json
-from collections import Counter
 from importlib import metadata
 from typing import Any, Literal
 
 import pydantic
 
 from experiments.buying.buyers import buyers_in
+from experiments.buying.forces import altered
 from experiments.results import wording
 from policies.custom.making import OwnPlayer
 from simcore.engine import Player
 from simcore.files.case import Case, read_scenario, resolve
+from simcore.files.detachments import total_counts
 from simcore.files.maps import MapFile, build_map
 from simcore.files.reading import validate
 from simcore.files.schema import BOARD_GAME
 from simcore.files.sides import Side
 from simcore.rules import RULES_VERSION
+from simcore.state.codes import Fact
 
-FORMAT = 1
+FORMAT = 2  # format 1 differs only in that its forces are whole numbers
+Counts = dict[str, int | float]  # a mean, where a lot draws the force
 _MOST_IN_FULL = 20  # cases
 _REPEATED = ("policies", "map", "units", "scenario", "columns")
 
@@ -47,10 +50,10 @@ class CaseRecord(pydantic.BaseModel):
     label: str
     levels: list[Level]
     policies: dict[str, Seat]
-    forces: dict[str, dict[str, int]]
+    forces: dict[str, Counts]
     # By side and option, those of its `forces` that it fields only under that option.
-    options: dict[str, dict[str, dict[str, int]]] = {}
-    bought: dict[str, dict[str, int]] = {}  # by side or detachment, without what is free
+    options: dict[str, dict[str, Counts]] = {}
+    bought: dict[str, Counts] = {}  # by side or detachment, without what is free
     columns: list[str]
     scenario: dict[str, Any]  # after its variants and settings
     units: dict[str, dict[str, Any]]
@@ -72,13 +75,17 @@ class CaseRecord(pydantic.BaseModel):
         apart: Any = {"notes": True, "cpu_seconds": True, "policies": seats}
         return self.model_dump(mode="json", exclude=apart)
 
-    def bought_by(self, buyer: str) -> dict[str, int]:
+    def bought_by(self, buyer: str) -> Counts:
         return (self.bought or self.forces)[buyer]
 
     def force_words(self, side: str) -> str:
         if len(options := self.options.get(side, {})) < 2:
             return wording.force(self.forces[side])
-        always = Counter(self.forces[side]) - sum(map(Counter, options.values()), Counter[str]())
+        always = {
+            kind: rest
+            for kind, count in self.forces[side].items()
+            if (rest := round(count - sum(own.get(kind, 0) for own in options.values()), 9))
+        }
         either = " or ".join(f"{name} ({wording.force(own)})" for name, own in options.items())
         return f"{wording.force(always)}, and {either}" if always else either
 
@@ -145,12 +152,11 @@ def describe_player(player: Player) -> Seat:
     return seat
 
 
-def _by_option(side: Side) -> dict[str, dict[str, int]]:
-    counts = {option: Counter[str]() for option in side.options}
-    for part in side.detachments:
-        if part.table.option:
-            counts[part.table.option].update(part.counts)
-    return {option: dict(own) for option, own in counts.items()}
+def _by_option(side: Side) -> dict[str, Counts]:
+    return {
+        option: total_counts(part for part in side.detachments if part.table.option == option)
+        for option in side.options
+    }
 
 
 def describe_case(case: Case, players: list[Player]) -> CaseRecord:
@@ -177,9 +183,20 @@ def describe_case(case: Case, players: list[Player]) -> CaseRecord:
     )
 
 
+def _as_bought(record: CaseRecord, case: Case) -> Case:
+    """Format 1 drew no lots: each of its games had the one force that it records."""
+    for buyer, part in buyers_in(case).items():
+        if part.purchase.draws[1:]:
+            force = {kind: int(count) for kind, count in record.bought_by(buyer).items()}
+            case = altered(case, buyer, force=force)
+    return case
+
+
 def case_of(record: CaseRecord, **tables: Any) -> Case:
     """It needs neither the scenario's file nor the map's. `tables` replace its own."""
     given = {key: table for key, table in tables.items() if table is not None}
     scenario = read_scenario(record.scenario | given)
     board = build_map(validate(MapFile, record.map), scenario.chart())
-    return resolve(record.label, scenario, board)
+    case = resolve(record.label, scenario, board)
+    lots = [name for name, column in case.columns.items() if column.fact == Fact.BY_LOT]
+    return case if {*lots} <= {*record.columns} else _as_bought(record, case)

@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from experiments.buying.buyers import buyer_words, buyers_in
 from experiments.results import wording
+from experiments.results.clock_notes import clock_notes
 from experiments.results.games import Games
+from simcore.engine import Player
 from simcore.files.cards import UnitCard
 from simcore.files.case import Case
 from simcore.files.names import folded
@@ -91,7 +93,7 @@ def case_notes(case: Case, tried: Sequence[str] = ()) -> list[str]:
     units = {**case.units, **{name: known[name] for name in tried if name not in case.units}}
     notes += unit_notes(units) + case.rule_set.notes(case, units)
     notes += _idle_rules(case, list(units.values())) + _idle_regions(case.scenario)
-    notes += _unclaimed_levels(case.scenario)
+    notes += _unclaimed_levels(case.scenario) + clock_notes(case)
     read = {step.column for code in (*case.levels, case.end) for step in code if step.column}
     events = sorted(name for name in read if case.columns[name].fact in (Fact.EVENT, Fact.RUINED))
     for name in (name for name in events if not name.endswith(".turns_held")):
@@ -105,11 +107,28 @@ def case_notes(case: Case, tried: Sequence[str] = ()) -> list[str]:
     elif idle:
         notes.append(f"{idle[0]} is set, but no side fields that unit.")
     for buyer, part in buyers_in(case).items():
+        if part.purchase.draws[1:]:
+            notes.append(
+                f"The {buyer_words(buyer)}'s `fill` has a tie, which each game settles by lot. "
+                f"In the mean it buys {wording.force(part.purchase.counts)}."
+            )
         for pool, unspent in part.purchase.unspent.items():
             if unspent:
-                left = f"{unspent:g} VP of its {pool} budget"
+                left = f"{round(unspent, 4):g} VP of its {pool} budget"
                 notes.append(f"The {buyer_words(buyer)} leaves {left} unspent.")
     return notes
+
+
+def player_notes(case: Case, players: Sequence[Player]) -> list[str]:
+    """Name each function of a user's player that the case's rules never call."""
+    if dict(case.scenario.rules).get("casualties") != "random":
+        return []
+    return [
+        f"A die picks casualties, so the `casualty` function of {player.name} is never asked. "
+        'Set rules.casualties="owner" to use it.'
+        for player in players
+        if "casualty" in player.places
+    ]
 
 
 def unused_equipment(case: Case, games: Games) -> list[str]:

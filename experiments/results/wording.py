@@ -26,8 +26,10 @@ def points(estimate: Estimate) -> list[str]:
 
 
 def figures(value: float, low: float, high: float) -> list[str]:
-    """To the decimal place that the interval's width warrants."""
+    """To the decimal place that the interval's width warrants. Its ends are rounded outwards."""
     places = 1 if high <= low else max(0, min(6, math.ceil(math.log10(4 / (high - low)))))
+    scale = 10**places
+    low, high = math.floor(round(low * scale, 6)) / scale, math.ceil(round(high * scale, 6)) / scale
     return [f"{figure:.{places}f}" for figure in (value, low, high)]
 
 
@@ -79,8 +81,13 @@ def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}" + "s" * (count != 1)
 
 
-def force(counts: Mapping[str, int]) -> str:
-    return ", ".join(f"{count} {name}" for name, count in counts.items() if count) or "nothing"
+def amount(mean: float) -> str:
+    """A count or a sum of VP, which may be a mean over the draws of a lot."""
+    return f"{mean:.2f}".rstrip("0").removesuffix(".")
+
+
+def force(counts: Mapping[str, float]) -> str:
+    return ", ".join(f"{amount(n)} {name}" for name, n in counts.items() if n) or "nothing"
 
 
 def verdict(side: str, before: float, after: float, change: Estimate) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 
 from experiments.results.games import Games
 from experiments.results.manifest import describe_case
-from experiments.results.notes import case_notes, play_notes
+from experiments.results.notes import case_notes, play_notes, player_notes
 from experiments.results.run import Run
 from experiments.running import runner
 from experiments.running.cases import MAX_SEED, whole_number
@@ -114,7 +114,8 @@ class Lab:
     def _run(self, trial: Trial, played: Played) -> Run:
         games = Games(runner.games_table(trial.case, played.columns))
         record = describe_case(trial.case, list(trial.players))
-        record.notes = [*trial.notes, *case_notes(trial.case), *play_notes(trial.case, games)]
+        known = case_notes(trial.case) + player_notes(trial.case, trial.players)
+        record.notes = [*trial.notes, *known, *play_notes(trial.case, games)]
         record.cpu_seconds = played.cpu_seconds
         return Run(record, self._seed_of(trial), games)
 

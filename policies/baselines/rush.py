@@ -10,7 +10,6 @@ from policies.shared.objective import (
     find_objective,
     has_place,
     is_leaving,
-    must_clear,
     travel_map,
 )
 from policies.shared.shots import (
@@ -34,7 +33,7 @@ from simcore.rules.odds import HALVES, column
 from simcore.rules.orders import order_move, order_task
 from simcore.rules.overrun import again_fault
 from simcore.rules.reach import can_leave_from, flood, left_at
-from simcore.rules.stacks import enemy_holds
+from simcore.rules.stacks import enemy_holds, nth_after
 from simcore.state.codes import WEAPONS, Category, Column, Verb, Weapon
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
@@ -83,7 +82,8 @@ def plan(setup: Setup, game: Game, mind: Mind) -> None:
 def _chase_nearest(setup: Setup, game: Game, side: int, start: int, objective: Objective) -> None:
     """A guard or a hunter has no place to go, so its goal is the nearest enemy."""
     objective.hex, objective.region, least = start, NOWHERE, FAR
-    for index in range(setup.unit_count):
+    for k in range(setup.unit_count):
+        index = nth_after(setup, side, k)
         enemy = game.units[index]
         if may_be_fighter(enemy) and is_enemy_target(setup, game, side, index):
             distance = setup.board.distance[start][enemy.hex]
@@ -95,7 +95,8 @@ def _chase_nearest(setup: Setup, game: Game, side: int, start: int, objective: O
 def _is_chasing(setup: Setup, objective: Objective, counter: int, start: int) -> bool:
     """So is an escort's, and that of a counter in a region that must be cleared."""
     if objective.posture == Posture.HOLD:
-        return must_clear(setup) and setup.regions[objective.region].holds[start]
+        must_clear = setup.sides[setup.pieces[counter].side].must_clear
+        return must_clear and setup.regions[objective.region].holds[start]
     return objective.posture != Posture.ASSAULT and not is_leaving(setup, objective, counter)
 
 
@@ -172,7 +173,8 @@ def _pool(setup: Setup, game: Game, mind: Mind, target: int, part: int) -> int:
 def fire(setup: Setup, game: Game, mind: Mind) -> bool:
     """Treads count as a shot at 1-1."""
     best, best_part, best_odds = NOBODY, 0, 0
-    for target in range(setup.unit_count):
+    for k in range(setup.unit_count):
+        target = nth_after(setup, mind.side, k)
         for part in range(Weapon.TREADS + 1 if may_attack(setup, game, mind.side, target) else 0):
             odds = (
                 _pool(setup, game, mind, target, part)

@@ -1,5 +1,6 @@
 """Where the units of an `escort` goal are, and where they are going."""
 
+from policies.shared.hexes import nth_about
 from simcore.compiled import kernel
 from simcore.rules.detachments import detachment_of, entry_of
 from simcore.rules.goals import FAR
@@ -8,6 +9,7 @@ from simcore.rules.paths import will_move_again
 from simcore.rules.stacks import is_enemy
 from simcore.state.board import DIRECTIONS
 from simcore.state.codes import Aim
+from simcore.state.frame import Mind
 from simcore.state.game import Game
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.setup import Setup
@@ -50,7 +52,8 @@ def lead_charge(setup: Setup, game: Game, side: int) -> int:
 
 @kernel
 def enemy_charge(setup: Setup, game: Game, side: int) -> int:
-    for other in range(setup.side_count):
+    for seat in range(1, setup.side_count):
+        other = (side + seat) % setup.side_count
         lead = lead_charge(setup, game, other) if is_enemy(setup, side, other) else NOBODY
         if lead != NOBODY:
             return lead
@@ -58,13 +61,13 @@ def enemy_charge(setup: Setup, game: Game, side: int) -> int:
 
 
 @kernel
-def down_the_road(setup: Setup, game: Game, charge: int, hexes: int) -> int:
+def down_the_road(setup: Setup, game: Game, mind: Mind, charge: int, hexes: int) -> int:
     """Where an escorted unit will be after so many hexes, or NOWHERE."""
     unit, at = game.units[charge], whereabouts(setup, game, charge)
     travel = setup.regions[convoy_exit(setup, game, unit.side)].travel[setup.kinds[unit.kind].mode]
     for _ in range(0 if at == NOWHERE else hexes):
-        neighbour = setup.board.neighbour[at]
+        here = at
         for k in range(DIRECTIONS):
-            there = neighbour[k]
+            there = nth_about(setup, mind, here, k)
             at = there if there != NOWHERE and travel[there] < travel[at] else at
     return at

@@ -10,11 +10,11 @@ from simcore.compiled.lanes import LANES, Reals, larger, look_up, prefetch, put_
 from simcore.rules.defense import cover
 from simcore.rules.detachments import zone_of
 from simcore.rules.dice import below
-from simcore.rules.groups import is_fighter
+from simcore.rules.flooding import nth_direction, nth_hex
 from simcore.rules.reach import clear_reach
 from simcore.rules.setting_up import deploy_fault
 from simcore.rules.stacks import has_room, load_of
-from simcore.state.board import DIRECTIONS, VECTOR, Distances, Region
+from simcore.state.board import DIRECTIONS, ORDERS, VECTOR, Distances, Region
 from simcore.state.codes import Category
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
@@ -49,24 +49,27 @@ def random_start(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
 
 
 @kernel
-def is_flipped(mind: Mind) -> bool:
-    """Ties between hexes fall one way or the other by the game, so no end of a map is favoured."""
-    return bool(mind.stream.key >> np.uint64(63) != np.uint64(0))
+def search_order(mind: Mind) -> int:
+    """The order of this game's searches. It varies, so that ties favour no direction."""
+    return int(np.int64(mind.stream.key >> np.uint64(32)) % ORDERS)
+
+
+@kernel
+def nth_about(setup: Setup, mind: Mind, at: int, k: int) -> int:
+    """A hex's `k`th neighbour in this game's search order, or NOWHERE. For -1, the hex itself."""
+    return at if k < 0 else setup.board.neighbour[at][nth_direction(search_order(mind), k)]
 
 
 @kernel
 def open_reach(setup: Setup, mind: Mind, reach: Reach) -> None:
     clear_reach(setup, reach)
-    reach.flipped = is_flipped(mind)
+    reach.order = search_order(mind)
 
 
 @kernel
 def lead_unit(setup: Setup, game: Game, side: int) -> Unit:
-    """The last of a side's fighting units, which stands for how the side moves."""
-    index = game.sides[side].end_unit - 1
-    while index > game.sides[side].first_unit and not is_fighter(game.units[index]):
-        index -= 1
-    return game.units[index]
+    """A unit that moves as most of a side's strength does."""
+    return game.units[setup.sides[side].lead_unit]
 
 
 @kernel
@@ -84,13 +87,13 @@ def short_of(setup: Setup, mode: int, points: int, start: int) -> Distances:
 
 
 @kernel
-def ahead_of(setup: Setup, unit: Unit, goal: int, hexes: int) -> int:
+def ahead_of(setup: Setup, mind: Mind, unit: Unit, goal: int, hexes: int) -> int:
     """Where a unit will be after so many hexes, if it drives straight at a goal."""
     at, travel = unit.hex, setup.modes[setup.kinds[unit.kind].mode].travel[goal]
     for step in range(hexes):
-        neighbour, here = setup.board.neighbour[at], at
+        here = at
         for k in range(DIRECTIONS):  # of two equal ways it takes each in turn
-            there = neighbour[k if step % 2 else DIRECTIONS - 1 - k]
+            there = nth_about(setup, mind, here, k if step % 2 else DIRECTIONS - 1 - k)
             at = there if there != NOWHERE and travel[there] < travel[at] else at
         if at == here:
             break
@@ -137,11 +140,12 @@ def list_cover(
 
 
 @kernel
-def nearest_of(setup: Setup, region: Region, at: int) -> int:
+def nearest_of(setup: Setup, mind: Mind, region: Region, at: int) -> int:
     """The hex of a region that is nearest to another, as the crow flies."""
-    best, distance = region.hexes[0], setup.board.distance[at]
+    best, distance = nth_hex(search_order(mind), region, 0), setup.board.distance[at]
     for k in range(region.count):
-        best = region.hexes[k] if distance[region.hexes[k]] < distance[best] else best
+        there = nth_hex(search_order(mind), region, k)
+        best = there if distance[there] < distance[best] else best
     return best
 
 

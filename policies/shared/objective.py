@@ -113,12 +113,6 @@ def is_leaving(setup: Setup, objective: Objective, index: int) -> bool:
 
 
 @kernel
-def must_clear(setup: Setup) -> bool:
-    """With no `end` to wait for, a region is held only by beating the enemy."""
-    return setup.end.length == 0
-
-
-@kernel
 def place_of(setup: Setup, objective: Objective) -> int:
     """Its hex, or the middle of its region; NOWHERE for a hunt."""
     return objective.hex if objective.region == NOWHERE else setup.regions[objective.region].middle

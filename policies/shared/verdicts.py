@@ -1,25 +1,21 @@
-"""Reads the victory levels: what a side would get if play stopped now, or went a certain way."""
+"""Reads the victory levels: what a side would get by waiting, or if play went a certain way."""
 
 from policies.shared.objective import has_goal
-from simcore.compiled import Record, kernel, record
-from simcore.rules.facts import fact_of, fate_of, holds, tally_for
+from simcore.compiled import kernel
+from simcore.rules.facts import fact_of, fate_of
+from simcore.rules.forecasting import fix_seen_facts, start_clock, turn_limit
 from simcore.rules.groups import in_play, is_fighter
 from simcore.rules.paths import is_mobile
 from simcore.rules.stacks import is_enemy
+from simcore.rules.waiting import LAST_MOMENT, NO_MOMENT, NO_TURN, end_moment, level_at
 from simcore.state.codes import Aim, Fact, Op, Status
-from simcore.state.frame import Facts, Stack
+from simcore.state.events import Event
+from simcore.state.forecast import Forecast
 from simcore.state.game import Game
 from simcore.state.programs import FactSpec
 from simcore.state.setup import Setup
 
-NEVER = 10_000
-_UNREAD = -1
-
-
-@record
-class Reckoning(Record):
-    facts: Facts
-    stack: Stack
+_UNREAD = -(1 << 30)
 
 
 @kernel
@@ -42,7 +38,7 @@ def _count_after(setup: Setup, game: Game, spec: FactSpec, fate: int) -> int:
     for index in range(spec.first_unit, min(spec.end_unit, game.sides[spec.side].end_unit)):
         unit = game.units[index]
         if unit.kind == spec.subject:
-            status = fate_of(unit)
+            status = fate_of(game, unit)
             if _falls(setup, game, spec.side, fate, index):
                 status = Status.DESTROYED
             elif in_play(unit) and is_fighter(unit) and is_mobile(setup, unit):
@@ -79,42 +75,80 @@ def _fact_after(setup: Setup, game: Game, spec: FactSpec, side: int, fate: int) 
 
 
 @kernel
-def level_after(setup: Setup, game: Game, sums: Reckoning, side: int, fate: int) -> int:
-    """The level if all of a side's units came to one `Status`; with ON_MAP, as things stand."""
+def _end_by_waiting(setup: Setup, game: Game, forecast: Forecast) -> int:
+    """The moment at which the scenario's `end` stops play if only time passes, or NO_MOMENT."""
+    start_clock(setup, game, forecast)
+    if setup.end.reads_clock:
+        fix_seen_facts(setup, game, setup.end, forecast)
+    return end_moment(setup.facts, setup.end, forecast, setup.rules.finish_turn)
+
+
+@kernel
+def last_turn(setup: Setup, game: Game, forecast: Forecast) -> int:
+    """The turn after which the scenario's `end` stops play if only time passes, or NO_TURN."""
+    return _end_by_waiting(setup, game, forecast) // 2
+
+
+@kernel
+def deadline(setup: Setup, game: Game, forecast: Forecast) -> int:
+    """The scenario's last turn, or where it has none, the turn limit."""
+    last = last_turn(setup, game, forecast)
+    return max(game.turn, turn_limit(setup, game)) if last == NO_TURN else last
+
+
+@kernel
+def _foresee(setup: Setup, game: Game, forecast: Forecast, side: int, fate: int) -> int:
+    """Fill the forecast for the victory levels, and return the moment at which play would stop."""
+    moment = _end_by_waiting(setup, game, forecast)
+    if moment == NO_MOMENT:
+        moment = LAST_MOMENT if fate == Status.ON_MAP else 2 * game.turn
+    if fate != Status.ON_MAP:
+        forecast.holding[side] = 0
     for k in range(setup.fact_count):
-        sums.facts[k] = _UNREAD
+        forecast.low[k] = _UNREAD
     for level in range(setup.level_count - 1):
         program = setup.levels[level]
         for k in range(program.length):
             fact = program.instructions[k].fact
-            if program.instructions[k].op == Op.FACT and sums.facts[fact] == _UNREAD:
+            if program.instructions[k].op == Op.FACT and forecast.low[fact] == _UNREAD:
                 if fate == Status.ON_MAP:
-                    sums.facts[fact] = fact_of(setup, game, setup.facts[fact])
+                    forecast.low[fact] = fact_of(setup, game, setup.facts[fact])
                 else:
-                    sums.facts[fact] = _fact_after(setup, game, setup.facts[fact], side, fate)
-        if holds(program, sums.facts, sums.stack):
-            return level
-    return setup.level_count - 1
+                    forecast.low[fact] = _fact_after(setup, game, setup.facts[fact], side, fate)
+                forecast.high[fact] = forecast.low[fact]
+    return moment
 
 
 @kernel
-def _ends_after(setup: Setup, sums: Reckoning, turn: int) -> bool:
-    for k in range(setup.end.length):
-        instruction = setup.end.instructions[k]
-        fact = setup.facts[instruction.fact].fact
-        if instruction.op == Op.FACT and fact <= Fact.FULL_TURNS:
-            sums.facts[instruction.fact] = turn + (fact == Fact.TURNS)
-    return holds(setup.end, sums.facts, sums.stack)
+def level_after(setup: Setup, game: Game, forecast: Forecast, side: int, fate: int) -> int:
+    """The final level if all of a side's units came to one `Status`; with ON_MAP, if all waited."""
+    moment = _foresee(setup, game, forecast, side, fate)
+    return level_at(setup.facts, setup.levels, setup.level_count, forecast, moment)
 
 
 @kernel
-def last_turn(setup: Setup, game: Game, sums: Reckoning) -> int:
-    """The turn after which the scenario's `end` stops play, if only time passes; else NEVER."""
-    low, high = game.turn, setup.rules.turn_limit
-    tally_for(setup, game, setup.end, sums.facts)
-    if setup.end.length == 0 or not _ends_after(setup, sums, high):
-        return NEVER
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (low, middle) if _ends_after(setup, sums, middle) else (middle + 1, high)
-    return low
+def _result_by_holding(setup: Setup, forecast: Forecast, side: int, moment: int, held: int) -> int:
+    """1 for a win, 0 for a draw and -1 for a loss, if a side ends with so many turns held."""
+    forecast.held[side], forecast.holding[side] = held, 0
+    level = level_at(setup.facts, setup.levels, setup.level_count, forecast, moment)
+    return max(-1, min(1, setup.sides[side].ranks[level]))
+
+
+@kernel
+def turns_to_spare(setup: Setup, game: Game, forecast: Forecast, side: int, most: int) -> int:
+    """How many turns, up to `most`, a side can fail to hold its region at no cost to its result."""
+    if not setup.rules.levels_read_clock:
+        return most
+    moment = _foresee(setup, game, forecast, side, Status.ON_MAP)
+    held, turns_left = game.sides[side].events[Event.TURNS_HELD], moment // 2 - game.turn
+    best = _result_by_holding(setup, forecast, side, moment, held + turns_left)
+    safe, too_many = 0, min(most, turns_left)
+    if _result_by_holding(setup, forecast, side, moment, held + turns_left - too_many) >= best:
+        return most
+    while too_many - safe > 1:
+        middle = (safe + too_many) // 2
+        if _result_by_holding(setup, forecast, side, moment, held + turns_left - middle) >= best:
+            safe = middle
+        else:
+            too_many = middle
+    return safe

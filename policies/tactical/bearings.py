@@ -71,7 +71,7 @@ def _find_meeting(setup: Setup, game: Game, mind: Mind, start: int) -> None:
         return
     if setup.pieces[quarry].escorted and notes.prey != NOBODY:
         hexes = setup.board.distance[start][game.units[quarry].hex]
-        way.quarry = down_the_road(setup, game, quarry, hexes // 2)
+        way.quarry = down_the_road(setup, game, mind, quarry, hexes // 2)
         return
     unit, own = game.units[quarry], setup.kinds[game.units[notes.profile.counter].kind]
     way.quarry = unit.hex
@@ -83,7 +83,7 @@ def _find_meeting(setup: Setup, game: Game, mind: Mind, start: int) -> None:
     else:
         turns = setup.board.distance[start][unit.hex] / max(1, speed + own.move + own.second_move)
         turns = min(turns * versus_weights(mind).intercept, _FARTHEST_MEETING)
-    way.quarry = ahead_of(setup, unit, notes.objective.hex, int(turns * speed + 0.5))
+    way.quarry = ahead_of(setup, mind, unit, notes.objective.hex, int(turns * speed + 0.5))
 
 
 @kernel

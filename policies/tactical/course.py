@@ -2,7 +2,7 @@
 
 from policies.shared.convoys import enemy_charge
 from policies.shared.intent import intent_of
-from policies.shared.objective import Posture, find_objective, must_clear, travel_map
+from policies.shared.objective import Posture, find_objective, travel_map
 from policies.shared.verdicts import level_after
 from policies.tactical.factors import doublings
 from policies.tactical.notes import notes_of
@@ -82,7 +82,7 @@ def take_stance(setup: Setup, game: Game, mind: Mind) -> None:
         notes.stance = CONVOY if notes.prey == NOBODY else WAYLAY
     elif notes.stance == Posture.HUNT and objective.homeland != NOWHERE:
         notes.stance = EXPAND
-    elif notes.stance == Posture.HOLD and must_clear(setup):
+    elif notes.stance == Posture.HOLD and setup.sides[mind.side].must_clear:
         zone = setup.sides[mind.side].zone
         is_home = (
             zone != NOWHERE and setup.regions[objective.region].holds[setup.regions[zone].middle]
@@ -98,7 +98,37 @@ def take_stance(setup: Setup, game: Game, mind: Mind) -> None:
 
 @kernel
 def _rank_after(setup: Setup, game: Game, mind: Mind, side: int, fate: int) -> int:
-    return setup.sides[mind.side].ranks[level_after(setup, game, notes_of(mind).sums, side, fate)]
+    level = level_after(setup, game, notes_of(mind).forecast, side, fate)
+    return setup.sides[mind.side].ranks[level]
+
+
+@kernel
+def rank_by_waiting(setup: Setup, game: Game, mind: Mind) -> int:
+    """Above 0 if the side wins should no unit ever act again, and below 0 if it loses."""
+    return _rank_after(setup, game, mind, mind.side, Status.ON_MAP)
+
+
+@kernel
+def _rank_by_leaving(setup: Setup, game: Game, mind: Mind) -> int:
+    early = has_work_to_destroy(setup, game, mind.side)
+    fate = Status.ESCAPED_EARLY if early else Status.ESCAPED
+    return _rank_after(setup, game, mind, mind.side, fate)
+
+
+@kernel
+def _gains_by_staying(setup: Setup, game: Game, mind: Mind) -> bool:
+    return rank_by_waiting(setup, game, mind) > _rank_by_leaving(setup, game, mind)
+
+
+@kernel
+def _has_only_to_leave(setup: Setup, game: Game, mind: Mind) -> bool:
+    """Whether no enemy and no target is left, and the side would do better off the map."""
+    for other in range(setup.side_count):
+        if is_enemy(setup, mind.side, other) and game.sides[other].strength > 0:
+            return False
+    if notes_of(mind).objective.posture == Posture.ASSAULT:
+        return False
+    return _rank_by_leaving(setup, game, mind) > rank_by_waiting(setup, game, mind)
 
 
 @kernel
@@ -131,9 +161,7 @@ def _gains_by_leaving(setup: Setup, game: Game, mind: Mind, odds: float) -> bool
     weights, prospects = weights_of(mind.weights), _prospects(setup, game, mind, odds)
     if min(odds, prospects) >= max(weights.give_up, weights.quit_ahead):
         return False
-    early = has_work_to_destroy(setup, game, mind.side)
-    fate = Status.ESCAPED_EARLY if early else Status.ESCAPED
-    leaving = _rank_after(setup, game, mind, mind.side, fate)
+    leaving = _rank_by_leaving(setup, game, mind)
     bar = weights.quit_ahead if leaving > 0 else weights.give_up * (2 if leaving == 0 else 1)
     if (odds if leaving > 0 else prospects) >= bar:
         return False
@@ -142,9 +170,10 @@ def _gains_by_leaving(setup: Setup, game: Game, mind: Mind, odds: float) -> bool
 
 @kernel
 def _is_harmless(setup: Setup, game: Game, mind: Mind) -> bool:
-    """A hunter that is down to its trucks."""
+    """A hunter that is down to its trucks, and has nothing to gain by staying."""
     is_hunting = notes_of(mind).objective.posture == Posture.HUNT
-    return is_hunting and not has_arms(setup, game, mind.side)
+    is_unarmed = is_hunting and not has_arms(setup, game, mind.side)
+    return is_unarmed and not _gains_by_staying(setup, game, mind)
 
 
 @kernel
@@ -156,8 +185,14 @@ def choose_course(setup: Setup, game: Game, mind: Mind, odds: float) -> bool:
         return False
     if before < 0 or notes.stance == Posture.LEAVE:
         able = odds > weights_of(mind.weights).pursue and game.turn - game.last_action <= _LULL
-        pursues = able and has_destroyed_all(setup, game, mind.side)
-        intent.withdraws = -1.0 if pursues and _gains_by_pursuit(setup, game, mind) else 0.0
-    elif _is_harmless(setup, game, mind) or _gains_by_leaving(setup, game, mind, odds):
+        stays = has_destroyed_all(setup, game, mind.side) and (
+            (able and _gains_by_pursuit(setup, game, mind)) or _gains_by_staying(setup, game, mind)
+        )
+        intent.withdraws = -1.0 if stays else 0.0
+    elif (
+        _has_only_to_leave(setup, game, mind)
+        or _is_harmless(setup, game, mind)
+        or _gains_by_leaving(setup, game, mind, odds)
+    ):
         intent.withdraws = 1.0
     return intent.withdraws != before

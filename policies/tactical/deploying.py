@@ -184,10 +184,10 @@ def _is_coast(setup: Setup, at: int) -> bool:
 def _sample_roadside(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
     """Hexes about the first place on a convoy's road where the ambush may set up."""
     notes, hexes = notes_of(mind), AMBUSH_HEXES
-    spot = down_the_road(setup, game, notes.prey, hexes)
+    spot = down_the_road(setup, game, mind, notes.prey, hexes)
     while spot != NOWHERE and hexes < MAX_SPAN and not keeps_to_terms(setup, game, counter, spot):
         hexes += 2
-        spot = down_the_road(setup, game, notes.prey, hexes)
+        spot = down_the_road(setup, game, mind, notes.prey, hexes)
     for k in range(0 if spot == NOWHERE else SAMPLES):
         at = spot
         for _ in range(_ROADSIDE):

@@ -67,7 +67,7 @@ def _enrol(setup: Setup, game: Game, mind: Mind, unit: Unit, points: int) -> Non
     notes.own_count += 1
     notes.own_hexes[k], notes.foot_reach[k], notes.armor_reach[k] = unit.hex, STAYS, STAYS
     if points > 0:
-        foresee(setup, kind.mode, points, unit.hex, notes.reach.flipped)
+        foresee(setup, kind.mode, points, unit.hex, notes.reach.order)
         reach = notes.foot_reach if unit.category == Category.INFANTRY else notes.armor_reach
         reach[k] = points + 1 + kind.second_move * fires
     striker.mode, striker.points, striker.range = kind.mode, points, kind.range

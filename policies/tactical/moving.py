@@ -37,6 +37,7 @@ from simcore.rules.paths import mode_of, move_fault, read_pace
 from simcore.rules.ramming import is_heavy
 from simcore.rules.reach import flood, left_at
 from simcore.rules.stacks import enemy_holds
+from simcore.rules.water import confronts
 from simcore.state.board import TRAVEL_POINT
 from simcore.state.codes import Step
 from simcore.state.faults import Fault
@@ -82,7 +83,12 @@ def _onward(mind: Mind, at: int) -> float:
 def _weigh_overrun(setup: Setup, game: Game, mind: Mind, k: int) -> bool:
     """Whether overrunning one hex in reach beats the best so far, which it then becomes."""
     notes, at = notes_of(mind), notes_of(mind).reach.hexes[k]
-    if at == notes.reach.start or not can_stop(setup, game, notes.profile.counter, at):
+    counter = notes.profile.counter
+    if at == notes.reach.start:
+        return False
+    if not can_stop(setup, game, counter, at) and not confronts(
+        setup, game, game.units[counter], at
+    ):
         return False
     score = notes.standing[k] + _FOLLOW_UP * notes.firing[k] + _onward(mind, at)
     to_beat = notes.score - score

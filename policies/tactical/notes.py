@@ -4,7 +4,6 @@ from typing import Annotated
 
 from policies.shared.hexes import Scores
 from policies.shared.objective import Objective, Posture, is_on_a_run
-from policies.shared.verdicts import Reckoning
 from policies.tactical.sketches import (
     Arc,
     Bearing,
@@ -30,6 +29,7 @@ from policies.tactical.weights import (
 from simcore.compiled import F64, I8, I32, I64, Bool, Record, Row, kernel, overlay, record
 from simcore.encode.travel import Search
 from simcore.state.codes import Weapon
+from simcore.state.forecast import Forecast
 from simcore.state.frame import Mind
 from simcore.state.game import Pace
 from simcore.state.limits import (
@@ -152,7 +152,7 @@ class Notes(Record):
     shooters: Annotated[Row[Shooter], MAX_UNITS]
     reach: Reach
     duel: Duel
-    sums: Reckoning
+    forecast: Forecast
     war: WarMap
     sortie: Sortie
 

@@ -5,41 +5,47 @@ import numpy as np
 from policies.shared.hexes import middle_of
 from policies.shared.intent import intent_of
 from policies.shared.objective import Posture, travel_map
-from policies.shared.verdicts import NEVER, last_turn, level_after
+from policies.shared.verdicts import last_turn, turns_to_spare
+from policies.tactical.course import rank_by_waiting
 from policies.tactical.factors import dial, doublings, raised
 from policies.tactical.notes import notes_of, stance_of
 from policies.tactical.sketches import Outlook
-from policies.tactical.weights import EXPAND, GARRISON, Temper, weights_of
+from policies.tactical.weights import EXPAND, Temper, weights_of
 from simcore.compiled import kernel
 from simcore.rules.dice import mix
+from simcore.rules.forecasting import turn_limit
 from simcore.rules.goals import FAR
 from simcore.rules.groups import may_be_fighter
+from simcore.rules.joins import uses
 from simcore.rules.ogres import speed_of
+from simcore.rules.waiting import NO_TURN
 from simcore.state.board import TRAVEL_POINT
 from simcore.state.codes import Status, Step
 from simcore.state.frame import Mind
 from simcore.state.game import Game
+from simcore.state.joins import AddOn
 from simcore.state.limits import NOBODY, NOWHERE
 from simcore.state.setup import Setup
 
 _CRISIS_HEXES, _CRISIS_TURNS = 10, 2
 _WILDEST = 8.0  # doublings
-_STALL_WARNING = 2  # turns before a stall at which all patience is gone
+_BATTLE_TURNS, _LANDING_TURNS, _WAR_TURNS = 20, 33, 67  # all patience is gone in twice as many
+_LONGEST_LULL = 10  # turns that a side lets pass with nothing done, unless it is ahead
+_LULL_WARNING = 2  # turns before the end of that at which all patience is gone
+_HOLD_MARGIN = 5  # turns that a side allows for being driven off a region that it must hold
+_FAR_OFF = 40  # turns; an assault pays no heed to a deadline beyond this
 _FIGHT_TURNS = 3  # that an assault allows for the fight, once it is there
 _SOME_FIRE = 2.0  # added to both sides of a ratio, so that one shot does not make it extreme
 _WALK, _HASTE = 2, 1.5  # a force that is faster than this expects its main body to be farther on
 
 
 @kernel
-def _find_lead(setup: Setup, game: Game, mind: Mind) -> float:
-    """While there is something to destroy or to build, the level as it stands says little."""
+def _find_lead(mind: Mind, rank: int) -> float:
+    """While there is something to destroy or to build, the level by waiting says little."""
     notes = notes_of(mind)
     if notes.objective.posture != Posture.HOLD and notes.objective.posture != Posture.HUNT:
         return 0.0
-    if notes.stance == EXPAND:
-        return 0.0
-    level = level_after(setup, game, notes.sums, mind.side, Status.ON_MAP)
-    return max(-1, min(1, setup.sides[mind.side].ranks[level]))
+    return 0.0 if notes.stance == EXPAND else max(-1, min(1, rank))
 
 
 @kernel
@@ -64,28 +70,43 @@ def _time_in_hand(spare_turns: float, quiet: int) -> float:
 
 
 @kernel
-def find_patience(setup: Setup, game: Game, mind: Mind) -> float:
-    """Caution fades in a lull, and in the middle third of the turns of a game with no last turn.
+def _usual_turns(setup: Setup, mind: Mind) -> int:
+    """The turns that a game of this sort is expected to take."""
+    if notes_of(mind).stance == EXPAND:
+        return _WAR_TURNS
+    return _LANDING_TURNS if uses(setup, AddOn.LANDINGS) else _BATTLE_TURNS
 
-    In a game that has one, a side that is ahead can wait, as a garrison always can. Any other must
-    act before a stall, and an assault while there is still time to arrive and fight.
+
+@kernel
+def find_patience(setup: Setup, game: Game, mind: Mind) -> float:
+    """From 0 to 1. Caution fades in a lull, and as a game runs past its usual length.
+
+    A side that is ahead can wait. An assault acts while there is still time to arrive and fight.
+    The safety nets hurry only a side that would not win if they stopped play.
     """
-    outlook, rules = notes_of(mind).outlook, setup.rules
-    last = last_turn(setup, game, notes_of(mind).sums)
-    outlook.lead = _find_lead(setup, game, mind)
-    outlook.turns_left = min(last, rules.turn_limit) - game.turn
+    notes, outlook, rules = notes_of(mind), notes_of(mind).outlook, setup.rules
+    rank, last = rank_by_waiting(setup, game, mind), last_turn(setup, game, notes.forecast)
+    fears_nets = last == NO_TURN and rank <= 0
+    final_turn = max(game.turn, turn_limit(setup, game)) if fears_nets else last
+    outlook.lead = _find_lead(mind, rank)
+    outlook.turns_left = min(final_turn - game.turn, _BATTLE_TURNS)
+    if notes.objective.posture == Posture.HOLD and notes.foe_count > 0:
+        most = _HOLD_MARGIN + outlook.turns_left
+        spare = turns_to_spare(setup, game, notes.forecast, mind.side, most)
+        outlook.turns_left = max(0, spare - _HOLD_MARGIN)
     if last == game.turn and (mind.side + 1) % setup.side_count == game.first_side:
         return 0.0
-    if (last != NEVER or notes_of(mind).stance == GARRISON) and outlook.lead > 0:
+    if outlook.lead > 0:
         return 1.0
     quiet = max(0, game.turn - game.last_action - 1)
-    to_stall = max(0, game.last_action + rules.stall_turns - game.turn)
-    outlook.turns_left = min(outlook.turns_left, to_stall)
-    late = max(0.0, 3 * game.turn / rules.turn_limit - 1) * (last == NEVER)
+    lull = min(_LONGEST_LULL, rules.stall_turns) if fears_nets else _LONGEST_LULL
+    lull_left = max(0, game.last_action + lull - game.turn)
+    outlook.turns_left = min(outlook.turns_left, lull_left)
+    late = max(0.0, game.turn / _usual_turns(setup, mind) - 1)
     patience = max(0.0, 1 - stance_of(mind).impatience * quiet - late)
-    if last != NEVER and notes_of(mind).objective.posture == Posture.ASSAULT:
-        patience *= _time_in_hand(last - game.turn - _turns_to_goal(setup, game, mind), quiet)
-    return patience * min(1.0, max(0, to_stall - _STALL_WARNING) / _STALL_WARNING)
+    if notes.objective.posture == Posture.ASSAULT and final_turn - game.turn < _FAR_OFF:
+        patience *= _time_in_hand(final_turn - game.turn - _turns_to_goal(setup, game, mind), quiet)
+    return patience * min(1.0, max(0, lull_left - _LULL_WARNING) / _LULL_WARNING)
 
 
 @kernel

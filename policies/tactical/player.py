@@ -3,7 +3,7 @@
 from policies.shared.hexes import open_reach
 from policies.shared.mustering import casualty
 from policies.tactical.counsel.choosing import choose_option, choose_route
-from policies.tactical.counsel.engineers import choose_site, order_work
+from policies.tactical.counsel.engineers import choose_site, order_work, plan_work
 from policies.tactical.counsel.fleet import order_fleet
 from policies.tactical.counsel.industry import choose_project, order_industry
 from policies.tactical.counsel.last_resorts import (
@@ -85,7 +85,7 @@ TACTICAL = Player(
     load_weights(),
     {
         AddOn.FIELD_WORKS: {"choose": choose_site},
-        AddOn.ENGINEERING: {"first": order_work},
+        AddOn.ENGINEERING: {"plan": plan_work, "first": order_work},
         AddOn.LASERS: {"choose": shoot_at_ogre_missile},
         AddOn.CRUISE_MISSILES: {"first": order_launch, "choose": shoot_at_cruise_missile},
         AddOn.DESTRUCTION: {"last": order_demolition},

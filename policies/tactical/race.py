@@ -24,7 +24,8 @@ def _find_runner(setup: Setup, game: Game, mind: Mind) -> int:
     """The side's own Ogre if it is on a run, or else the enemy's nearest to what it guards."""
     objective, best, least = notes_of(mind).objective, NOBODY, FAR
     ours = is_on_a_run(objective)
-    for side in range(setup.side_count if ours or objective.posture == Posture.GUARD else 0):
+    for seat in range(setup.side_count if ours or objective.posture == Posture.GUARD else 0):
+        side = (mind.side + seat) % setup.side_count
         may_run = side == mind.side if ours else is_enemy(setup, mind.side, side)
         for index in range(game.sides[side].first_unit, game.sides[side].end_unit * may_run):
             unit = game.units[index]

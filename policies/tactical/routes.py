@@ -109,7 +109,9 @@ def pick_rally(setup: Setup, game: Game, mind: Mind, zone: int) -> float:
     if lead.category == Category.OGRE:
         variety, avoid = ogre_weights(mind).entry_variety, ogre_weights(mind).entry_avoid
     meeting = (
-        NOWHERE if notes.prey == NOBODY else down_the_road(setup, game, notes.prey, AMBUSH_HEXES)
+        NOWHERE
+        if notes.prey == NOBODY
+        else down_the_road(setup, game, mind, notes.prey, AMBUSH_HEXES)
     )
     for k in range(region.count):
         at = region.hexes[k]

@@ -43,7 +43,8 @@ def list_foes(setup: Setup, game: Game, mind: Mind) -> None:
     """Who and where they are, but not yet what they are worth."""
     notes = notes_of(mind)
     notes.foe_count = 0
-    for side in range(setup.side_count):
+    for seat in range(1, setup.side_count):
+        side = (mind.side + seat) % setup.side_count  # so that ties favour no place in the file
         if is_enemy(setup, mind.side, side):
             for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
                 foe = notes.foes[notes.foe_count]

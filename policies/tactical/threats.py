@@ -103,7 +103,7 @@ def _threat_of_ogre(setup: Setup, game: Game, mind: Mind, foe: Foe) -> float:
     arc = _open_arc(setup, game, mind, ogre, versus.threat)
     _threaten_with_battery(setup, mind, foe, ogre)
     if objective.posture == Posture.GUARD and arc.points > 1:
-        arc.hex = ahead_of(setup, ogre, objective.hex, arc.points - 1)
+        arc.hex = ahead_of(setup, mind, ogre, objective.hex, arc.points - 1)
         arc.points, arc.move, arc.weight = 1, 2, versus.heading
         _threaten_with_battery(setup, mind, foe, ogre)
     return 0 if is_muzzled(ogre) else firepower(setup, ogre)

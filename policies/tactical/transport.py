@@ -10,6 +10,7 @@ from policies.tactical.weights import CONVOY
 from simcore.compiled import kernel
 from simcore.rules.cargo import riders_of
 from simcore.rules.goals import FAR
+from simcore.rules.groups import is_counter
 from simcore.rules.orders import order_squads, order_task
 from simcore.rules.paths import is_mobile
 from simcore.rules.riding import dismount_fault, mount_fault
@@ -32,7 +33,7 @@ def _hexes_to_go(setup: Setup, mind: Mind, at: int) -> float:
     for k in range(notes.foe_count):
         nearest = min(nearest, setup.board.distance[at][notes.foes[k].hex])
     if notes.objective.region != NOWHERE:
-        there = nearest_of(setup, setup.regions[notes.objective.region], at)
+        there = nearest_of(setup, mind, setup.regions[notes.objective.region], at)
         return min(nearest, setup.board.distance[at][there])
     if notes.objective.posture == Posture.ASSAULT:
         return min(nearest, setup.board.distance[notes.objective.hex][at])
@@ -115,6 +116,26 @@ def _order_mount(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
 
 
 @kernel
+def _may_mount(game: Game, unit: Unit) -> bool:
+    is_stacked = game.sides[unit.side].load[unit.hex] >= unit.squads + GROUP
+    return unit.category == Category.INFANTRY and is_stacked and unit.pack == NOBODY
+
+
+@kernel
+def _order_boarding(setup: Setup, game: Game, mind: Mind, vehicle: int) -> bool:
+    """A transport does not drive off before the groups beside it have had their chance."""
+    other = game.first_here[game.units[vehicle].hex]
+    while other != NOBODY:
+        unit = game.units[other]
+        is_free = is_counter(game, other) and not unit.moved and not notes_of(mind).done[other]
+        if unit.side == mind.side and is_free and _may_mount(game, unit):
+            if _order_mount(setup, game, mind, other):
+                return True
+        other = unit.next_here
+    return False
+
+
+@kernel
 def order_transport(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     """Before a counter moves."""
     unit = game.units[counter]
@@ -123,9 +144,12 @@ def order_transport(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     if game.step != Step.MOVEMENT or unit.hex == NOWHERE or unit.moved:
         return False
     if unit.category == Category.INFANTRY:
-        stacked = game.sides[mind.side].load[unit.hex] >= unit.squads + GROUP
-        return stacked and unit.pack == NOBODY and _order_mount(setup, game, mind, counter)
-    return setup.kinds[unit.kind].is_transport and _order_freight_work(setup, game, mind, counter)
+        return _may_mount(game, unit) and _order_mount(setup, game, mind, counter)
+    if not setup.kinds[unit.kind].is_transport:
+        return False
+    if _order_freight_work(setup, game, mind, counter):
+        return True
+    return _order_boarding(setup, game, mind, counter)
 
 
 @kernel

@@ -4,7 +4,8 @@ from simcore.addons.declaring import Rule, new_note
 from simcore.compiled import kernel
 from simcore.log import keys
 from simcore.rules.dice import roll
-from simcore.rules.facts import holds, tally_for
+from simcore.rules.facts import is_met
+from simcore.rules.forecasting import turn_limit
 from simcore.rules.journal import count, note, note_roll
 from simcore.rules.setting_up import choose_entry, deploy, is_fielded
 from simcore.state.events import Event
@@ -26,8 +27,7 @@ _ARRIVAL = new_note(
 def _comes_due(setup: Setup, frame: Frame, number: int) -> bool:
     """A game that waits only for a turn or a roll is not stalling."""
     game, part = frame.game, setup.detachments[number]
-    tally_for(setup, game, part.trigger, frame.facts)
-    if part.trigger.length > 0 and not holds(part.trigger, frame.facts, frame.stack):
+    if part.trigger.length > 0 and not is_met(setup, frame, part.trigger):
         return False
     game.last_action = game.turn
     if game.turn < part.arrives:
@@ -50,6 +50,8 @@ def call_up(setup: Setup, frame: Frame, order: Order, side: int) -> None:
         if not state.is_due and _comes_due(setup, frame, number):
             state.is_due = True
             count(game, side, Event.ARRIVALS)
+            if game.turn >= turn_limit(setup, game):
+                game.extra_turns = game.turn
             if part.enters:
                 choose_entry(setup, frame)
         if state.is_due and not part.enters:

@@ -21,10 +21,10 @@ _BOMBARDMENT = new_note(
 
 @kernel
 def has_missile(setup: Setup, game: Game) -> bool:
-    """Whether the side whose turn it is may call for one now."""
+    """Whether the side whose turn it is may call for one now. One with no units left may not."""
     side, state = setup.sides[game.side], game.sides[game.side]
     is_left = state.launched < side.missiles_a_turn and state.launched_in_all < side.missile_stock
-    return is_left and game.step == Step.FIRE
+    return is_left and state.strength > 0 and game.step == Step.FIRE
 
 
 @kernel

@@ -13,7 +13,7 @@ from simcore.rules.journal import count, note, note_roll
 from simcore.rules.losses import inspect_ogre
 from simcore.rules.paths import NO_CROSSING, crossing_between
 from simcore.rules.shots import expend
-from simcore.rules.stacks import is_enemy
+from simcore.rules.stacks import is_enemy, nth_after
 from simcore.rules.weapons import attack_of, can_fire, rest_battery, shots_left
 from simcore.state.codes import WEAPONS, Category, Sight, Step, Verb, Weapon
 from simcore.state.events import Event
@@ -139,7 +139,8 @@ def _fly(setup: Setup, frame: Frame, order: Order) -> bool:
         if not is_sky_clear(setup, game, flight.hex):
             note(frame, _MISSILE_DOWN, NOBODY, flight.hex, Fate.FRATRICIDE)
             return False
-        for index in range(setup.unit_count):
+        for place in range(setup.unit_count):
+            index = nth_after(setup, game.side, place)
             if is_enemy(setup, game.side, game.units[index].side) and _is_hit_by(
                 setup, frame, index
             ):
@@ -182,6 +183,7 @@ def send_missile(setup: Setup, frame: Frame, order: Order) -> None:
 def launch(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     game, crawler = frame.game, frame.game.units[order.units[0]]
     refuse(frame, game.side, launch_fault(setup, game, order))
+    game.sides[game.side].launches[crawler.kind] += 1
     crawler.kind, crawler.fired = setup.kinds[crawler.kind].becomes, True
     note_flight(frame, order)
     note(frame, _LAUNCHED, order.units[0], crawler.hex, crawler.kind)

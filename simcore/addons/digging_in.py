@@ -38,6 +38,7 @@ def dig_in(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     game, unit = frame.game, frame.game.units[order.units[0]]
     refuse(frame, game.side, dig_in_fault(setup, game, unit))
     show_unit(setup, frame, order.units[0])
+    game.sides[game.side].conversions[unit.kind] += 1
     unit.kind, unit.pace.points, unit.pace.stopped = setup.kinds[unit.kind].turns_into, 0, True
     count(game, game.side, Event.HOWITZERS_DUG_IN)
     note(frame, _DUG_IN, order.units[0], unit.hex, unit.kind)

@@ -25,7 +25,9 @@ def is_repair(task: int) -> bool:
 def best_die_needed(task: int) -> int:
     if task == Task.ENTRENCH:
         return 1
-    return 4 if task == Task.FINISH_OGRE else 6 if task == Task.MEND_ROAD or is_repair(task) else 5
+    if task == Task.MEND_ROAD or task == Task.BRIDGE_STREAM or is_repair(task):
+        return 6
+    return 4 if task == Task.FINISH_OGRE else 5
 
 
 @kernel
@@ -70,16 +72,21 @@ def works_of(task: int) -> int:
 
 @kernel
 def _has_object(setup: Setup, game: Game, order: Order, at: int) -> bool:
-    """A ridge is named by the hex across it, in the order's path."""
+    """A ridge or a stream is named by the hex across it, in the order's path."""
     task = order.part
+    if task == Task.ENTRENCH:
+        return can_build(setup, game, Works.ENTRENCHMENT, at) and game.ground.trench[at] < WHOLE_HEX
     if task <= Task.LAY_ROAD_MINE:
-        is_full = task == Task.ENTRENCH and game.ground.trench[at] == WHOLE_HEX
-        return can_build(setup, game, works_of(task), at) and not is_full
+        return can_build(setup, game, works_of(task), at) and game.sides[game.side].spare_mines > 0
     if task == Task.DISARM:
         return game.mined[at] & setup.sides[game.side].enemies != 0
-    if task == Task.LEVEL_RIDGE:
+    if task == Task.LEVEL_RIDGE or task == Task.BRIDGE_STREAM:
         crossing = crossing_between(setup, game, at, order.path[0] if order.steps == 1 else NOWHERE)
-        return crossing != NO_CROSSING and crossing & Crossing.RIDGE != 0
+        if crossing == NO_CROSSING:
+            return False
+        if task == Task.LEVEL_RIDGE:
+            return crossing & Crossing.RIDGE != 0
+        return crossing & (Crossing.STREAM | Crossing.LINK) == Crossing.STREAM
     if task == Task.MEND_ROAD:
         return _can_mend(setup, game, at)
     if task == Task.CLEAR_OBSTACLE:
@@ -105,10 +112,9 @@ def _was_tried(game: Game, task: int, at: int) -> bool:
 
 
 @kernel
-def work_fault(setup: Setup, game: Game, order: Order) -> int:
+def task_fault(setup: Setup, game: Game, order: Order) -> int:
+    """Why the units of an order could not try its task, whatever the step."""
     at = game.units[order.units[0]].hex
-    if game.step != Step.MOVEMENT:
-        return Fault.WRONG_STEP
     for k in range(order.count):
         unit = game.units[order.units[k]]
         if unit.hex != at or at == NOWHERE:
@@ -123,3 +129,9 @@ def work_fault(setup: Setup, game: Game, order: Order) -> int:
     if not _has_object(setup, game, order, at):
         return Fault.NOTHING_THERE
     return repair_fault(game, order) if is_repair(order.part) else Fault.NONE
+
+
+@kernel
+def work_fault(setup: Setup, game: Game, order: Order) -> int:
+    """A task takes the place of the units' attack."""
+    return task_fault(setup, game, order) if game.step == Step.FIRE else Fault.WRONG_STEP

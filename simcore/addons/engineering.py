@@ -5,21 +5,21 @@ from simcore.addons.declaring import Rule, new_note
 from simcore.addons.engineer_tasks import as_seen, best_die_needed, is_repair, work_fault, works_of
 from simcore.addons.landscape import set_hexside, set_terrain
 from simcore.addons.mines import change_mines
-from simcore.addons.works import build
+from simcore.addons.works import build, take_stores
 from simcore.compiled import kernel
 from simcore.log import keys
 from simcore.rules.decisions import refuse
-from simcore.rules.journal import count, note, note_part, roll_dice
+from simcore.rules.journal import count, note, note_part, note_roll, roll_dice
 from simcore.rules.losses import destroy
 from simcore.rules.paths import direction_to
 from simcore.rules.stacks import mark_again
 from simcore.rules.weapons import spend_turn
 from simcore.state.board import DIRECTIONS, FROM_OFF_MAP
-from simcore.state.codes import Crossing, Folded, Task, Verb
+from simcore.state.codes import Crossing, Folded, Task, Verb, Works
 from simcore.state.events import Event
 from simcore.state.frame import Frame, Order
 from simcore.state.game import Unit
-from simcore.state.joins import AddOn
+from simcore.state.joins import AddOn, Point
 from simcore.state.limits import NOBODY, NOWHERE, WHOLE_HEX
 from simcore.state.log import Note
 from simcore.state.setup import Setup
@@ -43,6 +43,17 @@ _ROAD_MENDED = new_note("road_mended", keys.HEX, "  the road in {hex} is mended"
 _RIDGE_LEVELLED = new_note(
     "ridge_levelled", keys.ACROSS, "  the ridge between {hex} and {across} is levelled"
 )
+_STREAM_BRIDGED = new_note(
+    "stream_bridged",
+    keys.ACROSS | {"carries_road": "result:flag"},
+    "  the stream between {hex} and {across} is bridged",
+)
+
+
+@kernel
+def stock_mines(setup: Setup, frame: Frame, order: Order, side: int) -> None:
+    """Any of a side's engineers may draw on its spare mines."""
+    frame.game.sides[side].spare_mines += take_stores(setup, frame.game, side, Works.SPARE_MINE)
 
 
 @kernel
@@ -79,6 +90,20 @@ def _level(setup: Setup, frame: Frame, at: int, across: int) -> None:
 
 
 @kernel
+def _bridge(setup: Setup, frame: Frame, at: int, across: int) -> None:
+    """A fallen bridge is put back if its road is whole. Elsewhere the stream stops hindering."""
+    game, ground, direction = frame.game, frame.game.ground, direction_to(setup, at, across)
+    link = setup.board.ground.crossing[at][direction] & Crossing.LINK
+    carries_road = link != 0 and not ground.cut[at] and not ground.cut[across]
+    crossing = ground.crossing[at][direction]
+    crossing = crossing | link if carries_road else crossing & ~Crossing.STREAM
+    set_hexside(setup, game, at, direction, crossing)
+    count(game, game.side, Event.STREAMS_BRIDGED)
+    note(frame, _STREAM_BRIDGED, NOBODY, at, across)
+    note_roll(frame, 0, 0, carries_road)
+
+
+@kernel
 def _repack(setup: Setup, frame: Frame, index: int) -> bool:
     """It needs no roll, and the drone cannot fire meanwhile. Returns whether it is done."""
     game, drone = frame.game, frame.game.units[index]
@@ -99,6 +124,7 @@ def _finish(setup: Setup, frame: Frame, order: Order, at: int, best: int) -> Non
         count(
             game, game.side, Event.ENTRENCHMENTS_DUG if task == Task.ENTRENCH else Event.MINES_LAID
         )
+        game.sides[game.side].spare_mines -= task != Task.ENTRENCH
         holds = WHOLE_HEX if setup.rules.deep_trenches else max(1, best - 3)
         build(setup, frame, works_of(task), at, holds * (task == Task.ENTRENCH))
     elif is_repair(task):
@@ -107,6 +133,8 @@ def _finish(setup: Setup, frame: Frame, order: Order, at: int, best: int) -> Non
         _disarm(setup, frame, at)
     elif task == Task.LEVEL_RIDGE:
         _level(setup, frame, at, order.path[0])
+    elif task == Task.BRIDGE_STREAM:
+        _bridge(setup, frame, at, order.path[0])
     elif task == Task.MEND_ROAD:
         _mend(setup, frame, at)
     elif task == Task.CLEAR_OBSTACLE:
@@ -169,6 +197,7 @@ def work(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
 RULE = Rule(
     AddOn.ENGINEERING,
     is_needed=lambda case: case.has("engineers"),
+    at={Point.SIDE_SET_UP: stock_mines},
     verbs={Verb.WORK: work},
     events=[
         Event.ENGINEER_TASKS,
@@ -176,6 +205,7 @@ RULE = Rule(
         Event.MINES_LAID,
         Event.MINES_DISARMED,
         Event.RIDGES_LEVELLED,
+        Event.STREAMS_BRIDGED,
         Event.ROADS_MENDED,
         Event.OGRES_FINISHED,
         Event.OBSTACLES_CLEARED,

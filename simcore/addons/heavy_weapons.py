@@ -49,6 +49,7 @@ def review_squads(setup: Setup, frame: Frame, order: Order, subject: int) -> Non
             continue
         unit.hampered = unit.loaded and _is_hampered(setup, game, unit)
         if not unit.loaded and kind.turns_into != NOBODY:
+            game.sides[unit.side].conversions[unit.kind] += 1
             unit.kind = kind.turns_into
             count(game, unit.side, Event.SQUADS_REPLACED)
             note(frame, _REPLACED, index, unit.hex, unit.kind)

@@ -4,6 +4,7 @@ from simcore.addons.declaring import Rule
 from simcore.addons.interception import can_track, intercept, wants_to_intercept
 from simcore.compiled import kernel
 from simcore.rules.shots import SHOT_DOWN
+from simcore.rules.stacks import nth_after
 from simcore.rules.water import is_submerged
 from simcore.state.codes import Sight, Weapon
 from simcore.state.events import Event
@@ -18,7 +19,8 @@ PULSE_STOPS_MISSILE = 6  # on one
 @kernel
 def _is_stopped(setup: Setup, frame: Frame) -> bool:
     game = frame.game
-    for index in range(setup.unit_count):
+    for k in range(setup.unit_count):
+        index = nth_after(setup, game.side, k)
         unit = game.units[index]
         sight = setup.kinds[unit.kind].sight
         dice, needs = (1, PULSE_STOPS_MISSILE) if sight == Sight.PULSE else (2, STOPS_OGRE_MISSILE)

@@ -67,7 +67,8 @@ def _layer(setup: Setup, frame: Frame, here: int, there: int) -> int:
     A road mine threatens only those that come by the road.
     """
     by_road = crossing_between(setup, frame.game, here, there) & Crossing.LINK != 0
-    for side in range(setup.side_count):
+    for seat in range(1, setup.side_count):
+        side = (frame.game.side + seat) % setup.side_count
         fields = frame.secrets.mines[side]
         laid = mines_in(fields, there) if by_road else fields.off_road[there]
         if laid > 0 and is_enemy(setup, frame.game.side, side):

@@ -43,7 +43,7 @@ def pick_option(setup: Setup, frame: Frame, order: Order, subject: int) -> None:
     for index in range(side.first_unit, side.end_unit):
         is_left_out = not is_fielded(setup, game, setup.pieces[index].detachment)
         if is_left_out and game.units[index].status == Status.WAITING:
-            remove(setup, frame, index, Status.USED_UP)
+            remove(setup, frame, index, Status.ABSENT)
     frame.log.on = log
 
 

@@ -2,13 +2,14 @@
 
 from simcore.addons.declaring import Rule, new_note
 from simcore.addons.showing import show_unit
+from simcore.addons.works import take_stores
 from simcore.compiled import kernel
 from simcore.log import keys
 from simcore.rules.decisions import refuse
 from simcore.rules.journal import count, note
 from simcore.rules.stacks import mark_again
 from simcore.rules.weapons import is_idle, spend_turn
-from simcore.state.codes import Category, Disabled, Status, Step, Verb, Works
+from simcore.state.codes import Category, Disabled, Step, Verb, Works
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Order
@@ -27,12 +28,8 @@ _REARMED = new_note(
 @kernel
 def take_stock(setup: Setup, frame: Frame, order: Order, side: int) -> None:
     """A side's spare missiles are wherever it has a source of supply."""
-    state = frame.game.sides[side]
-    for index in range(state.first_unit, state.end_unit):
-        unit = frame.game.units[index]
-        if setup.kinds[unit.kind].works == Works.SPARE_MISSILE and unit.status == Status.WAITING:
-            unit.status = Status.USED_UP
-            state.spare_missiles += 1
+    spares = take_stores(setup, frame.game, side, Works.SPARE_MISSILE)
+    frame.game.sides[side].spare_missiles += spares
 
 
 @kernel

@@ -60,6 +60,18 @@ def build(setup: Setup, frame: Frame, works: int, at: int, holds: int) -> None:
 
 
 @kernel
+def take_stores(setup: Setup, game: Game, side: int, works: int) -> int:
+    """Take a side's stores of one sort off its list of units, and return how many there were."""
+    taken = 0
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
+        unit = game.units[index]
+        if setup.kinds[unit.kind].works == works and unit.status == Status.WAITING:
+            unit.status = Status.USED_UP
+            taken += 1
+    return taken
+
+
+@kernel
 def site_fault(setup: Setup, game: Game, piece: int, at: int) -> int:
     unit = game.units[piece]
     if not 0 <= at < setup.board.hexes or not zone_of(setup, piece).holds[at]:

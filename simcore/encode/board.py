@@ -119,6 +119,7 @@ def encode_grid(board: Board, grid: HexGrid) -> None:
     hexes = len(grid.cells)
     board.hexes, board.padded = hexes, -(-hexes // VECTOR) * VECTOR
     board.tallest = max(row for _, row in grid.cells)
+    array(board.from_east)[:hexes] = sorted(range(hexes), key=lambda at: -grid.cells[at][0])
     distance = array(board.distance)
     distance[:hexes, :hexes] = grid.distance.clip(max=FARTHEST)
     distance[:hexes, hexes : board.padded] = FARTHEST
@@ -134,9 +135,10 @@ def _encode_terrains(setup: Setup, chart: TerrainFile) -> None:
         numbers[chart.after_blast],
         numbers[chart.obstacle],
     )
+    fields = set(typing.get_type_hints(Terrain))
     for number, kind in enumerate(chart.terrain.values()):
         terrain = setup.terrains[number]
-        for name, value in kind.model_dump(include=set(typing.get_type_hints(Terrain))).items():
+        for name, value in kind.model_dump(include=fields).items():
             setattr(terrain, name, numbers[value] if name in SUCCESSORS else value)
 
 

@@ -7,12 +7,15 @@ from numpy.typing import NDArray
 
 from simcore.compiled import allocate, array
 from simcore.encode.board import encode_board
+from simcore.encode.ranks import ranks_of
 from simcore.encode.sides import encode_sides
 from simcore.encode.skyline import encode_sight, encode_towns
 from simcore.encode.strides import fill_strides
 from simcore.encode.tables import Tables
 from simcore.encode.travel import Search, fill_travel
 from simcore.encode.units import PART_CODES, encode_kind
+from simcore.files.columns import is_clock
+from simcore.files.expressions import reads_clock
 from simcore.files.features import changes_ground
 from simcore.files.resolving import OgreCase
 from simcore.log.entries import ODDS
@@ -22,19 +25,6 @@ from simcore.state.joins import AddOn
 from simcore.state.limits import GROUP, MAX_TERRAINS, NOBODY, NOWHERE
 from simcore.state.programs import FactSpec
 from simcore.state.setup import Setup
-
-
-def _heights(winners: list[str | None]) -> list[int]:
-    """How great a win each level is, from 1 up; 0 for a draw.
-
-    Levels run from one side's best to the other's. So a side's first win is its greatest, unless
-    its wins together close the list.
-    """
-    heights = []
-    for k, winner in enumerate(winners):
-        closes = set(winners[winners.index(winner) :]) == {winner} != set(winners)
-        heights.append((winners[: k + 1] if closes else winners[k:]).count(winner) * bool(winner))
-    return heights
 
 
 class _Encoder(Tables):
@@ -58,6 +48,9 @@ class _Encoder(Tables):
         rules.stack_load = switches.stacking * GROUP
         rules.turn_limit, rules.stall_turns = switches.turn_limit, switches.stall_turns
         rules.random_casualties = switches.casualties == "random"
+        rules.riders_stack = switches.riders_stack
+        rules.infantry_stops_ogres = switches.infantry_stops_ogres
+        rules.early_escapes_count = switches.early_escapes_count
         rules.building_cover, rules.end_at_goal = switches.building_cover, switches.end_at_goal
         rules.infantry_overrun_damage = switches.infantry_overrun_damage
         rules.ramming, rules.capture_stuck = switches.close_combat == "ram", switches.capture_stuck
@@ -97,6 +90,7 @@ class _Encoder(Tables):
                 parts.index((source.side, source.detachment)),
                 source.rides,
             )
+            piece.extra = source.extra
             piece.escorted = self.case.sides[piece.side].escorts(source)
             setup.sides[piece.side].has_escorted |= piece.escorted
             for name, code in PART_CODES.items():
@@ -112,7 +106,7 @@ class _Encoder(Tables):
             return EVENT_NAMES.index(name)
         if fact in (Fact.INSIDE, Fact.RUINED):
             return self.region(self.case.regions[name])
-        return (self.kinds if fact in (Fact.UNITS, Fact.EXITED) else self.named).index(name)
+        return (self.named if fact in (Fact.DAMAGE, Fact.DESTROYED) else self.kinds).index(name)
 
     def counted_by(self, spec: FactSpec) -> tuple[int, int]:
         """Only an add-on can change a unit's kind."""
@@ -126,9 +120,10 @@ class _Encoder(Tables):
     def scoring(self) -> None:
         setup, case = self.setup, self.case
         setup.fact_count, setup.level_count = len(self.columns), len(case.levels) + 1
-        for k, column in enumerate(case.columns.values()):
+        for k, (name, column) in enumerate(case.columns.items()):
             spec = setup.facts[k]
             spec.fact, spec.status = column.fact, column.status
+            spec.is_clock = is_clock(name)
             spec.side = self.sides.index(column.side) if column.side else 0
             spec.subject = (
                 self.fact_subject(column.fact, spec.side, column.subject) if column.subject else 0
@@ -137,11 +132,14 @@ class _Encoder(Tables):
         self.program(setup.end, case.end)
         for k, code in enumerate(case.levels):
             self.program(setup.levels[k], code)
-        winners = [level.winner for level in case.scenario.victory]
-        for k, (winner, height) in enumerate(zip(winners, _heights(winners), strict=True)):
-            setup.winners[k] = NOBODY if winner is None else self.sides.index(winner)
-            for side, team in enumerate(case.scenario.teams.values()):
-                setup.sides[side].ranks[k] = height if winner == team else -height
+        for k, level in enumerate(case.scenario.victory):
+            setup.winners[k] = NOBODY if level.winner is None else self.sides.index(level.winner)
+        for number, side in enumerate(self.sides):
+            array(setup.sides[number].ranks)[: setup.level_count] = ranks_of(case.scenario, side)
+        setup.rules.levels_read_clock = any(map(reads_clock, case.levels))
+        setup.rules.has_clock = any(
+            map(reads_clock, [case.end, *case.levels, *case.triggers.values()])
+        )
 
 
 def encode(case: OgreCase) -> Setup:

@@ -1,12 +1,17 @@
 """Encodes each side: its detachments, its ways on and off the map, and its goals."""
 
+from collections import Counter
+
 from simcore.compiled import array
+from simcore.encode.lots import encode_draws
 from simcore.encode.tables import Tables
 from simcore.files import detachments
+from simcore.files.columns import is_clock
 from simcore.files.regions import Hexes
 from simcore.files.schema import DIE_ROLL, Turns
 from simcore.files.sides import Goal, Side
-from simcore.state.codes import Aim
+from simcore.files.units import firepower_of
+from simcore.state.codes import Aim, Fact
 from simcore.state.limits import NOBODY
 from simcore.state.sides import Detachment, Exit, SideSetup
 
@@ -46,6 +51,8 @@ def _encode_detachments(tables: Tables) -> None:
     for number, source in enumerate(sources):
         _encode_detachment(tables, setup.detachments[number], source)
         setup.detachments[number].order = places.index(source.place_in_order)
+    for number, first in enumerate(encode_draws(setup.draws, tables.case)):
+        setup.detachments[number].first_draw = first
     for number, name in enumerate(tables.sides):
         side, own = setup.sides[number], [k for k, s in enumerate(sources) if s.side == name]
         side.first_detachment, side.end_detachment = own[0], own[-1] + 1
@@ -79,6 +86,27 @@ def _goal_subject(tables: Tables, goal: Goal) -> int:
     return (tables.sides if goal.aim == "kill" else tables.named).index(goal.subject)
 
 
+def _lead_unit(tables: Tables, side: Side) -> int:
+    """The place in a side's list of a unit that moves as most of its strength does."""
+    units, strength = tables.case.units, Counter[str]()
+    movers = [p for p in side.pieces if units[p.kind].fights and not (p.rides or p.blank)]
+    for piece in movers:
+        strength[units[piece.kind].mode] += 1 + firepower_of(units[piece.kind])
+    lead = max(movers, key=lambda p: strength[units[p.kind].mode], default=side.pieces[0])
+    return side.pieces.index(lead)
+
+
+def _must_clear(tables: Tables, side: Side) -> bool:
+    """False if the scenario rewards a side for its turns in a region, or for merely being there."""
+    case, teams = tables.case, tables.case.scenario.teams
+    names = {step.column for code in (case.end, *case.levels) for step in code if step.column}
+    if any(is_clock(name) and case.columns[name].side == side.name for name in names):
+        return False
+    columns = [case.columns[name] for name in names]
+    counted = {teams[column.side or ""] for column in columns if column.fact == Fact.INSIDE}
+    return counted != {teams[side.name]}
+
+
 def _encode_side(tables: Tables, side: SideSetup, source: Side) -> None:
     scenario, kinds = tables.case.scenario, [p.kind for p in source.pieces if not p.blank]
     units = [tables.case.units[kind] for kind in (*kinds, *source.builds)]
@@ -90,6 +118,8 @@ def _encode_side(tables: Tables, side: SideSetup, source: Side) -> None:
     )
     side.most_carried = max(unit.carry for unit in units)
     side.anti_ogre_mines = sum(unit.is_carried_mine for unit in units)
+    side.lead_unit = side.first_unit + _lead_unit(tables, source)
+    side.must_clear = _must_clear(tables, source)
     side.camouflaged = source.camouflage
     side.has_secret_turn = source.camouflage or bool(source.routes)
     side.option_count = len(source.options)

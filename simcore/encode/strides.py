@@ -4,7 +4,7 @@ from simcore.compiled import allocate, kernel
 from simcore.compiled.lanes import LANES, pad
 from simcore.rules.flooding import along_roads, close_search, cross_country, open_search
 from simcore.rules.reach import clear_reach
-from simcore.state.board import DIRECTIONS, Distances, ListedMove, Mode, Stride
+from simcore.state.board import DIRECTIONS, ORDERS, Distances, ListedMove, Mode, Stride
 from simcore.state.codes import Category, StepRule
 from simcore.state.game import Game
 from simcore.state.limits import MAX_ARRIVALS, MAX_MOVE, MAX_STRIDES, NOBODY, NOWHERE
@@ -50,9 +50,9 @@ def _note_exits(setup: Setup, mode: Mode) -> None:
     for at in range(setup.board.hexes):
         exits = mode.exits[at]
         exits.is_plain, exits.has_bonus = True, False
-        for k in range(DIRECTIONS + 3):
-            there = setup.board.neighbour[at][k % DIRECTIONS]
-            rule = mode.step[setup.board.ground.crossing[at][k % DIRECTIONS]] * (there != NOWHERE)
+        for k in range(DIRECTIONS):
+            there = setup.board.neighbour[at][k]
+            rule = mode.step[setup.board.ground.crossing[at][k]] * (there != NOWHERE)
             exits.to[k] = at if rule == 0 else there
             exits.is_plain &= rule == 0 or rule & ~StepRule.BONUS == 1
             exits.has_bonus |= rule & StepRule.BONUS != 0
@@ -64,13 +64,13 @@ def _fill(setup: Setup, game: Game, mode: int, reach: Reach, stride: Stride) -> 
     _note_exits(setup, setup.modes[mode])
     reach.pace.points, reach.enemies, used = stride.points, 0, 0
     for start in range(setup.board.hexes):
-        for flipped in range(2):
-            reach.start, reach.flipped = start, flipped == 1
+        for order in range(ORDERS):
+            reach.start, reach.order = start, order
             open_search(reach)
             cross_country(setup, game, reach, mode, NOWHERE)
             along_roads(setup, game, reach, mode, NOWHERE)
-            stride.moves[2 * start + flipped].first = used
-            used += _note_arrivals(reach, stride, stride.moves[2 * start + flipped])
+            stride.moves[ORDERS * start + order].first = used
+            used += _note_arrivals(reach, stride, stride.moves[ORDERS * start + order])
             close_search(reach)
         _note_shortfall(setup, reach, stride.short[start])
 

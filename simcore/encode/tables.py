@@ -4,7 +4,7 @@ import numpy as np
 
 from simcore.compiled import allocate, array
 from simcore.errors import InputError
-from simcore.files.expressions import Code
+from simcore.files.expressions import Code, reads_clock
 from simcore.files.regions import Hexes
 from simcore.files.resolving import OgreCase
 from simcore.state.limits import MAX_REGIONS, NOWHERE
@@ -13,7 +13,7 @@ from simcore.state.setup import Setup
 
 
 def encode_program(program: Program, code: Code, columns: list[str]) -> None:
-    program.length = len(code)
+    program.length, program.reads_clock = len(code), reads_clock(code)
     for k, (op, number, column) in enumerate(code):
         instruction = program.instructions[k]
         instruction.op, instruction.number = op, number
@@ -31,6 +31,19 @@ class Tables:
         self.modes = {unit.mode: modes.index(unit.mode) for unit in case.units.values()}
         self.regions: dict[Hexes, int] = {}
 
+    def _middle(self, members: list[int]) -> int:
+        """The hex nearest to all the rest. A tie goes by the map, and not by the hexes' numbers."""
+        board = self.setup.board
+        distance = array(board.distance)[members, : board.hexes].astype(int)
+        spread = (distance[:, members] ** 2).sum(1)
+        tied = np.array(members)[spread == spread.min()]
+        tables = [
+            board.distance,
+            *(self.setup.modes[k].travel for k in sorted(self.modes.values())),
+        ]
+        totals = [array(table)[tied, : board.hexes].sum(1) for table in tables]
+        return int(tied[np.lexsort(totals[::-1])[0]])
+
     def region(self, hexes: Hexes | None) -> int:
         """Its number. The travel tables must be filled first."""
         if not hexes:
@@ -42,9 +55,10 @@ class Tables:
             region, members = self.setup.regions[len(self.regions)], sorted(hexes)
             self.regions[hexes], region.count = len(self.regions), len(members)
             array(region.hexes)[: len(members)] = members
+            cells = self.case.board.grid.cells
+            array(region.from_east)[: len(members)] = sorted(members, key=lambda at: -cells[at][0])
             array(region.holds)[members] = True
-            apart = array(self.setup.board.distance)[np.ix_(members, members)].astype(int)
-            region.middle = members[(apart**2).sum(1).argmin()]
+            region.middle = self._middle(members)
             for mode in self.modes.values():
                 array(region.travel)[mode] = array(self.setup.modes[mode].travel)[members].min(0)
         return self.regions[hexes]

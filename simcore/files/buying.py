@@ -1,16 +1,21 @@
 """Spends a side's budgets: first on its `force`, then on its `fill`."""
 
-from collections import Counter
-from collections.abc import Mapping
+import dataclasses
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import TypeVar
 
 from simcore.errors import InputError, unknown
 from simcore.files.cards import Pool, UnitCard
+from simcore.files.filling import TOO_MANY_TIES, Fill
 from simcore.files.filters import check_filter, passes
 from simcore.files.schema import Buyer
 from simcore.files.unit_types import UnitType
-from simcore.state.limits import MAX_UNITS
+from simcore.state.limits import MAX_DRAWS, MAX_UNITS
+
+Key = TypeVar("Key")
 
 VP_PER_POINT: dict[Pool, int] = {"armor": 6, "infantry": 2}
 
@@ -18,10 +23,57 @@ _OTHER: dict[Pool, Pool] = {"armor": "infantry", "infantry": "armor"}
 
 
 @dataclass(frozen=True)
-class Purchase:
+class Draw:
+    """One force that a buyer may field."""
+
     counts: dict[str, int]  # without those that are free
     unspent: dict[Pool, float]  # VP, for each budget
-    wanted: dict[Pool, str]  # for each budget with a `fill`, the unit that more VP would buy first
+    chance: Fraction
+
+
+def mean_of(tables: Sequence[Mapping[Key, float]], chances: Sequence[Fraction]) -> dict[Key, float]:
+    """The mean of each entry over some draws. A whole number is an int."""
+    means: dict[Key, Fraction] = defaultdict(Fraction)
+    for table, chance in zip(tables, chances, strict=True):
+        for key, amount in table.items():
+            means[key] += chance * Fraction(amount)
+    return {key: int(mean) if mean.denominator == 1 else float(mean) for key, mean in means.items()}
+
+
+@dataclass(frozen=True)
+class Purchase:
+    """What a buyer buys. Where `fill` has a tie it has several draws, and each game takes one."""
+
+    draws: tuple[Draw, ...]
+    kinds: tuple[str, ...]  # in the standard order
+
+    @property
+    def chances(self) -> list[Fraction]:
+        return [draw.chance for draw in self.draws]
+
+    @property
+    def counts(self) -> dict[str, float]:
+        """The mean force, without the units that are free."""
+        means = mean_of([draw.counts for draw in self.draws], self.chances)
+        return {kind: means[kind] for kind in self.kinds if kind in means}
+
+    @property
+    def likeliest(self) -> dict[str, int]:
+        """The force of the likeliest draw, or of the first among equals."""
+        return max(self.draws, key=lambda draw: draw.chance).counts
+
+    @property
+    def unspent(self) -> dict[Pool, float]:
+        """The mean VP left of each budget."""
+        means = mean_of([draw.unspent for draw in self.draws], self.chances)
+        return {pool: float(left) for pool, left in means.items()}
+
+    def among(self, numbers: Sequence[int]) -> "Purchase":
+        """With only these draws."""
+        kept = [self.draws[number] for number in numbers]
+        total = sum(draw.chance for draw in kept)
+        draws = (dataclasses.replace(draw, chance=draw.chance / total) for draw in kept)
+        return Purchase(tuple(draws), self.kinds)
 
 
 def _exact(amount: float) -> Fraction:
@@ -85,32 +137,6 @@ def _check_entry(side: Buyer, unit: UnitCard, table: str, key: str) -> None:
         raise InputError("a unit that costs 0 VP cannot fill a budget", key)
 
 
-def _fill(
-    funds: Fraction,
-    weights: dict[str, float],
-    prices: dict[str, Fraction],
-    room: dict[str, int],
-    key: str,
-) -> tuple[Counter[str], str | None]:
-    """Buy one unit at a time: the affordable one furthest below its share, ties in file order.
-
-    Also gives the unit that would be affordable next. `room` is what the caps leave.
-    """
-    total = sum(map(_exact, weights.values()))
-    short = {name: funds * _exact(weight) / total for name, weight in weights.items()}
-    bought: Counter[str] = Counter()
-    while True:
-        uncapped = [name for name in weights if name not in room or bought[name] < room[name]]
-        if not (affordable := [name for name in uncapped if prices[name] <= funds]):
-            return bought, min(uncapped, key=lambda n: (prices[n], -short[n]), default=None)
-        name = max(affordable, key=short.__getitem__)
-        bought[name] += 1
-        short[name] -= prices[name]
-        funds -= prices[name]
-        if bought.total() > MAX_UNITS:
-            raise InputError(f"it buys too many units: a scenario holds {MAX_UNITS:,}", key)
-
-
 def _funds_left(side: Buyer, units: Mapping[str, UnitCard], key: str) -> dict[Pool, Fraction]:
     """After the `force`. What one budget lacks for it may come from the other, by `exchange`."""
     costs = {
@@ -130,25 +156,39 @@ def _funds_left(side: Buyer, units: Mapping[str, UnitCard], key: str) -> dict[Po
     return left
 
 
-def buy(side: Buyer, units: Mapping[str, UnitCard], key: str) -> Purchase:
-    """A side with no budget gets its force free."""
-    _check_names(side, units, key)
-    units = priced(side, units)
-    prices = {name: _exact(units[name].vp) for name in side.fill}
-    counts = Counter({name: count for name, count in side.force.items() if count})
-    for table, total in (("force", counts.total()), ("free", sum(side.free.values()))):
-        if total > MAX_UNITS:
-            raise InputError(f"too many units: a scenario holds {MAX_UNITS:,}", f"{key}.{table}")
-    room = {name: most - counts[name] for name, most in side.caps.items()}
+def _fills(side: Buyer, units: Mapping[str, UnitCard], key: str) -> dict[Pool, Fill]:
+    room = {name: most - side.force.get(name, 0) for name, most in side.caps.items()}
     for name in (name for name, left in room.items() if left < 0):
         raise InputError(f"the side may buy at most {side.caps[name]}", f"{key}.force.{name}")
-    unspent: dict[Pool, float] = {}
-    wanted: dict[Pool, str] = {}
-    for pool, funds in _funds_left(side, units, key).items():
-        weights = {n: w for n, w in side.fill.items() if w and units[n].pool == pool}
-        bought, next_unit = _fill(funds, weights, prices, room, f"{key}.budget.{pool}")
-        if next_unit is not None:
-            wanted[pool] = next_unit
-        counts.update({name: bought[name] for name in weights if bought[name]})
-        unspent[pool] = float(funds - sum(prices[name] * n for name, n in bought.items()))
-    return Purchase(dict(counts), unspent, wanted)
+    fills = {}
+    for pool, funds in sorted(_funds_left(side, units, key).items()):
+        names = [name for name, unit in units.items() if side.fill.get(name) and unit.pool == pool]
+        total = sum(_exact(side.fill[name]) for name in names)
+        shares = {name: funds * _exact(side.fill[name]) / total for name in names}
+        prices = {name: _exact(units[name].vp) for name in names}
+        fills[pool] = Fill(funds, shares, prices, room, f"{key}.budget.{pool}")
+    return fills
+
+
+def buy(side: Buyer, units: Mapping[str, UnitCard], key: str) -> Purchase:
+    """A side with no budget gets its force free. The order of `units` is the standard one."""
+    _check_names(side, units, key)
+    for table, counts in (("force", side.force), ("free", side.free)):
+        if sum(counts.values()) > MAX_UNITS:
+            raise InputError(f"too many units: a scenario holds {MAX_UNITS:,}", f"{key}.{table}")
+    kinds = tuple(name for name in units if side.force.get(name) or side.fill.get(name))
+    draws = [Draw({k: side.force[k] for k in kinds if side.force.get(k)}, {}, Fraction(1))]
+    for pool, fill in _fills(side, priced(side, units), key).items():
+        outcomes = fill.rounded_outcomes() if side.rounds(pool) else fill.outcomes()
+        if len(draws) * len(outcomes) > MAX_DRAWS:
+            raise InputError(TOO_MANY_TIES, f"{key}.fill")
+        draws = [
+            Draw(
+                {k: n for k in kinds if (n := draw.counts.get(k, 0) + bought.get(k, 0))},
+                draw.unspent | {pool: float(fill.left(bought))},
+                draw.chance * chance,
+            )
+            for draw in draws
+            for bought, chance in outcomes
+        ]
+    return Purchase(tuple(draws), kinds)

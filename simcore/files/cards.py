@@ -1,6 +1,7 @@
 """What a unit has under any rule set: a name on its counter, a category and a price."""
 
-from typing import Annotated, Literal
+from collections.abc import Collection, Mapping
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field
 
@@ -30,3 +31,25 @@ class UnitCard(Table):
     def is_counted(self) -> bool:
         """Works and markers have no fate to record, and score nothing."""
         return self.category not in ("works", "marker")
+
+
+Card = TypeVar("Card", bound=UnitCard)
+
+
+def standard_order(units: Mapping[str, Card], bundled: Collection[str]) -> dict[str, Card]:
+    """The units in an order that no scenario file decides.
+
+    Bundled ones keep the order of their table. Each is followed by those based on it, by name, and
+    then come wholly new ones. Those that set up first have the pick of the hexes, so squads are put
+    last and in reverse, which leaves the plainest to the end.
+    """
+    places = {name: place for place, name in enumerate(bundled)}
+
+    def rank(name: str) -> tuple[bool, int, bool, str]:
+        root = name
+        while root not in places and (base := units[root].based_on):
+            root = base
+        is_squad, place = units[name].category == "infantry", places.get(root, len(places))
+        return is_squad, -place if is_squad else place, root != name, name
+
+    return {name: units[name] for name in sorted(units, key=rank)}

@@ -19,7 +19,22 @@ FATES = {
     "escaped_early": Status.ESCAPED_EARLY,
     "lost": Status.DESTROYED,
     "captured": Status.CAPTURED,
+    "used_up": Status.USED_UP,
 }
+
+
+def is_clock(column: str) -> bool:
+    """Whether a column grows as time passes, while no unit does anything."""
+    is_held = column.endswith(".turns_held") and column.count(".") == 1
+    return is_held or column in ("turns", "full_turns")
+
+
+def summed(*quantities: Quantity) -> Quantity:
+    total: Quantity = {}
+    for quantity in quantities:
+        for column, weight in quantity.items():
+            total[column] = total.get(column, 0) + weight
+    return {column: weight for column, weight in total.items() if weight}
 
 
 @dataclass(frozen=True)
@@ -28,6 +43,12 @@ class Column:
     side: str | None = None
     subject: str | None = None
     status: int = Status.WAITING  # or the number of an exit
+
+
+def lot_columns(side: Side) -> dict[str, Column]:
+    """For each type, the units that the lot gave beyond those of every game."""
+    kinds = dict.fromkeys(piece.kind for piece in side.pieces if piece.extra)
+    return {f"by_lot.{kind}": Column(Fact.BY_LOT, side.name, kind) for kind in kinds}
 
 
 @dataclass(frozen=True)
@@ -80,17 +101,16 @@ class Vocabulary:
         column = f"{side}.ogres.{fact}"
         return {column: weight} if column in self.columns else {}
 
-    def _vp(self, side: str, fates: list[str], times: int = 1) -> Quantity:
-        return self._total(side, fates, lambda kind: times * self.units[kind].vp)
+    def _vp(self, side: str, fates: list[str]) -> Quantity:
+        return self._total(side, fates, lambda kind: self.units[kind].vp)
 
     def _vp_left(self, side: str) -> Quantity:
         return self._vp(side, self.survivors) | self._ogres(side, "damage_vp", -1)
 
     def _lost_vp(self, side: str) -> Quantity:
-        """A captured unit scores double, and a surviving Ogre the parts that it lost in play."""
-        lost = self._vp(side, ["lost"]) | self._vp(side, ["captured"], 2)
+        """The VP of destroyed units, and of the parts that surviving Ogres lost in play."""
         before = self._at_start(side, lambda piece: -self._lost_before(piece))
-        return lost | self._ogres(side, "damage_vp") | before
+        return self._vp(side, ["lost"]) | self._ogres(side, "damage_vp") | before
 
     def _squads(self, side: str) -> Quantity:
         return self._total(side, self.survivors, lambda k: self.units[k].category == "infantry")
@@ -106,14 +126,19 @@ class Vocabulary:
         return sorted({c.subject or "" for c in self.columns.values() if c.fact == fact})
 
     def _at_start(self, side: str, weigh: Callable[[Piece], float]) -> Quantity:
-        """Of the units that take part: those of an option count if it was picked."""
-        total: Quantity = {}
+        """Of the units that take part. Those of an option count until another is picked."""
+        terms: list[Quantity] = []
+        by_lot: Quantity = {}
         for part in self.sides[side].detachments:
+            others = [name for name in self.sides[side].options if name != part.table.option]
             for piece in (piece for piece in part.pieces if self.units[piece.kind].is_counted):
-                is_optional = part.table.option and piece.hex is None
-                column = f"{side}.option.{part.table.option}" if is_optional else None
-                total[column] = total.get(column, 0) + weigh(piece)
-        return {column: weight for column, weight in total.items() if weight}
+                if piece.extra:
+                    by_lot[f"{side}.by_lot.{piece.kind}"] = weigh(piece)
+                    continue
+                terms.append({None: weigh(piece)})
+                if part.table.option and piece.hex is None:
+                    terms.append({f"{side}.option.{name}": -weigh(piece) for name in others})
+        return summed(*terms, by_lot)
 
     def _start_units(self, side: str, only: str | None = None) -> Quantity:
         return self._at_start(side, lambda p: p.kind == only if only else self.units[p.kind].fights)

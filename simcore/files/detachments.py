@@ -3,11 +3,12 @@
 import dataclasses
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from simcore.errors import InputError, unknown
-from simcore.files.buying import Purchase, buy
+from simcore.files.buying import Purchase, buy, mean_of
+from simcore.files.lots import mark_extras, most_of
 from simcore.files.pieces import OWN, Piece, sites_for, stock_of
 from simcore.files.regions import Gazetteer, Hexes
 from simcore.files.schema import DetachmentTable, OgreScenario
@@ -23,7 +24,8 @@ class Detachment:
     side: str
     table: DetachmentTable
     purchase: Purchase
-    pieces: tuple[Piece, ...]
+    pieces: tuple[Piece, ...]  # all that any draw fields
+    extras: tuple[Counter[str], ...]  # for each draw of the purchase
     zone: Hexes | None
     enter: tuple[str, ...]  # each zone, as written
     entries: tuple[Hexes, ...]
@@ -34,10 +36,22 @@ class Detachment:
         return _key(self.side, self.name)
 
     @property
-    def counts(self) -> dict[str, int]:
-        """All its units that have no name."""
-        counts = Counter(piece.kind for piece in self.pieces if not piece.name)
-        return {kind: counts[kind] for kind in (*self.purchase.counts, *counts)}
+    def counts(self) -> dict[str, float]:
+        """The mean number of each of its units that have no name."""
+        sure = Counter(piece.kind for piece in self.pieces if not (piece.name or piece.extra))
+        means = mean_of([sure + extras for extras in self.extras], self.purchase.chances)
+        return {kind: means[kind] for kind in (*self.purchase.counts, *means)}
+
+    def among(self, draws: Sequence[int]) -> "Detachment":
+        """With only some of its draws."""
+        extras = tuple(self.extras[number] for number in draws)
+        most = most_of(extras)
+        pieces = tuple(piece for piece in self.pieces if piece.extra <= most[piece.kind])
+        purchase = self.purchase.among(draws)
+        return dataclasses.replace(self, purchase=purchase, pieces=pieces, extras=extras)
+
+    def as_drawn(self, draw: int) -> "Detachment":
+        return self.among([draw])
 
     @property
     def lists_units(self) -> bool:
@@ -49,6 +63,15 @@ class Detachment:
     def place_in_order(self) -> tuple[int, bool]:
         """In each stage, those that are on the map at the start set up first."""
         return self.table.stage, bool(self.entries) or self.table.is_late
+
+
+def total_counts(parts: Iterable[Detachment]) -> dict[str, float]:
+    """The mean force of several detachments together."""
+    totals: dict[str, float] = {}
+    for part in parts:
+        for kind, count in part.counts.items():
+            totals[kind] = totals.get(kind, 0) + count
+    return totals
 
 
 def _key(side: str, name: str) -> str:
@@ -75,13 +98,15 @@ class DetachmentReader:
         return sites_for(self.units[kind], self.places.board, self.scenario.rules.deep_trenches)
 
     def _bought(
-        self, side: str, name: str, counts: Counter[str], zone: Hexes | None
+        self, side: str, name: str, counts: Mapping[str, int], zone: Hexes | None
     ) -> list[Piece]:
         """Units with the fewest legal hexes set up first, so that others cannot crowd them out.
 
         Equipment comes last, to be put beside the units that use it.
         """
-        room = {kind: len(self.sites(kind) & (zone or Hexes())) for kind in counts}
+        room = {
+            kind: len(self.sites(kind) & (zone or Hexes())) for kind in self.units if kind in counts
+        }
         return [
             Piece(kind, side, stock_of(self.units[kind]), detachment=name)
             for kind in sorted(room, key=lambda kind: (not self.units[kind].fights, room[kind]))
@@ -116,6 +141,31 @@ class DetachmentReader:
         count = vehicles + math.ceil(squads / craft.carry)
         return [Piece(kind, p.side, 0, detachment=p.detachment) for p in pieces[:1] * count]
 
+    def _pieces(
+        self,
+        side: str,
+        name: str,
+        table: DetachmentTable,
+        forces: list[Counter[str]],
+        zone: Hexes | None,
+    ) -> tuple[tuple[Piece, ...], tuple[Counter[str], ...]]:
+        """All that any of the forces needs, landing craft first; and the extras of each force."""
+        named = [piece for piece in self.named if (piece.side, piece.detachment) == (side, name)]
+
+        def listed(force: Counter[str]) -> list[Piece]:
+            pieces = named + self._bought(side, name, force, zone)
+            return [dataclasses.replace(p, rides=self._needs_ride(p, table)) for p in pieces]
+
+        pieces = listed(most_of(forces))
+        if table.craft:
+            fleets = [self._craft(listed(force), table.craft, _key(side, name)) for force in forces]
+            pieces = max(fleets, key=len) + pieces
+            forces = [
+                force + Counter({table.craft: len(fleet)})
+                for force, fleet in zip(forces, fleets, strict=True)
+            ]
+        return mark_extras(pieces, forces)
+
     def _faults(self, found: Detachment) -> Iterator[tuple[str, str]]:
         """Each key that the rest of the table makes wrong, with the cause."""
         table, units = found.table, [self.units[p.kind] for p in found.pieces if p.hex is None]
@@ -137,8 +187,6 @@ class DetachmentReader:
         for key in ("stage", "secret", "disguise") if table.is_late else ():
             if getattr(table, key):
                 yield key, "it is for units that are there from the start"
-        if (table.arrives or 0) > (limit := self.scenario.rules.turn_limit):
-            yield "arrives", f"play stops after turn {limit}, the `rules.turn_limit`"
         if table.stack_with and (table.is_late or table.keep_off or table.stacks):
             yield "stack_with", "it cannot go with a later arrival, `keep_off` or `stacks`"
         if table.stacks and any(unit.category in ("infantry", "pack", "works") for unit in units):
@@ -159,11 +207,8 @@ class DetachmentReader:
         if table.enter and table.setup:
             raise InputError("give `enter` or `setup`, not both", key)
         zone = places.read(start.setup, f"{key}.setup") if start.setup else None
-        pieces = [piece for piece in self.named if (piece.side, piece.detachment) == (side, name)]
-        bought = self._bought(side, name, Counter(purchase.counts) + Counter(table.free), zone)
-        pieces = [dataclasses.replace(p, rides=self._needs_ride(p, table)) for p in pieces + bought]
-        if table.craft:
-            pieces = self._craft(pieces, table.craft, key) + pieces
+        forces = [Counter(draw.counts) + Counter(table.free) for draw in purchase.draws]
+        pieces, extras = self._pieces(side, name, table, forces, zone)
         if not (start.enter or start.setup) and any(piece.hex is None for piece in pieces):
             raise InputError("the side needs `enter` or `setup`, to say where it starts", key)
         found = Detachment(
@@ -171,7 +216,8 @@ class DetachmentReader:
             side=side,
             table=table,
             purchase=purchase,
-            pieces=tuple(pieces),
+            pieces=pieces,
+            extras=extras,
             zone=zone,
             enter=tuple(start.enter or ()),
             entries=tuple(places.read_edge(text, f"{key}.enter") for text in start.enter or []),

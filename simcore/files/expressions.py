@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from simcore.errors import InputError, unknown
-from simcore.files.columns import Function, Quantity
+from simcore.files.columns import Function, Quantity, is_clock
 from simcore.files.names import Names, matched
 from simcore.files.schema import MAX_NUMBER
 from simcore.state.codes import Op
@@ -39,6 +39,11 @@ _COMPARISONS = {
     ast.Gt: [Op.AT_MOST, Op.NOT],
     ast.NotEq: [Op.EQUAL, Op.NOT],
 }
+
+
+def reads_clock(code: Code) -> bool:
+    """Whether a program reads a fact that grows as time passes."""
+    return any(step.column and is_clock(step.column) for step in code)
 
 
 def _fold(parts: list[Code], op: Op) -> Code:

@@ -49,7 +49,10 @@ def idle_switches(scenario: OgreScenario, units: list[UnitType], board: Map) -> 
     """The switches that a case gives nothing to act on, whatever their values."""
     case = Outline(scenario, units)
     builds = any(side.may_build for side in case.sides)
+    has_squads = any(unit.category == "infantry" for unit in units)
     matters = {
+        "riders_stack": case.has("carry") and has_squads and case.rules.stacking > 1,
+        "infantry_stops_ogres": case.rules.close_combat == "ram" and has_squads,
         "rearming": case.has("can_be_rearmed"),
         "gev_pc_price": any(unit.code == bundled_units()["gev-pc"].code for unit in units),
         "anti_air": case.has("flies"),

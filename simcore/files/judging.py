@@ -1,4 +1,4 @@
-"""Runs victory levels over whole columns of facts, as `rules/facts.py` does for one game."""
+"""Runs victory levels over whole columns of facts, as `rules/programs.py` does for one game."""
 
 from collections.abc import Callable, Mapping
 
@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from simcore.files.case import Case
 from simcore.files.expressions import Code
-from simcore.rules.facts import TOLERANCE
+from simcore.rules.programs import TOLERANCE
 from simcore.state.codes import Op
 
 Numbers = NDArray[np.float64]

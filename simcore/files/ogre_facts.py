@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from simcore.errors import InputError, unknown
-from simcore.files.columns import FATES, Column, Function, Quantity, Vocabulary
+from simcore.files.columns import FATES, Column, Function, Quantity, Vocabulary, lot_columns, summed
 from simcore.files.pieces import Piece
 from simcore.files.schema import OgreScenario
 from simcore.files.sides import Side
@@ -13,13 +13,17 @@ from simcore.files.units import damage_vp, firepower_of, successor_of
 from simcore.state.codes import Fact
 
 
+def successors(unit: UnitType, rules: RuleSwitches) -> list[str]:
+    """The kinds that a unit can turn into: by a launch, by firing its missile or by digging in."""
+    return [name for name in (unit.after_launch, successor_of(unit, rules)) if name]
+
+
 def kinds_of(side: Side, units: dict[str, UnitType], rules: RuleSwitches) -> list[str]:
     """The kinds that a side's units can be at the end."""
-    kinds = [piece.kind for piece in side.pieces if units[piece.kind].is_counted]
+    kinds = [p.kind for p in side.pieces if units[p.kind].is_counted and not p.blank]
     kinds = list(dict.fromkeys([*kinds, *side.builds]))
     for kind in kinds:
-        later = units[kind].after_launch, successor_of(units[kind], rules)
-        kinds += [name for name in later if name and name not in kinds]
+        kinds += [name for name in successors(units[kind], rules) if name not in kinds]
     return kinds
 
 
@@ -34,6 +38,13 @@ def _side_columns(
     for fate in fates + ["captured"] * ("captures" in events):
         for kind in kinds:
             columns[f"{fate}.{kind}"] = Column(Fact.UNITS, side.name, kind, FATES[fate])
+    for kind in kinds:
+        if units[kind].category == "pack" or units[kind].ferries or "resignations" in events:
+            columns[f"used_up.{kind}"] = Column(Fact.UNITS, side.name, kind, FATES["used_up"])
+        for later in successors(units[kind], rules):
+            fact = Fact.LAUNCHED if later == units[kind].after_launch else Fact.CONVERTED
+            columns[f"{fact.name.lower()}.{kind}"] = Column(fact, side.name, kind)
+    columns |= lot_columns(side)
     for number, name in enumerate(side.exits):
         columns |= {f"exited.{name}.{k}": Column(Fact.EXITED, side.name, k, number) for k in kinds}
     columns |= {f"option.{name}": Column(Fact.OPTION, side.name, name) for name in side.options}
@@ -80,6 +91,32 @@ class OgreVocabulary(Vocabulary):
 
     def _lost_before(self, piece: Piece) -> float:
         return damage_vp(self.units[piece.kind], piece.lost)
+
+    def _vp_left(self, side: str) -> Quantity:
+        """A landing craft that has been sent away keeps its VP."""
+        return super()._vp_left(side) | self._used_up(side, craft=True)
+
+    def _used_up(self, side: str, craft: bool) -> Quantity:
+        units = self.units
+        return self._total(
+            side, ["used_up"], lambda k: units[k].vp * (bool(units[k].ferries) == craft)
+        )
+
+    def _lost_vp(self, side: str) -> Quantity:
+        """All that a side has had and no longer has; a captured unit counts double."""
+
+        def fall(kind: str, later: str | None) -> float:
+            return self.units[kind].vp - self.units[later or kind].vp
+
+        units, rules = self.units, self.rules
+        return summed(
+            super()._lost_vp(side),
+            self._total(side, ["captured"], lambda kind: 2 * units[kind].vp),
+            self._vp(side, [] if rules.early_escapes_count else ["escaped_early"]),
+            self._used_up(side, craft=False),
+            self._total(side, ["launched"], lambda k: fall(k, units[k].after_launch)),
+            self._total(side, ["converted"], lambda k: fall(k, successor_of(units[k], rules))),
+        )
 
     def _strength(self, side: str) -> Quantity:
         def guns(kind: str) -> int:

@@ -1,11 +1,14 @@
 """The units of a scenario one by one, and those that it names."""
 
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from simcore.errors import InputError, unknown
+from simcore.files.cards import UnitCard
 from simcore.files.maps import Map
 from simcore.files.regions import Gazetteer, Hexes
-from simcore.files.schema import OgreScenario, Placement
+from simcore.files.schema import GoalTable, OgreScenario, Placement
 from simcore.files.unit_types import UnitType
 from simcore.files.units import bundled_units
 from simcore.state.limits import GROUP
@@ -26,7 +29,26 @@ class Piece:
     blank: bool = False  # a record for whatever a factory builds
     detachment: str = OWN
     rides: bool = False  # it must take the field aboard a vehicle
+    extra: int = 0  # above 0, it plays only if the lot gives that many extras of its kind
     lost: dict[str, int] = field(default_factory=dict)  # an Ogre's parts, before the game
+
+
+def in_standard_order(
+    named: list[Piece], units: Mapping[str, UnitCard], goals: Iterable[Sequence[GoalTable]]
+) -> list[Piece]:
+    """Named pieces in an order that `place` does not decide. `goals` has each side's.
+
+    The first to set up has the best pick of hexes. So those that a goal names lead, by its
+    priority, and the rest follow by type and by name.
+    """
+    kinds = list(units)
+    aims = [(rank, goal.destroy or goal.guard) for own in goals for rank, goal in enumerate(own)]
+
+    def place(piece: Piece) -> tuple[float, int, str]:
+        priority = min((rank for rank, name in aims if name == piece.name), default=math.inf)
+        return priority, kinds.index(piece.kind), piece.name or ""
+
+    return sorted(named, key=place)
 
 
 def stock_of(unit: UnitType) -> int:
@@ -147,4 +169,4 @@ def place_named(
                 stack = [other for other in pieces if other.hex == piece.hex]
                 _check_stack(stack, units, scenario.rules.stacking, f"{key}.hex")
     _check_sp_is_used(scenario)
-    return pieces
+    return in_standard_order(pieces, units, (side.goals for side in scenario.sides.values()))

@@ -1,20 +1,23 @@
 """Checks a scenario of the board game against its map and its units."""
 
+import functools
 from collections import Counter
 from dataclasses import dataclass
 
 from simcore.errors import InputError, unknown
 from simcore.files.case import Case
+from simcore.files.expressions import reads_clock
 from simcore.files.features import add_ons_for, events_for
 from simcore.files.industry import with_blanks
+from simcore.files.lots import playable
 from simcore.files.maps import Map
 from simcore.files.ogre_facts import OgreVocabulary, kinds_of, list_columns
 from simcore.files.pieces import Piece, place_named
 from simcore.files.regions import Gazetteer
 from simcore.files.schema import OgreScenario
 from simcore.files.scoring import first_side, language_of, level_programs
-from simcore.files.sides import SideReader
-from simcore.files.starts import check_starts
+from simcore.files.sides import Side, SideReader
+from simcore.files.starts import check_start
 from simcore.files.unit_types import UnitType
 from simcore.files.units import known_units
 from simcore.state import limits
@@ -59,6 +62,27 @@ def _check_cores(scenario: OgreScenario, units: dict[str, UnitType]) -> None:
             raise InputError(cause, f"units.{name}.core_defense")
 
 
+def _check_turns(sides: list[Side], scenario: OgreScenario) -> None:
+    """Refuse what waits for a turn after the limit, in a scenario with no last turn of its own."""
+    firsts = {f"{p.key}.arrives": p.table.arrives or 0 for side in sides for p in side.detachments}
+    for name, table in scenario.sides.items():
+        firsts[f"sides.{name}.escape_turns.first"] = table.escape_turns.first
+        firsts |= {f"sides.{name}.exits.{way}": turns.first for way, turns in table.exits.items()}
+    for key, first in firsts.items():
+        if first > (limit := scenario.rules.turn_limit):
+            raise InputError(f"play stops after turn {limit}, the `rules.turn_limit`", key)
+
+
+def _in_play(
+    sides: list[Side], units: dict[str, UnitType], scenario: OgreScenario
+) -> tuple[list[Piece], dict[str, UnitType]]:
+    """All the pieces, and the types that they are or can become."""
+    pieces = [piece for side in sides for piece in side.pieces]
+    fielded = {piece.kind: units[piece.kind] for piece in pieces}
+    fielded |= {k: units[k] for side in sides for k in kinds_of(side, units, scenario.rules)}
+    return pieces, fielded
+
+
 def resolve_ogre(label: str, scenario: OgreScenario, board: Map) -> OgreCase:
     _check_allies(scenario)
     if scenario.finish_turn and not scenario.end:
@@ -68,13 +92,11 @@ def resolve_ogre(label: str, scenario: OgreScenario, board: Map) -> OgreCase:
     for name, text in scenario.regions.items():
         places.name(name, places.read(text, f"regions.{name}"), f"regions.{name}")
     sides = [reader.side(name) for name in scenario.sides]
+    _check_sizes(*_in_play(with_blanks(sides, scenario, units, board), units, scenario))
+    sides = playable(sides, functools.partial(check_start, reader))
     built = with_blanks(sides, scenario, units, board)
-    pieces = [piece for side in built for piece in side.pieces]
-    fielded = {piece.kind: units[piece.kind] for piece in pieces}
-    fielded |= {k: units[k] for side in sides for k in kinds_of(side, units, scenario.rules)}
-    _check_sizes(pieces, fielded)
+    fielded = _in_play(built, units, scenario)[1]
     _check_cores(scenario, fielded)
-    check_starts(sides, reader)
     events = events_for(scenario, list(fielded.values()))
     columns = list_columns(sides, units, scenario, events)
     if len(columns) > limits.MAX_FACTS:
@@ -84,6 +106,9 @@ def resolve_ogre(label: str, scenario: OgreScenario, board: Map) -> OgreCase:
     by_name = {side.name: side for side in sides}
     facts = OgreVocabulary(by_name, units, columns, EVENT_NAMES, scenario.rules)
     language = language_of(scenario, facts.functions())
+    end = language.condition(scenario.end, "end") if scenario.end else []
+    if not reads_clock(end):
+        _check_turns(sides, scenario)
     return OgreCase(
         label=label,
         scenario=scenario,
@@ -95,7 +120,7 @@ def resolve_ogre(label: str, scenario: OgreScenario, board: Map) -> OgreCase:
         regions={name: places.places[name] for name in scenario.regions},
         columns=columns,
         levels=level_programs(scenario, language),
-        end=language.condition(scenario.end, "end") if scenario.end else [],
+        end=end,
         triggers={
             part.key: language.condition(part.table.when, f"{part.key}.when")
             for side in sides

@@ -2,9 +2,16 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PrivateAttr,
+    WithJsonSchema,
+    model_validator,
+)
 
 from simcore.errors import quoted
 from simcore.files import names
@@ -130,6 +137,17 @@ class Buyer(Table):
     force: dict[UnitRef, Count] = {}
     fill: dict[UnitRef, Amount] = {}
     free: dict[UnitRef, Count] = {}
+    # No file sets this. A study does, so that a part of a unit's price counts for something.
+    _rounded: frozenset[Pool] = PrivateAttr(frozenset())
+
+    def rounding(self, pool: Pool) -> Self:
+        """A copy in which what `fill` leaves of a budget buys a chance of one more unit."""
+        copy = self.model_copy()
+        copy._rounded = self._rounded | {pool}
+        return copy
+
+    def rounds(self, pool: Pool) -> bool:
+        return pool in self._rounded
 
 
 class DetachmentTable(Buyer):

@@ -1,11 +1,10 @@
 """Resolves each side's table into detachments, goals and ways off the map."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 
 from simcore.errors import InputError, unknown
 from simcore.files.buying import Purchase
-from simcore.files.detachments import Detachment, DetachmentReader
+from simcore.files.detachments import Detachment, DetachmentReader, total_counts
 from simcore.files.pieces import OWN, Piece
 from simcore.files.regions import Hexes
 from simcore.files.routes import ROUTE, Route, routes_across
@@ -44,9 +43,9 @@ class Side:
         return self.detachments[0].purchase
 
     @property
-    def counts(self) -> dict[str, int]:
-        """Its units that have no name, under all options."""
-        return dict(sum((Counter(each.counts) for each in self.detachments), Counter()))
+    def counts(self) -> dict[str, float]:
+        """The mean number of each of its units that have no name, under all options."""
+        return total_counts(self.detachments)
 
     @property
     def zone(self) -> Hexes | None:
@@ -129,9 +128,6 @@ class SideReader(DetachmentReader):
 
     def _exits(self, table: SideTable, escape: Hexes | None, key: str) -> Exits:
         exits: Exits = {ROUTE: (None, Turns())} if table.route else {}
-        if table.escape_turns.first > (limit := self.scenario.rules.turn_limit):
-            cause = f"play stops after turn {limit}, the `rules.turn_limit`"
-            raise InputError(cause, f"{key}.escape_turns.first")
         if table.escape_turns != Turns() and not escape:
             raise InputError("the side has no `escape`", f"{key}.escape_turns")
         for name, given in table.exits.items():
@@ -147,10 +143,9 @@ class SideReader(DetachmentReader):
     def _check_exit_is_open(self, table: SideTable, exits: Exits, key: str) -> None:
         """Of the last one. A unit is counted under the first exit that fits it."""
         *earlier, (hexes, turns) = exits.values()
-        limit = self.scenario.rules.turn_limit
-        open_turns = [t for t in turns.span if t in table.escape_turns.span and t <= limit]
+        open_turns = [turn for turn in turns.span if turn in table.escape_turns.span]
         if not open_turns:
-            raise InputError("its turns are outside `escape_turns` or `rules.turn_limit`", key)
+            raise InputError("its turns are outside `escape_turns`", key)
         taken = ([at for at, when in earlier if at and turn in when.span] for turn in open_turns)
         if all((hexes or Hexes()) <= Hexes().union(*regions) for regions in taken):
             raise InputError("the exits before it take all its hexes, in all its turns", key)

@@ -82,7 +82,10 @@ def _room(part: Detachment, usable: Hexes, earlier: list[Detachment], reader: Si
         may_leave = part.table.is_late and units[piece.kind].move > 0
         if piece.hex is not None and piece.side != part.side and not may_leave:
             usable -= _barred(part, piece.side, Hexes([piece.hex]), reader)[0]
-    free = dict.fromkeys(usable, reader.scenario.rules.stacking * GROUP)
+    rules, kinds = reader.scenario.rules, [units[kind] for kind in _unplaced(part)]
+    has_riders = any(u.carry for u in kinds) and any(u.category == "infantry" for u in kinds)
+    wasted = rules.riders_stack and has_riders  # a loaded vehicle does not fit in one point
+    free = dict.fromkeys(usable, (rules.stacking - wasted) * GROUP)
     for piece in reader.named:
         if piece.hex in free:
             free[piece.hex] -= stack_load(units[piece.kind])
@@ -214,22 +217,24 @@ def _check_stores(side: Side, units: list[UnitType], rules: RuleSwitches) -> Non
         raise InputError(cause, key)
     if stores["spare-missile"] and not rules.rearming:
         raise InputError("a spare missile needs `rules.rearming = true`", key)
+    if stores["spare-mine"] and not any(unit.engineers for unit in units) and not side.builds:
+        raise InputError("a spare mine needs engineers to lay it", key)
 
 
-def check_starts(sides: list[Side], reader: SideReader) -> None:
-    for side in sides:
-        units = [reader.units[piece.kind] for piece in side.pieces]
-        _check_bearers(side, units)
-        _check_stores(side, units, reader.scenario.rules)
-        for part in side.detachments:
-            if part.table.mounted and not part.table.craft:
-                _check_seats(part, reader.units)
-            if part.table.keep_off:
-                _check_keep_off(part, sides, reader)
-            if part.table.stack_with:
-                _check_hosts(side, part, sides, reader)
-            elif part.zone:
-                _check_zone(side, part, sides, reader)
-                _check_works(part, sides, reader)
-            if part.entries:
-                _check_entry(side, part, reader)
+def check_start(reader: SideReader, part: Detachment, sides: list[Side]) -> None:
+    """Raise an error if a detachment of these sides might find no way to take the field."""
+    side = next(side for side in sides if side.name == part.side)
+    units = [reader.units[piece.kind] for piece in side.pieces]
+    _check_bearers(side, units)
+    _check_stores(side, units, reader.scenario.rules)
+    if part.table.mounted and not part.table.craft:
+        _check_seats(part, reader.units)
+    if part.table.keep_off:
+        _check_keep_off(part, sides, reader)
+    if part.table.stack_with:
+        _check_hosts(side, part, sides, reader)
+    elif part.zone:
+        _check_zone(side, part, sides, reader)
+        _check_works(part, sides, reader)
+    if part.entries:
+        _check_entry(side, part, reader)

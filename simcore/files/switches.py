@@ -12,7 +12,7 @@ from simcore.addons.catalog import RULES
 from simcore.files.reading import Table
 from simcore.state import limits
 
-Turn = Annotated[int, Field(ge=1, le=1000)]
+Turn = Annotated[int, Field(ge=1, le=limits.MAX_TURNS)]
 
 
 class _Switches(Table):
@@ -20,7 +20,9 @@ class _Switches(Table):
     stacking: Annotated[int, Field(ge=1, le=limits.MAX_STACKING)] = 5
     turn_limit: Turn = 60
     stall_turns: Turn = 10
-    casualties: Literal["owner", "random"] = "owner"
+    casualties: Literal["owner", "random"] = "random"
+    riders_stack: bool = False
+    infantry_stops_ogres: bool = False
     building_cover: bool = True
     infantry_overrun_damage: Literal[4, 8] = 4
     early_escapes_count: bool = True
@@ -53,6 +55,8 @@ class _Switches(Table):
             is_set = getattr(self, reading) != _Switches.model_fields[reading].default
             if is_set and not getattr(self, rule):
                 raise ValueError(f"`{reading}` needs `{rule} = true`")
+        if self.riders_stack and self.stacking == 1:
+            raise ValueError("`riders_stack` needs a `stacking` of 2 or more")
         return self
 
 

@@ -21,6 +21,7 @@ WorksName = Literal[
     "obstacle",
     "smoke-round",
     "spare-missile",
+    "spare-mine",
 ]
 Target = Literal["infantry", "vehicle", "ogre", "building"]
 Targets = Annotated[list[Target], Field(min_length=1)]
@@ -163,7 +164,7 @@ class UnitType(UnitCard):
     @property
     def is_store(self) -> bool:
         """Equipment that is handed out, and has no hex."""
-        return self.works in ("anti-ogre-mine", "smoke-round", "spare-missile")
+        return self.works in ("anti-ogre-mine", "smoke-round", "spare-missile", "spare-mine")
 
     @property
     def flies(self) -> bool:

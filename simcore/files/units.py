@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Protocol
 
 from simcore.errors import InputError, unknown
-from simcore.files.cards import Pool
+from simcore.files.cards import Pool, standard_order
 from simcore.files.reading import DATA, Format, Table, read_toml, validate
 from simcore.files.switches import RuleSwitches
 from simcore.files.unit_checks import check_figures, check_successors
@@ -121,7 +121,7 @@ def resolve_units(changes: dict[str, UnitType]) -> dict[str, UnitType]:
     units = {name: _resolve(name, changes) for name in bundled_units() | changes}
     for name, unit in units.items():
         check_successors(name, unit, units)
-    return units
+    return standard_order(units, bundled_units())
 
 
 def _with_deep_trenches(changes: dict[str, UnitType]) -> dict[str, UnitType]:

@@ -46,7 +46,7 @@ def _flight(kind: dict[str, Any]) -> str:
 
 def figures_of(kind: dict[str, Any], sp: int | None = None) -> str:
     """A unit's figures as a player would read them out."""
-    if kind.get("works") in ("smoke-round", "spare-missile"):
+    if kind.get("works") in ("smoke-round", "spare-missile", "spare-mine"):
         return "stores"
     if kind["category"] == "works":
         holds = "every squad in its hex" if kind["holds"] == WHOLE_HEX else kind["holds"]

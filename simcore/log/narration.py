@@ -26,6 +26,7 @@ PART_WORDS = {
     "core": ("core", "cores"),
 }
 _TASK_WORDS = {
+    "bridge stream": "bridge the stream",
     "clear obstacle": "clear the obstacle",
     "repair drive": "repair the drive of",
     "repair guns": "repair the guns of",

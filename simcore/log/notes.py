@@ -147,3 +147,9 @@ _core(
 _core(Note.WASTED, keys.SHOTS | keys.HEX, "{shots} at {hex}: nothing is there")
 _core(Note.CASUALTY, keys.HERE | {"die": "amount"}, "  the group rolls {die} for its loss: {unit}")
 _core(Note.SUPPRESSED, keys.TARGET | keys.STRIKE, "  on {aim}, with no cover: {outcome}")
+_core(Note.LEFT_OUT, keys.OWNER | keys.UNITS, "{owner} draws its force by lot, without {units}")
+_core(
+    Note.PUSHED_OUT,
+    keys.UNITS | keys.HEX | {"start": "amount:hex"},
+    "{units} make{s} room in {start}, and move{s} to {hex}",
+)

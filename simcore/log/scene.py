@@ -7,7 +7,7 @@ from simcore.files.case import Case
 from simcore.files.detachments import Detachment
 from simcore.files.maps import Map
 from simcore.files.pieces import OWN
-from simcore.files.schema import Buyer, DetachmentTable, SideTable
+from simcore.files.schema import Buyer, DetachmentTable, OgreScenario, SideTable
 from simcore.files.sides import Side
 from simcore.files.terrain import terrain_chart
 from simcore.log.entries import Happening
@@ -93,6 +93,34 @@ def describe_scene(case: Case) -> dict[str, Any]:
             | ({"sp": piece.stock} if case.units[piece.kind].category == "building" else {})
             for name, piece in zip(Roster(case).names, case.pieces, strict=True)
             if not piece.blank
+        },
+    }
+
+
+def describe_scoring(case: Case) -> dict[str, Any]:
+    """What a reader needs besides the scene, to judge the end of play and the score.
+
+    Conditions are given as text. The exit at the far end of a route has no hexes of its own.
+    """
+    board, scenario = case.board, case.scenario
+    return {
+        "victory": [level.model_dump() for level in scenario.victory],
+        "end": scenario.end,
+        "finish_turn": isinstance(scenario, OgreScenario) and scenario.finish_turn,
+        "values": dict(scenario.values),
+        "goals": {
+            side.name: [
+                {"aim": goal.aim, "subject": goal.subject, "hexes": _labels(board, goal.hexes)}
+                for goal in side.goals
+            ]
+            for side in case.sides
+        },
+        "exits": {
+            side.name: {
+                name: {"hexes": _labels(board, hexes), "first": turns.first, "last": turns.last}
+                for name, (hexes, turns) in side.exits.items()
+            }
+            for side in case.sides
         },
     }
 

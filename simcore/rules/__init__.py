@@ -4,4 +4,4 @@ Those that take a `Frame` are the engine's own: they roll dice and change the po
 """
 
 # Raised whenever the same scenario, players and seed could give a different game.
-RULES_VERSION = 5
+RULES_VERSION = 6

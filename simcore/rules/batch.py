@@ -17,7 +17,7 @@ def call_advance(address: int, setup: Setup, frame: Frame) -> None:
 @kernel
 def judge(setup: Setup, frame: Frame) -> int:
     """The victory level of the position as it stands. Its facts are left in the frame."""
-    tally(setup, frame.game, frame.facts)
+    tally(setup, frame)
     return level_of(setup, frame.facts, frame.stack)
 
 

@@ -4,7 +4,7 @@ from simcore.compiled import kernel
 from simcore.state.board import Region
 from simcore.state.codes import Status
 from simcore.state.game import Game
-from simcore.state.limits import GROUP, NOWHERE
+from simcore.state.limits import GROUP, NOBODY, NOWHERE
 from simcore.state.setup import Setup
 from simcore.state.sides import Detachment
 
@@ -24,6 +24,14 @@ def zone_of(setup: Setup, index: int) -> Region:
 def entry_of(setup: Setup, game: Game, index: int) -> int:
     """The region that a unit may now enter by, or NOWHERE."""
     return game.detachments[setup.pieces[index].detachment].entry
+
+
+@kernel
+def may_be_fielded(setup: Setup, game: Game, number: int) -> bool:
+    """False for a detachment whose side has picked another option."""
+    part = setup.detachments[number]
+    picked = game.sides[part.side].option
+    return part.option == NOBODY or picked == NOBODY or picked == part.option
 
 
 @kernel

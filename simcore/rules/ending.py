@@ -2,37 +2,30 @@
 
 from simcore.compiled import kernel
 from simcore.rules.cargo import spill_cargo
-from simcore.rules.facts import holds, tally_for
-from simcore.rules.goals import has_destroyed_all, is_open
+from simcore.rules.facts import is_met
+from simcore.rules.forecasting import (
+    awaits_arrival,
+    forecast_end,
+    has_last_turn,
+    open_forecast,
+    turn_limit,
+)
+from simcore.rules.goals import has_destroyed_all
 from simcore.rules.groups import in_play
 from simcore.rules.journal import count, note
 from simcore.rules.losses import remove
 from simcore.rules.ogres import working
 from simcore.rules.paths import will_move_again
 from simcore.rules.stacks import is_enemy
+from simcore.rules.survivor import is_mopped_up, is_settled
+from simcore.rules.waiting import level_will_change
 from simcore.state.codes import WEAPONS, Breakdown, Category, Ending, Status, Step, Weapon
 from simcore.state.events import Event
 from simcore.state.frame import Frame
 from simcore.state.game import Game, Unit
-from simcore.state.limits import NOBODY, NOWHERE
+from simcore.state.limits import MAX_TURNS, NOBODY, NOWHERE
 from simcore.state.log import Note
 from simcore.state.setup import Setup
-
-
-@kernel
-def _is_decided(setup: Setup, game: Game) -> bool:
-    """A side left alone plays on until its goals are met or out of reach."""
-    standing, hostile = 0, 0
-    for side in range(setup.side_count):
-        if game.sides[side].strength > 0:
-            standing, hostile = standing | 1 << side, hostile | setup.sides[side].enemies
-    if standing & hostile:
-        return False
-    for side in range(setup.side_count):
-        for k in range(setup.sides[side].goal_count if standing >> side & 1 else 0):
-            if is_open(setup, game, side, setup.sides[side].goals[k]):
-                return False
-    return True
 
 
 @kernel
@@ -44,10 +37,10 @@ def _finish(game: Game, ending: int) -> None:
 def check_sudden_end(setup: Setup, frame: Frame) -> None:
     """The scenario's own conditions end play the moment that they hold, or after the full turn."""
     game = frame.game
-    if setup.end.length > 0 and (game.full_turns == game.turn or not setup.rules.finish_turn):
-        tally_for(setup, game, setup.end, frame.facts)
-        if holds(setup.end, frame.facts, frame.stack):
-            _finish(game, Ending.FINISHED)
+    if setup.end.length > 0 and is_met(setup, frame, setup.end):
+        game.end_has_held = True
+    if game.end_has_held and (game.full_turns == game.turn or not setup.rules.finish_turn):
+        _finish(game, Ending.FINISHED)
     for side in range(setup.side_count if setup.rules.end_at_goal else 0):
         if has_destroyed_all(setup, game, side):
             _finish(game, Ending.FINISHED)
@@ -57,8 +50,9 @@ def check_sudden_end(setup: Setup, frame: Frame) -> None:
 def check_end(setup: Setup, frame: Frame) -> None:
     """After each step."""
     check_sudden_end(setup, frame)
-    if frame.game.step != Step.OVER and _is_decided(setup, frame.game):
-        _finish(frame.game, Ending.FINISHED)
+    if frame.game.step != Step.OVER and is_mopped_up(setup, frame.game):
+        if is_settled(setup, frame, False):
+            _finish(frame.game, Ending.FINISHED)
 
 
 @kernel
@@ -82,21 +76,51 @@ def _can_act(setup: Setup, game: Game, unit: Unit) -> bool:
 
 @kernel
 def _is_dead(setup: Setup, game: Game) -> bool:
+    """Whether nothing can ever move, fire or be built again."""
     for index in range(setup.unit_count):
         if in_play(game.units[index]) and _can_act(setup, game, game.units[index]):
+            return False
+    for side in range(setup.side_count):
+        has_missiles = game.sides[side].launched_in_all < setup.sides[side].missile_stock
+        if game.sides[side].factories > 0 or (has_missiles and game.sides[side].strength > 0):
             return False
     return True
 
 
 @kernel
-def check_limits(setup: Setup, game: Game) -> None:
-    """After each full turn: a game that goes nowhere is stalled, and a long one capped."""
-    if game.turn > game.last_action and setup.end.length == 0 and _is_dead(setup, game):
+def _waits_for_arrival(setup: Setup, frame: Frame) -> bool:
+    if not setup.rules.has_clock or frame.game.turn > MAX_TURNS:
+        return False
+    forecast_end(setup, frame)
+    return awaits_arrival(setup, frame)
+
+
+@kernel
+def _waits_for_clock(setup: Setup, frame: Frame) -> bool:
+    """Whether time alone will bring the scenario's end, an arrival or another victory level."""
+    if not setup.rules.has_clock or frame.game.turn > MAX_TURNS:
+        return False
+    forecast_end(setup, frame)
+    if has_last_turn(setup, frame.forecast) or awaits_arrival(setup, frame):
+        return True
+    open_forecast(setup, frame)
+    return level_will_change(setup.facts, setup.levels, setup.level_count, frame.forecast)
+
+
+@kernel
+def check_limits(setup: Setup, frame: Frame) -> None:
+    """After each full turn, apply the safety nets, unless the game is waiting for the clock."""
+    game = frame.game
+    is_dead = game.turn > game.last_action and _is_dead(setup, game)
+    is_quiet = game.turn - max(game.last_action, game.last_progress) >= setup.rules.stall_turns
+    if not (is_dead or is_quiet or game.turn >= turn_limit(setup, game)):
+        return
+    is_idle = (is_dead or is_quiet) and not _waits_for_arrival(setup, frame)
+    if is_idle and is_mopped_up(setup, game) and is_settled(setup, frame, True):
         _finish(game, Ending.FINISHED)
-    elif game.turn - game.last_action >= setup.rules.stall_turns:
-        _finish(game, Ending.STALLED)
-    elif game.turn >= setup.rules.turn_limit:
-        _finish(game, Ending.CAPPED)
+    elif not _waits_for_clock(setup, frame):
+        ending = Ending.STALLED if is_quiet else Ending.CAPPED
+        _finish(game, Ending.FINISHED if is_dead else ending)
 
 
 @kernel

@@ -1,24 +1,28 @@
 """The row of facts that a game leaves, and the programs that judge it."""
 
 from simcore.compiled import kernel
+from simcore.rules.detachments import may_be_fielded
 from simcore.rules.groups import in_play, is_fighter
 from simcore.rules.ogres import damage_vp, firepower
+from simcore.rules.programs import holds
 from simcore.rules.weapons import is_silenced
 from simcore.state.board import Region
 from simcore.state.codes import Category, Fact, Op, Sight, Status
-from simcore.state.frame import Facts, Stack
+from simcore.state.frame import Frame
 from simcore.state.game import Game, Unit
 from simcore.state.limits import NOWHERE
-from simcore.state.programs import FactSpec, Program
+from simcore.state.programs import Facts, FactSpec, Program, Stack
 from simcore.state.setup import Setup
-
-# Sums of fractional VP differ in their last bits; numbers closer than this are equal.
-TOLERANCE = 1e-9
 
 
 @kernel
-def fate_of(unit: Unit) -> int:
-    """Its status as the facts give it: what is face down or in an aircraft is on the map."""
+def fate_of(game: Game, unit: Unit) -> int:
+    """Its status as the facts give it.
+
+    What is face down is on the map, and what is in an aircraft is where the aircraft is.
+    """
+    if unit.status == Status.ABOARD and game.units[unit.carrier].status == Status.WAITING:
+        return Status.WAITING
     return Status.ON_MAP if Status.HIDDEN <= unit.status <= Status.ON_MAP else unit.status
 
 
@@ -29,15 +33,31 @@ def _count_units(setup: Setup, game: Game, spec: FactSpec) -> int:
     for index in range(spec.first_unit, min(spec.end_unit, game.sides[spec.side].end_unit)):
         unit = game.units[index]
         if spec.fact == Fact.UNITS:
-            found += unit.kind == spec.subject and fate_of(unit) == spec.status
+            found += unit.kind == spec.subject and fate_of(game, unit) == spec.status
         elif spec.fact == Fact.EXITED:
             is_gone = Status.ESCAPED <= unit.status <= Status.ESCAPED_EARLY
             found += is_gone and unit.kind == spec.subject and unit.exit == spec.status
-        elif spec.fact == Fact.LASERS:
-            kind = setup.kinds[unit.kind]
-            found += kind.sight != Sight.ANY and in_play(unit) and not is_silenced(kind, unit)
         elif unit.status == Status.ON_MAP and is_fighter(unit):
             found += setup.regions[spec.subject].holds[unit.hex]
+    return found
+
+
+@kernel
+def count_lasers(setup: Setup, game: Game, side: int) -> int:
+    """A side's lasers that can still fire."""
+    found = 0
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
+        unit, kind = game.units[index], setup.kinds[game.units[index].kind]
+        found += kind.sight != Sight.ANY and in_play(unit) and not is_silenced(kind, unit)
+    return found
+
+
+@kernel
+def _count_extras(setup: Setup, game: Game, spec: FactSpec) -> int:
+    side, found = setup.sides[spec.side], 0
+    for number in range(side.first_detachment, side.end_detachment):
+        if may_be_fielded(setup, game, number):
+            found += setup.draws[game.detachments[number].draw].extras[spec.subject]
     return found
 
 
@@ -47,6 +67,8 @@ def _sum_ogres(setup: Setup, game: Game, spec: FactSpec) -> int:
     for index in range(game.sides[spec.side].first_unit, game.sides[spec.side].end_unit):
         unit = game.units[index]
         if unit.category != Category.OGRE or unit.status >= Status.DESTROYED:
+            continue
+        if unit.status == Status.ESCAPED_EARLY and not setup.rules.early_escapes_count:
             continue
         if spec.fact == Fact.DAMAGE_VP:
             total += damage_vp(setup, unit)
@@ -76,7 +98,15 @@ def fact_of(setup: Setup, game: Game, spec: FactSpec) -> int:
         return game.sides[spec.side].factories
     if spec.fact == Fact.RUINED:
         return _count_ruins(setup, game, setup.regions[spec.subject])
-    if spec.fact == Fact.UNITS or Fact.INSIDE <= spec.fact <= Fact.LASERS:
+    if spec.fact == Fact.LASERS:
+        return count_lasers(setup, game, spec.side)
+    if spec.fact == Fact.BY_LOT:
+        return _count_extras(setup, game, spec)
+    if spec.fact == Fact.LAUNCHED:
+        return game.sides[spec.side].launches[spec.subject]
+    if spec.fact == Fact.CONVERTED:
+        return game.sides[spec.side].conversions[spec.subject]
+    if spec.fact == Fact.UNITS or spec.fact == Fact.INSIDE or spec.fact == Fact.EXITED:
         return _count_units(setup, game, spec)
     if spec.fact >= Fact.TREADS:
         return _sum_ogres(setup, game, spec)
@@ -90,62 +120,39 @@ def fact_of(setup: Setup, game: Game, spec: FactSpec) -> int:
 
 
 @kernel
-def tally(setup: Setup, game: Game, facts: Facts) -> None:
-    """Fill the whole row for the position as it stands."""
+def hidden_in(setup: Setup, frame: Frame, side: int, region: int) -> int:
+    """A side's squads and vehicles that lie face down in a region."""
+    game, found = frame.game, 0
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
+        if game.units[index].status == Status.HIDDEN and is_fighter(game.units[index]):
+            found += setup.regions[region].holds[game.units[frame.secrets.cover[index]].hex]
+    return found
+
+
+@kernel
+def true_fact(setup: Setup, frame: Frame, spec: FactSpec) -> int:
+    """A fact as the referee knows it, which counts face-down units too."""
+    seen = fact_of(setup, frame.game, spec)
+    if spec.fact == Fact.INSIDE and setup.sides[spec.side].camouflaged:
+        return seen + hidden_in(setup, frame, spec.side, spec.subject)
+    return seen
+
+
+@kernel
+def tally(setup: Setup, frame: Frame) -> None:
+    """Fill the frame's whole row of facts for the position as it stands."""
     for k in range(setup.fact_count):
-        facts[k] = fact_of(setup, game, setup.facts[k])
+        frame.facts[k] = true_fact(setup, frame, setup.facts[k])
 
 
 @kernel
-def tally_for(setup: Setup, game: Game, program: Program, facts: Facts) -> None:
-    """Fill only the facts that one program reads."""
-    for k in range(program.length):
-        instruction = program.instructions[k]
+def is_met(setup: Setup, frame: Frame, condition: Program) -> bool:
+    """Whether a condition holds now. Only the facts that it reads are worked out."""
+    for k in range(condition.length):
+        instruction = condition.instructions[k]
         if instruction.op == Op.FACT:
-            facts[instruction.fact] = fact_of(setup, game, setup.facts[instruction.fact])
-
-
-@kernel
-def _combine(op: int, left: float, right: float) -> float:
-    if op == Op.ADD:
-        return left + right
-    if op == Op.SUBTRACT:
-        return left - right
-    if op == Op.MULTIPLY:
-        return left * right
-    if op == Op.DIVIDE:
-        return left / right if right != 0 else 0.0
-    if op == Op.MIN:
-        return min(left, right)
-    if op == Op.MAX:
-        return max(left, right)
-    if op == Op.LESS:
-        return left < right - TOLERANCE
-    if op == Op.AT_MOST:
-        return left <= right + TOLERANCE
-    return abs(left - right) <= TOLERANCE
-
-
-@kernel
-def holds(program: Program, facts: Facts, stack: Stack) -> bool:
-    """Run a condition over a row of facts."""
-    top = -1
-    for k in range(program.length):
-        instruction = program.instructions[k]
-        if instruction.op == Op.NUMBER:
-            top += 1
-            stack[top] = instruction.number
-        elif instruction.op == Op.FACT:
-            top += 1
-            stack[top] = facts[instruction.fact]
-        elif instruction.op == Op.NOT:
-            stack[top] = stack[top] == 0
-        elif instruction.op == Op.ABS:
-            stack[top] = abs(stack[top])
-        else:
-            top -= 1
-            stack[top] = _combine(instruction.op, stack[top], stack[top + 1])
-    return stack[0] != 0
+            frame.facts[instruction.fact] = true_fact(setup, frame, setup.facts[instruction.fact])
+    return holds(condition, frame.facts, frame.stack)
 
 
 @kernel

@@ -1,8 +1,10 @@
 """The search for every hex in a counter's reach, outward from where it stands."""
 
+import numpy as np
+
 from simcore.compiled import kernel
 from simcore.compiled.lanes import bits, first_bit, look_up, pad
-from simcore.state.board import DIRECTIONS, FROM_OFF_MAP, Hexsides, Region, StepRules
+from simcore.state.board import DIRECTIONS, FROM_OFF_MAP, Board, Hexsides, Region, StepRules
 from simcore.state.codes import StepRule
 from simcore.state.game import Game
 from simcore.state.limits import NOBODY, NOWHERE
@@ -10,23 +12,43 @@ from simcore.state.reach import BY_BONUS, MAY_DISABLE, MAY_STICK, QUEUE, STOPPED
 from simcore.state.setup import Setup
 
 _SIX_WAYS = (1 << DIRECTIONS) - 1
+# By order, the directions in which a search looks; they count clockwise from north.
+_DIRECTIONS = np.array(
+    [[0, 1, 2, 3, 4, 5], [0, 5, 4, 3, 2, 1], [3, 2, 1, 0, 5, 4], [3, 4, 5, 0, 1, 2]], np.int8
+)
+_REORDERED = np.array(
+    [
+        [sum((ways >> d & 1) << k for k, d in enumerate(row)) for ways in range(_SIX_WAYS + 1)]
+        for row in _DIRECTIONS.tolist()
+    ],
+    np.int8,
+)
 
 
 @kernel
-def _direction(reach: Reach, k: int) -> int:
-    turned = k + 3 * reach.flipped
-    return turned - DIRECTIONS if turned >= DIRECTIONS else turned
+def nth_direction(order: int, k: int) -> int:
+    """The `k`th direction in which a search of some order looks."""
+    return int(_DIRECTIONS[order, k])
+
+
+@kernel
+def nth_on_board(order: int, board: Board, k: int) -> int:
+    """The `k`th hex of the map, as a search of some order meets them."""
+    place = board.hexes - 1 - k if order >= 2 else k
+    return board.from_east[place] if order == 1 or order == 2 else place
+
+
+@kernel
+def nth_hex(order: int, region: Region, k: int) -> int:
+    """The `k`th hex of a region, as a search of some order meets them."""
+    hexes = region.from_east if order == 1 or order == 2 else region.hexes
+    return hexes[region.count - 1 - k if order >= 2 else k]
 
 
 @kernel
 def _in_search_order(reach: Reach, ways: int) -> int:
     """Ways are gathered as bits and then walked, as a test of each is hard to foresee."""
-    return (ways >> 3 | ways << 3) & _SIX_WAYS if reach.flipped else ways
-
-
-@kernel
-def _entry_hex(reach: Reach, zone: Region, k: int) -> int:
-    return zone.hexes[zone.count - 1 - k if reach.flipped else k]
+    return int(_REORDERED[reach.order, ways & _SIX_WAYS])
 
 
 @kernel
@@ -90,11 +112,11 @@ def cross_country(setup: Setup, game: Game, reach: Reach, mode: int, entry: int)
     if reach.start == NOWHERE:
         zone = setup.regions[entry]
         for k in range(zone.count):
-            there = _entry_hex(reach, zone, k)
+            there = nth_hex(reach.order, zone, k)
             _first_step(game, reach, there, rules[crossings[there][FROM_OFF_MAP]])
     else:
         for k in range(DIRECTIONS):
-            direction = _direction(reach, k)
+            direction = nth_direction(reach.order, k)
             there = board.neighbour[reach.start][direction]
             if there != NOWHERE:
                 _first_step(game, reach, there, rules[crossings[reach.start][direction]])
@@ -107,7 +129,7 @@ def cross_country(setup: Setup, game: Game, reach: Reach, mode: int, entry: int)
         is_open = (steps != 0) & (steps & StepRule.FIRST_ONLY == 0) & (left >= 0)
         ways = _in_search_order(reach, bits(is_open & (left > look_up(reach.best, around, 0))))
         while ways != 0:
-            direction, ways = _direction(reach, first_bit(ways)), ways & (ways - 1)
+            direction, ways = nth_direction(reach.order, first_bit(ways)), ways & (ways - 1)
             rule = rules[crossing[direction]]
             _arrive(game, reach, here, around[direction], rule, points - (rule & StepRule.COST))
 
@@ -130,7 +152,7 @@ def _bonus_ways(reach: Reach, rules: StepRules, crossing: Hexsides) -> int:
     The crossing toward the edge of the map is 0, which earns none.
     """
     ways = bits(look_up(rules, crossing, 0) & StepRule.BONUS != 0)
-    return _in_search_order(reach, ways & _SIX_WAYS)
+    return _in_search_order(reach, ways)
 
 
 @kernel
@@ -140,7 +162,7 @@ def along_roads(setup: Setup, game: Game, reach: Reach, mode: int, entry: int) -
     if reach.start == NOWHERE:
         zone = setup.regions[entry]
         for k in range(zone.count):
-            there = _entry_hex(reach, zone, k)
+            there = nth_hex(reach.order, zone, k)
             _follow_road(game, reach, NOWHERE, there, rules[crossings[there][FROM_OFF_MAP]], False)
         steps -= 1
     else:
@@ -150,7 +172,7 @@ def along_roads(setup: Setup, game: Game, reach: Reach, mode: int, entry: int) -
             here = _pop(reach)
             ways = _bonus_ways(reach, rules, crossings[here])
             while ways != 0:
-                direction, ways = _direction(reach, first_bit(ways)), ways & (ways - 1)
+                direction, ways = nth_direction(reach.order, first_bit(ways)), ways & (ways - 1)
                 there, rule = setup.board.around[here][direction], rules[crossings[here][direction]]
                 _follow_road(game, reach, here, there, rule, step == steps - 1)
 
@@ -174,7 +196,7 @@ def close_search(reach: Reach) -> None:
 @kernel
 def over_plain_ground(setup: Setup, game: Game, reach: Reach, mode: int) -> bool:
     """The whole search, several times quicker, if no step has a bonus or costs other than 1."""
-    exits, seen, turned = setup.modes[mode].exits, reach.queued, 3 * reach.flipped
+    exits, seen = setup.modes[mode].exits, reach.queued
     if game.ground.changes != 0 or exits[reach.start].has_bonus:
         return False
     reach.hexes[0], reach.left[0], seen[reach.start] = reach.start, reach.pace.points, True
@@ -184,7 +206,7 @@ def over_plain_ground(setup: Setup, game: Game, reach: Reach, mode: int) -> bool
         if k == 0 or not halts(game, reach, reach.hexes[k]):
             is_plain = here.is_plain
             for direction in range(DIRECTIONS):
-                there = here.to[turned + direction]
+                there = here.to[nth_direction(reach.order, direction)]
                 reach.hexes[count], reach.left[count], reach.came_from[count] = there, left, k
                 count, seen[there] = count + (not seen[there]), True
         k += 1

@@ -89,6 +89,45 @@ def note_progress(setup: Setup, game: Game) -> None:
 
 
 @kernel
+def _total_travel(setup: Setup, game: Game, k: int) -> int:
+    """The travel of all the playing side's units to its `k`th goal, or to its way out."""
+    side, state, total = setup.sides[game.side], game.sides[game.side], 0
+    for index in range(state.first_unit, state.end_unit):
+        unit = game.units[index]
+        if unit.status != Status.ON_MAP or not is_fighter(unit):
+            continue
+        if k < side.goal_count and _is_for(setup, side.goals[k], index):
+            total += travel_to(setup, game, side.goals[k], unit)
+        elif k == side.goal_count and side.escape.region != NOWHERE:
+            total += setup.regions[side.escape.region].travel[setup.kinds[unit.kind].mode][unit.hex]
+    return total
+
+
+@kernel
+def note_march(setup: Setup, game: Game) -> None:
+    """In a lull, a side that closes on a goal or waits for an exit to open is not stalling.
+
+    This counts its slow units too, after the first has arrived. Writes to `game`.
+    """
+    side, state = setup.sides[game.side], game.sides[game.side]
+    if game.turn == game.last_action:
+        return
+    for k in range(side.exit_count):
+        if game.turn < side.exits[k].first:
+            game.last_progress = game.turn
+    marchers = 0
+    for index in range(state.first_unit, state.end_unit):
+        marchers += game.units[index].status == Status.ON_MAP and is_fighter(game.units[index])
+    is_new_lull = state.lull_began != game.last_action or state.marchers != marchers
+    state.lull_began, state.marchers = game.last_action, marchers
+    for k in range(side.goal_count + 1):
+        total = _total_travel(setup, game, k)
+        if not is_new_lull and total < state.to_go[k]:
+            game.last_progress = game.turn
+        state.to_go[k] = total if is_new_lull else min(total, state.to_go[k])
+
+
+@kernel
 def _has_pack(setup: Setup, game: Game, side: int) -> bool:
     for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         unit = game.units[index]

@@ -32,6 +32,8 @@ def remove(setup: Setup, frame: Frame, index: int, status: int) -> None:
     unit.status, unit.role, unit.pace.hazard = status, Role.NONE, 0
     if takes_part(setup, unit):
         game.sides[unit.side].strength -= 1
+    if status == Status.DESTROYED and setup.kinds[unit.kind].is_post:
+        count(game, unit.side, Event.POSTS_DESTROYED)
     game.last_action = game.turn
 
 
@@ -46,8 +48,6 @@ def destroy(setup: Setup, frame: Frame, index: int) -> None:
             note(frame, Note.DESTROYED, unit.cargo, unit.hex, 0)
             remove(setup, frame, unit.cargo, Status.DESTROYED)
     spill_cargo(setup, frame, unit)
-    if setup.kinds[unit.kind].is_post:
-        count(frame.game, unit.side, Event.POSTS_DESTROYED)
     remove(setup, frame, index, Status.DESTROYED)
 
 

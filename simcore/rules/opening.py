@@ -5,6 +5,7 @@ from simcore.rules.dice import open_stream
 from simcore.rules.goals import FAR
 from simcore.rules.groups import is_fighter
 from simcore.rules.joins import join
+from simcore.rules.lots import draw_lot
 from simcore.rules.stacks import put
 from simcore.state.board import HEXSIDE_SLOTS
 from simcore.state.codes import PARTS, Category, Disabled, Ending, Project, Role, Status, Step, Task
@@ -47,9 +48,10 @@ def _clear_sides(setup: Setup, game: Game) -> None:
             setup.sides[side].first_blank,
         )
         state.strength = state.launched = state.launched_in_all = 0
-        state.factories = state.spare_missiles = 0
+        state.factories = state.spare_missiles = state.spare_mines = 0
+        state.lull_began = state.marchers = NOBODY
         for kind in range(setup.kind_count):
-            state.written_off[kind] = 0
+            state.written_off[kind] = state.launches[kind] = state.conversions[kind] = 0
         state.option = state.route = NOBODY
         state.way_in = state.far_side = NOWHERE
         state.afloat = FAR * MAX_UNITS
@@ -62,6 +64,8 @@ def _clear_sides(setup: Setup, game: Game) -> None:
             state.events[event] = 0
         for goal in range(MAX_GOALS):
             state.nearest[goal] = FAR
+        for goal in range(MAX_GOALS + 1):
+            state.to_go[goal] = 0
         for limit in range(MAX_LIMITS):
             state.committed[limit] = 0
 
@@ -103,6 +107,9 @@ def _new_unit(setup: Setup, game: Game, index: int) -> None:
     unit.stock, unit.sprayer = piece.stock, piece.sprayer
     for part in range(PARTS):
         unit.battery.parts[part] -= piece.lost[part]
+    if piece.extra > setup.draws[game.detachments[piece.detachment].draw].extras[piece.kind]:
+        unit.status = Status.ABSENT
+        return
     game.sides[unit.side].strength += is_fighter(unit) and not piece.spare
     if piece.spare:
         unit.status = Status.USED_UP
@@ -124,17 +131,21 @@ def new_game(setup: Setup, frame: Frame, seed: int, index: int) -> None:
     game = frame.game
     frame.index, frame.fault = index, Fault.NONE
     frame.dice.forced_count = frame.dice.forced_used = 0
+    for part in range(setup.sides[setup.side_count - 1].end_detachment):
+        first, stream = setup.detachments[part].first_draw, frame.dice.stream
+        game.detachments[part].draw = draw_lot(setup.draws, first, stream, seed, index, part)
     open_stream(frame.dice.stream, seed, index, _DICE)
     for side in range(setup.side_count):
         open_stream(frame.minds[side].stream, seed, index, _SETTING_UP + side)
         _forget(frame.minds[side])
     frame.seed = seed
-    game.turn = game.full_turns = game.player_turn = game.last_action = 0
+    game.turn = game.full_turns = game.player_turn = game.last_action = game.last_progress = 0
+    game.extra_turns = 0
     game.side = game.first_side = max(0, setup.first_side)
     game.step, game.ending, game.flight.blast_count = Step.SET_UP, Ending.PLAYING, 0
     game.fight.hex, game.fight.building, game.fight.count = NOWHERE, NOBODY, 0
     game.fight.intruder = NOBODY
-    game.fight.rammed = game.fight.may_ram = False
+    game.fight.rammed = game.fight.may_ram = game.end_has_held = False
     _clear_board(setup, game)
     _clear_sides(setup, game)
     for unit in range(setup.unit_count):

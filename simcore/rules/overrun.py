@@ -55,7 +55,7 @@ def _enlist(setup: Setup, frame: Frame, index: int, role: int) -> None:
 
 
 @kernel
-def _is_drawn_in(setup: Setup, game: Game, order: Order, enemy: Unit) -> bool:
+def is_drawn_in(setup: Setup, game: Game, order: Order, enemy: Unit) -> bool:
     """A laser that can still fire defends itself, unless it has only its pulses."""
     sight = setup.kinds[enemy.kind].sight
     laser = sight != Sight.ANY and sight != Sight.PULSE and is_manned(setup, game, enemy)
@@ -79,7 +79,7 @@ def _gather(setup: Setup, frame: Frame, order: Order) -> int:
     other = game.first_here[game.fight.hex]
     while other != NOBODY:
         unit = game.units[other]
-        if is_enemy(setup, game.side, unit.side) and _is_drawn_in(setup, game, order, unit):
+        if is_enemy(setup, game.side, unit.side) and is_drawn_in(setup, game, order, unit):
             frame.bystanders[found] = other
             found, defenders = found + 1, defenders | 1 << unit.side
         other = unit.next_here
@@ -114,7 +114,8 @@ def overrun(setup: Setup, frame: Frame, order: Order) -> None:
     defenders, engaged, fight.may_ram = _gather(setup, frame, order), True, True
     while engaged and is_contested(game):
         engaged = False
-        for side in range(setup.side_count):
+        for seat in range(1, setup.side_count):
+            side = (game.side + seat) % setup.side_count
             if defenders >> side & 1:
                 engaged |= fire_round(setup, frame, side)
         engaged |= fire_round(setup, frame, game.side)

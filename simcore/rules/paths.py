@@ -6,9 +6,9 @@ from simcore.compiled.lanes import bits, first_bit, lanes_of
 from simcore.rules.detachments import entry_of, may_escape
 from simcore.rules.groups import is_counter
 from simcore.rules.ogres import is_stuck, speed_of
-from simcore.rules.stacks import has_room, load_of
+from simcore.rules.stacks import enemy_holds, has_room, load_of
 from simcore.rules.water import confronts
-from simcore.state.board import FROM_OFF_MAP
+from simcore.state.board import DIRECTIONS, FROM_OFF_MAP
 from simcore.state.codes import Breakdown, Crossing, Disabled, StepRule, Water
 from simcore.state.faults import Fault
 from simcore.state.frame import Order
@@ -148,8 +148,25 @@ def walk(setup: Setup, game: Game, counter: int, order: Order, pace: Pace) -> in
 
 
 @kernel
+def _is_for_overrun(setup: Setup, game: Game, order: Order, pace: Pace) -> bool:
+    """Whether a move starts an overrun, or gathers beside an enemy with points left for one."""
+    end = order.path[order.steps - 1]
+    if setup.rules.ramming:
+        return False
+    is_beside = False
+    for direction in range(DIRECTIONS):
+        is_beside |= enemy_holds(setup, game, game.side, setup.board.around[end][direction])
+    for k in range(order.count):
+        walk(setup, game, order.units[k], order, pace)
+        can_go_on = is_beside and pace.points > 0 and not pace.stopped
+        if not can_go_on and not confronts(setup, game, game.units[order.units[k]], end):
+            return False
+    return True
+
+
+@kernel
 def move_fault(setup: Setup, game: Game, order: Order, pace: Pace) -> int:
-    """Counters move together from one hex, and must be within the stacking limit at the end."""
+    """Counters move together from one hex, and must have room at the end unless they overrun."""
     if not 0 <= order.steps <= MAX_PATH or (order.steps == 0 and not order.leaves):
         return Fault.BAD_COUNT
     start, load = game.units[order.units[0]].hex, 0
@@ -168,5 +185,6 @@ def move_fault(setup: Setup, game: Game, order: Order, pace: Pace) -> int:
         load += load_of(setup, game, counter)
     if order.leaves or order.path[order.steps - 1] == start:
         return Fault.NONE
-    fits = has_room(setup, game, game.side, order.path[order.steps - 1], load)
+    end = order.path[order.steps - 1]
+    fits = has_room(setup, game, game.side, end, load) or _is_for_overrun(setup, game, order, pace)
     return Fault.NONE if fits else Fault.OVERSTACKED

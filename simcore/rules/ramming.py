@@ -10,6 +10,7 @@ from simcore.rules.losses import damage_building, destroy_with_cargo, lose_tread
 from simcore.rules.odds import HALVES
 from simcore.rules.ogres import is_muzzled
 from simcore.rules.paths import is_mobile
+from simcore.rules.stacks import is_enemy
 from simcore.rules.strikes import strike
 from simcore.rules.water import can_meet, is_awash
 from simcore.state.codes import Category, Disabled, Result, Step, Weapon
@@ -43,12 +44,31 @@ def _rams_needed(game: Game, victim: Unit) -> int:
 
 
 @kernel
+def _is_stopped_by_infantry(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
+    """Under `infantry_stops_ogres` it takes an antipersonnel gun to drive in among enemy squads."""
+    if not setup.rules.infantry_stops_ogres or at == unit.hex:
+        return False
+    if not is_heavy(setup.kinds[unit.kind]) or unit.battery.parts[Weapon.ANTIPERSONNEL] > 0:
+        return False
+    other = game.first_here[at]
+    while other != NOBODY:
+        squad = game.units[other]
+        is_on_foot = squad.category == Category.INFANTRY and squad.carrier == NOBODY
+        if is_on_foot and is_enemy(setup, unit.side, squad.side):
+            return True
+        other = squad.next_here
+    return False
+
+
+@kernel
 def can_ram(setup: Setup, game: Game, unit: Unit, victim: Unit) -> bool:
     """Whatever the way there. Driving over infantry counts as a ram here, but has no limit."""
     kind, category = setup.kinds[unit.kind], victim.category
     if not is_mobile(setup, unit) or unit.disabled != Disabled.NO or category >= Category.PACK:
         return False
     if game.step == Step.SECOND_MOVE and unit.fired and unit.side == game.side:
+        return False
+    if _is_stopped_by_infantry(setup, game, unit, victim.hex):
         return False
     if category == Category.INFANTRY:
         return is_heavy(kind) and can_meet(setup, game, unit, victim)

@@ -23,7 +23,7 @@ from simcore.state.setup import Setup
 @kernel
 def clear_reach(setup: Setup, reach: Reach) -> None:
     """Call once before the first `flood`, since scratch memory holds junk."""
-    reach.count, reach.flipped = 0, False
+    reach.count = reach.order = 0
     for at in range(setup.board.padded):
         reach.best[at] = UNSEEN
         reach.by_road[at] = reach.queued[at] = False

@@ -2,6 +2,7 @@
 
 from simcore.compiled import kernel
 from simcore.compiled.lanes import LANES, bits, lanes_of, look_up, prefetch, put_lanes
+from simcore.state.board import ORDERS
 from simcore.state.game import Game
 from simcore.state.limits import NOBODY
 from simcore.state.reach import Reach
@@ -14,7 +15,7 @@ def recall(setup: Setup, game: Game, reach: Reach, mode: int) -> bool:
     pace, stride = reach.pace, setup.strides[setup.modes[mode].stride[reach.pace.points]]
     if pace.started or not pace.on_road or pace.points != stride.points or game.ground.changes:
         return False
-    listed = stride.moves[2 * reach.start + reach.flipped]
+    listed = stride.moves[ORDERS * reach.start + reach.order]
     reach.count = listed.count
     for k in range(0, reach.count, LANES):
         arrivals = stride.arrivals[listed.first + k // LANES]
@@ -35,10 +36,10 @@ def recall(setup: Setup, game: Game, reach: Reach, mode: int) -> bool:
 
 
 @kernel
-def foresee(setup: Setup, mode: int, points: int, start: int, flipped: bool) -> None:
+def foresee(setup: Setup, mode: int, points: int, start: int, order: int) -> None:
     """Have a move fetched from memory, for a `flood` that is soon to come."""
     stride = setup.strides[setup.modes[mode].stride[points]]
-    first = stride.moves[2 * start + flipped].first
+    first = stride.moves[ORDERS * start + order].first
     prefetch(stride.arrivals, first)
     prefetch(stride.arrivals, first + 2)
     prefetch(stride.arrivals, first + 4)

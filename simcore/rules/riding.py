@@ -94,7 +94,8 @@ def dismount_fault(setup: Setup, game: Game, order: Order) -> int:
             return Fault.CANNOT_RIDE
         if not can_stand(setup, game, kind.mode, unit.hex):
             return Fault.FORBIDDEN_TERRAIN
-        load += kind.load
+        if not (setup.rules.riders_stack and unit.category == Category.INFANTRY):
+            load += kind.load
     fits = load == 0 or has_room(setup, game, first.side, first.hex, load)
     return Fault.NONE if fits else Fault.OVERSTACKED
 

@@ -15,7 +15,7 @@ from simcore.rules.packs import pick_up, pick_up_fault
 from simcore.rules.paths import can_stand
 from simcore.rules.riding import mount, mount_fault
 from simcore.rules.stacks import enemy_holds, has_room, load_of, shift
-from simcore.state.codes import Category, Verb
+from simcore.state.codes import Category, Status, Verb
 from simcore.state.events import Event
 from simcore.state.faults import Fault
 from simcore.state.frame import Frame, Mind
@@ -216,12 +216,26 @@ def _roll_for_first_move(setup: Setup, frame: Frame) -> None:
 
 
 @kernel
+def _note_left_out(setup: Setup, frame: Frame) -> None:
+    """Log the units that each side's lots did not give it."""
+    game = frame.game
+    for side in range(setup.side_count if frame.log.on else 0):
+        count_before = frame.log.count
+        for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
+            if game.units[index].status == Status.ABSENT:
+                note(frame, Note.MOVER, index, 0, 0)
+        if frame.log.count > count_before:
+            note(frame, Note.LEFT_OUT, NOBODY, side, 0)
+
+
+@kernel
 def set_up(setup: Setup, frame: Frame) -> None:
     """In each stage, those on the map set up in file order, and then those that enter pick where.
 
     Where a die picks the side that moves first, the order starts from that side.
     """
     game, opener = frame.game, 0
+    _note_left_out(setup, frame)
     if setup.first_side == NOBODY:
         _roll_for_first_move(setup, frame)
         opener = game.first_side

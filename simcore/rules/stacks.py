@@ -42,8 +42,9 @@ def mark_again(setup: Setup, game: Game, at: int) -> None:
 
 @kernel
 def _own_load(setup: Setup, unit: Unit) -> int:
-    """What rides or flies takes no room."""
+    """What rides or flies takes no room, but for squads under `riders_stack`."""
     stands = unit.carrier == NOBODY and unit.category != Category.AIRCRAFT
+    stands |= setup.rules.riders_stack and unit.category == Category.INFANTRY
     return setup.kinds[unit.kind].load if stands else 0
 
 
@@ -112,7 +113,11 @@ def shift(setup: Setup, game: Game, counter: int, to: int) -> None:
 def load_of(setup: Setup, game: Game, counter: int) -> int:
     """In thirds: a vehicle or an Ogre stacks as 3, a squad as 1, and buildings and packs as 0."""
     unit = game.units[counter]
-    return setup.kinds[unit.kind].load * unit.squads
+    load, cargo = setup.kinds[unit.kind].load * unit.squads, unit.cargo
+    while setup.rules.riders_stack and cargo != NOBODY:
+        load += _own_load(setup, game.units[cargo])
+        cargo = game.units[cargo].next_cargo
+    return load
 
 
 @kernel
@@ -124,6 +129,12 @@ def has_room(setup: Setup, game: Game, side: int, at: int, load: int) -> bool:
 @kernel
 def is_enemy(setup: Setup, side: int, other: int) -> bool:
     return setup.sides[side].enemies >> other & 1 != 0
+
+
+@kernel
+def nth_after(setup: Setup, side: int, k: int) -> int:
+    """The `k`th unit in order of play, from the side after this one. It favours no side."""
+    return (setup.sides[side].end_unit + k) % setup.unit_count
 
 
 @kernel

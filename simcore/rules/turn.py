@@ -3,13 +3,14 @@
 from simcore.compiled import kernel
 from simcore.rules.decisions import ask_order, ask_plan, refuse
 from simcore.rules.ending import capture_stuck, check_end, check_limits, check_sudden_end
-from simcore.rules.goals import holder_of, note_progress
+from simcore.rules.goals import holder_of, note_march, note_progress
 from simcore.rules.joins import join
 from simcore.rules.journal import count, note
 from simcore.rules.losses import recover
 from simcore.rules.movement import holds_back, roll_hazard, start_movement
 from simcore.rules.obeying import obey
 from simcore.rules.opening import refresh
+from simcore.rules.overstacking import thin_stacks
 from simcore.rules.riding import unfold
 from simcore.rules.setting_up import ORDERS_PER_UNIT, set_up
 from simcore.state.codes import WEAPONS, Disabled, Folded, Status, Step
@@ -112,6 +113,8 @@ def _movement(setup: Setup, frame: Frame) -> None:
     for index in range(game.sides[game.side].first_unit, game.sides[game.side].end_unit):
         if game.units[index].pace.hazard != 0:
             roll_hazard(frame, index)
+    if game.step != Step.OVER:
+        thin_stacks(setup, frame)
 
 
 @kernel
@@ -119,17 +122,19 @@ def _end_player_turn(setup: Setup, frame: Frame) -> None:
     game = frame.game
     note_progress(setup, game)
     join(setup, frame, Point.TURN_END, game.side)
+    note_march(setup, game)  # once counters are face down again, so that it tells no secret
     following = (game.side + 1) % setup.side_count
     if following == game.first_side:
         game.full_turns += 1
         check_sudden_end(setup, frame)
         if game.step != Step.OVER:
-            check_limits(setup, game)
+            check_limits(setup, frame)
         if game.step == Step.OVER:
             return
         game.turn += 1
     game.side, game.step = following, Step.RECOVERY
     game.player_turn += 1
+    check_sudden_end(setup, frame)
 
 
 @kernel
@@ -150,6 +155,8 @@ def advance(setup: Setup, frame: Frame) -> None:
         join(setup, frame, Point.MOVES_OVER, game.side)
     if step == Step.MOVEMENT or step == Step.FIRE or step == Step.SECOND_MOVE:
         check_end(setup, frame)
+    elif step != Step.OVER:
+        check_sudden_end(setup, frame)
     if game.step == Step.SECOND_MOVE:
         _end_player_turn(setup, frame)
     elif game.step != Step.OVER:

@@ -18,6 +18,9 @@ from simcore.state.limits import (
 
 VECTOR = 64  # hexes; the most that a vectorised loop takes at once
 DIRECTIONS = 6
+# Ties between hexes go to the first found. A search has one of four orders, which mirror each
+# other: the low bit swaps east and west, and the high bit north and south.
+ORDERS = 4
 STEP_METRES = 20  # between contours
 FROM_OFF_MAP = 6  # the slot after the six directions holds the way in from off the map
 HEXSIDE_SLOTS = 8
@@ -74,6 +77,7 @@ class Board(Record):
     hexes: I32
     padded: I32  # `hexes` rounded up, so that a vectorised loop needs no tail
     tallest: I32  # hexes in the longest column
+    from_east: HexMap  # every hex, down each column from the east
     column: HexMap
     height: HexMap  # half hexes from the north edge
     offshore: HexMap  # hexes from land
@@ -96,7 +100,7 @@ class Board(Record):
 class Exits(Record):
     """The steps that a mode can take from one hex of the printed map."""
 
-    to: Annotated[Row[I16], DIRECTIONS + 3]  # by direction, and on round; the hex itself if barred
+    to: Annotated[Row[I16], DIRECTIONS]  # by direction; the hex itself if barred
     is_plain: Bool  # each costs 1, and no more need be said of it
     has_bonus: Bool
 
@@ -133,7 +137,7 @@ class Stride(Record):
 
     points: I32
     short: Annotated[Row[Distances], MAX_HEXES]  # [from][to]: how far short it ends, with no hazard
-    moves: Annotated[Row[ListedMove], 2 * MAX_HEXES]  # by 2 * start + flipped
+    moves: Annotated[Row[ListedMove], ORDERS * MAX_HEXES]  # by ORDERS * start + order
     arrivals: Annotated[Row[Arrivals], MAX_ARRIVALS // LANES]
     road_from: Annotated[Row[I8], MAX_ARRIVALS]  # like `came_from`; NOBODY off the road
 
@@ -142,6 +146,7 @@ class Stride(Record):
 class Region(Record):
     count: I32
     middle: I32  # its hex that is nearest to all the rest
-    hexes: HexMap
+    hexes: HexMap  # down each column, from the west
+    from_east: HexMap  # the same, from the east
     holds: HexFlags
     travel: Annotated[Row[HexMap], MAX_MODES]  # to its nearest hex, by mode

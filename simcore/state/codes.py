@@ -48,8 +48,9 @@ class Works(Code):
     ROAD_MINE = auto()
     ANTI_OGRE_MINE = auto()  # goes to a squad, and not to a hex
     OBSTACLE = auto()
-    SMOKE_ROUND = auto()  # these two are stores, which have no hex either
+    SMOKE_ROUND = auto()  # these three are stores, which have no hex either
     SPARE_MISSILE = auto()
+    SPARE_MINE = auto()
 
 
 class Altitude(Code):
@@ -95,6 +96,7 @@ class Status(Code):
     DESTROYED = auto()
     CAPTURED = auto()
     USED_UP = auto()
+    ABSENT = auto()  # left out by a lot, or by the choice of an option
 
 
 class Disabled(Code):
@@ -202,6 +204,7 @@ class Task(Code):
     LAY_ROAD_MINE = auto()
     DISARM = auto()
     LEVEL_RIDGE = auto()
+    BRIDGE_STREAM = auto()
     MEND_ROAD = auto()
     CLEAR_OBSTACLE = auto()
     FINISH_OGRE = auto()
@@ -308,9 +311,20 @@ class Fact(Code):
     LASERS = auto()
     RUINED = auto()
     FACTORIES = auto()
+    BY_LOT = auto()  # these three count a side's units of one kind
+    LAUNCHED = auto()
+    CONVERTED = auto()
     TREADS = auto()  # these three are sums over a side's surviving Ogres
     FIREPOWER = auto()
     DAMAGE_VP = auto()
+
+
+class Truth(Code):
+    """Whether a condition holds, over a range of facts."""
+
+    NEVER = 0
+    MAYBE = auto()
+    ALWAYS = auto()
 
 
 class Op(Code):

@@ -59,6 +59,7 @@ class Event(Code):
     MINES_LAID = auto()
     MINES_DISARMED = auto()
     RIDGES_LEVELLED = auto()
+    STREAMS_BRIDGED = auto()
     ROADS_MENDED = auto()
     OGRES_FINISHED = auto()
     DRONES_REPACKED = auto()

@@ -3,19 +3,19 @@
 from typing import Annotated
 
 from simcore.compiled import F64, I8, I16, I32, I64, U64, Bool, Record, Row, record
+from simcore.state.forecast import Forecast
 from simcore.state.game import Game, Pace
 from simcore.state.joins import ADD_ONS, ADVICES, Counsel, Joins, Junction
 from simcore.state.limits import (
     MAX_AREAS,
-    MAX_FACTS,
     MAX_HEXES,
-    MAX_OPERATIONS,
     MAX_PATH,
     MAX_SIDES,
     MAX_UNITS,
     UnitList,
 )
 from simcore.state.log import Log
+from simcore.state.programs import Facts, Stack
 
 MAX_WEIGHTS = 1536
 INTENT_CELLS, MEMORY_CELLS = 16, 64
@@ -23,10 +23,8 @@ SCRATCH_WORDS = 1 << 17
 MAX_FORCED = 64
 SHEET_CELLS = 1 << 19
 
-Facts = Annotated[Row[I32], MAX_FACTS]
 UnitFlags = Annotated[Row[Bool], MAX_UNITS]
 Projects = Annotated[Row[I8], MAX_AREAS]  # the kind that each factory is building
-Stack = Annotated[Row[F64], MAX_OPERATIONS]
 
 
 @record
@@ -153,6 +151,7 @@ class Frame(Record):
     named: UnitFlags  # marks the units of the order being checked
     facts: Facts
     stack: Stack
+    forecast: Forecast
     minds: Annotated[Row[Mind], MAX_SIDES]
     log: Log
     veiled: Game  # the position as it is shown to a side from which something is hidden

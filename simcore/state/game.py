@@ -131,6 +131,7 @@ class Flight(Record):
 @record
 class DetachmentState(Record):
     entry: I16  # the region to enter by; NOWHERE until it is picked
+    draw: I16  # the force that the lot gave it
     is_due: Bool
     queued: I16  # the load of the stack that is entering in column
 
@@ -159,8 +160,14 @@ class SideState(Record):
     strength: I16  # squads, vehicles, Ogres and factories still in play
     factories: I16
     spare_missiles: I16
+    spare_mines: I16
+    launches: Annotated[Row[I32], MAX_KINDS]  # the units of each kind that so became another
+    conversions: Annotated[Row[I32], MAX_KINDS]  # and those that did in any other way
     written_off: Annotated[Row[I32], MAX_KINDS]  # dead units whose records have been used again
     nearest: Annotated[Row[I16], MAX_GOALS]  # the closest that it has ever come to each goal
+    to_go: Annotated[Row[I32], MAX_GOALS + 1]  # the least total travel to each, and to its way out,
+    lull_began: I32  # since this `last_action`,
+    marchers: I32  # of so many units
     committed: Annotated[Row[I32], MAX_LIMITS]  # the attack strength set up under each limit
     events: Annotated[Row[I32], MAX_EVENTS]
     load: Annotated[Row[I8], MAX_HEXES]  # thirds of a stacking point in each hex
@@ -175,7 +182,10 @@ class Game(Record):
     side: I32
     step: I32
     ending: I32
+    end_has_held: Bool  # under `finish_turn`, so that this turn is the last
+    extra_turns: I32  # what a late arrival has added to the turn limit
     last_action: I32  # the turn in which something last happened
+    last_progress: I32  # or in which a side last marched nearer to a goal
     clouds: I32  # the hexes with smoke in them
     mustering: I32  # the detachment that is being asked about
     disguises: I32  # a bit for each side with a disguised unit

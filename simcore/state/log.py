@@ -54,6 +54,8 @@ class Note(Code):
     WASTED = auto()
     CASUALTY = auto()
     SUPPRESSED = auto()
+    LEFT_OUT = auto()
+    PUSHED_OUT = auto()
 
 
 @record

@@ -2,10 +2,11 @@
 
 from typing import Annotated
 
-from simcore.compiled import F64, I8, I16, I32, Record, Row, record
-from simcore.state.limits import (
-    MAX_OPERATIONS,
-)
+from simcore.compiled import F64, I8, I16, I32, Bool, Record, Row, record
+from simcore.state.limits import MAX_FACTS, MAX_LEVELS, MAX_OPERATIONS
+
+Facts = Annotated[Row[I32], MAX_FACTS]
+Stack = Annotated[Row[F64], MAX_OPERATIONS]
 
 
 @record
@@ -18,6 +19,7 @@ class Instruction(Record):
 @record
 class Program(Record):
     length: I32
+    reads_clock: Bool
     instructions: Annotated[Row[Instruction], MAX_OPERATIONS]
 
 
@@ -29,5 +31,10 @@ class FactSpec(Record):
     side: I8
     subject: I16  # an event, a kind, a unit or a region
     status: I8  # or an exit
+    is_clock: Bool  # it grows as time passes, while no unit does anything
     first_unit: I16  # no unit outside these can count toward it
     end_unit: I16
+
+
+FactSpecs = Annotated[Row[FactSpec], MAX_FACTS]
+Levels = Annotated[Row[Program], MAX_LEVELS]

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from simcore.compiled import I8, I32, Bool, Record, Row, record
+from simcore.compiled import I8, I32, Record, Row, record
 from simcore.compiled.lanes import LANES
 from simcore.state.game import Pace
 from simcore.state.limits import MAX_HEXES, HexFlags, HexList, HexMap
@@ -28,7 +28,7 @@ class Reach(Record):
     count: I32
     start: I32
     enemies: I32
-    flipped: Bool  # hexes are sought from the south first, so ties fall the other way
+    order: I8  # of the search, which decides how ties fall; see ORDERS
     pace: Pace
     hexes: HexList
     left: Annotated[Row[I8], MAX_HEXES + LANES]  # the points left on arrival, in the same order

@@ -7,7 +7,6 @@ from simcore.state.board import Board, Mode, Region, Stride, Terrain
 from simcore.state.kinds import Kind
 from simcore.state.limits import (
     MAX_DETACHMENTS,
-    MAX_FACTS,
     MAX_KINDS,
     MAX_LEVELS,
     MAX_MODES,
@@ -17,7 +16,8 @@ from simcore.state.limits import (
     MAX_TERRAINS,
     MAX_UNITS,
 )
-from simcore.state.programs import FactSpec, Program
+from simcore.state.lots import Draws
+from simcore.state.programs import FactSpecs, Levels, Program
 from simcore.state.sides import Detachment, Piece, SideSetup
 
 
@@ -26,7 +26,12 @@ class Rules(Record):
     stack_load: I16  # thirds of a stacking point
     turn_limit: I16
     stall_turns: I16
+    has_clock: Bool  # some condition reads a fact that grows with time
+    levels_read_clock: Bool
     random_casualties: Bool
+    riders_stack: Bool
+    infantry_stops_ogres: Bool
+    early_escapes_count: Bool
     building_cover: Bool
     infantry_overrun_damage: I8
     end_at_goal: Bool
@@ -66,10 +71,11 @@ class Setup(Record):
     kinds: Annotated[Row[Kind], MAX_KINDS]
     terrains: Annotated[Row[Terrain], MAX_TERRAINS]
     pieces: Annotated[Row[Piece], MAX_UNITS]
-    facts: Annotated[Row[FactSpec], MAX_FACTS]
+    facts: FactSpecs
     end: Program
-    levels: Annotated[Row[Program], MAX_LEVELS]
+    levels: Levels
     winners: Annotated[Row[I8], MAX_LEVELS]  # of each level; NOBODY for a draw
+    draws: Draws
     board: Board
     regions: Annotated[Row[Region], MAX_REGIONS]
     modes: Annotated[Row[Mode], MAX_MODES]

@@ -44,6 +44,7 @@ class Detachment(Record):
     entries: Annotated[Row[I16], MAX_ENTRIES]
     chooser: I16  # the side that picks among them
     option: I16  # or NOBODY
+    first_draw: I16
     arrives: I16  # the first turn in which it can; 0 if it is there from the start
     roll: I16
     keep_off: I16
@@ -105,6 +106,8 @@ class SideSetup(Record):
     limits: Annotated[Row[Limit], MAX_LIMITS]
     camouflaged: Bool
     has_escorted: Bool
+    must_clear: Bool  # the victory levels ask more of it than to stand in a region that it holds
+    lead_unit: I16  # stands for how most of its strength moves
     most_carried: I16  # by any one of its vehicles
     anti_ogre_mines: I16  # that it starts with
     build_count: I16
@@ -124,6 +127,7 @@ class Piece(Record):
     stock: I16
     lost: Annotated[Row[I8], PARTS]
     detachment: I16
+    extra: I16  # above 0, it plays only if the lot gives that many extras of its kind
     rides: Bool  # it must take the field aboard a vehicle
     escorted: Bool
     named: Bool

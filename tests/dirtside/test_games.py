@@ -69,7 +69,7 @@ def test_a_melee_keeps_the_rules_and_its_counts_are_those_of_its_log(player, var
     ("name", "spoil"),
     [
         ("moved", lambda event: event["path"].append("0908")),
-        ("attack", lambda event: event["dice"]["control"].update(sides=20)),
+        ("attack", lambda event: next(iter(event["dice"].values())).update(sides=20)),
         ("treads_lost", lambda event: event.update(lost=event["lost"] + 1)),
         ("missile", lambda event: event["dummies"].pop()),
         ("activated", lambda event: event.update(side="nobody")),

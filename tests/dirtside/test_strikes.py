@@ -125,7 +125,7 @@ def test_the_three_zones_of_a_fusion_warhead():
     table = Table(OGRE, enemies | tanks("2303", "2503", "2603"), set=FUSION)
     table.go("ogre", launch("fusion", "2003*"))
     log = table.go("attacker", dice=DUD * 3)
-    assert [event["unit"] for event in only(log, "destroyed")] == ["rival", "post"]
+    assert {event["unit"] for event in only(log, "destroyed")} == {"rival", "post"}
     dice = {e["target"]: (dice_of(e)["power"], dice_of(e)["impact"]) for e in only(log, "attack")}
     assert dice == {"dug": (8, 8), "t2303": (12, 10), "t2503": (8, 10)}
     assert table.count("fusion_missiles") == 1

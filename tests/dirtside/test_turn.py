@@ -6,6 +6,7 @@ from simcore import IllegalOrderError
 from simcore.dirtside.state.codes import Step
 from simcore.state.codes import Ending
 from tests.dirtside.table import Table, dice_of, fire, launch, move, only, row
+from tests.generated import dirtside_battle
 
 OGRE = {"ogre": "mark-iii 0103"}
 TANKS = {"a": "medium-tank 1603", "b": "medium-tank 1704"}
@@ -236,3 +237,15 @@ def test_how_a_quiet_game_ends(settings, ending, turn):
     while table.game.step != Step.OVER:
         table.next_turn()
     assert (table.game.ending, table.game.turn) == (ending, turn)
+
+
+@pytest.mark.parametrize("end", [{}, {"end": "full_turns >= 70"}])
+def test_a_side_left_alone_waits_for_the_clock(end):
+    victory = [
+        {"name": "west", "winner": "west", "when": "full_turns >= 65 and units(west) > 0"},
+        {"name": "east", "winner": "east"},
+    ]
+    made = dirtside_battle(0).with_keys(victory=victory, **end)
+    east = made.tables["sides"]["east"] | {"budget": {"armor": 2}}
+    made = made.with_keys(sides=made.tables["sides"] | {"east": east})
+    assert made.scores("west", 20).mean() == 1

@@ -40,13 +40,13 @@ def test_every_ruling_is_flipped_alone():
         assert [key for key in before if before[key] != after[key]] == [name]
         tried.add(name)
     idle = {"anti_air", "thick_ice", "builds_per", "build_tiers", "ogre_repair", "dig_in"}
-    idle |= {"rearming", "gev_pc_price", "elevation"}
+    idle |= {"rearming", "gev_pc_price", "elevation", "riders_stack", "infantry_stops_ogres"}
     assert RuleSwitches.model_fields.keys() - tried == {"stacking", *idle}
 
 
 def test_a_flipped_ruling_plays_the_games_of_run(audit):
-    trial = next(run for run in audit.cases if run.label == "casualties=random")
-    settings = {"rules.casualties": "random"}
+    trial = next(run for run in audit.cases if run.label == "casualties=owner")
+    settings = {"rules.casualties": "owner"}
     run = ex.run("forlorn-hope", games=40, set=settings)
     assert trial.games.equals(run.games)
 
@@ -56,7 +56,9 @@ def test_the_players_the_rulings_and_the_map_are_ranked_by_their_largest_move(au
     assert moves.is_monotonic_decreasing
     sources = {"players": "styles", "rulings": "rulings", "map": "map"}
     assert moves.to_dict() == {name: trials[source].max() for name, source in sources.items()}
-    assert f"moved most by the {moves.index[0]}" in audit.verdict
+    counted = audit.trials[audit.trials["counts"]]
+    is_clear = counted.eval("change_low > 0 or change_high < 0").any()
+    assert ("moved most by" in audit.verdict) == is_clear
 
 
 def test_its_report_goes_into_the_trials_that_the_verdict_names(audit):

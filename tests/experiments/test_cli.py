@@ -43,7 +43,7 @@ def test_check_shows_the_forces_the_rulings_and_the_map(ogresim, tmp_path):
         assert words in out
     assert (tmp_path / "map.png").exists()
     checked = json.loads(ogresim("check", "forlorn-hope", "--json")[1])
-    assert checked["sides"]["defender"]["force"]["gev"] == 3
+    assert checked["sides"]["defender"]["force"]["gev"] == pytest.approx(10 / 3)
 
 
 def test_run_prints_the_fixed_json(ogresim):

@@ -5,6 +5,7 @@ import pytest
 
 import experiments as ex
 from experiments.results.games import Games
+from experiments.results.manifest import case_of
 from experiments.results.notes import unused_equipment
 from experiments.running.crews import Threads
 from tests.cases import CLASH, FOLDER, MELEE, case
@@ -126,7 +127,7 @@ def test_saved_results_open_whole(comparison):
 def test_the_manifest_holds_all_that_was_played(comparison):
     manifest = json.loads((comparison[1] / "manifest.json").read_text())
     case = manifest["cases"][1]
-    assert (manifest["format"], manifest["rules_version"], manifest["seed"]) == (1, 5, 3)
+    assert (manifest["format"], manifest["rules_version"], manifest["seed"]) == (2, 6, 3)
     assert case["scenario"]["sides"]["attacker"]["force"]["reload-pack"] > 0
     assert case["units"]["gev"]["second_move"] == 3
     assert case["map"]["name"] == "S1"
@@ -147,7 +148,7 @@ def test_other_results_are_never_overwritten_unasked(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "words"),
     [
-        ("manifest.json", '{"format": 2}', "reads format 1, not 2"),
+        ("manifest.json", '{"format": 3}', "reads format.* not 3"),
         ("manifest.json", "{", "not a result's manifest"),
         ("games.parquet", "PAR1", "games.parquet: cannot be read"),
     ],
@@ -206,6 +207,14 @@ def test_a_result_of_format_1_still_opens():
     ]
     assert stored.cases[1].games["attacker.reloads"].sum() == 27
     assert "Verdict" in str(stored)
+
+
+def test_a_result_of_format_1_keeps_the_one_force_that_it_had_and_its_levels():
+    stored = ex.load(FOLDER / "result-format-1")
+    defender = case_of(stored.cases[0].record).sides[1]
+    assert defender.counts == {"infantry": 8, "heavy-tank": 4, "missile-tank": 3, "gev": 3}
+    for before, after in zip(stored.cases, ex.rescore(stored, levels=PACKS).cases, strict=True):
+        assert list(after.games["level"]) == list(before.games["level"])
 
 
 def test_a_note_warns_that_the_players_do_not_aim_at_a_scored_event():

@@ -104,8 +104,8 @@ def test_leftovers_buy_at_the_exchanged_price():
         "sides.army.budget.armor=1.25",
         name=COALITION,
     )
-    forces = with_leftovers_spent(squads, [("army", "armor")])
-    assert {purchase_of(own, "army").counts["infantry"]: p for own, p in forces} == {2: 0.5, 3: 0.5}
+    draws = purchase_of(with_leftovers_spent(squads, [("army", "armor")]), "army").draws
+    assert {draw.counts["infantry"]: draw.chance for draw in draws} == {2: 0.5, 3: 0.5}
 
 
 def test_evening_gives_to_the_enemy_and_not_to_the_ally():

@@ -18,7 +18,7 @@ from simcore.rules.opening import new_game
 from simcore.rules.turn import advance
 from simcore.state.codes import Altitude, Breakdown, Crossing, Status, Step
 from simcore.state.joins import AddOn
-from tests.cases import ARSENALS, MELEE, case, engine
+from tests.cases import ARSENALS, CROWDED, MELEE, WORKSHOP, case, engine
 
 # The events that the arsenals lack, by a case that has them.
 MECHANISMS = {
@@ -124,6 +124,7 @@ def test_the_arsenal():
             playing = engine(name, player)
             unseen -= {event["event"] for k in range(games) for event in follow(playing, k)}
     engines = [engine(name, "random") for name in (*ARSENALS[:3], MELEE)]
+    engines += [engine(CROWDED[0], "crowding"), engine(WORKSHOP, "random")]
     for index, playing in itertools.product(range(1000), engines):
         if unseen and unseen & {event["event"] for event in playing.narrate(0, index).log}:
             unseen -= {event["event"] for event in follow(playing, index)}
@@ -142,7 +143,8 @@ def test_a_bundled_scenario(name):
 @pytest.mark.parametrize("name", MECHANISMS)
 def test_a_scenarios_own_mechanisms(name):
     playing = engine(name, "rush", "random", settings=["rules.turn_limit=25"])
-    logs = follow(playing, 0), follow(engine(name, "random", settings=["rules.turn_limit=6"]), 0)
+    brief = engine(name, "random", settings=["rules.turn_limit=6"])
+    logs = [follow(playing, 0), *(follow(brief, index) for index in range(4))]
     assert MECHANISMS[name] <= {event["event"] for log in logs for event in log}
 
 

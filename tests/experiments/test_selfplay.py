@@ -41,14 +41,14 @@ def test_every_ground_can_be_played():
 
 def test_a_spoiled_weight_moves_back_and_an_idle_one_stays():
     spoiled = {"versus.run.tread": SHIPPED["versus.run.tread"] / 6}
-    fitted = fit(classic(13), spoiled, [*spoiled, "hold.tank.pull"], rounds=5)
+    fitted = fit(classic(13), spoiled, [*spoiled, "hold.tank.pull"], rounds=10)
     assert fitted["versus.run.tread"] > 1.2 * spoiled["versus.run.tread"]
     assert fitted["hold.tank.pull"] == SHIPPED["hold.tank.pull"]
 
 
 def test_a_best_reply_mends_a_spoiled_weight_and_leaves_the_rest():
     spoiled = SHIPPED | {"versus.run.tread": SHIPPED["versus.run.tread"] / 6}
-    fitted = answer(spoiled, classic(13), ["versus.run.tread"], games=2000, step=0.5, seed=0)
+    fitted = answer(spoiled, classic(13), ["versus.run.tread"], games=8000, step=0.5, seed=0)
     assert fitted["versus.run.tread"] > 1.2 * spoiled["versus.run.tread"]
     assert fitted | {"versus.run.tread": 0} == pytest.approx(spoiled | {"versus.run.tread": 0})
 

@@ -22,7 +22,9 @@ def column(hexes):
 
 
 def hold(at):
-    return {"sides": {"red": {"goals": [{"hold": at}]}}, "end": "full_turns >= 15"}
+    victory = [{"name": "held", "winner": "red", "when": "inside(red, goal) > 0"}, {"name": "draw"}]
+    sides = {"red": {"goals": [{"hold": "goal"}]}}
+    return {"sides": sides, "regions": {"goal": at}, "end": "full_turns >= 15", "victory": victory}
 
 
 def stores(name, count):

@@ -57,7 +57,8 @@ def test_only_a_crippled_ogre_destroys_itself(parts, blasts):
 
 
 def test_guarding_engineers_dig_in_and_then_lay_a_mine():
-    table = guard("t:LT@1", "a+b:CE@28 depot:SP@30", board=ROAD)
+    stock = {"setup": "2801", "free": {"spare-mine": 1}}
+    table = guard("t:LT@1", "a+b:CE@28 depot:SP@30", side=stock, board=ROAD)
     for _ in range(2):
         table.dice(6, 6)
         table.play()
@@ -67,7 +68,7 @@ def test_guarding_engineers_dig_in_and_then_lay_a_mine():
 
 def test_engineers_fight_when_the_enemy_is_upon_them():
     table = guard("t:LT@27", "a+b:CE@28 depot:SP@30")
-    table.play()
+    table.play(2)
     assert table.events(Event.ENGINEER_TASKS, "blue") == 0
 
 
@@ -78,7 +79,7 @@ def test_engineers_finish_off_an_ogre_with_no_weapons():
     table.move("a", 2)
     table.begin(Step.RECOVERY)
     table.dice(4)
-    table.play(2)
+    table.play(3)
     assert table.events(Event.OGRES_FINISHED) == 1
 
 
@@ -86,9 +87,19 @@ def test_engineers_level_a_ridge_that_holds_up_a_tank():
     board = {"ridges": ["0201-0301"]}
     table = Table("a:CE@2 t:HVY@2", "depot:SP@20", grid=LONG, board=board, sides=RAID)
     table.dice(5)
-    table.play()
+    table.play(2)
     assert table.events(Event.RIDGES_LEVELLED) == 1
+    table.play_to(Step.MOVEMENT, "red")
+    table.play()
     assert table.where("t") > "0201"
+
+
+def test_engineers_bridge_a_stream_that_holds_up_a_truck():
+    board = {"streams": ["0201-0301"]}
+    table = Table("a:CE@2 t:TK@2", "depot:SP@20", grid=LONG, board=board, sides=RAID)
+    table.dice(6)
+    table.play(2)
+    assert table.events(Event.STREAMS_BRIDGED) == 1
 
 
 def test_engineers_disarm_a_mine_that_has_been_found():
@@ -97,7 +108,7 @@ def test_engineers_disarm_a_mine_that_has_been_found():
     table.move("a", 2)
     table.begin(Step.RECOVERY)
     table.dice(5)
-    table.play(2)
+    table.play(3)
     assert table.events(Event.MINES_DISARMED) == 1
 
 
@@ -109,7 +120,7 @@ def test_engineers_with_a_truck_mend_a_road():
         table.move(name, 2)
     table.begin(Step.RECOVERY)
     table.dice(6)
-    table.play(2)
+    table.play(3)
     assert table.events(Event.ROADS_MENDED) == 1
 
 

@@ -2,9 +2,11 @@
 
 import pytest
 
-from policies.shared.verdicts import NEVER, Reckoning, last_turn, level_after
+from policies.shared.verdicts import last_turn, level_after
 from simcore.compiled import allocate
+from simcore.rules.waiting import NO_TURN
 from simcore.state.codes import Ending, Status, Step
+from simcore.state.forecast import Forecast
 from tests.cases import engine
 from tests.policies.positions import RAID, gap
 from tests.table import SCRIPTED, Table
@@ -40,17 +42,17 @@ def test_a_side_that_leaves_or_dies_gives_up_what_it_guards():
     table = Table("t:HVY@1", GUARDS, grid="." * 20, sides=RAIDERS, victory=SURVIVAL)
     fates = [(0, Status.ON_MAP), (0, Status.ESCAPED_EARLY), (0, Status.DESTROYED)]
     fates += [(1, Status.DESTROYED)]
-    sums = allocate(Reckoning)
+    sums = allocate(Forecast)
     assert [level_after(table.setup, table.game, sums, *fate) for fate in fates] == [1, 1, 2, 0]
 
 
 @pytest.mark.parametrize(
     ("end", "turn"),
-    [("full_turns >= 9", 9), ("turns > 9", 9), ("units(red) == 0", NEVER), (None, NEVER)],
+    [("full_turns >= 9", 9), ("turns > 9", 9), ("units(red) == 0", NO_TURN), (None, NO_TURN)],
 )
 def test_it_knows_the_last_turn(end, turn):
     table = Table("t:HVY@1", "x:HVY@9", **({"end": end} if end else {}))
-    assert last_turn(table.setup, table.game, allocate(Reckoning)) == turn
+    assert last_turn(table.setup, table.game, allocate(Forecast)) == turn
 
 
 @pytest.mark.parametrize(("victory", "fate"), [(SURVIVAL, "escaped_early"), (ALL_OR_NOTHING, "ok")])
@@ -84,7 +86,7 @@ def test_a_crippled_ogre_turns_back(treads, goes_on):
     assert (gap(table, "o", "depot") < 17) == goes_on
 
 
-@pytest.mark.parametrize(("best", "stays"), [("units(blue) == 0", True), ("turns > 99", False)])
+@pytest.mark.parametrize(("best", "stays"), [("units(blue) == 0", True), ("turns > 9999", False)])
 def test_a_strong_side_stays_only_for_a_greater_win(best, stays):
     victory = levels(("red", best), ("red", "destroyed(depot)"), ("blue", None))
     table = Table(

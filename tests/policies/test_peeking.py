@@ -144,6 +144,7 @@ def attacked(name, changed):
         "tank:HVY@0403 gun:MSL@0401",
         sides={"blue": {"setup": "columns 8-9", "camouflage": True, "force": GARRISON}},
         players=[PLAYERS[name], LURKER],
+        rules={"casualties": "owner"},
     )
     if changed:
         swap_counters(table)

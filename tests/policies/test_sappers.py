@@ -50,7 +50,8 @@ def test_a_group_with_two_mines_hands_one_to_a_group_with_none(carriers, handed)
 
 def test_a_group_gives_up_its_bearer_last():
     for seed in range(4):
-        table = with_mines("t:HVY@1", "a+b+c:INF@2", 1, seed=seed, players=[SCRIPTED, "tactical"])
+        keys = {"players": [SCRIPTED, "tactical"], "rules": {"casualties": "owner"}}
+        table = with_mines("t:HVY@1", "a+b+c:INF@2", 1, seed=seed, **keys)
         table.begin(Step.FIRE)
         table.dice(3)
         table.attack("t", "a")
@@ -93,14 +94,14 @@ def test_engineers_walk_to_a_stuck_ogre_and_repair_it():
     table = broken(Breakdown.DRIVE, 7, RAID)
     table.play_to(Step.MOVEMENT, "red")
     table.dice(6, 6)
-    table.play()
+    table.play(2)
     assert table.events(Event.REPAIRS) == 1
 
 
 @pytest.mark.parametrize(("sides", "tasks"), [(None, 1), (RAID, 0)])
 def test_an_ogre_on_a_run_does_not_wait_for_its_guns(sides, tasks):
     table = broken(Breakdown.GUNS, 5, sides)
-    table.play()
+    table.play(2)
     assert table.events(Event.ENGINEER_TASKS) == tasks
 
 
@@ -117,5 +118,5 @@ def test_a_deep_trench_is_begun_only_if_there_is_time_to_finish_it(enemy, digs):
         f"t:LT@{enemy}", "a:CE@28 depot:SP@30", grid=LONG, sides=RAID, rules={"deep_trenches": True}
     )
     table.begin(Step.MOVEMENT, "blue")
-    table.play()
+    table.play(2)
     assert ("entrench" in [entry["task"] for entry in happened(table, "work")]) == digs

@@ -72,7 +72,9 @@ def test_the_last_missile_is_not_spent_on_one_squad():
 
 
 def test_a_rifle_squad_takes_the_loss_for_a_missile():
-    table = Table("tank:HVY@1", "a:HWT@3 b:INF@3 c:HWT@3", grid="...")
+    table = Table(
+        "tank:HVY@1", "a:HWT@3 b:INF@3 c:HWT@3", grid="...", rules={"casualties": "owner"}
+    )
     table.group("a b c")
     fire(table, 3)
     assert [table.state(name) for name in "abc"] == ["ok", "destroyed", "ok"]

@@ -1,6 +1,9 @@
 """After every step of every game, the position must be a possible one."""
 
+import functools
+import itertools
 import math
+import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -8,31 +11,42 @@ import numpy as np
 import pytest
 
 from simcore.compiled import CHECKED, allocate, array, raw
+from simcore.files.expressions import reads_clock
 from simcore.files.features import changes_ground
 from simcore.files.geography import towns_of
-from simcore.rules.batch import play_games
+from simcore.rules.batch import judge, play_games
 from simcore.rules.opening import new_game
 from simcore.rules.turn import advance
 from simcore.state.codes import Altitude, Category, Disabled, Ending, Role, Status, Step, Weapon
 from simcore.state.events import Event
 from simcore.state.frame import Sheet
+from simcore.state.game import Unit
 from simcore.state.joins import AddOn
 from simcore.state.limits import NOBODY, NOWHERE
 from tests.cases import (
+    ADVANCED,
     ALLIES,
     ARSENAL,
     ARSENALS,
+    BREAKOUT,
     BUNDLED,
     CLASH,
     COMBINED,
+    CROSSING,
+    CROWDED,
+    ENDINGS,
+    FOUNDRY,
     MELEE,
+    PLAYERS,
     SCALE,
+    WORKSHOP,
     engine,
-    players_for,
-    shortened,
+    quantities,
+    value_in,
 )
 
-MADE_UP = [MELEE, *ARSENALS, *ALLIES]
+MADE_UP = [MELEE, *ARSENALS, *ALLIES, *CROWDED]
+SEED = 7
 THIRDS = {"vehicle": 3, "ogre": 3, "infantry": 1}
 
 
@@ -56,35 +70,55 @@ def is_armed(kind, unit):
     return bool(guns or parts[Weapon.EXTERNAL] or racks) and not unit.folded
 
 
+def table_of(game, count):
+    """The first units of a game as one array, which follows the game as it changes."""
+    return np.frombuffer(game.units, np.dtype(Unit), count)
+
+
 class Inspector:
     """Checks the positions of one game."""
 
     def __init__(self, case, game):
         self.case, self.game, self.pieces = case, game, case.pieces
-        self.units = [game.units[index] for index in range(len(case.pieces))]
-        self.kinds = list(case.units.values())
+        self.units = [game.units[index] for index in range(len(self.pieces))]
+        self.table = table_of(game, len(self.pieces))
+        self.kinds, self.load = list(case.units.values()), 0
         self.terms = {(part.side, part.name): part.table for part in case.detachments}
-        self.blanks = [index for index, piece in enumerate(case.pieces) if piece.blank]
-        self.gone, self.towns = set(self.blanks), towns_of(case.board) if self.blanks else []
+        self.blank = np.array([piece.blank for piece in self.pieces])
+        self.stock = np.array([piece.stock for piece in self.pieces])
+        self.side = np.array([list(case.scenario.sides).index(p.side) for p in self.pieces])
+        self.gone, self.towns = self.blank.copy(), towns_of(case.board) if self.blank.any() else []
+        self.open_to = functools.cache(case.board.open_to)
+        self.is_ground_fixed = not changes_ground(case.add_ons)
+        self.checked = {}  # by unit, its bytes when it was last checked alone
 
     def check(self):
         """A unit that is out of play is checked once, and must stay out unless it is built anew."""
-        self.gone -= {k for k in self.blanks if self.units[k].status <= Status.ON_MAP}
-        assert all(self.units[index].status > Status.ON_MAP for index in self.gone)
-        present = [index for index in range(len(self.units)) if index not in self.gone]
+        in_play = self.table["status"] <= Status.ON_MAP
+        self.gone &= ~(self.blank & in_play)
+        assert not (self.gone & in_play).any()
+        present = np.flatnonzero(~self.gone).tolist()
         for index in present:
-            self.check_unit(index)
+            if (state := bytes(self.units[index])) != self.checked.get(index):
+                self.check_unit(index)
+                self.checked[index] = state
             self.check_group(index)
             self.check_load(index)
         self.check_hexes(present)
         self.check_totals()
         self.check_factories()
-        self.gone |= {index for index in present if self.units[index].status > Status.ON_MAP}
+        self.gone |= ~in_play
+
+    def of_kinds(self, test):
+        """For each unit, whether its kind passes a test."""
+        return np.array([bool(test(kind)) for kind in self.kinds])[self.table["kind"]]
 
     def check_unit(self, index):
         unit, piece = self.units[index], self.pieces[index]
         kind, on_map = self.kinds[unit.kind], unit.status == Status.ON_MAP
         assert on_map == (unit.hex != NOWHERE)
+        if unit.status == Status.ABSENT:
+            assert piece.extra or self.terms[piece.side, piece.detachment].option
         is_flying = unit.category == Category.AIRCRAFT
         assert is_flying == (unit.altitude >= Altitude.NAP)
         assert not (is_flying and on_map) or (kind.flies and not unit.disabled)
@@ -92,13 +126,8 @@ class Inspector:
         assert 0 <= unit.smoke <= kind.smoke_room or kind.category != "infantry"
         assert 0 <= unit.directed <= kind.directs
         assert unit.battery.magazine <= kind.rack_missiles
-        if (
-            on_map
-            and unit.carrier == NOBODY
-            and not kind.flies
-            and not changes_ground(self.case.add_ons)
-        ):
-            assert unit.hex in self.case.board.open_to(kind.mode) or kind.drone
+        if on_map and unit.carrier == NOBODY and not kind.flies and self.is_ground_fixed:
+            assert unit.hex in self.open_to(kind.mode) or kind.drone
         assert (unit.role, unit.pace.hazard) == (Role.NONE, 0)
         assert 0 <= unit.stock <= (kind.treads if kind.category == "ogre" else piece.stock)
         assert piece.stock == 0 or unit.stock > 0 or not on_map or kind.category == "ogre"
@@ -153,13 +182,15 @@ class Inspector:
         game, hexes, sides = self.game, len(self.case.board.terrain), range(len(self.case.sides))
         load, stacks = np.zeros((len(sides), hexes), int), defaultdict(list)
         held, armed = np.zeros((2, hexes), int)
+        rules = self.case.scenario.rules
         for index in present:
             unit = self.units[index]
             at, kind = unit.hex, self.kinds[unit.kind]
             if at != NOWHERE:
                 stacks[at].append(index)
             if at != NOWHERE and unit.category != Category.AIRCRAFT:
-                load[unit.side, at] += THIRDS.get(kind.category, 0) * (unit.carrier == NOBODY)
+                if unit.carrier == NOBODY or (rules.riders_stack and kind.category == "infantry"):
+                    load[unit.side, at] += THIRDS.get(kind.category, 0)
                 held[at] |= (kind.category != "pack") << unit.side
                 armed[at] |= self.bars_the_way(unit) << unit.side
                 assert kind.category != "ogre" or unit.stock > 0 or is_armed(kind, unit)
@@ -168,28 +199,48 @@ class Inspector:
             assert sorted(chain(game, game.first_here[at], "next_here")) == members
         spilled = any(game.sides[side].events[Event.DISMOUNTINGS] for side in sides)
         halted = AddOn.MINES in self.case.add_ons
-        assert load.max() <= 3 * self.case.scenario.rules.stacking or spilled or halted
+        if not (spilled or halted):
+            for side, at in np.argwhere((load > 3 * rules.stacking) & (load > self.load)):
+                self.check_overstacked(side, at, load[side], stacks)
+        self.load = load
         assert (load == [array(game.sides[side].load)[:hexes] for side in sides]).all()
         assert (held == array(game.held)[:hexes]).all()
         assert (armed == array(game.armed)[:hexes]).all()
 
+    def check_overstacked(self, side, at, load, stacks):
+        """Only an overrun overfills a hex, and then all that can must make room.
+
+        A game that ends in the midst of a move leaves no time for that.
+        """
+        rules, board = self.case.scenario.rules, self.case.board
+        assert rules.close_combat == "overrun"
+        clear = list(board.chart.terrain).index("clear")
+        has_way_out = any(
+            there is not None
+            and self.game.ground.crossing[at][direction] == clear
+            and load[there] <= 3 * (rules.stacking - 1 - rules.riders_stack)
+            and all(self.units[other].side == side for other in stacks.get(there, ()))
+            for direction, there in enumerate(board.grid.neighbours(at))
+        )
+        for unit in (self.units[index] for index in stacks[at]):
+            is_free = unit.side == side and unit.moved and not (unit.disabled or unit.stuck)
+            is_counter = unit.carrier == NOBODY and unit.category <= Category.VEHICLE
+            assert not (is_free and is_counter and has_way_out) or self.game.step == Step.OVER
+
     def check_totals(self):
-        totals = {side.name: Counter() for side in self.case.sides}
-        for unit, piece in zip(self.units, self.pieces, strict=True):
-            kind, own = self.kinds[unit.kind], totals[piece.side]
-            own["built"] += piece.blank and unit.status != Status.USED_UP
-            if kind.fights and unit.status <= Status.ON_MAP:
-                own["strength"] += 1
-            if kind.missile_attack and not unit.loaded:
-                own["empty"] += 1
-            if kind.category == "pack":
-                own["drawn"] += piece.stock - unit.stock
-        for state, own in zip(self.game.sides, totals.values(), strict=False):
+        table, status = self.table, self.table["status"]
+        built = self.blank & (status != Status.USED_UP)
+        fighting = self.of_kinds(lambda kind: kind.fights) & (status <= Status.ON_MAP)
+        empty = self.of_kinds(lambda kind: kind.missile_attack) & ~table["loaded"].astype(bool)
+        drawn = self.of_kinds(lambda kind: kind.category == "pack") * (self.stock - table["stock"])
+        for side in range(len(self.case.sides)):
+            state, own = self.game.sides[side], self.side == side
             events, reused = state.events, sum(state.written_off[: len(self.kinds)])
-            assert state.strength == own["strength"] + state.factories
-            assert own["built"] + reused == events[Event.UNITS_BUILT] or events[Event.RESIGNATIONS]
-            assert state.events[Event.RELOADS] == own["drawn"]
-            spent = own["empty"] + own["drawn"] + events[Event.SQUADS_REPLACED]
+            assert state.strength == fighting[own].sum() + state.factories
+            is_all_built = built[own].sum() + reused == events[Event.UNITS_BUILT]
+            assert is_all_built or events[Event.RESIGNATIONS]
+            assert events[Event.RELOADS] == drawn[own].sum()
+            spent = empty[own].sum() + drawn[own].sum() + events[Event.SQUADS_REPLACED]
             is_exact = not (reused or events[Event.REARMINGS])
             assert events[Event.MISSILES_FIRED] == spent or not is_exact
 
@@ -201,29 +252,74 @@ class Inspector:
             assert (area.owner != NOBODY) == (area.hex in town)
         for side in range(len(self.case.sides)):
             assert game.sides[side].factories == owners.count(side)
-        sprayers = [
-            (unit.side, unit.sprayer)
-            for index, unit in enumerate(self.units)
-            if index not in self.gone and unit.status <= Status.ON_MAP
-            if self.kinds[unit.kind].antipersonnel
-        ]
+        in_play = self.table["status"] <= Status.ON_MAP
+        sprays = self.of_kinds(lambda kind: kind.antipersonnel) & in_play
+        sprayers = self.table[["side", "sprayer"]][sprays].tolist()
         assert len(sprayers) == len(set(sprayers))
+
+
+class Accountant:
+    """Checks that VP are conserved, through the product's own expressions."""
+
+    def __init__(self, played, frame):
+        self.played, self.frame, case = played, frame, played.case
+        self.columns, self.quantities = list(case.columns), quantities_of(played)
+        self.prices = [unit.vp for unit in case.units.values()]
+        self.pieces, self.table = case.pieces, table_of(frame.game, len(case.pieces))
+        self.blank = np.array([piece.blank for piece in self.pieces])
+        self.filled, self.built = np.zeros_like(self.blank), Counter()
+
+    def note_deliveries(self):
+        """Nothing dies in the recovery step, so each new unit is seen before it can be lost."""
+        filled = self.blank & (self.table["status"] <= Status.ON_MAP)
+        for index in np.flatnonzero(filled & ~self.filled):
+            self.built[self.pieces[index].side] += self.prices[self.table["kind"][index]]
+        self.filled = filled
+
+    def check(self):
+        self.note_deliveries()
+        judge(self.played.setup, self.frame)
+        row = dict(zip(self.columns, self.frame.facts[: len(self.columns)], strict=True))
+        for side in self.played.case.scenario.sides:
+            start, left, lost = (
+                value_in(row, self.quantities[name, side]) for name in ("start_vp", "vp", "lost_vp")
+            )
+            captured = sum(
+                unit.vp * row.get(f"{side}.captured.{name}", 0)
+                for name, unit in self.played.case.units.items()
+            )
+            assert abs(start + self.built[side] - (left + lost - captured)) < 1e-6, side
+
+
+@functools.lru_cache(maxsize=1)
+def quantities_of(played):
+    return quantities(played.case)
+
+
+def check_length(case, game):
+    """Only a game that can wait for the clock outlasts its turn limit."""
+    limit = case.scenario.rules.turn_limit
+    can_wait = any(map(reads_clock, (case.end, *case.levels)))
+    can_wait |= any(part.table.is_late for part in case.detachments)
+    assert game.ending != Ending.PLAYING
+    assert game.turn <= (1000 if can_wait else limit)
+    assert game.ending != Ending.CAPPED or game.full_turns >= limit
 
 
 def play_checking(played, index):
     """Returns the work done: the units times the positions checked."""
     frame = played.new_frame()
     game, checked = frame.game, 0
-    new_game(played.setup, frame, 7, index)
-    inspector = Inspector(played.case, game)
+    new_game(played.setup, frame, SEED, index)
+    inspector, accountant = Inspector(played.case, game), Accountant(played, frame)
     while game.step != Step.OVER:
         with played.refereeing(frame):
             advance(played.setup, frame)
+        accountant.check()
         if game.step != Step.MOVEMENT:  # recovery changes little, and the next check covers it
             inspector.check()
             checked += len(inspector.units)
-    assert game.ending != Ending.PLAYING
-    assert game.turn <= played.case.scenario.rules.turn_limit
+    check_length(played.case, game)
     return checked
 
 
@@ -242,24 +338,54 @@ def check_columns(played, frame):
 
 @pytest.mark.parametrize(
     ("name", "player"),
-    [(n, p) for n in (*BUNDLED, *COMBINED, *MADE_UP, CLASH) for p in players_for(n, "random")],
+    [
+        *itertools.product([*BUNDLED, *COMBINED, *MADE_UP, *ENDINGS, CLASH], PLAYERS),
+        *((name, "crowding") for name in CROWDED[:2]),
+    ],
     ids=lambda name: Path(name).name,
 )
 def test_play_keeps_the_invariants(name, player, record_property):
     """Large forces and long games get fewer games, but never none."""
-    played, work, games = engine(name, player, settings=shortened(name)), 0, 0
+    played, work, games = engine(name, player), 0, 0
     while work < (20_000 if name in MADE_UP else 2000) * SCALE:
         work, games = work + play_checking(played, games), games + 1
     record_property("games", games)
     # More games, for illegal orders and indices out of bounds.
     frame, sheet = played.new_frame(), allocate(Sheet)
-    more = math.ceil(SCALE * min(50, 50_000 / len(played.case.pieces) ** 2))
+    more = math.ceil(SCALE * min(100, 100_000 / len(played.case.pieces) ** 2))
     for index in range(more):
         with played.refereeing(frame):
             play_games(played.setup, frame, sheet, 8, index, 1)
         assert frame.game.ending != Ending.PLAYING
         check_columns(played, frame)
     record_property("unwatched", more)
+
+
+@pytest.mark.parametrize(
+    ("name", "player", "column"),
+    [
+        (ARSENAL, "random", r"launched\.missile-crawler"),
+        (ARSENAL, "random", r"captured\."),
+        (ADVANCED[1], "random", r"converted\.heavy-weapon-infantry"),
+        (FOUNDRY, "random", r"converted\.mobile-howitzer"),
+        (FOUNDRY, "random", "ogre_repairs"),
+        (FOUNDRY, "tactical", "resignations"),
+        (WORKSHOP, "random", r"used_up\.reload-pack"),
+        (CROSSING, "random", r"used_up\.landing-craft"),
+        (CROSSING, "random", r"by_lot\."),
+        (ALLIES[0], "random", r"option\."),
+        (f"{BREAKOUT}:timed", "random", r"escaped_early\."),
+    ],
+    ids=lambda name: Path(name).name,
+)
+def test_vp_are_conserved_in_each_way_that_they_can_change(name, player, column):
+    """The other tests may miss a rare way, so this one looks for games that have it."""
+    played = engine(name, player)
+    places = [k for k, each in enumerate(played.case.columns) if re.search(column, each)]
+    games = np.flatnonzero(played.play(SEED, 0, 200)[:, places].any(axis=1))
+    assert len(games) > 0
+    for index in games[:2]:
+        play_checking(played, int(index))
 
 
 @pytest.mark.parametrize(
@@ -272,14 +398,14 @@ def test_different_players_share_a_table(players):
 
 
 def test_random_play_uses_every_rule():
-    totals = Counter()
-    for name in MADE_UP:
-        played = engine(name, "random")
-        for column, total in zip(
-            played.case.columns, played.play(3, 0, 300).sum(axis=0), strict=False
-        ):
-            totals[column.rpartition(".")[2]] += total
-    assert [event.name for event in Event if not totals[event.name.lower()]] == []
+    """Some are rare, so more games are played until all have come up."""
+    unused = {event.name.lower() for event in Event}
+    for first, name in itertools.product(range(0, 3000, 300), MADE_UP):
+        if unused:
+            played = engine(name, "random")
+            totals = zip(played.case.columns, played.play(3, first, 300).sum(axis=0), strict=False)
+            unused -= {column.rpartition(".")[2] for column, total in totals if total}
+    assert not unused
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from simcore.rules.movement import start_movement
 from simcore.rules.opening import new_game
 from simcore.rules.reach import clear_reach, flood, trace
 from simcore.rules.turn import advance
+from simcore.state.board import ORDERS
 from simcore.state.codes import Step
 from simcore.state.frame import Order
 from simcore.state.limits import MAX_STRIDES
@@ -17,10 +18,10 @@ from tests.cases import CLASH, engine
 from tests.table import Table
 
 
-def ways(setup, game, counter, flipped):
+def ways(setup, game, counter, search_order):
     reach = allocate(Reach)
     clear_reach(setup, reach)
-    reach.flipped = flipped
+    reach.order = search_order
     flood(setup, game, counter, reach)
     order, found = allocate(Order), []
     for k in range(1, reach.count):
@@ -40,9 +41,9 @@ def test_a_remembered_move_is_the_one_that_a_search_finds(name):
             side = setup.sides[game.side]
             for counter in range(side.first_unit, side.end_unit):
                 if is_counter(game, counter) and game.units[counter].hex >= 0:
-                    remembered = ways(setup, game, counter, counter % 2 == 1)
+                    remembered = ways(setup, game, counter, counter % ORDERS)
                     game.ground.changes = 1  # the map is the same, but it must now be searched
-                    assert ways(setup, game, counter, counter % 2 == 1) == remembered
+                    assert ways(setup, game, counter, counter % ORDERS) == remembered
                     game.ground.changes, compared = 0, compared + bool(remembered)
         advance(setup, frame)
     assert compared > 50

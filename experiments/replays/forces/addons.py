@@ -15,7 +15,7 @@ class AddOnEvents(CoreEvents):
         for name, unit in self.units.items():
             is_left_out = self._terms[name]["option"] not in (None, event["option"])
             if is_left_out and self._sides[name] == event["owner"] and unit.status == "waiting":
-                self._remove(name, "used_up")
+                self._remove(name, "absent")
 
     def _on_landed(self, event: Happening) -> None:
         for name in event["units"]:

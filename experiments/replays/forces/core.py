@@ -12,6 +12,14 @@ class CoreEvents(Roster):
             self._set(name, status="on_map", hex=event["hex"], disguised=disguised)
             self._set(name, dug_in=event.get("dug_in", False))
 
+    def _on_left_out(self, event: Happening) -> None:
+        for name in self.units.keys() & event["units"]:
+            self._remove(name, "absent")
+
+    def _on_pushed_out(self, event: Happening) -> None:
+        for name in event["units"]:
+            self._set(name, hex=event["hex"])
+
     def _on_moved(self, event: Happening) -> None:
         for name in event["units"]:
             if event["leaves"]:

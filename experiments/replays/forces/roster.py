@@ -12,7 +12,7 @@ from simcore.state.codes import Folded
 @dataclass(frozen=True)
 class UnitState:
     kind: str
-    status: str  # unbuilt, waiting, on_map, aboard, escaped, destroyed, captured or used_up
+    status: str  # unbuilt, absent, waiting, on_map, aboard, escaped, destroyed, captured, used_up
     hex: str | None
     group: int  # shared by the squads of one group
     stock: int  # a building's SP, a pack's reloads, or an Ogre's treads

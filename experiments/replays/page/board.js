@@ -108,7 +108,7 @@ function drawLines(ground) {
   const along = ([a, b]) => hexside(center(a), center(b));
   show(layers.lines, [
     CONTOURS,
-    streams.map((pair) => stroke("stream", along(pair))),
+    streams.map((pair) => stroke("stream", along(pair), ground.get(pair[0])?.bridged.includes(pair[1]))),
     ridges.map((pair) => stroke("ridge", along(pair), ground.get(pair[0])?.levelled.includes(pair[1]))),
     links("road", roads, road_ends, ground),
     links("rail", rails, rail_ends, ground),

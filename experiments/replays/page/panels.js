@@ -61,7 +61,7 @@ function sheet(name, unit, before) {
 
 function drawSheets({ units }, at) {
   const earlier = positionAt(Math.max(0, at - 1)).units;
-  const ogres = [...units].filter(([, unit]) => kindOf(unit).category === "ogre" && !["used_up", "unbuilt"].includes(unit.status));
+  const ogres = [...units].filter(([, unit]) => kindOf(unit).category === "ogre" && !["used_up", "unbuilt", "absent"].includes(unit.status));
   const panel = byId("sheets");
   const scrolled = panel.scrollTop;
   show(panel, ogres.map(([name, unit]) => sheet(name, unit, earlier.get(name))));

@@ -14,8 +14,8 @@ def read_manifest(folder: Path) -> Manifest | StudyManifest:
     path = folder / MANIFEST
     try:
         data = json.loads(path.read_bytes())
-        if isinstance(data, dict) and data.get("format", FORMAT) != FORMAT:
-            cause = f"this release reads format {FORMAT}, not {data['format']}"
+        if isinstance(data, dict) and data.get("format", FORMAT) not in (1, FORMAT):
+            cause = f"this release reads formats 1 and {FORMAT}, not {data['format']}"
             raise InputError(cause, "format", str(path))
         is_study = isinstance(data, dict) and data.get("command") in list(STUDIES)
         return StudyManifest.model_validate(data) if is_study else Manifest.model_validate(data)

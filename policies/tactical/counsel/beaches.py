@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from policies.shared.hexes import nth_about
 from policies.shared.landing import order_ashore
 from policies.shared.objective import has_place, travel_map
 from policies.tactical.notes import notes_of
@@ -76,7 +77,7 @@ def order_best_landing(setup: Setup, game: Game, mind: Mind, counter: int) -> bo
     """In cover, clear of hazards and of the enemy, and near the objective."""
     unit, mode, best, most = game.units[counter], mode_of(setup, game, counter), NOWHERE, 0.0
     for k in range(DIRECTIONS):
-        at = setup.board.neighbour[unit.hex][k]
+        at = nth_about(setup, mind, unit.hex, k)
         if (
             _is_beach(setup, game, mind, mode, at)
             and landing_fault(setup, game, counter, at) == Fault.NONE

@@ -7,7 +7,7 @@ from policies.tactical.deploying import map_approach
 from policies.tactical.notes import notes_of
 from policies.tactical.survey import survey_all
 from policies.tactical.weights import TAKE
-from simcore.addons.engineer_tasks import has_truck, work_fault
+from simcore.addons.engineer_tasks import has_truck, task_fault
 from simcore.addons.engineering import TURNS_TO_DIG
 from simcore.addons.mines import mines_in
 from simcore.addons.obstacles import is_hidden_obstacle
@@ -22,7 +22,7 @@ from simcore.state.board import DIRECTIONS, TRAVEL_POINT
 from simcore.state.codes import Category, Step, Task, Verb, Works
 from simcore.state.faults import Fault
 from simcore.state.frame import Mind
-from simcore.state.game import Game
+from simcore.state.game import Game, Unit
 from simcore.state.kinds import Kind
 from simcore.state.limits import MAX_MOVE, MAX_SPAN, NOBODY, NOWHERE
 from simcore.state.setup import Setup
@@ -92,7 +92,7 @@ def choose_site(setup: Setup, game: Game, mind: Mind, piece: int) -> int:
 @kernel
 def _try_task(setup: Setup, game: Game, mind: Mind, task: int) -> bool:
     mind.order.part = task
-    return work_fault(setup, game, mind.order) == Fault.NONE
+    return task_fault(setup, game, mind.order) == Fault.NONE
 
 
 @kernel
@@ -105,6 +105,12 @@ def _try_on_units(setup: Setup, game: Game, mind: Mind, task: int, at: int) -> b
 
 
 @kernel
+def _can_work(setup: Setup, game: Game, unit: Unit) -> bool:
+    is_engineer = setup.kinds[unit.kind].engineers > 0 and unit.carrier == NOBODY
+    return is_engineer and is_idle(unit) and can_shoot(setup, game, unit)
+
+
+@kernel
 def _gather_crew(setup: Setup, game: Game, mind: Mind, at: int) -> int:
     """Name the idle engineers of a hex in the order. Returns the squads on foot there."""
     squads, other = 0, game.first_here[at]
@@ -113,19 +119,15 @@ def _gather_crew(setup: Setup, game: Game, mind: Mind, at: int) -> int:
         unit = game.units[other]
         if unit.side == mind.side and unit.carrier == NOBODY:
             squads += unit.category == Category.INFANTRY
-            if (
-                setup.kinds[unit.kind].engineers > 0
-                and is_idle(unit)
-                and can_shoot(setup, game, unit)
-            ):
+            if _can_work(setup, game, unit):
                 add_unit(mind.order, other)
         other = unit.next_here
     return squads
 
 
 @kernel
-def _try_ridges(setup: Setup, game: Game, mind: Mind, at: int) -> bool:
-    """Level a ridge on the way to the objective, if that gives some vehicle a short cut."""
+def _try_hexsides(setup: Setup, game: Game, mind: Mind, at: int) -> bool:
+    """Level a ridge or bridge a stream, if that shortens some vehicle's way to the objective."""
     objective, order = notes_of(mind).objective, mind.order
     for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[index]
@@ -136,6 +138,8 @@ def _try_ridges(setup: Setup, game: Game, mind: Mind, at: int) -> bool:
             order.steps, order.path[0] = 1, setup.board.neighbour[at][direction]
             if order.path[0] != NOWHERE and travel[order.path[0]] < travel[at] - 2 * TRAVEL_POINT:
                 if _try_task(setup, game, mind, Task.LEVEL_RIDGE):
+                    return True
+                if _try_task(setup, game, mind, Task.BRIDGE_STREAM):
                     return True
     return False
 
@@ -192,7 +196,34 @@ def _choose_task(setup: Setup, game: Game, mind: Mind, at: int) -> bool:
         return True
     if _is_drone_idle(setup, game, mind, at, nearest):
         return True
-    return has_place(objective) and _try_ridges(setup, game, mind, at)
+    return has_place(objective) and _try_hexsides(setup, game, mind, at)
+
+
+@kernel
+def _keep_a_truck(setup: Setup, game: Game, mind: Mind, at: int) -> None:
+    other = game.first_here[at]
+    while other != NOBODY:
+        if game.units[other].side == mind.side and setup.kinds[game.units[other].kind].is_truck:
+            notes_of(mind).done[other] = True
+            return
+        other = game.units[other].next_here
+
+
+@kernel
+def plan_work(setup: Setup, game: Game, mind: Mind, is_new_turn: int) -> None:
+    """Keep in place those who will work in the fire step, and a truck or Ogre that they need."""
+    notes, order = notes_of(mind), mind.order
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
+        unit = game.units[index]
+        if game.step != Step.MOVEMENT or notes.done[unit.leader]:
+            continue
+        if _can_work(setup, game, unit) and _choose_task(setup, game, mind, unit.hex):
+            for k in range(order.count):
+                notes.done[game.units[order.units[k]].leader] = True
+            if order.part == Task.REPAIR_GUNS:
+                notes.done[order.target] = True
+            elif order.part == Task.MEND_ROAD or order.part == Task.REPACK:
+                _keep_a_truck(setup, game, mind, unit.hex)
 
 
 @kernel
@@ -200,8 +231,7 @@ def order_work(setup: Setup, game: Game, mind: Mind) -> bool:
     surveyed = False
     for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[index]
-        able = game.step == Step.MOVEMENT and setup.kinds[unit.kind].engineers > 0
-        if able and unit.carrier == NOBODY and is_idle(unit) and can_shoot(setup, game, unit):
+        if game.step == Step.FIRE and _can_work(setup, game, unit):
             if not surveyed:
                 survey_all(setup, game, mind)
                 surveyed = True

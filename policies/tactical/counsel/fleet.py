@@ -170,12 +170,10 @@ def _nearest_craft(setup: Setup, game: Game, side: int, at: int) -> int:
 
 @kernel
 def _order_sapping(setup: Setup, game: Game, mind: Mind, index: int) -> bool:
-    """Clear an obstacle, or go where most craft lack smoke; failing that, keep up with them."""
+    """Stay to clear an obstacle, or go where most craft lack smoke; else keep up with them."""
     reach, unit, best, most = notes_of(mind).reach, game.units[index], NOWHERE, 0.0
     if unit.hex != NOWHERE and _bars_a_craft(setup, game, mind, unit.hex):
-        order_squads(game, mind.order, Verb.WORK, index, NOBODY)
-        mind.order.part = Task.CLEAR_OBSTACLE
-        return work_fault(setup, game, mind.order) == Fault.NONE
+        return False
     flood(setup, game, index, reach)
     for k in range(reach.count):
         at = reach.hexes[k]
@@ -278,12 +276,31 @@ def _order_movement(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
+def _order_clearing(setup: Setup, game: Game, mind: Mind) -> bool:
+    """Set sappers to work on an obstacle that bars a craft."""
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
+        at = game.units[index].hex
+        if (
+            at != NOWHERE
+            and _is_sapper(setup, game, index)
+            and _bars_a_craft(setup, game, mind, at)
+        ):
+            order_squads(game, mind.order, Verb.WORK, index, NOBODY)
+            mind.order.part = Task.CLEAR_OBSTACLE
+            if work_fault(setup, game, mind.order) == Fault.NONE:
+                return True
+    return False
+
+
+@kernel
 def order_fleet(setup: Setup, game: Game, mind: Mind) -> bool:
     """When it has no more orders, it has marked its units in the notes."""
-    if game.step == Step.MOVEMENT and setup.sides[mind.side].most_carried > 0:
+    if game.step != Step.SECOND_MOVE and setup.sides[mind.side].most_carried > 0:
         find_objective(setup, game, mind.side, notes_of(mind).objective)
         open_reach(setup, mind, notes_of(mind).reach)
-        if _order_movement(setup, game, mind):
+        if game.step == Step.MOVEMENT and _order_movement(setup, game, mind):
+            return True
+        if game.step == Step.FIRE and _order_clearing(setup, game, mind):
             return True
     _claim(setup, game, mind)
     return False

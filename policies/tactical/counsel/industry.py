@@ -2,6 +2,7 @@
 
 from policies.shared.founding import order_founding
 from policies.shared.hexes import jitter
+from policies.shared.verdicts import deadline
 from policies.tactical.appraising import appraise
 from policies.tactical.counsel.war_tasks import may_expand
 from policies.tactical.notes import notes_of
@@ -93,7 +94,7 @@ def _output(kind: Kind) -> float:
 def _best_ogre(setup: Setup, game: Game, mind: Mind, wait: float) -> int:
     """The largest that is ready within the `wait`, and while there is still a game."""
     own, best, most = setup.sides[mind.side], NOBODY, 0.0
-    longest = min(wait, (setup.rules.turn_limit - game.turn) / 2)
+    longest = min(wait, (deadline(setup, game, notes_of(mind).forecast) - game.turn) / 2)
     for k in range(own.build_count):
         kind = setup.kinds[own.builds[k]]
         is_fit = kind.category == Category.OGRE and kind.recipe.turns <= longest

@@ -1,6 +1,8 @@
 """Cruise missiles, and shooting at missiles in flight."""
 
+from policies.shared.hexes import nth_about
 from policies.shared.objective import has_goal, is_on_a_run
+from policies.shared.verdicts import deadline
 from policies.tactical.appraising import appraise
 from policies.tactical.notes import notes_of
 from policies.tactical.outlook import find_patience
@@ -28,6 +30,7 @@ from simcore.state.setup import Setup
 OWN_LOSSES = 1.5  # count for so much more than the enemy's
 _CLOSE = 7  # a tower holds its fire until a missile is this near a friend, or has flown far
 _FAR_FLOWN = 21
+_FAR_OFF = 20  # turns; no missile is saved for a later one
 _LASER_SHOT = 0.6  # the worth of the attack that a laser gives up
 
 
@@ -96,7 +99,7 @@ def plot_flight(setup: Setup, game: Game, mind: Mind, at: int, target: int) -> b
     while at != target:
         best, least = NOWHERE, FAR
         for direction in range(DIRECTIONS):
-            there = setup.board.neighbour[at][direction]
+            there = nth_about(setup, mind, at, direction)
             if (
                 there != NOWHERE
                 and distance[there] < distance[at]
@@ -164,7 +167,8 @@ def order_bombardment(setup: Setup, game: Game, mind: Mind) -> bool:
         return False
     side, order = setup.sides[mind.side], mind.order
     survey_all(setup, game, mind)
-    wanted = side.missiles_a_turn * (setup.rules.turn_limit - game.turn)
+    turns_left = deadline(setup, game, notes_of(mind).forecast) - game.turn
+    wanted = side.missiles_a_turn * min(turns_left, _FAR_OFF)
     is_scarce = side.missile_stock - game.sides[mind.side].launched_in_all <= wanted
     target = best_aim(setup, game, mind, is_scarce, 0.0)
     start = NOWHERE if target == NOWHERE else _way_in(setup, game, mind, target)

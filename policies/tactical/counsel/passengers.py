@@ -1,6 +1,7 @@
 """Who boards an aircraft, where they get off, and where it waits for them."""
 
-from policies.shared.aiming import hex_about, order_at
+from policies.shared.aiming import order_at
+from policies.shared.hexes import nth_about
 from policies.shared.objective import Posture
 from policies.tactical.counsel.errands import destination, nearest_foe, start_beside
 from policies.tactical.counsel.sorties import should_board
@@ -33,8 +34,8 @@ def _order_drop(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
     weights = weights_of(mind.weights).air
     is_there = is_there or setup.board.distance[aircraft.hex][place] <= weights.drop_zone
     is_there = is_there or nearest_foe(setup, game, mind, aircraft.hex) <= weights.clearance + 1
-    for k in range(DIRECTIONS + 1 if is_there else 0):
-        at = hex_about(setup, aircraft.hex, k)
+    for k in range(-1, DIRECTIONS if is_there else -1):
+        at = nth_about(setup, mind, aircraft.hex, k)
         if disembark_fault(setup, game, counter, at) == Fault.NONE:
             score = (
                 1.0 * cover(setup, game, unit.category, at) - game.sides[mind.side].load[at] / GROUP

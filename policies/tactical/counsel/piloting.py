@@ -1,7 +1,7 @@
 """Each aircraft's flight in an air phase, and its passengers in the movement step."""
 
 from policies.shared.aiming import order_at
-from policies.shared.hexes import is_flipped, nearest_of
+from policies.shared.hexes import nearest_of, search_order
 from policies.shared.objective import is_leaving
 from policies.tactical.counsel.errands import destination, nearest_foe
 from policies.tactical.counsel.sorties import BEFORE_OWN_TURN, brief
@@ -14,6 +14,7 @@ from simcore.addons.flying import air_points, can_fly, flies, flight_fault, nap_
 from simcore.compiled import kernel
 from simcore.rules.defense import cover
 from simcore.rules.detachments import entry_of, may_escape
+from simcore.rules.flooding import nth_direction, nth_on_board
 from simcore.rules.goals import FAR
 from simcore.rules.joins import uses
 from simcore.rules.odds import HALVES
@@ -90,7 +91,8 @@ def _order_flight(
     order.part = altitude
     while at != to:
         best, least = NOWHERE, FAR
-        for direction in range(DIRECTIONS):
+        for k in range(DIRECTIONS):
+            direction = nth_direction(search_order(mind), k)
             there = setup.board.neighbour[at][direction]
             rule = nap_rule(setup, game.ground.crossing[at][direction]) or FAR - 1
             if there != NOWHERE and distance[there] < distance[at] and rule < least:
@@ -141,14 +143,12 @@ def _order_sortie(setup: Setup, game: Game, mind: Mind, index: int) -> bool:
     sortie.score, sortie.to = WORST, NOWHERE
     if unit.altitude == Altitude.GROUND or air.least == 0:
         sortie.score = _score(setup, game, mind, unit, unit.hex, unit.altitude)
-    span, may_land = (
-        (air.low + 1) * board.tallest,
-        sortie.lands or sortie.holds or sortie.goal == NOWHERE,
-    )
-    first, last = max(0, unit.hex - span), min(board.hexes - 1, unit.hex + span)
-    for k in range(last - first + 1):
-        at = last - k if notes_of(mind).reach.flipped else first + k
+    may_land = sortie.lands or sortie.holds or sortie.goal == NOWHERE
+    for k in range(board.hexes):
+        at = nth_on_board(search_order(mind), board, k)
         hexes = board.distance[unit.hex][at]
+        if hexes > max(air.low, air.nap):
+            continue
         if hexes <= air_points(setup, unit, Altitude.LOW):
             _weigh(setup, game, mind, index, at, Altitude.LOW)
         if hexes <= air_points(setup, unit, Altitude.NAP) and air.nap > 0:
@@ -171,7 +171,7 @@ def _order_entry(setup: Setup, game: Game, mind: Mind, index: int) -> bool:
         mind.order,
         Verb.FLY,
         index,
-        zone.middle if place == NOWHERE else nearest_of(setup, zone, place),
+        zone.middle if place == NOWHERE else nearest_of(setup, mind, zone, place),
     )
     mind.order.part = Altitude.LOW
     return True
@@ -197,7 +197,6 @@ def order_flight(setup: Setup, game: Game, mind: Mind) -> bool:
                 max(_LEAST_CARE, find_patience(setup, game, mind)),
                 True,
             )
-            notes.reach.flipped = is_flipped(mind)
         if game.units[index].hex == NOWHERE:
             return _order_entry(setup, game, mind, index)
         if _order_sortie(setup, game, mind, index):

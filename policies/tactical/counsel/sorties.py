@@ -154,7 +154,7 @@ def brief(setup: Setup, game: Game, mind: Mind, index: int) -> None:
     sortie.pull = weights.pull * sortie.worth
     _list_flak(setup, game, mind, kind.air.low)
     if is_leaving(setup, notes.objective, index):
-        sortie.goal = nearest_of(setup, setup.regions[notes.objective.region], unit.hex)
+        sortie.goal = nearest_of(setup, mind, setup.regions[notes.objective.region], unit.hex)
     elif unit.laden > 0:
         sortie.goal, sortie.lands = destination(setup, game, mind, unit.hex), True
         sortie.near_enough = int(min(weights.drop_zone, MAX_SPAN))

@@ -140,7 +140,7 @@ def score_factories(setup: Setup, game: Game, mind: Mind, subject: int) -> None:
             notes.standing[k] += _score_factory(setup, game, mind, reach.hexes[k])
     founds = setup.kinds[game.units[notes.profile.counter].kind].founds and may_expand(game, mind)
     for k in range(reach.count if founds and game.step == Step.MOVEMENT else 0):
-        site = site_from(setup, game, mind.side, reach.hexes[k], notes.objective.homeland)
+        site = site_from(setup, game, mind, reach.hexes[k], notes.objective.homeland)
         if site != NOWHERE:
             notes.standing[k] += weights_of(mind.weights).war.raze + _onward(
                 setup, game, mind, reach.hexes[k], site

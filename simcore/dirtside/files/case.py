@@ -14,8 +14,9 @@ from simcore.files.buying import buy
 from simcore.files.case import Case
 from simcore.files.columns import Vocabulary
 from simcore.files.detachments import Detachment
+from simcore.files.lots import mark_extras, most_of, playable
 from simcore.files.maps import Map
-from simcore.files.pieces import OWN, Piece
+from simcore.files.pieces import OWN, Piece, in_standard_order
 from simcore.files.regions import Gazetteer, Hexes
 from simcore.files.scoring import first_side, language_of, level_programs
 from simcore.files.sides import Goal, Side
@@ -100,9 +101,12 @@ class _Reader:
         if (table.enter or [])[1:]:
             raise InputError("under the Dirtside rules it is one zone", f"{key}.enter")
         purchase = buy(table, self.units, key)
-        counts = Counter(purchase.counts) + Counter(table.free)
-        own = [piece for piece in self.named if piece.side == name]
-        pieces = (*own, *(Piece(kind, name, 0) for kind in counts.elements()))
+        forces = [Counter(draw.counts) + Counter(table.free) for draw in purchase.draws]
+        named = [piece for piece in self.named if piece.side == name]
+        own = in_standard_order(named, self.units, (s.goals for s in self.scenario.sides.values()))
+        most = most_of(forces)
+        bought = [Piece(kind, name, 0) for kind in self.units for _ in range(most[kind])]
+        pieces, extras = mark_extras(own + bought, forces)
         if not pieces:
             raise InputError("the side has no units: give it a `force`, `fill` or `place`", key)
         force = Detachment(
@@ -111,6 +115,7 @@ class _Reader:
             table=table,
             purchase=purchase,
             pieces=pieces,
+            extras=extras,
             zone=places.read(table.setup, f"{key}.setup") if table.setup else None,
             enter=tuple(table.enter or ()),
             entries=tuple(places.read_edge(text, f"{key}.enter") for text in table.enter or ()),
@@ -121,8 +126,9 @@ class _Reader:
     def _unplaced(self, side: Side) -> list[Piece]:
         return [p for p in side.pieces if p.hex is None and not self.units[p.kind].is_off_table]
 
-    def check_room(self, side: Side, enemy: Side) -> None:
+    def check_room(self, force: Detachment, sides: list[Side]) -> None:
         """At worst, each enemy unit that shares the zone closes a hex of it."""
+        side, enemy = sides if sides[0].name == force.side else sides[::-1]
         pieces, key, zone = self._unplaced(side), f"sides.{side.name}", zone_of(side)
         if pieces and not zone:
             raise InputError("the side needs `enter` or `setup`, to say where it starts", key)
@@ -145,8 +151,7 @@ def resolve(label: str, scenario: DirtsideScenario, board: Map) -> DirtsideCase:
     for what, count, most in ("units", len(pieces), MAX_UNITS), ("types", len(fielded), MAX_KINDS):
         if count > most:
             raise InputError(f"too many {what}: {count:,}, and Dirtside holds {most}", "sides")
-    for side, enemy in zip(sides, sides[::-1], strict=True):
-        reader.check_room(side, enemy)
+    sides = playable(sides, reader.check_room)
     columns = list_columns(scenario, sides, fielded)
     facts = Vocabulary({side.name: side for side in sides}, reader.units, columns, EVENT_NAMES)
     language = language_of(scenario, facts.functions())

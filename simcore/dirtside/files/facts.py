@@ -2,7 +2,7 @@
 
 from simcore.dirtside.files.schema import DirtsideScenario, DirtsideUnit
 from simcore.dirtside.state.codes import Event
-from simcore.files.columns import FATES, Column
+from simcore.files.columns import FATES, Column, lot_columns
 from simcore.files.schema import DIE_ROLL
 from simcore.files.sides import Side
 from simcore.state.codes import Fact
@@ -45,7 +45,7 @@ def list_columns(
     for name in (piece.name for side in sides for piece in side.pieces if piece.name):
         columns[f"{name}.destroyed"] = Column(Fact.DESTROYED, subject=name)
     for side in sides:
-        own = _of_units(side, units)
+        own = _of_units(side, units) | lot_columns(side)
         own |= {f"inside.{name}": Column(Fact.INSIDE, side.name, name) for name in scenario.regions}
         for event in _events(scenario, list(units.values())):
             own[event.name.lower()] = Column(Fact.EVENT, side.name, event.name)

@@ -8,6 +8,7 @@ from typing import Any
 from simcore.dirtside.files.schema import PART_NAMES, DirtsideUnit, PartName, System
 from simcore.dirtside.state.setup import MAX_TREADS
 from simcore.errors import InputError, unknown
+from simcore.files.cards import standard_order
 from simcore.files.reading import Format, Table, read_toml, validate
 
 DATA = Path(__file__).parent.parent / "data"
@@ -140,7 +141,8 @@ def _resolve(name: str, changes: Mapping[str, DirtsideUnit], chain: list[str]) -
 
 
 def resolve_units(changes: Mapping[str, DirtsideUnit]) -> dict[str, DirtsideUnit]:
-    return {name: _resolve(name, changes, []) for name in {**bundled_units(), **changes}}
+    units = {name: _resolve(name, changes, []) for name in {**bundled_units(), **changes}}
+    return standard_order(units, bundled_units())
 
 
 def figures(unit: DirtsideUnit) -> dict[str, object]:

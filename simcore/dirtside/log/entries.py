@@ -78,6 +78,9 @@ class LogReader:
     def _first_move(self, entry: Entry) -> Happening:
         return {"first": self.sides[entry.unit], "die": entry.amount}
 
+    def _left_out(self, entry: Entry) -> Happening:
+        return {"owner": self.case.pieces[entry.unit].side, "units": [self.names[entry.unit]]}
+
     def _set_up(self, entry: Entry) -> Happening:
         self._hexes[entry.unit] = entry.subject
         place = {"hex": self._where(entry.unit), "dug_in": bool(entry.amount)}

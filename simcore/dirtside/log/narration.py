@@ -5,6 +5,7 @@ from simcore.log.narration import PART_WORDS
 
 _LINES = {
     "first_move": "The die shows {die}: the first go is the {first}'s",
+    "left_out": "{owner} draws its force by lot, without {names}",
     "set_up": "{names} sets up in {hex}{dug}",
     "activated": "Activates {names}",
     "passed": "Passes",

@@ -96,7 +96,7 @@ def _settle_tie(frame: Frame, face: int, firer: int, weapon: int, target: int) -
 
 
 @kernel
-def _hits(frame: Frame) -> bool:
+def hits(frame: Frame) -> bool:
     attack = frame.attack
     if attack.control == 0:
         return True
@@ -121,7 +121,7 @@ def resolve(frame: Frame, firer: int, weapon: int, target: int, part: int) -> bo
     """
     attack = frame.attack
     come_under_fire(frame.game, target)
-    if not _hits(frame):
+    if not hits(frame):
         note(frame, Note.OUTCOME, target, Outcome.MISS)
         return False
     power, impact = throw(frame, Role.POWER, attack.power), throw(frame, Role.IMPACT, attack.impact)

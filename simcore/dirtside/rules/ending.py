@@ -1,14 +1,22 @@
 """When play stops."""
 
 from simcore.compiled import kernel
-from simcore.dirtside.rules.facts import is_met
+from simcore.dirtside.rules.facts import fact_of, is_met, judge
 from simcore.dirtside.rules.units import inches_between
 from simcore.dirtside.state.codes import Aim, Category, Step
 from simcore.dirtside.state.frame import Frame
 from simcore.dirtside.state.game import Game
 from simcore.dirtside.state.setup import SIDES, Setup
+from simcore.rules.waiting import (
+    LAST_MOMENT,
+    NO_MOMENT,
+    end_moment,
+    level_at,
+    level_will_change,
+    rewards_speed,
+)
 from simcore.state.codes import Ending
-from simcore.state.limits import NOWHERE
+from simcore.state.limits import MAX_TURNS, NOWHERE
 
 
 @kernel
@@ -31,8 +39,8 @@ def has_quarry(setup: Setup, game: Game, side: int) -> bool:
 
 
 @kernel
-def _is_decided(setup: Setup, game: Game) -> bool:
-    """A side left alone plays on while it has something to destroy."""
+def _is_mopped_up(setup: Setup, game: Game) -> bool:
+    """Whether at most one side is left, and it has nothing more to destroy."""
     for side in range(SIDES):
         has_foe = game.sides[1 - side].strength > 0 or has_quarry(setup, game, side)
         if game.sides[side].strength > 0 and has_foe:
@@ -46,8 +54,42 @@ def _finish(game: Game, ending: int) -> None:
 
 
 @kernel
+def _open_forecast(setup: Setup, frame: Frame) -> None:
+    """Fill the frame's forecast as if no unit ever acted again."""
+    frame.forecast.turn, frame.forecast.is_last_turn = frame.game.turn, False
+    for k in range(setup.fact_count):
+        frame.forecast.low[k] = frame.forecast.high[k] = fact_of(setup, frame.game, setup.facts[k])
+
+
+@kernel
+def _has_last_turn(setup: Setup, frame: Frame) -> bool:
+    return end_moment(setup.facts, setup.end, frame.forecast, False) != NO_MOMENT
+
+
+@kernel
+def _is_settled(setup: Setup, frame: Frame) -> bool:
+    """A side left alone plays on to a last turn, or with none, while it gains by waiting."""
+    if not setup.rules.levels_can_drift:
+        return True
+    _open_forecast(setup, frame)
+    if _has_last_turn(setup, frame):
+        return False
+    present = judge(setup, frame)
+    last = level_at(setup.facts, setup.levels, setup.level_count, frame.forecast, LAST_MOMENT)
+    for side in range(SIDES):
+        ranks = setup.sides[side].ranks
+        if frame.game.sides[side].strength > 0 and ranks[last] > ranks[present]:
+            is_last = present == setup.level_count - 1
+            if is_last or ranks[present] > 0:
+                return False
+            return rewards_speed(setup.facts, setup.levels[present], frame.forecast)
+    return True
+
+
+@kernel
 def check_end(setup: Setup, frame: Frame) -> None:
-    if _is_decided(setup, frame.game) or is_met(setup, frame, setup.end):
+    is_over = _is_mopped_up(setup, frame.game) and _is_settled(setup, frame)
+    if is_over or is_met(setup, frame, setup.end):
         _finish(frame.game, Ending.FINISHED)
 
 
@@ -68,11 +110,22 @@ def _note_progress(setup: Setup, game: Game, side: int) -> None:
 
 
 @kernel
-def check_limits(setup: Setup, game: Game) -> None:
-    """After each turn: a game that goes nowhere is stalled, and a long one capped."""
+def _waits_for_clock(setup: Setup, frame: Frame) -> bool:
+    """Whether time alone will bring the scenario's end, or another victory level."""
+    if frame.game.turn > MAX_TURNS:
+        return False
+    _open_forecast(setup, frame)
+    if _has_last_turn(setup, frame):
+        return True
+    return level_will_change(setup.facts, setup.levels, setup.level_count, frame.forecast)
+
+
+@kernel
+def check_limits(setup: Setup, frame: Frame) -> None:
+    """After each turn, apply the safety nets, unless the game is waiting for the clock."""
+    game = frame.game
     for side in range(SIDES):
         _note_progress(setup, game, side)
-    if game.turn - game.last_action >= setup.rules.stall_turns:
-        _finish(game, Ending.STALLED)
-    elif game.turn >= setup.rules.turn_limit:
-        _finish(game, Ending.CAPPED)
+    is_quiet = game.turn - game.last_action >= setup.rules.stall_turns
+    if (is_quiet or game.turn >= setup.rules.turn_limit) and not _waits_for_clock(setup, frame):
+        _finish(game, Ending.STALLED if is_quiet else Ending.CAPPED)

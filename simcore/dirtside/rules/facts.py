@@ -5,7 +5,7 @@ from simcore.dirtside.state.codes import GUNS, Category, Part
 from simcore.dirtside.state.frame import Frame
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Kind, Setup
-from simcore.rules.facts import holds
+from simcore.rules.programs import holds
 from simcore.state.codes import Fact, Op, Status
 from simcore.state.limits import NOWHERE
 from simcore.state.programs import FactSpec, Program
@@ -24,6 +24,8 @@ def _damage_vp(kind: Kind, unit: Unit) -> int:
 @kernel
 def _share_of(setup: Setup, unit: Unit, spec: FactSpec) -> int:
     """What one unit adds to a fact about its side."""
+    if unit.absent:
+        return 0
     if spec.fact == Fact.UNITS:
         return unit.kind == spec.subject and unit.alive != (spec.status == Status.DESTROYED)
     if unit.hex == NOWHERE or unit.category > Category.OGRE:
@@ -41,6 +43,8 @@ def fact_of(setup: Setup, game: Game, spec: FactSpec) -> int:
         return game.sides[spec.side].events[spec.subject]
     if spec.fact == Fact.DESTROYED:
         return not game.units[spec.subject].alive
+    if spec.fact == Fact.BY_LOT:
+        return setup.draws[game.sides[spec.side].draw].extras[spec.subject]
     if spec.fact == Fact.ENDING:
         return game.ending
     if spec.fact < Fact.ENDING:

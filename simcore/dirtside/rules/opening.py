@@ -11,6 +11,7 @@ from simcore.dirtside.state.frame import Frame
 from simcore.dirtside.state.game import Game, SideState, Unit
 from simcore.dirtside.state.setup import SIDES, Piece, Setup, land_of
 from simcore.rules.dice import open_stream, roll
+from simcore.rules.lots import draw_lot
 from simcore.state.codes import Ending
 from simcore.state.limits import NOBODY, NOWHERE
 
@@ -18,11 +19,11 @@ _FAR = int(np.iinfo(np.int16).max)
 
 
 @kernel
-def _new_unit(setup: Setup, unit: Unit, piece: Piece) -> None:
+def new_unit(setup: Setup, unit: Unit, piece: Piece) -> None:
     kind = setup.kinds[piece.kind]
     unit.kind, unit.category, unit.side, unit.hex = piece.kind, kind.category, piece.side, NOWHERE
     unit.alive, unit.stock, unit.magazine = True, kind.stock, kind.magazine
-    unit.activated = unit.dug_in = unit.stuck = unit.immobilized = False
+    unit.absent = unit.activated = unit.dug_in = unit.stuck = unit.immobilized = False
     unit.disabled_until = unit.located_until = unit.answered = 0
     for part in range(PARTS):
         unit.left[part] = kind.arms[part].count
@@ -45,14 +46,18 @@ def new_game(setup: Setup, frame: Frame, seed: int, index: int) -> None:
     frame.seed, frame.index, frame.fault = seed, index, Fault.NONE
     game.turn, game.step, game.ending = 1, Step.SET_UP, Ending.PLAYING
     game.side = game.full_turns = game.last_action = game.openings = game.opening_hex = 0
-    open_stream(frame.dice.stream, seed, index, 0)
     for side in range(SIDES):
+        first, stream = setup.sides[side].first_draw, frame.dice.stream
+        game.sides[side].draw = draw_lot(setup.draws, first, stream, seed, index, side)
         open_stream(frame.minds[side].stream, seed, index, 1 + side)
         _new_side(setup, game.sides[side])
+    open_stream(frame.dice.stream, seed, index, 0)
     for number in range(setup.unit_count):
-        unit = game.units[number]
-        _new_unit(setup, unit, setup.pieces[number])
-        game.sides[unit.side].strength += unit.category <= Category.OGRE
+        unit, piece = game.units[number], setup.pieces[number]
+        new_unit(setup, unit, piece)
+        if piece.extra > setup.draws[game.sides[piece.side].draw].extras[piece.kind]:
+            unit.absent, unit.alive = True, False
+        game.sides[unit.side].strength += unit.alive and unit.category <= Category.OGRE
 
 
 @kernel
@@ -79,7 +84,7 @@ def _put(setup: Setup, frame: Frame, index: int, at: int) -> None:
 def _deploy(setup: Setup, frame: Frame, side: int) -> None:
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
         unit = frame.game.units[index]
-        if unit.hex == NOWHERE and unit.category < Category.ARTILLERY:
+        if unit.alive and unit.hex == NOWHERE and unit.category < Category.ARTILLERY:
             at = ask(setup, frame, side, frame.minds[side].decisions.deploy, index)
             refuse_if(frame, side, Fault.BAD_SITE * (not is_site(setup, frame.game, unit, at)))
             _put(setup, frame, index, at)
@@ -87,19 +92,26 @@ def _deploy(setup: Setup, frame: Frame, side: int) -> None:
 
 @kernel
 def set_up(setup: Setup, frame: Frame) -> None:
-    """What the scenario places, then the side that sets up, then the side that enters."""
-    game = frame.game
+    """What the scenario places, then the side that sets up, then the side that enters.
+
+    Where both start alike, the side that a die lets go first also sets up first.
+    """
+    game, opener = frame.game, 0
+    game.side = setup.first_side
+    if setup.first_side == NOBODY:
+        die = roll(frame.dice)
+        game.side = opener = int(die > 3)
+        count(game, game.side, Event.FIRST_MOVES)
+        note(frame, Note.FIRST_MOVE, game.side, die)
     for index in range(setup.unit_count):
         if setup.pieces[index].hex != NOWHERE:
             _put(setup, frame, index, setup.pieces[index].hex)
+        elif game.units[index].absent:
+            note(frame, Note.LEFT_OUT, index, 0)
     for side in range(SIDES):
         ask(setup, frame, side, frame.minds[side].decisions.plan, NOBODY)
-    first = int(setup.sides[0].enters and not setup.sides[1].enters)
+    if setup.sides[0].enters != setup.sides[1].enters:
+        opener = int(setup.sides[0].enters)
     for place in range(SIDES):
-        _deploy(setup, frame, first ^ place)
-    game.side, game.step = setup.first_side, Step.PLAY
-    if setup.first_side == NOBODY:
-        die = roll(frame.dice)
-        game.side = die > 3
-        count(game, game.side, Event.FIRST_MOVES)
-        note(frame, Note.FIRST_MOVE, game.side, die)
+        _deploy(setup, frame, opener ^ place)
+    game.step = Step.PLAY

@@ -150,9 +150,11 @@ def _end_turn(setup: Setup, frame: Frame) -> None:
     game.full_turns += 1
     check_end(setup, frame)
     if game.step != Step.OVER:
-        check_limits(setup, game)
+        check_limits(setup, frame)
     if game.step != Step.OVER:
         game.turn += 1
+        check_end(setup, frame)
+    if game.step != Step.OVER:
         for index in range(setup.unit_count):
             if game.units[index].alive:
                 _refresh(frame, index)

@@ -151,6 +151,7 @@ class Note(Code):
     NEGATED = auto()
     ZAD = auto()
     TURNED_BACK = auto()
+    LEFT_OUT = auto()
 
 
 class Role(Code):

@@ -5,8 +5,10 @@ from typing import Annotated
 from simcore.compiled import F64, I8, I16, I32, I64, Bool, Record, Row, record
 from simcore.dirtside.state.game import MAX_STRIKES, Game, Markers
 from simcore.dirtside.state.setup import MAX_GUNS, MAX_MOVE, SIDES
-from simcore.state.frame import Dice, Facts, Stack, Stream
+from simcore.state.forecast import Forecast
+from simcore.state.frame import Dice, Stream
 from simcore.state.log import Log
+from simcore.state.programs import Facts, Stack
 
 MAX_SHOTS = 3 * MAX_GUNS
 MAX_WEIGHTS = 64
@@ -106,5 +108,6 @@ class Frame(Record):
     attack: Attack
     facts: Facts
     stack: Stack
+    forecast: Forecast
     minds: Annotated[Row[Mind], SIDES]
     log: Log

@@ -20,6 +20,7 @@ class Unit(Record):
     category: I8
     side: I8
     alive: Bool
+    absent: Bool  # left out by the lot
     hex: I16  # NOWHERE off the table
     stock: I16
     magazine: I16
@@ -49,6 +50,7 @@ class Strike(Record):
 
 @record
 class SideState(Record):
+    draw: I16  # the force that the lot gave it
     ready: I16  # platoons yet to activate, as of the start of this go
     strength: I16  # infantry, vehicles and Ogres
     nearest: I16  # the closest that it has ever come to what it must destroy

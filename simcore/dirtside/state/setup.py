@@ -7,7 +7,6 @@ from simcore.compiled.addresses import at_address
 from simcore.dirtside.state.codes import PARTS
 from simcore.state.board import Board, Distances, Hexsides
 from simcore.state.limits import (
-    MAX_FACTS,
     MAX_GOALS,
     MAX_HEXES,
     MAX_KINDS,
@@ -16,7 +15,8 @@ from simcore.state.limits import (
     HexFlags,
     HexMap,
 )
-from simcore.state.programs import FactSpec, Program
+from simcore.state.lots import Draws
+from simcore.state.programs import FactSpecs, Levels, Program
 from simcore.state.sides import Goal
 
 SIDES = 2
@@ -108,6 +108,7 @@ class Piece(Record):
     kind: I8
     side: I8
     hex: I16  # NOWHERE unless the scenario places it
+    extra: I16  # above 0, it plays only if the lot gives that many extras of its kind
     platoon: I16  # its first member; the others follow it
 
 
@@ -115,18 +116,21 @@ class Piece(Record):
 class SideSetup(Record):
     first_unit: I16
     end_unit: I16
+    first_draw: I16
     enters: Bool
     zone_count: I16
     zone: HexMap
     in_zone: HexFlags
     goal_count: I16
     goals: Annotated[Row[Goal], MAX_GOALS]
+    ranks: Annotated[Row[I8], MAX_LEVELS]  # of each level: from 1 up for its wins, 0 for a draw
 
 
 @record
 class Rules(Record):
     fusion: Bool
     lands_on_a_pass: Bool
+    levels_can_drift: Bool  # they read the clock or a region, so they can change with no enemy left
     stacking: I8
     turn_limit: I16
     stall_turns: I16
@@ -145,9 +149,10 @@ class Setup(Record):
     kinds: Annotated[Row[Kind], MAX_KINDS]
     pieces: Annotated[Row[Piece], MAX_UNITS]
     regions: Annotated[Row[HexFlags], MAX_NAMED_REGIONS]
-    facts: Annotated[Row[FactSpec], MAX_FACTS]
+    facts: FactSpecs
     end: Program
-    levels: Annotated[Row[Program], MAX_LEVELS]
+    levels: Levels
+    draws: Draws
 
 
 _land_at = at_address(Land)

@@ -78,8 +78,7 @@ def test_firing_turns_a_counter_up():
 def test_working_or_launching_turns_a_counter_up_before_the_enemys_turn():
     table = hidden("u:MSL@1", {"engineers": 1, "missile-crawler": 1}, {"CE1": 5, "MCRL1": 6})
     table.play_to(Step.MOVEMENT, "blue")
-    table.do(Verb.WORK, "CE1", part=Task.ENTRENCH)
-    table.play_to(Step.FIRE)
+    table.work("CE1", Task.ENTRENCH)
     launch(table, "MCRL1", 20)
     table.play_to(Step.MOVEMENT, "red")
     assert (table.left("CE1 MCRL1"), markers(table), counts(table)) == (2, {}, (2, 0))

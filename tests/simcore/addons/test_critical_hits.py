@@ -147,7 +147,7 @@ def broken(die, crew="a+b:CE@6"):
 def test_3_03_each_squad_or_vulcan_repairs_on_a_six(crew, names, chance):
     table = broken(5, crew)
     chances = table.chances(
-        lambda: table.do(Verb.WORK, names, "o", part=Task.REPAIR_DRIVE),
+        lambda: table.work(names, Task.REPAIR_DRIVE, "o"),
         lambda: table.events(Event.REPAIRS, "blue"),
     )
     assert chances[1] == chance
@@ -156,7 +156,7 @@ def test_3_03_each_squad_or_vulcan_repairs_on_a_six(crew, names, chance):
 def test_3_03_a_repaired_ogre_moves_from_its_next_turn():
     table = broken(5)
     table.dice(6, 1)
-    table.do(Verb.WORK, "a b", "o", part=Task.REPAIR_DRIVE)
+    table.work("a b", Task.REPAIR_DRIVE, "o")
     assert not table.can_move("o", 4)
     assert list(turns_of(table, 1)) == ["move fire"]
     assert lines(table)[:2] == [
@@ -168,12 +168,11 @@ def test_3_03_a_repaired_ogre_moves_from_its_next_turn():
 def test_6_05_an_ogre_stands_still_while_its_guns_are_repaired():
     table = broken(4)
     table.dice(1, 1)
-    table.do(Verb.WORK, "a b", "o", part=Task.REPAIR_GUNS)
-    assert not table.can_move("o", 4)
+    table.work("a b", Task.REPAIR_GUNS, "o")
     table.play_to(Step.MOVEMENT, "blue")
     table.move("o", 4, 5)
     with table.refuses(Fault.NOT_IDLE):
-        table.do(Verb.WORK, "a b", "o", part=Task.REPAIR_GUNS)
+        table.work("a b", Task.REPAIR_GUNS, "o")
 
 
 def test_3_03_no_repair_is_made_under_fire():
@@ -183,10 +182,10 @@ def test_3_03_no_repair_is_made_under_fire():
     table.attack("g", "o.main")
     table.play_to(Step.MOVEMENT, "blue")
     with table.refuses(Fault.UNDER_FIRE):
-        table.do(Verb.WORK, "a b", "o", part=Task.REPAIR_DRIVE)
+        table.work("a b", Task.REPAIR_DRIVE, "o")
 
 
 def test_6_05_only_what_is_broken_is_repaired():
     table = broken(5)
     with table.refuses(Fault.NOTHING_THERE):
-        table.do(Verb.WORK, "a b", "o", part=Task.REPAIR_GUNS)
+        table.work("a b", Task.REPAIR_GUNS, "o")

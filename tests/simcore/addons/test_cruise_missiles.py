@@ -137,7 +137,7 @@ def test_example_37_a_laser_at_a_missile_sixteen_hexes_out():
 
 @pytest.mark.parametrize(("die", "fate", "blasts"), [(5, "is gone", 0), (6, "bursts", 1)])
 def test_a_hit_ends_the_flight_and_on_a_six_it_bursts_there(die, fate, blasts):
-    table = firing("u:MCRL@1", "t:HVY@12 second:HVY@12")
+    table = firing("u:MCRL@1", "t:HVY@12 w:HVY@12")
     table.dice(5, 6, die)
     launch(table, "u", 20)
     assert lines(table)[1:3] == [

@@ -7,15 +7,22 @@ import pytest
 from simcore.state.codes import Folded, Step, Task, Verb, Weapon
 from simcore.state.events import Event
 from simcore.state.faults import Fault
-from tests.simcore.addons.positions import lines, moving, seen
+from tests.simcore.addons import positions
+from tests.simcore.addons.positions import lines, seen
 
 ROAD = {"roads": ["0101 0201 0301 0401"]}
 FAR = "far:INF@30"
 
 
+def moving(red, blue, *grid, mines=9, **keys):
+    """Red has a stock of mines to lay."""
+    stock = {"red": {"setup": "0101", "free": {"spare-mine": mines}}}
+    return positions.moving(red, blue, *grid, sides=stock, **keys)
+
+
 def work(table, names, task, *dice, target=None, path=()):
     table.dice(*dice)
-    table.do(Verb.WORK, names, target, path, part=task)
+    table.work(names, task, target, path)
 
 
 def next_turn(table):
@@ -25,7 +32,7 @@ def next_turn(table):
 
 def chance_of(table, event, names, task, target=None, path=()):
     def attempt():
-        table.do(Verb.WORK, names, target, path, part=task)
+        table.work(names, task, target, path)
 
     return table.chances(attempt, lambda: table.events(event))[1]
 
@@ -91,13 +98,13 @@ def test_a_mine_that_is_laid_goes_off_under_the_enemy():
 
 
 def test_the_enemy_cannot_see_whether_a_mine_was_laid_on_the_road():
-    positions = set()
+    shown = set()
     for task in (Task.LAY_MINE, Task.LAY_ROAD_MINE):
         table = moving("a:CE@2", FAR, board=ROAD)
         work(table, "a", task, 5)
         table.play_to(Step.MOVEMENT, "blue")
-        positions.add(seen(table))
-    assert len(positions) == 1
+        shown.add(seen(table))
+    assert len(shown) == 1
 
 
 def test_a_task_takes_the_whole_turn():
@@ -108,13 +115,50 @@ def test_a_task_takes_the_whole_turn():
     work(table, "a", Task.ENTRENCH)
     with table.refuses(Fault.NOT_IDLE):
         work(table, "a", Task.LAY_MINE)
-    with table.refuses(Fault.CANNOT_MOVE):
-        table.move("a", 1)
-    table.begin(Step.FIRE)
     with table.refuses(Fault.CANNOT_FIRE):
         table.attack("a", "t")
+
+
+def test_a_task_is_done_in_the_fire_step_in_place_of_an_attack():
+    table = moving("a:CE@2", "t:HVY@3")
     with table.refuses(Fault.WRONG_STEP):
-        work(table, "b", Task.LAY_MINE)
+        table.do(Verb.WORK, "a", part=Task.ENTRENCH)
+    table.begin(Step.FIRE)
+    table.attack("a", "t")
+    with table.refuses(Fault.NOT_IDLE):
+        work(table, "a", Task.ENTRENCH)
+
+
+@pytest.mark.parametrize("mines", [0, 1, 2])
+def test_engineers_lay_only_the_mines_that_their_side_has(mines):
+    table = moving("a:CE@1", FAR, mines=mines)
+    for die in [1, 5] * mines:  # a failure uses none up
+        work(table, "a", Task.LAY_MINE, die)
+        next_turn(table)
+    with table.refuses(Fault.NOTHING_THERE):
+        work(table, "a", Task.LAY_MINE)
+    assert table.events(Event.MINES_LAID) == mines
+
+
+def test_a_stream_is_bridged_on_a_six_for_both_directions():
+    table = moving("a:CE@1 k:TK@1 l:TK@2", FAR, board={"streams": ["0101-0201"]})
+    assert not table.can_move("k", 2)
+    assert chance_of(table, Event.STREAMS_BRIDGED, "a", Task.BRIDGE_STREAM, path=[2]) == F(1, 6)
+    work(table, "a", Task.BRIDGE_STREAM, 6, path=[2])
+    assert lines(table)[-1] == "the stream between 0101 and 0201 is bridged"
+    assert (table.can_move("k", 2), table.can_move("l", 1)) == (True, True)
+    assert not table.can_move("k", 2, 3)  # it is no road
+
+
+def test_a_fallen_bridge_is_put_back_with_its_road():
+    table = with_a_cut_road("a:CE@1 truck:TK@1", board=ROAD | {"streams": ["0201-0301"]})
+    work(table, "a", Task.MEND_ROAD, 6)
+    next_turn(table)
+    work(table, "a", Task.BRIDGE_STREAM, 6, path=[3])
+    assert table.can_move("truck", 3, 4)
+    next_turn(table)
+    with table.refuses(Fault.NOTHING_THERE):
+        work(table, "a", Task.BRIDGE_STREAM, path=[3])
 
 
 def test_each_task_is_tried_once_a_turn_in_a_hex():
@@ -168,6 +212,7 @@ def test_a_mine_that_has_been_found_is_disarmed_on_a_five():
         "a in 0201, to disarm: rolls 5 and it is done",
         "a mine in 0201 is disarmed",
     ]
+    next_turn(table)
     table.dice(6)
     table.move("t", 2)
     assert (table.state("t"), table.game.mined[table.hex(2)]) == ("ok", 0)
@@ -244,15 +289,15 @@ def test_a_drone_takes_three_turns_to_repack_and_a_fourth_to_load():
     table = moving("a:CE@1 drone:LAD@1 truck:TK@1", "t:HVY@5")
     for outcome in ("not done", "not done", "done"):
         assert table.events(Event.DRONES_REPACKED) == 0
-        work(table, "a", Task.REPACK, target="drone")
-        assert lines(table) == [f"a in 0101, to repack drone: it is {outcome}"]
         with table.refuses(Fault.CANNOT_RIDE):
             table.do(Verb.MOUNT, "drone", "truck")
-        table.begin(Step.FIRE)
+        work(table, "a", Task.REPACK, target="drone")
+        assert lines(table) == [f"a in 0101, to repack drone: it is {outcome}"]
         with table.refuses(Fault.CANNOT_FIRE):
             table.attack("drone", "t")
         next_turn(table)
     assert (table.unit("drone").folded, table.events(Event.DRONES_REPACKED)) == (Folded.PACKED, 1)
     with table.refuses(Fault.NOTHING_THERE):
         work(table, "a", Task.REPACK, target="drone")
+    table.begin(Step.MOVEMENT)
     table.do(Verb.MOUNT, "drone", "truck")

@@ -92,7 +92,7 @@ def test_one_mine_goes_off_at_a_time_and_harms_one_counter():
 @pytest.mark.parametrize("lost", ["a", "c"])
 def test_a_group_loses_a_squad_and_the_rest_fight_their_overrun(lost):
     table = mined("a+b+c:INF@1", "m:RMINE@2 t:TK@2", board=ROAD)
-    table.answer("red", table.index(lost))
+    table.dice(1 if lost == "a" else 6)
     table.move("a", 2)
     assert (table.left("a b c"), table.state(lost), table.state("t")) == (2, *["destroyed"] * 2)
 

@@ -80,7 +80,7 @@ def cleared(*crews):
     table.move("a i", 7)
     for crew in crews:
         table.play_to(Step.MOVEMENT, "red")
-        table.do(Verb.WORK, crew, part=Task.CLEAR_OBSTACLE)
+        table.work(crew, Task.CLEAR_OBSTACLE)
     return table
 
 

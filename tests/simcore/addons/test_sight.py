@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from simcore.errors import IllegalOrderError, InputError
-from simcore.log.scene import describe_scene
+from simcore.log.scene import describe_scene, describe_scoring
 from simcore.rules.opening import new_game
 from simcore.state.codes import Step, Verb, View
 from simcore.state.events import Event
@@ -167,7 +167,8 @@ def test_there_is_no_roof_outside_a_town():
 def test_the_engine_and_the_referee_trace_every_line_alike():
     playing = engine(ADVANCED[0], "random")
     scene, frame = describe_scene(playing.case), playing.new_frame()
-    position, label = Position(scene, []), playing.case.board.grid.label
+    position = Position(scene | describe_scoring(playing.case), [])
+    label = playing.case.board.grid.label
     new_game(playing.setup, frame, 0, 0)
     watcher, target = position.units["HVY1"], position.units["LT1"]
     position.put(position.units["fort"], None)

@@ -92,12 +92,12 @@ def test_5_02_a_deep_trench_takes_three_turns_of_work_in_all(crews):
     for crew in crews:
         assert table.events(Event.ENTRENCHMENTS_DUG) == 0
         if crew:
-            table.do(Verb.WORK, crew, part=Task.ENTRENCH)
+            table.work(crew, Task.ENTRENCH)
         table.play_to(Step.MOVEMENT, "red")
     assert table.events(Event.ENTRENCHMENTS_DUG) == 1
     assert lines(table)[-1] == "0101 has a trench for all its squads"
     with table.refuses(Fault.NOTHING_THERE):
-        table.do(Verb.WORK, "a", part=Task.ENTRENCH)
+        table.work("a", Task.ENTRENCH)
 
 
 def test_5_03_it_doubles_every_squad_and_no_vehicle():
@@ -112,7 +112,7 @@ def test_5_03_it_doubles_every_squad_and_no_vehicle():
 def test_5_03_it_is_only_for_clear_ground():
     table = moving("a:CE@1", "far:INF@3", grid="f..", rules=DEEP)
     with table.refuses(Fault.NOTHING_THERE):
-        table.do(Verb.WORK, "a", part=Task.ENTRENCH)
+        table.work("a", Task.ENTRENCH)
     with pytest.raises(InputError, match="cannot stand in forest"):
         moving("a:CE@1 hole:TRENCH@1", "far:INF@3", grid="f..", rules=DEEP)
 

@@ -206,7 +206,7 @@ def test_8_01_the_attacker_picks_its_force_after_the_first_move_and_acts_at_once
     table.move("LT1", 11, 10, 9)
     table.play()
     table.attack("LT1", "t")
-    assert (table.state("GEV1"), table.game.sides[1].strength) == ("used_up", 1)
+    assert (table.state("GEV1"), table.game.sides[1].strength) == ("absent", 1)
     assert (value(table, "blue.option.ambush"), value(table, "blue.lost.gev")) == (1, 0)
 
 
@@ -214,7 +214,7 @@ def test_8_01_the_defender_picks_the_edge_of_a_pursuit():
     table = with_options(1)
     table.play_to(Step.MOVEMENT, "blue")
     assert (table.can_move("GEV1", 1), table.can_move("GEV1", 30)) == (True, False)
-    assert table.state("LT1") == "used_up"
+    assert table.state("LT1") == "absent"
 
 
 def test_an_option_must_be_one_of_those_offered():

@@ -20,6 +20,7 @@ from simcore.compiled import CHECKED
 from simcore.engine import engine_for
 from simcore.files.atlas import load_map
 from simcore.files.changes import Changes
+from simcore.files.expressions import reads_clock
 from simcore.files.loading import load_case
 from simcore.files.patches import typed
 from simcore.files.reading import DATA, read_toml
@@ -27,6 +28,7 @@ from simcore.files.regions import Gazetteer
 from simcore.files.terrain import terrain_chart
 from simcore.files.unit_types import KEYS
 from simcore.files.units import bundled_units
+from simcore.state.limits import MAX_TURNS
 from tests.cases import FOLDER, SCALE, case
 
 SEEDS = [FOLDER / f"{name}.toml" for name in ("draft", "melee", "errands", "dirtside-melee")]
@@ -75,7 +77,9 @@ def plays(loaded, player="tactical"):
     seats = [find_player(player, loaded.scenario.ruleset)] * len(loaded.sides)
     rows = engine_for(loaded, seats).play(0, 0, 2)
     assert ((rows[:, -1] >= 0) & (rows[:, -1] < len(loaded.scenario.victory))).all()
-    assert (rows[:, list(loaded.columns).index("turns")] <= loaded.scenario.rules.turn_limit).all()
+    has_clock = any(map(reads_clock, [loaded.end, *loaded.levels, *loaded.triggers.values()]))
+    limit = MAX_TURNS + 1 if has_clock else loaded.scenario.rules.turn_limit
+    assert (rows[:, list(loaded.columns).index("turns")] <= limit).all()
 
 
 def phrases(*words):

@@ -156,7 +156,7 @@ def test_a_budget_of_nothing_may_leave_a_detachment_empty():
         ("exits.x.by = 'east edge'", "exits.x.by: the side's `escape` must include it"),
         (
             "escape = '0101'\nexits.x = { by = '0101', first = 61 }",
-            "exits.x: its turns are outside",
+            "exits.x: play stops after turn 60",
         ),
         (
             "escape = 'any edge'\nexits = { x.by = 'any edge', y = { by = '0101', last = 4 } }",

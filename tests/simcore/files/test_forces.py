@@ -15,18 +15,18 @@ def bought(text):
 @pytest.mark.parametrize(
     ("text", "counts"),
     [
-        ("budget.armor = 3\nexchange.armor = 3\nforce.infantry = 6\nfill.gev = 1", [6, 1]),
+        ("budget.armor = 3\nexchange.armor = 3\nforce.infantry = 6\nfill.gev = 1", [1, 6]),
         ("budget.armor = 1\nexchange.armor = 7\nfill.infantry = 1", [7]),
         ("budget.armor = 1\nexchange.armor = 2\nfill.heavy-weapons = 1", [1]),
         ("budget.infantry = 9\nexchange.infantry = '1/3'\nfill.gev = 1", [3]),
         (
             "budget = { armor = 3, infantry = 2 }\nexchange.armor = 3\n"
             "force.infantry = 5\nfill.gev = 1",
-            [5, 2],
+            [2, 5],
         ),
         (
             "budget.armor = 6\ncaps.gev = 2\nforce.gev = 1\nfill = { gev = 9, light-tank = 1 }",
-            [2, 8],
+            [8, 2],
         ),
         ("budget.armor = 1\nfill.gev = 1\nfree = { gev = 1, infantry = 2 }", [2, 2]),
     ],

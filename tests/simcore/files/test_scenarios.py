@@ -21,9 +21,9 @@ def test_forlorn_hope_fields_the_printed_budgets():
     loaded = case()
     assert bought(loaded, "attacker").counts == {"heavy-weapons": 12, "infantry": 24}
     assert bought(loaded, "defender").counts == {
-        "heavy-tank": 4,
-        "missile-tank": 3,
-        "gev": 3,
+        "heavy-tank": 10 / 3,
+        "missile-tank": 10 / 3,
+        "gev": 10 / 3,
         "infantry": 8,
     }
 

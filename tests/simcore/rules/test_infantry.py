@@ -53,8 +53,8 @@ def test_a_group_is_up_to_three_squads_in_one_hex(names, fault):
 
 
 @pytest.mark.parametrize("chosen", "abc")
-def test_the_owner_chooses_the_squad_lost_and_the_rest_stay_a_group(chosen):
-    table = position("u:MSL@1", "a+b+c:INF@3")
+def test_a_switch_lets_the_owner_choose_the_squad_lost_and_the_rest_stay_a_group(chosen):
+    table = position("u:MSL@1", "a+b+c:INF@3", rules={"casualties": "owner"})
     table.answer("blue", table.index(chosen))
     table.begin(Step.FIRE)
     table.dice(3)
@@ -67,7 +67,7 @@ def test_the_owner_chooses_the_squad_lost_and_the_rest_stay_a_group(chosen):
 
 
 def test_the_squad_given_up_must_be_in_the_group():
-    table = position("u:MSL@1", "a+b+c:INF@3 other:INF@5")
+    table = position("u:MSL@1", "a+b+c:INF@3 other:INF@5", rules={"casualties": "owner"})
     table.answer("blue", table.index("other"))
     table.begin(Step.FIRE)
     table.dice(3)
@@ -75,8 +75,8 @@ def test_the_squad_given_up_must_be_in_the_group():
         table.attack("u", "a")
 
 
-def test_a_switch_picks_the_squad_lost_at_random():
-    table = position("u:MSL@1", "a+b+c:INF@3", rules={"casualties": "random"})
+def test_by_default_a_die_picks_the_squad_lost():
+    table = position("u:MSL@1", "a+b+c:INF@3")
     table.begin(Step.FIRE)
     before, lost = raw(table.game).copy(), Counter()
     for _ in range(900):

@@ -106,13 +106,13 @@ def test_allies_pass_through_each_other_and_cannot_fire_at_each_other():
         table.attack("t", "f")
 
 
-def test_allies_defend_a_hex_together():
+def test_allies_defend_a_hex_together_in_order_of_play():
     table = moving("t:HVY@1", "e:HVY@3", sides=ALLIED)
     table.move("t", 2)
     table.begin(Step.MOVEMENT, "blue")
     table.dice(1, 6)
     table.move("e", 2)
-    assert [event["shots"][0]["unit"] for event in happenings(table, "attack")] == ["t", "f"]
+    assert [event["shots"][0]["unit"] for event in happenings(table, "attack")] == ["f", "t"]
 
 
 def test_play_ends_when_only_allies_are_left():

@@ -1,5 +1,6 @@
 """The ramming rules."""
 
+import contextlib
 from fractions import Fraction as F
 
 import pytest
@@ -155,8 +156,13 @@ def test_an_ogres_size_sets_its_dice(code, on_ogre, on_building):
 
 def test_an_ogre_crushes_a_squad_for_each_point_and_uses_no_ram_or_gun():
     table = position("o:MK-IV@1", "a+b+c:INF@2 t:HWZ@3 d:INF@4")
+    table.dice(1, 1)
     table.ram("o", "a", 2)
-    assert table.told == ["o: 0101 > 0201", "o drives over a's group", "a is destroyed"]
+    assert table.told[1:] == [
+        "o drives over a's group",
+        "the group rolls 1 for its loss: a",
+        "a is destroyed",
+    ]
     table.ram("o", "b")
     assert table.told[0] == "o spends 1 MP to stay in 0201"
     table.ram("o", "c")
@@ -286,3 +292,16 @@ def test_enemies_left_in_one_hex_fire_as_usual():
     table.dice(5)
     table.attack("b", "o.treads")
     assert table.parts("o.treads") == 44
+
+
+@pytest.mark.parametrize(("guns", "switch", "enters"), [(0, 0, 1), (1, 1, 1), (0, 1, 0)])
+@pytest.mark.parametrize("victim", ["a", "t"])
+def test_a_switch_keeps_an_ogre_with_no_antipersonnel_gun_out_of_infantry(
+    guns, switch, enters, victim
+):
+    rules = {"close_combat": "ram", "infantry_stops_ogres": bool(switch)}
+    table = Table("o:MK-III@1", "a:INF@2 t:HWZ@2", players=SCRIPTED, rules=rules)
+    table.leave("o", antipersonnel=guns)
+    with contextlib.nullcontext() if enters else table.refuses(Fault.CANNOT_RAM):
+        table.ram("o", victim, 2)
+    assert table.where("o") == ("0201" if enters else "0101")
