@@ -15,6 +15,14 @@ def _change_kind(key, **values):
     return lambda spot: figures(spot.kind(spot[key]), **values)(spot)
 
 
+def _lands_safely(spot):
+    return spot.near(1) != "destroyed"
+
+
+def _takes_a_seat(spot):
+    return spot.scene["kinds"][spot.kind(spot["units"][0])]["category"] == "infantry"
+
+
 def _flies_far(spot):
     return len(spot["path"]) >= 2
 
@@ -38,10 +46,10 @@ ADVANCED_FAULTS = {
     ),
     "a second flight": Fault(ADVANCED, "flew", Spot.repeat, "flies twice"),
     "a disabled aircraft that stays up": Fault(
-        ADVANCED, "forced_down", Spot.remove, "missing forced_down"
+        ADVANCED, "forced_down", Spot.remove, "missing forced_down", _lands_safely
     ),
     "an aircraft with no seats": Fault(
-        ADVANCED, "embarked", _change_kind("aircraft", seats=0), "no room aboard"
+        ADVANCED, "embarked", _change_kind("aircraft", seats=0), "no room aboard", _takes_a_seat
     ),
     "a second launch": Fault(TUBES, "tube_fired", Spot.repeat, "cannot launch"),
     "a second factory in a town": Fault(

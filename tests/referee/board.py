@@ -29,6 +29,14 @@ def _distance(a, b, lower_columns):
     return across + max(0, (abs(ya - yb) - across) // 2)
 
 
+@functools.cache
+def _around(at, lower_columns):
+    """The six hexes next to one. Some may be off the map."""
+    column, row = int(at[:2]), int(at[2:])
+    near = [f"{c:02}{r:02}" for c in range(column - 1, column + 2) for r in range(row - 1, row + 2)]
+    return [x for x in near if "-" not in x and _distance(at, x, lower_columns) == 1]
+
+
 def center(at, lower_columns):
     """On a plane where neighbours are 2 apart."""
     column, height = _place(at, lower_columns)
@@ -51,7 +59,7 @@ class Board:
 
     def __init__(self, plan):
         self.lower_columns = plan["lower_columns"]
-        self.terrain = dict(plan["terrain"])
+        self.terrain, self._printed = dict(plan["terrain"]), plan["terrain"]
         self.chart = CHART | {name: own_ground(t) for name, t in plan["own_terrain"].items()}
         self.elevation = Counter({at: 20 * steps for at, steps in plan["elevation"].items()})
         self._towns = {at for at in self.terrain if self.ground(at).town}
@@ -70,10 +78,16 @@ class Board:
         return _distance(a, b, self.lower_columns)
 
     def neighbours(self, at):
-        return [other for other in self.terrain if self.distance(at, other) == 1]
+        return [other for other in _around(at, self.lower_columns) if other in self.terrain]
 
     def ground(self, at):
         return self.chart[self.terrain[at]]
+
+    def can_be_damaged(self, at):
+        return self.chart[self._printed[at]].ruined is not None
+
+    def is_damaged(self, at):
+        return self.can_be_damaged(at) and self.terrain[at] != self._printed[at]
 
     def is_open_water(self, at):
         return self.ground(at).water and at not in self.paved
@@ -85,7 +99,7 @@ class Board:
         """All the hexes of the town, as it was printed, that a hex is in."""
         town = [at] * (at in self._towns)
         for here in town:
-            town += [x for x in self._towns if x not in town and self.distance(here, x) == 1]
+            town += [x for x in self.neighbours(here) if x in self._towns and x not in town]
         return town
 
     def is_bridge(self, at):
@@ -115,7 +129,7 @@ class Board:
 
     def air_step(self, a, b):
         """Nap-of-earth, as for a hover unit with no hexside in the way. `a` is `b` to descend."""
-        is_linked = (a, b) in self.roads | self.rails and self._is_intact((a, b))
+        is_linked = ((a, b) in self.roads or (a, b) in self.rails) and self._is_intact((a, b))
         if is_linked or (a == b and b in self.paved and b not in self.cut):
             return Step(1)
         entering = self.ground(b).entering.get("hover")

@@ -4,21 +4,32 @@ from tests.referee import (
     breakdowns,
     detachments,
     disguises,
+    endings,
+    facts,
     flights,
+    forecasts,
+    holding,
     industry,
     landings,
+    moving,
     setting_up,
     support,
+    survivors,
 )
 from tests.referee.position import FoulError
 
 STEPS = ("recovery", "movement", "fire", "second move")
 # What must have happened by the end of a step, if play goes on after it.
 _AT_END = {
-    "recovery": (detachments.check_arrivals, industry.check_recovery),
-    "movement": (detachments.check_entered, flights.check_planes),
+    "recovery": (detachments.check_arrivals, industry.check_recovery, holding.check_holdings),
+    "movement": (detachments.check_entered, moving.check_stacking, flights.check_planes),
     "second move": (
-        *(landings.check_fleet, flights.check_planes, support.check_replaced),
+        *(
+            moving.check_stacking,
+            landings.check_fleet,
+            flights.check_planes,
+            support.check_replaced,
+        ),
         *(support.reload_tubes, industry.close_turn),
     ),
 }
@@ -31,19 +42,67 @@ def advance(game, event):
     if event["side"] not in game.order or event["step"] not in STEPS:
         raise FoulError(f"out of order: {event['side']}'s {event['step']}")
     goal = _rank(game, event["turn"], event["side"], event["step"])
-    now = _rank(game, game.turn, game.side, game.step) if game.side else -1
-    if goal < now:
+    if goal < _now(game):
         raise FoulError(f"out of order: {event['side']}'s {event['step']} is over")
-    game.require(event["turn"] <= game.rules["turn_limit"], "past the turn limit")
-    for rank in range(now + 1, goal + 1):
-        close_step(game)
-        for check in _AT_END.get(game.step, ()):
-            check(game)
+    _go_to(game, goal)
+
+
+def _go_to(game, goal):
+    for rank in range(_now(game) + 1, goal + 1):
+        _leave_step(game)
+        if game.full_turns == game.turn:
+            _next_turn(game)
         _open_step(game, rank)
+
+
+def _leave_step(game):
+    close_step(game)
+    for check in _AT_END.get(game.step, ()):
+        check(game)
+    if game.side:
+        endings.check_going_on(game)
+    if game.step == STEPS[-1] and game.side == game.order[-1]:
+        _tick(game, game.turn, game.turn)
+
+
+def _next_turn(game):
+    if game.turn:
+        endings.check_next_turn(game)
+    _tick(game, game.turn + 1, game.turn)
+    game.turns_begun = 0
+
+
+def _tick(game, turn, full_turns):
+    is_watched = game.turn and forecasts.reads_clock(game.level)
+    level = facts.value_of(game, game.level) if is_watched else None
+    game.turn, game.full_turns = turn, full_turns
+    if is_watched:
+        survivors.check_tick(game, level)
+
+
+def run_out(game, outcome):
+    """Go through the empty steps after the log, up to the first moment that fits the outcome."""
+    if game.step == "set up":
+        setting_up.finish(game)
+    turns, full_turns = outcome.turns, outcome.full_turns
+    if turns < game.turn or turns - full_turns not in (0, 1):
+        game.report(f"wrong turns: {turns}, of which {full_turns} are over")
+    elif full_turns > game.full_turns:
+        _go_to(game, _rank(game, full_turns, game.order[-1], STEPS[-1]))
+        _leave_step(game)
+    if turns > game.turn:
+        _next_turn(game)
+    close_step(game)
+    if game.step == "recovery":
+        holding.check_holdings(game)
 
 
 def _rank(game, turn, side, step):
     return ((turn - 1) * len(game.order) + game.order.index(side)) * len(STEPS) + STEPS.index(step)
+
+
+def _now(game):
+    return _rank(game, game.turn, game.side, game.step) if game.side else -1
 
 
 def _open_step(game, rank):
@@ -56,6 +115,8 @@ def _open_step(game, rank):
     game.hazards_rolled, game.movers = False, []
     game.air_seat, game.flown = 0, set()
     if game.step == "recovery":
+        endings.check_going_on(game)
+        game.turns_begun = side + 1
         _start_turn(game)
     elif game.step == "fire":
         smoke = game.board.smoke
@@ -72,6 +133,7 @@ def _start_turn(game):
     game.alighted.clear()
     game.blasts.clear()
     industry.open_turn(game)
+    detachments.note_conditions(game)
     for part in game.detachments[game.side].values():
         part.stacks_ahead = part.queued = 0
     force = game.forces[game.side] = [unit for unit in game.forces[game.side] if not unit.gone]
@@ -85,7 +147,7 @@ def _start_turn(game):
         rested = game.player_turn >= unit.disabled_in + 2
         if unit.disabled == "terrain" or (unit.disabled and rested):
             game.recovering.append(unit)
-        if unit.folded and unit.hex and not unit.carrier:
+        if unit.folded and unit.hex and not (unit.carrier or unit.is_repacked):
             unit.folded = min(unit.folded, 2) - 1
 
 
@@ -97,11 +159,6 @@ def close_step(game):
     game.require(not game.hazards, "missing hazard roll", *game.hazards)
     game.require(not game.recovering, "missing recovery", *game.recovering)
     game.fight, game.hazards, game.recovering = None, {}, []
-
-
-def held(game, event):
-    unit = game.on_map(event["unit"])
-    game.require(unit.side == game.side and unit.is_fighter, "cannot hold ground", unit)
 
 
 def recovery(game, event):

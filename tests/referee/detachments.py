@@ -1,10 +1,27 @@
 """The parts of a force: options, arrivals, routes, and the terms of entry."""
 
+from tests.referee import facts
 from tests.referee.position import FoulError
+from tests.referee.units import ABSENT
 
 
 def _named(game, event):
     return game.detachments[event["owner"]][event["detachment"] or ""]
+
+
+def left_out(game, event):
+    """The units that a lot did not give. Works are named too, and are not followed."""
+    for unit in map(game.unit, event["units"]):
+        game.require(unit.side == event["owner"] and not unit.hex, "cannot be left out", unit)
+        if unit.category == "works":
+            game.spares[unit.side] -= unit.kind.works == "spare-missile"
+            game.spare_mines[unit.side] -= unit.kind.works == "spare-mine"
+        else:
+            unit.part.units.remove(unit)
+            game.forces[unit.side].remove(unit)
+            game.remove(unit, ABSENT)
+        game.disguised = [other for other in game.disguised if other is not unit]
+        del game.units[unit.name]
 
 
 def option_chosen(game, event):
@@ -17,7 +34,7 @@ def option_chosen(game, event):
     game.options[owner] = option
     for part in parts:
         for unit in part.units if part.option not in (None, option) else ():
-            game.remove(unit)
+            game.remove(unit, ABSENT)
 
 
 def route_chosen(game, event):
@@ -47,6 +64,13 @@ def is_fielded(game, part):
     return _is_picked(game, part) and (part.arrived or not part.is_late)
 
 
+def is_to_come(game, part):
+    """Whether a late detachment may yet arrive."""
+    may_be_picked = part.side not in game.options or _is_picked(game, part)
+    has_units = any(not unit.gone for unit in part.units)
+    return part.is_late and not part.arrived and may_be_picked and has_units
+
+
 def _is_awaited(game, part):
     waiting = part.is_late and not part.arrived and game.turn >= (part.arrives or 1)
     return waiting and part.side == game.side and _is_picked(game, part)
@@ -56,14 +80,23 @@ def arrival(game, event):
     """From its turn on, with one roll a turn if it needs one."""
     part = _named(game, event)
     game.require(_is_awaited(game, part) and part.rolled_in < game.turn, "arrives out of its time")
+    game.require(facts.value_of(game, part.condition), "arrives before its condition holds")
     game.agree(event, needs=part.roll, arrives=not part.roll or game.die(event) >= part.roll)
     part.arrived, part.rolled_in = event["arrives"], game.turn
+    if part.arrived and game.turn >= game.turn_limit:
+        game.turn_limit = game.turn + game.rules["turn_limit"]
+
+
+def note_conditions(game):
+    """As a player-turn begins."""
+    late = [part for part in game.detachments[game.side].values() if is_to_come(game, part)]
+    game.due_parts = [part for part in late if facts.value_of(game, part.condition)]
 
 
 def check_arrivals(game):
     """As the recovery step ends."""
     for part in game.detachments[game.side].values():
-        if not part.units or part.when:
+        if not part.units or (part.is_late and part not in game.due_parts):
             continue
         overdue = _is_awaited(game, part) and part.rolled_in < game.turn
         game.require(not overdue, "missing arrival", part.name)
@@ -95,7 +128,7 @@ def enter(game, units, at):
         return
     for unit in units:
         unit.points = max(0, unit.points - part.stacks_ahead)
-    part.queued += sum(unit.load for unit in units)
+    part.queued += sum(map(game.load_of, units))
     room = 3 * game.rules["stacking"] - part.queued
     game.require(room >= 0, "overstacked in the column", *units)
     if room < 3:  # full, as it has no room for a vehicle
@@ -113,16 +146,7 @@ def check_entered(game):
 
 def _is_way_in(game, unit, at):
     return (
-        game.room(unit.side, at) >= sum(member.load for member in unit.group)
+        game.room(unit.side, at) >= sum(map(game.load_of, unit.group + unit.cargo))
         and all(game.board.step(member.kind.mode, None, at) for member in unit.group)
         and not game.enemies_met(unit, at)
     )
-
-
-def check_escape(game, side, at):
-    """A route can be left by either of its ends."""
-    terms, route = game.sides[side], game.routes.get(side)
-    ways = [route["entry"], *route["exit"]] if route else terms["escape"]
-    game.require(at in ways, "may not escape from here", at)
-    turns = terms["escape_turns"]
-    game.require(turns["first"] <= game.turn <= turns["last"], "may not escape in this turn")

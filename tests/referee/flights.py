@@ -1,6 +1,6 @@
 """Aircraft: their phases, flights and landings, and their passengers."""
 
-from tests.referee import detachments, packs
+from tests.referee import detachments, escapes, packs
 from tests.referee.board import Step
 from tests.referee.position import FoulError
 
@@ -47,7 +47,7 @@ def flew(game, event):
     game.air_points, effect = _pay(game, unit, start, path, event["altitude"])
     end, sequel = game.hex((path or [start])[-1]), game.upcoming()
     ends = sequel["event"] in ("touched_down", "climbed_out") and sequel["unit"] == unit.name
-    if unit.altitude != "ground" and not ends:
+    if start and unit.altitude != "ground" and not ends:
         game.require(game.board.distance(start, end) >= unit.kind.fly_least, "too slow", unit)
     if effect == "disabled" and not ends:
         game.hazards[unit] = effect
@@ -102,11 +102,11 @@ def climbed_out(game, event):
         game.require(unit.altitude == "low", "climbs out only from low altitude", unit)
         game.agree(event, survives=game.die(event) > 1)
     else:
-        detachments.check_escape(game, unit.side, unit.hex)
+        escapes.check_escape(game, unit.side, unit.hex)
     game.require({p.name for p in unit.passengers} == {*event["passengers"]}, "wrong passengers")
-    for leaver in [*unit.passengers, unit] if event["survives"] else ():
-        game.remove(leaver)
-    if not event["survives"]:
+    if event["survives"]:
+        escapes.leave(game, [*unit.passengers, unit], None if event["die"] else unit.hex)
+    else:
         game.owe("destroyed", unit)
 
 

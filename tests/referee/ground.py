@@ -68,3 +68,18 @@ def bridge_down(game, event):
 
 def ridge_levelled(game, event):
     game.board.ridges -= _hexside(event)
+
+
+def stream_bridged(game, event):
+    """A fallen bridge carries its road again, unless that is cut. Any other only spans."""
+    board, sides = game.board, _hexside(event)
+    has_road = sides <= board.roads | board.rails
+    task = game.log[game.index - 1]
+    is_done = task.get("task") == "bridge stream" and task["done"] and task["hex"] == event["hex"]
+    game.require(is_done, "bridged without cause", event["hex"])
+    game.require(sides <= board.streams, "no stream is there", event["hex"])
+    game.agree(event, carries_road=has_road and board.cut.isdisjoint(min(sides)))
+    if event["carries_road"]:
+        board.fallen -= sides
+    else:
+        board.streams -= sides

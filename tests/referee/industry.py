@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from tests.referee.position import FoulError
-from tests.referee.units import form_group
+from tests.referee.units import DESTROYED, USED_UP, form_group
 
 OGRE_TURNS = {"mark-i": 4, "mark-ii": 8, "mark-iii": 16, "mark-iii-b": 20, "fencer": 22}
 OGRE_TURNS |= dict.fromkeys(("fencer-b", "mark-iv", "mark-v", "vulcan"), 25)
@@ -84,7 +84,7 @@ def _hindrances(game, event):
         u.team != game.team and u.category not in ("pack", "aircraft") for u in game.stacks[at]
     )
     is_full = is_taken or game.room(game.side, at) < load or not game.board.can_stand(kind.mode, at)
-    free = game.sides[game.side]["most_built"] - sum(not unit.is_dead for unit in records)
+    free = game.sides[game.side]["most_built"] - sum(unit.fate != DESTROYED for unit in records)
     return is_full, free < _batch(game, kind)
 
 
@@ -92,10 +92,11 @@ def _enrol(game, name, kind):
     """It takes the place in its side's list of the first built unit that has died."""
     game.add(name, {"side": game.side, "kind": kind, "detachment": "", "lost": {}, "hex": None})
     unit, records = game.units[name], game.records[game.side]
-    dead = [place for place, other in enumerate(records) if other.is_dead]
+    dead = [place for place, other in enumerate(records) if other.fate == DESTROYED]
     records[min(dead, default=len(records)) : min(dead, default=len(records)) + 1] = [unit]
     force = game.forces[game.side]
     force[:] = [u for u in force if u not in records] + [u for u in records if not u.gone]
+    unit.is_built = True
     unit.new_move(unit.speed)
     return unit
 
@@ -135,7 +136,7 @@ def resigned(game, event):
     game.agree(event, owner=game.side)
     for unit in game.forces[game.side]:
         if not unit.gone:
-            game.remove(unit)
+            game.remove(unit, USED_UP)
     for at in _owned(game, game.side):
         del game.factories[at]
 

@@ -2,7 +2,7 @@
 
 from tests.referee import moving
 from tests.referee.board import Step
-from tests.referee.units import mode_of
+from tests.referee.units import SENT_AWAY, mode_of
 
 
 def landed(game, event):
@@ -32,7 +32,7 @@ def landed(game, event):
 def craft_left(game, event):
     craft = game.on_map(event["unit"])
     game.require(craft.kind.ferries and not craft.cargo, "only an empty craft leaves", craft)
-    game.remove(craft)
+    game.remove(craft, SENT_AWAY)
 
 
 def check_fleet(game):

@@ -1,6 +1,7 @@
 """Losses. Each must pay a debt that an attack, a ram or a roll left."""
 
 from tests.referee import packs, support
+from tests.referee.units import CAPTURED, DESTROYED
 
 
 def cause_of(game, event, unit):
@@ -36,11 +37,10 @@ def destroyed(game, event):
     else:
         _check_lot(game, unit)
         cause_of(game, event, unit)
-    unit.is_dead = True
-    _take_away(game, unit)
+    _take_away(game, unit, DESTROYED)
 
 
-def _take_away(game, unit):
+def _take_away(game, unit, fate):
     packs.force_drop(game, unit)
     for load in unit.cargo:
         sinks = unit.kind.ferries and load.category == "vehicle"
@@ -48,7 +48,7 @@ def _take_away(game, unit):
     for passenger in unit.passengers:
         game.put(passenger, unit.hex)
         game.owe("destroyed", passenger)
-    game.remove(unit)
+    game.remove(unit, fate)
 
 
 def disabled(game, event):
@@ -101,4 +101,4 @@ def captured(game, event):
     game.require(game.rules["capture_stuck"] and unit.stuck, "only the stuck are captured", unit)
     ended = game.upcoming("captured", "dismounted")["event"] is None
     game.require(ended, "captured before the end", unit)
-    _take_away(game, unit)
+    _take_away(game, unit, CAPTURED)

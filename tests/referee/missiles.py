@@ -39,6 +39,9 @@ def bombardment(game, event):
     terms = game.sides[game.side]["cruise_missiles"]
     if not terms or event["owner"] != game.side:
         raise FoulError("has no missiles off the map")
+    has_units = any(unit.kind.fights and not unit.gone for unit in game.forces[game.side])
+    has_factory = any(factory.owner == game.side for factory in game.factories.values())
+    game.require(has_units or has_factory, "a side with no units calls a missile")
     calls = game.calls[game.side]
     calls.append(game.turn)
     within = calls.count(game.turn) <= terms["per_turn"] and len(calls) <= terms["stock"]

@@ -2,7 +2,7 @@
 
 import itertools
 
-from tests.referee import detachments, disguises, obstacles, packs
+from tests.referee import detachments, disguises, escapes, obstacles, packs
 from tests.referee.position import FoulError
 from tests.referee.units import mode_of
 
@@ -37,7 +37,7 @@ def finish(game, units, groups, path, leaves):
         unit.altitude, unit.grappled = "ground", None
     game.came_from = "adjacent" if path else None
     if leaves:
-        _escape(game, units)
+        escapes.leave(game, units, units[0].hex)
     elif path:
         _arrive(game, path[-1])
 
@@ -73,7 +73,7 @@ def _check_route(game, units, start, path, leaves):
     for a, b in zip([start, *path], path, strict=False):
         game.require(a is None or game.board.distance(a, b) == 1, "hexes do not touch", a, b)
     if leaves:
-        detachments.check_escape(game, units[0].side, path[-1] if path else start)
+        escapes.check_escape(game, units[0].side, path[-1] if path else start)
 
 
 class Pace:
@@ -142,25 +142,76 @@ def _fights(game, enemies):
     return game.upcoming(*_ON_ARRIVAL)["event"] in ("ram", "crush")
 
 
-def _escape(game, units):
-    for unit in units:
-        game.remove(unit)
+def _rams_beyond(game, at):
+    """Whether the mover was only passing through, on its way to ram an Ogre in the next hex."""
+    event = game.upcoming(*_ON_ARRIVAL)
+    return event["event"] == "ram" and event["hex"] != at
 
 
 def _arrive(game, at):
     leader = game.movers[0]
-    if game.room(leader.side, at) < 0:
-        game.require(_dies_ramming(game, leader), "overstacked", at)
     enemies = [enemy for unit in game.movers for enemy in game.enemies_met(unit, at)]
+    if game.room(leader.side, at) < 0:
+        if game.rules["close_combat"] == "overrun":
+            game.require(enemies or _gathers(game, at), "overstacked", at)
+        else:
+            game.require(_dies_ramming(game, leader), "overstacked", at)
     if not enemies:
         return
     if game.rules["close_combat"] == "overrun":
         game.owe("overrun", *game.movers)
         return
+    if not any(map(_blocks, enemies)) and _rams_beyond(game, at):
+        return
     if leader.is_heavy and any(enemy.is_squad for enemy in enemies):
+        may_enter = leader.parts["antipersonnel"] or not game.rules["infantry_stops_ogres"]
+        game.require(may_enter, "stopped by infantry", leader)
         game.owe("crush", leader)
     elif any(map(_blocks, enemies)) and not _has_met_dummy(game):
         game.owe("ram", leader)
+
+
+def _gathers(game, at):
+    """Whether the movers stand beside an enemy, and can still go on to overrun it."""
+    beside = [unit for there in game.board.neighbours(at) for unit in game.stacks[there]]
+    has_foe = any(u.team != game.team and u.category not in ("pack", "aircraft") for u in beside)
+    return has_foe and all(unit.points > 0 and not unit.stopped for unit in game.movers)
+
+
+def _ways_aside(game, unit):
+    """The neighbouring hexes to which a counter could be pushed out."""
+    load = sum(map(game.load_of, unit.group + unit.cargo))
+    return [
+        at
+        for at in game.board.neighbours(unit.hex)
+        if (step := game.board.step(mode_of(unit.group), unit.hex, at))
+        if step.effect not in ("disabled", "stuck") and game.room(unit.side, at) >= load
+        if all(other.team == unit.team for other in game.stacks[at])
+    ]
+
+
+def _must_make_room(game, unit):
+    is_free = unit.hex and unit.is_counter and unit.is_fighter and unit.is_mobile and unit.moved
+    return is_free and unit.altitude == "ground" and game.room(unit.side, unit.hex) < 0
+
+
+def pushed_out(game, event):
+    units = [game.on_map(name) for name in event["units"]]
+    game.require_own(units)
+    game.agree(event, start=units[0].hex)
+    game.require(_must_make_room(game, units[0]), "pushed out without cause", units[0])
+    game.require(event["hex"] in _ways_aside(game, units[0]), "cannot be pushed there", units[0])
+    game.hazards_rolled = True
+    for unit in units:
+        for moving in filter(None, (unit, unit.pack, *unit.cargo)):
+            game.put(moving, event["hex"])
+
+
+def check_stacking(game):
+    """At the end of a movement step."""
+    for unit in game.forces[game.side]:
+        if not unit.gone and _must_make_room(game, unit):
+            game.require(not _ways_aside(game, unit), "left overstacked", unit.hex)
 
 
 def _has_met_dummy(game):

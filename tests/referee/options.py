@@ -36,12 +36,21 @@ def work(game, event):
         game.agree(event, done=game.board.dug[event["hex"]] >= 3)
         ground = game.board.ground(event["hex"])
         game.require(ground.trench_cover and ground.infantry_cover == 1, "cannot dig there")
+    elif event["task"].startswith("lay"):
+        game.require(game.spare_mines[game.side] > 0, "no spare mine is left")
+        game.agree(event, done=max(event["dice"]) >= 5)
+        game.spare_mines[game.side] -= event["done"]
+    elif event["task"] == "bridge stream":
+        game.agree(event, done=6 in event["dice"])
+        is_bridged = game.upcoming()["event"] == "stream_bridged"
+        game.require(is_bridged or not event["done"], "missing stream_bridged")
     elif event["task"] == "clear obstacle":
         obstacles.check_clearing(game, event, units)
     elif event["task"].startswith("repack"):
         drone = game.on_map(event["target"])
         drone.spend_turn()
-        drone.folded = PACKED if event["done"] else drone.folded
+        if event["done"]:
+            drone.folded, drone.is_repacked = PACKED, True
 
 
 def smoke(game, event):

@@ -53,8 +53,9 @@ class Fight:
         return len({unit.side == self.game.side for unit in self.present()}) == 2
 
     def next_side(self):
-        """The defenders in the scenario's order, then the attacker."""
-        order = [side for side in self.game.sides if side != self.game.side] + [self.game.side]
+        """The defenders in order of play after the attacker, and then the attacker."""
+        seat = self.game.order.index(self.game.side) + 1
+        order = self.game.order[seat:] + self.game.order[:seat]
         after = order.index(self.firing) + 1 if self.firing else 0
         sides = {unit.side for unit in self.present()}
         return next(side for side in order[after:] + order if side in sides)

@@ -1,5 +1,7 @@
 """Reload packs."""
 
+from tests.referee.units import USED_UP
+
 
 def _check_beside(game, squad, pack):
     game.require_own([squad])
@@ -47,7 +49,7 @@ def reloaded(game, event):
         if unit:
             unit.spend_turn()
     if not pack.reloads:
-        game.remove(pack)
+        game.remove(pack, USED_UP)
 
 
 def lone_packs(game, side, at):

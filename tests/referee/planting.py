@@ -11,8 +11,9 @@ from typing import NamedTuple
 class Spot:
     """A place in a game's log."""
 
-    def __init__(self, scene, log, index):
-        self.scene, self.log, self.index, self.event = scene, log, index, log[index]
+    def __init__(self, scene, log, outcome, index):
+        self.scene, self.log, self.outcome = scene, log, outcome
+        self.index, self.event = index, log[index]
 
     def __getitem__(self, key):
         return self.event[key]
@@ -35,6 +36,10 @@ class Spot:
     def change(self, **values):
         self.event.update(values)
 
+    def claim(self, **values):
+        """Change what the engine says of the game."""
+        self.outcome = self.outcome._replace(**values)
+
     def add_one(self, key):
         self.event[key] += 1
 
@@ -51,17 +56,17 @@ class Spot:
 
 class Fault(NamedTuple):
     case: str
-    event: str
+    event: str | None  # any, if None
     plant: Callable[[Spot], None]
     rule: str
     fits: Callable[[Spot], bool] = lambda spot: True
     player: str = "random"
 
-    def find(self, scene, log):
+    def find(self, scene, log, outcome):
         """The first spot that fits, in a copy of the game; or None."""
         for index, event in enumerate(log):
-            if event["event"] == self.event and self.fits(Spot(scene, log, index)):
-                return Spot(copy.deepcopy(scene), copy.deepcopy(log), index)
+            if self.event in (None, event["event"]) and self.fits(Spot(scene, log, outcome, index)):
+                return Spot(*copy.deepcopy((scene, log, outcome)), index)
         return None
 
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from tests.referee.board import Board
+from tests.referee.conditions import parse, parse_levels
 from tests.referee.units import Detachment, Kind, Unit
 
 # Other debts lapse when their unit is lost.
@@ -48,8 +49,13 @@ class Position:
         self.kinds = {name: Kind(name, figures) for name, figures in scene["kinds"].items()}
         self.units, self.stacks = {}, defaultdict(list)
         self.forces = {side: [] for side in self.sides}
+        self.rosters = {side: [] for side in self.sides}  # all that can score, in play or not
+        self._read_scoring(scene)
         self.detachments = {
-            side: {name: Detachment(name, side, t) for name, t in terms["detachments"].items()}
+            side: {
+                name: Detachment(name, side, part, parse(part["when"] or "true", scene["values"]))
+                for name, part in terms["detachments"].items()
+            }
             for side, terms in self.sides.items()
         }
         for name, given in scene["units"].items():
@@ -61,6 +67,11 @@ class Position:
         self.flight, self.stopped_missiles = None, 0
         self.calls = defaultdict(list)  # by side, the turn of each missile from off the map
         self.turn, self.side, self.step, self.player_turn = 0, None, "set up", 0
+        self.full_turns, self.turns_begun = 0, 0  # the second counts the sides in this turn
+        self.busy_turn = 0  # the last that was surely not idle
+        self.tallies, self.holdings = Counter(), 0  # by side and event; and `held` in this step
+        self.end_has_held = self.is_past_end = False
+        self.due_parts = []  # the late detachments whose `when` held as this player-turn began
         self.debts = []
         self.hazards, self.hazards_rolled, self.recovering = {}, False, []
         self.movers, self.came_from, self.fight = [], None, None
@@ -71,12 +82,28 @@ class Position:
         self.spares = Counter(
             unit.side for unit in self.units.values() if unit.kind.works == "spare-missile"
         )
+        self.spare_mines = Counter(
+            unit.side for unit in self.units.values() if unit.kind.works == "spare-mine"
+        )
         self.factories, self.awaited = {}, []  # by hex; and those that must deliver now
         self.records = {side: [] for side in self.sides}  # the units that its factories have built
         self.spilling = 0  # the strength of the last attack's spillover
         # For one player-turn:
         self.rams, self.racks_fired = Counter(), Counter()
         self.sprayed, self.alighted, self.blasts = set(), set(), []
+
+    def _read_scoring(self, scene):
+        self.victory, self.finish_turn = scene["victory"], scene["finish_turn"]
+        self.level = parse_levels(self.victory, scene["values"])
+        self.conditions = [parse(each["when"] or "true", scene["values"]) for each in self.victory]
+        self.turn_limit = self.rules["turn_limit"]
+        self.end = parse(scene["end"] or "false", scene["values"])
+        self.regions = {name: set(hexes) for name, hexes in scene["regions"].items()}
+        self.exits = scene["exits"]
+        self.goals = {
+            side: [goal | {"hexes": set(goal["hexes"])} for goal in goals]
+            for side, goals in scene["goals"].items()
+        }
 
     def add(self, name, given):
         side, kind = given["side"], self.kinds[given["kind"]]
@@ -87,6 +114,8 @@ class Position:
             part.units.append(unit)
             self.forces[unit.side].append(unit)
             self.put(unit, given["hex"])
+        if unit.category not in ("works", "marker"):
+            self.rosters[side].append(unit)
 
     @property
     def team(self):
@@ -153,10 +182,10 @@ class Position:
         if at:
             self.stacks[at].append(unit)
 
-    def remove(self, unit):
+    def remove(self, unit, fate):
         self.put(unit, None)
         unit.leave_group()
-        unit.gone = True
+        unit.gone, unit.fate = True, fate
         self.hazards.pop(unit, None)
         if unit.carrier:
             unit.carrier.cargo.remove(unit)
@@ -165,7 +194,12 @@ class Position:
 
     def room(self, side, at):
         """In thirds of a stacking point."""
-        return 3 * self.rules["stacking"] - sum(u.load for u in self.stacks[at] if u.side == side)
+        own = (unit for unit in self.stacks[at] if unit.side == side)
+        return 3 * self.rules["stacking"] - sum(map(self.load_of, own))
+
+    def load_of(self, unit):
+        rides = unit.is_squad and unit.carrier and self.rules["riders_stack"]
+        return 1 if rides else unit.load
 
     def is_submerged(self, unit):
         return unit.kind.mode == "ogre" and not unit.carrier and self.board.is_open_water(unit.hex)

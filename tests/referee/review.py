@@ -6,9 +6,12 @@ from tests.referee import (
     clock,
     detachments,
     disguises,
+    endings,
     fire,
     flights,
     ground,
+    holding,
+    idleness,
     industry,
     landings,
     losses,
@@ -23,6 +26,7 @@ from tests.referee import (
     setting_up,
     strikes,
     support,
+    tallies,
     views,
 )
 from tests.referee.position import FoulError, Position
@@ -34,16 +38,18 @@ MOVES, MUSTER = ("movement", "second move"), SET_UP + RECOVERY
 # An action may come only in certain steps, and once all that the last one caused has happened.
 ACTIONS = {
     "first_move": (setting_up.first_move, SET_UP),
+    "left_out": (detachments.left_out, SET_UP),
     "set_up": (setting_up.set_up, MUSTER),
     "entry_chosen": (detachments.entry_chosen, MUSTER),
     "option_chosen": (detachments.option_chosen, MUSTER),
     "route_chosen": (detachments.route_chosen, MUSTER),
     "arrival": (detachments.arrival, RECOVERY),
     "face_down": (options.face_down, SET_UP),
-    "held": (clock.held, RECOVERY),
+    "held": (holding.held, RECOVERY),
     "recovery": (clock.recovery, RECOVERY),
     "unfolding": (clock.unfolding, RECOVERY),
     "moved": (moving.moved, MOVES),
+    "pushed_out": (moving.pushed_out, MOVES),
     "landed": (landings.landed, MOVEMENT),
     "craft_left": (landings.craft_left, LAST),
     "again": (moving.again, MOVES),
@@ -51,7 +57,7 @@ ACTIONS = {
     "mounted": (riding.mounted, MUSTER + MOVEMENT),
     "picked_up": (packs.picked_up, MUSTER + MOVEMENT),
     "reloaded": (packs.reloaded, MOVEMENT),
-    "work": (options.work, MOVEMENT + FIRE),
+    "work": (options.work, FIRE),
     "attack": (fire.attack, MOVES + FIRE),
     "round": (overruns.round_, MOVES),
     "withdrawn": (overruns.withdrawn, MOVES),
@@ -89,6 +95,8 @@ ACTIONS = {
     "resigned": (industry.resigned, MOVES + FIRE),
 }
 IN_OVERRUN = ("attack", "round", "withdrawn", "overrun_over")
+# No player gives these, so `end` is not read before them.
+NOT_ORDERS = ("pushed_out", "craft_left", "restored", "ejected", "ordered", "razed")
 
 # These may come in the midst of an action. Each finds its own cause.
 SEQUELS = {
@@ -123,6 +131,7 @@ SEQUELS = {
     "road_mended": ground.road_mended,
     "bridge_down": ground.bridge_down,
     "ridge_levelled": ground.ridge_levelled,
+    "stream_bridged": ground.stream_bridged,
     "obstacle_found": obstacles.obstacle_found,
     "identified": disguises.identified,
     "mine_planted": breakdowns.mine_planted,
@@ -136,32 +145,65 @@ SEQUELS = {
 }
 
 
-def _judge(game, event):
-    name = event["event"]
+def _keep_time(game, event):
     if event["step"] != game.step or event["side"] != game.side or event["turn"] != game.turn:
         clock.advance(game, event)
+
+
+def _is_order(game, name):
+    return game.step in MOVES + FIRE and not game.fight and name not in NOT_ORDERS
+
+
+def _judge(game, event):
+    name = event["event"]
+    _keep_time(game, event)
     if name in ACTIONS:
         rule, steps = ACTIONS[name]
         game.settle()
         game.require(game.step in steps, "in the wrong step", game.step)
         game.require(not game.fight or name in IN_OVERRUN, "in the midst of an overrun")
+        if _is_order(game, name):
+            endings.check_going_on(game)
     elif name in SEQUELS:
         rule = SEQUELS[name]
         if event.get("shots") or (name == "ram" and game.fight):
             game.settle()
+            if _is_order(game, name):
+                endings.check_going_on(game)
     else:
         raise FoulError("unknown event")
+    tallies.count(game, event)
+    idleness.note_progress(game, event)
     rule(game, event)
 
 
-def review(scene, log):
-    """The findings, in the order found. Those after the first may only be its echoes."""
-    game = Position(scene, log)
-    for index, event in enumerate(log):
+def _follow(game, indices, judge):
+    for index in indices:
         game.index = index
         try:
-            _judge(game, event)
+            judge(game, game.log[index])
         except FoulError as foul:
             game.report(str(foul))
-    clock.close_step(game)
+
+
+def _judge_capture(game, event):
+    """It comes when play has stopped, so the clock no longer runs."""
+    if event["event"] not in ("captured", "dismounted", "revealed"):
+        raise FoulError("play goes on after a capture")
+    tallies.count(game, event)
+    SEQUELS[event["event"]](game, event)
+
+
+def review(scene, log, outcome):
+    """The findings, in the order found. Those after the first may only be its echoes."""
+    game = Position(scene, log)
+    stop = next((k for k, event in enumerate(log) if event["event"] == "captured"), len(log))
+    captures = range(stop, len(log))
+    _follow(game, range(stop), _judge)
+    _follow(game, captures[:1], _keep_time)
+    clock.run_out(game, outcome)
+    endings.check_stop(game, outcome.ending)
+    _follow(game, captures, _judge_capture)
+    game.settle()
+    endings.check_score(game, outcome)
     return game.findings

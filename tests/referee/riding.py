@@ -64,7 +64,7 @@ def mounted(game, event):
     if load.is_squad:
         form_group(vehicle.riders)
     elif load.kind.drone:
-        load.folded = PACKED
+        load.folded, load.is_repacked = PACKED, False
 
 
 def dismounted(game, event):

@@ -8,6 +8,7 @@ AMBUSH = "convoy:ambush"
 BEACHHEAD, ICEPICK = "beachhead:advanced", "icepick"
 ALLIES = str(Path(__file__).parents[1] / "data" / "allies.toml")
 MISSILES = f"{ALLIES}:missiles"
+CROSSING = str(Path(__file__).parents[1] / "data" / "crossing.toml")
 
 
 def terms(**values):
@@ -150,6 +151,74 @@ def _start_unharmed(spot):
 
 def _flip_done(spot):
     spot.change(done=not spot["done"])
+
+
+def _keep_in_the_lot(spot):
+    spot.change(units=spot["units"][1:])
+
+
+def _leave_out_a_unit_that_plays(spot):
+    placed = [event["units"][0] for event in spot.log if event["event"] == "set_up"]
+    spot["units"].append(next(n for n in placed if spot.scene["units"][n]["side"] == spot["owner"]))
+
+
+def _take_spare_mines(spot):
+    units = spot.scene["units"]
+    spot.scene["units"] = {name: u for name, u in units.items() if u["kind"] != "spare-mine"}
+
+
+def _roll_all(die):
+    return lambda spot: spot.change(dice=[die] * len(spot["dice"]))
+
+
+def _is_mine_laid(spot):
+    return spot["task"].startswith("lay") and spot["done"]
+
+
+def _is_only_push(spot):
+    return "pushed_out" not in (spot.near(-1), spot.near(1))
+
+
+def _opens_step(spot):
+    return spot.log[spot.index - 1]["step"] == "movement"
+
+
+def _push_far(spot):
+    spot.change(hex="1208")
+
+
+def _is_harmless_crush(spot):
+    return spot["unit"] == "hulk" and spot.near(-1) == "moved"
+
+
+def _is_loaded_move(spot):
+    """A vehicle with its riders, which fill more than one stacking point."""
+    return spot.kind(spot["units"][0]) == "gev-pc" and len(spot["units"]) == 4 and spot["path"]
+
+
+def _count_riders_beside_a_tank(spot):
+    tank = {"kind": "heavy-tank", "side": spot["side"], "detachment": "", "lost": {}}
+    spot.scene["units"]["parked"] = tank | {"hex": spot["path"][-1]}
+    spot.scene["rules"]["close_combat"] = "ram"  # under which no move may overstack
+
+
+def _disband_the_callers(spot):
+    when = {key: spot[key] for key in ("turn", "side", "step")}
+    spot.log.insert(spot.index, when | {"event": "resigned", "owner": spot["owner"]})
+
+
+def _swap_defenders(spot):
+    other = spot.log[spot.index + 1 :]
+    spot.change(firing=next(e["firing"] for e in other if e["event"] == "round"))
+
+
+def _opens_a_defence_by_two_sides(spot):
+    rest = spot.log[spot.index + 1 :]
+    following = next(e for e in rest if e["event"] in ("round", "overrun_over"))
+    return following["event"] == "round" and spot["side"] not in (
+        spot["firing"],
+        following["firing"],
+    )
 
 
 _ENTERS, _IN_FIRE_STEP = having(start=None), having(step="fire")
@@ -296,4 +365,57 @@ _FIRE = {
         ICEPICK, "moved", _identify_at_once, "identified without cause"
     ),
 }
-SCENARIO_FAULTS = _DETACHMENTS | _LANDINGS | _FIRE
+_BRIDGING = having(task="bridge stream", done=True)
+_CROSSING = {
+    "a lot that gives a unit too many": Fault(
+        CROSSING, "left_out", _keep_in_the_lot, "never set up"
+    ),
+    "a unit that the lot left out plays": Fault(
+        CROSSING, "left_out", _leave_out_a_unit_that_plays, "not in play"
+    ),
+    "a hex left overstacked": Fault(
+        CROSSING, "pushed_out", Spot.remove, "left overstacked", _is_only_push, "crowding"
+    ),
+    "a push with room to spare": Fault(
+        CROSSING, "pushed_out", rules(stacking=9), "pushed out without cause", player="crowding"
+    ),
+    "a push across the map": Fault(
+        CROSSING, "pushed_out", _push_far, "cannot be pushed there", player="crowding"
+    ),
+    "riders that take no room": Fault(
+        f"{CROSSING}:riders-stack",
+        "moved",
+        _count_riders_beside_a_tank,
+        "overstacked",
+        _is_loaded_move,
+    ),
+    "an Ogre with no AP gun among infantry": Fault(
+        f"{CROSSING}:ram",
+        "crush",
+        rules(infantry_stops_ogres=True),
+        "stopped by infantry",
+        _is_harmless_crush,
+    ),
+    "work in the movement step": Fault(
+        CROSSING, "work", setting(step="movement"), "in the wrong step", _opens_step
+    ),
+    "a mine from no stock": Fault(
+        CROSSING, "work", _take_spare_mines, "no spare mine", _is_mine_laid
+    ),
+    "a mine laid on a 4": Fault(CROSSING, "work", _roll_all(4), "wrong done", _is_mine_laid),
+    "a stream bridged on a 5": Fault(CROSSING, "work", _roll_all(5), "wrong done", _BRIDGING),
+    "a bridge that is never built": Fault(
+        CROSSING, "stream_bridged", Spot.remove, "missing stream_bridged"
+    ),
+    "a bridge with no stream": Fault(
+        CROSSING, "stream_bridged", setting(across="1208"), "no stream is there"
+    ),
+    "a missile for a side with no units": Fault(
+        MISSILES, "bombardment", _disband_the_callers, "no units calls a missile"
+    ),
+    "defenders that fire out of order": Fault(
+        ALLIES, "round", _swap_defenders, "wrong firing", _opens_a_defence_by_two_sides
+    ),
+    "a squad that the owner picks": Fault(CROSSING, "casualty", Spot.remove, "missing casualty"),
+}
+SCENARIO_FAULTS = _DETACHMENTS | _LANDINGS | _FIRE | _CROSSING

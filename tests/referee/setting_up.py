@@ -87,4 +87,6 @@ def _counts(unit, limit):
 
 
 def _first_side(game):
-    return game.log[0]["first"] if game.first == "die roll" else game.first
+    if game.first != "die roll":
+        return game.first
+    return next(event["first"] for event in game.log if event["event"] == "first_move")

@@ -1,6 +1,6 @@
 """Heavy weapon infantry, rearming, towing, and launch tubes."""
 
-from tests.referee import missiles
+from tests.referee import escapes, missiles
 
 
 def draws_lots(game, squads):
@@ -60,7 +60,7 @@ def towed(game, event):
     gun.moved, tower.towing, game.last_move = True, True, None
     if event["hex"] is None:
         game.require(tower.gone, "leaves without its tower", gun)
-        game.remove(gun)
+        escapes.leave(game, [gun], path[-1] if path else start)
     else:
         game.agree(event, hex=path[-1])
         game.put(gun, event["hex"])

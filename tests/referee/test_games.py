@@ -2,67 +2,101 @@
 
 import ast
 import functools
+import itertools
 from pathlib import Path
 
 import pytest
 
 from simcore.log.notes import FIELDS
-from simcore.log.scene import describe_scene
+from simcore.log.scene import describe_scene, describe_scoring
 from tests.cases import (
+    ADVANCED,
     ALLIES,
+    ARSENAL,
     ARSENALS,
     BUNDLED,
     CLASH,
     COMBINED,
+    CROWDED,
+    ENDINGS,
     MELEE,
+    PLAYERS,
     SCALE,
     engine,
-    players_for,
-    shortened,
+    quantities,
+    value_in,
 )
 from tests.referee.advanced_faults import ADVANCED_FAULTS
+from tests.referee.conditions import parse
+from tests.referee.ending_faults import ENDING_FAULTS
+from tests.referee.endings import Outcome
 from tests.referee.faults import FAULTS
 from tests.referee.review import ACTIONS, SEQUELS, review
 from tests.referee.scenario_faults import SCENARIO_FAULTS
 
 SEED = 1
-ALL_FAULTS = FAULTS | SCENARIO_FAULTS | ADVANCED_FAULTS
+ALL_FAULTS = FAULTS | SCENARIO_FAULTS | ADVANCED_FAULTS | ENDING_FAULTS
 GAMES_TO_SEARCH = 100
 # Games differ tenfold in length, so each case is played until its logs hold so many events.
 MAIN = [name for name in BUNDLED if ":" not in name] + ["forlorn-hope:advanced"]
-EVENTS = dict.fromkeys([*BUNDLED, *COMBINED, CLASH], 2000)
-EVENTS |= dict.fromkeys([*MAIN, MELEE, *ARSENALS, *ALLIES], 10_000)
+EVENTS = dict.fromkeys([*BUNDLED, *COMBINED, CLASH, *ENDINGS], 3000)
+EVENTS |= dict.fromkeys([*MAIN, MELEE, *ARSENALS, *ALLIES, *CROWDED], 10_000)
 
 
-@functools.cache
-def seated(name, player):
-    playing = engine(name, player)
-    return playing, describe_scene(playing.case)
+class Table:
+    """A case with one player at every side."""
+
+    def __init__(self, name, player, *settings):
+        self.engine = engine(name, player, settings=settings)
+        case = self.engine.case
+        self.scene = describe_scene(case) | describe_scoring(case)
+        self.quantities = quantities(case)
+
+    def play(self, index):
+        """The log and the outcome of a game. The facts are those of its row in a result."""
+        story = self.engine.narrate(SEED, index)
+        *cells, level = self.engine.play(SEED, index, 1)[0].tolist()
+        row = dict(zip(self.engine.case.columns, cells, strict=True))
+        assert (level, row["ending"], row["turns"]) == (story.level, story.ending, story.turns)
+        facts = {fact: value_in(row, quantity) for fact, quantity in self.quantities.items()}
+        ending = story.ending.name.lower()
+        return story.log, Outcome(level, ending, story.turns, row["full_turns"], facts)
+
+
+seated = functools.cache(Table)
 
 
 @pytest.mark.parametrize(
     ("name", "player"),
-    [(name, player) for name in EVENTS for player in players_for(name, "rush")],
+    [*itertools.product(EVENTS, PLAYERS), *((name, "crowding") for name in CROWDED[:2])],
     ids=lambda name: Path(name).name,
 )
 def test_the_engine_keeps_the_rules(name, player, record_property):
-    playing = engine(name, player, settings=shortened(name))
-    scene, events, games = describe_scene(playing.case), 0, 0
+    table, events, games = Table(name, player), 0, 0
     while events < EVENTS[name] * SCALE:
-        log = playing.narrate(SEED, games).log
-        findings = review(scene, log)
+        log, outcome = table.play(games)
+        findings = review(table.scene, log, outcome)
         assert not findings, f"seed {SEED}, game {games}, {findings[0]}"
         events, games = events + len(log), games + 1
     record_property("games", games)
 
 
+@pytest.mark.parametrize("player", ["tactical", "random"])
+@pytest.mark.parametrize("name", [ARSENAL, ADVANCED[0]], ids=lambda name: Path(name).name)
+def test_a_game_that_ends_in_the_midst_of_a_step_is_scored_as_it_stands(name, player):
+    table = Table(name, player, 'end="lost(raiders) + lost(garrison) >= 3"')
+    for index in range(10):
+        findings = review(table.scene, *table.play(index))
+        assert not findings, f"seed {SEED}, game {index}, {findings[0]}"
+
+
 def spot_for(fault):
     """In the first game that has one. It must draw no finding as it stands."""
-    playing, scene = seated(fault.case, fault.player)
+    table = seated(fault.case, fault.player)
     for index in range(GAMES_TO_SEARCH):
-        log = playing.narrate(SEED, index).log
-        if spot := fault.find(scene, log):
-            assert not review(scene, log)
+        log, outcome = table.play(index)
+        if spot := fault.find(table.scene, log, outcome):
+            assert not review(table.scene, log, outcome)
             return spot
     return pytest.fail("no game has a place for this fault")
 
@@ -72,7 +106,7 @@ def test_a_planted_fault_is_found(name):
     fault = ALL_FAULTS[name]
     spot = spot_for(fault)
     fault.plant(spot)
-    findings = review(spot.scene, spot.log)
+    findings = review(spot.scene, spot.log, spot.outcome)
     turns = {finding.turn for finding in findings if fault.rule in finding.rule}
     assert turns & {spot["turn"], spot["turn"] + 1}, findings[:5]
 
@@ -81,9 +115,29 @@ def test_a_finding_names_the_turn_the_event_and_the_rule():
     spot = spot_for(FAULTS["a wrong strength"])
     strength = spot["strength"]
     spot.change(strength=99)
-    assert list(map(str, review(spot.scene, spot.log))) == [
+    assert list(map(str, review(spot.scene, spot.log, spot.outcome))) == [
         f"turn {spot['turn']}, attack (entry {spot.index}): wrong strength: 99, not {strength:g}"
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("10 - 4 - 3 + 2 * -turns", -7),
+        ("(1 + 2) * 3 / 2", 4.5),
+        ("turns / 0", 0),
+        ("turns-1", 4),
+        ("0.1 + 0.2 == 0.3 and 0.1 + 0.2 <= 0.3", 1),
+        ("1 < turns < 3", 0),
+        ("not turns > 9 and false or not true", 0),
+        ("true or false and false", 1),
+        ("min(3, turns, 2) + max(1, 2) + abs(1 - turns)", 8),
+        ("(tanks-lost > 1) + tanks-lost", 3),
+    ],
+)
+def test_the_referee_reads_a_condition(text, value):
+    condition = parse(text, {"tanks-lost": "lost(east, heavy-tank)"})
+    assert condition.value({("turns",): 5, ("lost", "east", "heavy-tank"): 2}) == value
 
 
 def test_the_referee_knows_every_event():

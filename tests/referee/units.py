@@ -2,11 +2,15 @@
 
 import math
 from collections import Counter
+from typing import NamedTuple
 
 from tests.referee.charts import BUILDING_DICE, TREAD_DICE
 
 MISSILES = ("missiles", "racks")
 PACKED = 3  # a drone's turns until it can fire
+# The ways to leave play.
+DESTROYED, CAPTURED, ESCAPED, ESCAPED_EARLY = "destroyed", "captured", "escaped", "escaped early"
+USED_UP, SENT_AWAY, ABSENT = "used up", "sent away", "absent"
 
 
 class Kind:
@@ -14,6 +18,7 @@ class Kind:
 
     def __init__(self, name, figures):
         self.__dict__.update(figures, name=name)
+        self.fights = self.category in ("infantry", "vehicle", "ogre")
 
     def __getattr__(self, figure):
         return self.__dict__.setdefault(figure, 0)
@@ -22,12 +27,22 @@ class Kind:
 class Detachment:
     """Its terms are the keys of its table."""
 
-    def __init__(self, name, side, terms):
-        self.__dict__.update(terms)
+    def __init__(self, name, side, terms, condition):
+        self.__dict__.update(terms, condition=condition)
         self.name, self.side, self.units = name, side, []
         self.is_late = bool(self.arrives or self.roll or self.when)
         self.arrived, self.rolled_in, self.entry = False, 0, None
         self.stacks_ahead = self.queued = 0  # in this turn's column
+
+
+class Start(NamedTuple):
+    """A unit as it was fielded or built."""
+
+    kind: Kind
+    worth: float
+    strength: int
+    sp: int
+    treads: int
 
 
 class Unit:
@@ -36,8 +51,9 @@ class Unit:
         self.part, self.side, self.team = part, part.side, team
         self.category = kind.category
         self.is_squad, self.is_ogre = kind.category == "infantry", kind.category == "ogre"
-        self.is_fighter = kind.category in ("infantry", "vehicle", "ogre")
-        self.hex, self.gone, self.is_dead, self.hidden = None, False, False, False
+        self.is_fighter = kind.fights
+        self.hex, self.gone, self.hidden = None, False, False
+        self.fate, self.exit, self.is_built = None, None, False
         self.group = [self]  # one list, shared by the squads of a group
         self.carrier, self.cargo = None, []  # of vehicles
         self.pack, self.bearers = None, []  # of groups on foot
@@ -45,7 +61,7 @@ class Unit:
         self.treads, self.magazine, self.reloads = kind.treads, kind.rack_missiles, kind.reloads
         self.parts = Counter({part: figures["count"] for part, figures in kind.parts.items()})
         self.loaded = kind.missile_attack > 0
-        self.folded = 0
+        self.folded, self.is_repacked = 0, False
         self.building_rams = 0
         self.is_pulse_laser, self.drained = kind.laser == "pulse", 0
         self.recharging = self.has_mine = self.given_away = False
@@ -64,6 +80,7 @@ class Unit:
                 self.treads -= count
             else:
                 self.parts[part] -= count
+        self.at_start = Start(self.kind, self.worth, self.strength, self.sp, self.treads)
 
     def new_turn(self):
         self.moved = self.stopped = self.busy = self.boarded = False
@@ -140,6 +157,24 @@ class Unit:
             return 0
         parts = [n for n in self.kind.parts if self.is_ogre or n != "antipersonnel"]
         return self.kind.attack + sum(self.working(n) * self.kind.parts[n]["attack"] for n in parts)
+
+    @property
+    def strength(self):
+        """What it adds to the fact `strength`. Only an Ogre's changes in play."""
+        if self.is_ogre or not self.kind.fights:
+            return self.firepower if self.is_ogre else 0
+        guns = [part for name, part in self.kind.parts.items() if name != "antipersonnel"]
+        return self.kind.attack + sum(part["count"] * part["attack"] for part in guns)
+
+    @property
+    def worth(self):
+        """Its price, less what an Ogre's damage scores: 1 VP for a tread or a stocked missile."""
+        kind = self.kind
+        if not self.is_ogre:
+            return kind.vp
+        parts = sum((p["count"] - self.parts[name]) * p["vp"] for name, p in kind.parts.items())
+        damage = parts + kind.treads - self.treads + kind.rack_missiles - self.magazine
+        return kind.vp - min(damage, int(kind.vp))
 
     @property
     def tread_dice(self):
