@@ -1,1 +1,1 @@
-"""Exact chances for attacks on one target, from the engine's table and data."""
+"""Exact chances for attacks on one target, found by having the engine roll every die."""

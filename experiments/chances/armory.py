@@ -14,7 +14,7 @@ from simcore.files.resolving import OgreCase
 from simcore.files.schema import BOARD_GAME, Name, UnitName
 from simcore.files.spelling import Speller
 from simcore.files.switches import RuleSwitches
-from simcore.files.terrain import TerrainType, chart_with
+from simcore.files.terrain import TerrainFile, TerrainType, chart_with
 from simcore.files.unit_types import UnitType
 from simcore.files.units import known_units
 from simcore.rule_sets import rule_set
@@ -31,7 +31,7 @@ class _Tables(Table):
 @dataclass(frozen=True)
 class Armory:
     units: dict[str, UnitType]
-    terrain: dict[str, TerrainType]
+    chart: TerrainFile
     rules: RuleSwitches
     notes: list[str]
     placed: dict[str, UnitType] = field(default_factory=dict)  # a scenario's named units
@@ -47,8 +47,7 @@ def armory_of(opened: OgreCase) -> Armory:
             placed[piece.name] = unit.model_copy(update=own)
     notes = [f"Units and rules are those of {opened.label}."]
     notes += [f"Changed by {option}." for option in opened.changes]
-    terrain = opened.board.chart.terrain
-    return Armory(units, terrain, opened.scenario.rules, notes, placed, is_of_case=True)
+    return Armory(units, opened.board.chart, opened.scenario.rules, notes, placed, is_of_case=True)
 
 
 def _names_after(changes: Changes) -> Names:
@@ -72,4 +71,4 @@ def bundled_armory(settings: Settings, unset: Sequence[str]) -> Armory:
     except InputError as error:
         raise patched.blame(error, "odds") from None
     notes = [f"Changed by {option}." for option in changes.words()]
-    return Armory(units, chart.terrain, tables.rules, notes)
+    return Armory(units, chart, tables.rules, notes)

@@ -1,18 +1,24 @@
-"""Answers `odds` from the board game's combat results table."""
+"""Answers `odds` for the board game, by setting out a position for the engine."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from experiments.chances.armory import Armory, armory_of, bundled_armory
-from experiments.chances.question import DICE, Question, refuse
-from experiments.chances.series import Spread, follow
-from experiments.chances.situation import Situation, read_situation
-from experiments.chances.targets import read_riders, read_target, with_defense
+from experiments.chances.position import Position
+from experiments.chances.question import DICE, Question, Setting, refuse
+from experiments.chances.series import Series, Spread
+from experiments.chances.targets import (
+    ALTITUDES,
+    build_works,
+    load_riders,
+    place_target,
+    with_defense,
+)
 from experiments.chances.terms import Term, read_terms
-from experiments.chances.victims import Building, Group, Victim
-from experiments.chances.volleys import Volley, has_sappers, is_beside, read_volley
+from experiments.chances.victims import Building, Victim
+from experiments.chances.volleys import Firers, Volley
 from experiments.results.odds import Odds
-from simcore.errors import InputError, blaming
+from simcore.errors import InputError, blaming, unknown
 from simcore.files.changes import Settings
 from simcore.files.resolving import OgreCase
 from simcore.state.codes import Weapon
@@ -26,40 +32,54 @@ def _refuse_dirtside(question: Question) -> None:
         raise InputError(_FOR_DIRTSIDE, source=text)
 
 
-def _victims(
-    question: Question, situation: Situation, armory: Armory
-) -> tuple[list[Term], list[Victim]]:
+def _check_setting(setting: Setting) -> None:
+    if setting.altitude is not None and setting.altitude not in ALTITUDES:
+        raise InputError(unknown("altitude", setting.altitude, ALTITUDES), source="--altitude")
+    if setting.overrun and setting.spillover:
+        raise InputError("fire in an overrun causes no spillover", source="--spillover")
+
+
+def _victims(question: Question, position: Position) -> tuple[list[Term], list[Victim]]:
     """The target as it was named, and all that can be hurt: it, and any riders."""
     with blaming(f"--target {question.target}"):
-        aim = [with_defense(term) for term in read_terms(question.target, armory)]
-        victims = [read_target(aim, situation, question.setting.disabled)]
+        aim = [with_defense(term) for term in read_terms(question.target, position.armory)]
+        victims = [place_target(position, aim)]
+    if (works := question.setting.works) is not None:
+        with blaming("--works"):
+            build_works(victims[0], works)
     if (riders := question.setting.riders) is not None:
         with blaming(f"--riders {riders}"):
-            victims.append(read_riders(read_terms(str(riders), armory), aim[0], situation))
+            squads = read_terms(str(riders), position.armory)
+            victims.append(load_riders(victims[0], aim[0], squads))
     return aim, victims
 
 
-def _notes(pools: list[list[Term]], target: list[Term], victims: list[Victim]) -> Iterator[str]:
-    for term in [*target, *(term for pool in pools for term in pool)]:
+def _notes(pools: list[list[Term]], target: list[Term], series: Series) -> Iterator[str]:
+    position, fired = series.position, [term for pool in pools for term in pool]
+    for term in [*target, *fired]:
         if term.unit.provisional:
             yield f"The figures of {term.name} are provisional."
     if target[0].part == Weapon.CORE and target[0].unit.provisional_core:
         yield f"The defence of {target[0].name} against critical hits is provisional."
-    if any(is_beside(term, target[0], victims[0].situation) for pool in pools for term in pool):
-        yield "The marines are taken to be in the target's hex."
-    if any(isinstance(victim, Group) and len({*victim.squads}) > 1 for victim in victims):
-        yield "A D takes the squad that is named last."
-    if victims[0].situation.altitude:
+    if target[0].part == Weapon.CORE and not position.armory.rules.critical_hits:
+        yield "In a game, an attack on the core needs rules.critical_hits."
+    yield from position.notes
+    if any(len({position.name_of(unit) for unit in v.units}) > 1 for v in series.victims):
+        if series.has_drawn_lots:
+            yield "A die picks the squad that a D takes."
+        if series.has_asked_owner:
+            yield "A D takes the squad that is named last."
+    if position.setting.altitude:
         yield "Fire ends once it is forced down. Whether it survives that depends on the hex."
     elif target[0].unit.flies:
         yield f"The {target[0].name} is taken to have landed; give --altitude for one in flight."
-    if any(has_sappers(pool, target[0]) for pool in pools):
+    if target[0].unit.category == "building" and any(term.unit.engineers for term in fired):
         yield "Engineers double the damage of all that pools with them, taken to share their hex."
 
 
 def _shots_needed(victim: Victim, volleys: list[Volley]) -> Iterator[str]:
-    if isinstance(victim, Building) and not volleys[1:] and 0 < volleys[0].halves < victim.limit:
-        yield f"It falls to {-(-victim.limit // volleys[0].halves)} such attacks."
+    if isinstance(victim, Building) and not volleys[1:] and 0 < volleys[0].strength < victim.limit:
+        yield f"It falls to {-(-victim.limit // volleys[0].strength)} such attacks."
 
 
 def _outcomes(victims: list[Victim], spread: Spread) -> dict[str, Fraction]:
@@ -78,15 +98,16 @@ def _means(victims: list[Victim], spread: Spread) -> dict[str, Fraction]:
 
 
 def _odds(question: Question, armory: Armory) -> Odds:
-    situation = read_situation(question.setting, armory)
-    aim, victims = _victims(question, situation, armory)
-    pools, volleys = [], []
+    _check_setting(question.setting)
+    aim, victims = _victims(question, Position(armory, question.setting))
+    firers, pools, volleys = Firers(victims[0]), [], []
     for text in question.attacks:
         with blaming(text):
             pools.append(read_terms(text, armory))
-            volleys.append(read_volley(text, pools[-1], aim[0], situation))
-    spread, readings = follow(victims, volleys)
-    notes = [*armory.notes, *_notes(pools, aim, victims), *_shots_needed(victims[0], volleys)]
+            volleys.append(firers.volley(text, pools[-1]))
+    series = Series(victims)
+    spread, readings = series.follow(volleys)
+    notes = [*armory.notes, *_notes(pools, aim, series), *_shots_needed(victims[0], volleys)]
     return Odds(
         fired=question.attacks,
         target=question.target if aim[0].number is None else f"defence {question.target}",

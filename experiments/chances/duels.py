@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import NamedTuple
 
-from experiments.chances.opposed import DESTROYED, Spread, hit_chance, in_turn, spread_of
+from experiments.chances.opposed import DESTROYED, Spread, Target, in_turn
 from experiments.chances.question import DICE, DuelSetting
 from simcore.compiled import allocate
 from simcore.dirtside.encode.units import encode_kind
@@ -57,6 +58,7 @@ class Duel:
         self.units, self.named = resolve_units(case.scenario.units), list[Named]()
         self.target = self._named(target.lower().strip())
         self.part = self._part(self.target) if self.target.unit.category == "ogre" else Part.GUN
+        self.victim = Target(self.target.kind, self.part)
 
     def _named(self, text: str) -> Named:
         name, _, word = slug(text).partition(".")
@@ -154,14 +156,14 @@ class Duel:
         match, attack = _COUNTED.fullmatch(text.lower().strip()), allocate(Attack)
         assert match is not None
         if (times := self._aim(attack, match[2])) == 0:
-            whole = {DESTROYED if self.most is None else self.most: hit_chance(attack)}
+            whole = {DESTROYED if self.most is None else self.most: Fraction(1)}
             return Contest(number, text, 1, "", 1.0, "the inner zone destroys all"), [whole]
         defence = _dice(attack.signature, attack.cover, attack.pds)
         aim = f"{_dice(attack.control)} to {defence}" * bool(attack.control)
         damage = f"{_dice(attack.power, attack.impact)} to {_dice(attack.armor)}"
         damage = "no effect" if attack.effect == Effect.NONE else damage
-        count, spread = int(match[1] or 1), spread_of(attack)
+        count, spread = int(match[1] or 1), self.victim.spread_of(attack)
         # A sheaf is aimed at one system, so it destroys no more than one.
         spread = in_turn([spread] * times, 1 if attack.effect == Effect.SYSTEM else self.most)
-        chance = float(hit_chance(attack))
+        chance = float(self.victim.hit_chance(attack))
         return Contest(number, text, count * times, aim, chance, damage), [spread] * count

@@ -1,62 +1,87 @@
-"""Exact chances for Dirtside's opposed dice, by counting every roll."""
+"""Exact chances for Dirtside's opposed dice, found by having its engine roll every face."""
 
-import functools
 import itertools
-from collections import Counter
-from collections.abc import Iterable
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 
-from simcore.dirtside.rules.damage import FIRER_JAMS, LAST_DISABLED, LAST_IMMOBILIZED
-from simcore.dirtside.state.codes import Effect
-from simcore.dirtside.state.frame import Attack
+from experiments.chances.rolls import every_roll
+from simcore.compiled import allocate, raw
+from simcore.dirtside.rules.damage import hits, resolve
+from simcore.dirtside.rules.opening import new_unit
+from simcore.dirtside.state.codes import Category, Effect, Note, Part
+from simcore.dirtside.state.frame import Attack, Frame
+from simcore.dirtside.state.setup import Kind, Setup
+from simcore.state.limits import NOBODY
 
 Spread = dict[int, Fraction]  # by harm: treads or systems lost, or a place in FATES
 
 FATES = ("unharmed", "weapon jammed", "immobilized", "disabled", "destroyed")
 DESTROYED = len(FATES) - 1
-_TIES = {
-    0: FIRER_JAMS,
-    1: 10 - LAST_IMMOBILIZED,
-    2: LAST_IMMOBILIZED - LAST_DISABLED,
-    3: LAST_DISABLED - FIRER_JAMS,
-}
 
 
-def _faces(sides: int) -> range:
-    return range(1, sides + 1)
+class Target:
+    """One unit in a game of its own, against which the engine resolves attacks."""
 
+    def __init__(self, kind: Kind, part: Part) -> None:
+        self.kind = kind
+        self.part = part
+        self.frame = allocate(Frame)
+        self.frame.log.on = True
+        setup = allocate(Setup)
+        setup.kinds[0] = kind
+        new_unit(setup, self.frame.game.units[0], setup.pieces[0])
+        self._game = raw(self.frame.game)
+        self._start = self._game.copy()
+        self._known: dict[tuple[object, bytes], Spread] = {}
 
-def hit_chance(attack: Attack) -> Fraction:
-    if attack.control == 0:
-        return Fraction(1)
-    against = [sides for sides in (attack.signature, attack.cover, attack.pds) if sides]
-    wins = [
-        functools.reduce(lambda p, n: p * Fraction(min(face - 1, n), n), against, Fraction(1))
-        for face in _faces(attack.control)
-    ]
-    return sum(wins, Fraction()) / attack.control
+    def _sides_rolled(self) -> list[int]:
+        log = self.frame.log
+        entries = (log.entries[k] for k in range(log.count))
+        return [entry.part for entry in entries if entry.note == Note.DIE]
 
+    def _spread(self, attack: Attack, action: Callable[[], int]) -> Spread:
+        """The chance of each number that `action` can return for this attack."""
 
-def _given_a_hit(attack: Attack) -> Spread:
-    """Counted in tenths, for the d10 that settles a tie."""
-    tenths, counted = Counter[int](), min if attack.effect == Effect.SYSTEM else max
-    dice = (attack.power, attack.impact, attack.armor)
-    for power, impact, armor in itertools.product(*map(_faces, dice)):
-        margin = counted(power, impact) - armor
-        if margin == 0 and attack.effect == Effect.VEHICLE:
-            tenths.update(_TIES)
-        elif margin <= 0 or attack.effect == Effect.NONE:
-            tenths[0] += 10
-        else:
-            harms = {Effect.TREADS: margin, Effect.SYSTEM: 1}
-            tenths[harms.get(Effect(attack.effect), DESTROYED)] += 10
-    return {harm: Fraction(count, tenths.total()) for harm, count in tenths.items()}
+        def afresh() -> int:
+            self.frame.log.count = 0
+            self.frame.attack = attack
+            return action()
 
+        key = action, raw(attack).tobytes()
+        if key not in self._known:
+            spread: Spread = defaultdict(Fraction)
+            for _, value in every_roll(self.frame.dice, afresh, lambda k: self._sides_rolled()[k]):
+                spread[value] += Fraction(1, math.prod(self._sides_rolled()))
+            self._known[key] = dict(spread)
+        return self._known[key]
 
-def spread_of(attack: Attack) -> Spread:
-    hit = hit_chance(attack)
-    spread = {harm: hit * chance for harm, chance in _given_a_hit(attack).items()}
-    return spread | {0: spread.get(0, Fraction()) + 1 - hit}
+    def _roll_to_hit(self) -> int:
+        return int(hits(self.frame))
+
+    def _roll_damage(self) -> int:
+        self._game[:] = self._start
+        self.frame.attack.control = 0  # it has hit
+        resolve(self.frame, NOBODY, Part.GUN, 0, self.part)
+        unit = self.frame.game.units[0]
+        if self.part == Part.TREADS:
+            return self.kind.stock - unit.stock
+        if unit.category == Category.OGRE:
+            return self.kind.arms[self.part].count - unit.left[self.part]
+        fates = (True, unit.jams[Part.GUN], unit.immobilized, unit.disabled_until, not unit.alive)
+        return max(harm for harm, is_so in enumerate(fates) if is_so)
+
+    def hit_chance(self, attack: Attack) -> Fraction:
+        return self._spread(attack, self._roll_to_hit).get(1, Fraction())
+
+    def spread_of(self, attack: Attack) -> Spread:
+        """The roll to hit and the roll for damage share no die, so each is counted on its own."""
+        if attack.effect == Effect.NONE:
+            return {0: Fraction(1)}
+        hit, given_a_hit = self.hit_chance(attack), self._spread(attack, self._roll_damage)
+        spread = {harm: hit * chance for harm, chance in given_a_hit.items()}
+        return spread | {0: spread.get(0, Fraction()) + 1 - hit}
 
 
 def in_turn(spreads: Iterable[Spread], most: int | None) -> Spread:

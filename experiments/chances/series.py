@@ -1,68 +1,154 @@
-"""Follows a series of attacks through every fall of the dice."""
+"""Has the engine make a series of attacks with every fall of the dice, and adds up the chances."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from experiments.chances.table import FACES
-from experiments.chances.victims import Victim
+from experiments.chances.position import Snapshot
+from experiments.chances.rolls import every_roll
+from experiments.chances.victims import Building, Treads, Victim
 from experiments.chances.volleys import Volley
+from experiments.results.odds import Reading
+from simcore.log.entries import ODDS
+from simcore.rules.fire import spill_over
+from simcore.rules.odds import HALVES, column
+from simcore.rules.strikes import land_attack, stealth_against
 from simcore.state.codes import Result
+from simcore.state.log import Note
 
-# The harm to the target, then to any riders.
-State = tuple[int, ...]
-Spread = dict[State, Fraction]
+_SIDES = 6
+_ROLL_NOTES = (Note.ATTACK, Note.SPILLOVER, Note.CARGO)
 
-
-class Reading(NamedTuple):
-    """How an attack reads on the table, against one state that it may find the target in."""
-
-    number: int
-    attack: str
-    against: str
-    strength: float | None
-    defense: int | None
-    odds: str
-    d_on: list[int]
-    x_on: list[int]
+Harms = tuple[int, ...]  # to the target, then to any riders
+Spread = dict[Harms, Fraction]
 
 
-def _fire(victims: list[Victim], spread: Spread, volley: Volley) -> Spread:
-    """One die is read for every victim. Nobody fires at a target that is gone."""
-    after: Spread = defaultdict(Fraction)
-    for state, chance in spread.items():
-        if state[0] == victims[0].limit:
-            after[state] += chance
-            continue
-        for die in FACES:
-            pairs = zip(victims, state, strict=True)
-            harms = (min(v.limit, v.after(harm, volley, die)) for v, harm in pairs)
-            after[tuple(harms)] += chance / len(FACES)
-    return dict(sorted(after.items()))
+class State(NamedTuple):
+    """What tells apart the positions that a series can reach."""
+
+    harms: Harms
+    kinds: tuple[tuple[int, ...], ...]  # of each victim's surviving units
 
 
-def _readings(
-    victims: list[Victim], spread: Spread, volley: Volley, number: int
-) -> Iterator[Reading]:
-    live = [state for state in spread if state[0] < victims[0].limit]
-    for k, victim in enumerate(victims):
-        harms = sorted({state[k] for state in live} - {victim.limit})
-        for against, harm in {victim.facing(harm): harm for harm in harms}.items():
-            results = {die: victim.result(harm, volley, die) for die in FACES}
-            d_on, x_on = (
-                [die for die in FACES if results[die] == result]
-                for result in (Result.DISABLED, Result.DESTROYED)
-            )
-            figures = victim.strength(volley), victim.defense(harm), victim.odds(harm, volley)
-            yield Reading(number, volley.text, against, *figures, d_on, x_on)
+@dataclass(frozen=True)
+class Step:
+    """One attack on one state."""
+
+    chances: dict[State, Fraction]
+    readings: dict[int, Reading]  # by the victim's place in the list; their numbers are 0
 
 
-def follow(victims: list[Victim], volleys: list[Volley]) -> tuple[Spread, list[Reading]]:
-    """The chance of each final state, and the readings of the attacks that may be made."""
-    spread: Spread = {tuple(victim.start for victim in victims): Fraction(1)}
-    readings: list[Reading] = []
-    for number, volley in enumerate(volleys, 1):
-        readings += _readings(victims, spread, volley, number)
-        spread = _fire(victims, spread, volley)
-    return spread, readings
+class Series:
+    """Attacks in turn on a target that has been set out, and on any riders."""
+
+    def __init__(self, victims: list[Victim]) -> None:
+        self.victims = victims
+        self.position = victims[0].position
+        self.has_drawn_lots = False  # a die has picked the squad that a group loses
+        self._snapshots: dict[State, Snapshot] = {}
+        self._steps: dict[tuple[str, State], Step] = {}
+        self.position.mark_start()
+        self._start = self._keep(self._state())
+
+    @property
+    def has_asked_owner(self) -> bool:
+        """Whether the engine has asked which squad a group gives up."""
+        return self.position.frame.asked != 0
+
+    def _state(self) -> State:
+        units = self.position.game.units
+        kinds = (tuple(units[index].kind for index in v.survivors()) for v in self.victims)
+        return State(tuple(victim.harm() for victim in self.victims), tuple(kinds))
+
+    def _keep(self, state: State) -> State:
+        if state not in self._snapshots:
+            self._snapshots[state] = self.position.snapshot()
+        return state
+
+    def _land(self, volley: Volley, before: State) -> State:
+        setup, frame = self.position.setup, self.position.frame
+        self.position.restore(self._snapshots[before])
+        counter = self.victims[0].survivors()[0]
+        if self.position.setting.spillover:
+            frame.bystanders[0] = counter
+            spill_over(setup, frame, 1, volley.strength)
+        else:
+            volley.order.target = counter
+            land_attack(setup, frame, volley.order, volley.strength)
+        return self._state()
+
+    def _results(self, before: State, after: State) -> dict[int, int]:
+        """By victim, the logged result of the attack just made, if it did any harm."""
+        log, results = self.position.frame.log, {}
+        for entry in (log.entries[k] for k in range(log.count)):
+            self.has_drawn_lots |= entry.note == Note.CASUALTY
+            for k, victim in enumerate(self.victims):
+                is_roll = entry.note in _ROLL_NOTES and entry.unit in victim.units
+                if is_roll and after.harms[k] > before.harms[k]:
+                    # The log has the table's D even where an overrun has made an X of it.
+                    is_kill = self.position.setting.overrun and not victim.survivors()
+                    results[k] = Result.DESTROYED if is_kill else entry.result
+        return results
+
+    def _reading(self, victim: Victim, volley: Volley, by_face: dict[int, int]) -> Reading:
+        d_on = [face for face, result in by_face.items() if result == Result.DISABLED]
+        x_on = [face for face, result in by_face.items() if result == Result.DESTROYED]
+        head = 0, volley.text, victim.facing(victim.harm())
+        if isinstance(victim, Building):
+            return Reading(*head, None, None, f"no roll, {volley.strength} SP", d_on, x_on)
+        strength, defense = volley.strength / HALVES, victim.defense()
+        if isinstance(victim, Treads):
+            stealth = stealth_against(self.position.setup, self.position.game, volley.order)
+            return Reading(*head, strength, None, f"needs {defense + stealth}", d_on, x_on)
+        return Reading(*head, strength, defense, ODDS[column(volley.strength, defense)], d_on, x_on)
+
+    def _step(self, volley: Volley, before: State) -> Step:
+        position, snapshot = self.position, self._snapshots[before]
+        position.restore(snapshot)
+        if not self.victims[0].is_under_fire():
+            return Step({before: Fraction(1)}, {})
+        by_face: dict[int, dict[int, int]] = {
+            k: {} for k, victim in enumerate(self.victims) if victim.is_under_fire()
+        }
+        chances: dict[State, Fraction] = defaultdict(Fraction)
+        falls = every_roll(
+            position.frame.dice, lambda: self._land(volley, before), lambda _: _SIDES
+        )
+        for rolls, after in falls:
+            chances[self._keep(after)] += Fraction(1, _SIDES ** len(rolls))
+            for k, result in self._results(before, after).items():
+                by_face[k][rolls[0]] = result
+        position.restore(snapshot)
+        readings = {k: self._reading(self.victims[k], volley, by_face[k]) for k in by_face}
+        return Step(chances, readings)
+
+    def _step_once(self, volley: Volley, before: State) -> Step:
+        if (volley.text, before) not in self._steps:
+            self._steps[volley.text, before] = self._step(volley, before)
+        return self._steps[volley.text, before]
+
+    def follow(self, volleys: list[Volley]) -> tuple[Spread, list[Reading]]:
+        """The chance of each final harm, and the readings of the attacks that may be made."""
+        chances, readings = {self._start: Fraction(1)}, []
+        for number, volley in enumerate(volleys, 1):
+            steps = {state: self._step_once(volley, state) for state in sorted(chances)}
+            readings += self._distinct_readings(steps, number)
+            before, chances = chances, defaultdict(Fraction)
+            for state, step in steps.items():
+                for after, chance in step.chances.items():
+                    chances[after] += before[state] * chance
+        spread: Spread = defaultdict(Fraction)
+        for state in sorted(chances):
+            spread[state.harms] += chances[state]
+        return dict(spread), readings
+
+    def _distinct_readings(self, steps: dict[State, Step], number: int) -> list[Reading]:
+        """Of one attack: the target's and then the riders', each from the least harm up."""
+        found: list[Reading] = []
+        for k in range(len(self.victims)):
+            for state in sorted(steps, key=lambda state: state.harms[k]):
+                reading = steps[state].readings.get(k)
+                if reading is not None and reading not in found:
+                    found.append(reading)
+        return [reading._replace(number=number) for reading in found]

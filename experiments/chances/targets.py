@@ -1,158 +1,173 @@
-"""Checks a target, and works out its defence where it stands."""
+"""Sets a target out in its hex, with its riders and field works, if the engine allows it."""
 
 import dataclasses
 
-from experiments.chances import table
-from experiments.chances.situation import Situation
-from experiments.chances.terms import Term
+from experiments.chances.position import TARGET_HEX, TARGET_SIDE, Position, order_for
+from experiments.chances.terms import HIGHEST_NUMBER, Term
 from experiments.chances.victims import (
     Building,
     Core,
     Flier,
     Group,
-    Hardened,
-    Pack,
     Parts,
+    Riders,
     Treads,
     Vehicle,
     Victim,
 )
-from experiments.chances.volleys import is_submerged
-from simcore.errors import InputError
-from simcore.state.codes import Water, Weapon
+from simcore.addons.works import build, can_build
+from simcore.errors import InputError, unknown
+from simcore.files.names import matched
+from simcore.rules.groups import regroup, regroup_fault
+from simcore.rules.ogres import part_count
+from simcore.rules.riding import mount, mount_fault
+from simcore.state.codes import Altitude, Category, Disabled, Verb, Weapon, Works
+from simcore.state.faults import REASONS, Fault
 from simcore.state.limits import GROUP
 
-_STRONGEST = 999
+ALTITUDES = {"nap": Altitude.NAP, "low": Altitude.LOW}
 
 
 def with_defense(term: Term) -> Term:
     """A bare number is a vehicle with that printed defence."""
     if term.number is None:
         return term
-    if term.number % 1 or not 0 <= term.number <= _STRONGEST:
-        raise InputError(f"a defence is a whole number from 0 to {_STRONGEST}")
+    if term.number % 1 or not 0 <= term.number <= HIGHEST_NUMBER:
+        raise InputError(f"a defence is a whole number from 0 to {HIGHEST_NUMBER}")
     unit = term.unit.model_copy(update={"defense": int(term.number)})
-    return dataclasses.replace(term, unit=unit)
+    return dataclasses.replace(term, name=f"defence {term.name}", unit=unit)
 
 
-def _covered(printed: int, cover: int) -> int:
-    """A defence of 0 counts as 1 wherever there is cover."""
-    return 1 if printed == 0 and cover > 1 else printed * cover
+def _add_each(position: Position, terms: list[Term]) -> tuple[int, ...]:
+    """The numbers of new units, one for each that the terms count."""
+    return tuple(position.add(term, TARGET_SIDE) for term in terms for _ in range(term.count))
 
 
-def _revetment(squads: list[Term], situation: Situation) -> int:
-    """What field works add to the defence. They must have room for the whole target."""
-    works, unit = situation.works, squads[0].unit
-    if works is None:
-        return 0
-    if not unit.fights or (works.works == "entrenchment" and unit.category != "infantry"):
-        raise InputError(f"that {works.works} does nothing for {squads[0].name}")
-    size = sum(squad.unit.size if works.works == "revetment" else 1 for squad in squads)
-    if size > works.holds:
-        raise InputError(f"it takes room for {size}, and that {works.works} holds {works.holds}")
-    return int(works.works == "revetment")
-
-
-def _squad_cover(squad: Term, situation: Situation) -> int:
-    ground, works = situation.ground, situation.works
-    if ground.water and squad.kind.water == Water.WADES:
-        return max(ground.infantry_cover, 1 if situation.rules.undersea_fire else 2)
-    entrenched = works is not None and works.works == "entrenchment"
-    return max(ground.infantry_cover, ground.trench_cover * entrenched)
-
-
-def _squads(terms: list[Term]) -> list[Term]:
-    squads = [term for term in terms for _ in range(term.count)]
-    if any(term.unit.category != "infantry" or term.part is not None for term in terms):
-        raise InputError("only squads form a group; any other attack has one target")
-    if len(squads) > GROUP:
+def _form_group(position: Position, squads: tuple[int, ...]) -> None:
+    order = order_for(Verb.REGROUP, squads)
+    fault = regroup_fault(position.game, order)
+    if fault == Fault.BAD_COUNT:
         raise InputError(f"a group has at most {GROUP} squads")
-    return squads
+    if fault != Fault.NONE:
+        raise InputError("only squads form a group; any other attack has one target")
+    regroup(position.frame, order)
 
 
-def _group(terms: list[Term], situation: Situation) -> Group:
-    squads = _squads(terms)
-    if situation.overrun and squads[1:]:
-        raise InputError("in an overrun each squad is a target of its own")
-    each = tuple(_covered(s.unit.defense, _squad_cover(s, situation)) for s in squads)
-    return Group(situation, len(squads), _revetment(squads, situation), squads=each)
-
-
-def _ogre(term: Term, situation: Situation) -> Victim:
+def _ogre(position: Position, term: Term) -> Victim:
+    """An Ogre that has as many of the part left as the term counts."""
     if term.part is None:
         raise InputError(f"name a weapon or the treads, as in {term.name}.treads")
+    index = position.add(term, TARGET_SIDE)
+    ogre = position.game.units[index]
     if term.part == Weapon.CORE:
         if term.count > 1:
             raise InputError(f"{term.name} has only one core")
-        defense = term.unit.core_defense * situation.ground.cover + _revetment([term], situation)
-        return Core(situation, 1, defense, part=term.part)
-    has = term.unit.treads if term.part == Weapon.TREADS else term.kind.arms[term.part].count
-    if term.count > has:
-        raise InputError(f"{term.name} has only {has} of those")
-    bonus = _revetment([term], situation)
-    if term.part == Weapon.TREADS:
-        needs = table.tread_roll(situation.ground.shelters_treads)
-        return Treads(situation, term.count if term.counted else has, needs, part=term.part)
-    defense = term.kind.arms[term.part].defense * situation.ground.cover + bonus
-    return Parts(situation, term.count, defense, part=term.part)
+        return Core(position, (index,), 1, term.part)
+    if term.count > (has := part_count(ogre, term.part)):
+        raise InputError(f"{term.name} has only {has} of those that can be attacked")
+    if term.part != Weapon.TREADS:
+        ogre.battery.parts[term.part] = term.count
+        return Parts(position, (index,), term.count, term.part)
+    if term.counted:
+        ogre.stock = term.count
+    return Treads(position, (index,), ogre.stock, term.part)
 
 
-def _check_standing(term: Term, situation: Situation) -> None:
-    unit = term.unit
-    if not unit.is_counted:
-        raise InputError(f"{term.name} cannot be attacked")
-    if situation.ground.water and not (unit.fights and unit.mode in situation.ground.cost):
-        raise InputError(f"{term.name} cannot be in water; on a bridge, use clear terrain")
-    spared = unit.category in ("ogre", "building") or is_submerged(term, situation)
-    if situation.spillover and spared:
-        raise InputError("spillover spares Ogres, buildings and what is submerged")
-    if situation.overrun and unit.category == "pack":
-        raise InputError("a pack takes no part in an overrun")
-
-
-def _flier(terms: list[Term], situation: Situation, disabled: bool) -> Flier:
-    term, unit = terms[0], terms[0].unit
-    if not unit.flies or terms[1:] or term.count > 1 or term.part is not None:
-        raise InputError("--altitude is for one aircraft")
-    if disabled:
-        raise InputError("a disabled aircraft is on the ground")
-    if situation.altitude == "nap" and not unit.fly_nap:
-        raise InputError(f"{term.name} flies only at low altitude")
-    cover = situation.ground.cover if situation.altitude == "nap" else 1
-    return Flier(situation, 2, _covered(unit.defense, cover), ignores_d=unit.ignores_d)
-
-
-def read_target(terms: list[Term], situation: Situation, disabled: bool) -> Victim:
-    if situation.altitude:
-        return _flier(terms, situation, disabled)
-    term, unit = terms[0], terms[0].unit
-    _check_standing(term, situation)
-    if disabled and unit.category != "vehicle":
-        raise InputError("--disabled is for vehicles alone")
-    if term.part is not None and unit.category != "ogre":
-        raise InputError(f"only an Ogre is attacked part by part; write {term.name}")
+def _victim(position: Position, terms: list[Term]) -> Victim:
+    """The target, not yet on the map."""
+    unit = terms[0].unit
     if unit.category == "ogre" and not terms[1:]:
-        return _ogre(term, situation)
-    if unit.category == "infantry" or terms[1:] or term.count > 1:
-        return _group(terms, situation)
-    defense = _covered(unit.defense, situation.ground.cover) + _revetment(terms, situation)
+        return _ogre(position, terms[0])
+    units = _add_each(position, terms)
+    if unit.category == "infantry" or units[1:]:
+        _form_group(position, units)
+        return Group(position, units, len(units))
     if unit.category == "building":
-        return Building(situation, unit.sp)
+        return Building(position, units, unit.sp)
     if unit.category == "pack":
-        return Pack(situation, 1, defense)
-    return (Hardened if unit.ignores_d else Vehicle)(situation, 2, defense, start=int(disabled))
+        return Victim(position, units, 1)
+    return (Flier if position.setting.altitude else Vehicle)(position, units, 2)
 
 
-def read_riders(terms: list[Term], carrier: Term, situation: Situation) -> Group:
-    """They have their vehicle's cover."""
-    if carrier.unit.seats:
+def _take_off(position: Position, index: int, term: Term, altitude: Altitude) -> None:
+    if not term.unit.flies:
+        raise InputError("--altitude is for one aircraft")
+    if position.fault_in_flight(index, altitude) == Fault.CANNOT_FLY:
+        if position.setting.disabled:
+            raise InputError("a disabled aircraft is on the ground")
+        raise InputError(f"{term.name} flies only at low altitude")
+    position.check_terrain(index, altitude)
+    aircraft = position.game.units[index]
+    aircraft.category = Category.AIRCRAFT
+    aircraft.altitude = altitude
+
+
+def _check_names(terms: list[Term]) -> None:
+    for term in terms:
+        if not term.unit.is_counted:
+            raise InputError(f"{term.name} cannot be attacked")
+        if term.part is not None and term.unit.category != "ogre":
+            raise InputError(f"only an Ogre is attacked part by part; write {term.name}")
+
+
+def _start_overrun(victim: Victim) -> None:
+    game, index = victim.position.game, victim.units[0]
+    if victim.units[1:]:
+        raise InputError("in an overrun each squad is a target of its own")
+    game.fight.hex = TARGET_HEX
+    if isinstance(victim, Building):
+        game.fight.building = index
+
+
+def place_target(position: Position, terms: list[Term]) -> Victim:
+    _check_names(terms)
+    setting, victim = position.setting, _victim(position, terms)
+    counter = victim.units[0]
+    position.place(counter, TARGET_HEX)
+    if setting.disabled:
+        if not isinstance(victim, Vehicle):
+            raise InputError("--disabled is for vehicles alone")
+        position.game.units[counter].disabled = Disabled.BY_FIRE
+    if setting.altitude:
+        _take_off(position, counter, terms[0], ALTITUDES[setting.altitude])
+    else:
+        for index in victim.units:
+            position.check_terrain(index)
+    if setting.overrun:
+        _start_overrun(victim)
+    return victim
+
+
+def load_riders(carrier: Victim, carrier_term: Term, terms: list[Term]) -> Riders:
+    position = carrier.position
+    if carrier_term.unit.seats:
         raise InputError("an aircraft's passengers share its fate, and take no roll of their own")
-    if carrier.unit.ferries and (situation.overrun or terms[0].unit.category == "vehicle"):
-        raise InputError("of a craft's cargo, odds covers only squads, and not in an overrun")
-    squads = _squads(terms)
-    if len(squads) > carrier.unit.carry:
-        raise InputError(f"the target has room for {carrier.unit.carry}")
-    if situation.overrun:
-        raise InputError("riders get off before an overrun")
-    each = tuple(_covered(squad.unit.defense, situation.ground.cover) for squad in squads)
-    return Group(situation, len(squads), squads=each, noun="rider")
+    if any(term.unit.category != "infantry" or term.part is not None for term in terms):
+        raise InputError("of a vehicle's cargo, odds covers only squads")
+    if position.setting.overrun:
+        raise InputError("odds does not cover riders in an overrun")
+    squads = _add_each(position, terms)
+    for squad in squads:
+        position.place(squad, TARGET_HEX)
+    order = order_for(Verb.MOUNT, squads, carrier.units[0])
+    fault = Fault(mount_fault(position.setup, position.game, order))
+    if fault != Fault.NONE:
+        raise InputError(f"{REASONS[fault]}; the target has room for {carrier_term.unit.carry}")
+    mount(position.setup, position.frame, order)
+    return Riders(position, squads, len(squads))
+
+
+def build_works(target: Victim, name: str) -> None:
+    """Build a trench or a revetment in the target's hex. It must change the defence."""
+    position = target.position
+    units = position.armory.units
+    known = {n: u for n, u in units.items() if u.works in ("entrenchment", "revetment")}
+    if (name := matched(name, known)) not in known:
+        raise InputError(unknown("field work", name, known))
+    works, holds = Works[str(known[name].works).upper()], known[name].holds
+    if not can_build(position.setup, position.game, works, TARGET_HEX):
+        raise InputError(f"no {name} can be built in {position.terrain}")
+    without = target.defense()
+    build(position.setup, position.frame, works, TARGET_HEX, holds)
+    if target.defense() == without:
+        raise InputError(f"that {name}, which holds {holds}, does nothing for this target")

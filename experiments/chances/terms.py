@@ -1,5 +1,6 @@
 """Reads what a player writes: `3xinfantry`, `HVY+MSL`, `mark-iii.main`, `treads` or `4`."""
 
+import functools
 import re
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from simcore.state.codes import Weapon
 from simcore.state.kinds import Kind
 
 MOST = 99  # of anything, in one term
+HIGHEST_NUMBER = 999  # for a bare strength or defence
 
 _PARTS = {
     Weapon.GUN: ["gun"],
@@ -46,7 +48,7 @@ class Term:
     part: Weapon | None = None
     number: float | None = None
 
-    @property
+    @functools.cached_property
     def kind(self) -> Kind:
         """The unit as the engine holds it."""
         return self.kind_under(RuleSwitches())

@@ -1,45 +1,45 @@
-"""What one die does to each sort of target. A victim's state is a number: the harm done so far."""
+"""Reads the harm done to each sort of target off the position, as a number, and names it."""
 
 from dataclasses import dataclass
 from typing import ClassVar
 
-from experiments.chances import table
-from experiments.chances.situation import Situation
-from experiments.chances.volleys import Volley
-from simcore.log.entries import ODDS
-from simcore.rules.odds import HALVES
-from simcore.state.codes import Result, Weapon
+from experiments.chances.position import FIRING_SIDE, Position
+from simcore.rules.defense import spillover_defense, target_defense
+from simcore.rules.shots import part_fault
+from simcore.state.codes import Disabled, Status
+from simcore.state.events import Event
+from simcore.state.faults import Fault
 
 
 @dataclass(frozen=True)
 class Victim:
-    situation: Situation
+    """A target that is either unhurt or destroyed, such as a pack."""
+
+    position: Position
+    units: tuple[int, ...]
     limit: int  # the harm at which nothing is left
-    full_defense: int = 0
-    start: int = 0
+    part: int = 0
 
     counted: ClassVar[str | None] = None  # what the harm counts, if a mean makes sense
 
-    def defense(self, harm: int) -> int | None:
-        """A defence of 0 counts as 1 against spillover."""
-        return max(self.full_defense, int(self.situation.spillover))
+    def survivors(self) -> list[int]:
+        """Its units that are on the map. The first leads the counter."""
+        units = self.position.game.units
+        return [index for index in self.units if units[index].status == Status.ON_MAP]
 
-    def odds(self, harm: int, volley: Volley) -> str:
-        return ODDS[table.column(volley.halves, self.defense(harm) or 0)]
+    def defense(self) -> int:
+        """As the engine would count it now. For treads, the roll that hits."""
+        setup, game, counter = self.position.setup, self.position.game, self.survivors()[0]
+        if self.position.setting.spillover:
+            return spillover_defense(setup, game, counter)
+        return target_defense(setup, game, counter, self.part)
 
-    def strength(self, volley: Volley) -> float | None:
-        return volley.halves / HALVES
+    def harm(self) -> int:
+        return len(self.units) - len(self.survivors())
 
-    def result(self, harm: int, volley: Volley, die: int) -> int:
-        """As it applies: spillover is softened, and in an overrun a D destroys."""
-        result = table.result_of(table.column(volley.halves, self.defense(harm) or 0), die)
-        if self.situation.overrun and result == Result.DISABLED:
-            return Result.DESTROYED
-        return max(Result.NO_EFFECT, result - self.situation.spillover)
-
-    def after(self, harm: int, volley: Volley, die: int) -> int:
-        result = self.result(harm, volley, die)
-        return self.limit if result == Result.DESTROYED else min(self.limit, harm + result)
+    def is_under_fire(self) -> bool:
+        """Whether the next attack of a series is made on it."""
+        return self.harm() < self.limit
 
     def label(self, harm: int) -> str:
         return "destroyed" if harm == self.limit else "unhurt"
@@ -50,58 +50,33 @@ class Victim:
 
 
 class Vehicle(Victim):
-    """A second D destroys it."""
+    """Unhurt, disabled or destroyed."""
+
+    def harm(self) -> int:
+        if not self.survivors():
+            return self.limit
+        return int(self.position.game.units[self.units[0]].disabled != Disabled.NO)
 
     def label(self, harm: int) -> str:
-        return ("unhurt", "still disabled" if self.start else "disabled", "destroyed")[harm]
+        disabled = "still disabled" if self.position.setting.disabled else "disabled"
+        return ("unhurt", disabled, "destroyed")[harm]
 
 
-class Hardened(Vehicle):
-    """It ignores a D, even in an overrun."""
+class Flier(Vehicle):
+    """An aircraft in flight, which is followed only until it is forced down."""
 
-    def result(self, harm: int, volley: Volley, die: int) -> int:
-        result = table.result_of(table.column(volley.halves, self.defense(harm) or 0), die)
-        is_hit = result == Result.DESTROYED and not self.situation.spillover
-        return Result.DESTROYED if is_hit else Result.NO_EFFECT
-
-
-@dataclass(frozen=True)
-class Flier(Victim):
-    """A D brings it down, and so ends the fire at it. Low altitude adds 1 to the die."""
-
-    ignores_d: bool = False
-
-    def result(self, harm: int, volley: Volley, die: int) -> int:
-        result = super().result(harm, volley, die + (self.situation.altitude == "low"))
-        return Result.NO_EFFECT if self.ignores_d and result == Result.DISABLED else result
-
-    def after(self, harm: int, volley: Volley, die: int) -> int:
-        return harm or super().after(harm, volley, die)
+    def is_under_fire(self) -> bool:
+        return self.harm() == 0
 
     def label(self, harm: int) -> str:
         return ("unhurt", "forced down", "destroyed")[harm]
 
 
-class Pack(Victim):
-    """A D does nothing to it."""
-
-    def result(self, harm: int, volley: Volley, die: int) -> int:
-        result = super().result(harm, volley, die)
-        return result if result == Result.DESTROYED else Result.NO_EFFECT
-
-
-@dataclass(frozen=True)
 class Group(Victim):
-    """A D takes the last squad. `full_defense` is what a revetment adds."""
-
-    squads: tuple[int, ...] = ()  # the defence of each
-    noun: str = "squad"
+    """Squads on foot."""
 
     counted = "squads lost"
-
-    def defense(self, harm: int) -> int:
-        total = self.full_defense + sum(self.squads[: self.limit - harm])
-        return max(total, int(self.situation.spillover))
+    noun: ClassVar[str] = "squad"
 
     def _squads(self, count: int) -> str:
         return f"{count} {self.noun}{'s' * (count > 1)}"
@@ -113,71 +88,57 @@ class Group(Victim):
         return self._squads(self.limit - harm)
 
 
-@dataclass(frozen=True)
+class Riders(Group):
+    """Squads aboard the target."""
+
+    noun = "rider"
+
+
 class Parts(Victim):
     """Weapons of one type on an Ogre. When one is lost, the fire shifts to the next."""
 
-    part: Weapon = Weapon.MAIN
-
     counted = "weapons lost"
 
-    def result(self, harm: int, volley: Volley, die: int) -> int:
-        die = table.shifted(die, volley.stealth)
-        result = table.ogre_result(self.part, volley.halves, self.full_defense, die)
-        return result if result == Result.DESTROYED else Result.NO_EFFECT
+    def harm(self) -> int:
+        return self.limit - self.position.game.units[self.units[0]].battery.parts[self.part]
 
-    def after(self, harm: int, volley: Volley, die: int) -> int:
-        return harm + (self.result(harm, volley, die) == Result.DESTROYED)
+    def is_under_fire(self) -> bool:
+        ogre = self.position.game.units[self.units[0]]
+        return part_fault(self.position.setup, ogre, self.part) == Fault.NONE
 
     def label(self, harm: int) -> str:
         return super().label(harm) if self.limit == 1 else f"{harm} destroyed"
 
 
-class Core(Parts):
-    """It stops at the first X. What a critical hit then does is another roll."""
+class Core(Victim):
+    """An Ogre's core, until the first critical hit. What that then does is another roll."""
+
+    def harm(self) -> int:
+        return self.position.game.sides[FIRING_SIDE].events[Event.CRITICAL_HITS]
 
     def label(self, harm: int) -> str:
         return "critical hit" if harm else "no critical hit"
 
 
-class Treads(Parts):
-    """`full_defense` is the roll that hits."""
+class Treads(Victim):
+    """An Ogre's treads."""
 
     counted = "treads lost"
 
-    def defense(self, harm: int) -> None:
-        return None
-
-    def odds(self, harm: int, volley: Volley) -> str:
-        return f"needs {self.full_defense + volley.stealth}"
-
-    def after(self, harm: int, volley: Volley, die: int) -> int:
-        hit = self.result(harm, volley, die) == Result.DESTROYED
-        return min(self.limit, harm + hit * (volley.halves // HALVES))
+    def harm(self) -> int:
+        return self.limit - self.position.game.units[self.units[0]].stock
 
     def label(self, harm: int) -> str:
         return f"{harm} tread{'s' * (harm > 1)} lost" if harm else "no tread lost"
 
 
 class Building(Victim):
-    """It is hit without a roll."""
+    """A building's SP."""
 
     counted = "SP lost"
 
-    def defense(self, harm: int) -> None:
-        return None
-
-    def strength(self, volley: Volley) -> None:
-        return None
-
-    def odds(self, harm: int, volley: Volley) -> str:
-        return f"no roll, {volley.halves} SP"
-
-    def result(self, harm: int, volley: Volley, die: int) -> int:
-        return Result.NO_EFFECT
-
-    def after(self, harm: int, volley: Volley, die: int) -> int:
-        return min(self.limit, harm + volley.halves)
+    def harm(self) -> int:
+        return self.limit - self.position.game.units[self.units[0]].stock
 
     def label(self, harm: int) -> str:
         return "destroyed" if harm == self.limit else f"{harm} SP lost, {self.limit - harm} left"

@@ -1,176 +1,182 @@
-"""The weapons of one attack: whether they may fire together, and what they bring to bear."""
+"""Sets out the units of each attack, and has the engine check its order and count its strength."""
 
-from collections import Counter
+import dataclasses
+import math
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from experiments.chances.situation import Situation
-from experiments.chances.terms import ANY_OGRE, Term
+from experiments.chances.position import (
+    FIRING_HEX,
+    FIRING_SIDE,
+    TARGET_HEX,
+    Position,
+    Shot,
+    new_order,
+    order_for,
+)
+from experiments.chances.refusals import cause_of
+from experiments.chances.terms import ANY_OGRE, HIGHEST_NUMBER, Term
+from experiments.chances.victims import Building, Victim
 from simcore.errors import InputError
+from simcore.rules.fire import list_bystanders, spilling_halves
 from simcore.rules.odds import HALVES
-from simcore.state.codes import Water, Weapon
-from simcore.state.limits import GROUP
-
-_STRONGEST = 999
+from simcore.rules.overrun import is_drawn_in
+from simcore.rules.shots import may_pool, reach_fault, shot_fault, weapon_fault
+from simcore.rules.strikes import open_fire
+from simcore.rules.water import is_submerged
+from simcore.state.codes import WEAPONS, Role, Verb, Water, Weapon
+from simcore.state.faults import Fault
+from simcore.state.frame import Order
+from simcore.state.limits import NOBODY
 
 
 @dataclass(frozen=True)
 class Volley:
+    """One legal attack."""
+
     text: str
-    halves: int  # its strength in halves; on a building, the SP that it does
-    stealth: int  # taken off the die
+    order: Order
+    strength: int  # in halves; on a building, the SP that it does
 
 
-def _weapon(term: Term) -> Weapon:
-    return term.part or Weapon.GUN
+def _as_unit(term: Term) -> Term:
+    """A bare number is checked as a gun of strength 1, which aircraft take at face value."""
+    if term.number is None:
+        return term
+    if not 0 < term.number <= HIGHEST_NUMBER or (HALVES * term.number) % 1:
+        raise InputError(f"a strength is from 0.5 to {HIGHEST_NUMBER}, in halves")
+    gun = term.unit.model_copy(update={"attack": 1, "anti_air": "fighter"})
+    return dataclasses.replace(term, name="a bare strength", unit=gun)
 
 
-def _printed(term: Term) -> float:
-    """The strength of one weapon, or of all the guns of a unit that is named whole."""
-    if term.number is not None:
-        return term.number
-    return term.unit.attack if term.part is None else term.kind.arms[term.part].attack
-
-
-def _check_armed(term: Term, situation: Situation) -> None:
-    unit = term.unit
-    if term.number is not None:
-        if not 0 < term.number <= _STRONGEST or (HALVES * term.number) % 1:
-            raise InputError(f"a strength is from 0.5 to {_STRONGEST}, in halves")
-    elif unit.category == "ogre" and term.part is None:
-        raise InputError(f"name the weapon that fires, as in {term.name}.secondary")
-    elif unit.racks and not (unit.attack or term.part or situation.overrun):
-        raise InputError(f"it has only missiles: write {term.name}.rack")
-    elif term.part in (Weapon.TREADS, Weapon.ARM, Weapon.CORE):
-        raise InputError("treads and arms do not fire, and nor does the core")
-    elif term.part == Weapon.CRUISE:
-        raise InputError("a cruise missile makes no attack on the combat table")
-    elif situation.overrun and term.kind.arms[_weapon(term)].at_range_only:
-        raise InputError(f"{term.name} does not fire that in an overrun")
-    elif unit.laser == "pulse" and situation.overrun:
-        raise InputError("a pulse laser does not fire in an overrun")
-    elif unit.laser == "pulse" and unit.guns > 1 and term.part is None:
-        raise InputError(f"each pulse is an attack of its own: write {term.name}.gun for one")
-    elif unit.category == "marker" or not (
-        _printed(term) or (situation.overrun and unit.overrun_attack)
-    ):
+def _check_weapon_named(term: Term) -> None:
+    if not term.unit.is_counted:
         raise InputError(f"{term.name} has no attack")
+    if term.unit.category == "ogre" and term.part is None:
+        raise InputError(f"name the weapon that fires, as in {term.name}.secondary")
+    if term.part == Weapon.CRUISE:
+        raise InputError("a cruise missile makes no attack on the combat table")
+    if term.part is not None and term.part >= WEAPONS:
+        raise InputError("treads and arms do not fire, and nor does the core")
 
 
-def _check_supply(terms: list[Term]) -> None:
-    """Within one attack, a unit whose weapons are named is one unit."""
-    named: Counter[tuple[str, Weapon | None]] = Counter()
-    for term in terms:
-        if term.part is None or not term.kind.has_battery or term.unit is ANY_OGRE:
-            continue
-        named[term.name, term.part] += term.count
-        has = term.kind.arms[term.part].count
-        has = min(has, term.unit.rack_missiles) if term.part == Weapon.RACK else has
-        if named[term.name, term.part] > has:
-            advice = "for several Ogres, leave out the name, as in 6xsecondary"
-            raise InputError(f"{term.name} can fire only {has} of those; {advice}")
+class Firers:
+    """The firing side. Each attack is made by fresh weapons, so attacks share its units."""
 
+    def __init__(self, target: Victim) -> None:
+        self.target = target
+        self.position: Position = target.position
+        self._units: dict[str, list[int]] = defaultdict(list)
 
-def _check_pooling(terms: list[Term], at_treads: bool) -> None:
-    for term in terms:
-        if term.unit.stealth and any(other.name != term.name for other in terms):
-            raise InputError(f"the weapons of {term.name} pool only with each other")
-    count = sum(term.count for term in terms)
-    if count > 1 and any(term.unit.laser == "pulse" for term in terms):
-        raise InputError("a pulse cannot pool; put spaces between them, to fire in turn")
-    squads = all(term.unit.category == "infantry" for term in terms) and count <= GROUP
-    one_tank = all(t.part == Weapon.GUN and t.name == terms[0].name for t in terms)
-    if at_treads and count > 1 and not squads and not (one_tank and terms[0].unit.guns > 1):
-        cause = f"attacks on treads cannot pool, but for up to {GROUP} squads in one hex"
-        raise InputError(f"{cause}; put spaces between them, to fire in turn")
+    def _join_overrun(self, index: int) -> None:
+        position, target = self.position, self.target.units[0]
+        setup, game = position.setup, position.game
+        position.check_terrain(index)
+        position.place(index, TARGET_HEX)
+        # Either may have entered the hex, so each must be one that the other would fight.
+        pairs = [(target, index)]
+        if not isinstance(self.target, Building):
+            pairs.append((index, target))
+        game.units[target].role = Role.NONE
+        for mover, other in pairs:
+            if not is_drawn_in(setup, game, order_for(Verb.MOVE, [mover]), game.units[other]):
+                names = position.name_of(other), position.name_of(mover)
+                raise InputError("{} takes no part in an overrun with {} here".format(*names))
+        game.units[index].role = Role.ATTACKING
+        game.units[target].role = Role.DEFENDING
 
+    def _add(self, term: Term) -> int:
+        position = self.position
+        index = position.add(term, FIRING_SIDE)
+        target = position.game.units[self.target.units[0]]
+        is_undersea_marine = position.armory.rules.undersea_fire and term.kind.water == Water.WADES
+        if position.setting.overrun:
+            self._join_overrun(index)
+        elif is_undersea_marine and is_submerged(position.setup, position.game, target):
+            position.place(index, TARGET_HEX)
+            position.notes.append("The marines are taken to be in the target's hex.")
+        else:
+            position.place(index, FIRING_HEX)
+        return index
 
-def _check_harm(terms: list[Term], target: Term, situation: Situation) -> None:
-    unit, sprays = target.unit, [term.part == Weapon.ANTIPERSONNEL for term in terms]
-    soft = unit.category == "infantry" or (unit.category == "vehicle" and unit.defense == 0)
-    if not soft and (all(sprays) if situation.spillover else any(sprays)):
-        raise InputError("AP guns harm only infantry, and vehicles with a defence of 0")
-    spared = [t for t in terms if t.kind.arms[_weapon(t)].spares >> target.kind.category & 1]
-    if spared and (spared == terms or not situation.spillover):
-        raise InputError(f"the `targets` of {spared[0].name} leave out {target.name}")
-    if situation.spillover and any(term.unit.laser for term in terms):
-        raise InputError("lasers cause no spillover")
-    if situation.ground.screens and not situation.overrun:
-        if any(term.unit.laser == "tower" for term in terms):
-            raise InputError("a tower cannot hit what stands in forest, swamp, town or rubble")
+    def _shots(self, terms: list[Term]) -> list[tuple[Shot, Term]]:
+        """Every weapon that the terms name. Those of a named battery are all on one unit."""
+        taken = Counter[str]()
+        batteries: dict[str, int] = {}
 
+        def another(term: Term) -> int:
+            units = self._units[term.name]
+            if taken[term.name] == len(units):
+                units.append(self._add(term))
+            taken[term.name] += 1
+            return units[taken[term.name] - 1]
 
-def is_beside(term: Term, target: Term, situation: Situation) -> bool:
-    """Under `undersea_fire` marines fire on what is submerged, from its own hex."""
-    is_marine = term.number is None and term.kind.water == Water.WADES
-    return situation.rules.undersea_fire and is_marine and is_submerged(target, situation)
+        shots: list[tuple[Shot, Term]] = []
+        for term in terms:
+            kind, weapon = term.kind, term.part or Weapon.GUN
+            if term.part is None or not kind.has_battery:
+                guns = max(1, kind.arms[weapon].count)
+                units = [unit for _ in range(term.count) for unit in [another(term)] * guns]
+            else:
+                if term.unit is ANY_OGRE or term.name not in batteries:
+                    batteries[term.name] = another(term)
+                units = [batteries[term.name]] * term.count
+            shots += [((unit, weapon), term) for unit in units]
+        return shots
 
+    def _fault(self, order: Order, shot: int) -> int:
+        setup, game = self.position.setup, self.position.game
+        if not self.position.setting.spillover:
+            return shot_fault(setup, game, order, shot)
+        # What it is aimed at is not given, so only the checks that hold for any target are made.
+        unit, weapon = order.units[shot], order.weapons[shot]
+        if shot > 0 and not may_pool(setup, game, order.units[0], unit, False):
+            return Fault.CANNOT_POOL
+        fault = weapon_fault(setup, game, order, shot)
+        return fault or reach_fault(setup, game, game.units[unit], weapon, TARGET_HEX)
 
-def _under_water(term: Term) -> float:
-    share = term.kind.arms[_weapon(term)].underwater
-    if not share:
-        cause = "only howitzers, Ogre missiles and marines' missiles reach a submerged unit"
-        raise InputError(cause)
-    return share * _printed(term)
+    def _order(self, shots: list[Shot]) -> Order:
+        target = NOBODY if self.position.setting.spillover else self.target.units[0]
+        return new_order(Verb.ATTACK, shots, target, self.target.part)
 
+    def _strength(self, shots: list[Shot]) -> int:
+        """What the engine counts for these weapons, which are left unfired."""
+        position, order = self.position, self._order(shots)
+        if position.setting.spillover:
+            return spilling_halves(position.setup, position.game, order)
+        before = position.snapshot()
+        strength = open_fire(position.setup, position.frame, order)
+        position.restore(before)
+        return strength
 
-def _aloft(term: Term, situation: Situation) -> float:
-    """A bare number is the strength as it counts."""
-    if term.number is not None:
-        return HALVES * term.number
-    if not (share := term.kind_under(situation.rules).arms[_weapon(term)].aloft):
-        rule = f'rules.anti_air = "{situation.rules.anti_air}"'
-        raise InputError(f"under {rule}, {term.name} cannot fire that at an aircraft in flight")
-    return share * _printed(term)
+    def _check_spillover(self, order: Order) -> None:
+        setup, frame = self.position.setup, self.position.frame
+        if spilling_halves(setup, frame.game, order) == 0:
+            raise InputError("lasers cause no spillover")
+        caught = [frame.bystanders[k] for k in range(list_bystanders(setup, frame, order))]
+        if self.target.units[0] not in caught:
+            raise InputError(
+                "spillover spares Ogres, buildings, aircraft in flight, what is submerged, "
+                "and what none of the weapons can harm"
+            )
 
-
-def _in_overrun(term: Term) -> float:
-    weapon, unit = _weapon(term), term.unit
-    if weapon == Weapon.GUN and unit.overrun_attack:
-        return HALVES * unit.overrun_attack
-    is_rifles = unit.category == "infantry" and weapon == Weapon.GUN
-    doubles = is_rifles or unit.category == "ogre" or weapon == Weapon.ANTIPERSONNEL
-    return HALVES * _printed(term) * (1 + doubles)
-
-
-def _on_building(term: Term, situation: Situation) -> float:
-    attack, rules = _printed(term), situation.rules
-    if not situation.overrun:
-        return attack * (1 if rules.building_cover and situation.ground.shelters_buildings else 2)
-    if term.part == Weapon.MISSILE:
-        return 2 * attack
-    if term.unit.category == "infantry":
-        return rules.infantry_overrun_damage * attack
-    return 4 * max(attack, term.unit.overrun_attack)
-
-
-def _halves(term: Term, target: Term, situation: Situation) -> float:
-    if target.unit.category == "building":
-        return _on_building(term, situation)
-    if situation.altitude:
-        return _aloft(term, situation)
-    if situation.spillover:
-        return _printed(term)
-    if is_submerged(target, situation):
-        return HALVES * _printed(term) if is_beside(term, target, situation) else _under_water(term)
-    return _in_overrun(term) if situation.overrun else HALVES * _printed(term)
-
-
-def is_submerged(target: Term, situation: Situation) -> bool:
-    return situation.ground.water and target.kind.water == Water.SINKS
-
-
-def has_sappers(terms: list[Term], target: Term) -> bool:
-    return target.unit.category == "building" and any(term.unit.engineers for term in terms)
-
-
-def read_volley(text: str, terms: list[Term], target: Term, situation: Situation) -> Volley:
-    """Raises `InputError` for an attack that the rules forbid."""
-    for term in terms:
-        _check_armed(term, situation)
-    _check_supply(terms)
-    _check_pooling(terms, target.part == Weapon.TREADS)
-    _check_harm(terms, target, situation)
-    halves = int(sum(term.count * _halves(term, target, situation) for term in terms))
-    seen = situation.overrun and all(term.unit.category == "infantry" for term in terms)
-    stealth = 0 if seen else target.unit.stealth
-    return Volley(text, halves * (1 + has_sappers(terms, target)), stealth)
+    def volley(self, text: str, terms: list[Term]) -> Volley:
+        """Raises `InputError` for an attack that the engine refuses."""
+        for term in terms:
+            _check_weapon_named(term)
+        named = self._shots([_as_unit(term) for term in terms])
+        shots = [shot for shot, _ in named]
+        order = self._order(shots)
+        for place in range(len(shots)):
+            if fault := self._fault(order, place):
+                fired = [term for _, term in named[: place + 1]]
+                raise InputError(cause_of(Fault(fault), fired, self.target))
+        if self.position.setting.spillover:
+            self._check_spillover(order)
+        strength = self._strength(shots)
+        numbers = [(shot, term.number) for shot, term in named if term.number is not None]
+        if numbers:
+            # No unit has half a point of attack, so ask what one more point would add.
+            point = self._strength([*shots, numbers[0][0]]) - strength
+            strength += math.floor(point * sum(number - 1 for _, number in numbers))
+        return Volley(text, order, strength)

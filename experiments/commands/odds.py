@@ -7,6 +7,7 @@ from experiments.chances.board_game import bundled_odds
 from experiments.chances.question import DuelSetting, Question, Setting
 from experiments.results.odds import Odds
 from experiments.running.cases import CaseLike, open_case
+from experiments.running.progress import compile_notice
 from simcore.errors import InputError
 from simcore.files.changes import Settings
 from simcore.files.schema import BOARD_GAME
@@ -42,6 +43,7 @@ def odds(
     case: CaseLike | None = None,
     set: Settings = (),
     unset: Sequence[str] = (),
+    progress: bool = True,
 ) -> Odds:
     """The exact chances of attacks made in turn on one target.
 
@@ -54,8 +56,10 @@ def odds(
     setting = Setting(terrain, disabled, riders, works, overrun, spillover, altitude)
     duel = DuelSetting(terrain, inches, hit, hasty, dug_in)
     question = Question(_texts(attacks), str(target), setting, duel)
-    if case is None:
-        return bundled_odds(question, set, unset)
-    opened = open_case(case, set, unset)
-    found: Odds = importlib.import_module(_HOMES[opened.scenario.ruleset]).odds_in(opened, question)
+    with compile_notice(progress):
+        if case is None:
+            return bundled_odds(question, set, unset)
+        opened = open_case(case, set, unset)
+        home = importlib.import_module(_HOMES[opened.scenario.ruleset])
+        found: Odds = home.odds_in(opened, question)
     return found

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from experiments.chances.series import Reading
 from experiments.results import wording
 
 if TYPE_CHECKING:
@@ -14,6 +13,19 @@ if TYPE_CHECKING:
 FORMAT = 1
 _BAR = 30  # characters for 100%
 _HEIGHTS = {"nap": "at nap-of-earth", "low": "at low altitude"}
+
+
+class Reading(NamedTuple):
+    """How an attack reads on the table, against one state that it may find the target in."""
+
+    number: int
+    attack: str
+    against: str
+    strength: float | None
+    defense: int | None
+    odds: str
+    d_on: list[int]
+    x_on: list[int]
 
 
 def percent(chance: Fraction) -> str:

@@ -7,11 +7,12 @@ import pytest
 from scipy import stats
 
 import experiments as ex
-from experiments.chances.opposed import spread_of
+from experiments.chances.opposed import Target
 from policies.dirtside.chances import harm_of
 from simcore.compiled import allocate, raw
-from simcore.dirtside.state.codes import Effect, Part
+from simcore.dirtside.state.codes import Category, Effect, Part
 from simcore.dirtside.state.frame import Attack
+from simcore.dirtside.state.setup import Kind
 from tests.dirtside.table import Table, call, fire, launch, move
 
 
@@ -37,6 +38,13 @@ def test_a_shot_is_its_chance_to_hit_times_that():
     assert whole.means["treads lost"] == given.means["treads lost"] * Fraction(22, 32)
     assert "d8 to d4" in str(whole)
     assert "provisional reconstruction" in whole.notes[0]
+
+
+def test_only_a_vehicle_with_a_weapon_can_have_it_jammed():
+    cart = {"category": "vehicle", "mode": "tracked", "move": 8, "size": 2, "armor": "d6"}
+    unarmed = {"units.cart": cart}
+    assert "weapon jammed" not in odds("d8/d6", target="cart", set=unarmed).chances
+    assert "weapon jammed" in odds("d8/d6", target="medium-tank").chances
 
 
 def _fate(table, part):
@@ -91,13 +99,20 @@ def test_simulated_rates_agree(attack, target, options, orders):
         assert stats.binomtest(seen[outcome], seen.total(), float(chance)).pvalue > 1e-4, outcome
 
 
-@pytest.mark.parametrize("effect", [Effect.KILL, Effect.SYSTEM, Effect.TREADS])
-def test_the_players_estimate_is_the_exact_mean(effect):
+@pytest.mark.parametrize(
+    ("effect", "part"),
+    [(Effect.KILL, Part.GUN), (Effect.SYSTEM, Part.MAIN), (Effect.TREADS, Part.TREADS)],
+)
+def test_the_players_estimate_is_the_exact_mean(effect, part):
+    kind = allocate(Kind)
+    kind.category = Category.INFANTRY if part == Part.GUN else Category.OGRE
+    kind.stock, kind.arms[Part.MAIN].count = 60, 1
     attack = allocate(Attack)
     attack.control, attack.signature, attack.cover, attack.pds = 12, 6, 10, 4
     attack.power, attack.impact, attack.armor, attack.effect = 10, 6, 8, effect
     most = 99 if effect == Effect.TREADS else 1
-    mean = sum(min(most, harm) * chance for harm, chance in spread_of(attack).items())
+    spread = Target(kind, part).spread_of(attack)
+    mean = sum(min(most, harm) * chance for harm, chance in spread.items())
     assert harm_of(attack) == pytest.approx(float(mean))
 
 

@@ -166,7 +166,9 @@ def test_the_chances_and_the_refusals_are_the_engines(target, terrain):
     symbol = {"clear": ".", "town": "T", "forest": "f", "water": "~"}[terrain]
     names, grid = units.split(":")[0].split("+"), f".{symbol}.\n...\n"
     for series in SERIES:
-        table = Table(RED, f"{units}@0201", grid=grid, players=SCRIPTED)
+        # A die for each casualty as well would make a series too long to count out.
+        rules = {"casualties": "owner"}
+        table = Table(RED, f"{units}@0201", grid=grid, players=SCRIPTED, rules=rules)
         table.begin(Step.FIRE, "red")
         start = table.unit("t").stock
         expected = played(table, series, names, part)
@@ -196,6 +198,62 @@ def test_a_second_d_destroys_and_a_group_shrinks():
     readings = ex.odds("HVY", "HVY", target="3xINF").attacks
     assert list(readings["defense"]) == [3, 3, 2]
     assert list(readings["odds"]) == ["1-1", "1-1", "2-1"]
+
+
+def test_marines_on_ice_have_no_cover_from_the_water_under_it():
+    defenses = [
+        ex.odds("heavy-tank", target="marines", terrain=terrain).readings[0].defense
+        for terrain in ("ice-pack", "water")
+    ]
+    assert defenses == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("casualties", "note"), [("owner", "named last"), ("random", "A die picks")]
+)
+def test_a_mixed_group_loses_the_squad_that_the_engine_takes(casualties, note):
+    rules = {"casualties": casualties}
+    keys = {"grid": ".~.", "players": SCRIPTED, "rules": rules}
+    table = Table("hvy:HVY@1 lgev:LGEV@1", "t:MAR@2 u:INF@2", **keys)
+    table.group("t u")
+    table.answer("blue", table.index("u"))
+    table.begin(Step.FIRE, "red")
+    settings = {"terrain": "water", "set": {"rules.casualties": casualties}}
+    odds = ex.odds("HVY", "LGEV", target="MAR+INF", **settings)
+    assert list(odds.chances.values()) == played(table, ["HVY", "LGEV"], ["t", "u"], "")
+    left = [reading.defense for reading in odds.readings if reading.against == "1 squad"]
+    assert sorted(left) == ([2] if casualties == "owner" else [1, 2])
+    assert note in odds.notes[-1]
+
+
+@pytest.mark.parametrize("terrain", ["clear", "town"])
+@pytest.mark.parametrize(("guns", "attack"), [("hwz", "HWZ"), ("hvy laser", "HVY+LTUR")])
+def test_spillover_on_a_carrier_and_its_riders_is_the_engines(guns, attack, terrain):
+    red, grid = "hwz:HWZ@1 hvy:HVY@1 laser:LTUR@1", ".T." if terrain == "town" else "..."
+    table = Table(red, "aim:ADM@2 t:GEV-PC@2 u+v:INF@2", grid=grid, players=SCRIPTED)
+    table.load("u v", "t")
+    table.answer("blue", table.index("v"))
+    table.begin(Step.FIRE, "red")
+    found = table.chances(
+        lambda: table.attack(guns, "aim"), lambda: (harm(table, ["t"], ""), -table.left("u v"))
+    )
+    ours = chances(attack, "GEV-PC", riders="2xINF", terrain=terrain, spillover=True)
+    assert list(ours.values()) == [found[key] for key in sorted(found)]
+
+
+@pytest.mark.parametrize(("code", "target"), [("GEV", "MAR"), ("MAR", "GEV")])
+def test_an_overrun_in_water_is_the_engines(code, target):
+    table = Table(f"gun:{code}@1", f"t:{target}@2", grid="~~~", players=SCRIPTED)
+    table.dice(1)
+    table.move("gun", 2)
+    shot = next(e for e in table.happened if e["event"] == "attack" and e["target"] == "t")
+    (reading,) = ex.odds(code, target=target, terrain="water", overrun=True).readings
+    assert (reading.strength, reading.defense) == (shot["strength"], shot["defense"])
+
+
+def test_a_trench_shelters_only_the_squads_that_it_holds():
+    small = {"works": "entrenchment", "set": {"units.entrenchment.holds": 1}}
+    assert ex.odds("HVY", target="3xINF", **small).readings[0].defense == 4
 
 
 def test_bare_numbers_and_limits():
@@ -241,8 +299,14 @@ def test_the_result_shows_itself(ogresim):
     assert len(odds.plot().axes[0].patches) == 3
 
 
-def test_it_needs_neither_a_compile_nor_pandas():
-    code = "import experiments as e, sys; print(e.odds(4, target='main'), *sys.modules)"
+def test_it_loads_no_turn_loop_and_once_warm_neither_numba_nor_pandas():
+    ex.odds(4, target="main")
+    code = """
+import sys, experiments
+from simcore.rules import batch, obeying, turn
+print(experiments.odds(4, target="main"), *sys.modules)
+assert not any(kernel._address for kernel in (batch.play_games, turn.advance, obeying.obey))
+"""
     out = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert not {"numba", "pandas", "matplotlib"} & set(out.stdout.split())
 
@@ -272,7 +336,7 @@ def test_it_needs_neither_a_compile_nor_pandas():
         ("ap --target gev", "AP guns harm only"),
         ("hvy --target main --terrain water", "submerged"),
         ("hvy --target hvy --terrain water", "cannot be in water"),
-        ("hvy --target gev --terrain crater", "no unit can stand"),
+        ("hvy --target gev --terrain crater", "gev cannot be in crater"),
         ("hvy --target gev --terrain twon", "did you mean 'town'"),
         ("hvy --target infantry --disabled", "vehicles alone"),
         ("hvy --target 2xinfantry --overrun", "each squad"),
@@ -291,8 +355,19 @@ def test_it_needs_neither_a_compile_nor_pandas():
         ("aa --target jet --altitude nap", "only at low altitude"),
         ("aa --target jet --altitude high", "unknown altitude"),
         ("aa --target jet --altitude low --disabled", "on the ground"),
-        ("aa --target jet --altitude low --spillover", "out of field works"),
+        ("aa --target jet --altitude low --spillover", "aircraft in flight"),
         ("aa --target lift --riders 6xinfantry", "share its fate"),
+        ("hvy --target landing-craft", "landing-craft cannot be in clear"),
+        ("hvy --target marines --terrain water --overrun", "heavy-tank cannot be in water"),
+        ("infantry --target gev --terrain water --overrun", "cannot fire that from water"),
+        ("gev --target main --terrain water --overrun", "takes no part in an overrun"),
+        ("hvy --target reload-pack --overrun", "takes no part in an overrun"),
+        ("hvy --target mark-i.treads --works large-revetment", "does nothing"),
+        ("hvy --target infantry --works entrenchment --terrain town", "can be built in town"),
+        ("hvy --target 2xfat-man.tube", "only 1"),
+        ("laser-turret --target gev --spillover", "lasers cause no spillover"),
+        ("ap --target gev --spillover", "none of the weapons can harm"),
+        (f"{'+'.join(['99xgev'] * 11)} --target gev", "at most 1,024 units"),
     ],
 )
 def test_a_refusal(ogresim, args, words):
@@ -341,7 +416,7 @@ def test_a_scenarios_own_terrain_and_a_vehicle_that_ignores_a_d():
     [
         ("pulse-laser", {}, "each pulse is an attack of its own"),
         ("pulse-laser.gun+HVY", {}, "a pulse cannot pool"),
-        ("pulse-laser.gun", OVERRUN, "does not fire in an overrun"),
+        ("pulse-laser.gun", OVERRUN, "takes no part in an overrun"),
         ("HVY+GEV", {"set": ['units.gev.targets=["infantry"]']}, "`targets` of gev leave out"),
     ],
 )
