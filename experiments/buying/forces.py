@@ -2,7 +2,7 @@
 
 import contextlib
 import dataclasses
-from collections import Counter
+import math
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -12,50 +12,52 @@ from simcore.files.buying import VP_PER_POINT
 from simcore.files.cards import Pool, UnitCard
 from simcore.files.case import Case, resolve
 from simcore.files.pieces import OWN
+from simcore.files.schema import DetachmentTable
 
 Purse = tuple[str, Pool]  # a buyer, and one of its budgets
-_SMALLEST = 1e-6  # of a point of budget
+
+
+def _with_table(
+    case: Case, buyer: str, table: DetachmentTable, units: Mapping[str, UnitCard]
+) -> Case:
+    scenario, part = case.scenario, buyers_in(case)[buyer]
+    if part.name != OWN:
+        own = scenario.sides[part.side]
+        table = own.model_copy(update={"detachments": own.detachments | {part.name: table}})
+    update = {"sides": {**scenario.sides, part.side: table}, "units": {**scenario.units, **units}}
+    made = resolve(case.label, scenario.model_copy(update=update), case.board)
+    return dataclasses.replace(made, changes=case.changes)
 
 
 def altered(
     case: Case, buyer: str, units: Mapping[str, UnitCard] | None = None, **keys: Any
 ) -> Case:
     """With other `keys` in a buyer's table, and other tables of `units`."""
-    scenario, part = case.scenario, buyers_in(case)[buyer]
-    own = scenario.sides[part.side]
-    if part.name != OWN:
-        keys = {"detachments": own.detachments | {part.name: part.table.model_copy(update=keys)}}
-    sides = scenario.sides | {part.side: own.model_copy(update=keys)}
-    update = {"sides": sides, "units": {**scenario.units, **(units or {})}}
-    made = resolve(case.label, scenario.model_copy(update=update), case.board)
-    return dataclasses.replace(made, changes=case.changes)
+    table = buyers_in(case)[buyer].table.model_copy(update=keys)
+    return _with_table(case, buyer, table, units or {})
 
 
-def _with_one_more(case: Case, purse: Purse, unit: str, lacking: float) -> Case:
-    (buyer, pool), part = purse, buyers_in(case)[purse[0]]
-    points = part.table.budget[pool] + lacking / VP_PER_POINT[pool]
-    budget = part.table.budget | {pool: round(points + _SMALLEST, 6)}
-    force = Counter(part.purchase.counts) + Counter([unit])
-    return altered(case, buyer, force=dict(force), budget=budget)
-
-
-def with_leftovers_spent(case: Case, purses: Collection[Purse]) -> list[tuple[Case, float]]:
-    """The forces that a case may field, each with its chance.
+def with_leftovers_spent(case: Case, purses: Collection[Purse]) -> Case:
+    """The case with the whole of these purses spent, in the mean over its games.
 
     Whole units make the score a staircase. So what is left in a purse buys one more unit of its
     `fill` with a chance of leftover / price, if there is room for it.
     """
-    forces = [(case, 1.0)]
     for buyer, pool in sorted(purses):
-        purchase = purchase_of(case, buyer)
-        if (unit := purchase.wanted.get(pool)) is None or not purchase.unspent[pool]:
-            continue
-        price, left = prices_for(case, buyer)[unit].vp, purchase.unspent[pool]
-        with contextlib.suppress(InputError):
-            more = [(_with_one_more(c, (buyer, pool), unit, price - left), p) for c, p in forces]
-            forces = [(c, p * (1 - left / price)) for c, p in forces]
-            forces += [(c, p * left / price) for c, p in more]
-    return forces
+        if purchase_of(case, buyer).unspent.get(pool):
+            with contextlib.suppress(InputError):
+                case = _with_table(case, buyer, buyers_in(case)[buyer].table.rounding(pool), {})
+    return case
+
+
+def _is_filled(case: Case, purse: Purse) -> bool:
+    """Whether a purse has a `fill` that could take more."""
+    part, units = buyers_in(case)[purse[0]], prices_for(case, purse[0])
+    return any(
+        share and units[name].pool == purse[1]
+        for name, share in part.table.fill.items()
+        if part.purchase.counts.get(name, 0) < part.table.caps.get(name, math.inf)
+    )
 
 
 def _spending(case: Case, purse: Purse) -> tuple[Any, ...]:
@@ -70,10 +72,10 @@ def moving_purses(cases: list[Case]) -> list[Purse]:
         (buyer, pool)
         for buyer in buyers_in(cases[0])
         for pool in VP_PER_POINT
-        if any(pool in purchase_of(case, buyer).wanted for case in cases)
+        if any(_is_filled(case, (buyer, pool)) for case in cases)
     ]
     return [p for p in purses if any(_spending(c, p) != _spending(cases[0], p) for c in cases)]
 
 
-def all_bought(case: Case) -> list[dict[str, int]]:
+def all_bought(case: Case) -> list[dict[str, float]]:
     return [part.counts for part in case.detachments]

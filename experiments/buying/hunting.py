@@ -9,8 +9,10 @@ import numpy as np
 from experiments.buying.market import Force, Market
 from experiments.buying.surrogate import Surrogate
 from experiments.running.lab import Lab, Trial
+from experiments.running.runner import Played
 from experiments.tuning.merit import Merit
 from simcore.engine import Player
+from simcore.files.case import Case
 
 _SURVEY, _RACE = 0.35, 0.3  # the most of the games for each
 _MOST_TRIED = 300  # forces; setting one up takes as long as a hundred games
@@ -28,6 +30,7 @@ class _Record:
     score: float = 0.0  # these three are sums over the games
     grade: float = 0.0
     squares: float = 0.0  # of the merit that steers
+    used: set[str] = dataclasses.field(default_factory=set)  # kinds of equipment, in any game
 
     def merit(self, weight: float) -> float:
         return (self.score + weight * self.grade) / self.games
@@ -54,6 +57,28 @@ class Hunt:
                 found.append(force)
         return found
 
+    def _equipment(self, force: Force) -> dict[str, list[str]]:
+        """The chosen kinds that do not fight, each with the events that show it in use."""
+        case = self.market.case_of(force)
+        builds = any(side.builds for side in case.sides if side.name == self.market.side)
+        return {
+            kind: [f"{self.market.side}.{event}" for event in purpose.events]
+            for kind, count, least in zip(self.market.kinds, force, self.market.least, strict=True)
+            if count > least and not case.units[kind].fights
+            if (purpose := case.rule_set.purpose(case.units[kind], builds))
+        }
+
+    def _used(self, case: Case, force: Force, played: Played) -> set[str]:
+        seen = {name for name, row in zip(case.columns, played.columns, strict=False) if row.any()}
+        return {kind for kind, events in self._equipment(force).items() if seen & set(events)}
+
+    def _without_waste(self, forces: list[Force]) -> list[Force]:
+        """The forces that used all the equipment that they bought, if there are any.
+
+        A few wasted VP cost less score than the dice hide, so a race cannot find them out.
+        """
+        return [f for f in forces if self._equipment(f).keys() <= self.records[f].used] or forces
+
     def _play(self, forces: list[Force], games: int) -> None:
         cases = list(map(self.market.case_of, forces))
         trials = [Trial(case, self.players, games, self.lab.fresh_seed()) for case in cases]
@@ -64,6 +89,7 @@ class Hunt:
             record.score += float(score.sum())
             record.grade += float(grade.sum())
             record.squares += float(np.square(score + _GRADE_TO_STEER * grade).sum())
+            record.used |= self._used(case, force, played)
         self.spent += games * len(forces)
 
     def _model(self) -> tuple[Surrogate, list[Force]]:
@@ -117,4 +143,5 @@ class Hunt:
         while (size := min(_BROOD, int((1 - _RACE) * games - self.spent) // each)) > 0:
             self._play(self._brood(size), each)
         runners = max(winners, min(_RUNNERS, int(_RACE * games / each / 2)))
-        return self._race(self._model()[1][:runners], games - self.spent, winners)
+        hopeful = self._without_waste(self._model()[1])
+        return self._race(hopeful[:runners], games - self.spent, winners)

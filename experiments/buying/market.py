@@ -54,18 +54,26 @@ def left_out(case: Case, buyer: str) -> list[str]:
 
 
 class Market:
-    """`kept` is always bought: what is held, free, or paid from a budget with no choice."""
+    """`kept` is always bought: what is held, free, or paid from a budget with no choice.
+
+    A budget with no choice keeps any lot in its `fill`, so `kept` may hold mean counts.
+    """
 
     def __init__(self, case: Case, buyer: str, terms: Terms) -> None:
         self.case, self.buyer, self.side = case, buyer, side_of_buyer(buyer)
         self._part, self._units = buyers_in(case)[buyer], prices_for(case, buyer)
         table, units, funds = self._part.table, self._units, funds_of(case, buyer)
-        given, sold = purchase_of(case, buyer).counts, for_sale(case, buyer)
+        purchase, sold = purchase_of(case, buyer), for_sale(case, buyer)
+        given, mean = purchase.likeliest, purchase.counts
         menu = terms.only or {*sold} - {*left_out(case, buyer)}
         self.kinds = [k for k in sold if k in menu and k not in terms.exactly]
         pools = list(dict.fromkeys(pool for kind in self.kinds if (pool := units[kind].pool)))
+        changed = [k for k, n in terms.exactly.items() if n != given.get(k, 0)]
+        lots = {units[k].pool for k, n in mean.items() if n != given.get(k)}
+        self._lots = lots - {*pools, *(units[k].pool for k in changed)}
         kept = {k: n for k, n in given.items() if not units[k].vp or units[k].pool not in pools}
-        self.kept = {kind: n for kind, n in {**kept, **terms.exactly}.items() if n}
+        drawn = {k: n for k, n in mean.items() if units[k].pool in self._lots}
+        self.kept = {kind: n for kind, n in {**kept, **terms.exactly, **drawn}.items() if n}
         self.prices = np.array([units[kind].vp for kind in self.kinds], float)
         self.least = np.array([terms.at_least.get(kind, 0) for kind in self.kinds], np.int64)
         self.most = np.array([table.caps.get(k, _NO_CAP) for k in self.kinds], np.int64)
@@ -79,14 +87,14 @@ class Market:
             for pool in pools
         ]
         self._given = np.array([given.get(kind, 0) for kind in self.kinds], np.int64)
-        self._order = list(dict.fromkeys([*given, *self.kept, *self.kinds]))
+        self._order = list(dict.fromkeys([*mean, *self.kept, *self.kinds]))
         self._cases: dict[Force, Case | InputError] = {}
 
-    def counts(self, force: Force) -> dict[str, int]:
+    def counts(self, force: Force) -> dict[str, float]:
         counts = self.kept | dict(zip(self.kinds, force, strict=True))
         return {kind: counts[kind] for kind in self._order if counts.get(kind)}
 
-    def force_of(self, counts: Mapping[str, int]) -> Force:
+    def force_of(self, counts: Mapping[str, float]) -> Force:
         """The purchase that is most like one from another market."""
         return self.spend(self.prices * [counts.get(kind, 0) for kind in self.kinds])
 
@@ -96,7 +104,13 @@ class Market:
         named = [piece.kind for piece in self._part.pieces if piece.name and piece.rides]
         kinds = [*counts, *(kind for kind, n in table.free.items() if n), *named]
         has_squads = any(self._units[kind].category == "infantry" for kind in kinds)
-        return {"force": counts, "fill": {}, "mounted": table.mounted and has_squads}
+        drawn = {kind for kind, unit in self._units.items() if unit.pool in self._lots}
+        return {
+            "force": {k: n for k, n in counts.items() if k not in drawn}
+            | {k: n for k, n in table.force.items() if k in drawn},
+            "fill": {kind: share for kind, share in table.fill.items() if kind in drawn},
+            "mounted": table.mounted and has_squads,
+        }
 
     def _resolved(self, force: Force) -> Case | InputError:
         if force not in self._cases:
@@ -157,12 +171,13 @@ class Market:
     def given(self) -> Force:
         """The scenario's own purchase, or the nearest that the terms allow."""
         is_allowed = (self._given >= self.least).all() and self._left(self._given).min() >= 0
-        is_whole = (
-            self.counts(tuple(self._given.tolist())) == purchase_of(self.case, self.buyer).counts
-        )
-        return (
-            tuple(self._given.tolist()) if is_allowed and is_whole else self.spend(0 * self.prices)
-        )
+        force = tuple(self._given.tolist())
+        return force if is_allowed and self.is_given(force) else self.spend(0 * self.prices)
+
+    def is_given(self, force: Force) -> bool:
+        """Whether a purchase is the scenario's own, or one that its lot may draw."""
+        purchase, counts = purchase_of(self.case, self.buyer), self.counts(force)
+        return counts in [purchase.counts, *(draw.counts for draw in purchase.draws)]
 
     def one_type(self) -> dict[str, Force]:
         """For each kind: its budget spent on it alone, and any other budget as given."""

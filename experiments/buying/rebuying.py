@@ -94,7 +94,7 @@ class Rebuying:
     def best_trials(self, lab: Lab) -> list[Trial]:
         from experiments.buying.hunting import Hunt
 
-        trials, found, who = [], list[dict[str, int]](), buyer_words(self.buyer)
+        trials, found, who = [], list[dict[str, float]](), buyer_words(self.buyer)
         with lab.working(f"Buying for {self.buyer}", self.games * len(self.trials)):
             for trial, market in zip(self.trials, self.markets, strict=True):
                 hints = [market.force_of(counts) for counts in found[::-1][:3] if market.kinds]
@@ -102,7 +102,8 @@ class Rebuying:
                 case = market.case_of(best[0]) if best else trial.case
                 found.append(purchase_of(case, self.buyer).counts)
                 notes = [
-                    f"The {who}'s force is the best found in {self.games:,} other games.",
+                    f"The {who}'s force is the best found in {self.games:,} other games. "
+                    "Intervals leave out the luck of that search.",
                     f"The {who} buys {wording.force(found[-1])}.",
                     *option_notes(case, self.buyer),
                 ]

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from experiments.results.studies.balance import Balance
     from experiments.results.studies.pricing import Pricing
 
-_KEY = "Whiskers are 95% intervals. Pale dots are the rough first looks, which only steered play."
+_KEY = "Whiskers are 95% intervals. The games were spent mostly on either side of the answer."
 _HEIGHT = 4.0
 _SHADE = "#f0c419"
 
@@ -27,8 +27,6 @@ def _draw(axes: Axes, curve: Curve, color: str, target: str) -> list[Any]:
         table.index, table["value"], whiskers, fmt="o-", color=color, ms=3.5, lw=1.2, elinewidth=0.8
     )
     line.set_label("score")
-    rough = [point.mean for point in curve.rough.values()]
-    axes.plot(list(curve.rough), rough, "o", color=color, ms=3, alpha=0.3, mew=0)
     axes.spines[["top", "right"]].set_visible(False)
     percent_axis(axes.yaxis)
     return [line, axes.axhline(curve.target, color=FAINT, lw=1, ls=":", label=plain(target))]
@@ -57,8 +55,8 @@ def balance_chart(balance: "Balance") -> Chart:
 def _zoom(axes: Axes, curve: Curve, marked: float) -> None:
     """Up to the first point well past all that is `marked`. The scan goes much further."""
     last = next((value for value in curve.values if value >= 1.5 * marked), curve.values[-1])
-    points = [p for value, p in (*curve.points.items(), *curve.rough.items()) if value <= last]
-    ends = [curve.target, *(end for point in points for end in point.estimate)]
+    points = [point for value, point in curve.points.items() if value <= last]
+    ends = [curve.target, *(end for point in points for end in point.interval())]
     right = max(last, marked)
     axes.set(xlim=(-0.02 * right, 1.02 * right), ylim=(min(ends) - 0.01, max(ends) + 0.01))
 

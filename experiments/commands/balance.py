@@ -15,11 +15,12 @@ from experiments.running.lab import Lab, Scheduler, Trial
 from experiments.running.precision import Size, size_of
 from experiments.running.recipe import recipe
 from experiments.running.studying import Heading, conclude, labelled, side_of
+from experiments.varying.crossings import crossings, widest
 from experiments.varying.curve import Curve
 from experiments.varying.gauge import Gauge
 from experiments.varying.keys import Family, Key, Varied, evenly, read_keys
 from experiments.varying.legal import is_whole, nearest_legal
-from experiments.varying.seeking import LEAST_GAMES, USUAL_GAMES, width_of
+from experiments.varying.seeking import LEAST_GAMES, USUAL_GAMES
 from simcore.errors import InputError
 from simcore.files.changes import Settings
 
@@ -49,9 +50,11 @@ def _target(target: float | None, even: float) -> float:
 
 
 def _legal_values(family: Family, curve: Curve) -> list[list[float]]:
-    """Those around each crossing; with none, around the value that comes nearest."""
-    nearest = min(curve.values, key=lambda value: abs(float(curve.gap(value))))
-    values = [crossing.value for crossing in curve.crossings()] or [nearest]
+    """The legal values around each clear crossing; with none, where the score comes nearest."""
+    found = crossings(curve)
+    nearest = min(curve.values, key=lambda value: abs(curve.gap(value)))
+    values = [crossing.value for crossing in found if crossing.way]
+    values = values or [crossing.value for crossing in found] or [nearest]
     return [nearest_legal(family, value, curve.whole) for value in values]
 
 
@@ -109,6 +112,6 @@ def balance(
     own = {"vary": key.text, "side": side, "target": target, **size.options()}
     how = recipe("balance", case, **own, seed=seed, unset=unset, set=set, policy=policy)
     notes = merged({run.label: untallied(run.notes) for run in runs})
-    notes += _smoothing(gauge) + size.missed(width_of(curve))
+    notes += _smoothing(gauge) + size.missed(widest(curve))
     heading = Heading(family.label, lab.seed, lab.played, how)
     return destination.keep(conclude(Balance, heading, runs, finding, notes))

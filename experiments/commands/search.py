@@ -1,7 +1,8 @@
 """`search`."""
 
+import itertools
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from experiments.buying.buyers import (
     buyer_words,
@@ -18,7 +19,7 @@ from experiments.buying.offers import units_in
 from experiments.results import wording
 from experiments.results.notes import DICE_ONLY, case_notes
 from experiments.results.run import Run
-from experiments.results.studies.purchases import GIVEN, Entry, Purchases, Shopping
+from experiments.results.studies.purchases import GIVEN, Entry, Purchases, Shopping, ranked
 from experiments.running.cases import (
     MAX_GAMES,
     CaseLike,
@@ -45,6 +46,11 @@ _FOR_AN_ANSWER = 1000  # games; with fewer, it may be worse than no answer
 _MOST_WINNERS = 12
 
 
+def _keeping(case: Case, buyer: str, units: Sequence[str], keep: Iterable[str]) -> Terms:
+    given = purchase_of(case, buyer).likeliest
+    return Terms(units, {name: given.get(name, 0) for name in keep})
+
+
 def _terms(case: Case, buyer: str, units: list[str], keep: list[str]) -> Terms:
     given, sold = purchase_of(case, buyer).counts, for_sale(case, buyer)
     part, side = buyers_in(case)[buyer], buyer_words(buyer)
@@ -61,7 +67,7 @@ def _terms(case: Case, buyer: str, units: list[str], keep: list[str]) -> Terms:
         raise InputError(f"the {side} fields only {', '.join(given)}", source=f"--keep {name}")
     if not set(sold) - set(keep):
         raise InputError("that leaves nothing to choose", source="--keep")
-    return Terms(units, {name: given[name] for name in keep})
+    return _keeping(case, buyer, units, keep)
 
 
 class _Shopper:
@@ -92,7 +98,7 @@ class _Shopper:
             counts = self.market.counts(force)
             if fault := self.market.fault(force):
                 self.notes.append(f"A force of all {kind} is not legal: {fault}.")
-            elif kind in counts and (counts != given or len(given) == 1):
+            elif kind in counts and (not self.market.is_given(force) or len(given) == 1):
                 self._list(force, only=kind)
 
     def confirm(self) -> list[Run]:
@@ -104,18 +110,30 @@ class _Shopper:
             Trial(labelled(case, entry.name), self.players, max(1, int(main if own else plain)))
             for case, entry, own in zip(self.cases, self.entries, is_main, strict=True)
         ]
-        return self.lab.runs(trials)
+        return self._ranked(self.lab.runs(trials))
 
-    def answers(self, rival: str, runs: list[Run]) -> list[Run]:
+    def _ranked(self, runs: list[Run]) -> list[Run]:
+        """The runs, with the hunt's winners renamed for their ranks in the fresh games."""
+        scores = [float(run._scores(self.market.side).mean()) for run in runs]
+        hunted = [entry.name == f"best {entry.rank}" for entry in self.entries]
+        self.entries = ranked(self.entries, scores)
+        for entry in itertools.compress(self.entries, hunted):
+            entry.name = f"best {entry.rank}"
+        return [
+            Run(run.record.model_copy(update={"label": entry.name}), run.seed, run._rows)
+            for entry, run in zip(self.entries, runs, strict=True)
+        ]
+
+    def answers(self, rival: str, terms: Terms, runs: list[Run]) -> list[Run]:
         """The strongest forces are answered first, and each answer is tried against the rest."""
         scores = [float(run._scores(self.market.side).mean()) for run in runs]
         weights = [_THREAT if score >= scores[0] else 1 for score in scores]
         unit = _FOR_ANSWERS * self.games / max(sum(weights), 4 * _THREAT)
-        found: list[dict[str, int]] = []
+        found: list[dict[str, float]] = []
         trials = []
         for place in sorted(range(len(runs)), key=lambda place: -scores[place]):
             games, entry = unit * weights[place], self.entries[place]
-            market = Market(self.cases[place], rival, Terms())
+            market = Market(self.cases[place], rival, terms)
             hunt, hints = Hunt(self.lab, market, self.players), list(map(market.force_of, found))
             best = hunt.best(
                 max(2, int((1 - _TO_CONFIRM_ANSWER) * games)), 1, hints[:2] + hints[-2:]
@@ -133,16 +151,25 @@ class _Shopper:
         return self.lab.runs(trials)
 
 
-def _rival(case: Case, buyer: str, answers: bool) -> tuple[str | None, list[str]]:
+def _rival_terms(case: Case, rival: str, terms: Terms) -> Terms:
+    """The same terms for the rival: the same kinds to choose among, and its own numbers kept."""
+    return _keeping(case, rival, terms.only, terms.exactly)
+
+
+def _rival(case: Case, buyer: str, terms: Terms, answers: bool) -> tuple[str | None, list[str]]:
     """The buyer that answers, and a note if that needs saying."""
     teams = {name: case.scenario.teams[side_of_buyer(name)] for name in buyers_in(case)}
     others = [name for name in teams if teams[name] != teams[buyer]]
-    rivals = [name for name in others if for_sale(case, name)]
-    if not answers or not rivals:
-        reason = "No opponent has a budget, so" if answers else "As asked,"
-        return None, [f"{reason} no answers were looked for."]
-    only = [f"Only the {buyer_words(rivals[0])} answers."] * (len(others) > 1)
-    return rivals[0], only + option_notes(case, rivals[0])
+    if not answers:
+        return None, ["As asked, no answers were looked for."]
+    if not (buyers := [name for name in others if for_sale(case, name)]):
+        return None, ["No opponent has a budget, so no answers were looked for."]
+    for rival in buyers:
+        if kinds := Market(case, rival, _rival_terms(case, rival, terms)).kinds:
+            choice = f"The {buyer_words(rival)} chose its answers among {wording.listing(kinds)}."
+            only = [f"Only the {buyer_words(rival)} answers."] * (len(others) > 1)
+            return rival, [choice, *only, *option_notes(case, rival)]
+    return None, ["No opponent may buy any of those kinds, so no answers were looked for."]
 
 
 def search(
@@ -167,8 +194,8 @@ def search(
     """Find the `top` purchases of `side`, try each one-type force, and find an answer to each.
 
     `side` is the first with a budget by default, and may be "SIDE.DETACHMENT". `unit` lists the
-    kinds to choose among, and `keep` those whose number stays as given. `games` is the total. The
-    other options are those of `run`.
+    kinds to choose among, and `keep` those whose number stays as given; both bind the answers too.
+    `games` is the total. The other options are those of `run`.
     """
     opened = open_case(case, set, unset)
     buyer = pick_buyer(opened, side, for_sale, "--side")
@@ -180,7 +207,7 @@ def search(
         whole_number("--games", games, LEAST_GAMES, MAX_GAMES),
     )
     top = whole_number("--top", top, 1, _MOST_WINNERS)
-    rival, said = _rival(opened, buyer, answers)
+    rival, said = _rival(opened, buyer, terms, answers)
     scale = games if rival else int(games / (1 - _FOR_ANSWERS))
     shopper = _Shopper(lab, Market(opened, buyer, terms), seat_players(opened, policy), scale)
     destination = Destination(out, overwrite)
@@ -188,7 +215,8 @@ def search(
     with lab.working(f"Searching {opened.label}", games):
         shopper.hunt(top)
         runs = shopper.confirm()
-        runs += [] if rival is None else shopper.answers(rival, runs)
+        if rival is not None:
+            runs += shopper.answers(rival, _rival_terms(opened, rival, terms), runs)
 
     own = {"side": buyer, "unit": unit, "keep": keep, "top": top, "games": games}
     own |= {"answers": None if answers else False}

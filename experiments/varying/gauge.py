@@ -1,11 +1,12 @@
 """Measures a side's score in cases whose leftover VP count for something."""
 
+import functools
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from experiments.buying.forces import Purse, all_bought, with_leftovers_spent
+from experiments.buying.forces import Purse, with_leftovers_spent
 from experiments.running.lab import Lab, Trial
 from experiments.running.precision import Size
 from experiments.running.runner import Played
@@ -35,11 +36,10 @@ class Gauge:
         """So many fresh games of each case."""
         trials, owners = [], []
         for number, (case, games) in enumerate(plan):
-            forces, chances = zip(*with_leftovers_spent(case, self.purses), strict=True)
-            for force, count in zip(forces, self.lab.rng.multinomial(games, chances), strict=True):
-                if count:
-                    trials.append(Trial(force, self.players, int(count), self.lab.fresh_seed()))
-                    owners.append(number)
+            if games:
+                force = with_leftovers_spent(case, self.purses)
+                trials.append(Trial(force, self.players, games, self.lab.fresh_seed()))
+                owners.append(number)
         tallies = [Tally()] * len(plan)
         for number, trial, played in zip(owners, trials, self.lab.play(trials), strict=True):
             tallies[number] += tally_of(trial.case, self.side, played)
@@ -54,12 +54,10 @@ class Gauge:
         reference: Reference | None = None,
     ) -> None:
         """Fill an empty curve with the score along a key, most finely where it meets its target."""
+        case_at = functools.cache(case_at)
 
         def measure(plan: Mapping[float, int]) -> dict[float, Tally]:
             cases = [(case_at(value), games) for value, games in plan.items()]
             return dict(zip(plan, self.tallies(cases), strict=True))
 
-        def bought(value: float) -> object:
-            return all_bought(case_at(value))
-
-        seek(curve, grid, measure, size, reference, bought if self.purses else None)
+        seek(curve, grid, measure, size, reference)

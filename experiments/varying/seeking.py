@@ -1,47 +1,51 @@
-"""Decides where to play next, so that most games fall where a curve meets its target.
+"""Decides where to play next, so that the games narrow the intervals of a curve's crossings.
 
 A scan finds the stretches that may hold a crossing, and bisection narrows the steep ones. Each
-round then plays mostly at the best guess, so that a bend in the curve hardly matters, and a little
-to either side of it, for the slope. A corner among those three takes the place of one of them.
+round then plays on both sides of the best guess, as near it as the games can tell from the target.
 """
 
+import itertools
 import math
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from experiments.running.precision import Size
-from experiments.varying.curve import Curve, Stretch, Tally
-from experiments.varying.keys import tidy
+from experiments.varying.crossings import Stretch, clear_z, crossing_in, fit_of, stretches, widest
+from experiments.varying.curve import FEWEST_GAMES, Curve, Tally
+from experiments.varying.keys import round_step, tidy
 
 # Plays so many games at each value.
 Measure = Callable[[Mapping[float, int]], Mapping[float, Tally]]
 # The score that is the target, measured in at least so many games.
 Reference = Callable[[int], Tally]
-# The whole units that are bought at a value. Where they change, the curve has a corner.
-Bought = Callable[[float], object]
+# The share of some games that each value gets.
+Shares = list[tuple[float, float]]
 
 USUAL_GAMES, LEAST_GAMES = 60_000, 100
 
 _SCAN = 0.15  # of the games
-_ROUNDS = (0.08, 0.22, 0.70)  # of those that are left
-_AIM = 0.45  # about what the best guess will get; a rough target would lead the guesses astray
-_FLANK = 0.15  # of a round, to each side
+_FEWEST_ROUNDS, _MOST_ROUNDS = 3, 8
+_LEAST_ROUND = 100  # games; setting up a value takes as long as playing so many
+_FOR_REFERENCE = 0.5  # as a share of the curve's games
 _STEEP = 0.15  # of score, between two points
-_MOST_BISECTIONS = 12
-_LEAST_RISE = 0.03  # of score, from the guess to a flank
+_FINEST = 1e-4  # of the range; a step in the score is pinned no closer
+_AIM = 3.8  # standard errors from the target; a nearer value would too often fail to be clear
+_INSET = 1 / 8  # of an interval
+_STEPS = 12  # at most, between two flanks; rounding to them lets the rounds share values
 _FIRST_TRY = 20_000  # games, on the way to a precision
 
 
-def _corner(bought: Bought, start: float, end: float) -> float | None:
-    """The first value on the way from `start` to `end` at which the purchase changes."""
-    first = bought(start)
-    if bought(end) == first:
-        return None
-    for _ in range(_MOST_BISECTIONS):
-        middle = (start + end) / 2
-        start, end = (middle, end) if bought(middle) == first else (start, middle)
-    rounded = (round((start + end) / 2, digits) for digits in range(12))
-    return tidy(next((v for v in rounded if min(start, end) <= v <= max(start, end)), start))
+def _dealt(games: int, aims: list[Shares]) -> dict[float, int]:
+    """The games for each value. All aims get alike, and rounding loses no game."""
+    plan: Counter[float] = Counter()
+    due = 0.0
+    for shares in aims:
+        weight = len(aims) * sum(share for _, share in shares)
+        for value, share in shares:
+            due += games * share / weight
+            plan[value] += round(due) - plan.total()
+    return +plan
 
 
 @dataclass
@@ -49,7 +53,7 @@ class _Seeker:
     curve: Curve
     measure: Measure
     reference: Reference | None
-    bought: Bought | None
+    finest: float  # the least step between two values
     spent: int = 0
 
     def play(self, plan: Mapping[float, float]) -> None:
@@ -57,92 +61,91 @@ class _Seeker:
         self.spent += sum(games.values())
         for value, tally in self.measure(games).items():
             curve.points[value] = curve.points.get(value, Tally()) + tally
-        self.aim(max(point.games for point in curve.points.values()))
 
-    def aim(self, games: float) -> None:
-        """Where the target is itself a score, measure it in at least so many games."""
+    def measure_target(self, total: int) -> None:
+        """Where the target is itself a score, measure it to suit a curve of `total` games."""
         if self.reference is not None:
-            target = self.reference(max(1, int(games)))
+            target = self.reference(max(1, int(_FOR_REFERENCE * total)))
             self.curve.target, self.curve.target_variance = target.mean, target.variance
 
-    def _legal(self, value: float) -> float:
-        return round(value) if self.curve.whole else tidy(value)
+    def _halving(self, low: float, high: float) -> list[float]:
+        """The value midway between two, unless they are as near as values may be."""
+        middle = tidy(round((low + high) / 2 / self.finest) * self.finest)
+        return [middle] if low < middle < high else []
 
     def bisect(self, games: float, most: float) -> None:
         curve = self.curve
-        for _ in range(_MOST_BISECTIONS):
-            pieces = [piece for each in curve.stretches() for piece in curve.straddling(each)]
-            steep = [p for p in pieces if curve.has_room(p) and abs(curve.gap(p)).sum() > _STEEP]
+        while games >= FEWEST_GAMES:
+            steep = [
+                middle
+                for low, high in itertools.pairwise(curve.values)
+                if curve.gap(low) * curve.gap(high) < 0
+                if abs(curve.gap(low) - curve.gap(high)) > _STEEP
+                for middle in self._halving(low, high)
+            ]
             if not steep or self.spent + games * len(steep) > most:
                 return
-            self.play({self._legal((low + high) / 2): games for low, high in steep})
+            self.play(dict.fromkeys(steep, games))
 
-    def _flanks(self, root: float, limits: Stretch, rise: float) -> Stretch:
-        """On each side, the nearest value at which the score has left the target by `rise`."""
-        fine = self.curve.finely(limits)
-        far = fine[abs(self.curve.gap(fine)) >= rise]
-        low, high = max(far[far < root], default=limits[0]), min(far[far > root], default=limits[1])
-        return (math.floor(low), math.ceil(high)) if self.curve.whole else (tidy(low), tidy(high))
+    def _rounded(self, value: float, step: float) -> Shares:
+        """A round value near this one. In the finest steps, the two around it by their nearness."""
+        step = max(self.finest, round_step(step))
+        steps = value / step
+        shares = [(round(steps), 1.0)]
+        if step == self.finest:
+            shares = [(math.floor(steps), 1 - steps % 1), (math.ceil(steps), steps % 1)]
+        first, *_, last = self.curve.values
+        return [(min(max(first, tidy(count * step)), last), share) for count, share in shares]
 
-    def _kept(self, value: float, flanks: Stretch, slack: float) -> float:
-        """A point already played that scores much the same, so that its games still count."""
-        curve, reach = self.curve, (flanks[1] - flanks[0]) / 8
-        alike = [
-            other
-            for other in curve.values
-            if abs(other - value) <= reach and abs(curve.gap(other) - curve.gap(value)) <= slack
-        ]
-        return max(alike, key=lambda other: curve.points[other].games, default=self._legal(value))
+    def _rise(self, stretch: Stretch, games: float) -> float:
+        """How far off the target a score should be, for half of `games` to make that clear."""
+        played = self.curve.pooled(self.curve.within(stretch.span))
+        variance = played.variance * played.games / max(1, games / 2)
+        return _AIM * math.sqrt(variance + self.curve.target_variance)
 
-    def _plan(self, stretch: Stretch, limits: Stretch, games: float) -> dict[float, float]:
-        curve, root = self.curve, self.curve.root(stretch)
-        noise = math.sqrt(curve.target * (1 - curve.target) / max(1, _FLANK * games))
-        rise = min(max(_LEAST_RISE, 4 * noise), 0.6 * min(curve.target, 1 - curve.target) + noise)
-        flanks = self._flanks(root, limits, rise)
-        if curve.whole and flanks[1] - flanks[0] <= 3 and root % 1:
-            nearness = min(0.8, max(0.2, root % 1))
-            return {math.floor(root): (1 - nearness) * games, math.ceil(root): nearness * games}
-        slacks = rise / 4, min(rise / 4, float(curve.error(root))), rise / 4
-        values = [
-            value if value in limits else self._kept(value, flanks, slack)
-            for value, slack in zip((flanks[0], root, flanks[1]), slacks, strict=True)
-        ]
-        if (corner := self._nearest_corner(root, flanks)) is not None:
-            curve.corners = sorted({*curve.corners, corner})
-            is_near = abs(curve.gap(corner)) < rise / 2
-            values[1 if is_near else 0 if corner < root else 2] = corner
-        plan = dict.fromkeys(values, 0.0)
-        for value, share in zip(values, (_FLANK, 1 - 2 * _FLANK, _FLANK), strict=True):
-            plan[value] += share * games
-        return plan
+    def _flanks(self, stretch: Stretch, now: float, in_all: float) -> Shares:
+        """On each side of a crossing, the nearest value that its games should make clear.
 
-    def _nearest_corner(self, root: float, flanks: Stretch) -> float | None:
-        """A straight line drawn across one would put the crossing in the wrong place."""
-        if self.bought is None or self.curve.whole:
-            return None
-        found = [_corner(self.bought, root, flank) for flank in flanks]
-        return min((v for v in found if v is not None), key=lambda v: abs(v - root), default=None)
+        A side with no clear end goes far enough out to get one in the games played `now`. A clear
+        end gains nothing from more games, so they go inside it.
+        """
+        found, fit = crossing_in(self.curve, stretch, clear_z()), fit_of(self.curve, stretch)
+        near, far = self._rise(stretch, in_all), self._rise(stretch, now)
+        inset = _INSET * (found.high - found.low)
+        below, above = fit.value_at(-far), fit.value_at(far)
+        if found.way or stretch.before:
+            below = max(fit.value_at(-near), found.low + inset)
+        if found.way or stretch.after:
+            above = min(fit.value_at(near), found.high - inset)
+        step = max(above - below, inset) / _STEPS
+        flanks = (min(max(found.low, value), found.high) for value in (below, above))
+        return [share for value in flanks for share in self._rounded(value, step)]
 
-    def refine(self, games: float) -> None:
-        """Rougher points among the new ones are dropped: they would only add false crossings."""
-        curve, stretches = self.curve, self.curve.stretches()
-        starts = [curve.values[0], *(high for _, high in stretches[:-1])]
-        ends = [*(low for low, _ in stretches[1:]), curve.values[-1]]
-        plan: dict[float, float] = {}
-        stale: set[float] = set()
-        for stretch, limits in zip(stretches, zip(starts, ends, strict=True), strict=False):
-            own = self._plan(stretch, limits, games / len(stretches))
-            among, enough = curve.within((min(own), max(own))), min(own.values())
-            stale |= {value for value in among if curve.points[value].games < enough}
-            plan |= {value: plan.get(value, 0) + share for value, share in own.items()}
-        for value in stale - plan.keys():
-            curve.rough[value] = curve.rough.get(value, Tally()) + curve.points.pop(value)
-        if plan:
-            self.play(plan)
+    def _unsure(self, stretch: Stretch) -> Shares:
+        """Between two ends of one sign, the values that are not sure of theirs."""
+        return [(value, 1.0) for value in self.curve.within(stretch.span)[1:-1]]
 
+    def _peaks(self) -> list[Shares]:
+        """Both sides of each value where the score turns so sharply that it may cross unseen."""
+        curve, signs, found = self.curve, self.curve.signs(), []
+        for trio in zip(curve.values, curve.values[1:], curve.values[2:], strict=False):
+            if abs(sum(signs[value] for value in trio)) == len(trio):
+                before, top, after = (abs(curve.gap(value)) for value in trio)
+                if top < min(before, after) and max(before, after) > 2 * top:
+                    middles = self._halving(*trio[:2]) + self._halving(*trio[1:])
+                    found.append([(middle, 1.0) for middle in middles])
+        return found
 
-def width_of(curve: Curve) -> float:
-    return max((crossing.high - crossing.low for crossing in curve.crossings()), default=0.0)
+    def refine(self, games: int, total: int) -> None:
+        """Play one round, of a search that will have played `total` games when it ends."""
+        found, aims = stretches(self.curve), self._peaks()
+        for stretch in found:
+            now, in_all = games / len(found), (1 - 2 * _SCAN) * total / len(found)
+            is_touch = stretch.is_touch
+            aims.append(self._unsure(stretch) if is_touch else self._flanks(stretch, now, in_all))
+        aims = [shares for shares in aims if shares]
+        if aims:
+            self.play(_dealt(games, aims))
 
 
 def seek(
@@ -151,20 +154,23 @@ def seek(
     measure: Measure,
     size: Size,
     reference: Reference | None = None,
-    bought: Bought | None = None,
 ) -> None:
     """Fill an empty curve in about `size.games` games, those of the reference aside."""
-    seeker = _Seeker(curve, measure, reference, bought)
-    games = size.games if size.precision is None else min(size.games, _FIRST_TRY)
-    each = _SCAN * games / len(grid)
-    seeker.aim(_AIM * games)
+    finest = min(_FINEST * (grid[-1] - grid[0]), (size.precision or math.inf) / 10)
+    seeker = _Seeker(curve, measure, reference, 1 if curve.whole else round_step(finest))
+    total = size.games if size.precision is None else min(size.games, _FIRST_TRY)
+    each = _SCAN * total / len(grid)
+    seeker.measure_target(total)
     seeker.play(dict.fromkeys(grid, each))
-    seeker.bisect(each / 2, 2 * _SCAN * games)
-    left = games - seeker.spent
-    for share in _ROUNDS:
-        seeker.refine(share * left)
-    while size.precision and (width := width_of(curve)) > size.precision:
-        if (left := size.games - seeker.spent) < len(grid):
+    seeker.bisect(each / 2, 2 * _SCAN * total)
+    while True:
+        before = seeker.spent
+        rounds = min(max(_FEWEST_ROUNDS, (total - before) // _LEAST_ROUND), _MOST_ROUNDS)
+        for left in range(rounds, 0, -1):
+            seeker.refine((total - seeker.spent) // left, total)
+        if size.precision is None or total == size.games or seeker.spent == before:
             return
-        growth = min(2.0, (width / size.precision) ** 2)
-        seeker.refine(min(left, seeker.spent * max(0.2, growth - 1)))
+        if (width := widest(curve)) <= size.precision:
+            return
+        total = min(size.games, int(total * min(2.0, max(1.3, (width / size.precision) ** 2))))
+        seeker.measure_target(total)

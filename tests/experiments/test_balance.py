@@ -24,6 +24,12 @@ def test_a_symmetric_case_is_even_at_equal_budgets(even):
     assert even.manifest.games <= 12_000
 
 
+def test_the_interval_holds_the_even_budget_in_few_games():
+    found = [ex.balance(BRAWL, vary={ARMOR: (1, 8)}, games=100, seed=seed) for seed in range(10)]
+    assert sum(own.crossings.eval("low <= 4 <= high").any() for own in found) >= 9
+    assert any(own.crossings["way"].any() for own in found)
+
+
 def test_what_it_recommends_is_legal_and_replays(even):
     assert even.legal.loc[4, "right force"] == "4 heavy-tank"
     for value, run in zip(even.legal.index, even.cases, strict=True):
@@ -41,8 +47,8 @@ def test_a_target_for_a_side_falls_between_two_whole_forces(ogresim):
 
 
 def test_leftovers_buy_one_more_unit_with_a_chance():
-    forces = with_leftovers_spent(case(f"{ARMOR}=4.25", name=BRAWL), [("right", "armor")])
-    chances = {purchase_of(own, "right").counts["heavy-tank"]: chance for own, chance in forces}
+    spent = with_leftovers_spent(case(f"{ARMOR}=4.25", name=BRAWL), [("right", "armor")])
+    chances = {draw.counts["heavy-tank"]: draw.chance for draw in purchase_of(spent, "right").draws}
     assert chances == {4: 0.75, 5: 0.25}
 
 
@@ -75,6 +81,6 @@ def test_a_key_that_leaves_an_even_game_even_gives_no_clear_answer():
 
 
 def test_a_precision_is_in_the_units_of_the_key():
-    found = ex.balance(BRAWL, vary={ARMOR: (1, 8)}, target=0.42, precision=0.08)
-    assert 0.04 < found.high - found.low <= 0.08
+    found = ex.balance(BRAWL, vary={ARMOR: (1, 8)}, target=0.42, precision=0.16)
+    assert 0.08 < found.high - found.low <= 0.16
     assert found.manifest.games > 32_000  # the first try and the legal forces

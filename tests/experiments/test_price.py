@@ -1,6 +1,7 @@
 """`price`, on real games."""
 
 import json
+import math
 
 import numpy as np
 import pytest
@@ -9,11 +10,11 @@ import experiments as ex
 from experiments.buying.buyers import purchase_of
 from experiments.buying.formulas import opinion_of
 from experiments.buying.offers import Offer
-from experiments.results.studies.quotes import Quote
 from experiments.varying.curve import Curve, Tally
 from simcore.files.judging import levels_of
 from simcore.files.units import resolve_units
 from tests.cases import BRAWL, DUEL, case
+from tests.experiments import made_up_curves
 
 COPY = {"units.copy.based_on": "heavy-tank"}
 BIG = {f"sides.{side}.budget.armor": 8 for side in ("left", "right")}
@@ -36,7 +37,7 @@ def test_a_tougher_copy_costs_more(ogresim):
 def test_a_unit_that_can_do_nothing_is_worth_nothing():
     lump = COPY | {f"units.copy.{figure}": 0 for figure in ("attack", "range", "move")}
     lump |= {"units.copy.defense": 0}
-    found = ex.price(BRAWL, unit="copy", set=lump, games=6000)
+    found = ex.price(BRAWL, unit="copy", set=lump, games=12_000)
     assert found.low == 0
     assert found.high < 2
     assert "copy is worth nothing here" in found.verdict
@@ -65,24 +66,52 @@ def test_an_even_case_is_left_alone_however_few_the_games(seed):
     assert not found.prices["evened"].any()
 
 
+def test_a_copy_is_not_mispriced_in_few_games_of_skirmish():
+    others = "missile-tank", "light-tank", "gev"
+    heavy = {f"sides.{side}.fill.{unit}": 0 for side in ("west", "east") for unit in others}
+    found = ex.price("skirmish", unit="copy", set=COPY | heavy, games=300, seed=1)
+    assert found.low <= 6 <= (found.high or math.inf)
+    assert "overpriced" not in found.verdict
+
+
+def test_the_interval_of_a_copy_holds_its_price_in_few_games():
+    found = [ex.price(BRAWL, unit="copy", set=COPY, games=300, seed=seed) for seed in range(10)]
+    assert sum(own.low <= 6 <= (own.high or math.inf) for own in found) >= 9
+    assert any(own.high for own in found)
+
+
 def quote_of(scores, games):
     points = {vp: Tally(games, games * score, games * score) for vp, score in scores.items()}
-    terms = {"case": "c", "side": "s", "unit": "jet", "count": 1, "fill": [], "listed_vp": 6}
-    terms |= {"formula": None, "formula_vp": None, "evened": False}
-    return Quote(curve=Curve(0.5, points=points), **terms)
+    return made_up_curves.quote_of(Curve(0.5, points=points))
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "standing"),
+    [
+        (6.1, 6.2, "about right"),
+        (5.8, 5.9, "about right"),
+        (6.1, 8, "cheap, but perhaps not by much"),
+        (4, 5.9, "dear, but perhaps not by much"),
+        (7, 8, "a bargain"),
+        (4, 5, "overpriced"),
+        (4, 8, "not clearly wrong"),
+    ],
+)
+def test_a_price_is_wrong_only_by_a_gap_that_is_worth_mending(low, high, standing):
+    quote = quote_of({0: 0.9, low: 0.6, high: 0.4, 24: 0.1}, 10_000)
+    assert (quote.worth[1:], quote.standing(1)) == ((low, high), standing)
+
+
+def test_a_verdict_among_many_needs_more_evidence():
+    quote = quote_of({0: 0.9, 7: 0.514, 8: 0.4, 24: 0.1}, 10_000)
+    assert (quote.standing(1), quote.standing(20)) == ("a bargain", "not clearly wrong")
 
 
 def test_a_unit_that_helps_at_some_price_is_not_called_worthless_for_a_dip_below_it():
     quote = quote_of({0: 0.43, 2: 0.35, 3: 0.6, 4: 0.52, 6: 0.48, 12: 0.2}, 10_000)
     assert quote.worth.vp == pytest.approx(5)
-    assert 4 <= quote.worth.low < quote.worth.high < 6
+    assert 4 <= quote.worth.low < quote.worth.high <= 6
     assert "lowers the score at 2 VP, but raises it at 4" in quote.notes()[0]
-
-
-def test_a_listed_price_far_from_the_interval_that_its_own_games_do_not_condemn_is_unsettled():
-    quote = quote_of({0: 0.5, 6: 0.5, 20: 0.7, 24: 0.3}, 1000)
-    assert quote.worth.low >= 20
-    assert quote.standing(1) == "not settled by so few games"
 
 
 @pytest.mark.parametrize(("games", "cause"), [(20, "too few"), (5000, "the score ignores it")])

@@ -7,6 +7,7 @@ import pytest
 
 import experiments as ex
 from experiments.buying.market import Market, Terms
+from experiments.results import wording
 from tests.cases import BRAWL, ERRANDS, case
 
 FEW = ["heavy-tank", "missile-tank", "light-tank", "gev"]
@@ -41,7 +42,7 @@ def test_a_unit_that_is_by_request_is_offered_only_where_it_is_named():
 
 
 def test_a_planted_mix_is_found_though_neither_of_its_units_wins_alone():
-    found = ex.search(ERRANDS, games=60_000)
+    found = ex.search(ERRANDS, unit="heavy-tank,howitzer,mortar,courier", games=30_000)
     assert min(found.best["mortar"], found.best["courier"]) >= 4
     scores = found.forces["value"]
     assert (scores["best 1"], scores.filter(like="all ").max()) == (1, 0.5)
@@ -67,17 +68,54 @@ def test_a_gain_is_the_difference_of_the_scores_shown():
     assert list(table["gain"]) == pytest.approx(list(table["value"] - table["value"].iloc[0]))
 
 
-def test_a_forced_choice_that_is_worse_than_the_given_force_is_said_to_be():
-    found = ex.search(BRAWL, unit="gev-pc", games=1000)
-    assert "clearly worse than" in found.verdict
+def test_a_forced_choice_that_is_worse_than_the_given_force_is_not_called_best(tmp_path):
+    found = ex.search(BRAWL, unit="gev-pc", games=1000, out=tmp_path)
+    assert found.best == {"heavy-tank": 4}
+    assert "is the given one" in found.verdict
+    assert found.forces.index[1] == "best 2 = all gev-pc"
+    assert ex.replay(tmp_path, label="best 1").level == found.cases[0].games["level"][0]
     assert any("little more than guesses" in note for note in found.notes)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_ranks_follow_the_scores_shown_and_no_answer_harms_the_rival(seed):
+    found = ex.search(BRAWL, unit=FEW, games=500, seed=seed)
+    table = found.forces
+    ranks = table.index.str.extract(r"best (\d+)", expand=False).astype(float).fillna(len(table))
+    assert table["value"].groupby(ranks).max().is_monotonic_decreasing
+    assert table["force"].iloc[ranks.argmin()] == wording.force(found.best)
+    assert (table["answered"] <= table["value"]).all()
+    assert "These games cannot tell it from" in found.verdict
+
+
 def test_an_answer_uses_the_opponents_bargain():
-    settings = MENUS | BARGAIN | {"sides.right.may_buy": [*FEW, "bargain"]}
-    found = ex.search(BRAWL, set=settings, unit=["heavy-tank", "gev"], top=1, games=8000)
+    settings = {"sides.left.may_buy": FEW[:1], "sides.right.may_buy": [*FEW, "bargain"]}
+    found = ex.search(BRAWL, set=settings | BARGAIN, top=1, games=4000)
     assert "bargain" in found.forces["answer"].iloc[0]
     assert found.forces["answered"].max() < 0.1
+
+
+def test_the_list_of_units_and_what_is_kept_bind_the_answer():
+    settings = BARGAIN | {f"sides.{side}.force.gev": 1 for side in ("left", "right")}
+    found = ex.search(BRAWL, set=settings, unit=FEW[:3], keep="gev", top=1, games=1000)
+    answers = [run.record.forces["right"] for run in found.cases if "answered" in run.label]
+    assert {kind for answer in answers for kind in answer} <= set(FEW)
+    assert {answer["gev"] for answer in answers} == {1}
+
+
+def test_an_opponent_that_may_buy_none_of_the_list_does_not_answer():
+    found = ex.search(BRAWL, set={"sides.right.may_buy": FEW[:1]}, unit="gev", games=500)
+    assert found.rival is None
+    assert any("No opponent may buy any of those kinds" in note for note in found.notes)
+
+
+def test_no_winner_or_answer_buys_equipment_that_it_cannot_use():
+    both = {f"sides.{side}.budget.infantry": 4 for side in ("left", "right")}
+    both |= {f"sides.{side}.fill.infantry": 1 for side in ("left", "right")}
+    found = ex.search(BRAWL, set=both, unit=["infantry", "reload-pack"], games=500)
+    chosen = [run.record.forces["left"] for run in found.cases if run.label.startswith("best")]
+    chosen += [run.record.forces["right"] for run in found.cases]
+    assert not any("reload-pack" in force for force in chosen)
 
 
 def test_threads_change_nothing(ogresim):
@@ -99,6 +137,21 @@ def test_every_step_of_the_search_is_a_legal_purchase_that_keeps_its_terms():
         assert "budget" not in (market.fault(force) or "")
         assert market.counts(force)["gev"] == 2
         assert market.counts(force)["howitzer"] >= 1
+
+
+def test_a_budget_that_is_not_searched_keeps_its_lot():
+    market = Market(case(), "defender", Terms(["infantry", "marines"]))
+    for force in market.one_type().values():
+        bought = market.case_of(force).sides[1].counts
+        assert [bought[kind] for kind in ("heavy-tank", "gev")] == pytest.approx([10 / 3] * 2)
+        assert market.counts(force) == pytest.approx(bought)
+
+
+def test_a_kept_unit_has_a_whole_number_where_a_lot_draws_it():
+    found = ex.search(
+        "forlorn-hope", side="defender", keep="gev", unit="heavy-tank", answers=False, games=500
+    )
+    assert sorted(run.record.forces["defender"]["gev"] for run in found.cases)[:2] == [3, 10 / 3]
 
 
 def test_rebuying_keeps_what_sets_the_cases_apart():

@@ -99,6 +99,12 @@ def test_a_tournament_names_the_mixes(tournament):
     assert list(planted.mixes["against_mix"]) == pytest.approx([0.5, 0.5, 0.5, 0.1, 0.1, 0.5])
 
 
+def test_a_tournament_names_a_player_that_lost_its_place_by_the_dice(tournament):
+    close = with_wins(tournament, 500, 505, 900, 900, 100, 100, 100, 100)
+    assert f"cannot rule out the defender's {STYLES[1]}." in close.verdict
+    assert "rule out" not in with_wins(tournament, 500, 900, 900, 900, 100, 100, 100, 100).verdict
+
+
 def test_the_saved_weights_play_the_confirmed_games(tuning, folder):
     assert tuning.path == str(folder / "tuning/tuned-defender.toml")
     for run, policy in zip(tuning.cases[::2], ("tactical", tuning.path), strict=True):
@@ -132,6 +138,17 @@ def test_threads_change_nothing_and_an_earlier_file_is_kept(tuning):
 )
 def test_the_verdict_on_a_tuning(tuning, attacker_wins, words):
     assert words in with_wins(tuning, *attacker_wins).verdict
+
+
+@pytest.mark.parametrize(
+    ("attacker_wins", "is_advised"),
+    [((500, 900, 400), True), ((500, 500, 499), False), ((500, 900, 580), False)],
+)
+def test_weights_are_advised_only_if_they_beat_the_given_ones(tuning, attacker_wins, is_advised):
+    planted = with_wins(tuning, *attacker_wins)
+    for text in (str(planted), planted._repr_html_()):
+        assert ("Play these weights" in text) == is_advised
+        assert ("Keep the given weights" in text) != is_advised
 
 
 def test_a_file_may_replace_the_one_that_it_started_from():
@@ -176,6 +193,14 @@ def test_the_verdict_of_an_audit(audit, wins, span, words):
     others = planted.doubts.drop("dice")
     assert (others["low"].min(), others["high"].max()) == pytest.approx(span)
     assert words in planted.verdict
+
+
+def test_an_audit_blames_no_trial_for_a_move_that_the_dice_could_make(audit):
+    planted = with_wins(audit, 500, 500, 500, 500)
+    reversed_games = with_wins(audit, 540, 500, 500, 500).cases[0].games[::-1]
+    runs = list(planted.cases)
+    runs[1] = ex.Run(runs[1].record, runs[1].seed, reversed_games.reset_index(drop=True))
+    assert "to 54.0%, but none clearly moved it" in type(audit)(audit.manifest, runs).verdict
 
 
 def test_an_audit_pairs_the_styles_of_two_sides_and_changes_one_of_three_at_a_time():

@@ -43,31 +43,40 @@ def share(count: int, games: int) -> Estimate:
 
 
 def _padded_mean(
-    values: NDArray[np.float64], counts: Counts, least: float, padding: float, z: float
+    games: int, total: float, squares: float, least: float, padding: float, z: float
 ) -> Estimate:
     """A normal interval, after adding `padding` made-up games at each extreme.
 
     Without them a run in which every game ended alike would claim an interval of no width.
     """
-    games = len(values) if counts is None else int(counts.sum())
-    weighted = values if counts is None else values * counts
-    value, total = float(weighted.sum()) / games, games + 2 * padding
-    middle = (float(weighted.sum()) + padding * (least + 1)) / total
-    square = (float((weighted * values).sum()) + padding * (least**2 + 1)) / total
-    half = z * math.sqrt(max(0.0, square - middle**2) / total)
+    value, padded = total / games, games + 2 * padding
+    middle = (total + padding * (least + 1)) / padded
+    square = (squares + padding * (least**2 + 1)) / padded
+    half = z * math.sqrt(max(0.0, square - middle**2) / padded)
     low, high = min(value, middle - half), max(value, middle + half)
     return Estimate(value, max(least, low), min(1.0, high))
 
 
+def _sums(values: NDArray[np.float64], counts: Counts = None) -> tuple[int, float, float]:
+    """The number of games, the sum of their values, and the sum of the squares."""
+    games = len(values) if counts is None else int(counts.sum())
+    weighted = values if counts is None else values * counts
+    return games, float(weighted.sum()), float((weighted * values).sum())
+
+
+def score_of_sums(games: int, total: float, squares: float, z: float = Z) -> Estimate:
+    """The interval of `score` at `z` standard errors, from the sums of scores and of squares."""
+    return _padded_mean(games, total, squares, 0.0, z**2 / 2, z)
+
+
 def score(scores: NDArray[np.float64], among: int = 1, counts: Counts = None) -> Estimate:
     """For scores from 0 to 1; with no draws this is Agresti and Coull's interval."""
-    z = z_among(among)
-    return _padded_mean(scores, counts, 0.0, z**2 / 2, z)
+    return score_of_sums(*_sums(scores, counts), z_among(among))
 
 
 def paired(first: NDArray[np.float64], second: NDArray[np.float64], among: int = 1) -> Estimate:
     """For second minus first, game by game; for shares this is Bonett and Price's interval."""
-    return _padded_mean(second - first, None, -1.0, 1.0, z_among(among))
+    return _padded_mean(*_sums(second - first), -1.0, 1.0, z_among(among))
 
 
 def overlapping(first: NDArray[np.float64], second: NDArray[np.float64], among: int) -> Estimate:

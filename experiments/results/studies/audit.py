@@ -104,6 +104,20 @@ class Audit(Study):
             return "That spans even, so these games cannot say who is favoured."
         return "An even game cannot be ruled out."
 
+    def _causes(self) -> list[str]:
+        """Each doubt that clearly moves the score, with its largest clear move, the largest first.
+
+        The largest of many changes may be the dice alone, so its interval must exclude 0.
+        """
+        counted = self._counted()
+        clear = counted[(counted["change_low"] > 0) | (counted["change_high"] < 0)]
+        clear = clear.assign(doubt=clear["source"].map(self._about), move=clear["change"].abs())
+        largest = clear.sort_values("move", ascending=False, kind="stable").drop_duplicates("doubt")
+        return [
+            f"the {doubt} ({move / wording.POINT:.1f} points, with {trial})"
+            for doubt, move, trial in largest[["doubt", "move", "trial"]].itertuples(index=False)
+        ]
+
     @property
     def verdict(self) -> str:
         value, interval = wording.percent(self.score)
@@ -112,16 +126,14 @@ class Audit(Study):
         if others.empty:
             return f"{figure} Nothing else could be tried, so the other doubts are unmeasured."
         move = others["move"].max()
-        ranked = [
-            f"the {doubt} ({most / wording.POINT:.1f}" + f" points, with {by}" * bool(most) + ")"
-            for doubt, _, _, most, by in self.ranking.itertuples()
-        ]
         if move <= self.doubts["move"][DICE]:
             return f"{figure} No trial moved it further than that. {self._standing()}"
+        span = f"The trials put it from {others['low'].min():.1%} to {others['high'].max():.1%}"
+        if not (causes := self._causes()):
+            return f"{figure} {span}, but none clearly moved it. {self._standing()}"
         return (
-            f"{figure} The trials put it from {others['low'].min():.1%} to "
-            f"{others['high'].max():.1%}, so trust it no closer than {move / wording.POINT:.1f} "
-            f"points. {self._standing()} The score is moved most by {', then '.join(ranked)}."
+            f"{figure} {span}, so trust it no closer than {move / wording.POINT:.1f} points. "
+            f"{self._standing()} The score is moved most by {', then '.join(causes)}."
         )
 
     @property

@@ -10,7 +10,8 @@ from experiments.results.run import Run
 from experiments.results.statistics import intervals
 from experiments.results.statistics.intervals import Estimate
 from experiments.results.studies.study import Study, StudyManifest
-from experiments.varying.curve import Crossing, Curve
+from experiments.varying.crossings import Crossing, crossings
+from experiments.varying.curve import Curve
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,13 +28,14 @@ class Finding(pydantic.BaseModel):
 def curve_table(curve: Curve, key: str) -> pd.DataFrame:
     """By value of the key: the games played, the score, its 95% interval, and the draws."""
     points = [curve.points[value] for value in curve.values]
-    rows = [(point.games, *point.estimate, point.draws / point.games) for point in points]
+    rows = [(point.games, *point.interval(), point.draws / point.games) for point in points]
     columns = ["games", *Estimate._fields, "draws"]
     return pd.DataFrame(rows, pd.Index(curve.values, name=key), columns)
 
 
 class Balance(Study):
-    """`value`, `low` and `high` are those of the first clear crossing, or None if there is none.
+    """`value`, `low` and `high` are those of the first clear crossing, or else of the first span
+    in which there may be one. They are None if the score is clear of the target throughout.
 
     `cases` holds a run of each legal force, on fresh games.
     """
@@ -43,7 +45,7 @@ class Balance(Study):
         self._finding = finding = Finding.model_validate(manifest.study)
         self.side, self.path, self.target = finding.side, finding.path, finding.curve.target
         self._runs = dict(zip(finding.values, cases, strict=True))
-        self._crossings = finding.curve.crossings()
+        self._crossings = crossings(finding.curve)
         first = min(self._crossings, key=lambda crossing: not crossing.way, default=None)
         self.value, self.low, self.high = (first and first[place] for place in range(3))
 
@@ -83,28 +85,49 @@ class Balance(Study):
         fielded = "; ".join(f"{side} {record.force_words(side)}" for side in changing)
         return f"{self._score(value).value:.1%} at {value}" + f" ({fielded})" * bool(changing)
 
-    def _sentence(self, crossing: Crossing, legal: list[int | float]) -> str:
-        value, low, high = wording.figures(*crossing[:3])
-        if crossing.way:
-            found = f"is {self._aim} at {self.path} = {value} (95% interval {low} to {high})"
-        else:
-            found = f"cannot be told from {self._aim} for {self.path} from {low} to {high}"
+    def _near(self, crossing: Crossing) -> list[int | float]:
+        """The legal choices played for a crossing. One that is not clear may have none."""
+        if not crossing.way and any(other.way for other in self._crossings):
+            return []
+        return min(
+            self._finding.legal, key=lambda own: min(abs(value - crossing.value) for value in own)
+        )
+
+    def _choices(self, legal: list[int | float]) -> str:
         first, last = (self._runs[legal[end]].record.forces for end in (0, -1))
         changing = [side for side in self.sides if first[side] != last[side]]
         choices = wording.listing([self._choice(value, changing) for value in legal])
+        return f"As legal choices, it scores {choices}."
+
+    def _on_clear(self, crossing: Crossing) -> str:
+        """It says "crosses", since at a step no value need give the target itself."""
+        value, low, high = wording.figures(*crossing[:3])
+        found = f"crosses {self._aim} at {self.path} = {value} (95% interval {low} to {high})"
         draws = f", where {crossing.draws:.0%} of games are drawn" * (crossing.draws > 0)
-        return f"The {self.side}'s score {found}{draws}. As legal choices, it scores {choices}."
+        return f"The {self.side}'s score {found}{draws}. {self._choices(self._near(crossing))}"
+
+    def _on_unclear(self, unclear: list[Crossing]) -> str:
+        spans = ["from {1} to {2}".format(*wording.figures(*crossing[:3])) for crossing in unclear]
+        return f"cannot be told from {self._aim} for {self.path} {wording.listing(spans)}"
 
     @property
     def verdict(self) -> str:
-        if self._crossings:
-            clear = sum(bool(crossing.way) for crossing in self._crossings)
-            count = f"{clear} crossings" if clear else "no clear crossing"
-            sentences = map(self._sentence, self._crossings, self._finding.legal)
-            return " ".join([*[f"The range holds {count}."] * (clear != 1), *sentences])
+        clear = [crossing for crossing in self._crossings if crossing.way]
+        unclear = [crossing for crossing in self._crossings if not crossing.way]
+        if clear:
+            count = [f"The range holds {len(clear)} clear crossings."] * (len(clear) > 1)
+            others = [f"In these games it also {self._on_unclear(unclear)}."] * bool(unclear)
+            return " ".join([*count, *map(self._on_clear, clear), *others])
+        if unclear:
+            drawn = max(crossing.draws for crossing in unclear)
+            draws = f", where up to {drawn:.0%} of games are drawn" * (drawn > 0)
+            return (
+                f"These games show no clear crossing. The {self.side}'s score "
+                f"{self._on_unclear(unclear)}{draws}. {self._choices(self._finding.values)}"
+            )
         curve = self._finding.curve
         nearest = min(self._runs, key=lambda value: abs(self._score(value).value - self.target))
-        way = "above" if curve.gap(nearest) > 0 else "below"
+        way = "above" if curve.gap(curve.values[0]) > 0 else "below"
         return (
             f"No value of {self.path} from {curve.values[0]:g} to {curve.values[-1]:g} will do: "
             f"the {self.side}'s score stays {way} {self._aim}. It comes nearest at {nearest:g}, "
@@ -118,8 +141,8 @@ class Balance(Study):
 
     def _figures(self) -> dict[str, Any]:
         crossings = [
-            crossing._asdict() | {"legal": list(map(self._legal_figures, legal))}
-            for crossing, legal in zip(self._crossings, self._finding.legal, strict=False)
+            crossing._asdict() | {"legal": list(map(self._legal_figures, self._near(crossing)))}
+            for crossing in self._crossings
         ]
         curve = self.curve.rename(columns={"value": "score"}).rename_axis("value").reset_index()
         return {
@@ -140,7 +163,7 @@ class Balance(Study):
         heads = ["Games", f"Score, {self.side}", "95% interval", "Draws"]
         curve = [[self.path, *heads]]
         for value, games, *score, draws in self.curve.itertuples():
-            curve.append([f"{value:.4g}", f"{games:,}", *wording.percent(Estimate(*score))])
+            curve.append([f"{value:.6g}", f"{games:,}", *wording.percent(Estimate(*score))])
             curve[-1].append(f"{draws:.1%}")
         legal = [["Legal choice", *heads]]
         for value, run in self._runs.items():

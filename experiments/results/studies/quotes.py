@@ -7,11 +7,12 @@ from typing import NamedTuple
 import pydantic
 
 from experiments.results import wording
-from experiments.results.statistics.intervals import z_among
-from experiments.varying.curve import Curve
+from experiments.results.statistics.intervals import Z
+from experiments.varying.crossings import clear_z, crossings
+from experiments.varying.curve import SURE, Curve
 
 _NEAR, _NOTHING = 0.15, 1 / 3  # of the listed price
-_FLAT = 0.03  # the largest standard error of score at which a curve may be called flat
+_FLAT = 0.05  # of score; a curve is flat if both its ends are clearly this near the target
 _UNSETTLED = "not settled by so few games"
 
 
@@ -39,26 +40,31 @@ class Quote(pydantic.BaseModel):
     evened: bool
     curve: Curve  # the score by price; its target is the score with the `fill` alone
 
-    @property
-    def _dearest_gain(self) -> float:
+    def _dearest_gain(self, z: float = SURE) -> float:
         """The highest price at which the unit surely helps, or 0."""
-        return max((vp for vp, sign in self.curve.signs().items() if sign > 0), default=0.0)
+        return max((vp for vp, sign in self.curve.signs(z).items() if sign > 0), default=0.0)
+
+    def _worth(self, among: int) -> Worth:
+        """One interval spans all the crossings above the last price at which it surely helps."""
+        curve, most, z = self.curve, self.curve.values[-1], max(SURE, clear_z(among))
+        floor = self._dearest_gain(z)
+        found = [crossing for crossing in crossings(curve, among) if crossing.low >= floor]
+        helps = curve.signs(z)[floor] > 0
+        if not found:
+            return Worth(None, most, None) if helps else Worth(0.0, 0.0, 0.0)
+        first, last = found[0], found[-1]
+        low = first.low if helps or first.way else 0.0
+        high = None if last.high >= most and last.way >= 0 else last.high
+        if high is None and low == 0:
+            return Worth(None, 0.0, None)
+        if curve.signs(z)[floor] < 0:
+            return Worth(0.0, 0.0, high)
+        vp = next((crossing.value for crossing in found if crossing.way), first.value)
+        return Worth(None if vp >= most else vp, low, high)
 
     @functools.cached_property
     def worth(self) -> Worth:
-        """One interval spans all the crossings above the last price at which it surely helps."""
-        curve, most, floor = self.curve, self.curve.values[-1], self._dearest_gain
-        crossings = [crossing for crossing in curve.crossings() if crossing.value >= floor]
-        if not crossings:
-            return Worth(None, most, None) if curve.gap(floor) > 0 else Worth(0.0, 0.0, 0.0)
-        low, high = crossings[0].low, None if crossings[-1].high >= most else crossings[-1].high
-        if high is None and (low == 0 or curve.gap(floor) <= 0):
-            return Worth(None, 0.0, None)
-        if curve.gap(floor) <= 0:
-            return Worth(0.0, 0.0, high)
-        middle = crossings[(len(crossings) - 1) // 2].value
-        always_helps = curve.gap(curve.within((floor, most))).min() > 0
-        return Worth(None if always_helps else middle, low, high)
+        return self._worth(1)
 
     @property
     def width(self) -> float:
@@ -66,7 +72,7 @@ class Quote(pydantic.BaseModel):
         return (self.curve.values[-1] if high is None else high) - low
 
     def notes(self) -> list[str]:
-        signs, floor = self.curve.signs(), self._dearest_gain
+        signs, floor = self.curve.signs(), self._dearest_gain()
         return [
             f"{self.unit} lowers the score at {vp:.3g} VP, but raises it at {floor:.3g}. The "
             "players do worse with the larger force, so trust this price less, and read a replay."
@@ -79,26 +85,35 @@ class Quote(pydantic.BaseModel):
         _, low, high = self.worth
         return low == 0 and high is not None and high <= _NOTHING * self.listed_vp
 
+    @property
+    def _is_flat(self) -> bool:
+        curve = self.curve
+        return not any(curve.signs().values()) and all(
+            abs(curve.gap(vp)) + Z * math.sqrt(curve.points[vp].variance + curve.target_variance)
+            < _FLAT
+            for vp in (curve.values[0], curve.values[-1])
+        )
+
     def standing(self, among: int) -> str:
         """How the listed price compares, allowing for the number of prices that are judged."""
-        curve, worth = self.curve, self.worth
-        if worth.low == 0 and worth.high is None:
-            is_flat = float(curve.error(curve.values).max()) < _FLAT
-            return "no effect" if is_flat else _UNSETTLED
+        if self.worth == (None, 0, None):
+            return "no effect" if self._is_flat else _UNSETTLED
         if self._is_worthless:
             return "worth nothing here"
-        price = min(self.listed_vp, curve.values[-1])
-        gap, margin = float(curve.gap(price)), z_among(among) * float(curve.error(price))
-        if price < self.listed_vp and gap > -margin:
-            return "beyond the budget"
-        if price < worth.low and gap > margin:
-            return "a bargain"
-        if worth.high is not None and price > worth.high and gap < -margin:
+        _, low, top = self._worth(among)
+        high, listed = math.inf if top is None else top, self.listed_vp
+        least, most = (1 - _NEAR) * listed, (1 + _NEAR) * listed
+        if high < least:
             return "overpriced"
-        if max(worth.low - price, 0 if worth.high is None else price - worth.high) > _NEAR * price:
-            return _UNSETTLED  # the interval and the games at this price disagree
-        furthest = math.inf if worth.high is None else max(price - worth.low, worth.high - price)
-        return "about right" if furthest <= _NEAR * price else "not clearly wrong"
+        if listed > self.curve.values[-1]:
+            return "beyond the budget"
+        if low > most:
+            return "a bargain"
+        if least <= low and high <= most:
+            return "about right"
+        if low > listed:
+            return "cheap, but perhaps not by much"
+        return "dear, but perhaps not by much" if high < listed else "not clearly wrong"
 
     def _amount(self) -> str:
         vp, low, high = self.worth

@@ -75,15 +75,29 @@ class Tournament(Study):
             return f"plays {played.index[0]}"
         return "mixes " + " and ".join(f"{name} ({share:.0%})" for name, share in played.items())
 
+    def _as_good(self) -> list[str]:
+        """The players outside each mix that may do as well against the other side's mix."""
+        value, rows, columns = self._solved
+        highs = self._square("high") @ columns, 1 - self._square("low").T @ rows
+        needed = value.low, 1 - value.high
+        return [
+            f"the {side}'s {name}"
+            for side, mix, high, least in zip(
+                self.sides, (rows, columns), highs, needed, strict=True
+            )
+            for name in high.index[(mix < _LEAST_SHARE) & (high >= least)]
+        ]
+
     @property
     def verdict(self) -> str:
         first, second = self.sides
         value, interval = wording.percent(self.value)
-        scores = self.cells["value"]
+        scores, close = self.cells["value"], self._as_good()
+        doubt = f" These games cannot rule out {wording.listing(close)}." * bool(close)
         return (
             f"At the equilibrium the {first} scores {value} (95% interval {interval}): it "
-            f"{self._mix(first)}, and the {second} {self._mix(second)}. The pairings range from "
-            f"{scores.min():.1%} to {scores.max():.1%}."
+            f"{self._mix(first)}, and the {second} {self._mix(second)}.{doubt} The pairings "
+            f"range from {scores.min():.1%} to {scores.max():.1%}."
         )
 
     def _figures(self) -> dict[str, Any]:

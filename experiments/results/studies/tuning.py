@@ -142,8 +142,14 @@ class Tuning(Study):
         )
 
     def _usage(self) -> list[str]:
+        """Recommends the weights only if they clearly beat those that were given."""
+        if self.path is None:
+            return []
+        given = self._scores.get(UNSPOILED, self._scores[BEFORE])
+        if intervals.paired(given, self._scores[AFTER]).low <= 0:
+            return [f"Keep the given weights: those saved in {self.path} are not clearly better."]
         option = shlex.quote(f"{self.side}={self.cases[-1].policies[self.side]}")
-        return [f"Play these weights with --policy {option}"] * (self.path is not None)
+        return [f"Play these weights with --policy {option}"]
 
     def __str__(self) -> str:
         scores = [[f"In {self.manifest.games:,} fresh games", "Score", "95% interval"]]
