@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint bench balance weights notebooks playthroughs schemas pins
+.PHONY: demo test quick lint bench balance weights notebooks playthroughs schemas pins
 
 demo: .venv/.run
 	$(BIN)/ogresim compare forlorn-hope forlorn-hope:reload-packs --games 20000 \
@@ -13,6 +13,14 @@ demo: .venv/.run
 test: .venv/.dev
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile \
 		--no-loadscope-reorder
+
+# The rules position by position, the files, the recorded games, and the main commands.
+QUICK := simcore/rules simcore/addons simcore/files test_playthroughs.py \
+	experiments/test_commands.py experiments/test_clock.py
+
+quick: .venv/.dev
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile \
+		$(addprefix tests/,$(QUICK))
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
