@@ -20,6 +20,10 @@ from simcore.engine import Engine, Player, engine_for
 from simcore.files.case import Case
 
 MAX_THREADS = 1024
+# Seconds. Windows counts a thread's CPU time in steps this long, whatever `get_clock_info` says,
+# so a reading may be short by this much, and may be 0.
+CLOCK_TICK = 1 / 64
+_MOST_GROWTH = 4  # times the longest chunk that has been timed
 
 Rows = NDArray[np.int32]  # [game][column], the victory level last
 
@@ -100,13 +104,14 @@ class Pace:
 
     def __init__(self, crew: Crew) -> None:
         self._crew, self._games, self._seconds = crew, 0, 0.0
-        self.size = crew.first_chunk
+        self.size, self._longest = crew.first_chunk, 0
 
     def record(self, chunk: Chunk) -> None:
         self._games += len(chunk.rows)
         self._seconds += chunk.cpu_seconds
-        fitting = int(self._crew.chunk_seconds * self._games / max(self._seconds, 1e-6))
-        self.size = max(1, min(fitting, 4 * self.size))
+        self._longest = max(self._longest, len(chunk.rows))
+        fitting = int(self._crew.chunk_seconds * self._games / max(self._seconds, CLOCK_TICK))
+        self.size = max(1, min(fitting, _MOST_GROWTH * self._longest))
 
     def share_of(self, left: int) -> int:
         """The last chunks are shorter, so that the whole crew finishes together."""
