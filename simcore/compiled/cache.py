@@ -10,8 +10,8 @@ import hashlib
 import os
 import shutil
 import sys
-import tempfile
 import time
+import uuid
 from importlib import metadata
 from pathlib import Path
 
@@ -70,14 +70,18 @@ def read(name: str) -> bytes | None:
 
 
 def write(name: str, code: bytes) -> None:
-    """The rename is atomic, so processes may race."""
-    path = _path(name)
+    """Store code under a name, if possible. The rename is atomic, so processes may race."""
+    # Not `tempfile`: on Windows it tries two billion names in a folder that denies access.
+    draft = _path(f"{uuid.uuid4().hex}.draft")
     with contextlib.suppress(OSError):
-        if _is_bridge_unchanged():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-                file.write(hashlib.sha256(code).digest() + code)
-            os.replace(file.name, path)
+        if not _is_bridge_unchanged():
+            return
+        draft.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(hashlib.sha256(code).digest() + code)
+            draft.replace(_path(name))
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 def _age(path: Path) -> float:

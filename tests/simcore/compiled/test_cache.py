@@ -129,3 +129,28 @@ def test_files_that_lie_unused_are_pruned(tmp_path, monkeypatch):
     cache.read("read")
     cache.prune()
     assert (cache.read("idle"), cache.read("read")) == (None, b"code")
+
+
+def test_a_folder_that_denies_access_is_tried_once_and_never_by_tempfile(tree):
+    """On Windows `tempfile` would try two billion names there. The hook sees numba's calls too."""
+    deny = """
+def deny(event, args):
+    assert not event.startswith("tempfile."), args
+    if event == "open" and "kernels-" in str(args[0]) and args[1] != "r":
+        print(file=open("denied", "a"))
+        raise PermissionError(13, "Access is denied")
+sys.addaudithook(deny)
+"""
+    assert run(tree, before=deny)[1]
+    assert not list((tree / "cache").glob("*/*"))
+    run(tree)
+    assert len((tree / "denied").read_text()) == len(list((tree / "cache").glob("*/*")))
+
+
+def test_a_write_that_fails_leaves_no_draft(tmp_path, monkeypatch):
+    monkeypatch.setenv("OGRESIM_CACHE", str(tmp_path))
+    cache.write("first", b"code")
+    (folder,) = tmp_path.iterdir()
+    (folder / "taken").mkdir()
+    cache.write("taken", b"code")
+    assert sorted(path.name for path in folder.iterdir()) == ["first", "taken"]
