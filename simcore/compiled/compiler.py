@@ -97,6 +97,12 @@ def _machine() -> Any:
     return cpu_target.target_context.codegen()._tm
 
 
+@global_compiler_lock
+def register_symbols() -> None:
+    """Make numba's helper and mathematical functions known to LLVM's linker."""
+    cpu_target.target_context.refresh()
+
+
 def assemble(module: Any) -> bytes:
     """Machine code for this processor."""
     return bytes(_machine().emit_object(module))

@@ -35,6 +35,10 @@ class Declared:
         self.function = function
         functools.update_wrapper(cast(Any, self), function)
 
+    def __reduce__(self) -> str:
+        """Pickle it by name, as a function is, since its address holds in one process only."""
+        return self.function.__qualname__
+
     @functools.cached_property
     def signature(self) -> tuple[Any, list[Any]]:
         """The ctypes of the result (None if there is none) and of the parameters."""
@@ -72,7 +76,7 @@ class Kernel(Declared):
         if INTERPRETED:
             return _stand_in(self)
         symbols = [member.symbol for member in self.group]
-        addresses = machine.load(_object_code(self.group), symbols)
+        addresses = _load(_object_code(self.group), symbols)
         for member, address in zip(self.group, addresses, strict=True):
             member._address = address
         return self._address
@@ -102,6 +106,17 @@ def _object_code(group: list[Kernel]) -> bytes:
             cache.write(name, code)
             cache.prune()
     return code
+
+
+def _load(code: bytes, symbols: list[str]) -> list[int]:
+    """Link object code. A warm start imports numba only if the code needs one of its functions."""
+    try:
+        return machine.load(code, symbols)
+    except machine.LinkError:
+        from simcore.compiled import compiler
+
+        compiler.register_symbols()
+    return machine.load(code, symbols)
 
 
 class Bound(Kernel):

@@ -21,6 +21,18 @@ _engines: list[Any] = []
 _places: dict[int, Place] = {}
 _thread = threading.local()
 
+# LLVM does not report a symbol that it cannot resolve: it leaves every external symbol at 0, and
+# the first call of one crashes. A pointer to a symbol that always exists shows if that happened.
+_KNOWN_SYMBOL = "ogresim_known_symbol"
+_LINK_CHECK = f"""
+@{_KNOWN_SYMBOL} = external global i8
+@link_check = global ptr @{_KNOWN_SYMBOL}
+"""
+
+
+class LinkError(OSError):
+    """Object code calls a function that this process does not have."""
+
 
 class _Raised(ctypes.Structure):
     """The start of numba's exception record: a pickle made at compile time."""
@@ -34,6 +46,7 @@ def _llvm() -> Any:
 
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()
+    binding.add_symbol(_KNOWN_SYMBOL, id(binding))  # any address but 0 will do
     return binding
 
 
@@ -55,9 +68,14 @@ def _target() -> Any:
 def load(code: bytes, symbols: Sequence[str]) -> list[int]:
     """The addresses of its entry points. Each object has its own linker, so names never clash."""
     llvm = _llvm()
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target())
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(_LINK_CHECK), _target())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
+    if not ctypes.c_void_p.from_address(engine.get_global_value_address("link_check")).value:
+        raise LinkError(
+            f"the compiled code of {symbols[0]} calls a function that is missing from this "
+            f"machine's libraries ({llvm.get_process_triple()}), so it cannot run here"
+        )
     _engines.append(engine)
     return [engine.get_function_address(symbol) for symbol in symbols]
 

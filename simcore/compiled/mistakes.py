@@ -36,6 +36,10 @@ class CodeError(InputError):
         super().__init__(place.tell(cause))
         self.place, self.cause = place, cause
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """An error that cannot be unpickled would hang a process pool."""
+        return type(self), (self.place, self.cause)
+
     @classmethod
     def raised(cls, place: Place, error: BaseException, trail: str = "") -> "CodeError":
         mistake = cls(place, f"{type(error).__name__}: {error}".removesuffix(": ") + trail)

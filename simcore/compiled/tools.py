@@ -6,6 +6,7 @@ It reaches them by address, so they come from the cache and are not compiled aga
 import ctypes
 import inspect
 import numbers
+import pkgutil
 from collections.abc import Callable, Iterator
 from typing import Any, Concatenate, ParamSpec, cast
 
@@ -45,6 +46,11 @@ class Tool:
         self.__name__, self.__doc__ = function.__name__, function.__doc__
         given = list(inspect.signature(function).parameters.values())[self.hidden :]
         self.__signature__ = inspect.Signature([p.replace(annotation=p.empty) for p in given])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle it by name."""
+        function = self.kernel.function
+        return pkgutil.resolve_name, (f"{function.__module__}:{function.__qualname__}",)
 
     def __repr__(self) -> str:
         return f"{self.__name__}{self.__signature__}"
