@@ -50,6 +50,9 @@ class UntrustedError(InputError):
         super().__init__(f"it names the code in {code}, which runs only if you name it yourself")
         self.code, self.name = code, name
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.code, self.name)
+
 
 def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))

@@ -27,6 +27,16 @@ class OwnPlayer(Player):
     file: str | None = None  # as `/folder/FILE.py:NAME`, if it was found so
     source: str | None = None  # a hash of its code, once it is ready
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Its fields without the addresses in `decisions`. A command makes it `ready` again."""
+        return vars(self) | {"decisions": {}}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle its functions by value, since another process may not be able to import them."""
+        from policies.custom import pickling
+
+        return pickling.loads, (pickling.dumps(self),)
+
 
 # Each player that this process has made ready, by its source and base, for replays of its games.
 SEATED: dict[tuple[str, str | None], OwnPlayer] = {}

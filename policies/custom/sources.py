@@ -30,6 +30,10 @@ _LIBRARIES = {*sys.stdlib_module_names, "numpy", "numba", "scipy", "pandas", "si
 _ONLY_IN_PYTHON = ("print", "breakpoint", "input", "open")
 _MISSING = object()
 
+# The source of each code object that has been read or unpickled, by its id. Its file may since have
+# been edited, or be on another machine. The code is held so that its id stays its own.
+_sources: dict[int, tuple[CodeType, str]] = {}
+
 
 class Use(NamedTuple):
     """A name from outside a function, such as `LIMIT` or `helpers.score`."""
@@ -125,14 +129,32 @@ def check(reached: dict[Function, list[Use]], python: bool) -> None:
                 raise use.refuse(f"compiled code cannot call `{use.name}`; {PLAIN_PYTHON}")
 
 
-def _text(value: Any) -> str:
+def _read_source(value: CodeType | type) -> str:
     """Its source, without comments or layout. Where none is kept, its bytecode."""
     try:
         return ast.unparse(ast.parse(textwrap.dedent(inspect.getsource(value))))
     except (OSError, TypeError, SyntaxError):
-        codes = _codes(value.__code__) if isinstance(value, FunctionType) else ()
+        codes = _codes(value) if isinstance(value, CodeType) else ()
         parts = [(c.co_code, c.co_names, c.co_varnames, _spelt(c.co_consts)) for c in codes]
         return repr(parts)
+
+
+def remember_source(code: CodeType, text: str) -> None:
+    """Make `source_of` give this text for the code."""
+    _sources[id(code)] = code, text
+
+
+def source_of(code: CodeType) -> str:
+    """The source of some code, as it was when it was first asked for."""
+    if id(code) not in _sources:
+        remember_source(code, _read_source(code))
+    return _sources[id(code)][1]
+
+
+def _text(value: Any) -> str:
+    """The source of a function or a class."""
+    value = inspect.unwrap(value)
+    return source_of(value.__code__) if isinstance(value, FunctionType) else _read_source(value)
 
 
 def _wrapped(inner: Function, within: tuple[int, ...]) -> str:
