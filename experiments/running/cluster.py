@@ -1,16 +1,19 @@
 """A crew of Dask workers. Dask plays a lost worker's chunks again on another."""
 
 import contextlib
+import functools
+import inspect
 import logging
 import sys
 import time
+import warnings
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent import futures
 from typing import Any
 
 import distributed
 
-from experiments.running import parcels
+from experiments.running import parcels, worker_tasks
 from experiments.running.crews import Chunk, Crew, Deal, Seating
 from experiments.running.edition import installed
 from simcore.engine import Player
@@ -19,31 +22,17 @@ from simcore.files.case import Case
 
 PATIENCE = 15  # seconds, for the scheduler to answer and for its first worker to join
 _ROLL_CALL = 5  # seconds between counts of the workers
+_TASKS = inspect.getsource(worker_tasks)
 
 
-def _errands() -> tuple[Callable[[], str], Callable[..., Any]]:
-    """What runs on a worker. Nested functions travel by value, so they run without ogresim."""
+def _task(function: Callable[..., Any], *args: Any) -> Callable[[], Any]:
+    """A call of one of `worker_tasks`, which any scheduler and worker can unpickle.
 
-    def own_edition() -> str:
-        try:
-            from experiments.running.edition import installed
-        except ImportError:
-            return "no ogresim, or a folder that hides it"
-        return installed()
-
-    def play(wanted: str, parcel: bytes, seed: int, deals: Sequence[Any]) -> Any:
-        if (own := own_edition()) != wanted:  # it joined after the first check
-            from distributed import get_worker
-
-            return {get_worker().address: own}
-        from experiments.running import parcels
-
-        return parcels.play(parcel, seed, deals)
-
-    return own_edition, play
-
-
-_own_edition, _play = _errands()
+    Dask would send a function by name, which needs ogresim, or as bytecode, which needs this
+    version of Python.
+    """
+    call = f"exec(source, globals()) or {function.__name__}(*args)"
+    return functools.partial(eval, call, {"source": _TASKS, "args": args})
 
 
 def _refuse_others(editions: dict[str, str]) -> None:
@@ -51,7 +40,7 @@ def _refuse_others(editions: dict[str, str]) -> None:
         if own != installed():
             raise InputError(
                 f"the worker {worker} has another engine ({own}) than this one ({installed()}); "
-                "install the same release there, and restart it",
+                "install the same release there, on the same version of Python, and restart it",
                 source="--scheduler",
             )
 
@@ -96,7 +85,7 @@ class Workers(Crew):
             )
             raise InputError(cause, source="--scheduler") from None
         # A worker that dies now is no worse than one that dies later.
-        _refuse_others(self._client.run(_own_edition, on_error="ignore"))
+        _refuse_others(self._client.run(_task(worker_tasks.own_edition), on_error="ignore"))
         self._call_roll()
 
     def seat(self, case: Case, players: Sequence[Player]) -> Seating:
@@ -104,7 +93,8 @@ class Workers(Crew):
 
         def submit(seed: int, deals: Sequence[Deal]) -> futures.Future[Chunk]:
             plain = tuple(map(tuple, deals))
-            return _as_chunk(self.executor.submit(_play, installed(), parcel, seed, plain))
+            task = _task(worker_tasks.play, installed(), parcel, seed, plain)
+            return _as_chunk(self.executor.submit(task))
 
         return Seating(case, players, submit)
 
@@ -138,7 +128,10 @@ def _hushed() -> Iterator[None]:
 def _connect(address: str) -> Any:
     client: Any = distributed.Client
     try:
-        return client(address, set_as_default=False, timeout=PATIENCE)
+        with warnings.catch_warnings():
+            # A worker on another Python is refused in plain words, and a scheduler's may differ.
+            warnings.filterwarnings("ignore", r"(?s)Mismatched versions.*\| python ")
+            return client(address, set_as_default=False, timeout=PATIENCE)
     except (OSError, ValueError) as error:
         cause = f"no scheduler answers there ({error}); start one with: dask scheduler"
         raise InputError(cause, source=f"--scheduler {address}") from None
@@ -153,10 +146,14 @@ def _minding(crew: Workers) -> Iterator[None]:
             f"several workers died while playing one chunk, the last {error.last_worker.address}"
         )
         raise InputError(cause, source="--scheduler") from None
-    except Exception:
-        if not crew.is_cut_off:
+    except Exception as error:
+        if crew.is_cut_off:
+            cause = "the scheduler has gone"
+        elif isinstance(error, futures.CancelledError):
+            cause = "the cluster was restarted during play, or its tasks were cancelled"
+        else:
             raise
-        raise InputError("the scheduler has gone", source="--scheduler") from None
+        raise InputError(cause, source="--scheduler") from None
     finally:
         if not crew.is_cut_off:
             crew.executor.shutdown(wait=False)

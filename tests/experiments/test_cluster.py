@@ -4,6 +4,8 @@ import contextlib
 import json
 import pickle
 import shutil
+import subprocess
+import sys
 import zlib
 from pathlib import Path
 
@@ -13,7 +15,7 @@ import pytest
 
 import experiments as ex
 import policies
-from experiments.running import cluster, parcels
+from experiments.running import cluster, parcels, worker_tasks
 from simcore.compiled import raw
 from simcore.encode.scenario import encode
 from tests.cases import FOLDER, case
@@ -192,3 +194,37 @@ def test_a_scheduler_with_no_workers_and_then_none_at_all(tmp_path, monkeypatch,
     assert (code, "no scheduler answers" in err) == (2, True)
     code, _, err = ogresim("run", "draft.toml", "--scheduler", address, "--threads", 2)
     assert (code, "--threads and --scheduler" in err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("function", "args"), [("own_edition", ()), ("play", ("another engine", b"", 0, ()))]
+)
+def test_a_task_holds_no_bytecode_and_needs_no_ogresim(function, args):
+    """A worker or a scheduler on another version of Python would misread bytecode."""
+    task = distributed.protocol.pickle.dumps(cluster._task(getattr(worker_tasks, function), *args))
+    bare_worker = """
+import pickle, sys, types
+worker = types.SimpleNamespace(address="there")
+sys.modules["distributed"] = types.SimpleNamespace(get_worker=lambda: worker)
+print(pickle.loads(sys.stdin.buffer.read())())
+"""
+    # With no site packages it has no cloudpickle, which is what rebuilds a function's bytecode.
+    said = subprocess.check_output([sys.executable, "-I", "-S", "-c", bare_worker], input=task)
+    assert b"no ogresim" in said
+
+
+def test_a_restart_during_play_is_reported(tmp_path, monkeypatch):
+    def restart_and_wait(crew, running, wait=cluster.Workers.wait):
+        monkeypatch.setattr(cluster.Workers, "wait", wait)
+        client.restart(wait_for_workers=False)
+        return wait(crew, running)
+
+    # With no worker, every chunk is still waiting when the restart comes.
+    monkeypatch.setattr(cluster.Workers, "muster", cluster.Workers._call_roll)
+    monkeypatch.setattr(cluster.Workers, "wait", restart_and_wait)
+    with (
+        processes.scheduler(tmp_path) as (address, _),
+        distributed.Client(address, set_as_default=False) as client,
+        pytest.raises(ex.InputError, match="--scheduler: the cluster was restarted during play"),
+    ):
+        ex.run("draft.toml", games=100, scheduler=address, progress=False)
