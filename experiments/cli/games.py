@@ -26,6 +26,7 @@ from experiments.cli.options import (
     Unset,
     flag,
     option,
+    whole,
 )
 
 
@@ -87,8 +88,8 @@ def replay(
     case: Annotated[
         str, typer.Argument(metavar="CASE", help=f"{CASE_HELP} Or the folder of a saved run.")
     ],
-    seed: Annotated[int | None, option("S", "The run's seed; 0 by default.")] = None,
-    game: Annotated[int | None, option("I", "The game's number; 0 by default.")] = None,
+    seed: Annotated[int | None, whole("S", "The run's seed; 0 by default.")] = None,
+    game: Annotated[int | None, whole("I", "The game's number; 0 by default.")] = None,
     typical: Annotated[
         bool,
         flag("--typical", "Pick a middling game of the commonest level."),
@@ -96,7 +97,7 @@ def replay(
     longest: Annotated[bool, flag("--longest", "Pick the game with the most turns.")] = False,
     level: Annotated[str | None, option("NAME", "Pick the first game with this level.")] = None,
     games: Annotated[
-        int | None, option("N", "Games to pick among: 1,000, or all of a saved run.")
+        int | None, whole("N", "Games to pick among: 1,000, or all of a saved run.")
     ] = None,
     threads: Threads = None,
     scheduler: Scheduler = None,
@@ -138,7 +139,7 @@ def odds(
         bool, flag("--spillover", "The shots are aimed at another unit in the target's hex.")
     ] = False,
     altitude: Annotated[str | None, option("nap|low", "Of an aircraft in flight.")] = None,
-    inches: Annotated[int | None, option("N", "Dirtside: the range; by default half.")] = None,
+    inches: Annotated[int | None, whole("N", "Dirtside: the range; by default half.")] = None,
     hit: Annotated[bool, flag("--hit", "Dirtside: take each shot to have hit.")] = False,
     hasty: Annotated[bool, flag("--hasty", "Dirtside: the firer used over half its move.")] = False,
     dug_in: Annotated[bool, flag("--dug-in", "Dirtside: the target is dug in.")] = False,

@@ -4,6 +4,22 @@ from typing import Annotated, Any
 
 import typer
 
+from experiments.cli.numbers import parse_whole_number
+
+
+def flag(name: str, help: str) -> Any:
+    return typer.Option(name, help=help)
+
+
+def option(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help)
+
+
+def whole(metavar: str, help: str) -> Any:
+    """An option that takes a whole number, as in 1000 or 1,000."""
+    return typer.Option(metavar=metavar, help=help, parser=parse_whole_number)
+
+
 CASE_HELP = "A bundled name or a file, then optionally :variant or :variant+variant."
 POLICY_HELP = (
     "A side's player: a name, WEIGHTS.toml or FILE.py:NAME, then any ,WEIGHT=VALUE. "
@@ -11,9 +27,7 @@ POLICY_HELP = (
 )
 Case = Annotated[str, typer.Argument(metavar="CASE", help=CASE_HELP)]
 Cases = Annotated[list[str], typer.Argument(metavar="CASE CASE...", help=CASE_HELP)]
-Games = Annotated[
-    int | None, typer.Option(metavar="N", help="Games of each case; 10,000 by default.")
-]
+Games = Annotated[int | None, whole("N", "Games of each case; 10,000 by default.")]
 Precision = Annotated[
     float | None,
     typer.Option(
@@ -28,11 +42,9 @@ Side = Annotated[
 Rebuy = Annotated[
     str | None, typer.Option(metavar="SIDE", help="First find this side's best force in each case.")
 ]
-RebuyGames = Annotated[
-    int | None, typer.Option(metavar="N", help="Games for each such search; 50,000 by default.")
-]
-Seed = Annotated[int, typer.Option(metavar="S", help="The same seed gives the same games.")]
-Threads = Annotated[int | None, typer.Option(metavar="T", help="By default, one for each core.")]
+RebuyGames = Annotated[int | None, whole("N", "Games for each such search; 50,000 by default.")]
+Seed = Annotated[int, whole("S", "The same seed gives the same games.")]
+Threads = Annotated[int | None, whole("T", "By default, one for each core.")]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Play on the workers of a Dask scheduler.")
 ]
@@ -55,11 +67,3 @@ Out = Annotated[
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace other results in --out.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-
-
-def flag(name: str, help: str) -> Any:
-    return typer.Option(name, help=help)
-
-
-def option(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help)

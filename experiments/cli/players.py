@@ -19,12 +19,13 @@ from experiments.cli.options import (
     Unset,
     flag,
     option,
+    whole,
 )
 
 
 def tournament(
     case: Case,
-    games: Annotated[int, option("N", "Games of each pairing.")] = 10_000,
+    games: Annotated[int, whole("N", "Games of each pairing.")] = 10_000,
     seed: Seed = 0,
     threads: Threads = None,
     scheduler: Scheduler = None,
@@ -45,8 +46,8 @@ def tournament(
 def tune(
     case: Case,
     side: Annotated[str, typer.Option("--side", metavar="SIDE", help="Whose weights to fit.")],
-    games: Annotated[int, option("N", "The most games that the search may play.")] = 100_000,
-    confirm_games: Annotated[int, option("N", "Fresh games, before and after.")] = 10_000,
+    games: Annotated[int, whole("N", "The most games that the search may play.")] = 100_000,
+    confirm_games: Annotated[int, whole("N", "Fresh games, before and after.")] = 10_000,
     only: Annotated[
         list[str] | None, option("PATTERN", "Fit only the weights that match, as in 'ogre.*'.")
     ] = None,
@@ -75,11 +76,11 @@ def tune(
 def audit(
     case: Case,
     side: Side = None,
-    games: Annotated[int, option("N", "Games of each trial.")] = 10_000,
-    tune_games: Annotated[int, option("N", "For each side: 500 or more, or 0 for none.")] = 50_000,
+    games: Annotated[int, whole("N", "Games of each trial.")] = 10_000,
+    tune_games: Annotated[int, whole("N", "For each side: 500 or more, or 0 for none.")] = 50_000,
     switches: Annotated[bool, flag("--switches/--no-switches", "Flip each rule switch.")] = True,
     boards: Annotated[
-        int | None, option("N", "Generated boards to try; 6 on a stand-in map, else none.")
+        int | None, whole("N", "Generated boards to try; 6 on a stand-in map, else none.")
     ] = None,
     seed: Seed = 0,
     threads: Threads = None,

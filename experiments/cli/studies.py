@@ -25,6 +25,7 @@ from experiments.cli.options import (
     Unset,
     flag,
     option,
+    whole,
 )
 
 Folder = Annotated[str, typer.Argument(metavar="DIR", help="A folder that --out wrote.")]
@@ -61,7 +62,7 @@ def balance(
     vary: Annotated[list[str], option("PATH=LOW..HIGH", "The key, and the range to look in.")],
     side: Side = None,
     target: Annotated[float | None, option("SCORE", "As in 0.6; even by default.")] = None,
-    games: Annotated[int | None, option("N", "Games in all; 60,000 by default.")] = None,
+    games: Annotated[int | None, whole("N", "Games in all; 60,000 by default.")] = None,
     precision: Precision = None,
     seed: Seed = 0,
     threads: Threads = None,
@@ -92,9 +93,9 @@ def price(
         typer.Option("--unit", metavar="UNIT", help="One or A,B,C; the side's list by default."),
     ] = None,
     count: Annotated[
-        int | None, option("N", "How many it buys; about a quarter of the budget by default.")
+        int | None, whole("N", "How many it buys; about a quarter of the budget by default.")
     ] = None,
-    games: Annotated[int | None, option("N", "Games for each price; 60,000 by default.")] = None,
+    games: Annotated[int | None, whole("N", "Games for each price; 60,000 by default.")] = None,
     precision: Precision = None,
     seed: Seed = 0,
     threads: Threads = None,
@@ -124,11 +125,11 @@ def search(
         Names, typer.Option("--unit", metavar="A,B,C", help="Choose only among these units.")
     ] = None,
     keep: Annotated[Names, option("A,B,C", "Units whose number stays as given.")] = None,
-    top: Annotated[int, option("N", "How many of the best forces to confirm.")] = 3,
+    top: Annotated[int, whole("N", "How many of the best forces to confirm.")] = 3,
     answers: Annotated[
         bool, flag("--answers/--no-answers", "Find the other side's best answer to each force.")
     ] = True,
-    games: Annotated[int | None, option("N", "Games in all; 400,000 by default.")] = None,
+    games: Annotated[int | None, whole("N", "Games in all; 400,000 by default.")] = None,
     seed: Seed = 0,
     threads: Threads = None,
     scheduler: Scheduler = None,
@@ -151,8 +152,8 @@ def batch(
         str | None, option("DIR", "The games go here. The same command resumes.")
     ] = None,
     dry_run: Annotated[bool, flag("--dry-run", "Check it and estimate its time.")] = False,
-    games: Annotated[int | None, option("N", "Games of each cell; more extend a batch.")] = None,
-    seed: Annotated[int | None, option("S", "In place of the study's.")] = None,
+    games: Annotated[int | None, whole("N", "Games of each cell; more extend a batch.")] = None,
+    seed: Annotated[int | None, whole("S", "In place of the study's.")] = None,
     threads: Threads = None,
     scheduler: Scheduler = None,
     set: Set = None,
@@ -193,7 +194,7 @@ def report(
     ] = None,
     title: Annotated[str | None, option("TEXT", "The page's heading.")] = None,
     label: Annotated[Names, option("TEXT", "A run to go into; repeat it for more.")] = None,
-    games: Annotated[int, option("N", "Games of each run to map on the board.")] = 200,
+    games: Annotated[int, whole("N", "Games of each run to map on the board.")] = 200,
     trust: Trust = None,
     as_json: Json = False,
 ) -> None:

@@ -1,12 +1,17 @@
+import inspect
 import json
 import os
 import signal
 import subprocess
 import sys
+import typing
 
 import pytest
 
+from experiments.cli.app import app
 from tests.cases import CLASH
+
+OGRESIM = [sys.executable, "-m", "experiments"]
 
 
 def test_list(ogresim):
@@ -87,6 +92,11 @@ def test_replay(ogresim):
         ("run forlorn-hope --policy attacker=rush --policy attacker=random", "already has"),
         ("run forlorn-hope --games 0", "--games: should be from 1"),
         ("run forlorn-hope --games many", "--games"),
+        ("run forlorn-hope --games 1.000", "1.000 could mean 1000 or about 1"),
+        ("run forlorn-hope --games 1,00", "'--games': should be a whole number"),
+        ("run forlorn-hope --games 0,100", "'--games': should be a whole number"),
+        ("run forlorn-hope --games 1,000.000", "'--games': should be a whole number"),
+        ("run forlorn-hope --games 10,20", "'--games': should be a whole number"),
         ("run forlorn-hope --seed -1", "--seed"),
         ("run forlorn-hope --threads 0", "--threads"),
         ("run forlorn-hope --gmes 5", "--games"),
@@ -133,3 +143,98 @@ def test_a_name_beyond_the_terminals_encoding_is_escaped():
     command = [sys.executable, "-m", "experiments", "check", "skirmish", "--set", "name=Noël"]
     plain = os.environ | {"PYTHONIOENCODING": "ascii"}
     assert b"No\\xebl" in subprocess.run(command, env=plain, capture_output=True, check=True).stdout
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["1234567", "1,234,567", "1.234.567", "1'234'567", "1_234_567", "1 234 567", "1\xa0234\xa0567"],
+)
+def test_a_whole_number_may_be_in_groups_of_three(ogresim, text):
+    out = ogresim("run", "skirmish", "--games", 1, "--seed", text, "--json")[1]
+    assert json.loads(out)["seed"] == 1234567
+
+
+def test_every_whole_number_option_takes_a_comma(ogresim, monkeypatch):
+    def show_arguments(*_, **given):
+        print(json.dumps(given))
+        sys.exit(0)
+
+    tried = set()
+    for command in app.registered_commands:
+        hints = typing.get_type_hints(command.callback)
+        whole = [name for name, hint in hints.items() if hint in (int, int | None)]
+        _, *options = inspect.signature(command.callback).parameters.values()
+        words = [f"--{option.name}=x" for option in options if option.default is option.empty]
+        words += [f"--{name.replace('_', '-')}=1,000" for name in whole]
+        if whole:
+            monkeypatch.setattr(f"experiments.{command.name}", show_arguments)
+            given = json.loads(ogresim(command.name, "case", *words)[1])
+            assert [given[name] for name in whole] == [1000] * len(whole)
+            tried.update(whole)
+    assert {"games", "seed", "threads", "top", "inches", "tune_games"} <= tried
+
+
+def closed_pipe():
+    reading, writing = os.pipe()
+    os.close(reading)
+    return open(writing, "wb")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="this system has no /dev/full")
+@pytest.mark.parametrize("words", ["--help", "schema", "new {folder}/mine.toml"])
+def test_a_full_standard_output_is_reported_in_one_line(words, tmp_path):
+    words = [word.format(folder=tmp_path) for word in words.split()]
+    with open("/dev/full", "wb") as full:
+        done = subprocess.run([*OGRESIM, *words], stdout=full, stderr=subprocess.PIPE, check=False)
+    said = b"ogresim: cannot write to standard output: No space left on device\n"
+    assert (done.returncode, done.stderr) == (1, said)
+
+
+def test_a_closed_pipe_is_quiet():
+    with closed_pipe() as pipe:
+        done = subprocess.run(
+            [*OGRESIM, "--help"], stdout=pipe, stderr=subprocess.PIPE, check=False
+        )
+    assert (done.returncode, done.stderr) == (1, b"")
+
+
+def test_a_closed_standard_error_changes_no_exit_status():
+    with closed_pipe() as pipe:
+        assert subprocess.call([*OGRESIM, "schema", "nonsense"], stderr=pipe) == 2
+
+
+# It presses Ctrl-C as a module starts to load.
+INTERRUPTED = """
+import signal, sys, time, weakref
+signal.signal(signal.SIGINT, signal.default_int_handler)
+def press():
+    signal.raise_signal(signal.SIGINT)
+def press_in_an_extension():
+    try:
+        press()
+    except KeyboardInterrupt:
+        sys.excepthook(*sys.exc_info())
+        raise ImportError("it failed to import") from None
+def press_in_a_finalizer():
+    weakref.finalize(set(), press)
+    for _ in range(2000):
+        time.sleep(0.01)
+sys.addaudithook(lambda event, args: event == "import" and args[0] == {module!r} and {how}())
+from experiments.cli import main
+main()
+"""
+
+
+@pytest.mark.parametrize(
+    ("module", "how"),
+    [
+        ("typer", "press"),
+        ("numpy", "press"),
+        ("numpy", "press_in_an_extension"),
+        ("numpy", "press_in_a_finalizer"),
+    ],
+)
+def test_ctrl_c_during_an_import_is_quiet(module, how):
+    command = [sys.executable, "-c", INTERRUPTED.format(module=module, how=how), "list"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stdout, done.stderr.strip()) == (130, "", "")

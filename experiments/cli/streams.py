@@ -1,0 +1,60 @@
+"""Lets a command finish its work when its output goes to a full disk or a closed pipe."""
+
+import contextlib
+import errno
+import io
+import os
+import sys
+from collections.abc import Iterator
+from typing import Any, TextIO
+
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # Windows reports the second
+
+
+class _GuardedStream:
+    """A text stream that keeps its first `error`, and discards all that is written after it."""
+
+    def __init__(self, stream: TextIO | None) -> None:
+        self._stream = stream or io.StringIO()  # it is None if the command started with it closed
+        self.error: OSError | None = None
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    @contextlib.contextmanager
+    def _catching(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            self.error = self.error or error
+            # What is still in the buffer would fail again when Python exits.
+            with open(os.devnull, "wb") as nowhere:
+                os.dup2(nowhere.fileno(), self._stream.fileno())
+
+    def write(self, text: str) -> int:
+        with self._catching():
+            self._stream.write(text)
+        return len(text)
+
+    def flush(self) -> None:
+        with self._catching():
+            self._stream.flush()
+
+
+@contextlib.contextmanager
+def guarded_streams() -> Iterator[None]:
+    """Run a command and exit: with 1 if its standard output was lost, or else with its status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may be beyond the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
+    out, err = _GuardedStream(sys.stdout), _GuardedStream(sys.stderr)
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        try:
+            yield
+        except SystemExit as stop:
+            if stop.code:
+                raise
+        finally:
+            out.flush()
+        if out.error and out.error.errno not in _CLOSED_PIPE:
+            print(f"ogresim: cannot write to standard output: {out.error.strerror}", file=err)
+        sys.exit(1 if out.error else 0)
