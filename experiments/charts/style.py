@@ -7,10 +7,14 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
+from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Bbox, ScaledTranslation
+
+from experiments.charts.fonts import fallback_families, without_font_warnings
 
 DRAW_COLOR = "#c8c8c8"
 INK, FAINT = "#333333", "#666666"
@@ -26,6 +30,24 @@ class Chart(Figure):
 
     title = ""
     body: Bbox | None = None  # in inches: all but the title, finding and notes, which a page gives
+
+    def _add_fallback_fonts(self) -> None:
+        for axis in self.findobj(Axis):
+            axis.get_majorticklabels()  # this gives them their text
+        texts = self.findobj(Text)
+        if fallbacks := fallback_families("".join(text.get_text() for text in texts)):
+            for text in texts:
+                text.set_fontfamily(list(dict.fromkeys([*text.get_fontfamily(), *fallbacks])))
+
+    def draw(self, renderer: RendererBase) -> None:
+        """Draw it, with other installed fonts for any characters that its own lacks."""
+        with without_font_warnings():
+            self._add_fallback_fonts()
+            super().draw(renderer)
+
+    def savefig(self, *args: Any, **options: Any) -> None:
+        with without_font_warnings():  # it also measures and embeds text outside `draw`
+            super().savefig(*args, **options)
 
     def _repr_png_(self) -> bytes:
         image = io.BytesIO()
@@ -49,7 +71,9 @@ def wrapped(text: str, width: int = 30) -> str:
 def _inches(word: str, size: float, weight: str) -> float:
     """With the space after it."""
     font = FontProperties(size=size, weight=weight)
-    return float(text_to_path.get_text_width_height_descent(f"{word}|", font, False)[0]) / 72
+    font.set_family([*font.get_family(), *fallback_families(word)])
+    with without_font_warnings():
+        return float(text_to_path.get_text_width_height_descent(f"{word}|", font, False)[0]) / 72
 
 
 def _lines(text: str, size: float, most: int = 99, weight: str = "normal") -> list[str]:
