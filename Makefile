@@ -14,13 +14,9 @@ test: .venv/.dev
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile \
 		--no-loadscope-reorder
 
-# The rules position by position, the files, the recorded games, and the main commands.
-QUICK := simcore/rules simcore/addons simcore/files test_playthroughs.py \
-	experiments/test_commands.py experiments/test_clock.py
-
+# tests/conftest.py lists them.
 quick: .venv/.dev
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile \
-		$(addprefix tests/,$(QUICK))
+	$(BIN)/python -m pytest --quick --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

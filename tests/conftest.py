@@ -18,6 +18,35 @@ DRAW_SVG = ("test_report", "test_safety", "test_workbench", "test_cli")
 # other long files follow, so that none is left to run alone at the end.
 FIRST = ["test_install", "test_invariants", "test_games", "test_docs", "test_notebooks"]
 
+# What `--quick` runs: the rules position by position, the files, the recorded games, the main
+# commands, and what differs between systems. They must pass on Windows and macOS too.
+QUICK = [
+    Path(__file__).parent / name
+    for name in (
+        "simcore/rules",
+        "simcore/addons",
+        "simcore/files",
+        "simcore/compiled/test_linking.py",
+        "test_playthroughs.py",
+        "experiments/test_commands.py",
+        "experiments/test_clock.py",
+        "experiments/test_coarse_clock.py",
+        "experiments/test_fonts.py",
+    )
+]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="run only the short tests")
+
+
+def pytest_ignore_collect(collection_path, config):
+    """A marker would still import the other files, and some of those need POSIX."""
+    if config.getoption("--quick") and collection_path.is_file():
+        if not any(map(collection_path.is_relative_to, QUICK)):
+            return True
+    return None
+
 
 def pytest_collection_modifyitems(items):
     places = {name: place for place, name in enumerate(FIRST)}
