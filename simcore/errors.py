@@ -1,12 +1,13 @@
 """The errors that users see."""
 
 import contextlib
-import difflib
 import re
 from collections.abc import Iterable, Iterator
 
-_MOST_LISTED = 16
-_CLOSE = 0.5
+_MOST_LISTED = 16  # valid names, beside a suggestion
+_MOST_LISTED_ALONE = 48  # and with none
+_MOST_EDITS = 3
+_SHORTEST_STEM = 3  # letters
 _LONGEST_QUOTE = 100
 # What could move a terminal's cursor, or turn the text after it around.
 CONTROLS = re.compile(
@@ -47,10 +48,49 @@ def quoted(value: object) -> str:
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."
 
 
-def nearest(name: str, valid: Iterable[str]) -> str:
-    """The valid name that is most like a wrong one."""
-    names = {option.lower(): option for option in valid}
-    return names[difflib.get_close_matches(name[:_LONGEST_QUOTE].lower(), names, 1, 0)[0]]
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+|[<>=]", name[:_LONGEST_QUOTE].lower())
+
+
+def _misspelt(name: str, valid: list[str]) -> str | None:
+    """The valid name that is fewest edits away, within about one edit for four letters."""
+    from rapidfuzz.distance import OSA, Indel  # only an error needs them
+
+    typed, found = "".join(_words(name)), []
+    for place, option in enumerate(valid):
+        letters = "".join(_words(option))
+        most = min((max(len(typed), len(letters)) + 1) // 4, _MOST_EDITS)
+        if typed[:1] != letters[:1]:  # with a second difference, it is another word
+            most = min(most, 1)
+        if (edits := OSA.distance(typed, letters)) <= most:
+            found.append((edits, Indel.distance(typed, letters), place))
+    return valid[min(found)[-1]] if found else None
+
+
+def _is_part(part: list[str], whole: list[str]) -> bool:
+    """Whether one name is at least the first half of another, or has only words of the other."""
+    short, long = "".join(part), "".join(whole)
+    if len(short) < _SHORTEST_STEM:
+        return False
+    return (long.startswith(short) and 2 * len(short) >= len(long)) or {*part} <= {*whole}
+
+
+def near_name(name: str, valid: Iterable[str]) -> str | None:
+    """The valid name that a wrong one is a typo of, or the only one that it shortens or extends."""
+    options, words = list(dict.fromkeys(valid)), _words(name)
+    if typo_of := _misspelt(name, options):
+        return typo_of
+    longer = [option for option in options if _is_part(words, _words(option))]
+    shorter = [option for option in options if _is_part(_words(option), words)]
+    reordered = [option for option in longer if option in shorter]
+    related = reordered or longer or shorter
+    return related[0] if len(related) == 1 else None
+
+
+def suggestion(name: str, valid: Iterable[str]) -> str:
+    """The end of a message that offers a near name. Empty if no name is near."""
+    near = near_name(name, valid)
+    return f"; did you mean {near!r}?" if near else ""
 
 
 def unknown(what: str, name: str, valid: Iterable[str]) -> str:
@@ -58,8 +98,7 @@ def unknown(what: str, name: str, valid: Iterable[str]) -> str:
     names, name = list(valid), name[:_LONGEST_QUOTE]
     if not names:
         return f"unknown {what} {name!r}; there is no {what} to name here"
-    near = nearest(name, names)
-    close = difflib.SequenceMatcher(None, name.lower(), near.lower()).ratio() >= _CLOSE
-    advice = f"did you mean {near!r}?" if close else f"the nearest is {near!r}."
-    listing = f" (valid: {', '.join(names)})" if 1 < len(names) <= _MOST_LISTED else ""
-    return f"unknown {what} {name!r}; {advice}{listing}"
+    advice = suggestion(name, names)
+    fewest, most = (2, _MOST_LISTED) if advice else (1, _MOST_LISTED_ALONE)
+    listing = f" (valid: {', '.join(names)})" if fewest <= len(names) <= most else ""
+    return f"unknown {what} {name!r}{advice or '.'}{listing}"

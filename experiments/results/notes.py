@@ -1,6 +1,5 @@
 """Says what a result rests on."""
 
-import difflib
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -10,6 +9,7 @@ from experiments.results import wording
 from experiments.results.clock_notes import clock_notes
 from experiments.results.games import Games
 from simcore.engine import Player
+from simcore.errors import near_name
 from simcore.files.cards import UnitCard
 from simcore.files.case import Case
 from simcore.files.names import folded
@@ -63,7 +63,7 @@ def _idle_regions(scenario: Scenario) -> list[str]:
     used = [name for name in scenario.regions if re.search(rf"\b{folded(name)}\b", text)]
     return [
         f"regions.{name} is set, but nothing in the case uses it."
-        + "".join(f" Did you mean {near}?" for near in difflib.get_close_matches(name, used, 1))
+        + (f" Did you mean {near}?" if (near := near_name(name, used)) else "")
         for name in scenario.regions
         if name not in used
     ]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from policies.weighting import MAX_WEIGHT, reweigh
 from simcore.engine import Player
-from simcore.errors import InputError, nearest
+from simcore.errors import InputError, suggestion
 
 Point = NDArray[np.float64]
 
@@ -23,8 +23,8 @@ def tunable(player: Player, patterns: Sequence[str] = ()) -> list[str]:
     names = [name for name, value in player.weights.items() if 0 <= value <= MAX_WEIGHT]
     for pattern in patterns:
         if names and not any(fnmatch.fnmatchcase(name, pattern) for name in names):
-            cause = f"it matches no weight of {player.name}; the nearest is "
-            raise InputError(cause + repr(nearest(pattern, names)), source=f"--only {pattern}")
+            cause = f"it matches no weight of {player.name}{suggestion(pattern, names)}"
+            raise InputError(cause, source=f"--only {pattern}")
     return [n for n in names if any(fnmatch.fnmatchcase(n, p) for p in patterns or ["*"])]
 
 

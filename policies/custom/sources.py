@@ -22,7 +22,7 @@ import numpy as np
 import policies
 from simcore.compiled.mistakes import CodeError, Place
 from simcore.compiled.wording import PLAIN_PYTHON
-from simcore.errors import nearest
+from simcore.errors import suggestion
 
 Function = Callable[..., Any]
 
@@ -105,11 +105,11 @@ def _unknown(function: Function, name: str, uses: list[Use]) -> str:
     if owner:
         holder = next(use.value for use in uses if use.name == owner)
         names = holder.__members__ if isinstance(holder, enum.EnumMeta) else dir(holder)
-        return f"{owner} has no {last!r}; the nearest is {nearest(last, names)!r}"
+        return f"{owner} has no {last!r}{suggestion(last, names)}"
     if name in policies.__all__:
         return f"{name!r} is not defined; add `from policies import {name}`"
     names = [*function.__code__.co_varnames, *function.__globals__, *policies.__all__]
-    return f"{name!r} is not defined; the nearest is {nearest(name, [*names, *vars(builtins)])!r}"
+    return f"{name!r} is not defined{suggestion(name, [*names, *vars(builtins)])}"
 
 
 def _sets_globals(functions: Iterable[Function]) -> bool:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from simcore.errors import InputError, nearest
+from simcore.errors import InputError, suggestion
 
 
 class Place(NamedTuple):
@@ -48,8 +48,7 @@ class CodeError(InputError):
 
 
 def no_field(layout: Any, name: str) -> str:
-    near = nearest(name, dict(layout._fields_))
-    return f"{layout.__name__} has no field {name!r}; the nearest is {near!r}"
+    return f"{layout.__name__} has no field {name!r}{suggestion(name, dict(layout._fields_))}"
 
 
 def outside_row(layout: Any) -> str:

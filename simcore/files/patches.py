@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from simcore.errors import InputError, nearest, unknown
+from simcore.errors import InputError, suggestion, unknown
 from simcore.files import toml_text
 from simcore.files.names import matched
 from simcore.files.spelling import Speller
@@ -95,7 +95,7 @@ class Patched:
                 raise InputError(cause, ".".join(path[: depth + 1]))
             elif key not in holder:
                 if holder and depth and path[depth - 1] in _TABLES_OF_NAMES:
-                    hint = f"{key!r} is new here; did you mean {nearest(key, holder)!r}?"
+                    hint = f"{key!r} is new here{suggestion(key, holder)}"
                     self.hints[".".join(path[: depth + 1])] = hint
                 holder[key] = {}
             if depth < len(path) - 1:

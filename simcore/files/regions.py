@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from simcore.errors import InputError, unknown
+from simcore.errors import InputError, near_name, quoted, unknown
 from simcore.files import geography
 from simcore.files.geography import Hexes as Hexes
 from simcore.files.maps import Map
@@ -24,6 +24,16 @@ _FORMS: tuple[str, ...] = (
 )
 _DEEPEST = 20  # terms within a term
 _MOST_TERMS, _MOST_MEASURED = 10_000, 500  # in one scenario; and those that are no name or hex
+
+
+def _unknown_region(text: str, named: list[str]) -> str:
+    """A term with figures or places in it is compared with each form by its first word."""
+    first, _, rest = text.partition(" ")
+    forms = {form.split()[0]: form for form in _FORMS}
+    forms |= {way: f"{way} of PLACE" for way in ("east", "south", "west")}
+    if re.search(r"[0-9]|\bof\b", rest) and (word := near_name(first, forms)):
+        return f"unknown region {quoted(text)}; did you mean {forms[word]!r}?"
+    return unknown("region", text, [*named, *_FORMS])
 
 
 @dataclass
@@ -63,11 +73,14 @@ class Gazetteer:
             return geography.land_at(board, self._term(match[1]))
         return None
 
-    def _term(self, text: str) -> Hexes:
-        self._terms += 1
+    def _check_size(self) -> None:
         if self._terms > _MOST_TERMS or len(self._measured) > _MOST_MEASURED:
             most = f"{_MOST_TERMS:,} terms, and {_MOST_MEASURED} that are no name or hex"
             raise InputError(f"the regions of a scenario have at most {most}")
+
+    def _term(self, text: str) -> Hexes:
+        self._terms += 1
+        self._check_size()
         if text.count(" of ") > _DEEPEST:
             raise InputError(f"a term is nested more than {_DEEPEST} deep")
         if (name := slug(text)) in self.unread:
@@ -79,6 +92,7 @@ class Gazetteer:
             return Hexes(map(self.board.grid.find, text.replace(",", " ").split()))
         if text not in self._measured:
             self._measured[text] = self._measure(text)
+            self._check_size()
         return self._measured[text]
 
     def _measure(self, text: str) -> Hexes:
@@ -97,7 +111,7 @@ class Gazetteer:
         if "(" in text:
             raise InputError("a region has no brackets: name the inner part under [regions]")
         named = [*self._built_in, *self.places, *self.unread]
-        raise InputError(unknown("region", text, [*named, *_FORMS]))
+        raise InputError(_unknown_region(text, named))
 
     def read(self, text: str, key: str) -> Hexes:
         """Terms are joined from left to right by `+`, `except` and `in`."""

@@ -347,7 +347,7 @@ assert not any(kernel._address for kernel in (batch.play_games, turn.advance, ob
         ("hvy --target shvy --works small-revetment", "holds 3"),
         ("hvy --target gev --works entrenchment", "does nothing"),
         ("hvy --target gev --set map=g1", "unknown key 'map'"),
-        ("hvy --target gev --set units.gev.defence=3", "did you mean 'defense'"),
+        ("hvy --target gev --set units.gev.defnse=3", "did you mean 'defense'"),
         ("hvy --target gev --unset units.gev", "needs --case"),
         ("hmt --target gev", "write heavy-missile-tank.rack"),
         ("hvy --target gunship --altitude low", "cannot fire that at an aircraft in flight"),

@@ -34,7 +34,7 @@ def move(body):
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        ("x = game.units[0].hxe", "Unit has no field 'hxe'; the nearest is 'hex'"),
+        ("x = game.units[0].hxe", "Unit has no field 'hxe'; did you mean 'hex'"),
         ("x = game.units[-1].hex", "IndexError: an index should be from 0 to 1023"),
         ("mind.memory[63 + game.turn] = 1", "IndexError: an index should be from 0 to 63"),
         ("x = 1 // (game.turn - 1)", "ZeroDivisionError"),
@@ -45,8 +45,8 @@ def move(body):
         ("distance(1, 2)", "missing a required argument"),
         ("distance(mind, NOWHERE, 2)", "no hex of the map"),
         ("odds(mind, 900)", "not the number of a unit"),
-        ("distanse(mind, 1, 2)", "the nearest is 'distance'"),
-        ("x = Category.INFANTY", "the nearest is 'INFANTRY'"),
+        ("distanse(mind, 1, 2)", "did you mean 'distance'"),
+        ("x = Category.INFANTY", "did you mean 'INFANTRY'"),
     ],
 )
 def test_a_mistake_in_either_mode(body, words, mode):

@@ -75,7 +75,7 @@ def test_a_misspelt_field_is_named():
     def misspelt(box: Box) -> int:
         return box.smal
 
-    with pytest.raises(TypingError, match="the nearest is 'small'"):
+    with pytest.raises(TypingError, match="did you mean 'small'"):
         misspelt(allocate(Box))
     with pytest.raises(AttributeError, match="smal"):
         allocate(Box).smal = 1

@@ -1,4 +1,4 @@
-"""A wrong file or option names the file, the key and the nearest valid name."""
+"""A wrong file or option names the file, the key and a valid name that is near."""
 
 import pytest
 
@@ -20,7 +20,7 @@ WRONG_SETTINGS = [
     (f"{D}.fill.hevy-tank=0", f"{D}.fill.hevy-tank", "did you mean 'heavy-tank'"),
     (f'{A}.may_buy=["infantri"]', f"{A}.may_buy", "did you mean 'infantry'"),
     ("units.gevv.move=3", "units.gevv", "did you mean 'gev'"),
-    ("units.gev.defence=3", "units.gev.defence", "did you mean 'defense'"),
+    ("units.gev.defnse=3", "units.gev.defnse", "did you mean 'defense'"),
     ("units.gev.mode=hovver", "units.gev.mode", "did you mean 'hover'"),
     ("units.gev.move=200", "units.gev.move", "less than or equal to 30"),
     ("units.gev.attack=2.5", "units.gev.attack", "valid integer"),
