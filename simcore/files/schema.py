@@ -209,7 +209,7 @@ class SideTable(DetachmentTable):
     camouflage: bool = False
     escape: Place | None = None
     escape_turns: Turns = Turns()
-    exits: Annotated[dict[Name, ExitTable], Field(max_length=limits.MAX_EXITS - 1)] = {}
+    exits: Annotated[dict[Name, ExitTable], Field(max_length=limits.MAX_NAMED_EXITS)] = {}
     route: Literal["road", "edge"] | None = None
     cruise_missiles: Bombardment | None = None
     may_build: Annotated[list[UnitRef], Field(max_length=limits.MAX_KINDS)] = []
@@ -218,7 +218,7 @@ class SideTable(DetachmentTable):
     place: Annotated[dict[PlacedName, Placement], Field(max_length=limits.MAX_UNITS)] = {}
     roll_for_option: bool = False
     detachments: Annotated[
-        dict[Name, DetachmentTable], Field(max_length=limits.MAX_DETACHMENTS - 1)
+        dict[Name, DetachmentTable], Field(max_length=limits.MAX_NAMED_DETACHMENTS)
     ] = {}
 
 
