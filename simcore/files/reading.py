@@ -1,6 +1,5 @@
 """Finds and reads TOML files, and turns a failed validation into an `InputError`."""
 
-import codecs
 import contextlib
 import functools
 import itertools
@@ -24,6 +23,8 @@ FORMAT = 1
 MAX_FILE_BYTES = 1 << 20
 SUFFIXES = {"scenarios": (".toml",), "maps": (".toml", ".tmx", ".tmj")}
 UNKNOWN_KEY = "unknown key"
+# Tried in this order, after any byte-order mark. Latin-1 takes every byte, so nothing is guessed.
+_ENCODINGS = ("utf-8", "windows-1252", "latin-1")
 
 M = TypeVar("M", bound=pydantic.BaseModel)
 
@@ -89,30 +90,35 @@ def shown(path: Path) -> str:
     return path.name if DATA in path.parents else str(path)
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
     try:
         if not stat.S_ISREG(path.stat().st_mode):  # a pipe or a device might never end
             raise InputError("it is not a plain file", source=shown(path))
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read(most + 1)
     except (OSError, ValueError) as error:
         if isinstance(error, InputError):
             raise
         cause = getattr(error, "strerror", error)
         raise InputError(f"cannot be read: {cause}", source=shown(path)) from None
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"the file is over {MAX_FILE_BYTES:,} bytes", source=shown(path))
+    if len(data) > most:
+        raise InputError(f"the file is over {most:,} bytes", source=shown(path))
     return data
 
 
+def _decoded(data: bytes) -> str:
+    from bs4 import UnicodeDammit  # slow to import, and the bundled files do not need it
+
+    return UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
+
+
 def read_text(path: Path) -> str:
+    """The text of a file in UTF-8, UTF-16 or Windows-1252, with plain line ends."""
     data = read_bytes(path)
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return re.sub("\r\n?", "\n", data.decode("utf-16" if wide else "utf-8-sig"))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"line {line} is not UTF-8; save it so", source=shown(path)) from None
+    text = data.decode() if DATA in path.parents else _decoded(data)
+    if "\0" in text:
+        raise InputError("it is not plain text; save the file as UTF-8", source=shown(path))
+    return re.sub("\r\n?", "\n", text)
 
 
 class Document:

@@ -15,7 +15,6 @@ _TOKEN = re.compile(
 )
 _LONG_KEY = re.compile(rf"(?:\.[ \t]*+[\w-]++[ \t]*+){{{MAX_NESTING}}}")
 _CURES = {
-    "\0": "save the file as UTF-8",
     "[\u2018\u2019\u201c\u201d]": "use straight quotes",
     "\u00a0": "it holds a non-breaking space; type a plain one",
     "^```": "delete this Markdown fence",
