@@ -6,9 +6,11 @@ The libraries for this unpack a layer whatever its size, and a map may come from
 import base64
 import binascii
 import json
+import re
 import struct
 import zlib
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 from xml.etree import ElementTree
@@ -17,11 +19,13 @@ import pydantic
 
 from simcore.errors import InputError
 from simcore.files.names import folded
-from simcore.files.reading import read_bytes, validate
+from simcore.files.reading import read_bytes, read_text, validate
 
 _PARTS = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
+_XML = (".tmx", ".tsx", ".tx", ".xml")
 _DEEPEST = 16  # groups within groups
 _MOST_TILESETS = 64
+_OUTLINES = {"polyline", "polygon", "text"}
 
 Pixels = Annotated[float, pydantic.Field(ge=-1e6, le=1e6)]
 
@@ -53,11 +57,33 @@ class Shape(Thing, Point):
     polyline: list[Point] | None = None
     polygon: list[Point] | None = None
     text: Any = None
+    template: str = ""
+
+    def based_on(self, template: "Shape") -> "Shape":
+        """This object, with the template's class, rotation and outline where it has none."""
+        taken: dict[str, Any] = {"kind": self.kind or template.kind}
+        if "rotation" not in self.model_fields_set:
+            taken["rotation"] = template.rotation
+        if not self.model_fields_set & _OUTLINES:
+            taken |= {key: getattr(template, key) for key in _OUTLINES}
+        return self.model_copy(update=taken)
+
+
+class _Template(pydantic.BaseModel):
+    objects: Annotated[list[Shape], pydantic.Field(min_length=1)]
+
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _as_list(cls, data: Any) -> Any:
+        """JSON has one `object`, where XML is read as a list of them."""
+        has_one = isinstance(data, dict) and "object" in data
+        return {"objects": [data["object"]]} if has_one else data
 
 
 class Layer(pydantic.BaseModel):
     name: str = ""
     type: str
+    kind: str = pydantic.Field(default="", validation_alias="class")
     offsetx: Pixels = 0
     offsety: Pixels = 0
     data: list[int] | str = []
@@ -97,6 +123,7 @@ class Tileset(pydantic.BaseModel):
 
 
 class TiledMap(Thing):
+    tiledversion: str = ""
     orientation: str
     staggeraxis: str = ""
     staggerindex: str = ""
@@ -109,13 +136,30 @@ class TiledMap(Thing):
     tilesets: Annotated[list[Tileset], pydantic.Field(max_length=_MOST_TILESETS)] = []
     layers: list[Layer] = []
 
+    @property
+    def release(self) -> tuple[int, ...]:
+        """The numbers of the Tiled release that saved it. Empty if it does not say."""
+        return tuple(map(int, re.findall(r"[0-9]{1,4}", self.tiledversion)))
 
-def flattened(layers: list[Layer], x: float = 0, y: float = 0) -> Iterator[Layer]:
-    """From the bottom up, each with the offsets of the groups that it is in."""
+
+@dataclass(frozen=True)
+class PlacedLayer:
+    """A layer, with what it takes from the groups that it is in."""
+
+    layer: Layer
+    offset: complex  # in pixels
+    labels: tuple[str, ...]  # its class and its name, and then those of each group, outwards
+
+
+def flattened(
+    layers: list[Layer], offset: complex = 0, labels: tuple[str, ...] = ()
+) -> Iterator[PlacedLayer]:
+    """Every layer and group, from the bottom up."""
     for layer in layers:
-        moved = {"offsetx": x + layer.offsetx, "offsety": y + layer.offsety}
-        yield layer.model_copy(update=moved)
-        yield from flattened(layer.layers, *moved.values())
+        own = tuple(folded(label) for label in (layer.kind, layer.name) if label)
+        placed = PlacedLayer(layer, offset + complex(layer.offsetx, layer.offsety), own + labels)
+        yield placed
+        yield from flattened(layer.layers, placed.offset, placed.labels)
 
 
 def _data(element: ElementTree.Element) -> dict[str, Any]:
@@ -149,11 +193,10 @@ def _as_json(element: ElementTree.Element, depth: int = 0) -> dict[str, Any]:
 
 
 def _read(path: Path) -> Any:
-    data = read_bytes(path)
     try:
-        if path.suffix.lower() not in (".tmx", ".tsx"):
-            return json.loads(data)
-        builder = _NoDoctype()
+        if path.suffix.lower() not in _XML:
+            return json.loads(read_text(path))
+        data, builder = read_bytes(path), _NoDoctype()  # XML states its own encoding
         return _as_json(ElementTree.fromstring(data, ElementTree.XMLParser(target=builder)))
     except InputError:
         raise
@@ -176,3 +219,8 @@ def read_document(path: Path) -> tuple[TiledMap, dict[int, Tile]]:
         own = validate(Tileset, _read(file), str(file)) if tileset.source else tileset
         tiles |= {tileset.firstgid + tile.id: tile for tile in own.tiles}
     return board, tiles
+
+
+def read_template(path: Path) -> Shape:
+    """The object in a template's file."""
+    return validate(_Template, _read(path), str(path)).objects[0]
