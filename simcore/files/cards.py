@@ -23,6 +23,11 @@ class UnitCard(Table):
     by_request: bool = False
     note: Annotated[Line, Field(max_length=200)] = ""  # repeated with every result that uses it
 
+    @classmethod
+    def keys_of(cls, category: str) -> Collection[str]:
+        """The keys that mean something for a category of unit."""
+        return cls.model_fields
+
     @property
     def fights(self) -> bool:
         return self.category in ("infantry", "vehicle", "ogre")

@@ -2,7 +2,8 @@
 
 import contextlib
 import copy
-from collections.abc import Mapping
+import functools
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from simcore.files.names import folded, slug
 from simcore.files.patches import Patched, Tables, leaves, nested, split_path
 from simcore.files.reading import UNKNOWN_KEY, problems
 from simcore.files.spelling import Speller
-from simcore.files.unit_tables import read_unit_table
+from simcore.files.tables.units import read_unit_table
 from simcore.rule_sets import RuleSet
 
 _FORCES = ("force", "fill", "free")
@@ -38,6 +39,8 @@ class Draft:
         names = self.patched.speller.names
         if names.is_name(name) or not table.keys() & {"based_on", "category"}:
             return False
+        if not names.is_code(name):
+            return True
         coded = self.rules.bundled_units().get(owner := names.unit(name))
         if coded and "based_on" not in table and table["category"] == coded.category:
             cure = f"write {owner} to change that unit, or take another name for a new one"
@@ -53,24 +56,50 @@ class Draft:
         for name, code in (pair for pair in coded if names.is_name(pair[0])):
             names.add(name, code)
 
-    def _take_table(self, file: str, origin: str) -> None:
-        rows = {"units": read_unit_table(file, self.folders, self.rules.unit)}
-        try:
-            self.learn(rows)
-            self.patched.merge(self.patched.speller.tables(rows), origin or file)
-        except InputError as error:
-            raise InputError(error.cause, error.key, file) from None
+    def _figures(self, name: str, *patches: Tables) -> Tables:
+        """A unit's keys under some patches, with those that it takes from its base."""
+        names, bundled = self.patched.speller.names, self.rules.bundled_units()
+        changes: dict[str, Tables] = {}
+        for typed, table in (pair for patch in patches for pair in _units_in(patch).items()):
+            changes.setdefault(names.unit(typed), {}).update(table)
+        figures: Tables = {}
+        name = names.unit(name)
+        while name in changes:
+            change = changes.pop(name)
+            figures = change | figures
+            if isinstance(base := change.get("based_on"), str):
+                name = names.unit(base)
+        return (dict(bundled[name]) if name in bundled else {}) | figures
 
-    def spelt(self, patch: Tables, origin: str) -> Tables:
-        """Its `unit_table` is merged now, so that its own `units` apply over those."""
+    def _take_table(self, patch: Tables, beside: Iterable[Tables]) -> None:
+        file = patch["unit_table"]
+        rows = read_unit_table(file, self.folders, self.rules.unit)
+        table = {"units": {name: row.tables for name, row in rows.items()}}
+        try:
+            self.learn(table)
+            patches = self.patched.tables, table, patch, *beside
+            for name, row in rows.items():
+                row.fill_gaps(functools.partial(self._figures, name, *patches))
+            units = self.patched.speller.tables(table)["units"]
+            for typed, row in rows.items():
+                name = self.patched.speller.names.unit(typed)
+                self.patched.merge({"units": {name: units[name]}}, row.place)
+        except InputError as error:
+            raise InputError(error.cause, error.key, error.source or file) from None
+
+    def spelt(self, patch: Tables, beside: Iterable[Tables] = ()) -> Tables:
+        """The patch in its clean spelling. `beside` are the patches that are given with it.
+
+        Its `unit_table` is merged now, so that its own `units` apply over those.
+        """
         if isinstance(patch.get("unit_table"), str):
-            self._take_table(patch["unit_table"], origin)
+            self._take_table(patch, beside)
             patch = {key: value for key, value in patch.items() if key != "unit_table"}
         self.learn(patch)
         return self.patched.speller.tables(patch)
 
     def start(self, tables: Tables) -> None:
-        own = self.spelt(tables, "")
+        own = self.spelt(tables)
         if self.patched.tables:
             Patched(self.patched.tables, self.patched.speller).merge(
                 {"units": own.pop("units", {})}, ""
@@ -88,7 +117,7 @@ class Draft:
                 raise InputError("its rows are now `units`; unset those", source=f"--unset {path}")
             patched.unset(path, f"--unset {path}")
         for path in [path for path, patch in patches.items() if "unit_table" in patch]:
-            patches[path] = self.spelt(patches[path], origins[path])
+            patches[path] = self.spelt(patches[path], patches.values())
         self.learn(*patches.values())
         for path, patch in patches.items():
             keys = ".".join(patched.speller.path(split_path(path)))

@@ -46,13 +46,14 @@ class _Loader:
         self.document, self.folders = document, folders
         self.patched = Patched({}, Speller(Scenario))
 
-    def scenario(self, chosen: list[str], changes: Sequence[Changes]) -> Scenario:
+    def _patch(self, chosen: list[str], changes: Sequence[Changes], own_units: set[str]) -> None:
         typed = self.document.tables
         named = typed.get(matched("ruleset", typed), BOARD_GAME)
         draft = Draft(rule_set(slug(named) if isinstance(named, str) else named), self.folders)
         self.patched = patched = draft.patched
         tables = (plain := Speller(draft.rules.scenario)).tables(typed)
         patched.speller.names.placed = plain.names.placed
+        patched.speller.names.never_printed = own_units
         if "grid" in tables:
             cause = "this is a map; use it with --set map=FILE"
             raise InputError(cause, source=shown(self.document.path))
@@ -62,11 +63,18 @@ class _Loader:
         for name in (matched(name, variants) for name in chosen):
             if name not in variants:
                 raise InputError(unknown("variant", name, variants), "variants")
-            patched.apply_variant(name, draft.spelt(variants[name], f"{_VARIANT}{name}"))
+            patched.apply_variant(name, draft.spelt(variants[name]))
         for change in changes:
             draft.change(change)
-        scenario = read_scenario(patched.tables)
-        _check_values_are_used(scenario, patched)
+
+    def scenario(self, chosen: list[str], changes: Sequence[Changes]) -> Scenario:
+        self._patch(chosen, changes, set())
+        names = self.patched.speller.names
+        # A patch may define a unit under a name that was taken for a printed one until then.
+        if own_units := names.taken_as_printed & names.codes.keys():
+            self._patch(chosen, changes, own_units)
+        scenario = read_scenario(self.patched.tables)
+        _check_values_are_used(scenario, self.patched)
         return scenario
 
     def blame(self, error: InputError) -> InputError:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from simcore.errors import InputError
+from simcore.files.printed_names import bare, printed_forms
 
 _CALL = re.compile(r"\b(?!(?:min|max|abs|and|or|not)\b)([a-z_]{1,40}+) ?\(([^()]*+)\)")
 _JOIN = re.compile(r"(?:^| )(and|or|not)(?= )")
@@ -23,19 +24,28 @@ def folded(text: str) -> str:
     return slug(text).replace("_", "-")
 
 
+def _american(text: str) -> str:
+    return text.replace("defence", "defense").replace("armour", "armor").replace("colour", "color")
+
+
 def matched(text: str, valid: Iterable[str]) -> str:
     """The one valid name that this is a spelling of. If there is none, the text itself."""
     names = list(valid)
-    alike = [] if text in names else [name for name in names if folded(name) == folded(text)]
+    if text in names:
+        return text
+    alike = [name for name in names if folded(name) == folded(text)]
+    alike = alike or [name for name in names if folded(name) == _american(folded(text))]
     return alike[0] if len(alike) == 1 else text
 
 
 class Names:
-    """The units of one scenario. A name always wins over a code that is spelt like it."""
+    """The units of one scenario. A name wins over a code, and a code over a printed name."""
 
     def __init__(self, codes: Mapping[str, str] | None = None) -> None:
         self.codes: dict[str, str] = {}  # of every unit, by its name
         self.placed: set[str] = set()  # the names under `place`
+        self.taken_as_printed: set[str] = set()  # what has been read as a unit's printed name
+        self.never_printed: set[str] = set()  # names that a later patch gives to its own units
         self._folded, self._owners = dict[str, str](), dict[str, list[str]]()
         for name, code in (codes or {}).items():
             self.add(name, code)
@@ -50,6 +60,18 @@ class Names:
     def is_name(self, text: str) -> bool:
         return folded(text) in self._folded
 
+    def is_code(self, text: str) -> bool:
+        return folded(text) in self._owners
+
+    def _printed(self, text: str) -> str:
+        """The unit that this is a printed name of, or else the text as a name."""
+        name, typed = slug(text), bare(text)
+        owners = [unit for unit in self.codes if typed in printed_forms(unit)]
+        if len(owners) != 1 or name in self.never_printed:
+            return name
+        self.taken_as_printed.add(name)
+        return owners[0]
+
     def unit(self, text: str) -> str:
         if (name := slug(text)) in self.codes or self.is_name(name):
             return name if name in self.codes else self._folded[folded(name)]
@@ -57,7 +79,7 @@ class Names:
         owners = [unit for unit in ever if folded(self.codes[unit]) == folded(text)] or ever
         if owners[1:]:
             raise InputError(f"{text!r} is the code of {' and '.join(owners)}; write the name")
-        return owners[0] if owners else name
+        return owners[0] if owners else self._printed(text)
 
     def mover(self, text: str) -> str:
         """A placed unit, or a type."""
@@ -69,8 +91,8 @@ class Names:
 
 
 def _argument(text: str) -> str:
-    bare = text.strip().strip(_QUOTES)
-    return text.replace(text.strip(), slug(bare)) if _PLAIN.fullmatch(bare) else text
+    name = text.strip().strip(_QUOTES)
+    return text.replace(text.strip(), slug(name)) if _PLAIN.fullmatch(name) else text
 
 
 def _expression(_: Names, text: str) -> str:

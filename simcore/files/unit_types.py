@@ -1,5 +1,6 @@
 """The keys of a unit type. docs/scenarios.md describes each."""
 
+from collections.abc import Collection
 from typing import Annotated, Literal, get_args
 
 from pydantic import Field
@@ -152,6 +153,10 @@ class UnitType(UnitCard):
     holds: Annotated[int, Field(ge=1, le=WHOLE_HEX)] = 1
     reloads: Annotated[int, Field(ge=1, le=99)] = 1
     sp: StructurePoints = 1
+
+    @classmethod
+    def keys_of(cls, category: str) -> Collection[str]:
+        return KEYS.get(category, ())
 
     @property
     def can_be_rearmed(self) -> bool:

@@ -1,5 +1,6 @@
 """The keys that a Dirtside scenario has of its own. docs/dirtside.md describes each."""
 
+from collections.abc import Collection
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BeforeValidator, Field, field_validator
@@ -40,6 +41,21 @@ PART_NAMES: tuple[PartName, ...] = get_args(PartName)
 # Of the tables that are shared with the board game, the keys that mean anything here.
 SIDE_KEYS = (*(k for k in Buyer.model_fields if k != "only"), "enter", "setup", "goals", "place")
 AIMS = ("destroy", "guard", "kill")
+
+_CARD = {"based_on", "code", "category", "pool", "vp", "provisional", "note", "by_request"}
+DICE_KEYS = {"power", "impact"}
+_FIGHTER = DICE_KEYS | {"move", "range", "fire_control", "guided", "support"}
+_FIGHTER |= {"designates", "dug_in", "platoon"}
+_STRIKER = DICE_KEYS | {"armor", "attacks", "missions", "chemical"}
+_SHEET = {*PART_NAMES[:-1], "rack_missiles", "track", "parts", "stealth", "zad"}
+KEYS = {
+    "infantry": _CARD | _FIGHTER | {"troops"},
+    "vehicle": _CARD | _FIGHTER | {"mode", "size", "armor", "ecm", "pds"},
+    "ogre": _CARD | _SHEET | {"move", "size", "fire_control", "ecm", "pds"},
+    "building": _CARD - {"pool"} | {"size", "armor", "hardened"},
+    "artillery": _CARD | _STRIKER,
+    "aircraft": _CARD | _STRIKER | {"ecm"},
+}
 
 
 class System(Table):
@@ -85,6 +101,10 @@ class DirtsideUnit(UnitCard):
     parts: dict[PartName, System] = {}
     zad: Inches = 0
     stealth: Annotated[int, Field(ge=0, le=4)] = 0
+
+    @classmethod
+    def keys_of(cls, category: str) -> Collection[str]:
+        return KEYS.get(category, ())
 
     @property
     def treads(self) -> int:

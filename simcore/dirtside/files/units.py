@@ -5,7 +5,13 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from simcore.dirtside.files.schema import PART_NAMES, DirtsideUnit, PartName, System
+from simcore.dirtside.files.schema import (
+    DICE_KEYS,
+    KEYS,
+    DirtsideUnit,
+    PartName,
+    System,
+)
 from simcore.dirtside.state.setup import MAX_TREADS
 from simcore.errors import InputError, unknown
 from simcore.files.cards import standard_order
@@ -13,20 +19,6 @@ from simcore.files.reading import Format, Table, read_toml, validate
 
 DATA = Path(__file__).parent.parent / "data"
 
-_CARD = {"based_on", "code", "category", "pool", "vp", "provisional", "note", "by_request"}
-_DICE = {"power", "impact"}
-_FIGHTER = _DICE | {"move", "range", "fire_control", "guided", "support"}
-_FIGHTER |= {"designates", "dug_in", "platoon"}
-_STRIKER = _DICE | {"armor", "attacks", "missions", "chemical"}
-_SHEET = {*PART_NAMES[:-1], "rack_missiles", "track", "parts", "stealth", "zad"}
-KEYS = {
-    "infantry": _CARD | _FIGHTER | {"troops"},
-    "vehicle": _CARD | _FIGHTER | {"mode", "size", "armor", "ecm", "pds"},
-    "ogre": _CARD | _SHEET | {"move", "size", "fire_control", "ecm", "pds"},
-    "building": _CARD - {"pool"} | {"size", "armor", "hardened"},
-    "artillery": _CARD | _STRIKER,
-    "aircraft": _CARD | _STRIKER | {"ecm"},
-}
 _NEEDED = {
     "infantry": ["move"],
     "vehicle": ["mode", "move", "size", "armor"],
@@ -39,7 +31,7 @@ _AS_TARGET = {"armor", "size"}
 _SYSTEM_KEYS = {
     "racks": _AS_TARGET,
     "treads": _AS_TARGET,
-    "missiles": _AS_TARGET | _DICE | {"range"},
+    "missiles": _AS_TARGET | DICE_KEYS | {"range"},
 }
 # Rules 5, 8 and 10.
 _EVERY_OGRE = dict.fromkeys(("fire_control", "ecm", "pds"), "superior") | {"zad": 60, "size": 5}

@@ -3,8 +3,7 @@
 from typing import Any
 
 from simcore.dirtside.encode.units import TROOP_DICE
-from simcore.dirtside.files.schema import PART_NAMES, DirtsideUnit
-from simcore.dirtside.files.units import KEYS
+from simcore.dirtside.files.schema import KEYS, PART_NAMES, DirtsideUnit
 from simcore.log.narration import PART_WORDS
 
 LEGEND = (

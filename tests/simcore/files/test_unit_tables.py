@@ -87,7 +87,6 @@ def test_a_table_serves_the_other_rule_set():
         ("unit,atack\ngev,3", "line 1: unknown column 'atack'; did you mean 'attack'"),
         ("unit,vp\n\ngev,2,5", "line 3: '5' is under no heading; a number with a decimal comma"),
         ("unit;vp\ngev;1.250", "line 2: vp: 1.250 may be 1250 or about 1.2; write 1250, or 1.2500"),
-        ("unit,move\ngev,4-3", "line 2: move: should be a number, not '4-3'"),
         ("unit,move\ngev,2.5", "line 2: move: should be a valid integer"),
         ("unit,light\ngev,maybe", "line 2: light: should be yes or no"),
         ("unit,vp\ngev,5\nGEV,6", "line 3: gev: this unit has two rows"),
@@ -97,7 +96,7 @@ def test_a_table_serves_the_other_rule_set():
         ('unit,note\nmsl,"long gun\ngev,fast', "line 2: unexpected end of data; close its quotes"),
         ("unit,vp\nHVY,5\nHeavy Tank,6", "is given twice, in two spellings"),
         ("gev,5", "no row has the heading `unit`"),
-        ("unit,note\ngev,caf\xe9".encode("cp1252"), "line 2 is not UTF-8"),
+        (b"PK\x03\x04\0\0", "it is not plain text; save the file as UTF-8"),
     ],
 )
 def test_a_wrong_table_is_explained(text, words):

@@ -1,0 +1,1 @@
+"""Tables of units, from a spreadsheet or pasted as text."""
