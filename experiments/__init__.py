@@ -6,6 +6,7 @@ Only the names in `__all__` are kept stable between releases.
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from experiments.errors import NotSavedWarning
 from simcore import IllegalOrderError, InputError
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from experiments.commands.price import price
     from experiments.commands.replay import replay
     from experiments.commands.report import report
+    from experiments.commands.reproduce import reproduce
     from experiments.commands.rescore import rescore
     from experiments.commands.run import compare, run
     from experiments.commands.search import search
@@ -48,6 +50,7 @@ __all__ = [
     "Comparison",
     "IllegalOrderError",
     "InputError",
+    "NotSavedWarning",
     "Pricing",
     "Purchases",
     "Report",
@@ -68,6 +71,7 @@ __all__ = [
     "price",
     "replay",
     "report",
+    "reproduce",
     "rescore",
     "run",
     "schema",
@@ -104,6 +108,7 @@ _HOMES = {
     "price": "commands.price",
     "replay": "commands.replay",
     "report": "commands.report",
+    "reproduce": "commands.reproduce",
     "rescore": "commands.rescore",
     "run": "commands.run",
     "schema": "commands.authoring",

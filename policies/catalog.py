@@ -11,10 +11,11 @@ from typing import Any
 from policies.bundled import DEFAULT, describe, players_of, presets_of
 from policies.custom import files
 from policies.custom.making import OwnPlayer, extend, ready
-from policies.weighting import flatten, read_weights, reweigh
+from policies.weighting import flatten, read_weights, reweigh, weights_text
 from simcore.compiled.mistakes import CodeError, Place
 from simcore.engine import Player
 from simcore.errors import InputError, unknown
+from simcore.files import inputs, toml_text
 from simcore.files.names import matched
 from simcore.files.reading import shown
 from simcore.files.schema import BOARD_GAME
@@ -116,15 +117,31 @@ def _only_named(ruleset: str) -> InputError:
 
 def _with_weights(spec: str, own: str, weights: str, origin: Origin) -> Player:
     """`FILE.py:NAME,WEIGHTS.toml`, where the weights were fitted to that player."""
-    found, code = _named(own, origin), origin.beside / os.path.expanduser(own.rpartition(":")[0])
+    found = _named(own, origin)
+    code = inputs.policy_file(origin.beside / os.path.expanduser(own.rpartition(":")[0]))
     weighed = _named(weights, dataclasses.replace(origin, trusted=(*origin.trusted, code)))
     return reweigh(found, weighed.weights, spec)
+
+
+def _as_saved(player: Player) -> Player:
+    """A bundled player, with the weights that it had if a saved result is being played again."""
+
+    def as_file() -> bytes:
+        return weights_text(player.name, player.weights, "Its bundled weights.").encode()
+
+    if not player.weights:
+        return player
+    if (saved := inputs.bundled(f"{player.name}-{player.ruleset}.toml", as_file)) is None:
+        return player
+    then = dict(flatten(toml_text.parse(saved.decode(errors="replace")).get("weights", {})))
+    weights = reweigh(player, {key: then[key] for key in then.keys() & player.weights}, "").weights
+    return dataclasses.replace(player, weights=weights)
 
 
 def _named(name: str, origin: Origin) -> Player:
     players, presets = players_of(origin.ruleset), presets_of(origin.ruleset)
     if (name := matched(name, [*players, *presets])) in players:
-        return players[name][0]
+        return _as_saved(players[name][0])
     if both := _WITH_WEIGHTS.fullmatch(name):
         return _with_weights(name, both[1], both[2], origin)
     if name in presets or name.lower().endswith(".toml"):
@@ -135,7 +152,8 @@ def _named(name: str, origin: Origin) -> Player:
             raise _only_named(origin.ruleset)
         if "," in (file[2] or ""):
             raise InputError(f"after a comma, write WEIGHT=VALUE, WEIGHTS.toml or {_PYTHON}")
-        if not origin.allows(code := origin.beside / os.path.expanduser(file[1])):
+        code = inputs.policy_file(origin.beside / os.path.expanduser(file[1]))
+        if not origin.allows(code):
             raise UntrustedError(code, file[2] or "")
         return _from_file(code, file[2] or "", name)
     if "," in name:

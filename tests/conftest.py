@@ -29,6 +29,7 @@ QUICK = [
         "simcore/compiled/test_linking.py",
         "test_playthroughs.py",
         "experiments/test_commands.py",
+        "experiments/test_saving.py",
         "experiments/test_clock.py",
         "experiments/test_coarse_clock.py",
         "experiments/test_fonts.py",
@@ -60,8 +61,8 @@ def draw_each_chart_once(request, monkeypatch):
         from experiments.charts.style import Chart
 
         def savefig(chart, file, draw=Chart.savefig, **options):
-            if str(file).endswith(".svg"):
-                return Path(file).write_text("<svg/>")
+            if options.get("format") == "svg" and "bbox_inches" not in options:
+                return file.write(b"<svg/>")
             return draw(chart, file, **options)
 
         monkeypatch.setattr(Chart, "savefig", savefig)

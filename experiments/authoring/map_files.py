@@ -1,14 +1,15 @@
 """Writes a map as a file to edit: typed, or for Tiled."""
 
-import io
 import json
 import textwrap
 from collections.abc import Iterator
+from pathlib import Path
 from xml.etree import ElementTree as xml
 
 from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
+from experiments.results.storage import pictures
 from simcore.files.hexes import Cell, cell_of
 from simcore.files.maps import Map, contour_text
 from simcore.files.reading import FORMAT
@@ -57,8 +58,7 @@ def tile_sheet(board: Map) -> bytes:
     for k, mark in enumerate(marks):
         place = 0.5 if k < len(kinds) else 0.2
         axes.text(k + 0.5, place, mark, ha="center", va="center", size=18, parse_math=False)
-    sheet.savefig(image := io.BytesIO(), format="png", transparent=True)
-    return image.getvalue()
+    return pictures.signed(sheet, Path("tiles.png"), "map", transparent=True)
 
 
 def _add(parent: xml.Element, tag: str, **attributes: object) -> xml.Element:

@@ -8,8 +8,9 @@ import numpy as np
 
 from experiments.batches.grid import Planned
 from experiments.batches.ledger import Ledger
+from experiments.batches.writer import Writer
 from experiments.results.manifest import case_of
-from experiments.results.storage import columnar, folders
+from experiments.results.storage import columnar
 from experiments.results.storage.parts import Part, StoredGames
 from experiments.running import runner
 from experiments.running.crews import Crew
@@ -25,8 +26,8 @@ _MOST_FACTS = 4_000_000  # that wait in memory to be written
 class Scribe:
     """Gathers one job's chunks, which come in order, into parts."""
 
-    def __init__(self, ledger: Ledger, cells: Sequence[Planned]) -> None:
-        self._ledger, self._schema = ledger, columnar.schema_of(cell.record for cell in cells)
+    def __init__(self, writer: Writer, cells: Sequence[Planned]) -> None:
+        self._writer, self._schema = writer, columnar.schema_of(cell.record for cell in cells)
         self._numbers = {cell.record.label: number for number, cell in enumerate(cells)}
         self._waiting: list[Delivery] = []
         self._saved_at = time.monotonic()
@@ -48,10 +49,8 @@ class Scribe:
             games = runner.games_table(job.case, np.ascontiguousarray(rows.T), first)
             part = Part(self._numbers[label], first, first + len(rows))
             seconds = sum(chunk.cpu_seconds for chunk in chunks)
-            with folders.writing(self._ledger.folder):
-                self._ledger.parts.write(
-                    part, columnar.as_table(label, games, self._schema), seconds
-                )
+            table = columnar.as_table(label, games, self._schema)
+            self._writer.store(part, self._writer.ledger.parts.as_file(table, seconds))
         self._waiting, self._saved_at = [], time.monotonic()
 
 
@@ -78,8 +77,8 @@ def recheck(ledger: Ledger, cells: Sequence[Planned], crew: Crew) -> None:
             return
 
 
-def play(ledger: Ledger, cells: Sequence[Planned], shift: Shift) -> None:
-    scribe = Scribe(ledger, cells)
+def play(writer: Writer, cells: Sequence[Planned], shift: Shift) -> None:
+    scribe, ledger = Scribe(writer, cells), writer.ledger
     try:
         for delivery in runner.stream(jobs_for(ledger.left(), cells, ledger.manifest.seed), *shift):
             scribe.take(delivery)

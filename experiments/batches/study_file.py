@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from experiments.running.cases import MAX_GAMES, MAX_SEED
 from simcore.errors import InputError, unknown
+from simcore.files import inputs
 from simcore.files.names import Line, Ref, matched, slug
 from simcore.files.reading import FORMAT, Document, Format, Table
 
@@ -65,7 +66,7 @@ def find_study(name: object) -> Document:
     if not isinstance(name, str | os.PathLike):
         raise InputError(f"a study is a name or a path, not a {type(name).__name__}")
     text, known = os.path.expanduser(os.fspath(name)), bundled_studies()
-    paths = [Path(path) for path in (text, f"{text}.toml") if os.path.isfile(path)]
+    paths = [Path(path) for path in (text, f"{text}.toml") if inputs.is_file(path)]
     paths += [known[stem]] if (stem := matched(text, known)) in known else []
     if not paths:
         raise InputError(f"no such file, and {unknown('study', text, known)}")

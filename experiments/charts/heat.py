@@ -1,8 +1,7 @@
 """Heat maps on the board: where each side moved, and where it lost units."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import PolyCollection
@@ -13,9 +12,6 @@ from experiments.charts.board import centers_of, draw_map, hexagons, map_title, 
 from experiments.charts.colors import SIDE_COLORS
 from experiments.charts.style import Chart, framed, plain
 from simcore.files.case import Case
-
-if TYPE_CHECKING:
-    from experiments.reports.traffic import Traffic
 
 _MEASURES = {"entered": "units that entered the hex", "lost": "units lost in the hex"}
 _FAINTEST = 0.02  # of the scale; below it the terrain shows
@@ -36,16 +32,17 @@ def _panel(axes: Axes, case: Case, counts: NDArray[np.float64], color: str) -> S
     return scale
 
 
-def heat_chart(traffic: "Traffic", label: str) -> Chart:
-    case, extent = traffic.case, np.ptp(centers_of(traffic.case.board), axis=0) + 3
+def heat_chart(case: Case, table: pd.DataFrame, count: int, label: str) -> Chart:
+    """`table` has the means of `count` games, by side and hex."""
+    extent = np.ptp(centers_of(case.board), axis=0) + 3
     height = float(np.clip(_PANEL * extent[1] / extent[0], 1.2, 4.2)) + 0.35
-    games = f"the first {traffic.games:,} games of {label}"
+    games = f"the first {count:,} games of {label}"
     method = f"The mean of {games}, on {map_title(case.board)}."
     chart = framed(f"Traffic and losses: {label}", [], [method], height * len(case.sides))
     rows = chart.subplots(len(case.sides), len(_MEASURES), squeeze=False)
     for side, color, panels in zip(case.sides, SIDE_COLORS, rows, strict=False):
         for (column, meaning), axes in zip(_MEASURES.items(), panels, strict=True):
-            scale = _panel(axes, case, traffic.table[column].loc[side.name].to_numpy(), color)
+            scale = _panel(axes, case, table[column].loc[side.name].to_numpy(), color)
             axes.set_title(plain(f"{side.name}: {meaning}"), size=9)
             bar = chart.colorbar(scale, ax=axes, shrink=0.7, aspect=30, pad=0.01, extend="max")
             bar.ax.tick_params(labelsize=8)

@@ -2,11 +2,12 @@
 
 import json
 import sys
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
 import experiments
-from simcore.errors import printable
+from simcore.errors import InputError, printable
 
 
 def call(command: str, arguments: Mapping[str, Any]) -> Any:
@@ -16,11 +17,17 @@ def call(command: str, arguments: Mapping[str, Any]) -> Any:
     """
     (_, first), *options = arguments.items()
     given = {name: value for name, value in options if value is not None and name != "as_json"}
-    return getattr(experiments, command)(*(first if isinstance(first, list) else [first]), **given)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", experiments.NotSavedWarning)  # `show` says it
+        function = getattr(experiments, command)
+        return function(*(first if isinstance(first, list) else [first]), **given)
 
 
 def show(result: Any, as_json: bool, out: str | None = None) -> None:
+    """Print a result, and then where it was saved. If it was not, that is an error."""
     print(json.dumps(result.to_dict(), indent=2) if as_json else printable(str(result)), flush=True)
+    if cause := getattr(result, "save_error", None):
+        raise InputError(cause)
     if out is not None:
         print(printable(f"Saved in {out}"), file=sys.stderr)
 

@@ -1,7 +1,6 @@
 """The subcommands that help to write scenarios, maps and studies."""
 
 import json
-import shlex
 from typing import Annotated
 
 import typer
@@ -9,6 +8,7 @@ import typer
 import experiments
 from experiments.cli.calling import call, show
 from experiments.cli.options import Json, Set, Unset, flag, option
+from simcore import shell
 from simcore.errors import printable
 
 
@@ -17,7 +17,7 @@ def new(
     kind: Annotated[str, option("scenario|study", "What to write.")] = "scenario",
 ) -> None:
     """Write a commented scenario or study to start from."""
-    path = shlex.quote(str(experiments.new(file, kind=kind)))
+    path = shell.quote(experiments.new(file, kind=kind))
     step = f"batch {path} --dry-run" if kind.lower() == "study" else f"check {path}"
     print(printable(f"Wrote {path}. Edit it, and then: ogresim {step}"))
 

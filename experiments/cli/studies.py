@@ -194,7 +194,9 @@ def report(
     ] = None,
     title: Annotated[str | None, option("TEXT", "The page's heading.")] = None,
     label: Annotated[Names, option("TEXT", "A run to go into; repeat it for more.")] = None,
-    games: Annotated[int, whole("N", "Games of each run to map on the board.")] = 200,
+    games: Annotated[
+        int | None, whole("N", "Games of each run to map, in place of the saved maps.")
+    ] = None,
     trust: Trust = None,
     as_json: Json = False,
 ) -> None:
@@ -202,4 +204,17 @@ def report(
     show(call("report", locals()), as_json)
 
 
-COMMANDS = (sweep, balance, price, search, batch, rescore, report)
+def reproduce(
+    folder: Folder,
+    threads: Threads = None,
+    scheduler: Scheduler = None,
+    trust: Trust = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    as_json: Json = False,
+) -> None:
+    """Play a saved result again, from the copies of its inputs in its folder."""
+    answer("reproduce", locals())
+
+
+COMMANDS = (sweep, balance, price, search, batch, rescore, report, reproduce)

@@ -26,6 +26,7 @@ from policies.catalog import find_player
 from policies.weighting import MAX_WEIGHT, reweigh
 from simcore.engine import Player
 from simcore.errors import InputError
+from simcore.files import inputs
 from simcore.files.case import Case
 from simcore.files.changes import Settings
 from simcore.files.switches import OPTIONAL_RULES
@@ -128,6 +129,7 @@ class _Inquiry:
             self.notes.append("No side was tuned.")
 
 
+@inputs.recording()
 def audit(
     case: CaseLike,
     *,
@@ -159,18 +161,18 @@ def audit(
     usual = _BOARDS * session.case.board.file.stand_in
     count = whole_number("--boards", usual if boards is None else boards, 0, _MOST_BOARDS)
     inquiry = _Inquiry(session, seat_players(session.case, policy), games)
-    destination = Destination(out, overwrite)
-    inquiry.try_styles()
-    inquiry.try_all_tuning(tune_games)
-    if switches:
-        inquiry.try_switches()
-    inquiry.try_boards(count)
-    if inquiry.doubts:
-        inquiry.notes.append(
-            "The trials roll dice too, so a move no larger than that of the dice means little."
-        )
-    runs, study = session.runs(inquiry.trials), Doubts(side=side, doubts=inquiry.doubts)
-    own = {"side": side, "games": games, "tune_games": tune_games, "boards": boards}
-    own |= {"switches": None if switches else False}
-    how = recipe("audit", case, **own, seed=seed, unset=unset, set=set, policy=policy)
-    return destination.keep(session.conclude(Audit, runs, study, inquiry.notes, how))
+    with Destination(out, overwrite) as destination:
+        inquiry.try_styles()
+        inquiry.try_all_tuning(tune_games)
+        if switches:
+            inquiry.try_switches()
+        inquiry.try_boards(count)
+        if inquiry.doubts:
+            inquiry.notes.append(
+                "The trials roll dice too, so a move no larger than that of the dice means little."
+            )
+        runs, study = session.runs(inquiry.trials), Doubts(side=side, doubts=inquiry.doubts)
+        own = {"side": side, "games": games, "tune_games": tune_games, "boards": boards}
+        own |= {"switches": None if switches else False}
+        how = recipe("audit", case, **own, seed=seed, unset=unset, set=set, policy=policy)
+        return destination.keep(session.conclude(Audit, runs, study, inquiry.notes, how))

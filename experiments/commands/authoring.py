@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from experiments.results.storage import folders
+from experiments.results.storage import files
 from simcore.errors import InputError, unknown
 from simcore.files.names import matched
 
@@ -27,9 +27,9 @@ def new(file: str | os.PathLike[str], *, kind: str = "scenario") -> Path:
     text = (_STARTERS / f"{kind}.toml").read_text(encoding="utf-8").replace("FILE", path.name)
     if os.path.lexists(path):
         raise InputError("that file exists; name a new one", source=str(path))
-    with folders.writing(path, option=""):
+    with files.writing(path, option=""):
         path.parent.mkdir(parents=True, exist_ok=True)
-        folders.put(path, text.encode())
+        files.put(path, text.encode())
     return path
 
 

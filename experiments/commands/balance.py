@@ -22,6 +22,7 @@ from experiments.varying.keys import Family, Key, Varied, evenly, read_keys
 from experiments.varying.legal import is_whole, nearest_legal
 from experiments.varying.seeking import LEAST_GAMES, USUAL_GAMES
 from simcore.errors import InputError
+from simcore.files import inputs
 from simcore.files.changes import Settings
 
 _SCAN_POINTS = 11
@@ -67,6 +68,7 @@ def _smoothing(gauge: Gauge) -> list[str]:
     return [note] * bool(gauge.purses)
 
 
+@inputs.recording()
 def balance(
     case: CaseLike,
     *,
@@ -99,19 +101,26 @@ def balance(
     lab = Lab(seed, threads, progress, scheduler)
     gauge = Gauge(lab, players, side, moving_purses([family.at(value) for value in grid]))
     size = size_of(games, precision, USUAL_GAMES, LEAST_GAMES, math.inf)
-    destination, kept = Destination(out, overwrite), int(_FOR_LEGAL * min(size.games, USUAL_GAMES))
+    kept = int(_FOR_LEGAL * min(size.games, USUAL_GAMES))
+    with Destination(out, overwrite) as destination:
+        with lab.working(f"Balancing {family.label}", size.games):
+            gauge.trace(curve, family.at, grid, Size(size.games - kept, size.precision))
+            legal = _legal_values(family, curve)
+            values, name = sorted({v for own in legal for v in own}), family.short_names()[0]
+            cases = [labelled(family.at(value), f"{name}={value}") for value in values]
+            runs = lab.runs([Trial(each, players, max(1, kept // len(cases))) for each in cases])
 
-    with lab.working(f"Balancing {family.label}", size.games):
-        gauge.trace(curve, family.at, grid, Size(size.games - kept, size.precision))
-        legal = _legal_values(family, curve)
-        values, name = sorted({v for own in legal for v in own}), family.short_names()[0]
-        cases = [labelled(family.at(value), f"{name}={value}") for value in values]
-        runs = lab.runs([Trial(each, players, max(1, kept // len(cases))) for each in cases])
-
-    finding = Finding(side=side, path=key.path, curve=curve, values=values, legal=legal)
-    own = {"vary": key.text, "side": side, "target": target, **size.options()}
-    how = recipe("balance", case, **own, seed=seed, unset=unset, set=set, policy=policy)
-    notes = merged({run.label: untallied(run.notes) for run in runs})
-    notes += _smoothing(gauge) + size.missed(widest(curve))
-    heading = Heading(family.label, lab.seed, lab.played, how)
-    return destination.keep(conclude(Balance, heading, runs, finding, notes))
+        finding = Finding(
+            side=side,
+            path=key.path,
+            curve=curve,
+            values=values,
+            legal=legal,
+            crossings=crossings(curve),
+        )
+        own = {"vary": key.text, "side": side, "target": target, **size.options()}
+        how = recipe("balance", case, **own, seed=seed, unset=unset, set=set, policy=policy)
+        notes = merged({run.label: untallied(run.notes) for run in runs})
+        notes += _smoothing(gauge) + size.missed(widest(curve))
+        heading = Heading(family.label, lab.seed, lab.played, how)
+        return destination.keep(conclude(Balance, heading, runs, finding, notes))

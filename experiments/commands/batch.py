@@ -6,23 +6,24 @@ import json
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 from experiments.batches import playing, timing
 from experiments.batches.grid import Grid, Planned
 from experiments.batches.ledger import Ledger
 from experiments.batches.study_file import find_study
+from experiments.batches.writer import Writer
 from experiments.results import wording
 from experiments.results.manifest import case_of
 from experiments.results.notes import DICE_ONLY, by_values, merged, play_notes, untallied
-from experiments.results.storage import folders, saving
+from experiments.results.storage import claims, files
 from experiments.results.storage.loading import stored_runs
 from experiments.results.storage.parts import Part, by_cell
 from experiments.results.studies.batch import Batch, Layout
 from experiments.results.studies.forecast import Forecast
 from experiments.results.studies.study import BATCH, StudyManifest
 from experiments.running.cases import MAX_GAMES, changes_of, whole_number
+from experiments.running.destination import complete, not_saved
 from experiments.running.edition import edition
 from experiments.running.lab import Lab, Scheduler, Shift
 from experiments.running.progress import progress_bar
@@ -30,9 +31,12 @@ from experiments.running.recipe import recipe
 from experiments.running.studying import Heading, unfinished
 from experiments.running.trust import Trust, check_needed, trusted_files
 from simcore.errors import InputError, printable
+from simcore.files import inputs
 from simcore.files.changes import Settings
 
 _RESUME = "The games so far are saved, and the same command resumes."
+_UNCHANGED = "No game was saved, and the folder is as it was."
+_UNSUMMED = "The games are saved, and the same command writes the chart and the tables."
 
 
 def _games_in(parts: Sequence[Part]) -> int:
@@ -50,13 +54,12 @@ def _manifest(heading: Heading, description: str, cells: list[Planned]) -> Study
         stamp.update(json.dumps(cell.record.inputs()).encode())
     layout = Layout(
         description=description,
-        engine=edition(),
         stamp=stamp.hexdigest(),
         cells=[cell.cell for cell in cells],
     )
     return StudyManifest(
         command=BATCH,
-        **vars(heading),
+        **heading.fields(),
         notes=[*_notes(cells), DICE_ONLY],
         study=layout.model_dump(),
         cases=[cell.record for cell in cells],
@@ -78,21 +81,22 @@ def _tell(lab: Lab, words: str) -> None:
 
 
 @contextlib.contextmanager
-def _resumable(lab: Lab, ledger: Ledger) -> Iterator[None]:
-    """Only the disk and the cluster can be mended without a change of inputs."""
+def _resumable(lab: Lab, writer: Writer) -> Iterator[None]:
+    """Say what a stop leaves. Only the disk and the cluster can be mended with the same inputs."""
     try:
         yield
     except KeyboardInterrupt:
-        _tell(lab, f"Stopped. {_RESUME}")
+        _tell(lab, f"Stopped. {_RESUME if writer.has_games else _UNCHANGED}")
         raise
     except InputError as error:
-        if not ledger.is_open or not error.source.startswith(("--out", "--scheduler")):
+        if not error.source.startswith(("--out", "--scheduler")):
             raise
-        raise InputError(f"{error.cause}. {_RESUME}", error.key, error.source) from None
+        outcome = _RESUME if writer.has_games else _UNCHANGED
+        raise InputError(f"{error.cause}. {outcome}", error.key, error.source) from None
 
 
-def _play(lab: Lab, ledger: Ledger, cells: list[Planned]) -> None:
-    """The crew is hired first: if it cannot be, the folder stays as it was."""
+def _play(lab: Lab, writer: Writer, cells: list[Planned]) -> None:
+    ledger = writer.ledger
     manifest, total = ledger.manifest, ledger.manifest.games * len(cells)
     with lab.hired() as crew:
         if ledger.left():
@@ -101,24 +105,35 @@ def _play(lab: Lab, ledger: Ledger, cells: list[Planned]) -> None:
         if ledger.resumes:
             _tell(lab, f"Resuming: {total - left:,} of {total:,} games are in {ledger.folder}.")
         if ledger.damaged:
-            files = wording.counted(len(ledger.damaged), "damaged file")
-            _tell(lab, f"Playing the games of {files} again.")
-        ledger.open()
-        with progress_bar(manifest.scenario, left, lab.progress) as advance:
-            playing.play(ledger, cells, Shift(crew, advance))
+            damaged = wording.counted(len(ledger.damaged), "damaged file")
+            _tell(lab, f"Playing the games of {damaged} again.")
+        with (
+            _resumable(lab, writer),
+            progress_bar(manifest.scenario, left, lab.progress) as advance,
+        ):
+            playing.play(writer, cells, Shift(crew, advance))
+            writer.arrange()
 
 
-def _sum_up(ledger: Ledger, cells: list[Planned]) -> Batch:
-    manifest, parts = ledger.manifest, ledger.parts
+def _sum_up(writer: Writer, cells: list[Planned]) -> Batch:
+    manifest, parts = writer.ledger.manifest, writer.ledger.parts
     runs = list(stored_runs(manifest, parts).values())
     for run, own in zip(runs, by_cell(parts.listed(), len(runs)), strict=True):
         run.notes += play_notes(case_of(run.record), run._rows)
         run.record.cpu_seconds = sum(map(parts.cpu_seconds, own))
     manifest.notes = _notes(cells) + unfinished(runs)
-    saving.write(ledger.folder, manifest, result := Batch(manifest, runs), games=False)
+    result = Batch(manifest, runs)
+    result._files = writer.ledger.inputs
+    try:
+        complete(result)
+        writer.sum_up(result)
+    except Exception as error:
+        cause = error if isinstance(error, InputError) else repr(error)
+        not_saved(result, f"{cause}. {_UNSUMMED}")
     return result
 
 
+@inputs.recording()
 def batch(
     study: str | os.PathLike[str],
     *,
@@ -156,11 +171,14 @@ def batch(
     manifest = _manifest(heading, grid.study.description, cells)
     if out is None:
         return _forecast(lab, manifest, cells, [Part(k, 0, size) for k in range(len(cells))])
-    folder = Path(out).expanduser() if dry_run else folders.make_folder(out)
-    with folders.locked(folder, create=not dry_run):
-        ledger = Ledger(folder, manifest, overwrite)
-        if not dry_run:
-            with _resumable(lab, ledger):
-                _play(lab, ledger, cells)
-                return _sum_up(ledger, cells)
-    return _forecast(lab, manifest, cells, ledger.left())
+    folder = files.folder_named(out)
+    if dry_run:
+        claims.settle(folder)
+        return _forecast(
+            lab, manifest, cells, Ledger(folder, manifest, how.files, overwrite).left()
+        )
+    with claims.claimed(folder) as claim:
+        with files.writing(folder):
+            writer = Writer(Ledger(folder, manifest, how.files, overwrite), claim)
+        _play(lab, writer, cells)
+        return _sum_up(writer, cells)

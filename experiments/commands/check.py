@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from experiments.results.checked import Checked
-from experiments.results.storage import folders, pictures
+from experiments.results.storage import files, pictures
 from experiments.running.cases import CaseLike, open_case
 from simcore.errors import InputError
 from simcore.files.changes import Settings
@@ -15,10 +15,11 @@ _MAP = "map.png"
 
 def _save_map(checked: Checked, folder: Path) -> None:
     path = folder / _MAP
-    with folders.writing(folder):
-        if path.exists() and not pictures.is_signed(path, "check"):
+    with files.writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        if os.path.lexists(path) and not pictures.is_signed(path, "check"):
             raise InputError(f"it holds some other {_MAP}", source=f"--out {folder}")
-        folders.put(path, pictures.signed(checked.plot(), path, "check"))
+        files.put(path, pictures.signed(checked.plot(), path, "check"))
 
 
 def check(
@@ -31,5 +32,5 @@ def check(
     """Validate a case without playing it. `out` is a folder for a picture of the map."""
     checked = Checked(open_case(case, set, unset))
     if out is not None:
-        _save_map(checked, folders.make_folder(out))
+        _save_map(checked, files.folder_named(out))
     return checked

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from experiments.results.proof import Proof
-from experiments.results.storage import folders, pictures
+from experiments.results.storage import claims, files, pictures
 from experiments.running.cases import CaseLike, changes_of, open_case
 from simcore.errors import InputError
 from simcore.files.atlas import load_map, replacements
@@ -52,6 +52,20 @@ def _contents(board: Map, proof: Proof, path: Path) -> dict[Path, bytes]:
     raise InputError("name a .png, .svg, .pdf, .toml or .tmx file", source=f"--out {path}")
 
 
+def _save(path: Path, contents: dict[Path, bytes], overwrite: bool) -> list[Path]:
+    """Write them all or none. `overwrite` is the user's word for the file that they named alone."""
+    with claims.claimed(path.parent, path.name) as claim, files.writing(path):
+        own = [each.name for each in contents if pictures.is_signed(each, "map")]
+        if os.path.lexists(path) and not overwrite and path.name not in own:
+            cause = "that file exists; name a new one, or add --overwrite"
+            raise InputError(cause, source=f"--out {path}")
+        swap = claim.swap()
+        for each, data in contents.items():
+            swap.add(each.name, data)
+        swap.commit([*own, *[path.name] * (not path.is_dir())])
+    return list(contents)
+
+
 def map(
     name: CaseLike,
     *,
@@ -68,15 +82,7 @@ def map(
     proof = Proof(board := _board(name, set, unset))
     if out is None and overwrite:
         raise InputError("it needs --out", source="--overwrite")
-    contents = {} if out is None else _contents(board, proof, Path(out).expanduser())
-    for path in contents:
-        with folders.writing(path):
-            if os.path.lexists(path) and not overwrite and not pictures.is_signed(path, "map"):
-                cause = "that file exists; name a new one, or add --overwrite"
-                raise InputError(cause, source=f"--out {path}")
-    for path, data in contents.items():
-        with folders.writing(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            folders.put(path, data)
-        proof.files.append(path)
+    if out is not None:
+        path = Path(out).expanduser()
+        proof.files += _save(path, _contents(board, proof, path), overwrite)
     return proof

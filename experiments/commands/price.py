@@ -27,6 +27,7 @@ from experiments.varying.gauge import Gauge
 from experiments.varying.seeking import LEAST_GAMES, USUAL_GAMES
 from simcore.engine import Player
 from simcore.errors import InputError
+from simcore.files import inputs
 from simcore.files.case import Case
 from simcore.files.changes import Settings
 from simcore.files.names import matched
@@ -149,6 +150,7 @@ def _stalls(
     return stalls
 
 
+@inputs.recording()
 def price(
     *cases: CaseLike,
     side: str | Sequence[str] | None = None,
@@ -176,14 +178,18 @@ def price(
     lab = Lab(seed, threads, progress, scheduler)
     stalls = _stalls(lab, open_cases(cases, set, unset), side, unit, count, policy)
     size = size_of(games, precision, USUAL_GAMES, LEAST_GAMES, math.inf)
-    destination, offers = Destination(out, overwrite), sum(len(stall.offers) for stall in stalls)
-    with lab.working("Pricing", size.games * offers):
-        quotes = [quote for stall in stalls for quote in stall.quotes(size, count)]
-    own = {"side": side, "unit": unit, "count": count, **size.options()}
-    how = recipe("price", *cases, **own, seed=seed, unset=unset, set=set, policy=policy)
-    heading = Heading(", ".join(stall.case.label for stall in stalls), lab.seed, lab.played, how)
-    many = f"The verdicts allow for judging {len(quotes)} prices at once."
-    notes = merged({stall.case.label: stall.notes for stall in stalls})
-    notes += [many] * (len(quotes) > 1) + [DICE_ONLY]
-    runs = [run for stall in stalls for run in stall.runs]
-    return destination.keep(conclude(Pricing, heading, runs, Quotes(quotes=quotes), notes))
+    offers = sum(len(stall.offers) for stall in stalls)
+    with Destination(out, overwrite) as destination:
+        with lab.working("Pricing", size.games * offers):
+            quotes = [quote for stall in stalls for quote in stall.quotes(size, count)]
+        quotes = [quote.settled(len(quotes)) for quote in quotes]
+        own = {"side": side, "unit": unit, "count": count, **size.options()}
+        how = recipe("price", *cases, **own, seed=seed, unset=unset, set=set, policy=policy)
+        heading = Heading(
+            ", ".join(stall.case.label for stall in stalls), lab.seed, lab.played, how
+        )
+        many = f"The verdicts allow for judging {len(quotes)} prices at once."
+        notes = merged({stall.case.label: stall.notes for stall in stalls})
+        notes += [many] * (len(quotes) > 1) + [DICE_ONLY]
+        runs = [run for stall in stalls for run in stall.runs]
+        return destination.keep(conclude(Pricing, heading, runs, Quotes(quotes=quotes), notes))

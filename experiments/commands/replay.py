@@ -8,10 +8,10 @@ import pandas as pd
 
 from experiments.replays import choosing, saved
 from experiments.replays.choosing import Choice
-from experiments.results.notes import case_notes
+from experiments.replays.telling import tell
 from experiments.results.replay import Replay
 from experiments.results.run import Run
-from experiments.results.storage.pages import page_path, write_page
+from experiments.results.storage.pages import page_path
 from experiments.running import runner
 from experiments.running.cases import (
     MAX_SEED,
@@ -24,11 +24,10 @@ from experiments.running.cases import (
 from experiments.running.lab import Lab, Scheduler, Trial
 from experiments.running.progress import compile_notice
 from experiments.running.trust import Trust, check_needed, trusted_files
-from simcore.engine import Engine, Player, engine_for
+from simcore.engine import Player, engine_for
 from simcore.errors import InputError
 from simcore.files.case import Case
 from simcore.files.changes import Settings
-from simcore.log.scene import built_units, describe_scene
 
 
 def _check_stored(run: Run, choice: Choice, options: dict[str, object]) -> None:
@@ -52,28 +51,6 @@ def _check_crew(choice: Choice, options: dict[str, object]) -> None:
 def _survey(lab: Lab, case: Case, players: Sequence[Player], choice: Choice) -> pd.DataFrame:
     (played,) = lab.play([Trial(case, players, choice.games or choosing.DEFAULT_GAMES)])
     return runner.games_table(case, played.columns)
-
-
-def _tell(engine: Engine, seed: int, game: int, picked: str | None, run: Run | None) -> Replay:
-    case, story = engine.case, engine.narrate(seed, game)
-    changes = [note for note in run.notes if note.startswith("Changed by")] if run else []
-    level, scene = case.scenario.victory[story.level].name, describe_scene(case)
-    if run is not None and run.record.played_for:
-        changes.append(f"The game was played as {level}, and has since been rescored.")
-        level = str(run._rows.span(game, game + 1)["level"].iloc[0])
-    return Replay(
-        case=case,
-        seed=seed,
-        game=game,
-        picked=picked,
-        policies={s.name: p.name for s, p in zip(case.sides, engine.players, strict=True)},
-        level=level,
-        ending=story.ending.name.lower(),
-        turns=story.turns,
-        notes=changes + case_notes(case),
-        scene=scene | {"units": scene["units"] | built_units(story.log)},
-        log=[event | {"text": case.rule_set.describe_event(event)} for event in story.log],
-    )
 
 
 def replay(
@@ -132,7 +109,7 @@ def replay(
             index, picked = choosing.pick(choice, table, list(opened.scenario.sides))
         if run is not None:
             saved.verify(run, engine, index)
-        result = _tell(engine, seed, index, picked, run)
+        result = tell(engine, seed, index, picked, run)
     if path is not None:
-        write_page(path, result.to_html())
+        result.save(path)
     return dataclasses.replace(result, path=path)

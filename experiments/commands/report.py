@@ -1,22 +1,22 @@
 """`report`."""
 
+import contextlib
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from experiments.reports.details import featured
 from experiments.reports.sections import Writer
 from experiments.results import wording
 from experiments.results.base import Result
 from experiments.results.report import Report
 from experiments.results.run import Run
+from experiments.results.storage import report_files
 from experiments.results.storage.loading import load
-from experiments.results.storage.pages import files_of, page_path
 from experiments.results.studies.study import Study
 from experiments.running.cases import MAX_GAMES, whole_number
 from experiments.running.trust import Trust, check_needed, trusted_files
 from simcore.errors import InputError, unknown
-
-_MOST_RUNS = 4
 
 
 def _chosen(result: Result, labels: Sequence[str]) -> list[Run]:
@@ -24,9 +24,7 @@ def _chosen(result: Result, labels: Sequence[str]) -> list[Run]:
     for label in labels:
         if label not in runs:
             raise InputError(unknown("case", str(label), runs), source="--label")
-    chosen = [runs[label] for label in labels] or result._featured()
-    distinct = list({run.label: run for run in chosen}.values())
-    return distinct if labels else distinct[:_MOST_RUNS]
+    return list({runs[label].label: runs[label] for label in labels}.values()) or featured(result)
 
 
 def _cover(result: Result, runs: list[Run], title: str | None) -> Report:
@@ -37,15 +35,20 @@ def _cover(result: Result, runs: list[Run], title: str | None) -> Report:
     else:
         games = f"{len(runs[0].games):,} games" + " of each case" * bool(result.cases[1:])
         facts, usual = [f"{games}, seed {runs[0].seed}; {runs[0]._players()}"], names
+    facts.append(f"The engine that played it: {runs[0].record.engine}")
     if len(runs) < len(result.cases):
         shown = "; ".join(run.label for run in runs)
         facts.append(f"The details are of {len(runs)} of its {len(result.cases)} runs: {shown}")
     if any(run.record.played_for for run in runs):
         facts.append("Rescored with no new play: the players aimed at other victory levels")
-    notes = list(result.notes)
-    return Report(
-        usual if title is None else str(title), facts, result.verdict, notes, result.reproduce
+    cover = Report(
+        usual if title is None else str(title), facts, result.verdict, [*result.notes], ""
     )
+    if (manifest := result.manifest) is not None:
+        # The page may be posted, so it leaves out where the folder is on this machine.
+        cover.reproduce = manifest.reproduce if result._folder else manifest.asked
+        cover.asked = manifest.asked if cover.reproduce != manifest.asked else ""
+    return cover
 
 
 def report(
@@ -54,31 +57,30 @@ def report(
     out: str | os.PathLike[str] | None = None,
     title: str | None = None,
     label: str | Sequence[str] | None = None,
-    games: int = 200,
+    games: int | None = None,
     trust: Trust = (),
     progress: bool = True,
 ) -> Report:
     """Make one web page of a result, or of its folder.
 
     `out` is a .html file or a folder: by default the result's own folder, and none for a result
-    that is given as an object. `label` picks the runs to go into. `games` of each are played again
-    for the heat maps; `trust` names the policy files that may run for that.
-    Bad input raises `InputError`.
+    that is given as an object. `label` picks the runs to go into. The heat maps are the saved ones,
+    or else of 200 games; `games` asks for another number, and `trust` names the policy files that
+    may run to play them again. Bad input raises `InputError`.
     """
     if not isinstance(result, Result):
         out = Path(result).expanduser() if out is None else out
         result = load(result)
     runs = _chosen(result, [label] if isinstance(label, str) else label or [])
-    games = whole_number("--games", games, 1, MAX_GAMES)
+    games = None if games is None else whole_number("--games", games, 1, MAX_GAMES)
     check_needed(trusted := trusted_files(trust), [run.record for run in result.cases])
-    if out is not None:
-        files_of(page_path(out, "report"))
-    writer = Writer(_cover(result, runs, title), result, runs, progress)
-    writer.finding()
-    writer.margins()
-    writer.lengths()
-    writer.losses_and_rules()
-    writer.boards(games, trusted)
-    if out is not None:
-        writer.report.save(out)
+    with contextlib.nullcontext() if out is None else report_files.claimed(out) as place:
+        writer = Writer(_cover(result, runs, title), result, runs, progress)
+        writer.finding()
+        writer.margins()
+        writer.lengths()
+        writer.losses_and_rules()
+        writer.boards(games, trusted)
+        if place is not None:
+            writer.report._write(*place)
     return writer.report

@@ -1,8 +1,9 @@
 """`rescore`."""
 
+import contextlib
 import copy
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +13,15 @@ from numpy.typing import ArrayLike
 from experiments.results import wording
 from experiments.results.base import Result
 from experiments.results.comparison import Comparison
-from experiments.results.manifest import Level, Manifest, Stored, case_of
+from experiments.results.manifest import Level, Manifest, case_of
 from experiments.results.run import Run
 from experiments.results.storage.loading import load
 from experiments.results.studies.study import Study
 from experiments.running.cases import changes_of
 from experiments.running.destination import Destination
-from experiments.running.recipe import recipe
+from experiments.running.recipe import Recipe, recipe_after
 from simcore.errors import InputError
+from simcore.files import inputs
 from simcore.files.case import Case
 from simcore.files.changes import Changes, Settings
 from simcore.files.columns import is_clock
@@ -51,7 +53,8 @@ def _read_levels(levels: Any) -> Tables:
         return {} if levels is None else {"victory": list(levels)}
     if not isinstance(levels, str | os.PathLike):
         raise InputError(f"should be a file, a case or a list, not {levels!r}", source="--levels")
-    if os.path.isfile(levels) and "sides" not in map(slug, (file := Document(Path(levels))).tables):
+    path = Path(levels)
+    if inputs.is_file(path) and "sides" not in map(slug, (file := Document(path)).tables):
         return file.as_a(_LevelsFile).model_dump(exclude={"format"})
     return load_case(levels).scenario.model_dump(include={"victory", "values"}, exclude_none=True)
 
@@ -133,31 +136,48 @@ def _rescored(run: Run, levels: Tables, changes: Changes) -> Run:
     return Run(run.record.model_copy(update=update), run.seed, games)
 
 
-def _rebuilt(result: Result, runs: list[Run], how: str) -> tuple[Result, Stored]:
-    shared: dict[str, Any] = {"cases": [run.record for run in runs], "reproduce": how}
+def _rebuilt(result: Result, runs: list[Run], how: Recipe) -> Result:
+    """A result like the old one, with these runs. It keeps the versions that played them."""
+    shared: dict[str, Any] = {"cases": [run.record for run in runs], "files": {}}
+    shared |= {"asked": how.asked, "steps": how.steps}
+    rebuilt: Result
     if isinstance(result, Study):
         notes = list(dict.fromkeys([_WARNING, *result.notes]))
-        study = result.manifest.model_copy(update=shared | {"notes": notes})
-        return type(result)(study, runs), study
+        rebuilt = type(result)(result.manifest.model_copy(update=shared | {"notes": notes}), runs)
+    else:
+        for run in runs:
+            run.record.games = run.record.seed = None
+        rebuilt = Comparison(runs) if runs[1:] else runs[0]
+        if result.manifest is not None:
+            shared |= result.manifest.model_dump(include={"version", "rules_version"})
+        shared |= {"seed": runs[0].seed, "games": runs[0].count}
+        rebuilt.manifest = Manifest(command="compare" if runs[1:] else "run", **shared)
+    pages = (kept.file for run in runs for kept in run.record.replays.values())
+    rebuilt._files = how.files | _readable(result, pages)
     for run in runs:
-        run.record.games = run.record.seed = None
-    rebuilt = Comparison(runs) if runs[1:] else runs[0]
-    rebuilt.reproduce = how
-    size: dict[str, Any] = {"seed": runs[0].seed, "games": len(runs[0].games)}
-    return rebuilt, Manifest(command="compare" if runs[1:] else "run", **size, **shared)
+        run._files = rebuilt._files
+    return rebuilt
 
 
-def _recipe(result: Result, **options: Any) -> str:
-    """How the games were played, and then how they were rescored."""
-    steps = result.reproduce.splitlines()
-    folder = f"step-{len(steps)}"
-    if steps and steps[-1].startswith("ogresim"):
-        steps[-1] += f" --out {folder}"
-    elif steps:
-        steps[-1] = f"{steps[-1].removesuffix(')')}, out={folder!r})"
-    return "\n".join([*steps, recipe("rescore", folder, **options)])
+def _readable(result: Result, names: Iterable[str]) -> dict[str, bytes]:
+    """Those of these files that the result still has."""
+    found = {}
+    for name in names:
+        with contextlib.suppress(InputError, KeyError):
+            found[name] = result._files[name]
+    return found
 
 
+def _recipe_of(result: Result) -> Recipe:
+    """How the games were played. With a copy of an input gone, it is in words alone."""
+    if result.manifest is None:
+        return Recipe("", [], {})
+    names = {name for step in result.manifest.steps for name in step.files.values()}
+    copies = _readable(result, sorted(names))
+    return Recipe(result.manifest.asked, result.manifest.steps * (copies.keys() == names), copies)
+
+
+@inputs.recording()
 def rescore(
     result: Result | str | os.PathLike[str],
     *,
@@ -183,8 +203,7 @@ def rescore(
     if not given and not changes.words():
         raise InputError("give the new levels, with --levels or --set", source="rescore")
     _check_paths(changes)
-    runs = [_rescored(run, given, changes) for run in held.cases]
-    how = _recipe(held, levels=levels, unset=unset, set=set)
-    rescored, manifest = _rebuilt(held, runs, how)
-    Destination(out, overwrite).save(manifest, rescored)
-    return rescored
+    how = recipe_after(_recipe_of(held), "rescore", levels=levels, unset=unset, set=set)
+    with Destination(out, overwrite) as destination:
+        runs = [_rescored(run, given, changes) for run in held.cases]
+        return destination.keep(_rebuilt(held, runs, how))

@@ -10,8 +10,9 @@ from experiments.running.cases import CaseLike, Policies, open_case, open_cases,
 from experiments.running.destination import Destination
 from experiments.running.lab import Lab, Scheduler, Trial, widest_score
 from experiments.running.precision import Size, size_of
-from experiments.running.recipe import recipe
+from experiments.running.recipe import Recipe, recipe
 from simcore.errors import InputError
+from simcore.files import inputs
 from simcore.files.case import Case
 from simcore.files.changes import Settings
 
@@ -25,31 +26,30 @@ def _widest(runs: list[Run]) -> float:
     return max(widest_score(runs), float((differences["high"] - differences["low"]).max()))
 
 
-class _Request:
-    def __init__(self, lab: Lab, size: Size, trials: list[Trial], how: str) -> None:
-        self.lab, self.size, self.trials = lab, size, trials
-        self.manifest = Manifest(
-            command="compare" if trials[1:] else "run",
-            reproduce=how,
-            seed=lab.seed,
-            games=size.games,
-            precision=size.precision,
-            most_games=None if size.precision is None else size.games,
-            cases=[describe_case(trial.case, list(trial.players)) for trial in trials],
-        )
-
-    def play(self, out: str | os.PathLike[str] | None, overwrite: bool) -> Run | Comparison:
-        manifest, destination = self.manifest, Destination(out, overwrite, self.manifest)
-        runs, missed = self.lab.runs_to(self.size, self.trials, _widest)
-        for played in runs:
-            played.notes += missed
-        manifest.games, manifest.cases = len(runs[0].games), [each.record for each in runs]
-        result = Comparison(runs) if runs[1:] else runs[0]
-        result.reproduce = manifest.reproduce
-        destination.save(manifest, result)
-        return result
+def _manifest(lab: Lab, size: Size, trials: list[Trial], how: Recipe) -> Manifest:
+    return Manifest(
+        command="compare" if trials[1:] else "run",
+        asked=how.asked,
+        steps=how.steps,
+        seed=lab.seed,
+        games=size.games,
+        precision=size.precision,
+        most_games=None if size.precision is None else size.games,
+        cases=[describe_case(trial.case, list(trial.players)) for trial in trials],
+    )
 
 
+def _play(lab: Lab, size: Size, trials: list[Trial], how: Recipe) -> Run | Comparison:
+    runs, missed = lab.runs_to(size, trials, _widest)
+    for played in runs:
+        played.notes += missed
+    result = Comparison(runs) if runs[1:] else runs[0]
+    result.manifest, result._files = _manifest(lab, size, trials, how), how.files
+    result.manifest.games, result.manifest.cases = runs[0].count, [each.record for each in runs]
+    return result
+
+
+@inputs.recording()
 def run(
     case: CaseLike,
     *,
@@ -81,7 +81,8 @@ def run(
     )
     lab = Lab(seed, threads, progress, scheduler)
     how = recipe("run", case, **size.options(), seed=seed, unset=unset, set=set, policy=policy)
-    result = _Request(lab, size, [trial], how).play(out, overwrite)
+    with Destination(out, overwrite, _manifest(lab, size, [trial], how)) as destination:
+        result = destination.keep(_play(lab, size, [trial], how))
     assert isinstance(result, Run)
     return result
 
@@ -96,6 +97,7 @@ def _check_comparable(cases: list[Case]) -> None:
             raise InputError(cause, "sides", case.label)
 
 
+@inputs.recording()
 def compare(
     *cases: CaseLike,
     games: int | None = None,
@@ -129,9 +131,9 @@ def compare(
     how = recipe(
         "compare", *cases, **size.options(), rebuy=rebuy, rebuy_games=rebuy_games, **shared
     )
-    if rebuying is not None:
-        Destination(out, overwrite)
-        trials = rebuying.best_trials(lab)
-    result = _Request(lab, size, trials, how).play(out, overwrite)
+    wanted = _manifest(lab, size, trials, how) if rebuying is None else None
+    with Destination(out, overwrite, wanted) as destination:
+        trials = trials if rebuying is None else rebuying.best_trials(lab)
+        result = destination.keep(_play(lab, size, trials, how))
     assert isinstance(result, Comparison)
     return result

@@ -34,6 +34,7 @@ from experiments.running.recipe import recipe
 from experiments.running.studying import Heading, conclude, labelled
 from simcore.engine import Player
 from simcore.errors import InputError
+from simcore.files import inputs
 from simcore.files.case import Case
 from simcore.files.changes import Settings
 
@@ -151,11 +152,6 @@ class _Shopper:
         return self.lab.runs(trials)
 
 
-def _rival_terms(case: Case, rival: str, terms: Terms) -> Terms:
-    """The same terms for the rival: the same kinds to choose among, and its own numbers kept."""
-    return _keeping(case, rival, terms.only, terms.exactly)
-
-
 def _rival(case: Case, buyer: str, terms: Terms, answers: bool) -> tuple[str | None, list[str]]:
     """The buyer that answers, and a note if that needs saying."""
     teams = {name: case.scenario.teams[side_of_buyer(name)] for name in buyers_in(case)}
@@ -165,13 +161,14 @@ def _rival(case: Case, buyer: str, terms: Terms, answers: bool) -> tuple[str | N
     if not (buyers := [name for name in others if for_sale(case, name)]):
         return None, ["No opponent has a budget, so no answers were looked for."]
     for rival in buyers:
-        if kinds := Market(case, rival, _rival_terms(case, rival, terms)).kinds:
+        if kinds := Market(case, rival, _keeping(case, rival, terms.only, terms.exactly)).kinds:
             choice = f"The {buyer_words(rival)} chose its answers among {wording.listing(kinds)}."
             only = [f"Only the {buyer_words(rival)} answers."] * (len(others) > 1)
             return rival, [choice, *only, *option_notes(case, rival)]
     return None, ["No opponent may buy any of those kinds, so no answers were looked for."]
 
 
+@inputs.recording()
 def search(
     case: CaseLike,
     *,
@@ -210,23 +207,24 @@ def search(
     rival, said = _rival(opened, buyer, terms, answers)
     scale = games if rival else int(games / (1 - _FOR_ANSWERS))
     shopper = _Shopper(lab, Market(opened, buyer, terms), seat_players(opened, policy), scale)
-    destination = Destination(out, overwrite)
+    with Destination(out, overwrite) as destination:
+        with lab.working(f"Searching {opened.label}", games):
+            shopper.hunt(top)
+            runs = shopper.confirm()
+            if rival is not None:
+                runs += shopper.answers(
+                    rival, _keeping(opened, rival, terms.only, terms.exactly), runs
+                )
 
-    with lab.working(f"Searching {opened.label}", games):
-        shopper.hunt(top)
-        runs = shopper.confirm()
-        if rival is not None:
-            runs += shopper.answers(rival, _rival_terms(opened, rival, terms), runs)
-
-    own = {"side": buyer, "unit": unit, "keep": keep, "top": top, "games": games}
-    own |= {"answers": None if answers else False}
-    how = recipe("search", case, **own, seed=seed, unset=unset, set=set, policy=policy)
-    choice = f"The {buyer_words(buyer)} chose among {wording.listing(shopper.market.kinds)}."
-    if unit is None and (others := left_out(opened, buyer)):
-        choice += f" It may also buy {len(others)} kinds, such as {others[0]}, that are tried only"
-        choice += " when --unit or `may_buy` names them."
-    notes = [*case_notes(opened, shopper.market.kinds), choice, *option_notes(opened, buyer)]
-    notes += [*shopper.notes, *said, DICE_ONLY]
-    study = Shopping(side=buyer, rival=rival, entries=shopper.entries)
-    heading = Heading(opened.label, lab.seed, lab.played, how)
-    return destination.keep(conclude(Purchases, heading, runs, study, notes))
+        own = {"side": buyer, "unit": unit, "keep": keep, "top": top, "games": games}
+        own |= {"answers": None if answers else False}
+        how = recipe("search", case, **own, seed=seed, unset=unset, set=set, policy=policy)
+        choice = f"The {buyer_words(buyer)} chose among {wording.listing(shopper.market.kinds)}."
+        if unit is None and (others := left_out(opened, buyer)):
+            choice += f" It may also buy {len(others)} kinds, such as {others[0]}, that are tried"
+            choice += " only when --unit or `may_buy` names them."
+        notes = [*case_notes(opened, shopper.market.kinds), choice, *option_notes(opened, buyer)]
+        notes += [*shopper.notes, *said, DICE_ONLY]
+        study = Shopping(side=buyer, rival=rival, entries=shopper.entries)
+        heading = Heading(opened.label, lab.seed, lab.played, how)
+        return destination.keep(conclude(Purchases, heading, runs, study, notes))

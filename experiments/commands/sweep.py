@@ -16,6 +16,7 @@ from experiments.running.recipe import recipe
 from experiments.running.studying import Heading, conclude, labelled, side_of
 from experiments.varying.keys import MAX_VALUES, Family, Varied, read_keys, shown
 from simcore.errors import InputError
+from simcore.files import inputs
 from simcore.files.changes import Settings
 
 
@@ -36,6 +37,7 @@ def _trials(family: Family, values: list[list[object]], policy: Policies) -> lis
     return trials
 
 
+@inputs.recording()
 def sweep(
     case: CaseLike,
     *,
@@ -69,17 +71,18 @@ def sweep(
     )
     lab, size = Lab(seed, threads, progress, scheduler), size_of(games, precision, 10_000)
     rebuying = Rebuying.for_sweep(trials, list(grid.keys), rebuy, rebuy_games)
-    destination = Destination(out, overwrite)
-    if rebuying is not None:
-        trials = rebuying.best_trials(lab)
-    runs, missed = lab.runs_to(size, trials, widest_score)
-    own = {"vary": [key.text for key in family.keys], "side": side, **size.options()}
-    own |= {"rebuy": rebuy, "rebuy_games": rebuy_games}
-    how = recipe("sweep", case, **own, seed=seed, unset=unset, set=set, policy=policy)
-    cells = (
-        zip(family.short_names(), map(shown, c), strict=True) for c in itertools.product(*values)
-    )
-    named = by_values({run.label: dict(cell) for run, cell in zip(runs, cells, strict=True)})
-    notes = merged({run.label: untallied(run.notes) for run in runs}, named) + missed
-    heading = Heading(name, lab.seed, len(runs[0].games), how)
-    return destination.keep(conclude(Sweep, heading, runs, grid, notes))
+    with Destination(out, overwrite) as destination:
+        if rebuying is not None:
+            trials = rebuying.best_trials(lab)
+        runs, missed = lab.runs_to(size, trials, widest_score)
+        own = {"vary": [key.text for key in family.keys], "side": side, **size.options()}
+        own |= {"rebuy": rebuy, "rebuy_games": rebuy_games}
+        how = recipe("sweep", case, **own, seed=seed, unset=unset, set=set, policy=policy)
+        cells = (
+            zip(family.short_names(), map(shown, c), strict=True)
+            for c in itertools.product(*values)
+        )
+        named = by_values({run.label: dict(cell) for run, cell in zip(runs, cells, strict=True)})
+        notes = merged({run.label: untallied(run.notes) for run in runs}, named) + missed
+        heading = Heading(name, lab.seed, len(runs[0].games), how)
+        return destination.keep(conclude(Sweep, heading, runs, grid, notes))

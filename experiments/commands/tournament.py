@@ -22,6 +22,7 @@ from policies.bundled import STYLES
 from policies.catalog import find_player
 from simcore.engine import Player
 from simcore.errors import InputError
+from simcore.files import inputs
 from simcore.files.case import Case
 from simcore.files.changes import Settings
 from simcore.files.names import matched
@@ -59,6 +60,7 @@ def _entrants(case: Case, policy: Lists) -> dict[str, dict[str, Player]]:
     return {side: own or usual for side, own in listed.items()}
 
 
+@inputs.recording()
 def tournament(
     case: CaseLike,
     *,
@@ -84,7 +86,7 @@ def tournament(
         cause = f"a tournament is between 2 sides, and this has {count}; try audit"
         raise InputError(cause, "sides", session.case.label)
     games, entrants = whole_number("--games", games, 1, MAX_GAMES), _entrants(session.case, policy)
-    destination, (rows, columns) = Destination(out, overwrite), entrants.values()
+    rows, columns = entrants.values()
     seatings = {
         f"{a} against {b}": [
             rows[a] if team == next(iter(entrants)) else columns[b] for team in teams
@@ -93,6 +95,9 @@ def tournament(
         for b in columns
     }
     study = Entrants(policies={side: list(players) for side, players in entrants.items()})
-    runs = session.seatings(seatings, games)
-    how = recipe("tournament", case, games=games, seed=seed, unset=unset, set=set, policy=policy)
-    return destination.keep(session.conclude(Tournament, runs, study, _NOTES, how))
+    with Destination(out, overwrite) as destination:
+        runs = session.seatings(seatings, games)
+        how = recipe(
+            "tournament", case, games=games, seed=seed, unset=unset, set=set, policy=policy
+        )
+        return destination.keep(session.conclude(Tournament, runs, study, _NOTES, how))

@@ -5,10 +5,11 @@ import numbers
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from experiments.results.storage import files, ownership
 from experiments.results.studies.tuning import AFTER, BEFORE, UNSPOILED, Search, Tuning
 from experiments.running.cases import (
     MAX_GAMES,
@@ -18,7 +19,7 @@ from experiments.running.cases import (
     seat_players,
     whole_number,
 )
-from experiments.running.destination import Destination
+from experiments.running.destination import Destination, not_saved
 from experiments.running.lab import Scheduler
 from experiments.running.recipe import recipe
 from experiments.running.studying import Session, side_of
@@ -28,6 +29,7 @@ from experiments.tuning.space import Space, tunable
 from policies.weighting import MAX_WEIGHT
 from simcore.engine import Player
 from simcore.errors import InputError
+from simcore.files import inputs
 from simcore.files.changes import Settings
 
 _MOST_SPOIL = 3
@@ -61,14 +63,20 @@ def _spoiled(player: Player, names: list[str], spoil: Any, seed: int) -> Player:
     )
 
 
+def _is_tuned_before(destination: Destination, name: str) -> bool:
+    """Whether the folder's file of that name is as an earlier `tune` wrote it there."""
+    folder, held = destination.folder, destination.held
+    return folder is not None and name in ownership.owned(folder, held)
+
+
 def _weights_path(
-    save: Any, side: str, player: Player, named: bool, out: Path | None, overwrite: bool
+    save: Any, side: str, player: Player, named: bool, destination: Destination, overwrite: bool
 ) -> WeightsPath | None:
     if save is False:
         return None
     if save is True:
-        path = (out or Path()) / f"tuned-{side}.toml"
-        return WeightsPath(path, player, named, overwrite)
+        path = (destination.folder or Path()) / f"tuned-{side}.toml"
+        return WeightsPath(path, player, named, _is_tuned_before(destination, path.name))
     if not isinstance(save, str | os.PathLike):
         raise InputError(f"should be a path, True or False, not {save!r}", source="--save")
     file = WeightsPath(check_path(save, overwrite), player, named, overwrite)
@@ -84,19 +92,31 @@ def _description(session: Session, side: str, players: Sequence[Player]) -> str:
     return f"Tuned as the {side} in {words}, against {others}."
 
 
-class _Saved(NamedTuple):
-    player: Player  # under the name that `--policy` takes, if it was saved
-    path: str | None
-    notes: list[str]
+@dataclasses.dataclass
+class _Saved:
+    player: Player  # under the name that `--policy` takes, if it has a file
+    path: str | None = None
+    notes: list[str] = dataclasses.field(default_factory=list)
+    extra: dict[str, bytes] = dataclasses.field(default_factory=dict)  # to save with the result
+    error: str | None = None
 
 
-def _save(tuned: Player, file: WeightsPath | None, description: str) -> _Saved:
+def _save(tuned: Player, file: WeightsPath | None, description: str, in_result: bool) -> _Saved:
+    """Write the weights now, unless they are one of the files of the result."""
     if file is None:
-        return _Saved(tuned, None, [])
+        return _Saved(tuned)
     if not file.usable:
-        return _Saved(tuned, None, [f"Nothing was saved: {_NAMELESS}. Use the result's `player`."])
-    path = file.write(tuned, description)
-    return _Saved(dataclasses.replace(tuned, name=file.usage(path)), str(path), [])
+        return _Saved(tuned, notes=[f"Nothing was saved: {_NAMELESS}. Use the result's `player`."])
+    path, contents = file.place(), file.contents(tuned, description)
+    saved = _Saved(dataclasses.replace(tuned, name=file.usage(path)), str(path))
+    if in_result:
+        return dataclasses.replace(saved, extra={path.name: contents})
+    try:
+        with files.writing(path, "--save"):
+            files.put(path, contents)
+    except InputError as error:
+        return _Saved(tuned, error=f"{error}. The tuned weights are not saved there.")
+    return saved
 
 
 def _record(
@@ -119,6 +139,7 @@ def _seatings(
     return {label: [*players[:seat], p, *players[seat + 1 :]] for label, p in own.items()}
 
 
+@inputs.recording()
 def tune(
     case: CaseLike,
     *,
@@ -154,18 +175,21 @@ def tune(
     start = given if spoil is None else _spoiled(given, names, spoil, session.seed)
     if overwrite and out is None and isinstance(save, bool):
         raise InputError("it needs --out or --save", source="--overwrite")
-    destination = Destination(out, overwrite and out is not None)
     named = not isinstance(policy, Mapping) or isinstance(policy.get(side), str | os.PathLike)
-    file = _weights_path(save, side, given, named, destination.folder, overwrite)
-
-    space = Space(start, names)
-    found = session.search(players, side, space, games)
-    saved = _save(space.player(found.point), file, _description(session, side, players))
-    own = ({} if spoil is None else {UNSPOILED: given}) | {BEFORE: start, AFTER: saved.player}
-    runs = session.seatings(_seatings(players, seat, own), confirm_games)
-    study = _record(found, side, names, spoil, saved.path)
     sizes = {"games": games, "confirm_games": confirm_games, "only": only, "spoil": spoil}
     how = recipe("tune", case, side=side, **sizes, seed=seed, unset=unset, set=set, policy=policy)
-    result = session.conclude(Tuning, runs, study, _NOTES + saved.notes, how)
-    result.player = saved.player
-    return destination.keep(result)
+    with Destination(out, overwrite and out is not None) as destination:
+        file = _weights_path(save, side, given, named, destination, overwrite)
+        space, description = Space(start, names), _description(session, side, players)
+        found = session.search(players, side, space, games)
+        saved = _save(
+            space.player(found.point), file, description, save is True and out is not None
+        )
+        own = ({} if spoil is None else {UNSPOILED: given}) | {BEFORE: start, AFTER: saved.player}
+        runs = session.seatings(_seatings(players, seat, own), confirm_games)
+        study = _record(found, side, names, spoil, saved.path)
+        result = session.conclude(Tuning, runs, study, _NOTES + saved.notes, how)
+        result.player = saved.player
+        if saved.error is not None:
+            not_saved(result, saved.error)
+        return destination.keep(result, saved.extra)

@@ -63,9 +63,9 @@ def _from_file(file: str, trusted: Sequence[Path]) -> Player:
     raise UntrustedError(Path(path), name)
 
 
-def _own_player(seat: Seat, code: OwnCode, trusted: Sequence[Path]) -> Player:
+def _own_player(seat: Seat, code: OwnCode, trusted: Sequence[Path], is_fresh: bool) -> Player:
     player: Player | None = making.SEATED.get((code.source, seat.base))
-    if code.file:
+    if code.file and not is_fresh:
         # The user has named a file that this process has played.
         is_named = isinstance(player, making.OwnPlayer) and player.file == code.file
         named = [Path(code.file.rpartition(":")[0])] * is_named
@@ -82,26 +82,30 @@ def _own_player(seat: Seat, code: OwnCode, trusted: Sequence[Path]) -> Player:
     return making.ready(dataclasses.replace(player, python=code.python))
 
 
-def _player(seat: Seat, ruleset: str, trusted: Sequence[Path]) -> Player:
-    """The manifest has every weight, so no weights file is needed."""
-    name = seat.base or seat.name
-    player = _own_player(seat, seat.code, trusted) if seat.code else bundled_player(name, ruleset)
-    if seat.weights.keys() != player.weights.keys():
-        raise InputError(f"the player {seat.name!r} now has other weights")
-    weights = {key: seat.weights[key] for key in player.weights}
-    return dataclasses.replace(player, name=seat.name, weights=weights)
+def player_of(seat: Seat, ruleset: str, trusted: Sequence[Path], is_fresh: bool = False) -> Player:
+    """The player with the weights that the seat records. One added since has its default."""
+    if seat.code:
+        player = _own_player(seat, seat.code, trusted, is_fresh)
+    else:
+        player = bundled_player(seat.base or seat.name, ruleset)
+    weights = {key: seat.weights.get(key, usual) for key, usual in player.weights.items()}
+    return dataclasses.replace(player, name=seat.name, weights=weights, base=seat.base)
 
 
-def reopen(run: Run, trusted: Sequence[Path] = ()) -> tuple[Case, list[Player]]:
-    """As it was played: players aim at the victory levels, so new ones would change a game."""
+def reopen(
+    run: Run, trusted: Sequence[Path] = (), is_fresh: bool = False
+) -> tuple[Case, list[Player]]:
+    """The case and players as they were played, with the victory levels that they aimed at.
+
+    `is_fresh` says that this command played the run, so that no policy file need run again.
+    """
     record = run.record
     try:
         case = case_of(record, victory=record.played_for, values=record.played_values)
         if record.policies.keys() != case.scenario.sides.keys():
             raise InputError("its players are not those of its sides")
-        players = [
-            _player(record.policies[side.name], record.ruleset, trusted) for side in case.sides
-        ]
+        seats = [record.policies[side.name] for side in case.sides]
+        players = [player_of(seat, record.ruleset, trusted, is_fresh) for seat in seats]
     except UntrustedError as error:
         raise InputError(trust_cure(error), source=run.label) from None
     except InputError as error:

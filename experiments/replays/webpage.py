@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from experiments.charts.colors import SIDE_COLORS
 from experiments.replays.key import key_of
 from experiments.replays.timeline import timeline
-from experiments.results.storage.pages import template
+from experiments.results.storage import pages
 from simcore.log.entries import Happening
 from simcore.log.narration import PART_WORDS, heading_of
 
@@ -50,7 +50,9 @@ def render(replay: "Replay") -> str:
         "partWords": PART_WORDS,
         "result": replay.result,
     }
-    return template("replays", "replay").render(
+    return pages.render(
+        "replays",
+        "replay",
         replay=replay,
         colors=colors,
         steps=[(heading, side, list(lines)) for (heading, side), lines in steps],

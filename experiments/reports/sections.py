@@ -1,5 +1,6 @@
 """Puts a report together, section by section."""
 
+import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,12 +10,13 @@ import pandas as pd
 from experiments.charts.heat import heat_chart
 from experiments.charts.levels import cases_chart
 from experiments.charts.spreads import losses_chart, spread_chart
-from experiments.commands.replay import replay
-from experiments.reports import facts, sheets
-from experiments.reports.traffic import survey
+from experiments.replays.choosing import Choice
+from experiments.reports import details, facts, sheets
+from experiments.reports.traffic import count_traffic, traffic_table
 from experiments.results import wording
 from experiments.results.base import Result
 from experiments.results.comparison import Comparison
+from experiments.results.manifest import Traffic, case_of
 from experiments.results.report import Report, Section
 from experiments.results.run import Run
 from experiments.results.studies.study import Study
@@ -92,26 +94,48 @@ class Writer:
         self.report.tables["special-rules"] = used = facts.rules_used(self.runs)
         self._add("Special rules", sheets=[sheets.rules_sheet(used)])
 
-    def boards(self, games: int, trusted: Sequence[Path]) -> None:
-        """These replay stored games. Where that cannot be done, the page says why."""
-        found, faults = {}, []
-        total = sum(min(games, len(run.games)) for run in self.runs)
-        with (
-            compile_notice(self.progress),
-            progress_bar("Mapping", total, self.progress) as advance,
-        ):
-            for run in self.runs:
-                try:
-                    found[run.label] = survey(run, games, advance, trusted)
-                except InputError as error:
-                    faults.append(f"No map or replay of {error}")
-        charts = self._charts("board", [heat_chart(own, label) for label, own in found.items()])
-        self._add("On the board", " ".join(faults), charts=charts)
-        self.report.notes += faults
-        if found:
-            tables = {label: traffic.table for label, traffic in found.items()}
+    def _traffic(self, run: Run, games: int | None, trusted: Sequence[Path]) -> Traffic | None:
+        """The saved counts, unless other games are asked for and can be played again."""
+        kept, wanted = run.record.traffic, min(games or details.MAPPED_GAMES, run.count)
+        if kept is not None and (games is None or kept.games == wanted):
+            return kept
+        try:
+            with compile_notice(self.progress):
+                engine = details.engine_of(run, trusted)
+            with progress_bar("Mapping", wanted, self.progress) as advance:
+                return count_traffic(run, engine, wanted, advance)
+        except InputError as error:
+            lacking = "No map or replay" if kept is None else "Only the saved map"
+            self.report.notes.append(f"{lacking} of {error}")
+            return kept
+
+    def _typical_game(self, run: Run, trusted: Sequence[Path]) -> None:
+        """A rescored run's saved page tells of its old levels, so it is the second choice."""
+        kept, found = run.record.replays.get("typical"), None
+        if kept is not None:
+            with contextlib.suppress(InputError):
+                aside = " That is by the levels it was played for." * bool(run.record.played_for)
+                found = run._files[kept.file].decode(errors="replace"), kept.caption + aside
+        if found is None or run.record.played_for:
+            try:
+                with compile_notice(self.progress):
+                    engine = details.engine_of(run, trusted)
+                    found = details.replay_page(run, engine, Choice(typical=True))
+            except InputError as error:
+                self.report.notes += [f"No replay of {error}"] * (found is None)
+        if found is not None:
+            self._add("A typical game", found[1], frame=found[0])
+
+    def boards(self, games: int | None, trusted: Sequence[Path]) -> None:
+        """Heat maps and a replay, as saved or played again; or else the reason for none."""
+        said, tables, charts = len(self.report.notes), {}, []
+        for run in self.runs:
+            if (traffic := self._traffic(run, games, trusted)) is not None:
+                case = case_of(run.record)
+                tables[run.label] = table = traffic_table(traffic, case)
+                charts.append(heat_chart(case, table, traffic.games, run.label))
+        faults = " ".join(self.report.notes[said:])
+        self._add("On the board", faults, charts=self._charts("board", charts))
+        if tables:
             self.report.tables["board"] = pd.concat(tables, names=["case"])
-            run = next(run for run in self.runs if run.label in found)
-            game = replay(run, typical=True, progress=self.progress)
-            text = f"{run.label}. Game {game.game:,} is {game.picked}. {game.result}"
-            self._add("A typical game", text, frame=game.to_html())
+            self._typical_game(next(run for run in self.runs if run.label in tables), trusted)

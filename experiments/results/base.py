@@ -1,6 +1,8 @@
 """What every result of play has, and so what a report or a result folder can be made from."""
 
 import abc
+from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -10,12 +12,26 @@ from experiments.results import wording
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from experiments.results.manifest import Stored
     from experiments.results.run import Run
 
 
 class Result(abc.ABC):
     notes: list[str]  # what it rests on
-    reproduce = ""  # the command line that gives it again, or else the call in Python
+    manifest: "Stored | None" = None  # a run within another result has none of its own
+    save_error: str | None = None  # why it is not where it was to be saved
+    _folder: Path | None = None
+    _files: Mapping[str, bytes] = {}  # its inputs and replays, by their names in a folder
+
+    @property
+    def reproduce(self) -> str:
+        """The command line that gives it again, or else the call in Python.
+
+        That of a saved result needs its folder and nothing else.
+        """
+        if self.manifest is None:
+            return ""
+        return self.manifest.command_for(self._folder) if self._folder else self.manifest.asked
 
     @property
     @abc.abstractmethod

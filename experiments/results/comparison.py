@@ -12,6 +12,7 @@ from experiments.results.notes import merged
 from experiments.results.run import Run
 from experiments.results.statistics import intervals
 from experiments.results.statistics.intervals import Estimate
+from simcore.errors import InputError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -24,6 +25,8 @@ class Comparison(Result):
     """`cases` holds a `Run` for each case. Differences are against the first, game by game."""
 
     def __init__(self, cases: list[Run]) -> None:
+        if len(engines := list(dict.fromkeys(run.record.engine for run in cases))) > 1:
+            raise InputError(f"two engines played these runs: {engines[0]}, and {engines[1]}")
         self._cases = cases
         widened = "The intervals of the differences are widened so that all hold together."
         self.notes = merged({run.label: run.notes for run in cases}) + [widened] * (self._among > 1)

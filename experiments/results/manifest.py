@@ -1,7 +1,7 @@
 """The record of what was played: enough to read the games without the scenario's files."""
 
 import json
-from importlib import metadata
+from pathlib import Path, PureWindowsPath
 from typing import Any, Literal
 
 import pydantic
@@ -9,7 +9,9 @@ import pydantic
 from experiments.buying.buyers import buyers_in
 from experiments.buying.forces import altered
 from experiments.results import wording
+from experiments.running.edition import edition, product_version
 from policies.custom.making import OwnPlayer
+from simcore import shell
 from simcore.engine import Player
 from simcore.files.case import Case, read_scenario, resolve
 from simcore.files.detachments import total_counts
@@ -20,7 +22,7 @@ from simcore.files.sides import Side
 from simcore.rules import RULES_VERSION
 from simcore.state.codes import Fact
 
-FORMAT = 2  # format 1 differs only in that its forces are whole numbers
+FORMAT = 2
 Counts = dict[str, int | float]  # a mean, where a lot draws the force
 _MOST_IN_FULL = 20  # cases
 _REPEATED = ("policies", "map", "units", "scenario", "columns")
@@ -32,6 +34,11 @@ class OwnCode(pydantic.BaseModel):
     source: str  # a hash of them, and of the helpers and constants that they use
     file: str | None  # as `/folder/FILE.py:NAME`; None for a player that was given as an object
     python: bool
+
+    @property
+    def file_name(self) -> str:
+        """The name of its file without the folders, from any system; "" if it has none."""
+        return PureWindowsPath((self.file or "").rpartition(":")[0]).name
 
 
 class Seat(pydantic.BaseModel):
@@ -46,8 +53,32 @@ class Level(pydantic.BaseModel):
     winner: str | None
 
 
+class Traffic(pydantic.BaseModel):
+    """The counts behind the heat maps: by side and hex, over the first so many games."""
+
+    games: int = pydantic.Field(gt=0)
+    entered: dict[str, dict[str, int]]
+    lost: dict[str, dict[str, int]]
+
+
+class SavedReplay(pydantic.BaseModel):
+    file: str
+    caption: str
+
+
+class Step(pydantic.BaseModel):
+    """One call of a command, as `reproduce` makes it again."""
+
+    command: str
+    cases: list[Any]
+    options: dict[str, Any]
+    files: dict[str, str]  # the name of each copy, by the path that the command asked for
+    own_maps: dict[str, str] = {}  # the files that `OGRESIM_MAPS` gave for bundled maps
+
+
 class CaseRecord(pydantic.BaseModel):
     label: str
+    engine: str  # the edition that played it
     levels: list[Level]
     policies: dict[str, Seat]
     forces: dict[str, Counts]
@@ -64,6 +95,8 @@ class CaseRecord(pydantic.BaseModel):
     seed: int | None = None
     played_for: list[dict[str, Any]] | None = None  # the victory levels, if it has been rescored
     played_values: dict[str, Any] | None = None  # and the values that they used
+    traffic: Traffic | None = None
+    replays: dict[str, SavedReplay] = {}  # "typical", and perhaps "longest"
 
     @property
     def ruleset(self) -> str:
@@ -72,8 +105,8 @@ class CaseRecord(pydantic.BaseModel):
     def inputs(self) -> dict[str, Any]:
         """All that decides its games, but for the seed."""
         seats = {"__all__": {"name": True, "code": {"file"}}}
-        apart: Any = {"notes": True, "cpu_seconds": True, "policies": seats}
-        return self.model_dump(mode="json", exclude=apart)
+        apart: Any = dict.fromkeys(["notes", "cpu_seconds", "traffic", "replays"], True)
+        return self.model_dump(mode="json", exclude=apart | {"policies": seats})
 
     def bought_by(self, buyer: str) -> Counts:
         return (self.bought or self.forces)[buyer]
@@ -90,13 +123,6 @@ class CaseRecord(pydantic.BaseModel):
         return f"{wording.force(always)}, and {either}" if always else either
 
 
-def product_version() -> str:
-    try:
-        return metadata.version("ogresim")
-    except metadata.PackageNotFoundError:
-        return "not installed"
-
-
 class Stored(pydantic.BaseModel):
     """What every manifest holds."""
 
@@ -104,11 +130,31 @@ class Stored(pydantic.BaseModel):
     command: str
     version: str = pydantic.Field(default_factory=product_version)
     rules_version: int = RULES_VERSION
-    reproduce: str = ""  # the command line, or else the call in Python
+    asked: str = ""  # the command line that played it, or else the call in Python
+    reproduce: str = ""  # the command line that plays it again, from within its folder
     seed: int
     games: int  # of each run that does not say otherwise
-    tables: list[str] = []  # the CSV files that were saved with it
-    cases: list[CaseRecord]
+    steps: list[Step] = []
+    files: dict[str, str | None] = {}  # the SHA-256 of each of its files; format 1 kept none
+    cases: list[CaseRecord] = pydantic.Field(min_length=1)
+
+    @pydantic.computed_field  # type: ignore[prop-decorator]
+    @property
+    def engine(self) -> str:
+        """The edition that played all its games."""
+        return self.cases[0].engine
+
+    def command_for(self, folder: Path) -> str:
+        """The command line that gives it again, if it is saved in that folder."""
+        if not self.steps:
+            return self.asked
+        seats = [seat for case in self.cases for seat in case.policies.values()]
+        played = {seat.code.file_name for seat in seats if seat.code}
+        copies = [name for step in self.steps for name in step.files.values()]
+        code = [folder / name for name in dict.fromkeys(copies) if Path(name).name in played]
+        words = [word for path in code for word in ("--trust", path)]
+        words += ["--out", "again"] * (self.steps[0].command == "batch")
+        return shell.join(["ogresim", "reproduce", folder, *words])
 
     @pydantic.field_validator("cases", mode="before")
     @classmethod
@@ -141,7 +187,7 @@ class Manifest(Stored):
 
     def inputs(self) -> dict[str, Any]:
         """All that decides the games."""
-        found = {"reproduce", "tables", *["games"] * (self.precision is not None)}
+        found = {"asked", "reproduce", "steps", "files", *["games"] * (self.precision is not None)}
         return self.model_dump(exclude=found) | {"cases": [case.inputs() for case in self.cases]}
 
 
@@ -168,6 +214,7 @@ def describe_case(case: Case, players: list[Player]) -> CaseRecord:
         tables[key] = {name: change.model_dump(exclude_unset=True) for name, change in changes}
     return CaseRecord(
         label=case.label,
+        engine=edition(),
         levels=[Level(name=level.name, winner=level.winner) for level in scenario.victory],
         policies={
             side.name: describe_player(player)

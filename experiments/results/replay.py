@@ -14,7 +14,7 @@ import pandas as pd
 from experiments.replays.key import key_of
 from experiments.replays.timeline import final_position
 from experiments.results import wording
-from experiments.results.storage.pages import page_path, write_page
+from experiments.results.storage.pages import write_page
 from simcore.files.case import Case
 from simcore.log.entries import Happening
 from simcore.log.narration import narrate
@@ -108,9 +108,7 @@ class Replay:
 
     def save(self, out: str | os.PathLike[str]) -> Path:
         """Write the page to a .html file, or as replay.html in a folder. Returns its path."""
-        path = page_path(out, "replay")
-        write_page(path, self.to_html())
-        return path
+        return write_page(out, "replay", self.to_html())
 
     def plot(self) -> "Figure":
         """The map, with every move and loss on it."""

@@ -4,24 +4,15 @@ import base64
 import html
 import io
 import os
-import shutil
-import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from experiments.results.storage.folders import writing
-from experiments.results.storage.pages import (
-    CONTENTS,
-    files_of,
-    page_path,
-    remove_listed,
-    template,
-    write_page,
-)
-from experiments.results.storage.spreadsheets import write_table
+from experiments.results.storage import pages, pictures, report_files
+from experiments.results.storage.claims import Claim
+from experiments.results.storage.spreadsheets import as_csv
 
 if TYPE_CHECKING:
     from experiments.charts.style import Chart
@@ -57,11 +48,6 @@ def _picture(chart: "Chart") -> str:
     return _address("image/svg+xml", image.getvalue())
 
 
-def _csv(table: pd.DataFrame) -> str:
-    write_table(text := io.StringIO(), table)
-    return _address("text/csv", text.getvalue().encode())
-
-
 @dataclass(repr=False)
 class Report:
     """`charts` and `tables` hold what the page shows, by name. `path` is where it was saved."""
@@ -70,7 +56,8 @@ class Report:
     facts: list[str]
     verdict: str
     notes: list[str]
-    reproduce: str
+    reproduce: str  # for a saved result, to be run in its folder
+    asked: str = ""  # the command that first played it, if that is another
     sections: list[Section] = field(default_factory=list)
     charts: "dict[str, Chart]" = field(default_factory=dict)
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
@@ -82,32 +69,24 @@ class Report:
 
     def to_html(self) -> str:
         """The whole page."""
-        pictures = {name: _picture(chart) for name, chart in self.charts.items()}
-        downloads = {name: _csv(table) for name, table in self.tables.items()}
-        return template("reports", "report").render(report=self, pictures=pictures, csv=downloads)
+        images = {name: _picture(chart) for name, chart in self.charts.items()}
+        files = {name: _address("text/csv", as_csv(table)) for name, table in self.tables.items()}
+        return pages.render("reports", "report", report=self, pictures=images, csv=files)
 
-    def _write_files(self, aside: Path) -> list[str]:
-        for name, chart in self.charts.items():
-            for suffix in ("png", "svg"):
-                chart.savefig(aside / f"{name}.{suffix}")
-        for name, table in self.tables.items():
-            write_table(aside / f"{name}.csv", table)
-        names = sorted(path.name for path in aside.iterdir())
-        (aside / CONTENTS).write_text("\n".join(names), encoding="utf-8")
-        return [*names, CONTENTS]
+    def _write(self, path: Path, claim: Claim) -> None:
+        charts = {
+            f"{name}.{kind}": pictures.chart_file(chart, f"{name}.{kind}")
+            for name, chart in self.charts.items()
+            for kind in ("png", "svg")
+        }
+        tables = {f"{name}.csv": as_csv(table) for name, table in self.tables.items()}
+        report_files.write(path, claim, self.to_html(), charts | tables)
+        self.path = path
 
     def save(self, out: str | os.PathLike[str]) -> Path:
         """Write the page, and beside it a folder with each chart and table. Returns its path."""
-        path = page_path(out, "report")
-        folder, page = files_of(path), self.to_html()
-        with writing(folder), tempfile.TemporaryDirectory(dir=path.parent) as aside:
-            names = self._write_files(Path(aside))
-            folder.mkdir(exist_ok=True)
-            remove_listed(folder)
-            for name in names:
-                shutil.move(Path(aside, name), folder / name)
-        write_page(path, page)
-        self.path = path
+        with report_files.claimed(out) as (path, claim):
+            self._write(path, claim)
         return path
 
     def to_dict(self) -> dict[str, Any]:

@@ -3,14 +3,22 @@
 import functools
 import hashlib
 import platform
+from importlib import metadata
 from pathlib import Path
 
+import policies  # noqa: F401  (importing it puts its code in the hash)
 import simcore
-from experiments.results.manifest import product_version
 from simcore.compiled import sources
 from simcore.rules import RULES_VERSION
 
 _TRAVELLING = ("maps", "scenarios")  # a case carries what it took from these folders
+
+
+def product_version() -> str:
+    try:
+        return metadata.version("ogresim")
+    except metadata.PackageNotFoundError:
+        return "not installed"
 
 
 @functools.cache

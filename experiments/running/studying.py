@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Mapping, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pydantic
@@ -12,6 +12,7 @@ from experiments.results.run import Run
 from experiments.results.studies.study import STUDIES, Study, StudyManifest
 from experiments.running.cases import MAX_SEED
 from experiments.running.lab import Lab, Scheduler, Trial
+from experiments.running.recipe import Recipe
 from experiments.tuning.arena import Arena
 from experiments.tuning.search import Found, search
 from experiments.tuning.space import Space
@@ -51,7 +52,12 @@ class Heading:
     scenario: str
     seed: int
     games: int
-    reproduce: str
+    recipe: Recipe
+
+    def fields(self) -> dict[str, Any]:
+        """Its part of a manifest."""
+        own = {"scenario": self.scenario, "seed": self.seed, "games": self.games}
+        return own | {"asked": self.recipe.asked, "steps": self.recipe.steps}
 
 
 def conclude(
@@ -62,12 +68,14 @@ def conclude(
         run.record.seed = None if run.seed == heading.seed else run.seed
     manifest = StudyManifest(
         command=next(name for name, home in STUDIES.items() if home[1] == kind.__name__),
-        **dataclasses.asdict(heading),
+        **heading.fields(),
         notes=notes + unfinished(runs),
         study=study.model_dump(),
         cases=[run.record for run in runs],
     )
-    return kind(manifest, runs)
+    result = kind(manifest, runs)
+    result._files = heading.recipe.files
+    return result
 
 
 class Session(Lab):
@@ -102,7 +110,12 @@ class Session(Lab):
             raise IllegalOrderError(f"{error}\n{aside}") from None
 
     def conclude(
-        self, kind: type[S], runs: list[Run], study: pydantic.BaseModel, notes: list[str], how: str
+        self,
+        kind: type[S],
+        runs: list[Run],
+        study: pydantic.BaseModel,
+        notes: list[str],
+        how: Recipe,
     ) -> S:
         heading = Heading(self.case.label, self.seed, len(runs[0].games), how)
         return conclude(kind, heading, runs, study, case_notes(self.case) + notes)

@@ -1,13 +1,13 @@
 """`--trust`: the user's word that a policy file, which some other file names, may run."""
 
 import os
-import shlex
 from collections.abc import Iterable, Sequence
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 from experiments.results.manifest import CaseRecord
 from policies.catalog import UntrustedError
+from simcore import shell
 from simcore.errors import InputError
 
 Trust = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
@@ -23,11 +23,11 @@ def trusted_files(given: Trust) -> tuple[Path, ...]:
 
 def check_needed(trusted: Sequence[Path], records: Iterable[CaseRecord]) -> None:
     codes = [seat.code for record in records for seat in record.policies.values()]
-    used = {PureWindowsPath(c.file.rpartition(":")[0]).name for c in codes if c and c.file}
+    used = {code.file_name for code in codes if code}
     for path in trusted:
         if not {path.name, path.resolve().name} & used:
             raise InputError("no player here comes from that file", source=f"--trust {path}")
 
 
 def trust_cure(error: UntrustedError) -> str:
-    return f"{error.cause}; read that file, and then add --trust {shlex.quote(str(error.code))}"
+    return f"{error.cause}; read that file, and then add --trust {shell.quote(error.code)}"

@@ -4,12 +4,12 @@ import contextlib
 import itertools
 import os
 import re
-import tempfile
 from pathlib import Path
 
-from experiments.results.storage.folders import writing
+from experiments.results.storage import files
+from experiments.results.storage.files import writing
 from policies.bundled import DEFAULT
-from policies.catalog import find_player
+from policies.catalog import Origin, find_named_in
 from policies.weighting import read_weights, weights_text
 from simcore.engine import Player
 from simcore.errors import InputError
@@ -47,25 +47,26 @@ def _usage(spec: str, weights: Path) -> str:
     return str(weights) if file is None else f"{_seen_from(Path(), spec)},{weights}"
 
 
-def _base(folder: Path, player: Player, named: bool) -> tuple[str, Player] | None:
-    """The `policy` by which a file in the folder finds this player, proved with such a file."""
-    with tempfile.TemporaryDirectory(dir=folder) as aside:
-        probe = folder / f"{Path(aside).name}.toml"
-        for spec in (player.name, DEFAULT):
-            try:
-                policy = _seen_from(folder, spec)
-                probe.write_text(weights_text(policy, {}, ""), encoding="utf-8")
-                found = find_player(_usage(spec, probe), player.ruleset)
-            except InputError:
-                continue
-            finally:
-                probe.unlink(missing_ok=True)
-            alike = (found.decisions, found.counsel) == (player.decisions, player.counsel)
-            if list(found.weights) == list(player.weights) and (
-                alike or (named and spec == player.name)
-            ):
-                return policy, found
+def _policy(folder: Path, player: Player, named: bool) -> str | None:
+    """The `policy` by which a file in the folder finds this player, if there is one."""
+    for spec in (player.name, DEFAULT):
+        try:
+            policy = _seen_from(folder, spec)
+            found = find_named_in(policy, Origin(player.ruleset, beside=folder))
+        except InputError:
+            continue
+        alike = (found.decisions, found.counsel) == (player.decisions, player.counsel)
+        if list(found.weights) == list(player.weights) and (
+            alike or (named and spec == player.name)
+        ):
+            return policy
     return None
+
+
+def free_path(path: Path) -> Path:
+    """The path, or the first numbered one like it that nothing holds."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    return next(each for each in itertools.chain([path], numbered) if not os.path.lexists(each))
 
 
 class WeightsPath:
@@ -75,39 +76,29 @@ class WeightsPath:
     """
 
     def __init__(self, path: Path, player: Player, named: bool, replaces: bool) -> None:
-        self._path, self._replaces = path, replaces
+        self._path, self.replaces = path, replaces
         if _SETTINGS.search(str(path)):
             raise InputError("--policy would read a weight in that name", source=str(path))
         with writing(path, "--save"):
             path.parent.mkdir(parents=True, exist_ok=True)
-            self._base = _base(path.parent, player, named)
-        self.usable = self._base is not None
+            files.check_writable(path.parent)
+        self._policy = _policy(path.parent, player, named)
+        self.usable = self._policy is not None
+
+    def place(self) -> Path:
+        """Where the file goes as things now stand."""
+        return self._path if self.replaces else free_path(self._path)
 
     def usage(self, path: Path) -> str:
-        assert self._base is not None
-        file, name = _root(self._base[0], path.parent)
+        """What `--policy` takes to play the weights, once they are there."""
+        assert self._policy is not None
+        file, name = _root(self._policy, path.parent)
         return _usage(name if file is None else f"{file}{name}", path)
 
-    def _free_path(self) -> Path:
-        """The path, or the first numbered one like it that nothing holds."""
-        for number in itertools.count(1):
-            path = self._path.with_stem(self._path.stem + f"-{number}" * (number > 1))
-            with contextlib.suppress(FileExistsError):
-                path.touch(exist_ok=False)
-                break
-        return path
-
-    def write(self, tuned: Player, description: str) -> Path:
-        assert self._base is not None
-        policy, base = self._base
-        changed = {name: v for name, v in tuned.weights.items() if v != base.weights[name]}
-        with (
-            writing(self._path, "--save"),
-            tempfile.TemporaryDirectory(dir=self._path.parent) as aside,
-        ):
-            draft = Path(aside, "draft")
-            draft.write_text(weights_text(policy, changed, description), encoding="utf-8")
-            return draft.replace(self._path if self._replaces else self._free_path())
+    def contents(self, tuned: Player, description: str) -> bytes:
+        """The file. It has every weight, so that no later change of the defaults can alter it."""
+        assert self._policy is not None
+        return weights_text(self._policy, tuned.weights, description).encode()
 
 
 def check_path(given: str | os.PathLike[str], overwrite: bool) -> Path:

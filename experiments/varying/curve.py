@@ -52,10 +52,19 @@ class Curve:
     target_variance: float = 0.0  # where the target is itself a measured score
     whole: bool = False  # the key takes only whole numbers
     points: dict[float, Tally] = field(default_factory=dict)
+    is_centered: bool = True  # format 1 gave its points intervals of the same width on both sides
 
     @property
     def values(self) -> list[float]:
         return sorted(self.points)
+
+    def interval_at(self, value: float) -> Estimate:
+        """The score at a value that was played, with its 95% interval."""
+        point = self.points[value]
+        if self.is_centered:
+            return point.interval()
+        half = Z * math.sqrt(point.variance)
+        return Estimate(point.mean, max(0.0, point.mean - half), min(1.0, point.mean + half))
 
     def within(self, span: Span) -> list[float]:
         return [value for value in self.values if span[0] <= value <= span[1]]

@@ -14,6 +14,7 @@ from policies.custom.functions import blame
 from simcore.compiled.mistakes import CodeError, Place
 from simcore.engine import Player
 from simcore.errors import InputError, unknown
+from simcore.files import inputs
 
 _running: list[Path] = []
 
@@ -36,6 +37,8 @@ def _neighbours(folder: Path) -> Iterator[None]:
             if file == top.with_suffix(".py") or top in file.parents:
                 if top.name not in ("simcore", "policies", "experiments"):
                     del sys.modules[name]
+                    if file.suffix == ".py":
+                        inputs.read(file, file.read_bytes, file.relative_to(folder).as_posix())
 
 
 def folder() -> Path:
@@ -73,7 +76,7 @@ def _run(path: Path, source: bytes) -> ModuleType:
 def load(path: Path, name: str) -> Any:
     """A player or a function. The file is read again each time, so an edit is never missed."""
     try:
-        source = path.read_bytes()
+        source = inputs.read(path, path.read_bytes)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", source=str(path)) from None
     if path.resolve() in _running:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from simcore.errors import InputError, unknown
+from simcore.files import inputs
 from simcore.files.maps import Map, MapFile, build_map
 from simcore.files.names import folded
 from simcore.files.reading import DATA, Document, bundled, find, shown
@@ -34,6 +35,9 @@ def replacements(given: Mapping[str, str], used: list[str]) -> dict[str, str]:
     chosen = dict(given)
     for name in chosen.keys() - bundled("maps"):
         raise InputError(unknown("bundled map", name, bundled("maps")), f"replace_maps.{name}")
+    read = inputs.current()
+    if read.saved_in is not None:
+        return {name: read.own_maps[name] for name in used if name in read.own_maps} | chosen
     if not (folder := os.path.expanduser(os.environ.get(OWN_MAPS, ""))):
         return chosen
     if not os.path.isdir(folder):
@@ -47,7 +51,7 @@ def replacements(given: Mapping[str, str], used: list[str]) -> dict[str, str]:
         if own[1:]:
             raise InputError(f"it holds both {own[0].name} and {own[1].name}", source=OWN_MAPS)
         if own:
-            chosen[name] = str(own[0].absolute())
+            chosen[name] = read.own_maps[name] = str(own[0].absolute())
     return chosen
 
 

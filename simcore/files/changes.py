@@ -1,13 +1,13 @@
 """Changes to a scenario that come from outside its file."""
 
 import os
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from simcore import shell
 from simcore.errors import InputError
 from simcore.files.patches import parse_setting, typed
 
@@ -38,8 +38,8 @@ class Changes:
         given = self.settings
         if isinstance(given, Mapping):
             given = [f"{path}={typed(value)}" for path, value in self.pairs()]
-        unset = [f"--unset {shlex.quote(path)}" for path in self.unset]
-        return unset + [f"--set {shlex.quote(setting)}" for setting in given]
+        unset = [f"--unset {shell.quote(path)}" for path in self.unset]
+        return unset + [f"--set {shell.quote(setting)}" for setting in given]
 
 
 def _plain(value: Any) -> Any:

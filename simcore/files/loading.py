@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from simcore.errors import InputError, unknown
+from simcore.files import inputs
 from simcore.files.advice import advised
 from simcore.files.boards import lay_out
 from simcore.files.case import Case, read_scenario, resolve
@@ -25,9 +26,9 @@ _VARIANT = "variant "  # and its name, as the origin of a patch
 
 def _split(label: str, beside: Path) -> tuple[str, list[str]]:
     name, colon, variants = label.rpartition(":")
-    if not colon or os.path.isfile(beside / label) or "/" in variants or "\\" in variants:
+    if not colon or inputs.is_file(beside / label) or "/" in variants or "\\" in variants:
         return label, []
-    if ":" in name[2:] and not os.path.isfile(beside / name):
+    if ":" in name[2:] and not inputs.is_file(beside / name):
         raise InputError("join variants with +, as in name:first+second", source=label)
     return name, variants.split("+")
 

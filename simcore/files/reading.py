@@ -14,7 +14,7 @@ import pydantic
 from pydantic_core import PydanticCustomError
 
 from simcore.errors import InputError, blaming, quoted, unknown
-from simcore.files import toml_text
+from simcore.files import inputs, toml_text
 from simcore.files.names import matched
 from simcore.files.spelling import Speller
 
@@ -74,7 +74,7 @@ def find(name: str, folder: str, *beside: Path) -> Path:
     """A bundled file by its name, or else a user's file by its path from one of these folders."""
     if name not in bundled(folder):
         for place, suffix in itertools.product(beside, ("", *SUFFIXES[folder])):
-            if os.path.isfile(path := place / (os.path.expanduser(name) + suffix)):
+            if inputs.is_file(path := place / (os.path.expanduser(name) + suffix)):
                 return path
     if (known := matched(name, bundled(folder))) in bundled(folder):
         return DATA / folder / f"{known}.toml"
@@ -90,7 +90,7 @@ def shown(path: Path) -> str:
     return path.name if DATA in path.parents else str(path)
 
 
-def read_bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
+def _from_disk(path: Path, most: int) -> bytes:
     try:
         if not stat.S_ISREG(path.stat().st_mode):  # a pipe or a device might never end
             raise InputError("it is not a plain file", source=shown(path))
@@ -104,6 +104,11 @@ def read_bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
     if len(data) > most:
         raise InputError(f"the file is over {most:,} bytes", source=shown(path))
     return data
+
+
+def read_bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
+    """A file of at most so many bytes. The command that reads it keeps a copy."""
+    return inputs.read(path, lambda: _from_disk(path, most))
 
 
 def _decoded(data: bytes) -> str:

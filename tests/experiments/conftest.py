@@ -1,11 +1,16 @@
 import os
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
 
+import experiments as ex
 from experiments import cli
+from experiments.charts.style import Chart
+from tests.cases import FOLDER
+from tests.experiments.saves import STUDY
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
@@ -49,3 +54,14 @@ def visit(browser, tmp_path):
     yield open_page
     context.close()
     assert not trouble
+
+
+@pytest.fixture
+def desk(tmp_path, monkeypatch):
+    """A current folder with a scenario, its map and a study. Charts are drawn as one pixel."""
+    monkeypatch.chdir(tmp_path)
+    for name in ("draft.toml", "valley.toml"):
+        shutil.copy(FOLDER / name, ".")
+    Path("study.toml").write_text(STUDY)
+    for kind in (ex.Run, ex.Comparison, ex.Sweep, ex.Batch, ex.Tuning):
+        monkeypatch.setattr(kind, "plot", lambda _: Chart(figsize=(0.01, 0.01)))

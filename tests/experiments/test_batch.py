@@ -105,7 +105,7 @@ def test_a_batch_that_is_killed_again_and_again_gives_the_rows_of_one_thread():
     for stop in (signal.SIGKILL, signal.SIGINT, signal.SIGKILL, signal.SIGKILL):
         with batch_process(*words, "--threads", chance.choice([2, 3])) as process:
             until(lambda: len(parts("a")) > max(kept, default=0), process)
-            with pytest.raises(ex.InputError, match="a batch is running there"):
+            with pytest.raises(ex.InputError, match="another command is writing there"):
                 ex.run("forlorn-hope", out="a", overwrite=True)
             time.sleep(chance.uniform(0, 0.15))
             process.send_signal(stop)
@@ -121,25 +121,21 @@ def test_a_batch_that_is_killed_again_and_again_gives_the_rows_of_one_thread():
     assert rows("a").equals(rows("b"))
     assert (resumed.finished, str(resumed)) == (True, str(calm))
     assert sorted(os.listdir("a")) == sorted(os.listdir("b"))
-    assert not list(Path("a").rglob(".draft*"))
+    assert not list(Path("a").rglob(".*"))
 
 
 @pytest.mark.usefixtures("no_charts")
 class TestResuming:
-    @pytest.mark.parametrize("writes", [0, 1, 2, 3])
-    def test_a_full_disk_costs_only_the_games_in_hand(self, writes, monkeypatch):
-        """It fills at the manifest, at each of two parts, and at the summary."""
-        room = [None] * writes
-
+    @pytest.mark.parametrize("room", [0, 1])
+    def test_a_full_disk_costs_only_the_games_in_hand(self, room, monkeypatch):
         def fsync(_):
-            if not room:
+            if len(parts("a")) >= room:
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-            room.pop()
 
         with monkeypatch.context() as full, pytest.raises(ex.InputError, match="No space left"):
             full.setattr(os, "fsync", fsync) or batch(games=1100)
-        assert len(parts("a")) == max(0, writes - 1)
-        assert not list(Path("a").rglob(".draft*"))
+        assert len(parts("a")) == room
+        assert not list(Path("a").rglob(".*"))
         assert batch(games=1100).cases[0].games.equals(ex.run("work/draft.toml", games=1100).games)
 
     def test_more_games_extend_it_and_fewer_are_refused(self):
@@ -153,6 +149,7 @@ class TestResuming:
         assert snapshot("a") == held
 
     def test_the_summary_reads_each_part_once(self, monkeypatch):
+        monkeypatch.setattr("experiments.running.destination.keep_details", lambda _: {})
         opened, open_part = [], Parts._opened
         monkeypatch.setattr(Parts, "_opened", lambda *both: opened.append(1) or open_part(*both))
         assert batch().cases[0].record.cpu_seconds > 0
@@ -257,7 +254,7 @@ class TestResuming:
 
     def test_another_engine_is_refused(self, monkeypatch):
         batch()
-        monkeypatch.setattr("experiments.commands.batch.edition", lambda: "rules 99")
+        monkeypatch.setattr("experiments.results.manifest.edition", lambda: "rules 99")
         with pytest.raises(ex.InputError, match=r"the engine was 'rules .*is now 'rules 99'"):
             batch(games=50)
         assert ex.load("a").finished
@@ -290,7 +287,7 @@ class TestResuming:
             batch(overwrite=True)
 
         monkeypatch.setattr(playing, "play", intrude)
-        with pytest.raises(ex.InputError, match="a batch is running there"):
+        with pytest.raises(ex.InputError, match="another command is writing there"):
             batch()
 
     def test_its_figures_never_need_all_the_rows(self, monkeypatch):
@@ -367,14 +364,3 @@ def test_a_wrong_study_is_explained_before_any_play(ogresim, text, words):
 @pytest.mark.parametrize("name", bundled_studies())
 def test_a_bundled_study_is_valid(name):
     assert len(Grid(find_study(name), Changes(), (), ()).cells()) >= 10
-
-
-def test_a_batch_of_format_1_still_opens():
-    stored = ex.load(FOLDER / "batch-format-1")
-    assert stored.score["games"].to_dict() == {
-        ("duel.toml", "left"): 12,
-        ("duel.toml", "right"): 12,
-    }
-    assert len(stored.games) == len(rows(FOLDER / "batch-format-1")) == 24
-    assert stored.cases[0].games["turns"].sum() == 13
-    assert "Verdict" in str(stored)

@@ -150,7 +150,7 @@ def test_other_results_are_never_overwritten_unasked(tmp_path):
     [
         ("manifest.json", '{"format": 3}', "reads format.* not 3"),
         ("manifest.json", "{", "not a result's manifest"),
-        ("games.parquet", "PAR1", "games.parquet: cannot be read"),
+        ("games.parquet", "PAR1", "games.parquet: it is damaged"),
     ],
 )
 def test_a_damaged_result_is_explained(tmp_path, name, content, words):

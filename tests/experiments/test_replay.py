@@ -115,7 +115,6 @@ def test_a_saved_run_needs_none_of_its_files(tmp_path):
     ("change", "words"),
     [
         (lambda case: case["scenario"]["units"]["gev"].update(attack=9), "no longer comes out"),
-        (lambda case: case["policies"]["attacker"]["weights"].popitem(), "other weights"),
         (lambda case: case["scenario"].pop("sides"), "cannot be set up again"),
     ],
 )

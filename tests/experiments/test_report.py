@@ -89,7 +89,7 @@ def test_a_study_is_reported_with_its_files_and_can_be_reported_again(ogresim):
     assert str(again.path) == first["page"] == "sweep/report.html"
     assert "1 of its 6 runs: right.budget.armor=2" in again.path.read_text(encoding="utf-8")
     files = {f"{name}.{kind}" for name in again.charts for kind in ("png", "svg")}
-    files |= {f"{name}.csv" for name in again.tables} | {"contents.txt", "mine.txt"}
+    files |= {f"{name}.csv" for name in again.tables} | {"contents.json", "mine.txt"}
     assert {path.name for path in Path("sweep/report-files").iterdir()} == files
 
 
@@ -107,7 +107,7 @@ def test_games_of_other_rules_are_reported_without_a_replay():
         ("run --games 0", "--games"),
         ("run --out mine.html", "is not a report"),
         ("run --out mine.pdf", "name a .html file"),
-        ("run --out other.html", "holds other files"),
+        ("run --out other.html", "other-files/kept was not written by ogresim"),
     ],
 )
 def test_bad_input(ogresim, args, words):

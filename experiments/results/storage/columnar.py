@@ -1,7 +1,9 @@
 """Games as Parquet holds them: the rows of every case, under one set of columns."""
 
+import contextlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import BinaryIO
 
 import pandas as pd
 import pyarrow as pa
@@ -13,6 +15,7 @@ from experiments.results.run import Run
 from simcore.errors import InputError
 
 _ROWS_AT_ONCE = 100_000
+_MARK = b"ogresim.games"
 
 
 def schema_of(records: Iterable[CaseRecord]) -> pa.Schema:
@@ -40,9 +43,16 @@ def as_frame(table: pa.Table, record: CaseRecord) -> pd.DataFrame:
     return games
 
 
-def write_games(path: Path, runs: Sequence[Run]) -> None:
-    schema = schema_of(run.record for run in runs)
-    with parquet.ParquetWriter(path, schema, compression="zstd") as writer:
+def is_marked(path: Path) -> bool:
+    """Whether a Parquet file says that `write_games` wrote it."""
+    with contextlib.suppress(OSError, ValueError, pa.ArrowException), path.open("rb") as file:
+        return _MARK in (parquet.read_schema(file).metadata or {})
+    return False
+
+
+def write_games(runs: Sequence[Run], file: BinaryIO) -> None:
+    schema = schema_of(run.record for run in runs).with_metadata({_MARK: b""})
+    with parquet.ParquetWriter(file, schema, compression="zstd") as writer:
         for run in runs:
             for first in range(0, run.count, _ROWS_AT_ONCE):
                 block = run._rows.span(first, first + _ROWS_AT_ONCE)

@@ -1,5 +1,6 @@
 """Builds a result again from its folder."""
 
+import contextlib
 import importlib
 import os
 from pathlib import Path
@@ -7,10 +8,11 @@ from pathlib import Path
 from experiments.results.comparison import Comparison
 from experiments.results.manifest import Manifest
 from experiments.results.run import Run
-from experiments.results.storage import columnar
+from experiments.results.storage import claims, columnar, files
 from experiments.results.storage.folders import GAMES, MANIFEST
 from experiments.results.storage.manifests import is_batch, read_manifest
 from experiments.results.storage.parts import Parts, StoredGames, by_cell, unbroken
+from experiments.results.storage.saving import saved_in
 from experiments.results.studies.batch import UNFINISHED, Batch, Layout
 from experiments.results.studies.study import STUDIES, Study, StudyManifest
 from simcore.errors import InputError
@@ -47,9 +49,18 @@ def _study(manifest: StudyManifest, runs: list[Run]) -> Study:
     return kind(manifest, runs)
 
 
+def _check_games(path: Path, expected: str | None) -> None:
+    with contextlib.suppress(OSError):  # reading the games will name the cause
+        if expected is not None and path.is_file() and files.checksum(path.resolve()) != expected:
+            cause = f"it is damaged, or is not the file that {MANIFEST} was saved with"
+            raise InputError(cause, source=str(path))
+
+
 def _opened(folder: Path, manifest: Manifest | StudyManifest) -> Run | Comparison | Study:
-    if is_batch(manifest, folder):
-        return _stored_batch(manifest, Parts(folder, Layout.model_validate(manifest.study).stamp))
+    if is_batch(manifest):
+        stamp = Layout.model_validate(manifest.study).stamp
+        return _stored_batch(manifest, Parts(folder, stamp, manifest.files))
+    _check_games(folder / GAMES, manifest.files.get(GAMES))
     runs = [
         Run(
             record,
@@ -61,17 +72,20 @@ def _opened(folder: Path, manifest: Manifest | StudyManifest) -> Run | Compariso
     if isinstance(manifest, StudyManifest):
         return _study(manifest, runs)
     result = runs[0] if manifest.command == "run" else Comparison(runs)
-    result.reproduce = manifest.reproduce
+    result.manifest = manifest
     return result
 
 
 def load(folder: str | os.PathLike[str]) -> Run | Comparison | Study:
     """Open what a command wrote with `out`. An unfinished batch gives the games that it has."""
     folder = Path(folder).expanduser()
+    claims.settle(folder)
     try:
-        return _opened(folder, read_manifest(folder))
+        result = _opened(folder, read_manifest(folder))
     except InputError:
         raise
     except (ValueError, LookupError) as error:
         cause = f"not a result's manifest: {error}"
         raise InputError(cause, source=str(folder / MANIFEST)) from None
+    saved_in(folder, result)
+    return result

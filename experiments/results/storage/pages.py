@@ -1,23 +1,22 @@
 """Web pages that need no other file: their templates, and where they may be written."""
 
 import functools
+import hashlib
 import os
-import shutil
-import tempfile
+import re
 from pathlib import Path
 
 import jinja2
 
-from experiments.results.storage.folders import make_folder, writing
+from experiments.results.storage import files
 from simcore.errors import InputError
 
-CONTENTS = "contents.txt"  # in a report's folder of files: those that it wrote
-
 _HEAD_BYTES = 1024
+_CHECKSUM = re.compile(rb'<meta name="checksum" content="(\w*)">')
 
 
 @functools.cache
-def template(package: str, kind: str) -> jinja2.Template:
+def _template(package: str, kind: str) -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(f"experiments.{package}", "page"),
         autoescape=True,
@@ -29,61 +28,48 @@ def template(package: str, kind: str) -> jinja2.Template:
     return environment.get_template(f"{kind}.html")
 
 
-def _is_page(path: Path, kind: str) -> bool:
-    mark = f'<meta name="generator" content="ogresim {kind}">'.encode()
-    with path.open("rb") as file:
-        return mark in file.read(_HEAD_BYTES)
+def _mark(kind: str) -> str:
+    return f'<meta name="generator" content="ogresim {kind}">'
+
+
+def render(package: str, kind: str, **values: object) -> str:
+    """A page that holds a checksum of the rest of itself, by which an edit to it shows."""
+    page = _template(package, kind).render(**values)
+    checksum = f'<meta name="checksum" content="{hashlib.sha256(page.encode()).hexdigest()}">'
+    return page.replace(_mark(kind), _mark(kind) + checksum, 1)
+
+
+def is_page(path: Path, kind: str) -> bool:
+    """Whether the file is a page of that kind as it was written. Format 1 had no checksum."""
+    if path.is_symlink() or not path.is_file():
+        return False
+    page = path.read_bytes()
+    if _mark(kind).encode() not in page[:_HEAD_BYTES]:
+        return False
+    given = _CHECKSUM.search(page, 0, _HEAD_BYTES)
+    rest = _CHECKSUM.sub(b"", page, 1)
+    return given is None or given[1].decode() == hashlib.sha256(rest).hexdigest()
 
 
 def page_path(out: str | os.PathLike[str], kind: str) -> Path:
     """Where a replay or a report will go. It may replace an earlier one, and nothing else."""
-    path = Path(out).expanduser()
+    path = files.folder_named(out)
     is_folder = os.path.isdir(path) or os.fspath(out).endswith(("/", os.sep))
-    if not is_folder and path.suffix.lower() in (".html", ".htm"):
-        make_folder(path.parent)
-    elif not is_folder and path.suffix[1:].isalpha():
+    if is_folder or not path.suffix[1:].isalpha():
+        path = path / f"{kind}.html"
+    elif path.suffix.lower() not in (".html", ".htm"):
         raise InputError("name a .html file, or a folder", source=f"--out {out}")
-    else:
-        path = make_folder(out) / f"{kind}.html"
-    with writing(path):
-        if path.exists() and not _is_page(path, kind):
-            cause = f"{path.name} exists, and is not a {kind}; name another file"
+    with files.writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if os.path.lexists(path) and not is_page(path, kind):
+            cause = f"{path.name} exists, and is not a {kind} or has been edited; name another"
             raise InputError(cause, source=f"--out {out}")
     return path
 
 
-def write_page(path: Path, page: str) -> None:
-    """Write aside and then move in, so that a failure spoils nothing."""
-    with writing(path), tempfile.TemporaryDirectory(dir=path.parent) as aside:
-        Path(aside, path.name).write_text(page, encoding="utf-8")
-        os.replace(Path(aside, path.name), path)
-
-
-def _beside(page: Path) -> Path:
-    return page.with_name(f"{page.stem}-files")
-
-
-def files_of(page: Path) -> Path:
-    """The folder beside a page for its charts and tables. It must be new, empty, or a report's."""
-    with writing(folder := _beside(page)):
-        if folder.exists() and any(folder.iterdir()) and not (folder / CONTENTS).exists():
-            raise InputError("it holds other files; name another page", source=str(folder))
-    return folder
-
-
-def remove_listed(folder: Path) -> None:
-    """Delete what the last report wrote among these files, and nothing else."""
-    if (folder / CONTENTS).is_file():
-        for name in (folder / CONTENTS).read_text(encoding="utf-8").split():
-            (folder / Path(name).name).unlink(missing_ok=True)
-
-
-def remove_report(folder: Path) -> None:
-    """Delete the report in a result's folder, once it no longer fits the games there."""
-    page = folder / "report.html"
-    if page.is_file() and _is_page(page, "report"):
-        page.unlink()
-        if (files := _beside(page)).is_dir() and not files.is_symlink():
-            remove_listed(files)
-            if os.listdir(files) == [CONTENTS]:
-                shutil.rmtree(files)
+def write_page(out: str | os.PathLike[str], kind: str, page: str) -> Path:
+    """Write a page that has no other files, and return its path."""
+    path = page_path(out, kind)
+    with files.writing(path):
+        files.put(path, page.encode())
+    return path

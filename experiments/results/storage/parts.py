@@ -6,9 +6,9 @@ is the only record of progress, and there is no second one to fall out of step w
 
 import contextlib
 import functools
+import hashlib
 import re
-import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,10 +18,12 @@ from pyarrow import parquet
 
 from experiments.results.games import Games
 from experiments.results.manifest import CaseRecord
-from experiments.results.storage import columnar, folders
+from experiments.results.storage import columnar
+from experiments.results.storage.folders import GAMES, SPARE_GAMES
 from simcore.errors import InputError
 
 _NAME = re.compile(r"([0-9]{4})-([0-9]{10})-([0-9]{10})\.parquet")
+_FORMAT_1_DRAFT = ".draft-"
 _STAMP, _SECONDS = b"ogresim.batch", b"ogresim.cpu_seconds"
 
 
@@ -32,49 +34,77 @@ class Part(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"{self.cell:04}-{self.first:010}-{self.end:010}.parquet"
+        """Its path in the result folder."""
+        folder = SPARE_GAMES if isinstance(self, SparePart) else GAMES
+        return f"{folder}/{self.cell:04}-{self.first:010}-{self.end:010}.parquet"
+
+
+class SparePart(Part):
+    """Games beyond the number that was last asked for, kept for when more are."""
 
 
 class DamagedError(InputError):
     def __init__(self, path: Path, fault: object) -> None:
-        cure = "delete it, and the batch's own command plays those games again"
+        cure = "the batch's own command plays those games again"
         super().__init__(f"it is damaged ({fault}); {cure}", source=str(path))
 
 
-class Parts:
-    """Those of one batch. `stamp` stands for all its inputs, and is written into each."""
+def names_in(folder: Path) -> list[str]:
+    """The paths of all the parts in a batch's folder, and of any draft that format 1 left."""
+    return [
+        f"{inner}/{path.name}"
+        for inner in (GAMES, SPARE_GAMES)
+        if not (folder / inner).is_symlink()
+        for path in sorted((folder / inner).glob("*"))
+        if _NAME.fullmatch(path.name.removeprefix(_FORMAT_1_DRAFT))
+    ]
 
-    def __init__(self, folder: Path, stamp: str) -> None:
-        self.folder, self._stamp = folder.absolute() / folders.GAMES, stamp.encode()
+
+class Parts:
+    """Those of one batch. `stamp` stands for all its inputs, and is written into each.
+
+    `checksums` are the manifest's. It lacks those of the parts written since, and a part's pages
+    have checksums of their own for that time.
+    """
+
+    def __init__(self, folder: Path, stamp: str, checksums: Mapping[str, str | None]) -> None:
+        self.folder, self._stamp = folder.absolute(), stamp.encode()
+        self.checksums = dict(checksums)
         self._seconds: dict[Part, float] = {}  # of those that have been read
 
-    def listed(self) -> list[Part]:
-        names = (_NAME.fullmatch(path.name) for path in self.folder.glob("*"))
-        return sorted(Part(*map(int, name.groups())) for name in names if name)
+    def listed(self, is_spare: bool = False) -> list[Part]:
+        paths = (self.folder / (SPARE_GAMES if is_spare else GAMES)).glob("*")
+        names = filter(None, (_NAME.fullmatch(path.name) for path in paths))
+        return sorted((SparePart if is_spare else Part)(*map(int, n.groups())) for n in names)
 
     def refuse_strays(self) -> None:
         """pandas would read any other file with the parts, unless its name hides it."""
-        for path in sorted(self.folder.glob("[!._]*")):
+        for path in sorted((self.folder / GAMES).glob("[!._]*")):
             if not _NAME.fullmatch(path.name):
                 raise InputError("it is not a part of a batch; move it away", source=str(path))
 
-    def write(self, part: Part, table: pa.Table, cpu_seconds: float) -> None:
+    def as_file(self, table: pa.Table, cpu_seconds: float) -> bytes:
         marks, file = {_STAMP: self._stamp, _SECONDS: repr(cpu_seconds)}, pa.BufferOutputStream()
         options = {"compression": "zstd", "write_page_checksum": True}
         parquet.write_table(table.replace_schema_metadata(marks), file, **options)
-        folders.put(self.folder / part.name, file.getvalue().to_pybytes())
+        return bytes(file.getvalue().to_pybytes())
 
     @contextlib.contextmanager
     def _opened(self, part: Part) -> Iterator[parquet.ParquetFile]:
         path = self.folder / part.name
         try:
-            with parquet.ParquetFile(path, page_checksum_verification=True) as file:
+            data = path.read_bytes()
+            with parquet.ParquetFile(pa.py_buffer(data), page_checksum_verification=True) as file:
+                checksum, expected = hashlib.sha256(data).hexdigest(), self.checksums.get(part.name)
                 if (file.schema_arrow.metadata or {}).get(_STAMP) != self._stamp:
                     raise InputError("it belongs to another batch; move it away", source=str(path))
+                if expected not in (None, checksum):
+                    raise DamagedError(path, "it is not as it was saved")
                 if file.metadata.num_rows != part.end - part.first:
                     raise DamagedError(path, f"it holds {file.metadata.num_rows:,} games")
                 yield file
-        except (OSError, UnicodeDecodeError, pa.ArrowException) as error:
+            self.checksums[part.name] = checksum
+        except (OSError, UnicodeDecodeError, KeyError, pa.ArrowException) as error:
             raise DamagedError(path, error) from None
 
     def is_ours(self, part: Part) -> bool:
@@ -82,28 +112,17 @@ class Parts:
             return True
         return False
 
-    def verify(self, part: Part) -> None:
-        """Every page has a checksum."""
-        with self._opened(part) as file:
-            file.read(use_threads=False)
-
     def cpu_seconds(self, part: Part) -> float:
         if part not in self._seconds:
             self.read(part, [])
         return self._seconds[part]
 
-    def read(self, part: Part, columns: list[str]) -> pa.Table:
+    def read(self, part: Part, columns: list[str] | None = None) -> pa.Table:
+        """Some of a part's columns, or all. Raises `DamagedError`."""
         with self._opened(part) as file:
             self._seconds[part] = float(file.schema_arrow.metadata[_SECONDS])
-            return file.read(columns, use_threads=False).select(columns)
-
-    def clear(self) -> None:
-        """Delete the parts and their folder, if it holds nothing else."""
-        self.refuse_strays()
-        if self.folder.is_symlink():
-            self.folder.unlink()
-        else:
-            shutil.rmtree(self.folder)
+            table = file.read(columns, use_threads=False)
+            return table if columns is None else table.select(columns)
 
 
 def by_cell(parts: Sequence[Part], cells: int) -> list[list[Part]]:

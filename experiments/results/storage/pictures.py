@@ -1,4 +1,4 @@
-"""Pictures of maps. Each names the command that drew it, which may then replace it unasked."""
+"""Charts as files. That of a map names the command that drew it, which may then replace it."""
 
 import io
 from pathlib import Path
@@ -22,5 +22,17 @@ def signed(figure: "Figure", path: Path, command: str, **options: Any) -> bytes:
     return picture.getvalue()
 
 
+def chart_file(figure: "Figure", name: str) -> bytes:
+    """The figure as a PNG or SVG file. The same figure always gives the same bytes."""
+    import matplotlib
+
+    kind, picture = Path(name).suffix[1:], io.BytesIO()
+    with matplotlib.rc_context({"svg.hashsalt": "ogresim"}):
+        figure.savefig(picture, format=kind, metadata={"Date": None} if kind == "svg" else None)
+    return picture.getvalue()
+
+
 def is_signed(path: Path, command: str) -> bool:
-    return is_picture(path) and f"ogresim {command}".encode() in path.read_bytes()
+    return (
+        is_picture(path) and path.is_file() and f"ogresim {command}".encode() in path.read_bytes()
+    )

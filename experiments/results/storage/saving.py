@@ -1,90 +1,72 @@
-"""Writes a result folder: manifest.json, games.parquet, a chart, and tables as CSV."""
+"""Writes a result folder: its manifest, games, chart, tables, inputs and replays."""
 
-import os
-import tempfile
+import functools
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from experiments.results.base import Result
-from experiments.results.manifest import Manifest, Stored
-from experiments.results.storage import columnar, folders, pages
-from experiments.results.storage.folders import CHART, GAMES, MANIFEST, STUDY_CHART, TABLES, writing
-from experiments.results.storage.manifests import read_manifest
-from experiments.results.storage.parts import Parts
-from experiments.results.storage.spreadsheets import write_table
-from experiments.results.studies.study import Study, StudyManifest
-from simcore.errors import InputError
+from experiments.results.manifest import Stored
+from experiments.results.storage import columnar, ownership, pictures, report_files
+from experiments.results.storage.claims import Claim
+from experiments.results.storage.files import Content, SavedFiles
+from experiments.results.storage.folders import CHART, GAMES, MANIFEST, REPORT, STUDY_CHART, TABLES
+from experiments.results.storage.spreadsheets import as_csv
+from experiments.results.studies.study import Study
 
 
-def _holds(folder: Path, manifest: Manifest | None) -> bool:
-    try:
-        held = read_manifest(folder)
-    except InputError:
-        return False
-    return (
-        isinstance(held, Manifest) and manifest is not None and held.inputs() == manifest.inputs()
-    )
+def replaced(
+    folder: Path, held: Stored | None, with_report: bool, new: Collection[str] = ()
+) -> list[str]:
+    """The files that give way to a new result.
 
-
-def claim(folder: Path, manifest: Manifest | None, overwrite: bool) -> None:
-    """Before any play: make sure that nothing in the folder will be lost.
-
-    The same games may be written again, where a `manifest` can show that they are the same.
+    Other commands may play a file of tuned weights, so it stays unless it is among the `new`.
     """
-    with folders.locked(folder):
-        if folders.holds_results(folder) and not overwrite and not _holds(folder, manifest):
-            held = "results already" if manifest is None else "other results"
-            cause = f"it holds {held}; name a new folder, or add --overwrite"
-            raise InputError(cause, source=f"--out {folder}")
-        Parts(folder, "").refuse_strays()
+    own = ownership.owned(folder, held)
+    own = [name for name in own if name in new or not name.startswith("tuned-")]
+    return own + (report_files.owned(folder / REPORT) if held and with_report else [])
 
 
-def remove_summary(folder: Path) -> None:
-    """Delete the charts and tables of the result that is about to be replaced."""
-    try:
-        held = read_manifest(folder)
-    except InputError:
-        return
-    for name in STUDY_CHART if isinstance(held, StudyManifest) else CHART:
-        (folder / name).unlink(missing_ok=True)
-    for name in (name for name in held.tables if name.endswith(".csv")):
-        (folder / TABLES / Path(name).name).unlink(missing_ok=True)
+def summary(result: Result) -> dict[str, Content]:
+    """The files of a result, by name, but for its games and its manifest."""
+    chart, names = result.plot(), STUDY_CHART if isinstance(result, Study) else CHART
+    return {
+        **{name: pictures.chart_file(chart, name) for name in names},
+        **{f"{TABLES}/{name}.csv": as_csv(table) for name, table in result.tables.items()},
+        **result._files,
+    }
 
 
-def remove_games(folder: Path) -> None:
-    if (folder / GAMES).is_dir():
-        Parts(folder, "").clear()
-    (folder / GAMES).unlink(missing_ok=True)
+def write(
+    claim: Claim,
+    manifest: Stored,
+    contents: Mapping[str, Content],
+    old: Collection[str],
+    staying: Mapping[str, str | None] = {},
+) -> None:
+    """Put these files and their manifest in place of the `old` files, all or none.
+
+    `staying` has the checksums of the result's files that are in the folder already.
+    """
+    swap = claim.swap()
+    for name, content in contents.items():
+        swap.add(name, content)
+    manifest.files = {**staying, **swap.checksums}
+    manifest.reproduce = manifest.command_for(Path())
+    swap.add(MANIFEST, manifest.as_json())
+    swap.commit(old)
 
 
-def write(folder: Path, manifest: Stored, result: Result, games: bool) -> None:
-    """Write all the files aside and then move them in, so that a failure spoils nothing."""
-    charts, chart = STUDY_CHART if isinstance(result, Study) else CHART, result.plot()
-    tables = {f"{name}.csv": table for name, table in result.tables.items()}
-    manifest.tables = list(tables)
-    with writing(folder), tempfile.TemporaryDirectory(None, folders.DRAFT, folder) as temporary:
-        aside = Path(temporary)
-        if games:
-            columnar.write_games(aside / GAMES, result.cases)
-        for name in charts:
-            chart.savefig(aside / name)
-        for name, table in tables.items():
-            write_table(aside / name, table)
-        folders.put(aside / MANIFEST, manifest.as_json())
-        (folder / TABLES).mkdir(exist_ok=True)
-        if games and (folder / GAMES).is_dir():
-            remove_games(folder)
-        remove_summary(folder)
-        for name in (*tables, *[GAMES] * games, *charts, MANIFEST):
-            os.replace(aside / name, folder / (TABLES if name in tables else "") / name)
+def saved_in(folder: Path, result: Result) -> None:
+    """Tie a result to the folder that holds it."""
+    assert result.manifest is not None
+    result._folder, result._files = folder.absolute(), SavedFiles(folder, result.manifest.files)
+    for run in result.cases:
+        run._files = result._files
 
 
-def save(folder: Path, manifest: Stored, result: Result, overwrite: bool) -> None:
-    with folders.locked(folder):
-        if (folder / GAMES).is_dir() and not overwrite:
-            cause = "a batch has taken the folder since play began; name another"
-            raise InputError(cause, source=f"--out {folder}")
-        is_same = isinstance(manifest, Manifest) and _holds(folder, manifest)
-        write(folder, manifest, result, games=True)
-        if not is_same:
-            with writing(folder):
-                pages.remove_report(folder)
+def save(claim: Claim, result: Result, old: Collection[str], extra: Mapping[str, bytes]) -> None:
+    """Save a result whose games are in one file."""
+    assert result.manifest is not None
+    games = functools.partial(columnar.write_games, result.cases)
+    write(claim, result.manifest, {GAMES: games, **summary(result), **extra}, old)
+    saved_in(claim.folder, result)

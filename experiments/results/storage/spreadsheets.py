@@ -1,7 +1,5 @@
 """Tables as CSV, in which a name stays text."""
 
-import io
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -20,8 +18,11 @@ def _labels(index: "pd.Index[Any]") -> "pd.Index[Any]":
     return safe.set_names(list(map(_as_text, index.names)))
 
 
-def write_table(path: Path | io.StringIO, table: pd.DataFrame) -> None:
-    """An index with no name is only the rows' numbers."""
+def as_csv(table: pd.DataFrame) -> bytes:
+    """The table in UTF-8, with the byte-order mark without which Excel misreads it.
+
+    An index with no name is only the rows' numbers, and is left out.
+    """
     safe = table.astype(object).map(_as_text).astype(table.select_dtypes("number").dtypes.to_dict())
     safe.index, safe.columns = _labels(table.index), _labels(table.columns)
-    safe.to_csv(path, index=any(table.index.names))
+    return safe.to_csv(index=any(table.index.names)).encode("utf-8-sig")

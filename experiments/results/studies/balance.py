@@ -23,12 +23,13 @@ class Finding(pydantic.BaseModel):
     curve: Curve
     values: list[int | float]  # of the runs
     legal: list[list[int | float]]  # those of them that are nearest each crossing
+    crossings: list[Crossing] | None = None  # as they were saved
 
 
 def curve_table(curve: Curve, key: str) -> pd.DataFrame:
     """By value of the key: the games played, the score, its 95% interval, and the draws."""
-    points = [curve.points[value] for value in curve.values]
-    rows = [(point.games, *point.interval(), point.draws / point.games) for point in points]
+    points = sorted(curve.points.items())
+    rows = [(own.games, *curve.interval_at(at), own.draws / own.games) for at, own in points]
     columns = ["games", *Estimate._fields, "draws"]
     return pd.DataFrame(rows, pd.Index(curve.values, name=key), columns)
 
@@ -45,7 +46,9 @@ class Balance(Study):
         self._finding = finding = Finding.model_validate(manifest.study)
         self.side, self.path, self.target = finding.side, finding.path, finding.curve.target
         self._runs = dict(zip(finding.values, cases, strict=True))
-        self._crossings = crossings(finding.curve)
+        self._crossings = (
+            crossings(finding.curve) if finding.crossings is None else finding.crossings
+        )
         first = min(self._crossings, key=lambda crossing: not crossing.way, default=None)
         self.value, self.low, self.high = (first and first[place] for place in range(3))
 
@@ -87,11 +90,10 @@ class Balance(Study):
 
     def _near(self, crossing: Crossing) -> list[int | float]:
         """The legal choices played for a crossing. One that is not clear may have none."""
-        if not crossing.way and any(other.way for other in self._crossings):
-            return []
-        return min(
-            self._finding.legal, key=lambda own: min(abs(value - crossing.value) for value in own)
-        )
+        legal, tried = self._finding.legal, self._crossings
+        if len(legal) < len(tried):
+            tried = [other for other in tried if other.way]
+        return dict(zip(tried, legal, strict=True)).get(crossing, [])
 
     def _choices(self, legal: list[int | float]) -> str:
         first, last = (self._runs[legal[end]].record.forces for end in (0, -1))

@@ -38,9 +38,9 @@ class Cell(pydantic.BaseModel):
 
 class Layout(pydantic.BaseModel):
     description: str
-    engine: str  # the edition that played every game
     stamp: str  # each part of the games bears it
     cells: list[Cell]  # one for each of the manifest's cases
+    finished_games: int = 0  # of each cell, when its chart and tables were last written
 
 
 class Batch(Study):

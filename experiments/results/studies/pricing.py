@@ -29,7 +29,7 @@ class Pricing(Study):
         self.listed_vp = self._quotes[0].listed_vp
 
     def _row(self, quote: Quote) -> dict[str, Any]:
-        terms = quote.model_dump(exclude={"curve"})
+        terms = quote.model_dump(exclude={"curve", "saved_worth", "saved_standing"})
         return quote.worth._asdict() | terms | {"standing": quote.standing(len(self._quotes))}
 
     @property

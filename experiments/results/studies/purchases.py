@@ -61,6 +61,7 @@ class Shopping(pydantic.BaseModel):
     side: str
     rival: str | None
     entries: list[Entry]  # the given force is first
+    is_ranked_by_search: bool = False  # as in format 1, and not by the fresh games
 
 
 class Purchases(Study):
@@ -75,9 +76,9 @@ class Purchases(Study):
         super().__init__(manifest, cases)
         study, self._runs = Shopping.model_validate(manifest.study), {r.label: r for r in cases}
         self.buyer, self.rival, self.side = study.side, study.rival, side_of_buyer(study.side)
-        entries = ranked(study.entries, [self._mean(entry.name) for entry in study.entries])
-        self._given, self._entries = entries[0], sorted(entries, key=self._place)
-        self._best = next(entry for entry in entries if entry.rank == 1)
+        self._is_ranked_by_search, self._given = study.is_ranked_by_search, study.entries[0]
+        self._entries = sorted(study.entries, key=self._place)
+        self._best = next((entry for entry in study.entries if entry.rank == 1), self._given)
         self.best = self._force(self._best)
 
     def _place(self, entry: Entry) -> tuple[bool, float, float]:
@@ -94,7 +95,7 @@ class Purchases(Study):
             self._runs[label].record.bought_by(self.rival) for label in (entry.name, entry.answered)
         )
         is_better = before != after and self._mean(entry.answered) < self._mean(entry.name)
-        return entry.answered if is_better else entry.name
+        return entry.answered if is_better or self._is_ranked_by_search else entry.name
 
     def _answer(self, entry: Entry) -> dict[str, float] | None:
         if (label := self._answered(entry)) is None or self.rival is None:
@@ -106,7 +107,8 @@ class Purchases(Study):
 
     def _score(self, label: str) -> Estimate:
         """The scores of all the forces hold together, since the highest of them is picked out."""
-        return intervals.score(self._runs[label]._scores(self.side), len(self._entries))
+        among = 1 if self._is_ranked_by_search else len(self._entries)
+        return intervals.score(self._runs[label]._scores(self.side), among)
 
     def _gain(self, entry: Entry, over: Entry) -> Estimate:
         """All the gains over one force hold together."""

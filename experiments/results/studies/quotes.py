@@ -39,6 +39,8 @@ class Quote(pydantic.BaseModel):
     formula_vp: float | None
     evened: bool
     curve: Curve  # the score by price; its target is the score with the `fill` alone
+    saved_worth: Worth | None = None
+    saved_standing: str | None = None
 
     def _dearest_gain(self, z: float = SURE) -> float:
         """The highest price at which the unit surely helps, or 0."""
@@ -64,7 +66,7 @@ class Quote(pydantic.BaseModel):
 
     @functools.cached_property
     def worth(self) -> Worth:
-        return self._worth(1)
+        return self.saved_worth or self._worth(1)
 
     @property
     def width(self) -> float:
@@ -96,6 +98,8 @@ class Quote(pydantic.BaseModel):
 
     def standing(self, among: int) -> str:
         """How the listed price compares, allowing for the number of prices that are judged."""
+        if self.saved_standing is not None:
+            return self.saved_standing
         if self.worth == (None, 0, None):
             return "no effect" if self._is_flat else _UNSETTLED
         if self._is_worthless:
@@ -114,6 +118,11 @@ class Quote(pydantic.BaseModel):
         if low > listed:
             return "cheap, but perhaps not by much"
         return "dear, but perhaps not by much" if high < listed else "not clearly wrong"
+
+    def settled(self, among: int) -> "Quote":
+        """The quote with its findings written down, so that no later release reads it otherwise."""
+        found = {"saved_worth": self.worth, "saved_standing": self.standing(among)}
+        return self.model_copy(update=found)
 
     def _amount(self) -> str:
         vp, low, high = self.worth

@@ -31,10 +31,11 @@ class StudyManifest(Stored):
 
 
 class Study(Result):
+    manifest: StudyManifest
     from_games_alone = False  # no figure of it comes from games that it did not keep
 
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
-        self.manifest, self._cases, self.reproduce = manifest, cases, manifest.reproduce
+        self.manifest, self._cases = manifest, cases
         self.label, self.seed, self.notes = manifest.scenario, manifest.seed, manifest.notes
         self.sides, self.even = cases[0].sides, cases[0].even
 

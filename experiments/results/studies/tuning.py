@@ -1,7 +1,6 @@
 """The result of fitting one side's weights."""
 
 import math
-import shlex
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from experiments.results.run import Run
 from experiments.results.statistics import intervals
 from experiments.results.statistics.intervals import Estimate
 from experiments.results.studies.study import Study, StudyManifest
+from simcore import shell
 from simcore.engine import Player
 
 if TYPE_CHECKING:
@@ -148,7 +148,7 @@ class Tuning(Study):
         given = self._scores.get(UNSPOILED, self._scores[BEFORE])
         if intervals.paired(given, self._scores[AFTER]).low <= 0:
             return [f"Keep the given weights: those saved in {self.path} are not clearly better."]
-        option = shlex.quote(f"{self.side}={self.cases[-1].policies[self.side]}")
+        option = shell.quote(f"{self.side}={self.cases[-1].policies[self.side]}")
         return [f"Play these weights with --policy {option}"]
 
     def __str__(self) -> str:

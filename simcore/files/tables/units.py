@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from simcore.errors import InputError, quoted
+from simcore.files import inputs
 from simcore.files.cards import UnitCard
 from simcore.files.names import slug
 from simcore.files.patches import Patched, Tables
@@ -163,6 +164,6 @@ def read_unit_table(
     """The rows of a file, by their units' names as typed. A workbook's name may end in #SHEET."""
     file, sheet = found.groups() if (found := _WITH_SHEET.fullmatch(name)) else (name, "")
     for path in (folder / os.path.expanduser(file) for folder in folders):
-        if os.path.isfile(path):
+        if inputs.is_file(path):
             return _read(path, sheet, model)
     raise InputError(f"no such file: {quoted(file)}", "unit_table")

@@ -1,0 +1,92 @@
+"""Writes to a batch's folder, which keeps what it held until the batch has games to put there."""
+
+import functools
+import hashlib
+import itertools
+from collections.abc import Iterator, Mapping
+from typing import BinaryIO
+
+from experiments.batches.ledger import Ledger
+from experiments.results.storage import files, parts, saving
+from experiments.results.storage.claims import Claim
+from experiments.results.storage.files import Content, writing
+from experiments.results.storage.folders import MANIFEST
+from experiments.results.storage.manifests import held_manifest
+from experiments.results.storage.parts import Part, SparePart
+from experiments.results.studies.batch import Batch
+
+
+def _pieces(part: Part, games: int) -> Iterator[Part]:
+    """A part as it should be kept: its games beyond the number asked for are spare."""
+    if part.first < games:
+        yield Part(part.cell, part.first, min(part.end, games))
+    if part.end > games:
+        yield SparePart(part.cell, max(part.first, games), part.end)
+
+
+class Writer:
+    """Stopped at any point, it leaves the folder with the old result or with games of the new."""
+
+    def __init__(self, ledger: Ledger, claim: Claim) -> None:
+        self.ledger, self._claim = ledger, claim
+        self._is_open = False
+
+    @property
+    def has_games(self) -> bool:
+        """Whether the folder holds games from which the same command would go on."""
+        return self._is_open or any(self.ledger.held)
+
+    def _write_piece(self, part: Part, piece: Part, file: BinaryIO) -> None:
+        store, games = self.ledger.parts, piece.end - piece.first
+        table = store.read(part).slice(piece.first - part.first, games)
+        file.write(store.as_file(table, store.cpu_seconds(part) * games / (part.end - part.first)))
+
+    def _misplaced(self) -> list[Part]:
+        games, held = self.ledger.manifest.games, itertools.chain(*self.ledger.held)
+        return [part for part in held if [part.name] != [p.name for p in _pieces(part, games)]]
+
+    def _open(self, first: Mapping[str, bytes]) -> None:
+        """Make the folder this batch's: its manifest, its inputs, and the `first` of its parts."""
+        ledger, manifest = self.ledger, self.ledger.manifest
+        new: dict[str, Content] = {**ledger.inputs, **first}
+        for part in self._misplaced():
+            for piece in _pieces(part, manifest.games):
+                new[piece.name] = functools.partial(self._write_piece, part, piece)
+        own = saving.replaced(self._claim.folder, ledger.previous, with_report=not ledger.resumes)
+        old, staying = own, {}
+        if ledger.resumes:
+            old = [MANIFEST, *(part.name for part in (*ledger.damaged, *self._misplaced()))]
+            old += [name for name in own if name in new]
+            staying = {
+                name: sum_ for name, sum_ in ledger.parts.checksums.items() if name not in old
+            }
+        saving.write(self._claim, manifest, new, old, staying)
+        ledger.parts.checksums, self._is_open = dict(manifest.files), True
+
+    def store(self, part: Part, data: bytes) -> None:
+        """Write one part."""
+        with writing(self.ledger.folder):
+            if self._is_open:
+                files.put(self._claim.folder / part.name, data, self._claim.work)
+            else:
+                self._open({part.name: data})
+        self.ledger.parts.checksums[part.name] = hashlib.sha256(data).hexdigest()
+
+    def arrange(self) -> None:
+        """See that `games.parquet` has just the games that were asked for, even with no play."""
+        if not self._is_open and (self._misplaced() or self.ledger.damaged):
+            with writing(self.ledger.folder):
+                self._open({})
+
+    def sum_up(self, result: Batch) -> None:
+        """Write the chart, tables and manifest of the finished batch."""
+        manifest, folder = result.manifest, self._claim.folder
+        with writing(self.ledger.folder):
+            stored = {*parts.names_in(folder)}
+            has_grown = manifest.study["finished_games"] != manifest.games
+            own = saving.replaced(folder, held_manifest(folder), with_report=has_grown)
+            old = [MANIFEST, *(name for name in own if name not in stored)]
+            staying = {name: self.ledger.parts.checksums.get(name) for name in sorted(stored)}
+            manifest.study["finished_games"] = manifest.games
+            saving.write(self._claim, manifest, saving.summary(result), old, staying)
+        saving.saved_in(folder, result)
