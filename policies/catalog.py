@@ -131,7 +131,7 @@ def _as_saved(player: Player) -> Player:
 
     if not player.weights:
         return player
-    if (saved := inputs.bundled(f"{player.name}-{player.ruleset}.toml", as_file)) is None:
+    if (saved := inputs.bundled(f"bundled-{player.name}-{player.ruleset}.toml", as_file)) is None:
         return player
     then = dict(flatten(toml_text.parse(saved.decode(errors="replace")).get("weights", {})))
     weights = reweigh(player, {key: then[key] for key in then.keys() & player.weights}, "").weights

@@ -195,7 +195,7 @@ def report(
     title: Annotated[str | None, option("TEXT", "The page's heading.")] = None,
     label: Annotated[Names, option("TEXT", "A run to go into; repeat it for more.")] = None,
     games: Annotated[
-        int | None, whole("N", "Games of each run to map, in place of the saved maps.")
+        int | None, whole("N", "Games of each run to map on the board; 200 by default.")
     ] = None,
     trust: Trust = None,
     as_json: Json = False,

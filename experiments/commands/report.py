@@ -64,9 +64,9 @@ def report(
     """Make one web page of a result, or of its folder.
 
     `out` is a .html file or a folder: by default the result's own folder, and none for a result
-    that is given as an object. `label` picks the runs to go into. The heat maps are the saved ones,
-    or else of 200 games; `games` asks for another number, and `trust` names the policy files that
-    may run to play them again. Bad input raises `InputError`.
+    that is given as an object. `label` picks the runs to go into. `games` of each, 200 by default,
+    are played again for the heat maps; `trust` names the policy files that may run for that. Where
+    they cannot be, it shows the saved maps. Bad input raises `InputError`.
     """
     if not isinstance(result, Result):
         out = Path(result).expanduser() if out is None else out

@@ -21,7 +21,7 @@ from simcore.errors import InputError
 MOST_RUNS = 4  # that a report goes into by default
 MAPPED_GAMES = 200
 
-_FEWEST_MAPPED, _MAPPED_SHARE = 10, 0.1  # so that saving adds little to the time of slow players
+_FEWEST_MAPPED, _MAPPED_SHARE = 20, 0.01  # a logged game costs as much as 20 others
 _SEARCHED_GAMES = 10_000
 
 

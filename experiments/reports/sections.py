@@ -20,6 +20,7 @@ from experiments.results.manifest import Traffic, case_of
 from experiments.results.report import Report, Section
 from experiments.results.run import Run
 from experiments.results.studies.study import Study
+from experiments.running.edition import edition
 from experiments.running.progress import compile_notice, progress_bar
 from simcore.errors import InputError
 
@@ -95,9 +96,10 @@ class Writer:
         self._add("Special rules", sheets=[sheets.rules_sheet(used)])
 
     def _traffic(self, run: Run, games: int | None, trusted: Sequence[Path]) -> Traffic | None:
-        """The saved counts, unless other games are asked for and can be played again."""
+        """The saved counts, unless the games that are wanted can be played again."""
         kept, wanted = run.record.traffic, min(games or details.MAPPED_GAMES, run.count)
-        if kept is not None and (games is None or kept.games == wanted):
+        is_past = games is None and run.record.engine != edition()
+        if kept is not None and (kept.games == wanted or is_past):
             return kept
         try:
             with compile_notice(self.progress):
@@ -105,8 +107,9 @@ class Writer:
             with progress_bar("Mapping", wanted, self.progress) as advance:
                 return count_traffic(run, engine, wanted, advance)
         except InputError as error:
-            lacking = "No map or replay" if kept is None else "Only the saved map"
-            self.report.notes.append(f"{lacking} of {error}")
+            if kept is None or games is not None:
+                lacking = "No map or replay" if kept is None else "Only the saved map"
+                self.report.notes.append(f"{lacking} of {error}")
             return kept
 
     def _typical_game(self, run: Run, trusted: Sequence[Path]) -> None:

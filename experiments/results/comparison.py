@@ -120,7 +120,8 @@ class Comparison(Result):
             changes = self._level_changes(row["case"])
             row["levels"] = [{"name": name} | change._asdict() for name, change in changes.items()]
         cases = [run.to_dict() for run in self.cases]
-        return {"cases": cases, "differences": differences, "verdict": self.verdict}
+        closing = {"verdict": self.verdict, "notes": self.notes}
+        return {"cases": cases, "differences": differences, **closing}
 
     def plot(self) -> "Figure":
         """Each case's victory levels, and the differences with their intervals."""

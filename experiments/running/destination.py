@@ -26,9 +26,9 @@ R = TypeVar("R", bound=Result)
 def _weights_files(result: Result) -> Iterator[tuple[str, bytes]]:
     """A file for `--policy` with every weight of each player. One given as an object has none."""
     seats = {
-        seat.model_dump_json(exclude={"name"}): (side, seat)
-        for run in reversed(result.cases)
-        for side, seat in reversed(run.record.policies.items())
+        (side, seat.name): (side, seat)
+        for run in result.cases
+        for side, seat in run.record.policies.items()
         if seat.weights and (seat.code is None or seat.code.file)
     }
     for side, seat in seats.values():

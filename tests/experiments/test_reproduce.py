@@ -183,8 +183,9 @@ class TestInALaterRelease:
         assert ("did not come out as" in note, "and these by rules 99" in note) == (True, True)
 
     def test_its_report_has_its_maps_and_replay_with_no_engine(self, monkeypatch):
-        played = ex.report(run(None, games=10), progress=False)
-        run(games=10)
+        played = ex.report(run(None, games=30), games=20, progress=False)
+        run(games=30)
+        monkeypatch.setattr("experiments.reports.sections.edition", lambda: "rules 99")
         monkeypatch.setattr("experiments.reports.details.engine_for", None)
         saved = ex.report(ex.load("a"), progress=False)
         assert saved.tables["board"].equals(played.tables["board"])
