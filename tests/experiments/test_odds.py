@@ -454,5 +454,5 @@ def test_fire_ends_when_an_aircraft_is_forced_down_and_a_landed_one_is_noted():
 def test_an_unknown_unit_may_be_a_scenarios_own():
     with pytest.raises(ex.InputError, match="add --case"):
         ex.odds("raider", target="gev")
-    with pytest.raises(ex.InputError, match=r"[?]$"):
+    with pytest.raises(ex.InputError, match=r"unknown unit 'raider'\.$"):
         ex.odds("raider", target="gev", case="forlorn-hope")
