@@ -12,7 +12,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from xml.etree import ElementTree
 
 import pydantic
@@ -82,7 +82,7 @@ class _Template(pydantic.BaseModel):
 
 class Layer(pydantic.BaseModel):
     name: str = ""
-    type: str
+    type: Literal["tilelayer", "objectgroup", "imagelayer", "group"]
     kind: str = pydantic.Field(default="", validation_alias="class")
     offsetx: Pixels = 0
     offsety: Pixels = 0
@@ -126,7 +126,7 @@ class TiledMap(Thing):
     tiledversion: str = ""
     orientation: str
     staggeraxis: str = ""
-    staggerindex: str = ""
+    staggerindex: Literal["odd", "even"] = "odd"
     infinite: bool = False
     width: int
     height: int

@@ -94,6 +94,8 @@ def test_a_long_stroke_takes_in_every_hex_or_hexside_on_its_way():
     ("change", "words"),
     [
         (lambda b: b.update(staggeraxis="y"), "set Orientation to Hexagonal"),
+        (lambda b: b.update(staggerindex="Even"), "staggerindex: unknown value 'Even'"),
+        (lambda b: ground(b).update(type="tiles"), "type: unknown value 'tiles'"),
         (lambda b: b.update(infinite=True), "turn Infinite off"),
         (lambda b: b.update(width=10**6), "at most 99 columns"),
         (lambda b: b.update(width=7), "layer Ground: it does not hold the map's 28 tiles"),
