@@ -6,7 +6,7 @@ Only the names in `__all__` are kept stable between releases.
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from simcore.compiled import sources
+from simcore.jit import sources
 
 sources.trust(__name__)
 
@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     )
     from policies.custom.moves import movers, order_move, reachable
     from policies.custom.steering import INHERIT
-    from simcore.state.codes import Category, Step, Weapon
-    from simcore.state.limits import NOBODY, NOWHERE
+    from simcore.ogre.state.codes import Category, Step, Weapon
+    from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 __all__ = [
     "DEFAULT",
@@ -68,8 +68,8 @@ _HOMES = {
     "policies.custom.steering": ["INHERIT"],
     "policies.bundled": ["DEFAULT", "describe"],
     "policies.catalog": ["player"],
-    "simcore.state.codes": ["Category", "Step", "Weapon"],
-    "simcore.state.limits": ["NOBODY", "NOWHERE"],
+    "simcore.ogre.state.codes": ["Category", "Step", "Weapon"],
+    "simcore.ogre.state.limits": ["NOBODY", "NOWHERE"],
 }
 
 if not TYPE_CHECKING:

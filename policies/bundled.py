@@ -8,9 +8,9 @@ from policies.baselines.rush import RUSH
 from policies.lookahead.player import LOOKAHEAD
 from policies.tactical.player import TACTICAL
 from policies.weighting import read_weights
-from simcore.engine import Player
-from simcore.errors import InputError, unknown
-from simcore.files.schema import BOARD_GAME
+from simcore.core.engine import Player
+from simcore.messages.errors import InputError, unknown
+from simcore.scenario.schema import BOARD_GAME
 
 DEFAULT = "tactical"
 STYLES = ("tactical", "aggressive", "cautious")

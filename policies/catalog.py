@@ -12,14 +12,14 @@ from policies.bundled import DEFAULT, describe, players_of, presets_of
 from policies.custom import files
 from policies.custom.making import OwnPlayer, extend, ready
 from policies.weighting import flatten, read_weights, reweigh, weights_text
-from simcore.compiled.mistakes import CodeError, Place
-from simcore.engine import Player
-from simcore.errors import InputError, unknown
-from simcore.files import inputs, toml_text
-from simcore.files.names import matched
-from simcore.files.reading import shown
-from simcore.files.schema import BOARD_GAME
-from simcore.rules.decisions import PROTOTYPES
+from simcore.core.engine import Player
+from simcore.jit.mistakes import CodeError, Place
+from simcore.messages.errors import InputError, unknown
+from simcore.ogre.rules.decisions import PROTOTYPES
+from simcore.scenario import inputs, toml_text
+from simcore.scenario.names import matched
+from simcore.scenario.reading import shown
+from simcore.scenario.schema import BOARD_GAME
 
 _LONGEST_CHAIN = 16  # weights files
 _PYTHON = "python"

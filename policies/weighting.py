@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from simcore.engine import Player
-from simcore.errors import InputError, unknown
-from simcore.files.names import matched
-from simcore.files.reading import FORMAT, Document, Format, Table, shown
+from simcore.core.engine import Player
+from simcore.messages.errors import InputError, unknown
+from simcore.scenario.names import matched
+from simcore.scenario.reading import FORMAT, Document, Format, Table, shown
 
 MAX_WEIGHT = 1000.0
 

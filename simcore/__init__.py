@@ -3,6 +3,6 @@
 Only the names in `__all__` are kept stable between releases.
 """
 
-from simcore.errors import IllegalOrderError, InputError
+from simcore.messages.errors import IllegalOrderError, InputError
 
 __all__ = ["IllegalOrderError", "InputError"]

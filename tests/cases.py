@@ -8,14 +8,14 @@ from pathlib import Path
 from unittest import mock
 
 from policies.catalog import find_player
-from simcore.encode.scenario import encode
-from simcore.errors import InputError
-from simcore.files.changes import Changes
-from simcore.files.loading import load_case
-from simcore.files.ogre_facts import OgreVocabulary
-from simcore.files.reading import DATA, bundled, read_toml
-from simcore.ogre_engine import OgreEngine
-from simcore.state.events import EVENT_NAMES
+from simcore.messages.errors import InputError
+from simcore.ogre.encode.scenario import encode
+from simcore.ogre.engine import OgreEngine
+from simcore.ogre.state.events import EVENT_NAMES
+from simcore.scenario.changes import Changes
+from simcore.scenario.loading import load_case
+from simcore.scenario.ogre_facts import OgreVocabulary
+from simcore.scenario.reading import DATA, bundled, read_toml
 from tests.data.crowding import CROWDING
 
 FOLDER = Path(__file__).parent / "data"
@@ -101,5 +101,5 @@ def engine(name, *players, settings=()):
     """One player's name seats it at every side."""
     loaded, setup = _encoded(name, tuple(settings))
     names = players * len(loaded.sides) if len(players) == 1 else players
-    with mock.patch("simcore.ogre_engine.encode", return_value=setup):
+    with mock.patch("simcore.ogre.engine.encode", return_value=setup):
         return OgreEngine(loaded, [_player(player) for player in names])

@@ -23,10 +23,10 @@ FIRST = ["test_install", "test_invariants", "test_games", "test_docs", "test_not
 QUICK = [
     Path(__file__).parent / name
     for name in (
-        "simcore/rules",
-        "simcore/addons",
-        "simcore/files",
-        "simcore/compiled/test_linking.py",
+        "simcore/ogre/rules",
+        "simcore/ogre/addons",
+        "simcore/scenario",
+        "simcore/jit/test_linking.py",
         "test_playthroughs.py",
         "experiments/test_commands.py",
         "experiments/test_saving.py",

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from policies.bundled import bundled_player
-from simcore.engine import engine_for
-from simcore.files.case import read_scenario, resolve
-from simcore.files.maps import MapFile, build_map
-from simcore.files.reading import validate
+from simcore.core.engine import engine_for
+from simcore.scenario.case import read_scenario, resolve
+from simcore.scenario.maps import MapFile, build_map
+from simcore.scenario.reading import validate
 
 COLUMNS, ROWS = 13, 9  # with an odd number of columns, a mirror keeps the lower ones
 ARMOR = ["heavy-tank", "missile-tank", "light-tank", "gev", "raider", "bruiser"]

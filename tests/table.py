@@ -21,36 +21,36 @@ import pytest
 from policies.bundled import DEFAULT
 from policies.catalog import find_player
 from policies.shared.shots import offer_guns
-from simcore.compiled import I32, Record, Row, allocate, array, kernel, overlay, raw, record
-from simcore.engine import Player
-from simcore.errors import IllegalOrderError
-from simcore.files.case import resolve
-from simcore.files.maps import MapFile, build_map
-from simcore.files.reading import validate
-from simcore.files.schema import OgreScenario
-from simcore.files.terrain import chart_with
-from simcore.files.units import bundled_units
-from simcore.log.entries import LogReader
-from simcore.log.narration import narrate
-from simcore.ogre_engine import OgreEngine
-from simcore.rules.groups import regroup
-from simcore.rules.movement import start_movement
-from simcore.rules.obeying import obey
-from simcore.rules.ogres import part_count
-from simcore.rules.opening import new_game, refresh
-from simcore.rules.orders import begin
-from simcore.rules.paths import move_fault
-from simcore.rules.riding import mount
-from simcore.rules.rounds import is_opponent
-from simcore.rules.stacks import mark_again
-from simcore.rules.turn import advance
-from simcore.state.codes import Category, Disabled, Status, Step, Verb, Weapon
-from simcore.state.faults import Fault
-from simcore.state.frame import Mind, Order
-from simcore.state.game import Game
-from simcore.state.limits import MAX_PATH, NOBODY, NOWHERE
-from simcore.state.log import Note
-from simcore.state.setup import Setup
+from simcore.core.engine import Player
+from simcore.jit import I32, Record, Row, allocate, array, kernel, overlay, raw, record
+from simcore.messages.errors import IllegalOrderError
+from simcore.ogre.engine import OgreEngine
+from simcore.ogre.log.entries import LogReader
+from simcore.ogre.log.narration import narrate
+from simcore.ogre.rules.groups import regroup
+from simcore.ogre.rules.movement import start_movement
+from simcore.ogre.rules.obeying import obey
+from simcore.ogre.rules.ogres import part_count
+from simcore.ogre.rules.opening import new_game, refresh
+from simcore.ogre.rules.orders import begin
+from simcore.ogre.rules.paths import move_fault
+from simcore.ogre.rules.riding import mount
+from simcore.ogre.rules.rounds import is_opponent
+from simcore.ogre.rules.stacks import mark_again
+from simcore.ogre.rules.turn import advance
+from simcore.ogre.state.codes import Category, Disabled, Status, Step, Verb, Weapon
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import AgentState, Order
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.limits import MAX_PATH, NOBODY, NOWHERE
+from simcore.ogre.state.log import Note
+from simcore.ogre.state.setup import Setup
+from simcore.scenario.case import resolve
+from simcore.scenario.maps import MapFile, build_map
+from simcore.scenario.reading import validate
+from simcore.scenario.schema import OgreScenario
+from simcore.scenario.terrain import chart_with
+from simcore.scenario.units import bundled_units
 
 OPEN_FIELD = ".........\n" * 9
 PASS = None  # in a script: the player has no more orders in this step or round
@@ -69,18 +69,18 @@ _script_of = overlay(Script)
 
 
 @kernel
-def _plan(setup: Setup, game: Game, mind: Mind) -> None:
+def _plan(setup: Setup, game: Game, mind: AgentState) -> None:
     pass
 
 
 @kernel
-def _answer(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+def _answer(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
     answer = _script_of(mind.scratch).answer
     return subject if answer == NOBODY else answer
 
 
 @kernel
-def _pool_guns(setup: Setup, game: Game, mind: Mind) -> bool:
+def _pool_guns(setup: Setup, game: Game, mind: AgentState) -> bool:
     begin(mind.order, Verb.ATTACK, game.fight.building)
     for index in range(setup.unit_count):
         unit = game.units[index]
@@ -94,7 +94,7 @@ def _pool_guns(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def _next_order(setup: Setup, game: Game, mind: Mind) -> bool:
+def _next_order(setup: Setup, game: Game, mind: AgentState) -> bool:
     script, order = _script_of(mind.scratch), mind.order
     if script.used == script.count:
         return game.fight.hex != NOWHERE and _pool_guns(setup, game, mind)

@@ -12,11 +12,11 @@ import pytest
 
 import experiments
 from experiments import cli
-from simcore.dirtside.files.schema import DirtsideRules
-from simcore.files.atlas import load_map
-from simcore.files.switches import RuleSwitches
-from simcore.rule_sets import rule_set
-from simcore.state.events import EVENT_NAMES
+from simcore.core.rule_sets import rule_set
+from simcore.dirtside.scenario.schema import DirtsideRules
+from simcore.ogre.state.events import EVENT_NAMES
+from simcore.scenario.atlas import load_map
+from simcore.scenario.switches import RuleSwitches
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -102,7 +102,7 @@ def test_a_unit_and_a_terrain_take_only_data():
 def test_a_rule_takes_one_module_and_its_test():
     module, test = blocks("py", ROOT / "docs/architecture.md")
     shutil.copytree(ROOT / "simcore", "simcore")
-    Path("simcore/addons/bailing_out.py").write_text(module)
+    Path("simcore/ogre/addons/bailing_out.py").write_text(module)
     Path("test_bailing_out.py").write_text(test)
     environment = os.environ | {"PYTHONPATH": str(ROOT), "PYTEST_ADDOPTS": ""}
     command = [sys.executable, "-m", "pytest", "test_bailing_out.py"]

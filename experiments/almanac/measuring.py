@@ -7,7 +7,7 @@ from typing import Any
 import experiments
 from experiments.results.run import Run
 from experiments.results.studies.balance import Balance
-from simcore.files.reading import Format, Table, read_toml, validate
+from simcore.scenario.reading import Format, Table, read_toml, validate
 
 LOPSIDED = 0.1  # how far from even a score is when the page says so
 

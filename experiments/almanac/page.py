@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from experiments.almanac.measuring import LOPSIDED, Entry
 from experiments.results import wording
 from experiments.results.studies.balance import Balance
-from simcore.files.schema import BOARD_GAME
+from simcore.scenario.schema import BOARD_GAME
 
 _HEAD = """\
 # The balance of the bundled cases

@@ -10,11 +10,11 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
 from experiments.results.storage import pictures
-from simcore.files.hexes import Cell, cell_of
-from simcore.files.maps import Map, contour_text
-from simcore.files.reading import FORMAT
-from simcore.files.tiled.lattice import ACROSS, DOWN, Lattice
-from simcore.files.tiled.tracing import CONTOURS, LINES
+from simcore.scenario.hexes import Cell, cell_of
+from simcore.scenario.maps import Map, contour_text
+from simcore.scenario.reading import FORMAT
+from simcore.scenario.tiled.lattice import ACROSS, DOWN, Lattice
+from simcore.scenario.tiled.tracing import CONTOURS, LINES
 
 _WIDTH, _HEIGHT, _SIDE = 64, 56, 32  # a tile, in pixels
 _HEIGHTS = 10

@@ -5,9 +5,9 @@ from typing import Any
 import pydantic
 
 from experiments.batches.study_file import StudyFile
-from simcore.files.maps import MapFile
-from simcore.files.schema import BOARD_GAME
-from simcore.rule_sets import HOMES, rule_set
+from simcore.core.rule_sets import HOMES, rule_set
+from simcore.scenario.maps import MapFile
+from simcore.scenario.schema import BOARD_GAME
 
 _SHAPES: dict[str, type[pydantic.BaseModel]] = {"map": MapFile, "study": StudyFile}
 _RULE_SETS = {"scenario" if name == BOARD_GAME else name: name for name in HOMES}

@@ -19,13 +19,13 @@ from experiments.running.trust import trust_cure
 from experiments.varying.keys import Family, read_key, shown
 from policies.bundled import DEFAULT
 from policies.catalog import Origin, UntrustedError, find_named_in, find_player
-from simcore.engine import Player
-from simcore.errors import InputError, unknown
-from simcore.files.case import Case
-from simcore.files.changes import Changes
-from simcore.files.names import matched
-from simcore.files.patches import leaves, split_path, typed
-from simcore.files.reading import Document
+from simcore.core.engine import Player
+from simcore.messages.errors import InputError, unknown
+from simcore.scenario.case import Case
+from simcore.scenario.changes import Changes
+from simcore.scenario.names import matched
+from simcore.scenario.patches import leaves, split_path, typed
+from simcore.scenario.reading import Document
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from experiments.results.storage.folders import MANIFEST, STUDY_CHART
 from experiments.results.storage.manifests import held_manifest, is_batch
 from experiments.results.storage.parts import DamagedError, Part, Parts, by_cell
 from experiments.results.studies.study import StudyManifest
-from simcore.errors import InputError, quoted
+from simcore.messages.errors import InputError, quoted
 
 _LONGEST_CHANGE = 120  # characters that are quoted
 _FIRST_ROUND, _GROWTH = 1000, 10  # games of each cell

@@ -16,7 +16,7 @@ from experiments.running import runner
 from experiments.running.crews import Crew
 from experiments.running.lab import Shift
 from experiments.running.runner import Delivery, Job
-from simcore.errors import InputError
+from simcore.messages.errors import InputError
 
 SAVE_SECONDS = 10.0  # the most play that a crash can cost
 _RECHECKED = 20  # games of each cell

@@ -7,10 +7,10 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from experiments.running.cases import MAX_GAMES, MAX_SEED
-from simcore.errors import InputError, unknown
-from simcore.files import inputs
-from simcore.files.names import Line, Ref, matched, slug
-from simcore.files.reading import FORMAT, Document, Format, Table
+from simcore.messages.errors import InputError, unknown
+from simcore.scenario import inputs
+from simcore.scenario.names import Line, Ref, matched, slug
+from simcore.scenario.reading import FORMAT, Document, Format, Table
 
 MAX_CELLS = 2000
 STUDIES = Path(__file__).parent.parent / "studies"

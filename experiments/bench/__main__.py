@@ -16,7 +16,7 @@ from experiments.bench.speeds import growth, scaling, speeds
 from experiments.bench.start_up import kernels, start_up
 from experiments.bench.studies import answers
 from experiments.bench.timing import CASE, measure
-from simcore.errors import unknown
+from simcore.messages.errors import unknown
 
 PARTS = {
     "speeds": speeds,

@@ -46,7 +46,7 @@ def kernels(_: str) -> str:
 
 
 if __name__ == "__main__":
-    from simcore.compiled import compiler
+    from simcore.jit import compiler
 
     experiments.run(CASE, games=1, progress=False)
     print(json.dumps({"Translated": compiler.TRANSLATED, "Optimised": compiler.OPTIMISED}))

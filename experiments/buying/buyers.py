@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping
 
-from simcore.errors import InputError, unknown
-from simcore.files.buying import VP_PER_POINT, Purchase, priced
-from simcore.files.cards import Pool, UnitCard
-from simcore.files.case import Case
-from simcore.files.detachments import Detachment
-from simcore.files.names import matched
+from simcore.messages.errors import InputError, unknown
+from simcore.scenario.buying import VP_PER_POINT, Purchase, priced
+from simcore.scenario.cards import Pool, UnitCard
+from simcore.scenario.case import Case
+from simcore.scenario.detachments import Detachment
+from simcore.scenario.names import matched
 
 
 def buyers_in(case: Case) -> dict[str, Detachment]:

@@ -7,8 +7,8 @@ from experiments.buying.buyers import budget_words, buyers_in, has_fill, side_of
 from experiments.buying.forces import altered
 from experiments.results.wording import listing
 from experiments.varying.gauge import Gauge
-from simcore.errors import InputError
-from simcore.files.case import Case
+from simcore.messages.errors import InputError
+from simcore.scenario.case import Case
 
 _STEPS = 8
 _LEAST_GAMES = 200  # in a step; with fewer, the dice could make an even case look lopsided

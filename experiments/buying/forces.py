@@ -7,12 +7,12 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from experiments.buying.buyers import buyers_in, prices_for, purchase_of
-from simcore.errors import InputError
-from simcore.files.buying import VP_PER_POINT
-from simcore.files.cards import Pool, UnitCard
-from simcore.files.case import Case, resolve
-from simcore.files.pieces import OWN
-from simcore.files.schema import DetachmentTable
+from simcore.messages.errors import InputError
+from simcore.scenario.buying import VP_PER_POINT
+from simcore.scenario.cards import Pool, UnitCard
+from simcore.scenario.case import Case, resolve
+from simcore.scenario.pieces import OWN
+from simcore.scenario.schema import DetachmentTable
 
 Purse = tuple[str, Pool]  # a buyer, and one of its budgets
 

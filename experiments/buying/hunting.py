@@ -11,8 +11,8 @@ from experiments.buying.surrogate import Surrogate
 from experiments.running.lab import Lab, Trial
 from experiments.running.runner import Played
 from experiments.tuning.merit import Merit
-from simcore.engine import Player
-from simcore.files.case import Case
+from simcore.core.engine import Player
+from simcore.scenario.case import Case
 
 _SURVEY, _RACE = 0.35, 0.3  # the most of the games for each
 _MOST_TRIED = 300  # forces; setting one up takes as long as a hundred games

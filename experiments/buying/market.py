@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from experiments.buying.buyers import buyers_in, funds_of, prices_for, purchase_of, side_of_buyer
 from experiments.buying.forces import altered
-from simcore.errors import InputError
-from simcore.files.buying import ban_on
-from simcore.files.case import Case
-from simcore.state.limits import MAX_UNITS
+from simcore.messages.errors import InputError
+from simcore.ogre.state.limits import MAX_UNITS
+from simcore.scenario.buying import ban_on
+from simcore.scenario.case import Case
 
 Force = tuple[int, ...]  # a count of each of a market's kinds
 Counts = NDArray[np.int64]

@@ -7,11 +7,11 @@ from experiments.buying.buyers import buyer_words, buyers_in, funds_of, option_n
 from experiments.buying.forces import Purse, altered
 from experiments.running.cases import names_in, whole_number
 from experiments.varying.keys import tidy
-from simcore.errors import InputError, blaming, unknown
-from simcore.files.buying import VP_PER_POINT, ban_on, priced
-from simcore.files.cards import UnitCard
-from simcore.files.case import Case
-from simcore.state.limits import MAX_UNITS
+from simcore.messages.errors import InputError, blaming, unknown
+from simcore.ogre.state.limits import MAX_UNITS
+from simcore.scenario.buying import VP_PER_POINT, ban_on, priced
+from simcore.scenario.cards import UnitCard
+from simcore.scenario.case import Case
 
 _USUAL_SHARE = 0.25  # of the budget
 _SCAN = (0, 0.5, 1, 1.5, 2, 3, 5, 8, 16, 32)  # times the listed price

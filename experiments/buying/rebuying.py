@@ -8,7 +8,7 @@ from experiments.buying.market import Market, Terms, for_sale
 from experiments.results import wording
 from experiments.running.cases import MAX_GAMES, whole_number
 from experiments.running.lab import Lab, Trial
-from simcore.errors import InputError
+from simcore.messages.errors import InputError
 
 USUAL_GAMES, LEAST_GAMES = 50_000, 100
 

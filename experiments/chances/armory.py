@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from experiments.running.cases import changes_of
-from simcore.errors import InputError
-from simcore.files.changes import Changes, Settings
-from simcore.files.drafting import Draft
-from simcore.files.names import Names
-from simcore.files.patches import Patched, nested
-from simcore.files.reading import Table, validate
-from simcore.files.resolving import OgreCase
-from simcore.files.schema import BOARD_GAME, Name, UnitName
-from simcore.files.spelling import Speller
-from simcore.files.switches import RuleSwitches
-from simcore.files.terrain import TerrainFile, TerrainType, chart_with
-from simcore.files.unit_types import UnitType
-from simcore.files.units import known_units
-from simcore.rule_sets import rule_set
+from simcore.core.rule_sets import rule_set
+from simcore.messages.errors import InputError
+from simcore.scenario.changes import Changes, Settings
+from simcore.scenario.drafting import Draft
+from simcore.scenario.names import Names
+from simcore.scenario.patches import Patched, nested
+from simcore.scenario.reading import Table, validate
+from simcore.scenario.resolving import OgreCase
+from simcore.scenario.schema import BOARD_GAME, Name, UnitName
+from simcore.scenario.spelling import Speller
+from simcore.scenario.switches import RuleSwitches
+from simcore.scenario.terrain import TerrainFile, TerrainType, chart_with
+from simcore.scenario.unit_types import UnitType
+from simcore.scenario.units import known_units
 
 
 class _Tables(Table):

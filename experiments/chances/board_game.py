@@ -18,10 +18,10 @@ from experiments.chances.terms import Term, read_terms
 from experiments.chances.victims import Building, Victim
 from experiments.chances.volleys import Firers, Volley
 from experiments.results.odds import Odds
-from simcore.errors import InputError, blaming, unknown
-from simcore.files.changes import Settings
-from simcore.files.resolving import OgreCase
-from simcore.state.codes import Weapon
+from simcore.messages.errors import InputError, blaming, unknown
+from simcore.ogre.state.codes import Weapon
+from simcore.scenario.changes import Settings
+from simcore.scenario.resolving import OgreCase
 
 _FOR_DIRTSIDE = "it is for the Dirtside rules: add a --case that is played under them"
 

@@ -8,10 +8,10 @@ from experiments.chances.question import DuelSetting, Question, bad_option, refu
 from experiments.results.duel import DuelOdds
 from experiments.results.notes import unit_notes
 from experiments.running.cases import whole_number
-from simcore.dirtside.files.case import DirtsideCase
 from simcore.dirtside.rule_set import RECONSTRUCTED
+from simcore.dirtside.scenario.case import DirtsideCase
 from simcore.dirtside.state.codes import Part
-from simcore.errors import InputError, blaming, unknown
+from simcore.messages.errors import InputError, blaming, unknown
 
 _MOST_ATTACKS = 300
 

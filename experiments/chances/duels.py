@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 from experiments.chances.opposed import DESTROYED, Spread, Target, in_turn
 from experiments.chances.question import DICE, DuelSetting
-from simcore.compiled import allocate
 from simcore.dirtside.encode.units import encode_kind
-from simcore.dirtside.files.case import DirtsideCase
-from simcore.dirtside.files.schema import DirtsideUnit
-from simcore.dirtside.files.terrain import grounds_with
-from simcore.dirtside.files.units import resolve_units
 from simcore.dirtside.rules import attacks as rules
+from simcore.dirtside.scenario.case import DirtsideCase
+from simcore.dirtside.scenario.schema import DirtsideUnit
+from simcore.dirtside.scenario.terrain import grounds_with
+from simcore.dirtside.scenario.units import resolve_units
 from simcore.dirtside.state.codes import Cover, Effect, Part
 from simcore.dirtside.state.frame import Attack
 from simcore.dirtside.state.setup import Kind
-from simcore.errors import InputError, unknown
-from simcore.files.names import slug
+from simcore.jit import allocate
+from simcore.messages.errors import InputError, unknown
+from simcore.scenario.names import slug
 
 _COUNTED = re.compile(r"(?:([1-9][0-9]?) *[x*\u00d7] *)?(.*)")
 _GUNS = {"main": Part.MAIN, "secondary": Part.SECONDARY, "ap": Part.ANTIPERSONNEL}

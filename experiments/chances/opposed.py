@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 
 from experiments.chances.rolls import every_roll
-from simcore.compiled import allocate, raw
 from simcore.dirtside.rules.damage import hits, resolve
 from simcore.dirtside.rules.opening import new_unit
 from simcore.dirtside.state.codes import Category, Effect, Note, Part
-from simcore.dirtside.state.frame import Attack, Frame
+from simcore.dirtside.state.frame import Attack, SimState
 from simcore.dirtside.state.setup import Kind, Setup
-from simcore.state.limits import NOBODY
+from simcore.jit import allocate, raw
+from simcore.ogre.state.limits import NOBODY
 
 Spread = dict[int, Fraction]  # by harm: treads or systems lost, or a place in FATES
 
@@ -27,7 +27,7 @@ class Target:
     def __init__(self, kind: Kind, part: Part) -> None:
         self.kind = kind
         self.part = part
-        self.frame = allocate(Frame)
+        self.frame = allocate(SimState)
         self.frame.log.on = True
         setup = allocate(Setup)
         setup.kinds[0] = kind

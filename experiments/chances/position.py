@@ -9,27 +9,27 @@ from numpy.typing import NDArray
 from experiments.chances.armory import Armory
 from experiments.chances.question import Setting
 from experiments.chances.terms import Term
-from simcore.addons.flying import can_come_down, flight_fault
-from simcore.compiled import allocate, raw
-from simcore.compiled.kernels import expose
-from simcore.compiled.records import c_type
-from simcore.encode.scenario import encode
-from simcore.errors import InputError, unknown
-from simcore.files.maps import MapFile, build_map
-from simcore.files.names import matched
-from simcore.files.pieces import stock_of
-from simcore.files.reading import validate
-from simcore.files.resolving import resolve_ogre
-from simcore.files.schema import OgreScenario
-from simcore.rules.opening import mint, new_game
-from simcore.rules.paths import can_stand
-from simcore.rules.stacks import shift
-from simcore.state.codes import Altitude, Step, Verb, Weapon
-from simcore.state.faults import Fault
-from simcore.state.frame import Frame, Mind, Order
-from simcore.state.game import Game
-from simcore.state.limits import MAX_KINDS, MAX_UNITS, NOBODY
-from simcore.state.setup import Setup
+from simcore.jit import allocate, raw
+from simcore.jit.kernels import expose
+from simcore.jit.records import c_type
+from simcore.messages.errors import InputError, unknown
+from simcore.ogre.addons.flying import can_come_down, flight_fault
+from simcore.ogre.encode.scenario import encode
+from simcore.ogre.rules.opening import mint, new_game
+from simcore.ogre.rules.paths import can_stand
+from simcore.ogre.rules.stacks import shift
+from simcore.ogre.state.codes import Altitude, Step, Verb, Weapon
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import AgentState, Order, SimState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.limits import MAX_KINDS, MAX_UNITS, NOBODY
+from simcore.ogre.state.setup import Setup
+from simcore.scenario.maps import MapFile, build_map
+from simcore.scenario.names import matched
+from simcore.scenario.pieces import stock_of
+from simcore.scenario.reading import validate
+from simcore.scenario.resolving import resolve_ogre
+from simcore.scenario.schema import OgreScenario
 
 TARGET_SIDE, FIRING_SIDE = 0, 1
 FIRING_HEX, TARGET_HEX = 1, 2
@@ -58,7 +58,7 @@ def order_for(verb: Verb, units: Iterable[int], target: int = NOBODY, part: int 
     return new_order(verb, [(unit, Weapon.GUN) for unit in units], target, part)
 
 
-def _last_squad(setup: Setup, game: Game, mind: Mind, squad: int) -> int:
+def _last_squad(setup: Setup, game: Game, mind: AgentState, squad: int) -> int:
     """The `casualty` decision of the target's side."""
     while game.units[squad].next_squad != NOBODY:
         squad = game.units[squad].next_squad
@@ -67,7 +67,7 @@ def _last_squad(setup: Setup, game: Game, mind: Mind, squad: int) -> int:
 
 @functools.cache
 def _casualty_address() -> int:
-    return expose(_last_squad, [Setup, Game, Mind, c_type(int)])
+    return expose(_last_squad, [Setup, Game, AgentState, c_type(int)])
 
 
 def _empty_setup(armory: Armory, terrain: str) -> Setup:
@@ -102,7 +102,7 @@ class Position:
             cause = unknown("terrain", self.terrain, armory.chart.terrain)
             raise InputError(cause, source="--terrain")
         self.setup = _empty_setup(armory, self.terrain)
-        self.frame = allocate(Frame)
+        self.frame = allocate(SimState)
         self.game = self.frame.game
         new_game(self.setup, self.frame, 0, 0)
         self.game.step = Step.FIRE

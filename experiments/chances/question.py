@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from simcore.errors import InputError
+from simcore.messages.errors import InputError
 
 DICE = re.compile(r"d(4|6|8|10|12) ?/ ?d(4|6|8|10|12)")  # an attack under Dirtside, as in d8/d6
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from simcore.state.frame import Dice
+from simcore.ogre.state.frame import Dice
 
 T = TypeVar("T")
 Rolls = tuple[int, ...]

@@ -10,12 +10,12 @@ from experiments.chances.rolls import every_roll
 from experiments.chances.victims import Building, Treads, Victim
 from experiments.chances.volleys import Volley
 from experiments.results.odds import Reading
-from simcore.log.entries import ODDS
-from simcore.rules.fire import spill_over
-from simcore.rules.odds import HALVES, column
-from simcore.rules.strikes import land_attack, stealth_against
-from simcore.state.codes import Result
-from simcore.state.log import Note
+from simcore.ogre.log.entries import ODDS
+from simcore.ogre.rules.fire import spill_over
+from simcore.ogre.rules.odds import HALVES, column
+from simcore.ogre.rules.strikes import land_attack, stealth_against
+from simcore.ogre.state.codes import Result
+from simcore.ogre.state.log import Note
 
 _SIDES = 6
 _ROLL_NOTES = (Note.ATTACK, Note.SPILLOVER, Note.CARGO)

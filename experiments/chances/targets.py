@@ -15,15 +15,15 @@ from experiments.chances.victims import (
     Vehicle,
     Victim,
 )
-from simcore.addons.works import build, can_build
-from simcore.errors import InputError, unknown
-from simcore.files.names import matched
-from simcore.rules.groups import regroup, regroup_fault
-from simcore.rules.ogres import part_count
-from simcore.rules.riding import mount, mount_fault
-from simcore.state.codes import Altitude, Category, Disabled, Verb, Weapon, Works
-from simcore.state.faults import REASONS, Fault
-from simcore.state.limits import GROUP
+from simcore.messages.errors import InputError, unknown
+from simcore.ogre.addons.works import build, can_build
+from simcore.ogre.rules.groups import regroup, regroup_fault
+from simcore.ogre.rules.ogres import part_count
+from simcore.ogre.rules.riding import mount, mount_fault
+from simcore.ogre.state.codes import Altitude, Category, Disabled, Verb, Weapon, Works
+from simcore.ogre.state.faults import REASONS, Fault
+from simcore.ogre.state.limits import GROUP
+from simcore.scenario.names import matched
 
 ALTITUDES = {"nap": Altitude.NAP, "low": Altitude.LOW}
 

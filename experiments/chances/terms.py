@@ -5,14 +5,14 @@ import re
 from dataclasses import dataclass
 
 from experiments.chances.armory import Armory
-from simcore.compiled import allocate
-from simcore.encode.units import encode_kind
-from simcore.errors import InputError, unknown
-from simcore.files.names import folded, matched
-from simcore.files.switches import RuleSwitches
-from simcore.files.unit_types import PART_NAMES, UnitType
-from simcore.state.codes import Weapon
-from simcore.state.kinds import Kind
+from simcore.jit import allocate
+from simcore.messages.errors import InputError, unknown
+from simcore.ogre.encode.units import encode_kind
+from simcore.ogre.state.codes import Weapon
+from simcore.ogre.state.kinds import Kind
+from simcore.scenario.names import folded, matched
+from simcore.scenario.switches import RuleSwitches
+from simcore.scenario.unit_types import PART_NAMES, UnitType
 
 MOST = 99  # of anything, in one term
 HIGHEST_NUMBER = 999  # for a bare strength or defence

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from experiments.chances.position import FIRING_SIDE, Position
-from simcore.rules.defense import spillover_defense, target_defense
-from simcore.rules.shots import part_fault
-from simcore.state.codes import Disabled, Status
-from simcore.state.events import Event
-from simcore.state.faults import Fault
+from simcore.ogre.rules.defense import spillover_defense, target_defense
+from simcore.ogre.rules.shots import part_fault
+from simcore.ogre.state.codes import Disabled, Status
+from simcore.ogre.state.events import Event
+from simcore.ogre.state.faults import Fault
 
 
 @dataclass(frozen=True)

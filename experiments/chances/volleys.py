@@ -17,17 +17,17 @@ from experiments.chances.position import (
 from experiments.chances.refusals import cause_of
 from experiments.chances.terms import ANY_OGRE, HIGHEST_NUMBER, Term
 from experiments.chances.victims import Building, Victim
-from simcore.errors import InputError
-from simcore.rules.fire import list_bystanders, spilling_halves
-from simcore.rules.odds import HALVES
-from simcore.rules.overrun import is_drawn_in
-from simcore.rules.shots import may_pool, reach_fault, shot_fault, weapon_fault
-from simcore.rules.strikes import open_fire
-from simcore.rules.water import is_submerged
-from simcore.state.codes import WEAPONS, Role, Verb, Water, Weapon
-from simcore.state.faults import Fault
-from simcore.state.frame import Order
-from simcore.state.limits import NOBODY
+from simcore.messages.errors import InputError
+from simcore.ogre.rules.fire import list_bystanders, spilling_halves
+from simcore.ogre.rules.odds import HALVES
+from simcore.ogre.rules.overrun import is_drawn_in
+from simcore.ogre.rules.shots import may_pool, reach_fault, shot_fault, weapon_fault
+from simcore.ogre.rules.strikes import open_fire
+from simcore.ogre.rules.water import is_submerged
+from simcore.ogre.state.codes import WEAPONS, Role, Verb, Water, Weapon
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import Order
+from simcore.ogre.state.limits import NOBODY
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from experiments.charts.board import centers_of, draw_map, hexagons, map_title, name_places
 from experiments.charts.colors import SIDE_COLORS
 from experiments.charts.style import Chart, framed, plain
-from simcore.files.case import Case
+from simcore.scenario.case import Case
 
 _MEASURES = {"entered": "units that entered the hex", "lost": "units lost in the hex"}
 _FAINTEST = 0.02  # of the scale; below it the terrain shows

@@ -18,9 +18,9 @@ from experiments.charts.board import (
 )
 from experiments.charts.colors import SIDE_COLORS
 from experiments.charts.style import Chart, plain, wrapped
-from simcore.files.case import Case
-from simcore.files.geography import Hexes
-from simcore.files.sides import Side
+from simcore.scenario.case import Case
+from simcore.scenario.geography import Hexes
+from simcore.scenario.sides import Side
 
 _REGIONS = ("#111111", "#7b2d8e", "#b8860b", "#d1246b")
 _ZONES = (

@@ -6,7 +6,7 @@ import sys
 
 from experiments.cli.interrupts import quiet_interrupts
 from experiments.cli.streams import guarded_streams
-from simcore.errors import IllegalOrderError, InputError, printable
+from simcore.messages.errors import IllegalOrderError, InputError, printable
 
 _OBJECTS_BETWEEN_COLLECTIONS = 300_000
 

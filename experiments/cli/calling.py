@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import experiments
-from simcore.errors import InputError, printable
+from simcore.messages.errors import InputError, printable
 
 
 def call(command: str, arguments: Mapping[str, Any]) -> Any:

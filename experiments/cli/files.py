@@ -8,8 +8,8 @@ import typer
 import experiments
 from experiments.cli.calling import call, show
 from experiments.cli.options import Json, Set, Unset, flag, option
-from simcore import shell
-from simcore.errors import printable
+from simcore.messages import shell
+from simcore.messages.errors import printable
 
 
 def new(

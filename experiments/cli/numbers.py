@@ -4,7 +4,7 @@ import re
 
 import typer
 
-from simcore.errors import quoted
+from simcore.messages.errors import quoted
 
 # Groups of three digits, parted by one kind of mark: a comma, a point, an apostrophe or a space.
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?P<mark>[,.'\s])\d{3}(?:(?P=mark)\d{3})*")

@@ -24,12 +24,12 @@ from experiments.varying.switches import flipped
 from policies.bundled import DEFAULT, STYLES
 from policies.catalog import find_player
 from policies.weighting import MAX_WEIGHT, reweigh
-from simcore.engine import Player
-from simcore.errors import InputError
-from simcore.files import inputs
-from simcore.files.case import Case
-from simcore.files.changes import Settings
-from simcore.files.switches import OPTIONAL_RULES
+from simcore.core.engine import Player
+from simcore.messages.errors import InputError
+from simcore.scenario import inputs
+from simcore.scenario.case import Case
+from simcore.scenario.changes import Settings
+from simcore.scenario.switches import OPTIONAL_RULES
 
 _GIVEN = "as given"
 _BOARDS, _MOST_BOARDS = 6, 200

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from experiments.results.storage import files
-from simcore.errors import InputError, unknown
-from simcore.files.names import matched
+from simcore.messages.errors import InputError, unknown
+from simcore.scenario.names import matched
 
 _STARTERS = Path(__file__).parent.parent / "authoring" / "starters"
 

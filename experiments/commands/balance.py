@@ -21,9 +21,9 @@ from experiments.varying.gauge import Gauge
 from experiments.varying.keys import Family, Key, Varied, evenly, read_keys
 from experiments.varying.legal import is_whole, nearest_legal
 from experiments.varying.seeking import LEAST_GAMES, USUAL_GAMES
-from simcore.errors import InputError
-from simcore.files import inputs
-from simcore.files.changes import Settings
+from simcore.messages.errors import InputError
+from simcore.scenario import inputs
+from simcore.scenario.changes import Settings
 
 _SCAN_POINTS = 11
 _FOR_LEGAL = 0.2  # of the games, up to the usual number

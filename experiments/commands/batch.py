@@ -30,9 +30,9 @@ from experiments.running.progress import progress_bar
 from experiments.running.recipe import recipe
 from experiments.running.studying import Heading, unfinished
 from experiments.running.trust import Trust, check_needed, trusted_files
-from simcore.errors import InputError, printable
-from simcore.files import inputs
-from simcore.files.changes import Settings
+from simcore.messages.errors import InputError, printable
+from simcore.scenario import inputs
+from simcore.scenario.changes import Settings
 
 _RESUME = "The games so far are saved, and the same command resumes."
 _UNCHANGED = "No game was saved, and the folder is as it was."

@@ -7,8 +7,8 @@ from pathlib import Path
 from experiments.results.checked import Checked
 from experiments.results.storage import files, pictures
 from experiments.running.cases import CaseLike, open_case
-from simcore.errors import InputError
-from simcore.files.changes import Settings
+from simcore.messages.errors import InputError
+from simcore.scenario.changes import Settings
 
 _MAP = "map.png"
 

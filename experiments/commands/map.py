@@ -7,12 +7,12 @@ from pathlib import Path
 from experiments.results.proof import Proof
 from experiments.results.storage import claims, files, pictures
 from experiments.running.cases import CaseLike, changes_of, open_case
-from simcore.errors import InputError
-from simcore.files.atlas import load_map, replacements
-from simcore.files.changes import Settings
-from simcore.files.maps import Map
-from simcore.files.names import matched, slug
-from simcore.files.reading import DATA, bundled, find, read_toml
+from simcore.messages.errors import InputError
+from simcore.scenario.atlas import load_map, replacements
+from simcore.scenario.changes import Settings
+from simcore.scenario.maps import Map
+from simcore.scenario.names import matched, slug
+from simcore.scenario.reading import DATA, bundled, find, read_toml
 
 
 def _map_file(name: CaseLike) -> Path | None:

@@ -8,9 +8,9 @@ from experiments.chances.question import DuelSetting, Question, Setting
 from experiments.results.odds import Odds
 from experiments.running.cases import CaseLike, open_case
 from experiments.running.progress import compile_notice
-from simcore.errors import InputError
-from simcore.files.changes import Settings
-from simcore.files.schema import BOARD_GAME
+from simcore.messages.errors import InputError
+from simcore.scenario.changes import Settings
+from simcore.scenario.schema import BOARD_GAME
 
 MAX_ATTACKS = 100
 # By rule set, the module with its `odds_in`. Dirtside's is slow to import.

@@ -25,12 +25,12 @@ from experiments.running.studying import Heading, conclude, labelled
 from experiments.varying.curve import Curve, Tally
 from experiments.varying.gauge import Gauge
 from experiments.varying.seeking import LEAST_GAMES, USUAL_GAMES
-from simcore.engine import Player
-from simcore.errors import InputError
-from simcore.files import inputs
-from simcore.files.case import Case
-from simcore.files.changes import Settings
-from simcore.files.names import matched
+from simcore.core.engine import Player
+from simcore.messages.errors import InputError
+from simcore.scenario import inputs
+from simcore.scenario.case import Case
+from simcore.scenario.changes import Settings
+from simcore.scenario.names import matched
 
 # Shares of the games for one price. Most of the rest measure the `fill` that it is weighed against.
 _FOR_CURVE, _FOR_EVENING, _FOR_SHOW = 0.6, 0.06, 0.03

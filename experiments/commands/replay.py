@@ -24,10 +24,10 @@ from experiments.running.cases import (
 from experiments.running.lab import Lab, Scheduler, Trial
 from experiments.running.progress import compile_notice
 from experiments.running.trust import Trust, check_needed, trusted_files
-from simcore.engine import Player, engine_for
-from simcore.errors import InputError
-from simcore.files.case import Case
-from simcore.files.changes import Settings
+from simcore.core.engine import Player, engine_for
+from simcore.messages.errors import InputError
+from simcore.scenario.case import Case
+from simcore.scenario.changes import Settings
 
 
 def _check_stored(run: Run, choice: Choice, options: dict[str, object]) -> None:

@@ -16,7 +16,7 @@ from experiments.results.storage.loading import load
 from experiments.results.studies.study import Study
 from experiments.running.cases import MAX_GAMES, whole_number
 from experiments.running.trust import Trust, check_needed, trusted_files
-from simcore.errors import InputError, unknown
+from simcore.messages.errors import InputError, unknown
 
 
 def _chosen(result: Result, labels: Sequence[str]) -> list[Run]:

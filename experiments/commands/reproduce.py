@@ -21,8 +21,8 @@ from experiments.running.edition import edition
 from experiments.running.lab import Scheduler
 from experiments.running.recipe import CASE, PLAYER
 from experiments.running.trust import Trust, check_needed, trusted_files
-from simcore.errors import InputError
-from simcore.files import inputs
+from simcore.messages.errors import InputError
+from simcore.scenario import inputs
 
 _PLAYING = ("run", "compare", *STUDIES)
 _USERS_OWN = {"out", "overwrite", "save", "trust", "scheduler", "threads", "progress", "dry_run"}

@@ -20,20 +20,20 @@ from experiments.results.studies.study import Study
 from experiments.running.cases import changes_of
 from experiments.running.destination import Destination
 from experiments.running.recipe import Recipe, recipe_after
-from simcore.errors import InputError
-from simcore.files import inputs
-from simcore.files.case import Case
-from simcore.files.changes import Changes, Settings
-from simcore.files.columns import is_clock
-from simcore.files.expressions import Code, reads_clock
-from simcore.files.judging import evaluate, levels_of
-from simcore.files.loading import load_case
-from simcore.files.names import slug
-from simcore.files.patches import Patched, Tables, split_path
-from simcore.files.reading import Document, Format, Table
-from simcore.files.spelling import Speller
-from simcore.rule_sets import rule_set
-from simcore.state.codes import Fact, Status
+from simcore.core.rule_sets import rule_set
+from simcore.messages.errors import InputError
+from simcore.ogre.state.codes import Fact, Status
+from simcore.scenario import inputs
+from simcore.scenario.case import Case
+from simcore.scenario.changes import Changes, Settings
+from simcore.scenario.columns import is_clock
+from simcore.scenario.expressions import Code, reads_clock
+from simcore.scenario.judging import evaluate, levels_of
+from simcore.scenario.loading import load_case
+from simcore.scenario.names import slug
+from simcore.scenario.patches import Patched, Tables, split_path
+from simcore.scenario.reading import Document, Format, Table
+from simcore.scenario.spelling import Speller
 
 _WARNING = (
     "Rescored with no new play. The players aimed at the old victory levels, and might have played "

@@ -11,10 +11,10 @@ from experiments.running.destination import Destination
 from experiments.running.lab import Lab, Scheduler, Trial, widest_score
 from experiments.running.precision import Size, size_of
 from experiments.running.recipe import Recipe, recipe
-from simcore.errors import InputError
-from simcore.files import inputs
-from simcore.files.case import Case
-from simcore.files.changes import Settings
+from simcore.messages.errors import InputError
+from simcore.scenario import inputs
+from simcore.scenario.case import Case
+from simcore.scenario.changes import Settings
 
 DEFAULT_GAMES = 10_000
 

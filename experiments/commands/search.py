@@ -32,11 +32,11 @@ from experiments.running.destination import Destination
 from experiments.running.lab import Lab, Scheduler, Trial
 from experiments.running.recipe import recipe
 from experiments.running.studying import Heading, conclude, labelled
-from simcore.engine import Player
-from simcore.errors import InputError
-from simcore.files import inputs
-from simcore.files.case import Case
-from simcore.files.changes import Settings
+from simcore.core.engine import Player
+from simcore.messages.errors import InputError
+from simcore.scenario import inputs
+from simcore.scenario.case import Case
+from simcore.scenario.changes import Settings
 
 USUAL_GAMES, LEAST_GAMES = 400_000, 500
 # Shares of the games. With nobody to answer, the others grow to take up the last.

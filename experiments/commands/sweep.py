@@ -15,9 +15,9 @@ from experiments.running.precision import size_of
 from experiments.running.recipe import recipe
 from experiments.running.studying import Heading, conclude, labelled, side_of
 from experiments.varying.keys import MAX_VALUES, Family, Varied, read_keys, shown
-from simcore.errors import InputError
-from simcore.files import inputs
-from simcore.files.changes import Settings
+from simcore.messages.errors import InputError
+from simcore.scenario import inputs
+from simcore.scenario.changes import Settings
 
 
 def _trials(family: Family, values: list[list[object]], policy: Policies) -> list[Trial]:

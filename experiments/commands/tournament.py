@@ -20,12 +20,12 @@ from experiments.running.recipe import recipe
 from experiments.running.studying import Session
 from policies.bundled import STYLES
 from policies.catalog import find_player
-from simcore.engine import Player
-from simcore.errors import InputError
-from simcore.files import inputs
-from simcore.files.case import Case
-from simcore.files.changes import Settings
-from simcore.files.names import matched
+from simcore.core.engine import Player
+from simcore.messages.errors import InputError
+from simcore.scenario import inputs
+from simcore.scenario.case import Case
+from simcore.scenario.changes import Settings
+from simcore.scenario.names import matched
 
 # Either {"attacker": ["tactical", "rush"]} or ["attacker=tactical", "attacker=rush"].
 Lists = Mapping[str, Any] | Sequence[str]

@@ -27,10 +27,10 @@ from experiments.tuning.saving import WeightsPath, check_path
 from experiments.tuning.search import LEAST_GAMES, Found
 from experiments.tuning.space import Space, tunable
 from policies.weighting import MAX_WEIGHT
-from simcore.engine import Player
-from simcore.errors import InputError
-from simcore.files import inputs
-from simcore.files.changes import Settings
+from simcore.core.engine import Player
+from simcore.messages.errors import InputError
+from simcore.scenario import inputs
+from simcore.scenario.changes import Settings
 
 _MOST_SPOIL = 3
 _NAMELESS = "a weights file cannot name this player, since it is in no file of its own"

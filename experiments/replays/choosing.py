@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from experiments.running.cases import MAX_GAMES, MAX_SEED, whole_number
-from simcore.errors import InputError, unknown
-from simcore.files.names import matched
+from simcore.messages.errors import InputError, unknown
+from simcore.scenario.names import matched
 
 DEFAULT_GAMES = 1000
 

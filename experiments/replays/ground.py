@@ -4,8 +4,8 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from simcore.files.terrain import terrain_chart
-from simcore.log.entries import Happening
+from simcore.ogre.log.entries import Happening
+from simcore.scenario.terrain import terrain_chart
 
 
 class Mine(NamedTuple):

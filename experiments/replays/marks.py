@@ -3,7 +3,7 @@
 from typing import Any
 
 from experiments.replays.forces.roster import UnitState
-from simcore.log.entries import Happening
+from simcore.ogre.log.entries import Happening
 
 _RESULTS = {"no effect": "miss", "D": "D", "X": "X"}
 _TAGS = {

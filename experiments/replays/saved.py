@@ -18,10 +18,10 @@ from experiments.running.trust import trust_cure
 from policies.bundled import bundled_player
 from policies.catalog import UntrustedError, look_up
 from policies.custom import making
-from simcore.engine import Engine, Player
-from simcore.errors import InputError, unknown
-from simcore.files.case import Case
-from simcore.files.reading import bundled
+from simcore.core.engine import Engine, Player
+from simcore.messages.errors import InputError, unknown
+from simcore.scenario.case import Case
+from simcore.scenario.reading import bundled
 
 _CHANGED = "The rules, units or players have changed since; run the case again."
 

@@ -3,8 +3,8 @@
 from experiments.results.notes import case_notes
 from experiments.results.replay import Replay
 from experiments.results.run import Run
-from simcore.engine import Engine
-from simcore.log.scene import built_units, describe_scene
+from simcore.core.engine import Engine
+from simcore.ogre.log.scene import built_units, describe_scene
 
 
 def tell(engine: Engine, seed: int, game: int, picked: str | None, run: Run | None) -> Replay:

@@ -7,8 +7,8 @@ from typing import Any
 from experiments.replays.forces import Forces
 from experiments.replays.ground import Ground
 from experiments.replays.marks import marks_of
-from simcore.log.entries import Happening
-from simcore.log.narration import heading_of
+from simcore.ogre.log.entries import Happening
+from simcore.ogre.log.narration import heading_of
 
 
 def final_position(scene: dict[str, Any], log: list[Happening]) -> tuple[Forces, Ground]:

@@ -8,8 +8,8 @@ from experiments.charts.colors import SIDE_COLORS
 from experiments.replays.key import key_of
 from experiments.replays.timeline import timeline
 from experiments.results.storage import pages
-from simcore.log.entries import Happening
-from simcore.log.narration import PART_WORDS, heading_of
+from simcore.ogre.log.entries import Happening
+from simcore.ogre.log.narration import PART_WORDS, heading_of
 
 if TYPE_CHECKING:
     from experiments.results.replay import Replay

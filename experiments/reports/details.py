@@ -15,8 +15,8 @@ from experiments.results.base import Result
 from experiments.results.manifest import SavedReplay
 from experiments.results.run import Run
 from experiments.results.storage.folders import REPLAYS
-from simcore.engine import Engine, engine_for
-from simcore.errors import InputError
+from simcore.core.engine import Engine, engine_for
+from simcore.messages.errors import InputError
 
 MOST_RUNS = 4  # that a report goes into by default
 MAPPED_GAMES = 200

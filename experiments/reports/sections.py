@@ -22,7 +22,7 @@ from experiments.results.run import Run
 from experiments.results.studies.study import Study
 from experiments.running.edition import edition
 from experiments.running.progress import compile_notice, progress_bar
-from simcore.errors import InputError
+from simcore.messages.errors import InputError
 
 
 def _by_sides(runs: list[Run]) -> list[list[Run]]:

@@ -8,9 +8,9 @@ from experiments.replays import saved
 from experiments.results.manifest import Traffic
 from experiments.results.run import Run
 from experiments.running.progress import Advance
-from simcore.engine import Engine
-from simcore.files.case import Case
-from simcore.log.roster import Roster
+from simcore.core.engine import Engine
+from simcore.ogre.log.roster import Roster
+from simcore.scenario.case import Case
 
 
 def count_traffic(run: Run, engine: Engine, games: int, advance: Advance | None = None) -> Traffic:

@@ -1,8 +1,8 @@
 """A side's and a detachment's terms, in words."""
 
-from simcore.files.detachments import Detachment
-from simcore.files.schema import SideTable, Turns
-from simcore.files.sides import Side
+from simcore.scenario.detachments import Detachment
+from simcore.scenario.schema import SideTable, Turns
+from simcore.scenario.sides import Side
 
 
 def _arrival(part: Detachment) -> list[str]:

@@ -8,12 +8,12 @@ import pandas as pd
 import policies
 from experiments.batches.study_file import StudyFile, bundled_studies, find_study
 from experiments.results import wording
-from simcore.files.atlas import load_map
-from simcore.files.case import read_scenario
-from simcore.files.reading import bundled, find, read_toml
-from simcore.files.schema import BOARD_GAME
-from simcore.files.units import bundled_units, figures
-from simcore.rule_sets import HOMES, rule_set
+from simcore.core.rule_sets import HOMES, rule_set
+from simcore.scenario.atlas import load_map
+from simcore.scenario.case import read_scenario
+from simcore.scenario.reading import bundled, find, read_toml
+from simcore.scenario.schema import BOARD_GAME
+from simcore.scenario.units import bundled_units, figures
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

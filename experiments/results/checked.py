@@ -11,10 +11,10 @@ from experiments.replays.key import damage_words
 from experiments.results import wording
 from experiments.results.briefing import detachment_terms, side_terms
 from experiments.results.notes import case_notes
-from simcore.files.case import Case
-from simcore.files.detachments import Detachment
-from simcore.files.schema import DIE_ROLL, Buyer
-from simcore.files.sides import Side
+from simcore.scenario.case import Case
+from simcore.scenario.detachments import Detachment
+from simcore.scenario.schema import DIE_ROLL, Buyer
+from simcore.scenario.sides import Side
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

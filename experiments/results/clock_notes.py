@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from simcore.files.case import Case
-from simcore.files.expressions import Code
-from simcore.files.judging import evaluate
-from simcore.state.codes import Op
-from simcore.state.limits import MAX_TURNS
+from simcore.ogre.state.codes import Op
+from simcore.ogre.state.limits import MAX_TURNS
+from simcore.scenario.case import Case
+from simcore.scenario.expressions import Code
+from simcore.scenario.judging import evaluate
 
 _TURNS = ("turns", "full_turns")
 

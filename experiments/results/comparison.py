@@ -12,7 +12,7 @@ from experiments.results.notes import merged
 from experiments.results.run import Run
 from experiments.results.statistics import intervals
 from experiments.results.statistics.intervals import Estimate
-from simcore.errors import InputError
+from simcore.messages.errors import InputError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -11,16 +11,16 @@ from experiments.buying.forces import altered
 from experiments.results import wording
 from experiments.running.edition import edition, product_version
 from policies.custom.making import OwnPlayer
-from simcore import shell
-from simcore.engine import Player
-from simcore.files.case import Case, read_scenario, resolve
-from simcore.files.detachments import total_counts
-from simcore.files.maps import MapFile, build_map
-from simcore.files.reading import validate
-from simcore.files.schema import BOARD_GAME
-from simcore.files.sides import Side
-from simcore.rules import RULES_VERSION
-from simcore.state.codes import Fact
+from simcore.core.engine import Player
+from simcore.messages import shell
+from simcore.ogre.rules import RULES_VERSION
+from simcore.ogre.state.codes import Fact
+from simcore.scenario.case import Case, read_scenario, resolve
+from simcore.scenario.detachments import total_counts
+from simcore.scenario.maps import MapFile, build_map
+from simcore.scenario.reading import validate
+from simcore.scenario.schema import BOARD_GAME
+from simcore.scenario.sides import Side
 
 FORMAT = 2
 Counts = dict[str, int | float]  # a mean, where a lot draws the force

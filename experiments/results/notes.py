@@ -8,13 +8,13 @@ from experiments.buying.buyers import buyer_words, buyers_in
 from experiments.results import wording
 from experiments.results.clock_notes import clock_notes
 from experiments.results.games import Games
-from simcore.engine import Player
-from simcore.errors import near_name
-from simcore.files.cards import UnitCard
-from simcore.files.case import Case
-from simcore.files.names import folded
-from simcore.files.schema import Scenario
-from simcore.state.codes import Fact
+from simcore.core.engine import Player
+from simcore.messages.errors import near_name
+from simcore.ogre.state.codes import Fact
+from simcore.scenario.cards import UnitCard
+from simcore.scenario.case import Case
+from simcore.scenario.names import folded
+from simcore.scenario.schema import Scenario
 
 RARELY = 0.1  # of games
 DICE_ONLY = "Intervals cover the dice only. Other players could move these figures far more."

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from experiments.results import wording
-from simcore.files.maps import Hexside, Map
+from simcore.scenario.maps import Hexside, Map
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -15,9 +15,9 @@ from experiments.replays.key import key_of
 from experiments.replays.timeline import final_position
 from experiments.results import wording
 from experiments.results.storage.pages import write_page
-from simcore.files.case import Case
-from simcore.log.entries import Happening
-from simcore.log.narration import narrate
+from simcore.ogre.log.entries import Happening
+from simcore.ogre.log.narration import narrate
+from simcore.scenario.case import Case
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -13,8 +13,8 @@ from experiments.results.games import Games
 from experiments.results.manifest import CaseRecord
 from experiments.results.statistics import intervals
 from experiments.results.statistics.intervals import Estimate
-from simcore.rule_sets import rule_set
-from simcore.state.limits import MAX_SIDES
+from simcore.core.rule_sets import rule_set
+from simcore.ogre.state.limits import MAX_SIDES
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -16,9 +16,9 @@ import distributed
 from experiments.running import parcels, worker_tasks
 from experiments.running.crews import Chunk, Crew, Deal, Seating
 from experiments.running.edition import installed
-from simcore.engine import Player
-from simcore.errors import InputError
-from simcore.files.case import Case
+from simcore.core.engine import Player
+from simcore.messages.errors import InputError
+from simcore.scenario.case import Case
 
 PATIENCE = 15  # seconds, for the scheduler to answer and for its first worker to join
 _ROLL_CALL = 5  # seconds between counts of the workers

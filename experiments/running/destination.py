@@ -17,8 +17,8 @@ from experiments.results.storage.folders import CHART, GAMES, MANIFEST, STUDY_CH
 from experiments.results.storage.manifests import held_manifest
 from experiments.running.recipe import add_input
 from policies.weighting import weights_text
-from simcore.errors import InputError
-from simcore.files import inputs
+from simcore.messages.errors import InputError
+from simcore.scenario import inputs
 
 R = TypeVar("R", bound=Result)
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import policies  # noqa: F401  (importing it puts its code in the hash)
 import simcore
-from simcore.compiled import sources
-from simcore.rules import RULES_VERSION
+from simcore.jit import sources
+from simcore.ogre.rules import RULES_VERSION
 
 _TRAVELLING = ("maps", "scenarios")  # a case carries what it took from these folders
 

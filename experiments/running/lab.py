@@ -18,9 +18,9 @@ from experiments.running.crews import MAX_THREADS, Crew, Threads, available_thre
 from experiments.running.precision import Size, play_to
 from experiments.running.progress import Advance, progress_bar
 from experiments.running.runner import Job, Played
-from simcore.engine import Player
-from simcore.errors import InputError
-from simcore.files.case import Case
+from simcore.core.engine import Player
+from simcore.messages.errors import InputError
+from simcore.scenario.case import Case
 
 if TYPE_CHECKING:
     from distributed import Client

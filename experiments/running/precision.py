@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from experiments.running.cases import MAX_GAMES, whole_number
-from simcore.errors import InputError
+from simcore.messages.errors import InputError
 
 MOST_GAMES = 1_000_000  # for `--precision`, unless `--games` says otherwise
 _FIRST_LOOK = 10  # over the precision: by then even a rare result has had its chance to show

@@ -5,8 +5,8 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 
-from simcore.compiled import on_compile
-from simcore.errors import printable
+from simcore.jit import on_compile
+from simcore.messages.errors import printable
 
 Advance = Callable[[int], None]
 

@@ -12,12 +12,12 @@ from experiments.results.manifest import Seat, Step, describe_player
 from experiments.results.storage.folders import INPUTS
 from experiments.running.cases import Case, changes_of
 from policies.catalog import find_player
-from simcore import shell
-from simcore.engine import Player
-from simcore.files import inputs
-from simcore.files.changes import Changes
-from simcore.files.patches import typed
-from simcore.files.schema import BOARD_GAME
+from simcore.core.engine import Player
+from simcore.messages import shell
+from simcore.scenario import inputs
+from simcore.scenario.changes import Changes
+from simcore.scenario.patches import typed
+from simcore.scenario.schema import BOARD_GAME
 
 CASE, PLAYER = "$case", "$player"  # the one key of an object among a step's arguments
 

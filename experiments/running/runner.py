@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from experiments.results.games import ENDINGS
 from experiments.running.crews import Chunk, Crew, Deal, Pace
 from experiments.running.progress import Advance
-from simcore.engine import Player
-from simcore.errors import InputError
-from simcore.files.case import Case
-from simcore.state.codes import Ending
+from simcore.core.engine import Player
+from simcore.messages.errors import InputError
+from simcore.ogre.state.codes import Ending
+from simcore.scenario.case import Case
 
 _AHEAD = 32  # chunks for each slot that may wait behind a late one
 

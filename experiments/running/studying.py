@@ -16,10 +16,10 @@ from experiments.running.recipe import Recipe
 from experiments.tuning.arena import Arena
 from experiments.tuning.search import Found, search
 from experiments.tuning.space import Space
-from simcore.engine import Player
-from simcore.errors import IllegalOrderError, InputError, unknown
-from simcore.files.case import Case
-from simcore.files.names import matched
+from simcore.core.engine import Player
+from simcore.messages.errors import IllegalOrderError, InputError, unknown
+from simcore.scenario.case import Case
+from simcore.scenario.names import matched
 
 _UNFINISHED = 0.02  # of games; fewer are not worth a note
 

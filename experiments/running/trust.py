@@ -7,8 +7,8 @@ from typing import Any
 
 from experiments.results.manifest import CaseRecord
 from policies.catalog import UntrustedError
-from simcore import shell
-from simcore.errors import InputError
+from simcore.messages import shell
+from simcore.messages.errors import InputError
 
 Trust = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 

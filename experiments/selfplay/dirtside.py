@@ -22,10 +22,10 @@ from policies.bundled import DEFAULT
 from policies.catalog import find_player
 from policies.dirtside.players import FILE
 from policies.weighting import read_weights, weights_text
-from simcore.engine import Player
-from simcore.files.case import Case
-from simcore.files.changes import Changes
-from simcore.files.loading import load_case
+from simcore.core.engine import Player
+from simcore.scenario.case import Case
+from simcore.scenario.changes import Changes
+from simcore.scenario.loading import load_case
 
 _VARIANTS = ("mark-ii", "mark-iii", "mark-iii+tanks-only", "mark-iv", "mark-v", "ninja")
 _OGRES = {"scalp", "prey", "blinding", "goal", "advance", "wariness", "stalking", "ram"}

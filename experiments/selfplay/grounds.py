@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from policies.tactical.player import TACTICAL
-from simcore.compiled import array
-from simcore.files.changes import Changes
-from simcore.files.loading import load_case
-from simcore.files.reading import Format, Table, read_toml, validate
-from simcore.files.resolving import OgreCase
-from simcore.ogre_engine import OgreEngine
-from simcore.state.codes import Ending, Fact, Status
+from simcore.jit import array
+from simcore.ogre.engine import OgreEngine
+from simcore.ogre.state.codes import Ending, Fact, Status
+from simcore.scenario.changes import Changes
+from simcore.scenario.loading import load_case
+from simcore.scenario.reading import Format, Table, read_toml, validate
+from simcore.scenario.resolving import OgreCase
 
 Vector = NDArray[np.float64]
 Rows = NDArray[np.int32]

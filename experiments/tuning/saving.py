@@ -11,8 +11,8 @@ from experiments.results.storage.files import writing
 from policies.bundled import DEFAULT
 from policies.catalog import Origin, find_named_in
 from policies.weighting import read_weights, weights_text
-from simcore.engine import Player
-from simcore.errors import InputError
+from simcore.core.engine import Player
+from simcore.messages.errors import InputError
 
 _SETTINGS = re.compile(r",(?=[^,=]*=|\s*python\s*(,|$)).*")
 _FILE = re.compile(r"(.*\.py)(:[^:/\\]*)?", re.IGNORECASE)

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from policies.weighting import MAX_WEIGHT, reweigh
-from simcore.engine import Player
-from simcore.errors import InputError, suggestion
+from simcore.core.engine import Player
+from simcore.messages.errors import InputError, suggestion
 
 Point = NDArray[np.float64]
 

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from simcore.errors import InputError
-from simcore.files.case import Case, resolve
-from simcore.files.maps import Map, build_map
+from simcore.messages.errors import InputError
+from simcore.scenario.case import Case, resolve
+from simcore.scenario.maps import Map, build_map
 
 _TRIES = 20  # for each board that is wanted
 

@@ -13,8 +13,8 @@ from experiments.running.runner import Played
 from experiments.tuning.merit import worth_of_levels
 from experiments.varying.curve import Curve, Tally
 from experiments.varying.seeking import Reference, seek
-from simcore.engine import Player
-from simcore.files.case import Case
+from simcore.core.engine import Player
+from simcore.scenario.case import Case
 
 
 def tally_of(case: Case, side: str, played: Played) -> Tally:

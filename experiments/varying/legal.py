@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from experiments.buying.forces import all_bought
 from experiments.varying.keys import Family, round_step, tidy
-from simcore.errors import InputError
-from simcore.files.case import Case
+from simcore.messages.errors import InputError
+from simcore.scenario.case import Case
 
 _STEP = 0.5  # a light tank is half an armor unit, and prices go by halves
 _FEWEST_STEPS = 4  # in a range

@@ -4,13 +4,13 @@ import typing
 from collections.abc import Iterator
 from typing import Any
 
-from simcore.errors import InputError
-from simcore.files.case import Case, resolve
-from simcore.files.maps import Map, build_map
-from simcore.files.patches import typed
-from simcore.files.reading import Table, validate
-from simcore.files.schema import Scenario
-from simcore.files.switches import OPTIONAL_RULES, READINGS
+from simcore.messages.errors import InputError
+from simcore.scenario.case import Case, resolve
+from simcore.scenario.maps import Map, build_map
+from simcore.scenario.patches import typed
+from simcore.scenario.reading import Table, validate
+from simcore.scenario.schema import Scenario
+from simcore.scenario.switches import OPTIONAL_RULES, READINGS
 
 
 def _other_values(rules: Table, name: str) -> list[Any]:

@@ -13,28 +13,28 @@ from policies.shared.shots import (
     order_charge,
     order_duty_shot,
 )
-from simcore.compiled import I32, Record, kernel, overlay, record
-from simcore.engine import Player
-from simcore.rules.dice import below
-from simcore.rules.goals import FAR
-from simcore.rules.groups import is_counter, regroup_fault
-from simcore.rules.joins import uses
-from simcore.rules.movement import open_entry
-from simcore.rules.orders import add_unit, order_move, order_task
-from simcore.rules.overrun import again_fault
-from simcore.rules.packs import pick_up_fault, reload_fault
-from simcore.rules.paths import is_barred, move_fault
-from simcore.rules.reach import can_leave_from, clear_reach, flood
-from simcore.rules.riding import dismount_fault, mount_fault
-from simcore.rules.rounds import can_ram_in_round, has_chance
-from simcore.state.codes import WEAPONS, Category, Step, Verb, Weapon
-from simcore.state.faults import Fault
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.joins import AddOn
-from simcore.state.limits import GROUP, NOBODY, NOWHERE
-from simcore.state.reach import Reach
-from simcore.state.setup import Setup
+from simcore.core.engine import Player
+from simcore.jit import I32, Record, kernel, overlay, record
+from simcore.ogre.rules.dice import below
+from simcore.ogre.rules.goals import FAR
+from simcore.ogre.rules.groups import is_counter, regroup_fault
+from simcore.ogre.rules.joins import uses
+from simcore.ogre.rules.movement import open_entry
+from simcore.ogre.rules.orders import add_unit, order_move, order_task
+from simcore.ogre.rules.overrun import again_fault
+from simcore.ogre.rules.packs import pick_up_fault, reload_fault
+from simcore.ogre.rules.paths import is_barred, move_fault
+from simcore.ogre.rules.reach import can_leave_from, clear_reach, flood
+from simcore.ogre.rules.riding import dismount_fault, mount_fault
+from simcore.ogre.rules.rounds import can_ram_in_round, has_chance
+from simcore.ogre.state.codes import WEAPONS, Category, Step, Verb, Weapon
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.limits import GROUP, NOBODY, NOWHERE
+from simcore.ogre.state.reach import Reach
+from simcore.ogre.state.setup import Setup
 
 # One chance in so many.
 _TASK, _REGROUP, _DROP, _LEAVE, _MOVE_AGAIN, _COMPANY, _GET_OFF = 2, 12, 10, 20, 4, 2, 4
@@ -51,14 +51,14 @@ _notes_of = overlay(Notes)
 
 
 @kernel
-def plan(setup: Setup, game: Game, mind: Mind) -> None:
+def plan(setup: Setup, game: Game, mind: AgentState) -> None:
     notes = _notes_of(mind.scratch)
     notes.next_unit = game.sides[mind.side].first_unit
     clear_reach(setup, notes.reach)
 
 
 @kernel
-def _use_packs(setup: Setup, game: Game, mind: Mind, index: int) -> bool:
+def _use_packs(setup: Setup, game: Game, mind: AgentState, index: int) -> bool:
     unit = game.units[index]
     if unit.pack != NOBODY and one_in(mind, _DROP):
         return order_task(mind.order, Verb.DROP, index, NOBODY)
@@ -73,7 +73,7 @@ def _use_packs(setup: Setup, game: Game, mind: Mind, index: int) -> bool:
 
 
 @kernel
-def _use_vehicles(setup: Setup, game: Game, mind: Mind, index: int) -> bool:
+def _use_vehicles(setup: Setup, game: Game, mind: AgentState, index: int) -> bool:
     unit = game.units[index]
     order_task(mind.order, Verb.DISMOUNT, index, NOBODY)
     if dismount_fault(setup, game, mind.order) == Fault.NONE:
@@ -88,7 +88,7 @@ def _use_vehicles(setup: Setup, game: Game, mind: Mind, index: int) -> bool:
 
 
 @kernel
-def _regroup(game: Game, mind: Mind, index: int) -> bool:
+def _regroup(game: Game, mind: AgentState, index: int) -> bool:
     order_task(mind.order, Verb.REGROUP, index, NOBODY)
     other = game.first_here[game.units[index].hex]
     while other != NOBODY and mind.order.count < GROUP:
@@ -101,7 +101,7 @@ def _regroup(game: Game, mind: Mind, index: int) -> bool:
 
 
 @kernel
-def _bring_company(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
+def _bring_company(setup: Setup, game: Game, mind: AgentState, counter: int) -> None:
     order, other = mind.order, game.first_here[game.units[counter].hex]
     while other != NOBODY:
         fellow = other != counter and game.units[other].side == mind.side
@@ -113,7 +113,7 @@ def _bring_company(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
 
 
 @kernel
-def _wander(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
+def _wander(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
     reach, start = _notes_of(mind.scratch).reach, game.units[counter].hex
     order_task(mind.order, Verb.OVERRUN_AGAIN, counter, NOBODY)
     if again_fault(setup, game, mind.order, reach.pace) == Fault.NONE and one_in(mind, _TASK):
@@ -138,7 +138,7 @@ def _wander(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
 
 
 @kernel
-def move(setup: Setup, game: Game, mind: Mind) -> bool:
+def move(setup: Setup, game: Game, mind: AgentState) -> bool:
     notes = _notes_of(mind.scratch)
     while notes.next_unit < game.sides[mind.side].end_unit:
         index = notes.next_unit
@@ -162,7 +162,7 @@ def move(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def _volunteer(setup: Setup, game: Game, mind: Mind, shooter: int, all_guns: bool) -> int:
+def _volunteer(setup: Setup, game: Game, mind: AgentState, shooter: int, all_guns: bool) -> int:
     order = mind.order
     if setup.kinds[game.units[shooter].kind].has_battery:
         end = WEAPONS if one_in(mind, _OGRE_MISSILES) else Weapon.EXTERNAL
@@ -176,7 +176,7 @@ def _volunteer(setup: Setup, game: Game, mind: Mind, shooter: int, all_guns: boo
 
 
 @kernel
-def _volunteers(setup: Setup, game: Game, mind: Mind, target: int) -> bool:
+def _volunteers(setup: Setup, game: Game, mind: AgentState, target: int) -> bool:
     """One shooter at least. In an overrun all join in, since a side must do harm if it can."""
     unit, overrun, halves, part = game.units[target], game.fight.hex != NOWHERE, 0, 0
     while not has_part(setup, unit, part):
@@ -189,7 +189,7 @@ def _volunteers(setup: Setup, game: Game, mind: Mind, target: int) -> bool:
 
 
 @kernel
-def _ram_in_round(setup: Setup, game: Game, mind: Mind) -> bool:
+def _ram_in_round(setup: Setup, game: Game, mind: AgentState) -> bool:
     fight = game.fight
     for k in range(fight.count if fight.may_ram else 0):
         rammer, victim = fight.fighters[k], fight.building
@@ -203,7 +203,7 @@ def _ram_in_round(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def fire(setup: Setup, game: Game, mind: Mind) -> bool:
+def fire(setup: Setup, game: Game, mind: AgentState) -> bool:
     start = below(mind.stream, setup.unit_count)
     for k in range(setup.unit_count):
         target = (start + k) % setup.unit_count
@@ -215,12 +215,12 @@ def fire(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def choose_entry(setup: Setup, game: Game, mind: Mind, choices: int) -> int:
+def choose_entry(setup: Setup, game: Game, mind: AgentState, choices: int) -> int:
     return below(mind.stream, choices)
 
 
 @kernel
-def casualty(setup: Setup, game: Game, mind: Mind, leader: int) -> int:
+def casualty(setup: Setup, game: Game, mind: AgentState, leader: int) -> int:
     squad = leader
     for _ in range(below(mind.stream, game.units[leader].squads)):
         squad = game.units[squad].next_squad

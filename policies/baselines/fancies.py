@@ -6,28 +6,28 @@ from typing import Any
 from policies.baselines.whims import one_in, stroll
 from policies.shared.aiming import order_at
 from policies.shared.founding import order_founding
-from simcore.addons.airlift import disembark_fault, embark_fault
-from simcore.addons.digging_in import dig_in_fault
-from simcore.addons.flying import can_fly, flight_fault
-from simcore.addons.launch_tubes import can_detonate, tube_fault
-from simcore.addons.production import may_order
-from simcore.addons.rearming import rearm_fault
-from simcore.addons.rooftops import climb_fault
-from simcore.addons.smoke_rounds import round_fault
-from simcore.addons.suppression import suppression_fault
-from simcore.addons.towing import tow_fault
-from simcore.compiled import kernel, overlay
-from simcore.rules.detachments import entry_of
-from simcore.rules.dice import below
-from simcore.rules.groups import is_fighter
-from simcore.rules.orders import add_shot, begin, order_task
-from simcore.state.codes import WEAPONS, Altitude, Category, Status, Step, Verb
-from simcore.state.faults import Fault
-from simcore.state.frame import Mind
-from simcore.state.game import Game, Pace
-from simcore.state.joins import AddOn
-from simcore.state.limits import MAX_MOVE, NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.jit import kernel, overlay
+from simcore.ogre.addons.airlift import disembark_fault, embark_fault
+from simcore.ogre.addons.digging_in import dig_in_fault
+from simcore.ogre.addons.flying import can_fly, flight_fault
+from simcore.ogre.addons.launch_tubes import can_detonate, tube_fault
+from simcore.ogre.addons.production import may_order
+from simcore.ogre.addons.rearming import rearm_fault
+from simcore.ogre.addons.rooftops import climb_fault
+from simcore.ogre.addons.smoke_rounds import round_fault
+from simcore.ogre.addons.suppression import suppression_fault
+from simcore.ogre.addons.towing import tow_fault
+from simcore.ogre.rules.detachments import entry_of
+from simcore.ogre.rules.dice import below
+from simcore.ogre.rules.groups import is_fighter
+from simcore.ogre.rules.orders import add_shot, begin, order_task
+from simcore.ogre.state.codes import WEAPONS, Altitude, Category, Status, Step, Verb
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game, Pace
+from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.limits import MAX_MOVE, NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 # One chance in so many, each time that a unit is considered.
 _OFTEN, _SOMETIMES, _SELDOM, _RARELY = 2, 4, 12, 60
@@ -37,7 +37,7 @@ _pace_of = overlay(Pace)  # the scratch is free before and after the orders of a
 
 
 @kernel
-def _anyone_in(game: Game, mind: Mind, at: int) -> int:
+def _anyone_in(game: Game, mind: AgentState, at: int) -> int:
     other = game.first_here[at]
     while other != NOBODY and game.units[other].next_here != NOBODY and one_in(mind, _OFTEN):
         other = game.units[other].next_here
@@ -45,7 +45,7 @@ def _anyone_in(game: Game, mind: Mind, at: int) -> int:
 
 
 @kernel
-def _order_near(setup: Setup, mind: Mind, verb: int, index: int, at: int, hexes: int) -> int:
+def _order_near(setup: Setup, mind: AgentState, verb: int, index: int, at: int, hexes: int) -> int:
     """An order for a hex up to so many from another. Returns the hex."""
     order = mind.order
     order.steps = 0
@@ -56,7 +56,7 @@ def _order_near(setup: Setup, mind: Mind, verb: int, index: int, at: int, hexes:
 
 
 @kernel
-def _next_up(game: Game, mind: Mind, after: int, chances: int) -> int:
+def _next_up(game: Game, mind: AgentState, after: int, chances: int) -> int:
     """The next of the side's units on the map that chance picks, or NOBODY."""
     for index in range(
         max(after + 1, game.sides[mind.side].first_unit), game.sides[mind.side].end_unit
@@ -71,7 +71,7 @@ def _next_up(game: Game, mind: Mind, after: int, chances: int) -> int:
 
 
 @kernel
-def draw_missile(setup: Setup, game: Game, mind: Mind) -> bool:
+def draw_missile(setup: Setup, game: Game, mind: AgentState) -> bool:
     index = _next_up(game, mind, NOBODY, 1)
     while index != NOBODY:
         source = _anyone_in(game, mind, game.units[index].hex)
@@ -82,7 +82,7 @@ def draw_missile(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def haul(setup: Setup, game: Game, mind: Mind) -> bool:
+def haul(setup: Setup, game: Game, mind: AgentState) -> bool:
     index, order = _next_up(game, mind, NOBODY, 1), mind.order
     while index != NOBODY:
         unit = game.units[index]
@@ -97,7 +97,7 @@ def haul(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def clamber(setup: Setup, game: Game, mind: Mind) -> bool:
+def clamber(setup: Setup, game: Game, mind: AgentState) -> bool:
     index = _next_up(game, mind, NOBODY, _OFTEN)
     while index != NOBODY and climb_fault(setup, game, index, _pace_of(mind.scratch)) != Fault.NONE:
         index = _next_up(game, mind, index, _OFTEN)
@@ -105,7 +105,7 @@ def clamber(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def lob_smoke(setup: Setup, game: Game, mind: Mind) -> bool:
+def lob_smoke(setup: Setup, game: Game, mind: AgentState) -> bool:
     index = _next_up(game, mind, NOBODY, _SELDOM)
     while index != NOBODY:
         unit = game.units[index]
@@ -124,7 +124,7 @@ def lob_smoke(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def spray(setup: Setup, game: Game, mind: Mind) -> bool:
+def spray(setup: Setup, game: Game, mind: AgentState) -> bool:
     """At the hex of any unit at all, with any one weapon of each of some units."""
     order, at = mind.order, game.units[below(mind.stream, setup.unit_count)].hex
     begin(order, Verb.SUPPRESS, NOBODY)
@@ -138,7 +138,7 @@ def spray(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def fire_tube(setup: Setup, game: Game, mind: Mind) -> bool:
+def fire_tube(setup: Setup, game: Game, mind: AgentState) -> bool:
     index = _next_up(game, mind, NOBODY, _SOMETIMES)
     while index != NOBODY:
         unit = game.units[index]
@@ -153,7 +153,7 @@ def fire_tube(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def joyride(setup: Setup, game: Game, mind: Mind) -> bool:
+def joyride(setup: Setup, game: Game, mind: AgentState) -> bool:
     order = mind.order
     for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[index]
@@ -175,7 +175,7 @@ def joyride(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def board(setup: Setup, game: Game, mind: Mind) -> bool:
+def board(setup: Setup, game: Game, mind: AgentState) -> bool:
     side = game.sides[mind.side]
     for index in range(side.first_unit, side.end_unit if game.step == Step.MOVEMENT else 0):
         unit = game.units[index]
@@ -191,7 +191,7 @@ def board(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def settle(setup: Setup, game: Game, mind: Mind) -> bool:
+def settle(setup: Setup, game: Game, mind: AgentState) -> bool:
     if order_founding(setup, game, mind, NOWHERE):
         return True
     begin(mind.order, Verb.RESIGN, NOBODY)
@@ -199,7 +199,7 @@ def settle(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def any_project(setup: Setup, game: Game, mind: Mind, area: int) -> int:
+def any_project(setup: Setup, game: Game, mind: AgentState, area: int) -> int:
     """Of two picks the quicker, or a game would see little but the building of Ogres."""
     own = setup.sides[mind.side]
     one, other = (
@@ -211,7 +211,7 @@ def any_project(setup: Setup, game: Game, mind: Mind, area: int) -> int:
 
 
 @kernel
-def entrench(setup: Setup, game: Game, mind: Mind) -> bool:
+def entrench(setup: Setup, game: Game, mind: AgentState) -> bool:
     index = _next_up(game, mind, NOBODY, _SELDOM)
     while index != NOBODY and dig_in_fault(setup, game, game.units[index]) != Fault.NONE:
         index = _next_up(game, mind, index, _SELDOM)

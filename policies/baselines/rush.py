@@ -22,26 +22,26 @@ from policies.shared.shots import (
     order_duty_shot,
 )
 from policies.shared.sites import random_site
-from simcore.compiled import I32, Record, kernel, overlay, record
-from simcore.engine import Player
-from simcore.rules.defense import target_defense
-from simcore.rules.dice import below
-from simcore.rules.fire import is_enemy_target
-from simcore.rules.goals import FAR
-from simcore.rules.groups import is_counter, may_be_fighter
-from simcore.rules.odds import HALVES, column
-from simcore.rules.orders import order_move, order_task
-from simcore.rules.overrun import again_fault
-from simcore.rules.reach import can_leave_from, flood, left_at
-from simcore.rules.stacks import enemy_holds, nth_after
-from simcore.state.codes import WEAPONS, Category, Column, Verb, Weapon
-from simcore.state.faults import Fault
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.joins import AddOn
-from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.reach import UNSEEN, Reach
-from simcore.state.setup import Setup
+from simcore.core.engine import Player
+from simcore.jit import I32, Record, kernel, overlay, record
+from simcore.ogre.rules.defense import target_defense
+from simcore.ogre.rules.dice import below
+from simcore.ogre.rules.fire import is_enemy_target
+from simcore.ogre.rules.goals import FAR
+from simcore.ogre.rules.groups import is_counter, may_be_fighter
+from simcore.ogre.rules.odds import HALVES, column
+from simcore.ogre.rules.orders import order_move, order_task
+from simcore.ogre.rules.overrun import again_fault
+from simcore.ogre.rules.reach import can_leave_from, flood, left_at
+from simcore.ogre.rules.stacks import enemy_holds, nth_after
+from simcore.ogre.state.codes import WEAPONS, Category, Column, Verb, Weapon
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.reach import UNSEEN, Reach
+from simcore.ogre.state.setup import Setup
 
 
 @record
@@ -55,7 +55,7 @@ _notes_of = overlay(Notes)
 
 
 @kernel
-def choose_entry(setup: Setup, game: Game, mind: Mind, choices: int) -> int:
+def choose_entry(setup: Setup, game: Game, mind: AgentState, choices: int) -> int:
     """The zone with the shortest way to the objective. For an enemy, any."""
     part, objective = setup.detachments[game.mustering], _notes_of(mind.scratch).objective
     find_objective(setup, game, mind.side, objective)
@@ -72,7 +72,7 @@ def choose_entry(setup: Setup, game: Game, mind: Mind, choices: int) -> int:
 
 
 @kernel
-def plan(setup: Setup, game: Game, mind: Mind) -> None:
+def plan(setup: Setup, game: Game, mind: AgentState) -> None:
     notes = _notes_of(mind.scratch)
     notes.next_unit = game.sides[mind.side].first_unit
     open_reach(setup, mind, notes.reach)
@@ -101,7 +101,7 @@ def _is_chasing(setup: Setup, objective: Objective, counter: int, start: int) ->
 
 
 @kernel
-def _order_ram(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
+def _order_ram(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
     notes = _notes_of(mind.scratch)
     at = notes.objective.hex
     victim = game.first_here[at] if at != NOWHERE and left_at(notes.reach, at) != UNSEEN else NOBODY
@@ -111,7 +111,7 @@ def _order_ram(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
 
 
 @kernel
-def _advance(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
+def _advance(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
     """Go as near as possible. Overrun or ram only the goal itself."""
     notes, unit = _notes_of(mind.scratch), game.units[counter]
     reach, objective = notes.reach, notes.objective
@@ -138,7 +138,7 @@ def _advance(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
 
 
 @kernel
-def move(setup: Setup, game: Game, mind: Mind) -> bool:
+def move(setup: Setup, game: Game, mind: AgentState) -> bool:
     """Each counter keeps going until it can get no nearer, and storms a building while it can."""
     notes, order = _notes_of(mind.scratch), mind.order
     while notes.next_unit < game.sides[mind.side].end_unit:
@@ -153,7 +153,7 @@ def move(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def _pool(setup: Setup, game: Game, mind: Mind, target: int, part: int) -> int:
+def _pool(setup: Setup, game: Game, mind: AgentState, target: int, part: int) -> int:
     """Order all that can reach a target to fire, up to 3-1, and return the odds."""
     unit, order, halves = game.units[target], mind.order, 0
     most = max(1, 3 * HALVES * target_defense(setup, game, target, part))
@@ -170,7 +170,7 @@ def _pool(setup: Setup, game: Game, mind: Mind, target: int, part: int) -> int:
 
 
 @kernel
-def fire(setup: Setup, game: Game, mind: Mind) -> bool:
+def fire(setup: Setup, game: Game, mind: AgentState) -> bool:
     """Treads count as a shot at 1-1."""
     best, best_part, best_odds = NOBODY, 0, 0
     for k in range(setup.unit_count):

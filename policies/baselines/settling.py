@@ -2,18 +2,18 @@
 
 from policies.shared.founding import order_founding
 from policies.shared.hexes import can_stop, open_reach
-from simcore.addons.production import may_order
-from simcore.compiled import kernel, overlay
-from simcore.rules.groups import is_counter
-from simcore.rules.orders import order_move
-from simcore.rules.reach import flood
-from simcore.rules.stacks import enemy_holds
-from simcore.state.codes import Step
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.reach import Reach
-from simcore.state.setup import Setup
+from simcore.jit import kernel, overlay
+from simcore.ogre.addons.production import may_order
+from simcore.ogre.rules.groups import is_counter
+from simcore.ogre.rules.orders import order_move
+from simcore.ogre.rules.reach import flood
+from simcore.ogre.rules.stacks import enemy_holds
+from simcore.ogre.state.codes import Step
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.reach import Reach
+from simcore.ogre.state.setup import Setup
 
 _reach_of = overlay(Reach)
 
@@ -29,7 +29,7 @@ def _nearest_free(setup: Setup, game: Game, start: int) -> int:
 
 
 @kernel
-def _order_trek(setup: Setup, game: Game, mind: Mind, founder: int) -> bool:
+def _order_trek(setup: Setup, game: Game, mind: AgentState, founder: int) -> bool:
     reach, unit = _reach_of(mind.scratch), game.units[founder]
     open_reach(setup, mind, reach)
     flood(setup, game, founder, reach)
@@ -43,7 +43,7 @@ def _order_trek(setup: Setup, game: Game, mind: Mind, founder: int) -> bool:
 
 
 @kernel
-def order_settling(setup: Setup, game: Game, mind: Mind) -> bool:
+def order_settling(setup: Setup, game: Game, mind: AgentState) -> bool:
     side = game.sides[mind.side]
     for index in range(side.first_unit, side.end_unit if game.step == Step.MOVEMENT else 0):
         is_founder = setup.kinds[game.units[index].kind].founds and is_counter(game, index)
@@ -53,7 +53,7 @@ def order_settling(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def next_project(setup: Setup, game: Game, mind: Mind, area: int) -> int:
+def next_project(setup: Setup, game: Game, mind: AgentState, area: int) -> int:
     own, best = setup.sides[mind.side], NOBODY
     for k in range(own.build_count):
         kind = own.builds[(game.turn + area + k) % own.build_count]

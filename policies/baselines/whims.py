@@ -5,24 +5,24 @@ from typing import Any
 
 from policies.shared.landing import order_landing
 from policies.shared.sites import random_site
-from simcore.addons.anti_ogre_mines import can_take_mine, hand_over_fault
-from simcore.addons.bombardment import has_missile
-from simcore.addons.cruise import launch_fault
-from simcore.addons.destruction import demolition_fault
-from simcore.addons.engineer_tasks import work_fault
-from simcore.addons.smoke import smoke_fault
-from simcore.compiled import kernel
-from simcore.rules.dice import below
-from simcore.rules.groups import is_fighter
-from simcore.rules.orders import add_shot, begin, order_task
-from simcore.state.board import DIRECTIONS
-from simcore.state.codes import WEAPONS, Category, Demolition, Step, Task, Verb
-from simcore.state.faults import Fault
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.joins import AddOn
-from simcore.state.limits import MAX_MOVE, NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.addons.anti_ogre_mines import can_take_mine, hand_over_fault
+from simcore.ogre.addons.bombardment import has_missile
+from simcore.ogre.addons.cruise import launch_fault
+from simcore.ogre.addons.destruction import demolition_fault
+from simcore.ogre.addons.engineer_tasks import work_fault
+from simcore.ogre.addons.smoke import smoke_fault
+from simcore.ogre.rules.dice import below
+from simcore.ogre.rules.groups import is_fighter
+from simcore.ogre.rules.orders import add_shot, begin, order_task
+from simcore.ogre.state.board import DIRECTIONS
+from simcore.ogre.state.codes import WEAPONS, Category, Demolition, Step, Task, Verb
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.limits import MAX_MOVE, NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 # One chance in so many, each time that a unit is considered.
 _WORK, _LAUNCH, _DEMOLISH, _SELF_DESTRUCT, _HOLD_FIRE = 2, 6, 8, 60, 3
@@ -31,12 +31,12 @@ _TRIES = 8
 
 
 @kernel
-def one_in(mind: Mind, chances: int) -> bool:
+def one_in(mind: AgentState, chances: int) -> bool:
     return below(mind.stream, chances) == 0
 
 
 @kernel
-def stroll(setup: Setup, mind: Mind, at: int, steps: int) -> None:
+def stroll(setup: Setup, mind: AgentState, at: int, steps: int) -> None:
     """Add up to so many hexes to the order's path, mostly in one direction."""
     order, heading = mind.order, below(mind.stream, DIRECTIONS)
     for _ in range(steps):
@@ -47,7 +47,7 @@ def stroll(setup: Setup, mind: Mind, at: int, steps: int) -> None:
 
 
 @kernel
-def work(setup: Setup, game: Game, mind: Mind) -> bool:
+def work(setup: Setup, game: Game, mind: AgentState) -> bool:
     order = mind.order
     for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[index]
@@ -64,7 +64,7 @@ def work(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def launch(setup: Setup, game: Game, mind: Mind) -> bool:
+def launch(setup: Setup, game: Game, mind: AgentState) -> bool:
     for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[index]
         if (
@@ -80,7 +80,7 @@ def launch(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def bombard(setup: Setup, game: Game, mind: Mind) -> bool:
+def bombard(setup: Setup, game: Game, mind: AgentState) -> bool:
     if not has_missile(setup, game) or not one_in(mind, _LAUNCH):
         return False
     order, edge = mind.order, setup.regions[setup.sides[mind.side].missile_entry]
@@ -91,7 +91,7 @@ def bombard(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def demolish(setup: Setup, game: Game, mind: Mind) -> bool:
+def demolish(setup: Setup, game: Game, mind: AgentState) -> bool:
     order = mind.order
     for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[index]
@@ -111,7 +111,7 @@ def demolish(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def blow_up(setup: Setup, game: Game, mind: Mind) -> bool:
+def blow_up(setup: Setup, game: Game, mind: AgentState) -> bool:
     for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[index]
         able = game.step == Step.FIRE and unit.category == Category.OGRE and unit.hex != NOWHERE
@@ -121,12 +121,12 @@ def blow_up(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def shoot_at_missile(setup: Setup, game: Game, mind: Mind, shooter: int) -> int:
+def shoot_at_missile(setup: Setup, game: Game, mind: AgentState, shooter: int) -> int:
     return not one_in(mind, _HOLD_FIRE)
 
 
 @kernel
-def handle_mine(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+def handle_mine(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
     side, squad = setup.sides[mind.side], NOBODY
     if game.step != Step.SET_UP:
         return not one_in(mind, _HOLD_FIRE)
@@ -136,7 +136,7 @@ def handle_mine(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
 
 
 @kernel
-def pass_mine(setup: Setup, game: Game, mind: Mind) -> bool:
+def pass_mine(setup: Setup, game: Game, mind: AgentState) -> bool:
     for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         at = game.units[index].hex
         if mind.bearers[index] and at != NOWHERE and one_in(mind, _PASS):
@@ -147,7 +147,7 @@ def pass_mine(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def puff(setup: Setup, game: Game, mind: Mind) -> bool:
+def puff(setup: Setup, game: Game, mind: AgentState) -> bool:
     for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         if smoke_fault(setup, game, game.units[index]) == Fault.NONE and one_in(mind, _SMOKE):
             return order_task(mind.order, Verb.LAY_SMOKE, index, NOBODY)

@@ -11,15 +11,15 @@ from policies.custom.desk import (
     setup_of,
 )
 from policies.shared.shots import aim, has_part, may_attack, offer, offer_battery
-from simcore.compiled import kernel
-from simcore.compiled.tools import tool
-from simcore.errors import IllegalOrderError
-from simcore.rules.defense import target_defense
-from simcore.rules.odds import HALVES, column
-from simcore.state.codes import WEAPONS, Category, Column, Weapon
-from simcore.state.frame import Mind, Order
-from simcore.state.game import Game
-from simcore.state.limits import NOBODY
+from simcore.jit import kernel
+from simcore.jit.tools import tool
+from simcore.messages.errors import IllegalOrderError
+from simcore.ogre.rules.defense import target_defense
+from simcore.ogre.rules.odds import HALVES, column
+from simcore.ogre.state.codes import WEAPONS, Category, Column, Weapon
+from simcore.ogre.state.frame import AgentState, Order
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.limits import NOBODY
 
 _BEST_ODDS = 5.0
 _ALL = 1 << 30
@@ -31,7 +31,7 @@ def _may_join(game: Game, index: int, shooter: int) -> bool:
 
 
 @kernel
-def _gather(mind: Mind, order: Order, shooter: int, missiles: bool, enough: int) -> int:
+def _gather(mind: AgentState, order: Order, shooter: int, missiles: bool, enough: int) -> int:
     """Add weapons until they bring `enough` halves. An Ogre's missiles come last."""
     setup, game, halves = setup_of(mind), game_of(mind), 0
     side = setup.sides[mind.side]
@@ -48,7 +48,7 @@ def _gather(mind: Mind, order: Order, shooter: int, missiles: bool, enough: int)
 
 
 @kernel
-def _aim(mind: Mind, order: Order, target: int, part: int, shooter: int) -> bool:
+def _aim(mind: AgentState, order: Order, target: int, part: int, shooter: int) -> bool:
     """Begin an attack, if the side may make it. TREADS also means the whole of any other unit."""
     setup, game = setup_of(mind), game_of(mind)
     check_unit(setup, target)
@@ -60,7 +60,7 @@ def _aim(mind: Mind, order: Order, target: int, part: int, shooter: int) -> bool
 
 
 @kernel
-def _pool(mind: Mind, order: Order, shooter: int, missiles: bool, up_to: float) -> float:
+def _pool(mind: AgentState, order: Order, shooter: int, missiles: bool, up_to: float) -> float:
     """Fill an attack, and return its column of the table as a ratio."""
     if order.part == Weapon.TREADS:
         return 1.0 if _gather(mind, order, shooter, missiles, _ALL) >= HALVES else 0.0
@@ -72,7 +72,11 @@ def _pool(mind: Mind, order: Order, shooter: int, missiles: bool, up_to: float) 
 
 @tool
 def odds(
-    mind: Mind, target: int, part: int = Weapon.TREADS, shooter: int = NOBODY, missiles: bool = True
+    mind: AgentState,
+    target: int,
+    part: int = Weapon.TREADS,
+    shooter: int = NOBODY,
+    missiles: bool = True,
 ) -> float:
     """The best odds that the side, or one `shooter`, can now get: 0, 0.5, or 1 to 5."""
     order = desk_of(mind).trial
@@ -83,7 +87,7 @@ def odds(
 
 @tool
 def order_attack(
-    mind: Mind,
+    mind: AgentState,
     target: int,
     part: int = Weapon.TREADS,
     shooter: int = NOBODY,

@@ -4,12 +4,12 @@ from enum import auto
 from typing import Annotated
 
 from policies.shared.objective import Objective
-from simcore.compiled import I8, I32, I64, Bool, Code, Record, Row, kernel, overlay, record, size_of
-from simcore.state.frame import SCRATCH_WORDS, Mind, Order
-from simcore.state.game import Game, Pace
-from simcore.state.limits import MAX_UNITS, HexMap
-from simcore.state.reach import Reach
-from simcore.state.setup import Setup
+from simcore.jit import I8, I32, I64, Bool, Code, Record, Row, kernel, overlay, record, size_of
+from simcore.ogre.state.frame import SCRATCH_WORDS, AgentState, Order
+from simcore.ogre.state.game import Game, Pace
+from simcore.ogre.state.limits import MAX_UNITS, HexMap
+from simcore.ogre.state.reach import Reach
+from simcore.ogre.state.setup import Setup
 
 
 class Asked(Code):
@@ -68,17 +68,17 @@ _as_scratch, _setup_at, _game_at = overlay(_Scratch), overlay(Setup), overlay(Ga
 
 
 @kernel
-def desk_of(mind: Mind) -> Desk:
+def desk_of(mind: AgentState) -> Desk:
     return _as_scratch(mind.scratch).desk
 
 
 @kernel
-def setup_of(mind: Mind) -> Setup:
+def setup_of(mind: AgentState) -> Setup:
     return _setup_at(desk_of(mind).setup)
 
 
 @kernel
-def game_of(mind: Mind) -> Game:
+def game_of(mind: AgentState) -> Game:
     return _game_at(desk_of(mind).game)
 
 

@@ -11,10 +11,10 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from policies.custom.functions import blame
-from simcore.compiled.mistakes import CodeError, Place
-from simcore.engine import Player
-from simcore.errors import InputError, unknown
-from simcore.files import inputs
+from simcore.core.engine import Player
+from simcore.jit.mistakes import CodeError, Place
+from simcore.messages.errors import InputError, unknown
+from simcore.scenario import inputs
 
 _running: list[Path] = []
 

@@ -15,13 +15,13 @@ import policies
 import simcore
 from policies.custom import sources
 from policies.custom.sources import Function
-from simcore.compiled.kernels import Pointer, expose
-from simcore.compiled.mistakes import CodeError, Place
-from simcore.compiled.mode import INTERPRETED
-from simcore.compiled.views import view
-from simcore.errors import InputError
-from simcore.rules.decisions import PROTOTYPES
-from simcore.state.frame import Mind
+from simcore.jit.kernels import Pointer, expose
+from simcore.jit.mistakes import CodeError, Place
+from simcore.jit.mode import INTERPRETED
+from simcore.jit.views import view
+from simcore.messages.errors import InputError
+from simcore.ogre.rules.decisions import PROTOTYPES
+from simcore.ogre.state.frame import AgentState
 
 _SUBJECTS = {"deploy": "counter", "choose_entry": "zones", "casualty": "group"}
 _ANSWERS = {
@@ -30,7 +30,7 @@ _ANSWERS = {
     "casualty": "a squad",
     "muster": "False",
 }
-_MEMORY = dict(cast(Any, Mind)._fields_)["memory"]
+_MEMORY = dict(cast(Any, AgentState)._fields_)["memory"]
 _OUR_FOLDERS = (simcore.__path__[0] + os.sep, policies.__path__[0] + os.sep)
 
 _compiled: dict[Any, int] = {}
@@ -121,7 +121,7 @@ def address(decision: str, function: Function, slots: Mapping[str, int], python:
     codes = [(callee.__code__, callee.__code__.co_filename) for callee in reached]
     key = (decision, sources.fingerprint(reached), *codes, *slots.items())
     if key not in _compiled:
-        from simcore.compiled.guarded import compile_entry
+        from simcore.jit.guarded import compile_entry
 
         callees = dict.fromkeys(reached) | {function: _judge(decision)}
         entry = _entry(decision, function, slots)

@@ -3,23 +3,23 @@
 from policies.custom.desk import check_hex, desk_of, game_of, setup_of
 from policies.shared.objective import find_objective
 from policies.shared.shots import may_attack
-from simcore.compiled import kernel
-from simcore.compiled.tools import END, series, tool
-from simcore.rules.dice import below
-from simcore.rules.fire import is_enemy_target
-from simcore.rules.groups import is_counter, may_be_fighter
-from simcore.state.codes import Status
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.limits import MAX_SPAN, NOWHERE
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.jit.tools import END, series, tool
+from simcore.ogre.rules.dice import below
+from simcore.ogre.rules.fire import is_enemy_target
+from simcore.ogre.rules.groups import is_counter, may_be_fighter
+from simcore.ogre.state.codes import Status
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.limits import MAX_SPAN, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 OUT_OF_SIGHT = 999
 _GRAINS = 1 << 30
 
 
 @series
-def counters(after: int, mind: Mind) -> int:
+def counters(after: int, mind: AgentState) -> int:
     """The side's own vehicles, Ogres and infantry groups on the map, other than riders."""
     game, side = game_of(mind), setup_of(mind).sides[mind.side]
     for index in range(max(after + 1, side.first_unit), side.end_unit):
@@ -29,7 +29,7 @@ def counters(after: int, mind: Mind) -> int:
 
 
 @series
-def enemies(after: int, mind: Mind) -> int:
+def enemies(after: int, mind: AgentState) -> int:
     """Each enemy counter, building and loose pack on the map; in an overrun, each one in it."""
     setup, game = setup_of(mind), game_of(mind)
     for index in range(after + 1, setup.unit_count):
@@ -39,7 +39,7 @@ def enemies(after: int, mind: Mind) -> int:
 
 
 @tool
-def distance(mind: Mind, here: int, there: int) -> int:
+def distance(mind: AgentState, here: int, there: int) -> int:
     """The range from one hex to another."""
     setup = setup_of(mind)
     check_hex(setup, here)
@@ -57,14 +57,14 @@ def _to_enemy(setup: Setup, game: Game, side: int, at: int) -> int:
 
 
 @tool
-def enemy_distance(mind: Mind, at: int) -> int:
+def enemy_distance(mind: AgentState, at: int) -> int:
     """The range from a hex to the nearest enemy counter, or 999 if the map holds none."""
     check_hex(setup_of(mind), at)
     return _to_enemy(setup_of(mind), game_of(mind), mind.side, at)
 
 
 @tool
-def goal_distance(mind: Mind, at: int) -> int:
+def goal_distance(mind: AgentState, at: int) -> int:
     """The range from a hex to the side's first open goal; with none, to the nearest enemy."""
     setup, game, objective = setup_of(mind), game_of(mind), desk_of(mind).objective
     check_hex(setup, at)
@@ -80,7 +80,7 @@ def goal_distance(mind: Mind, at: int) -> int:
 
 
 @tool
-def hex_at(mind: Mind, column: int, row: int) -> int:
+def hex_at(mind: AgentState, column: int, row: int) -> int:
     """The hex that the map labels so: 0811 is column 8, row 11."""
     at = NOWHERE
     if 0 <= column <= MAX_SPAN and 0 <= row <= MAX_SPAN:
@@ -92,6 +92,6 @@ def hex_at(mind: Mind, column: int, row: int) -> int:
 
 
 @tool
-def chance(mind: Mind) -> float:
+def chance(mind: AgentState) -> float:
     """A random number from 0 up to 1, which is the same whenever this game is played."""
     return below(mind.stream, _GRAINS) / _GRAINS

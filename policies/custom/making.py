@@ -9,12 +9,12 @@ from policies.custom.desk import Asked
 from policies.custom.functions import address, weights_of
 from policies.custom.sources import Function
 from policies.weighting import reweigh
-from simcore.compiled.kernels import Bound
-from simcore.compiled.mistakes import CodeError, Place
-from simcore.engine import Player
-from simcore.errors import InputError, unknown
-from simcore.rules.decisions import PROTOTYPES
-from simcore.state.frame import MAX_WEIGHTS
+from simcore.core.engine import Player
+from simcore.jit.kernels import Bound
+from simcore.jit.mistakes import CodeError, Place
+from simcore.messages.errors import InputError, unknown
+from simcore.ogre.rules.decisions import PROTOTYPES
+from simcore.ogre.state.frame import MAX_WEIGHTS
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, repr=False)

@@ -11,33 +11,35 @@ from policies.custom.desk import (
     setup_of,
 )
 from policies.shared.hexes import open_reach
-from simcore.compiled import kernel
-from simcore.compiled.tools import END, series, tool
-from simcore.errors import IllegalOrderError
-from simcore.rules import orders
-from simcore.rules.charges import charge_fault
-from simcore.rules.detachments import detachment_of
-from simcore.rules.groups import is_counter
-from simcore.rules.paths import move_fault, read_pace
-from simcore.rules.reach import flood, left_at
-from simcore.rules.setting_up import deploy_fault
-from simcore.rules.stacks import enemy_holds
-from simcore.state.codes import Step, Verb
-from simcore.state.faults import Fault
-from simcore.state.frame import Mind, Order
-from simcore.state.game import Game
-from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.reach import UNSEEN
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.jit.tools import END, series, tool
+from simcore.messages.errors import IllegalOrderError
+from simcore.ogre.rules import orders
+from simcore.ogre.rules.charges import charge_fault
+from simcore.ogre.rules.detachments import detachment_of
+from simcore.ogre.rules.groups import is_counter
+from simcore.ogre.rules.paths import move_fault, read_pace
+from simcore.ogre.rules.reach import flood, left_at
+from simcore.ogre.rules.setting_up import deploy_fault
+from simcore.ogre.rules.stacks import enemy_holds
+from simcore.ogre.state.codes import Step, Verb
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import AgentState, Order
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.reach import UNSEEN
+from simcore.ogre.state.setup import Setup
 
 
 @kernel
-def _is_own_counter(game: Game, mind: Mind, index: int) -> bool:
+def _is_own_counter(game: Game, mind: AgentState, index: int) -> bool:
     return game.units[index].side == mind.side and is_counter(game, index)
 
 
 @kernel
-def _try_move(setup: Setup, game: Game, mind: Mind, order: Order, counter: int, to: int) -> bool:
+def _try_move(
+    setup: Setup, game: Game, mind: AgentState, order: Order, counter: int, to: int
+) -> bool:
     """Write the move, or the ram, to another hex in reach, and say whether it is legal."""
     desk, victim = desk_of(mind), game.first_here[to] if setup.rules.ramming else NOBODY
     while victim != NOBODY:
@@ -50,20 +52,20 @@ def _try_move(setup: Setup, game: Game, mind: Mind, order: Order, counter: int, 
 
 
 @kernel
-def _flood(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
+def _flood(setup: Setup, game: Game, mind: AgentState, counter: int) -> None:
     desk = desk_of(mind)
     open_reach(setup, mind, desk.reach)
     flood(setup, game, counter, desk.reach)
 
 
 @kernel
-def _list(mind: Mind, at: int) -> None:
+def _list(mind: AgentState, at: int) -> None:
     desk = desk_of(mind)
     desk.next_hex[at], desk.first_hex = desk.first_hex, at
 
 
 @kernel
-def _list_starts(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
+def _list_starts(setup: Setup, game: Game, mind: AgentState, counter: int) -> None:
     zone = detachment_of(setup, counter).zone
     for k in range(setup.regions[zone].count - 1 if zone != NOWHERE else -1, -1, -1):
         if deploy_fault(setup, game, counter, setup.regions[zone].hexes[k]) == Fault.NONE:
@@ -71,7 +73,7 @@ def _list_starts(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
 
 
 @kernel
-def _list_moves(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
+def _list_moves(setup: Setup, game: Game, mind: AgentState, counter: int) -> None:
     desk, here = desk_of(mind), game.units[counter].hex
     is_moving = game.side == mind.side and game.step != Step.FIRE and game.fight.hex == NOWHERE
     if is_moving and _is_own_counter(game, mind, counter) and desk.claims[counter] != Claim.USER:
@@ -85,7 +87,7 @@ def _list_moves(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
 
 
 @series
-def reachable(after: int, mind: Mind, counter: int) -> int:
+def reachable(after: int, mind: AgentState, counter: int) -> int:
     """Each hex where one of the side's counters may end its move, its own first; or set up."""
     setup, game, desk = setup_of(mind), game_of(mind), desk_of(mind)
     check_unit(setup, counter)
@@ -101,7 +103,7 @@ def reachable(after: int, mind: Mind, counter: int) -> int:
 
 
 @kernel
-def _can_enter(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
+def _can_enter(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
     desk = desk_of(mind)
     desk.listed, desk.first_hex = counter, END
     _list_moves(setup, game, mind, counter)
@@ -109,7 +111,7 @@ def _can_enter(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
 
 
 @series
-def movers(after: int, mind: Mind) -> int:
+def movers(after: int, mind: AgentState) -> int:
     """The counters that can still be moved in this step, with those that can enter the map."""
     setup, game, desk = setup_of(mind), game_of(mind), desk_of(mind)
     if desk.asked != Asked.MOVES:
@@ -125,14 +127,14 @@ def movers(after: int, mind: Mind) -> int:
 
 
 @kernel
-def _claim(game: Game, mind: Mind, squad: int) -> None:
+def _claim(game: Game, mind: AgentState, squad: int) -> None:
     while squad != NOBODY:
         desk_of(mind).claims[squad] = Claim.USER
         squad = game.units[squad].next_squad
 
 
 @kernel
-def _check_mover(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
+def _check_mover(setup: Setup, game: Game, mind: AgentState, counter: int) -> None:
     desk = desk_of(mind)
     if desk.asked != Asked.MOVES:
         raise IllegalOrderError("only `move` can order a move")
@@ -145,7 +147,7 @@ def _check_mover(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
 
 
 @tool
-def order_move(mind: Mind, counter: int, to: int) -> bool:
+def order_move(mind: AgentState, counter: int, to: int) -> bool:
     """Send a counter to a `reachable` hex, or keep it in its own. That ends its move.
 
     In an enemy's hex it overruns or rams, and may then move on.

@@ -14,7 +14,7 @@ import cloudpickle
 
 from policies.custom import sources
 from policies.custom.making import OwnPlayer
-from simcore.errors import InputError
+from simcore.messages.errors import InputError
 
 _OURS = ("simcore", "policies", "experiments")
 _LIBRARIES = (sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages())

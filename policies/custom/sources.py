@@ -20,9 +20,9 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 import policies
-from simcore.compiled.mistakes import CodeError, Place
-from simcore.compiled.wording import PLAIN_PYTHON
-from simcore.errors import suggestion
+from simcore.jit.mistakes import CodeError, Place
+from simcore.jit.wording import PLAIN_PYTHON
+from simcore.messages.errors import suggestion
 
 Function = Callable[..., Any]
 

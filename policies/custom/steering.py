@@ -4,32 +4,32 @@
 """
 
 from policies.custom.desk import Asked, Claim, Given, desk_of
-from simcore.compiled import address_of, kernel, pointer
-from simcore.errors import IllegalOrderError
-from simcore.rules.decisions import call_choice, call_orders, call_plan
-from simcore.state.codes import Category, Step, Verb
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.limits import NOBODY
-from simcore.state.setup import Setup
+from simcore.jit import address_of, kernel, pointer
+from simcore.messages.errors import IllegalOrderError
+from simcore.ogre.rules.decisions import call_choice, call_orders, call_plan
+from simcore.ogre.state.codes import Category, Step, Verb
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.limits import NOBODY
+from simcore.ogre.state.setup import Setup
 
 INHERIT = -(2**31)
 
 
 @pointer
-def _call_own(address: int, setup: Setup, game: Game, mind: Mind) -> int:
+def _call_own(address: int, setup: Setup, game: Game, mind: AgentState) -> int:
     raise NotImplementedError
 
 
 @kernel
-def _open_desk(setup: Setup, game: Game, mind: Mind, asked: int) -> None:
+def _open_desk(setup: Setup, game: Game, mind: AgentState, asked: int) -> None:
     desk = desk_of(mind)
     desk.setup, desk.game = address_of(setup), address_of(game)
     desk.asked, desk.given, desk.listed = asked, Given.NOTHING, NOBODY
 
 
 @kernel
-def _ask_own(setup: Setup, game: Game, mind: Mind, own: int, asked: int) -> int:
+def _ask_own(setup: Setup, game: Game, mind: AgentState, own: int, asked: int) -> int:
     _open_desk(setup, game, mind, asked)
     answer, has_ordered = _call_own(own, setup, game, mind), desk_of(mind).given != Given.NOTHING
     if answer != 1 and has_ordered:
@@ -40,7 +40,7 @@ def _ask_own(setup: Setup, game: Game, mind: Mind, own: int, asked: int) -> int:
 
 
 @kernel
-def _pin(setup: Setup, game: Game, mind: Mind, pinned: bool) -> None:
+def _pin(setup: Setup, game: Game, mind: AgentState, pinned: bool) -> None:
     """While the base thinks, what the user has moved looks stopped. Unpinning undoes it all."""
     desk, side = desk_of(mind), setup.sides[mind.side]
     for index in range(side.first_unit, side.end_unit):
@@ -52,7 +52,7 @@ def _pin(setup: Setup, game: Game, mind: Mind, pinned: bool) -> None:
 
 
 @kernel
-def _catch_up(setup: Setup, game: Game, mind: Mind, plan: int, replan: int) -> None:
+def _catch_up(setup: Setup, game: Game, mind: AgentState, plan: int, replan: int) -> None:
     desk = desk_of(mind)
     if desk.is_stale:
         call_plan(replan if desk.has_planned else plan, setup, game, mind)
@@ -60,7 +60,9 @@ def _catch_up(setup: Setup, game: Game, mind: Mind, plan: int, replan: int) -> N
 
 
 @kernel
-def _ask_base(setup: Setup, game: Game, mind: Mind, base: int, plan: int, replan: int) -> bool:
+def _ask_base(
+    setup: Setup, game: Game, mind: AgentState, base: int, plan: int, replan: int
+) -> bool:
     desk, order = desk_of(mind), mind.order
     _pin(setup, game, mind, True)
     _catch_up(setup, game, mind, plan, replan)
@@ -73,7 +75,7 @@ def _ask_base(setup: Setup, game: Game, mind: Mind, base: int, plan: int, replan
 
 @kernel
 def open_step(
-    setup: Setup, game: Game, mind: Mind, own: int, plan: int, moves: int, fires: int
+    setup: Setup, game: Game, mind: AgentState, own: int, plan: int, moves: int, fires: int
 ) -> None:
     """Where the user `moves` or `fires`, the base plans only once it is needed."""
     desk, side = desk_of(mind), setup.sides[mind.side]
@@ -90,7 +92,7 @@ def open_step(
 
 @kernel
 def step_order(
-    setup: Setup, game: Game, mind: Mind, own: int, base: int, plan: int, replan: int
+    setup: Setup, game: Game, mind: AgentState, own: int, base: int, plan: int, replan: int
 ) -> bool:
     """`move` and `fire`. Each stay claims a counter, so the loop ends."""
     desk, asked = desk_of(mind), Asked.ATTACKS if game.step == Step.FIRE else Asked.MOVES
@@ -107,21 +109,23 @@ def step_order(
 
 
 @kernel
-def other_order(setup: Setup, game: Game, mind: Mind, own: int, base: int, asked: int) -> bool:
+def other_order(
+    setup: Setup, game: Game, mind: AgentState, own: int, base: int, asked: int
+) -> bool:
     """`muster` and `overrun_fire`, which follow no plan."""
     answer = _ask_own(setup, game, mind, own, asked)
     return call_orders(base, setup, game, mind) if answer == INHERIT else answer == 1
 
 
 @kernel
-def choice(setup: Setup, game: Game, mind: Mind, subject: int, own: int, base: int) -> int:
+def choice(setup: Setup, game: Game, mind: AgentState, subject: int, own: int, base: int) -> int:
     _open_desk(setup, game, mind, Asked.NO_ORDERS)
     answer = call_choice(own, setup, game, mind, subject)
     return call_choice(base, setup, game, mind, subject) if answer == INHERIT else answer
 
 
 @kernel
-def start_hex(setup: Setup, game: Game, mind: Mind, counter: int, own: int, base: int) -> int:
+def start_hex(setup: Setup, game: Game, mind: AgentState, counter: int, own: int, base: int) -> int:
     """A base with no counsel for field works sites them through `deploy`."""
     if game.units[counter].category == Category.WORKS:
         return call_choice(base, setup, game, mind, counter)

@@ -3,14 +3,14 @@
 from policies.dirtside.chances import harm_of
 from policies.dirtside.notes import Notes, notes_of
 from policies.dirtside.worth import area_value, closed_attacks, usual_part, whole_worth, worth_now
-from simcore.compiled import kernel
 from simcore.dirtside.rules.attacks import BLAST, INNER_ZONE, OUTER_ZONE, aim_fusion
 from simcore.dirtside.rules.strikes import inches_from
 from simcore.dirtside.rules.units import inches_between
 from simcore.dirtside.state.codes import Category, Sheaf
-from simcore.dirtside.state.frame import Mind, Warhead
+from simcore.dirtside.state.frame import AgentState, Warhead
 from simcore.dirtside.state.game import MARKERS, Game, Strike
 from simcore.dirtside.state.setup import Setup
+from simcore.jit import kernel
 
 _REAL_SHARE = 0.4  # between a closed sheaf's one in five and an open one's three
 
@@ -57,7 +57,7 @@ def _feared_harm(
 
 
 @kernel
-def danger_at(setup: Setup, game: Game, mind: Mind, index: int, at: int) -> float:
+def danger_at(setup: Setup, game: Game, mind: AgentState, index: int, at: int) -> float:
     """To one of its own units, from both sides' strikes."""
     notes, total = notes_of(mind.scratch), 0.0
     own, enemy = game.sides[mind.side], game.sides[1 - mind.side]

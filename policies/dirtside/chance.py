@@ -1,7 +1,6 @@
 """`random` under Dirtside: it makes orders up, and gives those that the rules allow."""
 
 from policies.dirtside.deploying import any_site
-from simcore.compiled import kernel
 from simcore.dirtside.rules.asking import PASS
 from simcore.dirtside.rules.fire import may_react, shot_fault
 from simcore.dirtside.rules.markers import call_fault, launch_fault
@@ -9,35 +8,36 @@ from simcore.dirtside.rules.movement import move_fault
 from simcore.dirtside.rules.units import is_ready, may_pass, unfired
 from simcore.dirtside.state.codes import GUNS, PARTS, Category, Part, Sheaf, Verb
 from simcore.dirtside.state.faults import Fault
-from simcore.dirtside.state.frame import Mind
+from simcore.dirtside.state.frame import AgentState
 from simcore.dirtside.state.game import MARKERS, Game, Unit
 from simcore.dirtside.state.setup import MAX_MOVE, Setup, land_of
-from simcore.rules.dice import below
-from simcore.state.board import DIRECTIONS
-from simcore.state.limits import NOBODY, NOWHERE
+from simcore.jit import kernel
+from simcore.ogre.rules.dice import below
+from simcore.ogre.state.board import DIRECTIONS
+from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 _TRIES = 8
 
 
 @kernel
-def _any_unit(setup: Setup, mind: Mind, side: int) -> int:
+def _any_unit(setup: Setup, mind: AgentState, side: int) -> int:
     own = setup.sides[side]
     return own.first_unit + below(mind.stream, own.end_unit - own.first_unit)
 
 
 @kernel
-def _any_part(mind: Mind, unit: Unit) -> int:
+def _any_part(mind: AgentState, unit: Unit) -> int:
     return below(mind.stream, PARTS) * (unit.category == Category.OGRE)
 
 
 @kernel
-def _beside(setup: Setup, mind: Mind, at: int) -> int:
+def _beside(setup: Setup, mind: AgentState, at: int) -> int:
     there = land_of(setup).board.neighbour[at][below(mind.stream, DIRECTIONS)]
     return at if there == NOWHERE else there
 
 
 @kernel
-def _wander(setup: Setup, game: Game, mind: Mind, unit: Unit) -> bool:
+def _wander(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> bool:
     order, at = mind.order, unit.hex
     order.verb, order.count = Verb.MOVE, 0
     for _ in range(min(MAX_MOVE, _TRIES)):
@@ -51,7 +51,7 @@ def _wander(setup: Setup, game: Game, mind: Mind, unit: Unit) -> bool:
 
 
 @kernel
-def _spray(setup: Setup, game: Game, mind: Mind, index: int, mover: int) -> bool:
+def _spray(setup: Setup, game: Game, mind: AgentState, index: int, mover: int) -> bool:
     order, unit = mind.order, game.units[index]
     order.verb, order.unit, order.count = Verb.FIRE, index, 0
     for weapon in range(GUNS):
@@ -64,7 +64,7 @@ def _spray(setup: Setup, game: Game, mind: Mind, index: int, mover: int) -> bool
 
 
 @kernel
-def _shell(setup: Setup, game: Game, mind: Mind, unit: Unit) -> bool:
+def _shell(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> bool:
     order, is_ogre = mind.order, unit.category == Category.OGRE
     index = _any_unit(setup, mind, 1 - mind.side)
     target = game.units[index]
@@ -85,18 +85,18 @@ def _shell(setup: Setup, game: Game, mind: Mind, unit: Unit) -> bool:
 
 
 @kernel
-def plan(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+def plan(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
     """It keeps nothing between decisions."""
     return NOBODY
 
 
 @kernel
-def deploy(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+def deploy(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
     return any_site(setup, game, mind, game.units[subject])
 
 
 @kernel
-def choose(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+def choose(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
     can_pass = may_pass(game, mind.side)
     while True:
         index = _any_unit(setup, mind, mind.side)
@@ -108,7 +108,7 @@ def choose(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
 
 
 @kernel
-def act(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+def act(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
     unit, activation = game.units[subject], game.activation
     for _ in range(_TRIES):
         verb = below(mind.stream, Verb.LAUNCH + 1)
@@ -122,6 +122,6 @@ def act(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
 
 
 @kernel
-def react(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+def react(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
     index = _any_unit(setup, mind, mind.side)
     return may_react(game, game.units[index]) and _spray(setup, game, mind, index, subject)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from simcore.compiled import kernel
 from simcore.dirtside.state.codes import Effect
 from simcore.dirtside.state.frame import Attack
+from simcore.jit import kernel
 
 _FACES, _SIDES = np.arange(13), 2 * np.arange(7)[:, None]
 _AT_MOST = np.where(_SIDES > 0, (_FACES / np.maximum(_SIDES, 1)).clip(max=1), 1.0)

@@ -2,13 +2,13 @@
 
 from policies.dirtside.spots import ways_of
 from policies.dirtside.weights import Weights, weights_of
-from simcore.compiled import kernel
 from simcore.dirtside.rules.units import inches_between, speed_of
 from simcore.dirtside.state.codes import Aim, Category
-from simcore.dirtside.state.frame import Mind
+from simcore.dirtside.state.frame import AgentState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import INCHES, Setup, land_of
-from simcore.state.limits import NOBODY, NOWHERE
+from simcore.jit import kernel
+from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 _FAR = 1000
 
@@ -60,7 +60,7 @@ def _meeting_place(setup: Setup, unit: Unit, foe: Unit, ward: int, w: Weights) -
 
 
 @kernel
-def hunting_hex(setup: Setup, game: Game, mind: Mind, unit: Unit) -> int:
+def hunting_hex(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> int:
     """For a side with nothing to destroy."""
     ward = goal_hex(setup, game, mind.side, Aim.GUARD, unit.hex)
     foe = _nearest_foe(setup, game, mind.side, unit.hex if ward == NOWHERE else ward)

@@ -4,22 +4,22 @@ from policies.dirtside.course import goal_hex
 from policies.dirtside.fears import has_blasts
 from policies.dirtside.spots import ways_of
 from policies.dirtside.weights import weights_of
-from simcore.compiled import kernel
 from simcore.dirtside.rules.opening import is_site
 from simcore.dirtside.rules.units import inches_between
 from simcore.dirtside.state.codes import Aim, Category
-from simcore.dirtside.state.frame import Mind
+from simcore.dirtside.state.frame import AgentState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Setup, land_of
-from simcore.rules.dice import below
-from simcore.state.limits import NOWHERE
+from simcore.jit import kernel
+from simcore.ogre.rules.dice import below
+from simcore.ogre.state.limits import NOWHERE
 
 _TRIES, _TRIES_FOR_A_BUILDING = 8, 80
 _USUAL_EXPOSURE = 100  # hexes
 
 
 @kernel
-def any_site(setup: Setup, game: Game, mind: Mind, unit: Unit) -> int:
+def any_site(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> int:
     side = setup.sides[mind.side]
     start = below(mind.stream, side.zone_count)
     for k in range(side.zone_count):
@@ -42,7 +42,7 @@ def _enemy_start(setup: Setup, game: Game, side: int) -> int:
 
 
 @kernel
-def _score(setup: Setup, game: Game, mind: Mind, unit: Unit, at: int, front: int) -> float:
+def _score(setup: Setup, game: Game, mind: AgentState, unit: Unit, at: int, front: int) -> float:
     """In inches. A building hides far back, a guard lies across the way, and the rest press on."""
     w, land = weights_of(mind.weights), land_of(setup)
     exposure = land.exposure[at] / _USUAL_EXPOSURE
@@ -70,7 +70,7 @@ def _neighbours(setup: Setup, game: Game, unit: Unit, at: int) -> int:
 
 
 @kernel
-def deploy(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+def deploy(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
     unit, front = game.units[subject], _enemy_start(setup, game, mind.side)
     found, best = NOWHERE, -1e18
     is_wary = unit.category < Category.OGRE and has_blasts(setup, game, 1 - mind.side)

@@ -7,16 +7,16 @@ from policies.dirtside.notes import CHARTS, COVERS, Chart, Notes, notes_of
 from policies.dirtside.spots import ways_of
 from policies.dirtside.weights import weights_of
 from policies.dirtside.worth import usual_part, worth_now
-from simcore.compiled import kernel
 from simcore.dirtside.rules.attacks import aim_direct
 from simcore.dirtside.rules.units import speed_of
 from simcore.dirtside.state.codes import GUNS, Category, Part
-from simcore.dirtside.state.frame import Mind
+from simcore.dirtside.state.frame import AgentState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import INCHES, Setup, land_of
-from simcore.encode.board import FARTHEST
-from simcore.state.board import DIRECTIONS
-from simcore.state.limits import MAX_HEXES, MAX_KINDS, NOWHERE
+from simcore.jit import kernel
+from simcore.ogre.encode.board import FARTHEST
+from simcore.ogre.state.board import DIRECTIONS
+from simcore.ogre.state.limits import MAX_HEXES, MAX_KINDS, NOWHERE
 
 
 @kernel
@@ -82,7 +82,7 @@ def _chart_of(setup: Setup, notes: Notes, unit: Unit, foe: Unit) -> Chart:
 
 
 @kernel
-def _fear(setup: Setup, game: Game, mind: Mind, index: int, other: int) -> None:
+def _fear(setup: Setup, game: Game, mind: AgentState, index: int, other: int) -> None:
     notes, w, board = notes_of(mind.scratch), weights_of(mind.weights), land_of(setup).board
     spots, foe, is_ogre = (
         notes.spots,
@@ -102,7 +102,7 @@ def _fear(setup: Setup, game: Game, mind: Mind, index: int, other: int) -> None:
 
 
 @kernel
-def fear_fire(setup: Setup, game: Game, mind: Mind, index: int) -> None:
+def fear_fire(setup: Setup, game: Game, mind: AgentState, index: int) -> None:
     """Of each armed enemy that sees some spot."""
     unit, enemy = game.units[index], setup.sides[1 - mind.side]
     radius = notes_of(mind.scratch).spots.radius
@@ -116,7 +116,7 @@ def fear_fire(setup: Setup, game: Game, mind: Mind, index: int) -> None:
 
 
 @kernel
-def _spread_out(setup: Setup, game: Game, mind: Mind, index: int) -> None:
+def _spread_out(setup: Setup, game: Game, mind: AgentState, index: int) -> None:
     """Friends up to two hexes apart can be caught by one marker."""
     notes, neighbour = notes_of(mind.scratch), land_of(setup).board.neighbour
     spots, crowd, own = notes.spots, notes.crowd, setup.sides[mind.side]
@@ -150,7 +150,7 @@ def has_blasts(setup: Setup, game: Game, side: int) -> bool:
 
 
 @kernel
-def fear_blasts(setup: Setup, game: Game, mind: Mind, index: int) -> None:
+def fear_blasts(setup: Setup, game: Game, mind: AgentState, index: int) -> None:
     spots, w = notes_of(mind.scratch).spots, weights_of(mind.weights)
     if game.units[index].category != Category.OGRE and has_blasts(setup, game, 1 - mind.side):
         _spread_out(setup, game, mind, index)

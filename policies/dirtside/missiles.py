@@ -6,17 +6,17 @@ from policies.dirtside.notes import notes_of
 from policies.dirtside.shelling import BLAST_HEXES, blast_hex, paint_blasts, survey
 from policies.dirtside.weights import weights_of
 from policies.dirtside.worth import area_value
-from simcore.compiled import kernel
 from simcore.dirtside.rules.attacks import BLAST, CLOSED_ATTACKS
 from simcore.dirtside.rules.markers import MARKER_GAP, OPEN_REALS, is_located
 from simcore.dirtside.rules.units import has_part, inches_between, sees, unfired
 from simcore.dirtside.state.codes import Category, Part, Sheaf, Verb
-from simcore.dirtside.state.frame import Mind, Order
+from simcore.dirtside.state.frame import AgentState, Order
 from simcore.dirtside.state.game import MARKERS, MAX_STRIKES, Game, Unit
 from simcore.dirtside.state.setup import INCHES, Setup, land_of
-from simcore.rules.dice import below
-from simcore.state.board import DIRECTIONS
-from simcore.state.limits import NOBODY, NOWHERE
+from simcore.jit import kernel
+from simcore.ogre.rules.dice import below
+from simcore.ogre.state.board import DIRECTIONS
+from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 _DEEPEST = (MARKER_GAP * (MARKERS - 1) + BLAST) // INCHES  # in shadow, that a sheaf can reach
 
@@ -90,7 +90,7 @@ def _lay(setup: Setup, ogre: Unit, order: Order, at: int) -> int:
 
 
 @kernel
-def _scatter(setup: Setup, mind: Mind, ogre: Unit, reals: int) -> None:
+def _scatter(setup: Setup, mind: AgentState, ogre: Unit, reals: int) -> None:
     """The markers that are left go by lot around the others, so that none stands out."""
     order, neighbour = mind.order, land_of(setup).board.neighbour
     while order.count < MARKERS:
@@ -104,7 +104,7 @@ def _scatter(setup: Setup, mind: Mind, ogre: Unit, reals: int) -> None:
 
 
 @kernel
-def _spot_value(setup: Setup, game: Game, mind: Mind, at: int, sheaf: int) -> float:
+def _spot_value(setup: Setup, game: Game, mind: AgentState, at: int, sheaf: int) -> float:
     notes, total = notes_of(mind.scratch), 0.0
     if sheaf != Sheaf.FUSION:
         return notes.blast[at]
@@ -116,7 +116,7 @@ def _spot_value(setup: Setup, game: Game, mind: Mind, at: int, sheaf: int) -> fl
 
 
 @kernel
-def _best_spot(setup: Setup, game: Game, mind: Mind, ogre: Unit, dummies: int) -> float:
+def _best_spot(setup: Setup, game: Game, mind: AgentState, ogre: Unit, dummies: int) -> float:
     """On or beside an enemy in the survey. It leaves the hex in `order.path`, and any Ogre aimed
     at in `order.target`.
     """
@@ -136,7 +136,7 @@ def _best_spot(setup: Setup, game: Game, mind: Mind, ogre: Unit, dummies: int) -
 
 
 @kernel
-def _strike_off(setup: Setup, game: Game, mind: Mind, at: int) -> None:
+def _strike_off(setup: Setup, game: Game, mind: AgentState, at: int) -> None:
     """Where an open sheaf's blasts overlap, a unit is attacked once."""
     targets = notes_of(mind.scratch).targets
     for k in range(targets.count):
@@ -145,7 +145,9 @@ def _strike_off(setup: Setup, game: Game, mind: Mind, at: int) -> None:
 
 
 @kernel
-def _order_sheaf(setup: Setup, game: Game, mind: Mind, index: int, sheaf: int, bar: float) -> float:
+def _order_sheaf(
+    setup: Setup, game: Game, mind: AgentState, index: int, sheaf: int, bar: float
+) -> float:
     """Its value; or 0, as soon as it is clear that it cannot pass the `bar`."""
     order, ogre, total = mind.order, game.units[index], 0.0
     order.sheaf, order.counter_battery, order.count, order.real = sheaf, False, 0, 0
@@ -167,7 +169,7 @@ def _order_sheaf(setup: Setup, game: Game, mind: Mind, index: int, sheaf: int, b
 
 
 @kernel
-def _is_marked(game: Game, mind: Mind, index: int) -> bool:
+def _is_marked(game: Game, mind: AgentState, index: int) -> bool:
     for k in range(game.sides[mind.side].strike_count):
         if mind.warheads[k].target == index:
             return True
@@ -175,7 +177,7 @@ def _is_marked(game: Game, mind: Mind, index: int) -> bool:
 
 
 @kernel
-def order_counter_battery(setup: Setup, game: Game, mind: Mind, index: int) -> float:
+def order_counter_battery(setup: Setup, game: Game, mind: AgentState, index: int) -> float:
     """At a battery with missions left, or at racks with missiles left."""
     notes, order, ogre, best = notes_of(mind.scratch), mind.order, game.units[index], 0.0
     for other in range(setup.sides[1 - mind.side].first_unit, setup.sides[1 - mind.side].end_unit):
@@ -199,7 +201,7 @@ def order_counter_battery(setup: Setup, game: Game, mind: Mind, index: int) -> f
 
 @kernel
 def _order_warhead(
-    setup: Setup, game: Game, mind: Mind, index: int, choice: int, bar: float
+    setup: Setup, game: Game, mind: AgentState, index: int, choice: int, bar: float
 ) -> float:
     """`choice` is a sheaf, or NOBODY for counter-battery fire."""
     if choice == NOBODY:
@@ -208,7 +210,9 @@ def _order_warhead(
 
 
 @kernel
-def order_launch(setup: Setup, game: Game, mind: Mind, index: int, at_batteries_only: bool) -> bool:
+def order_launch(
+    setup: Setup, game: Game, mind: AgentState, index: int, at_batteries_only: bool
+) -> bool:
     """Racks fire first, as they do so only once a turn. A full magazine is spent more freely."""
     ogre, order = game.units[index], mind.order
     weapon = Part.RACKS if unfired(ogre, Part.RACKS) > 0 else Part.MISSILES

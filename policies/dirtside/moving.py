@@ -7,14 +7,14 @@ from policies.dirtside.notes import SHIFTS, Notes, notes_of
 from policies.dirtside.spots import list_spots, ways_of
 from policies.dirtside.weights import weights_of
 from policies.dirtside.worth import best_shot, shot_value
-from simcore.compiled import kernel
 from simcore.dirtside.rules.markers import OBSERVING
 from simcore.dirtside.rules.units import cover_of, inches_between, sees, speed_of, unfired
 from simcore.dirtside.state.codes import GUNS, Aim, Category, Part
-from simcore.dirtside.state.frame import Mind
+from simcore.dirtside.state.frame import AgentState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import INCHES, Arm, Setup, land_of
-from simcore.state.limits import NOWHERE
+from simcore.jit import kernel
+from simcore.ogre.state.limits import NOWHERE
 
 _STALE = 0.06  # the worth of a change of aim at which a unit that has settled thinks again
 _TRIFLE = 0.015  # of a tread; a guard does not trouble to move for less
@@ -37,7 +37,7 @@ def _is_quiet(setup: Setup, game: Game, unit: Unit) -> bool:
 
 
 @kernel
-def _draw_toward(setup: Setup, game: Game, mind: Mind, index: int) -> int:
+def _draw_toward(setup: Setup, game: Game, mind: AgentState, index: int) -> int:
     """List the spots, and score each by how near it is to the hex that the unit is bound for.
 
     It gives that hex; or NOWHERE, if nothing has changed since the unit last chose to stay. A side
@@ -96,7 +96,7 @@ def _seek_shots(setup: Setup, game: Game, notes: Notes, unit: Unit, gun: int) ->
 
 
 @kernel
-def _seek_views(setup: Setup, game: Game, mind: Mind) -> None:
+def _seek_views(setup: Setup, game: Game, mind: AgentState) -> None:
     """An observer is of use where it sees an Ogre."""
     notes, enemy = notes_of(mind.scratch), setup.sides[1 - mind.side]
     spots, value = notes.spots, weights_of(mind.weights).spotting * notes.support
@@ -108,7 +108,7 @@ def _seek_views(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def plan_move(setup: Setup, game: Game, mind: Mind, index: int) -> None:
+def plan_move(setup: Setup, game: Game, mind: AgentState, index: int) -> None:
     """It leaves the `destination` in the notes, and whether the unit `fires_first`."""
     notes, unit, w = notes_of(mind.scratch), game.units[index], weights_of(mind.weights)
     spots = notes.spots

@@ -1,18 +1,18 @@
 """Whether a unit is near enough to see, or to be seen and shot at."""
 
 from policies.dirtside.weights import weights_of
-from simcore.compiled import kernel
 from simcore.dirtside.rules.attacks import shift_for
 from simcore.dirtside.rules.units import inches_between
 from simcore.dirtside.state.codes import Category
-from simcore.dirtside.state.frame import Mind
+from simcore.dirtside.state.frame import AgentState
 from simcore.dirtside.state.game import Unit
 from simcore.dirtside.state.setup import INCHES, Arm, Setup, land_of
-from simcore.state.limits import NOWHERE
+from simcore.jit import kernel
+from simcore.ogre.state.limits import NOWHERE
 
 
 @kernel
-def hidden_share(mind: Mind, unit: Unit) -> float:
+def hidden_share(mind: AgentState, unit: Unit) -> float:
     """Of an enemy's fire, how much a hex out of its sight is taken to draw."""
     w = weights_of(mind.weights)
     return min(1.0, w.lurking if unit.category == Category.OGRE else w.hidden)

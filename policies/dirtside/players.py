@@ -7,8 +7,8 @@ from pathlib import Path
 from policies.dirtside import chance, deploying, tactical, volleys, worth
 from policies.dirtside.weights import Weights
 from policies.weighting import MAX_WEIGHT, read_weights
+from simcore.core.engine import Player
 from simcore.dirtside.rules.asking import PROTOTYPES
-from simcore.engine import Player
 
 FILE = Path(__file__).with_name("tactical.toml")
 _SHIPPED = read_weights(FILE)

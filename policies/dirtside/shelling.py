@@ -3,15 +3,15 @@
 from policies.dirtside.blasts import known_harm
 from policies.dirtside.notes import Notes, notes_of
 from policies.dirtside.worth import area_value, closed_attacks, whole_worth
-from simcore.compiled import kernel
 from simcore.dirtside.rules.attacks import BLAST
 from simcore.dirtside.rules.markers import can_observe
 from simcore.dirtside.rules.units import inches_between, is_ready, speed_of, unfired
 from simcore.dirtside.state.codes import GUNS, Category, Sheaf, Verb
-from simcore.dirtside.state.frame import Mind
+from simcore.dirtside.state.frame import AgentState
 from simcore.dirtside.state.game import MAX_STRIKES, Game, Unit
 from simcore.dirtside.state.setup import Setup, land_of
-from simcore.state.limits import NOBODY, NOWHERE
+from simcore.jit import kernel
+from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 BLAST_HEXES = 7
 _DODGED = 0.1
@@ -31,7 +31,7 @@ def staying(setup: Setup, game: Game, index: int) -> float:
 
 
 @kernel
-def stake_in(setup: Setup, game: Game, mind: Mind, index: int) -> float:
+def stake_in(setup: Setup, game: Game, mind: AgentState, index: int) -> float:
     """The share of the harm to a unit that counts, with the strikes already aimed at it."""
     notes, unit, own = notes_of(mind.scratch), game.units[index], game.sides[mind.side]
     if unit.side == mind.side:
@@ -45,7 +45,7 @@ def stake_in(setup: Setup, game: Game, mind: Mind, index: int) -> float:
 
 
 @kernel
-def survey(setup: Setup, game: Game, mind: Mind, source: int, times: int, depth: int) -> None:
+def survey(setup: Setup, game: Game, mind: AgentState, source: int, times: int, depth: int) -> None:
     """List the units on the table, with what so many attacks on each would gain.
 
     For a source on the table, only those within `depth` hexes of what it sees.
@@ -133,7 +133,7 @@ def _has_mark(setup: Setup, game: Game, side: int) -> bool:
 
 
 @kernel
-def order_mission(setup: Setup, game: Game, mind: Mind, source: int) -> float:
+def order_mission(setup: Setup, game: Game, mind: AgentState, source: int) -> float:
     """Its value, or 0 if none is worth a third of the unit's punch."""
     notes, order, kind = notes_of(mind.scratch), mind.order, game.units[source].kind
     if game.sides[mind.side].strike_count == MAX_STRIKES or not _has_mark(setup, game, mind.side):

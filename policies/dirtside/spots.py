@@ -5,16 +5,16 @@ from policies.dirtside.nearness import hidden_share, is_within
 from policies.dirtside.notes import MAX_SPOTS, Notes, notes_of
 from policies.dirtside.weights import weights_of
 from policies.dirtside.worth import usual_part, worth_now
-from simcore.compiled import kernel
 from simcore.dirtside.rules.attacks import RAM_DIE, aim_sure
 from simcore.dirtside.rules.ending import must_destroy
 from simcore.dirtside.rules.units import cover_of, inches_between, speed_of, unfired
 from simcore.dirtside.state.codes import Category, Part, Verb
-from simcore.dirtside.state.frame import Mind, Order
+from simcore.dirtside.state.frame import AgentState, Order
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import BOGS, INCHES, Setup, Ways, land_of
-from simcore.state.board import DIRECTIONS
-from simcore.state.limits import NOWHERE
+from simcore.jit import kernel
+from simcore.ogre.state.board import DIRECTIONS
+from simcore.ogre.state.limits import NOWHERE
 
 _BARRED = 1e30  # more than anything could make up for
 _MOST_STOPS = MAX_SPOTS - DIRECTIONS
@@ -27,7 +27,7 @@ def ways_of(setup: Setup, unit: Unit) -> Ways:
 
 
 @kernel
-def _ram_toll(setup: Setup, game: Game, mind: Mind, unit: Unit, at: int) -> float:
+def _ram_toll(setup: Setup, game: Game, mind: AgentState, unit: Unit, at: int) -> float:
     """The treads that entering an enemy's hex costs, less the harm that it does."""
     notes, enemy, toll = notes_of(mind.scratch), setup.sides[1 - mind.side], 0.0
     if unit.category != Category.OGRE:
@@ -87,7 +87,7 @@ def _list_reach(setup: Setup, game: Game, notes: Notes, unit: Unit) -> None:
 
 
 @kernel
-def _follow_ways(setup: Setup, game: Game, mind: Mind, unit: Unit, watcher: int) -> None:
+def _follow_ways(setup: Setup, game: Game, mind: AgentState, unit: Unit, watcher: int) -> None:
     """The way of least toil to each spot may run into an enemy, or through a watcher's sight."""
     notes, board, speed = notes_of(mind.scratch), land_of(setup).board, speed_of(setup, unit)
     spots, stops, foes = (
@@ -122,7 +122,7 @@ def _could_touch(setup: Setup, game: Game, unit: Unit) -> bool:
 
 
 @kernel
-def _list_long_steps(setup: Setup, game: Game, mind: Mind, unit: Unit, pull: float) -> None:
+def _list_long_steps(setup: Setup, game: Game, mind: AgentState, unit: Unit, pull: float) -> None:
     """A step of more than a whole move pays for the rest, at `pull` an inch."""
     notes, land, speed = notes_of(mind.scratch), land_of(setup), speed_of(setup, unit)
     spots, ways = notes.spots, ways_of(setup, unit)
@@ -139,7 +139,7 @@ def _list_long_steps(setup: Setup, game: Game, mind: Mind, unit: Unit, pull: flo
 
 
 @kernel
-def list_spots(setup: Setup, game: Game, mind: Mind, unit: Unit, pull: float) -> None:
+def list_spots(setup: Setup, game: Game, mind: AgentState, unit: Unit, pull: float) -> None:
     notes, distance = notes_of(mind.scratch), land_of(setup).board.distance[unit.hex]
     spots, radius = notes.spots, 0
     spots.hexes[0], spots.cover[0], spots.hasty[0] = unit.hex, cover_of(setup, unit), 0

@@ -9,14 +9,14 @@ from policies.dirtside.shelling import is_observing, order_mission
 from policies.dirtside.spots import order_move
 from policies.dirtside.volleys import order_volley, thrift_of
 from policies.dirtside.weights import weights_of
-from simcore.compiled import kernel
 from simcore.dirtside.rules.asking import PASS
 from simcore.dirtside.rules.units import is_ready, may_pass
 from simcore.dirtside.state.codes import Category, Part, Verb
-from simcore.dirtside.state.frame import Mind
+from simcore.dirtside.state.frame import AgentState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Setup
-from simcore.state.limits import NOBODY
+from simcore.jit import kernel
+from simcore.ogre.state.limits import NOBODY
 
 _RESERVE = 0.01
 
@@ -32,7 +32,7 @@ def _has_shot(setup: Setup, game: Game, unit: Unit) -> bool:
 
 
 @kernel
-def _urgency(setup: Setup, game: Game, mind: Mind, index: int) -> float:
+def _urgency(setup: Setup, game: Game, mind: AgentState, index: int) -> float:
     """What it gains by going now.
 
     With nothing to gain the weakest go first, which leaves the strongest the last word. A unit off
@@ -54,7 +54,7 @@ def _urgency(setup: Setup, game: Game, mind: Mind, index: int) -> float:
 
 
 @kernel
-def _holder(setup: Setup, game: Game, mind: Mind) -> int:
+def _holder(setup: Setup, game: Game, mind: AgentState) -> int:
     """An Ogre that has had its activation, and now has something worth firing at; or PASS."""
     own, is_last = setup.sides[mind.side], game.sides[1 - mind.side].ready == 0
     for index in range(own.first_unit, own.end_unit):
@@ -68,7 +68,7 @@ def _holder(setup: Setup, game: Game, mind: Mind) -> int:
 
 
 @kernel
-def choose(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+def choose(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
     own, pick, best = setup.sides[mind.side], PASS, -2.0
     for index in range(own.first_unit, own.end_unit):
         if is_ready(game.units[index]):
@@ -81,7 +81,7 @@ def choose(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
 
 
 @kernel
-def _order_fire(setup: Setup, game: Game, mind: Mind, index: int) -> bool:
+def _order_fire(setup: Setup, game: Game, mind: AgentState, index: int) -> bool:
     unit = game.units[index]
     is_ogre = unit.category == Category.OGRE
     if is_ogre and order_launch(setup, game, mind, index, False):
@@ -91,7 +91,7 @@ def _order_fire(setup: Setup, game: Game, mind: Mind, index: int) -> bool:
 
 
 @kernel
-def act(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+def act(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
     notes, unit, activation = notes_of(mind.scratch), game.units[subject], game.activation
     if unit.category >= Category.ARTILLERY:
         return activation.may_fire and order_mission(setup, game, mind, subject) > 0

@@ -4,15 +4,15 @@ from policies.dirtside.chances import harm_of
 from policies.dirtside.notes import Notes, notes_of
 from policies.dirtside.weights import weights_of
 from policies.dirtside.worth import best_shot
-from simcore.compiled import kernel
 from simcore.dirtside.rules.attacks import aim_aloft, shift_for
 from simcore.dirtside.rules.fire import may_react
 from simcore.dirtside.rules.units import cover_of, inches_between, sees, unfired
 from simcore.dirtside.state.codes import GUNS, Category, Part, Verb
-from simcore.dirtside.state.frame import Mind
+from simcore.dirtside.state.frame import AgentState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Arm, Setup
-from simcore.state.limits import NOBODY, NOWHERE
+from simcore.jit import kernel
+from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 
 @kernel
@@ -67,7 +67,7 @@ def _rate(setup: Setup, game: Game, notes: Notes, unit: Unit, weapon: int, hasty
 
 
 @kernel
-def _assign(mind: Mind, weapon: int, guns: int, bar: float) -> float:
+def _assign(mind: AgentState, weapon: int, guns: int, bar: float) -> float:
     """One gun at a time, to the target with the most still to gain."""
     targets, order, total = notes_of(mind.scratch).targets, mind.order, 0.0
     for _ in range(guns):
@@ -88,7 +88,7 @@ def _assign(mind: Mind, weapon: int, guns: int, bar: float) -> float:
 
 @kernel
 def order_volley(
-    setup: Setup, game: Game, mind: Mind, index: int, mover: int, hasty: bool, thrift: float
+    setup: Setup, game: Game, mind: AgentState, index: int, mover: int, hasty: bool, thrift: float
 ) -> float:
     """Its value, or 0 for none. A gun fires only for more than `thrift` times its punch."""
     notes, unit, total = notes_of(mind.scratch), game.units[index], 0.0
@@ -103,7 +103,7 @@ def order_volley(
 
 
 @kernel
-def thrift_of(game: Game, mind: Mind, unit: Unit) -> float:
+def thrift_of(game: Game, mind: AgentState, unit: Unit) -> float:
     """Only an Ogre can fire later, and only while the enemy has more to do in this turn."""
     has_later = unit.category == Category.OGRE and game.sides[1 - mind.side].ready > 0
     return weights_of(mind.weights).hold * has_later
@@ -120,7 +120,7 @@ def _has_line(setup: Setup, unit: Unit, at: int) -> bool:
 
 
 @kernel
-def react(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+def react(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
     w, own, at = weights_of(mind.weights), setup.sides[mind.side], game.units[subject].hex
     for index in range(own.first_unit, own.end_unit):
         unit = game.units[index]

@@ -3,7 +3,7 @@
 A weapon's *punch* is the treads that it takes off an Ogre in a shot, at middle range in the open.
 """
 
-from simcore.compiled import F64, Record, overlay, record
+from simcore.jit import F64, Record, overlay, record
 
 
 @record

@@ -3,15 +3,15 @@
 from policies.dirtside.chances import harm_of
 from policies.dirtside.notes import CHARTS, Notes, notes_of
 from policies.dirtside.weights import weights_of
-from simcore.compiled import kernel
 from simcore.dirtside.rules.attacks import CLOSED_ATTACKS, aim_area, aim_direct
 from simcore.dirtside.rules.ending import must_destroy
 from simcore.dirtside.rules.units import has_part, is_disabled
 from simcore.dirtside.state.codes import PARTS, Category, Effect, Part
-from simcore.dirtside.state.frame import Attack, Mind
+from simcore.dirtside.state.frame import AgentState, Attack
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Arm, Kind, Setup
-from simcore.state.limits import NOBODY, NOWHERE
+from simcore.jit import kernel
+from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 _TREAD_SIGNATURE, _TREAD_ARMOR, _OGRE_DEFENCE = 4, 6, 10
 _USUAL_RANGE = 48
@@ -41,7 +41,7 @@ def _support(setup: Setup, game: Game, notes: Notes, side: int) -> float:
 
 
 @kernel
-def _appraise(setup: Setup, game: Game, mind: Mind, index: int) -> None:
+def _appraise(setup: Setup, game: Game, mind: AgentState, index: int) -> None:
     notes, w = notes_of(mind.scratch), weights_of(mind.weights)
     unit, worth = game.units[index], notes.worth[index]
     kind, punch = setup.kinds[unit.kind], notes.punch[unit.kind]
@@ -58,7 +58,7 @@ def _appraise(setup: Setup, game: Game, mind: Mind, index: int) -> None:
 
 
 @kernel
-def plan(setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+def plan(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
     notes = notes_of(mind.scratch)
     for number in range(setup.kind_count):
         kind = setup.kinds[number]

@@ -3,24 +3,24 @@
 A guess reads only `Setup` and `Game`: what each side bought, and what has been seen of it.
 """
 
-from simcore.addons.anti_ogre_mines import set_bearer
-from simcore.addons.mines import change_mines
-from simcore.addons.obstacles import is_hidden_obstacle
-from simcore.addons.works import can_build
-from simcore.compiled import kernel
-from simcore.compiled.addresses import copy
-from simcore.rules.detachments import zone_of
-from simcore.rules.dice import below
-from simcore.rules.joins import join, uses
-from simcore.rules.paths import can_stand
-from simcore.rules.stacks import enemy_holds, is_enemy
-from simcore.state.codes import Category, Status, Step, Works
-from simcore.state.events import Event
-from simcore.state.frame import Frame, Mind, Stream
-from simcore.state.game import Game, Unit
-from simcore.state.joins import AddOn, Point
-from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.jit.addresses import copy
+from simcore.ogre.addons.anti_ogre_mines import set_bearer
+from simcore.ogre.addons.mines import change_mines
+from simcore.ogre.addons.obstacles import is_hidden_obstacle
+from simcore.ogre.addons.works import can_build
+from simcore.ogre.rules.detachments import zone_of
+from simcore.ogre.rules.dice import below
+from simcore.ogre.rules.joins import join, uses
+from simcore.ogre.rules.paths import can_stand
+from simcore.ogre.rules.stacks import enemy_holds, is_enemy
+from simcore.ogre.state.codes import Category, Status, Step, Works
+from simcore.ogre.state.events import Event
+from simcore.ogre.state.frame import AgentState, SimState, Stream
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.joins import AddOn, Point
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 _TRIES = 30
 
@@ -44,7 +44,7 @@ def _mines_left(setup: Setup, game: Game, side: int) -> int:
 
 
 @kernel
-def _lay_anywhere(setup: Setup, spare: Frame, side: int, works: int, chance: Stream) -> None:
+def _lay_anywhere(setup: Setup, spare: SimState, side: int, works: int, chance: Stream) -> None:
     """In the side's zone if it has one, and not under an enemy, who would have met it."""
     game, zone = spare.game, setup.sides[side].zone
     for _ in range(_TRIES):
@@ -56,7 +56,7 @@ def _lay_anywhere(setup: Setup, spare: Frame, side: int, works: int, chance: Str
 
 
 @kernel
-def _guess_mines(setup: Setup, spare: Frame, side: int, chance: Stream) -> None:
+def _guess_mines(setup: Setup, spare: SimState, side: int, chance: Stream) -> None:
     """First those that were found, then those that the scenario places, then the rest."""
     game, own, left = spare.game, setup.sides[side], _mines_left(setup, spare.game, side)
     for at in range(setup.board.hexes):
@@ -79,7 +79,7 @@ def _guess_mines(setup: Setup, spare: Frame, side: int, chance: Stream) -> None:
 
 
 @kernel
-def _pick_marker(setup: Setup, spare: Frame, counter: int, chance: Stream) -> int:
+def _pick_marker(setup: Setup, spare: SimState, counter: int, chance: Stream) -> int:
     """Any free marker on ground that the counter could stand on; failing that, any free one."""
     game, unit = spare.game, spare.game.units[counter]
     picked, fitting = NOBODY, 0
@@ -95,7 +95,7 @@ def _pick_marker(setup: Setup, spare: Frame, counter: int, chance: Stream) -> in
 
 
 @kernel
-def _guess_covers(setup: Setup, spare: Frame, side: int, chance: Stream) -> None:
+def _guess_covers(setup: Setup, spare: SimState, side: int, chance: Stream) -> None:
     """Deal out the counters that are still hidden. Infantry can stand anywhere, so it goes last."""
     units, secrets, own = spare.game.units, spare.secrets, setup.sides[side]
     for on_foot in range(2):
@@ -113,7 +113,7 @@ def _guess_covers(setup: Setup, spare: Frame, side: int, chance: Stream) -> None
 
 
 @kernel
-def _guess_bearers(setup: Setup, spare: Frame, side: int, chance: Stream) -> None:
+def _guess_bearers(setup: Setup, spare: SimState, side: int, chance: Stream) -> None:
     """Deal the unused mines among all its squads, the dead too, once they have been issued."""
     own, units, squads = setup.sides[side], spare.game.units, 0
     left = -spare.game.sides[side].events[Event.ANTI_OGRE_MINES]
@@ -130,7 +130,7 @@ def _guess_bearers(setup: Setup, spare: Frame, side: int, chance: Stream) -> Non
 
 
 @kernel
-def _guess_route(setup: Setup, spare: Frame, side: int, chance: Stream) -> None:
+def _guess_route(setup: Setup, spare: SimState, side: int, chance: Stream) -> None:
     """Any with the entry that all have seen, unless the position shows which."""
     own, state, fitting = setup.sides[side], spare.game.sides[side], 0
     for route in range(own.route_count):
@@ -143,7 +143,9 @@ def _guess_route(setup: Setup, spare: Frame, side: int, chance: Stream) -> None:
 
 
 @kernel
-def _guess_obstacles(setup: Setup, mind: Mind, spare: Frame, side: int, chance: Stream) -> None:
+def _guess_obstacles(
+    setup: Setup, mind: AgentState, spare: SimState, side: int, chance: Stream
+) -> None:
     """An enemy's lie in any shallows of their zone."""
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
         if not is_hidden_obstacle(setup, spare.game.units[index]):
@@ -158,7 +160,7 @@ def _guess_obstacles(setup: Setup, mind: Mind, spare: Frame, side: int, chance: 
 
 
 @kernel
-def _recall(setup: Setup, mind: Mind, spare: Frame) -> None:
+def _recall(setup: Setup, mind: AgentState, spare: SimState) -> None:
     own = setup.sides[mind.side]
     if uses(setup, AddOn.MINES):
         copy(mind.mines, spare.secrets.mines[mind.side])
@@ -173,7 +175,7 @@ def _recall(setup: Setup, mind: Mind, spare: Frame) -> None:
 
 
 @kernel
-def fill_secrets(setup: Setup, mind: Mind, spare: Frame, chance: Stream) -> None:
+def fill_secrets(setup: Setup, mind: AgentState, spare: SimState, chance: Stream) -> None:
     """For the position in `spare.game`."""
     join(setup, spare, Point.NEW_GAME, 0)  # each add-on clears its secrets
     _recall(setup, mind, spare)

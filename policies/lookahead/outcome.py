@@ -1,15 +1,15 @@
 """Grades the end of a rollout. A win alone would take far more rollouts to tell plans apart."""
 
 from policies.lookahead.weights import SearchWeights
-from simcore.compiled import kernel
-from simcore.rules.groups import takes_part
-from simcore.rules.ogres import firepower
-from simcore.rules.stacks import is_enemy
-from simcore.state.board import TRAVEL_POINT
-from simcore.state.codes import Aim, Category, Status
-from simcore.state.game import Game, Unit
-from simcore.state.limits import NOBODY
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.rules.groups import takes_part
+from simcore.ogre.rules.ogres import firepower
+from simcore.ogre.rules.stacks import is_enemy
+from simcore.ogre.state.board import TRAVEL_POINT
+from simcore.ogre.state.codes import Aim, Category, Status
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.limits import NOBODY
+from simcore.ogre.state.setup import Setup
 
 _APPROACH = 12 * TRAVEL_POINT  # from how far off coming near a target begins to count
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from policies.lookahead.weights import search_weights
 from policies.shared.intent import Intent
-from simcore.compiled import F64, I64, Record, Row, kernel, record
-from simcore.compiled.addresses import copy
-from simcore.rules.dice import below, mix
-from simcore.state.frame import Mind, Stream
+from simcore.jit import F64, I64, Record, Row, kernel, record
+from simcore.jit.addresses import copy
+from simcore.ogre.rules.dice import below, mix
+from simcore.ogre.state.frame import AgentState, Stream
 
 # A plan sets the cells of an `Intent` that come before `withdraws`: its dials, then its lean.
 _LEAN, _CELLS = (getattr(Intent, name).offset // 8 for name in ("east", "withdraws"))
@@ -28,7 +28,7 @@ class Plan(Record):
 
 
 @kernel
-def own_judgement(mind: Mind, plan: Plan) -> None:
+def own_judgement(mind: AgentState, plan: Plan) -> None:
     """What `tactical` would do."""
     copy(mind.stream, plan.stream)
     for k in range(_CELLS):
@@ -36,7 +36,7 @@ def own_judgement(mind: Mind, plan: Plan) -> None:
 
 
 @kernel
-def carry_on(mind: Mind, plan: Plan) -> None:
+def carry_on(mind: AgentState, plan: Plan) -> None:
     """The plan of the last turn."""
     copy(mind.stream, plan.stream)
     for k in range(_CELLS):
@@ -51,14 +51,14 @@ def _swing(chance: Stream) -> float:
 
 
 @kernel
-def redraw(mind: Mind, chance: Stream, plan: Plan) -> None:
+def redraw(mind: AgentState, chance: Stream, plan: Plan) -> None:
     """What `tactical` would do if its own choices by chance fell otherwise."""
     own_judgement(mind, plan)
     plan.stream.key = mix(chance.key + np.uint64(below(chance, 1 << 31)))
 
 
 @kernel
-def draw(mind: Mind, chance: Stream, boldness: float, plan: Plan) -> None:
+def draw(mind: AgentState, chance: Stream, boldness: float, plan: Plan) -> None:
     """A lean, or a turn of about half of the dials, by much or by little. Half get a new stream.
 
     Where one of the two helps the other often does harm, so no plan has both.
@@ -82,13 +82,13 @@ def mirror(source: Plan, plan: Plan) -> None:
 
 
 @kernel
-def adopt(mind: Mind, plan: Plan) -> None:
+def adopt(mind: AgentState, plan: Plan) -> None:
     copy(plan.stream, mind.stream)
     for k in range(_CELLS):
         mind.intent[k] = plan.cells[k]
 
 
 @kernel
-def abandon(mind: Mind) -> None:
+def abandon(mind: AgentState) -> None:
     for k in range(_CELLS):
         mind.intent[k] = 0.0

@@ -8,16 +8,16 @@ from policies.lookahead.rollouts import spare_of
 from policies.lookahead.search import choose_plan
 from policies.lookahead.weights import load_weights, search_weights
 from policies.tactical.player import TACTICAL
-from simcore.compiled import kernel
-from simcore.rules.decisions import call_orders, call_plan
-from simcore.rules.groups import is_counter
-from simcore.rules.stacks import is_enemy
-from simcore.state.codes import Step
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.joins import AddOn
-from simcore.state.limits import NOWHERE
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.rules.decisions import call_orders, call_plan
+from simcore.ogre.rules.groups import is_counter
+from simcore.ogre.rules.stacks import is_enemy
+from simcore.ogre.state.codes import Step
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.limits import NOWHERE
+from simcore.ogre.state.setup import Setup
 
 
 @kernel
@@ -45,7 +45,7 @@ def _is_in_contact(setup: Setup, game: Game, side: int, hexes: float) -> bool:
 
 
 @kernel
-def plan(setup: Setup, game: Game, mind: Mind) -> None:
+def plan(setup: Setup, game: Game, mind: AgentState) -> None:
     model = spare_of(mind).minds[mind.side]
     if game.step == Step.MOVEMENT and not _has_begun(setup, game, mind.side):
         if _is_in_contact(setup, game, mind.side, search_weights(mind).contact):
@@ -56,7 +56,7 @@ def plan(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def muster(setup: Setup, game: Game, mind: Mind) -> bool:
+def muster(setup: Setup, game: Game, mind: AgentState) -> bool:
     """After the last order it picks the stream from which `tactical` will draw its set-up.
 
     A side in several detachments sets up as `tactical` does.

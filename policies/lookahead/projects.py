@@ -1,13 +1,13 @@
 """Guesses what an enemy's factories are building, from the markers on them."""
 
 from policies.lookahead.rollouts import search_of, spare_of
-from simcore.addons.production import project_of
-from simcore.compiled import kernel
-from simcore.rules.dice import below
-from simcore.state.codes import Project
-from simcore.state.frame import Mind
-from simcore.state.game import Area, Game
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.addons.production import project_of
+from simcore.ogre.rules.dice import below
+from simcore.ogre.state.codes import Project
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Area, Game
+from simcore.ogre.state.setup import Setup
 
 
 @kernel
@@ -18,7 +18,7 @@ def _fits(setup: Setup, game: Game, area: Area, number: int) -> bool:
 
 
 @kernel
-def guess_projects(setup: Setup, game: Game, mind: Mind, subject: int) -> None:
+def guess_projects(setup: Setup, game: Game, mind: AgentState, subject: int) -> None:
     """Any unit that takes so long and could still be unfinished; or else any of that sort."""
     spare, chance = spare_of(mind), search_of(mind).guessing
     for number in range(setup.board.area_count):

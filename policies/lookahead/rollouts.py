@@ -7,17 +7,17 @@ from policies.lookahead.outcome import margin, verdict
 from policies.lookahead.plans import Plan, abandon, adopt
 from policies.lookahead.weights import search_weights, whole
 from policies.shared.advice import consult
-from simcore.compiled import I32, I64, Record, Row, kernel, overlay, record
-from simcore.compiled.addresses import at_address, copy
-from simcore.rules.batch import call_advance, judge
-from simcore.rules.dice import open_stream
-from simcore.state.codes import PARTS, Step
-from simcore.state.events import Event
-from simcore.state.frame import INTENT_CELLS, Frame, Mind, Spare, Stream
-from simcore.state.game import Game
-from simcore.state.joins import Advice
-from simcore.state.limits import MAX_SIDES, NOBODY
-from simcore.state.setup import Setup
+from simcore.jit import I32, I64, Record, Row, kernel, overlay, record
+from simcore.jit.addresses import at_address, copy
+from simcore.ogre.rules.batch import call_advance, judge
+from simcore.ogre.rules.dice import open_stream
+from simcore.ogre.state.codes import PARTS, Step
+from simcore.ogre.state.events import Event
+from simcore.ogre.state.frame import INTENT_CELLS, AgentState, RolloutState, SimState, Stream
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.joins import Advice
+from simcore.ogre.state.limits import MAX_SIDES, NOBODY
+from simcore.ogre.state.setup import Setup
 
 MAX_PLANS = 64
 _MOST_TURNS = 1000
@@ -37,23 +37,23 @@ class Search(Record):
     order: Annotated[Row[I32], MAX_PLANS]  # `tactical`'s own plan, then the rest from the best
 
 
-_spare_at, _as_search = at_address(Spare), overlay(Search)
+_spare_at, _as_search = at_address(RolloutState), overlay(Search)
 
 
 @kernel
-def spare_of(mind: Mind) -> Frame:
+def spare_of(mind: AgentState) -> SimState:
     if mind.spare == 0:
         raise ValueError("a Player that plans as lookahead does needs a `model`")
     return _spare_at(mind.spare).frame
 
 
 @kernel
-def search_of(mind: Mind) -> Search:
+def search_of(mind: AgentState) -> Search:
     return _as_search(_spare_at(mind.spare).scratch)
 
 
 @kernel
-def _lay_out(setup: Setup, game: Game, mind: Mind, plan: Plan, sample: int) -> None:
+def _lay_out(setup: Setup, game: Game, mind: AgentState, plan: Plan, sample: int) -> None:
     """In one sample every plan meets the same enemy, the same secrets and the same dice."""
     spare, search = spare_of(mind), search_of(mind)
     copy(game, spare.game)
@@ -71,7 +71,7 @@ def _lay_out(setup: Setup, game: Game, mind: Mind, plan: Plan, sample: int) -> N
 
 
 @kernel
-def _repeat_first_roll(setup: Setup, spare: Frame) -> None:
+def _repeat_first_roll(setup: Setup, spare: SimState) -> None:
     """Set-up is played from its start, where a die may already have picked who moves first."""
     if setup.first_side == NOBODY:
         spare.dice.forced_count = 1
@@ -80,7 +80,7 @@ def _repeat_first_roll(setup: Setup, spare: Frame) -> None:
 
 
 @kernel
-def _play_until(setup: Setup, mind: Mind, sample: int, player_turn: int) -> None:
+def _play_until(setup: Setup, mind: AgentState, sample: int, player_turn: int) -> None:
     """Each step has its own dice, so one roll more or less does not shift all that follow."""
     spare = spare_of(mind)
     game = spare.game
@@ -94,7 +94,7 @@ def _play_until(setup: Setup, mind: Mind, sample: int, player_turn: int) -> None
 
 
 @kernel
-def signature(setup: Setup, game: Game, mind: Mind, plan: Plan) -> int:
+def signature(setup: Setup, game: Game, mind: AgentState, plan: Plan) -> int:
     """A hash of what a plan does in this turn. Many plans come to the same orders."""
     _lay_out(setup, game, mind, plan, 0)
     _play_until(setup, mind, 0, game.player_turn + 1)
@@ -111,7 +111,7 @@ def signature(setup: Setup, game: Game, mind: Mind, plan: Plan) -> int:
 
 
 @kernel
-def roll_out(setup: Setup, game: Game, mind: Mind, plan: Plan, sample: int) -> float:
+def roll_out(setup: Setup, game: Game, mind: AgentState, plan: Plan, sample: int) -> float:
     """The outcome of one sample of a plan."""
     weights, spare = search_weights(mind), spare_of(mind)
     horizon = whole(weights.horizon, 1, _MOST_TURNS)

@@ -14,20 +14,20 @@ from policies.lookahead.plans import (
 )
 from policies.lookahead.rollouts import MAX_PLANS, Search, roll_out, search_of, signature, spare_of
 from policies.lookahead.weights import search_weights, whole
-from simcore.compiled import kernel
-from simcore.compiled.addresses import copy
-from simcore.rules.dice import mix, open_stream
-from simcore.state.codes import Step
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.jit.addresses import copy
+from simcore.ogre.rules.dice import mix, open_stream
+from simcore.ogre.state.codes import Step
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.setup import Setup
 
 _DRAWS = 4  # for each plan wanted
 _MOST_ROLLOUTS = 10_000
 
 
 @kernel
-def _open(game: Game, mind: Mind) -> None:
+def _open(game: Game, mind: AgentState) -> None:
     """All its chance comes from the mind's stream, which it leaves as it was."""
     search = search_of(mind)
     seed = np.int64(mix(mind.stream.key + mind.stream.counter) >> np.uint64(2))
@@ -37,7 +37,7 @@ def _open(game: Game, mind: Mind) -> None:
 
 
 @kernel
-def _enter(setup: Setup, game: Game, mind: Mind) -> bool:
+def _enter(setup: Setup, game: Game, mind: AgentState) -> bool:
     """Keep the next plan, unless it plays this turn as an earlier one does."""
     search = search_of(mind)
     plan = search.plans[search.count]
@@ -51,7 +51,7 @@ def _enter(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def _gather(setup: Setup, game: Game, mind: Mind, wanted: int) -> None:
+def _gather(setup: Setup, game: Game, mind: AgentState, wanted: int) -> None:
     """Each plan that is nothing new makes the next one bolder."""
     search, boldness, mirrors = search_of(mind), 1.0, False
     for attempt in range(_DRAWS * wanted):
@@ -84,7 +84,7 @@ def _sort(search: Search, alive: int) -> None:
 
 
 @kernel
-def _sample(setup: Setup, game: Game, mind: Mind, plan: Plan, samples: int) -> None:
+def _sample(setup: Setup, game: Game, mind: AgentState, plan: Plan, samples: int) -> None:
     """Bring a plan up to this many rollouts."""
     while plan.samples < samples:
         plan.total += roll_out(setup, game, mind, plan, plan.samples)
@@ -92,7 +92,7 @@ def _sample(setup: Setup, game: Game, mind: Mind, plan: Plan, samples: int) -> N
 
 
 @kernel
-def _race(setup: Setup, game: Game, mind: Mind, rollouts: float, doubt: float) -> int:
+def _race(setup: Setup, game: Game, mind: AgentState, rollouts: float, doubt: float) -> int:
     """The number of the plan to play. `tactical`'s own runs in every round."""
     search = search_of(mind)
     rounds, rivals, samples = 1, search.count - 1, 0
@@ -111,7 +111,7 @@ def _race(setup: Setup, game: Game, mind: Mind, rollouts: float, doubt: float) -
 
 
 @kernel
-def _is_won(setup: Setup, game: Game, mind: Mind) -> bool:
+def _is_won(setup: Setup, game: Game, mind: AgentState) -> bool:
     search, glance = search_of(mind), whole(search_weights(mind).glance, 1, _MOST_ROLLOUTS)
     own_judgement(mind, search.plans[0])
     for sample in range(glance):
@@ -122,7 +122,7 @@ def _is_won(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def choose_plan(setup: Setup, game: Game, mind: Mind) -> None:
+def choose_plan(setup: Setup, game: Game, mind: AgentState) -> None:
     """Leave the best plan in the mind's intent and stream.
 
     Each set-up is drawn as `tactical`'s own is, so that one gets no benefit of the doubt.

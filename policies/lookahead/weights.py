@@ -4,9 +4,9 @@ import typing
 from pathlib import Path
 
 from policies.tactical.weights import Weights
-from simcore.compiled import F64, Record, kernel, overlay, record
-from simcore.files.reading import read_toml
-from simcore.state.frame import Mind
+from simcore.jit import F64, Record, kernel, overlay, record
+from simcore.ogre.state.frame import AgentState
+from simcore.scenario.reading import read_toml
 
 
 @record
@@ -37,7 +37,7 @@ _as_weights = overlay(_AllWeights)
 
 
 @kernel
-def search_weights(mind: Mind) -> SearchWeights:
+def search_weights(mind: AgentState) -> SearchWeights:
     return _as_weights(mind.weights).search
 
 

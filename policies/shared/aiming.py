@@ -1,9 +1,9 @@
 """Orders that name one hex."""
 
-from simcore.compiled import kernel
-from simcore.rules.orders import order_task
-from simcore.state.frame import Order
-from simcore.state.limits import NOBODY
+from simcore.jit import kernel
+from simcore.ogre.rules.orders import order_task
+from simcore.ogre.state.frame import Order
+from simcore.ogre.state.limits import NOBODY
 
 
 @kernel

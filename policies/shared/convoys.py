@@ -1,18 +1,18 @@
 """Where the units of an `escort` goal are, and where they are going."""
 
 from policies.shared.hexes import nth_about
-from simcore.compiled import kernel
-from simcore.rules.detachments import detachment_of, entry_of
-from simcore.rules.goals import FAR
-from simcore.rules.groups import in_play
-from simcore.rules.paths import will_move_again
-from simcore.rules.stacks import is_enemy
-from simcore.state.board import DIRECTIONS
-from simcore.state.codes import Aim
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.rules.detachments import detachment_of, entry_of
+from simcore.ogre.rules.goals import FAR
+from simcore.ogre.rules.groups import in_play
+from simcore.ogre.rules.paths import will_move_again
+from simcore.ogre.rules.stacks import is_enemy
+from simcore.ogre.state.board import DIRECTIONS
+from simcore.ogre.state.codes import Aim
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 
 @kernel
@@ -61,7 +61,7 @@ def enemy_charge(setup: Setup, game: Game, side: int) -> int:
 
 
 @kernel
-def down_the_road(setup: Setup, game: Game, mind: Mind, charge: int, hexes: int) -> int:
+def down_the_road(setup: Setup, game: Game, mind: AgentState, charge: int, hexes: int) -> int:
     """Where an escorted unit will be after so many hexes, or NOWHERE."""
     unit, at = game.units[charge], whereabouts(setup, game, charge)
     travel = setup.regions[convoy_exit(setup, game, unit.side)].travel[setup.kinds[unit.kind].mode]

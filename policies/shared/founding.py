@@ -2,20 +2,20 @@
 
 from policies.shared.aiming import order_at
 from policies.shared.hexes import nth_about
-from simcore.addons.factories import founding_fault
-from simcore.compiled import kernel
-from simcore.rules.stacks import enemy_holds
-from simcore.state.board import DIRECTIONS
-from simcore.state.codes import Step, Verb
-from simcore.state.faults import Fault
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.addons.factories import founding_fault
+from simcore.ogre.rules.stacks import enemy_holds
+from simcore.ogre.state.board import DIRECTIONS
+from simcore.ogre.state.codes import Step, Verb
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 
 @kernel
-def site_from(setup: Setup, game: Game, mind: Mind, at: int, region: int) -> int:
+def site_from(setup: Setup, game: Game, mind: AgentState, at: int, region: int) -> int:
     """A hex in or beside `at` where a factory could go, or NOWHERE. A road is best.
 
     It must be in the `region`, unless that is NOWHERE.
@@ -34,7 +34,7 @@ def site_from(setup: Setup, game: Game, mind: Mind, at: int, region: int) -> int
 
 
 @kernel
-def order_founding(setup: Setup, game: Game, mind: Mind, region: int) -> bool:
+def order_founding(setup: Setup, game: Game, mind: AgentState, region: int) -> bool:
     side = game.sides[mind.side]
     for index in range(side.first_unit, side.end_unit if game.step == Step.MOVEMENT else 0):
         unit = game.units[index]

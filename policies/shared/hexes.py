@@ -5,23 +5,23 @@ from typing import Annotated
 
 import numpy as np
 
-from simcore.compiled import F64, Row, kernel
-from simcore.compiled.lanes import LANES, Reals, larger, look_up, prefetch, put_lanes
-from simcore.rules.defense import cover
-from simcore.rules.detachments import zone_of
-from simcore.rules.dice import below
-from simcore.rules.flooding import nth_direction, nth_hex
-from simcore.rules.reach import clear_reach
-from simcore.rules.setting_up import deploy_fault
-from simcore.rules.stacks import has_room, load_of
-from simcore.state.board import DIRECTIONS, ORDERS, VECTOR, Distances, Region
-from simcore.state.codes import Category
-from simcore.state.faults import Fault
-from simcore.state.frame import Mind
-from simcore.state.game import Game, Unit
-from simcore.state.limits import MAX_HEXES, NOWHERE, HexList, UnitList
-from simcore.state.reach import Reach
-from simcore.state.setup import Setup
+from simcore.jit import F64, Row, kernel
+from simcore.jit.lanes import LANES, Reals, larger, look_up, prefetch, put_lanes
+from simcore.ogre.rules.defense import cover
+from simcore.ogre.rules.detachments import zone_of
+from simcore.ogre.rules.dice import below
+from simcore.ogre.rules.flooding import nth_direction, nth_hex
+from simcore.ogre.rules.reach import clear_reach
+from simcore.ogre.rules.setting_up import deploy_fault
+from simcore.ogre.rules.stacks import has_room, load_of
+from simcore.ogre.state.board import DIRECTIONS, ORDERS, VECTOR, Distances, Region
+from simcore.ogre.state.codes import Category
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.limits import MAX_HEXES, NOWHERE, HexList, UnitList
+from simcore.ogre.state.reach import Reach
+from simcore.ogre.state.setup import Setup
 
 _TRIES = 20
 _GRAINS = 256
@@ -37,7 +37,7 @@ def can_stop(setup: Setup, game: Game, counter: int, at: int) -> bool:
 
 
 @kernel
-def random_start(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
+def random_start(setup: Setup, game: Game, mind: AgentState, counter: int) -> int:
     """A legal set-up hex, at random. In a crowded zone it is the next one along."""
     zone = zone_of(setup, counter)
     pick = 0
@@ -49,19 +49,19 @@ def random_start(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
 
 
 @kernel
-def search_order(mind: Mind) -> int:
+def search_order(mind: AgentState) -> int:
     """The order of this game's searches. It varies, so that ties favour no direction."""
     return int(np.int64(mind.stream.key >> np.uint64(32)) % ORDERS)
 
 
 @kernel
-def nth_about(setup: Setup, mind: Mind, at: int, k: int) -> int:
+def nth_about(setup: Setup, mind: AgentState, at: int, k: int) -> int:
     """A hex's `k`th neighbour in this game's search order, or NOWHERE. For -1, the hex itself."""
     return at if k < 0 else setup.board.neighbour[at][nth_direction(search_order(mind), k)]
 
 
 @kernel
-def open_reach(setup: Setup, mind: Mind, reach: Reach) -> None:
+def open_reach(setup: Setup, mind: AgentState, reach: Reach) -> None:
     clear_reach(setup, reach)
     reach.order = search_order(mind)
 
@@ -73,7 +73,7 @@ def lead_unit(setup: Setup, game: Game, side: int) -> Unit:
 
 
 @kernel
-def jitter(mind: Mind) -> float:
+def jitter(mind: AgentState) -> float:
     """From 0 up to 1, to vary a choice between hexes from game to game."""
     return below(mind.stream, _GRAINS) / _GRAINS
 
@@ -87,7 +87,7 @@ def short_of(setup: Setup, mode: int, points: int, start: int) -> Distances:
 
 
 @kernel
-def ahead_of(setup: Setup, mind: Mind, unit: Unit, goal: int, hexes: int) -> int:
+def ahead_of(setup: Setup, mind: AgentState, unit: Unit, goal: int, hexes: int) -> int:
     """Where a unit will be after so many hexes, if it drives straight at a goal."""
     at, travel = unit.hex, setup.modes[setup.kinds[unit.kind].mode].travel[goal]
     for step in range(hexes):
@@ -140,7 +140,7 @@ def list_cover(
 
 
 @kernel
-def nearest_of(setup: Setup, mind: Mind, region: Region, at: int) -> int:
+def nearest_of(setup: Setup, mind: AgentState, region: Region, at: int) -> int:
     """The hex of a region that is nearest to another, as the crow flies."""
     best, distance = nth_hex(search_order(mind), region, 0), setup.board.distance[at]
     for k in range(region.count):

@@ -1,7 +1,7 @@
 """What a side means to do this turn. All zeros is `tactical`'s own judgement."""
 
-from simcore.compiled import F64, Record, kernel, overlay, record
-from simcore.state.frame import Mind
+from simcore.jit import F64, Record, kernel, overlay, record
+from simcore.ogre.state.frame import AgentState
 
 
 @record
@@ -22,5 +22,5 @@ _as_intent = overlay(Intent)
 
 
 @kernel
-def intent_of(mind: Mind) -> Intent:
+def intent_of(mind: AgentState) -> Intent:
     return _as_intent(mind.intent)

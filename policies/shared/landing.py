@@ -1,17 +1,17 @@
 """Going ashore by the first legal way."""
 
 from policies.shared.aiming import order_at
-from simcore.addons.landings import landing_fault
-from simcore.compiled import kernel
-from simcore.rules.dice import below
-from simcore.rules.groups import is_fighter
-from simcore.state.board import DIRECTIONS
-from simcore.state.codes import Step, Verb
-from simcore.state.faults import Fault
-from simcore.state.frame import Mind, Order
-from simcore.state.game import Game
-from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.addons.landings import landing_fault
+from simcore.ogre.rules.dice import below
+from simcore.ogre.rules.groups import is_fighter
+from simcore.ogre.state.board import DIRECTIONS
+from simcore.ogre.state.codes import Step, Verb
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import AgentState, Order
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 
 @kernel
@@ -29,7 +29,7 @@ def is_by_land(setup: Setup, game: Game, index: int) -> bool:
 
 
 @kernel
-def order_landing(setup: Setup, game: Game, mind: Mind) -> bool:
+def order_landing(setup: Setup, game: Game, mind: AgentState) -> bool:
     for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         first = below(mind.stream, DIRECTIONS) if is_by_land(setup, game, index) else NOWHERE
         for k in range(0 if first == NOWHERE else DIRECTIONS):

@@ -1,17 +1,17 @@
 """Forms a side's squads into groups, hands out its loads, and picks its casualties."""
 
-from simcore.compiled import kernel
-from simcore.rules.cargo import riders_of, room_aboard
-from simcore.rules.detachments import is_mustering
-from simcore.rules.goals import FAR
-from simcore.rules.orders import add_unit, begin, order_task
-from simcore.rules.riding import mount_fault
-from simcore.state.codes import Category, Verb, Water
-from simcore.state.faults import Fault
-from simcore.state.frame import Mind
-from simcore.state.game import Game, Unit
-from simcore.state.limits import GROUP, NOBODY
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.rules.cargo import riders_of, room_aboard
+from simcore.ogre.rules.detachments import is_mustering
+from simcore.ogre.rules.goals import FAR
+from simcore.ogre.rules.orders import add_unit, begin, order_task
+from simcore.ogre.rules.riding import mount_fault
+from simcore.ogre.state.codes import Category, Verb, Water
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.limits import GROUP, NOBODY
+from simcore.ogre.state.setup import Setup
 
 _MINE_KEPT = 4  # between an empty launcher and a loaded one
 
@@ -24,7 +24,7 @@ def _is_loose(setup: Setup, game: Game, index: int) -> bool:
 
 
 @kernel
-def _enlist(setup: Setup, game: Game, mind: Mind, loaded: bool, size: int) -> None:
+def _enlist(setup: Setup, game: Game, mind: AgentState, loaded: bool, size: int) -> None:
     """Add loose squads with missiles, or without, until the order names `size`."""
     for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         if mind.order.count >= size:
@@ -51,7 +51,7 @@ def _waiting_carrier(setup: Setup, game: Game, side: int, load: Unit) -> int:
 
 
 @kernel
-def order_loading(setup: Setup, game: Game, mind: Mind, category: int) -> bool:
+def order_loading(setup: Setup, game: Game, mind: AgentState, category: int) -> bool:
     """Put one waiting unit of a category aboard a transport. Riders cannot fire a missile."""
     side = setup.sides[mind.side]
     for index in range(side.first_unit, side.end_unit if side.most_carried > 1 else 0):
@@ -65,7 +65,7 @@ def order_loading(setup: Setup, game: Game, mind: Mind, category: int) -> bool:
 
 
 @kernel
-def _order_berth(setup: Setup, game: Game, mind: Mind, load: int) -> bool:
+def _order_berth(setup: Setup, game: Game, mind: AgentState, load: int) -> bool:
     """Aboard the roomiest type that has room, so that tanks carry only what is left over."""
     side, best, most = setup.sides[mind.side], NOBODY, 0
     for index in range(side.first_unit, side.end_unit):
@@ -78,7 +78,7 @@ def _order_berth(setup: Setup, game: Game, mind: Mind, load: int) -> bool:
 
 
 @kernel
-def _order_embarking(setup: Setup, game: Game, mind: Mind, category: int) -> bool:
+def _order_embarking(setup: Setup, game: Game, mind: AgentState, category: int) -> bool:
     """One unit that may take the field only aboard another."""
     for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[index]
@@ -89,7 +89,7 @@ def _order_embarking(setup: Setup, game: Game, mind: Mind, category: int) -> boo
 
 
 @kernel
-def order_freight(setup: Setup, game: Game, mind: Mind) -> bool:
+def order_freight(setup: Setup, game: Game, mind: AgentState) -> bool:
     """What cannot take the field by itself goes aboard: vehicles, then packs, then squads."""
     enters = setup.detachments[game.mustering].enters
     if _order_embarking(setup, game, mind, Category.VEHICLE):
@@ -102,7 +102,7 @@ def order_freight(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def muster(setup: Setup, game: Game, mind: Mind) -> bool:
+def muster(setup: Setup, game: Game, mind: AgentState) -> bool:
     """Spread the missiles among full groups, where rifle squads take the losses for them.
 
     Carriers cannot fire, so packs go to groups with as few missiles as possible.
@@ -136,7 +136,7 @@ def muster(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def casualty(setup: Setup, game: Game, mind: Mind, leader: int) -> int:
+def casualty(setup: Setup, game: Game, mind: AgentState, leader: int) -> int:
     """Give up a squad with no missile, and one with no mine, launcher or skill before that."""
     best, least, squad = leader, FAR, leader
     while squad != NOBODY:

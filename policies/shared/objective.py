@@ -3,14 +3,14 @@
 from enum import auto
 
 from policies.shared.convoys import convoy_exit, lead_charge, whereabouts
-from simcore.compiled import I32, Code, Record, kernel, record
-from simcore.rules.detachments import detachment_of, way_out
-from simcore.rules.goals import has_destroyed_all
-from simcore.state.codes import Aim, Status, Step
-from simcore.state.game import Game
-from simcore.state.limits import NOBODY, NOWHERE, HexMap
-from simcore.state.setup import Setup
-from simcore.state.sides import Goal
+from simcore.jit import I32, Code, Record, kernel, record
+from simcore.ogre.rules.detachments import detachment_of, way_out
+from simcore.ogre.rules.goals import has_destroyed_all
+from simcore.ogre.state.codes import Aim, Status, Step
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.limits import NOBODY, NOWHERE, HexMap
+from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sides import Goal
 
 
 class Posture(Code):

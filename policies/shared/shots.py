@@ -1,20 +1,20 @@
 """Builds legal attacks one weapon at a time, in the fire step or in an overrun."""
 
-from simcore.compiled import kernel
-from simcore.rules.charges import charge_fault
-from simcore.rules.fire import is_enemy_target
-from simcore.rules.goals import FAR
-from simcore.rules.orders import add_shot, begin, order_ram
-from simcore.rules.rounds import has_chance, is_round_target, must_fire
-from simcore.rules.shots import part_fault, shot_fault, sight_fault
-from simcore.rules.weapons import halves_on
-from simcore.state.codes import Verb, Weapon
-from simcore.state.faults import Fault
-from simcore.state.frame import Mind, Order
-from simcore.state.game import Game, Unit
-from simcore.state.limits import MAX_UNITS, NOWHERE
-from simcore.state.reach import Reach
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.rules.charges import charge_fault
+from simcore.ogre.rules.fire import is_enemy_target
+from simcore.ogre.rules.goals import FAR
+from simcore.ogre.rules.orders import add_shot, begin, order_ram
+from simcore.ogre.rules.rounds import has_chance, is_round_target, must_fire
+from simcore.ogre.rules.shots import part_fault, shot_fault, sight_fault
+from simcore.ogre.rules.weapons import halves_on
+from simcore.ogre.state.codes import Verb, Weapon
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import AgentState, Order
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.limits import MAX_UNITS, NOWHERE
+from simcore.ogre.state.reach import Reach
+from simcore.ogre.state.setup import Setup
 
 
 @kernel
@@ -67,7 +67,7 @@ def offer_guns(setup: Setup, game: Game, order: Order, shooter: int) -> int:
 
 
 @kernel
-def _pool_behind(setup: Setup, game: Game, mind: Mind, lead: int) -> int:
+def _pool_behind(setup: Setup, game: Game, mind: AgentState, lead: int) -> int:
     fight, halves = game.fight, offer_guns(setup, game, mind.order, lead)
     for k in range(fight.count if halves > 0 else 0):
         index = fight.fighters[k]
@@ -77,7 +77,7 @@ def _pool_behind(setup: Setup, game: Game, mind: Mind, lead: int) -> int:
 
 
 @kernel
-def order_duty_shot(setup: Setup, game: Game, mind: Mind) -> bool:
+def order_duty_shot(setup: Setup, game: Game, mind: AgentState) -> bool:
     """In an overrun a side must do harm if its guns can. This finds some such attack."""
     fight = game.fight
     for t in range(fight.count if must_fire(setup, game, mind.side) else 0):
@@ -94,7 +94,7 @@ def order_duty_shot(setup: Setup, game: Game, mind: Mind) -> bool:
 
 @kernel
 def order_charge(
-    setup: Setup, game: Game, mind: Mind, reach: Reach, counter: int, victim: int
+    setup: Setup, game: Game, mind: AgentState, reach: Reach, counter: int, victim: int
 ) -> bool:
     """Write the order to ram an enemy whose hex is in reach, and say whether it is legal."""
     order_ram(mind.order, reach, counter, victim, game.units[victim].hex)

@@ -1,18 +1,18 @@
 """Legal hexes for the mines and field works that a side starts with."""
 
-from simcore.addons.works import site_fault
-from simcore.compiled import kernel
-from simcore.rules.detachments import zone_of
-from simcore.rules.dice import below
-from simcore.state.faults import Fault
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.limits import NOWHERE
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.addons.works import site_fault
+from simcore.ogre.rules.detachments import zone_of
+from simcore.ogre.rules.dice import below
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.limits import NOWHERE
+from simcore.ogre.state.setup import Setup
 
 
 @kernel
-def random_site(setup: Setup, game: Game, mind: Mind, piece: int) -> int:
+def random_site(setup: Setup, game: Game, mind: AgentState, piece: int) -> int:
     """The first legal hex on from one picked at random."""
     zone = zone_of(setup, piece)
     start = below(mind.stream, zone.count)

@@ -16,19 +16,19 @@ from policies.tactical.parts import price_parts
 from policies.tactical.race import read_race
 from policies.tactical.strength import branch_of, fighting_worth, is_known
 from policies.tactical.weights import CONVOY, EXPAND, Branch, weights_of
-from simcore.compiled import kernel
-from simcore.compiled.lanes import LANES, filled, places, put_lanes, where
-from simcore.rules.groups import in_play
-from simcore.rules.stacks import is_enemy
-from simcore.rules.weapons import shelling_damage
-from simcore.state.codes import Aim, Category
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.jit.lanes import LANES, filled, places, put_lanes, where
+from simcore.ogre.rules.groups import in_play
+from simcore.ogre.rules.stacks import is_enemy
+from simcore.ogre.rules.weapons import shelling_damage
+from simcore.ogre.state.codes import Aim, Category
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.setup import Setup
 
 
 @kernel
-def _price_missiles(setup: Setup, game: Game, mind: Mind) -> None:
+def _price_missiles(setup: Setup, game: Game, mind: AgentState) -> None:
     """In an assault a missile is dear until there are enough to level the objective."""
     notes, weights, side = notes_of(mind), weights_of(mind.weights), game.sides[mind.side]
     loaded, reloads = 0, 0
@@ -55,7 +55,7 @@ def _price_missiles(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def _price_kinds(setup: Setup, mind: Mind) -> None:
+def _price_kinds(setup: Setup, mind: AgentState) -> None:
     notes = notes_of(mind)
     notes.price_key, notes.squad_range, notes.has_missiles = KEY + notes.by_vp, 0, False
     for k in range(setup.kind_count):
@@ -69,7 +69,7 @@ def _price_kinds(setup: Setup, mind: Mind) -> None:
 
 
 @kernel
-def _price_charges(setup: Setup, game: Game, mind: Mind) -> None:
+def _price_charges(setup: Setup, game: Game, mind: AgentState) -> None:
     worth, notes_of(mind).price_key = notes_of(mind).worth, 0
     for index in range(setup.unit_count):
         if setup.pieces[index].escorted:
@@ -78,7 +78,7 @@ def _price_charges(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def _weigh_friends(setup: Setup, game: Game, mind: Mind) -> None:
+def _weigh_friends(setup: Setup, game: Game, mind: AgentState) -> None:
     """Note the mix of the side and its allies, which decides what an Ogre's guns can do to it."""
     notes, attack, foot, lean = notes_of(mind), 0, 0, 0
     near = far = filled(0)
@@ -103,7 +103,7 @@ def _weigh_friends(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def appraise(setup: Setup, game: Game, mind: Mind) -> None:
+def appraise(setup: Setup, game: Game, mind: AgentState) -> None:
     """Fix the objective and the prices for this step. A side out to kill or expand goes by VP."""
     notes = notes_of(mind)
     take_stance(setup, game, mind)

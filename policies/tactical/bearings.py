@@ -11,19 +11,19 @@ from policies.tactical.race import by_race
 from policies.tactical.sketches import Foe
 from policies.tactical.supply import carrying_gain
 from policies.tactical.weights import CONVOY, TAKE, WAYLAY, weights_of
-from simcore.compiled import kernel
-from simcore.rules.goals import FAR
-from simcore.rules.groups import may_be_fighter
-from simcore.rules.joins import uses
-from simcore.rules.ogres import firepower, is_stuck, speed_of
-from simcore.rules.stacks import load_of
-from simcore.state.board import NO_WAY, TRAVEL_POINT
-from simcore.state.codes import Breakdown, Category, Step
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.joins import AddOn, Advice
-from simcore.state.limits import GROUP, MAX_SPAN, NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.rules.goals import FAR
+from simcore.ogre.rules.groups import may_be_fighter
+from simcore.ogre.rules.joins import uses
+from simcore.ogre.rules.ogres import firepower, is_stuck, speed_of
+from simcore.ogre.rules.stacks import load_of
+from simcore.ogre.state.board import NO_WAY, TRAVEL_POINT
+from simcore.ogre.state.codes import Breakdown, Category, Step
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.joins import AddOn, Advice
+from simcore.ogre.state.limits import GROUP, MAX_SPAN, NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 _SHYNESS = 0.001
 _FARTHEST_MEETING = 3.0  # turns ahead
@@ -35,7 +35,7 @@ _COVERING = 3  # a gun whose range ends this near a goal covers the way to it
 
 
 @kernel
-def _is_side_issue(setup: Setup, mind: Mind, foe: Foe) -> bool:
+def _is_side_issue(setup: Setup, mind: AgentState, foe: Foe) -> bool:
     """An enemy outside the region to clear, or one that only escorts the prey."""
     objective = notes_of(mind).objective
     if objective.posture == Posture.HOLD:
@@ -44,7 +44,7 @@ def _is_side_issue(setup: Setup, mind: Mind, foe: Foe) -> bool:
 
 
 @kernel
-def _quarry(setup: Setup, game: Game, mind: Mind, start: int) -> int:
+def _quarry(setup: Setup, game: Game, mind: AgentState, start: int) -> int:
     """The enemy to close with: near, and for a guard also near what it guards."""
     notes, best, least = notes_of(mind), NOBODY, FAR
     for k in range(notes.foe_count):
@@ -61,7 +61,7 @@ def _quarry(setup: Setup, game: Game, mind: Mind, start: int) -> int:
 
 
 @kernel
-def _find_meeting(setup: Setup, game: Game, mind: Mind, start: int) -> None:
+def _find_meeting(setup: Setup, game: Game, mind: AgentState, start: int) -> None:
     """Set the hex to close with. A guard that makes for where an Ogre is now is soon left behind.
 
     After a second move it is enough to be within one move and a shot of the Ogre's next hex.
@@ -87,7 +87,7 @@ def _find_meeting(setup: Setup, game: Game, mind: Mind, start: int) -> None:
 
 
 @kernel
-def _covering_gun(setup: Setup, game: Game, mind: Mind, start: int) -> int:
+def _covering_gun(setup: Setup, game: Game, mind: AgentState, start: int) -> int:
     """The hex of the nearest gun that outranges an Ogre and covers its goal, or NOWHERE."""
     notes, best, least = notes_of(mind), NOWHERE, FAR
     for k in range(notes.foe_count if notes.objective.hex != NOWHERE else 0):
@@ -100,7 +100,7 @@ def _covering_gun(setup: Setup, game: Game, mind: Mind, start: int) -> int:
 
 
 @kernel
-def _steer_ogre(setup: Setup, game: Game, mind: Mind, start: int) -> None:
+def _steer_ogre(setup: Setup, game: Game, mind: AgentState, start: int) -> None:
     """An Ogre has weights of its own, and waits for nobody. With no guns left it goes to ram."""
     notes, weights, manner = notes_of(mind), ogre_weights(mind), ogre_manner(mind)
     way, ogre = notes.bearing, game.units[notes.profile.counter]
@@ -124,7 +124,7 @@ def _steer_ogre(setup: Setup, game: Game, mind: Mind, start: int) -> None:
 
 
 @kernel
-def _keep_away(setup: Setup, game: Game, mind: Mind, start: int) -> None:
+def _keep_away(setup: Setup, game: Game, mind: AgentState, start: int) -> None:
     """A vehicle with no gun and no load has nothing to gain at the front."""
     way = notes_of(mind).bearing
     quarry = _quarry(setup, game, mind, start)
@@ -134,7 +134,7 @@ def _keep_away(setup: Setup, game: Game, mind: Mind, start: int) -> None:
 
 
 @kernel
-def _assault_range(setup: Setup, mind: Mind, start: int) -> int:
+def _assault_range(setup: Setup, mind: AgentState, start: int) -> int:
     """Infantry goes right in. Where there is no way in, to be within range is enough."""
     notes, own = notes_of(mind), notes_of(mind).profile
     if travel_map(setup, notes.objective, own.mode)[start] >= NO_WAY:
@@ -144,7 +144,7 @@ def _assault_range(setup: Setup, mind: Mind, start: int) -> int:
 
 
 @kernel
-def _head_of_column(setup: Setup, game: Game, mind: Mind, lead: float) -> int:
+def _head_of_column(setup: Setup, game: Game, mind: AgentState, lead: float) -> int:
     """The travel from the exit at which an escort is far enough ahead of its charges."""
     objective = notes_of(mind).objective
     at = whereabouts(setup, game, objective.charge)
@@ -153,7 +153,7 @@ def _head_of_column(setup: Setup, game: Game, mind: Mind, lead: float) -> int:
 
 
 @kernel
-def _steer(setup: Setup, game: Game, mind: Mind, start: int) -> None:
+def _steer(setup: Setup, game: Game, mind: AgentState, start: int) -> None:
     notes, weights, outlook = notes_of(mind), weights_of(mind.weights), notes_of(mind).outlook
     own, way, posture = notes.profile, notes.bearing, notes.objective.posture
     unit, manner = game.units[own.counter], stance_of(mind).manners[own.branch]
@@ -187,7 +187,7 @@ def _steer(setup: Setup, game: Game, mind: Mind, start: int) -> None:
 
 
 @kernel
-def _mind_the_clock(setup: Setup, game: Game, mind: Mind, start: int) -> None:
+def _mind_the_clock(setup: Setup, game: Game, mind: AgentState, start: int) -> None:
     """A region counts when play stops, so a counter makes for it just in time if few are there."""
     notes, weights, outlook = notes_of(mind), weights_of(mind.weights), notes_of(mind).outlook
     own, way, unit = notes.profile, notes.bearing, game.units[notes.profile.counter]
@@ -202,7 +202,7 @@ def _mind_the_clock(setup: Setup, game: Game, mind: Mind, start: int) -> None:
 
 
 @kernel
-def _go_to_repair(setup: Setup, game: Game, mind: Mind, start: int) -> None:
+def _go_to_repair(setup: Setup, game: Game, mind: AgentState, start: int) -> None:
     """Engineers make for a friendly Ogre that has broken down, if it is not far."""
     notes, squad, skilled = notes_of(mind), notes_of(mind).profile.counter, False
     while squad != NOBODY:
@@ -219,7 +219,7 @@ def _go_to_repair(setup: Setup, game: Game, mind: Mind, start: int) -> None:
 
 
 @kernel
-def take_bearings(setup: Setup, game: Game, mind: Mind, start: int) -> None:
+def take_bearings(setup: Setup, game: Game, mind: AgentState, start: int) -> None:
     """Work out, once for the profiled counter, all that does not depend on the hex."""
     notes, own, way = notes_of(mind), notes_of(mind).profile, notes_of(mind).bearing
     unit = game.units[own.counter]

@@ -18,15 +18,15 @@ from policies.tactical.weights import (
     WAYLAY,
     weights_of,
 )
-from simcore.compiled import kernel
-from simcore.rules.detachments import way_out
-from simcore.rules.goals import has_destroyed_all, has_work_to_destroy
-from simcore.rules.stacks import is_enemy
-from simcore.state.codes import Category, Status
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.rules.detachments import way_out
+from simcore.ogre.rules.goals import has_destroyed_all, has_work_to_destroy
+from simcore.ogre.rules.stacks import is_enemy
+from simcore.ogre.state.codes import Category, Status
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 _NEAR_EXIT = 0.7  # an Ogre turns back only if its way out is this share of the way on, or less
 _ABOUT, _SOME_PRESENCE = 10, 20  # hexes; and what is added to both sides of the ratio
@@ -35,7 +35,7 @@ _LULL = 2  # turns without a loss, after which a pursuit is given up
 
 
 @kernel
-def _faces_ogres(setup: Setup, game: Game, mind: Mind) -> bool:
+def _faces_ogres(setup: Setup, game: Game, mind: AgentState) -> bool:
     """Whether most of the enemy's strength, treads included, is in Ogres. Notes its attack."""
     attack, lean = 0, 0
     for side in range(setup.side_count):
@@ -50,7 +50,7 @@ def _faces_ogres(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def _find_ground(setup: Setup, game: Game, mind: Mind) -> float:
+def _find_ground(setup: Setup, game: Game, mind: AgentState) -> float:
     """Who is stronger about the region. Each fighter counts for less the farther off it is."""
     distance = setup.board.distance[setup.regions[notes_of(mind).objective.region].middle]
     own = enemy = _SOME_PRESENCE
@@ -65,7 +65,7 @@ def _find_ground(setup: Setup, game: Game, mind: Mind) -> float:
 
 
 @kernel
-def take_stance(setup: Setup, game: Game, mind: Mind) -> None:
+def take_stance(setup: Setup, game: Game, mind: AgentState) -> None:
     notes, withdraws = notes_of(mind), intent_of(mind).withdraws
     objective = notes.objective
     find_objective(setup, game, mind.side, objective)
@@ -97,31 +97,31 @@ def take_stance(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def _rank_after(setup: Setup, game: Game, mind: Mind, side: int, fate: int) -> int:
+def _rank_after(setup: Setup, game: Game, mind: AgentState, side: int, fate: int) -> int:
     level = level_after(setup, game, notes_of(mind).forecast, side, fate)
     return setup.sides[mind.side].ranks[level]
 
 
 @kernel
-def rank_by_waiting(setup: Setup, game: Game, mind: Mind) -> int:
+def rank_by_waiting(setup: Setup, game: Game, mind: AgentState) -> int:
     """Above 0 if the side wins should no unit ever act again, and below 0 if it loses."""
     return _rank_after(setup, game, mind, mind.side, Status.ON_MAP)
 
 
 @kernel
-def _rank_by_leaving(setup: Setup, game: Game, mind: Mind) -> int:
+def _rank_by_leaving(setup: Setup, game: Game, mind: AgentState) -> int:
     early = has_work_to_destroy(setup, game, mind.side)
     fate = Status.ESCAPED_EARLY if early else Status.ESCAPED
     return _rank_after(setup, game, mind, mind.side, fate)
 
 
 @kernel
-def _gains_by_staying(setup: Setup, game: Game, mind: Mind) -> bool:
+def _gains_by_staying(setup: Setup, game: Game, mind: AgentState) -> bool:
     return rank_by_waiting(setup, game, mind) > _rank_by_leaving(setup, game, mind)
 
 
 @kernel
-def _has_only_to_leave(setup: Setup, game: Game, mind: Mind) -> bool:
+def _has_only_to_leave(setup: Setup, game: Game, mind: AgentState) -> bool:
     """Whether no enemy and no target is left, and the side would do better off the map."""
     for other in range(setup.side_count):
         if is_enemy(setup, mind.side, other) and game.sides[other].strength > 0:
@@ -132,7 +132,7 @@ def _has_only_to_leave(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def _gains_by_pursuit(setup: Setup, game: Game, mind: Mind) -> bool:
+def _gains_by_pursuit(setup: Setup, game: Game, mind: AgentState) -> bool:
     leaving = _rank_after(setup, game, mind, mind.side, Status.ESCAPED)
     for other in range(setup.side_count):
         if is_enemy(setup, mind.side, other) and game.sides[other].strength > 0:
@@ -142,7 +142,7 @@ def _gains_by_pursuit(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def _prospects(setup: Setup, game: Game, mind: Mind, odds: float) -> float:
+def _prospects(setup: Setup, game: Game, mind: AgentState, odds: float) -> float:
     """The odds of going on. For an Ogre on a run, they are its treads against the way to go."""
     notes = notes_of(mind)
     if notes.outlook.runner == NOBODY or not notes.ogre_led:
@@ -156,7 +156,7 @@ def _prospects(setup: Setup, game: Game, mind: Mind, odds: float) -> float:
 
 
 @kernel
-def _gains_by_leaving(setup: Setup, game: Game, mind: Mind, odds: float) -> bool:
+def _gains_by_leaving(setup: Setup, game: Game, mind: AgentState, odds: float) -> bool:
     """It is weighed against a fight to the last, which only the weaker side need fear."""
     weights, prospects = weights_of(mind.weights), _prospects(setup, game, mind, odds)
     if min(odds, prospects) >= max(weights.give_up, weights.quit_ahead):
@@ -169,7 +169,7 @@ def _gains_by_leaving(setup: Setup, game: Game, mind: Mind, odds: float) -> bool
 
 
 @kernel
-def _is_harmless(setup: Setup, game: Game, mind: Mind) -> bool:
+def _is_harmless(setup: Setup, game: Game, mind: AgentState) -> bool:
     """A hunter that is down to its trucks, and has nothing to gain by staying."""
     is_hunting = notes_of(mind).objective.posture == Posture.HUNT
     is_unarmed = is_hunting and not has_arms(setup, game, mind.side)
@@ -177,7 +177,7 @@ def _is_harmless(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def choose_course(setup: Setup, game: Game, mind: Mind, odds: float) -> bool:
+def choose_course(setup: Setup, game: Game, mind: AgentState, odds: float) -> bool:
     """Once a turn, for a side that may leave the map. Returns whether its course has changed."""
     notes, intent, escape = notes_of(mind), intent_of(mind), way_out(setup, game, mind.side)
     before = intent.withdraws

@@ -7,8 +7,8 @@ from policies.tactical.parts import part_worth
 from policies.tactical.refuges import open_refuges, refuges
 from policies.tactical.weights import weights_of
 from policies.tactical.worth import MEAN_DIE
-from simcore.compiled import kernel
-from simcore.compiled.lanes import (
+from simcore.jit import kernel
+from simcore.jit.lanes import (
     LANES,
     Reals,
     lanes_of,
@@ -17,15 +17,15 @@ from simcore.compiled.lanes import (
     put_lanes,
     where,
 )
-from simcore.rules.defense import cover
-from simcore.rules.water import is_awash, is_open_water
-from simcore.state.board import TRAVEL_POINT
-from simcore.state.codes import Category, Water, Weapon
-from simcore.state.frame import Mind
-from simcore.state.game import Game, Unit
-from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.reach import STOPPED
-from simcore.state.setup import Setup
+from simcore.ogre.rules.defense import cover
+from simcore.ogre.rules.water import is_awash, is_open_water
+from simcore.ogre.state.board import TRAVEL_POINT
+from simcore.ogre.state.codes import Category, Water, Weapon
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.reach import STOPPED
+from simcore.ogre.state.setup import Setup
 
 _MINE_RISK = 0.25
 _SUBMERGED_SHELTER = 4
@@ -33,7 +33,7 @@ _OUT_OF_IT = 5  # hexes from an enemy within which an Ogre wants to be able to f
 
 
 @kernel
-def _score_ogre_safety(setup: Setup, game: Game, mind: Mind) -> None:
+def _score_ogre_safety(setup: Setup, game: Game, mind: AgentState) -> None:
     """An Ogre's losses rise in step with the fire that reaches it.
 
     Under water it is safe, but no nearer to a fight than on the shore.
@@ -65,7 +65,7 @@ def _shelter(setup: Setup, game: Game, unit: Unit, at: int) -> float:
 
 
 @kernel
-def _list_shelter(setup: Setup, game: Game, mind: Mind, unit: Unit) -> None:
+def _list_shelter(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> None:
     """Into `spare_scores`, for each hex in reach."""
     reach, shelter = notes_of(mind).reach, notes_of(mind).spare_scores
     if setup.kinds[unit.kind].water < Water.WADES and setup.rules.add_ons == 0:
@@ -76,7 +76,7 @@ def _list_shelter(setup: Setup, game: Game, mind: Mind, unit: Unit) -> None:
 
 
 @kernel
-def _safety(setup: Setup, game: Game, mind: Mind, k: int) -> Reals:
+def _safety(setup: Setup, game: Game, mind: AgentState, k: int) -> Reals:
     """Expected losses rise like odds / (1 + odds), which follows the combat table closely."""
     notes = notes_of(mind)
     own, way, reach = notes.profile, notes.bearing, notes.reach
@@ -96,7 +96,7 @@ def _safety(setup: Setup, game: Game, mind: Mind, k: int) -> Reals:
 
 
 @kernel
-def score_dangers(setup: Setup, game: Game, mind: Mind) -> None:
+def score_dangers(setup: Setup, game: Game, mind: AgentState) -> None:
     """Start `standing`, with the terrain's hazards and the enemy's fire."""
     notes, own, reach = notes_of(mind), notes_of(mind).profile, notes_of(mind).reach
     hazard = weights_of(mind.weights).hazard * own.worth
@@ -118,7 +118,7 @@ def score_dangers(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def score_secrets(setup: Setup, game: Game, mind: Mind) -> None:
+def score_secrets(setup: Setup, game: Game, mind: AgentState) -> None:
     """Keep off known mines, unless able to lift them, and stay face down."""
     notes, reach = notes_of(mind), notes_of(mind).reach
     own, unit = notes.profile, game.units[notes.profile.counter]

@@ -24,29 +24,29 @@ from policies.tactical.weights import (
     Site,
     weights_of,
 )
-from simcore.compiled import kernel
-from simcore.compiled.lanes import (
+from simcore.jit import kernel
+from simcore.jit.lanes import (
     LANES,
     lanes_of,
     larger,
     look_up,
     put_lanes,
 )
-from simcore.rules.detachments import keeps_to_terms, zone_of
-from simcore.rules.dice import below
-from simcore.rules.goals import FAR
-from simcore.rules.setting_up import deploy_fault
-from simcore.rules.stacks import is_enemy
-from simcore.rules.water import is_awash
-from simcore.state.board import DIRECTIONS, NO_WAY, TRAVEL_POINT, Region
-from simcore.state.codes import Category, Sight, Status, Water
-from simcore.state.faults import Fault
-from simcore.state.frame import Mind
-from simcore.state.game import Game, Unit
-from simcore.state.joins import Advice
-from simcore.state.kinds import Kind
-from simcore.state.limits import MAX_SPAN, NOBODY, NOWHERE, HexMap
-from simcore.state.setup import Setup
+from simcore.ogre.rules.detachments import keeps_to_terms, zone_of
+from simcore.ogre.rules.dice import below
+from simcore.ogre.rules.goals import FAR
+from simcore.ogre.rules.setting_up import deploy_fault
+from simcore.ogre.rules.stacks import is_enemy
+from simcore.ogre.rules.water import is_awash
+from simcore.ogre.state.board import DIRECTIONS, NO_WAY, TRAVEL_POINT, Region
+from simcore.ogre.state.codes import Category, Sight, Status, Water
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.joins import Advice
+from simcore.ogre.state.kinds import Kind
+from simcore.ogre.state.limits import MAX_SPAN, NOBODY, NOWHERE, HexMap
+from simcore.ogre.state.setup import Setup
 
 SAMPLES = 40  # the best of a sample varies the set-up from game to game, as a player would
 _AFLOAT = 10.0
@@ -62,7 +62,7 @@ def _lower(setup: Setup, approach: HexMap, travel: HexMap) -> None:
 
 
 @kernel
-def map_approach(setup: Setup, game: Game, mind: Mind) -> None:
+def map_approach(setup: Setup, game: Game, mind: AgentState) -> None:
     """Note the travel between each hex and the nearest place where an enemy can start."""
     approach = notes_of(mind).approach
     for at in range(setup.board.padded):
@@ -99,7 +99,7 @@ def _enemy_start(setup: Setup, game: Game, side: int, goal: int) -> int:
 
 
 @kernel
-def _site_of(mind: Mind, kind: Kind) -> Site:
+def _site_of(mind: AgentState, kind: Kind) -> Site:
     notes, plan = notes_of(mind), ADVANCING
     if notes.objective.posture == Posture.GUARD:
         plan = AMBUSHING if notes.stance == AMBUSH else GUARDING
@@ -109,7 +109,7 @@ def _site_of(mind: Mind, kind: Kind) -> Site:
 
 
 @kernel
-def _score_ground(setup: Setup, game: Game, mind: Mind, unit: Unit, site: Site) -> None:
+def _score_ground(setup: Setup, game: Game, mind: AgentState, unit: Unit, site: Site) -> None:
     """Start `standing` for the hexes sampled: cover, room, and dry land."""
     notes, kind, load = notes_of(mind), setup.kinds[unit.kind], game.sides[mind.side].load
     hexes, score = notes.samples, notes.standing
@@ -122,7 +122,7 @@ def _score_ground(setup: Setup, game: Game, mind: Mind, unit: Unit, site: Site) 
 
 
 @kernel
-def _space_guns(setup: Setup, game: Game, mind: Mind, kind: Kind, site: Site) -> None:
+def _space_guns(setup: Setup, game: Game, mind: AgentState, kind: Kind, site: Site) -> None:
     """Fixed guns stand apart, so that one rush does not take two."""
     notes, side = notes_of(mind), setup.sides[mind.side]
     for index in range(side.first_unit, side.end_unit):
@@ -134,7 +134,7 @@ def _space_guns(setup: Setup, game: Game, mind: Mind, kind: Kind, site: Site) ->
 
 
 @kernel
-def _score_post(setup: Setup, game: Game, mind: Mind, kind: Kind, site: Site) -> None:
+def _score_post(setup: Setup, game: Game, mind: AgentState, kind: Kind, site: Site) -> None:
     """A post lies on the enemy's way to the goal, at the branch's own depth."""
     notes = notes_of(mind)
     hexes, score, objective = notes.samples, notes.standing, notes.objective
@@ -155,7 +155,7 @@ def _score_post(setup: Setup, game: Game, mind: Mind, kind: Kind, site: Site) ->
 
 
 @kernel
-def _score_garrison(setup: Setup, game: Game, mind: Mind, unit: Unit, site: Site) -> None:
+def _score_garrison(setup: Setup, game: Game, mind: AgentState, unit: Unit, site: Site) -> None:
     """Together, at the branch's own depth behind the front. Turrets face a landing on the coast."""
     notes, region = notes_of(mind), setup.regions[notes_of(mind).objective.region]
     start, front = _enemy_start(setup, game, mind.side, region.middle), FAR
@@ -181,7 +181,7 @@ def _is_coast(setup: Setup, at: int) -> bool:
 
 
 @kernel
-def _sample_roadside(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
+def _sample_roadside(setup: Setup, game: Game, mind: AgentState, counter: int) -> None:
     """Hexes about the first place on a convoy's road where the ambush may set up."""
     notes, hexes = notes_of(mind), AMBUSH_HEXES
     spot = down_the_road(setup, game, mind, notes.prey, hexes)
@@ -200,7 +200,7 @@ def _sample_roadside(setup: Setup, game: Game, mind: Mind, counter: int) -> None
 
 
 @kernel
-def _score_samples(setup: Setup, game: Game, mind: Mind, unit: Unit) -> None:
+def _score_samples(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> None:
     """Fill `standing`. The unarmed go to the back, and a hunter just beyond its own range."""
     notes, kind = notes_of(mind), setup.kinds[unit.kind]
     site, armed = _site_of(mind, kind), kind.attack > 0 or unit.cargo != NOBODY
@@ -232,7 +232,7 @@ def _beside_a_launcher(setup: Setup, game: Game, side: int, zone: Region) -> int
 
 
 @kernel
-def deploy(setup: Setup, game: Game, mind: Mind, counter: int) -> int:
+def deploy(setup: Setup, game: Game, mind: AgentState, counter: int) -> int:
     unit = game.units[counter]
     if unit.category == Category.PACK:
         at = _beside_a_launcher(setup, game, mind.side, zone_of(setup, counter))

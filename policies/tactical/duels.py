@@ -12,22 +12,22 @@ from policies.tactical.sketches import MAX_STACK, Duel, Force
 from policies.tactical.targets import chance_of
 from policies.tactical.weights import weights_of
 from policies.tactical.worth import enemy_worth, own_worth, worth_per_point
-from simcore.compiled import kernel
-from simcore.rules.cargo import riders_of
-from simcore.rules.defense import overrun_defense
-from simcore.rules.groups import may_be_fighter
-from simcore.rules.odds import HALVES, column
-from simcore.rules.ogres import firepower, is_muzzled, part_count, working
-from simcore.rules.overrun import BUILDING_ROUNDS
-from simcore.rules.rounds import ROUNDS_ENDURED
-from simcore.rules.stacks import enemy_building, is_enemy
-from simcore.rules.water import can_meet, is_awash
-from simcore.rules.weapons import is_manned, overrun_damage, overrun_halves
-from simcore.state.codes import WEAPONS, Category, Result, Role, Weapon
-from simcore.state.frame import Mind
-from simcore.state.game import Game, Unit
-from simcore.state.limits import NOBODY
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.rules.cargo import riders_of
+from simcore.ogre.rules.defense import overrun_defense
+from simcore.ogre.rules.groups import may_be_fighter
+from simcore.ogre.rules.odds import HALVES, column
+from simcore.ogre.rules.ogres import firepower, is_muzzled, part_count, working
+from simcore.ogre.rules.overrun import BUILDING_ROUNDS
+from simcore.ogre.rules.rounds import ROUNDS_ENDURED
+from simcore.ogre.rules.stacks import enemy_building, is_enemy
+from simcore.ogre.rules.water import can_meet, is_awash
+from simcore.ogre.rules.weapons import is_manned, overrun_damage, overrun_halves
+from simcore.ogre.state.codes import WEAPONS, Category, Result, Role, Weapon
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.limits import NOBODY
+from simcore.ogre.state.setup import Setup
 
 _MISSILE_USE = 0.5  # the share of a missile's extra strength that a fight is expected to see
 _FINE = 8  # averages are scaled by this to go into the whole-number table
@@ -157,7 +157,7 @@ def fight_value(duel: Duel, loss: float, prize: float, to_beat: float) -> float:
 
 
 @kernel
-def _list_defenders(setup: Setup, game: Game, mind: Mind, at: int) -> None:
+def _list_defenders(setup: Setup, game: Game, mind: AgentState, at: int) -> None:
     theirs, other = notes_of(mind).duel.defenders, game.first_here[at]
     lead = game.units[mind.order.units[0]]
     _clear(theirs)
@@ -185,7 +185,7 @@ def _round_damage(setup: Setup, unit: Unit) -> int:
 
 @kernel
 def overrun_gain(
-    setup: Setup, game: Game, mind: Mind, at: int, repeats: int, to_beat: float
+    setup: Setup, game: Game, mind: AgentState, at: int, repeats: int, to_beat: float
 ) -> float:
     """The gain if the counters named in the mind's order overrun a hex together.
 

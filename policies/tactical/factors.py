@@ -2,7 +2,7 @@
 
 import math
 
-from simcore.compiled import kernel
+from simcore.jit import kernel
 
 _MOST_DOUBLINGS = 1.5
 _LEAST_FACTOR = 0.001

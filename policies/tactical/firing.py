@@ -12,16 +12,16 @@ from policies.tactical.survey import list_targets
 from policies.tactical.targets import size_up
 from policies.tactical.volleys import next_attack, open_volley, rate_again
 from policies.tactical.worth import enemy_worth
-from simcore.compiled import kernel
-from simcore.compiled.lanes import pad
-from simcore.rules.defense import overrun_defense
-from simcore.rules.fire import is_target
-from simcore.rules.odds import HALVES
-from simcore.rules.orders import begin, order_task
-from simcore.rules.rounds import is_opponent
-from simcore.rules.stacks import is_enemy
-from simcore.rules.water import is_awash, is_submerged
-from simcore.rules.weapons import (
+from simcore.jit import kernel
+from simcore.jit.lanes import pad
+from simcore.ogre.rules.defense import overrun_defense
+from simcore.ogre.rules.fire import is_target
+from simcore.ogre.rules.odds import HALVES
+from simcore.ogre.rules.orders import begin, order_task
+from simcore.ogre.rules.rounds import is_opponent
+from simcore.ogre.rules.stacks import is_enemy
+from simcore.ogre.rules.water import is_awash, is_submerged
+from simcore.ogre.rules.weapons import (
     attack_of,
     can_fire,
     can_fire_in_round,
@@ -29,12 +29,12 @@ from simcore.rules.weapons import (
     range_of,
     shots_left,
 )
-from simcore.state.codes import WEAPONS, Category, Sight, Verb, Water, Weapon
-from simcore.state.frame import Mind
-from simcore.state.game import Game, Unit
-from simcore.state.joins import AddOn
-from simcore.state.limits import MAX_UNITS, NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.ogre.state.codes import WEAPONS, Category, Sight, Verb, Water, Weapon
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.limits import MAX_UNITS, NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 _MISSILE_KEPT = 0.4  # in an overrun, a missile saved is often lost with its squad
 _SETTLED = (
@@ -54,7 +54,7 @@ def _halves_of(setup: Setup, game: Game, unit: Unit, weapon: int) -> int:
 
 @kernel
 def _add_shooter(
-    setup: Setup, game: Game, mind: Mind, index: int, gun: int, missile: int
+    setup: Setup, game: Game, mind: AgentState, index: int, gun: int, missile: int
 ) -> Shooter:
     """`gun` and `missile` are the weapons for its two slots."""
     notes, unit = notes_of(mind), game.units[index]
@@ -79,7 +79,7 @@ def _add_shooter(
 
 
 @kernel
-def _add_weapons(setup: Setup, game: Game, mind: Mind, index: int) -> None:
+def _add_weapons(setup: Setup, game: Game, mind: AgentState, index: int) -> None:
     """A battery gives a shooter for each weapon. Its other slot holds nothing."""
     notes, unit = notes_of(mind), game.units[index]
     if not setup.kinds[unit.kind].has_battery:
@@ -98,7 +98,7 @@ def _add_weapons(setup: Setup, game: Game, mind: Mind, index: int) -> None:
 
 
 @kernel
-def plan_fire(setup: Setup, game: Game, mind: Mind) -> None:
+def plan_fire(setup: Setup, game: Game, mind: AgentState) -> None:
     notes = notes_of(mind)
     appraise(setup, game, mind)
     list_targets(setup, game, mind)
@@ -106,7 +106,7 @@ def plan_fire(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def _order_drop(setup: Setup, game: Game, mind: Mind) -> bool:
+def _order_drop(setup: Setup, game: Game, mind: AgentState) -> bool:
     """Carriers put their pack down when their shot is worth more than having it along."""
     notes = notes_of(mind)
     for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
@@ -124,7 +124,7 @@ def _order_drop(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def list_shooters(setup: Setup, game: Game, mind: Mind) -> None:
+def list_shooters(setup: Setup, game: Game, mind: AgentState) -> None:
     notes = notes_of(mind)
     notes.shooter_count, notes.is_fussy = 0, False
     for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
@@ -133,7 +133,7 @@ def list_shooters(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def _review(setup: Setup, game: Game, mind: Mind, at: int) -> None:
+def _review(setup: Setup, game: Game, mind: AgentState, at: int) -> None:
     """An attack and its spillover change only the counters in one hex."""
     notes = notes_of(mind)
     for k in range(notes.foe_count):
@@ -151,7 +151,7 @@ def _review(setup: Setup, game: Game, mind: Mind, at: int) -> None:
 
 
 @kernel
-def fire(setup: Setup, game: Game, mind: Mind) -> bool:
+def fire(setup: Setup, game: Game, mind: AgentState) -> bool:
     notes = notes_of(mind)
     # The objective may have fallen, or spillover or an add-on may have changed the shooters.
     if notes.shelled != NOWHERE and (notes.shelled == notes.objective.hex or notes.friends_there):
@@ -176,7 +176,7 @@ def fire(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def _order_storming_fire(setup: Setup, game: Game, mind: Mind) -> bool:
+def _order_storming_fire(setup: Setup, game: Game, mind: AgentState) -> bool:
     """All guns at the building. Missiles do as much in the fire step, on top of these rounds."""
     begin(mind.order, Verb.ATTACK, game.fight.building)
     for k in range(game.fight.count):
@@ -187,7 +187,7 @@ def _order_storming_fire(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def _add_opponent(setup: Setup, game: Game, mind: Mind, index: int) -> None:
+def _add_opponent(setup: Setup, game: Game, mind: AgentState, index: int) -> None:
     notes, unit = notes_of(mind), game.units[index]
     foe = notes.foes[notes.foe_count]
     notes.foe_count += 1
@@ -203,7 +203,7 @@ def _add_opponent(setup: Setup, game: Game, mind: Mind, index: int) -> None:
 
 
 @kernel
-def _order_round_fire(setup: Setup, game: Game, mind: Mind) -> bool:
+def _order_round_fire(setup: Setup, game: Game, mind: AgentState) -> bool:
     notes = notes_of(mind)
     notes.shooter_count, notes.foe_count, notes.is_fussy = 0, 0, False
     for k in range(game.fight.count):
@@ -223,7 +223,7 @@ def _order_round_fire(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def overrun_fire(setup: Setup, game: Game, mind: Mind) -> bool:
+def overrun_fire(setup: Setup, game: Game, mind: AgentState) -> bool:
     ready = game.fight.may_ram and (setup.rules.has_batteries or game.fight.building != NOBODY)
     for k in range(game.fight.count):
         ready = ready or can_fire_in_round(

@@ -7,22 +7,22 @@ from policies.tactical.prospects import score_fire, score_ogre_fire
 from policies.tactical.pulls import score_progress
 from policies.tactical.supply import pack_in, reload_gain
 from policies.tactical.weights import weights_of
-from simcore.compiled import kernel
-from simcore.compiled.lanes import (
+from simcore.jit import kernel
+from simcore.jit.lanes import (
     prefetch,
 )
-from simcore.rules.water import is_awash
-from simcore.state.board import VECTOR
-from simcore.state.codes import Water
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.joins import Advice
-from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.ogre.rules.water import is_awash
+from simcore.ogre.state.board import VECTOR
+from simcore.ogre.state.codes import Water
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.joins import Advice
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 
 @kernel
-def _supply_score(setup: Setup, game: Game, mind: Mind, at: int) -> float:
+def _supply_score(setup: Setup, game: Game, mind: AgentState, at: int) -> float:
     """Missile teams keep by a pack, and empty ones go to one to reload next turn."""
     notes, weights, pack = notes_of(mind), weights_of(mind.weights), pack_in(game, mind.side, at)
     own = notes.profile
@@ -33,7 +33,7 @@ def _supply_score(setup: Setup, game: Game, mind: Mind, at: int) -> float:
 
 
 @kernel
-def _score_firing(setup: Setup, game: Game, mind: Mind) -> None:
+def _score_firing(setup: Setup, game: Game, mind: AgentState) -> None:
     notes = notes_of(mind)
     own, reach = notes.profile, notes.reach
     unit = game.units[own.counter]
@@ -50,7 +50,7 @@ def _score_firing(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def score_hexes(setup: Setup, game: Game, mind: Mind) -> None:
+def score_hexes(setup: Setup, game: Game, mind: AgentState) -> None:
     """Fill `standing` and `firing` for each hex in reach, one consideration at a time."""
     notes = notes_of(mind)
     if notes.bearing.quarry != NOWHERE:

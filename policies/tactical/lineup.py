@@ -15,24 +15,24 @@ from policies.tactical.supply import (
 )
 from policies.tactical.survey import close_ranks, farthest_shot, list_foes, survey_strike
 from policies.tactical.threats import map_threats
-from simcore.compiled import kernel
-from simcore.rules.detachments import entry_of
-from simcore.rules.groups import is_counter
-from simcore.rules.ogres import firepower
-from simcore.rules.paths import read_pace
-from simcore.rules.recalling import foresee
-from simcore.state.codes import Category, Disabled, Step
-from simcore.state.frame import Mind
-from simcore.state.game import Game, Unit
-from simcore.state.joins import Advice
-from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.rules.detachments import entry_of
+from simcore.ogre.rules.groups import is_counter
+from simcore.ogre.rules.ogres import firepower
+from simcore.ogre.rules.paths import read_pace
+from simcore.ogre.rules.recalling import foresee
+from simcore.ogre.state.codes import Category, Disabled, Step
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.joins import Advice
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 _RELOADERS_FIRST, _CARRIERS_NEXT, _CHARGES_LAST = 200_000, 100_000, 1000
 
 
 @kernel
-def _enqueue(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
+def _enqueue(setup: Setup, game: Game, mind: AgentState, counter: int) -> None:
     """Groups that may reload go first, then packs.
 
     Then an assault moves from the front, and any other force from those with least choice.
@@ -60,7 +60,7 @@ def _enqueue(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
 
 
 @kernel
-def _enrol(setup: Setup, game: Game, mind: Mind, unit: Unit, points: int) -> None:
+def _enrol(setup: Setup, game: Game, mind: AgentState, unit: Unit, points: int) -> None:
     """List a counter on the map for the survey, with the points that it may yet use."""
     notes, kind, k = notes_of(mind), setup.kinds[unit.kind], notes_of(mind).own_count
     striker, fires = notes.strikers[k], game.step == Step.MOVEMENT
@@ -80,7 +80,7 @@ def _enrol(setup: Setup, game: Game, mind: Mind, unit: Unit, points: int) -> Non
 
 
 @kernel
-def _line_up(setup: Setup, game: Game, mind: Mind) -> None:
+def _line_up(setup: Setup, game: Game, mind: AgentState) -> None:
     notes, pace = notes_of(mind), notes_of(mind).pace
     notes.queue_length = notes.next_in_queue = notes.own_count = 0
     notes.longest_range, notes.enters = -1, False
@@ -96,7 +96,7 @@ def _line_up(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def plan_moves(setup: Setup, game: Game, mind: Mind, is_new_turn: bool) -> None:
+def plan_moves(setup: Setup, game: Game, mind: AgentState, is_new_turn: bool) -> None:
     notes = notes_of(mind)
     notes.overran, notes.reloading, notes.sent = False, NOBODY, NOBODY
     notes.flooded = NOBODY

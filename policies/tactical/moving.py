@@ -16,8 +16,8 @@ from policies.tactical.supply import (
 from policies.tactical.tasks import holds_off, order_exit, order_merge, order_storm, order_supply
 from policies.tactical.transport import order_dismount, order_transport
 from policies.tactical.weights import CONVOY
-from simcore.compiled import kernel
-from simcore.compiled.lanes import (
+from simcore.jit import kernel
+from simcore.jit.lanes import (
     LANES,
     bits,
     filled,
@@ -30,27 +30,27 @@ from simcore.compiled.lanes import (
     places,
     where,
 )
-from simcore.rules.detachments import entry_of
-from simcore.rules.groups import is_counter
-from simcore.rules.orders import add_unit, order_move, order_ram
-from simcore.rules.paths import mode_of, move_fault, read_pace
-from simcore.rules.ramming import is_heavy
-from simcore.rules.reach import flood, left_at
-from simcore.rules.stacks import enemy_holds
-from simcore.rules.water import confronts
-from simcore.state.board import TRAVEL_POINT
-from simcore.state.codes import Step
-from simcore.state.faults import Fault
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.limits import MAX_HEXES, MAX_MODES, MAX_PATH, NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.ogre.rules.detachments import entry_of
+from simcore.ogre.rules.groups import is_counter
+from simcore.ogre.rules.orders import add_unit, order_move, order_ram
+from simcore.ogre.rules.paths import mode_of, move_fault, read_pace
+from simcore.ogre.rules.ramming import is_heavy
+from simcore.ogre.rules.reach import flood, left_at
+from simcore.ogre.rules.stacks import enemy_holds
+from simcore.ogre.rules.water import confronts
+from simcore.ogre.state.board import TRAVEL_POINT
+from simcore.ogre.state.codes import Step
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.limits import MAX_HEXES, MAX_MODES, MAX_PATH, NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 _FOLLOW_UP = 0.5  # the winners of an overrun still fire, but its victims were among their targets
 
 
 @kernel
-def _order_overrun(setup: Setup, game: Game, mind: Mind, at: int, to_beat: float) -> float:
+def _order_overrun(setup: Setup, game: Game, mind: AgentState, at: int, to_beat: float) -> float:
     """Write the order, with the stackmates that make it better for each, and return its gain."""
     notes, order, counter = notes_of(mind), mind.order, notes_of(mind).profile.counter
     repeats = max(0, left_at(notes.reach, at))
@@ -72,7 +72,7 @@ def _order_overrun(setup: Setup, game: Game, mind: Mind, at: int, to_beat: float
 
 
 @kernel
-def _onward(mind: Mind, at: int) -> float:
+def _onward(mind: AgentState, at: int) -> float:
     """An Ogre drives on after a fight, with the points that it has left."""
     notes = notes_of(mind)
     left = max(0, left_at(notes.reach, at) - (at == notes.reach.start))
@@ -80,7 +80,7 @@ def _onward(mind: Mind, at: int) -> float:
 
 
 @kernel
-def _weigh_overrun(setup: Setup, game: Game, mind: Mind, k: int) -> bool:
+def _weigh_overrun(setup: Setup, game: Game, mind: AgentState, k: int) -> bool:
     """Whether overrunning one hex in reach beats the best so far, which it then becomes."""
     notes, at = notes_of(mind), notes_of(mind).reach.hexes[k]
     counter = notes.profile.counter
@@ -99,7 +99,7 @@ def _weigh_overrun(setup: Setup, game: Game, mind: Mind, k: int) -> bool:
 
 
 @kernel
-def _weigh_ram(setup: Setup, game: Game, mind: Mind, k: int) -> bool:
+def _weigh_ram(setup: Setup, game: Game, mind: AgentState, k: int) -> bool:
     """The same for a ram, which only a heavy unit lives to follow with fire."""
     notes, at = notes_of(mind), notes_of(mind).reach.hexes[k]
     heavy = is_heavy(setup.kinds[game.units[notes.profile.counter].kind])
@@ -112,7 +112,7 @@ def _weigh_ram(setup: Setup, game: Game, mind: Mind, k: int) -> bool:
 
 
 @kernel
-def _best_free_hex(setup: Setup, game: Game, mind: Mind) -> int:
+def _best_free_hex(setup: Setup, game: Game, mind: AgentState) -> int:
     """The first of the best with room and no enemy. It lists the hexes that have one."""
     notes, reach = notes_of(mind), notes_of(mind).reach
     load, room = game.sides[mind.side].load, setup.rules.stack_load - notes.bearing.load
@@ -134,7 +134,7 @@ def _best_free_hex(setup: Setup, game: Game, mind: Mind) -> int:
 
 
 @kernel
-def _best_hex(setup: Setup, game: Game, mind: Mind) -> int:
+def _best_hex(setup: Setup, game: Game, mind: AgentState) -> int:
     """Leaves the winning score in the notes. Fights come last, when there is a score to beat."""
     notes, reach = notes_of(mind), notes_of(mind).reach
     score_hexes(setup, game, mind)
@@ -149,14 +149,14 @@ def _best_hex(setup: Setup, game: Game, mind: Mind) -> int:
 
 
 @kernel
-def _mark_done(game: Game, mind: Mind, counter: int, done: bool) -> None:
+def _mark_done(game: Game, mind: AgentState, counter: int, done: bool) -> None:
     while counter != NOBODY:
         notes_of(mind).done[counter] = done
         counter = game.units[counter].next_squad
 
 
 @kernel
-def _order_best(setup: Setup, game: Game, mind: Mind, counter: int, to: int) -> bool:
+def _order_best(setup: Setup, game: Game, mind: AgentState, counter: int, to: int) -> bool:
     """Write the order that `_best_hex` chose. After a fight the counter decides again."""
     notes = notes_of(mind)
     moves = to != notes.reach.start and to != NOWHERE
@@ -174,7 +174,7 @@ def _order_best(setup: Setup, game: Game, mind: Mind, counter: int, to: int) -> 
 
 
 @kernel
-def _find_reach(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
+def _find_reach(setup: Setup, game: Game, mind: AgentState, counter: int) -> None:
     """Stackmates often have the same reach. Only a fight, or an add-on, changes it in a step."""
     notes, pace = notes_of(mind), notes_of(mind).reach.pace
     read_pace(game, counter, pace)
@@ -193,7 +193,7 @@ def _find_reach(setup: Setup, game: Game, mind: Mind, counter: int) -> None:
 
 
 @kernel
-def _decide(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
+def _decide(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
     """Write the counter's next order, if it has one."""
     notes = notes_of(mind)
     if order_merge(game, mind, counter) or order_transport(setup, game, mind, counter):
@@ -221,7 +221,7 @@ def _decide(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
 
 
 @kernel
-def move(setup: Setup, game: Game, mind: Mind) -> bool:
+def move(setup: Setup, game: Game, mind: AgentState) -> bool:
     notes = notes_of(mind)
     if notes.sent != NOBODY and game.units[notes.sent].hex != notes.sent_to:
         _mark_done(game, mind, notes.sent, False)

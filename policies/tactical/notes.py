@@ -26,13 +26,13 @@ from policies.tactical.weights import (
     VersusWeights,
     weights_of,
 )
-from simcore.compiled import F64, I8, I32, I64, Bool, Record, Row, kernel, overlay, record
-from simcore.encode.travel import Search
-from simcore.state.codes import Weapon
-from simcore.state.forecast import Forecast
-from simcore.state.frame import Mind
-from simcore.state.game import Pace
-from simcore.state.limits import (
+from simcore.jit import F64, I8, I32, I64, Bool, Record, Row, kernel, overlay, record
+from simcore.ogre.encode.travel import Search
+from simcore.ogre.state.codes import Weapon
+from simcore.ogre.state.forecast import Forecast
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Pace
+from simcore.ogre.state.limits import (
     MAX_KINDS,
     MAX_MODES,
     MAX_UNITS,
@@ -40,7 +40,7 @@ from simcore.state.limits import (
     HexMap,
     UnitList,
 )
-from simcore.state.reach import Reach
+from simcore.ogre.state.reach import Reach
 
 THREAT_SCALE = 16  # threat maps hold sixteenths of an attack strength
 LEAST_WORTH = 0.25
@@ -161,34 +161,34 @@ _as_notes = overlay(Notes)
 
 
 @kernel
-def notes_of(mind: Mind) -> Notes:
+def notes_of(mind: AgentState) -> Notes:
     return _as_notes(mind.scratch)
 
 
 @kernel
-def stance_of(mind: Mind) -> Stance:
+def stance_of(mind: AgentState) -> Stance:
     return weights_of(mind.weights).stances[notes_of(mind).stance]
 
 
 @kernel
-def ogre_weights(mind: Mind) -> OgreWeights:
+def ogre_weights(mind: AgentState) -> OgreWeights:
     weights = weights_of(mind.weights)
     return weights.siege.ogre if notes_of(mind).is_siege else weights.ogre
 
 
 @kernel
-def versus_weights(mind: Mind) -> VersusWeights:
+def versus_weights(mind: AgentState) -> VersusWeights:
     weights = weights_of(mind.weights)
     return weights.siege.versus if notes_of(mind).is_siege else weights.versus
 
 
 @kernel
-def ogre_manner(mind: Mind) -> OgreManner:
+def ogre_manner(mind: AgentState) -> OgreManner:
     ogre = ogre_weights(mind)
     return ogre.run if is_on_a_run(notes_of(mind).objective) else ogre.fight
 
 
 @kernel
-def versus_of(mind: Mind) -> Versus:
+def versus_of(mind: AgentState) -> Versus:
     versus = versus_weights(mind)
     return versus.run if notes_of(mind).objective.posture == Posture.GUARD else versus.fight

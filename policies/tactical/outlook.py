@@ -11,21 +11,21 @@ from policies.tactical.factors import dial, doublings, raised
 from policies.tactical.notes import notes_of, stance_of
 from policies.tactical.sketches import Outlook
 from policies.tactical.weights import EXPAND, Temper, weights_of
-from simcore.compiled import kernel
-from simcore.rules.dice import mix
-from simcore.rules.forecasting import turn_limit
-from simcore.rules.goals import FAR
-from simcore.rules.groups import may_be_fighter
-from simcore.rules.joins import uses
-from simcore.rules.ogres import speed_of
-from simcore.rules.waiting import NO_TURN
-from simcore.state.board import TRAVEL_POINT
-from simcore.state.codes import Status, Step
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.joins import AddOn
-from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.rules.dice import mix
+from simcore.ogre.rules.forecasting import turn_limit
+from simcore.ogre.rules.goals import FAR
+from simcore.ogre.rules.groups import may_be_fighter
+from simcore.ogre.rules.joins import uses
+from simcore.ogre.rules.ogres import speed_of
+from simcore.ogre.rules.waiting import NO_TURN
+from simcore.ogre.state.board import TRAVEL_POINT
+from simcore.ogre.state.codes import Status, Step
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 _CRISIS_HEXES, _CRISIS_TURNS = 10, 2
 _WILDEST = 8.0  # doublings
@@ -40,7 +40,7 @@ _WALK, _HASTE = 2, 1.5  # a force that is faster than this expects its main body
 
 
 @kernel
-def _find_lead(mind: Mind, rank: int) -> float:
+def _find_lead(mind: AgentState, rank: int) -> float:
     """While there is something to destroy or to build, the level by waiting says little."""
     notes = notes_of(mind)
     if notes.objective.posture != Posture.HOLD and notes.objective.posture != Posture.HUNT:
@@ -49,7 +49,7 @@ def _find_lead(mind: Mind, rank: int) -> float:
 
 
 @kernel
-def _turns_to_goal(setup: Setup, game: Game, mind: Mind) -> float:
+def _turns_to_goal(setup: Setup, game: Game, mind: AgentState) -> float:
     """The mean, over the side's units that can get there by themselves."""
     side, total, count = setup.sides[mind.side], 0.0, 0
     for index in range(side.first_unit, side.end_unit):
@@ -70,7 +70,7 @@ def _time_in_hand(spare_turns: float, quiet: int) -> float:
 
 
 @kernel
-def _usual_turns(setup: Setup, mind: Mind) -> int:
+def _usual_turns(setup: Setup, mind: AgentState) -> int:
     """The turns that a game of this sort is expected to take."""
     if notes_of(mind).stance == EXPAND:
         return _WAR_TURNS
@@ -78,7 +78,7 @@ def _usual_turns(setup: Setup, mind: Mind) -> int:
 
 
 @kernel
-def find_patience(setup: Setup, game: Game, mind: Mind) -> float:
+def find_patience(setup: Setup, game: Game, mind: AgentState) -> float:
     """From 0 to 1. Caution fades in a lull, and as a game runs past its usual length.
 
     A side that is ahead can wait. An assault acts while there is still time to arrive and fight.
@@ -110,14 +110,14 @@ def find_patience(setup: Setup, game: Game, mind: Mind) -> float:
 
 
 @kernel
-def _mood(mind: Mind, aspect: int) -> float:
+def _mood(mind: AgentState, aspect: int) -> float:
     """Fixed for a game. A player who is always the same is easy to prepare against."""
     bits = mix(mind.stream.key + np.uint64(aspect)) & np.uint64(255)
     return min(weights_of(mind.weights).variety, _WILDEST) * (int(np.int64(bits)) / 127.5 - 1)
 
 
 @kernel
-def _find_middles(setup: Setup, game: Game, mind: Mind) -> None:
+def _find_middles(setup: Setup, game: Game, mind: AgentState) -> None:
     notes, outlook, count = notes_of(mind), notes_of(mind).outlook, 0
     outlook.middle, outlook.holders = middle_of(setup, notes.own_hexes, notes.own_count), 0
     for k in range(notes.foe_count):
@@ -132,7 +132,7 @@ def _find_middles(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def _find_main_body(setup: Setup, game: Game, mind: Mind) -> float:
+def _find_main_body(setup: Setup, game: Game, mind: AgentState) -> float:
     notes, front, total, marching, speed = notes_of(mind), notes_of(mind).outlook.front, 0, 0, 0
     for k in range(0 if front == NOWHERE else notes.own_count):
         points = notes.strikers[k].points
@@ -144,7 +144,7 @@ def _find_main_body(setup: Setup, game: Game, mind: Mind) -> float:
 
 
 @kernel
-def _find_crisis(setup: Setup, game: Game, mind: Mind) -> float:
+def _find_crisis(setup: Setup, game: Game, mind: AgentState) -> float:
     notes, objective = notes_of(mind), notes_of(mind).objective
     if objective.hex == NOWHERE:
         return _CRISIS_TURNS / (_CRISIS_TURNS + max(0, notes.outlook.turns_left))
@@ -164,7 +164,7 @@ def _tempered(temper: Temper, outlook: Outlook) -> float:
 
 
 @kernel
-def take_stock(setup: Setup, game: Game, mind: Mind, strike: float, reply: float) -> None:
+def take_stock(setup: Setup, game: Game, mind: AgentState, strike: float, reply: float) -> None:
     """`strike` is the attack that the side can bring this turn, and `reply` what could answer."""
     weights, stance, intent = weights_of(mind.weights), stance_of(mind), intent_of(mind)
     notes, outlook = notes_of(mind), notes_of(mind).outlook

@@ -14,19 +14,19 @@ from policies.tactical.notes import (
 )
 from policies.tactical.race import by_race
 from policies.tactical.weights import weights_of
-from simcore.compiled import kernel
-from simcore.rules.defense import part_defense
-from simcore.rules.groups import in_play
-from simcore.rules.odds import HALVES, shifted
-from simcore.rules.ogres import part_count, speed_of
-from simcore.rules.stacks import is_enemy
-from simcore.rules.strikes import ogre_result
-from simcore.state.codes import Breakdown, Category, Result, Weapon
-from simcore.state.events import Event
-from simcore.state.frame import Mind
-from simcore.state.game import Game, Unit
-from simcore.state.limits import NOBODY
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.rules.defense import part_defense
+from simcore.ogre.rules.groups import in_play
+from simcore.ogre.rules.odds import HALVES, shifted
+from simcore.ogre.rules.ogres import part_count, speed_of
+from simcore.ogre.rules.stacks import is_enemy
+from simcore.ogre.rules.strikes import ogre_result
+from simcore.ogre.state.codes import Breakdown, Category, Result, Weapon
+from simcore.ogre.state.events import Event
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.limits import NOBODY
+from simcore.ogre.state.setup import Setup
 
 _LOADS_COUNTED = 3  # a rack is worth no more than so many missiles
 _X_AT_EVEN_ODDS = 1 / 3
@@ -37,7 +37,7 @@ _OWN_GUN, _OWN_MISSILE = 2.0, 0.25  # these only price the side's own Ogre as a 
 
 
 @kernel
-def _price_own_parts(setup: Setup, game: Game, mind: Mind) -> None:
+def _price_own_parts(setup: Setup, game: Game, mind: AgentState) -> None:
     notes, weights, manner = notes_of(mind), weights_of(mind.weights), ogre_manner(mind)
     for part in range(Weapon.MAIN, Weapon.TREADS):
         notes.own_parts[part] = _OWN_MISSILE if part >= Weapon.EXTERNAL else _OWN_GUN
@@ -49,7 +49,7 @@ def _price_own_parts(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def price_parts(setup: Setup, game: Game, mind: Mind) -> None:
+def price_parts(setup: Setup, game: Game, mind: AgentState) -> None:
     """Guns matter while they have turns in which to fire, and treads while the race is close."""
     notes, weights, versus = notes_of(mind), weights_of(mind.weights), versus_of(mind)
     guns = missiles = dial(weights.disarming, intent_of(mind).disarming)
@@ -67,7 +67,7 @@ def price_parts(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def missile_keeping(game: Game, mind: Mind, ogre: Unit) -> float:
+def missile_keeping(game: Game, mind: AgentState, ogre: Unit) -> float:
     """What firing a battery's missile gives up. An Ogre that cannot move has no better chance."""
     notes, weights = notes_of(mind), weights_of(mind.weights)
     if ogre.category != Category.OGRE:
@@ -80,14 +80,14 @@ def missile_keeping(game: Game, mind: Mind, ogre: Unit) -> float:
 
 
 @kernel
-def _bearing_share(mind: Mind, reach: int) -> float:
+def _bearing_share(mind: AgentState, reach: int) -> float:
     """A gun matters less to a side that can fire and end its turn beyond the gun's reach."""
     notes, least = notes_of(mind), min(1.0, versus_of(mind).outranged)
     return least + (1 - least) * notes.caught[min(reach, FARTHEST_REACH)] / max(1, notes.own_attack)
 
 
 @kernel
-def part_worth(setup: Setup, mind: Mind, ogre: Unit, part: int) -> float:
+def part_worth(setup: Setup, mind: AgentState, ogre: Unit, part: int) -> float:
     """One tread or weapon. A side out to kill counts at least the VP that it scores."""
     notes, kind = notes_of(mind), setup.kinds[ogre.kind]
     if part == Weapon.CRUISE:
@@ -108,7 +108,7 @@ def part_worth(setup: Setup, mind: Mind, ogre: Unit, part: int) -> float:
 
 
 @kernel
-def ogre_worth(setup: Setup, mind: Mind, ogre: Unit) -> float:
+def ogre_worth(setup: Setup, mind: AgentState, ogre: Unit) -> float:
     total = 0.0
     for part in range(Weapon.MAIN, Weapon.TREADS + 1):
         left = ogre.stock if part == Weapon.TREADS else ogre.battery.parts[part]
@@ -117,14 +117,14 @@ def ogre_worth(setup: Setup, mind: Mind, ogre: Unit) -> float:
 
 
 @kernel
-def tread_worth(setup: Setup, mind: Mind, ogre: Unit) -> float:
+def tread_worth(setup: Setup, mind: AgentState, ogre: Unit) -> float:
     """Of all the treads that it can still use."""
     is_dead_weight = ogre.stuck or ogre.breakdowns & Breakdown.DRIVE != 0
     return 0.0 if is_dead_weight else ogre.stock * part_worth(setup, mind, ogre, Weapon.TREADS)
 
 
 @kernel
-def core_worth(setup: Setup, mind: Mind, ogre: Unit) -> float:
+def core_worth(setup: Setup, mind: AgentState, ogre: Unit) -> float:
     """Of an X on the core: the mean over the six faces of the roll that follows."""
     whole = ogre_worth(setup, mind, ogre)
     guns = whole - ogre.stock * part_worth(setup, mind, ogre, Weapon.TREADS)
@@ -134,7 +134,7 @@ def core_worth(setup: Setup, mind: Mind, ogre: Unit) -> float:
 
 
 @kernel
-def mine_harm(setup: Setup, mind: Mind, ogre: Unit) -> float:
+def mine_harm(setup: Setup, mind: AgentState, ogre: Unit) -> float:
     """What one anti-Ogre mine is expected to cost an Ogre. Guns that are stuck can be avoided."""
     tread = part_worth(setup, mind, ogre, Weapon.TREADS)
     moving = tread_worth(setup, mind, ogre) / max(
@@ -145,7 +145,7 @@ def mine_harm(setup: Setup, mind: Mind, ogre: Unit) -> float:
 
 
 @kernel
-def _mine_risk(setup: Setup, game: Game, mind: Mind, ogre: Unit, squad: Unit) -> float:
+def _mine_risk(setup: Setup, game: Game, mind: AgentState, ogre: Unit, squad: Unit) -> float:
     """For an Ogre that closes with one enemy squad. An owner loses its bearers last."""
     side, fielded, living = setup.sides[squad.side], 0, 0
     if side.anti_ogre_mines == 0 or squad.category != Category.INFANTRY:
@@ -158,7 +158,7 @@ def _mine_risk(setup: Setup, game: Game, mind: Mind, ogre: Unit, squad: Unit) ->
 
 
 @kernel
-def mines_met(setup: Setup, game: Game, mind: Mind, ogre: Unit, at: int) -> float:
+def mines_met(setup: Setup, game: Game, mind: AgentState, ogre: Unit, at: int) -> float:
     """What a unit expects to lose to anti-Ogre mines by fighting its way into a hex."""
     risk, other = 0.0, game.first_here[at] if ogre.category == Category.OGRE else NOBODY
     while other != NOBODY:
@@ -169,7 +169,7 @@ def mines_met(setup: Setup, game: Game, mind: Mind, ogre: Unit, at: int) -> floa
 
 
 @kernel
-def _worth_of_hit(setup: Setup, mind: Mind, ogre: Unit, part: int) -> float:
+def _worth_of_hit(setup: Setup, mind: AgentState, ogre: Unit, part: int) -> float:
     """What has broken down counts only toward finishing the Ogre off."""
     if part == Weapon.CORE:
         return core_worth(setup, mind, ogre)
@@ -178,7 +178,7 @@ def _worth_of_hit(setup: Setup, mind: Mind, ogre: Unit, part: int) -> float:
 
 
 @kernel
-def part_yield(setup: Setup, game: Game, mind: Mind, ogre: int, part: int) -> float:
+def part_yield(setup: Setup, game: Game, mind: AgentState, ogre: int, part: int) -> float:
     """The most that each half of strength can gain against a type of part that it has."""
     unit = game.units[ogre]
     worth, defense = _worth_of_hit(setup, mind, unit, part), part_defense(setup, game, ogre, part)
@@ -188,7 +188,7 @@ def part_yield(setup: Setup, game: Game, mind: Mind, ogre: int, part: int) -> fl
 
 
 @kernel
-def best_yield(setup: Setup, game: Game, mind: Mind, ogre: int) -> float:
+def best_yield(setup: Setup, game: Game, mind: AgentState, ogre: int) -> float:
     best = 0.0
     for part in range(Weapon.MAIN, Weapon.TREADS + 1):
         if part_count(game.units[ogre], part) > 0:
@@ -197,7 +197,9 @@ def best_yield(setup: Setup, game: Game, mind: Mind, ogre: int) -> float:
 
 
 @kernel
-def part_gain(setup: Setup, game: Game, mind: Mind, ogre: int, part: int, halves: int) -> float:
+def part_gain(
+    setup: Setup, game: Game, mind: AgentState, ogre: int, part: int, halves: int
+) -> float:
     """The expected gain from one attack."""
     unit, faces = game.units[ogre], 0
     defense, stealth = part_defense(setup, game, ogre, part), setup.kinds[unit.kind].stealth

@@ -2,40 +2,40 @@
 
 from policies.shared.hexes import open_reach
 from policies.shared.mustering import casualty
-from policies.tactical.counsel.choosing import choose_option, choose_route
-from policies.tactical.counsel.engineers import choose_site, order_work, plan_work
-from policies.tactical.counsel.fleet import order_fleet
-from policies.tactical.counsel.industry import choose_project, order_industry
-from policies.tactical.counsel.last_resorts import (
+from policies.tactical.addons.choosing import choose_option, choose_route
+from policies.tactical.addons.engineers import choose_site, order_work, plan_work
+from policies.tactical.addons.fleet import order_fleet
+from policies.tactical.addons.industry import choose_project, order_industry
+from policies.tactical.addons.last_resorts import (
     order_death_grip,
     order_detonation,
     order_self_destruct,
     order_tube,
 )
-from policies.tactical.counsel.missiles import (
+from policies.tactical.addons.missiles import (
     order_bombardment,
     order_launch,
     shoot_at_cruise_missile,
     shoot_at_ogre_missile,
 )
-from policies.tactical.counsel.passengers import order_passengers, site_aircraft
-from policies.tactical.counsel.piloting import order_flight
-from policies.tactical.counsel.resupply import order_rearming, steer_to_supply
-from policies.tactical.counsel.sappers import handle_mine, order_hand_over, order_smoke
-from policies.tactical.counsel.screening import hand_out_round, order_screen
-from policies.tactical.counsel.sighting import (
+from policies.tactical.addons.passengers import order_passengers, site_aircraft
+from policies.tactical.addons.piloting import order_flight
+from policies.tactical.addons.resupply import order_rearming, steer_to_supply
+from policies.tactical.addons.sappers import handle_mine, order_hand_over, order_smoke
+from policies.tactical.addons.screening import hand_out_round, order_screen
+from policies.tactical.addons.sighting import (
     mark_the_blind,
     order_climb,
     score_views,
     site_post,
     steer_post,
 )
-from policies.tactical.counsel.suppressing import order_suppression
-from policies.tactical.counsel.towing import order_towing, pair_up, stay_with_gun
-from policies.tactical.counsel.war_map import plan_war
-from policies.tactical.counsel.war_tasks import assign_task, score_factories
-from policies.tactical.counsel.workshops import order_dig_in, rest_at_workshop, steer_to_workshop
-from policies.tactical.counsel.wrecking import order_demolition
+from policies.tactical.addons.suppressing import order_suppression
+from policies.tactical.addons.towing import order_towing, pair_up, stay_with_gun
+from policies.tactical.addons.war_map import plan_war
+from policies.tactical.addons.war_tasks import assign_task, score_factories
+from policies.tactical.addons.workshops import order_dig_in, rest_at_workshop, steer_to_workshop
+from policies.tactical.addons.wrecking import order_demolition
 from policies.tactical.deploying import deploy
 from policies.tactical.firing import fire, overrun_fire, plan_fire
 from policies.tactical.lineup import plan_moves
@@ -44,19 +44,19 @@ from policies.tactical.notes import notes_of
 from policies.tactical.routes import choose_entry
 from policies.tactical.transport import muster_mounted
 from policies.tactical.weights import load_weights
-from simcore.compiled import kernel, together
-from simcore.engine import Player
-from simcore.rules.joins import uses
-from simcore.state.codes import Step
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.joins import AddOn
-from simcore.state.limits import NOWHERE
-from simcore.state.setup import Setup
+from simcore.core.engine import Player
+from simcore.jit import kernel, together
+from simcore.ogre.rules.joins import uses
+from simcore.ogre.state.codes import Step
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.limits import NOWHERE
+from simcore.ogre.state.setup import Setup
 
 
 @kernel
-def plan(setup: Setup, game: Game, mind: Mind) -> None:
+def plan(setup: Setup, game: Game, mind: AgentState) -> None:
     if game.step == Step.FIRE:
         plan_fire(setup, game, mind)
         return

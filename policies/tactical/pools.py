@@ -6,19 +6,19 @@ from policies.tactical.notes import notes_of
 from policies.tactical.parts import part_gain
 from policies.tactical.sketches import Foe, Shooter
 from policies.tactical.targets import expected_gain
-from simcore.compiled import kernel
-from simcore.compiled.lanes import LANES, bits, first_bit, lanes_of, look_up
-from simcore.rules.odds import HALVES
-from simcore.rules.orders import add_shot
-from simcore.rules.shots import may_pool
-from simcore.rules.sight import sees
-from simcore.rules.weapons import halves_on, shelling_damage
-from simcore.state.codes import Category, Weapon
-from simcore.state.frame import Mind, Order
-from simcore.state.game import Game
-from simcore.state.joins import Advice
-from simcore.state.limits import GROUP, NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.jit.lanes import LANES, bits, first_bit, lanes_of, look_up
+from simcore.ogre.rules.odds import HALVES
+from simcore.ogre.rules.orders import add_shot
+from simcore.ogre.rules.shots import may_pool
+from simcore.ogre.rules.sight import sees
+from simcore.ogre.rules.weapons import halves_on, shelling_damage
+from simcore.ogre.state.codes import Category, Weapon
+from simcore.ogre.state.frame import AgentState, Order
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.joins import Advice
+from simcore.ogre.state.limits import GROUP, NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 
 @kernel
@@ -40,7 +40,7 @@ def _bring_to_bear(setup: Setup, game: Game, shooter: Shooter, foe: Foe) -> None
 
 
 @kernel
-def take_aim(setup: Setup, game: Game, mind: Mind, foe: Foe) -> int:
+def take_aim(setup: Setup, game: Game, mind: AgentState, foe: Foe) -> int:
     """List the shooters that can reach a foe, and return all the strength that they have."""
     notes, halves, missiles, listed = notes_of(mind), 0, 0, 0
     consult(setup, game, mind, Advice.AIM, foe.unit)
@@ -68,7 +68,7 @@ def _may_join(setup: Setup, game: Game, order: Order, shooter: Shooter) -> bool:
 
 
 @kernel
-def join_attack(mind: Mind, pick: int, slot: int) -> Shooter:
+def join_attack(mind: AgentState, pick: int, slot: int) -> Shooter:
     notes = notes_of(mind)
     shooter = notes.shooters[pick]
     notes.pool[mind.order.count] = pick
@@ -77,7 +77,7 @@ def join_attack(mind: Mind, pick: int, slot: int) -> Shooter:
 
 
 @kernel
-def _best_fit(setup: Setup, game: Game, mind: Mind, wanted: int, weapon: int) -> int:
+def _best_fit(setup: Setup, game: Game, mind: AgentState, wanted: int, weapon: int) -> int:
     """The cheapest shooter that supplies what is wanted alone, or else the strongest."""
     notes, best, most = notes_of(mind), NOBODY, 0.0
     for k in range(notes.in_range_count):
@@ -91,7 +91,7 @@ def _best_fit(setup: Setup, game: Game, mind: Mind, wanted: int, weapon: int) ->
 
 
 @kernel
-def _backlash(mind: Mind, foe: Foe, halves: int) -> float:
+def _backlash(mind: AgentState, foe: Foe, halves: int) -> float:
     """Those who fire from the target's own hex are spared the spillover."""
     notes = notes_of(mind)
     for k in range(mind.order.count if foe.backlash > 0 else 0):
@@ -102,7 +102,7 @@ def _backlash(mind: Mind, foe: Foe, halves: int) -> float:
 
 @kernel
 def _pool(
-    setup: Setup, game: Game, mind: Mind, foe: Foe, part: int, wanted: int, weapon: int
+    setup: Setup, game: Game, mind: AgentState, foe: Foe, part: int, wanted: int, weapon: int
 ) -> float:
     """Write an attack of at least `wanted` halves, and return its gain for each unit of cost.
 
@@ -140,7 +140,7 @@ def _pool(
 
 
 @kernel
-def _pool_on_treads(setup: Setup, game: Game, mind: Mind, foe: Foe, slot: int) -> float:
+def _pool_on_treads(setup: Setup, game: Game, mind: AgentState, foe: Foe, slot: int) -> float:
     """Write an attack by the first shooter that bears, with any squads that may join it."""
     notes, order, halves, cost, spent = notes_of(mind), mind.order, 0, 0.0, 0.0
     aim(order, foe.unit, Weapon.TREADS)
@@ -160,7 +160,7 @@ def _pool_on_treads(setup: Setup, game: Game, mind: Mind, foe: Foe, slot: int) -
 
 @kernel
 def write_attack(
-    setup: Setup, game: Game, mind: Mind, foe: Foe, part: int, wanted: int, slot: int
+    setup: Setup, game: Game, mind: AgentState, foe: Foe, part: int, wanted: int, slot: int
 ) -> float:
     if part == Weapon.TREADS:
         return _pool_on_treads(setup, game, mind, foe, slot)

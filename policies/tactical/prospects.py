@@ -7,8 +7,8 @@ from policies.tactical.supply import missile_cost
 from policies.tactical.targets import expected_gain
 from policies.tactical.weights import Branch
 from policies.tactical.worth import own_worth, with_cargo
-from simcore.compiled import kernel
-from simcore.compiled.lanes import (
+from simcore.jit import kernel
+from simcore.jit.lanes import (
     LANES,
     filled,
     lanes_of,
@@ -18,19 +18,19 @@ from simcore.compiled.lanes import (
     smaller,
     where,
 )
-from simcore.rules.odds import HALVES
-from simcore.rules.ogres import battery_range, firepower, is_muzzled, working
-from simcore.rules.paths import mode_of
-from simcore.rules.weapons import is_soft, range_of, shelling_damage, shots_left
-from simcore.state.codes import WEAPONS, Category, Step, Water, Weapon
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.limits import NOBODY, NOWHERE, HexList
-from simcore.state.setup import Setup
+from simcore.ogre.rules.odds import HALVES
+from simcore.ogre.rules.ogres import battery_range, firepower, is_muzzled, working
+from simcore.ogre.rules.paths import mode_of
+from simcore.ogre.rules.weapons import is_soft, range_of, shelling_damage, shots_left
+from simcore.ogre.state.codes import WEAPONS, Category, Step, Water, Weapon
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.limits import NOBODY, NOWHERE, HexList
+from simcore.ogre.state.setup import Setup
 
 
 @kernel
-def profile_of(setup: Setup, game: Game, mind: Mind, counter: int) -> Profile:
+def profile_of(setup: Setup, game: Game, mind: AgentState, counter: int) -> Profile:
     """Describe a counter. Squads that have spent their turn bring no fire."""
     notes, leader = notes_of(mind), game.units[counter]
     own = notes.profile
@@ -60,7 +60,7 @@ def profile_of(setup: Setup, game: Game, mind: Mind, counter: int) -> Profile:
 
 
 @kernel
-def shot_gain(setup: Setup, game: Game, mind: Mind, foe: Foe, attack: int) -> float:
+def shot_gain(setup: Setup, game: Game, mind: AgentState, foe: Foe, attack: int) -> float:
     if foe.is_building:
         return foe.kill * min(
             shelling_damage(setup, game, attack, foe.hex), game.units[foe.unit].stock
@@ -74,7 +74,7 @@ def shot_gain(setup: Setup, game: Game, mind: Mind, foe: Foe, attack: int) -> fl
 
 
 @kernel
-def list_prospects(setup: Setup, game: Game, mind: Mind, move: int) -> None:
+def list_prospects(setup: Setup, game: Game, mind: AgentState, move: int) -> None:
     """The foes that the profiled counter might reach after moving up to `move` hexes."""
     notes = notes_of(mind)
     own, start = notes.profile, game.units[notes.profile.counter].hex
@@ -105,7 +105,7 @@ def list_prospects(setup: Setup, game: Game, mind: Mind, move: int) -> None:
 
 
 @kernel
-def score_fire(setup: Setup, mind: Mind, hexes: HexList, count: int) -> None:
+def score_fire(setup: Setup, mind: AgentState, hexes: HexList, count: int) -> None:
     """Fill `firing` with the best use of the counter's guns and missiles from each hex listed."""
     notes, own = notes_of(mind), notes_of(mind).profile
     for k in range(0, count, LANES):
@@ -123,7 +123,7 @@ def score_fire(setup: Setup, mind: Mind, hexes: HexList, count: int) -> None:
 
 
 @kernel
-def _weapon_gain(setup: Setup, game: Game, mind: Mind, foe: Foe, weapon: int) -> float:
+def _weapon_gain(setup: Setup, game: Game, mind: AgentState, foe: Foe, weapon: int) -> float:
     """For one of the deciding Ogre's guns or missiles; for all its antipersonnel guns together."""
     ogre = game.units[notes_of(mind).profile.counter]
     arm = setup.kinds[ogre.kind].arms[weapon]
@@ -139,7 +139,9 @@ def _weapon_gain(setup: Setup, game: Game, mind: Mind, foe: Foe, weapon: int) ->
 
 
 @kernel
-def _list_ogre_prospects(setup: Setup, game: Game, mind: Mind, weapon: int, count: int) -> int:
+def _list_ogre_prospects(
+    setup: Setup, game: Game, mind: AgentState, weapon: int, count: int
+) -> int:
     """For `count` weapons of one type: the gain from one as `gun`, and from all as `missile`."""
     notes, reach, listed = notes_of(mind), notes_of(mind).reach, 0
     farthest = range_of(setup, game.units[notes.profile.counter], weapon) + reach.pace.points + 1
@@ -158,7 +160,7 @@ def _list_ogre_prospects(setup: Setup, game: Game, mind: Mind, weapon: int, coun
 
 
 @kernel
-def _score_battery(setup: Setup, game: Game, mind: Mind, weapon: int, count: int) -> None:
+def _score_battery(setup: Setup, game: Game, mind: AgentState, weapon: int, count: int) -> None:
     """Each type of weapon gains from as many foes as it has weapons."""
     notes, reach = notes_of(mind), notes_of(mind).reach
     farthest = range_of(setup, game.units[notes.profile.counter], weapon)
@@ -178,7 +180,7 @@ def _score_battery(setup: Setup, game: Game, mind: Mind, weapon: int, count: int
 
 
 @kernel
-def score_ogre_fire(setup: Setup, game: Game, mind: Mind) -> None:
+def score_ogre_fire(setup: Setup, game: Game, mind: AgentState) -> None:
     """Fill `firing` for an Ogre."""
     notes = notes_of(mind)
     ogre = game.units[notes.profile.counter]
@@ -192,7 +194,7 @@ def score_ogre_fire(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def promise_fire(setup: Setup, mind: Mind, at: int) -> None:
+def promise_fire(setup: Setup, mind: AgentState, at: int) -> None:
     """Mark down the foe that the counter will fire at, so that the next looks elsewhere."""
     notes, distance = notes_of(mind), setup.board.distance[at]
     own, best, most = notes.profile, NOBODY, 0.0

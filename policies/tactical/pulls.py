@@ -4,8 +4,8 @@ from policies.shared.intent import intent_of
 from policies.shared.objective import has_place
 from policies.tactical.notes import notes_of
 from policies.tactical.routes import way_to_objective
-from simcore.compiled import kernel
-from simcore.compiled.lanes import (
+from simcore.jit import kernel
+from simcore.jit.lanes import (
     LANES,
     Reals,
     lanes_of,
@@ -14,12 +14,12 @@ from simcore.compiled.lanes import (
     put_lanes,
     where,
 )
-from simcore.state.board import TRAVEL_POINT
-from simcore.state.codes import Category
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.limits import NOWHERE
-from simcore.state.setup import Setup
+from simcore.ogre.state.board import TRAVEL_POINT
+from simcore.ogre.state.codes import Category
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.limits import NOWHERE
+from simcore.ogre.state.setup import Setup
 
 _RALLY_HEXES, _RALLY_PULL = 2, 1.0
 _LEAD = 1.5  # how many hexes ahead of the main body a counter may be for nothing
@@ -27,7 +27,7 @@ _ELBOW_ROOM = 2  # hexes from the middle of its force that a counter may stray f
 
 
 @kernel
-def _with_progress(setup: Setup, mind: Mind, k: int, score: Reals) -> Reals:
+def _with_progress(setup: Setup, mind: AgentState, k: int, score: Reals) -> Reals:
     """Like those below, it adds to the scores of the hexes in reach from the `k`th on."""
     notes, intent, board = notes_of(mind), intent_of(mind), setup.board
     way, hexes = notes.bearing, notes.reach.hexes
@@ -42,7 +42,7 @@ def _with_progress(setup: Setup, mind: Mind, k: int, score: Reals) -> Reals:
 
 
 @kernel
-def _with_formation(setup: Setup, mind: Mind, k: int, score: Reals) -> Reals:
+def _with_formation(setup: Setup, mind: AgentState, k: int, score: Reals) -> Reals:
     notes, outlook, distance = notes_of(mind), notes_of(mind).outlook, setup.board.distance
     way, hexes = notes.bearing, notes.reach.hexes
     if way.line > 0 and outlook.front != NOWHERE:
@@ -64,7 +64,7 @@ def _with_formation(setup: Setup, mind: Mind, k: int, score: Reals) -> Reals:
 
 
 @kernel
-def score_progress(setup: Setup, game: Game, mind: Mind) -> None:
+def score_progress(setup: Setup, game: Game, mind: AgentState) -> None:
     notes, is_bound = notes_of(mind), has_place(notes_of(mind).objective)
     way, own, reach, travel = notes.bearing, notes.profile, notes.reach, notes.approach
     if is_bound:

@@ -4,23 +4,23 @@ from policies.shared.objective import Posture, is_on_a_run, travel_map
 from policies.tactical.factors import doublings, raised
 from policies.tactical.notes import notes_of
 from policies.tactical.weights import Race
-from simcore.compiled import kernel
-from simcore.rules.goals import FAR
-from simcore.rules.ogres import battery_range, speed_of
-from simcore.rules.stacks import is_enemy
-from simcore.state.board import TRAVEL_POINT
-from simcore.state.codes import Category
-from simcore.state.frame import Mind
-from simcore.state.game import Game, Unit
-from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.rules.goals import FAR
+from simcore.ogre.rules.ogres import battery_range, speed_of
+from simcore.ogre.rules.stacks import is_enemy
+from simcore.ogre.state.board import TRAVEL_POINT
+from simcore.ogre.state.codes import Category
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 _TREADS_A_POINT = 0.1  # lost in a turn to each point of attack, of which some is out of range
 _MIDWAY = 3.0  # turns to go at which time has no effect
 
 
 @kernel
-def _find_runner(setup: Setup, game: Game, mind: Mind) -> int:
+def _find_runner(setup: Setup, game: Game, mind: AgentState) -> int:
     """The side's own Ogre if it is on a run, or else the enemy's nearest to what it guards."""
     objective, best, least = notes_of(mind).objective, NOBODY, FAR
     ours = is_on_a_run(objective)
@@ -36,7 +36,7 @@ def _find_runner(setup: Setup, game: Game, mind: Mind) -> int:
 
 
 @kernel
-def _mileage(setup: Setup, mind: Mind, ogre: Unit) -> float:
+def _mileage(setup: Setup, mind: AgentState, ogre: Unit) -> float:
     """The hexes that an Ogre would cover before it lost its last tread."""
     notes, kind, speed = notes_of(mind), setup.kinds[ogre.kind], speed_of(setup, ogre)
     attack = 1 + (notes.enemy_attack if ogre.side == mind.side else notes.own_attack)
@@ -46,7 +46,7 @@ def _mileage(setup: Setup, mind: Mind, ogre: Unit) -> float:
 
 
 @kernel
-def read_race(setup: Setup, game: Game, mind: Mind) -> None:
+def read_race(setup: Setup, game: Game, mind: AgentState) -> None:
     notes, outlook = notes_of(mind), notes_of(mind).outlook
     outlook.runner = _find_runner(setup, game, mind) if setup.rules.has_batteries else NOBODY
     outlook.time = outlook.margin = 0.0
@@ -61,6 +61,6 @@ def read_race(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def by_race(mind: Mind, race: Race) -> float:
+def by_race(mind: AgentState, race: Race) -> float:
     outlook = notes_of(mind).outlook
     return raised(race.time, outlook.time) * raised(race.margin, outlook.margin)

@@ -5,12 +5,12 @@ from policies.tactical.notes import notes_of
 from policies.tactical.parts import mines_met, part_worth
 from policies.tactical.targets import expected_gain, size_up
 from policies.tactical.worth import MEAN_DIE, own_worth, with_cargo
-from simcore.compiled import kernel
-from simcore.rules.fire import is_enemy_target
-from simcore.rules.odds import HALVES
-from simcore.rules.ogres import firepower
-from simcore.rules.orders import order_task
-from simcore.rules.ramming import (
+from simcore.jit import kernel
+from simcore.ogre.rules.fire import is_enemy_target
+from simcore.ogre.rules.odds import HALVES
+from simcore.ogre.rules.ogres import firepower
+from simcore.ogre.rules.orders import order_task
+from simcore.ogre.rules.ramming import (
     RAMS_TO_WRECK,
     can_crush,
     can_ram,
@@ -18,12 +18,12 @@ from simcore.rules.ramming import (
     is_sitting_duck,
     ram_toll,
 )
-from simcore.rules.rounds import can_ram_in_round
-from simcore.state.codes import Category, Verb, Weapon
-from simcore.state.frame import Mind
-from simcore.state.game import Game, Unit
-from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.ogre.rules.rounds import can_ram_in_round
+from simcore.ogre.state.codes import Category, Verb, Weapon
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 _HEAVY_RISK = 0.5  # the share of its worth that a 1-1 attack costs a superheavy
 _ARRIVED = 0.25  # the share of their worth that treads keep once the Ogre has reached its goal
@@ -31,7 +31,7 @@ _DOOMED = 0.3  # the share of its worth that a vehicle keeps by not ramming an a
 
 
 @kernel
-def _harm(setup: Setup, game: Game, mind: Mind, unit: Unit, index: int) -> float:
+def _harm(setup: Setup, game: Game, mind: AgentState, unit: Unit, index: int) -> float:
     victim, foe, kind = game.units[index], notes_of(mind).sized, setup.kinds[unit.kind]
     size_up(setup, game, mind, index, foe)
     if foe.is_ogre:
@@ -49,7 +49,7 @@ def _harm(setup: Setup, game: Game, mind: Mind, unit: Unit, index: int) -> float
 
 
 @kernel
-def _cost(setup: Setup, game: Game, mind: Mind, rammer: int, victim: Unit) -> float:
+def _cost(setup: Setup, game: Game, mind: AgentState, rammer: int, victim: Unit) -> float:
     unit = game.units[rammer]
     kind = setup.kinds[unit.kind]
     mined = mines_met(setup, game, mind, unit, victim.hex) if setup.rules.ramming else 0.0
@@ -67,7 +67,7 @@ def _cost(setup: Setup, game: Game, mind: Mind, rammer: int, victim: Unit) -> fl
 
 
 @kernel
-def ram_gain(setup: Setup, game: Game, mind: Mind, rammer: int, victim: int) -> float:
+def ram_gain(setup: Setup, game: Game, mind: AgentState, rammer: int, victim: int) -> float:
     harm = _harm(setup, game, mind, game.units[rammer], victim)
     cost = _cost(setup, game, mind, rammer, game.units[victim])
     arrived = (
@@ -77,7 +77,7 @@ def ram_gain(setup: Setup, game: Game, mind: Mind, rammer: int, victim: int) -> 
 
 
 @kernel
-def best_ram(setup: Setup, game: Game, mind: Mind, at: int, to_beat: float) -> float:
+def best_ram(setup: Setup, game: Game, mind: AgentState, at: int, to_beat: float) -> float:
     """The gain from the deciding counter's best ram in a hex. If it wins, its victim is noted."""
     notes, best = notes_of(mind), to_beat
     counter, other = notes.profile.counter, game.first_here[at]
@@ -98,7 +98,7 @@ def best_ram(setup: Setup, game: Game, mind: Mind, at: int, to_beat: float) -> f
 
 
 @kernel
-def order_round_ram(setup: Setup, game: Game, mind: Mind) -> bool:
+def order_round_ram(setup: Setup, game: Game, mind: AgentState) -> bool:
     fight, most = game.fight, 0.0
     for k in range(fight.count if fight.may_ram else 0):
         rammer = fight.fighters[k]

@@ -4,23 +4,23 @@ import numpy as np
 
 from policies.tactical.notes import UNKNOWN, notes_of
 from policies.tactical.threats import MOST_THREAT
-from simcore.compiled import kernel
-from simcore.compiled.lanes import (
+from simcore.jit import kernel
+from simcore.jit.lanes import (
     Flags,
     Wholes,
     bits,
     first_bit,
     look_up,
 )
-from simcore.state.board import VECTOR
-from simcore.state.frame import Mind
-from simcore.state.setup import Setup
+from simcore.ogre.state.board import VECTOR
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.setup import Setup
 
 _OUT_OF_REACH, _HALF = 0x7FFF, VECTOR // 2
 
 
 @kernel
-def open_refuges(setup: Setup, mind: Mind, mode: int, points: int) -> None:
+def open_refuges(setup: Setup, mind: AgentState, mode: int, points: int) -> None:
     """Before `refuges`. Hover units of one speed share the answers."""
     notes, stride = notes_of(mind), setup.modes[mode].stride[points]
     for at in range(setup.board.padded if stride != notes.refuge_for else 0):
@@ -29,7 +29,7 @@ def open_refuges(setup: Setup, mind: Mind, mode: int, points: int) -> None:
 
 
 @kernel
-def _find_refuge(setup: Setup, mind: Mind, start: int) -> None:
+def _find_refuge(setup: Setup, mind: AgentState, start: int) -> None:
     notes, board = notes_of(mind), setup.board
     short, span = setup.strides[notes.refuge_for].short[start], notes.refuge_span
     first, last = max(0, start - span), min(board.padded - 1, start + span)
@@ -41,7 +41,7 @@ def _find_refuge(setup: Setup, mind: Mind, start: int) -> None:
 
 
 @kernel
-def refuges(setup: Setup, mind: Mind, k: int, wanted: Flags) -> Wholes:
+def refuges(setup: Setup, mind: AgentState, k: int, wanted: Flags) -> Wholes:
     """The least threat that a second move can end in, from the hexes in reach from the `k`th on."""
     notes, hexes = notes_of(mind), notes_of(mind).reach.hexes
     unknown = bits(wanted & (look_up(notes.refuge, hexes, k) == UNKNOWN))

@@ -12,17 +12,17 @@ from policies.shared.objective import Posture, has_place, place_of, travel_map
 from policies.tactical.course import take_stance
 from policies.tactical.notes import KEY, TASTES, notes_of, ogre_weights
 from policies.tactical.weights import weights_of
-from simcore.compiled import kernel
-from simcore.encode.travel import FULL_GOING, add_goal, open_search, spread
-from simcore.rules.dice import mix
-from simcore.rules.fire import is_enemy_target
-from simcore.rules.groups import may_be_fighter
-from simcore.rules.stacks import is_enemy
-from simcore.state.board import TRAVEL_POINT, Region
-from simcore.state.codes import Category
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.limits import (
+from simcore.jit import kernel
+from simcore.ogre.encode.travel import FULL_GOING, add_goal, open_search, spread
+from simcore.ogre.rules.dice import mix
+from simcore.ogre.rules.fire import is_enemy_target
+from simcore.ogre.rules.groups import may_be_fighter
+from simcore.ogre.rules.stacks import is_enemy
+from simcore.ogre.state.board import TRAVEL_POINT, Region
+from simcore.ogre.state.codes import Category
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.limits import (
     MAX_HEXES,
     MAX_MODES,
     MAX_SPAN,
@@ -31,7 +31,7 @@ from simcore.state.limits import (
     NOWHERE,
     HexMap,
 )
-from simcore.state.setup import Setup
+from simcore.ogre.state.setup import Setup
 
 AMBUSH_HEXES = 8  # how far down its road a convoy is met
 _EAGERNESS = 2.0  # the MP that a hunter gives to enter a hex nearer to that place
@@ -42,7 +42,7 @@ _TASTE_FACTORS = np.geomspace(1 / 25, 25, TASTES)
 
 @kernel
 def _plot_route(
-    setup: Setup, game: Game, mind: Mind, mode: int, liking: float, route: HexMap
+    setup: Setup, game: Game, mind: AgentState, mode: int, liking: float, route: HexMap
 ) -> None:
     """Over the ground as it now is. With a `liking` it goes round by cover, where that pays."""
     objective, search = notes_of(mind).objective, notes_of(mind).search
@@ -62,7 +62,9 @@ def _plot_route(
 
 
 @kernel
-def way_to_objective(setup: Setup, game: Game, mind: Mind, category: int, mode: int) -> HexMap:
+def way_to_objective(
+    setup: Setup, game: Game, mind: AgentState, category: int, mode: int
+) -> HexMap:
     """The travel from each hex, for an objective that `has_place`.
 
     Infantry in an assault has a route by cover. Others need one only once the map has changed.
@@ -101,7 +103,7 @@ def _watchers(setup: Setup, game: Game, side: int, at: int) -> float:
 
 
 @kernel
-def pick_rally(setup: Setup, game: Game, mind: Mind, zone: int) -> float:
+def pick_rally(setup: Setup, game: Game, mind: AgentState, zone: int) -> float:
     """Note the hex of an entry zone to gather round, and return its score in MP."""
     notes, weights, region = notes_of(mind), weights_of(mind.weights), setup.regions[zone]
     lead, best = lead_unit(setup, game, mind.side), 0.0
@@ -127,7 +129,7 @@ def pick_rally(setup: Setup, game: Game, mind: Mind, zone: int) -> float:
 
 
 @kernel
-def _remoteness(setup: Setup, game: Game, mind: Mind, zone: Region) -> float:
+def _remoteness(setup: Setup, game: Game, mind: AgentState, zone: Region) -> float:
     """How far a zone is from the side's units and from its objective; the nearer counts most."""
     objective, side = notes_of(mind).objective, setup.sides[mind.side]
     goal = place_of(setup, objective)
@@ -142,7 +144,7 @@ def _remoteness(setup: Setup, game: Game, mind: Mind, zone: Region) -> float:
 
 
 @kernel
-def choose_entry(setup: Setup, game: Game, mind: Mind, choices: int) -> int:
+def choose_entry(setup: Setup, game: Game, mind: AgentState, choices: int) -> int:
     """For its own detachment the best zone, and for an enemy's the most remote."""
     part, chosen, best = setup.detachments[game.mustering], 0, 0.0
     take_stance(setup, game, mind)

@@ -4,17 +4,17 @@ import numpy as np
 
 from policies.tactical.notes import notes_of
 from policies.tactical.weights import Branch
-from simcore.compiled import kernel
-from simcore.rules.detachments import detachment_of
-from simcore.rules.groups import in_play, takes_part
-from simcore.rules.ogres import firepower
-from simcore.rules.stacks import is_enemy
-from simcore.state.codes import Category, Status
-from simcore.state.frame import Mind
-from simcore.state.game import Game, Unit
-from simcore.state.kinds import Kind
-from simcore.state.limits import NOBODY
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.rules.detachments import detachment_of
+from simcore.ogre.rules.groups import in_play, takes_part
+from simcore.ogre.rules.ogres import firepower
+from simcore.ogre.rules.stacks import is_enemy
+from simcore.ogre.state.codes import Category, Status
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.kinds import Kind
+from simcore.ogre.state.limits import NOBODY
+from simcore.ogre.state.setup import Setup
 
 _INFANTRY_BONUS = 2.4  # for its cover and its overruns; it brings a rifle squad to 2
 _CRUISE_MISSILE = 72  # in the terms of the formula; it comes to 12
@@ -57,7 +57,7 @@ _KNOWN = np.array([[_fates(category, is_own) for category in Category] for is_ow
 
 
 @kernel
-def is_known(mind: Mind, unit: Unit) -> bool:
+def is_known(mind: AgentState, unit: Unit) -> bool:
     """A fighter that the side may reckon with."""
     return bool(_KNOWN[int(unit.side == mind.side), unit.category] >> unit.status & 1)
 
@@ -68,7 +68,7 @@ def ogre_strength(treads: int, attack: int) -> float:
 
 
 @kernel
-def strength_of(setup: Setup, mind: Mind, unit: Unit) -> float:
+def strength_of(setup: Setup, mind: AgentState, unit: Unit) -> float:
     if unit.category == Category.OGRE:
         return ogre_strength(unit.stock, firepower(setup, unit))
     return notes_of(mind).worth[unit.kind] + unit.loaded
@@ -97,7 +97,7 @@ def _share_fielded(setup: Setup, game: Game, index: int) -> float:
 
 
 @kernel
-def force_odds(setup: Setup, game: Game, mind: Mind) -> float:
+def force_odds(setup: Setup, game: Game, mind: AgentState) -> float:
     """The strength of the side and its allies over that of all its enemies."""
     own, enemy = _LEAST_FORCE, _LEAST_FORCE
     for side in range(setup.side_count):

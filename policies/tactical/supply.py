@@ -4,16 +4,16 @@ from policies.shared.objective import Posture
 from policies.tactical.notes import notes_of
 from policies.tactical.weights import weights_of
 from policies.tactical.worth import worth_per_point
-from simcore.compiled import kernel
-from simcore.rules.orders import order_task
-from simcore.rules.packs import pick_up_fault, reload_fault
-from simcore.rules.weapons import shelling_damage
-from simcore.state.codes import Category, Verb
-from simcore.state.faults import Fault
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.rules.orders import order_task
+from simcore.ogre.rules.packs import pick_up_fault, reload_fault
+from simcore.ogre.rules.weapons import shelling_damage
+from simcore.ogre.state.codes import Category, Verb
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 
 @kernel
@@ -28,7 +28,7 @@ def pack_in(game: Game, side: int, at: int) -> int:
 
 
 @kernel
-def missile_cost(game: Game, mind: Mind, at: int) -> float:
+def missile_cost(game: Game, mind: AgentState, at: int) -> float:
     """What firing a missile from a hex gives up: less, where it can be replaced."""
     notes = notes_of(mind)
     if notes.packs > 0 and at != NOWHERE and pack_in(game, mind.side, at) != NOBODY:
@@ -37,7 +37,7 @@ def missile_cost(game: Game, mind: Mind, at: int) -> float:
 
 
 @kernel
-def objective_in_range(setup: Setup, mind: Mind, at: int) -> bool:
+def objective_in_range(setup: Setup, mind: AgentState, at: int) -> bool:
     notes = notes_of(mind)
     if notes.objective.posture != Posture.ASSAULT:
         return False
@@ -45,7 +45,7 @@ def objective_in_range(setup: Setup, mind: Mind, at: int) -> bool:
 
 
 @kernel
-def reload_gain(setup: Setup, game: Game, mind: Mind, at: int) -> float:
+def reload_gain(setup: Setup, game: Game, mind: AgentState, at: int) -> float:
     """For one launcher: the next shot at the objective if that is in range, or a missile kept."""
     notes, weights = notes_of(mind), weights_of(mind.weights)
     if notes.objective.posture == Posture.LEAVE or notes.foe_count == 0:
@@ -59,7 +59,7 @@ def reload_gain(setup: Setup, game: Game, mind: Mind, at: int) -> float:
 
 
 @kernel
-def finishing_gain(setup: Setup, game: Game, mind: Mind, at: int, launchers: int) -> float:
+def finishing_gain(setup: Setup, game: Game, mind: AgentState, at: int, launchers: int) -> float:
     """The prize, if one more volley from a hex would level the building to be destroyed."""
     notes = notes_of(mind)
     if not objective_in_range(setup, mind, at):
@@ -71,7 +71,7 @@ def finishing_gain(setup: Setup, game: Game, mind: Mind, at: int, launchers: int
 
 
 @kernel
-def carrying_gain(setup: Setup, game: Game, mind: Mind, pack: int) -> float:
+def carrying_gain(setup: Setup, game: Game, mind: AgentState, pack: int) -> float:
     """What is lost by leaving a pack where it is: nothing, once it is where it will be used."""
     notes, unit = notes_of(mind), game.units[pack]
     posture = notes.objective.posture
@@ -84,7 +84,7 @@ def carrying_gain(setup: Setup, game: Game, mind: Mind, pack: int) -> float:
 
 
 @kernel
-def order_reload(setup: Setup, game: Game, mind: Mind, counter: int, give: bool) -> int:
+def order_reload(setup: Setup, game: Game, mind: AgentState, counter: int, give: bool) -> int:
     """How many of a group could reload now. If `give`, also write the order for one of them."""
     able, squad = 0, counter
     while squad != NOBODY:

@@ -5,8 +5,8 @@ from policies.tactical.appraising import appraise
 from policies.tactical.notes import STAYS, notes_of
 from policies.tactical.sketches import Foe
 from policies.tactical.targets import size_up
-from simcore.compiled import kernel
-from simcore.compiled.lanes import (
+from simcore.jit import kernel
+from simcore.jit.lanes import (
     LANES,
     bits,
     filled,
@@ -18,19 +18,19 @@ from simcore.compiled.lanes import (
     put_lanes,
     smaller,
 )
-from simcore.rules.fire import is_target
-from simcore.rules.goals import FAR
-from simcore.rules.ogres import battery_range
-from simcore.rules.stacks import is_enemy
-from simcore.state.codes import Category
-from simcore.state.frame import Mind
-from simcore.state.game import Game, Unit
-from simcore.state.limits import NOWHERE
-from simcore.state.setup import Setup
+from simcore.ogre.rules.fire import is_target
+from simcore.ogre.rules.goals import FAR
+from simcore.ogre.rules.ogres import battery_range
+from simcore.ogre.rules.stacks import is_enemy
+from simcore.ogre.state.codes import Category
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.limits import NOWHERE
+from simcore.ogre.state.setup import Setup
 
 
 @kernel
-def farthest_shot(setup: Setup, mind: Mind, unit: Unit) -> int:
+def farthest_shot(setup: Setup, mind: AgentState, unit: Unit) -> int:
     """For a counter. Any group may have a squad with a missile or a longer gun."""
     if unit.category == Category.INFANTRY:
         return notes_of(mind).squad_range
@@ -39,7 +39,7 @@ def farthest_shot(setup: Setup, mind: Mind, unit: Unit) -> int:
 
 
 @kernel
-def list_foes(setup: Setup, game: Game, mind: Mind) -> None:
+def list_foes(setup: Setup, game: Game, mind: AgentState) -> None:
     """Who and where they are, but not yet what they are worth."""
     notes = notes_of(mind)
     notes.foe_count = 0
@@ -53,7 +53,7 @@ def list_foes(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def close_ranks(mind: Mind) -> None:
+def close_ranks(mind: AgentState) -> None:
     """Once the side's counters are listed, pad the lists."""
     notes, count = notes_of(mind), notes_of(mind).own_count
     pad(notes.own_hexes, count, notes.own_hexes[0])
@@ -63,7 +63,7 @@ def close_ranks(mind: Mind) -> None:
 
 
 @kernel
-def measure(setup: Setup, mind: Mind, foe: Foe) -> None:
+def measure(setup: Setup, mind: AgentState, foe: Foe) -> None:
     """Note how far a foe is from the side's counters, and from all that they can reach."""
     notes, distance = notes_of(mind), setup.board.distance[foe.hex]
     foot_gap = armor_gap = filled(0 if notes.enters else FAR)
@@ -76,7 +76,7 @@ def measure(setup: Setup, mind: Mind, foe: Foe) -> None:
 
 
 @kernel
-def note_distances(setup: Setup, mind: Mind, foe: Foe) -> None:
+def note_distances(setup: Setup, mind: AgentState, foe: Foe) -> None:
     """As `measure` left them, for a foe that it has already seen."""
     notes = notes_of(mind)
     for k in range(0, notes.own_count, LANES):
@@ -86,7 +86,7 @@ def note_distances(setup: Setup, mind: Mind, foe: Foe) -> None:
 
 
 @kernel
-def list_targets(setup: Setup, game: Game, mind: Mind) -> None:
+def list_targets(setup: Setup, game: Game, mind: AgentState) -> None:
     """In the fire step, list and size up only the foes that may be in range."""
     notes, kept = notes_of(mind), 0
     notes.own_count, notes.enters = 0, False
@@ -109,14 +109,14 @@ def list_targets(setup: Setup, game: Game, mind: Mind) -> None:
 
 
 @kernel
-def survey_all(setup: Setup, game: Game, mind: Mind) -> None:
+def survey_all(setup: Setup, game: Game, mind: AgentState) -> None:
     """For a decision that the step's plan does not cover."""
     appraise(setup, game, mind)
     list_foes(setup, game, mind)
 
 
 @kernel
-def _take_pressure(setup: Setup, mind: Mind, foe: Foe) -> float:
+def _take_pressure(setup: Setup, mind: AgentState, foe: Foe) -> float:
     """The attack of all the counters that could move and fire at the foe last measured."""
     notes, pressure = notes_of(mind), 0
     for first in range(0, notes.own_count, LANES):
@@ -131,7 +131,7 @@ def _take_pressure(setup: Setup, mind: Mind, foe: Foe) -> float:
 
 
 @kernel
-def survey_strike(setup: Setup, game: Game, mind: Mind) -> float:
+def survey_strike(setup: Setup, game: Game, mind: AgentState) -> float:
     """Size up the foes that may be shot at, and share this turn's fire among them. Returns it."""
     notes, pressures, strike, whole = notes_of(mind), 0.0, 0, 0
     for k in range(notes.foe_count):

@@ -12,17 +12,17 @@ from policies.tactical.parts import best_yield
 from policies.tactical.sketches import Foe
 from policies.tactical.weights import weights_of
 from policies.tactical.worth import enemy_worth, own_worth, worth_per_point
-from simcore.compiled import kernel
-from simcore.rules.defense import defense_of
-from simcore.rules.fire import is_target
-from simcore.rules.odds import HALVES, column, result_of
-from simcore.rules.stacks import load_of
-from simcore.rules.water import is_submerged
-from simcore.state.codes import Category, Column, Disabled, Result, Step
-from simcore.state.frame import Mind
-from simcore.state.game import Game, Unit
-from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.rules.defense import defense_of
+from simcore.ogre.rules.fire import is_target
+from simcore.ogre.rules.odds import HALVES, column, result_of
+from simcore.ogre.rules.stacks import load_of
+from simcore.ogre.rules.water import is_submerged
+from simcore.ogre.state.codes import Category, Column, Disabled, Result, Step
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 PASSENGER_WORTH = 2.0  # of each squad's room that is taken in an aircraft
 _RESULTS = [[inspect.unwrap(result_of)(odds, die) for die in range(1, 7)] for odds in Column]
@@ -31,7 +31,7 @@ _SPILL_A_HALF = 1 / 6  # on a defence of 1: the chance that half of it rolls an 
 
 
 @kernel
-def _worth_of_fire(setup: Setup, game: Game, mind: Mind, target: int) -> float:
+def _worth_of_fire(setup: Setup, game: Game, mind: AgentState, target: int) -> float:
     if game.units[target].category == Category.BUILDING:
         return worth_per_point(setup, game, mind, target)
     if game.step == Step.FIRE and notes_of(mind).packs == 0 and setup.rules.add_ons == 0:
@@ -40,7 +40,7 @@ def _worth_of_fire(setup: Setup, game: Game, mind: Mind, target: int) -> float:
 
 
 @kernel
-def _hit_worth(setup: Setup, mind: Mind, unit: Unit, whole: float, least: float) -> float:
+def _hit_worth(setup: Setup, mind: AgentState, unit: Unit, whole: float, least: float) -> float:
     if unit.category == Category.INFANTRY:
         return whole / unit.squads if setup.rules.random_casualties else least
     if unit.category == Category.PACK or setup.kinds[unit.kind].ignores_d:
@@ -49,7 +49,7 @@ def _hit_worth(setup: Setup, mind: Mind, unit: Unit, whole: float, least: float)
 
 
 @kernel
-def _backlash(setup: Setup, game: Game, mind: Mind, at: int) -> float:
+def _backlash(setup: Setup, game: Game, mind: AgentState, at: int) -> float:
     """What spillover costs the side's own counters in a hex, for each half fired into it."""
     cost, other = 0.0, game.first_here[at] if game.sides[mind.side].load[at] > 0 else NOBODY
     while other != NOBODY and game.fight.hex == NOWHERE:
@@ -62,7 +62,7 @@ def _backlash(setup: Setup, game: Game, mind: Mind, at: int) -> float:
 
 
 @kernel
-def size_up(setup: Setup, game: Game, mind: Mind, counter: int, foe: Foe) -> None:
+def size_up(setup: Setup, game: Game, mind: AgentState, counter: int, foe: Foe) -> None:
     """Work out what an X and a D on an enemy counter would gain."""
     unit = game.units[counter]
     foe.unit, foe.hex, foe.fresh, foe.is_near = counter, unit.hex, 1.0, True

@@ -12,22 +12,22 @@ from policies.tactical.supply import (
     reload_gain,
 )
 from policies.tactical.weights import weights_of
-from simcore.compiled import kernel
-from simcore.rules.detachments import detachment_of
-from simcore.rules.orders import add_unit, order_move, order_task
-from simcore.rules.overrun import again_fault
-from simcore.rules.reach import can_leave_from
-from simcore.rules.stacks import enemy_holds
-from simcore.state.codes import Category, Step, Verb
-from simcore.state.faults import Fault
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.limits import GROUP, NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.rules.detachments import detachment_of
+from simcore.ogre.rules.orders import add_unit, order_move, order_task
+from simcore.ogre.rules.overrun import again_fault
+from simcore.ogre.rules.reach import can_leave_from
+from simcore.ogre.rules.stacks import enemy_holds
+from simcore.ogre.state.codes import Category, Step, Verb
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.limits import GROUP, NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 
 @kernel
-def order_supply(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
+def order_supply(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
     """Reload or pick up a pack, if staying to do so beats the best move."""
     notes, at = notes_of(mind), game.units[counter].hex
     if game.step != Step.MOVEMENT or at == NOWHERE or pack_in(game, mind.side, at) == NOBODY:
@@ -50,7 +50,7 @@ def order_supply(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
 
 
 @kernel
-def order_exit(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
+def order_exit(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
     notes = notes_of(mind)
     reach, way_out = notes.reach, setup.regions[notes.objective.region]
     for k in range(reach.count):
@@ -61,7 +61,7 @@ def order_exit(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
 
 
 @kernel
-def order_storm(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
+def order_storm(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
     """Overrun again the building that the counter stands at."""
     at = game.units[counter].hex
     if at == NOWHERE or not enemy_holds(setup, game, mind.side, at):
@@ -73,7 +73,7 @@ def order_storm(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
 
 
 @kernel
-def order_merge(game: Game, mind: Mind, counter: int) -> bool:
+def order_merge(game: Game, mind: AgentState, counter: int) -> bool:
     """Join up with another depleted group in the hex that has yet to move."""
     unit = game.units[counter]
     if game.step != Step.MOVEMENT or unit.category != Category.INFANTRY or unit.hex == NOWHERE:
@@ -100,7 +100,7 @@ def order_merge(game: Game, mind: Mind, counter: int) -> bool:
 
 
 @kernel
-def holds_off(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
+def holds_off(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
     """Charges wait off the map while an escort that is a match for the enemy clears the road."""
     notes, weights = notes_of(mind), weights_of(mind.weights)
     can_wait = setup.pieces[counter].escorted and detachment_of(setup, counter).may_wait

@@ -7,22 +7,29 @@ from policies.shared.objective import Posture
 from policies.tactical.notes import THREAT_SCALE, notes_of, stance_of, versus_of
 from policies.tactical.sketches import Arc, Foe
 from policies.tactical.survey import farthest_shot, note_distances
-from simcore.compiled import kernel
-from simcore.compiled.lanes import (
+from simcore.jit import kernel
+from simcore.jit.lanes import (
     LANES,
     bit_count,
     bits,
     lanes_of,
     places,
 )
-from simcore.rules.ogres import battery_range, firepower, is_muzzled, is_stuck, speed_of, working
-from simcore.rules.weapons import is_silenced
-from simcore.state.board import VECTOR, Board, Distances
-from simcore.state.codes import WEAPONS, Category, Disabled, Folded, Weapon
-from simcore.state.frame import Mind
-from simcore.state.game import Game, Unit
-from simcore.state.limits import NOBODY, HexMap
-from simcore.state.setup import Setup
+from simcore.ogre.rules.ogres import (
+    battery_range,
+    firepower,
+    is_muzzled,
+    is_stuck,
+    speed_of,
+    working,
+)
+from simcore.ogre.rules.weapons import is_silenced
+from simcore.ogre.state.board import VECTOR, Board, Distances
+from simcore.ogre.state.codes import WEAPONS, Category, Disabled, Folded, Weapon
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.limits import NOBODY, HexMap
+from simcore.ogre.state.setup import Setup
 
 MOST_THREAT = 30_000
 _MISSILES_AT_INFANTRY = 0.3  # missiles are mostly saved for vehicles
@@ -43,7 +50,7 @@ def _paint(threat: HexMap, board: Board, arc: Arc, short: Distances, strength: f
 
 
 @kernel
-def _share_of_fire(mind: Mind, radius: int) -> float:
+def _share_of_fire(mind: AgentState, radius: int) -> float:
     """An enemy's fire is spread over the other counters within its reach, or soon to be."""
     notes, stance, exposed, joining = notes_of(mind), stance_of(mind), 0, 0
     for k in range(0, notes.own_count, LANES):
@@ -56,7 +63,9 @@ def _share_of_fire(mind: Mind, radius: int) -> float:
 
 
 @kernel
-def _threaten(setup: Setup, mind: Mind, foe: Foe, farthest: int, foot: float, armor: float) -> None:
+def _threaten(
+    setup: Setup, mind: AgentState, foe: Foe, farthest: int, foot: float, armor: float
+) -> None:
     """Paint one weapon of the enemy in the notes' `arc`."""
     notes, arc = notes_of(mind), notes_of(mind).arc
     arc.range, arc.radius = farthest, arc.move + farthest
@@ -74,7 +83,7 @@ def _threaten(setup: Setup, mind: Mind, foe: Foe, farthest: int, foot: float, ar
 
 
 @kernel
-def _open_arc(setup: Setup, game: Game, mind: Mind, unit: Unit, weight: float) -> Arc:
+def _open_arc(setup: Setup, game: Game, mind: AgentState, unit: Unit, weight: float) -> Arc:
     arc, kind = notes_of(mind).arc, setup.kinds[unit.kind]
     arc.hex, arc.mode, arc.weight = unit.hex, kind.mode, weight
     arc.points = 0 if is_stuck(unit) else speed_of(setup, unit)
@@ -83,7 +92,7 @@ def _open_arc(setup: Setup, game: Game, mind: Mind, unit: Unit, weight: float) -
 
 
 @kernel
-def _threaten_with_battery(setup: Setup, mind: Mind, foe: Foe, ogre: Unit) -> None:
+def _threaten_with_battery(setup: Setup, mind: AgentState, foe: Foe, ogre: Unit) -> None:
     versus, arms = versus_of(mind), setup.kinds[ogre.kind].arms
     for weapon in range(Weapon.MAIN, 0 if is_muzzled(ogre) else WEAPONS):
         strength = working(ogre, weapon) * arms[weapon].attack * 1.0
@@ -97,7 +106,7 @@ def _threaten_with_battery(setup: Setup, mind: Mind, foe: Foe, ogre: Unit) -> No
 
 
 @kernel
-def _threat_of_ogre(setup: Setup, game: Game, mind: Mind, foe: Foe) -> float:
+def _threat_of_ogre(setup: Setup, game: Game, mind: AgentState, foe: Foe) -> float:
     """One that is on a run is likelier to fire from farther along its way."""
     ogre, versus, objective = game.units[foe.unit], versus_of(mind), notes_of(mind).objective
     arc = _open_arc(setup, game, mind, ogre, versus.threat)
@@ -110,7 +119,7 @@ def _threat_of_ogre(setup: Setup, game: Game, mind: Mind, foe: Foe) -> float:
 
 
 @kernel
-def _threat_of(setup: Setup, game: Game, mind: Mind, foe: Foe) -> float:
+def _threat_of(setup: Setup, game: Game, mind: AgentState, foe: Foe) -> float:
     """Paint a foe's threat, less what this turn's fire may silence, and return its attack."""
     unit, stance = game.units[foe.unit], stance_of(mind)
     kind = setup.kinds[unit.kind]
@@ -140,7 +149,7 @@ def _threat_of(setup: Setup, game: Game, mind: Mind, foe: Foe) -> float:
 
 
 @kernel
-def _list_threats(setup: Setup, game: Game, mind: Mind) -> int:
+def _list_threats(setup: Setup, game: Game, mind: AgentState) -> int:
     """Put the numbers of the foes that may be near enough in `pool`, and count them."""
     notes, count = notes_of(mind), 0
     for k in range(notes.foe_count):
@@ -157,7 +166,7 @@ def _list_threats(setup: Setup, game: Game, mind: Mind) -> int:
 
 
 @kernel
-def map_threats(setup: Setup, game: Game, mind: Mind) -> float:
+def map_threats(setup: Setup, game: Game, mind: AgentState) -> float:
     """After `survey_strike`. Returns the attack that could answer the side's fire."""
     notes, reply = notes_of(mind), 0.0
     notes.foot_threatened, notes.armor_threatened, notes.refuge_for = False, False, NOBODY

@@ -7,27 +7,27 @@ from policies.tactical.notes import notes_of, stance_of
 from policies.tactical.supply import carrying_gain, objective_in_range
 from policies.tactical.survey import list_foes
 from policies.tactical.weights import CONVOY
-from simcore.compiled import kernel
-from simcore.rules.cargo import riders_of
-from simcore.rules.goals import FAR
-from simcore.rules.groups import is_counter
-from simcore.rules.orders import order_squads, order_task
-from simcore.rules.paths import is_mobile
-from simcore.rules.riding import dismount_fault, mount_fault
-from simcore.rules.water import is_open_water
-from simcore.state.codes import Aim, Category, Disabled, Step, Verb
-from simcore.state.faults import Fault
-from simcore.state.frame import Mind
-from simcore.state.game import Game, Unit
-from simcore.state.limits import GROUP, NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.rules.cargo import riders_of
+from simcore.ogre.rules.goals import FAR
+from simcore.ogre.rules.groups import is_counter
+from simcore.ogre.rules.orders import order_squads, order_task
+from simcore.ogre.rules.paths import is_mobile
+from simcore.ogre.rules.riding import dismount_fault, mount_fault
+from simcore.ogre.rules.water import is_open_water
+from simcore.ogre.state.codes import Aim, Category, Disabled, Step, Verb
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.limits import GROUP, NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 _SWIM = 3  # hexes from land within which squads swim from a disabled craft
 _DRONE_MARGIN = 1  # hexes inside its range at which a drone is unloaded
 
 
 @kernel
-def _hexes_to_go(setup: Setup, mind: Mind, at: int) -> float:
+def _hexes_to_go(setup: Setup, mind: AgentState, at: int) -> float:
     """The hexes to the objective or to the nearest enemy. A guard has nowhere to go."""
     notes, nearest = notes_of(mind), FAR
     for k in range(notes.foe_count):
@@ -41,7 +41,7 @@ def _hexes_to_go(setup: Setup, mind: Mind, at: int) -> float:
 
 
 @kernel
-def muster_mounted(setup: Setup, game: Game, mind: Mind) -> bool:
+def muster_mounted(setup: Setup, game: Game, mind: AgentState) -> bool:
     """A side that is going somewhere starts with its transports full."""
     guards = False
     for k in range(setup.sides[mind.side].goal_count):
@@ -55,7 +55,7 @@ def muster_mounted(setup: Setup, game: Game, mind: Mind) -> bool:
 
 
 @kernel
-def _is_there(setup: Setup, mind: Mind, load: Unit) -> bool:
+def _is_there(setup: Setup, mind: AgentState, load: Unit) -> bool:
     """A drone is wanted once it has a target, and a pack once the objective is in range."""
     notes, kind = notes_of(mind), setup.kinds[load.kind]
     if load.category == Category.PACK:
@@ -65,7 +65,7 @@ def _is_there(setup: Setup, mind: Mind, load: Unit) -> bool:
 
 
 @kernel
-def _order_freight_work(setup: Setup, game: Game, mind: Mind, vehicle: int) -> bool:
+def _order_freight_work(setup: Setup, game: Game, mind: AgentState, vehicle: int) -> bool:
     """Unload what has arrived, and load what is wanted farther on."""
     order, other = mind.order, game.first_here[game.units[vehicle].hex]
     while other != NOBODY:
@@ -85,7 +85,7 @@ def _order_freight_work(setup: Setup, game: Game, mind: Mind, vehicle: int) -> b
 
 
 @kernel
-def _is_death_trap(setup: Setup, mind: Mind, vehicle: Unit) -> bool:
+def _is_death_trap(setup: Setup, mind: AgentState, vehicle: Unit) -> bool:
     """An escort's truck that the enemy can reach."""
     notes = notes_of(mind)
     is_mapped = notes.stance == CONVOY and notes.queue_length > 0
@@ -93,7 +93,7 @@ def _is_death_trap(setup: Setup, mind: Mind, vehicle: Unit) -> bool:
 
 
 @kernel
-def _order_mount(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
+def _order_mount(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
     """A group far from the fighting gets on a faster vehicle that has room for it all.
 
     Freight has the first claim on the room.
@@ -122,7 +122,7 @@ def _may_mount(game: Game, unit: Unit) -> bool:
 
 
 @kernel
-def _order_boarding(setup: Setup, game: Game, mind: Mind, vehicle: int) -> bool:
+def _order_boarding(setup: Setup, game: Game, mind: AgentState, vehicle: int) -> bool:
     """A transport does not drive off before the groups beside it have had their chance."""
     other = game.first_here[game.units[vehicle].hex]
     while other != NOBODY:
@@ -136,7 +136,7 @@ def _order_boarding(setup: Setup, game: Game, mind: Mind, vehicle: int) -> bool:
 
 
 @kernel
-def order_transport(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
+def order_transport(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
     """Before a counter moves."""
     unit = game.units[counter]
     if setup.sides[mind.side].most_carried == 0:
@@ -153,7 +153,7 @@ def order_transport(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
 
 
 @kernel
-def _should_get_off(setup: Setup, game: Game, mind: Mind, vehicle: Unit) -> bool:
+def _should_get_off(setup: Setup, game: Game, mind: AgentState, vehicle: Unit) -> bool:
     notes = notes_of(mind)
     if not is_mobile(setup, vehicle) or vehicle.disabled != Disabled.NO:
         return setup.kinds[vehicle.kind].ferries == 0 or setup.board.offshore[vehicle.hex] <= _SWIM
@@ -167,7 +167,7 @@ def _should_get_off(setup: Setup, game: Game, mind: Mind, vehicle: Unit) -> bool
 
 
 @kernel
-def order_dismount(setup: Setup, game: Game, mind: Mind) -> bool:
+def order_dismount(setup: Setup, game: Game, mind: AgentState) -> bool:
     """Once all have moved, riders near the fighting get off, to fire and to take cover."""
     side, has_carriers = game.sides[mind.side], setup.sides[mind.side].most_carried > 0
     for index in range(side.first_unit, side.end_unit if has_carriers else 0):

@@ -9,8 +9,8 @@ from policies.tactical.notes import notes_of
 from policies.tactical.parts import part_yield
 from policies.tactical.pools import join_attack, take_aim, write_attack
 from policies.tactical.sketches import Foe
-from simcore.compiled import kernel
-from simcore.compiled.lanes import (
+from simcore.jit import kernel
+from simcore.jit.lanes import (
     LANES,
     bit_count,
     bits,
@@ -21,14 +21,14 @@ from simcore.compiled.lanes import (
     put_lanes,
     where,
 )
-from simcore.rules.defense import part_defense
-from simcore.rules.odds import HALVES
-from simcore.rules.weapons import halves_on, range_of, shelling_damage, shots_left
-from simcore.state.codes import Weapon
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.ogre.rules.defense import part_defense
+from simcore.ogre.rules.odds import HALVES
+from simcore.ogre.rules.weapons import halves_on, range_of, shelling_damage, shots_left
+from simcore.ogre.state.codes import Weapon
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 _FLEXIBILITY = 0.03  # a shooter with other targets is kept for them
 _FINISHING = 100.0  # a building that can be levelled now comes before all else
@@ -37,7 +37,7 @@ _TIE = 1.001  # of two equal attacks, the one with the better odds or with no mi
 
 
 @kernel
-def _count_targets(setup: Setup, mind: Mind, at: int, farthest: int) -> int:
+def _count_targets(setup: Setup, mind: AgentState, at: int, farthest: int) -> int:
     """The foes within a shooter's range, which it marks in `rank`. `pool` lists their hexes."""
     notes, targets = notes_of(mind), 0
     for k in range(0, notes.foe_count, LANES):
@@ -49,7 +49,7 @@ def _count_targets(setup: Setup, mind: Mind, at: int, farthest: int) -> int:
 
 
 @kernel
-def open_volley(setup: Setup, mind: Mind) -> None:
+def open_volley(setup: Setup, mind: AgentState) -> None:
     """Once the shooters and foes are listed: drop the shooters with nothing in range."""
     notes, kept = notes_of(mind), 0
     for k in range(notes.foe_count):
@@ -75,7 +75,9 @@ def open_volley(setup: Setup, mind: Mind) -> None:
 
 
 @kernel
-def _rate_part(setup: Setup, game: Game, mind: Mind, foe: Foe, part: int, halves: int) -> None:
+def _rate_part(
+    setup: Setup, game: Game, mind: AgentState, foe: Foe, part: int, halves: int
+) -> None:
     """Try 1-1 and 1-2, with guns and with missiles, and keep what beats the foe's rating."""
     no_odds = foe.is_building or part == Weapon.TREADS
     defense = part_defense(setup, game, foe.unit, part) if foe.is_ogre else foe.defense
@@ -92,7 +94,7 @@ def _rate_part(setup: Setup, game: Game, mind: Mind, foe: Foe, part: int, halves
 
 
 @kernel
-def _rate_parts(setup: Setup, game: Game, mind: Mind, foe: Foe, halves: int) -> None:
+def _rate_parts(setup: Setup, game: Game, mind: AgentState, foe: Foe, halves: int) -> None:
     """Of an Ogre's parts, only those that might win are tried."""
     for part in range(Weapon.CORE, Weapon.MISSILE, -1):
         if has_part(setup, game.units[foe.unit], part):
@@ -102,7 +104,7 @@ def _rate_parts(setup: Setup, game: Game, mind: Mind, foe: Foe, halves: int) -> 
 
 
 @kernel
-def _rate(setup: Setup, game: Game, mind: Mind, foe: Foe) -> None:
+def _rate(setup: Setup, game: Game, mind: AgentState, foe: Foe) -> None:
     """Find the best attack on a foe."""
     notes, halves = notes_of(mind), take_aim(setup, game, mind, foe)
     foe.rating = 0.0
@@ -116,7 +118,7 @@ def _rate(setup: Setup, game: Game, mind: Mind, foe: Foe) -> None:
 
 
 @kernel
-def _top_up(setup: Setup, game: Game, mind: Mind, sprayer: int) -> None:
+def _top_up(setup: Setup, game: Game, mind: AgentState, sprayer: int) -> None:
     """Antipersonnel guns get no second attack on a foe, so it has its full share of them now."""
     notes, order, unit, foes = notes_of(mind), mind.order, game.units[sprayer], 0
     for k in range(notes.foe_count):
@@ -135,7 +137,7 @@ def _top_up(setup: Setup, game: Game, mind: Mind, sprayer: int) -> None:
 
 
 @kernel
-def next_attack(setup: Setup, game: Game, mind: Mind) -> int:
+def next_attack(setup: Setup, game: Game, mind: AgentState) -> int:
     """Write the best attack and return its foe's number, or NOBODY if none gains anything.
 
     Ratings only fall as shooters are used, so only the leader need be rated afresh.

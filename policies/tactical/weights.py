@@ -11,8 +11,8 @@ from typing import Annotated, Any
 
 from policies.shared.objective import Posture
 from policies.weighting import flatten
-from simcore.compiled import F64, Code, Record, Row, overlay, record
-from simcore.files.reading import read_toml
+from simcore.jit import F64, Code, Record, Row, overlay, record
+from simcore.scenario.reading import read_toml
 
 # One for each posture. A side that guards or hunts is in ambush if its enemy is mostly Ogre, and a
 # side that is to hold a region contests it if the enemy has the ground.

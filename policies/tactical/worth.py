@@ -9,22 +9,22 @@ from policies.tactical.notes import (
 )
 from policies.tactical.parts import ogre_worth
 from policies.tactical.weights import weights_of
-from simcore.compiled import kernel
-from simcore.rules.ogres import speed_of
-from simcore.rules.weapons import is_silenced
-from simcore.state.board import TRAVEL_POINT
-from simcore.state.codes import Aim, Category
-from simcore.state.frame import Mind
-from simcore.state.game import Game, Unit
-from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.rules.ogres import speed_of
+from simcore.ogre.rules.weapons import is_silenced
+from simcore.ogre.state.board import TRAVEL_POINT
+from simcore.ogre.state.codes import Aim, Category
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 _URGENT_HEXES = 12
 MEAN_DIE = 3.5
 
 
 @kernel
-def _prize(mind: Mind, unit: Unit) -> float:
+def _prize(mind: AgentState, unit: Unit) -> float:
     """The extra worth of a unit that is to be destroyed, or guarded."""
     weights = weights_of(mind.weights)
     is_worn_down = unit.category == Category.BUILDING and not notes_of(mind).ogre_led
@@ -32,7 +32,7 @@ def _prize(mind: Mind, unit: Unit) -> float:
 
 
 @kernel
-def _relevance(setup: Setup, game: Game, mind: Mind, unit: Unit) -> float:
+def _relevance(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> float:
     """An enemy counts for more near the goal, and for less once a running Ogre has passed it."""
     notes, objective = notes_of(mind), notes_of(mind).objective
     runner = notes.outlook.runner
@@ -50,7 +50,7 @@ def _relevance(setup: Setup, game: Game, mind: Mind, unit: Unit) -> float:
 
 
 @kernel
-def _bare_worth(setup: Setup, mind: Mind, unit: Unit) -> float:
+def _bare_worth(setup: Setup, mind: AgentState, unit: Unit) -> float:
     """Of an enemy unit, wherever it is."""
     notes, missile = notes_of(mind), stance_of(mind).enemy_missile
     if unit.category == Category.OGRE:
@@ -63,7 +63,7 @@ def _bare_worth(setup: Setup, mind: Mind, unit: Unit) -> float:
 
 
 @kernel
-def enemy_worth(setup: Setup, game: Game, mind: Mind, index: int) -> float:
+def enemy_worth(setup: Setup, game: Game, mind: AgentState, index: int) -> float:
     """One enemy unit on the map."""
     unit = game.units[index]
     worth = _bare_worth(setup, mind, unit) * _relevance(setup, game, mind, unit)
@@ -73,12 +73,12 @@ def enemy_worth(setup: Setup, game: Game, mind: Mind, index: int) -> float:
 
 
 @kernel
-def worth_per_point(setup: Setup, game: Game, mind: Mind, building: int) -> float:
+def worth_per_point(setup: Setup, game: Game, mind: AgentState, building: int) -> float:
     return enemy_worth(setup, game, mind, building) / setup.pieces[building].stock
 
 
 @kernel
-def own_worth(setup: Setup, game: Game, mind: Mind, index: int) -> float:
+def own_worth(setup: Setup, game: Game, mind: AgentState, index: int) -> float:
     """One of the side's own units. What it guards is as dear to it as a prize."""
     notes, unit = notes_of(mind), game.units[index]
     if unit.category == Category.OGRE:
@@ -89,7 +89,7 @@ def own_worth(setup: Setup, game: Game, mind: Mind, index: int) -> float:
 
 
 @kernel
-def with_cargo(setup: Setup, game: Game, mind: Mind, unit: Unit, worth: float) -> float:
+def with_cargo(setup: Setup, game: Game, mind: AgentState, unit: Unit, worth: float) -> float:
     """Add all that one of the side's vehicles has aboard to a worth."""
     cargo = unit.cargo
     while cargo != NOBODY:

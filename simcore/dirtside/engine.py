@@ -3,24 +3,24 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 
-from simcore.compiled import allocate, link
+from simcore.core.engine import Engine, GameRecord, Player, seat
 from simcore.dirtside.encode.scenario import encode
-from simcore.dirtside.files.case import DirtsideCase
 from simcore.dirtside.log.entries import LogReader
 from simcore.dirtside.rules.asking import PASS, PROTOTYPES
 from simcore.dirtside.rules.batch import call_advance, play_games
 from simcore.dirtside.rules.facts import judge
 from simcore.dirtside.rules.opening import new_game
 from simcore.dirtside.rules.turn import advance
+from simcore.dirtside.scenario.case import DirtsideCase
 from simcore.dirtside.state.codes import Step, Verb
 from simcore.dirtside.state.faults import REASONS, Fault
-from simcore.dirtside.state.frame import Frame
-from simcore.engine import Engine, Player, Story, seat
-from simcore.errors import IllegalOrderError
-from simcore.log.roster import Roster
-from simcore.rules.decisions import RefusedError
-from simcore.state.codes import Ending
-from simcore.state.frame import Sheet
+from simcore.dirtside.state.frame import SimState
+from simcore.jit import allocate, link
+from simcore.messages.errors import IllegalOrderError
+from simcore.ogre.log.roster import Roster
+from simcore.ogre.rules.decisions import RefusedError
+from simcore.ogre.state.codes import Ending
+from simcore.ogre.state.frame import ResultBuffer
 
 
 class DirtsideEngine(Engine):
@@ -30,18 +30,20 @@ class DirtsideEngine(Engine):
         self.setup = encode(case)
         super().__init__(case, players)
 
-    def new_frame(self) -> Frame:
-        frame = allocate(Frame)
+    def new_frame(self) -> SimState:
+        frame = allocate(SimState)
         frame.advance = link(call_advance, advance)
         for side, player in enumerate(self.players):
             seat(frame.minds[side], side, player, PROTOTYPES)
         return frame
 
-    def _fill(self, frame: Frame, sheet: Sheet, seed: int, first: int, games: int) -> None:
+    def _fill(
+        self, frame: SimState, sheet: ResultBuffer, seed: int, first: int, games: int
+    ) -> None:
         with self.refereeing(frame):
             play_games(self.setup, frame, sheet, seed, first, games)
 
-    def narrate(self, seed: int, index: int) -> Story:
+    def narrate(self, seed: int, index: int) -> GameRecord:
         frame, reader, log = self.new_frame(), LogReader(self.case), []
         new_game(self.setup, frame, seed, index)
         frame.log.on = True
@@ -50,9 +52,9 @@ class DirtsideEngine(Engine):
             with self.refereeing(frame):
                 advance(self.setup, frame)
             log += reader.go(frame)
-        return Story(log, judge(self.setup, frame), Ending(frame.game.ending), frame.game.turn)
+        return GameRecord(log, judge(self.setup, frame), Ending(frame.game.ending), frame.game.turn)
 
-    def _refused(self, frame: Frame) -> str:
+    def _refused(self, frame: SimState) -> str:
         """The last answer of the side at fault, in words."""
         mind, names = frame.minds[frame.fault_side], dict(enumerate(Roster(self.case).names))
         subject, order, asked = names.get(frame.subject), mind.order, frame.asked
@@ -67,7 +69,7 @@ class DirtsideEngine(Engine):
         return f"{subject}: {verb}" if asked == mind.decisions.act else "plan"
 
     @contextlib.contextmanager
-    def refereeing(self, frame: Frame) -> Iterator[None]:
+    def refereeing(self, frame: SimState) -> Iterator[None]:
         try:
             yield
         except RefusedError:

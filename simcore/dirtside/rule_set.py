@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
+from simcore.core.rule_sets import Purpose, RuleSet
 from simcore.dirtside.engine import DirtsideEngine
-from simcore.dirtside.files.case import DirtsideCase, resolve
-from simcore.dirtside.files.schema import DirtsideScenario, DirtsideUnit
-from simcore.dirtside.files.units import bundled_units, figures, resolve_units
 from simcore.dirtside.log.figures import LEGEND, describe_kind, figures_of
 from simcore.dirtside.log.narration import describe_event
+from simcore.dirtside.scenario.case import DirtsideCase, resolve
+from simcore.dirtside.scenario.schema import DirtsideScenario, DirtsideUnit
+from simcore.dirtside.scenario.units import bundled_units, figures, resolve_units
 from simcore.dirtside.state.codes import EVENT_NAMES
-from simcore.rule_sets import Purpose, RuleSet
 
 RECONSTRUCTED = (
     "The Dirtside II rules here are a provisional reconstruction: the conversion's weapon and "

@@ -4,22 +4,22 @@ import dataclasses
 
 from policies.baselines.chance import RANDOM, _notes_of
 from policies.baselines.chance import move as move_at_random
-from simcore.compiled import kernel
-from simcore.rules.groups import is_counter, is_fighter
-from simcore.rules.orders import order_task
-from simcore.rules.paths import move_fault
-from simcore.rules.stacks import has_room, load_of
-from simcore.state.board import DIRECTIONS
-from simcore.state.codes import Verb
-from simcore.state.faults import Fault
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.setup import Setup
+from simcore.jit import kernel
+from simcore.ogre.rules.groups import is_counter, is_fighter
+from simcore.ogre.rules.orders import order_task
+from simcore.ogre.rules.paths import move_fault
+from simcore.ogre.rules.stacks import has_room, load_of
+from simcore.ogre.state.board import DIRECTIONS
+from simcore.ogre.state.codes import Verb
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
 
 
 @kernel
-def _crowd_in(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
+def _crowd_in(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
     """Order a step into a neighbouring hex that has no room, if there is a legal one."""
     order, pace = mind.order, _notes_of(mind.scratch).reach.pace
     for direction in range(DIRECTIONS):
@@ -36,7 +36,7 @@ def _crowd_in(setup: Setup, game: Game, mind: Mind, counter: int) -> bool:
 
 
 @kernel
-def move(setup: Setup, game: Game, mind: Mind) -> bool:
+def move(setup: Setup, game: Game, mind: AgentState) -> bool:
     for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[index]
         is_able = unit.hex != NOWHERE and is_fighter(unit) and is_counter(game, index)

@@ -7,7 +7,7 @@ import experiments
 from experiments.almanac.measuring import Plan, bundled_cases, load_plan, measure
 from experiments.almanac.page import page
 from experiments.varying.keys import Family, read_keys
-from simcore.state.events import Event
+from simcore.ogre.state.events import Event
 from tests.cases import EVERY_CASE
 
 ARMOR = "sides.defender.budget.armor"

@@ -8,7 +8,7 @@ import pytest
 import experiments as ex
 from experiments.varying.boards import other_boards
 from experiments.varying.switches import flipped
-from simcore.files.switches import RuleSwitches
+from simcore.scenario.switches import RuleSwitches
 from tests.cases import case
 
 PLAIN = {"attacker": "rush", "defender": "rush"}

@@ -16,8 +16,8 @@ import pytest
 import experiments as ex
 import policies
 from experiments.running import cluster, parcels, worker_tasks
-from simcore.compiled import raw
-from simcore.encode.scenario import encode
+from simcore.jit import raw
+from simcore.ogre.encode.scenario import encode
 from tests.cases import FOLDER, case
 from tests.experiments import processes
 from tests.experiments.processes import batch_process, parts, until

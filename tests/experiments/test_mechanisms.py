@@ -16,7 +16,7 @@ from experiments.tuning.merit import Merit
 from experiments.varying.boards import other_boards
 from experiments.varying.gauge import Gauge
 from experiments.varying.switches import flipped
-from simcore.state.limits import MAX_EXITS
+from simcore.ogre.state.limits import MAX_EXITS
 from tests.cases import FOLDER, case
 
 COALITION = str(FOLDER / "coalition.toml")

@@ -10,7 +10,7 @@ from fractions import Fraction
 import pytest
 
 import experiments as ex
-from simcore.state.codes import Altitude, Category, Step, Weapon
+from simcore.ogre.state.codes import Altitude, Category, Step, Weapon
 from tests.table import SCRIPTED, Table
 
 
@@ -303,7 +303,7 @@ def test_it_loads_no_turn_loop_and_once_warm_neither_numba_nor_pandas():
     ex.odds(4, target="main")
     code = """
 import sys, experiments
-from simcore.rules import batch, obeying, turn
+from simcore.ogre.rules import batch, obeying, turn
 print(experiments.odds(4, target="main"), *sys.modules)
 assert not any(kernel._address for kernel in (batch.play_games, turn.advance, obeying.obey))
 """

@@ -7,11 +7,11 @@ from fractions import Fraction
 import pytest
 
 import experiments as ex
-from simcore.compiled import raw
-from simcore.files.terrain import terrain_chart
-from simcore.files.units import bundled_units
-from simcore.rules.stacks import shift
-from simcore.state.codes import Step
+from simcore.jit import raw
+from simcore.ogre.rules.stacks import shift
+from simcore.ogre.state.codes import Step
+from simcore.scenario.terrain import terrain_chart
+from simcore.scenario.units import bundled_units
 from tests.table import SCRIPTED, Table
 
 CHART = terrain_chart()

@@ -11,7 +11,7 @@ import pytest
 import experiments as ex
 import policies
 from policies.custom import making
-from simcore.compiled import cache
+from simcore.jit import cache
 from tests.test_docs import ROOT, blocks
 
 PAGE = ROOT / "docs/own-player.md"

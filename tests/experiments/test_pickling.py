@@ -14,8 +14,8 @@ import policies
 from policies.bundled import describe
 from policies.catalog import UntrustedError, find_player
 from policies.custom import pickling
-from simcore.compiled.mistakes import CodeError, Place
-from simcore.files.schema import BOARD_GAME
+from simcore.jit.mistakes import CodeError, Place
+from simcore.scenario.schema import BOARD_GAME
 
 OWN = """
 import helpers

@@ -8,16 +8,16 @@ import pytest
 from experiments.replays.forces import Forces
 from experiments.replays.ground import Ground, Mine
 from experiments.replays.timeline import timeline
-from simcore.encode.units import PART_CODES
-from simcore.files.geography import towns_of
-from simcore.log.entries import LogReader
-from simcore.log.narration import describe_event
-from simcore.log.notes import FIELDS
-from simcore.log.scene import built_units, describe_scene
-from simcore.rules.opening import new_game
-from simcore.rules.turn import advance
-from simcore.state.codes import Altitude, Breakdown, Crossing, Status, Step
-from simcore.state.joins import AddOn
+from simcore.ogre.encode.units import PART_CODES
+from simcore.ogre.log.entries import LogReader
+from simcore.ogre.log.narration import describe_event
+from simcore.ogre.log.notes import FIELDS
+from simcore.ogre.log.scene import built_units, describe_scene
+from simcore.ogre.rules.opening import new_game
+from simcore.ogre.rules.turn import advance
+from simcore.ogre.state.codes import Altitude, Breakdown, Crossing, Status, Step
+from simcore.ogre.state.joins import AddOn
+from simcore.scenario.geography import towns_of
 from tests.cases import ARSENALS, CROWDED, MELEE, WORKSHOP, case, engine
 
 # The events that the arsenals lack, by a case that has them.

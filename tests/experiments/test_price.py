@@ -11,8 +11,8 @@ from experiments.buying.buyers import purchase_of
 from experiments.buying.formulas import opinion_of
 from experiments.buying.offers import Offer
 from experiments.varying.curve import Curve, Tally
-from simcore.files.judging import levels_of
-from simcore.files.units import resolve_units
+from simcore.scenario.judging import levels_of
+from simcore.scenario.units import resolve_units
 from tests.cases import BRAWL, DUEL, case
 from tests.experiments import made_up_curves
 

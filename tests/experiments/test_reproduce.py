@@ -17,7 +17,7 @@ from experiments.running import edition
 from experiments.varying.keys import Family
 from policies import bundled
 from policies.custom import making
-from simcore.files import reading
+from simcore.scenario import reading
 from tests.experiments.saves import QUIET, RUSH, batch, plant, run, snapshot
 
 pytestmark = pytest.mark.usefixtures("desk")

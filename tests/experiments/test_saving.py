@@ -19,7 +19,7 @@ import experiments as ex
 from experiments.batches import playing
 from experiments.results.storage import files
 from experiments.running import lab
-from simcore import shell
+from simcore.messages import shell
 from tests.experiments.saves import QUIET, RUSH, batch, plant, report, run, snapshot
 
 pytestmark = pytest.mark.usefixtures("desk")

@@ -10,7 +10,7 @@ from experiments.tuning.merit import Merit
 from experiments.tuning.screening import screen
 from experiments.tuning.search import search
 from experiments.tuning.space import Space, tunable
-from simcore.engine import Player
+from simcore.core.engine import Player
 from tests.cases import case
 
 HOPE, CREW = case(), Threads(1)

@@ -1,6 +1,6 @@
 """What the tests of `tactical` share."""
 
-from simcore.state.codes import Step
+from simcore.ogre.state.codes import Step
 
 RAID = {"red": {"goals": [{"destroy": "depot"}]}, "blue": {"goals": [{"guard": "depot"}]}}
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from simcore.state.codes import Altitude, Category, Step, Tube, Weapon
-from simcore.state.events import Event
+from simcore.ogre.state.codes import Altitude, Category, Step, Tube, Weapon
+from simcore.ogre.state.events import Event
 from tests.policies.positions import fire, gap, happened, turns
 from tests.table import SCRIPTED, Table
 

@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
-from simcore.state.codes import Step
-from simcore.state.events import Event
+from simcore.ogre.state.codes import Step
+from simcore.ogre.state.events import Event
 from tests.policies.positions import RAID, fire, happened
 from tests.table import SCRIPTED, Table
 

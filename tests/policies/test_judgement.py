@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from simcore.rules.stacks import shift
-from simcore.state.codes import Step
-from simcore.state.events import Event
+from simcore.ogre.rules.stacks import shift
+from simcore.ogre.state.codes import Step
+from simcore.ogre.state.events import Event
 from tests.cases import engine
 from tests.policies.positions import RAID, fire, gap, happened
 from tests.table import SCRIPTED, Table

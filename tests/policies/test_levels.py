@@ -3,10 +3,10 @@
 import pytest
 
 from policies.shared.verdicts import last_turn, level_after
-from simcore.compiled import allocate
-from simcore.rules.waiting import NO_TURN
-from simcore.state.codes import Ending, Status, Step
-from simcore.state.forecast import Forecast
+from simcore.jit import allocate
+from simcore.ogre.rules.waiting import NO_TURN
+from simcore.ogre.state.codes import Ending, Status, Step
+from simcore.ogre.state.forecast import Forecast
 from tests.cases import engine
 from tests.policies.positions import RAID, gap
 from tests.table import SCRIPTED, Table

@@ -14,17 +14,17 @@ from policies.lookahead.rollouts import spare_of
 from policies.lookahead.weights import search_weights
 from policies.tactical.player import TACTICAL
 from policies.weighting import reweigh
-from simcore.addons.landscape import set_hexside
-from simcore.compiled import allocate, array, raw
-from simcore.compiled.addresses import copy
-from simcore.errors import IllegalOrderError
-from simcore.ogre_engine import OgreEngine
-from simcore.rules.batch import play_games
-from simcore.rules.opening import new_game
-from simcore.rules.turn import advance
-from simcore.state.codes import Category, Crossing, Ending, Status, Step
-from simcore.state.frame import Sheet, Spare, Stream
-from simcore.state.limits import NOBODY
+from simcore.jit import allocate, array, raw
+from simcore.jit.addresses import copy
+from simcore.messages.errors import IllegalOrderError
+from simcore.ogre.addons.landscape import set_hexside
+from simcore.ogre.engine import OgreEngine
+from simcore.ogre.rules.batch import play_games
+from simcore.ogre.rules.opening import new_game
+from simcore.ogre.rules.turn import advance
+from simcore.ogre.state.codes import Category, Crossing, Ending, Status, Step
+from simcore.ogre.state.frame import ResultBuffer, RolloutState, Stream
+from simcore.ogre.state.limits import NOBODY
 from tests.cases import ARSENAL, ARSENALS, MELEE, case
 from tests.table import SCRIPTED, Table
 
@@ -49,7 +49,7 @@ def spoil(frame, sides):
     ]
     for memory in [*map(raw, records), *(np.frombuffer(row, np.uint8) for row in rows)]:
         memory[:] = noise.integers(0, 256, len(memory))
-    for spare in (Spare.from_address(mind.spare) for mind in minds if mind.spare):
+    for spare in (RolloutState.from_address(mind.spare) for mind in minds if mind.spare):
         array(spare.scratch)[:] = noise.integers(-(2**62), 2**62, len(spare.scratch))
         spoil(spare.frame, sides)
 
@@ -114,7 +114,7 @@ def test_it_plays_four_sides_that_all_have_secrets():
 
 @pytest.mark.parametrize("name", [ARSENALS[1], MELEE])
 def test_a_game_is_the_same_whatever_its_frames_held_before(name):
-    played, sheet = seated(name, lookahead()), allocate(Sheet)
+    played, sheet = seated(name, lookahead()), allocate(ResultBuffer)
     rows, frame = played.play(5, 0, 4), played.new_frame()
     gc.collect()  # the spare frames must live on
     spoil(frame, len(played.players))

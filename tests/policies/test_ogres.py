@@ -1,7 +1,7 @@
 """How `tactical` plays an Ogre or a superheavy, and plays against one."""
 
-from simcore.state.codes import Step
-from simcore.state.events import Event
+from simcore.ogre.state.codes import Step
+from simcore.ogre.state.events import Event
 from tests.cases import engine
 from tests.policies.positions import RAID, fire, gap, happened
 from tests.table import SCRIPTED, Table

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from simcore.errors import IllegalOrderError, InputError
+from simcore.messages.errors import IllegalOrderError, InputError
 from tests.cases import engine
 
 HEAD = "from policies import *\n"

@@ -29,13 +29,13 @@ from policies.baselines.rush import plan as rush_plan
 from policies.catalog import find_player
 from policies.custom.desk import BASE_WORDS, Desk
 from policies.tactical.notes import Notes
-from simcore.compiled import array, kernel, size_of
-from simcore.rules.decisions import PROTOTYPES
-from simcore.rules.opening import new_game
-from simcore.rules.turn import advance
-from simcore.state.frame import Mind
-from simcore.state.game import Game
-from simcore.state.setup import Setup
+from simcore.jit import array, kernel, size_of
+from simcore.ogre.rules.decisions import PROTOTYPES
+from simcore.ogre.rules.opening import new_game
+from simcore.ogre.rules.turn import advance
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.setup import Setup
 from tests.cases import ARSENALS, MELEE, engine
 
 
@@ -136,13 +136,13 @@ def test_the_base_leaves_alone_a_counter_that_stays(base):
 
 
 @kernel
-def count_plans(setup: Setup, game: Game, mind: Mind) -> None:
+def count_plans(setup: Setup, game: Game, mind: AgentState) -> None:
     mind.memory[0] += 1
     rush_plan(setup, game, mind)
 
 
 @kernel
-def give_no_order(setup: Setup, game: Game, mind: Mind) -> bool:
+def give_no_order(setup: Setup, game: Game, mind: AgentState) -> bool:
     return False
 
 
@@ -162,7 +162,7 @@ def test_the_base_plans_once_for_a_run_of_the_users_orders():
 
 
 @kernel
-def count_replans(setup: Setup, game: Game, mind: Mind) -> None:
+def count_replans(setup: Setup, game: Game, mind: AgentState) -> None:
     mind.memory[1] += 1
 
 

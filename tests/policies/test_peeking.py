@@ -10,13 +10,13 @@ from policies.baselines.chance import RANDOM
 from policies.catalog import find_player
 from policies.lookahead.player import LOOKAHEAD
 from policies.weighting import reweigh
-from simcore.compiled import kernel, raw
-from simcore.compiled.addresses import at_address
-from simcore.rules.decisions import COUNSEL, PROTOTYPES, call_choice, call_orders
-from simcore.state.codes import Step, Verb
-from simcore.state.frame import Frame, Mind
-from simcore.state.game import Game
-from simcore.state.setup import Setup
+from simcore.jit import kernel, raw
+from simcore.jit.addresses import at_address
+from simcore.ogre.rules.decisions import COUNSEL, PROTOTYPES, call_choice, call_orders
+from simcore.ogre.state.codes import Step, Verb
+from simcore.ogre.state.frame import AgentState, SimState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.setup import Setup
 from tests.policies.hidden import BLUE, GARRISON, LURKER, RED, SECRETS, swap_counters
 from tests.table import Table
 
@@ -105,11 +105,11 @@ def test_lookahead_does_search_in_these_games():
     assert tactical != lookahead
 
 
-_frame_at, _random_plan = at_address(Frame), RANDOM.decisions["plan"]
+_frame_at, _random_plan = at_address(SimState), RANDOM.decisions["plan"]
 
 
 @kernel
-def _cheat(setup: Setup, game: Game, mind: Mind) -> None:
+def _cheat(setup: Setup, game: Game, mind: AgentState) -> None:
     """Lets the one secret that its weight names sway its choices."""
     frame, secret = _frame_at(int(mind.memory[0])), mind.weights[0]
     seen = frame.secrets.routes[BLUE] * (secret == 5)

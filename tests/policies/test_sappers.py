@@ -2,9 +2,9 @@
 
 import pytest
 
-from simcore.addons.anti_ogre_mines import set_bearer
-from simcore.state.codes import Breakdown, Step
-from simcore.state.events import Event
+from simcore.ogre.addons.anti_ogre_mines import set_bearer
+from simcore.ogre.state.codes import Breakdown, Step
+from simcore.ogre.state.events import Event
 from tests.policies.positions import RAID, fire, happened
 from tests.table import SCRIPTED, Table
 

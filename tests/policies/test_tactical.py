@@ -4,9 +4,9 @@ import pytest
 
 from policies.tactical.duels import fight_value
 from policies.tactical.sketches import Duel
-from simcore.compiled import allocate
-from simcore.state.codes import Step
-from simcore.state.events import Event
+from simcore.jit import allocate
+from simcore.ogre.state.codes import Step
+from simcore.ogre.state.events import Event
 from tests.cases import CLASH, engine
 from tests.policies.positions import RAID, fire, gap
 from tests.table import Table

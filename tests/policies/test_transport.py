@@ -2,8 +2,8 @@
 
 import pytest
 
-from simcore.state.codes import Step
-from simcore.state.events import Event
+from simcore.ogre.state.codes import Step
+from simcore.ogre.state.events import Event
 from tests.policies.positions import RAID, fire, happened
 from tests.table import Table
 

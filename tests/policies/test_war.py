@@ -6,12 +6,12 @@ import pytest
 
 import experiments
 from experiments.charts.levels import level_colors
-from simcore.compiled import array
-from simcore.compiled.addresses import at_address
-from simcore.rules.stacks import shift
-from simcore.state.codes import Step, Task, Verb
-from simcore.state.events import Event
-from simcore.state.frame import Spare
+from simcore.jit import array
+from simcore.jit.addresses import at_address
+from simcore.ogre.rules.stacks import shift
+from simcore.ogre.state.codes import Step, Task, Verb
+from simcore.ogre.state.events import Event
+from simcore.ogre.state.frame import RolloutState
 from tests.cases import FOUNDRY, case, engine
 from tests.policies.positions import happened, turns
 from tests.table import SCRIPTED, Table
@@ -188,7 +188,7 @@ def test_lookahead_plays_alike_whatever_the_enemy_is_secretly_building():
         table.play_to(Step.MOVEMENT, "west")
         array(table.frame.secrets.projects)[:] = list(table.case.units).index(secret)
         table.play()
-        spare = at_address(Spare)(table.frame.minds[0].spare).frame
+        spare = at_address(RolloutState)(table.frame.minds[0].spare).frame
         orders.append((table.told, list(spare.secrets.projects)))
     assert orders[0] == orders[1]
     assert any(orders[0][1])

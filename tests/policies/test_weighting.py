@@ -11,7 +11,7 @@ from policies.bundled import STYLES
 from policies.catalog import find_player
 from policies.tactical.player import TACTICAL
 from policies.weighting import weights_text
-from simcore.errors import InputError
+from simcore.messages.errors import InputError
 from tests.cases import FOLDER, engine
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from simcore.log.notes import FIELDS
-from simcore.log.scene import describe_scene, describe_scoring
+from simcore.ogre.log.notes import FIELDS
+from simcore.ogre.log.scene import describe_scene, describe_scoring
 from tests.cases import (
     ADVANCED,
     ALLIES,

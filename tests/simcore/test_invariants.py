@@ -10,19 +10,28 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from simcore.compiled import CHECKED, allocate, array, raw
-from simcore.files.expressions import reads_clock
-from simcore.files.features import changes_ground
-from simcore.files.geography import towns_of
-from simcore.rules.batch import judge, play_games
-from simcore.rules.opening import new_game
-from simcore.rules.turn import advance
-from simcore.state.codes import Altitude, Category, Disabled, Ending, Role, Status, Step, Weapon
-from simcore.state.events import Event
-from simcore.state.frame import Sheet
-from simcore.state.game import Unit
-from simcore.state.joins import AddOn
-from simcore.state.limits import NOBODY, NOWHERE
+from simcore.jit import CHECKED, allocate, array, raw
+from simcore.ogre.rules.batch import judge, play_games
+from simcore.ogre.rules.opening import new_game
+from simcore.ogre.rules.turn import advance
+from simcore.ogre.state.codes import (
+    Altitude,
+    Category,
+    Disabled,
+    Ending,
+    Role,
+    Status,
+    Step,
+    Weapon,
+)
+from simcore.ogre.state.events import Event
+from simcore.ogre.state.frame import ResultBuffer
+from simcore.ogre.state.game import Unit
+from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.scenario.expressions import reads_clock
+from simcore.scenario.features import changes_ground
+from simcore.scenario.geography import towns_of
 from tests.cases import (
     ADVANCED,
     ALLIES,
@@ -351,7 +360,7 @@ def test_play_keeps_the_invariants(name, player, record_property):
         work, games = work + play_checking(played, games), games + 1
     record_property("games", games)
     # More games, for illegal orders and indices out of bounds.
-    frame, sheet = played.new_frame(), allocate(Sheet)
+    frame, sheet = played.new_frame(), allocate(ResultBuffer)
     more = math.ceil(SCALE * min(100, 100_000 / len(played.case.pieces) ** 2))
     for index in range(more):
         with played.refereeing(frame):
@@ -414,7 +423,7 @@ def test_random_play_uses_every_rule():
 @pytest.mark.parametrize("player", ["random", "rush", "tactical"])
 def test_junk_in_a_frame_changes_no_game(name, player):
     played = engine(name, player)
-    frame, sheet, noise = played.new_frame(), allocate(Sheet), np.random.default_rng(0)
+    frame, sheet, noise = played.new_frame(), allocate(ResultBuffer), np.random.default_rng(0)
     minds = [frame.minds[side] for side in range(len(played.players))]
     rows = [np.frombuffer(m.scratch, np.uint8) for m in minds] + [raw(m.order) for m in minds]
     rows += [raw(m.mines) for m in minds] + [raw(frame.secrets), raw(frame.blow)]

@@ -4,11 +4,11 @@ from collections import Counter
 
 import pytest
 
-from simcore.rules.batch import judge
-from simcore.rules.facts import is_met
-from simcore.rules.opening import new_game
-from simcore.rules.turn import _end_player_turn, advance
-from simcore.state.codes import Ending, Step
+from simcore.ogre.rules.batch import judge
+from simcore.ogre.rules.facts import is_met
+from simcore.ogre.rules.opening import new_game
+from simcore.ogre.rules.turn import _end_player_turn, advance
+from simcore.ogre.state.codes import Ending, Step
 from tests.cases import SCALE
 from tests.generated import timed_or_race
 

@@ -3,17 +3,17 @@
 import pytest
 
 from policies.shared.hexes import short_of
-from simcore.compiled import allocate, array
-from simcore.rules.groups import is_counter
-from simcore.rules.movement import start_movement
-from simcore.rules.opening import new_game
-from simcore.rules.reach import clear_reach, flood, trace
-from simcore.rules.turn import advance
-from simcore.state.board import ORDERS
-from simcore.state.codes import Step
-from simcore.state.frame import Order
-from simcore.state.limits import MAX_STRIDES
-from simcore.state.reach import Reach
+from simcore.jit import allocate, array
+from simcore.ogre.rules.groups import is_counter
+from simcore.ogre.rules.movement import start_movement
+from simcore.ogre.rules.opening import new_game
+from simcore.ogre.rules.reach import clear_reach, flood, trace
+from simcore.ogre.rules.turn import advance
+from simcore.ogre.state.board import ORDERS
+from simcore.ogre.state.codes import Step
+from simcore.ogre.state.frame import Order
+from simcore.ogre.state.limits import MAX_STRIDES
+from simcore.ogre.state.reach import Reach
 from tests.cases import CLASH, engine
 from tests.table import Table
 

@@ -1,8 +1,8 @@
 """What the other optional rules do to the units."""
 
 from experiments.replays.forces.core import CoreEvents
-from simcore.log.entries import Happening
-from simcore.state.codes import Folded
+from simcore.ogre.log.entries import Happening
+from simcore.ogre.state.codes import Folded
 
 _IN_PLAY = ("waiting", "on_map", "aboard")
 

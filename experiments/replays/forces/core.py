@@ -1,8 +1,8 @@
 """What set-up, movement, fire and riding do to the units."""
 
 from experiments.replays.forces.roster import Roster
-from simcore.log.entries import Happening
-from simcore.state.codes import Folded
+from simcore.ogre.log.entries import Happening
+from simcore.ogre.state.codes import Folded
 
 
 class CoreEvents(Roster):

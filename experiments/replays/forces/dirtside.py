@@ -1,7 +1,7 @@
 """What Dirtside's own events do to the units."""
 
 from experiments.replays.forces.roster import Roster
-from simcore.log.entries import Happening
+from simcore.ogre.log.entries import Happening
 
 
 class DirtsideEvents(Roster):

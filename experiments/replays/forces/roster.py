@@ -5,8 +5,8 @@ import itertools
 from dataclasses import dataclass
 from typing import Any
 
-from simcore.log.entries import Happening
-from simcore.state.codes import Folded
+from simcore.ogre.log.entries import Happening
+from simcore.ogre.state.codes import Folded
 
 
 @dataclass(frozen=True)

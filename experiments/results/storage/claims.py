@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from experiments.results.storage import swap
 from experiments.results.storage.files import writing
-from simcore.errors import InputError
+from simcore.messages.errors import InputError
 
 if TYPE_CHECKING:
     import filelock

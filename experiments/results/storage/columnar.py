@@ -12,7 +12,7 @@ from pyarrow import parquet
 from experiments.results.games import ENDINGS, WORDS, Games
 from experiments.results.manifest import CaseRecord
 from experiments.results.run import Run
-from simcore.errors import InputError
+from simcore.messages.errors import InputError
 
 _ROWS_AT_ONCE = 100_000
 _MARK = b"ogresim.games"

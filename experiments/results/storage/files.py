@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import BinaryIO
 
-from simcore.errors import InputError
+from simcore.messages.errors import InputError
 
 Content = bytes | Callable[[BinaryIO], object]  # or a function that writes it
 

@@ -15,7 +15,7 @@ from experiments.results.storage.parts import Parts, StoredGames, by_cell, unbro
 from experiments.results.storage.saving import saved_in
 from experiments.results.studies.batch import UNFINISHED, Batch, Layout
 from experiments.results.studies.study import STUDIES, Study, StudyManifest
-from simcore.errors import InputError
+from simcore.messages.errors import InputError
 
 
 def stored_runs(manifest: StudyManifest, parts: Parts) -> dict[int, Run]:

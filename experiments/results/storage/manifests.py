@@ -8,7 +8,7 @@ from experiments.results.manifest import FORMAT, Manifest, Stored
 from experiments.results.storage import format_1
 from experiments.results.storage.folders import GAMES, MANIFEST
 from experiments.results.studies.study import BATCH, STUDIES, StudyManifest
-from simcore.errors import InputError
+from simcore.messages.errors import InputError
 
 
 def read_manifest(folder: Path) -> Manifest | StudyManifest:

@@ -9,7 +9,7 @@ from pathlib import Path
 import jinja2
 
 from experiments.results.storage import files
-from simcore.errors import InputError
+from simcore.messages.errors import InputError
 
 _HEAD_BYTES = 1024
 _CHECKSUM = re.compile(rb'<meta name="checksum" content="(\w*)">')

@@ -20,7 +20,7 @@ from experiments.results.games import Games
 from experiments.results.manifest import CaseRecord
 from experiments.results.storage import columnar
 from experiments.results.storage.folders import GAMES, SPARE_GAMES
-from simcore.errors import InputError
+from simcore.messages.errors import InputError
 
 _NAME = re.compile(r"([0-9]{4})-([0-9]{10})-([0-9]{10})\.parquet")
 _FORMAT_1_DRAFT = ".draft-"

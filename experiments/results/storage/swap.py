@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 import pydantic
 
 from experiments.results.storage import files
-from simcore.errors import InputError
+from simcore.messages.errors import InputError
 
 JOURNAL = "journal"
 

@@ -12,7 +12,7 @@ from experiments.results.run import Run
 from experiments.results.statistics.intervals import Estimate
 from experiments.results.studies.study import Study, StudyManifest
 from experiments.results.studies.sweep import as_row_label
-from simcore.errors import InputError, unknown
+from simcore.messages.errors import InputError, unknown
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -13,7 +13,7 @@ from experiments.results.run import Run
 from experiments.results.statistics import intervals
 from experiments.results.statistics.intervals import Estimate
 from experiments.results.studies.study import Study, StudyManifest
-from simcore.files.patches import typed
+from simcore.scenario.patches import typed
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -12,8 +12,8 @@ from experiments.results.run import Run
 from experiments.results.statistics import intervals
 from experiments.results.statistics.intervals import Estimate
 from experiments.results.studies.study import Study, StudyManifest
-from simcore import shell
-from simcore.engine import Player
+from simcore.core.engine import Player
+from simcore.messages import shell
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -2,19 +2,19 @@
 
 import dataclasses
 
-from simcore.compiled import allocate, array
-from simcore.compiled.addresses import lend
 from simcore.dirtside.encode.land import encode_land
 from simcore.dirtside.encode.units import encode_kind
-from simcore.dirtside.files.case import DirtsideCase, zone_of
+from simcore.dirtside.scenario.case import DirtsideCase, zone_of
 from simcore.dirtside.state.codes import Aim, Event
 from simcore.dirtside.state.setup import Setup
-from simcore.encode.lots import encode_draws
-from simcore.encode.ranks import ranks_of
-from simcore.encode.tables import encode_program
-from simcore.files.columns import is_clock
-from simcore.state.codes import Fact
-from simcore.state.limits import NOBODY, NOWHERE
+from simcore.jit import allocate, array
+from simcore.jit.addresses import lend
+from simcore.ogre.encode.lots import encode_draws
+from simcore.ogre.encode.ranks import ranks_of
+from simcore.ogre.encode.tables import encode_program
+from simcore.ogre.state.codes import Fact
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.scenario.columns import is_clock
 
 
 def _encode_pieces(setup: Setup, case: DirtsideCase) -> None:

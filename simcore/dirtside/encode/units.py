@@ -1,9 +1,9 @@
 """Encodes a unit type, turning its ratings into dice."""
 
-from simcore.compiled import array
-from simcore.dirtside.files.schema import MODE_NAMES, PART_NAMES, DirtsideUnit, System
+from simcore.dirtside.scenario.schema import MODE_NAMES, PART_NAMES, DirtsideUnit, System
 from simcore.dirtside.state.codes import Category, Part
 from simcore.dirtside.state.setup import Arm, Kind
+from simcore.jit import array
 
 QUALITY_DICE = {"none": 4, "basic": 6, "enhanced": 8, "superior": 10}
 TROOP_DICE = {"militia": 8, "line": 10, "powered": 12}

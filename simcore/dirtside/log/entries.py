@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from simcore.compiled import Code
-from simcore.dirtside.files.case import DirtsideCase
 from simcore.dirtside.rules.attacks import BLAST, INNER_ZONE, MIDDLE_ZONE, OUTER_ZONE
+from simcore.dirtside.scenario.case import DirtsideCase
 from simcore.dirtside.state.codes import Note, Outcome, Part, Role, Sheaf
-from simcore.dirtside.state.frame import Frame
+from simcore.dirtside.state.frame import SimState
 from simcore.dirtside.state.setup import INCHES
-from simcore.log.entries import Happening
-from simcore.log.roster import Roster
-from simcore.state.limits import NOBODY, NOWHERE
-from simcore.state.log import MAX_LOG, Entry
+from simcore.jit import Code
+from simcore.ogre.log.entries import Happening
+from simcore.ogre.log.roster import Roster
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.log import MAX_LOG, Entry
 
 # As the board game's logs have them, for the marks that the two share.
 _RESULTS = {Outcome.TIE: "D", Outcome.DAMAGE: "X"}
@@ -34,7 +34,7 @@ class LogReader:
         self._markers: list[tuple[str | None, bool]] = []
         self._flying: dict[int, list[Happening]] = {}  # by source
 
-    def go(self, frame: Frame) -> list[Happening]:
+    def go(self, frame: SimState) -> list[Happening]:
         if frame.log.count > MAX_LOG:
             raise OverflowError(f"a go has over {MAX_LOG:,} entries in its log")
         events: list[Happening] = []

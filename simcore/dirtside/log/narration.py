@@ -1,7 +1,7 @@
 """Puts a game's log into words that can be followed on a real table."""
 
-from simcore.log.entries import Happening
-from simcore.log.narration import PART_WORDS
+from simcore.ogre.log.entries import Happening
+from simcore.ogre.log.narration import PART_WORDS
 
 _LINES = {
     "first_move": "The die shows {die}: the first go is the {first}'s",

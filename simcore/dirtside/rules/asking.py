@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from simcore.compiled import CHECKED, I32, Record, Row, kernel, overlay, pointer, record, size_of
 from simcore.dirtside.state.faults import Fault
-from simcore.dirtside.state.frame import Frame, Mind
+from simcore.dirtside.state.frame import AgentState, SimState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import MAX_UNITS, Setup
-from simcore.rules.decisions import RefusedError
+from simcore.jit import CHECKED, I32, Record, Row, kernel, overlay, pointer, record, size_of
+from simcore.ogre.rules.decisions import RefusedError
 
 PASS = -1
 
 
 @pointer
-def call_decision(address: int, setup: Setup, game: Game, mind: Mind, subject: int) -> int:
+def call_decision(address: int, setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
     """- `plan`, once before set-up: prepare the scratch memory.
     - `deploy`: the hex for the unit `subject`.
     - `choose`, at each go: a unit whose platoon activates, an Ogre that fires what it has held,
@@ -50,14 +50,14 @@ def _checksum(setup: Setup, game: Game) -> int:
 
 
 @kernel
-def refuse_if(frame: Frame, side: int, fault: int) -> None:
+def refuse_if(frame: SimState, side: int, fault: int) -> None:
     if fault != Fault.NONE:
         frame.fault, frame.fault_side = fault, side
         raise RefusedError
 
 
 @kernel
-def ask(setup: Setup, frame: Frame, side: int, decision: int, subject: int) -> int:
+def ask(setup: Setup, frame: SimState, side: int, decision: int, subject: int) -> int:
     before = _checksum(setup, frame.game) if CHECKED else 0
     answer = call_decision(decision, setup, frame.game, frame.minds[side], subject)
     frame.asked, frame.subject, frame.choice = decision, subject, answer

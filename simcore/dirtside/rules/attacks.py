@@ -1,9 +1,9 @@
 """Which dice an attack rolls. The engine, the players and `odds` all ask here."""
 
-from simcore.compiled import kernel
 from simcore.dirtside.state.codes import Category, Cover, Effect, Part
 from simcore.dirtside.state.frame import Attack
 from simcore.dirtside.state.setup import Arm, Kind
+from simcore.jit import kernel
 
 SMALLEST, LARGEST = 4, 12
 RAM_DIE = 12

@@ -1,22 +1,24 @@
 """Plays a run of games, and writes one row for each."""
 
-from simcore.compiled import kernel, pointer
 from simcore.dirtside.rules.facts import fact_of, judge
 from simcore.dirtside.rules.opening import new_game
 from simcore.dirtside.state.codes import Step
-from simcore.dirtside.state.frame import Frame
+from simcore.dirtside.state.frame import SimState
 from simcore.dirtside.state.setup import Setup
-from simcore.state.frame import Sheet
+from simcore.jit import kernel, pointer
+from simcore.ogre.state.frame import ResultBuffer
 
 
 @pointer
-def call_advance(address: int, setup: Setup, frame: Frame) -> None:
+def call_advance(address: int, setup: Setup, frame: SimState) -> None:
     """The turn loop is called by address so that it is compiled only once."""
     raise NotImplementedError
 
 
 @kernel
-def play_games(setup: Setup, frame: Frame, sheet: Sheet, seed: int, first: int, games: int) -> None:
+def play_games(
+    setup: Setup, frame: SimState, sheet: ResultBuffer, seed: int, first: int, games: int
+) -> None:
     """Each row is the game's facts, then its victory level."""
     width = setup.fact_count + 1
     for row in range(games):

@@ -1,12 +1,12 @@
 """Rolls an attack, and applies what it does."""
 
-from simcore.compiled import kernel
 from simcore.dirtside.rules.journal import count, note, tell, throw
 from simcore.dirtside.state.codes import Category, Effect, Event, Note, Outcome, Part, Role
-from simcore.dirtside.state.frame import Frame
+from simcore.dirtside.state.frame import SimState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Setup
-from simcore.state.limits import NOBODY, NOWHERE
+from simcore.jit import kernel
+from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 # The faces of the d10 that settles a tie.
 FIRER_JAMS, LAST_DISABLED, LAST_IMMOBILIZED = 1, 6, 8
@@ -21,7 +21,7 @@ def come_under_fire(game: Game, index: int) -> None:
 
 
 @kernel
-def destroy(frame: Frame, index: int) -> None:
+def destroy(frame: SimState, index: int) -> None:
     game, unit = frame.game, frame.game.units[index]
     tell(frame, Note.DESTROYED, index, unit.hex, 0, 0)
     come_under_fire(game, index)
@@ -41,13 +41,13 @@ def _is_hulk(unit: Unit) -> bool:
 
 
 @kernel
-def scrap_if_spent(frame: Frame, index: int) -> None:
+def scrap_if_spent(frame: SimState, index: int) -> None:
     if frame.game.units[index].alive and _is_hulk(frame.game.units[index]):
         destroy(frame, index)
 
 
 @kernel
-def lose_treads(frame: Frame, index: int, treads: int) -> None:
+def lose_treads(frame: SimState, index: int, treads: int) -> None:
     game, unit = frame.game, frame.game.units[index]
     lost = min(treads, unit.stock)
     unit.stock, game.last_action = unit.stock - lost, game.turn
@@ -57,7 +57,7 @@ def lose_treads(frame: Frame, index: int, treads: int) -> None:
 
 
 @kernel
-def _lose_system(frame: Frame, index: int, part: int) -> None:
+def _lose_system(frame: SimState, index: int, part: int) -> None:
     """The attacker picks the weapon, so it is one that has yet to fire, if any has."""
     game, unit = frame.game, frame.game.units[index]
     unit.left[part], game.last_action = unit.left[part] - 1, game.turn
@@ -67,7 +67,7 @@ def _lose_system(frame: Frame, index: int, part: int) -> None:
 
 
 @kernel
-def _jam(frame: Frame, index: int, weapon: int) -> None:
+def _jam(frame: SimState, index: int, weapon: int) -> None:
     """It is out until the end of the next turn."""
     unit = frame.game.units[index]
     if unit.alive and unit.left[weapon] > unit.jams[weapon]:
@@ -78,7 +78,7 @@ def _jam(frame: Frame, index: int, weapon: int) -> None:
 
 
 @kernel
-def _settle_tie(frame: Frame, face: int, firer: int, weapon: int, target: int) -> None:
+def _settle_tie(frame: SimState, face: int, firer: int, weapon: int, target: int) -> None:
     game, unit = frame.game, frame.game.units[target]
     if face == FIRER_JAMS:
         if firer != NOBODY:
@@ -96,7 +96,7 @@ def _settle_tie(frame: Frame, face: int, firer: int, weapon: int, target: int) -
 
 
 @kernel
-def hits(frame: Frame) -> bool:
+def hits(frame: SimState) -> bool:
     attack = frame.attack
     if attack.control == 0:
         return True
@@ -114,7 +114,7 @@ def count_attack(setup: Setup, game: Game, side: int, target: Unit, part: int) -
 
 
 @kernel
-def resolve(frame: Frame, firer: int, weapon: int, target: int, part: int) -> bool:
+def resolve(frame: SimState, firer: int, weapon: int, target: int, part: int) -> bool:
     """Roll `frame.attack`, and say whether it hit. `firer` is NOBODY if no gun can jam.
 
     Rule 3: both dice must beat a system's armor. Rule 7: treads go by the higher one's margin.

@@ -1,13 +1,13 @@
 """When play stops."""
 
-from simcore.compiled import kernel
 from simcore.dirtside.rules.facts import fact_of, is_met, judge
 from simcore.dirtside.rules.units import inches_between
 from simcore.dirtside.state.codes import Aim, Category, Step
-from simcore.dirtside.state.frame import Frame
+from simcore.dirtside.state.frame import SimState
 from simcore.dirtside.state.game import Game
 from simcore.dirtside.state.setup import SIDES, Setup
-from simcore.rules.waiting import (
+from simcore.jit import kernel
+from simcore.ogre.rules.waiting import (
     LAST_MOMENT,
     NO_MOMENT,
     end_moment,
@@ -15,8 +15,8 @@ from simcore.rules.waiting import (
     level_will_change,
     rewards_speed,
 )
-from simcore.state.codes import Ending
-from simcore.state.limits import MAX_TURNS, NOWHERE
+from simcore.ogre.state.codes import Ending
+from simcore.ogre.state.limits import MAX_TURNS, NOWHERE
 
 
 @kernel
@@ -54,7 +54,7 @@ def _finish(game: Game, ending: int) -> None:
 
 
 @kernel
-def _open_forecast(setup: Setup, frame: Frame) -> None:
+def _open_forecast(setup: Setup, frame: SimState) -> None:
     """Fill the frame's forecast as if no unit ever acted again."""
     frame.forecast.turn, frame.forecast.is_last_turn = frame.game.turn, False
     for k in range(setup.fact_count):
@@ -62,12 +62,12 @@ def _open_forecast(setup: Setup, frame: Frame) -> None:
 
 
 @kernel
-def _has_last_turn(setup: Setup, frame: Frame) -> bool:
+def _has_last_turn(setup: Setup, frame: SimState) -> bool:
     return end_moment(setup.facts, setup.end, frame.forecast, False) != NO_MOMENT
 
 
 @kernel
-def _is_settled(setup: Setup, frame: Frame) -> bool:
+def _is_settled(setup: Setup, frame: SimState) -> bool:
     """A side left alone plays on to a last turn, or with none, while it gains by waiting."""
     if not setup.rules.levels_can_drift:
         return True
@@ -87,7 +87,7 @@ def _is_settled(setup: Setup, frame: Frame) -> bool:
 
 
 @kernel
-def check_end(setup: Setup, frame: Frame) -> None:
+def check_end(setup: Setup, frame: SimState) -> None:
     is_over = _is_mopped_up(setup, frame.game) and _is_settled(setup, frame)
     if is_over or is_met(setup, frame, setup.end):
         _finish(frame.game, Ending.FINISHED)
@@ -110,7 +110,7 @@ def _note_progress(setup: Setup, game: Game, side: int) -> None:
 
 
 @kernel
-def _waits_for_clock(setup: Setup, frame: Frame) -> bool:
+def _waits_for_clock(setup: Setup, frame: SimState) -> bool:
     """Whether time alone will bring the scenario's end, or another victory level."""
     if frame.game.turn > MAX_TURNS:
         return False
@@ -121,7 +121,7 @@ def _waits_for_clock(setup: Setup, frame: Frame) -> bool:
 
 
 @kernel
-def check_limits(setup: Setup, frame: Frame) -> None:
+def check_limits(setup: Setup, frame: SimState) -> None:
     """After each turn, apply the safety nets, unless the game is waiting for the clock."""
     game = frame.game
     for side in range(SIDES):

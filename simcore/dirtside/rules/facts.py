@@ -1,14 +1,14 @@
 """The row of facts that a game leaves."""
 
-from simcore.compiled import kernel
 from simcore.dirtside.state.codes import GUNS, Category, Part
-from simcore.dirtside.state.frame import Frame
+from simcore.dirtside.state.frame import SimState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Kind, Setup
-from simcore.rules.programs import holds
-from simcore.state.codes import Fact, Op, Status
-from simcore.state.limits import NOWHERE
-from simcore.state.programs import FactSpec, Program
+from simcore.jit import kernel
+from simcore.ogre.rules.programs import holds
+from simcore.ogre.state.codes import Fact, Op, Status
+from simcore.ogre.state.limits import NOWHERE
+from simcore.ogre.state.programs import FactSpec, Program
 
 
 @kernel
@@ -56,7 +56,7 @@ def fact_of(setup: Setup, game: Game, spec: FactSpec) -> int:
 
 
 @kernel
-def is_met(setup: Setup, frame: Frame, condition: Program) -> bool:
+def is_met(setup: Setup, frame: SimState, condition: Program) -> bool:
     """It works out only the facts that the condition reads."""
     for k in range(condition.length):
         if condition.instructions[k].op == Op.FACT:
@@ -66,7 +66,7 @@ def is_met(setup: Setup, frame: Frame, condition: Program) -> bool:
 
 
 @kernel
-def judge(setup: Setup, frame: Frame) -> int:
+def judge(setup: Setup, frame: SimState) -> int:
     """The first victory level that holds; the last needs no condition."""
     for level in range(setup.level_count - 1):
         if is_met(setup, frame, setup.levels[level]):

@@ -1,6 +1,5 @@
 """Direct fire: in an activation, at a unit that is moving, or at an aircraft."""
 
-from simcore.compiled import kernel
 from simcore.dirtside.rules.asking import ask, refuse_if
 from simcore.dirtside.rules.attacks import aim_aloft, aim_direct, shift_for
 from simcore.dirtside.rules.damage import count_attack, resolve
@@ -15,10 +14,11 @@ from simcore.dirtside.rules.units import (
 )
 from simcore.dirtside.state.codes import GUNS, Category, Event, Note, Part, Verb
 from simcore.dirtside.state.faults import Fault
-from simcore.dirtside.state.frame import MAX_SHOTS, Frame, Order, Shot
+from simcore.dirtside.state.frame import MAX_SHOTS, Order, Shot, SimState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Setup
-from simcore.state.limits import NOBODY, NOWHERE
+from simcore.jit import kernel
+from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 
 @kernel
@@ -59,7 +59,7 @@ def volley_fault(setup: Setup, game: Game, unit: Unit, order: Order, mover: int)
 
 
 @kernel
-def _shoot(setup: Setup, frame: Frame, index: int, shot: Shot, manner: int) -> bool:
+def _shoot(setup: Setup, frame: SimState, index: int, shot: Shot, manner: int) -> bool:
     """Rule 10: an Ogre's aim does not suffer from its move."""
     game = frame.game
     unit, target = game.units[index], game.units[shot.target]
@@ -81,7 +81,7 @@ def _shoot(setup: Setup, frame: Frame, index: int, shot: Shot, manner: int) -> b
 
 
 @kernel
-def fire_volley(setup: Setup, frame: Frame, index: int, order: Order, manner: int) -> bool:
+def fire_volley(setup: Setup, frame: SimState, index: int, order: Order, manner: int) -> bool:
     """Whether any shot hit. Rule 4: all are declared first, so one whose target is gone is lost."""
     game, has_hit = frame.game, False
     unit = game.units[index]
@@ -115,7 +115,7 @@ def _reaction_fault(setup: Setup, game: Game, order: Order, mover: int) -> int:
 
 
 @kernel
-def draw_fire(setup: Setup, frame: Frame, mover: int, at: int) -> bool:
+def draw_fire(setup: Setup, frame: SimState, mover: int, at: int) -> bool:
     """Let the enemy fire at a unit that has entered a hex, or flown in over it. Was it hit?"""
     game, has_hit = frame.game, False
     target = game.units[mover]

@@ -1,11 +1,11 @@
 """Counts events, and writes the log when it is on."""
 
-from simcore.compiled import kernel
 from simcore.dirtside.state.codes import Note
-from simcore.dirtside.state.frame import Frame
+from simcore.dirtside.state.frame import SimState
 from simcore.dirtside.state.game import Game
-from simcore.rules.dice import roll_die
-from simcore.state.log import MAX_LOG
+from simcore.jit import kernel
+from simcore.ogre.rules.dice import roll_die
+from simcore.ogre.state.log import MAX_LOG
 
 
 @kernel
@@ -14,7 +14,7 @@ def count(game: Game, side: int, event: int) -> None:
 
 
 @kernel
-def tell(frame: Frame, what: int, unit: int, subject: int, part: int, amount: int) -> None:
+def tell(frame: SimState, what: int, unit: int, subject: int, part: int, amount: int) -> None:
     if frame.log.on:
         entry = frame.log.entries[min(frame.log.count, MAX_LOG - 1)]
         entry.note, entry.unit, entry.subject = what, unit, subject
@@ -23,12 +23,12 @@ def tell(frame: Frame, what: int, unit: int, subject: int, part: int, amount: in
 
 
 @kernel
-def note(frame: Frame, what: int, unit: int, amount: int) -> None:
+def note(frame: SimState, what: int, unit: int, amount: int) -> None:
     tell(frame, what, unit, 0, 0, amount)
 
 
 @kernel
-def throw(frame: Frame, role: int, sides: int) -> int:
+def throw(frame: SimState, role: int, sides: int) -> int:
     """Roll a die of an attack. No die shows 0."""
     if sides == 0:
         return 0

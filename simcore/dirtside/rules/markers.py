@@ -1,7 +1,5 @@
 """Sends area fire on its way: an Ogre's missiles, and missions from off the table."""
 
-from simcore.compiled import kernel
-from simcore.compiled.addresses import copy
 from simcore.dirtside.rules.damage import scrap_if_spent
 from simcore.dirtside.rules.journal import count, tell
 from simcore.dirtside.rules.units import (
@@ -14,10 +12,12 @@ from simcore.dirtside.rules.units import (
 )
 from simcore.dirtside.state.codes import Category, Event, Note, Part, Sheaf
 from simcore.dirtside.state.faults import Fault
-from simcore.dirtside.state.frame import Frame, Order
+from simcore.dirtside.state.frame import Order, SimState
 from simcore.dirtside.state.game import MARKERS, MAX_STRIKES, Game, Strike, Unit
 from simcore.dirtside.state.setup import Setup, land_of
-from simcore.state.limits import NOBODY, NOWHERE
+from simcore.jit import kernel
+from simcore.jit.addresses import copy
+from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 MARKER_GAP, OBSERVING = 4, 60  # inches
 OPEN_REALS = 3
@@ -140,7 +140,7 @@ def _insert(strike: Strike, at: int) -> None:
 
 
 @kernel
-def _place(frame: Frame, index: int, order: Order, observer: int) -> None:
+def _place(frame: SimState, index: int, order: Order, observer: int) -> None:
     """The markers go face down: which are real is kept out of the `Game`."""
     side = frame.game.units[index].side
     state = frame.game.sides[side]
@@ -160,7 +160,7 @@ def _place(frame: Frame, index: int, order: Order, observer: int) -> None:
 
 
 @kernel
-def launch(frame: Frame, index: int, order: Order) -> None:
+def launch(frame: SimState, index: int, order: Order) -> None:
     game, unit = frame.game, frame.game.units[index]
     if order.weapon == Part.RACKS:
         unit.spent[Part.RACKS] += 1
@@ -173,7 +173,7 @@ def launch(frame: Frame, index: int, order: Order) -> None:
 
 
 @kernel
-def call(setup: Setup, frame: Frame, index: int, order: Order) -> None:
+def call(setup: Setup, frame: SimState, index: int, order: Order) -> None:
     game, unit = frame.game, frame.game.units[index]
     is_battery = unit.category == Category.ARTILLERY
     unit.stock, unit.located_until = unit.stock - 1, _FOR_EVER * is_battery

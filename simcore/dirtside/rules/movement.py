@@ -1,6 +1,5 @@
 """Moves, bogs and ramming."""
 
-from simcore.compiled import kernel
 from simcore.dirtside.rules.attacks import RAM_DIE, aim_sure
 from simcore.dirtside.rules.damage import come_under_fire, count_attack, lose_treads, resolve
 from simcore.dirtside.rules.fire import draw_fire
@@ -8,12 +7,13 @@ from simcore.dirtside.rules.journal import count, note, tell
 from simcore.dirtside.rules.units import has_part, is_disabled, speed_of
 from simcore.dirtside.state.codes import Category, Event, Note, Part
 from simcore.dirtside.state.faults import Fault
-from simcore.dirtside.state.frame import Frame, Order
+from simcore.dirtside.state.frame import Order, SimState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import BOGS, MAX_MOVE, Setup, land_of
-from simcore.rules.dice import roll
-from simcore.state.board import DIRECTIONS
-from simcore.state.limits import NOBODY
+from simcore.jit import kernel
+from simcore.ogre.rules.dice import roll
+from simcore.ogre.state.board import DIRECTIONS
+from simcore.ogre.state.limits import NOBODY
 
 BOG_ROLL = 6  # sticks a unit, and frees it
 
@@ -58,7 +58,7 @@ def move_fault(setup: Setup, game: Game, unit: Unit, order: Order) -> int:
 
 
 @kernel
-def _ram(setup: Setup, frame: Frame, index: int, victim: int) -> None:
+def _ram(setup: Setup, frame: SimState, index: int, victim: int) -> None:
     """Rule 12: d12 and d12, for as many treads as the victim's size. On an Ogre, at its treads."""
     game, target = frame.game, frame.game.units[victim]
     kind = setup.kinds[target.kind]
@@ -73,7 +73,7 @@ def _ram(setup: Setup, frame: Frame, index: int, victim: int) -> None:
 
 
 @kernel
-def _run_over(setup: Setup, frame: Frame, index: int) -> None:
+def _run_over(setup: Setup, frame: SimState, index: int) -> None:
     """Infantry gets out of the way, but is no longer dug in."""
     game, ogre = frame.game, frame.game.units[index]
     enemy = setup.sides[1 - ogre.side]
@@ -92,7 +92,7 @@ def _run_over(setup: Setup, frame: Frame, index: int) -> None:
 
 
 @kernel
-def _enter(setup: Setup, frame: Frame, index: int, there: int, step: int) -> None:
+def _enter(setup: Setup, frame: SimState, index: int, there: int, step: int) -> None:
     game, unit = frame.game, frame.game.units[index]
     load = game.sides[unit.side].load
     tell(frame, Note.STEP, index, there, 0, unit.hex)
@@ -110,7 +110,7 @@ def _enter(setup: Setup, frame: Frame, index: int, there: int, step: int) -> Non
 
 
 @kernel
-def move(setup: Setup, frame: Frame, index: int, order: Order) -> None:
+def move(setup: Setup, frame: SimState, index: int, order: Order) -> None:
     """It stops short if it is stuck or disabled, or if damage has left it too slow to go on."""
     game, inches = frame.game, 0
     unit = game.units[index]
@@ -128,7 +128,7 @@ def move(setup: Setup, frame: Frame, index: int, order: Order) -> None:
 
 
 @kernel
-def try_to_free(frame: Frame, index: int) -> None:
+def try_to_free(frame: SimState, index: int) -> None:
     """At the start of its activation."""
     unit, die = frame.game.units[index], roll(frame.dice)
     unit.stuck = die != BOG_ROLL

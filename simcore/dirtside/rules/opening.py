@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from simcore.compiled import kernel
 from simcore.dirtside.rules.asking import ask, refuse_if
 from simcore.dirtside.rules.journal import count, note, tell
 from simcore.dirtside.state.codes import EVENTS, PARTS, Category, Event, Note, Step
 from simcore.dirtside.state.faults import Fault
-from simcore.dirtside.state.frame import Frame
+from simcore.dirtside.state.frame import SimState
 from simcore.dirtside.state.game import Game, SideState, Unit
 from simcore.dirtside.state.setup import SIDES, Piece, Setup, land_of
-from simcore.rules.dice import open_stream, roll
-from simcore.rules.lots import draw_lot
-from simcore.state.codes import Ending
-from simcore.state.limits import NOBODY, NOWHERE
+from simcore.jit import kernel
+from simcore.ogre.rules.dice import open_stream, roll
+from simcore.ogre.rules.lots import draw_lot
+from simcore.ogre.state.codes import Ending
+from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 _FAR = int(np.iinfo(np.int16).max)
 
@@ -41,7 +41,7 @@ def _new_side(setup: Setup, side: SideState) -> None:
 
 
 @kernel
-def new_game(setup: Setup, frame: Frame, seed: int, index: int) -> None:
+def new_game(setup: Setup, frame: SimState, seed: int, index: int) -> None:
     game = frame.game
     frame.seed, frame.index, frame.fault = seed, index, Fault.NONE
     game.turn, game.step, game.ending = 1, Step.SET_UP, Ending.PLAYING
@@ -71,7 +71,7 @@ def is_site(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
 
 
 @kernel
-def _put(setup: Setup, frame: Frame, index: int, at: int) -> None:
+def _put(setup: Setup, frame: SimState, index: int, at: int) -> None:
     """A side that enters has had no time to dig in."""
     unit = frame.game.units[index]
     has_waited = not setup.sides[unit.side].enters or setup.pieces[index].hex != NOWHERE
@@ -81,7 +81,7 @@ def _put(setup: Setup, frame: Frame, index: int, at: int) -> None:
 
 
 @kernel
-def _deploy(setup: Setup, frame: Frame, side: int) -> None:
+def _deploy(setup: Setup, frame: SimState, side: int) -> None:
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
         unit = frame.game.units[index]
         if unit.alive and unit.hex == NOWHERE and unit.category < Category.ARTILLERY:
@@ -91,7 +91,7 @@ def _deploy(setup: Setup, frame: Frame, side: int) -> None:
 
 
 @kernel
-def set_up(setup: Setup, frame: Frame) -> None:
+def set_up(setup: Setup, frame: SimState) -> None:
     """What the scenario places, then the side that sets up, then the side that enters.
 
     Where both start alike, the side that a die lets go first also sets up first.

@@ -1,16 +1,16 @@
 """Area fire lands."""
 
-from simcore.compiled import kernel
 from simcore.dirtside.rules.attacks import BLAST, CLOSED_ATTACKS, INNER_ZONE, aim_area, aim_fusion
 from simcore.dirtside.rules.damage import count_attack, destroy, resolve
 from simcore.dirtside.rules.fire import draw_fire
 from simcore.dirtside.rules.journal import count, note, tell, throw
 from simcore.dirtside.rules.units import has_part, inches_between
 from simcore.dirtside.state.codes import Category, Effect, Event, Note, Part, Role, Sheaf
-from simcore.dirtside.state.frame import Frame, Warhead
+from simcore.dirtside.state.frame import SimState, Warhead
 from simcore.dirtside.state.game import Strike
 from simcore.dirtside.state.setup import Setup
-from simcore.state.limits import NOBODY, NOWHERE
+from simcore.jit import kernel
+from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 ZAD_DIE = 10  # rule 5: superior
 _FAR = 1000
@@ -26,7 +26,7 @@ def inches_from(setup: Setup, warhead: Warhead, at: int) -> int:
 
 
 @kernel
-def _batter(setup: Setup, frame: Frame, source: int, index: int, part: int, times: int) -> bool:
+def _batter(setup: Setup, frame: SimState, source: int, index: int, part: int, times: int) -> bool:
     """Roll `frame.attack` so many times, or until its one target is gone. Was it rolled at all?"""
     game, unit, rolled = frame.game, frame.game.units[index], False
     systems = unit.left[part]
@@ -39,7 +39,7 @@ def _batter(setup: Setup, frame: Frame, source: int, index: int, part: int, time
 
 
 @kernel
-def _burn(setup: Setup, frame: Frame, source: int, warhead: Warhead, index: int) -> bool:
+def _burn(setup: Setup, frame: SimState, source: int, warhead: Warhead, index: int) -> bool:
     """Beyond the inner zone, an Ogre takes its one attack on the system named, or on its treads."""
     unit = frame.game.units[index]
     inches, part = inches_from(setup, warhead, unit.hex), int(Part.GUN)
@@ -53,7 +53,7 @@ def _burn(setup: Setup, frame: Frame, source: int, warhead: Warhead, index: int)
 
 
 @kernel
-def _shell(setup: Setup, frame: Frame, source: int, warhead: Warhead, index: int) -> bool:
+def _shell(setup: Setup, frame: SimState, source: int, warhead: Warhead, index: int) -> bool:
     """Rules 6 and 9: of Ogres, only the one that a closed sheaf names is harmed."""
     unit, kind = frame.game.units[index], setup.kinds[frame.game.units[source].kind]
     if unit.category == Category.OGRE and index != warhead.target:
@@ -65,7 +65,7 @@ def _shell(setup: Setup, frame: Frame, source: int, warhead: Warhead, index: int
 
 
 @kernel
-def _explode(setup: Setup, frame: Frame, source: int, warhead: Warhead) -> bool:
+def _explode(setup: Setup, frame: SimState, source: int, warhead: Warhead) -> bool:
     """Whether it caught anything. It spares no friend."""
     if warhead.count == 0:
         return _shell(setup, frame, source, warhead, warhead.target)
@@ -80,7 +80,7 @@ def _explode(setup: Setup, frame: Frame, source: int, warhead: Warhead) -> bool:
 
 
 @kernel
-def _is_warded_off(setup: Setup, frame: Frame, aircraft: int, at: int) -> bool:
+def _is_warded_off(setup: Setup, frame: SimState, aircraft: int, at: int) -> bool:
     """Rule 5: ZAD is always on, and costs nothing. Rule 8: batteries may then fire as well."""
     game, flier = frame.game, frame.game.units[aircraft]
     enemy = setup.sides[1 - flier.side]
@@ -98,7 +98,7 @@ def _is_warded_off(setup: Setup, frame: Frame, aircraft: int, at: int) -> bool:
 
 
 @kernel
-def _land(setup: Setup, frame: Frame, strike: Strike, warhead: Warhead) -> None:
+def _land(setup: Setup, frame: SimState, strike: Strike, warhead: Warhead) -> None:
     game, source = frame.game, frame.game.units[strike.source]
     if strike.negated:
         count(game, source.side, Event.STRIKES_NEGATED)
@@ -120,7 +120,7 @@ def _land(setup: Setup, frame: Frame, strike: Strike, warhead: Warhead) -> None:
 
 
 @kernel
-def land_strikes(setup: Setup, frame: Frame, side: int) -> None:
+def land_strikes(setup: Setup, frame: SimState, side: int) -> None:
     """In the order in which they were sent."""
     state = frame.game.sides[side]
     for k in range(state.strike_count):

@@ -1,6 +1,5 @@
 """The turn: the sides take goes by turns, until every platoon has been activated."""
 
-from simcore.compiled import kernel
 from simcore.dirtside.rules.asking import PASS, ask, refuse_if
 from simcore.dirtside.rules.ending import check_end, check_limits
 from simcore.dirtside.rules.fire import fire_volley, volley_fault
@@ -12,10 +11,11 @@ from simcore.dirtside.rules.strikes import land_strikes
 from simcore.dirtside.rules.units import is_disabled, is_own, is_ready, may_pass
 from simcore.dirtside.state.codes import GUNS, Category, Event, Note, Part, Step, Verb
 from simcore.dirtside.state.faults import Fault
-from simcore.dirtside.state.frame import Frame, Order
+from simcore.dirtside.state.frame import Order, SimState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import SIDES, Setup
-from simcore.state.limits import NOBODY
+from simcore.jit import kernel
+from simcore.ogre.state.limits import NOBODY
 
 
 @kernel
@@ -32,7 +32,7 @@ def _order_fault(setup: Setup, game: Game, unit: Unit, order: Order) -> int:
 
 
 @kernel
-def _obey(setup: Setup, frame: Frame, index: int, order: Order) -> None:
+def _obey(setup: Setup, frame: SimState, index: int, order: Order) -> None:
     """Rule 4: a unit fires before its move or after it. Missiles go before the guns are rolled."""
     game, activation = frame.game, frame.game.activation
     refuse_if(frame, game.side, _order_fault(setup, game, game.units[index], order))
@@ -52,7 +52,7 @@ def _obey(setup: Setup, frame: Frame, index: int, order: Order) -> None:
 
 
 @kernel
-def _hear(setup: Setup, frame: Frame, index: int, may_move: bool) -> None:
+def _hear(setup: Setup, frame: SimState, index: int, may_move: bool) -> None:
     """Obey a unit's orders until it has no more."""
     game, mind = frame.game, frame.minds[frame.game.side]
     unit, activation = game.units[index], game.activation
@@ -65,7 +65,7 @@ def _hear(setup: Setup, frame: Frame, index: int, may_move: bool) -> None:
 
 
 @kernel
-def _activate(setup: Setup, frame: Frame, chosen: int) -> None:
+def _activate(setup: Setup, frame: SimState, chosen: int) -> None:
     game, leader, has_begun = frame.game, setup.pieces[chosen].platoon, False
     for index in range(leader, setup.unit_count):
         unit = game.units[index]
@@ -106,7 +106,7 @@ def _choice_fault(setup: Setup, game: Game, choice: int) -> int:
 
 
 @kernel
-def _land(setup: Setup, frame: Frame) -> bool:
+def _land(setup: Setup, frame: SimState) -> bool:
     """Whether play goes on."""
     if frame.game.sides[frame.game.side].strike_count > 0:
         land_strikes(setup, frame, frame.game.side)
@@ -115,7 +115,7 @@ def _land(setup: Setup, frame: Frame) -> bool:
 
 
 @kernel
-def _take_go(setup: Setup, frame: Frame) -> None:
+def _take_go(setup: Setup, frame: SimState) -> None:
     game = frame.game
     choice = ask(setup, frame, game.side, frame.minds[game.side].decisions.choose, NOBODY)
     refuse_if(frame, game.side, _choice_fault(setup, game, choice))
@@ -132,7 +132,7 @@ def _take_go(setup: Setup, frame: Frame) -> None:
 
 
 @kernel
-def _refresh(frame: Frame, index: int) -> None:
+def _refresh(frame: SimState, index: int) -> None:
     game, unit = frame.game, frame.game.units[index]
     unit.activated, unit.spent[Part.RACKS] = is_disabled(game, unit), 0
     if unit.disabled_until == game.turn - 1:
@@ -145,7 +145,7 @@ def _refresh(frame: Frame, index: int) -> None:
 
 
 @kernel
-def _end_turn(setup: Setup, frame: Frame) -> None:
+def _end_turn(setup: Setup, frame: SimState) -> None:
     game = frame.game
     game.full_turns += 1
     check_end(setup, frame)
@@ -161,7 +161,7 @@ def _end_turn(setup: Setup, frame: Frame) -> None:
 
 
 @kernel
-def _play_go(setup: Setup, frame: Frame) -> None:
+def _play_go(setup: Setup, frame: SimState) -> None:
     """A turn ends with the first go that finds nobody to activate."""
     game = frame.game
     if setup.rules.lands_on_a_pass and not _land(setup, frame):
@@ -175,7 +175,7 @@ def _play_go(setup: Setup, frame: Frame) -> None:
 
 
 @kernel
-def advance(setup: Setup, frame: Frame) -> None:
+def advance(setup: Setup, frame: SimState) -> None:
     """Play the set-up, or one go. When play ends, what is still in the air comes down."""
     game = frame.game
     if game.step == Step.SET_UP:

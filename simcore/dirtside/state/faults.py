@@ -2,7 +2,7 @@
 
 from enum import auto
 
-from simcore.compiled import Code
+from simcore.jit import Code
 
 
 class Fault(Code):

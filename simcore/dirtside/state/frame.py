@@ -1,14 +1,14 @@
-"""`Frame`: one table with a game on it, the dice, the secrets, and a mind for each side."""
+"""`SimState`: one table with a game on it, the dice, the secrets, and a mind for each side."""
 
 from typing import Annotated
 
-from simcore.compiled import F64, I8, I16, I32, I64, Bool, Record, Row, record
 from simcore.dirtside.state.game import MAX_STRIKES, Game, Markers
 from simcore.dirtside.state.setup import MAX_GUNS, MAX_MOVE, SIDES
-from simcore.state.forecast import Forecast
-from simcore.state.frame import Dice, Stream
-from simcore.state.log import Log
-from simcore.state.programs import Facts, Stack
+from simcore.jit import F64, I8, I16, I32, I64, Bool, Record, Row, record
+from simcore.ogre.state.forecast import Forecast
+from simcore.ogre.state.frame import Dice, Stream
+from simcore.ogre.state.log import Log
+from simcore.ogre.state.programs import Facts, Stack
 
 MAX_SHOTS = 3 * MAX_GUNS
 MAX_WEIGHTS = 64
@@ -80,7 +80,7 @@ Warheads = Annotated[Row[Warhead], MAX_STRIKES]
 
 
 @record
-class Mind(Record):
+class AgentState(Record):
     """All that a policy may write to. Its scratch holds junk until `plan`, and then lasts."""
 
     side: I32
@@ -93,7 +93,7 @@ class Mind(Record):
 
 
 @record
-class Frame(Record):
+class SimState(Record):
     seed: I64
     index: I64
     advance: I64  # the address of the turn loop
@@ -109,5 +109,5 @@ class Frame(Record):
     facts: Facts
     stack: Stack
     forecast: Forecast
-    minds: Annotated[Row[Mind], SIDES]
+    minds: Annotated[Row[AgentState], SIDES]
     log: Log

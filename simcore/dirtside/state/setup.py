@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from simcore.compiled import F64, I8, I16, I32, I64, Bool, Record, Row, kernel, record
-from simcore.compiled.addresses import at_address
 from simcore.dirtside.state.codes import PARTS
-from simcore.state.board import Board, Distances, Hexsides
-from simcore.state.limits import (
+from simcore.jit import F64, I8, I16, I32, I64, Bool, Record, Row, kernel, record
+from simcore.jit.addresses import at_address
+from simcore.ogre.state.board import Board, Distances, Hexsides
+from simcore.ogre.state.limits import (
     MAX_GOALS,
     MAX_HEXES,
     MAX_KINDS,
@@ -15,9 +15,9 @@ from simcore.state.limits import (
     HexFlags,
     HexMap,
 )
-from simcore.state.lots import Draws
-from simcore.state.programs import FactSpecs, Levels, Program
-from simcore.state.sides import Goal
+from simcore.ogre.state.lots import Draws
+from simcore.ogre.state.programs import FactSpecs, Levels, Program
+from simcore.ogre.state.sides import Goal
 
 SIDES = 2
 MAX_UNITS = 400

@@ -1,0 +1,240 @@
+"""Where field works go at set-up, and what engineers do with their turn."""
+
+from policies.shared.hexes import jitter, lead_unit
+from policies.shared.objective import Posture, has_place, is_on_a_run, travel_map
+from policies.tactical.course import take_stance
+from policies.tactical.deploying import map_approach
+from policies.tactical.notes import notes_of
+from policies.tactical.survey import survey_all
+from policies.tactical.weights import TAKE
+from simcore.jit import kernel
+from simcore.ogre.addons.engineer_tasks import has_truck, task_fault
+from simcore.ogre.addons.engineering import TURNS_TO_DIG
+from simcore.ogre.addons.mines import mines_in
+from simcore.ogre.addons.obstacles import is_hidden_obstacle
+from simcore.ogre.addons.works import site_fault
+from simcore.ogre.rules.detachments import zone_of
+from simcore.ogre.rules.goals import FAR
+from simcore.ogre.rules.orders import add_unit, begin
+from simcore.ogre.rules.paths import is_mobile
+from simcore.ogre.rules.weapons import can_shoot, is_idle
+from simcore.ogre.state.board import DIRECTIONS, TRAVEL_POINT
+from simcore.ogre.state.codes import Category, Step, Task, Verb, Works
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.kinds import Kind
+from simcore.ogre.state.limits import MAX_MOVE, MAX_SPAN, NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
+
+_NOISE = 2.0  # MP; it keeps the mines from lying in the same hexes in every game
+_SPREAD = 3.0  # the MP that a mine gives to avoid a hex that has one
+_TOO_NEAR = 2  # with an enemy this near, engineers fight
+_ENEMY_PACE = 3  # hexes a turn
+_MINES_A_HEX = 1
+_DRONE_SLACK = 4  # hexes beyond its range at which the nearest enemy makes a drone worth moving
+
+
+@kernel
+def _mine_score(setup: Setup, game: Game, mind: AgentState, at: int) -> float:
+    """On the enemy's shortest way to what the side holds, and better near it, where ways meet."""
+    objective, score = notes_of(mind).objective, -notes_of(mind).approach[at] / TRAVEL_POINT
+    if has_place(objective):
+        mode = setup.kinds[lead_unit(setup, game, mind.side).kind].mode
+        score -= 1.5 * abs(travel_map(setup, objective, mode)[at] / TRAVEL_POINT - _TOO_NEAR)
+    return score - _SPREAD * mines_in(mind.mines, at)
+
+
+@kernel
+def _unsheltered(setup: Setup, game: Game, side: int, kind: Kind, at: int) -> float:
+    """How much in a hex would gain from this trench or revetment."""
+    total, other = -game.ground.trench[at], game.first_here[at]
+    while other != NOBODY:
+        unit = game.units[other]
+        own = setup.kinds[unit.kind]
+        if unit.side == side and kind.works == Works.ENTRENCHMENT:
+            total += unit.category == Category.INFANTRY and unit.carrier == NOBODY
+        elif unit.side == side and unit.category == Category.VEHICLE and own.size <= kind.holds:
+            total += own.range + 1 + MAX_MOVE * (own.move == 0)
+        other = unit.next_here
+    return total
+
+
+@kernel
+def _has_obstacle(setup: Setup, game: Game, mind: AgentState, at: int) -> bool:
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
+        if is_hidden_obstacle(setup, game.units[index]) and mind.sites[index] == at:
+            return True
+    return False
+
+
+@kernel
+def choose_site(setup: Setup, game: Game, mind: AgentState, piece: int) -> int:
+    kind, zone = setup.kinds[game.units[piece].kind], zone_of(setup, piece)
+    take_stance(setup, game, mind)
+    map_approach(setup, game, mind)
+    best, most = NOWHERE, 0.0
+    for k in range(zone.count):
+        at = zone.hexes[k]
+        if site_fault(setup, game, piece, at) == Fault.NONE:
+            score = _mine_score(setup, game, mind, at) + _NOISE * jitter(mind)
+            if kind.works <= Works.REVETMENT:
+                score += MAX_SPAN * _unsheltered(setup, game, mind.side, kind, at)
+            elif kind.works == Works.MINE:
+                score -= _SPREAD * game.ground.has_road[at]
+            elif kind.works == Works.OBSTACLE:
+                score -= MAX_SPAN * _has_obstacle(setup, game, mind, at)
+            if best == NOWHERE or score > most:
+                best, most = at, score
+    return best
+
+
+@kernel
+def _try_task(setup: Setup, game: Game, mind: AgentState, task: int) -> bool:
+    mind.order.part = task
+    return task_fault(setup, game, mind.order) == Fault.NONE
+
+
+@kernel
+def _try_on_units(setup: Setup, game: Game, mind: AgentState, task: int, at: int) -> bool:
+    order = mind.order
+    order.target = game.first_here[at]
+    while order.target != NOBODY and not _try_task(setup, game, mind, task):
+        order.target = game.units[order.target].next_here
+    return order.target != NOBODY
+
+
+@kernel
+def _can_work(setup: Setup, game: Game, unit: Unit) -> bool:
+    is_engineer = setup.kinds[unit.kind].engineers > 0 and unit.carrier == NOBODY
+    return is_engineer and is_idle(unit) and can_shoot(setup, game, unit)
+
+
+@kernel
+def _gather_crew(setup: Setup, game: Game, mind: AgentState, at: int) -> int:
+    """Name the idle engineers of a hex in the order. Returns the squads on foot there."""
+    squads, other = 0, game.first_here[at]
+    begin(mind.order, Verb.WORK, NOBODY)
+    while other != NOBODY:
+        unit = game.units[other]
+        if unit.side == mind.side and unit.carrier == NOBODY:
+            squads += unit.category == Category.INFANTRY
+            if _can_work(setup, game, unit):
+                add_unit(mind.order, other)
+        other = unit.next_here
+    return squads
+
+
+@kernel
+def _try_hexsides(setup: Setup, game: Game, mind: AgentState, at: int) -> bool:
+    """Level a ridge or bridge a stream, if that shortens some vehicle's way to the objective."""
+    objective, order = notes_of(mind).objective, mind.order
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
+        unit = game.units[index]
+        if unit.category != Category.VEHICLE or unit.hex == NOWHERE or not is_mobile(setup, unit):
+            continue
+        travel = travel_map(setup, objective, setup.kinds[unit.kind].mode)
+        for direction in range(DIRECTIONS if travel[unit.hex] >= travel[at] else 0):
+            order.steps, order.path[0] = 1, setup.board.neighbour[at][direction]
+            if order.path[0] != NOWHERE and travel[order.path[0]] < travel[at] - 2 * TRAVEL_POINT:
+                if _try_task(setup, game, mind, Task.LEVEL_RIDGE):
+                    return True
+                if _try_task(setup, game, mind, Task.BRIDGE_STREAM):
+                    return True
+    return False
+
+
+@kernel
+def _is_drone_idle(setup: Setup, game: Game, mind: AgentState, at: int, nearest: int) -> bool:
+    """Whether the order can start on repacking a drone that the fighting has left behind."""
+    if not has_truck(setup, game, at) or not _try_on_units(setup, game, mind, Task.REPACK, at):
+        return False
+    return nearest > setup.kinds[game.units[mind.order.target].kind].range + _DRONE_SLACK
+
+
+@kernel
+def _try_repairs(setup: Setup, game: Game, mind: AgentState, at: int) -> bool:
+    """An Ogre on a run is not kept standing for the sake of its guns."""
+    if _try_on_units(setup, game, mind, Task.REPAIR_DRIVE, at):
+        return True
+    if not _try_on_units(setup, game, mind, Task.REPAIR_GUNS, at):
+        return False
+    is_mobile_yet = is_mobile(setup, game.units[mind.order.target])
+    return not (is_mobile_yet and is_on_a_run(notes_of(mind).objective))
+
+
+@kernel
+def _has_time_to_dig(setup: Setup, game: Game, mind: AgentState, at: int, nearest: int) -> bool:
+    """A deep trench is no use until it is done."""
+    turns = (TURNS_TO_DIG - game.ground.dug[at] - 1) // mind.order.count
+    return not setup.rules.deep_trenches or nearest > _TOO_NEAR + _ENEMY_PACE * turns
+
+
+@kernel
+def _choose_task(setup: Setup, game: Game, mind: AgentState, at: int) -> bool:
+    """Those who hold ground dig in and mine it. Those who advance clear the way."""
+    notes, squads, nearest = notes_of(mind), _gather_crew(setup, game, mind, at), FAR
+    if _try_on_units(setup, game, mind, Task.FINISH_OGRE, at):
+        return True
+    if _try_repairs(setup, game, mind, at):
+        return True
+    for k in range(notes.foe_count):
+        nearest = min(nearest, setup.board.distance[at][notes.foes[k].hex])
+    if nearest <= _TOO_NEAR + (game.units[mind.order.units[0]].category == Category.OGRE):
+        return False
+    if _try_task(setup, game, mind, Task.DISARM):
+        return True
+    objective = notes.objective
+    arrived = objective.posture == Posture.HOLD and setup.regions[objective.region].holds[at]
+    if objective.posture == Posture.GUARD or (arrived and notes.stance != TAKE):
+        digs = game.ground.trench[at] < squads and _has_time_to_dig(setup, game, mind, at, nearest)
+        if digs and _try_task(setup, game, mind, Task.ENTRENCH):
+            return True
+        task = Task.LAY_ROAD_MINE if game.ground.has_road[at] else Task.LAY_MINE
+        return mines_in(mind.mines, at) < _MINES_A_HEX and _try_task(setup, game, mind, task)
+    if _try_task(setup, game, mind, Task.MEND_ROAD):
+        return True
+    if _is_drone_idle(setup, game, mind, at, nearest):
+        return True
+    return has_place(objective) and _try_hexsides(setup, game, mind, at)
+
+
+@kernel
+def _keep_a_truck(setup: Setup, game: Game, mind: AgentState, at: int) -> None:
+    other = game.first_here[at]
+    while other != NOBODY:
+        if game.units[other].side == mind.side and setup.kinds[game.units[other].kind].is_truck:
+            notes_of(mind).done[other] = True
+            return
+        other = game.units[other].next_here
+
+
+@kernel
+def plan_work(setup: Setup, game: Game, mind: AgentState, is_new_turn: int) -> None:
+    """Keep in place those who will work in the fire step, and a truck or Ogre that they need."""
+    notes, order = notes_of(mind), mind.order
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
+        unit = game.units[index]
+        if game.step != Step.MOVEMENT or notes.done[unit.leader]:
+            continue
+        if _can_work(setup, game, unit) and _choose_task(setup, game, mind, unit.hex):
+            for k in range(order.count):
+                notes.done[game.units[order.units[k]].leader] = True
+            if order.part == Task.REPAIR_GUNS:
+                notes.done[order.target] = True
+            elif order.part == Task.MEND_ROAD or order.part == Task.REPACK:
+                _keep_a_truck(setup, game, mind, unit.hex)
+
+
+@kernel
+def order_work(setup: Setup, game: Game, mind: AgentState) -> bool:
+    surveyed = False
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
+        unit = game.units[index]
+        if game.step == Step.FIRE and _can_work(setup, game, unit):
+            if not surveyed:
+                survey_all(setup, game, mind)
+                surveyed = True
+            if _choose_task(setup, game, mind, unit.hex):
+                return True
+    return False

@@ -1,0 +1,83 @@
+"""An Ogre's self-destruction, and the missiles of its launch tube."""
+
+from policies.tactical.addons.missiles import OWN_LOSSES, best_aim, blast_gain, plot_flight
+from policies.tactical.appraising import appraise
+from policies.tactical.notes import notes_of
+from policies.tactical.survey import survey_all
+from policies.tactical.worth import own_worth
+from simcore.jit import kernel
+from simcore.ogre.addons.launch_tubes import can_detonate, tube_fault
+from simcore.ogre.addons.self_destruct import held_fast
+from simcore.ogre.rules.orders import order_task
+from simcore.ogre.rules.paths import is_mobile
+from simcore.ogre.state.codes import Category, Step, Verb, Weapon
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
+
+_CRIPPLE = 0.3  # the share of its worth that an Ogre with no treads can still hope to use
+
+
+@kernel
+def _future_of(setup: Setup, game: Game, mind: AgentState, ogre: int) -> float:
+    worth = own_worth(setup, game, mind, ogre)
+    return worth if is_mobile(setup, game.units[ogre]) else _CRIPPLE * worth
+
+
+@kernel
+def _order_blast(setup: Setup, game: Game, mind: AgentState, only_if_held: bool) -> bool:
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
+        unit = game.units[index]
+        if game.step != Step.FIRE or unit.category != Category.OGRE or unit.hex == NOWHERE:
+            continue
+        if not only_if_held or held_fast(setup, game, index) != NOBODY:
+            appraise(setup, game, mind)
+            if blast_gain(setup, game, mind, unit.hex, index) > _future_of(
+                setup, game, mind, index
+            ):
+                return order_task(mind.order, Verb.SELF_DESTRUCT, index, NOBODY)
+    return False
+
+
+@kernel
+def order_death_grip(setup: Setup, game: Game, mind: AgentState) -> bool:
+    """Before it fires, which would lose it the unit that it has rammed."""
+    return _order_blast(setup, game, mind, True)
+
+
+@kernel
+def order_self_destruct(setup: Setup, game: Game, mind: AgentState) -> bool:
+    """When the blast takes more than the Ogre is still worth."""
+    return _order_blast(setup, game, mind, False)
+
+
+@kernel
+def order_tube(setup: Setup, game: Game, mind: AgentState) -> bool:
+    """A missile that is fired scores as a lost part, where VP are what counts."""
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
+        unit = game.units[index]
+        if tube_fault(setup, game, unit) != Fault.NONE:
+            continue
+        survey_all(setup, game, mind)
+        cost = 1.0 * setup.kinds[unit.kind].arms[Weapon.CRUISE].vp * notes_of(mind).by_vp
+        target = best_aim(setup, game, mind, is_mobile(setup, unit), cost)
+        order_task(mind.order, Verb.FIRE_TUBE, index, NOBODY)
+        if target != NOWHERE and plot_flight(setup, game, mind, unit.hex, target):
+            return True
+    return False
+
+
+@kernel
+def order_detonation(setup: Setup, game: Game, mind: AgentState) -> bool:
+    """As for self-destruction. The gain of a missile's blast has the Ogre's own loss in it."""
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
+        unit = game.units[index]
+        if can_detonate(game, unit):
+            appraise(setup, game, mind)
+            gain = blast_gain(setup, game, mind, unit.hex, NOBODY)
+            gain += OWN_LOSSES * own_worth(setup, game, mind, index)
+            if gain > _future_of(setup, game, mind, index):
+                return order_task(mind.order, Verb.DETONATE, index, NOBODY)
+    return False

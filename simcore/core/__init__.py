@@ -1,0 +1,1 @@
+"""What both rule sets share."""

@@ -1,0 +1,176 @@
+"""Checks a Dirtside scenario against its map and its units."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from simcore.dirtside.scenario.facts import list_columns
+from simcore.dirtside.scenario.schema import (
+    SIDE_KEYS,
+    DirtsideScenario,
+    DirtsideUnit,
+    refuse_others,
+)
+from simcore.dirtside.scenario.terrain import Country
+from simcore.dirtside.scenario.units import resolve_units
+from simcore.dirtside.state.codes import EVENT_NAMES
+from simcore.dirtside.state.setup import MAX_UNITS
+from simcore.messages.errors import InputError, unknown
+from simcore.ogre.state.limits import MAX_KINDS
+from simcore.scenario.buying import buy
+from simcore.scenario.case import Case
+from simcore.scenario.columns import Vocabulary
+from simcore.scenario.detachments import Detachment
+from simcore.scenario.lots import mark_extras, most_of, playable
+from simcore.scenario.maps import Map
+from simcore.scenario.pieces import OWN, Piece, in_standard_order
+from simcore.scenario.regions import Gazetteer, Hexes
+from simcore.scenario.scoring import first_side, language_of, level_programs
+from simcore.scenario.sides import Goal, Side
+
+
+@dataclass(frozen=True, kw_only=True)
+class DirtsideCase(Case):
+    scenario: DirtsideScenario
+    units: dict[str, DirtsideUnit]
+    country: Country
+
+
+def zone_of(side: Side) -> Hexes:
+    """A side that enters sets up on its edge."""
+    return Hexes().union(side.zone or (), *side.entries)
+
+
+class _Reader:
+    def __init__(self, scenario: DirtsideScenario, board: Map) -> None:
+        self.scenario, self.units = scenario, resolve_units(scenario.units)
+        self.country, self.places = Country.of(board, scenario.terrain), Gazetteer(board)
+        self.named: list[Piece] = []
+        for side, table in scenario.sides.items():
+            refuse_others(table, set(SIDE_KEYS), f"sides.{side}")
+            for name in table.place:
+                self.named.append(self._placed(side, name))
+        for name, text in scenario.regions.items():
+            self.places.name(name, self.places.read(text, f"regions.{name}"), f"regions.{name}")
+
+    def _hex_for(self, side: str, kind: str, label: str) -> int:
+        unit, at = self.units[kind], self.places.board.grid.find(label)
+        if unit.is_off_table:
+            raise InputError(f"{kind} stays off the table, so it has no hex")
+        if at not in self.country.open_to(unit.mode):
+            raise InputError(f"a {kind} cannot stand in {self.places.board.terrain[at]}")
+        there = [piece.side for piece in self.named if piece.hex == at]
+        if set(there) - {side}:
+            raise InputError("the hex already holds another side's unit")
+        if len(there) >= self.scenario.rules.stacking:
+            raise InputError("the hex would be overstacked")
+        return at
+
+    def _placed(self, side: str, name: str) -> Piece:
+        spot, key = self.scenario.sides[side].place[name], f"sides.{side}.place.{name}"
+        refuse_others(spot, {"unit", "hex"}, key)
+        if spot.unit not in self.units:
+            raise InputError(unknown("unit", spot.unit, self.units), f"{key}.unit")
+        if name in (*self.scenario.sides, *(piece.name for piece in self.named)):
+            raise InputError(f"the name {name!r} is already taken", key)
+        if spot.hex is None:
+            return Piece(spot.unit, side, 0, name)
+        try:
+            at = self._hex_for(side, spot.unit, spot.hex)
+        except InputError as error:
+            raise InputError(error.cause, f"{key}.hex") from None
+        self.places.name(name, Hexes([at]), key)
+        return Piece(spot.unit, side, 0, name, at)
+
+    def _goals(self, side: str) -> tuple[Goal, ...]:
+        """A side with no goals sets out to kill its enemy."""
+        enemy = next(name for name in self.scenario.sides if name != side)
+        on_table = [piece for piece in self.named if not self.units[piece.kind].is_off_table]
+        subjects: dict[str, tuple[str, list[str | None]]] = {
+            "destroy": ("enemy unit under `place`", [p.name for p in on_table if p.side == enemy]),
+            "guard": ("friendly unit under `place`", [p.name for p in on_table if p.side == side]),
+            "kill": ("enemy side", [enemy]),
+        }
+        goals = []
+        for number, goal in enumerate(self.scenario.sides[side].goals, 1):
+            (aim, subject), key = goal.item, f"sides.{side}.goals.{number}"
+            refuse_others(goal, set(subjects), key)
+            if subject not in (valid := list(map(str, subjects[aim][1]))):
+                raise InputError(unknown(subjects[aim][0], subject, valid), f"{key}.{aim}")
+            goals.append(Goal(aim, subject))
+        return tuple(goals or [Goal("kill", enemy)])
+
+    def side(self, name: str) -> Side:
+        table, key, places = self.scenario.sides[name], f"sides.{name}", self.places
+        if table.enter and table.setup:
+            raise InputError("give `enter` or `setup`, not both", key)
+        if (table.enter or [])[1:]:
+            raise InputError("under the Dirtside rules it is one zone", f"{key}.enter")
+        purchase = buy(table, self.units, key)
+        forces = [Counter(draw.counts) + Counter(table.free) for draw in purchase.draws]
+        named = [piece for piece in self.named if piece.side == name]
+        own = in_standard_order(named, self.units, (s.goals for s in self.scenario.sides.values()))
+        most = most_of(forces)
+        bought = [Piece(kind, name, 0) for kind in self.units for _ in range(most[kind])]
+        pieces, extras = mark_extras(own + bought, forces)
+        if not pieces:
+            raise InputError("the side has no units: give it a `force`, `fill` or `place`", key)
+        force = Detachment(
+            name=OWN,
+            side=name,
+            table=table,
+            purchase=purchase,
+            pieces=pieces,
+            extras=extras,
+            zone=places.read(table.setup, f"{key}.setup") if table.setup else None,
+            enter=tuple(table.enter or ()),
+            entries=tuple(places.read_edge(text, f"{key}.enter") for text in table.enter or ()),
+            follows_route=False,
+        )
+        return Side(name, (force,), pieces, self._goals(name))
+
+    def _unplaced(self, side: Side) -> list[Piece]:
+        return [p for p in side.pieces if p.hex is None and not self.units[p.kind].is_off_table]
+
+    def check_room(self, force: Detachment, sides: list[Side]) -> None:
+        """At worst, each enemy unit that shares the zone closes a hex of it."""
+        side, enemy = sides if sides[0].name == force.side else sides[::-1]
+        pieces, key, zone = self._unplaced(side), f"sides.{side.name}", zone_of(side)
+        if pieces and not zone:
+            raise InputError("the side needs `enter` or `setup`, to say where it starts", key)
+        zone = zone.intersection(
+            *map(self.country.open_to, {self.units[p.kind].mode for p in pieces})
+        )
+        zone -= {piece.hex for piece in self.named}
+        closed = min(len(self._unplaced(enemy)), len(zone & zone_of(enemy)))
+        if len(pieces) > (room := (len(zone) - closed) * self.scenario.rules.stacking):
+            cause = f"the zone is too small: it is sure of room for {room} of its {len(pieces)} "
+            cause += "units, in the hexes that are open to them all"
+            raise InputError(cause, f"{key}.{'setup' if side.zone else 'enter'}")
+
+
+def resolve(label: str, scenario: DirtsideScenario, board: Map) -> DirtsideCase:
+    reader = _Reader(scenario, board)
+    sides = [reader.side(name) for name in scenario.sides]
+    pieces = [piece for side in sides for piece in side.pieces]
+    fielded = {piece.kind: reader.units[piece.kind] for piece in pieces}
+    for what, count, most in ("units", len(pieces), MAX_UNITS), ("types", len(fielded), MAX_KINDS):
+        if count > most:
+            raise InputError(f"too many {what}: {count:,}, and Dirtside holds {most}", "sides")
+    sides = playable(sides, reader.check_room)
+    columns = list_columns(scenario, sides, fielded)
+    facts = Vocabulary({side.name: side for side in sides}, reader.units, columns, EVENT_NAMES)
+    language = language_of(scenario, facts.functions())
+    return DirtsideCase(
+        label=label,
+        scenario=scenario,
+        board=board,
+        country=reader.country,
+        units=fielded,
+        sides=sides,
+        first=first_side(scenario),
+        regions={name: reader.places.places[name] for name in scenario.regions},
+        columns=columns,
+        levels=level_programs(scenario, language),
+        end=language.condition(scenario.end, "end") if scenario.end else [],
+        triggers={},
+    )

@@ -1,0 +1,95 @@
+"""Names a kernel's machine code by all that goes into it, so that no edit can be missed.
+
+A kernel's own fingerprint covers its bytecode, the layout of its types, every constant that it
+names and the signatures of its callees. That of an entry point covers each kernel that it reaches.
+"""
+
+import ctypes
+import enum
+import functools
+import hashlib
+from collections.abc import Iterator
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from simcore.jit.records import is_pointer
+
+
+def _digest(*parts: Any) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+
+
+@functools.cache
+def layout_print(ctype: Any) -> str:
+    if not is_pointer(ctype):
+        return repr(ctype)
+    if issubclass(ctype, ctypes.Array):
+        return _digest(ctype.__name__, layout_print(ctype._type_))
+    return _digest(ctype.__name__, [(name, layout_print(field)) for name, field in ctype._fields_])
+
+
+@functools.cache
+def _codes_print(codes: Any) -> str:
+    return _digest([(name, code.value) for name, code in codes.__members__.items()])
+
+
+def _members(
+    prefix: str, scope: dict[str, Any], names: tuple[str, ...]
+) -> Iterator[tuple[str, Any]]:
+    for name in (name for name in names if name in scope):
+        value = scope[name]
+        if isinstance(value, ModuleType) and value.__name__ not in ("numpy", "math"):
+            others = tuple(other for other in names if other != name)
+            yield from _members(f"{prefix}{name}.", vars(value), others)
+        else:
+            yield prefix + name, value
+
+
+def _named(function: Any) -> Iterator[tuple[str, Any]]:
+    """The values that its names may stand for. Those of fields come too, and do no harm."""
+    yield from _members("", function.__globals__, function.__code__.co_names)
+    cells = (cell.cell_contents for cell in function.__closure__ or ())
+    yield from zip(function.__code__.co_freevars, cells, strict=True)
+
+
+def _value_print(value: Any) -> Any:
+    if isinstance(value, enum.EnumMeta):
+        return _codes_print(value)
+    if isinstance(value, np.ndarray):
+        return value.dtype.descr, value.shape, value.tobytes()
+    if isinstance(value, tuple):
+        return getattr(value, "_fields", ()), [_value_print(item) for item in value]
+    if value is None or isinstance(value, int | float | str | bytes | np.generic):
+        return repr(value)
+    if hasattr(value, "interface"):  # what the bridge lets a kernel call
+        return value.interface
+    return getattr(value, "__module__", type(value).__module__), getattr(value, "__name__", "")
+
+
+@functools.cache
+def callees(kernel: Any) -> list[Any]:
+    return [value for _, value in _named(kernel.function) if hasattr(value, "symbol")]
+
+
+def reached(kernels: list[Any]) -> list[Any]:
+    """These kernels and, once each, all that they call."""
+    found = {kernel.symbol: kernel for kernel in kernels}
+    waiting = list(found.values())
+    for caller in waiting:
+        waiting += [found.setdefault(k.symbol, k) for k in callees(caller) if k.symbol not in found]
+    return waiting
+
+
+def present_print(kernel: Any) -> str:
+    code = kernel.function.__code__
+    named = [(name, _value_print(value)) for name, value in _named(kernel.function)]
+    return _digest(kernel.interface, code.co_code, code.co_names, code.co_consts, named)
+
+
+own_print = functools.cache(present_print)
+
+
+def whole_print(group: list[Any]) -> str:
+    return _digest(len(group), *map(own_print, reached(group)))

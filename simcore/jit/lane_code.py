@@ -1,0 +1,254 @@
+"""The compiled form of `lanes`: LLVM's vectors, which it fits to any processor."""
+
+import ctypes
+import functools
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing import templates
+from numba.extending import lower_builtin
+
+from simcore.jit.calls import function_type
+from simcore.jit.lanes import LANES
+from simcore.jit.lowering import (
+    FLAGS,
+    REALS,
+    WHOLES,
+    WORD,
+    LanesType,
+    RowType,
+    item_of,
+    numba_type,
+    stored_as,
+    tag,
+)
+
+PRIMITIVES: dict[str, Any] = {}
+_LANE, _ALL = ir.IntType(32), ir.IntType(LANES)
+_ORDER = [FLAGS, WHOLES, REALS]  # the later of two types holds both
+_SCALARS = {types.Boolean: FLAGS, types.Integer: WHOLES, types.Float: REALS}
+_ARITHMETIC = {"add": "add", "sub": "sub", "mul": "mul", "truediv": "div"}
+_LOGIC = {"and_": "and_", "or_": "or_"}
+_COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+
+
+def _widest(*given: Any) -> LanesType:
+    def as_lanes(one: Any) -> Any:
+        return next((wide for kind, wide in _SCALARS.items() if isinstance(one, kind)), one)
+
+    return max(map(as_lanes, given), key=_ORDER.index)  # type: ignore[no-any-return]
+
+
+def _convert(builder: Any, value: Any, wanted: Any) -> Any:
+    """A number or a vector, to another of its shape."""
+    given, made = (getattr(kind, "element", kind) for kind in (value.type, wanted))
+    if given == made:
+        return value
+    if made == REALS.lane:
+        return (builder.uitofp if given.width == 1 else builder.sitofp)(value, wanted)
+    if made.width < given.width:
+        return builder.trunc(value, wanted)
+    return (builder.zext if given.width == 1 else builder.sext)(value, wanted)
+
+
+def _as(builder: Any, value: Any, lanes: LanesType) -> Any:
+    if isinstance(value.type, ir.VectorType):
+        return _convert(builder, value, lanes.vector)
+    one = builder.insert_element(lanes.vector(None), _convert(builder, value, lanes.lane), _LANE(0))
+    return builder.shuffle_vector(one, one, WHOLES.vector(None))
+
+
+def _compare(builder: Any, sign: str, one: Any, other: Any) -> Any:
+    if one.type != REALS.vector:
+        return builder.icmp_signed(sign, one, other)
+    return (builder.fcmp_unordered if sign == "!=" else builder.fcmp_ordered)(sign, one, other)
+
+
+def _define_operator(name: str) -> None:
+    def operands(args: Any) -> LanesType:
+        return _widest(*args, REALS if name == "truediv" else FLAGS if name in _LOGIC else WHOLES)
+
+    class Template(templates.AbstractTemplate):
+        def generic(self, args: Any, _: Any) -> Any:
+            if not any(isinstance(arg, LanesType) for arg in args):
+                return None
+            return (FLAGS if name in _COMPARISONS else operands(args))(*map(types.unliteral, args))
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        lanes = operands(signature.args)
+        one, other = (_as(builder, value, lanes) for value in args)
+        if name in _COMPARISONS:
+            return _compare(builder, _COMPARISONS[name], one, other)
+        instruction = "f" * (lanes == REALS) + (_ARITHMETIC | _LOGIC)[name]
+        return getattr(builder, instruction)(one, other)
+
+    for form in {name, name if name in _COMPARISONS else "i" + name.rstrip("_")}:
+        templates.infer_global(getattr(operator, form))(Template)
+        for pair in ((LanesType, types.Any), (types.Any, LanesType), (LanesType, LanesType)):
+            lower_builtin(getattr(operator, form), *pair)(emit)
+
+
+for _name in _ARITHMETIC | _LOGIC | _COMPARISONS:
+    _define_operator(_name)
+
+
+@templates.infer_global(operator.invert)
+class _Not(templates.AbstractTemplate):
+    def generic(self, args: Any, _: Any) -> Any:
+        return FLAGS(FLAGS) if args == (FLAGS,) else None
+
+
+@lower_builtin(operator.invert, LanesType)
+def _not(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.not_(args[0])
+
+
+def _define(result: Callable[..., Any]) -> Callable[[Callable[..., Any]], None]:
+    """`result` gives the type of a call from those of its arguments."""
+
+    def define(emit: Callable[..., Any]) -> None:
+        def typer(args: Any) -> Any:
+            whole = [types.int64 if isinstance(arg, types.Integer) else arg for arg in args]
+            return result(*whole)(*map(types.unliteral, whole))
+
+        name = emit.__name__.lstrip("_")
+        PRIMITIVES[name] = function_type(name, typer, emit)
+
+    return define
+
+
+def _read_as(row: RowType, *_: Any) -> LanesType:
+    return _widest(numba_type(row.layout._type_))
+
+
+def _run(context: Any, builder: Any, row: RowType, address: Any, first: Any) -> tuple[Any, str]:
+    """A pointer to the lanes from `first` on. The checked build looks at both ends."""
+    item_of(context, builder, row, (address, builder.add(first, WORD(LANES - 1))))
+    start, item, name = item_of(context, builder, row, (address, first))
+    return builder.bitcast(start, ir.VectorType(stored_as(item), LANES).as_pointer()), name
+
+
+def _load(context: Any, builder: Any, row: RowType, address: Any, index: Any) -> Any:
+    place, item, name = item_of(context, builder, row, (address, index))
+    return tag(builder, builder.load(builder.bitcast(place, stored_as(item).as_pointer())), name)
+
+
+@_define(_read_as)
+def _lanes_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    pointer, name = _run(context, builder, signature.args[0], *args)
+    return _as(builder, tag(builder, builder.load(pointer, align=1), name), signature.return_type)
+
+
+@_define(_read_as)
+def _look_up(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    table, keys, _ = signature.args
+    found = ir.VectorType(stored_as(table.layout._type_), LANES)(None)
+    for lane in range(LANES):
+        key = _load(context, builder, keys, args[1], builder.add(args[2], WORD(lane)))
+        value = _load(context, builder, table, args[0], builder.sext(key, WORD))
+        found = builder.insert_element(found, value, _LANE(lane))
+    return _as(builder, found, signature.return_type)
+
+
+def _store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    row = signature.args[0]
+    pointer, name = _run(context, builder, row, *args[:2])
+    values = _convert(builder, _as(builder, args[2], _read_as(row)), pointer.type.pointee)
+    tag(builder, builder.store(values, pointer, align=1), name)
+    return context.get_dummy_value()
+
+
+@_define(lambda *_: types.none)
+def _put_lanes(*call: Any) -> Any:
+    return _store(*call)
+
+
+@_define(lambda *_: types.none)
+def _pad(*call: Any) -> Any:
+    return _store(*call)
+
+
+@_define(_widest)
+def _filled(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return _as(builder, args[0], signature.return_type)
+
+
+@_define(lambda _: WHOLES)
+def _places(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.add(_as(builder, args[0], WHOLES), WHOLES.vector(list(range(LANES))))
+
+
+@_define(lambda _, *choices: _widest(*choices))
+def _where(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.select(args[0], *(_as(builder, v, signature.return_type) for v in args[1:]))
+
+
+def _extreme(builder: Any, sign: str, one: Any, other: Any) -> Any:
+    return builder.select(_compare(builder, sign, one, other), one, other)
+
+
+@_define(_widest)
+def _larger(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return _extreme(builder, ">", *(_as(builder, value, signature.return_type) for value in args))
+
+
+@_define(_widest)
+def _smaller(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return _extreme(builder, "<", *(_as(builder, value, signature.return_type) for value in args))
+
+
+def _reduce(builder: Any, sign: str, values: Any) -> Any:
+    for gap in (4, 2, 1):
+        mates = WHOLES.vector([lane ^ gap for lane in range(LANES)])
+        values = _extreme(builder, sign, values, builder.shuffle_vector(values, values, mates))
+    found = builder.extract_element(values, _LANE(0))
+    return found if values.type == REALS.vector else builder.sext(found, WORD)
+
+
+def _one_of(lanes: LanesType) -> Any:
+    return types.float64 if lanes == REALS else types.int64
+
+
+@_define(_one_of)
+def _highest(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return _reduce(builder, ">", args[0])
+
+
+@_define(_one_of)
+def _lowest(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return _reduce(builder, "<", args[0])
+
+
+@_define(lambda _: types.int64)
+def _total(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    lanes = (builder.sext(builder.extract_element(args[0], _LANE(k)), WORD) for k in range(LANES))
+    return functools.reduce(builder.add, lanes)
+
+
+@_define(lambda _: types.int64)
+def _bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.zext(builder.bitcast(args[0], _ALL), WORD)
+
+
+@_define(lambda _: types.int64)
+def _first_bit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.cttz(args[0], cgutils.false_bit)
+
+
+@_define(lambda _: types.int64)
+def _bit_count(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.ctpop(args[0])
+
+
+@_define(lambda *_: types.none)
+def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    offset = builder.mul(args[1], WORD(ctypes.sizeof(signature.args[0].layout._type_)))
+    shape = ir.FunctionType(ir.VoidType(), [args[0].type, _LANE, _LANE, _LANE])
+    hint = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+    to_read, to_keep, as_data = _LANE(0), _LANE(3), _LANE(1)
+    builder.call(hint, [builder.gep(args[0], [offset]), to_read, to_keep, as_data])
+    return context.get_dummy_value()

@@ -1,0 +1,134 @@
+"""Lets a kernel work on eight entries of a list at once.
+
+LLVM will not vectorise a loop that looks hexes up in maps, and turns its choices into branches that
+cannot be foreseen. Lanes take arithmetic, comparisons, `&`, `|` and `~` as numpy arrays do, which
+is what they are in plain Python. Compiled, a whole number in a lane has 32 bits.
+"""
+
+import functools
+from collections.abc import Callable
+from typing import Annotated, Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcore.jit.kernels import F
+from simcore.jit.records import Row, array
+
+LANES = 8
+
+Lanes = NDArray[Any]
+Wholes = Annotated[Lanes, "wholes"]
+Reals = Annotated[Lanes, "reals"]
+Flags = Annotated[Lanes, "flags"]
+
+
+class _Primitive:
+    """Runs as it is in Python. `lane_code` has its compiled form, under the same name."""
+
+    def __init__(self, run: Callable[..., Any]) -> None:
+        self.run, self.interface = run, run.__name__
+
+    def __call__(self, *args: Any) -> Any:
+        return self.run(*args)
+
+    @functools.cached_property
+    def _numba_type_(self) -> Any:
+        from simcore.jit import lane_code
+
+        return lane_code.PRIMITIVES[self.interface]
+
+
+def _primitive(run: F) -> F:
+    return cast(F, _Primitive(run))
+
+
+def _widened(values: Lanes) -> Lanes:
+    return np.array(values, np.int64 if values.dtype.kind == "i" else values.dtype)
+
+
+@_primitive
+def lanes_of(row: Row[Any], first: int) -> Lanes:
+    """The entries from `first` on."""
+    return _widened(array(row)[first : first + LANES])
+
+
+@_primitive
+def look_up(table: Row[Any], keys: Row[int], first: int) -> Lanes:
+    """`table[key]` for the keys from `first` on. See `pad`."""
+    return _widened(array(table)[array(keys)[first : first + LANES]])
+
+
+@_primitive
+def put_lanes(row: Row[Any], first: int, values: Lanes) -> None:
+    array(row)[first : first + LANES] = values
+
+
+@_primitive
+def pad(row: Row[Any], count: int, value: float) -> None:
+    """Fill a list's last lanes with something harmless. Its row needs `LANES` entries to spare."""
+    array(row)[count : count + LANES] = value
+
+
+@_primitive
+def filled(value: float) -> Lanes:
+    return np.full(LANES, value)
+
+
+@_primitive
+def places(first: int) -> Lanes:
+    """The number in its list of each lane."""
+    return np.arange(first, first + LANES)
+
+
+@_primitive
+def where(flags: Lanes, chosen: Lanes | float, other: Lanes | float) -> Lanes:
+    return np.where(flags, chosen, other)
+
+
+@_primitive
+def larger(one: Lanes | float, other: Lanes | float) -> Lanes:
+    return np.where(one > other, one, other)
+
+
+@_primitive
+def smaller(one: Lanes | float, other: Lanes | float) -> Lanes:
+    return np.where(one < other, one, other)
+
+
+@_primitive
+def highest(values: Lanes) -> Any:
+    return values.max().item()
+
+
+@_primitive
+def lowest(values: Lanes) -> Any:
+    return values.min().item()
+
+
+@_primitive
+def total(values: Lanes) -> int:
+    """Of whole numbers."""
+    return int(values.sum())
+
+
+@_primitive
+def bits(flags: Lanes) -> int:
+    """The first lane is the lowest bit."""
+    return sum(1 << lane for lane in range(LANES) if flags[lane])
+
+
+@_primitive
+def prefetch(row: Row[Any], index: int) -> None:
+    """Start fetching an entry that will soon be read. Any index is safe."""
+
+
+@_primitive
+def first_bit(bit_set: int) -> int:
+    """The number of the lowest bit that is set. One must be."""
+    return (bit_set & -bit_set).bit_length() - 1
+
+
+@_primitive
+def bit_count(bit_set: int) -> int:
+    return (bit_set & (1 << 64) - 1).bit_count()

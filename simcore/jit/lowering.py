@@ -1,0 +1,195 @@
+"""Teaches numba the records, rows and codes of `records`.
+
+numba's own record and array types wrap negative indices and carry shapes and strides. These are
+bare pointers, which compile and run faster, and whose bounds check also catches index -1.
+"""
+
+import ctypes
+import operator
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils, errors, imputils
+from numba.core.typing import templates
+from numba.extending import lower_builtin, models, register_model, typeof_impl
+
+from simcore.jit.lanes import LANES
+from simcore.jit.mistakes import no_field, outside_row
+from simcore.jit.mode import CHECKED
+from simcore.jit.records import Code, CodeMeta, is_pointer
+
+BYTE, WORD = ir.IntType(8), ir.IntType(64)
+
+
+class Memory(types.Type):
+    """A pointer to a record or a row."""
+
+    def __init__(self, layout: Any) -> None:
+        self.layout = layout
+        super().__init__(layout.__name__)
+
+    @property
+    def key(self) -> Any:
+        return self.layout
+
+
+class RecordType(Memory):
+    def field(self, name: str) -> Any:
+        fields = dict(self.layout._fields_)
+        if name not in fields:
+            raise errors.TypingError(no_field(self.layout, name))
+        return fields[name]
+
+
+class RowType(Memory):
+    pass
+
+
+@register_model(RecordType)
+@register_model(RowType)
+class _MemoryModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, memory: Memory) -> None:
+        super().__init__(manager, memory, BYTE.as_pointer())
+
+
+class LanesType(types.Type):
+    def __init__(self, name: str, lane: Any) -> None:
+        self.lane, self.vector = lane, ir.VectorType(lane, LANES)
+        super().__init__(name)
+
+
+@register_model(LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes: LanesType) -> None:
+        super().__init__(manager, lanes, lanes.vector)
+
+
+FLAGS, WHOLES = LanesType("flags", ir.IntType(1)), LanesType("wholes", ir.IntType(32))
+REALS = LanesType("reals", ir.DoubleType())
+
+
+def numba_type(ctype: Any) -> Any:
+    """The type that a kernel sees for a stored value."""
+    if is_pointer(ctype):
+        return RowType(ctype) if issubclass(ctype, ctypes.Array) else RecordType(ctype)
+    special = {
+        None: types.none,
+        ctypes.c_bool: types.boolean,
+        ctypes.c_double: types.float64,
+        ctypes.c_uint64: types.uint64,
+        **{lanes.name: lanes for lanes in (FLAGS, WHOLES, REALS)},
+    }
+    return special.get(ctype, types.int64)
+
+
+@typeof_impl.register(CodeMeta)
+def _typeof_codes(codes: Any, _: Any) -> Any:
+    return types.Module(codes)
+
+
+@typeof_impl.register(Code)
+def _typeof_code(*_: Any) -> Any:
+    return types.int64
+
+
+def stored_as(ctype: Any) -> Any:
+    return ir.DoubleType() if ctype is ctypes.c_double else ir.IntType(8 * ctypes.sizeof(ctype))
+
+
+def tag(builder: Any, access: Any, name: str) -> Any:
+    """Tell LLVM that differently named places never overlap, so it can vectorise freely."""
+    add, text = builder.module.add_metadata, ir.MetaDataString
+    kind = add([text(builder.module, name), add([text(builder.module, "ogresim")]), WORD(0)])
+    access.set_metadata("tbaa", add([kind, kind, WORD(0)]))
+    return access
+
+
+def _read(builder: Any, address: Any, ctype: Any, name: str) -> Any:
+    if is_pointer(ctype):
+        return address
+    value = builder.load(builder.bitcast(address, stored_as(ctype).as_pointer()))
+    tag(builder, value, name)
+    if ctype is ctypes.c_bool:
+        value.set_metadata("range", builder.module.add_metadata([BYTE(0), BYTE(2)]))
+        return builder.icmp_unsigned("!=", value, BYTE(0))
+    return value if ctype is ctypes.c_double else builder.sext(value, WORD)
+
+
+def _write(builder: Any, address: Any, ctype: Any, name: str, value: Any) -> None:
+    stored = stored_as(ctype)
+    if ctype is ctypes.c_bool:
+        value = builder.zext(value, stored)
+    elif ctype is not ctypes.c_double:
+        value = builder.trunc(value, stored)
+    tag(builder, builder.store(value, builder.bitcast(address, stored.as_pointer())), name)
+
+
+@templates.infer_getattr
+class _Fields(templates.AttributeTemplate):
+    key = RecordType
+
+    def generic_resolve(self, record: RecordType, name: str) -> Any:
+        return numba_type(record.field(name))
+
+
+def _field(builder: Any, record: RecordType, address: Any, name: str) -> tuple[Any, Any, str]:
+    offset = WORD(getattr(record.layout, name).offset)
+    return builder.gep(address, [offset], True), record.field(name), f"{record.name}.{name}"
+
+
+@imputils.lower_getattr_generic(RecordType)
+def _get_field(context: Any, builder: Any, record: RecordType, address: Any, name: str) -> Any:
+    return _read(builder, *_field(builder, record, address, name))
+
+
+@imputils.lower_setattr_generic(RecordType)
+def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
+    record, given = signature.args
+    if is_pointer(record.field(name)):
+        raise errors.TypingError(f"{record.name}.{name} cannot be assigned whole")
+    value = context.cast(builder, args[1], given, numba_type(record.field(name)))
+    _write(builder, *_field(builder, record, args[0], name), value)
+
+
+@templates.infer_global(operator.getitem)
+class _GetItem(templates.AbstractTemplate):
+    def generic(self, args: Any, _: Any) -> Any:
+        row, index = args
+        if isinstance(row, RowType) and isinstance(index, types.Integer):
+            return numba_type(row.layout._type_)(row, types.int64)
+        return None
+
+
+@templates.infer_global(operator.setitem)
+class _SetItem(templates.AbstractTemplate):
+    def generic(self, args: Any, _: Any) -> Any:
+        row, index, _ = args
+        if isinstance(row, RowType) and isinstance(index, types.Integer):
+            item = row.layout._type_
+            return None if is_pointer(item) else types.none(row, types.int64, numba_type(item))
+        return None
+
+
+def item_of(context: Any, builder: Any, row: RowType, args: Any) -> tuple[Any, Any, str]:
+    address, index, item = args[0], args[1], row.layout._type_
+    is_guarded = getattr(builder, "is_guarded", False)  # a user's code is checked in any build
+    if CHECKED or is_guarded:
+        outside = builder.icmp_unsigned(">=", index, WORD(row.layout._length_))
+        with cgutils.if_unlikely(builder, outside):
+            message = f"index outside a {row.name} in {builder.module.name}"
+            message = outside_row(row.layout) if is_guarded else message
+            context.call_conv.return_user_exc(builder, IndexError, (message,))
+    offset = builder.mul(index, WORD(ctypes.sizeof(item)), flags=["nsw"])
+    return builder.gep(address, [offset], True), item, item.__name__
+
+
+@lower_builtin(operator.getitem, RowType, types.Integer)
+def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return _read(builder, *item_of(context, builder, signature.args[0], args))
+
+
+@lower_builtin(operator.setitem, RowType, types.Integer, types.Any)
+def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    _write(builder, *item_of(context, builder, signature.args[0], args), args[2])
+    return context.get_dummy_value()

@@ -1,0 +1,1 @@
+"""The rule set of the board game, Ogre/G.E.V."""

@@ -1,0 +1,52 @@
+"""What an add-on's module declares: when it is in play, where it acts, and what it logs."""
+
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from simcore.ogre.log import notes
+from simcore.ogre.state.codes import Verb
+from simcore.ogre.state.events import EVENT_NAMES, MAX_EVENTS
+from simcore.ogre.state.frame import Order, SimState
+from simcore.ogre.state.joins import AddOn, Point
+from simcore.ogre.state.setup import Setup
+
+if TYPE_CHECKING:
+    from simcore.scenario.features import Outline
+
+Joiner = Callable[[Setup, SimState, Order, int], None]
+
+_FIRST_OWN_NOTE, _OWN_NOTES = 1 << 14, 1 << 14
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """Any that stands in a module of this package is found.
+
+    `code` is for a rule that a player or another rule must know of. Those without one act last.
+    `switch` adds a key of that name to a scenario's `[rules]`, which must then be true as well.
+    """
+
+    code: AddOn | None = None
+    switch: str = ""
+    is_needed: "Callable[[Outline], object]" = lambda case: True
+    at: Mapping[Point, Joiner] = field(default_factory=dict)
+    verbs: Mapping[Verb, Joiner] = field(default_factory=dict)
+    events: Sequence[int] = ()  # each gets a column for every side
+    changes_ground: bool = False
+
+
+def new_event(name: str) -> int:
+    """The number to `count` it by. Victory conditions and results know it by the name."""
+    if name in EVENT_NAMES or len(EVENT_NAMES) == MAX_EVENTS:
+        raise ValueError(f"the event {name!r} needs another name, or MAX_EVENTS is too small")
+    EVENT_NAMES.append(name)
+    return len(EVENT_NAMES) - 1
+
+
+def new_note(name: str, fields: Mapping[str, str], wording: notes.Wording) -> int:
+    """The number to `note` it by. It comes from the name, so one rule never renumbers another."""
+    number = _FIRST_OWN_NOTE + zlib.crc32(name.encode()) % _OWN_NOTES
+    notes.enter(number, name, fields, wording)
+    return number

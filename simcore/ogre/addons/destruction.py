@@ -1,0 +1,164 @@
+"""Fire at the ground itself: hexes, roads and bridges."""
+
+from simcore.jit import kernel
+from simcore.ogre.addons.declaring import Rule, new_note
+from simcore.ogre.addons.landscape import (
+    can_burn,
+    cut_road,
+    fell_stream_bridge,
+    harm_hex,
+    is_river_bridge,
+    is_stream_bridge,
+)
+from simcore.ogre.log import keys
+from simcore.ogre.rules.decisions import refuse
+from simcore.ogre.rules.dice import roll
+from simcore.ogre.rules.fire import is_all_spray, list_bystanders, spill_over, spilling_halves
+from simcore.ogre.rules.joins import join
+from simcore.ogre.rules.journal import count, note, note_part, note_roll
+from simcore.ogre.rules.odds import HALVES, column, result_of
+from simcore.ogre.rules.paths import NO_CROSSING, crossing_between, direction_to
+from simcore.ogre.rules.shots import (
+    SHOT_DOWN,
+    after_firing,
+    discharge,
+    may_pool,
+    reach_fault,
+    weapon_fault,
+)
+from simcore.ogre.rules.water import is_submerged
+from simcore.ogre.rules.weapons import attack_of
+from simcore.ogre.state.board import DIRECTIONS
+from simcore.ogre.state.codes import Column, Crossing, Demolition, Result, Step, Verb, Weapon
+from simcore.ogre.state.events import Event
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import Order, SimState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.joins import AddOn, Point
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.log import Note
+from simcore.ogre.state.setup import Setup
+
+HEX_DEFENSE, STREAM_BRIDGE_DEFENSE, RIVER_BRIDGE_DEFENSE = 4, 6, 8
+
+_DEMOLITION = new_note(
+    "demolition",
+    keys.SHOTS | keys.STRIKE | {"hexes": "list:path", "part": "part:demolition"},
+    "{shots} at the {part} {hexes}: {outcome}",
+)
+
+
+@kernel
+def _is_there(setup: Setup, game: Game, order: Order) -> bool:
+    """The order's path holds the hex, and for a stream bridge the hex across it."""
+    at, part = order.path[0], order.part
+    if order.steps != 1 + (part == Demolition.STREAM_BRIDGE) or not 0 <= at < setup.board.hexes:
+        return False
+    if part == Demolition.STREAM_BRIDGE:
+        crossing = crossing_between(setup, game, at, order.path[1])
+        return crossing != NO_CROSSING and is_stream_bridge(crossing)
+    if is_river_bridge(setup, game, at):
+        return part == Demolition.RIVER_BRIDGE
+    if part == Demolition.ROAD:
+        return game.ground.has_road[at]
+    return part == Demolition.HEX and (game.ground.has_road[at] or can_burn(setup, game, at))
+
+
+@kernel
+def aiming_hex(setup: Setup, game: Game, order: Order, unit: Unit) -> int:
+    """A bridge is fired at through whichever of its hexes is nearest, or a printed approach."""
+    at, distance = order.path[0], setup.board.distance[unit.hex]
+    best = (
+        order.path[order.steps - 1] if distance[order.path[order.steps - 1]] < distance[at] else at
+    )
+    for direction in range(DIRECTIONS if order.part == Demolition.RIVER_BRIDGE else 0):
+        there = setup.board.neighbour[at][direction]
+        if there != NOWHERE and setup.board.ground.crossing[at][direction] & Crossing.LINK:
+            best = there if distance[there] < distance[best] else best
+    return best
+
+
+@kernel
+def demolition_fault(setup: Setup, game: Game, order: Order) -> int:
+    if game.step != Step.FIRE:
+        return Fault.WRONG_STEP
+    if not _is_there(setup, game, order):
+        return Fault.NOTHING_THERE
+    for k in range(order.count):
+        unit, weapon = game.units[order.units[k]], order.weapons[k]
+        if weapon_fault(setup, game, order, k) != Fault.NONE:
+            return Fault.CANNOT_FIRE
+        if weapon == Weapon.ANTIPERSONNEL or is_submerged(setup, game, unit):
+            return Fault.CANNOT_HARM
+        if k > 0 and not may_pool(setup, game, order.units[0], order.units[k], False):
+            return Fault.CANNOT_POOL
+        if order.part == Demolition.ROAD and unit.hex != order.path[0]:
+            return Fault.OUT_OF_RANGE
+        fault = reach_fault(setup, game, unit, weapon, aiming_hex(setup, game, order, unit))
+        if fault != Fault.NONE:
+            return fault
+    return Fault.NONE
+
+
+@kernel
+def _roll_against(setup: Setup, frame: SimState, order: Order) -> int:
+    """A road in a unit's own hex needs no roll, nor does a bridge in one of whose hexes it is."""
+    game, halves, part, on_it = frame.game, 0, order.part, False
+    for k in range(order.count):
+        unit = game.units[order.units[k]]
+        if order.weapons[k] < SHOT_DOWN:
+            halves += HALVES * attack_of(setup, unit, order.weapons[k])
+            on_it |= aiming_hex(setup, game, order, unit) == unit.hex and part != Demolition.HEX
+    defense = RIVER_BRIDGE_DEFENSE if part == Demolition.RIVER_BRIDGE else STREAM_BRIDGE_DEFENSE
+    defense = 0 if on_it else HEX_DEFENSE if part <= Demolition.ROAD else defense
+    die = 0 if on_it else roll(frame.dice)
+    result = result_of(column(halves, defense), max(1, die))
+    discharge(setup, frame, order)
+    for k in range(order.steps):
+        note(frame, Note.HEX, NOBODY, order.path[k], 0)
+    note(frame, _DEMOLITION, NOBODY, order.path[0], halves)
+    note_roll(frame, defense, die, result)
+    note_part(frame, part)
+    return result
+
+
+@kernel
+def demolish(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+    """Only an X fells a bridge. Fire at a hex spills over on its units, in the cover they had."""
+    game, at = frame.game, order.path[0]
+    refuse(frame, game.side, demolition_fault(setup, game, order))
+    order.target, frame.target_hex = NOBODY, at
+    join(setup, frame, Point.BEFORE_ATTACK, 0)
+    count(game, game.side, Event.TERRAIN_ATTACKS)
+    bystanders, halves = list_bystanders(setup, frame, order), spilling_halves(setup, game, order)
+    result = _roll_against(setup, frame, order)
+    if order.part == Demolition.HEX:
+        spill_over(setup, frame, bystanders, halves)
+        harm_hex(setup, frame, at, result)
+    elif result == Result.DESTROYED and order.part == Demolition.STREAM_BRIDGE:
+        fell_stream_bridge(setup, frame, at, direction_to(setup, at, order.path[1]), game.side)
+    elif result == Result.DESTROYED:
+        cut_road(setup, frame, at, game.side)
+    after_firing(setup, frame, order)
+
+
+@kernel
+def spill_on_terrain(setup: Setup, frame: SimState, order: Order, halves: int) -> None:
+    """Fire at units in town or forest spills over on the hex, unless it is all antipersonnel."""
+    at, odds = frame.target_hex, column(halves, HEX_DEFENSE)
+    if odds != Column.NONE and can_burn(setup, frame.game, at) and not is_all_spray(order):
+        die = roll(frame.dice)
+        result = max(Result.NO_EFFECT, result_of(odds, die) - 1)
+        note(frame, Note.SPILLOVER, NOBODY, at, halves)
+        note_roll(frame, HEX_DEFENSE, die, result)
+        harm_hex(setup, frame, at, result)
+
+
+RULE = Rule(
+    AddOn.DESTRUCTION,
+    is_needed=lambda case: case.rules.destructible,
+    at={Point.AFTER_ATTACK: spill_on_terrain},
+    verbs={Verb.DEMOLISH: demolish},
+    events=[Event.TERRAIN_ATTACKS],
+    changes_ground=True,
+)

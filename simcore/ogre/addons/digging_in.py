@@ -1,0 +1,52 @@
+"""A mobile howitzer that becomes a howitzer, for good."""
+
+from simcore.jit import kernel
+from simcore.ogre.addons.declaring import Rule, new_note
+from simcore.ogre.addons.showing import show_unit
+from simcore.ogre.log import keys
+from simcore.ogre.rules.decisions import refuse
+from simcore.ogre.rules.journal import count, note
+from simcore.ogre.rules.weapons import can_shoot
+from simcore.ogre.state.codes import Category, Step, Verb
+from simcore.ogre.state.events import Event
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import Order, SimState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.limits import NOBODY
+from simcore.ogre.state.setup import Setup
+
+_DUG_IN = new_note(
+    "dug_in",
+    keys.HERE | {"becomes": "amount:kind"},
+    "{unit} digs in at {hex}, and is now a {becomes}",
+)
+
+
+@kernel
+def dig_in_fault(setup: Setup, game: Game, unit: Unit) -> int:
+    if game.step != Step.MOVEMENT:
+        return Fault.WRONG_STEP
+    is_able = unit.category == Category.VEHICLE and setup.kinds[unit.kind].turns_into != NOBODY
+    is_able = is_able and unit.carrier == NOBODY and can_shoot(setup, game, unit)
+    return Fault.NONE if is_able and unit.pace.hazard == 0 else Fault.CANNOT_DIG_IN
+
+
+@kernel
+def dig_in(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+    """It ends its move. It has the new figures at once, and may fire with them."""
+    game, unit = frame.game, frame.game.units[order.units[0]]
+    refuse(frame, game.side, dig_in_fault(setup, game, unit))
+    show_unit(setup, frame, order.units[0])
+    game.sides[game.side].conversions[unit.kind] += 1
+    unit.kind, unit.pace.points, unit.pace.stopped = setup.kinds[unit.kind].turns_into, 0, True
+    count(game, game.side, Event.HOWITZERS_DUG_IN)
+    note(frame, _DUG_IN, order.units[0], unit.hex, unit.kind)
+
+
+RULE = Rule(
+    AddOn.DIG_IN,
+    is_needed=lambda case: case.rules.dig_in and case.has("digs_in_as"),
+    verbs={Verb.DIG_IN: dig_in},
+    events=[Event.HOWITZERS_DUG_IN],
+)

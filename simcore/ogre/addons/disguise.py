@@ -1,0 +1,204 @@
+"""Buildings or Ogres that the enemy can see, but cannot tell apart.
+
+`Game` holds the truth. An enemy is shown a copy in which the disguised units of each detachment
+have changed places by lot. An order that names one is taken to mean whichever really stands there.
+"""
+
+from simcore.jit import kernel
+from simcore.jit.addresses import copy
+from simcore.ogre.addons.declaring import Rule, new_note
+from simcore.ogre.log import keys
+from simcore.ogre.rules.detachments import detachment_of
+from simcore.ogre.rules.dice import below
+from simcore.ogre.rules.goals import FAR
+from simcore.ogre.rules.groups import is_fighter
+from simcore.ogre.rules.journal import count, note
+from simcore.ogre.rules.stacks import is_enemy, lift, put
+from simcore.ogre.rules.water import is_open_water
+from simcore.ogre.state.codes import PARTS, Category, Status, Water
+from simcore.ogre.state.events import Event
+from simcore.ogre.state.frame import Order, SimState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.joins import AddOn, Point
+from simcore.ogre.state.limits import MAX_GOALS, NOWHERE
+from simcore.ogre.state.setup import Setup
+
+_IDENTIFIED = new_note("identified", keys.HERE, "{unit} in {hex} is identified: {kind}")
+
+
+@kernel
+def clear_disguises(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+    for index in range(setup.unit_count):
+        frame.secrets.truth[index] = index
+
+
+@kernel
+def put_on(setup: Setup, frame: SimState, order: Order, number: int) -> None:
+    game, truth, side, found = frame.game, frame.secrets.truth, setup.sides[frame.game.side], 0
+    for index in range(
+        side.first_unit, side.end_unit if setup.detachments[number].disguised else 0
+    ):
+        if setup.pieces[index].detachment == number and setup.pieces[index].hex == NOWHERE:
+            game.units[index].disguised = not setup.pieces[index].spare
+            game.disguises |= 1 << game.side
+        if game.units[index].disguised and setup.pieces[index].detachment == number:
+            frame.bystanders[found], found = index, found + 1
+            other = frame.bystanders[below(frame.dice.stream, found)]
+            truth[index], truth[other] = truth[other], truth[index]
+    look(setup, frame, order, number)
+
+
+@kernel
+def _spots(setup: Setup, game: Game, watcher: int, post: int, index: int, at: int) -> bool:
+    """Whether a watcher in `post` identifies a unit in `at`.
+
+    At no distance, what is under water is seen only by marines, or from under water.
+    """
+    other, unit = game.units[watcher], game.units[index]
+    within = detachment_of(setup, index).seen_within
+    if not is_fighter(other) or not is_enemy(setup, unit.side, other.side) or post == NOWHERE:
+        return False
+    ours, theirs = setup.kinds[other.kind].water, setup.kinds[unit.kind].water
+    is_level = ours == Water.WADES or (ours == Water.SINKS) == (theirs == Water.SINKS)
+    is_clear = within > 0 or is_level or not is_open_water(setup, game, at)
+    return is_clear and setup.board.distance[at][post] <= within
+
+
+@kernel
+def _is_seen_in(setup: Setup, game: Game, index: int, at: int) -> bool:
+    for other in range(setup.unit_count):
+        if _spots(setup, game, other, game.units[other].hex, index, at):
+            return True
+    return detachment_of(setup, index).seen_ashore and not is_open_water(setup, game, at)
+
+
+@kernel
+def _is_exposed(setup: Setup, game: Game, index: int) -> bool:
+    """Any shot gives a unit away; so does damage to a building, or the loss of the last tread."""
+    unit = game.units[index]
+    if unit.hex == NOWHERE:
+        return unit.status != Status.WAITING
+    is_hit = unit.category == Category.BUILDING and unit.stock < setup.pieces[index].stock
+    is_hit |= unit.category == Category.OGRE and unit.stock == 0
+    has_fired = unit.fired or unit.recharging or unit.drained > 0
+    return is_hit or has_fired or _is_seen_in(setup, game, index, unit.hex)
+
+
+@kernel
+def _identify(frame: SimState, index: int) -> None:
+    """The rest stay in an order that is as random as before."""
+    truth, unit, shown = frame.secrets.truth, frame.game.units[index], index
+    while truth[shown] != index:
+        shown = truth[shown]
+    truth[shown], truth[index], unit.disguised = truth[index], index, False
+    if unit.hex != NOWHERE:
+        count(frame.game, unit.side, Event.IDENTIFICATIONS)
+        note(frame, _IDENTIFIED, index, unit.hex, 0)
+
+
+@kernel
+def look(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+    """Identify all that can be told."""
+    game, disguises = frame.game, frame.game.disguises
+    game.disguises = 0
+    for index in range(setup.unit_count if disguises else 0):
+        unit = game.units[index]
+        if unit.disguised and game.turn > 0 and _is_exposed(setup, game, index):
+            _identify(frame, index)
+        game.disguises |= unit.disguised << unit.side
+
+
+@kernel
+def _is_seen_in_passing(setup: Setup, game: Game, order: Order, index: int) -> bool:
+    for k in range(order.count):
+        mover = order.units[k]
+        for step in range(order.steps - 1):
+            at = order.path[step]
+            if mover == index and _is_seen_in(setup, game, index, at):
+                return True
+            if _spots(setup, game, mover, at, index, game.units[index].hex):
+                return True
+    return False
+
+
+@kernel
+def look_along(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+    """After a move: each hex on the way counts, as well as the last."""
+    for index in range(setup.unit_count if frame.game.disguises else 0):
+        unit = frame.game.units[index]
+        if unit.disguised and unit.hex != NOWHERE:
+            if _is_seen_in_passing(setup, frame.game, order, index):
+                _identify(frame, index)
+    look(setup, frame, order, subject)
+
+
+@kernel
+def _show_common_parts(setup: Setup, game: Game, real: int, shown: Unit) -> None:
+    """An Ogre shows only what any of those like it would have left after the same losses."""
+    unit, side = game.units[real], setup.sides[game.units[real].side]
+    for index in range(side.first_unit, side.end_unit):
+        other = setup.pieces[index]
+        if game.units[index].disguised and other.detachment == setup.pieces[real].detachment:
+            shown.stock = max(
+                1, min(shown.stock, unit.stock + other.stock - setup.pieces[real].stock)
+            )
+            arms, own = setup.kinds[other.kind].arms, setup.kinds[unit.kind].arms
+            for part in range(PARTS):
+                spare = (
+                    own[part].count
+                    - setup.pieces[real].lost[part]
+                    - arms[part].count
+                    + other.lost[part]
+                )
+                left = max(0, unit.battery.parts[part] - spare)
+                shown.battery.parts[part] = min(shown.battery.parts[part], left)
+            shown.battery.magazine = min(shown.battery.magazine, setup.kinds[other.kind].magazine)
+
+
+@kernel
+def _stand_in(setup: Setup, frame: SimState, index: int) -> None:
+    """Make a unit of the copy look like the one that really stands where it is shown."""
+    view, real, piece = frame.veiled, frame.secrets.truth[index], setup.pieces[index]
+    shown, at = view.units[index], frame.game.units[real].hex
+    if shown.category == Category.OGRE:
+        copy(frame.game.units[real], shown)
+        shown.kind, shown.leader, shown.pace.points = piece.kind, index, 0
+        own = frame.game.units[index]
+        shown.sprayer, shown.smoke = own.sprayer, own.smoke
+        _show_common_parts(setup, frame.game, real, shown)
+    put(setup, view, index, at)
+
+
+@kernel
+def veil_disguises(setup: Setup, frame: SimState, order: Order, viewer: int) -> None:
+    """Each may be armed, and how near the viewer has come to one would tell where it is."""
+    view = frame.veiled
+    for stage in range(3):
+        for index in range(setup.unit_count):
+            unit = frame.game.units[index]
+            if unit.disguised and unit.hex != NOWHERE and is_enemy(setup, viewer, unit.side):
+                if stage == 0:
+                    lift(setup, view, index)
+                elif stage == 1:
+                    _stand_in(setup, frame, index)
+                else:
+                    view.armed[unit.hex] |= 1 << unit.side
+    for side in range(setup.side_count):
+        for goal in range(MAX_GOALS):
+            view.sides[side].nearest[goal] = FAR
+
+
+RULE = Rule(
+    AddOn.DISGUISE,
+    is_needed=lambda case: any(part.disguise for part in case.detachments),
+    at={
+        Point.NEW_GAME: clear_disguises,
+        Point.AFTER_SET_UP: put_on,
+        Point.TURN_START: look,
+        Point.AFTER_MOVE: look_along,
+        Point.AFTER_ATTACK: look,
+        Point.BEFORE_VEIL: look,
+        Point.VEIL: veil_disguises,
+    },
+    events=[Event.IDENTIFICATIONS],
+)

@@ -1,0 +1,211 @@
+"""Changes to the map: ruined terrain, cut roads and fallen bridges."""
+
+import numpy as np
+
+from simcore.jit import kernel
+from simcore.ogre.addons.declaring import new_note
+from simcore.ogre.log import keys
+from simcore.ogre.rules.dice import mix, roll
+from simcore.ogre.rules.joins import join
+from simcore.ogre.rules.journal import count, note, note_part, note_roll, note_stealth, roll_dice
+from simcore.ogre.rules.losses import destroy_with_cargo, lose_part, lose_treads
+from simcore.ogre.rules.odds import result_of, shifted
+from simcore.ogre.rules.ogres import part_count
+from simcore.ogre.state.board import DIRECTIONS, FROM_OFF_MAP, Ground
+from simcore.ogre.state.codes import (
+    PARTS,
+    Altitude,
+    Category,
+    Column,
+    Crossing,
+    Result,
+    Status,
+    Weapon,
+)
+from simcore.ogre.state.events import Event
+from simcore.ogre.state.frame import SimState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.joins import Point
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
+
+_HEXSIDE = Crossing.STREAM | Crossing.RIDGE | Crossing.LINK | Crossing.RAMP
+_FALL_DICE = 4
+_TO_30_BITS = np.uint64(34)
+
+_BLAST_ATTACK = new_note(
+    "blast_attack",
+    keys.TARGET | keys.ROLL | {"odds": "amount:odds", "stealth": "stealth"},
+    "  on {aim}: {odds}, {outcome}",
+)
+_TERRAIN = new_note(
+    "terrain",
+    keys.HEX | {"terrain": "amount:terrain"},
+    {
+        "": "  {hex} is now {terrain}",
+        "obstacle": "  {hex} is closed to craft and armor",
+        "cleared-obstacle": "  {hex} is open to craft again",
+    },
+)
+_ROAD_CUT = new_note(
+    "road_cut",
+    keys.HEX | {"bridge": "amount:flag"},
+    {
+        "": "  the road in {hex} is cut",
+        "bridge": "  the bridge in {hex} falls",
+    },
+)
+_BRIDGE_DOWN = new_note("bridge_down", keys.ACROSS, "  the bridge between {hex} and {across} falls")
+_FALL = new_note(
+    "fall",
+    keys.HERE | keys.DICE | {"stuck": "amount:flag"},
+    {
+        "": "  {unit} falls with it, and rolls {dice}",
+        "stuck": "  {unit} falls with it, rolls {dice}, and is stuck",
+    },
+)
+
+
+@kernel
+def _note_change(ground: Ground, at: int, direction: int, crossing: int) -> None:
+    """A hash, since a count would be the same for two futures of one game that differ."""
+    change = (at * DIRECTIONS + direction) * Crossing.COUNT + crossing
+    ground.changes = 1 + int(np.int64(mix(np.uint64(ground.changes << 32 | change)) >> _TO_30_BITS))
+
+
+@kernel
+def set_hexside(setup: Setup, game: Game, at: int, direction: int, features: int) -> None:
+    """Write the crossing both ways. Its shore follows from the terrain."""
+    ground, there = game.ground, setup.board.neighbour[at][direction]
+    near, far = setup.terrains[ground.terrain[at]], setup.terrains[ground.terrain[there]]
+    features &= _HEXSIDE
+    _note_change(ground, at, direction, features | ground.terrain[at])
+    if (near.water and not near.frozen) == (far.water and not far.frozen):
+        features &= ~Crossing.RAMP
+    else:
+        features |= Crossing.SHORE | (Crossing.LANDING if near.landing or far.landing else 0)
+    ground.crossing[at][direction] = features | ground.terrain[there]
+    ground.crossing[there][(direction + 3) % DIRECTIONS] = features | ground.terrain[at]
+
+
+@kernel
+def set_terrain(setup: Setup, frame: SimState, at: int, terrain: int) -> None:
+    game = frame.game
+    crossing = game.ground.crossing[at]
+    game.ground.terrain[at], game.last_action = terrain, game.turn
+    crossing[FROM_OFF_MAP] = terrain | crossing[FROM_OFF_MAP] & Crossing.LINK
+    for direction in range(DIRECTIONS):
+        if setup.board.neighbour[at][direction] != NOWHERE:
+            set_hexside(setup, game, at, direction, crossing[direction])
+    other = NOBODY if setup.terrains[terrain].town else game.first_here[at]
+    while other != NOBODY:
+        unit = game.units[other]
+        unit.altitude = Altitude.GROUND if unit.altitude == Altitude.ROOF else unit.altitude
+        other = unit.next_here
+    note(frame, _TERRAIN, NOBODY, at, terrain)
+
+
+@kernel
+def is_stream_bridge(crossing: int) -> bool:
+    return crossing & Crossing.STREAM != 0 and crossing & Crossing.LINK != 0
+
+
+@kernel
+def is_river_bridge(setup: Setup, game: Game, at: int) -> bool:
+    is_spanned = setup.terrains[game.ground.terrain[at]].after_bridge != NOWHERE
+    return game.ground.has_road[at] and is_spanned
+
+
+@kernel
+def fell_stream_bridge(setup: Setup, frame: SimState, at: int, direction: int, by: int) -> None:
+    """It leaves plain stream."""
+    game = frame.game
+    set_hexside(setup, game, at, direction, game.ground.crossing[at][direction] & ~Crossing.LINK)
+    count(game, by, Event.BRIDGES_DESTROYED)
+    note(frame, _BRIDGE_DOWN, NOBODY, at, setup.board.neighbour[at][direction])
+    game.last_action = game.turn
+
+
+@kernel
+def roll_column(frame: SimState, target: int, part: int, odds: int, stealth: int) -> int:
+    """Roll on a column that no strengths decide. An automatic result needs no die."""
+    die = 0 if odds == Column.AUTOMATIC else roll(frame.dice)
+    result = result_of(odds, shifted(die, stealth))
+    note(frame, _BLAST_ATTACK, target, frame.target_hex, odds)
+    note_roll(frame, 0, die, result)
+    note_part(frame, part)
+    note_stealth(frame, stealth)
+    return result
+
+
+@kernel
+def batter_weapons(setup: Setup, frame: SimState, ogre: int, odds: int) -> None:
+    """Each part of an Ogre suffers an attack of its own."""
+    unit = frame.game.units[ogre]
+    frame.target_hex = unit.hex
+    for part in range(Weapon.MAIN, PARTS):
+        for _ in range(part_count(unit, part)):
+            if unit.status == Status.ON_MAP:
+                result = roll_column(frame, ogre, part, odds, setup.kinds[unit.kind].stealth)
+                if result == Result.DESTROYED:
+                    lose_part(setup, frame, ogre, part)
+
+
+@kernel
+def _plunge(setup: Setup, frame: SimState, at: int, traps: bool) -> None:
+    """All on a falling bridge dies, but an Ogre loses 4d6 treads and risks each weapon at 1-1."""
+    for index in range(setup.unit_count):
+        unit = frame.game.units[index]
+        if unit.hex == at and unit.category == Category.OGRE:
+            treads = roll_dice(frame, _FALL_DICE)
+            note(frame, _FALL, index, at, traps)
+            frame.game.sides[unit.side].events[Event.UNITS_STUCK] += traps and not unit.stuck
+            unit.stuck |= traps
+            lose_treads(setup, frame, index, treads)
+            batter_weapons(setup, frame, index, Column.ONE_TO_ONE)
+        elif unit.hex == at and unit.category != Category.AIRCRAFT:
+            destroy_with_cargo(setup, frame, index)
+
+
+@kernel
+def cut_road(setup: Setup, frame: SimState, at: int, by: int) -> None:
+    """Break every road and rail in a hex, with its bridges."""
+    game, ground = frame.game, frame.game.ground
+    if not ground.has_road[at]:
+        return
+    over_water, crossing = is_river_bridge(setup, game, at), ground.crossing[at]
+    count(game, by, Event.BRIDGES_DESTROYED if over_water else Event.ROADS_CUT)
+    note(frame, _ROAD_CUT, NOBODY, at, over_water)
+    ground.has_road[at], ground.cut[at], game.last_action = False, True, game.turn
+    crossing[FROM_OFF_MAP] &= ~Crossing.LINK
+    for direction in range(DIRECTIONS):
+        if is_stream_bridge(crossing[direction]):
+            fell_stream_bridge(setup, frame, at, direction, by)
+        if setup.board.neighbour[at][direction] != NOWHERE:
+            set_hexside(setup, game, at, direction, crossing[direction] & ~Crossing.LINK)
+    if over_water:
+        join(setup, frame, Point.EXPOSE, at)
+        below = setup.terrains[ground.terrain[at]]
+        if below.after_bridge != ground.terrain[at]:
+            set_terrain(setup, frame, at, below.after_bridge)
+        _plunge(setup, frame, at, below.traps)
+
+
+@kernel
+def can_burn(setup: Setup, game: Game, at: int) -> bool:
+    """Town or forest, damaged or not."""
+    return setup.terrains[game.ground.terrain[at]].ruined != NOWHERE
+
+
+@kernel
+def harm_hex(setup: Setup, frame: SimState, at: int, result: int) -> None:
+    """Town or forest is damaged by a D, and rubble after an X or a second D. Either cuts roads."""
+    game = frame.game
+    terrain = setup.terrains[game.ground.terrain[at]]
+    if result != Result.NO_EFFECT:
+        if can_burn(setup, game, at):
+            if terrain.damaged != terrain.ruined:
+                count(game, game.side, Event.HEXES_DAMAGED)
+            becomes = terrain.ruined if result == Result.DESTROYED else terrain.damaged
+            set_terrain(setup, frame, at, becomes)
+        cut_road(setup, frame, at, game.side)

@@ -1,0 +1,111 @@
+"""Light guns, and the vehicles that tow them.
+
+Hooking up and unhooking are free, so there is no hitch to remember: a TOW order is a move by the
+tower, which brings the gun along.
+"""
+
+from simcore.jit import kernel
+from simcore.ogre.addons.declaring import Rule, new_note
+from simcore.ogre.addons.showing import show_unit
+from simcore.ogre.log import keys
+from simcore.ogre.rules.decisions import refuse
+from simcore.ogre.rules.groups import is_counter
+from simcore.ogre.rules.journal import count, note
+from simcore.ogre.rules.movement import escape, travel
+from simcore.ogre.rules.paths import can_stand, move_fault
+from simcore.ogre.rules.stacks import enemy_holds, has_room, load_of, shift
+from simcore.ogre.rules.weapons import is_idle, spend_turn
+from simcore.ogre.state.codes import Status, Step, Task, Verb
+from simcore.ogre.state.events import Event
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import Order, SimState
+from simcore.ogre.state.game import Game, Pace
+from simcore.ogre.state.joins import AddOn, Point
+from simcore.ogre.state.limits import NOWHERE
+from simcore.ogre.state.setup import Setup
+
+_TOWED = new_note(
+    "towed",
+    keys.UNIT | {"tower": "subject:unit", "hex": "amount:hex"},
+    {
+        "": "  {tower} tows {unit} off the map",
+        "hex": "  {tower} tows {unit} to {hex}",
+    },
+)
+
+
+@kernel
+def can_hook_up(setup: Setup, game: Game, tower: int, gun: int) -> bool:
+    """Both began the turn in one hex. A vehicle tows one gun, in one move."""
+    if not 0 <= gun < setup.unit_count or not is_counter(game, gun):
+        return False
+    unit, load = game.units[tower], game.units[gun]
+    fits = setup.kinds[unit.kind].tows and setup.kinds[load.kind].is_towed
+    together = unit.hex == load.hex and unit.hex != NOWHERE and unit.side == load.side
+    return fits and together and not unit.moved and is_idle(load)
+
+
+@kernel
+def can_take_gun(setup: Setup, game: Game, gun: int, at: int) -> bool:
+    """It goes nowhere that it could not stand, nor into a hex with an enemy."""
+    unit = game.units[gun]
+    is_firm = can_stand(setup, game, setup.kinds[unit.kind].mode, at)
+    return is_firm and not enemy_holds(setup, game, unit.side, at)
+
+
+@kernel
+def tow_fault(setup: Setup, game: Game, order: Order, pace: Pace) -> int:
+    tower, gun = order.units[0], order.target
+    if game.step != Step.MOVEMENT:
+        return Fault.WRONG_STEP
+    if not can_hook_up(setup, game, tower, gun):
+        return Fault.CANNOT_TOW
+    fault = move_fault(setup, game, order, pace)
+    for k in range(0 if fault != Fault.NONE else order.steps):
+        if not can_take_gun(setup, game, gun, order.path[k]):
+            return Fault.CANNOT_TOW
+    if fault != Fault.NONE or order.leaves or order.path[order.steps - 1] == game.units[gun].hex:
+        return fault
+    load = load_of(setup, game, tower) + load_of(setup, game, gun)
+    fits = has_room(setup, game, game.side, order.path[order.steps - 1], load)
+    return Fault.NONE if fits else Fault.OVERSTACKED
+
+
+@kernel
+def tow(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+    """The gun does not fire in this turn. It stops wherever a mine stops its tower."""
+    game, tower, gun = frame.game, order.units[0], order.target
+    refuse(frame, game.side, tow_fault(setup, game, order, frame.pace))
+    unit = game.units[gun]
+    show_unit(setup, frame, gun)
+    travel(setup, frame, order)
+    if (order.steps == 0 and not order.leaves) or unit.status != Status.ON_MAP:
+        return
+    to = NOWHERE if order.leaves else order.path[order.steps - 1]
+    if to != NOWHERE and not can_take_gun(setup, game, gun, to):  # a mined bridge has fallen
+        return
+    spend_turn(unit)
+    unit.moved, game.units[tower].task = True, Task.TOW
+    count(game, game.side, Event.TOWS)
+    note(frame, _TOWED, gun, tower, to)
+    if order.leaves:
+        unit.exit = game.units[tower].exit
+        escape(setup, frame, gun)
+    else:
+        shift(setup, game, gun, to)
+
+
+@kernel
+def halt_towers(setup: Setup, frame: SimState, order: Order, side: int) -> None:
+    """A vehicle that has towed has no second move."""
+    for index in range(frame.game.sides[side].first_unit, frame.game.sides[side].end_unit):
+        frame.game.units[index].pace.stopped |= frame.game.units[index].task == Task.TOW
+
+
+RULE = Rule(
+    AddOn.TOWING,
+    is_needed=lambda case: case.has("towed") and case.has("tows"),
+    at={Point.FIRE_START: halt_towers},
+    verbs={Verb.TOW: tow},
+    events=[Event.TOWS],
+)

@@ -1,0 +1,158 @@
+"""Encodes the map, and what each step across it costs each movement mode."""
+
+import dataclasses
+import functools
+import typing
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcore.jit import array
+from simcore.ogre.state.board import DIRECTIONS, FROM_OFF_MAP, VECTOR, Board, Terrain
+from simcore.ogre.state.codes import Crossing, StepRule
+from simcore.ogre.state.limits import NOWHERE
+from simcore.ogre.state.setup import Setup
+from simcore.scenario.hexes import HexGrid
+from simcore.scenario.maps import Map
+from simcore.scenario.terrain import SUCCESSORS, MovementMode, TerrainFile, TerrainType
+
+FARTHEST = 127
+
+
+def _step_rule(name: str, mode: MovementMode, terrain: TerrainType, crossing: int) -> int:
+    """A road or railway costs 1 and cancels all else. So does a ramp, for what rides on water."""
+    skims = "water" in mode.bonus
+    links = {"road": crossing & Crossing.ROAD, "rail": crossing & Crossing.RAIL}
+    links["water"] = skims and crossing & Crossing.RAMP
+    if any(links.values()) and mode.uses_roads:
+        return 1 | (StepRule.BONUS if any(links[link] for link in mode.bonus) else 0)
+    sheer_shore = crossing & Crossing.SHORE and not (skims and crossing & Crossing.LANDING)
+    passages = {
+        mode.stream if crossing & Crossing.STREAM else "free",
+        mode.ridge if crossing & Crossing.RIDGE else "free",
+        mode.shore if sheer_shore else "free",
+    }
+    if name not in terrain.cost or "no" in passages:
+        return 0
+    open_water = terrain.water and not crossing & Crossing.SHORE and passages == {"free"}
+    open_water &= not terrain.frozen
+    effects = {
+        StepRule.FIRST_ONLY: "first" in passages,
+        StepRule.STOP: name in terrain.stops + terrain.disables + terrain.sticks,
+        StepRule.DISABLES: name in terrain.disables,
+        StepRule.STICKS: name in terrain.sticks,
+        StepRule.BONUS: skims and open_water,
+    }
+    return terrain.cost[name] + sum(bit for bit, applies in effects.items() if applies)
+
+
+@dataclasses.dataclass(frozen=True)
+class _Chart:
+    """A terrain chart that can be a cache's key."""
+
+    text: str
+    chart: TerrainFile = dataclasses.field(compare=False)
+
+
+@functools.lru_cache(maxsize=16)
+def _step_rules(keyed: _Chart, crossings: frozenset[int]) -> NDArray[np.int16]:
+    """By mode and crossing."""
+    kinds = list(keyed.chart.terrain.values())
+    rules = np.zeros((len(keyed.chart.modes), Crossing.COUNT), np.int16)
+    for row, (name, mode) in zip(rules, keyed.chart.modes.items(), strict=True):
+        for crossing in crossings:
+            row[crossing] = _step_rule(name, mode, kinds[crossing & Crossing.TERRAIN], crossing)
+    return rules
+
+
+def _crossing(board: Map, here: int, there: int) -> int:
+    chart, side = board.chart.terrain, frozenset((here, there))
+    ends = [chart[board.terrain[at]] for at in (here, there)]
+    shore = (ends[0].water and not ends[0].frozen) != (ends[1].water and not ends[1].frozen)
+    features = {
+        Crossing.ROAD: side in board.roads,
+        Crossing.RAIL: side in board.rails,
+        Crossing.STREAM: side in board.streams,
+        Crossing.RIDGE: side in board.ridges,
+        Crossing.RAMP: side in board.ramps,
+        Crossing.SHORE: shore,
+        Crossing.LANDING: shore and any(end.landing for end in ends),
+    }
+    return sum(bit for bit, present in features.items() if present)
+
+
+def _hexsides(board: Map, numbers: dict[str, int]) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
+    """By hex and direction: the neighbour, and what a step to it crosses."""
+    neighbour = np.full((len(board.terrain), DIRECTIONS), NOWHERE, np.int16)
+    crossing = np.zeros((len(board.terrain), FROM_OFF_MAP + 1), np.int16)
+    for at, name in enumerate(board.terrain):
+        way_in = Crossing.ROAD * (at in board.road_ends) | Crossing.RAIL * (at in board.rail_ends)
+        crossing[at, FROM_OFF_MAP] = numbers[name] | way_in
+        for direction, there in enumerate(board.grid.neighbours(at)):
+            if there is not None:
+                neighbour[at, direction] = there
+                crossing[at, direction] = numbers[board.terrain[there]] | _crossing(
+                    board, at, there
+                )
+    return neighbour, crossing
+
+
+def _encode_hexes(setup: Setup, board: Map) -> None:
+    numbers = {name: number for number, name in enumerate(board.chart.terrain)}
+    ground, hexes = setup.board.ground, len(board.terrain)
+    neighbour, crossing = board.once("hexsides", lambda: _hexsides(board, numbers))
+    array(setup.board.neighbour)[:] = NOWHERE
+    array(setup.board.neighbour)[:hexes, :DIRECTIONS] = neighbour
+    listed = array(setup.board.neighbour)[:hexes]
+    array(setup.board.around)[:hexes] = np.where(listed == NOWHERE, np.c_[:hexes], listed)
+    array(ground.crossing)[:hexes, : FROM_OFF_MAP + 1] = crossing
+    for at, name in enumerate(board.terrain):
+        ground.terrain[at], ground.has_road[at] = numbers[name], at in board.linked
+    kinds = [board.chart.terrain[name] for name in board.terrain]
+    array(setup.board.cover)[:hexes] = [kind.cover for kind in kinds]
+    array(setup.board.infantry_cover)[:hexes] = [kind.infantry_cover for kind in kinds]
+    land = [at for at in range(hexes) if not board.is_water(at)]
+    array(setup.board.offshore)[:hexes] = board.grid.distance[land].min(axis=0, initial=FARTHEST)
+
+
+def encode_grid(board: Board, grid: HexGrid) -> None:
+    hexes = len(grid.cells)
+    board.hexes, board.padded = hexes, -(-hexes // VECTOR) * VECTOR
+    board.tallest = max(row for _, row in grid.cells)
+    array(board.from_east)[:hexes] = sorted(range(hexes), key=lambda at: -grid.cells[at][0])
+    distance = array(board.distance)
+    distance[:hexes, :hexes] = grid.distance.clip(max=FARTHEST)
+    distance[:hexes, hexes : board.padded] = FARTHEST
+    array(board.hex_at)[:] = NOWHERE
+    for at, (column, row) in enumerate(grid.cells):
+        board.column[at], board.height[at] = column, 2 * row + (column % 2 == grid.lower_parity)
+        board.hex_at[column][board.height[at]] = at
+
+
+def _encode_terrains(setup: Setup, chart: TerrainFile) -> None:
+    numbers = {name: number for number, name in enumerate(chart.terrain)} | {None: NOWHERE}
+    setup.rules.crater, setup.rules.obstacle = (
+        numbers[chart.after_blast],
+        numbers[chart.obstacle],
+    )
+    fields = set(typing.get_type_hints(Terrain))
+    for number, kind in enumerate(chart.terrain.values()):
+        terrain = setup.terrains[number]
+        for name, value in kind.model_dump(include=fields).items():
+            setattr(terrain, name, numbers[value] if name in SUCCESSORS else value)
+
+
+def encode_board(setup: Setup, board: Map, may_change: bool) -> None:
+    """Step rules are worked out for the map's own crossings, or for all if it `may_change`."""
+    chart, hexes = board.chart, len(board.terrain)
+    encode_grid(setup.board, board.grid)
+    _encode_hexes(setup, board)
+    _encode_terrains(setup, chart)
+    kinds = len(chart.terrain)
+    crossings = {k | way for k in range(kinds) for way in (0, Crossing.ROAD, Crossing.RIDGE)}
+    crossings |= {*array(setup.board.ground.crossing)[:hexes].ravel().tolist()}
+    if may_change:
+        crossings = {c for c in range(Crossing.COUNT) if c & Crossing.TERRAIN < kinds}
+    keyed = _Chart(chart.model_dump_json(), chart)
+    for number, row in enumerate(_step_rules(keyed, frozenset(crossings))):
+        array(setup.modes[number].step)[:] = row

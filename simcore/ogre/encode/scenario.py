@@ -1,0 +1,157 @@
+"""Encodes the units, rules and expressions of a case."""
+
+from collections import Counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcore.jit import allocate, array
+from simcore.ogre.encode.board import encode_board
+from simcore.ogre.encode.ranks import ranks_of
+from simcore.ogre.encode.sides import encode_sides
+from simcore.ogre.encode.skyline import encode_sight, encode_towns
+from simcore.ogre.encode.strides import fill_strides
+from simcore.ogre.encode.tables import Tables
+from simcore.ogre.encode.travel import Search, fill_travel
+from simcore.ogre.encode.units import PART_CODES, encode_kind
+from simcore.ogre.log.entries import ODDS
+from simcore.ogre.state.codes import Fact
+from simcore.ogre.state.events import EVENT_NAMES
+from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.limits import GROUP, MAX_TERRAINS, NOBODY, NOWHERE
+from simcore.ogre.state.programs import FactSpec
+from simcore.ogre.state.setup import Setup
+from simcore.scenario.columns import is_clock
+from simcore.scenario.expressions import reads_clock
+from simcore.scenario.features import changes_ground
+from simcore.scenario.resolving import OgreCase
+
+
+class _Encoder(Tables):
+    def board(self) -> None:
+        encode_board(self.setup, self.case.board, changes_ground(self.case.add_ons))
+        for mode in self.modes.values():
+            self.travel(mode)
+
+    def travel(self, mode: int) -> None:
+        board = self.setup.board
+        table = array(self.setup.modes[mode].travel)[: board.hexes, : board.hexes]
+
+        def work_out() -> NDArray[np.int16]:
+            fill_travel(board, self.setup.modes[mode], allocate(Search))
+            return table.copy()
+
+        table[:] = self.case.board.once(f"travel for {mode}", work_out)
+
+    def rules(self) -> None:
+        rules, switches = self.setup.rules, self.case.scenario.rules
+        rules.stack_load = switches.stacking * GROUP
+        rules.turn_limit, rules.stall_turns = switches.turn_limit, switches.stall_turns
+        rules.random_casualties = switches.casualties == "random"
+        rules.riders_stack = switches.riders_stack
+        rules.infantry_stops_ogres = switches.infantry_stops_ogres
+        rules.early_escapes_count = switches.early_escapes_count
+        rules.building_cover, rules.end_at_goal = switches.building_cover, switches.end_at_goal
+        rules.infantry_overrun_damage = switches.infantry_overrun_damage
+        rules.ramming, rules.capture_stuck = switches.close_combat == "ram", switches.capture_stuck
+        rules.deep_trenches, rules.undersea_fire = switches.deep_trenches, switches.undersea_fire
+        rules.missiles_surface = switches.submerged_missiles == "any target"
+        rules.total_blast = switches.self_destruct_blast == "total"
+        rules.finish_turn = self.case.scenario.finish_turn
+        rules.outright_kill = (
+            ODDS.index(switches.critical_xx) if switches.critical_xx in ODDS else 0
+        )
+        for number in range(MAX_TERRAINS if switches.deep_trenches else 0):
+            terrain = self.setup.terrains[number]
+            terrain.trench_cover *= terrain.infantry_cover == 1
+        rules.elevation, rules.build_tiers = switches.elevation, switches.build_tiers
+        rules.one_build = switches.builds_per == "army"
+        rules.hover = list(self.case.board.chart.modes).index("hover")
+        rules.add_ons = sum(1 << add_on for add_on in self.case.add_ons)
+
+    def units(self) -> None:
+        setup, criticals = self.setup, self.case.scenario.rules.critical_hits
+        setup.kind_count, setup.unit_count = len(self.kinds), len(self.named)
+        for number, unit in enumerate(self.case.units.values()):
+            encode_kind(setup.kinds[number], unit, self.kinds, self.case.scenario.rules)
+            setup.kinds[number].core_defense = unit.core_defense * criticals
+            setup.rules.has_batteries |= setup.kinds[number].has_battery
+            setup.rules.has_packs |= unit.category == "pack"
+
+    def pieces(self) -> None:
+        setup, sprayers = self.setup, Counter[str]()
+        parts = [(part.side, part.name) for part in self.case.detachments]
+        for number, source in enumerate(self.case.pieces):
+            piece = setup.pieces[number]
+            piece.kind, piece.side = self.kinds.index(source.kind), self.sides.index(source.side)
+            piece.hex, piece.stock = NOWHERE if source.hex is None else source.hex, source.stock
+            piece.named, piece.spare = source.name is not None, source.spare
+            piece.detachment, piece.rides = (
+                parts.index((source.side, source.detachment)),
+                source.rides,
+            )
+            piece.extra = source.extra
+            piece.escorted = self.case.sides[piece.side].escorts(source)
+            setup.sides[piece.side].has_escorted |= piece.escorted
+            for name, code in PART_CODES.items():
+                piece.lost[code] = source.lost.get(name, 0)
+            if self.case.units[source.kind].antipersonnel and not source.blank:
+                piece.sprayer = sprayers[source.side]
+                sprayers[source.side] += 1
+
+    def fact_subject(self, fact: Fact, side: int, name: str) -> int:
+        if fact == Fact.OPTION:
+            return self.case.sides[side].options.index(name)
+        if fact == Fact.EVENT:
+            return EVENT_NAMES.index(name)
+        if fact in (Fact.INSIDE, Fact.RUINED):
+            return self.region(self.case.regions[name])
+        return (self.named if fact in (Fact.DAMAGE, Fact.DESTROYED) else self.kinds).index(name)
+
+    def counted_by(self, spec: FactSpec) -> tuple[int, int]:
+        """Only an add-on can change a unit's kind."""
+        side = self.setup.sides[spec.side]
+        if spec.fact != Fact.UNITS or self.case.add_ons:
+            return side.first_unit, side.end_unit
+        own = range(side.first_unit, side.end_unit)
+        alike = [k for k in own if self.setup.pieces[k].kind == spec.subject]
+        return (alike[0], alike[-1] + 1) if alike else (0, 0)
+
+    def scoring(self) -> None:
+        setup, case = self.setup, self.case
+        setup.fact_count, setup.level_count = len(self.columns), len(case.levels) + 1
+        for k, (name, column) in enumerate(case.columns.items()):
+            spec = setup.facts[k]
+            spec.fact, spec.status = column.fact, column.status
+            spec.is_clock = is_clock(name)
+            spec.side = self.sides.index(column.side) if column.side else 0
+            spec.subject = (
+                self.fact_subject(column.fact, spec.side, column.subject) if column.subject else 0
+            )
+            spec.first_unit, spec.end_unit = self.counted_by(spec)
+        self.program(setup.end, case.end)
+        for k, code in enumerate(case.levels):
+            self.program(setup.levels[k], code)
+        for k, level in enumerate(case.scenario.victory):
+            setup.winners[k] = NOBODY if level.winner is None else self.sides.index(level.winner)
+        for number, side in enumerate(self.sides):
+            array(setup.sides[number].ranks)[: setup.level_count] = ranks_of(case.scenario, side)
+        setup.rules.levels_read_clock = any(map(reads_clock, case.levels))
+        setup.rules.has_clock = any(
+            map(reads_clock, [case.end, *case.levels, *case.triggers.values()])
+        )
+
+
+def encode(case: OgreCase) -> Setup:
+    encoder = _Encoder(case)
+    encoder.board()
+    encoder.rules()
+    encoder.units()
+    encoder.pieces()
+    fill_strides(encoder.setup)
+    encode_towns(encoder.setup, case)
+    if AddOn.SIGHT in case.add_ons:
+        encode_sight(encoder.setup, case.board)
+    encode_sides(encoder)
+    encoder.scoring()
+    return encoder.setup

@@ -1,0 +1,150 @@
+"""Encodes each side: its detachments, its ways on and off the map, and its goals."""
+
+from collections import Counter
+
+from simcore.jit import array
+from simcore.ogre.encode.lots import encode_draws
+from simcore.ogre.encode.tables import Tables
+from simcore.ogre.state.codes import Aim, Fact
+from simcore.ogre.state.limits import NOBODY
+from simcore.ogre.state.sides import Detachment, Exit, SideSetup
+from simcore.scenario import detachments
+from simcore.scenario.columns import is_clock
+from simcore.scenario.regions import Hexes
+from simcore.scenario.schema import DIE_ROLL, Turns
+from simcore.scenario.sides import Goal, Side
+from simcore.scenario.units import firepower_of
+
+
+def _first_turn(source: detachments.Detachment) -> int:
+    return source.table.arrives or int(source.table.is_late)
+
+
+def _encode_detachment(tables: Tables, part: Detachment, source: detachments.Detachment) -> None:
+    table, side = source.table, tables.case.sides[tables.sides.index(source.side)]
+    part.side = tables.sides.index(source.side)
+    part.chooser = tables.sides.index(table.enter_chosen_by or source.side)
+    part.zone, part.enters = tables.region(source.zone), bool(source.entries and source.pieces)
+    for entry in () if source.follows_route else source.entries:
+        part.entries[part.entry_count] = tables.region(entry)
+        part.entry_count += 1
+    part.option = side.options.index(table.option) if table.option else NOBODY
+    part.arrives, part.roll = _first_turn(source), table.roll or 0
+    tables.program(part.trigger, tables.case.triggers.get(source.key, []))
+    part.keep_off, part.stacks, part.host_count = (
+        table.keep_off,
+        table.stacks or 0,
+        len(table.stack_with),
+    )
+    for k, name in enumerate(table.stack_with):
+        part.hosts[k] = tables.named.index(name)
+    part.column, part.may_wait, part.secret = table.column, table.may_wait, table.secret
+    if table.disguise:
+        part.disguised = True
+        part.seen_within, part.seen_ashore = table.disguise.within, table.disguise.ashore
+
+
+def _encode_detachments(tables: Tables) -> None:
+    setup, sources = tables.setup, tables.case.detachments
+    places = sorted({source.place_in_order for source in sources})
+    setup.order_count = len(places)
+    for number, source in enumerate(sources):
+        _encode_detachment(tables, setup.detachments[number], source)
+        setup.detachments[number].order = places.index(source.place_in_order)
+    for number, first in enumerate(encode_draws(setup.draws, tables.case)):
+        setup.detachments[number].first_draw = first
+    for number, name in enumerate(tables.sides):
+        side, own = setup.sides[number], [k for k, s in enumerate(sources) if s.side == name]
+        side.first_detachment, side.end_detachment = own[0], own[-1] + 1
+        setup.detachments[max(own, key=lambda k: (sources[k].place_in_order, k))].is_last = True
+
+
+def _encode_exit(tables: Tables, way: Exit, hexes: Hexes | None, turns: Turns) -> None:
+    way.region, way.first, way.last = tables.region(hexes), turns.first, turns.last
+
+
+def _encode_ways(tables: Tables, side: SideSetup, source: Side) -> None:
+    table, region = tables.case.scenario.sides[source.name], tables.region
+    side.zone, side.ways_in = region(source.zone), region(Hexes().union(*source.entries))
+    side.entry_count, side.exit_count = len(source.entries), len(source.exits)
+    _encode_exit(tables, side.escape, source.escape, table.escape_turns)
+    for k, (hexes, turns) in enumerate(source.exits.values()):
+        _encode_exit(tables, side.exits[k], hexes, turns)
+    side.route_count = len(source.routes)
+    for k, way in enumerate(source.routes):
+        route, ends = side.routes[k], (r.exit for r in source.routes if r.entry == way.entry)
+        route.entry, route.exit = region(Hexes([way.entry])), region(way.exit)
+        route.escape, route.far_side = region(way.exit | {way.entry}), region(Hexes().union(*ends))
+    side.missile_entry = region(source.missile_entry)
+    if missiles := table.cruise_missiles:
+        side.missiles_a_turn, side.missile_stock = missiles.per_turn, missiles.stock
+
+
+def _goal_subject(tables: Tables, goal: Goal) -> int:
+    if goal.aim in ("hold", "expand", "exit", "escort"):
+        return tables.region(goal.hexes)
+    return (tables.sides if goal.aim == "kill" else tables.named).index(goal.subject)
+
+
+def _lead_unit(tables: Tables, side: Side) -> int:
+    """The place in a side's list of a unit that moves as most of its strength does."""
+    units, strength = tables.case.units, Counter[str]()
+    movers = [p for p in side.pieces if units[p.kind].fights and not (p.rides or p.blank)]
+    for piece in movers:
+        strength[units[piece.kind].mode] += 1 + firepower_of(units[piece.kind])
+    lead = max(movers, key=lambda p: strength[units[p.kind].mode], default=side.pieces[0])
+    return side.pieces.index(lead)
+
+
+def _must_clear(tables: Tables, side: Side) -> bool:
+    """False if the scenario rewards a side for its turns in a region, or for merely being there."""
+    case, teams = tables.case, tables.case.scenario.teams
+    names = {step.column for code in (case.end, *case.levels) for step in code if step.column}
+    if any(is_clock(name) and case.columns[name].side == side.name for name in names):
+        return False
+    columns = [case.columns[name] for name in names]
+    counted = {teams[column.side or ""] for column in columns if column.fact == Fact.INSIDE}
+    return counted != {teams[side.name]}
+
+
+def _encode_side(tables: Tables, side: SideSetup, source: Side) -> None:
+    scenario, kinds = tables.case.scenario, [p.kind for p in source.pieces if not p.blank]
+    units = [tables.case.units[kind] for kind in (*kinds, *source.builds)]
+    side.first_blank, side.build_count = side.first_unit + len(kinds), len(source.builds)
+    array(side.builds)[: len(source.builds)] = list(map(tables.kinds.index, source.builds))
+    teams = scenario.teams
+    side.enemies = sum(
+        1 << k for k, team in enumerate(teams.values()) if team != teams[source.name]
+    )
+    side.most_carried = max(unit.carry for unit in units)
+    side.anti_ogre_mines = sum(unit.is_carried_mine for unit in units)
+    side.lead_unit = side.first_unit + _lead_unit(tables, source)
+    side.must_clear = _must_clear(tables, source)
+    side.camouflaged = source.camouflage
+    side.has_secret_turn = source.camouflage or bool(source.routes)
+    side.option_count = len(source.options)
+    side.option_turn = min(
+        (_first_turn(d) for d in source.detachments if d.table.option), default=0
+    )
+    side.rolls_option = scenario.sides[source.name].roll_for_option
+    side.limit_count, side.goal_count = len(source.limits), len(source.goals)
+    for k, (hexes, attack) in enumerate(source.limits):
+        side.limits[k].region, side.limits[k].attack = tables.region(hexes), attack
+    for k, goal in enumerate(source.goals):
+        side.goals[k].aim, side.goals[k].subject = (
+            Aim[goal.aim.upper()],
+            _goal_subject(tables, goal),
+        )
+    _encode_ways(tables, side, source)
+
+
+def encode_sides(tables: Tables) -> None:
+    setup, case, first = tables.setup, tables.case, 0
+    setup.side_count, setup.team_count = len(case.sides), len(set(case.scenario.teams.values()))
+    setup.first_side = NOBODY if case.first == DIE_ROLL else tables.sides.index(case.first)
+    for number, source in enumerate(case.sides):
+        side = setup.sides[number]
+        side.first_unit, side.end_unit = first, first + len(source.pieces)
+        first = side.end_unit
+        _encode_side(tables, side, source)
+    _encode_detachments(tables)

@@ -1,0 +1,69 @@
+"""Encodes what follows from a map's towns and heights: resource areas, and who sees what."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcore.jit import allocate, array, kernel, link
+from simcore.ogre.addons.sightlines import MAST, is_in_view
+from simcore.ogre.addons.spotting import sight_check
+from simcore.ogre.rules.shots import call_sight
+from simcore.ogre.state.board import STEP_METRES
+from simcore.ogre.state.codes import View
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
+from simcore.scenario.geography import towns_of
+from simcore.scenario.maps import Map
+from simcore.scenario.resolving import OgreCase
+
+FARTHEST_VIEW = 12  # hexes; beyond that a player takes it that nothing is seen
+_VILLAGE, _TOWN = 3, 10  # the most hexes of each
+_TOWN_METRES, _CITY_METRES = 30, 50
+
+
+def _skyline(board: Map) -> list[int]:
+    """A village is as tall as its terrain says. Towns and cities are taller."""
+    heights = [board.chart.terrain[name].height for name in board.terrain]
+    for town in (town for town in towns_of(board) if len(town) > _VILLAGE):
+        for at in town:
+            heights[at] = max(heights[at], _TOWN_METRES if len(town) <= _TOWN else _CITY_METRES)
+    return heights
+
+
+def encode_towns(setup: Setup, case: OgreCase) -> None:
+    board, hexes = setup.board, len(case.board.terrain)
+    array(board.area)[:] = NOWHERE
+    for number, town in enumerate(towns_of(case.board) if AddOn.FACTORIES in case.add_ons else ()):
+        array(board.area)[sorted(town)], board.area_count = number, number + 1
+        apart = case.board.grid.distance[:, sorted(town)].sum(axis=1)
+        board.area_middle[number] = min(sorted(town), key=apart.__getitem__)
+    if case.scenario.rules.elevation:
+        array(board.skyline)[:hexes] = _skyline(case.board)
+        steps = map(case.board.elevation, range(hexes))
+        array(board.elevation)[:hexes] = [STEP_METRES * step for step in steps]
+
+
+@kernel
+def _fill_views(setup: Setup, game: Game) -> None:
+    board, mast = setup.board, MAST * setup.rules.elevation
+    for start in range(board.hexes):
+        eye = board.elevation[start]
+        for end in range(board.hexes):
+            if board.distance[start][end] <= FARTHEST_VIEW:
+                view = is_in_view(setup, game, start, eye, end, board.elevation[end])
+                view_on_high = is_in_view(setup, game, start, eye + mast, end, board.elevation[end])
+                board.views[start][end] = View.FROM_GROUND * view | View.FROM_MAST * view_on_high
+
+
+def encode_sight(setup: Setup, board: Map) -> None:
+    setup.rules.sight_check = link(call_sight, sight_check)
+    table = array(setup.board.views)[: setup.board.hexes, : setup.board.hexes]
+
+    def work_out() -> NDArray[np.int8]:
+        game = allocate(Game)
+        game.ground, array(game.first_here)[:] = setup.board.ground, NOBODY
+        _fill_views(setup, game)
+        return table.copy()
+
+    table[:] = board.once(f"views with elevation {setup.rules.elevation}", work_out)

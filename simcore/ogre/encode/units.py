@@ -1,0 +1,102 @@
+"""Encodes one type of unit."""
+
+from simcore.ogre.rules.odds import HALVES
+from simcore.ogre.state.codes import Category, Freight, Sight, Water, Weapon, Works
+from simcore.ogre.state.kinds import Kind
+from simcore.ogre.state.limits import NOBODY
+from simcore.scenario.industry import batch_of, build_turns, tier_of
+from simcore.scenario.pieces import stack_load
+from simcore.scenario.switches import RuleSwitches
+from simcore.scenario.terrain import terrain_chart
+from simcore.scenario.unit_types import DRONE_BULK, PART_NAMES, PartName, Target, UnitType
+from simcore.scenario.units import firepower_of, part_of, parts_of, successor_of
+
+PART_CODES: dict[PartName, Weapon] = dict(
+    zip(PART_NAMES, list(Weapon)[Weapon.MAIN :], strict=False)
+)
+
+_AS_TYPED = [
+    *("defense", "move", "second_move", "missile_attack", "missile_range", "vp", "size"),
+    *("overrun_attack", "stealth", "carry", "engineers", "silent_at", "holds", "is_transport"),
+    *("ferries", "ignores_d", "height", "directs", "spots", "lobs_smoke", "tows", "supplies"),
+    "founds",
+]
+# The halves that each point of a gun's attack brings on an aircraft, under each of the two rules.
+# An anti-air gun is listed at the half strength with which it fires at the ground.
+_ALOFT = {
+    "standard": {"none": 0, "howitzer": 1, "missile": 2, "fighter": 2, "dedicated": 4},
+    "alternate": {"none": 1, "howitzer": 2, "missile": 1, "fighter": 2, "dedicated": 4},
+}
+
+
+def _spared(targets: list[Target] | None) -> int:
+    """Face-down counters, packs and aircraft go with vehicles."""
+    names = dict.fromkeys((Category.MARKER, Category.PACK, Category.AIRCRAFT), "vehicle")
+    return sum(1 << c for c in Category if targets and names.get(c, c.name.lower()) not in targets)
+
+
+def _encode_arms(kind: Kind, unit: UnitType) -> None:
+    """Howitzers and Ogre missiles reach under water at half strength, a marine's at full."""
+    gun, missile = kind.arms[Weapon.GUN], kind.arms[Weapon.MISSILE]
+    if unit.attack and unit.category != "marker":
+        gun.count, gun.attack, gun.range = unit.guns, unit.attack // unit.guns, unit.range
+    gun.underwater, gun.spares = unit.hits_submerged, _spared(unit.targets)
+    missile.attack, missile.range = unit.missile_attack, unit.missile_range
+    missile.underwater = HALVES * (kind.water == Water.WADES)
+    parts = parts_of(unit)
+    for name, part in parts.items():
+        arm = kind.arms[PART_CODES[name]]
+        arm.count, arm.underwater = getattr(unit, name), name in ("missiles", "racks")
+        arm.attack, arm.range, arm.defense, arm.vp = part.attack, part.range, part.defense, part.vp
+        arm.spares, arm.at_range_only = _spared(part.targets), part.at_range_only
+    gun.count = max(gun.count, bool(parts and unit.overrun_attack))  # one for overruns alone
+    kind.attack = firepower_of(unit)
+    kind.range = max([unit.range, *(part.range for part in parts.values())])
+    has_several = bool(parts) or unit.guns > 1
+    kind.has_battery = unit.category == "ogre" or has_several or unit.laser == "pulse"
+    kind.magazine, kind.magazine_vp = unit.rack_missiles, part_of(unit, "missiles").vp
+
+
+def _encode_anti_air(kind: Kind, unit: UnitType, rules: RuleSwitches) -> None:
+    """Infantry and Ogre missiles always have their full strength, and lasers none."""
+    shares = _ALOFT[rules.anti_air]
+    gun = HALVES if unit.category == "infantry" else 0 if unit.laser else shares[unit.anti_air]
+    kind.arms[Weapon.GUN].aloft = gun
+    for weapon in (Weapon.MAIN, Weapon.SECONDARY):
+        kind.arms[weapon].aloft = shares["none"]
+    for weapon in (Weapon.MISSILE, Weapon.EXTERNAL, Weapon.RACK):
+        kind.arms[weapon].aloft = HALVES
+
+
+def _encode_traits(kind: Kind, unit: UnitType, names: list[str], rules: RuleSwitches) -> None:
+    air, recipe, successor = kind.air, kind.recipe, successor_of(unit, rules)
+    air.nap, air.low, air.least = unit.fly_nap, unit.fly_low, unit.fly_least
+    air.seats, air.freight = unit.seats, Freight[unit.freight.upper()]
+    recipe.batch, recipe.tier = batch_of(unit, rules.stacking), tier_of(unit)
+    recipe.turns = build_turns(unit)
+    kind.turns_into = names.index(successor) if successor in names else NOBODY
+    kind.smoke, kind.is_heavy_infantry = unit.smoke_room, bool(unit.after_missile)
+    kind.is_light, kind.is_towed = unit.light, unit.towed
+
+
+def encode_kind(kind: Kind, unit: UnitType, names: list[str], rules: RuleSwitches) -> None:
+    """`names` are the kinds in play, in their order."""
+    modes = terrain_chart().modes
+    mode, ram = modes[unit.mode], kind.ram
+    for figure in _AS_TYPED:
+        setattr(kind, figure, getattr(unit, figure))
+    kind.category, kind.load = Category[unit.category.upper()], stack_load(unit)
+    kind.mode, kind.is_hover = list(modes).index(unit.mode), "water" in mode.bonus
+    kind.water = Water[mode.water.upper()] if unit.fights else Water.FLOATS
+    kind.size *= unit.fights
+    kind.sight = Sight[(unit.laser or "any").upper()]
+    kind.works = Works[unit.works.upper().replace("-", "_")] if unit.works else NOBODY
+    kind.becomes = names.index(unit.after_launch) if unit.after_launch else NOBODY
+    kind.treads = unit.treads if unit.category == "ogre" else 0
+    kind.bulk = DRONE_BULK if unit.drone else unit.category in ("infantry", "pack")
+    kind.is_post, kind.is_truck, kind.senses_mines = unit.post, unit.truck, unit.is_warned_of_mines
+    ram.dice, ram.building_dice = unit.dice_on_ogre, unit.dice_on_building
+    ram.treads, ram.vehicles, ram.toll = unit.ram_treads, unit.rams_vehicles, unit.ram_toll
+    _encode_arms(kind, unit)
+    _encode_anti_air(kind, unit, rules)
+    _encode_traits(kind, unit, names, rules)

@@ -1,0 +1,118 @@
+"""Seats players at a case of the board game, and plays its games."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from simcore.core.engine import Engine, GameRecord, Player, seat
+from simcore.jit import allocate, link
+from simcore.jit.addresses import at_address, lend
+from simcore.jit.mistakes import CodeError, Place
+from simcore.messages.errors import IllegalOrderError, InputError
+from simcore.ogre.addons.catalog import connect, veil_for
+from simcore.ogre.encode.scenario import encode
+from simcore.ogre.log.entries import LogReader
+from simcore.ogre.log.refusals import last_decision, refused_order, side_asked
+from simcore.ogre.rules.batch import call_advance, judge, play_games
+from simcore.ogre.rules.decisions import COUNSEL, PROTOTYPES, RefusedError, call_advice
+from simcore.ogre.rules.opening import new_game
+from simcore.ogre.rules.turn import advance
+from simcore.ogre.state.codes import Ending, Step
+from simcore.ogre.state.faults import REASONS, Fault
+from simcore.ogre.state.frame import AgentState, ResultBuffer, RolloutState, SimState
+from simcore.ogre.state.joins import AddOn, Advice
+from simcore.scenario.resolving import OgreCase
+
+
+def _take_counsel(mind: AgentState, add_on: AddOn, name: str, decision: Callable[..., Any]) -> None:
+    if name in COUNSEL:
+        setattr(mind.counsel[add_on], name, link(COUNSEL[name], decision))
+        return
+    junction = mind.advice[Advice[name.upper()]]
+    junction.addresses[junction.count] = link(call_advice, decision)
+    junction.count += 1
+
+
+class OgreEngine(Engine):
+    case: OgreCase
+
+    def __init__(self, case: OgreCase, players: Sequence[Player]) -> None:
+        self.setup = encode(case)
+        super().__init__(case, players)
+
+    def new_frame(self) -> SimState:
+        frame = allocate(SimState)
+        self._seat(frame, self.players)
+        for side, player in enumerate(self.players):
+            if player.model is not None:
+                spare = allocate(RolloutState)
+                self._seat(spare.frame, [player.model] * len(self.players))
+                frame.minds[side].spare = lend(frame, spare)
+        return frame
+
+    def _seat(self, frame: SimState, players: Sequence[Player]) -> None:
+        frame.advance = link(call_advance, advance)
+        connect(frame.joins, self.case.add_ons)
+        frame.veil = veil_for(self.case.add_ons)
+        for side, player in enumerate(players):
+            mind = frame.minds[side]
+            seat(mind, side, player, PROTOTYPES)
+            for add_on in sorted(player.counsel.keys() & self.case.add_ons):
+                for name, decision in player.counsel[add_on].items():
+                    _take_counsel(mind, add_on, name, decision)
+
+    def _fill(
+        self, frame: SimState, sheet: ResultBuffer, seed: int, first: int, games: int
+    ) -> None:
+        with self.refereeing(frame), self._refereeing_rollouts(frame):
+            play_games(self.setup, frame, sheet, seed, first, games)
+
+    @contextlib.contextmanager
+    def _refereeing_rollouts(self, frame: SimState) -> Iterator[None]:
+        """A refusal that left no fault in the frame came from the spare of the side to play."""
+        try:
+            yield
+        except RefusedError:
+            player = self.players[frame.game.side]
+            if frame.fault != Fault.NONE or player.model is None:
+                raise
+            spare = at_address(RolloutState)(frame.minds[frame.game.side].spare).frame
+            raise IllegalOrderError(
+                f"policy {player.name!r}, in game {frame.index} of seed {frame.seed}, "
+                f"in a rollout of {player.model.name!r}: "
+                f"{refused_order(LogReader(self.case), spare)}: {REASONS[Fault(spare.fault)]}"
+            ) from None
+
+    def narrate(self, seed: int, index: int) -> GameRecord:
+        frame, reader, log = self.new_frame(), LogReader(self.case), []
+        new_game(self.setup, frame, seed, index)
+        frame.log.on = True
+        while frame.game.step != Step.OVER:
+            frame.log.count = 0
+            with self.refereeing(frame):
+                advance(self.setup, frame)
+            log += reader.step(frame)
+        return GameRecord(log, judge(self.setup, frame), Ending(frame.game.ending), frame.game.turn)
+
+    @contextlib.contextmanager
+    def refereeing(self, frame: SimState) -> Iterator[None]:
+        """Turn a refused order, or a user's mistake, into an error that says what happened."""
+
+        def report(cause: str, place: Place | None = None) -> str:
+            place = place or self.players[frame.fault_side].places.get(last_decision(frame))
+            return self._blame(frame, place.tell(cause) if place else cause)
+
+        try:
+            yield
+        except RefusedError:
+            order = refused_order(LogReader(self.case), frame)
+            raise IllegalOrderError(report(f"{order}: {REASONS[Fault(frame.fault)]}")) from None
+        except IllegalOrderError as error:
+            frame.fault_side = side_asked(frame)
+            raise IllegalOrderError(report(str(error))) from None
+        except CodeError as error:
+            frame.fault_side = side_asked(frame)
+            if not isinstance(error.__cause__, IllegalOrderError):
+                raise InputError(report(error.cause, error.place)) from error.__cause__
+            cause = f"{refused_order(LogReader(self.case), frame)}: {error.__cause__}"
+            raise IllegalOrderError(report(cause, error.place)) from None

@@ -1,0 +1,136 @@
+"""All that a reader of a log needs to know beforehand, as plain values."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from simcore.ogre.log.entries import Happening
+from simcore.ogre.log.roster import Roster
+from simcore.scenario.case import Case
+from simcore.scenario.detachments import Detachment
+from simcore.scenario.maps import Map
+from simcore.scenario.pieces import OWN
+from simcore.scenario.schema import Buyer, DetachmentTable, OgreScenario, SideTable
+from simcore.scenario.sides import Side
+from simcore.scenario.terrain import terrain_chart
+
+
+def _labels(board: Map, hexes: Iterable[int] | None) -> list[str]:
+    return [board.grid.label(at) for at in sorted(hexes or ())]
+
+
+def _describe_map(board: Map) -> dict[str, Any]:
+    sides = {key: getattr(board, key) for key in ("roads", "rails", "streams", "ridges", "ramps")}
+    return {
+        **board.file.model_dump(include={"name", "stand_in", "lower_columns"}),
+        "terrain": {board.grid.label(at): name for at, name in enumerate(board.terrain)},
+        "elevation": {
+            board.grid.label(at): steps
+            for at in range(len(board.terrain))
+            if (steps := board.elevation(at))
+        },
+        "colors": {name: kind.color for name, kind in board.chart.terrain.items()},
+        "own_terrain": {
+            name: kind.model_dump()
+            for name, kind in board.chart.terrain.items()
+            if kind != terrain_chart().terrain.get(name)
+        },
+        **{key: sorted(_labels(board, pair) for pair in pairs) for key, pairs in sides.items()},
+        "road_ends": _labels(board, board.road_ends),
+        "rail_ends": _labels(board, board.rail_ends),
+    }
+
+
+def _describe_detachment(board: Map, part: Detachment) -> dict[str, Any]:
+    terms = DetachmentTable.model_fields.keys() - Buyer.model_fields.keys()
+    return part.table.model_dump(include=terms) | {
+        "setup": _labels(board, part.zone),
+        "enter": [] if part.follows_route else [_labels(board, zone) for zone in part.entries],
+        "follows_route": part.follows_route,
+    }
+
+
+def _describe_side(board: Map, side: Side, table: SideTable) -> dict[str, Any]:
+    missiles = table.cruise_missiles and table.cruise_missiles.model_dump()
+    return {
+        "team": table.ally or side.name,
+        "detachments": {part.name: _describe_detachment(board, part) for part in side.detachments},
+        "routes": [
+            {"entry": board.grid.label(route.entry), "exit": _labels(board, route.exit)}
+            for route in side.routes
+        ],
+        "may_build": list(side.builds),
+        "most_built": sum(piece.blank for piece in side.pieces),
+        "escape_turns": table.escape_turns.model_dump(),
+        "cruise_missiles": missiles and missiles | {"enter": _labels(board, side.missile_entry)},
+        "setup": _labels(board, side.zone),
+        "setup_limits": [{"hexes": _labels(board, at), "attack": n} for at, n in side.limits],
+        "enter": [_labels(board, zone) for zone in side.entries],
+        "escape": _labels(board, side.escape),
+    }
+
+
+def describe_scene(case: Case) -> dict[str, Any]:
+    board = case.board
+    return {
+        "ruleset": case.scenario.ruleset,
+        "rules": case.scenario.rules.model_dump(),
+        "first": case.first,
+        "map": _describe_map(board),
+        "regions": {name: _labels(board, hexes) for name, hexes in case.regions.items()},
+        "kinds": {name: case.rule_set.describe_kind(unit) for name, unit in case.units.items()},
+        "sides": {
+            side.name: _describe_side(board, side, case.scenario.sides[side.name])
+            for side in case.sides
+        },
+        "units": {
+            name: {
+                "kind": piece.kind,
+                "side": piece.side,
+                "detachment": piece.detachment,
+                "lost": piece.lost,
+                "hex": None if piece.hex is None else board.grid.label(piece.hex),
+            }
+            | ({"sp": piece.stock} if case.units[piece.kind].category == "building" else {})
+            for name, piece in zip(Roster(case).names, case.pieces, strict=True)
+            if not piece.blank
+        },
+    }
+
+
+def describe_scoring(case: Case) -> dict[str, Any]:
+    """What a reader needs besides the scene, to judge the end of play and the score.
+
+    Conditions are given as text. The exit at the far end of a route has no hexes of its own.
+    """
+    board, scenario = case.board, case.scenario
+    return {
+        "victory": [level.model_dump() for level in scenario.victory],
+        "end": scenario.end,
+        "finish_turn": isinstance(scenario, OgreScenario) and scenario.finish_turn,
+        "values": dict(scenario.values),
+        "goals": {
+            side.name: [
+                {"aim": goal.aim, "subject": goal.subject, "hexes": _labels(board, goal.hexes)}
+                for goal in side.goals
+            ]
+            for side in case.sides
+        },
+        "exits": {
+            side.name: {
+                name: {"hexes": _labels(board, hexes), "first": turns.first, "last": turns.last}
+                for name, (hexes, turns) in side.exits.items()
+            }
+            for side in case.sides
+        },
+    }
+
+
+def built_units(log: Iterable[Happening]) -> dict[str, dict[str, Any]]:
+    """The units that factories deliver in a game, as a scene lists those of the scenario."""
+    blank: dict[str, Any] = {"detachment": OWN, "lost": {}, "hex": None, "built": True}
+    return {
+        name: {"kind": event["kind"], "side": event["owner"]} | blank
+        for event in log
+        if event["event"] == "built"
+        for name in event["units"]
+    }

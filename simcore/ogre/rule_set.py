@@ -1,0 +1,72 @@
+"""The rule set of the board game, Ogre/G.E.V."""
+
+from collections.abc import Mapping, Sequence
+
+from simcore.core.rule_sets import Purpose, RuleSet
+from simcore.ogre.engine import OgreEngine
+from simcore.ogre.log.figures import LEGEND, describe_kind, figures_of
+from simcore.ogre.log.narration import describe_event
+from simcore.ogre.state.events import EVENT_NAMES
+from simcore.scenario.features import idle_switches
+from simcore.scenario.resolving import OgreCase, resolve_ogre
+from simcore.scenario.schema import OgreScenario
+from simcore.scenario.unit_types import UnitType
+from simcore.scenario.units import bundled_units, figures, known_units
+
+
+class BoardGame(RuleSet[OgreScenario, OgreCase, UnitType]):
+    title, scenario, unit, legend = "Ogre/G.E.V.", OgreScenario, UnitType, LEGEND
+    events = EVENT_NAMES
+    bundled_units = staticmethod(bundled_units)
+    known_units = staticmethod(known_units)
+    resolve = staticmethod(resolve_ogre)
+    engine = staticmethod(OgreEngine)
+    figures = staticmethod(figures)
+    describe_kind = staticmethod(describe_kind)
+    kind_words = staticmethod(figures_of)
+    describe_event = staticmethod(describe_event)
+
+    def terms(self, case: OgreCase) -> str:
+        rules = case.scenario.rules
+        return f"Close combat: {rules.close_combat}. Stacking: {rules.stacking}."
+
+    def notes(self, case: OgreCase, units: Mapping[str, UnitType]) -> list[str]:
+        rules, board = case.scenario.rules, case.board
+        notes = [
+            f"The defence of {name} against critical hits is provisional."
+            for name, unit in case.units.items()
+            if unit.provisional_core and rules.critical_hits
+        ]
+        if not rules.elevation and any(map(board.elevation, range(len(board.terrain)))):
+            notes.append("The map has heights, which count only under rules.elevation.")
+        if rules.line_of_sight:
+            notes.append("The line of sight rule is provisional: the article's own was not found.")
+        return notes
+
+    def idle_switches(self, case: OgreCase, units: Sequence[UnitType]) -> set[str]:
+        return idle_switches(case.scenario, list(units), case.board)
+
+    def purpose(self, unit: UnitType, builds: bool) -> Purpose | None:
+        """A transport also earns its price by towing and by rearming."""
+        haulage = "loaded_moves" + " tows" * unit.tows + " rearmings" * unit.supplies
+        launches = unit.after_launch or unit.cruise_missiles
+        purposes = {
+            ("reloads", "reloaded from it"): unit.category == "pack",
+            ("rearmings", "rearmed a unit"): unit.works == "spare-missile",
+            ("mines_laid", "laid a mine"): unit.works == "spare-mine",
+            ("smoke_rounds", "used a smoke round"): unit.works == "smoke-round",
+            ("directed_attacks", "directed an attack"): unit.directs,
+            ("airlifts", "set down a passenger"): unit.seats and not unit.attack,
+            ("missiles_fired", "fired a missile"): unit.missile_attack,
+            ("cruise_missiles", "launched a cruise missile"): launches,
+            ("factories_built", "founded a factory"): unit.founds and builds,
+            ("engineer_tasks", "did an engineering task"): unit.engineers,
+            ("mines_fired", "had a mine go off"): unit.works in ("mine", "road-mine"),
+            ("anti_ogre_mines", "planted one"): unit.is_carried_mine,
+            (haulage, "carried a load"): unit.is_transport,
+        }
+        fitting = (key for key, fits in purposes.items() if fits)
+        return next((Purpose(events.split(), words) for events, words in fitting), None)
+
+
+RULE_SET = BoardGame()

@@ -1,0 +1,120 @@
+"""The decisions that the engine asks of a policy, and the guard around each call."""
+
+from collections.abc import Callable
+from typing import Any
+
+from simcore.jit import CHECKED, kernel, pointer
+from simcore.ogre.rules.joins import call_join
+from simcore.ogre.rules.seal import checksum
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import AgentState, SimState
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.setup import Setup
+
+
+class RefusedError(Exception):
+    """Stops a kernel. The frame holds the fault, and the mind at fault still holds the order."""
+
+
+@pointer
+def call_orders(address: int, setup: Setup, game: Game, mind: AgentState) -> bool:
+    """`muster`, `move`, `fire`, `overrun_fire`: fill `mind.order`, or return False when done."""
+    raise NotImplementedError
+
+
+@pointer
+def call_plan(address: int, setup: Setup, game: Game, mind: AgentState) -> None:
+    """`plan`: look over the position, before the first order of each movement or fire step."""
+    raise NotImplementedError
+
+
+@pointer
+def call_choice(address: int, setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
+    """`deploy`: the hex for a counter. `casualty`: the squad that a group gives up.
+
+    `choose_entry`: which of the side's `subject` entry zones to use, counted from 0.
+    """
+    raise NotImplementedError
+
+
+@pointer
+def call_advice(address: int, setup: Setup, game: Game, mind: AgentState, subject: int) -> None:
+    """A policy's own code for an add-on, at one point of `Advice`."""
+    raise NotImplementedError
+
+
+PROTOTYPES: dict[str, Callable[..., Any]] = {
+    "muster": call_orders,
+    "deploy": call_choice,
+    "choose_entry": call_choice,
+    "plan": call_plan,
+    "move": call_orders,
+    "fire": call_orders,
+    "overrun_fire": call_orders,
+    "casualty": call_choice,
+}
+
+# What a policy may add for each add-on. docs/engine.md says what `choose` is asked.
+COUNSEL: dict[str, Callable[..., Any]] = {
+    "first": call_orders,
+    "last": call_orders,
+    "choose": call_choice,
+    "fly": call_orders,
+}
+
+
+@kernel
+def refuse(frame: SimState, side: int, fault: int) -> None:
+    """Stop the run if there is a fault."""
+    if fault != Fault.NONE:
+        frame.fault, frame.fault_side = fault, side
+        raise RefusedError
+
+
+@kernel
+def _show(setup: Setup, frame: SimState, mind: AgentState) -> Game:
+    """The position as a side may see it. The checked build seals it."""
+    game = frame.game
+    is_guest = mind.side != game.side and setup.sides[game.side].has_secret_turn
+    if is_guest or game.disguises & setup.sides[mind.side].enemies:
+        call_join(frame.veil, setup, frame, mind.order, mind.side)
+        game = frame.veiled
+    if CHECKED:
+        frame.checksum = checksum(setup, game)
+    return game
+
+
+@kernel
+def _check_seal(setup: Setup, frame: SimState, game: Game, side: int) -> None:
+    if CHECKED and frame.checksum != checksum(setup, game):
+        refuse(frame, side, Fault.WROTE_TO_GAME)
+
+
+@kernel
+def ask_order(setup: Setup, frame: SimState, mind: AgentState, address: int) -> bool:
+    game = _show(setup, frame, mind)
+    frame.asked = address
+    given = call_orders(address, setup, game, mind)
+    _check_seal(setup, frame, game, mind.side)
+    target, disguises = mind.order.target, game.disguises & setup.sides[mind.side].enemies
+    if given and disguises and 0 <= target < setup.unit_count:
+        if game.units[target].disguised and disguises >> game.units[target].side & 1:
+            mind.order.target = frame.secrets.truth[target]
+    return given
+
+
+@kernel
+def ask_choice(setup: Setup, frame: SimState, mind: AgentState, address: int, subject: int) -> int:
+    game = _show(setup, frame, mind)
+    frame.asked, frame.subject = address, subject
+    frame.choice = call_choice(address, setup, game, mind, subject)
+    _check_seal(setup, frame, game, mind.side)
+    return frame.choice
+
+
+@kernel
+def ask_plan(setup: Setup, frame: SimState, mind: AgentState) -> None:
+    game = _show(setup, frame, mind)
+    frame.asked = mind.decisions.plan
+    call_plan(mind.decisions.plan, setup, game, mind)
+    _check_seal(setup, frame, game, mind.side)

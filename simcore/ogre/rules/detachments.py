@@ -1,0 +1,72 @@
+"""Where and when each part of a side's force may take the field."""
+
+from simcore.jit import kernel
+from simcore.ogre.state.board import Region
+from simcore.ogre.state.codes import Status
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.limits import GROUP, NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sides import Detachment
+
+
+@kernel
+def detachment_of(setup: Setup, index: int) -> Detachment:
+    return setup.detachments[setup.pieces[index].detachment]
+
+
+@kernel
+def zone_of(setup: Setup, index: int) -> Region:
+    """For a unit that sets up."""
+    return setup.regions[detachment_of(setup, index).zone]
+
+
+@kernel
+def entry_of(setup: Setup, game: Game, index: int) -> int:
+    """The region that a unit may now enter by, or NOWHERE."""
+    return game.detachments[setup.pieces[index].detachment].entry
+
+
+@kernel
+def may_be_fielded(setup: Setup, game: Game, number: int) -> bool:
+    """False for a detachment whose side has picked another option."""
+    part = setup.detachments[number]
+    picked = game.sides[part.side].option
+    return part.option == NOBODY or picked == NOBODY or picked == part.option
+
+
+@kernel
+def is_mustering(setup: Setup, game: Game, index: int) -> bool:
+    """Whether a unit is off the map, in the detachment that is being asked about."""
+    is_asked = setup.pieces[index].detachment == game.mustering
+    return is_asked and game.units[index].status == Status.WAITING
+
+
+@kernel
+def way_out(setup: Setup, game: Game, side: int) -> int:
+    """The region that a side may leave by, or NOWHERE. A route narrows it in the side's turn."""
+    route = game.sides[side].route
+    return setup.sides[side].escape.region if route < 0 else setup.sides[side].routes[route].escape
+
+
+@kernel
+def may_escape(setup: Setup, game: Game, side: int, at: int) -> bool:
+    region, escape = way_out(setup, game, side), setup.sides[side].escape
+    is_open = region != NOWHERE and escape.first <= game.turn <= escape.last
+    return is_open and at != NOWHERE and setup.regions[region].holds[at]
+
+
+@kernel
+def keeps_to_terms(setup: Setup, game: Game, index: int, at: int) -> bool:
+    """Whether a hex is far enough from the enemy, has a host, and has room for a new stack."""
+    part, side = detachment_of(setup, index), game.units[index].side
+    hosted = part.host_count == 0
+    for k in range(part.host_count):
+        hosted |= game.units[part.hosts[k]].hex == at
+    for other in range(setup.unit_count if part.keep_off + part.stacks > 0 else 0):
+        unit = game.units[other]
+        if unit.hex != NOWHERE and setup.sides[side].enemies >> unit.side & 1:
+            hosted &= setup.board.distance[at][unit.hex] >= part.keep_off
+        elif unit.hex == at and part.stacks > 0:
+            hosted &= setup.pieces[other].detachment != setup.pieces[index].detachment
+    stack = part.stacks * min(GROUP, setup.kinds[game.units[index].kind].load)
+    return hosted and (stack == 0 or game.sides[side].load[at] + stack <= setup.rules.stack_load)

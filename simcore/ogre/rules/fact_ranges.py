@@ -1,0 +1,174 @@
+"""How far each fact can still move, once no two enemies are left to fight.
+
+A range may be wider than play can make it, but never narrower.
+"""
+
+from simcore.jit import kernel
+from simcore.ogre.rules.groups import in_play
+from simcore.ogre.rules.joins import uses
+from simcore.ogre.rules.stacks import is_enemy
+from simcore.ogre.state.codes import Category, Fact, Op, Status
+from simcore.ogre.state.forecast import Forecast
+from simcore.ogre.state.game import Game
+from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.limits import MAX_TURNS, NOBODY, NOWHERE
+from simcore.ogre.state.programs import FactSpec
+from simcore.ogre.state.setup import Setup
+
+_PLENTY = 1 << 24  # more than any count can grow by
+# The add-ons that only say how a force takes the field or leaves it.
+_HARMLESS = sum(
+    1 << add_on
+    for add_on in (AddOn.OPTIONS, AddOn.ROUTES, AddOn.EXITS, AddOn.ARRIVALS, AddOn.COLUMNS)
+)
+
+
+@kernel
+def is_on_board(game: Game, side: int) -> bool:
+    """Whether a side has anything left in play, buildings and packs included."""
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
+        if in_play(game.units[index]) and game.units[index].category != Category.WORKS:
+            return True
+    return game.sides[side].strength > 0
+
+
+@kernel
+def _can_be_harmed(setup: Setup, game: Game, side: int) -> bool:
+    """A unit can be hurt in attacking even a building, and under many optional rules."""
+    for other in range(setup.side_count):
+        if is_enemy(setup, side, other) and is_on_board(game, other):
+            return True
+    return setup.rules.add_ons & ~_HARMLESS != 0
+
+
+@kernel
+def _may_leave(setup: Setup, game: Game, side: int) -> bool:
+    escape = setup.sides[side].escape
+    is_open = escape.region != NOWHERE and game.turn <= escape.last
+    return game.sides[side].strength > 0 and (is_open or uses(setup, AddOn.AIRCRAFT))
+
+
+@kernel
+def _builds(setup: Setup, game: Game, side: int) -> bool:
+    return setup.sides[side].build_count > 0 and game.sides[side].strength > 0
+
+
+@kernel
+def _left_of_kind(setup: Setup, game: Game, side: int, wanted: int) -> int:
+    """The most units of a kind that a side can yet have in play."""
+    found = 0
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
+        unit, kind = game.units[index], setup.kinds[game.units[index].kind]
+        may_change = kind.becomes != NOBODY or kind.turns_into != NOBODY
+        found += in_play(unit) and (unit.kind == wanted or may_change)
+    return _PLENTY if _builds(setup, game, side) else found
+
+
+@kernel
+def _widen_count(setup: Setup, game: Game, spec: FactSpec, forecast: Forecast, k: int) -> None:
+    """For the number of a side's units of one kind that have some fate."""
+    left = _left_of_kind(setup, game, spec.side, spec.subject)
+    may_leave = _may_leave(setup, game, spec.side)
+    may_die = _can_be_harmed(setup, game, spec.side)
+    if spec.fact == Fact.EXITED or Status.ESCAPED <= spec.status <= Status.ESCAPED_EARLY:
+        forecast.high[k] += left if may_leave else 0
+    elif spec.status == Status.WAITING:
+        forecast.low[k] = 0
+    elif spec.status == Status.ON_MAP:
+        is_used_up = setup.kinds[spec.subject].category == Category.PACK
+        forecast.low[k] = 0 if may_leave or may_die or is_used_up else forecast.low[k]
+        forecast.high[k] = left
+    elif spec.status == Status.USED_UP or may_die:
+        forecast.high[k] += left
+
+
+@kernel
+def _widen_ogres(
+    setup: Setup, game: Game, side: int, forecast: Forecast, k: int, fact: int
+) -> None:
+    """For a sum over a side's surviving Ogres."""
+    has_ogre = _builds(setup, game, side)
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
+        has_ogre |= in_play(game.units[index]) and game.units[index].category == Category.OGRE
+    may_forfeit = _may_leave(setup, game, side) and not setup.rules.early_escapes_count
+    if has_ogre and (may_forfeit or _can_be_harmed(setup, game, side)):
+        may_grow = _builds(setup, game, side) or uses(setup, AddOn.OGRE_REPAIR)
+        may_grow = may_grow or uses(setup, AddOn.BREAKDOWNS) or fact == Fact.DAMAGE_VP
+        forecast.low[k] = 0
+        forecast.high[k] += _PLENTY if may_grow else 0
+
+
+@kernel
+def _widen_named(setup: Setup, game: Game, spec: FactSpec, forecast: Forecast, k: int) -> None:
+    """For the damage or the destruction of a named unit."""
+    unit = game.units[spec.subject]
+    if in_play(unit) and _can_be_harmed(setup, game, unit.side):
+        forecast.high[k] = 1 if spec.fact == Fact.DESTROYED else setup.pieces[spec.subject].stock
+        if spec.fact == Fact.DAMAGE and uses(setup, AddOn.OGRE_REPAIR):
+            forecast.low[k] = -_PLENTY
+
+
+@kernel
+def _counts_turns(fact: int) -> bool:
+    return fact == Fact.TURNS or fact == Fact.FULL_TURNS
+
+
+@kernel
+def _widen(setup: Setup, game: Game, forecast: Forecast, k: int) -> None:
+    """Turn the present value of one fact into its range."""
+    spec = setup.facts[k]
+    fact, state = spec.fact, game.sides[spec.side]
+    if _counts_turns(fact):
+        forecast.high[k] = MAX_TURNS + 1
+    elif fact == Fact.UNITS or fact == Fact.EXITED:
+        _widen_count(setup, game, spec, forecast, k)
+    elif fact == Fact.DAMAGE or fact == Fact.DESTROYED:
+        _widen_named(setup, game, spec, forecast, k)
+    elif fact >= Fact.TREADS:
+        _widen_ogres(setup, game, spec.side, forecast, k, fact)
+    elif fact == Fact.INSIDE or fact == Fact.FACTORIES:
+        forecast.low[k] = 0
+        forecast.high[k] = _PLENTY if _builds(setup, game, spec.side) else state.strength
+    elif fact == Fact.OPTION or fact == Fact.BY_LOT:
+        if state.option == NOBODY and setup.sides[spec.side].option_count > 0:
+            forecast.low[k] = 0
+            forecast.high[k] = max(1, forecast.high[k])
+    elif fact == Fact.LASERS:
+        forecast.low[k] = 0 if _can_be_harmed(setup, game, spec.side) else forecast.low[k]
+    elif fact == Fact.RUINED:
+        forecast.high[k] = setup.regions[spec.subject].count
+    elif fact == Fact.LAUNCHED or fact == Fact.CONVERTED:
+        forecast.high[k] += _left_of_kind(setup, game, spec.side, spec.subject)
+    elif state.strength > 0 or (not spec.is_clock and is_on_board(game, spec.side)):
+        forecast.high[k] += _PLENTY  # an event
+
+
+@kernel
+def is_clock_running(setup: Setup, game: Game) -> bool:
+    """Whether a victory level reads the turn, or the turns held by a side that has units."""
+    for level in range(setup.level_count - 1 if setup.rules.levels_read_clock else 0):
+        program = setup.levels[level]
+        for step in range(program.length):
+            spec = setup.facts[program.instructions[step].fact]
+            if program.instructions[step].op == Op.FACT and spec.is_clock:
+                if _counts_turns(spec.fact) or game.sides[spec.side].strength > 0:
+                    return True
+    return False
+
+
+@kernel
+def widen_level_facts(setup: Setup, game: Game, forecast: Forecast, may_wait: bool) -> bool:
+    """Give each fact that a victory level reads its range. Returns whether any can change.
+
+    The forecast must hold their present values. Unless `may_wait`, the turn stays as it is.
+    """
+    can_change = False
+    for level in range(setup.level_count - 1):
+        program = setup.levels[level]
+        for step in range(program.length):
+            k = program.instructions[step].fact
+            if program.instructions[step].op == Op.FACT and forecast.low[k] == forecast.high[k]:
+                if may_wait or not _counts_turns(setup.facts[k].fact):
+                    _widen(setup, game, forecast, k)
+                can_change |= forecast.low[k] != forecast.high[k]
+    return can_change

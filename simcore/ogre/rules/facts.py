@@ -1,0 +1,164 @@
+"""The row of facts that a game leaves, and the programs that judge it."""
+
+from simcore.jit import kernel
+from simcore.ogre.rules.detachments import may_be_fielded
+from simcore.ogre.rules.groups import in_play, is_fighter
+from simcore.ogre.rules.ogres import damage_vp, firepower
+from simcore.ogre.rules.programs import holds
+from simcore.ogre.rules.weapons import is_silenced
+from simcore.ogre.state.board import Region
+from simcore.ogre.state.codes import Category, Fact, Op, Sight, Status
+from simcore.ogre.state.frame import SimState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.limits import NOWHERE
+from simcore.ogre.state.programs import Facts, FactSpec, Program, Stack
+from simcore.ogre.state.setup import Setup
+
+
+@kernel
+def fate_of(game: Game, unit: Unit) -> int:
+    """Its status as the facts give it.
+
+    What is face down is on the map, and what is in an aircraft is where the aircraft is.
+    """
+    if unit.status == Status.ABOARD and game.units[unit.carrier].status == Status.WAITING:
+        return Status.WAITING
+    return Status.ON_MAP if Status.HIDDEN <= unit.status <= Status.ON_MAP else unit.status
+
+
+@kernel
+def _count_units(setup: Setup, game: Game, spec: FactSpec) -> int:
+    is_toll = spec.fact == Fact.UNITS and spec.status == Status.DESTROYED
+    found = game.sides[spec.side].written_off[spec.subject] if is_toll else 0
+    for index in range(spec.first_unit, min(spec.end_unit, game.sides[spec.side].end_unit)):
+        unit = game.units[index]
+        if spec.fact == Fact.UNITS:
+            found += unit.kind == spec.subject and fate_of(game, unit) == spec.status
+        elif spec.fact == Fact.EXITED:
+            is_gone = Status.ESCAPED <= unit.status <= Status.ESCAPED_EARLY
+            found += is_gone and unit.kind == spec.subject and unit.exit == spec.status
+        elif unit.status == Status.ON_MAP and is_fighter(unit):
+            found += setup.regions[spec.subject].holds[unit.hex]
+    return found
+
+
+@kernel
+def count_lasers(setup: Setup, game: Game, side: int) -> int:
+    """A side's lasers that can still fire."""
+    found = 0
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
+        unit, kind = game.units[index], setup.kinds[game.units[index].kind]
+        found += kind.sight != Sight.ANY and in_play(unit) and not is_silenced(kind, unit)
+    return found
+
+
+@kernel
+def _count_extras(setup: Setup, game: Game, spec: FactSpec) -> int:
+    side, found = setup.sides[spec.side], 0
+    for number in range(side.first_detachment, side.end_detachment):
+        if may_be_fielded(setup, game, number):
+            found += setup.draws[game.detachments[number].draw].extras[spec.subject]
+    return found
+
+
+@kernel
+def _sum_ogres(setup: Setup, game: Game, spec: FactSpec) -> int:
+    total = 0
+    for index in range(game.sides[spec.side].first_unit, game.sides[spec.side].end_unit):
+        unit = game.units[index]
+        if unit.category != Category.OGRE or unit.status >= Status.DESTROYED:
+            continue
+        if unit.status == Status.ESCAPED_EARLY and not setup.rules.early_escapes_count:
+            continue
+        if spec.fact == Fact.DAMAGE_VP:
+            total += damage_vp(setup, unit)
+        else:
+            total += unit.stock if spec.fact == Fact.TREADS else firepower(setup, unit)
+    return total
+
+
+@kernel
+def _count_ruins(setup: Setup, game: Game, region: Region) -> int:
+    """The hexes that fire can damage, and has."""
+    found = 0
+    for k in range(region.count):
+        printed = setup.board.ground.terrain[region.hexes[k]]
+        can_burn = setup.terrains[printed].ruined != NOWHERE
+        found += can_burn and game.ground.terrain[region.hexes[k]] != printed
+    return found
+
+
+@kernel
+def fact_of(setup: Setup, game: Game, spec: FactSpec) -> int:
+    if spec.fact == Fact.EVENT:
+        return game.sides[spec.side].events[spec.subject]
+    if spec.fact == Fact.OPTION:
+        return game.sides[spec.side].option == spec.subject
+    if spec.fact == Fact.FACTORIES:
+        return game.sides[spec.side].factories
+    if spec.fact == Fact.RUINED:
+        return _count_ruins(setup, game, setup.regions[spec.subject])
+    if spec.fact == Fact.LASERS:
+        return count_lasers(setup, game, spec.side)
+    if spec.fact == Fact.BY_LOT:
+        return _count_extras(setup, game, spec)
+    if spec.fact == Fact.LAUNCHED:
+        return game.sides[spec.side].launches[spec.subject]
+    if spec.fact == Fact.CONVERTED:
+        return game.sides[spec.side].conversions[spec.subject]
+    if spec.fact == Fact.UNITS or spec.fact == Fact.INSIDE or spec.fact == Fact.EXITED:
+        return _count_units(setup, game, spec)
+    if spec.fact >= Fact.TREADS:
+        return _sum_ogres(setup, game, spec)
+    if spec.fact == Fact.DAMAGE:
+        return setup.pieces[spec.subject].stock - game.units[spec.subject].stock
+    if spec.fact == Fact.DESTROYED:
+        return game.units[spec.subject].status == Status.DESTROYED
+    if spec.fact == Fact.TURNS:
+        return game.turn
+    return game.full_turns if spec.fact == Fact.FULL_TURNS else game.ending
+
+
+@kernel
+def hidden_in(setup: Setup, frame: SimState, side: int, region: int) -> int:
+    """A side's squads and vehicles that lie face down in a region."""
+    game, found = frame.game, 0
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
+        if game.units[index].status == Status.HIDDEN and is_fighter(game.units[index]):
+            found += setup.regions[region].holds[game.units[frame.secrets.cover[index]].hex]
+    return found
+
+
+@kernel
+def true_fact(setup: Setup, frame: SimState, spec: FactSpec) -> int:
+    """A fact as the referee knows it, which counts face-down units too."""
+    seen = fact_of(setup, frame.game, spec)
+    if spec.fact == Fact.INSIDE and setup.sides[spec.side].camouflaged:
+        return seen + hidden_in(setup, frame, spec.side, spec.subject)
+    return seen
+
+
+@kernel
+def tally(setup: Setup, frame: SimState) -> None:
+    """Fill the frame's whole row of facts for the position as it stands."""
+    for k in range(setup.fact_count):
+        frame.facts[k] = true_fact(setup, frame, setup.facts[k])
+
+
+@kernel
+def is_met(setup: Setup, frame: SimState, condition: Program) -> bool:
+    """Whether a condition holds now. Only the facts that it reads are worked out."""
+    for k in range(condition.length):
+        instruction = condition.instructions[k]
+        if instruction.op == Op.FACT:
+            frame.facts[instruction.fact] = true_fact(setup, frame, setup.facts[instruction.fact])
+    return holds(condition, frame.facts, frame.stack)
+
+
+@kernel
+def level_of(setup: Setup, facts: Facts, stack: Stack) -> int:
+    """The first victory level that holds; the last needs no condition."""
+    for level in range(setup.level_count - 1):
+        if holds(setup.levels[level], facts, stack):
+            return level
+    return setup.level_count - 1

@@ -1,0 +1,163 @@
+"""Lays out a new game."""
+
+from simcore.jit import kernel
+from simcore.ogre.rules.dice import open_stream
+from simcore.ogre.rules.goals import FAR
+from simcore.ogre.rules.groups import is_fighter
+from simcore.ogre.rules.joins import join
+from simcore.ogre.rules.lots import draw_lot
+from simcore.ogre.rules.stacks import put
+from simcore.ogre.state.board import HEXSIDE_SLOTS
+from simcore.ogre.state.codes import (
+    PARTS,
+    Category,
+    Disabled,
+    Ending,
+    Project,
+    Role,
+    Status,
+    Step,
+    Task,
+)
+from simcore.ogre.state.events import MAX_EVENTS
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import INTENT_CELLS, MEMORY_CELLS, AgentState, SimState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.joins import Point
+from simcore.ogre.state.limits import MAX_GOALS, MAX_LIMITS, MAX_SIDES, MAX_UNITS, NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
+
+# Each purpose draws from a stream of its own, so a change to one leaves the others as they were.
+_DICE, _SETTING_UP, PLAYING_STREAM = 0, 1, 1 + MAX_SIDES
+
+
+@kernel
+def _clear_board(setup: Setup, game: Game) -> None:
+    source, ground = setup.board.ground, game.ground
+    ground.changes = game.clouds = game.disguises = game.mustering = 0
+    for at in range(setup.board.padded):
+        game.first_here[at] = NOBODY
+        game.held[at] = game.armed[at] = game.mined[at] = 0
+        ground.trench[at], ground.revetment[at], ground.cut[at] = 0, 0, False
+        ground.dug[at] = ground.smoke[at] = 0
+        ground.terrain[at], ground.has_road[at] = source.terrain[at], source.has_road[at]
+    for at in range(setup.board.padded):
+        for slot in range(HEXSIDE_SLOTS):
+            ground.crossing[at][slot] = source.crossing[at][slot]
+    for area in range(setup.board.area_count):
+        game.areas[area].owner, game.areas[area].project = NOBODY, Project.IDLE
+        game.areas[area].hex, game.areas[area].since = NOWHERE, 0
+
+
+@kernel
+def _clear_sides(setup: Setup, game: Game) -> None:
+    for side in range(setup.side_count):
+        state = game.sides[side]
+        state.first_unit, state.end_unit = (
+            setup.sides[side].first_unit,
+            setup.sides[side].first_blank,
+        )
+        state.strength = state.launched = state.launched_in_all = 0
+        state.factories = state.spare_missiles = state.spare_mines = 0
+        state.lull_began = state.marchers = NOBODY
+        for kind in range(setup.kind_count):
+            state.written_off[kind] = state.launches[kind] = state.conversions[kind] = 0
+        state.option = state.route = NOBODY
+        state.way_in = state.far_side = NOWHERE
+        state.afloat = FAR * MAX_UNITS
+        for k in range(setup.sides[side].first_detachment, setup.sides[side].end_detachment):
+            part = game.detachments[k]
+            part.entry, part.is_due, part.queued = NOWHERE, False, 0
+        for at in range(setup.board.padded):
+            state.load[at] = 0
+        for event in range(MAX_EVENTS):
+            state.events[event] = 0
+        for goal in range(MAX_GOALS):
+            state.nearest[goal] = FAR
+        for goal in range(MAX_GOALS + 1):
+            state.to_go[goal] = 0
+        for limit in range(MAX_LIMITS):
+            state.committed[limit] = 0
+
+
+@kernel
+def refresh(unit: Unit) -> None:
+    """Forget what a unit did in its last turn. A laser that has fired since has no attack."""
+    unit.fired, unit.task, unit.directed = unit.recharging, Task.NONE, 0
+    unit.recharging = unit.moved = unit.pace.stopped = False
+
+
+@kernel
+def mint(setup: Setup, game: Game, index: int, number: int) -> None:
+    """Make a record a whole, new unit of one kind, which has yet to take the field."""
+    kind, unit = setup.kinds[number], game.units[index]
+    unit.kind, unit.category, unit.side = number, kind.category, setup.pieces[index].side
+    unit.status, unit.hex, unit.stock = Status.WAITING, NOWHERE, kind.treads
+    unit.leader, unit.squads, unit.loaded = index, 1, kind.missile_attack > 0
+    unit.next_here = unit.next_squad = unit.pack = unit.carrier = NOBODY
+    unit.cargo = unit.next_cargo = unit.exit = unit.grappled = NOBODY
+    unit.folded = unit.wear = unit.endured = unit.rams = unit.sprayed_by = 0
+    unit.stowed = unit.recharging = unit.has_rammed = unit.under_fire = unit.disguised = False
+    unit.breakdowns = unit.halted_for = unit.stunned_for = unit.drained = 0
+    unit.altitude = unit.laden = unit.smoke = unit.sprayer = 0
+    unit.battery.magazine = kind.magazine
+    for part in range(PARTS):
+        unit.battery.parts[part], unit.battery.spent[part] = kind.arms[part].count, 0
+    unit.disabled, unit.recovers, unit.role = Disabled.NO, 0, Role.NONE
+    unit.stuck = unit.fired_in_round = unit.hampered = unit.resting = False
+    unit.pace.started = unit.pace.on_road = False
+    unit.pace.points = unit.pace.hazard = 0
+    refresh(unit)
+
+
+@kernel
+def _new_unit(setup: Setup, game: Game, index: int) -> None:
+    piece, unit = setup.pieces[index], game.units[index]
+    mint(setup, game, index, piece.kind)
+    unit.stock, unit.sprayer = piece.stock, piece.sprayer
+    for part in range(PARTS):
+        unit.battery.parts[part] -= piece.lost[part]
+    if piece.extra > setup.draws[game.detachments[piece.detachment].draw].extras[piece.kind]:
+        unit.status = Status.ABSENT
+        return
+    game.sides[unit.side].strength += is_fighter(unit) and not piece.spare
+    if piece.spare:
+        unit.status = Status.USED_UP
+    elif piece.hex != NOWHERE and unit.category != Category.WORKS:
+        put(setup, game, index, piece.hex)
+
+
+@kernel
+def _forget(mind: AgentState) -> None:
+    for k in range(INTENT_CELLS):
+        mind.intent[k] = 0.0
+    for k in range(MEMORY_CELLS):
+        mind.memory[k] = 0.0
+
+
+@kernel
+def new_game(setup: Setup, frame: SimState, seed: int, index: int) -> None:
+    """Write every field that play reads, so that nothing left in the frame matters."""
+    game = frame.game
+    frame.index, frame.fault = index, Fault.NONE
+    frame.dice.forced_count = frame.dice.forced_used = 0
+    for part in range(setup.sides[setup.side_count - 1].end_detachment):
+        first, stream = setup.detachments[part].first_draw, frame.dice.stream
+        game.detachments[part].draw = draw_lot(setup.draws, first, stream, seed, index, part)
+    open_stream(frame.dice.stream, seed, index, _DICE)
+    for side in range(setup.side_count):
+        open_stream(frame.minds[side].stream, seed, index, _SETTING_UP + side)
+        _forget(frame.minds[side])
+    frame.seed = seed
+    game.turn = game.full_turns = game.player_turn = game.last_action = game.last_progress = 0
+    game.extra_turns = 0
+    game.side = game.first_side = max(0, setup.first_side)
+    game.step, game.ending, game.flight.blast_count = Step.SET_UP, Ending.PLAYING, 0
+    game.fight.hex, game.fight.building, game.fight.count = NOWHERE, NOBODY, 0
+    game.fight.intruder = NOBODY
+    game.fight.rammed = game.fight.may_ram = game.end_has_held = False
+    _clear_board(setup, game)
+    _clear_sides(setup, game)
+    for unit in range(setup.unit_count):
+        _new_unit(setup, game, unit)
+    join(setup, frame, Point.NEW_GAME, 0)

@@ -1,0 +1,121 @@
+"""Writing an order, and the checks that every order must pass."""
+
+from simcore.jit import kernel
+from simcore.ogre.rules.groups import in_play, is_fighter
+from simcore.ogre.rules.reach import trace
+from simcore.ogre.state.codes import VERBS, Category, Verb, Weapon
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import Order, SimState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.limits import MAX_UNITS, NOBODY, NOWHERE
+from simcore.ogre.state.reach import Reach
+from simcore.ogre.state.setup import Setup
+
+
+@kernel
+def begin(order: Order, verb: int, target: int) -> None:
+    """Start an order with no units in it. `target` is an enemy, a pack, a carrier or NOBODY."""
+    order.verb, order.target = verb, target
+    order.count = order.steps = order.part = 0
+    order.leaves = False
+
+
+@kernel
+def add_shot(order: Order, unit: int, weapon: int) -> None:
+    order.units[order.count], order.weapons[order.count] = unit, weapon
+    order.count += 1
+
+
+@kernel
+def add_unit(order: Order, unit: int) -> None:
+    add_shot(order, unit, Weapon.GUN)
+
+
+@kernel
+def order_task(order: Order, verb: int, unit: int, target: int) -> bool:
+    """A whole order for one unit, such as a reload. Returns True."""
+    begin(order, verb, target)
+    add_unit(order, unit)
+    return True
+
+
+@kernel
+def order_squads(game: Game, order: Order, verb: int, leader: int, target: int) -> None:
+    """An order that names each squad of a group."""
+    begin(order, verb, target)
+    while leader != NOBODY:
+        add_unit(order, leader)
+        leader = game.units[leader].next_squad
+
+
+@kernel
+def order_move(order: Order, reach: Reach, counter: int, to: int, leaves: bool) -> bool:
+    """Move a counter to a hex in its `reach`, and perhaps on off the map. Returns True."""
+    order_task(order, Verb.MOVE, counter, NOBODY)
+    trace(reach, to, order)
+    order.leaves = leaves
+    return True
+
+
+@kernel
+def order_ram(order: Order, reach: Reach, counter: int, victim: int, at: int) -> bool:
+    """Ram an enemy whose hex is in the counter's `reach`. Returns True."""
+    order_task(order, Verb.RAM, counter, victim)
+    trace(reach, at, order)
+    return True
+
+
+@kernel
+def _fires(verb: int) -> bool:
+    return verb == Verb.ATTACK or verb == Verb.DEMOLISH or verb == Verb.SUPPRESS
+
+
+@kernel
+def _takes_order(unit: Unit, verb: int) -> bool:
+    """Lasers fire, and packs are loaded and unloaded. All else is for fighting units."""
+    if unit.category == Category.BUILDING:
+        return _fires(verb)
+    if unit.category == Category.PACK:
+        return verb == Verb.MOUNT or verb == Verb.DISMOUNT
+    if unit.category == Category.AIRCRAFT:
+        return _fires(verb) or verb == Verb.FLY or verb == Verb.TOUCH_DOWN
+    return is_fighter(unit)
+
+
+@kernel
+def _mixes_detachments(setup: Setup, game: Game, order: Order) -> bool:
+    """Off the map, each is in a place of its own."""
+    first, target = order.units[0], order.target
+    own, mixes = setup.pieces[first].detachment, False
+    for k in range(order.count):
+        mixes |= setup.pieces[order.units[k]].detachment != own
+    if order.verb != Verb.MOVE and 0 <= target < setup.unit_count:
+        mixes |= game.units[target].side == game.side and setup.pieces[target].detachment != own
+    return mixes or (game.turn == 0 and own != game.mustering)
+
+
+@kernel
+def units_fault(setup: Setup, frame: SimState, side: int, order: Order) -> int:
+    """An order names the side's own units, each once, or once for each weapon that it fires."""
+    verb = order.verb
+    alone = Verb.PICK_UP <= verb <= Verb.RELOAD or verb == Verb.RAM or verb == Verb.LAUNCH
+    if Verb.BOMBARD <= verb < VERBS:
+        return Fault.NONE if order.count == 0 else Fault.BAD_COUNT
+    if not 1 <= order.count <= (1 if alone or verb >= Verb.SELF_DESTRUCT else MAX_UNITS):
+        return Fault.BAD_COUNT
+    for k in range(order.count):
+        index = order.units[k]
+        if not setup.sides[side].first_unit <= index < setup.sides[side].end_unit:
+            return Fault.NOT_OWN_UNIT
+        if not in_play(frame.game.units[index]) or not _takes_order(frame.game.units[index], verb):
+            return Fault.NOT_OWN_UNIT
+        frame.named[index] = False
+    fires = _fires(verb)
+    for k in range(order.count):
+        index = order.units[k]
+        if frame.named[index]:
+            return Fault.NAMED_TWICE
+        frame.named[index] = not (fires and setup.kinds[frame.game.units[index].kind].has_battery)
+    is_waiting = frame.game.units[order.units[0]].hex == NOWHERE
+    mixes = is_waiting and _mixes_detachments(setup, frame.game, order)
+    return Fault.OTHER_DETACHMENT if mixes else Fault.NONE

@@ -1,0 +1,127 @@
+"""Reload packs: carrying them, and reloading heavy weapons from them."""
+
+from simcore.jit import kernel
+from simcore.ogre.rules.groups import in_play, is_counter
+from simcore.ogre.rules.journal import count, note
+from simcore.ogre.rules.losses import destroy, remove
+from simcore.ogre.rules.stacks import is_enemy
+from simcore.ogre.rules.weapons import is_idle, spend_turn
+from simcore.ogre.state.codes import Category, Status, Task
+from simcore.ogre.state.events import Event
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import SimState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.limits import GROUP, NOBODY
+from simcore.ogre.state.log import Note
+from simcore.ogre.state.setup import Setup
+
+
+@kernel
+def _is_pack_beside(setup: Setup, game: Game, unit: Unit, index: int) -> bool:
+    """Enemy packs cannot be captured."""
+    if not 0 <= index < setup.unit_count:
+        return False
+    pack = game.units[index]
+    own = pack.category == Category.PACK and pack.side == unit.side
+    return own and in_play(pack) and pack.hex == unit.hex
+
+
+@kernel
+def pick_up_fault(setup: Setup, game: Game, leader: int, pack: int) -> int:
+    """Three squads pick a pack up by spending a turn in its hex."""
+    group = game.units[leader]
+    if not is_counter(game, leader):
+        return Fault.NOT_A_COUNTER
+    if group.squads != GROUP or group.pack != NOBODY:
+        return Fault.CANNOT_CARRY
+    if not _is_pack_beside(setup, game, group, pack):
+        return Fault.NO_PACK
+    if game.units[pack].carrier != NOBODY or game.units[pack].moved:
+        return Fault.NO_PACK
+    squad = leader
+    while squad != NOBODY:
+        if not is_idle(game.units[squad]):
+            return Fault.NOT_IDLE
+        squad = game.units[squad].next_squad
+    return Fault.NONE
+
+
+@kernel
+def pick_up(frame: SimState, leader: int, pack: int) -> None:
+    """A group that is not yet on the map takes its pack for nothing."""
+    game = frame.game
+    group = game.units[leader]
+    group.pack, game.units[pack].carrier = pack, leader
+    note(frame, Note.PICKED_UP, leader, pack, 0)
+    if group.status == Status.ON_MAP:
+        count(game, group.side, Event.PACK_PICKUPS)
+        squad = leader
+        while squad != NOBODY:
+            spend_turn(game.units[squad])
+            squad = game.units[squad].next_squad
+
+
+@kernel
+def needs_reload(setup: Setup, unit: Unit) -> bool:
+    return setup.kinds[unit.kind].missile_attack > 0 and not unit.loaded
+
+
+@kernel
+def _stays_put(game: Game, unit: Unit) -> bool:
+    """Whether the vehicle under a squad or a pack, if there is one, can wait for a reload."""
+    if unit.carrier == NOBODY:
+        return True
+    carrier = game.units[unit.carrier]
+    return carrier.category != Category.VEHICLE or is_idle(carrier) or carrier.task == Task.RELOAD
+
+
+@kernel
+def _keep_waiting(game: Game, unit: Unit) -> None:
+    if unit.carrier != NOBODY and game.units[unit.carrier].category == Category.VEHICLE:
+        spend_turn(game.units[unit.carrier])
+        game.units[unit.carrier].task = Task.RELOAD
+
+
+@kernel
+def reload_fault(setup: Setup, game: Game, squad: int, pack: int) -> int:
+    """A squad reloads by spending a turn in the hex of a pack, which must not move either.
+
+    A vehicle under either spends its turn too.
+    """
+    unit = game.units[squad]
+    if not needs_reload(setup, unit):
+        return Fault.NOTHING_TO_RELOAD
+    if not _is_pack_beside(setup, game, unit, pack) or game.units[pack].moved:
+        return Fault.NO_PACK
+    idle = is_idle(unit) and _stays_put(game, unit) and _stays_put(game, game.units[pack])
+    return Fault.NONE if idle else Fault.NOT_IDLE
+
+
+@kernel
+def reload(setup: Setup, frame: SimState, squad: int, pack: int) -> None:
+    """An empty pack is discarded."""
+    game = frame.game
+    unit, source = game.units[squad], game.units[pack]
+    spend_turn(unit)
+    _keep_waiting(game, unit)
+    _keep_waiting(game, source)
+    unit.loaded = source.pace.stopped = True
+    source.stock -= 1
+    count(game, unit.side, Event.RELOADS)
+    note(frame, Note.RELOADED, squad, pack, source.stock)
+    if source.stock == 0:
+        remove(setup, frame, pack, Status.USED_UP)
+
+
+@kernel
+def destroy_lone_packs(setup: Setup, frame: SimState, side: int, at: int) -> None:
+    """A side that enters or wins a hex destroys the enemy packs that no unit guards there."""
+    game = frame.game
+    other = game.first_here[at]
+    while other != NOBODY:
+        unit = game.units[other]
+        following = unit.next_here
+        hostile = unit.category == Category.PACK and is_enemy(setup, side, unit.side)
+        if hostile and game.sides[unit.side].load[at] == 0:
+            destroy(setup, frame, other)
+        other = following

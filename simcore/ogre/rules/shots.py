@@ -1,0 +1,205 @@
+"""The weapons in one attack: whether they may fire together, and what firing spends."""
+
+from simcore.jit import kernel, pointer
+from simcore.ogre.rules.journal import count, note, note_part
+from simcore.ogre.rules.losses import inspect_ogre
+from simcore.ogre.rules.ogres import part_count
+from simcore.ogre.rules.sight import sees
+from simcore.ogre.rules.water import is_open_water, is_submerged
+from simcore.ogre.rules.weapons import (
+    attack_of,
+    can_fire,
+    can_fire_in_round,
+    halves_on,
+    overrun_halves,
+    range_of,
+    shots_left,
+    vantage,
+)
+from simcore.ogre.state.codes import WEAPONS, Category, Sight, Water, Weapon
+from simcore.ogre.state.events import Event
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import Order, SimState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.limits import GROUP, NOBODY, NOWHERE
+from simcore.ogre.state.log import Note
+from simcore.ogre.state.setup import Setup
+
+SHOT_DOWN = 64  # an add-on sets this bit on a weapon in an order whose missile never arrives
+
+
+@pointer
+def call_sight(address: int, setup: Setup, game: Game, order: Order) -> int:
+    """The `Fault` of an attack under the line of sight rules."""
+    raise NotImplementedError
+
+
+@kernel
+def sight_fault(setup: Setup, game: Game, order: Order) -> int:
+    if setup.rules.sight_check == 0 or game.fight.hex != NOWHERE:
+        return Fault.NONE
+    return call_sight(setup.rules.sight_check, setup, game, order)
+
+
+@kernel
+def part_fault(setup: Setup, unit: Unit, part: int) -> int:
+    """An attack on an Ogre names one weapon or the treads; or its core, for a critical hit."""
+    if unit.category != Category.OGRE:
+        return Fault.NONE if part == 0 else Fault.BAD_PART
+    if part == Weapon.CORE:
+        return Fault.NONE if setup.kinds[unit.kind].core_defense > 0 else Fault.NOT_IN_PLAY
+    has_it = Weapon.MAIN <= part <= Weapon.TREADS and part_count(unit, part) > 0
+    return Fault.NONE if has_it else Fault.BAD_PART
+
+
+@kernel
+def times_named(order: Order, shot: int) -> int:
+    """How many of that unit's weapons of that type the order has named, up to this one."""
+    named = 1
+    for k in range(shot):
+        named += order.units[k] == order.units[shot] and order.weapons[k] == order.weapons[shot]
+    return named
+
+
+@kernel
+def weapon_fault(setup: Setup, game: Game, order: Order, shot: int) -> int:
+    """Whether one weapon of an order is free to fire."""
+    unit, weapon = game.units[order.units[shot]], order.weapons[shot]
+    if not 0 <= weapon < WEAPONS:
+        return Fault.CANNOT_FIRE
+    if game.fight.hex == NOWHERE:
+        ready = can_fire(setup, game, unit) and attack_of(setup, unit, weapon) > 0
+    else:
+        ready = can_fire_in_round(setup, game, unit.side, unit)
+        ready = ready and overrun_halves(setup, unit, weapon) > 0
+    if ready and setup.kinds[unit.kind].has_battery:
+        ready = times_named(order, shot) <= shots_left(setup, unit, weapon)
+    return Fault.NONE if ready else Fault.CANNOT_FIRE
+
+
+@kernel
+def may_pool(setup: Setup, game: Game, first: int, other: int, at_treads: bool) -> bool:
+    """A stealthy Ogre pools only with itself. On treads, only squads in one hex may pool.
+
+    A superheavy's two guns are one attack, so they may as well. A laser's pulse stands alone.
+    """
+    lead, unit = game.units[first], game.units[other]
+    if setup.kinds[lead.kind].sight == Sight.PULSE or setup.kinds[unit.kind].sight == Sight.PULSE:
+        return False
+    if first == other:
+        return not at_treads or unit.category != Category.OGRE
+    if at_treads:
+        on_foot = lead.category == Category.INFANTRY and unit.category == Category.INFANTRY
+        return on_foot and lead.hex == unit.hex
+    return setup.kinds[lead.kind].stealth == 0 and setup.kinds[unit.kind].stealth == 0
+
+
+@kernel
+def reach_fault(setup: Setup, game: Game, unit: Unit, weapon: int, at: int) -> int:
+    if setup.board.distance[at][unit.hex] > range_of(setup, unit, weapon) + vantage(
+        setup, unit, at
+    ):
+        return Fault.OUT_OF_RANGE
+    blind = setup.kinds[unit.kind].sight != Sight.ANY and not sees(setup, game, unit, at)
+    return Fault.NO_SIGHT if blind else Fault.NONE
+
+
+@kernel
+def shot_fault(setup: Setup, game: Game, order: Order, shot: int) -> int:
+    """Whether one weapon can join those before it in an attack on a legal target."""
+    target, at_treads = game.units[order.target], order.part == Weapon.TREADS
+    index, weapon = order.units[shot], order.weapons[shot]
+    fault = weapon_fault(setup, game, order, shot)
+    if fault == Fault.NONE and game.fight.hex == NOWHERE:
+        fault = reach_fault(setup, game, game.units[index], weapon, target.hex)
+    if fault != Fault.NONE:
+        return fault
+    if halves_on(setup, game, index, weapon, target) == 0:
+        return Fault.CANNOT_HARM
+    if shot > 0 and not may_pool(setup, game, order.units[0], index, at_treads):
+        return Fault.CANNOT_POOL
+    too_many = at_treads and shot >= GROUP and game.units[index].category == Category.INFANTRY
+    return Fault.CANNOT_POOL if too_many else Fault.NONE
+
+
+@kernel
+def shots_fault(setup: Setup, game: Game, order: Order) -> int:
+    """In the fire step or in an overrun."""
+    fault = part_fault(setup, game.units[order.target], order.part)
+    for shot in range(order.count):
+        fault = fault or shot_fault(setup, game, order, shot)
+    return fault
+
+
+@kernel
+def expend(game: Game, unit: Unit, weapon: int) -> None:
+    """Mark one weapon of a battery as fired, and use up a missile. Writes to the unit."""
+    battery = unit.battery
+    if weapon == Weapon.MISSILE:
+        unit.loaded = False
+        count(game, unit.side, Event.MISSILES_FIRED)
+    elif weapon == Weapon.EXTERNAL:
+        battery.parts[weapon] -= 1
+    else:
+        battery.spent[weapon] += 1
+        battery.magazine -= weapon == Weapon.RACK
+    if weapon >= Weapon.EXTERNAL:
+        count(game, unit.side, Event.OGRE_MISSILES_FIRED)
+
+
+@kernel
+def discharge(setup: Setup, frame: SimState, order: Order) -> None:
+    """Spend the weapons of an order, and log them for the note that follows."""
+    game = frame.game
+    for k in range(order.count):
+        unit, weapon = game.units[order.units[k]], order.weapons[k] & ~SHOT_DOWN
+        has_battery = setup.kinds[unit.kind].has_battery
+        note(frame, Note.SHOOTER, order.units[k], unit.hex, order.weapons[k] >= SHOT_DOWN)
+        note_part(frame, weapon)
+        if has_battery or weapon == Weapon.MISSILE:
+            expend(game, unit, weapon)
+        if game.fight.hex == NOWHERE:
+            unit.fired = True
+        else:
+            unit.fired_in_round = not has_battery
+            unit.recharging = setup.kinds[unit.kind].sight != Sight.ANY
+
+
+@kernel
+def after_firing(setup: Setup, frame: SimState, order: Order) -> None:
+    """A unit may be disarmed by firing its last missile, and an Ogre with no treads then dies."""
+    for k in range(order.count if setup.rules.has_batteries else 0):
+        if order.weapons[k] >= Weapon.EXTERNAL:
+            inspect_ogre(setup, frame, order.units[k])
+
+
+@kernel
+def mark_sprayed(setup: Setup, game: Game, order: Order) -> None:
+    """Each unit's antipersonnel guns get one attack on a group in a step, or a squad in a round."""
+    for k in range(order.count):
+        squad = order.target if order.weapons[k] == Weapon.ANTIPERSONNEL else NOBODY
+        while squad != NOBODY:
+            game.units[squad].sprayed_by |= 1 << game.units[order.units[k]].sprayer
+            squad = game.units[squad].next_squad if game.fight.hex == NOWHERE else NOBODY
+
+
+@kernel
+def count_shooters(setup: Setup, game: Game, order: Order) -> None:
+    """The events that depend on what fired."""
+    ogres, sprayers, lasers, marines, split = False, False, False, False, False
+    for k in range(order.count):
+        unit, weapon = game.units[order.units[k]], order.weapons[k]
+        kind = setup.kinds[unit.kind]
+        ogres |= unit.category == Category.OGRE
+        sprayers |= weapon == Weapon.ANTIPERSONNEL
+        lasers |= kind.sight != Sight.ANY
+        marines |= kind.water == Water.WADES and is_open_water(setup, game, unit.hex)
+        is_under = weapon >= Weapon.EXTERNAL and is_submerged(setup, game, unit)
+        game.sides[unit.side].events[Event.UNDERSEA_MISSILES] += is_under
+        split |= weapon == Weapon.GUN and 0 < unit.battery.spent[weapon] < kind.arms[weapon].count
+    events = game.sides[game.units[order.units[0]].side].events
+    events[Event.OGRE_ATTACKS] += ogres
+    events[Event.ANTIPERSONNEL_ATTACKS] += sprayers
+    events[Event.LASER_ATTACKS] += lasers
+    events[Event.MARINE_WATER_ATTACKS] += marines
+    events[Event.SPLIT_ATTACKS] += split

@@ -1,0 +1,208 @@
+"""What each weapon can fire now, and the strength that it brings on a target."""
+
+from simcore.jit import kernel
+from simcore.ogre.rules.defense import printed_defense
+from simcore.ogre.rules.odds import HALVES
+from simcore.ogre.rules.ogres import is_muzzled, working
+from simcore.ogre.rules.water import is_awash, is_submerged
+from simcore.ogre.state.board import STEP_METRES
+from simcore.ogre.state.codes import (
+    WEAPONS,
+    Altitude,
+    Category,
+    Disabled,
+    Folded,
+    Role,
+    Status,
+    Water,
+    Weapon,
+)
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.kinds import Kind
+from simcore.ogre.state.limits import NOBODY, NOWHERE
+from simcore.ogre.state.setup import Setup
+
+
+@kernel
+def _has_missile_ready(setup: Setup, unit: Unit) -> bool:
+    """No rider fires one. Only heavy weapon infantry may in the turn that it gets off."""
+    if unit.stowed and (unit.carrier != NOBODY or not setup.kinds[unit.kind].is_heavy_infantry):
+        return False
+    return unit.loaded and not unit.hampered
+
+
+@kernel
+def attack_of(setup: Setup, unit: Unit, weapon: int) -> int:
+    """The printed strength of one weapon; 0 for a missile that a squad has not at hand."""
+    if weapon == Weapon.MISSILE and not _has_missile_ready(setup, unit):
+        return 0
+    return setup.kinds[unit.kind].arms[weapon].attack
+
+
+@kernel
+def range_of(setup: Setup, unit: Unit, weapon: int) -> int:
+    return setup.kinds[unit.kind].arms[weapon].range
+
+
+@kernel
+def vantage(setup: Setup, unit: Unit, at: int) -> int:
+    """The hex of range that a unit gains by standing three steps above its target's hex."""
+    if not setup.rules.elevation or unit.category == Category.AIRCRAFT:
+        return 0
+    roof = setup.board.skyline[unit.hex] * (unit.altitude == Altitude.ROOF)
+    return setup.board.elevation[unit.hex] + roof - setup.board.elevation[at] >= 3 * STEP_METRES
+
+
+@kernel
+def is_silenced(kind: Kind, unit: Unit) -> bool:
+    """A laser that is too damaged to fire."""
+    return kind.silent_at > 0 and unit.stock <= kind.silent_at
+
+
+@kernel
+def is_manned(setup: Setup, game: Game, unit: Unit) -> bool:
+    """It is not swimming, submerged, in a truck or folded, nor damaged into silence."""
+    kind = setup.kinds[unit.kind]
+    if unit.folded != Folded.READY or is_silenced(kind, unit) or is_muzzled(unit):
+        return False
+    if unit.carrier != NOBODY:
+        carrier = game.units[unit.carrier]
+        is_under = kind.water != Water.WADES and is_submerged(setup, game, carrier)
+        return not (is_under or setup.kinds[carrier.kind].is_truck)
+    return not is_awash(setup, game, unit, unit.hex)
+
+
+@kernel
+def can_shoot(setup: Setup, game: Game, unit: Unit) -> bool:
+    """Outside an overrun, it must also be in good order and carry no pack."""
+    if unit.status != Status.ON_MAP or unit.disabled != Disabled.NO:
+        return False
+    return game.units[unit.leader].pack == NOBODY and is_manned(setup, game, unit)
+
+
+@kernel
+def can_fire(setup: Setup, game: Game, unit: Unit) -> bool:
+    """In the fire step a unit attacks once, or once with each weapon if it has a battery."""
+    if unit.fired and not setup.kinds[unit.kind].has_battery:
+        return False
+    if setup.rules.undersea_fire and unit.category == Category.OGRE and unit.hex != NOWHERE:
+        return not is_muzzled(unit)  # `halves_on` limits what it fires from under water
+    return can_shoot(setup, game, unit)
+
+
+@kernel
+def can_fire_in_round(setup: Setup, game: Game, side: int, unit: Unit) -> bool:
+    """Likewise in each round of an overrun, even if it is disabled."""
+    if unit.role == Role.NONE or unit.side != side or unit.fired_in_round or game.fight.rammed:
+        return False
+    return is_manned(setup, game, unit)
+
+
+@kernel
+def shots_left(setup: Setup, unit: Unit, weapon: int) -> int:
+    """How many of one weapon are yet to fire, for a unit that can fire."""
+    if not setup.kinds[unit.kind].has_battery:
+        return weapon <= Weapon.MISSILE
+    unspent = unit.battery.parts[weapon] - unit.battery.spent[weapon]
+    return max(0, min(unspent, working(unit, weapon)))
+
+
+@kernel
+def overrun_halves(setup: Setup, unit: Unit, weapon: int) -> int:
+    """A squad's gun, an Ogre's weapons and antipersonnel guns double. Disabled units halve."""
+    kind, halves = setup.kinds[unit.kind], HALVES * attack_of(setup, unit, weapon)
+    if kind.arms[weapon].at_range_only:
+        return 0
+    if weapon == Weapon.GUN and kind.overrun_attack > 0:
+        halves = HALVES * kind.overrun_attack
+    elif (
+        unit.category == Category.OGRE
+        or weapon == Weapon.ANTIPERSONNEL
+        or (unit.category == Category.INFANTRY and weapon == Weapon.GUN)
+    ):
+        halves *= 2
+    return halves if unit.disabled == Disabled.NO else halves // 2
+
+
+@kernel
+def is_soft(setup: Setup, unit: Unit) -> bool:
+    """Antipersonnel guns harm only infantry and units with a defence of 0."""
+    if unit.category == Category.VEHICLE:
+        return printed_defense(setup, unit) == 0
+    return unit.category == Category.INFANTRY
+
+
+@kernel
+def share_under_water(setup: Setup, unit: Unit, weapon: int, target: Unit) -> int:
+    """The halves that each point of attack brings on a submerged target, in the fire step."""
+    kind = setup.kinds[unit.kind]
+    is_beside = setup.rules.undersea_fire and kind.water == Water.WADES and unit.hex == target.hex
+    return HALVES if is_beside else kind.arms[weapon].underwater
+
+
+@kernel
+def _can_fire_from_below(setup: Setup, unit: Unit, weapon: int, target: Unit) -> bool:
+    """Only missiles, and only at marines in its hex; by a switch, at anything."""
+    is_at_hand = target.hex == unit.hex and setup.kinds[target.kind].water == Water.WADES
+    return weapon >= Weapon.EXTERNAL and (is_at_hand or setup.rules.missiles_surface)
+
+
+@kernel
+def halves_on(setup: Setup, game: Game, shooter: int, weapon: int, target: Unit) -> int:
+    """One weapon's strength against a target, range aside; 0 if it cannot be used on it."""
+    unit, close = game.units[shooter], game.fight.hex != NOWHERE
+    kind = setup.kinds[unit.kind]
+    if kind.arms[weapon].spares >> target.category & 1:
+        return 0
+    if setup.rules.undersea_fire and is_submerged(setup, game, unit):
+        if not _can_fire_from_below(setup, unit, weapon, target):
+            return 0
+    if target.category == Category.AIRCRAFT:
+        return attack_of(setup, unit, weapon) * kind.arms[weapon].aloft
+    if weapon == Weapon.ANTIPERSONNEL:
+        if not is_soft(setup, target) or target.sprayed_by >> unit.sprayer & 1:
+            return 0
+    if is_submerged(setup, game, target) and not (close and kind.water == Water.WADES):
+        return attack_of(setup, unit, weapon) * share_under_water(setup, unit, weapon, target)
+    return overrun_halves(setup, unit, weapon) if close else HALVES * attack_of(setup, unit, weapon)
+
+
+@kernel
+def shelling_damage(setup: Setup, game: Game, attack: int, at: int) -> int:
+    """Fire does twice its strength to a building, or once its strength in town or forest."""
+    terrain = setup.terrains[game.ground.terrain[at]]
+    return attack if setup.rules.building_cover and terrain.shelters_buildings else 2 * attack
+
+
+@kernel
+def overrun_damage(setup: Setup, unit: Unit, weapon: int) -> int:
+    """A shot in an overrun does a building four times its strength; a squad's missile twice."""
+    attack = attack_of(setup, unit, weapon)
+    if weapon == Weapon.MISSILE:
+        return 2 * attack
+    if unit.category == Category.INFANTRY:
+        return setup.rules.infantry_overrun_damage * attack
+    if weapon == Weapon.GUN:
+        attack = max(attack, setup.kinds[unit.kind].overrun_attack)
+    return 4 * attack if unit.disabled == Disabled.NO else 2 * attack
+
+
+@kernel
+def rest_battery(unit: Unit) -> None:
+    """All its weapons may fire again, but for the racks. Writes to the unit."""
+    for weapon in range(Weapon.RACK):
+        unit.battery.spent[weapon] = 0
+
+
+@kernel
+def spend_turn(unit: Unit) -> None:
+    """It gives up its move and its fire. Writes to the unit."""
+    unit.fired = unit.pace.stopped = True
+    for weapon in range(WEAPONS):
+        unit.battery.spent[weapon] = unit.battery.parts[weapon]
+
+
+@kernel
+def is_idle(unit: Unit) -> bool:
+    """Whether it still has its whole turn to spend."""
+    return not (unit.moved or unit.fired)

@@ -1,0 +1,152 @@
+"""The map, and what can be worked out from it before play."""
+
+from typing import Annotated
+
+from simcore.jit import I8, I16, I32, Bool, Record, Row, record
+from simcore.jit.lanes import LANES
+from simcore.ogre.state.codes import Crossing
+from simcore.ogre.state.limits import (
+    MAX_AREAS,
+    MAX_ARRIVALS,
+    MAX_HEXES,
+    MAX_MODES,
+    MAX_MOVE,
+    MAX_SPAN,
+    HexFlags,
+    HexMap,
+)
+
+VECTOR = 64  # hexes; the most that a vectorised loop takes at once
+DIRECTIONS = 6
+# Ties between hexes go to the first found. A search has one of four orders, which mirror each
+# other: the low bit swaps east and west, and the high bit north and south.
+ORDERS = 4
+STEP_METRES = 20  # between contours
+FROM_OFF_MAP = 6  # the slot after the six directions holds the way in from off the map
+HEXSIDE_SLOTS = 8
+Hexsides = Annotated[Row[I16], HEXSIDE_SLOTS]
+Distances = Annotated[Row[I8], MAX_HEXES]
+Heights = Annotated[Row[I16], 2 * MAX_SPAN + 4]
+StepRules = Annotated[Row[I16], Crossing.COUNT]
+# Travel is the going between two hexes, in sixths of a movement point. Where no way exists it is
+# NO_WAY plus the straight distance, which still slopes toward the place.
+TRAVEL_POINT = 6
+NO_WAY = 30_000
+
+
+@record
+class Terrain(Record):
+    infantry_cover: I8
+    cover: I8
+    shelters_buildings: Bool
+    water: Bool
+    footing: Bool  # water in which infantry stands
+    traps: Bool  # an Ogre that falls in with a bridge
+    landing: Bool
+    screens: Bool  # from lasers
+    height: I16  # of what stands on it, in metres; any blocks sight
+    town: Bool
+    frozen: Bool
+    shelters_treads: Bool
+    trench_cover: I8  # in place of `infantry_cover`; 0 where a trench is no help
+    blast_cover: I8  # hexes added to the distance from a blast
+    infantry_blast_cover: I8
+    damaged: I8  # what it becomes on a D, or NOWHERE if fire cannot change it
+    ruined: I8  # and on an X
+    after_bridge: I8  # or NOWHERE, if a road here is no bridge
+    cleared: I8  # what engineers can make of it, or NOWHERE
+
+
+@record
+class Ground(Record):
+    """The part of a map that play could change."""
+
+    changes: I32  # 0, or a hash of them, by which a route is known to be stale
+    terrain: Annotated[Row[I8], MAX_HEXES]
+    has_road: HexFlags  # or rail; over water, a bridge
+    crossing: Annotated[Row[Hexsides], MAX_HEXES]
+    cut: HexFlags  # its road or rail is broken
+    trench: Annotated[Row[I8], MAX_HEXES]  # the squads that it shelters
+    revetment: Annotated[Row[I8], MAX_HEXES]  # the size that it holds
+    dug: Annotated[Row[I8], MAX_HEXES]  # turns of work toward a deep trench, or on an obstacle
+    smoke: HexMap  # the player-turn in whose fire step it clears, or 0
+
+
+@record
+class Board(Record):
+    hexes: I32
+    padded: I32  # `hexes` rounded up, so that a vectorised loop needs no tail
+    tallest: I32  # hexes in the longest column
+    from_east: HexMap  # every hex, down each column from the east
+    column: HexMap
+    height: HexMap  # half hexes from the north edge
+    offshore: HexMap  # hexes from land
+    elevation: HexMap  # these two are in metres, and 0 unless the rules count them
+    skyline: HexMap  # the height of what stands in each hex as printed
+    cover: Annotated[Row[I8], MAX_HEXES]  # these two are the printed terrain's, for players
+    infantry_cover: Annotated[Row[I8], MAX_HEXES]
+    area: Annotated[Row[I8], MAX_HEXES]  # the resource area of each hex, or NOWHERE
+    area_count: I32
+    area_middle: Annotated[Row[I16], MAX_AREAS]
+    hex_at: Annotated[Row[Heights], MAX_SPAN + 2]  # by column and height; NOWHERE off the map
+    neighbour: Annotated[Row[Hexsides], MAX_HEXES]
+    around: Annotated[Row[Hexsides], MAX_HEXES]  # the same, with the hex itself for NOWHERE
+    distance: Annotated[Row[Distances], MAX_HEXES]
+    ground: Ground
+    views: Annotated[Row[Distances], MAX_HEXES]  # for players: `View` bits over the printed map
+
+
+@record
+class Exits(Record):
+    """The steps that a mode can take from one hex of the printed map."""
+
+    to: Annotated[Row[I16], DIRECTIONS]  # by direction; the hex itself if barred
+    is_plain: Bool  # each costs 1, and no more need be said of it
+    has_bonus: Bool
+
+
+@record
+class Mode(Record):
+    """A way of moving, such as hover."""
+
+    step: StepRules  # by crossing
+    travel: Annotated[Row[HexMap], MAX_HEXES]  # [to][from]; filled only for modes in play
+    exits: Annotated[Row[Exits], MAX_HEXES]
+    stride: Annotated[Row[I8], MAX_MOVE + 1]  # by movement points: its place in `Setup.strides`
+
+
+@record
+class Arrivals(Record):
+    """Eight hexes of a `Reach`."""
+
+    hexes: Annotated[Row[I16], LANES]
+    left: Annotated[Row[I8], LANES]
+    came_from: Annotated[Row[I8], LANES]  # a place in the same `Reach`
+
+
+@record
+class ListedMove(Record):
+    first: I32  # in `arrivals`
+    count: I16  # of hexes; 0 if it found no room
+    has_road: Bool
+
+
+@record
+class Stride(Record):
+    """Every whole move over the empty, undamaged map, at one speed."""
+
+    points: I32
+    short: Annotated[Row[Distances], MAX_HEXES]  # [from][to]: how far short it ends, with no hazard
+    moves: Annotated[Row[ListedMove], ORDERS * MAX_HEXES]  # by ORDERS * start + order
+    arrivals: Annotated[Row[Arrivals], MAX_ARRIVALS // LANES]
+    road_from: Annotated[Row[I8], MAX_ARRIVALS]  # like `came_from`; NOBODY off the road
+
+
+@record
+class Region(Record):
+    count: I32
+    middle: I32  # its hex that is nearest to all the rest
+    hexes: HexMap  # down each column, from the west
+    from_east: HexMap  # the same, from the east
+    holds: HexFlags
+    travel: Annotated[Row[HexMap], MAX_MODES]  # to its nearest hex, by mode

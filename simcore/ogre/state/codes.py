@@ -1,0 +1,345 @@
+"""The enums of the game."""
+
+from enum import auto
+
+from simcore.jit import Code
+
+
+class Category(Code):
+    INFANTRY = 0
+    VEHICLE = auto()
+    OGRE = auto()
+    MARKER = auto()  # a face-down counter or a dummy
+    BUILDING = auto()
+    PACK = auto()
+    WORKS = auto()  # a mine, a revetment or a trench, until it is set up
+    AIRCRAFT = auto()  # while it flies; on the ground it is a vehicle
+
+
+class Water(Code):
+    """What open water does to a unit."""
+
+    FLOATS = 0
+    SWIMS = auto()
+    WADES = auto()  # marines
+    SINKS = auto()
+
+
+class Sight(Code):
+    """What a weapon must see. Only lasers need to."""
+
+    ANY = 0
+    TURRET = auto()
+    TOWER = auto()
+    PULSE = auto()  # a tower that hits into cover, with shots that never pool
+
+
+class View(Code):
+    """Who would see the ground in another hex."""
+
+    FROM_GROUND = 1
+    FROM_MAST = 2
+
+
+class Works(Code):
+    ENTRENCHMENT = 0
+    REVETMENT = auto()
+    MINE = auto()
+    ROAD_MINE = auto()
+    ANTI_OGRE_MINE = auto()  # goes to a squad, and not to a hex
+    OBSTACLE = auto()
+    SMOKE_ROUND = auto()  # these three are stores, which have no hex either
+    SPARE_MISSILE = auto()
+    SPARE_MINE = auto()
+
+
+class Altitude(Code):
+    GROUND = 0
+    ROOF = auto()  # a squad on top of a town's buildings
+    NAP = auto()  # nap-of-earth flight
+    LOW = auto()
+
+
+class Freight(Code):
+    """The vehicles that an aircraft can take in place of squads."""
+
+    NONE = 0
+    LIGHT = auto()  # one light one
+    ARMOR = auto()
+
+
+class Project(Code):
+    """What the marker on a factory tells the enemy."""
+
+    IDLE = 0
+    SMALL = auto()  # it takes one turn
+    LARGE = auto()
+    OGRE = auto()
+
+
+class Folded(Code):
+    """How far an artillery drone is from firing. Below PACKED it falls by one each turn."""
+
+    READY = 0
+    UNFOLDING = auto()
+    UNLOADED = auto()
+    PACKED = auto()
+
+
+class Status(Code):
+    WAITING = 0  # not yet set up or entered
+    HIDDEN = auto()  # under a face-down counter, outside its owner's turn
+    ABOARD = auto()  # an aircraft, which keeps it out of the hex
+    ON_MAP = auto()
+    ESCAPED = auto()
+    ESCAPED_EARLY = auto()  # while its side still had something to destroy
+    DESTROYED = auto()
+    CAPTURED = auto()
+    USED_UP = auto()
+    ABSENT = auto()  # left out by a lot, or by the choice of an option
+
+
+class Disabled(Code):
+    NO = 0
+    BY_FIRE = auto()
+    BY_TERRAIN = auto()
+
+
+class Weapon(Code):
+    """What fires, and the parts of an Ogre that can be attacked."""
+
+    GUN = 0
+    MISSILE = auto()  # a squad's
+    MAIN = auto()
+    SECONDARY = auto()
+    ANTIPERSONNEL = auto()
+    EXTERNAL = auto()  # an Ogre's missile
+    RACK = auto()
+    ARM = auto()
+    CRUISE = auto()  # the missiles of a launch tube
+    TREADS = auto()
+    CORE = auto()  # what a critical hit is aimed at
+
+
+WEAPONS = Weapon.RACK + 1  # those that fire
+PARTS = Weapon.CRUISE + 1  # those that are counted one by one
+
+
+class Tube(Code):
+    """What `Battery.spent` holds for cruise missiles."""
+
+    READY = 0
+    FIRED = auto()
+    BLOCKED = auto()
+
+
+class Breakdown(Code):
+    """What keeps an Ogre from moving or from firing: for some turns, or until it is repaired."""
+
+    HALTED = 1
+    DRIVE = 2
+    NO_MOVE = HALTED | DRIVE
+    STUNNED = 4
+    GUNS = 8
+    NO_FIRE = STUNNED | GUNS
+    PASSING = HALTED | STUNNED
+
+
+class Step(Code):
+    SET_UP = 0
+    RECOVERY = auto()
+    MOVEMENT = auto()
+    FIRE = auto()
+    SECOND_MOVE = auto()
+    OVER = auto()
+
+
+class Verb(Code):
+    """What an order asks for."""
+
+    MOVE = 0
+    REGROUP = auto()
+    PICK_UP = auto()
+    DROP = auto()
+    RELOAD = auto()
+    OVERRUN_AGAIN = auto()
+    RAM = auto()
+    MOUNT = auto()
+    DISMOUNT = auto()
+    ATTACK = auto()
+    # These belong to add-ons.
+    WORK = auto()
+    LAUNCH = auto()
+    DEMOLISH = auto()
+    SUPPRESS = auto()
+    SELF_DESTRUCT = auto()  # from here on, each names one unit
+    HAND_OVER = auto()
+    LAY_SMOKE = auto()
+    LAND = auto()
+    REARM = auto()
+    TOW = auto()
+    CLIMB = auto()
+    FIRE_SMOKE = auto()
+    FLY = auto()
+    TOUCH_DOWN = auto()
+    EMBARK = auto()
+    DISEMBARK = auto()
+    FIRE_TUBE = auto()
+    DETONATE = auto()
+    FOUND = auto()
+    DIG_IN = auto()
+    BOMBARD = auto()  # from here on, none
+    RESIGN = auto()
+
+
+VERBS = len(Verb)
+
+
+class Task(Code):
+    """The `part` of a WORK order."""
+
+    NONE = 0
+    ENTRENCH = auto()
+    LAY_MINE = auto()
+    LAY_ROAD_MINE = auto()
+    DISARM = auto()
+    LEVEL_RIDGE = auto()
+    BRIDGE_STREAM = auto()
+    MEND_ROAD = auto()
+    CLEAR_OBSTACLE = auto()
+    FINISH_OGRE = auto()
+    REPAIR_DRIVE = auto()
+    REPAIR_GUNS = auto()
+    REPACK = auto()
+    RELOAD = auto()  # no order: it marks a vehicle that waits while a missile is drawn
+    TOW = auto()  # and one that has towed a gun in this turn
+    FOUND = auto()  # or founded a factory
+
+
+class Demolition(Code):
+    """The `part` of a DEMOLISH order."""
+
+    HEX = 0
+    ROAD = auto()
+    RIVER_BRIDGE = auto()
+    STREAM_BRIDGE = auto()
+
+
+class Column(Code):
+    """The columns of the combat results table."""
+
+    NONE = 0
+    ONE_TO_TWO = auto()
+    ONE_TO_ONE = auto()
+    TWO_TO_ONE = auto()
+    THREE_TO_ONE = auto()
+    FOUR_TO_ONE = auto()
+    AUTOMATIC = auto()
+
+
+class Result(Code):
+    NO_EFFECT = 0
+    DISABLED = auto()
+    DESTROYED = auto()
+
+
+class Role(Code):
+    """A unit's part in the overrun being fought."""
+
+    NONE = 0
+    ATTACKING = auto()
+    DEFENDING = auto()
+
+
+class Aim(Code):
+    DESTROY = 0
+    GUARD = auto()
+    KILL = auto()
+    EXPAND = auto()
+    HOLD = auto()
+    EXIT = auto()
+    ESCORT = auto()
+
+
+class Ending(Code):
+    PLAYING = 0
+    FINISHED = auto()
+    STALLED = auto()
+    CAPPED = auto()
+
+
+class Crossing(Code):
+    """What lies between two hexes. These bits join the terrain entered to index a step rule."""
+
+    TERRAIN = 31
+    ROAD = 32
+    RAIL = 64
+    LINK = ROAD | RAIL
+    STREAM = 128
+    RIDGE = 256
+    SHORE = 512  # land on one side and water on the other
+    LANDING = 1024  # a shore with a beach
+    RAMP = 2048
+    COUNT = 4096
+
+
+class StepRule(Code):
+    """What one step costs a movement mode. A rule of 0 forbids the step."""
+
+    COST = 31
+    STOP = 32
+    DISABLES = 64
+    STICKS = 128
+    FIRST_ONLY = 256
+    BONUS = 512  # the step keeps the road bonus alive
+    HAZARD = DISABLES | STICKS
+
+
+class Fact(Code):
+    """What one column of a game's row counts."""
+
+    TURNS = 0
+    FULL_TURNS = auto()
+    ENDING = auto()
+    EVENT = auto()
+    UNITS = auto()  # of one side and kind, in one status
+    DAMAGE = auto()
+    DESTROYED = auto()
+    INSIDE = auto()
+    EXITED = auto()
+    OPTION = auto()
+    LASERS = auto()
+    RUINED = auto()
+    FACTORIES = auto()
+    BY_LOT = auto()  # these three count a side's units of one kind
+    LAUNCHED = auto()
+    CONVERTED = auto()
+    TREADS = auto()  # these three are sums over a side's surviving Ogres
+    FIREPOWER = auto()
+    DAMAGE_VP = auto()
+
+
+class Truth(Code):
+    """Whether a condition holds, over a range of facts."""
+
+    NEVER = 0
+    MAYBE = auto()
+    ALWAYS = auto()
+
+
+class Op(Code):
+    """The instructions of an expression's stack program."""
+
+    NUMBER = 0
+    FACT = auto()
+    NOT = auto()
+    ABS = auto()
+    ADD = auto()
+    SUBTRACT = auto()
+    MULTIPLY = auto()
+    DIVIDE = auto()
+    MIN = auto()
+    MAX = auto()
+    LESS = auto()
+    AT_MOST = auto()
+    EQUAL = auto()

@@ -1,0 +1,172 @@
+"""`SimState`: one table with a game on it, the dice, and a mind for each side."""
+
+from typing import Annotated
+
+from simcore.jit import F64, I8, I16, I32, I64, U64, Bool, Record, Row, record
+from simcore.ogre.state.forecast import Forecast
+from simcore.ogre.state.game import Game, Pace
+from simcore.ogre.state.joins import ADD_ONS, ADVICES, Counsel, Joins, Junction
+from simcore.ogre.state.limits import (
+    MAX_AREAS,
+    MAX_HEXES,
+    MAX_PATH,
+    MAX_SIDES,
+    MAX_UNITS,
+    UnitList,
+)
+from simcore.ogre.state.log import Log
+from simcore.ogre.state.programs import Facts, Stack
+
+MAX_WEIGHTS = 1536
+INTENT_CELLS, MEMORY_CELLS = 16, 64
+SCRATCH_WORDS = 1 << 17
+MAX_FORCED = 64
+SHEET_CELLS = 1 << 19
+
+UnitFlags = Annotated[Row[Bool], MAX_UNITS]
+Projects = Annotated[Row[I8], MAX_AREAS]  # the kind that each factory is building
+
+
+@record
+class Stream(Record):
+    """A counter-based random stream."""
+
+    key: U64
+    counter: U64
+
+
+@record
+class Dice(Record):
+    stream: Stream
+    forced_count: I32  # tests script the next rolls
+    forced_used: I32
+    forced: Annotated[Row[I8], MAX_FORCED]
+
+
+@record
+class Order(Record):
+    """What a policy asks for. `simcore.ogre.rules.orders` has a helper for each verb."""
+
+    verb: I32
+    count: I32
+    target: I32
+    part: I32  # of an Ogre that is attacked; or a Task, or a Demolition
+    steps: I32
+    leaves: Bool  # the move ends by leaving the map
+    path: Annotated[Row[I16], MAX_PATH]
+    units: UnitList
+    weapons: Annotated[Row[I8], MAX_UNITS]
+
+
+@record
+class Decisions(Record):
+    """The addresses of a policy's kernels; `simcore.ogre.rules.decisions` has their signatures."""
+
+    muster: I64
+    deploy: I64
+    choose_entry: I64
+    plan: I64
+    move: I64
+    fire: I64
+    overrun_fire: I64
+    casualty: I64
+
+
+@record
+class Minefields(Record):
+    """One side's mines in each hex."""
+
+    off_road: Annotated[Row[I8], MAX_HEXES]
+    on_road: Annotated[Row[I8], MAX_HEXES]
+
+
+@record
+class Secrets(Record):
+    """What no policy sees."""
+
+    mines: Annotated[Row[Minefields], MAX_SIDES]
+    cover: UnitList  # for each counter, the marker that stands for it, or NOBODY
+    covered: UnitList  # for each marker, the counter under it, or NOBODY for a dummy
+    bearers: UnitFlags  # the squads with an anti-Ogre mine
+    routes: Annotated[Row[I16], MAX_SIDES]
+    sites: UnitList  # the hex of an obstacle, or of a counter that has set up in secret
+    truth: UnitList  # for each disguised unit, the one that really stands where it is shown
+    projects: Projects
+
+
+@record
+class AgentState(Record):
+    """All that a policy may write to. Its scratch holds junk at the start of a step."""
+
+    side: I32
+    decisions: Decisions
+    counsel: Annotated[Row[Counsel], ADD_ONS]
+    advice: Annotated[Row[Junction], ADVICES]
+    spare: I64  # the address of its `RolloutState`, or 0 for a player that does not search
+    stream: Stream
+    mines: Minefields  # a copy of its own, where mines are in play
+    cover: UnitList  # these two copy `Secrets` for its own units, if it is camouflaged
+    covered: UnitList
+    bearers: UnitFlags  # likewise, where anti-Ogre mines are in play
+    sites: UnitList  # and its obstacles
+    projects: Projects  # and its factories
+    order: Order
+    weights: Annotated[Row[F64], MAX_WEIGHTS]
+    # These two start each game as zeros, and last through it.
+    intent: Annotated[Row[F64], INTENT_CELLS]  # the bundled players'
+    memory: Annotated[Row[F64], MEMORY_CELLS]  # free for a user's player
+    scratch: Annotated[Row[I64], SCRATCH_WORDS]
+
+
+@record
+class Blow(Record):
+    """One roll on the combat table, which is read for a counter and for all that it carries."""
+
+    halves: I32
+    die: I32
+    is_spillover: Bool
+    is_suppression: Bool
+
+
+@record
+class SimState(Record):
+    seed: I64
+    index: I64
+    advance: I64  # the address of the turn loop
+    joins: Joins
+    veil: I64  # the address of what fills `veiled`, where a rule hides something
+    fault: I32
+    fault_side: I32
+    asked: I64  # the last decision called, with its subject and answer, for error messages
+    subject: I64
+    choice: I64
+    checksum: I64
+    dice: Dice
+    game: Game
+    secrets: Secrets
+    pace: Pace  # of the counter whose path is being walked
+    target_hex: I32  # of the attack being resolved
+    blow: Blow
+    bystanders: UnitList
+    named: UnitFlags  # marks the units of the order being checked
+    facts: Facts
+    stack: Stack
+    forecast: Forecast
+    minds: Annotated[Row[AgentState], MAX_SIDES]
+    log: Log
+    veiled: Game  # the position as it is shown to a side from which something is hidden
+
+
+@record
+class RolloutState(Record):
+    """Where a searching player plays ahead. Nothing in it leads back to the real frame."""
+
+    frame: SimState
+    scratch: Annotated[Row[I64], SCRATCH_WORDS]
+
+
+@record
+class ResultBuffer(Record):
+    """The rows of a chunk of games, end to end."""
+
+    cells: Annotated[Row[I32], SHEET_CELLS]

@@ -1,0 +1,202 @@
+"""`Game`: the position, as both players see it. Play can resume from any step of it."""
+
+from typing import Annotated
+
+from simcore.jit import I8, I16, I32, I64, Bool, Record, Row, record
+from simcore.ogre.state.board import Ground
+from simcore.ogre.state.codes import PARTS
+from simcore.ogre.state.events import MAX_EVENTS
+from simcore.ogre.state.limits import (
+    MAX_AREAS,
+    MAX_BLASTS,
+    MAX_DETACHMENTS,
+    MAX_GOALS,
+    MAX_HEXES,
+    MAX_KINDS,
+    MAX_LIMITS,
+    MAX_SIDES,
+    MAX_UNITS,
+    HexMap,
+    UnitList,
+)
+
+
+@record
+class Pace(Record):
+    """How far a unit has come in this movement step."""
+
+    points: I8  # movement points left; -1 once the road bonus is spent
+    started: Bool
+    on_road: Bool  # has kept to a road, so the bonus is still open
+    stopped: Bool  # may move no more this turn; on a pack, it has been reloaded from
+    hazard: I16  # the roll that it owes, as StepRule bits
+
+
+@record
+class Battery(Record):
+    """The weapons of an Ogre, or of a vehicle that has several."""
+
+    parts: Annotated[Row[I8], PARTS]  # left, by Weapon
+    spent: Annotated[Row[I8], PARTS]  # fired in this step or round; racks, in this player-turn
+    magazine: I16  # the missiles for its racks
+
+
+@record
+class Unit(Record):
+    """A squad, a vehicle, an Ogre, a building or a piece of equipment.
+
+    A *counter* is what moves and is shot at as one: a unit whose `leader` is itself. An infantry
+    group is a chain of squads from its leader through `next_squad`.
+    """
+
+    kind: I8
+    category: I8
+    side: I8
+    status: I8
+    hex: I16
+    next_here: I16  # the chain of units in one hex
+    leader: I16
+    next_squad: I16
+    squads: I8  # on a leader: the units in its chain
+    disabled: I8
+    recovers: I16  # the player-turn from which a unit disabled by fire can recover
+    pack: I16  # on a leader: the pack that its group carries
+    carrier: I16  # the vehicle that it rides, or the leader of the group that carries it
+    cargo: I16  # on a vehicle: the chain of units aboard
+    next_cargo: I16
+    stock: I16  # a building's SP, a pack's reloads, or an Ogre's treads
+    loaded: Bool  # has a missile
+    stowed: Bool  # but rides, or got off in this player-turn
+    hampered: Bool  # nor can heavy weapon infantry, where it stands or in this round
+    stuck: Bool
+    altitude: I8
+    laden: I8  # the squads' room that an aircraft's passengers take
+    smoke: I8  # rounds
+    sprayer: I8  # its number among its side's units with antipersonnel guns
+    grappled: I16  # the unit that its last act was to ram, or to be rammed by
+    resting: Bool  # an Ogre has been left in peace at a workshop since its last turn
+    folded: I8
+    wear: I8  # a tank's rams on buildings, or the turns spent on repacking a drone
+    recharging: Bool  # a laser has fired since its side's last turn
+    drained: I8  # the pulses that it has fired since
+    disguised: Bool  # its enemies may take it for another of its detachment
+    exit: I8  # by which it left, or NOBODY
+    battery: Battery
+    breakdowns: I8  # an Ogre's, as Breakdown bits
+    halted_for: I8  # its own turns that must end before those two pass
+    stunned_for: I8
+    under_fire: Bool  # its hex has been attacked since its last turn; kept only for repairs
+
+    # For this overrun:
+    role: I8
+    fired_in_round: Bool
+    has_rammed: Bool
+    endured: I8  # enemy rounds in which an Ogre could not answer
+
+    # For this turn:
+    fired: Bool  # or gave up its fire for a task
+    moved: Bool
+    task: I8
+    directed: I8  # attacks, by an observation post
+    rams: I8  # in this player-turn; one on an Ogre counts as two
+    sprayed_by: I64  # a bit for each enemy whose antipersonnel guns have had their attack on it
+    pace: Pace
+
+
+@record
+class Fight(Record):
+    """The overrun being fought, if `hex` is not NOWHERE."""
+
+    hex: I16
+    building: I16  # the building under fire once the units are beaten, else NOBODY
+    intruder: I16  # the Ogre that a squad is being asked to mine, also under the ramming rules
+    may_ram: Bool  # at the end of this round
+    rammed: Bool  # in this round, which ends its fire
+    count: I16
+    fighters: UnitList
+
+
+@record
+class Flight(Record):
+    """The missile that a side is being asked to shoot at, and this player-turn's blasts."""
+
+    is_cruise: Bool
+    hex: I16  # where it is; for an Ogre's missile, where it is aimed
+    flown: I16
+    weapon: I16  # that the side is asked about
+    blast_count: I16
+    blasts: Annotated[Row[I16], MAX_BLASTS]
+
+
+@record
+class DetachmentState(Record):
+    entry: I16  # the region to enter by; NOWHERE until it is picked
+    draw: I16  # the force that the lot gave it
+    is_due: Bool
+    queued: I16  # the load of the stack that is entering in column
+
+
+@record
+class Area(Record):
+    """A resource area, and its factory if it has one."""
+
+    owner: I8  # or NOBODY
+    project: I8
+    hex: I16
+    since: I16  # the turn in which the project was ordered
+
+
+@record
+class SideState(Record):
+    first_unit: I16
+    end_unit: I16  # of those that have taken part; factories raise it
+    option: I16  # or NOBODY, until it is picked
+    route: I16  # NOBODY but in its own turn
+    way_in: I16  # these two are the `entry` and the `far_side` of its route
+    far_side: I16
+    launched: I16  # cruise missiles from off the map: in this turn, and in all
+    launched_in_all: I16
+    afloat: I32  # the least that its craft have had to go, all told
+    strength: I16  # squads, vehicles, Ogres and factories still in play
+    factories: I16
+    spare_missiles: I16
+    spare_mines: I16
+    launches: Annotated[Row[I32], MAX_KINDS]  # the units of each kind that so became another
+    conversions: Annotated[Row[I32], MAX_KINDS]  # and those that did in any other way
+    written_off: Annotated[Row[I32], MAX_KINDS]  # dead units whose records have been used again
+    nearest: Annotated[Row[I16], MAX_GOALS]  # the closest that it has ever come to each goal
+    to_go: Annotated[Row[I32], MAX_GOALS + 1]  # the least total travel to each, and to its way out,
+    lull_began: I32  # since this `last_action`,
+    marchers: I32  # of so many units
+    committed: Annotated[Row[I32], MAX_LIMITS]  # the attack strength set up under each limit
+    events: Annotated[Row[I32], MAX_EVENTS]
+    load: Annotated[Row[I8], MAX_HEXES]  # thirds of a stacking point in each hex
+
+
+@record
+class Game(Record):
+    turn: I32
+    full_turns: I32
+    player_turn: I32
+    first_side: I32
+    side: I32
+    step: I32
+    ending: I32
+    end_has_held: Bool  # under `finish_turn`, so that this turn is the last
+    extra_turns: I32  # what a late arrival has added to the turn limit
+    last_action: I32  # the turn in which something last happened
+    last_progress: I32  # or in which a side last marched nearer to a goal
+    clouds: I32  # the hexes with smoke in them
+    mustering: I32  # the detachment that is being asked about
+    disguises: I32  # a bit for each side with a disguised unit
+    fight: Fight
+    flight: Flight
+    sides: Annotated[Row[SideState], MAX_SIDES]
+    detachments: Annotated[Row[DetachmentState], MAX_SIDES * MAX_DETACHMENTS]
+    areas: Annotated[Row[Area], MAX_AREAS]
+    units: Annotated[Row[Unit], MAX_UNITS]
+    first_here: HexMap
+    held: Annotated[Row[I8], MAX_HEXES]  # a bit for each side with more than packs in the hex
+    armed: Annotated[Row[I8], MAX_HEXES]  # a bit for each side with an armed unit in it
+    mined: Annotated[Row[I8], MAX_HEXES]  # a bit for each side known to have a mine in it
+    ground: Ground

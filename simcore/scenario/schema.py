@@ -1,0 +1,304 @@
+"""The shape of a scenario file. docs/scenarios.md, forces.md and maps.md describe each key."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PrivateAttr,
+    WithJsonSchema,
+    model_validator,
+)
+
+from simcore.messages.errors import quoted
+from simcore.ogre.state import limits
+from simcore.scenario import names
+from simcore.scenario.cards import Pool, UnitCard
+from simcore.scenario.names import Line, Ref, Spelt, UnitRef, matched, slug
+from simcore.scenario.reading import FORMAT, Format, Table
+from simcore.scenario.spelling import Patch
+from simcore.scenario.switches import RuleSwitches, Turn
+from simcore.scenario.terrain import TerrainFile, TerrainType, chart_with
+from simcore.scenario.unit_types import Figure, PartName, StructurePoints, UnitType
+
+
+def _name(name: str) -> str:
+    if not re.fullmatch(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*", name) or len(name) > 40:
+        raise ValueError(
+            f"{quoted(name)} should be a letter, then up to 39 of a-z, digits and hyphens"
+        )
+    return name
+
+
+def _number_or_text(value: Any) -> Any:
+    is_number = type(value) in (int, float) and abs(value) <= MAX_NUMBER
+    if isinstance(value, str) and len(value) > _MOST_LETTERS:
+        raise ValueError(f"should have at most {_MOST_LETTERS:,} characters")
+    if not is_number and not (isinstance(value, str) and value):
+        raise ValueError(f"should be a number or an expression, not {quoted(value)}")
+    return value
+
+
+def _fraction(rate: Any) -> Any:
+    """No decimal is exactly a third."""
+    match = isinstance(rate, str) and re.fullmatch(r"([0-9]{1,4}) ?/ ?([1-9][0-9]{0,3})", rate)
+    return int(match[1]) / int(match[2]) if match else rate
+
+
+_MOST_BOARDS = 16
+_MOST_LETTERS = 4000
+_MOST_NAMED = 256  # units, values or variants
+MAX_NUMBER = 1e9
+BOARD_GAME = "ogre"  # as `ruleset`
+DIE_ROLL = "die roll"  # as `first`; no side can have this name
+
+
+def _either(*types: str) -> WithJsonSchema:
+    return WithJsonSchema({"type": list(types)})
+
+
+Name = Annotated[str, AfterValidator(_name), names.AS_NAME]
+PlacedName = Annotated[Name, names.AS_PLACED]
+UnitName = Annotated[str, AfterValidator(_name), names.AS_UNIT]
+Text = Annotated[str, Field(min_length=1, max_length=_MOST_LETTERS)]
+Condition = Annotated[Text, names.AS_EXPRESSION]
+First = Annotated[str, Spelt(lambda _, text: matched(slug(text), [DIE_ROLL]))]
+Count = Annotated[int, Field(ge=0)]
+Amount = Annotated[float, Field(ge=0, le=1_000_000)]
+# A hex, or a region of one hex, may be written as a number.
+Place = Annotated[
+    str,
+    Field(min_length=1, max_length=len("0101, ") * limits.MAX_HEXES),
+    BeforeValidator(lambda at: f"{at:04}" if type(at) is int else at),
+    names.AS_REGION,
+    _either("string", "integer"),
+]
+Rate = Annotated[
+    float, Field(ge=0.001, le=1000), BeforeValidator(_fraction), _either("number", "string")
+]
+Value = Annotated[int | float | str, BeforeValidator(_number_or_text), names.AS_EXPRESSION]
+Variant = Annotated[dict[str, Any], Patch()]
+Choices = Annotated[
+    list[Place],
+    Field(min_length=1, max_length=limits.MAX_ENTRIES),
+    BeforeValidator(lambda zones: zones if isinstance(zones, list) else [zones]),
+    _either("string", "integer", "array"),
+]
+
+
+class GoalTable(Table):
+    destroy: Ref | None = None
+    guard: Ref | None = None
+    escort: Annotated[str, names.AS_MOVER] | None = None
+    kill: Ref | None = None
+    expand: Place | None = None
+    hold: Place | None = None
+    exit: Place | None = None
+
+    @model_validator(mode="after")
+    def _one_aim(self) -> "GoalTable":
+        if len(self.model_dump(exclude_none=True)) != 1:
+            raise ValueError("a goal has exactly one key, as in { destroy = 'depot' }")
+        return self
+
+    @property
+    def item(self) -> tuple[str, str]:
+        """The aim, and what it is aimed at."""
+        return next(iter(self.model_dump(exclude_none=True).items()))
+
+
+class Placement(Table):
+    unit: UnitRef
+    hex: Place | None = None
+    sp: StructurePoints | None = None
+    lost: dict[PartName | Literal["treads"], Annotated[int, Field(ge=0, le=999)]] = {}
+    detachment: Ref | None = None
+
+
+class SetupLimit(Table):
+    region: Place
+    attack: Annotated[int, Field(ge=0, le=1_000_000)]
+
+
+class Disguise(Table):
+    within: Figure = 0
+    ashore: bool = False
+
+
+class Buyer(Table):
+    budget: dict[Pool, Amount] = {}
+    exchange: Annotated[dict[Pool, Rate], Field(max_length=1)] = {}
+    may_buy: list[UnitRef] | None = None
+    only: dict[Pool, Annotated[Text, names.AS_FILTER]] = {}
+    caps: dict[UnitRef, Count] = {}
+    force: dict[UnitRef, Count] = {}
+    fill: dict[UnitRef, Amount] = {}
+    free: dict[UnitRef, Count] = {}
+    # No file sets this. A study does, so that a part of a unit's price counts for something.
+    _rounded: frozenset[Pool] = PrivateAttr(frozenset())
+
+    def rounding(self, pool: Pool) -> Self:
+        """A copy in which what `fill` leaves of a budget buys a chance of one more unit."""
+        copy = self.model_copy()
+        copy._rounded = self._rounded | {pool}
+        return copy
+
+    def rounds(self, pool: Pool) -> bool:
+        return pool in self._rounded
+
+
+class DetachmentTable(Buyer):
+    """A force, and how it takes the field."""
+
+    enter: Choices | None = None
+    setup: Place | None = None
+    stage: Figure = 0
+    option: Name | None = None
+    arrives: Turn | None = None
+    roll: Annotated[int, Field(ge=2, le=6)] | None = None
+    when: Condition | None = None
+    enter_chosen_by: Ref | None = None
+    column: bool = False
+    may_wait: bool = False
+    mounted: bool = False
+    craft: UnitRef | None = None
+    keep_off: Figure = 0
+    stacks: Annotated[int, Field(ge=1, le=limits.MAX_STACKING)] | None = None
+    stack_with: Annotated[list[Ref], Field(max_length=limits.MAX_HOSTS)] = []
+    secret: bool = False
+    disguise: Disguise | None = None
+
+    @property
+    def is_late(self) -> bool:
+        return bool(self.arrives or self.roll or self.when)
+
+
+class Turns(Table):
+    first: Turn = 1
+    last: Turn = 1000
+
+    @model_validator(mode="after")
+    def _in_order(self) -> "Turns":
+        if self.last < self.first:
+            raise ValueError("`last` comes before `first`")
+        return self
+
+    @property
+    def span(self) -> range:
+        return range(self.first, self.last + 1)
+
+
+class ExitTable(Turns):
+    by: Place
+
+
+class Bombardment(Table):
+    enter: Place
+    per_turn: Annotated[int, Field(ge=1, le=9)] = 1
+    stock: Annotated[int, Field(ge=1, le=9999)] = 9999
+
+
+class SideTable(DetachmentTable):
+    """Its own keys give its first detachment."""
+
+    ally: Ref | None = None
+    setup_limits: Annotated[list[SetupLimit], Field(max_length=limits.MAX_LIMITS)] = []
+    camouflage: bool = False
+    escape: Place | None = None
+    escape_turns: Turns = Turns()
+    exits: Annotated[dict[Name, ExitTable], Field(max_length=limits.MAX_NAMED_EXITS)] = {}
+    route: Literal["road", "edge"] | None = None
+    cruise_missiles: Bombardment | None = None
+    may_build: Annotated[list[UnitRef], Field(max_length=limits.MAX_KINDS)] = []
+    most_built: Annotated[int, Field(ge=limits.GROUP, le=limits.MAX_UNITS)] | None = None
+    goals: Annotated[list[GoalTable], Field(max_length=limits.MAX_GOALS)] = []
+    place: Annotated[dict[PlacedName, Placement], Field(max_length=limits.MAX_UNITS)] = {}
+    roll_for_option: bool = False
+    detachments: Annotated[
+        dict[Name, DetachmentTable], Field(max_length=limits.MAX_NAMED_DETACHMENTS)
+    ] = {}
+
+
+class BoardEdits(Table):
+    paint: dict[Ref, Place] = {}
+    erase: dict[Literal["roads", "rails", "streams", "ridges", "ramps"], Place] = {}
+    damaged: Place | None = None
+    crop: Place | None = None
+    rails_as_roads: bool = False
+    roads: list[str] = []
+    rails: list[str] = []
+    streams: list[str] = []
+    ridges: list[str] = []
+    ramps: list[str] = []
+
+
+def _as_rows(maps: Any) -> Any:
+    """A plain list is one row."""
+    if isinstance(maps, list) and all(isinstance(name, str) for name in maps):
+        maps = [maps]
+    is_rows = isinstance(maps, list) and all(isinstance(row, list) and row for row in maps)
+    names = [name for row in maps for name in row] if is_rows else [maps]
+    if len(names) <= _MOST_BOARDS and all(isinstance(name, str) and name for name in names):
+        return maps
+    raise ValueError(f"should be a map, or rows of up to {_MOST_BOARDS} as in [['s1', 'g1']]")
+
+
+class Level(Table):
+    name: Annotated[Line, Field(min_length=1, max_length=60)]
+    winner: Ref | None = None
+    when: Condition | None = None
+
+
+class Scenario(Table):
+    """The keys that every rule set shares. Each shapes its own terrain, rules and units."""
+
+    format: Format = FORMAT
+    ruleset: Ref = BOARD_GAME
+    name: Annotated[Line, Field(min_length=1, max_length=100)]
+    description: str = ""
+    map: Annotated[str | list[list[str]], BeforeValidator(_as_rows), _either("string", "array")]
+    replace_maps: Annotated[dict[Ref, Text], Field(max_length=_MOST_BOARDS)] | None = None
+    board: BoardEdits = BoardEdits()
+    terrain: Mapping[Name, Table] = {}
+    first: First | None = None
+    end: Condition | None = None
+    rules: Table = Table()
+    unit_table: Text | None = None  # its rows join `units` as the file is read
+    units: Mapping[UnitName, UnitCard] = {}
+    regions: Annotated[dict[Name, Place], Field(max_length=limits.MAX_NAMED_REGIONS)] = {}
+    values: Annotated[dict[Name, Value], Field(max_length=_MOST_NAMED)] = {}
+    sides: Annotated[dict[Name, SideTable], Field(min_length=2, max_length=limits.MAX_SIDES)]
+    victory: Annotated[list[Level], Field(min_length=1, max_length=limits.MAX_LEVELS)]
+    variants: Annotated[dict[Name, Variant], Field(max_length=_MOST_NAMED)] = {}
+
+    @property
+    def expressions(self) -> list[str]:
+        """The text of every condition and named value."""
+        parts = [
+            part for side in self.sides.values() for part in (side, *side.detachments.values())
+        ]
+        texts = [self.end, *(table.when for table in self.victory), *self.values.values()]
+        texts += [part.when for part in parts]
+        return [text for text in texts if isinstance(text, str)]
+
+    @property
+    def teams(self) -> dict[str, str]:
+        """For each side, the one that it wins with: its ally, or itself."""
+        return {name: side.ally or name for name, side in self.sides.items()}
+
+    def chart(self) -> TerrainFile:
+        """The terrain that its map is typed in."""
+        raise NotImplementedError
+
+
+class OgreScenario(Scenario):
+    terrain: dict[Name, TerrainType] = {}
+    finish_turn: bool = False
+    rules: RuleSwitches = RuleSwitches()
+    units: Annotated[dict[UnitName, UnitType], Field(max_length=_MOST_NAMED)] = {}
+
+    def chart(self) -> TerrainFile:
+        return chart_with(self.terrain, self.rules.thick_ice)
