@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from policies.bundled import DEFAULT, describe
     from policies.catalog import player
     from policies.custom.attacks import odds, order_attack
-    from policies.custom.looking import (
+    from policies.custom.dispatch import INHERIT
+    from policies.custom.moves import movers, order_move, reachable
+    from policies.custom.queries import (
         chance,
         counters,
         distance,
@@ -23,8 +25,6 @@ if TYPE_CHECKING:
         goal_distance,
         hex_at,
     )
-    from policies.custom.moves import movers, order_move, reachable
-    from policies.custom.steering import INHERIT
     from simcore.ogre.state.codes import Category, Step, Weapon
     from simcore.ogre.state.limits import NOBODY, NOWHERE
 
@@ -55,7 +55,7 @@ __all__ = [
 # Imported on first use.
 _HOMES = {
     "policies.custom.attacks": ["odds", "order_attack"],
-    "policies.custom.looking": [
+    "policies.custom.queries": [
         "chance",
         "counters",
         "distance",
@@ -65,7 +65,7 @@ _HOMES = {
         "hex_at",
     ],
     "policies.custom.moves": ["movers", "order_move", "reachable"],
-    "policies.custom.steering": ["INHERIT"],
+    "policies.custom.dispatch": ["INHERIT"],
     "policies.bundled": ["DEFAULT", "describe"],
     "policies.catalog": ["player"],
     "simcore.ogre.state.codes": ["Category", "Step", "Weapon"],

@@ -3,11 +3,11 @@
 import importlib
 from pathlib import Path
 
-from policies.baselines.chance import RANDOM
+from policies.baselines.random_player import RANDOM
 from policies.baselines.rush import RUSH
 from policies.lookahead.player import LOOKAHEAD
+from policies.shared.weight_files import read_weights
 from policies.tactical.player import TACTICAL
-from policies.weighting import read_weights
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError, unknown
 from simcore.scenario.schema import BOARD_GAME

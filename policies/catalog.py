@@ -10,8 +10,8 @@ from typing import Any
 
 from policies.bundled import DEFAULT, describe, players_of, presets_of
 from policies.custom import files
-from policies.custom.making import OwnPlayer, extend, ready
-from policies.weighting import flatten, read_weights, reweigh, weights_text
+from policies.custom.builder import OwnPlayer, extend, ready
+from policies.shared.weight_files import flatten, read_weights, reweigh, weights_text
 from simcore.core.engine import Player
 from simcore.jit.mistakes import CodeError, Place
 from simcore.messages.errors import InputError, unknown

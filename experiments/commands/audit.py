@@ -23,7 +23,7 @@ from experiments.varying.boards import other_boards
 from experiments.varying.switches import flipped
 from policies.bundled import DEFAULT, STYLES
 from policies.catalog import find_player
-from policies.weighting import MAX_WEIGHT, reweigh
+from policies.shared.weight_files import MAX_WEIGHT, reweigh
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError
 from simcore.scenario import inputs

@@ -26,7 +26,7 @@ from experiments.running.studying import Session, side_of
 from experiments.tuning.saving import WeightsPath, check_path
 from experiments.tuning.search import LEAST_GAMES, Found
 from experiments.tuning.space import Space, tunable
-from policies.weighting import MAX_WEIGHT
+from policies.shared.weight_files import MAX_WEIGHT
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError
 from simcore.scenario import inputs

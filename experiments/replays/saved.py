@@ -17,7 +17,7 @@ from experiments.running.runner import games_table
 from experiments.running.trust import trust_cure
 from policies.bundled import bundled_player
 from policies.catalog import UntrustedError, look_up
-from policies.custom import making
+from policies.custom import builder
 from simcore.core.engine import Engine, Player
 from simcore.messages.errors import InputError, unknown
 from simcore.scenario.case import Case
@@ -64,10 +64,10 @@ def _from_file(file: str, trusted: Sequence[Path]) -> Player:
 
 
 def _own_player(seat: Seat, code: OwnCode, trusted: Sequence[Path], is_fresh: bool) -> Player:
-    player: Player | None = making.SEATED.get((code.source, seat.base))
+    player: Player | None = builder.SEATED.get((code.source, seat.base))
     if code.file and not is_fresh:
         # The user has named a file that this process has played.
-        is_named = isinstance(player, making.OwnPlayer) and player.file == code.file
+        is_named = isinstance(player, builder.OwnPlayer) and player.file == code.file
         named = [Path(code.file.rpartition(":")[0])] * is_named
         player = _from_file(code.file, trusted or named)
     if player is None:
@@ -75,11 +75,11 @@ def _own_player(seat: Seat, code: OwnCode, trusted: Sequence[Path], is_fresh: bo
             f"the player {seat.name!r} was given as an object, which this process does not have. "
             "To see a game, replay the scenario with that `policy` and the run's seed"
         )
-    if not isinstance(player, making.OwnPlayer) or making.fingerprint(player) != code.source:
+    if not isinstance(player, builder.OwnPlayer) or builder.fingerprint(player) != code.source:
         raise InputError(f"the code of the player {seat.name!r} has changed")
     if player.base != seat.base:
         raise InputError(f"the player {seat.name!r} is no longer based on {seat.base}")
-    return making.ready(dataclasses.replace(player, python=code.python))
+    return builder.ready(dataclasses.replace(player, python=code.python))
 
 
 def player_of(seat: Seat, ruleset: str, trusted: Sequence[Path], is_fresh: bool = False) -> Player:

@@ -10,7 +10,7 @@ from experiments.buying.buyers import buyers_in
 from experiments.buying.forces import altered
 from experiments.results import wording
 from experiments.running.edition import edition, product_version
-from policies.custom.making import OwnPlayer
+from policies.custom.builder import OwnPlayer
 from simcore.core.engine import Player
 from simcore.messages import shell
 from simcore.ogre.rules import RULES_VERSION

@@ -16,7 +16,7 @@ from experiments.results.storage import claims, files, ownership, saving
 from experiments.results.storage.folders import CHART, GAMES, MANIFEST, STUDY_CHART
 from experiments.results.storage.manifests import held_manifest
 from experiments.running.recipe import add_input
-from policies.weighting import weights_text
+from policies.shared.weight_files import weights_text
 from simcore.messages.errors import InputError
 from simcore.scenario import inputs
 

@@ -21,7 +21,7 @@ from experiments.varying.gauge import tally_of
 from policies.bundled import DEFAULT
 from policies.catalog import find_player
 from policies.dirtside.players import FILE
-from policies.weighting import read_weights, weights_text
+from policies.shared.weight_files import read_weights, weights_text
 from simcore.core.engine import Player
 from simcore.scenario.case import Case
 from simcore.scenario.changes import Changes

@@ -10,7 +10,7 @@ from experiments.results.storage import files
 from experiments.results.storage.files import writing
 from policies.bundled import DEFAULT
 from policies.catalog import Origin, find_named_in
-from policies.weighting import read_weights, weights_text
+from policies.shared.weight_files import read_weights, weights_text
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from policies.weighting import MAX_WEIGHT, reweigh
+from policies.shared.weight_files import MAX_WEIGHT, reweigh
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError, suggestion
 

@@ -2,14 +2,7 @@
 
 import math
 
-from policies.custom.desk import (
-    Asked,
-    Given,
-    check_unit,
-    desk_of,
-    game_of,
-    setup_of,
-)
+from policies.custom.state import Asked, Given, check_unit, desk_of, game_of, setup_of
 from policies.shared.shots import aim, has_part, may_attack, offer, offer_battery
 from simcore.jit import kernel
 from simcore.jit.tools import tool

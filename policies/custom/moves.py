@@ -1,6 +1,6 @@
 """The toolkit's moves. An order is checked at once, to blame the line that gave it."""
 
-from policies.custom.desk import (
+from policies.custom.state import (
     Asked,
     Claim,
     Given,

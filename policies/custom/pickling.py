@@ -13,7 +13,7 @@ from typing import Any
 import cloudpickle
 
 from policies.custom import sources
-from policies.custom.making import OwnPlayer
+from policies.custom.builder import OwnPlayer
 from simcore.messages.errors import InputError
 
 _OURS = ("simcore", "policies", "experiments")

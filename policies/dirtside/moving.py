@@ -1,10 +1,10 @@
 """Picks a unit's move, and whether it fires before or after."""
 
 from policies.dirtside.course import boldness, goal_hex, hunting_hex
-from policies.dirtside.fears import fear_blasts, fear_fire
 from policies.dirtside.nearness import band_of, is_within, may_meet
 from policies.dirtside.notes import SHIFTS, Notes, notes_of
 from policies.dirtside.spots import list_spots, ways_of
+from policies.dirtside.threats import fear_blasts, fear_fire
 from policies.dirtside.weights import weights_of
 from policies.dirtside.worth import best_shot, shot_value
 from simcore.dirtside.rules.markers import OBSERVING

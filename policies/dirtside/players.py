@@ -4,9 +4,9 @@ import dataclasses
 import typing
 from pathlib import Path
 
-from policies.dirtside import chance, deploying, tactical, volleys, worth
+from policies.dirtside import deploying, random_player, tactical, volleys, worth
 from policies.dirtside.weights import Weights
-from policies.weighting import MAX_WEIGHT, read_weights
+from policies.shared.weight_files import MAX_WEIGHT, read_weights
 from simcore.core.engine import Player
 from simcore.dirtside.rules.asking import PROTOTYPES
 
@@ -24,7 +24,9 @@ _TACTICAL = Player(
     {name: float(_SHIPPED.weights[name]) for name in typing.get_type_hints(Weights)},
     ruleset="dirtside",
 )
-_RANDOM = Player("random", {name: getattr(chance, name) for name in PROTOTYPES}, ruleset="dirtside")
+_RANDOM = Player(
+    "random", {name: getattr(random_player, name) for name in PROTOTYPES}, ruleset="dirtside"
+)
 
 
 def _scaled(name: str, **factors: float) -> Player:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from policies.shared.objective import Posture
-from policies.weighting import flatten
+from policies.shared.weight_files import flatten
 from simcore.jit import F64, Code, Record, Row, overlay, record
 from simcore.scenario.reading import read_toml
 

@@ -2,8 +2,8 @@
 
 import dataclasses
 
-from policies.baselines.chance import RANDOM, _notes_of
-from policies.baselines.chance import move as move_at_random
+from policies.baselines.random_player import RANDOM, _notes_of
+from policies.baselines.random_player import move as move_at_random
 from simcore.jit import kernel
 from simcore.ogre.rules.groups import is_counter, is_fighter
 from simcore.ogre.rules.orders import order_task

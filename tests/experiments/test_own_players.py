@@ -10,7 +10,7 @@ import pytest
 
 import experiments as ex
 import policies
-from policies.custom import making
+from policies.custom import builder
 from simcore.jit import cache
 from tests.test_docs import ROOT, blocks
 
@@ -92,7 +92,7 @@ def test_an_edited_cell_is_another_player():
     assert run(space["fire"]).games.equals(second.games)
     with pytest.raises(ex.InputError, match="has changed"):
         ex.replay(first)
-    making.SEATED.clear()
+    builder.SEATED.clear()
     with pytest.raises(ex.InputError, match="given as an object"):
         ex.replay(second)
 

@@ -16,7 +16,7 @@ import policies
 from experiments.running import edition
 from experiments.varying.keys import Family
 from policies import bundled
-from policies.custom import making
+from policies.custom import builder
 from simcore.scenario import reading
 from tests.experiments.saves import QUIET, RUSH, batch, plant, run, snapshot
 
@@ -53,7 +53,7 @@ def alone(monkeypatch):
         if path.name != "a":
             shutil.rmtree(path) if path.is_dir() else path.unlink()
     monkeypatch.chdir(Path("a").rename("sent by mail"))
-    monkeypatch.setattr(making, "SEATED", {})
+    monkeypatch.setattr(builder, "SEATED", {})
     return split(json.loads(Path("manifest.json").read_bytes())["reproduce"])
 
 
@@ -125,7 +125,9 @@ def test_an_edit_during_play_changes_nothing(monkeypatch):
 def test_the_folder_has_the_scenario_the_map_and_every_weight_as_files(monkeypatch):
     result = run(policy={"red": "work/bold.toml", "blue": "rush"})
     weights = tomllib.loads(Path("a/inputs/weights-red.toml").read_text())["weights"]
-    assert dict(policies.weighting.flatten(weights)) == result.record.policies["red"].weights
+    assert (
+        dict(policies.shared.weight_files.flatten(weights)) == result.record.policies["red"].weights
+    )
     alone(monkeypatch)
     policy = {"red": "inputs/weights-red.toml", "blue": "rush"}
     assert ex.run("inputs/draft.toml", games=4, policy=policy).games.equals(result.games)

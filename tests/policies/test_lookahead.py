@@ -6,14 +6,14 @@ import gc
 import numpy as np
 import pytest
 
-from policies.baselines.chance import RANDOM
+from policies.baselines.random_player import RANDOM
 from policies.lookahead.guesses import fill_secrets
 from policies.lookahead.outcome import margin, verdict
 from policies.lookahead.player import LOOKAHEAD
 from policies.lookahead.rollouts import spare_of
 from policies.lookahead.weights import search_weights
+from policies.shared.weight_files import reweigh
 from policies.tactical.player import TACTICAL
-from policies.weighting import reweigh
 from simcore.jit import allocate, array, raw
 from simcore.jit.addresses import copy
 from simcore.messages.errors import IllegalOrderError

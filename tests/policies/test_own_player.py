@@ -27,7 +27,7 @@ from policies import (
 from policies.baselines.rush import RUSH
 from policies.baselines.rush import plan as rush_plan
 from policies.catalog import find_player
-from policies.custom.desk import BASE_WORDS, Desk
+from policies.custom.state import BASE_WORDS, Desk
 from policies.tactical.notes import Notes
 from simcore.jit import array, kernel, size_of
 from simcore.ogre.rules.decisions import PROTOTYPES

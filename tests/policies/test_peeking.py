@@ -6,10 +6,10 @@ import dataclasses
 import numpy as np
 import pytest
 
-from policies.baselines.chance import RANDOM
+from policies.baselines.random_player import RANDOM
 from policies.catalog import find_player
 from policies.lookahead.player import LOOKAHEAD
-from policies.weighting import reweigh
+from policies.shared.weight_files import reweigh
 from simcore.jit import kernel, raw
 from simcore.jit.addresses import at_address
 from simcore.ogre.rules.decisions import COUNSEL, PROTOTYPES, call_choice, call_orders

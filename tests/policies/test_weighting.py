@@ -9,8 +9,8 @@ import pytest
 import policies
 from policies.bundled import STYLES
 from policies.catalog import find_player
+from policies.shared.weight_files import weights_text
 from policies.tactical.player import TACTICAL
-from policies.weighting import weights_text
 from simcore.messages.errors import InputError
 from tests.cases import FOLDER, engine
 

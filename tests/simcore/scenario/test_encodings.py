@@ -10,7 +10,7 @@ import pytest
 
 from experiments.batches.study_file import StudyFile, find_study
 from experiments.commands.rescore import _read_levels
-from policies.weighting import read_weights
+from policies.shared.weight_files import read_weights
 from simcore import InputError
 from simcore.scenario.atlas import load_map
 from simcore.scenario.loading import load_case

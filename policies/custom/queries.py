@@ -1,6 +1,6 @@
 """The toolkit's questions about the position."""
 
-from policies.custom.desk import check_hex, desk_of, game_of, setup_of
+from policies.custom.state import check_hex, desk_of, game_of, setup_of
 from policies.shared.objective import find_objective
 from policies.shared.shots import may_attack
 from simcore.jit import kernel

@@ -4,11 +4,11 @@ import dataclasses
 from collections.abc import Mapping
 from typing import Any
 
-from policies.custom import sources, steering
-from policies.custom.desk import Asked
+from policies.custom import dispatch, sources
 from policies.custom.functions import address, weights_of
 from policies.custom.sources import Function
-from policies.weighting import reweigh
+from policies.custom.state import Asked
+from policies.shared.weight_files import reweigh
 from simcore.core.engine import Player
 from simcore.jit.kernels import Bound
 from simcore.jit.mistakes import CodeError, Place
@@ -84,19 +84,19 @@ def _steered(parent: Player, own: Mapping[str, int]) -> dict[str, Any]:
     """The parent's decisions, with each of the user's `own` put in front."""
     decisions, plan = dict(parent.decisions), parent.decisions["plan"]
     ways: dict[str, tuple[Any, ...]] = {
-        "muster": (steering.other_order, int(Asked.NO_ORDERS)),
-        "deploy": (steering.start_hex,),
-        "choose_entry": (steering.choice,),
-        "move": (steering.step_order, plan, parent.replan or plan),
-        "fire": (steering.step_order, plan, parent.replan or plan),
-        "overrun_fire": (steering.other_order, int(Asked.ATTACKS)),
-        "casualty": (steering.choice,),
+        "muster": (dispatch.other_order, int(Asked.NO_ORDERS)),
+        "deploy": (dispatch.start_hex,),
+        "choose_entry": (dispatch.choice,),
+        "move": (dispatch.step_order, plan, parent.replan or plan),
+        "fire": (dispatch.step_order, plan, parent.replan or plan),
+        "overrun_fire": (dispatch.other_order, int(Asked.ATTACKS)),
+        "casualty": (dispatch.choice,),
     }
     for name in own.keys() & ways.keys():
         steer, *more = ways[name]
         decisions[name] = Bound(steer, own[name], parent.decisions[name], *more)
     overrides = int("move" in own), int("fire" in own)
-    return decisions | {"plan": Bound(steering.open_step, own.get("plan", 0), plan, *overrides)}
+    return decisions | {"plan": Bound(dispatch.open_step, own.get("plan", 0), plan, *overrides)}
 
 
 def fingerprint(player: OwnPlayer) -> str:

@@ -3,7 +3,7 @@
 `own`, `base`, `plan` and `replan` are addresses, so these kernels serve every user's player.
 """
 
-from policies.custom.desk import Asked, Claim, Given, desk_of
+from policies.custom.state import Asked, Claim, Given, desk_of
 from simcore.jit import address_of, kernel, pointer
 from simcore.messages.errors import IllegalOrderError
 from simcore.ogre.rules.decisions import call_choice, call_orders, call_plan
