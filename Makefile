@@ -29,7 +29,7 @@ bench: .venv/.dev
 
 # After a change of rules, players or scenarios: measures every bundled case again.
 balance: .venv/.run
-	$(BIN)/python -m experiments.almanac docs/balance.md
+	$(BIN)/python -m experiments.almanac docs/findings/balance.md
 
 # After a change to how `tactical` plays: refits its weights, in 16 million games. It takes hours.
 weights: .venv/.run

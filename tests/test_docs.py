@@ -19,7 +19,7 @@ from simcore.scenario.atlas import load_map
 from simcore.scenario.switches import RuleSwitches
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(language, *pages):
@@ -72,27 +72,27 @@ def test_the_python_examples(capsys):
 
 
 def test_the_example_scenario():
-    Path("mine.toml").write_text(blocks("toml", ROOT / "docs/scenarios.md")[0])
+    Path("mine.toml").write_text(blocks("toml", ROOT / "docs/reference/scenarios.md")[0])
     result = experiments.compare("mine.toml", "mine.toml:dug-in", games=50)
     assert [run.games["relay.damage"].max() for run in result.cases] == [20, 40]
 
 
 def test_the_example_map():
-    Path("mine.toml").write_text(blocks("toml", ROOT / "docs/maps.md")[0])
+    Path("mine.toml").write_text(blocks("toml", ROOT / "docs/reference/maps.md")[0])
     assert load_map(Path("mine.toml")).road_ends
 
 
 def test_the_example_study_and_unit_table():
-    Path("study.toml").write_text(blocks("toml", ROOT / "docs/batches.md")[0])
+    Path("study.toml").write_text(blocks("toml", ROOT / "docs/how-to/batches.md")[0])
     assert len(experiments.batch("study.toml", dry_run=True, games=1).cells) == 24
-    Path("units.csv").write_text(blocks("csv", ROOT / "docs/files.md")[0])
+    Path("units.csv").write_text(blocks("csv", ROOT / "docs/reference/files.md")[0])
     settings = {"unit_table": "units.csv", "sides.defender.force.RAID": 1}
     forces = experiments.check("forlorn-hope", set=settings).forces.set_index("unit")
     assert forces.loc["raider", "vp"] == 8
 
 
 def test_a_unit_and_a_terrain_take_only_data():
-    Path("raid.toml").write_text(blocks("toml", ROOT / "docs/architecture.md")[0])
+    Path("raid.toml").write_text(blocks("toml", ROOT / "docs/contributing/architecture.md")[0])
     attacks = [e for e in experiments.replay("raid.toml").log if e["event"] == "attack"]
     first = next(attack for attack in attacks if attack["side"] == "west")
     assert first["strength"] % 3 == 0
@@ -100,7 +100,7 @@ def test_a_unit_and_a_terrain_take_only_data():
 
 
 def test_a_rule_takes_one_module_and_its_test():
-    module, test = blocks("py", ROOT / "docs/architecture.md")
+    module, test = blocks("py", ROOT / "docs/contributing/architecture.md")
     shutil.copytree(ROOT / "simcore", "simcore")
     Path("simcore/ogre/addons/bailing_out.py").write_text(module)
     Path("test_bailing_out.py").write_text(test)
@@ -117,7 +117,9 @@ def test_every_switch_and_event_is_described():
 
 
 def test_every_switch_unit_key_and_event_of_dirtside_is_described():
-    text = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/dirtside*.md"))
+    text = "".join(
+        page.read_text(encoding="utf-8") for page in ROOT.glob("docs/reference/dirtside*.md")
+    )
     rules = rule_set("dirtside")
     names = [*DirtsideRules.model_fields, *rules.unit.model_fields, *rules.events]
     assert [name for name in names if not re.search(f"`{name}[`.]", text)] == []

@@ -1,1 +1,1 @@
-"""`make balance`: measures every bundled case, and writes docs/balance.md."""
+"""`make balance`: measures every bundled case, and writes docs/findings/balance.md."""

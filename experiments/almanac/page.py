@@ -13,18 +13,18 @@ _HEAD = """\
 
 `make balance` writes this page. Each case was played {games:,} times with seed 0 and `tactical` on
 both sides, so a score is within {margin:.1f} points at 95%. A draw is shared. The figures hold
-for [these players](players.md), for our own mix of units, and on the green maps for
-[stand-ins](maps.md). A printed scenario that is lopsided here may not be so at a table: see
-[the players' strength](strength.md).
+for [these players](../reference/players.md), for our own mix of units, and on the green maps for
+[stand-ins](../reference/maps.md). A printed scenario that is lopsided here may not be so at
+a table: see [the players' strength](strength.md).
 
 A score in **bold** is lopsided: over {lopsided:.0f} points from even. For each of those,
-[`balance`](workbench.md#balance) looks for an even game in {balance_games:,} games.
+[`balance`](../how-to/workbench.md#balance) looks for an even game in {balance_games:,} games.
 """
 _USE = """\
 ## Use of the rules
 
 These are the board game's. Each mean is for one game, and for both sides together.
-[The players' page](players.md#rules-that-it-seldom-uses) explains the zeros.
+[The players' page](../reference/players.md#rules-that-it-seldom-uses) explains the zeros.
 """
 
 

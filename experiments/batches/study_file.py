@@ -1,4 +1,4 @@
-"""The shape of a study file. docs/batches.md describes each key."""
+"""The shape of a study file. docs/reference/keys.md describes each key."""
 
 import os
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The shape of a scenario file. docs/scenarios.md, forces.md and maps.md describe each key."""
+"""The shape of a scenario file. docs/reference/keys.md describes each key."""
 
 import re
 from collections.abc import Mapping

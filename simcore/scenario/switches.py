@@ -1,4 +1,4 @@
-"""The keys of a board game's `[rules]`. docs/rules.md describes each."""
+"""The keys of a board game's `[rules]`. docs/reference/keys.md describes each."""
 
 from typing import TYPE_CHECKING, Annotated, Literal
 

@@ -1,4 +1,4 @@
-"""The keys of a unit type. docs/scenarios.md describes each."""
+"""The keys of a unit type. docs/reference/keys.md describes each."""
 
 from collections.abc import Collection
 from typing import Annotated, Literal, get_args

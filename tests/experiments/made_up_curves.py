@@ -1,6 +1,7 @@
 """Curves whose roots are known, played by the search of `balance` and of `price`.
 
-`python -m tests.experiments.made_up_curves REPEATS` prints the coverage in docs/statistics.md.
+`python -m tests.experiments.made_up_curves REPEATS` prints the coverage in
+docs/reference/statistics.md.
 """
 
 import math

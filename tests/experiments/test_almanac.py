@@ -11,7 +11,7 @@ from simcore.ogre.state.events import Event
 from tests.cases import EVERY_CASE
 
 ARMOR = "sides.defender.budget.armor"
-PAGE = Path(__file__).parents[2] / "docs" / "balance.md"
+PAGE = Path(__file__).parents[2] / "docs/findings/balance.md"
 
 
 def test_it_takes_every_bundled_case_and_each_lever_fits_its_cases():

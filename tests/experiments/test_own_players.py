@@ -14,7 +14,7 @@ from policies.custom import builder
 from simcore.jit import cache
 from tests.test_docs import ROOT, blocks
 
-PAGE = ROOT / "docs/own-player.md"
+PAGE = ROOT / "docs/how-to/own-player.md"
 FIRES = """from policies import INHERIT
 FIRST = {}
 def is_time(game):

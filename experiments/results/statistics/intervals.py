@@ -1,4 +1,4 @@
-"""95% intervals. docs/statistics.md gives the methods.
+"""95% intervals. docs/reference/statistics.md gives the methods.
 
 `among` widens an interval so that it and the others of a family of that size all hold together.
 """

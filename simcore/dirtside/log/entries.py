@@ -1,4 +1,4 @@
-"""Reads a game's log as dicts of plain values. docs/dirtside.md lists the events."""
+"""Reads a game's log as dicts of plain values. docs/reference/dirtside.md lists the events."""
 
 from typing import Any
 

@@ -1,1 +1,4 @@
-"""The rules and the turn, as kernels. "Rule N" is that of the conversion: see docs/dirtside.md."""
+"""The rules and the turn, as kernels.
+
+"Rule N" is that of the conversion: see docs/reference/dirtside.md.
+"""

@@ -1,4 +1,4 @@
-"""The keys that a Dirtside scenario has of its own. docs/dirtside.md describes each."""
+"""The keys that a Dirtside scenario has of its own. docs/reference/keys.md describes each."""
 
 from collections.abc import Collection
 from typing import Annotated, Any, Literal, get_args

@@ -71,7 +71,7 @@ class Aim(Code):
 
 
 class Event(Code):
-    """docs/dirtside.md says what each is, and whose."""
+    """docs/reference/dirtside.md says what each is, and whose."""
 
     ACTIVATIONS = 0
     PASSES = auto()

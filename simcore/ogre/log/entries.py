@@ -1,4 +1,4 @@
-"""Reads a game's log as dicts of plain values. docs/replays.md lists the events and their keys."""
+"""Reads a game's log as dicts of plain values. docs/reference/log.md lists the events and keys."""
 
 import inspect
 from collections import defaultdict

@@ -54,7 +54,7 @@ PROTOTYPES: dict[str, Callable[..., Any]] = {
     "casualty": call_choice,
 }
 
-# What a policy may add for each add-on. docs/engine.md says what `choose` is asked.
+# What a policy may add for each add-on. docs/contributing/engine.md says what `choose` is asked.
 COUNSEL: dict[str, Callable[..., Any]] = {
     "first": call_orders,
     "last": call_orders,

@@ -87,7 +87,7 @@ def _was_outrun(setup: Setup, forecast: Forecast, side: int, present: int) -> bo
 
 @kernel
 def is_settled(setup: Setup, frame: SimState, is_idle: bool) -> bool:
-    """Whether play may stop, in a position that `is_mopped_up`. docs/rules.md gives the rule.
+    """Whether play may stop, in a position that `is_mopped_up`: see docs/reference/rules.md.
 
     `is_idle` says that the survivor has stopped playing, or can do nothing more.
     """

@@ -1,4 +1,4 @@
-"""What is counted in a game. docs/rules.md says what each event is, and whose."""
+"""What is counted in a game. docs/reference/rules.md says what each event is, and whose."""
 
 from enum import auto
 

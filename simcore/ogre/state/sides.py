@@ -33,7 +33,7 @@ class Limit(Record):
 
 @record
 class Detachment(Record):
-    """A part of a side's force, and how it takes the field. docs/forces.md explains each term."""
+    """A part of a side's force, and how it takes the field: see docs/reference/forces.md."""
 
     side: I16
     order: I16  # its place in set-up, with others of the same
