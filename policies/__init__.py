@@ -6,9 +6,9 @@ Only the names in `__all__` are kept stable between releases.
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from simcore.jit import sources
+from simcore.jit import build
 
-sources.trust(__name__)
+build.trust(__name__)
 
 if TYPE_CHECKING:
     from policies.bundled import DEFAULT, describe

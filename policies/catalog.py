@@ -13,7 +13,7 @@ from policies.custom import files
 from policies.custom.builder import OwnPlayer, extend, ready
 from policies.shared.weight_files import flatten, read_weights, reweigh, weights_text
 from simcore.core.engine import Player
-from simcore.jit.mistakes import CodeError, Place
+from simcore.jit.user_code.errors import CodeError, SourceLine
 from simcore.messages.errors import InputError, unknown
 from simcore.ogre.rules.decisions import PROTOTYPES
 from simcore.scenario import inputs, toml_text
@@ -99,7 +99,7 @@ def _from_object(found: Any) -> Player:
     name = found.__name__
     if name not in PROTOTYPES:
         cause = f"name it for its decision ({', '.join(PROTOTYPES)}), or use `player(move={name})`"
-        raise CodeError(Place.of(found), cause)
+        raise CodeError(SourceLine.of(found), cause)
     return player(DEFAULT, **dict[str, Any]({name: found}))
 
 

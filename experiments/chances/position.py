@@ -10,7 +10,7 @@ from experiments.chances.armory import Armory
 from experiments.chances.question import Setting
 from experiments.chances.terms import Term
 from simcore.jit import allocate, raw
-from simcore.jit.kernels import expose
+from simcore.jit.kernels import callback_address
 from simcore.jit.records import c_type
 from simcore.messages.errors import InputError, unknown
 from simcore.ogre.addons.flying import can_come_down, flight_fault
@@ -67,7 +67,7 @@ def _last_squad(setup: Setup, game: Game, mind: AgentState, squad: int) -> int:
 
 @functools.cache
 def _casualty_address() -> int:
-    return expose(_last_squad, [Setup, Game, AgentState, c_type(int)])
+    return callback_address(_last_squad, [Setup, Game, AgentState, c_type(int)])
 
 
 def _empty_setup(armory: Armory, terrain: str) -> Setup:

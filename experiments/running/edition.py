@@ -8,7 +8,7 @@ from pathlib import Path
 
 import policies  # noqa: F401  (importing it puts its code in the hash)
 import simcore
-from simcore.jit import sources
+from simcore.jit import build
 from simcore.ogre.rules import RULES_VERSION
 
 _TRAVELLING = ("maps", "scenarios")  # a case carries what it took from these folders
@@ -24,7 +24,7 @@ def product_version() -> str:
 @functools.cache
 def edition() -> str:
     """The rules' version, and a hash of the code and tables of the rules and the players."""
-    digest = hashlib.sha256(sources.as_imported().encode())
+    digest = hashlib.sha256(build.as_imported().encode())
     for path in sorted(Path(simcore.__path__[0]).rglob("*.toml"), key=Path.as_posix):
         if path.parent.name not in _TRAVELLING:
             digest.update(path.read_bytes().replace(b"\r", b""))

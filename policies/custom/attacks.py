@@ -5,7 +5,7 @@ import math
 from policies.custom.state import Asked, Given, check_unit, desk_of, game_of, setup_of
 from policies.shared.shots import aim, has_part, may_attack, offer, offer_battery
 from simcore.jit import kernel
-from simcore.jit.tools import tool
+from simcore.jit.user_code.tools import tool
 from simcore.messages.errors import IllegalOrderError
 from simcore.ogre.rules.defense import target_defense
 from simcore.ogre.rules.odds import HALVES, column

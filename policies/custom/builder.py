@@ -10,8 +10,8 @@ from policies.custom.sources import Function
 from policies.custom.state import Asked
 from policies.shared.weight_files import reweigh
 from simcore.core.engine import Player
-from simcore.jit.kernels import Bound
-from simcore.jit.mistakes import CodeError, Place
+from simcore.jit.kernels import PartialKernel
+from simcore.jit.user_code.errors import CodeError, SourceLine
 from simcore.messages.errors import InputError, unknown
 from simcore.ogre.rules.decisions import PROTOTYPES
 from simcore.ogre.state.frame import MAX_WEIGHTS
@@ -48,17 +48,19 @@ def _add_weights(player: OwnPlayer, decision: str, function: Function) -> OwnPla
     for name, value in defaults.items():
         if name in player.parent.weights:
             cause = f"{player.base} has a weight {name!r} already; give yours another name"
-            raise CodeError(Place.of(function), cause)
+            raise CodeError(SourceLine.of(function), cause)
         if any(other.get(name, value) != value for other in others):
-            raise CodeError(Place.of(function), f"the weight {name!r} has two defaults")
+            raise CodeError(SourceLine.of(function), f"the weight {name!r} has two defaults")
     new = {name: value for name, value in defaults.items() if name not in player.weights}
     if len(player.weights) + len(new) > MAX_WEIGHTS:
-        raise CodeError(Place.of(function), f"a player has at most {MAX_WEIGHTS:,} weights")
+        raise CodeError(SourceLine.of(function), f"a player has at most {MAX_WEIGHTS:,} weights")
     try:
         widened = dataclasses.replace(player, weights={**player.weights, **new})
         return reweigh(widened, new, player.name)
     except InputError as error:
-        raise CodeError(Place.of(function), f"the weight {error.key!r} {error.cause}") from None
+        raise CodeError(
+            SourceLine.of(function), f"the weight {error.key!r} {error.cause}"
+        ) from None
 
 
 def extend(base: Player, functions: Mapping[str, Any]) -> OwnPlayer:
@@ -94,9 +96,11 @@ def _steered(parent: Player, own: Mapping[str, int]) -> dict[str, Any]:
     }
     for name in own.keys() & ways.keys():
         steer, *more = ways[name]
-        decisions[name] = Bound(steer, own[name], parent.decisions[name], *more)
+        decisions[name] = PartialKernel(steer, own[name], parent.decisions[name], *more)
     overrides = int("move" in own), int("fire" in own)
-    return decisions | {"plan": Bound(dispatch.open_step, own.get("plan", 0), plan, *overrides)}
+    return decisions | {
+        "plan": PartialKernel(dispatch.open_step, own.get("plan", 0), plan, *overrides)
+    }
 
 
 def fingerprint(player: OwnPlayer) -> str:
@@ -118,6 +122,8 @@ def ready(player: OwnPlayer) -> OwnPlayer:
     return dataclasses.replace(
         player,
         decisions=_steered(player.parent, own),
-        places={decision: Place.of(function) for decision, function in player.functions.items()},
+        places={
+            decision: SourceLine.of(function) for decision, function in player.functions.items()
+        },
         source=source,
     )

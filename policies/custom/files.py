@@ -12,7 +12,7 @@ from typing import Any
 
 from policies.custom.functions import blame
 from simcore.core.engine import Player
-from simcore.jit.mistakes import CodeError, Place
+from simcore.jit.user_code.errors import CodeError, SourceLine
 from simcore.messages.errors import InputError, unknown
 from simcore.scenario import inputs
 
@@ -55,7 +55,7 @@ def _run(path: Path, source: bytes) -> ModuleType:
     try:
         code = compile(source, path, "exec", dont_inherit=True)
     except (SyntaxError, ValueError) as error:
-        place = Place.at(str(path), getattr(error, "lineno", None) or 1)
+        place = SourceLine.at(str(path), getattr(error, "lineno", None) or 1)
         cause = "save it as UTF-8" if b"\0" in source else getattr(error, "msg", error)
         raise CodeError(place, f"not valid Python: {cause}") from None
     _running.append(path)
@@ -65,9 +65,9 @@ def _run(path: Path, source: bytes) -> ModuleType:
     except CodeError:
         raise
     except InputError as error:
-        raise CodeError(blame(error, Place.at(str(path), 1)).place, str(error)) from None
+        raise CodeError(blame(error, SourceLine.at(str(path), 1)).place, str(error)) from None
     except (Exception, SystemExit) as error:
-        raise blame(error, Place.at(str(path), 1)) from error
+        raise blame(error, SourceLine.at(str(path), 1)) from error
     finally:
         _running.pop()
     return module

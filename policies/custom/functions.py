@@ -15,10 +15,10 @@ import policies
 import simcore
 from policies.custom import sources
 from policies.custom.sources import Function
-from simcore.jit.kernels import Pointer, expose
-from simcore.jit.mistakes import CodeError, Place
-from simcore.jit.mode import INTERPRETED
-from simcore.jit.views import view
+from simcore.jit.build import INTERPRETED
+from simcore.jit.kernels import Pointer, callback_address
+from simcore.jit.user_code.errors import CodeError, SourceLine
+from simcore.jit.user_code.views import view
 from simcore.messages.errors import InputError
 from simcore.ogre.rules.decisions import PROTOTYPES
 from simcore.ogre.state.frame import AgentState
@@ -52,9 +52,11 @@ def weights_of(decision: str, function: Any) -> dict[str, Any]:
     are_weights = all(p.default is not p.empty and p.kind != p.POSITIONAL_ONLY for p in extra)
     if len(fixed) < len(given) or not is_plain or not are_weights:
         cause = f"`{decision}` takes ({', '.join(given)}), and then any weights, as in `gap=3`"
-        raise CodeError(Place.of(function), cause)
+        raise CodeError(SourceLine.of(function), cause)
     if inspect.isgeneratorfunction(function) or inspect.iscoroutinefunction(function):
-        raise CodeError(Place.of(function), f"`{decision}` should return one answer for each call")
+        raise CodeError(
+            SourceLine.of(function), f"`{decision}` should return one answer for each call"
+        )
     return {p.name: p.default for p in extra}
 
 
@@ -75,18 +77,18 @@ def _judge(decision: str) -> Callable[[type], str]:
     return judge
 
 
-def blame(error: BaseException, fallback: Place) -> CodeError:
+def blame(error: BaseException, fallback: SourceLine) -> CodeError:
     """An exception from plain Python, with the user's part of its traceback."""
     frames = traceback.extract_tb(error.__traceback__)
     frames[:] = [f for f in frames if not f.filename.startswith((*_OUR_FOLDERS, "<frozen"))]
     own = [f for f in frames if f.filename == frames[0].filename]
-    place = Place.at(own[-1].filename, own[-1].lineno or 0) if own else fallback
+    place = SourceLine.at(own[-1].filename, own[-1].lineno or 0) if own else fallback
     trail = "\nTraceback (most recent call last):\n" + "".join(frames.format()).rstrip()
     return CodeError.raised(place, error, trail if len(frames) > 1 else "")
 
 
 def _in_python(decision: str, function: Function, slots: Mapping[str, int]) -> Callable[..., int]:
-    judge, place = _judge(decision), Place.of(function)
+    judge, place = _judge(decision), SourceLine.of(function)
 
     def ask(*args: Any) -> int:
         weights = {name: args[2].weights[slot] for name, slot in slots.items()}
@@ -116,12 +118,12 @@ def address(decision: str, function: Function, slots: Mapping[str, int], python:
     """`slots` says where in the mind each of its weights is. Unchanged code compiles once."""
     parameters = cast(Pointer, PROTOTYPES[decision]).signature[1][1:]
     if python or INTERPRETED:
-        return expose(_in_python(decision, function, slots), parameters)
+        return callback_address(_in_python(decision, function, slots), parameters)
     reached = sources.reach([function])
     codes = [(callee.__code__, callee.__code__.co_filename) for callee in reached]
     key = (decision, sources.fingerprint(reached), *codes, *slots.items())
     if key not in _compiled:
-        from simcore.jit.guarded import compile_entry
+        from simcore.jit.user_code.compile import compile_entry
 
         callees = dict.fromkeys(reached) | {function: _judge(decision)}
         entry = _entry(decision, function, slots)

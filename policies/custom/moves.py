@@ -12,7 +12,7 @@ from policies.custom.state import (
 )
 from policies.shared.hexes import open_reach
 from simcore.jit import kernel
-from simcore.jit.tools import END, series, tool
+from simcore.jit.user_code.tools import END, series, tool
 from simcore.messages.errors import IllegalOrderError
 from simcore.ogre.rules import orders
 from simcore.ogre.rules.charges import charge_fault

@@ -4,7 +4,7 @@ from policies.custom.state import check_hex, desk_of, game_of, setup_of
 from policies.shared.objective import find_objective
 from policies.shared.shots import may_attack
 from simcore.jit import kernel
-from simcore.jit.tools import END, series, tool
+from simcore.jit.user_code.tools import END, series, tool
 from simcore.ogre.rules.dice import below
 from simcore.ogre.rules.fire import is_enemy_target
 from simcore.ogre.rules.groups import is_counter, may_be_fighter

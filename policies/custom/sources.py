@@ -20,8 +20,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 import policies
-from simcore.jit.mistakes import CodeError, Place
-from simcore.jit.wording import PLAIN_PYTHON
+from simcore.jit.user_code.errors import PLAIN_PYTHON, CodeError, SourceLine
 from simcore.messages.errors import suggestion
 
 Function = Callable[..., Any]
@@ -44,7 +43,7 @@ class Use(NamedTuple):
     line: int
 
     def refuse(self, cause: str) -> CodeError:
-        return CodeError(Place.at(self.code.co_filename, self.line), cause)
+        return CodeError(SourceLine.at(self.code.co_filename, self.line), cause)
 
 
 def _home(value: Any) -> str:

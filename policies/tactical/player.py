@@ -45,7 +45,7 @@ from policies.tactical.routes import choose_entry
 from policies.tactical.transport import muster_mounted
 from policies.tactical.weights import load_weights
 from simcore.core.engine import Player
-from simcore.jit import kernel, together
+from simcore.jit import compile_together, kernel
 from simcore.ogre.rules.joins import uses
 from simcore.ogre.state.codes import Step
 from simcore.ogre.state.frame import AgentState
@@ -68,7 +68,7 @@ def plan(setup: Setup, game: Game, mind: AgentState) -> None:
     plan_moves(setup, game, mind, game.step == Step.MOVEMENT)
 
 
-together(plan, move, fire, overrun_fire, deploy, choose_entry)
+compile_together(plan, move, fire, overrun_fire, deploy, choose_entry)
 
 TACTICAL = Player(
     "tactical",

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcore.jit import allocate, array, link
-from simcore.jit.mistakes import Place
+from simcore.jit.user_code.errors import SourceLine
 from simcore.ogre.log.entries import Happening
 from simcore.ogre.state.codes import Ending
 from simcore.ogre.state.frame import SHEET_CELLS, ResultBuffer
@@ -33,7 +33,9 @@ class Player:
     counsel: Mapping[AddOn, Mapping[str, Callable[..., Any]]] = field(default_factory=dict)
     replan: Callable[..., Any] | None = None
     base: str | None = None  # the bundled player that it was made from, if it is not one itself
-    places: Mapping[str, Place] = field(default_factory=dict)  # of the decisions that a user wrote
+    places: Mapping[str, SourceLine] = field(
+        default_factory=dict
+    )  # of the decisions that a user wrote
     model: "Player | None" = None  # if it searches, who sits at every side of its spare frame
     ruleset: str = BOARD_GAME
 

@@ -4,17 +4,17 @@ numba is imported only by `compiler` and the modules under it, and for a user's 
 They are loaded only when there is something to compile.
 """
 
+from simcore.jit.build import CHECKED
 from simcore.jit.kernels import (
     address_of,
+    compile_together,
     kernel,
     link,
     on_compile,
     overlay,
     pointer,
     size_of,
-    together,
 )
-from simcore.jit.mode import CHECKED
 from simcore.jit.records import (
     F64,
     I8,
@@ -47,6 +47,7 @@ __all__ = [
     "address_of",
     "allocate",
     "array",
+    "compile_together",
     "kernel",
     "link",
     "on_compile",
@@ -55,5 +56,4 @@ __all__ = [
     "raw",
     "record",
     "size_of",
-    "together",
 ]

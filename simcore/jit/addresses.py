@@ -6,7 +6,7 @@ import weakref
 from collections.abc import Callable
 from typing import Any, cast
 
-from simcore.jit.fingerprints import layout_print
+from simcore.jit.fingerprints import layout_fingerprint
 from simcore.jit.records import R, Record
 
 
@@ -15,25 +15,25 @@ class _Primitive:
 
     def __init__(self, run: Callable[..., Any], result: Any, emit: Callable[..., Any]) -> None:
         self.run, self.result, self.emit = run, result, emit
-        self.interface = run.__name__, layout_print(result)
+        self.interface = run.__name__, layout_fingerprint(result)
 
     def __call__(self, *args: Any) -> Any:
         return self.run(*args)
 
     @functools.cached_property
     def _numba_type_(self) -> Any:
-        from simcore.jit import calls, lowering
+        from simcore.jit import call_lowering, record_lowering
 
         def typer(args: Any) -> Any:
-            return lowering.numba_type(self.result)(*args)
+            return record_lowering.numba_type(self.result)(*args)
 
         def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             return self.emit(context, builder, signature, args)
 
-        return calls.function_type(self.run.__name__, typer, lower)
+        return call_lowering.function_type(self.run.__name__, typer, lower)
 
 
-def lend(owner: Record, value: Record) -> int:
+def pinned_address(owner: Record, value: Record) -> int:
     """The address of `value`, which will then live for as long as `owner` does."""
     weakref.finalize(owner, id, value)
     return ctypes.addressof(cast(Any, value))

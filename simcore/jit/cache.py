@@ -17,9 +17,8 @@ from pathlib import Path
 
 import platformdirs
 
-from simcore.jit import machine
-from simcore.jit.mode import CHECKED
-from simcore.jit.sources import digest_of
+from simcore.jit import loader
+from simcore.jit.build import CHECKED, digest_of
 
 KEEP_FOLDERS = 12
 KEEP_SECONDS = 24 * 3600
@@ -39,7 +38,7 @@ def _toolchain() -> str:
     """All that goes into the code of every kernel."""
     versions = [metadata.version(name) for name in ("numba", "llvmlite", "numpy")]
     options = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
-    parts = _BRIDGE_AS_IMPORTED, versions, options, sys.version, machine.processor(), CHECKED
+    parts = _BRIDGE_AS_IMPORTED, versions, options, sys.version, loader.processor(), CHECKED
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
 

@@ -16,7 +16,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 
 from simcore.jit import cache, translating
-from simcore.jit.fingerprints import own_print, present_print, reached
+from simcore.jit.fingerprints import current_fingerprint, kernel_fingerprint, reachable
 from simcore.jit.kernels import Kernel
 
 # LLVM's options, as kernels want them and as they are put back for any other user of numba. Loops
@@ -34,10 +34,10 @@ TRANSLATED, OPTIMISED = Counter[str](), Counter[str]()
 
 @functools.cache
 def _bitcode(kernel: Kernel) -> bytes:
-    name = f"{own_print(kernel)}.bc"
+    name = f"{kernel_fingerprint(kernel)}.bc"
     code = cache.read(name) if kernel.is_cached else None
     if code is None:
-        if present_print(kernel) != own_print(kernel):
+        if current_fingerprint(kernel) != kernel_fingerprint(kernel):
             raise RuntimeError(f"a constant of {kernel.symbol} has changed since it was first used")
         code = translating.translate(kernel)
         TRANSLATED[kernel.symbol] += 1
@@ -80,8 +80,8 @@ def _join(modules: list[Any]) -> Any:
 def optimised(symbols: list[str], kernels: list[Kernel], *modules: Any) -> Any:
     """One module of these, and of all that the kernels reach. It exports only the symbols."""
     # Callees go first, so that an error is reported where it is.
-    parts = [binding.parse_bitcode(_bitcode(kernel)) for kernel in reversed(reached(kernels))]
-    OPTIMISED.update(kernel.symbol for kernel in reached(kernels))
+    parts = [binding.parse_bitcode(_bitcode(kernel)) for kernel in reversed(reachable(kernels))]
+    OPTIMISED.update(kernel.symbol for kernel in reachable(kernels))
     whole = _join([*parts, *modules])
     translating.export(whole, symbols)
     options = binding.create_pipeline_tuning_options(speed_level=3)

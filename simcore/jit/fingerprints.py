@@ -22,16 +22,18 @@ def _digest(*parts: Any) -> str:
 
 
 @functools.cache
-def layout_print(ctype: Any) -> str:
+def layout_fingerprint(ctype: Any) -> str:
     if not is_pointer(ctype):
         return repr(ctype)
     if issubclass(ctype, ctypes.Array):
-        return _digest(ctype.__name__, layout_print(ctype._type_))
-    return _digest(ctype.__name__, [(name, layout_print(field)) for name, field in ctype._fields_])
+        return _digest(ctype.__name__, layout_fingerprint(ctype._type_))
+    return _digest(
+        ctype.__name__, [(name, layout_fingerprint(field)) for name, field in ctype._fields_]
+    )
 
 
 @functools.cache
-def _codes_print(codes: Any) -> str:
+def _enum_fingerprint(codes: Any) -> str:
     return _digest([(name, code.value) for name, code in codes.__members__.items()])
 
 
@@ -47,20 +49,20 @@ def _members(
             yield prefix + name, value
 
 
-def _named(function: Any) -> Iterator[tuple[str, Any]]:
+def _named_values(function: Any) -> Iterator[tuple[str, Any]]:
     """The values that its names may stand for. Those of fields come too, and do no harm."""
     yield from _members("", function.__globals__, function.__code__.co_names)
     cells = (cell.cell_contents for cell in function.__closure__ or ())
     yield from zip(function.__code__.co_freevars, cells, strict=True)
 
 
-def _value_print(value: Any) -> Any:
+def _value_fingerprint(value: Any) -> Any:
     if isinstance(value, enum.EnumMeta):
-        return _codes_print(value)
+        return _enum_fingerprint(value)
     if isinstance(value, np.ndarray):
         return value.dtype.descr, value.shape, value.tobytes()
     if isinstance(value, tuple):
-        return getattr(value, "_fields", ()), [_value_print(item) for item in value]
+        return getattr(value, "_fields", ()), [_value_fingerprint(item) for item in value]
     if value is None or isinstance(value, int | float | str | bytes | np.generic):
         return repr(value)
     if hasattr(value, "interface"):  # what the bridge lets a kernel call
@@ -70,10 +72,10 @@ def _value_print(value: Any) -> Any:
 
 @functools.cache
 def callees(kernel: Any) -> list[Any]:
-    return [value for _, value in _named(kernel.function) if hasattr(value, "symbol")]
+    return [value for _, value in _named_values(kernel.function) if hasattr(value, "symbol")]
 
 
-def reached(kernels: list[Any]) -> list[Any]:
+def reachable(kernels: list[Any]) -> list[Any]:
     """These kernels and, once each, all that they call."""
     found = {kernel.symbol: kernel for kernel in kernels}
     waiting = list(found.values())
@@ -82,14 +84,14 @@ def reached(kernels: list[Any]) -> list[Any]:
     return waiting
 
 
-def present_print(kernel: Any) -> str:
+def current_fingerprint(kernel: Any) -> str:
     code = kernel.function.__code__
-    named = [(name, _value_print(value)) for name, value in _named(kernel.function)]
+    named = [(name, _value_fingerprint(value)) for name, value in _named_values(kernel.function)]
     return _digest(kernel.interface, code.co_code, code.co_names, code.co_consts, named)
 
 
-own_print = functools.cache(present_print)
+kernel_fingerprint = functools.cache(current_fingerprint)
 
 
-def whole_print(group: list[Any]) -> str:
-    return _digest(len(group), *map(own_print, reached(group)))
+def group_fingerprint(group: list[Any]) -> str:
+    return _digest(len(group), *map(kernel_fingerprint, reachable(group)))

@@ -9,11 +9,10 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from simcore.jit import cache, machine
-from simcore.jit.fingerprints import layout_print, whole_print
-from simcore.jit.mode import INTERPRETED
+from simcore.jit import cache, loader
+from simcore.jit.build import INTERPRETED, is_trusted
+from simcore.jit.fingerprints import group_fingerprint, layout_fingerprint
 from simcore.jit.records import R, c_type, is_pointer
-from simcore.jit.sources import is_trusted
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -22,7 +21,7 @@ _listeners: list[Callable[[], None]] = []
 _interpreted: dict[int, Callable[..., Any]] = {}
 
 
-def _stand_in(function: Callable[..., Any]) -> int:
+def _fake_address(function: Callable[..., Any]) -> int:
     """What serves as an address while nothing is compiled."""
     _interpreted[id(function)] = function
     return id(function)
@@ -51,7 +50,9 @@ class Declared:
     def interface(self) -> Any:
         """All that a caller's code depends on."""
         result, parameters = self.signature
-        return getattr(self, "symbol", ""), [layout_print(ctype) for ctype in [result, *parameters]]
+        return getattr(self, "symbol", ""), [
+            layout_fingerprint(ctype) for ctype in [result, *parameters]
+        ]
 
 
 class Kernel(Declared):
@@ -74,7 +75,7 @@ class Kernel(Declared):
 
     def _link(self) -> int:
         if INTERPRETED:
-            return _stand_in(self)
+            return _fake_address(self)
         symbols = [member.symbol for member in self.group]
         addresses = _load(_object_code(self.group), symbols)
         for member, address in zip(self.group, addresses, strict=True):
@@ -89,11 +90,11 @@ class Kernel(Declared):
         for value, parameter in zip(args, parameters, strict=True):
             if is_pointer(parameter) and not isinstance(value, parameter):
                 raise TypeError(f"{self.function.__name__} needs a {parameter.__name__}")
-        return machine.call(self.address, result, parameters, args)
+        return loader.call(self.address, result, parameters, args)
 
 
 def _object_code(group: list[Kernel]) -> bytes:
-    name = f"{group[0].symbol}-{whole_print(group)}.o"
+    name = f"{group[0].symbol}-{group_fingerprint(group)}.o"
     is_cached = all(member.is_cached for member in group)
     code = cache.read(name) if is_cached else None
     if code is None:
@@ -111,15 +112,15 @@ def _object_code(group: list[Kernel]) -> bytes:
 def _load(code: bytes, symbols: list[str]) -> list[int]:
     """Link object code. A warm start imports numba only if the code needs one of its functions."""
     try:
-        return machine.load(code, symbols)
-    except machine.LinkError:
+        return loader.load(code, symbols)
+    except loader.LinkError:
         from simcore.jit import compiler
 
         compiler.register_symbols()
-    return machine.load(code, symbols)
+    return loader.load(code, symbols)
 
 
-class Bound(Kernel):
+class PartialKernel(Kernel):
     """A kernel whose last parameters are filled with addresses: its callees', or plain numbers."""
 
     def __init__(self, target: Any, *callees: Any) -> None:
@@ -133,16 +134,16 @@ class Bound(Kernel):
 
     def _link(self) -> int:
         if INTERPRETED:
-            return _stand_in(self)
-        return machine.bind(self.target.address, len(self.signature[1]), self._addresses())
+            return _fake_address(self)
+        return loader.bind(self.target.address, len(self.signature[1]), self._addresses())
 
     def __call__(self, *args: Any) -> Any:
         return self.target(*args, *self._addresses())
 
 
-def expose(function: Callable[..., int], parameters: list[Any]) -> int:
+def callback_address(function: Callable[..., int], parameters: list[Any]) -> int:
     """An address at which kernels can call a Python function that returns an integer."""
-    return _stand_in(function) if INTERPRETED else machine.expose(function, parameters)
+    return _fake_address(function) if INTERPRETED else loader.expose(function, parameters)
 
 
 class Pointer(Declared):
@@ -163,7 +164,7 @@ class Overlay:
     """Reads a record or a row as another record, which must fit inside it; or an address."""
 
     def __init__(self, layout: Any) -> None:
-        self.layout, self.interface = layout, ("overlay", layout_print(layout))
+        self.layout, self.interface = layout, ("overlay", layout_fingerprint(layout))
 
     def __call__(self, memory: Any) -> Any:
         if isinstance(memory, int):
@@ -188,7 +189,7 @@ def kernel(function: F) -> F:
     return cast(F, Kernel(function))
 
 
-def together(*kernels: Callable[..., Any]) -> None:
+def compile_together(*kernels: Callable[..., Any]) -> None:
     """Make one piece of code of entry points that are always used together, and share much."""
     group = cast(list[Kernel], list(kernels))
     for member in group:

@@ -34,9 +34,9 @@ class _Primitive:
 
     @functools.cached_property
     def _numba_type_(self) -> Any:
-        from simcore.jit import lane_code
+        from simcore.jit import lane_lowering
 
-        return lane_code.PRIMITIVES[self.interface]
+        return lane_lowering.PRIMITIVES[self.interface]
 
 
 def _primitive(run: F) -> F:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from simcore.messages.errors import InputError
+from simcore.messages.errors import InputError, suggestion
 
 T = TypeVar("T")
 
@@ -141,3 +141,11 @@ def array(row: Row[Any]) -> NDArray[Any]:
 def raw(value: Record) -> NDArray[np.uint8]:
     """A writable view of a record's bytes."""
     return np.frombuffer(cast(Any, value), np.uint8)
+
+
+def no_field_message(layout: Any, name: str) -> str:
+    return f"{layout.__name__} has no field {name!r}{suggestion(name, dict(layout._fields_))}"
+
+
+def bad_index_message(layout: Any) -> str:
+    return f"an index should be from 0 to {layout._length_ - 1} here; NOBODY and NOWHERE are -1"

@@ -23,11 +23,11 @@ from numba.core import (
 from numba.core.registry import cpu_target
 from numba.core.rewrites.static_raise import RewriteConstRaises
 
-from simcore.jit import lane_code  # noqa: F401 (its operators must be known from the start)
-from simcore.jit.calls import Unoptimised, signature_of
+from simcore.jit import lane_lowering  # noqa: F401 (its operators must be known from the start)
+from simcore.jit.builtin_lowering import BUILTINS
+from simcore.jit.call_lowering import Unoptimised, signature_of
 from simcore.jit.fingerprints import callees
 from simcore.jit.kernels import Kernel
-from simcore.jit.plain_builtins import BUILTINS
 
 
 class _Remembering:

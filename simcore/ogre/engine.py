@@ -6,8 +6,8 @@ from typing import Any
 
 from simcore.core.engine import Engine, GameRecord, Player, seat
 from simcore.jit import allocate, link
-from simcore.jit.addresses import at_address, lend
-from simcore.jit.mistakes import CodeError, Place
+from simcore.jit.addresses import at_address, pinned_address
+from simcore.jit.user_code.errors import CodeError, SourceLine
 from simcore.messages.errors import IllegalOrderError, InputError
 from simcore.ogre.addons.catalog import connect, veil_for
 from simcore.ogre.encode.scenario import encode
@@ -47,7 +47,7 @@ class OgreEngine(Engine):
             if player.model is not None:
                 spare = allocate(RolloutState)
                 self._seat(spare.frame, [player.model] * len(self.players))
-                frame.minds[side].spare = lend(frame, spare)
+                frame.minds[side].spare = pinned_address(frame, spare)
         return frame
 
     def _seat(self, frame: SimState, players: Sequence[Player]) -> None:
@@ -98,7 +98,7 @@ class OgreEngine(Engine):
     def refereeing(self, frame: SimState) -> Iterator[None]:
         """Turn a refused order, or a user's mistake, into an error that says what happened."""
 
-        def report(cause: str, place: Place | None = None) -> str:
+        def report(cause: str, place: SourceLine | None = None) -> str:
             place = place or self.players[frame.fault_side].places.get(last_decision(frame))
             return self._blame(frame, place.tell(cause) if place else cause)
 

@@ -14,7 +14,7 @@ import policies
 from policies.bundled import describe
 from policies.catalog import UntrustedError, find_player
 from policies.custom import pickling
-from simcore.jit.mistakes import CodeError, Place
+from simcore.jit.user_code.errors import CodeError, SourceLine
 from simcore.scenario.schema import BOARD_GAME
 
 OWN = """
@@ -116,7 +116,10 @@ def test_functions_from_another_version_of_python_are_refused(monkeypatch):
 
 @pytest.mark.parametrize(
     "error",
-    [CodeError(Place("mine.py", 3, "x = y"), "wrong"), UntrustedError(Path("mine.py"), "fire")],
+    [
+        CodeError(SourceLine("mine.py", 3, "x = y"), "wrong"),
+        UntrustedError(Path("mine.py"), "fire"),
+    ],
 )
 def test_a_players_errors_come_back_from_a_pool(error):
     back = pickled(error)

@@ -8,7 +8,7 @@ from simcore.dirtside.scenario.case import DirtsideCase, zone_of
 from simcore.dirtside.state.codes import Aim, Event
 from simcore.dirtside.state.setup import Setup
 from simcore.jit import allocate, array
-from simcore.jit.addresses import lend
+from simcore.jit.addresses import pinned_address
 from simcore.ogre.encode.lots import encode_draws
 from simcore.ogre.encode.ranks import ranks_of
 from simcore.ogre.encode.tables import encode_program
@@ -77,7 +77,7 @@ def _encode_scoring(setup: Setup, case: DirtsideCase) -> None:
 def encode(case: DirtsideCase) -> Setup:
     setup, switches, sides = allocate(Setup), case.scenario.rules, list(case.scenario.sides)
     modes = {unit.mode for unit in case.units.values() if not unit.is_off_table}
-    setup.land = lend(setup, encode_land(case.country, modes))
+    setup.land = pinned_address(setup, encode_land(case.country, modes))
     setup.first_side = sides.index(case.first) if case.first in sides else NOBODY
     rules = setup.rules
     rules.fusion, rules.lands_on_a_pass = switches.fusion, switches.strikes_land == "next go"

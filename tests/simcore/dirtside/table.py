@@ -17,7 +17,7 @@ from simcore.dirtside.state.codes import Event, Part, Sheaf, Verb
 from simcore.dirtside.state.frame import AgentState
 from simcore.dirtside.state.game import Game
 from simcore.dirtside.state.setup import Setup
-from simcore.jit.kernels import expose
+from simcore.jit.kernels import callback_address
 from simcore.ogre.state.limits import NOBODY
 from simcore.scenario.case import read_scenario, resolve
 from simcore.scenario.maps import MapFile, build_map
@@ -30,7 +30,9 @@ _script = {}
 
 def _scripted(name):
     parameters = [Setup, Game, AgentState, ctypes.c_int64]
-    return expose(lambda setup, game, mind, subject: _script[name](mind, subject), parameters)
+    return callback_address(
+        lambda setup, game, mind, subject: _script[name](mind, subject), parameters
+    )
 
 
 _ADDRESSES = {name: _scripted(name) for name in ("choose", "act", "react")}

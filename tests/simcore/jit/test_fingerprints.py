@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from simcore.jit import Code, kernel
-from simcore.jit.fingerprints import present_print, whole_print
+from simcore.jit.fingerprints import current_fingerprint, group_fingerprint
 
 
 def module_with(**members):
@@ -36,7 +36,9 @@ def kernel_of(expression, **names):
     ],
 )
 def test_a_constant(expression, one, other):
-    first, same, changed = (present_print(kernel_of(expression, X=x)) for x in (one, one, other))
+    first, same, changed = (
+        current_fingerprint(kernel_of(expression, X=x)) for x in (one, one, other)
+    )
     assert first == same != changed
 
 
@@ -48,7 +50,7 @@ def test_a_kernel_is_reached_through_its_package():
 
 def test_a_constant_that_changes_after_its_first_use_is_refused():
     made = kernel_of("X", X=1)
-    whole_print([made])
+    group_fingerprint([made])
     made.function.__globals__["X"] = 5
     with pytest.raises(RuntimeError, match="has changed"):
         made()

@@ -8,15 +8,15 @@ from pathlib import Path
 
 import pytest
 
-from simcore.jit import machine
+from simcore.jit import loader
 
 ROOT = Path(__file__).parents[3]
 
 # numba computes `math.gamma` in a C helper of its own, which a warm start has not loaded.
 PACKAGE = """
 import math
-from simcore.jit import kernel, sources
-sources.trust(__name__)
+from simcore.jit import build, kernel
+build.trust(__name__)
 @kernel
 def gamma(x: float) -> float:
     return math.gamma(x)
@@ -48,11 +48,11 @@ def calling(name):
     """Object code whose `entry` returns what a C function makes of -7."""
     body = f"%result = call i32 @{name}(i32 -7)\nret i32 %result"
     text = f"declare i32 @{name}(i32)\ndefine i32 @entry() {{\n{body}\n}}"
-    return machine._target().emit_object(machine._llvm().parse_assembly(text))
+    return loader._target().emit_object(loader._llvm().parse_assembly(text))
 
 
 def test_code_that_calls_a_missing_function_is_refused_before_it_runs():
-    with pytest.raises(machine.LinkError, match="code of entry calls a function that is missing"):
-        machine.load(calling("no_such_function"), ["entry"])
-    (address,) = machine.load(calling("abs"), ["entry"])
+    with pytest.raises(loader.LinkError, match="code of entry calls a function that is missing"):
+        loader.load(calling("no_such_function"), ["entry"])
+    (address,) = loader.load(calling("abs"), ["entry"])
     assert ctypes.CFUNCTYPE(ctypes.c_int32)(address)() == 7

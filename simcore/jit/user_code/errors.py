@@ -1,6 +1,52 @@
-"""Puts numba's complaints about a user's code into a line of plain words."""
+"""Errors in a user's code: the line at fault, and numba's complaint in plain words."""
 
+import linecache
+import os
 import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from simcore.messages.errors import InputError
+
+
+class SourceLine(NamedTuple):
+    file: str
+    line: int
+    text: str
+
+    @classmethod
+    def at(cls, file: str, line: int) -> "SourceLine":
+        """The text is read now, since the file may be edited while its games are played."""
+        shown = file.removeprefix(os.getcwd() + os.sep)
+        return cls(shown, line, linecache.getline(file, line).strip())
+
+    @classmethod
+    def of(cls, function: Callable[..., Any]) -> "SourceLine":
+        return cls.at(function.__code__.co_filename, function.__code__.co_firstlineno)
+
+    def tell(self, cause: str) -> str:
+        first, *rest = cause.split("\n")
+        quoted = [f"    {self.text}"] if self.text else []
+        return "\n".join([f"{self.file}, line {self.line}: {first}", *quoted, *rest])
+
+
+class CodeError(InputError):
+    """A user's code is wrong. If it raised something, that is the `__cause__`."""
+
+    def __init__(self, place: SourceLine, cause: str) -> None:
+        super().__init__(place.tell(cause))
+        self.place, self.cause = place, cause
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """An error that cannot be unpickled would hang a process pool."""
+        return type(self), (self.place, self.cause)
+
+    @classmethod
+    def raised(cls, place: SourceLine, error: BaseException, trail: str = "") -> "CodeError":
+        mistake = cls(place, f"{type(error).__name__}: {error}".removesuffix(": ") + trail)
+        mistake.__cause__ = error
+        return mistake
+
 
 PLAIN_PYTHON = "run it as plain Python, with `,python` after its name or `python=True`"
 
@@ -48,7 +94,7 @@ _MESSAGES = {
 }
 
 
-def plainly(error: Exception) -> str:
+def plain_message(error: Exception) -> str:
     text = _COLOURS.sub("", str(error))
     for pattern, words in _TYPES.items():
         text = re.sub(pattern, words, text)

@@ -9,11 +9,10 @@ from numba import types
 from numba.core import analysis, compiler, ir, lowering, typed_passes
 from numba.core.compiler_machinery import register_pass
 
-from simcore.jit import machine
-from simcore.jit.lowering import Memory
-from simcore.jit.mistakes import CodeError, Place
-from simcore.jit.views import READ_ONLY
-from simcore.jit.wording import plainly
+from simcore.jit import loader
+from simcore.jit.record_lowering import Memory
+from simcore.jit.user_code.errors import CodeError, SourceLine, plain_message
+from simcore.jit.user_code.views import READ_ONLY
 
 # Given the Python type of a function's result, it says what is wrong with that, or "".
 Judge = Callable[[type], str]
@@ -33,7 +32,7 @@ def check_assigned(function: Callable[..., Any]) -> None:
             if name in names.usemap[label]:
                 at = next(s.loc for s in blocks[label].body if name in _names_in(s))
                 cause = f"`{name}` may have no value here; give it one at the start"
-                raise CodeError(Place.at(at.filename, at.line), cause)
+                raise CodeError(SourceLine.at(at.filename, at.line), cause)
             if name not in names.defmap[label]:
                 waiting += [after for after, _ in flow.successors(label) if after not in seen]
 
@@ -72,14 +71,14 @@ class _Watching(lowering.Lower):
         self.exits: set[str] = set()
 
     def lower_inst(self, statement: Any) -> None:
-        place = Place.at(statement.loc.filename, statement.loc.line)
+        place = SourceLine.at(statement.loc.filename, statement.loc.line)
         if fault := self._fault(statement):
             raise CodeError(place, fault)
         self.builder.is_guarded = True
         try:
             super().lower_inst(statement)
         except Exception as error:
-            raise CodeError(place, plainly(error)) from None
+            raise CodeError(place, plain_message(error)) from None
         for block in self.function.blocks:
             if isinstance(block.terminator, llvm.Ret) and block.name not in self.exits:
                 self.exits.add(block.name)
@@ -103,10 +102,10 @@ class _Watching(lowering.Lower):
             return judge(next(known, object))
         return ""
 
-    def _sign(self, block: Any, place: Place) -> None:
+    def _sign(self, block: Any, place: SourceLine) -> None:
         """Put this line's number in the status of an error, unless a callee has put its own."""
         status = block.instructions.pop().return_value
         block.terminator = None
         builder = llvm.IRBuilder(block)
-        unsigned = builder.icmp_signed("==", status, status.type(machine.RAISED))
-        builder.ret(builder.select(unsigned, status.type(machine.status_for(place)), status))
+        unsigned = builder.icmp_signed("==", status, status.type(loader.RAISED))
+        builder.ret(builder.select(unsigned, status.type(loader.status_for(place)), status))

@@ -4,7 +4,7 @@ import ctypes
 import operator
 from typing import Any
 
-from simcore.jit.mistakes import no_field, outside_row
+from simcore.jit.records import bad_index_message, no_field_message
 
 READ_ONLY = "a player may write only to mind.memory"
 
@@ -26,7 +26,7 @@ class _Record(_View):
     def __getattr__(self, name: str) -> Any:
         layout = type(self._memory)
         if name.startswith("_") or not hasattr(layout, name):
-            raise AttributeError(no_field(layout, name))
+            raise AttributeError(no_field_message(layout, name))
         return view(getattr(self._memory, name), self._writable)
 
     def __dir__(self) -> list[str]:
@@ -43,7 +43,7 @@ class _Row(_View):
 
     def _checked(self, index: int) -> int:
         if not 0 <= operator.index(index) < len(self._memory):
-            raise IndexError(outside_row(type(self._memory)))
+            raise IndexError(bad_index_message(type(self._memory)))
         return index
 
     def __getitem__(self, index: int) -> Any:

@@ -18,16 +18,15 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, models, overload, register_model, typeof_impl
 
-from simcore.jit import machine
-from simcore.jit.calls import Unoptimised, call_address, signature_of
+from simcore.jit import loader
+from simcore.jit.call_lowering import Unoptimised, call_address, signature_of
 from simcore.jit.compiler import assemble, optimised
 from simcore.jit.kernels import linking
-from simcore.jit.lowering import WORD, numba_type
-from simcore.jit.mistakes import CodeError, Place
-from simcore.jit.tools import END, Series, Tool
+from simcore.jit.record_lowering import WORD, numba_type
 from simcore.jit.translating import flags_for
-from simcore.jit.watching import Judge, check_assigned, guard
-from simcore.jit.wording import PLAIN_PYTHON, plainly
+from simcore.jit.user_code.checks import Judge, check_assigned, guard
+from simcore.jit.user_code.errors import PLAIN_PYTHON, CodeError, SourceLine, plain_message
+from simcore.jit.user_code.tools import END, Series, Tool
 
 Function = Callable[..., Any]
 
@@ -157,7 +156,7 @@ def _translate(function: Function, args: Any, result: Any, pipeline: Any) -> Any
             line = where.line or line
         elif found := re.search(rf"{re.escape(file)} \((\d+)\)", str(error)):
             line = int(found[1])
-        raise CodeError(Place.at(file, line), plainly(error)) from None
+        raise CodeError(SourceLine.at(file, line), plain_message(error)) from None
 
 
 def _form(function: Function) -> inspect.Signature:
@@ -165,7 +164,7 @@ def _form(function: Function) -> inspect.Signature:
     parameters = inspect.signature(function, follow_wrapped=False).parameters.values()
     if any(p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD) for p in parameters):
         cause = f"compiled code cannot take *args or **keywords; {PLAIN_PYTHON}"
-        raise CodeError(Place.of(function), cause)
+        raise CodeError(SourceLine.of(function), cause)
     plain = [
         inspect.Parameter(p.name, p.POSITIONAL_OR_KEYWORD, default=p.default) for p in parameters
     ]
@@ -213,4 +212,4 @@ def compile_entry(
         compiled = _translate(entry, tuple(map(numba_type, parameters)), types.int64, None)
         module, name = compiled.library.linked(), compiled.fndesc.mangled_name
         code = assemble(optimised([name], compiled.library.kernels, module))
-        return machine.load(code, [name])[0]
+        return loader.load(code, [name])[0]

@@ -8,8 +8,8 @@ from numba.core import cgutils, imputils
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, models, register_model
 
-from simcore.jit.calls import function_type
-from simcore.jit.lowering import WORD
+from simcore.jit.call_lowering import function_type
+from simcore.jit.record_lowering import WORD
 
 
 class _Counting(types.SimpleIteratorType):

@@ -11,14 +11,14 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from simcore.jit.mistakes import CodeError, Place
 from simcore.jit.records import is_pointer
+from simcore.jit.user_code.errors import CodeError, SourceLine
 
 _RETURNED = (0, -2)  # numba's status for "returned a value" and "returned None"
 _RAISED_IN_PYTHON = -1
 RAISED = 1  # a greater status also stands for the line of a user's code that raised
 _engines: list[Any] = []
-_places: dict[int, Place] = {}
+_places: dict[int, SourceLine] = {}
 _thread = threading.local()
 
 # LLVM does not report a symbol that it cannot resolve: it leaves every external symbol at 0, and
@@ -107,7 +107,7 @@ def expose(function: Callable[..., int], parameters: Sequence[Any]) -> int:
     return ctypes.cast(callback, ctypes.c_void_p).value or 0
 
 
-def status_for(place: Place) -> int:
+def status_for(place: SourceLine) -> int:
     """What compiled code returns to say that it raised at this place."""
     status = RAISED + 1 + len(_places)
     _places[status] = place

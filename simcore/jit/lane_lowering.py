@@ -12,9 +12,9 @@ from numba.core import cgutils
 from numba.core.typing import templates
 from numba.extending import lower_builtin
 
-from simcore.jit.calls import function_type
+from simcore.jit.call_lowering import function_type
 from simcore.jit.lanes import LANES
-from simcore.jit.lowering import (
+from simcore.jit.record_lowering import (
     FLAGS,
     REALS,
     WHOLES,

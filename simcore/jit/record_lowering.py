@@ -14,10 +14,9 @@ from numba.core import cgutils, errors, imputils
 from numba.core.typing import templates
 from numba.extending import lower_builtin, models, register_model, typeof_impl
 
+from simcore.jit.build import CHECKED
 from simcore.jit.lanes import LANES
-from simcore.jit.mistakes import no_field, outside_row
-from simcore.jit.mode import CHECKED
-from simcore.jit.records import Code, CodeMeta, is_pointer
+from simcore.jit.records import Code, CodeMeta, bad_index_message, is_pointer, no_field_message
 
 BYTE, WORD = ir.IntType(8), ir.IntType(64)
 
@@ -38,7 +37,7 @@ class RecordType(Memory):
     def field(self, name: str) -> Any:
         fields = dict(self.layout._fields_)
         if name not in fields:
-            raise errors.TypingError(no_field(self.layout, name))
+            raise errors.TypingError(no_field_message(self.layout, name))
         return fields[name]
 
 
@@ -178,7 +177,7 @@ def item_of(context: Any, builder: Any, row: RowType, args: Any) -> tuple[Any, A
         outside = builder.icmp_unsigned(">=", index, WORD(row.layout._length_))
         with cgutils.if_unlikely(builder, outside):
             message = f"index outside a {row.name} in {builder.module.name}"
-            message = outside_row(row.layout) if is_guarded else message
+            message = bad_index_message(row.layout) if is_guarded else message
             context.call_conv.return_user_exc(builder, IndexError, (message,))
     offset = builder.mul(index, WORD(ctypes.sizeof(item)), flags=["nsw"])
     return builder.gep(address, [offset], True), item, item.__name__

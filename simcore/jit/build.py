@@ -1,8 +1,21 @@
-"""Knows the product's own packages, and a hash of each as this process imported it."""
+"""The build that this process runs: its mode, and a hash of the packages as they were imported."""
 
 import hashlib
+import os
 import sys
 from pathlib import Path
+
+
+def _is_set(*names: str) -> bool:
+    return any(os.environ.get(name, "") not in ("", "0") for name in names)
+
+
+# Checks every index, and that no policy writes to the position.
+CHECKED = _is_set("OGRESIM_CHECKED", "NUMBA_BOUNDSCHECK")
+
+# Runs kernels as plain Python, for a debugger.
+INTERPRETED = _is_set("NUMBA_DISABLE_JIT")
+
 
 _imported: dict[str, str] = {}
 

@@ -12,7 +12,7 @@ from numba.core.typing import templates
 from numba.extending import lower_builtin, typeof_impl
 
 from simcore.jit.kernels import AddressOf, Declared, Kernel, Overlay, Pointer
-from simcore.jit.lowering import BYTE, WORD, Memory, numba_type
+from simcore.jit.record_lowering import BYTE, WORD, Memory, numba_type
 
 
 class Unoptimised(codegen.JITCodeLibrary):

@@ -14,7 +14,7 @@ import numpy as np
 
 from simcore.jit.kernels import F, Kernel
 from simcore.jit.records import is_pointer
-from simcore.jit.views import memory_of
+from simcore.jit.user_code.views import memory_of
 
 P = ParamSpec("P")
 
