@@ -6,6 +6,7 @@ Only the names in `__all__` are kept stable between releases.
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from policies.custom import TOOLKIT
 from simcore.jit import build
 
 build.trust(__name__)
@@ -13,9 +14,8 @@ build.trust(__name__)
 if TYPE_CHECKING:
     from policies.bundled import DEFAULT, describe
     from policies.catalog import player
-    from policies.custom.attacks import odds, order_attack
     from policies.custom.dispatch import INHERIT
-    from policies.custom.moves import movers, order_move, reachable
+    from policies.custom.orders import movers, odds, order_attack, order_move, reachable
     from policies.custom.queries import (
         chance,
         counters,
@@ -52,24 +52,11 @@ __all__ = [
     "reachable",
 ]
 
-# Imported on first use.
+# The module of each public name, which is imported when the name is first used.
 _HOMES = {
-    "policies.custom.attacks": ["odds", "order_attack"],
-    "policies.custom.queries": [
-        "chance",
-        "counters",
-        "distance",
-        "enemies",
-        "enemy_distance",
-        "goal_distance",
-        "hex_at",
-    ],
-    "policies.custom.moves": ["movers", "order_move", "reachable"],
-    "policies.custom.dispatch": ["INHERIT"],
     "policies.bundled": ["DEFAULT", "describe"],
     "policies.catalog": ["player"],
-    "simcore.ogre.state.codes": ["Category", "Step", "Weapon"],
-    "simcore.ogre.state.limits": ["NOBODY", "NOWHERE"],
+    **TOOLKIT,
 }
 
 if not TYPE_CHECKING:

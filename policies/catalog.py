@@ -10,7 +10,7 @@ from typing import Any
 
 from policies.bundled import DEFAULT, describe, players_of, presets_of
 from policies.custom import files
-from policies.custom.builder import OwnPlayer, extend, ready
+from policies.custom.builder import OwnPlayer, extend, make_ready
 from policies.shared.weight_files import flatten, read_weights, reweigh, weights_text
 from simcore.core.engine import Player
 from simcore.jit.user_code.errors import CodeError, SourceLine
@@ -190,13 +190,13 @@ def find_player(spec: PolicyLike, ruleset: str = BOARD_GAME) -> Player:
     `,python` leaves a user's functions uncompiled. A player or a function may be given itself.
     """
     found = look_up(spec, ruleset)
-    return ready(found) if isinstance(found, OwnPlayer) else found
+    return make_ready(found) if isinstance(found, OwnPlayer) else found
 
 
 def find_named_in(spec: str, origin: Origin) -> Player:
     """As `find_player`, for a name that a file gave."""
     found = _find(spec, origin)
-    return ready(found) if isinstance(found, OwnPlayer) else found
+    return make_ready(found) if isinstance(found, OwnPlayer) else found
 
 
 def player(

@@ -64,7 +64,7 @@ def _from_file(file: str, trusted: Sequence[Path]) -> Player:
 
 
 def _own_player(seat: Seat, code: OwnCode, trusted: Sequence[Path], is_fresh: bool) -> Player:
-    player: Player | None = builder.SEATED.get((code.source, seat.base))
+    player: Player | None = builder.READY_PLAYERS.get((code.source, seat.base))
     if code.file and not is_fresh:
         # The user has named a file that this process has played.
         is_named = isinstance(player, builder.OwnPlayer) and player.file == code.file
@@ -75,11 +75,11 @@ def _own_player(seat: Seat, code: OwnCode, trusted: Sequence[Path], is_fresh: bo
             f"the player {seat.name!r} was given as an object, which this process does not have. "
             "To see a game, replay the scenario with that `policy` and the run's seed"
         )
-    if not isinstance(player, builder.OwnPlayer) or builder.fingerprint(player) != code.source:
+    if not isinstance(player, builder.OwnPlayer) or builder.code_hash(player) != code.source:
         raise InputError(f"the code of the player {seat.name!r} has changed")
     if player.base != seat.base:
         raise InputError(f"the player {seat.name!r} is no longer based on {seat.base}")
-    return builder.ready(dataclasses.replace(player, python=code.python))
+    return builder.make_ready(dataclasses.replace(player, python=code.python))
 
 
 def player_of(seat: Seat, ruleset: str, trusted: Sequence[Path], is_fresh: bool = False) -> Player:

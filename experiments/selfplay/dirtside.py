@@ -20,7 +20,7 @@ from experiments.tuning.space import Point, Space
 from experiments.varying.gauge import tally_of
 from policies.bundled import DEFAULT
 from policies.catalog import find_player
-from policies.dirtside.players import FILE
+from policies.dirtside.players import WEIGHTS_FILE
 from policies.shared.weight_files import read_weights, weights_text
 from simcore.core.engine import Player
 from simcore.scenario.case import Case
@@ -98,7 +98,9 @@ def main(rounds: int = 2, games: int = 50_000, seed: int = 0) -> None:
     player, lab = find_player(DEFAULT, "dirtside"), Lab(seed, None, progress=False)
     for side in ["defender", "attacker"] * rounds + ["defender"]:
         player = _reply(player, side, games, lab)
-    FILE.write_text(weights_text(DEFAULT, player.weights, read_weights(FILE).description))
+    WEIGHTS_FILE.write_text(
+        weights_text(DEFAULT, player.weights, read_weights(WEIGHTS_FILE).description)
+    )
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """`random`: any legal order, by chance. It also takes the tests to every corner of the rules."""
 
-from policies.baselines.fancies import FANCIES
-from policies.baselines.whims import WHIMS, one_in
+from policies.baselines.random_addons import FANCIES, WHIMS, one_in
 from policies.shared.hexes import can_stop, random_start
 from policies.shared.mustering import muster
 from policies.shared.shots import (
@@ -42,17 +41,17 @@ _RAM, _OGRE_MISSILES = 3, 3
 
 
 @record
-class Notes(Record):
+class Scratch(Record):
     next_unit: I32
     reach: Reach
 
 
-_notes_of = overlay(Notes)
+scratch_of = overlay(Scratch)
 
 
 @kernel
 def plan(setup: Setup, game: Game, mind: AgentState) -> None:
-    notes = _notes_of(mind.scratch)
+    notes = scratch_of(mind.scratch)
     notes.next_unit = game.sides[mind.side].first_unit
     clear_reach(setup, notes.reach)
 
@@ -107,14 +106,14 @@ def _bring_company(setup: Setup, game: Game, mind: AgentState, counter: int) -> 
         fellow = other != counter and game.units[other].side == mind.side
         if fellow and is_counter(game, other) and one_in(mind, _COMPANY):
             add_unit(order, other)
-            if move_fault(setup, game, order, _notes_of(mind.scratch).reach.pace) != Fault.NONE:
+            if move_fault(setup, game, order, scratch_of(mind.scratch).reach.pace) != Fault.NONE:
                 order.count -= 1
         other = game.units[other].next_here
 
 
 @kernel
 def _wander(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
-    reach, start = _notes_of(mind.scratch).reach, game.units[counter].hex
+    reach, start = scratch_of(mind.scratch).reach, game.units[counter].hex
     order_task(mind.order, Verb.OVERRUN_AGAIN, counter, NOBODY)
     if again_fault(setup, game, mind.order, reach.pace) == Fault.NONE and one_in(mind, _TASK):
         return True
@@ -139,7 +138,7 @@ def _wander(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
 
 @kernel
 def move(setup: Setup, game: Game, mind: AgentState) -> bool:
-    notes = _notes_of(mind.scratch)
+    notes = scratch_of(mind.scratch)
     while notes.next_unit < game.sides[mind.side].end_unit:
         index = notes.next_unit
         unit = game.units[index]

@@ -7,7 +7,7 @@ from typing import Any
 from policies.custom import dispatch, sources
 from policies.custom.functions import address, weights_of
 from policies.custom.sources import Function
-from policies.custom.state import Asked
+from policies.custom.state import OrderKind
 from policies.shared.weight_files import reweigh
 from simcore.core.engine import Player
 from simcore.jit.kernels import PartialKernel
@@ -39,7 +39,7 @@ class OwnPlayer(Player):
 
 
 # Each player that this process has made ready, by its source and base, for replays of its games.
-SEATED: dict[tuple[str, str | None], OwnPlayer] = {}
+READY_PLAYERS: dict[tuple[str, str | None], OwnPlayer] = {}
 
 
 def _add_weights(player: OwnPlayer, decision: str, function: Function) -> OwnPlayer:
@@ -86,12 +86,12 @@ def _steered(parent: Player, own: Mapping[str, int]) -> dict[str, Any]:
     """The parent's decisions, with each of the user's `own` put in front."""
     decisions, plan = dict(parent.decisions), parent.decisions["plan"]
     ways: dict[str, tuple[Any, ...]] = {
-        "muster": (dispatch.other_order, int(Asked.NO_ORDERS)),
+        "muster": (dispatch.other_order, int(OrderKind.NO_ORDERS)),
         "deploy": (dispatch.start_hex,),
         "choose_entry": (dispatch.choice,),
         "move": (dispatch.step_order, plan, parent.replan or plan),
         "fire": (dispatch.step_order, plan, parent.replan or plan),
-        "overrun_fire": (dispatch.other_order, int(Asked.ATTACKS)),
+        "overrun_fire": (dispatch.other_order, int(OrderKind.ATTACKS)),
         "casualty": (dispatch.choice,),
     }
     for name in own.keys() & ways.keys():
@@ -103,22 +103,22 @@ def _steered(parent: Player, own: Mapping[str, int]) -> dict[str, Any]:
     }
 
 
-def fingerprint(player: OwnPlayer) -> str:
+def code_hash(player: OwnPlayer) -> str:
     decisions = sorted(player.functions)
     return sources.fingerprint(
         sources.reach(map(player.functions.__getitem__, decisions)), decisions
     )
 
 
-def ready(player: OwnPlayer) -> OwnPlayer:
+def make_ready(player: OwnPlayer) -> OwnPlayer:
     """Check and compile its functions, with their helpers and constants as they now are."""
     sources.check(sources.reach(player.functions.values()), player.python)
     names, own = list(player.weights), {}
     for decision, function in player.functions.items():
         slots = {name: names.index(name) for name in weights_of(decision, function)}
         own[decision] = address(decision, function, slots, player.python)
-    source = fingerprint(player)
-    SEATED[source, player.base] = player
+    source = code_hash(player)
+    READY_PLAYERS[source, player.base] = player
     return dataclasses.replace(
         player,
         decisions=_steered(player.parent, own),

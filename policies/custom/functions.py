@@ -6,13 +6,12 @@ import os
 import threading
 import traceback
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from types import FunctionType
 from typing import Any, cast
 
 import numpy as np
 
-import policies
-import simcore
 from policies.custom import sources
 from policies.custom.sources import Function
 from simcore.jit.build import INTERPRETED
@@ -31,7 +30,8 @@ _ANSWERS = {
     "muster": "False",
 }
 _MEMORY = dict(cast(Any, AgentState)._fields_)["memory"]
-_OUR_FOLDERS = (simcore.__path__[0] + os.sep, policies.__path__[0] + os.sep)
+_INSTALL_FOLDER = Path(__file__).parents[2]
+_OUR_FOLDERS = tuple(f"{_INSTALL_FOLDER / package}{os.sep}" for package in ("simcore", "policies"))
 
 _compiled: dict[Any, int] = {}
 _one_at_a_time = threading.RLock()  # so that a breakpoint holds the other threads too

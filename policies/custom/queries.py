@@ -1,6 +1,6 @@
 """The toolkit's questions about the position."""
 
-from policies.custom.state import check_hex, desk_of, game_of, setup_of
+from policies.custom.state import check_hex, game_of, setup_of, tool_state_of
 from policies.shared.objective import find_objective
 from policies.shared.shots import may_attack
 from simcore.jit import kernel
@@ -66,7 +66,7 @@ def enemy_distance(mind: AgentState, at: int) -> int:
 @tool
 def goal_distance(mind: AgentState, at: int) -> int:
     """The range from a hex to the side's first open goal; with none, to the nearest enemy."""
-    setup, game, objective = setup_of(mind), game_of(mind), desk_of(mind).objective
+    setup, game, objective = setup_of(mind), game_of(mind), tool_state_of(mind).objective
     check_hex(setup, at)
     find_objective(setup, game, mind.side, objective)
     if objective.hex != NOWHERE:

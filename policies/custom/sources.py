@@ -19,7 +19,7 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-import policies
+from policies.custom import TOOLKIT
 from simcore.jit.user_code.errors import PLAIN_PYTHON, CodeError, SourceLine
 from simcore.messages.errors import suggestion
 
@@ -27,6 +27,7 @@ Function = Callable[..., Any]
 
 _LIBRARIES = {*sys.stdlib_module_names, "numpy", "numba", "scipy", "pandas", "simcore", "policies"}
 _ONLY_IN_PYTHON = ("print", "breakpoint", "input", "open")
+_TOOLKIT_NAMES = [name for names in TOOLKIT.values() for name in names]
 _MISSING = object()
 
 # The source of each code object that has been read or unpickled, by its id. Its file may since have
@@ -105,9 +106,9 @@ def _unknown(function: Function, name: str, uses: list[Use]) -> str:
         holder = next(use.value for use in uses if use.name == owner)
         names = holder.__members__ if isinstance(holder, enum.EnumMeta) else dir(holder)
         return f"{owner} has no {last!r}{suggestion(last, names)}"
-    if name in policies.__all__:
+    if name in _TOOLKIT_NAMES:
         return f"{name!r} is not defined; add `from policies import {name}`"
-    names = [*function.__code__.co_varnames, *function.__globals__, *policies.__all__]
+    names = [*function.__code__.co_varnames, *function.__globals__, *_TOOLKIT_NAMES]
     return f"{name!r} is not defined{suggestion(name, [*names, *vars(builtins)])}"
 
 

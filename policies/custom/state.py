@@ -12,7 +12,7 @@ from simcore.ogre.state.reach import Reach
 from simcore.ogre.state.setup import Setup
 
 
-class Asked(Code):
+class OrderKind(Code):
     """Which orders the decision in hand may give."""
 
     NO_ORDERS = 0
@@ -20,7 +20,7 @@ class Asked(Code):
     ATTACKS = auto()
 
 
-class Given(Code):
+class Response(Code):
     """What the user's function has ordered in this call."""
 
     NOTHING = 0
@@ -28,7 +28,7 @@ class Given(Code):
     STAY = auto()  # the engine need not hear of it
 
 
-class Claim(Code):
+class Mover(Code):
     """Who has moved a unit in this step."""
 
     NO_ONE = 0
@@ -37,7 +37,7 @@ class Claim(Code):
 
 
 @record
-class Desk(Record):
+class ToolState(Record):
     setup: I64  # these two addresses let a tool take the mind alone
     game: I64
     asked: I8
@@ -55,31 +55,31 @@ class Desk(Record):
     reach: Reach
 
 
-BASE_WORDS = SCRATCH_WORDS - size_of(Desk) // 8 - 1
+BASE_WORDS = SCRATCH_WORDS - size_of(ToolState) // 8 - 1
 
 
 @record
 class _Scratch(Record):
     base: Annotated[Row[I64], BASE_WORDS]
-    desk: Desk
+    desk: ToolState
 
 
 _as_scratch, _setup_at, _game_at = overlay(_Scratch), overlay(Setup), overlay(Game)
 
 
 @kernel
-def desk_of(mind: AgentState) -> Desk:
+def tool_state_of(mind: AgentState) -> ToolState:
     return _as_scratch(mind.scratch).desk
 
 
 @kernel
 def setup_of(mind: AgentState) -> Setup:
-    return _setup_at(desk_of(mind).setup)
+    return _setup_at(tool_state_of(mind).setup)
 
 
 @kernel
 def game_of(mind: AgentState) -> Game:
-    return _game_at(desk_of(mind).game)
+    return _game_at(tool_state_of(mind).game)
 
 
 @kernel

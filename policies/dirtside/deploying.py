@@ -1,7 +1,7 @@
 """Sets a unit up, in the best of some hexes picked by lot."""
 
-from policies.dirtside.course import goal_hex
-from policies.dirtside.spots import ways_of
+from policies.dirtside.moving import goal_hex
+from policies.dirtside.reach import ways_of
 from policies.dirtside.threats import has_blasts
 from policies.dirtside.weights import weights_of
 from simcore.dirtside.rules.opening import is_site

@@ -1,11 +1,10 @@
 """Picks a missile's warhead, and lays its markers."""
 
-from policies.dirtside.blasts import fusion_value
-from policies.dirtside.course import boldness
-from policies.dirtside.notes import notes_of
-from policies.dirtside.shelling import BLAST_HEXES, blast_hex, paint_blasts, survey
+from policies.dirtside.area_fire import BLAST_HEXES, blast_hex, fusion_value, paint_blasts, survey
+from policies.dirtside.moving import boldness
+from policies.dirtside.state import notes_of
+from policies.dirtside.values import area_value
 from policies.dirtside.weights import weights_of
-from policies.dirtside.worth import area_value
 from simcore.dirtside.rules.attacks import BLAST, CLOSED_ATTACKS
 from simcore.dirtside.rules.markers import MARKER_GAP, OPEN_REALS, is_located
 from simcore.dirtside.rules.units import has_part, inches_between, sees, unfired

@@ -4,22 +4,22 @@ import dataclasses
 import typing
 from pathlib import Path
 
-from policies.dirtside import deploying, random_player, tactical, volleys, worth
+from policies.dirtside import deploying, direct_fire, random_player, tactical, values
 from policies.dirtside.weights import Weights
 from policies.shared.weight_files import MAX_WEIGHT, read_weights
 from simcore.core.engine import Player
 from simcore.dirtside.rules.asking import PROTOTYPES
 
-FILE = Path(__file__).with_name("tactical.toml")
-_SHIPPED = read_weights(FILE)
+WEIGHTS_FILE = Path(__file__).with_name("tactical.toml")
+_SHIPPED = read_weights(WEIGHTS_FILE)
 _TACTICAL = Player(
     "tactical",
     {
-        "plan": worth.plan,
+        "plan": values.plan,
         "deploy": deploying.deploy,
         "choose": tactical.choose,
         "act": tactical.act,
-        "react": volleys.react,
+        "react": direct_fire.react,
     },
     {name: float(_SHIPPED.weights[name]) for name in typing.get_type_hints(Weights)},
     ruleset="dirtside",

@@ -1,13 +1,11 @@
 """`tactical` under Dirtside: who activates, and what it then does."""
 
-from policies.dirtside.blasts import danger_at
+from policies.dirtside.area_fire import danger_at, is_observing, order_mission
+from policies.dirtside.direct_fire import order_volley, thrift_of
 from policies.dirtside.missiles import order_launch
 from policies.dirtside.moving import plan_move
-from policies.dirtside.nearness import is_within, may_meet
-from policies.dirtside.notes import notes_of
-from policies.dirtside.shelling import is_observing, order_mission
-from policies.dirtside.spots import order_move
-from policies.dirtside.volleys import order_volley, thrift_of
+from policies.dirtside.reach import is_within, may_meet, order_move
+from policies.dirtside.state import notes_of
 from policies.dirtside.weights import weights_of
 from simcore.dirtside.rules.asking import PASS
 from simcore.dirtside.rules.units import is_ready, may_pass

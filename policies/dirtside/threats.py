@@ -1,12 +1,10 @@
 """Marks each spot down for the fire that it draws, the markers near it and the crowd."""
 
-from policies.dirtside.blasts import danger_at
-from policies.dirtside.chances import harm_of
-from policies.dirtside.nearness import band_of, hidden_share, is_within, may_meet
-from policies.dirtside.notes import CHARTS, COVERS, Chart, Notes, notes_of
-from policies.dirtside.spots import ways_of
+from policies.dirtside.area_fire import danger_at
+from policies.dirtside.reach import band_of, hidden_share, is_within, may_meet, ways_of
+from policies.dirtside.state import CHARTS, COVERS, Chart, Notes, notes_of
+from policies.dirtside.values import expected_damage, usual_part, worth_now
 from policies.dirtside.weights import weights_of
-from policies.dirtside.worth import usual_part, worth_now
 from simcore.dirtside.rules.attacks import aim_direct
 from simcore.dirtside.rules.units import speed_of
 from simcore.dirtside.state.codes import GUNS, Category, Part
@@ -63,7 +61,7 @@ def _draw_chart(setup: Setup, notes: Notes, chart: Chart, unit: Unit, foe: Unit)
             is_new, band = band_of(arm, hexes) != band, band_of(arm, hexes)
             for cover in range(COVERS if is_new else 0):
                 aim_direct(notes.attack, arm, 1 - band, kind, part, cover)
-                notes.table[cover] = foe.left[gun] * harm_of(notes.attack)
+                notes.table[cover] = foe.left[gun] * expected_damage(notes.attack)
             for cover in range(COVERS):
                 chart.harm[hexes * COVERS + cover] += notes.table[cover]
 

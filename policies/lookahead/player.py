@@ -2,10 +2,9 @@
 
 import dataclasses
 
-from policies.lookahead.plans import abandon
-from policies.lookahead.projects import guess_projects
-from policies.lookahead.rollouts import spare_of
+from policies.lookahead.determinize import sample_projects
 from policies.lookahead.search import choose_plan
+from policies.lookahead.state import clear_plan, rollout_state_of
 from policies.lookahead.weights import load_weights, search_weights
 from policies.tactical.player import TACTICAL
 from simcore.jit import kernel
@@ -46,12 +45,12 @@ def _is_in_contact(setup: Setup, game: Game, side: int, hexes: float) -> bool:
 
 @kernel
 def plan(setup: Setup, game: Game, mind: AgentState) -> None:
-    model = spare_of(mind).minds[mind.side]
+    model = rollout_state_of(mind).minds[mind.side]
     if game.step == Step.MOVEMENT and not _has_begun(setup, game, mind.side):
         if _is_in_contact(setup, game, mind.side, search_weights(mind).contact):
             choose_plan(setup, game, mind)
         else:
-            abandon(mind)
+            clear_plan(mind)
     call_plan(model.decisions.plan, setup, game, mind)
 
 
@@ -61,7 +60,7 @@ def muster(setup: Setup, game: Game, mind: AgentState) -> bool:
 
     A side in several detachments sets up as `tactical` does.
     """
-    if call_orders(spare_of(mind).minds[mind.side].decisions.muster, setup, game, mind):
+    if call_orders(rollout_state_of(mind).minds[mind.side].decisions.muster, setup, game, mind):
         return True
     side = setup.sides[mind.side]
     is_whole = side.end_detachment - side.first_detachment == 1
@@ -77,7 +76,7 @@ LOOKAHEAD = dataclasses.replace(
     weights={**TACTICAL.weights, **load_weights()},
     counsel={
         **TACTICAL.counsel,
-        AddOn.FACTORIES: {**TACTICAL.counsel[AddOn.FACTORIES], "guess": guess_projects},
+        AddOn.FACTORIES: {**TACTICAL.counsel[AddOn.FACTORIES], "guess": sample_projects},
     },
     replan=TACTICAL.decisions["plan"],
     model=TACTICAL,

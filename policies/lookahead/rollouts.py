@@ -1,61 +1,32 @@
 """Plays a plan out on the spare frame."""
 
-from typing import Annotated
-
-from policies.lookahead.guesses import fill_secrets
-from policies.lookahead.outcome import margin, verdict
-from policies.lookahead.plans import Plan, abandon, adopt
+from policies.lookahead.determinize import determinize
+from policies.lookahead.evaluation import level_value, position_value
+from policies.lookahead.state import Plan, adopt_plan, clear_plan, rollout_state_of, search_of
 from policies.lookahead.weights import search_weights, whole
 from policies.shared.advice import consult
-from simcore.jit import I32, I64, Record, Row, kernel, overlay, record
-from simcore.jit.addresses import at_address, copy
+from simcore.jit import kernel
+from simcore.jit.addresses import copy
 from simcore.ogre.rules.batch import call_advance, judge
 from simcore.ogre.rules.dice import open_stream
 from simcore.ogre.state.codes import PARTS, Step
 from simcore.ogre.state.events import Event
-from simcore.ogre.state.frame import INTENT_CELLS, AgentState, RolloutState, SimState, Stream
+from simcore.ogre.state.frame import INTENT_CELLS, AgentState, SimState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import Advice
 from simcore.ogre.state.limits import MAX_SIDES, NOBODY
 from simcore.ogre.state.setup import Setup
 
-MAX_PLANS = 64
 _MOST_TURNS = 1000
 _FACES = 6
 # The purposes of a sample's streams. The minds have those below, and the steps those above.
 _GUESSING = MAX_SIDES
 
 
-@record
-class Search(Record):
-    seed: I64  # of all its rollouts in this turn
-    chance: Stream  # draws the plans
-    guessing: Stream
-    count: I32
-    winners: I32  # a bit for each result that a rollout has had: a draw, then each side's win
-    plans: Annotated[Row[Plan], MAX_PLANS]
-    order: Annotated[Row[I32], MAX_PLANS]  # `tactical`'s own plan, then the rest from the best
-
-
-_spare_at, _as_search = at_address(RolloutState), overlay(Search)
-
-
-@kernel
-def spare_of(mind: AgentState) -> SimState:
-    if mind.spare == 0:
-        raise ValueError("a Player that plans as lookahead does needs a `model`")
-    return _spare_at(mind.spare).frame
-
-
-@kernel
-def search_of(mind: AgentState) -> Search:
-    return _as_search(_spare_at(mind.spare).scratch)
-
-
 @kernel
 def _lay_out(setup: Setup, game: Game, mind: AgentState, plan: Plan, sample: int) -> None:
     """In one sample every plan meets the same enemy, the same secrets and the same dice."""
-    spare, search = spare_of(mind), search_of(mind)
+    spare, search = rollout_state_of(mind), search_of(mind)
     copy(game, spare.game)
     spare.seed, spare.index = search.seed + 1, sample  # for the streams that open after set-up
     for side in range(setup.side_count):
@@ -63,10 +34,10 @@ def _lay_out(setup: Setup, game: Game, mind: AgentState, plan: Plan, sample: int
         open_stream(seat.stream, search.seed, sample, side)
         for k in range(INTENT_CELLS):
             seat.intent[k] = mind.intent[k] if side == mind.side else 0.0
-    adopt(spare.minds[mind.side], plan)
+    adopt_plan(spare.minds[mind.side], plan)
     if setup.rules.add_ons:
         open_stream(search.guessing, search.seed, sample, _GUESSING)
-        fill_secrets(setup, mind, spare, search.guessing)
+        determinize(setup, mind, spare, search.guessing)
         consult(setup, game, mind, Advice.GUESS, 0)
 
 
@@ -82,7 +53,7 @@ def _repeat_first_roll(setup: Setup, spare: SimState) -> None:
 @kernel
 def _play_until(setup: Setup, mind: AgentState, sample: int, player_turn: int) -> None:
     """Each step has its own dice, so one roll more or less does not shift all that follow."""
-    spare = spare_of(mind)
+    spare = rollout_state_of(mind)
     game = spare.game
     while game.step != Step.OVER and game.player_turn < player_turn:
         purpose = _GUESSING + 1 + game.player_turn * Step.OVER + game.step
@@ -100,9 +71,9 @@ def signature(setup: Setup, game: Game, mind: AgentState, plan: Plan) -> int:
     _play_until(setup, mind, 0, game.player_turn + 1)
     total, side = 0, setup.sides[mind.side]
     for number in range(side.first_detachment, side.end_detachment):
-        total += spare_of(mind).game.detachments[number].entry
+        total += rollout_state_of(mind).game.detachments[number].entry
     for index in range(setup.unit_count):
-        unit = spare_of(mind).game.units[index]
+        unit = rollout_state_of(mind).game.units[index]
         state = unit.hex + 4099 * (unit.stock + 257 * (unit.status + 8 * unit.disabled))
         for part in range(PARTS if setup.kinds[unit.kind].has_battery else 0):
             state = (state * 31 + unit.battery.parts[part]) & 0xFFFFFFFF
@@ -113,13 +84,15 @@ def signature(setup: Setup, game: Game, mind: AgentState, plan: Plan) -> int:
 @kernel
 def roll_out(setup: Setup, game: Game, mind: AgentState, plan: Plan, sample: int) -> float:
     """The outcome of one sample of a plan."""
-    weights, spare = search_weights(mind), spare_of(mind)
+    weights, spare = search_weights(mind), rollout_state_of(mind)
     horizon = whole(weights.horizon, 1, _MOST_TURNS)
     hold = whole(weights.hold, 1, horizon)
     _lay_out(setup, game, mind, plan, sample)
     _play_until(setup, mind, sample, game.player_turn + hold * setup.side_count)
-    abandon(spare.minds[mind.side])
+    clear_plan(spare.minds[mind.side])
     _play_until(setup, mind, sample, game.player_turn + horizon * setup.side_count)
     level = judge(setup, spare)
     search_of(mind).winners |= 1 << (setup.winners[level] + 1)
-    return verdict(setup, level, mind.side, weights) + margin(setup, spare.game, mind.side, weights)
+    return level_value(setup, level, mind.side, weights) + position_value(
+        setup, spare.game, mind.side, weights
+    )

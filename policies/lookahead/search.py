@@ -2,25 +2,85 @@
 
 import numpy as np
 
-from policies.lookahead.plans import (
+from policies.lookahead.rollouts import roll_out, signature
+from policies.lookahead.state import (
+    _CELLS,
+    _LEAN,
+    MAX_PLANS,
     Plan,
-    abandon,
-    adopt,
-    carry_on,
-    draw,
-    mirror,
-    own_judgement,
-    redraw,
+    Search,
+    adopt_plan,
+    clear_plan,
+    rollout_state_of,
+    search_of,
 )
-from policies.lookahead.rollouts import MAX_PLANS, Search, roll_out, search_of, signature, spare_of
 from policies.lookahead.weights import search_weights, whole
 from simcore.jit import kernel
 from simcore.jit.addresses import copy
-from simcore.ogre.rules.dice import mix, open_stream
+from simcore.ogre.rules.dice import below, mix, open_stream
 from simcore.ogre.state.codes import Step
-from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.frame import AgentState, Stream
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+
+_GRAINS = 1 << 16
+_SIZES = 4
+_FARTHEST = 3.0
+
+
+@kernel
+def own_judgement(mind: AgentState, plan: Plan) -> None:
+    """What `tactical` would do."""
+    copy(mind.stream, plan.stream)
+    for k in range(_CELLS):
+        plan.cells[k] = 0.0
+
+
+@kernel
+def carry_on(mind: AgentState, plan: Plan) -> None:
+    """The plan of the last turn."""
+    copy(mind.stream, plan.stream)
+    for k in range(_CELLS):
+        plan.cells[k] = mind.intent[k]
+
+
+@kernel
+def _swing(chance: Stream) -> float:
+    """Bell-shaped about 0, with a standard deviation of 1."""
+    total = below(chance, _GRAINS) + below(chance, _GRAINS) + below(chance, _GRAINS)
+    return 2 * total / _GRAINS - 3
+
+
+@kernel
+def redraw(mind: AgentState, chance: Stream, plan: Plan) -> None:
+    """What `tactical` would do if its own choices by chance fell otherwise."""
+    own_judgement(mind, plan)
+    plan.stream.key = mix(chance.key + np.uint64(below(chance, 1 << 31)))
+
+
+@kernel
+def draw(mind: AgentState, chance: Stream, boldness: float, plan: Plan) -> None:
+    """A lean, or a turn of about half of the dials, by much or by little. Half get a new stream.
+
+    Where one of the two helps the other often does harm, so no plan has both.
+    """
+    weights, leans = search_weights(mind), below(chance, 2)
+    boldness *= (1 + below(chance, _SIZES)) / _SIZES
+    redraw(mind, chance, plan)
+    if below(chance, 2):
+        copy(mind.stream, plan.stream)
+    for k in range(_LEAN if leans else 0, _CELLS if leans else _LEAN):
+        reach = weights.lean if leans else weights.spread * below(chance, 2)
+        plan.cells[k] = _swing(chance) * min(reach * boldness, _FARTHEST)
+
+
+@kernel
+def mirror(source: Plan, plan: Plan) -> None:
+    """If one plan is worse than no plan, its opposite is likely to be better."""
+    copy(source.stream, plan.stream)
+    for k in range(_CELLS):
+        plan.cells[k] = -source.cells[k]
+
 
 _DRAWS = 4  # for each plan wanted
 _MOST_ROLLOUTS = 10_000
@@ -33,7 +93,7 @@ def _open(game: Game, mind: AgentState) -> None:
     seed = np.int64(mix(mind.stream.key + mind.stream.counter) >> np.uint64(2))
     search.seed, search.count, search.winners = int(seed) + game.player_turn, 0, 0
     open_stream(search.chance, search.seed, 0, 1 << 30)
-    copy(mind.weights, spare_of(mind).minds[mind.side].weights)
+    copy(mind.weights, rollout_state_of(mind).minds[mind.side].weights)
 
 
 @kernel
@@ -136,6 +196,6 @@ def choose_plan(setup: Setup, game: Game, mind: AgentState) -> None:
     if wanted > 1 and not _is_won(setup, game, mind):
         _gather(setup, game, mind, wanted)
     if search.count > 1:
-        adopt(mind, search.plans[_race(setup, game, mind, rollouts, doubt)])
+        adopt_plan(mind, search.plans[_race(setup, game, mind, rollouts, doubt)])
     else:
-        abandon(mind)
+        clear_plan(mind)

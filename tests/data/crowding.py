@@ -2,7 +2,7 @@
 
 import dataclasses
 
-from policies.baselines.random_player import RANDOM, _notes_of
+from policies.baselines.random_player import RANDOM, scratch_of
 from policies.baselines.random_player import move as move_at_random
 from simcore.jit import kernel
 from simcore.ogre.rules.groups import is_counter, is_fighter
@@ -21,7 +21,7 @@ from simcore.ogre.state.setup import Setup
 @kernel
 def _crowd_in(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
     """Order a step into a neighbouring hex that has no room, if there is a legal one."""
-    order, pace = mind.order, _notes_of(mind.scratch).reach.pace
+    order, pace = mind.order, scratch_of(mind.scratch).reach.pace
     for direction in range(DIRECTIONS):
         there = setup.board.neighbour[game.units[counter].hex][direction]
         if there == NOWHERE:

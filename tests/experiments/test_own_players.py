@@ -92,7 +92,7 @@ def test_an_edited_cell_is_another_player():
     assert run(space["fire"]).games.equals(second.games)
     with pytest.raises(ex.InputError, match="has changed"):
         ex.replay(first)
-    builder.SEATED.clear()
+    builder.READY_PLAYERS.clear()
     with pytest.raises(ex.InputError, match="given as an object"):
         ex.replay(second)
 

@@ -53,7 +53,7 @@ def alone(monkeypatch):
         if path.name != "a":
             shutil.rmtree(path) if path.is_dir() else path.unlink()
     monkeypatch.chdir(Path("a").rename("sent by mail"))
-    monkeypatch.setattr(builder, "SEATED", {})
+    monkeypatch.setattr(builder, "READY_PLAYERS", {})
     return split(json.loads(Path("manifest.json").read_bytes())["reproduce"])
 
 

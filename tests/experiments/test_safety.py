@@ -68,7 +68,7 @@ def test_naming_one_file_lets_no_other_run(ogresim):
 def test_a_result_folder_cannot_run_one(ogresim, monkeypatch):
     ex.run("draft.toml", games=2, policy={"red": "spy.py:fire,python"}, out="a")
     Path("ran").unlink()
-    monkeypatch.setattr(builder, "SEATED", {})
+    monkeypatch.setattr(builder, "READY_PLAYERS", {})
     assert "--trust" in ex.report("a", games=1).notes[-1]
     manifest = json.loads(Path("a/manifest.json").read_text())
     manifest["cases"][0]["policies"]["red"] |= {"base": "spy.py:fire", "code": None}

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from policies.baselines.random_player import RANDOM
-from policies.lookahead.guesses import fill_secrets
-from policies.lookahead.outcome import margin, verdict
+from policies.lookahead.determinize import determinize
+from policies.lookahead.evaluation import level_value, position_value
 from policies.lookahead.player import LOOKAHEAD
-from policies.lookahead.rollouts import spare_of
+from policies.lookahead.state import rollout_state_of
 from policies.lookahead.weights import search_weights
 from policies.shared.weight_files import reweigh
 from policies.tactical.player import TACTICAL
@@ -158,11 +158,11 @@ def test_a_guess_fits_what_is_known_and_varies_in_the_rest():
     advance(played.setup, frame)
     found = int(np.flatnonzero(array(frame.secrets.mines[1].off_road))[0])
     frame.game.mined[found] = 1 << 1
-    spare, units = spare_of(frame.minds[0]), frame.game.units[: played.setup.unit_count]
+    spare, units = rollout_state_of(frame.minds[0]), frame.game.units[: played.setup.unit_count]
     hidden = [k for k, unit in enumerate(units) if unit.status == Status.HIDDEN]
     for _ in range(20):
         copy(frame.game, spare.game)
-        fill_secrets(played.setup, frame.minds[0], spare, chance)
+        determinize(played.setup, frame.minds[0], spare, chance)
         mines, cover = spare.secrets.mines[1], array(spare.secrets.cover)[hidden]
         assert mines.off_road[found] > 0
         assert 5 <= sum(mines.off_road) + sum(mines.on_road) <= 7
@@ -180,9 +180,9 @@ def test_it_knows_its_own_secrets():
     frame = played.new_frame()
     new_game(played.setup, frame, 0, 0)
     advance(played.setup, frame)
-    spare = spare_of(frame.minds[1])
+    spare = rollout_state_of(frame.minds[1])
     copy(frame.game, spare.game)
-    fill_secrets(played.setup, frame.minds[1], spare, allocate(Stream))
+    determinize(played.setup, frame.minds[1], spare, allocate(Stream))
     assert (raw(spare.secrets) == raw(frame.secrets)).all()
 
 
@@ -192,11 +192,11 @@ def test_outcomes_follow_the_victory_levels_and_the_damage():
     new_game(played.setup, frame, 0, 0)
     weights, depot = search_weights(frame.minds[0]), played.setup.sides[0].goals[0].subject
     for side, sign in enumerate((-1, 1)):
-        grades = [verdict(played.setup, level, side, weights) for level in range(5)]
+        grades = [level_value(played.setup, level, side, weights) for level in range(5)]
         assert (sign * np.diff(grades) > 0).all()
     frame.game.units[depot].stock -= 10
-    assert margin(played.setup, frame.game, 0, weights) > 0
-    assert margin(played.setup, frame.game, 1, weights) < 0
+    assert position_value(played.setup, frame.game, 0, weights) > 0
+    assert position_value(played.setup, frame.game, 1, weights) < 0
 
 
 @pytest.mark.parametrize("value", [0, 1000])

@@ -8,7 +8,7 @@ from scipy import stats
 
 import experiments as ex
 from experiments.chances.opposed import Target
-from policies.dirtside.chances import harm_of
+from policies.dirtside.values import expected_damage
 from simcore.dirtside.state.codes import Category, Effect, Part
 from simcore.dirtside.state.frame import Attack
 from simcore.dirtside.state.setup import Kind
@@ -113,7 +113,7 @@ def test_the_players_estimate_is_the_exact_mean(effect, part):
     most = 99 if effect == Effect.TREADS else 1
     spread = Target(kind, part).spread_of(attack)
     mean = sum(min(most, harm) * chance for harm, chance in spread.items())
-    assert harm_of(attack) == pytest.approx(float(mean))
+    assert expected_damage(attack) == pytest.approx(float(mean))
 
 
 @pytest.mark.parametrize(

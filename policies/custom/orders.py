@@ -1,28 +1,33 @@
-"""The toolkit's moves. An order is checked at once, to blame the line that gave it."""
+"""The toolkit's moves and attacks. An order is checked at once, to blame the line that gave it."""
+
+import math
 
 from policies.custom.state import (
-    Asked,
-    Claim,
-    Given,
+    Mover,
+    OrderKind,
+    Response,
     check_hex,
     check_unit,
-    desk_of,
     game_of,
     setup_of,
+    tool_state_of,
 )
 from policies.shared.hexes import open_reach
+from policies.shared.shots import aim, has_part, may_attack, offer, offer_battery
 from simcore.jit import kernel
 from simcore.jit.user_code.tools import END, series, tool
 from simcore.messages.errors import IllegalOrderError
 from simcore.ogre.rules import orders
 from simcore.ogre.rules.charges import charge_fault
+from simcore.ogre.rules.defense import target_defense
 from simcore.ogre.rules.detachments import detachment_of
 from simcore.ogre.rules.groups import is_counter
+from simcore.ogre.rules.odds import HALVES, column
 from simcore.ogre.rules.paths import move_fault, read_pace
 from simcore.ogre.rules.reach import flood, left_at
 from simcore.ogre.rules.setting_up import deploy_fault
 from simcore.ogre.rules.stacks import enemy_holds
-from simcore.ogre.state.codes import Step, Verb
+from simcore.ogre.state.codes import WEAPONS, Category, Column, Step, Verb, Weapon
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState, Order
 from simcore.ogre.state.game import Game
@@ -41,7 +46,7 @@ def _try_move(
     setup: Setup, game: Game, mind: AgentState, order: Order, counter: int, to: int
 ) -> bool:
     """Write the move, or the ram, to another hex in reach, and say whether it is legal."""
-    desk, victim = desk_of(mind), game.first_here[to] if setup.rules.ramming else NOBODY
+    desk, victim = tool_state_of(mind), game.first_here[to] if setup.rules.ramming else NOBODY
     while victim != NOBODY:
         orders.order_ram(order, desk.reach, counter, victim, to)
         if charge_fault(setup, game, order, desk.pace) == Fault.NONE:
@@ -53,14 +58,14 @@ def _try_move(
 
 @kernel
 def _flood(setup: Setup, game: Game, mind: AgentState, counter: int) -> None:
-    desk = desk_of(mind)
+    desk = tool_state_of(mind)
     open_reach(setup, mind, desk.reach)
     flood(setup, game, counter, desk.reach)
 
 
 @kernel
 def _list(mind: AgentState, at: int) -> None:
-    desk = desk_of(mind)
+    desk = tool_state_of(mind)
     desk.next_hex[at], desk.first_hex = desk.first_hex, at
 
 
@@ -74,9 +79,9 @@ def _list_starts(setup: Setup, game: Game, mind: AgentState, counter: int) -> No
 
 @kernel
 def _list_moves(setup: Setup, game: Game, mind: AgentState, counter: int) -> None:
-    desk, here = desk_of(mind), game.units[counter].hex
+    desk, here = tool_state_of(mind), game.units[counter].hex
     is_moving = game.side == mind.side and game.step != Step.FIRE and game.fight.hex == NOWHERE
-    if is_moving and _is_own_counter(game, mind, counter) and desk.claims[counter] != Claim.USER:
+    if is_moving and _is_own_counter(game, mind, counter) and desk.claims[counter] != Mover.USER:
         _flood(setup, game, mind, counter)
         for k in range(desk.reach.count - 1, -1, -1):
             to = desk.reach.hexes[k]
@@ -89,7 +94,7 @@ def _list_moves(setup: Setup, game: Game, mind: AgentState, counter: int) -> Non
 @series
 def reachable(after: int, mind: AgentState, counter: int) -> int:
     """Each hex where one of the side's counters may end its move, its own first; or set up."""
-    setup, game, desk = setup_of(mind), game_of(mind), desk_of(mind)
+    setup, game, desk = setup_of(mind), game_of(mind), tool_state_of(mind)
     check_unit(setup, counter)
     if game.units[counter].side != mind.side:
         raise ValueError("`reachable` is for the side's own counters")
@@ -104,7 +109,7 @@ def reachable(after: int, mind: AgentState, counter: int) -> int:
 
 @kernel
 def _can_enter(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
-    desk = desk_of(mind)
+    desk = tool_state_of(mind)
     desk.listed, desk.first_hex = counter, END
     _list_moves(setup, game, mind, counter)
     return desk.first_hex != END
@@ -113,12 +118,12 @@ def _can_enter(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool
 @series
 def movers(after: int, mind: AgentState) -> int:
     """The counters that can still be moved in this step, with those that can enter the map."""
-    setup, game, desk = setup_of(mind), game_of(mind), desk_of(mind)
-    if desk.asked != Asked.MOVES:
+    setup, game, desk = setup_of(mind), game_of(mind), tool_state_of(mind)
+    if desk.asked != OrderKind.MOVES:
         raise ValueError("`movers` is for `move`; elsewhere, loop over `counters`")
     side = setup.sides[mind.side]
     for index in range(max(after + 1, side.first_unit), side.end_unit):
-        if is_counter(game, index) and desk.claims[index] == Claim.NO_ONE:
+        if is_counter(game, index) and desk.claims[index] == Mover.NO_ONE:
             read_pace(game, index, desk.pace)
             if desk.pace.points > 0 and not desk.pace.stopped:
                 if game.units[index].hex != NOWHERE or _can_enter(setup, game, mind, index):
@@ -129,20 +134,20 @@ def movers(after: int, mind: AgentState) -> int:
 @kernel
 def _claim(game: Game, mind: AgentState, squad: int) -> None:
     while squad != NOBODY:
-        desk_of(mind).claims[squad] = Claim.USER
+        tool_state_of(mind).claims[squad] = Mover.USER
         squad = game.units[squad].next_squad
 
 
 @kernel
 def _check_mover(setup: Setup, game: Game, mind: AgentState, counter: int) -> None:
-    desk = desk_of(mind)
-    if desk.asked != Asked.MOVES:
+    desk = tool_state_of(mind)
+    if desk.asked != OrderKind.MOVES:
         raise IllegalOrderError("only `move` can order a move")
-    if desk.given != Given.NOTHING:
+    if desk.given != Response.NOTHING:
         raise IllegalOrderError("it has given an order already: return each one")
     if not _is_own_counter(game, mind, counter):
         raise IllegalOrderError("that is not one of the side's counters")
-    if desk.claims[counter] == Claim.USER:
+    if desk.claims[counter] == Mover.USER:
         raise IllegalOrderError("that counter has had its move; loop over `movers`")
 
 
@@ -152,7 +157,7 @@ def order_move(mind: AgentState, counter: int, to: int) -> bool:
 
     In an enemy's hex it overruns or rams, and may then move on.
     """
-    setup, game, desk, order = setup_of(mind), game_of(mind), desk_of(mind), mind.order
+    setup, game, desk, order = setup_of(mind), game_of(mind), tool_state_of(mind), mind.order
     check_unit(setup, counter)
     check_hex(setup, to)
     orders.order_task(order, Verb.MOVE, counter, NOBODY)
@@ -168,5 +173,95 @@ def order_move(mind: AgentState, counter: int, to: int) -> bool:
             raise IllegalOrderError("that hex is not `reachable`: too far, barred or full")
     if stays or not enemy_holds(setup, game, mind.side, to):
         _claim(game, mind, counter)
-    desk.given, desk.listed = Given.STAY if stays else Given.ORDER, NOBODY
+    desk.given, desk.listed = Response.STAY if stays else Response.ORDER, NOBODY
+    return True
+
+
+_BEST_ODDS = 5.0
+_ALL = 1 << 30
+
+
+@kernel
+def _may_join(game: Game, index: int, shooter: int) -> bool:
+    return shooter == NOBODY or index == shooter or game.units[index].leader == shooter
+
+
+@kernel
+def _gather(mind: AgentState, order: Order, shooter: int, missiles: bool, enough: int) -> int:
+    """Add weapons until they bring `enough` halves. An Ogre's missiles come last."""
+    setup, game, halves = setup_of(mind), game_of(mind), 0
+    side = setup.sides[mind.side]
+    for index in range(side.first_unit, side.end_unit):
+        if halves < enough and _may_join(game, index, shooter):
+            added = offer(setup, game, order, index, Weapon.MISSILE) if missiles else 0
+            wanted = enough - halves
+            halves += added or offer_battery(setup, game, order, index, Weapon.EXTERNAL, wanted)
+    for index in range(side.first_unit, side.end_unit if missiles else 0):
+        has_battery = setup.kinds[game.units[index].kind].has_battery
+        if halves < enough and has_battery and _may_join(game, index, shooter):
+            halves += offer_battery(setup, game, order, index, WEAPONS, enough - halves)
+    return halves
+
+
+@kernel
+def _aim(mind: AgentState, order: Order, target: int, part: int, shooter: int) -> bool:
+    """Begin an attack, if the side may make it. TREADS also means the whole of any other unit."""
+    setup, game = setup_of(mind), game_of(mind)
+    check_unit(setup, target)
+    if shooter != NOBODY:
+        check_unit(setup, shooter)
+    unit = game.units[target]
+    aim(order, target, 0 if part == Weapon.TREADS and unit.category != Category.OGRE else part)
+    return may_attack(setup, game, mind.side, target) and has_part(setup, unit, order.part)
+
+
+@kernel
+def _pool(mind: AgentState, order: Order, shooter: int, missiles: bool, up_to: float) -> float:
+    """Fill an attack, and return its column of the table as a ratio."""
+    if order.part == Weapon.TREADS:
+        return 1.0 if _gather(mind, order, shooter, missiles, _ALL) >= HALVES else 0.0
+    defense = target_defense(setup_of(mind), game_of(mind), order.target, order.part)
+    enough = max(1, math.ceil(min(up_to, _BEST_ODDS) * HALVES * defense))
+    reached = column(_gather(mind, order, shooter, missiles, enough), defense)
+    return 0.5 * reached if reached <= Column.ONE_TO_TWO else float(reached - Column.ONE_TO_TWO)
+
+
+@tool
+def odds(
+    mind: AgentState,
+    target: int,
+    part: int = Weapon.TREADS,
+    shooter: int = NOBODY,
+    missiles: bool = True,
+) -> float:
+    """The best odds that the side, or one `shooter`, can now get: 0, 0.5, or 1 to 5."""
+    order = tool_state_of(mind).trial
+    if not _aim(mind, order, target, part, shooter):
+        return 0.0
+    return _pool(mind, order, shooter, missiles, _BEST_ODDS)
+
+
+@tool
+def order_attack(
+    mind: AgentState,
+    target: int,
+    part: int = Weapon.TREADS,
+    shooter: int = NOBODY,
+    missiles: bool = True,
+    up_to: float = 3.0,
+) -> bool:
+    """Attack with all that can, or with one `shooter`, until the odds reach `up_to` to 1."""
+    desk, order = tool_state_of(mind), mind.order
+    is_open = _aim(mind, order, target, part, shooter)
+    if desk.asked != OrderKind.ATTACKS:
+        raise IllegalOrderError("only `fire` and `overrun_fire` can order an attack")
+    if desk.given != Response.NOTHING:
+        raise IllegalOrderError("it has given an order already: return each one")
+    if not is_open:
+        raise IllegalOrderError("that is not one of the `enemies`, or it has no such part")
+    if not up_to >= 0.5:
+        raise ValueError("`up_to` should be at least 0.5, for odds of 1-2")
+    if _pool(mind, order, shooter, missiles, up_to) == 0:
+        raise IllegalOrderError("no attack on it has a chance; ask for its `odds` first")
+    desk.given = Response.ORDER
     return True

@@ -73,7 +73,7 @@ def _progress(setup: Setup, game: Game, side: int) -> float:
 
 
 @kernel
-def margin(setup: Setup, game: Game, side: int, weights: SearchWeights) -> float:
+def position_value(setup: Setup, game: Game, side: int, weights: SearchWeights) -> float:
     """How far a side stands ahead of the mean of its enemies."""
     own, theirs, enemies = 0.0, 0.0, 0
     for other in range(setup.side_count):
@@ -87,5 +87,5 @@ def margin(setup: Setup, game: Game, side: int, weights: SearchWeights) -> float
 
 
 @kernel
-def verdict(setup: Setup, level: int, side: int, weights: SearchWeights) -> float:
+def level_value(setup: Setup, level: int, side: int, weights: SearchWeights) -> float:
     return score_of(setup, level, side) + weights.level * _rank(setup, level, side)

@@ -1,20 +1,43 @@
 """The hexes that a unit can reach, and what the way to each costs it."""
 
-from policies.dirtside.chances import harm_of
-from policies.dirtside.nearness import hidden_share, is_within
-from policies.dirtside.notes import MAX_SPOTS, Notes, notes_of
+from policies.dirtside.state import MAX_SPOTS, Notes, notes_of
+from policies.dirtside.values import expected_damage, usual_part, worth_now
 from policies.dirtside.weights import weights_of
-from policies.dirtside.worth import usual_part, worth_now
-from simcore.dirtside.rules.attacks import RAM_DIE, aim_sure
+from simcore.dirtside.rules.attacks import RAM_DIE, aim_sure, shift_for
 from simcore.dirtside.rules.ending import must_destroy
 from simcore.dirtside.rules.units import cover_of, inches_between, speed_of, unfired
 from simcore.dirtside.state.codes import Category, Part, Verb
 from simcore.dirtside.state.frame import AgentState, Order
 from simcore.dirtside.state.game import Game, Unit
-from simcore.dirtside.state.setup import BOGS, INCHES, Setup, Ways, land_of
+from simcore.dirtside.state.setup import BOGS, INCHES, Arm, Setup, Ways, land_of
 from simcore.jit import kernel
 from simcore.ogre.state.board import DIRECTIONS
 from simcore.ogre.state.limits import NOWHERE
+
+
+@kernel
+def hidden_share(mind: AgentState, unit: Unit) -> float:
+    """Of an enemy's fire, how much a hex out of its sight is taken to draw."""
+    w = weights_of(mind.weights)
+    return min(1.0, w.lurking if unit.category == Category.OGRE else w.hidden)
+
+
+@kernel
+def band_of(arm: Arm, hexes: int) -> int:
+    """From 0 for the nearest third of its range."""
+    return 1 - shift_for(arm, INCHES * hexes, False)
+
+
+@kernel
+def may_meet(setup: Setup, unit: Unit, foe: Unit, hexes: int) -> bool:
+    """Whether a hex within so many of a unit is in an enemy's sight."""
+    return foe.hex != NOWHERE and land_of(setup).shadow[foe.hex][unit.hex] <= hexes
+
+
+@kernel
+def is_within(setup: Setup, unit: Unit, other: Unit, reach: int) -> bool:
+    return other.hex != NOWHERE and inches_between(setup, unit.hex, other.hex) <= reach
+
 
 _BARRED = 1e30  # more than anything could make up for
 _MOST_STOPS = MAX_SPOTS - DIRECTIONS
@@ -42,7 +65,7 @@ def _ram_toll(setup: Setup, game: Game, mind: AgentState, unit: Unit, at: int) -
         kind, part = setup.kinds[victim.kind], usual_part(victim)
         aim_sure(notes.attack, RAM_DIE, RAM_DIE, kind, part)
         is_infantry = victim.category == Category.INFANTRY
-        harm = _FLUSHING * victim.dug_in if is_infantry else harm_of(notes.attack)
+        harm = _FLUSHING * victim.dug_in if is_infantry else expected_damage(notes.attack)
         is_only_way = is_unarmed and must_destroy(setup, mind.side, index)
         keenness = 1.0 if is_only_way else weights_of(mind.weights).ram
         toll -= keenness * harm * worth_now(game, notes, index, part)

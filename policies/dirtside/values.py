@@ -1,7 +1,8 @@
-"""What units and shots are worth. It goes by their figures, never by their prices."""
+"""What units and shots are worth, by their figures and never by their prices."""
 
-from policies.dirtside.chances import harm_of
-from policies.dirtside.notes import CHARTS, Notes, notes_of
+import numpy as np
+
+from policies.dirtside.state import CHARTS, Notes, notes_of
 from policies.dirtside.weights import weights_of
 from simcore.dirtside.rules.attacks import CLOSED_ATTACKS, aim_area, aim_direct
 from simcore.dirtside.rules.ending import must_destroy
@@ -12,6 +13,32 @@ from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Arm, Kind, Setup
 from simcore.jit import kernel
 from simcore.ogre.state.limits import NOBODY, NOWHERE
+
+_FACES, _SIDES = np.arange(13), 2 * np.arange(7)[:, None]
+_AT_MOST = np.where(_SIDES > 0, (_FACES / np.maximum(_SIDES, 1)).clip(max=1), 1.0)
+_SHOWS = np.diff(_AT_MOST, prepend=0)
+_BELOW = _AT_MOST - _SHOWS
+
+_HIT = np.einsum("af,bf,cf,df->abcd", _SHOWS, _BELOW, _BELOW, _BELOW).round(9)
+_HIT[0] = 1
+_HIGHER_OVER = 1 - _AT_MOST[:, None] * _AT_MOST
+_EITHER = np.einsum("pif,af->pia", _HIGHER_OVER, _SHOWS)
+_TIE = np.einsum("pif,af->pia", -np.diff(_HIGHER_OVER, prepend=1), _SHOWS)
+_TIE_WORTH = 0.4  # of a kill
+_HARM = np.zeros((len(Effect), 7, 7, 7))
+_HARM[Effect.KILL], _HARM[Effect.VEHICLE] = _EITHER, _EITHER + _TIE_WORTH * _TIE
+_HARM[Effect.SYSTEM] = np.einsum("pf,if,af->pia", 1 - _AT_MOST, 1 - _AT_MOST, _SHOWS)
+_HARM[Effect.TREADS] = np.einsum("pif,af->pia", _HIGHER_OVER, _AT_MOST)
+_HARM = _HARM.round(9)  # so that no machine's order of adding shows in a game
+
+
+@kernel
+def expected_damage(attack: Attack) -> float:
+    """The treads that it takes on average, or else its chance of a kill."""
+    hit = _HIT[attack.control >> 1, attack.signature >> 1, attack.cover >> 1, attack.pds >> 1]
+    harm = _HARM[attack.effect, attack.power >> 1, attack.impact >> 1, attack.armor >> 1]
+    return float(hit * harm)
+
 
 _TREAD_SIGNATURE, _TREAD_ARMOR, _OGRE_DEFENCE = 4, 6, 10
 _USUAL_RANGE = 48
@@ -28,7 +55,7 @@ def _punch(attack: Attack, kind: Kind, arm: Arm) -> float:
         attack.signature = attack.pds = _OGRE_DEFENCE
     attack.power, attack.impact = arm.power, arm.impact
     attack.armor, attack.effect = _TREAD_ARMOR, Effect.TREADS
-    return harm_of(attack) * (kind.attacks if is_area else 1)
+    return expected_damage(attack) * (kind.attacks if is_area else 1)
 
 
 @kernel
@@ -107,7 +134,7 @@ def shot_value(
     setup: Setup, game: Game, notes: Notes, arm: Arm, shift: int, index: int, part: int, cover: int
 ) -> float:
     aim_direct(notes.attack, arm, shift, setup.kinds[game.units[index].kind], part, cover)
-    return harm_of(notes.attack) * worth_now(game, notes, index, part)
+    return expected_damage(notes.attack) * worth_now(game, notes, index, part)
 
 
 @kernel
@@ -122,7 +149,7 @@ def best_shot(
             if value > best:
                 left = unit.stock if part == Part.TREADS else max(1, unit.left[part])
                 best, notes.part = value, part
-                notes.kill = min(1.0, harm_of(notes.attack) / left)
+                notes.kill = min(1.0, expected_damage(notes.attack) / left)
     return best
 
 
@@ -143,7 +170,7 @@ def area_value(
     for part in range(PARTS if unit.category == Category.OGRE else 1):
         if has_part(unit, part):
             aim_area(notes.attack, source, setup.kinds[unit.kind], part)
-            harm = harm_of(notes.attack)
+            harm = expected_damage(notes.attack)
             if part == Part.TREADS:
                 harm = min(float(unit.stock), times * harm)
             else:

@@ -1,9 +1,8 @@
 """Shares a unit's guns among its targets."""
 
-from policies.dirtside.chances import harm_of
-from policies.dirtside.notes import Notes, notes_of
+from policies.dirtside.state import Notes, notes_of
+from policies.dirtside.values import best_shot, expected_damage
 from policies.dirtside.weights import weights_of
-from policies.dirtside.worth import best_shot
 from simcore.dirtside.rules.attacks import aim_aloft, shift_for
 from simcore.dirtside.rules.fire import may_react
 from simcore.dirtside.rules.units import cover_of, inches_between, sees, unfired
@@ -43,7 +42,7 @@ def _rate_aloft(setup: Setup, game: Game, notes: Notes, arm: Arm, index: int) ->
     """A hit turns its strike back, and may bring it down."""
     kind = game.units[index].kind
     aim_aloft(notes.attack, arm, setup.kinds[kind])
-    notes.part, notes.kill = Part.GUN, harm_of(notes.attack)
+    notes.part, notes.kill = Part.GUN, expected_damage(notes.attack)
     return notes.kill * (notes.worth[index][Part.GUN] + notes.punch[kind][Part.GUN])
 
 

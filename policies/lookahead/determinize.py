@@ -3,21 +3,23 @@
 A guess reads only `Setup` and `Game`: what each side bought, and what has been seen of it.
 """
 
+from policies.lookahead.state import rollout_state_of, search_of
 from simcore.jit import kernel
 from simcore.jit.addresses import copy
 from simcore.ogre.addons.anti_ogre_mines import set_bearer
 from simcore.ogre.addons.mines import change_mines
 from simcore.ogre.addons.obstacles import is_hidden_obstacle
+from simcore.ogre.addons.production import project_of
 from simcore.ogre.addons.works import can_build
 from simcore.ogre.rules.detachments import zone_of
 from simcore.ogre.rules.dice import below
 from simcore.ogre.rules.joins import join, uses
 from simcore.ogre.rules.paths import can_stand
 from simcore.ogre.rules.stacks import enemy_holds, is_enemy
-from simcore.ogre.state.codes import Category, Status, Step, Works
+from simcore.ogre.state.codes import Category, Project, Status, Step, Works
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.frame import AgentState, SimState, Stream
-from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.game import Area, Game, Unit
 from simcore.ogre.state.joins import AddOn, Point
 from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
@@ -175,7 +177,7 @@ def _recall(setup: Setup, mind: AgentState, spare: SimState) -> None:
 
 
 @kernel
-def fill_secrets(setup: Setup, mind: AgentState, spare: SimState, chance: Stream) -> None:
+def determinize(setup: Setup, mind: AgentState, spare: SimState, chance: Stream) -> None:
     """For the position in `spare.game`."""
     join(setup, spare, Point.NEW_GAME, 0)  # each add-on clears its secrets
     _recall(setup, mind, spare)
@@ -189,3 +191,28 @@ def fill_secrets(setup: Setup, mind: AgentState, spare: SimState, chance: Stream
         _guess_route(setup, spare, side, chance)
         if uses(setup, AddOn.OBSTACLES):
             _guess_obstacles(setup, mind, spare, side, chance)
+
+
+@kernel
+def _fits(setup: Setup, game: Game, area: Area, number: int) -> bool:
+    kind = setup.kinds[number]
+    is_overdue = area.since + kind.recipe.turns < game.turn and area.project != Project.SMALL
+    return project_of(kind) == area.project and not is_overdue
+
+
+@kernel
+def sample_projects(setup: Setup, game: Game, mind: AgentState, subject: int) -> None:
+    """Any unit that takes so long and could still be unfinished; or else any of that sort."""
+    spare, chance = rollout_state_of(mind), search_of(mind).guessing
+    for number in range(setup.board.area_count):
+        area, guess, fitting = game.areas[number], mind.projects[number], 0
+        if area.project == Project.IDLE:
+            continue
+        owner = setup.sides[area.owner]
+        for k in range(0 if area.owner == mind.side else owner.build_count):
+            if _fits(setup, game, area, owner.builds[k]):
+                fitting += 1
+                guess = owner.builds[k] if below(chance, fitting) == 0 else guess
+            elif fitting == 0 and project_of(setup.kinds[owner.builds[k]]) == area.project:
+                guess = owner.builds[k]
+        spare.secrets.projects[number] = spare.minds[area.owner].projects[number] = guess
