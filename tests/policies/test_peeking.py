@@ -17,7 +17,7 @@ from simcore.ogre.state.codes import Step, Verb
 from simcore.ogre.state.frame import AgentState, SimState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
-from tests.policies.hidden import BLUE, GARRISON, LURKER, RED, SECRETS, swap_counters
+from tests.policies.secret_games import BLUE, GARRISON, LURKER, RED, SECRETS, swap_counters
 from tests.table import Table
 
 # With so little doubt, any change in its rollouts would show in its orders.
