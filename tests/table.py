@@ -20,7 +20,7 @@ import pytest
 
 from policies.bundled import DEFAULT
 from policies.catalog import find_player
-from policies.shared.shots import offer_guns
+from policies.orders.attacks import add_guns
 from simcore.core.engine import Player
 from simcore.jit import I32, Record, Row, allocate, array, kernel, overlay, raw, record
 from simcore.messages.errors import IllegalOrderError
@@ -89,7 +89,7 @@ def _pool_guns(setup: Setup, game: Game, mind: AgentState) -> bool:
     order = mind.order
     order.part = Weapon.TREADS * (game.units[order.target].category == Category.OGRE)
     for index in range(setup.sides[mind.side].first_unit, setup.sides[mind.side].end_unit):
-        offer_guns(setup, game, order, index)
+        add_guns(setup, game, order, index)
     return order.count > 0
 
 

@@ -11,7 +11,7 @@ from experiments.selfplay.fitting import Fit, Schedule
 from experiments.selfplay.grounds import Ground, load_grounds
 from experiments.selfplay.replies import Weights, answer
 from experiments.selfplay.writing import shipped_text
-from policies.tactical.weights import FILE, load_weights
+from policies.tactical.core.weights import FILE, load_weights
 
 _FIXED = {
     *("caution", "haste", "thrift", "disarming", "huddle"),  # the dials stay at 1

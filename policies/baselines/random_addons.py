@@ -3,10 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from policies.shared.aiming import order_at
-from policies.shared.founding import order_founding
-from policies.shared.landing import order_landing
-from policies.shared.sites import random_site
+from policies.orders.placing import order_at, order_founding, order_landing, random_site
 from simcore.jit import kernel, overlay
 from simcore.ogre.addons.airlift import disembark_fault, embark_fault
 from simcore.ogre.addons.anti_ogre_mines import can_take_mine, hand_over_fault

@@ -1,17 +1,18 @@
 """`random`: any legal order, by chance. It also takes the tests to every corner of the rules."""
 
 from policies.baselines.random_addons import FANCIES, WHIMS, one_in
-from policies.shared.hexes import can_stop, random_start
-from policies.shared.mustering import muster
-from policies.shared.shots import (
-    aim,
+from policies.features.hexes import can_stop
+from policies.orders.attacks import (
+    add_weapon,
+    add_weapons,
+    begin_attack,
     has_part,
     may_attack,
-    offer,
-    offer_battery,
-    order_charge,
-    order_duty_shot,
+    order_legal_ram,
+    order_required_shot,
 )
+from policies.orders.mustering import muster
+from policies.orders.placing import random_start
 from simcore.core.engine import Player
 from simcore.jit import I32, Record, kernel, overlay, record
 from simcore.ogre.rules.dice import below
@@ -122,7 +123,7 @@ def _wander(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
         return False
     to = reach.hexes[below(mind.stream, reach.count)]
     victim = game.first_here[to] if setup.rules.ramming else NOBODY
-    if victim != NOBODY and order_charge(setup, game, mind, reach, counter, victim):
+    if victim != NOBODY and order_legal_ram(setup, game, mind, reach, counter, victim):
         return True
     barred = setup.rules.ramming and is_barred(setup, game, game.units[counter], to)
     if barred or not can_stop(setup, game, counter, to):
@@ -165,11 +166,11 @@ def _volunteer(setup: Setup, game: Game, mind: AgentState, shooter: int, all_gun
     order = mind.order
     if setup.kinds[game.units[shooter].kind].has_battery:
         end = WEAPONS if one_in(mind, _OGRE_MISSILES) else Weapon.EXTERNAL
-        return offer_battery(
+        return add_weapons(
             setup, game, order, shooter, end, FAR if all_guns else 1 + below(mind.stream, 16)
         )
     first = Weapon.MISSILE if game.units[shooter].loaded and one_in(mind, _TASK) else Weapon.GUN
-    return offer(setup, game, order, shooter, first) or offer(
+    return add_weapon(setup, game, order, shooter, first) or add_weapon(
         setup, game, order, shooter, 1 - first
     )
 
@@ -180,7 +181,7 @@ def _volunteers(setup: Setup, game: Game, mind: AgentState, target: int) -> bool
     unit, overrun, halves, part = game.units[target], game.fight.hex != NOWHERE, 0, 0
     while not has_part(setup, unit, part):
         part = below(mind.stream, Weapon.TREADS + 1 + uses(setup, AddOn.CRITICAL_HITS))
-    aim(mind.order, target, part)
+    begin_attack(mind.order, target, part)
     for shooter in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         if halves == 0 or overrun or one_in(mind, _COMPANY):
             halves += _volunteer(setup, game, mind, shooter, overrun)
@@ -210,7 +211,7 @@ def fire(setup: Setup, game: Game, mind: AgentState) -> bool:
             return True
     if game.fight.hex == NOWHERE:
         return False
-    return order_duty_shot(setup, game, mind) or _ram_in_round(setup, game, mind)
+    return order_required_shot(setup, game, mind) or _ram_in_round(setup, game, mind)
 
 
 @kernel

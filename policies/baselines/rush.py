@@ -1,10 +1,7 @@
 """`rush`: straight at the goal, firing at the best odds."""
 
-from policies.shared.founding import order_founding
-from policies.shared.hexes import can_stop, lead_unit, open_reach, random_start
-from policies.shared.landing import order_landing
-from policies.shared.mustering import casualty, muster
-from policies.shared.objective import (
+from policies.features.hexes import can_stop, lead_unit, reset_reach
+from policies.features.objective import (
     Objective,
     Posture,
     find_objective,
@@ -12,16 +9,17 @@ from policies.shared.objective import (
     is_leaving,
     travel_map,
 )
-from policies.shared.shots import (
-    aim,
+from policies.orders.attacks import (
+    add_weapon,
+    add_weapons,
+    begin_attack,
     has_part,
     may_attack,
-    offer,
-    offer_battery,
-    order_charge,
-    order_duty_shot,
+    order_legal_ram,
+    order_required_shot,
 )
-from policies.shared.sites import random_site
+from policies.orders.mustering import casualty, muster
+from policies.orders.placing import order_founding, order_landing, random_site, random_start
 from simcore.core.engine import Player
 from simcore.jit import I32, Record, kernel, overlay, record
 from simcore.ogre.addons.production import may_order
@@ -60,7 +58,7 @@ def _nearest_free(setup: Setup, game: Game, start: int) -> int:
 @kernel
 def _order_trek(setup: Setup, game: Game, mind: AgentState, founder: int) -> bool:
     reach, unit = _reach_of(mind.scratch), game.units[founder]
-    open_reach(setup, mind, reach)
+    reset_reach(setup, mind, reach)
     flood(setup, game, founder, reach)
     goal = NOWHERE if reach.count == 0 else _nearest_free(setup, game, reach.hexes[0])
     travel, best = setup.modes[setup.kinds[unit.kind].mode].travel[max(0, goal)], unit.hex
@@ -124,7 +122,7 @@ def choose_entry(setup: Setup, game: Game, mind: AgentState, choices: int) -> in
 def plan(setup: Setup, game: Game, mind: AgentState) -> None:
     notes = _notes_of(mind.scratch)
     notes.next_unit = game.sides[mind.side].first_unit
-    open_reach(setup, mind, notes.reach)
+    reset_reach(setup, mind, notes.reach)
 
 
 @kernel
@@ -154,7 +152,7 @@ def _order_ram(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool
     notes = _notes_of(mind.scratch)
     at = notes.objective.hex
     victim = game.first_here[at] if at != NOWHERE and left_at(notes.reach, at) != UNSEEN else NOBODY
-    while victim != NOBODY and not order_charge(setup, game, mind, notes.reach, counter, victim):
+    while victim != NOBODY and not order_legal_ram(setup, game, mind, notes.reach, counter, victim):
         victim = game.units[victim].next_here
     return victim != NOBODY
 
@@ -206,11 +204,11 @@ def _pool(setup: Setup, game: Game, mind: AgentState, target: int, part: int) ->
     """Order all that can reach a target to fire, up to 3-1, and return the odds."""
     unit, order, halves = game.units[target], mind.order, 0
     most = max(1, 3 * HALVES * target_defense(setup, game, target, part))
-    aim(order, target, part)
+    begin_attack(order, target, part)
     for shooter in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         if halves < most:
-            added = offer(setup, game, order, shooter, Weapon.MISSILE)
-            halves += added or offer_battery(setup, game, order, shooter, WEAPONS, most - halves)
+            added = add_weapon(setup, game, order, shooter, Weapon.MISSILE)
+            halves += added or add_weapons(setup, game, order, shooter, WEAPONS, most - halves)
     if part == Weapon.TREADS:
         return Column.ONE_TO_ONE if halves >= HALVES else Column.NONE
     # A building has no defence, so fire at it is a certainty; a pack is a last resort.
@@ -233,7 +231,7 @@ def fire(setup: Setup, game: Game, mind: AgentState) -> bool:
             if odds > best_odds:
                 best, best_part, best_odds = target, part, odds
     if best == NOBODY:
-        return game.fight.hex != NOWHERE and order_duty_shot(setup, game, mind)
+        return game.fight.hex != NOWHERE and order_required_shot(setup, game, mind)
     return _pool(setup, game, mind, best, best_part) != Column.NONE
 
 

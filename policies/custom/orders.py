@@ -12,8 +12,8 @@ from policies.custom.state import (
     setup_of,
     tool_state_of,
 )
-from policies.shared.hexes import open_reach
-from policies.shared.shots import aim, has_part, may_attack, offer, offer_battery
+from policies.features.hexes import reset_reach
+from policies.orders.attacks import add_weapon, add_weapons, begin_attack, has_part, may_attack
 from simcore.jit import kernel
 from simcore.jit.user_code.tools import END, series, tool
 from simcore.messages.errors import IllegalOrderError
@@ -59,7 +59,7 @@ def _try_move(
 @kernel
 def _flood(setup: Setup, game: Game, mind: AgentState, counter: int) -> None:
     desk = tool_state_of(mind)
-    open_reach(setup, mind, desk.reach)
+    reset_reach(setup, mind, desk.reach)
     flood(setup, game, counter, desk.reach)
 
 
@@ -193,13 +193,13 @@ def _gather(mind: AgentState, order: Order, shooter: int, missiles: bool, enough
     side = setup.sides[mind.side]
     for index in range(side.first_unit, side.end_unit):
         if halves < enough and _may_join(game, index, shooter):
-            added = offer(setup, game, order, index, Weapon.MISSILE) if missiles else 0
+            added = add_weapon(setup, game, order, index, Weapon.MISSILE) if missiles else 0
             wanted = enough - halves
-            halves += added or offer_battery(setup, game, order, index, Weapon.EXTERNAL, wanted)
+            halves += added or add_weapons(setup, game, order, index, Weapon.EXTERNAL, wanted)
     for index in range(side.first_unit, side.end_unit if missiles else 0):
         has_battery = setup.kinds[game.units[index].kind].has_battery
         if halves < enough and has_battery and _may_join(game, index, shooter):
-            halves += offer_battery(setup, game, order, index, WEAPONS, enough - halves)
+            halves += add_weapons(setup, game, order, index, WEAPONS, enough - halves)
     return halves
 
 
@@ -211,7 +211,9 @@ def _aim(mind: AgentState, order: Order, target: int, part: int, shooter: int) -
     if shooter != NOBODY:
         check_unit(setup, shooter)
     unit = game.units[target]
-    aim(order, target, 0 if part == Weapon.TREADS and unit.category != Category.OGRE else part)
+    begin_attack(
+        order, target, 0 if part == Weapon.TREADS and unit.category != Category.OGRE else part
+    )
     return may_attack(setup, game, mind.side, target) and has_part(setup, unit, order.part)
 
 

@@ -1,8 +1,8 @@
 """The toolkit's questions about the position."""
 
 from policies.custom.state import check_hex, game_of, setup_of, tool_state_of
-from policies.shared.objective import find_objective
-from policies.shared.shots import may_attack
+from policies.features.objective import find_objective
+from policies.orders.attacks import may_attack
 from simcore.jit import kernel
 from simcore.jit.user_code.tools import END, series, tool
 from simcore.ogre.rules.dice import below

@@ -3,7 +3,7 @@
 from enum import auto
 from typing import Annotated
 
-from policies.shared.objective import Objective
+from policies.features.objective import Objective
 from simcore.jit import I8, I32, I64, Bool, Code, Record, Row, kernel, overlay, record, size_of
 from simcore.ogre.state.frame import SCRATCH_WORDS, AgentState, Order
 from simcore.ogre.state.game import Game, Pace

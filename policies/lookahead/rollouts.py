@@ -4,7 +4,7 @@ from policies.lookahead.determinize import determinize
 from policies.lookahead.evaluation import level_value, position_value
 from policies.lookahead.state import Plan, adopt_plan, clear_plan, rollout_state_of, search_of
 from policies.lookahead.weights import search_weights, whole
-from policies.shared.advice import consult
+from policies.tactical.core.blackboard import call_score_hooks
 from simcore.jit import kernel
 from simcore.jit.addresses import copy
 from simcore.ogre.rules.batch import call_advance, judge
@@ -38,7 +38,7 @@ def _lay_out(setup: Setup, game: Game, mind: AgentState, plan: Plan, sample: int
     if setup.rules.add_ons:
         open_stream(search.guessing, search.seed, sample, _GUESSING)
         determinize(setup, mind, spare, search.guessing)
-        consult(setup, game, mind, Advice.GUESS, 0)
+        call_score_hooks(setup, game, mind, Advice.GUESS, 0)
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from policies.shared.intent import Intent
+from policies.tactical.core.stance import Intent
 from simcore.jit import F64, I32, I64, Record, Row, kernel, overlay, record
 from simcore.jit.addresses import at_address, copy
 from simcore.ogre.state.frame import AgentState, RolloutState, SimState, Stream

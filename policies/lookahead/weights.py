@@ -3,7 +3,7 @@
 import typing
 from pathlib import Path
 
-from policies.tactical.weights import Weights
+from policies.tactical.core.weights import Weights
 from simcore.jit import F64, Record, kernel, overlay, record
 from simcore.ogre.state.frame import AgentState
 from simcore.scenario.reading import read_toml

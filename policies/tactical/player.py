@@ -1,7 +1,7 @@
 """Puts the decisions together."""
 
-from policies.shared.hexes import open_reach
-from policies.shared.mustering import casualty
+from policies.features.hexes import reset_reach
+from policies.orders.mustering import casualty
 from policies.tactical.addons.choosing import choose_option, choose_route
 from policies.tactical.addons.engineers import choose_site, order_work, plan_work
 from policies.tactical.addons.fleet import order_fleet
@@ -36,14 +36,14 @@ from policies.tactical.addons.war_map import plan_war
 from policies.tactical.addons.war_tasks import assign_task, score_factories
 from policies.tactical.addons.workshops import order_dig_in, rest_at_workshop, steer_to_workshop
 from policies.tactical.addons.wrecking import order_demolition
-from policies.tactical.deploying import deploy
-from policies.tactical.firing import fire, overrun_fire, plan_fire
-from policies.tactical.lineup import plan_moves
-from policies.tactical.moving import move
-from policies.tactical.notes import notes_of
-from policies.tactical.routes import choose_entry
-from policies.tactical.transport import muster_mounted
-from policies.tactical.weights import load_weights
+from policies.tactical.core.blackboard import notes_of
+from policies.tactical.core.deploying import deploy
+from policies.tactical.core.firing import fire, overrun_fire, plan_fire
+from policies.tactical.core.lineup import plan_moves
+from policies.tactical.core.moving import move
+from policies.tactical.core.routes import choose_entry
+from policies.tactical.core.transport import muster_mounted
+from policies.tactical.core.weights import load_weights
 from simcore.core.engine import Player
 from simcore.jit import compile_together, kernel
 from simcore.ogre.rules.joins import uses
@@ -64,7 +64,7 @@ def plan(setup: Setup, game: Game, mind: AgentState) -> None:
     for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         notes.done[index] = uses(setup, AddOn.LANDINGS) and notes.in_fleet[index]
     notes.rally = NOWHERE
-    open_reach(setup, mind, notes.reach)
+    reset_reach(setup, mind, notes.reach)
     plan_moves(setup, game, mind, game.step == Step.MOVEMENT)
 
 

@@ -9,7 +9,7 @@ from experiments.selfplay.fitting import Fit, Schedule
 from experiments.selfplay.grounds import Ground, GroundFile, load_grounds
 from experiments.selfplay.replies import answer, step_toward
 from experiments.selfplay.writing import shipped_text
-from policies.tactical.weights import FILE, load_weights
+from policies.tactical.core.weights import FILE, load_weights
 
 SHIPPED = load_weights()
 NAMES = list(SHIPPED)

@@ -4,7 +4,7 @@ import dataclasses
 
 import numpy as np
 
-from policies.shared.hexes import random_start
+from policies.orders.placing import random_start
 from simcore.jit import array
 from simcore.ogre.addons.anti_ogre_mines import set_bearer
 from simcore.ogre.addons.mines import change_mines

@@ -2,7 +2,7 @@
 
 import pytest
 
-from policies.shared.verdicts import last_turn, level_after
+from policies.features.victory import last_turn, level_after
 from simcore.jit import allocate
 from simcore.ogre.rules.waiting import NO_TURN
 from simcore.ogre.state.codes import Ending, Status, Step

@@ -2,8 +2,8 @@
 
 import pytest
 
-from policies.tactical.duels import fight_value
-from policies.tactical.sketches import Duel
+from policies.tactical.core.duels import fight_value
+from policies.tactical.core.sketches import Duel
 from simcore.jit import allocate
 from simcore.ogre.state.codes import Step
 from simcore.ogre.state.events import Event

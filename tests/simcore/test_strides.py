@@ -2,7 +2,7 @@
 
 import pytest
 
-from policies.shared.hexes import short_of
+from policies.features.travel import distance_after_move
 from simcore.jit import allocate, array
 from simcore.ogre.rules.groups import is_counter
 from simcore.ogre.rules.movement import start_movement
@@ -52,7 +52,7 @@ def test_a_remembered_move_is_the_one_that_a_search_finds(name):
 def shortfall(table, name):
     unit = table.unit(name)
     kind = table.setup.kinds[unit.kind]
-    short = short_of(table.setup, kind.mode, kind.move, unit.hex)
+    short = distance_after_move(table.setup, kind.mode, kind.move, unit.hex)
     return array(short)[: table.setup.board.hexes].tolist()
 
 

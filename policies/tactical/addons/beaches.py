@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from policies.shared.hexes import nth_about
-from policies.shared.landing import order_ashore
-from policies.shared.objective import has_place, travel_map
-from policies.tactical.notes import notes_of
+from policies.features.hexes import nth_about
+from policies.features.objective import has_place, travel_map
+from policies.orders.placing import order_ashore
+from policies.tactical.core.blackboard import notes_of
 from simcore.jit import kernel
 from simcore.ogre.addons.landings import landing_fault, landing_rule
 from simcore.ogre.encode.travel import FULL_GOING, add_goal, spread

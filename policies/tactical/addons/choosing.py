@@ -1,9 +1,9 @@
 """Which of its forces a side fields, and by which road it crosses the map."""
 
-from policies.shared.hexes import jitter, lead_unit
-from policies.tactical.appraising import appraise
-from policies.tactical.strength import strength_of
-from policies.tactical.weights import weights_of
+from policies.features.hexes import jitter, lead_unit
+from policies.tactical.core.appraising import appraise
+from policies.tactical.core.strength import strength_of
+from policies.tactical.core.weights import weights_of
 from simcore.jit import kernel
 from simcore.ogre.rules.detachments import detachment_of
 from simcore.ogre.rules.groups import is_fighter

@@ -1,12 +1,12 @@
 """Where field works go at set-up, and what engineers do with their turn."""
 
-from policies.shared.hexes import jitter, lead_unit
-from policies.shared.objective import Posture, has_place, is_on_a_run, travel_map
-from policies.tactical.course import take_stance
-from policies.tactical.deploying import map_approach
-from policies.tactical.notes import notes_of
-from policies.tactical.survey import survey_all
-from policies.tactical.weights import TAKE
+from policies.features.hexes import jitter, lead_unit
+from policies.features.objective import Posture, has_place, is_on_a_run, travel_map
+from policies.tactical.core.blackboard import notes_of
+from policies.tactical.core.deploying import map_approach
+from policies.tactical.core.stance import take_stance
+from policies.tactical.core.survey import survey_all
+from policies.tactical.core.weights import TAKE
 from simcore.jit import kernel
 from simcore.ogre.addons.engineer_tasks import has_truck, task_fault
 from simcore.ogre.addons.engineering import TURNS_TO_DIG

@@ -1,7 +1,7 @@
 """What the counsel for several add-ons asks and does."""
 
-from policies.shared.objective import has_place, place_of
-from policies.tactical.notes import notes_of
+from policies.features.objective import has_place, place_of
+from policies.tactical.core.blackboard import notes_of
 from simcore.jit import kernel
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.setting_up import deploy_fault

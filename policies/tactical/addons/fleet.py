@@ -4,12 +4,12 @@ Against lasers the craft sail in full stacks, and marine engineers swim with the
 Faster units wait off the map, so that all arrive together.
 """
 
-from policies.shared.hexes import can_stop, open_reach
-from policies.shared.landing import is_by_land
-from policies.shared.objective import find_objective, place_of
+from policies.features.hexes import can_stop, reset_reach
+from policies.features.objective import find_objective, place_of
+from policies.orders.placing import is_by_land
 from policies.tactical.addons.beaches import is_barred_from_shore, order_best_landing, way_ashore
-from policies.tactical.notes import notes_of
-from policies.tactical.weights import weights_of
+from policies.tactical.core.blackboard import notes_of
+from policies.tactical.core.weights import weights_of
 from simcore.jit import kernel
 from simcore.ogre.addons.engineer_tasks import work_fault
 from simcore.ogre.addons.landings import is_craft
@@ -299,7 +299,7 @@ def order_fleet(setup: Setup, game: Game, mind: AgentState) -> bool:
     """When it has no more orders, it has marked its units in the notes."""
     if game.step != Step.SECOND_MOVE and setup.sides[mind.side].most_carried > 0:
         find_objective(setup, game, mind.side, notes_of(mind).objective)
-        open_reach(setup, mind, notes_of(mind).reach)
+        reset_reach(setup, mind, notes_of(mind).reach)
         if game.step == Step.MOVEMENT and _order_movement(setup, game, mind):
             return True
         if game.step == Step.FIRE and _order_clearing(setup, game, mind):

@@ -1,19 +1,19 @@
 """Founding factories, choosing what they build, and giving up."""
 
-from policies.shared.founding import order_founding
-from policies.shared.hexes import jitter
-from policies.shared.verdicts import deadline
+from policies.features.hexes import jitter
+from policies.features.victory import deadline
+from policies.orders.placing import order_founding
 from policies.tactical.addons.war_tasks import may_expand
-from policies.tactical.appraising import appraise
-from policies.tactical.notes import notes_of
-from policies.tactical.strength import (
+from policies.tactical.core.appraising import appraise
+from policies.tactical.core.blackboard import notes_of
+from policies.tactical.core.strength import (
     branch_of,
     fighting_worth,
     is_known,
     ogre_strength,
     strength_of,
 )
-from policies.tactical.weights import EXPAND, Branch, weights_of
+from policies.tactical.core.weights import EXPAND, Branch, weights_of
 from simcore.jit import kernel
 from simcore.ogre.addons.flying import flies
 from simcore.ogre.addons.production import may_order

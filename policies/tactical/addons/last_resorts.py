@@ -1,10 +1,10 @@
 """An Ogre's self-destruction, and the missiles of its launch tube."""
 
 from policies.tactical.addons.missiles import OWN_LOSSES, best_aim, blast_gain, plot_flight
-from policies.tactical.appraising import appraise
-from policies.tactical.notes import notes_of
-from policies.tactical.survey import survey_all
-from policies.tactical.worth import own_worth
+from policies.tactical.core.appraising import appraise
+from policies.tactical.core.blackboard import notes_of
+from policies.tactical.core.survey import survey_all
+from policies.tactical.core.worth import own_worth
 from simcore.jit import kernel
 from simcore.ogre.addons.launch_tubes import can_detonate, tube_fault
 from simcore.ogre.addons.self_destruct import held_fast

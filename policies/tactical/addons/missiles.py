@@ -1,15 +1,15 @@
 """Cruise missiles, and shooting at missiles in flight."""
 
-from policies.shared.hexes import nth_about
-from policies.shared.objective import has_goal, is_on_a_run
-from policies.shared.verdicts import deadline
-from policies.tactical.appraising import appraise
-from policies.tactical.notes import notes_of
-from policies.tactical.outlook import find_patience
-from policies.tactical.survey import survey_all
-from policies.tactical.targets import chance_of
-from policies.tactical.weights import weights_of
-from policies.tactical.worth import MEAN_DIE, enemy_worth, own_worth
+from policies.features.hexes import nth_about
+from policies.features.objective import has_goal, is_on_a_run
+from policies.features.victory import deadline
+from policies.tactical.core.appraising import appraise
+from policies.tactical.core.blackboard import notes_of
+from policies.tactical.core.outlook import find_patience
+from policies.tactical.core.survey import survey_all
+from policies.tactical.core.targets import chance_of
+from policies.tactical.core.weights import weights_of
+from policies.tactical.core.worth import MEAN_DIE, enemy_worth, own_worth
 from simcore.jit import kernel
 from simcore.ogre.addons.blasts import BLAST_HEXES, blast_column
 from simcore.ogre.addons.bombardment import has_missile

@@ -1,14 +1,14 @@
 """Who boards an aircraft, where they get off, and where it waits for them."""
 
-from policies.shared.aiming import order_at
-from policies.shared.hexes import nth_about
-from policies.shared.objective import Posture
+from policies.features.hexes import nth_about
+from policies.features.objective import Posture
+from policies.orders.placing import order_at
 from policies.tactical.addons.errands import destination, nearest_foe, start_beside
 from policies.tactical.addons.sorties import should_board
-from policies.tactical.deploying import SAMPLES
-from policies.tactical.notes import WORST, notes_of
-from policies.tactical.survey import survey_all
-from policies.tactical.weights import weights_of
+from policies.tactical.core.blackboard import WORST, notes_of
+from policies.tactical.core.deploying import SAMPLES
+from policies.tactical.core.survey import survey_all
+from policies.tactical.core.weights import weights_of
 from simcore.jit import kernel
 from simcore.ogre.addons.airlift import disembark_fault, embark_fault
 from simcore.ogre.addons.flying import flies

@@ -1,14 +1,14 @@
 """Each aircraft's flight in an air phase, and its passengers in the movement step."""
 
-from policies.shared.aiming import order_at
-from policies.shared.hexes import nearest_of, search_order
-from policies.shared.objective import is_leaving
+from policies.features.hexes import nearest_of, search_order
+from policies.features.objective import is_leaving
+from policies.orders.placing import order_at
 from policies.tactical.addons.errands import destination, nearest_foe
 from policies.tactical.addons.sorties import BEFORE_OWN_TURN, brief
-from policies.tactical.notes import WORST, notes_of
-from policies.tactical.outlook import find_patience
-from policies.tactical.survey import survey_all
-from policies.tactical.weights import weights_of
+from policies.tactical.core.blackboard import WORST, notes_of
+from policies.tactical.core.outlook import find_patience
+from policies.tactical.core.survey import survey_all
+from policies.tactical.core.weights import weights_of
 from simcore.jit import kernel
 from simcore.ogre.addons.aircraft import SHOT_DOWN_CLIMBING
 from simcore.ogre.addons.flying import air_points, can_fly, flies, flight_fault, nap_rule

@@ -1,10 +1,10 @@
 """Going back for a missile, and bringing the truck up."""
 
-from policies.shared.objective import Posture, is_leaving
+from policies.features.objective import Posture, is_leaving
 from policies.tactical.addons.errands import make_for, nearest_foe
-from policies.tactical.notes import notes_of
-from policies.tactical.survey import survey_all
-from policies.tactical.weights import weights_of
+from policies.tactical.core.blackboard import notes_of
+from policies.tactical.core.survey import survey_all
+from policies.tactical.core.weights import weights_of
 from simcore.jit import kernel
 from simcore.ogre.addons.rearming import can_be_rearmed, is_supplier, rearm_fault
 from simcore.ogre.rules.goals import FAR

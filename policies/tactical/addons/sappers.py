@@ -1,10 +1,10 @@
 """Who carries an anti-Ogre mine and when it is planted, and where smoke is laid."""
 
-from policies.shared.hexes import jitter
-from policies.tactical.appraising import appraise
-from policies.tactical.notes import notes_of
-from policies.tactical.parts import best_yield, mine_harm
-from policies.tactical.survey import list_foes
+from policies.features.hexes import jitter
+from policies.tactical.core.appraising import appraise
+from policies.tactical.core.blackboard import notes_of
+from policies.tactical.core.parts import best_yield, mine_harm
+from policies.tactical.core.survey import list_foes
 from simcore.jit import kernel
 from simcore.ogre.addons.anti_ogre_mines import can_take_mine, hand_over_fault
 from simcore.ogre.addons.smoke import smoke_fault

@@ -1,11 +1,11 @@
 """Smoke rounds: who carries them, and when one is spent."""
 
-from policies.shared.aiming import order_at
-from policies.tactical.appraising import appraise
-from policies.tactical.notes import notes_of
-from policies.tactical.survey import survey_all
-from policies.tactical.weights import weights_of
-from policies.tactical.worth import own_worth
+from policies.orders.placing import order_at
+from policies.tactical.core.appraising import appraise
+from policies.tactical.core.blackboard import notes_of
+from policies.tactical.core.survey import survey_all
+from policies.tactical.core.weights import weights_of
+from policies.tactical.core.worth import own_worth
 from simcore.jit import kernel
 from simcore.ogre.addons.smoke_rounds import can_take_round, round_fault
 from simcore.ogre.rules.defense import defense_of

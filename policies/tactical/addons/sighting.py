@@ -1,12 +1,12 @@
 """Play under line of sight: who can fire at what, where to stand to see, and the rooftops."""
 
-from policies.shared.objective import is_leaving, place_of
+from policies.features.objective import is_leaving, place_of
 from policies.tactical.addons.errands import destination, make_for
-from policies.tactical.deploying import SAMPLES
-from policies.tactical.notes import notes_of
-from policies.tactical.prospects import profile_of
-from policies.tactical.survey import survey_all
-from policies.tactical.weights import weights_of
+from policies.tactical.core.blackboard import notes_of
+from policies.tactical.core.deploying import SAMPLES
+from policies.tactical.core.prospects import profile_of
+from policies.tactical.core.survey import survey_all
+from policies.tactical.core.weights import weights_of
 from simcore.jit import kernel
 from simcore.ogre.addons.rooftops import climb_fault
 from simcore.ogre.addons.sightlines import can_see, is_in_view, mark_on

@@ -4,15 +4,15 @@ Aircraft move twice between their own fire and the enemy's, and last of all just
 enemy is a danger only if the aircraft could not get out of its reach in the phases that are left.
 """
 
-from policies.shared.hexes import nearest_of
-from policies.shared.objective import Posture, has_place, is_leaving, place_of, travel_map
+from policies.features.hexes import nearest_of
+from policies.features.objective import Posture, has_place, is_leaving, place_of, travel_map
 from policies.tactical.addons.errands import destination, nearest_foe
-from policies.tactical.notes import notes_of
-from policies.tactical.prospects import shot_gain
-from policies.tactical.sketches import Flak
-from policies.tactical.targets import PASSENGER_WORTH, size_up
-from policies.tactical.weights import weights_of
-from policies.tactical.worth import own_worth
+from policies.tactical.core.blackboard import notes_of
+from policies.tactical.core.prospects import shot_gain
+from policies.tactical.core.sketches import Flak
+from policies.tactical.core.targets import PASSENGER_WORTH, size_up
+from policies.tactical.core.weights import weights_of
+from policies.tactical.core.worth import own_worth
 from simcore.jit import kernel
 from simcore.ogre.addons.airlift import room_taken
 from simcore.ogre.rules.goals import FAR

@@ -1,10 +1,10 @@
 """Suppression fire, by the guns that have found nothing to aim at."""
 
-from policies.tactical.firing import list_shooters
-from policies.tactical.notes import notes_of
-from policies.tactical.survey import survey_all
-from policies.tactical.targets import chance_of, size_up
-from policies.tactical.worth import own_worth
+from policies.tactical.core.blackboard import notes_of
+from policies.tactical.core.firing import list_shooters
+from policies.tactical.core.survey import survey_all
+from policies.tactical.core.targets import chance_of, size_up
+from policies.tactical.core.worth import own_worth
 from simcore.jit import kernel
 from simcore.ogre.addons.suppression import can_suppress
 from simcore.ogre.rules.defense import bare_defense

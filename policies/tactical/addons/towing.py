@@ -1,11 +1,11 @@
 """Bringing a towed gun up until it covers the objective, or has a target."""
 
-from policies.shared.hexes import open_reach
-from policies.shared.objective import Posture, travel_map
+from policies.features.hexes import reset_reach
+from policies.features.objective import Posture, travel_map
 from policies.tactical.addons.errands import COMPELLING, destination, nearest_foe, start_beside
-from policies.tactical.notes import notes_of
-from policies.tactical.survey import survey_all
-from policies.tactical.weights import weights_of
+from policies.tactical.core.blackboard import notes_of
+from policies.tactical.core.survey import survey_all
+from policies.tactical.core.weights import weights_of
 from simcore.jit import kernel
 from simcore.ogre.addons.towing import can_hook_up, tow_fault
 from simcore.ogre.rules.groups import is_counter
@@ -91,7 +91,7 @@ def _order_best_tow(setup: Setup, game: Game, mind: AgentState, tower: int, gun:
     travel = setup.modes[mode].travel[destination(setup, game, mind, start)]
     if notes.objective.posture == Posture.LEAVE:
         travel = travel_map(setup, notes.objective, mode)
-    open_reach(setup, mind, reach)
+    reset_reach(setup, mind, reach)
     flood(setup, game, tower, reach)
     best, least = (
         NOWHERE,

@@ -1,8 +1,8 @@
 """The war as a whole: the strength about each resource area, and where the army should go."""
 
-from policies.tactical.notes import notes_of
-from policies.tactical.strength import is_known, strength_of
-from policies.tactical.weights import weights_of
+from policies.tactical.core.blackboard import notes_of
+from policies.tactical.core.strength import is_known, strength_of
+from policies.tactical.core.weights import weights_of
 from simcore.jit import kernel
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.state.frame import AgentState

@@ -1,11 +1,11 @@
 """Each counter's task in a war of factories: to expand, defend, raid, or march with the army."""
 
-from policies.shared.founding import site_from
+from policies.orders.placing import site_from
 from policies.tactical.addons.errands import make_for
 from policies.tactical.addons.war_map import is_hostile_area, presence
-from policies.tactical.notes import notes_of
-from policies.tactical.strength import strength_of
-from policies.tactical.weights import EXPAND, Branch, weights_of
+from policies.tactical.core.blackboard import notes_of
+from policies.tactical.core.strength import strength_of
+from policies.tactical.core.weights import EXPAND, Branch, weights_of
 from simcore.jit import kernel
 from simcore.ogre.addons.factories import factory_in
 from simcore.ogre.rules.ogres import speed_of

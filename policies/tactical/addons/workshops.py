@@ -1,10 +1,10 @@
 """When an Ogre goes for repair or for missiles, and when a mobile howitzer digs in."""
 
-from policies.shared.objective import is_on_a_run
+from policies.features.objective import is_on_a_run
 from policies.tactical.addons.errands import COMPELLING, make_for, nearest_foe
-from policies.tactical.notes import notes_of
-from policies.tactical.survey import list_foes
-from policies.tactical.weights import weights_of
+from policies.tactical.core.blackboard import notes_of
+from policies.tactical.core.survey import list_foes
+from policies.tactical.core.weights import weights_of
 from simcore.jit import kernel
 from simcore.ogre.addons.digging_in import dig_in_fault
 from simcore.ogre.addons.overhauls import is_workshop, missiles_short

@@ -1,8 +1,8 @@
 """Fire at the ground, by the guns that found nothing better to shoot at."""
 
-from policies.shared.objective import Posture
-from policies.tactical.notes import notes_of
-from policies.tactical.survey import survey_all
+from policies.features.objective import Posture
+from policies.tactical.core.blackboard import notes_of
+from policies.tactical.core.survey import survey_all
 from simcore.jit import kernel
 from simcore.ogre.addons.destruction import (
     HEX_DEFENSE,

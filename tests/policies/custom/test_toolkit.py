@@ -28,7 +28,7 @@ from policies.baselines.rush import RUSH
 from policies.baselines.rush import plan as rush_plan
 from policies.catalog import find_player
 from policies.custom.state import BASE_WORDS, ToolState
-from policies.tactical.notes import Notes
+from policies.tactical.core.blackboard import Blackboard
 from simcore.jit import array, kernel, size_of
 from simcore.ogre.rules.decisions import PROTOTYPES
 from simcore.ogre.rules.opening import new_game
@@ -117,7 +117,9 @@ def test_junk_in_the_scratch_changes_no_game():
 
 
 def test_the_desk_lies_clear_of_tacticals_notes():
-    assert size_of(Notes) <= 8 * BASE_WORDS, f"the last {size_of(ToolState)} bytes are a user's"
+    assert size_of(Blackboard) <= 8 * BASE_WORDS, (
+        f"the last {size_of(ToolState)} bytes are a user's"
+    )
 
 
 @pytest.mark.parametrize("base", ["tactical", "rush", "random"])

@@ -1,0 +1,1 @@
+"""Facts about a position, which any player may read."""

@@ -1,0 +1,124 @@
+"""Questions about hexes that every policy asks."""
+
+import math
+from typing import Annotated
+
+import numpy as np
+
+from simcore.jit import F64, Row, kernel
+from simcore.jit.lanes import LANES, Reals, larger, look_up, prefetch, put_lanes
+from simcore.ogre.rules.defense import cover
+from simcore.ogre.rules.dice import below
+from simcore.ogre.rules.flooding import nth_direction, nth_hex
+from simcore.ogre.rules.reach import clear_reach
+from simcore.ogre.rules.stacks import has_room, load_of
+from simcore.ogre.state.board import ORDERS, VECTOR, Distances, Region
+from simcore.ogre.state.codes import Category
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.limits import MAX_HEXES, NOWHERE, HexList, UnitList
+from simcore.ogre.state.reach import Reach
+from simcore.ogre.state.setup import Setup
+
+_GRAINS = 256
+
+Scores = Annotated[Row[F64], MAX_HEXES]
+
+
+@kernel
+def can_stop(setup: Setup, game: Game, counter: int, at: int) -> bool:
+    """Whether stacking lets a counter end its move in a hex."""
+    unit = game.units[counter]
+    return at == unit.hex or has_room(setup, game, unit.side, at, load_of(setup, game, counter))
+
+
+@kernel
+def search_order(mind: AgentState) -> int:
+    """The order of this game's searches. It varies, so that ties favour no direction."""
+    return int(np.int64(mind.stream.key >> np.uint64(32)) % ORDERS)
+
+
+@kernel
+def nth_about(setup: Setup, mind: AgentState, at: int, k: int) -> int:
+    """A hex's `k`th neighbour in this game's search order, or NOWHERE. For -1, the hex itself."""
+    return at if k < 0 else setup.board.neighbour[at][nth_direction(search_order(mind), k)]
+
+
+@kernel
+def reset_reach(setup: Setup, mind: AgentState, reach: Reach) -> None:
+    clear_reach(setup, reach)
+    reach.order = search_order(mind)
+
+
+@kernel
+def lead_unit(setup: Setup, game: Game, side: int) -> Unit:
+    """A unit that moves as most of a side's strength does."""
+    return game.units[setup.sides[side].lead_unit]
+
+
+@kernel
+def jitter(mind: AgentState) -> float:
+    """From 0 up to 1, to vary a choice between hexes from game to game."""
+    return below(mind.stream, _GRAINS) / _GRAINS
+
+
+@kernel
+def middle_of(setup: Setup, hexes: UnitList, count: int) -> int:
+    """The hex in a list that is nearest their mean; NOWHERE for an empty list."""
+    board, columns, heights, best, least = setup.board, 0, 0, NOWHERE, 0
+    for k in range(count):
+        columns, heights = columns + board.column[hexes[k]], heights + board.height[hexes[k]]
+    for k in range(count):
+        east = count * board.column[hexes[k]] - columns
+        south = count * board.height[hexes[k]] - heights
+        if k == 0 or 3 * east * east + south * south < least:
+            best, least = hexes[k], 3 * east * east + south * south
+    return best
+
+
+@kernel
+def off_line(setup: Setup, one: int, other: int, hexes: HexList, k: int) -> Reals:
+    """How far the hexes listed from the `k`th on lie from the line through two others."""
+    column, height = setup.board.column, setup.board.height
+    east, south = column[other] - column[one], height[other] - height[one]
+    across = east * (look_up(height, hexes, k) - height[one])
+    across = across - south * (look_up(column, hexes, k) - column[one])
+    return larger(across, 0 - across) / math.sqrt(max(1, 3 * east * east + south * south))
+
+
+@kernel
+def list_cover(
+    setup: Setup, game: Game, unit: Unit, hexes: HexList, count: int, out: Scores
+) -> None:
+    """What the terrain of each hex in a padded list would multiply a unit's defence by."""
+    if game.ground.changes != 0:
+        for k in range(whole_lanes(count)):
+            out[k] = cover(setup, game, unit.category, hexes[k])
+        return
+    on_foot = unit.category == Category.INFANTRY
+    covers = setup.board.infantry_cover if on_foot else setup.board.cover
+    for k in range(0, count, LANES):
+        put_lanes(out, k, look_up(covers, hexes, k))
+
+
+@kernel
+def nearest_of(setup: Setup, mind: AgentState, region: Region, at: int) -> int:
+    """The hex of a region that is nearest to another, as the crow flies."""
+    best, distance = nth_hex(search_order(mind), region, 0), setup.board.distance[at]
+    for k in range(region.count):
+        there = nth_hex(search_order(mind), region, k)
+        best = there if distance[there] < distance[best] else best
+    return best
+
+
+@kernel
+def whole_lanes(count: int) -> int:
+    """The length of a list with its padding."""
+    return count + LANES - 1 & -LANES
+
+
+@kernel
+def fetch_about(row: Distances, at: int) -> None:
+    """Have the part of a map about a hex fetched from memory, while other work is done."""
+    for offset in range(-3, 4):
+        prefetch(row, at + offset * VECTOR)

@@ -1,0 +1,1 @@
+"""Builds legal orders, for any player."""

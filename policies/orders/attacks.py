@@ -1,0 +1,101 @@
+"""Builds legal attacks one weapon at a time, in the fire step or in an overrun."""
+
+from simcore.jit import kernel
+from simcore.ogre.rules.charges import charge_fault
+from simcore.ogre.rules.fire import is_enemy_target
+from simcore.ogre.rules.goals import FAR
+from simcore.ogre.rules.orders import add_shot, begin, order_ram
+from simcore.ogre.rules.rounds import has_chance, is_round_target, must_fire
+from simcore.ogre.rules.shots import part_fault, shot_fault, sight_fault
+from simcore.ogre.rules.weapons import halves_on
+from simcore.ogre.state.codes import Verb, Weapon
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import AgentState, Order
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.limits import MAX_UNITS, NOWHERE
+from simcore.ogre.state.reach import Reach
+from simcore.ogre.state.setup import Setup
+
+
+@kernel
+def may_attack(setup: Setup, game: Game, side: int, target: int) -> bool:
+    if game.fight.hex == NOWHERE:
+        return is_enemy_target(setup, game, side, target)
+    return is_round_target(setup, game, side, target)
+
+
+@kernel
+def begin_attack(order: Order, target: int, part: int) -> None:
+    begin(order, Verb.ATTACK, target)
+    order.part = part
+
+
+@kernel
+def has_part(setup: Setup, unit: Unit, part: int) -> bool:
+    """Whether an attack on a unit may name this part. Any unit but an Ogre has only part 0."""
+    return part_fault(setup, unit, part) == Fault.NONE
+
+
+@kernel
+def add_weapon(setup: Setup, game: Game, order: Order, shooter: int, weapon: int) -> int:
+    """Add one weapon to an attack if it may join, and return its strength in halves, or 0."""
+    if order.count == MAX_UNITS or game.units[shooter].hex == NOWHERE:
+        return 0
+    add_shot(order, shooter, weapon)
+    if shot_fault(setup, game, order, order.count - 1) or sight_fault(setup, game, order):
+        order.count -= 1
+        return 0
+    return halves_on(setup, game, shooter, weapon, game.units[order.target])
+
+
+@kernel
+def add_weapons(setup: Setup, game: Game, order: Order, shooter: int, end: int, most: int) -> int:
+    """Add a unit's weapons, of the types before `end`, until they bring `most` halves."""
+    halves, has_battery = 0, setup.kinds[game.units[shooter].kind].has_battery
+    for weapon in range(end if has_battery else 1):
+        added = 1
+        while added > 0 and halves < most:
+            added = add_weapon(setup, game, order, shooter, weapon)
+            halves, added = halves + added, added * has_battery
+    return halves
+
+
+@kernel
+def add_guns(setup: Setup, game: Game, order: Order, shooter: int) -> int:
+    """Add all of a unit's weapons that are not used up by firing."""
+    return add_weapons(setup, game, order, shooter, Weapon.EXTERNAL, FAR)
+
+
+@kernel
+def _pool_behind(setup: Setup, game: Game, mind: AgentState, lead: int) -> int:
+    fight, halves = game.fight, add_guns(setup, game, mind.order, lead)
+    for k in range(fight.count if halves > 0 else 0):
+        index = fight.fighters[k]
+        if index != lead and game.units[index].side == mind.side:
+            halves += add_guns(setup, game, mind.order, index)
+    return halves
+
+
+@kernel
+def order_required_shot(setup: Setup, game: Game, mind: AgentState) -> bool:
+    """In an overrun a side must do harm if its guns can. This finds some such attack."""
+    fight = game.fight
+    for t in range(fight.count if must_fire(setup, game, mind.side) else 0):
+        target = fight.fighters[t]
+        for part in range(Weapon.TREADS + 1 if may_attack(setup, game, mind.side, target) else 0):
+            for k in range(fight.count if has_part(setup, game.units[target], part) else 0):
+                begin_attack(mind.order, target, part)
+                if game.units[fight.fighters[k]].side == mind.side:
+                    halves = _pool_behind(setup, game, mind, fight.fighters[k])
+                    if has_chance(setup, game, target, part, halves):
+                        return True
+    return False
+
+
+@kernel
+def order_legal_ram(
+    setup: Setup, game: Game, mind: AgentState, reach: Reach, counter: int, victim: int
+) -> bool:
+    """Write the order to ram an enemy whose hex is in reach, and say whether it is legal."""
+    order_ram(mind.order, reach, counter, victim, game.units[victim].hex)
+    return charge_fault(setup, game, mind.order, reach.pace) == Fault.NONE

@@ -1,0 +1,1 @@
+"""How `tactical` plays the core rules."""
