@@ -25,16 +25,16 @@ lint: .venv/.dev
 
 # The whole takes about 40 minutes. For some parts: make bench PARTS="speeds start-up"
 bench: .venv/.dev
-	$(BIN)/python -m experiments.bench $(PARTS)
+	$(BIN)/python -m tools.bench $(PARTS)
 
 # After a change of rules, players or scenarios: measures every bundled case again.
 balance: .venv/.run
-	$(BIN)/python -m experiments.almanac docs/findings/balance.md
+	$(BIN)/python -m tools.balance_page docs/findings/balance.md
 
 # After a change to how `tactical` plays: refits its weights, in 16 million games. It takes hours.
 weights: .venv/.run
-	$(BIN)/python -m experiments.selfplay
-	$(BIN)/python -m experiments.selfplay.dirtside
+	$(BIN)/python -m tools.weights
+	$(BIN)/python -m tools.weights.dirtside
 
 # Runs the notebooks at full size, and saves their output.
 notebooks: .venv/.dev

@@ -6,41 +6,40 @@ Only the names in `__all__` are kept stable between releases.
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from experiments.errors import NotSavedWarning
 from simcore import IllegalOrderError, InputError
 
 if TYPE_CHECKING:
-    from experiments.commands.audit import audit
-    from experiments.commands.authoring import new, schema
-    from experiments.commands.balance import balance
-    from experiments.commands.batch import batch
-    from experiments.commands.check import check
-    from experiments.commands.list import list
-    from experiments.commands.map import map
-    from experiments.commands.odds import odds
-    from experiments.commands.price import price
-    from experiments.commands.replay import replay
-    from experiments.commands.report import report
-    from experiments.commands.reproduce import reproduce
-    from experiments.commands.rescore import rescore
-    from experiments.commands.run import compare, run
-    from experiments.commands.search import search
-    from experiments.commands.sweep import sweep
-    from experiments.commands.tournament import tournament
-    from experiments.commands.tune import tune
-    from experiments.results.comparison import Comparison
-    from experiments.results.report import Report
-    from experiments.results.run import Run
-    from experiments.results.storage.loading import load
-    from experiments.results.studies.audit import Audit
-    from experiments.results.studies.balance import Balance
-    from experiments.results.studies.batch import Batch
-    from experiments.results.studies.pricing import Pricing
-    from experiments.results.studies.purchases import Purchases
-    from experiments.results.studies.sweep import Sweep
-    from experiments.results.studies.tournament import Tournament
-    from experiments.results.studies.tuning import Tuning
-    from experiments.running.cases import Case
+    from experiments.attack_odds.command import odds
+    from experiments.audits.command import audit
+    from experiments.audits.result import Audit
+    from experiments.authoring.commands import check, new, schema
+    from experiments.authoring.list import list
+    from experiments.authoring.map import map
+    from experiments.balancing.command import balance
+    from experiments.balancing.result import Balance
+    from experiments.batches.command import batch
+    from experiments.batches.result import Batch
+    from experiments.core.arguments.cases import Case
+    from experiments.core.results.comparison import Comparison
+    from experiments.core.results.run import Run
+    from experiments.core.storage.destination import NotSavedWarning
+    from experiments.force_search.command import search
+    from experiments.force_search.result import Purchases
+    from experiments.loading.command import load
+    from experiments.pricing.command import price
+    from experiments.pricing.result import Pricing
+    from experiments.replays.command import replay
+    from experiments.reports.command import report
+    from experiments.reports.result import Report
+    from experiments.reproducing.command import reproduce
+    from experiments.rescoring.command import rescore
+    from experiments.runs.command import compare, run
+    from experiments.sweeps.command import sweep
+    from experiments.sweeps.result import Sweep
+    from experiments.tournaments.command import tournament
+    from experiments.tournaments.result import Tournament
+    from experiments.tuning.command import tune
+    from experiments.tuning.result import Tuning
 
 __all__ = [
     "Audit",
@@ -83,39 +82,40 @@ __all__ = [
 
 # Imported on first use, so that `ogresim --help` does not wait for pandas.
 _HOMES = {
-    "Audit": "results.studies.audit",
-    "Balance": "results.studies.balance",
-    "Batch": "results.studies.batch",
-    "Case": "running.cases",
-    "Comparison": "results.comparison",
-    "Pricing": "results.studies.pricing",
-    "Purchases": "results.studies.purchases",
-    "Report": "results.report",
-    "Run": "results.run",
-    "Sweep": "results.studies.sweep",
-    "Tournament": "results.studies.tournament",
-    "Tuning": "results.studies.tuning",
-    "audit": "commands.audit",
-    "balance": "commands.balance",
-    "batch": "commands.batch",
-    "check": "commands.check",
-    "compare": "commands.run",
-    "list": "commands.list",
-    "load": "results.storage.loading",
-    "map": "commands.map",
-    "new": "commands.authoring",
-    "odds": "commands.odds",
-    "price": "commands.price",
-    "replay": "commands.replay",
-    "report": "commands.report",
-    "reproduce": "commands.reproduce",
-    "rescore": "commands.rescore",
-    "run": "commands.run",
-    "schema": "commands.authoring",
-    "search": "commands.search",
-    "sweep": "commands.sweep",
-    "tournament": "commands.tournament",
-    "tune": "commands.tune",
+    "Audit": "audits.result",
+    "Balance": "balancing.result",
+    "Batch": "batches.result",
+    "Case": "core.arguments.cases",
+    "Comparison": "core.results.comparison",
+    "NotSavedWarning": "core.storage.destination",
+    "Pricing": "pricing.result",
+    "Purchases": "force_search.result",
+    "Report": "reports.result",
+    "Run": "core.results.run",
+    "Sweep": "sweeps.result",
+    "Tournament": "tournaments.result",
+    "Tuning": "tuning.result",
+    "audit": "audits.command",
+    "balance": "balancing.command",
+    "batch": "batches.command",
+    "check": "authoring.commands",
+    "compare": "runs.command",
+    "list": "authoring.list",
+    "load": "loading.command",
+    "map": "authoring.map",
+    "new": "authoring.commands",
+    "odds": "attack_odds.command",
+    "price": "pricing.command",
+    "replay": "replays.command",
+    "report": "reports.command",
+    "reproduce": "reproducing.command",
+    "rescore": "rescoring.command",
+    "run": "runs.command",
+    "schema": "authoring.commands",
+    "search": "force_search.command",
+    "sweep": "sweeps.command",
+    "tournament": "tournaments.command",
+    "tune": "tuning.command",
 }
 
 if not TYPE_CHECKING:

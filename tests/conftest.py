@@ -29,10 +29,10 @@ QUICK = [
         "simcore/jit/test_linking.py",
         "test_playthroughs.py",
         "experiments/test_commands.py",
-        "experiments/test_saving.py",
-        "experiments/test_clock.py",
-        "experiments/test_coarse_clock.py",
-        "experiments/test_fonts.py",
+        "experiments/core/test_saving.py",
+        "experiments/core/test_clock.py",
+        "experiments/batches/test_coarse_clock.py",
+        "experiments/core/test_fonts.py",
     )
 ]
 
@@ -57,8 +57,8 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(autouse=True)
 def draw_each_chart_once(request, monkeypatch):
     """A saved result has its chart as PNG and again as SVG. Only a few files of tests draw both."""
-    if request.path.stem not in DRAW_SVG and request.path.parent.name in ("tests", "experiments"):
-        from experiments.charts.style import Chart
+    if request.path.stem not in DRAW_SVG and {"simcore", "policies"}.isdisjoint(request.path.parts):
+        from experiments.core.charts.style import Chart
 
         def savefig(chart, file, draw=Chart.savefig, **options):
             if options.get("format") == "svg" and "bbox_inches" not in options:

@@ -1,1 +1,1 @@
-"""Helps users write their own files: starters, schemas, and maps to edit in Tiled."""
+"""The commands that help to write files: `list`, `new`, `check`, `map` and `schema`."""

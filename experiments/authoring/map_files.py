@@ -9,7 +9,7 @@ from xml.etree import ElementTree as xml
 from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
-from experiments.results.storage import pictures
+from experiments.core.disk import exports
 from simcore.scenario.hexes import Cell, cell_of
 from simcore.scenario.maps import Map, contour_text
 from simcore.scenario.reading import FORMAT
@@ -58,7 +58,7 @@ def tile_sheet(board: Map) -> bytes:
     for k, mark in enumerate(marks):
         place = 0.5 if k < len(kinds) else 0.2
         axes.text(k + 0.5, place, mark, ha="center", va="center", size=18, parse_math=False)
-    return pictures.signed(sheet, Path("tiles.png"), "map", transparent=True)
+    return exports.signed(sheet, Path("tiles.png"), "map", transparent=True)
 
 
 def _add(parent: xml.Element, tag: str, **attributes: object) -> xml.Element:

@@ -1,1 +1,1 @@
-"""Batches: a study file's grid, played into a folder that can always be taken up again."""
+"""`batch`: a study file's grid, played into a folder from which it can always resume."""

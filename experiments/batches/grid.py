@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from experiments.batches.result import Cell
 from experiments.batches.study_file import MAX_CELLS, CaseTable, StudyFile
-from experiments.results.manifest import CaseRecord, describe_case
-from experiments.results.notes import case_notes, player_notes
-from experiments.results.studies.batch import Cell
-from experiments.running import cases
-from experiments.running.trust import trust_cure
-from experiments.varying.keys import Family, read_key, shown
+from experiments.core.arguments import cases
+from experiments.core.arguments.vary import Family, read_key, shown
+from experiments.core.replays.trust import trust_cure
+from experiments.core.results.manifest import CaseRecord, describe_case
+from experiments.core.results.notes import case_notes, player_notes
 from policies.bundled import DEFAULT
 from policies.catalog import Origin, UntrustedError, find_named_in, find_player
 from simcore.core.engine import Player
@@ -29,7 +29,7 @@ from simcore.scenario.reading import Document
 
 
 @dataclass(frozen=True)
-class Planned:
+class PlannedCell:
     """It keeps no `Case`, which is large. The record is enough to make one, files or no files."""
 
     cell: Cell
@@ -143,7 +143,7 @@ class Grid:
         for side, seat in record.policies.items():
             record.policies[side] = self._shared.setdefault(seat.model_dump_json(), seat)
 
-    def _cells_of(self, family: Family, values: list[list[Any]]) -> Iterator[Planned]:
+    def _cells_of(self, family: Family, values: list[list[Any]]) -> Iterator[PlannedCell]:
         for point in itertools.product(*values):
             case, names = family.at(*point), family.short_names()
             words = dict(zip(names, map(shown, point), strict=True))
@@ -159,15 +159,15 @@ class Grid:
                 self._share(record)
                 at = {key.path: value for key, value in zip(family.keys, point, strict=True)}
                 cell = Cell(case=case.label, values=at, policies=chosen, side=side)
-                yield Planned(cell, record, players, {"": case.label} | words | chosen)
+                yield PlannedCell(cell, record, players, {"": case.label} | words | chosen)
 
-    def cells(self) -> list[Planned]:
+    def cells(self) -> list[PlannedCell]:
         """By case, then by each key, then by each side's player; the last changes fastest."""
         with self._document.blamed(), _in_a_studys_words():
             families = list(map(self._family, self.study.cases))
             values = [key.values() for key in families[0].keys]
             self._check_size(families, values)
-            cells: dict[str, Planned] = {}
+            cells: dict[str, PlannedCell] = {}
             for number, family in enumerate(families, 1):
                 for planned in self._cells_of(family, values):
                     if cells.setdefault(planned.record.label, planned) is not planned:

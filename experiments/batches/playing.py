@@ -6,16 +6,16 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from experiments.batches.grid import Planned
-from experiments.batches.ledger import Ledger
+from experiments.batches.checkpoint import Checkpoint
+from experiments.batches.grid import PlannedCell
 from experiments.batches.writer import Writer
-from experiments.results.manifest import case_of
-from experiments.results.storage import columnar
-from experiments.results.storage.parts import Part, StoredGames
-from experiments.running import runner
-from experiments.running.crews import Crew
-from experiments.running.lab import Shift
-from experiments.running.runner import Delivery, Job
+from experiments.core.play import runner
+from experiments.core.play.executors import Executor
+from experiments.core.play.runner import Delivery, Job
+from experiments.core.play.session import OpenExecutor
+from experiments.core.results.manifest import case_of
+from experiments.core.storage import columnar
+from experiments.core.storage.parts import Part, StoredGames
 from simcore.messages.errors import InputError
 
 SAVE_SECONDS = 10.0  # the most play that a crash can cost
@@ -23,10 +23,10 @@ _RECHECKED = 20  # games of each cell
 _MOST_FACTS = 4_000_000  # that wait in memory to be written
 
 
-class Scribe:
+class PartBuffer:
     """Gathers one job's chunks, which come in order, into parts."""
 
-    def __init__(self, writer: Writer, cells: Sequence[Planned]) -> None:
+    def __init__(self, writer: Writer, cells: Sequence[PlannedCell]) -> None:
         self._writer, self._schema = writer, columnar.schema_of(cell.record for cell in cells)
         self._numbers = {cell.record.label: number for number, cell in enumerate(cells)}
         self._waiting: list[Delivery] = []
@@ -54,12 +54,12 @@ class Scribe:
         self._waiting, self._saved_at = [], time.monotonic()
 
 
-def jobs_for(gaps: Sequence[Part], cells: Sequence[Planned], seed: int) -> Iterator[Job]:
+def jobs_for(gaps: Sequence[Part], cells: Sequence[PlannedCell], seed: int) -> Iterator[Job]:
     for cell, first, end in gaps:
         yield Job(case_of(cells[cell].record), cells[cell].players, seed, end - first, first)
 
 
-def recheck(ledger: Ledger, cells: Sequence[Planned], crew: Crew) -> None:
+def recheck(ledger: Checkpoint, cells: Sequence[PlannedCell], crew: Executor) -> None:
     """A hash cannot see all that a user's code reads, so some stored games are played again."""
     lasts = {
         cells[cell].record.label: parts[-1]
@@ -77,8 +77,8 @@ def recheck(ledger: Ledger, cells: Sequence[Planned], crew: Crew) -> None:
             return
 
 
-def play(writer: Writer, cells: Sequence[Planned], shift: Shift) -> None:
-    scribe, ledger = Scribe(writer, cells), writer.ledger
+def play(writer: Writer, cells: Sequence[PlannedCell], shift: OpenExecutor) -> None:
+    scribe, ledger = PartBuffer(writer, cells), writer.ledger
     try:
         for delivery in runner.stream(jobs_for(ledger.left(), cells, ledger.manifest.seed), *shift):
             scribe.take(delivery)

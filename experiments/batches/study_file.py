@@ -6,14 +6,14 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
-from experiments.running.cases import MAX_GAMES, MAX_SEED
+from experiments.core.arguments.cases import MAX_GAMES, MAX_SEED
 from simcore.messages.errors import InputError, unknown
 from simcore.scenario import inputs
 from simcore.scenario.names import Line, Ref, matched, slug
 from simcore.scenario.reading import FORMAT, Document, Format, Table
 
 MAX_CELLS = 2000
-STUDIES = Path(__file__).parent.parent / "studies"
+STUDIES = Path(__file__).parent / "studies"
 
 Text = Annotated[str, Field(min_length=1, max_length=500)]
 Paths = Annotated[list[Text], Field(max_length=100)]

@@ -6,14 +6,14 @@ import itertools
 from collections.abc import Iterator, Mapping
 from typing import BinaryIO
 
-from experiments.batches.ledger import Ledger
-from experiments.results.storage import files, parts, saving
-from experiments.results.storage.claims import Claim
-from experiments.results.storage.files import Content, writing
-from experiments.results.storage.folders import MANIFEST
-from experiments.results.storage.manifests import held_manifest
-from experiments.results.storage.parts import Part, SparePart
-from experiments.results.studies.batch import Batch
+from experiments.batches.checkpoint import Checkpoint
+from experiments.batches.result import Batch
+from experiments.core.disk import files
+from experiments.core.disk.claims import Claim
+from experiments.core.disk.files import MANIFEST, Content, writing
+from experiments.core.storage import parts, saving
+from experiments.core.storage.manifests import held_manifest
+from experiments.core.storage.parts import Part, SparePart
 
 
 def _pieces(part: Part, games: int) -> Iterator[Part]:
@@ -27,7 +27,7 @@ def _pieces(part: Part, games: int) -> Iterator[Part]:
 class Writer:
     """Stopped at any point, it leaves the folder with the old result or with games of the new."""
 
-    def __init__(self, ledger: Ledger, claim: Claim) -> None:
+    def __init__(self, ledger: Checkpoint, claim: Claim) -> None:
         self.ledger, self._claim = ledger, claim
         self._is_open = False
 

@@ -4,8 +4,7 @@ import atexit
 import gc
 import sys
 
-from experiments.cli.interrupts import quiet_interrupts
-from experiments.cli.streams import guarded_streams
+from experiments.command_line.terminal import guarded_streams, quiet_interrupts
 from simcore.messages.errors import IllegalOrderError, InputError, printable
 
 _OBJECTS_BETWEEN_COLLECTIONS = 300_000

@@ -7,7 +7,7 @@ import typer
 
 import experiments
 from experiments.cli.calling import call, show
-from experiments.cli.options import Json, Set, Unset, flag, option
+from experiments.command_line.options import Json, Set, Unset, flag, option
 from simcore.messages import shell
 from simcore.messages.errors import printable
 

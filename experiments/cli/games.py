@@ -6,7 +6,7 @@ import typer
 
 import experiments
 from experiments.cli.calling import answer, call, show
-from experiments.cli.options import (
+from experiments.command_line.options import (
     CASE_HELP,
     Case,
     Cases,

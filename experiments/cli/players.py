@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from experiments.cli.calling import answer
-from experiments.cli.options import (
+from experiments.command_line.options import (
     Case,
     Json,
     Out,

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from experiments.cli.calling import answer, call, show
-from experiments.cli.options import (
+from experiments.command_line.options import (
     CASE_HELP,
     Case,
     Games,

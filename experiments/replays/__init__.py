@@ -1,1 +1,1 @@
-"""Picks one game of a run, follows its log, and draws it as a web page."""
+"""`replay`: one game, move by move."""

@@ -1,1 +1,1 @@
-"""The page that `report` writes, and the figures that only it shows."""
+"""`report`: a result as one web page."""

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from experiments.results.run import Run
+from experiments.core.results.run import Run
 from simcore.scenario.columns import FATES
 
 _QUANTILES = {"5%": 0.05, "median": 0.5, "95%": 0.95}

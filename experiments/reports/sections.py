@@ -7,21 +7,29 @@ from typing import Any
 
 import pandas as pd
 
-from experiments.charts.heat import heat_chart
-from experiments.charts.levels import cases_chart
-from experiments.charts.spreads import losses_chart, spread_chart
-from experiments.replays.choosing import Choice
-from experiments.reports import details, facts, sheets
-from experiments.reports.traffic import count_traffic, traffic_table
-from experiments.results import wording
-from experiments.results.base import Result
-from experiments.results.comparison import Comparison
-from experiments.results.manifest import Traffic, case_of
-from experiments.results.report import Report, Section
-from experiments.results.run import Run
-from experiments.results.studies.study import Study
-from experiments.running.edition import edition
-from experiments.running.progress import compile_notice, progress_bar
+from experiments.core.play.progress import compile_notice, progress_bar
+from experiments.core.replays import details
+from experiments.core.replays.choosing import Choice
+from experiments.core.replays.details import count_traffic, traffic_table
+from experiments.core.results import wording
+from experiments.core.results.base import Result
+from experiments.core.results.comparison import Comparison
+from experiments.core.results.engine_version import engine_version
+from experiments.core.results.levels_chart import cases_chart
+from experiments.core.results.manifest import Traffic, case_of
+from experiments.core.results.run import Run
+from experiments.core.results.study import Study
+from experiments.reports import facts
+from experiments.reports.charts import heat_chart, losses_chart, spread_chart
+from experiments.reports.result import Report, Section
+from experiments.reports.tables import (
+    differences_sheets,
+    finding_sheets,
+    forces_sheet,
+    levels_sheet,
+    rules_sheet,
+    sheet_of,
+)
 from simcore.messages.errors import InputError
 
 
@@ -52,15 +60,15 @@ class Writer:
         charts = self._charts("chart", [result.plot()])
         tables |= result.tables
         if isinstance(result, Study):
-            shown = sheets.finding_sheets(*next(iter(tables.items())))
+            shown = finding_sheets(*next(iter(tables.items())))
             self._add("The finding", charts=charts, sheets=shown)
             charts = self._charts("victory-levels", list(map(cases_chart, _by_sides(self.runs))))
             tables["levels"] = pd.concat({r.label: r.levels for r in result.cases}, names=["case"])
-        self._add("Victory levels", charts=charts, sheets=[sheets.levels_sheet(self.runs)])
+        self._add("Victory levels", charts=charts, sheets=[levels_sheet(self.runs)])
         if isinstance(result, Comparison):
             text = f"Against {result.cases[0].label}, game by game. A point is 1% of games."
-            self._add("Differences", text, sheets=sheets.differences_sheets(result))
-        tables["fielded"], forces = sheets.forces_sheet(self.runs)
+            self._add("Differences", text, sheets=differences_sheets(result))
+        tables["fielded"], forces = forces_sheet(self.runs)
         self._add("Forces", sheets=[forces])
 
     def margins(self) -> None:
@@ -74,7 +82,7 @@ class Writer:
             )
         self.report.tables["margins"] = table = facts.spread_table(values)
         text = "Losses at their listed VP, whether or not the victory levels count them."
-        shown = [sheets.sheet_of("margins", table)]
+        shown = [sheet_of("margins", table)]
         self._add("VP margins", text, charts=self._charts("margins", charts), sheets=shown)
 
     def lengths(self) -> None:
@@ -85,7 +93,7 @@ class Writer:
         ]
         ends = {how: [run._ended(how) for run in self.runs] for how in ("stalled", "capped")}
         self.report.tables["length"] = table = facts.spread_table(turns).assign(**ends)
-        shown = [sheets.sheet_of("length", table)]
+        shown = [sheet_of("length", table)]
         self._add("Game length", charts=self._charts("length", charts), sheets=shown)
 
     def losses_and_rules(self) -> None:
@@ -93,12 +101,12 @@ class Writer:
         charts = [losses_chart(facts.losses(runs)) for runs in _by_sides(self.runs)]
         self._add("Losses by type", charts=self._charts("losses", charts))
         self.report.tables["special-rules"] = used = facts.rules_used(self.runs)
-        self._add("Special rules", sheets=[sheets.rules_sheet(used)])
+        self._add("Special rules", sheets=[rules_sheet(used)])
 
     def _traffic(self, run: Run, games: int | None, trusted: Sequence[Path]) -> Traffic | None:
         """The saved counts, unless the games that are wanted can be played again."""
         kept, wanted = run.record.traffic, min(games or details.MAPPED_GAMES, run.count)
-        is_past = games is None and run.record.engine != edition()
+        is_past = games is None and run.record.engine != engine_version()
         if kept is not None and (kept.games == wanted or is_past):
             return kept
         try:

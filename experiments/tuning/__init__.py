@@ -1,1 +1,1 @@
-"""Fits one side's weights to a case."""
+"""`tune`: one side's weights, fitted to a case."""

@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from experiments.tuning.arena import Arena
-from experiments.tuning.screening import screen
+from experiments.tuning.evaluator import Arena, screen
 from experiments.tuning.space import REACH, Point
 
 if TYPE_CHECKING:

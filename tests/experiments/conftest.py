@@ -8,7 +8,7 @@ from playwright.sync_api import sync_playwright
 
 import experiments as ex
 from experiments import cli
-from experiments.charts.style import Chart
+from experiments.core.charts.style import Chart
 from tests.cases import FOLDER
 from tests.experiments.saves import STUDY
 

@@ -10,12 +10,12 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from experiments.results.studies.quotes import Quote
-from experiments.running.precision import Size
-from experiments.varying.crossings import crossings
-from experiments.varying.curve import Curve, Tally
-from experiments.varying.keys import evenly
-from experiments.varying.seeking import LEAST_GAMES, USUAL_GAMES, seek
+from experiments.core.arguments.precision import Size
+from experiments.core.arguments.vary import evenly
+from experiments.curves.crossings import crossings
+from experiments.curves.curve import Curve, Tally
+from experiments.curves.root_finding import LEAST_GAMES, USUAL_GAMES, seek
+from experiments.pricing.quotes import Quote
 
 Chance = Callable[[float], float]
 

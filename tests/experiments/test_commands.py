@@ -4,10 +4,10 @@ import pandas as pd
 import pytest
 
 import experiments as ex
-from experiments.results.games import Games
-from experiments.results.manifest import case_of
-from experiments.results.notes import unused_equipment
-from experiments.running.crews import Threads
+from experiments.core.play.executors import Threads
+from experiments.core.results.games import Games
+from experiments.core.results.manifest import case_of
+from experiments.core.results.notes import unused_equipment
 from tests.cases import CLASH, FOLDER, MELEE, case
 
 PACKS = "forlorn-hope:reload-packs"

@@ -7,7 +7,7 @@ import pytest
 
 import experiments as ex
 import policies
-from experiments.replays.timeline import final_position
+from experiments.core.replays.timeline import final_position
 from simcore.dirtside.rule_set import RECONSTRUCTED
 from tests.cases import FOLDER
 

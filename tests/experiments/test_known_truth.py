@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import experiments as ex
-from experiments.results.statistics import intervals
-from experiments.running.precision import play_to, size_of
+from experiments.core.arguments.precision import play_to, size_of
+from experiments.core.statistics import intervals
 from tests.cases import DUEL, engine
 
 REPEATS, GAMES = 2000, 200

@@ -4,18 +4,16 @@ import numpy as np
 import pytest
 
 import experiments as ex
-from experiments.buying.buyers import purchase_of
-from experiments.buying.evening import even_up
-from experiments.buying.forces import with_leftovers_spent
-from experiments.buying.market import Market, Terms
-from experiments.buying.offers import Offer
+from experiments.audits.trials import flipped, other_boards
+from experiments.core.arguments.cases import seat_players
+from experiments.core.arguments.purchases import purchase_of, with_leftovers_spent
+from experiments.core.play.fitness import Merit
+from experiments.core.play.session import Session
+from experiments.curves.objective import Gauge
+from experiments.forces.force_space import Market, Terms
+from experiments.pricing.offers import Offer
+from experiments.pricing.rebalance import even_up
 from experiments.reports import facts
-from experiments.running.cases import seat_players
-from experiments.running.lab import Lab
-from experiments.tuning.merit import Merit
-from experiments.varying.boards import other_boards
-from experiments.varying.gauge import Gauge
-from experiments.varying.switches import flipped
 from simcore.ogre.state.limits import MAX_EXITS
 from tests.cases import FOLDER, case
 
@@ -110,7 +108,9 @@ def test_leftovers_buy_at_the_exchanged_price():
 
 def test_evening_gives_to_the_enemy_and_not_to_the_ally():
     lopsided = case("sides.army.budget.armor=12", name=COALITION, unset=NO_CHOICE)
-    evened = even_up(lopsided, Gauge(Lab(0, 1, False), seat_players(lopsided, {}), "militia"), 0)
+    evened = even_up(
+        lopsided, Gauge(Session(0, 1, False), seat_players(lopsided, {}), "militia"), 0
+    )
     assert purchase_of(evened.case, "army") == purchase_of(lopsided, "army")
     assert "the raider's tanks armor budget" in evened.note
 

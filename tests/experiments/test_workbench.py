@@ -11,7 +11,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
 import experiments as ex
-from experiments.running.lab import Lab
+from experiments.core.play.session import Session
 from tests.cases import BRAWL, MELEE
 
 ARMOR, LONG = "sides.right.budget.armor", "a-unit-with-a-very-long-name-indeed"
@@ -138,7 +138,7 @@ def test_nor_is_any_in_the_charts_of_a_report():
     ],
 )
 def test_bad_input_is_refused_before_any_play(ogresim, monkeypatch, args, words):
-    monkeypatch.delattr(Lab, "hired")
+    monkeypatch.delattr(Session, "hired")
     Path("held.txt").touch()
     code, out, err = ogresim(*args.split(), BRAWL)
     assert (code, out) == (2, "")

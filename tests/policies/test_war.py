@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import experiments
-from experiments.charts.levels import level_colors
+from experiments.core.results.levels_chart import level_colors
 from simcore.jit import array
 from simcore.jit.addresses import at_address
 from simcore.ogre.rules.stacks import shift

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import experiments as ex
-from experiments.chances.opposed import Target
+from experiments.attack_odds.opposed import Target
 from policies.dirtside.values import expected_damage
 from simcore.dirtside.state.codes import Category, Effect, Part
 from simcore.dirtside.state.frame import Attack

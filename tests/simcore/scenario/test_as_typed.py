@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import experiments as ex
-from experiments.results.manifest import describe_case
+from experiments.core.results.manifest import describe_case
 from policies.catalog import find_player
 from simcore import InputError
 from simcore.scenario.changes import Changes

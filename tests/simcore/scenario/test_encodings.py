@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from experiments.batches.study_file import StudyFile, find_study
-from experiments.commands.rescore import _read_levels
+from experiments.rescoring.command import _read_levels
 from policies.shared.weight_files import read_weights
 from simcore import InputError
 from simcore.scenario.atlas import load_map

@@ -1,0 +1,1 @@
+"""`odds`: the exact chances of attacks on one target."""

@@ -1,0 +1,173 @@
+"""Sets a target out in its hex, with its riders and field works, if the engine allows it."""
+
+import dataclasses
+
+from experiments.attack_odds.position import TARGET_HEX, TARGET_SIDE, Position, order_for
+from experiments.attack_odds.terms import HIGHEST_NUMBER, Term
+from experiments.attack_odds.victims import (
+    Building,
+    Core,
+    Flier,
+    Group,
+    Parts,
+    Riders,
+    Treads,
+    Vehicle,
+    Victim,
+)
+from simcore.messages.errors import InputError, unknown
+from simcore.ogre.addons.works import build, can_build
+from simcore.ogre.rules.groups import regroup, regroup_fault
+from simcore.ogre.rules.ogres import part_count
+from simcore.ogre.rules.riding import mount, mount_fault
+from simcore.ogre.state.codes import Altitude, Category, Disabled, Verb, Weapon, Works
+from simcore.ogre.state.faults import REASONS, Fault
+from simcore.ogre.state.limits import GROUP
+from simcore.scenario.names import matched
+
+ALTITUDES = {"nap": Altitude.NAP, "low": Altitude.LOW}
+
+
+def with_defense(term: Term) -> Term:
+    """A bare number is a vehicle with that printed defence."""
+    if term.number is None:
+        return term
+    if term.number % 1 or not 0 <= term.number <= HIGHEST_NUMBER:
+        raise InputError(f"a defence is a whole number from 0 to {HIGHEST_NUMBER}")
+    unit = term.unit.model_copy(update={"defense": int(term.number)})
+    return dataclasses.replace(term, name=f"defence {term.name}", unit=unit)
+
+
+def _add_each(position: Position, terms: list[Term]) -> tuple[int, ...]:
+    """The numbers of new units, one for each that the terms count."""
+    return tuple(position.add(term, TARGET_SIDE) for term in terms for _ in range(term.count))
+
+
+def _form_group(position: Position, squads: tuple[int, ...]) -> None:
+    order = order_for(Verb.REGROUP, squads)
+    fault = regroup_fault(position.game, order)
+    if fault == Fault.BAD_COUNT:
+        raise InputError(f"a group has at most {GROUP} squads")
+    if fault != Fault.NONE:
+        raise InputError("only squads form a group; any other attack has one target")
+    regroup(position.frame, order)
+
+
+def _ogre(position: Position, term: Term) -> Victim:
+    """An Ogre that has as many of the part left as the term counts."""
+    if term.part is None:
+        raise InputError(f"name a weapon or the treads, as in {term.name}.treads")
+    index = position.add(term, TARGET_SIDE)
+    ogre = position.game.units[index]
+    if term.part == Weapon.CORE:
+        if term.count > 1:
+            raise InputError(f"{term.name} has only one core")
+        return Core(position, (index,), 1, term.part)
+    if term.count > (has := part_count(ogre, term.part)):
+        raise InputError(f"{term.name} has only {has} of those that can be attacked")
+    if term.part != Weapon.TREADS:
+        ogre.battery.parts[term.part] = term.count
+        return Parts(position, (index,), term.count, term.part)
+    if term.counted:
+        ogre.stock = term.count
+    return Treads(position, (index,), ogre.stock, term.part)
+
+
+def _victim(position: Position, terms: list[Term]) -> Victim:
+    """The target, not yet on the map."""
+    unit = terms[0].unit
+    if unit.category == "ogre" and not terms[1:]:
+        return _ogre(position, terms[0])
+    units = _add_each(position, terms)
+    if unit.category == "infantry" or units[1:]:
+        _form_group(position, units)
+        return Group(position, units, len(units))
+    if unit.category == "building":
+        return Building(position, units, unit.sp)
+    if unit.category == "pack":
+        return Victim(position, units, 1)
+    return (Flier if position.setting.altitude else Vehicle)(position, units, 2)
+
+
+def _take_off(position: Position, index: int, term: Term, altitude: Altitude) -> None:
+    if not term.unit.flies:
+        raise InputError("--altitude is for one aircraft")
+    if position.fault_in_flight(index, altitude) == Fault.CANNOT_FLY:
+        if position.setting.disabled:
+            raise InputError("a disabled aircraft is on the ground")
+        raise InputError(f"{term.name} flies only at low altitude")
+    position.check_terrain(index, altitude)
+    aircraft = position.game.units[index]
+    aircraft.category = Category.AIRCRAFT
+    aircraft.altitude = altitude
+
+
+def _check_names(terms: list[Term]) -> None:
+    for term in terms:
+        if not term.unit.is_counted:
+            raise InputError(f"{term.name} cannot be attacked")
+        if term.part is not None and term.unit.category != "ogre":
+            raise InputError(f"only an Ogre is attacked part by part; write {term.name}")
+
+
+def _start_overrun(victim: Victim) -> None:
+    game, index = victim.position.game, victim.units[0]
+    if victim.units[1:]:
+        raise InputError("in an overrun each squad is a target of its own")
+    game.fight.hex = TARGET_HEX
+    if isinstance(victim, Building):
+        game.fight.building = index
+
+
+def place_target(position: Position, terms: list[Term]) -> Victim:
+    _check_names(terms)
+    setting, victim = position.setting, _victim(position, terms)
+    counter = victim.units[0]
+    position.place(counter, TARGET_HEX)
+    if setting.disabled:
+        if not isinstance(victim, Vehicle):
+            raise InputError("--disabled is for vehicles alone")
+        position.game.units[counter].disabled = Disabled.BY_FIRE
+    if setting.altitude:
+        _take_off(position, counter, terms[0], ALTITUDES[setting.altitude])
+    else:
+        for index in victim.units:
+            position.check_terrain(index)
+    if setting.overrun:
+        _start_overrun(victim)
+    return victim
+
+
+def load_riders(carrier: Victim, carrier_term: Term, terms: list[Term]) -> Riders:
+    position = carrier.position
+    if carrier_term.unit.seats:
+        raise InputError("an aircraft's passengers share its fate, and take no roll of their own")
+    if any(term.unit.category != "infantry" or term.part is not None for term in terms):
+        raise InputError("of a vehicle's cargo, odds covers only squads")
+    if position.setting.overrun:
+        raise InputError("odds does not cover riders in an overrun")
+    squads = _add_each(position, terms)
+    for squad in squads:
+        position.place(squad, TARGET_HEX)
+    order = order_for(Verb.MOUNT, squads, carrier.units[0])
+    fault = Fault(mount_fault(position.setup, position.game, order))
+    if fault != Fault.NONE:
+        raise InputError(f"{REASONS[fault]}; the target has room for {carrier_term.unit.carry}")
+    mount(position.setup, position.frame, order)
+    return Riders(position, squads, len(squads))
+
+
+def build_works(target: Victim, name: str) -> None:
+    """Build a trench or a revetment in the target's hex. It must change the defence."""
+    position = target.position
+    units = position.armory.units
+    known = {n: u for n, u in units.items() if u.works in ("entrenchment", "revetment")}
+    if (name := matched(name, known)) not in known:
+        raise InputError(unknown("field work", name, known))
+    works, holds = Works[str(known[name].works).upper()], known[name].holds
+    if not can_build(position.setup, position.game, works, TARGET_HEX):
+        raise InputError(f"no {name} can be built in {position.terrain}")
+    without = target.defense()
+    build(position.setup, position.frame, works, TARGET_HEX, holds)
+    if target.defense() == without:
+        raise InputError(f"that {name}, which holds {holds}, does nothing for this target")

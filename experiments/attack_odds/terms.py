@@ -1,0 +1,113 @@
+"""Reads what a player writes: `3xinfantry`, `HVY+MSL`, `mark-iii.main`, `treads` or `4`."""
+
+import functools
+import re
+from dataclasses import dataclass
+
+from experiments.attack_odds.armory import Armory
+from simcore.jit import allocate
+from simcore.messages.errors import InputError, unknown
+from simcore.ogre.encode.units import encode_kind
+from simcore.ogre.state.codes import Weapon
+from simcore.ogre.state.kinds import Kind
+from simcore.scenario.names import folded, matched
+from simcore.scenario.switches import RuleSwitches
+from simcore.scenario.unit_types import PART_NAMES, UnitType
+
+MOST = 99  # of anything, in one term
+HIGHEST_NUMBER = 999  # for a bare strength or defence
+
+_PARTS = {
+    Weapon.GUN: ["gun"],
+    Weapon.MAIN: ["main", "mb"],
+    Weapon.SECONDARY: ["secondary", "sb", "secondaries"],
+    Weapon.ANTIPERSONNEL: ["ap", "antipersonnel"],
+    Weapon.EXTERNAL: ["missile", "missiles"],
+    Weapon.RACK: ["rack", "racks"],
+    Weapon.ARM: ["arm", "arms"],
+    Weapon.CRUISE: ["tube", "cruise"],
+    Weapon.TREADS: ["treads", "tread"],
+    Weapon.CORE: ["core", "critical"],
+}
+_BY_WORD = {word: part for part, words in _PARTS.items() for word in words}
+_OGRE_WORDS = [words[0] for part, words in _PARTS.items() if part != Weapon.GUN]
+# What a bare part belongs to: an Ogre with standard parts, and no shortage of any.
+ANY_OGRE = UnitType(category="ogre", mode="ogre", size=7, move=3).model_copy(
+    update=dict.fromkeys([*PART_NAMES, "rack_missiles"], MOST) | {"treads": 30_000}
+)
+
+
+@dataclass(frozen=True)
+class Term:
+    """Some units or parts of one type, or else a bare `number`."""
+
+    name: str
+    unit: UnitType
+    count: int = 1
+    counted: bool = False  # the count was written
+    part: Weapon | None = None
+    number: float | None = None
+
+    @functools.cached_property
+    def kind(self) -> Kind:
+        """The unit as the engine holds it."""
+        return self.kind_under(RuleSwitches())
+
+    def kind_under(self, rules: RuleSwitches) -> Kind:
+        kind = allocate(Kind)
+        encode_kind(kind, self.unit, [self.unit.after_launch or ""], rules)
+        return kind
+
+
+def _find_unit(name: str, armory: Armory) -> tuple[str, UnitType]:
+    """By its name, its name in the scenario, or the code on its counter."""
+    known = armory.placed | armory.units
+    name = matched(name, known)
+    coded = [key for key, unit in armory.units.items() if folded(unit.code) == folded(name)]
+    if name not in known and not coded:
+        cure = "" if armory.is_of_case else " For a scenario's own units, add --case."
+        raise InputError(unknown("unit", name, [*known, *_OGRE_WORDS]) + cure)
+    name = name if name in known else coded[0]
+    return name, known[name]
+
+
+def _has(term: Term, part: Weapon) -> bool:
+    if part == Weapon.TREADS:
+        return term.unit.category == "ogre"
+    if part == Weapon.CORE:
+        return term.unit.core_defense > 0
+    arm = term.kind.arms[part]
+    return bool(arm.attack if part == Weapon.MISSILE else arm.count)
+
+
+def _find_part(owner: Term, word: str) -> Weapon:
+    words = {w: p for w, p in _BY_WORD.items() if _has(owner, p)}
+    if _has(owner, Weapon.MISSILE):
+        words |= dict.fromkeys(_PARTS[Weapon.EXTERNAL], Weapon.MISSILE)
+    if word not in words:
+        valid = [names[0] for names in _PARTS.values() if names[0] in words]
+        listing = f"; it has {', '.join(valid)}" if valid else ""
+        raise InputError(f"{owner.name} has no {word!r}{listing}")
+    return words[word]
+
+
+def _read_term(text: str, armory: Armory) -> Term:
+    match = re.fullmatch(r"(?:([0-9]{1,9}) *[x*\u00d7] *)?(.+)", text)
+    if not match:
+        raise InputError("name a unit or give a number, and join several with +")
+    count, counted, body = int(match[1] or 1), bool(match[1]), match[2]
+    if not 1 <= count <= MOST:
+        raise InputError(f"a count is from 1 to {MOST}, not {count}")
+    if re.fullmatch(r"-?[0-9]*\.?[0-9]+", body):
+        return Term(body, UnitType(mode="hover"), count, counted, number=float(body))
+    if body in _PARTS[Weapon.CORE] and body not in armory.units | armory.placed:
+        raise InputError(f"its defence depends on the Ogre: name one, as in mark-iii.{body}")
+    if body in _BY_WORD and body != "gun" and body not in armory.units | armory.placed:
+        return Term("an Ogre", ANY_OGRE, count, counted, _BY_WORD[body])
+    name, dot, word = body.partition(".")
+    owner = Term(*_find_unit(name, armory))
+    return Term(owner.name, owner.unit, count, counted, _find_part(owner, word) if dot else None)
+
+
+def read_terms(text: str, armory: Armory) -> list[Term]:
+    return [_read_term(word.strip(), armory) for word in text.lower().split("+")]

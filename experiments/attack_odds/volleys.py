@@ -1,0 +1,182 @@
+"""Sets out the units of each attack, and has the engine check its order and count its strength."""
+
+import dataclasses
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from experiments.attack_odds.position import (
+    FIRING_HEX,
+    FIRING_SIDE,
+    TARGET_HEX,
+    Position,
+    Shot,
+    new_order,
+    order_for,
+)
+from experiments.attack_odds.refusals import cause_of
+from experiments.attack_odds.terms import ANY_OGRE, HIGHEST_NUMBER, Term
+from experiments.attack_odds.victims import Building, Victim
+from simcore.messages.errors import InputError
+from simcore.ogre.rules.fire import list_bystanders, spilling_halves
+from simcore.ogre.rules.odds import HALVES
+from simcore.ogre.rules.overrun import is_drawn_in
+from simcore.ogre.rules.shots import may_pool, reach_fault, shot_fault, weapon_fault
+from simcore.ogre.rules.strikes import open_fire
+from simcore.ogre.rules.water import is_submerged
+from simcore.ogre.state.codes import WEAPONS, Role, Verb, Water, Weapon
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.frame import Order
+from simcore.ogre.state.limits import NOBODY
+
+
+@dataclass(frozen=True)
+class Volley:
+    """One legal attack."""
+
+    text: str
+    order: Order
+    strength: int  # in halves; on a building, the SP that it does
+
+
+def _as_unit(term: Term) -> Term:
+    """A bare number is checked as a gun of strength 1, which aircraft take at face value."""
+    if term.number is None:
+        return term
+    if not 0 < term.number <= HIGHEST_NUMBER or (HALVES * term.number) % 1:
+        raise InputError(f"a strength is from 0.5 to {HIGHEST_NUMBER}, in halves")
+    gun = term.unit.model_copy(update={"attack": 1, "anti_air": "fighter"})
+    return dataclasses.replace(term, name="a bare strength", unit=gun)
+
+
+def _check_weapon_named(term: Term) -> None:
+    if not term.unit.is_counted:
+        raise InputError(f"{term.name} has no attack")
+    if term.unit.category == "ogre" and term.part is None:
+        raise InputError(f"name the weapon that fires, as in {term.name}.secondary")
+    if term.part == Weapon.CRUISE:
+        raise InputError("a cruise missile makes no attack on the combat table")
+    if term.part is not None and term.part >= WEAPONS:
+        raise InputError("treads and arms do not fire, and nor does the core")
+
+
+class Firers:
+    """The firing side. Each attack is made by fresh weapons, so attacks share its units."""
+
+    def __init__(self, target: Victim) -> None:
+        self.target = target
+        self.position: Position = target.position
+        self._units: dict[str, list[int]] = defaultdict(list)
+
+    def _join_overrun(self, index: int) -> None:
+        position, target = self.position, self.target.units[0]
+        setup, game = position.setup, position.game
+        position.check_terrain(index)
+        position.place(index, TARGET_HEX)
+        # Either may have entered the hex, so each must be one that the other would fight.
+        pairs = [(target, index)]
+        if not isinstance(self.target, Building):
+            pairs.append((index, target))
+        game.units[target].role = Role.NONE
+        for mover, other in pairs:
+            if not is_drawn_in(setup, game, order_for(Verb.MOVE, [mover]), game.units[other]):
+                names = position.name_of(other), position.name_of(mover)
+                raise InputError("{} takes no part in an overrun with {} here".format(*names))
+        game.units[index].role = Role.ATTACKING
+        game.units[target].role = Role.DEFENDING
+
+    def _add(self, term: Term) -> int:
+        position = self.position
+        index = position.add(term, FIRING_SIDE)
+        target = position.game.units[self.target.units[0]]
+        is_undersea_marine = position.armory.rules.undersea_fire and term.kind.water == Water.WADES
+        if position.setting.overrun:
+            self._join_overrun(index)
+        elif is_undersea_marine and is_submerged(position.setup, position.game, target):
+            position.place(index, TARGET_HEX)
+            position.notes.append("The marines are taken to be in the target's hex.")
+        else:
+            position.place(index, FIRING_HEX)
+        return index
+
+    def _shots(self, terms: list[Term]) -> list[tuple[Shot, Term]]:
+        """Every weapon that the terms name. Those of a named battery are all on one unit."""
+        taken = Counter[str]()
+        batteries: dict[str, int] = {}
+
+        def another(term: Term) -> int:
+            units = self._units[term.name]
+            if taken[term.name] == len(units):
+                units.append(self._add(term))
+            taken[term.name] += 1
+            return units[taken[term.name] - 1]
+
+        shots: list[tuple[Shot, Term]] = []
+        for term in terms:
+            kind, weapon = term.kind, term.part or Weapon.GUN
+            if term.part is None or not kind.has_battery:
+                guns = max(1, kind.arms[weapon].count)
+                units = [unit for _ in range(term.count) for unit in [another(term)] * guns]
+            else:
+                if term.unit is ANY_OGRE or term.name not in batteries:
+                    batteries[term.name] = another(term)
+                units = [batteries[term.name]] * term.count
+            shots += [((unit, weapon), term) for unit in units]
+        return shots
+
+    def _fault(self, order: Order, shot: int) -> int:
+        setup, game = self.position.setup, self.position.game
+        if not self.position.setting.spillover:
+            return shot_fault(setup, game, order, shot)
+        # What it is aimed at is not given, so only the checks that hold for any target are made.
+        unit, weapon = order.units[shot], order.weapons[shot]
+        if shot > 0 and not may_pool(setup, game, order.units[0], unit, False):
+            return Fault.CANNOT_POOL
+        fault = weapon_fault(setup, game, order, shot)
+        return fault or reach_fault(setup, game, game.units[unit], weapon, TARGET_HEX)
+
+    def _order(self, shots: list[Shot]) -> Order:
+        target = NOBODY if self.position.setting.spillover else self.target.units[0]
+        return new_order(Verb.ATTACK, shots, target, self.target.part)
+
+    def _strength(self, shots: list[Shot]) -> int:
+        """What the engine counts for these weapons, which are left unfired."""
+        position, order = self.position, self._order(shots)
+        if position.setting.spillover:
+            return spilling_halves(position.setup, position.game, order)
+        before = position.snapshot()
+        strength = open_fire(position.setup, position.frame, order)
+        position.restore(before)
+        return strength
+
+    def _check_spillover(self, order: Order) -> None:
+        setup, frame = self.position.setup, self.position.frame
+        if spilling_halves(setup, frame.game, order) == 0:
+            raise InputError("lasers cause no spillover")
+        caught = [frame.bystanders[k] for k in range(list_bystanders(setup, frame, order))]
+        if self.target.units[0] not in caught:
+            raise InputError(
+                "spillover spares Ogres, buildings, aircraft in flight, what is submerged, "
+                "and what none of the weapons can harm"
+            )
+
+    def volley(self, text: str, terms: list[Term]) -> Volley:
+        """Raises `InputError` for an attack that the engine refuses."""
+        for term in terms:
+            _check_weapon_named(term)
+        named = self._shots([_as_unit(term) for term in terms])
+        shots = [shot for shot, _ in named]
+        order = self._order(shots)
+        for place in range(len(shots)):
+            if fault := self._fault(order, place):
+                fired = [term for _, term in named[: place + 1]]
+                raise InputError(cause_of(Fault(fault), fired, self.target))
+        if self.position.setting.spillover:
+            self._check_spillover(order)
+        strength = self._strength(shots)
+        numbers = [(shot, term.number) for shot, term in named if term.number is not None]
+        if numbers:
+            # No unit has half a point of attack, so ask what one more point would add.
+            point = self._strength([*shots, numbers[0][0]]) - strength
+            strength += math.floor(point * sum(number - 1 for _, number in numbers))
+        return Volley(text, order, strength)

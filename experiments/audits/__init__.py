@@ -1,0 +1,1 @@
+"""`audit`: how far a score can be trusted."""

@@ -1,0 +1,110 @@
+"""What comes bundled."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+import policies
+from experiments.batches.study_file import StudyFile, bundled_studies, find_study
+from experiments.core.results import wording
+from simcore.core.rule_sets import HOMES, rule_set
+from simcore.scenario.atlas import load_map
+from simcore.scenario.case import read_scenario
+from simcore.scenario.reading import bundled, find, read_toml
+from simcore.scenario.schema import BOARD_GAME
+from simcore.scenario.units import bundled_units, figures
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def _units_and_players(name: str) -> list[list[list[str]]]:
+    rules = rule_set(name)
+    units = [
+        [f"  {kind}", f"{unit.vp:g} VP" * bool(unit.vp), rules.unit_words(unit)]
+        for kind, unit in rules.bundled_units().items()
+    ]
+    players = [[f"  {player}", words] for player, words in policies.describe(name).items()]
+    under = f" under {rules.title}" * (name != BOARD_GAME)
+    return [[[f"Units{under}", "", ""], *units], [[f"Policies{under}", ""], *players]]
+
+
+class Catalog:
+    """The tables `scenarios`, `maps`, `studies`, and the board game's `units` and `policies`."""
+
+    def __init__(self) -> None:
+        self._scenarios = {
+            name: read_scenario(read_toml(find(name, "scenarios", Path())))
+            for name in bundled("scenarios")
+        }
+        self._maps = {name: load_map(find(name, "maps", Path())) for name in bundled("maps")}
+        self._studies = {
+            name: find_study(path).as_a(StudyFile).description
+            for name, path in bundled_studies().items()
+        }
+        self.studies = pd.DataFrame({"description": self._studies})
+        self.scenarios = pd.DataFrame(self.to_dict()["scenarios"]).set_index("name")
+        self.maps = pd.DataFrame.from_dict(
+            {
+                name: board.file.model_dump(include={"description", "stand_in"}) | board.mix()
+                for name, board in self._maps.items()
+            },
+            "index",
+        )
+        units = {name: figures(unit) for name, unit in bundled_units().items()}
+        self.units = pd.DataFrame.from_dict(units, "index").convert_dtypes()
+        self.policies = pd.DataFrame({"description": policies.describe()})
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {
+            "scenarios": [
+                {
+                    "name": name,
+                    "description": scenario.description,
+                    "ruleset": scenario.ruleset,
+                    "variants": list(scenario.variants),
+                    "sides": list(scenario.sides),
+                }
+                for name, scenario in self._scenarios.items()
+            ],
+            "maps": list(self._maps),
+            "units": list(bundled_units()),
+            "policies": list(policies.describe()),
+            "studies": list(self._studies),
+            "rulesets": {
+                name: {
+                    "units": list(rule_set(name).bundled_units()),
+                    "policies": list(policies.describe(name)),
+                }
+                for name in HOMES
+            },
+        }
+
+    def plot(self) -> "Figure":
+        """The bundled maps."""
+        from experiments.core.charts.board import maps_chart
+
+        return maps_chart(list(self._maps.values()))
+
+    def __str__(self) -> str:
+        cases = [["Scenarios", ""]]
+        for name, scenario in self._scenarios.items():
+            cases.append(
+                [f"  {name}", f"{scenario.description} Sides: {', '.join(scenario.sides)}."]
+            )
+            cases += [[f"    :{v}", p.get("description", "")] for v, p in scenario.variants.items()]
+        maps = [
+            [f"  {name}", "Stand-in. " * board.file.stand_in + board.file.description]
+            for name, board in self._maps.items()
+        ]
+        sections = [cases, [["Maps", ""], *maps]]
+        sections += [[["Studies", ""], *([f"  {n}", text] for n, text in self._studies.items())]]
+        sections += [section for name in HOMES for section in _units_and_players(name)]
+        return "\n\n".join(wording.table(rows, 3) for rows in sections)
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        return wording.page(self.scenarios, self.maps, self.studies, self.units, self.policies)

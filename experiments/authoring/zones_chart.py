@@ -1,0 +1,89 @@
+"""Draws a case on its map: where each detachment starts, the regions and the named units."""
+
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from experiments.core.charts.board import (
+    board_chart,
+    centers_of,
+    draw_lines,
+    draw_map,
+    map_title,
+    name_places,
+    outline,
+)
+from experiments.core.charts.colors import SIDE_COLORS
+from experiments.core.charts.style import Chart, plain, wrapped
+from simcore.scenario.case import Case
+from simcore.scenario.geography import Hexes
+from simcore.scenario.sides import Side
+
+_REGIONS = ("#111111", "#7b2d8e", "#b8860b", "#d1246b")
+_ZONES = (
+    *("#6a1b9a", "#c2185b", "#00695c", "#e00000", "#283593"),
+    *("#827717", "#000000", "#8d4e00", "#e040fb", "#00838f"),
+)
+
+
+def _starts(side: Side) -> Iterator[tuple[str, Hexes]]:
+    """Each zone, and who starts there."""
+    names: dict[tuple[str, Hexes], list[str]] = defaultdict(list)
+    for part in side.detachments:
+        if any(piece.hex is None for piece in part.pieces):
+            roads = [Hexes(route.entry for route in side.routes)]
+            hexes = Hexes().union(part.zone or (), *(roads if part.follows_route else part.entries))
+            names["sets up" if part.zone else "enters", hexes].append(part.name)
+    for (verb, hexes), own in names.items():
+        who = ", ".join(f"{side.name}'s {name}" if name else side.name for name in own)
+        yield f"{who} {verb}", hexes
+
+
+def _number(
+    axes: Axes, case: Case, hexes: Hexes, text: str, color: str, used: Counter[int]
+) -> None:
+    """In a hex on the zone's border, halfway along it, and clear of other labels if it can be."""
+    border = [at for at in sorted(hexes) if {*case.board.grid.neighbours(at)} - hexes - {None}]
+    at = min(border, key=lambda at: (used[at], abs(border.index(at) - len(border) // 2)))
+    x, y = centers_of(case.board)[at]
+    box = {"boxstyle": "circle,pad=0.15", "fc": color, "ec": "white"}
+    x += 0.6 * ((used[at] + 1) // 2) * (-1) ** used[at]
+    axes.text(x, y + 0.2, text, size=8, c="white", ha="center", va="center", bbox=box, zorder=5)
+    used[at] += 1
+
+
+def _draw_zones(axes: Axes, case: Case) -> list[Line2D]:
+    """A side's only zone has its color. Several have numbers and colors of their own."""
+    board, legend, numbers = case.board, list[Line2D](), itertools.count(1)
+    used = Counter(piece.hex for piece in case.pieces if piece.hex is not None)
+    for side, color in zip(case.sides, SIDE_COLORS, strict=False):
+        starts = dict(_starts(side))
+        drawn = {label: at for label, at in starts.items() if len(at) < len(board.terrain)}
+        for label, hexes in drawn.items():
+            if len(drawn) == 1:
+                legend += draw_lines(axes, outline(board, hexes), wrapped(label), color, 3, ":")
+                continue
+            hue = _ZONES[((number := next(numbers)) - 1) % len(_ZONES)]
+            _number(axes, case, hexes, str(number), hue, used)
+            lines = outline(board, hexes, rim=False)
+            legend += draw_lines(axes, lines, wrapped(f"{number}: {label}"), hue, 2.4, ":")
+        for label in (label for label in starts if label not in drawn):
+            legend.append(Line2D([], [], ls="", label=wrapped(f"{label} anywhere")))
+    return legend
+
+
+def case_chart(case: Case) -> Chart:
+    board = case.board
+    chart = board_chart(board)
+    axes = chart.subplots()
+    legend = [*draw_map(axes, board), *_draw_zones(axes, case)]
+    name_places(axes, case)
+    held = {g.subject: g.hexes for side in case.sides for g in side.goals if g.hexes}
+    for (name, hexes), color in zip((held | case.regions).items(), itertools.cycle(_REGIONS)):
+        legend += draw_lines(axes, outline(board, hexes), plain(name), color, 2, "-.")
+    axes.set_title(f"{plain(case.scenario.name)} on {map_title(board)}", loc="left", weight="bold")
+    chart.legend(handles=legend, loc="outside right center", frameon=False)
+    return chart

@@ -1,0 +1,1 @@
+"""`balance`: the value of a key that makes a case even."""

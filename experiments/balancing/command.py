@@ -1,0 +1,166 @@
+"""`balance`."""
+
+import math
+import numbers
+import os
+from collections.abc import Callable, Sequence
+
+from experiments.balancing.result import Balance, Finding
+from experiments.core.arguments.cases import CaseLike, Policies, seat_players
+from experiments.core.arguments.precision import Size, size_of
+from experiments.core.arguments.purchases import all_bought, budget_words, moving_purses
+from experiments.core.arguments.vary import Family, Key, Varied, evenly, read_keys, round_step, tidy
+from experiments.core.commands.request import Heading, conclude, labelled, side_of
+from experiments.core.play.session import Scheduler, Session, Trial
+from experiments.core.results.notes import merged, untallied
+from experiments.core.results.provenance import provenance_of
+from experiments.core.storage.destination import Destination
+from experiments.curves.crossings import crossings, widest
+from experiments.curves.curve import Curve
+from experiments.curves.objective import Gauge
+from experiments.curves.root_finding import LEAST_GAMES, USUAL_GAMES
+from simcore.messages.errors import InputError
+from simcore.scenario import inputs
+from simcore.scenario.case import Case
+from simcore.scenario.changes import Settings
+
+_STEP = 0.5  # a light tank is half an armor unit, and prices go by halves
+_FEWEST_STEPS = 4  # in a range
+_MOST_STRIDES = 100
+
+
+def is_whole(family: Family, low: float, high: float) -> bool:
+    """Whether the key refuses fractions, as a count or a building's SP does."""
+    if not isinstance(low + high, int):
+        return False
+    try:
+        family.at(low + _STEP)
+    except InputError:
+        return True
+    return False
+
+
+def _walk(family: Family, start: float, step: float, go_on: Callable[[Case], bool]) -> float:
+    """The last value, in steps from `start`, before `go_on` fails or the range ends."""
+    (low, high), value = family.keys[0].span or (start, start), start
+    for _ in range(_MOST_STRIDES):
+        if not (low <= (after := tidy(value + step)) <= high and go_on(family.at(after))):
+            break
+        value = after
+    return value
+
+
+def nearest_legal(family: Family, value: float, whole: bool) -> list[float]:
+    """The round values on either side. For a budget, the least that buy the two nearest forces."""
+    low, high = family.keys[0].span or (value, value)
+    step = 1 if whole else min(_STEP, round_step((high - low) / _FEWEST_STEPS))
+    below = max(low, tidy(math.floor(value / step + 1e-9) * step))
+    if family.at(below).clean_path(family.keys[0].path)[-2:-1] == ["budget"]:
+        force = all_bought(family.at(below))
+        below, last = (
+            _walk(family, below, way, lambda case: all_bought(case) == force)
+            for way in (-step, step)
+        )
+        return sorted({below, min(high, tidy(last + step))})
+    return sorted({below, min(high, tidy(below + step))})
+
+
+_SCAN_POINTS = 11
+_FOR_LEGAL = 0.2  # of the games, up to the usual number
+
+
+def _range_of(vary: Varied) -> Key:
+    """A pair or a `range` in Python gives its two ends."""
+    key, *others = read_keys(vary)
+    if others:
+        raise others[0].refuse("balance varies one key; use sweep for several")
+    ends = key.span or key.listed
+    is_range = key.span or not isinstance(vary, str | list | tuple)
+    if not is_range or key.step or len(ends) < 2 or any(type(n) not in (int, float) for n in ends):
+        raise key.refuse("give the range to look in as LOW..HIGH, with no step")
+    return Key(key.path, span=(min(ends), max(ends)))
+
+
+def _target(target: float | None, even: float) -> float:
+    if target is None:
+        return even
+    if not isinstance(target, numbers.Real) or not 0 < target < 1:
+        cause = f"should be a score above 0 and below 1, as in 0.6, not {target!r}"
+        raise InputError(cause, source="--target")
+    return float(target)
+
+
+def _legal_values(family: Family, curve: Curve) -> list[list[float]]:
+    """The legal values around each clear crossing; with none, where the score comes nearest."""
+    found = crossings(curve)
+    nearest = min(curve.values, key=lambda value: abs(curve.gap(value)))
+    values = [crossing.value for crossing in found if crossing.way]
+    values = values or [crossing.value for crossing in found] or [nearest]
+    return [nearest_legal(family, value, curve.whole) for value in values]
+
+
+def _smoothing(gauge: Gauge) -> list[str]:
+    budgets = " and ".join(budget_words(*purse) for purse in gauge.purses)
+    note = (
+        f"While searching, what was left of {budgets} bought one more unit with a chance of "
+        "leftover / price. The legal forces have no such help."
+    )
+    return [note] * bool(gauge.purses)
+
+
+@inputs.recording()
+def balance(
+    case: CaseLike,
+    *,
+    vary: Varied,
+    side: str | None = None,
+    target: float | None = None,
+    games: int | None = None,
+    precision: float | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    scheduler: Scheduler = None,
+    set: Settings = (),
+    unset: Sequence[str] = (),
+    policy: Policies = (),
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    progress: bool = True,
+) -> Balance:
+    """Find each value of one key at which the score of `side` is even, or meets `target`.
+
+    `vary` gives the key and its range: {path: "8..14"} or {path: (8, 14)}. `games` is the total,
+    60,000 by default. `precision` is in the key's own units. The other options are those of `run`.
+    """
+    family = Family(case, set, unset, [key := _range_of(vary)])
+    assert key.span is not None
+    ends = [family.at(value) for value in key.span]
+    side, players = side_of(ends[0], side), seat_players(ends[0], policy)
+    curve = Curve(_target(target, ends[0].even), whole=is_whole(family, *key.span))
+    grid = evenly(*key.span, _SCAN_POINTS, curve.whole)
+    lab = Session(seed, threads, progress, scheduler)
+    gauge = Gauge(lab, players, side, moving_purses([family.at(value) for value in grid]))
+    size = size_of(games, precision, USUAL_GAMES, LEAST_GAMES, math.inf)
+    kept = int(_FOR_LEGAL * min(size.games, USUAL_GAMES))
+    with Destination(out, overwrite) as destination:
+        with lab.working(f"Balancing {family.label}", size.games):
+            gauge.trace(curve, family.at, grid, Size(size.games - kept, size.precision))
+            legal = _legal_values(family, curve)
+            values, name = sorted({v for own in legal for v in own}), family.short_names()[0]
+            cases = [labelled(family.at(value), f"{name}={value}") for value in values]
+            runs = lab.runs([Trial(each, players, max(1, kept // len(cases))) for each in cases])
+
+        finding = Finding(
+            side=side,
+            path=key.path,
+            curve=curve,
+            values=values,
+            legal=legal,
+            crossings=crossings(curve),
+        )
+        own = {"vary": key.text, "side": side, "target": target, **size.options()}
+        how = provenance_of("balance", case, **own, seed=seed, unset=unset, set=set, policy=policy)
+        notes = merged({run.label: untallied(run.notes) for run in runs})
+        notes += _smoothing(gauge) + size.missed(widest(curve))
+        heading = Heading(family.label, lab.seed, lab.played, how)
+        return destination.keep(conclude(Balance, heading, runs, finding, notes))

@@ -1,0 +1,172 @@
+"""The result of looking for the value of a key that makes a case even."""
+
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+import pydantic
+
+from experiments.core.results import wording
+from experiments.core.results.run import Run
+from experiments.core.results.study import Study, StudyManifest
+from experiments.core.statistics import intervals
+from experiments.core.statistics.intervals import Estimate
+from experiments.curves.crossings import Crossing, crossings
+from experiments.curves.curve import Curve, curve_table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Finding(pydantic.BaseModel):
+    side: str
+    path: str
+    curve: Curve
+    values: list[int | float]  # of the runs
+    legal: list[list[int | float]]  # those of them that are nearest each crossing
+    crossings: list[Crossing] | None = None  # as they were saved
+
+
+class Balance(Study):
+    """`value`, `low` and `high` are those of the first clear crossing, or else of the first span
+    in which there may be one. They are None if the score is clear of the target throughout.
+
+    `cases` holds a run of each legal force, on fresh games.
+    """
+
+    command = "balance"
+
+    def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
+        super().__init__(manifest, cases)
+        self._finding = finding = Finding.model_validate(manifest.study)
+        self.side, self.path, self.target = finding.side, finding.path, finding.curve.target
+        self._runs = dict(zip(finding.values, cases, strict=True))
+        self._crossings = (
+            crossings(finding.curve) if finding.crossings is None else finding.crossings
+        )
+        first = min(self._crossings, key=lambda crossing: not crossing.way, default=None)
+        self.value, self.low, self.high = (first and first[place] for place in range(3))
+
+    @property
+    def crossings(self) -> pd.DataFrame:
+        """Each one's value, 95% interval and draws. `way` is 1 up, -1 down, and 0 for a touch."""
+        return pd.DataFrame(self._crossings, columns=list(Crossing._fields))
+
+    @property
+    def curve(self) -> pd.DataFrame:
+        """By value: the games played there, the score, its 95% interval and the share of draws."""
+        return curve_table(self._finding.curve, self.path)
+
+    def _score(self, value: float) -> Estimate:
+        return intervals.score(self._runs[value]._scores(self.side))
+
+    @property
+    def legal(self) -> pd.DataFrame:
+        """By value near a crossing: the score, its interval, the draws, and each side's force."""
+        rows = [
+            (*self._score(value), run.draws, *map(run.record.force_words, self.sides))
+            for value, run in self._runs.items()
+        ]
+        columns = [*Estimate._fields, "draws", *(f"{side} force" for side in self.sides)]
+        return pd.DataFrame(rows, pd.Index(self._runs, name=self.path), columns)
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"legal": self.legal, "crossings": self.crossings, "curve": self.curve}
+
+    @property
+    def _aim(self) -> str:
+        return "even" if self.target == self.even else f"{100 * self.target:.4g}%"
+
+    def _choice(self, value: float, changing: list[str]) -> str:
+        record = self._runs[value].record
+        fielded = "; ".join(f"{side} {record.force_words(side)}" for side in changing)
+        return f"{self._score(value).value:.1%} at {value}" + f" ({fielded})" * bool(changing)
+
+    def _near(self, crossing: Crossing) -> list[int | float]:
+        """The legal choices played for a crossing. One that is not clear may have none."""
+        legal, tried = self._finding.legal, self._crossings
+        if len(legal) < len(tried):
+            tried = [other for other in tried if other.way]
+        return dict(zip(tried, legal, strict=True)).get(crossing, [])
+
+    def _choices(self, legal: list[int | float]) -> str:
+        first, last = (self._runs[legal[end]].record.forces for end in (0, -1))
+        changing = [side for side in self.sides if first[side] != last[side]]
+        choices = wording.listing([self._choice(value, changing) for value in legal])
+        return f"As legal choices, it scores {choices}."
+
+    def _on_clear(self, crossing: Crossing) -> str:
+        """It says "crosses", since at a step no value need give the target itself."""
+        value, low, high = wording.figures(*crossing[:3])
+        found = f"crosses {self._aim} at {self.path} = {value} (95% interval {low} to {high})"
+        draws = f", where {crossing.draws:.0%} of games are drawn" * (crossing.draws > 0)
+        return f"The {self.side}'s score {found}{draws}. {self._choices(self._near(crossing))}"
+
+    def _on_unclear(self, unclear: list[Crossing]) -> str:
+        spans = ["from {1} to {2}".format(*wording.figures(*crossing[:3])) for crossing in unclear]
+        return f"cannot be told from {self._aim} for {self.path} {wording.listing(spans)}"
+
+    @property
+    def verdict(self) -> str:
+        clear = [crossing for crossing in self._crossings if crossing.way]
+        unclear = [crossing for crossing in self._crossings if not crossing.way]
+        if clear:
+            count = [f"The range holds {len(clear)} clear crossings."] * (len(clear) > 1)
+            others = [f"In these games it also {self._on_unclear(unclear)}."] * bool(unclear)
+            return " ".join([*count, *map(self._on_clear, clear), *others])
+        if unclear:
+            drawn = max(crossing.draws for crossing in unclear)
+            draws = f", where up to {drawn:.0%} of games are drawn" * (drawn > 0)
+            return (
+                f"These games show no clear crossing. The {self.side}'s score "
+                f"{self._on_unclear(unclear)}{draws}. {self._choices(self._finding.values)}"
+            )
+        curve = self._finding.curve
+        nearest = min(self._runs, key=lambda value: abs(self._score(value).value - self.target))
+        way = "above" if curve.gap(curve.values[0]) > 0 else "below"
+        return (
+            f"No value of {self.path} from {curve.values[0]:g} to {curve.values[-1]:g} will do: "
+            f"the {self.side}'s score stays {way} {self._aim}. It comes nearest at {nearest:g}, "
+            f"with {self._score(nearest).value:.1%}."
+        )
+
+    def _legal_figures(self, value: float) -> dict[str, Any]:
+        run = self._runs[value]
+        score = self._score(value)._asdict()
+        return {"value": value, "score": score, "draws": run.draws, "forces": run.record.forces}
+
+    def _figures(self) -> dict[str, Any]:
+        crossings = [
+            crossing._asdict() | {"legal": list(map(self._legal_figures, self._near(crossing)))}
+            for crossing in self._crossings
+        ]
+        curve = self.curve.rename(columns={"value": "score"}).rename_axis("value").reset_index()
+        return {
+            **{name: getattr(self, name) for name in ("value", "low", "high", "path", "side")},
+            "target": self.target,
+            "policies": self.cases[0].policies,
+            "crossings": crossings,
+            "curve": curve.to_dict("records"),
+        }
+
+    def plot(self) -> "Figure":
+        """The score along the key, with each crossing and the legal choices."""
+        from experiments.balancing.chart import balance_chart
+
+        return balance_chart(self)
+
+    def __str__(self) -> str:
+        heads = ["Games", f"Score, {self.side}", "95% interval", "Draws"]
+        curve = [[self.path, *heads]]
+        for value, games, *score, draws in self.curve.itertuples():
+            curve.append([f"{value:.6g}", f"{games:,}", *wording.percent(Estimate(*score))])
+            curve[-1].append(f"{draws:.1%}")
+        legal = [["Legal choice", *heads]]
+        for value, run in self._runs.items():
+            legal.append([run.label, f"{len(run.games):,}", *wording.percent(self._score(value))])
+            legal[-1].append(f"{run.draws:.1%}")
+        tables = wording.table(curve), wording.table(legal)
+        return "\n\n".join([self._heading(), *tables, *self._closing()])
+
+    def _repr_html_(self) -> str:
+        return wording.page(self._heading(), self.verdict, self.legal, self.notes)

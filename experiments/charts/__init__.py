@@ -1,1 +1,0 @@
-"""Charts. matplotlib is imported only when something is drawn."""

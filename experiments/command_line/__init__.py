@@ -1,0 +1,1 @@
+"""The subcommands' options and help, and the handling of the terminal."""

@@ -1,0 +1,1 @@
+"""What the charts share: their look, their fonts and the board."""

@@ -1,0 +1,1 @@
+"""Plays games, on threads or on a cluster."""

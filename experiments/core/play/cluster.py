@@ -1,0 +1,174 @@
+"""A crew of Dask workers. Dask plays a lost worker's chunks again on another."""
+
+import contextlib
+import functools
+import inspect
+import logging
+import sys
+import time
+import warnings
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent import futures
+from typing import Any
+
+import distributed
+
+from experiments.core.play import serialize, worker_tasks
+from experiments.core.play.executors import Chunk, Executor, GameRange, Matchup
+from experiments.core.results.engine_version import installed
+from simcore.core.engine import Player
+from simcore.messages.errors import InputError
+from simcore.scenario.case import Case
+
+PATIENCE = 15  # seconds, for the scheduler to answer and for its first worker to join
+_ROLL_CALL = 5  # seconds between counts of the workers
+_TASKS = inspect.getsource(worker_tasks)
+
+
+def _task(function: Callable[..., Any], *args: Any) -> Callable[[], Any]:
+    """A call of one of `worker_tasks`, which any scheduler and worker can unpickle.
+
+    Dask would send a function by name, which needs ogresim, or as bytecode, which needs this
+    version of Python.
+    """
+    call = f"exec(source, globals()) or {function.__name__}(*args)"
+    return functools.partial(eval, call, {"source": _TASKS, "args": args})
+
+
+def _refuse_others(editions: dict[str, str]) -> None:
+    for worker, own in editions.items():
+        if own != installed():
+            raise InputError(
+                f"the worker {worker} has another engine ({own}) than this one ({installed()}); "
+                "install the same release there, on the same version of Python, and restart it",
+                source="--scheduler",
+            )
+
+
+def _as_chunk(sent: futures.Future[Any]) -> futures.Future[Chunk]:
+    chunk = futures.Future[Chunk]()
+
+    def deliver(_: object) -> None:
+        try:
+            if isinstance(answer := sent.result(), dict):
+                _refuse_others(answer)
+            chunk.set_result(Chunk(*answer))
+        except Exception as error:
+            chunk.set_exception(error)
+
+    sent.add_done_callback(deliver)
+    return chunk
+
+
+class Workers(Executor):
+    chunk_seconds = 0.8  # beside which the scheduler's work on a chunk is small
+    first_chunk = 32
+
+    def __init__(self, client: Any, progress: bool) -> None:
+        self._client, self._progress = client, progress
+        self.slots, self._counted, self._is_idle = 1, 0.0, False
+        self.executor = client.get_executor(pure=False)
+
+    def _call_roll(self) -> None:
+        """Workers may come and go."""
+        threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
+        if self._progress and not threads and not self._is_idle:
+            print("The cluster has no worker left; waiting for one.", file=sys.stderr, flush=True)
+        self.slots, self._is_idle = max(1, threads), not threads
+
+    def muster(self) -> None:
+        try:
+            self._client.wait_for_workers(1, timeout=PATIENCE)
+        except TimeoutError:
+            cause = (
+                f"it has no workers; start one with: dask worker {self._client.scheduler.address}"
+            )
+            raise InputError(cause, source="--scheduler") from None
+        # A worker that dies now is no worse than one that dies later.
+        _refuse_others(self._client.run(_task(worker_tasks.own_edition), on_error="ignore"))
+        self._call_roll()
+
+    def seat(self, case: Case, players: Sequence[Player]) -> Matchup:
+        parcel = serialize.pack(case, players)
+
+        def submit(seed: int, deals: Sequence[GameRange]) -> futures.Future[Chunk]:
+            plain = tuple(map(tuple, deals))
+            task = _task(worker_tasks.play, installed(), parcel, seed, plain)
+            return _as_chunk(self.executor.submit(task))
+
+        return Matchup(case, players, submit)
+
+    def wait(self, running: Collection[futures.Future[Chunk]]) -> set[futures.Future[Chunk]]:
+        while True:
+            if time.monotonic() - self._counted > _ROLL_CALL:
+                self._call_roll()
+            if done := futures.wait(running, _ROLL_CALL, futures.FIRST_COMPLETED).done:
+                return done
+
+    @property
+    def is_cut_off(self) -> bool:
+        comm = self._client.scheduler_comm and self._client.scheduler_comm.comm
+        return self._client.status != "running" or not comm or comm.closed()
+
+
+@contextlib.contextmanager
+def _hushed() -> Iterator[None]:
+    """Dask logs tracebacks when a scheduler goes, for which there is a plain message."""
+    logger = logging.getLogger("distributed")
+    level = {log: log.level for log in (logger, logger.getChild("client"))}
+    try:
+        for log in level:
+            log.setLevel(logging.CRITICAL)
+        yield
+    finally:
+        for log, before in level.items():
+            log.setLevel(before)
+
+
+def _connect(address: str) -> Any:
+    client: Any = distributed.Client
+    try:
+        with warnings.catch_warnings():
+            # A worker on another Python is refused in plain words, and a scheduler's may differ.
+            warnings.filterwarnings("ignore", r"(?s)Mismatched versions.*\| python ")
+            return client(address, set_as_default=False, timeout=PATIENCE)
+    except (OSError, ValueError) as error:
+        cause = f"no scheduler answers there ({error}); start one with: dask scheduler"
+        raise InputError(cause, source=f"--scheduler {address}") from None
+
+
+@contextlib.contextmanager
+def _minding(crew: Workers) -> Iterator[None]:
+    try:
+        yield
+    except distributed.KilledWorker as error:
+        cause = (
+            f"several workers died while playing one chunk, the last {error.last_worker.address}"
+        )
+        raise InputError(cause, source="--scheduler") from None
+    except Exception as error:
+        if crew.is_cut_off:
+            cause = "the scheduler has gone"
+        elif isinstance(error, futures.CancelledError):
+            cause = "the cluster was restarted during play, or its tasks were cancelled"
+        else:
+            raise
+        raise InputError(cause, source="--scheduler") from None
+    finally:
+        if not crew.is_cut_off:
+            crew.executor.shutdown(wait=False)
+
+
+@contextlib.contextmanager
+def open_executor(scheduler: Any, progress: bool) -> Iterator[Workers]:
+    """`scheduler` is an address, or a `Client`, which is left open."""
+    if not isinstance(scheduler, str | distributed.Client):
+        cause = f"should be an address or a distributed.Client, not {scheduler!r}"
+        raise InputError(cause, source="--scheduler")
+    with contextlib.ExitStack() as stack:
+        if isinstance(scheduler, str):
+            stack.enter_context(_hushed())
+            scheduler = stack.enter_context(_connect(scheduler))
+        stack.enter_context(_minding(crew := Workers(scheduler, progress)))
+        crew.muster()
+        yield crew

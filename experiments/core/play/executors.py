@@ -1,0 +1,124 @@
+"""Who plays the games: this machine's threads, or the workers of a cluster.
+
+Either takes short chunks through a `concurrent.futures.Executor`. A game depends only on its seed
+and number, so neither the chunks nor the crew change any row.
+"""
+
+import abc
+import os
+import time
+from collections.abc import Callable, Collection, Sequence
+from concurrent import futures
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from experiments.core.play.progress import compile_notice
+from simcore.core.engine import Engine, Player, engine_for
+from simcore.scenario.case import Case
+
+MAX_THREADS = 1024
+# Seconds. Windows counts a thread's CPU time in steps this long, whatever `get_clock_info` says,
+# so a reading may be short by this much, and may be 0.
+CLOCK_TICK = 1 / 64
+_MOST_GROWTH = 4  # times the longest chunk that has been timed
+
+Rows = NDArray[np.int32]  # [game][column], the victory level last
+
+
+class GameRange(NamedTuple):
+    """A stretch of games. `weights`, by side, take the place of the players' own."""
+
+    first: int
+    games: int
+    weights: Sequence[NDArray[np.float64]] | None = None
+
+
+class Chunk(NamedTuple):
+    rows: Rows
+    cpu_seconds: float
+
+
+def play_chunk(engine: Engine, seed: int, deals: Sequence[GameRange]) -> Chunk:
+    began = time.thread_time()
+    rows = [
+        engine.play(seed, first + done, min(engine.most_games, games - done), weights)
+        for first, games, weights in deals
+        for done in range(0, games, engine.most_games)
+    ]
+    return Chunk(np.concatenate(rows), time.thread_time() - began)
+
+
+@dataclass(frozen=True)
+class Matchup:
+    """A case and its players, as a crew has taken them on."""
+
+    case: Case
+    players: Sequence[Player]
+    submit: Callable[[int, Sequence[GameRange]], futures.Future[Chunk]]  # takes the seed
+
+
+class Executor(abc.ABC):
+    slots: int  # the chunks that it plays at once
+    chunk_seconds: float
+    first_chunk: int  # games, before their length is known
+
+    @abc.abstractmethod
+    def seat(self, case: Case, players: Sequence[Player]) -> Matchup: ...
+
+    def wait(self, running: Collection[futures.Future[Chunk]]) -> set[futures.Future[Chunk]]:
+        """Those that are done, as soon as any is."""
+        return futures.wait(running, return_when=futures.FIRST_COMPLETED).done
+
+
+class Threads(Executor):
+    chunk_seconds = 0.1  # compiled code ignores Ctrl-C
+    first_chunk = 4
+
+    def __init__(self, count: int, progress: bool = False) -> None:
+        self.slots, self._progress = count, progress
+        self._pool = futures.ThreadPoolExecutor(count)
+
+    def __enter__(self) -> "Threads":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+    def seat(self, case: Case, players: Sequence[Player]) -> Matchup:
+        with compile_notice(self._progress):
+            return self.seat_at(engine_for(case, players))
+
+    def seat_at(self, engine: Engine) -> Matchup:
+        return Matchup(
+            engine.case,
+            engine.players,
+            lambda seed, deals: self._pool.submit(play_chunk, engine, seed, deals),
+        )
+
+
+class ChunkSizer:
+    """How many games of one seating fill a chunk, going by those played so far."""
+
+    def __init__(self, crew: Executor) -> None:
+        self._crew, self._games, self._seconds = crew, 0, 0.0
+        self.size, self._longest = crew.first_chunk, 0
+
+    def record(self, chunk: Chunk) -> None:
+        self._games += len(chunk.rows)
+        self._seconds += chunk.cpu_seconds
+        self._longest = max(self._longest, len(chunk.rows))
+        fitting = int(self._crew.chunk_seconds * self._games / max(self._seconds, CLOCK_TICK))
+        self.size = max(1, min(fitting, _MOST_GROWTH * self._longest))
+
+    def share_of(self, left: int) -> int:
+        """The last chunks are shorter, so that the whole crew finishes together."""
+        fair = max(self._crew.first_chunk, left // (2 * self._crew.slots))
+        return min(self.size, fair, left)
+
+
+def available_threads() -> int:
+    cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
+    return len(cores) or os.cpu_count() or 1

@@ -1,0 +1,120 @@
+"""Deals games out to a crew in chunks, and hands their rows back in order."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent import futures
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from experiments.core.play.executors import Chunk, ChunkSizer, Executor, GameRange
+from experiments.core.play.progress import Advance
+from experiments.core.results.games import ENDINGS
+from simcore.core.engine import Player
+from simcore.messages.errors import InputError
+from simcore.ogre.state.codes import Ending
+from simcore.scenario.case import Case
+
+_AHEAD = 32  # chunks for each slot that may wait behind a late one
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    case: Case
+    players: Sequence[Player]
+    seed: int
+    games: int
+    first: int = 0
+
+
+@dataclass(frozen=True)
+class Played:
+    columns: NDArray[np.int32]  # [column][game]
+    cpu_seconds: float
+
+    def then(self, more: "Played") -> "Played":
+        return Played(np.hstack([self.columns, more.columns]), self.cpu_seconds + more.cpu_seconds)
+
+
+def games_table(case: Case, columns: NDArray[np.int32], first: int = 0) -> pd.DataFrame:
+    *facts, levels = columns
+    table: dict[str, Any] = {
+        "game": np.arange(first, first + len(levels), dtype=np.int32),
+        "level": pd.Categorical.from_codes(levels, pd.Index(v.name for v in case.scenario.victory)),
+        **dict(zip(case.columns, facts, strict=True)),
+    }
+    endings = table["ending"] - Ending.FINISHED
+    table["ending"] = pd.Categorical.from_codes(endings, pd.Index(ENDINGS))
+    return pd.DataFrame(table, copy=False)
+
+
+class Delivery(NamedTuple):
+    job: Job
+    first: int
+    chunk: Chunk
+
+
+class _Queue:
+    """The chunks that have been dealt out and not yet handed back."""
+
+    def __init__(self, crew: Executor, advance: Advance) -> None:
+        self._crew, self._advance = crew, advance
+        self._dealt: deque[tuple[Job, int, futures.Future[Chunk]]] = deque()
+        self._running: dict[futures.Future[Chunk], ChunkSizer] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._dealt)
+
+    @property
+    def is_full(self) -> bool:
+        slots = self._crew.slots
+        return len(self._running) >= 2 * slots or len(self._dealt) >= _AHEAD * slots
+
+    def add(self, job: Job, first: int, future: futures.Future[Chunk], pace: ChunkSizer) -> None:
+        self._dealt.append((job, first, future))
+        self._running[future] = pace
+
+    def collect(self) -> Iterator[Delivery]:
+        """Wait for a chunk, and give all that are next in order."""
+        for future in self._crew.wait(self._running):
+            self._running.pop(future).record(chunk := future.result())
+            self._advance(len(chunk.rows))
+        while self._dealt and self._dealt[0][2] not in self._running:
+            job, first, future = self._dealt.popleft()
+            yield Delivery(job, first, future.result())
+
+
+def stream(jobs: Iterable[Job], crew: Executor, advance: Advance) -> Iterator[Delivery]:
+    """The next job is seated while the last chunks of the one before are in play."""
+    queue = _Queue(crew, advance)
+    for job in jobs:
+        seating, pace = crew.seat(job.case, job.players), ChunkSizer(crew)
+        first, end = job.first, job.first + job.games
+        while first < end:
+            while queue.is_full:
+                yield from queue.collect()
+            deal = GameRange(first, pace.share_of(end - first))
+            queue.add(job, first, seating.submit(job.seed, [deal]), pace)
+            first += deal.games
+    while queue:
+        yield from queue.collect()
+
+
+def _room_for(job: Job) -> NDArray[np.int32]:
+    width = len(job.case.columns) + 1
+    try:
+        return np.empty((width, job.games), np.int32)
+    except MemoryError:
+        need = f"{job.games:,} games need {4 * width * job.games / 1e9:,.0f} GB of memory"
+        raise InputError(f"{need}; `batch` keeps them on disk", source="--games") from None
+
+
+def play_all(jobs: Sequence[Job], crew: Executor, advance: Advance) -> list[Played]:
+    columns, seconds = {job: _room_for(job) for job in jobs}, dict.fromkeys(jobs, 0.0)
+    for job, first, (rows, cpu_seconds) in stream(jobs, crew, advance):
+        columns[job][:, first - job.first :][:, : len(rows)] = rows.T
+        seconds[job] += cpu_seconds
+    return [Played(columns[job], seconds[job]) for job in jobs]

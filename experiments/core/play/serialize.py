@@ -1,0 +1,57 @@
+"""Packs a case and its players for a worker that has none of the user's files."""
+
+import functools
+import io
+import pickle
+import threading
+import zlib
+from collections.abc import Sequence
+from typing import Any
+
+from experiments.core.play.executors import GameRange, play_chunk
+from policies.catalog import find_player
+from simcore.core.engine import Engine, Player, engine_for
+from simcore.messages.errors import InputError
+from simcore.scenario.case import Case
+from simcore.scenario.maps import Map, build_map
+
+_KEPT = 4  # engines on a worker
+
+_seating = threading.Lock()
+
+
+class _Packer(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, Map):  # without the tables that have been worked out from it
+            return build_map, (value.file, value.chart)
+        return NotImplemented
+
+
+def pack(case: Case, players: Sequence[Player]) -> bytes:
+    try:
+        _Packer(file := io.BytesIO()).dump((case, list(players)))
+    except (pickle.PicklingError, TypeError, ValueError) as error:
+        names = " or ".join(dict.fromkeys(player.name for player in players))
+        cause = f"{names} uses something that cannot be sent to a worker: {error}"
+        raise InputError(cause, source="--scheduler") from None
+    return zlib.compress(file.getvalue(), 1)
+
+
+@functools.lru_cache(_KEPT)
+def _engine_from(parcel: bytes) -> Engine:
+    try:
+        case, players = pickle.loads(zlib.decompress(parcel))
+    except ImportError as error:
+        cause = f"a player needs a library that a worker lacks: {error}"
+        raise InputError(cause, source="--scheduler") from None
+    return engine_for(case, [find_player(player, case.scenario.ruleset) for player in players])
+
+
+def play(parcel: bytes, seed: int, deals: Sequence[Any]) -> tuple[Any, ...]:
+    """On a worker. Only plain tuples cross, since the scheduler need not have ogresim."""
+    try:
+        with _seating:
+            engine = _engine_from(parcel)
+        return tuple(play_chunk(engine, seed, [GameRange(*deal) for deal in deals]))
+    except InputError as error:  # a subclass may not survive the journey
+        raise InputError(str(error)) from None

@@ -1,0 +1,172 @@
+"""One game, told move by move."""
+
+import dataclasses
+import html
+import operator
+import os
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from experiments.core.disk.pages import write_page
+from experiments.core.replays.key import key_of
+from experiments.core.replays.timeline import final_position
+from experiments.core.results import wording
+from experiments.core.results.notes import case_notes
+from experiments.core.results.run import Run
+from simcore.core.engine import Engine
+from simcore.ogre.log.entries import Happening
+from simcore.ogre.log.narration import narrate
+from simcore.ogre.log.scene import built_units, describe_scene
+from simcore.scenario.case import Case
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+FORMAT = 1
+_WIDTH = 100
+
+
+def _fold(line: str, hang: int) -> list[str]:
+    """Break a long line at its commas."""
+    first, *phrases = line.split(", ")
+    lines = [first]
+    for phrase in phrases:
+        if len(lines[-1]) + len(phrase) + 2 < _WIDTH:
+            lines[-1] += f", {phrase}"
+        else:
+            lines[-1:] = [f"{lines[-1]},", " " * hang + phrase]
+    return lines
+
+
+@dataclass(frozen=True, repr=False)
+class Replay:
+    """The `log` has a dict for each event, and `lines` is the same in words."""
+
+    case: Case
+    seed: int
+    game: int
+    picked: str | None  # why this game, if it was not asked for by number
+    policies: dict[str, str]
+    level: str
+    ending: str
+    turns: int
+    notes: list[str]
+    scene: dict[str, Any]
+    log: list[Happening]
+    path: Path | None = None  # of the page, if `out` was given
+
+    @property
+    def heading(self) -> str:
+        return f"{self.case.label}: game {self.game} of seed {self.seed}"
+
+    @property
+    def terms(self) -> str:
+        return f"Map: {self.scene['map']['name']}. {self.case.rule_set.terms(self.case)}"
+
+    @property
+    def result(self) -> str:
+        return f"Result: {self.level}; {self.ending} in turn {self.turns}."
+
+    @property
+    def lines(self) -> list[str]:
+        return list(narrate(self.log, operator.itemgetter("text")))
+
+    @property
+    def events(self) -> pd.DataFrame:
+        """The log, with a row for each event."""
+        return pd.DataFrame(self.log)
+
+    @property
+    def units(self) -> pd.DataFrame:
+        """By unit: its side, and how it ended the game."""
+        forces, _ = final_position(self.scene, self.log)
+        rows = {
+            name: {"side": self.scene["units"][name]["side"]} | dataclasses.asdict(unit)
+            for name, unit in forces.units.items()
+            if forces.category(name) != "marker"
+        }
+        columns = ["side", "kind", "status", "hex", "disabled", "stuck", "stock"]
+        return pd.DataFrame(rows.values(), pd.Index(rows, name="unit"), columns)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        own = ("seed", "game", "picked", "policies", "level", "ending", "turns", "notes")
+        return {
+            "format": FORMAT,
+            "scenario": self.case.label,
+            **{key: getattr(self, key) for key in own},
+            **self.scene,
+            "log": self.log,
+            "lines": self.lines,
+        }
+
+    def to_html(self) -> str:
+        """The whole page."""
+        from experiments.core.replays.webpage import render
+
+        return render(self)
+
+    def save(self, out: str | os.PathLike[str]) -> Path:
+        """Write the page to a .html file, or as replay.html in a folder. Returns its path."""
+        return write_page(out, "replay", self.to_html())
+
+    def plot(self) -> "Figure":
+        """The map, with every move and loss on it."""
+        from experiments.core.replays.chart import tracks_chart
+
+        return tracks_chart(self)
+
+    def _key(self) -> list[str]:
+        blocks = []
+        for side, rows in key_of(self.scene).items():
+            lines = [f"{side}, played by {self.policies[side]}"]
+            for line, row in zip(wording.table(rows, 3).splitlines(), rows, strict=True):
+                lines += _fold(f"  {line}", 2 + len(line) - len(row.figures))
+            blocks.append("\n".join(lines))
+        return [*blocks, textwrap.fill(self.case.rule_set.legend, _WIDTH)]
+
+    def __str__(self) -> str:
+        head = [self.heading]
+        if self.picked:
+            head.append(textwrap.fill(f"Game {self.game} is {self.picked}.", _WIDTH))
+        head.append(self.terms)
+        head += [f"- {note}" for note in self.notes]
+        return "\n\n".join(["\n".join(head), *self._key(), "\n".join([*self.lines, self.result])])
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        """In a frame of its own, so that its keys and styles stay out of the notebook's."""
+        return (
+            f'<div><iframe title="{html.escape(self.heading)}" sandbox="allow-scripts" '
+            'style="width:100%;height:760px;border:1px solid #ccc" '
+            f'srcdoc="{html.escape(self.to_html())}"></iframe></div>'
+        )
+
+
+def tell(engine: Engine, seed: int, game: int, picked: str | None, run: Run | None) -> Replay:
+    """`picked` says why this game; `run` is the stored one that it belongs to, if any."""
+    case, story = engine.case, engine.narrate(seed, game)
+    changes = [note for note in run.notes if note.startswith("Changed by")] if run else []
+    level, scene = case.scenario.victory[story.level].name, describe_scene(case)
+    if run is not None and run.record.played_for:
+        changes.append(f"The game was played as {level}, and has since been rescored.")
+        level = str(run._rows.span(game, game + 1)["level"].iloc[0])
+    return Replay(
+        case=case,
+        seed=seed,
+        game=game,
+        picked=picked,
+        policies={s.name: p.name for s, p in zip(case.sides, engine.players, strict=True)},
+        level=level,
+        ending=story.ending.name.lower(),
+        turns=story.turns,
+        notes=changes + case_notes(case),
+        scene=scene | {"units": scene["units"] | built_units(story.log)},
+        log=[event | {"text": case.rule_set.describe_event(event)} for event in story.log],
+    )

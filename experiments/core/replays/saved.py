@@ -1,0 +1,101 @@
+"""Sets a stored run up again from its manifest, and checks a game against its stored row."""
+
+import dataclasses
+import os
+from collections.abc import Sequence
+from pathlib import Path, PureWindowsPath
+
+import numpy as np
+
+from experiments.core.play.runner import games_table
+from experiments.core.replays.trust import trust_cure
+from experiments.core.results.manifest import OwnCode, PlayerRecord, case_of
+from experiments.core.results.run import Run
+from policies.bundled import bundled_player
+from policies.catalog import UntrustedError, look_up
+from policies.custom import builder
+from simcore.core.engine import Engine, Player
+from simcore.messages.errors import InputError
+from simcore.scenario.case import Case
+
+_CHANGED = "The rules, units or players have changed since; run the case again."
+
+
+def _from_file(file: str, trusted: Sequence[Path]) -> Player:
+    """A folder may come from a stranger, so only the user's own word runs a file."""
+    path, _, name = file.rpartition(":")
+    stem = PureWindowsPath(path).name  # it parts at either slash
+    for place in sorted(trusted, key=lambda own: str(own.resolve()) != path):
+        if stem in (place.name, place.resolve().name) and place.is_file():
+            return look_up(f"{place}:{name}")
+    if not os.path.isfile(path):
+        raise InputError(f"its policy file, {path}, is gone; give its new place with --trust")
+    raise UntrustedError(Path(path), name)
+
+
+def _own_player(
+    seat: PlayerRecord, code: OwnCode, trusted: Sequence[Path], is_fresh: bool
+) -> Player:
+    player: Player | None = builder.READY_PLAYERS.get((code.source, seat.base))
+    if code.file and not is_fresh:
+        # The user has named a file that this process has played.
+        is_named = isinstance(player, builder.OwnPlayer) and player.file == code.file
+        named = [Path(code.file.rpartition(":")[0])] * is_named
+        player = _from_file(code.file, trusted or named)
+    if player is None:
+        raise InputError(
+            f"the player {seat.name!r} was given as an object, which this process does not have. "
+            "To see a game, replay the scenario with that `policy` and the run's seed"
+        )
+    if not isinstance(player, builder.OwnPlayer) or builder.code_hash(player) != code.source:
+        raise InputError(f"the code of the player {seat.name!r} has changed")
+    if player.base != seat.base:
+        raise InputError(f"the player {seat.name!r} is no longer based on {seat.base}")
+    return builder.make_ready(dataclasses.replace(player, python=code.python))
+
+
+def player_of(
+    seat: PlayerRecord, ruleset: str, trusted: Sequence[Path], is_fresh: bool = False
+) -> Player:
+    """The player with the weights that the seat records. One added since has its default."""
+    if seat.code:
+        player = _own_player(seat, seat.code, trusted, is_fresh)
+    else:
+        player = bundled_player(seat.base or seat.name, ruleset)
+    weights = {key: seat.weights.get(key, usual) for key, usual in player.weights.items()}
+    return dataclasses.replace(player, name=seat.name, weights=weights, base=seat.base)
+
+
+def reopen(
+    run: Run, trusted: Sequence[Path] = (), is_fresh: bool = False
+) -> tuple[Case, list[Player]]:
+    """The case and players as they were played, with the victory levels that they aimed at.
+
+    `is_fresh` says that this command played the run, so that no policy file need run again.
+    """
+    record = run.record
+    try:
+        case = case_of(record, victory=record.played_for, values=record.played_values)
+        if record.policies.keys() != case.scenario.sides.keys():
+            raise InputError("its players are not those of its sides")
+        seats = [record.policies[side.name] for side in case.sides]
+        players = [player_of(seat, record.ruleset, trusted, is_fresh) for seat in seats]
+    except UntrustedError as error:
+        raise InputError(trust_cure(error), source=run.label) from None
+    except InputError as error:
+        cause = f"the saved run cannot be set up again: {error}. {_CHANGED}"
+        raise InputError(cause, source=run.label) from None
+    return case, players
+
+
+def verify(run: Run, engine: Engine, first: int, count: int = 1) -> None:
+    """Refuse games unless every stored fact of them comes out the same."""
+    apart = ["game", "level"] if run.record.played_for else ["game"]
+    stored = run._rows.span(first, first + count).drop(columns=apart)
+    rows = [engine.play(run.seed, game, 1)[0] for game in range(first, first + count)]
+    now = games_table(engine.case, np.array(rows).T)
+    for name in stored.columns.intersection(now.columns):
+        for row in np.flatnonzero(stored[name].to_numpy() != now[name].to_numpy()):
+            change = f"{name} was {stored[name].iloc[row]}, and is now {now[name].iloc[row]}"
+            cause = f"game {first + row} no longer comes out as stored: {change}. {_CHANGED}"
+            raise InputError(cause, source=run.label)

@@ -1,0 +1,158 @@
+"""The result of playing several cases on the same seeds."""
+
+import functools
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from experiments.core.results import wording
+from experiments.core.results.base import Result
+from experiments.core.results.notes import merged
+from experiments.core.results.run import Run
+from experiments.core.statistics import intervals
+from experiments.core.statistics.intervals import Estimate
+from simcore.messages.errors import InputError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+_WIDEST_HEADINGS = 70  # characters; beyond that, cases go by their order
+
+
+class Comparison(Result):
+    """`cases` holds a `Run` for each case. Differences are against the first, game by game."""
+
+    def __init__(self, cases: list[Run]) -> None:
+        if len(engines := list(dict.fromkeys(run.record.engine for run in cases))) > 1:
+            raise InputError(f"two engines played these runs: {engines[0]}, and {engines[1]}")
+        self._cases = cases
+        widened = "The intervals of the differences are widened so that all hold together."
+        self.notes = merged({run.label: run.notes for run in cases}) + [widened] * (self._among > 1)
+
+    @property
+    def cases(self) -> list[Run]:
+        return self._cases
+
+    @property
+    def _among(self) -> int:
+        """With two sides, one's difference is the other's."""
+        sides = len(self.cases[0].leaders)
+        return (len(self.cases) - 1) * (sides if sides > 2 else 1)
+
+    @property
+    def games(self) -> pd.DataFrame:
+        """The games of all the cases, with a `case` column."""
+        return self._all_games()
+
+    @property
+    def levels(self) -> pd.DataFrame:
+        """Each case's `levels`."""
+        return pd.concat({run.label: run.levels for run in self.cases}, names=["case"])
+
+    @property
+    def score(self) -> pd.DataFrame:
+        """Each case's `score`."""
+        return pd.concat({run.label: run.score for run in self.cases}, names=["case"])
+
+    @functools.cached_property
+    def differences(self) -> pd.DataFrame:
+        """By case and side: the change in score, its 95% interval, and a verdict in words."""
+        first, rows = self.cases[0], []
+        for run in self.cases[1:]:
+            for side in first.sides:
+                before, after = first._scores(side), run._scores(side)
+                change = intervals.paired(before, after, self._among)
+                verdict = wording.verdict(side, before.mean(), after.mean(), change)
+                rows.append((run.label, side, *change, verdict))
+        columns = ["case", "side", *Estimate._fields, "verdict"]
+        return pd.DataFrame(rows, columns=columns).set_index(["case", "side"])
+
+    @functools.cached_property
+    def level_differences(self) -> pd.DataFrame:
+        """By case and level, if the first case has it too: the change in share, with interval."""
+        first, rows = self.cases[0], []
+        shared = [
+            (run, name)
+            for run in self.cases[1:]
+            for name in first.levels.index.intersection(run.levels.index)
+        ]
+        for run, name in shared:
+            before, after = ((r.games["level"] == name).to_numpy(np.float64) for r in (first, run))
+            rows.append((run.label, name, *intervals.paired(before, after, len(shared))))
+        columns = ["case", "level", *Estimate._fields]
+        return pd.DataFrame(rows, columns=columns).set_index(["case", "level"])
+
+    @property
+    def verdict(self) -> str:
+        return " ".join(self._verdicts())
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {
+            "levels": self.levels,
+            "score": self.score,
+            "differences": self.differences,
+            "level-differences": self.level_differences,
+            "events": pd.concat({run.label: run.events for run in self.cases}, names=["case"]),
+        }
+
+    def _level_changes(self, label: str) -> dict[str, Estimate]:
+        rows = self.level_differences.itertuples()
+        return {level: Estimate(*change) for (case, level), *change in rows if case == label}
+
+    def _verdicts(self) -> list[str]:
+        """With two sides one's gain is the other's loss, so only the first is reported."""
+        first = self.cases[0]
+        shown = first.leaders if first.leaders[2:] else first.sides[:1]
+        return [
+            f"{case} against {first.label}: {verdict}."
+            + wording.shifts(self._level_changes(case), value) * (side == shown[-1])
+            for (case, side), value, *_, verdict in self.differences.itertuples()
+            if side in shown
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        differences = self.differences.reset_index().to_dict("records")
+        for row in differences:
+            changes = self._level_changes(row["case"])
+            row["levels"] = [{"name": name} | change._asdict() for name, change in changes.items()]
+        cases = [run.to_dict() for run in self.cases]
+        closing = {"verdict": self.verdict, "notes": self.notes}
+        return {"cases": cases, "differences": differences, **closing}
+
+    def plot(self) -> "Figure":
+        """Each case's victory levels, and the differences with their intervals."""
+        from experiments.core.results.levels_chart import comparison_chart
+
+        return comparison_chart(self)
+
+    def _change_table(self, label: str) -> str:
+        rows = [[f"Change with {label}", "Points", "95% interval"]]
+        rows += [[name, *wording.points(e)] for name, e in self._level_changes(label).items()]
+        for (case, side), *change, _ in self.differences.itertuples():
+            if case == label:
+                rows.append([f"Score, {side}", *wording.points(Estimate(*change))])
+        return wording.table(rows)
+
+    def __str__(self) -> str:
+        totals = {run.label: run.events["all sides"] for run in self.cases}
+        events = pd.concat(totals, axis=1).fillna(0)  # an event that cannot happen has no row
+        rows = [[name, *(f"{mean:.2f}" for mean in means)] for name, *means in events.itertuples()]
+        if sum(map(len, events.columns)) > _WIDEST_HEADINGS:
+            events.columns = pd.Index(f"case {number + 1}" for number in range(len(self.cases)))
+        return "\n\n".join(
+            [
+                *(run._summary() for run in self.cases),
+                wording.table([["In the mean game", *events.columns], *rows]),
+                *(self._change_table(run.label) for run in self.cases[1:]),
+                wording.bullets("Notes", self.notes),
+                wording.bullets("Verdict", self._verdicts()),
+            ]
+        )
+
+    def _repr_html_(self) -> str:
+        shares = pd.DataFrame({run.label: run.levels["share"] for run in self.cases})
+        return wording.page(self._verdicts(), shares, self.notes)

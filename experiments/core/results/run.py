@@ -1,0 +1,211 @@
+"""The result of playing one case."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from experiments.core.results import wording
+from experiments.core.results.base import Result
+from experiments.core.results.games import Games
+from experiments.core.results.manifest import CaseRecord
+from experiments.core.statistics import intervals
+from experiments.core.statistics.intervals import Estimate
+from simcore.core.rule_sets import rule_set
+from simcore.ogre.state.limits import MAX_SIDES
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_PLACES = ("first", "second", "third", "fourth")
+_BAR = 30  # characters for 100%
+
+
+class Run(Result):
+    """Games of one case. `games` has a row for each; the other tables sum them up."""
+
+    def __init__(self, record: CaseRecord, seed: int, games: pd.DataFrame | Games) -> None:
+        self.record, self._rows = record, games if isinstance(games, Games) else Games(games)
+        self.label, self.seed, self.count = record.label, seed, self._rows.count
+        self.sides = list(record.policies)
+        # For each side, the one that it wins with.
+        tables = record.scenario.get("sides", {})
+        self.teams = {side: tables.get(side, {}).get("ally") or side for side in self.sides}
+        self.leaders = [side for side in self.sides if self.teams[side] == side]
+        self.even = 1 / len(self.leaders)
+        self.policies = {side: seat.name for side, seat in record.policies.items()}
+        self.notes = record.notes
+
+    @property
+    def cases(self) -> "list[Run]":
+        return [self]
+
+    @property
+    def games(self) -> pd.DataFrame:
+        """A batch's are read from its folder when they are first asked for."""
+        return self._rows.frame
+
+    def _worth(self, side: str) -> NDArray[np.float64]:
+        """A side's score at each level: 1 for a win, and a share of a draw. Allies score alike."""
+        winners = [level.winner for level in self.record.levels]
+        return np.array([self.even if w is None else w == self.teams[side] for w in winners], float)
+
+    def _scores(self, side: str) -> NDArray[np.float64]:
+        """A side's score in each game."""
+        levels = [block["level"].cat.codes.to_numpy() for block in self._rows.blocks(["level"])]
+        return np.asarray(self._worth(side)[np.concatenate(levels)])
+
+    def _by_level(self, counts: Mapping[object, int]) -> NDArray[np.int64]:
+        return np.array([counts[level.name] for level in self.record.levels], np.int64)
+
+    def _score(self, side: str) -> Estimate:
+        return intervals.score(self._worth(side), counts=self._by_level(self._rows.totals.levels))
+
+    @property
+    def levels(self) -> pd.DataFrame:
+        """By victory level: winner, count, share, and the share's 95% interval."""
+        counts, rows = self._rows.totals.levels, {}
+        for level in self.record.levels:
+            count = int(counts[level.name])
+            rows[level.name] = (level.winner, count, *intervals.share(count, self.count))
+        columns = ["winner", "count", "share", "low", "high"]
+        return pd.DataFrame(rows.values(), pd.Index(rows, name="level"), columns)
+
+    @property
+    def score(self) -> pd.DataFrame:
+        """By side: its share of wins, with draws shared equally, and the 95% interval."""
+        estimates = [self._score(side) for side in self.sides]
+        return pd.DataFrame(estimates, pd.Index(self.sides, name="side"))
+
+    @property
+    def events(self) -> pd.DataFrame:
+        """How often each rule was used in the mean game, by side and in total."""
+        known = rule_set(self.record.ruleset).events
+        names = [name for name in known if f"{self.sides[0]}.{name}" in self._rows.columns]
+        means = {side: [self._rows.mean(f"{side}.{n}") for n in names] for side in self.sides}
+        events = pd.DataFrame(means, pd.Index(names, name="event"))
+        return events.assign(**{"all sides": events.sum(axis=1)})
+
+    @property
+    def turn_order(self) -> pd.DataFrame:
+        """By place in the turn, from 1: the score of whichever side had it, and the 95% interval.
+
+        It is empty unless a die picks the side that moves first.
+        """
+        estimates, sides = [], self.sides
+        if openings := self._rows.totals.openings:
+            counts = np.concatenate([self._by_level(openings[side]) for side in sides])
+            for place in range(len(sides)):
+                scores = [self._worth(side) for side in (*sides[place:], *sides[:place])]
+                estimates.append(intervals.score(np.concatenate(scores), counts=counts))
+        return pd.DataFrame(
+            estimates, pd.RangeIndex(1, len(estimates) + 1, name="place"), Estimate._fields
+        )
+
+    @property
+    def draws(self) -> float:
+        """The share of games that no side won."""
+        drawn = [level.name for level in self.record.levels if level.winner is None]
+        return sum(self._rows.totals.levels[name] for name in drawn) / self.count
+
+    @property
+    def options(self) -> dict[str, dict[str, float]]:
+        """For each side that has a choice of forces, the share of games in which it took each."""
+        return {
+            side: {name: self._rows.mean(f"{side}.option.{name}") for name in names}
+            for side, names in self.record.options.items()
+            if len(names) > 1
+        }
+
+    def _choices(self) -> list[str]:
+        lines = []
+        for side, shares in self.options.items():
+            taken = ", ".join(f"{name} {share:.0%}" for name, share in shares.items())
+            lines.append(f"The {side}'s option: {taken}.")
+        return lines
+
+    @property
+    def verdict(self) -> str:
+        side = str(self.score["value"].idxmax()) if self.leaders[2:] else self.sides[0]
+        score = self._score(side)
+        value, interval = wording.percent(score)
+        standing = wording.standing(score, self.even)
+        return f"The {side} scores {value} (95% interval {interval}), {standing}."
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"levels": self.levels, "score": self.score, "events": self.events}
+
+    def _ended(self, ending: str) -> int:
+        return self._rows.totals.endings[ending]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        figures, order = self.levels.drop(columns="winner").to_dict("records"), self.turn_order
+        return {
+            "scenario": self.label,
+            "games": self.count,
+            "seed": self.seed,
+            "policies": self.policies,
+            "levels": [
+                level.model_dump() | row
+                for level, row in zip(self.record.levels, figures, strict=True)
+            ],
+            "score": self.score.to_dict("index"),
+            **({"turn_order": order.to_dict("records")} if len(order) else {}),
+            "turns": self._rows.mean("turns"),
+            "capped": self._ended("capped"),
+            "stalled": self._ended("stalled"),
+            "events": self.events["all sides"].to_dict(),
+            **({"options": self.options} if self.options else {}),
+            "verdict": self.verdict,
+            "notes": self.notes,
+            "cpu_seconds": self.record.cpu_seconds,
+        }
+
+    def plot(self) -> "Figure":
+        """The share of each victory level, with its interval."""
+        from experiments.core.results.levels_chart import run_chart
+
+        return run_chart(self)
+
+    def _players(self) -> str:
+        return ", ".join(f"{side} {name}" for side, name in self.policies.items())
+
+    def _heading(self) -> str:
+        return f"{self.label}: {self.count:,} games, seed {self.seed}; {self._players()}"
+
+    def _length(self) -> str:
+        turns, (low, high) = (
+            self._rows.mean("turns"),
+            map(self._rows.totals.length_at, (0.05, 0.95)),
+        )
+        unfinished = f"{self._ended('stalled'):,} stalled, {self._ended('capped'):,} capped"
+        return f"Length: {turns:.1f} turns, 90% within {low}-{high}; {unfinished}."
+
+    def _summary(self) -> str:
+        rows = [["Victory level", "", "Games", "Share", "95% interval"]]
+        for name, _, count, *share in self.levels.itertuples():
+            bar = "#" * round(_BAR * share[0])
+            rows.append([name, bar.ljust(_BAR), f"{count:,}", *wording.percent(Estimate(*share))])
+        for side, *score in self.score.itertuples():
+            rows.append([f"Score, {side}", "", "", *wording.percent(Estimate(*score))])
+        for place, *score in self.turn_order.head(
+            1 if len(self.sides) == 2 else MAX_SIDES
+        ).itertuples():
+            words = f"Score, moving {_PLACES[place - 1]}"
+            rows.append([words, "", "", *wording.percent(Estimate(*score))])
+        lines = [self._heading(), "", wording.table(rows, 2), self._length(), *self._choices()]
+        return "\n".join(lines)
+
+    def __str__(self) -> str:
+        events = self.events[self.sides]
+        rows = [[name, *(f"{mean:.2f}" for mean in means)] for name, *means in events.itertuples()]
+        used = wording.table([["In the mean game", *self.sides], *rows])
+        return "\n\n".join([self._summary(), used, *self._closing()])
+
+    def _repr_html_(self) -> str:
+        tables = self.levels, self.score
+        return wording.page(self._heading(), self.verdict, *tables, self._length(), self.notes)

@@ -1,0 +1,63 @@
+"""Measures a side's score in cases whose leftover VP count for something."""
+
+import functools
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from experiments.core.arguments.precision import Size
+from experiments.core.arguments.purchases import Purse, with_leftovers_spent
+from experiments.core.play.fitness import worth_of_levels
+from experiments.core.play.runner import Played
+from experiments.core.play.session import Session, Trial
+from experiments.curves.curve import Curve, Tally
+from experiments.curves.root_finding import Reference, seek
+from simcore.core.engine import Player
+from simcore.scenario.case import Case
+
+
+def tally_of(case: Case, side: str, played: Played) -> Tally:
+    winners = [level.winner for level in case.scenario.victory]
+    worth = np.array(worth_of_levels(case, side))
+    counts = np.bincount(played.columns[-1], minlength=len(winners))
+    draws = counts[[winner is None for winner in winners]].sum()
+    return Tally(int(counts.sum()), float(counts @ worth), float(counts @ worth**2), int(draws))
+
+
+@dataclass(frozen=True)
+class Gauge:
+    lab: Session
+    players: Sequence[Player]
+    side: str
+    purses: Collection[Purse] = ()  # whose leftovers may buy one more unit
+
+    def tallies(self, plan: Sequence[tuple[Case, int]]) -> list[Tally]:
+        """So many fresh games of each case."""
+        trials, owners = [], []
+        for number, (case, games) in enumerate(plan):
+            if games:
+                force = with_leftovers_spent(case, self.purses)
+                trials.append(Trial(force, self.players, games, self.lab.fresh_seed()))
+                owners.append(number)
+        tallies = [Tally()] * len(plan)
+        for number, trial, played in zip(owners, trials, self.lab.play(trials), strict=True):
+            tallies[number] += tally_of(trial.case, self.side, played)
+        return tallies
+
+    def trace(
+        self,
+        curve: Curve,
+        case_at: Callable[[float], Case],
+        grid: Sequence[float],
+        size: Size,
+        reference: Reference | None = None,
+    ) -> None:
+        """Fill an empty curve with the score along a key, most finely where it meets its target."""
+        case_at = functools.cache(case_at)
+
+        def measure(plan: Mapping[float, int]) -> dict[float, Tally]:
+            cases = [(case_at(value), games) for value, games in plan.items()]
+            return dict(zip(plan, self.tallies(cases), strict=True))
+
+        seek(curve, grid, measure, size, reference)

@@ -1,0 +1,176 @@
+"""Decides where to play next, so that the games narrow the intervals of a curve's crossings.
+
+A scan finds the stretches that may hold a crossing, and bisection narrows the steep ones. Each
+round then plays on both sides of the best guess, as near it as the games can tell from the target.
+"""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from experiments.core.arguments.precision import Size
+from experiments.core.arguments.vary import round_step, tidy
+from experiments.curves.crossings import Stretch, clear_z, crossing_in, fit_of, stretches, widest
+from experiments.curves.curve import FEWEST_GAMES, Curve, Tally
+
+# Plays so many games at each value.
+Measure = Callable[[Mapping[float, int]], Mapping[float, Tally]]
+# The score that is the target, measured in at least so many games.
+Reference = Callable[[int], Tally]
+# The share of some games that each value gets.
+Shares = list[tuple[float, float]]
+
+USUAL_GAMES, LEAST_GAMES = 60_000, 100
+
+_SCAN = 0.15  # of the games
+_FEWEST_ROUNDS, _MOST_ROUNDS = 3, 8
+_LEAST_ROUND = 100  # games; setting up a value takes as long as playing so many
+_FOR_REFERENCE = 0.5  # as a share of the curve's games
+_STEEP = 0.15  # of score, between two points
+_FINEST = 1e-4  # of the range; a step in the score is pinned no closer
+_AIM = 3.8  # standard errors from the target; a nearer value would too often fail to be clear
+_INSET = 1 / 8  # of an interval
+_STEPS = 12  # at most, between two flanks; rounding to them lets the rounds share values
+_FIRST_TRY = 20_000  # games, on the way to a precision
+
+
+def _dealt(games: int, aims: list[Shares]) -> dict[float, int]:
+    """The games for each value. All aims get alike, and rounding loses no game."""
+    plan: Counter[float] = Counter()
+    due = 0.0
+    for shares in aims:
+        weight = len(aims) * sum(share for _, share in shares)
+        for value, share in shares:
+            due += games * share / weight
+            plan[value] += round(due) - plan.total()
+    return +plan
+
+
+@dataclass
+class _Seeker:
+    curve: Curve
+    measure: Measure
+    reference: Reference | None
+    finest: float  # the least step between two values
+    spent: int = 0
+
+    def play(self, plan: Mapping[float, float]) -> None:
+        curve, games = self.curve, {value: max(1, int(share)) for value, share in plan.items()}
+        self.spent += sum(games.values())
+        for value, tally in self.measure(games).items():
+            curve.points[value] = curve.points.get(value, Tally()) + tally
+
+    def measure_target(self, total: int) -> None:
+        """Where the target is itself a score, measure it to suit a curve of `total` games."""
+        if self.reference is not None:
+            target = self.reference(max(1, int(_FOR_REFERENCE * total)))
+            self.curve.target, self.curve.target_variance = target.mean, target.variance
+
+    def _halving(self, low: float, high: float) -> list[float]:
+        """The value midway between two, unless they are as near as values may be."""
+        middle = tidy(round((low + high) / 2 / self.finest) * self.finest)
+        return [middle] if low < middle < high else []
+
+    def bisect(self, games: float, most: float) -> None:
+        curve = self.curve
+        while games >= FEWEST_GAMES:
+            steep = [
+                middle
+                for low, high in itertools.pairwise(curve.values)
+                if curve.gap(low) * curve.gap(high) < 0
+                if abs(curve.gap(low) - curve.gap(high)) > _STEEP
+                for middle in self._halving(low, high)
+            ]
+            if not steep or self.spent + games * len(steep) > most:
+                return
+            self.play(dict.fromkeys(steep, games))
+
+    def _rounded(self, value: float, step: float) -> Shares:
+        """A round value near this one. In the finest steps, the two around it by their nearness."""
+        step = max(self.finest, round_step(step))
+        steps = value / step
+        shares = [(round(steps), 1.0)]
+        if step == self.finest:
+            shares = [(math.floor(steps), 1 - steps % 1), (math.ceil(steps), steps % 1)]
+        first, *_, last = self.curve.values
+        return [(min(max(first, tidy(count * step)), last), share) for count, share in shares]
+
+    def _rise(self, stretch: Stretch, games: float) -> float:
+        """How far off the target a score should be, for half of `games` to make that clear."""
+        played = self.curve.pooled(self.curve.within(stretch.span))
+        variance = played.variance * played.games / max(1, games / 2)
+        return _AIM * math.sqrt(variance + self.curve.target_variance)
+
+    def _flanks(self, stretch: Stretch, now: float, in_all: float) -> Shares:
+        """On each side of a crossing, the nearest value that its games should make clear.
+
+        A side with no clear end goes far enough out to get one in the games played `now`. A clear
+        end gains nothing from more games, so they go inside it.
+        """
+        found, fit = crossing_in(self.curve, stretch, clear_z()), fit_of(self.curve, stretch)
+        near, far = self._rise(stretch, in_all), self._rise(stretch, now)
+        inset = _INSET * (found.high - found.low)
+        below, above = fit.value_at(-far), fit.value_at(far)
+        if found.way or stretch.before:
+            below = max(fit.value_at(-near), found.low + inset)
+        if found.way or stretch.after:
+            above = min(fit.value_at(near), found.high - inset)
+        step = max(above - below, inset) / _STEPS
+        flanks = (min(max(found.low, value), found.high) for value in (below, above))
+        return [share for value in flanks for share in self._rounded(value, step)]
+
+    def _unsure(self, stretch: Stretch) -> Shares:
+        """Between two ends of one sign, the values that are not sure of theirs."""
+        return [(value, 1.0) for value in self.curve.within(stretch.span)[1:-1]]
+
+    def _peaks(self) -> list[Shares]:
+        """Both sides of each value where the score turns so sharply that it may cross unseen."""
+        curve, signs, found = self.curve, self.curve.signs(), []
+        for trio in zip(curve.values, curve.values[1:], curve.values[2:], strict=False):
+            if abs(sum(signs[value] for value in trio)) == len(trio):
+                before, top, after = (abs(curve.gap(value)) for value in trio)
+                if top < min(before, after) and max(before, after) > 2 * top:
+                    middles = self._halving(*trio[:2]) + self._halving(*trio[1:])
+                    found.append([(middle, 1.0) for middle in middles])
+        return found
+
+    def refine(self, games: int, total: int) -> None:
+        """Play one round, of a search that will have played `total` games when it ends."""
+        found, aims = stretches(self.curve), self._peaks()
+        for stretch in found:
+            now, in_all = games / len(found), (1 - 2 * _SCAN) * total / len(found)
+            is_touch = stretch.is_touch
+            aims.append(self._unsure(stretch) if is_touch else self._flanks(stretch, now, in_all))
+        aims = [shares for shares in aims if shares]
+        if aims:
+            self.play(_dealt(games, aims))
+
+
+def seek(
+    curve: Curve,
+    grid: Sequence[float],
+    measure: Measure,
+    size: Size,
+    reference: Reference | None = None,
+) -> None:
+    """Fill an empty curve in about `size.games` games, those of the reference aside."""
+    finest = min(_FINEST * (grid[-1] - grid[0]), (size.precision or math.inf) / 10)
+    seeker = _Seeker(curve, measure, reference, 1 if curve.whole else round_step(finest))
+    total = size.games if size.precision is None else min(size.games, _FIRST_TRY)
+    each = _SCAN * total / len(grid)
+    seeker.measure_target(total)
+    seeker.play(dict.fromkeys(grid, each))
+    seeker.bisect(each / 2, 2 * _SCAN * total)
+    while True:
+        before = seeker.spent
+        rounds = min(max(_FEWEST_ROUNDS, (total - before) // _LEAST_ROUND), _MOST_ROUNDS)
+        for left in range(rounds, 0, -1):
+            seeker.refine((total - seeker.spent) // left, total)
+        if size.precision is None or total == size.games or seeker.spent == before:
+            return
+        if (width := widest(curve)) <= size.precision:
+            return
+        total = min(size.games, int(total * min(2.0, max(1.3, (width / size.precision) ** 2))))
+        seeker.measure_target(total)

@@ -1,0 +1,1 @@
+"""`search`: a side's best purchases."""

@@ -1,0 +1,117 @@
+"""`--rebuy`: gives one side its best force in each case of a comparison or a sweep."""
+
+import dataclasses
+from collections.abc import Sequence
+
+from experiments.core.arguments.cases import MAX_GAMES, whole_number
+from experiments.core.arguments.purchases import (
+    buyer_words,
+    buyers_in,
+    option_notes,
+    pick_buyer,
+    purchase_of,
+)
+from experiments.core.play.session import Session, Trial
+from experiments.core.results import wording
+from experiments.forces.force_space import Market, Terms, for_sale
+from simcore.messages.errors import InputError
+
+USUAL_GAMES, LEAST_GAMES = 50_000, 100
+
+
+def _games(side: str | None, games: int | None) -> int:
+    if side is None and games is not None:
+        raise InputError("it needs --rebuy", source="--rebuy-games")
+    games = USUAL_GAMES if games is None else games
+    return whole_number("--rebuy-games", games, LEAST_GAMES, MAX_GAMES)
+
+
+def _buyer(trials: Sequence[Trial], name: str) -> str:
+    """The same side or detachment in every case."""
+    buyer = pick_buyer(trials[0].case, name, for_sale, "--rebuy")
+    for trial in (trial for trial in trials if buyer not in buyers_in(trial.case)):
+        raise InputError(f"{trial.case.label} has no {buyer}", source="--rebuy")
+    return buyer
+
+
+def _differences(trials: Sequence[Trial], buyer: str) -> list[Terms]:
+    """What sets the cases apart is what is being compared, so each case keeps its part of it.
+
+    A kind that only some cases buy is bought at least once in those, and never in the others. A
+    kind that they force in different numbers keeps its number.
+    """
+    tables = [buyers_in(trial.case)[buyer].table for trial in trials]
+    listed = [{k for k, n in (*t.force.items(), *t.fill.items()) if n} for t in tables]
+    exactly: list[dict[str, int]] = [{} for _ in tables]
+    at_least: list[dict[str, int]] = [{} for _ in tables]
+    for kind in sorted(set.union(*listed)):
+        forced = [table.force.get(kind, 0) for table in tables]
+        numbers = {count for count, own in zip(forced, listed, strict=True) if kind in own}
+        for place, own in enumerate(listed):
+            if kind not in own or (len(numbers) > 1 and forced[place]):
+                exactly[place][kind] = forced[place]
+            elif not all(kind in other for other in listed):
+                at_least[place][kind] = 1
+    return [Terms((), *pair) for pair in zip(exactly, at_least, strict=True)]
+
+
+class Rebuying:
+    """Making one checks that there is something to choose in each case."""
+
+    def __init__(self, trials: Sequence[Trial], buyer: str, terms: list[Terms], games: int) -> None:
+        self.trials, self.buyer, self.games = trials, buyer, games
+        self.markets = [Market(t.case, buyer, own) for t, own in zip(trials, terms, strict=True)]
+        if not any(market.kinds for market in self.markets):
+            raise InputError(f"the {buyer} has no budget with a choice to make", source="--rebuy")
+
+    @classmethod
+    def for_comparison(
+        cls, trials: Sequence[Trial], side: str | None, games: int | None
+    ) -> "Rebuying | None":
+        games = _games(side, games)
+        if side is None:
+            return None
+        buyer = _buyer(trials, side)
+        return cls(trials, buyer, _differences(trials, buyer), games)
+
+    @classmethod
+    def for_sweep(
+        cls, trials: Sequence[Trial], paths: Sequence[str], side: str | None, games: int | None
+    ) -> "Rebuying | None":
+        """A count that is varied is held at each of its values."""
+        games = _games(side, games)
+        if side is None:
+            return None
+        buyer = _buyer(trials, side)
+        home = buyers_in(trials[0].case)[buyer].key.split(".")
+        own = [
+            keys[len(home) :]
+            for keys in map(trials[0].case.clean_path, paths)
+            if keys[: len(home)] == home
+        ]
+        if any(keys[:1] == ["fill"] or keys == ["force"] for keys in own):
+            raise InputError("it would undo what --vary changes", source="--rebuy")
+        held = [keys[1] for keys in own if keys[:1] == ["force"]]
+        forces = [buyers_in(trial.case)[buyer].table.force for trial in trials]
+        return cls(
+            trials, buyer, [Terms((), {k: f.get(k, 0) for k in held}) for f in forces], games
+        )
+
+    def best_trials(self, lab: Session) -> list[Trial]:
+        from experiments.forces.optimizer import Hunt
+
+        trials, found, who = [], list[dict[str, float]](), buyer_words(self.buyer)
+        with lab.working(f"Buying for {self.buyer}", self.games * len(self.trials)):
+            for trial, market in zip(self.trials, self.markets, strict=True):
+                hints = [market.force_of(counts) for counts in found[::-1][:3] if market.kinds]
+                best = market.kinds and Hunt(lab, market, trial.players).best(self.games, 1, hints)
+                case = market.case_of(best[0]) if best else trial.case
+                found.append(purchase_of(case, self.buyer).counts)
+                notes = [
+                    f"The {who}'s force is the best found in {self.games:,} other games. "
+                    "Intervals leave out the luck of that search.",
+                    f"The {who} buys {wording.force(found[-1])}.",
+                    *option_notes(case, self.buyer),
+                ]
+                trials.append(dataclasses.replace(trial, case=case, notes=notes))
+        return trials

@@ -1,0 +1,1 @@
+"""`load`, which opens a saved result of any command."""

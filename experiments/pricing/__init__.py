@@ -1,0 +1,1 @@
+"""`price`: what a unit is worth, found by play."""

@@ -1,0 +1,102 @@
+"""The chart of a list of prices."""
+
+from typing import TYPE_CHECKING, Any
+
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from experiments.core.charts.colors import SIDE_COLORS
+from experiments.core.charts.style import (
+    INK,
+    Chart,
+    beside,
+    framed,
+    legend_above,
+    plain,
+    tidy,
+    wrapped,
+)
+from experiments.core.results.levels_chart import row_height
+from experiments.curves.chart import CURVE_HEIGHT, CURVE_KEY, draw_curve, mark_answer
+from experiments.curves.curve import Curve
+from experiments.pricing.quotes import Worth
+
+if TYPE_CHECKING:
+    from experiments.pricing.result import Pricing
+
+
+_KEY = "Bars are 95% intervals; an arrow runs past the most that the side can pay."
+_MARKS: dict[str, dict[str, Any]] = {
+    "by play": {"marker": "o", "color": SIDE_COLORS[1], "ms": 6},
+    "listed": {"marker": "|", "color": INK, "ms": 16, "mew": 1.6},
+    "formula": {"marker": "D", "color": SIDE_COLORS[0], "ms": 6, "mfc": "none"},
+}
+
+
+def _text(worth: Worth) -> str:
+    vp, low, high = worth
+    span = f"{low:.1f} or more" if high is None else f"{low:.1f} to {high:.1f}"
+    return span if vp is None else f"{vp:.1f}  ({span})"
+
+
+def prices_chart(pricing: "Pricing") -> Chart:
+    units = list(dict.fromkeys(quote.unit for quote in pricing._quotes))
+    quotes = sorted(pricing._quotes, key=lambda quote: units.index(quote.unit))
+    labels, caveats = list(map(pricing._name, quotes)), [f"{pricing._heading()}.", _KEY]
+    height = row_height(labels) * len(quotes) + 0.9
+    chart = framed(f"Prices in {pricing.label}", [pricing.verdict], caveats + pricing.notes, height)
+    axes, color = chart.subplots(), _MARKS["by play"]["color"]
+    for row, quote in enumerate(quotes):
+        vp, low, high = quote.worth
+        end = quote.curve.values[-1] if high is None else high
+        axes.plot([low, end], [row, row], color=color, lw=2, solid_capstyle="butt")
+        axes.plot([end] * (high is None), [row] * (high is None), ">", color=color)
+        for mark, price in zip(
+            _MARKS.values(), (vp, quote.listed_vp, quote.formula_vp), strict=True
+        ):
+            if price is not None:
+                axes.plot(price, row, clip_on=False, **mark)
+    beside(axes, [_text(quote.worth) for quote in quotes])
+    legend_above(axes, [Line2D([], [], ls="", label=name, **mark) for name, mark in _MARKS.items()])
+    axes.set_yticks(range(len(quotes)), list(map(wrapped, labels)))
+    axes.set(xlim=(0, None), ylim=(-0.5, len(quotes) - 0.5), xlabel="VP")
+    axes.grid(color="#eeeeee")
+    axes.set_axisbelow(True)
+    tidy(axes)
+    return chart
+
+
+def _zoom(axes: Axes, curve: Curve, marked: float) -> None:
+    """Up to the first point well past all that is `marked`. The scan goes much further."""
+    last = next((value for value in curve.values if value >= 1.5 * marked), curve.values[-1])
+    points = [point for value, point in curve.points.items() if value <= last]
+    ends = [curve.target, *(end for point in points for end in point.interval())]
+    right = max(last, marked)
+    axes.set(xlim=(-0.02 * right, 1.02 * right), ylim=(min(ends) - 0.01, max(ends) + 0.01))
+
+
+def price_chart(pricing: "Pricing") -> Chart:
+    quote = pricing._quotes[0]
+    caveats = [f"{pricing._heading()}.", CURVE_KEY, *pricing.notes]
+    chart = framed(
+        f"The price of {quote.unit} in {quote.case}", [pricing.verdict], caveats, CURVE_HEIGHT
+    )
+    axes, color = chart.subplots(), SIDE_COLORS[pricing.sides.index(quote.side)]
+    legend = draw_curve(axes, quote.curve, color, "the fill alone")
+    (vp, low, high), most = quote.worth, quote.curve.values[-1]
+    if vp is not None:
+        legend.append(mark_answer(axes, vp, low, most if high is None else high))
+    marks = {
+        "listed": (quote.listed_vp, "--"),
+        f"{quote.formula} formula": (quote.formula_vp, "-."),
+    }
+    for name, (price, dashes) in marks.items():
+        if price is not None:
+            legend.append(
+                axes.axvline(price, color=INK, lw=0.8, ls=dashes, label=f"{name} {price:.3g}")
+            )
+    _zoom(axes, quote.curve, max(quote.listed_vp, quote.formula_vp or 0, high or most))
+    axes.set_ylabel(plain(f"The {quote.side}'s score"))
+    axes.set_xlabel(plain(f"VP paid for each {quote.unit}, of {quote.count} bought"))
+    legend_above(axes, legend)
+    return chart

@@ -1,0 +1,200 @@
+"""`price`."""
+
+import functools
+import math
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from experiments.core.arguments.cases import CaseLike, Policies, names_in, open_cases, seat_players
+from experiments.core.arguments.precision import Size, size_of
+from experiments.core.arguments.purchases import (
+    Purse,
+    buyers_in,
+    has_fill,
+    pick_buyer,
+    side_of_buyer,
+)
+from experiments.core.commands.request import Heading, conclude, labelled
+from experiments.core.play.session import Scheduler, Session, Trial
+from experiments.core.results.notes import DICE_ONLY, case_notes, merged, unused_equipment
+from experiments.core.results.provenance import provenance_of
+from experiments.core.results.run import Run
+from experiments.core.storage.destination import Destination
+from experiments.curves.curve import Curve, Tally
+from experiments.curves.objective import Gauge
+from experiments.curves.root_finding import LEAST_GAMES, USUAL_GAMES
+from experiments.pricing.formulas import opinion_of
+from experiments.pricing.offers import Offer, units_in
+from experiments.pricing.quotes import Quote, Quotes
+from experiments.pricing.rebalance import even_up
+from experiments.pricing.result import Pricing
+from simcore.core.engine import Player
+from simcore.messages.errors import InputError
+from simcore.scenario import inputs
+from simcore.scenario.case import Case
+from simcore.scenario.changes import Settings
+from simcore.scenario.names import matched
+
+# Shares of the games for one price. Most of the rest measure the `fill` that it is weighed against.
+_FOR_CURVE, _FOR_EVENING, _FOR_SHOW = 0.6, 0.06, 0.03
+
+
+def _buyer(case: Case, names: list[str]) -> str:
+    """Of the buyers named, the one that this case has; by default its first with a `fill`."""
+    named = [name for name in names if name in buyers_in(case)]
+    if named[1:]:
+        raise InputError(f"{case.label} has both {named[0]} and {named[1]}", source="--side")
+    return pick_buyer(case, next(iter(named or names), None), has_fill, "--side")
+
+
+def _own_list(case: Case, buyer: str) -> list[str]:
+    table = buyers_in(case)[buyer].table
+    bought = [name for name, amount in (*table.force.items(), *table.fill.items()) if amount]
+    return list(dict.fromkeys(table.may_buy or bought))
+
+
+@dataclass
+class _Stall:
+    """The prices of one case."""
+
+    lab: Session
+    case: Case
+    buyer: str
+    players: list[Player]
+    offers: list[Offer] = field(default_factory=list)
+    refusals: list[InputError] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    runs: list[Run] = field(default_factory=list)
+    _fills: dict[Purse, Tally] = field(default_factory=dict)
+
+    @property
+    def side(self) -> str:
+        return side_of_buyer(self.buyer)
+
+    def stock(self, names: Sequence[str], count: int | None) -> None:
+        self.offers = []
+        for name in names:
+            try:
+                self.offers.append(Offer(self.case, self.buyer, name, count))
+            except InputError as error:
+                if error.source.startswith("--") and name not in self.case.units:
+                    raise
+                self.refusals.append(InputError(str(error), source=f"{name} is not priced"))
+
+    def _fill(self, gauge: Gauge, purse: Purse, games: int) -> Tally:
+        """The score with the `fill` alone. All the prices of one budget share its games."""
+        held = self._fills.get(purse, Tally())
+        if games > held.games:
+            self._fills[purse] = held + gauge.tallies([(self.case, games - held.games)])[0]
+        return self._fills[purse]
+
+    def _quote(self, offer: Offer, size: Size, evened: bool) -> Quote:
+        gauge, curve = Gauge(self.lab, self.players, self.side, [offer.purse]), Curve(target=0.5)
+        own = Size(int(_FOR_CURVE * size.games), size.precision)
+        fill = functools.partial(self._fill, gauge, offer.purse)
+        gauge.trace(curve, offer.at, offer.prices, own, fill)
+        opinion = opinion_of(offer.unit)
+        quote = Quote(
+            case=self.case.label,
+            side=self.buyer,
+            unit=offer.name,
+            count=offer.count,
+            fill=offer.fill,
+            listed_vp=offer.unit.vp,
+            formula=opinion and opinion.formula,
+            formula_vp=opinion and opinion.vp,
+            evened=evened,
+            curve=curve,
+        )
+        self.notes += offer.notes() + quote.notes() + size.missed(quote.width)
+        return quote
+
+    def quotes(self, size: Size, count: int | None) -> list[Quote]:
+        """It also keeps a short run without the offers, and one with each at its price."""
+        usual = min(size.games, USUAL_GAMES)
+        evened = even_up(
+            self.case, Gauge(self.lab, self.players, self.side), int(_FOR_EVENING * usual)
+        )
+        self.case, self.notes = evened.case, [evened.note] * bool(evened.note)
+        self.stock([offer.name for offer in self.offers], count)
+        quotes = [self._quote(offer, size, evened.changed) for offer in self.offers]
+        cases = [self.case]
+        for offer, quote in zip(self.offers, quotes, strict=True):
+            price = min(offer.prices[-1], round(quote.worth.nearest, 1))
+            label = f"{self.case.label} with {offer.count} {offer.name} at {price:g} VP"
+            cases.append(labelled(offer.at(price), label))
+        self.runs = self.lab.runs([Trial(c, self.players, int(_FOR_SHOW * usual)) for c in cases])
+        self.notes += case_notes(self.case, [offer.name for offer in self.offers])
+        for offer, case, run in zip(self.offers, cases[1:], self.runs[1:], strict=True):
+            unused = unused_equipment(case, run._rows)
+            self.notes += [note.replace(offer.bought_as, offer.name) for note in unused]
+        self.notes += [f"{error}." for error in self.refusals]
+        return quotes
+
+
+def _stalls(
+    lab: Session, cases: list[Case], side: Any, unit: Any, count: int | None, policy: Policies
+) -> list[_Stall]:
+    """Those that have something to price."""
+    buyers = {buyer for case in cases for buyer in buyers_in(case)}
+    sides = [matched(name, buyers) for name in names_in("--side", side)]
+    if not cases:
+        raise InputError("give at least one case", source="price")
+    for name in sides:
+        if not any(name in buyers_in(case) for case in cases):
+            _buyer(cases[0], [name])
+    stalls = [_Stall(lab, case, _buyer(case, sides), seat_players(case, policy)) for case in cases]
+    for stall in stalls:
+        units = units_in(stall.case, "--unit", unit)
+        stall.stock(units or _own_list(stall.case, stall.buyer), count)
+        if not stall.offers:
+            cause = "the side buys nothing; name a --unit, or another --side"
+            raise next(iter(stall.refusals), InputError(cause, source=stall.case.label))
+    return stalls
+
+
+@inputs.recording()
+def price(
+    *cases: CaseLike,
+    side: str | Sequence[str] | None = None,
+    unit: str | Sequence[str] | None = None,
+    count: int | None = None,
+    games: int | None = None,
+    precision: float | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    scheduler: Scheduler = None,
+    set: Settings = (),
+    unset: Sequence[str] = (),
+    policy: Policies = (),
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    progress: bool = True,
+) -> Pricing:
+    """Find the VP at which `count` of a unit do as well for `side` as its `fill` would.
+
+    `unit` may be a list, and is the side's whole list by default. Where the cases name their sides
+    differently, `side` lists a name for each. A detachment is named as "SIDE.DETACHMENT".
+    `games` is the total for one price, 60,000 by
+    default, and `precision` is in VP. The other options are those of `run`.
+    """
+    lab = Session(seed, threads, progress, scheduler)
+    stalls = _stalls(lab, open_cases(cases, set, unset), side, unit, count, policy)
+    size = size_of(games, precision, USUAL_GAMES, LEAST_GAMES, math.inf)
+    offers = sum(len(stall.offers) for stall in stalls)
+    with Destination(out, overwrite) as destination:
+        with lab.working("Pricing", size.games * offers):
+            quotes = [quote for stall in stalls for quote in stall.quotes(size, count)]
+        quotes = [quote.settled(len(quotes)) for quote in quotes]
+        own = {"side": side, "unit": unit, "count": count, **size.options()}
+        how = provenance_of("price", *cases, **own, seed=seed, unset=unset, set=set, policy=policy)
+        heading = Heading(
+            ", ".join(stall.case.label for stall in stalls), lab.seed, lab.played, how
+        )
+        many = f"The verdicts allow for judging {len(quotes)} prices at once."
+        notes = merged({stall.case.label: stall.notes for stall in stalls})
+        notes += [many] * (len(quotes) > 1) + [DICE_ONLY]
+        runs = [run for stall in stalls for run in stall.runs]
+        return destination.keep(conclude(Pricing, heading, runs, Quotes(quotes=quotes), notes))

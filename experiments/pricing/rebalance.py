@@ -1,0 +1,91 @@
+"""Evens a lopsided case by scaling budgets, since no purchase tells in a foregone game."""
+
+import dataclasses
+from collections.abc import Callable
+
+from experiments.core.arguments.purchases import (
+    altered,
+    budget_words,
+    buyers_in,
+    has_fill,
+    side_of_buyer,
+)
+from experiments.core.results.wording import listing
+from experiments.curves.objective import Gauge
+from simcore.messages.errors import InputError
+from simcore.scenario.case import Case
+
+_STEPS = 8
+_LEAST_GAMES = 200  # in a step; with fewer, the dice could make an even case look lopsided
+_FURTHEST = 3  # doublings of a budget, either way
+
+
+@dataclasses.dataclass(frozen=True)
+class Evened:
+    case: Case
+    note: str = ""
+    changed: bool = False
+
+
+def _is_lopsided(score: float, even: float) -> bool:
+    """With two sides: under 25%, or over 75%."""
+    return not even / 2 <= score <= (1 + even) / 2
+
+
+def _scaled(case: Case, buyers: list[str], factor: float) -> Case | None:
+    """Budgets stay whole numbers. None if a side could not take the field."""
+    try:
+        for buyer in buyers:
+            budget = buyers_in(case)[buyer].table.budget
+            case = altered(case, buyer, budget={p: round(n * factor) for p, n in budget.items()})
+    except InputError:
+        return None
+    return case
+
+
+def _budgets(case: Case, buyers: list[str]) -> dict[str, float]:
+    return {
+        budget_words(buyer, pool): points
+        for buyer in buyers
+        for pool, points in buyers_in(case)[buyer].table.budget.items()
+    }
+
+
+def _bisect(
+    case: Case, buyers: list[str], way: int, lead: Callable[[Case], float]
+) -> tuple[Case, float] | None:
+    """The scaled case whose `lead` is nearest 0. `way` is 1 to give those buyers more."""
+    near, far, tried = 0.0, float(way * _FURTHEST), list[tuple[Case, float]]()
+    for _ in range(_STEPS - 1):
+        middle = (near + far) / 2
+        if (scaled := _scaled(case, buyers, 2**middle)) is not None:
+            tried.append((scaled, lead(scaled)))
+        near, far = (middle, far) if scaled and tried[-1][1] > 0 else (near, middle)
+    changed = [pair for pair in tried if _budgets(pair[0], buyers) != _budgets(case, buyers)]
+    return min(changed, key=lambda pair: abs(pair[1]), default=None)
+
+
+def even_up(case: Case, gauge: Gauge, games: int) -> Evened:
+    """By the opponents' budgets; if they have none to spend, by its own and its allies'."""
+    side, even = gauge.side, case.even
+
+    def score(of: Case) -> float:
+        return gauge.tallies([(of, max(_LEAST_GAMES, games // _STEPS))])[0].mean
+
+    if not _is_lopsided(before := score(case), even):
+        return Evened(case)
+    buyers, teams = [name for name in buyers_in(case) if has_fill(case, name)], case.scenario.teams
+    rivals = [name for name in buyers if teams[side_of_buyer(name)] != teams[side]]
+    buyers, ahead = rivals or buyers, 1 if before > even else -1
+    way = ahead if rivals else -ahead
+    found = _bisect(case, buyers, way, lambda scaled: ahead * (score(scaled) - even))
+    lopsided = f"The case is lopsided: the {side} scores about {before:.0%}"
+    if found is None or abs(found[1]) >= abs(before - even):
+        return Evened(case, f"{lopsided}. No budget evens it, so a price means little here.")
+    old, new = _budgets(case, buyers), _budgets(found[0], buyers)
+    moved = [name for name in old if new[name] != old[name]]
+    changes = listing([f"{name} {new[name]:g} in place of {old[name]:g}" for name in moved])
+    reason = ", as no opponent has a budget" * (not rivals)
+    after = even + ahead * found[1]
+    done = "It is still lopsided with" if _is_lopsided(after, even) else "It was first evened with"
+    return Evened(found[0], f"{lopsided}. {done} {changes}{reason}: about {after:.0%}.", True)

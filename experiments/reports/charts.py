@@ -1,0 +1,143 @@
+"""The charts of a report: margins, lengths and losses, and heat maps on the board."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import LinearSegmentedColormap, Normalize
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
+
+from experiments.core.charts.board import centers_of, draw_map, hexagons, map_title, name_places
+from experiments.core.charts.colors import SIDE_COLORS
+from experiments.core.charts.style import (
+    INK,
+    Chart,
+    beside,
+    framed,
+    legend_above,
+    percent_axis,
+    plain,
+    tidy,
+    wrapped,
+)
+from experiments.core.results.levels_chart import level_colors, level_legend
+from simcore.scenario.case import Case
+
+if TYPE_CHECKING:
+    from experiments.core.results.run import Run
+
+
+_MOST_BARS = 36
+
+
+def _edges(values: "list[pd.Series[float]]") -> NDArray[np.float64]:
+    """Each bar holds equally many of the values that can occur, or the bars would look ragged."""
+    seen = np.unique(np.concatenate(values))
+    low, high = np.quantile(np.concatenate(values), [0.001, 0.999], method="nearest")
+    is_whole = (seen == seen.round()).all()
+    grain = int(np.gcd.reduce(np.diff(seen).astype(int))) if is_whole and seen[1:].size else 1
+    width = grain * max(1, math.ceil((high - low) / _MOST_BARS / grain))
+    return np.asarray(np.arange(low - grain / 2, high + width, width), float)
+
+
+def _histogram(
+    axes: Axes, run: "Run", values: "pd.Series[float]", edges: NDArray[np.float64]
+) -> None:
+    below = np.zeros(len(edges) - 1)
+    for name, color in level_colors([run]).items():
+        shares = np.histogram(values[run.games["level"] == name], edges)[0] / len(values)
+        axes.bar(
+            edges[:-1], shares, np.diff(edges), below, align="edge", color=color, ec="white", lw=0.4
+        )
+        below += shares
+    axes.axvline(values.mean(), color=INK, lw=1, ls="--")
+    axes.set_title(wrapped(f"{run.label}: mean {values.mean():.1f}", 110), loc="left", size=9)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.xaxis.set_major_locator(MaxNLocator(12, integer=True, min_n_ticks=1))
+    axes.yaxis.set_major_locator(MaxNLocator(3))
+    percent_axis(axes.yaxis)
+
+
+def spread_chart(
+    title: str, measure: str, runs: "list[Run]", values: "list[pd.Series[float]]"
+) -> Chart:
+    """A histogram for each run, shaded by victory level."""
+    key = "Bars are shares of games, and the dashed line is the mean."
+    chart = framed(title, [], [key], 0.9 + 1.35 * len(runs))
+    panels, edges = chart.subplots(len(runs), sharex=True, squeeze=False)[:, 0], _edges(values)
+    for axes, run, own in zip(panels, runs, values, strict=True):
+        _histogram(axes, run, own, edges)
+    entries, columns = level_legend(level_colors(runs))
+    legend_above(panels[0], entries, columns, clear=0.2)
+    panels[-1].set_xlabel(plain(measure))
+    return chart
+
+
+def losses_chart(losses: pd.DataFrame) -> Chart:
+    """A panel for each case, with a bar for each type of unit."""
+    cases = list(losses.reset_index().groupby("case", sort=False))
+    heights = [0.24 * len(rows) for _, rows in cases]
+    key = "The mean game. Captured units count as lost."
+    chart = framed("Losses by type", [], [key], sum(heights) + 0.45 * len(cases) + 0.7)
+    panels = chart.subplots(len(cases), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
+    colors = dict(zip(losses.index.unique("side"), SIDE_COLORS, strict=False))
+    for axes, (label, rows) in zip(panels, cases, strict=True):
+        axes.barh(range(len(rows)), 1, 0.7, color="#f0f0f0")
+        axes.barh(range(len(rows)), rows["share"], 0.7, color=rows["side"].map(colors))
+        axes.set_yticks(range(len(rows)), list(map(plain, rows["unit"])), size=9)
+        beside(
+            axes,
+            [
+                f"{n:.1f} of {round(of, 1):g}"
+                for n, of in zip(rows["lost"], rows["fielded"], strict=True)
+            ],
+        )
+        axes.set_title(wrapped(str(label), 90), loc="left", size=9)
+        axes.set(xlim=(0, 1), ylim=(-0.5, len(rows) - 0.5))
+        percent_axis(axes.xaxis)
+        tidy(axes)
+    legend_above(panels[0], [Patch(color=c, label=plain(s)) for s, c in colors.items()], clear=0.2)
+    panels[-1].set_xlabel("Share of those fielded")
+    return chart
+
+
+_MEASURES = {"entered": "units that entered the hex", "lost": "units lost in the hex"}
+_FAINTEST = 0.02  # of the scale; below it the terrain shows
+_PANEL = 3.5  # inches wide
+
+
+def _panel(axes: Axes, case: Case, counts: NDArray[np.float64], color: str) -> ScalarMappable:
+    draw_map(axes, case.board, numbered=False)
+    for layer in axes.collections:
+        layer.set_alpha(0.4)
+    # One hex at an objective would otherwise pale all the rest.
+    top = float(np.quantile(counts[counts > 0], 0.98)) if counts.any() else 1.0
+    colors = LinearSegmentedColormap.from_list("heat", ["white", color, "#1a1a1a"])
+    scale, hot = ScalarMappable(Normalize(0, top), colors), counts > _FAINTEST * top
+    shapes, shades = list(hexagons(case.board, 0.8)[hot]), scale.to_rgba(counts[hot])
+    axes.add_collection(PolyCollection(shapes, facecolors=shades, ec=color, lw=0.2, zorder=3))
+    name_places(axes, case, size=6)
+    return scale
+
+
+def heat_chart(case: Case, table: pd.DataFrame, count: int, label: str) -> Chart:
+    """`table` has the means of `count` games, by side and hex."""
+    extent = np.ptp(centers_of(case.board), axis=0) + 3
+    height = float(np.clip(_PANEL * extent[1] / extent[0], 1.2, 4.2)) + 0.35
+    games = f"the first {count:,} games of {label}"
+    method = f"The mean of {games}, on {map_title(case.board)}."
+    chart = framed(f"Traffic and losses: {label}", [], [method], height * len(case.sides))
+    rows = chart.subplots(len(case.sides), len(_MEASURES), squeeze=False)
+    for side, color, panels in zip(case.sides, SIDE_COLORS, rows, strict=False):
+        for (column, meaning), axes in zip(_MEASURES.items(), panels, strict=True):
+            scale = _panel(axes, case, table[column].loc[side.name].to_numpy(), color)
+            axes.set_title(plain(f"{side.name}: {meaning}"), size=9)
+            bar = chart.colorbar(scale, ax=axes, shrink=0.7, aspect=30, pad=0.01, extend="max")
+            bar.ax.tick_params(labelsize=8)
+    return chart

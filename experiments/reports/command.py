@@ -1,0 +1,86 @@
+"""`report`."""
+
+import contextlib
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from experiments.core.arguments.cases import MAX_GAMES, whole_number
+from experiments.core.disk import report_files
+from experiments.core.replays.details import featured
+from experiments.core.replays.trust import Trust, check_needed, trusted_files
+from experiments.core.results import wording
+from experiments.core.results.base import Result
+from experiments.core.results.run import Run
+from experiments.core.results.study import Study
+from experiments.loading.command import load
+from experiments.reports.result import Report
+from experiments.reports.sections import Writer
+from simcore.messages.errors import InputError, unknown
+
+
+def _chosen(result: Result, labels: Sequence[str]) -> list[Run]:
+    runs = result._by_label()
+    for label in labels:
+        if label not in runs:
+            raise InputError(unknown("case", str(label), runs), source="--label")
+    return list({runs[label].label: runs[label] for label in labels}.values()) or featured(result)
+
+
+def _cover(result: Result, runs: list[Run], title: str | None) -> Report:
+    """The report, before it has any sections."""
+    names = wording.listing(list(dict.fromkeys(run.record.scenario["name"] for run in runs)))
+    if isinstance(result, Study):
+        facts, usual = [result._heading()], f"{names}: {result.manifest.command}"
+    else:
+        games = f"{len(runs[0].games):,} games" + " of each case" * bool(result.cases[1:])
+        facts, usual = [f"{games}, seed {runs[0].seed}; {runs[0]._players()}"], names
+    facts.append(f"The engine that played it: {runs[0].record.engine}")
+    if len(runs) < len(result.cases):
+        shown = "; ".join(run.label for run in runs)
+        facts.append(f"The details are of {len(runs)} of its {len(result.cases)} runs: {shown}")
+    if any(run.record.played_for for run in runs):
+        facts.append("Rescored with no new play: the players aimed at other victory levels")
+    cover = Report(
+        usual if title is None else str(title), facts, result.verdict, [*result.notes], ""
+    )
+    if (manifest := result.manifest) is not None:
+        # The page may be posted, so it leaves out where the folder is on this machine.
+        cover.reproduce = manifest.reproduce if result._folder else manifest.asked
+        cover.asked = manifest.asked if cover.reproduce != manifest.asked else ""
+    return cover
+
+
+def report(
+    result: Result | str | os.PathLike[str],
+    *,
+    out: str | os.PathLike[str] | None = None,
+    title: str | None = None,
+    label: str | Sequence[str] | None = None,
+    games: int | None = None,
+    trust: Trust = (),
+    progress: bool = True,
+) -> Report:
+    """Make one web page of a result, or of its folder.
+
+    `out` is a .html file or a folder: by default the result's own folder, and none for a result
+    that is given as an object. `label` picks the runs to go into. `games` of each, 200 by default,
+    are played again for the heat maps; `trust` names the policy files that may run for that. Where
+    they cannot be, it shows the saved maps. Bad input raises `InputError`.
+    """
+    if not isinstance(result, Result):
+        out = Path(result).expanduser() if out is None else out
+        result = load(result)
+    runs = _chosen(result, [label] if isinstance(label, str) else label or [])
+    games = None if games is None else whole_number("--games", games, 1, MAX_GAMES)
+    check_needed(trusted := trusted_files(trust), [run.record for run in result.cases])
+    with contextlib.nullcontext() if out is None else report_files.claimed(out) as place:
+        writer = Writer(_cover(result, runs, title), result, runs, progress)
+        writer.finding()
+        writer.margins()
+        writer.lengths()
+        writer.losses_and_rules()
+        writer.boards(games, trusted)
+        if place is not None:
+            writer.report._write(*place)
+    return writer.report

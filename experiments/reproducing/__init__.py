@@ -1,0 +1,1 @@
+"""`reproduce`: a saved result, played again from its folder."""

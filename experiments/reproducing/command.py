@@ -1,0 +1,138 @@
+"""`reproduce`."""
+
+import inspect
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pydantic
+
+import experiments
+from experiments.core.arguments.cases import Case
+from experiments.core.disk.files import INPUTS, MANIFEST
+from experiments.core.play.session import Scheduler
+from experiments.core.replays import saved
+from experiments.core.replays.trust import Trust, check_needed, trusted_files
+from experiments.core.results.base import Result
+from experiments.core.results.engine_version import engine_version
+from experiments.core.results.manifest import PlayerRecord, Step
+from experiments.core.results.provenance import CASE, PLAYER
+from experiments.core.results.run import Run
+from experiments.core.results.study import BATCH, STUDIES
+from experiments.loading.command import load
+from simcore.messages.errors import InputError
+from simcore.scenario import inputs
+
+_PLAYING = ("run", "compare", *STUDIES)
+_USERS_OWN = {"out", "overwrite", "save", "trust", "scheduler", "threads", "progress", "dry_run"}
+_ROWS_AT_ONCE = 100_000
+
+
+def _argument(value: Any, ruleset: str, trusted: Sequence[Path]) -> Any:
+    """What a step wrote down as plain data, as the command takes it."""
+    if isinstance(value, list):
+        return [_argument(item, ruleset, trusted) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if CASE in value:
+        return Case(**value[CASE])
+    if PLAYER in value:
+        with inputs.using(inputs.Inputs()):
+            return saved.player_of(PlayerRecord.model_validate(value[PLAYER]), ruleset, trusted)
+    return {key: _argument(item, ruleset, trusted) for key, item in value.items()}
+
+
+def _inputs_of(step: Step, stored: Result, trusted: Sequence[Path]) -> inputs.Inputs:
+    assert stored._folder is not None
+    copies = {
+        key: inputs.Copy(name.removeprefix(f"{INPUTS}/"), stored._files[name])
+        for key, name in step.files.items()
+    }
+    home, allowed = (stored._folder / INPUTS).resolve(), tuple(path.resolve() for path in trusted)
+    return inputs.Inputs(copies, step.own_maps, home, allowed)
+
+
+def _check_steps(steps: list[Step], source: str) -> None:
+    """A folder may come from a stranger, so its steps say what to play and nothing more."""
+    for number, step in enumerate(steps):
+        if step.command not in (("rescore",) if number else _PLAYING):
+            raise InputError(f"{step.command!r} cannot be step {number + 1}", "steps", source)
+        known = inspect.signature(getattr(experiments, step.command)).parameters.keys()
+        for option in step.options.keys() - (known - _USERS_OWN):
+            raise InputError(f"a saved {step.command} has no option {option!r}", "steps", source)
+
+
+def _options_for(step: Step, steps: list[Step]) -> list[str]:
+    """Those of the user's options that go to a step. Only the first plays, and the last saves."""
+    names = ["threads", "scheduler", "progress"] if step is steps[0] else []
+    names += ["out", "overwrite"] if step is steps[-1] or step.command == BATCH else []
+    return names + {BATCH: ["trust"], "tune": ["save"]}.get(step.command, [])
+
+
+def _has_same_games(stored: Run, again: Run) -> bool:
+    if stored.count != again.count or stored._rows.columns != again._rows.columns:
+        return False
+    spans = ((first, first + _ROWS_AT_ONCE) for first in range(0, stored.count, _ROWS_AT_ONCE))
+    return all(
+        (
+            stored._rows.span(*span).to_numpy(object) == again._rows.span(*span).to_numpy(object)
+        ).all()
+        for span in spans
+    )
+
+
+def _verdict(stored: Result, again: Result) -> str:
+    pairs = zip(stored.cases, again.cases, strict=False)
+    if len(stored.cases) == len(again.cases) and all(_has_same_games(*pair) for pair in pairs):
+        return "Every game came out as it was saved."
+    engine = stored.cases[0].record.engine
+    cause = f" Those were played by another engine ({engine}), and these by {engine_version()}."
+    return "The games did not come out as they were saved." + cause * (engine != engine_version())
+
+
+def reproduce(
+    folder: str | os.PathLike[str],
+    *,
+    threads: int | None = None,
+    scheduler: Scheduler = None,
+    trust: Trust = (),
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    progress: bool = True,
+) -> Any:
+    """Play a saved result again, from the copies of its inputs that its folder keeps.
+
+    It returns a new result of the same kind, whose last note says whether the games are the same.
+    `trust` names the copies of policy files that may run. A batch needs `out`. The other options
+    are those of `run`. Bad input raises `InputError`.
+    """
+    stored = load(folder)
+    assert stored.manifest is not None
+    if not (steps := stored.manifest.steps):
+        cause = "it has no copy of its inputs. With the files that it used, this gives it again:"
+        raise InputError(f"{cause}\n{stored.manifest.asked}", source=os.fspath(folder))
+    _check_steps(steps, source := str(Path(folder, MANIFEST)))
+    check_needed(trusted := trusted_files(trust), [run.record for run in stored.cases])
+    if out is not None and Path(out).expanduser().resolve() == Path(folder).expanduser().resolve():
+        raise InputError("name another folder than the one to reproduce", source=f"--out {out}")
+    users: dict[str, Any] = {"threads": threads, "scheduler": scheduler, "progress": progress}
+    users |= {"out": out, "overwrite": overwrite, "trust": trusted, "save": out is not None}
+    result: Any = None
+    for step in steps:
+        own = {name: users[name] for name in _options_for(step, steps)}
+        if step is not steps[0] and steps[0].command == BATCH and step is steps[-1]:
+            own["overwrite"] = True  # the batch's own games, which the rescored ones replace
+        ruleset = stored.cases[0].record.ruleset
+        command = getattr(experiments, step.command)
+        try:
+            cases, options = _argument([step.cases, step.options], ruleset, trusted)
+            call = inspect.signature(command).bind(
+                *([result] if result else cases), **options, **own
+            )
+        except (TypeError, pydantic.ValidationError) as error:
+            raise InputError(f"not a result's manifest: {error}", "steps", source) from None
+        with inputs.using(_inputs_of(step, stored, trusted)):
+            result = command(*call.args, **call.kwargs)
+    result.notes.append(_verdict(stored, result))
+    return result

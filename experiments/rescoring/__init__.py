@@ -1,0 +1,1 @@
+"""`rescore`: saved games, judged by new victory levels."""

@@ -1,1 +1,0 @@
-"""What the commands return: tables, words and files."""

@@ -1,1 +1,0 @@
-"""Results on disk: folders, Parquet, CSV, pictures and web pages."""

@@ -1,1 +1,0 @@
-"""Gets cases ready, and plays their games."""

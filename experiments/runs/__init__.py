@@ -1,0 +1,1 @@
+"""`run` and `compare`: the victory levels of one case, or of several."""

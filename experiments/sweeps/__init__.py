@@ -1,0 +1,1 @@
+"""`sweep`: a case at many values of its keys."""

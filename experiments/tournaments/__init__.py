@@ -1,0 +1,1 @@
+"""`tournament`: player against player, and the equilibrium."""

@@ -1,1 +1,0 @@
-"""Changes a key of a scenario, and finds where the score meets a target."""

@@ -1,0 +1,1 @@
+"""The developers' tools, which are not part of the installed package."""

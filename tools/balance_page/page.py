@@ -1,0 +1,130 @@
+"""The balance page, as Markdown."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+
+from experiments.balancing.result import Balance
+from experiments.core.results import wording
+from simcore.scenario.schema import BOARD_GAME
+from tools.balance_page.measuring import LOPSIDED, Entry
+
+_HEAD = """\
+# The balance of the bundled cases
+
+`make balance` writes this page. Each case was played {games:,} times with seed 0 and `tactical` on
+both sides, so a score is within {margin:.1f} points at 95%. A draw is shared. The figures hold
+for [these players](../reference/players.md), for our own mix of units, and on the green maps for
+[stand-ins](../reference/maps.md). A printed scenario that is lopsided here may not be so at
+a table: see [the players' strength](strength.md).
+
+A score in **bold** is lopsided: over {lopsided:.0f} points from even. For each of those,
+[`balance`](../how-to/workbench.md#balance) looks for an even game in {balance_games:,} games.
+"""
+_USE = """\
+## Use of the rules
+
+These are the board game's. Each mean is for one game, and for both sides together.
+[The players' page](../reference/players.md#rules-that-it-seldom-uses) explains the zeros.
+"""
+
+
+def _table(rows: Sequence[Sequence[str]]) -> str:
+    head, *body = ("| " + " | ".join(row) + " |" for row in rows)
+    return "\n".join([head, "|---" * len(rows[0]) + "|", *body]) + "\n"
+
+
+def _name(entry: Entry) -> str:
+    """A variant goes by its own name under its scenario's heading."""
+    label = entry.run.label
+    return f"`{label[max(0, label.find(':')) :]}`"
+
+
+def _scores(entries: Sequence[Entry]) -> str:
+    first = entries[0].run
+    levels = [str(level).capitalize() for level in first.levels.index]
+    rows = [["Case", f"Score, {first.sides[0]}", *levels, "Turns", "Stalled or capped"]]
+    for entry in entries:
+        games, score = entry.run.games, f"{entry.score:.1%}"
+        shares = [f"{share:.0%}" for share in entry.run.levels["share"]]
+        length = f"{games['turns'].mean():.1f}", f"{(games['ending'] != 'finished').mean():.1%}"
+        rows.append(
+            [_name(entry), f"**{score}**" if entry.is_lopsided else score, *shares, *length]
+        )
+    return _table(rows)
+
+
+def _by_levels(entries: Sequence[Entry]) -> list[list[Entry]]:
+    """A variant may have sides and levels of its own."""
+    groups = itertools.groupby(entries, lambda entry: list(entry.run.levels.index))
+    return [list(group) for _, group in groups]
+
+
+def _seats(entries: Sequence[Entry]) -> list[str]:
+    """Where a die picks the side that moves first."""
+    sides, places = entries[0].run.sides, ("first", "second", "third", "fourth")
+    rows = [
+        [
+            _name(entry),
+            *(f"{score:.1%}" for score in (*run.score["value"], *run.turn_order["value"])),
+        ]
+        for entry, run in ((entry, entry.run) for entry in entries)
+        if len(run.turn_order)
+    ]
+    head = ["Score", *map(str.capitalize, sides), *(f"Moving {p}" for p in places[: len(sides)])]
+    return [_table([head, *rows])] if rows else []
+
+
+def _cure(entry: Entry, cure: Balance) -> list[str]:
+    found = f"Nowhere from {cure.curve.index[0]:g} to {cure.curve.index[-1]:g}"
+    scores = dict(zip(cure.legal.index, cure.legal["value"], strict=True))
+    if entry.is_cured:
+        crossing = next(each for each in cure.to_dict()["crossings"] if each["way"])
+        figures = wording.figures(crossing["value"], crossing["low"], crossing["high"])
+        found = "{} ({} to {})".format(*figures)
+        scores = {legal["value"]: legal["score"]["value"] for legal in crossing["legal"]}
+    nearest = min(scores, key=lambda value: abs(scores[value] - cure.target))
+    key = f"`{cure.path.removeprefix('sides.')}`"
+    return [key, f"{entry.stated(cure.path):g}", found, f"{scores[nearest]:.0%} at {nearest:g}"]
+
+
+def _cures(entries: Sequence[Entry]) -> list[str]:
+    rows = [[_name(entry), *_cure(entry, entry.cure)] for entry in entries if entry.cure]
+    head = ["Lopsided", "Key, under `sides`", "Bundled", "Even at (95% interval)", "Nearest score"]
+    return [_table([head, *rows])] if rows else []
+
+
+def _choices(entries: Sequence[Entry]) -> list[str]:
+    rows = [
+        [_name(entry), side, ", ".join(f"{name} {share:.0%}" for name, share in shares.items())]
+        for entry in entries
+        for side, shares in entry.run.options.items()
+    ]
+    return [_table([["Case", "Side", "The option that it took"], *rows])] if rows else []
+
+
+def _use(event: str, entries: Sequence[Entry]) -> list[str]:
+    tables = {entry.run.label: entry.run.events["all sides"] for entry in entries}
+    means = {label: float(table[event]) for label, table in tables.items() if event in table}
+    used = {label: mean for label, mean in means.items() if mean > 0}
+    most = max(used, key=used.__getitem__, default="")
+    peak = [f"`{most}`", f"{used[most]:.3g}"] if used else ["", "0"]
+    return [f"`{event}`", str(len(means)), str(len(used)), *peak]
+
+
+def page(scenarios: Mapping[str, Sequence[Entry]], events: Sequence[str], searched: int) -> str:
+    """`searched` is the number of games of each `balance`."""
+    everything = [entry for entries in scenarios.values() for entry in entries]
+    games = len(everything[0].run.games)
+    margin = max((e.run.score["high"] - e.run.score["low"]).max() for e in everything) / 2
+    figures = {"margin": margin / wording.POINT, "lopsided": LOPSIDED / wording.POINT}
+    parts = [_HEAD.format(games=games, balance_games=searched, **figures)]
+    for entries in scenarios.values():
+        title = f"## {entries[0].run.record.scenario['name']}\n"
+        scores = [
+            text for alike in _by_levels(entries) for text in (_scores(alike), *_seats(alike))
+        ]
+        parts += [title, *scores, *_cures(entries), *_choices(entries)]
+    head = ["Event", "Cases that allow it", "Cases that use it", "Most in", "Mean there"]
+    ours = [entry for entry in everything if entry.run.record.ruleset == BOARD_GAME]
+    parts += [_USE, _table([head, *(_use(event, ours) for event in events)])]
+    return "\n".join(parts)

@@ -1,0 +1,101 @@
+"""Each side in turn plays with shaken weights, and each weight moves the way that won more.
+
+Every game tells a little about every weight of that side, which suits hundreds of weights and a
+result that is mostly dice. Old opponents stop it from leaning on the habits of the latest.
+"""
+
+from collections.abc import Sequence
+from concurrent import futures
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tools.weights.grounds import Ground, Pitch, Vector
+
+Mask = NDArray[np.bool_]
+
+_GAMES_A_TRIAL = 4
+_PROBE_GAMES, _PROBE_FACTOR = 12, 3.0
+_LARGEST_STEP = 0.3  # all of these are in natural logarithms of the weights
+_FEW_GAMES = 600  # a weight that had fewer in a round takes a shorter step
+_SPRING = 0.001  # draws each weight back toward its start, so that one without effect stays put
+_OLD_OPPONENTS = 0.6  # the share of trials against the weights of an earlier round
+
+
+@dataclass(frozen=True)
+class Schedule:
+    games: int  # in each round
+    rate: float  # the step for a slope of 1
+    shake: float  # the spread of a trial about the weights of the round
+    seed: int
+
+
+def _matters(pitch: Pitch, side: int, weights: Vector, among: Sequence[int]) -> list[int]:
+    """Which of some weights change any of a few games, by halving."""
+    plain, found = pitch.engine.play(0, 0, _PROBE_GAMES, [weights, weights]), list[int]()
+
+    def changes(indexes: Sequence[int]) -> bool:
+        for game in range(_PROBE_GAMES):
+            seats = [weights.copy(), weights.copy()]
+            seats[side][list(indexes)] *= _PROBE_FACTOR ** (1 if game % 2 else -1)
+            if (pitch.engine.play(0, game, 1, seats) != plain[game]).any():
+                return True
+        return False
+
+    pending = [among]
+    while pending:
+        part = pending.pop()
+        if changes(part):
+            found += part if len(part) == 1 else []
+            pending += [part[: len(part) // 2], part[len(part) // 2 :]] if len(part) > 1 else []
+    return found
+
+
+class Fit:
+    def __init__(self, grounds: list[Ground], start: Vector, free: Mask, plan: Schedule) -> None:
+        self.grounds, self.start, self.plan = grounds, start, plan
+        self.noise = np.random.default_rng(plan.seed)
+        self.history = [np.zeros(len(start))]
+        self.masks = np.zeros((len(grounds), 2, len(start)))
+        self.scores = np.full(len(grounds), 0.5)
+        for k, ground in enumerate(grounds):
+            for side in range(2):
+                live = _matters(ground.pitch(), side, start, np.flatnonzero(free).tolist())
+                self.masks[k, side, live] = 1
+
+    def weights(self, last: int = 1) -> Vector:
+        """The mean of the last few rounds."""
+        return np.asarray(self.start * np.exp(np.mean(self.history[-last:], axis=0)))
+
+    def _trials(self, k: int, pairs: int, seed: int) -> tuple[Vector, Vector, float]:
+        """On one ground: the summed slopes, the games behind each, and the first side's score."""
+        pitch, noise = self.grounds[k].pitch(), np.random.default_rng([seed, k])
+        slope, games, score = np.zeros(len(self.start)), np.zeros(len(self.start)), 0.0
+        for pair in range(pairs):
+            side, is_old = (pair + seed) % 2, noise.random() < _OLD_OPPONENTS
+            opponent = self.history[noise.integers(len(self.history)) if is_old else -1]
+            seats, mask = [self.start * np.exp(opponent)] * 2, self.masks[k, side]
+            shake = self.plan.shake * mask * noise.standard_normal(len(mask))
+            for sign in (1, -1):
+                seats[side] = self.start * np.exp(self.history[-1] + sign * shake)
+                rows = pitch.engine.play(seed, pair * _GAMES_A_TRIAL, _GAMES_A_TRIAL, seats)
+                slope += sign * pitch.rewards(rows)[:, side].sum() * shake / self.plan.shake**2
+                games += _GAMES_A_TRIAL * mask
+                score += pitch.scores(rows).mean() / (2 * pairs)
+        return slope, games, score
+
+    def play_round(self, pool: futures.Executor) -> None:
+        whole, seed = sum(g.file.share for g in self.grounds), int(self.noise.integers(2**62))
+        shares = [self.plan.games * g.file.share / whole for g in self.grounds]
+        jobs = {
+            k: pool.submit(self._trials, k, max(1, round(shares[k] / (2 * _GAMES_A_TRIAL))), seed)
+            for k in np.argsort(shares)[::-1].tolist()
+        }
+        slopes, games, scores = zip(*(jobs[k].result() for k in sorted(jobs)), strict=True)
+        step = self.plan.rate * np.sum(slopes, 0) / (np.sum(games, 0) + _FEW_GAMES)
+        step = np.clip(step, -_LARGEST_STEP, _LARGEST_STEP)
+        self.history.append((1 - _SPRING * self.plan.rate) * self.history[-1] + step)
+        self.scores += (np.array(scores) - self.scores) / 4
+        for ground, score in zip(self.grounds, scores, strict=True):
+            ground.even_out(score)

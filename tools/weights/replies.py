@@ -1,0 +1,50 @@
+"""Steps part of the way toward each side's best reply to the other.
+
+A whole step would only swap one habit for another that the next reply preys on. In short steps the
+replies to mere habits cancel out, and those that mend a fault add up.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import policies
+from experiments.tuning.command import tune
+from tools.weights.grounds import Ground
+
+Weights = Mapping[str, float]
+
+
+def best_reply(
+    weights: Weights, ground: Ground, side: str, free: Sequence[str], games: int, seed: int
+) -> tuple[Weights, float]:
+    """The weights that `tune` finds for one side against these, and that side's score before."""
+    player = policies.player(weights=weights)
+    tuning = tune(
+        ground.case,
+        side=side,
+        games=games,
+        confirm_games=max(1, games // 100),
+        only=free,
+        save=False,
+        seed=seed,
+        set=ground.settings(ground.whole_value),
+        policy=dict.fromkeys(ground.sides, player),
+        progress=False,
+    )
+    assert tuning.player is not None
+    return tuning.player.weights, float(tuning.score["value"].iloc[0])
+
+
+def step_toward(weights: Weights, reply: Weights, step: float) -> dict[str, float]:
+    """In logarithms, so a weight of 0 stays 0."""
+    return {name: value ** (1 - step) * reply[name] ** step for name, value in weights.items()}
+
+
+def answer(
+    weights: Weights, ground: Ground, free: Sequence[str], games: int, step: float, seed: int
+) -> Weights:
+    """One step for each side in turn."""
+    for seat, side in enumerate(ground.sides):
+        reply, score = best_reply(weights, ground, side, free, games, seed)
+        weights = step_toward(weights, reply, step)
+        ground.even_out(1 - score if seat else score)
+    return weights
