@@ -165,6 +165,7 @@ def test_the_chances_and_the_refusals_are_the_engines(target, terrain):
     units, part = TARGETS[target]
     symbol = {"clear": ".", "town": "T", "forest": "f", "water": "~"}[terrain]
     names, grid = units.split(":")[0].split("+"), f".{symbol}.\n...\n"
+    refused = []  # Each gun is tried alone before it comes up in a longer series.
     for series in SERIES:
         # A die for each casualty as well would make a series too long to count out.
         rules = {"casualties": "owner"}
@@ -172,11 +173,15 @@ def test_the_chances_and_the_refusals_are_the_engines(target, terrain):
         table.begin(Step.FIRE, "red")
         start = table.unit("t").stock
         expected = played(table, series, names, part)
-        try:
-            odds = ex.odds(*series, target=target, terrain=terrain)
-        except ex.InputError:
-            assert expected is None or series[1:], series
+        if expected is None and len(series) == 1:
+            refused += series
+        # `odds` refuses a series for any one illegal attack, even if the target never lasts to it.
+        if illegal := [gun for gun in series if gun in refused]:
+            with pytest.raises(ex.InputError) as refusal:
+                ex.odds(*series, target=target, terrain=terrain)
+            assert refusal.value.source == illegal[0], series
             continue
+        odds = ex.odds(*series, target=target, terrain=terrain)
         assert list(odds.chances.values()) == expected, series
         if target == "admin-building" and not series[1:]:
             table.attack(GUNS[series[0]], "t")
