@@ -9,20 +9,36 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import experiments
+from simcore.scenario.reading import bundled
 
 ROOT = Path(__file__).parent.parent
 CASES = "forlorn-hope", "forlorn-hope:reload-packs"
 OWN_PLAYER = "from policies import INHERIT\ndef fire(setup, game, mind):\n    return INHERIT\n"
+GAMES_OF_EACH = 20
+PLAY_EACH = f"""
+import sys, experiments, simcore.jit
+assert not simcore.jit.CHECKED and experiments.__file__.startswith(sys.argv[1])
+for name in sys.argv[2:]:
+    experiments.run(name, games={GAMES_OF_EACH}).games.to_pickle(name + ".pickle")
+"""
 PR_CAPBSET_DROP, CAP_DAC_OVERRIDE = 24, 1
 
 
 def as_a_plain_user():
     """Root would write to a read-only folder all the same."""
     if sys.platform == "linux" and os.geteuid() == 0:
-        ctypes.CDLL(None).prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE, 0, 0, 0)
+        ctypes.CDLL(None).prctl(GAMES_OF_EACH = 20
+PLAY_EACH = f"""
+import sys, experiments, simcore.jit
+assert not simcore.jit.CHECKED and experiments.__file__.startswith(sys.argv[1])
+for name in sys.argv[2:]:
+    experiments.run(name, games={GAMES_OF_EACH}).games.to_pickle(name + ".pickle")
+"""
+PR_CAPBSET_DROP, CAP_DAC_OVERRIDE, 0, 0, 0)
 
 
 def set_writable(folder, is_writable):
@@ -95,6 +111,22 @@ def test_a_wheel_compiles_once_and_plays_the_games_of_the_checked_build(home, fi
     assert figures(compare(home, "git")) == (first_run, False)
     checked = experiments.compare(*CASES, games=200)
     assert experiments.load(home / "work/out").games.equals(checked.games)
+
+
+@pytest.mark.usefixtures("first_run")
+def test_both_builds_play_the_same_games_of_every_scenario(home, tmp_path):
+    """One process plays them all, and compiles only what the first run did not.
+
+    It has a copy of that run's cache, since another test damages the cache's smallest entries.
+    """
+    names, cache = bundled("scenarios"), shutil.copytree(home / "cache", tmp_path / "cache")
+    settings = {"PYTHONPATH": home / "wheel", "OGRESIM_CACHE": cache, "OGRESIM_CHECKED": "0"}
+    command = [sys.executable, "-c", PLAY_EACH, home / "wheel", *names]
+    with subprocess.Popen(command, cwd=tmp_path, env=os.environ | settings) as process:
+        checked = {name: experiments.run(name, games=GAMES_OF_EACH).games for name in names}
+    assert process.returncode == 0
+    fast = {name: pd.read_pickle(tmp_path / f"{name}.pickle") for name in names}
+    assert [name for name in names if not fast[name].equals(checked[name])] == []
 
 
 def test_two_processes_mend_a_damaged_cache_at_once(home, first_run):

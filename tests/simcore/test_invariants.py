@@ -84,14 +84,80 @@ def table_of(game, count):
     return np.frombuffer(game.units, np.dtype(Unit), count)
 
 
+class StackingInspector:
+    """Checks that a hex goes over the stacking limit only in the ways that the rules allow."""
+
+    def __init__(self, case, frame, units):
+        self.case, self.rules, self.frame, self.units = case, case.scenario.rules, frame, units
+        self.kinds, self.limit = list(case.units.values()), 3 * self.rules.stacking
+        # As they were at the last check:
+        self.load = np.zeros((len(case.sides), len(case.board.terrain)), int)
+        self.mined = np.zeros_like(self.load, bool)
+        self.riding = np.zeros(len(units), bool)
+
+    def check(self, step, mover, load, stacks):
+        for side, at in np.argwhere(load > self.limit).tolist():
+            has_moved = side == mover and step in (Step.MOVEMENT, Step.SECOND_MOVE)
+            stack = [index for index in stacks[at] if self.units[index].side == side]
+            walked_in = load[side, at] - sum(map(self.load_set_down, stack))
+            has_grown = walked_in > max(self.limit, self.load[side, at])
+            if has_grown:
+                assert has_moved, f"side {side} overstacked hex {at} without moving"
+                is_allowed = self.rules.close_combat == "overrun" or self.could_halt(side, at)
+                assert is_allowed, f"side {side} overstacked hex {at} with no overrun and no mine"
+            # A side with no unit that moves twice skips its second move, and makes no room in it.
+            if has_grown or (has_moved and step == Step.MOVEMENT):
+                self.check_room_was_made(side, at, load[side], stacks)
+        self.load = load
+        self.riding = table_of(self.frame.game, len(self.units))["carrier"] != NOBODY
+        if AddOn.MINES in self.case.add_ons:
+            for side, mined in enumerate(self.mined):
+                mines = self.frame.secrets.mines[side]
+                mined[:] = (array(mines.on_road) | array(mines.off_road))[: len(mined)]
+
+    def load_set_down(self, index):
+        """The load that a unit has added by leaving its carrier, as it may be thrown off."""
+        unit = self.units[index]
+        category = self.kinds[unit.kind].category
+        has_left = unit.carrier == NOBODY and (self.riding[index] or unit.stowed)
+        was_counted = self.rules.riders_stack and category == "infantry"
+        return THIRDS.get(category, 0) if has_left and not was_counted else 0
+
+    def could_halt(self, side, at):
+        """Whether another side's mine could have ended a move in a hex, or been sensed from it."""
+        hexes = [at]
+        if any(kind.senses_mines for kind in self.kinds):
+            hexes += [there for there in self.case.board.grid.neighbours(at) if there is not None]
+        return np.delete(self.mined[:, hexes], side, axis=0).any()
+
+    def check_room_was_made(self, side, at, load, stacks):
+        """All that moved and can step aside must do so, unless the game ended in the step."""
+        game, board, rules = self.frame.game, self.case.board, self.rules
+        clear = list(board.chart.terrain).index("clear")
+        has_way_out = any(
+            there is not None
+            and game.ground.crossing[at][direction] == clear
+            and load[there] <= 3 * (rules.stacking - 1 - rules.riders_stack)
+            and all(self.units[other].side == side for other in stacks.get(there, ()))
+            for direction, there in enumerate(board.grid.neighbours(at))
+        )
+        for index in stacks[at] if has_way_out and game.step != Step.OVER else ():
+            unit = self.units[index]
+            is_free = unit.side == side and unit.moved and not (unit.disabled or unit.stuck)
+            is_counter = unit.carrier == NOBODY and unit.category <= Category.VEHICLE
+            assert not (is_free and is_counter), f"unit {index} was left overstacked in hex {at}"
+
+
 class Inspector:
     """Checks the positions of one game."""
 
-    def __init__(self, case, game):
+    def __init__(self, case, frame):
+        game = frame.game
         self.case, self.game, self.pieces = case, game, case.pieces
         self.units = [game.units[index] for index in range(len(self.pieces))]
         self.table = table_of(game, len(self.pieces))
-        self.kinds, self.load = list(case.units.values()), 0
+        self.kinds = list(case.units.values())
+        self.stacking = StackingInspector(case, frame, self.units)
         self.terms = {(part.side, part.name): part.table for part in case.detachments}
         self.blank = np.array([piece.blank for piece in self.pieces])
         self.stock = np.array([piece.stock for piece in self.pieces])
@@ -101,8 +167,11 @@ class Inspector:
         self.is_ground_fixed = not changes_ground(case.add_ons)
         self.checked = {}  # by unit, its bytes when it was last checked alone
 
-    def check(self):
-        """A unit that is out of play is checked once, and must stay out unless it is built anew."""
+    def check(self, step, side):
+        """Check the position after a side has played a step.
+
+        A unit that is out of play is checked once, and must stay out unless it is built anew.
+        """
         in_play = self.table["status"] <= Status.ON_MAP
         self.gone &= ~(self.blank & in_play)
         assert not (self.gone & in_play).any()
@@ -113,7 +182,7 @@ class Inspector:
                 self.checked[index] = state
             self.check_group(index)
             self.check_load(index)
-        self.check_hexes(present)
+        self.stacking.check(step, side, *self.check_hexes(present))
         self.check_totals()
         self.check_factories()
         self.gone |= ~in_play
@@ -188,6 +257,7 @@ class Inspector:
         return bool(in_action) and is_armed(self.kinds[unit.kind], unit)
 
     def check_hexes(self, present):
+        """Returns each side's load in each hex, in thirds, and the units in each hex."""
         game, hexes, sides = self.game, len(self.case.board.terrain), range(len(self.case.sides))
         load, stacks = np.zeros((len(sides), hexes), int), defaultdict(list)
         held, armed = np.zeros((2, hexes), int)
@@ -206,35 +276,10 @@ class Inspector:
         assert set(np.flatnonzero(array(game.first_here)[:hexes] != NOBODY)) == stacks.keys()
         for at, members in stacks.items():
             assert sorted(chain(game, game.first_here[at], "next_here")) == members
-        spilled = any(game.sides[side].events[Event.DISMOUNTINGS] for side in sides)
-        halted = AddOn.MINES in self.case.add_ons
-        if not (spilled or halted):
-            for side, at in np.argwhere((load > 3 * rules.stacking) & (load > self.load)):
-                self.check_overstacked(side, at, load[side], stacks)
-        self.load = load
         assert (load == [array(game.sides[side].load)[:hexes] for side in sides]).all()
         assert (held == array(game.held)[:hexes]).all()
         assert (armed == array(game.armed)[:hexes]).all()
-
-    def check_overstacked(self, side, at, load, stacks):
-        """Only an overrun overfills a hex, and then all that can must make room.
-
-        A game that ends in the midst of a move leaves no time for that.
-        """
-        rules, board = self.case.scenario.rules, self.case.board
-        assert rules.close_combat == "overrun"
-        clear = list(board.chart.terrain).index("clear")
-        has_way_out = any(
-            there is not None
-            and self.game.ground.crossing[at][direction] == clear
-            and load[there] <= 3 * (rules.stacking - 1 - rules.riders_stack)
-            and all(self.units[other].side == side for other in stacks.get(there, ()))
-            for direction, there in enumerate(board.grid.neighbours(at))
-        )
-        for unit in (self.units[index] for index in stacks[at]):
-            is_free = unit.side == side and unit.moved and not (unit.disabled or unit.stuck)
-            is_counter = unit.carrier == NOBODY and unit.category <= Category.VEHICLE
-            assert not (is_free and is_counter and has_way_out) or self.game.step == Step.OVER
+        return load, stacks
 
     def check_totals(self):
         table, status = self.table, self.table["status"]
@@ -320,13 +365,14 @@ def play_checking(played, index):
     frame = played.new_frame()
     game, checked = frame.game, 0
     new_game(played.setup, frame, SEED, index)
-    inspector, accountant = Inspector(played.case, game), Accountant(played, frame)
+    inspector, accountant = Inspector(played.case, frame), Accountant(played, frame)
     while game.step != Step.OVER:
+        step, side = game.step, game.side
         with played.refereeing(frame):
             advance(played.setup, frame)
         accountant.check()
         if game.step != Step.MOVEMENT:  # recovery changes little, and the next check covers it
-            inspector.check()
+            inspector.check(step, side)
             checked += len(inspector.units)
     check_length(played.case, game)
     return checked
