@@ -31,14 +31,7 @@ PR_CAPBSET_DROP, CAP_DAC_OVERRIDE = 24, 1
 def as_a_plain_user():
     """Root would write to a read-only folder all the same."""
     if sys.platform == "linux" and os.geteuid() == 0:
-        ctypes.CDLL(None).prctl(GAMES_OF_EACH = 20
-PLAY_EACH = f"""
-import sys, experiments, simcore.jit
-assert not simcore.jit.CHECKED and experiments.__file__.startswith(sys.argv[1])
-for name in sys.argv[2:]:
-    experiments.run(name, games={GAMES_OF_EACH}).games.to_pickle(name + ".pickle")
-"""
-PR_CAPBSET_DROP, CAP_DAC_OVERRIDE, 0, 0, 0)
+        ctypes.CDLL(None).prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE, 0, 0, 0)
 
 
 def set_writable(folder, is_writable):

@@ -126,7 +126,7 @@ class StackingInspector:
     def could_halt(self, side, at):
         """Whether another side's mine could have ended a move in a hex, or been sensed from it."""
         hexes = [at]
-        if any(kind.senses_mines for kind in self.kinds):
+        if any(kind.is_warned_of_mines for kind in self.kinds):
             hexes += [there for there in self.case.board.grid.neighbours(at) if there is not None]
         return np.delete(self.mined[:, hexes], side, axis=0).any()
 
