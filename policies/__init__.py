@@ -25,8 +25,8 @@ if TYPE_CHECKING:
         goal_distance,
         hex_at,
     )
+    from simcore.constants.limits import NOBODY, NOWHERE
     from simcore.ogre.state.codes import Category, Step, Weapon
-    from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 __all__ = [
     "DEFAULT",

@@ -16,9 +16,9 @@ from simcore.core.engine import Player
 from simcore.jit.user_code.errors import CodeError, SourceLine
 from simcore.messages.errors import InputError, unknown
 from simcore.ogre.rules.decisions import PROTOTYPES
-from simcore.scenario import inputs, toml_text
-from simcore.scenario.names import matched
-from simcore.scenario.reading import shown
+from simcore.scenario.files import inputs, toml_text
+from simcore.scenario.files.names import matched
+from simcore.scenario.files.reading import display_name
 from simcore.scenario.schema import BOARD_GAME
 
 _LONGEST_CHAIN = 16  # weights files
@@ -61,9 +61,11 @@ def _real(path: Path) -> Path:
 
 def _from_weights(path: Path, name: str, origin: Origin) -> Player:
     if _real(path) in origin.within:
-        raise InputError("it starts from itself", "policy", shown(path))
+        raise InputError("it starts from itself", "policy", display_name(path))
     if len(origin.within) > _LONGEST_CHAIN:
-        raise InputError(f"over {_LONGEST_CHAIN} files start from each other", source=shown(path))
+        raise InputError(
+            f"over {_LONGEST_CHAIN} files start from each other", source=display_name(path)
+        )
     file = read_weights(path)
     inner = dataclasses.replace(origin, beside=path.parent, within=(*origin.within, _real(path)))
     try:
@@ -74,9 +76,9 @@ def _from_weights(path: Path, name: str, origin: Origin) -> Player:
         if origin.within:
             raise
         cure = f"read that file, and then write {error.code}:{error.name},{name}"
-        raise InputError(f"{error.cause}; {cure}", "policy", shown(path)) from None
+        raise InputError(f"{error.cause}; {cure}", "policy", display_name(path)) from None
     except InputError as error:
-        raise InputError(error.cause, error.key, error.source or shown(path)) from None
+        raise InputError(error.cause, error.key, error.source or display_name(path)) from None
 
 
 def _settings(texts: list[str]) -> dict[str, float | str]:

@@ -8,14 +8,14 @@ from pathlib import Path
 from unittest import mock
 
 from policies.catalog import find_player
+from simcore.loading.cases import load_case
 from simcore.messages.errors import InputError
 from simcore.ogre.encode.scenario import encode
 from simcore.ogre.engine import OgreEngine
+from simcore.ogre.scenario.facts import OgreVocabulary
 from simcore.ogre.state.events import EVENT_NAMES
-from simcore.scenario.changes import Changes
-from simcore.scenario.loading import load_case
-from simcore.scenario.ogre_facts import OgreVocabulary
-from simcore.scenario.reading import DATA, bundled, read_toml
+from simcore.scenario.files.patches import Changes
+from simcore.scenario.files.reading import DATA, bundled, read_toml
 from tests.data.crowding import CROWDING
 
 FOLDER = Path(__file__).parent / "data"

@@ -9,9 +9,9 @@ import numpy as np
 
 from policies.bundled import bundled_player
 from simcore.core.engine import engine_for
-from simcore.scenario.case import read_scenario, resolve
-from simcore.scenario.maps import MapFile, build_map
-from simcore.scenario.reading import validate
+from simcore.loading.rule_sets import read_scenario, resolve
+from simcore.scenario.files.reading import validate
+from simcore.scenario.maps.grid_map import MapFile, build_map
 
 COLUMNS, ROWS = 13, 9  # with an odd number of columns, a mirror keeps the lower ones
 ARMOR = ["heavy-tank", "missile-tank", "light-tank", "gev", "raider", "bruiser"]

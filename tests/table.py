@@ -21,10 +21,14 @@ import pytest
 from policies.bundled import DEFAULT
 from policies.catalog import find_player
 from policies.orders.attacks import add_guns
+from simcore.constants.codes import Status
+from simcore.constants.limits import MAX_PATH, NOBODY, NOWHERE
 from simcore.core.engine import Player
 from simcore.jit import I32, Record, Row, allocate, array, kernel, overlay, raw, record
+from simcore.loading.rule_sets import resolve
 from simcore.messages.errors import IllegalOrderError
 from simcore.ogre.engine import OgreEngine
+from simcore.ogre.features import OgreScenario
 from simcore.ogre.log.entries import LogReader
 from simcore.ogre.log.narration import narrate
 from simcore.ogre.rules.groups import regroup
@@ -38,19 +42,16 @@ from simcore.ogre.rules.riding import mount
 from simcore.ogre.rules.rounds import is_opponent
 from simcore.ogre.rules.stacks import mark_again
 from simcore.ogre.rules.turn import advance
-from simcore.ogre.state.codes import Category, Disabled, Status, Step, Verb, Weapon
+from simcore.ogre.scenario.unit_types import bundled_units
+from simcore.ogre.state.codes import Category, Disabled, Step, Verb, Weapon
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState, Order
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import MAX_PATH, NOBODY, NOWHERE
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
-from simcore.scenario.case import resolve
-from simcore.scenario.maps import MapFile, build_map
-from simcore.scenario.reading import validate
-from simcore.scenario.schema import OgreScenario
-from simcore.scenario.terrain import chart_with
-from simcore.scenario.units import bundled_units
+from simcore.scenario.files.reading import validate
+from simcore.scenario.maps.grid_map import MapFile, build_map
+from simcore.scenario.maps.terrain import chart_with
 
 OPEN_FIELD = ".........\n" * 9
 PASS = None  # in a script: the player has no more orders in this step or round

@@ -12,11 +12,11 @@ import pytest
 
 import experiments
 from experiments import cli
-from simcore.core.rule_sets import rule_set
 from simcore.dirtside.scenario.schema import DirtsideRules
+from simcore.loading.map_loader import load_map
+from simcore.loading.rule_sets import rule_set
+from simcore.ogre.features import RuleSwitches
 from simcore.ogre.state.events import EVENT_NAMES
-from simcore.scenario.atlas import load_map
-from simcore.scenario.switches import RuleSwitches
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import experiments
-from simcore.scenario.reading import bundled
+from simcore.scenario.files.reading import bundled
 
 FOLDER = Path(__file__).parent / "playthroughs"
 CASES = [*bundled("scenarios"), "forlorn-hope:advanced", "forlorn-hope:ogre"]

@@ -4,20 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from experiments.core.arguments.cases import changes_of
-from simcore.core.rule_sets import rule_set
+from simcore.loading.patches import ScenarioPatcher
+from simcore.loading.rule_sets import rule_set
 from simcore.messages.errors import InputError
-from simcore.scenario.changes import Changes, Settings
-from simcore.scenario.drafting import Draft
-from simcore.scenario.names import Names
-from simcore.scenario.patches import Patched, nested
-from simcore.scenario.reading import Table, validate
-from simcore.scenario.resolving import OgreCase
+from simcore.ogre.features import RuleSwitches
+from simcore.ogre.scenario.case import OgreCase
+from simcore.ogre.scenario.unit_types import UnitType
+from simcore.ogre.scenario.units import known_units
+from simcore.scenario.files.names import Names
+from simcore.scenario.files.normalize import Normalizer
+from simcore.scenario.files.patches import Changes, PatchedTables, Settings, nested
+from simcore.scenario.files.reading import Table, validate
+from simcore.scenario.maps.terrain import TerrainFile, TerrainType, chart_with
 from simcore.scenario.schema import BOARD_GAME, Name, UnitName
-from simcore.scenario.spelling import Speller
-from simcore.scenario.switches import RuleSwitches
-from simcore.scenario.terrain import TerrainFile, TerrainType, chart_with
-from simcore.scenario.unit_types import UnitType
-from simcore.scenario.units import known_units
 
 
 class _Tables(Table):
@@ -52,7 +51,7 @@ def armory_of(opened: OgreCase) -> Armory:
 
 def _names_after(changes: Changes) -> Names:
     """The bundled units, and those that the settings define, by a scenario's own rule."""
-    draft, plain = Draft(rule_set(BOARD_GAME), []), Patched({}, Speller(_Tables))
+    draft, plain = ScenarioPatcher(rule_set(BOARD_GAME), []), PatchedTables({}, Normalizer(_Tables))
     patches = [plain.spelt(nested(path, value), f"--set {path}") for path, value in changes.pairs()]
     draft.learn(*patches)
     return draft.patched.speller.names
@@ -62,7 +61,7 @@ def bundled_armory(settings: Settings, unset: Sequence[str]) -> Armory:
     changes = changes_of(settings, unset)
     if changes.unset:
         raise InputError("it needs --case", source="--unset")
-    patched = Patched({}, Speller(_Tables, _names_after(changes)))
+    patched = PatchedTables({}, Normalizer(_Tables, _names_after(changes)))
     try:
         for path, value in changes.pairs():
             patched.set(path, value, f"--set {path}")

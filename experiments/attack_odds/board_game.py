@@ -19,9 +19,9 @@ from experiments.attack_odds.terms import Term, read_terms
 from experiments.attack_odds.victims import Building, Victim
 from experiments.attack_odds.volleys import Firers, Volley
 from simcore.messages.errors import InputError, blaming, unknown
+from simcore.ogre.scenario.case import OgreCase
 from simcore.ogre.state.codes import Weapon
-from simcore.scenario.changes import Settings
-from simcore.scenario.resolving import OgreCase
+from simcore.scenario.files.patches import Settings
 
 _FOR_DIRTSIDE = "it is for the Dirtside rules: add a --case that is played under them"
 

@@ -9,7 +9,7 @@ from experiments.attack_odds.result import Odds
 from experiments.core.arguments.cases import CaseLike, open_case
 from experiments.core.play.progress import compile_notice
 from simcore.messages.errors import InputError
-from simcore.scenario.changes import Settings
+from simcore.scenario.files.patches import Settings
 from simcore.scenario.schema import BOARD_GAME
 
 MAX_ATTACKS = 100

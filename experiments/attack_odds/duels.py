@@ -18,7 +18,7 @@ from simcore.dirtside.state.frame import Attack
 from simcore.dirtside.state.setup import Kind
 from simcore.jit import allocate
 from simcore.messages.errors import InputError, unknown
-from simcore.scenario.names import slug
+from simcore.scenario.files.names import slug
 
 _COUNTED = re.compile(r"(?:([1-9][0-9]?) *[x*\u00d7] *)?(.*)")
 _GUNS = {"main": Part.MAIN, "secondary": Part.SECONDARY, "ap": Part.ANTIPERSONNEL}

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 
 from experiments.attack_odds.rolls import every_roll
+from simcore.constants.limits import NOBODY
 from simcore.dirtside.rules.damage import hits, resolve
 from simcore.dirtside.rules.opening import new_unit
 from simcore.dirtside.state.codes import Category, Effect, Note, Part
 from simcore.dirtside.state.frame import Attack, SimState
 from simcore.dirtside.state.setup import Kind, Setup
 from simcore.jit import allocate, raw
-from simcore.ogre.state.limits import NOBODY
 
 Spread = dict[int, Fraction]  # by harm: treads or systems lost, or a place in FATES
 

@@ -9,27 +9,27 @@ from numpy.typing import NDArray
 from experiments.attack_odds.armory import Armory
 from experiments.attack_odds.question import Setting
 from experiments.attack_odds.terms import Term
+from simcore.constants.limits import MAX_KINDS, MAX_UNITS, NOBODY
 from simcore.jit import allocate, raw
 from simcore.jit.kernels import callback_address
 from simcore.jit.records import c_type
 from simcore.messages.errors import InputError, unknown
 from simcore.ogre.addons.flying import can_come_down, flight_fault
 from simcore.ogre.encode.scenario import encode
+from simcore.ogre.features import OgreScenario
+from simcore.ogre.rule_set import RULE_SET
 from simcore.ogre.rules.opening import mint, new_game
 from simcore.ogre.rules.paths import can_stand
 from simcore.ogre.rules.stacks import shift
+from simcore.ogre.scenario.placement import stock_of
 from simcore.ogre.state.codes import Altitude, Step, Verb, Weapon
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState, Order, SimState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import MAX_KINDS, MAX_UNITS, NOBODY
 from simcore.ogre.state.setup import Setup
-from simcore.scenario.maps import MapFile, build_map
-from simcore.scenario.names import matched
-from simcore.scenario.pieces import stock_of
-from simcore.scenario.reading import validate
-from simcore.scenario.resolving import resolve_ogre
-from simcore.scenario.schema import OgreScenario
+from simcore.scenario.files.names import matched
+from simcore.scenario.files.reading import validate
+from simcore.scenario.maps.grid_map import MapFile, build_map
 
 TARGET_SIDE, FIRING_SIDE = 0, 1
 FIRING_HEX, TARGET_HEX = 1, 2
@@ -83,7 +83,7 @@ def _empty_setup(armory: Armory, terrain: str) -> Setup:
     rules = armory.rules.model_copy(update={"line_of_sight": False, "elevation": False})
     scenario = validate(OgreScenario, tables).model_copy(update={"rules": rules})
     printed = build_map(validate(MapFile, board | {"roads": ["0101 0201"]}), armory.chart)
-    setup = encode(resolve_ogre("odds", scenario, printed))
+    setup = encode(RULE_SET.resolve("odds", scenario, printed))
     setup.unit_count = 0
     setup.kind_count = 0
     setup.rules.has_batteries = True

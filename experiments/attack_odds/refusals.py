@@ -2,10 +2,10 @@
 
 from experiments.attack_odds.terms import Term
 from experiments.attack_odds.victims import Victim
+from simcore.constants.limits import GROUP
 from simcore.ogre.rules.water import is_submerged
 from simcore.ogre.state.codes import Category, Weapon
 from simcore.ogre.state.faults import REASONS, Fault
-from simcore.ogre.state.limits import GROUP
 
 
 def _cannot_fire(term: Term, target: Victim) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from simcore.ogre.state.frame import Dice
+from simcore.core.dice import Dice
 
 T = TypeVar("T")
 Rolls = tuple[int, ...]

@@ -15,6 +15,7 @@ from experiments.attack_odds.victims import (
     Vehicle,
     Victim,
 )
+from simcore.constants.limits import GROUP
 from simcore.messages.errors import InputError, unknown
 from simcore.ogre.addons.works import build, can_build
 from simcore.ogre.rules.groups import regroup, regroup_fault
@@ -22,8 +23,7 @@ from simcore.ogre.rules.ogres import part_count
 from simcore.ogre.rules.riding import mount, mount_fault
 from simcore.ogre.state.codes import Altitude, Category, Disabled, Verb, Weapon, Works
 from simcore.ogre.state.faults import REASONS, Fault
-from simcore.ogre.state.limits import GROUP
-from simcore.scenario.names import matched
+from simcore.scenario.files.names import matched
 
 ALTITUDES = {"nap": Altitude.NAP, "low": Altitude.LOW}
 

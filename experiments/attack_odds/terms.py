@@ -8,11 +8,11 @@ from experiments.attack_odds.armory import Armory
 from simcore.jit import allocate
 from simcore.messages.errors import InputError, unknown
 from simcore.ogre.encode.units import encode_kind
+from simcore.ogre.features import RuleSwitches
+from simcore.ogre.scenario.unit_types import PART_NAMES, UnitType
 from simcore.ogre.state.codes import Weapon
 from simcore.ogre.state.kinds import Kind
-from simcore.scenario.names import folded, matched
-from simcore.scenario.switches import RuleSwitches
-from simcore.scenario.unit_types import PART_NAMES, UnitType
+from simcore.scenario.files.names import folded, matched
 
 MOST = 99  # of anything, in one term
 HIGHEST_NUMBER = 999  # for a bare strength or defence

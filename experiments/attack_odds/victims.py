@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from experiments.attack_odds.position import FIRING_SIDE, Position
+from simcore.constants.codes import Status
 from simcore.ogre.rules.defense import spillover_defense, target_defense
 from simcore.ogre.rules.shots import part_fault
-from simcore.ogre.state.codes import Disabled, Status
+from simcore.ogre.state.codes import Disabled
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 

@@ -17,6 +17,7 @@ from experiments.attack_odds.position import (
 from experiments.attack_odds.refusals import cause_of
 from experiments.attack_odds.terms import ANY_OGRE, HIGHEST_NUMBER, Term
 from experiments.attack_odds.victims import Building, Victim
+from simcore.constants.limits import NOBODY
 from simcore.messages.errors import InputError
 from simcore.ogre.rules.fire import list_bystanders, spilling_halves
 from simcore.ogre.rules.odds import HALVES
@@ -27,7 +28,6 @@ from simcore.ogre.rules.water import is_submerged
 from simcore.ogre.state.codes import WEAPONS, Role, Verb, Water, Weapon
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order
-from simcore.ogre.state.limits import NOBODY
 
 
 @dataclass(frozen=True)

@@ -23,12 +23,12 @@ from experiments.tuning.space import Space, tunable
 from policies.bundled import DEFAULT, STYLES
 from policies.catalog import find_player
 from policies.shared.weight_files import MAX_WEIGHT, reweigh
+from simcore.core.case import Case
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError
-from simcore.scenario import inputs
-from simcore.scenario.case import Case
-from simcore.scenario.changes import Settings
-from simcore.scenario.switches import OPTIONAL_RULES
+from simcore.ogre.features import OPTIONAL_RULES
+from simcore.scenario.files import inputs
+from simcore.scenario.files.patches import Settings
 
 _GIVEN = "as given"
 _BOARDS, _MOST_BOARDS = 6, 200

@@ -10,13 +10,15 @@ from typing import Any
 
 import numpy as np
 
+from simcore.core.case import Case
+from simcore.loading.rule_sets import resolve
 from simcore.messages.errors import InputError
-from simcore.scenario.case import Case, resolve
-from simcore.scenario.maps import Map, build_map
-from simcore.scenario.patches import typed
-from simcore.scenario.reading import Table, validate
+from simcore.ogre.features import OPTIONAL_RULES
+from simcore.ogre.scenario.schema import READINGS
+from simcore.scenario.files.patches import typed
+from simcore.scenario.files.reading import Table, validate
+from simcore.scenario.maps.grid_map import Map, build_map
 from simcore.scenario.schema import Scenario
-from simcore.scenario.switches import OPTIONAL_RULES, READINGS
 
 
 def _other_values(rules: Table, name: str) -> list[Any]:

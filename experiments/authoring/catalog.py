@@ -8,12 +8,12 @@ import pandas as pd
 import policies
 from experiments.batches.study_file import StudyFile, bundled_studies, find_study
 from experiments.core.results import wording
-from simcore.core.rule_sets import HOMES, rule_set
-from simcore.scenario.atlas import load_map
-from simcore.scenario.case import read_scenario
-from simcore.scenario.reading import bundled, find, read_toml
+from simcore.loading.map_loader import load_map
+from simcore.loading.rule_sets import RULE_SET_MODULES, read_scenario, rule_set
+from simcore.ogre.scenario.unit_types import bundled_units
+from simcore.ogre.scenario.units import figures
+from simcore.scenario.files.reading import bundled, find, read_toml
 from simcore.scenario.schema import BOARD_GAME
-from simcore.scenario.units import bundled_units, figures
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -78,7 +78,7 @@ class Catalog:
                     "units": list(rule_set(name).bundled_units()),
                     "policies": list(policies.describe(name)),
                 }
-                for name in HOMES
+                for name in RULE_SET_MODULES
             },
         }
 
@@ -101,7 +101,7 @@ class Catalog:
         ]
         sections = [cases, [["Maps", ""], *maps]]
         sections += [[["Studies", ""], *([f"  {n}", text] for n, text in self._studies.items())]]
-        sections += [section for name in HOMES for section in _units_and_players(name)]
+        sections += [section for name in RULE_SET_MODULES for section in _units_and_players(name)]
         return "\n\n".join(wording.table(rows, 3) for rows in sections)
 
     __repr__ = __str__

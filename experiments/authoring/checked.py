@@ -10,10 +10,9 @@ import pandas as pd
 from experiments.core.replays.key import damage_words
 from experiments.core.results import wording
 from experiments.core.results.notes import case_notes
-from simcore.scenario.case import Case
-from simcore.scenario.detachments import Detachment
+from simcore.core.case import Case
 from simcore.scenario.schema import DIE_ROLL, Buyer, SideTable, Turns
-from simcore.scenario.sides import Side
+from simcore.scenario.sides import Detachment, Side
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

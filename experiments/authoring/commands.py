@@ -9,8 +9,8 @@ from experiments.authoring.checked import Checked
 from experiments.core.arguments.cases import CaseLike, open_case
 from experiments.core.disk import exports, files
 from simcore.messages.errors import InputError, unknown
-from simcore.scenario.changes import Settings
-from simcore.scenario.names import matched
+from simcore.scenario.files.names import matched
+from simcore.scenario.files.patches import Settings
 
 _STARTERS = Path(__file__).parent / "starters"
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from experiments.authoring.map_view import MapView
 from experiments.core.arguments.cases import CaseLike, changes_of, open_case
 from experiments.core.disk import claims, exports, files
+from simcore.loading.map_loader import load_map, replacements
 from simcore.messages.errors import InputError
-from simcore.scenario.atlas import load_map, replacements
-from simcore.scenario.changes import Settings
-from simcore.scenario.maps import Map
-from simcore.scenario.names import matched, slug
-from simcore.scenario.reading import DATA, bundled, find, read_toml
+from simcore.scenario.files.names import matched, slug
+from simcore.scenario.files.patches import Settings
+from simcore.scenario.files.reading import DATA, bundled, find, read_toml
+from simcore.scenario.maps.grid_map import Map
 
 
 def _map_file(name: CaseLike) -> Path | None:

@@ -10,11 +10,11 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
 from experiments.core.disk import exports
-from simcore.scenario.hexes import Cell, cell_of
-from simcore.scenario.maps import Map, contour_text
-from simcore.scenario.reading import FORMAT
-from simcore.scenario.tiled.lattice import ACROSS, DOWN, Lattice
-from simcore.scenario.tiled.tracing import CONTOURS, LINES
+from simcore.scenario.files.reading import FORMAT
+from simcore.scenario.maps.grid_map import Map, contour_text
+from simcore.scenario.maps.hexes import Cell, cell_of
+from simcore.scenario.maps.tiled.lattice import ACROSS, DOWN, Lattice
+from simcore.scenario.maps.tiled.tracing import CONTOURS, LINES
 
 _WIDTH, _HEIGHT, _SIDE = 64, 56, 32  # a tile, in pixels
 _HEIGHTS = 10

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from experiments.core.results import wording
-from simcore.scenario.maps import Hexside, Map
+from simcore.scenario.maps.grid_map import Hexside, Map
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

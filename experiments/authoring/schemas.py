@@ -5,12 +5,12 @@ from typing import Any
 import pydantic
 
 from experiments.batches.study_file import StudyFile
-from simcore.core.rule_sets import HOMES, rule_set
-from simcore.scenario.maps import MapFile
+from simcore.loading.rule_sets import RULE_SET_MODULES, rule_set
+from simcore.scenario.maps.grid_map import MapFile
 from simcore.scenario.schema import BOARD_GAME
 
 _SHAPES: dict[str, type[pydantic.BaseModel]] = {"map": MapFile, "study": StudyFile}
-_RULE_SETS = {"scenario" if name == BOARD_GAME else name: name for name in HOMES}
+_RULE_SETS = {"scenario" if name == BOARD_GAME else name: name for name in RULE_SET_MODULES}
 KINDS = [*_RULE_SETS, *_SHAPES]
 
 _PATCH = "Patch"

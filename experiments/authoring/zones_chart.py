@@ -18,8 +18,8 @@ from experiments.core.charts.board import (
 )
 from experiments.core.charts.colors import SIDE_COLORS
 from experiments.core.charts.style import Chart, plain, wrapped
-from simcore.scenario.case import Case
-from simcore.scenario.geography import Hexes
+from simcore.core.case import Case
+from simcore.scenario.maps.regions import Hexes
 from simcore.scenario.sides import Side
 
 _REGIONS = ("#111111", "#7b2d8e", "#b8860b", "#d1246b")

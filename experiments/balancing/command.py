@@ -19,10 +19,10 @@ from experiments.curves.crossings import crossings, widest
 from experiments.curves.curve import Curve
 from experiments.curves.objective import Gauge
 from experiments.curves.root_finding import LEAST_GAMES, USUAL_GAMES
+from simcore.core.case import Case
 from simcore.messages.errors import InputError
-from simcore.scenario import inputs
-from simcore.scenario.case import Case
-from simcore.scenario.changes import Settings
+from simcore.scenario.files import inputs
+from simcore.scenario.files.patches import Settings
 
 _STEP = 0.5  # a light tank is half an armor unit, and prices go by halves
 _FEWEST_STEPS = 4  # in a range

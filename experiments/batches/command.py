@@ -30,8 +30,8 @@ from experiments.core.results.study import BATCH, StudyManifest
 from experiments.core.storage.destination import complete, not_saved
 from experiments.core.storage.parts import Part, by_cell, stored_runs
 from simcore.messages.errors import InputError, printable
-from simcore.scenario import inputs
-from simcore.scenario.changes import Settings
+from simcore.scenario.files import inputs
+from simcore.scenario.files.patches import Settings
 
 _RESUME = "The games so far are saved, and the same command resumes."
 _UNCHANGED = "No game was saved, and the folder is as it was."

@@ -19,13 +19,12 @@ from experiments.core.results.manifest import CaseRecord, describe_case
 from experiments.core.results.notes import case_notes, player_notes
 from policies.bundled import DEFAULT
 from policies.catalog import Origin, UntrustedError, find_named_in, find_player
+from simcore.core.case import Case
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError, unknown
-from simcore.scenario.case import Case
-from simcore.scenario.changes import Changes
-from simcore.scenario.names import matched
-from simcore.scenario.patches import leaves, split_path, typed
-from simcore.scenario.reading import Document
+from simcore.scenario.files.names import matched
+from simcore.scenario.files.patches import Changes, leaves, split_path, typed
+from simcore.scenario.files.reading import Document
 
 
 @dataclass(frozen=True)

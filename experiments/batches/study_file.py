@@ -8,9 +8,9 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from experiments.core.arguments.cases import MAX_GAMES, MAX_SEED
 from simcore.messages.errors import InputError, unknown
-from simcore.scenario import inputs
-from simcore.scenario.names import Line, Ref, matched, slug
-from simcore.scenario.reading import FORMAT, Document, Format, Table
+from simcore.scenario.files import inputs
+from simcore.scenario.files.names import Line, Ref, matched, slug
+from simcore.scenario.files.reading import FORMAT, Document, Format, Table
 
 MAX_CELLS = 2000
 STUDIES = Path(__file__).parent / "studies"

@@ -13,8 +13,8 @@ from experiments.core.play.runner import Played
 from experiments.core.play.session import Session, Trial
 from experiments.curves.curve import Curve, Tally
 from experiments.curves.root_finding import Reference, seek
+from simcore.core.case import Case
 from simcore.core.engine import Player
-from simcore.scenario.case import Case
 
 
 def tally_of(case: Case, side: str, played: Played) -> Tally:

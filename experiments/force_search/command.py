@@ -32,11 +32,11 @@ from experiments.force_search.result import GIVEN, Entry, Purchases, Shopping, r
 from experiments.forces.force_space import Force, Market, Terms, for_sale, left_out
 from experiments.forces.optimizer import Hunt
 from experiments.pricing.offers import units_in
+from simcore.core.case import Case
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError
-from simcore.scenario import inputs
-from simcore.scenario.case import Case
-from simcore.scenario.changes import Settings
+from simcore.scenario.files import inputs
+from simcore.scenario.files.patches import Settings
 
 USUAL_GAMES, LEAST_GAMES = 400_000, 500
 # Shares of the games. With nobody to answer, the others grow to take up the last.

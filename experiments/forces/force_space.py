@@ -15,10 +15,10 @@ from experiments.core.arguments.purchases import (
     purchase_of,
     side_of_buyer,
 )
+from simcore.constants.limits import MAX_UNITS
+from simcore.core.case import Case
 from simcore.messages.errors import InputError
-from simcore.ogre.state.limits import MAX_UNITS
 from simcore.scenario.buying import ban_on
-from simcore.scenario.case import Case
 
 Force = tuple[int, ...]  # a count of each of a market's kinds
 Counts = NDArray[np.int64]

@@ -18,8 +18,8 @@ from experiments.core.play.fitness import Merit
 from experiments.core.play.runner import Played
 from experiments.core.play.session import Session, Trial
 from experiments.forces.force_space import Force, Market
+from simcore.core.case import Case
 from simcore.core.engine import Player
-from simcore.scenario.case import Case
 
 Numbers = NDArray[np.float64]
 

@@ -30,12 +30,12 @@ from experiments.pricing.offers import Offer, units_in
 from experiments.pricing.quotes import Quote, Quotes
 from experiments.pricing.rebalance import even_up
 from experiments.pricing.result import Pricing
+from simcore.core.case import Case
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError
-from simcore.scenario import inputs
-from simcore.scenario.case import Case
-from simcore.scenario.changes import Settings
-from simcore.scenario.names import matched
+from simcore.scenario.files import inputs
+from simcore.scenario.files.names import matched
+from simcore.scenario.files.patches import Settings
 
 # Shares of the games for one price. Most of the rest measure the `fill` that it is weighed against.
 _FOR_CURVE, _FOR_EVENING, _FOR_SHOW = 0.6, 0.06, 0.03

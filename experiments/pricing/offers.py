@@ -14,11 +14,11 @@ from experiments.core.arguments.purchases import (
     prices_for,
 )
 from experiments.core.arguments.vary import tidy
+from simcore.constants.limits import MAX_UNITS
+from simcore.core.case import Case
 from simcore.messages.errors import InputError, blaming, unknown
-from simcore.ogre.state.limits import MAX_UNITS
 from simcore.scenario.buying import VP_PER_POINT, ban_on, priced
-from simcore.scenario.cards import UnitCard
-from simcore.scenario.case import Case
+from simcore.scenario.units.cards import UnitCard
 
 _USUAL_SHARE = 0.25  # of the budget
 _SCAN = (0, 0.5, 1, 1.5, 2, 3, 5, 8, 16, 32)  # times the listed price

@@ -12,8 +12,8 @@ from experiments.core.arguments.purchases import (
 )
 from experiments.core.results.wording import listing
 from experiments.curves.objective import Gauge
+from simcore.core.case import Case
 from simcore.messages.errors import InputError
-from simcore.scenario.case import Case
 
 _STEPS = 8
 _LEAST_GAMES = 200  # in a step; with fewer, the dice could make an even case look lopsided

@@ -27,11 +27,11 @@ from experiments.core.replays.trust import Trust, check_needed, trusted_files
 from experiments.core.results.notes import few_of
 from experiments.core.results.run import Run
 from experiments.loading.command import load
+from simcore.core.case import Case
 from simcore.core.engine import Player, engine_for
 from simcore.messages.errors import InputError, unknown
-from simcore.scenario.case import Case
-from simcore.scenario.changes import Settings
-from simcore.scenario.reading import bundled
+from simcore.scenario.files.patches import Settings
+from simcore.scenario.files.reading import bundled
 
 
 def _check_stored(run: Run, choice: Choice, options: dict[str, object]) -> None:

@@ -27,7 +27,7 @@ from experiments.core.charts.style import (
     wrapped,
 )
 from experiments.core.results.levels_chart import level_colors, level_legend
-from simcore.scenario.case import Case
+from simcore.core.case import Case
 
 if TYPE_CHECKING:
     from experiments.core.results.run import Run

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from experiments.core.results.run import Run
-from simcore.scenario.columns import FATES
+from simcore.scenario.expressions.columns import FATES
 
 _QUANTILES = {"5%": 0.05, "median": 0.5, "95%": 0.95}
 _GONE = ("lost", "captured")

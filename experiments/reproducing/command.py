@@ -22,7 +22,7 @@ from experiments.core.results.run import Run
 from experiments.core.results.study import BATCH, STUDIES
 from experiments.loading.command import load
 from simcore.messages.errors import InputError
-from simcore.scenario import inputs
+from simcore.scenario.files import inputs
 
 _PLAYING = ("run", "compare", *STUDIES)
 _USERS_OWN = {"out", "overwrite", "save", "trust", "scheduler", "threads", "progress", "dry_run"}

@@ -20,20 +20,19 @@ from experiments.core.results.run import Run
 from experiments.core.results.study import Study
 from experiments.core.storage.destination import Destination
 from experiments.loading.command import load
-from simcore.core.rule_sets import rule_set
+from simcore.constants.codes import Fact, Status
+from simcore.core.case import Case
+from simcore.core.judging import evaluate, levels_of
+from simcore.loading.cases import load_case
+from simcore.loading.rule_sets import rule_set
 from simcore.messages.errors import InputError
-from simcore.ogre.state.codes import Fact, Status
-from simcore.scenario import inputs
-from simcore.scenario.case import Case
-from simcore.scenario.changes import Changes, Settings
-from simcore.scenario.columns import is_clock
-from simcore.scenario.expressions import Code, reads_clock
-from simcore.scenario.judging import evaluate, levels_of
-from simcore.scenario.loading import load_case
-from simcore.scenario.names import slug
-from simcore.scenario.patches import Patched, Tables, split_path
-from simcore.scenario.reading import Document, Format, Table
-from simcore.scenario.spelling import Speller
+from simcore.scenario.expressions.columns import is_clock
+from simcore.scenario.expressions.compiler import Code, reads_clock
+from simcore.scenario.files import inputs
+from simcore.scenario.files.names import slug
+from simcore.scenario.files.normalize import Normalizer
+from simcore.scenario.files.patches import Changes, PatchedTables, Settings, Tables, split_path
+from simcore.scenario.files.reading import Document, Format, Table
 
 _WARNING = (
     "Rescored with no new play. The players aimed at the old victory levels, and might have played "
@@ -109,7 +108,7 @@ def _check_played_out(case: Case, run: Run) -> None:
 def _rescored(run: Run, levels: Tables, changes: Changes) -> Run:
     old, values = run.record.scenario["victory"], run.record.scenario.get("values", {})
     tables = {"victory": levels.get("victory", old), "values": values | levels.get("values", {})}
-    patched = Patched({}, speller := Speller(rule_set(run.record.ruleset).scenario))
+    patched = PatchedTables({}, speller := Normalizer(rule_set(run.record.ruleset).scenario))
     try:
         patched.tables = speller.tables(tables)
         for path in changes.unset:

@@ -11,10 +11,10 @@ from experiments.core.results.manifest import Manifest, describe_case
 from experiments.core.results.provenance import Provenance, provenance_of
 from experiments.core.results.run import Run
 from experiments.core.storage.destination import Destination
+from simcore.core.case import Case
 from simcore.messages.errors import InputError
-from simcore.scenario import inputs
-from simcore.scenario.case import Case
-from simcore.scenario.changes import Settings
+from simcore.scenario.files import inputs
+from simcore.scenario.files.patches import Settings
 
 DEFAULT_GAMES = 10_000
 

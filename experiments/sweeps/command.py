@@ -16,8 +16,8 @@ from experiments.core.storage.destination import Destination
 from experiments.forces.rebuying import Rebuying
 from experiments.sweeps.result import Grid, Sweep
 from simcore.messages.errors import InputError
-from simcore.scenario import inputs
-from simcore.scenario.changes import Settings
+from simcore.scenario.files import inputs
+from simcore.scenario.files.patches import Settings
 
 
 def _trials(family: Family, values: list[list[object]], policy: Policies) -> list[Trial]:

@@ -13,7 +13,7 @@ from experiments.core.results.run import Run
 from experiments.core.results.study import Study, StudyManifest
 from experiments.core.statistics import intervals
 from experiments.core.statistics.intervals import Estimate
-from simcore.scenario.patches import typed
+from simcore.scenario.files.patches import typed
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

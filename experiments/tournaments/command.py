@@ -20,12 +20,12 @@ from experiments.core.storage.destination import Destination
 from experiments.tournaments.result import Entrants, Tournament
 from policies.bundled import STYLES
 from policies.catalog import find_player
+from simcore.core.case import Case
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError
-from simcore.scenario import inputs
-from simcore.scenario.case import Case
-from simcore.scenario.changes import Settings
-from simcore.scenario.names import matched
+from simcore.scenario.files import inputs
+from simcore.scenario.files.names import matched
+from simcore.scenario.files.patches import Settings
 
 # Either {"attacker": ["tactical", "rush"]} or ["attacker=tactical", "attacker=rush"].
 Lists = Mapping[str, Any] | Sequence[str]

@@ -30,8 +30,8 @@ from experiments.tuning.weights_file import WeightsPath, check_path
 from policies.shared.weight_files import MAX_WEIGHT
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError
-from simcore.scenario import inputs
-from simcore.scenario.changes import Settings
+from simcore.scenario.files import inputs
+from simcore.scenario.files.patches import Settings
 
 _MOST_SPOIL = 3
 _NAMELESS = "a weights file cannot name this player, since it is in no file of its own"

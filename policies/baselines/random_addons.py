@@ -4,6 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from policies.orders.placing import order_at, order_founding, order_landing, random_site
+from simcore.constants.codes import Status
+from simcore.constants.limits import MAX_MOVE, NOBODY, NOWHERE
+from simcore.core.board import DIRECTIONS
+from simcore.core.dice import below
 from simcore.jit import kernel, overlay
 from simcore.ogre.addons.airlift import disembark_fault, embark_fault
 from simcore.ogre.addons.anti_ogre_mines import can_take_mine, hand_over_fault
@@ -22,25 +26,13 @@ from simcore.ogre.addons.smoke_rounds import round_fault
 from simcore.ogre.addons.suppression import suppression_fault
 from simcore.ogre.addons.towing import tow_fault
 from simcore.ogre.rules.detachments import entry_of
-from simcore.ogre.rules.dice import below
 from simcore.ogre.rules.groups import is_fighter
 from simcore.ogre.rules.orders import add_shot, begin, order_task
-from simcore.ogre.state.board import DIRECTIONS
-from simcore.ogre.state.codes import (
-    WEAPONS,
-    Altitude,
-    Category,
-    Demolition,
-    Status,
-    Step,
-    Task,
-    Verb,
-)
+from simcore.ogre.state.codes import WEAPONS, Altitude, Category, Demolition, Step, Task, Verb
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Pace
 from simcore.ogre.state.joins import AddOn
-from simcore.ogre.state.limits import MAX_MOVE, NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 # One chance in so many, each time that a unit is considered.

@@ -13,9 +13,10 @@ from policies.orders.attacks import (
 )
 from policies.orders.mustering import muster
 from policies.orders.placing import random_start
+from simcore.constants.limits import GROUP, NOBODY, NOWHERE
+from simcore.core.dice import below
 from simcore.core.engine import Player
 from simcore.jit import I32, Record, kernel, overlay, record
-from simcore.ogre.rules.dice import below
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import is_counter, regroup_fault
 from simcore.ogre.rules.joins import uses
@@ -32,7 +33,6 @@ from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import AddOn
-from simcore.ogre.state.limits import GROUP, NOBODY, NOWHERE
 from simcore.ogre.state.reach import Reach
 from simcore.ogre.state.setup import Setup
 

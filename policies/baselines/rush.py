@@ -20,11 +20,12 @@ from policies.orders.attacks import (
 )
 from policies.orders.mustering import casualty, muster
 from policies.orders.placing import order_founding, order_landing, random_site, random_start
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.dice import below
 from simcore.core.engine import Player
 from simcore.jit import I32, Record, kernel, overlay, record
 from simcore.ogre.addons.production import may_order
 from simcore.ogre.rules.defense import target_defense
-from simcore.ogre.rules.dice import below
 from simcore.ogre.rules.fire import is_enemy_target
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import is_counter, may_be_fighter
@@ -38,7 +39,6 @@ from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import AddOn
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.reach import UNSEEN, Reach
 from simcore.ogre.state.setup import Setup
 

@@ -14,5 +14,5 @@ TOOLKIT = {
         "hex_at",
     ],
     "simcore.ogre.state.codes": ["Category", "Step", "Weapon"],
-    "simcore.ogre.state.limits": ["NOBODY", "NOWHERE"],
+    "simcore.constants.limits": ["NOBODY", "NOWHERE"],
 }

@@ -4,13 +4,13 @@
 """
 
 from policies.custom.state import Mover, OrderKind, Response, tool_state_of
+from simcore.constants.limits import NOBODY
 from simcore.jit import address_of, kernel, pointer
 from simcore.messages.errors import IllegalOrderError
 from simcore.ogre.rules.decisions import call_choice, call_orders, call_plan
 from simcore.ogre.state.codes import Category, Step, Verb
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOBODY
 from simcore.ogre.state.setup import Setup
 
 INHERIT = -(2**31)

@@ -14,7 +14,7 @@ from policies.custom.functions import blame
 from simcore.core.engine import Player
 from simcore.jit.user_code.errors import CodeError, SourceLine
 from simcore.messages.errors import InputError, unknown
-from simcore.scenario import inputs
+from simcore.scenario.files import inputs
 
 _running: list[Path] = []
 

@@ -14,6 +14,7 @@ from policies.custom.state import (
 )
 from policies.features.hexes import reset_reach
 from policies.orders.attacks import add_weapon, add_weapons, begin_attack, has_part, may_attack
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.jit.user_code.tools import END, series, tool
 from simcore.messages.errors import IllegalOrderError
@@ -31,7 +32,6 @@ from simcore.ogre.state.codes import WEAPONS, Category, Column, Step, Verb, Weap
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState, Order
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.reach import UNSEEN
 from simcore.ogre.state.setup import Setup
 

@@ -3,15 +3,15 @@
 from policies.custom.state import check_hex, game_of, setup_of, tool_state_of
 from policies.features.objective import find_objective
 from policies.orders.attacks import may_attack
+from simcore.constants.codes import Status
+from simcore.constants.limits import MAX_SPAN, NOWHERE
+from simcore.core.dice import below
 from simcore.jit import kernel
 from simcore.jit.user_code.tools import END, series, tool
-from simcore.ogre.rules.dice import below
 from simcore.ogre.rules.fire import is_enemy_target
 from simcore.ogre.rules.groups import is_counter, may_be_fighter
-from simcore.ogre.state.codes import Status
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import MAX_SPAN, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 OUT_OF_SIGHT = 999

@@ -9,6 +9,7 @@ from policies.dirtside.values import (
     whole_worth,
     worth_now,
 )
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.dirtside.rules.attacks import BLAST, INNER_ZONE, OUTER_ZONE, aim_fusion
 from simcore.dirtside.rules.markers import can_observe
 from simcore.dirtside.rules.strikes import inches_from
@@ -18,7 +19,6 @@ from simcore.dirtside.state.frame import AgentState, Warhead
 from simcore.dirtside.state.game import MARKERS, MAX_STRIKES, Game, Strike, Unit
 from simcore.dirtside.state.setup import Setup, land_of
 from simcore.jit import kernel
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 _REAL_SHARE = 0.4  # between a closed sheaf's one in five and an open one's three
 

@@ -4,6 +4,8 @@ from policies.dirtside.moving import goal_hex
 from policies.dirtside.reach import ways_of
 from policies.dirtside.threats import has_blasts
 from policies.dirtside.weights import weights_of
+from simcore.constants.limits import NOWHERE
+from simcore.core.dice import below
 from simcore.dirtside.rules.opening import is_site
 from simcore.dirtside.rules.units import inches_between
 from simcore.dirtside.state.codes import Aim, Category
@@ -11,8 +13,6 @@ from simcore.dirtside.state.frame import AgentState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Setup, land_of
 from simcore.jit import kernel
-from simcore.ogre.rules.dice import below
-from simcore.ogre.state.limits import NOWHERE
 
 _TRIES, _TRIES_FOR_A_BUILDING = 8, 80
 _USUAL_EXPOSURE = 100  # hexes

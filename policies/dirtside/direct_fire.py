@@ -3,6 +3,7 @@
 from policies.dirtside.state import Notes, notes_of
 from policies.dirtside.values import best_shot, expected_damage
 from policies.dirtside.weights import weights_of
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.dirtside.rules.attacks import aim_aloft, shift_for
 from simcore.dirtside.rules.fire import may_react
 from simcore.dirtside.rules.units import cover_of, inches_between, sees, unfired
@@ -11,7 +12,6 @@ from simcore.dirtside.state.frame import AgentState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Arm, Setup
 from simcore.jit import kernel
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 
 @kernel

@@ -5,6 +5,9 @@ from policies.dirtside.moving import boldness
 from policies.dirtside.state import notes_of
 from policies.dirtside.values import area_value
 from policies.dirtside.weights import weights_of
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.board import DIRECTIONS
+from simcore.core.dice import below
 from simcore.dirtside.rules.attacks import BLAST, CLOSED_ATTACKS
 from simcore.dirtside.rules.markers import MARKER_GAP, OPEN_REALS, is_located
 from simcore.dirtside.rules.units import has_part, inches_between, sees, unfired
@@ -13,9 +16,6 @@ from simcore.dirtside.state.frame import AgentState, Order
 from simcore.dirtside.state.game import MARKERS, MAX_STRIKES, Game, Unit
 from simcore.dirtside.state.setup import INCHES, Setup, land_of
 from simcore.jit import kernel
-from simcore.ogre.rules.dice import below
-from simcore.ogre.state.board import DIRECTIONS
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 _DEEPEST = (MARKER_GAP * (MARKERS - 1) + BLAST) // INCHES  # in shadow, that a sheaf can reach
 

@@ -5,6 +5,7 @@ from policies.dirtside.state import SHIFTS, Notes, notes_of
 from policies.dirtside.threats import fear_blasts, fear_fire
 from policies.dirtside.values import best_shot, shot_value
 from policies.dirtside.weights import Weights, weights_of
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.dirtside.rules.markers import OBSERVING
 from simcore.dirtside.rules.units import cover_of, inches_between, sees, speed_of, unfired
 from simcore.dirtside.state.codes import GUNS, Aim, Category, Part
@@ -12,7 +13,6 @@ from simcore.dirtside.state.frame import AgentState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import INCHES, Arm, Setup, land_of
 from simcore.jit import kernel
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 _FAR = 1000
 

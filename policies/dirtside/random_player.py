@@ -1,6 +1,9 @@
 """`random` under Dirtside: it makes orders up, and gives those that the rules allow."""
 
 from policies.dirtside.deploying import any_site
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.board import DIRECTIONS
+from simcore.core.dice import below
 from simcore.dirtside.rules.asking import PASS
 from simcore.dirtside.rules.fire import may_react, shot_fault
 from simcore.dirtside.rules.markers import call_fault, launch_fault
@@ -12,9 +15,6 @@ from simcore.dirtside.state.frame import AgentState
 from simcore.dirtside.state.game import MARKERS, Game, Unit
 from simcore.dirtside.state.setup import MAX_MOVE, Setup, land_of
 from simcore.jit import kernel
-from simcore.ogre.rules.dice import below
-from simcore.ogre.state.board import DIRECTIONS
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 _TRIES = 8
 

@@ -3,6 +3,8 @@
 from policies.dirtside.state import MAX_SPOTS, Notes, notes_of
 from policies.dirtside.values import expected_damage, usual_part, worth_now
 from policies.dirtside.weights import weights_of
+from simcore.constants.limits import NOWHERE
+from simcore.core.board import DIRECTIONS
 from simcore.dirtside.rules.attacks import RAM_DIE, aim_sure, shift_for
 from simcore.dirtside.rules.ending import must_destroy
 from simcore.dirtside.rules.units import cover_of, inches_between, speed_of, unfired
@@ -11,8 +13,6 @@ from simcore.dirtside.state.frame import AgentState, Order
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import BOGS, INCHES, Arm, Setup, Ways, land_of
 from simcore.jit import kernel
-from simcore.ogre.state.board import DIRECTIONS
-from simcore.ogre.state.limits import NOWHERE
 
 
 @kernel

@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
+from simcore.constants.limits import MAX_HEXES, MAX_KINDS, HexFlags
+from simcore.core.encode import FARTHEST
 from simcore.dirtside.state.codes import PARTS
 from simcore.dirtside.state.frame import Attack
 from simcore.dirtside.state.setup import MAX_UNITS
 from simcore.jit import F64, I8, I16, I32, I64, Bool, Record, Row, overlay, record
-from simcore.ogre.encode.board import FARTHEST
-from simcore.ogre.state.limits import MAX_HEXES, MAX_KINDS, HexFlags
 
 SHIFTS, COVERS = 4, 3  # fire control runs from one size up to two down
 MAX_SPOTS, CHARTS = 640, 31

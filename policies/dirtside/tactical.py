@@ -7,6 +7,7 @@ from policies.dirtside.moving import plan_move
 from policies.dirtside.reach import is_within, may_meet, order_move
 from policies.dirtside.state import notes_of
 from policies.dirtside.weights import weights_of
+from simcore.constants.limits import NOBODY
 from simcore.dirtside.rules.asking import PASS
 from simcore.dirtside.rules.units import is_ready, may_pass
 from simcore.dirtside.state.codes import Category, Part, Verb
@@ -14,7 +15,6 @@ from simcore.dirtside.state.frame import AgentState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Setup
 from simcore.jit import kernel
-from simcore.ogre.state.limits import NOBODY
 
 _RESERVE = 0.01
 

@@ -5,6 +5,9 @@ from policies.dirtside.reach import band_of, hidden_share, is_within, may_meet, 
 from policies.dirtside.state import CHARTS, COVERS, Chart, Notes, notes_of
 from policies.dirtside.values import expected_damage, usual_part, worth_now
 from policies.dirtside.weights import weights_of
+from simcore.constants.limits import MAX_HEXES, MAX_KINDS, NOWHERE
+from simcore.core.board import DIRECTIONS
+from simcore.core.encode import FARTHEST
 from simcore.dirtside.rules.attacks import aim_direct
 from simcore.dirtside.rules.units import speed_of
 from simcore.dirtside.state.codes import GUNS, Category, Part
@@ -12,9 +15,6 @@ from simcore.dirtside.state.frame import AgentState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import INCHES, Setup, land_of
 from simcore.jit import kernel
-from simcore.ogre.encode.board import FARTHEST
-from simcore.ogre.state.board import DIRECTIONS
-from simcore.ogre.state.limits import MAX_HEXES, MAX_KINDS, NOWHERE
 
 
 @kernel

@@ -4,6 +4,7 @@ import numpy as np
 
 from policies.dirtside.state import CHARTS, Notes, notes_of
 from policies.dirtside.weights import weights_of
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.dirtside.rules.attacks import CLOSED_ATTACKS, aim_area, aim_direct
 from simcore.dirtside.rules.ending import must_destroy
 from simcore.dirtside.rules.units import has_part, is_disabled
@@ -12,7 +13,6 @@ from simcore.dirtside.state.frame import AgentState, Attack
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Arm, Kind, Setup
 from simcore.jit import kernel
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 _FACES, _SIDES = np.arange(13), 2 * np.arange(7)[:, None]
 _AT_MOST = np.where(_SIDES > 0, (_FACES / np.maximum(_SIDES, 1)).clip(max=1), 1.0)

@@ -3,19 +3,20 @@
 from enum import auto
 
 from policies.features.hexes import nth_about
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY, NOWHERE, HexMap
+from simcore.core.board import DIRECTIONS
+from simcore.core.programs import Goal
 from simcore.jit import I32, Code, Record, kernel, record
 from simcore.ogre.rules.detachments import detachment_of, entry_of, way_out
 from simcore.ogre.rules.goals import FAR, has_destroyed_all
 from simcore.ogre.rules.groups import in_play
 from simcore.ogre.rules.paths import will_move_again
 from simcore.ogre.rules.stacks import is_enemy
-from simcore.ogre.state.board import DIRECTIONS
-from simcore.ogre.state.codes import Aim, Status, Step
+from simcore.ogre.state.codes import Aim, Step
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOBODY, NOWHERE, HexMap
 from simcore.ogre.state.setup import Setup
-from simcore.ogre.state.sides import Goal
 
 
 @kernel

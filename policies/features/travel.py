@@ -1,11 +1,11 @@
 """How far a unit has to go, and where it can get to."""
 
 from policies.features.hexes import nth_about
+from simcore.constants.limits import NOWHERE
+from simcore.core.board import DIRECTIONS, Distances
 from simcore.jit import kernel
-from simcore.ogre.state.board import DIRECTIONS, Distances
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Unit
-from simcore.ogre.state.limits import NOWHERE
 from simcore.ogre.state.setup import Setup
 
 

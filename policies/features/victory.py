@@ -1,18 +1,18 @@
 """Reads the victory levels: what a side would get by waiting, or if play went a certain way."""
 
 from policies.features.objective import has_goal
+from simcore.constants.codes import Fact, Op, Status
+from simcore.core.forecast import LAST_MOMENT, NO_MOMENT, NO_TURN, Forecast, end_moment, level_at
+from simcore.core.programs import FactSpec
 from simcore.jit import kernel
 from simcore.ogre.rules.facts import fact_of, fate_of
 from simcore.ogre.rules.forecasting import fix_seen_facts, start_clock, turn_limit
 from simcore.ogre.rules.groups import in_play, is_fighter
 from simcore.ogre.rules.paths import is_mobile
 from simcore.ogre.rules.stacks import is_enemy
-from simcore.ogre.rules.waiting import LAST_MOMENT, NO_MOMENT, NO_TURN, end_moment, level_at
-from simcore.ogre.state.codes import Aim, Fact, Op, Status
+from simcore.ogre.state.codes import Aim
 from simcore.ogre.state.events import Event
-from simcore.ogre.state.forecast import Forecast
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.programs import FactSpec
 from simcore.ogre.state.setup import Setup
 
 _UNREAD = -(1 << 30)

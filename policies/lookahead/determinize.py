@@ -4,6 +4,9 @@ A guess reads only `Setup` and `Game`: what each side bought, and what has been 
 """
 
 from policies.lookahead.state import rollout_state_of, search_of
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.dice import Stream, below
 from simcore.jit import kernel
 from simcore.jit.addresses import copy
 from simcore.ogre.addons.anti_ogre_mines import set_bearer
@@ -12,16 +15,14 @@ from simcore.ogre.addons.obstacles import is_hidden_obstacle
 from simcore.ogre.addons.production import project_of
 from simcore.ogre.addons.works import can_build
 from simcore.ogre.rules.detachments import zone_of
-from simcore.ogre.rules.dice import below
 from simcore.ogre.rules.joins import join, uses
 from simcore.ogre.rules.paths import can_stand
 from simcore.ogre.rules.stacks import enemy_holds, is_enemy
-from simcore.ogre.state.codes import Category, Project, Status, Step, Works
+from simcore.ogre.state.codes import Category, Project, Step, Works
 from simcore.ogre.state.events import Event
-from simcore.ogre.state.frame import AgentState, SimState, Stream
+from simcore.ogre.state.frame import AgentState, SimState
 from simcore.ogre.state.game import Area, Game, Unit
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _TRIES = 30

@@ -1,14 +1,15 @@
 """Grades the end of a rollout. A win alone would take far more rollouts to tell plans apart."""
 
 from policies.lookahead.weights import SearchWeights
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
 from simcore.ogre.rules.groups import takes_part
 from simcore.ogre.rules.ogres import firepower
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.state.board import TRAVEL_POINT
-from simcore.ogre.state.codes import Aim, Category, Status
+from simcore.ogre.state.codes import Aim, Category
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import NOBODY
 from simcore.ogre.state.setup import Setup
 
 _APPROACH = 12 * TRAVEL_POINT  # from how far off coming near a target begins to count

@@ -7,6 +7,7 @@ from policies.lookahead.search import choose_plan
 from policies.lookahead.state import clear_plan, rollout_state_of
 from policies.lookahead.weights import load_weights, search_weights
 from policies.tactical.player import TACTICAL
+from simcore.constants.limits import NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.decisions import call_orders, call_plan
 from simcore.ogre.rules.groups import is_counter
@@ -15,7 +16,6 @@ from simcore.ogre.state.codes import Step
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import AddOn
-from simcore.ogre.state.limits import NOWHERE
 from simcore.ogre.state.setup import Setup
 
 

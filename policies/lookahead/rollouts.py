@@ -5,16 +5,16 @@ from policies.lookahead.evaluation import level_value, position_value
 from policies.lookahead.state import Plan, adopt_plan, clear_plan, rollout_state_of, search_of
 from policies.lookahead.weights import search_weights, whole
 from policies.tactical.core.blackboard import call_score_hooks
+from simcore.constants.limits import MAX_SIDES, NOBODY
+from simcore.core.dice import open_stream
 from simcore.jit import kernel
 from simcore.jit.addresses import copy
 from simcore.ogre.rules.batch import call_advance, judge
-from simcore.ogre.rules.dice import open_stream
 from simcore.ogre.state.codes import PARTS, Step
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.frame import INTENT_CELLS, AgentState, SimState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import Advice
-from simcore.ogre.state.limits import MAX_SIDES, NOBODY
 from simcore.ogre.state.setup import Setup
 
 _MOST_TURNS = 1000

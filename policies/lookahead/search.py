@@ -15,11 +15,11 @@ from policies.lookahead.state import (
     search_of,
 )
 from policies.lookahead.weights import search_weights, whole
+from simcore.core.dice import Stream, below, mix, open_stream
 from simcore.jit import kernel
 from simcore.jit.addresses import copy
-from simcore.ogre.rules.dice import below, mix, open_stream
 from simcore.ogre.state.codes import Step
-from simcore.ogre.state.frame import AgentState, Stream
+from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
 

@@ -3,9 +3,10 @@
 from typing import Annotated
 
 from policies.tactical.core.stance import Intent
+from simcore.core.dice import Stream
 from simcore.jit import F64, I32, I64, Record, Row, kernel, overlay, record
 from simcore.jit.addresses import at_address, copy
-from simcore.ogre.state.frame import AgentState, RolloutState, SimState, Stream
+from simcore.ogre.state.frame import AgentState, RolloutState, SimState
 
 # A plan sets the cells of an `Intent` that come before `withdraws`: its dials, then its lean.
 _LEAN, _CELLS = (getattr(Intent, name).offset // 8 for name in ("east", "withdraws"))

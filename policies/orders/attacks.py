@@ -1,5 +1,6 @@
 """Builds legal attacks one weapon at a time, in the fire step or in an overrun."""
 
+from simcore.constants.limits import MAX_UNITS, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.charges import charge_fault
 from simcore.ogre.rules.fire import is_enemy_target
@@ -12,7 +13,6 @@ from simcore.ogre.state.codes import Verb, Weapon
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState, Order
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import MAX_UNITS, NOWHERE
 from simcore.ogre.state.reach import Reach
 from simcore.ogre.state.setup import Setup
 

@@ -1,5 +1,6 @@
 """Forms a side's squads into groups, hands out its loads, and picks its casualties."""
 
+from simcore.constants.limits import GROUP, NOBODY
 from simcore.jit import kernel
 from simcore.ogre.rules.cargo import riders_of, room_aboard
 from simcore.ogre.rules.detachments import is_mustering
@@ -10,7 +11,6 @@ from simcore.ogre.state.codes import Category, Verb, Water
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import GROUP, NOBODY
 from simcore.ogre.state.setup import Setup
 
 _MINE_KEPT = 4  # between an empty launcher and a loaded one

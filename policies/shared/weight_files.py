@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError, unknown
-from simcore.scenario.names import matched
-from simcore.scenario.reading import FORMAT, Document, Format, Table, shown
+from simcore.scenario.files.names import matched
+from simcore.scenario.files.reading import FORMAT, Document, Format, Table, display_name
 
 MAX_WEIGHT = 1000.0
 
@@ -55,7 +55,7 @@ def reweigh(player: P, changes: Mapping[str, Any], name: str) -> P:
 
 def read_weights(path: Path) -> WeightsFile:
     if not (document := Document(path)).tables:
-        raise InputError("the file is empty", source=shown(path))
+        raise InputError("the file is empty", source=display_name(path))
     return document.as_a(WeightsFile)
 
 

@@ -44,6 +44,7 @@ from policies.tactical.core.moving import move
 from policies.tactical.core.routes import choose_entry
 from policies.tactical.core.transport import muster_mounted
 from policies.tactical.core.weights import load_weights
+from simcore.constants.limits import NOWHERE
 from simcore.core.engine import Player
 from simcore.jit import compile_together, kernel
 from simcore.ogre.rules.joins import uses
@@ -51,7 +52,6 @@ from simcore.ogre.state.codes import Step
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import AddOn
-from simcore.ogre.state.limits import NOWHERE
 from simcore.ogre.state.setup import Setup
 
 

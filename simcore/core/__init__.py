@@ -1,1 +1,1 @@
-"""What both rule sets share."""
+"""What both rule sets share: cases, the engine, dice, the board and victory programs."""

@@ -9,13 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from simcore.constants.codes import Ending
+from simcore.core.batch import BUFFER_CELLS, ResultBuffer
+from simcore.core.case import Case
+from simcore.core.journal import Happening
 from simcore.jit import allocate, array, link
 from simcore.jit.user_code.errors import SourceLine
-from simcore.ogre.log.entries import Happening
-from simcore.ogre.state.codes import Ending
-from simcore.ogre.state.frame import SHEET_CELLS, ResultBuffer
-from simcore.ogre.state.joins import AddOn
-from simcore.scenario.case import Case
 from simcore.scenario.schema import BOARD_GAME
 
 
@@ -23,14 +22,14 @@ from simcore.scenario.schema import BOARD_GAME
 class Player:
     """A policy: a kernel for each decision of its rule set, and its named weights.
 
-    `counsel` holds its kernels for add-ons, by the names in `COUNSEL` and `Advice`. `replan` is
+    `counsel` holds its kernels for each add-on, by the names in `COUNSEL` and `Advice`. `replan` is
     a cheaper `plan` for the middle of a step, once a user's function has given an order for it.
     """
 
     name: str
     decisions: Mapping[str, Callable[..., Any]]
     weights: Mapping[str, float] = field(default_factory=dict)
-    counsel: Mapping[AddOn, Mapping[str, Callable[..., Any]]] = field(default_factory=dict)
+    counsel: Mapping[Any, Mapping[str, Callable[..., Any]]] = field(default_factory=dict)
     replan: Callable[..., Any] | None = None
     base: str | None = None  # the bundled player that it was made from, if it is not one itself
     places: Mapping[str, SourceLine] = field(
@@ -68,7 +67,7 @@ class Engine(abc.ABC):
         self.case, self.players = case, players
         self.weights = [np.array(list(player.weights.values()), float) for player in players]
         self.width = len(case.columns) + 1
-        self.most_games = SHEET_CELLS // self.width
+        self.most_games = BUFFER_CELLS // self.width
         self._spare: queue.SimpleQueue[tuple[Any, ResultBuffer]] = queue.SimpleQueue()
         self.play(seed=0, first=0, games=0)
 

@@ -3,6 +3,8 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 
+from simcore.constants.codes import Ending
+from simcore.core.batch import RefusedError, ResultBuffer
 from simcore.core.engine import Engine, GameRecord, Player, seat
 from simcore.dirtside.encode.scenario import encode
 from simcore.dirtside.log.entries import LogReader
@@ -18,9 +20,6 @@ from simcore.dirtside.state.frame import SimState
 from simcore.jit import allocate, link
 from simcore.messages.errors import IllegalOrderError
 from simcore.ogre.log.roster import Roster
-from simcore.ogre.rules.decisions import RefusedError
-from simcore.ogre.state.codes import Ending
-from simcore.ogre.state.frame import ResultBuffer
 
 
 class DirtsideEngine(Engine):

@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-from simcore.core.rule_sets import Purpose, RuleSet
+from simcore.core.case import Purpose, RuleSet
 from simcore.dirtside.engine import DirtsideEngine
 from simcore.dirtside.log.figures import LEGEND, describe_kind, figures_of
 from simcore.dirtside.log.narration import describe_event
-from simcore.dirtside.scenario.case import DirtsideCase, resolve
+from simcore.dirtside.scenario.case import DirtsideCase, resolve_dirtside
 from simcore.dirtside.scenario.schema import DirtsideScenario, DirtsideUnit
 from simcore.dirtside.scenario.units import bundled_units, figures, resolve_units
 from simcore.dirtside.state.codes import EVENT_NAMES
+from simcore.scenario.maps.grid_map import Map
 
 RECONSTRUCTED = (
     "The Dirtside II rules here are a provisional reconstruction: the conversion's weapon and "
@@ -25,12 +26,14 @@ class Dirtside(RuleSet[DirtsideScenario, DirtsideCase, DirtsideUnit]):
     title, scenario, unit, legend = "Dirtside II", DirtsideScenario, DirtsideUnit, LEGEND
     events = EVENT_NAMES
     bundled_units = staticmethod(bundled_units)
-    resolve = staticmethod(resolve)
     engine = staticmethod(DirtsideEngine)
     figures = staticmethod(figures)
     describe_kind = staticmethod(describe_kind)
     kind_words = staticmethod(figures_of)
     describe_event = staticmethod(describe_event)
+
+    def resolve(self, label: str, scenario: DirtsideScenario, board: Map) -> DirtsideCase:
+        return resolve_dirtside(self, label, scenario, board)
 
     def known_units(self, scenario: DirtsideScenario) -> dict[str, DirtsideUnit]:
         return resolve_units(scenario.units)

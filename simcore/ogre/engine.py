@@ -4,6 +4,8 @@ import contextlib
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from simcore.constants.codes import Ending
+from simcore.core.batch import RefusedError, ResultBuffer
 from simcore.core.engine import Engine, GameRecord, Player, seat
 from simcore.jit import allocate, link
 from simcore.jit.addresses import at_address, pinned_address
@@ -14,14 +16,14 @@ from simcore.ogre.encode.scenario import encode
 from simcore.ogre.log.entries import LogReader
 from simcore.ogre.log.refusals import last_decision, refused_order, side_asked
 from simcore.ogre.rules.batch import call_advance, judge, play_games
-from simcore.ogre.rules.decisions import COUNSEL, PROTOTYPES, RefusedError, call_advice
+from simcore.ogre.rules.decisions import COUNSEL, PROTOTYPES, call_advice
 from simcore.ogre.rules.opening import new_game
 from simcore.ogre.rules.turn import advance
-from simcore.ogre.state.codes import Ending, Step
+from simcore.ogre.scenario.case import OgreCase
+from simcore.ogre.state.codes import Step
 from simcore.ogre.state.faults import REASONS, Fault
-from simcore.ogre.state.frame import AgentState, ResultBuffer, RolloutState, SimState
+from simcore.ogre.state.frame import AgentState, RolloutState, SimState
 from simcore.ogre.state.joins import AddOn, Advice
-from simcore.scenario.resolving import OgreCase
 
 
 def _take_counsel(mind: AgentState, add_on: AddOn, name: str, decision: Callable[..., Any]) -> None:

@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 
-from simcore.core.rule_sets import Purpose, RuleSet
+from simcore.core.case import Purpose, RuleSet
 from simcore.ogre.engine import OgreEngine
+from simcore.ogre.features import OgreScenario, features_of, idle_switches
 from simcore.ogre.log.figures import LEGEND, describe_kind, figures_of
 from simcore.ogre.log.narration import describe_event
+from simcore.ogre.scenario.case import OgreCase, resolve_ogre
+from simcore.ogre.scenario.unit_types import UnitType, bundled_units
+from simcore.ogre.scenario.units import figures, known_units
 from simcore.ogre.state.events import EVENT_NAMES
-from simcore.scenario.features import idle_switches
-from simcore.scenario.resolving import OgreCase, resolve_ogre
-from simcore.scenario.schema import OgreScenario
-from simcore.scenario.unit_types import UnitType
-from simcore.scenario.units import bundled_units, figures, known_units
+from simcore.scenario.maps.grid_map import Map
 
 
 class BoardGame(RuleSet[OgreScenario, OgreCase, UnitType]):
@@ -19,12 +19,14 @@ class BoardGame(RuleSet[OgreScenario, OgreCase, UnitType]):
     events = EVENT_NAMES
     bundled_units = staticmethod(bundled_units)
     known_units = staticmethod(known_units)
-    resolve = staticmethod(resolve_ogre)
     engine = staticmethod(OgreEngine)
     figures = staticmethod(figures)
     describe_kind = staticmethod(describe_kind)
     kind_words = staticmethod(figures_of)
     describe_event = staticmethod(describe_event)
+
+    def resolve(self, label: str, scenario: OgreScenario, board: Map) -> OgreCase:
+        return resolve_ogre(self, features_of, label, scenario, board)
 
     def terms(self, case: OgreCase) -> str:
         rules = case.scenario.rules

@@ -1,1 +1,1 @@
-"""Reads and checks scenarios, maps and units. `case.load_case` is the way in."""
+"""What a scenario holds under every rule set: its schema, its sides and what they buy."""

@@ -13,16 +13,14 @@ from pydantic import (
     model_validator,
 )
 
+from simcore.constants import limits
 from simcore.messages.errors import quoted
-from simcore.ogre.state import limits
-from simcore.scenario import names
-from simcore.scenario.cards import Pool, UnitCard
-from simcore.scenario.names import Line, Ref, Spelt, UnitRef, matched, slug
-from simcore.scenario.reading import FORMAT, Format, Table
-from simcore.scenario.spelling import Patch
-from simcore.scenario.switches import RuleSwitches, Turn
-from simcore.scenario.terrain import TerrainFile, TerrainType, chart_with
-from simcore.scenario.unit_types import Figure, PartName, StructurePoints, UnitType
+from simcore.scenario.files import names
+from simcore.scenario.files.names import Line, Normalization, Ref, UnitRef, matched, slug
+from simcore.scenario.files.normalize import Patch
+from simcore.scenario.files.reading import FORMAT, Format, Table
+from simcore.scenario.maps.terrain import TerrainFile
+from simcore.scenario.units.cards import Figure, PartName, Pool, StructurePoints, UnitCard
 
 
 def _name(name: str) -> str:
@@ -50,7 +48,7 @@ def _fraction(rate: Any) -> Any:
 
 _MOST_BOARDS = 16
 _MOST_LETTERS = 4000
-_MOST_NAMED = 256  # units, values or variants
+MAX_NAMED = 256  # units, values or variants
 MAX_NUMBER = 1e9
 BOARD_GAME = "ogre"  # as `ruleset`
 DIE_ROLL = "die roll"  # as `first`; no side can have this name
@@ -65,7 +63,8 @@ PlacedName = Annotated[Name, names.AS_PLACED]
 UnitName = Annotated[str, AfterValidator(_name), names.AS_UNIT]
 Text = Annotated[str, Field(min_length=1, max_length=_MOST_LETTERS)]
 Condition = Annotated[Text, names.AS_EXPRESSION]
-First = Annotated[str, Spelt(lambda _, text: matched(slug(text), [DIE_ROLL]))]
+First = Annotated[str, Normalization(lambda _, text: matched(slug(text), [DIE_ROLL]))]
+Turn = Annotated[int, Field(ge=1, le=limits.MAX_TURNS)]
 Count = Annotated[int, Field(ge=0)]
 Amount = Annotated[float, Field(ge=0, le=1_000_000)]
 # A hex, or a region of one hex, may be written as a number.
@@ -269,10 +268,10 @@ class Scenario(Table):
     unit_table: Text | None = None  # its rows join `units` as the file is read
     units: Mapping[UnitName, UnitCard] = {}
     regions: Annotated[dict[Name, Place], Field(max_length=limits.MAX_NAMED_REGIONS)] = {}
-    values: Annotated[dict[Name, Value], Field(max_length=_MOST_NAMED)] = {}
+    values: Annotated[dict[Name, Value], Field(max_length=MAX_NAMED)] = {}
     sides: Annotated[dict[Name, SideTable], Field(min_length=2, max_length=limits.MAX_SIDES)]
     victory: Annotated[list[Level], Field(min_length=1, max_length=limits.MAX_LEVELS)]
-    variants: Annotated[dict[Name, Variant], Field(max_length=_MOST_NAMED)] = {}
+    variants: Annotated[dict[Name, Variant], Field(max_length=MAX_NAMED)] = {}
 
     @property
     def expressions(self) -> list[str]:
@@ -292,13 +291,3 @@ class Scenario(Table):
     def chart(self) -> TerrainFile:
         """The terrain that its map is typed in."""
         raise NotImplementedError
-
-
-class OgreScenario(Scenario):
-    terrain: dict[Name, TerrainType] = {}
-    finish_turn: bool = False
-    rules: RuleSwitches = RuleSwitches()
-    units: Annotated[dict[UnitName, UnitType], Field(max_length=_MOST_NAMED)] = {}
-
-    def chart(self) -> TerrainFile:
-        return chart_with(self.terrain, self.rules.thick_ice)

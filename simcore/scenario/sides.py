@@ -1,16 +1,142 @@
-"""Resolves each side's table into detachments, goals and ways off the map."""
+"""A resolved side: its pieces, detachments and goals, and the forces that its lots can give."""
 
+import dataclasses
+import functools
+import math
+import operator
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from simcore.messages.errors import InputError, unknown
-from simcore.ogre.state.limits import MAX_OPTIONS
-from simcore.scenario.buying import Purchase
-from simcore.scenario.detachments import Detachment, DetachmentReader, total_counts
-from simcore.scenario.pieces import OWN, Piece
-from simcore.scenario.regions import Hexes
-from simcore.scenario.routes import ROUTE, Route, routes_across
-from simcore.scenario.schema import SideTable, Turns
-from simcore.scenario.units import DUMMY
+from simcore.constants.limits import MAX_DRAWS
+from simcore.messages.errors import InputError
+from simcore.scenario.buying import TOO_MANY_TIES, Purchase, mean_of
+from simcore.scenario.maps.regions import Hexes
+from simcore.scenario.schema import DetachmentTable, GoalTable, Turns
+from simcore.scenario.units.cards import UnitCard
+
+OWN = ""  # the name of the detachment that a side's own keys give
+
+
+@dataclass(frozen=True)
+class Piece:
+    """One squad, vehicle, Ogre, building or piece of equipment."""
+
+    kind: str
+    side: str
+    stock: int
+    name: str | None = None
+    hex: int | None = None
+    spare: bool = False  # a marker that is only there to cover a counter
+    blank: bool = False  # a record for whatever a factory builds
+    detachment: str = OWN
+    rides: bool = False  # it must take the field aboard a vehicle
+    extra: int = 0  # above 0, it plays only if the lot gives that many extras of its kind
+    lost: dict[str, int] = field(default_factory=dict)  # an Ogre's parts, before the game
+
+
+def in_standard_order(
+    named: list[Piece], units: Mapping[str, UnitCard], goals: Iterable[Sequence[GoalTable]]
+) -> list[Piece]:
+    """Named pieces in an order that `place` does not decide. `goals` has each side's.
+
+    The first to set up has the best pick of hexes. So those that a goal names lead, by its
+    priority, and the rest follow by type and by name.
+    """
+    kinds = list(units)
+    aims = [(rank, goal.destroy or goal.guard) for own in goals for rank, goal in enumerate(own)]
+
+    def place(piece: Piece) -> tuple[float, int, str]:
+        priority = min((rank for rank, name in aims if name == piece.name), default=math.inf)
+        return priority, kinds.index(piece.kind), piece.name or ""
+
+    return sorted(named, key=place)
+
+
+def most_of(forces: Sequence[Counter[str]]) -> Counter[str]:
+    """The most of each unit that any of these forces has."""
+    return functools.reduce(operator.or_, forces)
+
+
+def mark_extras(
+    pieces: Sequence[Piece], forces: Sequence[Counter[str]]
+) -> tuple[tuple[Piece, ...], tuple[Counter[str], ...]]:
+    """Number the pieces that only some of the forces have. Also gives each force's extras."""
+    sure = functools.reduce(operator.and_, forces)
+    seen, marked = Counter[str](), []
+    for piece in pieces:
+        seen[piece.kind] += not piece.name
+        extra = 0 if piece.name else max(0, seen[piece.kind] - sure[piece.kind])
+        marked.append(dataclasses.replace(piece, extra=extra) if extra else piece)
+    return tuple(marked), tuple(force - sure for force in forces)
+
+
+@dataclass(frozen=True)
+class Detachment:
+    name: str
+    side: str
+    table: DetachmentTable
+    purchase: Purchase
+    pieces: tuple[Piece, ...]  # all that any draw fields
+    extras: tuple[Counter[str], ...]  # for each draw of the purchase
+    zone: Hexes | None
+    enter: tuple[str, ...]  # each zone, as written
+    entries: tuple[Hexes, ...]
+    follows_route: bool
+
+    @property
+    def key(self) -> str:
+        return detachment_key(self.side, self.name)
+
+    @property
+    def counts(self) -> dict[str, float]:
+        """The mean number of each of its units that have no name."""
+        sure = Counter(piece.kind for piece in self.pieces if not (piece.name or piece.extra))
+        means = mean_of([sure + extras for extras in self.extras], self.purchase.chances)
+        return {kind: means[kind] for kind in (*self.purchase.counts, *means)}
+
+    def among(self, draws: Sequence[int]) -> "Detachment":
+        """With only some of its draws."""
+        extras = tuple(self.extras[number] for number in draws)
+        most = most_of(extras)
+        pieces = tuple(piece for piece in self.pieces if piece.extra <= most[piece.kind])
+        purchase = self.purchase.among(draws)
+        return dataclasses.replace(self, purchase=purchase, pieces=pieces, extras=extras)
+
+    def as_drawn(self, draw: int) -> "Detachment":
+        return self.among([draw])
+
+    @property
+    def lists_units(self) -> bool:
+        """To set up or enter; though a count or a budget of 0 may leave it none."""
+        is_listed = bool(self.table.force or self.table.fill or self.table.free)
+        return is_listed or any(piece.hex is None for piece in self.pieces)
+
+    @property
+    def place_in_order(self) -> tuple[int, bool]:
+        """In each stage, those that are on the map at the start set up first."""
+        return self.table.stage, bool(self.entries) or self.table.is_late
+
+
+def total_counts(parts: Iterable[Detachment]) -> dict[str, float]:
+    """The mean force of several detachments together."""
+    totals: dict[str, float] = {}
+    for part in parts:
+        for kind, count in part.counts.items():
+            totals[kind] = totals.get(kind, 0) + count
+    return totals
+
+
+def detachment_key(side: str, name: str) -> str:
+    return f"sides.{side}" if name == OWN else f"sides.{side}.detachments.{name}"
+
+
+@dataclass(frozen=True)
+class Route:
+    entry: int
+    exit: Hexes
+    words: str  # for the exit
+
 
 Exits = dict[str, tuple[Hexes | None, Turns]]  # a route's end has no hexes until it is picked
 
@@ -59,128 +185,42 @@ class Side:
         return any(g.aim == "escort" and g.subject in (piece.kind, piece.name) for g in self.goals)
 
 
-class SideReader(DetachmentReader):
-    def _enemies(self, side: str) -> list[str]:
-        teams = self.scenario.teams
-        return [other for other in teams if teams[other] != teams[side]]
+def _with_part(side: "Side", part: "Detachment") -> "Side":
+    if part.side != side.name:
+        return side
+    parts = tuple(part if each.name == part.name else each for each in side.detachments)
+    markers = (piece for piece in side.pieces if piece.spare)
+    pieces = (*(piece for each in parts for piece in each.pieces), *markers)
+    return dataclasses.replace(side, detachments=parts, pieces=pieces)
 
-    def _subjects(self, side: str, aim: str, pieces: list[Piece]) -> tuple[str, list[str]]:
-        """What a goal is aimed at, and the names that will do."""
-        if aim == "kill":
-            return "enemy side", self._enemies(side)
-        if aim == "escort":
-            movers = [piece for piece in pieces if self.units[piece.kind].move]
-            return "mobile unit", sorted(
-                {name for p in movers for name in (p.kind, p.name) if name}
-            )
-        own = aim == "guard"
-        counted = [piece for piece in self.named if self.units[piece.kind].is_counted]
-        valid = [p.name or "" for p in counted if (p.side not in self._enemies(side)) == own]
-        return f"{'friendly' if own else 'enemy'} unit under `place`", valid
 
-    def _goals(self, name: str, pieces: list[Piece], escape: Hexes | None) -> tuple[Goal, ...]:
-        """A side with no goals sets out to kill its enemies."""
-        table, goals = self.scenario.sides[name], []
-        for number, goal in enumerate(table.goals, 1):
-            (aim, subject), hexes = goal.item, None
-            key = f"sides.{name}.goals.{number}.{aim}"
-            if aim == "expand" and not table.may_build:
-                raise InputError("the side needs a list under `may_build`", key)
-            if aim in ("hold", "expand", "exit"):
-                hexes = (self.places.read_edge if aim == "exit" else self.places.read)(subject, key)
-            elif subject not in (found := self._subjects(name, aim, pieces))[1]:
-                raise InputError(unknown(found[0], subject, found[1]), key)
-            if aim == "escort" and not table.route:
-                scoring = [self.places.read(each.by, key) for each in table.exits.values()]
-                if not (hexes := Hexes().union(*scoring) or escape):
-                    raise InputError("the side needs an `escape` or a `route` to take it by", key)
-            if aim == "exit" and (table.route or not (hexes or Hexes()) <= (escape or Hexes())):
-                raise InputError("the side's `escape` must include these hexes", key)
-            goals.append(Goal(aim, subject, hexes))
-        return tuple(goals or [Goal("kill", side) for side in self._enemies(name)])
+def _replaced(sides: list["Side"], part: "Detachment") -> list["Side"]:
+    return [_with_part(side, part) for side in sides]
 
-    def _limits(self, table: SideTable, zone: Hexes, key: str) -> list[tuple[Hexes, int]]:
-        limits = []
-        for number, limit in enumerate(table.setup_limits, 1):
-            where = f"{key}.setup_limits.{number}.region"
-            hexes = self.places.read(limit.region, where)
-            if not hexes & zone:
-                raise InputError("no hex of it is in the side's `setup` zone", where)
-            limits.append((hexes, limit.attack))
-        return limits
 
-    def _markers(self, table: SideTable, pieces: list[Piece], zone: Hexes, key: str) -> list[Piece]:
-        """One for each unit that could be turned face down."""
-        if table.camouflage and not zone:
-            raise InputError("only a side with a `setup` zone can use it", f"{key}.camouflage")
-        if not table.camouflage and any(piece.kind == DUMMY for piece in pieces):
-            raise InputError("a side with dummies needs `camouflage = true`", key)
-        hidden = [piece for piece in pieces if self.units[piece.kind].fights and not piece.name]
-        return [Piece(DUMMY, piece.side, 0, spare=True) for piece in hidden if table.camouflage]
+def playable(
+    sides: list["Side"], check: Callable[["Detachment", list["Side"]], None]
+) -> list["Side"]:
+    """The sides without the draws that could not take the field.
 
-    def _routes(self, table: SideTable, own: Detachment) -> tuple[Route, ...]:
-        key = f"{own.key}.route"
-        if table.route is None:
-            return ()
-        if len(own.entries) != 1 or table.escape:
-            raise InputError("it needs one `enter` zone, and takes the place of `escape`", key)
-        return routes_across(self.places.board, own.entries[0], table.route == "edge", key)
-
-    def _exits(self, table: SideTable, escape: Hexes | None, key: str) -> Exits:
-        exits: Exits = {ROUTE: (None, Turns())} if table.route else {}
-        if table.escape_turns != Turns() and not escape:
-            raise InputError("the side has no `escape`", f"{key}.escape_turns")
-        for name, given in table.exits.items():
-            hexes = self.places.read_edge(given.by, f"{key}.exits.{name}.by")
-            if name == ROUTE:
-                raise InputError("this name is kept for a route's end", f"{key}.exits.{name}")
-            if not hexes <= (escape or Hexes()):
-                raise InputError("the side's `escape` must include it", f"{key}.exits.{name}.by")
-            exits[name] = hexes, given
-            self._check_exit_is_open(table, exits, f"{key}.exits.{name}")
-        return exits
-
-    def _check_exit_is_open(self, table: SideTable, exits: Exits, key: str) -> None:
-        """Of the last one. A unit is counted under the first exit that fits it."""
-        *earlier, (hexes, turns) = exits.values()
-        open_turns = [turn for turn in turns.span if turn in table.escape_turns.span]
-        if not open_turns:
-            raise InputError("its turns are outside `escape_turns`", key)
-        taken = ([at for at, when in earlier if at and turn in when.span] for turn in open_turns)
-        if all((hexes or Hexes()) <= Hexes().union(*regions) for regions in taken):
-            raise InputError("the exits before it take all its hexes, in all its turns", key)
-
-    def _options(self, table: SideTable, parts: list[Detachment], key: str) -> tuple[str, ...]:
-        options = tuple(dict.fromkeys(each.table.option for each in parts if each.table.option))
-        if len(options) > MAX_OPTIONS:
-            raise InputError(f"a side has at most {MAX_OPTIONS} options", f"{key}.detachments")
-        if table.roll_for_option and len(options) < 2:
-            raise InputError("it needs two options or more", f"{key}.roll_for_option")
-        return options
-
-    def side(self, name: str) -> Side:
-        table, key, places = self.scenario.sides[name], f"sides.{name}", self.places
-        parts = [self.read(name, part) for part in (OWN, *table.detachments)]
-        pieces = [piece for part in parts for piece in part.pieces]
-        if not pieces and not (table.enter or table.setup or table.detachments):
-            raise InputError("the side needs `enter` or `setup`, to say where it starts", key)
-        if not pieces:
-            raise InputError("the side has no units: give it a `force`, `fill` or `place`", key)
-        zone, routes = Hexes().union(*(p.zone or () for p in parts)), self._routes(table, parts[0])
-        escape = places.read_edge(table.escape, f"{key}.escape") if table.escape else None
-        escape = escape or Hexes().union(*(r.exit | {r.entry} for r in routes)) or None
-        missiles, where = table.cruise_missiles, f"{key}.cruise_missiles.enter"
-        return Side(
-            name=name,
-            detachments=tuple(parts),
-            pieces=(*pieces, *self._markers(table, pieces, zone, key)),
-            options=self._options(table, parts, key),
-            routes=routes,
-            escape=escape,
-            exits=self._exits(table, escape, key),
-            goals=self._goals(name, pieces, escape),
-            limits=tuple(self._limits(table, zone, key)),
-            camouflage=table.camouflage,
-            missile_entry=places.read_edge(missiles.enter, where) if missiles else None,
-            builds=tuple(dict.fromkeys(table.may_build)),
-        )
+    `check` raises an error for such a detachment. It is shown each other one at its largest. If a
+    detachment has no draw that passes, the error stands.
+    """
+    parts = [part for side in sides for part in side.detachments]
+    if sum(len(part.extras) for part in parts) > MAX_DRAWS:
+        raise InputError(TOO_MANY_TIES, "sides")
+    draws = [[part.as_drawn(k) for k in range(len(part.extras))] for part in parts]
+    largest = [max(own, key=lambda drawn: len(drawn.pieces)) for own in draws]
+    others = functools.reduce(_replaced, largest, sides)
+    for part, own in zip(parts, draws, strict=True):
+        errors = {}
+        for number, drawn in enumerate(own):
+            try:
+                check(drawn, _replaced(others, drawn))
+            except InputError as error:
+                errors[number] = error
+        if len(errors) == len(own):
+            raise errors[0]
+        if errors:
+            sides = _replaced(sides, part.among([k for k in range(len(own)) if k not in errors]))
+    return sides

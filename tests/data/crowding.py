@@ -4,17 +4,17 @@ import dataclasses
 
 from policies.baselines.random_player import RANDOM, scratch_of
 from policies.baselines.random_player import move as move_at_random
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.board import DIRECTIONS
 from simcore.jit import kernel
 from simcore.ogre.rules.groups import is_counter, is_fighter
 from simcore.ogre.rules.orders import order_task
 from simcore.ogre.rules.paths import move_fault
 from simcore.ogre.rules.stacks import has_room, load_of
-from simcore.ogre.state.board import DIRECTIONS
 from simcore.ogre.state.codes import Verb
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 

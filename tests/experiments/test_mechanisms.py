@@ -14,7 +14,7 @@ from experiments.forces.force_space import Market, Terms
 from experiments.pricing.offers import Offer
 from experiments.pricing.rebalance import even_up
 from experiments.reports import facts
-from simcore.ogre.state.limits import MAX_EXITS
+from simcore.constants.limits import MAX_EXITS
 from tests.cases import FOLDER, case
 
 COALITION = str(FOLDER / "coalition.toml")

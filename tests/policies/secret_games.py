@@ -5,14 +5,15 @@ import dataclasses
 import numpy as np
 
 from policies.orders.placing import random_start
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY
 from simcore.jit import array
 from simcore.ogre.addons.anti_ogre_mines import set_bearer
 from simcore.ogre.addons.mines import change_mines
 from simcore.ogre.addons.obstacles import is_hidden_obstacle
 from simcore.ogre.rules.stacks import lift, put
-from simcore.ogre.state.codes import Category, Status
+from simcore.ogre.state.codes import Category
 from simcore.ogre.state.events import Event
-from simcore.ogre.state.limits import NOBODY
 from tests.table import SCRIPTED, Table
 
 # Blue keeps still, so that nothing that it does gives its secrets away.

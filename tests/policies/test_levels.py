@@ -3,10 +3,10 @@
 import pytest
 
 from policies.features.victory import last_turn, level_after
+from simcore.constants.codes import Ending, Status
+from simcore.core.forecast import NO_TURN, Forecast
 from simcore.jit import allocate
-from simcore.ogre.rules.waiting import NO_TURN
-from simcore.ogre.state.codes import Ending, Status, Step
-from simcore.ogre.state.forecast import Forecast
+from simcore.ogre.state.codes import Step
 from tests.cases import engine
 from tests.policies.positions import RAID, gap
 from tests.table import SCRIPTED, Table

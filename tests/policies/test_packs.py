@@ -1,8 +1,8 @@
 """`tactical` carries, drops and reloads from packs where that pays, and not where it doesn't."""
 
+from simcore.constants.limits import NOBODY
 from simcore.ogre.state.codes import Step
 from simcore.ogre.state.events import Event
-from simcore.ogre.state.limits import NOBODY
 from tests.table import Table
 
 RAID = {"red": {"goals": [{"destroy": "depot"}]}, "blue": {"goals": [{"guard": "depot"}]}}

@@ -10,28 +10,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from simcore.constants.codes import Ending, Status
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.batch import ResultBuffer
 from simcore.jit import CHECKED, allocate, array, raw
 from simcore.ogre.rules.batch import judge, play_games
 from simcore.ogre.rules.opening import new_game
 from simcore.ogre.rules.turn import advance
-from simcore.ogre.state.codes import (
-    Altitude,
-    Category,
-    Disabled,
-    Ending,
-    Role,
-    Status,
-    Step,
-    Weapon,
-)
+from simcore.ogre.state.codes import Altitude, Category, Disabled, Role, Step, Weapon
 from simcore.ogre.state.events import Event
-from simcore.ogre.state.frame import ResultBuffer
 from simcore.ogre.state.game import Unit
 from simcore.ogre.state.joins import AddOn
-from simcore.ogre.state.limits import NOBODY, NOWHERE
-from simcore.scenario.expressions import reads_clock
-from simcore.scenario.features import changes_ground
-from simcore.scenario.geography import towns_of
+from simcore.scenario.expressions.compiler import reads_clock
+from simcore.scenario.maps.regions import towns_of
 from tests.cases import (
     ADVANCED,
     ALLIES,
@@ -164,7 +155,7 @@ class Inspector:
         self.side = np.array([list(case.scenario.sides).index(p.side) for p in self.pieces])
         self.gone, self.towns = self.blank.copy(), towns_of(case.board) if self.blank.any() else []
         self.open_to = functools.cache(case.board.open_to)
-        self.is_ground_fixed = not changes_ground(case.add_ons)
+        self.is_ground_fixed = not case.changes_ground
         self.checked = {}  # by unit, its bytes when it was last checked alone
 
     def check(self, step, side):

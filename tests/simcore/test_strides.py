@@ -3,6 +3,7 @@
 import pytest
 
 from policies.features.travel import distance_after_move
+from simcore.constants.limits import MAX_STRIDES
 from simcore.jit import allocate, array
 from simcore.ogre.rules.groups import is_counter
 from simcore.ogre.rules.movement import start_movement
@@ -12,7 +13,6 @@ from simcore.ogre.rules.turn import advance
 from simcore.ogre.state.board import ORDERS
 from simcore.ogre.state.codes import Step
 from simcore.ogre.state.frame import Order
-from simcore.ogre.state.limits import MAX_STRIDES
 from simcore.ogre.state.reach import Reach
 from tests.cases import CLASH, engine
 from tests.table import Table

@@ -7,7 +7,7 @@ from typing import Any
 import experiments
 from experiments.balancing.result import Balance
 from experiments.core.results.run import Run
-from simcore.scenario.reading import Format, Table, read_toml, validate
+from simcore.scenario.files.reading import Format, Table, read_toml, validate
 
 LOPSIDED = 0.1  # how far from even a score is when the page says so
 

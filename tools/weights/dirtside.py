@@ -22,10 +22,10 @@ from policies.bundled import DEFAULT
 from policies.catalog import find_player
 from policies.dirtside.players import WEIGHTS_FILE
 from policies.shared.weight_files import read_weights, weights_text
+from simcore.core.case import Case
 from simcore.core.engine import Player
-from simcore.scenario.case import Case
-from simcore.scenario.changes import Changes
-from simcore.scenario.loading import load_case
+from simcore.loading.cases import load_case
+from simcore.scenario.files.patches import Changes
 
 _VARIANTS = ("mark-ii", "mark-iii", "mark-iii+tanks-only", "mark-iv", "mark-v", "ninja")
 _OGRES = {"scalp", "prey", "blinding", "goal", "advance", "wariness", "stalking", "ram"}

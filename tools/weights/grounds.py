@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from policies.tactical.player import TACTICAL
+from simcore.constants.codes import Ending, Fact, Status
 from simcore.jit import array
+from simcore.loading.cases import load_case
 from simcore.ogre.engine import OgreEngine
-from simcore.ogre.state.codes import Ending, Fact, Status
-from simcore.scenario.changes import Changes
-from simcore.scenario.loading import load_case
-from simcore.scenario.reading import Format, Table, read_toml, validate
-from simcore.scenario.resolving import OgreCase
+from simcore.ogre.scenario.case import OgreCase
+from simcore.scenario.files.patches import Changes
+from simcore.scenario.files.reading import Format, Table, read_toml, validate
 
 Vector = NDArray[np.float64]
 Rows = NDArray[np.int32]

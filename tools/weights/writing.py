@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Mapping
 
-from simcore.scenario.reading import FORMAT
+from simcore.scenario.files.reading import FORMAT
 
 _HEAD = "# weights.py says what each weight means. `make weights` fits them, and writes this file."
 

@@ -9,12 +9,12 @@ from typing import Any
 
 from policies.bundled import DEFAULT
 from policies.catalog import PolicyLike, find_player
+from simcore.core import case as files
 from simcore.core.engine import Player
+from simcore.loading.cases import HERE, load_case
 from simcore.messages.errors import InputError, unknown
-from simcore.scenario import case as files
-from simcore.scenario.changes import Changes, Settings
-from simcore.scenario.loading import HERE, load_case
-from simcore.scenario.names import matched, slug
+from simcore.scenario.files.names import matched, slug
+from simcore.scenario.files.patches import Changes, Settings
 
 # Either {"attacker": "rush"} or ["attacker=rush"]. A dict may also hold players themselves.
 Policies = Mapping[str, PolicyLike] | Sequence[str]

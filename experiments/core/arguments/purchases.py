@@ -9,14 +9,14 @@ import math
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
+from simcore.core.case import Case
+from simcore.loading.rule_sets import resolve
 from simcore.messages.errors import InputError, unknown
 from simcore.scenario.buying import VP_PER_POINT, Purchase, priced
-from simcore.scenario.cards import Pool, UnitCard
-from simcore.scenario.case import Case, resolve
-from simcore.scenario.detachments import Detachment
-from simcore.scenario.names import matched
-from simcore.scenario.pieces import OWN
+from simcore.scenario.files.names import matched
 from simcore.scenario.schema import DetachmentTable
+from simcore.scenario.sides import OWN, Detachment
+from simcore.scenario.units.cards import Pool, UnitCard
 
 
 def buyers_in(case: Case) -> dict[str, Detachment]:

@@ -12,12 +12,11 @@ from typing import Any
 import numpy as np
 
 from experiments.core.arguments.cases import Case, CaseLike, changes_of, open_case
+from simcore.core import case as files
+from simcore.loading.cases import HERE
 from simcore.messages.errors import InputError
-from simcore.scenario import case as files
-from simcore.scenario import toml_text
-from simcore.scenario.changes import Changes, Settings
-from simcore.scenario.loading import HERE
-from simcore.scenario.patches import parse_setting, split_path, typed
+from simcore.scenario.files import toml_text
+from simcore.scenario.files.patches import Changes, Settings, parse_setting, split_path, typed
 
 # Either {"units.gev.vp": [5, 6, 7]}, {"units.gev.vp": "4..8"} or ["units.gev.vp=4..8"].
 Varied = Mapping[str, Any] | Sequence[str]

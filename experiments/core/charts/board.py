@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from experiments.core.charts.colors import SIDE_COLORS
 from experiments.core.charts.style import DPI, Chart, plain
-from simcore.scenario.case import Case
-from simcore.scenario.maps import Hexside, Map
+from simcore.core.case import Case
+from simcore.scenario.maps.grid_map import Hexside, Map
 
 _ANGLES = np.radians(np.arange(-120, 240, 60))  # corners k and k + 1 bound the side facing k
 _CORNERS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])

@@ -16,10 +16,10 @@ from experiments.core.results.study import Study, StudyManifest
 from experiments.tuning.evaluator import Arena
 from experiments.tuning.search import Found, search
 from experiments.tuning.space import Space
+from simcore.core.case import Case
 from simcore.core.engine import Player
 from simcore.messages.errors import IllegalOrderError, InputError, unknown
-from simcore.scenario.case import Case
-from simcore.scenario.names import matched
+from simcore.scenario.files.names import matched
 
 _UNFINISHED = 0.02  # of games; fewer are not worth a note
 

@@ -16,9 +16,9 @@ import distributed
 from experiments.core.play import serialize, worker_tasks
 from experiments.core.play.executors import Chunk, Executor, GameRange, Matchup
 from experiments.core.results.engine_version import installed
+from simcore.core.case import Case
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError
-from simcore.scenario.case import Case
 
 PATIENCE = 15  # seconds, for the scheduler to answer and for its first worker to join
 _ROLL_CALL = 5  # seconds between counts of the workers

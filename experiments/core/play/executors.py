@@ -16,8 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from experiments.core.play.progress import compile_notice
+from simcore.core.case import Case
 from simcore.core.engine import Engine, Player, engine_for
-from simcore.scenario.case import Case
 
 MAX_THREADS = 1024
 # Seconds. Windows counts a thread's CPU time in steps this long, whatever `get_clock_info` says,

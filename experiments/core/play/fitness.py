@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from experiments.core.play.executors import Rows
-from simcore.ogre.state.codes import Fact, Status
-from simcore.scenario.case import Case
+from simcore.constants.codes import Fact, Status
+from simcore.core.case import Case
 
 _OWN_LOSSES = 0.25  # against the enemy's; at full weight, a beaten side would learn to hide
 

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from experiments.core.play.executors import Chunk, ChunkSizer, Executor, GameRange
 from experiments.core.play.progress import Advance
 from experiments.core.results.games import ENDINGS
+from simcore.constants.codes import Ending
+from simcore.core.case import Case
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError
-from simcore.ogre.state.codes import Ending
-from simcore.scenario.case import Case
 
 _AHEAD = 32  # chunks for each slot that may wait behind a late one
 

@@ -10,10 +10,10 @@ from typing import Any
 
 from experiments.core.play.executors import GameRange, play_chunk
 from policies.catalog import find_player
+from simcore.core.case import Case
 from simcore.core.engine import Engine, Player, engine_for
 from simcore.messages.errors import InputError
-from simcore.scenario.case import Case
-from simcore.scenario.maps import Map, build_map
+from simcore.scenario.maps.grid_map import Map, build_map
 
 _KEPT = 4  # engines on a worker
 

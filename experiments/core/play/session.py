@@ -18,9 +18,9 @@ from experiments.core.results.games import Games
 from experiments.core.results.manifest import describe_case
 from experiments.core.results.notes import case_notes, play_notes, player_notes
 from experiments.core.results.run import Run
+from simcore.core.case import Case
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError
-from simcore.scenario.case import Case
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -6,7 +6,7 @@ import pandas as pd
 
 from experiments.core.arguments.cases import MAX_GAMES, MAX_SEED, whole_number
 from simcore.messages.errors import InputError, unknown
-from simcore.scenario.names import matched
+from simcore.scenario.files.names import matched
 
 DEFAULT_GAMES = 1000
 

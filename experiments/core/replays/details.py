@@ -18,10 +18,10 @@ from experiments.core.replays.replay import tell
 from experiments.core.results.base import Result
 from experiments.core.results.manifest import SavedReplay, Traffic
 from experiments.core.results.run import Run
+from simcore.core.case import Case
 from simcore.core.engine import Engine, engine_for
 from simcore.messages.errors import InputError
 from simcore.ogre.log.roster import Roster
-from simcore.scenario.case import Case
 
 
 def count_traffic(run: Run, engine: Engine, games: int, advance: Advance | None = None) -> Traffic:

@@ -4,8 +4,8 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from simcore.ogre.log.entries import Happening
-from simcore.scenario.terrain import terrain_chart
+from simcore.core.journal import Happening
+from simcore.scenario.maps.terrain import terrain_chart
 
 
 class Mine(NamedTuple):

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from typing import Any, NamedTuple
 
-from simcore.core.rule_sets import rule_set
+from simcore.loading.rule_sets import rule_set
 from simcore.ogre.log.narration import PART_WORDS
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from experiments.core.replays.forces.roster import UnitState
-from simcore.ogre.log.entries import Happening
+from simcore.core.journal import Happening
 
 _RESULTS = {"no effect": "miss", "D": "D", "X": "X"}
 _TAGS = {

@@ -17,11 +17,11 @@ from experiments.core.replays.timeline import final_position
 from experiments.core.results import wording
 from experiments.core.results.notes import case_notes
 from experiments.core.results.run import Run
+from simcore.core.case import Case
 from simcore.core.engine import Engine
-from simcore.ogre.log.entries import Happening
+from simcore.core.journal import Happening
 from simcore.ogre.log.narration import narrate
 from simcore.ogre.log.scene import built_units, describe_scene
-from simcore.scenario.case import Case
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -14,9 +14,9 @@ from experiments.core.results.run import Run
 from policies.bundled import bundled_player
 from policies.catalog import UntrustedError, look_up
 from policies.custom import builder
+from simcore.core.case import Case
 from simcore.core.engine import Engine, Player
 from simcore.messages.errors import InputError
-from simcore.scenario.case import Case
 
 _CHANGED = "The rules, units or players have changed since; run the case again."
 

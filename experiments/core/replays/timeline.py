@@ -7,7 +7,7 @@ from typing import Any
 from experiments.core.replays.forces import Forces
 from experiments.core.replays.ground import Ground
 from experiments.core.replays.marks import marks_of
-from simcore.ogre.log.entries import Happening
+from simcore.core.journal import Happening
 from simcore.ogre.log.narration import heading_of
 
 

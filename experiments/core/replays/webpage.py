@@ -8,7 +8,7 @@ from experiments.core.charts.colors import SIDE_COLORS
 from experiments.core.disk import pages
 from experiments.core.replays.key import key_of
 from experiments.core.replays.timeline import timeline
-from simcore.ogre.log.entries import Happening
+from simcore.core.journal import Happening
 from simcore.ogre.log.narration import PART_WORDS, heading_of
 
 if TYPE_CHECKING:

@@ -10,16 +10,16 @@ from experiments.core.arguments.purchases import altered, buyers_in
 from experiments.core.results import wording
 from experiments.core.results.engine_version import engine_version, product_version
 from policies.custom.builder import OwnPlayer
+from simcore.constants.codes import Fact
+from simcore.core.case import Case
 from simcore.core.engine import Player
+from simcore.loading.rule_sets import read_scenario, resolve
 from simcore.messages import shell
 from simcore.ogre.rules import RULES_VERSION
-from simcore.ogre.state.codes import Fact
-from simcore.scenario.case import Case, read_scenario, resolve
-from simcore.scenario.detachments import total_counts
-from simcore.scenario.maps import MapFile, build_map
-from simcore.scenario.reading import validate
+from simcore.scenario.files.reading import validate
+from simcore.scenario.maps.grid_map import MapFile, build_map
 from simcore.scenario.schema import BOARD_GAME
-from simcore.scenario.sides import Side
+from simcore.scenario.sides import Side, total_counts
 
 FORMAT = 2
 Counts = dict[str, int | float]  # a mean, where a lot draws the force

@@ -9,16 +9,16 @@ import numpy as np
 from experiments.core.arguments.purchases import buyer_words, buyers_in
 from experiments.core.results import wording
 from experiments.core.results.games import Games
+from simcore.constants.codes import Fact, Op
+from simcore.constants.limits import MAX_TURNS
+from simcore.core.case import Case
 from simcore.core.engine import Player
+from simcore.core.judging import evaluate
 from simcore.messages.errors import near_name
-from simcore.ogre.state.codes import Fact, Op
-from simcore.ogre.state.limits import MAX_TURNS
-from simcore.scenario.cards import UnitCard
-from simcore.scenario.case import Case
-from simcore.scenario.expressions import Code
-from simcore.scenario.judging import evaluate
-from simcore.scenario.names import folded
+from simcore.scenario.expressions.compiler import Code
+from simcore.scenario.files.names import folded
 from simcore.scenario.schema import Scenario
+from simcore.scenario.units.cards import UnitCard
 
 _TURNS = ("turns", "full_turns")
 

@@ -14,9 +14,8 @@ from experiments.core.results.manifest import PlayerRecord, Step, describe_playe
 from policies.catalog import find_player
 from simcore.core.engine import Player
 from simcore.messages import shell
-from simcore.scenario import inputs
-from simcore.scenario.changes import Changes
-from simcore.scenario.patches import typed
+from simcore.scenario.files import inputs
+from simcore.scenario.files.patches import Changes, typed
 from simcore.scenario.schema import BOARD_GAME
 
 CASE, PLAYER = "$case", "$player"  # the one key of an object among a step's arguments

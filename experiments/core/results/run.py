@@ -13,8 +13,8 @@ from experiments.core.results.games import Games
 from experiments.core.results.manifest import CaseRecord
 from experiments.core.statistics import intervals
 from experiments.core.statistics.intervals import Estimate
-from simcore.core.rule_sets import rule_set
-from simcore.ogre.state.limits import MAX_SIDES
+from simcore.constants.limits import MAX_SIDES
+from simcore.loading.rule_sets import rule_set
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -18,7 +18,7 @@ from experiments.core.storage import manifests, saving
 from experiments.core.storage.manifests import held_manifest
 from policies.shared.weight_files import weights_text
 from simcore.messages.errors import InputError
-from simcore.scenario import inputs
+from simcore.scenario.files import inputs
 
 
 class NotSavedWarning(UserWarning):

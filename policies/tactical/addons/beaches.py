@@ -6,18 +6,19 @@ from policies.features.hexes import nth_about
 from policies.features.objective import has_place, travel_map
 from policies.orders.placing import order_ashore
 from policies.tactical.core.blackboard import notes_of
+from simcore.constants.limits import GROUP, MAX_HEXES, MAX_TERRAINS, NOWHERE, HexMap
+from simcore.core.board import DIRECTIONS
+from simcore.core.dice import mix
 from simcore.jit import kernel
 from simcore.ogre.addons.landings import landing_fault, landing_rule
 from simcore.ogre.encode.travel import FULL_GOING, add_goal, spread
 from simcore.ogre.rules.defense import cover
-from simcore.ogre.rules.dice import mix
 from simcore.ogre.rules.paths import is_barred, mode_of
-from simcore.ogre.state.board import DIRECTIONS, NO_WAY, TRAVEL_POINT
+from simcore.ogre.state.board import NO_WAY, TRAVEL_POINT
 from simcore.ogre.state.codes import StepRule
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import GROUP, MAX_HEXES, MAX_TERRAINS, NOWHERE, HexMap
 from simcore.ogre.state.setup import Setup
 
 _KEY = 0xBEAC << 44  # junk is most unlikely to pass for the key of a map

@@ -7,6 +7,8 @@ from policies.tactical.core.deploying import map_approach
 from policies.tactical.core.stance import take_stance
 from policies.tactical.core.survey import survey_all
 from policies.tactical.core.weights import TAKE
+from simcore.constants.limits import MAX_MOVE, MAX_SPAN, NOBODY, NOWHERE
+from simcore.core.board import DIRECTIONS
 from simcore.jit import kernel
 from simcore.ogre.addons.engineer_tasks import has_truck, task_fault
 from simcore.ogre.addons.engineering import TURNS_TO_DIG
@@ -18,13 +20,12 @@ from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.orders import add_unit, begin
 from simcore.ogre.rules.paths import is_mobile
 from simcore.ogre.rules.weapons import can_shoot, is_idle
-from simcore.ogre.state.board import DIRECTIONS, TRAVEL_POINT
+from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Category, Step, Task, Verb, Works
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.kinds import Kind
-from simcore.ogre.state.limits import MAX_MOVE, MAX_SPAN, NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _NOISE = 2.0  # MP; it keeps the mines from lying in the same hexes in every game

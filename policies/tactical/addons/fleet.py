@@ -10,6 +10,7 @@ from policies.orders.placing import is_by_land
 from policies.tactical.addons.beaches import is_barred_from_shore, order_best_landing, way_ashore
 from policies.tactical.core.blackboard import notes_of
 from policies.tactical.core.weights import weights_of
+from simcore.constants.limits import GROUP, MAX_SPAN, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.engineer_tasks import work_fault
 from simcore.ogre.addons.landings import is_craft
@@ -30,7 +31,6 @@ from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import AddOn
-from simcore.ogre.state.limits import GROUP, MAX_SPAN, NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _COMPANY, _SMOKED, _NO_BERTH = 1.5, 0.5, 9.0  # in hexes of progress, under lasers

@@ -14,6 +14,7 @@ from policies.tactical.core.strength import (
     strength_of,
 )
 from policies.tactical.core.weights import EXPAND, Branch, weights_of
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.flying import flies
 from simcore.ogre.addons.production import may_order
@@ -27,7 +28,6 @@ from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import AddOn
 from simcore.ogre.state.kinds import Kind
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _FACTORY_TURNS = 10  # the turns of its output that a factory counts for, in judging a war lost

@@ -5,6 +5,7 @@ from policies.tactical.core.appraising import appraise
 from policies.tactical.core.blackboard import notes_of
 from policies.tactical.core.survey import survey_all
 from policies.tactical.core.worth import own_worth
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.launch_tubes import can_detonate, tube_fault
 from simcore.ogre.addons.self_destruct import held_fast
@@ -14,7 +15,6 @@ from simcore.ogre.state.codes import Category, Step, Verb, Weapon
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _CRIPPLE = 0.3  # the share of its worth that an Ogre with no treads can still hope to use

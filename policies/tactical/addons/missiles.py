@@ -10,6 +10,8 @@ from policies.tactical.core.survey import survey_all
 from policies.tactical.core.targets import chance_of
 from policies.tactical.core.weights import weights_of
 from policies.tactical.core.worth import MEAN_DIE, enemy_worth, own_worth
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.board import DIRECTIONS
 from simcore.jit import kernel
 from simcore.ogre.addons.blasts import BLAST_HEXES, blast_column
 from simcore.ogre.addons.bombardment import has_missile
@@ -20,11 +22,9 @@ from simcore.ogre.rules.orders import begin, order_task
 from simcore.ogre.rules.paths import is_mobile
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.rules.weapons import can_fire
-from simcore.ogre.state.board import DIRECTIONS
 from simcore.ogre.state.codes import Aim, Category, Result, Sight, Step, Verb
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 OWN_LOSSES = 1.5  # count for so much more than the enemy's

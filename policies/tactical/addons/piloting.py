@@ -9,6 +9,8 @@ from policies.tactical.core.blackboard import WORST, notes_of
 from policies.tactical.core.outlook import find_patience
 from policies.tactical.core.survey import survey_all
 from policies.tactical.core.weights import weights_of
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.board import DIRECTIONS
 from simcore.jit import kernel
 from simcore.ogre.addons.aircraft import SHOT_DOWN_CLIMBING
 from simcore.ogre.addons.flying import air_points, can_fly, flies, flight_fault, nap_rule
@@ -19,13 +21,11 @@ from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.joins import uses
 from simcore.ogre.rules.odds import HALVES
 from simcore.ogre.rules.orders import order_task
-from simcore.ogre.state.board import DIRECTIONS
 from simcore.ogre.state.codes import Altitude, Category, Verb
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import AddOn
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _LOW_EXPOSURE = 1.5  # what a point more on the die is worth, as a multiple of the attack

@@ -5,6 +5,7 @@ from policies.tactical.addons.errands import make_for, nearest_foe
 from policies.tactical.core.blackboard import notes_of
 from policies.tactical.core.survey import survey_all
 from policies.tactical.core.weights import weights_of
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.rearming import can_be_rearmed, is_supplier, rearm_fault
 from simcore.ogre.rules.goals import FAR
@@ -13,7 +14,6 @@ from simcore.ogre.state.codes import Verb
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _TOO_NEAR = 2  # hexes from an enemy at which a unit with a gun fights instead

@@ -5,6 +5,7 @@ from policies.tactical.core.appraising import appraise
 from policies.tactical.core.blackboard import notes_of
 from policies.tactical.core.parts import best_yield, mine_harm
 from policies.tactical.core.survey import list_foes
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.anti_ogre_mines import can_take_mine, hand_over_fault
 from simcore.ogre.addons.smoke import smoke_fault
@@ -15,7 +16,6 @@ from simcore.ogre.state.codes import Sight, Step, Verb, Weapon
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 

@@ -6,6 +6,7 @@ from policies.tactical.core.blackboard import notes_of
 from policies.tactical.core.survey import survey_all
 from policies.tactical.core.weights import weights_of
 from policies.tactical.core.worth import own_worth
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.smoke_rounds import can_take_round, round_fault
 from simcore.ogre.rules.defense import defense_of
@@ -17,7 +18,6 @@ from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import AddOn
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _MOST_STAKE = 12.0  # no more of an Ogre than this is at risk in one turn

@@ -7,6 +7,7 @@ from policies.tactical.core.deploying import SAMPLES
 from policies.tactical.core.prospects import profile_of
 from policies.tactical.core.survey import survey_all
 from policies.tactical.core.weights import weights_of
+from simcore.constants.limits import MAX_SPAN, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.rooftops import climb_fault
 from simcore.ogre.addons.sightlines import can_see, is_in_view, mark_on
@@ -18,7 +19,6 @@ from simcore.ogre.state.codes import Altitude, Category, Disabled, Step, Verb, V
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import MAX_SPAN, NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _POST_PULL = 0.1  # share of its worth that a post pays for each MP

@@ -13,6 +13,7 @@ from policies.tactical.core.sketches import Flak
 from policies.tactical.core.targets import PASSENGER_WORTH, size_up
 from policies.tactical.core.weights import weights_of
 from policies.tactical.core.worth import own_worth
+from simcore.constants.limits import MAX_SPAN, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.airlift import room_taken
 from simcore.ogre.rules.goals import FAR
@@ -26,7 +27,6 @@ from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import AddOn
 from simcore.ogre.state.kinds import Arm
-from simcore.ogre.state.limits import MAX_SPAN, NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 PHASES = 4  # in a full turn of two sides

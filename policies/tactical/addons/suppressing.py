@@ -5,6 +5,7 @@ from policies.tactical.core.firing import list_shooters
 from policies.tactical.core.survey import survey_all
 from policies.tactical.core.targets import chance_of, size_up
 from policies.tactical.core.worth import own_worth
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.suppression import can_suppress
 from simcore.ogre.rules.defense import bare_defense
@@ -18,7 +19,6 @@ from simcore.ogre.state.codes import Category, Result, Step, Verb, Weapon
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 

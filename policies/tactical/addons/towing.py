@@ -6,6 +6,7 @@ from policies.tactical.addons.errands import COMPELLING, destination, nearest_fo
 from policies.tactical.core.blackboard import notes_of
 from policies.tactical.core.survey import survey_all
 from policies.tactical.core.weights import weights_of
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.towing import can_hook_up, tow_fault
 from simcore.ogre.rules.groups import is_counter
@@ -17,7 +18,6 @@ from simcore.ogre.state.codes import Step, Task, Verb
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.reach import STOPPED
 from simcore.ogre.state.setup import Setup
 

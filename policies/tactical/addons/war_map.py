@@ -3,11 +3,11 @@
 from policies.tactical.core.blackboard import notes_of
 from policies.tactical.core.strength import is_known, strength_of
 from policies.tactical.core.weights import weights_of
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _ABOUT = 10  # hexes

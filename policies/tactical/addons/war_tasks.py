@@ -6,6 +6,7 @@ from policies.tactical.addons.war_map import is_hostile_area, presence
 from policies.tactical.core.blackboard import notes_of
 from policies.tactical.core.strength import strength_of
 from policies.tactical.core.weights import EXPAND, Branch, weights_of
+from simcore.constants.limits import GROUP, MAX_SPAN, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.factories import factory_in
 from simcore.ogre.rules.ogres import speed_of
@@ -14,7 +15,6 @@ from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Step
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import GROUP, MAX_SPAN, NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _GATHERED = 2  # MP from the place to gather that are near enough

@@ -5,6 +5,7 @@ from policies.tactical.addons.errands import COMPELLING, make_for, nearest_foe
 from policies.tactical.core.blackboard import notes_of
 from policies.tactical.core.survey import list_foes
 from policies.tactical.core.weights import weights_of
+from simcore.constants.limits import MAX_SPAN, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.digging_in import dig_in_fault
 from simcore.ogre.addons.overhauls import is_workshop, missiles_short
@@ -14,7 +15,6 @@ from simcore.ogre.state.codes import WEAPONS, Category, Verb, Weapon
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import MAX_SPAN, NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _SAFE = 6  # hexes from any enemy at which an Ogre can expect to be left in peace

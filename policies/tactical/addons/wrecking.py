@@ -3,6 +3,8 @@
 from policies.features.objective import Posture
 from policies.tactical.core.blackboard import notes_of
 from policies.tactical.core.survey import survey_all
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.board import DIRECTIONS
 from simcore.jit import kernel
 from simcore.ogre.addons.destruction import (
     HEX_DEFENSE,
@@ -17,12 +19,11 @@ from simcore.ogre.rules.odds import HALVES
 from simcore.ogre.rules.orders import add_shot, begin
 from simcore.ogre.rules.paths import is_mobile
 from simcore.ogre.rules.weapons import attack_of, can_fire, shots_left
-from simcore.ogre.state.board import DIRECTIONS, TRAVEL_POINT
+from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Category, Demolition, Step, Verb, Weapon
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _DETOUR = TRAVEL_POINT  # how far off an enemy's shortest way a road still counts as on it

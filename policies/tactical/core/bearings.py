@@ -23,6 +23,7 @@ from policies.tactical.core.sketches import Foe
 from policies.tactical.core.stance import intent_of
 from policies.tactical.core.supply import carrying_gain
 from policies.tactical.core.weights import CONVOY, TAKE, WAYLAY, weights_of
+from simcore.constants.limits import GROUP, MAX_SPAN, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import may_be_fighter
@@ -34,7 +35,6 @@ from simcore.ogre.state.codes import Breakdown, Category, Step
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import AddOn, Advice
-from simcore.ogre.state.limits import GROUP, MAX_SPAN, NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _SHYNESS = 0.001

@@ -26,21 +26,14 @@ from policies.tactical.core.weights import (
     VersusWeights,
     weights_of,
 )
+from simcore.constants.limits import MAX_KINDS, MAX_MODES, MAX_UNITS, HexList, HexMap, UnitList
+from simcore.core.forecast import Forecast
 from simcore.jit import F64, I8, I32, I64, Bool, Record, Row, kernel, overlay, record
 from simcore.ogre.encode.travel import Search
 from simcore.ogre.rules.decisions import call_advice
 from simcore.ogre.state.codes import Weapon
-from simcore.ogre.state.forecast import Forecast
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Pace
-from simcore.ogre.state.limits import (
-    MAX_KINDS,
-    MAX_MODES,
-    MAX_UNITS,
-    HexList,
-    HexMap,
-    UnitList,
-)
 from simcore.ogre.state.reach import Reach
 from simcore.ogre.state.setup import Setup
 

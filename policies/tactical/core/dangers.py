@@ -7,6 +7,7 @@ from policies.tactical.core.parts import part_worth
 from policies.tactical.core.refuges import open_refuges, refuges
 from policies.tactical.core.weights import weights_of
 from policies.tactical.core.worth import MEAN_DIE
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.jit.lanes import (
     LANES,
@@ -23,7 +24,6 @@ from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Category, Water, Weapon
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.reach import STOPPED
 from simcore.ogre.state.setup import Setup
 

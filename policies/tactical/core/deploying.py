@@ -23,6 +23,10 @@ from policies.tactical.core.weights import (
     Site,
     weights_of,
 )
+from simcore.constants.codes import Status
+from simcore.constants.limits import MAX_SPAN, NOBODY, NOWHERE, HexMap
+from simcore.core.board import DIRECTIONS
+from simcore.core.dice import below
 from simcore.jit import kernel
 from simcore.jit.lanes import (
     LANES,
@@ -32,19 +36,17 @@ from simcore.jit.lanes import (
     put_lanes,
 )
 from simcore.ogre.rules.detachments import keeps_to_terms, zone_of
-from simcore.ogre.rules.dice import below
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.setting_up import deploy_fault
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.rules.water import is_awash
-from simcore.ogre.state.board import DIRECTIONS, NO_WAY, TRAVEL_POINT, Region
-from simcore.ogre.state.codes import Category, Sight, Status, Water
+from simcore.ogre.state.board import NO_WAY, TRAVEL_POINT, Region
+from simcore.ogre.state.codes import Category, Sight, Water
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import Advice
 from simcore.ogre.state.kinds import Kind
-from simcore.ogre.state.limits import MAX_SPAN, NOBODY, NOWHERE, HexMap
 from simcore.ogre.state.setup import Setup
 
 SAMPLES = 40  # the best of a sample varies the set-up from game to game, as a player would

@@ -12,6 +12,7 @@ from policies.tactical.core.stance import intent_of
 from policies.tactical.core.targets import chance_of
 from policies.tactical.core.weights import weights_of
 from policies.tactical.core.worth import enemy_worth, own_worth, worth_per_point
+from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
 from simcore.ogre.rules.cargo import riders_of
 from simcore.ogre.rules.defense import overrun_defense
@@ -26,7 +27,6 @@ from simcore.ogre.rules.weapons import is_manned, overrun_damage, overrun_halves
 from simcore.ogre.state.codes import WEAPONS, Category, Result, Role, Weapon
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import NOBODY
 from simcore.ogre.state.setup import Setup
 
 _MISSILE_USE = 0.5  # the share of a missile's extra strength that a fight is expected to see

@@ -12,6 +12,7 @@ from policies.tactical.core.survey import list_targets
 from policies.tactical.core.targets import size_up
 from policies.tactical.core.volleys import next_attack, open_volley, rate_again
 from policies.tactical.core.worth import enemy_worth
+from simcore.constants.limits import MAX_UNITS, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.jit.lanes import pad
 from simcore.ogre.rules.defense import overrun_defense
@@ -33,7 +34,6 @@ from simcore.ogre.state.codes import WEAPONS, Category, Sight, Verb, Water, Weap
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import AddOn
-from simcore.ogre.state.limits import MAX_UNITS, NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _MISSILE_KEPT = 0.4  # in an overrun, a missile saved is often lost with its squad

@@ -6,17 +6,17 @@ from policies.tactical.core.prospects import score_fire, score_ogre_fire
 from policies.tactical.core.pulls import score_progress
 from policies.tactical.core.supply import pack_in, reload_gain
 from policies.tactical.core.weights import weights_of
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.board import VECTOR
 from simcore.jit import kernel
 from simcore.jit.lanes import (
     prefetch,
 )
 from simcore.ogre.rules.water import is_awash
-from simcore.ogre.state.board import VECTOR
 from simcore.ogre.state.codes import Water
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import Advice
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 

@@ -11,6 +11,7 @@ from policies.tactical.core.strength import force_odds
 from policies.tactical.core.supply import order_reload, pack_in
 from policies.tactical.core.survey import close_ranks, farthest_shot, list_foes, survey_strike
 from policies.tactical.core.threats import map_threats
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.detachments import entry_of
 from simcore.ogre.rules.groups import is_counter
@@ -21,7 +22,6 @@ from simcore.ogre.state.codes import Category, Disabled, Step
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import Advice
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _RELOADERS_FIRST, _CARRIERS_NEXT, _CHARGES_LAST = 200_000, 100_000, 1000

@@ -20,6 +20,7 @@ from policies.tactical.core.tasks import (
 )
 from policies.tactical.core.transport import order_dismount, order_transport
 from policies.tactical.core.weights import CONVOY
+from simcore.constants.limits import MAX_HEXES, MAX_MODES, MAX_PATH, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.jit.lanes import (
     LANES,
@@ -47,7 +48,6 @@ from simcore.ogre.state.codes import Step
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import MAX_HEXES, MAX_MODES, MAX_PATH, NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _FOLLOW_UP = 0.5  # the winners of an overrun still fire, but its victims were among their targets

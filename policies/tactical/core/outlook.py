@@ -10,20 +10,21 @@ from policies.tactical.core.factors import dial, doublings, raised
 from policies.tactical.core.sketches import Outlook
 from policies.tactical.core.stance import intent_of, rank_by_waiting
 from policies.tactical.core.weights import EXPAND, Temper, weights_of
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.dice import mix
+from simcore.core.forecast import NO_TURN
 from simcore.jit import kernel
-from simcore.ogre.rules.dice import mix
 from simcore.ogre.rules.forecasting import turn_limit
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import may_be_fighter
 from simcore.ogre.rules.joins import uses
 from simcore.ogre.rules.ogres import speed_of
-from simcore.ogre.rules.waiting import NO_TURN
 from simcore.ogre.state.board import TRAVEL_POINT
-from simcore.ogre.state.codes import Status, Step
+from simcore.ogre.state.codes import Step
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import AddOn
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _CRISIS_HEXES, _CRISIS_TURNS = 10, 2

@@ -14,6 +14,7 @@ from policies.tactical.core.factors import dial
 from policies.tactical.core.race import by_race
 from policies.tactical.core.stance import intent_of
 from policies.tactical.core.weights import weights_of
+from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
 from simcore.ogre.rules.defense import part_defense
 from simcore.ogre.rules.groups import in_play
@@ -25,7 +26,6 @@ from simcore.ogre.state.codes import Breakdown, Category, Result, Weapon
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import NOBODY
 from simcore.ogre.state.setup import Setup
 
 _LOADS_COUNTED = 3  # a rack is worth no more than so many missiles

@@ -5,6 +5,7 @@ from policies.tactical.core.blackboard import call_score_hooks, notes_of
 from policies.tactical.core.parts import part_gain
 from policies.tactical.core.sketches import Foe, Shooter
 from policies.tactical.core.targets import expected_gain
+from simcore.constants.limits import GROUP, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.jit.lanes import LANES, bits, first_bit, lanes_of, look_up
 from simcore.ogre.rules.odds import HALVES
@@ -16,7 +17,6 @@ from simcore.ogre.state.codes import Category, Weapon
 from simcore.ogre.state.frame import AgentState, Order
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import Advice
-from simcore.ogre.state.limits import GROUP, NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 

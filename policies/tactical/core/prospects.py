@@ -7,6 +7,7 @@ from policies.tactical.core.supply import missile_cost
 from policies.tactical.core.targets import expected_gain
 from policies.tactical.core.weights import Branch
 from policies.tactical.core.worth import own_worth, with_cargo
+from simcore.constants.limits import NOBODY, NOWHERE, HexList
 from simcore.jit import kernel
 from simcore.jit.lanes import (
     LANES,
@@ -25,7 +26,6 @@ from simcore.ogre.rules.weapons import is_soft, range_of, shelling_damage, shots
 from simcore.ogre.state.codes import WEAPONS, Category, Step, Water, Weapon
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOBODY, NOWHERE, HexList
 from simcore.ogre.state.setup import Setup
 
 

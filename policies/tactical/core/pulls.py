@@ -4,6 +4,7 @@ from policies.features.objective import has_place
 from policies.tactical.core.blackboard import notes_of
 from policies.tactical.core.routes import way_to_objective
 from policies.tactical.core.stance import intent_of
+from simcore.constants.limits import NOWHERE
 from simcore.jit import kernel
 from simcore.jit.lanes import (
     LANES,
@@ -18,7 +19,6 @@ from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Category
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _RALLY_HEXES, _RALLY_PULL = 2, 1.0

@@ -4,6 +4,7 @@ from policies.features.objective import Posture, is_on_a_run, travel_map
 from policies.tactical.core.blackboard import notes_of
 from policies.tactical.core.factors import doublings, raised
 from policies.tactical.core.weights import Race
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.ogres import battery_range, speed_of
@@ -12,7 +13,6 @@ from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Category
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _TREADS_A_POINT = 0.1  # lost in a turn to each point of attack, of which some is out of range

@@ -5,6 +5,7 @@ from policies.tactical.core.blackboard import notes_of
 from policies.tactical.core.parts import mines_met, part_worth
 from policies.tactical.core.targets import expected_gain, size_up
 from policies.tactical.core.worth import MEAN_DIE, own_worth, with_cargo
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.fire import is_enemy_target
 from simcore.ogre.rules.odds import HALVES
@@ -22,7 +23,6 @@ from simcore.ogre.rules.rounds import can_ram_in_round
 from simcore.ogre.state.codes import Category, Verb, Weapon
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _HEAVY_RISK = 0.5  # the share of its worth that a 1-1 attack costs a superheavy

@@ -4,6 +4,7 @@ import numpy as np
 
 from policies.tactical.core.blackboard import UNKNOWN, notes_of
 from policies.tactical.core.threats import MOST_THREAT
+from simcore.core.board import VECTOR
 from simcore.jit import kernel
 from simcore.jit.lanes import (
     Flags,
@@ -12,7 +13,6 @@ from simcore.jit.lanes import (
     first_bit,
     look_up,
 )
-from simcore.ogre.state.board import VECTOR
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.setup import Setup
 

@@ -11,17 +11,7 @@ from policies.features.objective import Posture, down_the_road, has_place, place
 from policies.tactical.core.blackboard import KEY, TASTES, notes_of, ogre_weights
 from policies.tactical.core.stance import take_stance
 from policies.tactical.core.weights import weights_of
-from simcore.jit import kernel
-from simcore.ogre.encode.travel import FULL_GOING, add_goal, open_search, spread
-from simcore.ogre.rules.dice import mix
-from simcore.ogre.rules.fire import is_enemy_target
-from simcore.ogre.rules.groups import may_be_fighter
-from simcore.ogre.rules.stacks import is_enemy
-from simcore.ogre.state.board import TRAVEL_POINT, Region
-from simcore.ogre.state.codes import Category
-from simcore.ogre.state.frame import AgentState
-from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import (
+from simcore.constants.limits import (
     MAX_HEXES,
     MAX_MODES,
     MAX_SPAN,
@@ -30,6 +20,16 @@ from simcore.ogre.state.limits import (
     NOWHERE,
     HexMap,
 )
+from simcore.core.dice import mix
+from simcore.jit import kernel
+from simcore.ogre.encode.travel import FULL_GOING, add_goal, open_search, spread
+from simcore.ogre.rules.fire import is_enemy_target
+from simcore.ogre.rules.groups import may_be_fighter
+from simcore.ogre.rules.stacks import is_enemy
+from simcore.ogre.state.board import TRAVEL_POINT, Region
+from simcore.ogre.state.codes import Category
+from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
 
 AMBUSH_HEXES = 8  # how far down its road a convoy is met

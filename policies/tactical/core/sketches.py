@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
+from simcore.constants.limits import GROUP, MAX_AREAS, MAX_STACKING, MAX_UNITS
 from simcore.jit import F64, I8, I16, I32, Bool, Record, Row, record
-from simcore.ogre.state.limits import GROUP, MAX_AREAS, MAX_STACKING, MAX_UNITS
 
 MAX_STACK = MAX_STACKING * GROUP
 _SLOTS = 2

@@ -16,14 +16,15 @@ from policies.tactical.core.weights import (
     WAYLAY,
     weights_of,
 )
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import F64, Record, kernel, overlay, record
 from simcore.ogre.rules.detachments import way_out
 from simcore.ogre.rules.goals import has_destroyed_all, has_work_to_destroy
 from simcore.ogre.rules.stacks import is_enemy
-from simcore.ogre.state.codes import Category, Status
+from simcore.ogre.state.codes import Category
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 

@@ -4,16 +4,17 @@ import numpy as np
 
 from policies.tactical.core.blackboard import notes_of
 from policies.tactical.core.weights import Branch
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
 from simcore.ogre.rules.detachments import detachment_of
 from simcore.ogre.rules.groups import in_play, takes_part
 from simcore.ogre.rules.ogres import firepower
 from simcore.ogre.rules.stacks import is_enemy
-from simcore.ogre.state.codes import Category, Status
+from simcore.ogre.state.codes import Category
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.kinds import Kind
-from simcore.ogre.state.limits import NOBODY
 from simcore.ogre.state.setup import Setup
 
 _INFANTRY_BONUS = 2.4  # for its cover and its overruns; it brings a rifle squad to 2

@@ -4,6 +4,7 @@ from policies.features.objective import Posture
 from policies.tactical.core.blackboard import notes_of
 from policies.tactical.core.weights import weights_of
 from policies.tactical.core.worth import worth_per_point
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.orders import order_task
 from simcore.ogre.rules.packs import pick_up_fault, reload_fault
@@ -12,7 +13,6 @@ from simcore.ogre.state.codes import Category, Verb
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 

@@ -5,6 +5,7 @@ from policies.tactical.core.appraising import appraise
 from policies.tactical.core.blackboard import STAYS, notes_of
 from policies.tactical.core.sketches import Foe
 from policies.tactical.core.targets import size_up
+from simcore.constants.limits import NOWHERE
 from simcore.jit import kernel
 from simcore.jit.lanes import (
     LANES,
@@ -25,7 +26,6 @@ from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.state.codes import Category
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import NOWHERE
 from simcore.ogre.state.setup import Setup
 
 

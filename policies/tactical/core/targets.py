@@ -9,6 +9,7 @@ from policies.tactical.core.parts import best_yield
 from policies.tactical.core.sketches import Foe
 from policies.tactical.core.weights import weights_of
 from policies.tactical.core.worth import enemy_worth, own_worth, worth_per_point
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.defense import defense_of
 from simcore.ogre.rules.fire import is_target
@@ -18,7 +19,6 @@ from simcore.ogre.rules.water import is_submerged
 from simcore.ogre.state.codes import Category, Column, Disabled, Result, Step
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 PASSENGER_WORTH = 2.0  # of each squad's room that is taken in an aircraft

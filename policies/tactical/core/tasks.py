@@ -12,6 +12,7 @@ from policies.tactical.core.supply import (
     reload_gain,
 )
 from policies.tactical.core.weights import weights_of
+from simcore.constants.limits import GROUP, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.detachments import detachment_of
 from simcore.ogre.rules.orders import add_unit, order_move, order_task
@@ -22,7 +23,6 @@ from simcore.ogre.state.codes import Category, Step, Verb
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import GROUP, NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 

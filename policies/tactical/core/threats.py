@@ -8,6 +8,8 @@ from policies.features.travel import ahead_of, distance_after_move
 from policies.tactical.core.blackboard import THREAT_SCALE, notes_of, stance_of, versus_of
 from policies.tactical.core.sketches import Arc, Foe
 from policies.tactical.core.survey import farthest_shot, note_distances
+from simcore.constants.limits import NOBODY, HexMap
+from simcore.core.board import VECTOR, Board, Distances
 from simcore.jit import kernel
 from simcore.jit.lanes import (
     LANES,
@@ -25,11 +27,9 @@ from simcore.ogre.rules.ogres import (
     working,
 )
 from simcore.ogre.rules.weapons import is_silenced
-from simcore.ogre.state.board import VECTOR, Board, Distances
 from simcore.ogre.state.codes import WEAPONS, Category, Disabled, Folded, Weapon
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import NOBODY, HexMap
 from simcore.ogre.state.setup import Setup
 
 MOST_THREAT = 30_000

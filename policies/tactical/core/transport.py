@@ -7,6 +7,7 @@ from policies.tactical.core.blackboard import notes_of, stance_of
 from policies.tactical.core.supply import carrying_gain, objective_in_range
 from policies.tactical.core.survey import list_foes
 from policies.tactical.core.weights import CONVOY
+from simcore.constants.limits import GROUP, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.cargo import riders_of
 from simcore.ogre.rules.goals import FAR
@@ -19,7 +20,6 @@ from simcore.ogre.state.codes import Aim, Category, Disabled, Step, Verb
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import GROUP, NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _SWIM = 3  # hexes from land within which squads swim from a disabled craft

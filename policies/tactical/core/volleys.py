@@ -9,6 +9,7 @@ from policies.tactical.core.blackboard import notes_of
 from policies.tactical.core.parts import part_yield
 from policies.tactical.core.pools import join_attack, take_aim, write_attack
 from policies.tactical.core.sketches import Foe
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.jit.lanes import (
     LANES,
@@ -27,7 +28,6 @@ from simcore.ogre.rules.weapons import halves_on, range_of, shelling_damage, sho
 from simcore.ogre.state.codes import Weapon
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _FLEXIBILITY = 0.03  # a shooter with other targets is kept for them

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 from policies.features.objective import Posture
 from policies.shared.weight_files import flatten
 from simcore.jit import F64, Code, Record, Row, overlay, record
-from simcore.scenario.reading import read_toml
+from simcore.scenario.files.reading import read_toml
 
 # One for each posture. A side that guards or hunts is in ambush if its enemy is mostly Ogre, and a
 # side that is to hold a region contests it if the enemy has the ground.

@@ -4,6 +4,7 @@ from policies.features.objective import Posture, has_goal, travel_map
 from policies.tactical.core.blackboard import LEAST_WORTH, notes_of, ogre_weights, stance_of
 from policies.tactical.core.parts import ogre_worth
 from policies.tactical.core.weights import weights_of
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.ogres import speed_of
 from simcore.ogre.rules.weapons import is_silenced
@@ -11,7 +12,6 @@ from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Aim, Category
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _URGENT_HEXES = 12

@@ -6,15 +6,15 @@ import functools
 import numpy as np
 from numpy.typing import NDArray
 
+from simcore.constants.limits import NOWHERE
+from simcore.core.board import DIRECTIONS
+from simcore.core.encode import encode_grid
 from simcore.dirtside.encode.sight import sight_table
 from simcore.dirtside.scenario.schema import MODE_NAMES, Mode
 from simcore.dirtside.scenario.terrain import Country
 from simcore.dirtside.state.codes import Cover
 from simcore.dirtside.state.setup import BOGS, DEEP_SHADOW, INCHES, NO_WAY, Land, Ways
 from simcore.jit import allocate, array
-from simcore.ogre.encode.board import encode_grid
-from simcore.ogre.state.board import DIRECTIONS
-from simcore.ogre.state.limits import NOWHERE
 
 _BOG_TOIL = 16  # inches; a bog costs a turn on average, and that under fire
 

@@ -2,6 +2,9 @@
 
 import dataclasses
 
+from simcore.constants.codes import Fact
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.encode import encode_draws, encode_program, ranks_of
 from simcore.dirtside.encode.land import encode_land
 from simcore.dirtside.encode.units import encode_kind
 from simcore.dirtside.scenario.case import DirtsideCase, zone_of
@@ -9,12 +12,7 @@ from simcore.dirtside.state.codes import Aim, Event
 from simcore.dirtside.state.setup import Setup
 from simcore.jit import allocate, array
 from simcore.jit.addresses import pinned_address
-from simcore.ogre.encode.lots import encode_draws
-from simcore.ogre.encode.ranks import ranks_of
-from simcore.ogre.encode.tables import encode_program
-from simcore.ogre.state.codes import Fact
-from simcore.ogre.state.limits import NOBODY, NOWHERE
-from simcore.scenario.columns import is_clock
+from simcore.scenario.expressions.columns import is_clock
 
 
 def _encode_pieces(setup: Setup, case: DirtsideCase) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simcore.scenario.hexes import HexGrid
+from simcore.scenario.maps.hexes import HexGrid
 
 Offset = tuple[int, int]
 

@@ -2,16 +2,15 @@
 
 from typing import Any
 
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.journal import MAX_LOG, Entry, Happening
 from simcore.dirtside.rules.attacks import BLAST, INNER_ZONE, MIDDLE_ZONE, OUTER_ZONE
 from simcore.dirtside.scenario.case import DirtsideCase
 from simcore.dirtside.state.codes import Note, Outcome, Part, Role, Sheaf
 from simcore.dirtside.state.frame import SimState
 from simcore.dirtside.state.setup import INCHES
 from simcore.jit import Code
-from simcore.ogre.log.entries import Happening
 from simcore.ogre.log.roster import Roster
-from simcore.ogre.state.limits import NOBODY, NOWHERE
-from simcore.ogre.state.log import MAX_LOG, Entry
 
 # As the board game's logs have them, for the marks that the two share.
 _RESULTS = {Outcome.TIE: "D", Outcome.DAMAGE: "X"}

@@ -1,6 +1,6 @@
 """Puts a game's log into words that can be followed on a real table."""
 
-from simcore.ogre.log.entries import Happening
+from simcore.core.journal import Happening
 from simcore.ogre.log.narration import PART_WORDS
 
 _LINES = {

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
+from simcore.core.batch import RefusedError
 from simcore.dirtside.state.faults import Fault
 from simcore.dirtside.state.frame import AgentState, SimState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import MAX_UNITS, Setup
 from simcore.jit import CHECKED, I32, Record, Row, kernel, overlay, pointer, record, size_of
-from simcore.ogre.rules.decisions import RefusedError
 
 PASS = -1
 

@@ -1,12 +1,12 @@
 """Plays a run of games, and writes one row for each."""
 
+from simcore.core.batch import ResultBuffer
 from simcore.dirtside.rules.facts import fact_of, judge
 from simcore.dirtside.rules.opening import new_game
 from simcore.dirtside.state.codes import Step
 from simcore.dirtside.state.frame import SimState
 from simcore.dirtside.state.setup import Setup
 from simcore.jit import kernel, pointer
-from simcore.ogre.state.frame import ResultBuffer
 
 
 @pointer

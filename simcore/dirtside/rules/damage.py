@@ -1,12 +1,12 @@
 """Rolls an attack, and applies what it does."""
 
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.dirtside.rules.journal import count, note, tell, throw
 from simcore.dirtside.state.codes import Category, Effect, Event, Note, Outcome, Part, Role
 from simcore.dirtside.state.frame import SimState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Setup
 from simcore.jit import kernel
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 # The faces of the d10 that settles a tie.
 FIRER_JAMS, LAST_DISABLED, LAST_IMMOBILIZED = 1, 6, 8

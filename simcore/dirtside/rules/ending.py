@@ -1,13 +1,8 @@
 """When play stops."""
 
-from simcore.dirtside.rules.facts import fact_of, is_met, judge
-from simcore.dirtside.rules.units import inches_between
-from simcore.dirtside.state.codes import Aim, Category, Step
-from simcore.dirtside.state.frame import SimState
-from simcore.dirtside.state.game import Game
-from simcore.dirtside.state.setup import SIDES, Setup
-from simcore.jit import kernel
-from simcore.ogre.rules.waiting import (
+from simcore.constants.codes import Ending
+from simcore.constants.limits import MAX_TURNS, NOWHERE
+from simcore.core.forecast import (
     LAST_MOMENT,
     NO_MOMENT,
     end_moment,
@@ -15,8 +10,13 @@ from simcore.ogre.rules.waiting import (
     level_will_change,
     rewards_speed,
 )
-from simcore.ogre.state.codes import Ending
-from simcore.ogre.state.limits import MAX_TURNS, NOWHERE
+from simcore.dirtside.rules.facts import fact_of, is_met, judge
+from simcore.dirtside.rules.units import inches_between
+from simcore.dirtside.state.codes import Aim, Category, Step
+from simcore.dirtside.state.frame import SimState
+from simcore.dirtside.state.game import Game
+from simcore.dirtside.state.setup import SIDES, Setup
+from simcore.jit import kernel
 
 
 @kernel

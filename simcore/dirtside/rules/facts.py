@@ -1,14 +1,13 @@
 """The row of facts that a game leaves."""
 
+from simcore.constants.codes import Fact, Op, Status
+from simcore.constants.limits import NOWHERE
+from simcore.core.programs import FactSpec, Program, holds
 from simcore.dirtside.state.codes import GUNS, Category, Part
 from simcore.dirtside.state.frame import SimState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Kind, Setup
 from simcore.jit import kernel
-from simcore.ogre.rules.programs import holds
-from simcore.ogre.state.codes import Fact, Op, Status
-from simcore.ogre.state.limits import NOWHERE
-from simcore.ogre.state.programs import FactSpec, Program
 
 
 @kernel

@@ -1,5 +1,6 @@
 """Direct fire: in an activation, at a unit that is moving, or at an aircraft."""
 
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.dirtside.rules.asking import ask, refuse_if
 from simcore.dirtside.rules.attacks import aim_aloft, aim_direct, shift_for
 from simcore.dirtside.rules.damage import count_attack, resolve
@@ -18,7 +19,6 @@ from simcore.dirtside.state.frame import MAX_SHOTS, Order, Shot, SimState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Setup
 from simcore.jit import kernel
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 
 @kernel

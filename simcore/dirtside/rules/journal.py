@@ -1,11 +1,11 @@
 """Counts events, and writes the log when it is on."""
 
+from simcore.core.dice import roll_die
+from simcore.core.journal import MAX_LOG
 from simcore.dirtside.state.codes import Note
 from simcore.dirtside.state.frame import SimState
 from simcore.dirtside.state.game import Game
 from simcore.jit import kernel
-from simcore.ogre.rules.dice import roll_die
-from simcore.ogre.state.log import MAX_LOG
 
 
 @kernel

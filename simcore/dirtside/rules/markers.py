@@ -1,5 +1,6 @@
 """Sends area fire on its way: an Ogre's missiles, and missions from off the table."""
 
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.dirtside.rules.damage import scrap_if_spent
 from simcore.dirtside.rules.journal import count, tell
 from simcore.dirtside.rules.units import (
@@ -17,7 +18,6 @@ from simcore.dirtside.state.game import MARKERS, MAX_STRIKES, Game, Strike, Unit
 from simcore.dirtside.state.setup import Setup, land_of
 from simcore.jit import kernel
 from simcore.jit.addresses import copy
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 MARKER_GAP, OBSERVING = 4, 60  # inches
 OPEN_REALS = 3

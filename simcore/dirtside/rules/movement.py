@@ -1,5 +1,8 @@
 """Moves, bogs and ramming."""
 
+from simcore.constants.limits import NOBODY
+from simcore.core.board import DIRECTIONS
+from simcore.core.dice import roll
 from simcore.dirtside.rules.attacks import RAM_DIE, aim_sure
 from simcore.dirtside.rules.damage import come_under_fire, count_attack, lose_treads, resolve
 from simcore.dirtside.rules.fire import draw_fire
@@ -11,9 +14,6 @@ from simcore.dirtside.state.frame import Order, SimState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import BOGS, MAX_MOVE, Setup, land_of
 from simcore.jit import kernel
-from simcore.ogre.rules.dice import roll
-from simcore.ogre.state.board import DIRECTIONS
-from simcore.ogre.state.limits import NOBODY
 
 BOG_ROLL = 6  # sticks a unit, and frees it
 

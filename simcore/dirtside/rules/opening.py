@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from simcore.constants.codes import Ending
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.dice import draw_lot, open_stream, roll
 from simcore.dirtside.rules.asking import ask, refuse_if
 from simcore.dirtside.rules.journal import count, note, tell
 from simcore.dirtside.state.codes import EVENTS, PARTS, Category, Event, Note, Step
@@ -10,10 +13,6 @@ from simcore.dirtside.state.frame import SimState
 from simcore.dirtside.state.game import Game, SideState, Unit
 from simcore.dirtside.state.setup import SIDES, Piece, Setup, land_of
 from simcore.jit import kernel
-from simcore.ogre.rules.dice import open_stream, roll
-from simcore.ogre.rules.lots import draw_lot
-from simcore.ogre.state.codes import Ending
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 _FAR = int(np.iinfo(np.int16).max)
 

@@ -1,5 +1,6 @@
 """Area fire lands."""
 
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.dirtside.rules.attacks import BLAST, CLOSED_ATTACKS, INNER_ZONE, aim_area, aim_fusion
 from simcore.dirtside.rules.damage import count_attack, destroy, resolve
 from simcore.dirtside.rules.fire import draw_fire
@@ -10,7 +11,6 @@ from simcore.dirtside.state.frame import SimState, Warhead
 from simcore.dirtside.state.game import Strike
 from simcore.dirtside.state.setup import Setup
 from simcore.jit import kernel
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 
 ZAD_DIE = 10  # rule 5: superior
 _FAR = 1000

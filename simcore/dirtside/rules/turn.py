@@ -1,5 +1,6 @@
 """The turn: the sides take goes by turns, until every platoon has been activated."""
 
+from simcore.constants.limits import NOBODY
 from simcore.dirtside.rules.asking import PASS, ask, refuse_if
 from simcore.dirtside.rules.ending import check_end, check_limits
 from simcore.dirtside.rules.fire import fire_volley, volley_fault
@@ -15,7 +16,6 @@ from simcore.dirtside.state.frame import Order, SimState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import SIDES, Setup
 from simcore.jit import kernel
-from simcore.ogre.state.limits import NOBODY
 
 
 @kernel

@@ -1,10 +1,10 @@
 """What a unit can do as it stands."""
 
+from simcore.constants.limits import NOWHERE
 from simcore.dirtside.state.codes import Category, Cover, Part
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import INCHES, Setup, land_of
 from simcore.jit import kernel
-from simcore.ogre.state.limits import NOWHERE
 
 
 @kernel

@@ -2,7 +2,10 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
+from simcore.constants.limits import MAX_KINDS
+from simcore.core.case import Case, RuleSet
 from simcore.dirtside.scenario.facts import list_columns
 from simcore.dirtside.scenario.schema import (
     SIDE_KEYS,
@@ -15,17 +18,22 @@ from simcore.dirtside.scenario.units import resolve_units
 from simcore.dirtside.state.codes import EVENT_NAMES
 from simcore.dirtside.state.setup import MAX_UNITS
 from simcore.messages.errors import InputError, unknown
-from simcore.ogre.state.limits import MAX_KINDS
 from simcore.scenario.buying import buy
-from simcore.scenario.case import Case
-from simcore.scenario.columns import Vocabulary
-from simcore.scenario.detachments import Detachment
-from simcore.scenario.lots import mark_extras, most_of, playable
-from simcore.scenario.maps import Map
-from simcore.scenario.pieces import OWN, Piece, in_standard_order
-from simcore.scenario.regions import Gazetteer, Hexes
-from simcore.scenario.scoring import first_side, language_of, level_programs
-from simcore.scenario.sides import Goal, Side
+from simcore.scenario.expressions.columns import Vocabulary
+from simcore.scenario.expressions.victory import compiler_for, first_side, level_programs
+from simcore.scenario.maps.grid_map import Map
+from simcore.scenario.maps.regions import Hexes, RegionReader
+from simcore.scenario.sides import (
+    OWN,
+    Detachment,
+    Goal,
+    Piece,
+    Side,
+    in_standard_order,
+    mark_extras,
+    most_of,
+    playable,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +51,7 @@ def zone_of(side: Side) -> Hexes:
 class _Reader:
     def __init__(self, scenario: DirtsideScenario, board: Map) -> None:
         self.scenario, self.units = scenario, resolve_units(scenario.units)
-        self.country, self.places = Country.of(board, scenario.terrain), Gazetteer(board)
+        self.country, self.places = Country.of(board, scenario.terrain), RegionReader(board)
         self.named: list[Piece] = []
         for side, table in scenario.sides.items():
             refuse_others(table, set(SIDE_KEYS), f"sides.{side}")
@@ -148,7 +156,10 @@ class _Reader:
             raise InputError(cause, f"{key}.{'setup' if side.zone else 'enter'}")
 
 
-def resolve(label: str, scenario: DirtsideScenario, board: Map) -> DirtsideCase:
+def resolve_dirtside(
+    rule_set: RuleSet[Any, Any, Any], label: str, scenario: DirtsideScenario, board: Map
+) -> DirtsideCase:
+    """Check a scenario against its map and its units, and return its case."""
     reader = _Reader(scenario, board)
     sides = [reader.side(name) for name in scenario.sides]
     pieces = [piece for side in sides for piece in side.pieces]
@@ -159,8 +170,9 @@ def resolve(label: str, scenario: DirtsideScenario, board: Map) -> DirtsideCase:
     sides = playable(sides, reader.check_room)
     columns = list_columns(scenario, sides, fielded)
     facts = Vocabulary({side.name: side for side in sides}, reader.units, columns, EVENT_NAMES)
-    language = language_of(scenario, facts.functions())
+    language = compiler_for(scenario, facts.functions(), rule_set.names(scenario))
     return DirtsideCase(
+        rule_set=rule_set,
         label=label,
         scenario=scenario,
         board=board,

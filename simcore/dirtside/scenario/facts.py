@@ -1,9 +1,9 @@
 """The columns of a Dirtside game's row."""
 
+from simcore.constants.codes import Fact
 from simcore.dirtside.scenario.schema import DirtsideScenario, DirtsideUnit
 from simcore.dirtside.state.codes import Event
-from simcore.ogre.state.codes import Fact
-from simcore.scenario.columns import FATES, Column, lot_columns
+from simcore.scenario.expressions.columns import FATES, Column, lot_columns
 from simcore.scenario.schema import DIE_ROLL
 from simcore.scenario.sides import Side
 

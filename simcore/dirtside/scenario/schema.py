@@ -7,12 +7,11 @@ from pydantic import BeforeValidator, Field, field_validator
 
 from simcore.dirtside.state.setup import MAX_GUNS, MAX_MOVE, SIDES
 from simcore.messages.errors import InputError
-from simcore.scenario.cards import UnitCard
-from simcore.scenario.names import Ref
-from simcore.scenario.reading import Table, refuse_unknown
-from simcore.scenario.schema import Buyer, GoalTable, Name, Scenario, SideTable, UnitName
-from simcore.scenario.switches import Turn
-from simcore.scenario.terrain import Color, Symbol, TerrainFile, TerrainType, chart_with
+from simcore.scenario.files.names import Ref
+from simcore.scenario.files.reading import Table, refuse_unknown
+from simcore.scenario.maps.terrain import Color, Symbol, TerrainFile, TerrainType, chart_with
+from simcore.scenario.schema import Buyer, GoalTable, Name, Scenario, SideTable, Turn, UnitName
+from simcore.scenario.units.cards import UnitCard
 
 DieName = Literal["d4", "d6", "d8", "d10", "d12"]
 DICE: tuple[DieName, ...] = get_args(DieName)

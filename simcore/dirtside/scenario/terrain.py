@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from simcore.dirtside.scenario.schema import Going, Ground, Mode
 from simcore.dirtside.scenario.units import DATA
-from simcore.scenario.maps import Map
-from simcore.scenario.reading import Format, Table, read_toml, validate
-from simcore.scenario.regions import Hexes
-from simcore.scenario.terrain import terrain_chart
+from simcore.scenario.files.reading import Format, Table, read_toml, validate
+from simcore.scenario.maps.grid_map import Map
+from simcore.scenario.maps.regions import Hexes
+from simcore.scenario.maps.terrain import terrain_chart
 
 # Of a move, for one hex of 2 inches.
 INCHES_FOR: dict[Going, int] = {"easy": 1, "normal": 2, "poor": 4, "difficult": 6, "impassable": 0}

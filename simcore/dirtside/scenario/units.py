@@ -14,8 +14,8 @@ from simcore.dirtside.scenario.schema import (
 )
 from simcore.dirtside.state.setup import MAX_TREADS
 from simcore.messages.errors import InputError, unknown
-from simcore.scenario.cards import standard_order
-from simcore.scenario.reading import Format, Table, read_toml, validate
+from simcore.scenario.files.reading import Format, Table, read_toml, validate
+from simcore.scenario.units.cards import standard_order
 
 DATA = Path(__file__).parent.parent / "data"
 

@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
+from simcore.core.dice import Dice, Stream
+from simcore.core.forecast import Forecast
+from simcore.core.journal import Log
+from simcore.core.programs import Facts, Stack
 from simcore.dirtside.state.game import MAX_STRIKES, Game, Markers
 from simcore.dirtside.state.setup import MAX_GUNS, MAX_MOVE, SIDES
 from simcore.jit import F64, I8, I16, I32, I64, Bool, Record, Row, record
-from simcore.ogre.state.forecast import Forecast
-from simcore.ogre.state.frame import Dice, Stream
-from simcore.ogre.state.log import Log
-from simcore.ogre.state.programs import Facts, Stack
 
 MAX_SHOTS = 3 * MAX_GUNS
 MAX_WEIGHTS = 64

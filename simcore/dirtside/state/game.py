@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
+from simcore.constants.limits import MAX_HEXES
 from simcore.dirtside.state.codes import EVENTS, PARTS
 from simcore.dirtside.state.setup import MAX_UNITS, SIDES
 from simcore.jit import I8, I16, I32, Bool, Record, Row, record
-from simcore.ogre.state.limits import MAX_HEXES
 
 MARKERS = 5
 MAX_STRIKES = 48  # of one side, on their way at once

@@ -2,11 +2,7 @@
 
 from typing import Annotated
 
-from simcore.dirtside.state.codes import PARTS
-from simcore.jit import F64, I8, I16, I32, I64, Bool, Record, Row, kernel, record
-from simcore.jit.addresses import at_address
-from simcore.ogre.state.board import Board, Distances, Hexsides
-from simcore.ogre.state.limits import (
+from simcore.constants.limits import (
     MAX_GOALS,
     MAX_HEXES,
     MAX_KINDS,
@@ -15,9 +11,12 @@ from simcore.ogre.state.limits import (
     HexFlags,
     HexMap,
 )
-from simcore.ogre.state.lots import Draws
-from simcore.ogre.state.programs import FactSpecs, Levels, Program
-from simcore.ogre.state.sides import Goal
+from simcore.core.board import Board, Distances, Hexsides
+from simcore.core.dice import Draws
+from simcore.core.programs import FactSpecs, Goal, Levels, Program
+from simcore.dirtside.state.codes import PARTS
+from simcore.jit import F64, I8, I16, I32, I64, Bool, Record, Row, kernel, record
+from simcore.jit.addresses import at_address
 
 SIDES = 2
 MAX_UNITS = 400

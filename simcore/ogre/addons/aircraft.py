@@ -1,5 +1,8 @@
 """The air phases that follow each movement step, and how an aircraft comes down."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOWHERE
+from simcore.core.dice import roll
 from simcore.jit import kernel
 from simcore.ogre.addons.airlift import (
     disembark,
@@ -22,18 +25,16 @@ from simcore.ogre.addons.flying import (
 from simcore.ogre.log import keys
 from simcore.ogre.rules.decisions import ask_order, refuse
 from simcore.ogre.rules.detachments import may_escape
-from simcore.ogre.rules.dice import roll
 from simcore.ogre.rules.journal import count, note, note_roll
 from simcore.ogre.rules.losses import destroy
 from simcore.ogre.rules.movement import escape, roll_hazard
 from simcore.ogre.rules.orders import units_fault
 from simcore.ogre.rules.stacks import lift, put
-from simcore.ogre.state.codes import Altitude, Category, Disabled, Status, Step, StepRule, Verb
+from simcore.ogre.state.codes import Altitude, Category, Disabled, Step, StepRule, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.frame import AgentState, Order, SimState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import NOWHERE
 from simcore.ogre.state.setup import Setup
 
 SHOT_DOWN_CLIMBING = 1  # the highest roll on which one that leaves by climbing is lost

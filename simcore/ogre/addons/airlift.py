@@ -1,5 +1,7 @@
 """Passengers. They are out of the hex while they are aboard, and share their aircraft's fate."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.declaring import new_note
 from simcore.ogre.addons.showing import show_unit
@@ -12,12 +14,11 @@ from simcore.ogre.rules.packs import destroy_lone_packs
 from simcore.ogre.rules.paths import can_stand, read_pace
 from simcore.ogre.rules.stacks import enemy_holds, has_room, lift, load_of, shift
 from simcore.ogre.rules.water import is_open_water
-from simcore.ogre.state.codes import Altitude, Category, Freight, Status, Step
+from simcore.ogre.state.codes import Altitude, Category, Freight, Step
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Pace, Unit
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
 

@@ -1,23 +1,24 @@
 """Mines that squads carry in secret, and plant under an Ogre that comes for them."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.dice import roll
 from simcore.jit import kernel
 from simcore.ogre.addons.breakdowns import break_down
 from simcore.ogre.addons.declaring import Rule, new_note
 from simcore.ogre.log import keys
 from simcore.ogre.rules.decisions import ask_choice, refuse
-from simcore.ogre.rules.dice import roll
 from simcore.ogre.rules.groups import in_play
 from simcore.ogre.rules.journal import count, note, note_roll, roll_dice
 from simcore.ogre.rules.losses import lose_treads
 from simcore.ogre.rules.rounds import is_opponent
 from simcore.ogre.rules.weapons import can_fire_in_round, is_manned
-from simcore.ogre.state.codes import Breakdown, Category, Status, Step, Verb, Works
+from simcore.ogre.state.codes import Breakdown, Category, Step, Verb, Works
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState, UnitFlags
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _MINE_CARRIED = new_note(

@@ -1,9 +1,9 @@
 """Detachments that come later: in a set turn, on a roll, or when a condition holds."""
 
+from simcore.core.dice import roll
 from simcore.jit import kernel
 from simcore.ogre.addons.declaring import Rule, new_note
 from simcore.ogre.log import keys
-from simcore.ogre.rules.dice import roll
 from simcore.ogre.rules.facts import is_met
 from simcore.ogre.rules.forecasting import turn_limit
 from simcore.ogre.rules.journal import count, note, note_roll

@@ -2,6 +2,8 @@
 
 from enum import auto
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import Code, kernel
 from simcore.ogre.addons.declaring import new_note
 from simcore.ogre.addons.landscape import (
@@ -24,12 +26,11 @@ from simcore.ogre.rules.losses import (
     suffer,
 )
 from simcore.ogre.rules.water import is_submerged
-from simcore.ogre.state.codes import Altitude, Category, Column, Demolition, Result, Status, Weapon
+from simcore.ogre.state.codes import Altitude, Category, Column, Demolition, Result, Weapon
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.frame import SimState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import Point
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 BLAST_HEXES = 6

@@ -1,5 +1,6 @@
 """Cruise missiles from off the map."""
 
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.cruise import note_flight, path_fault, send_missile
 from simcore.ogre.addons.declaring import Rule, new_note
@@ -11,7 +12,6 @@ from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _BOMBARDMENT = new_note(

@@ -1,16 +1,17 @@
 """An Ogre that cannot move or cannot fire: for some turns, or until engineers repair it."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.declaring import Rule, new_note
 from simcore.ogre.log import keys
 from simcore.ogre.rules.journal import count, note, note_part, roll_dice
-from simcore.ogre.state.codes import Breakdown, Category, Status, Task
+from simcore.ogre.state.codes import Breakdown, Category, Task
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _BREAKDOWN = new_note(

@@ -5,10 +5,12 @@ the position that an enemy plans from holds only markers, which are all alike. A
 that is asked for a decision in the owner's turn is shown a copy with those counters off the map.
 """
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import MAX_GOALS, MAX_LIMITS, NOBODY, NOWHERE
+from simcore.core.dice import below
 from simcore.jit import kernel
 from simcore.ogre.addons.declaring import Rule, new_note
 from simcore.ogre.log import keys
-from simcore.ogre.rules.dice import below
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import is_counter
 from simcore.ogre.rules.journal import count, note, note_squads
@@ -16,12 +18,11 @@ from simcore.ogre.rules.losses import remove
 from simcore.ogre.rules.stacks import enemy_holds, put, shift
 from simcore.ogre.rules.water import is_open_water
 from simcore.ogre.rules.weapons import is_idle
-from simcore.ogre.state.codes import Category, Status, Step, Verb
+from simcore.ogre.state.codes import Category, Step, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import MAX_GOALS, MAX_LIMITS, NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _FACE_DOWN = new_note(

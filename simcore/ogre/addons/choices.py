@@ -1,8 +1,8 @@
 """A side's pick among several options or routes."""
 
+from simcore.core.dice import below
 from simcore.jit import kernel
 from simcore.ogre.rules.decisions import ask_choice, refuse
-from simcore.ogre.rules.dice import below
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState, SimState
 from simcore.ogre.state.setup import Setup

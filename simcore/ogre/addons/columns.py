@@ -1,14 +1,14 @@
 """Entry in column: each stack has 1 MP less than the one before it."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import GROUP, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.declaring import Rule
 from simcore.ogre.rules.decisions import refuse
 from simcore.ogre.rules.stacks import load_of
-from simcore.ogre.state.codes import Status
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import GROUP, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 

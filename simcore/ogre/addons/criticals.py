@@ -1,11 +1,11 @@
 """What an X on an Ogre's core does. The attack itself is made like any other on an Ogre."""
 
+from simcore.core.dice import roll
 from simcore.jit import kernel
 from simcore.ogre.addons.breakdowns import break_down
 from simcore.ogre.addons.declaring import Rule, new_note
 from simcore.ogre.log import keys
 from simcore.ogre.rules.defense import part_defense
-from simcore.ogre.rules.dice import roll
 from simcore.ogre.rules.journal import note, note_roll
 from simcore.ogre.rules.losses import destroy
 from simcore.ogre.rules.odds import column

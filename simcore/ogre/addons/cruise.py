@@ -2,13 +2,14 @@
 
 from enum import auto
 
+from simcore.constants.limits import MAX_PATH, NOBODY
+from simcore.core.dice import roll
 from simcore.jit import Code, kernel
 from simcore.ogre.addons.blasts import BLAST_HEXES, explode
 from simcore.ogre.addons.declaring import Rule, new_note
 from simcore.ogre.addons.interception import can_track, intercept, wants_to_intercept
 from simcore.ogre.log import keys
 from simcore.ogre.rules.decisions import refuse
-from simcore.ogre.rules.dice import roll
 from simcore.ogre.rules.journal import count, note, note_roll
 from simcore.ogre.rules.losses import inspect_ogre
 from simcore.ogre.rules.paths import NO_CROSSING, crossing_between
@@ -21,7 +22,6 @@ from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import AddOn
-from simcore.ogre.state.limits import MAX_PATH, NOBODY
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
 

@@ -3,17 +3,14 @@
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from simcore.ogre.log import notes
+from simcore.ogre.scenario.schema import Outline
 from simcore.ogre.state.codes import Verb
 from simcore.ogre.state.events import EVENT_NAMES, MAX_EVENTS
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.joins import AddOn, Point
 from simcore.ogre.state.setup import Setup
-
-if TYPE_CHECKING:
-    from simcore.scenario.features import Outline
 
 Joiner = Callable[[Setup, SimState, Order, int], None]
 
@@ -30,7 +27,7 @@ class Rule:
 
     code: AddOn | None = None
     switch: str = ""
-    is_needed: "Callable[[Outline], object]" = lambda case: True
+    is_needed: Callable[[Outline], object] = lambda case: True
     at: Mapping[Point, Joiner] = field(default_factory=dict)
     verbs: Mapping[Verb, Joiner] = field(default_factory=dict)
     events: Sequence[int] = ()  # each gets a column for every side

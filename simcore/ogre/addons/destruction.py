@@ -1,5 +1,8 @@
 """Fire at the ground itself: hexes, roads and bridges."""
 
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.board import DIRECTIONS
+from simcore.core.dice import roll
 from simcore.jit import kernel
 from simcore.ogre.addons.declaring import Rule, new_note
 from simcore.ogre.addons.landscape import (
@@ -12,7 +15,6 @@ from simcore.ogre.addons.landscape import (
 )
 from simcore.ogre.log import keys
 from simcore.ogre.rules.decisions import refuse
-from simcore.ogre.rules.dice import roll
 from simcore.ogre.rules.fire import is_all_spray, list_bystanders, spill_over, spilling_halves
 from simcore.ogre.rules.joins import join
 from simcore.ogre.rules.journal import count, note, note_part, note_roll
@@ -28,14 +30,12 @@ from simcore.ogre.rules.shots import (
 )
 from simcore.ogre.rules.water import is_submerged
 from simcore.ogre.rules.weapons import attack_of
-from simcore.ogre.state.board import DIRECTIONS
 from simcore.ogre.state.codes import Column, Crossing, Demolition, Result, Step, Verb, Weapon
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
 

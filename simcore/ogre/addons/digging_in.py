@@ -1,5 +1,6 @@
 """A mobile howitzer that becomes a howitzer, for good."""
 
+from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
 from simcore.ogre.addons.declaring import Rule, new_note
 from simcore.ogre.addons.showing import show_unit
@@ -13,7 +14,6 @@ from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import AddOn
-from simcore.ogre.state.limits import NOBODY
 from simcore.ogre.state.setup import Setup
 
 _DUG_IN = new_note(

@@ -4,23 +4,24 @@
 have changed places by lot. An order that names one is taken to mean whichever really stands there.
 """
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import MAX_GOALS, NOWHERE
+from simcore.core.dice import below
 from simcore.jit import kernel
 from simcore.jit.addresses import copy
 from simcore.ogre.addons.declaring import Rule, new_note
 from simcore.ogre.log import keys
 from simcore.ogre.rules.detachments import detachment_of
-from simcore.ogre.rules.dice import below
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import is_fighter
 from simcore.ogre.rules.journal import count, note
 from simcore.ogre.rules.stacks import is_enemy, lift, put
 from simcore.ogre.rules.water import is_open_water
-from simcore.ogre.state.codes import PARTS, Category, Status, Water
+from simcore.ogre.state.codes import PARTS, Category, Water
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import MAX_GOALS, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _IDENTIFIED = new_note("identified", keys.HERE, "{unit} in {hex} is identified: {kind}")

@@ -1,5 +1,6 @@
 """Which tasks engineers can try, and where."""
 
+from simcore.constants.limits import NOBODY, NOWHERE, WHOLE_HEX
 from simcore.jit import kernel
 from simcore.ogre.addons.breakdowns import repair_fault
 from simcore.ogre.addons.works import can_build
@@ -12,7 +13,6 @@ from simcore.ogre.state.codes import Category, Crossing, Folded, Step, Task, Wor
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOBODY, NOWHERE, WHOLE_HEX
 from simcore.ogre.state.setup import Setup
 
 

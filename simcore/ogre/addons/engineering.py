@@ -1,5 +1,7 @@
 """What engineers can do with a whole turn in one hex."""
 
+from simcore.constants.limits import NOBODY, NOWHERE, WHOLE_HEX
+from simcore.core.board import DIRECTIONS
 from simcore.jit import kernel
 from simcore.ogre.addons.breakdowns import repair
 from simcore.ogre.addons.declaring import Rule, new_note
@@ -20,13 +22,12 @@ from simcore.ogre.rules.losses import destroy
 from simcore.ogre.rules.paths import direction_to
 from simcore.ogre.rules.stacks import mark_again
 from simcore.ogre.rules.weapons import spend_turn
-from simcore.ogre.state.board import DIRECTIONS, FROM_OFF_MAP
+from simcore.ogre.state.board import FROM_OFF_MAP
 from simcore.ogre.state.codes import Crossing, Folded, Task, Verb, Works
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Unit
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import NOBODY, NOWHERE, WHOLE_HEX
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
 

@@ -1,5 +1,7 @@
 """Resource areas: the founding and razing of factories, and a side that gives up."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.declaring import new_note
 from simcore.ogre.addons.showing import show_unit
@@ -9,12 +11,11 @@ from simcore.ogre.rules.groups import in_play, is_fighter
 from simcore.ogre.rules.journal import count, note
 from simcore.ogre.rules.losses import remove
 from simcore.ogre.rules.stacks import enemy_holds, is_enemy
-from simcore.ogre.state.codes import Disabled, Project, Status, Step, Task
+from simcore.ogre.state.codes import Disabled, Project, Step, Task
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Area, Game
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _FOUNDED = new_note(

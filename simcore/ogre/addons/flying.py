@@ -4,16 +4,17 @@ A FLY order gives the whole of one phase's flight: its `part` is the `Altitude`.
 is the same, and lands in its last hex. To take off, to land and to leave each cost 1 MP.
 """
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import MAX_PATH, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.detachments import entry_of, may_escape
 from simcore.ogre.rules.paths import NO_CROSSING, crossing_between
 from simcore.ogre.rules.stacks import has_room, is_enemy
 from simcore.ogre.rules.water import is_open_water
-from simcore.ogre.state.codes import Altitude, Category, Crossing, Disabled, Status, StepRule, Verb
+from simcore.ogre.state.codes import Altitude, Category, Crossing, Disabled, StepRule, Verb
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order
 from simcore.ogre.state.game import Game, Pace, Unit
-from simcore.ogre.state.limits import MAX_PATH, NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 

@@ -1,5 +1,7 @@
 """Going ashore from a landing craft."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.jit.addresses import copy
 from simcore.ogre.addons.declaring import Rule, new_note
@@ -18,13 +20,12 @@ from simcore.ogre.rules.paths import (
     take_step,
 )
 from simcore.ogre.rules.stacks import has_room, load_of, shift
-from simcore.ogre.state.codes import Crossing, Disabled, Status, Step, Verb
+from simcore.ogre.state.codes import Crossing, Disabled, Step, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
 

@@ -2,31 +2,24 @@
 
 import numpy as np
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.board import DIRECTIONS, Ground
+from simcore.core.dice import mix, roll
 from simcore.jit import kernel
 from simcore.ogre.addons.declaring import new_note
 from simcore.ogre.log import keys
-from simcore.ogre.rules.dice import mix, roll
 from simcore.ogre.rules.joins import join
 from simcore.ogre.rules.journal import count, note, note_part, note_roll, note_stealth, roll_dice
 from simcore.ogre.rules.losses import destroy_with_cargo, lose_part, lose_treads
 from simcore.ogre.rules.odds import result_of, shifted
 from simcore.ogre.rules.ogres import part_count
-from simcore.ogre.state.board import DIRECTIONS, FROM_OFF_MAP, Ground
-from simcore.ogre.state.codes import (
-    PARTS,
-    Altitude,
-    Category,
-    Column,
-    Crossing,
-    Result,
-    Status,
-    Weapon,
-)
+from simcore.ogre.state.board import FROM_OFF_MAP
+from simcore.ogre.state.codes import PARTS, Altitude, Category, Column, Crossing, Result, Weapon
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.frame import SimState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import Point
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _HEXSIDE = Crossing.STREAM | Crossing.RIDGE | Crossing.LINK | Crossing.RAMP

@@ -1,5 +1,6 @@
 """An Ogre's cruise missiles, which it fires one at a time from a single tube."""
 
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.cruise import burst, note_flight, path_fault, send_missile
 from simcore.ogre.addons.declaring import Rule, new_note
@@ -14,7 +15,6 @@ from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _TUBE_FIRED = new_note(

@@ -1,19 +1,20 @@
 """Hidden mines. They ignore their owner's units."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY
+from simcore.core.dice import roll
 from simcore.jit import kernel
 from simcore.ogre.addons.declaring import Rule, new_note
 from simcore.ogre.addons.landscape import cut_road
 from simcore.ogre.log import keys
-from simcore.ogre.rules.dice import roll
 from simcore.ogre.rules.journal import count, note, note_roll, roll_dice
 from simcore.ogre.rules.losses import destroy, lose_treads, suffer
 from simcore.ogre.rules.paths import crossing_between
 from simcore.ogre.rules.stacks import is_enemy
-from simcore.ogre.state.codes import Category, Crossing, Result, Status
+from simcore.ogre.state.codes import Category, Crossing, Result
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.frame import Minefields, Order, SimState
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import NOBODY
 from simcore.ogre.state.setup import Setup
 
 MOST_MINES = 100  # of one type and side in a hex

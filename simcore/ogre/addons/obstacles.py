@@ -1,5 +1,7 @@
 """Hidden obstacles in shallow water. Each is plain water until an enemy comes near it."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.declaring import Rule, new_note
 from simcore.ogre.addons.landscape import set_terrain
@@ -7,12 +9,11 @@ from simcore.ogre.log import keys
 from simcore.ogre.rules.groups import is_fighter
 from simcore.ogre.rules.journal import count, note
 from simcore.ogre.rules.stacks import enemy_holds, has_room, is_enemy, load_of
-from simcore.ogre.state.codes import Status, Works
+from simcore.ogre.state.codes import Works
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import NOWHERE
 from simcore.ogre.state.setup import Setup
 
 SEEN_WITHIN = 3

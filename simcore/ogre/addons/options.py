@@ -1,17 +1,17 @@
 """Forces that a side chooses or rolls for. The units of the other options never take part."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY
+from simcore.core.dice import below
 from simcore.jit import kernel
 from simcore.ogre.addons.choices import pick
 from simcore.ogre.addons.declaring import Rule, new_note
 from simcore.ogre.log import keys
-from simcore.ogre.rules.dice import below
 from simcore.ogre.rules.journal import note
 from simcore.ogre.rules.losses import remove
 from simcore.ogre.rules.setting_up import is_fielded
-from simcore.ogre.state.codes import Status
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import NOBODY
 from simcore.ogre.state.setup import Setup
 
 _OPTION_CHOSEN = new_note(

@@ -1,5 +1,6 @@
 """An Ogre that rests at a factory, or with a Vulcan, is repaired or else rearmed."""
 
+from simcore.constants.limits import MAX_UNITS, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.declaring import Rule, new_note
 from simcore.ogre.addons.factories import factory_in
@@ -12,7 +13,6 @@ from simcore.ogre.state.events import Event
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import MAX_UNITS, NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _OVERHAULED = new_note(

@@ -3,6 +3,8 @@
 A side has a fixed number of blank records. The record of a built unit that has died is used again.
 """
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import MAX_SPRAYERS, NOBODY
 from simcore.jit import kernel
 from simcore.ogre.addons.declaring import Rule, new_note
 from simcore.ogre.addons.factories import found, raze, resign
@@ -13,14 +15,13 @@ from simcore.ogre.rules.journal import count, note
 from simcore.ogre.rules.opening import mint
 from simcore.ogre.rules.paths import can_stand
 from simcore.ogre.rules.stacks import enemy_holds, has_room, put
-from simcore.ogre.state.codes import Category, Project, Status, Verb, Weapon
+from simcore.ogre.state.codes import Category, Project, Verb, Weapon
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState, Order, SimState
 from simcore.ogre.state.game import Area, Game
 from simcore.ogre.state.joins import AddOn, Point
 from simcore.ogre.state.kinds import Kind
-from simcore.ogre.state.limits import MAX_SPRAYERS, NOBODY
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
 

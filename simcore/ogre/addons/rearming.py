@@ -1,5 +1,6 @@
 """New missiles for heavy weapon infantry, and for vehicles with a rack."""
 
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.declaring import Rule, new_note
 from simcore.ogre.addons.showing import show_unit
@@ -15,7 +16,6 @@ from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _REARMED = new_note(

@@ -4,6 +4,7 @@ It pays 1 MP to go up. `start_movement` takes the point for coming down in advan
 simply brings it down. So does a ride, or the ruin of the town.
 """
 
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.declaring import Rule, new_note
 from simcore.ogre.addons.showing import show_unit
@@ -18,7 +19,6 @@ from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Pace
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _CLIMBED = new_note(

@@ -1,5 +1,6 @@
 """A route across the map, whose exit is secret; and the named exits that units leave by."""
 
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.choices import pick
 from simcore.ogre.addons.declaring import Rule, new_note
@@ -8,7 +9,6 @@ from simcore.ogre.rules.journal import note
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _ROUTE_CHOSEN = new_note(

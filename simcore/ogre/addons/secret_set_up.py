@@ -1,12 +1,12 @@
 """A detachment that writes down its hexes, and takes them once all others have set up."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.declaring import Rule
 from simcore.ogre.rules.stacks import lift, put
-from simcore.ogre.state.codes import Status
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import NOWHERE
 from simcore.ogre.state.setup import Setup
 
 

@@ -1,5 +1,7 @@
 """An Ogre that destroys itself."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import MAX_UNITS, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.blasts import annihilate, scorch, scorch_units
 from simcore.ogre.addons.declaring import Rule, new_note
@@ -8,13 +10,12 @@ from simcore.ogre.rules.decisions import refuse
 from simcore.ogre.rules.groups import is_fighter
 from simcore.ogre.rules.journal import count, note, roll_dice
 from simcore.ogre.rules.losses import damage_building, destroy_with_cargo
-from simcore.ogre.state.codes import Category, Status, Step, Verb
+from simcore.ogre.state.codes import Category, Step, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import MAX_UNITS, NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 TOTAL_BLAST_HEXES = 4

@@ -5,11 +5,11 @@ in metres above the lowest ground. Without the elevation rule they are all 0, so
 which stands on a hex blocks the view across it.
 """
 
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.board import Board
 from simcore.jit import kernel
-from simcore.ogre.state.board import Board
 from simcore.ogre.state.codes import Altitude, Category, Weapon
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 MAST, HULL, TRACKS, TREETOPS = 30, 15, 5, 10

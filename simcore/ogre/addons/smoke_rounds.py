@@ -1,5 +1,7 @@
 """Smoke that is bought by the round, and carried by any unit."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
 from simcore.ogre.addons.declaring import Rule, new_note
 from simcore.ogre.addons.showing import show_unit
@@ -10,13 +12,12 @@ from simcore.ogre.rules.groups import in_play
 from simcore.ogre.rules.journal import count, note
 from simcore.ogre.rules.shots import reach_fault
 from simcore.ogre.rules.weapons import can_shoot
-from simcore.ogre.state.codes import Status, Step, Verb, Weapon, Works
+from simcore.ogre.state.codes import Step, Verb, Weapon, Works
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import NOBODY
 from simcore.ogre.state.setup import Setup
 
 _SMOKE_ISSUED = new_note(

@@ -1,5 +1,6 @@
 """Line of sight for attacks, and the observation posts that direct those which have none."""
 
+from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
 from simcore.ogre.addons.declaring import Rule, new_note
 from simcore.ogre.addons.showing import show_unit
@@ -14,7 +15,6 @@ from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import NOBODY
 from simcore.ogre.state.setup import Setup
 
 _DIRECTED = new_note(

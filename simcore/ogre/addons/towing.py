@@ -4,6 +4,8 @@ Hooking up and unhooking are free, so there is no hitch to remember: a TOW order
 tower, which brings the gun along.
 """
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.declaring import Rule, new_note
 from simcore.ogre.addons.showing import show_unit
@@ -15,13 +17,12 @@ from simcore.ogre.rules.movement import escape, travel
 from simcore.ogre.rules.paths import can_stand, move_fault
 from simcore.ogre.rules.stacks import enemy_holds, has_room, load_of, shift
 from simcore.ogre.rules.weapons import is_idle, spend_turn
-from simcore.ogre.state.codes import Status, Step, Task, Verb
+from simcore.ogre.state.codes import Step, Task, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Pace
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import NOWHERE
 from simcore.ogre.state.setup import Setup
 
 _TOWED = new_note(

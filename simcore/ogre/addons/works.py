@@ -1,5 +1,7 @@
 """Sets up the mines, obstacles, revetments and trenches that a side starts with."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOWHERE, WHOLE_HEX
 from simcore.jit import kernel
 from simcore.ogre.addons.declaring import Rule, new_note
 from simcore.ogre.addons.mines import change_mines
@@ -7,13 +9,12 @@ from simcore.ogre.log import keys
 from simcore.ogre.rules.decisions import ask_choice, refuse
 from simcore.ogre.rules.detachments import zone_of
 from simcore.ogre.rules.journal import note, note_part
-from simcore.ogre.state.codes import Category, Status, Works
+from simcore.ogre.state.codes import Category, Works
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import NOWHERE, WHOLE_HEX
 from simcore.ogre.state.setup import Setup
 
 _WORKS = new_note(

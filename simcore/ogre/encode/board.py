@@ -7,16 +7,15 @@ import typing
 import numpy as np
 from numpy.typing import NDArray
 
+from simcore.constants.limits import NOWHERE
+from simcore.core.board import DIRECTIONS
+from simcore.core.encode import FARTHEST, encode_grid
 from simcore.jit import array
-from simcore.ogre.state.board import DIRECTIONS, FROM_OFF_MAP, VECTOR, Board, Terrain
+from simcore.ogre.state.board import FROM_OFF_MAP, Terrain
 from simcore.ogre.state.codes import Crossing, StepRule
-from simcore.ogre.state.limits import NOWHERE
 from simcore.ogre.state.setup import Setup
-from simcore.scenario.hexes import HexGrid
-from simcore.scenario.maps import Map
-from simcore.scenario.terrain import SUCCESSORS, MovementMode, TerrainFile, TerrainType
-
-FARTHEST = 127
+from simcore.scenario.maps.grid_map import Map
+from simcore.scenario.maps.terrain import SUCCESSORS, MovementMode, TerrainFile, TerrainType
 
 
 def _step_rule(name: str, mode: MovementMode, terrain: TerrainType, crossing: int) -> int:
@@ -113,20 +112,6 @@ def _encode_hexes(setup: Setup, board: Map) -> None:
     array(setup.board.infantry_cover)[:hexes] = [kind.infantry_cover for kind in kinds]
     land = [at for at in range(hexes) if not board.is_water(at)]
     array(setup.board.offshore)[:hexes] = board.grid.distance[land].min(axis=0, initial=FARTHEST)
-
-
-def encode_grid(board: Board, grid: HexGrid) -> None:
-    hexes = len(grid.cells)
-    board.hexes, board.padded = hexes, -(-hexes // VECTOR) * VECTOR
-    board.tallest = max(row for _, row in grid.cells)
-    array(board.from_east)[:hexes] = sorted(range(hexes), key=lambda at: -grid.cells[at][0])
-    distance = array(board.distance)
-    distance[:hexes, :hexes] = grid.distance.clip(max=FARTHEST)
-    distance[:hexes, hexes : board.padded] = FARTHEST
-    array(board.hex_at)[:] = NOWHERE
-    for at, (column, row) in enumerate(grid.cells):
-        board.column[at], board.height[at] = column, 2 * row + (column % 2 == grid.lower_parity)
-        board.hex_at[column][board.height[at]] = at
 
 
 def _encode_terrains(setup: Setup, chart: TerrainFile) -> None:

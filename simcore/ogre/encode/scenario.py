@@ -5,9 +5,12 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
+from simcore.constants.codes import Fact
+from simcore.constants.limits import GROUP, MAX_TERRAINS, NOBODY, NOWHERE
+from simcore.core.encode import ranks_of
+from simcore.core.programs import FactSpec
 from simcore.jit import allocate, array
 from simcore.ogre.encode.board import encode_board
-from simcore.ogre.encode.ranks import ranks_of
 from simcore.ogre.encode.sides import encode_sides
 from simcore.ogre.encode.skyline import encode_sight, encode_towns
 from simcore.ogre.encode.strides import fill_strides
@@ -15,21 +18,17 @@ from simcore.ogre.encode.tables import Tables
 from simcore.ogre.encode.travel import Search, fill_travel
 from simcore.ogre.encode.units import PART_CODES, encode_kind
 from simcore.ogre.log.entries import ODDS
-from simcore.ogre.state.codes import Fact
+from simcore.ogre.scenario.case import OgreCase
 from simcore.ogre.state.events import EVENT_NAMES
 from simcore.ogre.state.joins import AddOn
-from simcore.ogre.state.limits import GROUP, MAX_TERRAINS, NOBODY, NOWHERE
-from simcore.ogre.state.programs import FactSpec
 from simcore.ogre.state.setup import Setup
-from simcore.scenario.columns import is_clock
-from simcore.scenario.expressions import reads_clock
-from simcore.scenario.features import changes_ground
-from simcore.scenario.resolving import OgreCase
+from simcore.scenario.expressions.columns import is_clock
+from simcore.scenario.expressions.compiler import reads_clock
 
 
 class _Encoder(Tables):
     def board(self) -> None:
-        encode_board(self.setup, self.case.board, changes_ground(self.case.add_ons))
+        encode_board(self.setup, self.case.board, self.case.changes_ground)
         for mode in self.modes.values():
             self.travel(mode)
 

@@ -2,25 +2,26 @@
 
 from collections import Counter
 
+from simcore.constants.codes import Fact
+from simcore.constants.limits import NOBODY
+from simcore.core.encode import encode_draws
 from simcore.jit import array
-from simcore.ogre.encode.lots import encode_draws
 from simcore.ogre.encode.tables import Tables
-from simcore.ogre.state.codes import Aim, Fact
-from simcore.ogre.state.limits import NOBODY
+from simcore.ogre.scenario.unit_types import firepower_of
+from simcore.ogre.state.codes import Aim
 from simcore.ogre.state.sides import Detachment, Exit, SideSetup
-from simcore.scenario import detachments
-from simcore.scenario.columns import is_clock
-from simcore.scenario.regions import Hexes
+from simcore.scenario import sides
+from simcore.scenario.expressions.columns import is_clock
+from simcore.scenario.maps.regions import Hexes
 from simcore.scenario.schema import DIE_ROLL, Turns
 from simcore.scenario.sides import Goal, Side
-from simcore.scenario.units import firepower_of
 
 
-def _first_turn(source: detachments.Detachment) -> int:
+def _first_turn(source: sides.Detachment) -> int:
     return source.table.arrives or int(source.table.is_late)
 
 
-def _encode_detachment(tables: Tables, part: Detachment, source: detachments.Detachment) -> None:
+def _encode_detachment(tables: Tables, part: Detachment, source: sides.Detachment) -> None:
     table, side = source.table, tables.case.sides[tables.sides.index(source.side)]
     part.side = tables.sides.index(source.side)
     part.chooser = tables.sides.index(table.enter_chosen_by or source.side)

@@ -3,19 +3,19 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import allocate, array, kernel, link
 from simcore.ogre.addons.sightlines import MAST, is_in_view
 from simcore.ogre.addons.spotting import sight_check
 from simcore.ogre.rules.shots import call_sight
+from simcore.ogre.scenario.case import OgreCase
 from simcore.ogre.state.board import STEP_METRES
 from simcore.ogre.state.codes import View
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import AddOn
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
-from simcore.scenario.geography import towns_of
-from simcore.scenario.maps import Map
-from simcore.scenario.resolving import OgreCase
+from simcore.scenario.maps.grid_map import Map
+from simcore.scenario.maps.regions import towns_of
 
 FARTHEST_VIEW = 12  # hexes; beyond that a player takes it that nothing is seen
 _VILLAGE, _TOWN = 3, 10  # the most hexes of each

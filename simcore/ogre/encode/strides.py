@@ -1,13 +1,14 @@
 """Where one move can take each speed and mode in play, so that a player can read off its reach."""
 
+from simcore.constants.limits import MAX_ARRIVALS, MAX_MOVE, MAX_STRIDES, NOBODY, NOWHERE
+from simcore.core.board import DIRECTIONS, Distances
 from simcore.jit import allocate, kernel
 from simcore.jit.lanes import LANES, pad
 from simcore.ogre.rules.flooding import along_roads, close_search, cross_country, open_search
 from simcore.ogre.rules.reach import clear_reach
-from simcore.ogre.state.board import DIRECTIONS, ORDERS, Distances, ListedMove, Mode, Stride
+from simcore.ogre.state.board import ORDERS, ListedMove, Mode, Stride
 from simcore.ogre.state.codes import Category, StepRule
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import MAX_ARRIVALS, MAX_MOVE, MAX_STRIDES, NOBODY, NOWHERE
 from simcore.ogre.state.reach import BY_BONUS, STOPPED, Reach
 from simcore.ogre.state.setup import Setup
 

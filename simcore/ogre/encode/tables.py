@@ -2,22 +2,15 @@
 
 import numpy as np
 
+from simcore.constants.limits import MAX_REGIONS, NOWHERE
+from simcore.core.encode import encode_program
+from simcore.core.programs import Program
 from simcore.jit import allocate, array
 from simcore.messages.errors import InputError
-from simcore.ogre.state.limits import MAX_REGIONS, NOWHERE
-from simcore.ogre.state.programs import Program
+from simcore.ogre.scenario.case import OgreCase
 from simcore.ogre.state.setup import Setup
-from simcore.scenario.expressions import Code, reads_clock
-from simcore.scenario.regions import Hexes
-from simcore.scenario.resolving import OgreCase
-
-
-def encode_program(program: Program, code: Code, columns: list[str]) -> None:
-    program.length, program.reads_clock = len(code), reads_clock(code)
-    for k, (op, number, column) in enumerate(code):
-        instruction = program.instructions[k]
-        instruction.op, instruction.number = op, number
-        instruction.fact = columns.index(column) if column else 0
+from simcore.scenario.expressions.compiler import Code
+from simcore.scenario.maps.regions import Hexes
 
 
 class Tables:

@@ -4,10 +4,11 @@ from typing import Annotated
 
 import numpy as np
 
+from simcore.constants.limits import MAX_TERRAINS, NOWHERE, HexFlags, HexMap
+from simcore.core.board import DIRECTIONS, Board, Ground
 from simcore.jit import I16, Record, Row, kernel, record
-from simcore.ogre.state.board import DIRECTIONS, NO_WAY, TRAVEL_POINT, Board, Ground, Mode
+from simcore.ogre.state.board import NO_WAY, TRAVEL_POINT, Mode
 from simcore.ogre.state.codes import StepRule
-from simcore.ogre.state.limits import MAX_TERRAINS, NOWHERE, HexFlags, HexMap
 
 _QUEUE = 4096  # a power of two above MAX_HEXES
 

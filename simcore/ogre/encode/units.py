@@ -1,15 +1,24 @@
 """Encodes one type of unit."""
 
+from simcore.constants.limits import NOBODY
 from simcore.ogre.rules.odds import HALVES
+from simcore.ogre.scenario.factories import batch_of, build_turns, tier_of
+from simcore.ogre.scenario.placement import stack_load
+from simcore.ogre.scenario.schema import RuleSwitches
+from simcore.ogre.scenario.unit_types import (
+    DRONE_BULK,
+    PART_NAMES,
+    Target,
+    UnitType,
+    firepower_of,
+    part_of,
+    parts_of,
+)
+from simcore.ogre.scenario.units import successor_of
 from simcore.ogre.state.codes import Category, Freight, Sight, Water, Weapon, Works
 from simcore.ogre.state.kinds import Kind
-from simcore.ogre.state.limits import NOBODY
-from simcore.scenario.industry import batch_of, build_turns, tier_of
-from simcore.scenario.pieces import stack_load
-from simcore.scenario.switches import RuleSwitches
-from simcore.scenario.terrain import terrain_chart
-from simcore.scenario.unit_types import DRONE_BULK, PART_NAMES, PartName, Target, UnitType
-from simcore.scenario.units import firepower_of, part_of, parts_of, successor_of
+from simcore.scenario.maps.terrain import terrain_chart
+from simcore.scenario.units.cards import PartName
 
 PART_CODES: dict[PartName, Weapon] = dict(
     zip(PART_NAMES, list(Weapon)[Weapon.MAIN :], strict=False)

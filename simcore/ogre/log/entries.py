@@ -7,11 +7,15 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
+from simcore.constants.limits import NOBODY
+from simcore.core.journal import MAX_LOG, Entry, Happening
 from simcore.jit import Code
 from simcore.ogre.addons.cruise import Fate
 from simcore.ogre.log.notes import FIELDS, NAMES
 from simcore.ogre.log.roster import Roster
 from simcore.ogre.rules.odds import HALVES, column
+from simcore.ogre.scenario.case import OgreCase
+from simcore.ogre.scenario.unit_types import UnitType
 from simcore.ogre.state.codes import (
     Altitude,
     Breakdown,
@@ -23,12 +27,7 @@ from simcore.ogre.state.codes import (
     Works,
 )
 from simcore.ogre.state.frame import SimState
-from simcore.ogre.state.limits import NOBODY
-from simcore.ogre.state.log import MAX_LOG, Entry, Note
-from simcore.scenario.resolving import OgreCase
-from simcore.scenario.unit_types import UnitType
-
-Happening = dict[str, Any]
+from simcore.ogre.state.log import Note
 
 WEAPON_NAMES = (
     "gun",

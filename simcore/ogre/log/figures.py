@@ -2,10 +2,9 @@
 
 from typing import Any
 
+from simcore.constants.limits import WHOLE_HEX
 from simcore.ogre.log.narration import PART_WORDS
-from simcore.ogre.state.limits import WHOLE_HEX
-from simcore.scenario.unit_types import KEYS, PART_NAMES, UnitType
-from simcore.scenario.units import parts_of
+from simcore.ogre.scenario.unit_types import KEYS, PART_NAMES, UnitType, parts_of
 
 LEGEND = (
     "Figures are attack/range, D defence and M movement. A hex is its column, then its row. "

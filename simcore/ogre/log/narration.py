@@ -4,9 +4,9 @@ import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
-from simcore.ogre.log.entries import Happening
+from simcore.constants.limits import WHOLE_HEX
+from simcore.core.journal import Happening
 from simcore.ogre.log.notes import LINES
-from simcore.ogre.state.limits import WHOLE_HEX
 
 OFF_MAP = "off the map"
 _UNSPOKEN = ("round", "overrun_over")  # the indent and the shots tell these

@@ -2,6 +2,7 @@
 
 import itertools
 
+from simcore.constants.limits import MAX_PATH, MAX_SIDES, NOBODY, NOWHERE
 from simcore.ogre.log.entries import LogReader
 from simcore.ogre.log.narration import OFF_MAP
 from simcore.ogre.rules.decisions import COUNSEL, PROTOTYPES, call_choice
@@ -9,7 +10,6 @@ from simcore.ogre.state.codes import Step, Verb
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import SimState
 from simcore.ogre.state.joins import AddOn
-from simcore.ogre.state.limits import MAX_PATH, MAX_SIDES, NOBODY, NOWHERE
 
 _LONGEST_LIST = 12
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from simcore.scenario.case import Case
+from simcore.core.case import Case
 
 
 class Roster:

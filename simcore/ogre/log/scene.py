@@ -3,15 +3,14 @@
 from collections.abc import Iterable
 from typing import Any
 
-from simcore.ogre.log.entries import Happening
+from simcore.core.case import Case
+from simcore.core.journal import Happening
 from simcore.ogre.log.roster import Roster
-from simcore.scenario.case import Case
-from simcore.scenario.detachments import Detachment
-from simcore.scenario.maps import Map
-from simcore.scenario.pieces import OWN
-from simcore.scenario.schema import Buyer, DetachmentTable, OgreScenario, SideTable
-from simcore.scenario.sides import Side
-from simcore.scenario.terrain import terrain_chart
+from simcore.ogre.scenario.schema import OgreScenario
+from simcore.scenario.maps.grid_map import Map
+from simcore.scenario.maps.terrain import terrain_chart
+from simcore.scenario.schema import Buyer, DetachmentTable, SideTable
+from simcore.scenario.sides import OWN, Detachment, Side
 
 
 def _labels(board: Map, hexes: Iterable[int] | None) -> list[str]:

@@ -1,10 +1,11 @@
 """Plays a run of games, and writes one row for each."""
 
+from simcore.core.batch import ResultBuffer
 from simcore.jit import kernel, pointer
 from simcore.ogre.rules.facts import level_of, tally
 from simcore.ogre.rules.opening import new_game
 from simcore.ogre.state.codes import Step
-from simcore.ogre.state.frame import ResultBuffer, SimState
+from simcore.ogre.state.frame import SimState
 from simcore.ogre.state.setup import Setup
 
 

@@ -1,5 +1,6 @@
 """What a vehicle has aboard: one group of squads, packs, a drone, or a ferried vehicle."""
 
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.groups import attach, detach
 from simcore.ogre.rules.journal import count, note
@@ -8,7 +9,6 @@ from simcore.ogre.state.codes import Altitude, Category, Folded
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.frame import SimState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
 

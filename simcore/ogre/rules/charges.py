@@ -1,5 +1,7 @@
 """The RAM order of the ramming rules: a move into an enemy's hex, or 1 MP spent in it."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import MAX_PATH, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.fire import is_enemy_target, is_target
 from simcore.ogre.rules.groups import is_counter
@@ -9,12 +11,11 @@ from simcore.ogre.rules.packs import destroy_lone_packs
 from simcore.ogre.rules.paths import crossing_between, mode_of, take_step, walk
 from simcore.ogre.rules.ramming import can_ram, collide, crush, is_heavy
 from simcore.ogre.rules.stacks import has_room, load_of
-from simcore.ogre.state.codes import Category, Disabled, Status
+from simcore.ogre.state.codes import Category, Disabled
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Pace
 from simcore.ogre.state.joins import Point
-from simcore.ogre.state.limits import MAX_PATH, NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from simcore.core.batch import RefusedError
 from simcore.jit import CHECKED, kernel, pointer
 from simcore.ogre.rules.joins import call_join
 from simcore.ogre.rules.seal import checksum
@@ -10,10 +11,6 @@ from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState, SimState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
-
-
-class RefusedError(Exception):
-    """Stops a kernel. The frame holds the fault, and the mind at fault still holds the order."""
 
 
 @pointer

@@ -1,12 +1,12 @@
 """Defence strengths: as printed, and with terrain and field works."""
 
+from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
 from simcore.ogre.rules.groups import is_fighter
 from simcore.ogre.rules.odds import tread_roll
 from simcore.ogre.rules.water import is_open_water
 from simcore.ogre.state.codes import Altitude, Category, Folded, Role, Water, Weapon
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import NOBODY
 from simcore.ogre.state.setup import Setup
 
 

@@ -1,10 +1,10 @@
 """Where and when each part of a side's force may take the field."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import GROUP, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.state.board import Region
-from simcore.ogre.state.codes import Status
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import GROUP, NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sides import Detachment
 

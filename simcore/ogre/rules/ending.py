@@ -1,5 +1,8 @@
 """When play stops."""
 
+from simcore.constants.codes import Ending, Status
+from simcore.constants.limits import MAX_TURNS, NOBODY, NOWHERE
+from simcore.core.forecast import level_will_change
 from simcore.jit import kernel
 from simcore.ogre.rules.cargo import spill_cargo
 from simcore.ogre.rules.facts import is_met
@@ -18,12 +21,10 @@ from simcore.ogre.rules.ogres import working
 from simcore.ogre.rules.paths import will_move_again
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.rules.survivor import is_mopped_up, is_settled
-from simcore.ogre.rules.waiting import level_will_change
-from simcore.ogre.state.codes import WEAPONS, Breakdown, Category, Ending, Status, Step, Weapon
+from simcore.ogre.state.codes import WEAPONS, Breakdown, Category, Step, Weapon
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.frame import SimState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import MAX_TURNS, NOBODY, NOWHERE
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
 

@@ -3,16 +3,17 @@
 A range may be wider than play can make it, but never narrower.
 """
 
+from simcore.constants.codes import Fact, Op, Status
+from simcore.constants.limits import MAX_TURNS, NOBODY, NOWHERE
+from simcore.core.forecast import Forecast
+from simcore.core.programs import FactSpec
 from simcore.jit import kernel
 from simcore.ogre.rules.groups import in_play
 from simcore.ogre.rules.joins import uses
 from simcore.ogre.rules.stacks import is_enemy
-from simcore.ogre.state.codes import Category, Fact, Op, Status
-from simcore.ogre.state.forecast import Forecast
+from simcore.ogre.state.codes import Category
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import AddOn
-from simcore.ogre.state.limits import MAX_TURNS, NOBODY, NOWHERE
-from simcore.ogre.state.programs import FactSpec
 from simcore.ogre.state.setup import Setup
 
 _PLENTY = 1 << 24  # more than any count can grow by

@@ -1,17 +1,17 @@
 """The row of facts that a game leaves, and the programs that judge it."""
 
+from simcore.constants.codes import Fact, Op, Status
+from simcore.constants.limits import NOWHERE
+from simcore.core.programs import Facts, FactSpec, Program, Stack, holds
 from simcore.jit import kernel
 from simcore.ogre.rules.detachments import may_be_fielded
 from simcore.ogre.rules.groups import in_play, is_fighter
 from simcore.ogre.rules.ogres import damage_vp, firepower
-from simcore.ogre.rules.programs import holds
 from simcore.ogre.rules.weapons import is_silenced
 from simcore.ogre.state.board import Region
-from simcore.ogre.state.codes import Category, Fact, Op, Sight, Status
+from simcore.ogre.state.codes import Category, Sight
 from simcore.ogre.state.frame import SimState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import NOWHERE
-from simcore.ogre.state.programs import Facts, FactSpec, Program, Stack
 from simcore.ogre.state.setup import Setup
 
 

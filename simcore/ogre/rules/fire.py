@@ -1,5 +1,7 @@
 """The fire step: attacks, pooled or in turn, and their spillover."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
 from simcore.ogre.rules.defense import spillover_defense
 from simcore.ogre.rules.joins import join
@@ -10,13 +12,12 @@ from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.rules.strikes import land_attack, open_fire, strike
 from simcore.ogre.rules.water import is_submerged
 from simcore.ogre.rules.weapons import attack_of, is_soft, share_under_water
-from simcore.ogre.state.codes import Category, Column, Sight, Status, Weapon
+from simcore.ogre.state.codes import Category, Column, Sight, Weapon
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import Point
-from simcore.ogre.state.limits import NOBODY
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
 

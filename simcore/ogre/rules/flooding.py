@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.board import DIRECTIONS, Board, Hexsides
 from simcore.jit import kernel
 from simcore.jit.lanes import bits, first_bit, look_up, pad
-from simcore.ogre.state.board import DIRECTIONS, FROM_OFF_MAP, Board, Hexsides, Region, StepRules
+from simcore.ogre.state.board import FROM_OFF_MAP, Region, StepRules
 from simcore.ogre.state.codes import StepRule
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.reach import BY_BONUS, MAY_DISABLE, MAY_STICK, QUEUE, STOPPED, UNSEEN, Reach
 from simcore.ogre.state.setup import Setup
 

@@ -1,17 +1,17 @@
 """Opens a forecast on a position, and reads from it what waiting would bring."""
 
+from simcore.constants.codes import Op, Truth
+from simcore.constants.limits import NOBODY
+from simcore.core.forecast import NO_MOMENT, Forecast, end_moment, first_moment
+from simcore.core.programs import Program
 from simcore.jit import kernel
 from simcore.ogre.rules.detachments import may_be_fielded
 from simcore.ogre.rules.facts import fact_of, hidden_in, true_fact
 from simcore.ogre.rules.goals import holder_of
-from simcore.ogre.rules.waiting import NO_MOMENT, end_moment, first_moment
-from simcore.ogre.state.codes import Aim, Op, Step, Truth
+from simcore.ogre.state.codes import Aim, Step
 from simcore.ogre.state.events import Event
-from simcore.ogre.state.forecast import Forecast
 from simcore.ogre.state.frame import SimState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOBODY
-from simcore.ogre.state.programs import Program
 from simcore.ogre.state.setup import Setup
 
 

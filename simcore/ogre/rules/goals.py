@@ -1,16 +1,17 @@
 """How the sides stand with their goals."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.programs import Goal
 from simcore.jit import kernel
 from simcore.ogre.rules.groups import in_play, is_counter, is_fighter, may_be_fighter, takes_part
 from simcore.ogre.rules.ogres import firepower, working
 from simcore.ogre.rules.paths import will_move_again
 from simcore.ogre.rules.water import is_awash
 from simcore.ogre.state.board import NO_WAY
-from simcore.ogre.state.codes import WEAPONS, Aim, Breakdown, Category, Status, Step, Weapon
+from simcore.ogre.state.codes import WEAPONS, Aim, Breakdown, Category, Step, Weapon
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
-from simcore.ogre.state.sides import Goal
 
 FAR = 32_767
 

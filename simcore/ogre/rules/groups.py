@@ -1,13 +1,14 @@
 """Infantry groups: one to three squads of any types that move and are shot at together."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import GROUP, NOBODY
 from simcore.jit import kernel
 from simcore.ogre.rules.journal import count, note
-from simcore.ogre.state.codes import Category, Status
+from simcore.ogre.state.codes import Category
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import GROUP, NOBODY
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
 

@@ -1,11 +1,12 @@
 """Counts events, and writes the log when it is on."""
 
+from simcore.constants.limits import NOBODY
+from simcore.core.dice import roll
+from simcore.core.journal import MAX_LOG, Entry
 from simcore.jit import kernel
-from simcore.ogre.rules.dice import roll
 from simcore.ogre.state.frame import SimState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOBODY
-from simcore.ogre.state.log import MAX_LOG, Entry, Note
+from simcore.ogre.state.log import Note
 
 
 @kernel

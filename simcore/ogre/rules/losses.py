@@ -1,21 +1,22 @@
 """What happens to a unit that is hit, and how it recovers."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY
+from simcore.core.dice import roll
 from simcore.jit import kernel
 from simcore.ogre.rules.cargo import spill_cargo, unstow
 from simcore.ogre.rules.decisions import ask_choice, refuse
-from simcore.ogre.rules.dice import roll
 from simcore.ogre.rules.groups import detach, takes_part
 from simcore.ogre.rules.joins import join
 from simcore.ogre.rules.journal import count, note, note_part, note_roll
 from simcore.ogre.rules.ogres import firepower, speed_of
 from simcore.ogre.rules.stacks import lift, mark_again
-from simcore.ogre.state.codes import Category, Disabled, Result, Role, Status, Tube, Weapon
+from simcore.ogre.state.codes import Category, Disabled, Result, Role, Tube, Weapon
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import SimState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import Point
-from simcore.ogre.state.limits import NOBODY
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
 

@@ -1,9 +1,11 @@
 """Carries out moves: along a path, onto the map and off it, and the hazard rolls that follow."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.dice import roll
 from simcore.jit import kernel
 from simcore.jit.addresses import copy
 from simcore.ogre.rules.detachments import detachment_of, entry_of
-from simcore.ogre.rules.dice import roll
 from simcore.ogre.rules.goals import has_work_to_destroy
 from simcore.ogre.rules.groups import is_counter, is_fighter
 from simcore.ogre.rules.joins import join
@@ -15,21 +17,11 @@ from simcore.ogre.rules.paths import crossing_between, is_mobile, mode_of, walk
 from simcore.ogre.rules.stacks import enemy_holds, has_room, load_of, shift
 from simcore.ogre.rules.water import is_open_water
 from simcore.ogre.state.board import FROM_OFF_MAP
-from simcore.ogre.state.codes import (
-    Altitude,
-    Crossing,
-    Disabled,
-    Status,
-    Step,
-    StepRule,
-    Verb,
-    Water,
-)
+from simcore.ogre.state.codes import Altitude, Crossing, Disabled, Step, StepRule, Verb, Water
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import Point
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
 

@@ -1,5 +1,7 @@
 """Checks one order of the side whose turn it is, and carries it out."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
 from simcore.ogre.rules.charges import charge, charge_fault
 from simcore.ogre.rules.decisions import refuse
@@ -13,11 +15,10 @@ from simcore.ogre.rules.packs import pick_up, pick_up_fault, reload, reload_faul
 from simcore.ogre.rules.paths import move_fault
 from simcore.ogre.rules.riding import dismount, dismount_fault, mount, mount_fault
 from simcore.ogre.rules.water import confronts
-from simcore.ogre.state.codes import VERBS, Status, Step, Verb
+from simcore.ogre.state.codes import VERBS, Step, Verb
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOBODY
 from simcore.ogre.state.setup import Setup
 
 

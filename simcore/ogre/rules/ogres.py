@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from simcore.constants.limits import MAX_UNITS
 from simcore.jit import kernel
 from simcore.ogre.state.codes import PARTS, WEAPONS, Breakdown, Category, Tube, Weapon
 from simcore.ogre.state.game import Unit
 from simcore.ogre.state.kinds import Kind
-from simcore.ogre.state.limits import MAX_UNITS
 from simcore.ogre.state.setup import Setup
 
 

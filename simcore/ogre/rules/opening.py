@@ -1,30 +1,20 @@
 """Lays out a new game."""
 
+from simcore.constants.codes import Ending, Status
+from simcore.constants.limits import MAX_GOALS, MAX_LIMITS, MAX_SIDES, MAX_UNITS, NOBODY, NOWHERE
+from simcore.core.board import HEXSIDE_SLOTS
+from simcore.core.dice import draw_lot, open_stream
 from simcore.jit import kernel
-from simcore.ogre.rules.dice import open_stream
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import is_fighter
 from simcore.ogre.rules.joins import join
-from simcore.ogre.rules.lots import draw_lot
 from simcore.ogre.rules.stacks import put
-from simcore.ogre.state.board import HEXSIDE_SLOTS
-from simcore.ogre.state.codes import (
-    PARTS,
-    Category,
-    Disabled,
-    Ending,
-    Project,
-    Role,
-    Status,
-    Step,
-    Task,
-)
+from simcore.ogre.state.codes import PARTS, Category, Disabled, Project, Role, Step, Task
 from simcore.ogre.state.events import MAX_EVENTS
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import INTENT_CELLS, MEMORY_CELLS, AgentState, SimState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import Point
-from simcore.ogre.state.limits import MAX_GOALS, MAX_LIMITS, MAX_SIDES, MAX_UNITS, NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 # Each purpose draws from a stream of its own, so a change to one leaves the others as they were.

@@ -1,5 +1,6 @@
 """Writing an order, and the checks that every order must pass."""
 
+from simcore.constants.limits import MAX_UNITS, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.groups import in_play, is_fighter
 from simcore.ogre.rules.reach import trace
@@ -7,7 +8,6 @@ from simcore.ogre.state.codes import VERBS, Category, Verb, Weapon
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import MAX_UNITS, NOBODY, NOWHERE
 from simcore.ogre.state.reach import Reach
 from simcore.ogre.state.setup import Setup
 

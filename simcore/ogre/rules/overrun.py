@@ -1,5 +1,6 @@
 """Overruns: the fight to the end that follows a move into an enemy's hex."""
 
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.cargo import riders_of, spill_riders
 from simcore.ogre.rules.groups import drop_pack, is_counter, is_fighter
@@ -16,7 +17,6 @@ from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Pace, Unit
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
 

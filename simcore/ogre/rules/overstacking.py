@@ -1,16 +1,16 @@
 """Brings each hex back within the stacking limit, at the end of a movement step."""
 
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.board import DIRECTIONS
+from simcore.core.dice import below
 from simcore.jit import kernel
-from simcore.ogre.rules.dice import below
 from simcore.ogre.rules.groups import is_counter
 from simcore.ogre.rules.journal import note, note_squads
 from simcore.ogre.rules.paths import is_mobile, mode_of
 from simcore.ogre.rules.stacks import has_room, is_enemy, load_of, shift
-from simcore.ogre.state.board import DIRECTIONS
 from simcore.ogre.state.codes import Altitude, Disabled, StepRule
 from simcore.ogre.state.frame import SimState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
 

@@ -1,17 +1,18 @@
 """Reload packs: carrying them, and reloading heavy weapons from them."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import GROUP, NOBODY
 from simcore.jit import kernel
 from simcore.ogre.rules.groups import in_play, is_counter
 from simcore.ogre.rules.journal import count, note
 from simcore.ogre.rules.losses import destroy, remove
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.rules.weapons import is_idle, spend_turn
-from simcore.ogre.state.codes import Category, Status, Task
+from simcore.ogre.state.codes import Category, Task
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import SimState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import GROUP, NOBODY
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
 

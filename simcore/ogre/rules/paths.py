@@ -1,5 +1,7 @@
 """What a path costs, step by step, and whether a counter may follow it."""
 
+from simcore.constants.limits import MAX_PATH, NOBODY, NOWHERE
+from simcore.core.board import DIRECTIONS
 from simcore.jit import kernel
 from simcore.jit.addresses import copy
 from simcore.jit.lanes import bits, first_bit, lanes_of
@@ -8,12 +10,11 @@ from simcore.ogre.rules.groups import is_counter
 from simcore.ogre.rules.ogres import is_stuck, speed_of
 from simcore.ogre.rules.stacks import enemy_holds, has_room, load_of
 from simcore.ogre.rules.water import confronts
-from simcore.ogre.state.board import DIRECTIONS, FROM_OFF_MAP
+from simcore.ogre.state.board import FROM_OFF_MAP
 from simcore.ogre.state.codes import Breakdown, Crossing, Disabled, StepRule, Water
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order
 from simcore.ogre.state.game import Game, Pace, Unit
-from simcore.ogre.state.limits import MAX_PATH, NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 NO_CROSSING = -1

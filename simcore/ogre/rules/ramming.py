@@ -1,9 +1,10 @@
 """Who can ram whom, and what the collision does to both."""
 
+from simcore.constants.limits import MAX_UNITS, NOBODY
+from simcore.core.dice import roll
 from simcore.jit import kernel
 from simcore.ogre.rules.cargo import riders_of, spill_riders
 from simcore.ogre.rules.defense import target_defense
-from simcore.ogre.rules.dice import roll
 from simcore.ogre.rules.joins import join
 from simcore.ogre.rules.journal import count, note, note_roll, roll_dice
 from simcore.ogre.rules.losses import damage_building, destroy_with_cargo, lose_treads, suffer
@@ -19,7 +20,6 @@ from simcore.ogre.state.frame import SimState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import Point
 from simcore.ogre.state.kinds import Kind
-from simcore.ogre.state.limits import MAX_UNITS, NOBODY
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
 

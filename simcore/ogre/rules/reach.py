@@ -1,5 +1,6 @@
 """Finds every hex that a counter can move to. Policies use it; the engine checks their paths."""
 
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.jit.lanes import LANES, bits, first_bit, lanes_of
 from simcore.ogre.rules.detachments import entry_of, may_escape
@@ -15,7 +16,6 @@ from simcore.ogre.rules.paths import mode_of, read_pace
 from simcore.ogre.rules.recalling import recall
 from simcore.ogre.state.frame import Order
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.reach import BY_BONUS, UNSEEN, Reach
 from simcore.ogre.state.setup import Setup
 

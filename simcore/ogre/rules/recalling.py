@@ -1,10 +1,10 @@
 """Copies a move from those that `Setup` holds ready, which is quicker than a search."""
 
+from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
 from simcore.jit.lanes import LANES, bits, lanes_of, look_up, prefetch, put_lanes
 from simcore.ogre.state.board import ORDERS
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOBODY
 from simcore.ogre.state.reach import Reach
 from simcore.ogre.state.setup import Setup
 

@@ -1,5 +1,7 @@
 """The orders to get on and off a vehicle."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.cargo import bulk_aboard, room_aboard, set_down, stow
 from simcore.ogre.rules.groups import attach, detach, is_counter
@@ -7,12 +9,11 @@ from simcore.ogre.rules.journal import count, note, note_squads
 from simcore.ogre.rules.paths import can_stand
 from simcore.ogre.rules.stacks import has_room, mark_again
 from simcore.ogre.rules.weapons import is_idle, spend_turn
-from simcore.ogre.state.codes import Category, Folded, Status
+from simcore.ogre.state.codes import Category, Folded
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
 

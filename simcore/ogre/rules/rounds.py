@@ -1,5 +1,6 @@
 """One side's round of fire in an overrun, and the rams that may end it."""
 
+from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
 from simcore.ogre.rules.decisions import ask_order, refuse
 from simcore.ogre.rules.defense import target_defense
@@ -24,7 +25,6 @@ from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import AddOn, Point
-from simcore.ogre.state.limits import NOBODY
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
 

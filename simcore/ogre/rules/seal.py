@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from simcore.constants.limits import MAX_HEXES, MAX_UNITS
 from simcore.jit import I32, Record, Row, kernel, overlay, record, size_of
 from simcore.jit.lanes import LANES, filled, lanes_of, places, total
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import MAX_HEXES, MAX_UNITS
 from simcore.ogre.state.setup import Setup
 
 _WORD = 4

@@ -1,9 +1,11 @@
 """Who moves first, and each side's set-up."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.dice import open_stream, roll
 from simcore.jit import kernel
 from simcore.ogre.rules.decisions import ask_choice, ask_order, refuse
 from simcore.ogre.rules.detachments import detachment_of, is_mustering, keeps_to_terms, zone_of
-from simcore.ogre.rules.dice import open_stream, roll
 from simcore.ogre.rules.goals import note_progress
 from simcore.ogre.rules.groups import is_counter, is_fighter, regroup, regroup_fault
 from simcore.ogre.rules.joins import join
@@ -15,13 +17,12 @@ from simcore.ogre.rules.packs import pick_up, pick_up_fault
 from simcore.ogre.rules.paths import can_stand
 from simcore.ogre.rules.riding import mount, mount_fault
 from simcore.ogre.rules.stacks import enemy_holds, has_room, load_of, shift
-from simcore.ogre.state.codes import Category, Status, Verb
+from simcore.ogre.state.codes import Category, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import AgentState, SimState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import Point
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
 

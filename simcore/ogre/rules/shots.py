@@ -1,5 +1,6 @@
 """The weapons in one attack: whether they may fire together, and what firing spends."""
 
+from simcore.constants.limits import GROUP, NOBODY, NOWHERE
 from simcore.jit import kernel, pointer
 from simcore.ogre.rules.journal import count, note, note_part
 from simcore.ogre.rules.losses import inspect_ogre
@@ -21,7 +22,6 @@ from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import GROUP, NOBODY, NOWHERE
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from simcore.constants.limits import NOWHERE
+from simcore.core.board import DIRECTIONS
 from simcore.jit import kernel
 from simcore.jit.lanes import first_bit
 from simcore.ogre.rules.paths import crossing_between
-from simcore.ogre.state.board import DIRECTIONS
 from simcore.ogre.state.codes import Crossing, Sight
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import NOWHERE
 from simcore.ogre.state.setup import Setup
 
 # Points are in thirds of a column and in half hexes, so a hex's corners lie on whole numbers.

@@ -1,9 +1,10 @@
 """Rolls an attack whose strength is known: on a counter, on an Ogre or on a building."""
 
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.dice import roll
 from simcore.jit import kernel
 from simcore.ogre.rules.cargo import riders_of
 from simcore.ogre.rules.defense import bare_defense, part_defense, spillover_defense, target_defense
-from simcore.ogre.rules.dice import roll
 from simcore.ogre.rules.joins import join
 from simcore.ogre.rules.journal import count, note, note_part, note_roll, note_stealth
 from simcore.ogre.rules.losses import damage_building, destroy, lose_part, lose_treads, suffer
@@ -16,7 +17,6 @@ from simcore.ogre.state.events import Event
 from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.joins import Point
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
 

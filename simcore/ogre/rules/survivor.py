@@ -1,19 +1,23 @@
 """Whether a game that has no two enemies left to fight must still be played on."""
 
+from simcore.constants.limits import NOBODY
+from simcore.core.forecast import (
+    Forecast,
+    level_at,
+    level_will_change,
+    possible_levels,
+    rewards_speed,
+)
 from simcore.jit import kernel
 from simcore.jit.lanes import first_bit
 from simcore.ogre.rules.fact_ranges import is_clock_running, is_on_board, widen_level_facts
 from simcore.ogre.rules.facts import count_lasers
 from simcore.ogre.rules.forecasting import forecast_end, has_last_turn, open_forecast
 from simcore.ogre.rules.goals import is_open
-from simcore.ogre.rules.intervals import possible_levels
 from simcore.ogre.rules.stacks import is_enemy
-from simcore.ogre.rules.waiting import level_at, level_will_change, rewards_speed
 from simcore.ogre.state.codes import Step
-from simcore.ogre.state.forecast import Forecast
 from simcore.ogre.state.frame import SimState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOBODY
 from simcore.ogre.state.setup import Setup
 
 

@@ -1,5 +1,7 @@
 """The turn: recovery, movement, hazard rolls, fire, and the hover units' second move."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
 from simcore.ogre.rules.decisions import ask_order, ask_plan, refuse
 from simcore.ogre.rules.ending import capture_stuck, check_end, check_limits, check_sudden_end
@@ -13,13 +15,12 @@ from simcore.ogre.rules.opening import refresh
 from simcore.ogre.rules.overstacking import thin_stacks
 from simcore.ogre.rules.riding import unfold
 from simcore.ogre.rules.setting_up import ORDERS_PER_UNIT, set_up
-from simcore.ogre.state.codes import WEAPONS, Disabled, Folded, Status, Step
+from simcore.ogre.state.codes import WEAPONS, Disabled, Folded, Step
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.frame import SimState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.joins import ADD_ONS, Point
-from simcore.ogre.state.limits import NOBODY
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
 

@@ -1,9 +1,9 @@
 """Who swims, who is submerged, and who meets whom in a water hex."""
 
+from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
 from simcore.ogre.state.codes import Category, Water
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.limits import NOBODY
 from simcore.ogre.state.setup import Setup
 
 

@@ -1,5 +1,7 @@
 """What each weapon can fire now, and the strength that it brings on a target."""
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.defense import printed_defense
 from simcore.ogre.rules.odds import HALVES
@@ -13,13 +15,11 @@ from simcore.ogre.state.codes import (
     Disabled,
     Folded,
     Role,
-    Status,
     Water,
     Weapon,
 )
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.kinds import Kind
-from simcore.ogre.state.limits import NOBODY, NOWHERE
 from simcore.ogre.state.setup import Setup
 
 

@@ -2,31 +2,24 @@
 
 from typing import Annotated
 
-from simcore.jit import I8, I16, I32, Bool, Record, Row, record
-from simcore.jit.lanes import LANES
-from simcore.ogre.state.codes import Crossing
-from simcore.ogre.state.limits import (
-    MAX_AREAS,
+from simcore.constants.limits import (
     MAX_ARRIVALS,
     MAX_HEXES,
     MAX_MODES,
     MAX_MOVE,
-    MAX_SPAN,
     HexFlags,
     HexMap,
 )
+from simcore.core.board import DIRECTIONS, Distances
+from simcore.jit import I8, I16, I32, Bool, Record, Row, record
+from simcore.jit.lanes import LANES
+from simcore.ogre.state.codes import Crossing
 
-VECTOR = 64  # hexes; the most that a vectorised loop takes at once
-DIRECTIONS = 6
 # Ties between hexes go to the first found. A search has one of four orders, which mirror each
 # other: the low bit swaps east and west, and the high bit north and south.
 ORDERS = 4
 STEP_METRES = 20  # between contours
 FROM_OFF_MAP = 6  # the slot after the six directions holds the way in from off the map
-HEXSIDE_SLOTS = 8
-Hexsides = Annotated[Row[I16], HEXSIDE_SLOTS]
-Distances = Annotated[Row[I8], MAX_HEXES]
-Heights = Annotated[Row[I16], 2 * MAX_SPAN + 4]
 StepRules = Annotated[Row[I16], Crossing.COUNT]
 # Travel is the going between two hexes, in sixths of a movement point. Where no way exists it is
 # NO_WAY plus the straight distance, which still slopes toward the place.
@@ -55,45 +48,6 @@ class Terrain(Record):
     ruined: I8  # and on an X
     after_bridge: I8  # or NOWHERE, if a road here is no bridge
     cleared: I8  # what engineers can make of it, or NOWHERE
-
-
-@record
-class Ground(Record):
-    """The part of a map that play could change."""
-
-    changes: I32  # 0, or a hash of them, by which a route is known to be stale
-    terrain: Annotated[Row[I8], MAX_HEXES]
-    has_road: HexFlags  # or rail; over water, a bridge
-    crossing: Annotated[Row[Hexsides], MAX_HEXES]
-    cut: HexFlags  # its road or rail is broken
-    trench: Annotated[Row[I8], MAX_HEXES]  # the squads that it shelters
-    revetment: Annotated[Row[I8], MAX_HEXES]  # the size that it holds
-    dug: Annotated[Row[I8], MAX_HEXES]  # turns of work toward a deep trench, or on an obstacle
-    smoke: HexMap  # the player-turn in whose fire step it clears, or 0
-
-
-@record
-class Board(Record):
-    hexes: I32
-    padded: I32  # `hexes` rounded up, so that a vectorised loop needs no tail
-    tallest: I32  # hexes in the longest column
-    from_east: HexMap  # every hex, down each column from the east
-    column: HexMap
-    height: HexMap  # half hexes from the north edge
-    offshore: HexMap  # hexes from land
-    elevation: HexMap  # these two are in metres, and 0 unless the rules count them
-    skyline: HexMap  # the height of what stands in each hex as printed
-    cover: Annotated[Row[I8], MAX_HEXES]  # these two are the printed terrain's, for players
-    infantry_cover: Annotated[Row[I8], MAX_HEXES]
-    area: Annotated[Row[I8], MAX_HEXES]  # the resource area of each hex, or NOWHERE
-    area_count: I32
-    area_middle: Annotated[Row[I16], MAX_AREAS]
-    hex_at: Annotated[Row[Heights], MAX_SPAN + 2]  # by column and height; NOWHERE off the map
-    neighbour: Annotated[Row[Hexsides], MAX_HEXES]
-    around: Annotated[Row[Hexsides], MAX_HEXES]  # the same, with the hex itself for NOWHERE
-    distance: Annotated[Row[Distances], MAX_HEXES]
-    ground: Ground
-    views: Annotated[Row[Distances], MAX_HEXES]  # for players: `View` bits over the printed map
 
 
 @record

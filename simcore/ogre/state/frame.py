@@ -2,45 +2,21 @@
 
 from typing import Annotated
 
-from simcore.jit import F64, I8, I16, I32, I64, U64, Bool, Record, Row, record
-from simcore.ogre.state.forecast import Forecast
+from simcore.constants.limits import MAX_AREAS, MAX_HEXES, MAX_PATH, MAX_SIDES, MAX_UNITS, UnitList
+from simcore.core.dice import Dice, Stream
+from simcore.core.forecast import Forecast
+from simcore.core.journal import Log
+from simcore.core.programs import Facts, Stack
+from simcore.jit import F64, I8, I16, I32, I64, Bool, Record, Row, record
 from simcore.ogre.state.game import Game, Pace
 from simcore.ogre.state.joins import ADD_ONS, ADVICES, Counsel, Joins, Junction
-from simcore.ogre.state.limits import (
-    MAX_AREAS,
-    MAX_HEXES,
-    MAX_PATH,
-    MAX_SIDES,
-    MAX_UNITS,
-    UnitList,
-)
-from simcore.ogre.state.log import Log
-from simcore.ogre.state.programs import Facts, Stack
 
 MAX_WEIGHTS = 1536
 INTENT_CELLS, MEMORY_CELLS = 16, 64
 SCRATCH_WORDS = 1 << 17
-MAX_FORCED = 64
-SHEET_CELLS = 1 << 19
 
 UnitFlags = Annotated[Row[Bool], MAX_UNITS]
 Projects = Annotated[Row[I8], MAX_AREAS]  # the kind that each factory is building
-
-
-@record
-class Stream(Record):
-    """A counter-based random stream."""
-
-    key: U64
-    counter: U64
-
-
-@record
-class Dice(Record):
-    stream: Stream
-    forced_count: I32  # tests script the next rolls
-    forced_used: I32
-    forced: Annotated[Row[I8], MAX_FORCED]
 
 
 @record
@@ -163,10 +139,3 @@ class RolloutState(Record):
 
     frame: SimState
     scratch: Annotated[Row[I64], SCRATCH_WORDS]
-
-
-@record
-class ResultBuffer(Record):
-    """The rows of a chunk of games, end to end."""
-
-    cells: Annotated[Row[I32], SHEET_CELLS]

@@ -2,11 +2,7 @@
 
 from typing import Annotated
 
-from simcore.jit import I8, I16, I32, I64, Bool, Record, Row, record
-from simcore.ogre.state.board import Ground
-from simcore.ogre.state.codes import PARTS
-from simcore.ogre.state.events import MAX_EVENTS
-from simcore.ogre.state.limits import (
+from simcore.constants.limits import (
     MAX_AREAS,
     MAX_BLASTS,
     MAX_DETACHMENTS,
@@ -19,6 +15,10 @@ from simcore.ogre.state.limits import (
     HexMap,
     UnitList,
 )
+from simcore.core.board import Ground
+from simcore.jit import I8, I16, I32, I64, Bool, Record, Row, record
+from simcore.ogre.state.codes import PARTS
+from simcore.ogre.state.events import MAX_EVENTS
 
 
 @record

@@ -1,11 +1,8 @@
 """A game's log, as kernels write it. `simcore.ogre.log.notes` says how each note is read."""
 
 from enum import auto
-from typing import Annotated
 
-from simcore.jit import I8, I16, I32, Bool, Code, Record, Row, record
-
-MAX_LOG = 1 << 16
+from simcore.jit import Code
 
 
 class Note(Code):
@@ -56,23 +53,3 @@ class Note(Code):
     SUPPRESSED = auto()
     LEFT_OUT = auto()
     PUSHED_OUT = auto()
-
-
-@record
-class Entry(Record):
-    note: I16
-    unit: I16
-    subject: I16
-    part: I16
-    amount: I32
-    against: I32
-    die: I8
-    result: I8
-    stealth: I8  # taken off the die
-
-
-@record
-class Log(Record):
-    on: Bool
-    count: I32  # may pass MAX_LOG, which shows that entries were lost
-    entries: Annotated[Row[Entry], MAX_LOG]

@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
+from simcore.constants.limits import MAX_HEXES, HexFlags, HexList, HexMap
 from simcore.jit import I8, I32, Record, Row, record
 from simcore.jit.lanes import LANES
 from simcore.ogre.state.game import Pace
-from simcore.ogre.state.limits import MAX_HEXES, HexFlags, HexList, HexMap
 
 # What stands in place of the points left. A larger value is a better way to arrive.
 UNSEEN = -5

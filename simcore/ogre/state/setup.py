@@ -2,10 +2,7 @@
 
 from typing import Annotated
 
-from simcore.jit import I8, I16, I32, I64, Bool, Record, Row, record
-from simcore.ogre.state.board import Board, Mode, Region, Stride, Terrain
-from simcore.ogre.state.kinds import Kind
-from simcore.ogre.state.limits import (
+from simcore.constants.limits import (
     MAX_DETACHMENTS,
     MAX_KINDS,
     MAX_LEVELS,
@@ -16,8 +13,12 @@ from simcore.ogre.state.limits import (
     MAX_TERRAINS,
     MAX_UNITS,
 )
-from simcore.ogre.state.lots import Draws
-from simcore.ogre.state.programs import FactSpecs, Levels, Program
+from simcore.core.board import Board
+from simcore.core.dice import Draws
+from simcore.core.programs import FactSpecs, Levels, Program
+from simcore.jit import I8, I16, I32, I64, Bool, Record, Row, record
+from simcore.ogre.state.board import Mode, Region, Stride, Terrain
+from simcore.ogre.state.kinds import Kind
 from simcore.ogre.state.sides import Detachment, Piece, SideSetup
 
 

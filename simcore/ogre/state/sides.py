@@ -2,9 +2,7 @@
 
 from typing import Annotated
 
-from simcore.jit import I8, I16, I32, Bool, Record, Row, record
-from simcore.ogre.state.codes import PARTS
-from simcore.ogre.state.limits import (
+from simcore.constants.limits import (
     MAX_ENTRIES,
     MAX_EXITS,
     MAX_GOALS,
@@ -14,13 +12,9 @@ from simcore.ogre.state.limits import (
     MAX_LIMITS,
     MAX_ROUTES,
 )
-from simcore.ogre.state.programs import Program
-
-
-@record
-class Goal(Record):
-    aim: I8
-    subject: I16  # a unit to destroy or guard, a side to kill, or a region (NOWHERE for a route)
+from simcore.core.programs import Goal, Program
+from simcore.jit import I8, I16, I32, Bool, Record, Row, record
+from simcore.ogre.state.codes import PARTS
 
 
 @record

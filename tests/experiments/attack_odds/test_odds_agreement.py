@@ -9,9 +9,9 @@ import pytest
 import experiments as ex
 from simcore.jit import raw
 from simcore.ogre.rules.stacks import shift
+from simcore.ogre.scenario.unit_types import bundled_units
 from simcore.ogre.state.codes import Step
-from simcore.scenario.terrain import terrain_chart
-from simcore.scenario.units import bundled_units
+from simcore.scenario.maps.terrain import terrain_chart
 from tests.table import SCRIPTED, Table
 
 CHART = terrain_chart()

@@ -7,7 +7,7 @@ import pytest
 
 import experiments as ex
 from experiments.audits.trials import flipped, other_boards
-from simcore.scenario.switches import RuleSwitches
+from simcore.ogre.features import RuleSwitches
 from tests.cases import case
 
 PLAIN = {"attacker": "rush", "defender": "rush"}

@@ -10,7 +10,7 @@ import pytest
 import experiments as ex
 from experiments.authoring.schemas import KINDS
 from experiments.batches.study_file import bundled_studies
-from simcore.scenario.reading import DATA, bundled, read_toml
+from simcore.scenario.files.reading import DATA, bundled, read_toml
 from tests.cases import FOLDER
 
 ROOT = Path(__file__).parents[3]

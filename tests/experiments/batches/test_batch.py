@@ -17,7 +17,7 @@ from experiments.batches import playing
 from experiments.batches.grid import Grid
 from experiments.batches.study_file import bundled_studies, find_study
 from experiments.core.storage.parts import Parts
-from simcore.scenario.changes import Changes
+from simcore.scenario.files.patches import Changes
 from tests.cases import FOLDER
 from tests.experiments.processes import batch_process, parts, until
 

@@ -11,8 +11,8 @@ from experiments.core.arguments.purchases import purchase_of
 from experiments.curves.curve import Curve, Tally
 from experiments.pricing.formulas import opinion_of
 from experiments.pricing.offers import Offer
-from simcore.scenario.judging import levels_of
-from simcore.scenario.units import resolve_units
+from simcore.core.judging import levels_of
+from simcore.ogre.scenario.units import resolve_units
 from tests.cases import BRAWL, DUEL, case
 from tests.experiments import made_up_curves
 

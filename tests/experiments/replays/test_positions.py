@@ -8,6 +8,7 @@ import pytest
 from experiments.core.replays.forces import Forces
 from experiments.core.replays.ground import Ground, Mine
 from experiments.core.replays.timeline import timeline
+from simcore.constants.codes import Status
 from simcore.ogre.encode.units import PART_CODES
 from simcore.ogre.log.entries import LogReader
 from simcore.ogre.log.narration import describe_event
@@ -15,9 +16,9 @@ from simcore.ogre.log.notes import FIELDS
 from simcore.ogre.log.scene import built_units, describe_scene
 from simcore.ogre.rules.opening import new_game
 from simcore.ogre.rules.turn import advance
-from simcore.ogre.state.codes import Altitude, Breakdown, Crossing, Status, Step
+from simcore.ogre.state.codes import Altitude, Breakdown, Crossing, Step
 from simcore.ogre.state.joins import AddOn
-from simcore.scenario.geography import towns_of
+from simcore.scenario.maps.regions import towns_of
 from tests.cases import ARSENALS, CROWDED, MELEE, WORKSHOP, case, engine
 
 # The events that the arsenals lack, by a case that has them.

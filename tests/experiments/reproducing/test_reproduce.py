@@ -17,7 +17,7 @@ from experiments.core.arguments.vary import Family
 from experiments.core.results import engine_version
 from policies import bundled
 from policies.custom import builder
-from simcore.scenario import reading
+from simcore.scenario.files import reading
 from tests.experiments.saves import QUIET, RUSH, batch, plant, run, snapshot
 
 pytestmark = pytest.mark.usefixtures("desk")

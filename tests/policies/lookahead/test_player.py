@@ -14,6 +14,10 @@ from policies.lookahead.state import rollout_state_of
 from policies.lookahead.weights import search_weights
 from policies.shared.weight_files import reweigh
 from policies.tactical.player import TACTICAL
+from simcore.constants.codes import Ending, Status
+from simcore.constants.limits import NOBODY
+from simcore.core.batch import ResultBuffer
+from simcore.core.dice import Stream
 from simcore.jit import allocate, array, raw
 from simcore.jit.addresses import copy
 from simcore.messages.errors import IllegalOrderError
@@ -22,9 +26,8 @@ from simcore.ogre.engine import OgreEngine
 from simcore.ogre.rules.batch import play_games
 from simcore.ogre.rules.opening import new_game
 from simcore.ogre.rules.turn import advance
-from simcore.ogre.state.codes import Category, Crossing, Ending, Status, Step
-from simcore.ogre.state.frame import ResultBuffer, RolloutState, Stream
-from simcore.ogre.state.limits import NOBODY
+from simcore.ogre.state.codes import Category, Crossing, Step
+from simcore.ogre.state.frame import RolloutState
 from tests.cases import ARSENAL, ARSENALS, MELEE, case
 from tests.table import SCRIPTED, Table
 

@@ -7,6 +7,7 @@ import ctypes
 import functools
 
 from policies.catalog import find_player
+from simcore.constants.limits import NOBODY
 from simcore.dirtside.engine import DirtsideEngine
 from simcore.dirtside.log.entries import LogReader
 from simcore.dirtside.rules.asking import PASS
@@ -18,11 +19,10 @@ from simcore.dirtside.state.frame import AgentState
 from simcore.dirtside.state.game import Game
 from simcore.dirtside.state.setup import Setup
 from simcore.jit.kernels import callback_address
-from simcore.ogre.state.limits import NOBODY
-from simcore.scenario.case import read_scenario, resolve
-from simcore.scenario.maps import MapFile, build_map
-from simcore.scenario.patches import Patched
-from simcore.scenario.spelling import Speller
+from simcore.loading.rule_sets import read_scenario, resolve
+from simcore.scenario.files.normalize import Normalizer
+from simcore.scenario.files.patches import PatchedTables
+from simcore.scenario.maps.grid_map import MapFile, build_map
 
 SIDES = ("attacker", "defender")
 _script = {}
@@ -115,7 +115,9 @@ class Table:
 
         sides = dict(zip(SIDES, map(placed, (attacker, defender)), strict=True))
         tables = {"ruleset": "dirtside", "name": "Test", "map": "strip", "sides": sides}
-        patched = Patched(tables | {"victory": [{"name": "any"}]}, Speller(DirtsideScenario))
+        patched = PatchedTables(
+            tables | {"victory": [{"name": "any"}]}, Normalizer(DirtsideScenario)
+        )
         for path, value in (set or {}).items():
             patched.set(path, value, "test")
         board = _board(tuple((terrain or {}).items()), tuple(roads))

@@ -3,8 +3,8 @@
 import pytest
 
 from simcore import IllegalOrderError
+from simcore.constants.codes import Ending
 from simcore.dirtside.state.codes import Step
-from simcore.ogre.state.codes import Ending
 from tests.generated import dirtside_battle
 from tests.simcore.dirtside.table import Table, dice_of, fire, launch, move, only, row
 

@@ -33,7 +33,7 @@ OLD, NEW = "1 + below(dice.stream, sides)", "5 + below(dice.stream, 2)"
 @pytest.fixture
 def tree(tmp_path):
     shutil.copytree(Path(simcore.__file__).parent, tmp_path / "simcore")
-    assert OLD in (tmp_path / "simcore/ogre/rules/dice.py").read_text()
+    assert OLD in (tmp_path / "simcore/core/dice.py").read_text()
     return tmp_path
 
 
@@ -55,7 +55,7 @@ def test_an_edit_to_a_callee_in_another_file_is_never_hidden(tree):
     recovered, compiled = run(tree)
     assert (350 < recovered < 450, compiled) == (True, True)
     assert run(tree) == (recovered, False)
-    dice = tree / "simcore/ogre/rules/dice.py"
+    dice = tree / "simcore/core/dice.py"
     times = dice.stat()
     dice.write_text(dice.read_text().replace(OLD, NEW))
     os.utime(dice, ns=(times.st_atime_ns, times.st_mtime_ns))  # the same size and date
@@ -63,7 +63,7 @@ def test_an_edit_to_a_callee_in_another_file_is_never_hidden(tree):
 
 
 def test_code_that_was_edited_after_import_is_stored_as_what_it_was(tree):
-    edit = "p = 'simcore/ogre/rules/dice.py'; s = open(p).read(); "
+    edit = "p = 'simcore/core/dice.py'; s = open(p).read(); "
     edit += f"open(p, 'w').write(s.replace({OLD!r}, {NEW!r}))"
     assert run(tree, before=edit)[0] < 450
     assert run(tree) == (600, True)

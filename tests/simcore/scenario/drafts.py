@@ -7,10 +7,10 @@ import pytest
 
 from policies.catalog import find_player
 from simcore import InputError
+from simcore.core.judging import levels_of
+from simcore.loading.cases import load_case
 from simcore.ogre.engine import OgreEngine
-from simcore.scenario.changes import Changes
-from simcore.scenario.judging import levels_of
-from simcore.scenario.loading import load_case
+from simcore.scenario.files.patches import Changes
 from tests.cases import FOLDER
 
 DRAFT = FOLDER / "draft.toml"

@@ -16,19 +16,17 @@ from hypothesis import strategies as st
 import experiments as ex
 from policies.catalog import find_player
 from simcore import InputError
+from simcore.constants.limits import MAX_TURNS
 from simcore.core.engine import engine_for
 from simcore.jit import CHECKED
-from simcore.ogre.state.limits import MAX_TURNS
-from simcore.scenario.atlas import load_map
-from simcore.scenario.changes import Changes
-from simcore.scenario.expressions import reads_clock
-from simcore.scenario.loading import load_case
-from simcore.scenario.patches import typed
-from simcore.scenario.reading import DATA, read_toml
-from simcore.scenario.regions import Gazetteer
-from simcore.scenario.terrain import terrain_chart
-from simcore.scenario.unit_types import KEYS
-from simcore.scenario.units import bundled_units
+from simcore.loading.cases import load_case
+from simcore.loading.map_loader import load_map
+from simcore.ogre.scenario.unit_types import KEYS, bundled_units
+from simcore.scenario.expressions.compiler import reads_clock
+from simcore.scenario.files.patches import Changes, typed
+from simcore.scenario.files.reading import DATA, read_toml
+from simcore.scenario.maps.regions import RegionReader
+from simcore.scenario.maps.terrain import terrain_chart
 from tests.cases import FOLDER, SCALE, case
 
 SEEDS = [FOLDER / f"{name}.toml" for name in ("draft", "melee", "errands", "dirtside-melee")]
@@ -251,7 +249,7 @@ def test_any_unit_table(data):
 )
 def test_any_region(text):
     with valid_or_clear():
-        hexes = Gazetteer(VALLEY).read(text, "here")
+        hexes = RegionReader(VALLEY).read(text, "here")
         assert 0 <= min(hexes) <= max(hexes) < len(VALLEY.terrain)
 
 

@@ -11,10 +11,9 @@ import experiments as ex
 from experiments.core.results.manifest import describe_case
 from policies.catalog import find_player
 from simcore import InputError
-from simcore.scenario.changes import Changes
-from simcore.scenario.loading import load_case
-from simcore.scenario.patches import typed
-from simcore.scenario.reading import DATA, bundled, read_toml
+from simcore.loading.cases import load_case
+from simcore.scenario.files.patches import Changes, typed
+from simcore.scenario.files.reading import DATA, bundled, read_toml
 from tests.cases import EVERY_CASE, FOLDER
 
 HOPE = (DATA / "scenarios/forlorn-hope.toml").read_text()

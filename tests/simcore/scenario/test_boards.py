@@ -2,10 +2,10 @@
 
 import pytest
 
-from simcore.scenario.boards import lay_out
-from simcore.scenario.case import resolve
-from simcore.scenario.reading import DATA, validate
-from simcore.scenario.schema import OgreScenario
+from simcore.loading.boards import build_board
+from simcore.loading.rule_sets import resolve
+from simcore.ogre.features import OgreScenario
+from simcore.scenario.files.reading import DATA, validate
 from tests.simcore.scenario.drafts import draft, games, labels, refusal
 
 
@@ -89,7 +89,7 @@ def test_a_region_may_be_cropped_away():
 
 
 def joined(maps):
-    return lay_out(draft().scenario.model_copy(update={"map": maps}), [DATA])[1]
+    return build_board(draft().scenario.model_copy(update={"map": maps}), [DATA])[1]
 
 
 @pytest.mark.parametrize(

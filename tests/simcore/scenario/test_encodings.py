@@ -12,9 +12,9 @@ from experiments.batches.study_file import StudyFile, find_study
 from experiments.rescoring.command import _read_levels
 from policies.shared.weight_files import read_weights
 from simcore import InputError
-from simcore.scenario.atlas import load_map
-from simcore.scenario.loading import load_case
-from simcore.scenario.reading import read_text
+from simcore.loading.cases import load_case
+from simcore.loading.map_loader import load_map
+from simcore.scenario.files.reading import read_text
 from tests.cases import FOLDER
 from tests.simcore.scenario.drafts import DRAFT, draft
 
@@ -91,7 +91,7 @@ def test_a_byte_that_windows_1252_lacks_is_refused_in_a_value_and_harmless_in_a_
 
 def test_a_bundled_case_imports_none_of_the_readers():
     code = (
-        "import sys; from simcore.scenario.loading import load_case; load_case('skirmish');"
+        "import sys; from simcore.loading.cases import load_case; load_case('skirmish');"
         "print({'bs4', 'markdown_it', 'openpyxl', 'rapidfuzz'} & {*sys.modules})"
     )
     done = subprocess.run(

@@ -3,8 +3,8 @@
 import pytest
 
 from simcore import InputError
-from simcore.scenario.loading import load_case
-from simcore.scenario.reading import DATA
+from simcore.loading.cases import load_case
+from simcore.scenario.files.reading import DATA
 from tests.cases import MELEE, case
 
 FORLORN_HOPE = (DATA / "scenarios" / "forlorn-hope.toml").read_text()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from simcore.scenario.units import firepower_of
+from simcore.ogre.scenario.unit_types import firepower_of
 from tests.simcore.scenario.drafts import draft, games, refusal
 
 NO_FORCE = ["sides.blue.force"]

@@ -10,11 +10,10 @@ import pytest
 from experiments.batches.grid import Grid
 from experiments.batches.study_file import find_study
 from simcore import InputError
+from simcore.loading.cases import load_case
 from simcore.ogre.encode.scenario import encode
-from simcore.scenario.changes import Changes
-from simcore.scenario.loading import load_case
-from simcore.scenario.patches import typed
-from simcore.scenario.terrain import terrain_chart
+from simcore.scenario.files.patches import Changes, typed
+from simcore.scenario.maps.terrain import terrain_chart
 from tests.cases import FOLDER, case
 from tests.simcore.scenario.drafts import DRAFT, draft, games
 

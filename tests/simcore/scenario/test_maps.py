@@ -3,10 +3,10 @@ from collections import Counter
 import pytest
 
 from simcore import InputError
-from simcore.scenario.atlas import load_map
-from simcore.scenario.maps import MapFile, build_map
-from simcore.scenario.reading import DATA, bundled
-from simcore.scenario.terrain import terrain_chart
+from simcore.loading.map_loader import load_map
+from simcore.scenario.files.reading import DATA, bundled
+from simcore.scenario.maps.grid_map import MapFile, build_map
+from simcore.scenario.maps.terrain import terrain_chart
 from tests.cases import FOLDER
 
 BOARDS = {name: load_map(DATA / "maps" / f"{name}.toml") for name in bundled("maps")}

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from simcore import InputError
-from simcore.scenario.units import bundled_units
+from simcore.ogre.scenario.unit_types import bundled_units
 from tests.cases import case
 from tests.simcore.scenario.drafts import draft
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from simcore.scenario.changes import Changes
-from simcore.scenario.loading import load_case
-from simcore.scenario.reading import DATA
+from simcore.loading.cases import load_case
+from simcore.scenario.files.patches import Changes
+from simcore.scenario.files.reading import DATA
 from tests.cases import MELEE, case
 
 SOURCE = (DATA / "scenarios" / "forlorn-hope.toml").read_text()

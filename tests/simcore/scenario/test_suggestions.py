@@ -5,10 +5,9 @@ import random
 import pytest
 
 from simcore.messages.errors import near_name, unknown
-from simcore.scenario.schema import OgreScenario, SideTable
-from simcore.scenario.switches import RuleSwitches
-from simcore.scenario.unit_types import UnitType
-from simcore.scenario.units import bundled_units
+from simcore.ogre.features import OgreScenario, RuleSwitches
+from simcore.ogre.scenario.unit_types import UnitType, bundled_units
+from simcore.scenario.schema import SideTable
 from tests.simcore.scenario.drafts import draft, refusal
 
 SIDE, UNIT, UNITS = [*SideTable.model_fields], [*UnitType.model_fields], [*bundled_units()]

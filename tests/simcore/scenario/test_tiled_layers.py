@@ -7,7 +7,7 @@ from xml.etree import ElementTree as xml
 import pytest
 
 from simcore import InputError
-from simcore.scenario.atlas import load_map
+from simcore.loading.map_loader import load_map
 
 COLUMNS, ROWS = 40, 3
 TILES = [{"id": 0, "type": "clear"}, {"id": 1, "type": "forest"}, {"id": 2, "type": "2"}]

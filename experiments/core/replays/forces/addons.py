@@ -1,7 +1,7 @@
 """What the other optional rules do to the units."""
 
 from experiments.core.replays.forces.core import CoreEvents
-from simcore.ogre.log.entries import Happening
+from simcore.core.journal import Happening
 from simcore.ogre.state.codes import Folded
 
 _IN_PLAY = ("waiting", "on_map", "aboard")

@@ -1,7 +1,7 @@
 """What flights and airlifts do to the units."""
 
 from experiments.core.replays.forces.roster import Roster
-from simcore.ogre.log.entries import Happening
+from simcore.core.journal import Happening
 
 
 class AircraftEvents(Roster):

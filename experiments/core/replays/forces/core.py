@@ -1,7 +1,7 @@
 """What set-up, movement, fire and riding do to the units."""
 
 from experiments.core.replays.forces.roster import Roster
-from simcore.ogre.log.entries import Happening
+from simcore.core.journal import Happening
 from simcore.ogre.state.codes import Folded
 
 

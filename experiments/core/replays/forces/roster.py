@@ -5,7 +5,7 @@ import itertools
 from dataclasses import dataclass
 from typing import Any
 
-from simcore.ogre.log.entries import Happening
+from simcore.core.journal import Happening
 from simcore.ogre.state.codes import Folded
 
 

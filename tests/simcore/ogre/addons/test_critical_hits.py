@@ -5,10 +5,10 @@ from fractions import Fraction as F
 import pytest
 
 from simcore.messages.errors import IllegalOrderError, InputError
+from simcore.ogre.scenario.unit_types import bundled_units
 from simcore.ogre.state.codes import Step, Task, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.scenario.units import bundled_units
 from tests.simcore.ogre.addons.positions import firing, lines
 
 ON = {"critical_hits": True}

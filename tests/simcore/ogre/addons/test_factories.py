@@ -5,15 +5,16 @@ from collections import Counter
 
 import pytest
 
+from simcore.constants.codes import Ending
+from simcore.loading.cases import load_case
 from simcore.messages.errors import InputError
 from simcore.ogre.rules.batch import judge
 from simcore.ogre.rules.stacks import shift
-from simcore.ogre.state.codes import Ending, Project, Step, Task, Verb
+from simcore.ogre.state.codes import Project, Step, Task, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.joins import AddOn
-from simcore.scenario.geography import road_between, towns_of
-from simcore.scenario.loading import load_case
+from simcore.scenario.maps.regions import road_between, towns_of
 from tests.cases import case
 from tests.simcore.ogre.addons.positions import moving
 from tests.table import SCRIPTED, Table

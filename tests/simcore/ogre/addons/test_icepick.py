@@ -7,7 +7,7 @@ import pytest
 from simcore.ogre.state.codes import Demolition, Step, Verb, Weapon
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.scenario.reading import DATA, read_toml
+from simcore.scenario.files.reading import DATA, read_toml
 from tests.simcore.ogre.addons.positions import ASKED, happenings, moving, terrain
 from tests.table import PASS
 

@@ -4,10 +4,11 @@ from collections import Counter
 
 import pytest
 
-from simcore.ogre.state.codes import Ending, Step, Verb
+from simcore.constants.codes import Ending
+from simcore.constants.limits import NOBODY
+from simcore.ogre.state.codes import Step, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.limits import NOBODY
 from tests.simcore.ogre.addons.positions import before_set_up, happenings, lines, named, value
 
 SEA = "~~~......."

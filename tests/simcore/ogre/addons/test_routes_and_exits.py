@@ -2,8 +2,9 @@
 
 import pytest
 
-from simcore.ogre.state.codes import Ending, Step
-from simcore.ogre.state.limits import NOBODY
+from simcore.constants.codes import Ending
+from simcore.constants.limits import NOBODY
+from simcore.ogre.state.codes import Step
 from tests.simcore.ogre.addons.positions import before_set_up, moving, seen, value
 
 GRID = "...\n" * 4

@@ -2,10 +2,10 @@
 
 from fractions import Fraction as F
 
+from simcore.constants.limits import NOBODY
 from simcore.ogre.state.codes import Step, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.limits import NOBODY
 from tests.simcore.ogre.addons.positions import (
     after_set_up,
     before_set_up,

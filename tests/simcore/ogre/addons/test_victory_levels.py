@@ -4,10 +4,10 @@ import functools
 
 import pytest
 
+from simcore.constants.codes import Status
+from simcore.constants.limits import NOBODY
+from simcore.loading.cases import load_case
 from simcore.ogre.rules.opening import new_game
-from simcore.ogre.state.codes import Status
-from simcore.ogre.state.limits import NOBODY
-from simcore.scenario.loading import load_case
 from tests.simcore.ogre.addons.positions import level
 from tests.table import Table
 

@@ -4,10 +4,10 @@ from fractions import Fraction as F
 
 import pytest
 
+from simcore.ogre.scenario.unit_types import bundled_units
 from simcore.ogre.state.codes import Disabled, Step, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.scenario.units import bundled_units
 from tests.table import SCRIPTED, Table
 
 

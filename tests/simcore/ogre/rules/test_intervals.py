@@ -6,14 +6,13 @@ import random
 import numpy as np
 import pytest
 
+from simcore.constants.codes import Truth
+from simcore.core.encode import encode_program
+from simcore.core.forecast import Forecast, truth_of
+from simcore.core.judging import evaluate
+from simcore.core.programs import Program
 from simcore.jit import allocate
-from simcore.ogre.encode.tables import encode_program
-from simcore.ogre.rules.intervals import truth_of
-from simcore.ogre.state.codes import Truth
-from simcore.ogre.state.forecast import Forecast
-from simcore.ogre.state.programs import Program
-from simcore.scenario.expressions import Language
-from simcore.scenario.judging import evaluate
+from simcore.scenario.expressions.compiler import Compiler
 
 FACTS = ["turns", "full_turns"]
 NUMBERS = ["({} + {})", "({} - {})", "({} * {})", "({} / {})", "min({}, {})", "abs({} - {})"]
@@ -37,7 +36,7 @@ def test_ranges_are_sound_and_single_values_exact(widest):
     rng, forecast, program, seen = random.Random(0), allocate(Forecast), allocate(Program), set()
     for _ in range(1000):
         text = condition(rng)
-        code = Language({"none": None}).condition(text, "when")
+        code = Compiler({"none": None}).condition(text, "when")
         encode_program(program, code, FACTS)
         for k in range(2):
             forecast.low[k] = rng.randint(-3, 4)

@@ -2,7 +2,8 @@
 
 import pytest
 
-from simcore.ogre.state.codes import Ending, Step
+from simcore.constants.codes import Ending
+from simcore.ogre.state.codes import Step
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 from tests.simcore.ogre.addons.positions import firing, happenings, level, moving, value

@@ -4,14 +4,14 @@ import random
 
 import pytest
 
+from simcore.constants.limits import NOWHERE
 from simcore.jit import allocate
 from simcore.ogre.rules.paths import move_fault
 from simcore.ogre.rules.reach import can_leave_from, clear_reach, flood, left_at, trace
 from simcore.ogre.state.codes import Step, StepRule, Verb
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.limits import NOWHERE
 from simcore.ogre.state.reach import BY_BONUS, MAY_DISABLE, MAY_STICK, STOPPED, Reach
-from simcore.scenario.hexes import HexGrid
+from simcore.scenario.maps.hexes import HexGrid
 from tests.table import SCRIPTED, Table
 
 SIZE = 6

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
 from simcore.messages.errors import IllegalOrderError
 from simcore.ogre.rules.orders import order_task
@@ -14,7 +15,6 @@ from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import REASONS, Fault
 from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.limits import NOBODY
 from simcore.ogre.state.setup import Setup
 from tests.table import SCRIPTED, Table
 

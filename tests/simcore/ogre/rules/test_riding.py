@@ -2,10 +2,10 @@
 
 import pytest
 
+from simcore.constants.limits import NOBODY
 from simcore.ogre.state.codes import Step, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.limits import NOBODY
 from tests.table import PASS, SCRIPTED, Table
 
 

@@ -8,7 +8,7 @@ from simcore.ogre.rules.losses import destroy
 from simcore.ogre.state.codes import Step, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.scenario.reading import DATA, read_toml
+from simcore.scenario.files.reading import DATA, read_toml
 from tests.table import PASS, SCRIPTED, Table
 
 

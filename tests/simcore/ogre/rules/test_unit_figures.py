@@ -2,7 +2,7 @@
 
 import pytest
 
-from simcore.scenario.units import bundled_units, part_of
+from simcore.ogre.scenario.unit_types import bundled_units, part_of
 from tests.table import SCRIPTED, Table
 
 BY_CODE = {unit.code: unit for unit in bundled_units().values()}

@@ -1,0 +1,1 @@
+"""The limits and enums that scenario files and both rule sets share."""

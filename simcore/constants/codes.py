@@ -1,0 +1,75 @@
+"""The enums that both rule sets share: a unit's status, a game's facts, and their programs."""
+
+from enum import auto
+
+from simcore.jit import Code
+
+
+class Status(Code):
+    WAITING = 0  # not yet set up or entered
+    HIDDEN = auto()  # under a face-down counter, outside its owner's turn
+    ABOARD = auto()  # an aircraft, which keeps it out of the hex
+    ON_MAP = auto()
+    ESCAPED = auto()
+    ESCAPED_EARLY = auto()  # while its side still had something to destroy
+    DESTROYED = auto()
+    CAPTURED = auto()
+    USED_UP = auto()
+    ABSENT = auto()  # left out by a lot, or by the choice of an option
+
+
+class Ending(Code):
+    PLAYING = 0
+    FINISHED = auto()
+    STALLED = auto()
+    CAPPED = auto()
+
+
+class Fact(Code):
+    """What one column of a game's row counts."""
+
+    TURNS = 0
+    FULL_TURNS = auto()
+    ENDING = auto()
+    EVENT = auto()
+    UNITS = auto()  # of one side and kind, in one status
+    DAMAGE = auto()
+    DESTROYED = auto()
+    INSIDE = auto()
+    EXITED = auto()
+    OPTION = auto()
+    LASERS = auto()
+    RUINED = auto()
+    FACTORIES = auto()
+    BY_LOT = auto()  # these three count a side's units of one kind
+    LAUNCHED = auto()
+    CONVERTED = auto()
+    TREADS = auto()  # these three are sums over a side's surviving Ogres
+    FIREPOWER = auto()
+    DAMAGE_VP = auto()
+
+
+class Truth(Code):
+    """Whether a condition holds, over a range of facts."""
+
+    NEVER = 0
+    MAYBE = auto()
+    ALWAYS = auto()
+
+
+class Op(Code):
+    """The instructions of an expression's stack program."""
+
+    NUMBER = 0
+    FACT = auto()
+    NOT = auto()
+    ABS = auto()
+    ADD = auto()
+    SUBTRACT = auto()
+    MULTIPLY = auto()
+    DIVIDE = auto()
+    MIN = auto()
+    MAX = auto()
+    LESS = auto()
+    AT_MOST = auto()
+    EQUAL = auto()

@@ -1,0 +1,144 @@
+"""A case, which is a scenario that is ready to play, and the interface of its rule set.
+
+The runner, the statistics, replays and reports reach a game only through its `RuleSet`.
+"""
+
+import abc
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+
+from simcore.scenario.expressions.columns import Column
+from simcore.scenario.expressions.compiler import Code
+from simcore.scenario.files.names import Names
+from simcore.scenario.files.normalize import Normalizer
+from simcore.scenario.files.patches import split_path
+from simcore.scenario.maps.grid_map import Map
+from simcore.scenario.maps.regions import Hexes
+from simcore.scenario.schema import Scenario
+from simcore.scenario.sides import Detachment, Piece, Side
+from simcore.scenario.units.cards import UnitCard
+
+if TYPE_CHECKING:
+    from simcore.core.engine import Engine, Player
+
+
+@dataclass(frozen=True, kw_only=True)
+class Case:
+    """Each rule set has a subclass."""
+
+    rule_set: "RuleSet[Any, Any, Any]" = field(compare=False, repr=False)
+    label: str
+    scenario: Scenario
+    board: Map
+    units: Mapping[str, UnitCard]  # only those in play
+    sides: list[Side]
+    first: str  # a side, or DIE_ROLL
+    regions: dict[str, Hexes]
+    columns: dict[str, Column]
+    levels: list[Code]  # the last level has no condition
+    end: Code
+    triggers: dict[str, Code]  # by the key of the detachment that waits for each
+    changes: tuple[str, ...] = ()  # the options that changed the file
+
+    @property
+    def known_units(self) -> Mapping[str, UnitCard]:
+        """Every unit that it could field."""
+        return self.rule_set.known_units(self.scenario)
+
+    @property
+    def names(self) -> Names:
+        return self.rule_set.names(self.scenario)
+
+    def clean_path(self, path: str) -> list[str]:
+        """The keys of a `--set` path, in their clean spelling."""
+        return Normalizer(type(self.scenario), self.names).path(split_path(path))
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return [piece for side in self.sides for piece in side.pieces]
+
+    @property
+    def detachments(self) -> list[Detachment]:
+        return [part for side in self.sides for part in side.detachments]
+
+    @property
+    def even(self) -> float:
+        """The score that a draw gives."""
+        return 1 / len(set(self.scenario.teams.values()))
+
+
+S = TypeVar("S", bound=Scenario)
+C = TypeVar("C", bound="Case")
+U = TypeVar("U", bound=UnitCard)
+
+
+class Purpose(NamedTuple):
+    """What shows that a unit's price bought something."""
+
+    events: Sequence[str]  # any of them will do
+    words: str
+
+
+class RuleSet(abc.ABC, Generic[S, C, U]):
+    title: str
+    scenario: type[Scenario]
+    unit: type[UnitCard]
+    events: Sequence[str]  # all that it counts
+    legend: str  # how to read its logs
+
+    @abc.abstractmethod
+    def bundled_units(self) -> Mapping[str, UnitCard]: ...
+
+    @abc.abstractmethod
+    def known_units(self, scenario: S) -> Mapping[str, UnitCard]:
+        """Every unit that a scenario can name, with its changes applied."""
+
+    @abc.abstractmethod
+    def resolve(self, label: str, scenario: S, board: Map) -> "Case":
+        """Check a scenario against its map and its units."""
+
+    @abc.abstractmethod
+    def engine(self, case: C, players: "Sequence[Player]") -> "Engine": ...
+
+    @abc.abstractmethod
+    def figures(self, unit: U) -> dict[str, object]:
+        """The keys that mean something for a unit, with their values."""
+
+    @abc.abstractmethod
+    def describe_kind(self, unit: U) -> dict[str, Any]:
+        """A unit as a replay's scene holds it."""
+
+    @abc.abstractmethod
+    def kind_words(self, kind: dict[str, Any], sp: int | None = None) -> str:
+        """The same, as a player would read it out."""
+
+    @abc.abstractmethod
+    def describe_event(self, event: dict[str, Any]) -> str:
+        """One line of a log. A consequence of the line before starts with two spaces."""
+
+    @abc.abstractmethod
+    def terms(self, case: C) -> str:
+        """The switches that a reader of a log must know."""
+
+    @abc.abstractmethod
+    def notes(self, case: C, units: Mapping[str, U]) -> list[str]:
+        """What its results rest on, with these units in play."""
+
+    @abc.abstractmethod
+    def idle_switches(self, case: C, units: Sequence[U]) -> set[str]:
+        """The switches that have nothing to act on, whatever their values."""
+
+    @abc.abstractmethod
+    def purpose(self, unit: U, builds: bool) -> Purpose | None:
+        """None for a unit that earns its price by fighting. `builds` is true of its side."""
+
+    def names(self, scenario: S | None = None) -> Names:
+        """For reading a unit's name or code as a user typed it."""
+        names = Names({name: unit.code for name, unit in self.bundled_units().items()})
+        for name, unit in scenario.units.items() if scenario else ():
+            names.add(name, unit.code)
+        return names
+
+    def unit_words(self, unit: U, sp: int | None = None) -> str:
+        return self.kind_words(self.describe_kind(unit), sp)

@@ -1,0 +1,73 @@
+"""Fills the records that both rule sets share: the grid, programs, lots and ranks."""
+
+import itertools
+
+from simcore.constants.limits import NOWHERE
+from simcore.core.board import VECTOR, Board
+from simcore.core.case import Case
+from simcore.core.dice import TICKETS, Draws
+from simcore.core.programs import Program
+from simcore.jit import array
+from simcore.scenario.expressions.compiler import Code, reads_clock
+from simcore.scenario.maps.hexes import HexGrid
+from simcore.scenario.schema import Scenario
+
+FARTHEST = 127
+
+
+def encode_grid(board: Board, grid: HexGrid) -> None:
+    hexes = len(grid.cells)
+    board.hexes, board.padded = hexes, -(-hexes // VECTOR) * VECTOR
+    board.tallest = max(row for _, row in grid.cells)
+    array(board.from_east)[:hexes] = sorted(range(hexes), key=lambda at: -grid.cells[at][0])
+    distance = array(board.distance)
+    distance[:hexes, :hexes] = grid.distance.clip(max=FARTHEST)
+    distance[:hexes, hexes : board.padded] = FARTHEST
+    array(board.hex_at)[:] = NOWHERE
+    for at, (column, row) in enumerate(grid.cells):
+        board.column[at], board.height[at] = column, 2 * row + (column % 2 == grid.lower_parity)
+        board.hex_at[column][board.height[at]] = at
+
+
+def encode_program(program: Program, code: Code, columns: list[str]) -> None:
+    program.length, program.reads_clock = len(code), reads_clock(code)
+    for k, (op, number, column) in enumerate(code):
+        instruction = program.instructions[k]
+        instruction.op, instruction.number = op, number
+        instruction.fact = columns.index(column) if column else 0
+
+
+def encode_draws(draws: Draws, case: Case) -> list[int]:
+    """Returns the number of each detachment's first draw."""
+    kinds, firsts, number = list(case.units), [], 0
+    for part in case.detachments:
+        firsts.append(number)
+        chances = itertools.accumulate(part.purchase.chances)
+        for extras, chance in zip(part.extras, chances, strict=True):
+            draws[number].tickets = round(chance * TICKETS)
+            for kind, count in extras.items():
+                draws[number].extras[kinds.index(kind)] = count
+            number += 1
+    return firsts
+
+
+def _heights(winners: list[str | None]) -> list[int]:
+    """How great a win each level is, from 1 up; 0 for a draw.
+
+    Levels run from one side's best to the other's. So a side's first win is its greatest, unless
+    its wins together close the list.
+    """
+    heights = []
+    for k, winner in enumerate(winners):
+        closes = set(winners[winners.index(winner) :]) == {winner} != set(winners)
+        heights.append((winners[: k + 1] if closes else winners[k:]).count(winner) * bool(winner))
+    return heights
+
+
+def ranks_of(scenario: Scenario, side: str) -> list[int]:
+    """For each level: from 1 up for the side's wins, 0 for a draw, and from -1 down for losses."""
+    winners, team = [level.winner for level in scenario.victory], scenario.teams[side]
+    return [
+        height if winner == team else -height
+        for winner, height in zip(winners, _heights(winners), strict=True)
+    ]

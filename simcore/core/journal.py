@@ -1,0 +1,30 @@
+"""The records of a game's log, as kernels write it."""
+
+from typing import Annotated, Any
+
+from simcore.jit import I8, I16, I32, Bool, Record, Row, record
+
+MAX_LOG = 1 << 16
+
+
+@record
+class Entry(Record):
+    note: I16
+    unit: I16
+    subject: I16
+    part: I16
+    amount: I32
+    against: I32
+    die: I8
+    result: I8
+    stealth: I8  # taken off the die
+
+
+@record
+class Log(Record):
+    on: Bool
+    count: I32  # may pass MAX_LOG, which shows that entries were lost
+    entries: Annotated[Row[Entry], MAX_LOG]
+
+
+Happening = dict[str, Any]

@@ -1,0 +1,98 @@
+"""The facts that a game leaves, and the stack programs that test conditions on them."""
+
+from typing import Annotated
+
+from simcore.constants.codes import Op
+from simcore.constants.limits import (
+    MAX_FACTS,
+    MAX_LEVELS,
+    MAX_OPERATIONS,
+)
+from simcore.jit import F64, I8, I16, I32, Bool, Record, Row, kernel, record
+
+Facts = Annotated[Row[I32], MAX_FACTS]
+Stack = Annotated[Row[F64], MAX_OPERATIONS]
+
+
+@record
+class Instruction(Record):
+    op: I16
+    fact: I16
+    number: F64
+
+
+@record
+class Program(Record):
+    length: I32
+    reads_clock: Bool
+    instructions: Annotated[Row[Instruction], MAX_OPERATIONS]
+
+
+@record
+class FactSpec(Record):
+    """How to fill one column of a game's row."""
+
+    fact: I8
+    side: I8
+    subject: I16  # an event, a kind, a unit or a region
+    status: I8  # or an exit
+    is_clock: Bool  # it grows as time passes, while no unit does anything
+    first_unit: I16  # no unit outside these can count toward it
+    end_unit: I16
+
+
+FactSpecs = Annotated[Row[FactSpec], MAX_FACTS]
+Levels = Annotated[Row[Program], MAX_LEVELS]
+
+
+# Sums of fractional VP differ in their last bits; numbers closer than this are equal.
+TOLERANCE = 1e-9
+
+
+@kernel
+def _combine(op: int, left: float, right: float) -> float:
+    if op == Op.ADD:
+        return left + right
+    if op == Op.SUBTRACT:
+        return left - right
+    if op == Op.MULTIPLY:
+        return left * right
+    if op == Op.DIVIDE:
+        return left / right if right != 0 else 0.0
+    if op == Op.MIN:
+        return min(left, right)
+    if op == Op.MAX:
+        return max(left, right)
+    if op == Op.LESS:
+        return left < right - TOLERANCE
+    if op == Op.AT_MOST:
+        return left <= right + TOLERANCE
+    return abs(left - right) <= TOLERANCE
+
+
+@kernel
+def holds(program: Program, facts: Facts, stack: Stack) -> bool:
+    """Run a condition over a row of facts."""
+    top = -1
+    for k in range(program.length):
+        instruction = program.instructions[k]
+        if instruction.op == Op.NUMBER:
+            top += 1
+            stack[top] = instruction.number
+        elif instruction.op == Op.FACT:
+            top += 1
+            stack[top] = facts[instruction.fact]
+        elif instruction.op == Op.NOT:
+            stack[top] = stack[top] == 0
+        elif instruction.op == Op.ABS:
+            stack[top] = abs(stack[top])
+        else:
+            top -= 1
+            stack[top] = _combine(instruction.op, stack[top], stack[top + 1])
+    return stack[0] != 0
+
+
+@record
+class Goal(Record):
+    aim: I8
+    subject: I16  # a unit to destroy or guard, a side to kill, or a region (NOWHERE for a route)

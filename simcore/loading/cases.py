@@ -1,0 +1,106 @@
+"""Loads a case: reads its file, cleans the spelling, and applies its variants and settings."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from simcore.core.case import Case
+from simcore.loading.boards import build_board
+from simcore.loading.patches import ScenarioPatcher, with_advice
+from simcore.loading.rule_sets import read_scenario, resolve, rule_set
+from simcore.messages.errors import InputError, unknown
+from simcore.scenario.expressions.compiler import WORD
+from simcore.scenario.files import inputs
+from simcore.scenario.files.names import matched, slug
+from simcore.scenario.files.normalize import Normalizer
+from simcore.scenario.files.patches import Changes, PatchedTables
+from simcore.scenario.files.reading import DATA, Document, display_name, find
+from simcore.scenario.schema import BOARD_GAME, Scenario
+
+HERE = Path()
+_VARIANT = "variant "  # and its name, as the origin of a patch
+
+
+def _split(label: str, beside: Path) -> tuple[str, list[str]]:
+    name, colon, variants = label.rpartition(":")
+    if not colon or inputs.is_file(beside / label) or "/" in variants or "\\" in variants:
+        return label, []
+    if ":" in name[2:] and not inputs.is_file(beside / name):
+        raise InputError("join variants with +, as in name:first+second", source=label)
+    return name, variants.split("+")
+
+
+def _check_values_are_used(scenario: Scenario, patched: PatchedTables) -> None:
+    """A patch with a misspelt name would otherwise add a value, and change nothing."""
+    words = {word for text in scenario.expressions for word in WORD.findall(text)}
+    words |= {part for word in words - scenario.values.keys() for part in word.split("-")}
+    for name in scenario.values:
+        if name not in words and f"values.{name}" in patched.origins:
+            raise InputError("no expression uses it", f"values.{name}")
+
+
+class _Loader:
+    def __init__(self, document: Document, folders: list[Path]) -> None:
+        self.document, self.folders = document, folders
+        self.patched = PatchedTables({}, Normalizer(Scenario))
+
+    def _patch(self, chosen: list[str], changes: Sequence[Changes], own_units: set[str]) -> None:
+        typed = self.document.tables
+        named = typed.get(matched("ruleset", typed), BOARD_GAME)
+        draft = ScenarioPatcher(
+            rule_set(slug(named) if isinstance(named, str) else named), self.folders
+        )
+        self.patched = patched = draft.patched
+        tables = (plain := Normalizer(draft.rules.scenario)).tables(typed)
+        patched.speller.names.placed = plain.names.placed
+        patched.speller.names.never_printed = own_units
+        if "grid" in tables:
+            cause = "this is a map; use it with --set map=FILE"
+            raise InputError(cause, source=display_name(self.document.path))
+        draft.start({key: value for key, value in tables.items() if key != "variants"})
+        variants = read_scenario(patched.tables | {"variants": tables.get("variants", {})}).variants
+        draft.check_unused(variants)
+        for name in (matched(name, variants) for name in chosen):
+            if name not in variants:
+                raise InputError(unknown("variant", name, variants), "variants")
+            patched.apply_variant(name, draft.spelt(variants[name]))
+        for change in changes:
+            draft.change(change)
+
+    def scenario(self, chosen: list[str], changes: Sequence[Changes]) -> Scenario:
+        self._patch(chosen, changes, set())
+        names = self.patched.speller.names
+        # A patch may define a unit under a name that was taken for a printed one until then.
+        if own_units := names.taken_as_printed & names.codes.keys():
+            self._patch(chosen, changes, own_units)
+        scenario = read_scenario(self.patched.tables)
+        _check_values_are_used(scenario, self.patched)
+        return scenario
+
+    def blame(self, error: InputError) -> InputError:
+        """With the line of the key, in the variant that last set it, if a setting did not."""
+        last = ["", *self.patched.touched(error.key)][-1]
+        if last.startswith(_VARIANT):
+            place = self.document.place_of(f"variants.{last.removeprefix(_VARIANT)}.{error.key}")
+        else:
+            place = self.document.place_of("" if last else error.key)
+        return self.patched.blame(with_advice(error, self.patched), place)
+
+
+def load_case(case: str | os.PathLike[str], *changes: Changes, beside: Path = HERE) -> Case:
+    """Read a bundled name or a file, optionally followed by `:variant+variant`.
+
+    Variants apply from left to right, then the changes. The file is sought from `beside`, and the
+    files that it names from its own folder first. Raises `InputError`.
+    """
+    label = os.fspath(case)
+    name, variants = _split(label, beside)
+    path = find(name, "scenarios", beside)
+    places = [beside] if DATA in path.parents else [path.parent, beside]
+    loader = _Loader(Document(path), places)
+    try:
+        resolved = resolve(label, *build_board(loader.scenario(variants, changes), places))
+        return replace(resolved, changes=tuple(word for c in changes for word in c.words()))
+    except InputError as error:
+        raise error if error.source else loader.blame(error) from None

@@ -1,0 +1,172 @@
+"""Resolves the parts of a side's force: what each holds, and where and when it takes the field."""
+
+import dataclasses
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from simcore.messages.errors import InputError, unknown
+from simcore.ogre.scenario.placement import sites_for, stock_of
+from simcore.ogre.scenario.schema import OgreScenario
+from simcore.ogre.scenario.unit_types import UnitType
+from simcore.scenario.buying import buy
+from simcore.scenario.maps.regions import Hexes, RegionReader
+from simcore.scenario.schema import DetachmentTable
+from simcore.scenario.sides import OWN, Detachment, Piece, detachment_key, mark_extras, most_of
+
+_FOR_ENTRY = ("enter_chosen_by", "column", "may_wait", "craft")
+_FOR_SET_UP = ("keep_off", "stacks", "stack_with", "secret", "disguise")
+
+
+def _idle_keys(found: Detachment) -> Iterator[tuple[str, str]]:
+    """For one that lists no units. Its side's `enter` or `setup` may serve the others."""
+    if found.name != OWN:
+        yield "force", "the detachment has no units: give it a `force`, `fill` or `free`"
+    for key, field in DetachmentTable.model_fields.items():
+        if key not in ("enter", "setup") and getattr(found.table, key) != field.default:
+            yield key, "the side lists no units for it to apply to; each detachment has its own"
+
+
+@dataclass
+class DetachmentReader:
+    scenario: OgreScenario
+    units: dict[str, UnitType]
+    places: RegionReader
+    named: list[Piece]
+
+    def sites(self, kind: str) -> Hexes:
+        return sites_for(self.units[kind], self.places.board, self.scenario.rules.deep_trenches)
+
+    def _bought(
+        self, side: str, name: str, counts: Mapping[str, int], zone: Hexes | None
+    ) -> list[Piece]:
+        """Units with the fewest legal hexes set up first, so that others cannot crowd them out.
+
+        Equipment comes last, to be put beside the units that use it.
+        """
+        room = {
+            kind: len(self.sites(kind) & (zone or Hexes())) for kind in self.units if kind in counts
+        }
+        return [
+            Piece(kind, side, stock_of(self.units[kind]), detachment=name)
+            for kind in sorted(room, key=lambda kind: (not self.units[kind].fights, room[kind]))
+            for _ in range(counts[kind])
+        ]
+
+    def _needs_ride(self, piece: Piece, table: DetachmentTable) -> bool:
+        """Hover units, aircraft, marines and Ogres need no craft."""
+        unit = self.units[piece.kind]
+        if piece.hex is not None or not (table.craft or table.mounted):
+            return False
+        if unit.flies:
+            return False
+        if unit.category == "infantry":
+            return table.mounted or unit.mode != "marine"
+        return (
+            bool(table.craft) and unit.category == "vehicle" and unit.mode not in ("hover", "boat")
+        )
+
+    def _craft(self, pieces: list[Piece], kind: str, key: str) -> list[Piece]:
+        """One for each vehicle that needs one, and for each load of squads and packs."""
+        crafts = [name for name, unit in self.units.items() if unit.ferries]
+        if kind not in crafts:
+            raise InputError(unknown("landing craft", kind, crafts), f"{key}.craft")
+        craft, vehicles, squads = self.units[kind], 0, 0
+        for piece in pieces:
+            unit = self.units[piece.kind]
+            if piece.rides and (unit.size > craft.ferries or unit.drone):
+                raise InputError(f"a {piece.kind} cannot land from a {kind}", f"{key}.craft")
+            vehicles += piece.rides and unit.category == "vehicle"
+            squads += unit.category == "pack" or (piece.rides and unit.category == "infantry")
+        count = vehicles + math.ceil(squads / craft.carry)
+        return [Piece(kind, p.side, 0, detachment=p.detachment) for p in pieces[:1] * count]
+
+    def _pieces(
+        self,
+        side: str,
+        name: str,
+        table: DetachmentTable,
+        forces: list[Counter[str]],
+        zone: Hexes | None,
+    ) -> tuple[tuple[Piece, ...], tuple[Counter[str], ...]]:
+        """All that any of the forces needs, landing craft first; and the extras of each force."""
+        named = [piece for piece in self.named if (piece.side, piece.detachment) == (side, name)]
+
+        def listed(force: Counter[str]) -> list[Piece]:
+            pieces = named + self._bought(side, name, force, zone)
+            return [dataclasses.replace(p, rides=self._needs_ride(p, table)) for p in pieces]
+
+        pieces = listed(most_of(forces))
+        if table.craft:
+            fleets = [
+                self._craft(listed(force), table.craft, detachment_key(side, name))
+                for force in forces
+            ]
+            pieces = max(fleets, key=len) + pieces
+            forces = [
+                force + Counter({table.craft: len(fleet)})
+                for force, fleet in zip(forces, fleets, strict=True)
+            ]
+        return mark_extras(pieces, forces)
+
+    def _faults(self, found: Detachment) -> Iterator[tuple[str, str]]:
+        """Each key that the rest of the table makes wrong, with the cause."""
+        table, units = found.table, [self.units[p.kind] for p in found.pieces if p.hex is None]
+        if not units:
+            return
+        for key in _FOR_SET_UP if found.entries else _FOR_ENTRY:
+            if getattr(table, key):
+                yield key, f"it needs `{'setup' if found.entries else 'enter'}`"
+        if table.enter_chosen_by is not None:
+            others = [side for side in self.scenario.sides if side != found.side]
+            if table.enter_chosen_by not in others:
+                yield "enter_chosen_by", unknown("other side", table.enter_chosen_by, others)
+            if len(found.entries) < 2 or found.follows_route:
+                yield "enter_chosen_by", "`enter` must list zones to choose from"
+        if (table.is_late or table.option) and not all(
+            u.fights or u.category == "pack" for u in units
+        ):
+            yield "force", "buildings, works and dummies are there from the start, in every game"
+        for key in ("stage", "secret", "disguise") if table.is_late else ():
+            if getattr(table, key):
+                yield key, "it is for units that are there from the start"
+        if table.stack_with and (table.is_late or table.keep_off or table.stacks):
+            yield "stack_with", "it cannot go with a later arrival, `keep_off` or `stacks`"
+        if table.stacks and any(unit.category in ("infantry", "pack", "works") for unit in units):
+            yield "stacks", "it is for vehicles, Ogres and buildings"
+        if table.stacks and table.stacks > self.scenario.rules.stacking:
+            yield "stacks", f"a hex holds {self.scenario.rules.stacking}"
+        if table.mounted and not any(piece.rides for piece in found.pieces):
+            yield "mounted", "there is no squad to ride"
+        shapes = {(unit.category, unit.mode) for unit in units}
+        if table.disguise and (len(shapes) != 1 or units[0].category not in ("building", "ogre")):
+            yield "disguise", "it is for buildings alone, or Ogres alone; others use `camouflage`"
+
+    def read(self, side: str, name: str) -> Detachment:
+        """One that says neither `setup` nor `enter` starts as its side does."""
+        own, key, places = self.scenario.sides[side], detachment_key(side, name), self.places
+        table = own if name == OWN else own.detachments[name]
+        purchase, start = buy(table, self.units, key), table if table.enter or table.setup else own
+        if table.enter and table.setup:
+            raise InputError("give `enter` or `setup`, not both", key)
+        zone = places.read(start.setup, f"{key}.setup") if start.setup else None
+        forces = [Counter(draw.counts) + Counter(table.free) for draw in purchase.draws]
+        pieces, extras = self._pieces(side, name, table, forces, zone)
+        if not (start.enter or start.setup) and any(piece.hex is None for piece in pieces):
+            raise InputError("the side needs `enter` or `setup`, to say where it starts", key)
+        found = Detachment(
+            name=name,
+            side=side,
+            table=table,
+            purchase=purchase,
+            pieces=pieces,
+            extras=extras,
+            zone=zone,
+            enter=tuple(start.enter or ()),
+            entries=tuple(places.read_edge(text, f"{key}.enter") for text in start.enter or []),
+            follows_route=bool(own.route) and start is own,
+        )
+        for field, cause in self._faults(found) if found.lists_units else _idle_keys(found):
+            raise InputError(cause, f"{key}.{field}")
+        return found

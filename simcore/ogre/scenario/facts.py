@@ -1,0 +1,185 @@
+"""The columns of a game of the board game, and the functions that only its expressions have."""
+
+from dataclasses import dataclass
+
+from simcore.constants.codes import Fact
+from simcore.messages.errors import InputError, unknown
+from simcore.ogre.scenario.schema import OgreScenario, RuleSwitches
+from simcore.ogre.scenario.unit_types import UnitType, damage_vp, firepower_of
+from simcore.ogre.scenario.units import successor_of
+from simcore.scenario.expressions.columns import (
+    FATES,
+    Column,
+    Function,
+    Quantity,
+    Vocabulary,
+    lot_columns,
+    summed,
+)
+from simcore.scenario.sides import Piece, Side
+
+
+def successors(unit: UnitType, rules: RuleSwitches) -> list[str]:
+    """The kinds that a unit can turn into: by a launch, by firing its missile or by digging in."""
+    return [name for name in (unit.after_launch, successor_of(unit, rules)) if name]
+
+
+def kinds_of(side: Side, units: dict[str, UnitType], rules: RuleSwitches) -> list[str]:
+    """The kinds that a side's units can be at the end."""
+    kinds = [p.kind for p in side.pieces if units[p.kind].is_counted and not p.blank]
+    kinds = list(dict.fromkeys([*kinds, *side.builds]))
+    for kind in kinds:
+        kinds += [name for name in successors(units[kind], rules) if name not in kinds]
+    return kinds
+
+
+def _side_columns(
+    side: Side, units: dict[str, UnitType], rules: RuleSwitches, events: list[str]
+) -> dict[str, Column]:
+    columns, kinds = {}, kinds_of(side, units, rules)
+    fates = ["on_map", "lost"] + ["waiting"] * any(
+        p.entries or p.table.is_late for p in side.detachments
+    )
+    fates += ["escaped", "escaped_early"] * bool(side.escape or any(units[k].flies for k in kinds))
+    for fate in fates + ["captured"] * ("captures" in events):
+        for kind in kinds:
+            columns[f"{fate}.{kind}"] = Column(Fact.UNITS, side.name, kind, FATES[fate])
+    for kind in kinds:
+        if units[kind].category == "pack" or units[kind].ferries or "resignations" in events:
+            columns[f"used_up.{kind}"] = Column(Fact.UNITS, side.name, kind, FATES["used_up"])
+        for later in successors(units[kind], rules):
+            fact = Fact.LAUNCHED if later == units[kind].after_launch else Fact.CONVERTED
+            columns[f"{fact.name.lower()}.{kind}"] = Column(fact, side.name, kind)
+    columns |= lot_columns(side)
+    for number, name in enumerate(side.exits):
+        columns |= {f"exited.{name}.{k}": Column(Fact.EXITED, side.name, k, number) for k in kinds}
+    columns |= {f"option.{name}": Column(Fact.OPTION, side.name, name) for name in side.options}
+    if side.builds:
+        columns["factories"] = Column(Fact.FACTORIES, side.name)
+    if any(units[kind].laser for kind in kinds):
+        columns["lasers"] = Column(Fact.LASERS, side.name)
+    if any(units[kind].category == "ogre" for kind in kinds):
+        for fact in (Fact.TREADS, Fact.FIREPOWER, Fact.DAMAGE_VP):
+            columns[f"ogres.{fact.name.lower()}"] = Column(fact, side.name)
+    return columns
+
+
+def list_columns(
+    sides: list[Side], units: dict[str, UnitType], scenario: OgreScenario, events: list[str]
+) -> dict[str, Column]:
+    regions = list(scenario.regions)
+    columns = {
+        fact.name.lower(): Column(fact) for fact in (Fact.TURNS, Fact.FULL_TURNS, Fact.ENDING)
+    }
+    named = [piece for side in sides for piece in side.pieces if piece.name]
+    for piece in (piece for piece in named if units[piece.kind].is_counted):
+        columns[f"{piece.name}.destroyed"] = Column(Fact.DESTROYED, subject=piece.name)
+        if units[piece.kind].category in ("building", "ogre"):
+            columns[f"{piece.name}.damage"] = Column(Fact.DAMAGE, subject=piece.name)
+    for region in regions if "hexes_damaged" in events else ():
+        columns[f"damaged.{region}"] = Column(Fact.RUINED, subject=region)
+    for side in sides:
+        own = _side_columns(side, units, scenario.rules, events)
+        own |= {f"inside.{region}": Column(Fact.INSIDE, side.name, region) for region in regions}
+        own |= {event: Column(Fact.EVENT, side.name, event) for event in events}
+        columns |= {f"{side.name}.{name}": column for name, column in own.items()}
+    return columns
+
+
+@dataclass
+class OgreVocabulary(Vocabulary):
+    units: dict[str, UnitType]
+    rules: RuleSwitches
+
+    @property
+    def survivors(self) -> list[str]:
+        return ["waiting", "on_map", "escaped"] + ["escaped_early"] * self.rules.early_escapes_count
+
+    def _lost_before(self, piece: Piece) -> float:
+        return damage_vp(self.units[piece.kind], piece.lost)
+
+    def _vp_left(self, side: str) -> Quantity:
+        """A landing craft that has been sent away keeps its VP."""
+        return super()._vp_left(side) | self._used_up(side, craft=True)
+
+    def _used_up(self, side: str, craft: bool) -> Quantity:
+        units = self.units
+        return self._total(
+            side, ["used_up"], lambda k: units[k].vp * (bool(units[k].ferries) == craft)
+        )
+
+    def _lost_vp(self, side: str) -> Quantity:
+        """All that a side has had and no longer has; a captured unit counts double."""
+
+        def fall(kind: str, later: str | None) -> float:
+            return self.units[kind].vp - self.units[later or kind].vp
+
+        units, rules = self.units, self.rules
+        return summed(
+            super()._lost_vp(side),
+            self._total(side, ["captured"], lambda kind: 2 * units[kind].vp),
+            self._vp(side, [] if rules.early_escapes_count else ["escaped_early"]),
+            self._used_up(side, craft=False),
+            self._total(side, ["launched"], lambda k: fall(k, units[k].after_launch)),
+            self._total(side, ["converted"], lambda k: fall(k, successor_of(units[k], rules))),
+        )
+
+    def _strength(self, side: str) -> Quantity:
+        def guns(kind: str) -> int:
+            unit = self.units[kind]
+            return firepower_of(unit) * (unit.category in ("infantry", "vehicle"))
+
+        return self._total(side, self.survivors, guns) | self._ogres(side, "firepower")
+
+    def _start_strength(self, side: str) -> Quantity:
+        def guns(piece: Piece) -> int:
+            return firepower_of(self.units[piece.kind], piece.lost) * self.units[piece.kind].fights
+
+        return self._at_start(side, guns)
+
+    def _exited(self, side: str, name: str, only: str | None = None) -> Quantity:
+        if name not in self.sides[side].exits:
+            raise InputError(
+                f"in exited(): {unknown(f'exit of {side}', name, self.sides[side].exits)}"
+            )
+        return self._counting([f"exited.{name}"]).build(side, only)
+
+    def _chose(self, side: str, name: str) -> Quantity:
+        if name not in self.sides[side].options:
+            raise InputError(
+                f"in chose(): {unknown(f'option of {side}', name, self.sides[side].options)}"
+            )
+        return {f"{side}.option.{name}": 1}
+
+    def _of_mechanisms(self) -> dict[str, Function]:
+        side, unit = ("side", list(self.sides)), ("unit", list(self.units))
+        exits = [name for each in self.sides.values() for name in each.exits]
+        armed = [name for name in self.sides if f"{name}.lasers" in self.columns]
+        builders = [name for name, each in self.sides.items() if each.builds]
+        return {
+            "factories": Function(
+                [("side that builds", builders)], lambda name: {f"{name}.factories": 1}
+            ),
+            "exited": Function([side, ("exit", exits), unit], self._exited, optional=1),
+            "chose": Function(
+                [side, ("option", self._subjects(Fact.OPTION))], self._chose, is_condition=True
+            ),
+            "lasers": Function([("side with lasers", armed)], lambda name: {f"{name}.lasers": 1}),
+            "damaged": Function(
+                [("region that fire can damage", self._subjects(Fact.RUINED))],
+                lambda region: {f"damaged.{region}": 1},
+            ),
+        }
+
+    def functions(self) -> dict[str, Function]:
+        return {
+            **self._of_mechanisms(),
+            **super().functions(),
+            "damage": Function(
+                [("building or Ogre", self._subjects(Fact.DAMAGE))],
+                lambda name: {f"{name}.damage": 1},
+            ),
+            "escaped": self._counting(["escaped", "escaped_early"]),
+            "strength": self._of_a_side(self._strength),
+            "start_strength": self._of_a_side(self._start_strength),
+        }

@@ -1,0 +1,239 @@
+"""Checks that every unit of a scenario can set up or enter."""
+
+import functools
+import itertools
+import math
+from collections import Counter
+
+import numpy as np
+
+from simcore.constants.limits import GROUP
+from simcore.messages.errors import InputError, unknown
+from simcore.ogre.scenario.placement import stack_load
+from simcore.ogre.scenario.schema import RuleSwitches
+from simcore.ogre.scenario.sides import SideReader
+from simcore.ogre.scenario.unit_types import DRONE_BULK, UnitType, firepower_of
+from simcore.scenario.maps.regions import Hexes
+from simcore.scenario.schema import DIE_ROLL
+from simcore.scenario.sides import Detachment, Side
+
+
+def _unplaced(part: Detachment) -> Counter[str]:
+    return Counter(piece.kind for piece in part.pieces if piece.hex is None)
+
+
+def _slots(part: Detachment, units: dict[str, UnitType]) -> Counter[str]:
+    """The stacking points that a detachment needs to set up, by movement mode."""
+    thirds: Counter[str] = Counter()
+    for kind, count in _unplaced(part).items():
+        if not units[kind].works:
+            thirds[units[kind].mode] += count * stack_load(units[kind])
+    return Counter({mode: math.ceil(load / GROUP) for mode, load in thirds.items()})
+
+
+def _free_zone(side: Side, part: Detachment, units: dict[str, UnitType]) -> Hexes:
+    """The hexes of its zone that no limit on strength can close to it."""
+    total = sum(firepower_of(units[piece.kind]) for piece in side.pieces)
+    return (part.zone or Hexes()).difference(*(at for at, most in side.limits if most < total))
+
+
+def _check_works(part: Detachment, sides: list[Side], reader: SideReader) -> None:
+    """A revetment needs a hex with no other works, wherever any side puts those."""
+    units = reader.units
+    works = [units[piece.kind].works for other in sides for piece in other.pieces]
+    crowd = works.count("revetment") + works.count("entrenchment") if "revetment" in works else 1
+    for kind in _unplaced(part):
+        sites = reader.sites(kind) & (part.zone or Hexes())
+        needed = crowd if units[kind].works in ("revetment", "entrenchment") else 1
+        if units[kind].works and not units[kind].is_store and len(sites) < needed:
+            cause = f"the zone has {len(sites)} hexes fit for its {kind}, and needs {needed}"
+            cause += ": one for each trench and revetment in the scenario" * (needed > 1)
+            raise InputError(cause, f"{part.key}.setup")
+
+
+def _earlier(part: Detachment, sides: list[Side], reader: SideReader) -> list[Detachment]:
+    """Those that may stand on the map when it sets up."""
+    parts = sorted((p for side in sides for p in side.detachments), key=lambda p: p.place_in_order)
+    number, by_die = [p is part for p in parts].index(True), reader.scenario.first == DIE_ROLL
+    return [
+        other
+        for k, other in enumerate(parts)
+        if k < number or (by_die and other.side != part.side)
+        if other.zone and not other.table.is_late and other.table.stage <= part.table.stage
+        if other.side == part.side or not other.table.secret
+    ]
+
+
+def _barred(part: Detachment, side: str, hexes: Hexes, reader: SideReader) -> tuple[Hexes, int]:
+    """What another side's units in these hexes could close to it, and the most that each does."""
+    teams, distance = reader.scenario.teams, reader.places.board.grid.distance
+    gap = max(1, part.table.keep_off * (teams[side] != teams[part.side]))
+    if gap == 1:
+        return hexes, 1
+    near = distance[sorted(hexes)] < gap
+    return Hexes(np.flatnonzero(near.any(0)).tolist()), int(near.sum(1).max())
+
+
+def _room(part: Detachment, usable: Hexes, earlier: list[Detachment], reader: SideReader) -> int:
+    """In stacking points. At worst, each enemy unit that is there first closes a whole hex."""
+    units, stacks = reader.units, part.table.stacks
+    for piece in reader.named:
+        may_leave = part.table.is_late and units[piece.kind].move > 0
+        if piece.hex is not None and piece.side != part.side and not may_leave:
+            usable -= _barred(part, piece.side, Hexes([piece.hex]), reader)[0]
+    rules, kinds = reader.scenario.rules, [units[kind] for kind in _unplaced(part)]
+    has_riders = any(u.carry for u in kinds) and any(u.category == "infantry" for u in kinds)
+    wasted = rules.riders_stack and has_riders  # a loaded vehicle does not fit in one point
+    free = dict.fromkeys(usable, (rules.stacking - wasted) * GROUP)
+    for piece in reader.named:
+        if piece.hex in free:
+            free[piece.hex] -= stack_load(units[piece.kind])
+    closed = crowding = 0
+    for other in earlier:
+        if other.side != part.side:
+            barred, by_each = _barred(part, other.side, other.zone or Hexes(), reader)
+            closed += min(by_each * _unplaced(other).total(), len(usable & barred))
+        elif usable & (other.zone or Hexes()):
+            crowding += _slots(other, units).total()
+    room = sorted(max(0, left) // GROUP for left in free.values())[: max(0, len(usable) - closed)]
+    if stacks and _slots(part, units).total():
+        return max(0, stacks * (sum(left >= stacks for left in room) - crowding))
+    return len(room) if stacks else max(0, sum(room) - crowding * bool(_slots(part, units).total()))
+
+
+def _check_keep_off(part: Detachment, sides: list[Side], reader: SideReader) -> None:
+    teams = reader.scenario.teams
+    first = [piece.side for piece in reader.named if piece.hex is not None]
+    first += [other.side for other in _earlier(part, sides, reader)]
+    if not part.table.is_late and all(teams[side] == teams[part.side] for side in first):
+        cause = "no enemy is on the map by then: give it a later `stage`, or `arrives = 1`"
+        raise InputError(cause, f"{part.key}.keep_off")
+
+
+def _check_zone(side: Side, part: Detachment, sides: list[Side], reader: SideReader) -> None:
+    """One that arrives late can wait for room, so it needs only a hex to stand in."""
+    units, board, zone = reader.units, reader.places.board, _free_zone(side, part, reader.units)
+    needs, is_late = _slots(part, units), part.table.is_late
+    earlier = [] if is_late else _earlier(part, sides, reader)
+    groups = (itertools.combinations(needs, size + 1) for size in range(len(needs)))
+    room_in = functools.cache(lambda usable: _room(part, usable, earlier, reader))
+    for modes in itertools.chain(*groups):
+        room = room_in(zone & Hexes().union(*map(board.open_to, modes)))
+        needed = sum(needs[mode] for mode in modes)
+        needed = needed or (_unplaced(part).total() if part.table.stacks else 0)
+        if room < (1 if is_late else max(1, needed)):
+            kinds = ", ".join(kind for kind in _unplaced(part) if units[kind].mode in modes)
+            cause = f"the zone is too small: the stacking points of its {kinds} come to {needed}, "
+            cause += f"and it is sure of room for {room}"
+            cause += " outside its `setup_limits`" * (zone != part.zone)
+            cause += "; with `arrives = 1` units wait for room" * bool(part.table.keep_off)
+            raise InputError(cause, f"{part.key}.setup")
+
+
+def _crowd(hexes: Hexes, side: str, earlier: list[Detachment], reader: SideReader) -> int:
+    """The most stacking points that a side can have put in any one of these hexes."""
+    units = reader.units
+    placed = sum(stack_load(units[piece.kind]) for piece in reader.named if piece.hex in hexes)
+    friends = (other for other in earlier if other.side == side and hexes & (other.zone or Hexes()))
+    return math.ceil(placed / GROUP) + sum(_slots(other, units).total() for other in friends)
+
+
+def _check_hosts(side: Side, part: Detachment, sides: list[Side], reader: SideReader) -> None:
+    """They are on the map first, in its zone, and one of them is sure to leave it room."""
+    key, earlier = f"{part.key}.stack_with", _earlier(part, sides, reader)
+    hosts = {p.name: Hexes([p.hex]) for p in side.pieces if p.hex is not None}
+    for other in earlier:
+        named = [p for p in other.pieces if p.side == part.side and p.hex is None and p.name]
+        if not (other.table.secret or other.table.option):
+            hosts |= {p.name: (other.zone or Hexes()) & reader.sites(p.kind) for p in named}
+    zone = _free_zone(side, part, reader.units)
+    for name in part.table.stack_with:
+        if name not in hosts:
+            raise InputError(unknown("friend that sets up earlier", name, filter(None, hosts)), key)
+        if any(hosts[name] - (reader.sites(kind) & zone) for kind in _unplaced(part)):
+            raise InputError(f"{name} may stand where these units cannot set up", key)
+    crowd = min(_crowd(hosts[name], part.side, earlier, reader) for name in part.table.stack_with)
+    if crowd + _slots(part, reader.units).total() > reader.scenario.rules.stacking:
+        cause = "these units must fit in one hex with a host and all that may have joined it"
+        raise InputError(f"{cause}; give the side's other units a later `stage`", key)
+
+
+def _check_loads(part: Detachment, units: list[UnitType]) -> None:
+    """Drones enter on trucks, and packs on transports or with three squads each."""
+    key, drones = f"{part.key}.force", sum(unit.drone for unit in units)
+    trucks = sum(unit.truck and unit.carry >= DRONE_BULK for unit in units)
+    if drones > trucks:
+        raise InputError(f"each drone needs a truck to carry it on, and the side has {trucks}", key)
+    totals = Counter(unit.category for unit in units)
+    room = sum(unit.carry for unit in units if unit.is_transport)
+    packs = totals["pack"] - max(0, room - DRONE_BULK * drones)
+    if packs * GROUP > totals["infantry"]:
+        cause = f"{packs} packs need {packs * GROUP} squads to carry them on"
+        raise InputError(f"{cause}, and the side has {totals['infantry']}", key)
+
+
+def _check_seats(part: Detachment, units: dict[str, UnitType]) -> None:
+    seats = sum(units[piece.kind].carry for piece in part.pieces if piece.hex is None)
+    freight = sum(
+        DRONE_BULK * units[p.kind].drone + (units[p.kind].category == "pack") for p in part.pieces
+    )
+    if (riders := sum(piece.rides for piece in part.pieces)) + freight > seats:
+        cause = f"its {riders} squads must ride, and it has room for {max(0, seats - freight)}"
+        if any(units[piece.kind].seats for piece in part.pieces):
+            cause += "; aircraft do not count, since squads board those in play"
+        raise InputError(cause, f"{part.key}.mounted")
+
+
+def _check_entry(side: Side, part: Detachment, reader: SideReader) -> None:
+    units, key = reader.units, f"{part.key}.enter"
+    entries = [Hexes([r.entry]) for r in side.routes] if part.follows_route else part.entries
+    for kind, rides in {
+        piece.kind: piece.rides for piece in part.pieces if piece.hex is None
+    }.items():
+        unit = units[kind]
+        if unit.category == "pack" or unit.drone or unit.is_store or unit.flies:
+            continue
+        if unit.move == 0:
+            raise InputError(f"a {kind} cannot move, so it cannot enter the map", key)
+        ways_in = reader.places.board.enterable_by(unit.mode)
+        if not rides and not all(entry & ways_in for entry in entries):
+            raise InputError(f"a {kind} cannot enter any hex there", key)
+    _check_loads(part, [units[kind] for kind in _unplaced(part).elements()])
+
+
+def _check_bearers(side: Side, units: list[UnitType]) -> None:
+    mines = sum(unit.is_carried_mine for unit in units)
+    squads = sum(unit.category == "infantry" for unit in units)
+    if mines > squads:
+        cause = f"{mines} anti-Ogre mines need a squad each, and the side has {squads}"
+        raise InputError(cause, f"sides.{side.name}.force")
+
+
+def _check_stores(side: Side, units: list[UnitType], rules: RuleSwitches) -> None:
+    key, stores = f"sides.{side.name}.force", Counter(unit.works for unit in units)
+    if stores["smoke-round"] > (room := sum(unit.smoke_room for unit in units)):
+        cause = f"it has {stores['smoke-round']} smoke rounds, and its units can carry {room}"
+        raise InputError(cause, key)
+    if stores["spare-missile"] and not rules.rearming:
+        raise InputError("a spare missile needs `rules.rearming = true`", key)
+    if stores["spare-mine"] and not any(unit.engineers for unit in units) and not side.builds:
+        raise InputError("a spare mine needs engineers to lay it", key)
+
+
+def check_start(reader: SideReader, part: Detachment, sides: list[Side]) -> None:
+    """Raise an error if a detachment of these sides might find no way to take the field."""
+    side = next(side for side in sides if side.name == part.side)
+    units = [reader.units[piece.kind] for piece in side.pieces]
+    _check_bearers(side, units)
+    _check_stores(side, units, reader.scenario.rules)
+    if part.table.mounted and not part.table.craft:
+        _check_seats(part, reader.units)
+    if part.table.keep_off:
+        _check_keep_off(part, sides, reader)
+    if part.table.stack_with:
+        _check_hosts(side, part, sides, reader)
+    elif part.zone:
+        _check_zone(side, part, sides, reader)
+        _check_works(part, sides, reader)
+    if part.entries:
+        _check_entry(side, part, reader)

@@ -1,0 +1,250 @@
+"""Applies a scenario's changes to the unit types, and refuses figures that contradict."""
+
+from collections.abc import Iterator, Mapping
+from typing import Protocol, cast
+
+from simcore.constants.limits import WHOLE_HEX
+from simcore.messages.errors import InputError, unknown
+from simcore.ogre.scenario.schema import RuleSwitches
+from simcore.ogre.scenario.unit_types import (
+    KEYS,
+    NEEDED,
+    PART_NAMES,
+    Part,
+    UnitType,
+    bundled_units,
+    part_of,
+    parts_of,
+)
+from simcore.scenario.maps.terrain import terrain_chart
+from simcore.scenario.units.cards import PartName, Pool, standard_order
+
+_SUCCESSORS = {
+    "after_launch": "the same vehicle, as it is with no missile",
+    "after_missile": "the same squad, as it is with no missile",
+    "digs_in_as": "a vehicle like it that does not move",
+}
+_PULSES = '`laser = "pulse"`'
+
+Parts = Mapping[PartName, Part]
+
+
+def _lonely_keys(unit: UnitType, parts: Parts, given: set[str]) -> Iterator[tuple[str, str]]:
+    """Each key given that does nothing without another, with the cause."""
+    needs = {
+        "missile_range": (unit.missile_attack, "a `missile_attack`"),
+        "silent_at": (unit.laser, "`laser`"),
+        "overrun_attack": (unit.laser or unit.category != "building", "`laser`"),
+        "holds": (unit.works in ("entrenchment", "revetment"), "a trench or a revetment"),
+        "hits_submerged": (unit.attack, "an `attack`"),
+        "truck": (unit.carry, "`carry`"),
+        "ferries": (unit.carry and unit.mode == "boat", "`carry` and the mode 'boat'"),
+        "targets": (unit.attack, "an `attack`"),
+        "guns": (unit.guns == 1 or unit.category != "building" or unit.laser == "pulse", _PULSES),
+        "rams_vehicles": (unit.attack, "an `attack`"),
+        "rack_missiles": (unit.racks, "`racks`"),
+        "racks": (unit.rack_missiles, "`rack_missiles`"),
+        "after_missile": (unit.missile_attack, "a `missile_attack`"),
+        "anti_air": (unit.attack or unit.anti_air == "none", "an `attack`"),
+        "lobs_smoke": (unit.attack, "an `attack`"),
+        "tows": (unit.move, "a `move`"),
+        "directs": (unit.spots, "`spots`"),
+        "spots": (unit.directs, "`directs`"),
+        "fly_nap": (unit.flies, "`fly_low`"),
+        "fly_least": (unit.flies, "`fly_low`"),
+        "seats": (unit.flies, "`fly_low`"),
+        "freight": (unit.seats or unit.freight == "none", "`seats`"),
+    }
+    for key, (met, need) in needs.items():
+        if key in given and getattr(unit, key) and not met:
+            yield key, f"needs {need} as well"
+    if "fly_low" in given and not unit.flies and (unit.fly_nap or unit.fly_least or unit.seats):
+        yield (
+            "fly_low",
+            "at 0 it is no aircraft, so set `fly_nap`, `fly_least` and `seats` to 0 too",
+        )
+    if "parts" in given and unit.parts.keys() - parts.keys():
+        yield "parts", "the unit has no such part"
+
+
+def _contradictions(unit: UnitType, parts: Parts) -> Iterator[tuple[str, str]]:
+    """Each key that the unit's other keys make wrong, with the cause."""
+    for key in ("move", "second_move", "carry", "drone", "post", "towed", "founds"):
+        if unit.flies and getattr(unit, key):
+            yield key, "does not apply to an aircraft, which `fly_low` makes this"
+    if unit.second_move and not unit.move:
+        yield "move", "a unit with a second move needs a first"
+    if unit.category == "ogre" and not unit.move:
+        yield "move", "an Ogre needs a move"
+    if unit.category == "infantry" and unit.mode not in ("infantry", "marine"):
+        yield "mode", "squads share groups, so all have the mode 'infantry' or 'marine'"
+    if unit.missile_attack and not unit.attack:
+        yield "attack", "a squad with a missile needs an attack of its own"
+    if unit.missile_attack and not unit.missile_range:
+        yield "missile_range", "a missile needs a range"
+    if unit.attack % unit.guns:
+        yield "attack", f"it is shared equally among its {unit.guns} `guns`"
+    at_hand = [part for part in parts.values() if not part.at_range_only]
+    if unit.overrun_attack and (unit.guns > 1 or at_hand):
+        yield "overrun_attack", "a unit with several weapons fires those"
+    if unit.category == "building" and bool(unit.laser) != bool(unit.attack):
+        yield "laser", "a building has both `laser` and an `attack`, or neither"
+    if unit.laser and unit.sp <= unit.silent_at:
+        yield "silent_at", "the laser would start silent"
+    if unit.drone and (unit.move or unit.carry):
+        yield "drone", "a drone neither moves nor carries"
+    if unit.fly_least and (unit.fly_nap or unit.fly_least > unit.fly_low):
+        yield "fly_least", "a plane has no `fly_nap`, and a `fly_low` of at least this"
+    if unit.towed and (unit.move or unit.carry or unit.drone):
+        yield "towed", "a towed gun neither moves nor carries, and is no drone"
+    for name, words in (("arms", "arms do not fire"), ("cruise_missiles", "their blast is fixed")):
+        part = unit.parts.get(cast(PartName, name))
+        if part and (part.attack or part.range or part.targets or part.at_range_only):
+            yield "parts", words
+
+
+def check_figures(
+    name: str, start: UnitType, change: UnitType, unit: UnitType, parts: Parts
+) -> None:
+    key, modes = f"units.{name}", terrain_chart().modes
+    if unit.category != start.category:
+        raise InputError(f"a {start.category} cannot change its category", f"{key}.category")
+    for field in sorted(change.model_fields_set - KEYS[unit.category]):
+        raise InputError(
+            f"does not apply to a unit of category {unit.category!r}", f"{key}.{field}"
+        )
+    for part, changed in change.parts.items() if unit.category == "vehicle" else ():
+        for field in sorted(changed.model_fields_set & {"defense", "vp"}):
+            cause = "only an Ogre's parts can be hit one by one"
+            raise InputError(cause, f"{key}.parts.{part}.{field}")
+    if unit.mode not in modes:
+        raise InputError(unknown("mode", unit.mode, modes), f"{key}.mode")
+    for field, cause in (
+        *_contradictions(unit, parts),
+        *_lonely_keys(unit, parts, change.model_fields_set),
+    ):
+        raise InputError(cause, f"{key}.{field}")
+
+
+def check_successors(name: str, unit: UnitType, units: dict[str, UnitType]) -> None:
+    """A unit that turns into another keeps its record, so the two must be built alike."""
+    same = ("category", "carry", "guns", "drone", "rack_missiles", "fly_low", *PART_NAMES)
+    for field, wanted in _SUCCESSORS.items():
+        if (other := getattr(unit, field)) is None:
+            continue
+        if other not in units:
+            raise InputError(unknown("unit", other, units), f"units.{name}.{field}")
+        after = units[other]
+        differs = any(getattr(after, key) != getattr(unit, key) for key in same)
+        differs |= bool(after.attack) != bool(unit.attack) or bool(after.missile_attack)
+        differs |= after.move > 0 if field == "digs_in_as" else after.mode != unit.mode
+        if differs or getattr(after, field):
+            raise InputError(f"it must name {wanted}", f"units.{name}.{field}")
+
+
+DUMMY, TRENCH = "dummy", "entrenchment"
+_DEEP_TRENCH_VP = 2
+_REARMED_SQUAD_VP = 6
+_GEV_PC_VP = {"old": 3, "article": 4}
+_ALWAYS = {"code", "category", "mode", "attack", "range", "defense", "move", "size", "vp"}
+
+
+class HasUnits(Protocol):
+    @property
+    def units(self) -> dict[str, UnitType]: ...
+    @property
+    def rules(self) -> RuleSwitches: ...
+
+
+def _start_from(name: str, changes: dict[str, UnitType], chain: tuple[str, ...]) -> UnitType:
+    change, known = changes[name], bundled_units()
+    base, key = change.based_on, f"units.{name}"
+    if base is not None and base not in known | changes:
+        raise InputError(unknown("unit", base, known | changes), f"{key}.based_on")
+    if base is not None and base in chain:
+        raise InputError(f"units are based on each other: {' > '.join(chain)}", f"{key}.based_on")
+    if base == DUMMY:
+        raise InputError("all face-down counters are alike: change units.dummy", f"{key}.based_on")
+    if base is not None:
+        return _resolve(base, changes, chain).model_copy(update={"code": name.upper()[:8]})
+    if name in known:
+        return known[name]
+    if "category" not in change.model_fields_set:
+        cause = f"{unknown('unit', name, known)} A new unit needs `based_on` or `category`."
+        raise InputError(cause, key)
+    if change.category not in NEEDED:
+        raise InputError("all face-down counters are alike: change units.dummy", f"{key}.category")
+    for field in NEEDED[change.category]:
+        if field not in change.model_fields_set:
+            raise InputError(f"a new {change.category} needs this key", f"{key}.{field}")
+    pool: Pool = "armor" if change.category in ("vehicle", "ogre") else "infantry"
+    mode = "ogre" if change.category == "ogre" else "infantry"
+    return UnitType(code=name.upper()[:8], category=change.category, pool=pool, mode=mode)
+
+
+def _resolve(name: str, changes: dict[str, UnitType], chain: tuple[str, ...] = ()) -> UnitType:
+    if name not in changes:
+        return bundled_units()[name]
+    change = changes[name]
+    start = _start_from(name, changes, (*chain, name))
+    parts = {
+        part: part_of(start, part).model_copy(update=figures.model_dump(exclude_unset=True))
+        for part, figures in change.parts.items()
+    }
+    update = change.model_dump(exclude_unset=True) | {"parts": start.parts | parts}
+    unit = start.model_copy(update=update)
+    check_figures(name, start, change, unit, parts_of(unit))
+    return unit
+
+
+def resolve_units(changes: dict[str, UnitType]) -> dict[str, UnitType]:
+    """Every unit that a scenario can name, with its changes applied."""
+    units = {name: _resolve(name, changes) for name in bundled_units() | changes}
+    for name, unit in units.items():
+        check_successors(name, unit, units)
+    return standard_order(units, bundled_units())
+
+
+def _with_deep_trenches(changes: dict[str, UnitType]) -> dict[str, UnitType]:
+    """Under that switch an entrenchment shelters its whole hex, and has a price."""
+    given = changes.get(TRENCH, UnitType()).model_dump(exclude_unset=True)
+    if "holds" in given:
+        cause = "under `rules.deep_trenches` it holds every squad in its hex"
+        raise InputError(cause, f"units.{TRENCH}.holds")
+    deep = UnitType.model_validate({"vp": _DEEP_TRENCH_VP, "holds": WHOLE_HEX} | given)
+    return changes | {TRENCH: deep}
+
+
+def _priced(changes: dict[str, UnitType], name: str, vp: float) -> dict[str, UnitType]:
+    """Unless the scenario sets a price of its own."""
+    given = changes.get(name, UnitType()).model_dump(exclude_unset=True)
+    return changes | {name: UnitType.model_validate({"vp": vp} | given)}
+
+
+def known_units(scenario: HasUnits) -> dict[str, UnitType]:
+    """The same, under a scenario's rules."""
+    changes, rules = scenario.units, scenario.rules
+    if rules.deep_trenches:
+        changes = _with_deep_trenches(changes)
+    if rules.rearming:
+        changes = _priced(changes, "heavy-weapon-infantry", _REARMED_SQUAD_VP)
+    if rules.gev_pc_price in _GEV_PC_VP:
+        if "vp" in changes.get("gev-pc", UnitType()).model_fields_set:
+            raise InputError("`rules.gev_pc_price` sets it too; give only one", "units.gev-pc.vp")
+        changes = _priced(changes, "gev-pc", _GEV_PC_VP[rules.gev_pc_price])
+    return resolve_units(changes)
+
+
+def successor_of(unit: UnitType, rules: RuleSwitches) -> str | None:
+    """What it turns into by firing its heavy weapon or by digging in, if the rules let it."""
+    if unit.category == "infantry":
+        return None if rules.rearming else unit.after_missile
+    return unit.digs_in_as if rules.dig_in else None
+
+
+def figures(unit: UnitType) -> dict[str, object]:
+    """The keys that mean something for a unit, with their values. Unused traits are left out."""
+    keys = KEYS[unit.category] - {"based_on", "parts"}
+    return unit.model_dump(
+        include=keys & _ALWAYS | keys & unit.model_dump(exclude_defaults=True).keys()
+    )

@@ -1,0 +1,1 @@
+"""The columns of a game's row, and the conditions and victory levels that read them."""

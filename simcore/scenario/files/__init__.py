@@ -1,0 +1,1 @@
+"""Finds, reads, normalizes, patches and writes the TOML files that users type."""

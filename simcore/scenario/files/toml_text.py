@@ -1,0 +1,94 @@
+"""Parses TOML, gives the cure for a common slip, and finds the line that holds a key."""
+
+import bisect
+import re
+import tomllib
+from typing import Any
+
+from simcore.messages.errors import InputError
+from simcore.scenario.files.names import matched
+from simcore.scenario.files.normalize import MAX_NESTING
+
+_TOKEN = re.compile(
+    r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?\'{3,5}|"(?:\\.|[^"\\\n])*+"?|\'[^\'\n]*\'?|#[^\n]*|[][{}\n]''',
+    re.DOTALL,
+)
+_LONG_KEY = re.compile(rf"(?:\.[ \t]*+[\w-]++[ \t]*+){{{MAX_NESTING}}}")
+_CURES = {
+    "[\u2018\u2019\u201c\u201d]": "use straight quotes",
+    "\u00a0": "it holds a non-breaking space; type a plain one",
+    "^```": "delete this Markdown fence",
+    r"[=\[,]\s*0[0-9]": 'put a hex in quotes, as in "0811"',
+    r"(?i)=\s*(?-i:(?!true|false))(true|false)\b": "write true or false in lower case",
+    r"=\s*[0-9]+,[0-9]+\s*(#|$)": "write a decimal point, as in 2.5",
+    r'"[^"]*\\[^"]*"': "write / for \\ in a path",
+    r"(^|[\[{,.])\s*[A-Za-z][\w-]* +[\w-][\w -]*[=\].]": (
+        'put a name with a space in quotes, as in "Heavy Tank", or write heavy-tank'
+    ),
+    r"=\s*\[?\s*(?!true\b|false\b)[A-Za-z]": 'put text in quotes, as in map = "s1"',
+}
+_LONGEST_LINE = 500  # characters that are searched for a slip
+
+
+def _cure(text: str, error: str) -> str:
+    """Advice on the line that TOML refused, if its fault is a common one."""
+    if error.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
+        if re.search(r"(?im)^[ \t]*\[ *victory *\]", text):
+            return ": head each level with [[victory]], in double brackets"
+        return ": it is given twice; keep one"
+    lines, number = text.split("\n"), re.search(r"at line ([0-9]+)", error)
+    line = lines[int(number[1]) - 1 if number else -1][:_LONGEST_LINE]
+    return next((f": {cure}" for fault, cure in _CURES.items() if re.search(fault, line)), "")
+
+
+def parse(text: str) -> dict[str, Any]:
+    # The parser's time grows with the square of a key's length.
+    if _LONG_KEY.search(_TOKEN.sub(lambda token: "x" if token[0][0] in "\"'" else "\n", text)):
+        raise InputError(f"tables and lists are nested more than {MAX_NESTING} deep")
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise InputError(f"tables and lists are nested more than {MAX_NESTING} deep") from None
+    except ValueError as error:
+        last = f"at line {text.rstrip().count(chr(10)) + 1}, the end of the file"
+        fault = str(error).replace("at end of document", last)
+        raise InputError(f"not valid TOML: {fault}{_cure(text, fault)}") from None
+
+
+def _statement_ends(text: str) -> list[int]:
+    ends, depth = [0], 0
+    for token in _TOKEN.finditer(text):
+        depth += (token[0] in ("[", "{")) - (token[0] in ("]", "}"))
+        if token[0] == "\n" and not depth:
+            ends.append(token.end())
+    return [*ends, len(text)]
+
+
+def _step(holder: Any, key: str) -> Any:
+    """In a list, a key is a number from 1 or an entry's `name`. None if it is not there."""
+    if isinstance(holder, list):
+        named = {str(e["name"]): e for e in holder if isinstance(e, dict) and "name" in e}
+        holder = named | {str(number): entry for number, entry in enumerate(holder, 1)}
+    return holder.get(matched(key, holder)) if isinstance(holder, dict) else None
+
+
+def _depth(tables: Any, keys: list[str]) -> int:
+    """How many of the keys lead somewhere."""
+    for depth, key in enumerate(keys):
+        if (tables := _step(tables, key)) is None:
+            return depth
+    return len(keys)
+
+
+def line_of(text: str, key: str, least: int = 1) -> int | None:
+    """Where a dotted key is set, or else the table that should hold it, if `least` parts are."""
+    keys, ends = key.split("."), _statement_ends(text)
+    try:
+        if (wanted := _depth(tomllib.loads(text), keys)) < least:
+            return None
+        found = bisect.bisect_left(
+            ends, wanted, key=lambda e: _depth(tomllib.loads(text[:e]), keys)
+        )
+    except ValueError:
+        return None
+    return text.count("\n", 0, ends[found - 1]) + 1

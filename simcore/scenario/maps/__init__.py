@@ -1,0 +1,1 @@
+"""Hex grids, terrain, maps, and the regions that are written in words."""

@@ -1,1 +1,0 @@
-"""Tables of units, from a spreadsheet or pasted as text."""
