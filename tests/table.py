@@ -31,24 +31,24 @@ from simcore.ogre.engine import OgreEngine
 from simcore.ogre.features import OgreScenario
 from simcore.ogre.log.entries import LogReader
 from simcore.ogre.log.narration import narrate
+from simcore.ogre.rules.apply import apply_order
 from simcore.ogre.rules.groups import regroup
 from simcore.ogre.rules.movement import start_movement
-from simcore.ogre.rules.obeying import obey
+from simcore.ogre.rules.new_game import new_game, reset_turn_flags
 from simcore.ogre.rules.ogres import part_count
-from simcore.ogre.rules.opening import new_game, refresh
-from simcore.ogre.rules.orders import begin
+from simcore.ogre.rules.orders import begin_order
+from simcore.ogre.rules.overrun import is_opponent
 from simcore.ogre.rules.paths import move_fault
 from simcore.ogre.rules.riding import mount
-from simcore.ogre.rules.rounds import is_opponent
-from simcore.ogre.rules.stacks import mark_again
+from simcore.ogre.rules.stacks import refresh_hex
 from simcore.ogre.rules.turn import advance
 from simcore.ogre.scenario.unit_types import bundled_units
 from simcore.ogre.state.codes import Category, Disabled, Step, Verb, Weapon
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState, Order
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState, Order
 from simcore.scenario.files.reading import validate
 from simcore.scenario.maps.grid_map import MapFile, build_map
 from simcore.scenario.maps.terrain import chart_with
@@ -82,7 +82,7 @@ def _answer(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
 
 @kernel
 def _pool_guns(setup: Setup, game: Game, mind: AgentState) -> bool:
-    begin(mind.order, Verb.ATTACK, game.fight.building)
+    begin_order(mind.order, Verb.ATTACK, game.fight.building)
     for index in range(setup.unit_count):
         unit = game.units[index]
         if mind.order.target == NOBODY and is_opponent(game, mind.side, unit):
@@ -253,10 +253,10 @@ class Table:
         """Leave an Ogre only so many of some parts, and start the step afresh."""
         unit = self.unit(name)
         unit.stock = parts.pop("treads", unit.stock)
-        unit.battery.magazine = parts.pop("magazine", unit.battery.magazine)
+        unit.armament.magazine = parts.pop("magazine", unit.armament.magazine)
         for part, left in parts.items():
-            unit.battery.parts[Weapon[part.upper()]] = left
-        mark_again(self.setup, self.game, unit.hex)
+            unit.armament.parts[Weapon[part.upper()]] = left
+        refresh_hex(self.setup, self.game, unit.hex)
         self.begin(self.game.step)
 
     def load(self, names, vehicle):
@@ -266,7 +266,7 @@ class Table:
         mount(self.setup, self.frame, self.order(Verb.MOUNT, names, vehicle))
         events[:], self.frame.log.on = before, log
         for name in [*names.split(), vehicle]:
-            refresh(self.unit(name))
+            reset_turn_flags(self.unit(name))
 
     def begin(self, step, side=None):
         """Jump to the start of a step. Only a recovery step forgets who has moved or fired."""
@@ -330,7 +330,7 @@ class Table:
         heading.note, heading.unit = Note.STEP, game.side
         heading.subject, heading.amount = game.step, game.turn
         self.frame.minds[game.side].order = order
-        self._run(obey, self.frame.minds[game.side].order)
+        self._run(apply_order, self.frame.minds[game.side].order)
 
     def do(self, verb, names, target=None, path=(), part=0):
         self.obey(self.order(verb, names, target, path, part=part))

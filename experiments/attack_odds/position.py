@@ -14,19 +14,19 @@ from simcore.jit import allocate, raw
 from simcore.jit.kernels import callback_address
 from simcore.jit.records import c_type
 from simcore.messages.errors import InputError, unknown
-from simcore.ogre.addons.flying import can_come_down, flight_fault
+from simcore.ogre.addons.aircraft import can_come_down, flight_fault
 from simcore.ogre.encode.scenario import encode
 from simcore.ogre.features import OgreScenario
 from simcore.ogre.rule_set import RULE_SET
-from simcore.ogre.rules.opening import mint, new_game
+from simcore.ogre.rules.new_game import init_unit, new_game
 from simcore.ogre.rules.paths import can_stand
-from simcore.ogre.rules.stacks import shift
+from simcore.ogre.rules.stacks import place_counter
 from simcore.ogre.scenario.placement import stock_of
 from simcore.ogre.state.codes import Altitude, Step, Verb, Weapon
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState, Order, SimState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState, Order, SimState
 from simcore.scenario.files.names import matched
 from simcore.scenario.files.reading import validate
 from simcore.scenario.maps.grid_map import MapFile, build_map
@@ -86,7 +86,7 @@ def _empty_setup(armory: Armory, terrain: str) -> Setup:
     setup = encode(RULE_SET.resolve("odds", scenario, printed))
     setup.unit_count = 0
     setup.kind_count = 0
-    setup.rules.has_batteries = True
+    setup.rules.has_multi_weapon_units = True
     setup.board.distance[TARGET_HEX][FIRING_HEX] = 0  # every attack is taken to be in range
     return setup
 
@@ -136,13 +136,13 @@ class Position:
         for sides in (self.setup.sides, self.game.sides):
             sides[side].end_unit = index + 1
             sides[FIRING_SIDE].first_unit = sides[TARGET_SIDE].end_unit
-        mint(self.setup, self.game, index, self._kind_number(term))
+        init_unit(self.setup, self.game, index, self._kind_number(term))
         self.game.units[index].stock = stock_of(term.unit)
         return index
 
     def place(self, counter: int, at: int) -> None:
         """Put a counter, and all that it carries, in a hex."""
-        shift(self.setup, self.game, counter, at)
+        place_counter(self.setup, self.game, counter, at)
 
     def fault_in_flight(self, aircraft: int, altitude: int) -> int:
         """Why an aircraft could not stay over its hex at this altitude."""

@@ -27,7 +27,7 @@ def _cannot_fire(term: Term, target: Victim) -> str:
 def _cannot_harm(term: Term, target: Victim) -> str:
     position = target.position
     unit = position.game.units[target.units[0]]
-    if term.kind.arms[term.part or Weapon.GUN].spares >> unit.category & 1:
+    if term.kind.arms[term.part or Weapon.GUN].cannot_hit >> unit.category & 1:
         return f"the `targets` of {term.name} leave out {position.name_of(target.units[0])}"
     if unit.category == Category.AIRCRAFT:
         rule = f'rules.anti_air = "{position.armory.rules.anti_air}"'

@@ -10,10 +10,8 @@ from experiments.attack_odds.result import Reading
 from experiments.attack_odds.rolls import every_roll
 from experiments.attack_odds.victims import Building, Treads, Victim
 from experiments.attack_odds.volleys import Volley
-from simcore.ogre.log.entries import ODDS
-from simcore.ogre.rules.fire import spill_over
-from simcore.ogre.rules.odds import HALVES, column
-from simcore.ogre.rules.strikes import land_attack, stealth_against
+from simcore.ogre.rules.fire import apply_attack, resolve_spillover, stealth_against
+from simcore.ogre.rules.odds import HALVES, ODDS, odds_column
 from simcore.ogre.state.codes import Result
 from simcore.ogre.state.log import Note
 
@@ -71,11 +69,11 @@ class Series:
         self.position.restore(self._snapshots[before])
         counter = self.victims[0].survivors()[0]
         if self.position.setting.spillover:
-            frame.bystanders[0] = counter
-            spill_over(setup, frame, 1, volley.strength)
+            frame.scratch_list[0] = counter
+            resolve_spillover(setup, frame, 1, volley.strength)
         else:
             volley.order.target = counter
-            land_attack(setup, frame, volley.order, volley.strength)
+            apply_attack(setup, frame, volley.order, volley.strength)
         return self._state()
 
     def _results(self, before: State, after: State) -> dict[int, int]:
@@ -101,7 +99,9 @@ class Series:
         if isinstance(victim, Treads):
             stealth = stealth_against(self.position.setup, self.position.game, volley.order)
             return Reading(*head, strength, None, f"needs {defense + stealth}", d_on, x_on)
-        return Reading(*head, strength, defense, ODDS[column(volley.strength, defense)], d_on, x_on)
+        return Reading(
+            *head, strength, defense, ODDS[odds_column(volley.strength, defense)], d_on, x_on
+        )
 
     def _step(self, volley: Volley, before: State) -> Step:
         position, snapshot = self.position, self._snapshots[before]

@@ -17,7 +17,7 @@ from experiments.attack_odds.victims import (
 )
 from simcore.constants.limits import GROUP
 from simcore.messages.errors import InputError, unknown
-from simcore.ogre.addons.works import build, can_build
+from simcore.ogre.addons.field_works import build, can_build
 from simcore.ogre.rules.groups import regroup, regroup_fault
 from simcore.ogre.rules.ogres import part_count
 from simcore.ogre.rules.riding import mount, mount_fault
@@ -66,7 +66,7 @@ def _ogre(position: Position, term: Term) -> Victim:
     if term.count > (has := part_count(ogre, term.part)):
         raise InputError(f"{term.name} has only {has} of those that can be attacked")
     if term.part != Weapon.TREADS:
-        ogre.battery.parts[term.part] = term.count
+        ogre.armament.parts[term.part] = term.count
         return Parts(position, (index,), term.count, term.part)
     if term.counted:
         ogre.stock = term.count

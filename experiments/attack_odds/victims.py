@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from experiments.attack_odds.position import FIRING_SIDE, Position
 from simcore.constants.codes import Status
-from simcore.ogre.rules.defense import spillover_defense, target_defense
+from simcore.ogre.rules.odds import spillover_defense, target_defense
 from simcore.ogre.rules.shots import part_fault
 from simcore.ogre.state.codes import Disabled
 from simcore.ogre.state.events import Event
@@ -101,7 +101,7 @@ class Parts(Victim):
     counted = "weapons lost"
 
     def harm(self) -> int:
-        return self.limit - self.position.game.units[self.units[0]].battery.parts[self.part]
+        return self.limit - self.position.game.units[self.units[0]].armament.parts[self.part]
 
     def is_under_fire(self) -> bool:
         ogre = self.position.game.units[self.units[0]]

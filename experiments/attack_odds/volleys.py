@@ -19,15 +19,14 @@ from experiments.attack_odds.terms import ANY_OGRE, HIGHEST_NUMBER, Term
 from experiments.attack_odds.victims import Building, Victim
 from simcore.constants.limits import NOBODY
 from simcore.messages.errors import InputError
-from simcore.ogre.rules.fire import list_bystanders, spilling_halves
+from simcore.ogre.rules.fire import fire_weapons, list_spillover_targets, spillover_halves
 from simcore.ogre.rules.odds import HALVES
-from simcore.ogre.rules.overrun import is_drawn_in
-from simcore.ogre.rules.shots import may_pool, reach_fault, shot_fault, weapon_fault
-from simcore.ogre.rules.strikes import open_fire
+from simcore.ogre.rules.overrun import defends_overrun
+from simcore.ogre.rules.shots import may_pool, range_fault, shot_fault, weapon_fault
 from simcore.ogre.rules.water import is_submerged
 from simcore.ogre.state.codes import WEAPONS, Role, Verb, Water, Weapon
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import Order
+from simcore.ogre.state.sim_state import Order
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,7 @@ class Firers:
             pairs.append((index, target))
         game.units[target].role = Role.NONE
         for mover, other in pairs:
-            if not is_drawn_in(setup, game, order_for(Verb.MOVE, [mover]), game.units[other]):
+            if not defends_overrun(setup, game, order_for(Verb.MOVE, [mover]), game.units[other]):
                 names = position.name_of(other), position.name_of(mover)
                 raise InputError("{} takes no part in an overrun with {} here".format(*names))
         game.units[index].role = Role.ATTACKING
@@ -114,7 +113,7 @@ class Firers:
         shots: list[tuple[Shot, Term]] = []
         for term in terms:
             kind, weapon = term.kind, term.part or Weapon.GUN
-            if term.part is None or not kind.has_battery:
+            if term.part is None or not kind.is_multi_weapon:
                 guns = max(1, kind.arms[weapon].count)
                 units = [unit for _ in range(term.count) for unit in [another(term)] * guns]
             else:
@@ -133,7 +132,7 @@ class Firers:
         if shot > 0 and not may_pool(setup, game, order.units[0], unit, False):
             return Fault.CANNOT_POOL
         fault = weapon_fault(setup, game, order, shot)
-        return fault or reach_fault(setup, game, game.units[unit], weapon, TARGET_HEX)
+        return fault or range_fault(setup, game, game.units[unit], weapon, TARGET_HEX)
 
     def _order(self, shots: list[Shot]) -> Order:
         target = NOBODY if self.position.setting.spillover else self.target.units[0]
@@ -143,17 +142,17 @@ class Firers:
         """What the engine counts for these weapons, which are left unfired."""
         position, order = self.position, self._order(shots)
         if position.setting.spillover:
-            return spilling_halves(position.setup, position.game, order)
+            return spillover_halves(position.setup, position.game, order)
         before = position.snapshot()
-        strength = open_fire(position.setup, position.frame, order)
+        strength = fire_weapons(position.setup, position.frame, order)
         position.restore(before)
         return strength
 
     def _check_spillover(self, order: Order) -> None:
         setup, frame = self.position.setup, self.position.frame
-        if spilling_halves(setup, frame.game, order) == 0:
+        if spillover_halves(setup, frame.game, order) == 0:
             raise InputError("lasers cause no spillover")
-        caught = [frame.bystanders[k] for k in range(list_bystanders(setup, frame, order))]
+        caught = [frame.scratch_list[k] for k in range(list_spillover_targets(setup, frame, order))]
         if self.target.units[0] not in caught:
             raise InputError(
                 "spillover spares Ogres, buildings, aircraft in flight, what is submerged, "

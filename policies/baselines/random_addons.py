@@ -9,31 +9,28 @@ from simcore.constants.limits import MAX_MOVE, NOBODY, NOWHERE
 from simcore.core.board import DIRECTIONS
 from simcore.core.dice import below
 from simcore.jit import kernel, overlay
+from simcore.ogre.addons.aircraft import can_fly, flight_fault
 from simcore.ogre.addons.airlift import disembark_fault, embark_fault
 from simcore.ogre.addons.anti_ogre_mines import can_take_mine, hand_over_fault
-from simcore.ogre.addons.bombardment import has_missile
-from simcore.ogre.addons.cruise import launch_fault
+from simcore.ogre.addons.cruise_missiles import can_detonate, has_missile, launch_fault, tube_fault
 from simcore.ogre.addons.destruction import demolition_fault
 from simcore.ogre.addons.digging_in import dig_in_fault
-from simcore.ogre.addons.engineer_tasks import work_fault
-from simcore.ogre.addons.flying import can_fly, flight_fault
-from simcore.ogre.addons.launch_tubes import can_detonate, tube_fault
-from simcore.ogre.addons.production import may_order
-from simcore.ogre.addons.rearming import rearm_fault
-from simcore.ogre.addons.rooftops import climb_fault
-from simcore.ogre.addons.smoke import smoke_fault
-from simcore.ogre.addons.smoke_rounds import round_fault
+from simcore.ogre.addons.engineering import work_fault
+from simcore.ogre.addons.factories import may_order
+from simcore.ogre.addons.heavy_weapons import rearm_fault
+from simcore.ogre.addons.line_of_sight import climb_fault
+from simcore.ogre.addons.smoke import round_fault, smoke_fault
 from simcore.ogre.addons.suppression import suppression_fault
 from simcore.ogre.addons.towing import tow_fault
 from simcore.ogre.rules.detachments import entry_of
 from simcore.ogre.rules.groups import is_fighter
-from simcore.ogre.rules.orders import add_shot, begin, order_task
+from simcore.ogre.rules.orders import add_shot, begin_order, order_task
 from simcore.ogre.state.codes import WEAPONS, Altitude, Category, Demolition, Step, Task, Verb
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Pace
-from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.hooks import AddOn
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 # One chance in so many, each time that a unit is considered.
 _WORK, _LAUNCH, _DEMOLISH, _SELF_DESTRUCT, _HOLD_FIRE = 2, 6, 8, 60, 3
@@ -95,7 +92,7 @@ def bombard(setup: Setup, game: Game, mind: AgentState) -> bool:
     if not has_missile(setup, game) or not one_in(mind, _LAUNCH):
         return False
     order, edge = mind.order, setup.regions[setup.sides[mind.side].missile_entry]
-    begin(order, Verb.BOMBARD, NOBODY)
+    begin_order(order, Verb.BOMBARD, NOBODY)
     order.steps, order.path[0] = 1, edge.hexes[below(mind.stream, edge.count)]
     stroll(setup, mind, order.path[0], below(mind.stream, MAX_MOVE))
     return True
@@ -108,7 +105,7 @@ def demolish(setup: Setup, game: Game, mind: AgentState) -> bool:
         unit = game.units[index]
         able = unit.hex != NOWHERE and (is_fighter(unit) or unit.category == Category.BUILDING)
         for _ in range(_TRIES if able and one_in(mind, _DEMOLISH) else 0):
-            begin(order, Verb.DEMOLISH, NOBODY)
+            begin_order(order, Verb.DEMOLISH, NOBODY)
             add_shot(
                 order, index, below(mind.stream, WEAPONS if unit.category == Category.OGRE else 2)
             )
@@ -141,7 +138,7 @@ def handle_mine(setup: Setup, game: Game, mind: AgentState, subject: int) -> int
     side, squad = setup.sides[mind.side], NOBODY
     if game.step != Step.SET_UP:
         return not one_in(mind, _HOLD_FIRE)
-    while not can_take_mine(setup, game, mind.bearers, mind.side, squad):
+    while not can_take_mine(setup, game, mind.mine_carriers, mind.side, squad):
         squad = side.first_unit + below(mind.stream, side.end_unit - side.first_unit)
     return squad
 
@@ -150,9 +147,9 @@ def handle_mine(setup: Setup, game: Game, mind: AgentState, subject: int) -> int
 def pass_mine(setup: Setup, game: Game, mind: AgentState) -> bool:
     for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         at = game.units[index].hex
-        if mind.bearers[index] and at != NOWHERE and one_in(mind, _PASS):
+        if mind.mine_carriers[index] and at != NOWHERE and one_in(mind, _PASS):
             order_task(mind.order, Verb.HAND_OVER, index, game.first_here[at])
-            if hand_over_fault(setup, game, mind.bearers, mind.order) == Fault.NONE:
+            if hand_over_fault(setup, game, mind.mine_carriers, mind.order) == Fault.NONE:
                 return True
     return False
 
@@ -277,7 +274,7 @@ def lob_smoke(setup: Setup, game: Game, mind: AgentState) -> bool:
 def spray(setup: Setup, game: Game, mind: AgentState) -> bool:
     """At the hex of any unit at all, with any one weapon of each of some units."""
     order, at = mind.order, game.units[below(mind.stream, setup.unit_count)].hex
-    begin(order, Verb.SUPPRESS, NOBODY)
+    begin_order(order, Verb.SUPPRESS, NOBODY)
     order.steps, order.path[0] = 1, at
     index = _next_up(game, mind, NOBODY, _SOMETIMES)
     while index != NOBODY:
@@ -344,7 +341,7 @@ def board(setup: Setup, game: Game, mind: AgentState) -> bool:
 def settle(setup: Setup, game: Game, mind: AgentState) -> bool:
     if order_founding(setup, game, mind, NOWHERE):
         return True
-    begin(mind.order, Verb.RESIGN, NOBODY)
+    begin_order(mind.order, Verb.RESIGN, NOBODY)
     return game.sides[mind.side].strength > 0 and one_in(mind, _RESIGN)
 
 
@@ -356,7 +353,7 @@ def any_project(setup: Setup, game: Game, mind: AgentState, area: int) -> int:
         own.builds[below(mind.stream, own.build_count)],
         own.builds[below(mind.stream, own.build_count)],
     )
-    kind = one if setup.kinds[one].recipe.turns <= setup.kinds[other].recipe.turns else other
+    kind = one if setup.kinds[one].build.turns <= setup.kinds[other].build.turns else other
     return kind if may_order(setup, game, mind.side, kind) else NOBODY
 
 

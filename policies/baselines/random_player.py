@@ -19,22 +19,21 @@ from simcore.core.engine import Player
 from simcore.jit import I32, Record, kernel, overlay, record
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import is_counter, regroup_fault
-from simcore.ogre.rules.joins import uses
-from simcore.ogre.rules.movement import open_entry
+from simcore.ogre.rules.hooks import uses
+from simcore.ogre.rules.movement import free_entry_hex
 from simcore.ogre.rules.orders import add_unit, order_move, order_task
-from simcore.ogre.rules.overrun import again_fault
+from simcore.ogre.rules.overrun import can_ram_in_round, has_chance, overrun_again_fault
 from simcore.ogre.rules.packs import pick_up_fault, reload_fault
-from simcore.ogre.rules.paths import is_barred, move_fault
-from simcore.ogre.rules.reach import can_leave_from, clear_reach, flood
+from simcore.ogre.rules.paths import is_blocked_by_enemy, move_fault
+from simcore.ogre.rules.reach import can_leave_from, clear_reach, find_reach
 from simcore.ogre.rules.riding import dismount_fault, mount_fault
-from simcore.ogre.rules.rounds import can_ram_in_round, has_chance
 from simcore.ogre.state.codes import WEAPONS, Category, Step, Verb, Weapon
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.hooks import AddOn
 from simcore.ogre.state.reach import Reach
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 # One chance in so many.
 _TASK, _REGROUP, _DROP, _LEAVE, _MOVE_AGAIN, _COMPANY, _GET_OFF = 2, 12, 10, 20, 4, 2, 4
@@ -116,18 +115,20 @@ def _bring_company(setup: Setup, game: Game, mind: AgentState, counter: int) -> 
 def _wander(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
     reach, start = scratch_of(mind.scratch).reach, game.units[counter].hex
     order_task(mind.order, Verb.OVERRUN_AGAIN, counter, NOBODY)
-    if again_fault(setup, game, mind.order, reach.pace) == Fault.NONE and one_in(mind, _TASK):
+    if overrun_again_fault(setup, game, mind.order, reach.pace) == Fault.NONE and one_in(
+        mind, _TASK
+    ):
         return True
-    flood(setup, game, counter, reach)
+    find_reach(setup, game, counter, reach)
     if reach.count == 0:
         return False
     to = reach.hexes[below(mind.stream, reach.count)]
     victim = game.first_here[to] if setup.rules.ramming else NOBODY
     if victim != NOBODY and order_legal_ram(setup, game, mind, reach, counter, victim):
         return True
-    barred = setup.rules.ramming and is_barred(setup, game, game.units[counter], to)
+    barred = setup.rules.ramming and is_blocked_by_enemy(setup, game, game.units[counter], to)
     if barred or not can_stop(setup, game, counter, to):
-        to = open_entry(setup, game, counter) if start == NOWHERE else start
+        to = free_entry_hex(setup, game, counter) if start == NOWHERE else start
     if to == NOWHERE:
         return False
     leaves = can_leave_from(setup, game, mind.side, reach, to) and one_in(mind, _LEAVE)
@@ -164,7 +165,7 @@ def move(setup: Setup, game: Game, mind: AgentState) -> bool:
 @kernel
 def _volunteer(setup: Setup, game: Game, mind: AgentState, shooter: int, all_guns: bool) -> int:
     order = mind.order
-    if setup.kinds[game.units[shooter].kind].has_battery:
+    if setup.kinds[game.units[shooter].kind].is_multi_weapon:
         end = WEAPONS if one_in(mind, _OGRE_MISSILES) else Weapon.EXTERNAL
         return add_weapons(
             setup, game, order, shooter, end, FAR if all_guns else 1 + below(mind.stream, 16)

@@ -24,23 +24,22 @@ from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.core.dice import below
 from simcore.core.engine import Player
 from simcore.jit import I32, Record, kernel, overlay, record
-from simcore.ogre.addons.production import may_order
-from simcore.ogre.rules.defense import target_defense
+from simcore.ogre.addons.factories import may_order
 from simcore.ogre.rules.fire import is_enemy_target
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import is_counter, may_be_fighter
-from simcore.ogre.rules.odds import HALVES, column
+from simcore.ogre.rules.odds import HALVES, odds_column, target_defense
 from simcore.ogre.rules.orders import order_move, order_task
-from simcore.ogre.rules.overrun import again_fault
-from simcore.ogre.rules.reach import can_leave_from, flood, left_at
-from simcore.ogre.rules.stacks import enemy_holds, nth_after
+from simcore.ogre.rules.overrun import overrun_again_fault
+from simcore.ogre.rules.reach import can_leave_from, find_reach, points_left_at
+from simcore.ogre.rules.stacks import enemy_holds, nth_unit_after
 from simcore.ogre.state.codes import WEAPONS, Category, Column, Step, Verb, Weapon
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.hooks import AddOn
 from simcore.ogre.state.reach import UNSEEN, Reach
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _reach_of = overlay(Reach)
 
@@ -59,7 +58,7 @@ def _nearest_free(setup: Setup, game: Game, start: int) -> int:
 def _order_trek(setup: Setup, game: Game, mind: AgentState, founder: int) -> bool:
     reach, unit = _reach_of(mind.scratch), game.units[founder]
     reset_reach(setup, mind, reach)
-    flood(setup, game, founder, reach)
+    find_reach(setup, game, founder, reach)
     goal = NOWHERE if reach.count == 0 else _nearest_free(setup, game, reach.hexes[0])
     travel, best = setup.modes[setup.kinds[unit.kind].mode].travel[max(0, goal)], unit.hex
     for k in range(0 if goal == NOWHERE else reach.count):
@@ -84,9 +83,7 @@ def next_project(setup: Setup, game: Game, mind: AgentState, area: int) -> int:
     own, best = setup.sides[mind.side], NOBODY
     for k in range(own.build_count):
         kind = own.builds[(game.turn + area + k) % own.build_count]
-        is_quicker = (
-            best == NOBODY or setup.kinds[kind].recipe.turns < setup.kinds[best].recipe.turns
-        )
+        is_quicker = best == NOBODY or setup.kinds[kind].build.turns < setup.kinds[best].build.turns
         best = kind if is_quicker and may_order(setup, game, mind.side, kind) else best
     return best
 
@@ -130,7 +127,7 @@ def _chase_nearest(setup: Setup, game: Game, side: int, start: int, objective: O
     """A guard or a hunter has no place to go, so its goal is the nearest enemy."""
     objective.hex, objective.region, least = start, NOWHERE, FAR
     for k in range(setup.unit_count):
-        index = nth_after(setup, side, k)
+        index = nth_unit_after(setup, side, k)
         enemy = game.units[index]
         if may_be_fighter(enemy) and is_enemy_target(setup, game, side, index):
             distance = setup.board.distance[start][enemy.hex]
@@ -151,7 +148,11 @@ def _is_chasing(setup: Setup, objective: Objective, counter: int, start: int) ->
 def _order_ram(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
     notes = _notes_of(mind.scratch)
     at = notes.objective.hex
-    victim = game.first_here[at] if at != NOWHERE and left_at(notes.reach, at) != UNSEEN else NOBODY
+    victim = (
+        game.first_here[at]
+        if at != NOWHERE and points_left_at(notes.reach, at) != UNSEEN
+        else NOBODY
+    )
     while victim != NOBODY and not order_legal_ram(setup, game, mind, notes.reach, counter, victim):
         victim = game.units[victim].next_here
     return victim != NOBODY
@@ -162,7 +163,7 @@ def _advance(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
     """Go as near as possible. Overrun or ram only the goal itself."""
     notes, unit = _notes_of(mind.scratch), game.units[counter]
     reach, objective = notes.reach, notes.objective
-    flood(setup, game, counter, reach)
+    find_reach(setup, game, counter, reach)
     find_objective(setup, game, mind.side, objective)
     if reach.count == 0:
         return False
@@ -191,7 +192,7 @@ def move(setup: Setup, game: Game, mind: AgentState) -> bool:
     while notes.next_unit < game.sides[mind.side].end_unit:
         if is_counter(game, notes.next_unit):
             order_task(order, Verb.OVERRUN_AGAIN, notes.next_unit, NOBODY)
-            if again_fault(setup, game, order, notes.reach.pace) == Fault.NONE:
+            if overrun_again_fault(setup, game, order, notes.reach.pace) == Fault.NONE:
                 return True
             if _advance(setup, game, mind, notes.next_unit):
                 return True
@@ -212,7 +213,7 @@ def _pool(setup: Setup, game: Game, mind: AgentState, target: int, part: int) ->
     if part == Weapon.TREADS:
         return Column.ONE_TO_ONE if halves >= HALVES else Column.NONE
     # A building has no defence, so fire at it is a certainty; a pack is a last resort.
-    odds = column(halves, target_defense(setup, game, target, part))
+    odds = odds_column(halves, target_defense(setup, game, target, part))
     return min(odds, Column.ONE_TO_TWO) if unit.category == Category.PACK else odds
 
 
@@ -221,7 +222,7 @@ def fire(setup: Setup, game: Game, mind: AgentState) -> bool:
     """Treads count as a shot at 1-1."""
     best, best_part, best_odds = NOBODY, 0, 0
     for k in range(setup.unit_count):
-        target = nth_after(setup, mind.side, k)
+        target = nth_unit_after(setup, mind.side, k)
         for part in range(Weapon.TREADS + 1 if may_attack(setup, game, mind.side, target) else 0):
             odds = (
                 _pool(setup, game, mind, target, part)

@@ -14,7 +14,7 @@ from simcore.jit.kernels import PartialKernel
 from simcore.jit.user_code.errors import CodeError, SourceLine
 from simcore.messages.errors import InputError, unknown
 from simcore.ogre.rules.decisions import PROTOTYPES
-from simcore.ogre.state.frame import MAX_WEIGHTS
+from simcore.ogre.state.sim_state import MAX_WEIGHTS
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, repr=False)

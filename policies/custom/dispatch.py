@@ -9,9 +9,9 @@ from simcore.jit import address_of, kernel, pointer
 from simcore.messages.errors import IllegalOrderError
 from simcore.ogre.rules.decisions import call_choice, call_orders, call_plan
 from simcore.ogre.state.codes import Category, Step, Verb
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 INHERIT = -(2**31)
 

@@ -20,7 +20,7 @@ from simcore.jit.user_code.errors import CodeError, SourceLine
 from simcore.jit.user_code.views import view
 from simcore.messages.errors import InputError
 from simcore.ogre.rules.decisions import PROTOTYPES
-from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.sim_state import AgentState
 
 _SUBJECTS = {"deploy": "counter", "choose_entry": "zones", "casualty": "group"}
 _ANSWERS = {

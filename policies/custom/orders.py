@@ -19,21 +19,20 @@ from simcore.jit import kernel
 from simcore.jit.user_code.tools import END, series, tool
 from simcore.messages.errors import IllegalOrderError
 from simcore.ogre.rules import orders
-from simcore.ogre.rules.charges import charge_fault
-from simcore.ogre.rules.defense import target_defense
+from simcore.ogre.rules.deployment import deploy_fault
 from simcore.ogre.rules.detachments import detachment_of
 from simcore.ogre.rules.groups import is_counter
-from simcore.ogre.rules.odds import HALVES, column
+from simcore.ogre.rules.odds import HALVES, odds_column, target_defense
 from simcore.ogre.rules.paths import move_fault, read_pace
-from simcore.ogre.rules.reach import flood, left_at
-from simcore.ogre.rules.setting_up import deploy_fault
+from simcore.ogre.rules.ramming import ram_fault
+from simcore.ogre.rules.reach import find_reach, points_left_at
 from simcore.ogre.rules.stacks import enemy_holds
 from simcore.ogre.state.codes import WEAPONS, Category, Column, Step, Verb, Weapon
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState, Order
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.reach import UNSEEN
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState, Order
 
 
 @kernel
@@ -49,7 +48,7 @@ def _try_move(
     desk, victim = tool_state_of(mind), game.first_here[to] if setup.rules.ramming else NOBODY
     while victim != NOBODY:
         orders.order_ram(order, desk.reach, counter, victim, to)
-        if charge_fault(setup, game, order, desk.pace) == Fault.NONE:
+        if ram_fault(setup, game, order, desk.pace) == Fault.NONE:
             return True
         victim = game.units[victim].next_here
     orders.order_move(order, desk.reach, counter, to, False)
@@ -60,7 +59,7 @@ def _try_move(
 def _flood(setup: Setup, game: Game, mind: AgentState, counter: int) -> None:
     desk = tool_state_of(mind)
     reset_reach(setup, mind, desk.reach)
-    flood(setup, game, counter, desk.reach)
+    find_reach(setup, game, counter, desk.reach)
 
 
 @kernel
@@ -167,7 +166,7 @@ def order_move(mind: AgentState, counter: int, to: int) -> bool:
     if not stays:
         if desk.listed != counter:
             _flood(setup, game, mind, counter)
-        if left_at(desk.reach, to) == UNSEEN or not _try_move(
+        if points_left_at(desk.reach, to) == UNSEEN or not _try_move(
             setup, game, mind, order, counter, to
         ):
             raise IllegalOrderError("that hex is not `reachable`: too far, barred or full")
@@ -197,7 +196,7 @@ def _gather(mind: AgentState, order: Order, shooter: int, missiles: bool, enough
             wanted = enough - halves
             halves += added or add_weapons(setup, game, order, index, Weapon.EXTERNAL, wanted)
     for index in range(side.first_unit, side.end_unit if missiles else 0):
-        has_battery = setup.kinds[game.units[index].kind].has_battery
+        has_battery = setup.kinds[game.units[index].kind].is_multi_weapon
         if halves < enough and has_battery and _may_join(game, index, shooter):
             halves += add_weapons(setup, game, order, index, WEAPONS, enough - halves)
     return halves
@@ -224,7 +223,7 @@ def _pool(mind: AgentState, order: Order, shooter: int, missiles: bool, up_to: f
         return 1.0 if _gather(mind, order, shooter, missiles, _ALL) >= HALVES else 0.0
     defense = target_defense(setup_of(mind), game_of(mind), order.target, order.part)
     enough = max(1, math.ceil(min(up_to, _BEST_ODDS) * HALVES * defense))
-    reached = column(_gather(mind, order, shooter, missiles, enough), defense)
+    reached = odds_column(_gather(mind, order, shooter, missiles, enough), defense)
     return 0.5 * reached if reached <= Column.ONE_TO_TWO else float(reached - Column.ONE_TO_TWO)
 
 

@@ -10,9 +10,9 @@ from simcore.jit import kernel
 from simcore.jit.user_code.tools import END, series, tool
 from simcore.ogre.rules.fire import is_enemy_target
 from simcore.ogre.rules.groups import is_counter, may_be_fighter
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 OUT_OF_SIGHT = 999
 _GRAINS = 1 << 30

@@ -10,16 +10,15 @@ from simcore.core.board import VECTOR, Distances
 from simcore.core.dice import below
 from simcore.jit import F64, Row, kernel
 from simcore.jit.lanes import LANES, Reals, larger, look_up, prefetch, put_lanes
-from simcore.ogre.rules.defense import cover
-from simcore.ogre.rules.flooding import nth_direction, nth_hex
-from simcore.ogre.rules.reach import clear_reach
+from simcore.ogre.rules.odds import cover
+from simcore.ogre.rules.reach import clear_reach, nth_direction, nth_hex
 from simcore.ogre.rules.stacks import has_room, load_of
 from simcore.ogre.state.board import ORDERS, Region
 from simcore.ogre.state.codes import Category
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.reach import Reach
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _GRAINS = 256
 

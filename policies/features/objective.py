@@ -8,15 +8,15 @@ from simcore.constants.limits import NOBODY, NOWHERE, HexMap
 from simcore.core.board import DIRECTIONS
 from simcore.core.programs import Goal
 from simcore.jit import I32, Code, Record, kernel, record
-from simcore.ogre.rules.detachments import detachment_of, entry_of, way_out
+from simcore.ogre.rules.detachments import detachment_of, entry_of, escape_region
 from simcore.ogre.rules.goals import FAR, has_destroyed_all
 from simcore.ogre.rules.groups import in_play
 from simcore.ogre.rules.paths import will_move_again
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.state.codes import Aim, Step
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 
 @kernel
@@ -138,7 +138,7 @@ def find_objective(setup: Setup, game: Game, side: int, objective: Objective) ->
         if _takes_up(setup, game, side, orders.goals[k], objective):
             return
     if orders.escape.region != NOWHERE and has_destroyed_all(setup, game, side):
-        objective.posture, objective.region = Posture.LEAVE, way_out(setup, game, side)
+        objective.posture, objective.region = Posture.LEAVE, escape_region(setup, game, side)
 
 
 @kernel

@@ -4,9 +4,9 @@ from policies.features.hexes import nth_about
 from simcore.constants.limits import NOWHERE
 from simcore.core.board import DIRECTIONS, Distances
 from simcore.jit import kernel
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Unit
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 
 @kernel
@@ -14,7 +14,7 @@ def distance_after_move(setup: Setup, mode: int, points: int, start: int) -> Dis
     """How far from each hex a move with so many points must end; 0 where it can arrive."""
     if points == 0:
         return setup.board.distance[start]
-    return setup.strides[setup.modes[mode].stride[points]].short[start]
+    return setup.move_tables[setup.modes[mode].move_table[points]].shortfall[start]
 
 
 @kernel

@@ -5,8 +5,8 @@ from simcore.constants.codes import Fact, Op, Status
 from simcore.core.forecast import LAST_MOMENT, NO_MOMENT, NO_TURN, Forecast, end_moment, level_at
 from simcore.core.programs import FactSpec
 from simcore.jit import kernel
-from simcore.ogre.rules.facts import fact_of, fate_of
-from simcore.ogre.rules.forecasting import fix_seen_facts, start_clock, turn_limit
+from simcore.ogre.rules.facts import fact_of, reported_status
+from simcore.ogre.rules.forecast import fix_seen_facts, start_clock, turn_limit
 from simcore.ogre.rules.groups import in_play, is_fighter
 from simcore.ogre.rules.paths import is_mobile
 from simcore.ogre.rules.stacks import is_enemy
@@ -38,7 +38,7 @@ def _count_after(setup: Setup, game: Game, spec: FactSpec, fate: int) -> int:
     for index in range(spec.first_unit, min(spec.end_unit, game.sides[spec.side].end_unit)):
         unit = game.units[index]
         if unit.kind == spec.subject:
-            status = fate_of(game, unit)
+            status = reported_status(game, unit)
             if _falls(setup, game, spec.side, fate, index):
                 status = Status.DESTROYED
             elif in_play(unit) and is_fighter(unit) and is_mobile(setup, unit):

@@ -9,21 +9,20 @@ from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.core.dice import Stream, below
 from simcore.jit import kernel
 from simcore.jit.addresses import copy
-from simcore.ogre.addons.anti_ogre_mines import set_bearer
+from simcore.ogre.addons.anti_ogre_mines import set_mine_carrier
+from simcore.ogre.addons.factories import project_of
+from simcore.ogre.addons.field_works import can_build, is_hidden_obstacle
 from simcore.ogre.addons.mines import change_mines
-from simcore.ogre.addons.obstacles import is_hidden_obstacle
-from simcore.ogre.addons.production import project_of
-from simcore.ogre.addons.works import can_build
 from simcore.ogre.rules.detachments import zone_of
-from simcore.ogre.rules.joins import join, uses
+from simcore.ogre.rules.hooks import run_hooks, uses
 from simcore.ogre.rules.paths import can_stand
 from simcore.ogre.rules.stacks import enemy_holds, is_enemy
 from simcore.ogre.state.codes import Category, Project, Step, Works
 from simcore.ogre.state.events import Event
-from simcore.ogre.state.frame import AgentState, SimState
 from simcore.ogre.state.game import Area, Game, Unit
-from simcore.ogre.state.joins import AddOn, Point
+from simcore.ogre.state.hooks import AddOn, Hook
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState, SimState
 
 _TRIES = 30
 
@@ -88,7 +87,7 @@ def _pick_marker(setup: Setup, spare: SimState, counter: int, chance: Stream) ->
     picked, fitting = NOBODY, 0
     for index in range(setup.sides[unit.side].first_unit, setup.sides[unit.side].end_unit):
         marker = game.units[index]
-        is_free = marker.status == Status.ON_MAP and spare.secrets.covered[index] == NOBODY
+        is_free = marker.status == Status.ON_MAP and spare.secrets.counter_under[index] == NOBODY
         if marker.category == Category.MARKER and is_free:
             fits = can_stand(setup, game, setup.kinds[unit.kind].mode, marker.hex)
             fitting += fits
@@ -106,13 +105,13 @@ def _guess_covers(setup: Setup, spare: SimState, side: int, chance: Stream) -> N
             unit = units[index]
             leads = unit.status == Status.HIDDEN and unit.leader == index and unit.carrier == NOBODY
             if leads and (unit.category == Category.INFANTRY) == on_foot:
-                marker = secrets.cover[index] = _pick_marker(setup, spare, index, chance)
-                secrets.covered[marker] = index
+                marker = secrets.marker_over[index] = _pick_marker(setup, spare, index, chance)
+                secrets.counter_under[marker] = index
     for index in range(own.first_unit, own.end_unit):
         unit = units[index]
         if unit.status == Status.HIDDEN:
             counter = unit.leader if unit.carrier == NOBODY else unit.carrier
-            secrets.cover[index] = secrets.cover[counter]
+            secrets.marker_over[index] = secrets.marker_over[counter]
 
 
 @kernel
@@ -127,7 +126,7 @@ def _guess_bearers(setup: Setup, spare: SimState, side: int, chance: Stream) -> 
     for index in range(own.first_unit, own.end_unit):
         if units[index].category == Category.INFANTRY:
             if below(chance, squads) < left:
-                set_bearer(spare, index, True)
+                set_mine_carrier(spare, index, True)
                 left -= 1
             squads -= 1
 
@@ -137,7 +136,7 @@ def _guess_route(setup: Setup, spare: SimState, side: int, chance: Stream) -> No
     """Any with the entry that all have seen, unless the position shows which."""
     own, state, fitting = setup.sides[side], spare.game.sides[side], 0
     for route in range(own.route_count):
-        if own.routes[route].entry == state.way_in and (
+        if own.routes[route].entry == state.route_entry and (
             state.route == NOBODY or state.route == route
         ):
             fitting += 1
@@ -170,17 +169,17 @@ def _recall(setup: Setup, mind: AgentState, spare: SimState) -> None:
         copy(mind.mines, spare.minds[mind.side].mines)
     is_issued = own.anti_ogre_mines > 0 and spare.game.step != Step.SET_UP
     for index in range(own.first_unit, own.end_unit if is_issued else 0):
-        set_bearer(spare, index, mind.bearers[index])
+        set_mine_carrier(spare, index, mind.mine_carriers[index])
     is_covered = own.camouflaged and spare.game.step != Step.SET_UP
     for index in range(own.first_unit, own.end_unit if is_covered else 0):
-        spare.secrets.cover[index] = mind.cover[index]
-        spare.secrets.covered[index] = mind.covered[index]
+        spare.secrets.marker_over[index] = mind.marker_over[index]
+        spare.secrets.counter_under[index] = mind.counter_under[index]
 
 
 @kernel
 def determinize(setup: Setup, mind: AgentState, spare: SimState, chance: Stream) -> None:
     """For the position in `spare.game`."""
-    join(setup, spare, Point.NEW_GAME, 0)  # each add-on clears its secrets
+    run_hooks(setup, spare, Hook.NEW_GAME, 0)  # each add-on clears its secrets
     _recall(setup, mind, spare)
     for side in range(setup.side_count):
         if side != mind.side and uses(setup, AddOn.MINES):
@@ -197,7 +196,7 @@ def determinize(setup: Setup, mind: AgentState, spare: SimState, chance: Stream)
 @kernel
 def _fits(setup: Setup, game: Game, area: Area, number: int) -> bool:
     kind = setup.kinds[number]
-    is_overdue = area.since + kind.recipe.turns < game.turn and area.project != Project.SMALL
+    is_overdue = area.since + kind.build.turns < game.turn and area.project != Project.SMALL
     return project_of(kind) == area.project and not is_overdue
 
 

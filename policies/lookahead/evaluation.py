@@ -4,7 +4,7 @@ from policies.lookahead.weights import SearchWeights
 from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
-from simcore.ogre.rules.groups import takes_part
+from simcore.ogre.rules.groups import is_combat_unit
 from simcore.ogre.rules.ogres import firepower
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.state.board import TRAVEL_POINT
@@ -48,11 +48,11 @@ def _losses(setup: Setup, game: Game, side: int) -> float:
     """As a share of the side's force, by VP."""
     lost = 0.0
     for kind in range(setup.kind_count):
-        lost += game.sides[side].written_off[kind] * setup.kinds[kind].vp
+        lost += game.sides[side].recycled[kind] * setup.kinds[kind].vp
     force = lost
     for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         unit = game.units[index]
-        if takes_part(setup, unit):
+        if is_combat_unit(setup, unit):
             vp = setup.kinds[unit.kind].vp
             lost, force = lost + vp * _harm(setup, unit), force + vp
     return lost / force if force > 0 else 0.0

@@ -13,10 +13,10 @@ from simcore.ogre.rules.decisions import call_orders, call_plan
 from simcore.ogre.rules.groups import is_counter
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.state.codes import Step
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.hooks import AddOn
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 
 @kernel

@@ -12,10 +12,10 @@ from simcore.jit.addresses import copy
 from simcore.ogre.rules.batch import call_advance, judge
 from simcore.ogre.state.codes import PARTS, Step
 from simcore.ogre.state.events import Event
-from simcore.ogre.state.frame import INTENT_CELLS, AgentState, SimState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.joins import Advice
+from simcore.ogre.state.hooks import ScoreHook
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import INTENT_CELLS, AgentState, SimState
 
 _MOST_TURNS = 1000
 _FACES = 6
@@ -38,7 +38,7 @@ def _lay_out(setup: Setup, game: Game, mind: AgentState, plan: Plan, sample: int
     if setup.rules.add_ons:
         open_stream(search.guessing, search.seed, sample, _GUESSING)
         determinize(setup, mind, spare, search.guessing)
-        call_score_hooks(setup, game, mind, Advice.GUESS, 0)
+        call_score_hooks(setup, game, mind, ScoreHook.GUESS, 0)
 
 
 @kernel
@@ -75,8 +75,8 @@ def signature(setup: Setup, game: Game, mind: AgentState, plan: Plan) -> int:
     for index in range(setup.unit_count):
         unit = rollout_state_of(mind).game.units[index]
         state = unit.hex + 4099 * (unit.stock + 257 * (unit.status + 8 * unit.disabled))
-        for part in range(PARTS if setup.kinds[unit.kind].has_battery else 0):
-            state = (state * 31 + unit.battery.parts[part]) & 0xFFFFFFFF
+        for part in range(PARTS if setup.kinds[unit.kind].is_multi_weapon else 0):
+            state = (state * 31 + unit.armament.parts[part]) & 0xFFFFFFFF
         total = (total * 1_000_003 + 2 * state + unit.loaded) % 1_099_511_627_689
     return total
 

@@ -19,9 +19,9 @@ from simcore.core.dice import Stream, below, mix, open_stream
 from simcore.jit import kernel
 from simcore.jit.addresses import copy
 from simcore.ogre.state.codes import Step
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _GRAINS = 1 << 16
 _SIZES = 4

@@ -6,7 +6,7 @@ from policies.tactical.core.stance import Intent
 from simcore.core.dice import Stream
 from simcore.jit import F64, I32, I64, Record, Row, kernel, overlay, record
 from simcore.jit.addresses import at_address, copy
-from simcore.ogre.state.frame import AgentState, RolloutState, SimState
+from simcore.ogre.state.sim_state import AgentState, RolloutState, SimState
 
 # A plan sets the cells of an `Intent` that come before `withdraws`: its dials, then its lean.
 _LEAN, _CELLS = (getattr(Intent, name).offset // 8 for name in ("east", "withdraws"))
@@ -53,11 +53,11 @@ _spare_at, _as_search = at_address(RolloutState), overlay(Search)
 
 @kernel
 def rollout_state_of(mind: AgentState) -> SimState:
-    if mind.spare == 0:
+    if mind.rollout == 0:
         raise ValueError("a Player that plans as lookahead does needs a `model`")
-    return _spare_at(mind.spare).frame
+    return _spare_at(mind.rollout).frame
 
 
 @kernel
 def search_of(mind: AgentState) -> Search:
-    return _as_search(_spare_at(mind.spare).scratch)
+    return _as_search(_spare_at(mind.rollout).scratch)

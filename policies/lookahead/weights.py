@@ -5,7 +5,7 @@ from pathlib import Path
 
 from policies.tactical.core.weights import Weights
 from simcore.jit import F64, Record, kernel, overlay, record
-from simcore.ogre.state.frame import AgentState
+from simcore.ogre.state.sim_state import AgentState
 from simcore.scenario.files.reading import read_toml
 
 

@@ -2,19 +2,19 @@
 
 from simcore.constants.limits import MAX_UNITS, NOWHERE
 from simcore.jit import kernel
-from simcore.ogre.rules.charges import charge_fault
 from simcore.ogre.rules.fire import is_enemy_target
 from simcore.ogre.rules.goals import FAR
-from simcore.ogre.rules.orders import add_shot, begin, order_ram
-from simcore.ogre.rules.rounds import has_chance, is_round_target, must_fire
+from simcore.ogre.rules.orders import add_shot, begin_order, order_ram
+from simcore.ogre.rules.overrun import has_chance, is_round_target, must_fire
+from simcore.ogre.rules.ramming import ram_fault
 from simcore.ogre.rules.shots import part_fault, shot_fault, sight_fault
 from simcore.ogre.rules.weapons import halves_on
 from simcore.ogre.state.codes import Verb, Weapon
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState, Order
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.reach import Reach
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState, Order
 
 
 @kernel
@@ -26,7 +26,7 @@ def may_attack(setup: Setup, game: Game, side: int, target: int) -> bool:
 
 @kernel
 def begin_attack(order: Order, target: int, part: int) -> None:
-    begin(order, Verb.ATTACK, target)
+    begin_order(order, Verb.ATTACK, target)
     order.part = part
 
 
@@ -51,7 +51,7 @@ def add_weapon(setup: Setup, game: Game, order: Order, shooter: int, weapon: int
 @kernel
 def add_weapons(setup: Setup, game: Game, order: Order, shooter: int, end: int, most: int) -> int:
     """Add a unit's weapons, of the types before `end`, until they bring `most` halves."""
-    halves, has_battery = 0, setup.kinds[game.units[shooter].kind].has_battery
+    halves, has_battery = 0, setup.kinds[game.units[shooter].kind].is_multi_weapon
     for weapon in range(end if has_battery else 1):
         added = 1
         while added > 0 and halves < most:
@@ -98,4 +98,4 @@ def order_legal_ram(
 ) -> bool:
     """Write the order to ram an enemy whose hex is in reach, and say whether it is legal."""
     order_ram(mind.order, reach, counter, victim, game.units[victim].hex)
-    return charge_fault(setup, game, mind.order, reach.pace) == Fault.NONE
+    return ram_fault(setup, game, mind.order, reach.pace) == Fault.NONE

@@ -2,16 +2,15 @@
 
 from simcore.constants.limits import GROUP, NOBODY
 from simcore.jit import kernel
-from simcore.ogre.rules.cargo import riders_of, room_aboard
 from simcore.ogre.rules.detachments import is_mustering
 from simcore.ogre.rules.goals import FAR
-from simcore.ogre.rules.orders import add_unit, begin, order_task
-from simcore.ogre.rules.riding import mount_fault
+from simcore.ogre.rules.orders import add_unit, begin_order, order_task
+from simcore.ogre.rules.riding import mount_fault, riders_of, room_aboard
 from simcore.ogre.state.codes import Category, Verb, Water
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _MINE_KEPT = 4  # between an empty launcher and a loaded one
 
@@ -129,7 +128,7 @@ def muster(setup: Setup, game: Game, mind: AgentState) -> bool:
     groups = (loose + GROUP - 1) // GROUP
     share = 0 if pack != NOBODY else (missiles + groups - 1) // groups
     share = max(share, size - (loose - missiles))
-    begin(mind.order, Verb.REGROUP, NOBODY)
+    begin_order(mind.order, Verb.REGROUP, NOBODY)
     _enlist(setup, game, mind, True, min(share, size))
     _enlist(setup, game, mind, False, size)
     return True
@@ -144,7 +143,9 @@ def casualty(setup: Setup, game: Game, mind: AgentState, leader: int) -> int:
         kind = setup.kinds[unit.kind]
         keep = kind.attack + kind.defense + kind.missile_attack * (1 + 2 * unit.loaded)
         keep += kind.engineers + (kind.water == Water.WADES)
-        keep += _MINE_KEPT * (setup.sides[mind.side].anti_ogre_mines > 0 and mind.bearers[squad])
+        keep += _MINE_KEPT * (
+            setup.sides[mind.side].anti_ogre_mines > 0 and mind.mine_carriers[squad]
+        )
         if keep <= least:
             best, least = squad, keep
         squad = unit.next_squad

@@ -6,18 +6,18 @@ from simcore.core.board import DIRECTIONS
 from simcore.core.dice import below
 from simcore.jit import kernel
 from simcore.ogre.addons.factories import founding_fault
+from simcore.ogre.addons.field_works import site_fault
 from simcore.ogre.addons.landings import landing_fault
-from simcore.ogre.addons.works import site_fault
+from simcore.ogre.rules.deployment import deploy_fault
 from simcore.ogre.rules.detachments import zone_of
 from simcore.ogre.rules.groups import is_fighter
 from simcore.ogre.rules.orders import order_task
-from simcore.ogre.rules.setting_up import deploy_fault
 from simcore.ogre.rules.stacks import enemy_holds
 from simcore.ogre.state.codes import Step, Verb
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState, Order
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState, Order
 
 
 @kernel

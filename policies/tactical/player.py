@@ -47,12 +47,12 @@ from policies.tactical.core.weights import load_weights
 from simcore.constants.limits import NOWHERE
 from simcore.core.engine import Player
 from simcore.jit import compile_together, kernel
-from simcore.ogre.rules.joins import uses
+from simcore.ogre.rules.hooks import uses
 from simcore.ogre.state.codes import Step
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.hooks import AddOn
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 
 @kernel

@@ -11,7 +11,7 @@ MAX_UNITS = 1024  # every squad is a unit of its own
 MAX_KINDS = 64
 MAX_TERRAINS = 32
 MAX_MODES = 8
-MAX_STRIDES = 32  # pairs of a mode and a speed
+MAX_MOVE_TABLES = 32  # pairs of a mode and a speed
 MAX_ARRIVALS = 1 << 19  # the hexes that one such pair can reach, summed over every start
 MAX_REGIONS = 255  # the named ones, and every zone, limit, entry, exit and goal
 MAX_NAMED_REGIONS = 16
@@ -36,7 +36,7 @@ MAX_STACKING = 10
 GROUP = 3  # squads in a full infantry group, and thirds in one stacking point
 WHOLE_HEX = MAX_STACKING * GROUP  # the most squads that a side can stack
 MAX_LIMITS = 4  # on the strength that a side may set up in a region
-MAX_SPRAYERS = 62  # units with antipersonnel guns on one side
+MAX_ANTIPERSONNEL_UNITS = 62  # units with antipersonnel guns on one side
 MAX_BLASTS = 192  # each clears the sky for six hexes around, or takes an Ogre with it
 MAX_SPAN = 99  # a label has two digits each for column and row
 

@@ -46,7 +46,7 @@ class Board(Record):
     height: HexMap  # half hexes from the north edge
     offshore: HexMap  # hexes from land
     elevation: HexMap  # these two are in metres, and 0 unless the rules count them
-    skyline: HexMap  # the height of what stands in each hex as printed
+    terrain_height: HexMap  # the height of what stands in each hex as printed
     cover: Annotated[Row[I8], MAX_HEXES]  # these two are the printed terrain's, for players
     infantry_cover: Annotated[Row[I8], MAX_HEXES]
     area: Annotated[Row[I8], MAX_HEXES]  # the resource area of each hex, or NOWHERE
@@ -54,7 +54,9 @@ class Board(Record):
     area_middle: Annotated[Row[I16], MAX_AREAS]
     hex_at: Annotated[Row[Heights], MAX_SPAN + 2]  # by column and height; NOWHERE off the map
     neighbour: Annotated[Row[Hexsides], MAX_HEXES]
-    around: Annotated[Row[Hexsides], MAX_HEXES]  # the same, with the hex itself for NOWHERE
+    neighbour_or_self: Annotated[
+        Row[Hexsides], MAX_HEXES
+    ]  # the same, with the hex itself for NOWHERE
     distance: Annotated[Row[Distances], MAX_HEXES]
     ground: Ground
     views: Annotated[Row[Distances], MAX_HEXES]  # for players: `View` bits over the printed map

@@ -22,7 +22,7 @@ from simcore.scenario.schema import BOARD_GAME
 class Player:
     """A policy: a kernel for each decision of its rule set, and its named weights.
 
-    `counsel` holds its kernels for each add-on, by the names in `COUNSEL` and `Advice`. `replan` is
+    `counsel` holds its kernels for each add-on, by the names in `COUNSEL` and `ScoreHook`. `replan` is
     a cheaper `plan` for the middle of a step, once a user's function has given an order for it.
     """
 

@@ -11,27 +11,27 @@ from simcore.jit import allocate, link
 from simcore.jit.addresses import at_address, pinned_address
 from simcore.jit.user_code.errors import CodeError, SourceLine
 from simcore.messages.errors import IllegalOrderError, InputError
-from simcore.ogre.addons.catalog import connect, veil_for
+from simcore.ogre.addons.catalog import install_hooks, observer_address
 from simcore.ogre.encode.scenario import encode
 from simcore.ogre.log.entries import LogReader
 from simcore.ogre.log.refusals import last_decision, refused_order, side_asked
 from simcore.ogre.rules.batch import call_advance, judge, play_games
-from simcore.ogre.rules.decisions import COUNSEL, PROTOTYPES, call_advice
-from simcore.ogre.rules.opening import new_game
+from simcore.ogre.rules.decisions import ORDER_HOOKS, PROTOTYPES, call_score_hook
+from simcore.ogre.rules.new_game import new_game
 from simcore.ogre.rules.turn import advance
 from simcore.ogre.scenario.case import OgreCase
 from simcore.ogre.state.codes import Step
 from simcore.ogre.state.faults import REASONS, Fault
-from simcore.ogre.state.frame import AgentState, RolloutState, SimState
-from simcore.ogre.state.joins import AddOn, Advice
+from simcore.ogre.state.hooks import AddOn, ScoreHook
+from simcore.ogre.state.sim_state import AgentState, RolloutState, SimState
 
 
 def _take_counsel(mind: AgentState, add_on: AddOn, name: str, decision: Callable[..., Any]) -> None:
-    if name in COUNSEL:
-        setattr(mind.counsel[add_on], name, link(COUNSEL[name], decision))
+    if name in ORDER_HOOKS:
+        setattr(mind.order_hooks[add_on], name, link(ORDER_HOOKS[name], decision))
         return
-    junction = mind.advice[Advice[name.upper()]]
-    junction.addresses[junction.count] = link(call_advice, decision)
+    junction = mind.score_hooks[ScoreHook[name.upper()]]
+    junction.addresses[junction.count] = link(call_score_hook, decision)
     junction.count += 1
 
 
@@ -49,13 +49,13 @@ class OgreEngine(Engine):
             if player.model is not None:
                 spare = allocate(RolloutState)
                 self._seat(spare.frame, [player.model] * len(self.players))
-                frame.minds[side].spare = pinned_address(frame, spare)
+                frame.minds[side].rollout = pinned_address(frame, spare)
         return frame
 
     def _seat(self, frame: SimState, players: Sequence[Player]) -> None:
         frame.advance = link(call_advance, advance)
-        connect(frame.joins, self.case.add_ons)
-        frame.veil = veil_for(self.case.add_ons)
+        install_hooks(frame.hooks, self.case.add_ons)
+        frame.observer = observer_address(self.case.add_ons)
         for side, player in enumerate(players):
             mind = frame.minds[side]
             seat(mind, side, player, PROTOTYPES)
@@ -78,7 +78,7 @@ class OgreEngine(Engine):
             player = self.players[frame.game.side]
             if frame.fault != Fault.NONE or player.model is None:
                 raise
-            spare = at_address(RolloutState)(frame.minds[frame.game.side].spare).frame
+            spare = at_address(RolloutState)(frame.minds[frame.game.side].rollout).frame
             raise IllegalOrderError(
                 f"policy {player.name!r}, in game {frame.index} of seed {frame.seed}, "
                 f"in a rollout of {player.model.name!r}: "

@@ -10,7 +10,7 @@ from simcore.ogre.scenario.case import Features
 from simcore.ogre.scenario.schema import Outline
 from simcore.ogre.scenario.unit_types import UnitType, bundled_units
 from simcore.ogre.state.events import EVENT_NAMES, Event
-from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.hooks import AddOn
 from simcore.scenario.maps.grid_map import Map
 from simcore.scenario.maps.terrain import terrain_chart
 from simcore.scenario.schema import (

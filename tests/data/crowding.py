@@ -13,9 +13,9 @@ from simcore.ogre.rules.paths import move_fault
 from simcore.ogre.rules.stacks import has_room, load_of
 from simcore.ogre.state.codes import Verb
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 
 @kernel

@@ -8,10 +8,10 @@ from policies.orders.placing import random_start
 from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY
 from simcore.jit import array
-from simcore.ogre.addons.anti_ogre_mines import set_bearer
+from simcore.ogre.addons.anti_ogre_mines import set_mine_carrier
+from simcore.ogre.addons.field_works import is_hidden_obstacle
 from simcore.ogre.addons.mines import change_mines
-from simcore.ogre.addons.obstacles import is_hidden_obstacle
-from simcore.ogre.rules.stacks import lift, put
+from simcore.ogre.rules.stacks import lift_unit, place_unit
 from simcore.ogre.state.codes import Category
 from simcore.ogre.state.events import Event
 from tests.table import SCRIPTED, Table
@@ -93,7 +93,7 @@ def swap_counters(table):
     markers = [k for k in markers if units[k].status == Status.ON_MAP]
     following = dict(zip(markers, np.roll(markers, -1), strict=True))
     for knower in (table.frame.secrets, table.frame.minds[BLUE]):
-        array(knower.covered)[markers] = np.roll(array(knower.covered)[markers], 1)
+        array(knower.counter_under)[markers] = np.roll(array(knower.counter_under)[markers], 1)
         for index in own_units(table, BLUE):
             knower.cover[index] = following.get(knower.cover[index], NOBODY)
 
@@ -102,9 +102,9 @@ def move_bearers(table):
     squads = [
         k for k in own_units(table, BLUE) if table.game.units[k].category == Category.INFANTRY
     ]
-    bearers = np.roll(array(table.frame.secrets.bearers)[squads], 1)
+    bearers = np.roll(array(table.frame.secrets.mine_carriers)[squads], 1)
     for squad, bears in zip(squads, bearers, strict=True):
-        set_bearer(table.frame, squad, bool(bears))
+        set_mine_carrier(table.frame, squad, bool(bears))
 
 
 def change_route(table):
@@ -122,12 +122,12 @@ def move_obstacles(table):
 
 def swap_twins(table):
     """They change places, and are shown where they were."""
-    twins, truth = list(map(table.index, TWINS)), array(table.frame.secrets.truth)
+    twins, truth = list(map(table.index, TWINS)), array(table.frame.secrets.identity)
     hexes = [table.game.units[index].hex for index in twins]
     for index in twins:
-        lift(table.setup, table.game, index)
+        lift_unit(table.setup, table.game, index)
     for index, at in zip(twins, reversed(hexes), strict=True):
-        put(table.setup, table.game, index, at)
+        place_unit(table.setup, table.game, index, at)
     truth[twins] = truth[twins[::-1]]
 
 
@@ -151,7 +151,7 @@ SECRETS = {
     "counters": (raid, swap_counters, events(Event.REVEALS, Event.DUMMIES_EXPOSED)),
     "dice": (raid, change_dice, lambda table: table.frame.dice.stream.counter),
     "mind": (raid, change_mind, events()),
-    "bearers": (ogre_raid, move_bearers, events(Event.OVERRUNS)),
+    "mine_carriers": (ogre_raid, move_bearers, events(Event.OVERRUNS)),
     "route": (fork, change_route, events()),
     "obstacles": (landing, move_obstacles, events(Event.OBSTACLES_FOUND)),
     "disguise": (masquerade, swap_twins, events(Event.IDENTIFICATIONS)),

@@ -209,7 +209,7 @@ def test_a_cripple_that_is_surrounded_sets_off_its_missile(treads, detonates):
     ring = " ".join(f"t{k}:SHVY@{4 + 2 * (k % 2)}" for k in range(8))
     table = position("o:LILBOY@5 other:CP@30", ring)
     table.leave("o", treads=treads, cruise=1, **({} if treads else {"main": 0, "secondary": 0}))
-    table.unit("o").battery.spent[Weapon.CRUISE] = Tube.BLOCKED
+    table.unit("o").armament.spent[Weapon.CRUISE] = Tube.BLOCKED
     fire(table)
     assert table.events(Event.DETONATIONS) == detonates
 

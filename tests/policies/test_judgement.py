@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from simcore.ogre.rules.stacks import shift
+from simcore.ogre.rules.stacks import place_counter
 from simcore.ogre.state.codes import Step
 from simcore.ogre.state.events import Event
 from tests.cases import engine
@@ -66,7 +66,7 @@ def test_fire_goes_where_it_spills_on_the_enemy():
 
 def test_fire_is_kept_off_a_hex_where_it_would_spill_on_a_friend():
     table = Table("gun:HWZ@4 s:INF@2", "a:MK-I@1 b:MK-I@7", grid="." * 7, rules=RAM)
-    shift(table.setup, table.game, table.index("s"), table.hex(1))
+    place_counter(table.setup, table.game, table.index("s"), table.hex(1))
     table.unit("s").fired = True
     fire(table, 1, 1)
     assert [attack["target"] for attack in happened(table, "attack")] == ["b"]

@@ -12,11 +12,11 @@ from policies.lookahead.player import LOOKAHEAD
 from policies.shared.weight_files import reweigh
 from simcore.jit import kernel, raw
 from simcore.jit.addresses import at_address
-from simcore.ogre.rules.decisions import COUNSEL, PROTOTYPES, call_choice, call_orders
+from simcore.ogre.rules.decisions import ORDER_HOOKS, PROTOTYPES, call_choice, call_orders
 from simcore.ogre.state.codes import Step, Verb
-from simcore.ogre.state.frame import AgentState, SimState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState, SimState
 from tests.policies.secret_games import BLUE, GARRISON, LURKER, RED, SECRETS, swap_counters
 from tests.table import Table
 
@@ -54,7 +54,10 @@ def tap(table, before, after):
         return ctypes.cast(table.taps[-1], ctypes.c_void_p).value
 
     table.taps = []
-    for slots, prototypes in [(mind.decisions, PROTOTYPES), *((c, COUNSEL) for c in mind.counsel)]:
+    for slots, prototypes in [
+        (mind.decisions, PROTOTYPES),
+        *((c, ORDER_HOOKS) for c in mind.order_hooks),
+    ]:
         for name, prototype in prototypes.items():
             if getattr(slots, name):
                 setattr(slots, name, tapped(getattr(slots, name), prototype))
@@ -116,10 +119,10 @@ def _cheat(setup: Setup, game: Game, mind: AgentState) -> None:
     for at in range(setup.board.hexes * (secret == 0)):
         seen += at * frame.secrets.mines[BLUE].off_road[at]
     for index in range(setup.unit_count):
-        seen += index * frame.secrets.covered[index] * (secret == 1)
-        seen += index * frame.secrets.bearers[index] * (secret == 4)
+        seen += index * frame.secrets.counter_under[index] * (secret == 1)
+        seen += index * frame.secrets.mine_carriers[index] * (secret == 4)
         seen += index * frame.secrets.sites[index] * (secret == 6)
-        seen += index * frame.secrets.truth[index] * (secret == 7)
+        seen += index * frame.secrets.identity[index] * (secret == 7)
     mind.stream.key += np.uint64(seen)
     if secret == 2 or secret == 3:
         stream = frame.dice.stream if secret == 2 else frame.minds[BLUE].stream

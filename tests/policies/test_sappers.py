@@ -2,7 +2,7 @@
 
 import pytest
 
-from simcore.ogre.addons.anti_ogre_mines import set_bearer
+from simcore.ogre.addons.anti_ogre_mines import set_mine_carrier
 from simcore.ogre.state.codes import Breakdown, Step
 from simcore.ogre.state.events import Event
 from tests.policies.positions import RAID, fire, happened
@@ -42,7 +42,7 @@ def test_mines_go_to_rifle_squads_in_different_groups_and_not_always_the_same():
 def test_a_group_with_two_mines_hands_one_to_a_group_with_none(carriers, handed):
     table = with_mines("o:MK-III@1", "a+b:INF@20 c+d:INF@20", 2)
     for name in "abcd":
-        set_bearer(table.frame, table.index(name), name in carriers)
+        set_mine_carrier(table.frame, table.index(name), name in carriers)
     table.begin(Step.MOVEMENT, "blue")
     table.play()
     assert table.events(Event.MINES_HANDED_OVER, "blue") == handed

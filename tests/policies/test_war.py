@@ -8,10 +8,10 @@ import experiments
 from experiments.core.results.levels_chart import level_colors
 from simcore.jit import array
 from simcore.jit.addresses import at_address
-from simcore.ogre.rules.stacks import shift
+from simcore.ogre.rules.stacks import place_counter
 from simcore.ogre.state.codes import Step, Task, Verb
 from simcore.ogre.state.events import Event
-from simcore.ogre.state.frame import RolloutState
+from simcore.ogre.state.sim_state import RolloutState
 from tests.cases import FOUNDRY, case, engine
 from tests.policies.positions import happened, turns
 from tests.table import SCRIPTED, Table
@@ -32,9 +32,9 @@ def give_factory(table, side, founder, at):
     """The founder is left where it was."""
     start = table.unit(founder).hex
     table.begin(Step.MOVEMENT, side)
-    shift(table.setup, table.game, table.index(founder), table.hex(at + 1))
+    place_counter(table.setup, table.game, table.index(founder), table.hex(at + 1))
     table.do(Verb.FOUND, founder, path=[at])
-    shift(table.setup, table.game, table.index(founder), start)
+    place_counter(table.setup, table.game, table.index(founder), start)
     table.unit(founder).task, table.unit(founder).pace.stopped = Task.NONE, False
     table.begin(Step.MOVEMENT, "red")
 
@@ -188,7 +188,7 @@ def test_lookahead_plays_alike_whatever_the_enemy_is_secretly_building():
         table.play_to(Step.MOVEMENT, "west")
         array(table.frame.secrets.projects)[:] = list(table.case.units).index(secret)
         table.play()
-        spare = at_address(RolloutState)(table.frame.minds[0].spare).frame
+        spare = at_address(RolloutState)(table.frame.minds[0].rollout).frame
         orders.append((table.told, list(spare.secrets.projects)))
     assert orders[0] == orders[1]
     assert any(orders[0][1])

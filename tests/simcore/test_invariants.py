@@ -15,12 +15,12 @@ from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.core.batch import ResultBuffer
 from simcore.jit import CHECKED, allocate, array, raw
 from simcore.ogre.rules.batch import judge, play_games
-from simcore.ogre.rules.opening import new_game
+from simcore.ogre.rules.new_game import new_game
 from simcore.ogre.rules.turn import advance
 from simcore.ogre.state.codes import Altitude, Category, Disabled, Role, Step, Weapon
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.game import Unit
-from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.hooks import AddOn
 from simcore.scenario.expressions.compiler import reads_clock
 from simcore.scenario.maps.regions import towns_of
 from tests.cases import (
@@ -60,8 +60,8 @@ def chain(game, first, link):
 
 
 def is_armed(kind, unit):
-    parts = unit.battery.parts
-    racks = min(parts[Weapon.RACK], unit.battery.magazine) > 0
+    parts = unit.armament.parts
+    racks = min(parts[Weapon.RACK], unit.armament.magazine) > 0
     if kind.category == "ogre":
         return any(parts[Weapon.MAIN : Weapon.RACK]) or racks
     if kind.laser:
@@ -110,7 +110,7 @@ class StackingInspector:
         """The load that a unit has added by leaving its carrier, as it may be thrown off."""
         unit = self.units[index]
         category = self.kinds[unit.kind].category
-        has_left = unit.carrier == NOBODY and (self.riding[index] or unit.stowed)
+        has_left = unit.carrier == NOBODY and (self.riding[index] or unit.has_ridden)
         was_counted = self.rules.riders_stack and category == "infantry"
         return THIRDS.get(category, 0) if has_left and not was_counted else 0
 
@@ -194,7 +194,7 @@ class Inspector:
         assert unit.altitude != Altitude.ROOF or kind.category == "infantry"
         assert 0 <= unit.smoke <= kind.smoke_room or kind.category != "infantry"
         assert 0 <= unit.directed <= kind.directs
-        assert unit.battery.magazine <= kind.rack_missiles
+        assert unit.armament.magazine <= kind.rack_missiles
         if on_map and unit.carrier == NOBODY and not kind.flies and self.is_ground_fixed:
             assert unit.hex in self.open_to(kind.mode) or kind.drone
         assert (unit.role, unit.pace.hazard) == (Role.NONE, 0)
@@ -202,8 +202,8 @@ class Inspector:
         assert piece.stock == 0 or unit.stock > 0 or not on_map or kind.category == "ogre"
         assert kind.missile_attack or not unit.loaded
         assert kind.category == "vehicle" or unit.disabled == Disabled.NO
-        assert min(*unit.battery.parts, unit.battery.magazine) >= 0
-        assert 0 <= unit.drained <= kind.guns * (kind.laser == "pulse")
+        assert min(*unit.armament.parts, unit.armament.magazine) >= 0
+        assert 0 <= unit.pulses_spent <= kind.guns * (kind.laser == "pulse")
         assert not unit.disguised or self.terms[piece.side, piece.detachment].disguise
         assert not (on_map and kind.mode == "boat") or self.case.board.is_water(unit.hex)
 
@@ -222,7 +222,7 @@ class Inspector:
         if unit.status == Status.ABOARD:
             aircraft = self.units[unit.carrier]
             assert aircraft.status <= Status.ON_MAP
-            assert 0 < aircraft.laden <= self.kinds[aircraft.kind].seats
+            assert 0 < aircraft.seats_taken <= self.kinds[aircraft.kind].seats
         elif unit.carrier != NOBODY:
             carrier = self.units[unit.carrier]
             assert index in [carrier.pack, *chain(self.game, carrier.cargo, "next_cargo")]
@@ -280,7 +280,7 @@ class Inspector:
         drawn = self.of_kinds(lambda kind: kind.category == "pack") * (self.stock - table["stock"])
         for side in range(len(self.case.sides)):
             state, own = self.game.sides[side], self.side == side
-            events, reused = state.events, sum(state.written_off[: len(self.kinds)])
+            events, reused = state.events, sum(state.recycled[: len(self.kinds)])
             assert state.strength == fighting[own].sum() + state.factories
             is_all_built = built[own].sum() + reused == events[Event.UNITS_BUILT]
             assert is_all_built or events[Event.RESIGNATIONS]
@@ -299,7 +299,7 @@ class Inspector:
             assert game.sides[side].factories == owners.count(side)
         in_play = self.table["status"] <= Status.ON_MAP
         sprays = self.of_kinds(lambda kind: kind.antipersonnel) & in_play
-        sprayers = self.table[["side", "sprayer"]][sprays].tolist()
+        sprayers = self.table[["side", "antipersonnel_slot"]][sprays].tolist()
         assert len(sprayers) == len(set(sprayers))
 
 
@@ -463,7 +463,7 @@ def test_junk_in_a_frame_changes_no_game(name, player):
     frame, sheet, noise = played.new_frame(), allocate(ResultBuffer), np.random.default_rng(0)
     minds = [frame.minds[side] for side in range(len(played.players))]
     rows = [np.frombuffer(m.scratch, np.uint8) for m in minds] + [raw(m.order) for m in minds]
-    rows += [raw(m.mines) for m in minds] + [raw(frame.secrets), raw(frame.blow)]
+    rows += [raw(m.mines) for m in minds] + [raw(frame.secrets), raw(frame.attack_roll)]
     for memory in [raw(frame.game), raw(frame.dice), raw(frame.pace), *rows]:
         memory[:] = noise.integers(0, 256, len(memory))
     play_games(played.setup, frame, sheet, 5, 0, 10)

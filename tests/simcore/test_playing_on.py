@@ -7,7 +7,7 @@ import pytest
 from simcore.constants.codes import Ending
 from simcore.ogre.rules.batch import judge
 from simcore.ogre.rules.facts import is_met
-from simcore.ogre.rules.opening import new_game
+from simcore.ogre.rules.new_game import new_game
 from simcore.ogre.rules.turn import _end_player_turn, advance
 from simcore.ogre.state.codes import Step
 from tests.cases import SCALE

@@ -3,17 +3,17 @@
 import pytest
 
 from policies.features.travel import distance_after_move
-from simcore.constants.limits import MAX_STRIDES
+from simcore.constants.limits import MAX_MOVE_TABLES
 from simcore.jit import allocate, array
 from simcore.ogre.rules.groups import is_counter
 from simcore.ogre.rules.movement import start_movement
-from simcore.ogre.rules.opening import new_game
-from simcore.ogre.rules.reach import clear_reach, flood, trace
+from simcore.ogre.rules.new_game import new_game
+from simcore.ogre.rules.reach import clear_reach, find_reach, trace_path
 from simcore.ogre.rules.turn import advance
 from simcore.ogre.state.board import ORDERS
 from simcore.ogre.state.codes import Step
-from simcore.ogre.state.frame import Order
 from simcore.ogre.state.reach import Reach
+from simcore.ogre.state.sim_state import Order
 from tests.cases import CLASH, engine
 from tests.table import Table
 
@@ -22,10 +22,10 @@ def ways(setup, game, counter, search_order):
     reach = allocate(Reach)
     clear_reach(setup, reach)
     reach.order = search_order
-    flood(setup, game, counter, reach)
+    find_reach(setup, game, counter, reach)
     order, found = allocate(Order), []
     for k in range(1, reach.count):
-        trace(reach, reach.hexes[k], order)
+        trace_path(reach, reach.hexes[k], order)
         found.append((reach.left[k], order.path[: order.steps]))
     return found
 
@@ -69,7 +69,7 @@ def test_a_hazard_roll_is_not_counted_on():
 def test_more_speeds_than_there_is_room_for_still_play():
     bases = [(base, move) for base in ("gev", "heavy-tank") for move in range(1, 19)]
     units = {f"{base}-{move}": {"based_on": base, "move": move} for base, move in bases}
-    assert len(units) > MAX_STRIDES
+    assert len(units) > MAX_MOVE_TABLES
     red = {"enter": "west edge", "force": dict.fromkeys(units, 1)}
     table = Table("", "x:HVY@0909", sides={"red": red}, units=units)
     table.play_to(Step.OVER)

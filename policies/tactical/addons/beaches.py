@@ -11,15 +11,15 @@ from simcore.core.board import DIRECTIONS
 from simcore.core.dice import mix
 from simcore.jit import kernel
 from simcore.ogre.addons.landings import landing_fault, landing_rule
-from simcore.ogre.encode.travel import FULL_GOING, add_goal, spread
-from simcore.ogre.rules.defense import cover
-from simcore.ogre.rules.paths import is_barred, mode_of
+from simcore.ogre.encode.move_tables import FULL_COST, add_goal, spread_travel
+from simcore.ogre.rules.odds import cover
+from simcore.ogre.rules.paths import is_blocked_by_enemy, mode_of
 from simcore.ogre.state.board import NO_WAY, TRAVEL_POINT
 from simcore.ogre.state.codes import StepRule
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _KEY = 0xBEAC << 44  # junk is most unlikely to pass for the key of a map
 _LONG_WAY_ROUND = 4  # hexes
@@ -46,13 +46,15 @@ def _chart_beaches(setup: Setup, game: Game, mind: AgentState, craft: Unit, trav
     search, mode = notes_of(mind).search, mode_of(setup, game, game.units[craft.cargo].leader)
     search.goals = 0
     for terrain in range(MAX_TERRAINS):
-        search.going[terrain] = FULL_GOING
+        search.terrain_cost[terrain] = FULL_COST
     for at in range(setup.board.hexes):
         travel[at], search.queued[at] = NO_WAY + TRAVEL_POINT * setup.board.offshore[at], False
         for k in range(DIRECTIONS if setup.terrains[game.ground.terrain[at]].water else 0):
             if travel[at] > 0 and _is_beach(setup, game, mind, mode, setup.board.neighbour[at][k]):
                 add_goal(at, search, travel)
-    spread(setup.board, game.ground, setup.modes[setup.kinds[craft.kind].mode], search, travel)
+    spread_travel(
+        setup.board, game.ground, setup.modes[setup.kinds[craft.kind].mode], search, travel
+    )
 
 
 @kernel
@@ -86,6 +88,6 @@ def order_best_landing(setup: Setup, game: Game, mind: AgentState, counter: int)
             score = cover(setup, game, unit.category, at) - game.sides[mind.side].load[at] / GROUP
             score -= _to_objective(setup, mind, mode, at) / TRAVEL_POINT
             score -= _HAZARD * (landing_rule(setup, game, counter, at) & StepRule.HAZARD != 0)
-            score -= _DEFENDED * is_barred(setup, game, unit, at)
+            score -= _DEFENDED * is_blocked_by_enemy(setup, game, unit, at)
             best, most = (at, score) if best == NOWHERE or score > most else (best, most)
     return best != NOWHERE and order_ashore(mind.order, counter, best)

@@ -7,9 +7,9 @@ from policies.tactical.core.weights import weights_of
 from simcore.jit import kernel
 from simcore.ogre.rules.detachments import detachment_of
 from simcore.ogre.rules.groups import is_fighter
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _DOUBT = 0.5  # the share by which chance may favour a choice, so that it is not foreseen
 

@@ -10,23 +10,20 @@ from policies.tactical.core.weights import TAKE
 from simcore.constants.limits import MAX_MOVE, MAX_SPAN, NOBODY, NOWHERE
 from simcore.core.board import DIRECTIONS
 from simcore.jit import kernel
-from simcore.ogre.addons.engineer_tasks import has_truck, task_fault
-from simcore.ogre.addons.engineering import TURNS_TO_DIG
+from simcore.ogre.addons.engineering import TURNS_TO_DIG, has_truck, task_fault
+from simcore.ogre.addons.field_works import is_hidden_obstacle, site_fault
 from simcore.ogre.addons.mines import mines_in
-from simcore.ogre.addons.obstacles import is_hidden_obstacle
-from simcore.ogre.addons.works import site_fault
 from simcore.ogre.rules.detachments import zone_of
 from simcore.ogre.rules.goals import FAR
-from simcore.ogre.rules.orders import add_unit, begin
+from simcore.ogre.rules.orders import add_unit, begin_order
 from simcore.ogre.rules.paths import is_mobile
 from simcore.ogre.rules.weapons import can_shoot, is_idle
 from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Category, Step, Task, Verb, Works
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.kinds import Kind
-from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.setup import Kind, Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _NOISE = 2.0  # MP; it keeps the mines from lying in the same hexes in every game
 _SPREAD = 3.0  # the MP that a mine gives to avoid a hex that has one
@@ -115,7 +112,7 @@ def _can_work(setup: Setup, game: Game, unit: Unit) -> bool:
 def _gather_crew(setup: Setup, game: Game, mind: AgentState, at: int) -> int:
     """Name the idle engineers of a hex in the order. Returns the squads on foot there."""
     squads, other = 0, game.first_here[at]
-    begin(mind.order, Verb.WORK, NOBODY)
+    begin_order(mind.order, Verb.WORK, NOBODY)
     while other != NOBODY:
         unit = game.units[other]
         if unit.side == mind.side and unit.carrier == NOBODY:

@@ -4,14 +4,14 @@ from policies.features.objective import has_place, place_of
 from policies.tactical.core.blackboard import notes_of
 from simcore.constants.limits import NOWHERE
 from simcore.jit import kernel
+from simcore.ogre.rules.deployment import deploy_fault
 from simcore.ogre.rules.goals import FAR
-from simcore.ogre.rules.setting_up import deploy_fault
 from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Category
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 COMPELLING = 1000.0  # a score that no other consideration outweighs
 

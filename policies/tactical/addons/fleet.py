@@ -12,26 +12,25 @@ from policies.tactical.core.blackboard import notes_of
 from policies.tactical.core.weights import weights_of
 from simcore.constants.limits import GROUP, MAX_SPAN, NOBODY, NOWHERE
 from simcore.jit import kernel
-from simcore.ogre.addons.engineer_tasks import work_fault
+from simcore.ogre.addons.engineering import work_fault
 from simcore.ogre.addons.landings import is_craft
-from simcore.ogre.rules.cargo import riders_of
 from simcore.ogre.rules.detachments import detachment_of, entry_of
 from simcore.ogre.rules.groups import in_play, is_counter
-from simcore.ogre.rules.joins import uses
+from simcore.ogre.rules.hooks import uses
 from simcore.ogre.rules.ogres import speed_of
 from simcore.ogre.rules.orders import order_move, order_squads, order_task
 from simcore.ogre.rules.paths import is_mobile
-from simcore.ogre.rules.reach import flood
-from simcore.ogre.rules.riding import dismount_fault
+from simcore.ogre.rules.reach import find_reach
+from simcore.ogre.rules.riding import dismount_fault, riders_of
 from simcore.ogre.rules.stacks import enemy_holds, is_enemy
 from simcore.ogre.rules.weapons import is_silenced
 from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Disabled, Sight, Step, StepRule, Task, Verb, Water
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.hooks import AddOn
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _COMPANY, _SMOKED, _NO_BERTH = 1.5, 0.5, 9.0  # in hexes of progress, under lasers
 _CONVERGING = 0.2  # for each hex from the middle of the land, so that the fleet keeps together
@@ -115,7 +114,7 @@ def _order_sailing(
     reach, travel = notes.reach, way_ashore(setup, game, mind, craft)
     if craft.hex != NOWHERE and travel[craft.hex] == 0:
         return False
-    flood(setup, game, index, reach)
+    find_reach(setup, game, index, reach)
     is_shelled = craft.hex != NOWHERE and _is_under_guns(setup, game, mind.side, craft.hex)
     dispersal = weights_of(mind.weights).dispersal * (is_shelled or not is_screened)
     middle = place_of(setup, notes.objective)
@@ -176,7 +175,7 @@ def _order_sapping(setup: Setup, game: Game, mind: AgentState, index: int) -> bo
     reach, unit, best, most = notes_of(mind).reach, game.units[index], NOWHERE, 0.0
     if unit.hex != NOWHERE and _bars_a_craft(setup, game, mind, unit.hex):
         return False
-    flood(setup, game, index, reach)
+    find_reach(setup, game, index, reach)
     for k in range(reach.count):
         at = reach.hexes[k]
         if setup.board.offshore[at] > 0 and _is_open(setup, game, index, at):

@@ -16,19 +16,18 @@ from policies.tactical.core.strength import (
 from policies.tactical.core.weights import EXPAND, Branch, weights_of
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
-from simcore.ogre.addons.flying import flies
-from simcore.ogre.addons.production import may_order
+from simcore.ogre.addons.aircraft import flies
+from simcore.ogre.addons.factories import may_order
 from simcore.ogre.rules.goals import FAR
-from simcore.ogre.rules.joins import uses
+from simcore.ogre.rules.hooks import uses
 from simcore.ogre.rules.odds import HALVES
-from simcore.ogre.rules.orders import begin
+from simcore.ogre.rules.orders import begin_order
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.state.codes import WEAPONS, Category, Step, Verb
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.joins import AddOn
-from simcore.ogre.state.kinds import Kind
-from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.hooks import AddOn
+from simcore.ogre.state.setup import Kind, Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _FACTORY_TURNS = 10  # the turns of its output that a factory counts for, in judging a war lost
 _TURNS_WORTH = 6.0
@@ -67,7 +66,7 @@ def order_industry(setup: Setup, game: Game, mind: AgentState) -> bool:
     notes = notes_of(mind)
     if may_expand(game, mind) and order_founding(setup, game, mind, notes.objective.homeland):
         return True
-    begin(mind.order, Verb.RESIGN, NOBODY)
+    begin_order(mind.order, Verb.RESIGN, NOBODY)
     return notes.stance == EXPAND and _is_lost(setup, game, mind)
 
 
@@ -86,8 +85,8 @@ def _enemy_distance(setup: Setup, game: Game, side: int, at: int) -> int:
 def _output(kind: Kind) -> float:
     """The strength that a turn of building brings."""
     if kind.category == Category.OGRE:
-        return ogre_strength(kind.treads, kind.attack) / kind.recipe.turns
-    return fighting_worth(kind) * kind.recipe.batch / kind.recipe.turns
+        return ogre_strength(kind.treads, kind.attack) / kind.build.turns
+    return fighting_worth(kind) * kind.build.batch / kind.build.turns
 
 
 @kernel
@@ -97,8 +96,8 @@ def _best_ogre(setup: Setup, game: Game, mind: AgentState, wait: float) -> int:
     longest = min(wait, (deadline(setup, game, notes_of(mind).forecast) - game.turn) / 2)
     for k in range(own.build_count):
         kind = setup.kinds[own.builds[k]]
-        is_fit = kind.category == Category.OGRE and kind.recipe.turns <= longest
-        merit = _output(kind) * kind.recipe.turns * (1 + jitter(mind)) if is_fit else 0.0
+        is_fit = kind.category == Category.OGRE and kind.build.turns <= longest
+        merit = _output(kind) * kind.build.turns * (1 + jitter(mind)) if is_fit else 0.0
         if merit > most and may_order(setup, game, mind.side, own.builds[k]):
             best, most = own.builds[k], merit
     return best
@@ -121,7 +120,7 @@ def _fitness(kind: Kind, air_share: float) -> float:
     """Its fire against the enemy's mix of ground units and aircraft, as a multiple of the usual."""
     halves = 0
     for weapon in range(WEAPONS):
-        halves = max(halves, kind.arms[weapon].aloft * (kind.arms[weapon].attack > 0))
+        halves = max(halves, kind.arms[weapon].anti_air * (kind.arms[weapon].attack > 0))
     return 1 - air_share + air_share * halves / HALVES
 
 
@@ -135,7 +134,7 @@ def _is_of_use(setup: Setup, kind: Kind) -> bool:
 @kernel
 def _appeal(setup: Setup, game: Game, mind: AgentState, number: int, is_urgent: bool) -> float:
     kind = setup.kinds[number]
-    is_large = kind.recipe.turns > 1
+    is_large = kind.build.turns > 1
     if kind.category == Category.OGRE or not may_order(setup, game, mind.side, number):
         return 0.0
     large = weights_of(mind.weights).war.large * (not is_urgent)

@@ -7,15 +7,15 @@ from policies.tactical.core.survey import survey_all
 from policies.tactical.core.worth import own_worth
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
-from simcore.ogre.addons.launch_tubes import can_detonate, tube_fault
-from simcore.ogre.addons.self_destruct import held_fast
+from simcore.ogre.addons.cruise_missiles import can_detonate, tube_fault
+from simcore.ogre.addons.self_destruct import ram_partner_in_blast
 from simcore.ogre.rules.orders import order_task
 from simcore.ogre.rules.paths import is_mobile
 from simcore.ogre.state.codes import Category, Step, Verb, Weapon
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _CRIPPLE = 0.3  # the share of its worth that an Ogre with no treads can still hope to use
 
@@ -32,7 +32,7 @@ def _order_blast(setup: Setup, game: Game, mind: AgentState, only_if_held: bool)
         unit = game.units[index]
         if game.step != Step.FIRE or unit.category != Category.OGRE or unit.hex == NOWHERE:
             continue
-        if not only_if_held or held_fast(setup, game, index) != NOBODY:
+        if not only_if_held or ram_partner_in_blast(setup, game, index) != NOBODY:
             appraise(setup, game, mind)
             if blast_gain(setup, game, mind, unit.hex, index) > _future_of(
                 setup, game, mind, index

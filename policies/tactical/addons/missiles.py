@@ -14,18 +14,21 @@ from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.core.board import DIRECTIONS
 from simcore.jit import kernel
 from simcore.ogre.addons.blasts import BLAST_HEXES, blast_column
-from simcore.ogre.addons.bombardment import has_missile
-from simcore.ogre.addons.cruise import is_sky_clear
-from simcore.ogre.addons.self_destruct import TOTAL_BLAST_HEXES, held_fast, self_destruct_dice
+from simcore.ogre.addons.cruise_missiles import has_missile, is_clear_of_blasts
+from simcore.ogre.addons.self_destruct import (
+    TOTAL_BLAST_HEXES,
+    ram_partner_in_blast,
+    self_destruct_dice,
+)
 from simcore.ogre.rules.goals import FAR
-from simcore.ogre.rules.orders import begin, order_task
+from simcore.ogre.rules.orders import begin_order, order_task
 from simcore.ogre.rules.paths import is_mobile
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.rules.weapons import can_fire
 from simcore.ogre.state.codes import Aim, Category, Result, Sight, Step, Verb
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 OWN_LOSSES = 1.5  # count for so much more than the enemy's
 _CLOSE = 7  # a tower holds its fire until a missile is this near a friend, or has flown far
@@ -71,7 +74,7 @@ def blast_gain(setup: Setup, game: Game, mind: AgentState, center: int, bomb: in
         is_side_issue = is_running and not has_goal(setup, mind.side, Aim.DESTROY, index)
         if is_side_issue and is_enemy(setup, mind.side, unit.side):
             share = 0.0
-        elif distance == 0 or (bomb != NOBODY and index == held_fast(setup, game, bomb)):
+        elif distance == 0 or (bomb != NOBODY and index == ram_partner_in_blast(setup, game, bomb)):
             share = 1.0
         elif bomb != NOBODY and unit.category == Category.BUILDING:
             share = min(1.0, MEAN_DIE * self_destruct_dice(distance) / unit.stock)
@@ -103,7 +106,7 @@ def plot_flight(setup: Setup, game: Game, mind: AgentState, at: int, target: int
             if (
                 there != NOWHERE
                 and distance[there] < distance[at]
-                and is_sky_clear(setup, game, there)
+                and is_clear_of_blasts(setup, game, there)
             ):
                 if _guns_over(setup, mind, game, there) < least:
                     best, least = there, _guns_over(setup, mind, game, there)
@@ -138,7 +141,7 @@ def best_aim(setup: Setup, game: Game, mind: AgentState, can_keep: bool, cost: f
     most = max(most, cost)
     for k in range(notes.foe_count):
         at = notes.foes[k].hex
-        if at != last and is_sky_clear(setup, game, at):
+        if at != last and is_clear_of_blasts(setup, game, at):
             gain, last = blast_gain(setup, game, mind, at, NOBODY), at
             target, most = (at, gain) if gain > most else (target, most)
     return target
@@ -155,7 +158,7 @@ def _way_in(setup: Setup, game: Game, mind: AgentState, target: int) -> int:
             at = game.units[index].hex
             clearance = clearance if at == NOWHERE else min(clearance, distance[at])
         cost = distance[target] - 2 * clearance
-        if cost < least and is_sky_clear(setup, game, edge.hexes[k]):
+        if cost < least and is_clear_of_blasts(setup, game, edge.hexes[k]):
             best, least = edge.hexes[k], cost
     return best
 
@@ -172,7 +175,7 @@ def order_bombardment(setup: Setup, game: Game, mind: AgentState) -> bool:
     is_scarce = side.missile_stock - game.sides[mind.side].launched_in_all <= wanted
     target = best_aim(setup, game, mind, is_scarce, 0.0)
     start = NOWHERE if target == NOWHERE else _way_in(setup, game, mind, target)
-    begin(order, Verb.BOMBARD, NOBODY)
+    begin_order(order, Verb.BOMBARD, NOBODY)
     order.steps, order.path[0] = 1, start
     return start != NOWHERE and plot_flight(setup, game, mind, start, target)
 

@@ -13,18 +13,18 @@ from simcore.constants.codes import Status
 from simcore.constants.limits import GROUP, NOBODY, NOWHERE
 from simcore.core.board import DIRECTIONS
 from simcore.jit import kernel
+from simcore.ogre.addons.aircraft import flies
 from simcore.ogre.addons.airlift import disembark_fault, embark_fault
-from simcore.ogre.addons.flying import flies
-from simcore.ogre.rules.defense import cover
 from simcore.ogre.rules.detachments import entry_of
 from simcore.ogre.rules.groups import in_play
+from simcore.ogre.rules.odds import cover
 from simcore.ogre.rules.orders import order_task
 from simcore.ogre.state.board import NO_WAY, TRAVEL_POINT
 from simcore.ogre.state.codes import Altitude, Category, Disabled, Step, Verb
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 
 @kernel

@@ -12,21 +12,26 @@ from policies.tactical.core.weights import weights_of
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.core.board import DIRECTIONS
 from simcore.jit import kernel
-from simcore.ogre.addons.aircraft import SHOT_DOWN_CLIMBING
-from simcore.ogre.addons.flying import air_points, can_fly, flies, flight_fault, nap_rule
-from simcore.ogre.rules.defense import cover
+from simcore.ogre.addons.aircraft import (
+    SHOT_DOWN_CLIMBING,
+    air_points,
+    can_fly,
+    flies,
+    flight_fault,
+    nap_rule,
+)
 from simcore.ogre.rules.detachments import entry_of, may_escape
-from simcore.ogre.rules.flooding import nth_direction, nth_on_board
 from simcore.ogre.rules.goals import FAR
-from simcore.ogre.rules.joins import uses
-from simcore.ogre.rules.odds import HALVES
+from simcore.ogre.rules.hooks import uses
+from simcore.ogre.rules.odds import HALVES, cover
 from simcore.ogre.rules.orders import order_task
+from simcore.ogre.rules.reach import nth_direction, nth_on_board
 from simcore.ogre.state.codes import Altitude, Category, Verb
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.hooks import AddOn
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _LOW_EXPOSURE = 1.5  # what a point more on the die is worth, as a multiple of the attack
 _SHARED = 2.0  # an enemy has other targets too
@@ -60,7 +65,9 @@ def _is_drop_zone(setup: Setup, game: Game, mind: AgentState, unit: Unit, at: in
     is_there = (
         sortie.goal != NOWHERE and setup.board.distance[at][sortie.goal] <= sortie.near_enough
     )
-    return nearest >= clearance and (is_there or (unit.laden > 0 and nearest <= clearance + 1))
+    return nearest >= clearance and (
+        is_there or (unit.seats_taken > 0 and nearest <= clearance + 1)
+    )
 
 
 @kernel
@@ -143,7 +150,7 @@ def _order_sortie(setup: Setup, game: Game, mind: AgentState, index: int) -> boo
     air = setup.kinds[unit.kind].air
     brief(setup, game, mind, index)
     sortie.score, sortie.to = WORST, NOWHERE
-    if unit.altitude == Altitude.GROUND or air.least == 0:
+    if unit.altitude == Altitude.GROUND or air.min_hexes == 0:
         sortie.score = _score(setup, game, mind, unit, unit.hex, unit.altitude)
     may_land = sortie.lands or sortie.holds or sortie.goal == NOWHERE
     for k in range(board.hexes):

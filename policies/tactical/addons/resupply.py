@@ -7,14 +7,14 @@ from policies.tactical.core.survey import survey_all
 from policies.tactical.core.weights import weights_of
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
-from simcore.ogre.addons.rearming import can_be_rearmed, is_supplier, rearm_fault
+from simcore.ogre.addons.heavy_weapons import can_be_rearmed, is_supplier, rearm_fault
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.orders import order_task
 from simcore.ogre.state.codes import Verb
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _TOO_NEAR = 2  # hexes from an enemy at which a unit with a gun fights instead
 _PULL = 0.3  # share of its worth that a counter pays for each MP
@@ -39,7 +39,7 @@ def order_rearming(setup: Setup, game: Game, mind: AgentState) -> bool:
         if source != NOBODY:
             survey_all(setup, game, mind)
             kind, nearest = setup.kinds[unit.kind], nearest_foe(setup, game, mind, unit.hex)
-            busy_within = kind.range + kind.move if unit.battery.magazine > 0 else _TOO_NEAR
+            busy_within = kind.range + kind.move if unit.armament.magazine > 0 else _TOO_NEAR
             if nearest > busy_within and notes_of(mind).objective.posture != Posture.LEAVE:
                 return order_task(mind.order, Verb.REARM, index, source)
     return False
@@ -65,7 +65,7 @@ def steer_to_supply(setup: Setup, game: Game, mind: AgentState, start: int) -> N
     unit = game.units[own.counter]
     if unit.hex == NOWHERE or is_leaving(setup, notes_of(mind).objective, own.counter):
         return
-    is_empty = _needy_squad(setup, game, own.counter) != NOBODY and unit.battery.magazine == 0
+    is_empty = _needy_squad(setup, game, own.counter) != NOBODY and unit.armament.magazine == 0
     is_source = setup.kinds[unit.kind].supplies and unit.cargo == NOBODY
     if not is_empty and not (is_source and not setup.pieces[own.counter].named):
         return

@@ -14,9 +14,9 @@ from simcore.ogre.rules.sight import sees
 from simcore.ogre.rules.weapons import is_silenced, overrun_halves
 from simcore.ogre.state.codes import Sight, Step, Verb, Weapon
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 
 @kernel
@@ -25,7 +25,7 @@ def _fitness(setup: Setup, game: Game, mind: AgentState, squad: int, giver: int)
     unit, fitness = game.units[squad], 0
     other = unit.leader
     while other != NOBODY:
-        fitness -= 4 * (mind.bearers[other] and other != giver)
+        fitness -= 4 * (mind.mine_carriers[other] and other != giver)
         other = game.units[other].next_squad
     kind = setup.kinds[unit.kind]
     return fitness - 2 * (kind.missile_attack > 0) - (kind.engineers > 0)
@@ -36,7 +36,7 @@ def _pick_bearer(setup: Setup, game: Game, mind: AgentState) -> int:
     """Among equals it is left to chance, so that the enemy cannot tell."""
     best, most = NOBODY, 0.0
     for squad in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
-        if can_take_mine(setup, game, mind.bearers, mind.side, squad):
+        if can_take_mine(setup, game, mind.mine_carriers, mind.side, squad):
             score = _fitness(setup, game, mind, squad, NOBODY) + jitter(mind) / 2
             if best == NOBODY or score > most:
                 best, most = squad, score
@@ -61,10 +61,10 @@ def handle_mine(setup: Setup, game: Game, mind: AgentState, subject: int) -> int
 def order_hand_over(setup: Setup, game: Game, mind: AgentState) -> bool:
     for giver in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         at = game.units[giver].hex
-        taker = game.first_here[at] if mind.bearers[giver] and at != NOWHERE else NOBODY
+        taker = game.first_here[at] if mind.mine_carriers[giver] and at != NOWHERE else NOBODY
         while taker != NOBODY:
             order_task(mind.order, Verb.HAND_OVER, giver, taker)
-            if hand_over_fault(setup, game, mind.bearers, mind.order) == Fault.NONE:
+            if hand_over_fault(setup, game, mind.mine_carriers, mind.order) == Fault.NONE:
                 now = _fitness(setup, game, mind, giver, giver)
                 if _fitness(setup, game, mind, taker, giver) > now:
                     return True

@@ -8,17 +8,17 @@ from policies.tactical.core.weights import weights_of
 from policies.tactical.core.worth import own_worth
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
-from simcore.ogre.addons.smoke_rounds import can_take_round, round_fault
-from simcore.ogre.rules.defense import defense_of
+from simcore.ogre.addons.smoke import can_take_round, round_fault
 from simcore.ogre.rules.groups import is_fighter
-from simcore.ogre.rules.joins import uses
+from simcore.ogre.rules.hooks import uses
+from simcore.ogre.rules.odds import defense_of
 from simcore.ogre.rules.ogres import firepower
 from simcore.ogre.state.codes import Disabled, Sight, Step, Verb
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.hooks import AddOn
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _MOST_STAKE = 12.0  # no more of an Ogre than this is at risk in one turn
 

@@ -9,17 +9,21 @@ from policies.tactical.core.survey import survey_all
 from policies.tactical.core.weights import weights_of
 from simcore.constants.limits import MAX_SPAN, NOBODY, NOWHERE
 from simcore.jit import kernel
-from simcore.ogre.addons.rooftops import climb_fault
-from simcore.ogre.addons.sightlines import can_see, is_in_view, mark_on
-from simcore.ogre.addons.spotting import director_of
+from simcore.ogre.addons.line_of_sight import (
+    can_see,
+    climb_fault,
+    director_of,
+    is_in_view,
+    target_height,
+)
 from simcore.ogre.rules.orders import order_task
-from simcore.ogre.rules.weapons import vantage
+from simcore.ogre.rules.weapons import high_ground_bonus
 from simcore.ogre.state.board import STEP_METRES
 from simcore.ogre.state.codes import Altitude, Category, Disabled, Step, Verb, View, Weapon
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _POST_PULL = 0.1  # share of its worth that a post pays for each MP
 _ABOUT = 3  # the hexes from an objective that a post most wants to see
@@ -32,12 +36,12 @@ def mark_the_blind(setup: Setup, game: Game, mind: AgentState, foe: int) -> None
     if game.fight.hex != NOWHERE:
         return
     notes.is_fussy, distance = True, setup.board.distance[target.hex]
-    body, treads = mark_on(setup, target, 0), mark_on(setup, target, Weapon.TREADS)
+    body, treads = target_height(setup, target, 0), target_height(setup, target, Weapon.TREADS)
     is_directed = director_of(setup, game, mind.side, target.hex, treads) != NOBODY
     for k in range(notes.shooter_count):
         shooter = notes.shooters[notes.ready[k]]
         unit = game.units[shooter.unit]
-        shooter.vantage, shooter.blind = vantage(setup, unit, target.hex), 0
+        shooter.vantage, shooter.blind = high_ground_bonus(setup, unit, target.hex), 0
         farthest = max(
             shooter.range * (shooter.gun > 0), shooter.missile_range * (shooter.missile > 0)
         )
@@ -168,7 +172,7 @@ def _has_shot_from(
             foe.category != Category.INFANTRY
             and setup.board.distance[at][foe.hex] <= farthest + gains
         ):
-            if is_in_view(setup, game, at, eye, foe.hex, mark_on(setup, foe, 0)):
+            if is_in_view(setup, game, at, eye, foe.hex, target_height(setup, foe, 0)):
                 return True
     return False
 
@@ -184,7 +188,7 @@ def order_climb(setup: Setup, game: Game, mind: AgentState) -> bool:
         unit, farthest = game.units[index], profile_of(setup, game, mind, index).missile_range
         ground = setup.board.elevation[unit.hex]
         pays = farthest > 0 and not _has_shot_from(setup, game, mind, unit.hex, ground, farthest)
-        roof = ground + setup.board.skyline[unit.hex]
+        roof = ground + setup.board.terrain_height[unit.hex]
         pays = pays and _has_shot_from(setup, game, mind, unit.hex, roof, farthest)
         if pays != (unit.altitude == Altitude.ROOF):
             return order_task(mind.order, Verb.CLIMB, index, NOBODY)

@@ -18,16 +18,15 @@ from simcore.jit import kernel
 from simcore.ogre.addons.airlift import room_taken
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import is_counter, is_fighter
-from simcore.ogre.rules.joins import uses
+from simcore.ogre.rules.hooks import uses
 from simcore.ogre.rules.odds import HALVES
-from simcore.ogre.rules.ogres import firepower, speed_of, working
+from simcore.ogre.rules.ogres import firepower, speed_of, working_weapons
 from simcore.ogre.state.board import NO_WAY
 from simcore.ogre.state.codes import WEAPONS, Category, Disabled, Step, Weapon
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.joins import AddOn
-from simcore.ogre.state.kinds import Arm
-from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.hooks import AddOn
+from simcore.ogre.state.setup import Setup, WeaponStats
+from simcore.ogre.state.sim_state import AgentState
 
 PHASES = 4  # in a full turn of two sides
 BEFORE_OWN_TURN = 3  # the `escapes` of the last phase before the side's own ground units move
@@ -42,12 +41,12 @@ def _escapes(setup: Setup, game: Game, side: int) -> int:
 
 
 @kernel
-def _add_weapon(flak: Flak, arm: Arm, shots: int, slack: int) -> None:
+def _add_weapon(flak: Flak, arm: WeaponStats, shots: int, slack: int) -> None:
     if shots * arm.attack > 0:
         flak.ground_halves += shots * arm.attack * HALVES
         flak.ground_radius = max(flak.ground_radius, arm.range)
-    if shots * arm.attack * arm.aloft > 0:
-        flak.air_halves += shots * arm.attack * arm.aloft
+    if shots * arm.attack * arm.anti_air > 0:
+        flak.air_halves += shots * arm.attack * arm.anti_air
         flak.air_radius = max(flak.air_radius, arm.range + slack)
 
 
@@ -66,7 +65,7 @@ def _list_flak(setup: Setup, game: Game, mind: AgentState, speed: int) -> None:
         while squad != NOBODY:
             unit = game.units[squad]
             for weapon in range(WEAPONS):
-                shots = unit.loaded if weapon == Weapon.MISSILE else working(unit, weapon)
+                shots = unit.loaded if weapon == Weapon.MISSILE else working_weapons(unit, weapon)
                 _add_weapon(
                     flak, setup.kinds[unit.kind].arms[weapon], shots, move - speed * sortie.escapes
                 )
@@ -83,7 +82,7 @@ def _list_prey(setup: Setup, game: Game, mind: AgentState, unit: Unit, strikes: 
     for k in range(notes.foe_count):
         foe, hexes = notes.foes[k], setup.board.distance[unit.hex][notes.foes[k].hex]
         size_up(setup, game, mind, foe.unit, foe)
-        share = kind.arms[Weapon.GUN].aloft if foe.aloft else HALVES * (not foe.submerged)
+        share = kind.arms[Weapon.GUN].anti_air if foe.aloft else HALVES * (not foe.submerged)
         gain = shot_gain(setup, game, mind, foe, attack * share // HALVES) if attack > 0 else 1.0
         if gain / (hexes + PHASES * kind.air.low) > most:
             sortie.goal, most = foe.hex, gain / (hexes + PHASES * kind.air.low)
@@ -111,7 +110,7 @@ def should_board(setup: Setup, game: Game, mind: AgentState, aircraft: Unit, cou
     if not is_slow and not _is_cut_off(setup, mind, unit):
         return False
     room = room_taken(setup, aircraft, unit)
-    if room == 0 or aircraft.laden + room > setup.kinds[aircraft.kind].air.seats:
+    if room == 0 or aircraft.seats_taken + room > setup.kinds[aircraft.kind].air.seats:
         return False
     if unit.hex == NOWHERE:
         return aircraft.hex == NOWHERE
@@ -148,14 +147,14 @@ def brief(setup: Setup, game: Game, mind: AgentState, index: int) -> None:
     """Passengers come first, then a fight, and then a fare. Else it holds ground, or hides."""
     notes, sortie, weights = notes_of(mind), notes_of(mind).sortie, weights_of(mind.weights).air
     unit, kind = game.units[index], setup.kinds[game.units[index].kind]
-    sortie.worth = own_worth(setup, game, mind, index) + PASSENGER_WORTH * unit.laden
+    sortie.worth = own_worth(setup, game, mind, index) + PASSENGER_WORTH * unit.seats_taken
     sortie.escapes, notes.prospect_count = _escapes(setup, game, mind.side), 0
     sortie.goal, sortie.near_enough, sortie.lands = NOWHERE, 0, False
     sortie.pull = weights.pull * sortie.worth
     _list_flak(setup, game, mind, kind.air.low)
     if is_leaving(setup, notes.objective, index):
         sortie.goal = nearest_of(setup, mind, setup.regions[notes.objective.region], unit.hex)
-    elif unit.laden > 0:
+    elif unit.seats_taken > 0:
         sortie.goal, sortie.lands = destination(setup, game, mind, unit.hex), True
         sortie.near_enough = int(min(weights.drop_zone, MAX_SPAN))
     elif firepower(setup, unit) > 0 or (kind.directs > 0 and uses(setup, AddOn.SIGHT)):

@@ -7,19 +7,18 @@ from policies.tactical.core.targets import chance_of, size_up
 from policies.tactical.core.worth import own_worth
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
-from simcore.ogre.addons.suppression import can_suppress
-from simcore.ogre.rules.defense import bare_defense
+from simcore.ogre.addons.suppression import suppression_weapon_fault
 from simcore.ogre.rules.fire import is_target
-from simcore.ogre.rules.odds import HALVES, column
-from simcore.ogre.rules.orders import add_shot, begin
+from simcore.ogre.rules.odds import HALVES, bare_defense, odds_column
+from simcore.ogre.rules.orders import add_shot, begin_order
 from simcore.ogre.rules.shots import may_pool
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.rules.water import is_submerged
 from simcore.ogre.state.codes import Category, Result, Step, Verb, Weapon
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 
 @kernel
@@ -30,7 +29,9 @@ def _gain_in(setup: Setup, game: Game, mind: AgentState, at: int, attack: int) -
         unit = game.units[other]
         is_exposed = unit.category <= Category.VEHICLE or unit.category == Category.MARKER
         if is_exposed and is_target(game, other) and not is_submerged(setup, game, unit):
-            chance = chance_of(column(attack, bare_defense(setup, game, other)), Result.DESTROYED)
+            chance = chance_of(
+                odds_column(attack, bare_defense(setup, game, other)), Result.DESTROYED
+            )
             if chance > 0 and is_enemy(setup, mind.side, unit.side):
                 size_up(setup, game, mind, other, notes.sized)
                 gain += chance * notes.sized.hit
@@ -44,14 +45,17 @@ def _gain_in(setup: Setup, game: Game, mind: AgentState, at: int, attack: int) -
 def _order_volley(setup: Setup, game: Game, mind: AgentState, at: int) -> float:
     """Write the fewest guns that gain anything in a hex. Returns the gain for each point."""
     notes, order, attack = notes_of(mind), mind.order, 0
-    begin(order, Verb.SUPPRESS, NOBODY)
+    begin_order(order, Verb.SUPPRESS, NOBODY)
     order.steps, order.path[0] = 1, at
     for k in range(notes.shooter_count):
         shooter = notes.shooters[k]
         weapon = shooter.weapons[Weapon.GUN]
         if shooter.gun == 0 or shooter.hex == at:
             continue
-        if can_suppress(setup, game, game.units[shooter.unit], weapon, at) != Fault.NONE:
+        if (
+            suppression_weapon_fault(setup, game, game.units[shooter.unit], weapon, at)
+            != Fault.NONE
+        ):
             continue
         if order.count == 0 or may_pool(setup, game, order.units[0], shooter.unit, False):
             add_shot(order, shooter.unit, weapon)

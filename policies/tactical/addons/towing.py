@@ -12,14 +12,14 @@ from simcore.ogre.addons.towing import can_hook_up, tow_fault
 from simcore.ogre.rules.groups import is_counter
 from simcore.ogre.rules.orders import order_move
 from simcore.ogre.rules.paths import mode_of
-from simcore.ogre.rules.reach import can_leave_from, flood
+from simcore.ogre.rules.reach import can_leave_from, find_reach
 from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Step, Task, Verb
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.reach import STOPPED
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _DANGER = 3.0  # the MP that a tow gives to stay out of each enemy's reach
 
@@ -92,7 +92,7 @@ def _order_best_tow(setup: Setup, game: Game, mind: AgentState, tower: int, gun:
     if notes.objective.posture == Posture.LEAVE:
         travel = travel_map(setup, notes.objective, mode)
     reset_reach(setup, mind, reach)
-    flood(setup, game, tower, reach)
+    find_reach(setup, game, tower, reach)
     best, least = (
         NOWHERE,
         travel[start] + _DANGER * TRAVEL_POINT * _exposure(setup, game, mind, start),

@@ -6,9 +6,9 @@ from policies.tactical.core.weights import weights_of
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.stacks import is_enemy
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _ABOUT = 10  # hexes
 _INTRUDING = 7  # hexes from a factory at which an enemy is a danger to it

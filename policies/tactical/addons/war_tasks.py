@@ -13,9 +13,9 @@ from simcore.ogre.rules.ogres import speed_of
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Step
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _GATHERED = 2  # MP from the place to gather that are near enough
 _CLOG = 2.0  # the cost of filling a factory's hex, so that its next batch would wait

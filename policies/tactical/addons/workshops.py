@@ -8,14 +8,14 @@ from policies.tactical.core.weights import weights_of
 from simcore.constants.limits import MAX_SPAN, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.digging_in import dig_in_fault
-from simcore.ogre.addons.overhauls import is_workshop, missiles_short
+from simcore.ogre.addons.ogre_repair import is_workshop, missiles_short
 from simcore.ogre.rules.ogres import speed_of
 from simcore.ogre.rules.orders import order_task
 from simcore.ogre.state.codes import WEAPONS, Category, Verb, Weapon
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _SAFE = 6  # hexes from any enemy at which an Ogre can expect to be left in peace
 _MISSILE_RUN = 4  # the hexes that it goes for missiles alone
@@ -28,7 +28,7 @@ def _share_lost(setup: Setup, ogre: Unit) -> float:
     for part in range(Weapon.MAIN, WEAPONS):
         attack = kind.arms[part].attack * (part != Weapon.EXTERNAL and part != Weapon.ANTIPERSONNEL)
         whole += attack * kind.arms[part].count
-        lost += attack * (kind.arms[part].count - ogre.battery.parts[part])
+        lost += attack * (kind.arms[part].count - ogre.armament.parts[part])
     return max(1 - ogre.stock / kind.treads, lost / max(1, whole))
 
 
@@ -72,7 +72,7 @@ def steer_to_workshop(setup: Setup, game: Game, mind: AgentState, start: int) ->
     if _share_lost(setup, ogre) >= weights.retire:
         at = _nearest_workshop(setup, game, mind, counter, start)
         farthest = int(weights.repair_trip * _share_lost(setup, ogre))
-    elif ogre.battery.parts[Weapon.ARM] > 0:
+    elif ogre.armament.parts[Weapon.ARM] > 0:
         at, farthest = _stranded_friend(setup, game, mind, start), 2 * _MISSILE_RUN
     elif missiles_short(setup, ogre) > 1 and nearest_foe(setup, game, mind, start) >= _SAFE:
         at, farthest = _nearest_workshop(setup, game, mind, counter, start), _MISSILE_RUN
@@ -88,7 +88,7 @@ def rest_at_workshop(setup: Setup, game: Game, mind: AgentState, subject: int) -
     other = game.first_here[at] if notes.profile.is_ogre and at != NOWHERE else NOBODY
     while other != NOBODY:
         ogre = game.units[other]
-        is_concerned = other == counter or game.units[counter].battery.parts[Weapon.ARM] > 0
+        is_concerned = other == counter or game.units[counter].armament.parts[Weapon.ARM] > 0
         if is_concerned and ogre.category == Category.OGRE and ogre.side == mind.side:
             is_worn = _share_lost(setup, ogre) >= weights_of(mind.weights).war.retire / 2
             needs = is_worn or missiles_short(setup, ogre) > 1

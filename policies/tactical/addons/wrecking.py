@@ -13,18 +13,17 @@ from simcore.ogre.addons.destruction import (
     aiming_hex,
     demolition_fault,
 )
-from simcore.ogre.addons.landscape import is_river_bridge, is_stream_bridge
-from simcore.ogre.rules.defense import cover
-from simcore.ogre.rules.odds import HALVES
-from simcore.ogre.rules.orders import add_shot, begin
+from simcore.ogre.addons.terrain_damage import is_river_bridge, is_stream_bridge
+from simcore.ogre.rules.odds import HALVES, cover
+from simcore.ogre.rules.orders import add_shot, begin_order
 from simcore.ogre.rules.paths import is_mobile
 from simcore.ogre.rules.weapons import attack_of, can_fire, shots_left
 from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Category, Demolition, Step, Verb, Weapon
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _DETOUR = TRAVEL_POINT  # how far off an enemy's shortest way a road still counts as on it
 
@@ -46,7 +45,7 @@ def _is_on_enemy_road(setup: Setup, game: Game, mind: AgentState, at: int) -> bo
 @kernel
 def _open_order(mind: AgentState, part: int, at: int, across: int) -> None:
     order = mind.order
-    begin(order, Verb.DEMOLISH, NOBODY)
+    begin_order(order, Verb.DEMOLISH, NOBODY)
     order.part, order.path[0], order.path[1] = part, at, across
     order.steps = 1 + (part == Demolition.STREAM_BRIDGE)
 

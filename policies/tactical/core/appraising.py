@@ -19,11 +19,11 @@ from simcore.jit import kernel
 from simcore.jit.lanes import LANES, filled, places, put_lanes, where
 from simcore.ogre.rules.groups import in_play
 from simcore.ogre.rules.stacks import is_enemy
-from simcore.ogre.rules.weapons import shelling_damage
+from simcore.ogre.rules.weapons import ranged_building_damage
 from simcore.ogre.state.codes import Aim, Category
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 
 @kernel
@@ -47,7 +47,7 @@ def _price_missiles(setup: Setup, game: Game, mind: AgentState) -> None:
         objective.posture == Posture.ASSAULT
         and game.units[objective.unit].category == Category.BUILDING
     ):
-        points = shelling_damage(setup, game, notes.missile_attack, objective.hex)
+        points = ranged_building_damage(setup, game, notes.missile_attack, objective.hex)
         needed = game.units[objective.unit].stock / points
         supply = loaded + weights.pack * min(reloads, 2 * notes.launchers)
         notes.missile_worth *= min(1.0, weights.reserve * needed / max(supply, 1.0))
@@ -106,7 +106,7 @@ def appraise(setup: Setup, game: Game, mind: AgentState) -> None:
     """Fix the objective and the prices for this step. A side out to kill or expand goes by VP."""
     notes = notes_of(mind)
     take_stance(setup, game, mind)
-    if setup.rules.has_batteries:
+    if setup.rules.has_multi_weapon_units:
         _weigh_friends(setup, game, mind)
     notes.by_vp = notes.stance == EXPAND
     for side in range(setup.side_count):
@@ -120,5 +120,5 @@ def appraise(setup: Setup, game: Game, mind: AgentState) -> None:
         notes.target[branch] = target[branch]
     _price_missiles(setup, game, mind)
     read_race(setup, game, mind)
-    if setup.rules.has_batteries:
+    if setup.rules.has_multi_weapon_units:
         price_parts(setup, game, mind)

@@ -27,15 +27,15 @@ from simcore.constants.limits import GROUP, MAX_SPAN, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import may_be_fighter
-from simcore.ogre.rules.joins import uses
+from simcore.ogre.rules.hooks import uses
 from simcore.ogre.rules.ogres import firepower, is_stuck, speed_of
 from simcore.ogre.rules.stacks import load_of
 from simcore.ogre.state.board import NO_WAY, TRAVEL_POINT
 from simcore.ogre.state.codes import Breakdown, Category, Step
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.joins import AddOn, Advice
+from simcore.ogre.state.hooks import AddOn, ScoreHook
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _SHYNESS = 0.001
 _FARTHEST_MEETING = 3.0  # turns ahead
@@ -253,4 +253,4 @@ def take_bearings(setup: Setup, game: Game, mind: AgentState, start: int) -> Non
     is_empty = firepower(setup, unit) == 0 and not own.is_ogre and unit.cargo == NOBODY
     if is_empty and not is_leaving(setup, notes.objective, own.counter):
         _keep_away(setup, game, mind, start)
-    call_score_hooks(setup, game, mind, Advice.BEARINGS, start)
+    call_score_hooks(setup, game, mind, ScoreHook.BEARINGS, start)

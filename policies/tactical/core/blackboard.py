@@ -29,13 +29,13 @@ from policies.tactical.core.weights import (
 from simcore.constants.limits import MAX_KINDS, MAX_MODES, MAX_UNITS, HexList, HexMap, UnitList
 from simcore.core.forecast import Forecast
 from simcore.jit import F64, I8, I32, I64, Bool, Record, Row, kernel, overlay, record
-from simcore.ogre.encode.travel import Search
-from simcore.ogre.rules.decisions import call_advice
+from simcore.ogre.encode.move_tables import TravelSearch
+from simcore.ogre.rules.decisions import call_score_hook
 from simcore.ogre.state.codes import Weapon
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Pace
 from simcore.ogre.state.reach import Reach
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 THREAT_SCALE = 16  # threat maps hold sixteenths of an attack strength
 LEAST_WORTH = 0.25
@@ -115,7 +115,7 @@ class Blackboard(Record):
     routes: Annotated[Row[HexMap], _ROUTES]
     beach_keys: Annotated[Row[I64], MAX_MODES]  # likewise, by the mode of a craft's cargo
     beaches: Annotated[Row[HexMap], MAX_MODES]
-    search: Search
+    search: TravelSearch
     standing: Scores  # for being in each hex of `reach`, in its order
     firing: Scores  # for what the counter could do from there
     launching: Scores  # the part of that from missiles
@@ -191,6 +191,6 @@ def versus_of(mind: AgentState) -> Versus:
 
 @kernel
 def call_score_hooks(setup: Setup, game: Game, mind: AgentState, advice: int, subject: int) -> None:
-    junction = mind.advice[advice]
+    junction = mind.score_hooks[advice]
     for k in range(junction.count):
-        call_advice(junction.addresses[k], setup, game, mind, subject)
+        call_score_hook(junction.addresses[k], setup, game, mind, subject)

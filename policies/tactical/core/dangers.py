@@ -18,14 +18,14 @@ from simcore.jit.lanes import (
     put_lanes,
     where,
 )
-from simcore.ogre.rules.defense import cover
-from simcore.ogre.rules.water import is_awash, is_open_water
+from simcore.ogre.rules.odds import cover
+from simcore.ogre.rules.water import is_open_water, is_swimming_or_submerged
 from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Category, Water, Weapon
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.reach import STOPPED
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _MINE_RISK = 0.25
 _SUBMERGED_SHELTER = 4
@@ -43,7 +43,7 @@ def _score_ogre_safety(setup: Setup, game: Game, mind: AgentState) -> None:
     for k in range(reach.count):
         at = reach.hexes[k]
         shelter = cover(setup, game, Category.OGRE, at)
-        if is_awash(setup, game, ogre, at):
+        if is_swimming_or_submerged(setup, game, ogre, at):
             shelter = _SUBMERGED_SHELTER
             if way.quarry != NOWHERE:
                 gap = max(0, _OUT_OF_IT - setup.board.distance[way.quarry][at])

@@ -35,19 +35,18 @@ from simcore.jit.lanes import (
     look_up,
     put_lanes,
 )
-from simcore.ogre.rules.detachments import keeps_to_terms, zone_of
+from simcore.ogre.rules.deployment import deploy_fault
+from simcore.ogre.rules.detachments import meets_set_up_terms, zone_of
 from simcore.ogre.rules.goals import FAR
-from simcore.ogre.rules.setting_up import deploy_fault
 from simcore.ogre.rules.stacks import is_enemy
-from simcore.ogre.rules.water import is_awash
+from simcore.ogre.rules.water import is_swimming_or_submerged
 from simcore.ogre.state.board import NO_WAY, TRAVEL_POINT, Region
 from simcore.ogre.state.codes import Category, Sight, Water
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.joins import Advice
-from simcore.ogre.state.kinds import Kind
-from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.hooks import ScoreHook
+from simcore.ogre.state.setup import Kind, Setup
+from simcore.ogre.state.sim_state import AgentState
 
 SAMPLES = 40  # the best of a sample varies the set-up from game to game, as a player would
 _AFLOAT = 10.0
@@ -119,7 +118,7 @@ def _score_ground(setup: Setup, game: Game, mind: AgentState, unit: Unit, site: 
         crowd = look_up(load, hexes, k)
         put_lanes(score, k, site.cover * (lanes_of(score, k) - 1) - site.spacing * crowd)
     for k in range(SAMPLES if kind.water != Water.FLOATS else 0):
-        score[k] -= _AFLOAT * is_awash(setup, game, unit, hexes[k])
+        score[k] -= _AFLOAT * is_swimming_or_submerged(setup, game, unit, hexes[k])
 
 
 @kernel
@@ -186,7 +185,9 @@ def _sample_roadside(setup: Setup, game: Game, mind: AgentState, counter: int) -
     """Hexes about the first place on a convoy's road where the ambush may set up."""
     notes, hexes = notes_of(mind), AMBUSH_HEXES
     spot = down_the_road(setup, game, mind, notes.prey, hexes)
-    while spot != NOWHERE and hexes < MAX_SPAN and not keeps_to_terms(setup, game, counter, spot):
+    while (
+        spot != NOWHERE and hexes < MAX_SPAN and not meets_set_up_terms(setup, game, counter, spot)
+    ):
         hexes += 2
         spot = down_the_road(setup, game, mind, notes.prey, hexes)
     for k in range(0 if spot == NOWHERE else SAMPLES):
@@ -247,7 +248,7 @@ def deploy(setup: Setup, game: Game, mind: AgentState, counter: int) -> int:
     if notes.stance == WAYLAY:
         _sample_roadside(setup, game, mind, counter)
     _score_samples(setup, game, mind, unit)
-    call_score_hooks(setup, game, mind, Advice.SITE, counter)
+    call_score_hooks(setup, game, mind, ScoreHook.SITE, counter)
     best, most = NOWHERE, -math.inf
     for k in range(SAMPLES):
         if notes.standing[k] > most and not deploy_fault(setup, game, counter, notes.samples[k]):

@@ -14,20 +14,18 @@ from policies.tactical.core.weights import weights_of
 from policies.tactical.core.worth import enemy_worth, own_worth, worth_per_point
 from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
-from simcore.ogre.rules.cargo import riders_of
-from simcore.ogre.rules.defense import overrun_defense
 from simcore.ogre.rules.groups import may_be_fighter
-from simcore.ogre.rules.odds import HALVES, column
-from simcore.ogre.rules.ogres import firepower, is_muzzled, part_count, working
-from simcore.ogre.rules.overrun import BUILDING_ROUNDS
-from simcore.ogre.rules.rounds import ROUNDS_ENDURED
+from simcore.ogre.rules.odds import HALVES, odds_column, overrun_defense
+from simcore.ogre.rules.ogres import firepower, has_gun_breakdown, part_count, working_weapons
+from simcore.ogre.rules.overrun import BUILDING_ROUNDS, ROUNDS_ENDURED
+from simcore.ogre.rules.riding import riders_of
 from simcore.ogre.rules.stacks import enemy_building, is_enemy
-from simcore.ogre.rules.water import can_meet, is_awash
-from simcore.ogre.rules.weapons import is_manned, overrun_damage, overrun_halves
+from simcore.ogre.rules.water import can_meet, is_swimming_or_submerged
+from simcore.ogre.rules.weapons import can_use_weapons, overrun_building_damage, overrun_halves
 from simcore.ogre.state.codes import WEAPONS, Category, Result, Role, Weapon
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _MISSILE_USE = 0.5  # the share of a missile's extra strength that a fight is expected to see
 _FINE = 8  # averages are scaled by this to go into the whole-number table
@@ -45,8 +43,8 @@ def _enrol_ogre(setup: Setup, game: Game, force: Force, unit: Unit, at: int) -> 
             _HALVES_FOR_AN_X * part_count(unit, part) * setup.kinds[unit.kind].arms[part].defense
         )
         use = _MISSILE_USE if part >= Weapon.ANTIPERSONNEL else 1.0
-        if not is_awash(setup, game, unit, at) and not is_muzzled(unit):
-            force.halves += use * working(unit, part) * overrun_halves(setup, unit, part)
+        if not is_swimming_or_submerged(setup, game, unit, at) and not has_gun_breakdown(unit):
+            force.halves += use * working_weapons(unit, part) * overrun_halves(setup, unit, part)
 
 
 @kernel
@@ -61,8 +59,8 @@ def _enrol(setup: Setup, game: Game, force: Force, index: int, role: int, at: in
     force.stamina += _HALVES_FOR_A_KILL * max(1, defense)
     if unit.category == Category.MARKER:
         force.halves += HALVES * setup.kinds[unit.kind].attack
-    elif not is_awash(setup, game, unit, at):
-        gun = overrun_halves(setup, unit, Weapon.GUN) * max(1, unit.battery.parts[Weapon.GUN])
+    elif not is_swimming_or_submerged(setup, game, unit, at):
+        gun = overrun_halves(setup, unit, Weapon.GUN) * max(1, unit.armament.parts[Weapon.GUN])
         extra = max(0, overrun_halves(setup, unit, Weapon.MISSILE) - gun)
         force.halves += gun + _MISSILE_USE * extra
 
@@ -80,7 +78,7 @@ def _aim(firing: Force, left: int, target: Force) -> None:
     attacks = left
     if each < defense:
         attacks = max(1, int(each * left / defense / HALVES + _ROUNDING))
-    odds = column(int(_FINE * each * left / attacks + _ROUNDING), int(_FINE * defense + 0.5))
+    odds = odds_column(int(_FINE * each * left / attacks + _ROUNDING), int(_FINE * defense + 0.5))
     firing.attacks[left], firing.miss[left] = attacks, chance_of(odds, Result.NO_EFFECT)
 
 
@@ -165,7 +163,7 @@ def _list_defenders(setup: Setup, game: Game, mind: AgentState, at: int) -> None
         unit = game.units[other]
         fights = may_be_fighter(unit) or (
             unit.category == Category.BUILDING
-            and is_manned(setup, game, unit)
+            and can_use_weapons(setup, game, unit)
             and firepower(setup, unit) > 0
         )
         if fights and is_enemy(setup, mind.side, unit.side) and can_meet(setup, game, lead, unit):
@@ -179,7 +177,7 @@ def _round_damage(setup: Setup, unit: Unit) -> int:
     """What a unit's guns do to a building in one round."""
     points = 0
     for weapon in range(Weapon.ANTIPERSONNEL):
-        points += unit.battery.parts[weapon] * overrun_damage(setup, unit, weapon)
+        points += unit.armament.parts[weapon] * overrun_building_damage(setup, unit, weapon)
     return points
 
 

@@ -15,13 +15,12 @@ from policies.tactical.core.worth import enemy_worth
 from simcore.constants.limits import MAX_UNITS, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.jit.lanes import pad
-from simcore.ogre.rules.defense import overrun_defense
 from simcore.ogre.rules.fire import is_target
-from simcore.ogre.rules.odds import HALVES
-from simcore.ogre.rules.orders import begin, order_task
-from simcore.ogre.rules.rounds import is_opponent
+from simcore.ogre.rules.odds import HALVES, overrun_defense
+from simcore.ogre.rules.orders import begin_order, order_task
+from simcore.ogre.rules.overrun import is_opponent
 from simcore.ogre.rules.stacks import is_enemy
-from simcore.ogre.rules.water import is_awash, is_submerged
+from simcore.ogre.rules.water import is_submerged, is_swimming_or_submerged
 from simcore.ogre.rules.weapons import (
     attack_of,
     can_fire,
@@ -31,10 +30,10 @@ from simcore.ogre.rules.weapons import (
     shots_left,
 )
 from simcore.ogre.state.codes import WEAPONS, Category, Sight, Verb, Water, Weapon
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.hooks import AddOn
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _MISSILE_KEPT = 0.4  # in an overrun, a missile saved is often lost with its squad
 _SETTLED = (
@@ -73,7 +72,7 @@ def _add_shooter(
     )
     kind = setup.kinds[unit.kind]
     shooter.is_choosy = gun == Weapon.ANTIPERSONNEL or kind.sight != Sight.ANY
-    shooter.is_choosy |= kind.arms[gun].spares | kind.arms[missile].spares != 0
+    shooter.is_choosy |= kind.arms[gun].cannot_hit | kind.arms[missile].cannot_hit != 0
     shooter.is_choosy |= setup.rules.undersea_fire and kind.water == Water.SINKS
     return shooter
 
@@ -82,7 +81,7 @@ def _add_shooter(
 def _add_weapons(setup: Setup, game: Game, mind: AgentState, index: int) -> None:
     """A battery gives a shooter for each weapon. Its other slot holds nothing."""
     notes, unit = notes_of(mind), game.units[index]
-    if not setup.kinds[unit.kind].has_battery:
+    if not setup.kinds[unit.kind].is_multi_weapon:
         shooter = _add_shooter(setup, game, mind, index, Weapon.GUN, Weapon.MISSILE)
         shooter.keeping = missile_cost(game, mind, unit.hex) if shooter.missile > 0 else 0.0
         return
@@ -117,7 +116,7 @@ def _order_drop(setup: Setup, game: Game, mind: AgentState) -> bool:
         list_prospects(setup, game, mind, 0)
         pad(notes.samples, 0, unit.hex)
         score_fire(setup, mind, notes.samples, 1)
-        afloat = is_awash(setup, game, unit, unit.hex)
+        afloat = is_swimming_or_submerged(setup, game, unit, unit.hex)
         if notes.firing[0] > carrying_gain(setup, game, mind, unit.pack) and not afloat:
             return order_task(mind.order, Verb.DROP, index, NOBODY)
     return False
@@ -178,7 +177,7 @@ def fire(setup: Setup, game: Game, mind: AgentState) -> bool:
 @kernel
 def _order_storming_fire(setup: Setup, game: Game, mind: AgentState) -> bool:
     """All guns at the building. Missiles do as much in the fire step, on top of these rounds."""
-    begin(mind.order, Verb.ATTACK, game.fight.building)
+    begin_order(mind.order, Verb.ATTACK, game.fight.building)
     for k in range(game.fight.count):
         unit = game.units[game.fight.fighters[k]]
         if can_fire_in_round(setup, game, mind.side, unit):
@@ -224,7 +223,9 @@ def _order_round_fire(setup: Setup, game: Game, mind: AgentState) -> bool:
 
 @kernel
 def overrun_fire(setup: Setup, game: Game, mind: AgentState) -> bool:
-    ready = game.fight.may_ram and (setup.rules.has_batteries or game.fight.building != NOBODY)
+    ready = game.fight.may_ram and (
+        setup.rules.has_multi_weapon_units or game.fight.building != NOBODY
+    )
     for k in range(game.fight.count):
         ready = ready or can_fire_in_round(
             setup, game, mind.side, game.units[game.fight.fighters[k]]

@@ -12,12 +12,12 @@ from simcore.jit import kernel
 from simcore.jit.lanes import (
     prefetch,
 )
-from simcore.ogre.rules.water import is_awash
+from simcore.ogre.rules.water import is_swimming_or_submerged
 from simcore.ogre.state.codes import Water
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.joins import Advice
+from simcore.ogre.state.hooks import ScoreHook
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 
 @kernel
@@ -42,7 +42,7 @@ def _score_firing(setup: Setup, game: Game, mind: AgentState) -> None:
         score_fire(setup, mind, reach.hexes, reach.count)
     gets_wet = setup.kinds[unit.kind].water != Water.FLOATS
     for k in range(reach.count if gets_wet and (own.is_ogre or notes.prospect_count > 0) else 0):
-        afloat = is_awash(setup, game, unit, reach.hexes[k])
+        afloat = is_swimming_or_submerged(setup, game, unit, reach.hexes[k])
         notes.firing[k] = 0.0 if afloat else max(0.0, notes.firing[k] - notes.bearing.drop_cost)
     for k in range(reach.count if own.empty + own.missiles > 0 and notes.packs > 0 else 0):
         notes.firing[k] += _supply_score(setup, game, mind, reach.hexes[k])
@@ -61,4 +61,4 @@ def score_hexes(setup: Setup, game: Game, mind: AgentState) -> None:
         score_secrets(setup, game, mind)
     score_progress(setup, game, mind)
     _score_firing(setup, game, mind)
-    call_score_hooks(setup, game, mind, Advice.HEXES, 0)
+    call_score_hooks(setup, game, mind, ScoreHook.HEXES, 0)

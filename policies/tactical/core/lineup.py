@@ -17,12 +17,12 @@ from simcore.ogre.rules.detachments import entry_of
 from simcore.ogre.rules.groups import is_counter
 from simcore.ogre.rules.ogres import firepower
 from simcore.ogre.rules.paths import read_pace
-from simcore.ogre.rules.recalling import foresee
+from simcore.ogre.rules.reach import prefetch_reach
 from simcore.ogre.state.codes import Category, Disabled, Step
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.joins import Advice
+from simcore.ogre.state.hooks import ScoreHook
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _RELOADERS_FIRST, _CARRIERS_NEXT, _CHARGES_LAST = 200_000, 100_000, 1000
 
@@ -63,7 +63,7 @@ def _enrol(setup: Setup, game: Game, mind: AgentState, unit: Unit, points: int) 
     notes.own_count += 1
     notes.own_hexes[k], notes.foot_reach[k], notes.armor_reach[k] = unit.hex, STAYS, STAYS
     if points > 0:
-        foresee(setup, kind.mode, points, unit.hex, notes.reach.order)
+        prefetch_reach(setup, kind.mode, points, unit.hex, notes.reach.order)
         reach = notes.foot_reach if unit.category == Category.INFANTRY else notes.armor_reach
         reach[k] = points + 1 + kind.second_move * fires
     striker.mode, striker.points, striker.range = kind.mode, points, kind.range
@@ -106,4 +106,4 @@ def plan_moves(setup: Setup, game: Game, mind: AgentState, is_new_turn: bool) ->
         list_foes(setup, game, mind)
         strike = survey_strike(setup, game, mind)
         take_stock(setup, game, mind, strike, map_threats(setup, game, mind))
-        call_score_hooks(setup, game, mind, Advice.PLAN, is_new_turn)
+        call_score_hooks(setup, game, mind, ScoreHook.PLAN, is_new_turn)

@@ -40,15 +40,15 @@ from simcore.ogre.rules.groups import is_counter
 from simcore.ogre.rules.orders import add_unit, order_move, order_ram
 from simcore.ogre.rules.paths import mode_of, move_fault, read_pace
 from simcore.ogre.rules.ramming import is_heavy
-from simcore.ogre.rules.reach import flood, left_at
+from simcore.ogre.rules.reach import find_reach, points_left_at
 from simcore.ogre.rules.stacks import enemy_holds
-from simcore.ogre.rules.water import confronts
+from simcore.ogre.rules.water import meets_enemy
 from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Step
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _FOLLOW_UP = 0.5  # the winners of an overrun still fire, but its victims were among their targets
 
@@ -57,7 +57,7 @@ _FOLLOW_UP = 0.5  # the winners of an overrun still fire, but its victims were a
 def _order_overrun(setup: Setup, game: Game, mind: AgentState, at: int, to_beat: float) -> float:
     """Write the order, with the stackmates that make it better for each, and return its gain."""
     notes, order, counter = notes_of(mind), mind.order, notes_of(mind).profile.counter
-    repeats = max(0, left_at(notes.reach, at))
+    repeats = max(0, points_left_at(notes.reach, at))
     order_move(order, notes.reach, counter, at, False)
     best = overrun_gain(setup, game, mind, at, repeats, to_beat)
     other = NOBODY if notes.reach.start == NOWHERE else game.first_here[notes.reach.start]
@@ -79,7 +79,7 @@ def _order_overrun(setup: Setup, game: Game, mind: AgentState, at: int, to_beat:
 def _onward(mind: AgentState, at: int) -> float:
     """An Ogre drives on after a fight, with the points that it has left."""
     notes = notes_of(mind)
-    left = max(0, left_at(notes.reach, at) - (at == notes.reach.start))
+    left = max(0, points_left_at(notes.reach, at) - (at == notes.reach.start))
     return left * TRAVEL_POINT * notes.bearing.pull if notes.profile.is_ogre else 0.0
 
 
@@ -90,7 +90,7 @@ def _weigh_overrun(setup: Setup, game: Game, mind: AgentState, k: int) -> bool:
     counter = notes.profile.counter
     if at == notes.reach.start:
         return False
-    if not can_stop(setup, game, counter, at) and not confronts(
+    if not can_stop(setup, game, counter, at) and not meets_enemy(
         setup, game, game.units[counter], at
     ):
         return False
@@ -192,7 +192,7 @@ def _find_reach(setup: Setup, game: Game, mind: AgentState, counter: int) -> Non
         if not setup.regions[entry].holds[notes.rally]:
             pick_rally(setup, game, mind, entry)
     if key != notes.flooded or setup.rules.add_ons != 0:
-        flood(setup, game, counter, notes.reach)
+        find_reach(setup, game, counter, notes.reach)
     notes.flooded = key
 
 

@@ -15,17 +15,17 @@ from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.core.dice import mix
 from simcore.core.forecast import NO_TURN
 from simcore.jit import kernel
-from simcore.ogre.rules.forecasting import turn_limit
+from simcore.ogre.rules.forecast import turn_limit
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import may_be_fighter
-from simcore.ogre.rules.joins import uses
+from simcore.ogre.rules.hooks import uses
 from simcore.ogre.rules.ogres import speed_of
 from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Step
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.hooks import AddOn
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _CRISIS_HEXES, _CRISIS_TURNS = 10, 2
 _WILDEST = 8.0  # doublings

@@ -16,17 +16,16 @@ from policies.tactical.core.stance import intent_of
 from policies.tactical.core.weights import weights_of
 from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
-from simcore.ogre.rules.defense import part_defense
+from simcore.ogre.rules.fire import ogre_result
 from simcore.ogre.rules.groups import in_play
-from simcore.ogre.rules.odds import HALVES, shifted
+from simcore.ogre.rules.odds import HALVES, die_after_stealth, part_defense
 from simcore.ogre.rules.ogres import part_count, speed_of
 from simcore.ogre.rules.stacks import is_enemy
-from simcore.ogre.rules.strikes import ogre_result
 from simcore.ogre.state.codes import Breakdown, Category, Result, Weapon
 from simcore.ogre.state.events import Event
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _LOADS_COUNTED = 3  # a rack is worth no more than so many missiles
 _X_AT_EVEN_ODDS = 1 / 3
@@ -72,7 +71,7 @@ def missile_keeping(game: Game, mind: AgentState, ogre: Unit) -> float:
     notes, weights = notes_of(mind), weights_of(mind.weights)
     if ogre.category != Category.OGRE:
         return weights.support.tank_missile * dial(weights.thrift, intent_of(mind).thrift)
-    last = ogre.battery.parts[Weapon.EXTERNAL] + ogre.battery.magazine == 1
+    last = ogre.armament.parts[Weapon.EXTERNAL] + ogre.armament.magazine == 1
     if last and notes.objective.posture == Posture.ASSAULT:
         if game.units[notes.objective.unit].category == Category.VEHICLE:
             return notes.ogre_missile * ogre_weights(mind).last_missile
@@ -103,7 +102,7 @@ def part_worth(setup: Setup, mind: AgentState, ogre: Unit, part: int) -> float:
     if ogre.side != mind.side and part <= Weapon.SECONDARY:
         worth *= _bearing_share(mind, speed_of(setup, ogre) + arm.range)
     if part == Weapon.RACK:
-        worth *= min(ogre.battery.magazine / max(1, ogre.battery.parts[part]), _LOADS_COUNTED)
+        worth *= min(ogre.armament.magazine / max(1, ogre.armament.parts[part]), _LOADS_COUNTED)
     return max(worth, arm.vp * notes.by_vp, LEAST_WORTH)
 
 
@@ -111,7 +110,7 @@ def part_worth(setup: Setup, mind: AgentState, ogre: Unit, part: int) -> float:
 def ogre_worth(setup: Setup, mind: AgentState, ogre: Unit) -> float:
     total = 0.0
     for part in range(Weapon.MAIN, Weapon.TREADS + 1):
-        left = ogre.stock if part == Weapon.TREADS else ogre.battery.parts[part]
+        left = ogre.stock if part == Weapon.TREADS else ogre.armament.parts[part]
         total += left * part_worth(setup, mind, ogre, part) if left > 0 else 0.0
     return total
 
@@ -204,6 +203,8 @@ def part_gain(
     unit, faces = game.units[ogre], 0
     defense, stealth = part_defense(setup, game, ogre, part), setup.kinds[unit.kind].stealth
     for die in range(1, 7):
-        faces += ogre_result(part, halves, defense, shifted(die, stealth)) == Result.DESTROYED
+        faces += (
+            ogre_result(part, halves, defense, die_after_stealth(die, stealth)) == Result.DESTROYED
+        )
     taken = min(halves // HALVES, unit.stock) if part == Weapon.TREADS else 1
     return faces / 6 * taken * _worth_of_hit(setup, mind, unit, part)

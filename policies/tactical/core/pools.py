@@ -12,12 +12,12 @@ from simcore.ogre.rules.odds import HALVES
 from simcore.ogre.rules.orders import add_shot
 from simcore.ogre.rules.shots import may_pool
 from simcore.ogre.rules.sight import sees
-from simcore.ogre.rules.weapons import halves_on, shelling_damage
+from simcore.ogre.rules.weapons import halves_on, ranged_building_damage
 from simcore.ogre.state.codes import Category, Weapon
-from simcore.ogre.state.frame import AgentState, Order
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.joins import Advice
+from simcore.ogre.state.hooks import ScoreHook
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState, Order
 
 
 @kernel
@@ -42,7 +42,7 @@ def _bring_to_bear(setup: Setup, game: Game, shooter: Shooter, foe: Foe) -> None
 def take_aim(setup: Setup, game: Game, mind: AgentState, foe: Foe) -> int:
     """List the shooters that can reach a foe, and return all the strength that they have."""
     notes, halves, missiles, listed = notes_of(mind), 0, 0, 0
-    call_score_hooks(setup, game, mind, Advice.AIM, foe.unit)
+    call_score_hooks(setup, game, mind, ScoreHook.AIM, foe.unit)
     for first in range(0, notes.shooter_count, LANES):
         hexes = look_up(setup.board.distance[foe.hex], notes.ready_hexes, first)
         near = bits(hexes <= lanes_of(notes.ready_ranges, first))
@@ -127,7 +127,7 @@ def _pool(
     if halves < wanted:
         return 0.0
     if foe.is_building:
-        gain = foe.kill * shelling_damage(setup, game, halves // HALVES, foe.hex)
+        gain = foe.kill * ranged_building_damage(setup, game, halves // HALVES, foe.hex)
         return (gain - (0.0 if foe.unit == notes.objective.unit else spent)) / cost
     spent += _backlash(mind, foe, halves)
     gain = (

@@ -20,13 +20,13 @@ from simcore.jit.lanes import (
     where,
 )
 from simcore.ogre.rules.odds import HALVES
-from simcore.ogre.rules.ogres import battery_range, firepower, is_muzzled, working
+from simcore.ogre.rules.ogres import firepower, has_gun_breakdown, longest_range, working_weapons
 from simcore.ogre.rules.paths import mode_of
-from simcore.ogre.rules.weapons import is_soft, range_of, shelling_damage, shots_left
+from simcore.ogre.rules.weapons import is_soft, range_of, ranged_building_damage, shots_left
 from simcore.ogre.state.codes import WEAPONS, Category, Step, Water, Weapon
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 
 @kernel
@@ -46,7 +46,9 @@ def profile_of(setup: Setup, game: Game, mind: AgentState, counter: int) -> Prof
         kind = setup.kinds[unit.kind]
         own.worth += own_worth(setup, game, mind, squad)
         own.defense += kind.defense
-        own.range = max(own.range, battery_range(setup, unit) if kind.has_battery else kind.range)
+        own.range = max(
+            own.range, longest_range(setup, unit) if kind.is_multi_weapon else kind.range
+        )
         own.empty += kind.missile_attack > 0 and not unit.loaded
         if not unit.fired:
             own.guns += firepower(setup, unit)
@@ -63,7 +65,7 @@ def profile_of(setup: Setup, game: Game, mind: AgentState, counter: int) -> Prof
 def shot_gain(setup: Setup, game: Game, mind: AgentState, foe: Foe, attack: int) -> float:
     if foe.is_building:
         return foe.kill * min(
-            shelling_damage(setup, game, attack, foe.hex), game.units[foe.unit].stock
+            ranged_building_damage(setup, game, attack, foe.hex), game.units[foe.unit].stock
         )
     if foe.is_ogre:
         return foe.kill * HALVES * attack
@@ -95,7 +97,7 @@ def list_prospects(setup: Setup, game: Game, mind: AgentState, move: int) -> Non
             prospect.missile = shot_gain(setup, game, mind, foe, own.missile_attack) - cost
         kind, prospect.range = setup.kinds[game.units[own.counter].kind], own.range
         arms = kind.arms
-        prospect.gun *= not arms[Weapon.GUN].spares >> game.units[foe.unit].category & 1
+        prospect.gun *= not arms[Weapon.GUN].cannot_hit >> game.units[foe.unit].category & 1
         if foe.submerged:
             can_dive = setup.rules.undersea_fire and kind.water == Water.WADES
             prospect.range *= not can_dive
@@ -130,7 +132,9 @@ def _weapon_gain(setup: Setup, game: Game, mind: AgentState, foe: Foe, weapon: i
     if weapon == Weapon.ANTIPERSONNEL:
         soft = is_soft(setup, game.units[foe.unit])
         return (
-            shot_gain(setup, game, mind, foe, arm.attack * working(ogre, weapon)) if soft else 0.0
+            shot_gain(setup, game, mind, foe, arm.attack * working_weapons(ogre, weapon))
+            if soft
+            else 0.0
         )
     gain = shot_gain(setup, game, mind, foe, arm.attack) * (
         arm.underwater / HALVES if foe.submerged else 1
@@ -186,7 +190,7 @@ def score_ogre_fire(setup: Setup, game: Game, mind: AgentState) -> None:
     ogre = game.units[notes.profile.counter]
     for k in range(0, notes.reach.count, LANES):
         put_lanes(notes.firing, k, filled(0.0))
-    fires = game.step == Step.MOVEMENT and not is_muzzled(ogre)
+    fires = game.step == Step.MOVEMENT and not has_gun_breakdown(ogre)
     for weapon in range(Weapon.MAIN, WEAPONS if fires else 0):
         count = shots_left(setup, ogre, weapon)
         if count > 0:

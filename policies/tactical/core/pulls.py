@@ -17,9 +17,9 @@ from simcore.jit.lanes import (
 )
 from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Category
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _RALLY_HEXES, _RALLY_PULL = 2, 1.0
 _LEAD = 1.5  # how many hexes ahead of the main body a counter may be for nothing

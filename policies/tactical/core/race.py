@@ -7,13 +7,13 @@ from policies.tactical.core.weights import Race
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.goals import FAR
-from simcore.ogre.rules.ogres import battery_range, speed_of
+from simcore.ogre.rules.ogres import longest_range, speed_of
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Category
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _TREADS_A_POINT = 0.1  # lost in a turn to each point of attack, of which some is out of range
 _MIDWAY = 3.0  # turns to go at which time has no effect
@@ -48,13 +48,15 @@ def _mileage(setup: Setup, mind: AgentState, ogre: Unit) -> float:
 @kernel
 def read_race(setup: Setup, game: Game, mind: AgentState) -> None:
     notes, outlook = notes_of(mind), notes_of(mind).outlook
-    outlook.runner = _find_runner(setup, game, mind) if setup.rules.has_batteries else NOBODY
+    outlook.runner = (
+        _find_runner(setup, game, mind) if setup.rules.has_multi_weapon_units else NOBODY
+    )
     outlook.time = outlook.margin = 0.0
     if outlook.runner != NOBODY:
         ogre = game.units[outlook.runner]
         travel = travel_map(setup, notes.objective, setup.kinds[ogre.kind].mode)[ogre.hex]
         shoots = notes.objective.posture != Posture.LEAVE
-        hexes = max(1.0, travel / TRAVEL_POINT - shoots * battery_range(setup, ogre))
+        hexes = max(1.0, travel / TRAVEL_POINT - shoots * longest_range(setup, ogre))
         outlook.time = doublings(hexes / max(0.5, speed_of(setup, ogre)) / _MIDWAY)
         outlook.mileage = _mileage(setup, mind, ogre) / hexes
         outlook.margin = doublings(outlook.mileage)

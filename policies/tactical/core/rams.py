@@ -11,19 +11,19 @@ from simcore.ogre.rules.fire import is_enemy_target
 from simcore.ogre.rules.odds import HALVES
 from simcore.ogre.rules.ogres import firepower
 from simcore.ogre.rules.orders import order_task
+from simcore.ogre.rules.overrun import can_ram_in_round
 from simcore.ogre.rules.ramming import (
     RAMS_TO_WRECK,
     can_crush,
     can_ram,
     is_heavy,
-    is_sitting_duck,
-    ram_toll,
+    is_helpless,
+    ram_tread_cost,
 )
-from simcore.ogre.rules.rounds import can_ram_in_round
 from simcore.ogre.state.codes import Category, Verb, Weapon
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _HEAVY_RISK = 0.5  # the share of its worth that a 1-1 attack costs a superheavy
 _ARRIVED = 0.25  # the share of their worth that treads keep once the Ogre has reached its goal
@@ -43,7 +43,7 @@ def _harm(setup: Setup, game: Game, mind: AgentState, unit: Unit, index: int) ->
         return foe.hit if can_crush(setup, game, unit, victim.hex) else 0.0
     if not is_heavy(kind):
         return expected_gain(foe, 2 * HALVES * kind.attack)
-    if is_sitting_duck(setup, victim):
+    if is_helpless(setup, victim):
         return foe.kill
     return (foe.kill + foe.hit) / (3 if is_heavy(setup.kinds[victim.kind]) else 2)
 
@@ -56,7 +56,9 @@ def _cost(setup: Setup, game: Game, mind: AgentState, rammer: int, victim: Unit)
     if victim.category == Category.INFANTRY:
         return mined
     if unit.category == Category.OGRE:
-        return mined + ram_toll(setup, unit, victim) * part_worth(setup, mind, unit, Weapon.TREADS)
+        return mined + ram_tread_cost(setup, unit, victim) * part_worth(
+            setup, mind, unit, Weapon.TREADS
+        )
     worth = with_cargo(setup, game, mind, unit, own_worth(setup, game, mind, rammer))
     if is_heavy(kind):
         return _HEAVY_RISK * worth

@@ -13,8 +13,8 @@ from simcore.jit.lanes import (
     first_bit,
     look_up,
 )
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _OUT_OF_REACH, _HALF = 0x7FFF, VECTOR // 2
 
@@ -22,7 +22,7 @@ _OUT_OF_REACH, _HALF = 0x7FFF, VECTOR // 2
 @kernel
 def open_refuges(setup: Setup, mind: AgentState, mode: int, points: int) -> None:
     """Before `refuges`. Hover units of one speed share the answers."""
-    notes, stride = notes_of(mind), setup.modes[mode].stride[points]
+    notes, stride = notes_of(mind), setup.modes[mode].move_table[points]
     for at in range(setup.board.padded if stride != notes.refuge_for else 0):
         notes.refuge[at] = UNKNOWN
     notes.refuge_for, notes.refuge_span = stride, (points + 2) * setup.board.tallest
@@ -31,7 +31,7 @@ def open_refuges(setup: Setup, mind: AgentState, mode: int, points: int) -> None
 @kernel
 def _find_refuge(setup: Setup, mind: AgentState, start: int) -> None:
     notes, board = notes_of(mind), setup.board
-    short, span = setup.strides[notes.refuge_for].short[start], notes.refuge_span
+    short, span = setup.move_tables[notes.refuge_for].shortfall[start], notes.refuge_span
     first, last = max(0, start - span), min(board.padded - 1, start + span)
     least = np.int16(MOST_THREAT)
     for at in range(first & -_HALF, (last | _HALF - 1) + 1):

@@ -22,15 +22,15 @@ from simcore.constants.limits import (
 )
 from simcore.core.dice import mix
 from simcore.jit import kernel
-from simcore.ogre.encode.travel import FULL_GOING, add_goal, open_search, spread
+from simcore.ogre.encode.move_tables import FULL_COST, add_goal, open_travel_search, spread_travel
 from simcore.ogre.rules.fire import is_enemy_target
 from simcore.ogre.rules.groups import may_be_fighter
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.state.board import TRAVEL_POINT, Region
 from simcore.ogre.state.codes import Category
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 AMBUSH_HEXES = 8  # how far down its road a convoy is met
 _EAGERNESS = 2.0  # the MP that a hunter gives to enter a hex nearer to that place
@@ -47,9 +47,9 @@ def _plot_route(
     objective, search = notes_of(mind).objective, notes_of(mind).search
     for terrain in range(MAX_TERRAINS):
         shelter = max(1, setup.terrains[terrain].infantry_cover)
-        search.going[terrain] = int(FULL_GOING / (1 + liking * (shelter - 1)))
+        search.terrain_cost[terrain] = int(FULL_COST / (1 + liking * (shelter - 1)))
     region = setup.regions[max(0, objective.region)]
-    open_search(
+    open_travel_search(
         setup.board,
         objective.hex if objective.region == NOWHERE else region.hexes[0],
         search,
@@ -57,7 +57,7 @@ def _plot_route(
     )
     for k in range(1, 0 if objective.region == NOWHERE else region.count):
         add_goal(region.hexes[k], search, route)
-    spread(setup.board, game.ground, setup.modes[mode], search, route)
+    spread_travel(setup.board, game.ground, setup.modes[mode], search, route)
 
 
 @kernel

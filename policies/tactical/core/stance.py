@@ -19,13 +19,13 @@ from policies.tactical.core.weights import (
 from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import F64, Record, kernel, overlay, record
-from simcore.ogre.rules.detachments import way_out
-from simcore.ogre.rules.goals import has_destroyed_all, has_work_to_destroy
+from simcore.ogre.rules.detachments import escape_region
+from simcore.ogre.rules.goals import has_destroyed_all, has_targets_left
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.state.codes import Category
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 
 @record
@@ -93,7 +93,7 @@ def take_stance(setup: Setup, game: Game, mind: AgentState) -> None:
     find_objective(setup, game, mind.side, objective)
     if withdraws != 0:
         objective.posture = Posture.LEAVE if withdraws > 0 else Posture.HUNT
-        objective.region = way_out(setup, game, mind.side) if withdraws > 0 else NOWHERE
+        objective.region = escape_region(setup, game, mind.side) if withdraws > 0 else NOWHERE
         objective.unit, objective.hex, objective.charge = NOBODY, NOWHERE, NOBODY
     notes.stance, notes.ogre_led, notes.outlook.ground = objective.posture, False, 0.0
     notes.is_siege = (
@@ -114,7 +114,7 @@ def take_stance(setup: Setup, game: Game, mind: AgentState) -> None:
         notes.outlook.ground = _find_ground(setup, game, mind)
         notes.stance = CONTEST if notes.outlook.ground < _LOST_GROUND else notes.stance
     waits = notes.stance == Posture.GUARD or notes.stance == Posture.HUNT
-    if setup.rules.has_batteries and _faces_ogres(setup, game, mind) and waits:
+    if setup.rules.has_multi_weapon_units and _faces_ogres(setup, game, mind) and waits:
         notes.stance = BESIEGED if notes.is_siege else AMBUSH
 
 
@@ -132,7 +132,7 @@ def rank_by_waiting(setup: Setup, game: Game, mind: AgentState) -> int:
 
 @kernel
 def _rank_by_leaving(setup: Setup, game: Game, mind: AgentState) -> int:
-    early = has_work_to_destroy(setup, game, mind.side)
+    early = has_targets_left(setup, game, mind.side)
     fate = Status.ESCAPED_EARLY if early else Status.ESCAPED
     return _rank_after(setup, game, mind, mind.side, fate)
 
@@ -171,7 +171,7 @@ def _prospects(setup: Setup, game: Game, mind: AgentState, odds: float) -> float
         return odds
     ogre = game.units[notes.outlook.runner]
     mode = setup.kinds[ogre.kind].mode
-    way_back = setup.regions[way_out(setup, game, mind.side)].travel[mode][ogre.hex]
+    way_back = setup.regions[escape_region(setup, game, mind.side)].travel[mode][ogre.hex]
     if way_back > _NEAR_EXIT * travel_map(setup, notes.objective, mode)[ogre.hex]:
         return 1.0
     return notes.outlook.mileage / 2
@@ -201,7 +201,7 @@ def _is_harmless(setup: Setup, game: Game, mind: AgentState) -> bool:
 @kernel
 def choose_course(setup: Setup, game: Game, mind: AgentState, odds: float) -> bool:
     """Once a turn, for a side that may leave the map. Returns whether its course has changed."""
-    notes, intent, escape = notes_of(mind), intent_of(mind), way_out(setup, game, mind.side)
+    notes, intent, escape = notes_of(mind), intent_of(mind), escape_region(setup, game, mind.side)
     before = intent.withdraws
     if escape == NOWHERE or before > 0:
         return False

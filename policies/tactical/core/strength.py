@@ -8,14 +8,13 @@ from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
 from simcore.ogre.rules.detachments import detachment_of
-from simcore.ogre.rules.groups import in_play, takes_part
+from simcore.ogre.rules.groups import in_play, is_combat_unit
 from simcore.ogre.rules.ogres import firepower
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.state.codes import Category
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.kinds import Kind
-from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.setup import Kind, Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _INFANTRY_BONUS = 2.4  # for its cover and its overruns; it brings a rifle squad to 2
 _CRUISE_MISSILE = 72  # in the terms of the formula; it comes to 12
@@ -80,7 +79,7 @@ def has_arms(setup: Setup, game: Game, side: int) -> bool:
     for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         unit = game.units[index]
         is_armed = setup.kinds[unit.kind].attack > 0 or setup.kinds[unit.kind].becomes != NOBODY
-        if is_armed and in_play(unit) and takes_part(setup, unit):
+        if is_armed and in_play(unit) and is_combat_unit(setup, unit):
             return True
     return False
 

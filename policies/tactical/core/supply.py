@@ -8,12 +8,12 @@ from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.orders import order_task
 from simcore.ogre.rules.packs import pick_up_fault, reload_fault
-from simcore.ogre.rules.weapons import shelling_damage
+from simcore.ogre.rules.weapons import ranged_building_damage
 from simcore.ogre.state.codes import Category, Verb
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 
 @kernel
@@ -52,7 +52,7 @@ def reload_gain(setup: Setup, game: Game, mind: AgentState, at: int) -> float:
         return 0.0
     target, gain = notes.objective.unit, weights.reload * notes.missile_worth
     if objective_in_range(setup, mind, at) and game.units[target].category == Category.BUILDING:
-        points = shelling_damage(setup, game, notes.missile_attack, notes.objective.hex)
+        points = ranged_building_damage(setup, game, notes.missile_attack, notes.objective.hex)
         shot = weights.reload_in_range * points * worth_per_point(setup, game, mind, target)
         gain = max(gain, shot)
     return gain
@@ -65,7 +65,9 @@ def finishing_gain(setup: Setup, game: Game, mind: AgentState, at: int, launcher
     if not objective_in_range(setup, mind, at):
         return 0.0
     target = game.units[notes.objective.unit]
-    points = launchers * shelling_damage(setup, game, notes.missile_attack, notes.objective.hex)
+    points = launchers * ranged_building_damage(
+        setup, game, notes.missile_attack, notes.objective.hex
+    )
     levels = target.category == Category.BUILDING and points >= target.stock
     return weights_of(mind.weights).prize if levels else 0.0
 

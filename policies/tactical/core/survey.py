@@ -21,12 +21,12 @@ from simcore.jit.lanes import (
 )
 from simcore.ogre.rules.fire import is_target
 from simcore.ogre.rules.goals import FAR
-from simcore.ogre.rules.ogres import battery_range
+from simcore.ogre.rules.ogres import longest_range
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.state.codes import Category
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 
 @kernel
@@ -35,7 +35,7 @@ def farthest_shot(setup: Setup, mind: AgentState, unit: Unit) -> int:
     if unit.category == Category.INFANTRY:
         return notes_of(mind).squad_range
     kind = setup.kinds[unit.kind]
-    return battery_range(setup, unit) if kind.has_battery else kind.range
+    return longest_range(setup, unit) if kind.is_multi_weapon else kind.range
 
 
 @kernel

@@ -11,15 +11,14 @@ from policies.tactical.core.weights import weights_of
 from policies.tactical.core.worth import enemy_worth, own_worth, worth_per_point
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
-from simcore.ogre.rules.defense import defense_of
 from simcore.ogre.rules.fire import is_target
-from simcore.ogre.rules.odds import HALVES, column, result_of
+from simcore.ogre.rules.odds import HALVES, defense_of, odds_column, result_of
 from simcore.ogre.rules.stacks import load_of
 from simcore.ogre.rules.water import is_submerged
 from simcore.ogre.state.codes import Category, Column, Disabled, Result, Step
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 PASSENGER_WORTH = 2.0  # of each squad's room that is taken in an aircraft
 _RESULTS = [[inspect.unwrap(result_of)(odds, die) for die in range(1, 7)] for odds in Column]
@@ -80,7 +79,7 @@ def size_up(setup: Setup, game: Game, mind: AgentState, counter: int, foe: Foe) 
         whole, least = whole + worth, min(least, worth)
         squad = game.units[squad].next_squad
     cargo = 0.0 if unit.pack == NOBODY else enemy_worth(setup, game, mind, unit.pack)
-    load, cargo = unit.cargo, cargo + PASSENGER_WORTH * unit.laden
+    load, cargo = unit.cargo, cargo + PASSENGER_WORTH * unit.seats_taken
     while load != NOBODY:
         cargo, load = cargo + enemy_worth(setup, game, mind, load), game.units[load].next_cargo
     if unit.disabled == Disabled.BY_FIRE:
@@ -100,8 +99,8 @@ def chance_of(odds: int, result: int) -> float:
 @kernel
 def expected_gain(foe: Foe, halves: int) -> float:
     """From one attack on anything but a building or an Ogre. Spillover's X counts as a D."""
-    odds = column(halves, foe.defense)
+    odds = odds_column(halves, foe.defense)
     hits = chance_of(odds, Result.DISABLED)
     if foe.company > 0:
-        hits += foe.company * chance_of(column(halves // 2, foe.defense), Result.DESTROYED)
+        hits += foe.company * chance_of(odds_column(halves // 2, foe.defense), Result.DESTROYED)
     return chance_of(odds, Result.DESTROYED) * foe.kill + hits * foe.hit

@@ -16,14 +16,14 @@ from simcore.constants.limits import GROUP, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.detachments import detachment_of
 from simcore.ogre.rules.orders import add_unit, order_move, order_task
-from simcore.ogre.rules.overrun import again_fault
+from simcore.ogre.rules.overrun import overrun_again_fault
 from simcore.ogre.rules.reach import can_leave_from
 from simcore.ogre.rules.stacks import enemy_holds
 from simcore.ogre.state.codes import Category, Step, Verb
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 
 @kernel
@@ -67,7 +67,7 @@ def order_storm(setup: Setup, game: Game, mind: AgentState, counter: int) -> boo
     if at == NOWHERE or not enemy_holds(setup, game, mind.side, at):
         return False
     order_task(mind.order, Verb.OVERRUN_AGAIN, counter, NOBODY)
-    if again_fault(setup, game, mind.order, notes_of(mind).pace) != Fault.NONE:
+    if overrun_again_fault(setup, game, mind.order, notes_of(mind).pace) != Fault.NONE:
         return False
     return overrun_gain(setup, game, mind, at, 0, 0.0) > 0
 

@@ -19,18 +19,18 @@ from simcore.jit.lanes import (
     places,
 )
 from simcore.ogre.rules.ogres import (
-    battery_range,
     firepower,
-    is_muzzled,
+    has_gun_breakdown,
     is_stuck,
+    longest_range,
     speed_of,
-    working,
+    working_weapons,
 )
 from simcore.ogre.rules.weapons import is_silenced
 from simcore.ogre.state.codes import WEAPONS, Category, Disabled, Folded, Weapon
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 MOST_THREAT = 30_000
 _MISSILES_AT_INFANTRY = 0.3  # missiles are mostly saved for vehicles
@@ -95,8 +95,8 @@ def _open_arc(setup: Setup, game: Game, mind: AgentState, unit: Unit, weight: fl
 @kernel
 def _threaten_with_battery(setup: Setup, mind: AgentState, foe: Foe, ogre: Unit) -> None:
     versus, arms = versus_of(mind), setup.kinds[ogre.kind].arms
-    for weapon in range(Weapon.MAIN, 0 if is_muzzled(ogre) else WEAPONS):
-        strength = working(ogre, weapon) * arms[weapon].attack * 1.0
+    for weapon in range(Weapon.MAIN, 0 if has_gun_breakdown(ogre) else WEAPONS):
+        strength = working_weapons(ogre, weapon) * arms[weapon].attack * 1.0
         strength *= versus.missile_threat if weapon >= Weapon.EXTERNAL else 1.0
         foot = strength * (_MISSILES_AT_INFANTRY if weapon >= Weapon.EXTERNAL else 1.0)
         armor = 0.0 if weapon == Weapon.ANTIPERSONNEL else strength
@@ -116,7 +116,7 @@ def _threat_of_ogre(setup: Setup, game: Game, mind: AgentState, foe: Foe) -> flo
         arc.hex = ahead_of(setup, mind, ogre, objective.hex, arc.points - 1)
         arc.points, arc.move, arc.weight = 1, 2, versus.heading
         _threaten_with_battery(setup, mind, foe, ogre)
-    return 0 if is_muzzled(ogre) else firepower(setup, ogre)
+    return 0 if has_gun_breakdown(ogre) else firepower(setup, ogre)
 
 
 @kernel
@@ -139,7 +139,7 @@ def _threat_of(setup: Setup, game: Game, mind: AgentState, foe: Foe) -> float:
     odds = foe.pressure / max(1, foe.defense) if foe.pressure > 0 and not foe.is_building else 0.0
     arc = _open_arc(setup, game, mind, unit, 1 / (1 + stance.suppression * odds))
     if guns > 0:
-        farthest = battery_range(setup, unit) if kind.has_battery else kind.range
+        farthest = longest_range(setup, unit) if kind.is_multi_weapon else kind.range
         _threaten(setup, mind, foe, farthest, guns, guns)
     if unit.category == Category.INFANTRY and not setup.rules.ramming:
         _threaten(setup, mind, foe, 0, guns / 2, guns)  # an overrun, doubled

@@ -9,18 +9,17 @@ from policies.tactical.core.survey import list_foes
 from policies.tactical.core.weights import CONVOY
 from simcore.constants.limits import GROUP, NOBODY, NOWHERE
 from simcore.jit import kernel
-from simcore.ogre.rules.cargo import riders_of
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import is_counter
 from simcore.ogre.rules.orders import order_squads, order_task
 from simcore.ogre.rules.paths import is_mobile
-from simcore.ogre.rules.riding import dismount_fault, mount_fault
+from simcore.ogre.rules.riding import dismount_fault, mount_fault, riders_of
 from simcore.ogre.rules.water import is_open_water
 from simcore.ogre.state.codes import Aim, Category, Disabled, Step, Verb
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _SWIM = 3  # hexes from land within which squads swim from a disabled craft
 _DRONE_MARGIN = 1  # hexes inside its range at which a drone is unloaded

@@ -22,13 +22,12 @@ from simcore.jit.lanes import (
     put_lanes,
     where,
 )
-from simcore.ogre.rules.defense import part_defense
-from simcore.ogre.rules.odds import HALVES
-from simcore.ogre.rules.weapons import halves_on, range_of, shelling_damage, shots_left
+from simcore.ogre.rules.odds import HALVES, part_defense
+from simcore.ogre.rules.weapons import halves_on, range_of, ranged_building_damage, shots_left
 from simcore.ogre.state.codes import Weapon
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _FLEXIBILITY = 0.03  # a shooter with other targets is kept for them
 _FINISHING = 100.0  # a building that can be levelled now comes before all else
@@ -113,7 +112,10 @@ def _rate(setup: Setup, game: Game, mind: AgentState, foe: Foe) -> None:
     elif halves > 0:
         _rate_parts(setup, game, mind, foe, halves)
     if foe.is_building and foe.unit == notes.objective.unit:
-        if shelling_damage(setup, game, halves // HALVES, foe.hex) >= game.units[foe.unit].stock:
+        if (
+            ranged_building_damage(setup, game, halves // HALVES, foe.hex)
+            >= game.units[foe.unit].stock
+        ):
             foe.rating *= _FINISHING
 
 

@@ -10,9 +10,9 @@ from simcore.ogre.rules.ogres import speed_of
 from simcore.ogre.rules.weapons import is_silenced
 from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Aim, Category
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 
 _URGENT_HEXES = 12
 MEAN_DIE = 3.5

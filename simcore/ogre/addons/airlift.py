@@ -3,33 +3,35 @@
 from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
-from simcore.ogre.addons.declaring import new_note
-from simcore.ogre.addons.showing import show_unit
-from simcore.ogre.log import keys
+from simcore.ogre.addons.rule import new_note
 from simcore.ogre.rules.decisions import refuse
 from simcore.ogre.rules.groups import in_play, is_counter
-from simcore.ogre.rules.journal import count, note, note_squads
-from simcore.ogre.rules.losses import remove
+from simcore.ogre.rules.hooks import reveal_unit
+from simcore.ogre.rules.journal import count_event, note, note_squads
+from simcore.ogre.rules.losses import remove_from_play
 from simcore.ogre.rules.packs import destroy_lone_packs
 from simcore.ogre.rules.paths import can_stand, read_pace
-from simcore.ogre.rules.stacks import enemy_holds, has_room, lift, load_of, shift
+from simcore.ogre.rules.stacks import enemy_holds, has_room, lift_unit, load_of, place_counter
 from simcore.ogre.rules.water import is_open_water
+from simcore.ogre.state import note_keys
 from simcore.ogre.state.codes import Altitude, Category, Freight, Step
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Pace, Unit
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import Order, SimState
 
 ARMOR_ROOM = 6  # the squads whose room one armor unit takes
 
 _EMBARKED = new_note(
-    "embarked", keys.UNITS | keys.HEX | {"aircraft": "unit:unit"}, "{units} board{s} {aircraft}"
+    "embarked",
+    note_keys.UNITS | note_keys.HEX | {"aircraft": "unit:unit"},
+    "{units} board{s} {aircraft}",
 )
 _DISEMBARKED = new_note(
     "disembarked",
-    keys.UNITS | keys.HEX | {"aircraft": "unit:unit"},
+    note_keys.UNITS | note_keys.HEX | {"aircraft": "unit:unit"},
     "{units} get{s} off {aircraft} in {hex}",
 )
 
@@ -80,22 +82,22 @@ def embark_fault(setup: Setup, game: Game, counter: int, target: int, pace: Pace
     is_laden = unit.pack != NOBODY or unit.cargo != NOBODY
     if room == 0 or is_laden or unit.moved or pace.started or pace.stopped:
         return Fault.CANNOT_RIDE
-    fits = aircraft.laden + room <= setup.kinds[aircraft.kind].air.seats
+    fits = aircraft.seats_taken + room <= setup.kinds[aircraft.kind].air.seats
     return Fault.NONE if fits else Fault.NO_ROOM_ABOARD
 
 
 @kernel
-def embark(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
-    game, squad = frame.game, order.units[0]
-    refuse(frame, game.side, embark_fault(setup, game, squad, order.target, frame.pace))
+def embark(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
+    game, squad = sim.game, order.units[0]
+    refuse(sim, game.side, embark_fault(setup, game, squad, order.target, sim.pace))
     aircraft = game.units[order.target]
-    show_unit(setup, frame, squad)
-    aircraft.laden += room_taken(setup, aircraft, game.units[squad])
-    note_squads(frame, squad)
-    note(frame, _EMBARKED, order.target, game.units[squad].hex, 0)
+    reveal_unit(setup, sim, squad)
+    aircraft.seats_taken += room_taken(setup, aircraft, game.units[squad])
+    note_squads(sim, squad)
+    note(sim, _EMBARKED, order.target, game.units[squad].hex, 0)
     while squad != NOBODY:
         unit = game.units[squad]
-        lift(setup, game, squad)
+        lift_unit(setup, game, squad)
         unit.status, unit.carrier, unit.altitude = Status.ABOARD, order.target, Altitude.GROUND
         unit.moved, squad = True, unit.next_squad
 
@@ -121,7 +123,7 @@ def disembark_fault(setup: Setup, game: Game, counter: int, at: int) -> int:
 
 
 @kernel
-def release(game: Game, squad: int) -> None:
+def release_passengers(game: Game, squad: int) -> None:
     """Each unit of a counter, so that it can be put in a hex or taken out of play."""
     while squad != NOBODY:
         unit = game.units[squad]
@@ -130,36 +132,38 @@ def release(game: Game, squad: int) -> None:
 
 
 @kernel
-def disembark(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+def disembark(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
     """It moves no more in that turn. It may fire, unless it is a towed gun."""
-    game, counter, at = frame.game, order.units[0], order.path[0]
+    game, counter, at = sim.game, order.units[0], order.path[0]
     fault = disembark_fault(setup, game, counter, at) if order.steps == 1 else Fault.BAD_COUNT
-    refuse(frame, game.side, fault)
+    refuse(sim, game.side, fault)
     unit = game.units[counter]
-    note_squads(frame, counter)
-    note(frame, _DISEMBARKED, unit.carrier, at, 0)
-    game.units[unit.carrier].laden -= room_taken(setup, game.units[unit.carrier], unit)
-    release(game, counter)
-    shift(setup, game, counter, at)
+    note_squads(sim, counter)
+    note(sim, _DISEMBARKED, unit.carrier, at, 0)
+    game.units[unit.carrier].seats_taken -= room_taken(setup, game.units[unit.carrier], unit)
+    release_passengers(game, counter)
+    place_counter(setup, game, counter, at)
     unit.fired |= setup.kinds[unit.kind].is_towed
-    count(game, game.side, Event.AIRLIFTS)
-    destroy_lone_packs(setup, frame, game.side, at)
+    count_event(game, game.side, Event.AIRLIFTS)
+    destroy_lone_packs(setup, sim, game.side, at)
 
 
 @kernel
-def note_passengers(frame: SimState, aircraft: int) -> None:
+def note_passengers(sim: SimState, aircraft: int) -> None:
     """Name them for the note that follows."""
-    side = frame.game.sides[frame.game.units[aircraft].side]
-    for index in range(side.first_unit, side.end_unit if frame.log.on else 0):
-        if is_passenger(frame.game.units[index], aircraft):
-            note(frame, Note.MOVER, index, 0, 0)
+    side = sim.game.sides[sim.game.units[aircraft].side]
+    for index in range(side.first_unit, side.end_unit if sim.log.on else 0):
+        if is_passenger(sim.game.units[index], aircraft):
+            note(sim, Note.MOVER, index, 0, 0)
 
 
 @kernel
-def lose_passengers(setup: Setup, frame: SimState, order: Order, aircraft: int) -> None:
-    game, side = frame.game, frame.game.sides[frame.game.units[aircraft].side]
-    for index in range(side.first_unit, side.end_unit if game.units[aircraft].laden > 0 else 0):
+def lose_passengers(setup: Setup, sim: SimState, order: Order, aircraft: int) -> None:
+    game, side = sim.game, sim.game.sides[sim.game.units[aircraft].side]
+    for index in range(
+        side.first_unit, side.end_unit if game.units[aircraft].seats_taken > 0 else 0
+    ):
         if is_passenger(game.units[index], aircraft):
             game.units[index].carrier = NOBODY
-            note(frame, Note.DESTROYED, index, game.units[aircraft].hex, 0)
-            remove(setup, frame, index, Status.DESTROYED)
+            note(sim, Note.DESTROYED, index, game.units[aircraft].hex, 0)
+            remove_from_play(setup, sim, index, Status.DESTROYED)

@@ -5,25 +5,25 @@ from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.core.dice import roll
 from simcore.jit import kernel
 from simcore.ogre.addons.breakdowns import break_down
-from simcore.ogre.addons.declaring import Rule, new_note
-from simcore.ogre.log import keys
+from simcore.ogre.addons.rule import Rule, new_note
 from simcore.ogre.rules.decisions import ask_choice, refuse
 from simcore.ogre.rules.groups import in_play
-from simcore.ogre.rules.journal import count, note, note_roll, roll_dice
+from simcore.ogre.rules.journal import count_event, note, note_roll, roll_dice
 from simcore.ogre.rules.losses import lose_treads
-from simcore.ogre.rules.rounds import is_opponent
-from simcore.ogre.rules.weapons import can_fire_in_round, is_manned
+from simcore.ogre.rules.overrun import is_opponent
+from simcore.ogre.rules.weapons import can_fire_in_round, can_use_weapons
+from simcore.ogre.state import note_keys
 from simcore.ogre.state.codes import Breakdown, Category, Step, Verb, Works
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import Order, SimState, UnitFlags
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.joins import AddOn, Point
+from simcore.ogre.state.hooks import AddOn, Hook
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import Order, SimState, UnitFlags
 
 _MINE_CARRIED = new_note(
     "mine_carried",
-    keys.UNIT | {"giver": "subject:unit"},
+    note_keys.UNIT | {"giver": "subject:unit"},
     {
         "": "{unit} takes an anti-Ogre mine, in secret",
         "giver": "{giver} hands its anti-Ogre mine to {unit}, in secret",
@@ -31,24 +31,26 @@ _MINE_CARRIED = new_note(
 )
 _MINE_PLANTED = new_note(
     "mine_planted",
-    keys.UNIT
+    note_keys.UNIT
     | {"target": "subject:unit", "hex": "amount:hex", "die": "die", "fires": "result:flag"},
     "{unit} plants a mine under {target}, rolls {die}: it {fires}",
 )
 
 
 @kernel
-def set_bearer(frame: SimState, squad: int, bears: bool) -> None:
+def set_mine_carrier(sim: SimState, squad: int, bears: bool) -> None:
     """In the secret record, and in its owner's copy."""
-    frame.secrets.bearers[squad] = frame.minds[frame.game.units[squad].side].bearers[squad] = bears
+    sim.secrets.mine_carriers[squad] = sim.minds[sim.game.units[squad].side].mine_carriers[
+        squad
+    ] = bears
 
 
 @kernel
-def clear_bearers(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+def clear_mine_carriers(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
     for index in range(setup.unit_count):
-        frame.secrets.bearers[index] = False
+        sim.secrets.mine_carriers[index] = False
         for side in range(setup.side_count):
-            frame.minds[side].bearers[index] = False
+            sim.minds[side].mine_carriers[index] = False
 
 
 @kernel
@@ -61,31 +63,31 @@ def can_take_mine(setup: Setup, game: Game, bearers: UnitFlags, side: int, squad
 
 
 @kernel
-def _first_free(setup: Setup, frame: SimState, side: int) -> int:
+def _first_free(setup: Setup, sim: SimState, side: int) -> int:
     for squad in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
-        if can_take_mine(setup, frame.game, frame.secrets.bearers, side, squad):
+        if can_take_mine(setup, sim.game, sim.secrets.mine_carriers, side, squad):
             return squad
     return NOBODY
 
 
 @kernel
-def issue_mines(setup: Setup, frame: SimState, order: Order, side: int) -> None:
+def issue_mines(setup: Setup, sim: SimState, order: Order, side: int) -> None:
     """Once its squads are grouped. With no `choose` for this, the first squads get them."""
-    game, mind = frame.game, frame.minds[side]
-    address = mind.counsel[AddOn.ANTI_OGRE_MINES].choose
+    game, mind = sim.game, sim.minds[side]
+    address = mind.order_hooks[AddOn.ANTI_OGRE_MINES].choose
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
         mine = game.units[index]
         if setup.kinds[mine.kind].works == Works.ANTI_OGRE_MINE and mine.status == Status.WAITING:
-            squad = _first_free(setup, frame, side)
+            squad = _first_free(setup, sim, side)
             if squad == NOBODY:  # the option that its side took has too few
                 mine.status = Status.USED_UP
                 continue
-            squad = squad if address == 0 else ask_choice(setup, frame, mind, address, index)
-            able = can_take_mine(setup, game, frame.secrets.bearers, side, squad)
-            refuse(frame, side, Fault.NONE if able else Fault.NO_MINE)
-            set_bearer(frame, squad, True)
+            squad = squad if address == 0 else ask_choice(setup, sim, mind, address, index)
+            able = can_take_mine(setup, game, sim.secrets.mine_carriers, side, squad)
+            refuse(sim, side, Fault.NONE if able else Fault.NO_MINE)
+            set_mine_carrier(sim, squad, True)
             mine.status = Status.USED_UP
-            note(frame, _MINE_CARRIED, squad, NOBODY, 0)
+            note(sim, _MINE_CARRIED, squad, NOBODY, 0)
 
 
 @kernel
@@ -103,13 +105,13 @@ def hand_over_fault(setup: Setup, game: Game, bearers: UnitFlags, order: Order) 
 
 
 @kernel
-def hand_over(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
-    game = frame.game
-    refuse(frame, game.side, hand_over_fault(setup, game, frame.secrets.bearers, order))
-    set_bearer(frame, order.units[0], False)
-    set_bearer(frame, order.target, True)
-    count(game, game.side, Event.MINES_HANDED_OVER)
-    note(frame, _MINE_CARRIED, order.target, order.units[0], 0)
+def hand_over(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
+    game = sim.game
+    refuse(sim, game.side, hand_over_fault(setup, game, sim.secrets.mine_carriers, order))
+    set_mine_carrier(sim, order.units[0], False)
+    set_mine_carrier(sim, order.target, True)
+    count_event(game, game.side, Event.MINES_HANDED_OVER)
+    note(sim, _MINE_CARRIED, order.target, order.units[0], 0)
 
 
 @kernel
@@ -122,61 +124,61 @@ def is_minable(game: Game, squad: Unit, ogre: Unit) -> bool:
 
 
 @kernel
-def _plant(setup: Setup, frame: SimState, squad: int, ogre: int) -> None:
+def _plant(setup: Setup, sim: SimState, squad: int, ogre: int) -> None:
     """A 4 takes two dice of treads, and a 5 or 6 four. A 6 also leaves the Ogre stuck."""
-    game, die = frame.game, roll(frame.dice)
-    set_bearer(frame, squad, False)
+    game, die = sim.game, roll(sim.dice)
+    set_mine_carrier(sim, squad, False)
     game.units[squad].fired_in_round = True
-    count(game, game.units[squad].side, Event.ANTI_OGRE_MINES)
-    note(frame, _MINE_PLANTED, squad, ogre, game.units[squad].hex)
-    note_roll(frame, 0, die, die > 3)
-    lose_treads(setup, frame, ogre, roll_dice(frame, 0 if die <= 3 else 2 if die == 4 else 4))
+    count_event(game, game.units[squad].side, Event.ANTI_OGRE_MINES)
+    note(sim, _MINE_PLANTED, squad, ogre, game.units[squad].hex)
+    note_roll(sim, 0, die, die > 3)
+    lose_treads(setup, sim, ogre, roll_dice(sim, 0 if die <= 3 else 2 if die == 4 else 4))
     if die == 6 and game.units[ogre].status == Status.ON_MAP:
-        break_down(frame, ogre, Breakdown.DRIVE)
+        break_down(sim, ogre, Breakdown.DRIVE)
 
 
 @kernel
-def _offer(setup: Setup, frame: SimState, squad: int, ogre: int) -> None:
+def _offer(setup: Setup, sim: SimState, squad: int, ogre: int) -> None:
     """The owner is asked, with the Ogre in `game.fight.intruder`. With no `choose` it plants."""
-    game, unit = frame.game, frame.game.units[squad]
-    if not frame.secrets.bearers[squad] or not is_minable(game, unit, game.units[ogre]):
+    game, unit = sim.game, sim.game.units[squad]
+    if not sim.secrets.mine_carriers[squad] or not is_minable(game, unit, game.units[ogre]):
         return
-    mind, game.fight.intruder = frame.minds[unit.side], ogre
-    address = mind.counsel[AddOn.ANTI_OGRE_MINES].choose
-    answer = 1 if address == 0 else ask_choice(setup, frame, mind, address, squad)
+    mind, game.fight.intruder = sim.minds[unit.side], ogre
+    address = mind.order_hooks[AddOn.ANTI_OGRE_MINES].choose
+    answer = 1 if address == 0 else ask_choice(setup, sim, mind, address, squad)
     game.fight.intruder = NOBODY
-    refuse(frame, unit.side, Fault.NONE if 0 <= answer <= 1 else Fault.BAD_ANSWER)
+    refuse(sim, unit.side, Fault.NONE if 0 <= answer <= 1 else Fault.BAD_ANSWER)
     if answer == 1:
-        _plant(setup, frame, squad, ogre)
+        _plant(setup, sim, squad, ogre)
 
 
 @kernel
-def plant_in_round(setup: Setup, frame: SimState, order: Order, side: int) -> None:
+def plant_in_round(setup: Setup, sim: SimState, order: Order, side: int) -> None:
     """A defender's mines open its round, each in place of its squad's shot."""
-    game, fight = frame.game, frame.game.fight
+    game, fight = sim.game, sim.game.fight
     for k in range(fight.count):
         if can_fire_in_round(setup, game, side, game.units[fight.fighters[k]]):
             for other in range(fight.count):
-                _offer(setup, frame, fight.fighters[k], fight.fighters[other])
+                _offer(setup, sim, fight.fighters[k], fight.fighters[other])
 
 
 @kernel
-def plant_before_crush(setup: Setup, frame: SimState, order: Order, squad: int) -> None:
+def plant_before_crush(setup: Setup, sim: SimState, order: Order, squad: int) -> None:
     """Under the ramming rules, any squad of the group that is driven over."""
     while squad != NOBODY:
-        if is_manned(setup, frame.game, frame.game.units[squad]):
-            _offer(setup, frame, squad, order.units[0])
-        squad = frame.game.units[squad].next_squad
+        if can_use_weapons(setup, sim.game, sim.game.units[squad]):
+            _offer(setup, sim, squad, order.units[0])
+        squad = sim.game.units[squad].next_squad
 
 
 RULE = Rule(
     AddOn.ANTI_OGRE_MINES,
     is_needed=lambda case: case.has("is_carried_mine"),
     at={
-        Point.NEW_GAME: clear_bearers,
-        Point.SIDE_SET_UP: issue_mines,
-        Point.ROUND_START: plant_in_round,
-        Point.BEFORE_CRUSH: plant_before_crush,
+        Hook.NEW_GAME: clear_mine_carriers,
+        Hook.SIDE_SET_UP: issue_mines,
+        Hook.ROUND_START: plant_in_round,
+        Hook.BEFORE_CRUSH: plant_before_crush,
     },
     verbs={Verb.HAND_OVER: hand_over},
     events=[Event.ANTI_OGRE_MINES, Event.MINES_HANDED_OVER],

@@ -5,33 +5,33 @@ from enum import auto
 from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import Code, kernel
-from simcore.ogre.addons.declaring import new_note
-from simcore.ogre.addons.landscape import (
-    batter_weapons,
-    can_burn,
+from simcore.ogre.addons.rule import new_note
+from simcore.ogre.addons.terrain_damage import (
+    attack_each_weapon,
     cut_road,
-    harm_hex,
+    damage_hex,
+    is_destructible,
     roll_column,
     set_terrain,
 )
-from simcore.ogre.log import keys
-from simcore.ogre.rules.defense import printed_defense
-from simcore.ogre.rules.joins import join
-from simcore.ogre.rules.journal import count, note
+from simcore.ogre.rules.hooks import run_hooks
+from simcore.ogre.rules.journal import count_event, note
 from simcore.ogre.rules.losses import (
+    apply_result,
     damage_building,
     destroy,
     destroy_with_cargo,
     lose_treads,
-    suffer,
 )
+from simcore.ogre.rules.odds import printed_defense
 from simcore.ogre.rules.water import is_submerged
+from simcore.ogre.state import note_keys
 from simcore.ogre.state.codes import Altitude, Category, Column, Demolition, Result, Weapon
 from simcore.ogre.state.events import Event
-from simcore.ogre.state.frame import SimState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.joins import Point
+from simcore.ogre.state.hooks import Hook
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import SimState
 
 BLAST_HEXES = 6
 BLAST_POINTS = 5  # treads or SP for each roll
@@ -39,10 +39,10 @@ BLAST_POINTS = 5  # treads or SP for each roll
 _X, _4, _2 = int(Column.AUTOMATIC), int(Column.FOUR_TO_ONE), int(Column.TWO_TO_ONE)
 _1, _HALF = int(Column.ONE_TO_ONE), int(Column.ONE_TO_TWO)
 
-_BLAST = new_note("blast", keys.HEX, "the missile explodes in {hex}")
+_BLAST = new_note("blast", note_keys.HEX, "the missile explodes in {hex}")
 
 
-class Exposed(Code):
+class BlastRow(Code):
     """The rows of the blast table."""
 
     FRAIL = 0  # hover units, aircraft in flight, and those with no defence
@@ -77,11 +77,11 @@ def _look_up(row: int, distance: int) -> int:
 @kernel
 def _row_of(setup: Setup, unit: Unit) -> int:
     if unit.category == Category.INFANTRY:
-        return Exposed.SQUAD
+        return BlastRow.SQUAD
     if unit.category == Category.OGRE:
-        return Exposed.OGRE
+        return BlastRow.OGRE
     if unit.category == Category.BUILDING:
-        return Exposed.OGRE + (unit.stock > 20) + (unit.stock > 50)
+        return BlastRow.OGRE + (unit.stock > 20) + (unit.stock > 50)
     is_frail = setup.kinds[unit.kind].is_hover or unit.category == Category.AIRCRAFT
     return 0 if is_frail else min(printed_defense(setup, unit), 3)
 
@@ -97,89 +97,89 @@ def blast_column(setup: Setup, game: Game, unit: Unit, distance: int) -> int:
 
 
 @kernel
-def _wear_down(setup: Setup, frame: SimState, index: int, odds: int) -> None:
+def _blast_treads_or_sp(setup: Setup, sim: SimState, index: int, odds: int) -> None:
     """Treads and SP take one roll for each five or part of five. Each X removes five."""
-    unit = frame.game.units[index]
+    unit = sim.game.units[index]
     part = Weapon.TREADS if unit.category == Category.OGRE else 0
     for _ in range((unit.stock + BLAST_POINTS - 1) // BLAST_POINTS):
         if unit.status != Status.ON_MAP:
             return
-        result = roll_column(frame, index, part, odds, setup.kinds[unit.kind].stealth)
+        result = roll_column(sim, index, part, odds, setup.kinds[unit.kind].stealth)
         if result == Result.DESTROYED and unit.category == Category.OGRE:
-            lose_treads(setup, frame, index, BLAST_POINTS)
+            lose_treads(setup, sim, index, BLAST_POINTS)
         elif result == Result.DESTROYED:
-            damage_building(setup, frame, index, BLAST_POINTS)
+            damage_building(setup, sim, index, BLAST_POINTS)
 
 
 @kernel
-def scorch(setup: Setup, frame: SimState, index: int, distance: int) -> None:
+def blast_unit(setup: Setup, sim: SimState, index: int, distance: int) -> None:
     """Each squad, rider or not, rolls for itself."""
-    unit = frame.game.units[index]
-    odds, frame.target_hex = blast_column(setup, frame.game, unit, distance), unit.hex
+    unit = sim.game.units[index]
+    odds, sim.target_hex = blast_column(setup, sim.game, unit, distance), unit.hex
     if odds == Column.NONE:
         return
     if unit.category == Category.OGRE:
-        batter_weapons(setup, frame, index, odds)
+        attack_each_weapon(setup, sim, index, odds)
     if unit.category == Category.OGRE or unit.category == Category.BUILDING:
-        _wear_down(setup, frame, index, odds)
+        _blast_treads_or_sp(setup, sim, index, odds)
         return
-    result = roll_column(frame, index, 0, odds, 0)
+    result = roll_column(sim, index, 0, odds, 0)
     if unit.category != Category.INFANTRY:
-        suffer(setup, frame, index, result)
+        apply_result(setup, sim, index, result)
     elif result != Result.NO_EFFECT:
-        destroy(setup, frame, index)
+        destroy(setup, sim, index)
 
 
 @kernel
-def scorch_units(setup: Setup, frame: SimState, center: int, farther: int, buildings: bool) -> None:
+def blast_units(setup: Setup, sim: SimState, center: int, farther: int, buildings: bool) -> None:
     """Carriers come last, so that a rider never has the cover of a squad on foot."""
     for carriers in range(2):
         for index in range(setup.unit_count):
-            unit = frame.game.units[index]
+            unit = sim.game.units[index]
             carries = setup.kinds[unit.kind].carry > 0 and unit.carrier == NOBODY
             due = carries == (carriers == 1) and unit.hex != NOWHERE
             if due and (buildings or unit.category != Category.BUILDING):
-                scorch(setup, frame, index, setup.board.distance[center][unit.hex] + farther)
+                blast_unit(setup, sim, index, setup.board.distance[center][unit.hex] + farther)
 
 
 @kernel
-def annihilate(setup: Setup, frame: SimState, center: int) -> None:
+def destroy_center(setup: Setup, sim: SimState, center: int) -> None:
     """Everything in the hex is destroyed, and all that is face down nearby is shown."""
     for at in range(setup.board.hexes):
-        if setup.board.distance[center][at] <= BLAST_HEXES and frame.game.held[at] != 0:
-            join(setup, frame, Point.EXPOSE, at)
+        if setup.board.distance[center][at] <= BLAST_HEXES and sim.game.held[at] != 0:
+            run_hooks(setup, sim, Hook.EXPOSE, at)
     for index in range(setup.unit_count):
-        if frame.game.units[index].hex == center:
-            destroy_with_cargo(setup, frame, index)
+        if sim.game.units[index].hex == center:
+            destroy_with_cargo(setup, sim, index)
 
 
 @kernel
-def _scorch_ground(setup: Setup, frame: SimState, at: int, distance: int) -> None:
-    game, odds = frame.game, _look_up(Exposed.OGRE, distance)
-    frame.target_hex = at
-    if can_burn(setup, game, at):
-        burn = _look_up(Exposed.TOWN_OR_FOREST, distance)
-        harm_hex(setup, frame, at, roll_column(frame, NOBODY, Demolition.HEX, burn, 0))
+def _blast_terrain(setup: Setup, sim: SimState, at: int, distance: int) -> None:
+    game, odds = sim.game, _look_up(BlastRow.OGRE, distance)
+    sim.target_hex = at
+    if is_destructible(setup, game, at):
+        burn = _look_up(BlastRow.TOWN_OR_FOREST, distance)
+        damage_hex(setup, sim, at, roll_column(sim, NOBODY, Demolition.HEX, burn, 0))
     if game.ground.has_road[at] and odds != Column.NONE:
-        if roll_column(frame, NOBODY, Demolition.ROAD, odds, 0) == Result.DESTROYED:
-            cut_road(setup, frame, at, game.side)
+        if roll_column(sim, NOBODY, Demolition.ROAD, odds, 0) == Result.DESTROYED:
+            cut_road(setup, sim, at, game.side)
 
 
 @kernel
-def explode(setup: Setup, frame: SimState, center: int) -> None:
+def explode(setup: Setup, sim: SimState, center: int) -> None:
     """Units suffer first, with the cover that they had, and then the ground."""
-    game, distance = frame.game, setup.board.distance[center]
-    count(game, game.side, Event.BLASTS)
-    note(frame, _BLAST, NOBODY, center, 0)
+    game, distance = sim.game, setup.board.distance[center]
+    count_event(game, game.side, Event.BLASTS)
+    note(sim, _BLAST, NOBODY, center, 0)
     game.last_action = game.turn
-    annihilate(setup, frame, center)
-    scorch_units(setup, frame, center, 0, True)
+    destroy_center(setup, sim, center)
+    blast_units(setup, sim, center, 0, True)
     terrain = game.ground.terrain[center]
     on_land = not setup.terrains[terrain].water and terrain != setup.rules.obstacle
-    harm_hex(setup, frame, center, Result.DESTROYED)
+    damage_hex(setup, sim, center, Result.DESTROYED)
     if on_land:
         game.ground.trench[center] = game.ground.revetment[center] = 0
-        set_terrain(setup, frame, center, setup.rules.crater)
+        set_terrain(setup, sim, center, setup.rules.crater)
     for at in range(setup.board.hexes):
         if 0 < distance[at] <= BLAST_HEXES:
-            _scorch_ground(setup, frame, at, distance[at])
+            _blast_terrain(setup, sim, at, distance[at])

@@ -2,31 +2,34 @@
 
 from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.dice import roll
 from simcore.jit import kernel
-from simcore.ogre.addons.declaring import Rule, new_note
-from simcore.ogre.log import keys
-from simcore.ogre.rules.journal import count, note, note_part, roll_dice
-from simcore.ogre.state.codes import Breakdown, Category, Task
+from simcore.ogre.addons.rule import Rule, new_note
+from simcore.ogre.rules.journal import count_event, note, note_part, note_roll, roll_dice
+from simcore.ogre.rules.losses import destroy
+from simcore.ogre.rules.odds import odds_column, part_defense
+from simcore.ogre.state import note_keys
+from simcore.ogre.state.codes import Breakdown, Category, Task, Weapon
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.joins import AddOn, Point
+from simcore.ogre.state.hooks import AddOn, Hook
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import Order, SimState
 
 _BREAKDOWN = new_note(
     "breakdown",
-    keys.HERE | keys.DICE | {"cannot": "part:system", "turns": "amount:die"},
+    note_keys.HERE | note_keys.DICE | {"cannot": "part:system", "turns": "amount:die"},
     {
         "": "  {unit} cannot {cannot} until it is repaired",
         "turns": "  {unit} rolls {turns}, and cannot {cannot} for that many turns",
     },
 )
-_RESTORED = new_note("restored", keys.HERE | {"can": "part:system"}, "{unit} can {can} again")
+_RESTORED = new_note("restored", note_keys.HERE | {"can": "part:system"}, "{unit} can {can} again")
 
 
 @kernel
-def _hold_up(unit: Unit, breakdown: int, turns: int) -> None:
+def _add_breakdown(unit: Unit, breakdown: int, turns: int) -> None:
     """Of two timed results the longer stands. Writes to the unit."""
     unit.breakdowns |= breakdown
     if breakdown == Breakdown.HALTED:
@@ -36,59 +39,59 @@ def _hold_up(unit: Unit, breakdown: int, turns: int) -> None:
 
 
 @kernel
-def break_down(frame: SimState, ogre: int, breakdown: int) -> None:
+def break_down(sim: SimState, ogre: int, breakdown: int) -> None:
     """A passing one lasts for a die of the Ogre's own turns, besides any that is under way."""
-    game, unit = frame.game, frame.game.units[ogre]
-    turns = roll_dice(frame, breakdown & Breakdown.PASSING != 0)
-    _hold_up(unit, breakdown, turns + (game.side == unit.side))
+    game, unit = sim.game, sim.game.units[ogre]
+    turns = roll_dice(sim, breakdown & Breakdown.PASSING != 0)
+    _add_breakdown(unit, breakdown, turns + (game.side == unit.side))
     game.last_action = game.turn
-    count(game, unit.side, Event.BREAKDOWNS)
-    note(frame, _BREAKDOWN, ogre, unit.hex, turns)
-    note_part(frame, breakdown)
+    count_event(game, unit.side, Event.BREAKDOWNS)
+    note(sim, _BREAKDOWN, ogre, unit.hex, turns)
+    note_part(sim, breakdown)
 
 
 @kernel
-def _pass_a_turn(frame: SimState, ogre: int) -> None:
-    unit = frame.game.units[ogre]
+def _pass_a_turn(sim: SimState, ogre: int) -> None:
+    unit = sim.game.units[ogre]
     before = unit.breakdowns
     unit.halted_for, unit.stunned_for = max(0, unit.halted_for - 1), max(0, unit.stunned_for - 1)
     unit.breakdowns &= ~(Breakdown.HALTED * (unit.halted_for == 0))
     unit.breakdowns &= ~(Breakdown.STUNNED * (unit.stunned_for == 0))
     for system in (Breakdown.NO_MOVE, Breakdown.NO_FIRE):
         if before & system and not unit.breakdowns & system:
-            frame.game.last_action = frame.game.turn
-            note(frame, _RESTORED, ogre, unit.hex, 0)
-            note_part(frame, system)
+            sim.game.last_action = sim.game.turn
+            note(sim, _RESTORED, ogre, unit.hex, 0)
+            note_part(sim, system)
 
 
 @kernel
-def count_down(setup: Setup, frame: SimState, order: Order, side: int) -> None:
+def count_down(setup: Setup, sim: SimState, order: Order, side: int) -> None:
     """At the end of a side's turn."""
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
-        unit = frame.game.units[index]
+        unit = sim.game.units[index]
         unit.under_fire = False
         if unit.breakdowns & Breakdown.PASSING and unit.status == Status.ON_MAP:
-            _pass_a_turn(frame, index)
+            _pass_a_turn(sim, index)
 
 
 @kernel
-def note_blast(setup: Setup, frame: SimState, order: Order, at: int) -> None:
-    other = frame.game.first_here[at]
+def mark_hex_under_fire(setup: Setup, sim: SimState, order: Order, at: int) -> None:
+    other = sim.game.first_here[at]
     while other != NOBODY:
-        frame.game.units[other].under_fire = True
-        other = frame.game.units[other].next_here
+        sim.game.units[other].under_fire = True
+        other = sim.game.units[other].next_here
 
 
 @kernel
-def note_fire(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+def mark_target_under_fire(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
     """Any attack on a hex, or a fight in it, counts as fire on all who are there."""
-    fight = frame.game.fight
-    note_blast(setup, frame, order, frame.target_hex if fight.hex == NOWHERE else fight.hex)
+    fight = sim.game.fight
+    mark_hex_under_fire(setup, sim, order, sim.target_hex if fight.hex == NOWHERE else fight.hex)
 
 
 @kernel
-def note_crush(setup: Setup, frame: SimState, order: Order, group: int) -> None:
-    note_blast(setup, frame, order, frame.game.units[group].hex)
+def mark_crushed_under_fire(setup: Setup, sim: SimState, order: Order, group: int) -> None:
+    mark_hex_under_fire(setup, sim, order, sim.game.units[group].hex)
 
 
 @kernel
@@ -116,21 +119,66 @@ def repair(game: Game, ogre: int, task: int) -> None:
     """The work takes this turn, so the Ogre is back for the enemy's."""
     unit = game.units[ogre]
     unit.breakdowns &= ~_to_mend(task)
-    _hold_up(unit, Breakdown.HALTED if task == Task.REPAIR_DRIVE else Breakdown.STUNNED, 1)
-    count(game, unit.side, Event.REPAIRS)
+    _add_breakdown(unit, Breakdown.HALTED if task == Task.REPAIR_DRIVE else Breakdown.STUNNED, 1)
+    count_event(game, unit.side, Event.REPAIRS)
 
 
-RULE = Rule(
+BREAKDOWNS = Rule(
     AddOn.BREAKDOWNS,
     is_needed=lambda case: (
         case.has_ogres and (case.has("is_carried_mine") or case.rules.critical_hits)
     ),
     at={
-        Point.BEFORE_ATTACK: note_fire,
-        Point.EXPOSE: note_blast,
-        Point.ROUND_START: note_fire,
-        Point.BEFORE_CRUSH: note_crush,
-        Point.TURN_END: count_down,
+        Hook.BEFORE_ATTACK: mark_target_under_fire,
+        Hook.EXPOSE: mark_hex_under_fire,
+        Hook.ROUND_START: mark_target_under_fire,
+        Hook.BEFORE_CRUSH: mark_crushed_under_fire,
+        Hook.TURN_END: count_down,
     },
     events=[Event.BREAKDOWNS],
+)
+
+
+_CRITICAL_HIT = new_note(
+    "critical_hit",
+    note_keys.HERE | {"harmless": "amount:flag", "die": "die:die"},
+    {
+        "": "  the critical hit is an XX",
+        "harmless": "  the critical hit rolls {die}, no effect",
+        "die": "  the critical hit rolls {die}",
+    },
+)
+
+
+@kernel
+def _breakdown_for(die: int) -> int:
+    if die <= 3:
+        return Breakdown.STUNNED if die == 2 else Breakdown.HALTED
+    return Breakdown.GUNS if die == 4 else Breakdown.DRIVE
+
+
+@kernel
+def is_outright_kill(setup: Setup, halves: int, defense: int) -> bool:
+    """Whether an X at these odds is an XX."""
+    return 0 < setup.rules.outright_kill <= odds_column(halves, defense)
+
+
+@kernel
+def hit_core(setup: Setup, sim: SimState, order: Order, ogre: int) -> None:
+    """A 1 does nothing, 2 to 5 bring a breakdown, and a 6 destroys it. An XX needs no roll."""
+    defense = part_defense(setup, sim.game, ogre, Weapon.CORE)
+    die = 0 if is_outright_kill(setup, sim.attack_roll.halves, defense) else roll(sim.dice)
+    note(sim, _CRITICAL_HIT, ogre, sim.game.units[ogre].hex, die == 1)
+    note_roll(sim, 0, die, 0)
+    if die == 0 or die == 6:
+        destroy(setup, sim, ogre)
+    elif die > 1:
+        break_down(sim, ogre, _breakdown_for(die))
+
+
+CRITICAL_HITS = Rule(
+    AddOn.CRITICAL_HITS,
+    is_needed=lambda case: case.has_ogres and case.rules.critical_hits,
+    at={Hook.CORE_HIT: hit_core},
+    events=[Event.CRITICAL_ATTACKS, Event.CRITICAL_HITS],
 )

@@ -9,25 +9,25 @@ from simcore.constants.codes import Status
 from simcore.constants.limits import MAX_GOALS, MAX_LIMITS, NOBODY, NOWHERE
 from simcore.core.dice import below
 from simcore.jit import kernel
-from simcore.ogre.addons.declaring import Rule, new_note
-from simcore.ogre.log import keys
+from simcore.ogre.addons.rule import Rule, new_note
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import is_counter
-from simcore.ogre.rules.journal import count, note, note_squads
-from simcore.ogre.rules.losses import remove
-from simcore.ogre.rules.stacks import enemy_holds, put, shift
+from simcore.ogre.rules.journal import count_event, note, note_squads
+from simcore.ogre.rules.losses import remove_from_play
+from simcore.ogre.rules.stacks import enemy_holds, place_counter, place_unit
 from simcore.ogre.rules.water import is_open_water
 from simcore.ogre.rules.weapons import is_idle
+from simcore.ogre.state import note_keys
 from simcore.ogre.state.codes import Category, Step, Verb
 from simcore.ogre.state.events import Event
-from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.joins import AddOn, Point
+from simcore.ogre.state.hooks import AddOn, Hook
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import Order, SimState
 
 _FACE_DOWN = new_note(
     "face_down",
-    keys.UNITS | keys.HEX | {"marker": "unit:unit"},
+    note_keys.UNITS | note_keys.HEX | {"marker": "unit:unit"},
     {
         "": "{marker} in {hex} is a dummy",
         "units": "{marker} in {hex} hides {units}",
@@ -35,7 +35,7 @@ _FACE_DOWN = new_note(
 )
 _REVEALED = new_note(
     "revealed",
-    keys.UNITS | keys.HEX | {"marker": "unit:unit"},
+    note_keys.UNITS | note_keys.HEX | {"marker": "unit:unit"},
     {
         "": "{marker} in {hex} is turned up: a dummy",
         "units": "{marker} in {hex} is turned up: {units}",
@@ -44,9 +44,9 @@ _REVEALED = new_note(
 
 
 @kernel
-def clear_covers(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+def clear_covers(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
     for index in range(setup.unit_count):
-        frame.secrets.cover[index] = frame.secrets.covered[index] = NOBODY
+        sim.secrets.marker_over[index] = sim.secrets.counter_under[index] = NOBODY
 
 
 @kernel
@@ -94,173 +94,176 @@ def _forget_set_up(game: Game, side: int) -> None:
 
 
 @kernel
-def _tell_owner(setup: Setup, frame: SimState, side: int) -> None:
-    mind, secrets = frame.minds[side], frame.secrets
+def _tell_owner(setup: Setup, sim: SimState, side: int) -> None:
+    mind, secrets = sim.minds[side], sim.secrets
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
-        mind.cover[index], mind.covered[index] = secrets.cover[index], secrets.covered[index]
+        mind.marker_over[index], mind.counter_under[index] = (
+            secrets.marker_over[index],
+            secrets.counter_under[index],
+        )
 
 
 @kernel
-def _shuffle(setup: Setup, frame: SimState, markers: int) -> None:
+def _shuffle(setup: Setup, sim: SimState, markers: int) -> None:
     """Deal the markers out afresh, so that their numbers do not tell the dummies."""
-    game, covered = frame.game, frame.secrets.covered
+    game, covered = sim.game, sim.secrets.counter_under
     for k in range(1, markers):
-        one, other = frame.bystanders[k], frame.bystanders[below(frame.dice.stream, k + 1)]
+        one, other = sim.scratch_list[k], sim.scratch_list[below(sim.dice.stream, k + 1)]
         here, there = game.units[one].hex, game.units[other].hex
         covered[one], covered[other] = covered[other], covered[one]
-        shift(setup, game, one, there)
-        shift(setup, game, other, here)
+        place_counter(setup, game, one, there)
+        place_counter(setup, game, other, here)
 
 
 @kernel
-def turn_face_down(setup: Setup, frame: SimState, order: Order, side: int) -> None:
+def turn_face_down(setup: Setup, sim: SimState, order: Order, side: int) -> None:
     """The markers are laid again by number, since their order in a hex would tell them apart."""
-    game, secrets, own, markers = frame.game, frame.secrets, setup.sides[side], 0
+    game, secrets, own, markers = sim.game, sim.secrets, setup.sides[side], 0
     if not own.camouflaged or _is_hiding(setup, game, side):
         return
     spare = own.first_blank
     for index in range(own.first_unit, own.end_unit):
         if _can_hide(setup, game, index):
             spare -= 1
-            secrets.covered[spare] = index
-            put(setup, game, spare, game.units[index].hex)
+            secrets.counter_under[spare] = index
+            place_unit(setup, game, spare, game.units[index].hex)
         if _is_marker(game, index):
-            frame.bystanders[markers], markers = index, markers + 1
-    _shuffle(setup, frame, markers)
+            sim.scratch_list[markers], markers = index, markers + 1
+    _shuffle(setup, sim, markers)
     for k in range(markers):
-        marker = frame.bystanders[k]
-        counter = secrets.covered[marker]
-        shift(setup, game, marker, game.units[marker].hex)
+        marker = sim.scratch_list[k]
+        counter = secrets.counter_under[marker]
+        place_counter(setup, game, marker, game.units[marker].hex)
         if counter != NOBODY:
-            secrets.cover[counter] = marker
-            note_squads(frame, counter)
-            shift(setup, game, counter, NOWHERE)
-        note(frame, _FACE_DOWN, marker, game.units[marker].hex, 0)
+            secrets.marker_over[counter] = marker
+            note_squads(sim, counter)
+            place_counter(setup, game, counter, NOWHERE)
+        note(sim, _FACE_DOWN, marker, game.units[marker].hex, 0)
     for index in range(own.first_unit, own.end_unit):
-        secrets.cover[index] = secrets.cover[_counter_of(game.units[index])]
-    _tell_owner(setup, frame, side)
+        secrets.marker_over[index] = secrets.marker_over[_counter_of(game.units[index])]
+    _tell_owner(setup, sim, side)
     _forget_set_up(game, side)
 
 
 @kernel
-def _reveal(setup: Setup, frame: SimState, marker: int) -> None:
+def _reveal(setup: Setup, sim: SimState, marker: int) -> None:
     """A dummy vanishes. Does nothing for NOBODY, or for a marker that is gone already."""
-    game = frame.game
+    game = sim.game
     if marker == NOBODY or not _is_marker(game, marker):
         return
-    unit, counter = game.units[marker], frame.secrets.covered[marker]
+    unit, counter = game.units[marker], sim.secrets.counter_under[marker]
     if counter != NOBODY:
         if game.units[counter].status == Status.HIDDEN:
-            shift(setup, game, counter, unit.hex)
-        note_squads(frame, counter)
+            place_counter(setup, game, counter, unit.hex)
+        note_squads(sim, counter)
     if game.step != Step.OVER:
-        count(game, unit.side, Event.DUMMIES_EXPOSED if counter == NOBODY else Event.REVEALS)
-    note(frame, _REVEALED, marker, unit.hex, 0)
-    remove(setup, frame, marker, Status.USED_UP)
+        count_event(game, unit.side, Event.DUMMIES_EXPOSED if counter == NOBODY else Event.REVEALS)
+    note(sim, _REVEALED, marker, unit.hex, 0)
+    remove_from_play(setup, sim, marker, Status.USED_UP)
 
 
 @kernel
-def reveal_hex(setup: Setup, frame: SimState, order: Order, at: int) -> None:
+def reveal_hex(setup: Setup, sim: SimState, order: Order, at: int) -> None:
     for index in range(setup.unit_count):
-        if frame.game.units[index].hex == at:
-            _reveal(setup, frame, index)
+        if sim.game.units[index].hex == at:
+            _reveal(setup, sim, index)
 
 
 @kernel
-def _reveal_counter(setup: Setup, frame: SimState, index: int) -> None:
+def _reveal_counter(setup: Setup, sim: SimState, index: int) -> None:
     """Squads that have joined a counter or boarded it may be under markers of their own."""
-    units, squad, cargo = frame.game.units, index, frame.game.units[index].cargo
+    units, squad, cargo = sim.game.units, index, sim.game.units[index].cargo
     while squad != NOBODY:
-        _reveal(setup, frame, frame.secrets.cover[squad])
+        _reveal(setup, sim, sim.secrets.marker_over[squad])
         squad = units[squad].next_squad
     while cargo != NOBODY:
-        _reveal(setup, frame, frame.secrets.cover[cargo])
+        _reveal(setup, sim, sim.secrets.marker_over[cargo])
         cargo = units[cargo].next_cargo
 
 
 @kernel
-def reveal_actor(setup: Setup, frame: SimState, order: Order, counter: int) -> None:
-    _reveal_counter(setup, frame, counter)
+def reveal_actor(setup: Setup, sim: SimState, order: Order, counter: int) -> None:
+    _reveal_counter(setup, sim, counter)
 
 
 @kernel
-def _reveal_order(setup: Setup, frame: SimState, order: Order, at: int) -> None:
+def _reveal_order(setup: Setup, sim: SimState, order: Order, at: int) -> None:
     """Show those who act, and an enemy hex that they act on. A marker's counter takes its place."""
-    game, secrets = frame.game, frame.secrets
+    game, secrets = sim.game, sim.secrets
     for k in range(order.count):
-        _reveal_counter(setup, frame, order.units[k])
+        _reveal_counter(setup, sim, order.units[k])
     if order.verb != Verb.MOVE and order.target != NOBODY and _is_marker(game, order.target):
         if game.units[order.target].hex == at:
-            order.target = secrets.covered[order.target]
+            order.target = secrets.counter_under[order.target]
     if at != NOWHERE and enemy_holds(setup, game, game.side, at):
-        reveal_hex(setup, frame, order, at)
+        reveal_hex(setup, sim, order, at)
 
 
 @kernel
-def reveal_for_move(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
-    _reveal_order(setup, frame, order, order.path[order.steps - 1] if order.steps > 0 else NOWHERE)
+def reveal_for_move(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
+    _reveal_order(setup, sim, order, order.path[order.steps - 1] if order.steps > 0 else NOWHERE)
 
 
 @kernel
-def reveal_for_attack(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
-    _reveal_order(setup, frame, order, frame.target_hex)
+def reveal_for_attack(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
+    _reveal_order(setup, sim, order, sim.target_hex)
 
 
 @kernel
-def show_owner(setup: Setup, frame: SimState, order: Order, side: int) -> None:
-    game = frame.game
+def show_owner(setup: Setup, sim: SimState, order: Order, side: int) -> None:
+    game = sim.game
     for marker in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
-        if _is_marker(game, marker) and frame.secrets.covered[marker] != NOBODY:
-            shift(setup, game, frame.secrets.covered[marker], game.units[marker].hex)
+        if _is_marker(game, marker) and sim.secrets.counter_under[marker] != NOBODY:
+            place_counter(setup, game, sim.secrets.counter_under[marker], game.units[marker].hex)
 
 
 @kernel
-def veil_counters(setup: Setup, frame: SimState, order: Order, viewer: int) -> None:
+def conceal_counters(setup: Setup, sim: SimState, order: Order, viewer: int) -> None:
     """Those of the side whose turn it is."""
-    game, own = frame.veiled, setup.sides[frame.game.side]
+    game, own = sim.observation, setup.sides[sim.game.side]
     for marker in range(own.first_unit, own.end_unit if viewer != game.side else 0):
-        counter = frame.secrets.covered[marker]
+        counter = sim.secrets.counter_under[marker]
         if _is_marker(game, marker) and counter != NOBODY:
             if game.units[counter].status == Status.ON_MAP:
-                shift(setup, game, _counter_of(game.units[counter]), NOWHERE)
+                place_counter(setup, game, _counter_of(game.units[counter]), NOWHERE)
 
 
 @kernel
-def hide_again(setup: Setup, frame: SimState, order: Order, side: int) -> None:
+def hide_again(setup: Setup, sim: SimState, order: Order, side: int) -> None:
     """A counter stays face down if it has not acted, and has neither gained nor lost a unit."""
-    game, cover, own = frame.game, frame.secrets.cover, setup.sides[side]
+    game, cover, own = sim.game, sim.secrets.marker_over, setup.sides[side]
     for index in range(own.first_unit, own.end_unit if own.camouflaged else 0):
         unit, marker = game.units[index], cover[index]
         counter = _counter_of(unit)
-        in_place = marker != NOBODY and frame.secrets.covered[marker] == counter
+        in_place = marker != NOBODY and sim.secrets.counter_under[marker] == counter
         if not (in_place and is_idle(unit) and unit.status == Status.ON_MAP):
-            _reveal(setup, frame, marker)
-            _reveal(setup, frame, cover[counter])
+            _reveal(setup, sim, marker)
+            _reveal(setup, sim, cover[counter])
     for marker in range(own.first_unit, own.end_unit):
-        if _is_marker(game, marker) and frame.secrets.covered[marker] != NOBODY:
-            shift(setup, game, frame.secrets.covered[marker], NOWHERE)
+        if _is_marker(game, marker) and sim.secrets.counter_under[marker] != NOBODY:
+            place_counter(setup, game, sim.secrets.counter_under[marker], NOWHERE)
 
 
 @kernel
-def show_all(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+def show_all(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
     for index in range(setup.unit_count):
-        _reveal(setup, frame, index)
+        _reveal(setup, sim, index)
 
 
 RULE = Rule(
     AddOn.CAMOUFLAGE,
     is_needed=lambda case: any(side.camouflage for side in case.sides),
     at={
-        Point.NEW_GAME: clear_covers,
-        Point.SIDE_SET_UP: turn_face_down,
-        Point.TURN_START: show_owner,
-        Point.BEFORE_MOVE: reveal_for_move,
-        Point.BEFORE_ATTACK: reveal_for_attack,
-        Point.ACTS: reveal_actor,
-        Point.EXPOSE: reveal_hex,
-        Point.VEIL: veil_counters,
-        Point.TURN_END: hide_again,
-        Point.GAME_END: show_all,
+        Hook.NEW_GAME: clear_covers,
+        Hook.SIDE_SET_UP: turn_face_down,
+        Hook.TURN_START: show_owner,
+        Hook.BEFORE_MOVE: reveal_for_move,
+        Hook.BEFORE_ATTACK: reveal_for_attack,
+        Hook.ACTS: reveal_actor,
+        Hook.EXPOSE: reveal_hex,
+        Hook.OBSERVE: conceal_counters,
+        Hook.TURN_END: hide_again,
+        Hook.GAME_END: show_all,
     },
     events=[Event.REVEALS, Event.DUMMIES_EXPOSED],
 )

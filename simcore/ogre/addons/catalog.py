@@ -1,4 +1,4 @@
-"""Finds the add-ons, and joins those in play to a frame."""
+"""Finds the add-ons, and joins those in play to a sim."""
 
 import importlib
 import pkgutil
@@ -6,10 +6,9 @@ from collections.abc import Collection, Iterable
 
 from simcore.jit import link
 from simcore.ogre import addons
-from simcore.ogre.addons.declaring import Rule
-from simcore.ogre.addons.veil import veil
-from simcore.ogre.rules.joins import call_join
-from simcore.ogre.state.joins import ADD_ONS, Joins, Point
+from simcore.ogre.addons.rule import Rule
+from simcore.ogre.rules.hooks import call_hook, fill_observation
+from simcore.ogre.state.hooks import ADD_ONS, Hook, Hooks
 
 
 def _find_rules() -> dict[int, Rule]:
@@ -23,18 +22,18 @@ def _find_rules() -> dict[int, Rule]:
 RULES = _find_rules()  # by number, which is the order in which they act
 
 
-def connect(joins: Joins, add_ons: Iterable[int]) -> None:
+def install_hooks(joins: Hooks, add_ons: Iterable[int]) -> None:
     """Compile or load these add-ons, and write their addresses into a new frame."""
     for rule in map(RULES.__getitem__, sorted(add_ons)):
         for point, joiner in rule.at.items():
-            junction = joins.points[point]
-            junction.addresses[junction.count] = link(call_join, joiner)
+            junction = joins.at[point]
+            junction.addresses[junction.count] = link(call_hook, joiner)
             junction.count += 1
         for verb, joiner in rule.verbs.items():
-            joins.verbs[verb] = link(call_join, joiner)
+            joins.verbs[verb] = link(call_hook, joiner)
 
 
-def veil_for(add_ons: Collection[int]) -> int:
+def observer_address(add_ons: Collection[int]) -> int:
     """The address for `SimState.veil`."""
-    hides = any(Point.VEIL in RULES[add_on].at for add_on in add_ons)
-    return link(call_join, veil) if hides else 0
+    hides = any(Hook.OBSERVE in RULES[add_on].at for add_on in add_ons)
+    return link(call_hook, fill_observation) if hides else 0

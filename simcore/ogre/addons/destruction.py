@@ -4,46 +4,51 @@ from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.core.board import DIRECTIONS
 from simcore.core.dice import roll
 from simcore.jit import kernel
-from simcore.ogre.addons.declaring import Rule, new_note
-from simcore.ogre.addons.landscape import (
-    can_burn,
+from simcore.ogre.addons.rule import Rule, new_note
+from simcore.ogre.addons.terrain_damage import (
     cut_road,
-    fell_stream_bridge,
-    harm_hex,
+    damage_hex,
+    destroy_stream_bridge,
+    is_destructible,
     is_river_bridge,
     is_stream_bridge,
 )
-from simcore.ogre.log import keys
 from simcore.ogre.rules.decisions import refuse
-from simcore.ogre.rules.fire import is_all_spray, list_bystanders, spill_over, spilling_halves
-from simcore.ogre.rules.joins import join
-from simcore.ogre.rules.journal import count, note, note_part, note_roll
-from simcore.ogre.rules.odds import HALVES, column, result_of
+from simcore.ogre.rules.fire import (
+    is_all_antipersonnel,
+    list_spillover_targets,
+    resolve_spillover,
+    spillover_halves,
+)
+from simcore.ogre.rules.hooks import run_hooks
+from simcore.ogre.rules.journal import count_event, note, note_part, note_roll
+from simcore.ogre.rules.odds import HALVES, odds_column, result_of
 from simcore.ogre.rules.paths import NO_CROSSING, crossing_between, direction_to
 from simcore.ogre.rules.shots import (
     SHOT_DOWN,
     after_firing,
-    discharge,
     may_pool,
-    reach_fault,
+    range_fault,
+    spend_shots,
     weapon_fault,
 )
 from simcore.ogre.rules.water import is_submerged
 from simcore.ogre.rules.weapons import attack_of
+from simcore.ogre.state import note_keys
 from simcore.ogre.state.codes import Column, Crossing, Demolition, Result, Step, Verb, Weapon
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.joins import AddOn, Point
+from simcore.ogre.state.hooks import AddOn, Hook
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import Order, SimState
 
 HEX_DEFENSE, STREAM_BRIDGE_DEFENSE, RIVER_BRIDGE_DEFENSE = 4, 6, 8
 
 _DEMOLITION = new_note(
     "demolition",
-    keys.SHOTS | keys.STRIKE | {"hexes": "list:path", "part": "part:demolition"},
+    note_keys.SHOTS | note_keys.STRIKE | {"hexes": "list:path", "part": "part:demolition"},
     "{shots} at the {part} {hexes}: {outcome}",
 )
 
@@ -61,7 +66,7 @@ def _is_there(setup: Setup, game: Game, order: Order) -> bool:
         return part == Demolition.RIVER_BRIDGE
     if part == Demolition.ROAD:
         return game.ground.has_road[at]
-    return part == Demolition.HEX and (game.ground.has_road[at] or can_burn(setup, game, at))
+    return part == Demolition.HEX and (game.ground.has_road[at] or is_destructible(setup, game, at))
 
 
 @kernel
@@ -94,16 +99,16 @@ def demolition_fault(setup: Setup, game: Game, order: Order) -> int:
             return Fault.CANNOT_POOL
         if order.part == Demolition.ROAD and unit.hex != order.path[0]:
             return Fault.OUT_OF_RANGE
-        fault = reach_fault(setup, game, unit, weapon, aiming_hex(setup, game, order, unit))
+        fault = range_fault(setup, game, unit, weapon, aiming_hex(setup, game, order, unit))
         if fault != Fault.NONE:
             return fault
     return Fault.NONE
 
 
 @kernel
-def _roll_against(setup: Setup, frame: SimState, order: Order) -> int:
+def _roll_against(setup: Setup, sim: SimState, order: Order) -> int:
     """A road in a unit's own hex needs no roll, nor does a bridge in one of whose hexes it is."""
-    game, halves, part, on_it = frame.game, 0, order.part, False
+    game, halves, part, on_it = sim.game, 0, order.part, False
     for k in range(order.count):
         unit = game.units[order.units[k]]
         if order.weapons[k] < SHOT_DOWN:
@@ -111,53 +116,60 @@ def _roll_against(setup: Setup, frame: SimState, order: Order) -> int:
             on_it |= aiming_hex(setup, game, order, unit) == unit.hex and part != Demolition.HEX
     defense = RIVER_BRIDGE_DEFENSE if part == Demolition.RIVER_BRIDGE else STREAM_BRIDGE_DEFENSE
     defense = 0 if on_it else HEX_DEFENSE if part <= Demolition.ROAD else defense
-    die = 0 if on_it else roll(frame.dice)
-    result = result_of(column(halves, defense), max(1, die))
-    discharge(setup, frame, order)
+    die = 0 if on_it else roll(sim.dice)
+    result = result_of(odds_column(halves, defense), max(1, die))
+    spend_shots(setup, sim, order)
     for k in range(order.steps):
-        note(frame, Note.HEX, NOBODY, order.path[k], 0)
-    note(frame, _DEMOLITION, NOBODY, order.path[0], halves)
-    note_roll(frame, defense, die, result)
-    note_part(frame, part)
+        note(sim, Note.HEX, NOBODY, order.path[k], 0)
+    note(sim, _DEMOLITION, NOBODY, order.path[0], halves)
+    note_roll(sim, defense, die, result)
+    note_part(sim, part)
     return result
 
 
 @kernel
-def demolish(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+def demolish(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
     """Only an X fells a bridge. Fire at a hex spills over on its units, in the cover they had."""
-    game, at = frame.game, order.path[0]
-    refuse(frame, game.side, demolition_fault(setup, game, order))
-    order.target, frame.target_hex = NOBODY, at
-    join(setup, frame, Point.BEFORE_ATTACK, 0)
-    count(game, game.side, Event.TERRAIN_ATTACKS)
-    bystanders, halves = list_bystanders(setup, frame, order), spilling_halves(setup, game, order)
-    result = _roll_against(setup, frame, order)
+    game, at = sim.game, order.path[0]
+    refuse(sim, game.side, demolition_fault(setup, game, order))
+    order.target, sim.target_hex = NOBODY, at
+    run_hooks(setup, sim, Hook.BEFORE_ATTACK, 0)
+    count_event(game, game.side, Event.TERRAIN_ATTACKS)
+    bystanders, halves = (
+        list_spillover_targets(setup, sim, order),
+        spillover_halves(setup, game, order),
+    )
+    result = _roll_against(setup, sim, order)
     if order.part == Demolition.HEX:
-        spill_over(setup, frame, bystanders, halves)
-        harm_hex(setup, frame, at, result)
+        resolve_spillover(setup, sim, bystanders, halves)
+        damage_hex(setup, sim, at, result)
     elif result == Result.DESTROYED and order.part == Demolition.STREAM_BRIDGE:
-        fell_stream_bridge(setup, frame, at, direction_to(setup, at, order.path[1]), game.side)
+        destroy_stream_bridge(setup, sim, at, direction_to(setup, at, order.path[1]), game.side)
     elif result == Result.DESTROYED:
-        cut_road(setup, frame, at, game.side)
-    after_firing(setup, frame, order)
+        cut_road(setup, sim, at, game.side)
+    after_firing(setup, sim, order)
 
 
 @kernel
-def spill_on_terrain(setup: Setup, frame: SimState, order: Order, halves: int) -> None:
+def spill_on_terrain(setup: Setup, sim: SimState, order: Order, halves: int) -> None:
     """Fire at units in town or forest spills over on the hex, unless it is all antipersonnel."""
-    at, odds = frame.target_hex, column(halves, HEX_DEFENSE)
-    if odds != Column.NONE and can_burn(setup, frame.game, at) and not is_all_spray(order):
-        die = roll(frame.dice)
+    at, odds = sim.target_hex, odds_column(halves, HEX_DEFENSE)
+    if (
+        odds != Column.NONE
+        and is_destructible(setup, sim.game, at)
+        and not is_all_antipersonnel(order)
+    ):
+        die = roll(sim.dice)
         result = max(Result.NO_EFFECT, result_of(odds, die) - 1)
-        note(frame, Note.SPILLOVER, NOBODY, at, halves)
-        note_roll(frame, HEX_DEFENSE, die, result)
-        harm_hex(setup, frame, at, result)
+        note(sim, Note.SPILLOVER, NOBODY, at, halves)
+        note_roll(sim, HEX_DEFENSE, die, result)
+        damage_hex(setup, sim, at, result)
 
 
 RULE = Rule(
     AddOn.DESTRUCTION,
     is_needed=lambda case: case.rules.destructible,
-    at={Point.AFTER_ATTACK: spill_on_terrain},
+    at={Hook.AFTER_ATTACK: spill_on_terrain},
     verbs={Verb.DEMOLISH: demolish},
     events=[Event.TERRAIN_ATTACKS],
     changes_ground=True,

@@ -2,23 +2,23 @@
 
 from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
-from simcore.ogre.addons.declaring import Rule, new_note
-from simcore.ogre.addons.showing import show_unit
-from simcore.ogre.log import keys
+from simcore.ogre.addons.rule import Rule, new_note
 from simcore.ogre.rules.decisions import refuse
-from simcore.ogre.rules.journal import count, note
+from simcore.ogre.rules.hooks import reveal_unit
+from simcore.ogre.rules.journal import count_event, note
 from simcore.ogre.rules.weapons import can_shoot
+from simcore.ogre.state import note_keys
 from simcore.ogre.state.codes import Category, Step, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.hooks import AddOn
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import Order, SimState
 
 _DUG_IN = new_note(
     "dug_in",
-    keys.HERE | {"becomes": "amount:kind"},
+    note_keys.HERE | {"becomes": "amount:kind"},
     "{unit} digs in at {hex}, and is now a {becomes}",
 )
 
@@ -33,15 +33,15 @@ def dig_in_fault(setup: Setup, game: Game, unit: Unit) -> int:
 
 
 @kernel
-def dig_in(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+def dig_in(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
     """It ends its move. It has the new figures at once, and may fire with them."""
-    game, unit = frame.game, frame.game.units[order.units[0]]
-    refuse(frame, game.side, dig_in_fault(setup, game, unit))
-    show_unit(setup, frame, order.units[0])
+    game, unit = sim.game, sim.game.units[order.units[0]]
+    refuse(sim, game.side, dig_in_fault(setup, game, unit))
+    reveal_unit(setup, sim, order.units[0])
     game.sides[game.side].conversions[unit.kind] += 1
     unit.kind, unit.pace.points, unit.pace.stopped = setup.kinds[unit.kind].turns_into, 0, True
-    count(game, game.side, Event.HOWITZERS_DUG_IN)
-    note(frame, _DUG_IN, order.units[0], unit.hex, unit.kind)
+    count_event(game, game.side, Event.HOWITZERS_DUG_IN)
+    note(sim, _DUG_IN, order.units[0], unit.hex, unit.kind)
 
 
 RULE = Rule(

@@ -9,33 +9,33 @@ from simcore.constants.limits import MAX_GOALS, NOWHERE
 from simcore.core.dice import below
 from simcore.jit import kernel
 from simcore.jit.addresses import copy
-from simcore.ogre.addons.declaring import Rule, new_note
-from simcore.ogre.log import keys
+from simcore.ogre.addons.rule import Rule, new_note
 from simcore.ogre.rules.detachments import detachment_of
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import is_fighter
-from simcore.ogre.rules.journal import count, note
-from simcore.ogre.rules.stacks import is_enemy, lift, put
+from simcore.ogre.rules.journal import count_event, note
+from simcore.ogre.rules.stacks import is_enemy, lift_unit, place_unit
 from simcore.ogre.rules.water import is_open_water
+from simcore.ogre.state import note_keys
 from simcore.ogre.state.codes import PARTS, Category, Water
 from simcore.ogre.state.events import Event
-from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.joins import AddOn, Point
+from simcore.ogre.state.hooks import AddOn, Hook
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import Order, SimState
 
-_IDENTIFIED = new_note("identified", keys.HERE, "{unit} in {hex} is identified: {kind}")
+_IDENTIFIED = new_note("identified", note_keys.HERE, "{unit} in {hex} is identified: {kind}")
 
 
 @kernel
-def clear_disguises(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+def clear_disguises(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
     for index in range(setup.unit_count):
-        frame.secrets.truth[index] = index
+        sim.secrets.identity[index] = index
 
 
 @kernel
-def put_on(setup: Setup, frame: SimState, order: Order, number: int) -> None:
-    game, truth, side, found = frame.game, frame.secrets.truth, setup.sides[frame.game.side], 0
+def deal_disguises(setup: Setup, sim: SimState, order: Order, number: int) -> None:
+    game, truth, side, found = sim.game, sim.secrets.identity, setup.sides[sim.game.side], 0
     for index in range(
         side.first_unit, side.end_unit if setup.detachments[number].disguised else 0
     ):
@@ -43,10 +43,10 @@ def put_on(setup: Setup, frame: SimState, order: Order, number: int) -> None:
             game.units[index].disguised = not setup.pieces[index].spare
             game.disguises |= 1 << game.side
         if game.units[index].disguised and setup.pieces[index].detachment == number:
-            frame.bystanders[found], found = index, found + 1
-            other = frame.bystanders[below(frame.dice.stream, found)]
+            sim.scratch_list[found], found = index, found + 1
+            other = sim.scratch_list[below(sim.dice.stream, found)]
             truth[index], truth[other] = truth[other], truth[index]
-    look(setup, frame, order, number)
+    identify_units(setup, sim, order, number)
 
 
 @kernel
@@ -81,31 +81,31 @@ def _is_exposed(setup: Setup, game: Game, index: int) -> bool:
         return unit.status != Status.WAITING
     is_hit = unit.category == Category.BUILDING and unit.stock < setup.pieces[index].stock
     is_hit |= unit.category == Category.OGRE and unit.stock == 0
-    has_fired = unit.fired or unit.recharging or unit.drained > 0
+    has_fired = unit.fired or unit.recharging or unit.pulses_spent > 0
     return is_hit or has_fired or _is_seen_in(setup, game, index, unit.hex)
 
 
 @kernel
-def _identify(frame: SimState, index: int) -> None:
+def _identify(sim: SimState, index: int) -> None:
     """The rest stay in an order that is as random as before."""
-    truth, unit, shown = frame.secrets.truth, frame.game.units[index], index
+    truth, unit, shown = sim.secrets.identity, sim.game.units[index], index
     while truth[shown] != index:
         shown = truth[shown]
     truth[shown], truth[index], unit.disguised = truth[index], index, False
     if unit.hex != NOWHERE:
-        count(frame.game, unit.side, Event.IDENTIFICATIONS)
-        note(frame, _IDENTIFIED, index, unit.hex, 0)
+        count_event(sim.game, unit.side, Event.IDENTIFICATIONS)
+        note(sim, _IDENTIFIED, index, unit.hex, 0)
 
 
 @kernel
-def look(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+def identify_units(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
     """Identify all that can be told."""
-    game, disguises = frame.game, frame.game.disguises
+    game, disguises = sim.game, sim.game.disguises
     game.disguises = 0
     for index in range(setup.unit_count if disguises else 0):
         unit = game.units[index]
         if unit.disguised and game.turn > 0 and _is_exposed(setup, game, index):
-            _identify(frame, index)
+            _identify(sim, index)
         game.disguises |= unit.disguised << unit.side
 
 
@@ -123,14 +123,14 @@ def _is_seen_in_passing(setup: Setup, game: Game, order: Order, index: int) -> b
 
 
 @kernel
-def look_along(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+def identify_along_path(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
     """After a move: each hex on the way counts, as well as the last."""
-    for index in range(setup.unit_count if frame.game.disguises else 0):
-        unit = frame.game.units[index]
+    for index in range(setup.unit_count if sim.game.disguises else 0):
+        unit = sim.game.units[index]
         if unit.disguised and unit.hex != NOWHERE:
-            if _is_seen_in_passing(setup, frame.game, order, index):
-                _identify(frame, index)
-    look(setup, frame, order, subject)
+            if _is_seen_in_passing(setup, sim.game, order, index):
+                _identify(sim, index)
+    identify_units(setup, sim, order, subject)
 
 
 @kernel
@@ -151,37 +151,37 @@ def _show_common_parts(setup: Setup, game: Game, real: int, shown: Unit) -> None
                     - arms[part].count
                     + other.lost[part]
                 )
-                left = max(0, unit.battery.parts[part] - spare)
-                shown.battery.parts[part] = min(shown.battery.parts[part], left)
-            shown.battery.magazine = min(shown.battery.magazine, setup.kinds[other.kind].magazine)
+                left = max(0, unit.armament.parts[part] - spare)
+                shown.armament.parts[part] = min(shown.armament.parts[part], left)
+            shown.armament.magazine = min(shown.armament.magazine, setup.kinds[other.kind].magazine)
 
 
 @kernel
-def _stand_in(setup: Setup, frame: SimState, index: int) -> None:
+def _stand_in(setup: Setup, sim: SimState, index: int) -> None:
     """Make a unit of the copy look like the one that really stands where it is shown."""
-    view, real, piece = frame.veiled, frame.secrets.truth[index], setup.pieces[index]
-    shown, at = view.units[index], frame.game.units[real].hex
+    view, real, piece = sim.observation, sim.secrets.identity[index], setup.pieces[index]
+    shown, at = view.units[index], sim.game.units[real].hex
     if shown.category == Category.OGRE:
-        copy(frame.game.units[real], shown)
+        copy(sim.game.units[real], shown)
         shown.kind, shown.leader, shown.pace.points = piece.kind, index, 0
-        own = frame.game.units[index]
-        shown.sprayer, shown.smoke = own.sprayer, own.smoke
-        _show_common_parts(setup, frame.game, real, shown)
-    put(setup, view, index, at)
+        own = sim.game.units[index]
+        shown.antipersonnel_slot, shown.smoke = own.antipersonnel_slot, own.smoke
+        _show_common_parts(setup, sim.game, real, shown)
+    place_unit(setup, view, index, at)
 
 
 @kernel
-def veil_disguises(setup: Setup, frame: SimState, order: Order, viewer: int) -> None:
+def conceal_identities(setup: Setup, sim: SimState, order: Order, viewer: int) -> None:
     """Each may be armed, and how near the viewer has come to one would tell where it is."""
-    view = frame.veiled
+    view = sim.observation
     for stage in range(3):
         for index in range(setup.unit_count):
-            unit = frame.game.units[index]
+            unit = sim.game.units[index]
             if unit.disguised and unit.hex != NOWHERE and is_enemy(setup, viewer, unit.side):
                 if stage == 0:
-                    lift(setup, view, index)
+                    lift_unit(setup, view, index)
                 elif stage == 1:
-                    _stand_in(setup, frame, index)
+                    _stand_in(setup, sim, index)
                 else:
                     view.armed[unit.hex] |= 1 << unit.side
     for side in range(setup.side_count):
@@ -193,13 +193,13 @@ RULE = Rule(
     AddOn.DISGUISE,
     is_needed=lambda case: any(part.disguise for part in case.detachments),
     at={
-        Point.NEW_GAME: clear_disguises,
-        Point.AFTER_SET_UP: put_on,
-        Point.TURN_START: look,
-        Point.AFTER_MOVE: look_along,
-        Point.AFTER_ATTACK: look,
-        Point.BEFORE_VEIL: look,
-        Point.VEIL: veil_disguises,
+        Hook.NEW_GAME: clear_disguises,
+        Hook.AFTER_SET_UP: deal_disguises,
+        Hook.TURN_START: identify_units,
+        Hook.AFTER_MOVE: identify_along_path,
+        Hook.AFTER_ATTACK: identify_units,
+        Hook.BEFORE_OBSERVE: identify_units,
+        Hook.OBSERVE: conceal_identities,
     },
     events=[Event.IDENTIFICATIONS],
 )

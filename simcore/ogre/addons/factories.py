@@ -1,30 +1,34 @@
 """Resource areas: the founding and razing of factories, and a side that gives up."""
 
 from simcore.constants.codes import Status
-from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.constants.limits import MAX_ANTIPERSONNEL_UNITS, NOBODY, NOWHERE
 from simcore.jit import kernel
-from simcore.ogre.addons.declaring import new_note
-from simcore.ogre.addons.showing import show_unit
-from simcore.ogre.log import keys
-from simcore.ogre.rules.decisions import refuse
-from simcore.ogre.rules.groups import in_play, is_fighter
-from simcore.ogre.rules.journal import count, note
-from simcore.ogre.rules.losses import remove
-from simcore.ogre.rules.stacks import enemy_holds, is_enemy
-from simcore.ogre.state.codes import Disabled, Project, Step, Task
+from simcore.ogre.addons.rule import Rule, new_note
+from simcore.ogre.rules.decisions import ask_choice, refuse
+from simcore.ogre.rules.groups import attach, in_play, is_fighter
+from simcore.ogre.rules.hooks import reveal_unit
+from simcore.ogre.rules.journal import count_event, note
+from simcore.ogre.rules.losses import remove_from_play
+from simcore.ogre.rules.new_game import init_unit
+from simcore.ogre.rules.paths import can_stand
+from simcore.ogre.rules.stacks import enemy_holds, has_room, is_enemy, place_unit
+from simcore.ogre.state import note_keys
+from simcore.ogre.state.codes import Category, Disabled, Project, Step, Task, Verb, Weapon
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Area, Game
-from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.hooks import AddOn, Hook
+from simcore.ogre.state.log import Note
+from simcore.ogre.state.setup import Kind, Setup
+from simcore.ogre.state.sim_state import AgentState, Order, SimState
 
 _FOUNDED = new_note(
-    "founded", keys.HERE | {"owner": "amount:side"}, "{unit} founds a factory in {hex}"
+    "founded", note_keys.HERE | {"owner": "amount:side"}, "{unit} founds a factory in {hex}"
 )
 _RAZED = new_note(
-    "razed", keys.HERE | {"owner": "amount:side"}, "{unit} destroys {owner}'s factory in {hex}"
+    "razed", note_keys.HERE | {"owner": "amount:side"}, "{unit} destroys {owner}'s factory in {hex}"
 )
-_RESIGNED = new_note("resigned", keys.OWNER, "{owner} resigns")
+_RESIGNED = new_note("resigned", note_keys.OWNER, "{owner} resigns")
 
 
 @kernel
@@ -52,19 +56,19 @@ def founding_fault(setup: Setup, game: Game, founder: int, at: int) -> int:
 
 
 @kernel
-def found(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+def found(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
     """It ends the founder's move."""
-    game, founder, at = frame.game, order.units[0], order.path[0]
+    game, founder, at = sim.game, order.units[0], order.path[0]
     fault = founding_fault(setup, game, founder, at) if order.steps == 1 else Fault.BAD_COUNT
-    refuse(frame, game.side, fault)
+    refuse(sim, game.side, fault)
     area, state = game.areas[setup.board.area[at]], game.sides[game.side]
-    show_unit(setup, frame, founder)
+    reveal_unit(setup, sim, founder)
     area.owner, area.hex, area.project = game.side, at, Project.IDLE
     game.units[founder].task, game.units[founder].pace.stopped = Task.FOUND, True
     state.factories, state.strength = state.factories + 1, state.strength + 1
     game.last_action = game.turn
-    count(game, game.side, Event.FACTORIES_BUILT)
-    note(frame, _FOUNDED, founder, at, game.side)
+    count_event(game, game.side, Event.FACTORIES_BUILT)
+    note(sim, _FOUNDED, founder, at, game.side)
 
 
 @kernel
@@ -87,36 +91,209 @@ def _occupier(game: Game, side: int, at: int) -> int:
 
 
 @kernel
-def raze(setup: Setup, frame: SimState, side: int) -> None:
+def raze(setup: Setup, sim: SimState, side: int) -> None:
     """A side that ends its turn in an enemy factory destroys it, and what it was building."""
-    game = frame.game
+    game = sim.game
     for number in range(setup.board.area_count):
         area = game.areas[number]
         if area.owner != NOBODY and is_enemy(setup, side, area.owner):
             occupier = _occupier(game, side, area.hex)
             if occupier != NOBODY:
-                count(game, area.owner, Event.FACTORIES_LOST)
-                note(frame, _RAZED, occupier, area.hex, area.owner)
+                count_event(game, area.owner, Event.FACTORIES_LOST)
+                note(sim, _RAZED, occupier, area.hex, area.owner)
                 _close(game, area)
 
 
 @kernel
-def resign(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+def resign(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
     """All that the side has leaves play, and scores nothing for anyone."""
-    game, state = frame.game, frame.game.sides[frame.game.side]
-    refuse(frame, game.side, Fault.NONE if state.strength > 0 else Fault.NOTHING_THERE)
+    game, state = sim.game, sim.game.sides[sim.game.side]
+    refuse(sim, game.side, Fault.NONE if state.strength > 0 else Fault.NOTHING_THERE)
     for index in range(state.first_unit, state.end_unit):
         if game.units[index].hex != NOWHERE:
-            show_unit(setup, frame, index)
-    count(game, game.side, Event.RESIGNATIONS)
-    note(frame, _RESIGNED, NOBODY, game.side, 0)
-    log, frame.log.on = frame.log.on, False  # what they carry goes with them
+            reveal_unit(setup, sim, index)
+    count_event(game, game.side, Event.RESIGNATIONS)
+    note(sim, _RESIGNED, NOBODY, game.side, 0)
+    log, sim.log.on = sim.log.on, False  # what they carry goes with them
     for index in range(state.first_unit, state.end_unit):
         if game.units[index].status == Status.ABOARD:
             game.units[index].carrier = NOBODY
         if in_play(game.units[index]):
-            remove(setup, frame, index, Status.USED_UP)
-    frame.log.on = log
+            remove_from_play(setup, sim, index, Status.USED_UP)
+    sim.log.on = log
     for number in range(setup.board.area_count):
         if game.areas[number].owner == game.side:
             _close(game, game.areas[number])
+
+
+_ORDERED = new_note(
+    "ordered",
+    note_keys.KIND | {"due": "amount"},
+    "the factory in {hex} starts on {kind}, in secret, for turn {due}",
+)
+_BUILT = new_note(
+    "built",
+    note_keys.KIND | note_keys.UNITS | {"owner": "amount:side"},
+    "the factory in {hex} delivers {units}",
+)
+_BUILD_DELAYED = new_note(
+    "build_delayed",
+    note_keys.KIND | {"no_counters": "amount:flag"},
+    {
+        "": "the factory in {hex} has no room to deliver {kind}",
+        "no_counters": "the factory in {hex} cannot deliver {kind}: no counter is left",
+    },
+)
+
+
+@kernel
+def project_of(kind: Kind) -> int:
+    if kind.category == Category.OGRE:
+        return Project.OGRE
+    return Project.LARGE if kind.build.turns > 1 else Project.SMALL
+
+
+@kernel
+def may_order(setup: Setup, game: Game, side: int, kind: int) -> bool:
+    """One on the side's list. Under the tiers it must have factories enough at this moment."""
+    own, is_listed = setup.sides[side], False
+    for k in range(own.build_count):
+        is_listed |= own.builds[k] == kind
+    if not is_listed or not setup.rules.build_tiers:
+        return is_listed
+    return game.sides[side].factories >= setup.kinds[kind].build.tier
+
+
+@kernel
+def _is_building(setup: Setup, game: Game, side: int) -> bool:
+    for number in range(setup.board.area_count):
+        if game.areas[number].owner == side and game.areas[number].project != Project.IDLE:
+            return True
+    return False
+
+
+@kernel
+def _place_orders(setup: Setup, sim: SimState, mind: AgentState) -> None:
+    """The side is asked for each idle factory. It may answer NOBODY, and is with no `choose`."""
+    game, address = sim.game, mind.order_hooks[AddOn.FACTORIES].choose
+    for number in range(0 if address == 0 else setup.board.area_count):
+        area = game.areas[number]
+        if area.owner != mind.side or area.project != Project.IDLE:
+            continue
+        if setup.rules.one_build and _is_building(setup, game, mind.side):
+            return
+        kind = ask_choice(setup, sim, mind, address, number)
+        if kind != NOBODY:
+            is_legal = may_order(setup, game, mind.side, kind)
+            refuse(sim, mind.side, Fault.NONE if is_legal else Fault.CANNOT_BUILD)
+            sim.secrets.projects[number] = mind.projects[number] = kind
+            area.project, area.since = project_of(setup.kinds[kind]), game.turn
+            note(sim, _ORDERED, kind, area.hex, game.turn + setup.kinds[kind].build.turns)
+
+
+@kernel
+def close_turn(setup: Setup, sim: SimState, order: Order, side: int) -> None:
+    raze(setup, sim, side)
+    _place_orders(setup, sim, sim.minds[side])
+
+
+@kernel
+def _find_records(setup: Setup, sim: SimState, side: int, wanted: int) -> bool:
+    """List so many free records among the frame's bystanders, if the side has them."""
+    game, found = sim.game, 0
+    for index in range(setup.sides[side].first_blank, setup.sides[side].end_unit):
+        if index >= game.sides[side].end_unit or game.units[index].status == Status.DESTROYED:
+            sim.scratch_list[found], found = index, found + 1
+            if found == wanted:
+                return True
+    return False
+
+
+@kernel
+def _free_antipersonnel_slots(setup: Setup, game: Game, side: int) -> int:
+    """A bit for each number that none of the side's units with antipersonnel guns has."""
+    free = (1 << MAX_ANTIPERSONNEL_UNITS) - 1
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
+        unit = game.units[index]
+        if in_play(unit) and setup.kinds[unit.kind].arms[Weapon.ANTIPERSONNEL].count > 0:
+            free &= ~(1 << unit.antipersonnel_slot)
+    return free
+
+
+@kernel
+def _add_built_unit(setup: Setup, sim: SimState, index: int, kind: int, at: int) -> None:
+    game, unit = sim.game, sim.game.units[index]
+    state = game.sides[unit.side]
+    state.recycled[unit.kind] += unit.status == Status.DESTROYED
+    is_sprayer = setup.kinds[kind].arms[Weapon.ANTIPERSONNEL].count > 0
+    free = _free_antipersonnel_slots(setup, game, unit.side) if is_sprayer else 1
+    init_unit(setup, game, index, kind)
+    while not free >> unit.antipersonnel_slot & 1:
+        unit.antipersonnel_slot += 1
+    sim.secrets.mine_carriers[index] = sim.minds[unit.side].mine_carriers[index] = False
+    state.end_unit, state.strength = max(state.end_unit, index + 1), state.strength + 1
+    place_unit(setup, game, index, at)
+    count_event(game, unit.side, Event.UNITS_BUILT)
+    state.events[Event.OGRES_BUILT] += unit.category == Category.OGRE
+    note(sim, Note.NEW_UNIT, index, NOBODY, kind)
+
+
+@kernel
+def _has_counters(setup: Setup, sim: SimState, side: int, kind: Kind) -> bool:
+    if kind.arms[Weapon.ANTIPERSONNEL].count > 0:
+        free = _free_antipersonnel_slots(setup, sim.game, side)
+        for _ in range(kind.build.batch - 1):
+            free &= free - 1
+        if free == 0:
+            return False
+    return _find_records(setup, sim, side, kind.build.batch)
+
+
+@kernel
+def _deliver(setup: Setup, sim: SimState, area: Area, number: int) -> None:
+    """The whole batch appears, or it waits: for room in the hex, or for counters."""
+    game, kind, side = sim.game, setup.kinds[number], area.owner
+    has_space = has_room(setup, game, side, area.hex, kind.load * kind.build.batch)
+    has_space &= can_stand(setup, game, kind.mode, area.hex)
+    has_space &= not enemy_holds(setup, game, side, area.hex)
+    if not has_space or not _has_counters(setup, sim, side, kind):
+        count_event(game, side, Event.COUNTER_LIMIT_WAITS if has_space else Event.BUILDS_DELAYED)
+        note(sim, _BUILD_DELAYED, number, area.hex, has_space)
+        return
+    for k in range(kind.build.batch):
+        _add_built_unit(setup, sim, sim.scratch_list[k], number, area.hex)
+        if k > 0 and kind.category == Category.INFANTRY:
+            attach(game, sim.scratch_list[0], sim.scratch_list[k])
+    note(sim, _BUILT, number, area.hex, side)
+    area.project, game.last_action = Project.IDLE, game.turn
+
+
+@kernel
+def deliver_all(setup: Setup, sim: SimState, order: Order, side: int) -> None:
+    """At the start of a side's turn. A game in which work is going on is not stalling."""
+    game = sim.game
+    for number in range(setup.board.area_count):
+        area, kind = game.areas[number], sim.secrets.projects[number]
+        if area.owner != side or area.project == Project.IDLE:
+            continue
+        if game.turn >= area.since + setup.kinds[kind].build.turns:
+            _deliver(setup, sim, area, kind)
+        else:
+            game.last_action = game.turn
+
+
+RULE = Rule(
+    AddOn.FACTORIES,
+    is_needed=lambda case: any(side.may_build for side in case.sides),
+    at={Hook.TURN_START: deliver_all, Hook.TURN_END: close_turn},
+    verbs={Verb.FOUND: found, Verb.RESIGN: resign},
+    events=[
+        Event.FACTORIES_BUILT,
+        Event.FACTORIES_LOST,
+        Event.UNITS_BUILT,
+        Event.OGRES_BUILT,
+        Event.BUILDS_DELAYED,
+        Event.COUNTER_LIMIT_WAITS,
+        Event.RESIGNATIONS,
+    ],
+)

@@ -4,37 +4,37 @@ from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.jit.addresses import copy
-from simcore.ogre.addons.declaring import Rule, new_note
-from simcore.ogre.log import keys
-from simcore.ogre.rules.cargo import unstow
+from simcore.ogre.addons.rule import Rule, new_note
 from simcore.ogre.rules.decisions import refuse
-from simcore.ogre.rules.joins import join
-from simcore.ogre.rules.journal import count, note, note_squads
-from simcore.ogre.rules.losses import remove
+from simcore.ogre.rules.hooks import run_hooks
+from simcore.ogre.rules.journal import count_event, note, note_squads
+from simcore.ogre.rules.losses import remove_from_play
 from simcore.ogre.rules.packs import destroy_lone_packs
 from simcore.ogre.rules.paths import (
     NO_CROSSING,
     crossing_between,
-    is_barred,
+    is_blocked_by_enemy,
     mode_of,
     take_step,
 )
-from simcore.ogre.rules.stacks import has_room, load_of, shift
+from simcore.ogre.rules.riding import unload_cargo
+from simcore.ogre.rules.stacks import has_room, load_of, place_counter
+from simcore.ogre.state import note_keys
 from simcore.ogre.state.codes import Crossing, Disabled, Step, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.joins import AddOn, Point
+from simcore.ogre.state.hooks import AddOn, Hook
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import Order, SimState
 
 _LANDED = new_note(
     "landed",
-    keys.UNITS | {"craft": "unit:unit", "start": "subject:hex", "path": "list:path"},
+    note_keys.UNITS | {"craft": "unit:unit", "start": "subject:hex", "path": "list:path"},
     "{units} land{s} from {craft}: {route}",
 )
-_CRAFT_LEFT = new_note("craft_left", keys.HERE, "{unit} is empty, and leaves play")
+_CRAFT_LEFT = new_note("craft_left", note_keys.HERE, "{unit} is empty, and leaves play")
 
 
 @kernel
@@ -72,60 +72,60 @@ def landing_fault(setup: Setup, game: Game, counter: int, at: int) -> int:
         return Fault.CANNOT_MOVE
     if landing_rule(setup, game, counter, at) == 0:
         return Fault.CANNOT_LAND
-    if setup.rules.ramming and is_barred(setup, game, unit, at):
+    if setup.rules.ramming and is_blocked_by_enemy(setup, game, unit, at):
         return Fault.MUST_RAM
     fits = has_room(setup, game, unit.side, at, load_of(setup, game, counter))
     return Fault.NONE if fits else Fault.OVERSTACKED
 
 
 @kernel
-def land(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+def land(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
     """It is the first hex of the counter's move, which may go on or start an overrun."""
-    game, counter, at, pace = frame.game, order.units[0], order.path[0], frame.pace
+    game, counter, at, pace = sim.game, order.units[0], order.path[0], sim.pace
     is_one_hex = order.steps == 1 and not order.leaves
-    refuse(frame, game.side, Fault.NONE if is_one_hex else Fault.BAD_COUNT)
-    refuse(frame, game.side, landing_fault(setup, game, counter, at))
+    refuse(sim, game.side, Fault.NONE if is_one_hex else Fault.BAD_COUNT)
+    refuse(sim, game.side, landing_fault(setup, game, counter, at))
     unit = game.units[counter]
     start, craft, squad = unit.hex, unit.carrier, counter
-    join(setup, frame, Point.BEFORE_MOVE, 0)
+    run_hooks(setup, sim, Hook.BEFORE_MOVE, 0)
     if order.steps == 0:
         return
     rule = landing_rule(setup, game, counter, at)
     while squad != NOBODY:
-        unstow(setup, game, squad)
+        unload_cargo(setup, game, squad)
         copy(game.units[squad].pace, pace)
         take_step(pace, rule, False)
         copy(pace, game.units[squad].pace)
         game.units[squad].moved, squad = True, game.units[squad].next_squad
-    shift(setup, game, counter, at)
-    count(game, game.side, Event.LANDINGS)
+    place_counter(setup, game, counter, at)
+    count_event(game, game.side, Event.LANDINGS)
     game.last_action = game.turn
-    note_squads(frame, counter)
-    note(frame, Note.HEX, NOBODY, at, 0)
-    note(frame, _LANDED, craft, start, 0)
+    note_squads(sim, counter)
+    note(sim, Note.HEX, NOBODY, at, 0)
+    note(sim, _LANDED, craft, start, 0)
     if setup.rules.has_packs:
-        destroy_lone_packs(setup, frame, game.side, at)
-    join(setup, frame, Point.AFTER_MOVE, start)
+        destroy_lone_packs(setup, sim, game.side, at)
+    run_hooks(setup, sim, Hook.AFTER_MOVE, start)
 
 
 @kernel
-def review_fleet(setup: Setup, frame: SimState, order: Order, side: int) -> None:
+def update_landing_craft(setup: Setup, sim: SimState, order: Order, side: int) -> None:
     """An empty craft takes no further part. A fleet that is nearing land is not stalling."""
-    game, afloat = frame.game, 0
+    game, afloat = sim.game, 0
     for index in range(setup.unit_count):
         unit = game.units[index]
         if unit.hex != NOWHERE and is_craft(setup, unit) and unit.cargo == NOBODY:
-            note(frame, _CRAFT_LEFT, index, unit.hex, 0)
-            remove(setup, frame, index, Status.USED_UP)
+            note(sim, _CRAFT_LEFT, index, unit.hex, 0)
+            remove_from_play(setup, sim, index, Status.USED_UP)
         elif unit.side == side and unit.status <= Status.ON_MAP and is_craft(setup, unit):
             afloat += setup.board.hexes if unit.hex == NOWHERE else setup.board.offshore[unit.hex]
-    if afloat < game.sides[side].afloat:
-        game.sides[side].afloat, game.last_action = afloat, game.turn
+    if afloat < game.sides[side].distance_to_shore:
+        game.sides[side].distance_to_shore, game.last_action = afloat, game.turn
 
 
 RULE = Rule(
     AddOn.LANDINGS,
     is_needed=lambda case: case.has("ferries"),
-    at={Point.TURN_END: review_fleet},
+    at={Hook.TURN_END: update_landing_craft},
     verbs={Verb.LAND: land},
 )

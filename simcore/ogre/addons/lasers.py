@@ -1,67 +1,122 @@
 """Lasers against Ogre missiles. Their ordinary attacks are part of the fire step."""
 
 from simcore.jit import kernel
-from simcore.ogre.addons.declaring import Rule
-from simcore.ogre.addons.interception import can_track, intercept, wants_to_intercept
+from simcore.ogre.addons.rule import Rule, new_note
+from simcore.ogre.rules.decisions import ask_choice, refuse
+from simcore.ogre.rules.journal import count_event, note, note_part, note_roll, roll_dice
 from simcore.ogre.rules.shots import SHOT_DOWN
-from simcore.ogre.rules.stacks import nth_after
+from simcore.ogre.rules.sight import sees_missile
+from simcore.ogre.rules.stacks import is_enemy, nth_unit_after
 from simcore.ogre.rules.water import is_submerged
+from simcore.ogre.rules.weapons import can_shoot, range_of
+from simcore.ogre.state import note_keys
 from simcore.ogre.state.codes import Sight, Weapon
 from simcore.ogre.state.events import Event
-from simcore.ogre.state.frame import Order, SimState
-from simcore.ogre.state.joins import AddOn, Point
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.hooks import AddOn, Hook
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import Order, SimState
+
+_INTERCEPTION = new_note(
+    "interception",
+    note_keys.HERE
+    | note_keys.DICE
+    | {"weapon": "part:weapon", "cruise": "amount:flag", "needs": "against", "hit": "result:flag"},
+    {
+        "": "{unit} at a missile aimed at {hex}: needs {needs}, rolls {dice}, {hit}",
+        "cruise": "{shooter} at it in {hex}: needs {needs}, rolls {dice}, {hit}",
+    },
+)
+
+
+@kernel
+def wants_to_intercept(setup: Setup, sim: SimState, add_on: int, shooter: int) -> bool:
+    """Its side is asked, with the missile in `game.flight`. A policy with no answer fires."""
+    mind = sim.minds[sim.game.units[shooter].side]
+    address = mind.order_hooks[add_on].choose
+    answer = 1 if address == 0 else ask_choice(setup, sim, mind, address, shooter)
+    refuse(sim, mind.side, Fault.NONE if 0 <= answer <= 1 else Fault.BAD_ANSWER)
+    return answer == 1
+
+
+@kernel
+def intercept(setup: Setup, sim: SimState, shooter: int, dice: int, needs: int) -> bool:
+    """A laser that tries gives up its next attack, or one pulse of it."""
+    game, unit = sim.game, sim.game.units[shooter]
+    sight = setup.kinds[unit.kind].sight
+    unit.recharging = sight != Sight.ANY and sight != Sight.PULSE
+    unit.pulses_spent += sight == Sight.PULSE
+    hit = roll_dice(sim, dice) >= needs
+    count_event(game, unit.side, Event.INTERCEPTIONS)
+    game.sides[unit.side].events[Event.MISSILES_STOPPED] += hit
+    note(sim, _INTERCEPTION, shooter, game.flight.hex, game.flight.is_cruise)
+    note_roll(sim, needs, 0, hit)
+    note_part(sim, game.flight.weapon)
+    return hit
+
+
+@kernel
+def can_track(setup: Setup, game: Game, unit: Unit, weapon: int) -> bool:
+    """Whether an enemy of the side whose turn it is has the missile in range and in sight."""
+    if not is_enemy(setup, game.side, unit.side) or not can_shoot(setup, game, unit):
+        return False
+    if unit.pulses_spent > 0 and unit.pulses_spent >= unit.armament.parts[Weapon.GUN]:
+        return False
+    in_range = setup.board.distance[game.flight.hex][unit.hex] <= range_of(setup, unit, weapon)
+    return in_range and sees_missile(setup, game, unit, game.flight.hex, game.flight.is_cruise)
+
 
 STOPS_OGRE_MISSILE = 10  # on two dice
 PULSE_STOPS_MISSILE = 6  # on one
 
 
 @kernel
-def _is_stopped(setup: Setup, frame: SimState) -> bool:
-    game = frame.game
+def _is_stopped(setup: Setup, sim: SimState) -> bool:
+    game = sim.game
     for k in range(setup.unit_count):
-        index = nth_after(setup, game.side, k)
+        index = nth_unit_after(setup, game.side, k)
         unit = game.units[index]
         sight = setup.kinds[unit.kind].sight
         dice, needs = (1, PULSE_STOPS_MISSILE) if sight == Sight.PULSE else (2, STOPS_OGRE_MISSILE)
-        for _ in range(0 if sight == Sight.ANY else unit.battery.parts[Weapon.GUN]):
+        for _ in range(0 if sight == Sight.ANY else unit.armament.parts[Weapon.GUN]):
             if not can_track(setup, game, unit, Weapon.GUN):
                 break
-            if not wants_to_intercept(setup, frame, AddOn.LASERS, index):
+            if not wants_to_intercept(setup, sim, AddOn.LASERS, index):
                 break
-            if intercept(setup, frame, index, dice, needs):
+            if intercept(setup, sim, index, dice, needs):
                 return True
     return False
 
 
 @kernel
-def stop_ogre_missiles(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+def stop_ogre_missiles(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
     """Each laser may try once for each missile, if it can trace a line to the missile's target.
 
     A pulse laser may try again while it has pulses. None reaches a missile that stays under water.
     """
-    game, flight = frame.game, frame.game.flight
-    flight.is_cruise, flight.hex, flight.flown = False, frame.target_hex, 0
+    game, flight = sim.game, sim.game.flight
+    flight.is_cruise, flight.hex, flight.flown = False, sim.target_hex, 0
     flight.weapon = Weapon.GUN
     for k in range(order.count):
         unit = game.units[order.units[k]]
         is_under = unit.hex == flight.hex and is_submerged(setup, game, unit)
-        if order.weapons[k] >= Weapon.EXTERNAL and not is_under and _is_stopped(setup, frame):
+        if order.weapons[k] >= Weapon.EXTERNAL and not is_under and _is_stopped(setup, sim):
             order.weapons[k] |= SHOT_DOWN
 
 
 @kernel
-def charge_pulses(setup: Setup, frame: SimState, order: Order, side: int) -> None:
+def charge_pulses(setup: Setup, sim: SimState, order: Order, side: int) -> None:
     """Pulses fired at missiles come off those of this fire step."""
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
-        unit = frame.game.units[index]
-        unit.battery.spent[Weapon.GUN] += unit.drained
-        unit.drained = 0
+        unit = sim.game.units[index]
+        unit.armament.spent[Weapon.GUN] += unit.pulses_spent
+        unit.pulses_spent = 0
 
 
 RULE = Rule(
     AddOn.LASERS,
     is_needed=lambda case: case.has("laser"),
-    at={Point.FIRE_START: charge_pulses, Point.BEFORE_ATTACK: stop_ogre_missiles},
+    at={Hook.FIRE_START: charge_pulses, Hook.BEFORE_ATTACK: stop_ogre_missiles},
     events=[Event.LASER_ATTACKS, Event.INTERCEPTIONS, Event.MISSILES_STOPPED],
 )

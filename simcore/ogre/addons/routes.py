@@ -2,48 +2,50 @@
 
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
-from simcore.ogre.addons.choices import pick
-from simcore.ogre.addons.declaring import Rule, new_note
-from simcore.ogre.log import keys
+from simcore.ogre.addons.rule import Rule, new_note
+from simcore.ogre.rules.decisions import ask_numbered_choice
 from simcore.ogre.rules.journal import note
-from simcore.ogre.state.frame import Order, SimState
+from simcore.ogre.state import note_keys
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.joins import AddOn, Point
+from simcore.ogre.state.hooks import AddOn, Hook
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import Order, SimState
 
 _ROUTE_CHOSEN = new_note(
     "route_chosen",
-    keys.OWNER | {"choice": "amount"},
+    note_keys.OWNER | {"choice": "amount"},
     "{owner} will enter by {hex}, and notes its exit in secret: {exit}",
 )
 
 
 @kernel
-def pick_route(setup: Setup, frame: SimState, order: Order, number: int) -> None:
+def pick_route(setup: Setup, sim: SimState, order: Order, number: int) -> None:
     """Before the first of a side's detachments musters. Its entry is known to all."""
-    game, side, state = frame.game, setup.sides[frame.game.side], frame.game.sides[frame.game.side]
-    if side.route_count > 0 and state.way_in == NOWHERE:
-        route = pick(setup, frame, frame.minds[game.side], AddOn.ROUTES, side.route_count)
-        frame.secrets.routes[game.side] = route
-        state.way_in, state.far_side = side.routes[route].entry, side.routes[route].far_side
-        note(frame, _ROUTE_CHOSEN, NOBODY, game.side, route)
+    game, side, state = sim.game, setup.sides[sim.game.side], sim.game.sides[sim.game.side]
+    if side.route_count > 0 and state.route_entry == NOWHERE:
+        route = ask_numbered_choice(
+            setup, sim, sim.minds[game.side], AddOn.ROUTES, side.route_count
+        )
+        sim.secrets.routes[game.side] = route
+        state.route_entry, state.far_side = side.routes[route].entry, side.routes[route].far_side
+        note(sim, _ROUTE_CHOSEN, NOBODY, game.side, route)
 
 
 @kernel
-def show_route(setup: Setup, frame: SimState, order: Order, side: int) -> None:
+def show_route(setup: Setup, sim: SimState, order: Order, side: int) -> None:
     if setup.sides[side].route_count > 0:
-        frame.game.sides[side].route = frame.secrets.routes[side]
+        sim.game.sides[side].route = sim.secrets.routes[side]
 
 
 @kernel
-def hide_route(setup: Setup, frame: SimState, order: Order, side: int) -> None:
-    frame.game.sides[side].route = NOBODY
+def hide_route(setup: Setup, sim: SimState, order: Order, side: int) -> None:
+    sim.game.sides[side].route = NOBODY
 
 
 @kernel
-def veil_route(setup: Setup, frame: SimState, order: Order, viewer: int) -> None:
-    if viewer != frame.game.side:
-        frame.veiled.sides[frame.game.side].route = NOBODY
+def conceal_route(setup: Setup, sim: SimState, order: Order, viewer: int) -> None:
+    if viewer != sim.game.side:
+        sim.observation.sides[sim.game.side].route = NOBODY
 
 
 @kernel
@@ -59,9 +61,9 @@ def _exit_at(setup: Setup, game: Game, at: int) -> int:
 
 
 @kernel
-def mark_exit(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+def mark_exit(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
     """On the counters that are about to leave, and on all that they carry."""
-    game, side = frame.game, setup.sides[frame.game.side]
+    game, side = sim.game, setup.sides[sim.game.side]
     for k in range(order.count if order.leaves else 0):
         counter = order.units[k]
         at = order.path[order.steps - 1] if order.steps > 0 else game.units[counter].hex
@@ -72,14 +74,14 @@ def mark_exit(setup: Setup, frame: SimState, order: Order, subject: int) -> None
                 unit.exit = number
 
 
-RULE = Rule(
+ROUTES = Rule(
     AddOn.ROUTES,
     is_needed=lambda case: any(side.route for side in case.sides),
     at={
-        Point.BEFORE_SET_UP: pick_route,
-        Point.TURN_START: show_route,
-        Point.VEIL: veil_route,
-        Point.TURN_END: hide_route,
+        Hook.BEFORE_SET_UP: pick_route,
+        Hook.TURN_START: show_route,
+        Hook.OBSERVE: conceal_route,
+        Hook.TURN_END: hide_route,
     },
 )
 
@@ -87,5 +89,5 @@ RULE = Rule(
 EXITS = Rule(
     AddOn.EXITS,
     is_needed=lambda case: any(side.route or side.exits for side in case.sides),
-    at={Point.BEFORE_MOVE: mark_exit},
+    at={Hook.BEFORE_MOVE: mark_exit},
 )

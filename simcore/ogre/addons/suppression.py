@@ -2,41 +2,39 @@
 
 from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
-from simcore.ogre.addons.declaring import Rule, new_note
-from simcore.ogre.log import keys
+from simcore.ogre.addons.rule import Rule, new_note
 from simcore.ogre.rules.decisions import refuse
-from simcore.ogre.rules.defense import bare_defense
-from simcore.ogre.rules.fire import list_bystanders, spilling_halves
-from simcore.ogre.rules.joins import join
-from simcore.ogre.rules.journal import count, note
-from simcore.ogre.rules.odds import column
-from simcore.ogre.rules.shots import after_firing, discharge, may_pool, weapon_fault
-from simcore.ogre.rules.strikes import strike
+from simcore.ogre.rules.fire import list_spillover_targets, roll_attack, spillover_halves
+from simcore.ogre.rules.hooks import run_hooks
+from simcore.ogre.rules.journal import count_event, note
+from simcore.ogre.rules.odds import bare_defense, odds_column
+from simcore.ogre.rules.shots import after_firing, may_pool, spend_shots, weapon_fault
 from simcore.ogre.rules.water import is_submerged
-from simcore.ogre.rules.weapons import range_of, vantage
+from simcore.ogre.rules.weapons import high_ground_bonus, range_of
+from simcore.ogre.state import note_keys
 from simcore.ogre.state.codes import Column, Sight, Step, Verb, Weapon
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.joins import AddOn, Point
+from simcore.ogre.state.hooks import AddOn, Hook
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import Order, SimState
 
 _SUPPRESSION = new_note(
     "suppression",
-    keys.SHOTS | keys.HEX | {"strength": "amount:halves"},
+    note_keys.SHOTS | note_keys.HEX | {"strength": "amount:halves"},
     "{shots} to suppress {hex}: strength {strength}",
 )
 
 
 @kernel
-def can_suppress(setup: Setup, game: Game, unit: Unit, weapon: int, at: int) -> int:
+def suppression_weapon_fault(setup: Setup, game: Game, unit: Unit, weapon: int, at: int) -> int:
     """The `Fault` of one weapon that is free to fire. It needs no line of sight."""
     is_unfit = weapon == Weapon.ANTIPERSONNEL or setup.kinds[unit.kind].sight != Sight.ANY
     if is_unfit or is_submerged(setup, game, unit):
         return Fault.CANNOT_HARM
-    farthest = 2 * (range_of(setup, unit, weapon) + vantage(setup, unit, at))
+    farthest = 2 * (range_of(setup, unit, weapon) + high_ground_bonus(setup, unit, at))
     return Fault.NONE if setup.board.distance[at][unit.hex] <= farthest else Fault.OUT_OF_RANGE
 
 
@@ -50,7 +48,9 @@ def suppression_fault(setup: Setup, game: Game, order: Order) -> int:
     for k in range(order.count):
         unit = game.units[order.units[k]]
         fault = weapon_fault(setup, game, order, k)
-        fault = fault or can_suppress(setup, game, unit, order.weapons[k], order.path[0])
+        fault = fault or suppression_weapon_fault(
+            setup, game, unit, order.weapons[k], order.path[0]
+        )
         if fault != Fault.NONE:
             return fault
         if k > 0 and not may_pool(setup, game, order.units[0], order.units[k], False):
@@ -59,23 +59,26 @@ def suppression_fault(setup: Setup, game: Game, order: Order) -> int:
 
 
 @kernel
-def suppress(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+def suppress(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
     """Each counter there, friend or enemy, takes spillover with no cover. Ogres are spared."""
-    game, at = frame.game, order.path[0]
-    refuse(frame, game.side, suppression_fault(setup, game, order))
-    order.target, frame.target_hex = NOBODY, at
-    join(setup, frame, Point.BEFORE_ATTACK, 0)
-    count(game, game.side, Event.SUPPRESSION_ATTACKS)
-    victims, halves = list_bystanders(setup, frame, order), spilling_halves(setup, game, order)
-    discharge(setup, frame, order)
-    note(frame, _SUPPRESSION, NOBODY, at, halves)
+    game, at = sim.game, order.path[0]
+    refuse(sim, game.side, suppression_fault(setup, game, order))
+    order.target, sim.target_hex = NOBODY, at
+    run_hooks(setup, sim, Hook.BEFORE_ATTACK, 0)
+    count_event(game, game.side, Event.SUPPRESSION_ATTACKS)
+    victims, halves = (
+        list_spillover_targets(setup, sim, order),
+        spillover_halves(setup, game, order),
+    )
+    spend_shots(setup, sim, order)
+    note(sim, _SUPPRESSION, NOBODY, at, halves)
     for k in range(victims):
-        counter = frame.bystanders[k]
-        has_chance = column(halves, bare_defense(setup, game, counter)) != Column.NONE
+        counter = sim.scratch_list[k]
+        has_chance = odds_column(halves, bare_defense(setup, game, counter)) != Column.NONE
         if has_chance or (game.units[counter].cargo != NOBODY and halves > 0):
-            strike(setup, frame, counter, halves, Note.SUPPRESSED)
-    join(setup, frame, Point.AFTER_ATTACK, halves)
-    after_firing(setup, frame, order)
+            roll_attack(setup, sim, counter, halves, Note.SUPPRESSED)
+    run_hooks(setup, sim, Hook.AFTER_ATTACK, halves)
+    after_firing(setup, sim, order)
 
 
 RULE = Rule(

@@ -7,27 +7,27 @@ tower, which brings the gun along.
 from simcore.constants.codes import Status
 from simcore.constants.limits import NOWHERE
 from simcore.jit import kernel
-from simcore.ogre.addons.declaring import Rule, new_note
-from simcore.ogre.addons.showing import show_unit
-from simcore.ogre.log import keys
+from simcore.ogre.addons.rule import Rule, new_note
 from simcore.ogre.rules.decisions import refuse
 from simcore.ogre.rules.groups import is_counter
-from simcore.ogre.rules.journal import count, note
-from simcore.ogre.rules.movement import escape, travel
+from simcore.ogre.rules.hooks import reveal_unit
+from simcore.ogre.rules.journal import count_event, note
+from simcore.ogre.rules.movement import escape, move_along_path
 from simcore.ogre.rules.paths import can_stand, move_fault
-from simcore.ogre.rules.stacks import enemy_holds, has_room, load_of, shift
+from simcore.ogre.rules.stacks import enemy_holds, has_room, load_of, place_counter
 from simcore.ogre.rules.weapons import is_idle, spend_turn
+from simcore.ogre.state import note_keys
 from simcore.ogre.state.codes import Step, Task, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Pace
-from simcore.ogre.state.joins import AddOn, Point
+from simcore.ogre.state.hooks import AddOn, Hook
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import Order, SimState
 
 _TOWED = new_note(
     "towed",
-    keys.UNIT | {"tower": "subject:unit", "hex": "amount:hex"},
+    note_keys.UNIT | {"tower": "subject:unit", "hex": "amount:hex"},
     {
         "": "  {tower} tows {unit} off the map",
         "hex": "  {tower} tows {unit} to {hex}",
@@ -73,13 +73,13 @@ def tow_fault(setup: Setup, game: Game, order: Order, pace: Pace) -> int:
 
 
 @kernel
-def tow(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+def tow(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
     """The gun does not fire in this turn. It stops wherever a mine stops its tower."""
-    game, tower, gun = frame.game, order.units[0], order.target
-    refuse(frame, game.side, tow_fault(setup, game, order, frame.pace))
+    game, tower, gun = sim.game, order.units[0], order.target
+    refuse(sim, game.side, tow_fault(setup, game, order, sim.pace))
     unit = game.units[gun]
-    show_unit(setup, frame, gun)
-    travel(setup, frame, order)
+    reveal_unit(setup, sim, gun)
+    move_along_path(setup, sim, order)
     if (order.steps == 0 and not order.leaves) or unit.status != Status.ON_MAP:
         return
     to = NOWHERE if order.leaves else order.path[order.steps - 1]
@@ -87,26 +87,26 @@ def tow(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
         return
     spend_turn(unit)
     unit.moved, game.units[tower].task = True, Task.TOW
-    count(game, game.side, Event.TOWS)
-    note(frame, _TOWED, gun, tower, to)
+    count_event(game, game.side, Event.TOWS)
+    note(sim, _TOWED, gun, tower, to)
     if order.leaves:
         unit.exit = game.units[tower].exit
-        escape(setup, frame, gun)
+        escape(setup, sim, gun)
     else:
-        shift(setup, game, gun, to)
+        place_counter(setup, game, gun, to)
 
 
 @kernel
-def halt_towers(setup: Setup, frame: SimState, order: Order, side: int) -> None:
+def halt_towers(setup: Setup, sim: SimState, order: Order, side: int) -> None:
     """A vehicle that has towed has no second move."""
-    for index in range(frame.game.sides[side].first_unit, frame.game.sides[side].end_unit):
-        frame.game.units[index].pace.stopped |= frame.game.units[index].task == Task.TOW
+    for index in range(sim.game.sides[side].first_unit, sim.game.sides[side].end_unit):
+        sim.game.units[index].pace.stopped |= sim.game.units[index].task == Task.TOW
 
 
 RULE = Rule(
     AddOn.TOWING,
     is_needed=lambda case: case.has("towed") and case.has("tows"),
-    at={Point.FIRE_START: halt_towers},
+    at={Hook.FIRE_START: halt_towers},
     verbs={Verb.TOW: tow},
     events=[Event.TOWS],
 )

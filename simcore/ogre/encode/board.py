@@ -103,7 +103,9 @@ def _encode_hexes(setup: Setup, board: Map) -> None:
     array(setup.board.neighbour)[:] = NOWHERE
     array(setup.board.neighbour)[:hexes, :DIRECTIONS] = neighbour
     listed = array(setup.board.neighbour)[:hexes]
-    array(setup.board.around)[:hexes] = np.where(listed == NOWHERE, np.c_[:hexes], listed)
+    array(setup.board.neighbour_or_self)[:hexes] = np.where(
+        listed == NOWHERE, np.c_[:hexes], listed
+    )
     array(ground.crossing)[:hexes, : FROM_OFF_MAP + 1] = crossing
     for at, name in enumerate(board.terrain):
         ground.terrain[at], ground.has_road[at] = numbers[name], at in board.linked

@@ -11,16 +11,14 @@ from simcore.core.encode import ranks_of
 from simcore.core.programs import FactSpec
 from simcore.jit import allocate, array
 from simcore.ogre.encode.board import encode_board
-from simcore.ogre.encode.sides import encode_sides
-from simcore.ogre.encode.skyline import encode_sight, encode_towns
-from simcore.ogre.encode.strides import fill_strides
-from simcore.ogre.encode.tables import Tables
-from simcore.ogre.encode.travel import Search, fill_travel
+from simcore.ogre.encode.move_tables import TravelSearch, fill_move_tables, fill_travel
+from simcore.ogre.encode.sides import Tables, encode_sides
+from simcore.ogre.encode.sight_tables import encode_sight, encode_towns
 from simcore.ogre.encode.units import PART_CODES, encode_kind
-from simcore.ogre.log.entries import ODDS
+from simcore.ogre.rules.odds import ODDS
 from simcore.ogre.scenario.case import OgreCase
 from simcore.ogre.state.events import EVENT_NAMES
-from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.hooks import AddOn
 from simcore.ogre.state.setup import Setup
 from simcore.scenario.expressions.columns import is_clock
 from simcore.scenario.expressions.compiler import reads_clock
@@ -37,7 +35,7 @@ class _Encoder(Tables):
         table = array(self.setup.modes[mode].travel)[: board.hexes, : board.hexes]
 
         def work_out() -> NDArray[np.int16]:
-            fill_travel(board, self.setup.modes[mode], allocate(Search))
+            fill_travel(board, self.setup.modes[mode], allocate(TravelSearch))
             return table.copy()
 
         table[:] = self.case.board.once(f"travel for {mode}", work_out)
@@ -74,7 +72,7 @@ class _Encoder(Tables):
         for number, unit in enumerate(self.case.units.values()):
             encode_kind(setup.kinds[number], unit, self.kinds, self.case.scenario.rules)
             setup.kinds[number].core_defense = unit.core_defense * criticals
-            setup.rules.has_batteries |= setup.kinds[number].has_battery
+            setup.rules.has_multi_weapon_units |= setup.kinds[number].is_multi_weapon
             setup.rules.has_packs |= unit.category == "pack"
 
     def pieces(self) -> None:
@@ -95,7 +93,7 @@ class _Encoder(Tables):
             for name, code in PART_CODES.items():
                 piece.lost[code] = source.lost.get(name, 0)
             if self.case.units[source.kind].antipersonnel and not source.blank:
-                piece.sprayer = sprayers[source.side]
+                piece.antipersonnel_slot = sprayers[source.side]
                 sprayers[source.side] += 1
 
     def fact_subject(self, fact: Fact, side: int, name: str) -> int:
@@ -147,7 +145,7 @@ def encode(case: OgreCase) -> Setup:
     encoder.rules()
     encoder.units()
     encoder.pieces()
-    fill_strides(encoder.setup)
+    fill_move_tables(encoder.setup)
     encode_towns(encoder.setup, case)
     if AddOn.SIGHT in case.add_ons:
         encode_sight(encoder.setup, case.board)

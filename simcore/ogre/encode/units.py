@@ -16,7 +16,7 @@ from simcore.ogre.scenario.unit_types import (
 )
 from simcore.ogre.scenario.units import successor_of
 from simcore.ogre.state.codes import Category, Freight, Sight, Water, Weapon, Works
-from simcore.ogre.state.kinds import Kind
+from simcore.ogre.state.setup import Kind
 from simcore.scenario.maps.terrain import terrain_chart
 from simcore.scenario.units.cards import PartName
 
@@ -32,13 +32,13 @@ _AS_TYPED = [
 ]
 # The halves that each point of a gun's attack brings on an aircraft, under each of the two rules.
 # An anti-air gun is listed at the half strength with which it fires at the ground.
-_ALOFT = {
+_ANTI_AIR_HALVES = {
     "standard": {"none": 0, "howitzer": 1, "missile": 2, "fighter": 2, "dedicated": 4},
     "alternate": {"none": 1, "howitzer": 2, "missile": 1, "fighter": 2, "dedicated": 4},
 }
 
 
-def _spared(targets: list[Target] | None) -> int:
+def _excluded_categories(targets: list[Target] | None) -> int:
     """Face-down counters, packs and aircraft go with vehicles."""
     names = dict.fromkeys((Category.MARKER, Category.PACK, Category.AIRCRAFT), "vehicle")
     return sum(1 << c for c in Category if targets and names.get(c, c.name.lower()) not in targets)
@@ -49,7 +49,7 @@ def _encode_arms(kind: Kind, unit: UnitType) -> None:
     gun, missile = kind.arms[Weapon.GUN], kind.arms[Weapon.MISSILE]
     if unit.attack and unit.category != "marker":
         gun.count, gun.attack, gun.range = unit.guns, unit.attack // unit.guns, unit.range
-    gun.underwater, gun.spares = unit.hits_submerged, _spared(unit.targets)
+    gun.underwater, gun.cannot_hit = unit.hits_submerged, _excluded_categories(unit.targets)
     missile.attack, missile.range = unit.missile_attack, unit.missile_range
     missile.underwater = HALVES * (kind.water == Water.WADES)
     parts = parts_of(unit)
@@ -57,29 +57,29 @@ def _encode_arms(kind: Kind, unit: UnitType) -> None:
         arm = kind.arms[PART_CODES[name]]
         arm.count, arm.underwater = getattr(unit, name), name in ("missiles", "racks")
         arm.attack, arm.range, arm.defense, arm.vp = part.attack, part.range, part.defense, part.vp
-        arm.spares, arm.at_range_only = _spared(part.targets), part.at_range_only
+        arm.cannot_hit, arm.at_range_only = _excluded_categories(part.targets), part.at_range_only
     gun.count = max(gun.count, bool(parts and unit.overrun_attack))  # one for overruns alone
     kind.attack = firepower_of(unit)
     kind.range = max([unit.range, *(part.range for part in parts.values())])
     has_several = bool(parts) or unit.guns > 1
-    kind.has_battery = unit.category == "ogre" or has_several or unit.laser == "pulse"
+    kind.is_multi_weapon = unit.category == "ogre" or has_several or unit.laser == "pulse"
     kind.magazine, kind.magazine_vp = unit.rack_missiles, part_of(unit, "missiles").vp
 
 
 def _encode_anti_air(kind: Kind, unit: UnitType, rules: RuleSwitches) -> None:
     """Infantry and Ogre missiles always have their full strength, and lasers none."""
-    shares = _ALOFT[rules.anti_air]
+    shares = _ANTI_AIR_HALVES[rules.anti_air]
     gun = HALVES if unit.category == "infantry" else 0 if unit.laser else shares[unit.anti_air]
-    kind.arms[Weapon.GUN].aloft = gun
+    kind.arms[Weapon.GUN].anti_air = gun
     for weapon in (Weapon.MAIN, Weapon.SECONDARY):
-        kind.arms[weapon].aloft = shares["none"]
+        kind.arms[weapon].anti_air = shares["none"]
     for weapon in (Weapon.MISSILE, Weapon.EXTERNAL, Weapon.RACK):
-        kind.arms[weapon].aloft = HALVES
+        kind.arms[weapon].anti_air = HALVES
 
 
 def _encode_traits(kind: Kind, unit: UnitType, names: list[str], rules: RuleSwitches) -> None:
-    air, recipe, successor = kind.air, kind.recipe, successor_of(unit, rules)
-    air.nap, air.low, air.least = unit.fly_nap, unit.fly_low, unit.fly_least
+    air, recipe, successor = kind.air, kind.build, successor_of(unit, rules)
+    air.nap, air.low, air.min_hexes = unit.fly_nap, unit.fly_low, unit.fly_least
     air.seats, air.freight = unit.seats, Freight[unit.freight.upper()]
     recipe.batch, recipe.tier = batch_of(unit, rules.stacking), tier_of(unit)
     recipe.turns = build_turns(unit)
@@ -105,7 +105,7 @@ def encode_kind(kind: Kind, unit: UnitType, names: list[str], rules: RuleSwitche
     kind.bulk = DRONE_BULK if unit.drone else unit.category in ("infantry", "pack")
     kind.is_post, kind.is_truck, kind.senses_mines = unit.post, unit.truck, unit.is_warned_of_mines
     ram.dice, ram.building_dice = unit.dice_on_ogre, unit.dice_on_building
-    ram.treads, ram.vehicles, ram.toll = unit.ram_treads, unit.rams_vehicles, unit.ram_toll
+    ram.treads, ram.vehicles, ram.tread_cost = unit.ram_treads, unit.rams_vehicles, unit.ram_toll
     _encode_arms(kind, unit)
     _encode_anti_air(kind, unit, rules)
     _encode_traits(kind, unit, names, rules)

@@ -10,24 +10,23 @@ import numpy as np
 from simcore.constants.limits import NOBODY
 from simcore.core.journal import MAX_LOG, Entry, Happening
 from simcore.jit import Code
-from simcore.ogre.addons.cruise import Fate
-from simcore.ogre.log.notes import FIELDS, NAMES
 from simcore.ogre.log.roster import Roster
-from simcore.ogre.rules.odds import HALVES, column
+from simcore.ogre.rules.odds import HALVES, ODDS, odds_column
 from simcore.ogre.scenario.case import OgreCase
 from simcore.ogre.scenario.unit_types import UnitType
 from simcore.ogre.state.codes import (
     Altitude,
     Breakdown,
     Demolition,
+    MissileFate,
     Step,
     StepRule,
     Task,
     Weapon,
     Works,
 )
-from simcore.ogre.state.frame import SimState
-from simcore.ogre.state.log import Note
+from simcore.ogre.state.log import FIELDS, NAMES, Note
+from simcore.ogre.state.sim_state import SimState
 
 WEAPON_NAMES = (
     "gun",
@@ -42,10 +41,9 @@ WEAPON_NAMES = (
     "treads",
     "core",
 )
-ODDS = ("under 1-2", "1-2", "1-1", "2-1", "3-1", "4-1", "automatic")
 RESULTS = ("no effect", "D", "X")
 
-_column = inspect.unwrap(column)  # as plain Python, which needs no compile
+_column = inspect.unwrap(odds_column)  # as plain Python, which needs no compile
 _LAYOUT = np.dtype(cast(Any, Entry))
 
 
@@ -88,7 +86,7 @@ def _readers(case: OgreCase, names: list[str]) -> dict[str, Callable[[int], Any]
         "works": lambda works: _word(Works(works)),
         "system": lambda bits: "move" if bits & Breakdown.NO_MOVE else "fire",
         "altitude": lambda altitude: _word(Altitude(altitude)),
-        "fate": lambda fate: _word(Fate(fate)),
+        "fate": lambda fate: _word(MissileFate(fate)),
         "demolition": lambda part: _word(Demolition(part)),
     }
 

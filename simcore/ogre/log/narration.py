@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from simcore.constants.limits import WHOLE_HEX
 from simcore.core.journal import Happening
-from simcore.ogre.log.notes import LINES
+from simcore.ogre.state.log import LINES
 
 OFF_MAP = "off the map"
 _UNSPOKEN = ("round", "overrun_over")  # the indent and the shots tell these

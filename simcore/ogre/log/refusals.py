@@ -5,11 +5,11 @@ import itertools
 from simcore.constants.limits import MAX_PATH, MAX_SIDES, NOBODY, NOWHERE
 from simcore.ogre.log.entries import LogReader
 from simcore.ogre.log.narration import OFF_MAP
-from simcore.ogre.rules.decisions import COUNSEL, PROTOTYPES, call_choice
+from simcore.ogre.rules.decisions import ORDER_HOOKS, PROTOTYPES, call_choice
 from simcore.ogre.state.codes import Step, Verb
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import SimState
-from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.hooks import AddOn
+from simcore.ogre.state.sim_state import SimState
 
 _LONGEST_LIST = 12
 
@@ -34,8 +34,8 @@ def last_decision(frame: SimState) -> str:
     else:
         names = ["fire" if game.step == Step.FIRE else "move", "plan", "casualty", "deploy"]
     addresses = {name: getattr(mind.decisions, name) for name in names}
-    for add_on, name in itertools.product(AddOn, COUNSEL):
-        addresses[f"{add_on.name.lower()}.{name}"] = getattr(mind.counsel[add_on], name)
+    for add_on, name in itertools.product(AddOn, ORDER_HOOKS):
+        addresses[f"{add_on.name.lower()}.{name}"] = getattr(mind.order_hooks[add_on], name)
     return next((name for name, at in addresses.items() if at == frame.asked != 0), names[0])
 
 
@@ -43,7 +43,7 @@ def refused_order(reader: LogReader, frame: SimState) -> str:
     decision, order = last_decision(frame), frame.minds[frame.fault_side].order
     if frame.fault in (Fault.MUST_ENTER, Fault.MUST_FIRE, Fault.MUST_RIDE, Fault.WROTE_TO_GAME):
         return f"in `{decision}`"
-    if (PROTOTYPES | COUNSEL)[decision.rpartition(".")[2]] is call_choice:
+    if (PROTOTYPES | ORDER_HOOKS)[decision.rpartition(".")[2]] is call_choice:
         is_pick = decision in ("choose_entry", "options.choose", "routes.choose")
         about = "" if is_pick else f" for {reader.unit(frame.subject)}"
         is_hex = decision in ("deploy", "field_works.choose")

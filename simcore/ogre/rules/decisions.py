@@ -4,13 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from simcore.core.batch import RefusedError
+from simcore.core.dice import below
 from simcore.jit import CHECKED, kernel, pointer
-from simcore.ogre.rules.joins import call_join
-from simcore.ogre.rules.seal import checksum
+from simcore.ogre.rules.checksum import checksum
+from simcore.ogre.rules.hooks import call_hook
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState, SimState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState, SimState
 
 
 @pointer
@@ -35,8 +36,8 @@ def call_choice(address: int, setup: Setup, game: Game, mind: AgentState, subjec
 
 
 @pointer
-def call_advice(address: int, setup: Setup, game: Game, mind: AgentState, subject: int) -> None:
-    """A policy's own code for an add-on, at one point of `Advice`."""
+def call_score_hook(address: int, setup: Setup, game: Game, mind: AgentState, subject: int) -> None:
+    """A policy's own code for an add-on, at one point of `ScoreHook`."""
     raise NotImplementedError
 
 
@@ -52,7 +53,7 @@ PROTOTYPES: dict[str, Callable[..., Any]] = {
 }
 
 # What a policy may add for each add-on. docs/contributing/engine.md says what `choose` is asked.
-COUNSEL: dict[str, Callable[..., Any]] = {
+ORDER_HOOKS: dict[str, Callable[..., Any]] = {
     "first": call_orders,
     "last": call_orders,
     "choose": call_choice,
@@ -61,57 +62,70 @@ COUNSEL: dict[str, Callable[..., Any]] = {
 
 
 @kernel
-def refuse(frame: SimState, side: int, fault: int) -> None:
+def refuse(sim: SimState, side: int, fault: int) -> None:
     """Stop the run if there is a fault."""
     if fault != Fault.NONE:
-        frame.fault, frame.fault_side = fault, side
+        sim.fault, sim.fault_side = fault, side
         raise RefusedError
 
 
 @kernel
-def _show(setup: Setup, frame: SimState, mind: AgentState) -> Game:
+def _observe(setup: Setup, sim: SimState, mind: AgentState) -> Game:
     """The position as a side may see it. The checked build seals it."""
-    game = frame.game
+    game = sim.game
     is_guest = mind.side != game.side and setup.sides[game.side].has_secret_turn
     if is_guest or game.disguises & setup.sides[mind.side].enemies:
-        call_join(frame.veil, setup, frame, mind.order, mind.side)
-        game = frame.veiled
+        call_hook(sim.observer, setup, sim, mind.order, mind.side)
+        game = sim.observation
     if CHECKED:
-        frame.checksum = checksum(setup, game)
+        sim.checksum = checksum(setup, game)
     return game
 
 
 @kernel
-def _check_seal(setup: Setup, frame: SimState, game: Game, side: int) -> None:
-    if CHECKED and frame.checksum != checksum(setup, game):
-        refuse(frame, side, Fault.WROTE_TO_GAME)
+def _check_unchanged(setup: Setup, sim: SimState, game: Game, side: int) -> None:
+    if CHECKED and sim.checksum != checksum(setup, game):
+        refuse(sim, side, Fault.WROTE_TO_GAME)
 
 
 @kernel
-def ask_order(setup: Setup, frame: SimState, mind: AgentState, address: int) -> bool:
-    game = _show(setup, frame, mind)
-    frame.asked = address
+def ask_order(setup: Setup, sim: SimState, mind: AgentState, address: int) -> bool:
+    game = _observe(setup, sim, mind)
+    sim.asked = address
     given = call_orders(address, setup, game, mind)
-    _check_seal(setup, frame, game, mind.side)
+    _check_unchanged(setup, sim, game, mind.side)
     target, disguises = mind.order.target, game.disguises & setup.sides[mind.side].enemies
     if given and disguises and 0 <= target < setup.unit_count:
         if game.units[target].disguised and disguises >> game.units[target].side & 1:
-            mind.order.target = frame.secrets.truth[target]
+            mind.order.target = sim.secrets.identity[target]
     return given
 
 
 @kernel
-def ask_choice(setup: Setup, frame: SimState, mind: AgentState, address: int, subject: int) -> int:
-    game = _show(setup, frame, mind)
-    frame.asked, frame.subject = address, subject
-    frame.choice = call_choice(address, setup, game, mind, subject)
-    _check_seal(setup, frame, game, mind.side)
-    return frame.choice
+def ask_choice(setup: Setup, sim: SimState, mind: AgentState, address: int, subject: int) -> int:
+    game = _observe(setup, sim, mind)
+    sim.asked, sim.subject = address, subject
+    sim.choice = call_choice(address, setup, game, mind, subject)
+    _check_unchanged(setup, sim, game, mind.side)
+    return sim.choice
 
 
 @kernel
-def ask_plan(setup: Setup, frame: SimState, mind: AgentState) -> None:
-    game = _show(setup, frame, mind)
-    frame.asked = mind.decisions.plan
+def ask_plan(setup: Setup, sim: SimState, mind: AgentState) -> None:
+    game = _observe(setup, sim, mind)
+    sim.asked = mind.decisions.plan
     call_plan(mind.decisions.plan, setup, game, mind)
-    _check_seal(setup, frame, game, mind.side)
+    _check_unchanged(setup, sim, game, mind.side)
+
+
+@kernel
+def ask_numbered_choice(
+    setup: Setup, sim: SimState, mind: AgentState, add_on: int, choices: int
+) -> int:
+    """Counted from 0. A policy with no `choose` for the add-on picks by chance."""
+    address = mind.order_hooks[add_on].choose
+    if address == 0:
+        return below(mind.stream, choices)
+    choice = ask_choice(setup, sim, mind, address, choices)
+    refuse(sim, mind.side, Fault.NONE if 0 <= choice < choices else Fault.BAD_ANSWER)
+    return choice

@@ -5,8 +5,7 @@ from simcore.constants.limits import GROUP, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.state.board import Region
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.setup import Setup
-from simcore.ogre.state.sides import Detachment
+from simcore.ogre.state.setup import Detachment, Setup
 
 
 @kernel
@@ -42,7 +41,7 @@ def is_mustering(setup: Setup, game: Game, index: int) -> bool:
 
 
 @kernel
-def way_out(setup: Setup, game: Game, side: int) -> int:
+def escape_region(setup: Setup, game: Game, side: int) -> int:
     """The region that a side may leave by, or NOWHERE. A route narrows it in the side's turn."""
     route = game.sides[side].route
     return setup.sides[side].escape.region if route < 0 else setup.sides[side].routes[route].escape
@@ -50,13 +49,13 @@ def way_out(setup: Setup, game: Game, side: int) -> int:
 
 @kernel
 def may_escape(setup: Setup, game: Game, side: int, at: int) -> bool:
-    region, escape = way_out(setup, game, side), setup.sides[side].escape
+    region, escape = escape_region(setup, game, side), setup.sides[side].escape
     is_open = region != NOWHERE and escape.first <= game.turn <= escape.last
     return is_open and at != NOWHERE and setup.regions[region].holds[at]
 
 
 @kernel
-def keeps_to_terms(setup: Setup, game: Game, index: int, at: int) -> bool:
+def meets_set_up_terms(setup: Setup, game: Game, index: int, at: int) -> bool:
     """Whether a hex is far enough from the enemy, has a host, and has room for a new stack."""
     part, side = detachment_of(setup, index), game.units[index].side
     hosted = part.host_count == 0

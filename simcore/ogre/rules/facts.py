@@ -10,13 +10,13 @@ from simcore.ogre.rules.ogres import damage_vp, firepower
 from simcore.ogre.rules.weapons import is_silenced
 from simcore.ogre.state.board import Region
 from simcore.ogre.state.codes import Category, Sight
-from simcore.ogre.state.frame import SimState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import SimState
 
 
 @kernel
-def fate_of(game: Game, unit: Unit) -> int:
+def reported_status(game: Game, unit: Unit) -> int:
     """Its status as the facts give it.
 
     What is face down is on the map, and what is in an aircraft is where the aircraft is.
@@ -29,11 +29,11 @@ def fate_of(game: Game, unit: Unit) -> int:
 @kernel
 def _count_units(setup: Setup, game: Game, spec: FactSpec) -> int:
     is_toll = spec.fact == Fact.UNITS and spec.status == Status.DESTROYED
-    found = game.sides[spec.side].written_off[spec.subject] if is_toll else 0
+    found = game.sides[spec.side].recycled[spec.subject] if is_toll else 0
     for index in range(spec.first_unit, min(spec.end_unit, game.sides[spec.side].end_unit)):
         unit = game.units[index]
         if spec.fact == Fact.UNITS:
-            found += unit.kind == spec.subject and fate_of(game, unit) == spec.status
+            found += unit.kind == spec.subject and reported_status(game, unit) == spec.status
         elif spec.fact == Fact.EXITED:
             is_gone = Status.ESCAPED <= unit.status <= Status.ESCAPED_EARLY
             found += is_gone and unit.kind == spec.subject and unit.exit == spec.status
@@ -120,39 +120,39 @@ def fact_of(setup: Setup, game: Game, spec: FactSpec) -> int:
 
 
 @kernel
-def hidden_in(setup: Setup, frame: SimState, side: int, region: int) -> int:
+def hidden_in(setup: Setup, sim: SimState, side: int, region: int) -> int:
     """A side's squads and vehicles that lie face down in a region."""
-    game, found = frame.game, 0
+    game, found = sim.game, 0
     for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         if game.units[index].status == Status.HIDDEN and is_fighter(game.units[index]):
-            found += setup.regions[region].holds[game.units[frame.secrets.cover[index]].hex]
+            found += setup.regions[region].holds[game.units[sim.secrets.marker_over[index]].hex]
     return found
 
 
 @kernel
-def true_fact(setup: Setup, frame: SimState, spec: FactSpec) -> int:
+def true_fact(setup: Setup, sim: SimState, spec: FactSpec) -> int:
     """A fact as the referee knows it, which counts face-down units too."""
-    seen = fact_of(setup, frame.game, spec)
+    seen = fact_of(setup, sim.game, spec)
     if spec.fact == Fact.INSIDE and setup.sides[spec.side].camouflaged:
-        return seen + hidden_in(setup, frame, spec.side, spec.subject)
+        return seen + hidden_in(setup, sim, spec.side, spec.subject)
     return seen
 
 
 @kernel
-def tally(setup: Setup, frame: SimState) -> None:
+def fill_facts(setup: Setup, sim: SimState) -> None:
     """Fill the frame's whole row of facts for the position as it stands."""
     for k in range(setup.fact_count):
-        frame.facts[k] = true_fact(setup, frame, setup.facts[k])
+        sim.facts[k] = true_fact(setup, sim, setup.facts[k])
 
 
 @kernel
-def is_met(setup: Setup, frame: SimState, condition: Program) -> bool:
+def is_met(setup: Setup, sim: SimState, condition: Program) -> bool:
     """Whether a condition holds now. Only the facts that it reads are worked out."""
     for k in range(condition.length):
         instruction = condition.instructions[k]
         if instruction.op == Op.FACT:
-            frame.facts[instruction.fact] = true_fact(setup, frame, setup.facts[instruction.fact])
-    return holds(condition, frame.facts, frame.stack)
+            sim.facts[instruction.fact] = true_fact(setup, sim, setup.facts[instruction.fact])
+    return holds(condition, sim.facts, sim.stack)
 
 
 @kernel

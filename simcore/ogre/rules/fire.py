@@ -1,25 +1,207 @@
 """The fire step: attacks, pooled or in turn, and their spillover."""
 
 from simcore.constants.codes import Status
-from simcore.constants.limits import NOBODY
+from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.dice import roll
 from simcore.jit import kernel
-from simcore.ogre.rules.defense import spillover_defense
-from simcore.ogre.rules.joins import join
-from simcore.ogre.rules.journal import count, note
-from simcore.ogre.rules.odds import HALVES, column
-from simcore.ogre.rules.shots import SHOT_DOWN, after_firing, discharge, shots_fault, sight_fault
+from simcore.ogre.rules.hooks import run_hooks
+from simcore.ogre.rules.journal import count_event, note, note_part, note_roll, note_stealth
+from simcore.ogre.rules.losses import apply_result, damage_building, destroy, lose_part, lose_treads
+from simcore.ogre.rules.odds import (
+    HALVES,
+    bare_defense,
+    die_after_stealth,
+    odds_column,
+    part_defense,
+    result_of,
+    spillover_defense,
+    target_defense,
+)
+from simcore.ogre.rules.riding import riders_of
+from simcore.ogre.rules.shots import (
+    SHOT_DOWN,
+    after_firing,
+    count_shooters,
+    mark_antipersonnel_attack,
+    shots_fault,
+    sight_fault,
+    spend_shots,
+)
 from simcore.ogre.rules.stacks import is_enemy
-from simcore.ogre.rules.strikes import land_attack, open_fire, strike
 from simcore.ogre.rules.water import is_submerged
-from simcore.ogre.rules.weapons import attack_of, is_soft, share_under_water
-from simcore.ogre.state.codes import Category, Column, Sight, Weapon
+from simcore.ogre.rules.weapons import (
+    attack_of,
+    halves_on,
+    is_soft,
+    overrun_building_damage,
+    ranged_building_damage,
+    share_under_water,
+)
+from simcore.ogre.state.codes import Altitude, Category, Column, Result, Role, Sight, Weapon
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import Order, SimState
-from simcore.ogre.state.game import Game
-from simcore.ogre.state.joins import Point
+from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.hooks import Hook
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import Order, SimState
+
+
+@kernel
+def _read_die(setup: Setup, sim: SimState, counter: int, what: int) -> int:
+    """Log one reading of the die, and return its result.
+
+    Spillover is softened: an X counts as a D, and a D as nothing. Low altitude adds 1 to the die.
+    """
+    unit, blow = sim.game.units[counter], sim.attack_roll
+    spillover = blow.is_spillover
+    if blow.is_suppression:
+        defense = bare_defense(setup, sim.game, counter)
+    elif spillover:
+        defense = spillover_defense(setup, sim.game, counter)
+    else:
+        defense = target_defense(setup, sim.game, counter, 0)
+    exposure = unit.altitude == Altitude.LOW
+    result = result_of(odds_column(blow.halves, defense), blow.die + exposure)
+    result = max(Result.NO_EFFECT, result - spillover)
+    note(sim, what, counter, unit.hex, blow.halves)
+    note_roll(sim, defense, blow.die, result)
+    note_stealth(sim, -exposure)
+    return result
+
+
+@kernel
+def _attack_cargo(setup: Setup, sim: SimState, vehicle: Unit) -> None:
+    """The vehicle's die is read again for its riders as one group, and for each other load."""
+    game, riders = sim.game, riders_of(sim.game, vehicle)
+    if riders != NOBODY:
+        apply_result(setup, sim, riders, _read_die(setup, sim, riders, Note.CARGO))
+    cargo = vehicle.cargo
+    while cargo != NOBODY:
+        load, cargo = cargo, game.units[cargo].next_cargo
+        if game.units[load].category != Category.INFANTRY:
+            apply_result(setup, sim, load, _read_die(setup, sim, load, Note.CARGO))
+
+
+@kernel
+def roll_attack(setup: Setup, sim: SimState, counter: int, halves: int, what: int) -> None:
+    """Roll one die against a counter and all that it carries. `what` is the note to log."""
+    unit, blow = sim.game.units[counter], sim.attack_roll
+    blow.halves, blow.die, blow.is_suppression = halves, roll(sim.dice), what == Note.SUPPRESSED
+    blow.is_spillover = what == Note.SPILLOVER or blow.is_suppression
+    pack = unit.pack
+    result = _read_die(setup, sim, counter, what)
+    if unit.cargo != NOBODY:
+        _attack_cargo(setup, sim, unit)
+    harmless = Result.DISABLED if setup.kinds[unit.kind].ignores_d else Result.NO_EFFECT
+    if what == Note.ATTACK and unit.role != Role.NONE and result > harmless:
+        destroy(setup, sim, counter)  # in an overrun a D destroys, and each squad stands alone
+    else:
+        apply_result(setup, sim, counter, result)
+    if pack != NOBODY:
+        apply_result(setup, sim, pack, _read_die(setup, sim, pack, Note.CARGO))
+
+
+@kernel
+def stealth_against(setup: Setup, game: Game, order: Order) -> int:
+    """Infantry in an overrun sees through stealth."""
+    unseen = game.fight.hex == NOWHERE
+    for k in range(order.count):
+        unseen |= game.units[order.units[k]].category != Category.INFANTRY
+    return setup.kinds[game.units[order.target].kind].stealth if unseen else 0
+
+
+@kernel
+def ogre_result(part: int, halves: int, defense: int, die: int) -> int:
+    """Only an X harms an Ogre. For treads, `defense` is the roll that hits."""
+    if part == Weapon.TREADS:
+        return Result.DESTROYED if die >= defense and halves >= HALVES else Result.NO_EFFECT
+    return result_of(odds_column(halves, defense), die)
+
+
+@kernel
+def roll_attack_on_ogre(setup: Setup, sim: SimState, order: Order, halves: int) -> None:
+    """A hit on the treads takes as many as the attack's strength, rounded down."""
+    game, ogre, part = sim.game, order.target, order.part
+    defense, die = part_defense(setup, game, ogre, part), roll(sim.dice)
+    stealth = stealth_against(setup, game, order)
+    result = ogre_result(part, halves, defense, die_after_stealth(die, stealth))
+    event = Event.TREAD_ATTACKS if part == Weapon.TREADS else Event.WEAPON_ATTACKS
+    side = game.units[order.units[0]].side
+    count_event(game, side, Event.CRITICAL_ATTACKS if part == Weapon.CORE else event)
+    note(sim, Note.ATTACK, ogre, game.units[ogre].hex, halves)
+    note_roll(sim, defense, die, result)
+    note_part(sim, part)
+    note_stealth(sim, stealth)
+    if result == Result.DESTROYED and part == Weapon.TREADS:
+        lose_treads(setup, sim, ogre, halves // HALVES)
+    elif result == Result.DESTROYED and part == Weapon.CORE:
+        count_event(game, side, Event.CRITICAL_HITS)
+        sim.attack_roll.halves = halves
+        run_hooks(setup, sim, Hook.CORE_HIT, ogre)
+    elif result == Result.DESTROYED:
+        lose_part(setup, sim, ogre, part)
+
+
+@kernel
+def _has_engineer(setup: Setup, game: Game, order: Order, at: int) -> bool:
+    for k in range(order.count):
+        unit = game.units[order.units[k]]
+        if unit.hex == at and setup.kinds[unit.kind].engineers > 0:
+            return True
+    return False
+
+
+@kernel
+def building_damage(setup: Setup, game: Game, order: Order) -> int:
+    """Engineers do double damage, and so does all that fires with them from their hex."""
+    points, at = 0, game.units[order.target].hex
+    for k in range(order.count):
+        unit, weapon = game.units[order.units[k]], order.weapons[k]
+        if weapon >= SHOT_DOWN:
+            continue
+        if game.fight.hex == NOWHERE:
+            shot = ranged_building_damage(setup, game, attack_of(setup, unit, weapon), at)
+        else:
+            shot = overrun_building_damage(setup, unit, weapon)
+        points += 2 * shot if _has_engineer(setup, game, order, unit.hex) else shot
+    return points
+
+
+@kernel
+def fire_weapons(setup: Setup, sim: SimState, order: Order) -> int:
+    """Fire the weapons of an attack. Returns its strength in halves, or the SP that it does."""
+    game, halves = sim.game, 0
+    target, side = game.units[order.target], game.units[order.units[0]].side
+    if target.category == Category.BUILDING:
+        count_event(game, side, Event.BUILDING_ATTACKS)
+        halves = building_damage(setup, game, order)
+    for k in range(order.count if target.category != Category.BUILDING else 0):
+        if order.weapons[k] < SHOT_DOWN:
+            halves += halves_on(setup, game, order.units[k], order.weapons[k], target)
+    spend_shots(setup, sim, order)
+    count_shooters(setup, game, order)
+    if setup.rules.has_multi_weapon_units:
+        mark_antipersonnel_attack(setup, game, order)
+    if is_submerged(setup, game, target):
+        count_event(game, side, Event.ATTACKS_ON_SUBMERGED)
+    if target.category == Category.AIRCRAFT:
+        count_event(game, side, Event.ANTI_AIR_ATTACKS)
+    elif game.ground.trench[target.hex] + game.ground.revetment[target.hex] > 0:
+        count_event(game, side, Event.ATTACKS_ON_WORKS)
+    return halves
+
+
+@kernel
+def apply_attack(setup: Setup, sim: SimState, order: Order, strength: int) -> None:
+    """Apply what `open_fire` returned to the order's target."""
+    category = sim.game.units[order.target].category
+    if category == Category.BUILDING:
+        damage_building(setup, sim, order.target, strength)
+    elif category == Category.OGRE:
+        roll_attack_on_ogre(setup, sim, order, strength)
+    else:
+        roll_attack(setup, sim, order.target, strength, Note.ATTACK)
 
 
 @kernel
@@ -53,7 +235,7 @@ def _is_firing(game: Game, order: Order, counter: int) -> bool:
 
 
 @kernel
-def is_all_spray(order: Order) -> bool:
+def is_all_antipersonnel(order: Order) -> bool:
     for k in range(order.count):
         if order.weapons[k] != Weapon.ANTIPERSONNEL:
             return False
@@ -65,20 +247,20 @@ def _is_off_limits(setup: Setup, game: Game, order: Order, category: int) -> boo
     """Whether no weapon of an attack can be used on this sort of unit."""
     for k in range(order.count):
         arms = setup.kinds[game.units[order.units[k]].kind].arms
-        if not arms[order.weapons[k] & ~SHOT_DOWN].spares >> category & 1:
+        if not arms[order.weapons[k] & ~SHOT_DOWN].cannot_hit >> category & 1:
             return False
     return True
 
 
 @kernel
-def list_bystanders(setup: Setup, frame: SimState, order: Order) -> int:
+def list_spillover_targets(setup: Setup, sim: SimState, order: Order) -> int:
     """Every other counter in the target hex, of any side, but those firing.
 
     Ogres, buildings and what is submerged are spared. Antipersonnel guns alone, or weapons with
     a limit on their targets, spill only on what they can harm.
     """
-    game, found, only_soft = frame.game, 0, is_all_spray(order)
-    other = game.first_here[frame.target_hex]
+    game, found, only_soft = sim.game, 0, is_all_antipersonnel(order)
+    other = game.first_here[sim.target_hex]
     while other != NOBODY:
         unit = game.units[other]
         exposed = unit.category <= Category.VEHICLE or unit.category == Category.PACK
@@ -86,14 +268,14 @@ def list_bystanders(setup: Setup, frame: SimState, order: Order) -> int:
             spared = _is_firing(game, order, other) or is_submerged(setup, game, unit)
             spared = spared or _is_off_limits(setup, game, order, unit.category)
             if not spared and (is_soft(setup, unit) or not only_soft):
-                frame.bystanders[found] = other
+                sim.scratch_list[found] = other
                 found += 1
         other = unit.next_here
     return found
 
 
 @kernel
-def spilling_halves(setup: Setup, game: Game, order: Order) -> int:
+def spillover_halves(setup: Setup, game: Game, order: Order) -> int:
     """Half the strength used. Lasers, missiles shot down and fire at aircraft bring none."""
     if order.target != NOBODY and game.units[order.target].category == Category.AIRCRAFT:
         return 0
@@ -110,38 +292,41 @@ def spilling_halves(setup: Setup, game: Game, order: Order) -> int:
 
 
 @kernel
-def spill_over(setup: Setup, frame: SimState, victims: int, halves: int) -> None:
+def resolve_spillover(setup: Setup, sim: SimState, victims: int, halves: int) -> None:
     """Attack each counter that `list_bystanders` found."""
-    game = frame.game
+    game = sim.game
     for k in range(victims):
-        counter = frame.bystanders[k]
+        counter = sim.scratch_list[k]
         unit = game.units[counter]
         defense = spillover_defense(setup, game, counter)
-        if column(halves, defense) != Column.NONE or (unit.cargo != NOBODY and halves > 0):
-            count(game, game.side, Event.SPILLOVER_ATTACKS)
-            strike(setup, frame, counter, halves, Note.SPILLOVER)
+        if odds_column(halves, defense) != Column.NONE or (unit.cargo != NOBODY and halves > 0):
+            count_event(game, game.side, Event.SPILLOVER_ATTACKS)
+            roll_attack(setup, sim, counter, halves, Note.SPILLOVER)
 
 
 @kernel
-def _resolve(setup: Setup, frame: SimState, order: Order) -> None:
+def _fire_at_target(setup: Setup, sim: SimState, order: Order) -> None:
     if order.target == NOBODY:
-        discharge(setup, frame, order)
-        note(frame, Note.WASTED, NOBODY, frame.target_hex, 0)
+        spend_shots(setup, sim, order)
+        note(sim, Note.WASTED, NOBODY, sim.target_hex, 0)
     else:
-        land_attack(setup, frame, order, open_fire(setup, frame, order))
+        apply_attack(setup, sim, order, fire_weapons(setup, sim, order))
 
 
 @kernel
-def attack(setup: Setup, frame: SimState, order: Order) -> None:
+def resolve_attack(setup: Setup, sim: SimState, order: Order) -> None:
     """Any units in range may pool their strength. The result applies at once."""
-    game = frame.game
-    frame.target_hex = game.units[order.target].hex
-    join(setup, frame, Point.BEFORE_ATTACK, 0)
-    count(game, game.side, Event.ATTACKS)
+    game = sim.game
+    sim.target_hex = game.units[order.target].hex
+    run_hooks(setup, sim, Hook.BEFORE_ATTACK, 0)
+    count_event(game, game.side, Event.ATTACKS)
     if order.count > 1:
-        count(game, game.side, Event.POOLED_ATTACKS)
-    bystanders, halves = list_bystanders(setup, frame, order), spilling_halves(setup, game, order)
-    _resolve(setup, frame, order)
-    spill_over(setup, frame, bystanders, halves)
-    join(setup, frame, Point.AFTER_ATTACK, halves)
-    after_firing(setup, frame, order)
+        count_event(game, game.side, Event.POOLED_ATTACKS)
+    bystanders, halves = (
+        list_spillover_targets(setup, sim, order),
+        spillover_halves(setup, game, order),
+    )
+    _fire_at_target(setup, sim, order)
+    resolve_spillover(setup, sim, bystanders, halves)
+    run_hooks(setup, sim, Hook.AFTER_ATTACK, halves)
+    after_firing(setup, sim, order)

@@ -4,10 +4,16 @@ from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.core.programs import Goal
 from simcore.jit import kernel
-from simcore.ogre.rules.groups import in_play, is_counter, is_fighter, may_be_fighter, takes_part
-from simcore.ogre.rules.ogres import firepower, working
+from simcore.ogre.rules.groups import (
+    in_play,
+    is_combat_unit,
+    is_counter,
+    is_fighter,
+    may_be_fighter,
+)
+from simcore.ogre.rules.ogres import firepower, working_weapons
 from simcore.ogre.rules.paths import will_move_again
-from simcore.ogre.rules.water import is_awash
+from simcore.ogre.rules.water import is_swimming_or_submerged
 from simcore.ogre.state.board import NO_WAY
 from simcore.ogre.state.codes import WEAPONS, Aim, Breakdown, Category, Step, Weapon
 from simcore.ogre.state.game import Game, Unit
@@ -17,7 +23,7 @@ FAR = 32_767
 
 
 @kernel
-def has_work_to_destroy(setup: Setup, game: Game, side: int) -> bool:
+def has_targets_left(setup: Setup, game: Game, side: int) -> bool:
     """Whether anything that a side is meant to destroy still stands."""
     for k in range(setup.sides[side].goal_count):
         goal = setup.sides[side].goals[k]
@@ -68,7 +74,7 @@ def _is_for(setup: Setup, goal: Goal, index: int) -> bool:
 
 
 @kernel
-def note_progress(setup: Setup, game: Game) -> None:
+def record_progress(setup: Setup, game: Game) -> None:
     """Coming nearer to a goal than ever before keeps a game from stalling. Writes to `game`.
 
     At set-up it notes where every unit starts, so that a first move away is no progress.
@@ -105,7 +111,7 @@ def _total_travel(setup: Setup, game: Game, k: int) -> int:
 
 
 @kernel
-def note_march(setup: Setup, game: Game) -> None:
+def record_approach(setup: Setup, game: Game) -> None:
     """In a lull, a side that closes on a goal or waits for an exit to open is not stalling.
 
     This counts its slow units too, after the first has arrived. Writes to `game`.
@@ -119,13 +125,13 @@ def note_march(setup: Setup, game: Game) -> None:
     marchers = 0
     for index in range(state.first_unit, state.end_unit):
         marchers += game.units[index].status == Status.ON_MAP and is_fighter(game.units[index])
-    is_new_lull = state.lull_began != game.last_action or state.marchers != marchers
-    state.lull_began, state.marchers = game.last_action, marchers
+    is_new_lull = state.quiet_since != game.last_action or state.units_counted != marchers
+    state.quiet_since, state.units_counted = game.last_action, marchers
     for k in range(side.goal_count + 1):
         total = _total_travel(setup, game, k)
-        if not is_new_lull and total < state.to_go[k]:
+        if not is_new_lull and total < state.least_travel[k]:
             game.last_progress = game.turn
-        state.to_go[k] = total if is_new_lull else min(total, state.to_go[k])
+        state.least_travel[k] = total if is_new_lull else min(total, state.least_travel[k])
 
 
 @kernel
@@ -146,15 +152,15 @@ def _can_get_a_shot(setup: Setup, game: Game, unit: Unit, target: int) -> bool:
     if unit.category == Category.OGRE:
         reach = 0 if will_move_again(setup, unit) else -1
         for weapon in range(Weapon.MAIN, 0 if unit.breakdowns & Breakdown.GUNS else WEAPONS):
-            reach = max(reach, kind.arms[weapon].range if working(unit, weapon) > 0 else -1)
-    if kind.becomes != NOBODY or unit.battery.parts[Weapon.CRUISE] > 0:
+            reach = max(reach, kind.arms[weapon].range if working_weapons(unit, weapon) > 0 else -1)
+    if kind.becomes != NOBODY or unit.armament.parts[Weapon.CRUISE] > 0:
         return True
     if unit.carrier != NOBODY:
         return reach >= 0
     if not will_move_again(setup, unit):
         return distance[unit.hex] <= reach
     for at in range(setup.board.hexes):
-        in_range = distance[at] <= reach and not is_awash(setup, game, unit, at)
+        in_range = distance[at] <= reach and not is_swimming_or_submerged(setup, game, unit, at)
         if in_range and setup.modes[kind.mode].travel[at][unit.hex] < NO_WAY:
             return True
     return False
@@ -179,7 +185,7 @@ def _can_serve(setup: Setup, game: Game, goal: Goal, unit: Unit) -> bool:
 
 
 @kernel
-def is_open(setup: Setup, game: Game, side: int, goal: Goal) -> bool:
+def is_goal_open(setup: Setup, game: Game, side: int, goal: Goal) -> bool:
     """For a side left alone: whether this goal is neither met nor out of reach."""
     if Aim.GUARD <= goal.aim <= Aim.EXPAND:
         return False
@@ -191,7 +197,7 @@ def is_open(setup: Setup, game: Game, side: int, goal: Goal) -> bool:
         return False
     for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         unit = game.units[index]
-        is_able = in_play(unit) and takes_part(setup, unit) and _is_for(setup, goal, index)
+        is_able = in_play(unit) and is_combat_unit(setup, unit) and _is_for(setup, goal, index)
         if is_able and _can_serve(setup, game, goal, unit):
             return True
     return False

@@ -3,14 +3,14 @@
 from simcore.constants.codes import Status
 from simcore.constants.limits import GROUP, NOBODY
 from simcore.jit import kernel
-from simcore.ogre.rules.journal import count, note
+from simcore.ogre.rules.journal import count_event, note
 from simcore.ogre.state.codes import Category
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import Order, SimState
 
 
 @kernel
@@ -25,7 +25,7 @@ def is_fighter(unit: Unit) -> bool:
 
 
 @kernel
-def takes_part(setup: Setup, unit: Unit) -> bool:
+def is_combat_unit(setup: Setup, unit: Unit) -> bool:
     """The same, but for an aircraft in flight too."""
     return setup.kinds[unit.kind].category <= Category.OGRE
 
@@ -44,23 +44,23 @@ def is_counter(game: Game, index: int) -> bool:
 
 
 @kernel
-def drop_pack(frame: SimState, leader: int) -> None:
-    game = frame.game
+def drop_pack(sim: SimState, leader: int) -> None:
+    game = sim.game
     group = game.units[leader]
     if group.pack != NOBODY:
-        note(frame, Note.DROPPED, leader, group.pack, 0)
-        count(game, group.side, Event.PACK_DROPS)
+        note(sim, Note.DROPPED, leader, group.pack, 0)
+        count_event(game, group.side, Event.PACK_DROPS)
         game.units[group.pack].carrier = NOBODY
         group.pack = NOBODY
 
 
 @kernel
-def detach(frame: SimState, index: int) -> None:
+def detach(sim: SimState, index: int) -> None:
     """Make a squad a group of its own. A group that loses a squad drops its pack."""
-    game = frame.game
+    game = sim.game
     squad = game.units[index]
     leader, left = squad.leader, game.units[squad.leader].squads - 1
-    drop_pack(frame, leader)
+    drop_pack(sim, leader)
     if leader == index:
         leader = squad.next_squad
     member = leader
@@ -97,15 +97,15 @@ def regroup_fault(game: Game, order: Order) -> int:
 
 
 @kernel
-def regroup(frame: SimState, order: Order) -> None:
+def regroup(sim: SimState, order: Order) -> None:
     """Form the squads named into one group, led by the first. It costs no movement."""
-    game = frame.game
+    game = sim.game
     for k in range(order.count):
-        detach(frame, order.units[k])
-        note(frame, Note.MOVER, order.units[k], 0, 0)
+        detach(sim, order.units[k])
+        note(sim, Note.MOVER, order.units[k], 0, 0)
     for k in range(1, order.count):
         attach(game, order.units[0], order.units[k])
     leader = game.units[order.units[0]]
-    note(frame, Note.REGROUPED, order.units[0], leader.hex, 0)
+    note(sim, Note.REGROUPED, order.units[0], leader.hex, 0)
     if leader.status == Status.ON_MAP:
-        count(game, leader.side, Event.REGROUPS)
+        count_event(game, leader.side, Event.REGROUPS)

@@ -4,79 +4,79 @@ from simcore.constants.limits import NOBODY
 from simcore.core.dice import roll
 from simcore.core.journal import MAX_LOG, Entry
 from simcore.jit import kernel
-from simcore.ogre.state.frame import SimState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.log import Note
+from simcore.ogre.state.sim_state import SimState
 
 
 @kernel
-def count(game: Game, side: int, event: int) -> None:
+def count_event(game: Game, side: int, event: int) -> None:
     game.sides[side].events[event] += 1
 
 
 @kernel
-def _append(frame: SimState, what: int, unit: int, subject: int) -> Entry:
-    entry = frame.log.entries[min(frame.log.count, MAX_LOG - 1)]
-    frame.log.count += 1
+def _append(sim: SimState, what: int, unit: int, subject: int) -> Entry:
+    entry = sim.log.entries[min(sim.log.count, MAX_LOG - 1)]
+    sim.log.count += 1
     entry.note, entry.unit, entry.subject = what, unit, subject
     entry.part = entry.amount = entry.against = entry.die = entry.result = entry.stealth = 0
     return entry
 
 
 @kernel
-def note(frame: SimState, what: int, unit: int, subject: int, amount: int) -> None:
-    if frame.log.on:
-        _append(frame, what, unit, subject).amount = amount
+def note(sim: SimState, what: int, unit: int, subject: int, amount: int) -> None:
+    if sim.log.on:
+        _append(sim, what, unit, subject).amount = amount
 
 
 @kernel
-def _last(frame: SimState) -> Entry:
-    return frame.log.entries[min(frame.log.count, MAX_LOG) - 1]
+def _last(sim: SimState) -> Entry:
+    return sim.log.entries[min(sim.log.count, MAX_LOG) - 1]
 
 
 @kernel
-def note_roll(frame: SimState, against: int, die: int, result: int) -> None:
+def note_roll(sim: SimState, against: int, die: int, result: int) -> None:
     """Add a roll to the last note."""
-    if frame.log.on:
-        entry = _last(frame)
+    if sim.log.on:
+        entry = _last(sim)
         entry.against, entry.die, entry.result = against, die, result
 
 
 @kernel
-def note_part(frame: SimState, part: int) -> None:
+def note_part(sim: SimState, part: int) -> None:
     """Add a part to the last note."""
-    if frame.log.on:
-        _last(frame).part = part
+    if sim.log.on:
+        _last(sim).part = part
 
 
 @kernel
-def note_stealth(frame: SimState, stealth: int) -> None:
-    if frame.log.on:
-        _last(frame).stealth = stealth
+def note_stealth(sim: SimState, stealth: int) -> None:
+    if sim.log.on:
+        _last(sim).stealth = stealth
 
 
 @kernel
-def note_squads(frame: SimState, counter: int) -> None:
+def note_squads(sim: SimState, counter: int) -> None:
     """Name each unit of a counter, and all that it carries, for the note that follows."""
-    if frame.log.on:
-        units = frame.game.units
+    if sim.log.on:
+        units = sim.game.units
         squad, cargo = counter, units[counter].cargo
         while squad != NOBODY:
-            note(frame, Note.MOVER, squad, 0, 0)
+            note(sim, Note.MOVER, squad, 0, 0)
             squad = units[squad].next_squad
         if units[counter].pack != NOBODY:
-            note(frame, Note.MOVER, units[counter].pack, 0, 0)
+            note(sim, Note.MOVER, units[counter].pack, 0, 0)
         while cargo != NOBODY:
-            note(frame, Note.MOVER, cargo, 0, 0)
+            note(sim, Note.MOVER, cargo, 0, 0)
             cargo = units[cargo].next_cargo
 
 
 @kernel
-def roll_dice(frame: SimState, dice: int) -> int:
+def roll_dice(sim: SimState, dice: int) -> int:
     """The sum of several dice, each of which is kept for the note that follows."""
     total = 0
     for _ in range(dice):
-        die = roll(frame.dice)
-        note(frame, Note.DIE, NOBODY, 0, die)
+        die = roll(sim.dice)
+        note(sim, Note.DIE, NOBODY, 0, die)
         total += die
     return total

@@ -6,8 +6,7 @@ from simcore.constants.limits import MAX_UNITS
 from simcore.jit import kernel
 from simcore.ogre.state.codes import PARTS, WEAPONS, Breakdown, Category, Tube, Weapon
 from simcore.ogre.state.game import Unit
-from simcore.ogre.state.kinds import Kind
-from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.setup import Kind, Setup
 
 
 @kernel
@@ -30,7 +29,7 @@ def is_stuck(unit: Unit) -> bool:
 
 
 @kernel
-def is_muzzled(unit: Unit) -> bool:
+def has_gun_breakdown(unit: Unit) -> bool:
     """A breakdown keeps it from firing, though it still has its weapons."""
     return unit.breakdowns & Breakdown.NO_FIRE != 0
 
@@ -39,14 +38,14 @@ def is_muzzled(unit: Unit) -> bool:
 def part_count(unit: Unit, part: int) -> int:
     """How many can be attacked. Of the cruise missiles, only one that is ready in the tube."""
     if part == Weapon.CRUISE:
-        return unit.battery.parts[part] > 0 and unit.battery.spent[part] == Tube.READY
-    return unit.stock if part == Weapon.TREADS else unit.battery.parts[part]
+        return unit.armament.parts[part] > 0 and unit.armament.spent[part] == Tube.READY
+    return unit.stock if part == Weapon.TREADS else unit.armament.parts[part]
 
 
 @kernel
-def working(unit: Unit, weapon: int) -> int:
+def working_weapons(unit: Unit, weapon: int) -> int:
     """How many of a battery's weapons could fire in a turn. A rack needs a missile."""
-    battery = unit.battery
+    battery = unit.armament
     return min(battery.parts[weapon], battery.magazine if weapon == Weapon.RACK else MAX_UNITS)
 
 
@@ -57,12 +56,12 @@ def firepower(setup: Setup, unit: Unit) -> int:
     Antipersonnel guns count only on an Ogre.
     """
     kind = setup.kinds[unit.kind]
-    if not kind.has_battery:
+    if not kind.is_multi_weapon:
         return kind.attack
     total = 0
     for weapon in range(WEAPONS):
         counts = weapon != Weapon.ANTIPERSONNEL or unit.category == Category.OGRE
-        total += working(unit, weapon) * kind.arms[weapon].attack * counts
+        total += working_weapons(unit, weapon) * kind.arms[weapon].attack * counts
     return total
 
 
@@ -70,17 +69,17 @@ def firepower(setup: Setup, unit: Unit) -> int:
 def damage_vp(setup: Setup, unit: Unit) -> int:
     """Each lost part scores, fired missiles too, up to the Ogre's own value in whole VP."""
     kind = setup.kinds[unit.kind]
-    total = kind.treads - unit.stock + (kind.magazine - unit.battery.magazine) * kind.magazine_vp
+    total = kind.treads - unit.stock + (kind.magazine - unit.armament.magazine) * kind.magazine_vp
     for part in range(Weapon.MAIN, PARTS):
-        total += (kind.arms[part].count - unit.battery.parts[part]) * kind.arms[part].vp
+        total += (kind.arms[part].count - unit.armament.parts[part]) * kind.arms[part].vp
     return min(total, int(kind.vp))
 
 
 @kernel
-def battery_range(setup: Setup, unit: Unit) -> int:
+def longest_range(setup: Setup, unit: Unit) -> int:
     """Of the longest weapon that a battery has left."""
     farthest = 0
     for weapon in range(WEAPONS):
-        if working(unit, weapon) > 0:
+        if working_weapons(unit, weapon) > 0:
             farthest = max(farthest, setup.kinds[unit.kind].arms[weapon].range)
     return farthest

@@ -3,17 +3,17 @@
 from simcore.constants.limits import MAX_UNITS, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.groups import in_play, is_fighter
-from simcore.ogre.rules.reach import trace
+from simcore.ogre.rules.reach import trace_path
 from simcore.ogre.state.codes import VERBS, Category, Verb, Weapon
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.reach import Reach
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import Order, SimState
 
 
 @kernel
-def begin(order: Order, verb: int, target: int) -> None:
+def begin_order(order: Order, verb: int, target: int) -> None:
     """Start an order with no units in it. `target` is an enemy, a pack, a carrier or NOBODY."""
     order.verb, order.target = verb, target
     order.count = order.steps = order.part = 0
@@ -34,7 +34,7 @@ def add_unit(order: Order, unit: int) -> None:
 @kernel
 def order_task(order: Order, verb: int, unit: int, target: int) -> bool:
     """A whole order for one unit, such as a reload. Returns True."""
-    begin(order, verb, target)
+    begin_order(order, verb, target)
     add_unit(order, unit)
     return True
 
@@ -42,7 +42,7 @@ def order_task(order: Order, verb: int, unit: int, target: int) -> bool:
 @kernel
 def order_squads(game: Game, order: Order, verb: int, leader: int, target: int) -> None:
     """An order that names each squad of a group."""
-    begin(order, verb, target)
+    begin_order(order, verb, target)
     while leader != NOBODY:
         add_unit(order, leader)
         leader = game.units[leader].next_squad
@@ -52,7 +52,7 @@ def order_squads(game: Game, order: Order, verb: int, leader: int, target: int) 
 def order_move(order: Order, reach: Reach, counter: int, to: int, leaves: bool) -> bool:
     """Move a counter to a hex in its `reach`, and perhaps on off the map. Returns True."""
     order_task(order, Verb.MOVE, counter, NOBODY)
-    trace(reach, to, order)
+    trace_path(reach, to, order)
     order.leaves = leaves
     return True
 
@@ -61,7 +61,7 @@ def order_move(order: Order, reach: Reach, counter: int, to: int, leaves: bool) 
 def order_ram(order: Order, reach: Reach, counter: int, victim: int, at: int) -> bool:
     """Ram an enemy whose hex is in the counter's `reach`. Returns True."""
     order_task(order, Verb.RAM, counter, victim)
-    trace(reach, at, order)
+    trace_path(reach, at, order)
     return True
 
 
@@ -95,7 +95,7 @@ def _mixes_detachments(setup: Setup, game: Game, order: Order) -> bool:
 
 
 @kernel
-def units_fault(setup: Setup, frame: SimState, side: int, order: Order) -> int:
+def units_fault(setup: Setup, sim: SimState, side: int, order: Order) -> int:
     """An order names the side's own units, each once, or once for each weapon that it fires."""
     verb = order.verb
     alone = Verb.PICK_UP <= verb <= Verb.RELOAD or verb == Verb.RAM or verb == Verb.LAUNCH
@@ -107,15 +107,18 @@ def units_fault(setup: Setup, frame: SimState, side: int, order: Order) -> int:
         index = order.units[k]
         if not setup.sides[side].first_unit <= index < setup.sides[side].end_unit:
             return Fault.NOT_OWN_UNIT
-        if not in_play(frame.game.units[index]) or not _takes_order(frame.game.units[index], verb):
+        if not in_play(sim.game.units[index]) or not _takes_order(sim.game.units[index], verb):
             return Fault.NOT_OWN_UNIT
-        frame.named[index] = False
+        sim.named[index] = False
     fires = _fires(verb)
     for k in range(order.count):
         index = order.units[k]
-        if frame.named[index]:
+        if sim.named[index]:
             return Fault.NAMED_TWICE
-        frame.named[index] = not (fires and setup.kinds[frame.game.units[index].kind].has_battery)
-    is_waiting = frame.game.units[order.units[0]].hex == NOWHERE
-    mixes = is_waiting and _mixes_detachments(setup, frame.game, order)
+        sim.named[index] = not (fires and setup.kinds[sim.game.units[index].kind].is_multi_weapon)
+    is_waiting = sim.game.units[order.units[0]].hex == NOWHERE
+    mixes = is_waiting and _mixes_detachments(setup, sim.game, order)
     return Fault.OTHER_DETACHMENT if mixes else Fault.NONE
+
+
+ORDERS_PER_UNIT = 64  # far more than any step needs: it only stops a policy that loops

@@ -4,17 +4,17 @@ from simcore.constants.codes import Status
 from simcore.constants.limits import GROUP, NOBODY
 from simcore.jit import kernel
 from simcore.ogre.rules.groups import in_play, is_counter
-from simcore.ogre.rules.journal import count, note
-from simcore.ogre.rules.losses import destroy, remove
+from simcore.ogre.rules.journal import count_event, note
+from simcore.ogre.rules.losses import destroy, remove_from_play
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.rules.weapons import is_idle, spend_turn
 from simcore.ogre.state.codes import Category, Task
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import SimState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import SimState
 
 
 @kernel
@@ -48,14 +48,14 @@ def pick_up_fault(setup: Setup, game: Game, leader: int, pack: int) -> int:
 
 
 @kernel
-def pick_up(frame: SimState, leader: int, pack: int) -> None:
+def pick_up(sim: SimState, leader: int, pack: int) -> None:
     """A group that is not yet on the map takes its pack for nothing."""
-    game = frame.game
+    game = sim.game
     group = game.units[leader]
     group.pack, game.units[pack].carrier = pack, leader
-    note(frame, Note.PICKED_UP, leader, pack, 0)
+    note(sim, Note.PICKED_UP, leader, pack, 0)
     if group.status == Status.ON_MAP:
-        count(game, group.side, Event.PACK_PICKUPS)
+        count_event(game, group.side, Event.PACK_PICKUPS)
         squad = leader
         while squad != NOBODY:
             spend_turn(game.units[squad])
@@ -99,30 +99,30 @@ def reload_fault(setup: Setup, game: Game, squad: int, pack: int) -> int:
 
 
 @kernel
-def reload(setup: Setup, frame: SimState, squad: int, pack: int) -> None:
+def reload(setup: Setup, sim: SimState, squad: int, pack: int) -> None:
     """An empty pack is discarded."""
-    game = frame.game
+    game = sim.game
     unit, source = game.units[squad], game.units[pack]
     spend_turn(unit)
     _keep_waiting(game, unit)
     _keep_waiting(game, source)
     unit.loaded = source.pace.stopped = True
     source.stock -= 1
-    count(game, unit.side, Event.RELOADS)
-    note(frame, Note.RELOADED, squad, pack, source.stock)
+    count_event(game, unit.side, Event.RELOADS)
+    note(sim, Note.RELOADED, squad, pack, source.stock)
     if source.stock == 0:
-        remove(setup, frame, pack, Status.USED_UP)
+        remove_from_play(setup, sim, pack, Status.USED_UP)
 
 
 @kernel
-def destroy_lone_packs(setup: Setup, frame: SimState, side: int, at: int) -> None:
+def destroy_lone_packs(setup: Setup, sim: SimState, side: int, at: int) -> None:
     """A side that enters or wins a hex destroys the enemy packs that no unit guards there."""
-    game = frame.game
+    game = sim.game
     other = game.first_here[at]
     while other != NOBODY:
         unit = game.units[other]
         following = unit.next_here
         hostile = unit.category == Category.PACK and is_enemy(setup, side, unit.side)
         if hostile and game.sides[unit.side].load[at] == 0:
-            destroy(setup, frame, other)
+            destroy(setup, sim, other)
         other = following

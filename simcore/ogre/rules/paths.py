@@ -9,13 +9,13 @@ from simcore.ogre.rules.detachments import entry_of, may_escape
 from simcore.ogre.rules.groups import is_counter
 from simcore.ogre.rules.ogres import is_stuck, speed_of
 from simcore.ogre.rules.stacks import enemy_holds, has_room, load_of
-from simcore.ogre.rules.water import confronts
+from simcore.ogre.rules.water import meets_enemy
 from simcore.ogre.state.board import FROM_OFF_MAP
 from simcore.ogre.state.codes import Breakdown, Crossing, Disabled, StepRule, Water
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import Order
 from simcore.ogre.state.game import Game, Pace, Unit
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import Order
 
 NO_CROSSING = -1
 EXIT_RULE = 1  # leaving the map costs 1 MP
@@ -58,9 +58,11 @@ def will_move_again(setup: Setup, unit: Unit) -> bool:
 
 
 @kernel
-def is_barred(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
+def is_blocked_by_enemy(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
     """Whether a hex holds an armed enemy that this unit would meet."""
-    return game.armed[at] & setup.sides[unit.side].enemies != 0 and confronts(setup, game, unit, at)
+    return game.armed[at] & setup.sides[unit.side].enemies != 0 and meets_enemy(
+        setup, game, unit, at
+    )
 
 
 @kernel
@@ -115,7 +117,7 @@ def take_step(pace: Pace, rule: int, overruns: bool) -> int:
 
 
 @kernel
-def walk(setup: Setup, game: Game, counter: int, order: Order, pace: Pace) -> int:
+def walk_path(setup: Setup, game: Game, counter: int, order: Order, pace: Pace) -> int:
     """Follow the order's path with one counter, leaving what remains of its move in `pace`.
 
     Friends and unarmed enemies never block the way. An armed enemy's hex can only end it.
@@ -135,9 +137,9 @@ def walk(setup: Setup, game: Game, counter: int, order: Order, pace: Pace) -> in
             entry = entry_of(setup, game, counter)
             if entry == NOWHERE or not setup.regions[entry].holds[there]:
                 return Fault.NOT_IN_ZONE
-        if not last and is_barred(setup, game, unit, there):
+        if not last and is_blocked_by_enemy(setup, game, unit, there):
             return Fault.THROUGH_ENEMY
-        fault = take_step(pace, rules[crossing], last and confronts(setup, game, unit, there))
+        fault = take_step(pace, rules[crossing], last and meets_enemy(setup, game, unit, there))
         if fault != Fault.NONE:
             return fault
         here = there
@@ -156,11 +158,13 @@ def _is_for_overrun(setup: Setup, game: Game, order: Order, pace: Pace) -> bool:
         return False
     is_beside = False
     for direction in range(DIRECTIONS):
-        is_beside |= enemy_holds(setup, game, game.side, setup.board.around[end][direction])
+        is_beside |= enemy_holds(
+            setup, game, game.side, setup.board.neighbour_or_self[end][direction]
+        )
     for k in range(order.count):
-        walk(setup, game, order.units[k], order, pace)
+        walk_path(setup, game, order.units[k], order, pace)
         can_go_on = is_beside and pace.points > 0 and not pace.stopped
-        if not can_go_on and not confronts(setup, game, game.units[order.units[k]], end):
+        if not can_go_on and not meets_enemy(setup, game, game.units[order.units[k]], end):
             return False
     return True
 
@@ -177,11 +181,11 @@ def move_fault(setup: Setup, game: Game, order: Order, pace: Pace) -> int:
             return Fault.NOT_A_COUNTER
         if game.units[counter].hex != start:
             return Fault.NOT_TOGETHER
-        fault = walk(setup, game, counter, order, pace)
+        fault = walk_path(setup, game, counter, order, pace)
         if fault != Fault.NONE:
             return fault
         if setup.rules.ramming and not order.leaves:
-            if is_barred(setup, game, game.units[counter], order.path[order.steps - 1]):
+            if is_blocked_by_enemy(setup, game, game.units[counter], order.path[order.steps - 1]):
                 return Fault.MUST_RAM
         load += load_of(setup, game, counter)
     if order.leaves or order.path[order.steps - 1] == start:

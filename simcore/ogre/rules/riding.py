@@ -3,19 +3,120 @@
 from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
-from simcore.ogre.rules.cargo import bulk_aboard, room_aboard, set_down, stow
 from simcore.ogre.rules.groups import attach, detach, is_counter
-from simcore.ogre.rules.journal import count, note, note_squads
+from simcore.ogre.rules.journal import count_event, note, note_squads
 from simcore.ogre.rules.paths import can_stand
-from simcore.ogre.rules.stacks import has_room, mark_again
+from simcore.ogre.rules.stacks import has_room, lift_unit, place_unit, refresh_hex
 from simcore.ogre.rules.weapons import is_idle, spend_turn
-from simcore.ogre.state.codes import Category, Folded
+from simcore.ogre.state.codes import Altitude, Category, Folded
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import Order, SimState
+
+
+@kernel
+def riders_of(game: Game, vehicle: Unit) -> int:
+    """The first squad of the group aboard, or NOBODY."""
+    cargo = vehicle.cargo
+    while cargo != NOBODY and game.units[cargo].category != Category.INFANTRY:
+        cargo = game.units[cargo].next_cargo
+    return cargo if cargo == NOBODY else game.units[cargo].leader
+
+
+@kernel
+def bulk_aboard(setup: Setup, load: Unit, vehicle: Unit) -> int:
+    """The squads' room that a load takes, or 0 if it cannot ride. A vehicle fills a craft."""
+    kind, carrier = setup.kinds[load.kind], setup.kinds[vehicle.kind]
+    if load.category != Category.VEHICLE or carrier.is_truck:
+        return kind.bulk
+    is_plain = kind.bulk == 0 and kind.ferries == 0 and load.cargo == NOBODY
+    return carrier.carry * (is_plain and kind.size <= carrier.ferries)
+
+
+@kernel
+def room_aboard(setup: Setup, game: Game, vehicle: Unit) -> int:
+    """In squads."""
+    room, cargo = setup.kinds[vehicle.kind].carry, vehicle.cargo
+    while cargo != NOBODY:
+        room -= bulk_aboard(setup, game.units[cargo], vehicle)
+        cargo = game.units[cargo].next_cargo
+    return room
+
+
+@kernel
+def _set_carrier(setup: Setup, game: Game, index: int, carrier: int) -> None:
+    """It is stood in its hex afresh, since what rides does not stack."""
+    at = game.units[index].hex
+    lift_unit(setup, game, index)
+    game.units[index].carrier = carrier
+    if at != NOWHERE:
+        place_unit(setup, game, index, at)
+
+
+@kernel
+def load_cargo(setup: Setup, sim: SimState, index: int, carrier: int) -> None:
+    game = sim.game
+    unit, vehicle = game.units[index], game.units[carrier]
+    if unit.category == Category.INFANTRY:
+        detach(sim, index)
+        unit.has_ridden, unit.altitude = True, Altitude.GROUND
+        if riders_of(game, vehicle) != NOBODY:
+            attach(game, riders_of(game, vehicle), index)
+    unit.next_cargo, vehicle.cargo = vehicle.cargo, index
+    _set_carrier(setup, game, index, carrier)
+    note(sim, Note.MOUNTED, index, carrier, 0)
+
+
+@kernel
+def unload_cargo(setup: Setup, game: Game, index: int) -> None:
+    """Take one unit off its carrier. It stays in its group."""
+    unit = game.units[index]
+    carrier = game.units[unit.carrier]
+    if carrier.pack == index:
+        carrier.pack = NOBODY
+    elif carrier.cargo == index:
+        carrier.cargo = unit.next_cargo
+    else:
+        before = game.units[carrier.cargo]
+        while before.next_cargo != index:
+            before = game.units[before.next_cargo]
+        before.next_cargo = unit.next_cargo
+    unit.next_cargo = NOBODY
+    _set_carrier(setup, game, index, NOBODY)
+
+
+@kernel
+def set_down(setup: Setup, sim: SimState, index: int, forced: bool) -> None:
+    """A squad that gets off moves no more that turn. A drone starts to unfold."""
+    unit = sim.game.units[index]
+    note(sim, Note.DISMOUNTED, index, unit.carrier, forced)
+    swims = setup.kinds[sim.game.units[unit.carrier].kind].ferries > 0
+    unload_cargo(setup, sim.game, index)
+    if unit.category == Category.INFANTRY:
+        sim.game.sides[unit.side].events[Event.SWIMMERS] += swims
+        unit.moved = unit.pace.stopped = True
+        count_event(sim.game, unit.side, Event.DISMOUNTINGS)
+    elif unit.folded == Folded.PACKED:
+        unit.folded = Folded.UNLOADED
+        count_event(sim.game, unit.side, Event.DRONES_UNLOADED)
+
+
+@kernel
+def force_cargo_off(setup: Setup, sim: SimState, vehicle: Unit) -> None:
+    """Put down all that is aboard, even if that overstacks the hex."""
+    while vehicle.cargo != NOBODY:
+        set_down(setup, sim, vehicle.cargo, True)
+
+
+@kernel
+def force_riders_off(setup: Setup, sim: SimState, vehicle: Unit) -> None:
+    squad = riders_of(sim.game, vehicle)
+    while squad != NOBODY:
+        set_down(setup, sim, squad, True)
+        squad = sim.game.units[squad].next_squad
 
 
 @kernel
@@ -62,18 +163,18 @@ def mount_fault(setup: Setup, game: Game, order: Order) -> int:
 
 
 @kernel
-def mount(setup: Setup, frame: SimState, order: Order) -> None:
+def mount(setup: Setup, sim: SimState, order: Order) -> None:
     """Before the game it costs nothing."""
-    game, vehicle = frame.game, frame.game.units[order.target]
+    game, vehicle = sim.game, sim.game.units[order.target]
     for k in range(order.count):
         unit = game.units[order.units[k]]
         if unit.category == Category.VEHICLE and setup.kinds[vehicle.kind].is_truck:
             unit.folded = Folded.PACKED
-        stow(setup, frame, order.units[k], order.target)
+        load_cargo(setup, sim, order.units[k], order.target)
         if unit.category == Category.PACK:
-            count(game, unit.side, Event.PACKS_LOADED)
+            count_event(game, unit.side, Event.PACKS_LOADED)
         elif unit.category == Category.INFANTRY:
-            count(game, unit.side, Event.MOUNTINGS)
+            count_event(game, unit.side, Event.MOUNTINGS)
             unit.moved = unit.pace.stopped = unit.hex != NOWHERE
         elif unit.hex != NOWHERE:
             spend_turn(vehicle)
@@ -102,30 +203,30 @@ def dismount_fault(setup: Setup, game: Game, order: Order) -> int:
 
 
 @kernel
-def dismount(setup: Setup, frame: SimState, order: Order) -> None:
+def dismount(setup: Setup, sim: SimState, order: Order) -> None:
     """The squads named form a group."""
-    game, leader = frame.game, NOBODY
+    game, leader = sim.game, NOBODY
     for k in range(order.count):
         index = order.units[k]
         unit = game.units[index]
         if unit.category == Category.VEHICLE:
             spend_turn(game.units[unit.carrier])
-        detach(frame, index)
-        set_down(setup, frame, index, False)
+        detach(sim, index)
+        set_down(setup, sim, index, False)
         if unit.category == Category.INFANTRY and leader != NOBODY:
             attach(game, leader, index)
         elif unit.category == Category.INFANTRY:
             leader = index
     if leader != NOBODY:
-        note_squads(frame, leader)
-        note(frame, Note.REGROUPED, leader, game.units[leader].hex, 0)
+        note_squads(sim, leader)
+        note(sim, Note.REGROUPED, leader, game.units[leader].hex, 0)
 
 
 @kernel
-def unfold(setup: Setup, frame: SimState, index: int) -> None:
+def unfold(setup: Setup, sim: SimState, index: int) -> None:
     """A drone unfolds in the turn after it is unloaded, and can fire in the one after that."""
-    unit = frame.game.units[index]
+    unit = sim.game.units[index]
     if unit.status == Status.ON_MAP and unit.folded != Folded.PACKED:
         unit.folded -= 1
-        mark_again(setup, frame.game, unit.hex)
-        note(frame, Note.UNFOLDING, index, unit.hex, unit.folded == Folded.READY)
+        refresh_hex(setup, sim.game, unit.hex)
+        note(sim, Note.UNFOLDING, index, unit.hex, unit.folded == Folded.READY)

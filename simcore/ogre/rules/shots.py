@@ -2,8 +2,8 @@
 
 from simcore.constants.limits import GROUP, NOBODY, NOWHERE
 from simcore.jit import kernel, pointer
-from simcore.ogre.rules.journal import count, note, note_part
-from simcore.ogre.rules.losses import inspect_ogre
+from simcore.ogre.rules.journal import count_event, note, note_part
+from simcore.ogre.rules.losses import check_ogre_destroyed
 from simcore.ogre.rules.ogres import part_count
 from simcore.ogre.rules.sight import sees
 from simcore.ogre.rules.water import is_open_water, is_submerged
@@ -12,18 +12,18 @@ from simcore.ogre.rules.weapons import (
     can_fire,
     can_fire_in_round,
     halves_on,
+    high_ground_bonus,
     overrun_halves,
     range_of,
     shots_left,
-    vantage,
 )
 from simcore.ogre.state.codes import WEAPONS, Category, Sight, Water, Weapon
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import Order, SimState
 
 SHOT_DOWN = 64  # an add-on sets this bit on a weapon in an order whose missile never arrives
 
@@ -72,7 +72,7 @@ def weapon_fault(setup: Setup, game: Game, order: Order, shot: int) -> int:
     else:
         ready = can_fire_in_round(setup, game, unit.side, unit)
         ready = ready and overrun_halves(setup, unit, weapon) > 0
-    if ready and setup.kinds[unit.kind].has_battery:
+    if ready and setup.kinds[unit.kind].is_multi_weapon:
         ready = times_named(order, shot) <= shots_left(setup, unit, weapon)
     return Fault.NONE if ready else Fault.CANNOT_FIRE
 
@@ -95,8 +95,8 @@ def may_pool(setup: Setup, game: Game, first: int, other: int, at_treads: bool) 
 
 
 @kernel
-def reach_fault(setup: Setup, game: Game, unit: Unit, weapon: int, at: int) -> int:
-    if setup.board.distance[at][unit.hex] > range_of(setup, unit, weapon) + vantage(
+def range_fault(setup: Setup, game: Game, unit: Unit, weapon: int, at: int) -> int:
+    if setup.board.distance[at][unit.hex] > range_of(setup, unit, weapon) + high_ground_bonus(
         setup, unit, at
     ):
         return Fault.OUT_OF_RANGE
@@ -111,7 +111,7 @@ def shot_fault(setup: Setup, game: Game, order: Order, shot: int) -> int:
     index, weapon = order.units[shot], order.weapons[shot]
     fault = weapon_fault(setup, game, order, shot)
     if fault == Fault.NONE and game.fight.hex == NOWHERE:
-        fault = reach_fault(setup, game, game.units[index], weapon, target.hex)
+        fault = range_fault(setup, game, game.units[index], weapon, target.hex)
     if fault != Fault.NONE:
         return fault
     if halves_on(setup, game, index, weapon, target) == 0:
@@ -132,32 +132,32 @@ def shots_fault(setup: Setup, game: Game, order: Order) -> int:
 
 
 @kernel
-def expend(game: Game, unit: Unit, weapon: int) -> None:
+def spend_weapon(game: Game, unit: Unit, weapon: int) -> None:
     """Mark one weapon of a battery as fired, and use up a missile. Writes to the unit."""
-    battery = unit.battery
+    battery = unit.armament
     if weapon == Weapon.MISSILE:
         unit.loaded = False
-        count(game, unit.side, Event.MISSILES_FIRED)
+        count_event(game, unit.side, Event.MISSILES_FIRED)
     elif weapon == Weapon.EXTERNAL:
         battery.parts[weapon] -= 1
     else:
         battery.spent[weapon] += 1
         battery.magazine -= weapon == Weapon.RACK
     if weapon >= Weapon.EXTERNAL:
-        count(game, unit.side, Event.OGRE_MISSILES_FIRED)
+        count_event(game, unit.side, Event.OGRE_MISSILES_FIRED)
 
 
 @kernel
-def discharge(setup: Setup, frame: SimState, order: Order) -> None:
+def spend_shots(setup: Setup, sim: SimState, order: Order) -> None:
     """Spend the weapons of an order, and log them for the note that follows."""
-    game = frame.game
+    game = sim.game
     for k in range(order.count):
         unit, weapon = game.units[order.units[k]], order.weapons[k] & ~SHOT_DOWN
-        has_battery = setup.kinds[unit.kind].has_battery
-        note(frame, Note.SHOOTER, order.units[k], unit.hex, order.weapons[k] >= SHOT_DOWN)
-        note_part(frame, weapon)
+        has_battery = setup.kinds[unit.kind].is_multi_weapon
+        note(sim, Note.SHOOTER, order.units[k], unit.hex, order.weapons[k] >= SHOT_DOWN)
+        note_part(sim, weapon)
         if has_battery or weapon == Weapon.MISSILE:
-            expend(game, unit, weapon)
+            spend_weapon(game, unit, weapon)
         if game.fight.hex == NOWHERE:
             unit.fired = True
         else:
@@ -166,20 +166,22 @@ def discharge(setup: Setup, frame: SimState, order: Order) -> None:
 
 
 @kernel
-def after_firing(setup: Setup, frame: SimState, order: Order) -> None:
+def after_firing(setup: Setup, sim: SimState, order: Order) -> None:
     """A unit may be disarmed by firing its last missile, and an Ogre with no treads then dies."""
-    for k in range(order.count if setup.rules.has_batteries else 0):
+    for k in range(order.count if setup.rules.has_multi_weapon_units else 0):
         if order.weapons[k] >= Weapon.EXTERNAL:
-            inspect_ogre(setup, frame, order.units[k])
+            check_ogre_destroyed(setup, sim, order.units[k])
 
 
 @kernel
-def mark_sprayed(setup: Setup, game: Game, order: Order) -> None:
+def mark_antipersonnel_attack(setup: Setup, game: Game, order: Order) -> None:
     """Each unit's antipersonnel guns get one attack on a group in a step, or a squad in a round."""
     for k in range(order.count):
         squad = order.target if order.weapons[k] == Weapon.ANTIPERSONNEL else NOBODY
         while squad != NOBODY:
-            game.units[squad].sprayed_by |= 1 << game.units[order.units[k]].sprayer
+            game.units[squad].antipersonnel_attackers |= (
+                1 << game.units[order.units[k]].antipersonnel_slot
+            )
             squad = game.units[squad].next_squad if game.fight.hex == NOWHERE else NOBODY
 
 
@@ -196,7 +198,7 @@ def count_shooters(setup: Setup, game: Game, order: Order) -> None:
         marines |= kind.water == Water.WADES and is_open_water(setup, game, unit.hex)
         is_under = weapon >= Weapon.EXTERNAL and is_submerged(setup, game, unit)
         game.sides[unit.side].events[Event.UNDERSEA_MISSILES] += is_under
-        split |= weapon == Weapon.GUN and 0 < unit.battery.spent[weapon] < kind.arms[weapon].count
+        split |= weapon == Weapon.GUN and 0 < unit.armament.spent[weapon] < kind.arms[weapon].count
     events = game.sides[game.units[order.units[0]].side].events
     events[Event.OGRE_ATTACKS] += ogres
     events[Event.ANTIPERSONNEL_ATTACKS] += sprayers

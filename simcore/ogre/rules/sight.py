@@ -102,7 +102,7 @@ def is_line_clear(setup: Setup, game: Game, start: int, end: int, screens: int) 
 def sees_missile(setup: Setup, game: Game, unit: Unit, at: int, is_cruise: bool) -> bool:
     """A tower sees over any terrain. Smoke, at either end too, hides all but a cruise missile."""
     sight, smoke = setup.kinds[unit.kind].sight, game.ground.smoke
-    is_smoky = sight != Sight.ANY and game.clouds > 0 and not is_cruise
+    is_smoky = sight != Sight.ANY and game.smoke_hexes > 0 and not is_cruise
     if is_smoky and (smoke[at] > 0 or smoke[unit.hex] > 0):
         return False
     screens = GROUND * (sight == Sight.TURRET) | SMOKE * is_smoky

@@ -32,7 +32,7 @@ def _mark(setup: Setup, game: Game, index: int) -> None:
 
 
 @kernel
-def mark_again(setup: Setup, game: Game, at: int) -> None:
+def refresh_hex(setup: Setup, game: Game, at: int) -> None:
     """After a unit has left a hex, or has gained or lost its arms."""
     game.held[at] = game.armed[at] = 0
     other = game.first_here[at]
@@ -50,7 +50,7 @@ def _own_load(setup: Setup, unit: Unit) -> int:
 
 
 @kernel
-def put(setup: Setup, game: Game, index: int, at: int) -> None:
+def place_unit(setup: Setup, game: Game, index: int, at: int) -> None:
     """Stand one unit, which is in no hex, in a hex."""
     unit = game.units[index]
     unit.hex, unit.status = at, Status.ON_MAP
@@ -75,12 +75,12 @@ def _unlink(setup: Setup, game: Game, index: int) -> None:
 
 
 @kernel
-def lift(setup: Setup, game: Game, index: int) -> None:
+def lift_unit(setup: Setup, game: Game, index: int) -> None:
     """Take one unit out of its hex, if it is in one."""
     at = game.units[index].hex
     if at != NOWHERE:
         _unlink(setup, game, index)
-        mark_again(setup, game, at)
+        refresh_hex(setup, game, at)
 
 
 @kernel
@@ -88,13 +88,13 @@ def _relocate(setup: Setup, game: Game, index: int, to: int) -> None:
     if game.units[index].hex != NOWHERE:
         _unlink(setup, game, index)
     if to != NOWHERE:
-        put(setup, game, index, to)
+        place_unit(setup, game, index, to)
     else:
         game.units[index].status = Status.HIDDEN
 
 
 @kernel
-def shift(setup: Setup, game: Game, counter: int, to: int) -> None:
+def place_counter(setup: Setup, game: Game, counter: int, to: int) -> None:
     """Put a whole counter, and all that it carries, in a hex; or NOWHERE, to hide it."""
     unit = game.units[counter]
     squad, pack, cargo, start = counter, unit.pack, unit.cargo, unit.hex
@@ -107,7 +107,7 @@ def shift(setup: Setup, game: Game, counter: int, to: int) -> None:
         _relocate(setup, game, cargo, to)
         cargo = game.units[cargo].next_cargo
     if start != NOWHERE:
-        mark_again(setup, game, start)
+        refresh_hex(setup, game, start)
 
 
 @kernel
@@ -133,7 +133,7 @@ def is_enemy(setup: Setup, side: int, other: int) -> bool:
 
 
 @kernel
-def nth_after(setup: Setup, side: int, k: int) -> int:
+def nth_unit_after(setup: Setup, side: int, k: int) -> int:
     """The `k`th unit in order of play, from the side after this one. It favours no side."""
     return (setup.sides[side].end_unit + k) % setup.unit_count
 

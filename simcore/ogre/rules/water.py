@@ -21,7 +21,7 @@ def is_submerged(setup: Setup, game: Game, unit: Unit) -> bool:
 
 
 @kernel
-def is_awash(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
+def is_swimming_or_submerged(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
     """Whether a unit in this hex would swim or be submerged, and so could not attack."""
     water = setup.kinds[unit.kind].water
     helpless = (water == Water.SINKS or water == Water.SWIMS) and unit.carrier == NOBODY
@@ -48,7 +48,7 @@ def can_meet(setup: Setup, game: Game, unit: Unit, other: Unit) -> bool:
 
 
 @kernel
-def confronts(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
+def meets_enemy(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
     """Whether a unit in this hex would meet an enemy other than a pack or one in flight."""
     enemies = setup.sides[unit.side].enemies
     other = game.first_here[at] if game.held[at] & enemies else NOBODY

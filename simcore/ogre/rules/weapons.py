@@ -3,10 +3,9 @@
 from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
-from simcore.ogre.rules.defense import printed_defense
-from simcore.ogre.rules.odds import HALVES
-from simcore.ogre.rules.ogres import is_muzzled, working
-from simcore.ogre.rules.water import is_awash, is_submerged
+from simcore.ogre.rules.odds import HALVES, printed_defense
+from simcore.ogre.rules.ogres import has_gun_breakdown, working_weapons
+from simcore.ogre.rules.water import is_submerged, is_swimming_or_submerged
 from simcore.ogre.state.board import STEP_METRES
 from simcore.ogre.state.codes import (
     WEAPONS,
@@ -19,16 +18,15 @@ from simcore.ogre.state.codes import (
     Weapon,
 )
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.kinds import Kind
-from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.setup import Kind, Setup
 
 
 @kernel
 def _has_missile_ready(setup: Setup, unit: Unit) -> bool:
     """No rider fires one. Only heavy weapon infantry may in the turn that it gets off."""
-    if unit.stowed and (unit.carrier != NOBODY or not setup.kinds[unit.kind].is_heavy_infantry):
+    if unit.has_ridden and (unit.carrier != NOBODY or not setup.kinds[unit.kind].is_heavy_infantry):
         return False
-    return unit.loaded and not unit.hampered
+    return unit.loaded and not unit.missile_blocked
 
 
 @kernel
@@ -45,11 +43,11 @@ def range_of(setup: Setup, unit: Unit, weapon: int) -> int:
 
 
 @kernel
-def vantage(setup: Setup, unit: Unit, at: int) -> int:
+def high_ground_bonus(setup: Setup, unit: Unit, at: int) -> int:
     """The hex of range that a unit gains by standing three steps above its target's hex."""
     if not setup.rules.elevation or unit.category == Category.AIRCRAFT:
         return 0
-    roof = setup.board.skyline[unit.hex] * (unit.altitude == Altitude.ROOF)
+    roof = setup.board.terrain_height[unit.hex] * (unit.altitude == Altitude.ROOF)
     return setup.board.elevation[unit.hex] + roof - setup.board.elevation[at] >= 3 * STEP_METRES
 
 
@@ -60,16 +58,16 @@ def is_silenced(kind: Kind, unit: Unit) -> bool:
 
 
 @kernel
-def is_manned(setup: Setup, game: Game, unit: Unit) -> bool:
+def can_use_weapons(setup: Setup, game: Game, unit: Unit) -> bool:
     """It is not swimming, submerged, in a truck or folded, nor damaged into silence."""
     kind = setup.kinds[unit.kind]
-    if unit.folded != Folded.READY or is_silenced(kind, unit) or is_muzzled(unit):
+    if unit.folded != Folded.READY or is_silenced(kind, unit) or has_gun_breakdown(unit):
         return False
     if unit.carrier != NOBODY:
         carrier = game.units[unit.carrier]
         is_under = kind.water != Water.WADES and is_submerged(setup, game, carrier)
         return not (is_under or setup.kinds[carrier.kind].is_truck)
-    return not is_awash(setup, game, unit, unit.hex)
+    return not is_swimming_or_submerged(setup, game, unit, unit.hex)
 
 
 @kernel
@@ -77,16 +75,16 @@ def can_shoot(setup: Setup, game: Game, unit: Unit) -> bool:
     """Outside an overrun, it must also be in good order and carry no pack."""
     if unit.status != Status.ON_MAP or unit.disabled != Disabled.NO:
         return False
-    return game.units[unit.leader].pack == NOBODY and is_manned(setup, game, unit)
+    return game.units[unit.leader].pack == NOBODY and can_use_weapons(setup, game, unit)
 
 
 @kernel
 def can_fire(setup: Setup, game: Game, unit: Unit) -> bool:
     """In the fire step a unit attacks once, or once with each weapon if it has a battery."""
-    if unit.fired and not setup.kinds[unit.kind].has_battery:
+    if unit.fired and not setup.kinds[unit.kind].is_multi_weapon:
         return False
     if setup.rules.undersea_fire and unit.category == Category.OGRE and unit.hex != NOWHERE:
-        return not is_muzzled(unit)  # `halves_on` limits what it fires from under water
+        return not has_gun_breakdown(unit)  # `halves_on` limits what it fires from under water
     return can_shoot(setup, game, unit)
 
 
@@ -95,16 +93,16 @@ def can_fire_in_round(setup: Setup, game: Game, side: int, unit: Unit) -> bool:
     """Likewise in each round of an overrun, even if it is disabled."""
     if unit.role == Role.NONE or unit.side != side or unit.fired_in_round or game.fight.rammed:
         return False
-    return is_manned(setup, game, unit)
+    return can_use_weapons(setup, game, unit)
 
 
 @kernel
 def shots_left(setup: Setup, unit: Unit, weapon: int) -> int:
     """How many of one weapon are yet to fire, for a unit that can fire."""
-    if not setup.kinds[unit.kind].has_battery:
+    if not setup.kinds[unit.kind].is_multi_weapon:
         return weapon <= Weapon.MISSILE
-    unspent = unit.battery.parts[weapon] - unit.battery.spent[weapon]
-    return max(0, min(unspent, working(unit, weapon)))
+    unspent = unit.armament.parts[weapon] - unit.armament.spent[weapon]
+    return max(0, min(unspent, working_weapons(unit, weapon)))
 
 
 @kernel
@@ -152,15 +150,18 @@ def halves_on(setup: Setup, game: Game, shooter: int, weapon: int, target: Unit)
     """One weapon's strength against a target, range aside; 0 if it cannot be used on it."""
     unit, close = game.units[shooter], game.fight.hex != NOWHERE
     kind = setup.kinds[unit.kind]
-    if kind.arms[weapon].spares >> target.category & 1:
+    if kind.arms[weapon].cannot_hit >> target.category & 1:
         return 0
     if setup.rules.undersea_fire and is_submerged(setup, game, unit):
         if not _can_fire_from_below(setup, unit, weapon, target):
             return 0
     if target.category == Category.AIRCRAFT:
-        return attack_of(setup, unit, weapon) * kind.arms[weapon].aloft
+        return attack_of(setup, unit, weapon) * kind.arms[weapon].anti_air
     if weapon == Weapon.ANTIPERSONNEL:
-        if not is_soft(setup, target) or target.sprayed_by >> unit.sprayer & 1:
+        if (
+            not is_soft(setup, target)
+            or target.antipersonnel_attackers >> unit.antipersonnel_slot & 1
+        ):
             return 0
     if is_submerged(setup, game, target) and not (close and kind.water == Water.WADES):
         return attack_of(setup, unit, weapon) * share_under_water(setup, unit, weapon, target)
@@ -168,14 +169,14 @@ def halves_on(setup: Setup, game: Game, shooter: int, weapon: int, target: Unit)
 
 
 @kernel
-def shelling_damage(setup: Setup, game: Game, attack: int, at: int) -> int:
+def ranged_building_damage(setup: Setup, game: Game, attack: int, at: int) -> int:
     """Fire does twice its strength to a building, or once its strength in town or forest."""
     terrain = setup.terrains[game.ground.terrain[at]]
     return attack if setup.rules.building_cover and terrain.shelters_buildings else 2 * attack
 
 
 @kernel
-def overrun_damage(setup: Setup, unit: Unit, weapon: int) -> int:
+def overrun_building_damage(setup: Setup, unit: Unit, weapon: int) -> int:
     """A shot in an overrun does a building four times its strength; a squad's missile twice."""
     attack = attack_of(setup, unit, weapon)
     if weapon == Weapon.MISSILE:
@@ -188,10 +189,10 @@ def overrun_damage(setup: Setup, unit: Unit, weapon: int) -> int:
 
 
 @kernel
-def rest_battery(unit: Unit) -> None:
+def ready_weapons(unit: Unit) -> None:
     """All its weapons may fire again, but for the racks. Writes to the unit."""
     for weapon in range(Weapon.RACK):
-        unit.battery.spent[weapon] = 0
+        unit.armament.spent[weapon] = 0
 
 
 @kernel
@@ -199,7 +200,7 @@ def spend_turn(unit: Unit) -> None:
     """It gives up its move and its fire. Writes to the unit."""
     unit.fired = unit.pace.stopped = True
     for weapon in range(WEAPONS):
-        unit.battery.spent[weapon] = unit.battery.parts[weapon]
+        unit.armament.spent[weapon] = unit.armament.parts[weapon]
 
 
 @kernel

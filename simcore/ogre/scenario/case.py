@@ -58,7 +58,7 @@ def _check_sizes(pieces: list[Piece], units: dict[str, UnitType]) -> None:
         (
             "Ogres and superheavies on a side",
             max(sprayers.values(), default=0),
-            limits.MAX_SPRAYERS,
+            limits.MAX_ANTIPERSONNEL_UNITS,
         ),
     ):
         if count > limit:

@@ -51,7 +51,7 @@ class Terrain(Record):
 
 
 @record
-class Exits(Record):
+class HexSteps(Record):
     """The steps that a mode can take from one hex of the printed map."""
 
     to: Annotated[Row[I16], DIRECTIONS]  # by direction; the hex itself if barred
@@ -65,12 +65,12 @@ class Mode(Record):
 
     step: StepRules  # by crossing
     travel: Annotated[Row[HexMap], MAX_HEXES]  # [to][from]; filled only for modes in play
-    exits: Annotated[Row[Exits], MAX_HEXES]
-    stride: Annotated[Row[I8], MAX_MOVE + 1]  # by movement points: its place in `Setup.strides`
+    exits: Annotated[Row[HexSteps], MAX_HEXES]
+    move_table: Annotated[Row[I8], MAX_MOVE + 1]  # by movement points: its place in `Setup.strides`
 
 
 @record
-class Arrivals(Record):
+class ReachBlock(Record):
     """Eight hexes of a `Reach`."""
 
     hexes: Annotated[Row[I16], LANES]
@@ -86,13 +86,15 @@ class ListedMove(Record):
 
 
 @record
-class Stride(Record):
+class MoveTable(Record):
     """Every whole move over the empty, undamaged map, at one speed."""
 
     points: I32
-    short: Annotated[Row[Distances], MAX_HEXES]  # [from][to]: how far short it ends, with no hazard
+    shortfall: Annotated[
+        Row[Distances], MAX_HEXES
+    ]  # [from][to]: how far short it ends, with no hazard
     moves: Annotated[Row[ListedMove], ORDERS * MAX_HEXES]  # by ORDERS * start + order
-    arrivals: Annotated[Row[Arrivals], MAX_ARRIVALS // LANES]
+    arrivals: Annotated[Row[ReachBlock], MAX_ARRIVALS // LANES]
     road_from: Annotated[Row[I8], MAX_ARRIVALS]  # like `came_from`; NOBODY off the road
 
 

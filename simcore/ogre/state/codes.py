@@ -273,3 +273,11 @@ class StepRule(Code):
     FIRST_ONLY = 256
     BONUS = 512  # the step keeps the road bonus alive
     HAZARD = DISABLES | STICKS
+
+
+class MissileFate(Code):
+    """How a flight ends short of its target."""
+
+    SHOT_DOWN = 0
+    BURSTS = auto()
+    FRATRICIDE = auto()

@@ -33,7 +33,7 @@ class Pace(Record):
 
 
 @record
-class Battery(Record):
+class Armament(Record):
     """The weapons of an Ogre, or of a vehicle that has several."""
 
     parts: Annotated[Row[I8], PARTS]  # left, by Weapon
@@ -66,22 +66,22 @@ class Unit(Record):
     next_cargo: I16
     stock: I16  # a building's SP, a pack's reloads, or an Ogre's treads
     loaded: Bool  # has a missile
-    stowed: Bool  # but rides, or got off in this player-turn
-    hampered: Bool  # nor can heavy weapon infantry, where it stands or in this round
+    has_ridden: Bool  # but rides, or got off in this player-turn
+    missile_blocked: Bool  # nor can heavy weapon infantry, where it stands or in this round
     stuck: Bool
     altitude: I8
-    laden: I8  # the squads' room that an aircraft's passengers take
+    seats_taken: I8  # the squads' room that an aircraft's passengers take
     smoke: I8  # rounds
-    sprayer: I8  # its number among its side's units with antipersonnel guns
-    grappled: I16  # the unit that its last act was to ram, or to be rammed by
+    antipersonnel_slot: I8  # its number among its side's units with antipersonnel guns
+    ram_partner: I16  # the unit that its last act was to ram, or to be rammed by
     resting: Bool  # an Ogre has been left in peace at a workshop since its last turn
     folded: I8
     wear: I8  # a tank's rams on buildings, or the turns spent on repacking a drone
     recharging: Bool  # a laser has fired since its side's last turn
-    drained: I8  # the pulses that it has fired since
+    pulses_spent: I8  # the pulses that it has fired since
     disguised: Bool  # its enemies may take it for another of its detachment
     exit: I8  # by which it left, or NOBODY
-    battery: Battery
+    armament: Armament
     breakdowns: I8  # an Ogre's, as Breakdown bits
     halted_for: I8  # its own turns that must end before those two pass
     stunned_for: I8
@@ -91,7 +91,7 @@ class Unit(Record):
     role: I8
     fired_in_round: Bool
     has_rammed: Bool
-    endured: I8  # enemy rounds in which an Ogre could not answer
+    helpless_rounds: I8  # enemy rounds in which an Ogre could not answer
 
     # For this turn:
     fired: Bool  # or gave up its fire for a task
@@ -99,7 +99,9 @@ class Unit(Record):
     task: I8
     directed: I8  # attacks, by an observation post
     rams: I8  # in this player-turn; one on an Ogre counts as two
-    sprayed_by: I64  # a bit for each enemy whose antipersonnel guns have had their attack on it
+    antipersonnel_attackers: (
+        I64  # a bit for each enemy whose antipersonnel guns have had their attack on it
+    )
     pace: Pace
 
 
@@ -152,22 +154,24 @@ class SideState(Record):
     end_unit: I16  # of those that have taken part; factories raise it
     option: I16  # or NOBODY, until it is picked
     route: I16  # NOBODY but in its own turn
-    way_in: I16  # these two are the `entry` and the `far_side` of its route
+    route_entry: I16  # these two are the `entry` and the `far_side` of its route
     far_side: I16
     launched: I16  # cruise missiles from off the map: in this turn, and in all
     launched_in_all: I16
-    afloat: I32  # the least that its craft have had to go, all told
+    distance_to_shore: I32  # the least that its craft have had to go, all told
     strength: I16  # squads, vehicles, Ogres and factories still in play
     factories: I16
     spare_missiles: I16
     spare_mines: I16
     launches: Annotated[Row[I32], MAX_KINDS]  # the units of each kind that so became another
     conversions: Annotated[Row[I32], MAX_KINDS]  # and those that did in any other way
-    written_off: Annotated[Row[I32], MAX_KINDS]  # dead units whose records have been used again
+    recycled: Annotated[Row[I32], MAX_KINDS]  # dead units whose records have been used again
     nearest: Annotated[Row[I16], MAX_GOALS]  # the closest that it has ever come to each goal
-    to_go: Annotated[Row[I32], MAX_GOALS + 1]  # the least total travel to each, and to its way out,
-    lull_began: I32  # since this `last_action`,
-    marchers: I32  # of so many units
+    least_travel: Annotated[
+        Row[I32], MAX_GOALS + 1
+    ]  # the least total travel to each, and to its way out,
+    quiet_since: I32  # since this `last_action`,
+    units_counted: I32  # of so many units
     committed: Annotated[Row[I32], MAX_LIMITS]  # the attack strength set up under each limit
     events: Annotated[Row[I32], MAX_EVENTS]
     load: Annotated[Row[I8], MAX_HEXES]  # thirds of a stacking point in each hex
@@ -186,7 +190,7 @@ class Game(Record):
     extra_turns: I32  # what a late arrival has added to the turn limit
     last_action: I32  # the turn in which something last happened
     last_progress: I32  # or in which a side last marched nearer to a goal
-    clouds: I32  # the hexes with smoke in them
+    smoke_hexes: I32  # the hexes with smoke in them
     mustering: I32  # the detachment that is being asked about
     disguises: I32  # a bit for each side with a disguised unit
     fight: Fight

@@ -4,22 +4,242 @@ from typing import Annotated
 
 from simcore.constants.limits import (
     MAX_DETACHMENTS,
+    MAX_ENTRIES,
+    MAX_EXITS,
+    MAX_GOALS,
+    MAX_HOSTS,
     MAX_KINDS,
     MAX_LEVELS,
+    MAX_LIMITS,
     MAX_MODES,
+    MAX_MOVE_TABLES,
     MAX_REGIONS,
+    MAX_ROUTES,
     MAX_SIDES,
-    MAX_STRIDES,
     MAX_TERRAINS,
     MAX_UNITS,
 )
 from simcore.core.board import Board
 from simcore.core.dice import Draws
-from simcore.core.programs import FactSpecs, Levels, Program
-from simcore.jit import I8, I16, I32, I64, Bool, Record, Row, record
-from simcore.ogre.state.board import Mode, Region, Stride, Terrain
-from simcore.ogre.state.kinds import Kind
-from simcore.ogre.state.sides import Detachment, Piece, SideSetup
+from simcore.core.programs import FactSpecs, Goal, Levels, Program
+from simcore.jit import F64, I8, I16, I32, I64, Bool, Record, Row, record
+from simcore.ogre.state.board import Mode, MoveTable, Region, Terrain
+from simcore.ogre.state.codes import PARTS
+
+
+@record
+class WeaponStats(Record):
+    """One type of weapon on a unit."""
+
+    count: I16
+    attack: I16
+    range: I16
+    defense: I16
+    vp: I16
+    underwater: I16  # the halves that each point of attack brings on a submerged unit
+    anti_air: I16  # and on an aircraft in flight
+    at_range_only: Bool  # it does not fire in an overrun
+    cannot_hit: I16  # a bit for each Category that it cannot be used on
+
+
+@record
+class RamStats(Record):
+    """What a unit does by ramming, and what ramming it costs."""
+
+    treads: I8  # taken off an Ogre
+    dice: I8  # or dice of them, for a unit heavy enough to ram as an Ogre does
+    building_dice: I8
+    vehicles: Bool  # it may throw itself at a vehicle
+    tread_cost: I8  # the treads that an Ogre loses by ramming it
+
+
+@record
+class FlightStats(Record):
+    """Movement points are for each air phase. All is 0 for a unit that does not fly."""
+
+    nap: I8
+    low: I8
+    min_hexes: I8  # the hexes that a plane must cover
+    seats: I8
+    freight: I8
+
+
+@record
+class BuildStats(Record):
+    """How a factory builds a kind."""
+
+    batch: I8
+    tier: I8  # the factories that it takes, where that is limited
+    turns: I16
+
+
+@record
+class Kind(Record):
+    """A type of unit. Infantry figures are for one squad."""
+
+    category: I8
+    mode: I8
+    water: I8
+    sight: I8
+    attack: I16  # of all its guns; for an Ogre, of all that it can fire in a turn
+    range: I16
+    defense: I16
+    move: I16
+    second_move: I16
+    missile_attack: I16
+    missile_range: I16
+    load: I16  # thirds of a stacking point
+    is_multi_weapon: Bool  # several weapons, which fire one by one
+    vp: F64
+    arms: Annotated[Row[WeaponStats], PARTS]
+    ram: RamStats
+    size: I16
+    overrun_attack: I16  # in place of its attack, unless 0
+    treads: I16
+    core_defense: I16  # against a critical hit; 0 where none can be tried
+    magazine: I16
+    magazine_vp: I16  # of each missile in it
+    stealth: I16  # taken off the die of an attack on it
+    carry: I16  # squads
+    ferries: I16  # for a landing craft, the size of the vehicle that it can hold instead
+    bulk: I16  # the squads' room that it takes as cargo; 0 if it cannot ride
+    engineers: I16  # dice for a task
+    silent_at: I16  # the SP at which a laser can no longer fire
+    becomes: I16  # the kind that it is once its cruise missile is gone, or NOBODY
+    works: I16
+    holds: I16  # the squads in a trench, or the size in a revetment
+    is_post: Bool
+    is_transport: Bool
+    is_truck: Bool  # carries drones and supplies, and its riders cannot fire
+    is_hover: Bool
+    senses_mines: Bool
+    ignores_d: Bool
+    air: FlightStats
+    build: BuildStats
+    turns_into: I16  # by firing its heavy weapon, or by digging in; or NOBODY
+    height: I16  # in metres
+    directs: I8  # attacks in a turn, on what it sees within `spots`
+    spots: I8
+    smoke: I8  # the rounds that it can carry
+    lobs_smoke: Bool
+    is_heavy_infantry: Bool
+    is_light: Bool  # a lift helicopter can take it
+    is_towed: Bool
+    tows: Bool
+    supplies: Bool
+    founds: Bool
+
+
+@record
+class Limit(Record):
+    """The most attack strength that a side may set up in a region."""
+
+    region: I16
+    attack: I32
+
+
+@record
+class Detachment(Record):
+    """A part of a side's force, and how it takes the field: see docs/reference/forces.md."""
+
+    side: I16
+    order: I16  # its place in set-up, with others of the same
+    is_last: Bool  # of its side to set up
+    zone: I16  # the region to set up in, or NOWHERE
+    enters: Bool
+    entry_count: I16  # 0 where it follows its side's route
+    entries: Annotated[Row[I16], MAX_ENTRIES]
+    chooser: I16  # the side that picks among them
+    option: I16  # or NOBODY
+    first_draw: I16
+    arrives: I16  # the first turn in which it can; 0 if it is there from the start
+    roll: I16
+    keep_off: I16
+    stacks: I16
+    host_count: I16
+    hosts: Annotated[Row[I16], MAX_HOSTS]
+    column: Bool
+    may_wait: Bool
+    secret: Bool
+    disguised: Bool
+    seen_within: I16
+    seen_ashore: Bool
+    trigger: Program
+
+
+@record
+class Exit(Record):
+    """A way off the map, and the turns for it."""
+
+    region: I16  # NOWHERE for the end of a route
+    first: I16
+    last: I16
+
+
+@record
+class Route(Record):
+    """All are regions."""
+
+    entry: I16
+    exit: I16
+    escape: I16  # both of those
+    far_side: I16  # the exits of all routes with this entry
+
+
+@record
+class SideSetup(Record):
+    first_unit: I32
+    end_unit: I32
+    first_blank: I32  # from here on, its records are for what its factories build
+    enemies: I32  # a bit for each hostile side
+    first_detachment: I16
+    end_detachment: I16
+    zone: I16  # the region in which any of them sets up, or NOWHERE
+    ways_in: I16  # and by which any enters
+    entry_count: I16  # the zones that make that up
+    escape: Exit
+    exit_count: I16
+    exits: Annotated[Row[Exit], MAX_EXITS]
+    route_count: I16
+    routes: Annotated[Row[Route], MAX_ROUTES]
+    option_count: I16
+    option_turn: I16  # in which one is picked; 0 for set-up
+    rolls_option: Bool
+    missile_entry: I16  # for cruise missiles from off the map
+    missiles_a_turn: I16
+    missile_stock: I16
+    has_secret_turn: Bool  # in its own turn `Game` holds what others may not see
+    limit_count: I16
+    limits: Annotated[Row[Limit], MAX_LIMITS]
+    camouflaged: Bool
+    has_escorted: Bool
+    must_clear: Bool  # the victory levels ask more of it than to stand in a region that it holds
+    lead_unit: I16  # stands for how most of its strength moves
+    most_carried: I16  # by any one of its vehicles
+    anti_ogre_mines: I16  # that it starts with
+    build_count: I16
+    builds: Annotated[Row[I8], MAX_KINDS]
+    goal_count: I16
+    goals: Annotated[Row[Goal], MAX_GOALS]
+    ranks: Annotated[Row[I8], MAX_LEVELS]  # of each level: from 1 up for its wins, 0 for a draw
+
+
+@record
+class Piece(Record):
+    """A unit as the scenario provides it."""
+
+    kind: I8
+    side: I8
+    hex: I16  # NOWHERE unless the scenario places it
+    stock: I16
+    lost: Annotated[Row[I8], PARTS]
+    detachment: I16
+    extra: I16  # above 0, it plays only if the lot gives that many extras of its kind
+    rides: Bool  # it must take the field aboard a vehicle
+    escorted: Bool
+    named: Bool
+    spare: Bool  # it only comes into play to cover a counter, or from a factory
+    antipersonnel_slot: I8  # its number among its side's units with antipersonnel guns
 
 
 @record
@@ -44,7 +264,7 @@ class Rules(Record):
     undersea_fire: Bool
     missiles_surface: Bool  # a submerged Ogre's reach any target
     outright_kill: I8  # the Column from which an X on an Ogre's core destroys it; 0 for never
-    has_batteries: Bool  # these two save work in a scenario without such units
+    has_multi_weapon_units: Bool  # these two save work in a scenario without such units
     has_packs: Bool
     elevation: Bool
     build_tiers: Bool
@@ -80,4 +300,4 @@ class Setup(Record):
     board: Board
     regions: Annotated[Row[Region], MAX_REGIONS]
     modes: Annotated[Row[Mode], MAX_MODES]
-    strides: Annotated[Row[Stride], MAX_STRIDES]
+    move_tables: Annotated[Row[MoveTable], MAX_MOVE_TABLES]

@@ -131,7 +131,7 @@ def harm(table, names, part):
     """A number that grows with the harm, as the outcomes of `odds` are ordered."""
     target = table.unit("t")
     if part not in ("", "treads"):
-        return -target.battery.parts[Weapon[part.upper()]]
+        return -target.armament.parts[Weapon[part.upper()]]
     states = [table.state(name) for name in names]
     return 2 * states.count("destroyed") + states.count("disabled") - target.stock
 

@@ -8,7 +8,7 @@ import pytest
 
 import experiments as ex
 from simcore.jit import raw
-from simcore.ogre.rules.stacks import shift
+from simcore.ogre.rules.stacks import place_counter
 from simcore.ogre.scenario.unit_types import bundled_units
 from simcore.ogre.state.codes import Step
 from simcore.scenario.maps.terrain import terrain_chart
@@ -46,7 +46,7 @@ def table_of(places, terrain):
     )
     for name, at in spots.items():
         if places[name] == "landed":
-            shift(table.setup, table.game, table.index(f"t-{name}"), table.hex(f"{at}01"))
+            place_counter(table.setup, table.game, table.index(f"t-{name}"), table.hex(f"{at}01"))
     table.begin(Step.FIRE, "red")
     return table
 

@@ -12,12 +12,12 @@ from simcore.constants.codes import Status
 from simcore.ogre.encode.units import PART_CODES
 from simcore.ogre.log.entries import LogReader
 from simcore.ogre.log.narration import describe_event
-from simcore.ogre.log.notes import FIELDS
 from simcore.ogre.log.scene import built_units, describe_scene
-from simcore.ogre.rules.opening import new_game
+from simcore.ogre.rules.new_game import new_game
 from simcore.ogre.rules.turn import advance
 from simcore.ogre.state.codes import Altitude, Breakdown, Crossing, Step
-from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.hooks import AddOn
+from simcore.ogre.state.log import FIELDS
 from simcore.scenario.maps.regions import towns_of
 from tests.cases import ARSENALS, CROWDED, MELEE, WORKSHOP, case, engine
 
@@ -48,9 +48,9 @@ def check_unit(ours, unit, reader):
     systems = {"fire": Breakdown.NO_FIRE, "move": Breakdown.NO_MOVE}
     assert {*ours.cannot} == {name for name, bits in systems.items() if unit.breakdowns & bits}
     assert (ours.stock, ours.loaded, ours.folded) == (unit.stock, unit.loaded, unit.folded)
-    assert ours.parts == {part: unit.battery.parts[PART_CODES[part]] for part in ours.parts}
+    assert ours.parts == {part: unit.armament.parts[PART_CODES[part]] for part in ours.parts}
     assert ours.disguised == (unit.disguised and ours.hex is not None)
-    assert (ours.magazine, ours.smoke) == (unit.battery.magazine, unit.smoke)
+    assert (ours.magazine, ours.smoke) == (unit.armament.magazine, unit.smoke)
     assert not ours.hex or ours.altitude == Altitude(unit.altitude).name.lower()
 
 
@@ -109,7 +109,7 @@ def follow(playing, index):
             log.append(event | {"text": describe_event(event)})
         check_units(forces, frame.game, reader)
         bearers = {name for name, unit in forces.units.items() if unit.has_mine}
-        assert bearers == {n for k, n in enumerate(reader.names) if frame.secrets.bearers[k]}
+        assert bearers == {n for k, n in enumerate(reader.names) if frame.secrets.mine_carriers[k]}
         if ground.changed or frame.game.step == Step.OVER:
             check_ground(ground, frame, case)
     changes = (change for each in timeline(scene, log) for change in each.get("units", []))

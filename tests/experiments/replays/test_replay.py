@@ -11,7 +11,7 @@ import pytest
 
 import experiments as ex
 from experiments.core.replays.choosing import Choice, pick
-from simcore.ogre.log.notes import FIELDS
+from simcore.ogre.state.log import FIELDS
 from tests.cases import ARSENAL, FOLDER
 
 CASE = "forlorn-hope"

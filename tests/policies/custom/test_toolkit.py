@@ -31,11 +31,11 @@ from policies.custom.state import BASE_WORDS, ToolState
 from policies.tactical.core.blackboard import Blackboard
 from simcore.jit import array, kernel, size_of
 from simcore.ogre.rules.decisions import PROTOTYPES
-from simcore.ogre.rules.opening import new_game
+from simcore.ogre.rules.new_game import new_game
 from simcore.ogre.rules.turn import advance
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 from tests.cases import ARSENALS, MELEE, engine
 
 

@@ -21,13 +21,13 @@ from simcore.core.dice import Stream
 from simcore.jit import allocate, array, raw
 from simcore.jit.addresses import copy
 from simcore.messages.errors import IllegalOrderError
-from simcore.ogre.addons.landscape import set_hexside
+from simcore.ogre.addons.terrain_damage import set_hexside
 from simcore.ogre.engine import OgreEngine
 from simcore.ogre.rules.batch import play_games
-from simcore.ogre.rules.opening import new_game
+from simcore.ogre.rules.new_game import new_game
 from simcore.ogre.rules.turn import advance
 from simcore.ogre.state.codes import Category, Crossing, Step
-from simcore.ogre.state.frame import RolloutState
+from simcore.ogre.state.sim_state import RolloutState
 from tests.cases import ARSENAL, ARSENALS, MELEE, case
 from tests.table import SCRIPTED, Table
 
@@ -45,14 +45,23 @@ def seated(name, *players):
 def spoil(frame, sides):
     """Fill all that a game may find left over with junk."""
     noise, minds = np.random.default_rng(0), list(frame.minds)[:sides]
-    records = [frame.game, frame.veiled, frame.dice, frame.secrets, frame.pace, frame.blow]
+    records = [
+        frame.game,
+        frame.observation,
+        frame.dice,
+        frame.secrets,
+        frame.pace,
+        frame.attack_roll,
+    ]
     records += [part for mind in minds for part in (mind.order, mind.mines, mind.stream)]
     rows = [
-        getattr(mind, row) for mind in minds for row in ("scratch", "intent", "cover", "covered")
+        getattr(mind, row)
+        for mind in minds
+        for row in ("scratch", "intent", "cover", "counter_under")
     ]
     for memory in [*map(raw, records), *(np.frombuffer(row, np.uint8) for row in rows)]:
         memory[:] = noise.integers(0, 256, len(memory))
-    for spare in (RolloutState.from_address(mind.spare) for mind in minds if mind.spare):
+    for spare in (RolloutState.from_address(mind.rollout) for mind in minds if mind.rollout):
         array(spare.scratch)[:] = noise.integers(-(2**62), 2**62, len(spare.scratch))
         spoil(spare.frame, sides)
 
@@ -135,7 +144,7 @@ def test_play_resumes_from_any_step_on_another_frame():
         other.seed, other.index = frame.seed, frame.index
         for name in ("game", "secrets", "dice"):
             copy(getattr(frame, name), getattr(other, name))
-        for name in ("stream", "mines", "cover", "covered", "intent", "memory"):
+        for name in ("stream", "mines", "cover", "counter_under", "intent", "memory"):
             for side in range(2):
                 copy(getattr(frame.minds[side], name), getattr(other.minds[side], name))
         advance(played.setup, frame)
@@ -166,14 +175,14 @@ def test_a_guess_fits_what_is_known_and_varies_in_the_rest():
     for _ in range(20):
         copy(frame.game, spare.game)
         determinize(played.setup, frame.minds[0], spare, chance)
-        mines, cover = spare.secrets.mines[1], array(spare.secrets.cover)[hidden]
+        mines, cover = spare.secrets.mines[1], array(spare.secrets.marker_over)[hidden]
         assert mines.off_road[found] > 0
         assert 5 <= sum(mines.off_road) + sum(mines.on_road) <= 7
         assert {(units[k].category, units[k].status) for k in cover} == {
             (Category.MARKER, Status.ON_MAP)
         }
-        assert len(set(cover)) == len(set(array(frame.secrets.cover)[hidden]))
-        assert NOBODY not in array(spare.secrets.covered)[cover]
+        assert len(set(cover)) == len(set(array(frame.secrets.marker_over)[hidden]))
+        assert NOBODY not in array(spare.secrets.counter_under)[cover]
         guesses |= {bytes(mines.off_road), cover.tobytes()}
     assert len(guesses) > 30
 
@@ -213,7 +222,7 @@ def test_any_weight_is_safe_at_either_end_of_its_range(value):
 
 def test_only_a_player_that_searches_has_a_spare_frame():
     frame = seated("skirmish", TACTICAL, lookahead()).new_frame()
-    assert [bool(mind.spare) for mind in frame.minds] == [False, True, False, False]
+    assert [bool(mind.rollout) for mind in frame.minds] == [False, True, False, False]
     with pytest.raises(ValueError, match="needs a `model`"):
         seated("skirmish", dataclasses.replace(LOOKAHEAD, model=None)).play(0, 0, 1)
 

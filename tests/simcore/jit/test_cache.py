@@ -18,7 +18,7 @@ import sys
 from simcore.jit import allocate
 from simcore.ogre.rules.losses import recover
 from simcore.ogre.state.codes import Disabled
-from simcore.ogre.state.frame import SimState
+from simcore.ogre.state.sim_state import SimState
 {before}
 frame, recovered = allocate(SimState), 0
 for _ in range(600):

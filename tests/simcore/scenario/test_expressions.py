@@ -8,7 +8,7 @@ from simcore import InputError
 from simcore.jit import allocate, array
 from simcore.ogre.encode.scenario import encode
 from simcore.ogre.rules.facts import level_of
-from simcore.ogre.state.frame import SimState
+from simcore.ogre.state.sim_state import SimState
 from tests.cases import case, engine
 
 

@@ -5,10 +5,10 @@ import dataclasses
 from simcore.jit import kernel, raw
 from simcore.ogre.rules.batch import judge
 from simcore.ogre.state.codes import Step, Verb
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.hooks import AddOn
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 from tests.table import SCRIPTED, Table
 
 CORRIDOR = "." * 30

@@ -9,7 +9,7 @@ from simcore.messages.errors import IllegalOrderError, InputError
 from simcore.ogre.state.codes import Altitude, Step, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.hooks import AddOn
 from tests.cases import case
 from tests.simcore.ogre.addons.positions import CORRIDOR
 from tests.table import PASS, SCRIPTED, Table

@@ -6,11 +6,11 @@ from fractions import Fraction as F
 import pytest
 
 from simcore.messages.errors import InputError
-from simcore.ogre.addons.anti_ogre_mines import set_bearer
+from simcore.ogre.addons.anti_ogre_mines import set_mine_carrier
 from simcore.ogre.state.codes import Breakdown, Step, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.hooks import AddOn
 from tests.simcore.ogre.addons.positions import happenings, lines, moving, seen
 from tests.table import PASS, SCRIPTED, Table
 
@@ -27,7 +27,9 @@ def mined(red, blue, mines=1, **keys):
 
 
 def bearers(table):
-    return [name for k, name in enumerate(table.narrator.names) if table.frame.secrets.bearers[k]]
+    return [
+        name for k, name in enumerate(table.narrator.names) if table.frame.secrets.mine_carriers[k]
+    ]
 
 
 @pytest.mark.parametrize(
@@ -131,10 +133,10 @@ def test_3_01_only_an_own_squad_can_be_the_bearer():
 def test_3_01_the_position_does_not_show_the_bearer():
     table = mined("o:MK-III@1", "a+b:INF@5")
     before = seen(table)
-    set_bearer(table.frame, table.index("a"), False)
-    set_bearer(table.frame, table.index("b"), True)
+    set_mine_carrier(table.frame, table.index("a"), False)
+    set_mine_carrier(table.frame, table.index("b"), True)
     assert seen(table) == before
-    assert not any(table.frame.minds[0].bearers)
+    assert not any(table.frame.minds[0].mine_carriers)
 
 
 def test_3_01_a_mine_is_handed_over_in_one_hex_before_either_squad_moves():

@@ -216,7 +216,7 @@ def test_a_part_of_five_treads_takes_a_whole_roll():
         "on t treads in 1101: 2-1, rolls 4, X",
         "t loses 5 of its treads, 13 left",
     ]
-    assert table.unit("t").battery.parts[Weapon.ANTIPERSONNEL] == 4
+    assert table.unit("t").armament.parts[Weapon.ANTIPERSONNEL] == 4
 
 
 def test_self_destruct_on_a_gev_a_howitzer_and_a_heavy_tank_two_hexes_away():

@@ -159,7 +159,7 @@ def test_guns_try_afresh_at_each_missile_but_a_rack_only_once_a_turn():
     assert (
         sorted(weapon for _, weapon, _ in tries(table)[7:]) == ["gun", "main"] + ["secondary"] * 2
     )
-    assert table.unit("ogre").battery.magazine == 12
+    assert table.unit("ogre").armament.magazine == 12
     assert table.events(Event.OGRE_MISSILES_FIRED, "blue") == 3
 
 
@@ -167,7 +167,7 @@ def test_a_try_costs_only_an_ogres_missile_or_a_lasers_next_attack():
     table = firing("u:MCRL@1 t:SHVY@2", "ogre:MK-III@4 tank:HVY@4 laser:LTWR@4")
     table.dice(*MISSES)
     launch(table, "u", 11)
-    assert table.unit("ogre").battery.parts[Weapon.EXTERNAL] == 0
+    assert table.unit("ogre").armament.parts[Weapon.EXTERNAL] == 0
     table.play_to(Step.FIRE, "blue")
     table.attack("ogre.main", "t")
     table.attack("tank", "t")
@@ -181,7 +181,7 @@ def test_a_side_may_hold_its_fire():
     table = firing("u:MCRL@1", "ogre:MK-III@4", players=ASKED)
     table.answer("blue", 0)
     launch(table, "u", 11)
-    assert (tries(table), table.unit("ogre").battery.parts[Weapon.EXTERNAL]) == ([], 2)
+    assert (tries(table), table.unit("ogre").armament.parts[Weapon.EXTERNAL]) == ([], 2)
 
 
 def test_the_answer_is_yes_or_no():

@@ -177,7 +177,7 @@ def test_an_ogre_that_falls_loses_four_dice_of_treads_and_risks_each_weapon():
         "on t main battery in 0501: 1-1, rolls 5, X",
         "t loses 1 main battery, 0 left",
     ]
-    assert table.unit("t").battery.parts[Weapon.ANTIPERSONNEL] == 3
+    assert table.unit("t").armament.parts[Weapon.ANTIPERSONNEL] == 3
 
 
 def test_a_laser_can_save_a_bridge_from_a_missile():

@@ -35,7 +35,7 @@ def identified(table):
 
 def shown(table, name):
     """Where the side that was last asked saw a unit."""
-    return table.narrator.hex(table.frame.veiled.units[table.index(name)].hex)
+    return table.narrator.hex(table.frame.observation.units[table.index(name)].hex)
 
 
 def test_an_ogre_is_identified_when_it_comes_on_land():
@@ -79,7 +79,7 @@ def test_the_enemy_is_shown_the_same_whichever_is_which():
         for hexes in ({"big": 6, "small": 3}, {"big": 3, "small": 6}):
             table = at_sea(hexes=hexes, seed=seed)
             table.play_to(Step.FIRE, "blue")
-            views[raw(table.frame.veiled).tobytes()] += 1
+            views[raw(table.frame.observation).tobytes()] += 1
     assert sorted(views.values()) == [8, 8]
 
 
@@ -100,7 +100,7 @@ def test_an_attack_falls_on_whichever_really_stands_there():
     table.dice(5)
     table.play_to(Step.FIRE, "blue")
     assert (table.parts("big.treads"), table.parts("small.treads")) == (42, 30)
-    views = [table.frame.veiled.units[table.index(name)] for name in ("small", "big")]
+    views = [table.frame.observation.units[table.index(name)] for name in ("small", "big")]
     assert ([view.stock for view in views], identified(table)) == ([27, 30], [])
 
 

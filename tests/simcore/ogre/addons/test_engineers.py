@@ -268,7 +268,7 @@ def test_a_fallen_river_bridge_cannot_be_mended():
 
 def test_an_ogre_with_no_weapons_is_finished_off_on_a_four():
     table = moving("a:CE@1", f"ogre:MK-I@2 {FAR}")
-    parts = table.unit("ogre").battery.parts
+    parts = table.unit("ogre").armament.parts
     parts[Weapon.MAIN] = parts[Weapon.ANTIPERSONNEL] = 0
     table.dice(1, 1)
     table.move("a", 2)

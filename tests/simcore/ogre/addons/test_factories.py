@@ -9,11 +9,11 @@ from simcore.constants.codes import Ending
 from simcore.loading.cases import load_case
 from simcore.messages.errors import InputError
 from simcore.ogre.rules.batch import judge
-from simcore.ogre.rules.stacks import shift
+from simcore.ogre.rules.stacks import place_counter
 from simcore.ogre.state.codes import Project, Step, Task, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.hooks import AddOn
 from simcore.scenario.maps.regions import road_between, towns_of
 from tests.cases import case
 from tests.simcore.ogre.addons.positions import moving
@@ -40,7 +40,7 @@ def wants(table, kind):
 
 def idles(table):
     """The scripted player takes NOBODY for "the subject", so its counsel is unplugged."""
-    table.frame.minds[0].counsel[AddOn.FACTORIES].choose = 0
+    table.frame.minds[0].order_hooks[AddOn.FACTORIES].choose = 0
 
 
 def next_turn(table, turns=1):
@@ -51,7 +51,7 @@ def next_turn(table, turns=1):
 def settle(table, towns):
     """Give red so many factories."""
     for at in [2, 6, 9, 12, 15, 18, 21][:towns]:
-        shift(table.setup, table.game, table.index("v"), table.hex(at + 1))
+        place_counter(table.setup, table.game, table.index("v"), table.hex(at + 1))
         table.unit("v").task = Task.NONE
         table.do(Verb.FOUND, "v", path=[at])
 
@@ -202,7 +202,7 @@ def test_a_factory_falls_to_any_unit_that_ends_its_turn_there_and_its_work_is_lo
     table = war(blue="gev:GEV@5 a:INF@8")
     settle(table, 2)
     wants(table, "mark-i")
-    shift(table.setup, table.game, table.index("v"), table.hex(1))
+    place_counter(table.setup, table.game, table.index("v"), table.hex(1))
     table.play_to(Step.MOVEMENT, "blue")
     table.move("a", 7, 6)
     table.play_to(Step.SECOND_MOVE)

@@ -121,7 +121,7 @@ def fire_missile(table):
 def pulses_left(table):
     table.play_to(Step.FIRE, "blue")
     table.play()
-    battery = table.unit("l").battery
+    battery = table.unit("l").armament
     return battery.parts[Weapon.GUN] - battery.spent[Weapon.GUN]
 
 

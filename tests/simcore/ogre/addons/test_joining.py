@@ -7,7 +7,7 @@ from simcore.ogre.addons import catalog
 from simcore.ogre.state.codes import Step, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.hooks import AddOn
 from tests.simcore.ogre.addons.positions import firing, happenings, terrain
 from tests.table import SCRIPTED, Table
 
@@ -71,7 +71,7 @@ def test_only_the_add_ons_in_use_are_linked_or_take_orders(
     table = Table(f"u:MK-III@1 extra:{unit}@2", "t:HVY@9", players=SCRIPTED, **keys)
     assert table.case.add_ons == {AddOn[name] for name in add_ons.split()}
     assert linked == set(modules.split())
-    assert raw(table.frame.joins).any() == bool(add_ons)
+    assert raw(table.frame.hooks).any() == bool(add_ons)
     for step in (Step.MOVEMENT, Step.FIRE):
         table.begin(step)
         for other in set(VERBS) - set(verb if isinstance(verb, tuple) else [verb]):

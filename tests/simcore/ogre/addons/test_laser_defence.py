@@ -26,7 +26,7 @@ def test_a_missile_shot_down_is_spent_and_adds_nothing_to_the_attack_or_its_spil
         "u missile shot down, missile (0101) at t in 0501: 6:3 is 2-1, rolls 1, no effect",
         "spillover on mate in 0501: 3:2 is 1-1, rolls 1, no effect",
     ]
-    assert table.unit("u").battery.parts[Weapon.EXTERNAL] == 0
+    assert table.unit("u").armament.parts[Weapon.EXTERNAL] == 0
     assert table.events(Event.INTERCEPTIONS, "blue") == 2
     assert table.events(Event.MISSILES_STOPPED, "blue") == 1
 

@@ -15,7 +15,7 @@ def launch(table, to=20):
 def test_one_is_launched_in_a_turn_and_the_guns_still_fire():
     table = firing("o:LILBOY@1", "t:CP@20 near:CP@2 other:CP@30")
     launch(table)
-    assert (table.state("t"), table.unit("o").battery.parts[Weapon.CRUISE]) == ("destroyed", 2)
+    assert (table.state("t"), table.unit("o").armament.parts[Weapon.CRUISE]) == ("destroyed", 2)
     with table.refuses(Fault.CANNOT_FIRE):
         launch(table, 10)
     table.attack("o.main", "near")
@@ -42,7 +42,7 @@ def test_only_the_missile_in_the_tube_is_a_target_and_ejecting_it_takes_a_turn()
     assert table.events(Event.MISSILES_EJECTED) == 1
     table.dice(*[1] * 8)
     launch(table)
-    assert table.unit("o").battery.parts[Weapon.CRUISE] == 3
+    assert table.unit("o").armament.parts[Weapon.CRUISE] == 3
 
 
 def test_a_tube_does_not_keep_an_ogre_alive():

@@ -5,7 +5,7 @@ from fractions import Fraction as F
 import pytest
 
 from simcore.jit import raw
-from simcore.ogre.rules.opening import new_game
+from simcore.ogre.rules.new_game import new_game
 from simcore.ogre.state.codes import Step, Verb
 from simcore.ogre.state.events import Event
 from tests.simcore.ogre.addons.positions import deployed, lines, moving, seen, terrain

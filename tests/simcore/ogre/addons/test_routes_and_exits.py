@@ -46,7 +46,7 @@ def test_the_exit_is_hidden_from_an_enemy_that_is_asked_in_the_convoys_turn():
     table = convoy(kind="gev")
     table.dice(6)
     table.move("GEV1", "0102", "0202", "0203", "0204")
-    assert (table.game.sides[0].route, table.frame.veiled.sides[0].route) == (0, NOBODY)
+    assert (table.game.sides[0].route, table.frame.observation.sides[0].route) == (0, NOBODY)
 
 
 def test_8_04_only_a_truck_that_takes_the_exit_counts():

@@ -6,7 +6,7 @@ import pytest
 
 from simcore.messages.errors import IllegalOrderError, InputError
 from simcore.ogre.log.scene import describe_scene, describe_scoring
-from simcore.ogre.rules.opening import new_game
+from simcore.ogre.rules.new_game import new_game
 from simcore.ogre.state.codes import Step, Verb, View
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
@@ -115,7 +115,7 @@ def test_a_line_is_drawn_between_the_two_heights(grid, steps, seen):
 @pytest.mark.parametrize(("hexes", "metres"), [(3, 10), (4, 30), (10, 30), (11, 50)])
 def test_villages_towns_and_cities_stand_10_30_and_50_metres(hexes, metres):
     table = on_hills("u:MSL@0101", "t:HVY@0102", ".." + "T" * hexes, "0" * (2 + hexes))
-    assert table.setup.board.skyline[table.hex("0103")] == metres
+    assert table.setup.board.terrain_height[table.hex("0103")] == metres
 
 
 @pytest.mark.parametrize(

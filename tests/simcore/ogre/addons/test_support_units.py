@@ -121,7 +121,7 @@ def test_a_heavy_missile_tank_fires_one_of_its_two_missiles_a_turn():
     for left in (1, 0):
         table.dice(1)
         table.attack("u.rack", "t")
-        assert (table.unit("u").battery.magazine, table.state("u")) == (left, "ok")
+        assert (table.unit("u").armament.magazine, table.state("u")) == (left, "ok")
         assert "6:5 is 1-1" in table.told[0]
         with table.refuses(Fault.CANNOT_FIRE):
             table.attack("u.rack", "t")
@@ -145,7 +145,7 @@ def test_each_new_missile_takes_a_turn_and_a_spare_that_cost_2_vp():
     table = moving("u:HMT@1 truck:TK@1", "t:HVY@19", rules=REARMING, sides=spares(1))
     table.leave("u", magazine=0)
     table.do(Verb.REARM, "u", "truck")
-    assert (table.unit("u").battery.magazine, table.case.units["spare-missile"].vp) == (1, 2)
+    assert (table.unit("u").armament.magazine, table.case.units["spare-missile"].vp) == (1, 2)
     table.play_to(Step.MOVEMENT, "red")
     with table.refuses(Fault.NOTHING_TO_RELOAD):
         table.do(Verb.REARM, "u", "truck")

@@ -7,7 +7,7 @@ import pytest
 from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY
 from simcore.loading.cases import load_case
-from simcore.ogre.rules.opening import new_game
+from simcore.ogre.rules.new_game import new_game
 from tests.simcore.ogre.addons.positions import level
 from tests.table import Table
 

@@ -7,7 +7,13 @@ import pytest
 from simcore.constants.limits import NOWHERE
 from simcore.jit import allocate
 from simcore.ogre.rules.paths import move_fault
-from simcore.ogre.rules.reach import can_leave_from, clear_reach, flood, left_at, trace
+from simcore.ogre.rules.reach import (
+    can_leave_from,
+    clear_reach,
+    find_reach,
+    points_left_at,
+    trace_path,
+)
 from simcore.ogre.state.codes import Step, StepRule, Verb
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.reach import BY_BONUS, MAY_DISABLE, MAY_STICK, STOPPED, Reach
@@ -108,13 +114,13 @@ def try_every_path(table, order):
 def compare(table, reach, order):
     setup, game = table.setup, table.game
     best, exits = try_every_path(table, order)
-    flood(setup, game, 0, reach)
+    find_reach(setup, game, 0, reach)
     found = [reach.hexes[k] for k in range(reach.count)]
     assert len(found) == len(set(found))
-    assert {at: left_at(reach, at) for at in found if at != game.units[0].hex} == best
+    assert {at: points_left_at(reach, at) for at in found if at != game.units[0].hex} == best
     assert {at for at in found if can_leave_from(setup, game, 0, reach, at)} == exits
     for at, expected in best.items():
-        trace(reach, at, order)
+        trace_path(reach, at, order)
         assert is_legal(table, order)
         assert (order.path[order.steps - 1], merit(table.frame.pace)) == (at, expected)
     return best
@@ -138,7 +144,7 @@ def test_the_flood_finds_every_legal_move_and_the_best_path_to_it(kind, enters):
                 free = sorted(at for at in best if not table.game.held[at])
                 if not free:
                     break
-                trace(reach, max(rng.choices(free, k=3), key=best.get), order)
+                trace_path(reach, max(rng.choices(free, k=3), key=best.get), order)
                 order.leaves = False
                 table.obey(order)
     assert reached > 40

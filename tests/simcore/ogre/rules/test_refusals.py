@@ -13,9 +13,9 @@ from simcore.ogre.rules.orders import order_task
 from simcore.ogre.state.codes import Step, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import REASONS, Fault
-from simcore.ogre.state.frame import AgentState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import AgentState
 from tests.table import SCRIPTED, Table
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from simcore.jit import raw
-from simcore.ogre.rules.seal import checksum
+from simcore.ogre.rules.checksum import checksum
 from tests.table import Table
 
 

@@ -85,7 +85,7 @@ def test_example_13_four_antipersonnel_guns_at_two_squads_in_forest():
 
 def test_example_14_a_mark_iv_fires_every_rack_and_then_loses_one():
     table = position("o:MK-IV@1", "hwz:HWZ@7 t:SP@4")
-    battery = table.unit("o").battery
+    battery = table.unit("o").armament
     assert battery.magazine == 15
     table.attack("o.rack*3", "t")
     assert battery.magazine == 12

@@ -4,15 +4,15 @@ import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from simcore.ogre.log import notes
 from simcore.ogre.scenario.schema import Outline
+from simcore.ogre.state import log
 from simcore.ogre.state.codes import Verb
 from simcore.ogre.state.events import EVENT_NAMES, MAX_EVENTS
-from simcore.ogre.state.frame import Order, SimState
-from simcore.ogre.state.joins import AddOn, Point
+from simcore.ogre.state.hooks import AddOn, Hook
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import Order, SimState
 
-Joiner = Callable[[Setup, SimState, Order, int], None]
+HookFunction = Callable[[Setup, SimState, Order, int], None]
 
 _FIRST_OWN_NOTE, _OWN_NOTES = 1 << 14, 1 << 14
 
@@ -28,8 +28,8 @@ class Rule:
     code: AddOn | None = None
     switch: str = ""
     is_needed: Callable[[Outline], object] = lambda case: True
-    at: Mapping[Point, Joiner] = field(default_factory=dict)
-    verbs: Mapping[Verb, Joiner] = field(default_factory=dict)
+    at: Mapping[Hook, HookFunction] = field(default_factory=dict)
+    verbs: Mapping[Verb, HookFunction] = field(default_factory=dict)
     events: Sequence[int] = ()  # each gets a column for every side
     changes_ground: bool = False
 
@@ -42,8 +42,8 @@ def new_event(name: str) -> int:
     return len(EVENT_NAMES) - 1
 
 
-def new_note(name: str, fields: Mapping[str, str], wording: notes.Wording) -> int:
+def new_note(name: str, fields: Mapping[str, str], wording: log.Wording) -> int:
     """The number to `note` it by. It comes from the name, so one rule never renumbers another."""
     number = _FIRST_OWN_NOTE + zlib.crc32(name.encode()) % _OWN_NOTES
-    notes.enter(number, name, fields, wording)
+    log.enter(number, name, fields, wording)
     return number

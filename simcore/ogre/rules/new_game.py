@@ -7,15 +7,15 @@ from simcore.core.dice import draw_lot, open_stream
 from simcore.jit import kernel
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import is_fighter
-from simcore.ogre.rules.joins import join
-from simcore.ogre.rules.stacks import put
+from simcore.ogre.rules.hooks import run_hooks
+from simcore.ogre.rules.stacks import place_unit
 from simcore.ogre.state.codes import PARTS, Category, Disabled, Project, Role, Step, Task
 from simcore.ogre.state.events import MAX_EVENTS
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import INTENT_CELLS, MEMORY_CELLS, AgentState, SimState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.joins import Point
+from simcore.ogre.state.hooks import Hook
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import INTENT_CELLS, MEMORY_CELLS, AgentState, SimState
 
 # Each purpose draws from a stream of its own, so a change to one leaves the others as they were.
 _DICE, _SETTING_UP, PLAYING_STREAM = 0, 1, 1 + MAX_SIDES
@@ -24,7 +24,7 @@ _DICE, _SETTING_UP, PLAYING_STREAM = 0, 1, 1 + MAX_SIDES
 @kernel
 def _clear_board(setup: Setup, game: Game) -> None:
     source, ground = setup.board.ground, game.ground
-    ground.changes = game.clouds = game.disguises = game.mustering = 0
+    ground.changes = game.smoke_hexes = game.disguises = game.mustering = 0
     for at in range(setup.board.padded):
         game.first_here[at] = NOBODY
         game.held[at] = game.armed[at] = game.mined[at] = 0
@@ -49,12 +49,12 @@ def _clear_sides(setup: Setup, game: Game) -> None:
         )
         state.strength = state.launched = state.launched_in_all = 0
         state.factories = state.spare_missiles = state.spare_mines = 0
-        state.lull_began = state.marchers = NOBODY
+        state.quiet_since = state.units_counted = NOBODY
         for kind in range(setup.kind_count):
-            state.written_off[kind] = state.launches[kind] = state.conversions[kind] = 0
+            state.recycled[kind] = state.launches[kind] = state.conversions[kind] = 0
         state.option = state.route = NOBODY
-        state.way_in = state.far_side = NOWHERE
-        state.afloat = FAR * MAX_UNITS
+        state.route_entry = state.far_side = NOWHERE
+        state.distance_to_shore = FAR * MAX_UNITS
         for k in range(setup.sides[side].first_detachment, setup.sides[side].end_detachment):
             part = game.detachments[k]
             part.entry, part.is_due, part.queued = NOWHERE, False, 0
@@ -65,48 +65,48 @@ def _clear_sides(setup: Setup, game: Game) -> None:
         for goal in range(MAX_GOALS):
             state.nearest[goal] = FAR
         for goal in range(MAX_GOALS + 1):
-            state.to_go[goal] = 0
+            state.least_travel[goal] = 0
         for limit in range(MAX_LIMITS):
             state.committed[limit] = 0
 
 
 @kernel
-def refresh(unit: Unit) -> None:
+def reset_turn_flags(unit: Unit) -> None:
     """Forget what a unit did in its last turn. A laser that has fired since has no attack."""
     unit.fired, unit.task, unit.directed = unit.recharging, Task.NONE, 0
     unit.recharging = unit.moved = unit.pace.stopped = False
 
 
 @kernel
-def mint(setup: Setup, game: Game, index: int, number: int) -> None:
+def init_unit(setup: Setup, game: Game, index: int, number: int) -> None:
     """Make a record a whole, new unit of one kind, which has yet to take the field."""
     kind, unit = setup.kinds[number], game.units[index]
     unit.kind, unit.category, unit.side = number, kind.category, setup.pieces[index].side
     unit.status, unit.hex, unit.stock = Status.WAITING, NOWHERE, kind.treads
     unit.leader, unit.squads, unit.loaded = index, 1, kind.missile_attack > 0
     unit.next_here = unit.next_squad = unit.pack = unit.carrier = NOBODY
-    unit.cargo = unit.next_cargo = unit.exit = unit.grappled = NOBODY
-    unit.folded = unit.wear = unit.endured = unit.rams = unit.sprayed_by = 0
-    unit.stowed = unit.recharging = unit.has_rammed = unit.under_fire = unit.disguised = False
-    unit.breakdowns = unit.halted_for = unit.stunned_for = unit.drained = 0
-    unit.altitude = unit.laden = unit.smoke = unit.sprayer = 0
-    unit.battery.magazine = kind.magazine
+    unit.cargo = unit.next_cargo = unit.exit = unit.ram_partner = NOBODY
+    unit.folded = unit.wear = unit.helpless_rounds = unit.rams = unit.antipersonnel_attackers = 0
+    unit.has_ridden = unit.recharging = unit.has_rammed = unit.under_fire = unit.disguised = False
+    unit.breakdowns = unit.halted_for = unit.stunned_for = unit.pulses_spent = 0
+    unit.altitude = unit.seats_taken = unit.smoke = unit.antipersonnel_slot = 0
+    unit.armament.magazine = kind.magazine
     for part in range(PARTS):
-        unit.battery.parts[part], unit.battery.spent[part] = kind.arms[part].count, 0
+        unit.armament.parts[part], unit.armament.spent[part] = kind.arms[part].count, 0
     unit.disabled, unit.recovers, unit.role = Disabled.NO, 0, Role.NONE
-    unit.stuck = unit.fired_in_round = unit.hampered = unit.resting = False
+    unit.stuck = unit.fired_in_round = unit.missile_blocked = unit.resting = False
     unit.pace.started = unit.pace.on_road = False
     unit.pace.points = unit.pace.hazard = 0
-    refresh(unit)
+    reset_turn_flags(unit)
 
 
 @kernel
 def _new_unit(setup: Setup, game: Game, index: int) -> None:
     piece, unit = setup.pieces[index], game.units[index]
-    mint(setup, game, index, piece.kind)
-    unit.stock, unit.sprayer = piece.stock, piece.sprayer
+    init_unit(setup, game, index, piece.kind)
+    unit.stock, unit.antipersonnel_slot = piece.stock, piece.antipersonnel_slot
     for part in range(PARTS):
-        unit.battery.parts[part] -= piece.lost[part]
+        unit.armament.parts[part] -= piece.lost[part]
     if piece.extra > setup.draws[game.detachments[piece.detachment].draw].extras[piece.kind]:
         unit.status = Status.ABSENT
         return
@@ -114,11 +114,11 @@ def _new_unit(setup: Setup, game: Game, index: int) -> None:
     if piece.spare:
         unit.status = Status.USED_UP
     elif piece.hex != NOWHERE and unit.category != Category.WORKS:
-        put(setup, game, index, piece.hex)
+        place_unit(setup, game, index, piece.hex)
 
 
 @kernel
-def _forget(mind: AgentState) -> None:
+def _clear_memory(mind: AgentState) -> None:
     for k in range(INTENT_CELLS):
         mind.intent[k] = 0.0
     for k in range(MEMORY_CELLS):
@@ -126,19 +126,19 @@ def _forget(mind: AgentState) -> None:
 
 
 @kernel
-def new_game(setup: Setup, frame: SimState, seed: int, index: int) -> None:
+def new_game(setup: Setup, sim: SimState, seed: int, index: int) -> None:
     """Write every field that play reads, so that nothing left in the frame matters."""
-    game = frame.game
-    frame.index, frame.fault = index, Fault.NONE
-    frame.dice.forced_count = frame.dice.forced_used = 0
+    game = sim.game
+    sim.index, sim.fault = index, Fault.NONE
+    sim.dice.forced_count = sim.dice.forced_used = 0
     for part in range(setup.sides[setup.side_count - 1].end_detachment):
-        first, stream = setup.detachments[part].first_draw, frame.dice.stream
+        first, stream = setup.detachments[part].first_draw, sim.dice.stream
         game.detachments[part].draw = draw_lot(setup.draws, first, stream, seed, index, part)
-    open_stream(frame.dice.stream, seed, index, _DICE)
+    open_stream(sim.dice.stream, seed, index, _DICE)
     for side in range(setup.side_count):
-        open_stream(frame.minds[side].stream, seed, index, _SETTING_UP + side)
-        _forget(frame.minds[side])
-    frame.seed = seed
+        open_stream(sim.minds[side].stream, seed, index, _SETTING_UP + side)
+        _clear_memory(sim.minds[side])
+    sim.seed = seed
     game.turn = game.full_turns = game.player_turn = game.last_action = game.last_progress = 0
     game.extra_turns = 0
     game.side = game.first_side = max(0, setup.first_side)
@@ -150,4 +150,4 @@ def new_game(setup: Setup, frame: SimState, seed: int, index: int) -> None:
     _clear_sides(setup, game)
     for unit in range(setup.unit_count):
         _new_unit(setup, game, unit)
-    join(setup, frame, Point.NEW_GAME, 0)
+    run_hooks(setup, sim, Hook.NEW_GAME, 0)

@@ -7,20 +7,27 @@ from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.core.board import DIRECTIONS, Ground
 from simcore.core.dice import mix, roll
 from simcore.jit import kernel
-from simcore.ogre.addons.declaring import new_note
-from simcore.ogre.log import keys
-from simcore.ogre.rules.joins import join
-from simcore.ogre.rules.journal import count, note, note_part, note_roll, note_stealth, roll_dice
+from simcore.ogre.addons.rule import new_note
+from simcore.ogre.rules.hooks import run_hooks
+from simcore.ogre.rules.journal import (
+    count_event,
+    note,
+    note_part,
+    note_roll,
+    note_stealth,
+    roll_dice,
+)
 from simcore.ogre.rules.losses import destroy_with_cargo, lose_part, lose_treads
-from simcore.ogre.rules.odds import result_of, shifted
+from simcore.ogre.rules.odds import die_after_stealth, result_of
 from simcore.ogre.rules.ogres import part_count
+from simcore.ogre.state import note_keys
 from simcore.ogre.state.board import FROM_OFF_MAP
 from simcore.ogre.state.codes import PARTS, Altitude, Category, Column, Crossing, Result, Weapon
 from simcore.ogre.state.events import Event
-from simcore.ogre.state.frame import SimState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.joins import Point
+from simcore.ogre.state.hooks import Hook
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import SimState
 
 _HEXSIDE = Crossing.STREAM | Crossing.RIDGE | Crossing.LINK | Crossing.RAMP
 _FALL_DICE = 4
@@ -28,12 +35,12 @@ _TO_30_BITS = np.uint64(34)
 
 _BLAST_ATTACK = new_note(
     "blast_attack",
-    keys.TARGET | keys.ROLL | {"odds": "amount:odds", "stealth": "stealth"},
+    note_keys.TARGET | note_keys.ROLL | {"odds": "amount:odds", "stealth": "stealth"},
     "  on {aim}: {odds}, {outcome}",
 )
 _TERRAIN = new_note(
     "terrain",
-    keys.HEX | {"terrain": "amount:terrain"},
+    note_keys.HEX | {"terrain": "amount:terrain"},
     {
         "": "  {hex} is now {terrain}",
         "obstacle": "  {hex} is closed to craft and armor",
@@ -42,16 +49,18 @@ _TERRAIN = new_note(
 )
 _ROAD_CUT = new_note(
     "road_cut",
-    keys.HEX | {"bridge": "amount:flag"},
+    note_keys.HEX | {"bridge": "amount:flag"},
     {
         "": "  the road in {hex} is cut",
         "bridge": "  the bridge in {hex} falls",
     },
 )
-_BRIDGE_DOWN = new_note("bridge_down", keys.ACROSS, "  the bridge between {hex} and {across} falls")
+_BRIDGE_DOWN = new_note(
+    "bridge_down", note_keys.ACROSS, "  the bridge between {hex} and {across} falls"
+)
 _FALL = new_note(
     "fall",
-    keys.HERE | keys.DICE | {"stuck": "amount:flag"},
+    note_keys.HERE | note_keys.DICE | {"stuck": "amount:flag"},
     {
         "": "  {unit} falls with it, and rolls {dice}",
         "stuck": "  {unit} falls with it, rolls {dice}, and is stuck",
@@ -60,7 +69,7 @@ _FALL = new_note(
 
 
 @kernel
-def _note_change(ground: Ground, at: int, direction: int, crossing: int) -> None:
+def _hash_change(ground: Ground, at: int, direction: int, crossing: int) -> None:
     """A hash, since a count would be the same for two futures of one game that differ."""
     change = (at * DIRECTIONS + direction) * Crossing.COUNT + crossing
     ground.changes = 1 + int(np.int64(mix(np.uint64(ground.changes << 32 | change)) >> _TO_30_BITS))
@@ -72,7 +81,7 @@ def set_hexside(setup: Setup, game: Game, at: int, direction: int, features: int
     ground, there = game.ground, setup.board.neighbour[at][direction]
     near, far = setup.terrains[ground.terrain[at]], setup.terrains[ground.terrain[there]]
     features &= _HEXSIDE
-    _note_change(ground, at, direction, features | ground.terrain[at])
+    _hash_change(ground, at, direction, features | ground.terrain[at])
     if (near.water and not near.frozen) == (far.water and not far.frozen):
         features &= ~Crossing.RAMP
     else:
@@ -82,8 +91,8 @@ def set_hexside(setup: Setup, game: Game, at: int, direction: int, features: int
 
 
 @kernel
-def set_terrain(setup: Setup, frame: SimState, at: int, terrain: int) -> None:
-    game = frame.game
+def set_terrain(setup: Setup, sim: SimState, at: int, terrain: int) -> None:
+    game = sim.game
     crossing = game.ground.crossing[at]
     game.ground.terrain[at], game.last_action = terrain, game.turn
     crossing[FROM_OFF_MAP] = terrain | crossing[FROM_OFF_MAP] & Crossing.LINK
@@ -95,7 +104,7 @@ def set_terrain(setup: Setup, frame: SimState, at: int, terrain: int) -> None:
         unit = game.units[other]
         unit.altitude = Altitude.GROUND if unit.altitude == Altitude.ROOF else unit.altitude
         other = unit.next_here
-    note(frame, _TERRAIN, NOBODY, at, terrain)
+    note(sim, _TERRAIN, NOBODY, at, terrain)
 
 
 @kernel
@@ -110,95 +119,95 @@ def is_river_bridge(setup: Setup, game: Game, at: int) -> bool:
 
 
 @kernel
-def fell_stream_bridge(setup: Setup, frame: SimState, at: int, direction: int, by: int) -> None:
+def destroy_stream_bridge(setup: Setup, sim: SimState, at: int, direction: int, by: int) -> None:
     """It leaves plain stream."""
-    game = frame.game
+    game = sim.game
     set_hexside(setup, game, at, direction, game.ground.crossing[at][direction] & ~Crossing.LINK)
-    count(game, by, Event.BRIDGES_DESTROYED)
-    note(frame, _BRIDGE_DOWN, NOBODY, at, setup.board.neighbour[at][direction])
+    count_event(game, by, Event.BRIDGES_DESTROYED)
+    note(sim, _BRIDGE_DOWN, NOBODY, at, setup.board.neighbour[at][direction])
     game.last_action = game.turn
 
 
 @kernel
-def roll_column(frame: SimState, target: int, part: int, odds: int, stealth: int) -> int:
+def roll_column(sim: SimState, target: int, part: int, odds: int, stealth: int) -> int:
     """Roll on a column that no strengths decide. An automatic result needs no die."""
-    die = 0 if odds == Column.AUTOMATIC else roll(frame.dice)
-    result = result_of(odds, shifted(die, stealth))
-    note(frame, _BLAST_ATTACK, target, frame.target_hex, odds)
-    note_roll(frame, 0, die, result)
-    note_part(frame, part)
-    note_stealth(frame, stealth)
+    die = 0 if odds == Column.AUTOMATIC else roll(sim.dice)
+    result = result_of(odds, die_after_stealth(die, stealth))
+    note(sim, _BLAST_ATTACK, target, sim.target_hex, odds)
+    note_roll(sim, 0, die, result)
+    note_part(sim, part)
+    note_stealth(sim, stealth)
     return result
 
 
 @kernel
-def batter_weapons(setup: Setup, frame: SimState, ogre: int, odds: int) -> None:
+def attack_each_weapon(setup: Setup, sim: SimState, ogre: int, odds: int) -> None:
     """Each part of an Ogre suffers an attack of its own."""
-    unit = frame.game.units[ogre]
-    frame.target_hex = unit.hex
+    unit = sim.game.units[ogre]
+    sim.target_hex = unit.hex
     for part in range(Weapon.MAIN, PARTS):
         for _ in range(part_count(unit, part)):
             if unit.status == Status.ON_MAP:
-                result = roll_column(frame, ogre, part, odds, setup.kinds[unit.kind].stealth)
+                result = roll_column(sim, ogre, part, odds, setup.kinds[unit.kind].stealth)
                 if result == Result.DESTROYED:
-                    lose_part(setup, frame, ogre, part)
+                    lose_part(setup, sim, ogre, part)
 
 
 @kernel
-def _plunge(setup: Setup, frame: SimState, at: int, traps: bool) -> None:
+def _fall_with_bridge(setup: Setup, sim: SimState, at: int, traps: bool) -> None:
     """All on a falling bridge dies, but an Ogre loses 4d6 treads and risks each weapon at 1-1."""
     for index in range(setup.unit_count):
-        unit = frame.game.units[index]
+        unit = sim.game.units[index]
         if unit.hex == at and unit.category == Category.OGRE:
-            treads = roll_dice(frame, _FALL_DICE)
-            note(frame, _FALL, index, at, traps)
-            frame.game.sides[unit.side].events[Event.UNITS_STUCK] += traps and not unit.stuck
+            treads = roll_dice(sim, _FALL_DICE)
+            note(sim, _FALL, index, at, traps)
+            sim.game.sides[unit.side].events[Event.UNITS_STUCK] += traps and not unit.stuck
             unit.stuck |= traps
-            lose_treads(setup, frame, index, treads)
-            batter_weapons(setup, frame, index, Column.ONE_TO_ONE)
+            lose_treads(setup, sim, index, treads)
+            attack_each_weapon(setup, sim, index, Column.ONE_TO_ONE)
         elif unit.hex == at and unit.category != Category.AIRCRAFT:
-            destroy_with_cargo(setup, frame, index)
+            destroy_with_cargo(setup, sim, index)
 
 
 @kernel
-def cut_road(setup: Setup, frame: SimState, at: int, by: int) -> None:
+def cut_road(setup: Setup, sim: SimState, at: int, by: int) -> None:
     """Break every road and rail in a hex, with its bridges."""
-    game, ground = frame.game, frame.game.ground
+    game, ground = sim.game, sim.game.ground
     if not ground.has_road[at]:
         return
     over_water, crossing = is_river_bridge(setup, game, at), ground.crossing[at]
-    count(game, by, Event.BRIDGES_DESTROYED if over_water else Event.ROADS_CUT)
-    note(frame, _ROAD_CUT, NOBODY, at, over_water)
+    count_event(game, by, Event.BRIDGES_DESTROYED if over_water else Event.ROADS_CUT)
+    note(sim, _ROAD_CUT, NOBODY, at, over_water)
     ground.has_road[at], ground.cut[at], game.last_action = False, True, game.turn
     crossing[FROM_OFF_MAP] &= ~Crossing.LINK
     for direction in range(DIRECTIONS):
         if is_stream_bridge(crossing[direction]):
-            fell_stream_bridge(setup, frame, at, direction, by)
+            destroy_stream_bridge(setup, sim, at, direction, by)
         if setup.board.neighbour[at][direction] != NOWHERE:
             set_hexside(setup, game, at, direction, crossing[direction] & ~Crossing.LINK)
     if over_water:
-        join(setup, frame, Point.EXPOSE, at)
+        run_hooks(setup, sim, Hook.EXPOSE, at)
         below = setup.terrains[ground.terrain[at]]
         if below.after_bridge != ground.terrain[at]:
-            set_terrain(setup, frame, at, below.after_bridge)
-        _plunge(setup, frame, at, below.traps)
+            set_terrain(setup, sim, at, below.after_bridge)
+        _fall_with_bridge(setup, sim, at, below.traps)
 
 
 @kernel
-def can_burn(setup: Setup, game: Game, at: int) -> bool:
+def is_destructible(setup: Setup, game: Game, at: int) -> bool:
     """Town or forest, damaged or not."""
     return setup.terrains[game.ground.terrain[at]].ruined != NOWHERE
 
 
 @kernel
-def harm_hex(setup: Setup, frame: SimState, at: int, result: int) -> None:
+def damage_hex(setup: Setup, sim: SimState, at: int, result: int) -> None:
     """Town or forest is damaged by a D, and rubble after an X or a second D. Either cuts roads."""
-    game = frame.game
+    game = sim.game
     terrain = setup.terrains[game.ground.terrain[at]]
     if result != Result.NO_EFFECT:
-        if can_burn(setup, game, at):
+        if is_destructible(setup, game, at):
             if terrain.damaged != terrain.ruined:
-                count(game, game.side, Event.HEXES_DAMAGED)
+                count_event(game, game.side, Event.HEXES_DAMAGED)
             becomes = terrain.ruined if result == Result.DESTROYED else terrain.damaged
-            set_terrain(setup, frame, at, becomes)
-        cut_road(setup, frame, at, game.side)
+            set_terrain(setup, sim, at, becomes)
+        cut_road(setup, sim, at, game.side)

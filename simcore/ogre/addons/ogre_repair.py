@@ -2,22 +2,22 @@
 
 from simcore.constants.limits import MAX_UNITS, NOBODY, NOWHERE
 from simcore.jit import kernel
-from simcore.ogre.addons.declaring import Rule, new_note
 from simcore.ogre.addons.factories import factory_in
-from simcore.ogre.log import keys
-from simcore.ogre.rules.journal import count, note
-from simcore.ogre.rules.stacks import is_enemy, mark_again
+from simcore.ogre.addons.rule import Rule, new_note
+from simcore.ogre.rules.journal import count_event, note
+from simcore.ogre.rules.stacks import is_enemy, refresh_hex
 from simcore.ogre.rules.weapons import is_idle
+from simcore.ogre.state import note_keys
 from simcore.ogre.state.codes import PARTS, Category, Weapon
 from simcore.ogre.state.events import Event
-from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.joins import AddOn, Point
+from simcore.ogre.state.hooks import AddOn, Hook
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import Order, SimState
 
 _OVERHAULED = new_note(
     "overhauled",
-    keys.HERE | {"repaired": "amount:flag"},
+    note_keys.HERE | {"repaired": "amount:flag"},
     {
         "": "{unit} is rearmed in {hex}",
         "repaired": "{unit} is repaired in {hex}",
@@ -31,7 +31,7 @@ def is_workshop(setup: Setup, game: Game, ogre: int, at: int) -> bool:
     side, other = game.units[ogre].side, game.first_here[at]
     while other != NOBODY:
         unit = game.units[other]
-        if other != ogre and unit.battery.parts[Weapon.ARM] > 0:
+        if other != ogre and unit.armament.parts[Weapon.ARM] > 0:
             if not is_enemy(setup, side, unit.side):
                 return True
         other = unit.next_here
@@ -49,23 +49,23 @@ def is_damaged(setup: Setup, unit: Unit) -> bool:
     """Missiles aside."""
     kind = setup.kinds[unit.kind]
     for part in range(Weapon.MAIN, PARTS):
-        if unit.battery.parts[part] < kind.arms[part].count and not _is_missile(part):
+        if unit.armament.parts[part] < kind.arms[part].count and not _is_missile(part):
             return True
     return unit.stock < kind.treads or unit.breakdowns != 0
 
 
 @kernel
 def missiles_short(setup: Setup, unit: Unit) -> int:
-    kind, parts = setup.kinds[unit.kind], unit.battery.parts
-    short = kind.magazine - unit.battery.magazine
+    kind, parts = setup.kinds[unit.kind], unit.armament.parts
+    short = kind.magazine - unit.armament.magazine
     short += kind.arms[Weapon.EXTERNAL].count - parts[Weapon.EXTERNAL]
     return short + kind.arms[Weapon.CRUISE].count - parts[Weapon.CRUISE]
 
 
 @kernel
-def begin_rest(setup: Setup, frame: SimState, order: Order, side: int) -> None:
+def begin_rest(setup: Setup, sim: SimState, order: Order, side: int) -> None:
     """At the end of its turn, if it has neither moved nor fired."""
-    game = frame.game
+    game = sim.game
     for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         unit = game.units[index]
         if unit.category == Category.OGRE and unit.hex != NOWHERE:
@@ -73,59 +73,59 @@ def begin_rest(setup: Setup, frame: SimState, order: Order, side: int) -> None:
 
 
 @kernel
-def disturb_target(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
+def disturb_target(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
     if order.target != NOBODY:
-        frame.game.units[order.target].resting = False
+        sim.game.units[order.target].resting = False
 
 
 @kernel
-def disturb_rammed(setup: Setup, frame: SimState, order: Order, pair: int) -> None:
-    frame.game.units[pair % MAX_UNITS].resting = False
+def disturb_rammed(setup: Setup, sim: SimState, order: Order, pair: int) -> None:
+    sim.game.units[pair % MAX_UNITS].resting = False
 
 
 @kernel
-def disturb_hex(setup: Setup, frame: SimState, order: Order, at: int) -> None:
+def disturb_hex(setup: Setup, sim: SimState, order: Order, at: int) -> None:
     """A blast nearby."""
-    other = frame.game.first_here[at]
+    other = sim.game.first_here[at]
     while other != NOBODY:
-        frame.game.units[other].resting = False
-        other = frame.game.units[other].next_here
+        sim.game.units[other].resting = False
+        other = sim.game.units[other].next_here
 
 
 @kernel
-def disturb_fighters(setup: Setup, frame: SimState, order: Order, subject: int) -> None:
-    fight = frame.game.fight
+def disturb_fighters(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
+    fight = sim.game.fight
     for k in range(fight.count):
-        frame.game.units[fight.fighters[k]].resting = False
+        sim.game.units[fight.fighters[k]].resting = False
 
 
 @kernel
-def _overhaul(setup: Setup, frame: SimState, index: int) -> None:
-    game, unit = frame.game, frame.game.units[index]
+def _overhaul(setup: Setup, sim: SimState, index: int) -> None:
+    game, unit = sim.game, sim.game.units[index]
     kind, repairs = setup.kinds[unit.kind], is_damaged(setup, unit)
     if not repairs and missiles_short(setup, unit) == 0:
         return
     for part in range(Weapon.MAIN, PARTS):
         if _is_missile(part) != repairs:
-            unit.battery.parts[part] = kind.arms[part].count
+            unit.armament.parts[part] = kind.arms[part].count
     if repairs:
         unit.stock = kind.treads
         unit.breakdowns = unit.halted_for = unit.stunned_for = 0
     else:
-        unit.battery.magazine = kind.magazine
-    mark_again(setup, game, unit.hex)
-    count(game, unit.side, Event.OGRE_REPAIRS if repairs else Event.OGRE_REARMINGS)
-    note(frame, _OVERHAULED, index, unit.hex, repairs)
+        unit.armament.magazine = kind.magazine
+    refresh_hex(setup, game, unit.hex)
+    count_event(game, unit.side, Event.OGRE_REPAIRS if repairs else Event.OGRE_REARMINGS)
+    note(sim, _OVERHAULED, index, unit.hex, repairs)
 
 
 @kernel
-def end_rest(setup: Setup, frame: SimState, order: Order, side: int) -> None:
+def end_rest(setup: Setup, sim: SimState, order: Order, side: int) -> None:
     """At the start of its next turn, if it was not attacked and the workshop is still there."""
-    game = frame.game
+    game = sim.game
     for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         unit = game.units[index]
         if unit.resting and unit.hex != NOWHERE and is_workshop(setup, game, index, unit.hex):
-            _overhaul(setup, frame, index)
+            _overhaul(setup, sim, index)
         unit.resting = False
 
 
@@ -133,12 +133,12 @@ RULE = Rule(
     AddOn.OGRE_REPAIR,
     is_needed=lambda case: case.rules.ogre_repair and case.has_ogres,
     at={
-        Point.TURN_START: end_rest,
-        Point.BEFORE_ATTACK: disturb_target,
-        Point.EXPOSE: disturb_hex,
-        Point.ROUND_START: disturb_fighters,
-        Point.RAM: disturb_rammed,
-        Point.TURN_END: begin_rest,
+        Hook.TURN_START: end_rest,
+        Hook.BEFORE_ATTACK: disturb_target,
+        Hook.EXPOSE: disturb_hex,
+        Hook.ROUND_START: disturb_fighters,
+        Hook.RAM: disturb_rammed,
+        Hook.TURN_END: begin_rest,
     },
     events=[Event.OGRE_REPAIRS, Event.OGRE_REARMINGS],
 )

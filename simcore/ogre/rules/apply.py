@@ -3,23 +3,27 @@
 from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
-from simcore.ogre.rules.charges import charge, charge_fault
-from simcore.ogre.rules.decisions import refuse
-from simcore.ogre.rules.fire import attack, attack_fault
+from simcore.ogre.rules.decisions import ask_order, refuse
+from simcore.ogre.rules.ending import check_sudden_end
+from simcore.ogre.rules.fire import attack_fault, resolve_attack
 from simcore.ogre.rules.groups import drop_pack, regroup, regroup_fault
-from simcore.ogre.rules.joins import call_join
-from simcore.ogre.rules.movement import pay_to_stay, travel
-from simcore.ogre.rules.orders import units_fault
-from simcore.ogre.rules.overrun import again_fault, overrun
+from simcore.ogre.rules.hooks import call_hook
+from simcore.ogre.rules.movement import (
+    move_along_path,
+    pay_to_stay,
+)
+from simcore.ogre.rules.orders import ORDERS_PER_UNIT, units_fault
+from simcore.ogre.rules.overrun import overrun_again_fault, resolve_overrun
 from simcore.ogre.rules.packs import pick_up, pick_up_fault, reload, reload_fault
 from simcore.ogre.rules.paths import move_fault
+from simcore.ogre.rules.ramming import ram_fault, resolve_ram
 from simcore.ogre.rules.riding import dismount, dismount_fault, mount, mount_fault
-from simcore.ogre.rules.water import confronts
+from simcore.ogre.rules.water import meets_enemy
 from simcore.ogre.state.codes import VERBS, Step, Verb
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import Order, SimState
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import Order, SimState
 
 
 @kernel
@@ -38,23 +42,23 @@ def _task_fault(setup: Setup, game: Game, order: Order) -> int:
 
 
 @kernel
-def _order_fault(setup: Setup, frame: SimState, order: Order) -> int:
-    game, verb = frame.game, order.verb
+def _order_fault(setup: Setup, sim: SimState, order: Order) -> int:
+    game, verb = sim.game, order.verb
     if verb == Verb.DROP:
         return Fault.NO_PACK if game.units[order.units[0]].pack == NOBODY else Fault.NONE
     if game.step == Step.FIRE:
         return attack_fault(setup, game, order) if verb == Verb.ATTACK else Fault.WRONG_STEP
     if verb == Verb.MOVE:
-        return move_fault(setup, game, order, frame.pace)
+        return move_fault(setup, game, order, sim.pace)
     if verb == Verb.OVERRUN_AGAIN:
-        return again_fault(setup, game, order, frame.pace)
+        return overrun_again_fault(setup, game, order, sim.pace)
     if verb == Verb.RAM:
-        return charge_fault(setup, game, order, frame.pace)
+        return ram_fault(setup, game, order, sim.pace)
     return _task_fault(setup, game, order) if game.step == Step.MOVEMENT else Fault.WRONG_STEP
 
 
 @kernel
-def _meets_enemy(setup: Setup, game: Game, order: Order) -> bool:
+def _starts_overrun(setup: Setup, game: Game, order: Order) -> bool:
     """Whether a move that has been made starts an overrun. Those who fell leave the order."""
     arrived, meets = 0, False
     if order.steps == 0 or order.leaves or setup.rules.ramming:
@@ -63,48 +67,61 @@ def _meets_enemy(setup: Setup, game: Game, order: Order) -> bool:
         unit = game.units[order.units[k]]
         if unit.status == Status.ON_MAP:
             order.units[arrived] = order.units[k]
-            arrived, meets = arrived + 1, meets or confronts(setup, game, unit, unit.hex)
+            arrived, meets = arrived + 1, meets or meets_enemy(setup, game, unit, unit.hex)
     order.count = arrived
     return meets
 
 
 @kernel
-def _carry_out(setup: Setup, frame: SimState, order: Order) -> None:
+def _carry_out(setup: Setup, sim: SimState, order: Order) -> None:
     verb, first = order.verb, order.units[0]
     if verb == Verb.MOVE:
-        travel(setup, frame, order)
+        move_along_path(setup, sim, order)
     elif verb == Verb.ATTACK:
-        attack(setup, frame, order)
+        resolve_attack(setup, sim, order)
     elif verb == Verb.RAM:
-        charge(setup, frame, order)
+        resolve_ram(setup, sim, order)
     elif verb == Verb.OVERRUN_AGAIN:
-        pay_to_stay(frame, order)
+        pay_to_stay(sim, order)
     elif verb == Verb.REGROUP:
-        regroup(frame, order)
+        regroup(sim, order)
     elif verb == Verb.PICK_UP:
-        pick_up(frame, first, order.target)
+        pick_up(sim, first, order.target)
     elif verb == Verb.DROP:
-        drop_pack(frame, first)
+        drop_pack(sim, first)
     elif verb == Verb.RELOAD:
-        reload(setup, frame, first, order.target)
+        reload(setup, sim, first, order.target)
     elif verb == Verb.MOUNT:
-        mount(setup, frame, order)
+        mount(setup, sim, order)
     else:
-        dismount(setup, frame, order)
+        dismount(setup, sim, order)
 
 
 @kernel
-def obey(setup: Setup, frame: SimState, order: Order) -> None:
+def apply_order(setup: Setup, sim: SimState, order: Order) -> None:
     """`order` is the one in the side's mind. An add-on checks its own verbs."""
-    game, verb = frame.game, order.verb
-    refuse(frame, game.side, units_fault(setup, frame, game.side, order))
+    game, verb = sim.game, order.verb
+    refuse(sim, game.side, units_fault(setup, sim, game.side, order))
     if Verb.ATTACK < verb < VERBS:
-        address = frame.joins.verbs[verb]
-        refuse(frame, game.side, Fault.NOT_IN_PLAY if address == 0 else Fault.NONE)
-        call_join(address, setup, frame, order, 0)
+        address = sim.hooks.verbs[verb]
+        refuse(sim, game.side, Fault.NOT_IN_PLAY if address == 0 else Fault.NONE)
+        call_hook(address, setup, sim, order, 0)
     else:
-        refuse(frame, game.side, _order_fault(setup, frame, order))
-        _carry_out(setup, frame, order)
+        refuse(sim, game.side, _order_fault(setup, sim, order))
+        _carry_out(setup, sim, order)
     arrives = verb == Verb.MOVE or verb == Verb.LAND
-    if verb == Verb.OVERRUN_AGAIN or (arrives and _meets_enemy(setup, game, order)):
-        overrun(setup, frame, order)
+    if verb == Verb.OVERRUN_AGAIN or (arrives and _starts_overrun(setup, game, order)):
+        resolve_overrun(setup, sim, order)
+
+
+@kernel
+def poll_orders(setup: Setup, sim: SimState, decision: int) -> None:
+    """Obey one of a policy's decisions until it has no more orders."""
+    game = sim.game
+    mind = sim.minds[game.side]
+    for _ in range(ORDERS_PER_UNIT * setup.unit_count):
+        if game.step == Step.OVER or not ask_order(setup, sim, mind, decision):
+            return
+        apply_order(setup, sim, mind.order)
+        check_sudden_end(setup, sim)
+    refuse(sim, game.side, Fault.ENDLESS)

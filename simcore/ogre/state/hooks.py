@@ -46,7 +46,7 @@ class AddOn(Code):
     DIG_IN = auto()
 
 
-class Point(Code):
+class Hook(Code):
     """Each call gets the order in hand, which it may cut short or redirect, and a subject."""
 
     NEW_GAME = 0
@@ -69,13 +69,13 @@ class Point(Code):
     RAM = auto()  # the subject is the rammer times MAX_UNITS, plus its victim
     AIRCRAFT_HIT = auto()  # the subject took a D in flight
     LOSS = auto()  # the subject is being destroyed
-    BEFORE_VEIL = auto()
-    VEIL = auto()  # the subject is the side that is about to be shown `SimState.veiled`
+    BEFORE_OBSERVE = auto()
+    OBSERVE = auto()  # the subject is the side that is about to be shown `SimState.veiled`
     TURN_END = auto()
     GAME_END = auto()
 
 
-class Advice(Code):
+class ScoreHook(Code):
     """Where a policy consults its own code for the add-ons in play. The engine calls none of it."""
 
     SITE = 0  # once the hexes for a counter's set-up are scored
@@ -86,23 +86,23 @@ class Advice(Code):
     GUESS = auto()  # when a spare frame needs the add-on's secrets
 
 
-ADD_ONS, POINTS, ADVICES = len(AddOn), len(Point), len(Advice)
+ADD_ONS, HOOKS, SCORE_HOOKS = len(AddOn), len(Hook), len(ScoreHook)
 
 
 @record
-class Junction(Record):
+class HookList(Record):
     count: I32
     addresses: Annotated[Row[I64], ADD_ONS]
 
 
 @record
-class Joins(Record):
-    points: Annotated[Row[Junction], POINTS]
+class Hooks(Record):
+    at: Annotated[Row[HookList], HOOKS]
     verbs: Annotated[Row[I64], VERBS]  # what checks and carries out an add-on's order, or 0
 
 
 @record
-class Counsel(Record):
+class OrderHooks(Record):
     """A policy's kernels for one add-on. Each is an address, or 0."""
 
     first: I64  # orders before the step's own

@@ -5,14 +5,13 @@ from numpy.typing import NDArray
 
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import allocate, array, kernel, link
-from simcore.ogre.addons.sightlines import MAST, is_in_view
-from simcore.ogre.addons.spotting import sight_check
+from simcore.ogre.addons.line_of_sight import MAST, is_in_view, sight_check
 from simcore.ogre.rules.shots import call_sight
 from simcore.ogre.scenario.case import OgreCase
 from simcore.ogre.state.board import STEP_METRES
 from simcore.ogre.state.codes import View
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.joins import AddOn
+from simcore.ogre.state.hooks import AddOn
 from simcore.ogre.state.setup import Setup
 from simcore.scenario.maps.grid_map import Map
 from simcore.scenario.maps.regions import towns_of
@@ -22,7 +21,7 @@ _VILLAGE, _TOWN = 3, 10  # the most hexes of each
 _TOWN_METRES, _CITY_METRES = 30, 50
 
 
-def _skyline(board: Map) -> list[int]:
+def _terrain_heights(board: Map) -> list[int]:
     """A village is as tall as its terrain says. Towns and cities are taller."""
     heights = [board.chart.terrain[name].height for name in board.terrain]
     for town in (town for town in towns_of(board) if len(town) > _VILLAGE):
@@ -39,7 +38,7 @@ def encode_towns(setup: Setup, case: OgreCase) -> None:
         apart = case.board.grid.distance[:, sorted(town)].sum(axis=1)
         board.area_middle[number] = min(sorted(town), key=apart.__getitem__)
     if case.scenario.rules.elevation:
-        array(board.skyline)[:hexes] = _skyline(case.board)
+        array(board.terrain_height)[:hexes] = _terrain_heights(case.board)
         steps = map(case.board.elevation, range(hexes))
         array(board.elevation)[:hexes] = [STEP_METRES * step for step in steps]
 

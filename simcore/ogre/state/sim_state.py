@@ -9,7 +9,7 @@ from simcore.core.journal import Log
 from simcore.core.programs import Facts, Stack
 from simcore.jit import F64, I8, I16, I32, I64, Bool, Record, Row, record
 from simcore.ogre.state.game import Game, Pace
-from simcore.ogre.state.joins import ADD_ONS, ADVICES, Counsel, Joins, Junction
+from simcore.ogre.state.hooks import ADD_ONS, SCORE_HOOKS, HookList, Hooks, OrderHooks
 
 MAX_WEIGHTS = 1536
 INTENT_CELLS, MEMORY_CELLS = 16, 64
@@ -61,12 +61,12 @@ class Secrets(Record):
     """What no policy sees."""
 
     mines: Annotated[Row[Minefields], MAX_SIDES]
-    cover: UnitList  # for each counter, the marker that stands for it, or NOBODY
-    covered: UnitList  # for each marker, the counter under it, or NOBODY for a dummy
-    bearers: UnitFlags  # the squads with an anti-Ogre mine
+    marker_over: UnitList  # for each counter, the marker that stands for it, or NOBODY
+    counter_under: UnitList  # for each marker, the counter under it, or NOBODY for a dummy
+    mine_carriers: UnitFlags  # the squads with an anti-Ogre mine
     routes: Annotated[Row[I16], MAX_SIDES]
     sites: UnitList  # the hex of an obstacle, or of a counter that has set up in secret
-    truth: UnitList  # for each disguised unit, the one that really stands where it is shown
+    identity: UnitList  # for each disguised unit, the one that really stands where it is shown
     projects: Projects
 
 
@@ -76,14 +76,14 @@ class AgentState(Record):
 
     side: I32
     decisions: Decisions
-    counsel: Annotated[Row[Counsel], ADD_ONS]
-    advice: Annotated[Row[Junction], ADVICES]
-    spare: I64  # the address of its `RolloutState`, or 0 for a player that does not search
+    order_hooks: Annotated[Row[OrderHooks], ADD_ONS]
+    score_hooks: Annotated[Row[HookList], SCORE_HOOKS]
+    rollout: I64  # the address of its `RolloutState`, or 0 for a player that does not search
     stream: Stream
     mines: Minefields  # a copy of its own, where mines are in play
-    cover: UnitList  # these two copy `Secrets` for its own units, if it is camouflaged
-    covered: UnitList
-    bearers: UnitFlags  # likewise, where anti-Ogre mines are in play
+    marker_over: UnitList  # these two copy `Secrets` for its own units, if it is camouflaged
+    counter_under: UnitList
+    mine_carriers: UnitFlags  # likewise, where anti-Ogre mines are in play
     sites: UnitList  # and its obstacles
     projects: Projects  # and its factories
     order: Order
@@ -95,7 +95,7 @@ class AgentState(Record):
 
 
 @record
-class Blow(Record):
+class AttackRoll(Record):
     """One roll on the combat table, which is read for a counter and for all that it carries."""
 
     halves: I32
@@ -109,8 +109,8 @@ class SimState(Record):
     seed: I64
     index: I64
     advance: I64  # the address of the turn loop
-    joins: Joins
-    veil: I64  # the address of what fills `veiled`, where a rule hides something
+    hooks: Hooks
+    observer: I64  # the address of what fills `veiled`, where a rule hides something
     fault: I32
     fault_side: I32
     asked: I64  # the last decision called, with its subject and answer, for error messages
@@ -122,20 +122,20 @@ class SimState(Record):
     secrets: Secrets
     pace: Pace  # of the counter whose path is being walked
     target_hex: I32  # of the attack being resolved
-    blow: Blow
-    bystanders: UnitList
+    attack_roll: AttackRoll
+    scratch_list: UnitList
     named: UnitFlags  # marks the units of the order being checked
     facts: Facts
     stack: Stack
     forecast: Forecast
     minds: Annotated[Row[AgentState], MAX_SIDES]
     log: Log
-    veiled: Game  # the position as it is shown to a side from which something is hidden
+    observation: Game  # the position as it is shown to a side from which something is hidden
 
 
 @record
 class RolloutState(Record):
     """Where a searching player plays ahead. Nothing in it leads back to the real frame."""
 
-    frame: SimState
+    sim: SimState
     scratch: Annotated[Row[I64], SCRATCH_WORDS]

@@ -5,28 +5,26 @@ from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.core.dice import open_stream, roll
 from simcore.jit import kernel
 from simcore.ogre.rules.decisions import ask_choice, ask_order, refuse
-from simcore.ogre.rules.detachments import detachment_of, is_mustering, keeps_to_terms, zone_of
-from simcore.ogre.rules.goals import note_progress
+from simcore.ogre.rules.detachments import detachment_of, is_mustering, meets_set_up_terms, zone_of
+from simcore.ogre.rules.goals import record_progress
 from simcore.ogre.rules.groups import is_counter, is_fighter, regroup, regroup_fault
-from simcore.ogre.rules.joins import join
-from simcore.ogre.rules.journal import count, note, note_squads
+from simcore.ogre.rules.hooks import run_hooks
+from simcore.ogre.rules.journal import count_event, note, note_squads
+from simcore.ogre.rules.new_game import PLAYING_STREAM
 from simcore.ogre.rules.ogres import firepower
-from simcore.ogre.rules.opening import PLAYING_STREAM
-from simcore.ogre.rules.orders import units_fault
+from simcore.ogre.rules.orders import ORDERS_PER_UNIT, units_fault
 from simcore.ogre.rules.packs import pick_up, pick_up_fault
 from simcore.ogre.rules.paths import can_stand
 from simcore.ogre.rules.riding import mount, mount_fault
-from simcore.ogre.rules.stacks import enemy_holds, has_room, load_of, shift
+from simcore.ogre.rules.stacks import enemy_holds, has_room, load_of, place_counter
 from simcore.ogre.state.codes import Category, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.frame import AgentState, SimState
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.joins import Point
+from simcore.ogre.state.hooks import Hook
 from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
-
-ORDERS_PER_UNIT = 64  # far more than any step needs: it only stops a policy that loops
+from simcore.ogre.state.sim_state import AgentState, SimState
 
 
 @kernel
@@ -39,30 +37,30 @@ def _riding_fault(setup: Setup, game: Game, side: int) -> int:
 
 
 @kernel
-def _muster(setup: Setup, frame: SimState, mind: AgentState) -> None:
+def _muster(setup: Setup, sim: SimState, mind: AgentState) -> None:
     """Before it takes the field, a detachment forms groups, hands out packs and loads vehicles."""
-    game, order = frame.game, mind.order
+    game, order = sim.game, mind.order
     for _ in range(ORDERS_PER_UNIT * setup.unit_count):
-        if not ask_order(setup, frame, mind, mind.decisions.muster):
-            refuse(frame, mind.side, _riding_fault(setup, game, mind.side))
+        if not ask_order(setup, sim, mind, mind.decisions.muster):
+            refuse(sim, mind.side, _riding_fault(setup, game, mind.side))
             return
-        refuse(frame, mind.side, units_fault(setup, frame, mind.side, order))
+        refuse(sim, mind.side, units_fault(setup, sim, mind.side, order))
         if order.verb == Verb.REGROUP:
-            refuse(frame, mind.side, regroup_fault(game, order))
-            regroup(frame, order)
+            refuse(sim, mind.side, regroup_fault(game, order))
+            regroup(sim, order)
         elif order.verb == Verb.PICK_UP:
-            refuse(frame, mind.side, pick_up_fault(setup, game, order.units[0], order.target))
-            pick_up(frame, order.units[0], order.target)
+            refuse(sim, mind.side, pick_up_fault(setup, game, order.units[0], order.target))
+            pick_up(sim, order.units[0], order.target)
         elif order.verb == Verb.MOUNT:
-            refuse(frame, mind.side, mount_fault(setup, game, order))
-            mount(setup, frame, order)
+            refuse(sim, mind.side, mount_fault(setup, game, order))
+            mount(setup, sim, order)
         else:
-            refuse(frame, mind.side, Fault.WRONG_STEP)
-    refuse(frame, mind.side, Fault.ENDLESS)
+            refuse(sim, mind.side, Fault.WRONG_STEP)
+    refuse(sim, mind.side, Fault.ENDLESS)
 
 
 @kernel
-def counter_attack(setup: Setup, game: Game, counter: int) -> int:
+def counter_strength(setup: Setup, game: Game, counter: int) -> int:
     """The attack strength of a counter and its riders, as set-up limits count it."""
     unit, total = game.units[counter], 0
     squad, cargo = counter, unit.cargo
@@ -79,7 +77,7 @@ def _is_over_limit(setup: Setup, game: Game, counter: int, at: int) -> bool:
     for k in range(setup.sides[side].limit_count if game.turn == 0 else 0):
         limit = setup.sides[side].limits[k]
         if setup.regions[limit.region].holds[at]:
-            attack = counter_attack(setup, game, counter)
+            attack = counter_strength(setup, game, counter)
             if attack > 0 and game.sides[side].committed[k] + attack > limit.attack:
                 return True
     return False
@@ -90,7 +88,7 @@ def _commit(setup: Setup, game: Game, counter: int) -> None:
     unit = game.units[counter]
     for k in range(setup.sides[unit.side].limit_count):
         if setup.regions[setup.sides[unit.side].limits[k].region].holds[unit.hex]:
-            game.sides[unit.side].committed[k] += counter_attack(setup, game, counter)
+            game.sides[unit.side].committed[k] += counter_strength(setup, game, counter)
 
 
 @kernel
@@ -105,7 +103,7 @@ def deploy_fault(setup: Setup, game: Game, counter: int, at: int) -> int:
         return Fault.FORBIDDEN_TERRAIN
     if _is_over_limit(setup, game, counter, at):
         return Fault.OVER_LIMIT
-    if not keeps_to_terms(setup, game, counter, at):
+    if not meets_set_up_terms(setup, game, counter, at):
         return Fault.BAD_START
     fits = has_room(setup, game, unit.side, at, load_of(setup, game, counter))
     return Fault.NONE if fits else Fault.OVERSTACKED
@@ -137,12 +135,12 @@ def _can_join_stack(setup: Setup, game: Game, counter: int, at: int) -> bool:
 
 
 @kernel
-def deploy(setup: Setup, frame: SimState, mind: AgentState) -> None:
+def deploy(setup: Setup, sim: SimState, mind: AgentState) -> None:
     """In the scenario's order of units, which puts those with the fewest legal hexes first.
 
     The first unit of a stack picks the hex for all of it. A late unit with no legal hex waits.
     """
-    game, side, at, stacked = frame.game, setup.sides[mind.side], NOWHERE, 0
+    game, side, at, stacked = sim.game, setup.sides[mind.side], NOWHERE, 0
     _tally_limits(setup, game, mind.side)
     for index in range(side.first_unit, side.end_unit):
         unit = game.units[index]
@@ -152,31 +150,31 @@ def deploy(setup: Setup, frame: SimState, mind: AgentState) -> None:
         if stacked == 0 or not _can_join_stack(setup, game, index, at):
             if game.turn > 0 and not _has_start(setup, game, index):
                 continue
-            at, stacked = ask_choice(setup, frame, mind, mind.decisions.deploy, index), 0
-            refuse(frame, mind.side, deploy_fault(setup, game, index, at))
+            at, stacked = ask_choice(setup, sim, mind, mind.decisions.deploy, index), 0
+            refuse(sim, mind.side, deploy_fault(setup, game, index, at))
         stacked = (stacked + 1) % max(1, detachment_of(setup, index).stacks)
-        shift(setup, game, index, at)
+        place_counter(setup, game, index, at)
         _commit(setup, game, index)
         game.last_action = game.turn
         if unit.category != Category.MARKER:  # a dummy is logged once the markers are dealt
-            note_squads(frame, index)
-            note(frame, Note.SET_UP, index, at, 0)
+            note_squads(sim, index)
+            note(sim, Note.SET_UP, index, at, 0)
 
 
 @kernel
-def choose_entry(setup: Setup, frame: SimState) -> None:
+def choose_entry(setup: Setup, sim: SimState) -> None:
     """For the detachment that is mustering. One with no zones of its own follows the route."""
-    game, part, choice = frame.game, setup.detachments[frame.game.mustering], 0
+    game, part, choice = sim.game, setup.detachments[sim.game.mustering], 0
     if part.entry_count == 0:
-        game.detachments[game.mustering].entry = game.sides[part.side].way_in
+        game.detachments[game.mustering].entry = game.sides[part.side].route_entry
         return
     if part.entry_count > 1:
-        mind = frame.minds[part.chooser]
-        choice = ask_choice(setup, frame, mind, mind.decisions.choose_entry, part.entry_count)
+        mind = sim.minds[part.chooser]
+        choice = ask_choice(setup, sim, mind, mind.decisions.choose_entry, part.entry_count)
         if not 0 <= choice < part.entry_count:
-            refuse(frame, mind.side, Fault.NO_SUCH_ENTRY)
+            refuse(sim, mind.side, Fault.NO_SUCH_ENTRY)
     game.detachments[game.mustering].entry = part.entries[choice]
-    note(frame, Note.ENTRY_CHOSEN, game.mustering, part.side, choice)
+    note(sim, Note.ENTRY_CHOSEN, game.mustering, part.side, choice)
 
 
 @kernel
@@ -187,67 +185,67 @@ def is_fielded(setup: Setup, game: Game, number: int) -> bool:
 
 
 @kernel
-def _take_field(setup: Setup, frame: SimState, number: int) -> None:
-    game, part = frame.game, setup.detachments[number]
-    game.side, game.mustering, mind = part.side, number, frame.minds[part.side]
-    join(setup, frame, Point.BEFORE_SET_UP, number)
-    _muster(setup, frame, mind)
+def _take_field(setup: Setup, sim: SimState, number: int) -> None:
+    game, part = sim.game, setup.detachments[number]
+    game.side, game.mustering, mind = part.side, number, sim.minds[part.side]
+    run_hooks(setup, sim, Hook.BEFORE_SET_UP, number)
+    _muster(setup, sim, mind)
     if part.arrives == 0 and is_fielded(setup, game, number):
         game.detachments[number].is_due = True
         if part.enters:
-            choose_entry(setup, frame)
+            choose_entry(setup, sim)
         else:
-            deploy(setup, frame, mind)
-        join(setup, frame, Point.AFTER_SET_UP, number)
+            deploy(setup, sim, mind)
+        run_hooks(setup, sim, Hook.AFTER_SET_UP, number)
     if part.is_last:
-        note_progress(setup, game)
-        join(setup, frame, Point.SIDE_SET_UP, part.side)
-        open_stream(mind.stream, frame.seed, frame.index, PLAYING_STREAM + part.side)
+        record_progress(setup, game)
+        run_hooks(setup, sim, Hook.SIDE_SET_UP, part.side)
+        open_stream(mind.stream, sim.seed, sim.index, PLAYING_STREAM + part.side)
 
 
 @kernel
-def _roll_for_first_move(setup: Setup, frame: SimState) -> None:
+def _roll_for_first_move(setup: Setup, sim: SimState) -> None:
     """The faces of a die are shared equally among the sides; one left over is rolled again."""
-    faces, die = 6 // setup.side_count, roll(frame.dice)
+    faces, die = 6 // setup.side_count, roll(sim.dice)
     while die > faces * setup.side_count:
-        die = roll(frame.dice)
-    frame.game.first_side = (die - 1) // faces
-    count(frame.game, frame.game.first_side, Event.FIRST_MOVES)
-    note(frame, Note.FIRST_MOVE, NOBODY, frame.game.first_side, die)
+        die = roll(sim.dice)
+    sim.game.first_side = (die - 1) // faces
+    count_event(sim.game, sim.game.first_side, Event.FIRST_MOVES)
+    note(sim, Note.FIRST_MOVE, NOBODY, sim.game.first_side, die)
 
 
 @kernel
-def _note_left_out(setup: Setup, frame: SimState) -> None:
+def _note_left_out(setup: Setup, sim: SimState) -> None:
     """Log the units that each side's lots did not give it."""
-    game = frame.game
-    for side in range(setup.side_count if frame.log.on else 0):
-        count_before = frame.log.count
+    game = sim.game
+    for side in range(setup.side_count if sim.log.on else 0):
+        count_before = sim.log.count
         for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
             if game.units[index].status == Status.ABSENT:
-                note(frame, Note.MOVER, index, 0, 0)
-        if frame.log.count > count_before:
-            note(frame, Note.LEFT_OUT, NOBODY, side, 0)
+                note(sim, Note.MOVER, index, 0, 0)
+        if sim.log.count > count_before:
+            note(sim, Note.LEFT_OUT, NOBODY, side, 0)
 
 
 @kernel
-def set_up(setup: Setup, frame: SimState) -> None:
+def set_up(setup: Setup, sim: SimState) -> None:
     """In each stage, those on the map set up in file order, and then those that enter pick where.
 
     Where a die picks the side that moves first, the order starts from that side.
     """
-    game, opener = frame.game, 0
-    _note_left_out(setup, frame)
+    game, opener = sim.game, 0
+    _note_left_out(setup, sim)
     if setup.first_side == NOBODY:
-        _roll_for_first_move(setup, frame)
+        _roll_for_first_move(setup, sim)
         opener = game.first_side
     for order in range(setup.order_count):
         for seat in range(setup.side_count):
             side = setup.sides[(opener + seat) % setup.side_count]
             for number in range(side.first_detachment, side.end_detachment):
                 if setup.detachments[number].order == order:
-                    _take_field(setup, frame, number)
-    join(setup, frame, Point.ALL_SET_UP, 0)
+                    _take_field(setup, sim, number)
+    run_hooks(setup, sim, Hook.ALL_SET_UP, 0)
     for number in range(setup.side_count):
         game.side = number
-        note_progress(setup, game)
+        record_progress(setup, game)
     game.side, game.turn, game.player_turn = game.first_side, 1, 1

@@ -1,0 +1,186 @@
+"""Forces that a side chooses or rolls for. The units of the other options never take part."""
+
+from simcore.constants.codes import Status
+from simcore.constants.limits import GROUP, NOBODY, NOWHERE
+from simcore.core.dice import below, roll
+from simcore.jit import kernel
+from simcore.ogre.addons.rule import Rule, new_note
+from simcore.ogre.rules.decisions import ask_numbered_choice, refuse
+from simcore.ogre.rules.deployment import choose_entry, deploy, is_fielded
+from simcore.ogre.rules.facts import is_met
+from simcore.ogre.rules.forecast import turn_limit
+from simcore.ogre.rules.journal import count_event, note, note_roll
+from simcore.ogre.rules.losses import remove_from_play
+from simcore.ogre.rules.stacks import lift_unit, load_of, place_unit
+from simcore.ogre.state import note_keys
+from simcore.ogre.state.events import Event
+from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.hooks import AddOn, Hook
+from simcore.ogre.state.setup import Setup
+from simcore.ogre.state.sim_state import Order, SimState
+
+_OPTION_CHOSEN = new_note(
+    "option_chosen",
+    note_keys.OWNER | {"choice": "amount"},
+    {
+        "": "{owner} chooses its force: {option}",
+        "rolled": "{owner} rolls for its force: {option}",
+    },
+)
+
+
+@kernel
+def pick_option(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
+    """For the side whose turn it is, just before the first of its options could take the field."""
+    game, side, state = sim.game, setup.sides[sim.game.side], sim.game.sides[sim.game.side]
+    if side.option_count == 0 or state.option != NOBODY or game.turn < side.option_turn:
+        return
+    if game.turn == 0 and setup.detachments[subject].option == NOBODY:
+        return
+    if side.rolls_option:
+        state.option = below(sim.dice.stream, side.option_count)
+    elif side.option_count > 1:
+        state.option = ask_numbered_choice(
+            setup, sim, sim.minds[game.side], AddOn.OPTIONS, side.option_count
+        )
+    else:
+        state.option = 0
+    note(sim, _OPTION_CHOSEN, NOBODY, game.side, state.option)
+    log, sim.log.on = sim.log.on, False  # what they carry is dropped unseen
+    for index in range(side.first_unit, side.end_unit):
+        is_left_out = not is_fielded(setup, game, setup.pieces[index].detachment)
+        if is_left_out and game.units[index].status == Status.WAITING:
+            remove_from_play(setup, sim, index, Status.ABSENT)
+    sim.log.on = log
+
+
+OPTIONS = Rule(
+    AddOn.OPTIONS,
+    is_needed=lambda case: any(part.option for part in case.detachments),
+    at=dict.fromkeys((Hook.BEFORE_SET_UP, Hook.TURN_START), pick_option),
+)
+
+
+_ARRIVAL = new_note(
+    "arrival",
+    note_keys.DETACHMENT | {"needs": "against:die", "die": "die:die", "arrives": "result:flag"},
+    {
+        "": "{force}{rolls_and} does not arrive",
+        "arrives": "{force}{rolls_and} arrives",
+    },
+)
+
+
+@kernel
+def _comes_due(setup: Setup, sim: SimState, number: int) -> bool:
+    """A game that waits only for a turn or a roll is not stalling."""
+    game, part = sim.game, setup.detachments[number]
+    if part.trigger.length > 0 and not is_met(setup, sim, part.trigger):
+        return False
+    game.last_action = game.turn
+    if game.turn < part.arrives:
+        return False
+    die = roll(sim.dice) if part.roll > 0 else 0
+    note(sim, _ARRIVAL, number, part.side, 0)
+    note_roll(sim, part.roll, die, die >= part.roll)
+    return die >= part.roll
+
+
+@kernel
+def bring_arrivals(setup: Setup, sim: SimState, order: Order, side: int) -> None:
+    """At the start of a side's turn. What arrives may move and fire in it."""
+    game = sim.game
+    for number in range(setup.sides[side].first_detachment, setup.sides[side].end_detachment):
+        part, state = setup.detachments[number], game.detachments[number]
+        if part.arrives == 0 or not is_fielded(setup, game, number):
+            continue
+        game.mustering = number
+        if not state.is_due and _comes_due(setup, sim, number):
+            state.is_due = True
+            count_event(game, side, Event.ARRIVALS)
+            if game.turn >= turn_limit(setup, game):
+                game.extra_turns = game.turn
+            if part.enters:
+                choose_entry(setup, sim)
+        if state.is_due and not part.enters:
+            deploy(setup, sim, sim.minds[side])
+
+
+ARRIVALS = Rule(
+    AddOn.ARRIVALS,
+    is_needed=lambda case: any(part.is_late for part in case.detachments),
+    at={Hook.TURN_START: bring_arrivals},
+    events=[Event.ARRIVALS],
+)
+
+
+@kernel
+def reset_columns(setup: Setup, sim: SimState, order: Order, side: int) -> None:
+    for number in range(setup.sides[side].first_detachment, setup.sides[side].end_detachment):
+        sim.game.detachments[number].queued = 0
+
+
+@kernel
+def _is_moving(sim: SimState, order: Order, index: int) -> bool:
+    for k in range(order.count):
+        if order.units[k] == sim.game.units[index].leader:
+            return True
+    return False
+
+
+@kernel
+def enter_in_column(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
+    """Counters fill the stacks as they enter. One is full when it has no room for a vehicle."""
+    game, number = sim.game, setup.pieces[order.units[0]].detachment
+    is_entering = game.units[order.units[0]].hex == NOWHERE and order.steps > 0
+    if not is_entering or not setup.detachments[number].column:
+        return
+    state, side = game.detachments[number], setup.sides[game.side]
+    for k in range(order.count):
+        state.queued += load_of(setup, game, order.units[k])
+    is_one_stack = state.queued <= setup.rules.stack_load
+    refuse(sim, game.side, Fault.NONE if is_one_stack else Fault.OVERSTACKED)
+    if state.queued + GROUP > setup.rules.stack_load:
+        state.queued = 0
+        for index in range(side.first_unit, side.end_unit):
+            unit = game.units[index]
+            is_behind = unit.status == Status.WAITING and not _is_moving(sim, order, index)
+            if is_behind and setup.pieces[index].detachment == number:
+                unit.pace.points = max(0, unit.pace.points - 1)
+
+
+COLUMNS = Rule(
+    AddOn.COLUMNS,
+    is_needed=lambda case: any(part.column for part in case.detachments),
+    at={Hook.TURN_START: reset_columns, Hook.BEFORE_MOVE: enter_in_column},
+)
+
+
+@kernel
+def hide_secret_set_up(setup: Setup, sim: SimState, order: Order, number: int) -> None:
+    game, side = sim.game, setup.sides[sim.game.side]
+    for index in range(side.first_unit, side.end_unit if setup.detachments[number].secret else 0):
+        unit, piece = game.units[index], setup.pieces[index]
+        if piece.detachment == number:
+            sim.secrets.sites[index] = unit.hex if piece.hex == NOWHERE else NOWHERE
+            if sim.secrets.sites[index] != NOWHERE:
+                lift_unit(setup, game, index)
+                unit.status = Status.WAITING
+
+
+@kernel
+def place_secret_set_up(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
+    """Whoever else has come to stand there."""
+    for index in range(setup.unit_count):
+        number = setup.pieces[index].detachment
+        is_secret = setup.detachments[number].secret and sim.game.detachments[number].is_due
+        if is_secret and sim.game.units[index].status == Status.WAITING:
+            if sim.secrets.sites[index] != NOWHERE:
+                place_unit(setup, sim.game, index, sim.secrets.sites[index])
+
+
+SECRET_SET_UP = Rule(
+    AddOn.SECRET_SET_UP,
+    is_needed=lambda case: any(part.secret for part in case.detachments),
+    at={Hook.AFTER_SET_UP: hide_secret_set_up, Hook.ALL_SET_UP: place_secret_set_up},
+)
