@@ -6,7 +6,7 @@ Only the names in `__all__` are kept stable between releases.
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from simcore import IllegalOrderError, InputError
+from simcore.messages.errors import IllegalOrderError, InputError, NotSavedWarning
 
 if TYPE_CHECKING:
     from experiments.attack_odds.command import odds
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from experiments.core.arguments.cases import Case
     from experiments.core.results.comparison import Comparison
     from experiments.core.results.run import Run
-    from experiments.core.storage.destination import NotSavedWarning
     from experiments.force_search.command import search
     from experiments.force_search.result import Purchases
     from experiments.loading.command import load
@@ -87,7 +86,6 @@ _HOMES = {
     "Batch": "batches.result",
     "Case": "core.arguments.cases",
     "Comparison": "core.results.comparison",
-    "NotSavedWarning": "core.storage.destination",
     "Pricing": "pricing.result",
     "Purchases": "force_search.result",
     "Report": "reports.result",

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from simcore.scenario.reading import bundled
 
 import experiments
-from simcore.scenario.reading import bundled
 
 ROOT = Path(__file__).parent.parent
 CASES = "forlorn-hope", "forlorn-hope:reload-packs"

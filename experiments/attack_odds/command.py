@@ -50,11 +50,28 @@ def odds(
 ) -> Odds:
     """The exact chances of attacks made in turn on one target.
 
-    `odds("heavy-tank+missile-tank", "gev", target="3xinfantry", terrain="town")`
+    For example: `odds("heavy-tank+missile-tank", "gev", target="3xinfantry", terrain="town")`.
+    An attack that the rules forbid raises `InputError`.
 
-    `+` pools, a bare number is a strength or a defence, and `mark-iii.main` is an Ogre's part.
-    `case` and `set` change the units. An attack that the rules forbid raises `InputError`.
-    `inches`, `hit`, `hasty` and `dug_in` are for a `case` under Dirtside.
+    Args:
+        attacks: Each is a unit, an Ogre's weapon such as `mark-iii.main`, or a bare strength.
+            Several that are joined by `+` are pooled in one attack.
+        target: A unit, a group of squads, an Ogre's part, or a bare defence strength.
+        terrain: The terrain of the target's hex.
+        disabled: Whether the target is disabled already.
+        riders: The squads aboard the target.
+        works: The target's entrenchment or revetment.
+        overrun: Whether the shots are fired in an overrun.
+        spillover: Whether the shots are aimed at another unit in the target's hex.
+        altitude: "nap" or "low", for an aircraft in flight.
+        inches: Under Dirtside, the range; by default half the weapon's.
+        hit: Under Dirtside, take each shot to have hit.
+        hasty: Under Dirtside, whether the firer used over half its move.
+        dug_in: Under Dirtside, whether the target is dug in.
+        case: A case whose units and rules to use.
+        set: New values for keys of the scenario, by path.
+        unset: Paths of keys to delete, before `set` applies.
+        progress: Whether to say so when it has to compile.
     """
     setting = Setting(terrain, disabled, riders, works, overrun, spillover, altitude)
     duel = DuelSetting(terrain, inches, hit, hasty, dug_in)

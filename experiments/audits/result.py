@@ -34,7 +34,6 @@ class Doubts(pydantic.BaseModel):
 class Audit(Study):
     """Scores are those of `side`. The first of `cases` is the case as given."""
 
-    command = "audit"
     from_games_alone = True
 
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:

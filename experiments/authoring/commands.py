@@ -22,7 +22,12 @@ def _kind(kind: object, kinds: list[str], source: str) -> str:
 
 
 def new(file: str | os.PathLike[str], *, kind: str = "scenario") -> Path:
-    """Write a commented scenario or study that plays as it stands. It never replaces a file."""
+    """Write a commented scenario or study that plays as it stands, and return its path.
+
+    Args:
+        file: The .toml file to write. It must not exist.
+        kind: "scenario" or "study".
+    """
     kind = _kind(kind, sorted(path.stem for path in _STARTERS.glob("*.toml")), "--kind")
     path = Path(file).expanduser()
     if not path.name or path.suffix.lower() not in ("", ".toml"):
@@ -38,7 +43,11 @@ def new(file: str | os.PathLike[str], *, kind: str = "scenario") -> Path:
 
 
 def schema(kind: str = "scenario") -> dict[str, Any]:
-    """The JSON Schema of a `scenario`, a `dirtside` scenario, a `map` or a `study`."""
+    """The JSON Schema of a kind of file, for an editor to complete and check its keys.
+
+    Args:
+        kind: "scenario", "dirtside", "map" or "study".
+    """
     from experiments.authoring.schemas import KINDS, json_schema
 
     return json_schema(_kind(kind, KINDS, "schema"))
@@ -63,7 +72,14 @@ def check(
     unset: Sequence[str] = (),
     out: str | os.PathLike[str] | None = None,
 ) -> Checked:
-    """Validate a case without playing it. `out` is a folder for a picture of the map."""
+    """Check a case without playing it, and return its forces, rulings and map.
+
+    Args:
+        case: A bundled name or a file, optionally followed by `:variant+variant`; or a `Case`.
+        set: New values for keys of the scenario, by path.
+        unset: Paths of keys to delete, before `set` applies.
+        out: A folder for a picture of the map, with each side's zones.
+    """
     checked = Checked(open_case(case, set, unset))
     if out is not None:
         _save_map(checked, files.folder_named(out))

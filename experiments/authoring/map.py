@@ -74,10 +74,15 @@ def map(
     out: str | os.PathLike[str] | None = None,
     overwrite: bool = False,
 ) -> MapView:
-    """Read a bundled map, a `.toml`, `.tmx` or `.tmj` file, or the board of a case.
+    """Read a map, to look at it or to convert it.
 
-    `out` is a picture with every hex numbered (`.png`, `.svg` or `.pdf`), or the map as a file to
-    edit (`.toml`, or `.tmx` for Tiled). Without `overwrite` it replaces only its own pictures.
+    Args:
+        name: A bundled map; a `.toml`, `.tmx` or `.tmj` file; or a case, for its board.
+        set: New values for keys of the scenario, by path.
+        unset: Paths of keys to delete, before `set` applies.
+        out: A picture with every hex numbered (`.png`, `.svg` or `.pdf`), or the map as a file to
+            edit (`.toml`, or `.tmx` for Tiled).
+        overwrite: Whether to replace that file. Its own earlier picture is always replaced.
     """
     proof = MapView(board := _board(name, set, unset))
     if out is None and overwrite:

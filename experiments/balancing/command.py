@@ -2,27 +2,24 @@
 
 import math
 import numbers
-import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from typing import Unpack
 
 from experiments.balancing.result import Balance, Finding
-from experiments.core.arguments.cases import CaseLike, Policies, seat_players
+from experiments.core.arguments.cases import CaseLike, labelled, side_of
 from experiments.core.arguments.precision import Size, size_of
 from experiments.core.arguments.purchases import all_bought, budget_words, moving_purses
 from experiments.core.arguments.vary import Family, Key, Varied, evenly, read_keys, round_step, tidy
-from experiments.core.commands.request import Heading, conclude, labelled, side_of
-from experiments.core.play.session import Scheduler, Session, Trial
+from experiments.core.commands.options import PlayOptions, with_options
+from experiments.core.commands.request import Request
+from experiments.core.play.session import Trial
 from experiments.core.results.notes import merged, untallied
-from experiments.core.results.provenance import provenance_of
-from experiments.core.storage.destination import Destination
 from experiments.curves.crossings import crossings, widest
 from experiments.curves.curve import Curve
 from experiments.curves.objective import Gauge
 from experiments.curves.root_finding import LEAST_GAMES, USUAL_GAMES
 from simcore.core.case import Case
 from simcore.messages.errors import InputError
-from simcore.scenario.files import inputs
-from simcore.scenario.files.patches import Settings
 
 _STEP = 0.5  # a light tank is half an armor unit, and prices go by halves
 _FEWEST_STEPS = 4  # in a range
@@ -108,7 +105,7 @@ def _smoothing(gauge: Gauge) -> list[str]:
     return [note] * bool(gauge.purses)
 
 
-@inputs.recording()
+@with_options
 def balance(
     case: CaseLike,
     *,
@@ -117,50 +114,41 @@ def balance(
     target: float | None = None,
     games: int | None = None,
     precision: float | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    scheduler: Scheduler = None,
-    set: Settings = (),
-    unset: Sequence[str] = (),
-    policy: Policies = (),
-    out: str | os.PathLike[str] | None = None,
-    overwrite: bool = False,
-    progress: bool = True,
+    **options: Unpack[PlayOptions],
 ) -> Balance:
-    """Find each value of one key at which the score of `side` is even, or meets `target`.
+    """Find each value of one key at which a side's score is even, or meets a target.
 
-    `vary` gives the key and its range: {path: "8..14"} or {path: (8, 14)}. `games` is the total,
-    60,000 by default. `precision` is in the key's own units. The other options are those of `run`.
+    Args:
+        case: A bundled name or a file, optionally followed by `:variant+variant`; or a `Case`.
+        vary: The key and its range, as {path: "8..14"} or {path: (8, 14)}.
+        side: Whose score to balance; the first side's by default.
+        target: The score to look for, as in 0.6; an even one by default.
+        games: How many to play in all; 60,000 by default. With `precision`, the most.
+        precision: Play until the value's interval is this narrow, in the key's own units.
     """
-    family = Family(case, set, unset, [key := _range_of(vary)])
-    assert key.span is not None
-    ends = [family.at(value) for value in key.span]
-    side, players = side_of(ends[0], side), seat_players(ends[0], policy)
-    curve = Curve(_target(target, ends[0].even), whole=is_whole(family, *key.span))
-    grid = evenly(*key.span, _SCAN_POINTS, curve.whole)
-    lab = Session(seed, threads, progress, scheduler)
-    gauge = Gauge(lab, players, side, moving_purses([family.at(value) for value in grid]))
-    size = size_of(games, precision, USUAL_GAMES, LEAST_GAMES, math.inf)
-    kept = int(_FOR_LEGAL * min(size.games, USUAL_GAMES))
-    with Destination(out, overwrite) as destination:
-        with lab.working(f"Balancing {family.label}", size.games):
+    with Request("balance", options) as request:
+        key, session = _range_of(vary), request.session
+        family = Family(case, request.set, request.unset, [key])
+        assert key.span is not None
+        lowest, _ = (family.at(value) for value in key.span)
+        side, players = side_of(lowest, side), request.players_for(lowest)
+        curve = Curve(_target(target, lowest.even), whole=is_whole(family, *key.span))
+        grid = evenly(*key.span, _SCAN_POINTS, curve.whole)
+        gauge = Gauge(session, players, side, moving_purses([family.at(value) for value in grid]))
+        size = size_of(games, precision, USUAL_GAMES, LEAST_GAMES, math.inf)
+        kept = int(_FOR_LEGAL * min(size.games, USUAL_GAMES))
+        request.claim()
+        with session.working(f"Balancing {family.label}", size.games):
             gauge.trace(curve, family.at, grid, Size(size.games - kept, size.precision))
             legal = _legal_values(family, curve)
             values, name = sorted({v for own in legal for v in own}), family.short_names()[0]
             cases = [labelled(family.at(value), f"{name}={value}") for value in values]
-            runs = lab.runs([Trial(each, players, max(1, kept // len(cases))) for each in cases])
-
-        finding = Finding(
-            side=side,
-            path=key.path,
-            curve=curve,
-            values=values,
-            legal=legal,
-            crossings=crossings(curve),
-        )
-        own = {"vary": key.text, "side": side, "target": target, **size.options()}
-        how = provenance_of("balance", case, **own, seed=seed, unset=unset, set=set, policy=policy)
+            runs = session.runs(
+                [Trial(each, players, max(1, kept // len(cases))) for each in cases]
+            )
+        found = {"curve": curve, "values": values, "legal": legal, "crossings": crossings(curve)}
+        finding = Finding.model_validate({"side": side, "path": key.path, **found})
+        asked = request.provenance(case, vary=key.text, side=side, target=target, **size.options())
         notes = merged({run.label: untallied(run.notes) for run in runs})
         notes += _smoothing(gauge) + size.missed(widest(curve))
-        heading = Heading(family.label, lab.seed, lab.played, how)
-        return destination.keep(conclude(Balance, heading, runs, finding, notes))
+        return request.conclude(Balance, asked, family.label, runs, finding, notes, session.played)

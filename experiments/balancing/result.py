@@ -33,8 +33,6 @@ class Balance(Study):
     `cases` holds a run of each legal force, on fresh games.
     """
 
-    command = "balance"
-
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
         super().__init__(manifest, cases)
         self._finding = finding = Finding.model_validate(manifest.study)

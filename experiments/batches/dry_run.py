@@ -74,28 +74,28 @@ def _sample(groups: list[list[int]]) -> list[int]:
 
 
 def _seconds_of(
-    games: Mapping[int, int], cells: Sequence[PlannedCell], seed: int, shift: OpenExecutor
+    games: Mapping[int, int], cells: Sequence[PlannedCell], seed: int, opened: OpenExecutor
 ) -> dict[int, float]:
     """The CPU time that so many games of each cell take."""
     numbers = {cells[cell].record.label: cell for cell in games}
     jobs = jobs_for([Part(cell, 0, count) for cell, count in games.items()], cells, seed)
     seconds = dict.fromkeys(games, 0.0)
-    for job, _, chunk in runner.stream(jobs, shift.executor, lambda _: None):
+    for job, _, chunk in runner.stream(jobs, opened.executor, lambda _: None):
         seconds[numbers[job.case.label]] += chunk.cpu_seconds
     return seconds
 
 
 def _seconds_a_game(
-    left: Mapping[int, int], cells: Sequence[PlannedCell], seed: int, shift: OpenExecutor
+    left: Mapping[int, int], cells: Sequence[PlannedCell], seed: int, opened: OpenExecutor
 ) -> dict[int, float]:
     """Time each cell of `left` in ever longer trials, until one fills its share of the time."""
-    share = _SECONDS * shift.executor.slots / len(left)
+    share = _SECONDS * opened.executor.slots / len(left)
     allowed = max(_LEAST_FOR_A_CELL, min(share, _MOST_FOR_A_CELL))
     timed: dict[int, float] = {}
     trials = dict.fromkeys(left, _FIRST_LOOK)
     while trials:
         longer = {}
-        for cell, seconds in _seconds_of(trials, cells, seed, shift).items():
+        for cell, seconds in _seconds_of(trials, cells, seed, opened).items():
             games = trials[cell]
             timed[cell] = seconds / games
             fitting = min(left[cell], int(games * allowed / (seconds + CLOCK_TICK)))
@@ -106,7 +106,7 @@ def _seconds_a_game(
 
 
 def cpu_seconds(
-    gaps: Sequence[Part], cells: Sequence[PlannedCell], seed: int, shift: OpenExecutor
+    gaps: Sequence[Part], cells: Sequence[PlannedCell], seed: int, opened: OpenExecutor
 ) -> float:
     """A cell that is not sampled is taken to be like those of its case and players that are."""
     left, alike = Counter[int](), dict[tuple[str, ...], list[int]]()
@@ -116,7 +116,7 @@ def cpu_seconds(
         own = cells[cell].cell
         alike.setdefault((own.case, *own.policies.values()), []).append(cell)
     sample = _sample(list(alike.values()))
-    timed = _seconds_a_game({cell: left[cell] for cell in sample}, cells, seed, shift)
+    timed = _seconds_a_game({cell: left[cell] for cell in sample}, cells, seed, opened)
     total = 0.0
     for group in alike.values():
         usual = statistics.fmean(timed[cell] for cell in group if cell in timed)

@@ -50,7 +50,7 @@ class PartBuffer:
             part = Part(self._numbers[label], first, first + len(rows))
             seconds = sum(chunk.cpu_seconds for chunk in chunks)
             table = columnar.as_table(label, games, self._schema)
-            self._writer.store(part, self._writer.ledger.parts.as_file(table, seconds))
+            self._writer.store(part, self._writer.checkpoint.parts.as_file(table, seconds))
         self._waiting, self._saved_at = [], time.monotonic()
 
 
@@ -59,29 +59,33 @@ def jobs_for(gaps: Sequence[Part], cells: Sequence[PlannedCell], seed: int) -> I
         yield Job(case_of(cells[cell].record), cells[cell].players, seed, end - first, first)
 
 
-def recheck(ledger: Checkpoint, cells: Sequence[PlannedCell], crew: Executor) -> None:
+def recheck(checkpoint: Checkpoint, cells: Sequence[PlannedCell], executor: Executor) -> None:
     """A hash cannot see all that a user's code reads, so some stored games are played again."""
     lasts = {
         cells[cell].record.label: parts[-1]
-        for cell, parts in enumerate(ledger.held)
+        for cell, parts in enumerate(checkpoint.held)
         if parts and any(seat.code for seat in cells[cell].record.policies.values())
     }
     again = [part._replace(end=min(part.end, part.first + _RECHECKED)) for part in lasts.values()]
-    jobs = jobs_for(again, cells, ledger.manifest.seed)
-    for job, first, chunk in runner.stream(jobs, crew, lambda _: None):
+    jobs = jobs_for(again, cells, checkpoint.manifest.seed)
+    for job, first, chunk in runner.stream(jobs, executor, lambda _: None):
         part = lasts[job.case.label]
         record = cells[part.cell].record
-        stored = StoredGames(ledger.parts, [part], record).span(first, first + len(chunk.rows))
+        stored = StoredGames(checkpoint.parts, [part], record).span(first, first + len(chunk.rows))
         if not runner.games_table(job.case, chunk.rows.T, first).equals(stored):
-            ledger.start_again(f"the players of {record.label} no longer play its games as stored")
+            checkpoint.start_again(
+                f"the players of {record.label} no longer play its games as stored"
+            )
             return
 
 
-def play(writer: Writer, cells: Sequence[PlannedCell], shift: OpenExecutor) -> None:
-    scribe, ledger = PartBuffer(writer, cells), writer.ledger
+def play(writer: Writer, cells: Sequence[PlannedCell], opened: OpenExecutor) -> None:
+    buffer, checkpoint = PartBuffer(writer, cells), writer.checkpoint
     try:
-        for delivery in runner.stream(jobs_for(ledger.left(), cells, ledger.manifest.seed), *shift):
-            scribe.take(delivery)
+        for delivery in runner.stream(
+            jobs_for(checkpoint.left(), cells, checkpoint.manifest.seed), *opened
+        ):
+            buffer.take(delivery)
     finally:
         with contextlib.suppress(InputError):  # the disk may be what stopped the play
-            scribe.save()
+            buffer.save()

@@ -46,7 +46,6 @@ class Layout(pydantic.BaseModel):
 class Batch(Study):
     """`cases` holds a `Run` for each cell. Its figures need little memory; `games` needs all."""
 
-    command = "batch"
     from_games_alone = True
 
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:

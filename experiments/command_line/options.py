@@ -1,11 +1,15 @@
 """The arguments and options that several subcommands share."""
 
+import inspect
 import re
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
 
 from simcore.messages.errors import quoted
+
+Declaration = Callable[..., None]  # a function whose signature and docstring typer reads
 
 # Groups of three digits, parted by one kind of mark: a comma, a point, an apostrophe or a space.
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?P<mark>[,.'\s])\d{3}(?:(?P=mark)\d{3})*")
@@ -89,3 +93,36 @@ Out = Annotated[
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace other results in --out.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def game_options(
+    seed: Seed = 0,
+    threads: Threads = None,
+    scheduler: Scheduler = None,
+    set: Set = None,
+    unset: Unset = None,
+    policy: Policy = None,
+    as_json: Json = False,
+) -> None:
+    """The options that say which games to play, and where."""
+
+
+def with_options(shared: Declaration) -> Callable[[Declaration], Declaration]:
+    """Add the parameters of `shared` to a subcommand's, but for those that it declares itself."""
+
+    def add(subcommand: Declaration) -> Declaration:
+        own = inspect.signature(subcommand)
+        given = inspect.signature(shared).parameters
+        more = [given[name] for name in given if name not in own.parameters]
+        vars(subcommand)["__signature__"] = own.replace(
+            parameters=[*own.parameters.values(), *more]
+        )
+        subcommand.__annotations__ |= {each.name: each.annotation for each in more}
+        return subcommand
+
+    return add
+
+
+@with_options(game_options)
+def play_options(out: Out = None, overwrite: Overwrite = False) -> None:
+    """The options of a subcommand that plays games and may save its result."""

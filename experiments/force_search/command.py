@@ -1,15 +1,13 @@
 """`search`."""
 
 import itertools
-import os
 from collections.abc import Iterable, Sequence
+from typing import Unpack
 
 from experiments.core.arguments.cases import (
     MAX_GAMES,
     CaseLike,
-    Policies,
-    open_case,
-    seat_players,
+    labelled,
     whole_number,
 )
 from experiments.core.arguments.purchases import (
@@ -21,13 +19,12 @@ from experiments.core.arguments.purchases import (
     purchase_of,
     side_of_buyer,
 )
-from experiments.core.commands.request import Heading, conclude, labelled
-from experiments.core.play.session import Scheduler, Session, Trial
+from experiments.core.commands.options import PlayOptions, with_options
+from experiments.core.commands.request import Request
+from experiments.core.play.session import Session, Trial
 from experiments.core.results import wording
 from experiments.core.results.notes import DICE_ONLY, case_notes
-from experiments.core.results.provenance import provenance_of
 from experiments.core.results.run import Run
-from experiments.core.storage.destination import Destination
 from experiments.force_search.result import GIVEN, Entry, Purchases, Shopping, ranked
 from experiments.forces.force_space import Force, Market, Terms, for_sale, left_out
 from experiments.forces.optimizer import Hunt
@@ -35,8 +32,6 @@ from experiments.pricing.offers import units_in
 from simcore.core.case import Case
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError
-from simcore.scenario.files import inputs
-from simcore.scenario.files.patches import Settings
 
 USUAL_GAMES, LEAST_GAMES = 400_000, 500
 # Shares of the games. With nobody to answer, the others grow to take up the last.
@@ -71,9 +66,11 @@ def _terms(case: Case, buyer: str, units: list[str], keep: list[str]) -> Terms:
     return _keeping(case, buyer, units, keep)
 
 
-class _Shopper:
-    def __init__(self, lab: Session, market: Market, players: list[Player], games: int) -> None:
-        self.lab, self.market, self.players, self.games = lab, market, players, games
+class _ForceSearch:
+    """Finds forces for one buyer, confirms them with fresh games, and finds answers to them."""
+
+    def __init__(self, session: Session, market: Market, players: list[Player], games: int) -> None:
+        self.session, self.market, self.players, self.games = session, market, players, games
         self.entries = [Entry(name=GIVEN)]
         self.cases, self.notes = [market.case], list[str]()
 
@@ -89,7 +86,7 @@ class _Shopper:
         self.cases.append(self.market.case_of(force))
 
     def hunt(self, top: int) -> None:
-        hunt = Hunt(self.lab, self.market, self.players)
+        hunt = Hunt(self.session, self.market, self.players)
         best = hunt.best(int(_FOR_HUNT * self.games), top)
         self.notes.append(f"Forces tried: {len(hunt.records):,}. A better one may exist.")
         for rank, force in enumerate(best, 1):
@@ -111,7 +108,7 @@ class _Shopper:
             Trial(labelled(case, entry.name), self.players, max(1, int(main if own else plain)))
             for case, entry, own in zip(self.cases, self.entries, is_main, strict=True)
         ]
-        return self._ranked(self.lab.runs(trials))
+        return self._ranked(self.session.runs(trials))
 
     def _ranked(self, runs: list[Run]) -> list[Run]:
         """The runs, with the hunt's winners renamed for their ranks in the fresh games."""
@@ -135,7 +132,10 @@ class _Shopper:
         for place in sorted(range(len(runs)), key=lambda place: -scores[place]):
             games, entry = unit * weights[place], self.entries[place]
             market = Market(self.cases[place], rival, terms)
-            hunt, hints = Hunt(self.lab, market, self.players), list(map(market.force_of, found))
+            hunt, hints = (
+                Hunt(self.session, market, self.players),
+                list(map(market.force_of, found)),
+            )
             best = hunt.best(
                 max(2, int((1 - _TO_CONFIRM_ANSWER) * games)), 1, hints[:2] + hints[-2:]
             )
@@ -149,7 +149,7 @@ class _Shopper:
                 f"Some answers were sought in only {unit:,.0f} games, and are little more than "
                 "guesses. Give more --games, or fewer kinds with --unit."
             )
-        return self.lab.runs(trials)
+        return self.session.runs(trials)
 
 
 def _rival(case: Case, buyer: str, terms: Terms, answers: bool) -> tuple[str | None, list[str]]:
@@ -168,7 +168,16 @@ def _rival(case: Case, buyer: str, terms: Terms, answers: bool) -> tuple[str | N
     return None, ["No opponent may buy any of those kinds, so no answers were looked for."]
 
 
-@inputs.recording()
+def _notes(opened: Case, buyer: str, kinds: list[str], is_whole_list: bool) -> list[str]:
+    """Notes on the case, and on the kinds of unit that the search chose among."""
+    choice = f"The {buyer_words(buyer)} chose among {wording.listing(kinds)}."
+    if is_whole_list and (others := left_out(opened, buyer)):
+        choice += f" It may also buy {len(others)} kinds, such as {others[0]}, that are tried only"
+        choice += " when --unit or `may_buy` names them."
+    return [*case_notes(opened, kinds), choice, *option_notes(opened, buyer)]
+
+
+@with_options
 def search(
     case: CaseLike,
     *,
@@ -178,53 +187,41 @@ def search(
     top: int = 3,
     answers: bool = True,
     games: int = USUAL_GAMES,
-    seed: int = 0,
-    threads: int | None = None,
-    scheduler: Scheduler = None,
-    set: Settings = (),
-    unset: Sequence[str] = (),
-    policy: Policies = (),
-    out: str | os.PathLike[str] | None = None,
-    overwrite: bool = False,
-    progress: bool = True,
+    **options: Unpack[PlayOptions],
 ) -> Purchases:
-    """Find the `top` purchases of `side`, try each one-type force, and find an answer to each.
+    """Find a side's best purchases, try each force of one type, and find an answer to each.
 
-    `side` is the first with a budget by default, and may be "SIDE.DETACHMENT". `unit` lists the
-    kinds to choose among, and `keep` those whose number stays as given; both bind the answers too.
-    `games` is the total. The other options are those of `run`.
+    Args:
+        case: A bundled name or a file, optionally followed by `:variant+variant`; or a `Case`.
+        side: Who buys: a side, or "SIDE.DETACHMENT"; by default the first with a budget.
+        unit: The kinds of unit to choose among. They bind the enemy's answers too.
+        keep: The kinds whose number stays as given, for the enemy's answers too.
+        top: How many of the best forces to confirm with fresh games.
+        answers: Whether to look for the enemy's best answer to each force.
+        games: How many to play in all.
     """
-    opened = open_case(case, set, unset)
-    buyer = pick_buyer(opened, side, for_sale, "--side")
-    terms = _terms(
-        opened, buyer, units_in(opened, "--unit", unit), units_in(opened, "--keep", keep)
-    )
-    lab, games = (
-        Session(seed, threads, progress, scheduler),
-        whole_number("--games", games, LEAST_GAMES, MAX_GAMES),
-    )
-    top = whole_number("--top", top, 1, _MOST_WINNERS)
-    rival, said = _rival(opened, buyer, terms, answers)
-    scale = games if rival else int(games / (1 - _FOR_ANSWERS))
-    shopper = _Shopper(lab, Market(opened, buyer, terms), seat_players(opened, policy), scale)
-    with Destination(out, overwrite) as destination:
-        with lab.working(f"Searching {opened.label}", games):
-            shopper.hunt(top)
-            runs = shopper.confirm()
+    with Request("search", options) as request:
+        opened, session = request.open_case(case), request.session
+        buyer = pick_buyer(opened, side, for_sale, "--side")
+        units, kept = units_in(opened, "--unit", unit), units_in(opened, "--keep", keep)
+        terms = _terms(opened, buyer, units, kept)
+        games = whole_number("--games", games, LEAST_GAMES, MAX_GAMES)
+        top = whole_number("--top", top, 1, _MOST_WINNERS)
+        rival, on_rival = _rival(opened, buyer, terms, answers)
+        scale = games if rival else int(games / (1 - _FOR_ANSWERS))
+        market = Market(opened, buyer, terms)
+        finder = _ForceSearch(session, market, request.players_for(opened), scale)
+        request.claim()
+        with session.working(f"Searching {opened.label}", games):
+            finder.hunt(top)
+            runs = finder.confirm()
             if rival is not None:
-                runs += shopper.answers(
+                runs += finder.answers(
                     rival, _keeping(opened, rival, terms.only, terms.exactly), runs
                 )
-
         own = {"side": buyer, "unit": unit, "keep": keep, "top": top, "games": games}
-        own |= {"answers": None if answers else False}
-        how = provenance_of("search", case, **own, seed=seed, unset=unset, set=set, policy=policy)
-        choice = f"The {buyer_words(buyer)} chose among {wording.listing(shopper.market.kinds)}."
-        if unit is None and (others := left_out(opened, buyer)):
-            choice += f" It may also buy {len(others)} kinds, such as {others[0]}, that are tried"
-            choice += " only when --unit or `may_buy` names them."
-        notes = [*case_notes(opened, shopper.market.kinds), choice, *option_notes(opened, buyer)]
-        notes += [*shopper.notes, *said, DICE_ONLY]
-        study = Shopping(side=buyer, rival=rival, entries=shopper.entries)
-        heading = Heading(opened.label, lab.seed, lab.played, how)
-        return destination.keep(conclude(Purchases, heading, runs, study, notes))
+        asked = request.provenance(case, **own, answers=None if answers else False)
+        notes = _notes(opened, buyer, market.kinds, unit is None)
+        notes += [*finder.notes, *on_rival, DICE_ONLY]
+        found = Shopping(side=buyer, rival=rival, entries=finder.entries)
+        return request.conclude(Purchases, asked, opened.label, runs, found, notes, session.played)

@@ -72,8 +72,6 @@ class Purchases(Study):
     scenario takes. For a force that is drawn by lot they are means.
     """
 
-    command = "search"
-
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
         super().__init__(manifest, cases)
         study, self._runs = Shopping.model_validate(manifest.study), {r.label: r for r in cases}

@@ -24,8 +24,16 @@ from experiments.tournaments.result import Tournament
 from experiments.tuning.result import Tuning
 from simcore.messages.errors import InputError
 
-_STUDIES = (Tournament, Tuning, Audit, Sweep, Balance, Pricing, Batch, Purchases)
-_KINDS: dict[str, type[Study]] = {kind.command: kind for kind in _STUDIES}
+_KINDS: dict[str, type[Study]] = {
+    "audit": Audit,
+    "balance": Balance,
+    "batch": Batch,
+    "price": Pricing,
+    "search": Purchases,
+    "sweep": Sweep,
+    "tournament": Tournament,
+    "tune": Tuning,
+}
 
 
 def _stored_batch(manifest: StudyManifest, parts: Parts) -> Batch:
@@ -70,7 +78,11 @@ def _opened(folder: Path, manifest: Manifest | StudyManifest) -> Run | Compariso
 
 
 def load(folder: str | os.PathLike[str]) -> Run | Comparison | Study:
-    """Open what a command wrote with `out`. An unfinished batch gives the games that it has."""
+    """Open a saved result. An unfinished batch gives the games that it has.
+
+    Args:
+        folder: The folder that a command wrote with `out`.
+    """
     folder = Path(folder).expanduser()
     claims.settle(folder)
     try:

@@ -2,12 +2,18 @@
 
 import functools
 import math
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Unpack
 
-from experiments.core.arguments.cases import CaseLike, Policies, names_in, open_cases, seat_players
+from experiments.core.arguments.cases import (
+    CaseLike,
+    Policies,
+    labelled,
+    names_in,
+    open_cases,
+    seat_players,
+)
 from experiments.core.arguments.precision import Size, size_of
 from experiments.core.arguments.purchases import (
     Purse,
@@ -16,12 +22,11 @@ from experiments.core.arguments.purchases import (
     pick_buyer,
     side_of_buyer,
 )
-from experiments.core.commands.request import Heading, conclude, labelled
-from experiments.core.play.session import Scheduler, Session, Trial
+from experiments.core.commands.options import PlayOptions, with_options
+from experiments.core.commands.request import Request
+from experiments.core.play.session import Session, Trial
 from experiments.core.results.notes import DICE_ONLY, case_notes, merged, unused_equipment
-from experiments.core.results.provenance import provenance_of
 from experiments.core.results.run import Run
-from experiments.core.storage.destination import Destination
 from experiments.curves.curve import Curve, Tally
 from experiments.curves.objective import Gauge
 from experiments.curves.root_finding import LEAST_GAMES, USUAL_GAMES
@@ -33,16 +38,14 @@ from experiments.pricing.result import Pricing
 from simcore.core.case import Case
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError
-from simcore.scenario.files import inputs
 from simcore.scenario.files.names import matched
-from simcore.scenario.files.patches import Settings
 
 # Shares of the games for one price. Most of the rest measure the `fill` that it is weighed against.
-_FOR_CURVE, _FOR_EVENING, _FOR_SHOW = 0.6, 0.06, 0.03
+_FOR_CURVE, _FOR_EVENING, _FOR_SAMPLE_RUNS = 0.6, 0.06, 0.03
 
 
 def _buyer(case: Case, names: list[str]) -> str:
-    """Of the buyers named, the one that this case has; by default its first with a `fill`."""
+    """The named buyer that this case has; by default its first with a `fill`."""
     named = [name for name in names if name in buyers_in(case)]
     if named[1:]:
         raise InputError(f"{case.label} has both {named[0]} and {named[1]}", source="--side")
@@ -56,10 +59,10 @@ def _own_list(case: Case, buyer: str) -> list[str]:
 
 
 @dataclass
-class _Stall:
-    """The prices of one case."""
+class _CasePricer:
+    """Works out the prices of one case."""
 
-    lab: Session
+    session: Session
     case: Case
     buyer: str
     players: list[Player]
@@ -73,7 +76,7 @@ class _Stall:
     def side(self) -> str:
         return side_of_buyer(self.buyer)
 
-    def stock(self, names: Sequence[str], count: int | None) -> None:
+    def make_offers(self, names: Sequence[str], count: int | None) -> None:
         self.offers = []
         for name in names:
             try:
@@ -91,7 +94,10 @@ class _Stall:
         return self._fills[purse]
 
     def _quote(self, offer: Offer, size: Size, evened: bool) -> Quote:
-        gauge, curve = Gauge(self.lab, self.players, self.side, [offer.purse]), Curve(target=0.5)
+        gauge, curve = (
+            Gauge(self.session, self.players, self.side, [offer.purse]),
+            Curve(target=0.5),
+        )
         own = Size(int(_FOR_CURVE * size.games), size.precision)
         fill = functools.partial(self._fill, gauge, offer.purse)
         gauge.trace(curve, offer.at, offer.prices, own, fill)
@@ -112,20 +118,22 @@ class _Stall:
         return quote
 
     def quotes(self, size: Size, count: int | None) -> list[Quote]:
-        """It also keeps a short run without the offers, and one with each at its price."""
+        """The price of each offer. A short run is kept without them, and one with each."""
         usual = min(size.games, USUAL_GAMES)
         evened = even_up(
-            self.case, Gauge(self.lab, self.players, self.side), int(_FOR_EVENING * usual)
+            self.case, Gauge(self.session, self.players, self.side), int(_FOR_EVENING * usual)
         )
         self.case, self.notes = evened.case, [evened.note] * bool(evened.note)
-        self.stock([offer.name for offer in self.offers], count)
+        self.make_offers([offer.name for offer in self.offers], count)
         quotes = [self._quote(offer, size, evened.changed) for offer in self.offers]
         cases = [self.case]
         for offer, quote in zip(self.offers, quotes, strict=True):
             price = min(offer.prices[-1], round(quote.worth.nearest, 1))
             label = f"{self.case.label} with {offer.count} {offer.name} at {price:g} VP"
             cases.append(labelled(offer.at(price), label))
-        self.runs = self.lab.runs([Trial(c, self.players, int(_FOR_SHOW * usual)) for c in cases])
+        self.runs = self.session.runs(
+            [Trial(c, self.players, int(_FOR_SAMPLE_RUNS * usual)) for c in cases]
+        )
         self.notes += case_notes(self.case, [offer.name for offer in self.offers])
         for offer, case, run in zip(self.offers, cases[1:], self.runs[1:], strict=True):
             unused = unused_equipment(case, run._rows)
@@ -134,10 +142,10 @@ class _Stall:
         return quotes
 
 
-def _stalls(
-    lab: Session, cases: list[Case], side: Any, unit: Any, count: int | None, policy: Policies
-) -> list[_Stall]:
-    """Those that have something to price."""
+def _pricers(
+    session: Session, cases: list[Case], side: Any, unit: Any, count: int | None, policy: Policies
+) -> list[_CasePricer]:
+    """A pricer for each case, with its offers made."""
     buyers = {buyer for case in cases for buyer in buyers_in(case)}
     sides = [matched(name, buyers) for name in names_in("--side", side)]
     if not cases:
@@ -145,17 +153,20 @@ def _stalls(
     for name in sides:
         if not any(name in buyers_in(case) for case in cases):
             _buyer(cases[0], [name])
-    stalls = [_Stall(lab, case, _buyer(case, sides), seat_players(case, policy)) for case in cases]
-    for stall in stalls:
-        units = units_in(stall.case, "--unit", unit)
-        stall.stock(units or _own_list(stall.case, stall.buyer), count)
-        if not stall.offers:
+    pricers = [
+        _CasePricer(session, case, _buyer(case, sides), seat_players(case, policy))
+        for case in cases
+    ]
+    for pricer in pricers:
+        units = units_in(pricer.case, "--unit", unit)
+        pricer.make_offers(units or _own_list(pricer.case, pricer.buyer), count)
+        if not pricer.offers:
             cause = "the side buys nothing; name a --unit, or another --side"
-            raise next(iter(stall.refusals), InputError(cause, source=stall.case.label))
-    return stalls
+            raise next(iter(pricer.refusals), InputError(cause, source=pricer.case.label))
+    return pricers
 
 
-@inputs.recording()
+@with_options
 def price(
     *cases: CaseLike,
     side: str | Sequence[str] | None = None,
@@ -163,38 +174,32 @@ def price(
     count: int | None = None,
     games: int | None = None,
     precision: float | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    scheduler: Scheduler = None,
-    set: Settings = (),
-    unset: Sequence[str] = (),
-    policy: Policies = (),
-    out: str | os.PathLike[str] | None = None,
-    overwrite: bool = False,
-    progress: bool = True,
+    **options: Unpack[PlayOptions],
 ) -> Pricing:
-    """Find the VP at which `count` of a unit do as well for `side` as its `fill` would.
+    """Find the VP at which a unit does as well for a side as its `fill` would.
 
-    `unit` may be a list, and is the side's whole list by default. Where the cases name their sides
-    differently, `side` lists a name for each. A detachment is named as "SIDE.DETACHMENT".
-    `games` is the total for one price, 60,000 by
-    default, and `precision` is in VP. The other options are those of `run`.
+    Args:
+        cases: One or more, each as `run` takes one.
+        side: Who buys the unit: a side, or "SIDE.DETACHMENT". Where the cases name their sides
+            differently, a list with a name for each.
+        unit: The unit to price, or a list; by default all that the side buys.
+        count: How many it buys; by default about a quarter of its budget's worth.
+        games: How many to play for one price; 60,000 by default. With `precision`, the most.
+        precision: Play until the price's interval is this narrow, in VP.
     """
-    lab = Session(seed, threads, progress, scheduler)
-    stalls = _stalls(lab, open_cases(cases, set, unset), side, unit, count, policy)
-    size = size_of(games, precision, USUAL_GAMES, LEAST_GAMES, math.inf)
-    offers = sum(len(stall.offers) for stall in stalls)
-    with Destination(out, overwrite) as destination:
-        with lab.working("Pricing", size.games * offers):
-            quotes = [quote for stall in stalls for quote in stall.quotes(size, count)]
-        quotes = [quote.settled(len(quotes)) for quote in quotes]
-        own = {"side": side, "unit": unit, "count": count, **size.options()}
-        how = provenance_of("price", *cases, **own, seed=seed, unset=unset, set=set, policy=policy)
-        heading = Heading(
-            ", ".join(stall.case.label for stall in stalls), lab.seed, lab.played, how
-        )
-        many = f"The verdicts allow for judging {len(quotes)} prices at once."
-        notes = merged({stall.case.label: stall.notes for stall in stalls})
-        notes += [many] * (len(quotes) > 1) + [DICE_ONLY]
-        runs = [run for stall in stalls for run in stall.runs]
-        return destination.keep(conclude(Pricing, heading, runs, Quotes(quotes=quotes), notes))
+    with Request("price", options) as request:
+        opened, session = open_cases(cases, request.set, request.unset), request.session
+        pricers = _pricers(session, opened, side, unit, count, request.policy)
+        size = size_of(games, precision, USUAL_GAMES, LEAST_GAMES, math.inf)
+        request.claim()
+        with session.working("Pricing", size.games * sum(len(each.offers) for each in pricers)):
+            quotes = [quote for pricer in pricers for quote in pricer.quotes(size, count)]
+        findings = Quotes(quotes=[quote.settled(len(quotes)) for quote in quotes])
+        asked = request.provenance(*cases, side=side, unit=unit, count=count, **size.options())
+        notes = merged({pricer.case.label: pricer.notes for pricer in pricers})
+        if len(quotes) > 1:
+            notes.append(f"The verdicts allow for judging {len(quotes)} prices at once.")
+        notes.append(DICE_ONLY)
+        label = ", ".join(pricer.case.label for pricer in pricers)
+        runs = [run for pricer in pricers for run in pricer.runs]
+        return request.conclude(Pricing, asked, label, runs, findings, notes, session.played)

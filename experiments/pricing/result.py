@@ -22,8 +22,6 @@ class Pricing(Study):
     `cases` holds short runs of each case without the units, and with each at its price.
     """
 
-    command = "price"
-
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
         super().__init__(manifest, cases)
         self._quotes = Quotes.model_validate(manifest.study).quotes

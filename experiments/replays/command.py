@@ -4,22 +4,21 @@ import dataclasses
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Unpack
 
 import pandas as pd
+from simcore.scenario.reading import bundled
 
 from experiments.core.arguments.cases import (
-    MAX_SEED,
     CaseLike,
-    Policies,
-    open_case,
-    seat_players,
-    whole_number,
 )
+from experiments.core.commands.options import GameOptions, with_options
+from experiments.core.commands.request import Request
 from experiments.core.disk.files import MANIFEST
 from experiments.core.disk.pages import page_path
 from experiments.core.play import runner
 from experiments.core.play.progress import compile_notice
-from experiments.core.play.session import Scheduler, Session, Trial
+from experiments.core.play.session import Session, Trial
 from experiments.core.replays import choosing, saved
 from experiments.core.replays.choosing import Choice
 from experiments.core.replays.replay import Replay, tell
@@ -30,8 +29,6 @@ from experiments.loading.command import load
 from simcore.core.case import Case
 from simcore.core.engine import Player, engine_for
 from simcore.messages.errors import InputError, unknown
-from simcore.scenario.files.patches import Settings
-from simcore.scenario.files.reading import bundled
 
 
 def _check_stored(run: Run, choice: Choice, options: dict[str, object]) -> None:
@@ -46,69 +43,72 @@ def _check_stored(run: Run, choice: Choice, options: dict[str, object]) -> None:
         raise InputError(f"the run holds only {stored:,} games", source="--games")
 
 
-def _check_crew(choice: Choice, options: dict[str, object]) -> None:
-    for option, value in options.items():
-        if value is not None and not choice.searches:
+def _check_executor(choice: Choice, options: dict[str, object]) -> None:
+    for option in ("--threads", "--scheduler"):
+        if options.get(option) is not None and not choice.searches:
             raise InputError("it needs --typical, --longest or --level", source=option)
 
 
-def _survey(lab: Session, case: Case, players: Sequence[Player], choice: Choice) -> pd.DataFrame:
-    (played,) = lab.play([Trial(case, players, choice.games or choosing.DEFAULT_GAMES)])
+def _survey(
+    session: Session, case: Case, players: Sequence[Player], choice: Choice
+) -> pd.DataFrame:
+    (played,) = session.play([Trial(case, players, choice.games or choosing.DEFAULT_GAMES)])
     return runner.games_table(case, played.columns)
 
 
+@with_options
 def replay(
     case: CaseLike | Run,
     *,
-    seed: int | None = None,
     game: int | None = None,
     typical: bool = False,
     longest: bool = False,
     level: str | None = None,
     games: int | None = None,
-    threads: int | None = None,
-    scheduler: Scheduler = None,
     label: str | None = None,
-    set: Settings = (),
-    unset: Sequence[str] = (),
-    policy: Policies = (),
     trust: Trust = (),
     out: str | os.PathLike[str] | None = None,
-    progress: bool = True,
+    **options: Unpack[GameOptions],
 ) -> Replay:
-    """Play one game of a run again, with its log on: by default game 0 of seed 0.
+    """Play one game with its log on, and return it move by move.
 
-    `typical`, `longest` and `level` each pick a game among the first `games` (1,000).
-    `case` may also be a `Run` or the folder of one, which brings its own seed, settings and
-    players; `label` picks a case of a saved comparison. `out` is a .html file or a folder for
-    the page. `trust` names the policy files that a saved run may run again.
-    Bad input raises `InputError`.
+    Args:
+        case: A case as `run` takes one. Or a `Run`, or the folder of one, which brings its own
+            seed, settings and players.
+        game: The game's number; 0 by default.
+        typical: Pick a middling game of the commonest victory level.
+        longest: Pick the game with the most turns.
+        level: Pick the first game with this victory level.
+        games: How many games to pick among: 1,000, or all of a saved run.
+        label: Which case of a saved result.
+        trust: The policy files that a saved run may run again.
+        out: A .html file, or a folder, for the game as a web page.
     """
     choice, run = Choice(game, typical, longest, level, games), stored_run(case, label)
     check_needed(trusted := trusted_files(trust), [run.record] if run else [])
-    crew: dict[str, object] = {"--threads": threads, "--scheduler": scheduler}
+    given: dict[str, object] = {f"--{name}": value for name, value in options.items()}
+    given.pop("--progress", None)
     if run is not None:
-        own = {"--seed": seed, "--set": set, "--unset": unset, "--policy": policy}
-        _check_stored(run, choice, own | crew)
+        _check_stored(run, choice, given)
+    _check_executor(choice, given)
+    request = Request("replay", options)
+    if run is not None:
         (opened, players), seed = saved.reopen(run, trusted), run.seed
     else:
         assert not isinstance(case, Run)
-        opened = open_case(case, set, unset)
-        players = seat_players(opened, policy)
-        seed = whole_number("--seed", 0 if seed is None else seed, 0, MAX_SEED)
+        opened, seed = request.open_case(case), request.session.seed
+        players = request.players_for(opened)
     if level is not None:
         levels = run.record.levels if run else opened.scenario.victory
         choosing.find_level(level, [known.name for known in levels])
-    _check_crew(choice, crew)
-    lab = Session(seed, threads, progress, scheduler)
     path = None if out is None else page_path(out, "replay")
-    with compile_notice(progress):
+    with compile_notice(request.session.progress):
         engine, index, picked = engine_for(opened, players), int(game or 0), None
         if choice.searches:
             table = (
                 run._rows.span(0, games or run.count)
                 if run
-                else _survey(lab, opened, players, choice)
+                else _survey(request.session, opened, players, choice)
             )
             index, picked = choosing.pick(choice, table, list(opened.scenario.sides))
         if run is not None:

@@ -61,12 +61,18 @@ def report(
     trust: Trust = (),
     progress: bool = True,
 ) -> Report:
-    """Make one web page of a result, or of its folder.
+    """Make one web page of a result.
 
-    `out` is a .html file or a folder: by default the result's own folder, and none for a result
-    that is given as an object. `label` picks the runs to go into. `games` of each, 200 by default,
-    are played again for the heat maps; `trust` names the policy files that may run for that. Where
-    they cannot be, it shows the saved maps. Bad input raises `InputError`.
+    Args:
+        result: A result of any command that plays games, or its folder.
+        out: A .html file or a folder. By default the result's own folder; for a result that is
+            given as an object, nothing is written.
+        title: The page's heading.
+        label: The runs to go into; by default the most telling, up to four.
+        games: How many games of each run to play again for the heat maps; 200 by default. Where
+            they cannot be played again, it shows the maps that were saved.
+        trust: The policy files that may run for that.
+        progress: Whether to show progress on standard error.
     """
     if not isinstance(result, Result):
         out = Path(result).expanduser() if out is None else out

@@ -2,13 +2,15 @@
 
 import inspect
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import pydantic
 
-import experiments
+from experiments.audits.command import audit
+from experiments.balancing.command import balance
+from experiments.batches.command import batch
 from experiments.core.arguments.cases import Case
 from experiments.core.disk.files import INPUTS, MANIFEST
 from experiments.core.play.session import Scheduler
@@ -19,12 +21,23 @@ from experiments.core.results.engine_version import engine_version
 from experiments.core.results.manifest import PlayerRecord, Step
 from experiments.core.results.provenance import CASE, PLAYER
 from experiments.core.results.run import Run
-from experiments.core.results.study import BATCH, STUDIES
+from experiments.core.results.study import BATCH
+from experiments.force_search.command import search
 from experiments.loading.command import load
+from experiments.pricing.command import price
+from experiments.rescoring.command import rescore
+from experiments.runs.command import compare, run
+from experiments.sweeps.command import sweep
+from experiments.tournaments.command import tournament
+from experiments.tuning.command import tune
 from simcore.messages.errors import InputError
 from simcore.scenario.files import inputs
 
-_PLAYING = ("run", "compare", *STUDIES)
+_PLAYING: dict[str, Callable[..., Any]] = {
+    command.__name__: command
+    for command in (run, compare, sweep, balance, price, search, tournament, tune, audit, batch)
+}
+_RESCORING: dict[str, Callable[..., Any]] = {"rescore": rescore}
 _USERS_OWN = {"out", "overwrite", "save", "trust", "scheduler", "threads", "progress", "dry_run"}
 _ROWS_AT_ONCE = 100_000
 
@@ -56,9 +69,9 @@ def _inputs_of(step: Step, stored: Result, trusted: Sequence[Path]) -> inputs.In
 def _check_steps(steps: list[Step], source: str) -> None:
     """A folder may come from a stranger, so its steps say what to play and nothing more."""
     for number, step in enumerate(steps):
-        if step.command not in (("rescore",) if number else _PLAYING):
+        if step.command not in (commands := _RESCORING if number else _PLAYING):
             raise InputError(f"{step.command!r} cannot be step {number + 1}", "steps", source)
-        known = inspect.signature(getattr(experiments, step.command)).parameters.keys()
+        known = inspect.signature(commands[step.command]).parameters.keys()
         for option in step.options.keys() - (known - _USERS_OWN):
             raise InputError(f"a saved {step.command} has no option {option!r}", "steps", source)
 
@@ -104,8 +117,15 @@ def reproduce(
     """Play a saved result again, from the copies of its inputs that its folder keeps.
 
     It returns a new result of the same kind, whose last note says whether the games are the same.
-    `trust` names the copies of policy files that may run. A batch needs `out`. The other options
-    are those of `run`. Bad input raises `InputError`.
+
+    Args:
+        folder: The folder that a command wrote with `out`.
+        threads: How many threads play the games; by default one for each core.
+        scheduler: A Dask scheduler's address, or a `Client`, whose workers then play the games.
+        trust: The copies of policy files that may run.
+        out: A folder in which to save the new result. A batch needs one.
+        overwrite: Whether to replace another result in that folder.
+        progress: Whether to show progress on standard error.
     """
     stored = load(folder)
     assert stored.manifest is not None
@@ -113,7 +133,7 @@ def reproduce(
         cause = "it has no copy of its inputs. With the files that it used, this gives it again:"
         raise InputError(f"{cause}\n{stored.manifest.asked}", source=os.fspath(folder))
     _check_steps(steps, source := str(Path(folder, MANIFEST)))
-    check_needed(trusted := trusted_files(trust), [run.record for run in stored.cases])
+    check_needed(trusted := trusted_files(trust), [each.record for each in stored.cases])
     if out is not None and Path(out).expanduser().resolve() == Path(folder).expanduser().resolve():
         raise InputError("name another folder than the one to reproduce", source=f"--out {out}")
     users: dict[str, Any] = {"threads": threads, "scheduler": scheduler, "progress": progress}
@@ -124,7 +144,7 @@ def reproduce(
         if step is not steps[0] and steps[0].command == BATCH and step is steps[-1]:
             own["overwrite"] = True  # the batch's own games, which the rescored ones replace
         ruleset = stored.cases[0].record.ruleset
-        command = getattr(experiments, step.command)
+        command = (_PLAYING | _RESCORING)[step.command]
         try:
             cases, options = _argument([step.cases, step.options], ruleset, trusted)
             call = inspect.signature(command).bind(

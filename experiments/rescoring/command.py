@@ -188,11 +188,16 @@ def rescore(
     out: str | os.PathLike[str] | None = None,
     overwrite: bool = False,
 ) -> Any:
-    """Judge the games of a result, or of its folder, by new victory levels, with no new play.
+    """Judge a result's games by new victory levels, with no new play, as a result of the same kind.
 
-    `levels` replaces them all: a file of `[[victory]]` tables, a case, or a list of dicts. `set`
-    and `unset` then change keys under `victory` or `values`. It returns a new result of the same
-    kind.
+    Args:
+        result: A result of any command that plays games, or its folder.
+        levels: New levels in place of all the old: a file of `[[victory]]` tables, a case, or a
+            list of dicts.
+        set: New values for keys under `victory` or `values`, by path.
+        unset: Paths of such keys to delete, before `set` applies.
+        out: A folder in which to save the new result.
+        overwrite: Whether to replace another result in that folder.
     """
     held = result if isinstance(result, Result) else load(result)
     if isinstance(held, Study) and not held.from_games_alone:

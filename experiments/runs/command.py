@@ -1,20 +1,19 @@
 """`run` and `compare`."""
 
-import os
-from collections.abc import Sequence
+from typing import Unpack
 
-from experiments.core.arguments.cases import CaseLike, Policies, open_case, open_cases, seat_players
+from experiments.core.arguments.cases import CaseLike, open_cases
 from experiments.core.arguments.precision import Size, size_of
-from experiments.core.play.session import Scheduler, Session, Trial, widest_score
+from experiments.core.commands.options import PlayOptions, with_options
+from experiments.core.commands.request import Request
+from experiments.core.play.session import Session, Trial, widest_score
 from experiments.core.results.comparison import Comparison
 from experiments.core.results.manifest import Manifest, describe_case
-from experiments.core.results.provenance import Provenance, provenance_of
+from experiments.core.results.provenance import Provenance
 from experiments.core.results.run import Run
-from experiments.core.storage.destination import Destination
+from experiments.forces.rebuying import Rebuying
 from simcore.core.case import Case
 from simcore.messages.errors import InputError
-from simcore.scenario.files import inputs
-from simcore.scenario.files.patches import Settings
 
 DEFAULT_GAMES = 10_000
 
@@ -26,12 +25,12 @@ def _widest(runs: list[Run]) -> float:
     return max(widest_score(runs), float((differences["high"] - differences["low"]).max()))
 
 
-def _manifest(lab: Session, size: Size, trials: list[Trial], how: Provenance) -> Manifest:
+def _manifest(session: Session, size: Size, trials: list[Trial], asked: Provenance) -> Manifest:
     return Manifest(
         command="compare" if trials[1:] else "run",
-        asked=how.asked,
-        steps=how.steps,
-        seed=lab.seed,
+        asked=asked.asked,
+        steps=asked.steps,
+        seed=session.seed,
         games=size.games,
         precision=size.precision,
         most_games=None if size.precision is None else size.games,
@@ -39,52 +38,37 @@ def _manifest(lab: Session, size: Size, trials: list[Trial], how: Provenance) ->
     )
 
 
-def _play(lab: Session, size: Size, trials: list[Trial], how: Provenance) -> Run | Comparison:
-    runs, missed = lab.runs_to(size, trials, _widest)
+def _play(session: Session, size: Size, trials: list[Trial], asked: Provenance) -> Run | Comparison:
+    runs, missed = session.runs_to(size, trials, _widest)
     for played in runs:
         played.notes += missed
     result = Comparison(runs) if runs[1:] else runs[0]
-    result.manifest, result._files = _manifest(lab, size, trials, how), how.files
+    result.manifest, result._files = _manifest(session, size, trials, asked), asked.files
     result.manifest.games, result.manifest.cases = runs[0].count, [each.record for each in runs]
     return result
 
 
-@inputs.recording()
+@with_options
 def run(
     case: CaseLike,
     *,
     games: int | None = None,
     precision: float | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    scheduler: Scheduler = None,
-    set: Settings = (),
-    unset: Sequence[str] = (),
-    policy: Policies = (),
-    out: str | os.PathLike[str] | None = None,
-    overwrite: bool = False,
-    progress: bool = True,
+    **options: Unpack[PlayOptions],
 ) -> Run:
-    """Play a case: a bundled name or a file, optionally followed by `:variant+variant`.
+    """Play a case, and return how often each victory level came up. Bad input raises `InputError`.
 
-    It plays 10,000 `games` by default. With `precision` it plays until each score's interval is
-    that narrow from end to end, and `games` is the most that it may play.
-    `set` maps paths in the scenario to new values, and `unset` lists paths to delete first.
-    `policy` maps sides to players. `out` is a folder for the games, their manifest and the chart.
-    `scheduler` is a Dask scheduler's address or a `Client`, whose workers then play the games.
-    Bad input raises `InputError`.
+    Args:
+        case: A bundled name or a file, optionally followed by `:variant+variant`; or a `Case`.
+        games: How many to play; 10,000 by default. With `precision`, the most to play.
+        precision: Play until each score's interval is this narrow from end to end, as in 0.01.
     """
-    opened = open_case(case, set, unset)
-    trial, size = (
-        Trial(opened, seat_players(opened, policy)),
-        size_of(games, precision, DEFAULT_GAMES),
-    )
-    lab = Session(seed, threads, progress, scheduler)
-    how = provenance_of(
-        "run", case, **size.options(), seed=seed, unset=unset, set=set, policy=policy
-    )
-    with Destination(out, overwrite, _manifest(lab, size, [trial], how)) as destination:
-        result = destination.keep(_play(lab, size, [trial], how))
+    with Request("run", options) as request:
+        opened, size = request.open_case(case), size_of(games, precision, DEFAULT_GAMES)
+        trials = [Trial(opened, request.players_for(opened))]
+        asked = request.provenance(case, **size.options())
+        request.claim(_manifest(request.session, size, trials, asked))
+        result = request.destination.keep(_play(request.session, size, trials, asked))
     assert isinstance(result, Run)
     return result
 
@@ -99,46 +83,36 @@ def _check_comparable(cases: list[Case]) -> None:
             raise InputError(cause, "sides", case.label)
 
 
-@inputs.recording()
+@with_options
 def compare(
     *cases: CaseLike,
     games: int | None = None,
     precision: float | None = None,
     rebuy: str | None = None,
     rebuy_games: int | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    scheduler: Scheduler = None,
-    set: Settings = (),
-    unset: Sequence[str] = (),
-    policy: Policies = (),
-    out: str | os.PathLike[str] | None = None,
-    overwrite: bool = False,
-    progress: bool = True,
+    **options: Unpack[PlayOptions],
 ) -> Comparison:
     """Play each case on the same seeds, and compare each with the first.
 
-    `rebuy` names a side whose best force is first searched for in each case, in `rebuy_games`
-    games. `precision` holds for the differences too. The other options are those of `run`, and
-    apply to every case. A `Case` has settings of its own.
+    Args:
+        cases: Two or more, each as `run` takes one. A `Case` can have settings of its own.
+        games: How many of each case to play; 10,000 by default. With `precision`, the most.
+        precision: Play until the interval of each score and each difference is this narrow.
+        rebuy: A side whose best force is first searched for in each case.
+        rebuy_games: The games for each such search; 50,000 by default.
     """
-    from experiments.forces.rebuying import Rebuying
-
-    opened = open_cases(cases, set, unset)
-    _check_comparable(opened)
-    trials = [Trial(case, seat_players(case, policy)) for case in opened]
-    lab, size = (
-        Session(seed, threads, progress, scheduler),
-        size_of(games, precision, DEFAULT_GAMES),
-    )
-    rebuying = Rebuying.for_comparison(trials, rebuy, rebuy_games)
-    shared = {"seed": seed, "unset": unset, "set": set, "policy": policy}
-    how = provenance_of(
-        "compare", *cases, **size.options(), rebuy=rebuy, rebuy_games=rebuy_games, **shared
-    )
-    wanted = _manifest(lab, size, trials, how) if rebuying is None else None
-    with Destination(out, overwrite, wanted) as destination:
-        trials = trials if rebuying is None else rebuying.best_trials(lab)
-        result = destination.keep(_play(lab, size, trials, how))
+    with Request("compare", options) as request:
+        opened, session = open_cases(cases, request.set, request.unset), request.session
+        _check_comparable(opened)
+        trials = [Trial(case, request.players_for(case)) for case in opened]
+        size = size_of(games, precision, DEFAULT_GAMES)
+        rebuying = Rebuying.for_comparison(trials, rebuy, rebuy_games)
+        asked = request.provenance(*cases, **size.options(), rebuy=rebuy, rebuy_games=rebuy_games)
+        if rebuying is None:
+            request.claim(_manifest(session, size, trials, asked))
+        else:
+            request.claim()
+            trials = rebuying.best_trials(session)
+        result = request.destination.keep(_play(session, size, trials, asked))
     assert isinstance(result, Comparison)
     return result

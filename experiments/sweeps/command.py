@@ -2,22 +2,19 @@
 
 import itertools
 import math
-import os
-from collections.abc import Sequence
+from typing import Unpack
 
-from experiments.core.arguments.cases import CaseLike, Policies, seat_players
+from experiments.core.arguments.cases import CaseLike, Policies, labelled, seat_players, side_of
 from experiments.core.arguments.precision import size_of
 from experiments.core.arguments.vary import MAX_VALUES, Family, Varied, read_keys, shown
-from experiments.core.commands.request import Heading, conclude, labelled, side_of
-from experiments.core.play.session import Scheduler, Session, Trial, widest_score
+from experiments.core.commands.options import PlayOptions, with_options
+from experiments.core.commands.request import Request
+from experiments.core.play.session import Trial, widest_score
 from experiments.core.results.notes import by_values, merged, untallied
-from experiments.core.results.provenance import provenance_of
-from experiments.core.storage.destination import Destination
+from experiments.core.results.run import Run
 from experiments.forces.rebuying import Rebuying
 from experiments.sweeps.result import Grid, Sweep
 from simcore.messages.errors import InputError
-from simcore.scenario.files import inputs
-from simcore.scenario.files.patches import Settings
 
 
 def _trials(family: Family, values: list[list[object]], policy: Policies) -> list[Trial]:
@@ -37,7 +34,16 @@ def _trials(family: Family, values: list[list[object]], policy: Policies) -> lis
     return trials
 
 
-@inputs.recording()
+def _notes(family: Family, values: list[list[object]], runs: list[Run]) -> list[str]:
+    """The notes of all the runs, each with the values of the keys at which it holds."""
+    cells = {
+        run.label: dict(zip(family.short_names(), map(shown, cell), strict=True))
+        for run, cell in zip(runs, itertools.product(*values), strict=True)
+    }
+    return merged({run.label: untallied(run.notes) for run in runs}, by_values(cells))
+
+
+@with_options
 def sweep(
     case: CaseLike,
     *,
@@ -47,42 +53,32 @@ def sweep(
     precision: float | None = None,
     rebuy: str | None = None,
     rebuy_games: int | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-    scheduler: Scheduler = None,
-    set: Settings = (),
-    unset: Sequence[str] = (),
-    policy: Policies = (),
-    out: str | os.PathLike[str] | None = None,
-    overwrite: bool = False,
-    progress: bool = True,
+    **options: Unpack[PlayOptions],
 ) -> Sweep:
-    """Play a case at every combination of the values in `vary`, all on the same seeds.
+    """Play a case at every combination of some keys' values, all on the same seeds.
 
-    `vary` maps paths to lists of values, or to ranges such as "8..14" and "1..3:0.5". Scores are
-    those of `side`, the first by default. The other options are those of `compare`.
+    Args:
+        case: A bundled name or a file, optionally followed by `:variant+variant`; or a `Case`.
+        vary: For each key's path, a list of values or a range such as "8..14" or "1..3:0.5".
+        side: Whose score to show; the first side's by default.
+        games: How many of each combination to play; 10,000 by default.
+        precision: Play until each score's interval is this narrow; `games` is then the most.
+        rebuy: A side whose best force is first searched for in each case.
+        rebuy_games: The games for each such search; 50,000 by default.
     """
-    family = Family(case, set, unset, read_keys(vary))
-    values = [key.values() for key in family.keys]
-    trials, name = _trials(family, values, policy), family.label
-    grid = Grid(
-        side=side_of(trials[0].case, side),
-        keys={key.path: own for key, own in zip(family.keys, values, strict=True)},
-    )
-    lab, size = Session(seed, threads, progress, scheduler), size_of(games, precision, 10_000)
-    rebuying = Rebuying.for_sweep(trials, list(grid.keys), rebuy, rebuy_games)
-    with Destination(out, overwrite) as destination:
+    with Request("sweep", options) as request:
+        family = Family(case, request.set, request.unset, read_keys(vary))
+        values = [key.values() for key in family.keys]
+        trials = _trials(family, values, request.policy)
+        keys = {key.path: own for key, own in zip(family.keys, values, strict=True)}
+        grid = Grid(side=side_of(trials[0].case, side), keys=keys)
+        size = size_of(games, precision, 10_000)
+        rebuying = Rebuying.for_sweep(trials, list(keys), rebuy, rebuy_games)
+        request.claim()
         if rebuying is not None:
-            trials = rebuying.best_trials(lab)
-        runs, missed = lab.runs_to(size, trials, widest_score)
+            trials = rebuying.best_trials(request.session)
+        runs, missed = request.session.runs_to(size, trials, widest_score)
         own = {"vary": [key.text for key in family.keys], "side": side, **size.options()}
-        own |= {"rebuy": rebuy, "rebuy_games": rebuy_games}
-        how = provenance_of("sweep", case, **own, seed=seed, unset=unset, set=set, policy=policy)
-        cells = (
-            zip(family.short_names(), map(shown, c), strict=True)
-            for c in itertools.product(*values)
-        )
-        named = by_values({run.label: dict(cell) for run, cell in zip(runs, cells, strict=True)})
-        notes = merged({run.label: untallied(run.notes) for run in runs}, named) + missed
-        heading = Heading(name, lab.seed, len(runs[0].games), how)
-        return destination.keep(conclude(Sweep, heading, runs, grid, notes))
+        asked = request.provenance(case, **own, rebuy=rebuy, rebuy_games=rebuy_games)
+        notes = _notes(family, values, runs) + missed
+        return request.conclude(Sweep, asked, family.label, runs, grid, notes)

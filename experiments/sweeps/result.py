@@ -34,7 +34,6 @@ def as_row_label(value: Any) -> Any:
 class Sweep(Study):
     """Scores are those of `side`. `keys` holds each key's values, and `cases` a run for each."""
 
-    command = "sweep"
     from_games_alone = True
 
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:

@@ -1,34 +1,28 @@
 """`tournament`."""
 
 import itertools
-import os
-from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Unpack
 
 from experiments.core.arguments.cases import (
     MAX_GAMES,
     CaseLike,
-    open_case,
+    Policies,
+    labelled,
     policy_lists,
     seat_players,
     whole_number,
 )
-from experiments.core.commands.request import CaseStudy
-from experiments.core.play.session import Scheduler
-from experiments.core.results.provenance import provenance_of
-from experiments.core.storage.destination import Destination
+from experiments.core.commands.options import PlayOptions, with_options
+from experiments.core.commands.request import Request
+from experiments.core.play.session import Trial
+from experiments.core.results.notes import case_notes
 from experiments.tournaments.result import Entrants, Tournament
 from policies.bundled import STYLES
 from policies.catalog import find_player
 from simcore.core.case import Case
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError
-from simcore.scenario.files import inputs
 from simcore.scenario.files.names import matched
-from simcore.scenario.files.patches import Settings
-
-# Either {"attacker": ["tactical", "rush"]} or ["attacker=tactical", "attacker=rush"].
-Lists = Mapping[str, Any] | Sequence[str]
 
 _DEFAULTS = (*STYLES, "rush")
 _NOTES = [
@@ -44,7 +38,7 @@ def _enter(player: Player, side: str, entered: dict[str, Player]) -> None:
     entered[next(label for label in labels if label not in entered)] = player
 
 
-def _entrants(case: Case, policy: Lists) -> dict[str, dict[str, Player]]:
+def _entrants(case: Case, policy: Policies) -> dict[str, dict[str, Player]]:
     """By side, its players under labels of their own."""
     sides, teams = list(case.scenario.sides), case.scenario.teams
     listed: dict[str, dict[str, Player]] = {side: {} for side in sides if teams[side] == side}
@@ -60,44 +54,37 @@ def _entrants(case: Case, policy: Lists) -> dict[str, dict[str, Player]]:
     return {side: own or usual for side, own in listed.items()}
 
 
-@inputs.recording()
+@with_options
 def tournament(
-    case: CaseLike,
-    *,
-    games: int = 10_000,
-    seed: int = 0,
-    threads: int | None = None,
-    scheduler: Scheduler = None,
-    set: Settings = (),
-    unset: Sequence[str] = (),
-    policy: Lists = (),
-    out: str | os.PathLike[str] | None = None,
-    overwrite: bool = False,
-    progress: bool = True,
+    case: CaseLike, *, games: int = 10_000, **options: Unpack[PlayOptions]
 ) -> Tournament:
-    """Play `games` games of each pairing of the two sides' players, all on the same seeds.
+    """Play each of one side's players against each of the other's, and find the equilibrium.
 
-    `policy` maps a side to its list of players; by default the styles and `rush`. Allies count as
-    one side. The other options are those of `run`. Bad input raises `InputError`.
+    Args:
+        case: A bundled name or a file, optionally followed by `:variant+variant`; or a `Case`.
+        games: How many of each pairing to play. All pairings have the same seeds.
+        policy: A list of players for each side; by default the styles and `rush`. Allies count
+            as one side.
     """
-    session = CaseStudy(open_case(case, set, unset), seed, threads, progress, scheduler)
-    teams = session.case.scenario.teams.values()
-    if (count := len({*teams})) != 2:
-        cause = f"a tournament is between 2 sides, and this has {count}; try audit"
-        raise InputError(cause, "sides", session.case.label)
-    games, entrants = whole_number("--games", games, 1, MAX_GAMES), _entrants(session.case, policy)
-    rows, columns = entrants.values()
-    seatings = {
-        f"{a} against {b}": [
-            rows[a] if team == next(iter(entrants)) else columns[b] for team in teams
+    with Request("tournament", options) as request:
+        opened = request.open_case(case)
+        teams = opened.scenario.teams.values()
+        if (count := len({*teams})) != 2:
+            cause = f"a tournament is between 2 sides, and this has {count}; try audit"
+            raise InputError(cause, "sides", opened.label)
+        games = whole_number("--games", games, 1, MAX_GAMES)
+        entrants = _entrants(opened, request.policy)
+        (first, rows), (_, columns) = entrants.items()
+        trials = [
+            Trial(
+                labelled(opened, f"{a} against {b}"),
+                [rows[a] if team == first else columns[b] for team in teams],
+                games,
+            )
+            for a, b in itertools.product(rows, columns)
         ]
-        for a in rows
-        for b in columns
-    }
-    study = Entrants(policies={side: list(players) for side, players in entrants.items()})
-    with Destination(out, overwrite) as destination:
-        runs = session.seatings(seatings, games)
-        how = provenance_of(
-            "tournament", case, games=games, seed=seed, unset=unset, set=set, policy=policy
-        )
-        return destination.keep(session.conclude(Tournament, runs, study, _NOTES, how))
+        request.claim()
+        runs = request.session.runs(trials)
+        found = Entrants(policies={side: list(players) for side, players in entrants.items()})
+        asked, notes = request.provenance(case, games=games), case_notes(opened) + _NOTES
+        return request.conclude(Tournament, asked, opened.label, runs, found, notes)

@@ -26,7 +26,6 @@ class Entrants(pydantic.BaseModel):
 class Tournament(Study):
     """Scores are those of the first side, whose players are the rows."""
 
-    command = "tournament"
     from_games_alone = True
 
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:

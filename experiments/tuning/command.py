@@ -5,33 +5,32 @@ import numbers
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from experiments.core.arguments.cases import (
     MAX_GAMES,
     CaseLike,
-    Policies,
-    open_case,
-    seat_players,
+    labelled,
+    side_of,
     whole_number,
 )
-from experiments.core.commands.request import CaseStudy, side_of
+from experiments.core.commands.options import PlayOptions, with_options
+from experiments.core.commands.request import Request
 from experiments.core.disk import files
-from experiments.core.play.session import Scheduler
-from experiments.core.results.provenance import provenance_of
+from experiments.core.play.session import Trial
+from experiments.core.results.notes import case_notes
 from experiments.core.storage import manifests
 from experiments.core.storage.destination import Destination, not_saved
 from experiments.tuning.result import AFTER, BEFORE, UNSPOILED, Search, Tuning
-from experiments.tuning.search import LEAST_GAMES, Found
+from experiments.tuning.search import LEAST_GAMES, Found, fit_weights
 from experiments.tuning.space import Space, tunable
 from experiments.tuning.weights_file import WeightsPath, check_path
 from policies.shared.weight_files import MAX_WEIGHT
+from simcore.core.case import Case
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError
-from simcore.scenario.files import inputs
-from simcore.scenario.files.patches import Settings
 
 _MOST_SPOIL = 3
 _NAMELESS = "a weights file cannot name this player, since it is in no file of its own"
@@ -71,8 +70,10 @@ def _is_tuned_before(destination: Destination, name: str) -> bool:
 
 
 def _weights_path(
-    save: Any, side: str, player: Player, named: bool, destination: Destination, overwrite: bool
+    save: Any, side: str, player: Player, request: Request, overwrite: bool
 ) -> WeightsPath | None:
+    policy, destination = request.policy, request.destination
+    named = not isinstance(policy, Mapping) or isinstance(policy.get(side), str | os.PathLike)
     if save is False:
         return None
     if save is True:
@@ -86,11 +87,10 @@ def _weights_path(
     return file
 
 
-def _description(session: CaseStudy, side: str, players: Sequence[Player]) -> str:
-    seat = session.seat_of(side)
+def _description(case: Case, seat: int, players: Sequence[Player]) -> str:
     others = " and ".join(player.name for k, player in enumerate(players) if k != seat)
-    words = " ".join([session.case.label, *session.case.changes])
-    return f"Tuned as the {side} in {words}, against {others}."
+    words = " ".join([case.label, *case.changes])
+    return f"Tuned as the {case.sides[seat].name} in {words}, against {others}."
 
 
 @dataclasses.dataclass
@@ -134,13 +134,17 @@ def _record(
     )
 
 
-def _seatings(
-    players: Sequence[Player], seat: int, own: Mapping[str, Player]
-) -> dict[str, list[Player]]:
-    return {label: [*players[:seat], p, *players[seat + 1 :]] for label, p in own.items()}
+def _trials(
+    case: Case, players: Sequence[Player], seat: int, tried: Mapping[str, Player], games: int
+) -> list[Trial]:
+    """A trial for each of the players that are `tried` in the seat, under its label."""
+    return [
+        Trial(labelled(case, label), [*players[:seat], player, *players[seat + 1 :]], games)
+        for label, player in tried.items()
+    ]
 
 
-@inputs.recording()
+@with_options
 def tune(
     case: CaseLike,
     *,
@@ -150,49 +154,49 @@ def tune(
     only: Sequence[str] = (),
     spoil: float | None = None,
     save: str | os.PathLike[str] | bool = True,
-    seed: int = 0,
-    threads: int | None = None,
-    scheduler: Scheduler = None,
-    set: Settings = (),
-    unset: Sequence[str] = (),
-    policy: Policies = (),
-    out: str | os.PathLike[str] | None = None,
-    overwrite: bool = False,
-    progress: bool = True,
+    **options: Unpack[PlayOptions],
 ) -> Tuning:
-    """Fit the weights of `side`'s player against the others, in at most `games` games.
+    """Fit the weights of one side's player against the others, and confirm the gain.
 
-    It then plays `confirm_games` fresh games, before and after. `only` lists patterns of the
-    weights to fit. `spoil` first multiplies each by a log-normal factor with that sigma. `save` is
-    the path of the weights file: True for tuned-SIDE.toml, in `out` or here, and False for none.
-    The other options are those of `run`. Bad input raises `InputError`.
+    Args:
+        case: A bundled name or a file, optionally followed by `:variant+variant`; or a `Case`.
+        side: Whose weights to fit.
+        games: The most games that the search may play.
+        confirm_games: How many fresh games to play, with the weights before and after.
+        only: Patterns of the weights to fit, as in "ogre.*"; by default all.
+        spoil: As a control, first multiply each weight by a log-normal factor with this sigma.
+        save: The weights file's path. True is tuned-SIDE.toml, in `out` or here; False is none.
+        overwrite: Whether to replace another result in `out`, or the file that `save` names.
     """
-    session = CaseStudy(open_case(case, set, unset), seed, threads, progress, scheduler)
-    side = side_of(session.case, str(side))
-    seat, players = session.seat_of(side), seat_players(session.case, policy)
-    games = whole_number("--games", games, LEAST_GAMES, MAX_GAMES)
-    confirm_games = whole_number("--confirm-games", confirm_games, 1, MAX_GAMES)
-    given, names = players[seat], _names(players[seat], side, only)
-    start = given if spoil is None else _spoiled(given, names, spoil, session.seed)
-    if overwrite and out is None and isinstance(save, bool):
-        raise InputError("it needs --out or --save", source="--overwrite")
-    named = not isinstance(policy, Mapping) or isinstance(policy.get(side), str | os.PathLike)
-    sizes = {"games": games, "confirm_games": confirm_games, "only": only, "spoil": spoil}
-    how = provenance_of(
-        "tune", case, side=side, **sizes, seed=seed, unset=unset, set=set, policy=policy
-    )
-    with Destination(out, overwrite and out is not None) as destination:
-        file = _weights_path(save, side, given, named, destination, overwrite)
-        space, description = Space(start, names), _description(session, side, players)
-        found = session.search(players, side, space, games)
+    with Request("tune", options) as request:
+        opened, session, overwrite = request.open_case(case), request.session, request.overwrite
+        side, players = side_of(opened, str(side)), request.players_for(opened)
+        seat = list(opened.scenario.sides).index(side)
+        games = whole_number("--games", games, LEAST_GAMES, MAX_GAMES)
+        confirm_games = whole_number("--confirm-games", confirm_games, 1, MAX_GAMES)
+        given, names = players[seat], _names(players[seat], side, only)
+        start = given if spoil is None else _spoiled(given, names, spoil, session.seed)
+        if overwrite and request.out is None and isinstance(save, bool):
+            raise InputError("it needs --out or --save", source="--overwrite")
+        sizes = {"games": games, "confirm_games": confirm_games, "only": only, "spoil": spoil}
+        asked = request.provenance(case, side=side, **sizes)
+        request.overwrite = overwrite and request.out is not None
+        request.claim()
+        file = _weights_path(save, side, given, request, overwrite)
+        space = Space(start, names)
+        found = fit_weights(session, opened, players, side, space, games)
+        in_result = save is True and request.out is not None
         saved = _save(
-            space.player(found.point), file, description, save is True and out is not None
+            space.player(found.point), file, _description(opened, seat, players), in_result
         )
         own = ({} if spoil is None else {UNSPOILED: given}) | {BEFORE: start, AFTER: saved.player}
-        runs = session.seatings(_seatings(players, seat, own), confirm_games)
+        runs = session.runs(_trials(opened, players, seat, own, confirm_games))
         study = _record(found, side, names, spoil, saved.path)
-        result = session.conclude(Tuning, runs, study, _NOTES + saved.notes, how)
-        result.player = saved.player
-        if saved.error is not None:
-            not_saved(result, saved.error)
-        return destination.keep(result, saved.extra)
+        notes = case_notes(opened) + _NOTES + saved.notes
+        result = request.conclude(
+            Tuning, asked, opened.label, runs, study, notes, extra=saved.extra
+        )
+    result.player = saved.player
+    if saved.error is not None:
+        not_saved(result, saved.error)
+    return result

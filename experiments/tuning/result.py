@@ -38,7 +38,6 @@ class Tuning(Study):
     `path` is the weights file, if any. `player` is for `policy=`; a loaded result has none.
     """
 
-    command = "tune"
     player: Player | None = None
 
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:

@@ -7,14 +7,20 @@ centres.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from experiments.core.arguments.cases import MAX_SEED
+from experiments.core.play.session import Session
 from experiments.tuning.evaluator import Arena, screen
-from experiments.tuning.space import REACH, Point
+from experiments.tuning.space import REACH, Point, Space
+from simcore.core.case import Case
+from simcore.core.engine import Player
+from simcore.messages.errors import IllegalOrderError
 
 if TYPE_CHECKING:
     from cmaes import CMA
@@ -111,3 +117,18 @@ def search(arena: Arena, size: int, games: int, rng: np.random.Generator) -> Fou
             climber.climb(stage, _POPULATION * math.sqrt(games), until)
     last = climber.centres[-math.ceil(_AVERAGED * len(climber.centres)) :] or [climber.centre]
     return Found(np.mean(last, 0), climber.live, climber.history, arena.played)
+
+
+def fit_weights(
+    session: Session, case: Case, players: Sequence[Player], side: str, space: Space, games: int
+) -> Found:
+    """Search for one side's best weights, in games whose seed no run of the session has."""
+    rng = np.random.default_rng([session.seed, list(case.scenario.sides).index(side), 1])
+    try:
+        with session.working(f"Tuning {side}", games) as (executor, advance):
+            matchup, seed = executor.seat(case, players), int(rng.integers(MAX_SEED))
+            arena = Arena(executor, matchup, side, space, seed, advance)
+            return search(arena, len(space.names), games, rng)
+    except IllegalOrderError as error:
+        aside = f"The {side} had weights that the search was trying, so a replay may differ."
+        raise IllegalOrderError(f"{error}\n{aside}") from None

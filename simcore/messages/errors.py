@@ -24,6 +24,10 @@ class InputError(ValueError):
         self.cause, self.key, self.source = cause, key, source
 
 
+class NotSavedWarning(UserWarning):
+    """A result was played, and could not be saved where it was meant to be."""
+
+
 class IllegalOrderError(RuntimeError):
     """A policy broke the rules. The message names the policy, the game and the order."""
 

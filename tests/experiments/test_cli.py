@@ -8,7 +8,7 @@ import typing
 
 import pytest
 
-from experiments.cli.app import app
+from experiments.cli import build_app
 from tests.cases import CLASH
 
 OGRESIM = [sys.executable, "-m", "experiments"]
@@ -160,7 +160,7 @@ def test_every_whole_number_option_takes_a_comma(ogresim, monkeypatch):
         sys.exit(0)
 
     tried = set()
-    for command in app.registered_commands:
+    for command in build_app().registered_commands:
         hints = typing.get_type_hints(command.callback)
         whole = [name for name, hint in hints.items() if hint in (int, int | None)]
         _, *options = inspect.signature(command.callback).parameters.values()

@@ -16,8 +16,9 @@ from simcore.messages.errors import InputError, unknown
 from simcore.scenario.files.names import matched, slug
 from simcore.scenario.files.patches import Changes, Settings
 
-# Either {"attacker": "rush"} or ["attacker=rush"]. A dict may also hold players themselves.
-Policies = Mapping[str, PolicyLike] | Sequence[str]
+# Either {"attacker": "rush"} or ["attacker=rush"]. A dict may also hold players themselves, and
+# for a command that tries several, lists of them.
+Policies = Mapping[str, PolicyLike | Sequence[PolicyLike]] | Sequence[str]
 
 MAX_SEED = 2**63 - 1
 MAX_GAMES = 2**31 - 1
@@ -28,6 +29,12 @@ class Case:
     """A case with settings of its own, for comparing cases that no variant describes.
 
     `Case("forlorn-hope", set={"sides.attacker.force.reload-pack": 1}, label="1 pack")`
+
+    Args:
+        name: A bundled name or a file, optionally followed by `:variant+variant`.
+        set: New values for keys, by path. They apply after those that the command has.
+        unset: Paths of keys to delete, before `set` applies.
+        label: What results call it; by default its name and its changes.
     """
 
     name: str | os.PathLike[str]
@@ -137,3 +144,15 @@ def whole_number(option: str, value: object, low: int, high: int) -> int:
     if not low <= int(value) <= high:
         raise InputError(f"should be from {low} to {high:,}, not {value}", source=option)
     return int(value)
+
+
+def side_of(case: files.Case, side: str | None, option: str = "--side") -> str:
+    """The side that an option names, or the first side if it names none."""
+    sides = list(case.scenario.sides)
+    if side is not None and (side := matched(str(side), sides)) not in sides:
+        raise InputError(unknown("side", str(side), sides), source=option)
+    return sides[0] if side is None else side
+
+
+def labelled(case: files.Case, label: str) -> files.Case:
+    return dataclasses.replace(case, label=label)

@@ -1,4 +1,4 @@
-"""A crew of Dask workers. Dask plays a lost worker's chunks again on another."""
+"""An executor of Dask workers. Dask plays a lost worker's chunks again on another."""
 
 import contextlib
 import functools
@@ -91,8 +91,8 @@ class Workers(Executor):
     def seat(self, case: Case, players: Sequence[Player]) -> Matchup:
         parcel = serialize.pack(case, players)
 
-        def submit(seed: int, deals: Sequence[GameRange]) -> futures.Future[Chunk]:
-            plain = tuple(map(tuple, deals))
+        def submit(seed: int, ranges: Sequence[GameRange]) -> futures.Future[Chunk]:
+            plain = tuple(map(tuple, ranges))
             task = _task(worker_tasks.play, installed(), parcel, seed, plain)
             return _as_chunk(self.executor.submit(task))
 
@@ -138,7 +138,7 @@ def _connect(address: str) -> Any:
 
 
 @contextlib.contextmanager
-def _minding(crew: Workers) -> Iterator[None]:
+def _minding(executor: Workers) -> Iterator[None]:
     try:
         yield
     except distributed.KilledWorker as error:
@@ -147,7 +147,7 @@ def _minding(crew: Workers) -> Iterator[None]:
         )
         raise InputError(cause, source="--scheduler") from None
     except Exception as error:
-        if crew.is_cut_off:
+        if executor.is_cut_off:
             cause = "the scheduler has gone"
         elif isinstance(error, futures.CancelledError):
             cause = "the cluster was restarted during play, or its tasks were cancelled"
@@ -155,8 +155,8 @@ def _minding(crew: Workers) -> Iterator[None]:
             raise
         raise InputError(cause, source="--scheduler") from None
     finally:
-        if not crew.is_cut_off:
-            crew.executor.shutdown(wait=False)
+        if not executor.is_cut_off:
+            executor.executor.shutdown(wait=False)
 
 
 @contextlib.contextmanager
@@ -169,6 +169,6 @@ def open_executor(scheduler: Any, progress: bool) -> Iterator[Workers]:
         if isinstance(scheduler, str):
             stack.enter_context(_hushed())
             scheduler = stack.enter_context(_connect(scheduler))
-        stack.enter_context(_minding(crew := Workers(scheduler, progress)))
-        crew.muster()
-        yield crew
+        stack.enter_context(_minding(executor := Workers(scheduler, progress)))
+        executor.muster()
+        yield executor

@@ -1,7 +1,7 @@
 """Who plays the games: this machine's threads, or the workers of a cluster.
 
 Either takes short chunks through a `concurrent.futures.Executor`. A game depends only on its seed
-and number, so neither the chunks nor the crew change any row.
+and number, so neither the chunks nor the executor change any row.
 """
 
 import abc
@@ -41,11 +41,11 @@ class Chunk(NamedTuple):
     cpu_seconds: float
 
 
-def play_chunk(engine: Engine, seed: int, deals: Sequence[GameRange]) -> Chunk:
+def play_chunk(engine: Engine, seed: int, ranges: Sequence[GameRange]) -> Chunk:
     began = time.thread_time()
     rows = [
         engine.play(seed, first + done, min(engine.most_games, games - done), weights)
-        for first, games, weights in deals
+        for first, games, weights in ranges
         for done in range(0, games, engine.most_games)
     ]
     return Chunk(np.concatenate(rows), time.thread_time() - began)
@@ -53,7 +53,7 @@ def play_chunk(engine: Engine, seed: int, deals: Sequence[GameRange]) -> Chunk:
 
 @dataclass(frozen=True)
 class Matchup:
-    """A case and its players, as a crew has taken them on."""
+    """A case and its players, as an executor has taken them on."""
 
     case: Case
     players: Sequence[Player]
@@ -95,27 +95,27 @@ class Threads(Executor):
         return Matchup(
             engine.case,
             engine.players,
-            lambda seed, deals: self._pool.submit(play_chunk, engine, seed, deals),
+            lambda seed, ranges: self._pool.submit(play_chunk, engine, seed, ranges),
         )
 
 
 class ChunkSizer:
-    """How many games of one seating fill a chunk, going by those played so far."""
+    """How many games of one matchup fill a chunk, going by those played so far."""
 
-    def __init__(self, crew: Executor) -> None:
-        self._crew, self._games, self._seconds = crew, 0, 0.0
-        self.size, self._longest = crew.first_chunk, 0
+    def __init__(self, executor: Executor) -> None:
+        self._executor, self._games, self._seconds = executor, 0, 0.0
+        self.size, self._longest = executor.first_chunk, 0
 
     def record(self, chunk: Chunk) -> None:
         self._games += len(chunk.rows)
         self._seconds += chunk.cpu_seconds
         self._longest = max(self._longest, len(chunk.rows))
-        fitting = int(self._crew.chunk_seconds * self._games / max(self._seconds, CLOCK_TICK))
+        fitting = int(self._executor.chunk_seconds * self._games / max(self._seconds, CLOCK_TICK))
         self.size = max(1, min(fitting, _MOST_GROWTH * self._longest))
 
     def share_of(self, left: int) -> int:
-        """The last chunks are shorter, so that the whole crew finishes together."""
-        fair = max(self._crew.first_chunk, left // (2 * self._crew.slots))
+        """The last chunks are shorter, so that the whole executor finishes together."""
+        fair = max(self._executor.first_chunk, left // (2 * self._executor.slots))
         return min(self.size, fair, left)
 
 

@@ -1,4 +1,4 @@
-"""Deals games out to a crew in chunks, and hands their rows back in order."""
+"""Deals games out to an executor in chunks, and hands their rows back in order."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -60,8 +60,8 @@ class Delivery(NamedTuple):
 class _Queue:
     """The chunks that have been dealt out and not yet handed back."""
 
-    def __init__(self, crew: Executor, advance: Advance) -> None:
-        self._crew, self._advance = crew, advance
+    def __init__(self, executor: Executor, advance: Advance) -> None:
+        self._executor, self._advance = executor, advance
         self._dealt: deque[tuple[Job, int, futures.Future[Chunk]]] = deque()
         self._running: dict[futures.Future[Chunk], ChunkSizer] = {}
 
@@ -70,16 +70,16 @@ class _Queue:
 
     @property
     def is_full(self) -> bool:
-        slots = self._crew.slots
+        slots = self._executor.slots
         return len(self._running) >= 2 * slots or len(self._dealt) >= _AHEAD * slots
 
-    def add(self, job: Job, first: int, future: futures.Future[Chunk], pace: ChunkSizer) -> None:
+    def add(self, job: Job, first: int, future: futures.Future[Chunk], sizer: ChunkSizer) -> None:
         self._dealt.append((job, first, future))
-        self._running[future] = pace
+        self._running[future] = sizer
 
     def collect(self) -> Iterator[Delivery]:
         """Wait for a chunk, and give all that are next in order."""
-        for future in self._crew.wait(self._running):
+        for future in self._executor.wait(self._running):
             self._running.pop(future).record(chunk := future.result())
             self._advance(len(chunk.rows))
         while self._dealt and self._dealt[0][2] not in self._running:
@@ -87,18 +87,18 @@ class _Queue:
             yield Delivery(job, first, future.result())
 
 
-def stream(jobs: Iterable[Job], crew: Executor, advance: Advance) -> Iterator[Delivery]:
+def stream(jobs: Iterable[Job], executor: Executor, advance: Advance) -> Iterator[Delivery]:
     """The next job is seated while the last chunks of the one before are in play."""
-    queue = _Queue(crew, advance)
+    queue = _Queue(executor, advance)
     for job in jobs:
-        seating, pace = crew.seat(job.case, job.players), ChunkSizer(crew)
+        matchup, sizer = executor.seat(job.case, job.players), ChunkSizer(executor)
         first, end = job.first, job.first + job.games
         while first < end:
             while queue.is_full:
                 yield from queue.collect()
-            deal = GameRange(first, pace.share_of(end - first))
-            queue.add(job, first, seating.submit(job.seed, [deal]), pace)
-            first += deal.games
+            dealt = GameRange(first, sizer.share_of(end - first))
+            queue.add(job, first, matchup.submit(job.seed, [dealt]), sizer)
+            first += dealt.games
     while queue:
         yield from queue.collect()
 
@@ -112,9 +112,9 @@ def _room_for(job: Job) -> NDArray[np.int32]:
         raise InputError(f"{need}; `batch` keeps them on disk", source="--games") from None
 
 
-def play_all(jobs: Sequence[Job], crew: Executor, advance: Advance) -> list[Played]:
+def play_all(jobs: Sequence[Job], executor: Executor, advance: Advance) -> list[Played]:
     columns, seconds = {job: _room_for(job) for job in jobs}, dict.fromkeys(jobs, 0.0)
-    for job, first, (rows, cpu_seconds) in stream(jobs, crew, advance):
+    for job, first, (rows, cpu_seconds) in stream(jobs, executor, advance):
         columns[job][:, first - job.first :][:, : len(rows)] = rows.T
         seconds[job] += cpu_seconds
     return [Played(columns[job], seconds[job]) for job in jobs]

@@ -17,7 +17,7 @@ from simcore.scenario.maps.grid_map import Map, build_map
 
 _KEPT = 4  # engines on a worker
 
-_seating = threading.Lock()
+_matchup = threading.Lock()
 
 
 class _Packer(pickle.Pickler):
@@ -47,11 +47,11 @@ def _engine_from(parcel: bytes) -> Engine:
     return engine_for(case, [find_player(player, case.scenario.ruleset) for player in players])
 
 
-def play(parcel: bytes, seed: int, deals: Sequence[Any]) -> tuple[Any, ...]:
+def play(parcel: bytes, seed: int, ranges: Sequence[Any]) -> tuple[Any, ...]:
     """On a worker. Only plain tuples cross, since the scheduler need not have ogresim."""
     try:
-        with _seating:
+        with _matchup:
             engine = _engine_from(parcel)
-        return tuple(play_chunk(engine, seed, [GameRange(*deal) for deal in deals]))
+        return tuple(play_chunk(engine, seed, [GameRange(*games) for games in ranges]))
     except InputError as error:  # a subclass may not survive the journey
         raise InputError(str(error)) from None

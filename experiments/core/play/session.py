@@ -68,7 +68,7 @@ class Session:
         self.threads, self.scheduler = whole_number("--threads", threads, 1, MAX_THREADS), scheduler
         self.rng = np.random.default_rng([self.seed, 2])
         self.played = 0
-        self._shift: OpenExecutor | None = None
+        self._opened: OpenExecutor | None = None
 
     def fresh_seed(self) -> int:
         """One that no other trial of this command has used."""
@@ -83,16 +83,19 @@ class Session:
 
     @contextlib.contextmanager
     def working(self, title: str, games: int) -> Iterator[OpenExecutor]:
-        """One crew and one progress bar for all the play inside the block."""
-        if self._shift is not None:
-            yield self._shift
+        """One executor and one progress bar for all the play inside the block."""
+        if self._opened is not None:
+            yield self._opened
             return
         try:
-            with self.open_executor() as crew, progress_bar(title, games, self.progress) as advance:
-                self._shift = OpenExecutor(crew, advance)
-                yield self._shift
+            with (
+                self.open_executor() as executor,
+                progress_bar(title, games, self.progress) as advance,
+            ):
+                self._opened = OpenExecutor(executor, advance)
+                yield self._opened
         finally:
-            self._shift = None
+            self._opened = None
 
     def _seed_of(self, trial: Trial) -> int:
         return self.seed if trial.seed is None else trial.seed
@@ -104,8 +107,8 @@ class Session:
         ]
         self.played += sum(games)
         title = trials[0].case.scenario.name if trials else ""
-        with self.working(title, sum(games)) as shift:
-            return runner.play_all(jobs, *shift)
+        with self.working(title, sum(games)) as opened:
+            return runner.play_all(jobs, *opened)
 
     def play(self, trials: Sequence[Trial]) -> list[Played]:
         """The bare facts of each trial's games."""

@@ -16,7 +16,7 @@ def own_edition() -> str:
     return installed()
 
 
-def play(wanted: str, parcel: bytes, seed: int, deals: Sequence[Any]) -> Any:
+def play(wanted: str, parcel: bytes, seed: int, ranges: Sequence[Any]) -> Any:
     """A chunk of games; or the worker's edition, by its address, if that is not the one wanted."""
     if (own := own_edition()) != wanted:  # it joined after the first check
         from distributed import get_worker
@@ -24,4 +24,4 @@ def play(wanted: str, parcel: bytes, seed: int, deals: Sequence[Any]) -> Any:
         return {get_worker().address: own}
     from experiments.core.play import serialize
 
-    return serialize.play(parcel, seed, deals)
+    return serialize.play(parcel, seed, ranges)

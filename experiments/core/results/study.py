@@ -1,7 +1,8 @@
 """What the studies share: each is several runs, and a record of what they mean."""
 
 import abc
-from typing import Any, ClassVar
+from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -9,19 +10,34 @@ from experiments.core.results.base import Result
 from experiments.core.results.manifest import BaseManifest
 from experiments.core.results.run import Run
 
+_UNFINISHED = 0.02  # of games; fewer are not worth a note
 BATCH = "batch"
 
 STUDIES = ("tournament", "tune", "audit", "sweep", "balance", "price", BATCH, "search")
 
 
+def unfinished(runs: Sequence[Run]) -> list[str]:
+    """A note on the run with the most games that stalled or were capped, if they are many."""
+    shares = {run.label: 1 - run._ended("finished") / run.count for run in runs}
+    worst, share = max(shares.items(), key=lambda item: item[1])
+    if share < _UNFINISHED:
+        return []
+    return [
+        f"Up to {share:.0%} of games ({worst}) stalled or were capped, and count as they stood."
+    ]
+
+
 class StudyManifest(BaseManifest):
+    """The manifest of a study."""
+
     scenario: str
     notes: list[str]
     study: dict[str, Any]  # what the runs mean; each command has a model of it
 
 
 class Study(Result):
-    command: ClassVar[str]  # that gives it
+    """The result of a command that plays several runs, and draws a finding from them."""
+
     manifest: StudyManifest
     from_games_alone = False  # no figure of it comes from games that it did not keep
 

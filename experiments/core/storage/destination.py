@@ -17,13 +17,8 @@ from experiments.core.results.provenance import add_input
 from experiments.core.storage import manifests, saving
 from experiments.core.storage.manifests import held_manifest
 from policies.shared.weight_files import weights_text
-from simcore.messages.errors import InputError
+from simcore.messages.errors import InputError, NotSavedWarning
 from simcore.scenario.files import inputs
-
-
-class NotSavedWarning(UserWarning):
-    """A result was played, and could not be saved where it was meant to be."""
-
 
 R = TypeVar("R", bound=Result)
 

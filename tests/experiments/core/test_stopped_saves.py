@@ -48,7 +48,7 @@ def tune(seed):
     found = Found(np.array([seed / 10]), np.array([True]), [(500, 0.5)], 500)
     options = {"games": 500, "confirm_games": 2, "only": "haste", "overwrite": True}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("experiments.core.commands.request.search", lambda *_: found)
+        patch.setattr("experiments.tuning.search.search", lambda *_: found)
         return ex.tune("draft.toml", side="red", out="a", **options, **QUIET)
 
 
