@@ -1,7 +1,8 @@
 """The bridge to numba: records that hold the state, and kernels that act on it.
 
-numba is imported only by `compiler` and the modules under it, and for a user's code by `guarded`.
-They are loaded only when there is something to compile.
+numba is imported only when there is something to compile: by `compiler`, the `*_lowering` modules,
+`numba_internals`, and `compile` and `checks` in `user_code/`. Any edit in this folder empties the
+cache of compiled code.
 """
 
 from simcore.jit.build import CHECKED

@@ -16,12 +16,11 @@ CHECKED = _is_set("OGRESIM_CHECKED", "NUMBA_BOUNDSCHECK")
 # Runs kernels as plain Python, for a debugger.
 INTERPRETED = _is_set("NUMBA_DISABLE_JIT")
 
-
 _imported: dict[str, str] = {}
 
 
 def digest_of(folder: Path) -> str:
-    """Of all the Python in it; alike on every platform."""
+    """A hash of all the Python in a folder and below it, alike on every platform."""
     digest = hashlib.sha256()
     for path in sorted(folder.rglob("*.py"), key=Path.as_posix):
         source = path.read_bytes().replace(b"\r", b"")
@@ -35,6 +34,7 @@ def trust(package: str) -> None:
 
 
 def is_trusted(module: str) -> bool:
+    """Whether a module is in a package whose kernels may be cached."""
     return module.partition(".")[0] in _imported
 
 

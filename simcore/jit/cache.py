@@ -35,7 +35,7 @@ def home() -> Path:
 
 @functools.cache
 def _toolchain() -> str:
-    """All that goes into the code of every kernel."""
+    """A hash of all that goes into the code of every kernel."""
     versions = [metadata.version(name) for name in ("numba", "llvmlite", "numpy")]
     options = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
     parts = _BRIDGE_AS_IMPORTED, versions, options, sys.version, loader.processor(), CHECKED
@@ -44,7 +44,10 @@ def _toolchain() -> str:
 
 @functools.cache
 def _is_bridge_unchanged() -> bool:
-    """The compiler is imported late. If edited since, it must not lend its code the old name."""
+    """Whether this folder is as it was on import.
+
+    The compiler is imported late, and an edited one must not store its code under the old hash.
+    """
     return digest_of(_BRIDGE) == _BRIDGE_AS_IMPORTED
 
 
@@ -70,7 +73,7 @@ def read(name: str) -> bytes | None:
 
 def write(name: str, code: bytes) -> None:
     """Store code under a name, if possible. The rename is atomic, so processes may race."""
-    # Not `tempfile`: on Windows it tries two billion names in a folder that denies access.
+    # On Windows, `tempfile` would try two billion names in a folder that denies access.
     draft = _path(f"{uuid.uuid4().hex}.draft")
     with contextlib.suppress(OSError):
         if not _is_bridge_unchanged():

@@ -23,6 +23,7 @@ def _digest(*parts: Any) -> str:
 
 @functools.cache
 def layout_fingerprint(ctype: Any) -> str:
+    """A hash of a type, with the names and types of all its fields."""
     if not is_pointer(ctype):
         return repr(ctype)
     if issubclass(ctype, ctypes.Array):
@@ -50,7 +51,7 @@ def _members(
 
 
 def _named_values(function: Any) -> Iterator[tuple[str, Any]]:
-    """The values that its names may stand for. Those of fields come too, and do no harm."""
+    """The values that a function's names may stand for. A field's namesake does no harm."""
     yield from _members("", function.__globals__, function.__code__.co_names)
     cells = (cell.cell_contents for cell in function.__closure__ or ())
     yield from zip(function.__code__.co_freevars, cells, strict=True)
@@ -65,33 +66,40 @@ def _value_fingerprint(value: Any) -> Any:
         return getattr(value, "_fields", ()), [_value_fingerprint(item) for item in value]
     if value is None or isinstance(value, int | float | str | bytes | np.generic):
         return repr(value)
-    if hasattr(value, "interface"):  # what the bridge lets a kernel call
+    if hasattr(value, "interface"):  # All that a kernel can call has one.
         return value.interface
     return getattr(value, "__module__", type(value).__module__), getattr(value, "__name__", "")
 
 
 @functools.cache
 def callees(kernel: Any) -> list[Any]:
+    """The kernels that a kernel names."""
     return [value for _, value in _named_values(kernel.function) if hasattr(value, "symbol")]
 
 
 def reachable(kernels: list[Any]) -> list[Any]:
-    """These kernels and, once each, all that they call."""
+    """The given kernels and, once each, all that they call."""
     found = {kernel.symbol: kernel for kernel in kernels}
     waiting = list(found.values())
     for caller in waiting:
-        waiting += [found.setdefault(k.symbol, k) for k in callees(caller) if k.symbol not in found]
+        for callee in callees(caller):
+            if callee.symbol not in found:
+                found[callee.symbol] = callee
+                waiting.append(callee)
     return waiting
 
 
 def current_fingerprint(kernel: Any) -> str:
+    """A kernel's own fingerprint, with its constants as they are now."""
     code = kernel.function.__code__
     named = [(name, _value_fingerprint(value)) for name, value in _named_values(kernel.function)]
     return _digest(kernel.interface, code.co_code, code.co_names, code.co_consts, named)
 
 
+# The fingerprint is fixed when the kernel is first used.
 kernel_fingerprint = functools.cache(current_fingerprint)
 
 
 def group_fingerprint(group: list[Any]) -> str:
+    """The fingerprint of a group of entry points, and of all that they reach."""
     return _digest(len(group), *map(kernel_fingerprint, reachable(group)))

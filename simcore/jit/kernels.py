@@ -22,7 +22,7 @@ _interpreted: dict[int, Callable[..., Any]] = {}
 
 
 def _fake_address(function: Callable[..., Any]) -> int:
-    """What serves as an address while nothing is compiled."""
+    """A number that serves as a function's address while nothing is compiled."""
     _interpreted[id(function)] = function
     return id(function)
 
@@ -56,11 +56,12 @@ class Declared:
 
 
 class Kernel(Declared):
-    """Call it from another kernel, from Python, or through its `address`."""
+    """A compiled function, to call from another kernel, from Python or through its `address`."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        self._address, self.group = 0, [self]
+        self._address = 0
+        self.group = [self]
         name = f"{function.__module__}.{function.__qualname__}"
         self.is_cached = is_trusted(name) and "<" not in name
         self.symbol = name if self.is_cached else f"{name}.{id(self)}"
@@ -114,9 +115,9 @@ def _load(code: bytes, symbols: list[str]) -> list[int]:
     try:
         return loader.load(code, symbols)
     except loader.LinkError:
-        from simcore.jit import compiler
+        from simcore.jit import numba_internals
 
-        compiler.register_symbols()
+        numba_internals.register_symbols()
     return loader.load(code, symbols)
 
 
@@ -125,7 +126,8 @@ class PartialKernel(Kernel):
 
     def __init__(self, target: Any, *callees: Any) -> None:
         super().__init__(target.function)
-        self.target, self.callees = target, callees
+        self.target = target
+        self.callees = callees
         result, parameters = target.signature
         self.signature = result, parameters[: -len(callees)]
 
@@ -143,7 +145,7 @@ class PartialKernel(Kernel):
 
 def callback_address(function: Callable[..., int], parameters: list[Any]) -> int:
     """An address at which kernels can call a Python function that returns an integer."""
-    return _fake_address(function) if INTERPRETED else loader.expose(function, parameters)
+    return _fake_address(function) if INTERPRETED else loader.callback_address(function, parameters)
 
 
 class Pointer(Declared):
@@ -161,10 +163,11 @@ class Pointer(Declared):
 
 
 class Overlay:
-    """Reads a record or a row as another record, which must fit inside it; or an address."""
+    """Views a record, a row or an address as another record, which must fit inside it."""
 
     def __init__(self, layout: Any) -> None:
-        self.layout, self.interface = layout, ("overlay", layout_fingerprint(layout))
+        self.layout = layout
+        self.interface = "overlay", layout_fingerprint(layout)
 
     def __call__(self, memory: Any) -> Any:
         if isinstance(memory, int):
@@ -173,7 +176,7 @@ class Overlay:
 
 
 class AddressOf:
-    """Where a record lies. An `overlay` reads it from there again."""
+    """Gives the address of a record, at which an `overlay` can read it again."""
 
     interface = "address_of"
 

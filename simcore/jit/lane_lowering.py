@@ -8,12 +8,10 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.core.typing import templates
-from numba.extending import lower_builtin
+from numba.extending import lower_builtin, typeof_impl
 
-from simcore.jit.call_lowering import function_type
-from simcore.jit.lanes import LANES
+from simcore.jit.lanes import LANES, Primitive
+from simcore.jit.numba_internals import declare_function, function_type, no_value, type_operator
 from simcore.jit.record_lowering import (
     FLAGS,
     REALS,
@@ -27,7 +25,7 @@ from simcore.jit.record_lowering import (
     tag,
 )
 
-PRIMITIVES: dict[str, Any] = {}
+_PRIMITIVES: dict[str, Any] = {}
 _LANE, _ALL = ir.IntType(32), ir.IntType(LANES)
 _ORDER = [FLAGS, WHOLES, REALS]  # the later of two types holds both
 _SCALARS = {types.Boolean: FLAGS, types.Integer: WHOLES, types.Float: REALS}
@@ -44,7 +42,7 @@ def _widest(*given: Any) -> LanesType:
 
 
 def _convert(builder: Any, value: Any, wanted: Any) -> Any:
-    """A number or a vector, to another of its shape."""
+    """Convert a number or a vector to another type of the same shape."""
     given, made = (getattr(kind, "element", kind) for kind in (value.type, wanted))
     if given == made:
         return value
@@ -55,7 +53,8 @@ def _convert(builder: Any, value: Any, wanted: Any) -> Any:
     return (builder.zext if given.width == 1 else builder.sext)(value, wanted)
 
 
-def _as(builder: Any, value: Any, lanes: LanesType) -> Any:
+def _widen(builder: Any, value: Any, lanes: LanesType) -> Any:
+    """A vector, or a number in every lane, as lanes of a given type."""
     if isinstance(value.type, ir.VectorType):
         return _convert(builder, value, lanes.vector)
     one = builder.insert_element(lanes.vector(None), _convert(builder, value, lanes.lane), _LANE(0))
@@ -72,22 +71,21 @@ def _define_operator(name: str) -> None:
     def operands(args: Any) -> LanesType:
         return _widest(*args, REALS if name == "truediv" else FLAGS if name in _LOGIC else WHOLES)
 
-    class Template(templates.AbstractTemplate):
-        def generic(self, args: Any, _: Any) -> Any:
-            if not any(isinstance(arg, LanesType) for arg in args):
-                return None
-            return (FLAGS if name in _COMPARISONS else operands(args))(*map(types.unliteral, args))
+    def typer(args: Any) -> Any:
+        if not any(isinstance(arg, LanesType) for arg in args):
+            return None
+        return (FLAGS if name in _COMPARISONS else operands(args))(*map(types.unliteral, args))
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         lanes = operands(signature.args)
-        one, other = (_as(builder, value, lanes) for value in args)
+        one, other = (_widen(builder, value, lanes) for value in args)
         if name in _COMPARISONS:
             return _compare(builder, _COMPARISONS[name], one, other)
-        instruction = "f" * (lanes == REALS) + (_ARITHMETIC | _LOGIC)[name]
+        instruction = ("f" if lanes == REALS else "") + (_ARITHMETIC | _LOGIC)[name]
         return getattr(builder, instruction)(one, other)
 
     for form in {name, name if name in _COMPARISONS else "i" + name.rstrip("_")}:
-        templates.infer_global(getattr(operator, form))(Template)
+        type_operator(getattr(operator, form), typer)
         for pair in ((LanesType, types.Any), (types.Any, LanesType), (LanesType, LanesType)):
             lower_builtin(getattr(operator, form), *pair)(emit)
 
@@ -96,10 +94,7 @@ for _name in _ARITHMETIC | _LOGIC | _COMPARISONS:
     _define_operator(_name)
 
 
-@templates.infer_global(operator.invert)
-class _Not(templates.AbstractTemplate):
-    def generic(self, args: Any, _: Any) -> Any:
-        return FLAGS(FLAGS) if args == (FLAGS,) else None
+type_operator(operator.invert, lambda args: FLAGS(FLAGS) if args == (FLAGS,) else None)
 
 
 @lower_builtin(operator.invert, LanesType)
@@ -107,8 +102,13 @@ def _not(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.not_(args[0])
 
 
+@typeof_impl.register(Primitive)
+def _typeof_primitive(primitive: Primitive, _: Any) -> Any:
+    return _PRIMITIVES[primitive.interface]
+
+
 def _define(result: Callable[..., Any]) -> Callable[[Callable[..., Any]], None]:
-    """`result` gives the type of a call from those of its arguments."""
+    """Register a primitive's lowering. `result` gives its type from those of its arguments."""
 
     def define(emit: Callable[..., Any]) -> None:
         def typer(args: Any) -> Any:
@@ -116,7 +116,7 @@ def _define(result: Callable[..., Any]) -> Callable[[Callable[..., Any]], None]:
             return result(*whole)(*map(types.unliteral, whole))
 
         name = emit.__name__.lstrip("_")
-        PRIMITIVES[name] = function_type(name, typer, emit)
+        _PRIMITIVES[name] = function_type(name, typer, emit)
 
     return define
 
@@ -125,7 +125,9 @@ def _read_as(row: RowType, *_: Any) -> LanesType:
     return _widest(numba_type(row.layout._type_))
 
 
-def _run(context: Any, builder: Any, row: RowType, address: Any, first: Any) -> tuple[Any, str]:
+def _lanes_pointer(
+    context: Any, builder: Any, row: RowType, address: Any, first: Any
+) -> tuple[Any, str]:
     """A pointer to the lanes from `first` on. The checked build looks at both ends."""
     item_of(context, builder, row, (address, builder.add(first, WORD(LANES - 1))))
     start, item, name = item_of(context, builder, row, (address, first))
@@ -139,8 +141,10 @@ def _load(context: Any, builder: Any, row: RowType, address: Any, index: Any) ->
 
 @_define(_read_as)
 def _lanes_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    pointer, name = _run(context, builder, signature.args[0], *args)
-    return _as(builder, tag(builder, builder.load(pointer, align=1), name), signature.return_type)
+    pointer, name = _lanes_pointer(context, builder, signature.args[0], *args)
+    return _widen(
+        builder, tag(builder, builder.load(pointer, align=1), name), signature.return_type
+    )
 
 
 @_define(_read_as)
@@ -151,15 +155,15 @@ def _look_up(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         key = _load(context, builder, keys, args[1], builder.add(args[2], WORD(lane)))
         value = _load(context, builder, table, args[0], builder.sext(key, WORD))
         found = builder.insert_element(found, value, _LANE(lane))
-    return _as(builder, found, signature.return_type)
+    return _widen(builder, found, signature.return_type)
 
 
 def _store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     row = signature.args[0]
-    pointer, name = _run(context, builder, row, *args[:2])
-    values = _convert(builder, _as(builder, args[2], _read_as(row)), pointer.type.pointee)
+    pointer, name = _lanes_pointer(context, builder, row, *args[:2])
+    values = _convert(builder, _widen(builder, args[2], _read_as(row)), pointer.type.pointee)
     tag(builder, builder.store(values, pointer, align=1), name)
-    return context.get_dummy_value()
+    return no_value(context)
 
 
 @_define(lambda *_: types.none)
@@ -174,17 +178,17 @@ def _pad(*call: Any) -> Any:
 
 @_define(_widest)
 def _filled(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return _as(builder, args[0], signature.return_type)
+    return _widen(builder, args[0], signature.return_type)
 
 
 @_define(lambda _: WHOLES)
 def _places(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return builder.add(_as(builder, args[0], WHOLES), WHOLES.vector(list(range(LANES))))
+    return builder.add(_widen(builder, args[0], WHOLES), WHOLES.vector(list(range(LANES))))
 
 
 @_define(lambda _, *choices: _widest(*choices))
 def _where(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return builder.select(args[0], *(_as(builder, v, signature.return_type) for v in args[1:]))
+    return builder.select(args[0], *(_widen(builder, v, signature.return_type) for v in args[1:]))
 
 
 def _extreme(builder: Any, sign: str, one: Any, other: Any) -> Any:
@@ -193,12 +197,16 @@ def _extreme(builder: Any, sign: str, one: Any, other: Any) -> Any:
 
 @_define(_widest)
 def _larger(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return _extreme(builder, ">", *(_as(builder, value, signature.return_type) for value in args))
+    return _extreme(
+        builder, ">", *(_widen(builder, value, signature.return_type) for value in args)
+    )
 
 
 @_define(_widest)
 def _smaller(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return _extreme(builder, "<", *(_as(builder, value, signature.return_type) for value in args))
+    return _extreme(
+        builder, "<", *(_widen(builder, value, signature.return_type) for value in args)
+    )
 
 
 def _reduce(builder: Any, sign: str, values: Any) -> Any:
@@ -236,7 +244,7 @@ def _bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 @_define(lambda _: types.int64)
 def _first_bit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return builder.cttz(args[0], cgutils.false_bit)
+    return builder.cttz(args[0], FLAGS.lane(0))
 
 
 @_define(lambda _: types.int64)
@@ -248,7 +256,7 @@ def _bit_count(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     offset = builder.mul(args[1], WORD(ctypes.sizeof(signature.args[0].layout._type_)))
     shape = ir.FunctionType(ir.VoidType(), [args[0].type, _LANE, _LANE, _LANE])
-    hint = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+    hint = declare_function(builder.module, shape, "llvm.prefetch.p0")
     to_read, to_keep, as_data = _LANE(0), _LANE(3), _LANE(1)
     builder.call(hint, [builder.gep(args[0], [offset]), to_read, to_keep, as_data])
-    return context.get_dummy_value()
+    return no_value(context)

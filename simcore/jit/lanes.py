@@ -5,7 +5,6 @@ cannot be foreseen. Lanes take arithmetic, comparisons, `&`, `|` and `~` as nump
 is what they are in plain Python. Compiled, a whole number in a lane has 32 bits.
 """
 
-import functools
 from collections.abc import Callable
 from typing import Annotated, Any, cast
 
@@ -23,24 +22,19 @@ Reals = Annotated[Lanes, "reals"]
 Flags = Annotated[Lanes, "flags"]
 
 
-class _Primitive:
-    """Runs as it is in Python. `lane_code` has its compiled form, under the same name."""
+class Primitive:
+    """A function of lanes in plain Python. `lane_lowering` has its compiled form, by name."""
 
     def __init__(self, run: Callable[..., Any]) -> None:
-        self.run, self.interface = run, run.__name__
+        self.run = run
+        self.interface = run.__name__
 
     def __call__(self, *args: Any) -> Any:
         return self.run(*args)
 
-    @functools.cached_property
-    def _numba_type_(self) -> Any:
-        from simcore.jit import lane_lowering
-
-        return lane_lowering.PRIMITIVES[self.interface]
-
 
 def _primitive(run: F) -> F:
-    return cast(F, _Primitive(run))
+    return cast(F, Primitive(run))
 
 
 def _widened(values: Lanes) -> Lanes:
@@ -49,18 +43,19 @@ def _widened(values: Lanes) -> Lanes:
 
 @_primitive
 def lanes_of(row: Row[Any], first: int) -> Lanes:
-    """The entries from `first` on."""
+    """Load a row's entries from `first` on."""
     return _widened(array(row)[first : first + LANES])
 
 
 @_primitive
 def look_up(table: Row[Any], keys: Row[int], first: int) -> Lanes:
-    """`table[key]` for the keys from `first` on. See `pad`."""
+    """Gather `table[key]` for the keys from `first` on. All eight must be valid: see `pad`."""
     return _widened(array(table)[array(keys)[first : first + LANES]])
 
 
 @_primitive
 def put_lanes(row: Row[Any], first: int, values: Lanes) -> None:
+    """Store lanes in a row, from `first` on."""
     array(row)[first : first + LANES] = values
 
 
@@ -72,49 +67,55 @@ def pad(row: Row[Any], count: int, value: float) -> None:
 
 @_primitive
 def filled(value: float) -> Lanes:
+    """One value in every lane."""
     return np.full(LANES, value)
 
 
 @_primitive
 def places(first: int) -> Lanes:
-    """The number in its list of each lane."""
+    """The index of each lane in its list, counting from `first`."""
     return np.arange(first, first + LANES)
 
 
 @_primitive
 def where(flags: Lanes, chosen: Lanes | float, other: Lanes | float) -> Lanes:
+    """`chosen` in the lanes whose flag is set, and `other` in the rest."""
     return np.where(flags, chosen, other)
 
 
 @_primitive
 def larger(one: Lanes | float, other: Lanes | float) -> Lanes:
+    """The maximum of two values, lane by lane."""
     return np.where(one > other, one, other)
 
 
 @_primitive
 def smaller(one: Lanes | float, other: Lanes | float) -> Lanes:
+    """The minimum of two values, lane by lane."""
     return np.where(one < other, one, other)
 
 
 @_primitive
 def highest(values: Lanes) -> Any:
+    """The maximum over all lanes."""
     return values.max().item()
 
 
 @_primitive
 def lowest(values: Lanes) -> Any:
+    """The minimum over all lanes."""
     return values.min().item()
 
 
 @_primitive
 def total(values: Lanes) -> int:
-    """Of whole numbers."""
+    """The sum over all lanes, which must hold whole numbers."""
     return int(values.sum())
 
 
 @_primitive
 def bits(flags: Lanes) -> int:
-    """The first lane is the lowest bit."""
+    """Flags as a bit set, with the first lane as the lowest bit."""
     return sum(1 << lane for lane in range(LANES) if flags[lane])
 
 
@@ -131,4 +132,5 @@ def first_bit(bit_set: int) -> int:
 
 @_primitive
 def bit_count(bit_set: int) -> int:
+    """The number of bits that are set, of 64."""
     return (bit_set & (1 << 64) - 1).bit_count()

@@ -12,13 +12,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from simcore.jit.records import is_pointer
-from simcore.jit.user_code.errors import CodeError, SourceLine
 
 _RETURNED = (0, -2)  # numba's status for "returned a value" and "returned None"
 _RAISED_IN_PYTHON = -1
-RAISED = 1  # a greater status also stands for the line of a user's code that raised
+RAISED = 1  # A greater status comes from `new_error_status`.
 _engines: list[Any] = []
-_places: dict[int, SourceLine] = {}
+_error_wrappers: dict[int, Callable[[Exception], Exception]] = {}
 _thread = threading.local()
 
 # LLVM does not report a symbol that it cannot resolve: it leaves every external symbol at 0, and
@@ -51,7 +50,7 @@ def _llvm() -> Any:
 
 
 def processor() -> str:
-    """What the object code is specific to."""
+    """The system, processor and features that object code is specific to."""
     llvm = _llvm()
     try:
         features = llvm.get_host_cpu_features().flatten()
@@ -66,7 +65,7 @@ def _target() -> Any:
 
 
 def load(code: bytes, symbols: Sequence[str]) -> list[int]:
-    """The addresses of its entry points. Each object has its own linker, so names never clash."""
+    """Load object code, and return its symbols' addresses. Each has a linker of its own."""
     llvm = _llvm()
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(_LINK_CHECK), _target())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
@@ -81,7 +80,7 @@ def load(code: bytes, symbols: Sequence[str]) -> list[int]:
 
 
 def bind(address: int, arity: int, constants: Sequence[int]) -> int:
-    """A function of `arity` addresses or integers that calls another with `constants` added."""
+    """The address of a function of `arity` words that calls another with `constants` added."""
     given = [f"i64 %a{k}" for k in range(2 + arity)]
     passed = ", ".join([*given, *(f"i64 {constant}" for constant in constants)])
     body = f"%status = call i32 inttoptr (i64 {address} to ptr)({passed})\nret i32 %status"
@@ -89,7 +88,7 @@ def bind(address: int, arity: int, constants: Sequence[int]) -> int:
     return load(_target().emit_object(module), ["entry"])[0]
 
 
-def expose(function: Callable[..., int], parameters: Sequence[Any]) -> int:
+def callback_address(function: Callable[..., int], parameters: Sequence[Any]) -> int:
     """An address at which machine code can call Python. What that raises reaches `call`."""
 
     def answer(out: Any, _: int, *values: int) -> int:
@@ -107,10 +106,10 @@ def expose(function: Callable[..., int], parameters: Sequence[Any]) -> int:
     return ctypes.cast(callback, ctypes.c_void_p).value or 0
 
 
-def status_for(place: SourceLine) -> int:
-    """What compiled code returns to say that it raised at this place."""
-    status = RAISED + 1 + len(_places)
-    _places[status] = place
+def new_error_status(wrap: Callable[[Exception], Exception]) -> int:
+    """A status that compiled code can return in place of `RAISED`, to have its error wrapped."""
+    status = RAISED + 1 + len(_error_wrappers)
+    _error_wrappers[status] = wrap
     return status
 
 
@@ -124,7 +123,7 @@ def _error(status: int, raised: Any) -> BaseException:
         return pending
     kind, args, _ = pickle.loads(ctypes.string_at(raised.contents.pickle, raised.contents.length))
     error: Exception = kind(*args or ())
-    return CodeError.raised(_places[status], error) if status in _places else error
+    return _error_wrappers[status](error) if status in _error_wrappers else error
 
 
 def call(address: int, result: Any, parameters: Sequence[Any], args: Sequence[Any]) -> Any:

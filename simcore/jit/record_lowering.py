@@ -9,11 +9,17 @@ import operator
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils, errors, imputils
-from numba.core.typing import templates
-from numba.extending import lower_builtin, models, register_model, typeof_impl
+from numba import TypingError, types
+from numba.extending import (
+    lower_builtin,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    models,
+    register_model,
+    typeof_impl,
+)
 
+from simcore.jit import numba_internals as internals
 from simcore.jit.build import CHECKED
 from simcore.jit.lanes import LANES
 from simcore.jit.records import Code, CodeMeta, bad_index_message, is_pointer, no_field_message
@@ -34,15 +40,17 @@ class Memory(types.Type):
 
 
 class RecordType(Memory):
+    """A pointer to a record."""
+
     def field(self, name: str) -> Any:
         fields = dict(self.layout._fields_)
         if name not in fields:
-            raise errors.TypingError(no_field_message(self.layout, name))
+            raise TypingError(no_field_message(self.layout, name))
         return fields[name]
 
 
 class RowType(Memory):
-    pass
+    """A pointer to a row."""
 
 
 @register_model(RecordType)
@@ -53,8 +61,11 @@ class _MemoryModel(models.PrimitiveModel):
 
 
 class LanesType(types.Type):
+    """An LLVM vector of `LANES` numbers or flags."""
+
     def __init__(self, name: str, lane: Any) -> None:
-        self.lane, self.vector = lane, ir.VectorType(lane, LANES)
+        self.lane = lane
+        self.vector = ir.VectorType(lane, LANES)
         super().__init__(name)
 
 
@@ -93,6 +104,7 @@ def _typeof_code(*_: Any) -> Any:
 
 
 def stored_as(ctype: Any) -> Any:
+    """The LLVM type of a number as it lies in memory."""
     return ir.DoubleType() if ctype is ctypes.c_double else ir.IntType(8 * ctypes.sizeof(ctype))
 
 
@@ -124,12 +136,7 @@ def _write(builder: Any, address: Any, ctype: Any, name: str, value: Any) -> Non
     tag(builder, builder.store(value, builder.bitcast(address, stored.as_pointer())), name)
 
 
-@templates.infer_getattr
-class _Fields(templates.AttributeTemplate):
-    key = RecordType
-
-    def generic_resolve(self, record: RecordType, name: str) -> Any:
-        return numba_type(record.field(name))
+internals.type_attributes(RecordType, lambda record, name: numba_type(record.field(name)))
 
 
 def _field(builder: Any, record: RecordType, address: Any, name: str) -> tuple[Any, Any, str]:
@@ -137,48 +144,49 @@ def _field(builder: Any, record: RecordType, address: Any, name: str) -> tuple[A
     return builder.gep(address, [offset], True), record.field(name), f"{record.name}.{name}"
 
 
-@imputils.lower_getattr_generic(RecordType)
+@lower_getattr_generic(RecordType)
 def _get_field(context: Any, builder: Any, record: RecordType, address: Any, name: str) -> Any:
     return _read(builder, *_field(builder, record, address, name))
 
 
-@imputils.lower_setattr_generic(RecordType)
+@lower_setattr_generic(RecordType)
 def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
     record, given = signature.args
     if is_pointer(record.field(name)):
-        raise errors.TypingError(f"{record.name}.{name} cannot be assigned whole")
-    value = context.cast(builder, args[1], given, numba_type(record.field(name)))
+        raise TypingError(f"{record.name}.{name} cannot be assigned whole")
+    value = internals.emit_cast(context, builder, args[1], given, numba_type(record.field(name)))
     _write(builder, *_field(builder, record, args[0], name), value)
 
 
-@templates.infer_global(operator.getitem)
-class _GetItem(templates.AbstractTemplate):
-    def generic(self, args: Any, _: Any) -> Any:
-        row, index = args
-        if isinstance(row, RowType) and isinstance(index, types.Integer):
-            return numba_type(row.layout._type_)(row, types.int64)
-        return None
+def _type_get_item(args: Any) -> Any:
+    row, index = args
+    if isinstance(row, RowType) and isinstance(index, types.Integer):
+        return numba_type(row.layout._type_)(row, types.int64)
+    return None
 
 
-@templates.infer_global(operator.setitem)
-class _SetItem(templates.AbstractTemplate):
-    def generic(self, args: Any, _: Any) -> Any:
-        row, index, _ = args
-        if isinstance(row, RowType) and isinstance(index, types.Integer):
-            item = row.layout._type_
-            return None if is_pointer(item) else types.none(row, types.int64, numba_type(item))
-        return None
+def _type_set_item(args: Any) -> Any:
+    row, index, _ = args
+    if isinstance(row, RowType) and isinstance(index, types.Integer):
+        item = row.layout._type_
+        return None if is_pointer(item) else types.none(row, types.int64, numba_type(item))
+    return None
+
+
+internals.type_operator(operator.getitem, _type_get_item)
+internals.type_operator(operator.setitem, _type_set_item)
 
 
 def item_of(context: Any, builder: Any, row: RowType, args: Any) -> tuple[Any, Any, str]:
+    """The address, ctype and alias name of a row's item. `args` are the row and the index."""
     address, index, item = args[0], args[1], row.layout._type_
-    is_guarded = getattr(builder, "is_guarded", False)  # a user's code is checked in any build
-    if CHECKED or is_guarded:
+    is_user_code = getattr(builder, "is_user_code", False)  # That is checked in any build.
+    if CHECKED or is_user_code:
         outside = builder.icmp_unsigned(">=", index, WORD(row.layout._length_))
-        with cgutils.if_unlikely(builder, outside):
+        with internals.if_unlikely(builder, outside):
             message = f"index outside a {row.name} in {builder.module.name}"
-            message = bad_index_message(row.layout) if is_guarded else message
-            context.call_conv.return_user_exc(builder, IndexError, (message,))
+            message = bad_index_message(row.layout) if is_user_code else message
+            internals.emit_raise(context, builder, IndexError, message)
     offset = builder.mul(index, WORD(ctypes.sizeof(item)), flags=["nsw"])
     return builder.gep(address, [offset], True), item, item.__name__
 
@@ -191,4 +199,4 @@ def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 @lower_builtin(operator.setitem, RowType, types.Integer, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     _write(builder, *item_of(context, builder, signature.args[0], args), args[2])
-    return context.get_dummy_value()
+    return internals.no_value(context)

@@ -87,11 +87,15 @@ def _row_of(item: Any, length: int) -> Any:
     return type(f"{item.__name__}_Array_{length}", (ctypes.Array,), layout)
 
 
-class _Table(np.ndarray[Any, Any]):
+class _CheckedArray(np.ndarray[Any, Any]):
+    """An array that refuses a number which its items cannot hold."""
+
     def __setitem__(self, index: Any, value: Any) -> None:
-        if self.dtype.kind == "i" and (given := np.asarray(value)).size:
-            for extreme in () if np.can_cast(given.dtype, self.dtype) else (np.min, np.max):
-                _check(extreme(given), np.ctypeslib.as_ctypes_type(self.dtype), "a table")
+        if self.dtype.kind == "i":
+            given = np.asarray(value)
+            if given.size and not np.can_cast(given.dtype, self.dtype):
+                for extreme in (np.min(given), np.max(given)):
+                    _check(extreme, np.ctypeslib.as_ctypes_type(self.dtype), "a table")
         super().__setitem__(index, value)
 
 
@@ -114,7 +118,7 @@ def c_type(hint: Any) -> Any:
 
 
 def is_pointer(ctype: Any) -> bool:
-    """Records and rows pass by address; numbers by value."""
+    """Whether a type is passed by address, as records and rows are."""
     return isinstance(ctype, type) and issubclass(ctype, ctypes.Structure | ctypes.Array)
 
 
@@ -135,7 +139,7 @@ def allocate(cls: type[R]) -> R:
 
 def array(row: Row[Any]) -> NDArray[Any]:
     """A writable numpy view of a row of numbers."""
-    return np.ctypeslib.as_array(cast(Any, row)).view(_Table)
+    return np.ctypeslib.as_array(cast(Any, row)).view(_CheckedArray)
 
 
 def raw(value: Record) -> NDArray[np.uint8]:
@@ -144,8 +148,10 @@ def raw(value: Record) -> NDArray[np.uint8]:
 
 
 def no_field_message(layout: Any, name: str) -> str:
+    """The error for a field that a record does not have."""
     return f"{layout.__name__} has no field {name!r}{suggestion(name, dict(layout._fields_))}"
 
 
 def bad_index_message(layout: Any) -> str:
+    """The error for an index outside a row, in a user's code."""
     return f"an index should be from 0 to {layout._length_ - 1} here; NOBODY and NOWHERE are -1"

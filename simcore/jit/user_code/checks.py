@@ -1,111 +1,76 @@
-"""The checks that numba makes on a user's function, beyond those that it makes on a kernel."""
+"""The checks that a user's compiled function gets, beyond those that a kernel gets."""
 
-import operator
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import ir as llvm
+from llvmlite import ir
 from numba import types
-from numba.core import analysis, compiler, ir, lowering, typed_passes
-from numba.core.compiler_machinery import register_pass
 
 from simcore.jit import loader
+from simcore.jit.numba_internals import Statement, hooked_pipeline, unassigned_read
 from simcore.jit.record_lowering import Memory
 from simcore.jit.user_code.errors import CodeError, SourceLine, plain_message
 from simcore.jit.user_code.views import READ_ONLY
 
 # Given the Python type of a function's result, it says what is wrong with that, or "".
-Judge = Callable[[type], str]
+ResultCheck = Callable[[type], str]
 
 _PYTHON_TYPES = {types.NoneType: type(None), types.Boolean: bool, types.Integer: int}
 _TEXT = (types.StringLiteral, types.UnicodeType)
 
 
 def check_assigned(function: Callable[..., Any]) -> None:
-    """numba reads a variable that has no value as 0, where Python would raise."""
-    blocks = compiler.run_frontend(function).blocks
-    flow, names = analysis.compute_cfg_from_blocks(blocks), analysis.compute_use_defs(blocks)
-    for name in function.__code__.co_varnames:
-        waiting, seen = [flow.entry_point()], set()
-        while waiting:
-            seen.add(label := waiting.pop())
-            if name in names.usemap[label]:
-                at = next(s.loc for s in blocks[label].body if name in _names_in(s))
-                cause = f"`{name}` may have no value here; give it one at the start"
-                raise CodeError(SourceLine.at(at.filename, at.line), cause)
-            if name not in names.defmap[label]:
-                waiting += [after for after, _ in flow.successors(label) if after not in seen]
+    """Refuse a variable that may have no value. numba reads it as 0, where Python would raise."""
+    if found := unassigned_read(function):
+        name, statement = found
+        cause = f"`{name}` may have no value here; give it one at the start"
+        raise CodeError(SourceLine.at(statement.file, statement.line), cause)
 
 
-def _names_in(statement: Any) -> list[str]:
-    return [variable.name for variable in statement.list_vars()]
+def checked_pipeline(writable: Any, check_result: ResultCheck | None) -> Any:
+    """A numba pipeline that checks each statement, and lets only `writable` rows be written."""
+    return hooked_pipeline(lambda: _StatementChecker(writable, check_result))
 
 
-def guard(writable: Any, judge: Judge | None) -> Any:
-    """numba's pipeline, with a lowering that watches each statement."""
+class _StatementChecker:
+    """Checks one function's statements as they are lowered, and has its errors name their line."""
 
-    class Watching(_Watching):
-        rules = writable, judge
-
-    @register_pass(mutates_CFG=True, analysis_only=False)
-    class Lowering(typed_passes.NativeLowering):
-        _name = f"guarded_lowering_{id(Watching)}"
-        lowering_class = Watching
-
-    class Pipeline(compiler.CompilerBase):
-        def define_pipelines(self) -> list[Any]:
-            manager = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-            swap = {typed_passes.NativeLowering: Lowering}
-            manager.passes = [(swap.get(step, step), name) for step, name in manager.passes]
-            manager.finalize()
-            return [manager]
-
-    return Pipeline
-
-
-class _Watching(lowering.Lower):
-    rules: tuple[Any, Judge | None]
-
-    def init(self) -> None:
-        super().init()
+    def __init__(self, writable: Any, check_result: ResultCheck | None) -> None:
+        self.writable = writable
+        self.check_result = check_result
         self.exits: set[str] = set()
 
-    def lower_inst(self, statement: Any) -> None:
-        place = SourceLine.at(statement.loc.filename, statement.loc.line)
+    def __call__(self, statement: Statement, builder: Any, emit: Callable[[], None]) -> None:
+        line = SourceLine.at(statement.file, statement.line)
         if fault := self._fault(statement):
-            raise CodeError(place, fault)
-        self.builder.is_guarded = True
+            raise CodeError(line, fault)
+        builder.is_user_code = True
         try:
-            super().lower_inst(statement)
+            emit()
         except Exception as error:
-            raise CodeError(place, plain_message(error)) from None
-        for block in self.function.blocks:
-            if isinstance(block.terminator, llvm.Ret) and block.name not in self.exits:
+            raise CodeError(line, plain_message(error)) from None
+        for block in builder.function.blocks:
+            if isinstance(block.terminator, ir.Ret) and block.name not in self.exits:
                 self.exits.add(block.name)
-                self._sign(block, place)
+                _tag_exit(block, line)
 
-    def _fault(self, statement: Any) -> str:
-        writable, judge = self.rules
-        if isinstance(statement, ir.SetAttr | ir.SetItem | ir.StaticSetItem):
-            target = self.typeof(statement.target.name)
-            return READ_ONLY if isinstance(target, Memory) and target.layout is not writable else ""
-        if not isinstance(statement, ir.Assign) or not isinstance(statement.value, ir.Expr):
-            return ""
-        value = statement.value
-        if value.op == "binop" and value.fn in (operator.eq, operator.ne):
-            left, right = (isinstance(self.typeof(v.name), _TEXT) for v in (value.lhs, value.rhs))
-            return "a number never equals text; use a code such as Category.OGRE" * (left != right)
-        if judge and value.op == "cast":  # what `return` does first
-            result = self.typeof(value.value.name)
+    def _fault(self, statement: Statement) -> str:
+        if isinstance(statement.written, Memory) and statement.written.layout is not self.writable:
+            return READ_ONLY
+        if sum(isinstance(operand, _TEXT) for operand in statement.compared) == 1:
+            return "a number never equals text; use a code such as Category.OGRE"
+        if self.check_result and (result := statement.returned) is not None:
             result = types.none if isinstance(result, types.Optional) else result
             known = (plain for kind, plain in _PYTHON_TYPES.items() if isinstance(result, kind))
-            return judge(next(known, object))
+            return self.check_result(next(known, object))
         return ""
 
-    def _sign(self, block: Any, place: SourceLine) -> None:
-        """Put this line's number in the status of an error, unless a callee has put its own."""
-        status = block.instructions.pop().return_value
-        block.terminator = None
-        builder = llvm.IRBuilder(block)
-        unsigned = builder.icmp_signed("==", status, status.type(loader.RAISED))
-        builder.ret(builder.select(unsigned, status.type(loader.status_for(place)), status))
+
+def _tag_exit(block: Any, line: SourceLine) -> None:
+    """Make the status of an error stand for this line, unless a callee's stands for its own."""
+    status = block.instructions.pop().return_value
+    block.terminator = None
+    builder = ir.IRBuilder(block)
+    is_untagged = builder.icmp_signed("==", status, status.type(loader.RAISED))
+    tagged = loader.new_error_status(lambda error: CodeError.raised(line, error))
+    builder.ret(builder.select(is_untagged, status.type(tagged), status))

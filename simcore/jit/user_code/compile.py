@@ -9,62 +9,27 @@ import inspect
 import operator
 import re
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from numba import types
-from numba.core import cgutils, compiler, errors, imputils
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import cpu_target
-from numba.extending import lower_builtin, models, overload, register_model, typeof_impl
+from numba import NumbaWarning, TypingError, types
+from numba.extending import models, overload, register_model, typeof_impl
 
 from simcore.jit import loader
-from simcore.jit.call_lowering import Unoptimised, call_address, signature_of
+from simcore.jit import numba_internals as internals
+from simcore.jit.call_lowering import signature_of
 from simcore.jit.compiler import assemble, optimised
 from simcore.jit.kernels import linking
+from simcore.jit.numba_internals import CompiledFunction, Function, KeywordFunction
 from simcore.jit.record_lowering import WORD, numba_type
-from simcore.jit.translating import flags_for
-from simcore.jit.user_code.checks import Judge, check_assigned, guard
+from simcore.jit.user_code.checks import ResultCheck, check_assigned, checked_pipeline
 from simcore.jit.user_code.errors import PLAIN_PYTHON, CodeError, SourceLine, plain_message
 from simcore.jit.user_code.tools import END, Series, Tool
 
-Function = Callable[..., Any]
-
-
-class _Call(types.Function):
-    """A function whose complaints reach the user as they are, not among numba's candidates."""
-
-    def __init__(self, name: str, form: inspect.Signature, typer: Function, lower: Function):
-        self.form, self.typer, self.lower, self.templates = form, typer, lower, ()
-        self.typing_key = lower
-        types.Type.__init__(self, name)
-        lower_builtin(lower, types.VarArg(types.Any))(lower)
-
-    @property
-    def key(self) -> Any:
-        return self.lower
-
-    def get_impl_key(self, signature: Any) -> Any:
-        return self.lower
-
-    def get_call_type(self, context: Any, args: Any, keywords: Any) -> Any:
-        try:
-            bound = self.form.bind(*args, **dict(keywords))
-        except TypeError as error:
-            raise errors.TypingError(f"{self.name}{self.form}: {error}") from None
-        given = [
-            context.resolve_value_type(parameter.default)
-            if name not in bound.arguments
-            else types.unliteral(bound.arguments[name])
-            for name, parameter in self.form.parameters.items()
-        ]
-        return self.typer(tuple(given)).replace(pysig=self.form)
-
-
-register_model(_Call)(models.OpaqueModel)
-
 
 class _Items(types.SimpleIteratorType):
+    """The type of a loop over a `Series`."""
+
     def __init__(self, series: Series) -> None:
         self.series = series
         super().__init__(series.__name__, types.int64)
@@ -83,17 +48,18 @@ class _ItemsModel(models.StructModel):
 
 def _call_tool(context: Any, builder: Any, tool: Tool, args: Any) -> Any:
     kernel = tool.kernel
-    return call_address(context, builder, WORD(kernel.address), signature_of(kernel), args)
+    address = WORD(kernel.address)
+    return internals.emit_address_call(context, builder, address, signature_of(kernel), args)
 
 
-@lower_builtin("iternext", _Items)
-@imputils.iternext_impl(imputils.RefType.UNTRACKED)
-def _next_item(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
-    last, *given = cgutils.unpack_tuple(builder, args[0], len(args[0].type.elements))
-    item = _call_tool(context, builder, signature.args[0].series, [builder.load(last), *given])
+def _next_item(context: Any, builder: Any, items: _Items, state: Any) -> tuple[Any, Any]:
+    last, *given = internals.unpack_struct(builder, state, len(state.type.elements))
+    item = _call_tool(context, builder, items.series, [builder.load(last), *given])
     builder.store(item, last)
-    result.set_valid(builder.icmp_signed("!=", item, WORD(END)))
-    result.yield_(item)
+    return builder.icmp_signed("!=", item, WORD(END)), item
+
+
+internals.lower_iterator(_Items, _next_item)
 
 
 @overload(operator.contains)
@@ -119,35 +85,32 @@ def _typeof_tool(tool: Tool, _: Any) -> Any:
 
 
 @functools.cache
-def _tool_type(tool: Tool) -> _Call:
+def _tool_type(tool: Tool) -> KeywordFunction:
     wanted = {name: numba_type(ctype) for name, ctype in tool.parameters.items()}
     result = _Items(tool) if isinstance(tool, Series) else signature_of(tool.kernel).return_type
-    assert tool.kernel.address  # linked now, and not while its caller's code is being emitted
+    assert tool.kernel.address  # Link it now, and not while its caller is being emitted.
 
     def typer(args: Any) -> Any:
         for given, name in zip(args, wanted, strict=True):
             if not _fits(given, wanted[name]):
-                raise errors.TypingError(tool.complaint(name))
+                raise TypingError(tool.complaint(name))
         return result(*wanted.values())
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         if not isinstance(tool, Series):
             return _call_tool(context, builder, tool, args)
-        last = cgutils.alloca_once_value(builder, WORD(END))
-        return cgutils.make_anonymous_struct(builder, [last, *args])
+        last = internals.stack_slot(builder, WORD(END))
+        return internals.make_struct(builder, [last, *args])
 
-    return _Call(tool.__name__, tool.__signature__, typer, lower)
+    return KeywordFunction(tool.__name__, tool.__signature__, typer, lower)
 
 
-def _translate(function: Function, args: Any, result: Any, pipeline: Any) -> Any:
+def _compile(function: Function, args: Any, result: Any, pipeline: Any) -> CompiledFunction:
+    """Compile one function, or raise a `CodeError` that names the line at fault."""
     try:
-        with warnings.catch_warnings(action="ignore", category=errors.NumbaWarning):
+        with warnings.catch_warnings(action="ignore", category=NumbaWarning):
             check_assigned(function)
-            contexts = cpu_target.typing_context, cpu_target.target_context
-            flags, library = flags_for(pipeline is not None), Unoptimised(function.__qualname__)
-            return compiler.compile_extra(
-                *contexts, function, args, result, flags, {}, library, pipeline or compiler.Compiler
-            )
+            return CompiledFunction(function, args, result, pipeline)
     except CodeError as error:
         raise error.with_traceback(None) from None
     except Exception as error:  # numba raises many kinds for code that it does not support
@@ -159,8 +122,8 @@ def _translate(function: Function, args: Any, result: Any, pipeline: Any) -> Any
         raise CodeError(SourceLine.at(file, line), plain_message(error)) from None
 
 
-def _form(function: Function) -> inspect.Signature:
-    """numba folds a call's keywords only into parameters that could be positional."""
+def _positional_signature(function: Function) -> inspect.Signature:
+    """A function's signature with every parameter positional, as numba needs for keywords."""
     parameters = inspect.signature(function, follow_wrapped=False).parameters.values()
     if any(p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD) for p in parameters):
         cause = f"compiled code cannot take *args or **keywords; {PLAIN_PYTHON}"
@@ -171,32 +134,35 @@ def _form(function: Function) -> inspect.Signature:
     return inspect.Signature(plain, __validate_parameters__=False)
 
 
-def _function_type(function: Function, writable: Any, judge: Judge | None) -> _Call:
-    compiled, pipeline = dict[Any, Any](), guard(writable, judge)
+def _function_type(
+    function: Function, writable: Any, check_result: ResultCheck | None
+) -> KeywordFunction:
+    """The type of a plain function, which compiles for each set of types that it is called with."""
+    compiled: dict[Any, Any] = {}
+    pipeline = checked_pipeline(writable, check_result)
 
     def typer(args: Any) -> Any:
         if None in compiled.values():
-            raise errors.TypingError(f"`{function.__name__}` calls itself")
+            raise TypingError(f"`{function.__name__}` calls itself")
         if args not in compiled:
             compiled[args] = None
-            compiled[args] = _translate(function, args, None, pipeline)
-        result = compiled[args].signature.return_type
-        always_raises = judge and judge(type(None)) and result == types.none
+            compiled[args] = _compile(function, args, None, pipeline)
+        result = compiled[args].return_type
+        always_raises = check_result and check_result(type(None)) and result == types.none
         return (types.int64 if always_raises else result)(*args)
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         callee = compiled[signature.args]
-        context.add_linking_libs([callee.library])
-        value = context.call_internal(builder, callee.fndesc, callee.signature, args)
-        return value if callee.signature.return_type == signature.return_type else WORD(0)
+        value = callee.emit_call(context, builder, args)
+        return value if callee.return_type == signature.return_type else WORD(0)
 
-    return _Call(function.__name__, _form(function), typer, lower)
+    return KeywordFunction(function.__name__, _positional_signature(function), typer, lower)
 
 
 def compile_entry(
     entry: Function,
     parameters: Sequence[Any],
-    callees: Mapping[Function, Judge | None],
+    callees: Mapping[Function, ResultCheck | None],
     writable: Any,
 ) -> int:
     """The address of `entry`, which returns an integer. It is never stored on disk.
@@ -204,12 +170,10 @@ def compile_entry(
     `callees` are all the plain functions that it reaches. They may write only to rows of the type
     `writable`.
     """
-    typing = cpu_target.typing_context
-    with linking, global_compiler_lock, contextlib.ExitStack() as known:
-        for function, judge in callees.items():
-            typing.insert_global(function, _function_type(function, writable, judge))
-            known.callback(typing._remove_global, function)
-        compiled = _translate(entry, tuple(map(numba_type, parameters)), types.int64, None)
-        module, name = compiled.library.linked(), compiled.fndesc.mangled_name
-        code = assemble(optimised([name], compiled.library.kernels, module))
-        return loader.load(code, [name])[0]
+    with linking, internals.compiler_lock, contextlib.ExitStack() as known:
+        for function, check_result in callees.items():
+            function_type = _function_type(function, writable, check_result)
+            known.enter_context(internals.typed_as(function, function_type))
+        compiled = _compile(entry, tuple(map(numba_type, parameters)), types.int64, None)
+        module, name, kernels = compiled.link()
+        return loader.load(assemble(optimised([name], kernels, module)), [name])[0]

@@ -10,21 +10,25 @@ from simcore.messages.errors import InputError
 
 
 class SourceLine(NamedTuple):
+    """A line of a user's file."""
+
     file: str
     line: int
     text: str
 
     @classmethod
     def at(cls, file: str, line: int) -> "SourceLine":
-        """The text is read now, since the file may be edited while its games are played."""
+        """A file's line. It is read now, since the file may be edited while games are played."""
         shown = file.removeprefix(os.getcwd() + os.sep)
         return cls(shown, line, linecache.getline(file, line).strip())
 
     @classmethod
     def of(cls, function: Callable[..., Any]) -> "SourceLine":
+        """The line on which a function begins."""
         return cls.at(function.__code__.co_filename, function.__code__.co_firstlineno)
 
     def tell(self, cause: str) -> str:
+        """A message that names and quotes this line."""
         first, *rest = cause.split("\n")
         quoted = [f"    {self.text}"] if self.text else []
         return "\n".join([f"{self.file}, line {self.line}: {first}", *quoted, *rest])
@@ -35,14 +39,16 @@ class CodeError(InputError):
 
     def __init__(self, place: SourceLine, cause: str) -> None:
         super().__init__(place.tell(cause))
-        self.place, self.cause = place, cause
+        self.place = place
+        self.cause = cause
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """An error that cannot be unpickled would hang a process pool."""
+        """Pickle it by its parts. An error that cannot be unpickled would hang a process pool."""
         return type(self), (self.place, self.cause)
 
     @classmethod
     def raised(cls, place: SourceLine, error: BaseException, trail: str = "") -> "CodeError":
+        """The error for an exception that the code raised at a line."""
         mistake = cls(place, f"{type(error).__name__}: {error}".removesuffix(": ") + trail)
         mistake.__cause__ = error
         return mistake
@@ -95,6 +101,7 @@ _MESSAGES = {
 
 
 def plain_message(error: Exception) -> str:
+    """numba's complaint about a user's code, as one line of plain words."""
     text = _COLOURS.sub("", str(error))
     for pattern, words in _TYPES.items():
         text = re.sub(pattern, words, text)

@@ -1,6 +1,6 @@
 """Kernels for a user's code to call, alike whether that is compiled or plain Python.
 
-It reaches them by address, so they come from the cache and are not compiled again with it.
+That code reaches them by address, so they come from the cache and are not compiled again with it.
 """
 
 import ctypes
@@ -18,10 +18,10 @@ from simcore.jit.user_code.views import memory_of
 
 P = ParamSpec("P")
 
-END = -1  # of a series; it is also what comes before the first item
+END = -1  # It ends a series, and also stands before the first item.
 
 
-def described(ctype: Any) -> str:
+def _described(ctype: Any) -> str:
     """What a parameter takes, in a user's words."""
     if is_pointer(ctype):
         return f"the {ctype.__name__.lower()}"
@@ -37,13 +37,14 @@ def _fits(value: Any, ctype: Any) -> bool:
 
 
 class Tool:
-    """It takes keywords and defaults, as the function that it is made from does."""
+    """A kernel that a user's code can call, with keywords and defaults."""
 
     hidden = 0  # leading parameters that the caller does not give
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.kernel = Kernel(function)
-        self.__name__, self.__doc__ = function.__name__, function.__doc__
+        self.__name__ = function.__name__
+        self.__doc__ = function.__doc__
         given = list(inspect.signature(function).parameters.values())[self.hidden :]
         self.__signature__ = inspect.Signature([p.replace(annotation=p.empty) for p in given])
 
@@ -57,11 +58,13 @@ class Tool:
 
     @property
     def parameters(self) -> dict[str, Any]:
+        """The ctype of each parameter that the caller gives, by name."""
         types = self.kernel.signature[1][self.hidden :]
         return dict(zip(self.__signature__.parameters, types, strict=True))
 
     def complaint(self, name: str) -> str:
-        return f"{self}: `{name}` should be {described(self.parameters[name])}"
+        """The error for an argument of the wrong type."""
+        return f"{self}: `{name}` should be {_described(self.parameters[name])}"
 
     def _values(self, args: Any, keywords: Any) -> list[Any]:
         try:
@@ -80,7 +83,7 @@ class Tool:
 
 
 class Series(Tool):
-    """To loop over. It keeps no list, so loops may nest."""
+    """A tool that gives whole numbers to loop over. It keeps no list, so loops may nest."""
 
     hidden = 1
 
@@ -94,9 +97,10 @@ class Series(Tool):
 
 
 def tool(function: F) -> F:
+    """Make a `Tool` of an annotated function."""
     return cast(F, Tool(function))
 
 
 def series(function: Callable[Concatenate[int, P], int]) -> Callable[P, Iterator[int]]:
-    """From a kernel that gives the item after its first argument, or END."""
+    """Make a `Series` of a function that gives the item after its first argument, or `END`."""
     return Series(function)

@@ -59,11 +59,12 @@ class _Row(_View):
 
 
 def view(value: Any, writable: Any) -> Any:
-    """Only rows of the type `writable` can be written through it. A number is its own view."""
+    """A checked view of a record or a row, or a number itself. Only `writable` rows can be set."""
     if isinstance(value, ctypes.Structure):
         return _Record(value, writable)
     return _Row(value, writable) if isinstance(value, ctypes.Array) else value
 
 
 def memory_of(value: Any) -> Any:
+    """The record or row behind a view, or any other value itself."""
     return value._memory if isinstance(value, _View) else value

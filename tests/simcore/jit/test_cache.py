@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import simcore
-from simcore.jit import cache
+from simcore.jit import build, cache
 
 # `roll` is in one file, and calls `below`; `recover` in another file calls `roll`.
 SCRIPT = """
@@ -71,21 +71,32 @@ def test_code_that_was_edited_after_import_is_stored_as_what_it_was(tree):
 
 def test_a_constant_or_a_layout_that_is_edited_is_never_hidden(tree):
     recovered, _ = run(tree)
-    edit(tree, "state/codes.py", "    BY_FIRE = auto()", "    BY_FIRE = 5")
+    edit(tree, "ogre/state/codes.py", "    BY_FIRE = auto()", "    BY_FIRE = 5")
     assert run(tree) == (recovered, True)
-    edit(tree, "state/game.py", "    kind: I8\n", "    kind: I64\n")
+    edit(tree, "ogre/state/game.py", "    kind: I8\n", "    kind: I64\n")
     assert run(tree) == (recovered, True)
 
 
 def test_an_edit_compiles_only_what_it_touches(tree):
     recovered, _ = run(tree)
-    edit(tree, "rules/odds.py", "return 6 if sheltered", "return 4 if sheltered")
-    edit(tree, "rules/dice.py", "import ", "# A comment.\nimport ")
+    edit(tree, "ogre/rules/odds.py", "return 6 if sheltered", "return 4 if sheltered")
+    edit(tree, "ogre/rules/dice.py", "import ", "# A comment.\nimport ")
     assert run(tree) == (recovered, False)
     before = set((tree / "cache").glob("*/*.bc"))
-    edit(tree, "rules/dice.py", OLD, NEW)
+    edit(tree, "ogre/rules/dice.py", OLD, NEW)
     run(tree)
     assert len(set((tree / "cache").glob("*/*.bc")) - before) == 1 < len(before)
+
+
+def test_an_edit_anywhere_in_the_bridge_changes_the_folder_of_the_cache(tree):
+    bridge = tree / "simcore/jit"
+    assert build.digest_of(bridge) == cache._BRIDGE_AS_IMPORTED
+    paths = list(bridge.rglob("*.py"))
+    assert {bridge / "numba_internals.py", bridge / "user_code/checks.py"} < {*paths}
+    for path in paths:
+        before = build.digest_of(bridge)
+        path.write_bytes(path.read_bytes() + b"# A comment.\n")
+        assert build.digest_of(bridge) != before, path
 
 
 def test_the_checked_build_has_a_cache_of_its_own(tree):

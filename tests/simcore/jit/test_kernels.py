@@ -2,7 +2,7 @@ from typing import Annotated
 
 import numpy as np
 import pytest
-from numba.core.errors import TypingError
+from numba import TypingError
 
 from simcore import InputError
 from simcore.jit import I8, Record, Row, allocate, array, kernel, link, overlay, pointer, record
