@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Unpack
 
 import pandas as pd
-from simcore.scenario.reading import bundled
 
 from experiments.core.arguments.cases import (
     CaseLike,
@@ -29,6 +28,7 @@ from experiments.loading.command import load
 from simcore.core.case import Case
 from simcore.core.engine import Player, engine_for
 from simcore.messages.errors import InputError, unknown
+from simcore.scenario.files.reading import bundled
 
 
 def _check_stored(run: Run, choice: Choice, options: dict[str, object]) -> None:
