@@ -24,13 +24,14 @@ from policies.orders.attacks import add_guns
 from simcore.constants.codes import Status
 from simcore.constants.limits import MAX_PATH, NOBODY, NOWHERE
 from simcore.core.engine import Player
+from simcore.core.log.narration import narrate
 from simcore.jit import I32, Record, Row, allocate, array, kernel, overlay, raw, record
 from simcore.loading.rule_sets import resolve
 from simcore.messages.errors import IllegalOrderError
 from simcore.ogre.engine import OgreEngine
 from simcore.ogre.features import OgreScenario
-from simcore.ogre.log.entries import LogReader
-from simcore.ogre.log.narration import narrate
+from simcore.ogre.log.narration import describe_event
+from simcore.ogre.log.reader import LogReader
 from simcore.ogre.rules.apply import apply_order
 from simcore.ogre.rules.groups import regroup
 from simcore.ogre.rules.movement import start_movement
@@ -319,7 +320,7 @@ class Table:
             kernel(self.setup, self.frame, *args)
         happened = self.narrator.step(self.frame)
         self.happened += happened
-        lines = [line.strip() for line in narrate(happened)]
+        lines = [line.strip() for line in narrate(happened, describe_event)]
         self.log += lines
         self.told = lines[1:]
 

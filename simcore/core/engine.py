@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from simcore.constants.codes import Ending
 from simcore.core.batch import BUFFER_CELLS, ResultBuffer
 from simcore.core.case import Case
-from simcore.core.journal import Happening
+from simcore.core.journal import LogEvent
 from simcore.jit import allocate, array, link
 from simcore.jit.user_code.errors import SourceLine
 from simcore.scenario.schema import BOARD_GAME
@@ -44,7 +44,7 @@ class Player:
 
 @dataclass(frozen=True)
 class GameRecord:
-    log: list[Happening]
+    log: list[LogEvent]
     level: int
     ending: Ending
     turns: int

@@ -27,4 +27,4 @@ class Log(Record):
     entries: Annotated[Row[Entry], MAX_LOG]
 
 
-Happening = dict[str, Any]
+LogEvent = dict[str, Any]

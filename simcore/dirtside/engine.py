@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from simcore.constants.codes import Ending
 from simcore.core.batch import RefusedError, ResultBuffer
 from simcore.core.engine import Engine, GameRecord, Player, seat
+from simcore.core.log.roster import Roster
 from simcore.dirtside.encode.scenario import encode
-from simcore.dirtside.log.entries import LogReader
+from simcore.dirtside.log.reader import LogReader
 from simcore.dirtside.rules.asking import PASS, PROTOTYPES
 from simcore.dirtside.rules.batch import call_advance, play_games
 from simcore.dirtside.rules.facts import judge
@@ -19,7 +20,6 @@ from simcore.dirtside.state.faults import REASONS, Fault
 from simcore.dirtside.state.frame import SimState
 from simcore.jit import allocate, link
 from simcore.messages.errors import IllegalOrderError
-from simcore.ogre.log.roster import Roster
 
 
 class DirtsideEngine(Engine):

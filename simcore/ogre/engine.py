@@ -13,7 +13,7 @@ from simcore.jit.user_code.errors import CodeError, SourceLine
 from simcore.messages.errors import IllegalOrderError, InputError
 from simcore.ogre.addons.catalog import install_hooks, observer_address
 from simcore.ogre.encode.scenario import encode
-from simcore.ogre.log.entries import LogReader
+from simcore.ogre.log.reader import LogReader
 from simcore.ogre.log.refusals import last_decision, refused_order, side_asked
 from simcore.ogre.rules.batch import call_advance, judge, play_games
 from simcore.ogre.rules.decisions import ORDER_HOOKS, PROTOTYPES, call_score_hook

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from simcore.ogre.log.scene import describe_scene, describe_scoring
+from simcore.core.log.scene import describe_scene, describe_scoring
 from simcore.ogre.state.log import FIELDS
 from tests.cases import (
     ADVANCED,

@@ -20,8 +20,8 @@ from experiments.core.results.manifest import SavedReplay, Traffic
 from experiments.core.results.run import Run
 from simcore.core.case import Case
 from simcore.core.engine import Engine, engine_for
+from simcore.core.log.roster import Roster
 from simcore.messages.errors import InputError
-from simcore.ogre.log.roster import Roster
 
 
 def count_traffic(run: Run, engine: Engine, games: int, advance: Advance | None = None) -> Traffic:

@@ -4,7 +4,7 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from simcore.core.journal import Happening
+from simcore.core.journal import LogEvent
 from simcore.scenario.maps.terrain import terrain_chart
 
 
@@ -31,7 +31,7 @@ class HexState:
     markers: tuple[tuple[str, bool], ...] = ()  # of area fire: whose, and whether it is real
 
 
-def _markers_of(event: Happening) -> list[tuple[str, tuple[str, bool]]]:
+def _markers_of(event: LogEvent) -> list[tuple[str, tuple[str, bool]]]:
     return [
         (at, (event["owner"], key == "real")) for key in ("real", "dummies") for at in event[key]
     ]
@@ -46,7 +46,7 @@ class Ground:
         self._links = {frozenset(pair) for pair in board["roads"] + board["rails"]}
         self._streams = {frozenset(pair) for pair in board["streams"]}
 
-    def apply(self, event: Happening) -> None:
+    def apply(self, event: LogEvent) -> None:
         if handler := getattr(self, f"_on_{event['event']}", None):
             handler(event)
 
@@ -68,17 +68,17 @@ class Ground:
         found = tuple(side for side in self.hexes[at].found if side in owners)
         self._set(at, mines=tuple(mines), found=found)
 
-    def _on_terrain(self, event: Happening) -> None:
+    def _on_terrain(self, event: LogEvent) -> None:
         self._set(event["hex"], terrain=event["terrain"], obstacle=None)
         if event["terrain"] == terrain_chart().after_blast:
             self._set(event["hex"], trench=0, revetment=0)
 
-    def _on_road_cut(self, event: Happening) -> None:
+    def _on_road_cut(self, event: LogEvent) -> None:
         self._set(event["hex"], cut=True)
         for other in self._linked_to(event["hex"]):
             self._mark_side("broken", event["hex"], other)
 
-    def _on_road_mended(self, event: Happening) -> None:
+    def _on_road_mended(self, event: LogEvent) -> None:
         """Bridges stay down, and so do links into hexes that are still cut."""
         at = event["hex"]
         self._set(at, cut=False)
@@ -86,19 +86,19 @@ class Ground:
             if not self.hexes[other].cut and frozenset((at, other)) not in self._streams:
                 self._mark_side("broken", at, other, marked=False)
 
-    def _on_bridge_down(self, event: Happening) -> None:
+    def _on_bridge_down(self, event: LogEvent) -> None:
         self._mark_side("broken", event["hex"], event["across"])
 
-    def _on_ridge_levelled(self, event: Happening) -> None:
+    def _on_ridge_levelled(self, event: LogEvent) -> None:
         self._mark_side("levelled", event["hex"], event["across"])
 
-    def _on_stream_bridged(self, event: Happening) -> None:
+    def _on_stream_bridged(self, event: LogEvent) -> None:
         if event["carries_road"]:
             self._mark_side("broken", event["hex"], event["across"], marked=False)
         else:
             self._mark_side("bridged", event["hex"], event["across"])
 
-    def _on_works(self, event: Happening) -> None:
+    def _on_works(self, event: LogEvent) -> None:
         at, works = event["hex"], event["works"]
         if works in ("mine", "road mine"):
             self._set(at, mines=(*self.hexes[at].mines, Mine(event["owner"], works != "mine")))
@@ -107,47 +107,47 @@ class Ground:
         else:
             self._set(at, **{"trench" if works == "entrenchment" else works: event["holds"]})
 
-    def _on_smoke(self, event: Happening) -> None:
+    def _on_smoke(self, event: LogEvent) -> None:
         self._set(event["hex"], smoke=True)
 
     _on_smoke_round = _on_smoke
 
-    def _on_founded(self, event: Happening) -> None:
+    def _on_founded(self, event: LogEvent) -> None:
         self._set(event["hex"], factory=event["owner"])
 
-    def _on_ordered(self, event: Happening) -> None:
+    def _on_ordered(self, event: LogEvent) -> None:
         self._set(event["hex"], project=f"{event['kind']} for turn {event['due']}")
 
-    def _on_built(self, event: Happening) -> None:
+    def _on_built(self, event: LogEvent) -> None:
         self._set(event["hex"], project=None)
 
-    def _on_razed(self, event: Happening) -> None:
+    def _on_razed(self, event: LogEvent) -> None:
         self._set(event["hex"], factory=None, project=None)
 
-    def _on_resigned(self, event: Happening) -> None:
+    def _on_resigned(self, event: LogEvent) -> None:
         for at in [at for at, state in self.hexes.items() if state.factory == event["owner"]]:
             self._set(at, factory=None, project=None)
 
-    def _on_smoke_cleared(self, event: Happening) -> None:
+    def _on_smoke_cleared(self, event: LogEvent) -> None:
         self._set(event["hex"], smoke=False)
 
-    def _on_mine(self, event: Happening) -> None:
+    def _on_mine(self, event: LogEvent) -> None:
         if event["fires"]:
             self._take_mine(event["hex"], Mine(event["owner"], event["needs"] is None))
 
-    def _on_mine_found(self, event: Happening) -> None:
+    def _on_mine_found(self, event: LogEvent) -> None:
         self._set(event["hex"], found=(*self.hexes[event["hex"]].found, event["owner"]))
 
-    def _on_mine_disarmed(self, event: Happening) -> None:
+    def _on_mine_disarmed(self, event: LogEvent) -> None:
         self._take_mine(event["hex"], Mine(event["owner"], event["on_road"]))
 
-    def _on_missile(self, event: Happening) -> None:
+    def _on_missile(self, event: LogEvent) -> None:
         for at, marker in _markers_of(event):
             self._set(at, markers=(*self.hexes[at].markers, marker))
 
     _on_called = _on_missile
 
-    def _on_strike(self, event: Happening) -> None:
+    def _on_strike(self, event: LogEvent) -> None:
         for at, marker in _markers_of(event):
             markers = list(self.hexes[at].markers)
             markers.remove(marker)

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from typing import Any, NamedTuple
 
+from simcore.core.log.narration import PART_WORDS
 from simcore.loading.rule_sets import rule_set
-from simcore.ogre.log.narration import PART_WORDS
 
 
 class KeyRow(NamedTuple):

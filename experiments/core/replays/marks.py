@@ -3,7 +3,7 @@
 from typing import Any
 
 from experiments.core.replays.forces.roster import UnitState
-from simcore.core.journal import Happening
+from simcore.core.journal import LogEvent
 
 _RESULTS = {"no effect": "miss", "D": "D", "X": "X"}
 _TAGS = {
@@ -29,7 +29,7 @@ _TAGS = {
 }
 
 
-def _arrows(event: Happening, units: dict[str, UnitState]) -> list[dict[str, Any]]:
+def _arrows(event: LogEvent, units: dict[str, UnitState]) -> list[dict[str, Any]]:
     """None in a path is off the map."""
     name = event["event"]
     if name == "moved":
@@ -58,7 +58,7 @@ def _arrows(event: Happening, units: dict[str, UnitState]) -> list[dict[str, Any
     return [{"kind": "fire", "path": [at, aim]} for at in dict.fromkeys(sources) if at != aim]
 
 
-def _place(event: Happening, units: dict[str, UnitState]) -> str | None:
+def _place(event: LogEvent, units: dict[str, UnitState]) -> str | None:
     if event["event"] in ("moved", "landed", "bombardment", "flew"):
         return str((event["path"] or [event["start"]])[-1])
     subject = units.get(event.get("target") or event.get("unit") or "")
@@ -66,7 +66,7 @@ def _place(event: Happening, units: dict[str, UnitState]) -> str | None:
     return next(filter(None, named), subject.hex if subject else None)
 
 
-def _tag(event: Happening) -> str | None:
+def _tag(event: LogEvent) -> str | None:
     """A word or two to put by the hex."""
     name = event["event"]
     if name == "damage":
@@ -100,14 +100,14 @@ def _tag(event: Happening) -> str | None:
     return name if name in plain else _TAGS.get(name)
 
 
-def _blasts(event: Happening, at: str | None) -> list[tuple[str, int]]:
+def _blasts(event: LogEvent, at: str | None) -> list[tuple[str, int]]:
     """Each circle's middle, and its radius in hexes."""
     if event["event"] == "blast" and at:
         return [(at, 2)]
     return [(middle, radius) for radius in event.get("radii", []) for middle in event["real"]]
 
 
-def marks_of(event: Happening, units: dict[str, UnitState]) -> dict[str, Any]:
+def marks_of(event: LogEvent, units: dict[str, UnitState]) -> dict[str, Any]:
     """`units` are as they stood before the event."""
     actors = [*event.get("units", []), *(shot["unit"] for shot in event.get("shots", []))]
     actors += [event[key] for key in ("unit", "target", "marker", "craft") if event.get(key)]

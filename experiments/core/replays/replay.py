@@ -19,9 +19,9 @@ from experiments.core.results.notes import case_notes
 from experiments.core.results.run import Run
 from simcore.core.case import Case
 from simcore.core.engine import Engine
-from simcore.core.journal import Happening
-from simcore.ogre.log.narration import narrate
-from simcore.ogre.log.scene import built_units, describe_scene
+from simcore.core.journal import LogEvent
+from simcore.core.log.narration import narrate
+from simcore.core.log.scene import built_units, describe_scene
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -57,7 +57,7 @@ class Replay:
     turns: int
     notes: list[str]
     scene: dict[str, Any]
-    log: list[Happening]
+    log: list[LogEvent]
     path: Path | None = None  # of the page, if `out` was given
 
     @property

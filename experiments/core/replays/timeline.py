@@ -7,11 +7,11 @@ from typing import Any
 from experiments.core.replays.forces import Forces
 from experiments.core.replays.ground import Ground
 from experiments.core.replays.marks import marks_of
-from simcore.core.journal import Happening
-from simcore.ogre.log.narration import heading_of
+from simcore.core.journal import LogEvent
+from simcore.core.log.narration import heading_of
 
 
-def final_position(scene: dict[str, Any], log: list[Happening]) -> tuple[Forces, Ground]:
+def final_position(scene: dict[str, Any], log: list[LogEvent]) -> tuple[Forces, Ground]:
     forces, ground = Forces(scene), Ground(scene["map"])
     for event in log:
         forces.apply(event)
@@ -23,7 +23,7 @@ def _plain(states: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
     return [(name, vars(state)) for name, state in states.items()]
 
 
-def _frames(scene: dict[str, Any], log: list[Happening]) -> Iterator[dict[str, Any]]:
+def _frames(scene: dict[str, Any], log: list[LogEvent]) -> Iterator[dict[str, Any]]:
     forces, ground = Forces(scene), Ground(scene["map"])
     yield {"turn": 0, "step": -1, "units": _plain(forces.units), "arrows": [], "actors": []}
     for step, (_, events) in enumerate(itertools.groupby(log, heading_of)):
@@ -45,6 +45,6 @@ def _frames(scene: dict[str, Any], log: list[Happening]) -> Iterator[dict[str, A
             yield when | marks | {key: value for key, value in changes.items() if value}
 
 
-def timeline(scene: dict[str, Any], log: list[Happening]) -> list[dict[str, Any]]:
+def timeline(scene: dict[str, Any], log: list[LogEvent]) -> list[dict[str, Any]]:
     """Frame 0 is the table before set-up, and frame N follows the Nth event."""
     return list(_frames(scene, log))

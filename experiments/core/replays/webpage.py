@@ -8,8 +8,8 @@ from experiments.core.charts.colors import SIDE_COLORS
 from experiments.core.disk import pages
 from experiments.core.replays.key import key_of
 from experiments.core.replays.timeline import timeline
-from simcore.core.journal import Happening
-from simcore.ogre.log.narration import PART_WORDS, heading_of
+from simcore.core.journal import LogEvent
+from simcore.core.log.narration import PART_WORDS, heading_of
 
 if TYPE_CHECKING:
     from experiments.core.replays.replay import Replay
@@ -28,7 +28,7 @@ _LOSSES = (
 )
 
 
-def _lines(log: list[Happening]) -> Iterator[dict[str, Any]]:
+def _lines(log: list[LogEvent]) -> Iterator[dict[str, Any]]:
     depth = 0
     for number, event in enumerate(log, 1):
         name, text = event["event"], event["text"]

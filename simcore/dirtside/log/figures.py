@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from simcore.core.log.narration import PART_WORDS
 from simcore.dirtside.encode.units import TROOP_DICE
 from simcore.dirtside.scenario.schema import KEYS, PART_NAMES, DirtsideUnit
-from simcore.ogre.log.narration import PART_WORDS
 
 LEGEND = (
     'Figures are power/impact dice and range, A the armor die and M movement. A hex is 2", and is '

@@ -1,7 +1,7 @@
 """Puts a game's log into words that can be followed on a real table."""
 
-from simcore.core.journal import Happening
-from simcore.ogre.log.narration import PART_WORDS
+from simcore.core.journal import LogEvent
+from simcore.core.log.narration import PART_WORDS
 
 _LINES = {
     "first_move": "The die shows {die}: the first go is the {first}'s",
@@ -44,7 +44,7 @@ _OUTCOMES = {
 }
 
 
-def _rolls(event: Happening) -> str:
+def _rolls(event: LogEvent) -> str:
     """As in "d10=7 to d8=3, hit; d12=9 d10=2 to d10=6, damage"."""
     shown = {role: f"d{die['sides']}={die['face']}" for role, die in event["dice"].items()}
 
@@ -62,7 +62,7 @@ def _rolls(event: Happening) -> str:
     return "; ".join(stages)
 
 
-def _of_a_strike(event: Happening, aim: str) -> dict[str, str]:
+def _of_a_strike(event: LogEvent, aim: str) -> dict[str, str]:
     real, dummies = " ".join(event["real"]), " ".join(event["dummies"])
     against = f" at {aim}" * bool(aim)
     warhead = "a counter-battery missile" if event.get("counter_battery") else None
@@ -76,7 +76,7 @@ def _of_a_strike(event: Happening, aim: str) -> dict[str, str]:
     }
 
 
-def describe_event(event: Happening) -> str:
+def describe_event(event: LogEvent) -> str:
     weapon = event["shots"][0]["weapon"] if event.get("shots") else event.get("weapon", "gun")
     system = PART_WORDS[event["part"]][0] if event.get("part") else ""
     aim = " ".join(filter(None, (event.get("target"), system)))

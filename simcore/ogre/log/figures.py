@@ -3,7 +3,7 @@
 from typing import Any
 
 from simcore.constants.limits import WHOLE_HEX
-from simcore.ogre.log.narration import PART_WORDS
+from simcore.core.log.narration import PART_WORDS
 from simcore.ogre.scenario.unit_types import KEYS, PART_NAMES, UnitType, parts_of
 
 LEGEND = (

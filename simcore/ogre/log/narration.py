@@ -2,29 +2,12 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
 
 from simcore.constants.limits import WHOLE_HEX
-from simcore.core.journal import Happening
+from simcore.core.journal import LogEvent
+from simcore.core.log.narration import OFF_MAP, PART_WORDS
 from simcore.ogre.state.log import LINES
 
-OFF_MAP = "off the map"
-_UNSPOKEN = ("round", "overrun_over")  # the indent and the shots tell these
-
-# One of each, and several.
-PART_WORDS = {
-    "gun": ("gun", "guns"),
-    "missile": ("missile", "missiles"),
-    "main": ("main battery", "main batteries"),
-    "secondary": ("secondary", "secondaries"),
-    "antipersonnel": ("AP gun", "AP guns"),
-    "missiles": ("missile", "missiles"),
-    "racks": ("rack", "racks"),
-    "arms": ("arm", "arms"),
-    "cruise_missiles": ("cruise missile", "cruise missiles"),
-    "treads": ("treads", "treads"),
-    "core": ("core", "cores"),
-}
 _TASK_WORDS = {
     "bridge stream": "bridge the stream",
     "clear obstacle": "clear the obstacle",
@@ -33,7 +16,7 @@ _TASK_WORDS = {
 }
 
 
-def _shots(shots: list[Happening]) -> str:
+def _shots(shots: list[LogEvent]) -> str:
     names = []
     for (unit, at), own in itertools.groupby(shots, lambda shot: (shot["unit"], shot["hex"])):
         counts = Counter((shot["weapon"], shot["shot_down"]) for shot in own)
@@ -45,14 +28,14 @@ def _shots(shots: list[Happening]) -> str:
     return " + ".join(names)
 
 
-def _target(event: Happening) -> str:
+def _target(event: LogEvent) -> str:
     part = event.get("part")
     if event["target"] is None:
         return f"the road in {event['hex']}" if part == "road" else f"hex {event['hex']}"
     return f"{event['target']}{f' {PART_WORDS[part][0]}' if part else ''} in {event['hex']}"
 
 
-def _roll(event: Happening) -> str:
+def _roll(event: LogEvent) -> str:
     if event["die"] is None:
         return f"no roll, {event['result']}"
     shift = event.get("stealth", 0)
@@ -65,7 +48,7 @@ def _roll(event: Happening) -> str:
     return f"rolls {event['die']}{less}, {result}"
 
 
-def _outcome(event: Happening) -> str:
+def _outcome(event: LogEvent) -> str:
     if event["die"] is None or "strength" not in event:
         return _roll(event)
     if event.get("needs"):
@@ -73,7 +56,7 @@ def _outcome(event: Happening) -> str:
     return f"{event['strength']:g}:{event['defense']} is {event['odds']}, {_roll(event)}"
 
 
-def _variant(event: Happening) -> str:
+def _variant(event: LogEvent) -> str:
     """The line for a key of the event that is set, or for a value that it has; or the plain one."""
     words = [key for key, value in event.items() if value]
     words += ["deep"] * (event.get("works") == "entrenchment" and event["holds"] == WHOLE_HEX)
@@ -82,7 +65,7 @@ def _variant(event: Happening) -> str:
     return next((variant for variant in variants if variant in LINES), event["event"])
 
 
-def _phrases(event: Happening) -> dict[str, str]:
+def _phrases(event: LogEvent) -> dict[str, str]:
     dice = event.get("dice") or ([event["die"]] if event.get("die") else [])
     rolled = (", " if event["event"] == "work" else "+").join(map(str, dice))
     start = event.get("start") or event.get("hex") or OFF_MAP
@@ -110,23 +93,6 @@ def _phrases(event: Happening) -> dict[str, str]:
     }
 
 
-def describe_event(event: Happening) -> str:
+def describe_event(event: LogEvent) -> str:
     """One line. A consequence of the line before starts with two spaces."""
     return LINES[_variant(event)].format_map(event | _phrases(event))
-
-
-def heading_of(event: Happening) -> str:
-    return "Turn {turn}, {side}: {step}".format_map(event) if event["side"] else "Set-up"
-
-
-def narrate(
-    log: Iterable[Happening], describe: Callable[[Happening], str] = describe_event
-) -> Iterator[str]:
-    """Each step in which something happened, under a heading."""
-    for heading, events in itertools.groupby(log, heading_of):
-        yield heading
-        depth = 1
-        for event in events:
-            if event["event"] not in _UNSPOKEN:
-                yield "  " * depth + describe(event)
-            depth += (event["event"] == "overrun") - (event["event"] == "overrun_over")

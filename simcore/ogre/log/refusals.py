@@ -3,8 +3,8 @@
 import itertools
 
 from simcore.constants.limits import MAX_PATH, MAX_SIDES, NOBODY, NOWHERE
-from simcore.ogre.log.entries import LogReader
-from simcore.ogre.log.narration import OFF_MAP
+from simcore.core.log.narration import OFF_MAP
+from simcore.ogre.log.reader import LogReader
 from simcore.ogre.rules.decisions import ORDER_HOOKS, PROTOTYPES, call_choice
 from simcore.ogre.state.codes import Step, Verb
 from simcore.ogre.state.faults import Fault

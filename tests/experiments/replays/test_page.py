@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import experiments as ex
 from experiments.core.replays.timeline import final_position
-from simcore.ogre.log.narration import heading_of
+from simcore.core.log.narration import heading_of
 from tests.cases import ARSENAL
 
 # Each counter: its units, its classes, and the hex that is drawn under its middle.

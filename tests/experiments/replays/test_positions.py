@@ -9,10 +9,10 @@ from experiments.core.replays.forces import Forces
 from experiments.core.replays.ground import Ground, Mine
 from experiments.core.replays.timeline import timeline
 from simcore.constants.codes import Status
+from simcore.core.log.scene import built_units, describe_scene
 from simcore.ogre.encode.units import PART_CODES
-from simcore.ogre.log.entries import LogReader
 from simcore.ogre.log.narration import describe_event
-from simcore.ogre.log.scene import built_units, describe_scene
+from simcore.ogre.log.reader import LogReader
 from simcore.ogre.rules.new_game import new_game
 from simcore.ogre.rules.turn import advance
 from simcore.ogre.state.codes import Altitude, Breakdown, Crossing, Step

@@ -9,11 +9,11 @@ import pytest
 
 from policies.catalog import find_player
 from simcore import IllegalOrderError
+from simcore.core.log.scene import describe_scene
 from simcore.dirtside.encode.sight import sight_table
 from simcore.dirtside.engine import DirtsideEngine
 from simcore.dirtside.state.codes import Event
 from simcore.jit import raw
-from simcore.ogre.log.scene import describe_scene
 from simcore.ogre.rules.sight import GROUND, is_line_clear
 from tests import table as board_game
 from tests.cases import BUNDLED, EVERY_CASE, FOLDER, SCALE, case

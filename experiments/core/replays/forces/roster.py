@@ -5,7 +5,7 @@ import itertools
 from dataclasses import dataclass
 from typing import Any
 
-from simcore.core.journal import Happening
+from simcore.core.journal import LogEvent
 from simcore.ogre.state.codes import Folded
 
 
@@ -67,7 +67,7 @@ class Roster:
         }
         self.changed: dict[str, UnitState] = {}
 
-    def apply(self, event: Happening) -> None:
+    def apply(self, event: LogEvent) -> None:
         """A subclass follows an event NAME with a method `_on_NAME`."""
         for shot in event.get("shots", []):
             self._expend(shot["unit"], shot["weapon"])

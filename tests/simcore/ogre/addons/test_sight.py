@@ -4,8 +4,8 @@ import itertools
 
 import pytest
 
+from simcore.core.log.scene import describe_scene, describe_scoring
 from simcore.messages.errors import IllegalOrderError, InputError
-from simcore.ogre.log.scene import describe_scene, describe_scoring
 from simcore.ogre.rules.new_game import new_game
 from simcore.ogre.state.codes import Step, Verb, View
 from simcore.ogre.state.events import Event

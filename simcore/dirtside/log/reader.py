@@ -3,14 +3,14 @@
 from typing import Any
 
 from simcore.constants.limits import NOBODY, NOWHERE
-from simcore.core.journal import MAX_LOG, Entry, Happening
+from simcore.core.journal import MAX_LOG, Entry, LogEvent
+from simcore.core.log.roster import Roster
 from simcore.dirtside.rules.attacks import BLAST, INNER_ZONE, MIDDLE_ZONE, OUTER_ZONE
 from simcore.dirtside.scenario.case import DirtsideCase
 from simcore.dirtside.state.codes import Note, Outcome, Part, Role, Sheaf
 from simcore.dirtside.state.frame import SimState
 from simcore.dirtside.state.setup import INCHES
 from simcore.jit import Code
-from simcore.ogre.log.roster import Roster
 
 # As the board game's logs have them, for the marks that the two share.
 _RESULTS = {Outcome.TIE: "D", Outcome.DAMAGE: "X"}
@@ -27,16 +27,16 @@ class LogReader:
     def __init__(self, case: DirtsideCase) -> None:
         self.case, self.names = case, Roster(case).names
         self.sides, self.kinds = list(case.scenario.sides), [piece.kind for piece in case.pieces]
-        self._when: Happening = {"turn": 0, "side": None, "step": "set-up"}
+        self._when: LogEvent = {"turn": 0, "side": None, "step": "set-up"}
         self._goes, self._hexes = 0, dict[int, int]()
-        self._open: Happening = {}  # what the notes so far have said of the next event
+        self._open: LogEvent = {}  # what the notes so far have said of the next event
         self._markers: list[tuple[str | None, bool]] = []
-        self._flying: dict[int, list[Happening]] = {}  # by source
+        self._flying: dict[int, list[LogEvent]] = {}  # by source
 
-    def go(self, frame: SimState) -> list[Happening]:
+    def go(self, frame: SimState) -> list[LogEvent]:
         if frame.log.count > MAX_LOG:
             raise OverflowError(f"a go has over {MAX_LOG:,} entries in its log")
-        events: list[Happening] = []
+        events: list[LogEvent] = []
         for entry in (frame.log.entries[k] for k in range(frame.log.count)):
             note = Note(entry.note)
             if (keys := self._read(note, entry)) is None:
@@ -49,13 +49,13 @@ class LogReader:
                 events.append(event)
         return _tidied(events)
 
-    def _read(self, note: Note, entry: Entry) -> Happening | None:
+    def _read(self, note: Note, entry: Entry) -> LogEvent | None:
         if note in _PLAIN:
             return self._unit(entry)
         if Note.FIRE <= note <= Note.RAM:
             self._open_attack(note, entry)
             return None
-        keys: Happening | None = getattr(self, f"_{note.name.lower()}")(entry)
+        keys: LogEvent | None = getattr(self, f"_{note.name.lower()}")(entry)
         return keys
 
     def _label(self, at: int) -> str | None:
@@ -64,23 +64,23 @@ class LogReader:
     def _where(self, index: int) -> str | None:
         return self._label(self._hexes.get(index, NOWHERE))
 
-    def _unit(self, entry: Entry) -> Happening:
+    def _unit(self, entry: Entry) -> LogEvent:
         return {"unit": self.names[entry.unit]}
 
-    def _aim(self, entry: Entry) -> Happening:
+    def _aim(self, entry: Entry) -> LogEvent:
         target = None if entry.subject == NOBODY else self.names[entry.subject]
         return {"target": target, "part": _word(Part(entry.part)) if entry.part else None}
 
     def _shot(self, index: int, weapon: int) -> dict[str, Any]:
         return {"unit": self.names[index], "weapon": _word(Part(weapon)), "hex": self._where(index)}
 
-    def _first_move(self, entry: Entry) -> Happening:
+    def _first_move(self, entry: Entry) -> LogEvent:
         return {"first": self.sides[entry.unit], "die": entry.amount}
 
-    def _left_out(self, entry: Entry) -> Happening:
+    def _left_out(self, entry: Entry) -> LogEvent:
         return {"owner": self.case.pieces[entry.unit].side, "units": [self.names[entry.unit]]}
 
-    def _set_up(self, entry: Entry) -> Happening:
+    def _set_up(self, entry: Entry) -> LogEvent:
         self._hexes[entry.unit] = entry.subject
         place = {"hex": self._where(entry.unit), "dug_in": bool(entry.amount)}
         return {"units": [self.names[entry.unit]], **place}
@@ -90,20 +90,20 @@ class LogReader:
         step = f"go {(self._goes + 1) // 2}"
         self._when = {"turn": entry.amount, "side": self.sides[entry.unit], "step": step}
 
-    def _activated(self, entry: Entry) -> Happening:
+    def _activated(self, entry: Entry) -> LogEvent:
         return {"units": [self.names[entry.unit]]}
 
-    def _passed(self, entry: Entry) -> Happening:
+    def _passed(self, entry: Entry) -> LogEvent:
         return {}
 
     _held_fire = _unit
 
-    def _step(self, entry: Entry) -> Happening:
+    def _step(self, entry: Entry) -> LogEvent:
         self._hexes[entry.unit] = entry.subject
         route = {"start": self._label(entry.amount), "path": [self._label(entry.subject)]}
         return {"event": "moved", "units": [self.names[entry.unit]], **route, "leaves": False}
 
-    def _hazard(self, entry: Entry) -> Happening:
+    def _hazard(self, entry: Entry) -> LogEvent:
         fate = "stuck" if entry.part else "passes"
         return self._unit(entry) | {
             "hex": self._where(entry.unit),
@@ -111,7 +111,7 @@ class LogReader:
             "fate": fate,
         }
 
-    def _freeing(self, entry: Entry) -> Happening:
+    def _freeing(self, entry: Entry) -> LogEvent:
         return self._unit(entry) | {"die": entry.amount, "freed": bool(entry.part)}
 
     def _open_attack(self, note: Note, entry: Entry) -> None:
@@ -131,34 +131,34 @@ class LogReader:
         die = {"sides": entry.part, "face": entry.amount}
         self._open.setdefault("dice", {})[_word(Role(entry.subject))] = die
 
-    def _closed(self) -> Happening:
+    def _closed(self) -> LogEvent:
         keys, self._open = self._open, {}
         return keys
 
-    def _outcome(self, entry: Entry) -> Happening:
+    def _outcome(self, entry: Entry) -> LogEvent:
         outcome = Outcome(entry.amount)
         words = {"outcome": _word(outcome), "result": _RESULTS.get(outcome, "no effect")}
         return self._closed() | words
 
-    def _wasted(self, entry: Entry) -> Happening:
+    def _wasted(self, entry: Entry) -> LogEvent:
         return self._unit(entry) | self._aim(entry) | {"weapon": _word(Part(entry.amount))}
 
-    def _destroyed(self, entry: Entry) -> Happening:
+    def _destroyed(self, entry: Entry) -> LogEvent:
         self._hexes.pop(entry.unit, None)
         return self._unit(entry) | {"hex": self._label(entry.subject)}
 
-    def _treads_lost(self, entry: Entry) -> Happening:
+    def _treads_lost(self, entry: Entry) -> LogEvent:
         speed = self.case.units[self.kinds[entry.unit]].speed_with(entry.subject)
         return self._unit(entry) | {"lost": entry.amount, "left": entry.subject, "speed": speed}
 
-    def _part_lost(self, entry: Entry) -> Happening:
+    def _part_lost(self, entry: Entry) -> LogEvent:
         left = {"left": entry.amount, "rack_missiles": entry.subject}
         return self._unit(entry) | {"part": _word(Part(entry.part)), **left}
 
-    def _recovery(self, entry: Entry) -> Happening:
+    def _recovery(self, entry: Entry) -> LogEvent:
         return self._unit(entry) | {"recovered": True}
 
-    def _jammed(self, entry: Entry) -> Happening:
+    def _jammed(self, entry: Entry) -> LogEvent:
         return self._unit(entry) | {"weapon": _word(Part(entry.part))}
 
     _unjammed = _jammed
@@ -174,36 +174,36 @@ class LogReader:
         self._flying.setdefault(entry.unit, []).append(strike)
         self._open, self._markers = dict(strike), []
 
-    def _launched(self, entry: Entry) -> Happening:
+    def _launched(self, entry: Entry) -> LogEvent:
         how = {"shots": [self._shot(entry.unit, entry.part)], "counter_battery": bool(entry.amount)}
         return self._closed() | how | {"event": "missile"}
 
-    def _called(self, entry: Entry) -> Happening:
+    def _called(self, entry: Entry) -> LogEvent:
         observer = {"observer": self.names[entry.subject], "from": self._where(entry.subject)}
         return self._closed() | observer | {"left": entry.amount}
 
-    def _arrived(self, entry: Entry) -> Happening:
+    def _arrived(self, entry: Entry) -> LogEvent:
         return self._flying[entry.unit].pop(0)
 
-    def _landed(self, entry: Entry) -> Happening:
+    def _landed(self, entry: Entry) -> LogEvent:
         strike = self._arrived(entry)
         zones = (INNER_ZONE, MIDDLE_ZONE, OUTER_ZONE) if strike["sheaf"] == "fusion" else (BLAST,)
         return strike | {"event": "strike", "radii": [zone // INCHES for zone in zones]}
 
-    def _negated(self, entry: Entry) -> Happening:
+    def _negated(self, entry: Entry) -> LogEvent:
         return self._arrived(entry) | {"observer": self.names[entry.subject]}
 
-    def _turned_back(self, entry: Entry) -> Happening:
+    def _turned_back(self, entry: Entry) -> LogEvent:
         return self._arrived(entry) | {"survives": bool(entry.amount)}
 
-    def _zad(self, entry: Entry) -> Happening:
+    def _zad(self, entry: Entry) -> LogEvent:
         lock = {"hex": self._flying[entry.subject][0]["hex"], "hit": bool(entry.amount)}
         return self._closed() | self._unit(entry) | self._aim(entry) | lock
 
 
-def _tidied(events: list[Happening]) -> list[Happening]:
+def _tidied(events: list[LogEvent]) -> list[LogEvent]:
     """The first `activated` of a go names the whole platoon. Held fire needs a shot to follow."""
-    kept: list[Happening] = []
+    kept: list[LogEvent] = []
     for event, following in zip(events, [*events[1:], {}], strict=False):
         platoon = next((each for each in kept if each["event"] == "activated"), None)
         if event["event"] == "activated" and platoon:

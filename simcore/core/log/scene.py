@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from simcore.core.case import Case
-from simcore.core.journal import Happening
-from simcore.ogre.log.roster import Roster
-from simcore.ogre.scenario.schema import OgreScenario
+from simcore.core.journal import LogEvent
+from simcore.core.log.roster import Roster
 from simcore.scenario.maps.grid_map import Map
 from simcore.scenario.maps.terrain import terrain_chart
 from simcore.scenario.schema import Buyer, DetachmentTable, SideTable
@@ -105,7 +104,7 @@ def describe_scoring(case: Case) -> dict[str, Any]:
     return {
         "victory": [level.model_dump() for level in scenario.victory],
         "end": scenario.end,
-        "finish_turn": isinstance(scenario, OgreScenario) and scenario.finish_turn,
+        "finish_turn": getattr(scenario, "finish_turn", False),
         "values": dict(scenario.values),
         "goals": {
             side.name: [
@@ -124,7 +123,7 @@ def describe_scoring(case: Case) -> dict[str, Any]:
     }
 
 
-def built_units(log: Iterable[Happening]) -> dict[str, dict[str, Any]]:
+def built_units(log: Iterable[LogEvent]) -> dict[str, dict[str, Any]]:
     """The units that factories deliver in a game, as a scene lists those of the scenario."""
     blank: dict[str, Any] = {"detachment": OWN, "lost": {}, "hex": None, "built": True}
     return {

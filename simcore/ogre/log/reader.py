@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from simcore.constants.limits import NOBODY
-from simcore.core.journal import MAX_LOG, Entry, Happening
+from simcore.core.journal import MAX_LOG, Entry, LogEvent
+from simcore.core.log.roster import Roster
 from simcore.jit import Code
-from simcore.ogre.log.roster import Roster
 from simcore.ogre.rules.odds import HALVES, ODDS, odds_column
 from simcore.ogre.scenario.case import OgreCase
 from simcore.ogre.scenario.unit_types import UnitType
@@ -138,7 +138,7 @@ class LogReader:
             where = {"hex": self.hex(entry.subject), "shot_down": bool(entry.amount)}
             self._gathered["shots"].append(shot | where)
 
-    def _complete(self, event: Happening, entry: _Entry) -> None:
+    def _complete(self, event: LogEvent, entry: _Entry) -> None:
         """Add the keys that no one field gives."""
         name = event["event"]
         if "defense" in event:
@@ -157,7 +157,7 @@ class LogReader:
         if event.get("result") == "D" and event.get("target"):
             event |= {"ignored": True} if self._type_of(entry.unit).ignores_d else {}
 
-    def _from_case(self, event: Happening, entry: _Entry) -> Happening:
+    def _from_case(self, event: LogEvent, entry: _Entry) -> LogEvent:
         """The keys that only the scenario can give."""
         case = self.case
         match event["event"]:
@@ -182,7 +182,7 @@ class LogReader:
                 return {"kind": case.pieces[entry.unit].kind}
         return {}
 
-    def step(self, frame: SimState) -> list[Happening]:
+    def step(self, frame: SimState) -> list[LogEvent]:
         """All that happened in the step just played."""
         if frame.log.count > MAX_LOG:
             raise OverflowError(f"one step made more than {MAX_LOG:,} log entries")
@@ -195,7 +195,7 @@ class LogReader:
             if entry.note not in self._plans:
                 self._gather(entry)
                 continue
-            event: Happening = when | {"event": NAMES[entry.note]}
+            event: LogEvent = when | {"event": NAMES[entry.note]}
             for key, field, read in self._plans[entry.note]:
                 event[key] = read(entry[field])
             self._complete(event, entry)

@@ -1,0 +1,1 @@
+"""What the logs of both rule sets share: the scene, names, changes of position and headings."""
