@@ -52,9 +52,11 @@ def armory_of(opened: OgreCase) -> Armory:
 def _names_after(changes: Changes) -> Names:
     """The bundled units, and those that the settings define, by a scenario's own rule."""
     draft, plain = ScenarioPatcher(rule_set(BOARD_GAME), []), PatchedTables({}, Normalizer(_Tables))
-    patches = [plain.spelt(nested(path, value), f"--set {path}") for path, value in changes.pairs()]
+    patches = [
+        plain.normalized(nested(path, value), f"--set {path}") for path, value in changes.pairs()
+    ]
     draft.learn(*patches)
-    return draft.patched.speller.names
+    return draft.patched.normalizer.names
 
 
 def bundled_armory(settings: Settings, unset: Sequence[str]) -> Armory:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from experiments.attack_odds.opposed import DESTROYED, Spread, Target, in_turn
 from experiments.attack_odds.question import DICE, DuelSetting
-from simcore.dirtside.encode.units import encode_kind
+from simcore.dirtside.encode.scenario import encode_kind
 from simcore.dirtside.rules import attacks as rules
 from simcore.dirtside.scenario.case import DirtsideCase
 from simcore.dirtside.scenario.schema import DirtsideUnit
@@ -101,7 +101,7 @@ class Duel:
             raise InputError(f"its range is {arm.range} inches, not {inches}")
         self.used |= {"inches", "hit"}
         if target.unit.category == "aircraft" and weapon in (Part.MAIN, Part.SECONDARY):
-            rules.aim_aloft(attack, arm, target.kind)
+            rules.aim_anti_air(attack, arm, target.kind)
         elif target.unit.is_off_table:
             raise InputError(f"it cannot fire at {target.name}, which is off the table")
         else:
@@ -131,7 +131,7 @@ class Duel:
         target = self.target
         if dice := DICE.fullmatch(text):
             self.used.add("hit")
-            rules.aim_sure(attack, int(dice[1]), int(dice[2]), target.kind, self.part)
+            rules.aim_automatic_hit(attack, int(dice[1]), int(dice[2]), target.kind, self.part)
             return 1
         firer = self._named(text)
         if firer.unit.is_off_table or firer.word in _WARHEADS:
@@ -141,7 +141,7 @@ class Duel:
                 raise InputError(f"{target.name} cannot be rammed")
             if self.part not in (Part.GUN, Part.TREADS):
                 raise InputError("a ram on an Ogre is at its treads")
-            rules.aim_sure(attack, rules.RAM_DIE, rules.RAM_DIE, target.kind, self.part)
+            rules.aim_automatic_hit(attack, rules.RAM_DIE, rules.RAM_DIE, target.kind, self.part)
         elif firer.unit.category == "ogre" and firer.word not in _GUNS:
             words = ", ".join([*_GUNS, *_WARHEADS, "ram"])
             raise InputError(f"name a weapon, as in {firer.name}.main: one of {words}")

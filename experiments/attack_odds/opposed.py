@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from experiments.attack_odds.rolls import every_roll
 from simcore.constants.limits import NOBODY
-from simcore.dirtside.rules.damage import hits, resolve
+from simcore.dirtside.rules.damage import hits, resolve_attack
 from simcore.dirtside.rules.opening import new_unit
 from simcore.dirtside.state.codes import Category, Effect, Note, Part
 from simcore.dirtside.state.frame import Attack, SimState
@@ -63,7 +63,7 @@ class Target:
     def _roll_damage(self) -> int:
         self._game[:] = self._start
         self.frame.attack.control = 0  # it has hit
-        resolve(self.frame, NOBODY, Part.GUN, 0, self.part)
+        resolve_attack(self.frame, NOBODY, Part.GUN, 0, self.part)
         unit = self.frame.game.units[0]
         if self.part == Part.TREADS:
             return self.kind.stock - unit.stock

@@ -15,8 +15,8 @@ from simcore.loading.rule_sets import resolve
 from simcore.messages.errors import InputError
 from simcore.ogre.features import OPTIONAL_RULES
 from simcore.ogre.scenario.schema import READINGS
-from simcore.scenario.files.patches import typed
 from simcore.scenario.files.reading import Table, validate
+from simcore.scenario.files.toml_text import inline_value
 from simcore.scenario.maps.grid_map import Map, build_map
 from simcore.scenario.schema import Scenario
 
@@ -50,7 +50,7 @@ def flipped(case: Case) -> Iterator[tuple[str, str, Case | InputError]]:
             continue
         kept = {key: own for key, own in rules.items() if READINGS.get(key) != name}
         for other in _other_values(case.scenario.rules, name):
-            label = f"{name}={other if isinstance(other, str) else typed(other)}"
+            label = f"{name}={other if isinstance(other, str) else inline_value(other)}"
             try:
                 update = {"rules": validate(type(case.scenario.rules), kept | {name: other})}
                 scenario = case.scenario.model_copy(update=update)

@@ -40,7 +40,7 @@ class Catalog:
         }
         self._maps = {name: load_map(find(name, "maps", Path())) for name in bundled("maps")}
         self._studies = {
-            name: find_study(path).as_a(StudyFile).description
+            name: find_study(path).validated(StudyFile).description
             for name, path in bundled_studies().items()
         }
         self.studies = pd.DataFrame({"description": self._studies})

@@ -23,8 +23,9 @@ from simcore.core.case import Case
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError, unknown
 from simcore.scenario.files.names import matched
-from simcore.scenario.files.patches import Changes, leaves, split_path, typed
+from simcore.scenario.files.patches import Changes, leaves, split_path
 from simcore.scenario.files.reading import Document
+from simcore.scenario.files.toml_text import inline_value
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,9 @@ def _by_path(table: Mapping[str, Any]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for keys, value in leaves(table):
         parts = split_path(keys[0]) + list(keys[1:])
-        path = ".".join(key if re.fullmatch(r"[^.\"']+", key) else typed(key) for key in parts)
+        path = ".".join(
+            key if re.fullmatch(r"[^.\"']+", key) else inline_value(key) for key in parts
+        )
         if path in found:
             raise InputError("it is given twice; keep one", path)
         found[path] = value
@@ -98,7 +101,7 @@ class Grid:
     def __init__(
         self, document: Document, extra: Changes, policy: Any, trusted: tuple[Path, ...]
     ) -> None:
-        self.study = study = document.as_a(StudyFile)
+        self.study = study = document.validated(StudyFile)
         self._document, self._beside = document, document.path.parent
         within = (Path(os.path.realpath(document.path)),)
         self._roster = _Roster(study, Origin("", self._beside, within, trusted), policy)

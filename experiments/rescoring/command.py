@@ -54,7 +54,7 @@ def _read_levels(levels: Any) -> Tables:
         raise InputError(f"should be a file, a case or a list, not {levels!r}", source="--levels")
     path = Path(levels)
     if inputs.is_file(path) and "sides" not in map(slug, (file := Document(path)).tables):
-        return file.as_a(_LevelsFile).model_dump(exclude={"format"})
+        return file.validated(_LevelsFile).model_dump(exclude={"format"})
     return load_case(levels).scenario.model_dump(include={"victory", "values"}, exclude_none=True)
 
 

@@ -13,7 +13,7 @@ from experiments.core.results.run import Run
 from experiments.core.results.study import Study, StudyManifest
 from experiments.core.statistics import intervals
 from experiments.core.statistics.intervals import Estimate
-from simcore.scenario.files.patches import typed
+from simcore.scenario.files.toml_text import inline_value
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -28,7 +28,7 @@ class Grid(pydantic.BaseModel):
 
 def as_row_label(value: Any) -> Any:
     """A list or a table cannot label a row."""
-    return typed(value) if isinstance(value, list | dict) else value
+    return inline_value(value) if isinstance(value, list | dict) else value
 
 
 class Sweep(Study):

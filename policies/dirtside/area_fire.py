@@ -114,7 +114,7 @@ def survey(setup: Setup, game: Game, mind: AgentState, source: int, times: int, 
     For a source on the table, only those within `depth` hexes of what it sees.
     """
     notes, firer = notes_of(mind.scratch), game.units[source]
-    targets, kind, shadow = notes.targets, setup.kinds[firer.kind], land_of(setup).shadow
+    targets, kind, shadow = notes.targets, setup.kinds[firer.kind], land_of(setup).dead_ground
     targets.count = 0
     for index in range(setup.unit_count):
         at = game.units[index].hex

@@ -6,7 +6,7 @@ from policies.dirtside.threats import has_blasts
 from policies.dirtside.weights import weights_of
 from simcore.constants.limits import NOWHERE
 from simcore.core.dice import below
-from simcore.dirtside.rules.opening import is_site
+from simcore.dirtside.rules.opening import can_set_up_at
 from simcore.dirtside.rules.units import inches_between
 from simcore.dirtside.state.codes import Aim, Category
 from simcore.dirtside.state.frame import AgentState
@@ -24,7 +24,7 @@ def any_site(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> int:
     start = below(mind.stream, side.zone_count)
     for k in range(side.zone_count):
         at = side.zone[(start + k) % side.zone_count]
-        if is_site(setup, game, unit, at):
+        if can_set_up_at(setup, game, unit, at):
             return at
     return NOWHERE
 
@@ -51,7 +51,7 @@ def _score(setup: Setup, game: Game, mind: AgentState, unit: Unit, at: int, fron
     quarry = goal_hex(setup, game, mind.side, Aim.DESTROY, at)
     ward = goal_hex(setup, game, mind.side, Aim.GUARD, at)
     if quarry != NOWHERE or ward == NOWHERE:
-        return -ways_of(setup, unit).toward[front if quarry == NOWHERE else quarry][at]
+        return -ways_of(setup, unit).cost_to[front if quarry == NOWHERE else quarry][at]
     whole, back = inches_between(setup, ward, front), inches_between(setup, ward, at)
     detour = back + inches_between(setup, front, at) - whole
     shelter = land.cover[at] / 2 + (exposure if setup.kinds[unit.kind].designates else -exposure)

@@ -4,7 +4,7 @@ from policies.dirtside.state import Notes, notes_of
 from policies.dirtside.values import best_shot, expected_damage
 from policies.dirtside.weights import weights_of
 from simcore.constants.limits import NOBODY, NOWHERE
-from simcore.dirtside.rules.attacks import aim_aloft, shift_for
+from simcore.dirtside.rules.attacks import aim_anti_air, shift_for
 from simcore.dirtside.rules.fire import may_react
 from simcore.dirtside.rules.units import cover_of, inches_between, sees, unfired
 from simcore.dirtside.state.codes import GUNS, Category, Part, Verb
@@ -41,7 +41,7 @@ def _list_targets(setup: Setup, game: Game, notes: Notes, unit: Unit, mover: int
 def _rate_aloft(setup: Setup, game: Game, notes: Notes, arm: Arm, index: int) -> float:
     """A hit turns its strike back, and may bring it down."""
     kind = game.units[index].kind
-    aim_aloft(notes.attack, arm, setup.kinds[kind])
+    aim_anti_air(notes.attack, arm, setup.kinds[kind])
     notes.part, notes.kill = Part.GUN, expected_damage(notes.attack)
     return notes.kill * (notes.worth[index][Part.GUN] + notes.punch[kind][Part.GUN])
 
@@ -54,7 +54,7 @@ def _rate(setup: Setup, game: Game, notes: Notes, unit: Unit, weapon: int, hasty
         index = targets.units[k]
         target, targets.value[k] = game.units[index], -1.0
         is_aloft = target.hex == NOWHERE
-        inches = inches_between(setup, unit.hex, game.opening_hex if is_aloft else target.hex)
+        inches = inches_between(setup, unit.hex, game.opportunity_hex if is_aloft else target.hex)
         if inches > arm.range or (is_aloft and weapon != Part.MAIN and weapon != Part.SECONDARY):
             continue
         if is_aloft:

@@ -30,7 +30,7 @@ def _in_range(setup: Setup, ogre: Unit, at: int) -> bool:
 def _nearest_seen(setup: Setup, ogre: Unit, at: int) -> int:
     """Down the slope of the shadow. The last resort is its own hex, which is always in range."""
     land = land_of(setup)
-    shadow = land.shadow[ogre.hex]
+    shadow = land.dead_ground[ogre.hex]
     for _ in range(shadow[at]):
         here = at
         for direction in range(DIRECTIONS):
@@ -57,7 +57,7 @@ def _links_to(setup: Setup, ogre: Unit, order: Order, at: int) -> int:
     if not _in_range(setup, ogre, at):
         return MARKERS
     if order.count == 0:
-        return -(-INCHES * land_of(setup).shadow[ogre.hex][at] // MARKER_GAP)
+        return -(-INCHES * land_of(setup).dead_ground[ogre.hex][at] // MARKER_GAP)
     return max(0, -(-inches_between(setup, _anchor(setup, ogre, order, at), at) // MARKER_GAP) - 1)
 
 

@@ -113,7 +113,7 @@ def _draw_toward(setup: Setup, game: Game, mind: AgentState, index: int) -> int:
     is_settled = last != NOWHERE and pull * inches_between(setup, aim, last) <= _STALE
     if bold == 1 and is_settled and _is_quiet(setup, game, unit):
         return NOWHERE
-    toward, pull = ways_of(setup, unit).toward[aim], pull * bold
+    toward, pull = ways_of(setup, unit).cost_to[aim], pull * bold
     list_spots(setup, game, mind, unit, pull)
     for k in range(spots.count):
         spots.score[k] -= pull * max(enough, toward[spots.hexes[k]])

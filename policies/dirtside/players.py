@@ -8,7 +8,7 @@ from policies.dirtside import deploying, direct_fire, random_player, tactical, v
 from policies.dirtside.weights import Weights
 from policies.shared.weight_files import MAX_WEIGHT, read_weights
 from simcore.core.engine import Player
-from simcore.dirtside.rules.asking import PROTOTYPES
+from simcore.dirtside.rules.decisions import PROTOTYPES
 
 WEIGHTS_FILE = Path(__file__).with_name("tactical.toml")
 _SHIPPED = read_weights(WEIGHTS_FILE)

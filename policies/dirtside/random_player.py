@@ -4,13 +4,12 @@ from policies.dirtside.deploying import any_site
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.core.board import DIRECTIONS
 from simcore.core.dice import below
-from simcore.dirtside.rules.asking import PASS
+from simcore.dirtside.rules.decisions import PASS
 from simcore.dirtside.rules.fire import may_react, shot_fault
 from simcore.dirtside.rules.markers import call_fault, launch_fault
 from simcore.dirtside.rules.movement import move_fault
 from simcore.dirtside.rules.units import is_ready, may_pass, unfired
-from simcore.dirtside.state.codes import GUNS, PARTS, Category, Part, Sheaf, Verb
-from simcore.dirtside.state.faults import Fault
+from simcore.dirtside.state.codes import GUNS, PARTS, Category, Fault, Part, Sheaf, Verb
 from simcore.dirtside.state.frame import AgentState
 from simcore.dirtside.state.game import MARKERS, Game, Unit
 from simcore.dirtside.state.setup import MAX_MOVE, Setup, land_of

@@ -5,13 +5,13 @@ from policies.dirtside.values import expected_damage, usual_part, worth_now
 from policies.dirtside.weights import weights_of
 from simcore.constants.limits import NOWHERE
 from simcore.core.board import DIRECTIONS
-from simcore.dirtside.rules.attacks import RAM_DIE, aim_sure, shift_for
+from simcore.dirtside.rules.attacks import RAM_DIE, aim_automatic_hit, shift_for
 from simcore.dirtside.rules.ending import must_destroy
 from simcore.dirtside.rules.units import cover_of, inches_between, speed_of, unfired
 from simcore.dirtside.state.codes import Category, Part, Verb
 from simcore.dirtside.state.frame import AgentState, Order
 from simcore.dirtside.state.game import Game, Unit
-from simcore.dirtside.state.setup import BOGS, INCHES, Arm, Setup, Ways, land_of
+from simcore.dirtside.state.setup import BOGS, INCHES, Arm, MoveTables, Setup, land_of
 from simcore.jit import kernel
 
 
@@ -31,7 +31,7 @@ def band_of(arm: Arm, hexes: int) -> int:
 @kernel
 def may_meet(setup: Setup, unit: Unit, foe: Unit, hexes: int) -> bool:
     """Whether a hex within so many of a unit is in an enemy's sight."""
-    return foe.hex != NOWHERE and land_of(setup).shadow[foe.hex][unit.hex] <= hexes
+    return foe.hex != NOWHERE and land_of(setup).dead_ground[foe.hex][unit.hex] <= hexes
 
 
 @kernel
@@ -45,8 +45,8 @@ _FLUSHING = 0.1  # of the infantry's worth
 
 
 @kernel
-def ways_of(setup: Setup, unit: Unit) -> Ways:
-    return land_of(setup).ways[setup.kinds[unit.kind].mode]
+def ways_of(setup: Setup, unit: Unit) -> MoveTables:
+    return land_of(setup).move_tables[setup.kinds[unit.kind].mode]
 
 
 @kernel
@@ -63,7 +63,7 @@ def _ram_toll(setup: Setup, game: Game, mind: AgentState, unit: Unit, at: int) -
         if victim.hex != at:
             continue
         kind, part = setup.kinds[victim.kind], usual_part(victim)
-        aim_sure(notes.attack, RAM_DIE, RAM_DIE, kind, part)
+        aim_automatic_hit(notes.attack, RAM_DIE, RAM_DIE, kind, part)
         is_infantry = victim.category == Category.INFANTRY
         harm = _FLUSHING * victim.dug_in if is_infantry else expected_damage(notes.attack)
         is_only_way = is_unarmed and must_destroy(setup, mind.side, index)
@@ -94,14 +94,14 @@ def _list_reach(setup: Setup, game: Game, notes: Notes, unit: Unit) -> None:
     Beyond half a move, any unit but an Ogre tries every other one: it is quicker, and loses little.
     """
     land, speed, friends = land_of(setup), speed_of(setup, unit), game.sides[unit.side].load
-    spots, stops = notes.spots, ways_of(setup, unit).stops[unit.hex]
+    spots, stops = notes.spots, ways_of(setup, unit).destinations[unit.hex]
     half = speed if unit.category == Category.OGRE else speed // 2
     k, count, room, end = 1, 1, setup.rules.stacking, min(land.board.hexes, _MOST_STOPS)
-    while k < end and stops[k].toil <= half:
+    while k < end and stops[k].cost <= half:
         spots.hexes[count], spots.hasty[count] = stops[k].hex, False
         k, count = k + 1, count + (friends[stops[k].hex] < room)
     k += game.turn & 1
-    while k < end and stops[k].toil <= speed:
+    while k < end and stops[k].cost <= speed:
         spots.hexes[count], spots.hasty[count] = stops[k].hex, True
         k, count = k + 2, count + (friends[stops[k].hex] < room)
     spots.count = count
@@ -115,14 +115,14 @@ def _follow_ways(setup: Setup, game: Game, mind: AgentState, unit: Unit, watcher
     notes, board, speed = notes_of(mind.scratch), land_of(setup).board, speed_of(setup, unit)
     spots, stops, foes = (
         notes.spots,
-        ways_of(setup, unit).stops[unit.hex],
+        ways_of(setup, unit).destinations[unit.hex],
         game.sides[1 - mind.side].load,
     )
     views, is_watched = board.views[max(0, watcher)], watcher != NOWHERE
     notes.toll[unit.hex], notes.is_seen[unit.hex] = 0.0, False
     for k in range(1, min(board.hexes, _MOST_STOPS)):
         at, before = stops[k].hex, stops[k].before
-        if stops[k].toil > speed:
+        if stops[k].cost > speed:
             break
         toll = _ram_toll(setup, game, mind, unit, at) if foes[at] else 0.0
         notes.toll[at] = notes.toll[before] + toll
@@ -139,7 +139,7 @@ def _could_touch(setup: Setup, game: Game, unit: Unit) -> bool:
     enemy, ways, speed = setup.sides[1 - unit.side], ways_of(setup, unit), speed_of(setup, unit)
     for index in range(enemy.first_unit, enemy.end_unit):
         foe = game.units[index]
-        if is_within(setup, unit, foe, INCHES * speed) and ways.toward[foe.hex][unit.hex] <= speed:
+        if is_within(setup, unit, foe, INCHES * speed) and ways.cost_to[foe.hex][unit.hex] <= speed:
             return True
     return False
 
@@ -151,9 +151,9 @@ def _list_long_steps(setup: Setup, game: Game, mind: AgentState, unit: Unit, pul
     spots, ways = notes.spots, ways_of(setup, unit)
     for direction in range(DIRECTIONS if speed > 0 else 0):
         at, step = land.board.neighbour[unit.hex][direction], ways.step[unit.hex][direction]
-        if step <= min(speed, BOGS - 1) or ways.toward[at][unit.hex] <= speed:
+        if step <= min(speed, BOGS - 1) or ways.cost_to[at][unit.hex] <= speed:
             continue
-        toll, k = 0.99 * pull * (ways.toward[at][unit.hex] - speed), spots.count
+        toll, k = 0.99 * pull * (ways.cost_to[at][unit.hex] - speed), spots.count
         if game.sides[1 - mind.side].load[at] > 0:
             toll += _ram_toll(setup, game, mind, unit, at)
         spots.hexes[k], spots.cover[k], spots.score[k] = at, land.cover[at], -toll
@@ -180,11 +180,11 @@ def list_spots(setup: Setup, game: Game, mind: AgentState, unit: Unit, pull: flo
 @kernel
 def order_move(setup: Setup, unit: Unit, order: Order, end: int) -> None:
     """To a hex that `list_spots` gave, by the way that it weighed."""
-    stops, speed, last = ways_of(setup, unit).stops[unit.hex], speed_of(setup, unit), 0
-    while stops[last].hex != end and stops[last].toil <= speed:
+    stops, speed, last = ways_of(setup, unit).destinations[unit.hex], speed_of(setup, unit), 0
+    while stops[last].hex != end and stops[last].cost <= speed:
         last += 1
     order.verb, order.count, order.path[0] = Verb.MOVE, 1, end
-    at = stops[last].before if stops[last].toil <= speed else unit.hex
+    at = stops[last].before if stops[last].cost <= speed else unit.hex
     for k in range(last - 1, 0, -1):  # each hex comes after the one before it on the way
         if stops[k].hex == at:
             order.path[order.count], at = at, stops[k].before

@@ -8,7 +8,7 @@ from policies.dirtside.reach import is_within, may_meet, order_move
 from policies.dirtside.state import notes_of
 from policies.dirtside.weights import weights_of
 from simcore.constants.limits import NOBODY
-from simcore.dirtside.rules.asking import PASS
+from simcore.dirtside.rules.decisions import PASS
 from simcore.dirtside.rules.units import is_ready, may_pass
 from simcore.dirtside.state.codes import Category, Part, Verb
 from simcore.dirtside.state.frame import AgentState

@@ -26,8 +26,8 @@ def _can_engage(setup: Setup, unit: Unit, foe: Unit) -> bool:
         return False
     ways, views, distance = ways_of(setup, unit), board.views[foe.hex], board.distance[foe.hex]
     for k in range(board.hexes):
-        stop = ways.stops[unit.hex][k]
-        if stop.toil > speed:
+        stop = ways.destinations[unit.hex][k]
+        if stop.cost > speed:
             break
         if views[stop.hex] and INCHES * distance[stop.hex] <= reach:
             return True

@@ -56,7 +56,7 @@ def reweigh(player: P, changes: Mapping[str, Any], name: str) -> P:
 def read_weights(path: Path) -> WeightsFile:
     if not (document := Document(path)).tables:
         raise InputError("the file is empty", source=display_name(path))
-    return document.as_a(WeightsFile)
+    return document.validated(WeightsFile)
 
 
 def _key(name: str) -> str:

@@ -9,14 +9,12 @@ from simcore.core.engine import Engine, GameRecord, Player, seat
 from simcore.core.log.roster import Roster
 from simcore.dirtside.encode.scenario import encode
 from simcore.dirtside.log.reader import LogReader
-from simcore.dirtside.rules.asking import PASS, PROTOTYPES
-from simcore.dirtside.rules.batch import call_advance, play_games
-from simcore.dirtside.rules.facts import judge
+from simcore.dirtside.rules.decisions import PASS, PROTOTYPES
+from simcore.dirtside.rules.ending import judge
 from simcore.dirtside.rules.opening import new_game
-from simcore.dirtside.rules.turn import advance
+from simcore.dirtside.rules.turn import advance, call_advance, play_games
 from simcore.dirtside.scenario.case import DirtsideCase
-from simcore.dirtside.state.codes import Step, Verb
-from simcore.dirtside.state.faults import REASONS, Fault
+from simcore.dirtside.state.codes import REASONS, Fault, Step, Verb
 from simcore.dirtside.state.frame import SimState
 from simcore.jit import allocate, link
 from simcore.messages.errors import IllegalOrderError

@@ -20,7 +20,7 @@ _LINES = (*_ROUTES, *_HEXSIDES)
 
 
 @dataclass
-class _Draft:
+class _EditableMap:
     """A map that can be changed. Each line is a route, or the two hexes of a hexside."""
 
     cells: dict[Cell, str] = field(default_factory=dict)
@@ -72,7 +72,7 @@ def _pitch(board: Map) -> Cell:
     return columns - columns % 2, rows - is_ragged
 
 
-def _bridge_seams(draft: _Draft, key: str, ends: list[set[Cell]], parity: int) -> None:
+def _bridge_seams(draft: _EditableMap, key: str, ends: list[set[Cell]], parity: int) -> None:
     """Link the routes that run off two boards in touching hexes."""
     grid = HexGrid(tuple(draft.cells), parity)
     for ours, theirs in itertools.combinations(ends, 2):
@@ -82,7 +82,7 @@ def _bridge_seams(draft: _Draft, key: str, ends: list[set[Cell]], parity: int) -
 
 
 def _joined(rows: list[list[Map]]) -> Map:
-    first, draft = rows[0][0], _Draft()
+    first, draft = rows[0][0], _EditableMap()
     ends: dict[str, list[set[Cell]]] = {key: [] for key in _ROUTES}
     for (y, row), x in itertools.product(enumerate(rows), range(max(map(len, rows)))):
         if len(row) != len(rows[0]):
@@ -105,7 +105,7 @@ def _joined(rows: list[list[Map]]) -> Map:
     return build_map(draft.file(like, first.chart), first.chart)
 
 
-def _paint(draft: _Draft, name: str, cells: set[Cell], chart: TerrainFile) -> None:
+def _paint(draft: _EditableMap, name: str, cells: set[Cell], chart: TerrainFile) -> None:
     """Water covers every line, and a crater the routes. A ramp goes with its shore."""
     if name not in chart.terrain:
         raise InputError(unknown("terrain", name, chart.terrain), f"board.paint.{name}")
@@ -116,7 +116,7 @@ def _paint(draft: _Draft, name: str, cells: set[Cell], chart: TerrainFile) -> No
     draft.cells |= dict.fromkeys(cells, name)
 
 
-def _damage(draft: _Draft, cells: set[Cell], chart: TerrainFile) -> None:
+def _damage(draft: _EditableMap, cells: set[Cell], chart: TerrainFile) -> None:
     """As by a D on each hex, with any bridge in it down."""
     linked = {cell for key in _ROUTES for line in draft.lines[key] for cell in line}
     kinds = {cell: chart.terrain[draft.cells[cell]] for cell in cells}
@@ -132,7 +132,7 @@ def _damage(draft: _Draft, cells: set[Cell], chart: TerrainFile) -> None:
 
 def _edited(board: Map, edits: BoardEdits, places: RegionReader) -> Map:
     """Every region is read on the map as printed."""
-    draft = _Draft()
+    draft = _EditableMap()
     draft.lay(board)
     printed = {key: {cell for line in lines for cell in line} for key, lines in draft.lines.items()}
 
@@ -162,19 +162,19 @@ def _edited(board: Map, edits: BoardEdits, places: RegionReader) -> Map:
         raise InputError(error.cause, f"board.{error.key}") from None
 
 
-def _gazetteer(board: Map, scenario: Scenario) -> RegionReader:
+def _region_reader(board: Map, scenario: Scenario) -> RegionReader:
     spots = {name: spot for side in scenario.sides.values() for name, spot in side.place.items()}
     hexes = {name: spot.hex for name, spot in spots.items() if spot.hex}
     return RegionReader(board, unread=hexes | scenario.regions)
 
 
-def _pinned(scenario: Scenario, printed: RegionReader, board: Map) -> Scenario:
+def _with_regions_kept(scenario: Scenario, printed: RegionReader, board: Map) -> Scenario:
     """A named region that the edits have used keeps its hexes: it is listed, if they changed it."""
     regions = dict(scenario.regions)
     for name in (name for name in scenario.regions if name in printed.places):
         cells = [printed.board.grid.cells[at] for at in sorted(printed.places[name])]
         kept = [cell for cell in cells if cell in board.grid.index]
-        places = _gazetteer(board, scenario.model_copy(update={"regions": regions}))
+        places = _region_reader(board, scenario.model_copy(update={"regions": regions}))
         with contextlib.suppress(InputError):
             if places.read(name, "") == {board.grid.index[cell] for cell in kept}:
                 continue
@@ -191,6 +191,6 @@ def build_board(scenario: Scenario, folders: Sequence[Path]) -> tuple[Scenario, 
         raise InputError(error.cause, "map") from None
     if scenario.board == BoardEdits():
         return scenario, board
-    places = _gazetteer(board, scenario)
+    places = _region_reader(board, scenario)
     board = _edited(board, scenario.board, places)
-    return _pinned(scenario, places, board), board
+    return _with_regions_kept(scenario, places, board), board

@@ -53,8 +53,8 @@ class _Loader:
         )
         self.patched = patched = draft.patched
         tables = (plain := Normalizer(draft.rules.scenario)).tables(typed)
-        patched.speller.names.placed = plain.names.placed
-        patched.speller.names.never_printed = own_units
+        patched.normalizer.names.placed = plain.names.placed
+        patched.normalizer.names.never_printed = own_units
         if "grid" in tables:
             cause = "this is a map; use it with --set map=FILE"
             raise InputError(cause, source=display_name(self.document.path))
@@ -64,13 +64,13 @@ class _Loader:
         for name in (matched(name, variants) for name in chosen):
             if name not in variants:
                 raise InputError(unknown("variant", name, variants), "variants")
-            patched.apply_variant(name, draft.spelt(variants[name]))
+            patched.apply_variant(name, draft.normalized(variants[name]))
         for change in changes:
             draft.change(change)
 
     def scenario(self, chosen: list[str], changes: Sequence[Changes]) -> Scenario:
         self._patch(chosen, changes, set())
-        names = self.patched.speller.names
+        names = self.patched.normalizer.names
         # A patch may define a unit under a name that was taken for a printed one until then.
         if own_units := names.taken_as_printed & names.codes.keys():
             self._patch(chosen, changes, own_units)

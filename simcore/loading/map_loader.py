@@ -21,7 +21,7 @@ def load_map(path: Path, chart: TerrainFile | None = None) -> Map:
     chart = chart or terrain_chart()
     if path.suffix.lower() not in _TILED:
         with (document := Document(path)).blamed():
-            return build_map(document.as_a(MapFile), chart)
+            return build_map(document.validated(MapFile), chart)
     from simcore.scenario.maps.tiled.tracing import read_tiled
 
     try:

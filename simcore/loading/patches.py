@@ -45,7 +45,7 @@ class ScenarioPatcher:
 
     def _is_new(self, name: str, table: Tables) -> bool:
         """Under a key that is some unit's code, a table may change that unit or define another."""
-        names = self.patched.speller.names
+        names = self.patched.normalizer.names
         if names.is_name(name) or not table.keys() & {"based_on", "category"}:
             return False
         if not names.is_code(name):
@@ -57,7 +57,7 @@ class ScenarioPatcher:
         return True
 
     def learn(self, *patches: Tables) -> None:
-        names = self.patched.speller.names
+        names = self.patched.normalizer.names
         tables = [pair for patch in patches for pair in _units_in(patch).items()]
         for name in [name for name, table in tables if self._is_new(name, table)]:
             names.add(name)
@@ -67,7 +67,7 @@ class ScenarioPatcher:
 
     def _figures(self, name: str, *patches: Tables) -> Tables:
         """A unit's keys under some patches, with those that it takes from its base."""
-        names, bundled = self.patched.speller.names, self.rules.bundled_units()
+        names, bundled = self.patched.normalizer.names, self.rules.bundled_units()
         changes: dict[str, Tables] = {}
         for typed, table in (pair for patch in patches for pair in _units_in(patch).items()):
             changes.setdefault(names.unit(typed), {}).update(table)
@@ -89,14 +89,14 @@ class ScenarioPatcher:
             patches = self.patched.tables, table, patch, *beside
             for name, row in rows.items():
                 row.fill_gaps(functools.partial(self._figures, name, *patches))
-            units = self.patched.speller.tables(table)["units"]
+            units = self.patched.normalizer.tables(table)["units"]
             for typed, row in rows.items():
-                name = self.patched.speller.names.unit(typed)
+                name = self.patched.normalizer.names.unit(typed)
                 self.patched.merge({"units": {name: units[name]}}, row.place)
         except InputError as error:
             raise InputError(error.cause, error.key, error.source or file) from None
 
-    def spelt(self, patch: Tables, beside: Iterable[Tables] = ()) -> Tables:
+    def normalized(self, patch: Tables, beside: Iterable[Tables] = ()) -> Tables:
         """The patch in its clean spelling. `beside` are the patches that are given with it.
 
         Its `unit_table` is merged now, so that its own `units` apply over those.
@@ -105,12 +105,12 @@ class ScenarioPatcher:
             self._take_table(patch, beside)
             patch = {key: value for key, value in patch.items() if key != "unit_table"}
         self.learn(patch)
-        return self.patched.speller.tables(patch)
+        return self.patched.normalizer.tables(patch)
 
     def start(self, tables: Tables) -> None:
-        own = self.spelt(tables)
+        own = self.normalized(tables)
         if self.patched.tables:
-            PatchedTables(self.patched.tables, self.patched.speller).merge(
+            PatchedTables(self.patched.tables, self.patched.normalizer).merge(
                 {"units": own.pop("units", {})}, ""
             )
         self.patched.tables = own | self.patched.tables
@@ -120,23 +120,23 @@ class ScenarioPatcher:
         patched, plain = self.patched, PatchedTables({}, Normalizer(self.rules.scenario))
         paths: dict[str, str] = {}
         origins = {path: f"{change.option} {path}" for path, _ in change.pairs()}
-        patches = {p: plain.spelt(nested(p, value), origins[p]) for p, value in change.pairs()}
+        patches = {p: plain.normalized(nested(p, value), origins[p]) for p, value in change.pairs()}
         for path in change.unset:
             if folded(path) == "unit-table":
                 raise InputError("its rows are now `units`; unset those", source=f"--unset {path}")
             patched.unset(path, f"--unset {path}")
         for path in [path for path, patch in patches.items() if "unit_table" in patch]:
-            patches[path] = self.spelt(patches[path], patches.values())
+            patches[path] = self.normalized(patches[path], patches.values())
         self.learn(*patches.values())
         for path, patch in patches.items():
-            keys = ".".join(patched.speller.path(split_path(path)))
+            keys = ".".join(patched.normalizer.path(split_path(path)))
             if paths.setdefault(keys, path) != path:
                 raise InputError(f"it is also set as {paths[keys]}", source=origins[path])
-            patched.merge(patched.spelt(patch, origins[path]), origins[path])
+            patched.merge(patched.normalized(patch, origins[path]), origins[path])
 
     def check_unused(self, variants: Tables) -> None:
         """Find a misspelt key or unit even in a variant that is not in use."""
-        names = copy.deepcopy(self.patched.speller.names)
+        names = copy.deepcopy(self.patched.normalizer.names)
         for name, table in (
             pair for patch in variants.values() for pair in _units_in(patch).items()
         ):
@@ -176,7 +176,7 @@ def _table(holder: Any, key: str) -> dict[str, Any]:
 
 def _homes(patched: PatchedTables) -> Iterator[tuple[str, list[str]]]:
     """Tables whose names people leave out of a path, each with its keys."""
-    tables, speller = patched.tables, patched.speller
+    tables, speller = patched.tables, patched.normalizer
     sides = _table(tables, "sides")
     yield "sides", list(sides)
     for side in sides:

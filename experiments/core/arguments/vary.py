@@ -16,7 +16,8 @@ from simcore.core import case as files
 from simcore.loading.cases import HERE
 from simcore.messages.errors import InputError
 from simcore.scenario.files import toml_text
-from simcore.scenario.files.patches import Changes, Settings, parse_setting, split_path, typed
+from simcore.scenario.files.patches import Changes, Settings, parse_setting, split_path
+from simcore.scenario.files.toml_text import inline_value
 
 # Either {"units.gev.vp": [5, 6, 7]}, {"units.gev.vp": "4..8"} or ["units.gev.vp=4..8"].
 Varied = Mapping[str, Any] | Sequence[str]
@@ -42,7 +43,7 @@ def round_step(least: float) -> float:
 
 
 def shown(value: Any) -> str:
-    return value if isinstance(value, str) else typed(value)
+    return value if isinstance(value, str) else inline_value(value)
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Key:
     def text(self) -> str:
         """As `--vary` takes it."""
         if self.span is None:
-            return f"{self.path}={','.join(map(typed, self.listed))}"
+            return f"{self.path}={','.join(map(inline_value, self.listed))}"
         return f"{self.path}={self.span[0]}..{self.span[1]}" + f":{self.step}" * bool(self.step)
 
     def refuse(self, cause: str) -> InputError:
@@ -111,7 +112,7 @@ def read_key(path: str, given: Any) -> Key:
     values = [Changes({path: v}).pairs()[0][1] for v in itertools.islice(given, MAX_VALUES + 1)]
     if not 0 < len(values) <= MAX_VALUES:
         raise Key(path).refuse(f"give 1 to {MAX_VALUES:,} values, as in {path}=4,5,6")
-    if len({typed(value) for value in values}) < len(values):
+    if len({inline_value(value) for value in values}) < len(values):
         raise Key(path).refuse("a value is listed twice")
     return Key(path, values)
 

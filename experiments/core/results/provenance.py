@@ -15,7 +15,8 @@ from policies.catalog import find_player
 from simcore.core.engine import Player
 from simcore.messages import shell
 from simcore.scenario.files import inputs
-from simcore.scenario.files.patches import Changes, typed
+from simcore.scenario.files.patches import Changes
+from simcore.scenario.files.toml_text import inline_value
 from simcore.scenario.schema import BOARD_GAME
 
 CASE, PLAYER = "$case", "$player"  # the one key of an object among a step's arguments
@@ -52,7 +53,7 @@ def _listed(value: Any) -> Sequence[Any]:
 def _words(name: str, value: Any) -> Iterator[str]:
     flag = f"--{name.replace('_', '-')}"
     if name == "set" and isinstance(value, Mapping):
-        value = [f"{path}={typed(item)}" for path, item in Changes(value).pairs()]
+        value = [f"{path}={inline_value(item)}" for path, item in Changes(value).pairs()]
     elif isinstance(value, Mapping):
         value = [f"{key}={_word(item)}" for key, items in value.items() for item in _listed(items)]
     for item in _listed(value):

@@ -2,6 +2,8 @@
 
 import dataclasses
 import functools
+import itertools
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,60 +11,111 @@ from numpy.typing import NDArray
 from simcore.constants.limits import NOWHERE
 from simcore.core.board import DIRECTIONS
 from simcore.core.encode import encode_grid
-from simcore.dirtside.encode.sight import sight_table
 from simcore.dirtside.scenario.schema import MODE_NAMES, Mode
-from simcore.dirtside.scenario.terrain import Country
+from simcore.dirtside.scenario.terrain import TerrainMap
 from simcore.dirtside.state.codes import Cover
-from simcore.dirtside.state.setup import BOGS, DEEP_SHADOW, INCHES, NO_WAY, Land, Ways
+from simcore.dirtside.state.setup import BOGS, INCHES, MAX_DEAD_GROUND, NO_WAY, Land, MoveTables
 from simcore.jit import allocate, array
+from simcore.scenario.maps.hexes import HexGrid
 
-_BOG_TOIL = 16  # inches; a bog costs a turn on average, and that under fire
+Offset = tuple[int, int]
+
+
+@functools.cache
+def _in_the_way(east: int, down: int) -> list[tuple[Offset, Offset]]:
+    """Pairs that block a line together: the flanks of a hexside, or one hex that it cuts, twice."""
+    x, y = np.mgrid[-1 : east + 2, min(0, down) - 1 : max(0, down) + 2].reshape(2, -1)
+    aside, along = 3 * (east * y - down * x), 9 * east * x + 3 * down * y
+    whole, width = 9 * east**2 + 3 * down**2, max(2 * abs(down), 3 * east + abs(down))
+    between = ((x + y) % 2 == 0) & (along > 0) & (along < whole)
+    cut = between & (abs(aside) < width)
+    flank = between & (aside == width) & (abs(down) in (0, 3 * east))
+    facing = 2 * along * east // whole - x, 2 * along * down // whole - y
+    spots = np.stack([x, y, np.where(cut, x, facing[0]), np.where(cut, y, facing[1])], 1)
+    return [((a, b), (c, d)) for a, b, c, d in spots[cut | flank].tolist()]
+
+
+def sight_table(grid: HexGrid, screens: list[bool]) -> NDArray[np.bool_]:
+    """Which hexes see each other, from centre to centre.
+
+    A hex that `screens` blocks any line that cuts it, the two end hexes aside. Places are in
+    columns and half hexes. What lies between two hexes depends only on the offset from one to the
+    other, so each offset is worked out for the whole map at once.
+    """
+    column, row = np.array(grid.cells).T
+    height = 2 * row + (column % 2 == grid.lower_parity)
+    wide, tall = int(column.max()) + 2, int(height.max()) + 3
+    hex_at = np.full((3 * wide, 3 * tall), -1)  # with a margin of a whole map on every side
+    hex_at[column + wide, height + tall] = np.arange(len(column))
+    blocks = np.array([*screens, False])[hex_at]
+
+    def seen_from(values: NDArray[Any], x: int, y: int) -> NDArray[Any]:
+        return values[wide + x : 2 * wide + x, tall + y : 2 * tall + y]
+
+    sees, starts = np.eye(len(column), dtype=bool), seen_from(hex_at, 0, 0)
+    for east, down in itertools.product(range(wide - 1), range(2 - tall, tall - 1)):
+        if (east + down) % 2 == 0 and (east > 0 or down > 0):
+            ends = seen_from(hex_at, east, down)
+            hidden = (starts < 0) | (ends < 0)
+            for one, other in _in_the_way(east, down):
+                block = seen_from(blocks, *one)
+                hidden |= block if one == other else block & seen_from(blocks, *other)
+            sees[starts[~hidden], ends[~hidden]] = True
+    return sees | sees.T
+
+
+_BOG_COST = 16  # inches; a bog costs a turn on average, and that under fire
 
 Table = NDArray[np.int16]
 
 
-def _steps(country: Country, mode: Mode, neighbour: Table) -> Table:
+def _steps(terrain_map: TerrainMap, mode: Mode, neighbour: Table) -> Table:
     """Along a road the terrain does not count. Streams, ridges and railways never do."""
     entering = [
         inches | BOGS * (inches > 0 and mode in ground.bogs)
-        for at, ground in enumerate(country.grounds)
-        for inches in [country.inches(mode, at)]
+        for at, ground in enumerate(terrain_map.grounds)
+        for inches in [terrain_map.inches(mode, at)]
     ]
     steps = np.array([*entering, 0], np.int16)[neighbour]
-    for one, other in country.board.roads:
+    for one, other in terrain_map.board.roads:
         for here, there in ((one, other), (other, one)):
-            steps[here, neighbour[here] == there] = country.road_inches(mode)
+            steps[here, neighbour[here] == there] = terrain_map.road_inches(mode)
     return steps
 
 
-def _encode_ways(ways: Ways, country: Country, mode: Mode, neighbour: Table) -> None:
+def _encode_move_tables(
+    tables: MoveTables, terrain_map: TerrainMap, mode: Mode, neighbour: Table
+) -> None:
     from scipy import sparse
 
-    hexes, steps = len(neighbour), _steps(country, mode, neighbour)
-    array(ways.stands)[sorted(country.open_to(mode))] = True
-    array(ways.step)[:hexes, :DIRECTIONS] = steps
-    effort = steps % BOGS + _BOG_TOIL * (steps // BOGS)
+    hexes, steps = len(neighbour), _steps(terrain_map, mode, neighbour)
+    array(tables.can_stand)[sorted(terrain_map.open_to(mode))] = True
+    array(tables.step)[:hexes, :DIRECTIONS] = steps
+    effort = steps % BOGS + _BOG_COST * (steps // BOGS)
     here, way = np.nonzero(steps)
     graph = sparse.csr_matrix((effort[here, way], (here, neighbour[here, way])), (hexes, hexes))
-    beyond = NO_WAY + INCHES * country.board.grid.distance
-    toil = np.minimum(sparse.csgraph.dijkstra(graph), beyond).astype(np.int16)
-    toward, before = np.ascontiguousarray(toil.T), np.full((hexes, hexes), NOWHERE, np.int16)
+    beyond = NO_WAY + INCHES * terrain_map.board.grid.distance
+    cost = np.minimum(sparse.csgraph.dijkstra(graph), beyond).astype(np.int16)
+    cost_to, before = np.ascontiguousarray(cost.T), np.full((hexes, hexes), NOWHERE, np.int16)
     for direction in range(DIRECTIONS):  # not scipy's own, whose ties may differ by version
         starts = here[way == direction]
         ends = neighbour[starts, direction]
-        fits = toward[starts] + effort[starts, direction, None] == toward[ends]
+        fits = cost_to[starts] + effort[starts, direction, None] == cost_to[ends]
         before[ends] = np.where(fits, starts[:, None].astype(np.int16), before[ends])
-    array(ways.toward)[:hexes, :hexes], array(ways.before)[:hexes, :hexes] = toward, before.T
-    stops, nearest = array(ways.stops)[:hexes, :hexes], toil.argsort(axis=1, kind="stable")
-    stops["hex"], stops["toil"] = nearest, np.take_along_axis(toil, nearest, 1)
-    stops["before"] = np.take_along_axis(before.T, nearest, 1)
+    array(tables.cost_to)[:hexes, :hexes], array(tables.before)[:hexes, :hexes] = cost_to, before.T
+    destinations, nearest = (
+        array(tables.destinations)[:hexes, :hexes],
+        cost.argsort(axis=1, kind="stable"),
+    )
+    destinations["hex"], destinations["cost"] = nearest, np.take_along_axis(cost, nearest, 1)
+    destinations["before"] = np.take_along_axis(before.T, nearest, 1)
 
 
-def _shadows(sees: NDArray[np.bool_], neighbour: Table) -> NDArray[np.int8]:
+def _dead_ground(sees: NDArray[np.bool_], neighbour: Table) -> NDArray[np.int8]:
     """What a hex sees, spread outward one ring at a time."""
     beside = np.where(neighbour == NOWHERE, np.arange(len(sees))[:, None], neighbour)
     depth, lit = np.zeros(sees.shape, np.int8), sees
-    for _ in range(DEEP_SHADOW):
+    for _ in range(MAX_DEAD_GROUND):
         depth += ~lit
         lit = functools.reduce(np.logical_or, (lit[way] for way in beside.T), lit)
     return depth.T
@@ -70,33 +123,33 @@ def _shadows(sees: NDArray[np.bool_], neighbour: Table) -> NDArray[np.int8]:
 
 @dataclasses.dataclass(frozen=True)
 class _Keyed:
-    """A country that can be a cache's key."""
+    """A terrain_map that can be a cache's key."""
 
     text: str
-    country: Country = dataclasses.field(compare=False)
+    terrain_map: TerrainMap = dataclasses.field(compare=False)
 
 
 @functools.lru_cache(maxsize=2)
 def _land(keyed: _Keyed) -> tuple[Land, set[Mode]]:
     """With the modes that it has so far."""
-    land, grounds, grid = allocate(Land), keyed.country.grounds, keyed.country.board.grid
+    land, grounds, grid = allocate(Land), keyed.terrain_map.grounds, keyed.terrain_map.board.grid
     hexes, sees = len(grounds), sight_table(grid, [ground.screens for ground in grounds])
     encode_grid(land.board, grid)
     around = [[NOWHERE if at is None else at for at in grid.neighbours(k)] for k in range(hexes)]
     array(land.board.neighbour)[:hexes, :DIRECTIONS] = around
     array(land.board.views)[:hexes, :hexes] = sees
-    array(land.shadow)[:hexes, :hexes] = _shadows(sees, np.array(around, np.int16))
+    array(land.dead_ground)[:hexes, :hexes] = _dead_ground(sees, np.array(around, np.int16))
     array(land.exposure)[:hexes] = sees.sum(axis=1)
     array(land.cover)[:hexes] = [Cover[ground.cover.upper()] for ground in grounds]
     return land, set()
 
 
-def encode_land(country: Country, modes: set[Mode]) -> Land:
+def encode_land(terrain_map: TerrainMap, modes: set[Mode]) -> Land:
     """A study opens many cases on one map, and this takes most of a second, so it is kept."""
-    kinds = dict(zip(country.board.terrain, country.grounds, strict=True))
-    land, done = _land(_Keyed(repr((country.board.file, kinds)), country))
+    kinds = dict(zip(terrain_map.board.terrain, terrain_map.grounds, strict=True))
+    land, done = _land(_Keyed(repr((terrain_map.board.file, kinds)), terrain_map))
     neighbour = array(land.board.neighbour)[: land.board.hexes, :DIRECTIONS]
     for mode in modes - done:
-        _encode_ways(land.ways[MODE_NAMES.index(mode)], country, mode, neighbour)
+        _encode_move_tables(land.move_tables[MODE_NAMES.index(mode)], terrain_map, mode, neighbour)
         done.add(mode)
     return land

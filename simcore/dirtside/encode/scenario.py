@@ -1,4 +1,4 @@
-"""Encodes the sides, rules and expressions of a case."""
+"""Encodes the unit types, sides, rules and expressions of a case."""
 
 import dataclasses
 
@@ -6,13 +6,51 @@ from simcore.constants.codes import Fact
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.core.encode import encode_draws, encode_program, ranks_of
 from simcore.dirtside.encode.land import encode_land
-from simcore.dirtside.encode.units import encode_kind
 from simcore.dirtside.scenario.case import DirtsideCase, zone_of
-from simcore.dirtside.state.codes import Aim, Event
-from simcore.dirtside.state.setup import Setup
+from simcore.dirtside.scenario.schema import MODE_NAMES, PART_NAMES, DirtsideUnit, System
+from simcore.dirtside.state.codes import Aim, Category, Event, Part
+from simcore.dirtside.state.setup import Arm, Kind, Setup
 from simcore.jit import allocate, array
 from simcore.jit.addresses import pinned_address
 from simcore.scenario.expressions.columns import is_clock
+
+QUALITY_DICE = {"none": 4, "basic": 6, "enhanced": 8, "superior": 10}
+TROOP_DICE = {"militia": 8, "line": 10, "powered": 12}
+
+
+def sides_of(die: str | None) -> int:
+    return int(die[1:]) if die else 0
+
+
+def _encode_arm(arm: Arm, figures: DirtsideUnit | System, control: str, count: int) -> None:
+    """The signature runs from d12 for size 1 down to d4 for size 5."""
+    arm.count, arm.range, arm.control = count, figures.range, QUALITY_DICE[control]
+    arm.power, arm.impact = sides_of(figures.power), sides_of(figures.impact)
+    arm.signature, arm.armor = 14 - 2 * figures.size, sides_of(figures.armor)
+    arm.support = figures.support
+
+
+def _encode_arms(kind: Kind, unit: DirtsideUnit) -> None:
+    gun = kind.arms[Part.GUN]
+    _encode_arm(gun, unit, unit.fire_control, int(unit.power is not None))
+    gun.guided = unit.guided
+    if unit.category == "infantry":
+        gun.armor, gun.support = TROOP_DICE[unit.troops], unit.support or unit.troops == "powered"
+    for name in PART_NAMES if unit.category == "ogre" else ():
+        count = 0 if name == "treads" else getattr(unit, name)
+        _encode_arm(kind.arms[Part[name.upper()]], unit.parts[name], unit.fire_control, count)
+
+
+def encode_kind(kind: Kind, unit: DirtsideUnit) -> None:
+    kind.category, kind.mode = Category[unit.category.upper()], MODE_NAMES.index(unit.mode)
+    kind.stock = unit.missions if unit.is_off_table else unit.treads
+    kind.size, kind.magazine, kind.attacks = unit.size, unit.rack_missiles, unit.attacks
+    kind.ecm, kind.pds = QUALITY_DICE[unit.ecm], QUALITY_DICE[unit.pds] * (unit.pds != "none")
+    kind.zad, kind.stealth, kind.vp = unit.zad, unit.stealth, unit.vp
+    kind.designates, kind.digs_in = unit.designates, unit.dug_in
+    kind.hardened, kind.chemical = unit.hardened, unit.chemical
+    array(kind.speed)[: unit.treads + 1] = list(map(unit.speed_with, range(unit.treads + 1)))
+    _encode_arms(kind, unit)
 
 
 def _encode_pieces(setup: Setup, case: DirtsideCase) -> None:
@@ -75,7 +113,7 @@ def _encode_scoring(setup: Setup, case: DirtsideCase) -> None:
 def encode(case: DirtsideCase) -> Setup:
     setup, switches, sides = allocate(Setup), case.scenario.rules, list(case.scenario.sides)
     modes = {unit.mode for unit in case.units.values() if not unit.is_off_table}
-    setup.land = pinned_address(setup, encode_land(case.country, modes))
+    setup.land = pinned_address(setup, encode_land(case.terrain_map, modes))
     setup.first_side = sides.index(case.first) if case.first in sides else NOBODY
     rules = setup.rules
     rules.fusion, rules.lands_on_a_pass = switches.fusion, switches.strikes_land == "next go"

@@ -3,7 +3,7 @@
 from typing import Any
 
 from simcore.core.log.narration import PART_WORDS
-from simcore.dirtside.encode.units import TROOP_DICE
+from simcore.dirtside.encode.scenario import TROOP_DICE
 from simcore.dirtside.scenario.schema import KEYS, PART_NAMES, DirtsideUnit
 
 LEGEND = (

@@ -25,7 +25,7 @@ def shift_for(arm: Arm, inches: int, hasty: bool) -> int:
 
 
 @kernel
-def aim_sure(attack: Attack, power: int, impact: int, target: Kind, part: int) -> None:
+def aim_automatic_hit(attack: Attack, power: int, impact: int, target: Kind, part: int) -> None:
     """An attack that needs no roll to hit. A Ninja shifts both of its dice down."""
     attack.control = attack.signature = attack.cover = attack.pds = 0
     attack.power, attack.impact = shifted(power, -target.stealth), shifted(impact, -target.stealth)
@@ -44,9 +44,9 @@ def aim_direct(attack: Attack, arm: Arm, shift: int, target: Kind, part: int, co
     Against infantry the cover gives the second die of damage, and so has no say in the hit.
     """
     if target.category == Category.INFANTRY:
-        aim_sure(attack, 8 if arm.support else 6, 8 - 2 * cover, target, part)
+        aim_automatic_hit(attack, 8 if arm.support else 6, 8 - 2 * cover, target, part)
     else:
-        aim_sure(attack, arm.power, arm.impact, target, part)
+        aim_automatic_hit(attack, arm.power, arm.impact, target, part)
         is_hull_down = cover == Cover.HARD or attack.effect == Effect.SYSTEM
         attack.cover = HULL_DOWN if is_hull_down else SOFT_COVER * (cover == Cover.SOFT)
     attack.control = shifted(arm.control, shift - target.stealth)
@@ -55,9 +55,9 @@ def aim_direct(attack: Attack, arm: Arm, shift: int, target: Kind, part: int, co
 
 
 @kernel
-def aim_aloft(attack: Attack, arm: Arm, aircraft: Kind) -> None:
+def aim_anti_air(attack: Attack, arm: Arm, aircraft: Kind) -> None:
     """Rule 8: a battery fires as zone air defence does, against the aircraft's ECM."""
-    aim_sure(attack, arm.power, arm.impact, aircraft, Part.GUN)
+    aim_automatic_hit(attack, arm.power, arm.impact, aircraft, Part.GUN)
     attack.control, attack.signature = arm.control, aircraft.ecm
 
 
@@ -65,7 +65,7 @@ def aim_aloft(attack: Attack, arm: Arm, aircraft: Kind) -> None:
 def aim_area(attack: Attack, source: Kind, target: Kind, part: int) -> None:
     """A missile, shell or bomb. Rule 6: no defence stops one. Rule 11: gas harms only infantry."""
     arm = source.arms[Part.MISSILES if source.category == Category.OGRE else Part.GUN]
-    aim_sure(attack, arm.power, arm.impact, target, part)
+    aim_automatic_hit(attack, arm.power, arm.impact, target, part)
     if target.hardened or (source.chemical and target.category != Category.INFANTRY):
         attack.effect = Effect.NONE
 
@@ -74,8 +74,8 @@ def aim_area(attack: Attack, source: Kind, target: Kind, part: int) -> None:
 def aim_fusion(attack: Attack, inches: int, target: Kind, part: int, dug_in: bool) -> None:
     """Rule 6, for the middle and the outer zone. The inner one needs no dice."""
     if inches <= MIDDLE_ZONE:
-        aim_sure(attack, 12, 10, target, part)
+        aim_automatic_hit(attack, 12, 10, target, part)
     else:
-        aim_sure(attack, 8, 8 if dug_in else 10, target, part)
+        aim_automatic_hit(attack, 8, 8 if dug_in else 10, target, part)
     if target.hardened or inches > OUTER_ZONE:
         attack.effect = Effect.NONE

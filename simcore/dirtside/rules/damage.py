@@ -1,7 +1,7 @@
 """Rolls an attack, and applies what it does."""
 
 from simcore.constants.limits import NOBODY, NOWHERE
-from simcore.dirtside.rules.journal import count, note, tell, throw
+from simcore.dirtside.rules.journal import count, note, note_in_full, roll_attack_die
 from simcore.dirtside.state.codes import Category, Effect, Event, Note, Outcome, Part, Role
 from simcore.dirtside.state.frame import SimState
 from simcore.dirtside.state.game import Game, Unit
@@ -23,7 +23,7 @@ def come_under_fire(game: Game, index: int) -> None:
 @kernel
 def destroy(frame: SimState, index: int) -> None:
     game, unit = frame.game, frame.game.units[index]
-    tell(frame, Note.DESTROYED, index, unit.hex, 0, 0)
+    note_in_full(frame, Note.DESTROYED, index, unit.hex, 0, 0)
     come_under_fire(game, index)
     if unit.hex != NOWHERE:
         game.sides[unit.side].load[unit.hex] -= 1
@@ -32,7 +32,7 @@ def destroy(frame: SimState, index: int) -> None:
 
 
 @kernel
-def _is_hulk(unit: Unit) -> bool:
+def _is_spent(unit: Unit) -> bool:
     """An Ogre with no treads and nothing left to fire."""
     weapons = unit.left[Part.RACKS] * unit.magazine
     for part in range(Part.RACKS):
@@ -42,7 +42,7 @@ def _is_hulk(unit: Unit) -> bool:
 
 @kernel
 def scrap_if_spent(frame: SimState, index: int) -> None:
-    if frame.game.units[index].alive and _is_hulk(frame.game.units[index]):
+    if frame.game.units[index].alive and _is_spent(frame.game.units[index]):
         destroy(frame, index)
 
 
@@ -52,7 +52,7 @@ def lose_treads(frame: SimState, index: int, treads: int) -> None:
     lost = min(treads, unit.stock)
     unit.stock, game.last_action = unit.stock - lost, game.turn
     game.sides[unit.side].events[Event.TREADS_LOST] += lost
-    tell(frame, Note.TREADS_LOST, index, unit.stock, 0, lost)
+    note_in_full(frame, Note.TREADS_LOST, index, unit.stock, 0, lost)
     scrap_if_spent(frame, index)
 
 
@@ -62,7 +62,7 @@ def _lose_system(frame: SimState, index: int, part: int) -> None:
     game, unit = frame.game, frame.game.units[index]
     unit.left[part], game.last_action = unit.left[part] - 1, game.turn
     count(game, unit.side, Event.WEAPONS_LOST)
-    tell(frame, Note.PART_LOST, index, unit.magazine, part, unit.left[part])
+    note_in_full(frame, Note.PART_LOST, index, unit.magazine, part, unit.left[part])
     scrap_if_spent(frame, index)
 
 
@@ -74,7 +74,7 @@ def _jam(frame: SimState, index: int, weapon: int) -> None:
         unit.jams[weapon] += 1
         unit.spent[weapon] = max(unit.spent[weapon], unit.jams[weapon])
         count(frame.game, unit.side, Event.WEAPONS_JAMMED)
-        tell(frame, Note.JAMMED, index, 0, weapon, 0)
+        note_in_full(frame, Note.JAMMED, index, 0, weapon, 0)
 
 
 @kernel
@@ -100,10 +100,10 @@ def hits(frame: SimState) -> bool:
     attack = frame.attack
     if attack.control == 0:
         return True
-    control = throw(frame, Role.CONTROL, attack.control)
-    best = throw(frame, Role.SIGNATURE, attack.signature)
-    best = max(best, throw(frame, Role.COVER, attack.cover))
-    return control > max(best, throw(frame, Role.PDS, attack.pds))
+    control = roll_attack_die(frame, Role.CONTROL, attack.control)
+    best = roll_attack_die(frame, Role.SIGNATURE, attack.signature)
+    best = max(best, roll_attack_die(frame, Role.COVER, attack.cover))
+    return control > max(best, roll_attack_die(frame, Role.PDS, attack.pds))
 
 
 @kernel
@@ -114,7 +114,7 @@ def count_attack(setup: Setup, game: Game, side: int, target: Unit, part: int) -
 
 
 @kernel
-def resolve(frame: SimState, firer: int, weapon: int, target: int, part: int) -> bool:
+def resolve_attack(frame: SimState, firer: int, weapon: int, target: int, part: int) -> bool:
     """Roll `frame.attack`, and say whether it hit. `firer` is NOBODY if no gun can jam.
 
     Rule 3: both dice must beat a system's armor. Rule 7: treads go by the higher one's margin.
@@ -124,11 +124,14 @@ def resolve(frame: SimState, firer: int, weapon: int, target: int, part: int) ->
     if not hits(frame):
         note(frame, Note.OUTCOME, target, Outcome.MISS)
         return False
-    power, impact = throw(frame, Role.POWER, attack.power), throw(frame, Role.IMPACT, attack.impact)
+    power, impact = (
+        roll_attack_die(frame, Role.POWER, attack.power),
+        roll_attack_die(frame, Role.IMPACT, attack.impact),
+    )
     counted = min(power, impact) if attack.effect == Effect.SYSTEM else max(power, impact)
-    margin = counted - throw(frame, Role.ARMOR, attack.armor)
+    margin = counted - roll_attack_die(frame, Role.ARMOR, attack.armor)
     if margin == 0 and attack.effect == Effect.VEHICLE:
-        face = throw(frame, Role.TIE, 10)
+        face = roll_attack_die(frame, Role.TIE, 10)
         note(frame, Note.OUTCOME, target, Outcome.TIE)
         _settle_tie(frame, face, firer, weapon, target)
         return True

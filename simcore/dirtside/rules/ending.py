@@ -1,6 +1,6 @@
-"""When play stops."""
+"""The facts that a game leaves, its victory level, and when play stops."""
 
-from simcore.constants.codes import Ending
+from simcore.constants.codes import Ending, Fact, Op, Status
 from simcore.constants.limits import MAX_TURNS, NOWHERE
 from simcore.core.forecast import (
     LAST_MOMENT,
@@ -10,13 +10,76 @@ from simcore.core.forecast import (
     level_will_change,
     rewards_speed,
 )
-from simcore.dirtside.rules.facts import fact_of, is_met, judge
+from simcore.core.programs import FactSpec, Program, holds
 from simcore.dirtside.rules.units import inches_between
-from simcore.dirtside.state.codes import Aim, Category, Step
+from simcore.dirtside.state.codes import GUNS, Aim, Category, Part, Step
 from simcore.dirtside.state.frame import SimState
-from simcore.dirtside.state.game import Game
-from simcore.dirtside.state.setup import SIDES, Setup
+from simcore.dirtside.state.game import Game, Unit
+from simcore.dirtside.state.setup import SIDES, Kind, Setup
 from simcore.jit import kernel
+
+
+@kernel
+def _damage_vp(kind: Kind, unit: Unit) -> int:
+    """Half of an Ogre's price is in its treads, and half in its guns and racks."""
+    had, left = kind.arms[Part.RACKS].count, unit.left[Part.RACKS]
+    for gun in range(GUNS):
+        had, left = had + kind.arms[gun].count, left + unit.left[gun]
+    lost = (kind.stock - unit.stock) / kind.stock + (had - left) / max(1, had)
+    return int(kind.vp * lost / 2)
+
+
+@kernel
+def _share_of(setup: Setup, unit: Unit, spec: FactSpec) -> int:
+    """What one unit adds to a fact about its side."""
+    if unit.absent:
+        return 0
+    if spec.fact == Fact.UNITS:
+        return unit.kind == spec.subject and unit.alive != (spec.status == Status.DESTROYED)
+    if unit.hex == NOWHERE or unit.category > Category.OGRE:
+        return 0
+    if spec.fact == Fact.INSIDE:
+        return setup.regions[spec.subject][unit.hex]
+    if unit.category != Category.OGRE:
+        return 0
+    return unit.stock if spec.fact == Fact.TREADS else _damage_vp(setup.kinds[unit.kind], unit)
+
+
+@kernel
+def fact_of(setup: Setup, game: Game, spec: FactSpec) -> int:
+    if spec.fact == Fact.EVENT:
+        return game.sides[spec.side].events[spec.subject]
+    if spec.fact == Fact.DESTROYED:
+        return not game.units[spec.subject].alive
+    if spec.fact == Fact.BY_LOT:
+        return setup.draws[game.sides[spec.side].draw].extras[spec.subject]
+    if spec.fact == Fact.ENDING:
+        return game.ending
+    if spec.fact < Fact.ENDING:
+        return game.turn if spec.fact == Fact.TURNS else game.full_turns
+    total = 0
+    for index in range(setup.sides[spec.side].first_unit, setup.sides[spec.side].end_unit):
+        total += _share_of(setup, game.units[index], spec)
+    return total
+
+
+@kernel
+def is_met(setup: Setup, frame: SimState, condition: Program) -> bool:
+    """It works out only the facts that the condition reads."""
+    for k in range(condition.length):
+        if condition.instructions[k].op == Op.FACT:
+            fact = condition.instructions[k].fact
+            frame.facts[fact] = fact_of(setup, frame.game, setup.facts[fact])
+    return condition.length > 0 and holds(condition, frame.facts, frame.stack)
+
+
+@kernel
+def judge(setup: Setup, frame: SimState) -> int:
+    """The first victory level that holds; the last needs no condition."""
+    for level in range(setup.level_count - 1):
+        if is_met(setup, frame, setup.levels[level]):
+            return level
+    return setup.level_count - 1
 
 
 @kernel
@@ -30,7 +93,7 @@ def must_destroy(setup: Setup, side: int, index: int) -> bool:
 
 
 @kernel
-def has_quarry(setup: Setup, game: Game, side: int) -> bool:
+def has_target_left(setup: Setup, game: Game, side: int) -> bool:
     for k in range(setup.sides[side].goal_count):
         goal = setup.sides[side].goals[k]
         if goal.aim == Aim.DESTROY and game.units[goal.subject].alive:
@@ -42,7 +105,7 @@ def has_quarry(setup: Setup, game: Game, side: int) -> bool:
 def _is_mopped_up(setup: Setup, game: Game) -> bool:
     """Whether at most one side is left, and it has nothing more to destroy."""
     for side in range(SIDES):
-        has_foe = game.sides[1 - side].strength > 0 or has_quarry(setup, game, side)
+        has_foe = game.sides[1 - side].strength > 0 or has_target_left(setup, game, side)
         if game.sides[side].strength > 0 and has_foe:
             return False
     return True
@@ -96,7 +159,11 @@ def check_end(setup: Setup, frame: SimState) -> None:
 @kernel
 def _note_progress(setup: Setup, game: Game, side: int) -> None:
     """Coming nearer than ever to its quarry, or with none to any enemy, keeps a game going."""
-    own, enemy, is_hunting = setup.sides[side], setup.sides[1 - side], has_quarry(setup, game, side)
+    own, enemy, is_hunting = (
+        setup.sides[side],
+        setup.sides[1 - side],
+        has_target_left(setup, game, side),
+    )
     for target in range(enemy.first_unit, enemy.end_unit):
         there = game.units[target].hex
         if there == NOWHERE or (is_hunting and not must_destroy(setup, side, target)):

@@ -1,10 +1,10 @@
 """Direct fire: in an activation, at a unit that is moving, or at an aircraft."""
 
 from simcore.constants.limits import NOBODY, NOWHERE
-from simcore.dirtside.rules.asking import ask, refuse_if
-from simcore.dirtside.rules.attacks import aim_aloft, aim_direct, shift_for
-from simcore.dirtside.rules.damage import count_attack, resolve
-from simcore.dirtside.rules.journal import count, tell
+from simcore.dirtside.rules.attacks import aim_anti_air, aim_direct, shift_for
+from simcore.dirtside.rules.damage import count_attack, resolve_attack
+from simcore.dirtside.rules.decisions import ask_policy, refuse_if
+from simcore.dirtside.rules.journal import count, note_in_full
 from simcore.dirtside.rules.units import (
     cover_of,
     has_part,
@@ -13,8 +13,7 @@ from simcore.dirtside.rules.units import (
     sees,
     unfired,
 )
-from simcore.dirtside.state.codes import GUNS, Category, Event, Note, Part, Verb
-from simcore.dirtside.state.faults import Fault
+from simcore.dirtside.state.codes import GUNS, Category, Event, Fault, Note, Part, Verb
 from simcore.dirtside.state.frame import MAX_SHOTS, Order, Shot, SimState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Setup
@@ -36,7 +35,7 @@ def shot_fault(setup: Setup, game: Game, unit: Unit, shot: Shot, mover: int) -> 
     is_aloft = target.category == Category.AIRCRAFT
     if is_aloft and shot.weapon != Part.MAIN and shot.weapon != Part.SECONDARY:
         return Fault.NOT_A_BATTERY
-    at = game.opening_hex if is_aloft else target.hex
+    at = game.opportunity_hex if is_aloft else target.hex
     if inches_between(setup, unit.hex, at) > setup.kinds[unit.kind].arms[shot.weapon].range:
         return Fault.OUT_OF_RANGE
     return Fault.NONE if is_aloft or sees(setup, unit.hex, at) else Fault.UNSEEN
@@ -65,7 +64,7 @@ def _shoot(setup: Setup, frame: SimState, index: int, shot: Shot, manner: int) -
     unit, target = game.units[index], game.units[shot.target]
     arm, kind = setup.kinds[unit.kind].arms[shot.weapon], setup.kinds[target.kind]
     if manner == Note.ANTI_AIR:
-        aim_aloft(frame.attack, arm, kind)
+        aim_anti_air(frame.attack, arm, kind)
         count(game, unit.side, Event.ANTI_AIR_ATTACKS)
     else:
         hasty = manner == Note.FIRE and game.activation.hasty and unit.category != Category.OGRE
@@ -76,8 +75,8 @@ def _shoot(setup: Setup, frame: SimState, index: int, shot: Shot, manner: int) -
     events[Event.GUIDED_SHOTS] += arm.guided
     events[Event.OPPORTUNITY_SHOTS] += manner == Note.OPPORTUNITY
     count_attack(setup, game, unit.side, target, shot.part)
-    tell(frame, manner, index, shot.target, shot.part, shot.weapon)
-    return resolve(frame, index, shot.weapon, shot.target, shot.part)
+    note_in_full(frame, manner, index, shot.target, shot.part, shot.weapon)
+    return resolve_attack(frame, index, shot.weapon, shot.target, shot.part)
 
 
 @kernel
@@ -92,7 +91,7 @@ def fire_volley(setup: Setup, frame: SimState, index: int, order: Order, manner:
             has_hit |= _shoot(setup, frame, index, shot, manner)
         else:
             count(game, unit.side, Event.WASTED_SHOTS)
-            tell(frame, Note.WASTED, index, shot.target, shot.part, shot.weapon)
+            note_in_full(frame, Note.WASTED, index, shot.target, shot.part, shot.weapon)
     return has_hit
 
 
@@ -100,7 +99,7 @@ def fire_volley(setup: Setup, frame: SimState, index: int, order: Order, manner:
 def may_react(game: Game, unit: Unit) -> bool:
     """Once at each opening. Any unit but an Ogre gives up its activation to do so."""
     is_free = unit.category == Category.OGRE or not unit.activated
-    return is_free and unit.hex != NOWHERE and unit.answered != game.openings
+    return is_free and unit.hex != NOWHERE and unit.last_opportunity != game.opportunities
 
 
 @kernel
@@ -120,12 +119,12 @@ def draw_fire(setup: Setup, frame: SimState, mover: int, at: int) -> bool:
     game, has_hit = frame.game, False
     target = game.units[mover]
     mind = frame.minds[1 - target.side]
-    game.openings, game.opening_hex = game.openings + 1, at
+    game.opportunities, game.opportunity_hex = game.opportunities + 1, at
     manner = Note.ANTI_AIR if target.category == Category.AIRCRAFT else Note.OPPORTUNITY
-    while target.alive and ask(setup, frame, mind.side, mind.decisions.react, mover):
+    while target.alive and ask_policy(setup, frame, mind.side, mind.decisions.react, mover):
         refuse_if(frame, mind.side, _reaction_fault(setup, game, mind.order, mover))
         unit = game.units[mind.order.unit]
-        unit.answered = game.openings
+        unit.last_opportunity = game.opportunities
         unit.activated |= unit.category != Category.OGRE
         has_hit |= fire_volley(setup, frame, mind.order.unit, mind.order, manner)
     return has_hit

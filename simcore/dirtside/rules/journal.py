@@ -14,7 +14,9 @@ def count(game: Game, side: int, event: int) -> None:
 
 
 @kernel
-def tell(frame: SimState, what: int, unit: int, subject: int, part: int, amount: int) -> None:
+def note_in_full(
+    frame: SimState, what: int, unit: int, subject: int, part: int, amount: int
+) -> None:
     if frame.log.on:
         entry = frame.log.entries[min(frame.log.count, MAX_LOG - 1)]
         entry.note, entry.unit, entry.subject = what, unit, subject
@@ -24,14 +26,14 @@ def tell(frame: SimState, what: int, unit: int, subject: int, part: int, amount:
 
 @kernel
 def note(frame: SimState, what: int, unit: int, amount: int) -> None:
-    tell(frame, what, unit, 0, 0, amount)
+    note_in_full(frame, what, unit, 0, 0, amount)
 
 
 @kernel
-def throw(frame: SimState, role: int, sides: int) -> int:
+def roll_attack_die(frame: SimState, role: int, sides: int) -> int:
     """Roll a die of an attack. No die shows 0."""
     if sides == 0:
         return 0
     face = roll_die(frame.dice, sides)
-    tell(frame, Note.DIE, 0, role, sides, face)
+    note_in_full(frame, Note.DIE, 0, role, sides, face)
     return face

@@ -2,7 +2,7 @@
 
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.dirtside.rules.damage import scrap_if_spent
-from simcore.dirtside.rules.journal import count, tell
+from simcore.dirtside.rules.journal import count, note_in_full
 from simcore.dirtside.rules.units import (
     has_part,
     inches_between,
@@ -11,8 +11,7 @@ from simcore.dirtside.rules.units import (
     sees,
     unfired,
 )
-from simcore.dirtside.state.codes import Category, Event, Note, Part, Sheaf
-from simcore.dirtside.state.faults import Fault
+from simcore.dirtside.state.codes import Category, Event, Fault, Note, Part, Sheaf
 from simcore.dirtside.state.frame import Order, SimState
 from simcore.dirtside.state.game import MARKERS, MAX_STRIKES, Game, Strike, Unit
 from simcore.dirtside.state.setup import Setup, land_of
@@ -21,7 +20,7 @@ from simcore.jit.addresses import copy
 
 MARKER_GAP, OBSERVING = 4, 60  # inches
 OPEN_REALS = 3
-_FOR_EVER = 10_000
+_LOCATED_FOR_EVER = 10_000
 
 
 @kernel
@@ -151,12 +150,12 @@ def _place(frame: SimState, index: int, order: Order, observer: int) -> None:
     warhead.part = Part.GUN if order.target == NOBODY or order.count == 0 else order.part
     for k in range(order.count):
         _insert(strike, order.markers[k])
-        tell(frame, Note.MARKER, index, order.markers[k], 0, order.real >> k & 1)
+        note_in_full(frame, Note.MARKER, index, order.markers[k], 0, order.real >> k & 1)
         if order.real >> k & 1:
             warhead.real[warhead.count], warhead.count = order.markers[k], warhead.count + 1
     copy(warhead, frame.minds[side].warheads[state.strike_count])
     state.strike_count += 1
-    tell(frame, Note.WARHEAD, index, warhead.target, warhead.part, warhead.sheaf)
+    note_in_full(frame, Note.WARHEAD, index, warhead.target, warhead.part, warhead.sheaf)
 
 
 @kernel
@@ -168,16 +167,16 @@ def launch(frame: SimState, index: int, order: Order) -> None:
     else:
         unit.left[Part.MISSILES] -= 1
     _place(frame, index, order, NOBODY)
-    tell(frame, Note.LAUNCHED, index, 0, order.weapon, order.counter_battery)
+    note_in_full(frame, Note.LAUNCHED, index, 0, order.weapon, order.counter_battery)
     scrap_if_spent(frame, index)
 
 
 @kernel
-def call(setup: Setup, frame: SimState, index: int, order: Order) -> None:
+def call_strike(setup: Setup, frame: SimState, index: int, order: Order) -> None:
     game, unit = frame.game, frame.game.units[index]
     is_battery = unit.category == Category.ARTILLERY
-    unit.stock, unit.located_until = unit.stock - 1, _FOR_EVER * is_battery
+    unit.stock, unit.located_until = unit.stock - 1, _LOCATED_FOR_EVER * is_battery
     count(game, unit.side, Event.FIRE_MISSIONS if is_battery else Event.AIR_STRIKES)
     game.sides[unit.side].events[Event.CHEMICAL_STRIKES] += setup.kinds[unit.kind].chemical
     _place(frame, index, order, NOBODY if order.target == NOBODY else order.observer)
-    tell(frame, Note.CALLED, index, order.observer, 0, unit.stock)
+    note_in_full(frame, Note.CALLED, index, order.observer, 0, unit.stock)

@@ -3,13 +3,12 @@
 from simcore.constants.limits import NOBODY
 from simcore.core.board import DIRECTIONS
 from simcore.core.dice import roll
-from simcore.dirtside.rules.attacks import RAM_DIE, aim_sure
-from simcore.dirtside.rules.damage import come_under_fire, count_attack, lose_treads, resolve
+from simcore.dirtside.rules.attacks import RAM_DIE, aim_automatic_hit
+from simcore.dirtside.rules.damage import come_under_fire, count_attack, lose_treads, resolve_attack
 from simcore.dirtside.rules.fire import draw_fire
-from simcore.dirtside.rules.journal import count, note, tell
+from simcore.dirtside.rules.journal import count, note, note_in_full
 from simcore.dirtside.rules.units import has_part, is_disabled, speed_of
-from simcore.dirtside.state.codes import Category, Event, Note, Part
-from simcore.dirtside.state.faults import Fault
+from simcore.dirtside.state.codes import Category, Event, Fault, Note, Part
 from simcore.dirtside.state.frame import Order, SimState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import BOGS, MAX_MOVE, Setup, land_of
@@ -24,7 +23,7 @@ def step_between(setup: Setup, unit: Unit, here: int, there: int) -> int:
     land = land_of(setup)
     for direction in range(DIRECTIONS):
         if land.board.neighbour[here][direction] == there:
-            return land.ways[setup.kinds[unit.kind].mode].step[here][direction]
+            return land.move_tables[setup.kinds[unit.kind].mode].step[here][direction]
     return 0
 
 
@@ -64,11 +63,11 @@ def _ram(setup: Setup, frame: SimState, index: int, victim: int) -> None:
     kind = setup.kinds[target.kind]
     part = Part.TREADS if target.category == Category.OGRE else Part.GUN
     if has_part(target, part):
-        aim_sure(frame.attack, RAM_DIE, RAM_DIE, kind, part)
+        aim_automatic_hit(frame.attack, RAM_DIE, RAM_DIE, kind, part)
         count(game, 1 - target.side, Event.RAMS)
         count_attack(setup, game, 1 - target.side, target, part)
-        tell(frame, Note.RAM, index, victim, part, 0)
-        resolve(frame, NOBODY, 0, victim, part)
+        note_in_full(frame, Note.RAM, index, victim, part, 0)
+        resolve_attack(frame, NOBODY, 0, victim, part)
         lose_treads(frame, index, kind.size)
 
 
@@ -95,7 +94,7 @@ def _run_over(setup: Setup, frame: SimState, index: int) -> None:
 def _enter(setup: Setup, frame: SimState, index: int, there: int, step: int) -> None:
     game, unit = frame.game, frame.game.units[index]
     load = game.sides[unit.side].load
-    tell(frame, Note.STEP, index, there, 0, unit.hex)
+    note_in_full(frame, Note.STEP, index, there, 0, unit.hex)
     load[unit.hex] -= 1
     load[there] += 1
     unit.hex, unit.dug_in = there, False
@@ -105,7 +104,7 @@ def _enter(setup: Setup, frame: SimState, index: int, there: int, step: int) -> 
         die = roll(frame.dice)
         unit.stuck = die == BOG_ROLL
         game.sides[unit.side].events[Event.UNITS_STUCK] += unit.stuck
-        tell(frame, Note.HAZARD, index, there, unit.stuck, die)
+        note_in_full(frame, Note.HAZARD, index, there, unit.stuck, die)
     draw_fire(setup, frame, index, there)
 
 
@@ -133,4 +132,4 @@ def try_to_free(frame: SimState, index: int) -> None:
     unit, die = frame.game.units[index], roll(frame.dice)
     unit.stuck = die != BOG_ROLL
     frame.game.sides[unit.side].events[Event.UNITS_FREED] += not unit.stuck
-    tell(frame, Note.FREEING, index, unit.hex, not unit.stuck, die)
+    note_in_full(frame, Note.FREEING, index, unit.hex, not unit.stuck, die)

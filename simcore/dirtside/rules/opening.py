@@ -5,10 +5,9 @@ import numpy as np
 from simcore.constants.codes import Ending
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.core.dice import draw_lot, open_stream, roll
-from simcore.dirtside.rules.asking import ask, refuse_if
-from simcore.dirtside.rules.journal import count, note, tell
-from simcore.dirtside.state.codes import EVENTS, PARTS, Category, Event, Note, Step
-from simcore.dirtside.state.faults import Fault
+from simcore.dirtside.rules.decisions import ask_policy, refuse_if
+from simcore.dirtside.rules.journal import count, note, note_in_full
+from simcore.dirtside.state.codes import EVENTS, PARTS, Category, Event, Fault, Note, Step
 from simcore.dirtside.state.frame import SimState
 from simcore.dirtside.state.game import Game, SideState, Unit
 from simcore.dirtside.state.setup import SIDES, Piece, Setup, land_of
@@ -23,7 +22,7 @@ def new_unit(setup: Setup, unit: Unit, piece: Piece) -> None:
     unit.kind, unit.category, unit.side, unit.hex = piece.kind, kind.category, piece.side, NOWHERE
     unit.alive, unit.stock, unit.magazine = True, kind.stock, kind.magazine
     unit.absent = unit.activated = unit.dug_in = unit.stuck = unit.immobilized = False
-    unit.disabled_until = unit.located_until = unit.answered = 0
+    unit.disabled_until = unit.located_until = unit.last_opportunity = 0
     for part in range(PARTS):
         unit.left[part] = kind.arms[part].count
         unit.spent[part] = unit.jams[part] = unit.resting[part] = 0
@@ -44,7 +43,7 @@ def new_game(setup: Setup, frame: SimState, seed: int, index: int) -> None:
     game = frame.game
     frame.seed, frame.index, frame.fault = seed, index, Fault.NONE
     game.turn, game.step, game.ending = 1, Step.SET_UP, Ending.PLAYING
-    game.side = game.full_turns = game.last_action = game.openings = game.opening_hex = 0
+    game.side = game.full_turns = game.last_action = game.opportunities = game.opportunity_hex = 0
     for side in range(SIDES):
         first, stream = setup.sides[side].first_draw, frame.dice.stream
         game.sides[side].draw = draw_lot(setup.draws, first, stream, seed, index, side)
@@ -60,23 +59,23 @@ def new_game(setup: Setup, frame: SimState, seed: int, index: int) -> None:
 
 
 @kernel
-def is_site(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
+def can_set_up_at(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
     land = land_of(setup)
     if not 0 <= at < land.board.hexes or not setup.sides[unit.side].in_zone[at]:
         return False
     has_room = game.sides[unit.side].load[at] < setup.rules.stacking
-    is_open = land.ways[setup.kinds[unit.kind].mode].stands[at]
+    is_open = land.move_tables[setup.kinds[unit.kind].mode].can_stand[at]
     return is_open and has_room and game.sides[1 - unit.side].load[at] == 0
 
 
 @kernel
-def _put(setup: Setup, frame: SimState, index: int, at: int) -> None:
+def _place_unit(setup: Setup, frame: SimState, index: int, at: int) -> None:
     """A side that enters has had no time to dig in."""
     unit = frame.game.units[index]
     has_waited = not setup.sides[unit.side].enters or setup.pieces[index].hex != NOWHERE
     unit.hex, unit.dug_in = at, setup.kinds[unit.kind].digs_in and has_waited
     frame.game.sides[unit.side].load[at] += 1
-    tell(frame, Note.SET_UP, index, at, 0, unit.dug_in)
+    note_in_full(frame, Note.SET_UP, index, at, 0, unit.dug_in)
 
 
 @kernel
@@ -84,9 +83,11 @@ def _deploy(setup: Setup, frame: SimState, side: int) -> None:
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
         unit = frame.game.units[index]
         if unit.alive and unit.hex == NOWHERE and unit.category < Category.ARTILLERY:
-            at = ask(setup, frame, side, frame.minds[side].decisions.deploy, index)
-            refuse_if(frame, side, Fault.BAD_SITE * (not is_site(setup, frame.game, unit, at)))
-            _put(setup, frame, index, at)
+            at = ask_policy(setup, frame, side, frame.minds[side].decisions.deploy, index)
+            refuse_if(
+                frame, side, Fault.BAD_SITE * (not can_set_up_at(setup, frame.game, unit, at))
+            )
+            _place_unit(setup, frame, index, at)
 
 
 @kernel
@@ -104,11 +105,11 @@ def set_up(setup: Setup, frame: SimState) -> None:
         note(frame, Note.FIRST_MOVE, game.side, die)
     for index in range(setup.unit_count):
         if setup.pieces[index].hex != NOWHERE:
-            _put(setup, frame, index, setup.pieces[index].hex)
+            _place_unit(setup, frame, index, setup.pieces[index].hex)
         elif game.units[index].absent:
             note(frame, Note.LEFT_OUT, index, 0)
     for side in range(SIDES):
-        ask(setup, frame, side, frame.minds[side].decisions.plan, NOBODY)
+        ask_policy(setup, frame, side, frame.minds[side].decisions.plan, NOBODY)
     if setup.sides[0].enters != setup.sides[1].enters:
         opener = int(setup.sides[0].enters)
     for place in range(SIDES):

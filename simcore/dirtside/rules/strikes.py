@@ -2,9 +2,9 @@
 
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.dirtside.rules.attacks import BLAST, CLOSED_ATTACKS, INNER_ZONE, aim_area, aim_fusion
-from simcore.dirtside.rules.damage import count_attack, destroy, resolve
+from simcore.dirtside.rules.damage import count_attack, destroy, resolve_attack
 from simcore.dirtside.rules.fire import draw_fire
-from simcore.dirtside.rules.journal import count, note, tell, throw
+from simcore.dirtside.rules.journal import count, note, note_in_full, roll_attack_die
 from simcore.dirtside.rules.units import has_part, inches_between
 from simcore.dirtside.state.codes import Category, Effect, Event, Note, Part, Role, Sheaf
 from simcore.dirtside.state.frame import SimState, Warhead
@@ -26,20 +26,24 @@ def inches_from(setup: Setup, warhead: Warhead, at: int) -> int:
 
 
 @kernel
-def _batter(setup: Setup, frame: SimState, source: int, index: int, part: int, times: int) -> bool:
+def _attack_repeatedly(
+    setup: Setup, frame: SimState, source: int, index: int, part: int, times: int
+) -> bool:
     """Roll `frame.attack` so many times, or until its one target is gone. Was it rolled at all?"""
     game, unit, rolled = frame.game, frame.game.units[index], False
     systems = unit.left[part]
     for _ in range(0 if frame.attack.effect == Effect.NONE else times):
         if unit.alive and has_part(unit, part) and unit.left[part] == systems:
             count_attack(setup, game, game.units[source].side, unit, part)
-            tell(frame, Note.AREA, source, index, part, 0)
-            rolled = resolve(frame, NOBODY, 0, index, part)
+            note_in_full(frame, Note.AREA, source, index, part, 0)
+            rolled = resolve_attack(frame, NOBODY, 0, index, part)
     return rolled
 
 
 @kernel
-def _burn(setup: Setup, frame: SimState, source: int, warhead: Warhead, index: int) -> bool:
+def _fusion_attack(
+    setup: Setup, frame: SimState, source: int, warhead: Warhead, index: int
+) -> bool:
     """Beyond the inner zone, an Ogre takes its one attack on the system named, or on its treads."""
     unit = frame.game.units[index]
     inches, part = inches_from(setup, warhead, unit.hex), int(Part.GUN)
@@ -49,11 +53,11 @@ def _burn(setup: Setup, frame: SimState, source: int, warhead: Warhead, index: i
     if unit.category == Category.OGRE:
         part = warhead.part if index == warhead.target else Part.TREADS
     aim_fusion(frame.attack, inches, setup.kinds[unit.kind], part, unit.dug_in)
-    return _batter(setup, frame, source, index, part, 1)
+    return _attack_repeatedly(setup, frame, source, index, part, 1)
 
 
 @kernel
-def _shell(setup: Setup, frame: SimState, source: int, warhead: Warhead, index: int) -> bool:
+def _sheaf_attack(setup: Setup, frame: SimState, source: int, warhead: Warhead, index: int) -> bool:
     """Rules 6 and 9: of Ogres, only the one that a closed sheaf names is harmed."""
     unit, kind = frame.game.units[index], setup.kinds[frame.game.units[source].kind]
     if unit.category == Category.OGRE and index != warhead.target:
@@ -61,26 +65,28 @@ def _shell(setup: Setup, frame: SimState, source: int, warhead: Warhead, index: 
     part = warhead.part if unit.category == Category.OGRE else Part.GUN
     times = CLOSED_ATTACKS if kind.category == Category.OGRE else kind.attacks
     aim_area(frame.attack, kind, setup.kinds[unit.kind], part)
-    return _batter(setup, frame, source, index, part, 1 if warhead.sheaf == Sheaf.OPEN else times)
+    return _attack_repeatedly(
+        setup, frame, source, index, part, 1 if warhead.sheaf == Sheaf.OPEN else times
+    )
 
 
 @kernel
 def _explode(setup: Setup, frame: SimState, source: int, warhead: Warhead) -> bool:
     """Whether it caught anything. It spares no friend."""
     if warhead.count == 0:
-        return _shell(setup, frame, source, warhead, warhead.target)
+        return _sheaf_attack(setup, frame, source, warhead, warhead.target)
     caught = False
     for index in range(setup.unit_count):
         at = frame.game.units[index].hex
         if at != NOWHERE and warhead.sheaf == Sheaf.FUSION:
-            caught |= _burn(setup, frame, source, warhead, index)
+            caught |= _fusion_attack(setup, frame, source, warhead, index)
         elif at != NOWHERE and inches_from(setup, warhead, at) <= BLAST:
-            caught |= _shell(setup, frame, source, warhead, index)
+            caught |= _sheaf_attack(setup, frame, source, warhead, index)
     return caught
 
 
 @kernel
-def _is_warded_off(setup: Setup, frame: SimState, aircraft: int, at: int) -> bool:
+def _is_turned_back(setup: Setup, frame: SimState, aircraft: int, at: int) -> bool:
     """Rule 5: ZAD is always on, and costs nothing. Rule 8: batteries may then fire as well."""
     game, flier = frame.game, frame.game.units[aircraft]
     enemy = setup.sides[1 - flier.side]
@@ -89,22 +95,22 @@ def _is_warded_off(setup: Setup, frame: SimState, aircraft: int, at: int) -> boo
         reach = setup.kinds[unit.kind].zad
         if reach > 0 and unit.hex != NOWHERE and inches_between(setup, unit.hex, at) <= reach:
             count(game, unit.side, Event.ZAD_ROLLS)
-            lock = throw(frame, Role.CONTROL, ZAD_DIE)
-            is_locked = lock > throw(frame, Role.SIGNATURE, setup.kinds[flier.kind].ecm)
-            tell(frame, Note.ZAD, index, aircraft, 0, is_locked)
+            lock = roll_attack_die(frame, Role.CONTROL, ZAD_DIE)
+            is_locked = lock > roll_attack_die(frame, Role.SIGNATURE, setup.kinds[flier.kind].ecm)
+            note_in_full(frame, Note.ZAD, index, aircraft, 0, is_locked)
             if is_locked:
                 return True
     return draw_fire(setup, frame, aircraft, at)
 
 
 @kernel
-def _land(setup: Setup, frame: SimState, strike: Strike, warhead: Warhead) -> None:
+def _land_strike(setup: Setup, frame: SimState, strike: Strike, warhead: Warhead) -> None:
     game, source = frame.game, frame.game.units[strike.source]
     if strike.negated:
         count(game, source.side, Event.STRIKES_NEGATED)
-        tell(frame, Note.NEGATED, strike.source, strike.observer, 0, 0)
+        note_in_full(frame, Note.NEGATED, strike.source, strike.observer, 0, 0)
     elif source.category == Category.AIRCRAFT and (
-        not source.alive or _is_warded_off(setup, frame, strike.source, strike.markers[0])
+        not source.alive or _is_turned_back(setup, frame, strike.source, strike.markers[0])
     ):
         game.sides[source.side].events[Event.AIRCRAFT_TURNED_BACK] += source.alive
         note(frame, Note.TURNED_BACK, strike.source, source.alive)
@@ -124,5 +130,5 @@ def land_strikes(setup: Setup, frame: SimState, side: int) -> None:
     """In the order in which they were sent."""
     state = frame.game.sides[side]
     for k in range(state.strike_count):
-        _land(setup, frame, state.strikes[k], frame.warheads[side][k])
+        _land_strike(setup, frame, state.strikes[k], frame.warheads[side][k])
     state.strike_count = 0

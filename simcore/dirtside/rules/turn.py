@@ -1,21 +1,21 @@
 """The turn: the sides take goes by turns, until every platoon has been activated."""
 
 from simcore.constants.limits import NOBODY
-from simcore.dirtside.rules.asking import PASS, ask, refuse_if
-from simcore.dirtside.rules.ending import check_end, check_limits
+from simcore.core.batch import ResultBuffer
+from simcore.dirtside.rules.decisions import PASS, ask_policy, refuse_if
+from simcore.dirtside.rules.ending import check_end, check_limits, fact_of, judge
 from simcore.dirtside.rules.fire import fire_volley, volley_fault
-from simcore.dirtside.rules.journal import count, note, tell
-from simcore.dirtside.rules.markers import call, call_fault, launch, launch_fault
+from simcore.dirtside.rules.journal import count, note, note_in_full
+from simcore.dirtside.rules.markers import call_fault, call_strike, launch, launch_fault
 from simcore.dirtside.rules.movement import move, move_fault, try_to_free
-from simcore.dirtside.rules.opening import set_up
+from simcore.dirtside.rules.opening import new_game, set_up
 from simcore.dirtside.rules.strikes import land_strikes
 from simcore.dirtside.rules.units import is_disabled, is_own, is_ready, may_pass
-from simcore.dirtside.state.codes import GUNS, Category, Event, Note, Part, Step, Verb
-from simcore.dirtside.state.faults import Fault
+from simcore.dirtside.state.codes import GUNS, Category, Event, Fault, Note, Part, Step, Verb
 from simcore.dirtside.state.frame import Order, SimState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import SIDES, Setup
-from simcore.jit import kernel
+from simcore.jit import kernel, pointer
 
 
 @kernel
@@ -32,7 +32,7 @@ def _order_fault(setup: Setup, game: Game, unit: Unit, order: Order) -> int:
 
 
 @kernel
-def _obey(setup: Setup, frame: SimState, index: int, order: Order) -> None:
+def _apply_order(setup: Setup, frame: SimState, index: int, order: Order) -> None:
     """Rule 4: a unit fires before its move or after it. Missiles go before the guns are rolled."""
     game, activation = frame.game, frame.game.activation
     refuse_if(frame, game.side, _order_fault(setup, game, game.units[index], order))
@@ -47,21 +47,21 @@ def _obey(setup: Setup, frame: SimState, index: int, order: Order) -> None:
         fire_volley(setup, frame, index, order, Note.FIRE)
     else:
         activation.may_fire = False
-        call(setup, frame, index, order)
+        call_strike(setup, frame, index, order)
     activation.orders += 1
 
 
 @kernel
-def _hear(setup: Setup, frame: SimState, index: int, may_move: bool) -> None:
+def _poll_orders(setup: Setup, frame: SimState, index: int, may_move: bool) -> None:
     """Obey a unit's orders until it has no more."""
     game, mind = frame.game, frame.minds[frame.game.side]
     unit, activation = game.units[index], game.activation
     activation.orders, activation.hasty = 0, False
     activation.may_move, activation.may_fire = may_move, True
     while unit.alive and not is_disabled(game, unit):
-        if not ask(setup, frame, game.side, mind.decisions.act, index):
+        if not ask_policy(setup, frame, game.side, mind.decisions.act, index):
             return
-        _obey(setup, frame, index, mind.order)
+        _apply_order(setup, frame, index, mind.order)
 
 
 @kernel
@@ -77,7 +77,7 @@ def _activate(setup: Setup, frame: SimState, chosen: int) -> None:
             note(frame, Note.ACTIVATED, index, 0)
             if unit.stuck:
                 try_to_free(frame, index)
-            _hear(setup, frame, index, True)
+            _poll_orders(setup, frame, index, True)
 
 
 @kernel
@@ -106,7 +106,7 @@ def _choice_fault(setup: Setup, game: Game, choice: int) -> int:
 
 
 @kernel
-def _land(setup: Setup, frame: SimState) -> bool:
+def _land_own_strikes(setup: Setup, frame: SimState) -> bool:
     """Whether play goes on."""
     if frame.game.sides[frame.game.side].strike_count > 0:
         land_strikes(setup, frame, frame.game.side)
@@ -117,14 +117,14 @@ def _land(setup: Setup, frame: SimState) -> bool:
 @kernel
 def _take_go(setup: Setup, frame: SimState) -> None:
     game = frame.game
-    choice = ask(setup, frame, game.side, frame.minds[game.side].decisions.choose, NOBODY)
+    choice = ask_policy(setup, frame, game.side, frame.minds[game.side].decisions.choose, NOBODY)
     refuse_if(frame, game.side, _choice_fault(setup, game, choice))
     if choice != PASS and is_ready(game.units[choice]):
-        if _land(setup, frame):
+        if _land_own_strikes(setup, frame):
             _activate(setup, frame, choice)
     elif choice != PASS:
         note(frame, Note.HELD_FIRE, choice, 0)
-        _hear(setup, frame, choice, False)
+        _poll_orders(setup, frame, choice, False)
         game.sides[game.side].events[Event.HELD_FIRE] += game.activation.orders > 0
     elif game.sides[game.side].ready > 0:
         count(game, game.side, Event.PASSES)
@@ -139,7 +139,7 @@ def _refresh(frame: SimState, index: int) -> None:
         note(frame, Note.RECOVERY, index, 0)
     for gun in range(GUNS):
         if unit.resting[gun] > 0 and unit.jams[gun] == 0:
-            tell(frame, Note.UNJAMMED, index, 0, gun, 0)
+            note_in_full(frame, Note.UNJAMMED, index, 0, gun, 0)
         unit.spent[gun] = unit.resting[gun] = unit.jams[gun]
         unit.jams[gun] = 0
 
@@ -164,7 +164,7 @@ def _end_turn(setup: Setup, frame: SimState) -> None:
 def _play_go(setup: Setup, frame: SimState) -> None:
     """A turn ends with the first go that finds nobody to activate."""
     game = frame.game
-    if setup.rules.lands_on_a_pass and not _land(setup, frame):
+    if setup.rules.lands_on_a_pass and not _land_own_strikes(setup, frame):
         return
     count_ready(setup, game)
     is_last = game.sides[0].ready + game.sides[1].ready == 0
@@ -186,3 +186,24 @@ def advance(setup: Setup, frame: SimState) -> None:
     game.side = 1 - game.side
     for place in range(SIDES if game.step == Step.OVER else 0):
         land_strikes(setup, frame, game.side ^ place)
+
+
+@pointer
+def call_advance(address: int, setup: Setup, frame: SimState) -> None:
+    """The turn loop is called by address so that it is compiled only once."""
+    raise NotImplementedError
+
+
+@kernel
+def play_games(
+    setup: Setup, frame: SimState, sheet: ResultBuffer, seed: int, first: int, games: int
+) -> None:
+    """Each row is the game's facts, then its victory level."""
+    width = setup.fact_count + 1
+    for row in range(games):
+        new_game(setup, frame, seed, first + row)
+        while frame.game.step != Step.OVER:
+            call_advance(frame.advance, setup, frame)
+        for k in range(setup.fact_count):
+            sheet.cells[row * width + k] = fact_of(setup, frame.game, setup.facts[k])
+        sheet.cells[row * width + width - 1] = judge(setup, frame)

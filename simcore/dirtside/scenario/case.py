@@ -1,28 +1,29 @@
-"""Checks a Dirtside scenario against its map and its units."""
+"""Checks a Dirtside scenario against its map and its units, and lists its games' columns."""
 
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
+from simcore.constants.codes import Fact
 from simcore.constants.limits import MAX_KINDS
 from simcore.core.case import Case, RuleSet
-from simcore.dirtside.scenario.facts import list_columns
 from simcore.dirtside.scenario.schema import (
     SIDE_KEYS,
     DirtsideScenario,
     DirtsideUnit,
     refuse_others,
 )
-from simcore.dirtside.scenario.terrain import Country
+from simcore.dirtside.scenario.terrain import TerrainMap
 from simcore.dirtside.scenario.units import resolve_units
-from simcore.dirtside.state.codes import EVENT_NAMES
+from simcore.dirtside.state.codes import EVENT_NAMES, Event
 from simcore.dirtside.state.setup import MAX_UNITS
 from simcore.messages.errors import InputError, unknown
 from simcore.scenario.buying import buy
-from simcore.scenario.expressions.columns import Vocabulary
+from simcore.scenario.expressions.columns import FATES, Column, Vocabulary, lot_columns
 from simcore.scenario.expressions.victory import compiler_for, first_side, level_programs
 from simcore.scenario.maps.grid_map import Map
 from simcore.scenario.maps.regions import Hexes, RegionReader
+from simcore.scenario.schema import DIE_ROLL
 from simcore.scenario.sides import (
     OWN,
     Detachment,
@@ -36,11 +37,56 @@ from simcore.scenario.sides import (
 )
 
 
+def _events(scenario: DirtsideScenario, units: list[DirtsideUnit]) -> list[Event]:
+    """Without those that no switch or unit in play can bring about."""
+    flies = any(unit.category == "aircraft" for unit in units)
+    air = (Event.AIR_STRIKES, Event.ZAD_ROLLS, Event.ANTI_AIR_ATTACKS, Event.AIRCRAFT_TURNED_BACK)
+    can_happen = dict.fromkeys(air, flies) | {
+        Event.FIRE_MISSIONS: any(unit.category == "artillery" for unit in units),
+        Event.STRIKES_NEGATED: any(unit.is_off_table for unit in units),
+        Event.CHEMICAL_STRIKES: any(unit.chemical for unit in units),
+        Event.GUIDED_SHOTS: any(unit.guided for unit in units),
+        Event.SHIFTED_ATTACKS: any(unit.stealth for unit in units),
+        Event.FUSION_MISSILES: scenario.rules.fusion,
+        Event.FIRST_MOVES: scenario.first == DIE_ROLL,
+    }
+    return [event for event in Event if can_happen.get(event, True)]
+
+
+def _of_units(side: Side, units: dict[str, DirtsideUnit]) -> dict[str, Column]:
+    """What is off the table counts as waiting."""
+    kinds = list(dict.fromkeys(piece.kind for piece in side.pieces))
+    fates = [("waiting" if units[kind].is_off_table else "on_map", kind) for kind in kinds]
+    columns = {
+        f"{fate}.{kind}": Column(Fact.UNITS, side.name, kind, FATES[fate])
+        for fate, kind in (*fates, *(("lost", kind) for kind in kinds))
+    }
+    if any(units[kind].category == "ogre" for kind in kinds):
+        for fact in (Fact.TREADS, Fact.DAMAGE_VP):
+            columns[f"ogres.{fact.name.lower()}"] = Column(fact, side.name)
+    return columns
+
+
+def list_columns(
+    scenario: DirtsideScenario, sides: list[Side], units: dict[str, DirtsideUnit]
+) -> dict[str, Column]:
+    columns = {f.name.lower(): Column(f) for f in (Fact.TURNS, Fact.FULL_TURNS, Fact.ENDING)}
+    for name in (piece.name for side in sides for piece in side.pieces if piece.name):
+        columns[f"{name}.destroyed"] = Column(Fact.DESTROYED, subject=name)
+    for side in sides:
+        own = _of_units(side, units) | lot_columns(side)
+        own |= {f"inside.{name}": Column(Fact.INSIDE, side.name, name) for name in scenario.regions}
+        for event in _events(scenario, list(units.values())):
+            own[event.name.lower()] = Column(Fact.EVENT, side.name, event.name)
+        columns |= {f"{side.name}.{name}": column for name, column in own.items()}
+    return columns
+
+
 @dataclass(frozen=True, kw_only=True)
 class DirtsideCase(Case):
     scenario: DirtsideScenario
     units: dict[str, DirtsideUnit]
-    country: Country
+    terrain_map: TerrainMap
 
 
 def zone_of(side: Side) -> Hexes:
@@ -51,7 +97,7 @@ def zone_of(side: Side) -> Hexes:
 class _Reader:
     def __init__(self, scenario: DirtsideScenario, board: Map) -> None:
         self.scenario, self.units = scenario, resolve_units(scenario.units)
-        self.country, self.places = Country.of(board, scenario.terrain), RegionReader(board)
+        self.terrain_map, self.places = TerrainMap.of(board, scenario.terrain), RegionReader(board)
         self.named: list[Piece] = []
         for side, table in scenario.sides.items():
             refuse_others(table, set(SIDE_KEYS), f"sides.{side}")
@@ -64,7 +110,7 @@ class _Reader:
         unit, at = self.units[kind], self.places.board.grid.find(label)
         if unit.is_off_table:
             raise InputError(f"{kind} stays off the table, so it has no hex")
-        if at not in self.country.open_to(unit.mode):
+        if at not in self.terrain_map.open_to(unit.mode):
             raise InputError(f"a {kind} cannot stand in {self.places.board.terrain[at]}")
         there = [piece.side for piece in self.named if piece.hex == at]
         if set(there) - {side}:
@@ -146,7 +192,7 @@ class _Reader:
         if pieces and not zone:
             raise InputError("the side needs `enter` or `setup`, to say where it starts", key)
         zone = zone.intersection(
-            *map(self.country.open_to, {self.units[p.kind].mode for p in pieces})
+            *map(self.terrain_map.open_to, {self.units[p.kind].mode for p in pieces})
         )
         zone -= {piece.hex for piece in self.named}
         closed = min(len(self._unplaced(enemy)), len(zone & zone_of(enemy)))
@@ -176,7 +222,7 @@ def resolve_dirtside(
         label=label,
         scenario=scenario,
         board=board,
-        country=reader.country,
+        terrain_map=reader.terrain_map,
         units=fielded,
         sides=sides,
         first=first_side(scenario),

@@ -40,14 +40,14 @@ def grounds_with(changes: Mapping[str, Ground]) -> dict[str, Ground]:
 
 
 @dataclass(frozen=True)
-class Country:
+class TerrainMap:
     """A map, with the ground in each hex."""
 
     board: Map
     grounds: tuple[Ground, ...]
 
     @classmethod
-    def of(cls, board: Map, changes: Mapping[str, Ground]) -> "Country":
+    def of(cls, board: Map, changes: Mapping[str, Ground]) -> "TerrainMap":
         return cls(board, tuple(map(grounds_with(changes).__getitem__, board.terrain)))
 
     def inches(self, mode: Mode, at: int) -> int:

@@ -34,7 +34,7 @@ class Unit(Record):
     immobilized: Bool
     disabled_until: I16  # these two are the last turn in which it is so
     located_until: I16  # by counter-battery radar
-    answered: I32  # the last opening at which it fired
+    last_opportunity: I32  # the last opening at which it fired
 
 
 @record
@@ -78,8 +78,8 @@ class Game(Record):
     step: I32
     ending: I32
     last_action: I32  # the turn in which something last happened
-    openings: I32  # counts each hex that is entered, and each aircraft that comes in
-    opening_hex: I32  # where the last of those was
+    opportunities: I32  # counts each hex that is entered, and each aircraft that comes in
+    opportunity_hex: I32  # where the last of those was
     activation: Activation
     sides: Annotated[Row[SideState], SIDES]
     units: Annotated[Row[Unit], MAX_UNITS]

@@ -26,8 +26,8 @@ MAX_MOVE = 60  # inches
 MODES = 4
 INCHES = 2  # in a hex
 BOGS = 8  # a bit of a step, above its cost
-DEEP_SHADOW = 16  # or deeper
-NO_WAY = 20_000  # as toil, plus the straight distance, which still slopes toward the place
+MAX_DEAD_GROUND = 16  # or deeper
+NO_WAY = 20_000  # as cost, plus the straight distance, which still slopes toward the place
 
 HexTable = Annotated[Row[HexMap], MAX_HEXES]
 
@@ -69,25 +69,25 @@ class Kind(Record):
 
 
 @record
-class Stop(Record):
+class Destination(Record):
     """Kept together, so that a move's reach is read from one stretch of memory."""
 
     hex: I16
     before: I16
-    toil: I16
+    cost: I16
 
 
-Stops = Annotated[Row[Stop], MAX_HEXES]
+Destinations = Annotated[Row[Destination], MAX_HEXES]
 
 
 @record
-class Ways(Record):
-    """How one mode moves. Toil is inches, and more for a bog; only players use it."""
+class MoveTables(Record):
+    """How one mode moves. Cost is inches, and more for a bog; only players use it."""
 
-    stands: HexFlags
+    can_stand: HexFlags
     step: Annotated[Row[Hexsides], MAX_HEXES]  # in inches, with the bit BOGS; 0 where barred
-    toward: HexTable  # the toil, by [to][from]
-    stops: Annotated[Row[Stops], MAX_HEXES]  # [from]: every hex, in order of toil
+    cost_to: HexTable  # the cost, by [to][from]
+    destinations: Annotated[Row[Destinations], MAX_HEXES]  # [from]: every hex, in order of cost
     before: HexTable  # [from][to]: the last hex but one on the way
 
 
@@ -98,8 +98,10 @@ class Land(Record):
     board: Board  # its `views` are 1 where there is a line of sight
     cover: Annotated[Row[I8], MAX_HEXES]
     exposure: HexMap  # the hexes that see it; only players use this and the next
-    shadow: Annotated[Row[Distances], MAX_HEXES]  # [from][to]: hexes to the nearest one in sight
-    ways: Annotated[Row[Ways], MODES]
+    dead_ground: Annotated[
+        Row[Distances], MAX_HEXES
+    ]  # [from][to]: hexes to the nearest one in sight
+    move_tables: Annotated[Row[MoveTables], MODES]
 
 
 @record

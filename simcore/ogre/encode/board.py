@@ -99,7 +99,7 @@ def _hexsides(board: Map, numbers: dict[str, int]) -> tuple[NDArray[np.int16], N
 def _encode_hexes(setup: Setup, board: Map) -> None:
     numbers = {name: number for number, name in enumerate(board.chart.terrain)}
     ground, hexes = setup.board.ground, len(board.terrain)
-    neighbour, crossing = board.once("hexsides", lambda: _hexsides(board, numbers))
+    neighbour, crossing = board.cached("hexsides", lambda: _hexsides(board, numbers))
     array(setup.board.neighbour)[:] = NOWHERE
     array(setup.board.neighbour)[:hexes, :DIRECTIONS] = neighbour
     listed = array(setup.board.neighbour)[:hexes]

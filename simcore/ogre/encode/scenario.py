@@ -38,7 +38,7 @@ class _Encoder(Tables):
             fill_travel(board, self.setup.modes[mode], allocate(TravelSearch))
             return table.copy()
 
-        table[:] = self.case.board.once(f"travel for {mode}", work_out)
+        table[:] = self.case.board.cached(f"travel for {mode}", work_out)
 
     def rules(self) -> None:
         rules, switches = self.setup.rules, self.case.scenario.rules

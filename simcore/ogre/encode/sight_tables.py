@@ -65,4 +65,4 @@ def encode_sight(setup: Setup, board: Map) -> None:
         _fill_views(setup, game)
         return table.copy()
 
-    table[:] = board.once(f"views with elevation {setup.rules.elevation}", work_out)
+    table[:] = board.cached(f"views with elevation {setup.rules.elevation}", work_out)

@@ -29,7 +29,7 @@ _PULSES = '`laser = "pulse"`'
 Parts = Mapping[PartName, Part]
 
 
-def _lonely_keys(unit: UnitType, parts: Parts, given: set[str]) -> Iterator[tuple[str, str]]:
+def _unmet_dependencies(unit: UnitType, parts: Parts, given: set[str]) -> Iterator[tuple[str, str]]:
     """Each key given that does nothing without another, with the cause."""
     needs = {
         "missile_range": (unit.missile_attack, "a `missile_attack`"),
@@ -121,7 +121,7 @@ def check_figures(
         raise InputError(unknown("mode", unit.mode, modes), f"{key}.mode")
     for field, cause in (
         *_contradictions(unit, parts),
-        *_lonely_keys(unit, parts, change.model_fields_set),
+        *_unmet_dependencies(unit, parts, change.model_fields_set),
     ):
         raise InputError(cause, f"{key}.{field}")
 

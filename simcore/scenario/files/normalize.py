@@ -31,7 +31,7 @@ class Patch:
 class _Shape:
     """What a type says of a value that is text, a list or a table."""
 
-    spelt: Normalization | None = None
+    normalized: Normalization | None = None
     options: list[str] = field(default_factory=list)
     item: Any = Any  # of a list, or of a table of names
     key: Any = Any
@@ -42,8 +42,8 @@ class _Shape:
         origin, args = typing.get_origin(hint), typing.get_args(hint)
         if origin is Annotated:
             self.learn(args[0])
-            self.spelt = next(
-                (m for m in reversed(args) if isinstance(m, Normalization)), self.spelt
+            self.normalized = next(
+                (m for m in reversed(args) if isinstance(m, Normalization)), self.normalized
             )
             self.is_patch |= Patch() in args
         elif origin in (typing.Union, types.UnionType):
@@ -107,13 +107,13 @@ class Normalizer:
     def _text(self, shape: _Shape, text: str, keys: Keys) -> str:
         if shape.options and (option := matched(text, shape.options)) in shape.options:
             return option
-        if shape.spelt is None:
+        if shape.normalized is None:
             return text.strip() if shape.item is Any else self._value(shape.item, text, keys)
         try:
-            clean = shape.spelt.rule(self.names, text)
+            clean = shape.normalized.rule(self.names, text)
         except InputError as error:
             raise InputError(error.cause, ".".join(keys)) from None
-        if shape.spelt.places:
+        if shape.normalized.places:
             self.names.placed.add(clean)
         return clean
 

@@ -1,6 +1,5 @@
 """Variants, `--set` and `--unset`: changes made to a scenario's tables before they are checked."""
 
-import json
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,6 +13,7 @@ from simcore.messages.errors import InputError, suggestion, unknown
 from simcore.scenario.files import toml_text
 from simcore.scenario.files.names import matched
 from simcore.scenario.files.normalize import Normalizer
+from simcore.scenario.files.toml_text import inline_value
 
 Tables = dict[str, Any]
 
@@ -40,15 +40,6 @@ def parse_setting(setting: str) -> tuple[str, Any]:
             cause = f"not a TOML list or table ({error.cause}); put each name in quotes"
             raise InputError(cause, source=f"--set {setting}") from None
         return path.strip(), text.strip()
-
-
-def typed(value: Any) -> str:
-    """A value as TOML, which `parse_setting` reads back."""
-    if isinstance(value, Mapping):
-        return f"{{ {', '.join(f'{typed(key)} = {typed(item)}' for key, item in value.items())} }}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(typed, value))}]"
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else repr(value)
 
 
 def _level_number(levels: list[Any], name: str) -> int:
@@ -78,7 +69,7 @@ class PatchedTables:
     """A scenario's tables, and which patch last wrote to each key."""
 
     tables: Tables
-    speller: Normalizer
+    normalizer: Normalizer
     origins: dict[str, str] = field(default_factory=dict)
     hints: dict[str, str] = field(default_factory=dict)
 
@@ -114,17 +105,17 @@ class PatchedTables:
             if not (value == {} and isinstance(holder[slot], dict)):
                 holder[slot] = value
 
-    def spelt(self, patch: Mapping[str, Any], origin: str) -> Tables:
+    def normalized(self, patch: Mapping[str, Any], origin: str) -> Tables:
         try:
-            return self.speller.tables(patch)
+            return self.normalizer.tables(patch)
         except InputError as error:
             raise InputError(error.cause, error.key, origin) from None
 
     def set(self, path: str, value: Any, origin: str) -> None:
-        self.merge(self.spelt(nested(path, value), origin), origin)
+        self.merge(self.normalized(nested(path, value), origin), origin)
 
     def unset(self, path: str, origin: str) -> None:
-        keys = tuple(self.speller.path(split_path(path)))
+        keys = tuple(self.normalizer.path(split_path(path)))
         self.origins[".".join(keys)] = origin
         holder, slot = self._descend(keys, create=False)
         del holder[slot]
@@ -183,7 +174,7 @@ class Changes:
         """As command-line options."""
         given = self.settings
         if isinstance(given, Mapping):
-            given = [f"{path}={typed(value)}" for path, value in self.pairs()]
+            given = [f"{path}={inline_value(value)}" for path, value in self.pairs()]
         unset = [f"--unset {shell.quote(path)}" for path in self.unset]
         return unset + [f"--set {shell.quote(setting)}" for setting in given]
 

@@ -150,7 +150,7 @@ class Document:
                 raise
             raise InputError(error.cause, error.key, self.place_of(error.key)) from None
 
-    def as_a(self, model: type[M]) -> M:
+    def validated(self, model: type[M]) -> M:
         with self.blamed():
             return validate(model, Normalizer(model).tables(self.tables))
 

@@ -1,8 +1,10 @@
 """Parses TOML, gives the cure for a common slip, and finds the line that holds a key."""
 
 import bisect
+import json
 import re
 import tomllib
+from collections.abc import Mapping
 from typing import Any
 
 from simcore.messages.errors import InputError
@@ -92,3 +94,12 @@ def line_of(text: str, key: str, least: int = 1) -> int | None:
     except ValueError:
         return None
     return text.count("\n", 0, ends[found - 1]) + 1
+
+
+def inline_value(value: Any) -> str:
+    """A value as TOML, which `parse_setting` reads back."""
+    if isinstance(value, Mapping):
+        return f"{{ {', '.join(f'{inline_value(key)} = {inline_value(item)}' for key, item in value.items())} }}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(inline_value, value))}]"
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else repr(value)

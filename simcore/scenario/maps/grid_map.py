@@ -67,7 +67,7 @@ class Map:
     def _kept(self) -> dict[str, Any]:
         return {}
 
-    def once(self, name: str, work: Callable[[], T]) -> T:
+    def cached(self, name: str, work: Callable[[], T]) -> T:
         """Keep what follows from the map alone: a search sets up hundreds of cases on one."""
         if name not in self._kept:
             self._kept[name] = work()
@@ -76,7 +76,7 @@ class Map:
     def _off_road(self, mode: str) -> frozenset[int]:
         chart = self.chart.terrain
         hexes = (at for at, name in enumerate(self.terrain) if mode in chart[name].cost)
-        return self.once(f"off road for {mode}", lambda: frozenset(hexes))
+        return self.cached(f"off road for {mode}", lambda: frozenset(hexes))
 
     def open_to(self, mode: str) -> frozenset[int]:
         """Where a movement mode can stand."""

@@ -18,7 +18,7 @@ Joined = Callable[[int, int], bool]
 COMPASS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 
 
-def _spread(board: Map, starts: Iterable[int], joined: Joined) -> dict[int, int]:
+def _breadth_first(board: Map, starts: Iterable[int], joined: Joined) -> dict[int, int]:
     """Each hex that can be reached, and the one before it on a shortest way."""
     before = {start: start for start in starts}
     queue = list(before)
@@ -31,7 +31,7 @@ def _spread(board: Map, starts: Iterable[int], joined: Joined) -> dict[int, int]
 
 
 def _shortest_way(board: Map, start: int, end: int, joined: Joined) -> Hexes:
-    before, way = _spread(board, [start], joined), [end]
+    before, way = _breadth_first(board, [start], joined), [end]
     while end in before and way[-1] != start:
         way.append(before[way[-1]])
     return Hexes(way if end in before else ())
@@ -61,7 +61,7 @@ def land_at(board: Map, starts: Hexes) -> Hexes:
     def joined(here: int, there: int) -> bool:
         return not board.is_water(there) and Hexes((here, there)) not in board.streams
 
-    return Hexes(_spread(board, (at for at in starts if not board.is_water(at)), joined))
+    return Hexes(_breadth_first(board, (at for at in starts if not board.is_water(at)), joined))
 
 
 def towns_of(board: Map) -> list[Hexes]:
@@ -69,7 +69,7 @@ def towns_of(board: Map) -> list[Hexes]:
     built = {at for at, name in enumerate(board.terrain) if board.chart.terrain[name].town}
     left, towns = set(built), []
     while left:
-        towns.append(Hexes(_spread(board, [min(left)], lambda _, there: there in built)))
+        towns.append(Hexes(_breadth_first(board, [min(left)], lambda _, there: there in built)))
         left -= towns[-1]
     return towns
 
@@ -83,7 +83,7 @@ def beyond(board: Map, line: Hexes, direction: str) -> Hexes:
     """The parts that a line cuts the map into, and that lie on the whole that way from it."""
     left, parts = set(range(len(board.terrain))) - line, []
     while left:
-        parts.append(sorted(_spread(board, [min(left)], lambda _, there: there not in line)))
+        parts.append(sorted(_breadth_first(board, [min(left)], lambda _, there: there not in line)))
         left -= set(parts[-1])
     if len(parts) < 2:
         raise InputError(f"'{direction} of' needs a line of hexes that parts the map in two")
@@ -140,7 +140,7 @@ class RegionReader:
 
     @property
     def _built_in(self) -> Mapping[str, Hexes]:
-        return self.board.once("regions", self.built_in)
+        return self.board.cached("regions", self.built_in)
 
     def _feature(self, text: str) -> Hexes | None:
         board = self.board

@@ -10,7 +10,7 @@ from policies.catalog import find_player
 from simcore.constants.limits import NOBODY
 from simcore.dirtside.engine import DirtsideEngine
 from simcore.dirtside.log.reader import LogReader
-from simcore.dirtside.rules.asking import PASS
+from simcore.dirtside.rules.decisions import PASS
 from simcore.dirtside.rules.opening import new_game
 from simcore.dirtside.rules.turn import advance
 from simcore.dirtside.scenario.schema import DirtsideScenario

@@ -10,7 +10,7 @@ import pytest
 from policies.catalog import find_player
 from simcore import IllegalOrderError
 from simcore.core.log.scene import describe_scene
-from simcore.dirtside.encode.sight import sight_table
+from simcore.dirtside.encode.land import sight_table
 from simcore.dirtside.engine import DirtsideEngine
 from simcore.dirtside.state.codes import Event
 from simcore.jit import raw

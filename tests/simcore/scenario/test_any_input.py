@@ -23,8 +23,9 @@ from simcore.loading.cases import load_case
 from simcore.loading.map_loader import load_map
 from simcore.ogre.scenario.unit_types import KEYS, bundled_units
 from simcore.scenario.expressions.compiler import reads_clock
-from simcore.scenario.files.patches import Changes, typed
+from simcore.scenario.files.patches import Changes
 from simcore.scenario.files.reading import DATA, read_toml
+from simcore.scenario.files.toml_text import inline_value
 from simcore.scenario.maps.regions import RegionReader
 from simcore.scenario.maps.terrain import terrain_chart
 from tests.cases import FOLDER, SCALE, case
@@ -169,7 +170,7 @@ def mistyped(draw, data):
 
 
 def write(name, tables):
-    lines = [f"{typed(key)} = {typed(value)}\n" for key, value in tables.items()]
+    lines = [f"{inline_value(key)} = {inline_value(value)}\n" for key, value in tables.items()]
     Path(name).write_text("".join(lines), encoding="utf-8")
     return name
 

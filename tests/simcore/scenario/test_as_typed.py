@@ -12,8 +12,9 @@ from experiments.core.results.manifest import describe_case
 from policies.catalog import find_player
 from simcore import InputError
 from simcore.loading.cases import load_case
-from simcore.scenario.files.patches import Changes, typed
+from simcore.scenario.files.patches import Changes
 from simcore.scenario.files.reading import DATA, bundled, read_toml
+from simcore.scenario.files.toml_text import inline_value
 from tests.cases import EVERY_CASE, FOLDER
 
 HOPE = (DATA / "scenarios/forlorn-hope.toml").read_text()
@@ -49,7 +50,9 @@ def shouted(value, key=""):
 @pytest.mark.parametrize("name", bundled("scenarios"))
 def test_any_letter_case_will_do_in_every_key_of_every_bundled_case(name):
     tables = shouted(read_toml(DATA / f"scenarios/{name}.toml"))
-    text = "".join(f"{typed(key)} = {typed(value)}\n" for key, value in tables.items())
+    text = "".join(
+        f"{inline_value(key)} = {inline_value(value)}\n" for key, value in tables.items()
+    )
     for label in [label for label in EVERY_CASE if label.partition(":")[0] == name][::3]:
         assert mine(text, label.removeprefix(name).upper()) == meaning(label)
 

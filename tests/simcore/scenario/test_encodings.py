@@ -55,7 +55,7 @@ KINDS = {
     "map.tmj": (_traced, lambda path: load_map(path).file.name),
     "study.toml": (
         lambda: f'name = "{TITLE}"\ncases = ["skirmish"]',
-        lambda path: find_study(path).as_a(StudyFile).name,
+        lambda path: find_study(path).validated(StudyFile).name,
     ),
     "weights.toml": (
         lambda: f'policy = "tactical"\ndescription = "{TITLE}"\nweights.haste = 2',

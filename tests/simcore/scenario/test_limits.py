@@ -12,7 +12,8 @@ from experiments.batches.study_file import find_study
 from simcore import InputError
 from simcore.loading.cases import load_case
 from simcore.ogre.encode.scenario import encode
-from simcore.scenario.files.patches import Changes, typed
+from simcore.scenario.files.patches import Changes
+from simcore.scenario.files.toml_text import inline_value
 from simcore.scenario.maps.terrain import terrain_chart
 from tests.cases import FOLDER, case
 from tests.simcore.scenario.drafts import DRAFT, draft, games
@@ -46,7 +47,7 @@ def of_bytes(count):
 
 def of_values(count):
     """The draft has 22, counting tables and lists, and a detachment's keys add 5."""
-    units = typed(["gev"] * (count - 27))
+    units = inline_value(["gev"] * (count - 27))
     return from_file(f"[sides.red.detachments.more]\nforce.gev = 1\nmay_buy = {units}")
 
 
@@ -276,7 +277,7 @@ def study_cells(*counts):
     """The cells of a study that varies one or two keys, with its cases not yet made."""
     keys = zip(("units.gev.vp", "units.infantry.vp"), counts, strict=False)
     vary = "".join(f"{key} = {list(range(1, count + 1))}\n" for key, count in keys)
-    Path("study.toml").write_text(f"cases = [{typed(str(DRAFT))}]\n[vary]\n{vary}")
+    Path("study.toml").write_text(f"cases = [{inline_value(str(DRAFT))}]\n[vary]\n{vary}")
     with mock.patch.object(Grid, "_cells_of", return_value=[]) as planning:
         Grid(find_study("study.toml"), Changes(), None, ()).cells()
     return math.prod(map(len, planning.call_args.args[1]))

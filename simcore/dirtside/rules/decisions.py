@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from simcore.core.batch import RefusedError
-from simcore.dirtside.state.faults import Fault
+from simcore.dirtside.state.codes import Fault
 from simcore.dirtside.state.frame import AgentState, SimState
 from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import MAX_UNITS, Setup
@@ -57,7 +57,7 @@ def refuse_if(frame: SimState, side: int, fault: int) -> None:
 
 
 @kernel
-def ask(setup: Setup, frame: SimState, side: int, decision: int, subject: int) -> int:
+def ask_policy(setup: Setup, frame: SimState, side: int, decision: int, subject: int) -> int:
     before = _checksum(setup, frame.game) if CHECKED else 0
     answer = call_decision(decision, setup, frame.game, frame.minds[side], subject)
     frame.asked, frame.subject, frame.choice = decision, subject, answer
