@@ -66,7 +66,7 @@ class _Auditor:
         self._add(doubt, [labelled(self.case, name) for name in seatings], seatings.values())
 
     def _pairings(self, styles: list[dict[str, Player]]) -> Iterator[tuple[str, list[Player]]]:
-        """With over two sides, only one of them changes its style at a time."""
+        """Each labelled choice of other styles. With over two sides, one changes at a time."""
         for names in itertools.product(*styles):
             changes = sum(name != p.name for name, p in zip(names, self.players, strict=True))
             if changes == 1 or changes == len(styles) == 2:

@@ -102,7 +102,7 @@ def _smoothing(gauge: Gauge) -> list[str]:
         f"While searching, what was left of {budgets} bought one more unit with a chance of "
         "leftover / price. The legal forces have no such help."
     )
-    return [note] * bool(gauge.purses)
+    return [note] if gauge.purses else []
 
 
 @with_options

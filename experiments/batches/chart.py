@@ -98,6 +98,7 @@ def _heat_chart(batch: "Batch") -> Chart:
 
 
 def batch_chart(batch: "Batch") -> Chart:
+    """Each cell's score: as a row with its interval, or for a large grid as a heat map."""
     axes = int((batch.score.index.to_frame().nunique() > 1).sum())
     most = _MOST_ROWS if axes > 1 else _MOST_LABELS
     return _rows_chart(batch) if len(batch.cases) <= most else _heat_chart(batch)

@@ -30,7 +30,7 @@ def _differences(was: Any, now: Any, path: tuple[str, ...] = ()) -> Iterator[str
 
 
 def _changes(held: StudyManifest, wanted: StudyManifest) -> Iterator[str]:
-    """Each reason why the games of the two may not be mixed."""
+    """Each reason why the games of two batches may not be mixed."""
     yield from _differences(held.engine, wanted.engine, ("the engine",))
     yield from _differences(held.seed, wanted.seed, ("the seed",))
     yield from _differences(len(held.cases), len(wanted.cases), ("the number of cells",))
@@ -54,7 +54,7 @@ def _is_json(path: Path) -> bool:
 
 
 class Checkpoint:
-    """Making one changes nothing on disk, and refuses a folder that the batch may not use.
+    """What a batch's folder holds. Making one changes nothing, and refuses an unfit folder.
 
     `inputs` are the copies of its inputs, by their names in the folder.
     """
@@ -95,11 +95,11 @@ class Checkpoint:
             # The manifest is lost or damaged, and the parts can speak for themselves.
             if any(map(self.parts.is_ours, listed)) and not _is_json(self.folder / MANIFEST):
                 return None
-            return "it holds other results" * bool(listed)
+            return "it holds other results" if listed else ""
         if not is_batch(previous):
             return "it holds other results"
         if change := next(_changes(previous, self.manifest), None):
-            return f"it holds a batch of other inputs ({change})" * bool(listed)
+            return f"it holds a batch of other inputs ({change})" if listed else ""
         for key in ("stamp", "finished_games"):
             self.manifest.study[key] = previous.study.get(key, self.manifest.study[key])
         self.parts = Parts(self.folder, self.manifest.study["stamp"], previous.files)
@@ -124,7 +124,7 @@ class Checkpoint:
             raise self._refuse(cause)
 
     def left(self) -> list[Part]:
-        """In rounds of ever more games, so that every cell has a figure early, or shows a fault."""
+        """The games still to play, in growing rounds, so that every cell has a figure early."""
         gaps = []
         for games in _rounds(self.manifest.games):
             for cell, held in enumerate(self.held):

@@ -18,6 +18,7 @@ _UNITS = (("days", 86_400, 2), ("hours", 3600, 1.5), ("minutes", 60, 1.5))
 
 
 def duration(seconds: float) -> str:
+    """A time in words."""
     for name, length, least in _UNITS:
         if (count := seconds / length) >= least:
             return f"{count:,.{int(count < 10)}f} {name}"
@@ -26,6 +27,8 @@ def duration(seconds: float) -> str:
 
 @dataclasses.dataclass(frozen=True, repr=False)
 class Forecast:
+    """The result of `batch --dry-run`: the games that are left, and how long they will take."""
+
     study: str
     cells: list[str]  # their labels
     games: int  # of each
@@ -35,6 +38,7 @@ class Forecast:
 
     @property
     def seconds(self) -> float:
+        """The time on the clock that the games left will take."""
         return self.cpu_seconds / self.threads
 
     def to_dict(self) -> dict[str, Any]:
@@ -44,7 +48,7 @@ class Forecast:
     def _lines(self) -> list[str]:
         total, cells = self.games * len(self.cells), wording.counted(len(self.cells), "cell")
         size = f"{self.study} is valid: {cells} of {self.games:,} games, {total:,} games in all."
-        held = [f"The folder holds {total - self.left:,} of them."] * (self.left < total)
+        held = [f"The folder holds {total - self.left:,} of them."] if self.left < total else []
         threads = wording.counted(self.threads, "thread")
         time = f"Play would take about {duration(self.seconds)} on {threads}, going by a sample."
         return [size, *held, time if self.left else "Nothing is left to play."]
@@ -108,7 +112,10 @@ def _seconds_a_game(
 def cpu_seconds(
     gaps: Sequence[Part], cells: Sequence[PlannedCell], seed: int, opened: OpenExecutor
 ) -> float:
-    """A cell that is not sampled is taken to be like those of its case and players that are."""
+    """The CPU time that these games will take, from a sample of them.
+
+    A cell that is not sampled is taken to be like those of its case and players that are.
+    """
     left, alike = Counter[int](), dict[tuple[str, ...], list[int]]()
     for cell, first, end in gaps:
         left[cell] += end - first

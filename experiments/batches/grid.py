@@ -30,7 +30,7 @@ from simcore.scenario.files.toml_text import inline_value
 
 @dataclass(frozen=True)
 class PlannedCell:
-    """It keeps no `Case`, which is large. The record is enough to make one, files or no files."""
+    """A cell that is ready to play. Its record stands in for its `Case`, which is large."""
 
     cell: Cell
     record: CaseRecord
@@ -39,7 +39,7 @@ class PlannedCell:
 
 
 def _by_path(table: Mapping[str, Any]) -> dict[str, Any]:
-    """A path may be written as nested keys, or as one key in quotes."""
+    """A table's values by path. A path may be written as nested keys, or as one key in quotes."""
     found: dict[str, Any] = {}
     for keys, value in leaves(table):
         parts = split_path(keys[0]) + list(keys[1:])
@@ -79,11 +79,13 @@ class _Roster:
             raise InputError(trust_cure(error)) from None
 
     def refuse(self, side: str, cause: str) -> InputError:
+        """An error that blames the side's list, in the study or on the command line."""
         if side in self._given:
             return InputError(cause, source=f"--policy {side}")
         return InputError(cause, f"policies.{side}")
 
     def of(self, side: str, ruleset: str) -> list[Player]:
+        """A side's players under a rule set."""
         if (side, ruleset) not in self._found:
             try:
                 found = [self._find(side, s, ruleset) for s in self.lists.get(side, [DEFAULT])]
@@ -96,7 +98,7 @@ class _Roster:
 
 
 class Grid:
-    """`extra` and `policy` are the user's own, and apply after the study's."""
+    """A study's cells. `extra` and `policy` are the user's own, and apply after the study's."""
 
     def __init__(
         self, document: Document, extra: Changes, policy: Any, trusted: tuple[Path, ...]
@@ -124,7 +126,7 @@ class Grid:
         return [self._roster.of(side, case.scenario.ruleset) for side in case.scenario.sides]
 
     def _check_size(self, families: list[Family], values: list[list[Any]]) -> None:
-        """From the first value of each key alone, so that a vast grid is refused at once."""
+        """Refuse a vast grid at once, going by the first value of each key alone."""
         cells, sides, lists = math.prod(map(len, values)), dict[str, None](), self._roster.lists
         total = cells * len(families)
         for family in families if total <= MAX_CELLS else ():
@@ -140,7 +142,7 @@ class Grid:
             raise self._roster.refuse(side, unknown("side", side, sides))
 
     def _share(self, record: CaseRecord) -> None:
-        """Most cells have the map and the players of some other, and need no copy of them."""
+        """Let a record share its map and its players with the cells that have the same."""
         record.map = self._shared.setdefault(repr(record.map), record.map)
         for side, seat in record.policies.items():
             record.policies[side] = self._shared.setdefault(seat.model_dump_json(), seat)
@@ -155,7 +157,8 @@ class Grid:
                 seats = dict(zip(case.scenario.sides, players, strict=True))
                 chosen = {side: seats[side].name for side in varied}
                 parts = [f"{axis}={value}" for axis, value in (words | chosen).items()]
-                label = " ".join([case.label] * (bool(self.study.cases[1:]) or not parts) + parts)
+                names_case = len(self.study.cases) > 1 or not parts
+                label = " ".join([case.label, *parts] if names_case else parts)
                 record = describe_case(replace(case, label=label), list(players))
                 record.notes = notes + player_notes(case, players)
                 self._share(record)
@@ -164,7 +167,7 @@ class Grid:
                 yield PlannedCell(cell, record, players, {"": case.label} | words | chosen)
 
     def cells(self) -> list[PlannedCell]:
-        """By case, then by each key, then by each side's player; the last changes fastest."""
+        """Every cell: by case, then by each key, then by each side's player, the last fastest."""
         with self._document.blamed(), _in_a_studys_words():
             families = list(map(self._family, self.study.cases))
             values = [key.values() for key in families[0].keys]

@@ -33,6 +33,7 @@ class PartBuffer:
         self._saved_at = time.monotonic()
 
     def take(self, delivery: Delivery) -> None:
+        """Add a chunk, and write a part if one is due."""
         job, first, chunk = delivery
         self._waiting.append(delivery)
         end = first + len(chunk.rows)
@@ -42,7 +43,7 @@ class PartBuffer:
             self.save()
 
     def save(self) -> None:
-        """If Ctrl-C breaks in, a second call writes the same part again."""
+        """Write the waiting games as a part. If Ctrl-C breaks in, a second call writes it again."""
         if self._waiting:
             (job, first, _), chunks = self._waiting[0], [each.chunk for each in self._waiting]
             rows, label = np.concatenate([chunk.rows for chunk in chunks]), job.case.label
@@ -55,12 +56,13 @@ class PartBuffer:
 
 
 def jobs_for(gaps: Sequence[Part], cells: Sequence[PlannedCell], seed: int) -> Iterator[Job]:
+    """A job for each range of games."""
     for cell, first, end in gaps:
         yield Job(case_of(cells[cell].record), cells[cell].players, seed, end - first, first)
 
 
 def recheck(checkpoint: Checkpoint, cells: Sequence[PlannedCell], executor: Executor) -> None:
-    """A hash cannot see all that a user's code reads, so some stored games are played again."""
+    """Play some stored games of a user's code again, since a hash cannot see all that it reads."""
     lasts = {
         cells[cell].record.label: parts[-1]
         for cell, parts in enumerate(checkpoint.held)
@@ -80,6 +82,7 @@ def recheck(checkpoint: Checkpoint, cells: Sequence[PlannedCell], executor: Exec
 
 
 def play(writer: Writer, cells: Sequence[PlannedCell], opened: OpenExecutor) -> None:
+    """Play all that is left, and write it out as it comes."""
     buffer, checkpoint = PartBuffer(writer, cells), writer.checkpoint
     try:
         for delivery in runner.stream(

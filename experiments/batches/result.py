@@ -37,6 +37,8 @@ class Cell(pydantic.BaseModel):
 
 
 class Layout(pydantic.BaseModel):
+    """What a batch's manifest says of its grid."""
+
     description: str
     stamp: str  # each part of the games bears it
     cells: list[Cell]  # one for each of the manifest's cases
@@ -44,7 +46,10 @@ class Layout(pydantic.BaseModel):
 
 
 class Batch(Study):
-    """`cases` holds a `Run` for each cell. Its figures need little memory; `games` needs all."""
+    """The result of `batch`, with a `Run` for each cell of its grid in `cases`.
+
+    `score`, `levels`, `events` and `cells` need little memory. `games` reads every row.
+    """
 
     from_games_alone = True
 
@@ -68,23 +73,23 @@ class Batch(Study):
 
     @functools.cached_property
     def score(self) -> pd.DataFrame:
-        """By cell: the side's score with its 95% interval, the share of draws, and the games."""
+        """Each cell's score with its 95% interval, its share of draws, and its games."""
         rows = [(c.side, *run._score(c.side), run.draws, run.count) for c, run in self._pairs()]
         return pd.DataFrame(rows, self._index, ["side", *Estimate._fields, "draws", "games"])
 
     @property
     def levels(self) -> pd.DataFrame:
-        """By cell: the share of each victory level."""
+        """Each cell's share of each victory level."""
         return pd.DataFrame([run.levels["share"] for run in self.cases]).set_axis(self._index)
 
     @property
     def events(self) -> pd.DataFrame:
-        """By cell: how often each rule was used in the mean game, by all sides."""
+        """How often each rule was used in each cell's mean game, by all sides."""
         return pd.DataFrame([run.events["all sides"] for run in self.cases]).set_axis(self._index)
 
     @property
     def cells(self) -> pd.DataFrame:
-        """By cell: its label, which is the `case` of its games."""
+        """Each cell's label, which is the `case` of its games."""
         return pd.DataFrame({"label": [run.label for run in self.cases]}, self._index)
 
     @property
@@ -142,14 +147,15 @@ class Batch(Study):
 
     def _heading(self) -> str:
         cells, games = wording.counted(len(self.cases), "cell"), self.manifest.games
-        size = f"{cells} of " + "up to " * (not self.finished) + f"{games:,} games"
+        size = f"{cells} of {'' if self.finished else 'up to '}{games:,} games"
         fixed = dict.fromkeys(
             f"{side} {name}"
             for cell, run in self._pairs()
             for side, name in run.policies.items()
             if side not in cell.policies
         )
-        return f"{self.label}: {size}, seed {self.seed}" + f"; {', '.join(fixed)}" * bool(fixed)
+        players = f"; {', '.join(fixed)}" if fixed else ""
+        return f"{self.label}: {size}, seed {self.seed}{players}"
 
     def __str__(self) -> str:
         rows = [[f"The {self.scorer}'s score", "Score", "95% interval", "Draws", "Turns"]]
@@ -157,7 +163,9 @@ class Batch(Study):
             score, turns = wording.percent(run._score(cell.side)), run._rows.mean("turns")
             rows.append([run.label, *score, f"{run.draws:.0%}", f"{turns:.1f}"])
         more = len(self.cases) - _MOST_PRINTED
-        table = wording.table(rows) + f"\n...and {more:,} more in tables/score.csv" * (more > 0)
+        table = wording.table(rows)
+        if more > 0:
+            table += f"\n...and {more:,} more in tables/score.csv"
         return "\n\n".join([self._heading(), table, *self._closing()])
 
     def _repr_html_(self) -> str:

@@ -58,6 +58,7 @@ class StudyFile(Table):
 
 
 def bundled_studies() -> dict[str, Path]:
+    """The path of each bundled study, by its name."""
     return {path.stem: path for path in sorted(STUDIES.glob("*.toml"))}
 
 

@@ -34,10 +34,12 @@ def parse_whole_number(value: str | int) -> int:
 
 
 def flag(name: str, help: str) -> Any:
+    """An option that takes no value."""
     return typer.Option(name, help=help)
 
 
 def option(metavar: str, help: str) -> Any:
+    """An option that takes text, or a number that need not be whole."""
     return typer.Option(metavar=metavar, help=help)
 
 

@@ -75,7 +75,7 @@ class _ForceSearch:
         self.cases, self.notes = [market.case], list[str]()
 
     def _list(self, force: Force, **entry: object) -> None:
-        """A force that is listed already keeps its one row."""
+        """Add a force to the table. One that is there already keeps its one row."""
         counts = self.market.counts(force)
         for place, case in enumerate(self.cases):
             if purchase_of(case, self.market.buyer).counts == counts:

@@ -37,7 +37,7 @@ _KINDS: dict[str, type[Study]] = {
 
 
 def _stored_batch(manifest: StudyManifest, parts: Parts) -> Batch:
-    """As far as it has been played."""
+    """A batch, as far as it has been played."""
     if not (runs := stored_runs(manifest, parts)):
         raise InputError("the batch has no games yet", source=str(parts.folder))
     held, total = sum(run.count for run in runs.values()), manifest.games * len(manifest.cases)

@@ -123,7 +123,8 @@ class _CasePricer:
         evened = even_up(
             self.case, Gauge(self.session, self.players, self.side), int(_FOR_EVENING * usual)
         )
-        self.case, self.notes = evened.case, [evened.note] * bool(evened.note)
+        self.case = evened.case
+        self.notes = [evened.note] if evened.note else []
         self.make_offers([offer.name for offer in self.offers], count)
         quotes = [self._quote(offer, size, evened.changed) for offer in self.offers]
         cases = [self.case]

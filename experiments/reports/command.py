@@ -33,7 +33,7 @@ def _cover(result: Result, runs: list[Run], title: str | None) -> Report:
     if isinstance(result, Study):
         facts, usual = [result._heading()], f"{names}: {result.manifest.command}"
     else:
-        games = f"{len(runs[0].games):,} games" + " of each case" * bool(result.cases[1:])
+        games = f"{runs[0].count:,} games{' of each case' if len(result.cases) > 1 else ''}"
         facts, usual = [f"{games}, seed {runs[0].seed}; {runs[0]._players()}"], names
     facts.append(f"The engine that played it: {runs[0].record.engine}")
     if len(runs) < len(result.cases):

@@ -67,7 +67,7 @@ def _inputs_of(step: Step, stored: Result, trusted: Sequence[Path]) -> inputs.In
 
 
 def _check_steps(steps: list[Step], source: str) -> None:
-    """A folder may come from a stranger, so its steps say what to play and nothing more."""
+    """Refuse steps that say more than what to play, since they may come from a stranger."""
     for number, step in enumerate(steps):
         if step.command not in (commands := _RESCORING if number else _PLAYING):
             raise InputError(f"{step.command!r} cannot be step {number + 1}", "steps", source)
@@ -77,7 +77,7 @@ def _check_steps(steps: list[Step], source: str) -> None:
 
 
 def _options_for(step: Step, steps: list[Step]) -> list[str]:
-    """Those of the user's options that go to a step. Only the first plays, and the last saves."""
+    """The user's options that go to a step. Only the first plays, and the last saves."""
     names = ["threads", "scheduler", "progress"] if step is steps[0] else []
     names += ["out", "overwrite"] if step is steps[-1] or step.command == BATCH else []
     return names + {BATCH: ["trust"], "tune": ["save"]}.get(step.command, [])

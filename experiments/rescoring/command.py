@@ -47,7 +47,7 @@ class _LevelsFile(Table):
 
 
 def _read_levels(levels: Any) -> Tables:
-    """From a list of tables, a file of `[[victory]]` and perhaps `[values]`, or any case."""
+    """The new levels: from a list of tables, a file of `[[victory]]` tables, or any case."""
     if levels is None or isinstance(levels, list | tuple):
         return {} if levels is None else {"victory": list(levels)}
     if not isinstance(levels, str | os.PathLike):
@@ -159,7 +159,7 @@ def _rebuilt(result: Result, runs: list[Run], how: Provenance) -> Result:
 
 
 def _readable(result: Result, names: Iterable[str]) -> dict[str, bytes]:
-    """Those of these files that the result still has."""
+    """The named files that the result still has."""
     found = {}
     for name in names:
         with contextlib.suppress(InputError, KeyError):

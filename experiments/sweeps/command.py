@@ -18,7 +18,7 @@ from simcore.messages.errors import InputError
 
 
 def _trials(family: Family, values: list[list[object]], policy: Policies) -> list[Trial]:
-    """One for each combination of values, the last key's changing fastest."""
+    """A trial for each combination of values, the last key's changing fastest."""
     if (cells := math.prod(map(len, values))) > MAX_VALUES:
         raise InputError(
             f"that is {cells:,} cases, and a sweep has {MAX_VALUES:,}", source="--vary"

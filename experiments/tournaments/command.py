@@ -39,7 +39,7 @@ def _enter(player: Player, side: str, entered: dict[str, Player]) -> None:
 
 
 def _entrants(case: Case, policy: Policies) -> dict[str, dict[str, Player]]:
-    """By side, its players under labels of their own."""
+    """Each side's players, under labels of their own."""
     sides, teams = list(case.scenario.sides), case.scenario.teams
     listed: dict[str, dict[str, Player]] = {side: {} for side in sides if teams[side] == side}
     for side, specs in policy_lists(policy).items():

@@ -59,13 +59,17 @@ def _options(name: str, given: Any) -> Any:
 
 
 def changes_of(settings: Settings, unset: Sequence[str]) -> Changes:
+    """The `set` and `unset` options, checked."""
     return Changes(_options("set", settings), _options("unset", unset))
 
 
 def open_case(
     case: CaseLike, settings: Settings, unset: Sequence[str], *varied: Changes, beside: Path = HERE
 ) -> files.Case:
-    """The settings shared by all cases apply first, then the case's own, then `varied`."""
+    """Load a case as a user names it.
+
+    The settings shared by all cases apply first, then the case's own, then `varied`.
+    """
     spec = case if isinstance(case, Case) else Case(case)
     if not isinstance(spec.name, str | os.PathLike):
         raise InputError(f"a case is a name, a path or a Case, not a {type(spec.name).__name__}")
@@ -78,7 +82,7 @@ def open_case(
 
 
 def open_cases(cases: Sequence[Any], settings: Settings, unset: Sequence[str]) -> list[files.Case]:
-    """Each under a label of its own. The cases may also come as one list."""
+    """Load several cases, each under a label of its own. They may also come as one list."""
     opened: dict[str, files.Case] = {}
     for given in (
         c for case in cases for c in (case if isinstance(case, list | tuple) else [case])
@@ -93,6 +97,7 @@ def open_cases(cases: Sequence[Any], settings: Settings, unset: Sequence[str]) -
 
 
 def policy_pairs(policies: Policies) -> list[tuple[str, PolicyLike]]:
+    """The `policy` option as pairs of a side and a player."""
     given = _options("policy", policies)
     if isinstance(given, Mapping):
         return [(str(side), name) for side, name in given.items()]
@@ -103,7 +108,7 @@ def policy_pairs(policies: Policies) -> list[tuple[str, PolicyLike]]:
 
 
 def policy_lists(policies: Policies) -> dict[str, list[PolicyLike]]:
-    """By side, for a command that tries several players: a side repeats, or has a list."""
+    """Each side's list of players, for a command that tries several."""
     lists: dict[str, list[PolicyLike]] = {}
     for side, given in policy_pairs(policies):
         if not (own := list(given) if isinstance(given, list | tuple) else [given]):
@@ -130,7 +135,7 @@ def seat_players(case: files.Case, policies: Policies) -> list[Player]:
 
 
 def names_in(option: str, given: Any) -> list[str]:
-    """One name, several joined by commas, or a list of either; None for none."""
+    """The names in an option: one, several joined by commas, a list of either, or None."""
     texts = [] if given is None else given if isinstance(given, list | tuple) else [given]
     names = [name.strip() for text in texts for name in str(text).split(",")]
     if not all(names) or not all(isinstance(text, str) for text in texts):
@@ -139,6 +144,7 @@ def names_in(option: str, given: Any) -> list[str]:
 
 
 def whole_number(option: str, value: object, low: int, high: int) -> int:
+    """An option's value, checked to be a whole number from `low` to `high`."""
     if isinstance(value, bool) or not isinstance(value, numbers.Integral):
         raise InputError(f"should be a whole number, not {value!r}", source=option)
     if not low <= int(value) <= high:
@@ -155,4 +161,5 @@ def side_of(case: files.Case, side: str | None, option: str = "--side") -> str:
 
 
 def labelled(case: files.Case, label: str) -> files.Case:
+    """The case under another label."""
     return dataclasses.replace(case, label=label)

@@ -15,6 +15,8 @@ _LEAST_GROWTH, _MOST_GROWTH = 1.02, 8
 
 @dataclass(frozen=True)
 class Size:
+    """How many games a command is to play."""
+
     games: int  # with a `precision`, the most to play
     precision: float | None = None  # the widest interval that will do, from end to end
 
@@ -40,7 +42,9 @@ def size_of(
     if precision is not None:
         is_number = isinstance(precision, numbers.Real) and not isinstance(precision, bool)
         if not is_number or not 0 < precision < widest:
-            span = "above 0" + f" and below {widest:g}, as in 0.01" * math.isfinite(widest)
+            span = (
+                f"above 0 and below {widest:g}, as in 0.01" if math.isfinite(widest) else "above 0"
+            )
             raise InputError(f"should be a width {span}, not {precision!r}", source="--precision")
         usual, precision = MOST_GAMES, float(precision)
     games = usual if games is None else games

@@ -20,29 +20,33 @@ from simcore.scenario.units.cards import Pool, UnitCard
 
 
 def buyers_in(case: Case) -> dict[str, Detachment]:
+    """Each buyer of a case, with the detachment that it buys for."""
     return {f"{part.side}.{part.name}".rstrip("."): part for part in case.detachments}
 
 
 def side_of_buyer(buyer: str) -> str:
+    """The side that a buyer is, or belongs to."""
     return buyer.partition(".")[0]
 
 
 def buyer_words(buyer: str) -> str:
-    """As in "attacker", or "attacker's pursuit"."""
+    """A buyer in a sentence, as in "attacker" or "attacker's pursuit"."""
     return buyer.replace(".", "'s ")
 
 
 def budget_words(buyer: str, pool: Pool) -> str:
-    """As in "the attacker's pursuit armor budget"."""
+    """A budget in a sentence, as in "the attacker's pursuit armor budget"."""
     side, *part = buyer.split(".")
     return " ".join([f"the {side}'s", *part, pool, "budget"])
 
 
 def purchase_of(case: Case, buyer: str) -> Purchase:
+    """What a buyer buys in a case."""
     return buyers_in(case)[buyer].purchase
 
 
 def has_fill(case: Case, buyer: str) -> bool:
+    """Whether a buyer spends what is left of its budget on a `fill`."""
     return any(buyers_in(case)[buyer].table.fill.values())
 
 
@@ -66,7 +70,10 @@ def funds_of(case: Case, buyer: str) -> dict[Pool, float]:
 def pick_buyer(
     case: Case, name: str | None, buys: Callable[[Case, str], object], option: str
 ) -> str:
-    """By default the first that `buys`. A side that does not stands for its one part that does."""
+    """The buyer that an option names, or by default the first that `buys`.
+
+    A side that buys nothing itself stands for its one detachment that does.
+    """
     buyers = buyers_in(case)
     able = [buyer for buyer in buyers if buys(case, buyer)]
     if name is None:
@@ -83,13 +90,14 @@ def pick_buyer(
 
 
 def option_notes(case: Case, buyer: str) -> list[str]:
+    """A note, if a buyer's units are fielded only under one of its side's options."""
     part = buyers_in(case)[buyer]
     options = next(side.options for side in case.sides if side.name == part.side)
     note = (
         f"What the {buyer_words(buyer)} buys tells only in the games in which the {part.side} "
         f"takes the option {part.table.option}."
     )
-    return [note] * bool(part.table.option and options[1:])
+    return [note] if part.table.option and len(options) > 1 else []
 
 
 Purse = tuple[str, Pool]  # a buyer, and one of its budgets
@@ -110,7 +118,7 @@ def _with_table(
 def altered(
     case: Case, buyer: str, units: Mapping[str, UnitCard] | None = None, **keys: Any
 ) -> Case:
-    """With other `keys` in a buyer's table, and other tables of `units`."""
+    """The case with other `keys` in a buyer's table, and other tables of `units`."""
     table = buyers_in(case)[buyer].table.model_copy(update=keys)
     return _with_table(case, buyer, table, units or {})
 
@@ -156,4 +164,5 @@ def moving_purses(cases: list[Case]) -> list[Purse]:
 
 
 def all_bought(case: Case) -> list[dict[str, float]]:
+    """The mean force of each detachment."""
     return [part.counts for part in case.detachments]

@@ -43,11 +43,14 @@ def round_step(least: float) -> float:
 
 
 def shown(value: Any) -> str:
+    """A value as labels and messages show it."""
     return value if isinstance(value, str) else inline_value(value)
 
 
 @dataclass(frozen=True)
 class Key:
+    """A key of the scenario that is varied, with its values or its range."""
+
     path: str
     listed: Sequence[Any] = ()
     span: tuple[float, float] | None = None
@@ -55,12 +58,14 @@ class Key:
 
     @property
     def text(self) -> str:
-        """As `--vary` takes it."""
+        """The key and its values as `--vary` takes them."""
         if self.span is None:
             return f"{self.path}={','.join(map(inline_value, self.listed))}"
-        return f"{self.path}={self.span[0]}..{self.span[1]}" + f":{self.step}" * bool(self.step)
+        step = f":{self.step}" if self.step else ""
+        return f"{self.path}={self.span[0]}..{self.span[1]}{step}"
 
     def refuse(self, cause: str) -> InputError:
+        """An error that blames this key's option."""
         return InputError(cause, source=f"--vary {self.path}")
 
     def values(self) -> list[Any]:
@@ -89,7 +94,7 @@ def _range(path: str, match: re.Match[str]) -> Key:
 
 
 def _split(path: str, text: str) -> list[Any]:
-    """Each value is TOML if it can be, and otherwise text, as with `--set`."""
+    """The values in a list. Each is TOML if it can be, and otherwise text, as with `--set`."""
     try:
         return list(toml_text.parse(f"values = [{text}]")["values"])
     except InputError:
@@ -102,6 +107,7 @@ def _split(path: str, text: str) -> list[Any]:
 
 
 def read_key(path: str, given: Any) -> Key:
+    """One key, from a list of values or from the text of a list or a range."""
     split_path(path)
     if isinstance(given, str) and (match := _RANGE.fullmatch(given)):
         return _range(path, match)
@@ -118,6 +124,7 @@ def read_key(path: str, given: Any) -> Key:
 
 
 def read_keys(vary: Varied) -> list[Key]:
+    """The keys of the `vary` option."""
     pairs: list[tuple[str, Any]] = []
     if isinstance(vary, Mapping):
         pairs = [(str(path), given) for path, given in vary.items()]
@@ -169,7 +176,7 @@ class Family:
                 raise key.refuse("it is varied twice")
 
     def at(self, *values: Any) -> files.Case:
-        """Its `changes` leave the varied keys out."""
+        """The case at one value of each key. Its `changes` leave the varied keys out."""
         pairs = {key.path: value for key, value in zip(self.keys, values, strict=True)}
         try:
             case = open_case(
@@ -177,7 +184,7 @@ class Family:
             )
         except InputError as error:
             where = " and ".join(f"{path}={shown(value)}" for path, value in pairs.items())
-            cause = error.cause + f" (at {where})" * bool(where)
+            cause = f"{error.cause} (at {where})" if where else error.cause
             raise InputError(cause, error.key, error.source) from None
         if not self.label:
             self._check_keys(case.clean_path)
@@ -199,5 +206,6 @@ class Family:
 
 
 def evenly(low: float, high: float, points: int, whole: bool) -> list[float]:
+    """So many values, evenly spaced from `low` to `high`. Whole ones that repeat are left out."""
     values = np.linspace(low, high, points)
     return sorted({tidy(round(value) if whole else value) for value in values.tolist()})

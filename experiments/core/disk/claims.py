@@ -33,11 +33,12 @@ class Claim:
     work: Path
 
     def swap(self) -> swap.Swap:
+        """Begin to replace some of the folder's files as one."""
         return swap.Swap(self.folder, self.work)
 
 
 def _hidden(folder: Path, page: str, ending: str) -> Path:
-    return folder / f".{page}{'.' * bool(page)}ogresim-{ending}"
+    return folder / (f".{page}.ogresim-{ending}" if page else f".ogresim-{ending}")
 
 
 def _acquire(path: Path) -> "filelock.BaseFileLock":

@@ -14,6 +14,7 @@ _MAKER_KEYS = {".png": "Software", ".svg": "Creator", ".pdf": "Creator"}  # in t
 
 
 def is_picture(path: Path) -> bool:
+    """Whether the path has the ending of a picture that can be drawn."""
     return path.suffix.lower() in _MAKER_KEYS
 
 
@@ -36,6 +37,7 @@ def chart_file(figure: "Figure", name: str) -> bytes:
 
 
 def is_signed(path: Path, command: str) -> bool:
+    """Whether the file is a picture that names the command as its maker."""
     return (
         is_picture(path) and path.is_file() and f"ogresim {command}".encode() in path.read_bytes()
     )

@@ -26,7 +26,10 @@ def _beside(page: Path) -> Path:
 
 
 def _listed_by_format_1(page: Path) -> list[str]:
-    """That list bore no mark, so it counts only beside a report, and only with a report's names."""
+    """The files that a report of format 1 listed beside the page.
+
+    That list bore no mark, so it counts only beside a report, and only with a report's names.
+    """
     with contextlib.suppress(OSError, ValueError):
         names = (_beside(page) / _FORMAT_1_CONTENTS).read_text(encoding="utf-8").split()
         is_reports = {"length.csv", "losses.csv"} <= {*names} and pages.is_page(page, "report")
@@ -47,7 +50,8 @@ def _listed(page: Path) -> Mapping[str, str | None]:
 def owned(page: Path) -> list[str]:
     """The files of the report at `page` that are as it wrote them, named from the page's folder."""
     listed = {f"{_beside(page).name}/{name}": sum_ for name, sum_ in _listed(page).items()}
-    return [page.name] * pages.is_page(page, "report") + files.unchanged(page.parent, listed)
+    beside = files.unchanged(page.parent, listed)
+    return [page.name, *beside] if pages.is_page(page, "report") else beside
 
 
 @contextlib.contextmanager

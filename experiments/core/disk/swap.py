@@ -82,7 +82,10 @@ def _roll_back(folder: Path, work: Path, journal: _Journal) -> None:
 
 
 def _read_journal(folder: Path, work: Path) -> _Journal:
-    """A folder may come from a stranger, so its journal may move no link and nothing outside."""
+    """The work folder's journal, checked to move no link and nothing outside the folder.
+
+    The folder may come from a stranger.
+    """
     with contextlib.suppress(ValueError):
         journal = _Journal.model_validate_json((work / JOURNAL).read_bytes())
         is_within = all(files.is_inside(folder, name) for name in (*journal.old, *journal.new))
@@ -117,7 +120,7 @@ class Swap:
         self.checksums[name] = str(files.checksum(waiting))
 
     def _journal(self, owned: Collection[str]) -> _Journal:
-        """A file that already has the new bytes is no loss, whoever wrote it."""
+        """The moves to make. A file that already has the new bytes may go, whoever wrote it."""
         folder, new = self._folder, self.checksums
         old = {name for name in owned if os.path.lexists(folder / name)}
         old |= {name for name in new.keys() - old if files.checksum(folder / name) == new[name]}

@@ -20,8 +20,8 @@ from simcore.core.case import Case
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError
 
-PATIENCE = 15  # seconds, for the scheduler to answer and for its first worker to join
-_ROLL_CALL = 5  # seconds between counts of the workers
+TIMEOUT = 15  # seconds, for the scheduler to answer and for its first worker to join
+_COUNT_EVERY = 5  # seconds between counts of the workers
 _TASKS = inspect.getsource(worker_tasks)
 
 
@@ -35,8 +35,8 @@ def _task(function: Callable[..., Any], *args: Any) -> Callable[[], Any]:
     return functools.partial(eval, call, {"source": _TASKS, "args": args})
 
 
-def _refuse_others(editions: dict[str, str]) -> None:
-    for worker, own in editions.items():
+def _refuse_others(versions: dict[str, str]) -> None:
+    for worker, own in versions.items():
         if own != installed():
             raise InputError(
                 f"the worker {worker} has another engine ({own}) than this one ({installed()}); "
@@ -61,6 +61,8 @@ def _as_chunk(sent: futures.Future[Any]) -> futures.Future[Chunk]:
 
 
 class Workers(Executor):
+    """The workers of a Dask cluster, as an executor."""
+
     chunk_seconds = 0.8  # beside which the scheduler's work on a chunk is small
     first_chunk = 32
 
@@ -69,50 +71,52 @@ class Workers(Executor):
         self.slots, self._counted, self._is_idle = 1, 0.0, False
         self.executor = client.get_executor(pure=False)
 
-    def _call_roll(self) -> None:
-        """Workers may come and go."""
+    def _count_workers(self) -> None:
+        """Count the workers' threads again, since workers may come and go."""
         threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
         if self._progress and not threads and not self._is_idle:
             print("The cluster has no worker left; waiting for one.", file=sys.stderr, flush=True)
         self.slots, self._is_idle = max(1, threads), not threads
 
-    def muster(self) -> None:
+    def check_workers(self) -> None:
+        """Wait for a first worker, and refuse any that has another engine."""
         try:
-            self._client.wait_for_workers(1, timeout=PATIENCE)
+            self._client.wait_for_workers(1, timeout=TIMEOUT)
         except TimeoutError:
             cause = (
                 f"it has no workers; start one with: dask worker {self._client.scheduler.address}"
             )
             raise InputError(cause, source="--scheduler") from None
         # A worker that dies now is no worse than one that dies later.
-        _refuse_others(self._client.run(_task(worker_tasks.own_edition), on_error="ignore"))
-        self._call_roll()
+        _refuse_others(self._client.run(_task(worker_tasks.own_version), on_error="ignore"))
+        self._count_workers()
 
     def seat(self, case: Case, players: Sequence[Player]) -> Matchup:
-        parcel = serialize.pack(case, players)
+        packed = serialize.pack(case, players)
 
         def submit(seed: int, ranges: Sequence[GameRange]) -> futures.Future[Chunk]:
             plain = tuple(map(tuple, ranges))
-            task = _task(worker_tasks.play, installed(), parcel, seed, plain)
+            task = _task(worker_tasks.play, installed(), packed, seed, plain)
             return _as_chunk(self.executor.submit(task))
 
         return Matchup(case, players, submit)
 
     def wait(self, running: Collection[futures.Future[Chunk]]) -> set[futures.Future[Chunk]]:
         while True:
-            if time.monotonic() - self._counted > _ROLL_CALL:
-                self._call_roll()
-            if done := futures.wait(running, _ROLL_CALL, futures.FIRST_COMPLETED).done:
+            if time.monotonic() - self._counted > _COUNT_EVERY:
+                self._count_workers()
+            if done := futures.wait(running, _COUNT_EVERY, futures.FIRST_COMPLETED).done:
                 return done
 
     @property
     def is_cut_off(self) -> bool:
+        """Whether the connection to the scheduler is lost."""
         comm = self._client.scheduler_comm and self._client.scheduler_comm.comm
         return self._client.status != "running" or not comm or comm.closed()
 
 
 @contextlib.contextmanager
-def _hushed() -> Iterator[None]:
+def _quiet_logs() -> Iterator[None]:
     """Dask logs tracebacks when a scheduler goes, for which there is a plain message."""
     logger = logging.getLogger("distributed")
     level = {log: log.level for log in (logger, logger.getChild("client"))}
@@ -131,14 +135,15 @@ def _connect(address: str) -> Any:
         with warnings.catch_warnings():
             # A worker on another Python is refused in plain words, and a scheduler's may differ.
             warnings.filterwarnings("ignore", r"(?s)Mismatched versions.*\| python ")
-            return client(address, set_as_default=False, timeout=PATIENCE)
+            return client(address, set_as_default=False, timeout=TIMEOUT)
     except (OSError, ValueError) as error:
         cause = f"no scheduler answers there ({error}); start one with: dask scheduler"
         raise InputError(cause, source=f"--scheduler {address}") from None
 
 
 @contextlib.contextmanager
-def _minding(executor: Workers) -> Iterator[None]:
+def _plain_errors(executor: Workers) -> Iterator[None]:
+    """Turn Dask's errors within the block into plain ones, and cancel what is left after it."""
     try:
         yield
     except distributed.KilledWorker as error:
@@ -161,14 +166,14 @@ def _minding(executor: Workers) -> Iterator[None]:
 
 @contextlib.contextmanager
 def open_executor(scheduler: Any, progress: bool) -> Iterator[Workers]:
-    """`scheduler` is an address, or a `Client`, which is left open."""
+    """The workers of a scheduler, given by its address or by a `Client` that is left open."""
     if not isinstance(scheduler, str | distributed.Client):
         cause = f"should be an address or a distributed.Client, not {scheduler!r}"
         raise InputError(cause, source="--scheduler")
     with contextlib.ExitStack() as stack:
         if isinstance(scheduler, str):
-            stack.enter_context(_hushed())
+            stack.enter_context(_quiet_logs())
             scheduler = stack.enter_context(_connect(scheduler))
-        stack.enter_context(_minding(executor := Workers(scheduler, progress)))
-        executor.muster()
+        stack.enter_context(_plain_errors(executor := Workers(scheduler, progress)))
+        executor.check_workers()
         yield executor

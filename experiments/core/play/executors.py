@@ -37,11 +37,14 @@ class GameRange(NamedTuple):
 
 
 class Chunk(NamedTuple):
+    """The rows of some games, and the CPU time that they took."""
+
     rows: Rows
     cpu_seconds: float
 
 
 def play_chunk(engine: Engine, seed: int, ranges: Sequence[GameRange]) -> Chunk:
+    """Play some ranges of games on this thread."""
     began = time.thread_time()
     rows = [
         engine.play(seed, first + done, min(engine.most_games, games - done), weights)
@@ -61,19 +64,24 @@ class Matchup:
 
 
 class Executor(abc.ABC):
+    """Plays chunks of games, several at once."""
+
     slots: int  # the chunks that it plays at once
     chunk_seconds: float
     first_chunk: int  # games, before their length is known
 
     @abc.abstractmethod
-    def seat(self, case: Case, players: Sequence[Player]) -> Matchup: ...
+    def seat(self, case: Case, players: Sequence[Player]) -> Matchup:
+        """Make ready to play a case with these players, compiling if need be."""
 
     def wait(self, running: Collection[futures.Future[Chunk]]) -> set[futures.Future[Chunk]]:
-        """Those that are done, as soon as any is."""
+        """The chunks that are done, as soon as any is."""
         return futures.wait(running, return_when=futures.FIRST_COMPLETED).done
 
 
 class Threads(Executor):
+    """This machine's threads, as an executor."""
+
     chunk_seconds = 0.1  # compiled code ignores Ctrl-C
     first_chunk = 4
 
@@ -92,6 +100,7 @@ class Threads(Executor):
             return self.seat_at(engine_for(case, players))
 
     def seat_at(self, engine: Engine) -> Matchup:
+        """Make ready to play on an engine that is already built."""
         return Matchup(
             engine.case,
             engine.players,
@@ -107,6 +116,7 @@ class ChunkSizer:
         self.size, self._longest = executor.first_chunk, 0
 
     def record(self, chunk: Chunk) -> None:
+        """Take note of how long a chunk took."""
         self._games += len(chunk.rows)
         self._seconds += chunk.cpu_seconds
         self._longest = max(self._longest, len(chunk.rows))
@@ -120,5 +130,6 @@ class ChunkSizer:
 
 
 def available_threads() -> int:
+    """The number of cores that this process may use."""
     cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
     return len(cores) or os.cpu_count() or 1

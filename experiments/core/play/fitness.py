@@ -20,8 +20,8 @@ def worth_of_levels(case: Case, side: str) -> list[float]:
     ]
 
 
-def _rungs(worth: list[float]) -> NDArray[np.float64]:
-    """From 0 to 1, if the levels run from one side's best to the other's; else they add nothing."""
+def _heights(worth: list[float]) -> NDArray[np.float64]:
+    """The height of each victory level from 0 to 1, or zeros if they are in no order."""
     steps = [after - before for before, after in itertools.pairwise(worth)]
     if min(steps, default=0) >= 0 < sum(steps):
         return np.linspace(0, 1, len(worth))
@@ -47,7 +47,7 @@ def _losses(case: Case, side: str) -> NDArray[np.float64]:
 
 
 def _damage(case: Case, side: str) -> NDArray[np.float64]:
-    """The same for its named buildings, which are what a scenario is usually about."""
+    """For each column, the share of a side's named buildings that a count of 1 destroys."""
     named = [p for p in case.pieces if p.side == side and f"{p.name}.damage" in case.columns]
     stocks = {f"{p.name}.damage": p.stock for p in named if case.units[p.kind].category != "ogre"}
     total = max(sum(stocks.values()), 1)
@@ -60,16 +60,17 @@ class Merit:
     def __init__(self, case: Case, side: str) -> None:
         teams = case.scenario.teams
         worth = worth_of_levels(case, side)
-        self._worth, self._rungs = np.array(worth), _rungs(worth)
+        self._worth, self._heights = np.array(worth), _heights(worth)
         friends = [name for name in teams if teams[name] == teams[side]]
         done = [_losses(case, name) + _damage(case, name) for name in teams if name not in friends]
         taken = [_OWN_LOSSES * _losses(case, name) + _damage(case, name) for name in friends]
         self._harm = np.mean(done, 0) - np.mean(taken, 0)
 
     def score(self, rows: Rows) -> NDArray[np.float64]:
+        """The side's score in each game."""
         return self._worth[rows[..., -1]]
 
     def grade(self, rows: Rows) -> NDArray[np.float64]:
         """The height of the victory level, and the harm done less the harm taken."""
-        grades: NDArray[np.float64] = self._rungs[rows[..., -1]] + rows[..., :-1] @ self._harm
+        grades: NDArray[np.float64] = self._heights[rows[..., -1]] + rows[..., :-1] @ self._harm
         return grades

@@ -16,10 +16,10 @@ _SECONDS_BETWEEN_LINES = 10
 @contextlib.contextmanager
 def compile_notice(shown: bool) -> Iterator[None]:
     """Say so once, if anything inside the block has to be compiled."""
-    pending = ["Compiling for this machine. This can take a minute, and is then kept."] * shown
+    pending = ["Compiling for this machine. This can take a minute, and is then kept."]
 
     def announce() -> None:
-        while pending:
+        while shown and pending:
             print(pending.pop(), file=sys.stderr, flush=True)
 
     with on_compile(announce):
@@ -27,7 +27,7 @@ def compile_notice(shown: bool) -> Iterator[None]:
 
 
 def _lines(label: str, total: int) -> Advance:
-    """For a log file or a notebook, where a bar cannot redraw itself."""
+    """Progress as a line now and then, for a log file or a notebook, where a bar cannot redraw."""
     done, last = 0, time.monotonic()
 
     def advance(games: int) -> None:
@@ -42,6 +42,7 @@ def _lines(label: str, total: int) -> Advance:
 
 @contextlib.contextmanager
 def progress_bar(label: str, total: int, shown: bool) -> Iterator[Advance]:
+    """Show progress within the block, which calls what it is given with each count of games."""
     label = printable(label)
     if not shown:
         yield lambda games: None

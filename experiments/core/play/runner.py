@@ -23,6 +23,8 @@ _AHEAD = 32  # chunks for each slot that may wait behind a late one
 
 @dataclass(frozen=True, eq=False)
 class Job:
+    """A range of games of one case, with its players and seed."""
+
     case: Case
     players: Sequence[Player]
     seed: int
@@ -32,14 +34,18 @@ class Job:
 
 @dataclass(frozen=True)
 class Played:
+    """The bare facts of a job's games, and the CPU time that they took."""
+
     columns: NDArray[np.int32]  # [column][game]
     cpu_seconds: float
 
     def then(self, more: "Played") -> "Played":
+        """These games, followed by more of the same job."""
         return Played(np.hstack([self.columns, more.columns]), self.cpu_seconds + more.cpu_seconds)
 
 
 def games_table(case: Case, columns: NDArray[np.int32], first: int = 0) -> pd.DataFrame:
+    """The games as a table, with a row for each and its level and ending in words."""
     *facts, levels = columns
     table: dict[str, Any] = {
         "game": np.arange(first, first + len(levels), dtype=np.int32),
@@ -52,6 +58,8 @@ def games_table(case: Case, columns: NDArray[np.int32], first: int = 0) -> pd.Da
 
 
 class Delivery(NamedTuple):
+    """A chunk that has been played, with its job and the number of its first game."""
+
     job: Job
     first: int
     chunk: Chunk
@@ -70,6 +78,7 @@ class _Queue:
 
     @property
     def is_full(self) -> bool:
+        """Whether enough chunks are under way to keep the executor busy."""
         slots = self._executor.slots
         return len(self._running) >= 2 * slots or len(self._dealt) >= _AHEAD * slots
 
@@ -113,6 +122,7 @@ def _room_for(job: Job) -> NDArray[np.int32]:
 
 
 def play_all(jobs: Sequence[Job], executor: Executor, advance: Advance) -> list[Played]:
+    """Play the jobs, and keep all their games in memory."""
     columns, seconds = {job: _room_for(job) for job in jobs}, dict.fromkeys(jobs, 0.0)
     for job, first, (rows, cpu_seconds) in stream(jobs, executor, advance):
         columns[job][:, first - job.first :][:, : len(rows)] = rows.T

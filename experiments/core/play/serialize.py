@@ -28,6 +28,7 @@ class _Packer(pickle.Pickler):
 
 
 def pack(case: Case, players: Sequence[Player]) -> bytes:
+    """The case and its players as bytes."""
     try:
         _Packer(file := io.BytesIO()).dump((case, list(players)))
     except (pickle.PicklingError, TypeError, ValueError) as error:
@@ -38,20 +39,20 @@ def pack(case: Case, players: Sequence[Player]) -> bytes:
 
 
 @functools.lru_cache(_KEPT)
-def _engine_from(parcel: bytes) -> Engine:
+def _engine_from(packed: bytes) -> Engine:
     try:
-        case, players = pickle.loads(zlib.decompress(parcel))
+        case, players = pickle.loads(zlib.decompress(packed))
     except ImportError as error:
         cause = f"a player needs a library that a worker lacks: {error}"
         raise InputError(cause, source="--scheduler") from None
     return engine_for(case, [find_player(player, case.scenario.ruleset) for player in players])
 
 
-def play(parcel: bytes, seed: int, ranges: Sequence[Any]) -> tuple[Any, ...]:
+def play(packed: bytes, seed: int, ranges: Sequence[Any]) -> tuple[Any, ...]:
     """On a worker. Only plain tuples cross, since the scheduler need not have ogresim."""
     try:
         with _matchup:
-            engine = _engine_from(parcel)
+            engine = _engine_from(packed)
         return tuple(play_chunk(engine, seed, [GameRange(*games) for games in ranges]))
     except InputError as error:  # a subclass may not survive the journey
         raise InputError(str(error)) from None

@@ -29,13 +29,15 @@ Scheduler: TypeAlias = "str | Client | None"  # a Dask scheduler's address, or a
 
 
 class OpenExecutor(NamedTuple):
+    """An executor that is in use, and the function that reports its progress."""
+
     executor: Executor
     advance: Advance
 
 
 @dataclass(frozen=True)
 class Trial:
-    """Its run takes the label of its case."""
+    """A case to be played by some players. Its run takes the label of the case."""
 
     case: Case
     players: Sequence[Player]
@@ -56,7 +58,7 @@ def _check_scheduler(scheduler: Scheduler, threads: int | None) -> None:
 
 
 class Session:
-    """Checks its options when it is made."""
+    """All the play of one command, from one seed. It checks its options when it is made."""
 
     def __init__(
         self, seed: int, threads: int | None, progress: bool, scheduler: Scheduler = None
@@ -71,10 +73,11 @@ class Session:
         self._opened: OpenExecutor | None = None
 
     def fresh_seed(self) -> int:
-        """One that no other trial of this command has used."""
+        """A seed that no other trial of this command has used."""
         return int(self.rng.integers(2**48))
 
     def open_executor(self) -> contextlib.AbstractContextManager[Executor]:
+        """The threads or the cluster that will play the games."""
         if self.scheduler is None:
             return Threads(self.threads, self.progress)
         from experiments.core.play import cluster
@@ -83,7 +86,7 @@ class Session:
 
     @contextlib.contextmanager
     def working(self, title: str, games: int) -> Iterator[OpenExecutor]:
-        """One executor and one progress bar for all the play inside the block."""
+        """Use one executor and one progress bar for all the play inside the block."""
         if self._opened is not None:
             yield self._opened
             return
@@ -123,12 +126,13 @@ class Session:
         return Run(record, self._seed_of(trial), games)
 
     def runs(self, trials: Sequence[Trial]) -> list[Run]:
+        """Play the trials, and return a `Run` of each."""
         return list(map(self._run, trials, self.play(trials)))
 
     def runs_to(
         self, size: Size, trials: Sequence[Trial], width: Callable[[list[Run]], float]
     ) -> tuple[list[Run], list[str]]:
-        """The same number of games of each trial, and a note if `width` is still too great."""
+        """Play the trials equally until `width` is small enough, with a note if it never is."""
         held: list[Played] = []
         runs: list[Run] = []
 
@@ -143,4 +147,5 @@ class Session:
 
 
 def widest_score(runs: list[Run]) -> float:
+    """The width of the widest interval of any side's score in these runs."""
     return max(float((run.score["high"] - run.score["low"]).max()) for run in runs)

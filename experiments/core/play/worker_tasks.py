@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 
-def own_edition() -> str:
+def own_version() -> str:
     """The worker's release, engine and version of Python."""
     try:
         from experiments.core.results.engine_version import installed
@@ -16,12 +16,12 @@ def own_edition() -> str:
     return installed()
 
 
-def play(wanted: str, parcel: bytes, seed: int, ranges: Sequence[Any]) -> Any:
-    """A chunk of games; or the worker's edition, by its address, if that is not the one wanted."""
-    if (own := own_edition()) != wanted:  # it joined after the first check
+def play(wanted: str, packed: bytes, seed: int, ranges: Sequence[Any]) -> Any:
+    """A chunk of games; or the worker's version, by its address, if that is not the one wanted."""
+    if (own := own_version()) != wanted:  # it joined after the first check
         from distributed import get_worker
 
         return {get_worker().address: own}
     from experiments.core.play import serialize
 
-    return serialize.play(parcel, seed, ranges)
+    return serialize.play(packed, seed, ranges)

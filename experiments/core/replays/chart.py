@@ -17,6 +17,7 @@ _APART = 0.18  # the sides' tracks, in hex radii
 
 
 def tracks_chart(replay: "Replay") -> Chart:
+    """The map, with every move and loss of one game."""
     board, units = replay.case.board, replay.scene["units"]
     chart = board_chart(board)
     axes = chart.subplots()

@@ -37,6 +37,7 @@ class Choice:
 
     @property
     def searches(self) -> bool:
+        """Whether the game has to be picked from a table of games."""
         return self.typical or self.longest or self.level is not None
 
 
@@ -48,7 +49,7 @@ def find_level(name: str, levels: list[str]) -> str:
 
 
 def _typical(games: pd.DataFrame, sides: list[str]) -> tuple[int, str]:
-    """Of the games with the commonest level, the nearest to their median length and losses."""
+    """The game of the commonest level that is nearest its median length and losses, and why."""
     level = games["level"].value_counts(sort=False).idxmax()
     alike = games[games["level"] == level]
     lost = {side: alike.filter(regex=rf"^{side}\.lost\.").sum(axis=1) for side in sides}

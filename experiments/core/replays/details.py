@@ -25,7 +25,10 @@ from simcore.messages.errors import InputError
 
 
 def count_traffic(run: Run, engine: Engine, games: int, advance: Advance | None = None) -> Traffic:
-    """That of the first so many games. Raises `InputError` if they no longer come out as stored."""
+    """Count where units went and died in a run's first games, by playing them again.
+
+    Raises `InputError` if they no longer come out as stored.
+    """
     case, games = engine.case, min(games, run.count)
     pieces = dict(zip(Roster(case).names, case.pieces, strict=True))
     sides = {name: piece.side for name, piece in pieces.items() if case.units[piece.kind].fights}
@@ -48,7 +51,7 @@ def count_traffic(run: Run, engine: Engine, games: int, advance: Advance | None 
 
 
 def traffic_table(traffic: Traffic, case: Case) -> pd.DataFrame:
-    """By side and hex: the units that `entered` it, or were `lost` there, in the mean game."""
+    """The units that `entered` each hex, or were `lost` there, by side in the mean game."""
     hexes = list(map(case.board.grid.label, range(len(case.board.terrain))))
     index = pd.MultiIndex.from_product([list(case.scenario.sides), hexes], names=["side", "hex"])
     counts = {

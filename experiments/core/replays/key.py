@@ -9,6 +9,8 @@ from simcore.loading.rule_sets import rule_set
 
 
 class KeyRow(NamedTuple):
+    """Some units of one type, with its figures."""
+
     names: str
     kind: str
     figures: str
@@ -17,19 +19,20 @@ class KeyRow(NamedTuple):
 def damage_words(lost: dict[str, int]) -> str:
     """What an Ogre starts without, to follow its figures."""
     parts = [f"{count} {PART_WORDS[part][count > 1]}" for part, count in lost.items()]
-    return f"; starts without {', '.join(parts)}" * bool(lost)
+    return f"; starts without {', '.join(parts)}" if lost else ""
 
 
 def _span(names: list[str]) -> str:
-    """Sides that build draw their numbers from one series, so a side's may have gaps."""
+    """A series of names in brief. Sides that build share one series, so a side's may have gaps."""
     if len(names) == 1:
         return names[0]
     first, last = (int(re.split(r"\D", name)[-1] or 0) for name in (names[0], names[-1]))
-    return f"{len(names)} of " * (last - first >= len(names)) + f"{names[0]} to {names[-1]}"
+    span = f"{names[0]} to {names[-1]}"
+    return f"{len(names)} of {span}" if last - first >= len(names) else span
 
 
 def key_of(scene: dict[str, Any]) -> dict[str, list[KeyRow]]:
-    """By side. A detachment's units of one type share a row, and each named unit has its own."""
+    """Each side's rows: one for a detachment's units of a type, and one for each named unit."""
     rows: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for name, unit in scene["units"].items():
         kind = scene["kinds"][unit["kind"]]
@@ -39,7 +42,10 @@ def key_of(scene: dict[str, Any]) -> dict[str, list[KeyRow]]:
     for (side, kind, detachment, _), names in rows.items():
         unit = scene["units"][names[0]]
         figures = rule_set(scene["ruleset"]).kind_words(scene["kinds"][kind], unit.get("sp"))
-        figures += f"; starts in {unit['hex']}" * bool(unit["hex"]) + damage_words(unit["lost"])
-        figures += f"; detachment {detachment}" * bool(detachment)
+        if unit["hex"]:
+            figures += f"; starts in {unit['hex']}"
+        figures += damage_words(unit["lost"])
+        if detachment:
+            figures += f"; detachment {detachment}"
         key[side].append(KeyRow(_span(names), kind, figures))
     return key

@@ -45,7 +45,7 @@ def _fold(line: str, hang: int) -> list[str]:
 
 @dataclass(frozen=True, repr=False)
 class Replay:
-    """The `log` has a dict for each event, and `lines` is the same in words."""
+    """One game, move by move. `log` has a dict for each event, and `lines` is the same in words."""
 
     case: Case
     seed: int
@@ -66,10 +66,12 @@ class Replay:
 
     @property
     def terms(self) -> str:
+        """The map and the rules in force, in words."""
         return f"Map: {self.scene['map']['name']}. {self.case.rule_set.terms(self.case)}"
 
     @property
     def result(self) -> str:
+        """The victory level and the ending, in words."""
         return f"Result: {self.level}; {self.ending} in turn {self.turns}."
 
     @property
@@ -83,7 +85,7 @@ class Replay:
 
     @property
     def units(self) -> pd.DataFrame:
-        """By unit: its side, and how it ended the game."""
+        """Each unit's side, and how it ended the game."""
         forces, _ = final_position(self.scene, self.log)
         rows = {
             name: {"side": self.scene["units"][name]["side"]} | dataclasses.asdict(unit)
@@ -141,7 +143,7 @@ class Replay:
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        """In a frame of its own, so that its keys and styles stay out of the notebook's."""
+        """The page in a frame, which keeps its keys and styles out of the notebook's."""
         return (
             f'<div><iframe title="{html.escape(self.heading)}" sandbox="allow-scripts" '
             'style="width:100%;height:760px;border:1px solid #ccc" '
@@ -150,7 +152,10 @@ class Replay:
 
 
 def tell(engine: Engine, seed: int, game: int, picked: str | None, run: Run | None) -> Replay:
-    """`picked` says why this game; `run` is the stored one that it belongs to, if any."""
+    """Play one game with its log on.
+
+    `picked` says why this game was chosen. `run` is the stored run that it belongs to, if any.
+    """
     case, story = engine.case, engine.narrate(seed, game)
     changes = [note for note in run.notes if note.startswith("Changed by")] if run else []
     level, scene = case.scenario.victory[story.level].name, describe_scene(case)

@@ -22,7 +22,7 @@ _CHANGED = "The rules, units or players have changed since; run the case again."
 
 
 def _from_file(file: str, trusted: Sequence[Path]) -> Player:
-    """A folder may come from a stranger, so only the user's own word runs a file."""
+    """The player in a policy file, which runs only if the user has trusted it."""
     path, _, name = file.rpartition(":")
     stem = PureWindowsPath(path).name  # it parts at either slash
     for place in sorted(trusted, key=lambda own: str(own.resolve()) != path):
@@ -40,7 +40,7 @@ def _own_player(
     if code.file and not is_fresh:
         # The user has named a file that this process has played.
         is_named = isinstance(player, builder.OwnPlayer) and player.file == code.file
-        named = [Path(code.file.rpartition(":")[0])] * is_named
+        named = [Path(code.file.rpartition(":")[0])] if is_named else []
         player = _from_file(code.file, trusted or named)
     if player is None:
         raise InputError(

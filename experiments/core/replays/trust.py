@@ -14,6 +14,7 @@ Trust = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 
 def trusted_files(given: Trust) -> tuple[Path, ...]:
+    """The files that `--trust` names, checked to exist."""
     names: Sequence[Any] = given if isinstance(given, list | tuple) else [given]
     for name in names:
         if not isinstance(name, str | os.PathLike) or not os.path.isfile(os.path.expanduser(name)):
@@ -22,6 +23,7 @@ def trusted_files(given: Trust) -> tuple[Path, ...]:
 
 
 def check_needed(trusted: Sequence[Path], records: Iterable[CaseRecord]) -> None:
+    """Refuse a trusted file that none of the players comes from."""
     codes = [seat.code for record in records for seat in record.policies.values()]
     used = {code.file_name for code in codes if code}
     for path in trusted:
@@ -30,4 +32,5 @@ def check_needed(trusted: Sequence[Path], records: Iterable[CaseRecord]) -> None
 
 
 def trust_cure(error: UntrustedError) -> str:
+    """The error's cause, with the option that would let the file run."""
     return f"{error.cause}; read that file, and then add --trust {shell.quote(error.code)}"

@@ -40,6 +40,7 @@ def _lines(log: list[LogEvent]) -> Iterator[dict[str, Any]]:
 
 
 def render(replay: "Replay") -> str:
+    """The replay's page."""
     scene = replay.scene
     colors = dict(zip(scene["sides"], SIDE_COLORS, strict=False))
     steps = itertools.groupby(_lines(replay.log), lambda line: (line["heading"], line["side"]))

@@ -17,6 +17,11 @@ if TYPE_CHECKING:
 
 
 class Result(abc.ABC):
+    """The result of a command that plays games.
+
+    It has a `verdict`, `notes`, `tables`, a `plot()`, and the command to `reproduce` it.
+    """
+
     notes: list[str]  # what it rests on
     manifest: "BaseManifest | None" = None  # a run within another result has none of its own
     save_error: str | None = None  # why it is not where it was to be saved
@@ -46,7 +51,7 @@ class Result(abc.ABC):
     @property
     @abc.abstractmethod
     def tables(self) -> dict[str, pd.DataFrame]:
-        """Its figures, under the names of their CSV files. The main table is first."""
+        """The result's tables, under the names of their CSV files. The main table is first."""
 
     @abc.abstractmethod
     def plot(self) -> "Figure": ...

@@ -22,14 +22,19 @@ _WIDEST_HEADINGS = 70  # characters; beyond that, cases go by their order
 
 
 class Comparison(Result):
-    """`cases` holds a `Run` for each case. Differences are against the first, game by game."""
+    """Several cases played on the same seeds, each compared with the first game by game.
+
+    `cases` holds a `Run` for each case. `differences` and `level_differences` are the changes.
+    """
 
     def __init__(self, cases: list[Run]) -> None:
         if len(engines := list(dict.fromkeys(run.record.engine for run in cases))) > 1:
             raise InputError(f"two engines played these runs: {engines[0]}, and {engines[1]}")
         self._cases = cases
         widened = "The intervals of the differences are widened so that all hold together."
-        self.notes = merged({run.label: run.notes for run in cases}) + [widened] * (self._among > 1)
+        self.notes = merged({run.label: run.notes for run in cases})
+        if self._among > 1:
+            self.notes.append(widened)
 
     @property
     def cases(self) -> list[Run]:
@@ -37,7 +42,7 @@ class Comparison(Result):
 
     @property
     def _among(self) -> int:
-        """With two sides, one's difference is the other's."""
+        """The number of differences that are judged at once. Two sides have one between them."""
         sides = len(self.cases[0].leaders)
         return (len(self.cases) - 1) * (sides if sides > 2 else 1)
 
@@ -58,7 +63,7 @@ class Comparison(Result):
 
     @functools.cached_property
     def differences(self) -> pd.DataFrame:
-        """By case and side: the change in score, its 95% interval, and a verdict in words."""
+        """The change in each side's score in each case, with its 95% interval and a verdict."""
         first, rows = self.cases[0], []
         for run in self.cases[1:]:
             for side in first.sides:
@@ -71,7 +76,7 @@ class Comparison(Result):
 
     @functools.cached_property
     def level_differences(self) -> pd.DataFrame:
-        """By case and level, if the first case has it too: the change in share, with interval."""
+        """The change in the share of each level that the first case has too, with its interval."""
         first, rows = self.cases[0], []
         shared = [
             (run, name)
@@ -103,7 +108,10 @@ class Comparison(Result):
         return {level: Estimate(*change) for (case, level), *change in rows if case == label}
 
     def _verdicts(self) -> list[str]:
-        """With two sides one's gain is the other's loss, so only the first is reported."""
+        """The verdict on each difference.
+
+        With two sides one's gain is the other's loss, so only the first is reported.
+        """
         first = self.cases[0]
         shown = first.leaders if first.leaders[2:] else first.sides[:1]
         return [

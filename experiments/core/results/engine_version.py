@@ -15,6 +15,7 @@ _TRAVELLING = ("maps", "scenarios")  # a case carries what it took from these fo
 
 
 def product_version() -> str:
+    """The version of the installed package."""
     try:
         return metadata.version("ogresim")
     except metadata.PackageNotFoundError:

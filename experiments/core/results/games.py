@@ -24,6 +24,8 @@ def _counts(column: "pd.Series[int] | pd.Series[str]") -> dict[object, int]:
 
 @dataclass
 class Totals:
+    """Counts and sums over the games of a run."""
+
     levels: Counter[object] = field(default_factory=Counter)
     endings: Counter[object] = field(default_factory=Counter)
     lengths: Counter[object] = field(default_factory=Counter)  # games, by their turns
@@ -33,6 +35,7 @@ class Totals:
     openings: dict[str, Counter[object]] = field(default_factory=dict)
 
     def add(self, block: pd.DataFrame) -> None:
+        """Count some more games."""
         self.levels.update(_counts(block["level"]))
         self.endings.update(_counts(block["ending"]))
         self.lengths.update(_counts(block["turns"]))
@@ -52,25 +55,29 @@ class Totals:
 
 
 class Games:
-    """Held in memory."""
+    """The rows of one run, held in memory."""
 
     def __init__(self, frame: pd.DataFrame) -> None:
         self.frame, self.count, self.columns = frame, len(frame), list(frame.columns)
 
     def blocks(self, columns: list[str]) -> Iterator[pd.DataFrame]:
+        """Some columns of all the games, in blocks that fit in memory."""
         yield self.frame[columns]
 
     def span(self, first: int, end: int) -> pd.DataFrame:
+        """The games from `first` up to `end`."""
         return self.frame.iloc[first:end]
 
     @functools.cached_property
     def totals(self) -> Totals:
+        """The counts and sums of all the games."""
         totals = Totals()
         for block in self.blocks(self.columns):
             totals.add(block)
         return totals
 
     def mean(self, column: str) -> float:
+        """The mean of a column."""
         return self.totals.sums[column] / self.count
 
     def with_any(self, columns: Sequence[str]) -> int:

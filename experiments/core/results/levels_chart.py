@@ -65,6 +65,7 @@ def _whiskers(table: pd.DataFrame, column: str) -> Any:
 
 
 def run_chart(run: "Run") -> Chart:
+    """The share of each victory level in one run, with its interval."""
     colors = level_colors([run])
     levels = run.levels.loc[list(colors)]
     scores = "; ".join(
@@ -98,11 +99,12 @@ def level_legend(colors: dict[str, Any]) -> tuple[list[Patch], int]:
 
 
 def stacked_levels(axes: Axes, runs: "list[Run]", colors: dict[str, Any]) -> None:
+    """Draw a bar for each run, divided by the shares of its victory levels."""
     left, tables = np.zeros(len(runs)), [run.levels["share"] for run in runs]
     for name, color in colors.items():
         shares = np.array([table.get(name, 0.0) for table in tables])
         bars = axes.barh(range(len(runs)), shares, 0.7, left, color=color, edgecolor="white")
-        figures = [f"{share:.0%}" * bool(share >= _LEAST_LABELLED) for share in shares]
+        figures = [f"{share:.0%}" if share >= _LEAST_LABELLED else "" for share in shares]
         ink = "white" if np.mean(color) < 0.5 else "black"
         axes.bar_label(bars, figures, label_type="center", color=ink, size=9)
         left += shares
@@ -113,7 +115,7 @@ def stacked_levels(axes: Axes, runs: "list[Run]", colors: dict[str, Any]) -> Non
 
 
 def row_height(labels: list[str], width: int = 30) -> float:
-    """In inches."""
+    """The height of a row of bars, in inches."""
     return 0.16 + 0.17 * max(len(wrapped(label, width).splitlines()) for label in labels)
 
 
@@ -153,7 +155,10 @@ def _changes(axes: Axes, changes: pd.DataFrame, labels: list[str], colors: list[
 
 
 def comparison_chart(comparison: "Comparison") -> Chart:
-    """With two cases, the change in each level too; with more, the changes in score alone."""
+    """The victory levels of each case, and their differences from the first.
+
+    With two cases it shows the change in each level too; with more, the changes in score alone.
+    """
     runs, colors = comparison.cases, level_colors(comparison.cases)
     side = runs[0].sides[0]
     changes = comparison.differences[comparison.differences.index.get_level_values("side") == side]

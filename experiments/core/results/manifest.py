@@ -41,6 +41,8 @@ class OwnCode(pydantic.BaseModel):
 
 
 class PlayerRecord(pydantic.BaseModel):
+    """A player as it played: its name, every weight, and any code of the user's."""
+
     name: str
     weights: dict[str, float]
     base: str | None = None  # the bundled player that it was made from, if it is not one itself
@@ -48,6 +50,8 @@ class PlayerRecord(pydantic.BaseModel):
 
 
 class Level(pydantic.BaseModel):
+    """A victory level, and the side that wins with it."""
+
     name: str
     winner: str | None
 
@@ -61,6 +65,8 @@ class Traffic(pydantic.BaseModel):
 
 
 class SavedReplay(pydantic.BaseModel):
+    """A replay's page in the result folder, and the sentence that introduces it."""
+
     file: str
     caption: str
 
@@ -76,8 +82,10 @@ class Step(pydantic.BaseModel):
 
 
 class CaseRecord(pydantic.BaseModel):
+    """A case as it was played, with all that is needed to set it up again."""
+
     label: str
-    engine: str  # the edition that played it
+    engine: str  # the version of the engine that played it
     levels: list[Level]
     policies: dict[str, PlayerRecord]
     forces: dict[str, Counts]
@@ -108,9 +116,11 @@ class CaseRecord(pydantic.BaseModel):
         return self.model_dump(mode="json", exclude=apart | {"policies": seats})
 
     def bought_by(self, buyer: str) -> Counts:
+        """The mean force that a side or a detachment bought."""
         return (self.bought or self.forces)[buyer]
 
     def force_words(self, side: str) -> str:
+        """A side's force in words, with its options."""
         if len(options := self.options.get(side, {})) < 2:
             return wording.force(self.forces[side])
         always = {
@@ -140,7 +150,7 @@ class BaseManifest(pydantic.BaseModel):
     @pydantic.computed_field  # type: ignore[prop-decorator]
     @property
     def engine(self) -> str:
-        """The edition that played all its games."""
+        """The version of the engine that played all its games."""
         return self.cases[0].engine
 
     def command_for(self, folder: Path) -> str:
@@ -152,7 +162,8 @@ class BaseManifest(pydantic.BaseModel):
         copies = [name for step in self.steps for name in step.files.values()]
         code = [folder / name for name in dict.fromkeys(copies) if Path(name).name in played]
         words = [word for path in code for word in ("--trust", path)]
-        words += ["--out", "again"] * (self.steps[0].command == "batch")
+        if self.steps[0].command == "batch":
+            words += ["--out", "again"]
         return shell.join(["ogresim", "reproduce", folder, *words])
 
     @pydantic.field_validator("cases", mode="before")
@@ -165,7 +176,10 @@ class BaseManifest(pydantic.BaseModel):
         return cases
 
     def as_json(self) -> bytes:
-        """Among many cases, a table that repeats is the number of the first case that has it."""
+        """The manifest's file.
+
+        Among many cases, a table that repeats is the number of the first case that has it.
+        """
         if len(self.cases) <= _MOST_IN_FULL:
             return self.model_dump_json(indent=1).encode()
         firsts, cases = dict[str, int](), []
@@ -180,17 +194,22 @@ class BaseManifest(pydantic.BaseModel):
 
 
 class Manifest(BaseManifest):
+    """The manifest of `run` or `compare`."""
+
     command: Literal["run", "compare"]
     precision: float | None = None
     most_games: int | None = None  # that `precision` might have played
 
     def inputs(self) -> dict[str, Any]:
         """All that decides the games."""
-        found = {"asked", "reproduce", "steps", "files", *["games"] * (self.precision is not None)}
+        found = {"asked", "reproduce", "steps", "files"}
+        if self.precision is not None:
+            found.add("games")
         return self.model_dump(exclude=found) | {"cases": [case.inputs() for case in self.cases]}
 
 
 def describe_player(player: Player) -> PlayerRecord:
+    """The record of a player."""
     seat = PlayerRecord(name=player.name, weights=dict(player.weights), base=player.base)
     if isinstance(player, OwnPlayer) and player.source:
         seat.code = OwnCode(source=player.source, file=player.file, python=player.python)
@@ -205,6 +224,7 @@ def _by_option(side: Side) -> dict[str, Counts]:
 
 
 def describe_case(case: Case, players: list[Player]) -> CaseRecord:
+    """The record of a case and its players, before any play."""
     scenario = case.scenario
     tables = scenario.model_dump(exclude_none=True, exclude={"variants"})
     # Only the keys that such a table gives change the unit or terrain that it starts from.
@@ -239,7 +259,7 @@ def _as_bought(record: CaseRecord, case: Case) -> Case:
 
 
 def case_of(record: CaseRecord, **tables: Any) -> Case:
-    """It needs neither the scenario's file nor the map's. `tables` replace its own."""
+    """The case in a record, which needs no file. Any `tables` replace the scenario's own."""
     given = {key: table for key, table in tables.items() if table is not None}
     scenario = read_scenario(record.scenario | given)
     board = build_map(validate(MapFile, record.map), scenario.chart())

@@ -44,6 +44,7 @@ def _asks_for_earlier_turn(level: Code, last: int) -> bool:
 
 
 def clock_notes(case: Case) -> list[str]:
+    """Notes on a scenario whose `end` reads nothing but the turn."""
     read = {step.column for step in case.end if step.column}
     if not read or not read <= {*_TURNS}:
         return []
@@ -72,8 +73,9 @@ _MOST_NAMED = 4  # cases, before a note
 
 
 def unit_notes(units: Mapping[str, UnitCard]) -> list[str]:
+    """The units' own notes, and one on any whose figures are provisional."""
     names = [name for name, unit in units.items() if unit.provisional]
-    provisional = [f"The figures of {wording.listing(names)} are provisional."] * bool(names)
+    provisional = [f"The figures of {wording.listing(names)} are provisional."] if names else []
     return provisional + [f"{name}: {unit.note}" for name, unit in units.items() if unit.note]
 
 
@@ -103,7 +105,10 @@ def _texts(value: object) -> Iterator[str]:
 
 
 def _idle_regions(scenario: Scenario) -> list[str]:
-    """One may be there for its columns alone, so a misspelt name gets a note and no error."""
+    """A note on each region that nothing uses.
+
+    A region may be there for its columns alone, so a misspelt name gets a note and no error.
+    """
     if not scenario.regions:
         return []
     tables = scenario.model_dump(include={"board", "regions", "sides"}, exclude_defaults=True)
@@ -118,7 +123,7 @@ def _idle_regions(scenario: Scenario) -> list[str]:
 
 
 def _unclaimed_levels(scenario: Scenario) -> list[str]:
-    """A level that is named for one side, and that nobody wins, has most likely lost its key."""
+    """A note on each level that is named for one side, and yet has no `winner`."""
     notes = []
     for level in (level for level in scenario.victory if level.winner is None):
         name = folded(level.name)
@@ -180,6 +185,7 @@ def player_notes(case: Case, players: Sequence[Player]) -> list[str]:
 
 
 def unused_equipment(case: Case, games: Games) -> list[str]:
+    """Notes on the equipment that the players seldom or never used."""
     notes = []
     for side in case.sides:
         for name in dict.fromkeys(piece.kind for piece in side.pieces if not piece.blank):
@@ -215,6 +221,7 @@ def untallied(notes: Sequence[str]) -> list[str]:
 
 
 def few_of(labels: list[str]) -> str:
+    """The first few of some names, as words."""
     more = len(labels) - _MOST_NAMED
     return ", ".join(labels) if more < 2 else f"{', '.join(labels[:_MOST_NAMED])} and {more} more"
 

@@ -65,7 +65,7 @@ class Run(Result):
 
     @property
     def levels(self) -> pd.DataFrame:
-        """By victory level: winner, count, share, and the share's 95% interval."""
+        """Each victory level's winner, count and share, with the share's 95% interval."""
         counts, rows = self._rows.totals.levels, {}
         for level in self.record.levels:
             count = int(counts[level.name])
@@ -75,7 +75,7 @@ class Run(Result):
 
     @property
     def score(self) -> pd.DataFrame:
-        """By side: its share of wins, with draws shared equally, and the 95% interval."""
+        """Each side's share of wins, with draws shared equally, and its 95% interval."""
         estimates = [self._score(side) for side in self.sides]
         return pd.DataFrame(estimates, pd.Index(self.sides, name="side"))
 
@@ -112,7 +112,7 @@ class Run(Result):
 
     @property
     def options(self) -> dict[str, dict[str, float]]:
-        """For each side that has a choice of forces, the share of games in which it took each."""
+        """The share of games in which each side that has a choice of forces took each."""
         return {
             side: {name: self._rows.mean(f"{side}.option.{name}") for name in names}
             for side, names in self.record.options.items()

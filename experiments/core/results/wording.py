@@ -17,16 +17,18 @@ LOPSIDED = 0.95
 
 
 def percent(estimate: Estimate) -> list[str]:
+    """A share and its interval, in percent."""
     return [f"{estimate.value:.1%}", f"{estimate.low:.1%} to {estimate.high:.1%}"]
 
 
 def points(estimate: Estimate) -> list[str]:
+    """A difference and its interval, in points, which are hundredths of a score."""
     value, low, high = (figure / POINT for figure in estimate)
     return [f"{value:+.1f}", f"{low:+.1f} to {high:+.1f}"]
 
 
 def figures(value: float, low: float, high: float) -> list[str]:
-    """To the decimal place that the interval's width warrants. Its ends are rounded outwards."""
+    """A value and its interval, to the place that its width warrants and rounded outwards."""
     places = 1 if high <= low else max(0, min(6, math.ceil(math.log10(4 / (high - low)))))
     scale = 10**places
     low, high = math.floor(round(low * scale, 6)) / scale, math.ceil(round(high * scale, 6)) / scale
@@ -46,6 +48,7 @@ def table(rows: Sequence[Sequence[str]], text_columns: int = 1) -> str:
 
 
 def bullets(title: str, items: Sequence[str]) -> str:
+    """A list under a title."""
     return "\n".join([title, *(f"- {item}" for item in items)])
 
 
@@ -73,12 +76,13 @@ def standing(score: Estimate, even: float) -> str:
 
 
 def listing(words: Sequence[str]) -> str:
-    """As in "a, b and c"."""
+    """Some words as a list in a sentence, as in "a, b and c"."""
     return " and ".join([", ".join(words[:-1]), words[-1]]) if words[1:] else "".join(words)
 
 
 def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}" + "s" * (count != 1)
+    """A count with its noun, as in "1 game" or "2,000 games"."""
+    return f"1 {thing}" if count == 1 else f"{count:,} {thing}s"
 
 
 def amount(mean: float) -> str:
@@ -87,6 +91,7 @@ def amount(mean: float) -> str:
 
 
 def force(counts: Mapping[str, float]) -> str:
+    """A force in words, as in "2 gev, 3 infantry"."""
     return ", ".join(f"{amount(n)} {name}" for name, n in counts.items() if n) or "nothing"
 
 

@@ -19,12 +19,13 @@ _MARK = b"ogresim.games"
 
 
 def schema_of(records: Iterable[CaseRecord]) -> pa.Schema:
+    """The columns of all these cases together."""
     names = dict.fromkeys(["case", *(name for record in records for name in record.columns)])
     return pa.schema((name, pa.string() if name in WORDS else pa.int32()) for name in names)
 
 
 def as_table(label: str, games: pd.DataFrame, schema: pa.Schema) -> pa.Table:
-    """A column that this case lacks is null in its rows."""
+    """One case's games in that schema. A column that the case lacks is null in its rows."""
     given = {"case": pa.repeat(label, len(games))} | {n: pa.array(games[n]) for n in games.columns}
     columns = [
         given[field.name].cast(field.type)
@@ -36,6 +37,7 @@ def as_table(label: str, games: pd.DataFrame, schema: pa.Schema) -> pa.Table:
 
 
 def as_frame(table: pa.Table, record: CaseRecord) -> pd.DataFrame:
+    """One case's games as pandas holds them, with their levels and endings as categories."""
     games: pd.DataFrame = table.to_pandas(split_blocks=True, self_destruct=True, use_threads=False)
     for name, words in (("level", [level.name for level in record.levels]), ("ending", ENDINGS)):
         if name in games:
@@ -51,6 +53,7 @@ def is_marked(path: Path) -> bool:
 
 
 def write_games(runs: Sequence[Run], file: BinaryIO) -> None:
+    """Write the games of all the runs as one Parquet file."""
     schema = schema_of(run.record for run in runs).with_metadata({_MARK: b""})
     with parquet.ParquetWriter(file, schema, compression="zstd") as writer:
         for run in runs:
@@ -60,6 +63,7 @@ def write_games(runs: Sequence[Run], file: BinaryIO) -> None:
 
 
 def read_games(path: Path, record: CaseRecord, expected: int) -> Games:
+    """One case's games from such a file. There must be as many as `expected`."""
     try:
         table = parquet.read_table(
             path, columns=record.columns, filters=[("case", "=", record.label)]

@@ -59,8 +59,9 @@ def _difference(held: BaseManifest, wanted: Manifest | None) -> str | None:
         return "results already" if wanted is None else "other results"
     if held.inputs() == wanted.inputs():
         return None
-    other_engine = f", from another engine ({held.engine})" * (held.engine != wanted.engine)
-    return f"other results{other_engine}"
+    if held.engine != wanted.engine:
+        return f"other results, from another engine ({held.engine})"
+    return "other results"
 
 
 def _saved_beside(folder: Path, result: Result, extra: Mapping[str, bytes]) -> str:

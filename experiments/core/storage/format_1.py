@@ -58,7 +58,7 @@ def migrated(data: Data, folder: Path) -> Data:
     """The manifest in format 2. Its files have no checksums, and it has no copy of its inputs."""
     study = data.get("study", {})
     has_parts = data["command"] == "batch" and not (folder / GAMES).is_file()
-    names = [*(STUDY_CHART if study else CHART), *[GAMES] * (not has_parts)]
+    names = [*(STUDY_CHART if study else CHART)] + ([] if has_parts else [GAMES])
     names += [f"{TABLES}/{name}" for name in data.get("tables", []) if name.endswith(".csv")]
     for case in data["cases"]:
         case["engine"] = study.get("engine") or f"rules {data['rules_version']}"

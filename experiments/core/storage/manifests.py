@@ -29,7 +29,7 @@ def read_manifest(folder: Path) -> Manifest | StudyManifest:
         raise
     except OSError as error:
         is_absent = isinstance(error, FileNotFoundError | NotADirectoryError)
-        cure = "; name a folder that a command such as `run` wrote with --out" * is_absent
+        cure = "; name a folder that a command such as `run` wrote with --out" if is_absent else ""
         raise InputError(f"cannot be read: {error.strerror}{cure}", source=str(path)) from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else str(error)
@@ -60,8 +60,8 @@ def owned(folder: Path, held: BaseManifest | None) -> list[str]:
     names = [MANIFEST, *files.unchanged(folder, held.files)]
     if is_batch(held):
         names += parts.names_in(folder)
-    elif GAMES not in names and not (folder / GAMES).is_symlink():
-        names += [GAMES] * columnar.is_marked(folder / GAMES)
+    elif not (folder / GAMES).is_symlink() and columnar.is_marked(folder / GAMES):
+        names.append(GAMES)
     return list(dict.fromkeys(names))
 
 

@@ -30,13 +30,15 @@ _STAMP, _SECONDS = b"ogresim.batch", b"ogresim.cpu_seconds"
 
 
 class Part(NamedTuple):
+    """A range of one cell's games, which is stored as one file."""
+
     cell: int
     first: int
     end: int  # the game after its last
 
     @property
     def name(self) -> str:
-        """Its path in the result folder."""
+        """The part's path in the result folder."""
         folder = SPARE_GAMES if isinstance(self, SparePart) else GAMES
         return f"{folder}/{self.cell:04}-{self.first:010}-{self.end:010}.parquet"
 
@@ -46,6 +48,8 @@ class SparePart(Part):
 
 
 class DamagedError(InputError):
+    """A part cannot be read, or is not as it was written."""
+
     def __init__(self, path: Path, fault: object) -> None:
         cure = "the batch's own command plays those games again"
         super().__init__(f"it is damaged ({fault}); {cure}", source=str(path))
@@ -63,7 +67,7 @@ def names_in(folder: Path) -> list[str]:
 
 
 class Parts:
-    """Those of one batch. `stamp` stands for all its inputs, and is written into each.
+    """The parts of one batch. `stamp` stands for all its inputs, and is written into each.
 
     `checksums` are the manifest's. It lacks those of the parts written since, and a part's pages
     have checksums of their own for that time.
@@ -75,6 +79,7 @@ class Parts:
         self._seconds: dict[Part, float] = {}  # of those that have been read
 
     def listed(self, is_spare: bool = False) -> list[Part]:
+        """The parts in `games.parquet`, or else the spare ones, in order."""
         paths = (self.folder / (SPARE_GAMES if is_spare else GAMES)).glob("*")
         names = filter(None, (_NAME.fullmatch(path.name) for path in paths))
         return sorted((SparePart if is_spare else Part)(*map(int, n.groups())) for n in names)
@@ -86,6 +91,7 @@ class Parts:
                 raise InputError("it is not a part of a batch; move it away", source=str(path))
 
     def as_file(self, table: pa.Table, cpu_seconds: float) -> bytes:
+        """The bytes of a part that holds these games."""
         marks, file = {_STAMP: self._stamp, _SECONDS: repr(cpu_seconds)}, pa.BufferOutputStream()
         options = {"compression": "zstd", "write_page_checksum": True}
         parquet.write_table(table.replace_schema_metadata(marks), file, **options)
@@ -110,11 +116,13 @@ class Parts:
             raise DamagedError(path, error) from None
 
     def is_ours(self, part: Part) -> bool:
+        """Whether a part is sound, and bears this batch's stamp."""
         with contextlib.suppress(InputError), self._opened(part):
             return True
         return False
 
     def cpu_seconds(self, part: Part) -> float:
+        """The CPU time that a part's games took."""
         if part not in self._seconds:
             self.read(part, [])
         return self._seconds[part]
@@ -128,6 +136,7 @@ class Parts:
 
 
 def by_cell(parts: Sequence[Part], cells: int) -> list[list[Part]]:
+    """The parts of each cell."""
     groups: list[list[Part]] = [[] for _ in range(cells)]
     for part in parts:
         if part.cell < cells:
@@ -136,7 +145,7 @@ def by_cell(parts: Sequence[Part], cells: int) -> list[list[Part]]:
 
 
 def unbroken(parts: Sequence[Part]) -> list[Part]:
-    """Of one cell's, those that run on from game 0."""
+    """The parts of one cell that run on without a gap from game 0."""
     chain: list[Part] = []
     for part in parts:
         if part.first == (chain[-1].end if chain else 0):
@@ -145,7 +154,7 @@ def unbroken(parts: Sequence[Part]) -> list[Part]:
 
 
 class StoredGames(Games):
-    """One cell's, read only when they are asked for."""
+    """The games of one cell, which are read only when they are asked for."""
 
     def __init__(self, store: Parts, parts: list[Part], record: CaseRecord) -> None:
         self._store, self._parts, self._record = store, parts, record
@@ -166,14 +175,14 @@ class StoredGames(Games):
         return columnar.as_frame(table, self._record)
 
     def with_any(self, columns: Sequence[str]) -> int:
-        """The totals can tell with no more reading, unless several of the columns are in use."""
+        """The games with any of these counts. The totals can tell, unless several are in use."""
         nonzero = self.totals.nonzero
         used = [name for name in columns if nonzero[name]]
         return super().with_any(used) if used[1:] else sum(nonzero[name] for name in used)
 
 
 def stored_runs(manifest: StudyManifest, parts: Parts) -> dict[int, Run]:
-    """By cell, the games that run on unbroken from its first. A cell with none is left out."""
+    """A run for each cell that has games, of those that run on unbroken from its first."""
     chains = map(unbroken, by_cell(parts.listed(), len(manifest.cases)))
     return {
         cell: Run(record, manifest.seed, StoredGames(parts, chain, record))

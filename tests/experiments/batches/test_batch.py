@@ -254,7 +254,7 @@ class TestResuming:
 
     def test_another_engine_is_refused(self, monkeypatch):
         batch()
-        monkeypatch.setattr("experiments.core.results.manifest.edition", lambda: "rules 99")
+        monkeypatch.setattr("experiments.core.results.manifest.engine_version", lambda: "rules 99")
         with pytest.raises(ex.InputError, match=r"the engine was 'rules .*is now 'rules 99'"):
             batch(games=50)
         assert ex.load("a").finished

@@ -186,7 +186,7 @@ def test_a_batch_outlives_its_scheduler(tmp_path):
 
 
 def test_a_scheduler_with_no_workers_and_then_none_at_all(tmp_path, monkeypatch, ogresim):
-    monkeypatch.setattr(cluster, "PATIENCE", 1)
+    monkeypatch.setattr(cluster, "TIMEOUT", 1)
     with processes.scheduler(tmp_path) as (address, _):
         code, _, err = ogresim("run", "draft.toml", "--scheduler", address)
         assert (code, f"dask worker {address}" in err) == (2, True)
@@ -197,7 +197,7 @@ def test_a_scheduler_with_no_workers_and_then_none_at_all(tmp_path, monkeypatch,
 
 
 @pytest.mark.parametrize(
-    ("function", "args"), [("own_edition", ()), ("play", ("another engine", b"", 0, ()))]
+    ("function", "args"), [("own_version", ()), ("play", ("another engine", b"", 0, ()))]
 )
 def test_a_task_holds_no_bytecode_and_needs_no_ogresim(function, args):
     """A worker or a scheduler on another version of Python would misread bytecode."""

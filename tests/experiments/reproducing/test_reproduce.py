@@ -63,8 +63,8 @@ def house(desk):
 
 
 def other_engine(monkeypatch):
-    monkeypatch.setattr("experiments.core.results.manifest.edition", lambda: "rules 99")
-    monkeypatch.setattr("experiments.reproducing.command.edition", lambda: "rules 99")
+    monkeypatch.setattr("experiments.core.results.manifest.engine_version", lambda: "rules 99")
+    monkeypatch.setattr("experiments.reproducing.command.engine_version", lambda: "rules 99")
 
 
 CASE, OWN = "work/house.toml:quick", {"games": 3, "out": "a"} | QUIET
@@ -187,7 +187,7 @@ class TestInALaterRelease:
     def test_its_report_has_its_maps_and_replay_with_no_engine(self, monkeypatch):
         played = ex.report(run(None, games=30), games=20, progress=False)
         run(games=30)
-        monkeypatch.setattr("experiments.reports.sections.edition", lambda: "rules 99")
+        monkeypatch.setattr("experiments.reports.sections.engine_version", lambda: "rules 99")
         monkeypatch.setattr("experiments.core.replays.details.engine_for", None)
         saved = ex.report(ex.load("a"), progress=False)
         assert saved.tables["board"].equals(played.tables["board"])
