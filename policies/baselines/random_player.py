@@ -1,6 +1,6 @@
-"""`random`: any legal order, by chance. It also takes the tests to every corner of the rules."""
+"""The `random` player, which gives legal orders by chance and so reaches every rule in tests."""
 
-from policies.baselines.random_addons import FANCIES, WHIMS, one_in
+from policies.baselines.random_addons import ADD_ON_HOOKS, one_in
 from policies.features.hexes import can_stop
 from policies.orders.attacks import (
     add_weapon,
@@ -35,13 +35,24 @@ from simcore.ogre.state.reach import Reach
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState
 
-# One chance in so many.
-_TASK, _REGROUP, _DROP, _LEAVE, _MOVE_AGAIN, _COMPANY, _GET_OFF = 2, 12, 10, 20, 4, 2, 4
-_RAM, _OGRE_MISSILES = 3, 3
+# Each of these is one chance in so many.
+_TASK = 2
+_JOIN_IN = 2
+_RAM = 3
+_OGRE_MISSILES = 3
+_MOVE_AGAIN = 4
+_DISMOUNT = 4
+_DROP = 10
+_REGROUP = 12
+_LEAVE = 20
+
+_MOST_HALVES = 16  # The most strength that is asked of an Ogre in one attack, outside an overrun.
 
 
 @record
 class Scratch(Record):
+    """What the player remembers within a step."""
+
     next_unit: I32
     reach: Reach
 
@@ -51,13 +62,14 @@ scratch_of = overlay(Scratch)
 
 @kernel
 def plan(setup: Setup, game: Game, mind: AgentState) -> None:
-    notes = scratch_of(mind.scratch)
-    notes.next_unit = game.sides[mind.side].first_unit
-    clear_reach(setup, notes.reach)
+    """Start the step from the side's first unit."""
+    scratch = scratch_of(mind.scratch)
+    scratch.next_unit = game.sides[mind.side].first_unit
+    clear_reach(setup, scratch.reach)
 
 
 @kernel
-def _use_packs(setup: Setup, game: Game, mind: AgentState, index: int) -> bool:
+def _order_pack_task(setup: Setup, game: Game, mind: AgentState, index: int) -> bool:
     unit = game.units[index]
     if unit.pack != NOBODY and one_in(mind, _DROP):
         return order_task(mind.order, Verb.DROP, index, NOBODY)
@@ -72,11 +84,11 @@ def _use_packs(setup: Setup, game: Game, mind: AgentState, index: int) -> bool:
 
 
 @kernel
-def _use_vehicles(setup: Setup, game: Game, mind: AgentState, index: int) -> bool:
+def _order_mount_or_dismount(setup: Setup, game: Game, mind: AgentState, index: int) -> bool:
     unit = game.units[index]
     order_task(mind.order, Verb.DISMOUNT, index, NOBODY)
     if dismount_fault(setup, game, mind.order) == Fault.NONE:
-        return one_in(mind, _GET_OFF)
+        return one_in(mind, _DISMOUNT)
     vehicle = game.first_here[unit.hex]
     while vehicle != NOBODY:
         order_task(mind.order, Verb.MOUNT, index, vehicle)
@@ -87,24 +99,24 @@ def _use_vehicles(setup: Setup, game: Game, mind: AgentState, index: int) -> boo
 
 
 @kernel
-def _regroup(game: Game, mind: AgentState, index: int) -> bool:
+def _order_regroup(game: Game, mind: AgentState, index: int) -> bool:
     order_task(mind.order, Verb.REGROUP, index, NOBODY)
     other = game.first_here[game.units[index].hex]
     while other != NOBODY and mind.order.count < GROUP:
         unit = game.units[other]
-        fellow = other != index and unit.side == mind.side and unit.category == Category.INFANTRY
-        if fellow and one_in(mind, _COMPANY):
+        is_fellow = other != index and unit.side == mind.side and unit.category == Category.INFANTRY
+        if is_fellow and one_in(mind, _JOIN_IN):
             add_unit(mind.order, other)
         other = unit.next_here
     return regroup_fault(game, mind.order) == Fault.NONE
 
 
 @kernel
-def _bring_company(setup: Setup, game: Game, mind: AgentState, counter: int) -> None:
+def _add_fellow_movers(setup: Setup, game: Game, mind: AgentState, counter: int) -> None:
     order, other = mind.order, game.first_here[game.units[counter].hex]
     while other != NOBODY:
-        fellow = other != counter and game.units[other].side == mind.side
-        if fellow and is_counter(game, other) and one_in(mind, _COMPANY):
+        is_fellow = other != counter and game.units[other].side == mind.side
+        if is_fellow and is_counter(game, other) and one_in(mind, _JOIN_IN):
             add_unit(order, other)
             if move_fault(setup, game, order, scratch_of(mind.scratch).reach.pace) != Fault.NONE:
                 order.count -= 1
@@ -112,12 +124,11 @@ def _bring_company(setup: Setup, game: Game, mind: AgentState, counter: int) -> 
 
 
 @kernel
-def _wander(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
+def _order_random_move(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
     reach, start = scratch_of(mind.scratch).reach, game.units[counter].hex
     order_task(mind.order, Verb.OVERRUN_AGAIN, counter, NOBODY)
-    if overrun_again_fault(setup, game, mind.order, reach.pace) == Fault.NONE and one_in(
-        mind, _TASK
-    ):
+    can_overrun_again = overrun_again_fault(setup, game, mind.order, reach.pace) == Fault.NONE
+    if can_overrun_again and one_in(mind, _TASK):
         return True
     find_reach(setup, game, counter, reach)
     if reach.count == 0:
@@ -126,102 +137,117 @@ def _wander(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
     victim = game.first_here[to] if setup.rules.ramming else NOBODY
     if victim != NOBODY and order_legal_ram(setup, game, mind, reach, counter, victim):
         return True
-    barred = setup.rules.ramming and is_blocked_by_enemy(setup, game, game.units[counter], to)
-    if barred or not can_stop(setup, game, counter, to):
+    is_barred = setup.rules.ramming and is_blocked_by_enemy(setup, game, game.units[counter], to)
+    if is_barred or not can_stop(setup, game, counter, to):
         to = free_entry_hex(setup, game, counter) if start == NOWHERE else start
     if to == NOWHERE:
         return False
     leaves = can_leave_from(setup, game, mind.side, reach, to) and one_in(mind, _LEAVE)
     order_move(mind.order, reach, counter, to, leaves)
     if start != NOWHERE:
-        _bring_company(setup, game, mind, counter)
+        _add_fellow_movers(setup, game, mind, counter)
     return leaves or to != start
 
 
 @kernel
+def _order_task(setup: Setup, game: Game, mind: AgentState, index: int) -> bool:
+    """Perhaps order a unit on the map to do something other than move."""
+    unit = game.units[index]
+    if setup.kinds[unit.kind].bulk > 0 and _order_mount_or_dismount(setup, game, mind, index):
+        return True
+    if unit.category != Category.INFANTRY:
+        return False
+    if _order_pack_task(setup, game, mind, index):
+        return True
+    return one_in(mind, _REGROUP) and _order_regroup(game, mind, index)
+
+
+@kernel
 def move(setup: Setup, game: Game, mind: AgentState) -> bool:
-    notes = scratch_of(mind.scratch)
-    while notes.next_unit < game.sides[mind.side].end_unit:
-        index = notes.next_unit
-        unit = game.units[index]
-        notes.next_unit += not one_in(mind, _MOVE_AGAIN)
-        has_tasks = game.step == Step.MOVEMENT and unit.hex != NOWHERE
-        if (
-            has_tasks
-            and setup.kinds[unit.kind].bulk > 0
-            and _use_vehicles(setup, game, mind, index)
-        ):
+    """Give the next unit a task or a move. Now and then a unit is considered again."""
+    scratch = scratch_of(mind.scratch)
+    while scratch.next_unit < game.sides[mind.side].end_unit:
+        index = scratch.next_unit
+        if not one_in(mind, _MOVE_AGAIN):
+            scratch.next_unit += 1
+        has_tasks = game.step == Step.MOVEMENT and game.units[index].hex != NOWHERE
+        if has_tasks and _order_task(setup, game, mind, index):
             return True
-        if has_tasks and unit.category == Category.INFANTRY:
-            if _use_packs(setup, game, mind, index):
-                return True
-            if one_in(mind, _REGROUP) and _regroup(game, mind, index):
-                return True
-        if is_counter(game, index) and _wander(setup, game, mind, index):
+        if is_counter(game, index) and _order_random_move(setup, game, mind, index):
             return True
     return False
 
 
 @kernel
-def _volunteer(setup: Setup, game: Game, mind: AgentState, shooter: int, all_guns: bool) -> int:
-    order = mind.order
-    if setup.kinds[game.units[shooter].kind].is_multi_weapon:
+def _add_shooter(setup: Setup, game: Game, mind: AgentState, shooter: int, all_guns: bool) -> int:
+    """Add some of a unit's weapons to the attack, and return their strength in halves."""
+    order, unit = mind.order, game.units[shooter]
+    if setup.kinds[unit.kind].is_multi_weapon:
         end = WEAPONS if one_in(mind, _OGRE_MISSILES) else Weapon.EXTERNAL
-        return add_weapons(
-            setup, game, order, shooter, end, FAR if all_guns else 1 + below(mind.stream, 16)
-        )
-    first = Weapon.MISSILE if game.units[shooter].loaded and one_in(mind, _TASK) else Weapon.GUN
-    return add_weapon(setup, game, order, shooter, first) or add_weapon(
-        setup, game, order, shooter, 1 - first
-    )
+        wanted = FAR if all_guns else 1 + below(mind.stream, _MOST_HALVES)
+        return add_weapons(setup, game, order, shooter, end, wanted)
+    first, second = Weapon.GUN, Weapon.MISSILE
+    if unit.loaded and one_in(mind, _TASK):
+        first, second = second, first
+    halves = add_weapon(setup, game, order, shooter, first)
+    return halves or add_weapon(setup, game, order, shooter, second)
 
 
 @kernel
-def _volunteers(setup: Setup, game: Game, mind: AgentState, target: int) -> bool:
-    """One shooter at least. In an overrun all join in, since a side must do harm if it can."""
-    unit, overrun, halves, part = game.units[target], game.fight.hex != NOWHERE, 0, 0
-    while not has_part(setup, unit, part):
-        part = below(mind.stream, Weapon.TREADS + 1 + uses(setup, AddOn.CRITICAL_HITS))
+def _order_attack_on(setup: Setup, game: Game, mind: AgentState, target: int) -> bool:
+    """Attack with one shooter or more. In an overrun all join, as a side must do harm if it can."""
+    is_overrun = game.fight.hex != NOWHERE
+    parts = Weapon.TREADS + (2 if uses(setup, AddOn.CRITICAL_HITS) else 1)
+    part = 0
+    while not has_part(setup, game.units[target], part):
+        part = below(mind.stream, parts)
     begin_attack(mind.order, target, part)
+    halves = 0
     for shooter in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
-        if halves == 0 or overrun or one_in(mind, _COMPANY):
-            halves += _volunteer(setup, game, mind, shooter, overrun)
-    return has_chance(setup, game, target, part, halves) if overrun else halves > 0
+        if halves == 0 or is_overrun or one_in(mind, _JOIN_IN):
+            halves += _add_shooter(setup, game, mind, shooter, is_overrun)
+    return has_chance(setup, game, target, part, halves) if is_overrun else halves > 0
 
 
 @kernel
-def _ram_in_round(setup: Setup, game: Game, mind: AgentState) -> bool:
+def _order_ram_in_overrun(setup: Setup, game: Game, mind: AgentState) -> bool:
     fight = game.fight
-    for k in range(fight.count if fight.may_ram else 0):
+    if not fight.may_ram:
+        return False
+    for k in range(fight.count):
         rammer, victim = fight.fighters[k], fight.building
-        victim = fight.fighters[below(mind.stream, fight.count)] if victim == NOBODY else victim
+        if victim == NOBODY:
+            victim = fight.fighters[below(mind.stream, fight.count)]
         if game.units[rammer].side == mind.side and may_attack(setup, game, mind.side, victim):
-            if can_ram_in_round(setup, game, game.units[rammer], game.units[victim]) and one_in(
-                mind, _RAM
-            ):
+            can_ram = can_ram_in_round(setup, game, game.units[rammer], game.units[victim])
+            if can_ram and one_in(mind, _RAM):
                 return order_task(mind.order, Verb.RAM, rammer, victim)
     return False
 
 
 @kernel
 def fire(setup: Setup, game: Game, mind: AgentState) -> bool:
+    """Attack the first target that can be attacked, counting from one picked by chance."""
     start = below(mind.stream, setup.unit_count)
     for k in range(setup.unit_count):
         target = (start + k) % setup.unit_count
-        if may_attack(setup, game, mind.side, target) and _volunteers(setup, game, mind, target):
-            return True
+        if may_attack(setup, game, mind.side, target):
+            if _order_attack_on(setup, game, mind, target):
+                return True
     if game.fight.hex == NOWHERE:
         return False
-    return order_required_shot(setup, game, mind) or _ram_in_round(setup, game, mind)
+    return order_required_shot(setup, game, mind) or _order_ram_in_overrun(setup, game, mind)
 
 
 @kernel
 def choose_entry(setup: Setup, game: Game, mind: AgentState, choices: int) -> int:
+    """Any of the entry zones."""
     return below(mind.stream, choices)
 
 
 @kernel
 def casualty(setup: Setup, game: Game, mind: AgentState, leader: int) -> int:
+    """Any squad of the group."""
     squad = leader
     for _ in range(below(mind.stream, game.units[leader].squads)):
         squad = game.units[squad].next_squad
@@ -240,5 +266,5 @@ RANDOM = Player(
         "overrun_fire": fire,
         "casualty": casualty,
     },
-    counsel=WHIMS | FANCIES,
+    counsel=ADD_ON_HOOKS,
 )

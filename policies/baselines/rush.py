@@ -1,4 +1,4 @@
-"""`rush`: straight at the goal, firing at the best odds."""
+"""The `rush` player, which goes straight at its goal and fires at the best odds."""
 
 from policies.features.hexes import can_stop, lead_unit, reset_reach
 from policies.features.objective import (
@@ -41,74 +41,32 @@ from simcore.ogre.state.reach import UNSEEN, Reach
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState
 
-_reach_of = overlay(Reach)
-
-
-@kernel
-def _nearest_free(setup: Setup, game: Game, start: int) -> int:
-    best, distance = NOWHERE, setup.board.distance[start]
-    for area in range(setup.board.area_count):
-        at = setup.board.area_middle[area]
-        if game.areas[area].owner == NOBODY and (best == NOWHERE or distance[at] < distance[best]):
-            best = at
-    return best
-
-
-@kernel
-def _order_trek(setup: Setup, game: Game, mind: AgentState, founder: int) -> bool:
-    reach, unit = _reach_of(mind.scratch), game.units[founder]
-    reset_reach(setup, mind, reach)
-    find_reach(setup, game, founder, reach)
-    goal = NOWHERE if reach.count == 0 else _nearest_free(setup, game, reach.hexes[0])
-    travel, best = setup.modes[setup.kinds[unit.kind].mode].travel[max(0, goal)], unit.hex
-    for k in range(0 if goal == NOWHERE else reach.count):
-        at = reach.hexes[k]
-        is_free = can_stop(setup, game, founder, at) and not enemy_holds(setup, game, mind.side, at)
-        best = at if is_free and (best == NOWHERE or travel[at] < travel[best]) else best
-    return best != unit.hex and order_move(mind.order, reach, founder, best, False)
-
-
-@kernel
-def order_settling(setup: Setup, game: Game, mind: AgentState) -> bool:
-    side = game.sides[mind.side]
-    for index in range(side.first_unit, side.end_unit if game.step == Step.MOVEMENT else 0):
-        is_founder = setup.kinds[game.units[index].kind].founds and is_counter(game, index)
-        if is_founder and not game.units[index].moved and _order_trek(setup, game, mind, index):
-            return True
-    return order_founding(setup, game, mind, NOWHERE)
-
-
-@kernel
-def next_project(setup: Setup, game: Game, mind: AgentState, area: int) -> int:
-    own, best = setup.sides[mind.side], NOBODY
-    for k in range(own.build_count):
-        kind = own.builds[(game.turn + area + k) % own.build_count]
-        is_quicker = best == NOBODY or setup.kinds[kind].build.turns < setup.kinds[best].build.turns
-        best = kind if is_quicker and may_order(setup, game, mind.side, kind) else best
-    return best
+_ODDS_SOUGHT = 3  # to 1
 
 
 @record
-class Notes(Record):
+class Scratch(Record):
     next_unit: I32
     objective: Objective
     reach: Reach
 
 
-_notes_of = overlay(Notes)
+_scratch_of = overlay(Scratch)
+_reach_of = overlay(Reach)  # The scratch is free before the step is planned.
 
 
 @kernel
 def choose_entry(setup: Setup, game: Game, mind: AgentState, choices: int) -> int:
-    """The zone with the shortest way to the objective. For an enemy, any."""
-    part, objective = setup.detachments[game.mustering], _notes_of(mind.scratch).objective
+    """The zone with the shortest way to the objective; or any, when choosing for an enemy."""
+    detachment = setup.detachments[game.mustering]
+    objective = _scratch_of(mind.scratch).objective
     find_objective(setup, game, mind.side, objective)
-    if not has_place(objective) or part.side != mind.side:
+    if not has_place(objective) or detachment.side != mind.side:
         return below(mind.stream, choices)
     travel = travel_map(setup, objective, setup.kinds[lead_unit(setup, game, mind.side).kind].mode)
     best, shortest = 0, FAR
     for choice in range(choices):
-        zone = setup.regions[part.entries[choice]]
+        zone = setup.regions[detachment.entries[choice]]
         for k in range(zone.count):
             if travel[zone.hexes[k]] < shortest:
                 best, shortest = choice, travel[zone.hexes[k]]
@@ -117,15 +75,20 @@ def choose_entry(setup: Setup, game: Game, mind: AgentState, choices: int) -> in
 
 @kernel
 def plan(setup: Setup, game: Game, mind: AgentState) -> None:
-    notes = _notes_of(mind.scratch)
-    notes.next_unit = game.sides[mind.side].first_unit
-    reset_reach(setup, mind, notes.reach)
+    """Start the step from the side's first unit."""
+    scratch = _scratch_of(mind.scratch)
+    scratch.next_unit = game.sides[mind.side].first_unit
+    reset_reach(setup, mind, scratch.reach)
 
 
 @kernel
-def _chase_nearest(setup: Setup, game: Game, side: int, start: int, objective: Objective) -> None:
-    """A guard or a hunter has no place to go, so its goal is the nearest enemy."""
-    objective.hex, objective.region, least = start, NOWHERE, FAR
+def _aim_at_nearest_enemy(
+    setup: Setup, game: Game, side: int, start: int, objective: Objective
+) -> None:
+    """Make the nearest enemy's hex the objective."""
+    objective.hex = start
+    objective.region = NOWHERE
+    least = FAR
     for k in range(setup.unit_count):
         index = nth_unit_after(setup, side, k)
         enemy = game.units[index]
@@ -137,7 +100,10 @@ def _chase_nearest(setup: Setup, game: Game, side: int, start: int, objective: O
 
 @kernel
 def _is_chasing(setup: Setup, objective: Objective, counter: int, start: int) -> bool:
-    """So is an escort's, and that of a counter in a region that must be cleared."""
+    """Whether a counter goes for the nearest enemy, having no place to go.
+
+    That is so for a guard, a hunter, an escort, and a counter in a region that must be cleared.
+    """
     if objective.posture == Posture.HOLD:
         must_clear = setup.sides[setup.pieces[counter].side].must_clear
         return must_clear and setup.regions[objective.region].holds[start]
@@ -146,29 +112,28 @@ def _is_chasing(setup: Setup, objective: Objective, counter: int, start: int) ->
 
 @kernel
 def _order_ram(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
-    notes = _notes_of(mind.scratch)
-    at = notes.objective.hex
-    victim = (
-        game.first_here[at]
-        if at != NOWHERE and points_left_at(notes.reach, at) != UNSEEN
-        else NOBODY
-    )
-    while victim != NOBODY and not order_legal_ram(setup, game, mind, notes.reach, counter, victim):
+    """Ram a unit in the objective's hex, if that is legal."""
+    scratch = _scratch_of(mind.scratch)
+    reach, at = scratch.reach, scratch.objective.hex
+    if at == NOWHERE or points_left_at(reach, at) == UNSEEN:
+        return False
+    victim = game.first_here[at]
+    while victim != NOBODY and not order_legal_ram(setup, game, mind, reach, counter, victim):
         victim = game.units[victim].next_here
     return victim != NOBODY
 
 
 @kernel
-def _advance(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
-    """Go as near as possible. Overrun or ram only the goal itself."""
-    notes, unit = _notes_of(mind.scratch), game.units[counter]
-    reach, objective = notes.reach, notes.objective
+def _order_advance(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
+    """Go as near to the objective as possible. Overrun or ram only the objective itself."""
+    scratch, unit = _scratch_of(mind.scratch), game.units[counter]
+    reach, objective = scratch.reach, scratch.objective
     find_reach(setup, game, counter, reach)
     find_objective(setup, game, mind.side, objective)
     if reach.count == 0:
         return False
     if _is_chasing(setup, objective, counter, reach.hexes[0]):
-        _chase_nearest(setup, game, mind.side, reach.hexes[0], objective)
+        _aim_at_nearest_enemy(setup, game, mind.side, reach.hexes[0], objective)
     if setup.rules.ramming and _order_ram(setup, game, mind, counter):
         return True
     travel = travel_map(setup, objective, setup.kinds[unit.kind].mode)
@@ -178,33 +143,33 @@ def _advance(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
         leaving = is_leaving(setup, objective, counter) and travel[at] == 0
         if leaving and can_leave_from(setup, game, mind.side, reach, at):
             return order_move(mind.order, reach, counter, at, True)
-        barred = at != objective.hex or setup.rules.ramming
-        barred = barred and enemy_holds(setup, game, mind.side, at)
-        if travel[at] < least and not barred and can_stop(setup, game, counter, at):
+        may_overrun = at == objective.hex and not setup.rules.ramming
+        is_barred = not may_overrun and enemy_holds(setup, game, mind.side, at)
+        if travel[at] < least and not is_barred and can_stop(setup, game, counter, at):
             best, least = at, travel[at]
     return best != unit.hex and order_move(mind.order, reach, counter, best, False)
 
 
 @kernel
 def move(setup: Setup, game: Game, mind: AgentState) -> bool:
-    """Each counter keeps going until it can get no nearer, and storms a building while it can."""
-    notes, order = _notes_of(mind.scratch), mind.order
-    while notes.next_unit < game.sides[mind.side].end_unit:
-        if is_counter(game, notes.next_unit):
-            order_task(order, Verb.OVERRUN_AGAIN, notes.next_unit, NOBODY)
-            if overrun_again_fault(setup, game, order, notes.reach.pace) == Fault.NONE:
+    """Move each counter until it can get no nearer, and overrun a building again while it can."""
+    scratch, order = _scratch_of(mind.scratch), mind.order
+    while scratch.next_unit < game.sides[mind.side].end_unit:
+        if is_counter(game, scratch.next_unit):
+            order_task(order, Verb.OVERRUN_AGAIN, scratch.next_unit, NOBODY)
+            if overrun_again_fault(setup, game, order, scratch.reach.pace) == Fault.NONE:
                 return True
-            if _advance(setup, game, mind, notes.next_unit):
+            if _order_advance(setup, game, mind, scratch.next_unit):
                 return True
-        notes.next_unit += 1
+        scratch.next_unit += 1
     return False
 
 
 @kernel
-def _pool(setup: Setup, game: Game, mind: AgentState, target: int, part: int) -> int:
+def _pool_fire(setup: Setup, game: Game, mind: AgentState, target: int, part: int) -> int:
     """Order all that can reach a target to fire, up to 3-1, and return the odds."""
     unit, order, halves = game.units[target], mind.order, 0
-    most = max(1, 3 * HALVES * target_defense(setup, game, target, part))
+    most = max(1, _ODDS_SOUGHT * HALVES * target_defense(setup, game, target, part))
     begin_attack(order, target, part)
     for shooter in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         if halves < most:
@@ -219,21 +184,73 @@ def _pool(setup: Setup, game: Game, mind: AgentState, target: int, part: int) ->
 
 @kernel
 def fire(setup: Setup, game: Game, mind: AgentState) -> bool:
-    """Treads count as a shot at 1-1."""
+    """Make the attack with the best odds. Treads count as a shot at 1-1."""
     best, best_part, best_odds = NOBODY, 0, 0
     for k in range(setup.unit_count):
         target = nth_unit_after(setup, mind.side, k)
-        for part in range(Weapon.TREADS + 1 if may_attack(setup, game, mind.side, target) else 0):
-            odds = (
-                _pool(setup, game, mind, target, part)
-                if has_part(setup, game.units[target], part)
-                else 0
-            )
-            if odds > best_odds:
-                best, best_part, best_odds = target, part, odds
+        if not may_attack(setup, game, mind.side, target):
+            continue
+        for part in range(Weapon.TREADS + 1):
+            if has_part(setup, game.units[target], part):
+                odds = _pool_fire(setup, game, mind, target, part)
+                if odds > best_odds:
+                    best, best_part, best_odds = target, part, odds
     if best == NOBODY:
         return game.fight.hex != NOWHERE and order_required_shot(setup, game, mind)
-    return _pool(setup, game, mind, best, best_part) != Column.NONE
+    return _pool_fire(setup, game, mind, best, best_part) != Column.NONE
+
+
+@kernel
+def _nearest_free_area(setup: Setup, game: Game, start: int) -> int:
+    """The middle hex of the nearest area that has no factory, or NOWHERE."""
+    best, distance = NOWHERE, setup.board.distance[start]
+    for area in range(setup.board.area_count):
+        at = setup.board.area_middle[area]
+        if game.areas[area].owner == NOBODY and (best == NOWHERE or distance[at] < distance[best]):
+            best = at
+    return best
+
+
+@kernel
+def _order_move_to_area(setup: Setup, game: Game, mind: AgentState, founder: int) -> bool:
+    reach, unit = _reach_of(mind.scratch), game.units[founder]
+    reset_reach(setup, mind, reach)
+    find_reach(setup, game, founder, reach)
+    goal = NOWHERE if reach.count == 0 else _nearest_free_area(setup, game, reach.hexes[0])
+    if goal == NOWHERE:
+        return False
+    travel = setup.modes[setup.kinds[unit.kind].mode].travel[goal]
+    best = unit.hex
+    for k in range(reach.count):
+        at = reach.hexes[k]
+        is_free = can_stop(setup, game, founder, at) and not enemy_holds(setup, game, mind.side, at)
+        if is_free and (best == NOWHERE or travel[at] < travel[best]):
+            best = at
+    return best != unit.hex and order_move(mind.order, reach, founder, best, False)
+
+
+@kernel
+def _order_expansion(setup: Setup, game: Game, mind: AgentState) -> bool:
+    """Send each unit that can found a factory to the nearest free area, and found one there."""
+    if game.step == Step.MOVEMENT:
+        for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
+            unit = game.units[index]
+            is_founder = setup.kinds[unit.kind].founds and is_counter(game, index)
+            if is_founder and not unit.moved and _order_move_to_area(setup, game, mind, index):
+                return True
+    return order_founding(setup, game, mind, NOWHERE)
+
+
+@kernel
+def _choose_project(setup: Setup, game: Game, mind: AgentState, area: int) -> int:
+    """The unit that is quickest to build. Those that are equally quick take turns."""
+    own, best = setup.sides[mind.side], NOBODY
+    for k in range(own.build_count):
+        kind = own.builds[(game.turn + area + k) % own.build_count]
+        is_quicker = best == NOBODY or setup.kinds[kind].build.turns < setup.kinds[best].build.turns
+        if is_quicker and may_order(setup, game, mind.side, kind):
+            best = kind
+    return best
 
 
 RUSH = Player(
@@ -251,6 +268,6 @@ RUSH = Player(
     counsel={
         AddOn.FIELD_WORKS: {"choose": random_site},
         AddOn.LANDINGS: {"first": order_landing},
-        AddOn.FACTORIES: {"first": order_settling, "choose": next_project},
+        AddOn.FACTORIES: {"first": _order_expansion, "choose": _choose_project},
     },
 )
