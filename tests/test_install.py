@@ -1,5 +1,6 @@
 """The product as a user gets it: outside the checkout, read-only, and with nothing compiled."""
 
+import ast
 import ctypes
 import json
 import os
@@ -7,13 +8,17 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
+from importlib import metadata
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from simcore.scenario.reading import bundled
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 import experiments
+from simcore.scenario.files.reading import bundled
 
 ROOT = Path(__file__).parent.parent
 CASES = "forlorn-hope", "forlorn-hope:reload-packs"
@@ -166,3 +171,27 @@ def test_the_board_games_code_does_not_import_dirtsides():
     for path in [*(ROOT / "simcore").rglob("*.py"), *(ROOT / "policies").rglob("*.py")]:
         if "dirtside" not in path.relative_to(ROOT).parts:
             assert not re.search(r"^\s*(from|import) .*dirtside", path.read_text(), re.M), path
+
+
+def imported_by(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module.partition(".")[0]
+
+
+def test_every_library_that_is_imported_is_declared_with_a_lower_bound_and_pinned():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    lines = project["dependencies"] + project["optional-dependencies"]["cluster"]
+    declared = {canonicalize_name(need.name): need.specifier for need in map(Requirement, lines)}
+    pins = dict(re.findall(r"^(.+?)==(\S+)", (ROOT / "constraints.txt").read_text(), re.M))
+    for name, versions in declared.items():
+        assert ">=" in str(versions), name
+        assert pins[name] in versions, name
+    own = {"simcore", "policies", "experiments"}
+    modules = {m for name in own for path in (ROOT / name).rglob("*.py") for m in imported_by(path)}
+    providers = metadata.packages_distributions()
+    modules.discard("pydantic_core")  # pydantic pins it exactly
+    for module in modules - own - sys.stdlib_module_names:
+        assert declared.keys() & set(map(canonicalize_name, providers[module])), module
