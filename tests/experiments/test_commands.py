@@ -191,6 +191,7 @@ def test_wrong_python_arguments_are_input_errors(options):
 
 def test_check_replaces_only_its_own_picture(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))  # the home folder on Windows
     ex.check(MELEE, out="~")
     ex.check(MELEE, out=tmp_path)
     (tmp_path / "map.png").write_text("mine")

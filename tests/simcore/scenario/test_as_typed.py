@@ -251,6 +251,7 @@ def test_a_file_beyond_a_limit_is_refused(text, words):
         mine(text)
 
 
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="this system has no pipes among its files")
 def test_a_pipe_is_never_opened():
     os.mkfifo("weights.toml")
     with pytest.raises(InputError, match="not a plain file"):
