@@ -137,7 +137,8 @@ def _connect(address: str) -> Any:
             warnings.filterwarnings("ignore", r"(?s)Mismatched versions.*\| python ")
             return client(address, set_as_default=False, timeout=TIMEOUT)
     except (OSError, ValueError) as error:
-        cause = f"no scheduler answers there ({error}); start one with: dask scheduler"
+        reason = str(error) or "timed out"
+        cause = f"no scheduler answers there ({reason}); start one with: dask scheduler"
         raise InputError(cause, source=f"--scheduler {address}") from None
 
 

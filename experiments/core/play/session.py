@@ -51,7 +51,7 @@ def _check_scheduler(scheduler: Scheduler, threads: int | None) -> None:
         cause = "the workers have threads of their own: dask worker --nthreads"
         raise InputError(cause, source="--threads and --scheduler")
     if importlib.util.find_spec("distributed") is None:
-        cause = "it needs the `cluster` extra; in ogresim's folder run: pip install '.[cluster]'"
+        cause = 'it needs the `cluster` extra; in the source folder run: pip install ".[cluster]"'
         raise InputError(cause, source="--scheduler")
     if scheduler == "":
         raise InputError("it needs an address, as in tcp://host:8786", source="--scheduler")
