@@ -1,70 +1,217 @@
-"""Answers `odds` for the board game, by setting out a position for the engine."""
+"""Answers `odds` for the board game, by having the engine make the attacks with every roll."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
-from experiments.attack_odds.armory import Armory, armory_of, bundled_armory
-from experiments.attack_odds.position import Position
-from experiments.attack_odds.question import DICE, Question, Setting, refuse
-from experiments.attack_odds.result import Odds
-from experiments.attack_odds.series import Series, Spread
+from experiments.attack_odds.context import AttackContext, bundled_context, context_of
+from experiments.attack_odds.firers import Attack, Firers
+from experiments.attack_odds.parser import Term, parse_terms
+from experiments.attack_odds.position import Position, Snapshot
+from experiments.attack_odds.query import DICE_PAIR, BoardOptions, Query, refuse_options
+from experiments.attack_odds.result import Odds, TableLookup
+from experiments.attack_odds.rolls import every_roll
 from experiments.attack_odds.targets import (
     ALTITUDES,
+    Building,
+    Target,
+    Treads,
     build_works,
     load_riders,
     place_target,
     with_defense,
 )
-from experiments.attack_odds.terms import Term, read_terms
-from experiments.attack_odds.victims import Building, Victim
-from experiments.attack_odds.volleys import Firers, Volley
 from simcore.messages.errors import InputError, blaming, unknown
+from simcore.ogre.rules.fire import apply_attack, resolve_spillover, stealth_against
+from simcore.ogre.rules.odds import HALVES, ODDS, odds_column
 from simcore.ogre.scenario.case import OgreCase
-from simcore.ogre.state.codes import Weapon
+from simcore.ogre.state.codes import Result, Weapon
+from simcore.ogre.state.log import Note
 from simcore.scenario.files.patches import Settings
+
+_SIDES = 6
+_ROLL_NOTES = (Note.ATTACK, Note.SPILLOVER, Note.CARGO)
+
+Harms = tuple[int, ...]  # to the target, then to any riders
+Distribution = dict[Harms, Fraction]
+
+
+class State(NamedTuple):
+    """What tells apart the positions that a series can reach."""
+
+    harms: Harms
+    kinds: tuple[tuple[int, ...], ...]  # of each victim's surviving units
+
+
+@dataclass(frozen=True)
+class Transition:
+    """One attack on one state."""
+
+    chances: dict[State, Fraction]
+    lookups: dict[int, TableLookup]  # by the victim's place in the list; their numbers are 0
+
+
+class AttackSeries:
+    """Attacks in turn on a target that has been set out, and on any riders."""
+
+    def __init__(self, targets: list[Target]) -> None:
+        self.targets = targets
+        self.position = targets[0].position
+        self.has_drawn_lots = False  # a die has picked the squad that a group loses
+        self._snapshots: dict[State, Snapshot] = {}
+        self._steps: dict[tuple[str, State], Transition] = {}
+        self.position.mark_start()
+        self._start = self._keep(self._state())
+
+    @property
+    def has_asked_owner(self) -> bool:
+        """Whether the engine has asked which squad a group gives up."""
+        return self.position.frame.asked != 0
+
+    def _state(self) -> State:
+        units = self.position.game.units
+        kinds = (tuple(units[index].kind for index in v.survivors()) for v in self.targets)
+        return State(tuple(target.harm() for target in self.targets), tuple(kinds))
+
+    def _keep(self, state: State) -> State:
+        if state not in self._snapshots:
+            self._snapshots[state] = self.position.snapshot()
+        return state
+
+    def _land(self, attack: Attack, before: State) -> State:
+        setup, frame = self.position.setup, self.position.frame
+        self.position.restore(self._snapshots[before])
+        counter = self.targets[0].survivors()[0]
+        if self.position.setting.spillover:
+            frame.scratch_list[0] = counter
+            resolve_spillover(setup, frame, 1, attack.strength)
+        else:
+            attack.order.target = counter
+            apply_attack(setup, frame, attack.order, attack.strength)
+        return self._state()
+
+    def _results(self, before: State, after: State) -> dict[int, int]:
+        """By victim, the logged result of the attack just made, if it did any harm."""
+        log, results = self.position.frame.log, {}
+        for entry in (log.entries[k] for k in range(log.count)):
+            self.has_drawn_lots |= entry.note == Note.CASUALTY
+            for k, target in enumerate(self.targets):
+                is_roll = entry.note in _ROLL_NOTES and entry.unit in target.units
+                if is_roll and after.harms[k] > before.harms[k]:
+                    # The log has the table's D even where an overrun has made an X of it.
+                    is_kill = self.position.setting.overrun and not target.survivors()
+                    results[k] = Result.DESTROYED if is_kill else entry.result
+        return results
+
+    def _lookup(self, target: Target, attack: Attack, by_face: dict[int, int]) -> TableLookup:
+        d_on = [face for face, result in by_face.items() if result == Result.DISABLED]
+        x_on = [face for face, result in by_face.items() if result == Result.DESTROYED]
+        head = 0, attack.text, target.facing(target.harm())
+        if isinstance(target, Building):
+            return TableLookup(*head, None, None, f"no roll, {attack.strength} SP", d_on, x_on)
+        strength, defense = attack.strength / HALVES, target.defense()
+        if isinstance(target, Treads):
+            stealth = stealth_against(self.position.setup, self.position.game, attack.order)
+            return TableLookup(*head, strength, None, f"needs {defense + stealth}", d_on, x_on)
+        return TableLookup(
+            *head, strength, defense, ODDS[odds_column(attack.strength, defense)], d_on, x_on
+        )
+
+    def _step(self, attack: Attack, before: State) -> Transition:
+        position, snapshot = self.position, self._snapshots[before]
+        position.restore(snapshot)
+        if not self.targets[0].is_under_fire():
+            return Transition({before: Fraction(1)}, {})
+        by_face: dict[int, dict[int, int]] = {
+            k: {} for k, target in enumerate(self.targets) if target.is_under_fire()
+        }
+        chances: dict[State, Fraction] = defaultdict(Fraction)
+        falls = every_roll(
+            position.frame.dice, lambda: self._land(attack, before), lambda _: _SIDES
+        )
+        for rolls, after in falls:
+            chances[self._keep(after)] += Fraction(1, _SIDES ** len(rolls))
+            for k, result in self._results(before, after).items():
+                by_face[k][rolls[0]] = result
+        position.restore(snapshot)
+        lookups = {k: self._lookup(self.targets[k], attack, by_face[k]) for k in by_face}
+        return Transition(chances, lookups)
+
+    def _step_once(self, attack: Attack, before: State) -> Transition:
+        if (attack.text, before) not in self._steps:
+            self._steps[attack.text, before] = self._step(attack, before)
+        return self._steps[attack.text, before]
+
+    def follow(self, attacks: list[Attack]) -> tuple[Distribution, list[TableLookup]]:
+        """The chance of each final harm, and the readings of the attacks that may be made."""
+        chances, lookups = {self._start: Fraction(1)}, []
+        for number, attack in enumerate(attacks, 1):
+            steps = {state: self._step_once(attack, state) for state in sorted(chances)}
+            lookups += self._distinct_lookups(steps, number)
+            before, chances = chances, defaultdict(Fraction)
+            for state, step in steps.items():
+                for after, chance in step.chances.items():
+                    chances[after] += before[state] * chance
+        distribution: Distribution = defaultdict(Fraction)
+        for state in sorted(chances):
+            distribution[state.harms] += chances[state]
+        return dict(distribution), lookups
+
+    def _distinct_lookups(self, steps: dict[State, Transition], number: int) -> list[TableLookup]:
+        """Of one attack: the target's and then the riders', each from the least harm up."""
+        found: list[TableLookup] = []
+        for k in range(len(self.targets)):
+            for state in sorted(steps, key=lambda state: state.harms[k]):
+                lookup = steps[state].lookups.get(k)
+                if lookup is not None and lookup not in found:
+                    found.append(lookup)
+        return [lookup._replace(number=number) for lookup in found]
+
 
 _FOR_DIRTSIDE = "it is for the Dirtside rules: add a --case that is played under them"
 
 
-def _refuse_dirtside(question: Question) -> None:
-    refuse(question.duel, _FOR_DIRTSIDE)
-    for text in filter(DICE.search, question.attacks):
+def _refuse_dirtside(query: Query) -> None:
+    refuse_options(query.duel, _FOR_DIRTSIDE)
+    for text in filter(DICE_PAIR.search, query.attacks):
         raise InputError(_FOR_DIRTSIDE, source=text)
 
 
-def _check_setting(setting: Setting) -> None:
+def _check_setting(setting: BoardOptions) -> None:
     if setting.altitude is not None and setting.altitude not in ALTITUDES:
         raise InputError(unknown("altitude", setting.altitude, ALTITUDES), source="--altitude")
     if setting.overrun and setting.spillover:
         raise InputError("fire in an overrun causes no spillover", source="--spillover")
 
 
-def _victims(question: Question, position: Position) -> tuple[list[Term], list[Victim]]:
+def _place_targets(query: Query, position: Position) -> tuple[list[Term], list[Target]]:
     """The target as it was named, and all that can be hurt: it, and any riders."""
-    with blaming(f"--target {question.target}"):
-        aim = [with_defense(term) for term in read_terms(question.target, position.armory)]
-        victims = [place_target(position, aim)]
-    if (works := question.setting.works) is not None:
+    with blaming(f"--target {query.target}"):
+        aim = [with_defense(term) for term in parse_terms(query.target, position.context)]
+        targets = [place_target(position, aim)]
+    if (works := query.setting.works) is not None:
         with blaming("--works"):
-            build_works(victims[0], works)
-    if (riders := question.setting.riders) is not None:
+            build_works(targets[0], works)
+    if (riders := query.setting.riders) is not None:
         with blaming(f"--riders {riders}"):
-            squads = read_terms(str(riders), position.armory)
-            victims.append(load_riders(victims[0], aim[0], squads))
-    return aim, victims
+            squads = parse_terms(str(riders), position.context)
+            targets.append(load_riders(targets[0], aim[0], squads))
+    return aim, targets
 
 
-def _notes(pools: list[list[Term]], target: list[Term], series: Series) -> Iterator[str]:
+def _notes(pools: list[list[Term]], target: list[Term], series: AttackSeries) -> Iterator[str]:
     position, fired = series.position, [term for pool in pools for term in pool]
     for term in [*target, *fired]:
         if term.unit.provisional:
             yield f"The figures of {term.name} are provisional."
     if target[0].part == Weapon.CORE and target[0].unit.provisional_core:
         yield f"The defence of {target[0].name} against critical hits is provisional."
-    if target[0].part == Weapon.CORE and not position.armory.rules.critical_hits:
+    if target[0].part == Weapon.CORE and not position.context.rules.critical_hits:
         yield "In a game, an attack on the core needs rules.critical_hits."
     yield from position.notes
-    if any(len({position.name_of(unit) for unit in v.units}) > 1 for v in series.victims):
+    if any(len({position.name_of(unit) for unit in v.units}) > 1 for v in series.targets):
         if series.has_drawn_lots:
             yield "A die picks the squad that a D takes."
         if series.has_asked_owner:
@@ -77,54 +224,56 @@ def _notes(pools: list[list[Term]], target: list[Term], series: Series) -> Itera
         yield "Engineers double the damage of all that pools with them, taken to share their hex."
 
 
-def _shots_needed(victim: Victim, volleys: list[Volley]) -> Iterator[str]:
-    if isinstance(victim, Building) and not volleys[1:] and 0 < volleys[0].strength < victim.limit:
-        yield f"It falls to {-(-victim.limit // volleys[0].strength)} such attacks."
+def _shots_needed(target: Target, attacks: list[Attack]) -> Iterator[str]:
+    if isinstance(target, Building) and not attacks[1:] and 0 < attacks[0].strength < target.limit:
+        yield f"It falls to {-(-target.limit // attacks[0].strength)} such attacks."
 
 
-def _outcomes(victims: list[Victim], spread: Spread) -> dict[str, Fraction]:
+def _outcomes(targets: list[Target], distribution: Distribution) -> dict[str, Fraction]:
     return {
-        ", ".join(victim.label(harm) for victim, harm in zip(victims, state, strict=True)): chance
-        for state, chance in spread.items()
+        ", ".join(target.label(harm) for target, harm in zip(targets, state, strict=True)): chance
+        for state, chance in distribution.items()
     }
 
 
-def _means(victims: list[Victim], spread: Spread) -> dict[str, Fraction]:
+def _means(targets: list[Target], distribution: Distribution) -> dict[str, Fraction]:
     return {
-        victim.counted: sum((state[k] * chance for state, chance in spread.items()), Fraction())
-        for k, victim in enumerate(victims)
-        if victim.counted and victim.limit > 1 and len(spread) > 1
+        target.counted: sum(
+            (state[k] * chance for state, chance in distribution.items()), Fraction()
+        )
+        for k, target in enumerate(targets)
+        if target.counted and target.limit > 1 and len(distribution) > 1
     }
 
 
-def _odds(question: Question, armory: Armory) -> Odds:
-    _check_setting(question.setting)
-    aim, victims = _victims(question, Position(armory, question.setting))
-    firers, pools, volleys = Firers(victims[0]), [], []
-    for text in question.attacks:
+def _odds(query: Query, context: AttackContext) -> Odds:
+    _check_setting(query.setting)
+    aim, targets = _place_targets(query, Position(context, query.setting))
+    firers, pools, attacks = Firers(targets[0]), [], []
+    for text in query.attacks:
         with blaming(text):
-            pools.append(read_terms(text, armory))
-            volleys.append(firers.volley(text, pools[-1]))
-    series = Series(victims)
-    spread, readings = series.follow(volleys)
-    notes = [*armory.notes, *_notes(pools, aim, series), *_shots_needed(victims[0], volleys)]
+            pools.append(parse_terms(text, context))
+            attacks.append(firers.attack(text, pools[-1]))
+    series = AttackSeries(targets)
+    distribution, lookups = series.follow(attacks)
+    notes = [*context.notes, *_notes(pools, aim, series), *_shots_needed(targets[0], attacks)]
     return Odds(
-        fired=question.attacks,
-        target=question.target if aim[0].number is None else f"defence {question.target}",
-        setting=question.setting._asdict(),
-        readings=readings,
-        chances=_outcomes(victims, spread),
-        means=_means(victims, spread),
+        fired=query.attacks,
+        target=query.target if aim[0].number is None else f"defence {query.target}",
+        setting=query.setting._asdict(),
+        lookups=lookups,
+        chances=_outcomes(targets, distribution),
+        means=_means(targets, distribution),
         notes=list(dict.fromkeys(notes)),
     )
 
 
-def bundled_odds(question: Question, settings: Settings, unset: Sequence[str]) -> Odds:
+def bundled_odds(query: Query, settings: Settings, unset: Sequence[str]) -> Odds:
     """With no case: the bundled units and terrain."""
-    _refuse_dirtside(question)
-    return _odds(question, bundled_armory(settings, unset))
+    _refuse_dirtside(query)
+    return _odds(query, bundled_context(settings, unset))
 
 
-def odds_in(case: OgreCase, question: Question) -> Odds:
-    _refuse_dirtside(question)
-    return _odds(question, armory_of(case))
+def odds_in(case: OgreCase, query: Query) -> Odds:
+    _refuse_dirtside(query)
+    return _odds(query, context_of(case))

@@ -6,14 +6,14 @@ from matplotlib.ticker import PercentFormatter
 
 from experiments.attack_odds.result import Odds, percent
 from experiments.core.charts.colors import SIDE_COLORS
-from experiments.core.charts.style import DPI, INK, Chart, plain
+from experiments.core.charts.style import DPI, INK, Chart, escape_math
 
 _LONGEST_FRACTION = 11
 
 
 def odds_chart(odds: Odds) -> Chart:
     chances = odds.chances
-    title = textwrap.wrap(plain(odds.heading), 70, max_lines=3)
+    title = textwrap.wrap(escape_math(odds.heading), 70, max_lines=3)
     size = (7.5, 0.9 + 0.25 * len(title) + 0.34 * len(chances))
     chart = Chart(figsize=size, dpi=DPI, layout="constrained")
     axes = chart.subplots()

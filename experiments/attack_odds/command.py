@@ -4,7 +4,7 @@ import importlib
 from collections.abc import Sequence
 
 from experiments.attack_odds.board_game import bundled_odds
-from experiments.attack_odds.question import DuelSetting, Question, Setting
+from experiments.attack_odds.query import BoardOptions, DirtsideOptions, Query
 from experiments.attack_odds.result import Odds
 from experiments.core.arguments.cases import CaseLike, open_case
 from experiments.core.play.progress import compile_notice
@@ -73,13 +73,13 @@ def odds(
         unset: Paths of keys to delete, before `set` applies.
         progress: Whether to say so when it has to compile.
     """
-    setting = Setting(terrain, disabled, riders, works, overrun, spillover, altitude)
-    duel = DuelSetting(terrain, inches, hit, hasty, dug_in)
-    question = Question(_texts(attacks), str(target), setting, duel)
+    setting = BoardOptions(terrain, disabled, riders, works, overrun, spillover, altitude)
+    duel = DirtsideOptions(terrain, inches, hit, hasty, dug_in)
+    query = Query(_texts(attacks), str(target), setting, duel)
     with compile_notice(progress):
         if case is None:
-            return bundled_odds(question, set, unset)
+            return bundled_odds(query, set, unset)
         opened = open_case(case, set, unset)
         home = importlib.import_module(_HOMES[opened.scenario.ruleset])
-        found: Odds = home.odds_in(opened, question)
+        found: Odds = home.odds_in(opened, query)
     return found

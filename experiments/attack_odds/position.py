@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from experiments.attack_odds.armory import Armory
-from experiments.attack_odds.question import Setting
-from experiments.attack_odds.terms import Term
+from experiments.attack_odds.context import AttackContext
+from experiments.attack_odds.parser import Term
+from experiments.attack_odds.query import BoardOptions
 from simcore.constants.limits import MAX_KINDS, MAX_UNITS, NOBODY
 from simcore.jit import allocate, raw
 from simcore.jit.kernels import callback_address
@@ -70,9 +70,9 @@ def _casualty_address() -> int:
     return callback_address(_last_squad, [Setup, Game, AgentState, c_type(int)])
 
 
-def _empty_setup(armory: Armory, terrain: str) -> Setup:
+def _empty_setup(context: AttackContext, terrain: str) -> Setup:
     """Two hexes of road and one of `terrain`, under the armory's rules, with no units."""
-    clear, ground = (armory.chart.terrain[name].symbol for name in ("clear", terrain))
+    clear, ground = (context.chart.terrain[name].symbol for name in ("clear", terrain))
     board = {"name": "odds", "lower_columns": "even", "grid": clear + clear + ground}
     # A scenario needs units. With these, which cannot move, no rule of movement is compiled.
     sides = {
@@ -80,9 +80,9 @@ def _empty_setup(armory: Armory, terrain: str) -> Setup:
         for side, at in (("target", "0101"), ("firing", "0201"))
     }
     tables = {"name": "odds", "map": "odds", "sides": sides, "victory": [{"name": "draw"}]}
-    rules = armory.rules.model_copy(update={"line_of_sight": False, "elevation": False})
+    rules = context.rules.model_copy(update={"line_of_sight": False, "elevation": False})
     scenario = validate(OgreScenario, tables).model_copy(update={"rules": rules})
-    printed = build_map(validate(MapFile, board | {"roads": ["0101 0201"]}), armory.chart)
+    printed = build_map(validate(MapFile, board | {"roads": ["0101 0201"]}), context.chart)
     setup = encode(RULE_SET.resolve("odds", scenario, printed))
     setup.unit_count = 0
     setup.kind_count = 0
@@ -94,14 +94,14 @@ def _empty_setup(armory: Armory, terrain: str) -> Setup:
 class Position:
     """The target's hex and the firers', in the fire step. Add the target's side first."""
 
-    def __init__(self, armory: Armory, setting: Setting) -> None:
-        self.armory = armory
+    def __init__(self, context: AttackContext, setting: BoardOptions) -> None:
+        self.context = context
         self.setting = setting
-        self.terrain = matched(setting.terrain, armory.chart.terrain)
-        if self.terrain not in armory.chart.terrain:
-            cause = unknown("terrain", self.terrain, armory.chart.terrain)
+        self.terrain = matched(setting.terrain, context.chart.terrain)
+        if self.terrain not in context.chart.terrain:
+            cause = unknown("terrain", self.terrain, context.chart.terrain)
             raise InputError(cause, source="--terrain")
-        self.setup = _empty_setup(armory, self.terrain)
+        self.setup = _empty_setup(context, self.terrain)
         self.frame = allocate(SimState)
         self.game = self.frame.game
         new_game(self.setup, self.frame, 0, 0)
@@ -121,7 +121,7 @@ class Position:
             if len(self._kinds) == MAX_KINDS:
                 raise InputError(f"a position holds at most {MAX_KINDS} types of unit")
             number = self._kinds[term.name] = len(self._kinds)
-            self.setup.kinds[number] = term.kind_under(self.armory.rules)
+            self.setup.kinds[number] = term.kind_under(self.context.rules)
             self.setup.kinds[number].core_defense = term.unit.core_defense
             self.setup.kind_count = number + 1
         return self._kinds[term.name]
@@ -165,7 +165,7 @@ class Position:
         """Refuse a unit that cannot be in the target's hex. On land it may have a road there."""
         if self._can_be_there(index, altitude):
             return
-        name, ground = self.name_of(index), self.armory.chart.terrain[self.terrain]
+        name, ground = self.name_of(index), self.context.chart.terrain[self.terrain]
         self.game.ground.has_road[TARGET_HEX] = bool(ground.cost) and not ground.water
         if not self._can_be_there(index, altitude):
             advice = "; on a bridge, use clear terrain" if ground.water else ""

@@ -16,7 +16,7 @@ _BAR = 30  # characters for 100%
 _HEIGHTS = {"nap": "at nap-of-earth", "low": "at low altitude"}
 
 
-class Reading(NamedTuple):
+class TableLookup(NamedTuple):
     """How an attack reads on the table, against one state that it may find the target in."""
 
     number: int
@@ -40,16 +40,16 @@ def _faces(dice: list[int]) -> str:
     return "-".join(map(str, sorted({dice[0], dice[-1]}))) if dice else ""
 
 
-def _cells(reading: Reading) -> dict[str, str]:
-    strength = "" if reading.strength is None else f"{reading.strength:g}"
+def _cells(lookup: TableLookup) -> dict[str, str]:
+    strength = "" if lookup.strength is None else f"{lookup.strength:g}"
     return {
-        "Attack": f"{reading.number}. {reading.attack}",
-        "Against": reading.against,
+        "Attack": f"{lookup.number}. {lookup.attack}",
+        "Against": lookup.against,
         "Strength": strength,
-        "Defence": "" if reading.defense is None else str(reading.defense),
-        "Odds": reading.odds,
-        "D on": _faces(reading.d_on),
-        "X on": _faces(reading.x_on),
+        "Defence": "" if lookup.defense is None else str(lookup.defense),
+        "Odds": lookup.odds,
+        "D on": _faces(lookup.d_on),
+        "X on": _faces(lookup.x_on),
     }
 
 
@@ -60,7 +60,7 @@ class Odds:
     fired: list[str]
     target: str
     setting: dict[str, Any]
-    readings: list[Any]  # a named tuple for each attack
+    lookups: list[Any]  # a named tuple for each attack
     chances: dict[str, Fraction]
     means: dict[str, Fraction]
     notes: list[str]
@@ -96,7 +96,7 @@ class Odds:
         """A row for each attack, and each size of group that it may meet."""
         import pandas as pd
 
-        return pd.DataFrame(self.readings)
+        return pd.DataFrame(self.lookups)
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -104,7 +104,7 @@ class Odds:
             "format": FORMAT,
             "target": self.target,
             **self.setting,
-            "attacks": [reading._asdict() for reading in self.readings],
+            "attacks": [lookup._asdict() for lookup in self.lookups],
             "outcomes": self._outcomes(),
             "means": {
                 name: {"fraction": str(mean), "value": float(mean)}
@@ -121,7 +121,7 @@ class Odds:
 
     def _attack_rows(self) -> list[list[str]]:
         """With a heading, and without the columns that are empty."""
-        cells = [_cells(reading) for reading in self.readings]
+        cells = [_cells(lookup) for lookup in self.lookups]
         used = [name for name in cells[0] if any(row[name] for row in cells)]
         return [used, *([row[name] for name in used] for row in cells)]
 
@@ -150,7 +150,7 @@ class Odds:
 
 
 @dataclass(frozen=True, repr=False)
-class DuelOdds(Odds):
+class DirtsideOdds(Odds):
     @property
     def heading(self) -> str:
         given = self.setting
@@ -163,6 +163,6 @@ class DuelOdds(Odds):
     def _attack_rows(self) -> list[list[str]]:
         rows = [
             [f"{number}. {attack}", str(times), aim, f"{chance:.1%}" * bool(aim), damage]
-            for number, attack, times, aim, chance, damage in self.readings
+            for number, attack, times, aim, chance, damage in self.lookups
         ]
         return [["Attack", "Rolls", "To hit", "Hits", "Damage"], *rows]

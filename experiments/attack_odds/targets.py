@@ -1,29 +1,164 @@
-"""Sets a target out in its hex, with its riders and field works, if the engine allows it."""
+"""Each sort of target in the board game: how it is set out, and how its harm is counted."""
 
 import dataclasses
+from dataclasses import dataclass
+from typing import ClassVar
 
-from experiments.attack_odds.position import TARGET_HEX, TARGET_SIDE, Position, order_for
-from experiments.attack_odds.terms import HIGHEST_NUMBER, Term
-from experiments.attack_odds.victims import (
-    Building,
-    Core,
-    Flier,
-    Group,
-    Parts,
-    Riders,
-    Treads,
-    Vehicle,
-    Victim,
+from experiments.attack_odds.parser import HIGHEST_NUMBER, Term
+from experiments.attack_odds.position import (
+    FIRING_SIDE,
+    TARGET_HEX,
+    TARGET_SIDE,
+    Position,
+    order_for,
 )
+from simcore.constants.codes import Status
 from simcore.constants.limits import GROUP
 from simcore.messages.errors import InputError, unknown
 from simcore.ogre.addons.field_works import build, can_build
 from simcore.ogre.rules.groups import regroup, regroup_fault
+from simcore.ogre.rules.odds import spillover_defense, target_defense
 from simcore.ogre.rules.ogres import part_count
 from simcore.ogre.rules.riding import mount, mount_fault
+from simcore.ogre.rules.shots import part_fault
 from simcore.ogre.state.codes import Altitude, Category, Disabled, Verb, Weapon, Works
+from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import REASONS, Fault
 from simcore.scenario.files.names import matched
+
+
+@dataclass(frozen=True)
+class Target:
+    """A target that is either unhurt or destroyed, such as a pack."""
+
+    position: Position
+    units: tuple[int, ...]
+    limit: int  # the harm at which nothing is left
+    part: int = 0
+
+    counted: ClassVar[str | None] = None  # what the harm counts, if a mean makes sense
+
+    def survivors(self) -> list[int]:
+        """Its units that are on the map. The first leads the counter."""
+        units = self.position.game.units
+        return [index for index in self.units if units[index].status == Status.ON_MAP]
+
+    def defense(self) -> int:
+        """As the engine would count it now. For treads, the roll that hits."""
+        setup, game, counter = self.position.setup, self.position.game, self.survivors()[0]
+        if self.position.setting.spillover:
+            return spillover_defense(setup, game, counter)
+        return target_defense(setup, game, counter, self.part)
+
+    def harm(self) -> int:
+        return len(self.units) - len(self.survivors())
+
+    def is_under_fire(self) -> bool:
+        """Whether the next attack of a series is made on it."""
+        return self.harm() < self.limit
+
+    def label(self, harm: int) -> str:
+        return "destroyed" if harm == self.limit else "unhurt"
+
+    def facing(self, harm: int) -> str:
+        """What tells this state from others, where the odds differ."""
+        return ""
+
+
+class Vehicle(Target):
+    """Unhurt, disabled or destroyed."""
+
+    def harm(self) -> int:
+        if not self.survivors():
+            return self.limit
+        return int(self.position.game.units[self.units[0]].disabled != Disabled.NO)
+
+    def label(self, harm: int) -> str:
+        disabled = "still disabled" if self.position.setting.disabled else "disabled"
+        return ("unhurt", disabled, "destroyed")[harm]
+
+
+class FlyingAircraft(Vehicle):
+    """An aircraft in flight, which is followed only until it is forced down."""
+
+    def is_under_fire(self) -> bool:
+        return self.harm() == 0
+
+    def label(self, harm: int) -> str:
+        return ("unhurt", "forced down", "destroyed")[harm]
+
+
+class Group(Target):
+    """Squads on foot."""
+
+    counted = "squads lost"
+    noun: ClassVar[str] = "squad"
+
+    def _squads(self, count: int) -> str:
+        return f"{count} {self.noun}{'s' * (count > 1)}"
+
+    def label(self, harm: int) -> str:
+        return f"{self._squads(harm)} lost" if harm else f"no {self.noun} lost"
+
+    def facing(self, harm: int) -> str:
+        return self._squads(self.limit - harm)
+
+
+class Riders(Group):
+    """Squads aboard the target."""
+
+    noun = "rider"
+
+
+class Parts(Target):
+    """Weapons of one type on an Ogre. When one is lost, the fire shifts to the next."""
+
+    counted = "weapons lost"
+
+    def harm(self) -> int:
+        return self.limit - self.position.game.units[self.units[0]].armament.parts[self.part]
+
+    def is_under_fire(self) -> bool:
+        ogre = self.position.game.units[self.units[0]]
+        return part_fault(self.position.setup, ogre, self.part) == Fault.NONE
+
+    def label(self, harm: int) -> str:
+        return super().label(harm) if self.limit == 1 else f"{harm} destroyed"
+
+
+class Core(Target):
+    """An Ogre's core, until the first critical hit. What that then does is another roll."""
+
+    def harm(self) -> int:
+        return self.position.game.sides[FIRING_SIDE].events[Event.CRITICAL_HITS]
+
+    def label(self, harm: int) -> str:
+        return "critical hit" if harm else "no critical hit"
+
+
+class Treads(Target):
+    """An Ogre's treads."""
+
+    counted = "treads lost"
+
+    def harm(self) -> int:
+        return self.limit - self.position.game.units[self.units[0]].stock
+
+    def label(self, harm: int) -> str:
+        return f"{harm} tread{'s' * (harm > 1)} lost" if harm else "no tread lost"
+
+
+class Building(Target):
+    """A building's SP."""
+
+    counted = "SP lost"
+
+    def harm(self) -> int:
+        return self.limit - self.position.game.units[self.units[0]].stock
+
+    def label(self, harm: int) -> str:
+        return "destroyed" if harm == self.limit else f"{harm} SP lost, {self.limit - harm} left"
+
 
 ALTITUDES = {"nap": Altitude.NAP, "low": Altitude.LOW}
 
@@ -53,7 +188,7 @@ def _form_group(position: Position, squads: tuple[int, ...]) -> None:
     regroup(position.frame, order)
 
 
-def _ogre(position: Position, term: Term) -> Victim:
+def _ogre(position: Position, term: Term) -> Target:
     """An Ogre that has as many of the part left as the term counts."""
     if term.part is None:
         raise InputError(f"name a weapon or the treads, as in {term.name}.treads")
@@ -73,7 +208,7 @@ def _ogre(position: Position, term: Term) -> Victim:
     return Treads(position, (index,), ogre.stock, term.part)
 
 
-def _victim(position: Position, terms: list[Term]) -> Victim:
+def _new_target(position: Position, terms: list[Term]) -> Target:
     """The target, not yet on the map."""
     unit = terms[0].unit
     if unit.category == "ogre" and not terms[1:]:
@@ -85,8 +220,8 @@ def _victim(position: Position, terms: list[Term]) -> Victim:
     if unit.category == "building":
         return Building(position, units, unit.sp)
     if unit.category == "pack":
-        return Victim(position, units, 1)
-    return (Flier if position.setting.altitude else Vehicle)(position, units, 2)
+        return Target(position, units, 1)
+    return (FlyingAircraft if position.setting.altitude else Vehicle)(position, units, 2)
 
 
 def _take_off(position: Position, index: int, term: Term, altitude: Altitude) -> None:
@@ -110,35 +245,35 @@ def _check_names(terms: list[Term]) -> None:
             raise InputError(f"only an Ogre is attacked part by part; write {term.name}")
 
 
-def _start_overrun(victim: Victim) -> None:
-    game, index = victim.position.game, victim.units[0]
-    if victim.units[1:]:
+def _start_overrun(target: Target) -> None:
+    game, index = target.position.game, target.units[0]
+    if target.units[1:]:
         raise InputError("in an overrun each squad is a target of its own")
     game.fight.hex = TARGET_HEX
-    if isinstance(victim, Building):
+    if isinstance(target, Building):
         game.fight.building = index
 
 
-def place_target(position: Position, terms: list[Term]) -> Victim:
+def place_target(position: Position, terms: list[Term]) -> Target:
     _check_names(terms)
-    setting, victim = position.setting, _victim(position, terms)
-    counter = victim.units[0]
+    setting, target = position.setting, _new_target(position, terms)
+    counter = target.units[0]
     position.place(counter, TARGET_HEX)
     if setting.disabled:
-        if not isinstance(victim, Vehicle):
+        if not isinstance(target, Vehicle):
             raise InputError("--disabled is for vehicles alone")
         position.game.units[counter].disabled = Disabled.BY_FIRE
     if setting.altitude:
         _take_off(position, counter, terms[0], ALTITUDES[setting.altitude])
     else:
-        for index in victim.units:
+        for index in target.units:
             position.check_terrain(index)
     if setting.overrun:
-        _start_overrun(victim)
-    return victim
+        _start_overrun(target)
+    return target
 
 
-def load_riders(carrier: Victim, carrier_term: Term, terms: list[Term]) -> Riders:
+def load_riders(carrier: Target, carrier_term: Term, terms: list[Term]) -> Riders:
     position = carrier.position
     if carrier_term.unit.seats:
         raise InputError("an aircraft's passengers share its fate, and take no roll of their own")
@@ -157,10 +292,10 @@ def load_riders(carrier: Victim, carrier_term: Term, terms: list[Term]) -> Rider
     return Riders(position, squads, len(squads))
 
 
-def build_works(target: Victim, name: str) -> None:
+def build_works(target: Target, name: str) -> None:
     """Build a trench or a revetment in the target's hex. It must change the defence."""
     position = target.position
-    units = position.armory.units
+    units = position.context.units
     known = {n: u for n, u in units.items() if u.works in ("entrenchment", "revetment")}
     if (name := matched(name, known)) not in known:
         raise InputError(unknown("field work", name, known))

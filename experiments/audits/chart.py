@@ -10,10 +10,10 @@ from experiments.core.charts.style import (
     DRAW_COLOR,
     INK,
     Chart,
-    beside,
-    framed,
-    plain,
-    tidy,
+    captioned_chart,
+    escape_math,
+    label_rows,
+    style_rows,
     wrapped,
 )
 
@@ -47,13 +47,15 @@ def audit_chart(audit: "Audit") -> Chart:
     doubts, even = audit.doubts, audit.even
     title = f"How far to trust {audit.label}"
     caveats = [f"{audit._heading()}.", _KEY, *audit.notes]
-    chart = framed(title, [audit.verdict], caveats, 1.1 + 0.62 * len(doubts))
+    chart = captioned_chart(title, [audit.verdict], caveats, 1.1 + 0.62 * len(doubts))
     axes, color = chart.subplots(), SIDE_COLORS[audit.sides.index(audit.side)]
     rows = range(len(doubts))
     axes.barh(rows, doubts["high"] - doubts["low"], 0.6, doubts["low"], color=DRAW_COLOR)
     _trials(axes, audit)
     spans = doubts[["low", "high"]].to_numpy()
-    beside(axes, [f"{low:.1%} to {high:.1%}" if low < high else "no change" for low, high in spans])
+    label_rows(
+        axes, [f"{low:.1%} to {high:.1%}" if low < high else "no change" for low, high in spans]
+    )
     drawn = audit.trials[audit.trials.index.get_level_values("source").isin(doubts.index)]
     ends = [even, *audit.score, *drawn["low"], *drawn["high"]]
     left, right = max(0, min(ends) - _MARGIN), min(1, max(ends) + _MARGIN)
@@ -64,7 +66,7 @@ def audit_chart(audit: "Audit") -> Chart:
         axes.axvline(even, color="#666666", lw=1, ls=":")
     axes.set_yticks(rows, list(map(wrapped, doubts.index)))
     axes.set(xlim=(left, right), ylim=(-0.6, len(doubts) - 0.4))
-    axes.set_xlabel(plain(f"The {audit.side}'s score; the dotted line is even"))
+    axes.set_xlabel(escape_math(f"The {audit.side}'s score; the dotted line is even"))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
-    tidy(axes)
+    style_rows(axes)
     return chart

@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Iterable, Iterator
 from typing import Unpack
 
-from experiments.audits.result import Audit, Doubt, Doubts
-from experiments.audits.trials import flipped, other_boards
+from experiments.audits.result import Audit, AuditRecord, UncertaintySource
+from experiments.audits.variations import flipped, other_boards
 from experiments.core.arguments.cases import (
     MAX_GAMES,
     CaseLike,
@@ -18,7 +18,7 @@ from experiments.core.commands.request import Request
 from experiments.core.play.session import Session, Trial
 from experiments.core.results.notes import case_notes
 from experiments.tuning.search import LEAST_GAMES, fit_weights
-from experiments.tuning.space import Space, tunable
+from experiments.tuning.space import WeightSpace, tunable
 from policies.bundled import DEFAULT, STYLES
 from policies.catalog import find_player
 from policies.shared.weight_files import MAX_WEIGHT, reweigh
@@ -54,15 +54,17 @@ class _Auditor:
         self.session, self.players, self.games = session, players, games
         self.case, self.sides = case, list(case.scenario.sides)
         self.trials = [Trial(labelled(case, _GIVEN), players, games)]
-        self.doubts: list[Doubt] = []
+        self.doubts: list[UncertaintySource] = []
         self.notes: list[str] = []
 
-    def _add(self, doubt: Doubt, cases: list[Case], seatings: Iterable[list[Player]]) -> None:
+    def _add(
+        self, doubt: UncertaintySource, cases: list[Case], seatings: Iterable[list[Player]]
+    ) -> None:
         if cases:
             self.trials += map(Trial, cases, seatings, itertools.repeat(self.games))
             self.doubts.append(doubt.model_copy(update={"trials": [c.label for c in cases]}))
 
-    def _add_players(self, doubt: Doubt, seatings: dict[str, list[Player]]) -> None:
+    def _add_players(self, doubt: UncertaintySource, seatings: dict[str, list[Player]]) -> None:
         self._add(doubt, [labelled(self.case, name) for name in seatings], seatings.values())
 
     def _pairings(self, styles: list[dict[str, Player]]) -> Iterator[tuple[str, list[Player]]]:
@@ -80,7 +82,7 @@ class _Auditor:
                 self.notes.append(
                     f"The {side}'s {player.name} has no dials, so it keeps its style."
                 )
-        self._add_players(Doubt(source="styles"), dict(self._pairings(styles)))
+        self._add_players(UncertaintySource(source="styles"), dict(self._pairings(styles)))
 
     def try_tuning(self, seat: int, games: int) -> None:
         side, players = self.sides[seat], list(self.players)
@@ -89,10 +91,12 @@ class _Auditor:
                 f"The {side}'s {players[seat].name} has no weights, so it is not tuned."
             )
             return
-        space = Space(players[seat], names)
+        space = WeightSpace(players[seat], names)
         found = fit_weights(self.session, self.case, self.players, side, space, games)
         players[seat] = space.player(found.point)
-        self._add_players(Doubt(source=f"{side} tuned", aids=side), {f"{side} tuned": players})
+        self._add_players(
+            UncertaintySource(source=f"{side} tuned", aids=side), {f"{side} tuned": players}
+        )
 
     def try_switches(self) -> None:
         rulings, options = list[Case](), list[Case]()
@@ -101,12 +105,22 @@ class _Auditor:
                 self.notes.append(f"{label} could not be tried: {case}.")
             else:
                 (options if name in OPTIONAL_RULES else rulings).append(case)
-        self._add(Doubt(source="rulings", about="rulings"), rulings, itertools.repeat(self.players))
-        self._add(Doubt(source="other rules", about=None), options, itertools.repeat(self.players))
+        self._add(
+            UncertaintySource(source="rulings", about="rulings"),
+            rulings,
+            itertools.repeat(self.players),
+        )
+        self._add(
+            UncertaintySource(source="other rules", about=None),
+            options,
+            itertools.repeat(self.players),
+        )
 
     def try_boards(self, count: int) -> None:
         cases = other_boards(self.case, count, self.session.rng)
-        self._add(Doubt(source="map", about="map"), cases, itertools.repeat(self.players))
+        self._add(
+            UncertaintySource(source="map", about="map"), cases, itertools.repeat(self.players)
+        )
         if len(cases) < count:
             self.notes.append(f"The scenario fitted only {len(cases)} of the generated boards.")
         if cases:
@@ -165,7 +179,10 @@ def audit(
             notes.append(
                 "The trials roll dice too, so a move no larger than that of the dice means little."
             )
-        runs, found = request.session.runs(auditor.trials), Doubts(side=side, doubts=auditor.doubts)
+        runs, found = (
+            request.session.runs(auditor.trials),
+            AuditRecord(side=side, doubts=auditor.doubts),
+        )
         own = {"side": side, "games": games, "tune_games": tune_games, "boards": boards}
         asked = request.provenance(case, **own, switches=None if switches else False)
         return request.conclude(Audit, asked, opened.label, runs, found, notes)

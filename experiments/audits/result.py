@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 DICE = "dice"
 
 
-class Doubt(pydantic.BaseModel):
+class UncertaintySource(pydantic.BaseModel):
     """One source of doubt, and the labels of the runs that try it."""
 
     source: str
@@ -26,9 +26,9 @@ class Doubt(pydantic.BaseModel):
     aids: str | None = None  # a side that would turn down any of them that did it no good
 
 
-class Doubts(pydantic.BaseModel):
+class AuditRecord(pydantic.BaseModel):
     side: str
-    doubts: list[Doubt]
+    doubts: list[UncertaintySource]
 
 
 class Audit(Study):
@@ -38,7 +38,7 @@ class Audit(Study):
 
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
         super().__init__(manifest, cases)
-        study, runs = Doubts.model_validate(manifest.study), {run.label: run for run in cases}
+        study, runs = AuditRecord.model_validate(manifest.study), {run.label: run for run in cases}
         self.side, self._about = study.side, {doubt.source: doubt.about for doubt in study.doubts}
         # The figure in question, and its 95% interval.
         self.score = intervals.score(cases[0]._scores(self.side))
@@ -48,7 +48,7 @@ class Audit(Study):
         # By source and trial: the score, and its change game by game, each with its interval.
         self.trials = pd.DataFrame(rows, columns=columns).set_index(["source", "trial"])
 
-    def _trial(self, doubt: Doubt, run: Run) -> tuple[Any, ...]:
+    def _trial(self, doubt: UncertaintySource, run: Run) -> tuple[Any, ...]:
         given, scores, aids = self.cases[0], run._scores(self.side), doubt.aids
         counts = aids is None or bool(run._scores(aids).mean() > given._scores(aids).mean())
         change = intervals.paired(given._scores(self.side), scores, len(self.cases) - 1)

@@ -92,7 +92,7 @@ def side_terms(side: Side, table: SideTable) -> list[str]:
     return [*terms, *_ways_out(side, table), f"goals: {goals}"]
 
 
-class Checked:
+class CheckedCase:
     """`forces` by detachment, the `rules` in force, and the `notes` that its results will carry."""
 
     def __init__(self, case: Case) -> None:

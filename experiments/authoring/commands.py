@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from experiments.authoring.checked import Checked
+from experiments.authoring.checked import CheckedCase
 from experiments.core.arguments.cases import CaseLike, open_case
 from experiments.core.disk import exports, files
 from simcore.messages.errors import InputError, unknown
@@ -56,7 +56,7 @@ def schema(kind: str = "scenario") -> dict[str, Any]:
 _MAP = "map.png"
 
 
-def _save_map(checked: Checked, folder: Path) -> None:
+def _save_map(checked: CheckedCase, folder: Path) -> None:
     path = folder / _MAP
     with files.writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
@@ -71,7 +71,7 @@ def check(
     set: Settings = (),
     unset: Sequence[str] = (),
     out: str | os.PathLike[str] | None = None,
-) -> Checked:
+) -> CheckedCase:
     """Check a case without playing it, and return its forces, rulings and map.
 
     Args:
@@ -80,7 +80,7 @@ def check(
         unset: Paths of keys to delete, before `set` applies.
         out: A folder for a picture of the map, with each side's zones.
     """
-    checked = Checked(open_case(case, set, unset))
+    checked = CheckedCase(open_case(case, set, unset))
     if out is not None:
         _save_map(checked, files.folder_named(out))
     return checked

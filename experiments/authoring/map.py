@@ -39,14 +39,17 @@ def _board(name: CaseLike, settings: Settings, unset: Sequence[str]) -> Map:
     return load_map(path)
 
 
-def _contents(board: Map, proof: MapView, path: Path) -> dict[Path, bytes]:
+def _contents(board: Map, view: MapView, path: Path) -> dict[Path, bytes]:
     from experiments.authoring import map_files
 
-    suffix, sheet = path.suffix.lower(), path.with_name(f"{path.stem}-tiles.png")
+    suffix, tileset = path.suffix.lower(), path.with_name(f"{path.stem}-tiles.png")
     if exports.is_picture(path):
-        return {path: exports.signed(proof.plot(), path, "map", dpi=200)}
+        return {path: exports.signed(view.plot(), path, "map", dpi=200)}
     if suffix == ".tmx":
-        return {sheet: map_files.tile_sheet(board), path: map_files.as_tmx(board, sheet.name)}
+        return {
+            tileset: map_files.tileset_image(board),
+            path: map_files.as_tmx(board, tileset.name),
+        }
     if suffix == ".toml":
         return {path: map_files.as_toml(board).encode()}
     raise InputError("name a .png, .svg, .pdf, .toml or .tmx file", source=f"--out {path}")
@@ -84,10 +87,10 @@ def map(
             edit (`.toml`, or `.tmx` for Tiled).
         overwrite: Whether to replace that file. Its own earlier picture is always replaced.
     """
-    proof = MapView(board := _board(name, set, unset))
+    view = MapView(board := _board(name, set, unset))
     if out is None and overwrite:
         raise InputError("it needs --out", source="--overwrite")
     if out is not None:
         path = Path(out).expanduser()
-        proof.files += _save(path, _contents(board, proof, path), overwrite)
-    return proof
+        view.files += _save(path, _contents(board, view, path), overwrite)
+    return view

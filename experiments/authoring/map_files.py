@@ -44,7 +44,7 @@ def as_toml(board: Map) -> str:
     return "\n".join(lines) + "\n"
 
 
-def tile_sheet(board: Map) -> bytes:
+def tileset_image(board: Map) -> bytes:
     """A PNG: a hex of each terrain, and then the ten heights. It shows a scan beneath it."""
     kinds = list(board.chart.terrain.values())
     count = len(kinds) + _HEIGHTS

@@ -48,9 +48,9 @@ class MapView:
 
     def plot(self) -> "Figure":
         """The map, with every hex numbered."""
-        from experiments.core.charts.board import proof_chart
+        from experiments.core.charts.board import numbered_map_chart
 
-        return proof_chart(self._board)
+        return numbered_map_chart(self._board)
 
     def __str__(self) -> str:
         board, found = self._board, self.to_dict()

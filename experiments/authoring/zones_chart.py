@@ -17,7 +17,7 @@ from experiments.core.charts.board import (
     outline,
 )
 from experiments.core.charts.colors import SIDE_COLORS
-from experiments.core.charts.style import Chart, plain, wrapped
+from experiments.core.charts.style import Chart, escape_math, wrapped
 from simcore.core.case import Case
 from simcore.scenario.maps.regions import Hexes
 from simcore.scenario.sides import Side
@@ -83,7 +83,9 @@ def case_chart(case: Case) -> Chart:
     name_places(axes, case)
     held = {g.subject: g.hexes for side in case.sides for g in side.goals if g.hexes}
     for (name, hexes), color in zip((held | case.regions).items(), itertools.cycle(_REGIONS)):
-        legend += draw_lines(axes, outline(board, hexes), plain(name), color, 2, "-.")
-    axes.set_title(f"{plain(case.scenario.name)} on {map_title(board)}", loc="left", weight="bold")
+        legend += draw_lines(axes, outline(board, hexes), escape_math(name), color, 2, "-.")
+    axes.set_title(
+        f"{escape_math(case.scenario.name)} on {map_title(board)}", loc="left", weight="bold"
+    )
     chart.legend(handles=legend, loc="outside right center", frameon=False)
     return chart

@@ -6,9 +6,9 @@ from experiments.core.charts.colors import SIDE_COLORS
 from experiments.core.charts.style import (
     INK,
     Chart,
-    framed,
+    captioned_chart,
+    escape_math,
     legend_above,
-    plain,
 )
 from experiments.curves.chart import CURVE_HEIGHT, CURVE_KEY, draw_curve, mark_answer
 
@@ -18,13 +18,13 @@ if TYPE_CHECKING:
 
 def balance_chart(balance: "Balance") -> Chart:
     caveats = [f"{balance._heading()}.", CURVE_KEY, *balance.notes]
-    chart = framed(f"Balancing {balance.label}", [balance.verdict], caveats, CURVE_HEIGHT)
+    chart = captioned_chart(f"Balancing {balance.label}", [balance.verdict], caveats, CURVE_HEIGHT)
     axes, color = chart.subplots(), SIDE_COLORS[balance.sides.index(balance.side)]
     legend = draw_curve(axes, balance._finding.curve, color, balance._aim)
     legend += [mark_answer(axes, *crossing[:3]) for crossing in balance._crossings]
     legal = balance.legal["value"]
     style: dict[str, Any] = {"color": INK, "mfc": "none", "ms": 8, "label": "legal choices"}
     legend += axes.plot(legal.index, legal, "s", **style)
-    axes.set(xlabel=plain(balance.path), ylabel=plain(f"The {balance.side}'s score"))
+    axes.set(xlabel=escape_math(balance.path), ylabel=escape_math(f"The {balance.side}'s score"))
     legend_above(axes, legend)
     return chart

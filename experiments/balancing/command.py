@@ -5,7 +5,7 @@ import numbers
 from collections.abc import Callable
 from typing import Unpack
 
-from experiments.balancing.result import Balance, Finding
+from experiments.balancing.result import Balance, BalanceRecord
 from experiments.core.arguments.cases import CaseLike, labelled, side_of
 from experiments.core.arguments.precision import Size, size_of
 from experiments.core.arguments.purchases import all_bought, budget_words, moving_purses
@@ -16,7 +16,7 @@ from experiments.core.play.session import Trial
 from experiments.core.results.notes import merged, untallied
 from experiments.curves.crossings import crossings, widest
 from experiments.curves.curve import Curve
-from experiments.curves.objective import Gauge
+from experiments.curves.objective import ScoreEstimator
 from experiments.curves.root_finding import LEAST_GAMES, USUAL_GAMES
 from simcore.core.case import Case
 from simcore.messages.errors import InputError
@@ -96,13 +96,13 @@ def _legal_values(family: Family, curve: Curve) -> list[list[float]]:
     return [nearest_legal(family, value, curve.whole) for value in values]
 
 
-def _smoothing(gauge: Gauge) -> list[str]:
-    budgets = " and ".join(budget_words(*purse) for purse in gauge.purses)
+def _smoothing(estimator: ScoreEstimator) -> list[str]:
+    budgets = " and ".join(budget_words(*purse) for purse in estimator.purses)
     note = (
         f"While searching, what was left of {budgets} bought one more unit with a chance of "
         "leftover / price. The legal forces have no such help."
     )
-    return [note] if gauge.purses else []
+    return [note] if estimator.purses else []
 
 
 @with_options
@@ -134,12 +134,14 @@ def balance(
         side, players = side_of(lowest, side), request.players_for(lowest)
         curve = Curve(_target(target, lowest.even), whole=is_whole(family, *key.span))
         grid = evenly(*key.span, _SCAN_POINTS, curve.whole)
-        gauge = Gauge(session, players, side, moving_purses([family.at(value) for value in grid]))
+        estimator = ScoreEstimator(
+            session, players, side, moving_purses([family.at(value) for value in grid])
+        )
         size = size_of(games, precision, USUAL_GAMES, LEAST_GAMES, math.inf)
         kept = int(_FOR_LEGAL * min(size.games, USUAL_GAMES))
         request.claim()
         with session.working(f"Balancing {family.label}", size.games):
-            gauge.trace(curve, family.at, grid, Size(size.games - kept, size.precision))
+            estimator.trace(curve, family.at, grid, Size(size.games - kept, size.precision))
             legal = _legal_values(family, curve)
             values, name = sorted({v for own in legal for v in own}), family.short_names()[0]
             cases = [labelled(family.at(value), f"{name}={value}") for value in values]
@@ -147,8 +149,8 @@ def balance(
                 [Trial(each, players, max(1, kept // len(cases))) for each in cases]
             )
         found = {"curve": curve, "values": values, "legal": legal, "crossings": crossings(curve)}
-        finding = Finding.model_validate({"side": side, "path": key.path, **found})
+        finding = BalanceRecord.model_validate({"side": side, "path": key.path, **found})
         asked = request.provenance(case, vary=key.text, side=side, target=target, **size.options())
         notes = merged({run.label: untallied(run.notes) for run in runs})
-        notes += _smoothing(gauge) + size.missed(widest(curve))
+        notes += _smoothing(estimator) + size.missed(widest(curve))
         return request.conclude(Balance, asked, family.label, runs, finding, notes, session.played)

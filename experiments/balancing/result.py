@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-class Finding(pydantic.BaseModel):
+class BalanceRecord(pydantic.BaseModel):
     side: str
     path: str
     curve: Curve
@@ -35,7 +35,7 @@ class Balance(Study):
 
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
         super().__init__(manifest, cases)
-        self._finding = finding = Finding.model_validate(manifest.study)
+        self._finding = finding = BalanceRecord.model_validate(manifest.study)
         self.side, self.path, self.target = finding.side, finding.path, finding.curve.target
         self._runs = dict(zip(finding.values, cases, strict=True))
         self._crossings = (

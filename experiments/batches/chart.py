@@ -11,11 +11,11 @@ from experiments.core.charts.colors import SIDE_COLORS
 from experiments.core.charts.style import (
     INK,
     Chart,
-    beside,
-    framed,
+    captioned_chart,
+    escape_math,
+    label_rows,
     percent_axis,
-    plain,
-    tidy,
+    style_rows,
     wrapped,
 )
 from experiments.core.results.levels_chart import row_height, score_text
@@ -31,7 +31,7 @@ Place = tuple[Any, ...]
 
 def _frame(batch: "Batch", key: str, height: float) -> Chart:
     caveats = [f"{batch._heading()}.", key, *batch.notes]
-    return framed(batch.label, [batch.verdict], caveats, height)
+    return captioned_chart(batch.label, [batch.verdict], caveats, height)
 
 
 def _rows_chart(batch: "Batch") -> Chart:
@@ -44,11 +44,11 @@ def _rows_chart(batch: "Batch") -> Chart:
     evens = [run.even for run in batch.cases]
     axes.vlines(evens, np.subtract(rows, 0.5), np.add(rows, 0.5), INK, ":", lw=0.8)
     axes.set_yticks(rows, [wrapped(label, _LABEL_WIDTH) for label in labels], size=9)
-    axes.set(ylim=(-0.5, len(labels) - 0.5), xlabel=plain(f"The {batch.scorer}'s score"))
+    axes.set(ylim=(-0.5, len(labels) - 0.5), xlabel=escape_math(f"The {batch.scorer}'s score"))
     axes.grid(axis="y", color="#eeeeee")
-    beside(axes, list(map(score_text, value, low, high)))
+    label_rows(axes, list(map(score_text, value, low, high)))
     percent_axis(axes.xaxis)
-    tidy(axes)
+    style_rows(axes)
     return chart
 
 

@@ -6,8 +6,8 @@ from matplotlib.axes import Axes
 
 from experiments.core.charts.style import (
     FAINT,
+    escape_math,
     percent_axis,
-    plain,
 )
 from experiments.core.results import wording
 from experiments.curves.curve import Curve, curve_table
@@ -31,7 +31,7 @@ def draw_curve(axes: Axes, curve: Curve, color: str, target: str) -> list[Any]:
     line.set_label("score")
     axes.spines[["top", "right"]].set_visible(False)
     percent_axis(axes.yaxis)
-    return [line, axes.axhline(curve.target, color=FAINT, lw=1, ls=":", label=plain(target))]
+    return [line, axes.axhline(curve.target, color=FAINT, lw=1, ls=":", label=escape_math(target))]
 
 
 def mark_answer(axes: Axes, value: float, low: float, high: float) -> Any:

@@ -49,7 +49,7 @@ class Crossing(NamedTuple):
     way: int  # 1 if the score clearly rises through the target, -1 if it falls, else 0
 
 
-class Stretch(NamedTuple):
+class Bracket(NamedTuple):
     """Values that may hold a crossing. Each end is sure of its sign, or is an end of the curve."""
 
     span: Span
@@ -82,12 +82,12 @@ def _turns_back(curve: Curve, span: Span, sign: int) -> bool:
     )
 
 
-def _leads_away(curve: Curve, stretch: Stretch, z: float) -> bool:
+def _leads_away(curve: Curve, bracket: Bracket, z: float) -> bool:
     """Whether the unsure values at an end of the curve are, together, surely further off."""
-    if bool(stretch.before) == bool(stretch.after):
+    if bool(bracket.before) == bool(bracket.after):
         return False
-    sign, sure = stretch.before + stretch.after, stretch.span[0 if stretch.before else 1]
-    others = [value for value in curve.within(stretch.span) if value != sure]
+    sign, sure = bracket.before + bracket.after, bracket.span[0 if bracket.before else 1]
+    others = [value for value in curve.within(bracket.span) if value != sure]
     pool = curve.pooled(others)
     return (
         curve.sign(pool, z) == sign
@@ -96,7 +96,7 @@ def _leads_away(curve: Curve, stretch: Stretch, z: float) -> bool:
     )
 
 
-def stretches(curve: Curve, z: float = SURE) -> list[Stretch]:
+def brackets(curve: Curve, z: float = SURE) -> list[Bracket]:
     """The parts of a curve that may hold a crossing, in order.
 
     On the slope to a crossing, a value may be unsure only for want of games. So once the score is
@@ -107,13 +107,13 @@ def stretches(curve: Curve, z: float = SURE) -> list[Stretch]:
     crosses = {1, -1} <= {*signs.values()}
     found = []
     for span in itertools.pairwise(ends):
-        stretch = Stretch(span, signs[span[0]], signs[span[1]])
-        if stretch.is_touch:
+        bracket = Bracket(span, signs[span[0]], signs[span[1]])
+        if bracket.is_touch:
             has_unsure = len(curve.within(span)) > len(span)
-            if not has_unsure or (crosses and not _turns_back(curve, span, stretch.before)):
+            if not has_unsure or (crosses and not _turns_back(curve, span, bracket.before)):
                 continue
-        if not _leads_away(curve, stretch, z):
-            found.append(stretch)
+        if not _leads_away(curve, bracket, z):
+            found.append(bracket)
     return found
 
 
@@ -151,9 +151,9 @@ def _between_whole_numbers(curve: Curve, end: float, inner: float, sign: int, z:
     return float(end + (inner - end) * part[is_clear].max(initial=0.0))
 
 
-def _narrowed(curve: Curve, stretch: Stretch, z: float) -> Span | None:
+def _narrowed(curve: Curve, bracket: Bracket, z: float) -> Span | None:
     """The interval of a stretch's crossing, or None unless the score clearly crosses."""
-    values, way = curve.within(stretch.span), stretch.way
+    values, way = curve.within(bracket.span), bracket.way
     up, down = _last_clear(curve, values, -way, z), _last_clear(curve, values[::-1], way, z)
     if up is None or down is None:
         return None
@@ -165,27 +165,27 @@ def _narrowed(curve: Curve, stretch: Stretch, z: float) -> Span | None:
     )
 
 
-def fit_of(curve: Curve, stretch: Stretch) -> MonotoneFit:
+def fit_of(curve: Curve, bracket: Bracket) -> MonotoneFit:
     """The monotone fit to a stretch. One with no way takes that of its least-squares line."""
-    values = curve.within(stretch.span)
+    values = curve.within(bracket.span)
     offsets = np.array(values) - np.average(
         values, weights=[curve.points[value].games for value in values]
     )
     rises = offsets @ [curve.points[value].total for value in values] > 0
-    return MonotoneFit(curve, stretch.span, stretch.way or (1 if rises else -1))
+    return MonotoneFit(curve, bracket.span, bracket.way or (1 if rises else -1))
 
 
-def crossing_in(curve: Curve, stretch: Stretch, z: float) -> Crossing:
+def crossing_in(curve: Curve, bracket: Bracket, z: float) -> Crossing:
     """A stretch's crossing. One that is not clear is not narrowed, as there may be none or two."""
-    narrowed = _narrowed(curve, stretch, z) if stretch.way else None
-    (low, high), values = narrowed or stretch.span, curve.within(stretch.span)
-    if stretch.is_touch:
+    narrowed = _narrowed(curve, bracket, z) if bracket.way else None
+    (low, high), values = narrowed or bracket.span, curve.within(bracket.span)
+    if bracket.is_touch:
         value = min(values[1:-1], key=lambda value: abs(curve.gap(value)))
     else:
-        value = min(max(low, fit_of(curve, stretch).value_at(0.0)), high)
+        value = min(max(low, fit_of(curve, bracket).value_at(0.0)), high)
     nearest = sorted(values, key=lambda other: abs(other - value))[:2]
     near = curve.pooled({*nearest, *curve.within((low, high))})
-    way = stretch.way if narrowed else 0
+    way = bracket.way if narrowed else 0
     return Crossing(float(value), float(low), float(high), near.draws / near.games, way)
 
 
@@ -195,7 +195,7 @@ def crossings(curve: Curve, among: int = 1) -> list[Crossing]:
     `among` widens the intervals so that those of so many curves all hold together.
     """
     z = clear_z(among)
-    return [crossing_in(curve, stretch, z) for stretch in stretches(curve, max(SURE, z))]
+    return [crossing_in(curve, bracket, z) for bracket in brackets(curve, max(SURE, z))]
 
 
 def widest(curve: Curve) -> float:

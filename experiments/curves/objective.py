@@ -12,7 +12,7 @@ from experiments.core.play.fitness import worth_of_levels
 from experiments.core.play.runner import Played
 from experiments.core.play.session import Session, Trial
 from experiments.curves.curve import Curve, Tally
-from experiments.curves.root_finding import Reference, seek
+from experiments.curves.root_finding import Reference, find_roots
 from simcore.core.case import Case
 from simcore.core.engine import Player
 
@@ -26,8 +26,8 @@ def tally_of(case: Case, side: str, played: Played) -> Tally:
 
 
 @dataclass(frozen=True)
-class Gauge:
-    lab: Session
+class ScoreEstimator:
+    session: Session
     players: Sequence[Player]
     side: str
     purses: Collection[Purse] = ()  # whose leftovers may buy one more unit
@@ -38,10 +38,10 @@ class Gauge:
         for number, (case, games) in enumerate(plan):
             if games:
                 force = with_leftovers_spent(case, self.purses)
-                trials.append(Trial(force, self.players, games, self.lab.fresh_seed()))
+                trials.append(Trial(force, self.players, games, self.session.fresh_seed()))
                 owners.append(number)
         tallies = [Tally()] * len(plan)
-        for number, trial, played in zip(owners, trials, self.lab.play(trials), strict=True):
+        for number, trial, played in zip(owners, trials, self.session.play(trials), strict=True):
             tallies[number] += tally_of(trial.case, self.side, played)
         return tallies
 
@@ -60,4 +60,4 @@ class Gauge:
             cases = [(case_at(value), games) for value, games in plan.items()]
             return dict(zip(plan, self.tallies(cases), strict=True))
 
-        seek(curve, grid, measure, size, reference)
+        find_roots(curve, grid, measure, size, reference)

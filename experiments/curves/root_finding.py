@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from experiments.core.arguments.precision import Size
 from experiments.core.arguments.vary import round_step, tidy
-from experiments.curves.crossings import Stretch, clear_z, crossing_in, fit_of, stretches, widest
+from experiments.curves.crossings import Bracket, brackets, clear_z, crossing_in, fit_of, widest
 from experiments.curves.curve import FEWEST_GAMES, Curve, Tally
 
 # Plays so many games at each value.
@@ -49,7 +49,7 @@ def _dealt(games: int, aims: list[Shares]) -> dict[float, int]:
 
 
 @dataclass
-class _Seeker:
+class _RootFinder:
     curve: Curve
     measure: Measure
     reference: Reference | None
@@ -97,33 +97,33 @@ class _Seeker:
         first, *_, last = self.curve.values
         return [(min(max(first, tidy(count * step)), last), share) for count, share in shares]
 
-    def _rise(self, stretch: Stretch, games: float) -> float:
+    def _rise(self, bracket: Bracket, games: float) -> float:
         """How far off the target a score should be, for half of `games` to make that clear."""
-        played = self.curve.pooled(self.curve.within(stretch.span))
+        played = self.curve.pooled(self.curve.within(bracket.span))
         variance = played.variance * played.games / max(1, games / 2)
         return _AIM * math.sqrt(variance + self.curve.target_variance)
 
-    def _flanks(self, stretch: Stretch, now: float, in_all: float) -> Shares:
+    def _flanks(self, bracket: Bracket, now: float, in_all: float) -> Shares:
         """On each side of a crossing, the nearest value that its games should make clear.
 
         A side with no clear end goes far enough out to get one in the games played `now`. A clear
         end gains nothing from more games, so they go inside it.
         """
-        found, fit = crossing_in(self.curve, stretch, clear_z()), fit_of(self.curve, stretch)
-        near, far = self._rise(stretch, in_all), self._rise(stretch, now)
+        found, fit = crossing_in(self.curve, bracket, clear_z()), fit_of(self.curve, bracket)
+        near, far = self._rise(bracket, in_all), self._rise(bracket, now)
         inset = _INSET * (found.high - found.low)
         below, above = fit.value_at(-far), fit.value_at(far)
-        if found.way or stretch.before:
+        if found.way or bracket.before:
             below = max(fit.value_at(-near), found.low + inset)
-        if found.way or stretch.after:
+        if found.way or bracket.after:
             above = min(fit.value_at(near), found.high - inset)
         step = max(above - below, inset) / _STEPS
         flanks = (min(max(found.low, value), found.high) for value in (below, above))
         return [share for value in flanks for share in self._rounded(value, step)]
 
-    def _unsure(self, stretch: Stretch) -> Shares:
+    def _unsure(self, bracket: Bracket) -> Shares:
         """Between two ends of one sign, the values that are not sure of theirs."""
-        return [(value, 1.0) for value in self.curve.within(stretch.span)[1:-1]]
+        return [(value, 1.0) for value in self.curve.within(bracket.span)[1:-1]]
 
     def _peaks(self) -> list[Shares]:
         """Both sides of each value where the score turns so sharply that it may cross unseen."""
@@ -138,17 +138,17 @@ class _Seeker:
 
     def refine(self, games: int, total: int) -> None:
         """Play one round, of a search that will have played `total` games when it ends."""
-        found, aims = stretches(self.curve), self._peaks()
-        for stretch in found:
+        found, aims = brackets(self.curve), self._peaks()
+        for bracket in found:
             now, in_all = games / len(found), (1 - 2 * _SCAN) * total / len(found)
-            is_touch = stretch.is_touch
-            aims.append(self._unsure(stretch) if is_touch else self._flanks(stretch, now, in_all))
+            is_touch = bracket.is_touch
+            aims.append(self._unsure(bracket) if is_touch else self._flanks(bracket, now, in_all))
         aims = [shares for shares in aims if shares]
         if aims:
             self.play(_dealt(games, aims))
 
 
-def seek(
+def find_roots(
     curve: Curve,
     grid: Sequence[float],
     measure: Measure,
@@ -157,20 +157,20 @@ def seek(
 ) -> None:
     """Fill an empty curve in about `size.games` games, those of the reference aside."""
     finest = min(_FINEST * (grid[-1] - grid[0]), (size.precision or math.inf) / 10)
-    seeker = _Seeker(curve, measure, reference, 1 if curve.whole else round_step(finest))
+    finder = _RootFinder(curve, measure, reference, 1 if curve.whole else round_step(finest))
     total = size.games if size.precision is None else min(size.games, _FIRST_TRY)
     each = _SCAN * total / len(grid)
-    seeker.measure_target(total)
-    seeker.play(dict.fromkeys(grid, each))
-    seeker.bisect(each / 2, 2 * _SCAN * total)
+    finder.measure_target(total)
+    finder.play(dict.fromkeys(grid, each))
+    finder.bisect(each / 2, 2 * _SCAN * total)
     while True:
-        before = seeker.spent
+        before = finder.spent
         rounds = min(max(_FEWEST_ROUNDS, (total - before) // _LEAST_ROUND), _MOST_ROUNDS)
         for left in range(rounds, 0, -1):
-            seeker.refine((total - seeker.spent) // left, total)
-        if size.precision is None or total == size.games or seeker.spent == before:
+            finder.refine((total - finder.spent) // left, total)
+        if size.precision is None or total == size.games or finder.spent == before:
             return
         if (width := widest(curve)) <= size.precision:
             return
         total = min(size.games, int(total * min(2.0, max(1.3, (width / size.precision) ** 2))))
-        seeker.measure_target(total)
+        finder.measure_target(total)

@@ -8,12 +8,12 @@ from experiments.core.charts.colors import SIDE_COLORS
 from experiments.core.charts.style import (
     FAINT,
     Chart,
-    beside,
-    framed,
+    captioned_chart,
+    escape_math,
+    label_rows,
     legend_above,
     percent_axis,
-    plain,
-    tidy,
+    style_rows,
     wrapped,
 )
 
@@ -29,7 +29,9 @@ _LABEL_WIDTH = 54
 def _dots(axes: Axes, table: "pd.DataFrame", label: str, **style: Any) -> Any:
     value, low, high = table.to_numpy(float).T
     whiskers = [value - low, high - value]
-    return axes.errorbar(value, range(len(table)), xerr=whiskers, label=plain(label), lw=1, **style)
+    return axes.errorbar(
+        value, range(len(table)), xerr=whiskers, label=escape_math(label), lw=1, **style
+    )
 
 
 def _label(name: str, force: str) -> str:
@@ -46,7 +48,7 @@ def purchases_chart(found: "Purchases") -> Chart:
     height = (0.08 + 0.145 * max(len(label.splitlines()) for label in labels)) * len(labels)
     caveats = [f"{found._heading()}.", _KEY, *found.notes]
     title = f"The {found.side}'s purchases in {found.label}"
-    chart = framed(title, [found.verdict], caveats, max(height, 0.3 * len(labels)) + 0.9)
+    chart = captioned_chart(title, [found.verdict], caveats, max(height, 0.3 * len(labels)) + 0.9)
     axes, colors = chart.subplots(), dict(zip(found.sides, SIDE_COLORS, strict=False))
     scores = forces[["value", "low", "high"]]
     legend = [
@@ -59,13 +61,13 @@ def purchases_chart(found: "Purchases") -> Chart:
             _dots(axes, answered, "against its best answer", fmt="s", color=color, mfc="white")
         )
         figures = [f"{a}, then {b:.1%}" for a, b in zip(figures, forces["answered"], strict=True)]
-    beside(axes, figures)
+    label_rows(axes, figures)
     legend_above(axes, legend)
     axes.axvline(found.even, color=FAINT, lw=1, ls=":")
     axes.set_yticks(range(len(labels)), labels, size=8.5)
     axes.set(xlim=(-0.02, 1.02), ylim=(-0.5, len(labels) - 0.5))
-    axes.set_xlabel(plain(f"The {found.side}'s score; the dotted line is even"))
+    axes.set_xlabel(escape_math(f"The {found.side}'s score; the dotted line is even"))
     axes.grid(axis="y", color="#eeeeee")
     percent_axis(axes.xaxis)
-    tidy(axes)
+    style_rows(axes)
     return chart

@@ -25,9 +25,9 @@ from experiments.core.play.session import Session, Trial
 from experiments.core.results import wording
 from experiments.core.results.notes import DICE_ONLY, case_notes
 from experiments.core.results.run import Run
-from experiments.force_search.result import GIVEN, Entry, Purchases, Shopping, ranked
-from experiments.forces.force_space import Force, Market, Terms, for_sale, left_out
-from experiments.forces.optimizer import Hunt
+from experiments.force_search.result import GIVEN, ForceEntry, Purchases, SearchRecord, ranked
+from experiments.forces.force_space import Constraints, Force, ForceSpace, for_sale, left_out
+from experiments.forces.optimizer import ForceOptimizer
 from experiments.pricing.offers import units_in
 from simcore.core.case import Case
 from simcore.core.engine import Player
@@ -35,19 +35,19 @@ from simcore.messages.errors import InputError
 
 USUAL_GAMES, LEAST_GAMES = 400_000, 500
 # Shares of the games. With nobody to answer, the others grow to take up the last.
-_FOR_HUNT, _FOR_BEST, _FOR_ONE_TYPE, _FOR_ANSWERS = 0.35, 0.13, 0.1, 0.42
+_FOR_OPTIMIZER, _FOR_BEST, _FOR_ONE_TYPE, _FOR_ANSWERS = 0.35, 0.13, 0.1, 0.42
 _TO_CONFIRM_ANSWER = 0.25
 _THREAT = 4  # times the games, to answer a force that does as well as the given one
 _FOR_AN_ANSWER = 1000  # games; with fewer, it may be worse than no answer
 _MOST_WINNERS = 12
 
 
-def _keeping(case: Case, buyer: str, units: Sequence[str], keep: Iterable[str]) -> Terms:
+def _keeping(case: Case, buyer: str, units: Sequence[str], keep: Iterable[str]) -> Constraints:
     given = purchase_of(case, buyer).likeliest
-    return Terms(units, {name: given.get(name, 0) for name in keep})
+    return Constraints(units, {name: given.get(name, 0) for name in keep})
 
 
-def _terms(case: Case, buyer: str, units: list[str], keep: list[str]) -> Terms:
+def _constraints(case: Case, buyer: str, units: list[str], keep: list[str]) -> Constraints:
     given, sold = purchase_of(case, buyer).counts, for_sale(case, buyer)
     part, side = buyers_in(case)[buyer], buyer_words(buyer)
     if not sold:
@@ -69,34 +69,36 @@ def _terms(case: Case, buyer: str, units: list[str], keep: list[str]) -> Terms:
 class _ForceSearch:
     """Finds forces for one buyer, confirms them with fresh games, and finds answers to them."""
 
-    def __init__(self, session: Session, market: Market, players: list[Player], games: int) -> None:
-        self.session, self.market, self.players, self.games = session, market, players, games
-        self.entries = [Entry(name=GIVEN)]
-        self.cases, self.notes = [market.case], list[str]()
+    def __init__(
+        self, session: Session, space: ForceSpace, players: list[Player], games: int
+    ) -> None:
+        self.session, self.space, self.players, self.games = session, space, players, games
+        self.entries = [ForceEntry(name=GIVEN)]
+        self.cases, self.notes = [space.case], list[str]()
 
     def _list(self, force: Force, **entry: object) -> None:
         """Add a force to the table. One that is there already keeps its one row."""
-        counts = self.market.counts(force)
+        counts = self.space.counts(force)
         for place, case in enumerate(self.cases):
-            if purchase_of(case, self.market.buyer).counts == counts:
+            if purchase_of(case, self.space.buyer).counts == counts:
                 self.entries[place] = self.entries[place].model_copy(update=entry)
                 return
         name = f"best {entry['rank']}" if "rank" in entry else f"all {entry['only']}"
-        self.entries.append(Entry.model_validate({"name": name, **entry}))
-        self.cases.append(self.market.case_of(force))
+        self.entries.append(ForceEntry.model_validate({"name": name, **entry}))
+        self.cases.append(self.space.case_of(force))
 
     def hunt(self, top: int) -> None:
-        hunt = Hunt(self.session, self.market, self.players)
-        best = hunt.best(int(_FOR_HUNT * self.games), top)
+        hunt = ForceOptimizer(self.session, self.space, self.players)
+        best = hunt.best(int(_FOR_OPTIMIZER * self.games), top)
         self.notes.append(f"Forces tried: {len(hunt.records):,}. A better one may exist.")
         for rank, force in enumerate(best, 1):
             self._list(force, rank=rank)
-        given = purchase_of(self.market.case, self.market.buyer).counts
-        for kind, force in self.market.one_type().items():
-            counts = self.market.counts(force)
-            if fault := self.market.fault(force):
+        given = purchase_of(self.space.case, self.space.buyer).counts
+        for kind, force in self.space.one_type().items():
+            counts = self.space.counts(force)
+            if fault := self.space.fault(force):
                 self.notes.append(f"A force of all {kind} is not legal: {fault}.")
-            elif kind in counts and (not self.market.is_given(force) or len(given) == 1):
+            elif kind in counts and (not self.space.is_given(force) or len(given) == 1):
                 self._list(force, only=kind)
 
     def confirm(self) -> list[Run]:
@@ -112,34 +114,34 @@ class _ForceSearch:
 
     def _ranked(self, runs: list[Run]) -> list[Run]:
         """The runs, with the hunt's winners renamed for their ranks in the fresh games."""
-        scores = [float(run._scores(self.market.side).mean()) for run in runs]
-        hunted = [entry.name == f"best {entry.rank}" for entry in self.entries]
+        scores = [float(run._scores(self.space.side).mean()) for run in runs]
+        is_winner = [entry.name == f"best {entry.rank}" for entry in self.entries]
         self.entries = ranked(self.entries, scores)
-        for entry in itertools.compress(self.entries, hunted):
+        for entry in itertools.compress(self.entries, is_winner):
             entry.name = f"best {entry.rank}"
         return [
             Run(run.record.model_copy(update={"label": entry.name}), run.seed, run._rows)
             for entry, run in zip(self.entries, runs, strict=True)
         ]
 
-    def answers(self, rival: str, terms: Terms, runs: list[Run]) -> list[Run]:
+    def answers(self, rival: str, constraints: Constraints, runs: list[Run]) -> list[Run]:
         """The strongest forces are answered first, and each answer is tried against the rest."""
-        scores = [float(run._scores(self.market.side).mean()) for run in runs]
+        scores = [float(run._scores(self.space.side).mean()) for run in runs]
         weights = [_THREAT if score >= scores[0] else 1 for score in scores]
         unit = _FOR_ANSWERS * self.games / max(sum(weights), 4 * _THREAT)
         found: list[dict[str, float]] = []
         trials = []
         for place in sorted(range(len(runs)), key=lambda place: -scores[place]):
             games, entry = unit * weights[place], self.entries[place]
-            market = Market(self.cases[place], rival, terms)
+            space = ForceSpace(self.cases[place], rival, constraints)
             hunt, hints = (
-                Hunt(self.session, market, self.players),
-                list(map(market.force_of, found)),
+                ForceOptimizer(self.session, space, self.players),
+                list(map(space.force_of, found)),
             )
             best = hunt.best(
                 max(2, int((1 - _TO_CONFIRM_ANSWER) * games)), 1, hints[:2] + hints[-2:]
             )
-            case = market.case_of(best[0]) if best else market.case
+            case = space.case_of(best[0]) if best else space.case
             found.append(purchase_of(case, rival).counts)
             entry.answered = f"{entry.name}, answered"
             games = max(1, int(_TO_CONFIRM_ANSWER * games))
@@ -152,7 +154,9 @@ class _ForceSearch:
         return self.session.runs(trials)
 
 
-def _rival(case: Case, buyer: str, terms: Terms, answers: bool) -> tuple[str | None, list[str]]:
+def _rival(
+    case: Case, buyer: str, constraints: Constraints, answers: bool
+) -> tuple[str | None, list[str]]:
     """The buyer that answers, and a note if that needs saying."""
     teams = {name: case.scenario.teams[side_of_buyer(name)] for name in buyers_in(case)}
     others = [name for name in teams if teams[name] != teams[buyer]]
@@ -161,7 +165,9 @@ def _rival(case: Case, buyer: str, terms: Terms, answers: bool) -> tuple[str | N
     if not (buyers := [name for name in others if for_sale(case, name)]):
         return None, ["No opponent has a budget, so no answers were looked for."]
     for rival in buyers:
-        if kinds := Market(case, rival, _keeping(case, rival, terms.only, terms.exactly)).kinds:
+        if kinds := ForceSpace(
+            case, rival, _keeping(case, rival, constraints.only, constraints.exactly)
+        ).kinds:
             choice = f"The {buyer_words(rival)} chose its answers among {wording.listing(kinds)}."
             only = [f"Only the {buyer_words(rival)} answers."] * (len(others) > 1)
             return rival, [choice, *only, *option_notes(case, rival)]
@@ -204,24 +210,24 @@ def search(
         opened, session = request.open_case(case), request.session
         buyer = pick_buyer(opened, side, for_sale, "--side")
         units, kept = units_in(opened, "--unit", unit), units_in(opened, "--keep", keep)
-        terms = _terms(opened, buyer, units, kept)
+        constraints = _constraints(opened, buyer, units, kept)
         games = whole_number("--games", games, LEAST_GAMES, MAX_GAMES)
         top = whole_number("--top", top, 1, _MOST_WINNERS)
-        rival, on_rival = _rival(opened, buyer, terms, answers)
+        rival, on_rival = _rival(opened, buyer, constraints, answers)
         scale = games if rival else int(games / (1 - _FOR_ANSWERS))
-        market = Market(opened, buyer, terms)
-        finder = _ForceSearch(session, market, request.players_for(opened), scale)
+        space = ForceSpace(opened, buyer, constraints)
+        finder = _ForceSearch(session, space, request.players_for(opened), scale)
         request.claim()
         with session.working(f"Searching {opened.label}", games):
             finder.hunt(top)
             runs = finder.confirm()
             if rival is not None:
                 runs += finder.answers(
-                    rival, _keeping(opened, rival, terms.only, terms.exactly), runs
+                    rival, _keeping(opened, rival, constraints.only, constraints.exactly), runs
                 )
         own = {"side": buyer, "unit": unit, "keep": keep, "top": top, "games": games}
         asked = request.provenance(case, **own, answers=None if answers else False)
-        notes = _notes(opened, buyer, market.kinds, unit is None)
+        notes = _notes(opened, buyer, space.kinds, unit is None)
         notes += [*finder.notes, *on_rival, DICE_ONLY]
-        found = Shopping(side=buyer, rival=rival, entries=finder.entries)
+        found = SearchRecord(side=buyer, rival=rival, entries=finder.entries)
         return request.conclude(Purchases, asked, opened.label, runs, found, notes, session.played)

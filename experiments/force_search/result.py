@@ -25,7 +25,7 @@ _ANSWERED = ["answered", "answered_low", "answered_high"]
 _MOST_NAMED = 4
 
 
-class Entry(pydantic.BaseModel):
+class ForceEntry(pydantic.BaseModel):
     name: str  # the label of its run
     rank: int | None = None  # by its score in the fresh games
     only: str | None = None  # the kind that one of its budgets is spent on alone
@@ -37,7 +37,7 @@ class Entry(pydantic.BaseModel):
         return " = ".join([GIVEN] * (self.name == GIVEN) + [role for role in roles if role])
 
 
-def ranked(entries: Sequence[Entry], scores: Sequence[float]) -> list[Entry]:
+def ranked(entries: Sequence[ForceEntry], scores: Sequence[float]) -> list[ForceEntry]:
     """The entries ranked afresh by their scores, down to the worst of those that had a rank.
 
     So no force has a better rank than one that scores more. The given force wins a tie.
@@ -57,10 +57,10 @@ def _few(names: list[str]) -> str:
     return wording.listing(names)
 
 
-class Shopping(pydantic.BaseModel):
+class SearchRecord(pydantic.BaseModel):
     side: str
     rival: str | None
-    entries: list[Entry]  # the given force is first
+    entries: list[ForceEntry]  # the given force is first
     is_ranked_by_search: bool = False  # as in format 1, and not by the fresh games
 
 
@@ -74,20 +74,20 @@ class Purchases(Study):
 
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
         super().__init__(manifest, cases)
-        study, self._runs = Shopping.model_validate(manifest.study), {r.label: r for r in cases}
+        study, self._runs = SearchRecord.model_validate(manifest.study), {r.label: r for r in cases}
         self.buyer, self.rival, self.side = study.side, study.rival, side_of_buyer(study.side)
         self._is_ranked_by_search, self._given = study.is_ranked_by_search, study.entries[0]
         self._entries = sorted(study.entries, key=self._place)
         self._best = next((entry for entry in study.entries if entry.rank == 1), self._given)
         self.best = self._force(self._best)
 
-    def _place(self, entry: Entry) -> tuple[bool, float, float]:
+    def _place(self, entry: ForceEntry) -> tuple[bool, float, float]:
         return entry.name != GIVEN, entry.rank or math.inf, -self._mean(entry.name)
 
-    def _force(self, entry: Entry) -> dict[str, float]:
+    def _force(self, entry: ForceEntry) -> dict[str, float]:
         return self._runs[entry.name].record.bought_by(self.buyer)
 
-    def _answered(self, entry: Entry) -> str | None:
+    def _answered(self, entry: ForceEntry) -> str | None:
         """The label of a force's run against the rival's answer, or its given force if better."""
         if entry.answered is None or self.rival is None:
             return None
@@ -97,7 +97,7 @@ class Purchases(Study):
         is_better = before != after and self._mean(entry.answered) < self._mean(entry.name)
         return entry.answered if is_better or self._is_ranked_by_search else entry.name
 
-    def _answer(self, entry: Entry) -> dict[str, float] | None:
+    def _answer(self, entry: ForceEntry) -> dict[str, float] | None:
         if (label := self._answered(entry)) is None or self.rival is None:
             return None
         return self._runs[label].record.bought_by(self.rival)
@@ -110,7 +110,7 @@ class Purchases(Study):
         among = 1 if self._is_ranked_by_search else len(self._entries)
         return intervals.score(self._runs[label]._scores(self.side), among)
 
-    def _gain(self, entry: Entry, over: Entry) -> Estimate:
+    def _gain(self, entry: ForceEntry, over: ForceEntry) -> Estimate:
         """All the gains over one force hold together."""
         before, after = (self._runs[each.name]._scores(self.side) for each in (over, entry))
         gain = intervals.overlapping(before, after, len(self._entries) - 1)
@@ -133,7 +133,7 @@ class Purchases(Study):
         columns = ["force", *Estimate._fields, *_GAIN, *_ANSWERED, "answer", "games"]
         return pd.DataFrame(rows.values(), pd.Index(rows, name="name"), columns)
 
-    def _shares(self, entry: Entry) -> dict[str, float]:
+    def _shares(self, entry: ForceEntry) -> dict[str, float]:
         units = self._runs[entry.name].record.units
         spent = {kind: n * units[kind].get("vp", 0) for kind, n in self._force(entry).items()}
         return {kind: vp / sum(spent.values()) for kind, vp in spent.items() if vp}
@@ -206,7 +206,7 @@ class Purchases(Study):
         parts = self._on_best(), self._on_others(), self._on_one_type(), self._on_answer()
         return " ".join(filter(None, parts))
 
-    def _entry(self, entry: Entry) -> dict[str, Any]:
+    def _entry(self, entry: ForceEntry) -> dict[str, Any]:
         label = self._answered(entry)
         answer = label and {"force": self._answer(entry)} | self._score(label)._asdict()
         return (

@@ -29,7 +29,7 @@ _NO_CAP = 2**62
 
 
 @dataclass(frozen=True)
-class Terms:
+class Constraints:
     """What a search may not change."""
 
     only: Sequence[str] = ()  # if any, the kinds to choose among
@@ -59,29 +59,29 @@ def left_out(case: Case, buyer: str) -> list[str]:
     return [name for name in for_sale(case, buyer) if listed[name].by_request and name not in named]
 
 
-class Market:
+class ForceSpace:
     """`kept` is always bought: what is held, free, or paid from a budget with no choice.
 
     A budget with no choice keeps any lot in its `fill`, so `kept` may hold mean counts.
     """
 
-    def __init__(self, case: Case, buyer: str, terms: Terms) -> None:
+    def __init__(self, case: Case, buyer: str, constraints: Constraints) -> None:
         self.case, self.buyer, self.side = case, buyer, side_of_buyer(buyer)
         self._part, self._units = buyers_in(case)[buyer], prices_for(case, buyer)
         table, units, funds = self._part.table, self._units, funds_of(case, buyer)
         purchase, sold = purchase_of(case, buyer), for_sale(case, buyer)
         given, mean = purchase.likeliest, purchase.counts
-        menu = terms.only or {*sold} - {*left_out(case, buyer)}
-        self.kinds = [k for k in sold if k in menu and k not in terms.exactly]
+        menu = constraints.only or {*sold} - {*left_out(case, buyer)}
+        self.kinds = [k for k in sold if k in menu and k not in constraints.exactly]
         pools = list(dict.fromkeys(pool for kind in self.kinds if (pool := units[kind].pool)))
-        changed = [k for k, n in terms.exactly.items() if n != given.get(k, 0)]
+        changed = [k for k, n in constraints.exactly.items() if n != given.get(k, 0)]
         lots = {units[k].pool for k, n in mean.items() if n != given.get(k)}
         self._lots = lots - {*pools, *(units[k].pool for k in changed)}
         kept = {k: n for k, n in given.items() if not units[k].vp or units[k].pool not in pools}
         drawn = {k: n for k, n in mean.items() if units[k].pool in self._lots}
-        self.kept = {kind: n for kind, n in {**kept, **terms.exactly, **drawn}.items() if n}
+        self.kept = {kind: n for kind, n in {**kept, **constraints.exactly, **drawn}.items() if n}
         self.prices = np.array([units[kind].vp for kind in self.kinds], float)
-        self.least = np.array([terms.at_least.get(kind, 0) for kind in self.kinds], np.int64)
+        self.least = np.array([constraints.at_least.get(kind, 0) for kind in self.kinds], np.int64)
         self.most = np.array([table.caps.get(k, _NO_CAP) for k in self.kinds], np.int64)
         # For each budget: which kinds it pays for, and the VP that it has for them.
         self.purses = [

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from scipy import linalg
 from scipy.spatial.distance import cdist
 
-from experiments.core.play.fitness import Merit
+from experiments.core.play.fitness import Fitness
 from experiments.core.play.runner import Played
 from experiments.core.play.session import Session, Trial
-from experiments.forces.force_space import Force, Market
+from experiments.forces.force_space import Force, ForceSpace
 from simcore.core.case import Case
 from simcore.core.engine import Player
 
@@ -33,7 +33,7 @@ def _likeness(first: Numbers, second: Numbers, reach: float) -> Numbers:
     return np.asarray((1 + apart + apart**2 / 3) * np.exp(-apart))
 
 
-class Surrogate:
+class GaussianProcess:
     """Fitted to the `means` of the forces with these `shares`, which have these `variances`."""
 
     def __init__(self, shares: Numbers, means: Numbers, variances: Numbers) -> None:
@@ -88,28 +88,28 @@ class _Record:
         return (spread + 1 / self.games) / self.games
 
 
-class Hunt:
+class ForceOptimizer:
     """Every game that it plays has a fresh seed."""
 
-    def __init__(self, lab: Session, market: Market, players: Sequence[Player]) -> None:
-        self.lab, self.market, self.players = lab, market, players
+    def __init__(self, session: Session, space: ForceSpace, players: Sequence[Player]) -> None:
+        self.session, self.space, self.players = session, space, players
         self.records: dict[Force, _Record] = {}
         self.spent = 0
 
     def _legal(self, forces: Iterable[Force], most: int) -> list[Force]:
         found: list[Force] = []
         for force in forces:
-            if len(found) < most and force not in found and not self.market.fault(force):
+            if len(found) < most and force not in found and not self.space.fault(force):
                 found.append(force)
         return found
 
     def _equipment(self, force: Force) -> dict[str, list[str]]:
         """The chosen kinds that do not fight, each with the events that show it in use."""
-        case = self.market.case_of(force)
-        builds = any(side.builds for side in case.sides if side.name == self.market.side)
+        case = self.space.case_of(force)
+        builds = any(side.builds for side in case.sides if side.name == self.space.side)
         return {
-            kind: [f"{self.market.side}.{event}" for event in purpose.events]
-            for kind, count, least in zip(self.market.kinds, force, self.market.least, strict=True)
+            kind: [f"{self.space.side}.{event}" for event in purpose.events]
+            for kind, count, least in zip(self.space.kinds, force, self.space.least, strict=True)
             if count > least and not case.units[kind].fights
             if (purpose := case.rule_set.purpose(case.units[kind], builds))
         }
@@ -126,10 +126,13 @@ class Hunt:
         return [f for f in forces if self._equipment(f).keys() <= self.records[f].used] or forces
 
     def _play(self, forces: list[Force], games: int) -> None:
-        cases = list(map(self.market.case_of, forces))
-        trials = [Trial(case, self.players, games, self.lab.fresh_seed()) for case in cases]
-        for force, case, played in zip(forces, cases, self.lab.play(trials), strict=True):
-            merit, record = Merit(case, self.market.side), self.records.setdefault(force, _Record())
+        cases = list(map(self.space.case_of, forces))
+        trials = [Trial(case, self.players, games, self.session.fresh_seed()) for case in cases]
+        for force, case, played in zip(forces, cases, self.session.play(trials), strict=True):
+            merit, record = (
+                Fitness(case, self.space.side),
+                self.records.setdefault(force, _Record()),
+            )
             score, grade = merit.score(played.columns.T), merit.grade(played.columns.T)
             record.games += games
             record.score += float(score.sum())
@@ -138,20 +141,20 @@ class Hunt:
             record.used |= self._used(case, force, played)
         self.spent += games * len(forces)
 
-    def _model(self) -> tuple[Surrogate, list[Force]]:
+    def _model(self) -> tuple[GaussianProcess, list[Force]]:
         """And the forces tried, those that it expects most of first."""
         forces, records = list(self.records), self.records.values()
         means = np.array([record.merit(_GRADE_TO_STEER) for record in records])
-        shares = self.market.shares(forces)
-        model = Surrogate(shares, means, np.array([record.variance for record in records]))
+        shares = self.space.shares(forces)
+        model = GaussianProcess(shares, means, np.array([record.variance for record in records]))
         return model, [forces[k] for k in np.argsort(-model.guess(shares)[0], kind="stable")]
 
     def _proposal(self, ranked: list[Force]) -> Force:
-        rng, market = self.lab.rng, self.market
+        rng, space = self.session.rng, self.space
         parent = ranked[int(rng.integers(min(_PARENTS, len(ranked))))]
         if rng.random() < 0.7:
-            return market.swap(parent, rng)
-        return market.blend([parent, ranked[int(len(ranked) * rng.random() ** 2)]], rng)
+            return space.swap(parent, rng)
+        return space.blend([parent, ranked[int(len(ranked) * rng.random() ** 2)]], rng)
 
     def _brood(self, size: int) -> list[Force]:
         """The most hopeful forces, then the most hopeful new ones, then some new ones at random.
@@ -161,7 +164,7 @@ class Hunt:
         model, ranked = self._model()
         proposed = [self._proposal(ranked) for _ in range(_PROPOSALS * size // _BROOD)]
         forces = list(dict.fromkeys([*ranked[:_PARENTS], *proposed]))
-        guess, doubt = model.guess(self.market.shares(forces))
+        guess, doubt = model.guess(self.space.shares(forces))
         hopeful = [forces[k] for k in np.argsort(-(guess + _HOPE * doubt), kind="stable")]
         chosen = self._legal(hopeful, size // 3)
         for new, most in ((hopeful, size - size // 6), (proposed, size)):
@@ -180,10 +183,10 @@ class Hunt:
     def best(self, games: int, winners: int, hints: Sequence[Force] = ()) -> list[Force]:
         """The best forces found in about so many games, the best first; none if none is legal."""
         each = max(games // _MOST_TRIED, min(_LEAST_GAMES, games // _FEWEST_TRIED), 1)
-        plain = list(self.market.one_type().values())
-        shuffled = [plain[k] for k in self.lab.rng.permutation(len(plain))]
+        plain = list(self.space.one_type().values())
+        shuffled = [plain[k] for k in self.session.rng.permutation(len(plain))]
         room = max(2, int(_SURVEY * games / each))
-        if not (survey := self._legal([self.market.given, *hints, *shuffled], room)):
+        if not (survey := self._legal([self.space.given, *hints, *shuffled], room)):
             return []
         self._play(survey, each)
         while (size := min(_BROOD, int((1 - _RACE) * games - self.spent) // each)) > 0:

@@ -13,7 +13,7 @@ from experiments.core.arguments.purchases import (
 )
 from experiments.core.play.session import Session, Trial
 from experiments.core.results import wording
-from experiments.forces.force_space import Market, Terms, for_sale
+from experiments.forces.force_space import Constraints, ForceSpace, for_sale
 from simcore.messages.errors import InputError
 
 USUAL_GAMES, LEAST_GAMES = 50_000, 100
@@ -34,7 +34,7 @@ def _buyer(trials: Sequence[Trial], name: str) -> str:
     return buyer
 
 
-def _differences(trials: Sequence[Trial], buyer: str) -> list[Terms]:
+def _differences(trials: Sequence[Trial], buyer: str) -> list[Constraints]:
     """What sets the cases apart is what is being compared, so each case keeps its part of it.
 
     A kind that only some cases buy is bought at least once in those, and never in the others. A
@@ -52,16 +52,20 @@ def _differences(trials: Sequence[Trial], buyer: str) -> list[Terms]:
                 exactly[place][kind] = forced[place]
             elif not all(kind in other for other in listed):
                 at_least[place][kind] = 1
-    return [Terms((), *pair) for pair in zip(exactly, at_least, strict=True)]
+    return [Constraints((), *pair) for pair in zip(exactly, at_least, strict=True)]
 
 
 class Rebuying:
     """Making one checks that there is something to choose in each case."""
 
-    def __init__(self, trials: Sequence[Trial], buyer: str, terms: list[Terms], games: int) -> None:
+    def __init__(
+        self, trials: Sequence[Trial], buyer: str, constraints: list[Constraints], games: int
+    ) -> None:
         self.trials, self.buyer, self.games = trials, buyer, games
-        self.markets = [Market(t.case, buyer, own) for t, own in zip(trials, terms, strict=True)]
-        if not any(market.kinds for market in self.markets):
+        self.spaces = [
+            ForceSpace(t.case, buyer, own) for t, own in zip(trials, constraints, strict=True)
+        ]
+        if not any(space.kinds for space in self.spaces):
             raise InputError(f"the {buyer} has no budget with a choice to make", source="--rebuy")
 
     @classmethod
@@ -94,18 +98,20 @@ class Rebuying:
         held = [keys[1] for keys in own if keys[:1] == ["force"]]
         forces = [buyers_in(trial.case)[buyer].table.force for trial in trials]
         return cls(
-            trials, buyer, [Terms((), {k: f.get(k, 0) for k in held}) for f in forces], games
+            trials, buyer, [Constraints((), {k: f.get(k, 0) for k in held}) for f in forces], games
         )
 
-    def best_trials(self, lab: Session) -> list[Trial]:
-        from experiments.forces.optimizer import Hunt
+    def best_trials(self, session: Session) -> list[Trial]:
+        from experiments.forces.optimizer import ForceOptimizer
 
         trials, found, who = [], list[dict[str, float]](), buyer_words(self.buyer)
-        with lab.working(f"Buying for {self.buyer}", self.games * len(self.trials)):
-            for trial, market in zip(self.trials, self.markets, strict=True):
-                hints = [market.force_of(counts) for counts in found[::-1][:3] if market.kinds]
-                best = market.kinds and Hunt(lab, market, trial.players).best(self.games, 1, hints)
-                case = market.case_of(best[0]) if best else trial.case
+        with session.working(f"Buying for {self.buyer}", self.games * len(self.trials)):
+            for trial, space in zip(self.trials, self.spaces, strict=True):
+                hints = [space.force_of(counts) for counts in found[::-1][:3] if space.kinds]
+                best = space.kinds and ForceOptimizer(session, space, trial.players).best(
+                    self.games, 1, hints
+                )
+                case = space.case_of(best[0]) if best else trial.case
                 found.append(purchase_of(case, self.buyer).counts)
                 notes = [
                     f"The {who}'s force is the best found in {self.games:,} other games. "

@@ -9,17 +9,17 @@ from experiments.core.charts.colors import SIDE_COLORS
 from experiments.core.charts.style import (
     INK,
     Chart,
-    beside,
-    framed,
+    captioned_chart,
+    escape_math,
+    label_rows,
     legend_above,
-    plain,
-    tidy,
+    style_rows,
     wrapped,
 )
 from experiments.core.results.levels_chart import row_height
 from experiments.curves.chart import CURVE_HEIGHT, CURVE_KEY, draw_curve, mark_answer
 from experiments.curves.curve import Curve
-from experiments.pricing.quotes import Worth
+from experiments.pricing.result import PriceInterval
 
 if TYPE_CHECKING:
     from experiments.pricing.result import Pricing
@@ -33,7 +33,7 @@ _MARKS: dict[str, dict[str, Any]] = {
 }
 
 
-def _text(worth: Worth) -> str:
+def _text(worth: PriceInterval) -> str:
     vp, low, high = worth
     span = f"{low:.1f} or more" if high is None else f"{low:.1f} to {high:.1f}"
     return span if vp is None else f"{vp:.1f}  ({span})"
@@ -44,7 +44,9 @@ def prices_chart(pricing: "Pricing") -> Chart:
     quotes = sorted(pricing._quotes, key=lambda quote: units.index(quote.unit))
     labels, caveats = list(map(pricing._name, quotes)), [f"{pricing._heading()}.", _KEY]
     height = row_height(labels) * len(quotes) + 0.9
-    chart = framed(f"Prices in {pricing.label}", [pricing.verdict], caveats + pricing.notes, height)
+    chart = captioned_chart(
+        f"Prices in {pricing.label}", [pricing.verdict], caveats + pricing.notes, height
+    )
     axes, color = chart.subplots(), _MARKS["by play"]["color"]
     for row, quote in enumerate(quotes):
         vp, low, high = quote.worth
@@ -56,13 +58,13 @@ def prices_chart(pricing: "Pricing") -> Chart:
         ):
             if price is not None:
                 axes.plot(price, row, clip_on=False, **mark)
-    beside(axes, [_text(quote.worth) for quote in quotes])
+    label_rows(axes, [_text(quote.worth) for quote in quotes])
     legend_above(axes, [Line2D([], [], ls="", label=name, **mark) for name, mark in _MARKS.items()])
     axes.set_yticks(range(len(quotes)), list(map(wrapped, labels)))
     axes.set(xlim=(0, None), ylim=(-0.5, len(quotes) - 0.5), xlabel="VP")
     axes.grid(color="#eeeeee")
     axes.set_axisbelow(True)
-    tidy(axes)
+    style_rows(axes)
     return chart
 
 
@@ -78,7 +80,7 @@ def _zoom(axes: Axes, curve: Curve, marked: float) -> None:
 def price_chart(pricing: "Pricing") -> Chart:
     quote = pricing._quotes[0]
     caveats = [f"{pricing._heading()}.", CURVE_KEY, *pricing.notes]
-    chart = framed(
+    chart = captioned_chart(
         f"The price of {quote.unit} in {quote.case}", [pricing.verdict], caveats, CURVE_HEIGHT
     )
     axes, color = chart.subplots(), SIDE_COLORS[pricing.sides.index(quote.side)]
@@ -96,7 +98,7 @@ def price_chart(pricing: "Pricing") -> Chart:
                 axes.axvline(price, color=INK, lw=0.8, ls=dashes, label=f"{name} {price:.3g}")
             )
     _zoom(axes, quote.curve, max(quote.listed_vp, quote.formula_vp or 0, high or most))
-    axes.set_ylabel(plain(f"The {quote.side}'s score"))
-    axes.set_xlabel(plain(f"VP paid for each {quote.unit}, of {quote.count} bought"))
+    axes.set_ylabel(escape_math(f"The {quote.side}'s score"))
+    axes.set_xlabel(escape_math(f"VP paid for each {quote.unit}, of {quote.count} bought"))
     legend_above(axes, legend)
     return chart

@@ -28,13 +28,12 @@ from experiments.core.play.session import Session, Trial
 from experiments.core.results.notes import DICE_ONLY, case_notes, merged, unused_equipment
 from experiments.core.results.run import Run
 from experiments.curves.curve import Curve, Tally
-from experiments.curves.objective import Gauge
+from experiments.curves.objective import ScoreEstimator
 from experiments.curves.root_finding import LEAST_GAMES, USUAL_GAMES
-from experiments.pricing.formulas import opinion_of
+from experiments.pricing.formulas import formula_price
 from experiments.pricing.offers import Offer, units_in
-from experiments.pricing.quotes import Quote, Quotes
-from experiments.pricing.rebalance import even_up
-from experiments.pricing.result import Pricing
+from experiments.pricing.rebalance import rebalance
+from experiments.pricing.result import PriceEstimate, Pricing, PricingRecord
 from simcore.core.case import Case
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError
@@ -86,23 +85,23 @@ class _CasePricer:
                     raise
                 self.refusals.append(InputError(str(error), source=f"{name} is not priced"))
 
-    def _fill(self, gauge: Gauge, purse: Purse, games: int) -> Tally:
+    def _fill(self, estimator: ScoreEstimator, purse: Purse, games: int) -> Tally:
         """The score with the `fill` alone. All the prices of one budget share its games."""
         held = self._fills.get(purse, Tally())
         if games > held.games:
-            self._fills[purse] = held + gauge.tallies([(self.case, games - held.games)])[0]
+            self._fills[purse] = held + estimator.tallies([(self.case, games - held.games)])[0]
         return self._fills[purse]
 
-    def _quote(self, offer: Offer, size: Size, evened: bool) -> Quote:
-        gauge, curve = (
-            Gauge(self.session, self.players, self.side, [offer.purse]),
+    def _quote(self, offer: Offer, size: Size, evened: bool) -> PriceEstimate:
+        estimator, curve = (
+            ScoreEstimator(self.session, self.players, self.side, [offer.purse]),
             Curve(target=0.5),
         )
         own = Size(int(_FOR_CURVE * size.games), size.precision)
-        fill = functools.partial(self._fill, gauge, offer.purse)
-        gauge.trace(curve, offer.at, offer.prices, own, fill)
-        opinion = opinion_of(offer.unit)
-        quote = Quote(
+        fill = functools.partial(self._fill, estimator, offer.purse)
+        estimator.trace(curve, offer.at, offer.prices, own, fill)
+        opinion = formula_price(offer.unit)
+        quote = PriceEstimate(
             case=self.case.label,
             side=self.buyer,
             unit=offer.name,
@@ -117,11 +116,13 @@ class _CasePricer:
         self.notes += offer.notes() + quote.notes() + size.missed(quote.width)
         return quote
 
-    def quotes(self, size: Size, count: int | None) -> list[Quote]:
+    def quotes(self, size: Size, count: int | None) -> list[PriceEstimate]:
         """The price of each offer. A short run is kept without them, and one with each."""
         usual = min(size.games, USUAL_GAMES)
-        evened = even_up(
-            self.case, Gauge(self.session, self.players, self.side), int(_FOR_EVENING * usual)
+        evened = rebalance(
+            self.case,
+            ScoreEstimator(self.session, self.players, self.side),
+            int(_FOR_EVENING * usual),
         )
         self.case = evened.case
         self.notes = [evened.note] if evened.note else []
@@ -195,7 +196,7 @@ def price(
         request.claim()
         with session.working("Pricing", size.games * sum(len(each.offers) for each in pricers)):
             quotes = [quote for pricer in pricers for quote in pricer.quotes(size, count)]
-        findings = Quotes(quotes=[quote.settled(len(quotes)) for quote in quotes])
+        findings = PricingRecord(quotes=[quote.settled(len(quotes)) for quote in quotes])
         asked = request.provenance(*cases, side=side, unit=unit, count=count, **size.options())
         notes = merged({pricer.case.label: pricer.notes for pricer in pricers})
         if len(quotes) > 1:

@@ -22,12 +22,12 @@ _CHASSIS = {60: (30, 1.10), 75: (50, 1.15)}
 _MARK_V_SIZE = 8  # the only chassis of 60 treads among those examples
 
 
-class Opinion(NamedTuple):
+class FormulaPrice(NamedTuple):
     formula: str
     vp: float
 
 
-def _vehicle(unit: UnitType) -> Opinion | None:
+def _vehicle(unit: UnitType) -> FormulaPrice | None:
     """Henry Cobb's formula. It counts a hex as two inches, and knows only guns on the ground."""
     factor = _SPEED_FACTORS.get(unit.mode, None if unit.move else 1.0)
     if (
@@ -40,10 +40,10 @@ def _vehicle(unit: UnitType) -> Opinion | None:
         return None
     offence = unit.attack * 2 * (unit.range + unit.move * factor)
     defence = 2 * unit.defense * 2 * (unit.range + unit.second_move * factor)
-    return Opinion("Cobb", (offence + defence) / 12)
+    return FormulaPrice("Cobb", (offence + defence) / 12)
 
 
-def _ogre(unit: UnitType) -> Opinion | None:
+def _ogre(unit: UnitType) -> FormulaPrice | None:
     """The Space Gamer formula, as Garth Getgen uses it. Most of its multipliers are not known."""
     is_known = unit.treads in _CHASSIS and (unit.treads > 60 or unit.size == _MARK_V_SIZE)
     if not is_known or unit.move != 3 or unit.stealth or unit.parts or unit.arms:
@@ -51,10 +51,10 @@ def _ogre(unit: UnitType) -> Opinion | None:
     size, multiplier = _CHASSIS[unit.treads]
     weapons = sum(cost * getattr(unit, name) for name, cost in _WEAPON_COSTS.items())
     armor_units = math.ceil((size + weapons) * multiplier / 4 - 1e-9)
-    return Opinion("Space Gamer", armor_units * VP_PER_POINT["armor"])
+    return FormulaPrice("Space Gamer", armor_units * VP_PER_POINT["armor"])
 
 
-def opinion_of(unit: UnitCard) -> Opinion | None:
+def formula_price(unit: UnitCard) -> FormulaPrice | None:
     """None where no formula applies. All are for the board game."""
     if not isinstance(unit, UnitType):
         return None

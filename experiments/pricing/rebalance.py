@@ -11,7 +11,7 @@ from experiments.core.arguments.purchases import (
     side_of_buyer,
 )
 from experiments.core.results.wording import listing
-from experiments.curves.objective import Gauge
+from experiments.curves.objective import ScoreEstimator
 from simcore.core.case import Case
 from simcore.messages.errors import InputError
 
@@ -21,7 +21,7 @@ _FURTHEST = 3  # doublings of a budget, either way
 
 
 @dataclasses.dataclass(frozen=True)
-class Evened:
+class Rebalanced:
     case: Case
     note: str = ""
     changed: bool = False
@@ -65,15 +65,15 @@ def _bisect(
     return min(changed, key=lambda pair: abs(pair[1]), default=None)
 
 
-def even_up(case: Case, gauge: Gauge, games: int) -> Evened:
+def rebalance(case: Case, estimator: ScoreEstimator, games: int) -> Rebalanced:
     """By the opponents' budgets; if they have none to spend, by its own and its allies'."""
-    side, even = gauge.side, case.even
+    side, even = estimator.side, case.even
 
     def score(of: Case) -> float:
-        return gauge.tallies([(of, max(_LEAST_GAMES, games // _STEPS))])[0].mean
+        return estimator.tallies([(of, max(_LEAST_GAMES, games // _STEPS))])[0].mean
 
     if not _is_lopsided(before := score(case), even):
-        return Evened(case)
+        return Rebalanced(case)
     buyers, teams = [name for name in buyers_in(case) if has_fill(case, name)], case.scenario.teams
     rivals = [name for name in buyers if teams[side_of_buyer(name)] != teams[side]]
     buyers, ahead = rivals or buyers, 1 if before > even else -1
@@ -81,11 +81,11 @@ def even_up(case: Case, gauge: Gauge, games: int) -> Evened:
     found = _bisect(case, buyers, way, lambda scaled: ahead * (score(scaled) - even))
     lopsided = f"The case is lopsided: the {side} scores about {before:.0%}"
     if found is None or abs(found[1]) >= abs(before - even):
-        return Evened(case, f"{lopsided}. No budget evens it, so a price means little here.")
+        return Rebalanced(case, f"{lopsided}. No budget evens it, so a price means little here.")
     old, new = _budgets(case, buyers), _budgets(found[0], buyers)
     moved = [name for name in old if new[name] != old[name]]
     changes = listing([f"{name} {new[name]:g} in place of {old[name]:g}" for name in moved])
     reason = ", as no opponent has a budget" * (not rivals)
     after = even + ahead * found[1]
     done = "It is still lopsided with" if _is_lopsided(after, even) else "It was first evened with"
-    return Evened(found[0], f"{lopsided}. {done} {changes}{reason}: about {after:.0%}.", True)
+    return Rebalanced(found[0], f"{lopsided}. {done} {changes}{reason}: about {after:.0%}.", True)

@@ -1,17 +1,173 @@
-"""The result of pricing units by play."""
+"""The result of `price`: each unit's price, as read from its curve."""
 
-from typing import TYPE_CHECKING, Any
+import functools
+import math
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
+import pydantic
 
 from experiments.core.results import wording
 from experiments.core.results.run import Run
 from experiments.core.results.study import Study, StudyManifest
-from experiments.curves.curve import curve_table
-from experiments.pricing.quotes import Quote, Quotes
+from experiments.core.statistics.intervals import Z
+from experiments.curves.crossings import clear_z, crossings
+from experiments.curves.curve import SURE, Curve, curve_table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+
+_NEAR, _NOTHING = 0.15, 1 / 3  # of the listed price
+_FLAT = 0.05  # of score; a curve is flat if both its ends are clearly this near the target
+_UNSETTLED = "not settled by so few games"
+
+
+class PriceInterval(NamedTuple):
+    """`vp` and `high` are None where they lie above the most that the side can pay."""
+
+    vp: float | None
+    low: float
+    high: float | None
+
+    @property
+    def nearest(self) -> float:
+        return self.low if self.vp is None else self.vp
+
+
+class PriceEstimate(pydantic.BaseModel):
+    case: str
+    side: str
+    unit: str
+    count: int
+    fill: list[str]
+    listed_vp: float
+    formula: str | None
+    formula_vp: float | None
+    evened: bool
+    curve: Curve  # the score by price; its target is the score with the `fill` alone
+    saved_worth: PriceInterval | None = None
+    saved_standing: str | None = None
+
+    def _dearest_gain(self, z: float = SURE) -> float:
+        """The highest price at which the unit surely helps, or 0."""
+        return max((vp for vp, sign in self.curve.signs(z).items() if sign > 0), default=0.0)
+
+    def _worth(self, among: int) -> PriceInterval:
+        """One interval spans all the crossings above the last price at which it surely helps."""
+        curve, most, z = self.curve, self.curve.values[-1], max(SURE, clear_z(among))
+        floor = self._dearest_gain(z)
+        found = [crossing for crossing in crossings(curve, among) if crossing.low >= floor]
+        helps = curve.signs(z)[floor] > 0
+        if not found:
+            return PriceInterval(None, most, None) if helps else PriceInterval(0.0, 0.0, 0.0)
+        first, last = found[0], found[-1]
+        low = first.low if helps or first.way else 0.0
+        high = None if last.high >= most and last.way >= 0 else last.high
+        if high is None and low == 0:
+            return PriceInterval(None, 0.0, None)
+        if curve.signs(z)[floor] < 0:
+            return PriceInterval(0.0, 0.0, high)
+        vp = next((crossing.value for crossing in found if crossing.way), first.value)
+        return PriceInterval(None if vp >= most else vp, low, high)
+
+    @functools.cached_property
+    def worth(self) -> PriceInterval:
+        return self.saved_worth or self._worth(1)
+
+    @property
+    def width(self) -> float:
+        _, low, high = self.worth
+        return (self.curve.values[-1] if high is None else high) - low
+
+    def notes(self) -> list[str]:
+        signs, floor = self.curve.signs(), self._dearest_gain()
+        return [
+            f"{self.unit} lowers the score at {vp:.3g} VP, but raises it at {floor:.3g}. The "
+            "players do worse with the larger force, so trust this price less, and read a replay."
+            for vp in signs
+            if vp < floor and signs[vp] < 0
+        ][-1:]
+
+    @property
+    def _is_worthless(self) -> bool:
+        _, low, high = self.worth
+        return low == 0 and high is not None and high <= _NOTHING * self.listed_vp
+
+    @property
+    def _is_flat(self) -> bool:
+        curve = self.curve
+        return not any(curve.signs().values()) and all(
+            abs(curve.gap(vp)) + Z * math.sqrt(curve.points[vp].variance + curve.target_variance)
+            < _FLAT
+            for vp in (curve.values[0], curve.values[-1])
+        )
+
+    def standing(self, among: int) -> str:
+        """How the listed price compares, allowing for the number of prices that are judged."""
+        if self.saved_standing is not None:
+            return self.saved_standing
+        if self.worth == (None, 0, None):
+            return "no effect" if self._is_flat else _UNSETTLED
+        if self._is_worthless:
+            return "worth nothing here"
+        _, low, top = self._worth(among)
+        high, listed = math.inf if top is None else top, self.listed_vp
+        least, most = (1 - _NEAR) * listed, (1 + _NEAR) * listed
+        if high < least:
+            return "overpriced"
+        if listed > self.curve.values[-1]:
+            return "beyond the budget"
+        if low > most:
+            return "a bargain"
+        if least <= low and high <= most:
+            return "about right"
+        if low > listed:
+            return "cheap, but perhaps not by much"
+        return "dear, but perhaps not by much" if high < listed else "not clearly wrong"
+
+    def settled(self, among: int) -> "PriceEstimate":
+        """The quote with its findings written down, so that no later release reads it otherwise."""
+        found = {"saved_worth": self.worth, "saved_standing": self.standing(among)}
+        return self.model_copy(update=found)
+
+    def _amount(self) -> str:
+        vp, low, high = self.worth
+        most = f"{self.curve.values[-1]:g}"
+        if vp is None and low == self.curve.values[-1]:
+            return f"is worth more than the {most} VP that can be paid for each"
+        if vp is None:
+            return (
+                f"is worth at least {low:.3g} VP here, and perhaps over the {most} that can be paid"
+            )
+        value, least, top = wording.figures(
+            vp, low, self.curve.values[-1] if high is None else high
+        )
+        if low > 0:
+            top += " or more" * (high is None)
+            return f"is worth {value} VP here (95% interval {least} to {top})"
+        if not high:
+            return "is worth nothing here: even free, it lowers the score"
+        worth = "is worth nothing" if self._is_worthless else "may be worth nothing"
+        return f"{worth} here (at most {high:.3g} VP): even free, it does not clearly help"
+
+    def sentence(self, among: int) -> str:
+        standing = self.standing(among)
+        terms = (
+            f"Bought {self.count} at a time by the {self.side} in place of its fill, {self.unit}"
+        )
+        if self.worth == (None, 0, None):
+            cause = "the score ignores it" if standing == "no effect" else "they are too few"
+            return f"{terms} has no price that these games can find: {cause}."
+        formula = self.formula and f"; the {self.formula} formula gives {self.formula_vp:.3g}"
+        judged = f", it is {standing}" * (standing != "worth nothing here")
+        listed = "At its listed" if judged else "It is listed at"
+        return f"{terms} {self._amount()}. {listed} {self.listed_vp:g} VP{judged}{formula or ''}."
+
+
+class PricingRecord(pydantic.BaseModel):
+    quotes: list[PriceEstimate]
+
 
 _FIGURES = ("vp", "low", "high", "listed_vp", "formula_vp")
 
@@ -24,11 +180,11 @@ class Pricing(Study):
 
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
         super().__init__(manifest, cases)
-        self._quotes = Quotes.model_validate(manifest.study).quotes
+        self._quotes = PricingRecord.model_validate(manifest.study).quotes
         self.vp, self.low, self.high = self._quotes[0].worth
         self.listed_vp = self._quotes[0].listed_vp
 
-    def _row(self, quote: Quote) -> dict[str, Any]:
+    def _row(self, quote: PriceEstimate) -> dict[str, Any]:
         terms = quote.model_dump(exclude={"curve", "saved_worth", "saved_standing"})
         return quote.worth._asdict() | terms | {"standing": quote.standing(len(self._quotes))}
 
@@ -52,7 +208,7 @@ class Pricing(Study):
     def tables(self) -> dict[str, pd.DataFrame]:
         return {"prices": self.prices, "curves": self.curves}
 
-    def _name(self, quote: Quote) -> str:
+    def _name(self, quote: PriceEstimate) -> str:
         return quote.unit + f" in {quote.case}" * (len({q.case for q in self._quotes}) > 1)
 
     @property

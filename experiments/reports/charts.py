@@ -18,12 +18,12 @@ from experiments.core.charts.colors import SIDE_COLORS
 from experiments.core.charts.style import (
     INK,
     Chart,
-    beside,
-    framed,
+    captioned_chart,
+    escape_math,
+    label_rows,
     legend_above,
     percent_axis,
-    plain,
-    tidy,
+    style_rows,
     wrapped,
 )
 from experiments.core.results.levels_chart import level_colors, level_legend
@@ -64,18 +64,18 @@ def _histogram(
     percent_axis(axes.yaxis)
 
 
-def spread_chart(
+def histograms_chart(
     title: str, measure: str, runs: "list[Run]", values: "list[pd.Series[float]]"
 ) -> Chart:
     """A histogram for each run, shaded by victory level."""
     key = "Bars are shares of games, and the dashed line is the mean."
-    chart = framed(title, [], [key], 0.9 + 1.35 * len(runs))
+    chart = captioned_chart(title, [], [key], 0.9 + 1.35 * len(runs))
     panels, edges = chart.subplots(len(runs), sharex=True, squeeze=False)[:, 0], _edges(values)
     for axes, run, own in zip(panels, runs, values, strict=True):
         _histogram(axes, run, own, edges)
     entries, columns = level_legend(level_colors(runs))
     legend_above(panels[0], entries, columns, clear=0.2)
-    panels[-1].set_xlabel(plain(measure))
+    panels[-1].set_xlabel(escape_math(measure))
     return chart
 
 
@@ -84,14 +84,14 @@ def losses_chart(losses: pd.DataFrame) -> Chart:
     cases = list(losses.reset_index().groupby("case", sort=False))
     heights = [0.24 * len(rows) for _, rows in cases]
     key = "The mean game. Captured units count as lost."
-    chart = framed("Losses by type", [], [key], sum(heights) + 0.45 * len(cases) + 0.7)
+    chart = captioned_chart("Losses by type", [], [key], sum(heights) + 0.45 * len(cases) + 0.7)
     panels = chart.subplots(len(cases), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
     colors = dict(zip(losses.index.unique("side"), SIDE_COLORS, strict=False))
     for axes, (label, rows) in zip(panels, cases, strict=True):
         axes.barh(range(len(rows)), 1, 0.7, color="#f0f0f0")
         axes.barh(range(len(rows)), rows["share"], 0.7, color=rows["side"].map(colors))
-        axes.set_yticks(range(len(rows)), list(map(plain, rows["unit"])), size=9)
-        beside(
+        axes.set_yticks(range(len(rows)), list(map(escape_math, rows["unit"])), size=9)
+        label_rows(
             axes,
             [
                 f"{n:.1f} of {round(of, 1):g}"
@@ -101,8 +101,10 @@ def losses_chart(losses: pd.DataFrame) -> Chart:
         axes.set_title(wrapped(str(label), 90), loc="left", size=9)
         axes.set(xlim=(0, 1), ylim=(-0.5, len(rows) - 0.5))
         percent_axis(axes.xaxis)
-        tidy(axes)
-    legend_above(panels[0], [Patch(color=c, label=plain(s)) for s, c in colors.items()], clear=0.2)
+        style_rows(axes)
+    legend_above(
+        panels[0], [Patch(color=c, label=escape_math(s)) for s, c in colors.items()], clear=0.2
+    )
     panels[-1].set_xlabel("Share of those fielded")
     return chart
 
@@ -132,12 +134,12 @@ def heat_chart(case: Case, table: pd.DataFrame, count: int, label: str) -> Chart
     height = float(np.clip(_PANEL * extent[1] / extent[0], 1.2, 4.2)) + 0.35
     games = f"the first {count:,} games of {label}"
     method = f"The mean of {games}, on {map_title(case.board)}."
-    chart = framed(f"Traffic and losses: {label}", [], [method], height * len(case.sides))
+    chart = captioned_chart(f"Traffic and losses: {label}", [], [method], height * len(case.sides))
     rows = chart.subplots(len(case.sides), len(_MEASURES), squeeze=False)
     for side, color, panels in zip(case.sides, SIDE_COLORS, rows, strict=False):
         for (column, meaning), axes in zip(_MEASURES.items(), panels, strict=True):
             scale = _panel(axes, case, table[column].loc[side.name].to_numpy(), color)
-            axes.set_title(plain(f"{side.name}: {meaning}"), size=9)
+            axes.set_title(escape_math(f"{side.name}: {meaning}"), size=9)
             bar = chart.colorbar(scale, ax=axes, shrink=0.7, aspect=30, pad=0.01, extend="max")
             bar.ax.tick_params(labelsize=8)
     return chart

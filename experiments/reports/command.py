@@ -15,7 +15,7 @@ from experiments.core.results.run import Run
 from experiments.core.results.study import Study
 from experiments.loading.command import load
 from experiments.reports.result import Report
-from experiments.reports.sections import Writer
+from experiments.reports.sections import ReportBuilder
 from simcore.messages.errors import InputError, unknown
 
 
@@ -81,12 +81,12 @@ def report(
     games = None if games is None else whole_number("--games", games, 1, MAX_GAMES)
     check_needed(trusted := trusted_files(trust), [run.record for run in result.cases])
     with contextlib.nullcontext() if out is None else report_files.claimed(out) as place:
-        writer = Writer(_cover(result, runs, title), result, runs, progress)
-        writer.finding()
-        writer.margins()
-        writer.lengths()
-        writer.losses_and_rules()
-        writer.boards(games, trusted)
+        builder = ReportBuilder(_cover(result, runs, title), result, runs, progress)
+        builder.finding()
+        builder.margins()
+        builder.lengths()
+        builder.losses_and_rules()
+        builder.boards(games, trusted)
         if place is not None:
-            writer.report._write(*place)
-    return writer.report
+            builder.report._write(*place)
+    return builder.report

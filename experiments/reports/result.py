@@ -34,7 +34,7 @@ class Section:
     title: str
     text: str = ""
     charts: list[str] = field(default_factory=list)  # by their names in `Report.charts`
-    sheets: list[PageTable] = field(default_factory=list)
+    tables: list[PageTable] = field(default_factory=list)
     frame: str = ""  # a page of its own, shown inside this one
 
 

@@ -19,16 +19,16 @@ from experiments.core.results.levels_chart import cases_chart
 from experiments.core.results.manifest import Traffic, case_of
 from experiments.core.results.run import Run
 from experiments.core.results.study import Study
-from experiments.reports import facts
-from experiments.reports.charts import heat_chart, losses_chart, spread_chart
+from experiments.reports import summaries
+from experiments.reports.charts import heat_chart, histograms_chart, losses_chart
 from experiments.reports.result import Report, Section
 from experiments.reports.tables import (
-    differences_sheets,
-    finding_sheets,
-    forces_sheet,
-    levels_sheet,
-    rules_sheet,
-    sheet_of,
+    differences_tables,
+    finding_tables,
+    forces_table,
+    levels_table,
+    page_table,
+    rules_table,
 )
 from simcore.messages.errors import InputError
 
@@ -41,7 +41,7 @@ def _by_sides(runs: list[Run]) -> list[list[Run]]:
     return list(groups.values())
 
 
-class Writer:
+class ReportBuilder:
     """Adds sections to a report. `runs` are those of the result that it goes into."""
 
     def __init__(self, report: Report, result: Result, runs: list[Run], progress: bool) -> None:
@@ -60,48 +60,48 @@ class Writer:
         charts = self._charts("chart", [result.plot()])
         tables |= result.tables
         if isinstance(result, Study):
-            shown = finding_sheets(*next(iter(tables.items())))
-            self._add("The finding", charts=charts, sheets=shown)
+            shown = finding_tables(*next(iter(tables.items())))
+            self._add("The finding", charts=charts, tables=shown)
             charts = self._charts("victory-levels", list(map(cases_chart, _by_sides(self.runs))))
             tables["levels"] = pd.concat({r.label: r.levels for r in result.cases}, names=["case"])
-        self._add("Victory levels", charts=charts, sheets=[levels_sheet(self.runs)])
+        self._add("Victory levels", charts=charts, tables=[levels_table(self.runs)])
         if isinstance(result, Comparison):
             text = f"Against {result.cases[0].label}, game by game. A point is 1% of games."
-            self._add("Differences", text, sheets=differences_sheets(result))
-        tables["fielded"], forces = forces_sheet(self.runs)
-        self._add("Forces", sheets=[forces])
+            self._add("Differences", text, tables=differences_tables(result))
+        tables["fielded"], forces = forces_table(self.runs)
+        self._add("Forces", tables=[forces])
 
     def margins(self) -> None:
-        values, charts = {run.label: facts.margin(run) for run in self.runs}, []
+        values, charts = {run.label: summaries.margin(run) for run in self.runs}, []
         for runs in _by_sides(self.runs):
-            friends = facts.friends(runs[0])
+            friends = summaries.friends(runs[0])
             enemies = wording.listing([side for side in runs[0].sides if side not in friends])
             measure = f"VP lost by the {enemies}, less VP lost by the {wording.listing(friends)}"
             charts.append(
-                spread_chart("VP margins", measure, runs, [values[r.label] for r in runs])
+                histograms_chart("VP margins", measure, runs, [values[r.label] for r in runs])
             )
-        self.report.tables["margins"] = table = facts.spread_table(values)
+        self.report.tables["margins"] = table = summaries.quantiles_table(values)
         text = "Losses at their listed VP, whether or not the victory levels count them."
-        shown = [sheet_of("margins", table)]
-        self._add("VP margins", text, charts=self._charts("margins", charts), sheets=shown)
+        shown = [page_table("margins", table)]
+        self._add("VP margins", text, charts=self._charts("margins", charts), tables=shown)
 
     def lengths(self) -> None:
         turns = {run.label: run.games["turns"].astype(float) for run in self.runs}
         charts = [
-            spread_chart("Game length", "Turns", runs, [turns[run.label] for run in runs])
+            histograms_chart("Game length", "Turns", runs, [turns[run.label] for run in runs])
             for runs in _by_sides(self.runs)
         ]
         ends = {how: [run._ended(how) for run in self.runs] for how in ("stalled", "capped")}
-        self.report.tables["length"] = table = facts.spread_table(turns).assign(**ends)
-        shown = [sheet_of("length", table)]
-        self._add("Game length", charts=self._charts("length", charts), sheets=shown)
+        self.report.tables["length"] = table = summaries.quantiles_table(turns).assign(**ends)
+        shown = [page_table("length", table)]
+        self._add("Game length", charts=self._charts("length", charts), tables=shown)
 
     def losses_and_rules(self) -> None:
-        self.report.tables["losses"] = facts.losses(self.runs)
-        charts = [losses_chart(facts.losses(runs)) for runs in _by_sides(self.runs)]
+        self.report.tables["losses"] = summaries.losses(self.runs)
+        charts = [losses_chart(summaries.losses(runs)) for runs in _by_sides(self.runs)]
         self._add("Losses by type", charts=self._charts("losses", charts))
-        self.report.tables["special-rules"] = used = facts.rules_used(self.runs)
-        self._add("Special rules", sheets=[rules_sheet(used)])
+        self.report.tables["special-rules"] = used = summaries.rules_used(self.runs)
+        self._add("Special rules", tables=[rules_table(used)])
 
     def _traffic(self, run: Run, games: int | None, trusted: Sequence[Path]) -> Traffic | None:
         """The saved counts, unless the games that are wanted can be played again."""

@@ -39,7 +39,7 @@ def _cell(column: str, value: Any, is_price: bool) -> str:
     return f"{value:.1%}" if is_share else f"{round(value, 2):g}"
 
 
-def sheet_of(name: str, table: pd.DataFrame) -> PageTable:
+def page_table(name: str, table: pd.DataFrame) -> PageTable:
     """Words first and then figures. Each pair of `low` and `high` becomes one range."""
     flat, is_price = table.reset_index().dropna(axis=1, how="all"), "vp" in table
     cells = {str(c): [_cell(str(c), v, is_price) for v in flat[c].tolist()] for c in flat}
@@ -57,21 +57,21 @@ def sheet_of(name: str, table: pd.DataFrame) -> PageTable:
     return PageTable(name, heads, rows[:_MOST_ROWS], len(words), more)
 
 
-def finding_sheets(name: str, table: pd.DataFrame) -> list[PageTable]:
+def finding_tables(name: str, table: pd.DataFrame) -> list[PageTable]:
     """A search's answers get a table of their own, as one would be too wide for the page."""
     if "formula" in table:
         opinions = zip(table["formula_vp"], table["formula"], strict=True)
         named = [f"{vp:.2f} ({by})" if isinstance(by, str) else "" for vp, by in opinions]
-        return [sheet_of(name, table.drop(columns="formula").assign(formula_vp=named))]
+        return [page_table(name, table.drop(columns="formula").assign(formula_vp=named))]
     if "answer" not in table:
-        return [sheet_of(name, table)]
+        return [page_table(name, table)]
     answers = table.filter(like="answer")
     own = table.drop(columns=answers.columns)
     own.loc[own.index[0], own.filter(like="gain").columns] = None
-    return [sheet_of(name, part) for part in (own, answers.dropna()) if len(part)]
+    return [page_table(name, part) for part in (own, answers.dropna()) if len(part)]
 
 
-def levels_sheet(runs: list[Run]) -> PageTable:
+def levels_table(runs: list[Run]) -> PageTable:
     """A column for each run."""
     tables = [run.levels[["share", "low", "high"]] for run in runs]
     scores = [run.score.rename(lambda side: f"score, {side}") for run in runs]
@@ -89,7 +89,7 @@ def levels_sheet(runs: list[Run]) -> PageTable:
     return PageTable("levels", heads, rows, caption="Shares of games, with 95% intervals.")
 
 
-def differences_sheets(comparison: Comparison) -> list[PageTable]:
+def differences_tables(comparison: Comparison) -> list[PageTable]:
     heads = ["points", "95% interval"]
     scores = [
         [case, side, *wording.points(Estimate(*change))]
@@ -105,7 +105,7 @@ def differences_sheets(comparison: Comparison) -> list[PageTable]:
     ]
 
 
-def forces_sheet(runs: list[Run]) -> tuple[pd.DataFrame, PageTable]:
+def forces_table(runs: list[Run]) -> tuple[pd.DataFrame, PageTable]:
     rows = [
         [run.label, side, run.policies[side], run.record.force_words(side)]
         for run in runs
@@ -121,7 +121,7 @@ def _use(per_game: float, share: float) -> str:
     return f"{per_game:.2f} (in {share:.0%})"
 
 
-def rules_sheet(used: pd.DataFrame) -> PageTable:
+def rules_table(used: pd.DataFrame) -> PageTable:
     """A row for each event and side that came up at all, and a column for each case."""
     cases, flat = list(used.index.unique("case")), used.reset_index()
     rows = []

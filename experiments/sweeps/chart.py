@@ -15,11 +15,11 @@ from experiments.core.charts.colors import SIDE_COLORS
 from experiments.core.charts.style import (
     INK,
     Chart,
-    beside,
-    framed,
+    captioned_chart,
+    escape_math,
+    label_rows,
     percent_axis,
-    plain,
-    tidy,
+    style_rows,
     wrapped,
 )
 from experiments.core.results.levels_chart import (
@@ -42,15 +42,15 @@ def _along_one(sweep: "Sweep", path: str, values: list[Any]) -> Chart:
     key = f"On the right, the {sweep.side}'s score and its 95% interval."
     key += f" One value in {every} is drawn." * (every > 1)
     caveats, height = [f"{sweep._heading()}.", key, *sweep.notes], row_height(labels) * len(runs)
-    chart = framed(f"{sweep.label} by {path}", [sweep.verdict], caveats, height + 0.95)
+    chart = captioned_chart(f"{sweep.label} by {path}", [sweep.verdict], caveats, height + 0.95)
     axes = chart.subplots()
     stacked_levels(axes, runs, level_colors(runs))
     axes.axvline(sweep.even, color=INK, lw=0.8, ls=":", zorder=0)
     axes.set_yticks(range(len(runs)), list(map(wrapped, labels)))
     axes.set_xlabel("Share of games")
     axes.set_ylabel(wrapped(path, max(12, int(11 * height))), size=9)
-    beside(axes, [score_text(*row[:3]) for row in sweep.score.to_numpy()[::every]])
-    tidy(axes)
+    label_rows(axes, [score_text(*row[:3]) for row in sweep.score.to_numpy()[::every]])
+    style_rows(axes)
     return chart
 
 
@@ -99,13 +99,13 @@ def _over_several(sweep: "Sweep") -> Chart:
     size = _WIDEST / across - 0.4, min(5.0 / across, max(1.6, 0.42 * len(lists[0])))
     caveats = [f"{sweep._heading()}.", key, *sweep.notes]
     title = f"The {sweep.side}'s score in {sweep.label}"
-    chart = framed(title, [sweep.verdict], caveats, down * (size[1] + 0.9))
+    chart = captioned_chart(title, [sweep.verdict], caveats, down * (size[1] + 0.9))
     for number, fixed in enumerate(panels):
         axes = chart.add_subplot(down, across, number + 1)
         image = _heat_map(axes, sweep, scores[:, :, number], size)
         pairs = zip(paths[2:], fixed, strict=True)
         axes.set_title("\n".join(wrapped(f"{p}={shown(v)}", 44) for p, v in pairs), size=9)
-        axes.set_xlabel(plain(paths[1]), size=9)
+        axes.set_xlabel(escape_math(paths[1]), size=9)
         axes.set_ylabel(wrapped(paths[0], int(14 * size[1])), size=9)
     percent_axis(chart.colorbar(image, ax=chart.axes, aspect=25 * down, pad=0.02).ax.yaxis)
     return chart

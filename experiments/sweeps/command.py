@@ -13,7 +13,7 @@ from experiments.core.play.session import Trial, widest_score
 from experiments.core.results.notes import by_values, merged, untallied
 from experiments.core.results.run import Run
 from experiments.forces.rebuying import Rebuying
-from experiments.sweeps.result import Grid, Sweep
+from experiments.sweeps.result import Sweep, SweepRecord
 from simcore.messages.errors import InputError
 
 
@@ -71,7 +71,7 @@ def sweep(
         values = [key.values() for key in family.keys]
         trials = _trials(family, values, request.policy)
         keys = {key.path: own for key, own in zip(family.keys, values, strict=True)}
-        grid = Grid(side=side_of(trials[0].case, side), keys=keys)
+        grid = SweepRecord(side=side_of(trials[0].case, side), keys=keys)
         size = size_of(games, precision, 10_000)
         rebuying = Rebuying.for_sweep(trials, list(keys), rebuy, rebuy_games)
         request.claim()

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _COLUMNS = (*Estimate._fields, "draws")
 
 
-class Grid(pydantic.BaseModel):
+class SweepRecord(pydantic.BaseModel):
     side: str
     keys: dict[str, list[Any]]  # the runs take every combination, the last key's changing fastest
 
@@ -38,7 +38,7 @@ class Sweep(Study):
 
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
         super().__init__(manifest, cases)
-        grid = Grid.model_validate(manifest.study)
+        grid = SweepRecord.model_validate(manifest.study)
         self.side, self.keys = grid.side, grid.keys
         cells = list(
             itertools.product(*(map(as_row_label, values) for values in self.keys.values()))

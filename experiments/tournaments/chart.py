@@ -7,7 +7,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patches import Rectangle
 
 from experiments.core.charts.colors import SIDE_COLORS
-from experiments.core.charts.style import INK, Chart, framed, plain, wrapped
+from experiments.core.charts.style import INK, Chart, captioned_chart, escape_math, wrapped
 
 if TYPE_CHECKING:
     from experiments.tournaments.result import Tournament
@@ -30,7 +30,7 @@ def tournament_chart(result: "Tournament") -> Chart:
     rows, columns = _labels(result, first, 24), _labels(result, second, max(8, 72 // width))
     row_lines, head_lines = (max(len(t.splitlines()) for t in texts) for texts in (rows, columns))
     key = f"Cells give the {first}'s score and its 95% interval; outlined ones are in the mixes."
-    chart = framed(
+    chart = captioned_chart(
         f"Tournament in {result.label}",
         [result.verdict],
         [f"{result._heading()}.", key, *result.notes],
@@ -49,8 +49,8 @@ def tournament_chart(result: "Tournament") -> Chart:
             )
     axes.set_xticks([x + 0.5 for x in range(width)], columns, size=9)
     axes.set_yticks([y + 0.5 for y in range(height)], rows, size=9)
-    axes.set_ylabel(plain(first), color=SIDE_COLORS[0], weight="bold")
-    axes.set_xlabel(plain(second), color=SIDE_COLORS[1], weight="bold")
+    axes.set_ylabel(escape_math(first), color=SIDE_COLORS[0], weight="bold")
+    axes.set_xlabel(escape_math(second), color=SIDE_COLORS[1], weight="bold")
     axes.xaxis.set_label_position("top")
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
     axes.spines[:].set_visible(False)

@@ -16,7 +16,7 @@ from experiments.core.commands.options import PlayOptions, with_options
 from experiments.core.commands.request import Request
 from experiments.core.play.session import Trial
 from experiments.core.results.notes import case_notes
-from experiments.tournaments.result import Entrants, Tournament
+from experiments.tournaments.result import Tournament, TournamentRecord
 from policies.bundled import STYLES
 from policies.catalog import find_player
 from simcore.core.case import Case
@@ -85,6 +85,8 @@ def tournament(
         ]
         request.claim()
         runs = request.session.runs(trials)
-        found = Entrants(policies={side: list(players) for side, players in entrants.items()})
+        found = TournamentRecord(
+            policies={side: list(players) for side, players in entrants.items()}
+        )
         asked, notes = request.provenance(case, games=games), case_notes(opened) + _NOTES
         return request.conclude(Tournament, asked, opened.label, runs, found, notes)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _LEAST_SHARE = 0.005
 
 
-class Entrants(pydantic.BaseModel):
+class TournamentRecord(pydantic.BaseModel):
     policies: dict[str, list[str]]  # by side; the runs go along each row of the grid in turn
 
 
@@ -30,7 +30,7 @@ class Tournament(Study):
 
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
         super().__init__(manifest, cases)
-        self.policies = Entrants.model_validate(manifest.study).policies
+        self.policies = TournamentRecord.model_validate(manifest.study).policies
         self.sides = cases[0].leaders  # an ally plays as its leader does
         lists = [self.policies[side] for side in self.sides]
         scores = [intervals.score(run._scores(self.sides[0])) for run in cases]

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from experiments.core.charts.colors import SIDE_COLORS
-from experiments.core.charts.style import INK, Chart, framed, plain, tidy
+from experiments.core.charts.style import INK, Chart, captioned_chart, escape_math, style_rows
 from experiments.tuning.result import AFTER, BEFORE, MOST_SHOWN, Tuning
 
 _KEY = "Candidates are scattered on purpose, so they tend to score less than their centre."
@@ -18,7 +18,7 @@ def _scores(course: Axes, confirmed: Axes, result: Tuning, color: str) -> None:
     trend = scores.rolling(7, center=True).mean()
     course.plot(games, scores, ".", color=color, ms=3, alpha=0.4)
     course.plot(games, trend, color=color, lw=1.5)
-    course.set(xlim=(0, None), ylabel=plain(f"The {result.side}'s score"))
+    course.set(xlim=(0, None), ylabel=escape_math(f"The {result.side}'s score"))
     course.set_xlabel("Games of the search, and its candidates' mean score")
     course.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     course.xaxis.set_major_formatter("{x:,.0f}")
@@ -48,17 +48,17 @@ def _moves(axes: Axes, moved: pd.DataFrame, color: str) -> None:
         axes.text(1.01, row, figures, size=9, va="center", transform=axes.get_yaxis_transform())
     axes.axvline(0, color=INK, lw=0.8)
     axes.set_xticks(np.log(list(_FACTORS)), list(_FACTORS.values()))
-    axes.set_yticks(range(len(moved)), list(map(plain, moved.index)), size=9)
+    axes.set_yticks(range(len(moved)), list(map(escape_math, moved.index)), size=9)
     span = 1.1 * max(1.1, np.abs(logs).max())
     axes.set(xlim=(-span, span), xlabel="The weights that moved most, and by what factor")
-    tidy(axes)
+    style_rows(axes)
 
 
 def tuning_chart(result: Tuning) -> Chart:
     moved, color = result.weights.head(MOST_SHOWN), SIDE_COLORS[result.sides.index(result.side)]
     heights = [2.7] + [0.7 + 0.22 * len(moved)] * (len(moved) > 0)
     confirmed = f"Whiskers are 95% intervals, from {result.manifest.games:,} games each."
-    chart = framed(
+    chart = captioned_chart(
         f"Tuning the {result.side} in {result.label}",
         [result.verdict],
         [f"{result._heading()}. {result._method()}", f"{confirmed} {_KEY}", *result.notes],

@@ -23,9 +23,9 @@ from experiments.core.play.session import Trial
 from experiments.core.results.notes import case_notes
 from experiments.core.storage import manifests
 from experiments.core.storage.destination import Destination, not_saved
-from experiments.tuning.result import AFTER, BEFORE, UNSPOILED, Search, Tuning
-from experiments.tuning.search import LEAST_GAMES, Found, fit_weights
-from experiments.tuning.space import Space, tunable
+from experiments.tuning.result import AFTER, BEFORE, UNSPOILED, Tuning, TuningRecord
+from experiments.tuning.search import LEAST_GAMES, SearchOutcome, fit_weights
+from experiments.tuning.space import WeightSpace, tunable
 from experiments.tuning.weights_file import WeightsPath, check_path
 from policies.shared.weight_files import MAX_WEIGHT
 from simcore.core.case import Case
@@ -58,7 +58,7 @@ def _spoiled(player: Player, names: list[str], spoil: Any, seed: int) -> Player:
     ):
         cause = f"should be over 0 and at most {_MOST_SPOIL}, not {spoil!r}"
         raise InputError(cause, source="--spoil")
-    return Space(player, names).player(
+    return WeightSpace(player, names).player(
         np.random.default_rng(seed).normal(0, float(spoil), len(names))
     )
 
@@ -121,9 +121,9 @@ def _save(tuned: Player, file: WeightsPath | None, description: str, in_result: 
 
 
 def _record(
-    found: Found, side: str, names: list[str], spoil: float | None, path: str | None
-) -> Search:
-    return Search(
+    found: SearchOutcome, side: str, names: list[str], spoil: float | None, path: str | None
+) -> TuningRecord:
+    return TuningRecord(
         side=side,
         games=found.games,
         spoil=spoil,
@@ -183,7 +183,7 @@ def tune(
         request.overwrite = overwrite and request.out is not None
         request.claim()
         file = _weights_path(save, side, given, request, overwrite)
-        space = Space(start, names)
+        space = WeightSpace(start, names)
         found = fit_weights(session, opened, players, side, space, games)
         in_result = save is True and request.out is not None
         saved = _save(

@@ -9,70 +9,82 @@ import numpy as np
 from numpy.typing import NDArray
 
 from experiments.core.play.executors import Chunk, ChunkSizer, Executor, GameRange, Matchup, Rows
-from experiments.core.play.fitness import Merit
+from experiments.core.play.fitness import Fitness
 from experiments.core.play.progress import Advance
-from experiments.tuning.space import Point, Space
+from experiments.tuning.space import Point, WeightSpace
 
 
-class Arena:
+class Evaluator:
     """One side's weights vary over `space`, against the other players of the seating."""
 
     def __init__(
-        self, crew: Executor, seating: Matchup, side: str, space: Space, seed: int, advance: Advance
+        self,
+        executor: Executor,
+        matchup: Matchup,
+        side: str,
+        space: WeightSpace,
+        seed: int,
+        advance: Advance,
     ) -> None:
-        self._crew, self._seating, self._space, self._seed = crew, seating, space, seed
-        self._pace, self._advance = ChunkSizer(crew), advance
-        self._weights = [np.array(list(p.weights.values()), float) for p in seating.players]
-        self._seat = list(seating.case.scenario.sides).index(side)
-        self.merit = Merit(seating.case, side)
+        self._executor, self._matchup, self._space, self._seed = executor, matchup, space, seed
+        self._sizer, self._advance = ChunkSizer(executor), advance
+        self._weights = [np.array(list(p.weights.values()), float) for p in matchup.players]
+        self._seat = list(matchup.case.scenario.sides).index(side)
+        self.fitness = Fitness(matchup.case, side)
         self.played = 0
 
-    def _deal(self, own: NDArray[np.float64], first: int, games: int) -> GameRange:
+    def _game_range(self, own: NDArray[np.float64], first: int, games: int) -> GameRange:
         weights = list(self._weights)
         weights[self._seat] = own
         return GameRange(first, games, weights)
 
     def _count(self, chunk: Chunk) -> Rows:
         self.played += len(chunk.rows)
-        self._pace.record(chunk)
+        self._sizer.record(chunk)
         self._advance(len(chunk.rows))
         return chunk.rows
 
-    def _play(self, deals: list[GameRange]) -> Rows:
+    def _play(self, ranges: list[GameRange]) -> Rows:
         """They are of one length, and several may share a chunk."""
-        sent, games = [], deals[0].games
-        while deals:
-            count = max(1, self._pace.share_of(len(deals) * games) // games)
-            sent.append(self._seating.submit(self._seed, deals[:count]))
-            deals = deals[count:]
-        return np.concatenate([self._count(self._crew.wait([s]).pop().result()) for s in sent])
+        sent, games = [], ranges[0].games
+        while ranges:
+            count = max(1, self._sizer.share_of(len(ranges) * games) // games)
+            sent.append(self._matchup.submit(self._seed, ranges[:count]))
+            ranges = ranges[count:]
+        return np.concatenate([self._count(self._executor.wait([s]).pop().result()) for s in sent])
 
-    def facts(self, point: Point, game: int) -> bytes:
+    def outcome(self, point: Point, game: int) -> bytes:
         """All that is recorded of one game."""
-        return self._play([self._deal(self._space.weights(point), game, 1)]).tobytes()
+        return self._play([self._game_range(self._space.weights(point), game, 1)]).tobytes()
 
-    def rate(self, heats: Point, games: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    def evaluate(
+        self, groups: Point, games: int
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The mean score and grade by [heat][candidate]. Each heat has new games of its own."""
-        count, size, _ = heats.shape
+        count, size, _ = groups.shape
         firsts = np.repeat(self.played + games * np.arange(count), size).tolist()
-        weights = self._space.weights(heats.reshape(count * size, -1))
-        deals = [self._deal(own, first, games) for own, first in zip(weights, firsts, strict=True)]
-        rows = self._play(deals).reshape(count, size, games, -1)
-        return self.merit.score(rows).mean(-1), self.merit.grade(rows).mean(-1)
+        weights = self._space.weights(groups.reshape(count * size, -1))
+        ranges = [
+            self._game_range(own, first, games) for own, first in zip(weights, firsts, strict=True)
+        ]
+        rows = self._play(ranges).reshape(count, size, games, -1)
+        return self.fitness.score(rows).mean(-1), self.fitness.grade(rows).mean(-1)
 
 
 _JITTER = 0.5  # games are tried around the centre, since a weight may matter only once others move
-_JOLT = 1.0, 2.5
+_PERTURBATION = 1.0, 2.5
 
 
-def _culprit(arena: Arena, game: int, facts: bytes, base: Point, jolted: Point) -> int:
+def _find_live_weight(
+    evaluator: Evaluator, game: int, outcome: bytes, base: Point, perturbed: Point
+) -> int:
     """With the first `same` changes the game is the same, and with the first `other` it is not."""
-    changed = np.flatnonzero(base != jolted)
+    changed = np.flatnonzero(base != perturbed)
     same, other = 0, len(changed)
     while other - same > 1:
         middle, point = (same + other) // 2, base.copy()
-        point[changed[:middle]] = jolted[changed[:middle]]
-        if arena.facts(point, game) == facts:
+        point[changed[:middle]] = perturbed[changed[:middle]]
+        if evaluator.outcome(point, game) == outcome:
             same = middle
         else:
             other = middle
@@ -80,7 +92,7 @@ def _culprit(arena: Arena, game: int, facts: bytes, base: Point, jolted: Point) 
 
 
 def screen(
-    arena: Arena,
+    evaluator: Evaluator,
     centre: Point,
     known: NDArray[np.bool_],
     trials: int,
@@ -89,17 +101,17 @@ def screen(
 ) -> NDArray[np.bool_]:
     """`known`, and the weights that change one of `trials` games, in `allowance` plays."""
     live, size = known.copy(), len(centre)
-    last = arena.played + allowance - size.bit_length() - 2
+    last = evaluator.played + allowance - size.bit_length() - 2
     for _ in range(trials):
-        game, base = arena.played, centre + _JITTER * rng.standard_normal(size)
-        jolted = base + rng.choice([-1, 1], size) * rng.uniform(*_JOLT, size)
-        facts = None
+        game, base = evaluator.played, centre + _JITTER * rng.standard_normal(size)
+        perturbed = base + rng.choice([-1, 1], size) * rng.uniform(*_PERTURBATION, size)
+        outcome = None
         while not live.all():
-            if arena.played > last:
+            if evaluator.played > last:
                 return live
-            facts = facts or arena.facts(base, game)
-            point = np.where(live, base, jolted)
-            if arena.facts(point, game) == facts:
+            outcome = outcome or evaluator.outcome(base, game)
+            point = np.where(live, base, perturbed)
+            if evaluator.outcome(point, game) == outcome:
                 break
-            live[_culprit(arena, game, facts, base, point)] = True
+            live[_find_live_weight(evaluator, game, outcome, base, point)] = True
     return live

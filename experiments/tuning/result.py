@@ -22,7 +22,7 @@ UNSPOILED, BEFORE, AFTER = "unspoiled", "before", "after"
 MOST_SHOWN = 12
 
 
-class Search(pydantic.BaseModel):
+class TuningRecord(pydantic.BaseModel):
     side: str
     games: int
     spoil: float | None
@@ -42,7 +42,7 @@ class Tuning(Study):
 
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
         super().__init__(manifest, cases)
-        self._search = Search.model_validate(manifest.study)
+        self._search = TuningRecord.model_validate(manifest.study)
         self.side, self.path = self._search.side, self._search.path
         self._scores = {run.label: run._scores(self.side) for run in cases}
         # After less before, game by game, and its 95% interval.

@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 
 from experiments.core.arguments.cases import MAX_SEED
 from experiments.core.play.session import Session
-from experiments.tuning.evaluator import Arena, screen
-from experiments.tuning.space import REACH, Point, Space
+from experiments.tuning.evaluator import Evaluator, screen
+from experiments.tuning.space import MAX_LOG_FACTOR, Point, WeightSpace
 from simcore.core.case import Case
 from simcore.core.engine import Player
 from simcore.messages.errors import IllegalOrderError
@@ -34,11 +34,11 @@ class _Stage(NamedTuple):
 
 
 _STAGES = [_Stage(0.7, 0.5), _Stage(0.6, 0.3), _Stage(0.5, 0.2), _Stage(0.4, 0.1), _Stage(0.3, 0.1)]
-_HEAT = 16  # candidates
+_GROUP_SIZE = 16  # candidates
 _GAMES_EACH = 4
 _POPULATION = 0.8  # times the root of the budget
 _MOST_CELLS = 30_000_000  # cmaes holds a covariance matrix for each candidate
-_STRIDE_RATE, _STRIDES = 0.4, (0.1, 1.5)
+_SCALE_RATE, _SCALE_LIMITS = 0.4, (0.1, 1.5)
 _AVERAGED = 0.3  # of the generations
 _SCREENING = 0.6  # the most of a stage's games
 _GAMES_FOR_A_TRIAL, _TRIALS = 500, (8, 300)
@@ -50,17 +50,17 @@ class Generation(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Found:
+class SearchOutcome:
     point: Point
     live: NDArray[np.bool_]  # the weights that changed some game
     history: list[Generation]
     games: int
 
 
-class _Climber:
-    def __init__(self, arena: Arena, size: int, rng: np.random.Generator) -> None:
-        self.arena, self.rng = arena, rng
-        self.centre, self.strides, self.live = np.zeros(size), np.ones(size), np.zeros(size, bool)
+class _Optimizer:
+    def __init__(self, evaluator: Evaluator, size: int, rng: np.random.Generator) -> None:
+        self.evaluator, self.rng = evaluator, rng
+        self.centre, self.scales, self.live = np.zeros(size), np.ones(size), np.zeros(size, bool)
         self.centres: list[Point] = []
         self.history: list[Generation] = []
 
@@ -69,66 +69,76 @@ class _Climber:
         points[..., self.live] += steps
         return points
 
-    def _merits(self, steps: Point, stage: _Stage) -> NDArray[np.float64]:
+    def _fitnesses(self, steps: Point, stage: _Stage) -> NDArray[np.float64]:
         """How much better each candidate did than its heat."""
-        heats = self._moved(steps).reshape(-1, _HEAT, len(self.centre))
-        scores, grades = self.arena.rate(heats, _GAMES_EACH)
-        self.history.append(Generation(self.arena.played, float(scores.mean())))
-        merits = scores + stage.grading * grades
-        return np.ravel(merits - merits.mean(1, keepdims=True))
+        groups = self._moved(steps).reshape(-1, _GROUP_SIZE, len(self.centre))
+        scores, grades = self.evaluator.evaluate(groups, _GAMES_EACH)
+        self.history.append(Generation(self.evaluator.played, float(scores.mean())))
+        fitnesses = scores + stage.grading * grades
+        return np.ravel(fitnesses - fitnesses.mean(1, keepdims=True))
 
-    def _fit_strides(self, offsets: Point, merits: NDArray[np.float64]) -> None:
+    def _adapt_scales(self, offsets: Point, fitnesses: NDArray[np.float64]) -> None:
         """Shorten the stride of a touchy weight, sooner than the covariance matrix would."""
-        if merits.std() > 0:
-            slopes = merits @ (offsets / offsets.std(0)) ** 2 / len(merits) / merits.std()
-            strides = self.strides[self.live] * np.exp(_STRIDE_RATE * slopes)
-            self.strides[self.live] = strides.clip(*_STRIDES)
+        if fitnesses.std() > 0:
+            slopes = fitnesses @ (offsets / offsets.std(0)) ** 2 / len(fitnesses) / fitnesses.std()
+            scales = self.scales[self.live] * np.exp(_SCALE_RATE * slopes)
+            self.scales[self.live] = scales.clip(*_SCALE_LIMITS)
 
     def _generation(self, strategy: "CMA", stage: _Stage) -> None:
         mean = strategy.mean.copy()
         drawn = [strategy.ask() - mean for _ in range(strategy.population_size // 2)]
         offsets = np.array([sign * offset for offset in drawn for sign in (1, -1)])
-        scale = self.strides[self.live] * stage.step / offsets.std()
-        merits = self._merits(scale * offsets, stage)
-        strategy.tell(list(zip(mean + offsets, -merits, strict=True)))
-        self.centre = self._moved(scale * (strategy.mean - mean)).clip(-REACH, REACH)
+        scale = self.scales[self.live] * stage.step / offsets.std()
+        fitnesses = self._fitnesses(scale * offsets, stage)
+        strategy.tell(list(zip(mean + offsets, -fitnesses, strict=True)))
+        self.centre = self._moved(scale * (strategy.mean - mean)).clip(
+            -MAX_LOG_FACTOR, MAX_LOG_FACTOR
+        )
         self.centres.append(self.centre)
-        self._fit_strides(offsets, merits)
+        self._adapt_scales(offsets, fitnesses)
 
-    def climb(self, stage: _Stage, population: float, until: int) -> None:
+    def run_stage(self, stage: _Stage, population: float, until: int) -> None:
         from cmaes import CMA
 
         size = int(self.live.sum())
-        count = _HEAT * max(1, round(min(population, _MOST_CELLS / size**2) / _HEAT))
+        count = _GROUP_SIZE * max(1, round(min(population, _MOST_CELLS / size**2) / _GROUP_SIZE))
         seed = int(self.rng.integers(2**32))
         strategy = CMA(np.zeros(size), 1.0, seed=seed, population_size=count)
-        while self.arena.played + count * _GAMES_EACH <= until:
+        while self.evaluator.played + count * _GAMES_EACH <= until:
             self._generation(strategy, stage)
 
 
-def search(arena: Arena, size: int, games: int, rng: np.random.Generator) -> Found:
+def search(evaluator: Evaluator, size: int, games: int, rng: np.random.Generator) -> SearchOutcome:
     """The best point that at most `games` games can find, starting from the origin."""
-    climber, trials = _Climber(arena, size, rng), int(np.clip(games / _GAMES_FOR_A_TRIAL, *_TRIALS))
+    optimizer, trials = (
+        _Optimizer(evaluator, size, rng),
+        int(np.clip(games / _GAMES_FOR_A_TRIAL, *_TRIALS)),
+    )
     for number, stage in enumerate(_STAGES, 1):
         until = games * number // len(_STAGES)
-        allowance = int(_SCREENING * (until - arena.played))
-        climber.live = screen(arena, climber.centre, climber.live, trials, allowance, rng)
-        if climber.live.any():
-            climber.climb(stage, _POPULATION * math.sqrt(games), until)
-    last = climber.centres[-math.ceil(_AVERAGED * len(climber.centres)) :] or [climber.centre]
-    return Found(np.mean(last, 0), climber.live, climber.history, arena.played)
+        allowance = int(_SCREENING * (until - evaluator.played))
+        optimizer.live = screen(evaluator, optimizer.centre, optimizer.live, trials, allowance, rng)
+        if optimizer.live.any():
+            optimizer.run_stage(stage, _POPULATION * math.sqrt(games), until)
+    last = optimizer.centres[-math.ceil(_AVERAGED * len(optimizer.centres)) :] or [optimizer.centre]
+    return SearchOutcome(np.mean(last, 0), optimizer.live, optimizer.history, evaluator.played)
 
 
 def fit_weights(
-    session: Session, case: Case, players: Sequence[Player], side: str, space: Space, games: int
-) -> Found:
+    session: Session,
+    case: Case,
+    players: Sequence[Player],
+    side: str,
+    space: WeightSpace,
+    games: int,
+) -> SearchOutcome:
     """Search for one side's best weights, in games whose seed no run of the session has."""
     rng = np.random.default_rng([session.seed, list(case.scenario.sides).index(side), 1])
     try:
         with session.working(f"Tuning {side}", games) as (executor, advance):
             matchup, seed = executor.seat(case, players), int(rng.integers(MAX_SEED))
-            arena = Arena(executor, matchup, side, space, seed, advance)
-            return search(arena, len(space.names), games, rng)
+            evaluator = Evaluator(executor, matchup, side, space, seed, advance)
+            return search(evaluator, len(space.names), games, rng)
     except IllegalOrderError as error:
         aside = f"The {side} had weights that the search was trying, so a replay may differ."
         raise IllegalOrderError(f"{error}\n{aside}") from None

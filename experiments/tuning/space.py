@@ -13,7 +13,7 @@ from simcore.messages.errors import InputError, suggestion
 
 Point = NDArray[np.float64]
 
-REACH = math.log(200)  # how far a weight may move from where it starts
+MAX_LOG_FACTOR = math.log(200)  # how far a weight may move from where it starts
 _FROM_ZERO = 0.1  # no factor moves a weight of 0, so it grows as if it began this much higher
 _DIGITS = 4
 
@@ -28,7 +28,7 @@ def tunable(player: Player, patterns: Sequence[str] = ()) -> list[str]:
     return [n for n in names if any(fnmatch.fnmatchcase(n, p) for p in patterns or ["*"])]
 
 
-class Space:
+class WeightSpace:
     """The origin is the player as it stands, and +1 multiplies one of `names` by e."""
 
     def __init__(self, start: Player, names: Sequence[str]) -> None:
@@ -41,7 +41,9 @@ class Space:
 
     def weights(self, points: Point) -> NDArray[np.float64]:
         """All the player's weights, in its order, for one point or for a row of them."""
-        moved = (self._own + self._lift) * np.exp(points.clip(-REACH, REACH)) - self._lift
+        moved = (self._own + self._lift) * np.exp(
+            points.clip(-MAX_LOG_FACTOR, MAX_LOG_FACTOR)
+        ) - self._lift
         weights = np.tile(self._all, (*points.shape[:-1], 1))
         weights[..., self._places] = moved.clip(0, MAX_WEIGHT)
         return weights

@@ -14,8 +14,8 @@ from experiments.core.arguments.precision import Size
 from experiments.core.arguments.vary import evenly
 from experiments.curves.crossings import crossings
 from experiments.curves.curve import Curve, Tally
-from experiments.curves.root_finding import LEAST_GAMES, USUAL_GAMES, seek
-from experiments.pricing.quotes import Quote
+from experiments.curves.root_finding import LEAST_GAMES, USUAL_GAMES, find_roots
+from experiments.pricing.result import PriceEstimate
 
 Chance = Callable[[float], float]
 
@@ -65,19 +65,19 @@ def balanced(
 ) -> Curve:
     """The curve of a `balance` from 4 to 20, which keeps a fifth of `games` for legal choices."""
     curve, size = Curve(target, whole=whole), Size(int(0.8 * games), precision)
-    seek(curve, evenly(4, 20, 11, whole), Dice(chance, seed).measure, size)
+    find_roots(curve, evenly(4, 20, 11, whole), Dice(chance, seed).measure, size)
     return curve
 
 
-def quote_of(curve: Curve, listed_vp: float = 6) -> Quote:
+def quote_of(curve: Curve, listed_vp: float = 6) -> PriceEstimate:
     terms = {"case": "c", "side": "s", "unit": "jet", "count": 1, "fill": [], "evened": False}
-    return Quote(curve=curve, listed_vp=listed_vp, formula=None, formula_vp=None, **terms)
+    return PriceEstimate(curve=curve, listed_vp=listed_vp, formula=None, formula_vp=None, **terms)
 
 
 def priced(chance: Chance, seed: int, games: int) -> Curve:
     """The curve of a `price` against a `fill` that scores a half."""
     curve, dice = Curve(0.5), Dice(chance, seed)
-    seek(curve, PRICES, dice.measure, Size(int(0.6 * games)), dice.reference)
+    find_roots(curve, PRICES, dice.measure, Size(int(0.6 * games)), dice.reference)
     return curve
 
 

@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 
 import experiments as ex
-from experiments.audits.trials import flipped, other_boards
+from experiments.audits.variations import flipped, other_boards
 from experiments.core.arguments.cases import seat_players
 from experiments.core.arguments.purchases import purchase_of, with_leftovers_spent
-from experiments.core.play.fitness import Merit
+from experiments.core.play.fitness import Fitness
 from experiments.core.play.session import Session
-from experiments.curves.objective import Gauge
-from experiments.forces.force_space import Market, Terms
+from experiments.curves.objective import ScoreEstimator
+from experiments.forces.force_space import Constraints, ForceSpace
 from experiments.pricing.offers import Offer
-from experiments.pricing.rebalance import even_up
-from experiments.reports import facts
+from experiments.pricing.rebalance import rebalance
+from experiments.reports import summaries
 from simcore.constants.limits import MAX_EXITS
 from tests.cases import FOLDER, case
 
@@ -33,7 +33,7 @@ def test_allies_share_a_score_and_even_is_a_half(run):
     assert shares.min() > 0
     assert score["militia"] == score["army"] == pytest.approx(shares["allies"] + shares["draw"] / 2)
     assert score["raider"] == pytest.approx(1 - score["army"])
-    assert ((facts.margin(run) > 0) == (run.games["level"] == "allies")).all()
+    assert ((summaries.margin(run) > 0) == (run.games["level"] == "allies")).all()
 
 
 def test_a_search_is_not_rewarded_for_its_allys_losses():
@@ -41,7 +41,7 @@ def test_a_search_is_not_rewarded_for_its_allys_losses():
     rows = np.zeros((3, len(coalition.columns) + 1), np.int32)
     rows[1, list(coalition.columns).index("militia.lost.infantry")] = 1
     rows[2, list(coalition.columns).index("raider.lost.gev")] = 1
-    none, ally, enemy = Merit(coalition, "army").grade(rows)
+    none, ally, enemy = Fitness(coalition, "army").grade(rows)
     assert ally < none < enemy
 
 
@@ -50,7 +50,7 @@ def test_units_that_leave_by_an_exit_are_no_loss():
     rows = np.zeros((2, len(leaving.columns) + 1), np.int32)
     rows[1, :-1] = [".exited." in name for name in leaving.columns]
     assert rows[1].any()
-    assert np.ptp(Merit(leaving, "attacker").grade(rows)) == 0
+    assert np.ptp(Fitness(leaving, "attacker").grade(rows)) == 0
 
 
 def test_a_force_is_told_by_option(run):
@@ -58,7 +58,7 @@ def test_a_force_is_told_by_option(run):
     assert run.record.forces["army"] == {"infantry": 1, "heavy-tank": 2, "light-tank": 1}
     share = run.options["raider"]["hover"]
     assert 0.4 < share < 0.6
-    fielded = facts.losses([run])["fielded"]
+    fielded = summaries.losses([run])["fielded"]
     assert fielded[run.label, "raider", "gev"] == pytest.approx(5 * share)
 
 
@@ -108,30 +108,30 @@ def test_leftovers_buy_at_the_exchanged_price():
 
 def test_evening_gives_to_the_enemy_and_not_to_the_ally():
     lopsided = case("sides.army.budget.armor=12", name=COALITION, unset=NO_CHOICE)
-    evened = even_up(
-        lopsided, Gauge(Session(0, 1, False), seat_players(lopsided, {}), "militia"), 0
+    evened = rebalance(
+        lopsided, ScoreEstimator(Session(0, 1, False), seat_players(lopsided, {}), "militia"), 0
     )
     assert purchase_of(evened.case, "army") == purchase_of(lopsided, "army")
     assert "the raider's tanks armor budget" in evened.note
 
 
 def test_a_market_keeps_to_the_filter_the_caps_and_the_exchange():
-    market, rng = Market(case(name=COALITION), "army", Terms()), np.random.default_rng(0)
-    plain = market.one_type()
+    space, rng = ForceSpace(case(name=COALITION), "army", Constraints()), np.random.default_rng(0)
+    plain = space.one_type()
     assert "howitzer" not in plain
-    assert market.counts(plain["infantry"]) == {"infantry": 6}
-    assert market.counts(plain["gev"]) == {"heavy-tank": 2, "gev": 1}
+    assert space.counts(plain["infantry"]) == {"infantry": 6}
+    assert space.counts(plain["gev"]) == {"heavy-tank": 2, "gev": 1}
     force = plain["gev"]
     for _ in range(60):
-        force = market.blend([market.swap(force, rng), plain["gev"]], rng)
-        assert "at most" not in (market.fault(force) or "")
+        force = space.blend([space.swap(force, rng), plain["gev"]], rng)
+        assert "at most" not in (space.fault(force) or "")
 
 
 def test_a_mounted_force_may_have_no_squads_but_not_too_many():
-    market = Market(case(name="citadel"), "attacker", Terms())
-    plain = market.one_type()
-    assert market.fault(plain["gev"]) is None
-    assert "must ride" in market.fault(plain["infantry"])
+    space = ForceSpace(case(name="citadel"), "attacker", Constraints())
+    plain = space.one_type()
+    assert space.fault(plain["gev"]) is None
+    assert "must ride" in space.fault(plain["infantry"])
 
 
 def test_an_offer_is_paid_by_exchange_and_keeps_to_a_cap():
@@ -163,7 +163,7 @@ def test_allies_are_one_side_of_a_tournament():
 
 def test_rescore_changes_a_value_unless_play_rests_on_it(run):
     rescored = ex.rescore(run, set={"values.enough": 6})
-    assert ((facts.margin(run) > 6) == (rescored.games["level"] == "allies")).all()
+    assert ((summaries.margin(run) > 6) == (rescored.games["level"] == "allies")).all()
     assert ex.replay(rescored, game=3).log == ex.replay(run, game=3).log
     assert ex.rescore(rescored, levels=COALITION).games.equals(run.games)
     with pytest.raises(ex.InputError, match="would change the play"):

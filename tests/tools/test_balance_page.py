@@ -7,8 +7,7 @@ import experiments
 from experiments.core.arguments.vary import Family, read_keys
 from simcore.ogre.state.events import Event
 from tests.cases import EVERY_CASE
-from tools.balance_page.measuring import Plan, bundled_cases, load_plan, measure
-from tools.balance_page.page import page
+from tools.balance_page import Plan, bundled_cases, load_plan, measure, page
 
 ARMOR = "sides.defender.budget.armor"
 PAGE = Path(__file__).parents[2] / "docs/findings/balance.md"

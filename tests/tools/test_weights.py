@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from policies.tactical.core.weights import FILE, load_weights
-from tools.weights.fitting import Fit, Schedule
-from tools.weights.grounds import Ground, GroundFile, load_grounds
-from tools.weights.replies import answer, step_toward
-from tools.weights.writing import shipped_text
+from tools.weights.best_response import respond_in_turn, step_toward
+from tools.weights.self_play import Schedule, SelfPlayFit
+from tools.weights.shipped_file import shipped_text
+from tools.weights.training_cases import CaseSpec, TrainingCase, load_training_cases
 
 SHIPPED = load_weights()
 NAMES = list(SHIPPED)
@@ -17,12 +17,12 @@ NAMES = list(SHIPPED)
 
 def classic(armor):
     key = "sides.defender.budget.armor"
-    return Ground(GroundFile(case="mark-iii-attack", share=1, key=key, start=armor))
+    return TrainingCase(CaseSpec(case="mark-iii-attack", share=1, key=key, start=armor))
 
 
-def fit(ground, changes, free, rounds, threads=1):
+def fit(case, changes, free, rounds, threads=1):
     start = np.array(list((SHIPPED | changes).values()))
-    fitting = Fit([ground], start, np.isin(NAMES, free), Schedule(160, 20.0, 0.5, 0))
+    fitting = SelfPlayFit([case], start, np.isin(NAMES, free), Schedule(160, 20.0, 0.5, 0))
     with futures.ThreadPoolExecutor(threads) as pool:
         for _ in range(rounds):
             fitting.play_round(pool)
@@ -34,9 +34,9 @@ def test_the_shipped_file_is_as_the_fit_writes_it():
 
 
 def test_every_ground_can_be_played():
-    for ground in load_grounds():
-        pitch = ground.pitch()
-        assert np.isfinite(pitch.rewards(pitch.engine.play(0, 0, 1))).all()
+    for case in load_training_cases():
+        environment = case.environment()
+        assert np.isfinite(environment.rewards(environment.engine.play(0, 0, 1))).all()
 
 
 def test_a_spoiled_weight_moves_back_and_an_idle_one_stays():
@@ -48,7 +48,9 @@ def test_a_spoiled_weight_moves_back_and_an_idle_one_stays():
 
 def test_a_best_reply_mends_a_spoiled_weight_and_leaves_the_rest():
     spoiled = SHIPPED | {"versus.run.tread": SHIPPED["versus.run.tread"] / 6}
-    fitted = answer(spoiled, classic(13), ["versus.run.tread"], games=8000, step=0.5, seed=0)
+    fitted = respond_in_turn(
+        spoiled, classic(13), ["versus.run.tread"], games=8000, step=0.5, seed=0
+    )
     assert fitted["versus.run.tread"] > 1.2 * spoiled["versus.run.tread"]
     assert fitted | {"versus.run.tread": 0} == pytest.approx(spoiled | {"versus.run.tread": 0})
 
@@ -59,14 +61,14 @@ def test_a_step_is_taken_in_logarithms():
 
 
 def test_a_lopsided_ground_is_evened():
-    ground = classic(6)
-    fit(ground, {}, [], rounds=2)
-    assert ground.value > 7
+    case = classic(6)
+    fit(case, {}, [], rounds=2)
+    assert case.value > 7
 
 
 def test_a_win_is_worth_more_than_any_loss():
-    pitch = classic(12).pitch()
-    rows = pitch.engine.play(0, 0, 60)
-    won, rewards = pitch.scores(rows) == 1, pitch.rewards(rows)
+    environment = classic(12).environment()
+    rows = environment.engine.play(0, 0, 60)
+    won, rewards = environment.scores(rows) == 1, environment.rewards(rows)
     assert np.median(rewards[won, 0]) > rewards[~won, 0].max()
     assert np.median(rewards[~won, 1]) > rewards[won, 1].max()

@@ -12,12 +12,12 @@ import typer
 from numpy.typing import NDArray
 
 from experiments.core.play.executors import Rows, Threads, available_threads
-from experiments.core.play.fitness import Merit
+from experiments.core.play.fitness import Fitness
 from experiments.core.play.session import Session, Trial
 from experiments.curves.objective import tally_of
-from experiments.tuning.evaluator import Arena
+from experiments.tuning.evaluator import Evaluator
 from experiments.tuning.search import search
-from experiments.tuning.space import Point, Space
+from experiments.tuning.space import Point, WeightSpace
 from policies.bundled import DEFAULT
 from policies.catalog import find_player
 from policies.dirtside.players import WEIGHTS_FILE
@@ -37,7 +37,7 @@ _TURN_COST = 0.01  # of score
 _HALVINGS, _GAMES_TO_EVEN, _BUDGETS = 7, 200, (8.0, 128.0)
 
 
-class _Brisk(Merit):
+class _Brisk(Fitness):
     """Without a cost on time, an Ogre would learn to dawdle for the least gain."""
 
     def __init__(self, case: Case, side: str) -> None:
@@ -48,56 +48,70 @@ class _Brisk(Merit):
         return super().score(rows) - _TURN_COST * rows[..., self._turns]
 
 
-class _Circuit(Arena):
+class _Circuit(Evaluator):
     """Shares each generation's heats among several arenas."""
 
-    def __init__(self, arenas: list[Arena]) -> None:
-        self._arenas, self._turns, self.played = arenas, itertools.cycle(arenas), 0
+    def __init__(self, evaluators: list[Evaluator]) -> None:
+        self._evaluators, self._turns, self.played = evaluators, itertools.cycle(evaluators), 0
 
-    def facts(self, point: Point, game: int) -> bytes:
+    def outcome(self, point: Point, game: int) -> bytes:
         self.played += 1
-        return self._arenas[game % len(self._arenas)].facts(point, game)
+        return self._evaluators[game % len(self._evaluators)].outcome(point, game)
 
-    def rate(self, heats: Point, games: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        self.played += heats.shape[0] * heats.shape[1] * games
-        scores, grades = zip(*(next(self._turns).rate(h[None], games) for h in heats), strict=True)
+    def evaluate(
+        self, groups: Point, games: int
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        self.played += groups.shape[0] * groups.shape[1] * games
+        scores, grades = zip(
+            *(next(self._turns).evaluate(h[None], games) for h in groups), strict=True
+        )
         return np.vstack(scores), np.vstack(grades)
 
 
-def _evened(variant: str, player: Player, lab: Session) -> Case:
+def _evened(variant: str, player: Player, session: Session) -> Case:
     low, high = _BUDGETS
     for _ in range(_HALVINGS):
         budget = round((low * high) ** 0.5, 1)
         changes = Changes({"sides.defender.budget.armor": budget})
         case = load_case(f"dirtside-assault:{variant}", changes)
-        played = lab.play([Trial(case, [player, player], _GAMES_TO_EVEN, lab.fresh_seed())])[0]
+        played = session.play(
+            [Trial(case, [player, player], _GAMES_TO_EVEN, session.fresh_seed())]
+        )[0]
         is_short = tally_of(case, "attacker", played).mean > case.even
         low, high = (budget, high) if is_short else (low, budget)
     print(f"  {variant}: {budget:g}", end="", flush=True)
     return case
 
 
-def _reply(player: Player, side: str, games: int, lab: Session) -> Player:
+def _reply(player: Player, side: str, games: int, session: Session) -> Player:
     names = [n for n in player.weights if (n in _OGRES) == (side == "attacker") and n not in _FIXED]
-    space, cases = Space(player, names), [_evened(name, player, lab) for name in _VARIANTS]
-    with Threads(available_threads()) as crew:
-        arenas = [
-            Arena(
-                crew, crew.seat(case, [player] * 2), side, space, lab.fresh_seed(), lambda _: None
+    space, cases = (
+        WeightSpace(player, names),
+        [_evened(name, player, session) for name in _VARIANTS],
+    )
+    with Threads(available_threads()) as executor:
+        evaluators = [
+            Evaluator(
+                executor,
+                executor.seat(case, [player] * 2),
+                side,
+                space,
+                session.fresh_seed(),
+                lambda _: None,
             )
             for case in cases
         ]
-        for arena, case in zip(arenas, cases if side == "attacker" else [], strict=False):
-            arena.merit = _Brisk(case, side)
-        found = search(_Circuit(arenas), len(names), games, lab.rng)
+        for evaluator, case in zip(evaluators, cases if side == "attacker" else [], strict=False):
+            evaluator.fitness = _Brisk(case, side)
+        found = search(_Circuit(evaluators), len(names), games, session.rng)
     print(f"\n{side}: {found.history[0].score:.0%} to {found.history[-1].score:.0%}", flush=True)
     return dataclasses.replace(player, weights=space.player(_STEP * found.point).weights)
 
 
 def main(rounds: int = 2, games: int = 50_000, seed: int = 0) -> None:
-    player, lab = find_player(DEFAULT, "dirtside"), Session(seed, None, progress=False)
+    player, session = find_player(DEFAULT, "dirtside"), Session(seed, None, progress=False)
     for side in ["defender", "attacker"] * rounds + ["defender"]:
-        player = _reply(player, side, games, lab)
+        player = _reply(player, side, games, session)
     WEIGHTS_FILE.write_text(
         weights_text(DEFAULT, player.weights, read_weights(WEIGHTS_FILE).description)
     )

@@ -12,7 +12,7 @@ from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
 from experiments.core.charts.colors import SIDE_COLORS
-from experiments.core.charts.style import DPI, Chart, plain
+from experiments.core.charts.style import DPI, Chart, escape_math
 from simcore.core.case import Case
 from simcore.scenario.maps.grid_map import Hexside, Map
 
@@ -92,7 +92,7 @@ def draw_map(axes: Axes, board: Map, numbered: bool = True) -> list[Patch | Line
 
 
 def map_title(board: Map) -> str:
-    return plain(board.file.name + " (stand-in)" * board.file.stand_in)
+    return escape_math(board.file.name + " (stand-in)" * board.file.stand_in)
 
 
 def board_chart(board: Map) -> Chart:
@@ -102,7 +102,7 @@ def board_chart(board: Map) -> Chart:
     return Chart(figsize=size, dpi=DPI, layout="constrained")
 
 
-def proof_chart(board: Map) -> Chart:
+def numbered_map_chart(board: Map) -> Chart:
     """With each hex's symbol, as color alone may not tell two terrains apart."""
     chart = board_chart(board)
     axes = chart.subplots()
@@ -114,7 +114,7 @@ def proof_chart(board: Map) -> Chart:
         box = {"boxstyle": "square,pad=0.1", "fc": kind.color, "lw": 0}  # over any road
         style: dict[str, Any] = {"size": 6, "ha": "center", "va": "center", "bbox": box}
         axes.text(x, y - 0.52, board.grid.label(at), **style)
-        axes.text(x, y + 0.52, plain(mark), **style)
+        axes.text(x, y + 0.52, escape_math(mark), **style)
     axes.set_title(map_title(board))
     chart.legend(handles=legend, loc="outside right upper", frameon=False)
     return chart

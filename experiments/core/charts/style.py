@@ -55,7 +55,7 @@ class Chart(Figure):
         return image.getvalue()
 
 
-def plain(text: str) -> str:
+def escape_math(text: str) -> str:
     """Keep matplotlib from reading a name as mathematics."""
     return text.replace("$", r"\$")
 
@@ -64,7 +64,7 @@ def wrapped(text: str, width: int = 30) -> str:
     """A path that is too long for a line breaks after a dot."""
     loose = " ".join(word.replace(".", ".\0 ") if word[width:] else word for word in text.split())
     lines = textwrap.fill(loose, width, max_lines=4, placeholder=" ...", break_on_hyphens=False)
-    return plain(lines.replace("\0 ", "").replace("\0", ""))
+    return escape_math(lines.replace("\0 ", "").replace("\0", ""))
 
 
 @functools.cache
@@ -86,10 +86,10 @@ def _lines(text: str, size: float, most: int = 99, weight: str = "normal") -> li
             lines[-1] = f"{lines[-1]} {piece}".lstrip()
     if lines[most:]:
         lines[most - 1 :] = [lines[most - 1].rpartition(" ")[0] + " ..."]
-    return [plain(line) for line in lines if line]
+    return [escape_math(line) for line in lines if line]
 
 
-def framed(title: str, findings: list[str], caveats: list[str], height: float) -> Chart:
+def captioned_chart(title: str, findings: list[str], caveats: list[str], height: float) -> Chart:
     """A figure with its finding above and its caveats below: first its method, then its key."""
     heading = _lines(title, 13, 2, "bold")
     above = [line for text in findings for line in _lines(text, 10)]
@@ -109,14 +109,14 @@ def framed(title: str, findings: list[str], caveats: list[str], height: float) -
     return chart
 
 
-def tidy(axes: Axes) -> None:
+def style_rows(axes: Axes) -> None:
     """For a chart with a row for each thing."""
     axes.spines[["top", "right", "left"]].set_visible(False)
     axes.tick_params(axis="y", length=0)
     axes.yaxis.set_inverted(True)
 
 
-def beside(axes: Axes, figures: list[str]) -> None:
+def label_rows(axes: Axes, figures: list[str]) -> None:
     """A column of text to the right of the rows."""
     for row, text in enumerate(figures):
         axes.text(1.01, row, text, size=9, va="center", transform=axes.get_yaxis_transform())

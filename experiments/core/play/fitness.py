@@ -54,7 +54,7 @@ def _damage(case: Case, side: str) -> NDArray[np.float64]:
     return np.array([(name in stocks) / total for name in case.columns])
 
 
-class Merit:
+class Fitness:
     """Reads the rows of `Engine.play` for one side."""
 
     def __init__(self, case: Case, side: str) -> None:

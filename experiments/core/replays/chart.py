@@ -8,7 +8,7 @@ from matplotlib.lines import Line2D
 
 from experiments.core.charts.board import board_chart, centers_of, draw_map, map_title
 from experiments.core.charts.colors import SIDE_COLORS
-from experiments.core.charts.style import Chart, plain
+from experiments.core.charts.style import Chart, escape_math
 
 if TYPE_CHECKING:
     from experiments.core.replays.replay import Replay
@@ -42,7 +42,7 @@ def tracks_chart(replay: "Replay") -> Chart:
         style: dict[str, Any] = {"marker": "X", "ms": 9, "mec": "white", "color": color}
         axes.add_line(Line2D(x, y, ls="", zorder=3, **style))
         legend.append(Line2D([], [], label=f"{side} moves and losses", **style))
-    title = f"{plain(replay.heading)}\n{plain(replay.level)}, on {map_title(board)}"
+    title = f"{escape_math(replay.heading)}\n{escape_math(replay.level)}, on {map_title(board)}"
     axes.set_title(title, loc="left", weight="bold")
     chart.legend(handles=legend, loc="outside right center", frameon=False)
     return chart

@@ -15,11 +15,11 @@ from experiments.core.charts.style import (
     DRAW_COLOR,
     INK,
     Chart,
-    beside,
-    framed,
+    captioned_chart,
+    escape_math,
+    label_rows,
     legend_above,
-    plain,
-    tidy,
+    style_rows,
     wrapped,
 )
 from experiments.core.results.wording import POINT
@@ -57,7 +57,7 @@ def level_colors(runs: "list[Run]") -> dict[str, Any]:
 
 def _chart(title: str, findings: list[str], notes: list[str], run: "Run", height: float) -> Chart:
     method = f"{run.count:,} games a case, seed {run.seed}; players: {run._players()}."
-    return framed(title, findings, [method, "Whiskers are 95% intervals.", *notes], height)
+    return captioned_chart(title, findings, [method, "Whiskers are 95% intervals.", *notes], height)
 
 
 def _whiskers(table: pd.DataFrame, column: str) -> Any:
@@ -87,13 +87,13 @@ def run_chart(run: "Run") -> Chart:
     axes.bar_label(bars, [f"{share:.1%}" for share in levels["share"]], padding=5)
     axes.set(xlim=(0, 1.15 * levels["high"].max()), xlabel="Share of games")
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    tidy(axes)
+    style_rows(axes)
     return chart
 
 
 def level_legend(colors: dict[str, Any]) -> tuple[list[Patch], int]:
     """The entries, and how many fit side by side."""
-    entries = [Patch(color=color, label=plain(name)) for name, color in colors.items()]
+    entries = [Patch(color=color, label=escape_math(name)) for name, color in colors.items()]
     fitting = max(1, _LEGEND_ROOM // (max(map(len, colors)) + 4))
     return entries, math.ceil(len(entries) / math.ceil(len(entries) / fitting))
 
@@ -123,11 +123,11 @@ def cases_chart(runs: "list[Run]") -> Chart:
     """The victory levels of runs that have the same sides, with the first side's score."""
     height = row_height([run.label for run in runs]) * len(runs) + 0.8
     key = f"On the right, the {runs[0].sides[0]}'s score and its 95% interval."
-    chart = framed("Victory levels", [], [key], height)
+    chart = captioned_chart("Victory levels", [], [key], height)
     axes = chart.subplots()
     stacked_levels(axes, runs, level_colors(runs))
-    beside(axes, [score_text(*run.score.iloc[0]) for run in runs])
-    tidy(axes)
+    label_rows(axes, [score_text(*run.score.iloc[0]) for run in runs])
+    style_rows(axes)
     return chart
 
 
@@ -147,7 +147,9 @@ def _changes(axes: Axes, changes: pd.DataFrame, labels: list[str], colors: list[
         color=colors,
         error_kw=whiskers,
     )
-    beside(axes, [f"{v:+.1f}  ({low:+.1f} to {high:+.1f})" for v, low, high in changes.to_numpy()])
+    label_rows(
+        axes, [f"{v:+.1f}  ({low:+.1f} to {high:+.1f})" for v, low, high in changes.to_numpy()]
+    )
     axes.axvline(0, color=INK, lw=0.8)
     span = 1.1 * max(1.0, float(changes.abs().to_numpy().max()))
     axes.set_yticks(rows, list(map(wrapped, labels)))
@@ -179,7 +181,7 @@ def comparison_chart(comparison: "Comparison") -> Chart:
     upper, lower = chart.subplots(2, height_ratios=heights)
     stacked_levels(upper, runs, colors)
     _changes(lower, changes, labels, hues)
-    lower.set_xlabel(plain(f"Change in {what} against the first case, in points"))
-    tidy(upper)
-    tidy(lower)
+    lower.set_xlabel(escape_math(f"Change in {what} against the first case, in points"))
+    style_rows(upper)
+    style_rows(lower)
     return chart

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import experiments as ex
-from experiments.audits.trials import flipped, other_boards
+from experiments.audits.variations import flipped, other_boards
 from simcore.ogre.features import RuleSwitches
 from tests.cases import case
 

@@ -55,7 +55,7 @@ def write_font(path, characters):
 def drawn(title=TITLE, row=ROW):
     """A chart's SVG, after it has been drawn in each format with no warning."""
     with warnings.catch_warnings(action="error"):
-        chart = style.framed(title, [], ["A method."], 1)
+        chart = style.captioned_chart(title, [], ["A method."], 1)
         chart.subplots().barh([row], [1])
         for kind in ("png", "pdf", "svg"):
             chart.savefig(image := io.BytesIO(), format=kind, bbox_inches="tight")

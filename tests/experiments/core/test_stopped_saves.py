@@ -15,7 +15,7 @@ import pytest
 import experiments as ex
 from experiments.core.disk import claims
 from experiments.core.storage import destination
-from experiments.tuning.search import Found
+from experiments.tuning.search import SearchOutcome
 from tests.experiments.saves import QUIET, RUSH, batch, plant, report, run, snapshot, watch
 
 pytestmark = pytest.mark.usefixtures("desk")
@@ -45,7 +45,7 @@ def rescore():
 
 def tune(seed):
     """Its search is left out: it takes time, and touches no file."""
-    found = Found(np.array([seed / 10]), np.array([True]), [(500, 0.5)], 500)
+    found = SearchOutcome(np.array([seed / 10]), np.array([True]), [(500, 0.5)], 500)
     options = {"games": 500, "confirm_games": 2, "only": "haste", "overwrite": True}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("experiments.tuning.search.search", lambda *_: found)

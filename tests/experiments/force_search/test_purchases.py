@@ -7,7 +7,7 @@ import pytest
 
 import experiments as ex
 from experiments.core.results import wording
-from experiments.forces.force_space import Market, Terms
+from experiments.forces.force_space import Constraints, ForceSpace
 from tests.cases import BRAWL, ERRANDS, case
 
 FEW = ["heavy-tank", "missile-tank", "light-tank", "gev"]
@@ -31,7 +31,7 @@ def test_a_unit_at_a_third_of_its_price_is_found_among_all_those_for_sale():
 
 def test_a_unit_that_is_by_request_is_offered_only_where_it_is_named():
     def offered(*settings, only=()):
-        return "gunship" in Market(case(*settings, name=BRAWL), "left", Terms(only)).kinds
+        return "gunship" in ForceSpace(case(*settings, name=BRAWL), "left", Constraints(only)).kinds
 
     assert not offered()
     assert not offered("sides.right.force.vtol-fighter=1")
@@ -126,25 +126,25 @@ def test_threads_change_nothing(ogresim):
 
 
 def test_every_step_of_the_search_is_a_legal_purchase_that_keeps_its_terms():
-    terms, random = Terms((), {"gev": 2}, {"howitzer": 1}), np.random.default_rng(0)
-    market = Market(case("units.light-tank.vp=2.7"), "defender", terms)
-    forces = [market.given, *market.one_type().values()]
+    constraints, random = Constraints((), {"gev": 2}, {"howitzer": 1}), np.random.default_rng(0)
+    space = ForceSpace(case("units.light-tank.vp=2.7"), "defender", constraints)
+    forces = [space.given, *space.one_type().values()]
     for _ in range(100):
         first, second = (forces[k] for k in random.integers(len(forces), size=2))
-        forces += [market.swap(first, random), market.blend([first, second], random)]
+        forces += [space.swap(first, random), space.blend([first, second], random)]
     assert len(set(forces)) > 100
     for force in set(forces):
-        assert "budget" not in (market.fault(force) or "")
-        assert market.counts(force)["gev"] == 2
-        assert market.counts(force)["howitzer"] >= 1
+        assert "budget" not in (space.fault(force) or "")
+        assert space.counts(force)["gev"] == 2
+        assert space.counts(force)["howitzer"] >= 1
 
 
 def test_a_budget_that_is_not_searched_keeps_its_lot():
-    market = Market(case(), "defender", Terms(["infantry", "marines"]))
-    for force in market.one_type().values():
-        bought = market.case_of(force).sides[1].counts
+    space = ForceSpace(case(), "defender", Constraints(["infantry", "marines"]))
+    for force in space.one_type().values():
+        bought = space.case_of(force).sides[1].counts
         assert [bought[kind] for kind in ("heavy-tank", "gev")] == pytest.approx([10 / 3] * 2)
-        assert market.counts(force) == pytest.approx(bought)
+        assert space.counts(force) == pytest.approx(bought)
 
 
 def test_a_kept_unit_has_a_whole_number_where_a_lot_draws_it():

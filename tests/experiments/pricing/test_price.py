@@ -9,7 +9,7 @@ import pytest
 import experiments as ex
 from experiments.core.arguments.purchases import purchase_of
 from experiments.curves.curve import Curve, Tally
-from experiments.pricing.formulas import opinion_of
+from experiments.pricing.formulas import formula_price
 from experiments.pricing.offers import Offer
 from simcore.core.judging import levels_of
 from simcore.ogre.scenario.units import resolve_units
@@ -152,7 +152,7 @@ def test_the_price_on_offer_counts_in_kill_scoring_and_spares_the_enemys_units()
     ],
 )
 def test_the_formulas_give_their_published_figures_and_no_others(unit, vp):
-    opinion = opinion_of(resolve_units({})[unit])
+    opinion = formula_price(resolve_units({})[unit])
     assert (opinion and round(opinion.vp, 2)) == vp
 
 

@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 
 from experiments.core.play.executors import Threads
-from experiments.core.play.fitness import Merit
+from experiments.core.play.fitness import Fitness
 from experiments.core.statistics import intervals
 from experiments.tournaments import equilibrium
-from experiments.tuning.evaluator import Arena, screen
+from experiments.tuning.evaluator import Evaluator, screen
 from experiments.tuning.search import search
-from experiments.tuning.space import Space, tunable
+from experiments.tuning.space import WeightSpace, tunable
 from simcore.core.engine import Player
 from tests.cases import case
 
-HOPE, CREW = case(), Threads(1)
+HOPE, EXECUTOR = case(), Threads(1)
 DAMAGE = list(HOPE.columns).index("depot.damage")
 LOSS, WIN = 0, len(HOPE.scenario.victory) - 1  # for the defender
 
@@ -38,8 +38,8 @@ class Planted:
 
 def stage(rule, weights):
     player = Player("planted", {}, {f"w{k}": value for k, value in enumerate(weights)})
-    engine, space = Planted(rule), Space(player, list(player.weights))
-    return engine, space, Arena(CREW, CREW.seat_at(engine), "defender", space, 0, int)
+    engine, space = Planted(rule), WeightSpace(player, list(player.weights))
+    return engine, space, Evaluator(EXECUTOR, EXECUTOR.seat_at(engine), "defender", space, 0, int)
 
 
 def test_it_regains_what_spoiling_lost_and_leaves_idle_weights_alone():
@@ -54,8 +54,8 @@ def test_it_regains_what_spoiling_lost_and_leaves_idle_weights_alone():
         # As in a real game, the least change sends the dice another way.
         return margin(weights) + luck[(games + hash(weights[:30].tobytes())) % len(luck)]
 
-    engine, space, arena = stage(rule, spoiled)
-    found = search(arena, 200, 60_000, rng)
+    engine, space, evaluator = stage(rule, spoiled)
+    found = search(evaluator, 200, 60_000, rng)
     before, after = (1 / (1 + np.exp(-margin(w))) for w in (spoiled, space.weights(found.point)))
     assert before < 0.15
     assert (after - before) / (0.5 - before) > 0.8
@@ -70,8 +70,8 @@ def test_a_side_that_never_wins_climbs_by_the_damage_and_finds_a_weight_that_wak
         late = 3 * min(second, 2) * (first > 4)
         return np.full(len(games), 4 * min(first, 5) + late - 23.0)
 
-    _, space, arena = stage(rule, [1, 1, 1])
-    found = search(arena, 3, 5_000, np.random.default_rng(0))
+    _, space, evaluator = stage(rule, [1, 1, 1])
+    found = search(evaluator, 3, 5_000, np.random.default_rng(0))
     assert found.history[0].score == 0
     assert rule(space.weights(found.point), [0], None) > 0
     assert list(found.live) == [True, True, False]
@@ -82,8 +82,10 @@ def test_screening_finds_a_rare_weight_one_at_zero_and_one_past_a_threshold():
         rare = (games % 25 == 7) * np.log(weights[3])
         return 4 * (rare + (weights[100] > 0.2) + (weights[399] > 8))
 
-    engine, _, arena = stage(rule, [1] * 100 + [0] + [1] * 299)
-    live = screen(arena, np.zeros(400), np.zeros(400, bool), 200, 5_000, np.random.default_rng(0))
+    engine, _, evaluator = stage(rule, [1] * 100 + [0] + [1] * 299)
+    live = screen(
+        evaluator, np.zeros(400), np.zeros(400, bool), 200, 5_000, np.random.default_rng(0)
+    )
     assert list(np.flatnonzero(live)) == [3, 100, 399]
     assert engine.games < 450
 
@@ -92,7 +94,7 @@ def test_weights_stay_within_what_a_file_can_hold():
     player = Player("mine", {}, {"big": 900, "none": 0, "minus": -1, "huge": 1e6, "third": 1 / 3})
     assert tunable(player) == ["big", "none", "third"]
     assert tunable(player, ["b*", "*ne"]) == ["big", "none"]
-    space = Space(player, tunable(player))
+    space = WeightSpace(player, tunable(player))
     assert space.player(np.zeros(3)).weights == player.weights
     assert space.player(np.array([1.0, -1, 0])).weights == player.weights | {"big": 1000}
 
@@ -101,7 +103,7 @@ def test_the_grade_counts_levels_losses_and_damage_from_the_side_s_own_view():
     def grades(column, count):
         rows = np.zeros((2, len(HOPE.columns) + 1), np.int32)
         rows[1, [*HOPE.columns, "level"].index(column)] = count
-        return [np.diff(Merit(HOPE, side).grade(rows))[0] for side in ("attacker", "defender")]
+        return [np.diff(Fitness(HOPE, side).grade(rows))[0] for side in ("attacker", "defender")]
 
     assert grades("depot.damage", 30) == pytest.approx([0.5, -0.5])
     assert grades("level", 1) == pytest.approx([-0.25, 0.25])
@@ -112,9 +114,9 @@ def test_the_grade_counts_levels_losses_and_damage_from_the_side_s_own_view():
 def test_each_heat_has_new_games_and_shares_them():
     _, space, _ = stage(None, [1.0])
     engine = Planted(lambda weights, games, luck: 20 * luck[games])
-    with Threads(3) as crew:
-        arena = Arena(crew, crew.seat_at(engine), "defender", space, 0, int)
-        grades = np.concatenate([arena.rate(np.zeros((2, 5, 1)), 8)[1] for _ in range(2)])
+    with Threads(3) as executor:
+        evaluator = Evaluator(executor, executor.seat_at(engine), "defender", space, 0, int)
+        grades = np.concatenate([evaluator.evaluate(np.zeros((2, 5, 1)), 8)[1] for _ in range(2)])
     assert (grades == grades[:, :1]).all()
     assert len(set(grades[:, 0])) == 4
 

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import experiments as ex
-from experiments.attack_odds.opposed import Target
+from experiments.attack_odds.dirtside import DirtsideTarget
 from policies.dirtside.values import expected_damage
 from simcore.dirtside.state.codes import Category, Effect, Part
 from simcore.dirtside.state.frame import Attack
@@ -111,7 +111,7 @@ def test_the_players_estimate_is_the_exact_mean(effect, part):
     attack.control, attack.signature, attack.cover, attack.pds = 12, 6, 10, 4
     attack.power, attack.impact, attack.armor, attack.effect = 10, 6, 8, effect
     most = 99 if effect == Effect.TREADS else 1
-    spread = Target(kind, part).spread_of(attack)
+    spread = DirtsideTarget(kind, part).distribution_of(attack)
     mean = sum(min(most, harm) * chance for harm, chance in spread.items())
     assert expected_damage(attack) == pytest.approx(float(mean))
 

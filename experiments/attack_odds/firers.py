@@ -5,6 +5,7 @@ import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from experiments.attack_odds.parser import ANY_OGRE, HIGHEST_NUMBER, Term
 from experiments.attack_odds.position import (
     FIRING_HEX,
     FIRING_SIDE,
@@ -14,23 +15,80 @@ from experiments.attack_odds.position import (
     new_order,
     order_for,
 )
-from experiments.attack_odds.refusals import cause_of
-from experiments.attack_odds.terms import ANY_OGRE, HIGHEST_NUMBER, Term
-from experiments.attack_odds.victims import Building, Victim
-from simcore.constants.limits import NOBODY
+from experiments.attack_odds.targets import Building, Target
+from simcore.constants.limits import GROUP, NOBODY
 from simcore.messages.errors import InputError
 from simcore.ogre.rules.fire import fire_weapons, list_spillover_targets, spillover_halves
 from simcore.ogre.rules.odds import HALVES
 from simcore.ogre.rules.overrun import defends_overrun
 from simcore.ogre.rules.shots import may_pool, range_fault, shot_fault, weapon_fault
 from simcore.ogre.rules.water import is_submerged
-from simcore.ogre.state.codes import WEAPONS, Role, Verb, Water, Weapon
-from simcore.ogre.state.faults import Fault
+from simcore.ogre.state.codes import WEAPONS, Category, Role, Verb, Water, Weapon
+from simcore.ogre.state.faults import REASONS, Fault
 from simcore.ogre.state.sim_state import Order
 
 
+def _cannot_fire(term: Term, target: Target) -> str:
+    position, arm = target.position, term.kind.arms[term.part or Weapon.GUN]
+    if position.setting.overrun and (arm.attack or term.unit.overrun_attack):
+        if arm.at_range_only:
+            return f"{term.name} does not fire that in an overrun"
+        if position.context.chart.terrain[position.terrain].water:
+            return f"{term.name} cannot fire that from {position.terrain}"
+    if arm.attack:
+        has = min(arm.count, term.unit.rack_missiles) if term.part == Weapon.RACK else arm.count
+        advice = "for several Ogres, leave out the name, as in 6xsecondary"
+        return f"{term.name} can fire only {has} of those; {advice}"
+    if term.unit.racks:
+        return f"it has only missiles: write {term.name}.rack"
+    return f"{term.name} has no attack"
+
+
+def _cannot_harm(term: Term, target: Target) -> str:
+    position = target.position
+    unit = position.game.units[target.units[0]]
+    if term.kind.arms[term.part or Weapon.GUN].cannot_hit >> unit.category & 1:
+        return f"the `targets` of {term.name} leave out {position.name_of(target.units[0])}"
+    if unit.category == Category.AIRCRAFT:
+        rule = f'rules.anti_air = "{position.context.rules.anti_air}"'
+        return f"under {rule}, {term.name} cannot fire that at an aircraft in flight"
+    if term.part == Weapon.ANTIPERSONNEL:
+        return "AP guns harm only infantry, and vehicles with a defence of 0"
+    if is_submerged(position.setup, position.game, unit):
+        return "only howitzers, Ogre missiles and marines' missiles reach a submerged unit"
+    return REASONS[Fault.CANNOT_HARM]
+
+
+def _cannot_pool(first: Term, term: Term, target: Target) -> str:
+    in_turn = "put spaces between them, to fire in turn"
+    if term.unit.laser == "pulse" and term.unit.guns > 1 and term.part is None:
+        return f"each pulse is an attack of its own: write {term.name}.gun for one"
+    if "pulse" in (first.unit.laser, term.unit.laser):
+        return f"a pulse cannot pool; {in_turn}"
+    if target.part == Weapon.TREADS:
+        return f"attacks on treads cannot pool, but for up to {GROUP} squads in one hex; {in_turn}"
+    for stealthy in (first, term):
+        if stealthy.unit.stealth:
+            return f"the weapons of {stealthy.name} pool only with each other"
+    return REASONS[Fault.CANNOT_POOL]
+
+
+def cause_of(fault: Fault, fired: list[Term], target: Target) -> str:
+    """`fired` has a term for each weapon of the attack, up to the one that was refused."""
+    term = fired[-1]
+    if fault == Fault.CANNOT_FIRE:
+        return _cannot_fire(term, target)
+    if fault == Fault.CANNOT_HARM:
+        return _cannot_harm(term, target)
+    if fault == Fault.CANNOT_POOL:
+        return _cannot_pool(fired[0], term, target)
+    if fault == Fault.NO_SIGHT and term.unit.laser == "tower":
+        return f"a tower cannot hit what stands in {target.position.terrain}"
+    return REASONS[fault]
+
+
 @dataclass(frozen=True)
-class Volley:
+class Attack:
     """One legal attack."""
 
     text: str
@@ -62,7 +120,7 @@ def _check_weapon_named(term: Term) -> None:
 class Firers:
     """The firing side. Each attack is made by fresh weapons, so attacks share its units."""
 
-    def __init__(self, target: Victim) -> None:
+    def __init__(self, target: Target) -> None:
         self.target = target
         self.position: Position = target.position
         self._units: dict[str, list[int]] = defaultdict(list)
@@ -88,7 +146,7 @@ class Firers:
         position = self.position
         index = position.add(term, FIRING_SIDE)
         target = position.game.units[self.target.units[0]]
-        is_undersea_marine = position.armory.rules.undersea_fire and term.kind.water == Water.WADES
+        is_undersea_marine = position.context.rules.undersea_fire and term.kind.water == Water.WADES
         if position.setting.overrun:
             self._join_overrun(index)
         elif is_undersea_marine and is_submerged(position.setup, position.game, target):
@@ -159,7 +217,7 @@ class Firers:
                 "and what none of the weapons can harm"
             )
 
-    def volley(self, text: str, terms: list[Term]) -> Volley:
+    def attack(self, text: str, terms: list[Term]) -> Attack:
         """Raises `InputError` for an attack that the engine refuses."""
         for term in terms:
             _check_weapon_named(term)
@@ -178,4 +236,4 @@ class Firers:
             # No unit has half a point of attack, so ask what one more point would add.
             point = self._strength([*shots, numbers[0][0]]) - strength
             strength += math.floor(point * sum(number - 1 for _, number in numbers))
-        return Volley(text, order, strength)
+        return Attack(text, order, strength)

@@ -28,7 +28,7 @@ class _Tables(Table):
 
 
 @dataclass(frozen=True)
-class Armory:
+class AttackContext:
     units: dict[str, UnitType]
     chart: TerrainFile
     rules: RuleSwitches
@@ -37,7 +37,7 @@ class Armory:
     is_of_case: bool = False
 
 
-def armory_of(opened: OgreCase) -> Armory:
+def context_of(opened: OgreCase) -> AttackContext:
     units, placed = known_units(opened.scenario), {}
     for piece in opened.pieces:
         if piece.name:
@@ -46,7 +46,9 @@ def armory_of(opened: OgreCase) -> Armory:
             placed[piece.name] = unit.model_copy(update=own)
     notes = [f"Units and rules are those of {opened.label}."]
     notes += [f"Changed by {option}." for option in opened.changes]
-    return Armory(units, opened.board.chart, opened.scenario.rules, notes, placed, is_of_case=True)
+    return AttackContext(
+        units, opened.board.chart, opened.scenario.rules, notes, placed, is_of_case=True
+    )
 
 
 def _names_after(changes: Changes) -> Names:
@@ -59,7 +61,7 @@ def _names_after(changes: Changes) -> Names:
     return draft.patched.normalizer.names
 
 
-def bundled_armory(settings: Settings, unset: Sequence[str]) -> Armory:
+def bundled_context(settings: Settings, unset: Sequence[str]) -> AttackContext:
     changes = changes_of(settings, unset)
     if changes.unset:
         raise InputError("it needs --case", source="--unset")
@@ -72,4 +74,4 @@ def bundled_armory(settings: Settings, unset: Sequence[str]) -> Armory:
     except InputError as error:
         raise patched.blame(error, "odds") from None
     notes = [f"Changed by {option}." for option in changes.words()]
-    return Armory(units, chart, tables.rules, notes)
+    return AttackContext(units, chart, tables.rules, notes)

@@ -25,7 +25,7 @@ _FOR_A_STALL, _FOR_A_TURN = -0.5, -0.001  # both sides pay these
 _EVENING = 2.0  # steps of the key for each whole point of score that the first side is ahead
 
 
-class GroundFile(Table):
+class CaseSpec(Table):
     case: str
     share: int
     set: list[str] = []
@@ -35,12 +35,12 @@ class GroundFile(Table):
     replies: bool = False
 
 
-class GroundsFile(Table):
+class CasesFile(Table):
     format: Format
-    grounds: list[GroundFile]
+    cases: list[CaseSpec]
 
 
-class Pitch:
+class Environment:
     """One ground at one setting of its key."""
 
     def __init__(self, name: str, settings: list[str]) -> None:
@@ -71,11 +71,13 @@ class Pitch:
         return np.stack([delay + first, delay - first], axis=1)
 
 
-class Ground:
-    def __init__(self, file: GroundFile) -> None:
+class TrainingCase:
+    def __init__(self, file: CaseSpec) -> None:
         self.file, self.value = file, float(file.start)
         self.case = str(_FOLDER / file.case) if ".toml" in file.case else file.case
-        self.pitch_at = functools.lru_cache(4)(lambda value: Pitch(self.case, self.settings(value)))
+        self._environment_at = functools.lru_cache(4)(
+            lambda value: Environment(self.case, self.settings(value))
+        )
 
     @property
     def label(self) -> str:
@@ -87,19 +89,19 @@ class Ground:
 
     @property
     def sides(self) -> list[str]:
-        return [side.name for side in self.pitch().engine.case.sides]
+        return [side.name for side in self.environment().engine.case.sides]
 
     def settings(self, value: int) -> list[str]:
         return [*self.file.set, f"{self.file.key}={value}"] if self.file.key else self.file.set
 
-    def pitch(self) -> Pitch:
-        return self.pitch_at(self.whole_value)
+    def environment(self) -> Environment:
+        return self._environment_at(self.whole_value)
 
-    def even_out(self, score: float) -> None:
+    def rebalance(self, score: float) -> None:
         moved = self.value + _EVENING * self.file.step * (score - 0.5)
         self.value = min(max(moved, self.file.start / 2), 3 * self.file.start)
 
 
-def load_grounds() -> list[Ground]:
-    file = validate(GroundsFile, read_toml(_FOLDER / "grounds.toml"))
-    return [Ground(ground) for ground in file.grounds]
+def load_training_cases() -> list[TrainingCase]:
+    file = validate(CasesFile, read_toml(_FOLDER / "training_cases.toml"))
+    return [TrainingCase(case) for case in file.cases]

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tools.weights.grounds import Ground, Pitch, Vector
+from tools.weights.training_cases import Environment, TrainingCase, Vector
 
 Mask = NDArray[np.bool_]
 
@@ -19,7 +19,9 @@ _GAMES_A_TRIAL = 4
 _PROBE_GAMES, _PROBE_FACTOR = 12, 3.0
 _LARGEST_STEP = 0.3  # all of these are in natural logarithms of the weights
 _FEW_GAMES = 600  # a weight that had fewer in a round takes a shorter step
-_SPRING = 0.001  # draws each weight back toward its start, so that one without effect stays put
+_WEIGHT_DECAY = (
+    0.001  # draws each weight back toward its start, so that one without effect stays put
+)
 _OLD_OPPONENTS = 0.6  # the share of trials against the weights of an earlier round
 
 
@@ -27,19 +29,21 @@ _OLD_OPPONENTS = 0.6  # the share of trials against the weights of an earlier ro
 class Schedule:
     games: int  # in each round
     rate: float  # the step for a slope of 1
-    shake: float  # the spread of a trial about the weights of the round
+    perturbation: float  # the spread of a trial about the weights of the round
     seed: int
 
 
-def _matters(pitch: Pitch, side: int, weights: Vector, among: Sequence[int]) -> list[int]:
+def _matters(
+    environment: Environment, side: int, weights: Vector, among: Sequence[int]
+) -> list[int]:
     """Which of some weights change any of a few games, by halving."""
-    plain, found = pitch.engine.play(0, 0, _PROBE_GAMES, [weights, weights]), list[int]()
+    plain, found = environment.engine.play(0, 0, _PROBE_GAMES, [weights, weights]), list[int]()
 
     def changes(indexes: Sequence[int]) -> bool:
         for game in range(_PROBE_GAMES):
             seats = [weights.copy(), weights.copy()]
             seats[side][list(indexes)] *= _PROBE_FACTOR ** (1 if game % 2 else -1)
-            if (pitch.engine.play(0, game, 1, seats) != plain[game]).any():
+            if (environment.engine.play(0, game, 1, seats) != plain[game]).any():
                 return True
         return False
 
@@ -52,16 +56,18 @@ def _matters(pitch: Pitch, side: int, weights: Vector, among: Sequence[int]) -> 
     return found
 
 
-class Fit:
-    def __init__(self, grounds: list[Ground], start: Vector, free: Mask, plan: Schedule) -> None:
-        self.grounds, self.start, self.plan = grounds, start, plan
+class SelfPlayFit:
+    def __init__(
+        self, cases: list[TrainingCase], start: Vector, free: Mask, plan: Schedule
+    ) -> None:
+        self.cases, self.start, self.plan = cases, start, plan
         self.noise = np.random.default_rng(plan.seed)
         self.history = [np.zeros(len(start))]
-        self.masks = np.zeros((len(grounds), 2, len(start)))
-        self.scores = np.full(len(grounds), 0.5)
-        for k, ground in enumerate(grounds):
+        self.masks = np.zeros((len(cases), 2, len(start)))
+        self.scores = np.full(len(cases), 0.5)
+        for k, case in enumerate(cases):
             for side in range(2):
-                live = _matters(ground.pitch(), side, start, np.flatnonzero(free).tolist())
+                live = _matters(case.environment(), side, start, np.flatnonzero(free).tolist())
                 self.masks[k, side, live] = 1
 
     def weights(self, last: int = 1) -> Vector:
@@ -70,24 +76,29 @@ class Fit:
 
     def _trials(self, k: int, pairs: int, seed: int) -> tuple[Vector, Vector, float]:
         """On one ground: the summed slopes, the games behind each, and the first side's score."""
-        pitch, noise = self.grounds[k].pitch(), np.random.default_rng([seed, k])
+        environment, noise = self.cases[k].environment(), np.random.default_rng([seed, k])
         slope, games, score = np.zeros(len(self.start)), np.zeros(len(self.start)), 0.0
         for pair in range(pairs):
             side, is_old = (pair + seed) % 2, noise.random() < _OLD_OPPONENTS
             opponent = self.history[noise.integers(len(self.history)) if is_old else -1]
             seats, mask = [self.start * np.exp(opponent)] * 2, self.masks[k, side]
-            shake = self.plan.shake * mask * noise.standard_normal(len(mask))
+            perturbation = self.plan.perturbation * mask * noise.standard_normal(len(mask))
             for sign in (1, -1):
-                seats[side] = self.start * np.exp(self.history[-1] + sign * shake)
-                rows = pitch.engine.play(seed, pair * _GAMES_A_TRIAL, _GAMES_A_TRIAL, seats)
-                slope += sign * pitch.rewards(rows)[:, side].sum() * shake / self.plan.shake**2
+                seats[side] = self.start * np.exp(self.history[-1] + sign * perturbation)
+                rows = environment.engine.play(seed, pair * _GAMES_A_TRIAL, _GAMES_A_TRIAL, seats)
+                slope += (
+                    sign
+                    * environment.rewards(rows)[:, side].sum()
+                    * perturbation
+                    / self.plan.perturbation**2
+                )
                 games += _GAMES_A_TRIAL * mask
-                score += pitch.scores(rows).mean() / (2 * pairs)
+                score += environment.scores(rows).mean() / (2 * pairs)
         return slope, games, score
 
     def play_round(self, pool: futures.Executor) -> None:
-        whole, seed = sum(g.file.share for g in self.grounds), int(self.noise.integers(2**62))
-        shares = [self.plan.games * g.file.share / whole for g in self.grounds]
+        whole, seed = sum(g.file.share for g in self.cases), int(self.noise.integers(2**62))
+        shares = [self.plan.games * g.file.share / whole for g in self.cases]
         jobs = {
             k: pool.submit(self._trials, k, max(1, round(shares[k] / (2 * _GAMES_A_TRIAL))), seed)
             for k in np.argsort(shares)[::-1].tolist()
@@ -95,7 +106,7 @@ class Fit:
         slopes, games, scores = zip(*(jobs[k].result() for k in sorted(jobs)), strict=True)
         step = self.plan.rate * np.sum(slopes, 0) / (np.sum(games, 0) + _FEW_GAMES)
         step = np.clip(step, -_LARGEST_STEP, _LARGEST_STEP)
-        self.history.append((1 - _SPRING * self.plan.rate) * self.history[-1] + step)
+        self.history.append((1 - _WEIGHT_DECAY * self.plan.rate) * self.history[-1] + step)
         self.scores += (np.array(scores) - self.scores) / 4
-        for ground, score in zip(self.grounds, scores, strict=True):
-            ground.even_out(score)
+        for case, score in zip(self.cases, scores, strict=True):
+            case.rebalance(score)

@@ -4,7 +4,7 @@ import functools
 import re
 from dataclasses import dataclass
 
-from experiments.attack_odds.armory import Armory
+from experiments.attack_odds.context import AttackContext
 from simcore.jit import allocate
 from simcore.messages.errors import InputError, unknown
 from simcore.ogre.encode.units import encode_kind
@@ -14,7 +14,7 @@ from simcore.ogre.state.codes import Weapon
 from simcore.ogre.state.setup import Kind
 from simcore.scenario.files.names import folded, matched
 
-MOST = 99  # of anything, in one term
+MAX_COUNT = 99  # of anything, in one term
 HIGHEST_NUMBER = 999  # for a bare strength or defence
 
 _PARTS = {
@@ -33,7 +33,7 @@ _BY_WORD = {word: part for part, words in _PARTS.items() for word in words}
 _OGRE_WORDS = [words[0] for part, words in _PARTS.items() if part != Weapon.GUN]
 # What a bare part belongs to: an Ogre with standard parts, and no shortage of any.
 ANY_OGRE = UnitType(category="ogre", mode="ogre", size=7, move=3).model_copy(
-    update=dict.fromkeys([*PART_NAMES, "rack_missiles"], MOST) | {"treads": 30_000}
+    update=dict.fromkeys([*PART_NAMES, "rack_missiles"], MAX_COUNT) | {"treads": 30_000}
 )
 
 
@@ -59,13 +59,13 @@ class Term:
         return kind
 
 
-def _find_unit(name: str, armory: Armory) -> tuple[str, UnitType]:
+def _find_unit(name: str, context: AttackContext) -> tuple[str, UnitType]:
     """By its name, its name in the scenario, or the code on its counter."""
-    known = armory.placed | armory.units
+    known = context.placed | context.units
     name = matched(name, known)
-    coded = [key for key, unit in armory.units.items() if folded(unit.code) == folded(name)]
+    coded = [key for key, unit in context.units.items() if folded(unit.code) == folded(name)]
     if name not in known and not coded:
-        cure = "" if armory.is_of_case else " For a scenario's own units, add --case."
+        cure = "" if context.is_of_case else " For a scenario's own units, add --case."
         raise InputError(unknown("unit", name, [*known, *_OGRE_WORDS]) + cure)
     name = name if name in known else coded[0]
     return name, known[name]
@@ -91,23 +91,23 @@ def _find_part(owner: Term, word: str) -> Weapon:
     return words[word]
 
 
-def _read_term(text: str, armory: Armory) -> Term:
+def _parse_term(text: str, context: AttackContext) -> Term:
     match = re.fullmatch(r"(?:([0-9]{1,9}) *[x*\u00d7] *)?(.+)", text)
     if not match:
         raise InputError("name a unit or give a number, and join several with +")
     count, counted, body = int(match[1] or 1), bool(match[1]), match[2]
-    if not 1 <= count <= MOST:
-        raise InputError(f"a count is from 1 to {MOST}, not {count}")
+    if not 1 <= count <= MAX_COUNT:
+        raise InputError(f"a count is from 1 to {MAX_COUNT}, not {count}")
     if re.fullmatch(r"-?[0-9]*\.?[0-9]+", body):
         return Term(body, UnitType(mode="hover"), count, counted, number=float(body))
-    if body in _PARTS[Weapon.CORE] and body not in armory.units | armory.placed:
+    if body in _PARTS[Weapon.CORE] and body not in context.units | context.placed:
         raise InputError(f"its defence depends on the Ogre: name one, as in mark-iii.{body}")
-    if body in _BY_WORD and body != "gun" and body not in armory.units | armory.placed:
+    if body in _BY_WORD and body != "gun" and body not in context.units | context.placed:
         return Term("an Ogre", ANY_OGRE, count, counted, _BY_WORD[body])
     name, dot, word = body.partition(".")
-    owner = Term(*_find_unit(name, armory))
+    owner = Term(*_find_unit(name, context))
     return Term(owner.name, owner.unit, count, counted, _find_part(owner, word) if dot else None)
 
 
-def read_terms(text: str, armory: Armory) -> list[Term]:
-    return [_read_term(word.strip(), armory) for word in text.lower().split("+")]
+def parse_terms(text: str, context: AttackContext) -> list[Term]:
+    return [_parse_term(word.strip(), context) for word in text.lower().split("+")]

@@ -34,7 +34,7 @@ def margin(run: Run) -> "pd.Series[float]":
     return sum(others, first)
 
 
-def spread_table(values: "dict[str, pd.Series[float]]") -> pd.DataFrame:
+def quantiles_table(values: "dict[str, pd.Series[float]]") -> pd.DataFrame:
     rows = {
         label: {"mean": own.mean()}
         | {name: own.quantile(share, "nearest") for name, share in _QUANTILES.items()}

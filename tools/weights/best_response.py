@@ -8,43 +8,43 @@ from collections.abc import Mapping, Sequence
 
 import policies
 from experiments.tuning.command import tune
-from tools.weights.grounds import Ground
+from tools.weights.training_cases import TrainingCase
 
 Weights = Mapping[str, float]
 
 
-def best_reply(
-    weights: Weights, ground: Ground, side: str, free: Sequence[str], games: int, seed: int
+def best_response(
+    weights: Weights, case: TrainingCase, side: str, free: Sequence[str], games: int, seed: int
 ) -> tuple[Weights, float]:
     """The weights that `tune` finds for one side against these, and that side's score before."""
     player = policies.player(weights=weights)
     tuning = tune(
-        ground.case,
+        case.case,
         side=side,
         games=games,
         confirm_games=max(1, games // 100),
         only=free,
         save=False,
         seed=seed,
-        set=ground.settings(ground.whole_value),
-        policy=dict.fromkeys(ground.sides, player),
+        set=case.settings(case.whole_value),
+        policy=dict.fromkeys(case.sides, player),
         progress=False,
     )
     assert tuning.player is not None
     return tuning.player.weights, float(tuning.score["value"].iloc[0])
 
 
-def step_toward(weights: Weights, reply: Weights, step: float) -> dict[str, float]:
+def step_toward(weights: Weights, response: Weights, step: float) -> dict[str, float]:
     """In logarithms, so a weight of 0 stays 0."""
-    return {name: value ** (1 - step) * reply[name] ** step for name, value in weights.items()}
+    return {name: value ** (1 - step) * response[name] ** step for name, value in weights.items()}
 
 
-def answer(
-    weights: Weights, ground: Ground, free: Sequence[str], games: int, step: float, seed: int
+def respond_in_turn(
+    weights: Weights, case: TrainingCase, free: Sequence[str], games: int, step: float, seed: int
 ) -> Weights:
     """One step for each side in turn."""
-    for seat, side in enumerate(ground.sides):
-        reply, score = best_reply(weights, ground, side, free, games, seed)
-        weights = step_toward(weights, reply, step)
-        ground.even_out(1 - score if seat else score)
+    for seat, side in enumerate(case.sides):
+        response, score = best_response(weights, case, side, free, games, seed)
+        weights = step_toward(weights, response, step)
+        case.rebalance(1 - score if seat else score)
     return weights

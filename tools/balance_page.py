@@ -1,12 +1,80 @@
-"""The balance page, as Markdown."""
+"""Plays each bundled case, and looks for the change that evens a lopsided one."""
 
 import itertools
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
+import typer
+
+import experiments
 from experiments.balancing.result import Balance
 from experiments.core.results import wording
+from experiments.core.results.run import Run
+from simcore.scenario.files.reading import Format, Table, read_toml, validate
 from simcore.scenario.schema import BOARD_GAME
-from tools.balance_page.measuring import LOPSIDED, Entry
+
+LOPSIDED = 0.1  # how far from even a score is when the page says so
+
+
+class Plan(Table):
+    format: Format
+    events: list[str]
+    levers: dict[str, list[str]]
+
+    def ranges(self, case: str) -> list[str]:
+        return next((keys for start, keys in self.levers.items() if case.startswith(start)), [])
+
+
+@dataclass(frozen=True)
+class Measurement:
+    run: Run
+    cure: Balance | None  # of a lopsided case: the first range with a crossing, or else the last
+
+    @property
+    def score(self) -> float:
+        """The first side's."""
+        return float(self.run.score["value"].iloc[0])
+
+    @property
+    def is_lopsided(self) -> bool:
+        return abs(self.score - self.run.even) > LOPSIDED
+
+    @property
+    def is_cured(self) -> bool:
+        """By a clear crossing. A stretch where every game is drawn is none."""
+        return self.cure is not None and bool(self.cure.crossings["way"].any())
+
+    def stated(self, path: str) -> Any:
+        """A key's value in the case as it is bundled."""
+        value: Any = self.run.record.scenario
+        for key in path.split("."):
+            value = value.get(key, 0)
+        return value
+
+
+def load_plan() -> Plan:
+    return validate(Plan, read_toml(Path(__file__).with_name("balance_page.toml")))
+
+
+def bundled_cases() -> dict[str, list[str]]:
+    """For each scenario: itself, and each variant alone."""
+    scenarios = experiments.list().scenarios["variants"]
+    return {
+        str(name): [str(name), *(f"{name}:{v}" for v in own)] for name, own in scenarios.items()
+    }
+
+
+def measure(case: str, plan: Plan, games: int, balance_games: int) -> Measurement:
+    entry = Measurement(experiments.run(case, games=games, progress=False), None)
+    for span in plan.ranges(case) if entry.is_lopsided else []:
+        cure = experiments.balance(case, vary=span, games=balance_games, progress=False)
+        entry = Measurement(entry.run, cure)
+        if entry.is_cured:
+            break
+    return entry
+
 
 _HEAD = """\
 # The balance of the bundled cases
@@ -33,13 +101,13 @@ def _table(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join([head, "|---" * len(rows[0]) + "|", *body]) + "\n"
 
 
-def _name(entry: Entry) -> str:
+def _name(entry: Measurement) -> str:
     """A variant goes by its own name under its scenario's heading."""
     label = entry.run.label
     return f"`{label[max(0, label.find(':')) :]}`"
 
 
-def _scores(entries: Sequence[Entry]) -> str:
+def _scores(entries: Sequence[Measurement]) -> str:
     first = entries[0].run
     levels = [str(level).capitalize() for level in first.levels.index]
     rows = [["Case", f"Score, {first.sides[0]}", *levels, "Turns", "Stalled or capped"]]
@@ -53,13 +121,13 @@ def _scores(entries: Sequence[Entry]) -> str:
     return _table(rows)
 
 
-def _by_levels(entries: Sequence[Entry]) -> list[list[Entry]]:
+def _by_levels(entries: Sequence[Measurement]) -> list[list[Measurement]]:
     """A variant may have sides and levels of its own."""
     groups = itertools.groupby(entries, lambda entry: list(entry.run.levels.index))
     return [list(group) for _, group in groups]
 
 
-def _seats(entries: Sequence[Entry]) -> list[str]:
+def _seats(entries: Sequence[Measurement]) -> list[str]:
     """Where a die picks the side that moves first."""
     sides, places = entries[0].run.sides, ("first", "second", "third", "fourth")
     rows = [
@@ -74,7 +142,7 @@ def _seats(entries: Sequence[Entry]) -> list[str]:
     return [_table([head, *rows])] if rows else []
 
 
-def _cure(entry: Entry, cure: Balance) -> list[str]:
+def _cure(entry: Measurement, cure: Balance) -> list[str]:
     found = f"Nowhere from {cure.curve.index[0]:g} to {cure.curve.index[-1]:g}"
     scores = dict(zip(cure.legal.index, cure.legal["value"], strict=True))
     if entry.is_cured:
@@ -87,13 +155,13 @@ def _cure(entry: Entry, cure: Balance) -> list[str]:
     return [key, f"{entry.stated(cure.path):g}", found, f"{scores[nearest]:.0%} at {nearest:g}"]
 
 
-def _cures(entries: Sequence[Entry]) -> list[str]:
+def _cures(entries: Sequence[Measurement]) -> list[str]:
     rows = [[_name(entry), *_cure(entry, entry.cure)] for entry in entries if entry.cure]
     head = ["Lopsided", "Key, under `sides`", "Bundled", "Even at (95% interval)", "Nearest score"]
     return [_table([head, *rows])] if rows else []
 
 
-def _choices(entries: Sequence[Entry]) -> list[str]:
+def _choices(entries: Sequence[Measurement]) -> list[str]:
     rows = [
         [_name(entry), side, ", ".join(f"{name} {share:.0%}" for name, share in shares.items())]
         for entry in entries
@@ -102,7 +170,7 @@ def _choices(entries: Sequence[Entry]) -> list[str]:
     return [_table([["Case", "Side", "The option that it took"], *rows])] if rows else []
 
 
-def _use(event: str, entries: Sequence[Entry]) -> list[str]:
+def _use(event: str, entries: Sequence[Measurement]) -> list[str]:
     tables = {entry.run.label: entry.run.events["all sides"] for entry in entries}
     means = {label: float(table[event]) for label, table in tables.items() if event in table}
     used = {label: mean for label, mean in means.items() if mean > 0}
@@ -111,7 +179,9 @@ def _use(event: str, entries: Sequence[Entry]) -> list[str]:
     return [f"`{event}`", str(len(means)), str(len(used)), *peak]
 
 
-def page(scenarios: Mapping[str, Sequence[Entry]], events: Sequence[str], searched: int) -> str:
+def page(
+    scenarios: Mapping[str, Sequence[Measurement]], events: Sequence[str], searched: int
+) -> str:
     """`searched` is the number of games of each `balance`."""
     everything = [entry for entries in scenarios.values() for entry in entries]
     games = len(everything[0].run.games)
@@ -128,3 +198,18 @@ def page(scenarios: Mapping[str, Sequence[Entry]], events: Sequence[str], search
     ours = [entry for entry in everything if entry.run.record.ruleset == BOARD_GAME]
     parts += [_USE, _table([head, *(_use(event, ours) for event in events)])]
     return "\n".join(parts)
+
+
+def main(out: Path, games: int = 4000, balance_games: int = 6000) -> None:
+    """Measure every bundled case, and write the page to OUT."""
+    plan, scenarios = load_plan(), dict[str, list[Measurement]]()
+    for name, cases in bundled_cases().items():
+        for case in cases:
+            entry = measure(case, plan, games, balance_games)
+            scenarios.setdefault(name, []).append(entry)
+            print(f"{case}: {(entry.cure or entry.run).verdict}", flush=True)
+    out.write_text(page(scenarios, plan.events, balance_games), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    typer.run(main)

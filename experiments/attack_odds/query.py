@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from simcore.messages.errors import InputError
 
-DICE = re.compile(r"d(4|6|8|10|12) ?/ ?d(4|6|8|10|12)")  # an attack under Dirtside, as in d8/d6
+DICE_PAIR = re.compile(
+    r"d(4|6|8|10|12) ?/ ?d(4|6|8|10|12)"
+)  # an attack under Dirtside, as in d8/d6
 
 
-class Setting(NamedTuple):
+class BoardOptions(NamedTuple):
     """The board game's options."""
 
     terrain: str
@@ -20,7 +22,7 @@ class Setting(NamedTuple):
     altitude: str | None
 
 
-class DuelSetting(NamedTuple):
+class DirtsideOptions(NamedTuple):
     """Dirtside's options."""
 
     terrain: str = "clear"
@@ -30,18 +32,18 @@ class DuelSetting(NamedTuple):
     dug_in: bool = False
 
 
-class Question(NamedTuple):
+class Query(NamedTuple):
     attacks: list[str]
     target: str
-    setting: Setting
-    duel: DuelSetting
+    setting: BoardOptions
+    duel: DirtsideOptions
 
 
 def bad_option(name: str, cause: str) -> InputError:
     return InputError(cause, source=f"--{name}".replace("_", "-"))
 
 
-def refuse(options: Setting | DuelSetting, cause: str) -> None:
+def refuse_options(options: BoardOptions | DirtsideOptions, cause: str) -> None:
     """Any that was given, of another rule set's options."""
     for name, value in options._asdict().items():
         if name != "terrain" and value is not None and value is not False:

@@ -1,1 +1,0 @@
-"""`make balance`: measures every bundled case, and writes docs/findings/balance.md."""

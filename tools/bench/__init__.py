@@ -1,1 +1,0 @@
-"""`make bench`: speed, scaling, memory and start-up."""
