@@ -58,17 +58,17 @@ def main(
     `cases` and `only` are patterns, to fit some of the weights on some of the grounds.
     """
     weights: Weights = load_weights()
-    cases = [case for case in load_training_cases() if re.match(cases, case.file.case)]
+    chosen = [case for case in load_training_cases() if re.match(cases, case.file.case)]
     free = [name for name, value in weights.items() if name not in _FIXED and value > 0]
     free = [name for name in free if re.match(only, name)]
-    if not (cases and free):
+    if not (chosen and free):
         raise typer.BadParameter("the patterns match no ground, or no weight")
     if rounds > 0:
         weights = _self_play(
-            weights, cases, free, rounds, Schedule(games, rate, perturbation, seed)
+            weights, chosen, free, rounds, Schedule(games, rate, perturbation, seed)
         )
     for number, step in enumerate(np.linspace(_FIRST_STEP, _LAST_STEP, replies), 1):
-        for case in (case for case in cases if case.file.replies):
+        for case in (case for case in chosen if case.file.best_response):
             print(f"reply {number} of {replies}: {case.label}", flush=True)
             weights = respond_in_turn(weights, case, free, reply_games, step, seed + number)
     FILE.write_text(shipped_text(weights))

@@ -32,7 +32,7 @@ class CaseSpec(Table):
     key: str = ""
     start: int = 0
     step: int = 1
-    replies: bool = False
+    best_response: bool = False
 
 
 class CasesFile(Table):

@@ -194,7 +194,7 @@ def test_overrun_strengths_are_the_engines(code):
     table = Table("t:SHVY@1", f"gun:{code}@2", grid="...", players=SCRIPTED)
     table.move("t", 2)
     shot = next(event for event in table.happened if event["event"] == "attack")
-    (reading,) = ex.odds(code, target="SHVY", overrun=True).readings
+    (reading,) = ex.odds(code, target="SHVY", overrun=True).lookups
     assert (reading.strength, reading.defense) == (shot["strength"], shot["defense"])
 
 
@@ -207,7 +207,7 @@ def test_a_second_d_destroys_and_a_group_shrinks():
 
 def test_marines_on_ice_have_no_cover_from_the_water_under_it():
     defenses = [
-        ex.odds("heavy-tank", target="marines", terrain=terrain).readings[0].defense
+        ex.odds("heavy-tank", target="marines", terrain=terrain).lookups[0].defense
         for terrain in ("ice-pack", "water")
     ]
     assert defenses == [1, 2]
@@ -226,7 +226,7 @@ def test_a_mixed_group_loses_the_squad_that_the_engine_takes(casualties, note):
     settings = {"terrain": "water", "set": {"rules.casualties": casualties}}
     odds = ex.odds("HVY", "LGEV", target="MAR+INF", **settings)
     assert list(odds.chances.values()) == played(table, ["HVY", "LGEV"], ["t", "u"], "")
-    left = [reading.defense for reading in odds.readings if reading.against == "1 squad"]
+    left = [reading.defense for reading in odds.lookups if reading.against == "1 squad"]
     assert sorted(left) == ([2] if casualties == "owner" else [1, 2])
     assert note in odds.notes[-1]
 
@@ -252,13 +252,13 @@ def test_an_overrun_in_water_is_the_engines(code, target):
     table.dice(1)
     table.move("gun", 2)
     shot = next(e for e in table.happened if e["event"] == "attack" and e["target"] == "t")
-    (reading,) = ex.odds(code, target=target, terrain="water", overrun=True).readings
+    (reading,) = ex.odds(code, target=target, terrain="water", overrun=True).lookups
     assert (reading.strength, reading.defense) == (shot["strength"], shot["defense"])
 
 
 def test_a_trench_shelters_only_the_squads_that_it_holds():
     small = {"works": "entrenchment", "set": {"units.entrenchment.holds": 1}}
-    assert ex.odds("HVY", target="3xINF", **small).readings[0].defense == 4
+    assert ex.odds("HVY", target="3xINF", **small).lookups[0].defense == 4
 
 
 def test_bare_numbers_and_limits():

@@ -69,7 +69,7 @@ def outcome_of(events, category):
 
 def check(table, name, part, terrain):
     odds = ex.odds("HWZ", target=name + part, terrain=terrain)
-    (reading,), start, seen = odds.readings, raw(table.game).copy(), Counter()
+    (reading,), start, seen = odds.lookups, raw(table.game).copy(), Counter()
     for die in range(1, 7):
         table.happened.clear()
         table.dice(die)
