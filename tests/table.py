@@ -324,7 +324,7 @@ class Table:
         self.log += lines
         self.told = lines[1:]
 
-    def obey(self, order):
+    def apply_order(self, order):
         """Give one order for the side whose turn it is. The seated players fight any overrun."""
         log, game = self.frame.log, self.game
         log.count, heading = 1, log.entries[0]
@@ -334,10 +334,10 @@ class Table:
         self._run(apply_order, self.frame.minds[game.side].order)
 
     def do(self, verb, names, target=None, path=(), part=0):
-        self.obey(self.order(verb, names, target, path, part=part))
+        self.apply_order(self.order(verb, names, target, path, part=part))
 
     def move(self, names, *path, leaves=False):
-        self.obey(self.order(Verb.MOVE, names, path=path, leaves=leaves))
+        self.apply_order(self.order(Verb.MOVE, names, path=path, leaves=leaves))
 
     def attack(self, names, target):
         self.do(Verb.ATTACK, names, target)

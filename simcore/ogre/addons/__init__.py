@@ -1,1 +1,1 @@
-"""Rules that join the turn by address, and are compiled only for the scenarios that use them."""
+"""The optional rules, which act at hooks and are compiled only for the scenarios that use them."""

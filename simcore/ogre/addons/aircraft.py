@@ -1,4 +1,8 @@
-"""The air phases that follow each movement step, and how an aircraft comes down."""
+"""Aircraft: the air phase that follows each movement step, and how an aircraft comes down.
+
+A FLY order gives the whole of one phase's flight, and its `part` is the `Altitude`. A TOUCH_DOWN
+order is the same, and lands in its last hex. To take off, to land and to leave each cost 1 MP.
+"""
 
 from simcore.constants.codes import Status
 from simcore.constants.limits import MAX_PATH, NOBODY, NOWHERE
@@ -12,17 +16,16 @@ from simcore.ogre.addons.airlift import (
     note_passengers,
     release_passengers,
 )
-from simcore.ogre.addons.cruise_missiles import note_flight
 from simcore.ogre.addons.rule import Rule, new_note
 from simcore.ogre.rules.decisions import ask_order, refuse
 from simcore.ogre.rules.detachments import entry_of, may_escape
-from simcore.ogre.rules.journal import count_event, note, note_roll
+from simcore.ogre.rules.journal import count_event, note, note_path, note_roll
 from simcore.ogre.rules.losses import destroy
 from simcore.ogre.rules.movement import escape, roll_hazard
 from simcore.ogre.rules.orders import units_fault
-from simcore.ogre.rules.paths import NO_CROSSING, crossing_between
+from simcore.ogre.rules.paths import NO_CROSSING, crossing_between, crossing_within
 from simcore.ogre.rules.stacks import has_room, is_enemy, lift_unit, place_unit
-from simcore.ogre.rules.water import is_open_water
+from simcore.ogre.rules.water import is_unfrozen_water
 from simcore.ogre.state import note_keys
 from simcore.ogre.state.codes import Altitude, Category, Crossing, Disabled, Step, StepRule, Verb
 from simcore.ogre.state.events import Event
@@ -35,12 +38,13 @@ from simcore.ogre.state.sim_state import AgentState, Order, SimState
 
 @kernel
 def flies(setup: Setup, unit: Unit) -> bool:
+    """Whether a unit is an aircraft, in flight or not."""
     return setup.kinds[unit.kind].air.low > 0
 
 
 @kernel
 def air_points(setup: Setup, unit: Unit, altitude: int) -> int:
-    """What it has to spend on hexes and on landing, once it is in the air."""
+    """The points that an aircraft has for hexes and for landing, once it is in the air."""
     air = setup.kinds[unit.kind].air
     is_grounded = unit.altitude == Altitude.GROUND and unit.hex != NOWHERE
     return (air.low if altitude == Altitude.LOW else air.nap) - is_grounded
@@ -48,28 +52,32 @@ def air_points(setup: Setup, unit: Unit, altitude: int) -> int:
 
 @kernel
 def nap_rule(setup: Setup, crossing: int) -> int:
-    """As for a hover unit, but with no hexside in the way and no road bonus."""
-    crossing = crossing & Crossing.TERRAIN | Crossing.ROAD * (crossing & Crossing.LINK != 0)
+    """The step rule for nap-of-earth flight: a hover unit's, with no hexsides or road bonus."""
+    crossing = crossing & Crossing.TERRAIN | (Crossing.ROAD if crossing & Crossing.LINK else 0)
     return setup.modes[setup.rules.hover].step[crossing] & ~StepRule.BONUS
 
 
 @kernel
 def ground_rule(setup: Setup, game: Game, at: int) -> int:
-    """The same for coming straight down in a hex."""
-    return nap_rule(setup, game.ground.terrain[at] | Crossing.ROAD * game.ground.has_road[at])
+    """The step rule for coming straight down in a hex."""
+    return nap_rule(setup, crossing_within(game, at))
 
 
 @kernel
 def can_come_down(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
-    """On land that a hover unit could enter, with room and no enemy. A plane needs open ground."""
-    kind, rule, other = setup.kinds[unit.kind], ground_rule(setup, game, at), game.first_here[at]
+    """Whether an aircraft can come down in a hex, even at a risk.
+
+    It needs land that a hover unit could enter, with room and no enemy. A plane needs open ground.
+    """
+    kind = setup.kinds[unit.kind]
+    rule = ground_rule(setup, game, at)
+    other = game.first_here[at]
     while other != NOBODY:
         if game.units[other].category != Category.AIRCRAFT:
             if is_enemy(setup, unit.side, game.units[other].side):
                 return False
         other = game.units[other].next_here
-    is_wet = is_open_water(setup, game, at) and not setup.terrains[game.ground.terrain[at]].frozen
-    if rule == 0 or is_wet or (kind.air.min_hexes > 0 and rule != 1):
+    if rule == 0 or is_unfrozen_water(setup, game, at) or (kind.air.min_hexes > 0 and rule != 1):
         return False
     is_there = unit.hex == at and unit.altitude == Altitude.GROUND
     return is_there or has_room(setup, game, unit.side, at, kind.load)
@@ -77,14 +85,17 @@ def can_come_down(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
 
 @kernel
 def can_land(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
-    """No pilot chooses ground that calls for a hazard roll."""
+    """Whether an aircraft may be ordered to land in a hex, which must need no hazard roll."""
     is_safe = not ground_rule(setup, game, at) & StepRule.HAZARD
     return is_safe and can_come_down(setup, game, unit, at)
 
 
 @kernel
 def can_fly(setup: Setup, game: Game, index: int) -> bool:
-    """Once in each air phase. It enters the map only in its own side's turn."""
+    """Whether an aircraft has yet to fly in this air phase, and can.
+
+    It enters the map only in its own side's turn.
+    """
     unit = game.units[index]
     if not flies(setup, unit) or unit.disabled != Disabled.NO or unit.pace.started:
         return False
@@ -95,14 +106,18 @@ def can_fly(setup: Setup, game: Game, index: int) -> bool:
 
 @kernel
 def end_of_flight(game: Game, order: Order) -> int:
+    """The hex in which an order leaves its aircraft."""
     return order.path[order.steps - 1] if order.steps > 0 else game.units[order.units[0]].hex
 
 
 @kernel
 def _pay_for_flight(setup: Setup, game: Game, order: Order, pace: Pace) -> int:
     """Pay for the path, leaving the points and any hazard in `pace`."""
-    unit, is_low = game.units[order.units[0]], order.part == Altitude.LOW
-    pace.points, pace.hazard, pace.stopped = air_points(setup, unit, order.part), 0, False
+    unit = game.units[order.units[0]]
+    is_low = order.part == Altitude.LOW
+    pace.points = air_points(setup, unit, order.part)
+    pace.hazard = 0
+    pace.stopped = False
     here = unit.hex
     if order.steps == 0 and not is_low and unit.altitude != Altitude.NAP:
         pace.hazard = ground_rule(setup, game, here) & StepRule.HAZARD
@@ -111,20 +126,27 @@ def _pay_for_flight(setup: Setup, game: Game, order: Order, pace: Pace) -> int:
         crossing = crossing_between(setup, game, here, order.path[k])
         if crossing == NO_CROSSING:
             return Fault.NOT_ADJACENT
-        rule, here = 1 if is_low else nap_rule(setup, crossing), order.path[k]
+        rule = 1 if is_low else nap_rule(setup, crossing)
+        here = order.path[k]
         if rule == 0:
             return Fault.FORBIDDEN_TERRAIN
         if pace.stopped or rule & StepRule.COST > pace.points:
             return Fault.TOO_FAR
         pace.points -= rule & StepRule.COST
-        pace.stopped, pace.hazard = rule & StepRule.STOP != 0, rule & StepRule.HAZARD
+        pace.stopped = rule & StepRule.STOP != 0
+        pace.hazard = rule & StepRule.HAZARD
     return Fault.NONE
 
 
 @kernel
 def _ending_fault(setup: Setup, game: Game, order: Order, pace: Pace) -> int:
-    """From low altitude it may leave anywhere, by climbing. A plane in flight may not dawdle."""
-    unit, at = game.units[order.units[0]], end_of_flight(game, order)
+    """The fault in how a flight ends.
+
+    From low altitude an aircraft may leave anywhere, by climbing. A plane in flight must cover its
+    least distance.
+    """
+    unit = game.units[order.units[0]]
+    at = end_of_flight(game, order)
     lands = order.verb == Verb.TOUCH_DOWN
     if (lands or order.leaves) and pace.points < 1:
         return Fault.TOO_FAR
@@ -142,6 +164,7 @@ def _ending_fault(setup: Setup, game: Game, order: Order, pace: Pace) -> int:
 
 @kernel
 def flight_fault(setup: Setup, game: Game, order: Order, pace: Pace) -> int:
+    """The fault of a FLY or TOUCH_DOWN order. What is left of the flight is put in `pace`."""
     index, unit = order.units[0], game.units[order.units[0]]
     if order.verb != Verb.FLY and order.verb != Verb.TOUCH_DOWN:
         return Fault.WRONG_STEP
@@ -151,7 +174,8 @@ def flight_fault(setup: Setup, game: Game, order: Order, pace: Pace) -> int:
     if not can_keep or not can_fly(setup, game, index):
         return Fault.CANNOT_FLY
     lands_and_leaves = order.leaves and order.verb == Verb.TOUCH_DOWN
-    if not (unit.hex == NOWHERE) <= order.steps <= MAX_PATH or lands_and_leaves:
+    fewest_steps = 1 if unit.hex == NOWHERE else 0
+    if not fewest_steps <= order.steps <= MAX_PATH or lands_and_leaves:
         return Fault.BAD_COUNT
     fault = _pay_for_flight(setup, game, order, pace)
     if fault == Fault.NONE and unit.hex == NOWHERE:
@@ -191,7 +215,10 @@ _CLIMBED_OUT = new_note(
 
 @kernel
 def _place_aircraft(setup: Setup, game: Game, index: int, at: int, altitude: int) -> None:
-    """In flight it is in a category of its own, which the rules for the ground pass over."""
+    """Put an aircraft in a hex, at an altitude.
+
+    In flight it is in a category of its own, which the rules for the ground pass over.
+    """
     unit = game.units[index]
     lift_unit(setup, game, index)
     unit.altitude = altitude
@@ -201,14 +228,13 @@ def _place_aircraft(setup: Setup, game: Game, index: int, at: int, altitude: int
 
 @kernel
 def force_down(setup: Setup, sim: SimState, order: Order, index: int) -> None:
-    """A disabled aircraft lands where it is. It is lost if it cannot, or fails a hazard roll."""
+    """Land a disabled aircraft where it is. It is lost if it cannot, or fails a hazard roll."""
     game, unit = sim.game, sim.game.units[index]
     if unit.status != Status.ON_MAP:
         return
     has_ground = can_come_down(setup, game, unit, unit.hex)
-    die = (
-        roll(sim.dice) if has_ground and ground_rule(setup, game, unit.hex) & StepRule.HAZARD else 0
-    )
+    must_roll = has_ground and ground_rule(setup, game, unit.hex) & StepRule.HAZARD != 0
+    die = roll(sim.dice) if must_roll else 0
     survives = has_ground and not 1 <= die <= 2
     count_event(game, unit.side, Event.FORCED_LANDINGS)
     note(sim, _FORCED_DOWN, index, unit.hex, 0)
@@ -221,7 +247,10 @@ def force_down(setup: Setup, sim: SimState, order: Order, index: int) -> None:
 
 @kernel
 def _depart(setup: Setup, sim: SimState, index: int, climbs: bool) -> None:
-    """High altitude is the way out of the game from any hex, for those that survive it."""
+    """Take an aircraft out of the game, with its passengers.
+
+    Climbing to high altitude is a way out from any hex, for those that survive the roll.
+    """
     game, unit = sim.game, sim.game.units[index]
     die = roll(sim.dice) if climbs else 0
     survives = not climbs or die > SHOT_DOWN_CLIMBING
@@ -241,12 +270,14 @@ def _depart(setup: Setup, sim: SimState, index: int, climbs: bool) -> None:
 
 @kernel
 def _fly(setup: Setup, sim: SimState, order: Order) -> None:
-    """After `flight_fault`, which has left any hazard in the frame's pace."""
-    game, index, at = sim.game, order.units[0], end_of_flight(sim.game, order)
+    """Carry out a flight that `flight_fault` has passed, leaving any hazard in `sim.pace`."""
+    game = sim.game
+    index = order.units[0]
+    at = end_of_flight(sim.game, order)
     unit = game.units[index]
     if unit.hex == NOWHERE:
         game.last_action = game.turn
-    note_flight(sim, order)
+    note_path(sim, order)
     note(sim, _FLEW, index, unit.hex, order.part)
     note_roll(sim, 0, 0, unit.altitude == Altitude.GROUND and unit.hex != NOWHERE)
     game.sides[unit.side].events[Event.AIRCRAFT_MOVES] += order.steps > 0
@@ -268,8 +299,13 @@ def _fly(setup: Setup, sim: SimState, order: Order) -> None:
 
 @kernel
 def _air_phase(setup: Setup, sim: SimState, mind: AgentState) -> None:
-    """A helicopter with no order hovers. A plane cannot, and climbs out of the game."""
-    game, state, any_able = sim.game, sim.game.sides[mind.side], False
+    """Play one side's air phase.
+
+    A helicopter with no order hovers. A plane cannot, and climbs out of the game.
+    """
+    game = sim.game
+    state = sim.game.sides[mind.side]
+    any_able = False
     for index in range(state.first_unit, state.end_unit):
         if flies(setup, game.units[index]):
             game.units[index].pace.started = False
@@ -288,8 +324,10 @@ def _air_phase(setup: Setup, sim: SimState, mind: AgentState) -> None:
 
 @kernel
 def air_phases(setup: Setup, sim: SimState, order: Order, phasing: int) -> None:
-    """Every side's aircraft move, those of the side whose turn it is last."""
-    for seat in range(1, 0 if sim.game.step == Step.OVER else setup.side_count + 1):
+    """Let every side's aircraft move, those of the side whose turn it is last."""
+    if sim.game.step == Step.OVER:
+        return
+    for seat in range(1, setup.side_count + 1):
         _air_phase(setup, sim, sim.minds[(phasing + seat) % setup.side_count])
 
 

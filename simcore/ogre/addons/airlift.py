@@ -1,4 +1,4 @@
-"""Passengers. They are out of the hex while they are aboard, and share their aircraft's fate."""
+"""Aircraft passengers, which are out of the hex while aboard, and share their aircraft's fate."""
 
 from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY, NOWHERE
@@ -12,7 +12,7 @@ from simcore.ogre.rules.losses import remove_from_play
 from simcore.ogre.rules.packs import destroy_lone_packs
 from simcore.ogre.rules.paths import can_stand, read_pace
 from simcore.ogre.rules.stacks import enemy_holds, has_room, lift_unit, load_of, place_counter
-from simcore.ogre.rules.water import is_open_water
+from simcore.ogre.rules.water import is_unfrozen_water
 from simcore.ogre.state import note_keys
 from simcore.ogre.state.codes import Altitude, Category, Freight, Step
 from simcore.ogre.state.events import Event
@@ -43,9 +43,9 @@ def is_passenger(unit: Unit, aircraft: int) -> bool:
 
 @kernel
 def room_taken(setup: Setup, aircraft: Unit, unit: Unit) -> int:
-    """In squads, for a whole counter; 0 if the aircraft cannot take it.
+    """The seats that a whole counter takes on an aircraft; 0 if it cannot be carried.
 
-    A vehicle of size 1 is half an armor unit, and one of size 4 or more is two.
+    A squad takes one. A vehicle of size 1 is half an armor unit, and one of size 4 or more is two.
     """
     air, kind = setup.kinds[aircraft.kind].air, setup.kinds[unit.kind]
     if unit.category == Category.INFANTRY:
@@ -53,13 +53,18 @@ def room_taken(setup: Setup, aircraft: Unit, unit: Unit) -> int:
     if unit.category != Category.VEHICLE or kind.air.low > 0 or kind.bulk + kind.ferries > 0:
         return 0
     if air.freight == Freight.ARMOR:
-        return ARMOR_ROOM // 2 if kind.size == 1 else ARMOR_ROOM * (1 + (kind.size >= 4))
-    return air.seats * (air.freight == Freight.LIGHT and kind.is_light)
+        if kind.size == 1:
+            return ARMOR_ROOM // 2
+        return 2 * ARMOR_ROOM if kind.size >= 4 else ARMOR_ROOM
+    return air.seats if air.freight == Freight.LIGHT and kind.is_light else 0
 
 
 @kernel
 def _is_at_hand(setup: Setup, aircraft: Unit, at: int) -> bool:
-    """A full plane holds more than a hex does, so the hexes beside it serve too."""
+    """Whether a hex is near enough to an aircraft to board or leave it.
+
+    A full plane holds more than a hex does, so the hexes beside it serve too.
+    """
     if aircraft.hex == NOWHERE or at == NOWHERE:
         return aircraft.hex == at
     return aircraft.altitude == Altitude.GROUND and setup.board.distance[aircraft.hex][at] <= 1
@@ -67,7 +72,10 @@ def _is_at_hand(setup: Setup, aircraft: Unit, at: int) -> bool:
 
 @kernel
 def embark_fault(setup: Setup, game: Game, counter: int, target: int, pace: Pace) -> int:
-    """A counter with nothing aboard gives its whole move to board a landed aircraft."""
+    """The fault of an order to board.
+
+    A counter with nothing aboard gives its whole move to board a landed aircraft.
+    """
     if game.step != Step.MOVEMENT:
         return Fault.WRONG_STEP
     if not is_counter(game, counter):
@@ -88,6 +96,7 @@ def embark_fault(setup: Setup, game: Game, counter: int, target: int, pace: Pace
 
 @kernel
 def embark(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
+    """Put a counter aboard an aircraft."""
     game, squad = sim.game, order.units[0]
     refuse(sim, game.side, embark_fault(setup, game, squad, order.target, sim.pace))
     aircraft = game.units[order.target]
@@ -98,13 +107,19 @@ def embark(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
     while squad != NOBODY:
         unit = game.units[squad]
         lift_unit(setup, game, squad)
-        unit.status, unit.carrier, unit.altitude = Status.ABOARD, order.target, Altitude.GROUND
-        unit.moved, squad = True, unit.next_squad
+        unit.status = Status.ABOARD
+        unit.carrier = order.target
+        unit.altitude = Altitude.GROUND
+        unit.moved = True
+        squad = unit.next_squad
 
 
 @kernel
 def disembark_fault(setup: Setup, game: Game, counter: int, at: int) -> int:
-    """Not in the turn in which it boarded, nor into water or an enemy's hex."""
+    """The fault of an order to leave an aircraft.
+
+    A counter does not get off in the turn in which it boarded, nor into water or an enemy's hex.
+    """
     unit = game.units[counter]
     if game.step != Step.MOVEMENT:
         return Fault.WRONG_STEP
@@ -113,7 +128,7 @@ def disembark_fault(setup: Setup, game: Game, counter: int, at: int) -> int:
     aircraft = game.units[unit.carrier]
     if unit.moved or not 0 <= at < setup.board.hexes or not _is_at_hand(setup, aircraft, at):
         return Fault.CANNOT_RIDE
-    is_wet = is_open_water(setup, game, at) and not setup.terrains[game.ground.terrain[at]].frozen
+    is_wet = is_unfrozen_water(setup, game, at)
     if is_wet or not can_stand(setup, game, setup.kinds[unit.kind].mode, at):
         return Fault.FORBIDDEN_TERRAIN
     if enemy_holds(setup, game, unit.side, at):
@@ -124,17 +139,21 @@ def disembark_fault(setup: Setup, game: Game, counter: int, at: int) -> int:
 
 @kernel
 def release_passengers(game: Game, squad: int) -> None:
-    """Each unit of a counter, so that it can be put in a hex or taken out of play."""
+    """Free each unit of a counter, so that it can be put in a hex or taken out of play."""
     while squad != NOBODY:
         unit = game.units[squad]
-        unit.carrier, unit.moved, unit.pace.stopped = NOBODY, True, True
+        unit.carrier = NOBODY
+        unit.moved = True
+        unit.pace.stopped = True
         squad = unit.next_squad
 
 
 @kernel
 def disembark(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """It moves no more in that turn. It may fire, unless it is a towed gun."""
-    game, counter, at = sim.game, order.units[0], order.path[0]
+    """Put a passenger in a hex. It moves no more that turn, but may fire unless it is towed."""
+    game = sim.game
+    counter = order.units[0]
+    at = order.path[0]
     fault = disembark_fault(setup, game, counter, at) if order.steps == 1 else Fault.BAD_COUNT
     refuse(sim, game.side, fault)
     unit = game.units[counter]
@@ -150,19 +169,22 @@ def disembark(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
 
 @kernel
 def note_passengers(sim: SimState, aircraft: int) -> None:
-    """Name them for the note that follows."""
+    """Name an aircraft's passengers for the note that follows."""
     side = sim.game.sides[sim.game.units[aircraft].side]
-    for index in range(side.first_unit, side.end_unit if sim.log.on else 0):
+    if not sim.log.on:
+        return
+    for index in range(side.first_unit, side.end_unit):
         if is_passenger(sim.game.units[index], aircraft):
             note(sim, Note.MOVER, index, 0, 0)
 
 
 @kernel
 def lose_passengers(setup: Setup, sim: SimState, order: Order, aircraft: int) -> None:
+    """Destroy all that is aboard an aircraft which is being destroyed."""
     game, side = sim.game, sim.game.sides[sim.game.units[aircraft].side]
-    for index in range(
-        side.first_unit, side.end_unit if game.units[aircraft].seats_taken > 0 else 0
-    ):
+    if game.units[aircraft].seats_taken == 0:
+        return
+    for index in range(side.first_unit, side.end_unit):
         if is_passenger(game.units[index], aircraft):
             game.units[index].carrier = NOBODY
             note(sim, Note.DESTROYED, index, game.units[aircraft].hex, 0)

@@ -6,7 +6,7 @@ from simcore.core.dice import roll
 from simcore.jit import kernel
 from simcore.ogre.addons.breakdowns import break_down
 from simcore.ogre.addons.rule import Rule, new_note
-from simcore.ogre.rules.decisions import ask_choice, refuse
+from simcore.ogre.rules.decisions import ask_choice, ask_yes_or_no, refuse, require
 from simcore.ogre.rules.groups import in_play
 from simcore.ogre.rules.journal import count_event, note, note_roll, roll_dice
 from simcore.ogre.rules.losses import lose_treads
@@ -39,7 +39,7 @@ _MINE_PLANTED = new_note(
 
 @kernel
 def set_mine_carrier(sim: SimState, squad: int, bears: bool) -> None:
-    """In the secret record, and in its owner's copy."""
+    """Record whether a squad has a mine, in the secrets and in its owner's copy."""
     sim.secrets.mine_carriers[squad] = sim.minds[sim.game.units[squad].side].mine_carriers[
         squad
     ] = bears
@@ -54,12 +54,12 @@ def clear_mine_carriers(setup: Setup, sim: SimState, order: Order, subject: int)
 
 
 @kernel
-def can_take_mine(setup: Setup, game: Game, bearers: UnitFlags, side: int, squad: int) -> bool:
-    """Any of the side's squads can carry one."""
+def can_take_mine(setup: Setup, game: Game, carriers: UnitFlags, side: int, squad: int) -> bool:
+    """Whether any number names one of a side's squads that is in play and has no mine."""
     if not setup.sides[side].first_unit <= squad < setup.sides[side].end_unit:
         return False
     unit = game.units[squad]
-    return unit.category == Category.INFANTRY and in_play(unit) and not bearers[squad]
+    return unit.category == Category.INFANTRY and in_play(unit) and not carriers[squad]
 
 
 @kernel
@@ -72,7 +72,10 @@ def _first_free(setup: Setup, sim: SimState, side: int) -> int:
 
 @kernel
 def issue_mines(setup: Setup, sim: SimState, order: Order, side: int) -> None:
-    """Once its squads are grouped. With no `choose` for this, the first squads get them."""
+    """Hand a side's mines to its squads, once they are grouped.
+
+    If its policy has no `choose` for this, the first squads get them.
+    """
     game, mind = sim.game, sim.minds[side]
     address = mind.order_hooks[AddOn.ANTI_OGRE_MINES].choose
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
@@ -84,19 +87,22 @@ def issue_mines(setup: Setup, sim: SimState, order: Order, side: int) -> None:
                 continue
             squad = squad if address == 0 else ask_choice(setup, sim, mind, address, index)
             able = can_take_mine(setup, game, sim.secrets.mine_carriers, side, squad)
-            refuse(sim, side, Fault.NONE if able else Fault.NO_MINE)
+            require(sim, side, able, Fault.NO_MINE)
             set_mine_carrier(sim, squad, True)
             mine.status = Status.USED_UP
             note(sim, _MINE_CARRIED, squad, NOBODY, 0)
 
 
 @kernel
-def hand_over_fault(setup: Setup, game: Game, bearers: UnitFlags, order: Order) -> int:
-    """The two squads share a hex, and neither has moved this turn."""
+def hand_over_fault(setup: Setup, game: Game, carriers: UnitFlags, order: Order) -> int:
+    """The fault of an order to hand over a mine.
+
+    The two squads share a hex, and neither has moved this turn.
+    """
     if game.step != Step.MOVEMENT:
         return Fault.WRONG_STEP
-    can_take = can_take_mine(setup, game, bearers, game.side, order.target)
-    if not bearers[order.units[0]] or not can_take:
+    can_take = can_take_mine(setup, game, carriers, game.side, order.target)
+    if not carriers[order.units[0]] or not can_take:
         return Fault.NO_MINE
     giver, taker = game.units[order.units[0]], game.units[order.target]
     if giver.hex != taker.hex or giver.hex == NOWHERE:
@@ -106,6 +112,7 @@ def hand_over_fault(setup: Setup, game: Game, bearers: UnitFlags, order: Order) 
 
 @kernel
 def hand_over(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
+    """Pass a mine from one squad to another."""
     game = sim.game
     refuse(sim, game.side, hand_over_fault(setup, game, sim.secrets.mine_carriers, order))
     set_mine_carrier(sim, order.units[0], False)
@@ -116,7 +123,7 @@ def hand_over(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
 
 @kernel
 def is_minable(game: Game, squad: Unit, ogre: Unit) -> bool:
-    """An Ogre that has come for the squad's hex, and that has treads to lose."""
+    """Whether an Ogre has come for a squad's hex, and has treads to lose."""
     if ogre.category != Category.OGRE or ogre.hex != squad.hex or ogre.stock == 0:
         return False
     overruns = game.fight.hex == NOWHERE or is_opponent(game, squad.side, ogre)
@@ -125,8 +132,12 @@ def is_minable(game: Game, squad: Unit, ogre: Unit) -> bool:
 
 @kernel
 def _plant(setup: Setup, sim: SimState, squad: int, ogre: int) -> None:
-    """A 4 takes two dice of treads, and a 5 or 6 four. A 6 also leaves the Ogre stuck."""
-    game, die = sim.game, roll(sim.dice)
+    """Roll for a mine that is planted under an Ogre.
+
+    A 4 takes two dice of treads, and a 5 or 6 four. A 6 also leaves the Ogre stuck.
+    """
+    game = sim.game
+    die = roll(sim.dice)
     set_mine_carrier(sim, squad, False)
     game.units[squad].fired_in_round = True
     count_event(game, game.units[squad].side, Event.ANTI_OGRE_MINES)
@@ -139,22 +150,23 @@ def _plant(setup: Setup, sim: SimState, squad: int, ogre: int) -> None:
 
 @kernel
 def _offer(setup: Setup, sim: SimState, squad: int, ogre: int) -> None:
-    """The owner is asked, with the Ogre in `game.fight.intruder`. With no `choose` it plants."""
+    """Ask whether a squad plants its mine, with the Ogre in `game.fight.intruder`.
+
+    A policy with no `choose` always plants.
+    """
     game, unit = sim.game, sim.game.units[squad]
     if not sim.secrets.mine_carriers[squad] or not is_minable(game, unit, game.units[ogre]):
         return
-    mind, game.fight.intruder = sim.minds[unit.side], ogre
-    address = mind.order_hooks[AddOn.ANTI_OGRE_MINES].choose
-    answer = 1 if address == 0 else ask_choice(setup, sim, mind, address, squad)
+    game.fight.intruder = ogre
+    plants = ask_yes_or_no(setup, sim, AddOn.ANTI_OGRE_MINES, squad)
     game.fight.intruder = NOBODY
-    refuse(sim, unit.side, Fault.NONE if 0 <= answer <= 1 else Fault.BAD_ANSWER)
-    if answer == 1:
+    if plants:
         _plant(setup, sim, squad, ogre)
 
 
 @kernel
 def plant_in_round(setup: Setup, sim: SimState, order: Order, side: int) -> None:
-    """A defender's mines open its round, each in place of its squad's shot."""
+    """Let the defenders open their round with mines, each in place of its squad's shot."""
     game, fight = sim.game, sim.game.fight
     for k in range(fight.count):
         if can_fire_in_round(setup, game, side, game.units[fight.fighters[k]]):
@@ -164,7 +176,7 @@ def plant_in_round(setup: Setup, sim: SimState, order: Order, side: int) -> None
 
 @kernel
 def plant_before_crush(setup: Setup, sim: SimState, order: Order, squad: int) -> None:
-    """Under the ramming rules, any squad of the group that is driven over."""
+    """Let any squad of a group that is driven over plant its mine first."""
     while squad != NOBODY:
         if can_use_weapons(setup, sim.game, sim.game.units[squad]):
             _offer(setup, sim, squad, order.units[0])

@@ -36,8 +36,11 @@ from simcore.ogre.state.sim_state import SimState
 BLAST_HEXES = 6
 BLAST_POINTS = 5  # treads or SP for each roll
 
-_X, _4, _2 = int(Column.AUTOMATIC), int(Column.FOUR_TO_ONE), int(Column.TWO_TO_ONE)
-_1, _HALF = int(Column.ONE_TO_ONE), int(Column.ONE_TO_TWO)
+_X = int(Column.AUTOMATIC)
+_4 = int(Column.FOUR_TO_ONE)
+_2 = int(Column.TWO_TO_ONE)
+_1 = int(Column.ONE_TO_ONE)
+_HALF = int(Column.ONE_TO_TWO)
 
 _BLAST = new_note("blast", note_keys.HEX, "the missile explodes in {hex}")
 
@@ -45,7 +48,7 @@ _BLAST = new_note("blast", note_keys.HEX, "the missile explodes in {hex}")
 class BlastRow(Code):
     """The rows of the blast table."""
 
-    FRAIL = 0  # hover units, aircraft in flight, and those with no defence
+    FRAGILE = 0  # hover units, aircraft in flight, and those with no defence
     DEFENSE_1 = auto()
     DEFENSE_2 = auto()
     DEFENSE_3 = auto()
@@ -82,13 +85,16 @@ def _row_of(setup: Setup, unit: Unit) -> int:
         return BlastRow.OGRE
     if unit.category == Category.BUILDING:
         return BlastRow.OGRE + (unit.stock > 20) + (unit.stock > 50)
-    is_frail = setup.kinds[unit.kind].is_hover or unit.category == Category.AIRCRAFT
-    return 0 if is_frail else min(printed_defense(setup, unit), 3)
+    is_fragile = setup.kinds[unit.kind].is_hover or unit.category == Category.AIRCRAFT
+    return BlastRow.FRAGILE if is_fragile else min(printed_defense(setup, unit), 3)
 
 
 @kernel
 def blast_column(setup: Setup, game: Game, unit: Unit, distance: int) -> int:
-    """For a unit outside the hex of the blast. Cover adds to its distance, not to its defence."""
+    """The odds that a blast has on a unit outside its hex.
+
+    Cover adds to the unit's distance, not to its defence.
+    """
     terrain = setup.terrains[game.ground.terrain[unit.hex]]
     on_foot = unit.category == Category.INFANTRY and unit.carrier == NOBODY
     cover = terrain.infantry_blast_cover if on_foot else terrain.blast_cover
@@ -98,7 +104,7 @@ def blast_column(setup: Setup, game: Game, unit: Unit, distance: int) -> int:
 
 @kernel
 def _blast_treads_or_sp(setup: Setup, sim: SimState, index: int, odds: int) -> None:
-    """Treads and SP take one roll for each five or part of five. Each X removes five."""
+    """Roll for each five treads or SP, or part of five. Each X removes five."""
     unit = sim.game.units[index]
     part = Weapon.TREADS if unit.category == Category.OGRE else 0
     for _ in range((unit.stock + BLAST_POINTS - 1) // BLAST_POINTS):
@@ -113,9 +119,10 @@ def _blast_treads_or_sp(setup: Setup, sim: SimState, index: int, odds: int) -> N
 
 @kernel
 def blast_unit(setup: Setup, sim: SimState, index: int, distance: int) -> None:
-    """Each squad, rider or not, rolls for itself."""
+    """Roll a blast against one unit. Each squad, rider or not, rolls for itself."""
     unit = sim.game.units[index]
-    odds, sim.target_hex = blast_column(setup, sim.game, unit, distance), unit.hex
+    odds = blast_column(setup, sim.game, unit, distance)
+    sim.target_hex = unit.hex
     if odds == Column.NONE:
         return
     if unit.category == Category.OGRE:
@@ -132,7 +139,10 @@ def blast_unit(setup: Setup, sim: SimState, index: int, distance: int) -> None:
 
 @kernel
 def blast_units(setup: Setup, sim: SimState, center: int, farther: int, buildings: bool) -> None:
-    """Carriers come last, so that a rider never has the cover of a squad on foot."""
+    """Roll a blast against every unit on the map, as if it stood `farther` hexes farther off.
+
+    Carriers come last, so that a rider never has the cover of a squad on foot.
+    """
     for carriers in range(2):
         for index in range(setup.unit_count):
             unit = sim.game.units[index]
@@ -144,7 +154,7 @@ def blast_units(setup: Setup, sim: SimState, center: int, farther: int, building
 
 @kernel
 def destroy_center(setup: Setup, sim: SimState, center: int) -> None:
-    """Everything in the hex is destroyed, and all that is face down nearby is shown."""
+    """Destroy everything in a blast's own hex, and turn up all that is face down nearby."""
     for at in range(setup.board.hexes):
         if setup.board.distance[center][at] <= BLAST_HEXES and sim.game.held[at] != 0:
             run_hooks(setup, sim, Hook.EXPOSE, at)
@@ -155,7 +165,8 @@ def destroy_center(setup: Setup, sim: SimState, center: int) -> None:
 
 @kernel
 def _blast_terrain(setup: Setup, sim: SimState, at: int, distance: int) -> None:
-    game, odds = sim.game, _look_up(BlastRow.OGRE, distance)
+    game = sim.game
+    odds = _look_up(BlastRow.OGRE, distance)
     sim.target_hex = at
     if is_destructible(setup, game, at):
         burn = _look_up(BlastRow.TOWN_OR_FOREST, distance)
@@ -167,7 +178,7 @@ def _blast_terrain(setup: Setup, sim: SimState, at: int, distance: int) -> None:
 
 @kernel
 def explode(setup: Setup, sim: SimState, center: int) -> None:
-    """Units suffer first, with the cover that they had, and then the ground."""
+    """Resolve a blast: first on units, with the cover that they had, and then on the ground."""
     game, distance = sim.game, setup.board.distance[center]
     count_event(game, game.side, Event.BLASTS)
     note(sim, _BLAST, NOBODY, center, 0)

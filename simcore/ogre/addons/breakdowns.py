@@ -1,4 +1,8 @@
-"""An Ogre that cannot move or cannot fire: for some turns, or until engineers repair it."""
+"""Breakdowns, which keep an Ogre from moving or firing, and the critical hits that cause them.
+
+A breakdown lasts for some turns, or until engineers repair it. The attack for a critical hit is
+made like any other on an Ogre.
+"""
 
 from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY, NOWHERE
@@ -30,7 +34,7 @@ _RESTORED = new_note("restored", note_keys.HERE | {"can": "part:system"}, "{unit
 
 @kernel
 def _add_breakdown(unit: Unit, breakdown: int, turns: int) -> None:
-    """Of two timed results the longer stands. Writes to the unit."""
+    """Give an Ogre a breakdown. Of two timed results the longer stands. Writes to the unit."""
     unit.breakdowns |= breakdown
     if breakdown == Breakdown.HALTED:
         unit.halted_for = max(unit.halted_for, turns)
@@ -40,9 +44,12 @@ def _add_breakdown(unit: Unit, breakdown: int, turns: int) -> None:
 
 @kernel
 def break_down(sim: SimState, ogre: int, breakdown: int) -> None:
-    """A passing one lasts for a die of the Ogre's own turns, besides any that is under way."""
+    """Inflict a breakdown on an Ogre.
+
+    A passing one lasts for a die of the Ogre's own turns, besides any that is under way.
+    """
     game, unit = sim.game, sim.game.units[ogre]
-    turns = roll_dice(sim, breakdown & Breakdown.PASSING != 0)
+    turns = roll_dice(sim, 1) if breakdown & Breakdown.PASSING else 0
     _add_breakdown(unit, breakdown, turns + (game.side == unit.side))
     game.last_action = game.turn
     count_event(game, unit.side, Event.BREAKDOWNS)
@@ -54,9 +61,12 @@ def break_down(sim: SimState, ogre: int, breakdown: int) -> None:
 def _pass_a_turn(sim: SimState, ogre: int) -> None:
     unit = sim.game.units[ogre]
     before = unit.breakdowns
-    unit.halted_for, unit.stunned_for = max(0, unit.halted_for - 1), max(0, unit.stunned_for - 1)
-    unit.breakdowns &= ~(Breakdown.HALTED * (unit.halted_for == 0))
-    unit.breakdowns &= ~(Breakdown.STUNNED * (unit.stunned_for == 0))
+    unit.halted_for = max(0, unit.halted_for - 1)
+    unit.stunned_for = max(0, unit.stunned_for - 1)
+    if unit.halted_for == 0:
+        unit.breakdowns &= ~Breakdown.HALTED
+    if unit.stunned_for == 0:
+        unit.breakdowns &= ~Breakdown.STUNNED
     for system in (Breakdown.NO_MOVE, Breakdown.NO_FIRE):
         if before & system and not unit.breakdowns & system:
             sim.game.last_action = sim.game.turn
@@ -66,7 +76,7 @@ def _pass_a_turn(sim: SimState, ogre: int) -> None:
 
 @kernel
 def count_down(setup: Setup, sim: SimState, order: Order, side: int) -> None:
-    """At the end of a side's turn."""
+    """Take a turn off each timed breakdown, at the end of its side's turn."""
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
         unit = sim.game.units[index]
         unit.under_fire = False
@@ -76,6 +86,7 @@ def count_down(setup: Setup, sim: SimState, order: Order, side: int) -> None:
 
 @kernel
 def mark_hex_under_fire(setup: Setup, sim: SimState, order: Order, at: int) -> None:
+    """Mark all the units in a hex as under fire, which prevents repairs."""
     other = sim.game.first_here[at]
     while other != NOBODY:
         sim.game.units[other].under_fire = True
@@ -84,13 +95,14 @@ def mark_hex_under_fire(setup: Setup, sim: SimState, order: Order, at: int) -> N
 
 @kernel
 def mark_target_under_fire(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """Any attack on a hex, or a fight in it, counts as fire on all who are there."""
+    """Mark the hex of an attack or of an overrun as under fire."""
     fight = sim.game.fight
     mark_hex_under_fire(setup, sim, order, sim.target_hex if fight.hex == NOWHERE else fight.hex)
 
 
 @kernel
 def mark_crushed_under_fire(setup: Setup, sim: SimState, order: Order, group: int) -> None:
+    """Mark the hex of a group that is driven over as under fire."""
     mark_hex_under_fire(setup, sim, order, sim.game.units[group].hex)
 
 
@@ -101,7 +113,10 @@ def _to_mend(task: int) -> int:
 
 @kernel
 def repair_fault(game: Game, order: Order) -> int:
-    """For engineers in the hex of the order's target. An Ogre stands still for work on its guns."""
+    """The fault of a repair by engineers who are in the hex of the order's target.
+
+    An Ogre stands still for work on its guns.
+    """
     ogre = game.units[order.target]
     is_own = ogre.category == Category.OGRE and ogre.side == game.side
     if not is_own or not ogre.breakdowns & _to_mend(order.part):
@@ -116,7 +131,7 @@ def repair_fault(game: Game, order: Order) -> int:
 
 @kernel
 def repair(game: Game, ogre: int, task: int) -> None:
-    """The work takes this turn, so the Ogre is back for the enemy's."""
+    """End a breakdown. The work takes this turn, so the Ogre is back for the enemy's."""
     unit = game.units[ogre]
     unit.breakdowns &= ~_to_mend(task)
     _add_breakdown(unit, Breakdown.HALTED if task == Task.REPAIR_DRIVE else Breakdown.STUNNED, 1)
@@ -165,7 +180,10 @@ def is_outright_kill(setup: Setup, halves: int, defense: int) -> bool:
 
 @kernel
 def hit_core(setup: Setup, sim: SimState, order: Order, ogre: int) -> None:
-    """A 1 does nothing, 2 to 5 bring a breakdown, and a 6 destroys it. An XX needs no roll."""
+    """Roll for the effect of an X on an Ogre's core.
+
+    A 1 does nothing, 2 to 5 bring a breakdown, and a 6 destroys it. An XX needs no roll.
+    """
     defense = part_defense(setup, sim.game, ogre, Weapon.CORE)
     die = 0 if is_outright_kill(setup, sim.attack_roll.halves, defense) else roll(sim.dice)
     note(sim, _CRITICAL_HIT, ogre, sim.game.units[ogre].hex, die == 1)

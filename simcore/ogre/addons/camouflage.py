@@ -61,7 +61,10 @@ def _counter_of(unit: Unit) -> int:
 
 @kernel
 def _can_hide(setup: Setup, game: Game, index: int) -> bool:
-    """Ogres, aircraft, counters with a named unit and what is in open water stay face up."""
+    """Whether a counter can be turned face down.
+
+    Ogres, aircraft, counters with a named unit and what is in open water stay face up.
+    """
     unit = game.units[index]
     if not is_counter(game, index) or unit.category == Category.OGRE or unit.hex == NOWHERE:
         return False
@@ -77,7 +80,10 @@ def _can_hide(setup: Setup, game: Game, index: int) -> bool:
 
 @kernel
 def _is_hiding(setup: Setup, game: Game, side: int) -> bool:
-    """Set-up may be played again from a position in which some sides have finished it."""
+    """Whether a side has already turned its counters face down.
+
+    Set-up may be played again from a position in which some sides have finished it.
+    """
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
         if game.units[index].status == Status.HIDDEN:
             return True
@@ -86,7 +92,7 @@ def _is_hiding(setup: Setup, game: Game, side: int) -> bool:
 
 @kernel
 def _forget_set_up(game: Game, side: int) -> None:
-    """These tallies would tell how near to its goals the real counters stand, and how strong."""
+    """Clear the tallies that would tell how near to its goals a side stands, and how strong."""
     for goal in range(MAX_GOALS):
         game.sides[side].nearest[goal] = FAR
     for limit in range(MAX_LIMITS):
@@ -97,28 +103,33 @@ def _forget_set_up(game: Game, side: int) -> None:
 def _tell_owner(setup: Setup, sim: SimState, side: int) -> None:
     mind, secrets = sim.minds[side], sim.secrets
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
-        mind.marker_over[index], mind.counter_under[index] = (
-            secrets.marker_over[index],
-            secrets.counter_under[index],
-        )
+        mind.marker_over[index] = secrets.marker_over[index]
+        mind.counter_under[index] = secrets.counter_under[index]
 
 
 @kernel
 def _shuffle(setup: Setup, sim: SimState, markers: int) -> None:
     """Deal the markers out afresh, so that their numbers do not tell the dummies."""
-    game, covered = sim.game, sim.secrets.counter_under
+    game, counter_under = sim.game, sim.secrets.counter_under
     for k in range(1, markers):
-        one, other = sim.scratch_list[k], sim.scratch_list[below(sim.dice.stream, k + 1)]
+        one = sim.scratch_list[k]
+        other = sim.scratch_list[below(sim.dice.stream, k + 1)]
         here, there = game.units[one].hex, game.units[other].hex
-        covered[one], covered[other] = covered[other], covered[one]
+        counter_under[one], counter_under[other] = counter_under[other], counter_under[one]
         place_counter(setup, game, one, there)
         place_counter(setup, game, other, here)
 
 
 @kernel
 def turn_face_down(setup: Setup, sim: SimState, order: Order, side: int) -> None:
-    """The markers are laid again by number, since their order in a hex would tell them apart."""
-    game, secrets, own, markers = sim.game, sim.secrets, setup.sides[side], 0
+    """Cover a side's counters with markers, once it has set up.
+
+    The markers are laid again by number, since their order in a hex would tell them apart.
+    """
+    game = sim.game
+    secrets = sim.secrets
+    own = setup.sides[side]
+    markers = 0
     if not own.camouflaged or _is_hiding(setup, game, side):
         return
     spare = own.first_blank
@@ -128,7 +139,8 @@ def turn_face_down(setup: Setup, sim: SimState, order: Order, side: int) -> None
             secrets.counter_under[spare] = index
             place_unit(setup, game, spare, game.units[index].hex)
         if _is_marker(game, index):
-            sim.scratch_list[markers], markers = index, markers + 1
+            sim.scratch_list[markers] = index
+            markers += 1
     _shuffle(setup, sim, markers)
     for k in range(markers):
         marker = sim.scratch_list[k]
@@ -147,7 +159,7 @@ def turn_face_down(setup: Setup, sim: SimState, order: Order, side: int) -> None
 
 @kernel
 def _reveal(setup: Setup, sim: SimState, marker: int) -> None:
-    """A dummy vanishes. Does nothing for NOBODY, or for a marker that is gone already."""
+    """Turn up a marker; a dummy vanishes. NOBODY, or one that is gone already, is ignored."""
     game = sim.game
     if marker == NOBODY or not _is_marker(game, marker):
         return
@@ -164,6 +176,7 @@ def _reveal(setup: Setup, sim: SimState, marker: int) -> None:
 
 @kernel
 def reveal_hex(setup: Setup, sim: SimState, order: Order, at: int) -> None:
+    """Turn up every marker in a hex."""
     for index in range(setup.unit_count):
         if sim.game.units[index].hex == at:
             _reveal(setup, sim, index)
@@ -171,8 +184,13 @@ def reveal_hex(setup: Setup, sim: SimState, order: Order, at: int) -> None:
 
 @kernel
 def _reveal_counter(setup: Setup, sim: SimState, index: int) -> None:
-    """Squads that have joined a counter or boarded it may be under markers of their own."""
-    units, squad, cargo = sim.game.units, index, sim.game.units[index].cargo
+    """Turn up every marker over a counter.
+
+    Squads that have joined a counter or boarded it may be under markers of their own.
+    """
+    units = sim.game.units
+    squad = index
+    cargo = sim.game.units[index].cargo
     while squad != NOBODY:
         _reveal(setup, sim, sim.secrets.marker_over[squad])
         squad = units[squad].next_squad
@@ -188,7 +206,10 @@ def reveal_actor(setup: Setup, sim: SimState, order: Order, counter: int) -> Non
 
 @kernel
 def _reveal_order(setup: Setup, sim: SimState, order: Order, at: int) -> None:
-    """Show those who act, and an enemy hex that they act on. A marker's counter takes its place."""
+    """Turn up the units that act, and an enemy hex that they act on.
+
+    If the target is a marker, the counter under it takes its place.
+    """
     game, secrets = sim.game, sim.secrets
     for k in range(order.count):
         _reveal_counter(setup, sim, order.units[k])
@@ -211,6 +232,7 @@ def reveal_for_attack(setup: Setup, sim: SimState, order: Order, subject: int) -
 
 @kernel
 def show_owner(setup: Setup, sim: SimState, order: Order, side: int) -> None:
+    """Put a side's face-down counters on the map for its own turn."""
     game = sim.game
     for marker in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
         if _is_marker(game, marker) and sim.secrets.counter_under[marker] != NOBODY:
@@ -219,9 +241,11 @@ def show_owner(setup: Setup, sim: SimState, order: Order, side: int) -> None:
 
 @kernel
 def conceal_counters(setup: Setup, sim: SimState, order: Order, viewer: int) -> None:
-    """Those of the side whose turn it is."""
+    """Take the playing side's face-down counters off the map that an enemy is shown."""
     game, own = sim.observation, setup.sides[sim.game.side]
-    for marker in range(own.first_unit, own.end_unit if viewer != game.side else 0):
+    if viewer == game.side:
+        return
+    for marker in range(own.first_unit, own.end_unit):
         counter = sim.secrets.counter_under[marker]
         if _is_marker(game, marker) and counter != NOBODY:
             if game.units[counter].status == Status.ON_MAP:
@@ -230,15 +254,21 @@ def conceal_counters(setup: Setup, sim: SimState, order: Order, viewer: int) -> 
 
 @kernel
 def hide_again(setup: Setup, sim: SimState, order: Order, side: int) -> None:
-    """A counter stays face down if it has not acted, and has neither gained nor lost a unit."""
-    game, cover, own = sim.game, sim.secrets.marker_over, setup.sides[side]
-    for index in range(own.first_unit, own.end_unit if own.camouflaged else 0):
-        unit, marker = game.units[index], cover[index]
-        counter = _counter_of(unit)
-        in_place = marker != NOBODY and sim.secrets.counter_under[marker] == counter
-        if not (in_place and is_idle(unit) and unit.status == Status.ON_MAP):
-            _reveal(setup, sim, marker)
-            _reveal(setup, sim, cover[counter])
+    """Take face-down counters off the map at the end of their side's turn.
+
+    A counter stays face down if it has not acted, and has neither gained nor lost a unit.
+    """
+    game = sim.game
+    marker_over = sim.secrets.marker_over
+    own = setup.sides[side]
+    if own.camouflaged:
+        for index in range(own.first_unit, own.end_unit):
+            unit, marker = game.units[index], marker_over[index]
+            counter = _counter_of(unit)
+            in_place = marker != NOBODY and sim.secrets.counter_under[marker] == counter
+            if not (in_place and is_idle(unit) and unit.status == Status.ON_MAP):
+                _reveal(setup, sim, marker)
+                _reveal(setup, sim, marker_over[counter])
     for marker in range(own.first_unit, own.end_unit):
         if _is_marker(game, marker) and sim.secrets.counter_under[marker] != NOBODY:
             place_counter(setup, game, sim.secrets.counter_under[marker], NOWHERE)
@@ -246,6 +276,7 @@ def hide_again(setup: Setup, sim: SimState, order: Order, side: int) -> None:
 
 @kernel
 def show_all(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
+    """Turn up every marker, once the game is over."""
     for index in range(setup.unit_count):
         _reveal(setup, sim, index)
 

@@ -1,13 +1,17 @@
-"""Cruise missiles: the launch, the flight, and the enemy's tries at it."""
+"""Cruise missiles: their launch, their flight, and the enemy's tries at them.
+
+A missile comes from a crawler, from off the map, or from an Ogre, which fires its own one at a time
+from a single tube.
+"""
 
 from simcore.constants.limits import MAX_PATH, NOBODY, NOWHERE
 from simcore.core.dice import roll
 from simcore.jit import kernel
 from simcore.ogre.addons.blasts import BLAST_HEXES, explode
-from simcore.ogre.addons.lasers import can_track, intercept, wants_to_intercept
+from simcore.ogre.addons.lasers import can_track, intercept
 from simcore.ogre.addons.rule import Rule, new_note
-from simcore.ogre.rules.decisions import refuse
-from simcore.ogre.rules.journal import count_event, note, note_roll
+from simcore.ogre.rules.decisions import ask_yes_or_no, refuse, require
+from simcore.ogre.rules.journal import count_event, note, note_path, note_roll
 from simcore.ogre.rules.losses import check_ogre_destroyed
 from simcore.ogre.rules.ogres import part_count
 from simcore.ogre.rules.paths import NO_CROSSING, crossing_between
@@ -30,7 +34,6 @@ from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.hooks import AddOn, Hook
-from simcore.ogre.state.log import Note
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import Order, SimState
 
@@ -54,6 +57,7 @@ _MISSILE_DOWN = new_note(
 
 @kernel
 def path_fault(setup: Setup, game: Game, order: Order, here: int) -> int:
+    """The fault in a missile's path, which starts from `here` or from off the map."""
     if not 1 <= order.steps <= MAX_PATH:
         return Fault.BAD_COUNT
     for k in range(order.steps):
@@ -65,7 +69,10 @@ def path_fault(setup: Setup, game: Game, order: Order, here: int) -> int:
 
 @kernel
 def launch_fault(setup: Setup, game: Game, order: Order) -> int:
-    """A loaded crawler traces any path. The missile is aimed at its last hex."""
+    """The fault of a crawler's launch.
+
+    A loaded crawler traces any path. The missile is aimed at its last hex.
+    """
     unit = game.units[order.units[0]]
     if game.step != Step.FIRE:
         return Fault.WRONG_STEP
@@ -76,7 +83,7 @@ def launch_fault(setup: Setup, game: Game, order: Order) -> int:
 
 @kernel
 def roll_to_intercept(setup: Setup, unit: Unit, weapon: int, flown: int) -> int:
-    """What two dice must reach. A long flight makes it easier."""
+    """What two dice must reach to hit a cruise missile. A long flight makes it easier."""
     kind = setup.kinds[unit.kind]
     if kind.sight != Sight.ANY or weapon >= Weapon.EXTERNAL:
         needs = 9
@@ -90,7 +97,10 @@ def roll_to_intercept(setup: Setup, unit: Unit, weapon: int, flown: int) -> int:
 
 @kernel
 def _tries_left(setup: Setup, unit: Unit, weapon: int) -> int:
-    """An Ogre has one for each gun and missile, and any other armed unit one in all."""
+    """How many more times a weapon can try for this missile.
+
+    An Ogre has one for each gun and missile, and any other armed unit one in all.
+    """
     if weapon == Weapon.MISSILE or weapon == Weapon.ANTIPERSONNEL:
         return 0
     if unit.category == Category.OGRE:
@@ -100,18 +110,19 @@ def _tries_left(setup: Setup, unit: Unit, weapon: int) -> int:
 
 @kernel
 def _is_hit_by(setup: Setup, sim: SimState, index: int) -> bool:
-    game, unit, flight = sim.game, sim.game.units[index], sim.game.flight
+    game = sim.game
+    unit = sim.game.units[index]
+    flight = sim.game.flight
     for weapon in range(WEAPONS):
         flight.weapon = weapon
         while _tries_left(setup, unit, weapon) > 0 and can_track(setup, game, unit, weapon):
-            if not wants_to_intercept(setup, sim, AddOn.CRUISE_MISSILES, index):
+            if not ask_yes_or_no(setup, sim, AddOn.CRUISE_MISSILES, index):
                 break
             unit.fired_in_round = True
             if unit.category == Category.OGRE:
                 spend_weapon(game, unit, weapon)
-            hit = intercept(
-                setup, sim, index, 2, roll_to_intercept(setup, unit, weapon, flight.flown)
-            )
+            needs = roll_to_intercept(setup, unit, weapon, flight.flown)
+            hit = intercept(setup, sim, index, 2, needs)
             if weapon >= Weapon.EXTERNAL:
                 check_ogre_destroyed(setup, sim, index)
             if hit:
@@ -121,7 +132,10 @@ def _is_hit_by(setup: Setup, sim: SimState, index: int) -> bool:
 
 @kernel
 def is_clear_of_blasts(setup: Setup, game: Game, at: int) -> bool:
-    """No missile survives within six hexes of a blast of the same player-turn."""
+    """Whether a hex is over six hexes from every blast of this player-turn.
+
+    No missile survives nearer than that.
+    """
     for k in range(game.flight.blast_count):
         if setup.board.distance[at][game.flight.blasts[k]] <= BLAST_HEXES:
             return False
@@ -130,13 +144,19 @@ def is_clear_of_blasts(setup: Setup, game: Game, at: int) -> bool:
 
 @kernel
 def _fly(setup: Setup, sim: SimState, order: Order) -> bool:
-    """Returns whether it explodes, in `flight.hex`. One that is hit does so on a 6."""
-    game, flight, aim = sim.game, sim.game.flight, order.path[order.steps - 1]
+    """Fly a missile along its path, and return whether it explodes, in `flight.hex`.
+
+    One that is hit explodes on a 6.
+    """
+    game = sim.game
+    flight = sim.game.flight
+    aim = order.path[order.steps - 1]
     if not is_clear_of_blasts(setup, game, aim):
         note(sim, _MISSILE_DOWN, NOBODY, aim, MissileFate.FRATRICIDE)
         return False
     for k in range(order.steps):
-        flight.hex, flight.flown = order.path[k], k + 1 + _OFF_MAP * (order.verb == Verb.BOMBARD)
+        flight.hex = order.path[k]
+        flight.flown = k + 1 + (_OFF_MAP if order.verb == Verb.BOMBARD else 0)
         if not is_clear_of_blasts(setup, game, flight.hex):
             note(sim, _MISSILE_DOWN, NOBODY, flight.hex, MissileFate.FRATRICIDE)
             return False
@@ -152,13 +172,8 @@ def _fly(setup: Setup, sim: SimState, order: Order) -> bool:
 
 
 @kernel
-def note_flight(sim: SimState, order: Order) -> None:
-    for k in range(order.steps):
-        note(sim, Note.HEX, NOBODY, order.path[k], 0)
-
-
-@kernel
 def explode_missile(setup: Setup, sim: SimState, at: int) -> None:
+    """Set off a missile in a hex, and remember the blast for those that follow."""
     flight = sim.game.flight
     flight.blasts[flight.blast_count] = at
     flight.blast_count += 1
@@ -167,8 +182,10 @@ def explode_missile(setup: Setup, sim: SimState, at: int) -> None:
 
 @kernel
 def send_missile(setup: Setup, sim: SimState, order: Order) -> None:
+    """Fly a missile that has been launched, and set it off if it survives."""
     game, flight = sim.game, sim.game.flight
-    game.last_action, flight.is_cruise = game.turn, True
+    game.last_action = game.turn
+    flight.is_cruise = True
     count_event(game, game.side, Event.CRUISE_MISSILES)
     for index in range(setup.unit_count):
         if game.units[index].side != game.side:
@@ -180,11 +197,13 @@ def send_missile(setup: Setup, sim: SimState, order: Order) -> None:
 
 @kernel
 def launch(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
+    """Fire a crawler's missile. The crawler becomes the unit that it is without one."""
     game, crawler = sim.game, sim.game.units[order.units[0]]
     refuse(sim, game.side, launch_fault(setup, game, order))
     game.sides[game.side].launches[crawler.kind] += 1
-    crawler.kind, crawler.fired = setup.kinds[crawler.kind].becomes, True
-    note_flight(sim, order)
+    crawler.kind = setup.kinds[crawler.kind].becomes
+    crawler.fired = True
+    note_path(sim, order)
     note(sim, _LAUNCHED, order.units[0], crawler.hex, crawler.kind)
     send_missile(setup, sim, order)
 
@@ -219,7 +238,10 @@ def has_missile(setup: Setup, game: Game) -> bool:
 
 @kernel
 def bombardment_fault(setup: Setup, game: Game, order: Order) -> int:
-    """The path starts in the side's own stretch of edge."""
+    """The fault of a call for a missile from off the map.
+
+    The path starts in the side's own stretch of edge.
+    """
     if not has_missile(setup, game):
         return Fault.CANNOT_FIRE if game.step == Step.FIRE else Fault.WRONG_STEP
     fault = path_fault(setup, game, order, NOWHERE)
@@ -231,10 +253,12 @@ def bombardment_fault(setup: Setup, game: Game, order: Order) -> int:
 
 @kernel
 def bombard(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
+    """Fire a missile from off the map."""
     game, state = sim.game, sim.game.sides[sim.game.side]
     refuse(sim, game.side, bombardment_fault(setup, game, order))
-    state.launched, state.launched_in_all = state.launched + 1, state.launched_in_all + 1
-    note_flight(sim, order)
+    state.launched += 1
+    state.launched_in_all += 1
+    note_path(sim, order)
     note(sim, _BOMBARDMENT, NOBODY, game.side, 0)
     send_missile(setup, sim, order)
 
@@ -265,6 +289,7 @@ _DETONATED = new_note(
 
 @kernel
 def tube_fault(setup: Setup, game: Game, unit: Unit) -> int:
+    """The fault of an Ogre's launch from its tube, the path aside."""
     if game.step != Step.FIRE:
         return Fault.WRONG_STEP
     is_ready = part_count(unit, Weapon.CRUISE) > 0 and can_shoot(setup, game, unit)
@@ -274,27 +299,31 @@ def tube_fault(setup: Setup, game: Game, unit: Unit) -> int:
 
 @kernel
 def fire_tube(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
+    """Fire the missile in an Ogre's tube."""
     game, ogre = sim.game, sim.game.units[order.units[0]]
     fault = tube_fault(setup, game, ogre)
     refuse(sim, game.side, fault or path_fault(setup, game, order, ogre.hex))
     ogre.armament.parts[Weapon.CRUISE] -= 1
-    ogre.armament.spent[Weapon.CRUISE], ogre.fired, ogre.ram_partner = Tube.FIRED, True, NOBODY
-    note_flight(sim, order)
+    ogre.armament.spent[Weapon.CRUISE] = Tube.FIRED
+    ogre.fired = True
+    ogre.ram_partner = NOBODY
+    note_path(sim, order)
     note(sim, _TUBE_FIRED, order.units[0], ogre.hex, ogre.armament.parts[Weapon.CRUISE])
     send_missile(setup, sim, order)
 
 
 @kernel
 def can_detonate(game: Game, unit: Unit) -> bool:
+    """Whether an Ogre can now set off one of its cruise missiles."""
     has_one = unit.hex != NOWHERE and unit.armament.parts[Weapon.CRUISE] > 0
     return has_one and game.step == Step.FIRE
 
 
 @kernel
 def detonate(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """It sets one off in its own hex. Nothing can stop that, and no earlier blast spoils it."""
+    """Set off a missile in an Ogre's own hex. Nothing stops it, not even an earlier blast."""
     game, ogre = sim.game, sim.game.units[order.units[0]]
-    refuse(sim, game.side, Fault.NONE if can_detonate(game, ogre) else Fault.CANNOT_FIRE)
+    require(sim, game.side, can_detonate(game, ogre), Fault.CANNOT_FIRE)
     count_event(game, game.side, Event.DETONATIONS)
     note(sim, _DETONATED, order.units[0], ogre.hex, 0)
     explode_missile(setup, sim, ogre.hex)
@@ -302,7 +331,10 @@ def detonate(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
 
 @kernel
 def reload_tubes(setup: Setup, sim: SimState, order: Order, side: int) -> None:
-    """At the end of a side's turn. To eject a missile that was hit has taken this turn's launch."""
+    """Ready each tube at the end of its side's turn.
+
+    To eject a missile that was hit has taken this turn's launch.
+    """
     for index in range(sim.game.sides[side].first_unit, sim.game.sides[side].end_unit):
         unit = sim.game.units[index]
         if unit.armament.spent[Weapon.CRUISE] == Tube.BLOCKED and unit.hex != NOWHERE:

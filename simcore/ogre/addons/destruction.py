@@ -21,7 +21,7 @@ from simcore.ogre.rules.fire import (
     spillover_halves,
 )
 from simcore.ogre.rules.hooks import run_hooks
-from simcore.ogre.rules.journal import count_event, note, note_part, note_roll
+from simcore.ogre.rules.journal import count_event, note, note_part, note_path, note_roll
 from simcore.ogre.rules.odds import HALVES, odds_column, result_of
 from simcore.ogre.rules.paths import NO_CROSSING, crossing_between, direction_to
 from simcore.ogre.rules.shots import (
@@ -55,7 +55,10 @@ _DEMOLITION = new_note(
 
 @kernel
 def _is_there(setup: Setup, game: Game, order: Order) -> bool:
-    """The order's path holds the hex, and for a stream bridge the hex across it."""
+    """Whether the feature that an order aims at exists.
+
+    The order's path holds the hex, and for a stream bridge the hex across it.
+    """
     at, part = order.path[0], order.part
     if order.steps != 1 + (part == Demolition.STREAM_BRIDGE) or not 0 <= at < setup.board.hexes:
         return False
@@ -71,12 +74,16 @@ def _is_there(setup: Setup, game: Game, order: Order) -> bool:
 
 @kernel
 def aiming_hex(setup: Setup, game: Game, order: Order, unit: Unit) -> int:
-    """A bridge is fired at through whichever of its hexes is nearest, or a printed approach."""
+    """The hex to which a unit measures its range.
+
+    A bridge is fired at through whichever of its hexes is nearest, or a printed approach.
+    """
     at, distance = order.path[0], setup.board.distance[unit.hex]
-    best = (
-        order.path[order.steps - 1] if distance[order.path[order.steps - 1]] < distance[at] else at
-    )
-    for direction in range(DIRECTIONS if order.part == Demolition.RIVER_BRIDGE else 0):
+    across = order.path[order.steps - 1]
+    best = across if distance[across] < distance[at] else at
+    if order.part != Demolition.RIVER_BRIDGE:
+        return best
+    for direction in range(DIRECTIONS):
         there = setup.board.neighbour[at][direction]
         if there != NOWHERE and setup.board.ground.crossing[at][direction] & Crossing.LINK:
             best = there if distance[there] < distance[best] else best
@@ -85,6 +92,7 @@ def aiming_hex(setup: Setup, game: Game, order: Order, unit: Unit) -> int:
 
 @kernel
 def demolition_fault(setup: Setup, game: Game, order: Order) -> int:
+    """The fault of an order to fire at terrain."""
     if game.step != Step.FIRE:
         return Fault.WRONG_STEP
     if not _is_there(setup, game, order):
@@ -107,8 +115,14 @@ def demolition_fault(setup: Setup, game: Game, order: Order) -> int:
 
 @kernel
 def _roll_against(setup: Setup, sim: SimState, order: Order) -> int:
-    """A road in a unit's own hex needs no roll, nor does a bridge in one of whose hexes it is."""
-    game, halves, part, on_it = sim.game, 0, order.part, False
+    """Fire an order's weapons at terrain, and return the result.
+
+    A road in a unit's own hex needs no roll, nor does a bridge in one of whose hexes it is.
+    """
+    game = sim.game
+    halves = 0
+    part = order.part
+    on_it = False
     for k in range(order.count):
         unit = game.units[order.units[k]]
         if order.weapons[k] < SHOT_DOWN:
@@ -119,8 +133,7 @@ def _roll_against(setup: Setup, sim: SimState, order: Order) -> int:
     die = 0 if on_it else roll(sim.dice)
     result = result_of(odds_column(halves, defense), max(1, die))
     spend_shots(setup, sim, order)
-    for k in range(order.steps):
-        note(sim, Note.HEX, NOBODY, order.path[k], 0)
+    note_path(sim, order)
     note(sim, _DEMOLITION, NOBODY, order.path[0], halves)
     note_roll(sim, defense, die, result)
     note_part(sim, part)
@@ -129,19 +142,21 @@ def _roll_against(setup: Setup, sim: SimState, order: Order) -> int:
 
 @kernel
 def demolish(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """Only an X fells a bridge. Fire at a hex spills over on its units, in the cover they had."""
+    """Carry out an order to fire at terrain.
+
+    Only an X fells a bridge. Fire at a hex spills over on its units, in the cover they had.
+    """
     game, at = sim.game, order.path[0]
     refuse(sim, game.side, demolition_fault(setup, game, order))
-    order.target, sim.target_hex = NOBODY, at
+    order.target = NOBODY
+    sim.target_hex = at
     run_hooks(setup, sim, Hook.BEFORE_ATTACK, 0)
     count_event(game, game.side, Event.TERRAIN_ATTACKS)
-    bystanders, halves = (
-        list_spillover_targets(setup, sim, order),
-        spillover_halves(setup, game, order),
-    )
+    victims = list_spillover_targets(setup, sim, order)
+    halves = spillover_halves(setup, game, order)
     result = _roll_against(setup, sim, order)
     if order.part == Demolition.HEX:
-        resolve_spillover(setup, sim, bystanders, halves)
+        resolve_spillover(setup, sim, victims, halves)
         damage_hex(setup, sim, at, result)
     elif result == Result.DESTROYED and order.part == Demolition.STREAM_BRIDGE:
         destroy_stream_bridge(setup, sim, at, direction_to(setup, at, order.path[1]), game.side)
@@ -152,8 +167,9 @@ def demolish(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
 
 @kernel
 def spill_on_terrain(setup: Setup, sim: SimState, order: Order, halves: int) -> None:
-    """Fire at units in town or forest spills over on the hex, unless it is all antipersonnel."""
-    at, odds = sim.target_hex, odds_column(halves, HEX_DEFENSE)
+    """Roll an attack's spillover on town or forest, unless it is all antipersonnel."""
+    at = sim.target_hex
+    odds = odds_column(halves, HEX_DEFENSE)
     if (
         odds != Column.NONE
         and is_destructible(setup, sim.game, at)

@@ -1,11 +1,17 @@
-"""Forces that a side chooses or rolls for. The units of the other options never take part."""
+"""How detachments take the field: by option, late, in column or in secret.
+
+A side chooses or rolls for one of its *options*, and the units of the others never take part. An
+*arrival* comes in a set turn, on a roll, or when a condition holds. In a *column*, each stack has 1
+MP less than the one before it. A *secret* detachment writes down its hexes, and takes them once all
+others have set up.
+"""
 
 from simcore.constants.codes import Status
 from simcore.constants.limits import GROUP, NOBODY, NOWHERE
 from simcore.core.dice import below, roll
 from simcore.jit import kernel
 from simcore.ogre.addons.rule import Rule, new_note
-from simcore.ogre.rules.decisions import ask_numbered_choice, refuse
+from simcore.ogre.rules.decisions import ask_numbered_choice, require
 from simcore.ogre.rules.deployment import choose_entry, deploy, is_fielded
 from simcore.ogre.rules.facts import is_met
 from simcore.ogre.rules.forecast import turn_limit
@@ -31,8 +37,10 @@ _OPTION_CHOSEN = new_note(
 
 @kernel
 def pick_option(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """For the side whose turn it is, just before the first of its options could take the field."""
-    game, side, state = sim.game, setup.sides[sim.game.side], sim.game.sides[sim.game.side]
+    """Settle the playing side's option, just before the first of them could take the field."""
+    game = sim.game
+    side = setup.sides[sim.game.side]
+    state = sim.game.sides[sim.game.side]
     if side.option_count == 0 or state.option != NOBODY or game.turn < side.option_turn:
         return
     if game.turn == 0 and setup.detachments[subject].option == NOBODY:
@@ -46,7 +54,8 @@ def pick_option(setup: Setup, sim: SimState, order: Order, subject: int) -> None
     else:
         state.option = 0
     note(sim, _OPTION_CHOSEN, NOBODY, game.side, state.option)
-    log, sim.log.on = sim.log.on, False  # what they carry is dropped unseen
+    log = sim.log.on
+    sim.log.on = False  # What they carry is dropped with no note.
     for index in range(side.first_unit, side.end_unit):
         is_left_out = not is_fielded(setup, game, setup.pieces[index].detachment)
         if is_left_out and game.units[index].status == Status.WAITING:
@@ -73,7 +82,10 @@ _ARRIVAL = new_note(
 
 @kernel
 def _comes_due(setup: Setup, sim: SimState, number: int) -> bool:
-    """A game that waits only for a turn or a roll is not stalling."""
+    """Whether a late detachment arrives now, with its roll if it needs one.
+
+    A game that waits only for a turn or a roll is not stalling.
+    """
     game, part = sim.game, setup.detachments[number]
     if part.trigger.length > 0 and not is_met(setup, sim, part.trigger):
         return False
@@ -88,7 +100,7 @@ def _comes_due(setup: Setup, sim: SimState, number: int) -> bool:
 
 @kernel
 def bring_arrivals(setup: Setup, sim: SimState, order: Order, side: int) -> None:
-    """At the start of a side's turn. What arrives may move and fire in it."""
+    """Bring on the detachments due at the start of a side's turn. They may move and fire."""
     game = sim.game
     for number in range(setup.sides[side].first_detachment, setup.sides[side].end_detachment):
         part, state = setup.detachments[number], game.detachments[number]
@@ -130,7 +142,10 @@ def _is_moving(sim: SimState, order: Order, index: int) -> bool:
 
 @kernel
 def enter_in_column(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """Counters fill the stacks as they enter. One is full when it has no room for a vehicle."""
+    """Slow the rest of a column as each stack of it enters.
+
+    Counters fill the stacks as they enter. One is full when it has no room for a vehicle.
+    """
     game, number = sim.game, setup.pieces[order.units[0]].detachment
     is_entering = game.units[order.units[0]].hex == NOWHERE and order.steps > 0
     if not is_entering or not setup.detachments[number].column:
@@ -139,7 +154,7 @@ def enter_in_column(setup: Setup, sim: SimState, order: Order, subject: int) -> 
     for k in range(order.count):
         state.queued += load_of(setup, game, order.units[k])
     is_one_stack = state.queued <= setup.rules.stack_load
-    refuse(sim, game.side, Fault.NONE if is_one_stack else Fault.OVERSTACKED)
+    require(sim, game.side, is_one_stack, Fault.OVERSTACKED)
     if state.queued + GROUP > setup.rules.stack_load:
         state.queued = 0
         for index in range(side.first_unit, side.end_unit):
@@ -158,8 +173,11 @@ COLUMNS = Rule(
 
 @kernel
 def hide_secret_set_up(setup: Setup, sim: SimState, order: Order, number: int) -> None:
+    """Record the hexes of a secret detachment, and take it off the map."""
     game, side = sim.game, setup.sides[sim.game.side]
-    for index in range(side.first_unit, side.end_unit if setup.detachments[number].secret else 0):
+    if not setup.detachments[number].secret:
+        return
+    for index in range(side.first_unit, side.end_unit):
         unit, piece = game.units[index], setup.pieces[index]
         if piece.detachment == number:
             sim.secrets.sites[index] = unit.hex if piece.hex == NOWHERE else NOWHERE
@@ -170,7 +188,7 @@ def hide_secret_set_up(setup: Setup, sim: SimState, order: Order, number: int) -
 
 @kernel
 def place_secret_set_up(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """Whoever else has come to stand there."""
+    """Put each secret detachment on its hexes, whoever else has come to stand there."""
     for index in range(setup.unit_count):
         number = setup.pieces[index].detachment
         is_secret = setup.detachments[number].secret and sim.game.detachments[number].is_due

@@ -25,6 +25,7 @@ _DUG_IN = new_note(
 
 @kernel
 def dig_in_fault(setup: Setup, game: Game, unit: Unit) -> int:
+    """The fault of an order to dig in."""
     if game.step != Step.MOVEMENT:
         return Fault.WRONG_STEP
     is_able = unit.category == Category.VEHICLE and setup.kinds[unit.kind].turns_into != NOBODY
@@ -34,12 +35,14 @@ def dig_in_fault(setup: Setup, game: Game, unit: Unit) -> int:
 
 @kernel
 def dig_in(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """It ends its move. It has the new figures at once, and may fire with them."""
+    """Dig a mobile howitzer in. Its move ends, but it may fire at once with its new figures."""
     game, unit = sim.game, sim.game.units[order.units[0]]
     refuse(sim, game.side, dig_in_fault(setup, game, unit))
     reveal_unit(setup, sim, order.units[0])
     game.sides[game.side].conversions[unit.kind] += 1
-    unit.kind, unit.pace.points, unit.pace.stopped = setup.kinds[unit.kind].turns_into, 0, True
+    unit.kind = setup.kinds[unit.kind].turns_into
+    unit.pace.points = 0
+    unit.pace.stopped = True
     count_event(game, game.side, Event.HOWITZERS_DUG_IN)
     note(sim, _DUG_IN, order.units[0], unit.hex, unit.kind)
 

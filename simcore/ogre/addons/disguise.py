@@ -35,17 +35,21 @@ def clear_disguises(setup: Setup, sim: SimState, order: Order, subject: int) -> 
 
 @kernel
 def deal_disguises(setup: Setup, sim: SimState, order: Order, number: int) -> None:
-    game, truth, side, found = sim.game, sim.secrets.identity, setup.sides[sim.game.side], 0
-    for index in range(
-        side.first_unit, side.end_unit if setup.detachments[number].disguised else 0
-    ):
-        if setup.pieces[index].detachment == number and setup.pieces[index].hex == NOWHERE:
-            game.units[index].disguised = not setup.pieces[index].spare
-            game.disguises |= 1 << game.side
-        if game.units[index].disguised and setup.pieces[index].detachment == number:
-            sim.scratch_list[found], found = index, found + 1
-            other = sim.scratch_list[below(sim.dice.stream, found)]
-            truth[index], truth[other] = truth[other], truth[index]
+    """Disguise a detachment that has set up, and shuffle where its units are shown."""
+    game = sim.game
+    identity = sim.secrets.identity
+    side = setup.sides[sim.game.side]
+    found = 0
+    if setup.detachments[number].disguised:
+        for index in range(side.first_unit, side.end_unit):
+            if setup.pieces[index].detachment == number and setup.pieces[index].hex == NOWHERE:
+                game.units[index].disguised = not setup.pieces[index].spare
+                game.disguises |= 1 << game.side
+            if game.units[index].disguised and setup.pieces[index].detachment == number:
+                sim.scratch_list[found] = index
+                found += 1
+                other = sim.scratch_list[below(sim.dice.stream, found)]
+                identity[index], identity[other] = identity[other], identity[index]
     identify_units(setup, sim, order, number)
 
 
@@ -75,7 +79,10 @@ def _is_seen_in(setup: Setup, game: Game, index: int, at: int) -> bool:
 
 @kernel
 def _is_exposed(setup: Setup, game: Game, index: int) -> bool:
-    """Any shot gives a unit away; so does damage to a building, or the loss of the last tread."""
+    """Whether a disguised unit can now be identified.
+
+    Any shot gives a unit away; so does damage to a building, or the loss of the last tread.
+    """
     unit = game.units[index]
     if unit.hex == NOWHERE:
         return unit.status != Status.WAITING
@@ -87,11 +94,15 @@ def _is_exposed(setup: Setup, game: Game, index: int) -> bool:
 
 @kernel
 def _identify(sim: SimState, index: int) -> None:
-    """The rest stay in an order that is as random as before."""
-    truth, unit, shown = sim.secrets.identity, sim.game.units[index], index
-    while truth[shown] != index:
-        shown = truth[shown]
-    truth[shown], truth[index], unit.disguised = truth[index], index, False
+    """End one unit's disguise. The rest stay in an order that is as random as before."""
+    identity = sim.secrets.identity
+    unit = sim.game.units[index]
+    shown = index
+    while identity[shown] != index:
+        shown = identity[shown]
+    identity[shown] = identity[index]
+    identity[index] = index
+    unit.disguised = False
     if unit.hex != NOWHERE:
         count_event(sim.game, unit.side, Event.IDENTIFICATIONS)
         note(sim, _IDENTIFIED, index, unit.hex, 0)
@@ -99,10 +110,12 @@ def _identify(sim: SimState, index: int) -> None:
 
 @kernel
 def identify_units(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """Identify all that can be told."""
+    """Identify every disguised unit that has given itself away or been seen."""
     game, disguises = sim.game, sim.game.disguises
     game.disguises = 0
-    for index in range(setup.unit_count if disguises else 0):
+    if not disguises:
+        return
+    for index in range(setup.unit_count):
         unit = game.units[index]
         if unit.disguised and game.turn > 0 and _is_exposed(setup, game, index):
             _identify(sim, index)
@@ -124,34 +137,29 @@ def _is_seen_in_passing(setup: Setup, game: Game, order: Order, index: int) -> b
 
 @kernel
 def identify_along_path(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """After a move: each hex on the way counts, as well as the last."""
-    for index in range(setup.unit_count if sim.game.disguises else 0):
-        unit = sim.game.units[index]
-        if unit.disguised and unit.hex != NOWHERE:
-            if _is_seen_in_passing(setup, sim.game, order, index):
-                _identify(sim, index)
+    """Identify units after a move. Each hex on the way counts, as well as the last."""
+    if sim.game.disguises:
+        for index in range(setup.unit_count):
+            unit = sim.game.units[index]
+            if unit.disguised and unit.hex != NOWHERE:
+                if _is_seen_in_passing(setup, sim.game, order, index):
+                    _identify(sim, index)
     identify_units(setup, sim, order, subject)
 
 
 @kernel
 def _show_common_parts(setup: Setup, game: Game, real: int, shown: Unit) -> None:
-    """An Ogre shows only what any of those like it would have left after the same losses."""
+    """Show on an Ogre only what any of those like it would have left after its losses."""
     unit, side = game.units[real], setup.sides[game.units[real].side]
     for index in range(side.first_unit, side.end_unit):
         other = setup.pieces[index]
         if game.units[index].disguised and other.detachment == setup.pieces[real].detachment:
-            shown.stock = max(
-                1, min(shown.stock, unit.stock + other.stock - setup.pieces[real].stock)
-            )
+            treads = unit.stock + other.stock - setup.pieces[real].stock
+            shown.stock = max(1, min(shown.stock, treads))
             arms, own = setup.kinds[other.kind].arms, setup.kinds[unit.kind].arms
             for part in range(PARTS):
-                spare = (
-                    own[part].count
-                    - setup.pieces[real].lost[part]
-                    - arms[part].count
-                    + other.lost[part]
-                )
-                left = max(0, unit.armament.parts[part] - spare)
+                lost = own[part].count - setup.pieces[real].lost[part] - unit.armament.parts[part]
+                left = max(0, arms[part].count - other.lost[part] - lost)
                 shown.armament.parts[part] = min(shown.armament.parts[part], left)
             shown.armament.magazine = min(shown.armament.magazine, setup.kinds[other.kind].magazine)
 
@@ -159,20 +167,29 @@ def _show_common_parts(setup: Setup, game: Game, real: int, shown: Unit) -> None
 @kernel
 def _stand_in(setup: Setup, sim: SimState, index: int) -> None:
     """Make a unit of the copy look like the one that really stands where it is shown."""
-    view, real, piece = sim.observation, sim.secrets.identity[index], setup.pieces[index]
+    view = sim.observation
+    real = sim.secrets.identity[index]
+    piece = setup.pieces[index]
     shown, at = view.units[index], sim.game.units[real].hex
     if shown.category == Category.OGRE:
         copy(sim.game.units[real], shown)
-        shown.kind, shown.leader, shown.pace.points = piece.kind, index, 0
+        shown.kind = piece.kind
+        shown.leader = index
+        shown.pace.points = 0
         own = sim.game.units[index]
-        shown.antipersonnel_slot, shown.smoke = own.antipersonnel_slot, own.smoke
+        shown.antipersonnel_slot = own.antipersonnel_slot
+        shown.smoke = own.smoke
         _show_common_parts(setup, sim.game, real, shown)
     place_unit(setup, view, index, at)
 
 
 @kernel
 def conceal_identities(setup: Setup, sim: SimState, order: Order, viewer: int) -> None:
-    """Each may be armed, and how near the viewer has come to one would tell where it is."""
+    """Shuffle the disguised units in the position that an enemy is shown.
+
+    Each is shown as armed. How near each side has come to its goals is cleared, since that would
+    tell where one is.
+    """
     view = sim.observation
     for stage in range(3):
         for index in range(setup.unit_count):

@@ -1,4 +1,4 @@
-"""What engineers can do with a whole turn in one hex."""
+"""Engineers: the tasks that they can try with a whole turn in one hex, and what each does."""
 
 from simcore.constants.limits import NOBODY, NOWHERE, WHOLE_HEX
 from simcore.core.board import DIRECTIONS
@@ -35,6 +35,7 @@ def is_repair(task: int) -> bool:
 
 @kernel
 def best_die_needed(task: int) -> int:
+    """The roll that the best of a task's dice must reach."""
     if task == Task.ENTRENCH:
         return 1
     if task == Task.MEND_ROAD or task == Task.BRIDGE_STREAM or is_repair(task):
@@ -44,6 +45,7 @@ def best_die_needed(task: int) -> int:
 
 @kernel
 def has_truck(setup: Setup, game: Game, at: int) -> bool:
+    """Whether the playing side has a truck in a hex."""
     other = game.first_here[at]
     while other != NOBODY:
         unit = game.units[other]
@@ -55,14 +57,18 @@ def has_truck(setup: Setup, game: Game, at: int) -> bool:
 
 @kernel
 def _can_mend(setup: Setup, game: Game, at: int) -> bool:
-    """A road, but not a fallen bridge, and only with a truck at hand."""
+    """Whether a hex has a cut road, not a fallen bridge, and a truck at hand to mend it."""
     was_bridge = setup.terrains[setup.board.ground.terrain[at]].after_bridge != NOWHERE
     return game.ground.cut[at] and not was_bridge and has_truck(setup, game, at)
 
 
 @kernel
 def _is_task_target(setup: Setup, game: Game, order: Order, at: int) -> bool:
-    """An enemy Ogre with no weapons to finish off, a friendly drone to repack, or any to repair."""
+    """Whether the order's target suits its task.
+
+    That is an enemy Ogre with no weapons to finish off, a friendly drone to repack, or any unit to
+    repair.
+    """
     if not 0 <= order.target < setup.unit_count or game.units[order.target].hex != at:
         return False
     unit = game.units[order.target]
@@ -77,6 +83,7 @@ def _is_task_target(setup: Setup, game: Game, order: Order, at: int) -> bool:
 
 @kernel
 def works_of(task: int) -> int:
+    """The `Works` that a task of digging or mining makes."""
     if task == Task.ENTRENCH:
         return Works.ENTRENCHMENT
     return Works.MINE if task == Task.LAY_MINE else Works.ROAD_MINE
@@ -84,7 +91,10 @@ def works_of(task: int) -> int:
 
 @kernel
 def _has_object(setup: Setup, game: Game, order: Order, at: int) -> bool:
-    """A ridge or a stream is named by the hex across it, in the order's path."""
+    """Whether a hex has anything to do the order's task on.
+
+    A ridge or a stream is named by the hex across it, in the order's path.
+    """
     task = order.part
     if task == Task.ENTRENCH:
         return can_build(setup, game, Works.ENTRENCHMENT, at) and game.ground.trench[at] < WHOLE_HEX
@@ -108,7 +118,7 @@ def _has_object(setup: Setup, game: Game, order: Order, at: int) -> bool:
 
 @kernel
 def as_seen(task: int) -> int:
-    """Laying a mine is one task, and the position does not show whether it was on the road."""
+    """A task as the position shows it, which does not tell whether a mine is on the road."""
     return Task.LAY_MINE if task == Task.LAY_ROAD_MINE else task
 
 
@@ -125,7 +135,7 @@ def _was_tried(game: Game, task: int, at: int) -> bool:
 
 @kernel
 def task_fault(setup: Setup, game: Game, order: Order) -> int:
-    """Why the units of an order could not try its task, whatever the step."""
+    """The fault of an order to try a task, whatever the step."""
     at = game.units[order.units[0]].hex
     for k in range(order.count):
         unit = game.units[order.units[k]]
@@ -145,7 +155,7 @@ def task_fault(setup: Setup, game: Game, order: Order) -> int:
 
 @kernel
 def work_fault(setup: Setup, game: Game, order: Order) -> int:
-    """A task takes the place of the units' attack."""
+    """The fault of a WORK order. A task takes the place of the units' attack."""
     return task_fault(setup, game, order) if game.step == Step.FIRE else Fault.WRONG_STEP
 
 
@@ -180,18 +190,25 @@ _STREAM_BRIDGED = new_note(
 
 @kernel
 def stock_mines(setup: Setup, sim: SimState, order: Order, side: int) -> None:
-    """Any of a side's engineers may draw on its spare mines."""
+    """Count a side's spare mines, on which any of its engineers may draw."""
     sim.game.sides[side].spare_mines += take_stores(setup, sim.game, side, Works.SPARE_MINE)
 
 
 @kernel
 def _mend(setup: Setup, sim: SimState, at: int) -> None:
-    """The printed links come back, but for bridges and those into hexes still cut."""
-    game, ground, printed = sim.game, sim.game.ground, setup.board.ground.crossing[at]
-    ground.has_road[at], ground.cut[at] = True, False
+    """Mend a road.
+
+    The printed links come back, but for bridges and those into hexes still cut.
+    """
+    game = sim.game
+    ground = sim.game.ground
+    printed = setup.board.ground.crossing[at]
+    ground.has_road[at] = True
+    ground.cut[at] = False
     ground.crossing[at][FROM_OFF_MAP] |= printed[FROM_OFF_MAP] & Crossing.LINK
     for direction in range(DIRECTIONS):
-        there, link = setup.board.neighbour[at][direction], printed[direction] & Crossing.LINK
+        there = setup.board.neighbour[at][direction]
+        link = printed[direction] & Crossing.LINK
         if there != NOWHERE and not ground.cut[there] and not printed[direction] & Crossing.STREAM:
             set_hexside(setup, game, at, direction, ground.crossing[at][direction] | link)
     count_event(game, game.side, Event.ROADS_MENDED)
@@ -211,7 +228,8 @@ def _disarm(setup: Setup, sim: SimState, at: int) -> None:
 
 @kernel
 def _level(setup: Setup, sim: SimState, at: int, across: int) -> None:
-    game, direction = sim.game, direction_to(setup, at, across)
+    game = sim.game
+    direction = direction_to(setup, at, across)
     set_hexside(setup, game, at, direction, game.ground.crossing[at][direction] & ~Crossing.RIDGE)
     count_event(game, game.side, Event.RIDGES_LEVELLED)
     note(sim, _RIDGE_LEVELLED, NOBODY, at, across)
@@ -219,8 +237,13 @@ def _level(setup: Setup, sim: SimState, at: int, across: int) -> None:
 
 @kernel
 def _bridge(setup: Setup, sim: SimState, at: int, across: int) -> None:
-    """A fallen bridge is put back if its road is whole. Elsewhere the stream stops hindering."""
-    game, ground, direction = sim.game, sim.game.ground, direction_to(setup, at, across)
+    """Bridge a stream.
+
+    A fallen bridge is put back if its road is whole. Elsewhere the stream stops hindering.
+    """
+    game = sim.game
+    ground = sim.game.ground
+    direction = direction_to(setup, at, across)
     link = setup.board.ground.crossing[at][direction] & Crossing.LINK
     carries_road = link != 0 and not ground.cut[at] and not ground.cut[across]
     crossing = ground.crossing[at][direction]
@@ -233,7 +256,10 @@ def _bridge(setup: Setup, sim: SimState, at: int, across: int) -> None:
 
 @kernel
 def _repack(setup: Setup, sim: SimState, index: int) -> bool:
-    """It needs no roll, and the drone cannot fire meanwhile. Returns whether it is done."""
+    """Spend a turn on repacking a drone, and return whether that is done.
+
+    It needs no roll, and the drone cannot fire meanwhile.
+    """
     game, drone = sim.game, sim.game.units[index]
     spend_turn(drone)
     drone.wear = (drone.wear + 1) % TURNS_TO_REPACK
@@ -246,15 +272,19 @@ def _repack(setup: Setup, sim: SimState, index: int) -> bool:
 
 @kernel
 def _complete_task(setup: Setup, sim: SimState, order: Order, at: int, best: int) -> None:
-    """A trench shelters one squad; two on a best die of 5, and three on a 6. A deep one, all."""
+    """Apply a task that has succeeded.
+
+    A trench shelters one squad; two on a best die of 5, and three on a 6. A deep one, all.
+    """
     game, task = sim.game, order.part
-    if task <= Task.LAY_ROAD_MINE:
-        count_event(
-            game, game.side, Event.ENTRENCHMENTS_DUG if task == Task.ENTRENCH else Event.MINES_LAID
-        )
-        game.sides[game.side].spare_mines -= task != Task.ENTRENCH
+    if task == Task.ENTRENCH:
+        count_event(game, game.side, Event.ENTRENCHMENTS_DUG)
         holds = WHOLE_HEX if setup.rules.deep_trenches else max(1, best - 3)
-        build(setup, sim, works_of(task), at, holds * (task == Task.ENTRENCH))
+        build(setup, sim, Works.ENTRENCHMENT, at, holds)
+    elif task <= Task.LAY_ROAD_MINE:
+        count_event(game, game.side, Event.MINES_LAID)
+        game.sides[game.side].spare_mines -= 1
+        build(setup, sim, works_of(task), at, 0)
     elif is_repair(task):
         repair(game, order.target, task)
     elif task == Task.DISARM:
@@ -281,7 +311,10 @@ def _takes_turns(setup: Setup, task: int) -> bool:
 
 @kernel
 def _dice_for(setup: Setup, unit: Unit, task: int) -> int:
-    """A squad rolls one die. A Vulcan rolls four, but only one for a repair."""
+    """The dice that a unit rolls for a task.
+
+    A squad rolls one die. A Vulcan rolls four, but only one for a repair.
+    """
     if task == Task.REPACK or _takes_turns(setup, task):
         return 0
     return 1 if is_repair(task) else setup.kinds[unit.kind].engineers
@@ -289,7 +322,10 @@ def _dice_for(setup: Setup, unit: Unit, task: int) -> int:
 
 @kernel
 def _is_done(setup: Setup, sim: SimState, order: Order, at: int, best: int) -> bool:
-    """Work on a deep trench or an obstacle is kept, and each unit adds a turn of it."""
+    """Add this turn's work to a task, and return whether it succeeds.
+
+    Work on a deep trench or an obstacle is kept, and each unit adds a turn of it.
+    """
     dug = sim.game.ground.dug
     if order.part == Task.REPACK:
         return _repack(setup, sim, order.target)
@@ -303,8 +339,10 @@ def _is_done(setup: Setup, sim: SimState, order: Order, at: int, best: int) -> b
 
 @kernel
 def work(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """Of all the dice rolled, the best counts."""
-    game, task, best = sim.game, order.part, 0
+    """Carry out a WORK order. Of all the dice rolled, the best counts."""
+    game = sim.game
+    task = order.part
+    best = 0
     refuse(sim, game.side, work_fault(setup, game, order))
     at = game.units[order.units[0]].hex
     for k in range(order.count):

@@ -1,10 +1,14 @@
-"""Resource areas: the founding and razing of factories, and a side that gives up."""
+"""Factories: founding and razing them, what they build in secret, and a side that resigns.
+
+A side has a fixed number of blank unit records. The record of a built unit that has died is used
+again.
+"""
 
 from simcore.constants.codes import Status
 from simcore.constants.limits import MAX_ANTIPERSONNEL_UNITS, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.rule import Rule, new_note
-from simcore.ogre.rules.decisions import ask_choice, refuse
+from simcore.ogre.rules.decisions import ask_choice, refuse, require
 from simcore.ogre.rules.groups import attach, in_play, is_fighter
 from simcore.ogre.rules.hooks import reveal_unit
 from simcore.ogre.rules.journal import count_event, note
@@ -40,7 +44,10 @@ def factory_in(setup: Setup, game: Game, at: int) -> int:
 
 @kernel
 def founding_fault(setup: Setup, game: Game, founder: int, at: int) -> int:
-    """In or beside its hex, in a town with no factory anywhere in it, and not under an enemy."""
+    """The fault of founding a factory in a hex.
+
+    The hex must be the founder's or beside it, in a town with no factory, and free of the enemy.
+    """
     unit = game.units[founder]
     if game.step != Step.MOVEMENT:
         return Fault.WRONG_STEP
@@ -57,15 +64,21 @@ def founding_fault(setup: Setup, game: Game, founder: int, at: int) -> int:
 
 @kernel
 def found(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """It ends the founder's move."""
-    game, founder, at = sim.game, order.units[0], order.path[0]
+    """Found a factory, which ends the founder's move."""
+    game = sim.game
+    founder = order.units[0]
+    at = order.path[0]
     fault = founding_fault(setup, game, founder, at) if order.steps == 1 else Fault.BAD_COUNT
     refuse(sim, game.side, fault)
     area, state = game.areas[setup.board.area[at]], game.sides[game.side]
     reveal_unit(setup, sim, founder)
-    area.owner, area.hex, area.project = game.side, at, Project.IDLE
-    game.units[founder].task, game.units[founder].pace.stopped = Task.FOUND, True
-    state.factories, state.strength = state.factories + 1, state.strength + 1
+    area.owner = game.side
+    area.hex = at
+    area.project = Project.IDLE
+    game.units[founder].task = Task.FOUND
+    game.units[founder].pace.stopped = True
+    state.factories += 1
+    state.strength += 1
     game.last_action = game.turn
     count_event(game, game.side, Event.FACTORIES_BUILT)
     note(sim, _FOUNDED, founder, at, game.side)
@@ -74,8 +87,11 @@ def found(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
 @kernel
 def _close(game: Game, area: Area) -> None:
     state = game.sides[area.owner]
-    state.factories, state.strength = state.factories - 1, state.strength - 1
-    area.owner, area.hex, area.project = NOBODY, NOWHERE, Project.IDLE
+    state.factories -= 1
+    state.strength -= 1
+    area.owner = NOBODY
+    area.hex = NOWHERE
+    area.project = Project.IDLE
     game.last_action = game.turn
 
 
@@ -83,16 +99,16 @@ def _close(game: Game, area: Area) -> None:
 def _occupier(game: Game, side: int, at: int) -> int:
     """Any of a side's squads, vehicles or Ogres that stands in a hex, or NOBODY."""
     other = game.first_here[at]
-    while other != NOBODY and not (
-        game.units[other].side == side and is_fighter(game.units[other])
-    ):
+    while other != NOBODY:
+        if game.units[other].side == side and is_fighter(game.units[other]):
+            return other
         other = game.units[other].next_here
-    return other
+    return NOBODY
 
 
 @kernel
 def raze(setup: Setup, sim: SimState, side: int) -> None:
-    """A side that ends its turn in an enemy factory destroys it, and what it was building."""
+    """Destroy each enemy factory in which a side ends its turn, with what it was building."""
     game = sim.game
     for number in range(setup.board.area_count):
         area = game.areas[number]
@@ -106,15 +122,16 @@ def raze(setup: Setup, sim: SimState, side: int) -> None:
 
 @kernel
 def resign(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """All that the side has leaves play, and scores nothing for anyone."""
+    """Take all that a side has out of play. It scores nothing for anyone."""
     game, state = sim.game, sim.game.sides[sim.game.side]
-    refuse(sim, game.side, Fault.NONE if state.strength > 0 else Fault.NOTHING_THERE)
+    require(sim, game.side, state.strength > 0, Fault.NOTHING_THERE)
     for index in range(state.first_unit, state.end_unit):
         if game.units[index].hex != NOWHERE:
             reveal_unit(setup, sim, index)
     count_event(game, game.side, Event.RESIGNATIONS)
     note(sim, _RESIGNED, NOBODY, game.side, 0)
-    log, sim.log.on = sim.log.on, False  # what they carry goes with them
+    log = sim.log.on
+    sim.log.on = False  # What they carry goes with them, and needs no note.
     for index in range(state.first_unit, state.end_unit):
         if game.units[index].status == Status.ABOARD:
             game.units[index].carrier = NOBODY
@@ -148,6 +165,7 @@ _BUILD_DELAYED = new_note(
 
 @kernel
 def project_of(kind: Kind) -> int:
+    """The `Project` marker that the enemy sees while a kind is being built."""
     if kind.category == Category.OGRE:
         return Project.OGRE
     return Project.LARGE if kind.build.turns > 1 else Project.SMALL
@@ -155,7 +173,10 @@ def project_of(kind: Kind) -> int:
 
 @kernel
 def may_order(setup: Setup, game: Game, side: int, kind: int) -> bool:
-    """One on the side's list. Under the tiers it must have factories enough at this moment."""
+    """Whether a side may start on a kind.
+
+    It must be on the side's list, and under the tiers the side must have factories enough now.
+    """
     own, is_listed = setup.sides[side], False
     for k in range(own.build_count):
         is_listed |= own.builds[k] == kind
@@ -174,9 +195,14 @@ def _is_building(setup: Setup, game: Game, side: int) -> bool:
 
 @kernel
 def _place_orders(setup: Setup, sim: SimState, mind: AgentState) -> None:
-    """The side is asked for each idle factory. It may answer NOBODY, and is with no `choose`."""
+    """Ask a side what each idle factory builds.
+
+    It may answer NOBODY. A policy with no `choose` builds nothing.
+    """
     game, address = sim.game, mind.order_hooks[AddOn.FACTORIES].choose
-    for number in range(0 if address == 0 else setup.board.area_count):
+    if address == 0:
+        return
+    for number in range(setup.board.area_count):
         area = game.areas[number]
         if area.owner != mind.side or area.project != Project.IDLE:
             continue
@@ -185,25 +211,28 @@ def _place_orders(setup: Setup, sim: SimState, mind: AgentState) -> None:
         kind = ask_choice(setup, sim, mind, address, number)
         if kind != NOBODY:
             is_legal = may_order(setup, game, mind.side, kind)
-            refuse(sim, mind.side, Fault.NONE if is_legal else Fault.CANNOT_BUILD)
+            require(sim, mind.side, is_legal, Fault.CANNOT_BUILD)
             sim.secrets.projects[number] = mind.projects[number] = kind
-            area.project, area.since = project_of(setup.kinds[kind]), game.turn
+            area.project = project_of(setup.kinds[kind])
+            area.since = game.turn
             note(sim, _ORDERED, kind, area.hex, game.turn + setup.kinds[kind].build.turns)
 
 
 @kernel
 def close_turn(setup: Setup, sim: SimState, order: Order, side: int) -> None:
+    """Raze factories and place orders, at the end of a side's turn."""
     raze(setup, sim, side)
     _place_orders(setup, sim, sim.minds[side])
 
 
 @kernel
 def _find_records(setup: Setup, sim: SimState, side: int, wanted: int) -> bool:
-    """List so many free records among the frame's bystanders, if the side has them."""
+    """List so many free unit records in `sim.scratch_list`, and return whether it could."""
     game, found = sim.game, 0
     for index in range(setup.sides[side].first_blank, setup.sides[side].end_unit):
         if index >= game.sides[side].end_unit or game.units[index].status == Status.DESTROYED:
-            sim.scratch_list[found], found = index, found + 1
+            sim.scratch_list[found] = index
+            found += 1
             if found == wanted:
                 return True
     return False
@@ -225,13 +254,14 @@ def _add_built_unit(setup: Setup, sim: SimState, index: int, kind: int, at: int)
     game, unit = sim.game, sim.game.units[index]
     state = game.sides[unit.side]
     state.recycled[unit.kind] += unit.status == Status.DESTROYED
-    is_sprayer = setup.kinds[kind].arms[Weapon.ANTIPERSONNEL].count > 0
-    free = _free_antipersonnel_slots(setup, game, unit.side) if is_sprayer else 1
+    has_antipersonnel = setup.kinds[kind].arms[Weapon.ANTIPERSONNEL].count > 0
+    free = _free_antipersonnel_slots(setup, game, unit.side) if has_antipersonnel else 1
     init_unit(setup, game, index, kind)
     while not free >> unit.antipersonnel_slot & 1:
         unit.antipersonnel_slot += 1
     sim.secrets.mine_carriers[index] = sim.minds[unit.side].mine_carriers[index] = False
-    state.end_unit, state.strength = max(state.end_unit, index + 1), state.strength + 1
+    state.end_unit = max(state.end_unit, index + 1)
+    state.strength += 1
     place_unit(setup, game, index, at)
     count_event(game, unit.side, Event.UNITS_BUILT)
     state.events[Event.OGRES_BUILT] += unit.category == Category.OGRE
@@ -251,8 +281,10 @@ def _has_counters(setup: Setup, sim: SimState, side: int, kind: Kind) -> bool:
 
 @kernel
 def _deliver(setup: Setup, sim: SimState, area: Area, number: int) -> None:
-    """The whole batch appears, or it waits: for room in the hex, or for counters."""
-    game, kind, side = sim.game, setup.kinds[number], area.owner
+    """Put a factory's whole batch in its hex, or let it wait for room or for counters."""
+    game = sim.game
+    kind = setup.kinds[number]
+    side = area.owner
     has_space = has_room(setup, game, side, area.hex, kind.load * kind.build.batch)
     has_space &= can_stand(setup, game, kind.mode, area.hex)
     has_space &= not enemy_holds(setup, game, side, area.hex)
@@ -265,12 +297,16 @@ def _deliver(setup: Setup, sim: SimState, area: Area, number: int) -> None:
         if k > 0 and kind.category == Category.INFANTRY:
             attach(game, sim.scratch_list[0], sim.scratch_list[k])
     note(sim, _BUILT, number, area.hex, side)
-    area.project, game.last_action = Project.IDLE, game.turn
+    area.project = Project.IDLE
+    game.last_action = game.turn
 
 
 @kernel
 def deliver_all(setup: Setup, sim: SimState, order: Order, side: int) -> None:
-    """At the start of a side's turn. A game in which work is going on is not stalling."""
+    """Deliver what is due at the start of a side's turn.
+
+    A game in which work is going on is not stalling.
+    """
     game = sim.game
     for number in range(setup.board.area_count):
         area, kind = game.areas[number], sim.secrets.projects[number]

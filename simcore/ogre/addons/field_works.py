@@ -1,4 +1,7 @@
-"""Sets up the mines, obstacles, revetments and trenches that a side starts with."""
+"""The mines, obstacles, revetments and trenches that a side starts with.
+
+An obstacle is hidden in shallow water, which stays plain water until an enemy comes near.
+"""
 
 from simcore.constants.codes import Status
 from simcore.constants.limits import NOWHERE, WHOLE_HEX
@@ -35,7 +38,10 @@ _WORKS = new_note(
 
 @kernel
 def can_build(setup: Setup, game: Game, works: int, at: int) -> bool:
-    """A trench needs ground where it helps. No hex has both a trench and a revetment."""
+    """Whether a hex suits one type of works.
+
+    A trench needs ground where it helps. No hex has both a trench and a revetment.
+    """
     ground = game.ground
     terrain = setup.terrains[ground.terrain[at]]
     if works == Works.ROAD_MINE:
@@ -51,7 +57,7 @@ def can_build(setup: Setup, game: Game, works: int, at: int) -> bool:
 
 @kernel
 def build(setup: Setup, sim: SimState, works: int, at: int, holds: int) -> None:
-    """For the side whose turn it is. Trenches in one hex add up."""
+    """Add works to a hex, for the side whose turn it is. Trenches in one hex add up."""
     game, ground = sim.game, sim.game.ground
     if works == Works.ENTRENCHMENT:
         holds = ground.trench[at] = min(ground.trench[at] + holds, WHOLE_HEX)
@@ -77,6 +83,7 @@ def take_stores(setup: Setup, game: Game, side: int, works: int) -> int:
 
 @kernel
 def site_fault(setup: Setup, game: Game, piece: int, at: int) -> int:
+    """The fault of setting up a piece of works in a hex."""
     unit = game.units[piece]
     if not 0 <= at < setup.board.hexes or not zone_of(setup, piece).holds[at]:
         return Fault.NOT_IN_ZONE
@@ -86,7 +93,10 @@ def site_fault(setup: Setup, game: Game, piece: int, at: int) -> int:
 
 @kernel
 def site_works(setup: Setup, sim: SimState, order: Order, side: int) -> None:
-    """Once its units are set up. A policy with no `choose` for this is asked to `deploy`."""
+    """Place a side's works, once its units are set up.
+
+    A policy with no `choose` for this is asked to `deploy`.
+    """
     game, mind = sim.game, sim.minds[side]
     address = mind.order_hooks[AddOn.FIELD_WORKS].choose or mind.decisions.deploy
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
@@ -118,19 +128,25 @@ _OBSTACLE_FOUND = new_note("obstacle_found", note_keys.HERE, "{unit} sights an o
 
 @kernel
 def is_hidden_obstacle(setup: Setup, unit: Unit) -> bool:
+    """Whether a unit is an obstacle that has been placed and not yet found."""
     is_sited = unit.status == Status.USED_UP and unit.stock > 0
     return is_sited and setup.kinds[unit.kind].works == Works.OBSTACLE
 
 
 @kernel
 def _find_obstacles_from(setup: Setup, sim: SimState, finder: int, at: int) -> bool:
-    """Returns whether it finds any."""
-    game, side, found = sim.game, sim.game.units[finder].side, False
-    for index in range(setup.unit_count if setup.board.offshore[at] <= SEEN_WITHIN + 1 else 0):
+    """Turn up the enemy obstacles near a hex, and return whether there were any."""
+    game = sim.game
+    side = sim.game.units[finder].side
+    found = False
+    if setup.board.offshore[at] > SEEN_WITHIN + 1:
+        return found
+    for index in range(setup.unit_count):
         unit, site = game.units[index], sim.secrets.sites[index]
         if is_hidden_obstacle(setup, unit) and is_enemy(setup, side, unit.side):
             if setup.board.distance[at][site] <= SEEN_WITHIN:
-                unit.stock, found = 0, True
+                unit.stock = 0
+                found = True
                 if setup.terrains[game.ground.terrain[site]].water:  # two in a hex count as one
                     count_event(game, side, Event.OBSTACLES_FOUND)
                     note(sim, _OBSTACLE_FOUND, finder, site, 0)
@@ -140,8 +156,9 @@ def _find_obstacles_from(setup: Setup, sim: SimState, finder: int, at: int) -> b
 
 @kernel
 def _can_halt(setup: Setup, game: Game, order: Order) -> bool:
-    """At the end of the order's path."""
-    load, at = 0, order.path[order.steps - 1]
+    """Whether the movers may stop at the end of the order's path."""
+    load = 0
+    at = order.path[order.steps - 1]
     for k in range(order.count):
         load += load_of(setup, game, order.units[k])
     is_free = not enemy_holds(setup, game, game.side, at)
@@ -150,14 +167,15 @@ def _can_halt(setup: Setup, game: Game, order: Order) -> bool:
 
 @kernel
 def halt_at_obstacles(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """A move stops short of an obstacle that it finds in its way, and keeps its points."""
+    """Stop a move short of an obstacle that it finds in its way. It keeps its points."""
     game, found = sim.game, False
     for k in range(order.steps):
         at = order.path[k]
         if not (found and game.ground.terrain[at] == setup.rules.obstacle):
             found |= _find_obstacles_from(setup, sim, order.units[0], at)
         if found and game.ground.terrain[at] == setup.rules.obstacle:
-            order.steps, order.leaves = k, False
+            order.steps = k
+            order.leaves = False
             while order.steps > 0 and not _can_halt(setup, game, order):
                 order.steps -= 1
             return
@@ -165,7 +183,7 @@ def halt_at_obstacles(setup: Setup, sim: SimState, order: Order, subject: int) -
 
 @kernel
 def find_nearby_obstacles(setup: Setup, sim: SimState, order: Order, side: int) -> None:
-    """For units that have set up near one."""
+    """Turn up the obstacles near which a side's units have set up."""
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
         unit = sim.game.units[index]
         if unit.hex != NOWHERE and is_fighter(unit) and not unit.moved:

@@ -1,4 +1,4 @@
-"""Heavy weapon infantry: where its missile may not be fired, and what is left once it is."""
+"""Heavy weapon infantry, and new missiles for it and for vehicles with a rack."""
 
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
@@ -25,13 +25,13 @@ _REPLACED = new_note(
 
 @kernel
 def _is_indoors(setup: Setup, game: Game, unit: Unit) -> bool:
-    """In the hex of one of its side's command posts or buildings."""
+    """Whether a squad is in the hex of one of its side's command posts or buildings."""
     other = game.first_here[unit.hex]
     while other != NOBODY:
         host = game.units[other]
         kind = setup.kinds[host.kind]
-        is_house = (kind.is_post and kind.directs == 0) or host.category == Category.BUILDING
-        if is_house and host.side == unit.side:
+        is_building = (kind.is_post and kind.directs == 0) or host.category == Category.BUILDING
+        if is_building and host.side == unit.side:
             return True
         other = host.next_here
     return False
@@ -39,14 +39,20 @@ def _is_indoors(setup: Setup, game: Game, unit: Unit) -> bool:
 
 @kernel
 def _is_missile_blocked(setup: Setup, game: Game, unit: Unit) -> bool:
-    """In an overrun only defenders use the missile, and not in their first round."""
+    """Whether a squad may not fire its missile here and now.
+
+    It may not indoors. In an overrun only defenders may, and not in their first round.
+    """
     is_too_close = unit.role == Role.ATTACKING or (unit.role != Role.NONE and game.fight.may_ram)
     return is_too_close or _is_indoors(setup, game, unit)
 
 
 @kernel
 def update_squads(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """A squad that has fired its missile, and cannot be rearmed, is regular infantry."""
+    """Work out which heavy squads may fire their missiles, and replace those that have.
+
+    A squad that has fired its missile, and cannot be rearmed, is regular infantry.
+    """
     game = sim.game
     for index in range(setup.unit_count):
         unit = game.units[index]
@@ -77,14 +83,17 @@ _REARMED = new_note(
 
 @kernel
 def stock_missiles(setup: Setup, sim: SimState, order: Order, side: int) -> None:
-    """A side's spare missiles are wherever it has a source of supply."""
+    """Count a side's spare missiles, which are wherever it has a source of supply."""
     spares = take_stores(setup, sim.game, side, Works.SPARE_MISSILE)
     sim.game.sides[side].spare_missiles += spares
 
 
 @kernel
 def can_be_rearmed(setup: Setup, game: Game, unit: Unit) -> bool:
-    """A squad's missiles are in its price. A vehicle's come out of its side's spares."""
+    """Whether a unit lacks a missile that its side can give it.
+
+    A squad's missiles are in its price. A vehicle's come out of its side's spares.
+    """
     kind = setup.kinds[unit.kind]
     if kind.is_heavy_infantry:
         return not unit.loaded
@@ -94,6 +103,7 @@ def can_be_rearmed(setup: Setup, game: Game, unit: Unit) -> bool:
 
 @kernel
 def is_supplier(setup: Setup, game: Game, side: int, index: int) -> bool:
+    """Whether a unit is a side's source of missiles, on the map and not carried."""
     unit = game.units[index]
     is_there = unit.hex != NOWHERE and unit.carrier == NOBODY
     return is_there and unit.side == side and setup.kinds[unit.kind].supplies
@@ -101,7 +111,10 @@ def is_supplier(setup: Setup, game: Game, side: int, index: int) -> bool:
 
 @kernel
 def rearm_fault(setup: Setup, game: Game, index: int, source: int) -> int:
-    """It takes the unit's whole turn, in the hex of a source that does not move either."""
+    """The fault of an order to rearm.
+
+    It takes the unit's whole turn, in the hex of a source that does not move either.
+    """
     unit = game.units[index]
     if game.step != Step.MOVEMENT:
         return Fault.WRONG_STEP
@@ -117,6 +130,7 @@ def rearm_fault(setup: Setup, game: Game, index: int, source: int) -> int:
 
 @kernel
 def rearm(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
+    """Give a squad or a vehicle one missile."""
     game, index = sim.game, order.units[0]
     refuse(sim, game.side, rearm_fault(setup, game, index, order.target))
     unit = game.units[index]

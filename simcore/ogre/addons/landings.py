@@ -5,7 +5,7 @@ from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.jit.addresses import copy
 from simcore.ogre.addons.rule import Rule, new_note
-from simcore.ogre.rules.decisions import refuse
+from simcore.ogre.rules.decisions import refuse, require
 from simcore.ogre.rules.hooks import run_hooks
 from simcore.ogre.rules.journal import count_event, note, note_squads
 from simcore.ogre.rules.losses import remove_from_play
@@ -39,12 +39,13 @@ _CRAFT_LEFT = new_note("craft_left", note_keys.HERE, "{unit} is empty, and leave
 
 @kernel
 def is_craft(setup: Setup, unit: Unit) -> bool:
+    """Whether a unit is a landing craft."""
     return setup.kinds[unit.kind].ferries > 0
 
 
 @kernel
 def landing_rule(setup: Setup, game: Game, counter: int, at: int) -> int:
-    """What the step ashore costs: as for that terrain anywhere, with no shore to cross."""
+    """The step rule for going ashore: as for that terrain anywhere, with no shore to cross."""
     crossing = crossing_between(setup, game, game.units[counter].hex, at)
     if crossing == NO_CROSSING or setup.terrains[crossing & Crossing.TERRAIN].water:
         return 0
@@ -54,7 +55,10 @@ def landing_rule(setup: Setup, game: Game, counter: int, at: int) -> int:
 
 @kernel
 def landing_fault(setup: Setup, game: Game, counter: int, at: int) -> int:
-    """The craft must not have moved this turn, though it may be disabled."""
+    """The fault of an order to go ashore.
+
+    The craft must not have moved this turn, though it may be disabled.
+    """
     unit = game.units[counter]
     if game.step != Step.MOVEMENT:
         return Fault.WRONG_STEP
@@ -80,13 +84,18 @@ def landing_fault(setup: Setup, game: Game, counter: int, at: int) -> int:
 
 @kernel
 def land(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """It is the first hex of the counter's move, which may go on or start an overrun."""
-    game, counter, at, pace = sim.game, order.units[0], order.path[0], sim.pace
+    """Put a counter ashore. That is the first hex of its move, and may start an overrun."""
+    game = sim.game
+    counter = order.units[0]
+    at = order.path[0]
+    pace = sim.pace
     is_one_hex = order.steps == 1 and not order.leaves
-    refuse(sim, game.side, Fault.NONE if is_one_hex else Fault.BAD_COUNT)
+    require(sim, game.side, is_one_hex, Fault.BAD_COUNT)
     refuse(sim, game.side, landing_fault(setup, game, counter, at))
     unit = game.units[counter]
-    start, craft, squad = unit.hex, unit.carrier, counter
+    start = unit.hex
+    craft = unit.carrier
+    squad = counter
     run_hooks(setup, sim, Hook.BEFORE_MOVE, 0)
     if order.steps == 0:
         return
@@ -96,7 +105,8 @@ def land(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
         copy(game.units[squad].pace, pace)
         take_step(pace, rule, False)
         copy(pace, game.units[squad].pace)
-        game.units[squad].moved, squad = True, game.units[squad].next_squad
+        game.units[squad].moved = True
+        squad = game.units[squad].next_squad
     place_counter(setup, game, counter, at)
     count_event(game, game.side, Event.LANDINGS)
     game.last_action = game.turn
@@ -110,17 +120,21 @@ def land(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
 
 @kernel
 def update_landing_craft(setup: Setup, sim: SimState, order: Order, side: int) -> None:
-    """An empty craft takes no further part. A fleet that is nearing land is not stalling."""
-    game, afloat = sim.game, 0
+    """Take empty craft out of play, and record a fleet's progress toward land.
+
+    A fleet that is nearing land is not stalling.
+    """
+    game, to_shore = sim.game, 0
     for index in range(setup.unit_count):
         unit = game.units[index]
         if unit.hex != NOWHERE and is_craft(setup, unit) and unit.cargo == NOBODY:
             note(sim, _CRAFT_LEFT, index, unit.hex, 0)
             remove_from_play(setup, sim, index, Status.USED_UP)
         elif unit.side == side and unit.status <= Status.ON_MAP and is_craft(setup, unit):
-            afloat += setup.board.hexes if unit.hex == NOWHERE else setup.board.offshore[unit.hex]
-    if afloat < game.sides[side].distance_to_shore:
-        game.sides[side].distance_to_shore, game.last_action = afloat, game.turn
+            to_shore += setup.board.hexes if unit.hex == NOWHERE else setup.board.offshore[unit.hex]
+    if to_shore < game.sides[side].distance_to_shore:
+        game.sides[side].distance_to_shore = to_shore
+        game.last_action = game.turn
 
 
 RULE = Rule(

@@ -1,8 +1,11 @@
-"""Lasers against Ogre missiles. Their ordinary attacks are part of the fire step."""
+"""Tries at a missile in flight, and lasers against Ogre missiles.
+
+A laser's ordinary attacks are part of the fire step.
+"""
 
 from simcore.jit import kernel
 from simcore.ogre.addons.rule import Rule, new_note
-from simcore.ogre.rules.decisions import ask_choice, refuse
+from simcore.ogre.rules.decisions import ask_yes_or_no
 from simcore.ogre.rules.journal import count_event, note, note_part, note_roll, roll_dice
 from simcore.ogre.rules.shots import SHOT_DOWN
 from simcore.ogre.rules.sight import sees_missile
@@ -12,7 +15,6 @@ from simcore.ogre.rules.weapons import can_shoot, range_of
 from simcore.ogre.state import note_keys
 from simcore.ogre.state.codes import Sight, Weapon
 from simcore.ogre.state.events import Event
-from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.hooks import AddOn, Hook
 from simcore.ogre.state.setup import Setup
@@ -31,18 +33,11 @@ _INTERCEPTION = new_note(
 
 
 @kernel
-def wants_to_intercept(setup: Setup, sim: SimState, add_on: int, shooter: int) -> bool:
-    """Its side is asked, with the missile in `game.flight`. A policy with no answer fires."""
-    mind = sim.minds[sim.game.units[shooter].side]
-    address = mind.order_hooks[add_on].choose
-    answer = 1 if address == 0 else ask_choice(setup, sim, mind, address, shooter)
-    refuse(sim, mind.side, Fault.NONE if 0 <= answer <= 1 else Fault.BAD_ANSWER)
-    return answer == 1
-
-
-@kernel
 def intercept(setup: Setup, sim: SimState, shooter: int, dice: int, needs: int) -> bool:
-    """A laser that tries gives up its next attack, or one pulse of it."""
+    """Roll one try at a missile, and return whether it hits.
+
+    A laser that tries gives up its next attack, or one pulse of it.
+    """
     game, unit = sim.game, sim.game.units[shooter]
     sight = setup.kinds[unit.kind].sight
     unit.recharging = sight != Sight.ANY and sight != Sight.PULSE
@@ -79,10 +74,12 @@ def _is_stopped(setup: Setup, sim: SimState) -> bool:
         unit = game.units[index]
         sight = setup.kinds[unit.kind].sight
         dice, needs = (1, PULSE_STOPS_MISSILE) if sight == Sight.PULSE else (2, STOPS_OGRE_MISSILE)
-        for _ in range(0 if sight == Sight.ANY else unit.armament.parts[Weapon.GUN]):
+        if sight == Sight.ANY:
+            continue
+        for _ in range(unit.armament.parts[Weapon.GUN]):
             if not can_track(setup, game, unit, Weapon.GUN):
                 break
-            if not wants_to_intercept(setup, sim, AddOn.LASERS, index):
+            if not ask_yes_or_no(setup, sim, AddOn.LASERS, index):
                 break
             if intercept(setup, sim, index, dice, needs):
                 return True
@@ -91,12 +88,15 @@ def _is_stopped(setup: Setup, sim: SimState) -> bool:
 
 @kernel
 def stop_ogre_missiles(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """Each laser may try once for each missile, if it can trace a line to the missile's target.
+    """Let lasers try for each Ogre missile of an attack.
 
-    A pulse laser may try again while it has pulses. None reaches a missile that stays under water.
+    Each laser may try once for each missile, if it can trace a line to the missile's target. A
+    pulse laser may try again while it has pulses. None reaches a missile that stays under water.
     """
     game, flight = sim.game, sim.game.flight
-    flight.is_cruise, flight.hex, flight.flown = False, sim.target_hex, 0
+    flight.is_cruise = False
+    flight.hex = sim.target_hex
+    flight.flown = 0
     flight.weapon = Weapon.GUN
     for k in range(order.count):
         unit = game.units[order.units[k]]
@@ -107,7 +107,7 @@ def stop_ogre_missiles(setup: Setup, sim: SimState, order: Order, subject: int) 
 
 @kernel
 def charge_pulses(setup: Setup, sim: SimState, order: Order, side: int) -> None:
-    """Pulses fired at missiles come off those of this fire step."""
+    """Take the pulses that were fired at missiles off those of this fire step."""
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
         unit = sim.game.units[index]
         unit.armament.spent[Weapon.GUN] += unit.pulses_spent

@@ -1,8 +1,11 @@
-"""Whether one point can be seen from another, over terrain, hills and smoke.
+"""Line of sight, the observation posts that direct fire without it, and infantry on rooftops.
 
 Points on the map are in thirds of a column and in half hexes, as in `rules/sight.py`. Heights are
-in metres above the lowest ground. Without the elevation rule they are all 0, so that anything
-which stands on a hex blocks the view across it.
+in metres above the lowest ground. Without the elevation rule they are all 0, so that anything which
+stands on a hex blocks the view across it.
+
+A squad pays 1 MP to go up to the roofs. `start_movement` takes the point for coming down in
+advance, so any move simply brings it down. So does a ride, or the ruin of the town.
 """
 
 from simcore.constants.limits import NOBODY, NOWHERE
@@ -39,7 +42,8 @@ def _top(setup: Setup, game: Game, at: int) -> int:
     height = setup.terrains[game.ground.terrain[at]].height
     if not setup.rules.elevation:
         return height
-    height, other = setup.board.terrain_height[at] if height > 0 else 0, game.first_here[at]
+    height = setup.board.terrain_height[at] if height > 0 else 0
+    other = game.first_here[at]
     while other != NOBODY:
         unit = game.units[other]
         if unit.category == Category.BUILDING and not unit.disguised:
@@ -63,23 +67,30 @@ def _rises_into(
 
 @kernel
 def is_in_view(setup: Setup, game: Game, start: int, eye: int, end: int, mark: int) -> bool:
-    """From the height `eye` in one hex to `mark` in another. Neighbours always see each other.
+    """Whether the height `mark` in one hex can be seen from the height `eye` in another.
 
-    Smoke blocks at either end too. Along a hexside, both flanks must block.
+    Neighbours always see each other. Smoke blocks at either end too. Along a hexside, both flanks
+    must block.
     """
     board, smoke = setup.board, game.ground.smoke
     if board.distance[start][end] <= 1:
         return True
     if (smoke[start] > 0 and eye < SKY) or (smoke[end] > 0 and mark < SKY):
         return False
+    if max(eye, mark) >= SKY:
+        return True
     column, height = board.column[start], board.height[start]
-    east, down = board.column[end] - column, board.height[end] - height
-    across, rank = 3 * east, abs(down)
-    whole, width = across * across + 3 * down * down, max(2 * rank, abs(across) + rank)
+    east = board.column[end] - column
+    down = board.height[end] - height
+    across = 3 * east
+    rank = abs(down)
+    whole = across * across + 3 * down * down
+    width = max(2 * rank, abs(across) + rank)
     is_along_sides = down == 0 or rank == abs(across)
-    for x in range(min(0, east) - 1, max(0, east) + 2) if max(eye, mark) < SKY else range(0):
+    for x in range(min(0, east) - 1, max(0, east) + 2):
         for y in range(min(0, down) - 1, max(0, down) + 2):
-            offset, along = across * y - down * 3 * x, across * 3 * x + 3 * down * y
+            offset = across * y - down * 3 * x
+            along = across * 3 * x + 3 * down * y
             at = _hex_at(board, column + x, height + y) if abs(offset) <= width else NOWHERE
             if at == NOWHERE or at == start or at == end or not 0 < along < whole:
                 continue
@@ -89,11 +100,9 @@ def is_in_view(setup: Setup, game: Game, start: int, eye: int, end: int, mark: i
                 return False
             if is_along_sides and offset > 0:
                 # The hex that faces it across the line is its mirror image.
-                mirror = _hex_at(
-                    board,
-                    column + 2 * along * east // whole - x,
-                    height + 2 * along * down // whole - y,
-                )
+                mirror_x = 2 * along * east // whole - x
+                mirror_y = 2 * along * down // whole - y
+                mirror = _hex_at(board, column + mirror_x, height + mirror_y)
                 if _rises_into(setup, game, mirror, along, whole, eye, mark):
                     return False
     return True
@@ -101,23 +110,24 @@ def is_in_view(setup: Setup, game: Game, start: int, eye: int, end: int, mark: i
 
 @kernel
 def _height_of(setup: Setup, unit: Unit, ogre: int) -> int:
-    """`ogre` is the height of the part that counts, if it is one."""
+    """The height of a unit above the lowest ground. For an Ogre, `ogre` is that of the part."""
     if unit.altitude == Altitude.LOW:
         return SKY
     if not setup.rules.elevation:
         return 0
     ground = setup.board.elevation[unit.hex]
-    if unit.altitude != Altitude.GROUND:
-        return ground + (
-            TREETOPS if unit.altitude == Altitude.NAP else setup.board.terrain_height[unit.hex]
-        )
+    if unit.altitude == Altitude.NAP:
+        return ground + TREETOPS
+    if unit.altitude == Altitude.ROOF:
+        return ground + setup.board.terrain_height[unit.hex]
     if unit.category == Category.OGRE:
         return ground + ogre
-    return ground + setup.kinds[unit.kind].height * (not unit.disguised)
+    return ground + (0 if unit.disguised else setup.kinds[unit.kind].height)
 
 
 @kernel
 def eye_height(setup: Setup, unit: Unit) -> int:
+    """The height from which a unit looks."""
     return _height_of(setup, unit, MAST)
 
 
@@ -129,6 +139,7 @@ def target_height(setup: Setup, unit: Unit, part: int) -> int:
 
 @kernel
 def can_see(setup: Setup, game: Game, unit: Unit, at: int, mark: int) -> bool:
+    """Whether a unit sees the height `mark` in a hex."""
     return is_in_view(setup, game, unit.hex, eye_height(setup, unit), at, mark)
 
 
@@ -141,7 +152,10 @@ _DIRECTED = new_note(
 
 @kernel
 def _needs_director(setup: Setup, game: Game, order: Order, at: int, mark: int) -> bool:
-    """One firer that sees will do for all. But Ogres and other units do not spot for each other."""
+    """Whether an attack lacks a firer that sees its target.
+
+    One firer that sees will do for all. But Ogres and other units do not spot for each other.
+    """
     firing, seeing = 0, 0
     for k in range(order.count):
         unit = game.units[order.units[k]]
@@ -167,6 +181,7 @@ def director_of(setup: Setup, game: Game, side: int, at: int, mark: int) -> int:
 
 @kernel
 def sight_check(setup: Setup, game: Game, order: Order) -> int:
+    """The fault of an attack that no firer sees and no post can direct."""
     target = game.units[order.target]
     mark = target_height(setup, target, order.part)
     if not _needs_director(setup, game, order, target.hex, mark):
@@ -177,7 +192,7 @@ def sight_check(setup: Setup, game: Game, order: Order) -> int:
 
 @kernel
 def direct_fire(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """A post spends a direction only on an attack that could not be made without it."""
+    """Spend a post's direction, if an attack could not be made without it."""
     game, at = sim.game, sim.target_hex
     if order.verb != Verb.ATTACK:
         return
@@ -199,13 +214,8 @@ def direct_fire(setup: Setup, sim: SimState, order: Order, subject: int) -> None
     reveal_unit(setup, sim, post)
     game.units[post].directed += 1
     events[Event.DIRECTED_ATTACKS] += 1
-    note(
-        sim,
-        _DIRECTED,
-        post,
-        at,
-        setup.kinds[game.units[post].kind].directs - game.units[post].directed,
-    )
+    left = setup.kinds[game.units[post].kind].directs - game.units[post].directed
+    note(sim, _DIRECTED, post, at, left)
 
 
 SIGHT = Rule(
@@ -228,7 +238,10 @@ _CLIMBED = new_note(
 
 @kernel
 def climb_fault(setup: Setup, game: Game, counter: int, pace: Pace) -> int:
-    """The order takes a group up if its first squad is below, and otherwise down."""
+    """The fault of an order to climb.
+
+    The order takes a group up if its first squad is below, and otherwise down.
+    """
     unit = game.units[counter]
     if game.step != Step.MOVEMENT:
         return Fault.WRONG_STEP
@@ -244,7 +257,7 @@ def climb_fault(setup: Setup, game: Game, counter: int, pace: Pace) -> int:
 
 @kernel
 def climb(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """Going up ends its move."""
+    """Take a group up to the roofs, which ends its move, or bring it down."""
     game, squad = sim.game, order.units[0]
     refuse(sim, game.side, climb_fault(setup, game, squad, sim.pace))
     goes_up = game.units[squad].altitude != Altitude.ROOF
@@ -256,12 +269,14 @@ def climb(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
         unit = game.units[squad]
         unit.altitude = Altitude.ROOF if goes_up else Altitude.GROUND
         unit.moved = unit.pace.started = True
-        unit.pace.stopped, unit.pace.on_road, squad = goes_up, False, unit.next_squad
+        unit.pace.stopped = goes_up
+        unit.pace.on_road = False
+        squad = unit.next_squad
 
 
 @kernel
 def come_down(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """Those that move."""
+    """Bring the squads that have moved down from the roofs."""
     for k in range(order.count):
         squad = order.units[k]
         while squad != NOBODY and sim.game.units[squad].category == Category.INFANTRY:

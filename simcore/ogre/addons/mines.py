@@ -41,6 +41,7 @@ def _stock(fields: Minefields, at: int, on_road: bool, change: int) -> None:
 
 @kernel
 def mines_in(fields: Minefields, at: int) -> int:
+    """How many mines a side has in a hex, on the road and off it."""
     return fields.on_road[at] + fields.off_road[at]
 
 
@@ -88,11 +89,12 @@ def _find(sim: SimState, unit: int, side: int, at: int) -> None:
 
 @kernel
 def _is_warned(setup: Setup, sim: SimState, order: Order, at: int) -> bool:
-    """Some Ogres sense a mine that they did not know of, and stop short of it."""
+    """Whether a mover senses an unknown mine in a hex, as some Ogres do. The mine is then found."""
     game, warned = sim.game, False
     for k in range(order.count):
-        senses = setup.kinds[game.units[order.units[k]].kind].senses_mines
-        for side in range(setup.side_count if senses else 0):
+        if not setup.kinds[game.units[order.units[k]].kind].senses_mines:
+            continue
+        for side in range(setup.side_count):
             unknown = mines_in(sim.secrets.mines[side], at) > 0 and not game.mined[at] >> side & 1
             if unknown and is_enemy(setup, game.side, side):
                 _find(sim, order.units[k], side, at)
@@ -102,19 +104,20 @@ def _is_warned(setup: Setup, sim: SimState, order: Order, at: int) -> bool:
 
 @kernel
 def halt_at_mines(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """A move ends wherever a mine may go off. The units keep their points, and may go on."""
+    """End a move wherever a mine may go off. The units keep their points, and may go on."""
     here = sim.game.units[order.units[0]].hex
     for k in range(order.steps):
         warned = _is_warned(setup, sim, order, order.path[k])
         if warned or _mine_owner(setup, sim, here, order.path[k]) != NOBODY:
-            order.steps, order.leaves = k + 1 - warned, False
+            order.steps = k + 1 - warned
+            order.leaves = False
             return
         here = order.path[k]
 
 
 @kernel
 def _blow_up(setup: Setup, sim: SimState, order: Order, mover: int) -> None:
-    """A vehicle dies, a group loses a squad, and an Ogre a die of treads."""
+    """Apply a mine: a vehicle dies, a group loses a squad, and an Ogre a die of treads."""
     counter = order.units[mover]
     unit = sim.game.units[counter]
     if unit.category == Category.OGRE:
@@ -131,15 +134,19 @@ def _blow_up(setup: Setup, sim: SimState, order: Order, mover: int) -> None:
 
 @kernel
 def try_mines(setup: Setup, sim: SimState, order: Order, came_from: int) -> None:
-    """A road mine always fires; another on a 6, or 5-6 under an Ogre that was not warned.
+    """Roll for the mines in the hex that a move has entered.
 
-    The counters that entered try in turn until one goes off, which also cuts the road.
+    A road mine always fires; another on a 6, or 5-6 under an Ogre that was not warned. The counters
+    that entered try in turn until one goes off, which also cuts the road.
     """
-    game, at = sim.game, order.path[order.steps - 1]
+    game = sim.game
+    at = order.path[order.steps - 1]
     side = _mine_owner(setup, sim, came_from, at)
+    if side == NOBODY:
+        return
     by_road = crossing_between(setup, game, came_from, at) & Crossing.LINK != 0
-    by_road = by_road and side != NOBODY and sim.secrets.mines[side].on_road[at] > 0
-    for k in range(order.count if side != NOBODY else 0):
+    by_road = by_road and sim.secrets.mines[side].on_road[at] > 0
+    for k in range(order.count):
         unit = game.units[order.units[k]]
         blind = unit.category == Category.OGRE and not setup.kinds[unit.kind].senses_mines
         needs = 0 if by_road else 6 - blind

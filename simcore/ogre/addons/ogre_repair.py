@@ -27,7 +27,7 @@ _OVERHAULED = new_note(
 
 @kernel
 def is_workshop(setup: Setup, game: Game, ogre: int, at: int) -> bool:
-    """A friendly factory, or another friendly Ogre that has an arm left."""
+    """Whether a hex has a friendly factory, or another friendly Ogre with an arm left."""
     side, other = game.units[ogre].side, game.first_here[at]
     while other != NOBODY:
         unit = game.units[other]
@@ -46,7 +46,7 @@ def _is_missile(part: int) -> bool:
 
 @kernel
 def is_damaged(setup: Setup, unit: Unit) -> bool:
-    """Missiles aside."""
+    """Whether an Ogre has a breakdown, or has lost anything but missiles."""
     kind = setup.kinds[unit.kind]
     for part in range(Weapon.MAIN, PARTS):
         if unit.armament.parts[part] < kind.arms[part].count and not _is_missile(part):
@@ -56,6 +56,7 @@ def is_damaged(setup: Setup, unit: Unit) -> bool:
 
 @kernel
 def missiles_short(setup: Setup, unit: Unit) -> int:
+    """How many missiles an Ogre lacks."""
     kind, parts = setup.kinds[unit.kind], unit.armament.parts
     short = kind.magazine - unit.armament.magazine
     short += kind.arms[Weapon.EXTERNAL].count - parts[Weapon.EXTERNAL]
@@ -64,7 +65,7 @@ def missiles_short(setup: Setup, unit: Unit) -> int:
 
 @kernel
 def begin_rest(setup: Setup, sim: SimState, order: Order, side: int) -> None:
-    """At the end of its turn, if it has neither moved nor fired."""
+    """Start the rest of each Ogre that ends its turn at a workshop, without moving or firing."""
     game = sim.game
     for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         unit = game.units[index]
@@ -74,18 +75,20 @@ def begin_rest(setup: Setup, sim: SimState, order: Order, side: int) -> None:
 
 @kernel
 def disturb_target(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
+    """End the rest of an Ogre that is attacked."""
     if order.target != NOBODY:
         sim.game.units[order.target].resting = False
 
 
 @kernel
 def disturb_rammed(setup: Setup, sim: SimState, order: Order, pair: int) -> None:
+    """End the rest of an Ogre that is rammed."""
     sim.game.units[pair % MAX_UNITS].resting = False
 
 
 @kernel
 def disturb_hex(setup: Setup, sim: SimState, order: Order, at: int) -> None:
-    """A blast nearby."""
+    """End the rest of the Ogres in a hex that a blast is near."""
     other = sim.game.first_here[at]
     while other != NOBODY:
         sim.game.units[other].resting = False
@@ -94,6 +97,7 @@ def disturb_hex(setup: Setup, sim: SimState, order: Order, at: int) -> None:
 
 @kernel
 def disturb_fighters(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
+    """End the rest of the Ogres in an overrun."""
     fight = sim.game.fight
     for k in range(fight.count):
         sim.game.units[fight.fighters[k]].resting = False
@@ -102,7 +106,8 @@ def disturb_fighters(setup: Setup, sim: SimState, order: Order, subject: int) ->
 @kernel
 def _overhaul(setup: Setup, sim: SimState, index: int) -> None:
     game, unit = sim.game, sim.game.units[index]
-    kind, repairs = setup.kinds[unit.kind], is_damaged(setup, unit)
+    kind = setup.kinds[unit.kind]
+    repairs = is_damaged(setup, unit)
     if not repairs and missiles_short(setup, unit) == 0:
         return
     for part in range(Weapon.MAIN, PARTS):
@@ -120,7 +125,7 @@ def _overhaul(setup: Setup, sim: SimState, index: int) -> None:
 
 @kernel
 def end_rest(setup: Setup, sim: SimState, order: Order, side: int) -> None:
-    """At the start of its next turn, if it was not attacked and the workshop is still there."""
+    """Repair or rearm each Ogre that starts its turn undisturbed, and still at a workshop."""
     game = sim.game
     for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         unit = game.units[index]

@@ -20,30 +20,36 @@ _ROUTE_CHOSEN = new_note(
 
 @kernel
 def pick_route(setup: Setup, sim: SimState, order: Order, number: int) -> None:
-    """Before the first of a side's detachments musters. Its entry is known to all."""
-    game, side, state = sim.game, setup.sides[sim.game.side], sim.game.sides[sim.game.side]
+    """Have a side pick its route, before its first detachment musters. The entry is public."""
+    game = sim.game
+    side = setup.sides[sim.game.side]
+    state = sim.game.sides[sim.game.side]
     if side.route_count > 0 and state.route_entry == NOWHERE:
         route = ask_numbered_choice(
             setup, sim, sim.minds[game.side], AddOn.ROUTES, side.route_count
         )
         sim.secrets.routes[game.side] = route
-        state.route_entry, state.far_side = side.routes[route].entry, side.routes[route].far_side
+        state.route_entry = side.routes[route].entry
+        state.far_side = side.routes[route].far_side
         note(sim, _ROUTE_CHOSEN, NOBODY, game.side, route)
 
 
 @kernel
 def show_route(setup: Setup, sim: SimState, order: Order, side: int) -> None:
+    """Put a side's route in the position for its own turn."""
     if setup.sides[side].route_count > 0:
         sim.game.sides[side].route = sim.secrets.routes[side]
 
 
 @kernel
 def hide_route(setup: Setup, sim: SimState, order: Order, side: int) -> None:
+    """Take a side's route out of the position at the end of its turn."""
     sim.game.sides[side].route = NOBODY
 
 
 @kernel
 def conceal_route(setup: Setup, sim: SimState, order: Order, viewer: int) -> None:
+    """Take the playing side's route out of the position that another side is shown."""
     if viewer != sim.game.side:
         sim.observation.sides[sim.game.side].route = NOBODY
 
@@ -62,9 +68,11 @@ def _exit_at(setup: Setup, game: Game, at: int) -> int:
 
 @kernel
 def mark_exit(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """On the counters that are about to leave, and on all that they carry."""
+    """Record the exit on the counters that are about to leave, and on all that they carry."""
     game, side = sim.game, setup.sides[sim.game.side]
-    for k in range(order.count if order.leaves else 0):
+    if not order.leaves:
+        return
+    for k in range(order.count):
         counter = order.units[k]
         at = order.path[order.steps - 1] if order.steps > 0 else game.units[counter].hex
         number = _exit_at(setup, game, at)

@@ -14,15 +14,18 @@ from simcore.ogre.state.sim_state import Order, SimState
 
 HookFunction = Callable[[Setup, SimState, Order, int], None]
 
-_FIRST_OWN_NOTE, _OWN_NOTES = 1 << 14, 1 << 14
+_FIRST_OWN_NOTE = 1 << 14
+_OWN_NOTES = 1 << 14
 
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """Any that stands in a module of this package is found.
+    """One optional rule. The catalog finds any at the top level of a module in this folder.
 
-    `code` is for a rule that a player or another rule must know of. Those without one act last.
-    `switch` adds a key of that name to a scenario's `[rules]`, which must then be true as well.
+    `code` is for a rule that a player or another rule must know of; those without one act last.
+    `switch` adds a key of that name to a scenario's `[rules]`, which must be true for the rule to
+    be in play, as must `is_needed`. `at` has a kernel for each hook at which the rule acts, and
+    `verbs` one for each order that it checks and carries out.
     """
 
     code: AddOn | None = None
@@ -35,7 +38,10 @@ class Rule:
 
 
 def new_event(name: str) -> int:
-    """The number to `count` it by. Victory conditions and results know it by the name."""
+    """Declare an event, and return its number for `count_event`.
+
+    Victory conditions and results know it by the name.
+    """
     if name in EVENT_NAMES or len(EVENT_NAMES) == MAX_EVENTS:
         raise ValueError(f"the event {name!r} needs another name, or MAX_EVENTS is too small")
     EVENT_NAMES.append(name)
@@ -43,7 +49,10 @@ def new_event(name: str) -> int:
 
 
 def new_note(name: str, fields: Mapping[str, str], wording: log.Wording) -> int:
-    """The number to `note` it by. It comes from the name, so one rule never renumbers another."""
+    """Declare a type of log entry, and return its number for `note`.
+
+    The number comes from the name, so one rule never renumbers another.
+    """
     number = _FIRST_OWN_NOTE + zlib.crc32(name.encode()) % _OWN_NOTES
     log.enter(number, name, fields, wording)
     return number

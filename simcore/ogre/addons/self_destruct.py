@@ -5,7 +5,7 @@ from simcore.constants.limits import MAX_UNITS, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.addons.blasts import blast_unit, blast_units, destroy_center
 from simcore.ogre.addons.rule import Rule, new_note
-from simcore.ogre.rules.decisions import refuse
+from simcore.ogre.rules.decisions import require
 from simcore.ogre.rules.groups import is_fighter
 from simcore.ogre.rules.journal import count_event, note, roll_dice
 from simcore.ogre.rules.losses import damage_building, destroy_with_cargo
@@ -25,7 +25,7 @@ _SELF_DESTRUCT = new_note("self_destruct", note_keys.HERE, "{unit} destroys itse
 
 @kernel
 def _total_blast(setup: Setup, sim: SimState, center: int) -> None:
-    """The total blast destroys all nearby but buildings and Ogres, and spares all beyond."""
+    """Destroy all that is near but buildings and Ogres, and spare all that is beyond."""
     for index in range(setup.unit_count):
         unit = sim.game.units[index]
         if unit.hex != NOWHERE and unit.category == Category.OGRE:
@@ -37,19 +37,22 @@ def _total_blast(setup: Setup, sim: SimState, center: int) -> None:
 
 @kernel
 def self_destruct_dice(distance: int) -> int:
-    """The dice of SP that a building loses."""
+    """The dice of SP that a building loses at this distance."""
     return 6 if distance == 1 else 2 if distance == 2 else 0
 
 
 @kernel
 def record_ram(setup: Setup, sim: SimState, order: Order, pair: int) -> None:
-    rammer, victim = pair // MAX_UNITS, pair % MAX_UNITS
-    sim.game.units[rammer].ram_partner, sim.game.units[victim].ram_partner = victim, rammer
+    """Record that the last act of both units was this ram."""
+    rammer = pair // MAX_UNITS
+    victim = pair % MAX_UNITS
+    sim.game.units[rammer].ram_partner = victim
+    sim.game.units[victim].ram_partner = rammer
 
 
 @kernel
 def forget_ram(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """To move or to fire is a later act than the ram."""
+    """Forget the last ram of the units that move or fire."""
     for k in range(order.count):
         sim.game.units[order.units[k]].ram_partner = NOBODY
 
@@ -67,11 +70,14 @@ def ram_partner_in_blast(setup: Setup, game: Game, ogre: int) -> int:
 
 @kernel
 def self_destruct(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """In its fire step an Ogre destroys its hex. Other units read the table one hex farther out."""
+    """Blow an Ogre up, in its fire step.
+
+    All in its hex is destroyed. Other units read the blast table one hex farther out.
+    """
     game, ogre = sim.game, sim.game.units[order.units[0]]
     able = ogre.category == Category.OGRE and ogre.status == Status.ON_MAP
-    refuse(sim, game.side, Fault.NONE if game.step == Step.FIRE else Fault.WRONG_STEP)
-    refuse(sim, game.side, Fault.NONE if able else Fault.CANNOT_FIRE)
+    require(sim, game.side, game.step == Step.FIRE, Fault.WRONG_STEP)
+    require(sim, game.side, able, Fault.CANNOT_FIRE)
     center, distance = ogre.hex, setup.board.distance[ogre.hex]
     count_event(game, game.side, Event.SELF_DESTRUCTS)
     note(sim, _SELF_DESTRUCT, order.units[0], center, 0)

@@ -1,10 +1,13 @@
-"""Engineers' smoke. `rules/sight.py` says what it hides from lasers."""
+"""Smoke that engineers lay, and smoke rounds, which are bought singly and carried by any unit.
+
+`rules/sight.py` says what smoke hides from lasers.
+"""
 
 from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
 from simcore.ogre.addons.rule import Rule, new_note
-from simcore.ogre.rules.decisions import ask_choice, refuse
+from simcore.ogre.rules.decisions import ask_choice, refuse, require
 from simcore.ogre.rules.groups import in_play
 from simcore.ogre.rules.hooks import reveal_unit
 from simcore.ogre.rules.journal import count_event, note
@@ -28,6 +31,7 @@ _SMOKE_CLEARED = new_note("smoke_cleared", note_keys.HEX, "the smoke in {hex} cl
 
 @kernel
 def smoke_fault(setup: Setup, game: Game, unit: Unit) -> int:
+    """The fault of an order to engineers to lay smoke."""
     if game.step != Step.FIRE:
         return Fault.WRONG_STEP
     if unit.category != Category.INFANTRY or setup.kinds[unit.kind].engineers == 0:
@@ -44,7 +48,7 @@ def fill_with_smoke(setup: Setup, game: Game, at: int) -> None:
 
 @kernel
 def lay_smoke(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """In the squad's own hex, in place of its attack."""
+    """Lay smoke in a squad's own hex, in place of its attack."""
     game, unit = sim.game, sim.game.units[order.units[0]]
     refuse(sim, game.side, smoke_fault(setup, game, unit))
     unit.fired = True
@@ -55,11 +59,14 @@ def lay_smoke(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
 
 @kernel
 def clear_smoke(setup: Setup, sim: SimState, order: Order, side: int) -> None:
-    """It lasts until the start of its side's second fire step after it was laid."""
+    """Clear smoke at the start of its side's second fire step after it was laid."""
     game, smoke = sim.game, sim.game.ground.smoke
-    for at in range(setup.board.hexes if game.smoke_hexes > 0 else 0):
+    if game.smoke_hexes == 0:
+        return
+    for at in range(setup.board.hexes):
         if 0 < smoke[at] <= game.player_turn:
-            smoke[at], game.smoke_hexes = 0, game.smoke_hexes - 1
+            smoke[at] = 0
+            game.smoke_hexes -= 1
             note(sim, _SMOKE_CLEARED, NOBODY, at, 0)
 
 
@@ -86,6 +93,7 @@ _SMOKE_ROUND = new_note(
 
 @kernel
 def can_take_round(setup: Setup, game: Game, side: int, index: int) -> bool:
+    """Whether any number names one of a side's units that has room for a smoke round."""
     if not game.sides[side].first_unit <= index < game.sides[side].end_unit:
         return False
     unit = game.units[index]
@@ -104,25 +112,32 @@ def _least_stocked(setup: Setup, game: Game, side: int) -> int:
 
 @kernel
 def issue_rounds(setup: Setup, sim: SimState, order: Order, side: int) -> None:
-    """With no `choose` for this, they are dealt out evenly. Who has them is no secret."""
+    """Hand out a side's smoke rounds. Who has them is no secret.
+
+    If its policy has no `choose` for this, they are dealt out evenly.
+    """
     game, mind = sim.game, sim.minds[side]
     address = mind.order_hooks[AddOn.SMOKE_ROUNDS].choose
     for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         store = game.units[index]
         if setup.kinds[store.kind].works != Works.SMOKE_ROUND or store.status != Status.WAITING:
             continue
-        store.status, taker = Status.USED_UP, _least_stocked(setup, game, side)
+        store.status = Status.USED_UP
+        taker = _least_stocked(setup, game, side)
         if taker != NOBODY:  # the option that its side took may have no room
             taker = taker if address == 0 else ask_choice(setup, sim, mind, address, index)
             able = can_take_round(setup, game, side, taker)
-            refuse(sim, side, Fault.NONE if able else Fault.BAD_ANSWER)
+            require(sim, side, able, Fault.BAD_ANSWER)
             game.units[taker].smoke += 1
             note(sim, _SMOKE_ISSUED, taker, NOBODY, game.units[taker].smoke)
 
 
 @kernel
 def round_fault(setup: Setup, game: Game, unit: Unit, at: int) -> int:
-    """Any unit lays it in its own hex. A howitzer fires it anywhere in range, as its attack."""
+    """The fault of putting a smoke round in a hex.
+
+    Any unit lays it in its own hex. A howitzer fires it anywhere in range, as its attack.
+    """
     if game.step != Step.FIRE:
         return Fault.WRONG_STEP
     if unit.smoke == 0 or not 0 <= at < setup.board.hexes or not can_shoot(setup, game, unit):
@@ -136,16 +151,17 @@ def round_fault(setup: Setup, game: Game, unit: Unit, at: int) -> int:
 
 @kernel
 def fire_smoke(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    game, unit, at = sim.game, sim.game.units[order.units[0]], order.path[0]
-    refuse(
-        sim,
-        game.side,
-        round_fault(setup, game, unit, at) if order.steps == 1 else Fault.BAD_COUNT,
-    )
+    """Put a smoke round in a hex."""
+    game = sim.game
+    unit = sim.game.units[order.units[0]]
+    at = order.path[0]
+    require(sim, game.side, order.steps == 1, Fault.BAD_COUNT)
+    refuse(sim, game.side, round_fault(setup, game, unit, at))
     reveal_unit(setup, sim, order.units[0])
     unit.smoke -= 1
     if at != unit.hex:
-        unit.fired, unit.armament.spent[Weapon.GUN] = True, unit.armament.parts[Weapon.GUN]
+        unit.fired = True
+        unit.armament.spent[Weapon.GUN] = unit.armament.parts[Weapon.GUN]
     fill_with_smoke(setup, game, at)
     count_event(game, game.side, Event.SMOKE_ROUNDS)
     note(sim, _SMOKE_ROUND, order.units[0], at, unit.smoke)

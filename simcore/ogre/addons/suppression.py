@@ -30,7 +30,7 @@ _SUPPRESSION = new_note(
 
 @kernel
 def suppression_weapon_fault(setup: Setup, game: Game, unit: Unit, weapon: int, at: int) -> int:
-    """The `Fault` of one weapon that is free to fire. It needs no line of sight."""
+    """The fault of using a weapon that is free to fire on a hex. No sight is needed."""
     is_unfit = weapon == Weapon.ANTIPERSONNEL or setup.kinds[unit.kind].sight != Sight.ANY
     if is_unfit or is_submerged(setup, game, unit):
         return Fault.CANNOT_HARM
@@ -40,7 +40,7 @@ def suppression_weapon_fault(setup: Setup, game: Game, unit: Unit, weapon: int, 
 
 @kernel
 def suppression_fault(setup: Setup, game: Game, order: Order) -> int:
-    """The order's path holds the hex."""
+    """The fault of an order to suppress the hex in its path."""
     if game.step != Step.FIRE:
         return Fault.WRONG_STEP
     if order.steps != 1 or not 0 <= order.path[0] < setup.board.hexes:
@@ -60,16 +60,18 @@ def suppression_fault(setup: Setup, game: Game, order: Order) -> int:
 
 @kernel
 def suppress(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """Each counter there, friend or enemy, takes spillover with no cover. Ogres are spared."""
+    """Carry out an order to suppress a hex.
+
+    Each counter there, friend or enemy, takes spillover with no cover. Ogres are spared.
+    """
     game, at = sim.game, order.path[0]
     refuse(sim, game.side, suppression_fault(setup, game, order))
-    order.target, sim.target_hex = NOBODY, at
+    order.target = NOBODY
+    sim.target_hex = at
     run_hooks(setup, sim, Hook.BEFORE_ATTACK, 0)
     count_event(game, game.side, Event.SUPPRESSION_ATTACKS)
-    victims, halves = (
-        list_spillover_targets(setup, sim, order),
-        spillover_halves(setup, game, order),
-    )
+    victims = list_spillover_targets(setup, sim, order)
+    halves = spillover_halves(setup, game, order)
     spend_shots(setup, sim, order)
     note(sim, _SUPPRESSION, NOBODY, at, halves)
     for k in range(victims):

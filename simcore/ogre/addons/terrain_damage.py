@@ -70,7 +70,10 @@ _FALL = new_note(
 
 @kernel
 def _hash_change(ground: Ground, at: int, direction: int, crossing: int) -> None:
-    """A hash, since a count would be the same for two futures of one game that differ."""
+    """Fold a change of the map into `ground.changes`.
+
+    It is a hash, since a count would be the same for two futures of one game that differ.
+    """
     change = (at * DIRECTIONS + direction) * Crossing.COUNT + crossing
     ground.changes = 1 + int(np.int64(mix(np.uint64(ground.changes << 32 | change)) >> _TO_30_BITS))
 
@@ -92,9 +95,11 @@ def set_hexside(setup: Setup, game: Game, at: int, direction: int, features: int
 
 @kernel
 def set_terrain(setup: Setup, sim: SimState, at: int, terrain: int) -> None:
+    """Change a hex's terrain, with the crossings into it. Roofs go when a town does."""
     game = sim.game
     crossing = game.ground.crossing[at]
-    game.ground.terrain[at], game.last_action = terrain, game.turn
+    game.ground.terrain[at] = terrain
+    game.last_action = game.turn
     crossing[FROM_OFF_MAP] = terrain | crossing[FROM_OFF_MAP] & Crossing.LINK
     for direction in range(DIRECTIONS):
         if setup.board.neighbour[at][direction] != NOWHERE:
@@ -102,7 +107,8 @@ def set_terrain(setup: Setup, sim: SimState, at: int, terrain: int) -> None:
     other = NOBODY if setup.terrains[terrain].town else game.first_here[at]
     while other != NOBODY:
         unit = game.units[other]
-        unit.altitude = Altitude.GROUND if unit.altitude == Altitude.ROOF else unit.altitude
+        if unit.altitude == Altitude.ROOF:
+            unit.altitude = Altitude.GROUND
         other = unit.next_here
     note(sim, _TERRAIN, NOBODY, at, terrain)
 
@@ -120,7 +126,7 @@ def is_river_bridge(setup: Setup, game: Game, at: int) -> bool:
 
 @kernel
 def destroy_stream_bridge(setup: Setup, sim: SimState, at: int, direction: int, by: int) -> None:
-    """It leaves plain stream."""
+    """Bring down the bridge over a hexside, which leaves plain stream."""
     game = sim.game
     set_hexside(setup, game, at, direction, game.ground.crossing[at][direction] & ~Crossing.LINK)
     count_event(game, by, Event.BRIDGES_DESTROYED)
@@ -142,7 +148,7 @@ def roll_column(sim: SimState, target: int, part: int, odds: int, stealth: int) 
 
 @kernel
 def attack_each_weapon(setup: Setup, sim: SimState, ogre: int, odds: int) -> None:
-    """Each part of an Ogre suffers an attack of its own."""
+    """Roll an attack at these odds on each weapon of an Ogre."""
     unit = sim.game.units[ogre]
     sim.target_hex = unit.hex
     for part in range(Weapon.MAIN, PARTS):
@@ -155,7 +161,7 @@ def attack_each_weapon(setup: Setup, sim: SimState, ogre: int, odds: int) -> Non
 
 @kernel
 def _fall_with_bridge(setup: Setup, sim: SimState, at: int, traps: bool) -> None:
-    """All on a falling bridge dies, but an Ogre loses 4d6 treads and risks each weapon at 1-1."""
+    """Destroy all on a fallen bridge. An Ogre loses 4d6 treads and risks each weapon at 1-1."""
     for index in range(setup.unit_count):
         unit = sim.game.units[index]
         if unit.hex == at and unit.category == Category.OGRE:
@@ -175,10 +181,13 @@ def cut_road(setup: Setup, sim: SimState, at: int, by: int) -> None:
     game, ground = sim.game, sim.game.ground
     if not ground.has_road[at]:
         return
-    over_water, crossing = is_river_bridge(setup, game, at), ground.crossing[at]
+    over_water = is_river_bridge(setup, game, at)
+    crossing = ground.crossing[at]
     count_event(game, by, Event.BRIDGES_DESTROYED if over_water else Event.ROADS_CUT)
     note(sim, _ROAD_CUT, NOBODY, at, over_water)
-    ground.has_road[at], ground.cut[at], game.last_action = False, True, game.turn
+    ground.has_road[at] = False
+    ground.cut[at] = True
+    game.last_action = game.turn
     crossing[FROM_OFF_MAP] &= ~Crossing.LINK
     for direction in range(DIRECTIONS):
         if is_stream_bridge(crossing[direction]):
@@ -195,13 +204,16 @@ def cut_road(setup: Setup, sim: SimState, at: int, by: int) -> None:
 
 @kernel
 def is_destructible(setup: Setup, game: Game, at: int) -> bool:
-    """Town or forest, damaged or not."""
+    """Whether a hex is town or forest, damaged or not."""
     return setup.terrains[game.ground.terrain[at]].ruined != NOWHERE
 
 
 @kernel
 def damage_hex(setup: Setup, sim: SimState, at: int, result: int) -> None:
-    """Town or forest is damaged by a D, and rubble after an X or a second D. Either cuts roads."""
+    """Apply a result to a hex.
+
+    Town or forest is damaged by a D, and rubble after an X or a second D. Either cuts roads.
+    """
     game = sim.game
     terrain = setup.terrains[game.ground.terrain[at]]
     if result != Result.NO_EFFECT:

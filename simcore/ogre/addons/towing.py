@@ -37,7 +37,10 @@ _TOWED = new_note(
 
 @kernel
 def can_hook_up(setup: Setup, game: Game, tower: int, gun: int) -> bool:
-    """Both began the turn in one hex. A vehicle tows one gun, in one move."""
+    """Whether a vehicle can tow a gun.
+
+    Both began the turn in one hex. A vehicle tows one gun, in one move.
+    """
     if not 0 <= gun < setup.unit_count or not is_counter(game, gun):
         return False
     unit, load = game.units[tower], game.units[gun]
@@ -48,7 +51,7 @@ def can_hook_up(setup: Setup, game: Game, tower: int, gun: int) -> bool:
 
 @kernel
 def can_take_gun(setup: Setup, game: Game, gun: int, at: int) -> bool:
-    """It goes nowhere that it could not stand, nor into a hex with an enemy."""
+    """Whether a gun can be towed into a hex: it could stand there, and no enemy does."""
     unit = game.units[gun]
     is_firm = can_stand(setup, game, setup.kinds[unit.kind].mode, at)
     return is_firm and not enemy_holds(setup, game, unit.side, at)
@@ -56,17 +59,20 @@ def can_take_gun(setup: Setup, game: Game, gun: int, at: int) -> bool:
 
 @kernel
 def tow_fault(setup: Setup, game: Game, order: Order, pace: Pace) -> int:
+    """The fault of a TOW order."""
     tower, gun = order.units[0], order.target
     if game.step != Step.MOVEMENT:
         return Fault.WRONG_STEP
     if not can_hook_up(setup, game, tower, gun):
         return Fault.CANNOT_TOW
     fault = move_fault(setup, game, order, pace)
-    for k in range(0 if fault != Fault.NONE else order.steps):
+    if fault != Fault.NONE:
+        return fault
+    for k in range(order.steps):
         if not can_take_gun(setup, game, gun, order.path[k]):
             return Fault.CANNOT_TOW
-    if fault != Fault.NONE or order.leaves or order.path[order.steps - 1] == game.units[gun].hex:
-        return fault
+    if order.leaves or order.path[order.steps - 1] == game.units[gun].hex:
+        return Fault.NONE
     load = load_of(setup, game, tower) + load_of(setup, game, gun)
     fits = has_room(setup, game, game.side, order.path[order.steps - 1], load)
     return Fault.NONE if fits else Fault.OVERSTACKED
@@ -74,8 +80,13 @@ def tow_fault(setup: Setup, game: Game, order: Order, pace: Pace) -> int:
 
 @kernel
 def tow(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
-    """The gun does not fire in this turn. It stops wherever a mine stops its tower."""
-    game, tower, gun = sim.game, order.units[0], order.target
+    """Move a vehicle and its gun.
+
+    The gun does not fire in this turn. It stops wherever a mine stops its tower.
+    """
+    game = sim.game
+    tower = order.units[0]
+    gun = order.target
     refuse(sim, game.side, tow_fault(setup, game, order, sim.pace))
     unit = game.units[gun]
     reveal_unit(setup, sim, gun)
@@ -86,7 +97,8 @@ def tow(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
     if to != NOWHERE and not can_take_gun(setup, game, gun, to):  # a mined bridge has fallen
         return
     spend_turn(unit)
-    unit.moved, game.units[tower].task = True, Task.TOW
+    unit.moved = True
+    game.units[tower].task = Task.TOW
     count_event(game, game.side, Event.TOWS)
     note(sim, _TOWED, gun, tower, to)
     if order.leaves:
@@ -98,7 +110,7 @@ def tow(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
 
 @kernel
 def halt_towers(setup: Setup, sim: SimState, order: Order, side: int) -> None:
-    """A vehicle that has towed has no second move."""
+    """Deny the second move to each vehicle that has towed."""
     for index in range(sim.game.sides[side].first_unit, sim.game.sides[side].end_unit):
         sim.game.units[index].pace.stopped |= sim.game.units[index].task == Task.TOW
 

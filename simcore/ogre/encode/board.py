@@ -19,7 +19,10 @@ from simcore.scenario.maps.terrain import SUCCESSORS, MovementMode, TerrainFile,
 
 
 def _step_rule(name: str, mode: MovementMode, terrain: TerrainType, crossing: int) -> int:
-    """A road or railway costs 1 and cancels all else. So does a ramp, for what rides on water."""
+    """The `StepRule` bits of one crossing for one mode.
+
+    A road or railway costs 1 and cancels all else. So does a ramp, for what rides on water.
+    """
     skims = "water" in mode.bonus
     links = {"road": crossing & Crossing.ROAD, "rail": crossing & Crossing.RAIL}
     links["water"] = skims and crossing & Crossing.RAMP
@@ -55,7 +58,7 @@ class _Chart:
 
 @functools.lru_cache(maxsize=16)
 def _step_rules(keyed: _Chart, crossings: frozenset[int]) -> NDArray[np.int16]:
-    """By mode and crossing."""
+    """The table of step rules, by mode and crossing."""
     kinds = list(keyed.chart.terrain.values())
     rules = np.zeros((len(keyed.chart.modes), Crossing.COUNT), np.int16)
     for row, (name, mode) in zip(rules, keyed.chart.modes.items(), strict=True):
@@ -65,7 +68,8 @@ def _step_rules(keyed: _Chart, crossings: frozenset[int]) -> NDArray[np.int16]:
 
 
 def _crossing(board: Map, here: int, there: int) -> int:
-    chart, side = board.chart.terrain, frozenset((here, there))
+    chart = board.chart.terrain
+    side = frozenset((here, there))
     ends = [chart[board.terrain[at]] for at in (here, there)]
     shore = (ends[0].water and not ends[0].frozen) != (ends[1].water and not ends[1].frozen)
     features = {
@@ -81,24 +85,25 @@ def _crossing(board: Map, here: int, there: int) -> int:
 
 
 def _hexsides(board: Map, numbers: dict[str, int]) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
-    """By hex and direction: the neighbour, and what a step to it crosses."""
+    """Two tables by hex and direction: the neighbour, and what a step to it crosses."""
     neighbour = np.full((len(board.terrain), DIRECTIONS), NOWHERE, np.int16)
     crossing = np.zeros((len(board.terrain), FROM_OFF_MAP + 1), np.int16)
     for at, name in enumerate(board.terrain):
-        way_in = Crossing.ROAD * (at in board.road_ends) | Crossing.RAIL * (at in board.rail_ends)
-        crossing[at, FROM_OFF_MAP] = numbers[name] | way_in
+        road = Crossing.ROAD if at in board.road_ends else 0
+        rail = Crossing.RAIL if at in board.rail_ends else 0
+        crossing[at, FROM_OFF_MAP] = numbers[name] | road | rail
         for direction, there in enumerate(board.grid.neighbours(at)):
             if there is not None:
                 neighbour[at, direction] = there
-                crossing[at, direction] = numbers[board.terrain[there]] | _crossing(
-                    board, at, there
-                )
+                entered = numbers[board.terrain[there]]
+                crossing[at, direction] = entered | _crossing(board, at, there)
     return neighbour, crossing
 
 
 def _encode_hexes(setup: Setup, board: Map) -> None:
     numbers = {name: number for number, name in enumerate(board.chart.terrain)}
-    ground, hexes = setup.board.ground, len(board.terrain)
+    ground = setup.board.ground
+    hexes = len(board.terrain)
     neighbour, crossing = board.cached("hexsides", lambda: _hexsides(board, numbers))
     array(setup.board.neighbour)[:] = NOWHERE
     array(setup.board.neighbour)[:hexes, :DIRECTIONS] = neighbour
@@ -108,7 +113,8 @@ def _encode_hexes(setup: Setup, board: Map) -> None:
     )
     array(ground.crossing)[:hexes, : FROM_OFF_MAP + 1] = crossing
     for at, name in enumerate(board.terrain):
-        ground.terrain[at], ground.has_road[at] = numbers[name], at in board.linked
+        ground.terrain[at] = numbers[name]
+        ground.has_road[at] = at in board.linked
     kinds = [board.chart.terrain[name] for name in board.terrain]
     array(setup.board.cover)[:hexes] = [kind.cover for kind in kinds]
     array(setup.board.infantry_cover)[:hexes] = [kind.infantry_cover for kind in kinds]
@@ -118,10 +124,8 @@ def _encode_hexes(setup: Setup, board: Map) -> None:
 
 def _encode_terrains(setup: Setup, chart: TerrainFile) -> None:
     numbers = {name: number for number, name in enumerate(chart.terrain)} | {None: NOWHERE}
-    setup.rules.crater, setup.rules.obstacle = (
-        numbers[chart.after_blast],
-        numbers[chart.obstacle],
-    )
+    setup.rules.crater = numbers[chart.after_blast]
+    setup.rules.obstacle = numbers[chart.obstacle]
     fields = set(typing.get_type_hints(Terrain))
     for number, kind in enumerate(chart.terrain.values()):
         terrain = setup.terrains[number]
@@ -130,8 +134,12 @@ def _encode_terrains(setup: Setup, chart: TerrainFile) -> None:
 
 
 def encode_board(setup: Setup, board: Map, may_change: bool) -> None:
-    """Step rules are worked out for the map's own crossings, or for all if it `may_change`."""
-    chart, hexes = board.chart, len(board.terrain)
+    """Fill in the map, its terrain types and each mode's step rules.
+
+    Step rules are worked out for the map's own crossings, or for all if it `may_change`.
+    """
+    chart = board.chart
+    hexes = len(board.terrain)
     encode_grid(setup.board, board.grid)
     _encode_hexes(setup, board)
     _encode_terrains(setup, chart)

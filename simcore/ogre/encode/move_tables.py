@@ -1,4 +1,9 @@
-"""The going between every pair of hexes: an estimate, for steering and for judging progress."""
+"""Tables of movement that are worked out before play.
+
+*Travel* is the cost of going between two hexes: an estimate, for steering and for judging progress.
+A *move table* holds where one move can take one mode at one speed, so that a player can read off a
+counter's reach.
+"""
 
 from typing import Annotated
 
@@ -37,6 +42,8 @@ FULL_COST = 64
 
 @record
 class TravelSearch(Record):
+    """The working memory of a search for travel costs."""
+
     terrain_cost: Annotated[
         Row[I16], MAX_TERRAINS
     ]  # the cost of each terrain, in 64ths of its true cost
@@ -46,11 +53,14 @@ class TravelSearch(Record):
 
 
 def _step_travel(rule: int) -> int:
-    """A road is quicker for its bonus; a stop, a stream or a hazard wastes part of a move."""
+    """The travel cost of one step.
+
+    A road is quicker for its bonus; a stop, a stream or a hazard wastes part of a move.
+    """
     if rule & StepRule.BONUS:
         return TRAVEL_POINT * 3 // 4
     waste = (rule & StepRule.STOP != 0) + (rule & StepRule.FIRST_ONLY != 0)
-    waste += (rule & StepRule.DISABLES != 0) + 4 * (rule & StepRule.STICKS != 0)
+    waste += (rule & StepRule.DISABLES != 0) + (4 if rule & StepRule.STICKS else 0)
     return TRAVEL_POINT * ((rule & StepRule.COST) + waste)
 
 
@@ -59,14 +69,18 @@ _STEP_TRAVEL = np.array([_step_travel(rule) for rule in range(2 * StepRule.BONUS
 
 @kernel
 def add_goal(goal: int, search: TravelSearch, travel: HexMap) -> None:
-    travel[goal], search.queue[search.goals] = 0, goal
+    """Add a hex to those that an open search measures travel to."""
+    travel[goal] = 0
+    search.queue[search.goals] = goal
     search.goals += 1
 
 
 @kernel
 def open_travel_search(board: Board, goal: int, search: TravelSearch, travel: HexMap) -> None:
+    """Start a search for the travel to one hex."""
     for at in range(board.hexes):
-        travel[at], search.queued[at] = NO_WAY + TRAVEL_POINT * board.distance[goal][at], False
+        travel[at] = NO_WAY + TRAVEL_POINT * board.distance[goal][at]
+        search.queued[at] = False
     search.goals = 0
     add_goal(goal, search, travel)
 
@@ -81,23 +95,25 @@ def spread_travel(
         there = search.queue[head & (_QUEUE - 1)]
         head += 1
         search.queued[there] = False
-        so_far, going = travel[there], search.terrain_cost[ground.terrain[there]]
+        so_far, cost = travel[there], search.terrain_cost[ground.terrain[there]]
         for direction in range(DIRECTIONS):
             here = board.neighbour[there][direction]
             if here == NOWHERE:
                 continue
             rule = mode.step[ground.crossing[here][(direction + 3) % DIRECTIONS]]
-            step = (_STEP_TRAVEL[rule] * going + FULL_COST // 2) // FULL_COST
+            step = (_STEP_TRAVEL[rule] * cost + FULL_COST // 2) // FULL_COST
             total = min(so_far + max(1, step), NO_WAY - 1)
             if (rule != 0) & (total < travel[here]):
                 travel[here] = total
                 if not search.queued[here]:
-                    search.queued[here], search.queue[tail & (_QUEUE - 1)] = True, here
+                    search.queued[here] = True
+                    search.queue[tail & (_QUEUE - 1)] = here
                     tail += 1
 
 
 @kernel
 def fill_travel(board: Board, mode: Mode, search: TravelSearch) -> None:
+    """Fill a mode's table of the travel between every pair of hexes."""
     for terrain in range(MAX_TERRAINS):
         search.terrain_cost[terrain] = FULL_COST
     for goal in range(board.hexes):
@@ -109,20 +125,23 @@ _LONGEST_LIST = 127  # a place in it is kept in a byte
 
 
 @kernel
-def _store_move(reach: Reach, stride: MoveTable, listed: ListedMove) -> int:
-    """Of a search that is still open. Returns the room that they take."""
+def _store_move(reach: Reach, table: MoveTable, listed: ListedMove) -> int:
+    """Store the hexes of a search that is still open. Returns the blocks that they take."""
     batches = (reach.count + LANES - 1) // LANES
     if reach.count > _LONGEST_LIST or (listed.first + batches) * LANES > MAX_ARRIVALS:
         return 0
     listed.count = reach.count
     pad(reach.hexes, reach.count, reach.start)
     for k in range(batches * LANES):
-        way, at, lane = stride.arrivals[listed.first + k // LANES], reach.hexes[k], k % LANES
-        way.hexes[lane], way.left[lane] = at, reach.best[at]
+        way = table.arrivals[listed.first + k // LANES]
+        at = reach.hexes[k]
+        lane = k % LANES
+        way.hexes[lane] = at
+        way.left[lane] = reach.best[at]
         way.came_from[lane] = (
             reach.came_from[k] if 0 < k < reach.count and reach.best[at] != BY_BONUS else 0
         )
-        stride.road_from[listed.first * LANES + k] = (
+        table.road_from[listed.first * LANES + k] = (
             reach.road_from[k] if reach.by_road[at] else NOBODY
         )
         listed.has_road |= reach.by_road[at]
@@ -135,7 +154,9 @@ def _fill_shortfall(setup: Setup, reach: Reach, short: Distances) -> None:
         short[at] = setup.board.distance[reach.start][at]
     for k in range(1, reach.count):
         distance = setup.board.distance[reach.hexes[k]]
-        for at in range(setup.board.padded if reach.left[k] >= STOPPED else 0):
+        if reach.left[k] < STOPPED:
+            continue
+        for at in range(setup.board.padded):
             short[at] = min(short[at], distance[at])
 
 
@@ -143,30 +164,34 @@ def _fill_shortfall(setup: Setup, reach: Reach, short: Distances) -> None:
 def _fill_hex_steps(setup: Setup, mode: Mode) -> None:
     for at in range(setup.board.hexes):
         exits = mode.exits[at]
-        exits.is_plain, exits.has_bonus = True, False
+        exits.is_plain = True
+        exits.has_bonus = False
         for k in range(DIRECTIONS):
             there = setup.board.neighbour[at][k]
-            rule = mode.step[setup.board.ground.crossing[at][k]] * (there != NOWHERE)
+            rule = 0 if there == NOWHERE else mode.step[setup.board.ground.crossing[at][k]]
             exits.to[k] = at if rule == 0 else there
             exits.is_plain &= rule == 0 or rule & ~StepRule.BONUS == 1
             exits.has_bonus |= rule & StepRule.BONUS != 0
 
 
 @kernel
-def _fill_move_table(setup: Setup, game: Game, mode: int, reach: Reach, stride: MoveTable) -> None:
+def _fill_move_table(setup: Setup, game: Game, mode: int, reach: Reach, table: MoveTable) -> None:
     clear_reach(setup, reach)
     _fill_hex_steps(setup, setup.modes[mode])
-    reach.pace.points, reach.enemies, used = stride.points, 0, 0
+    reach.pace.points = table.points
+    reach.enemies = 0
+    used = 0
     for start in range(setup.board.hexes):
         for order in range(ORDERS):
-            reach.start, reach.order = start, order
+            reach.start = start
+            reach.order = order
             open_search(reach)
             search_cross_country(setup, game, reach, mode, NOWHERE)
             search_roads(setup, game, reach, mode, NOWHERE)
-            stride.moves[ORDERS * start + order].first = used
-            used += _store_move(reach, stride, stride.moves[ORDERS * start + order])
+            table.moves[ORDERS * start + order].first = used
+            used += _store_move(reach, table, table.moves[ORDERS * start + order])
             close_search(reach)
-        _fill_shortfall(setup, reach, stride.shortfall[start])
+        _fill_shortfall(setup, reach, table.shortfall[start])
 
 
 def _speeds_in_play(setup: Setup) -> list[tuple[int, int]]:
@@ -184,8 +209,13 @@ def _speeds_in_play(setup: Setup) -> list[tuple[int, int]]:
 
 
 def fill_move_tables(setup: Setup) -> None:
-    """A speed that finds no room among the strides is taken for the nearest of its mode."""
-    game, reach, kept = allocate(Game), allocate(Reach), _speeds_in_play(setup)[:MAX_MOVE_TABLES]
+    """Fill a move table for each mode and speed in play.
+
+    A speed that finds no room among the tables is taken for the nearest of its mode.
+    """
+    game = allocate(Game)
+    reach = allocate(Reach)
+    kept = _speeds_in_play(setup)[:MAX_MOVE_TABLES]
     game.ground = setup.board.ground
     for number, (mode, points) in enumerate(kept):
         setup.move_tables[number].points = points

@@ -43,58 +43,68 @@ class _Encoder(Tables):
     def rules(self) -> None:
         rules, switches = self.setup.rules, self.case.scenario.rules
         rules.stack_load = switches.stacking * GROUP
-        rules.turn_limit, rules.stall_turns = switches.turn_limit, switches.stall_turns
+        rules.turn_limit = switches.turn_limit
+        rules.stall_turns = switches.stall_turns
         rules.random_casualties = switches.casualties == "random"
         rules.riders_stack = switches.riders_stack
         rules.infantry_stops_ogres = switches.infantry_stops_ogres
         rules.early_escapes_count = switches.early_escapes_count
-        rules.building_cover, rules.end_at_goal = switches.building_cover, switches.end_at_goal
+        rules.building_cover = switches.building_cover
+        rules.end_at_goal = switches.end_at_goal
         rules.infantry_overrun_damage = switches.infantry_overrun_damage
-        rules.ramming, rules.capture_stuck = switches.close_combat == "ram", switches.capture_stuck
-        rules.deep_trenches, rules.undersea_fire = switches.deep_trenches, switches.undersea_fire
+        rules.ramming = switches.close_combat == "ram"
+        rules.capture_stuck = switches.capture_stuck
+        rules.deep_trenches = switches.deep_trenches
+        rules.undersea_fire = switches.undersea_fire
         rules.missiles_surface = switches.submerged_missiles == "any target"
         rules.total_blast = switches.self_destruct_blast == "total"
         rules.finish_turn = self.case.scenario.finish_turn
         rules.outright_kill = (
             ODDS.index(switches.critical_xx) if switches.critical_xx in ODDS else 0
         )
-        for number in range(MAX_TERRAINS if switches.deep_trenches else 0):
-            terrain = self.setup.terrains[number]
-            terrain.trench_cover *= terrain.infantry_cover == 1
-        rules.elevation, rules.build_tiers = switches.elevation, switches.build_tiers
+        if switches.deep_trenches:
+            for number in range(MAX_TERRAINS):
+                terrain = self.setup.terrains[number]
+                if terrain.infantry_cover != 1:
+                    terrain.trench_cover = 0
+        rules.elevation = switches.elevation
+        rules.build_tiers = switches.build_tiers
         rules.one_build = switches.builds_per == "army"
         rules.hover = list(self.case.board.chart.modes).index("hover")
         rules.add_ons = sum(1 << add_on for add_on in self.case.add_ons)
 
     def units(self) -> None:
         setup, criticals = self.setup, self.case.scenario.rules.critical_hits
-        setup.kind_count, setup.unit_count = len(self.kinds), len(self.named)
+        setup.kind_count = len(self.kinds)
+        setup.unit_count = len(self.named)
         for number, unit in enumerate(self.case.units.values()):
             encode_kind(setup.kinds[number], unit, self.kinds, self.case.scenario.rules)
-            setup.kinds[number].core_defense = unit.core_defense * criticals
+            setup.kinds[number].core_defense = unit.core_defense if criticals else 0
             setup.rules.has_multi_weapon_units |= setup.kinds[number].is_multi_weapon
             setup.rules.has_packs |= unit.category == "pack"
 
     def pieces(self) -> None:
-        setup, sprayers = self.setup, Counter[str]()
+        setup = self.setup
+        next_slot = Counter[str]()
         parts = [(part.side, part.name) for part in self.case.detachments]
         for number, source in enumerate(self.case.pieces):
             piece = setup.pieces[number]
-            piece.kind, piece.side = self.kinds.index(source.kind), self.sides.index(source.side)
-            piece.hex, piece.stock = NOWHERE if source.hex is None else source.hex, source.stock
-            piece.named, piece.spare = source.name is not None, source.spare
-            piece.detachment, piece.rides = (
-                parts.index((source.side, source.detachment)),
-                source.rides,
-            )
+            piece.kind = self.kinds.index(source.kind)
+            piece.side = self.sides.index(source.side)
+            piece.hex = NOWHERE if source.hex is None else source.hex
+            piece.stock = source.stock
+            piece.named = source.name is not None
+            piece.spare = source.spare
+            piece.detachment = parts.index((source.side, source.detachment))
+            piece.rides = source.rides
             piece.extra = source.extra
             piece.escorted = self.case.sides[piece.side].escorts(source)
             setup.sides[piece.side].has_escorted |= piece.escorted
             for name, code in PART_CODES.items():
                 piece.lost[code] = source.lost.get(name, 0)
             if self.case.units[source.kind].antipersonnel and not source.blank:
-                piece.antipersonnel_slot = sprayers[source.side]
-                sprayers[source.side] += 1
+                piece.antipersonnel_slot = next_slot[source.side]
+                next_slot[source.side] += 1
 
     def fact_subject(self, fact: Fact, side: int, name: str) -> int:
         if fact == Fact.OPTION:
@@ -106,7 +116,7 @@ class _Encoder(Tables):
         return (self.named if fact in (Fact.DAMAGE, Fact.DESTROYED) else self.kinds).index(name)
 
     def counted_by(self, spec: FactSpec) -> tuple[int, int]:
-        """Only an add-on can change a unit's kind."""
+        """The range of units that can count toward a fact. Only an add-on changes a kind."""
         side = self.setup.sides[spec.side]
         if spec.fact != Fact.UNITS or self.case.add_ons:
             return side.first_unit, side.end_unit
@@ -116,10 +126,12 @@ class _Encoder(Tables):
 
     def scoring(self) -> None:
         setup, case = self.setup, self.case
-        setup.fact_count, setup.level_count = len(self.columns), len(case.levels) + 1
+        setup.fact_count = len(self.columns)
+        setup.level_count = len(case.levels) + 1
         for k, (name, column) in enumerate(case.columns.items()):
             spec = setup.facts[k]
-            spec.fact, spec.status = column.fact, column.status
+            spec.fact = column.fact
+            spec.status = column.status
             spec.is_clock = is_clock(name)
             spec.side = self.sides.index(column.side) if column.side else 0
             spec.subject = (
@@ -140,6 +152,7 @@ class _Encoder(Tables):
 
 
 def encode(case: OgreCase) -> Setup:
+    """A new `Setup` record for a case."""
     encoder = _Encoder(case)
     encoder.board()
     encoder.rules()

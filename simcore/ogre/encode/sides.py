@@ -23,8 +23,11 @@ from simcore.scenario.sides import Goal, Side
 
 
 class Tables:
+    """A `Setup` being filled, with the numbers that a case's names and regions have in it."""
+
     def __init__(self, case: OgreCase) -> None:
-        self.case, self.setup = case, allocate(Setup)
+        self.case = case
+        self.setup = allocate(Setup)
         self.sides = [side.name for side in case.sides]
         self.kinds = list(case.units)
         self.named = [piece.name for piece in case.pieces]
@@ -47,15 +50,17 @@ class Tables:
         return int(tied[np.lexsort(totals[::-1])[0]])
 
     def region(self, hexes: Hexes | None) -> int:
-        """Its number. The travel tables must be filled first."""
+        """The number of a region, which is added if it is new. Fill the travel tables first."""
         if not hexes:
             return NOWHERE
         if hexes not in self.regions:
             if len(self.regions) == MAX_REGIONS:
                 cause = f"it has over {MAX_REGIONS} different zones, entries and exits"
                 raise InputError(cause, "sides", self.case.label)
-            region, members = self.setup.regions[len(self.regions)], sorted(hexes)
-            self.regions[hexes], region.count = len(self.regions), len(members)
+            region = self.setup.regions[len(self.regions)]
+            members = sorted(hexes)
+            self.regions[hexes] = len(self.regions)
+            region.count = len(members)
             array(region.hexes)[: len(members)] = members
             cells = self.case.board.grid.cells
             array(region.from_east)[: len(members)] = sorted(members, key=lambda at: -cells[at][0])
@@ -74,27 +79,32 @@ def _first_turn(source: sides.Detachment) -> int:
 
 
 def _encode_detachment(tables: Tables, part: Detachment, source: sides.Detachment) -> None:
-    table, side = source.table, tables.case.sides[tables.sides.index(source.side)]
+    table = source.table
+    side = tables.case.sides[tables.sides.index(source.side)]
     part.side = tables.sides.index(source.side)
     part.chooser = tables.sides.index(table.enter_chosen_by or source.side)
-    part.zone, part.enters = tables.region(source.zone), bool(source.entries and source.pieces)
-    for entry in () if source.follows_route else source.entries:
-        part.entries[part.entry_count] = tables.region(entry)
-        part.entry_count += 1
+    part.zone = tables.region(source.zone)
+    part.enters = bool(source.entries and source.pieces)
+    if not source.follows_route:
+        part.entry_count = len(source.entries)
+        for k, entry in enumerate(source.entries):
+            part.entries[k] = tables.region(entry)
     part.option = side.options.index(table.option) if table.option else NOBODY
-    part.arrives, part.roll = _first_turn(source), table.roll or 0
+    part.arrives = _first_turn(source)
+    part.roll = table.roll or 0
     tables.program(part.trigger, tables.case.triggers.get(source.key, []))
-    part.keep_off, part.stacks, part.host_count = (
-        table.keep_off,
-        table.stacks or 0,
-        len(table.stack_with),
-    )
+    part.keep_off = table.keep_off
+    part.stacks = table.stacks or 0
+    part.host_count = len(table.stack_with)
     for k, name in enumerate(table.stack_with):
         part.hosts[k] = tables.named.index(name)
-    part.column, part.may_wait, part.secret = table.column, table.may_wait, table.secret
+    part.column = table.column
+    part.may_wait = table.may_wait
+    part.secret = table.secret
     if table.disguise:
         part.disguised = True
-        part.seen_within, part.seen_ashore = table.disguise.within, table.disguise.ashore
+        part.seen_within = table.disguise.within
+        part.seen_ashore = table.disguise.ashore
 
 
 def _encode_detachments(tables: Tables) -> None:
@@ -107,30 +117,40 @@ def _encode_detachments(tables: Tables) -> None:
     for number, first in enumerate(encode_draws(setup.draws, tables.case)):
         setup.detachments[number].first_draw = first
     for number, name in enumerate(tables.sides):
-        side, own = setup.sides[number], [k for k, s in enumerate(sources) if s.side == name]
-        side.first_detachment, side.end_detachment = own[0], own[-1] + 1
+        side = setup.sides[number]
+        own = [k for k, s in enumerate(sources) if s.side == name]
+        side.first_detachment = own[0]
+        side.end_detachment = own[-1] + 1
         setup.detachments[max(own, key=lambda k: (sources[k].place_in_order, k))].is_last = True
 
 
 def _encode_exit(tables: Tables, way: Exit, hexes: Hexes | None, turns: Turns) -> None:
-    way.region, way.first, way.last = tables.region(hexes), turns.first, turns.last
+    way.region = tables.region(hexes)
+    way.first = turns.first
+    way.last = turns.last
 
 
 def _encode_ways(tables: Tables, side: SideSetup, source: Side) -> None:
     table, region = tables.case.scenario.sides[source.name], tables.region
-    side.zone, side.ways_in = region(source.zone), region(Hexes().union(*source.entries))
-    side.entry_count, side.exit_count = len(source.entries), len(source.exits)
+    side.zone = region(source.zone)
+    side.ways_in = region(Hexes().union(*source.entries))
+    side.entry_count = len(source.entries)
+    side.exit_count = len(source.exits)
     _encode_exit(tables, side.escape, source.escape, table.escape_turns)
     for k, (hexes, turns) in enumerate(source.exits.values()):
         _encode_exit(tables, side.exits[k], hexes, turns)
     side.route_count = len(source.routes)
     for k, way in enumerate(source.routes):
-        route, ends = side.routes[k], (r.exit for r in source.routes if r.entry == way.entry)
-        route.entry, route.exit = region(Hexes([way.entry])), region(way.exit)
-        route.escape, route.far_side = region(way.exit | {way.entry}), region(Hexes().union(*ends))
+        route = side.routes[k]
+        ends = (r.exit for r in source.routes if r.entry == way.entry)
+        route.entry = region(Hexes([way.entry]))
+        route.exit = region(way.exit)
+        route.escape = region(way.exit | {way.entry})
+        route.far_side = region(Hexes().union(*ends))
     side.missile_entry = region(source.missile_entry)
     if missiles := table.cruise_missiles:
-        side.missiles_a_turn, side.missile_stock = missiles.per_turn, missiles.stock
+        side.missiles_a_turn = missiles.per_turn
+        side.missile_stock = missiles.stock
 
 
 def _goal_subject(tables: Tables, goal: Goal) -> int:
@@ -141,7 +161,8 @@ def _goal_subject(tables: Tables, goal: Goal) -> int:
 
 def _lead_unit(tables: Tables, side: Side) -> int:
     """The place in a side's list of a unit that moves as most of its strength does."""
-    units, strength = tables.case.units, Counter[str]()
+    units = tables.case.units
+    strength = Counter[str]()
     movers = [p for p in side.pieces if units[p.kind].fights and not (p.rides or p.blank)]
     for piece in movers:
         strength[units[piece.kind].mode] += 1 + firepower_of(units[piece.kind])
@@ -150,7 +171,10 @@ def _lead_unit(tables: Tables, side: Side) -> int:
 
 
 def _must_clear(tables: Tables, side: Side) -> bool:
-    """False if the scenario rewards a side for its turns in a region, or for merely being there."""
+    """Whether a side must do more than stand in a region to win by holding it.
+
+    False if the scenario rewards a side for its turns in a region, or for merely being there.
+    """
     case, teams = tables.case, tables.case.scenario.teams
     names = {step.column for code in (case.end, *case.levels) for step in code if step.column}
     if any(is_clock(name) and case.columns[name].side == side.name for name in names):
@@ -163,7 +187,8 @@ def _must_clear(tables: Tables, side: Side) -> bool:
 def _encode_side(tables: Tables, side: SideSetup, source: Side) -> None:
     scenario, kinds = tables.case.scenario, [p.kind for p in source.pieces if not p.blank]
     units = [tables.case.units[kind] for kind in (*kinds, *source.builds)]
-    side.first_blank, side.build_count = side.first_unit + len(kinds), len(source.builds)
+    side.first_blank = side.first_unit + len(kinds)
+    side.build_count = len(source.builds)
     array(side.builds)[: len(source.builds)] = list(map(tables.kinds.index, source.builds))
     teams = scenario.teams
     side.enemies = sum(
@@ -180,24 +205,29 @@ def _encode_side(tables: Tables, side: SideSetup, source: Side) -> None:
         (_first_turn(d) for d in source.detachments if d.table.option), default=0
     )
     side.rolls_option = scenario.sides[source.name].roll_for_option
-    side.limit_count, side.goal_count = len(source.limits), len(source.goals)
+    side.limit_count = len(source.limits)
+    side.goal_count = len(source.goals)
     for k, (hexes, attack) in enumerate(source.limits):
-        side.limits[k].region, side.limits[k].attack = tables.region(hexes), attack
+        side.limits[k].region = tables.region(hexes)
+        side.limits[k].attack = attack
     for k, goal in enumerate(source.goals):
-        side.goals[k].aim, side.goals[k].subject = (
-            Aim[goal.aim.upper()],
-            _goal_subject(tables, goal),
-        )
+        side.goals[k].aim = Aim[goal.aim.upper()]
+        side.goals[k].subject = _goal_subject(tables, goal)
     _encode_ways(tables, side, source)
 
 
 def encode_sides(tables: Tables) -> None:
-    setup, case, first = tables.setup, tables.case, 0
-    setup.side_count, setup.team_count = len(case.sides), len(set(case.scenario.teams.values()))
+    """Fill in every side and detachment."""
+    setup = tables.setup
+    case = tables.case
+    first = 0
+    setup.side_count = len(case.sides)
+    setup.team_count = len(set(case.scenario.teams.values()))
     setup.first_side = NOBODY if case.first == DIE_ROLL else tables.sides.index(case.first)
     for number, source in enumerate(case.sides):
         side = setup.sides[number]
-        side.first_unit, side.end_unit = first, first + len(source.pieces)
+        side.first_unit = first
+        side.end_unit = first + len(source.pieces)
         first = side.end_unit
         _encode_side(tables, side, source)
     _encode_detachments(tables)

@@ -22,7 +22,10 @@ _TOWN_METRES, _CITY_METRES = 30, 50
 
 
 def _terrain_heights(board: Map) -> list[int]:
-    """A village is as tall as its terrain says. Towns and cities are taller."""
+    """The height in metres of what stands in each hex.
+
+    A village is as tall as its terrain says. Towns and cities are taller.
+    """
     heights = [board.chart.terrain[name].height for name in board.terrain]
     for town in (town for town in towns_of(board) if len(town) > _VILLAGE):
         for at in town:
@@ -31,10 +34,14 @@ def _terrain_heights(board: Map) -> list[int]:
 
 
 def encode_towns(setup: Setup, case: OgreCase) -> None:
-    board, hexes = setup.board, len(case.board.terrain)
+    """Fill in the resource areas and the heights, for the rules that use them."""
+    board = setup.board
+    hexes = len(case.board.terrain)
     array(board.area)[:] = NOWHERE
-    for number, town in enumerate(towns_of(case.board) if AddOn.FACTORIES in case.add_ons else ()):
-        array(board.area)[sorted(town)], board.area_count = number, number + 1
+    towns = towns_of(case.board) if AddOn.FACTORIES in case.add_ons else []
+    for number, town in enumerate(towns):
+        array(board.area)[sorted(town)] = number
+        board.area_count = number + 1
         apart = case.board.grid.distance[:, sorted(town)].sum(axis=1)
         board.area_middle[number] = min(sorted(town), key=apart.__getitem__)
     if case.scenario.rules.elevation:
@@ -45,23 +52,27 @@ def encode_towns(setup: Setup, case: OgreCase) -> None:
 
 @kernel
 def _fill_views(setup: Setup, game: Game) -> None:
-    board, mast = setup.board, MAST * setup.rules.elevation
+    board = setup.board
+    mast = MAST if setup.rules.elevation else 0
     for start in range(board.hexes):
         eye = board.elevation[start]
         for end in range(board.hexes):
             if board.distance[start][end] <= FARTHEST_VIEW:
-                view = is_in_view(setup, game, start, eye, end, board.elevation[end])
-                view_on_high = is_in_view(setup, game, start, eye + mast, end, board.elevation[end])
-                board.views[start][end] = View.FROM_GROUND * view | View.FROM_MAST * view_on_high
+                if is_in_view(setup, game, start, eye, end, board.elevation[end]):
+                    board.views[start][end] |= View.FROM_GROUND
+                if is_in_view(setup, game, start, eye + mast, end, board.elevation[end]):
+                    board.views[start][end] |= View.FROM_MAST
 
 
 def encode_sight(setup: Setup, board: Map) -> None:
+    """Install the line of sight check, and fill the players' table of views."""
     setup.rules.sight_check = link(call_sight, sight_check)
     table = array(setup.board.views)[: setup.board.hexes, : setup.board.hexes]
 
     def work_out() -> NDArray[np.int8]:
         game = allocate(Game)
-        game.ground, array(game.first_here)[:] = setup.board.ground, NOBODY
+        game.ground = setup.board.ground
+        array(game.first_here)[:] = NOBODY
         _fill_views(setup, game)
         return table.copy()
 

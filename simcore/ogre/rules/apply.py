@@ -1,9 +1,9 @@
-"""Checks one order of the side whose turn it is, and carries it out."""
+"""Asks the side whose turn it is for orders, checks each, and applies it."""
 
 from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
-from simcore.ogre.rules.decisions import ask_order, refuse
+from simcore.ogre.rules.decisions import ask_order, refuse, require
 from simcore.ogre.rules.ending import check_sudden_end
 from simcore.ogre.rules.fire import attack_fault, resolve_attack
 from simcore.ogre.rules.groups import drop_pack, regroup, regroup_fault
@@ -28,7 +28,7 @@ from simcore.ogre.state.sim_state import Order, SimState
 
 @kernel
 def _task_fault(setup: Setup, game: Game, order: Order) -> int:
-    """For the orders that only the first movement step allows."""
+    """The fault of an order that only the first movement step allows."""
     verb, first = order.verb, order.units[0]
     if verb == Verb.REGROUP:
         return regroup_fault(game, order)
@@ -59,7 +59,7 @@ def _order_fault(setup: Setup, sim: SimState, order: Order) -> int:
 
 @kernel
 def _starts_overrun(setup: Setup, game: Game, order: Order) -> bool:
-    """Whether a move that has been made starts an overrun. Those who fell leave the order."""
+    """Whether a move just made starts an overrun. Units lost on the way leave the order."""
     arrived, meets = 0, False
     if order.steps == 0 or order.leaves or setup.rules.ramming:
         return False
@@ -67,7 +67,8 @@ def _starts_overrun(setup: Setup, game: Game, order: Order) -> bool:
         unit = game.units[order.units[k]]
         if unit.status == Status.ON_MAP:
             order.units[arrived] = order.units[k]
-            arrived, meets = arrived + 1, meets or meets_enemy(setup, game, unit, unit.hex)
+            arrived += 1
+            meets = meets or meets_enemy(setup, game, unit, unit.hex)
     order.count = arrived
     return meets
 
@@ -99,12 +100,12 @@ def _carry_out(setup: Setup, sim: SimState, order: Order) -> None:
 
 @kernel
 def apply_order(setup: Setup, sim: SimState, order: Order) -> None:
-    """`order` is the one in the side's mind. An add-on checks its own verbs."""
+    """Check the order in a side's mind, and carry it out. An add-on checks its own verbs."""
     game, verb = sim.game, order.verb
     refuse(sim, game.side, units_fault(setup, sim, game.side, order))
     if Verb.ATTACK < verb < VERBS:
         address = sim.hooks.verbs[verb]
-        refuse(sim, game.side, Fault.NOT_IN_PLAY if address == 0 else Fault.NONE)
+        require(sim, game.side, address != 0, Fault.NOT_IN_PLAY)
         call_hook(address, setup, sim, order, 0)
     else:
         refuse(sim, game.side, _order_fault(setup, sim, order))
@@ -116,7 +117,7 @@ def apply_order(setup: Setup, sim: SimState, order: Order) -> None:
 
 @kernel
 def poll_orders(setup: Setup, sim: SimState, decision: int) -> None:
-    """Obey one of a policy's decisions until it has no more orders."""
+    """Call one of a policy's decisions and apply its order, until it has no more."""
     game = sim.game
     mind = sim.minds[game.side]
     for _ in range(ORDERS_PER_UNIT * setup.unit_count):

@@ -11,13 +11,13 @@ from simcore.ogre.state.sim_state import SimState
 
 @pointer
 def call_advance(address: int, setup: Setup, sim: SimState) -> None:
-    """Plays one step. The turn loop is called by address so that it is compiled only once."""
+    """Play one step. The turn loop is called by address so that it is compiled only once."""
     raise NotImplementedError
 
 
 @kernel
 def judge(setup: Setup, sim: SimState) -> int:
-    """The victory level of the position as it stands. Its facts are left in the frame."""
+    """The victory level of the position as it stands. Its facts are left in `sim.facts`."""
     fill_facts(setup, sim)
     return level_of(setup, sim.facts, sim.stack)
 
@@ -26,7 +26,7 @@ def judge(setup: Setup, sim: SimState) -> int:
 def play_games(
     setup: Setup, sim: SimState, sheet: ResultBuffer, seed: int, first: int, games: int
 ) -> None:
-    """Each row is the game's facts, then its victory level."""
+    """Play a run of games, and write a row for each: its facts, then its victory level."""
     width = setup.fact_count + 1
     for row in range(games):
         new_game(setup, sim, seed, first + row)

@@ -30,7 +30,8 @@ def _long_rows(layout: Any, offset: int) -> Iterator[tuple[int, int, int]]:
         for name, field, *_ in layout._fields_:
             yield from _long_rows(field, offset + getattr(layout, name).offset)
     elif issubclass(layout, ctypes.Array):
-        item, length = ctypes.sizeof(layout._type_), layout._length_
+        item = ctypes.sizeof(layout._type_)
+        length = layout._length_
         if length in (MAX_HEXES, MAX_UNITS, MAX_UNITS + LANES):
             yield offset, item, length
         else:
@@ -43,10 +44,14 @@ _ROWS = np.array([*_long_rows(Game, 0), (size_of(Game), 0, 0)])
 
 @kernel
 def checksum(setup: Setup, game: Game) -> int:
-    """Of all but the hexes and the units that the scenario does not have."""
-    words, sums, start = _words_of(game).words, filled(0), 0
+    """A checksum of the position, leaving out hexes and units that the scenario lacks."""
+    words = _words_of(game).words
+    sums = filled(0)
+    start = 0
     for row in range(len(_ROWS)):
-        offset, item, length = _ROWS[row, 0], _ROWS[row, 1], _ROWS[row, 2]
+        offset = _ROWS[row, 0]
+        item = _ROWS[row, 1]
+        length = _ROWS[row, 2]
         used = setup.board.hexes if length == MAX_HEXES else setup.unit_count
         for k in range(start, (offset + item * used + _WORD - 1) // _WORD, LANES):
             factors = 2 * places(k) + 1  # odd, so that no change is lost as the sums wrap

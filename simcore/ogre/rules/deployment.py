@@ -38,7 +38,7 @@ def _riding_fault(setup: Setup, game: Game, side: int) -> int:
 
 @kernel
 def _muster(setup: Setup, sim: SimState, mind: AgentState) -> None:
-    """Before it takes the field, a detachment forms groups, hands out packs and loads vehicles."""
+    """Let a detachment form groups, hand out packs and load vehicles before it takes the field."""
     game, order = sim.game, mind.order
     for _ in range(ORDERS_PER_UNIT * setup.unit_count):
         if not ask_order(setup, sim, mind, mind.decisions.muster):
@@ -65,16 +65,20 @@ def counter_strength(setup: Setup, game: Game, counter: int) -> int:
     unit, total = game.units[counter], 0
     squad, cargo = counter, unit.cargo
     while squad != NOBODY and is_fighter(unit):
-        total, squad = total + firepower(setup, game.units[squad]), game.units[squad].next_squad
+        total = total + firepower(setup, game.units[squad])
+        squad = game.units[squad].next_squad
     while cargo != NOBODY:
-        total, cargo = total + firepower(setup, game.units[cargo]), game.units[cargo].next_cargo
+        total = total + firepower(setup, game.units[cargo])
+        cargo = game.units[cargo].next_cargo
     return total
 
 
 @kernel
 def _is_over_limit(setup: Setup, game: Game, counter: int, at: int) -> bool:
     side = game.units[counter].side
-    for k in range(setup.sides[side].limit_count if game.turn == 0 else 0):
+    if game.turn != 0:
+        return False
+    for k in range(setup.sides[side].limit_count):
         limit = setup.sides[side].limits[k]
         if setup.regions[limit.region].holds[at]:
             attack = counter_strength(setup, game, counter)
@@ -93,7 +97,10 @@ def _commit(setup: Setup, game: Game, counter: int) -> None:
 
 @kernel
 def deploy_fault(setup: Setup, game: Game, counter: int, at: int) -> int:
-    """A unit sets up in its zone, in terrain that it could enter, with no hazard roll."""
+    """The fault of setting a counter up in a hex.
+
+    A unit sets up in its zone, in terrain that it could enter, with no hazard roll.
+    """
     unit = game.units[counter]
     if not 0 <= at < setup.board.hexes or not zone_of(setup, counter).holds[at]:
         return Fault.NOT_IN_ZONE
@@ -114,7 +121,9 @@ def _tally_limits(setup: Setup, game: Game, side: int) -> None:
     own = setup.sides[side]
     for k in range(own.limit_count):
         game.sides[side].committed[k] = 0
-    for index in range(own.first_unit, own.end_unit if own.limit_count > 0 else 0):
+    if own.limit_count == 0:
+        return
+    for index in range(own.first_unit, own.end_unit):
         if is_counter(game, index) and game.units[index].hex != NOWHERE:
             _commit(setup, game, index)
 
@@ -136,11 +145,15 @@ def _can_join_stack(setup: Setup, game: Game, counter: int, at: int) -> bool:
 
 @kernel
 def deploy(setup: Setup, sim: SimState, mind: AgentState) -> None:
-    """In the scenario's order of units, which puts those with the fewest legal hexes first.
+    """Set up the detachment that is mustering.
 
-    The first unit of a stack picks the hex for all of it. A late unit with no legal hex waits.
+    Units go in the scenario's order, which puts those with the fewest legal hexes first. The first
+    unit of a stack picks the hex for all of it. A late unit with no legal hex waits.
     """
-    game, side, at, stacked = sim.game, setup.sides[mind.side], NOWHERE, 0
+    game = sim.game
+    side = setup.sides[mind.side]
+    at = NOWHERE
+    stacked = 0
     _tally_limits(setup, game, mind.side)
     for index in range(side.first_unit, side.end_unit):
         unit = game.units[index]
@@ -150,7 +163,8 @@ def deploy(setup: Setup, sim: SimState, mind: AgentState) -> None:
         if stacked == 0 or not _can_join_stack(setup, game, index, at):
             if game.turn > 0 and not _has_start(setup, game, index):
                 continue
-            at, stacked = ask_choice(setup, sim, mind, mind.decisions.deploy, index), 0
+            at = ask_choice(setup, sim, mind, mind.decisions.deploy, index)
+            stacked = 0
             refuse(sim, mind.side, deploy_fault(setup, game, index, at))
         stacked = (stacked + 1) % max(1, detachment_of(setup, index).stacks)
         place_counter(setup, game, index, at)
@@ -163,8 +177,13 @@ def deploy(setup: Setup, sim: SimState, mind: AgentState) -> None:
 
 @kernel
 def choose_entry(setup: Setup, sim: SimState) -> None:
-    """For the detachment that is mustering. One with no zones of its own follows the route."""
-    game, part, choice = sim.game, setup.detachments[sim.game.mustering], 0
+    """Settle the entry zone of the detachment that is mustering.
+
+    One with no zones of its own follows its side's route.
+    """
+    game = sim.game
+    part = setup.detachments[sim.game.mustering]
+    choice = 0
     if part.entry_count == 0:
         game.detachments[game.mustering].entry = game.sides[part.side].route_entry
         return
@@ -179,7 +198,7 @@ def choose_entry(setup: Setup, sim: SimState) -> None:
 
 @kernel
 def is_fielded(setup: Setup, game: Game, number: int) -> bool:
-    """A detachment of one option is not, until that is picked."""
+    """Whether a detachment takes part. One that belongs to an option waits to be picked."""
     part = setup.detachments[number]
     return part.option == NOBODY or part.option == game.sides[part.side].option
 
@@ -187,7 +206,9 @@ def is_fielded(setup: Setup, game: Game, number: int) -> bool:
 @kernel
 def _take_field(setup: Setup, sim: SimState, number: int) -> None:
     game, part = sim.game, setup.detachments[number]
-    game.side, game.mustering, mind = part.side, number, sim.minds[part.side]
+    mind = sim.minds[part.side]
+    game.side = part.side
+    game.mustering = number
     run_hooks(setup, sim, Hook.BEFORE_SET_UP, number)
     _muster(setup, sim, mind)
     if part.arrives == 0 and is_fielded(setup, game, number):
@@ -205,8 +226,12 @@ def _take_field(setup: Setup, sim: SimState, number: int) -> None:
 
 @kernel
 def _roll_for_first_move(setup: Setup, sim: SimState) -> None:
-    """The faces of a die are shared equally among the sides; one left over is rolled again."""
-    faces, die = 6 // setup.side_count, roll(sim.dice)
+    """Roll for the side that moves first.
+
+    The faces of a die are shared equally among the sides; one left over is rolled again.
+    """
+    faces = 6 // setup.side_count
+    die = roll(sim.dice)
     while die > faces * setup.side_count:
         die = roll(sim.dice)
     sim.game.first_side = (die - 1) // faces
@@ -218,7 +243,9 @@ def _roll_for_first_move(setup: Setup, sim: SimState) -> None:
 def _note_left_out(setup: Setup, sim: SimState) -> None:
     """Log the units that each side's lots did not give it."""
     game = sim.game
-    for side in range(setup.side_count if sim.log.on else 0):
+    if not sim.log.on:
+        return
+    for side in range(setup.side_count):
         count_before = sim.log.count
         for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
             if game.units[index].status == Status.ABSENT:
@@ -229,8 +256,9 @@ def _note_left_out(setup: Setup, sim: SimState) -> None:
 
 @kernel
 def set_up(setup: Setup, sim: SimState) -> None:
-    """In each stage, those on the map set up in file order, and then those that enter pick where.
+    """Play the set-up step for every side.
 
+    In each stage, those on the map set up in file order, and then those that enter pick where.
     Where a die picks the side that moves first, the order starts from that side.
     """
     game, opener = sim.game, 0
@@ -248,4 +276,6 @@ def set_up(setup: Setup, sim: SimState) -> None:
     for number in range(setup.side_count):
         game.side = number
         record_progress(setup, game)
-    game.side, game.turn, game.player_turn = game.first_side, 1, 1
+    game.side = game.first_side
+    game.turn = 1
+    game.player_turn = 1

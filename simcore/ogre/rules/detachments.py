@@ -15,7 +15,7 @@ def detachment_of(setup: Setup, index: int) -> Detachment:
 
 @kernel
 def zone_of(setup: Setup, index: int) -> Region:
-    """For a unit that sets up."""
+    """The region in which a unit sets up. The unit must be one that does."""
     return setup.regions[detachment_of(setup, index).zone]
 
 
@@ -27,7 +27,7 @@ def entry_of(setup: Setup, game: Game, index: int) -> int:
 
 @kernel
 def may_be_fielded(setup: Setup, game: Game, number: int) -> bool:
-    """False for a detachment whose side has picked another option."""
+    """Whether a detachment can still take part: its side has picked no other option."""
     part = setup.detachments[number]
     picked = game.sides[part.side].option
     return part.option == NOBODY or picked == NOBODY or picked == part.option
@@ -49,7 +49,9 @@ def escape_region(setup: Setup, game: Game, side: int) -> int:
 
 @kernel
 def may_escape(setup: Setup, game: Game, side: int, at: int) -> bool:
-    region, escape = escape_region(setup, game, side), setup.sides[side].escape
+    """Whether a side may leave the map from a hex in this turn."""
+    region = escape_region(setup, game, side)
+    escape = setup.sides[side].escape
     is_open = region != NOWHERE and escape.first <= game.turn <= escape.last
     return is_open and at != NOWHERE and setup.regions[region].holds[at]
 
@@ -57,15 +59,17 @@ def may_escape(setup: Setup, game: Game, side: int, at: int) -> bool:
 @kernel
 def meets_set_up_terms(setup: Setup, game: Game, index: int, at: int) -> bool:
     """Whether a hex is far enough from the enemy, has a host, and has room for a new stack."""
-    part, side = detachment_of(setup, index), game.units[index].side
+    part = detachment_of(setup, index)
+    side = game.units[index].side
     hosted = part.host_count == 0
     for k in range(part.host_count):
         hosted |= game.units[part.hosts[k]].hex == at
-    for other in range(setup.unit_count if part.keep_off + part.stacks > 0 else 0):
-        unit = game.units[other]
-        if unit.hex != NOWHERE and setup.sides[side].enemies >> unit.side & 1:
-            hosted &= setup.board.distance[at][unit.hex] >= part.keep_off
-        elif unit.hex == at and part.stacks > 0:
-            hosted &= setup.pieces[other].detachment != setup.pieces[index].detachment
+    if part.keep_off + part.stacks > 0:
+        for other in range(setup.unit_count):
+            unit = game.units[other]
+            if unit.hex != NOWHERE and setup.sides[side].enemies >> unit.side & 1:
+                hosted &= setup.board.distance[at][unit.hex] >= part.keep_off
+            elif unit.hex == at and part.stacks > 0:
+                hosted &= setup.pieces[other].detachment != setup.pieces[index].detachment
     stack = part.stacks * min(GROUP, setup.kinds[game.units[index].kind].load)
     return hosted and (stack == 0 or game.sides[side].load[at] + stack <= setup.rules.stack_load)

@@ -1,4 +1,4 @@
-"""When play stops."""
+"""When play stops: by the scenario's own end, with one team left, or by a safety net."""
 
 from simcore.constants.codes import Ending, Status
 from simcore.constants.limits import MAX_TURNS, NOBODY, NOWHERE
@@ -49,7 +49,9 @@ def is_fighting_over(setup: Setup, game: Game) -> bool:
     if standing & hostile:
         return False
     for side in range(setup.side_count):
-        for k in range(setup.sides[side].goal_count if standing >> side & 1 else 0):
+        if not standing >> side & 1:
+            continue
+        for k in range(setup.sides[side].goal_count):
             if is_goal_open(setup, game, side, setup.sides[side].goals[k]):
                 return False
     return True
@@ -57,7 +59,7 @@ def is_fighting_over(setup: Setup, game: Game) -> bool:
 
 @kernel
 def _survivor(setup: Setup, game: Game) -> int:
-    """A side that can still fight; failing that, one that has anything in play; or NOBODY."""
+    """A side that can still fight, or failing that one with anything in play, or NOBODY."""
     found = NOBODY
     for side in range(setup.side_count):
         if game.sides[side].strength > 0:
@@ -108,13 +110,17 @@ def _was_outrun(setup: Setup, forecast: Forecast, side: int, present: int) -> bo
 
 @kernel
 def is_result_settled(setup: Setup, sim: SimState, is_idle: bool) -> bool:
-    """Whether play may stop, in a position that `is_mopped_up`: see docs/reference/rules.md.
+    """Whether play may stop, in a position for which `is_fighting_over` holds.
 
-    `is_idle` says that the survivor has stopped playing, or can do nothing more.
+    docs/reference/rules.md gives the rule. `is_idle` says that the survivor has stopped playing, or
+    can do nothing more.
     """
-    game, forecast, levels = sim.game, sim.forecast, setup.levels
+    game = sim.game
+    forecast = sim.forecast
+    levels = setup.levels
     forecast_end(setup, sim)
-    side, is_timed = _survivor(setup, game), has_last_turn(setup, forecast)
+    side = _survivor(setup, game)
+    is_timed = has_last_turn(setup, forecast)
     if is_timed and is_clock_running(setup, game):
         return False
     open_forecast(setup, sim)
@@ -137,25 +143,31 @@ def is_result_settled(setup: Setup, sim: SimState, is_idle: bool) -> bool:
 
 @kernel
 def _finish(game: Game, ending: int) -> None:
-    game.ending, game.step = ending, Step.OVER
+    game.ending = ending
+    game.step = Step.OVER
 
 
 @kernel
 def check_sudden_end(setup: Setup, sim: SimState) -> None:
-    """The scenario's own conditions end play the moment that they hold, or after the full turn."""
+    """End play if the scenario's own `end` holds, or a goal that ends it is met.
+
+    Under `finish_turn`, an `end` that has held stops play only after the full turn.
+    """
     game = sim.game
     if setup.end.length > 0 and is_met(setup, sim, setup.end):
         game.end_has_held = True
     if game.end_has_held and (game.full_turns == game.turn or not setup.rules.finish_turn):
         _finish(game, Ending.FINISHED)
-    for side in range(setup.side_count if setup.rules.end_at_goal else 0):
+    if not setup.rules.end_at_goal:
+        return
+    for side in range(setup.side_count):
         if has_destroyed_all(setup, game, side):
             _finish(game, Ending.FINISHED)
 
 
 @kernel
 def check_end(setup: Setup, sim: SimState) -> None:
-    """After each step."""
+    """End play if it should stop after a movement or fire step."""
     check_sudden_end(setup, sim)
     if sim.game.step != Step.OVER and is_fighting_over(setup, sim.game):
         if is_result_settled(setup, sim, False):
@@ -170,9 +182,10 @@ def _can_act(setup: Setup, game: Game, unit: Unit) -> bool:
     if unit.hex == NOWHERE or can_strike_afar or kind.air.low > 0 or will_move_again(setup, unit):
         return kind.category < Category.PACK
     reach = -1
-    for weapon in range(0 if unit.breakdowns & Breakdown.GUNS else WEAPONS):
-        if working_weapons(unit, weapon) > 0 or (weapon == Weapon.MISSILE and unit.loaded):
-            reach = max(reach, kind.arms[weapon].range)
+    if not unit.breakdowns & Breakdown.GUNS:
+        for weapon in range(WEAPONS):
+            if working_weapons(unit, weapon) > 0 or (weapon == Weapon.MISSILE and unit.loaded):
+                reach = max(reach, kind.arms[weapon].range)
     for index in range(setup.unit_count):
         other = game.units[index]
         if other.hex != NOWHERE and is_enemy(setup, unit.side, other.side):
@@ -240,7 +253,7 @@ def _can_still_move(setup: Setup, game: Game, side: int) -> bool:
 
 @kernel
 def capture_stuck(setup: Setup, sim: SimState) -> None:
-    """Stuck vehicles are lost if the only mobile units left on the map are an enemy's."""
+    """Capture stuck vehicles, if the only mobile units left on the map are an enemy's."""
     game, mobile = sim.game, 0
     for side in range(setup.side_count):
         mobile |= _can_still_move(setup, game, side) << side

@@ -17,7 +17,7 @@ from simcore.ogre.state.sim_state import SimState
 
 @kernel
 def reported_status(game: Game, unit: Unit) -> int:
-    """Its status as the facts give it.
+    """A unit's status as the facts give it.
 
     What is face down is on the map, and what is in an aircraft is where the aircraft is.
     """
@@ -28,8 +28,8 @@ def reported_status(game: Game, unit: Unit) -> int:
 
 @kernel
 def _count_units(setup: Setup, game: Game, spec: FactSpec) -> int:
-    is_toll = spec.fact == Fact.UNITS and spec.status == Status.DESTROYED
-    found = game.sides[spec.side].recycled[spec.subject] if is_toll else 0
+    counts_losses = spec.fact == Fact.UNITS and spec.status == Status.DESTROYED
+    found = game.sides[spec.side].recycled[spec.subject] if counts_losses else 0
     for index in range(spec.first_unit, min(spec.end_unit, game.sides[spec.side].end_unit)):
         unit = game.units[index]
         if spec.fact == Fact.UNITS:
@@ -44,7 +44,7 @@ def _count_units(setup: Setup, game: Game, spec: FactSpec) -> int:
 
 @kernel
 def count_lasers(setup: Setup, game: Game, side: int) -> int:
-    """A side's lasers that can still fire."""
+    """How many of a side's lasers can still fire."""
     found = 0
     for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         unit, kind = game.units[index], setup.kinds[game.units[index].kind]
@@ -79,7 +79,7 @@ def _sum_ogres(setup: Setup, game: Game, spec: FactSpec) -> int:
 
 @kernel
 def _count_ruins(setup: Setup, game: Game, region: Region) -> int:
-    """The hexes that fire can damage, and has."""
+    """How many hexes of a region fire has damaged."""
     found = 0
     for k in range(region.count):
         printed = setup.board.ground.terrain[region.hexes[k]]
@@ -90,6 +90,7 @@ def _count_ruins(setup: Setup, game: Game, region: Region) -> int:
 
 @kernel
 def fact_of(setup: Setup, game: Game, spec: FactSpec) -> int:
+    """The value of one fact, as the public position shows it."""
     if spec.fact == Fact.EVENT:
         return game.sides[spec.side].events[spec.subject]
     if spec.fact == Fact.OPTION:
@@ -121,7 +122,7 @@ def fact_of(setup: Setup, game: Game, spec: FactSpec) -> int:
 
 @kernel
 def hidden_in(setup: Setup, sim: SimState, side: int, region: int) -> int:
-    """A side's squads and vehicles that lie face down in a region."""
+    """How many of a side's squads and vehicles lie face down in a region."""
     game, found = sim.game, 0
     for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         if game.units[index].status == Status.HIDDEN and is_fighter(game.units[index]):
@@ -140,7 +141,7 @@ def true_fact(setup: Setup, sim: SimState, spec: FactSpec) -> int:
 
 @kernel
 def fill_facts(setup: Setup, sim: SimState) -> None:
-    """Fill the frame's whole row of facts for the position as it stands."""
+    """Fill `sim.facts` for the position as it stands."""
     for k in range(setup.fact_count):
         sim.facts[k] = true_fact(setup, sim, setup.facts[k])
 

@@ -1,4 +1,4 @@
-"""The fire step: attacks, pooled or in turn, and their spillover."""
+"""Attacks: the roll against a counter, an Ogre or a building, and the fire step's spillover."""
 
 from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY, NOWHERE
@@ -53,27 +53,28 @@ def _read_die(setup: Setup, sim: SimState, counter: int, what: int) -> int:
 
     Spillover is softened: an X counts as a D, and a D as nothing. Low altitude adds 1 to the die.
     """
-    unit, blow = sim.game.units[counter], sim.attack_roll
-    spillover = blow.is_spillover
-    if blow.is_suppression:
+    unit, attack = sim.game.units[counter], sim.attack_roll
+    spillover = attack.is_spillover
+    if attack.is_suppression:
         defense = bare_defense(setup, sim.game, counter)
     elif spillover:
         defense = spillover_defense(setup, sim.game, counter)
     else:
         defense = target_defense(setup, sim.game, counter, 0)
     exposure = unit.altitude == Altitude.LOW
-    result = result_of(odds_column(blow.halves, defense), blow.die + exposure)
+    result = result_of(odds_column(attack.halves, defense), attack.die + exposure)
     result = max(Result.NO_EFFECT, result - spillover)
-    note(sim, what, counter, unit.hex, blow.halves)
-    note_roll(sim, defense, blow.die, result)
+    note(sim, what, counter, unit.hex, attack.halves)
+    note_roll(sim, defense, attack.die, result)
     note_stealth(sim, -exposure)
     return result
 
 
 @kernel
 def _attack_cargo(setup: Setup, sim: SimState, vehicle: Unit) -> None:
-    """The vehicle's die is read again for its riders as one group, and for each other load."""
-    game, riders = sim.game, riders_of(sim.game, vehicle)
+    """Read a vehicle's die again for its riders as one group, and for each other load."""
+    game = sim.game
+    riders = riders_of(sim.game, vehicle)
     if riders != NOBODY:
         apply_result(setup, sim, riders, _read_die(setup, sim, riders, Note.CARGO))
     cargo = vehicle.cargo
@@ -86,9 +87,11 @@ def _attack_cargo(setup: Setup, sim: SimState, vehicle: Unit) -> None:
 @kernel
 def roll_attack(setup: Setup, sim: SimState, counter: int, halves: int, what: int) -> None:
     """Roll one die against a counter and all that it carries. `what` is the note to log."""
-    unit, blow = sim.game.units[counter], sim.attack_roll
-    blow.halves, blow.die, blow.is_suppression = halves, roll(sim.dice), what == Note.SUPPRESSED
-    blow.is_spillover = what == Note.SPILLOVER or blow.is_suppression
+    unit, attack = sim.game.units[counter], sim.attack_roll
+    attack.halves = halves
+    attack.die = roll(sim.dice)
+    attack.is_suppression = what == Note.SUPPRESSED
+    attack.is_spillover = what == Note.SPILLOVER or attack.is_suppression
     pack = unit.pack
     result = _read_die(setup, sim, counter, what)
     if unit.cargo != NOBODY:
@@ -104,7 +107,10 @@ def roll_attack(setup: Setup, sim: SimState, counter: int, halves: int, what: in
 
 @kernel
 def stealth_against(setup: Setup, game: Game, order: Order) -> int:
-    """Infantry in an overrun sees through stealth."""
+    """What the target's stealth takes off the die.
+
+    Infantry in an overrun sees through stealth.
+    """
     unseen = game.fight.hex == NOWHERE
     for k in range(order.count):
         unseen |= game.units[order.units[k]].category != Category.INFANTRY
@@ -113,7 +119,10 @@ def stealth_against(setup: Setup, game: Game, order: Order) -> int:
 
 @kernel
 def ogre_result(part: int, halves: int, defense: int, die: int) -> int:
-    """Only an X harms an Ogre. For treads, `defense` is the roll that hits."""
+    """The result of a roll against one part of an Ogre.
+
+    Only an X harms an Ogre. For treads, `defense` is the roll that hits.
+    """
     if part == Weapon.TREADS:
         return Result.DESTROYED if die >= defense and halves >= HALVES else Result.NO_EFFECT
     return result_of(odds_column(halves, defense), die)
@@ -121,9 +130,15 @@ def ogre_result(part: int, halves: int, defense: int, die: int) -> int:
 
 @kernel
 def roll_attack_on_ogre(setup: Setup, sim: SimState, order: Order, halves: int) -> None:
-    """A hit on the treads takes as many as the attack's strength, rounded down."""
-    game, ogre, part = sim.game, order.target, order.part
-    defense, die = part_defense(setup, game, ogre, part), roll(sim.dice)
+    """Roll an attack on one part of an Ogre, and apply it.
+
+    A hit on the treads takes as many as the attack's strength, rounded down.
+    """
+    game = sim.game
+    ogre = order.target
+    part = order.part
+    defense = part_defense(setup, game, ogre, part)
+    die = roll(sim.dice)
     stealth = stealth_against(setup, game, order)
     result = ogre_result(part, halves, defense, die_after_stealth(die, stealth))
     event = Event.TREAD_ATTACKS if part == Weapon.TREADS else Event.WEAPON_ATTACKS
@@ -154,7 +169,10 @@ def _has_engineer(setup: Setup, game: Game, order: Order, at: int) -> bool:
 
 @kernel
 def building_damage(setup: Setup, game: Game, order: Order) -> int:
-    """Engineers do double damage, and so does all that fires with them from their hex."""
+    """The SP that an attack takes off a building.
+
+    Engineers do double damage, and so does all that fires with them from their hex.
+    """
     points, at = 0, game.units[order.target].hex
     for k in range(order.count):
         unit, weapon = game.units[order.units[k]], order.weapons[k]
@@ -176,9 +194,10 @@ def fire_weapons(setup: Setup, sim: SimState, order: Order) -> int:
     if target.category == Category.BUILDING:
         count_event(game, side, Event.BUILDING_ATTACKS)
         halves = building_damage(setup, game, order)
-    for k in range(order.count if target.category != Category.BUILDING else 0):
-        if order.weapons[k] < SHOT_DOWN:
-            halves += halves_on(setup, game, order.units[k], order.weapons[k], target)
+    else:
+        for k in range(order.count):
+            if order.weapons[k] < SHOT_DOWN:
+                halves += halves_on(setup, game, order.units[k], order.weapons[k], target)
     spend_shots(setup, sim, order)
     count_shooters(setup, game, order)
     if setup.rules.has_multi_weapon_units:
@@ -194,7 +213,7 @@ def fire_weapons(setup: Setup, sim: SimState, order: Order) -> int:
 
 @kernel
 def apply_attack(setup: Setup, sim: SimState, order: Order, strength: int) -> None:
-    """Apply what `open_fire` returned to the order's target."""
+    """Apply the strength that `fire_weapons` returned to the order's target."""
     category = sim.game.units[order.target].category
     if category == Category.BUILDING:
         damage_building(setup, sim, order.target, strength)
@@ -206,13 +225,17 @@ def apply_attack(setup: Setup, sim: SimState, order: Order, strength: int) -> No
 
 @kernel
 def is_target(game: Game, index: int) -> bool:
-    """A group is attacked through its first squad, and what is carried through its carrier."""
+    """Whether a unit can be named as a target.
+
+    A group is attacked through its first squad, and what is carried through its carrier.
+    """
     unit = game.units[index]
     return unit.status == Status.ON_MAP and unit.leader == index and unit.carrier == NOBODY
 
 
 @kernel
 def is_enemy_target(setup: Setup, game: Game, side: int, index: int) -> bool:
+    """Whether any number names a target that is hostile to a side."""
     if not 0 <= index < setup.unit_count or not is_target(game, index):
         return False
     return is_enemy(setup, side, game.units[index].side)
@@ -220,6 +243,7 @@ def is_enemy_target(setup: Setup, game: Game, side: int, index: int) -> bool:
 
 @kernel
 def attack_fault(setup: Setup, game: Game, order: Order) -> int:
+    """The fault of an attack in the fire step."""
     if not is_enemy_target(setup, game, game.side, order.target):
         return Fault.BAD_TARGET
     return shots_fault(setup, game, order) or sight_fault(setup, game, order)
@@ -254,12 +278,15 @@ def _is_off_limits(setup: Setup, game: Game, order: Order, category: int) -> boo
 
 @kernel
 def list_spillover_targets(setup: Setup, sim: SimState, order: Order) -> int:
-    """Every other counter in the target hex, of any side, but those firing.
+    """List in `sim.scratch_list` the counters that take spillover. Returns how many.
 
-    Ogres, buildings and what is submerged are spared. Antipersonnel guns alone, or weapons with
-    a limit on their targets, spill only on what they can harm.
+    They are all the others in the target hex, of any side, but those firing. Ogres, buildings and
+    what is submerged are spared. Antipersonnel guns alone, or weapons with a limit on their
+    targets, spill only on what they can harm.
     """
-    game, found, only_soft = sim.game, 0, is_all_antipersonnel(order)
+    game = sim.game
+    found = 0
+    only_soft = is_all_antipersonnel(order)
     other = game.first_here[sim.target_hex]
     while other != NOBODY:
         unit = game.units[other]
@@ -276,7 +303,10 @@ def list_spillover_targets(setup: Setup, sim: SimState, order: Order) -> int:
 
 @kernel
 def spillover_halves(setup: Setup, game: Game, order: Order) -> int:
-    """Half the strength used. Lasers, missiles shot down and fire at aircraft bring none."""
+    """The strength that spills over from an attack, which is half of that used.
+
+    Lasers, missiles shot down and fire at aircraft bring none.
+    """
     if order.target != NOBODY and game.units[order.target].category == Category.AIRCRAFT:
         return 0
     halves = 0
@@ -293,7 +323,7 @@ def spillover_halves(setup: Setup, game: Game, order: Order) -> int:
 
 @kernel
 def resolve_spillover(setup: Setup, sim: SimState, victims: int, halves: int) -> None:
-    """Attack each counter that `list_bystanders` found."""
+    """Attack each counter that `list_spillover_targets` found."""
     game = sim.game
     for k in range(victims):
         counter = sim.scratch_list[k]
@@ -315,18 +345,19 @@ def _fire_at_target(setup: Setup, sim: SimState, order: Order) -> None:
 
 @kernel
 def resolve_attack(setup: Setup, sim: SimState, order: Order) -> None:
-    """Any units in range may pool their strength. The result applies at once."""
+    """Carry out an attack of the fire step, with its spillover.
+
+    Any units in range may pool their strength. The result applies at once.
+    """
     game = sim.game
     sim.target_hex = game.units[order.target].hex
     run_hooks(setup, sim, Hook.BEFORE_ATTACK, 0)
     count_event(game, game.side, Event.ATTACKS)
     if order.count > 1:
         count_event(game, game.side, Event.POOLED_ATTACKS)
-    bystanders, halves = (
-        list_spillover_targets(setup, sim, order),
-        spillover_halves(setup, game, order),
-    )
+    victims = list_spillover_targets(setup, sim, order)
+    halves = spillover_halves(setup, game, order)
     _fire_at_target(setup, sim, order)
-    resolve_spillover(setup, sim, bystanders, halves)
+    resolve_spillover(setup, sim, victims, halves)
     run_hooks(setup, sim, Hook.AFTER_ATTACK, halves)
     after_firing(setup, sim, order)

@@ -1,4 +1,8 @@
-"""Opens a forecast on a position, and reads from it what waiting would bring."""
+"""Forecasts of the facts: what waiting would bring, and what a lone side could still change.
+
+Once no two enemies are left to fight, each fact is given the range that it can still move in. A
+range may be wider than play can make it, but never narrower.
+"""
 
 from simcore.constants.codes import Fact, Op, Status, Truth
 from simcore.constants.limits import MAX_TURNS, NOBODY, NOWHERE
@@ -35,12 +39,15 @@ def _add_holding(setup: Setup, game: Game, forecast: Forecast, side: int) -> Non
 
 @kernel
 def start_clock(setup: Setup, game: Game, forecast: Forecast) -> None:
-    """Note the turn, and who is seen to hold what."""
-    forecast.turn, forecast.is_last_turn = game.turn, game.end_has_held
+    """Record in a forecast the turn, and who is seen to hold what."""
+    forecast.turn = game.turn
+    forecast.is_last_turn = game.end_has_held
     for side in range(setup.side_count):
         forecast.held[side] = game.sides[side].events[Event.TURNS_HELD]
         forecast.holding[side] = 0
-        for k in range(setup.sides[side].goal_count if setup.rules.has_clock else 0):
+        if not setup.rules.has_clock:
+            continue
+        for k in range(setup.sides[side].goal_count):
             if holder_of(setup, game, side, setup.sides[side].goals[k]) != NOBODY:
                 _add_holding(setup, game, forecast, side)
 
@@ -57,7 +64,10 @@ def fix_seen_facts(setup: Setup, game: Game, program: Program, forecast: Forecas
 
 @kernel
 def fix_true_facts(setup: Setup, sim: SimState, program: Program) -> None:
-    """The same for the frame's own forecast, with face-down counters where they really are."""
+    """Give the facts that a program reads their true values, in `sim.forecast`.
+
+    Face-down counters count where they really are.
+    """
     for k in range(program.length):
         instruction = program.instructions[k]
         if instruction.op == Op.FACT:
@@ -67,12 +77,14 @@ def fix_true_facts(setup: Setup, sim: SimState, program: Program) -> None:
 
 @kernel
 def forecast_end(setup: Setup, sim: SimState) -> None:
-    """Fill the frame's forecast for `end`, as if no unit ever acted."""
+    """Fill `sim.forecast` for the scenario's `end`, as if no unit ever acted."""
     game = sim.game
     start_clock(setup, game, sim.forecast)
     for side in range(setup.side_count):
         own = setup.sides[side]
-        for k in range(own.goal_count if own.camouflaged else 0):
+        if not own.camouflaged:
+            continue
+        for k in range(own.goal_count):
             goal = own.goals[k]
             is_unseen = goal.aim == Aim.HOLD and holder_of(setup, game, side, goal) == NOBODY
             if is_unseen and hidden_in(setup, sim, side, goal.subject) > 0:
@@ -82,7 +94,7 @@ def forecast_end(setup: Setup, sim: SimState) -> None:
 
 @kernel
 def open_forecast(setup: Setup, sim: SimState) -> None:
-    """The same, for the victory levels too."""
+    """Fill `sim.forecast` for `end` and for the victory levels, as if no unit ever acted."""
     forecast_end(setup, sim)
     for level in range(setup.level_count - 1):
         fix_true_facts(setup, sim, setup.levels[level])
@@ -90,7 +102,10 @@ def open_forecast(setup: Setup, sim: SimState) -> None:
 
 @kernel
 def turn_limit(setup: Setup, game: Game) -> int:
-    """A detachment that arrives at the limit, or after it, has as many turns again."""
+    """The last turn of play.
+
+    A detachment that arrives at the limit, or after it, has as many turns again.
+    """
     return setup.rules.turn_limit + game.extra_turns
 
 
@@ -110,10 +125,8 @@ def awaits_arrival(setup: Setup, sim: SimState) -> bool:
         if is_pending and part.trigger.reads_clock:
             fix_true_facts(setup, sim, part.trigger)
             start = 2 * game.turn + 1
-            if (
-                first_moment(setup.facts, part.trigger, forecast, Truth.ALWAYS, start, 2)
-                < NO_MOMENT
-            ):
+            moment = first_moment(setup.facts, part.trigger, forecast, Truth.ALWAYS, start, 2)
+            if moment < NO_MOMENT:
                 return True
     return False
 
@@ -137,7 +150,10 @@ def is_on_board(game: Game, side: int) -> bool:
 
 @kernel
 def _can_be_harmed(setup: Setup, game: Game, side: int) -> bool:
-    """A unit can be hurt in attacking even a building, and under many optional rules."""
+    """Whether a side's units can still be hurt.
+
+    A unit can be hurt in attacking even a building, and under many optional rules.
+    """
     for other in range(setup.side_count):
         if is_enemy(setup, side, other) and is_on_board(game, other):
             return True
@@ -169,7 +185,7 @@ def _left_of_kind(setup: Setup, game: Game, side: int, wanted: int) -> int:
 
 @kernel
 def _widen_count(setup: Setup, game: Game, spec: FactSpec, forecast: Forecast, k: int) -> None:
-    """For the number of a side's units of one kind that have some fate."""
+    """Widen the number of a side's units of one kind that have some status."""
     left = _left_of_kind(setup, game, spec.side, spec.subject)
     may_leave = _may_leave(setup, game, spec.side)
     may_die = _can_be_harmed(setup, game, spec.side)
@@ -189,7 +205,7 @@ def _widen_count(setup: Setup, game: Game, spec: FactSpec, forecast: Forecast, k
 def _widen_ogres(
     setup: Setup, game: Game, side: int, forecast: Forecast, k: int, fact: int
 ) -> None:
-    """For a sum over a side's surviving Ogres."""
+    """Widen a sum over a side's surviving Ogres."""
     has_ogre = _builds(setup, game, side)
     for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         has_ogre |= in_play(game.units[index]) and game.units[index].category == Category.OGRE
@@ -203,7 +219,7 @@ def _widen_ogres(
 
 @kernel
 def _widen_named(setup: Setup, game: Game, spec: FactSpec, forecast: Forecast, k: int) -> None:
-    """For the damage or the destruction of a named unit."""
+    """Widen the damage or the destruction of a named unit."""
     unit = game.units[spec.subject]
     if in_play(unit) and _can_be_harmed(setup, game, unit.side):
         forecast.high[k] = 1 if spec.fact == Fact.DESTROYED else setup.pieces[spec.subject].stock
@@ -249,7 +265,9 @@ def _widen(setup: Setup, game: Game, forecast: Forecast, k: int) -> None:
 @kernel
 def is_clock_running(setup: Setup, game: Game) -> bool:
     """Whether a victory level reads the turn, or the turns held by a side that has units."""
-    for level in range(setup.level_count - 1 if setup.rules.levels_read_clock else 0):
+    if not setup.rules.levels_read_clock:
+        return False
+    for level in range(setup.level_count - 1):
         program = setup.levels[level]
         for step in range(program.length):
             spec = setup.facts[program.instructions[step].fact]

@@ -56,7 +56,7 @@ def _nearest_of_side(setup: Setup, game: Game, side: int, mode: int, at: int) ->
 
 @kernel
 def travel_to(setup: Setup, game: Game, goal: Goal, unit: Unit) -> int:
-    """How far a unit on the map has to go; FAR for a goal that is gone, or that is no place."""
+    """How far a unit on the map is from a goal; FAR for one that is gone, or is no place."""
     mode = setup.kinds[unit.kind].mode
     if goal.aim >= Aim.HOLD:
         region = game.sides[unit.side].far_side if goal.subject == NOWHERE else goal.subject
@@ -75,9 +75,10 @@ def _is_for(setup: Setup, goal: Goal, index: int) -> bool:
 
 @kernel
 def record_progress(setup: Setup, game: Game) -> None:
-    """Coming nearer to a goal than ever before keeps a game from stalling. Writes to `game`.
+    """Record how near the playing side has come to each goal. Writes to `game`.
 
-    At set-up it notes where every unit starts, so that a first move away is no progress.
+    Coming nearer than ever before keeps a game from stalling. At set-up it records where every unit
+    starts, so that a first move away is no progress.
     """
     side, state = setup.sides[game.side], game.sides[game.side]
     if game.turn < side.escape.first:  # it is waiting for its way out to open
@@ -92,13 +93,16 @@ def record_progress(setup: Setup, game: Game) -> None:
             if placed and unit.status == Status.ON_MAP and is_counter(game, index):
                 travel = travel_to(setup, game, side.goals[k], unit)
                 if travel < state.nearest[k]:
-                    state.nearest[k], game.last_action = travel, game.turn
+                    state.nearest[k] = travel
+                    game.last_action = game.turn
 
 
 @kernel
 def _total_travel(setup: Setup, game: Game, k: int) -> int:
     """The travel of all the playing side's units to its `k`th goal, or to its way out."""
-    side, state, total = setup.sides[game.side], game.sides[game.side], 0
+    side = setup.sides[game.side]
+    state = game.sides[game.side]
+    total = 0
     for index in range(state.first_unit, state.end_unit):
         unit = game.units[index]
         if unit.status != Status.ON_MAP or not is_fighter(unit):
@@ -112,9 +116,10 @@ def _total_travel(setup: Setup, game: Game, k: int) -> int:
 
 @kernel
 def record_approach(setup: Setup, game: Game) -> None:
-    """In a lull, a side that closes on a goal or waits for an exit to open is not stalling.
+    """Record whether the playing side is making headway in a lull. Writes to `game`.
 
-    This counts its slow units too, after the first has arrived. Writes to `game`.
+    A side that closes on a goal, or waits for an exit to open, is not stalling. This counts its
+    slow units too, after the first has arrived.
     """
     side, state = setup.sides[game.side], game.sides[game.side]
     if game.turn == game.last_action:
@@ -122,11 +127,12 @@ def record_approach(setup: Setup, game: Game) -> None:
     for k in range(side.exit_count):
         if game.turn < side.exits[k].first:
             game.last_progress = game.turn
-    marchers = 0
+    counted = 0
     for index in range(state.first_unit, state.end_unit):
-        marchers += game.units[index].status == Status.ON_MAP and is_fighter(game.units[index])
-    is_new_lull = state.quiet_since != game.last_action or state.units_counted != marchers
-    state.quiet_since, state.units_counted = game.last_action, marchers
+        counted += game.units[index].status == Status.ON_MAP and is_fighter(game.units[index])
+    is_new_lull = state.quiet_since != game.last_action or state.units_counted != counted
+    state.quiet_since = game.last_action
+    state.units_counted = counted
     for k in range(side.goal_count + 1):
         total = _total_travel(setup, game, k)
         if not is_new_lull and total < state.least_travel[k]:
@@ -151,8 +157,11 @@ def _can_get_a_shot(setup: Setup, game: Game, unit: Unit, target: int) -> bool:
         reach = max(reach, kind.missile_range)
     if unit.category == Category.OGRE:
         reach = 0 if will_move_again(setup, unit) else -1
-        for weapon in range(Weapon.MAIN, 0 if unit.breakdowns & Breakdown.GUNS else WEAPONS):
-            reach = max(reach, kind.arms[weapon].range if working_weapons(unit, weapon) > 0 else -1)
+        if not unit.breakdowns & Breakdown.GUNS:
+            for weapon in range(Weapon.MAIN, WEAPONS):
+                reach = max(
+                    reach, kind.arms[weapon].range if working_weapons(unit, weapon) > 0 else -1
+                )
     if kind.becomes != NOBODY or unit.armament.parts[Weapon.CRUISE] > 0:
         return True
     if unit.carrier != NOBODY:
@@ -186,7 +195,7 @@ def _can_serve(setup: Setup, game: Game, goal: Goal, unit: Unit) -> bool:
 
 @kernel
 def is_goal_open(setup: Setup, game: Game, side: int, goal: Goal) -> bool:
-    """For a side left alone: whether this goal is neither met nor out of reach."""
+    """Whether a goal of a side that is left alone is neither met nor out of reach."""
     if Aim.GUARD <= goal.aim <= Aim.EXPAND:
         return False
     if goal.aim == Aim.DESTROY and not in_play(game.units[goal.subject]):
@@ -207,7 +216,9 @@ def is_goal_open(setup: Setup, game: Game, side: int, goal: Goal) -> bool:
 def holder_of(setup: Setup, game: Game, side: int, goal: Goal) -> int:
     """One of a side's squads, vehicles or Ogres in the region of a `hold` goal, or NOBODY."""
     own = setup.sides[side]
-    for index in range(own.first_unit, own.end_unit if goal.aim == Aim.HOLD else 0):
+    if goal.aim != Aim.HOLD:
+        return NOBODY
+    for index in range(own.first_unit, own.end_unit):
         unit = game.units[index]
         if unit.hex != NOWHERE and is_fighter(unit) and setup.regions[goal.subject].holds[unit.hex]:
             return index

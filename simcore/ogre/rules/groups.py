@@ -15,36 +15,38 @@ from simcore.ogre.state.sim_state import Order, SimState
 
 @kernel
 def in_play(unit: Unit) -> bool:
+    """Whether a unit is on the map, hidden, aboard an aircraft or still to come."""
     return unit.status <= Status.ON_MAP
 
 
 @kernel
 def is_fighter(unit: Unit) -> bool:
-    """A squad, a vehicle or an Ogre, as against a building or equipment."""
+    """Whether a unit is a squad, a vehicle or an Ogre, and is not in flight."""
     return unit.category <= Category.OGRE
 
 
 @kernel
 def is_combat_unit(setup: Setup, unit: Unit) -> bool:
-    """The same, but for an aircraft in flight too."""
+    """Whether a unit is a squad, a vehicle, an Ogre or an aircraft in flight."""
     return setup.kinds[unit.kind].category <= Category.OGRE
 
 
 @kernel
 def may_be_fighter(unit: Unit) -> bool:
-    """The same, for one who cannot tell what is under a face-down counter."""
+    """Whether a unit is a squad, a vehicle, an Ogre or a face-down counter."""
     return unit.category <= Category.MARKER
 
 
 @kernel
 def is_counter(game: Game, index: int) -> bool:
-    """What moves as one: a vehicle, an Ogre or the first squad of a group on foot."""
+    """Whether a unit moves as one piece: a vehicle, an Ogre, or a group's leader on foot."""
     unit = game.units[index]
     return unit.leader == index and in_play(unit) and is_fighter(unit) and unit.carrier == NOBODY
 
 
 @kernel
 def drop_pack(sim: SimState, leader: int) -> None:
+    """Leave the pack that a group carries, if it has one, in its hex."""
     game = sim.game
     group = game.units[leader]
     if group.pack != NOBODY:
@@ -59,7 +61,8 @@ def detach(sim: SimState, index: int) -> None:
     """Make a squad a group of its own. A group that loses a squad drops its pack."""
     game = sim.game
     squad = game.units[index]
-    leader, left = squad.leader, game.units[squad.leader].squads - 1
+    leader = squad.leader
+    left = game.units[squad.leader].squads - 1
     drop_pack(sim, leader)
     if leader == index:
         leader = squad.next_squad
@@ -68,23 +71,31 @@ def detach(sim: SimState, index: int) -> None:
         other = game.units[member]
         if other.next_squad == index:
             other.next_squad = squad.next_squad
-        other.leader, other.squads = leader, left
+        other.leader = leader
+        other.squads = left
         member = other.next_squad
-    squad.leader, squad.next_squad, squad.squads = index, NOBODY, 1
+    squad.leader = index
+    squad.next_squad = NOBODY
+    squad.squads = 1
 
 
 @kernel
 def attach(game: Game, leader: int, index: int) -> None:
     """Add a squad that is in no group to the end of one."""
-    member, squads = game.units[leader], game.units[leader].squads + 1
+    member = game.units[leader]
+    squads = game.units[leader].squads + 1
     while member.next_squad != NOBODY:
-        member.squads, member = squads, game.units[member.next_squad]
-    member.squads, member.next_squad = squads, index
-    game.units[index].leader, game.units[index].squads = leader, squads
+        member.squads = squads
+        member = game.units[member.next_squad]
+    member.squads = squads
+    member.next_squad = index
+    game.units[index].leader = leader
+    game.units[index].squads = squads
 
 
 @kernel
 def regroup_fault(game: Game, order: Order) -> int:
+    """The fault of an order to form a group."""
     if order.count > GROUP:
         return Fault.BAD_COUNT
     for k in range(order.count):

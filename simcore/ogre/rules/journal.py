@@ -6,7 +6,7 @@ from simcore.core.journal import MAX_LOG, Entry
 from simcore.jit import kernel
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.log import Note
-from simcore.ogre.state.sim_state import SimState
+from simcore.ogre.state.sim_state import Order, SimState
 
 
 @kernel
@@ -18,13 +18,16 @@ def count_event(game: Game, side: int, event: int) -> None:
 def _append(sim: SimState, what: int, unit: int, subject: int) -> Entry:
     entry = sim.log.entries[min(sim.log.count, MAX_LOG - 1)]
     sim.log.count += 1
-    entry.note, entry.unit, entry.subject = what, unit, subject
+    entry.note = what
+    entry.unit = unit
+    entry.subject = subject
     entry.part = entry.amount = entry.against = entry.die = entry.result = entry.stealth = 0
     return entry
 
 
 @kernel
 def note(sim: SimState, what: int, unit: int, subject: int, amount: int) -> None:
+    """Add an entry to the log, if it is on. `what` is a `Note`, or an add-on's own number."""
     if sim.log.on:
         _append(sim, what, unit, subject).amount = amount
 
@@ -39,7 +42,9 @@ def note_roll(sim: SimState, against: int, die: int, result: int) -> None:
     """Add a roll to the last note."""
     if sim.log.on:
         entry = _last(sim)
-        entry.against, entry.die, entry.result = against, die, result
+        entry.against = against
+        entry.die = die
+        entry.result = result
 
 
 @kernel
@@ -51,6 +56,7 @@ def note_part(sim: SimState, part: int) -> None:
 
 @kernel
 def note_stealth(sim: SimState, stealth: int) -> None:
+    """Add to the last note what was taken off its die."""
     if sim.log.on:
         _last(sim).stealth = stealth
 
@@ -69,6 +75,13 @@ def note_squads(sim: SimState, counter: int) -> None:
         while cargo != NOBODY:
             note(sim, Note.MOVER, cargo, 0, 0)
             cargo = units[cargo].next_cargo
+
+
+@kernel
+def note_path(sim: SimState, order: Order) -> None:
+    """Name each hex of an order's path, for the note that follows."""
+    for k in range(order.steps):
+        note(sim, Note.HEX, NOBODY, order.path[k], 0)
 
 
 @kernel

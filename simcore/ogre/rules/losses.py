@@ -30,7 +30,9 @@ def remove_from_play(setup: Setup, sim: SimState, index: int, status: int) -> No
     if unit.carrier != NOBODY:
         unload_cargo(setup, game, index)
     lift_unit(setup, game, index)
-    unit.status, unit.role, unit.pace.hazard = status, Role.NONE, 0
+    unit.status = status
+    unit.role = Role.NONE
+    unit.pace.hazard = 0
     if is_combat_unit(setup, unit):
         game.sides[unit.side].strength -= 1
     if status == Status.DESTROYED and setup.kinds[unit.kind].is_post:
@@ -40,7 +42,10 @@ def remove_from_play(setup: Setup, sim: SimState, index: int, status: int) -> No
 
 @kernel
 def destroy(setup: Setup, sim: SimState, index: int) -> None:
-    """Whatever it still carries is left in the hex, but a vehicle goes down with its craft."""
+    """Destroy one unit.
+
+    Whatever it still carries is left in the hex, but a vehicle goes down with its landing craft.
+    """
     unit = sim.game.units[index]
     note(sim, Note.DESTROYED, index, unit.hex, 0)
     run_hooks(setup, sim, Hook.LOSS, index)
@@ -61,9 +66,11 @@ def destroy_with_cargo(setup: Setup, sim: SimState, index: int) -> None:
 
 @kernel
 def disable(sim: SimState, index: int, cause: int) -> None:
+    """Disable a vehicle, by fire or by terrain."""
     game = sim.game
     unit = game.units[index]
-    unit.disabled, unit.recovers = cause, game.player_turn + 2
+    unit.disabled = cause
+    unit.recovers = game.player_turn + 2
     count_event(game, unit.side, Event.UNITS_DISABLED)
     note(sim, Note.DISABLED, index, unit.hex, 0)
 
@@ -77,14 +84,21 @@ def _has_heavy_infantry(setup: Setup, game: Game, squad: int) -> bool:
 
 @kernel
 def _roll_for_casualty(sim: SimState, leader: int) -> int:
-    """The squads share the faces of a die equally. Those with no missile have the low ones."""
-    game, die, victim = sim.game, roll(sim.dice), leader
+    """The squad that a die picks as a group's loss.
+
+    The squads share the faces of a die equally. Those with no missile have the low ones.
+    """
+    game = sim.game
+    die = roll(sim.dice)
+    victim = leader
     place = (die - 1) * game.units[leader].squads // 6
     for loaded in range(2):
         squad = leader
         while squad != NOBODY:
             if game.units[squad].loaded == loaded:
-                victim, place = squad if place == 0 else victim, place - 1
+                if place == 0:
+                    victim = squad
+                place -= 1
             squad = game.units[squad].next_squad
     count_event(game, game.units[leader].side, Event.CASUALTY_ROLLS)
     note(sim, Note.CASUALTY, victim, game.units[leader].hex, die)
@@ -109,10 +123,10 @@ def _casualty(setup: Setup, sim: SimState, leader: int) -> int:
 
 @kernel
 def apply_result(setup: Setup, sim: SimState, counter: int, result: int) -> None:
-    """An X destroys the whole counter.
+    """Apply a combat result to a counter.
 
-    A D takes one squad from a group, disables a vehicle or destroys one that is already disabled,
-    and does nothing to a pack.
+    An X destroys the whole counter. A D takes one squad from a group, disables a vehicle or
+    destroys one that is already disabled, and does nothing to a pack.
     """
     game = sim.game
     unit = game.units[counter]
@@ -136,7 +150,7 @@ def apply_result(setup: Setup, sim: SimState, counter: int, result: int) -> None
 
 @kernel
 def damage_building(setup: Setup, sim: SimState, building: int, points: int) -> None:
-    """A building falls at 0 SP. A laser may be silenced before that."""
+    """Take SP off a building, which falls at 0. A laser may be silenced before that."""
     game = sim.game
     unit = game.units[building]
     unit.stock = max(0, unit.stock - points)
@@ -149,7 +163,7 @@ def damage_building(setup: Setup, sim: SimState, building: int, points: int) -> 
 
 @kernel
 def check_ogre_destroyed(setup: Setup, sim: SimState, ogre: int) -> None:
-    """An Ogre is destroyed once it has no treads and no weapon able to fire."""
+    """Destroy an Ogre that has no treads and no weapon able to fire."""
     game, unit = sim.game, sim.game.units[ogre]
     game.last_action = game.turn
     if unit.status == Status.ON_MAP and firepower(setup, unit) == 0:
@@ -160,9 +174,13 @@ def check_ogre_destroyed(setup: Setup, sim: SimState, ogre: int) -> None:
 
 @kernel
 def lose_treads(setup: Setup, sim: SimState, ogre: int, treads: int) -> None:
-    """Speed falls at once, and the points already spent count against the new figure."""
+    """Take treads off an Ogre.
+
+    Speed falls at once, and the points already spent count against the new figure.
+    """
     unit = sim.game.units[ogre]
-    speed, treads = speed_of(setup, unit), min(treads, unit.stock)
+    speed = speed_of(setup, unit)
+    treads = min(treads, unit.stock)
     if treads > 0:
         unit.stock -= treads
         if speed_of(setup, unit) < speed:
@@ -175,23 +193,29 @@ def lose_treads(setup: Setup, sim: SimState, ogre: int, treads: int) -> None:
 
 @kernel
 def lose_part(setup: Setup, sim: SimState, ogre: int, part: int) -> None:
-    """A rack takes one stocked missile with it. A cruise missile blocks its tube until ejected."""
+    """Destroy one of an Ogre's weapons.
+
+    A rack takes one stocked missile with it. A cruise missile blocks its tube until ejected.
+    """
     unit = sim.game.units[ogre]
-    battery = unit.armament
-    battery.parts[part] -= 1
+    armament = unit.armament
+    armament.parts[part] -= 1
     if part == Weapon.RACK:
-        battery.magazine = max(0, battery.magazine - 1)
+        armament.magazine = max(0, armament.magazine - 1)
     elif part == Weapon.CRUISE:
-        battery.spent[part] = Tube.BLOCKED
+        armament.spent[part] = Tube.BLOCKED
     count_event(sim.game, unit.side, Event.WEAPONS_LOST)
-    note(sim, Note.PART_LOST, ogre, battery.parts[part], battery.magazine)
+    note(sim, Note.PART_LOST, ogre, armament.parts[part], armament.magazine)
     note_part(sim, part)
     check_ogre_destroyed(setup, sim, ogre)
 
 
 @kernel
 def recover(sim: SimState, index: int) -> None:
-    """After fire, a unit is back two player-turns later; after terrain, on a roll of 3-6."""
+    """Let a disabled unit try to recover.
+
+    After fire, a unit is back two player-turns later; after terrain, on a roll of 3-6.
+    """
     game = sim.game
     unit = game.units[index]
     if unit.disabled == Disabled.BY_FIRE and game.player_turn < unit.recovers:

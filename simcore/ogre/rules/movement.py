@@ -1,4 +1,4 @@
-"""Carries out moves: along a path, onto the map and off it, and the hazard rolls that follow."""
+"""Carries out moves, with the hazard rolls and the relief of overstacking that follow them."""
 
 from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY, NOWHERE
@@ -10,7 +10,7 @@ from simcore.ogre.rules.detachments import detachment_of, entry_of
 from simcore.ogre.rules.goals import has_targets_left
 from simcore.ogre.rules.groups import is_counter, is_fighter
 from simcore.ogre.rules.hooks import run_hooks
-from simcore.ogre.rules.journal import count_event, note, note_roll, note_squads
+from simcore.ogre.rules.journal import count_event, note, note_path, note_roll, note_squads
 from simcore.ogre.rules.losses import disable, remove_from_play
 from simcore.ogre.rules.ogres import speed_of
 from simcore.ogre.rules.packs import destroy_lone_packs
@@ -40,20 +40,27 @@ def start_movement(setup: Setup, game: Game) -> bool:
         kind, pace = setup.kinds[unit.kind], unit.pace
         pace.points = speed_of(setup, unit) if game.step == Step.MOVEMENT else kind.second_move
         if unit.hex == NOWHERE:
-            pace.points *= game.step == Step.MOVEMENT and entry_of(setup, game, index) != NOWHERE
-        pace.started, pace.on_road = False, pace.points > 0
+            if game.step != Step.MOVEMENT or entry_of(setup, game, index) == NOWHERE:
+                pace.points = 0
+        pace.started = False
+        pace.on_road = pace.points > 0
         if unit.altitude == Altitude.ROOF:  # it must come down first
-            pace.points, pace.on_road = max(0, pace.points - 1), False
+            pace.points = max(0, pace.points - 1)
+            pace.on_road = False
         anyone |= pace.points > 0 and unit.status == Status.ON_MAP
     return anyone
 
 
 @kernel
 def roll_hazard(sim: SimState, index: int) -> None:
-    """On a 1 or 2 the terrain disables the unit, or sticks it for the rest of the game."""
+    """Make the terrain roll that a unit owes.
+
+    On a 1 or 2 the terrain disables the unit, or sticks it for the rest of the game.
+    """
     game = sim.game
     unit = game.units[index]
-    hazard, die = unit.pace.hazard, roll(sim.dice)
+    hazard = unit.pace.hazard
+    die = roll(sim.dice)
     unit.pace.hazard = 0
     count_event(game, unit.side, Event.HAZARD_ROLLS)
     note(sim, Note.HAZARD, index, unit.hex, hazard)
@@ -80,7 +87,8 @@ def _pass_through(setup: Setup, sim: SimState, order: Order, here: int) -> None:
         if terrain.frozen:  # it has no shore
             enters = here == NOWHERE or not is_open_water(setup, game, here)
         if enters and terrain.water and not bridged:
-            game.sides[game.side].events[Event.WATER_ENTRIES] += order.count * (not terrain.frozen)
+            if not terrain.frozen:
+                game.sides[game.side].events[Event.WATER_ENTRIES] += order.count
             for mover in range(order.count):
                 if setup.kinds[game.units[order.units[mover]].kind].water == Water.SINKS:
                     count_event(game, game.side, Event.DIVES)
@@ -91,7 +99,7 @@ def _pass_through(setup: Setup, sim: SimState, order: Order, here: int) -> None:
 
 @kernel
 def escape(setup: Setup, sim: SimState, counter: int) -> None:
-    """A unit that leaves never returns. It takes along all that it carries."""
+    """Take a counter off the map for good, with all that it carries."""
     game = sim.game
     group = game.units[counter]
     early = has_targets_left(setup, game, group.side)
@@ -110,7 +118,7 @@ def escape(setup: Setup, sim: SimState, counter: int) -> None:
 def _move_one_counter(setup: Setup, sim: SimState, counter: int, order: Order) -> None:
     game, pace = sim.game, sim.pace
     unit = game.units[counter]
-    # The check of a lone counter's plain move has just left its pace in the frame.
+    # The check of a lone counter's plain move has just left its pace in `sim`.
     if order.count > 1 or order.verb != Verb.MOVE or setup.rules.add_ons != 0:
         walk_path(setup, game, counter, order, pace)
     count_event(game, unit.side, Event.UNIT_MOVES)
@@ -123,7 +131,8 @@ def _move_one_counter(setup: Setup, sim: SimState, counter: int, order: Order) -
     cargo = unit.cargo
     game.sides[unit.side].events[Event.LOADED_MOVES] += cargo != NOBODY
     while cargo != NOBODY:
-        game.units[cargo].moved, cargo = True, game.units[cargo].next_cargo
+        game.units[cargo].moved = True
+        cargo = game.units[cargo].next_cargo
     note_squads(sim, counter)
     squad = counter
     while squad != NOBODY:
@@ -144,8 +153,7 @@ def _move(setup: Setup, sim: SimState, order: Order) -> None:
         game.last_action = game.turn
     for k in range(order.count):
         _move_one_counter(setup, sim, order.units[k], order)
-    for k in range(order.steps):
-        note(sim, Note.HEX, NOBODY, order.path[k], 0)
+    note_path(sim, order)
     note(sim, Note.MOVED, order.units[0], start, order.leaves)
     _pass_through(setup, sim, order, start)
 
@@ -164,7 +172,7 @@ def move_along_path(setup: Setup, sim: SimState, order: Order) -> None:
 
 @kernel
 def pay_to_stay(sim: SimState, order: Order) -> None:
-    """Counters spend 1 MP in their own hex, to overrun or ram there again."""
+    """Spend 1 MP of each counter in an order, to overrun or ram in its own hex again."""
     for k in range(order.count):
         squad = order.units[k]
         note_squads(sim, squad)
@@ -172,7 +180,8 @@ def pay_to_stay(sim: SimState, order: Order) -> None:
             unit = sim.game.units[squad]
             unit.pace.points -= 1
             unit.moved = unit.pace.started = True
-            unit.pace.on_road, squad = False, unit.next_squad
+            unit.pace.on_road = False
+            squad = unit.next_squad
     note(sim, Note.AGAIN, order.units[0], sim.game.units[order.units[0]].hex, 0)
 
 
@@ -183,7 +192,8 @@ def free_entry_hex(setup: Setup, game: Game, counter: int) -> int:
     if unit.pace.points == 0:  # it is not due, or is too far back in its column
         return NOWHERE
     zone = setup.regions[entry_of(setup, game, counter)]
-    rules, load = setup.modes[mode_of(setup, game, counter)].step, load_of(setup, game, counter)
+    rules = setup.modes[mode_of(setup, game, counter)].step
+    load = load_of(setup, game, counter)
     for k in range(zone.count):
         at = zone.hexes[k]
         free = has_room(setup, game, unit.side, at, load)
@@ -219,7 +229,7 @@ def _has_enemy(setup: Setup, game: Game, at: int) -> bool:
 
 @kernel
 def _can_step_aside(setup: Setup, game: Game, counter: int, direction: int) -> bool:
-    """Into a hex with room, no enemy and no hazard."""
+    """Whether the next hex in a direction has room for a counter, no enemy and no hazard."""
     here = game.units[counter].hex
     there = setup.board.neighbour[here][direction]
     if there == NOWHERE or _has_enemy(setup, game, there):
@@ -231,8 +241,10 @@ def _can_step_aside(setup: Setup, game: Game, counter: int, direction: int) -> b
 
 @kernel
 def _push_out(setup: Setup, sim: SimState, counter: int) -> None:
-    """To a neighbouring hex drawn by lot, if any will do."""
-    game, start, choices = sim.game, sim.game.units[counter].hex, 0
+    """Move a counter to a neighbouring hex drawn by lot, if any will do."""
+    game = sim.game
+    start = sim.game.units[counter].hex
+    choices = 0
     for direction in range(DIRECTIONS):
         if _can_step_aside(setup, game, counter, direction):
             sim.scratch_list[choices] = setup.board.neighbour[start][direction]
@@ -246,7 +258,10 @@ def _push_out(setup: Setup, sim: SimState, counter: int) -> None:
 
 @kernel
 def resolve_overstacking(setup: Setup, sim: SimState) -> None:
-    """Counters that have moved in this turn make room, from the last in their side's list."""
+    """Bring each hex back within the stacking limit, at the end of a movement step.
+
+    Counters that have moved in this turn make room, from the last in their side's list.
+    """
     game, state = sim.game, sim.game.sides[sim.game.side]
     for index in range(state.end_unit - 1, state.first_unit - 1, -1):
         unit = game.units[index]

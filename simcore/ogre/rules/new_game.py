@@ -1,4 +1,4 @@
-"""Lays out a new game."""
+"""Resets a `SimState` for a new game."""
 
 from simcore.constants.codes import Ending, Status
 from simcore.constants.limits import MAX_GOALS, MAX_LIMITS, MAX_SIDES, MAX_UNITS, NOBODY, NOWHERE
@@ -18,7 +18,9 @@ from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import INTENT_CELLS, MEMORY_CELLS, AgentState, SimState
 
 # Each purpose draws from a stream of its own, so a change to one leaves the others as they were.
-_DICE, _SETTING_UP, PLAYING_STREAM = 0, 1, 1 + MAX_SIDES
+_DICE = 0
+_SETTING_UP = 1
+PLAYING_STREAM = 1 + MAX_SIDES
 
 
 @kernel
@@ -28,25 +30,28 @@ def _clear_board(setup: Setup, game: Game) -> None:
     for at in range(setup.board.padded):
         game.first_here[at] = NOBODY
         game.held[at] = game.armed[at] = game.mined[at] = 0
-        ground.trench[at], ground.revetment[at], ground.cut[at] = 0, 0, False
+        ground.trench[at] = 0
+        ground.revetment[at] = 0
+        ground.cut[at] = False
         ground.dug[at] = ground.smoke[at] = 0
-        ground.terrain[at], ground.has_road[at] = source.terrain[at], source.has_road[at]
+        ground.terrain[at] = source.terrain[at]
+        ground.has_road[at] = source.has_road[at]
     for at in range(setup.board.padded):
         for slot in range(HEXSIDE_SLOTS):
             ground.crossing[at][slot] = source.crossing[at][slot]
     for area in range(setup.board.area_count):
-        game.areas[area].owner, game.areas[area].project = NOBODY, Project.IDLE
-        game.areas[area].hex, game.areas[area].since = NOWHERE, 0
+        game.areas[area].owner = NOBODY
+        game.areas[area].project = Project.IDLE
+        game.areas[area].hex = NOWHERE
+        game.areas[area].since = 0
 
 
 @kernel
 def _clear_sides(setup: Setup, game: Game) -> None:
     for side in range(setup.side_count):
         state = game.sides[side]
-        state.first_unit, state.end_unit = (
-            setup.sides[side].first_unit,
-            setup.sides[side].first_blank,
-        )
+        state.first_unit = setup.sides[side].first_unit
+        state.end_unit = setup.sides[side].first_blank
         state.strength = state.launched = state.launched_in_all = 0
         state.factories = state.spare_missiles = state.spare_mines = 0
         state.quiet_since = state.units_counted = NOBODY
@@ -57,7 +62,9 @@ def _clear_sides(setup: Setup, game: Game) -> None:
         state.distance_to_shore = FAR * MAX_UNITS
         for k in range(setup.sides[side].first_detachment, setup.sides[side].end_detachment):
             part = game.detachments[k]
-            part.entry, part.is_due, part.queued = NOWHERE, False, 0
+            part.entry = NOWHERE
+            part.is_due = False
+            part.queued = 0
         for at in range(setup.board.padded):
             state.load[at] = 0
         for event in range(MAX_EVENTS):
@@ -73,7 +80,9 @@ def _clear_sides(setup: Setup, game: Game) -> None:
 @kernel
 def reset_turn_flags(unit: Unit) -> None:
     """Forget what a unit did in its last turn. A laser that has fired since has no attack."""
-    unit.fired, unit.task, unit.directed = unit.recharging, Task.NONE, 0
+    unit.fired = unit.recharging
+    unit.task = Task.NONE
+    unit.directed = 0
     unit.recharging = unit.moved = unit.pace.stopped = False
 
 
@@ -81,9 +90,15 @@ def reset_turn_flags(unit: Unit) -> None:
 def init_unit(setup: Setup, game: Game, index: int, number: int) -> None:
     """Make a record a whole, new unit of one kind, which has yet to take the field."""
     kind, unit = setup.kinds[number], game.units[index]
-    unit.kind, unit.category, unit.side = number, kind.category, setup.pieces[index].side
-    unit.status, unit.hex, unit.stock = Status.WAITING, NOWHERE, kind.treads
-    unit.leader, unit.squads, unit.loaded = index, 1, kind.missile_attack > 0
+    unit.kind = number
+    unit.category = kind.category
+    unit.side = setup.pieces[index].side
+    unit.status = Status.WAITING
+    unit.hex = NOWHERE
+    unit.stock = kind.treads
+    unit.leader = index
+    unit.squads = 1
+    unit.loaded = kind.missile_attack > 0
     unit.next_here = unit.next_squad = unit.pack = unit.carrier = NOBODY
     unit.cargo = unit.next_cargo = unit.exit = unit.ram_partner = NOBODY
     unit.folded = unit.wear = unit.helpless_rounds = unit.rams = unit.antipersonnel_attackers = 0
@@ -92,8 +107,11 @@ def init_unit(setup: Setup, game: Game, index: int, number: int) -> None:
     unit.altitude = unit.seats_taken = unit.smoke = unit.antipersonnel_slot = 0
     unit.armament.magazine = kind.magazine
     for part in range(PARTS):
-        unit.armament.parts[part], unit.armament.spent[part] = kind.arms[part].count, 0
-    unit.disabled, unit.recovers, unit.role = Disabled.NO, 0, Role.NONE
+        unit.armament.parts[part] = kind.arms[part].count
+        unit.armament.spent[part] = 0
+    unit.disabled = Disabled.NO
+    unit.recovers = 0
+    unit.role = Role.NONE
     unit.stuck = unit.fired_in_round = unit.missile_blocked = unit.resting = False
     unit.pace.started = unit.pace.on_road = False
     unit.pace.points = unit.pace.hazard = 0
@@ -104,7 +122,8 @@ def init_unit(setup: Setup, game: Game, index: int, number: int) -> None:
 def _new_unit(setup: Setup, game: Game, index: int) -> None:
     piece, unit = setup.pieces[index], game.units[index]
     init_unit(setup, game, index, piece.kind)
-    unit.stock, unit.antipersonnel_slot = piece.stock, piece.antipersonnel_slot
+    unit.stock = piece.stock
+    unit.antipersonnel_slot = piece.antipersonnel_slot
     for part in range(PARTS):
         unit.armament.parts[part] -= piece.lost[part]
     if piece.extra > setup.draws[game.detachments[piece.detachment].draw].extras[piece.kind]:
@@ -127,9 +146,13 @@ def _clear_memory(mind: AgentState) -> None:
 
 @kernel
 def new_game(setup: Setup, sim: SimState, seed: int, index: int) -> None:
-    """Write every field that play reads, so that nothing left in the frame matters."""
+    """Start game `index` of a seed.
+
+    This writes every field that play reads, so that nothing left from an earlier game matters.
+    """
     game = sim.game
-    sim.index, sim.fault = index, Fault.NONE
+    sim.index = index
+    sim.fault = Fault.NONE
     sim.dice.forced_count = sim.dice.forced_used = 0
     for part in range(setup.sides[setup.side_count - 1].end_detachment):
         first, stream = setup.detachments[part].first_draw, sim.dice.stream
@@ -142,8 +165,12 @@ def new_game(setup: Setup, sim: SimState, seed: int, index: int) -> None:
     game.turn = game.full_turns = game.player_turn = game.last_action = game.last_progress = 0
     game.extra_turns = 0
     game.side = game.first_side = max(0, setup.first_side)
-    game.step, game.ending, game.flight.blast_count = Step.SET_UP, Ending.PLAYING, 0
-    game.fight.hex, game.fight.building, game.fight.count = NOWHERE, NOBODY, 0
+    game.step = Step.SET_UP
+    game.ending = Ending.PLAYING
+    game.flight.blast_count = 0
+    game.fight.hex = NOWHERE
+    game.fight.building = NOBODY
+    game.fight.count = 0
     game.fight.intruder = NOBODY
     game.fight.rammed = game.fight.may_ram = game.end_has_held = False
     _clear_board(setup, game)

@@ -1,4 +1,4 @@
-"""The combat results table."""
+"""The odds of an attack: the combat results table, and defence strengths with terrain and works."""
 
 from simcore.constants.limits import NOBODY
 from simcore.jit import kernel
@@ -31,7 +31,10 @@ def odds_column(halves: int, defense: int) -> int:
 
 @kernel
 def result_of(odds: int, die: int) -> int:
-    """Each column to the right destroys on one more face; from 1-1 up, two faces below disable."""
+    """The result of a die on one column.
+
+    Each column to the right destroys on one more face; from 1-1 up, two faces below disable.
+    """
     if odds == Column.NONE:
         return Result.NO_EFFECT
     lowest_kill = 7 - odds
@@ -44,13 +47,13 @@ def result_of(odds: int, die: int) -> int:
 
 @kernel
 def die_after_stealth(die: int, stealth: int) -> int:
-    """Stealth lowers the die, though not below 1, so an automatic result stands."""
+    """A die less the target's stealth. It stops at 1, so an automatic result stands."""
     return max(1, die - stealth)
 
 
 @kernel
 def tread_roll(sheltered: bool) -> int:
-    """An attack on treads ignores the odds. It hits on 5-6, or on 6 in a town."""
+    """The least roll that hits treads, whatever the odds: 5, or 6 in a town."""
     return 6 if sheltered else 5
 
 
@@ -66,13 +69,16 @@ def cover(setup: Setup, game: Game, category: int, at: int) -> int:
 
 @kernel
 def printed_defense(setup: Setup, unit: Unit) -> int:
-    """A packed drone has none."""
+    """The defence on a unit's counter. A packed drone has none."""
     return 0 if unit.folded >= Folded.UNLOADED else setup.kinds[unit.kind].defense
 
 
 @kernel
 def _is_entrenched(game: Game, index: int) -> bool:
-    """A trench takes the squads on foot that come first in their side's list."""
+    """Whether a squad has a place in its hex's trench.
+
+    A trench takes the squads on foot that come first in their side's list.
+    """
     unit = game.units[index]
     room, other = game.ground.trench[unit.hex], game.first_here[unit.hex]
     while other != NOBODY and room > 0:
@@ -85,7 +91,10 @@ def _is_entrenched(game: Game, index: int) -> bool:
 
 @kernel
 def _squad_cover(setup: Setup, game: Game, index: int) -> int:
-    """Riders have their vehicle's cover. Marines double in water, and any squad on a roof."""
+    """What a squad's defence is multiplied by.
+
+    Riders have their vehicle's cover. Marines double in water, and any squad on a roof.
+    """
     unit = game.units[index]
     terrain = setup.terrains[game.ground.terrain[unit.hex]]
     if unit.carrier != NOBODY:
@@ -102,7 +111,10 @@ def _squad_cover(setup: Setup, game: Game, index: int) -> int:
 
 @kernel
 def revetment_bonus(setup: Setup, game: Game, index: int) -> int:
-    """A revetment adds 1 for the counters that come first in their side's list and fit in it."""
+    """What a revetment adds to a unit's defence.
+
+    It adds 1 for the counters that come first in their side's list and fit in it.
+    """
     unit = game.units[index]
     room = game.ground.revetment[unit.hex]
     if room == 0 or unit.carrier != NOBODY or not is_fighter(unit):
@@ -117,7 +129,7 @@ def revetment_bonus(setup: Setup, game: Game, index: int) -> int:
 
 @kernel
 def _own_defense(setup: Setup, game: Game, index: int) -> int:
-    """Of one squad or vehicle. A defence of 0 counts as 1 wherever there is cover."""
+    """The defence of one squad or vehicle. A 0 counts as 1 wherever there is cover."""
     unit = game.units[index]
     if unit.category == Category.INFANTRY:
         multiplier = _squad_cover(setup, game, index)
@@ -142,7 +154,10 @@ def defense_of(setup: Setup, game: Game, counter: int) -> int:
 
 @kernel
 def overrun_defense(setup: Setup, game: Game, index: int, role: int) -> int:
-    """In an overrun every squad stands alone, and only the defenders have cover."""
+    """A unit's defence in an overrun.
+
+    Every squad stands alone, and only the defenders have cover.
+    """
     if role == Role.ATTACKING:
         return printed_defense(setup, game.units[index])
     return _own_defense(setup, game, index) + revetment_bonus(setup, game, index)
@@ -150,7 +165,10 @@ def overrun_defense(setup: Setup, game: Game, index: int, role: int) -> int:
 
 @kernel
 def part_defense(setup: Setup, game: Game, ogre: int, part: int) -> int:
-    """For treads, the roll that hits them. An Ogre has no cover while it overruns."""
+    """The defence of one part of an Ogre; for treads, the roll that hits them.
+
+    An Ogre has no cover while it overruns.
+    """
     unit = game.units[ogre]
     covered = unit.role != Role.ATTACKING
     terrain = setup.terrains[game.ground.terrain[unit.hex]]
@@ -163,7 +181,7 @@ def part_defense(setup: Setup, game: Game, ogre: int, part: int) -> int:
 
 @kernel
 def target_defense(setup: Setup, game: Game, target: int, part: int) -> int:
-    """Against an attack made now, in the fire step or in an overrun."""
+    """A target's defence against an attack made now, in the fire step or in an overrun."""
     unit = game.units[target]
     if unit.category == Category.OGRE:
         return part_defense(setup, game, target, part)
@@ -176,13 +194,16 @@ def target_defense(setup: Setup, game: Game, target: int, part: int) -> int:
 
 @kernel
 def spillover_defense(setup: Setup, game: Game, counter: int) -> int:
-    """A defence of 0 counts as 1, but for a packed drone's."""
+    """A counter's defence against spillover. A 0 counts as 1, but for a packed drone's."""
     return max(game.units[counter].folded < Folded.UNLOADED, defense_of(setup, game, counter))
 
 
 @kernel
 def bare_defense(setup: Setup, game: Game, counter: int) -> int:
-    """Against suppression, which no cover helps with. A defence of 0 counts as it does above."""
+    """A counter's defence with no cover, as against suppression.
+
+    A 0 counts as 1, but for a packed drone's.
+    """
     total, squad = 0, counter
     while squad != NOBODY:
         total += printed_defense(setup, game.units[squad])

@@ -11,7 +11,7 @@ from simcore.ogre.state.setup import Kind, Setup
 
 @kernel
 def speed_with(kind: Kind, treads: int) -> int:
-    """Speed falls in even steps with the treads, and is rounded up."""
+    """An Ogre's speed with so many treads. It falls in even steps, and is rounded up."""
     return int(np.uint32(kind.move * treads + kind.treads - 1) // np.uint32(kind.treads))
 
 
@@ -24,19 +24,22 @@ def speed_of(setup: Setup, unit: Unit) -> int:
 
 @kernel
 def is_stuck(unit: Unit) -> bool:
-    """By terrain, or by a breakdown."""
+    """Whether terrain or a breakdown keeps a unit from moving."""
     return unit.stuck or unit.breakdowns & Breakdown.NO_MOVE != 0
 
 
 @kernel
 def has_gun_breakdown(unit: Unit) -> bool:
-    """A breakdown keeps it from firing, though it still has its weapons."""
+    """Whether a breakdown keeps an Ogre from firing, though it still has its weapons."""
     return unit.breakdowns & Breakdown.NO_FIRE != 0
 
 
 @kernel
 def part_count(unit: Unit, part: int) -> int:
-    """How many can be attacked. Of the cruise missiles, only one that is ready in the tube."""
+    """How many of one part of an Ogre can be attacked.
+
+    Of the cruise missiles, only one that is ready in the tube can be.
+    """
     if part == Weapon.CRUISE:
         return unit.armament.parts[part] > 0 and unit.armament.spent[part] == Tube.READY
     return unit.stock if part == Weapon.TREADS else unit.armament.parts[part]
@@ -44,9 +47,9 @@ def part_count(unit: Unit, part: int) -> int:
 
 @kernel
 def working_weapons(unit: Unit, weapon: int) -> int:
-    """How many of a battery's weapons could fire in a turn. A rack needs a missile."""
-    battery = unit.armament
-    return min(battery.parts[weapon], battery.magazine if weapon == Weapon.RACK else MAX_UNITS)
+    """How many of a unit's weapons of one type could fire in a turn. A rack needs a missile."""
+    armament = unit.armament
+    return min(armament.parts[weapon], armament.magazine if weapon == Weapon.RACK else MAX_UNITS)
 
 
 @kernel
@@ -60,14 +63,17 @@ def firepower(setup: Setup, unit: Unit) -> int:
         return kind.attack
     total = 0
     for weapon in range(WEAPONS):
-        counts = weapon != Weapon.ANTIPERSONNEL or unit.category == Category.OGRE
-        total += working_weapons(unit, weapon) * kind.arms[weapon].attack * counts
+        if weapon != Weapon.ANTIPERSONNEL or unit.category == Category.OGRE:
+            total += working_weapons(unit, weapon) * kind.arms[weapon].attack
     return total
 
 
 @kernel
 def damage_vp(setup: Setup, unit: Unit) -> int:
-    """Each lost part scores, fired missiles too, up to the Ogre's own value in whole VP."""
+    """The VP that an Ogre's damage scores.
+
+    Each lost part scores, fired missiles too, up to the Ogre's own value in whole VP.
+    """
     kind = setup.kinds[unit.kind]
     total = kind.treads - unit.stock + (kind.magazine - unit.armament.magazine) * kind.magazine_vp
     for part in range(Weapon.MAIN, PARTS):
@@ -77,7 +83,7 @@ def damage_vp(setup: Setup, unit: Unit) -> int:
 
 @kernel
 def longest_range(setup: Setup, unit: Unit) -> int:
-    """Of the longest weapon that a battery has left."""
+    """The range of the longest weapon that a multi-weapon unit has left."""
     farthest = 0
     for weapon in range(WEAPONS):
         if working_weapons(unit, weapon) > 0:

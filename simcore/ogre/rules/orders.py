@@ -15,14 +15,17 @@ from simcore.ogre.state.sim_state import Order, SimState
 @kernel
 def begin_order(order: Order, verb: int, target: int) -> None:
     """Start an order with no units in it. `target` is an enemy, a pack, a carrier or NOBODY."""
-    order.verb, order.target = verb, target
+    order.verb = verb
+    order.target = target
     order.count = order.steps = order.part = 0
     order.leaves = False
 
 
 @kernel
 def add_shot(order: Order, unit: int, weapon: int) -> None:
-    order.units[order.count], order.weapons[order.count] = unit, weapon
+    """Add one weapon of a unit to an order."""
+    order.units[order.count] = unit
+    order.weapons[order.count] = weapon
     order.count += 1
 
 
@@ -33,7 +36,7 @@ def add_unit(order: Order, unit: int) -> None:
 
 @kernel
 def order_task(order: Order, verb: int, unit: int, target: int) -> bool:
-    """A whole order for one unit, such as a reload. Returns True."""
+    """Write a whole order for one unit, such as a reload. Returns True."""
     begin_order(order, verb, target)
     add_unit(order, unit)
     return True
@@ -41,7 +44,7 @@ def order_task(order: Order, verb: int, unit: int, target: int) -> bool:
 
 @kernel
 def order_squads(game: Game, order: Order, verb: int, leader: int, target: int) -> None:
-    """An order that names each squad of a group."""
+    """Write an order that names each squad of a group."""
     begin_order(order, verb, target)
     while leader != NOBODY:
         add_unit(order, leader)
@@ -72,7 +75,10 @@ def _fires(verb: int) -> bool:
 
 @kernel
 def _takes_order(unit: Unit, verb: int) -> bool:
-    """Lasers fire, and packs are loaded and unloaded. All else is for fighting units."""
+    """Whether a unit's category can be given a verb.
+
+    Lasers fire, and packs are loaded and unloaded. All else is for fighting units.
+    """
     if unit.category == Category.BUILDING:
         return _fires(verb)
     if unit.category == Category.PACK:
@@ -84,7 +90,7 @@ def _takes_order(unit: Unit, verb: int) -> bool:
 
 @kernel
 def _mixes_detachments(setup: Setup, game: Game, order: Order) -> bool:
-    """Off the map, each is in a place of its own."""
+    """Whether an order joins detachments that are off the map, where each is apart."""
     first, target = order.units[0], order.target
     own, mixes = setup.pieces[first].detachment, False
     for k in range(order.count):
@@ -96,7 +102,10 @@ def _mixes_detachments(setup: Setup, game: Game, order: Order) -> bool:
 
 @kernel
 def units_fault(setup: Setup, sim: SimState, side: int, order: Order) -> int:
-    """An order names the side's own units, each once, or once for each weapon that it fires."""
+    """The fault in the units that an order names.
+
+    They must be the side's own, each named once, or once for each weapon that it fires.
+    """
     verb = order.verb
     alone = Verb.PICK_UP <= verb <= Verb.RELOAD or verb == Verb.RAM or verb == Verb.LAUNCH
     if Verb.BOMBARD <= verb < VERBS:

@@ -1,4 +1,4 @@
-"""Overruns: the fight to the end that follows a move into an enemy's hex."""
+"""Overruns: the rounds of fire and the rams that follow a move into an enemy's hex."""
 
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
@@ -46,6 +46,7 @@ def is_opponent(game: Game, side: int, unit: Unit) -> bool:
 
 @kernel
 def is_contested(game: Game) -> bool:
+    """Whether both attackers and defenders are still in the overrun."""
     roles = 0
     for k in range(game.fight.count):
         roles |= game.units[game.fight.fighters[k]].role
@@ -54,6 +55,7 @@ def is_contested(game: Game) -> bool:
 
 @kernel
 def is_round_target(setup: Setup, game: Game, side: int, target: int) -> bool:
+    """Whether any number names a unit that a side may attack in this round."""
     if game.fight.building != NOBODY:
         return target == game.fight.building
     return 0 <= target < setup.unit_count and is_opponent(game, side, game.units[target])
@@ -83,7 +85,10 @@ def _guns_on(setup: Setup, game: Game, shooter: int, target: Unit) -> int:
 @kernel
 def _guns_can_harm(setup: Setup, game: Game, side: int, target: int) -> bool:
     """Whether a side could harm one enemy without using a missile."""
-    fight, unit, pooled, alone = game.fight, game.units[target], 0, 0
+    fight = game.fight
+    unit = game.units[target]
+    pooled = 0
+    alone = 0
     for k in range(fight.count):
         shooter = game.units[fight.fighters[k]]
         if can_fire_in_round(setup, game, side, shooter):
@@ -101,6 +106,7 @@ def _guns_can_harm(setup: Setup, game: Game, side: int, target: int) -> bool:
 
 @kernel
 def must_fire(setup: Setup, game: Game, side: int) -> bool:
+    """Whether a side's guns can harm an enemy, so that it may not pass in this round."""
     for k in range(game.fight.count):
         target = game.fight.fighters[k]
         if is_opponent(game, side, game.units[target]):
@@ -111,16 +117,13 @@ def must_fire(setup: Setup, game: Game, side: int) -> bool:
 
 @kernel
 def can_ram_in_round(setup: Setup, game: Game, unit: Unit, victim: Unit) -> bool:
-    """Once in the fight, an Ogre may ram anything but infantry, and a vehicle an Ogre.
+    """Whether a unit may ram a victim at the end of this round.
 
-    Either may then ram a building.
+    Once in the fight, an Ogre may ram anything but infantry, and a vehicle an Ogre. Either may then
+    ram a building.
     """
-    if (
-        not game.fight.may_ram
-        or unit.has_rammed
-        or unit.role == Role.NONE
-        or unit.carrier != NOBODY
-    ):
+    is_fighting = unit.role != Role.NONE and unit.carrier == NOBODY
+    if not game.fight.may_ram or unit.has_rammed or not is_fighting:
         return False
     allowed = unit.category == Category.OGRE or victim.category != Category.VEHICLE
     return allowed and victim.category != Category.INFANTRY and can_ram(setup, game, unit, victim)
@@ -128,7 +131,10 @@ def can_ram_in_round(setup: Setup, game: Game, unit: Unit, victim: Unit) -> bool
 
 @kernel
 def _round_fault(setup: Setup, game: Game, side: int, order: Order) -> int:
-    """Rams come last: a side that has rammed fires no more in that round."""
+    """The fault of an order in a round.
+
+    Rams come last: a side that has rammed fires no more in that round.
+    """
     if order.verb != Verb.RAM and (order.verb != Verb.ATTACK or game.fight.rammed):
         return Fault.WRONG_STEP
     if not is_round_target(setup, game, side, order.target):
@@ -151,12 +157,14 @@ def _shoot(setup: Setup, sim: SimState, order: Order) -> bool:
 
 @kernel
 def _has_target(setup: Setup, game: Game) -> bool:
-    """A laser is out of the fight once it is silenced."""
+    """Whether the fight goes on. A laser that has been silenced is taken out of it here."""
     fight = game.fight
-    for k in range(fight.count if uses(setup, AddOn.LASERS) else 0):
-        unit = game.units[fight.fighters[k]]
-        if unit.category == Category.BUILDING and unit.role != Role.NONE:
-            unit.role = unit.role if can_use_weapons(setup, game, unit) else Role.NONE
+    if uses(setup, AddOn.LASERS):
+        for k in range(fight.count):
+            unit = game.units[fight.fighters[k]]
+            if unit.category == Category.BUILDING and unit.role != Role.NONE:
+                if not can_use_weapons(setup, game, unit):
+                    unit.role = Role.NONE
     return is_contested(game) if fight.building == NOBODY else game.units[fight.building].stock > 0
 
 
@@ -164,9 +172,13 @@ def _has_target(setup: Setup, game: Game) -> bool:
 def _can_answer(setup: Setup, game: Game, ogre: int) -> bool:
     """Whether an Ogre has a weapon for its next round that can be used on anything present."""
     unit, fight = game.units[ogre], game.fight
-    for k in range(fight.count if can_use_weapons(setup, game, unit) else 0):
+    if not can_use_weapons(setup, game, unit):
+        return False
+    for k in range(fight.count):
         enemy = game.units[fight.fighters[k]]
-        for weapon in range(Weapon.MAIN, WEAPONS if is_opponent(game, unit.side, enemy) else 0):
+        if not is_opponent(game, unit.side, enemy):
+            continue
+        for weapon in range(Weapon.MAIN, WEAPONS):
             if shots_left(setup, unit, weapon) * halves_on(setup, game, ogre, weapon, enemy) > 0:
                 return True
     return False
@@ -174,16 +186,19 @@ def _can_answer(setup: Setup, game: Game, ogre: int) -> bool:
 
 @kernel
 def _start_round(setup: Setup, sim: SimState, side: int) -> None:
-    """An Ogre that cannot answer endures two enemy rounds. This counts the one to come."""
+    """Ready every weapon, and count the round to come for an Ogre that cannot answer."""
     game = sim.game
     note(sim, Note.ROUND, NOBODY, side, 0)
     game.fight.rammed = False
     for k in range(game.fight.count):
         unit = game.units[game.fight.fighters[k]]
-        unit.fired_in_round, unit.antipersonnel_attackers = False, 0
+        unit.fired_in_round = False
+        unit.antipersonnel_attackers = 0
         if setup.kinds[unit.kind].is_multi_weapon:
             ready_weapons(unit)
-    for k in range(game.fight.count if setup.rules.has_multi_weapon_units else 0):
+    if not setup.rules.has_multi_weapon_units:
+        return
+    for k in range(game.fight.count):
         unit = game.units[game.fight.fighters[k]]
         if unit.category == Category.OGRE and is_opponent(game, side, unit):
             unit.helpless_rounds += not _can_answer(setup, game, game.fight.fighters[k])
@@ -191,9 +206,11 @@ def _start_round(setup: Setup, sim: SimState, side: int) -> None:
 
 @kernel
 def _withdraw(setup: Setup, sim: SimState) -> None:
-    """Then it leaves the fight, but stays in the hex."""
+    """Take each Ogre that has endured two rounds unarmed out of the fight. It stays in the hex."""
     game = sim.game
-    for k in range(game.fight.count if setup.rules.has_multi_weapon_units else 0):
+    if not setup.rules.has_multi_weapon_units:
+        return
+    for k in range(game.fight.count):
         unit = game.units[game.fight.fighters[k]]
         if unit.role != Role.NONE and unit.helpless_rounds >= ROUNDS_ENDURED:
             unit.role = Role.NONE
@@ -203,7 +220,7 @@ def _withdraw(setup: Setup, sim: SimState) -> None:
 
 @kernel
 def _is_present(game: Game, side: int) -> bool:
-    """One of several defending sides may be out of the fight before the others."""
+    """Whether a side is still in the fight. One of several defenders may be out first."""
     for k in range(game.fight.count):
         unit = game.units[game.fight.fighters[k]]
         if unit.side == side and unit.role != Role.NONE:
@@ -213,7 +230,7 @@ def _is_present(game: Game, side: int) -> bool:
 
 @kernel
 def _open_round(setup: Setup, sim: SimState, side: int) -> bool:
-    """Returns whether a squad has already had its shot, by planting a mine."""
+    """Start a round, and return whether a squad has already had its shot by planting a mine."""
     events = sim.game.sides[side].events
     planted = events[Event.ANTI_OGRE_MINES]
     _start_round(setup, sim, side)
@@ -223,12 +240,13 @@ def _open_round(setup: Setup, sim: SimState, side: int) -> bool:
 
 @kernel
 def fire_round(setup: Setup, sim: SimState, side: int) -> bool:
-    """Returns whether the side rammed, or made any attack that had a chance."""
+    """Play one side's round, and return whether it rammed or made an attack with a chance."""
     game, mind = sim.game, sim.minds[side]
     if not _has_target(setup, game) or not _is_present(game, side):
         return False
     engaged = _open_round(setup, sim, side)
-    obliged, order = must_fire(setup, game, side), mind.order
+    obliged = must_fire(setup, game, side)
+    order = mind.order
     while _has_target(setup, game) and ask_order(setup, sim, mind, mind.decisions.overrun_fire):
         refuse(sim, side, units_fault(setup, sim, side, order))
         refuse(sim, side, _round_fault(setup, game, side, order))
@@ -248,11 +266,17 @@ BUILDING_ROUNDS = 2
 
 @kernel
 def _enter_fight(sim: SimState, index: int, role: int) -> None:
-    """Squads fight one by one, so a pack that they carry is dropped."""
+    """Add one unit to the overrun.
+
+    Squads fight one by one, so a pack that they carry is dropped.
+    """
     fight, unit = sim.game.fight, sim.game.units[index]
     fight.fighters[fight.count] = index
     fight.count += 1
-    unit.role, unit.pace.on_road, unit.has_rammed, unit.helpless_rounds = role, False, False, 0
+    unit.role = role
+    unit.pace.on_road = False
+    unit.has_rammed = False
+    unit.helpless_rounds = 0
     drop_pack(sim, index)
     if unit.pace.hazard != 0:
         roll_hazard(sim, index)
@@ -260,7 +284,10 @@ def _enter_fight(sim: SimState, index: int, role: int) -> None:
 
 @kernel
 def _enter_with_riders(setup: Setup, sim: SimState, index: int, role: int) -> None:
-    """Riders get off, and fight on foot. Those in a landing craft fire from it."""
+    """Add a unit and its riders to the overrun.
+
+    Riders get off, and fight on foot. Those in a landing craft fire from it.
+    """
     unit = sim.game.units[index]
     _enter_fight(sim, index, role)
     if setup.kinds[unit.kind].ferries > 0:
@@ -279,7 +306,10 @@ def _enter_with_riders(setup: Setup, sim: SimState, index: int, role: int) -> No
 
 @kernel
 def defends_overrun(setup: Setup, game: Game, order: Order, enemy: Unit) -> bool:
-    """A laser that can still fire defends itself, unless it has only its pulses."""
+    """Whether an enemy unit in the hex must fight the units of an order.
+
+    A laser that can still fire defends itself, unless it has only its pulses.
+    """
     sight = setup.kinds[enemy.kind].sight
     laser = sight != Sight.ANY and sight != Sight.PULSE and can_use_weapons(setup, game, enemy)
     if enemy.carrier != NOBODY or enemy.role != Role.NONE or not (is_fighter(enemy) or laser):
@@ -292,8 +322,10 @@ def defends_overrun(setup: Setup, game: Game, order: Order, enemy: Unit) -> bool
 
 @kernel
 def _gather_fighters(setup: Setup, sim: SimState, order: Order) -> int:
-    """Those that entered together fight all enemies there. Returns the defending sides' bits."""
-    game, defenders, found = sim.game, 0, 0
+    """Add the movers and all their enemies in the hex. Returns the defending sides' bits."""
+    game = sim.game
+    defenders = 0
+    found = 0
     for k in range(order.count):
         squad = order.units[k]
         while squad != NOBODY:
@@ -304,7 +336,8 @@ def _gather_fighters(setup: Setup, sim: SimState, order: Order) -> int:
         unit = game.units[other]
         if is_enemy(setup, game.side, unit.side) and defends_overrun(setup, game, order, unit):
             sim.scratch_list[found] = other
-            found, defenders = found + 1, defenders | 1 << unit.side
+            found += 1
+            defenders |= 1 << unit.side
         other = unit.next_here
     for k in range(found):
         _enter_with_riders(setup, sim, sim.scratch_list[k], Role.DEFENDING)
@@ -313,7 +346,7 @@ def _gather_fighters(setup: Setup, sim: SimState, order: Order) -> int:
 
 @kernel
 def _clear_packs_and_check_win(setup: Setup, sim: SimState) -> bool:
-    """The survivors destroy packs that now lie alone. Returns whether the attackers won."""
+    """Destroy the packs that now lie alone, and return whether the attackers won."""
     game, won = sim.game, False
     for k in range(game.fight.count):
         unit = game.units[game.fight.fighters[k]]
@@ -325,16 +358,21 @@ def _clear_packs_and_check_win(setup: Setup, sim: SimState) -> bool:
 
 @kernel
 def resolve_overrun(setup: Setup, sim: SimState, order: Order) -> None:
-    """The sides fire in turn, defender first, until one is gone or neither can do harm.
+    """Fight an overrun to its end.
 
-    Attackers that win then have two rounds at an enemy building in the hex. A side may ram after
-    its first round against units, and after its last against the building.
+    The sides fire in turn, defender first, until one is gone or neither can do harm. Attackers that
+    win then have two rounds at an enemy building in the hex. A side may ram after its first round
+    against units, and after its last against the building.
     """
     game, fight = sim.game, sim.game.fight
-    fight.hex, fight.building, fight.count = game.units[order.units[0]].hex, NOBODY, 0
+    fight.hex = game.units[order.units[0]].hex
+    fight.building = NOBODY
+    fight.count = 0
     count_event(game, game.side, Event.OVERRUNS)
     note(sim, Note.OVERRUN, order.units[0], fight.hex, 0)
-    defenders, engaged, fight.may_ram = _gather_fighters(setup, sim, order), True, True
+    defenders = _gather_fighters(setup, sim, order)
+    engaged = True
+    fight.may_ram = True
     while engaged and is_contested(game):
         engaged = False
         for seat in range(1, setup.side_count):
@@ -347,22 +385,26 @@ def resolve_overrun(setup: Setup, sim: SimState, order: Order) -> None:
         fight.building = enemy_building(setup, game, game.side, fight.hex)
         for k in range(fight.count):
             game.units[fight.fighters[k]].has_rammed = False
-    for rounds_left in range(BUILDING_ROUNDS if fight.building != NOBODY else 0, 0, -1):
-        fight.may_ram = rounds_left == 1
-        fire_round(setup, sim, game.side)
+    if fight.building != NOBODY:
+        for rounds_left in range(BUILDING_ROUNDS, 0, -1):
+            fight.may_ram = rounds_left == 1
+            fire_round(setup, sim, game.side)
     for k in range(fight.count):
         unit = game.units[fight.fighters[k]]
-        unit.role, unit.antipersonnel_attackers = Role.NONE, 0
+        unit.role = Role.NONE
+        unit.antipersonnel_attackers = 0
         ready_weapons(unit)
     note(sim, Note.OVERRUN_OVER, NOBODY, fight.hex, 0)
-    fight.hex, fight.building = NOWHERE, NOBODY
+    fight.hex = NOWHERE
+    fight.building = NOBODY
 
 
 @kernel
 def overrun_again_fault(setup: Setup, game: Game, order: Order, pace: Pace) -> int:
-    """For 1 MP, counters may overrun a building in their own hex again and again.
+    """The fault of an order to overrun in the counters' own hex.
 
-    Any other enemy there they may overrun only as the start of their move.
+    For 1 MP, counters may overrun a building in their own hex again and again. Any other enemy
+    there they may overrun only as the start of their move.
     """
     at = game.units[order.units[0]].hex
     if setup.rules.ramming:

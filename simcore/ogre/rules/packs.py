@@ -19,7 +19,7 @@ from simcore.ogre.state.sim_state import SimState
 
 @kernel
 def _is_pack_beside(setup: Setup, game: Game, unit: Unit, index: int) -> bool:
-    """Enemy packs cannot be captured."""
+    """Whether any number names a friendly pack in a unit's hex. None is ever captured."""
     if not 0 <= index < setup.unit_count:
         return False
     pack = game.units[index]
@@ -29,7 +29,10 @@ def _is_pack_beside(setup: Setup, game: Game, unit: Unit, index: int) -> bool:
 
 @kernel
 def pick_up_fault(setup: Setup, game: Game, leader: int, pack: int) -> int:
-    """Three squads pick a pack up by spending a turn in its hex."""
+    """The fault of an order to pick up a pack.
+
+    Three squads pick a pack up by spending a turn in its hex.
+    """
     group = game.units[leader]
     if not is_counter(game, leader):
         return Fault.NOT_A_COUNTER
@@ -49,10 +52,11 @@ def pick_up_fault(setup: Setup, game: Game, leader: int, pack: int) -> int:
 
 @kernel
 def pick_up(sim: SimState, leader: int, pack: int) -> None:
-    """A group that is not yet on the map takes its pack for nothing."""
+    """Give a group a pack, for its whole turn. One not yet on the map takes it for nothing."""
     game = sim.game
     group = game.units[leader]
-    group.pack, game.units[pack].carrier = pack, leader
+    group.pack = pack
+    game.units[pack].carrier = leader
     note(sim, Note.PICKED_UP, leader, pack, 0)
     if group.status == Status.ON_MAP:
         count_event(game, group.side, Event.PACK_PICKUPS)
@@ -85,9 +89,10 @@ def _keep_waiting(game: Game, unit: Unit) -> None:
 
 @kernel
 def reload_fault(setup: Setup, game: Game, squad: int, pack: int) -> int:
-    """A squad reloads by spending a turn in the hex of a pack, which must not move either.
+    """The fault of an order to reload.
 
-    A vehicle under either spends its turn too.
+    A squad reloads by spending a turn in the hex of a pack, which must not move either. A vehicle
+    under either spends its turn too.
     """
     unit = game.units[squad]
     if not needs_reload(setup, unit):
@@ -100,7 +105,7 @@ def reload_fault(setup: Setup, game: Game, squad: int, pack: int) -> int:
 
 @kernel
 def reload(setup: Setup, sim: SimState, squad: int, pack: int) -> None:
-    """An empty pack is discarded."""
+    """Reload a squad from a pack, and discard the pack if that empties it."""
     game = sim.game
     unit, source = game.units[squad], game.units[pack]
     spend_turn(unit)
@@ -116,7 +121,7 @@ def reload(setup: Setup, sim: SimState, squad: int, pack: int) -> None:
 
 @kernel
 def destroy_lone_packs(setup: Setup, sim: SimState, side: int, at: int) -> None:
-    """A side that enters or wins a hex destroys the enemy packs that no unit guards there."""
+    """Destroy the enemy packs that no unit guards, in a hex that a side enters or wins."""
     game = sim.game
     other = game.first_here[at]
     while other != NOBODY:

@@ -39,7 +39,10 @@ def read_pace(game: Game, counter: int, pace: Pace) -> None:
 
 @kernel
 def mode_of(setup: Setup, game: Game, counter: int) -> int:
-    """A group moves as marines do only if all its squads are marines."""
+    """A counter's movement mode.
+
+    A group moves as marines do only if all its squads are marines.
+    """
     unit = game.units[counter]
     while unit.next_squad != NOBODY and setup.kinds[unit.kind].water == Water.WADES:
         unit = game.units[unit.next_squad]
@@ -48,12 +51,13 @@ def mode_of(setup: Setup, game: Game, counter: int) -> int:
 
 @kernel
 def is_mobile(setup: Setup, unit: Unit) -> bool:
+    """Whether a unit has speed, and is not stuck."""
     return speed_of(setup, unit) > 0 and not is_stuck(unit)
 
 
 @kernel
 def will_move_again(setup: Setup, unit: Unit) -> bool:
-    """With no help: it is mobile, or halted only for some turns."""
+    """Whether a unit is mobile, or will be with no help since it is only halted."""
     return speed_of(setup, unit) > 0 and not unit.stuck and not unit.breakdowns & Breakdown.DRIVE
 
 
@@ -84,10 +88,15 @@ def crossing_between(setup: Setup, game: Game, here: int, there: int) -> int:
 
 
 @kernel
+def crossing_within(game: Game, at: int) -> int:
+    """The crossing for being put straight down in a hex: its terrain, and any road."""
+    return game.ground.terrain[at] | (Crossing.ROAD if game.ground.has_road[at] else 0)
+
+
+@kernel
 def can_stand(setup: Setup, game: Game, mode: int, at: int) -> bool:
     """Whether a mode could be in a hex: it can enter the terrain, or there is a road."""
-    crossing = game.ground.terrain[at] | Crossing.ROAD * game.ground.has_road[at]
-    return setup.modes[mode].step[crossing] != 0
+    return setup.modes[mode].step[crossing_within(game, at)] != 0
 
 
 @kernel
@@ -111,8 +120,10 @@ def take_step(pace: Pace, rule: int, overruns: bool) -> int:
         pace.points = 0
     else:
         return Fault.TOO_FAR
-    pace.started, pace.on_road = True, on_road
-    pace.stopped, pace.hazard = rule & StepRule.STOP != 0, rule & StepRule.HAZARD
+    pace.started = True
+    pace.on_road = on_road
+    pace.stopped = rule & StepRule.STOP != 0
+    pace.hazard = rule & StepRule.HAZARD
     return Fault.NONE
 
 
@@ -123,13 +134,15 @@ def walk_path(setup: Setup, game: Game, counter: int, order: Order, pace: Pace) 
     Friends and unarmed enemies never block the way. An armed enemy's hex can only end it.
     """
     unit = game.units[counter]
-    rules, here = setup.modes[mode_of(setup, game, counter)].step, unit.hex
+    rules = setup.modes[mode_of(setup, game, counter)].step
+    here = unit.hex
     read_pace(game, counter, pace)
     if pace.stopped:
         pinned = unit.pack != NOBODY and game.units[unit.pack].pace.stopped
         return Fault.PACK_IN_USE if pinned else Fault.CANNOT_MOVE
     for k in range(order.steps):
-        there, last = order.path[k], k == order.steps - 1 and not order.leaves
+        there = order.path[k]
+        last = k == order.steps - 1 and not order.leaves
         crossing = crossing_between(setup, game, here, there)
         if crossing == NO_CROSSING:
             return Fault.NOT_ADJACENT
@@ -171,7 +184,10 @@ def _is_for_overrun(setup: Setup, game: Game, order: Order, pace: Pace) -> bool:
 
 @kernel
 def move_fault(setup: Setup, game: Game, order: Order, pace: Pace) -> int:
-    """Counters move together from one hex, and must have room at the end unless they overrun."""
+    """The fault of a move.
+
+    Counters move together from one hex, and must have room at the end unless they overrun.
+    """
     if not 0 <= order.steps <= MAX_PATH or (order.steps == 0 and not order.leaves):
         return Fault.BAD_COUNT
     start, load = game.units[order.units[0]].hex, 0

@@ -1,4 +1,7 @@
-"""Who can ram whom, and what the collision does to both."""
+"""Who can ram whom, what the collision does to both, and the RAM order.
+
+Under the ramming rules, that order is a move into an enemy's hex, or 1 MP spent in it.
+"""
 
 from simcore.constants.codes import Status
 from simcore.constants.limits import MAX_PATH, MAX_UNITS, NOBODY, NOWHERE
@@ -34,13 +37,16 @@ RAMS_TO_WRECK = 3  # on buildings, for a tank
 
 @kernel
 def is_heavy(kind: Kind) -> bool:
-    """An Ogre or a superheavy: it survives its rams, and drives over infantry."""
+    """Whether a kind is an Ogre or a superheavy, which survives its rams and crushes infantry."""
     return kind.ram.dice > 0
 
 
 @kernel
 def _rams_needed(game: Game, victim: Unit) -> int:
-    """Each overrun of a building allows a ram on it, however many the turn has seen."""
+    """How many of a turn's rams one on this victim uses.
+
+    Each overrun of a building allows a ram on it, however many the turn has seen.
+    """
     if victim.category == Category.BUILDING and game.fight.building != NOBODY:
         return 0
     return RAMS_A_TURN if victim.category == Category.OGRE else 1
@@ -48,7 +54,10 @@ def _rams_needed(game: Game, victim: Unit) -> int:
 
 @kernel
 def _is_stopped_by_infantry(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
-    """Under `infantry_stops_ogres` it takes an antipersonnel gun to drive in among enemy squads."""
+    """Whether enemy squads keep a heavy unit out of a hex.
+
+    Under `infantry_stops_ogres` it takes an antipersonnel gun to drive in among enemy squads.
+    """
     if not setup.rules.infantry_stops_ogres or at == unit.hex:
         return False
     if not is_heavy(setup.kinds[unit.kind]) or unit.armament.parts[Weapon.ANTIPERSONNEL] > 0:
@@ -65,7 +74,10 @@ def _is_stopped_by_infantry(setup: Setup, game: Game, unit: Unit, at: int) -> bo
 
 @kernel
 def can_ram(setup: Setup, game: Game, unit: Unit, victim: Unit) -> bool:
-    """Whatever the way there. Driving over infantry counts as a ram here, but has no limit."""
+    """Whether a unit may ram a victim, whatever the way there.
+
+    Driving over infantry counts as a ram here, but has no limit.
+    """
     kind, category = setup.kinds[unit.kind], victim.category
     if not is_mobile(setup, unit) or unit.disabled != Disabled.NO or category >= Category.PACK:
         return False
@@ -107,13 +119,18 @@ def is_helpless(setup: Setup, unit: Unit) -> bool:
 
 @kernel
 def _ram_vehicle(setup: Setup, sim: SimState, index: int) -> None:
-    """On 1-3 a vehicle is disabled and its riders lose a squad and get off; on 4-6 all die."""
+    """Roll for a vehicle that a heavy unit rams.
+
+    On 1-3 a vehicle is disabled and its riders lose a squad and get off; on 4-6 all die.
+    """
     victim = sim.game.units[index]
     if is_heavy(setup.kinds[victim.kind]) and not is_helpless(setup, victim):
         halves = HALVES * target_defense(setup, sim.game, index, 0)
         roll_attack(setup, sim, index, halves, Note.RAM_ATTACK)
         return
-    doomed, riders, die = is_helpless(setup, victim), riders_of(sim.game, victim), 0
+    doomed = is_helpless(setup, victim)
+    riders = riders_of(sim.game, victim)
+    die = 0
     if not doomed or victim.cargo != NOBODY:
         die = roll(sim.dice)
         note(sim, Note.RAM_ROLL, index, victim.hex, 0)
@@ -131,9 +148,12 @@ def _ram_vehicle(setup: Setup, sim: SimState, index: int) -> None:
 def _damage_victim(setup: Setup, sim: SimState, rammer: int, index: int) -> None:
     game = sim.game
     unit, victim = game.units[rammer], game.units[index]
-    kind, riders = setup.kinds[unit.kind], riders_of(game, unit)
+    kind = setup.kinds[unit.kind]
+    riders = riders_of(game, unit)
     dice = kind.ram.dice if victim.category == Category.OGRE else 0
-    total = roll_dice(sim, kind.ram.building_dice if victim.category == Category.BUILDING else dice)
+    if victim.category == Category.BUILDING:
+        dice = kind.ram.building_dice
+    total = roll_dice(sim, dice)
     note(sim, Note.RAM, rammer, index, victim.hex)
     if victim.category == Category.BUILDING:
         damage_building(setup, sim, index, total)
@@ -148,13 +168,15 @@ def _damage_victim(setup: Setup, sim: SimState, rammer: int, index: int) -> None
 
 @kernel
 def collide(setup: Setup, sim: SimState, rammer: int, index: int) -> None:
-    """An Ogre pays in treads, and a superheavy takes a 1-1 attack. Lighter rammers die.
+    """Apply a ram to the victim and to the rammer.
 
-    But a tracked one survives two rams on buildings.
+    An Ogre pays in treads, and a superheavy takes a 1-1 attack. Lighter rammers die, but a tracked
+    one survives two rams on buildings.
     """
     game = sim.game
     unit, victim = game.units[rammer], game.units[index]
-    kind, toll = setup.kinds[unit.kind], ram_tread_cost(setup, unit, victim)
+    kind = setup.kinds[unit.kind]
+    tread_cost = ram_tread_cost(setup, unit, victim)
     count_event(game, unit.side, Event.RAMS)
     run_hooks(setup, sim, Hook.RAM, rammer * MAX_UNITS + index)
     unit.rams += _rams_needed(game, victim)
@@ -162,25 +184,24 @@ def collide(setup: Setup, sim: SimState, rammer: int, index: int) -> None:
     unit.pace.stopped |= victim.category == Category.OGRE and unit.side == game.side
     _damage_victim(setup, sim, rammer, index)
     if unit.category == Category.OGRE:
-        lose_treads(setup, sim, rammer, toll)
+        lose_treads(setup, sim, rammer, tread_cost)
     elif is_heavy(kind):
-        roll_attack(
-            setup, sim, rammer, HALVES * target_defense(setup, game, rammer, 0), Note.RAM_ATTACK
-        )
+        halves = HALVES * target_defense(setup, game, rammer, 0)
+        roll_attack(setup, sim, rammer, halves, Note.RAM_ATTACK)
     elif victim.category != Category.BUILDING or kind.is_hover or unit.wear >= RAMS_TO_WRECK:
         destroy_with_cargo(setup, sim, rammer)
 
 
 @kernel
 def can_crush(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
-    """It takes a working antipersonnel gun, though none is fired."""
+    """Whether a unit can crush infantry: it needs a working antipersonnel gun, but fires none."""
     has_gun = unit.armament.parts[Weapon.ANTIPERSONNEL] > 0 and not has_gun_breakdown(unit)
     return has_gun and not is_swimming_or_submerged(setup, game, unit, at)
 
 
 @kernel
 def crush(setup: Setup, sim: SimState, rammer: int, group: int) -> None:
-    """One squad dies, with no roll."""
+    """Drive over a group. If the rammer can crush, one squad dies with no roll."""
     unit = sim.game.units[rammer]
     kills = can_crush(setup, sim.game, unit, unit.hex)
     note(sim, Note.CRUSH, rammer, group, kills)
@@ -191,7 +212,7 @@ def crush(setup: Setup, sim: SimState, rammer: int, group: int) -> None:
 
 @kernel
 def _bounces(setup: Setup, game: Game, order: Order) -> bool:
-    """A heavy unit that rams an Ogre stops in the hex that it came from."""
+    """Whether the rammer stops in the hex that it came from, as a heavy unit does after an Ogre."""
     heavy = is_heavy(setup.kinds[game.units[order.units[0]].kind])
     return heavy and order.steps > 0 and game.units[order.target].category == Category.OGRE
 
@@ -212,6 +233,7 @@ def _room_fault(setup: Setup, game: Game, order: Order) -> int:
 
 @kernel
 def ram_fault(setup: Setup, game: Game, order: Order, pace: Pace) -> int:
+    """The fault of a RAM order."""
     counter = order.units[0]
     if not setup.rules.ramming:
         return Fault.NOT_IN_PLAY
@@ -234,6 +256,7 @@ def ram_fault(setup: Setup, game: Game, order: Order, pace: Pace) -> int:
 
 @kernel
 def enemy_group_in(setup: Setup, game: Game, side: int, at: int) -> int:
+    """The leader of an enemy group on foot in a hex, or NOBODY."""
     other = game.first_here[at]
     while other != NOBODY:
         if game.units[other].category == Category.INFANTRY:
@@ -245,7 +268,10 @@ def enemy_group_in(setup: Setup, game: Game, side: int, at: int) -> int:
 
 @kernel
 def _pay_for_last_hex(setup: Setup, game: Game, order: Order) -> bool:
-    """For the hex that a rammer bounces from. A mine on the way may have left it too slow."""
+    """Pay for the hex that a rammer bounces from, and return whether it could.
+
+    A mine on the way may have left it too slow.
+    """
     unit, victim = game.units[order.units[0]], game.units[order.target]
     rules = setup.modes[mode_of(setup, game, order.units[0])].step
     fault = take_step(unit.pace, rules[crossing_between(setup, game, unit.hex, victim.hex)], True)
@@ -274,7 +300,10 @@ def _close_in(setup: Setup, sim: SimState, order: Order) -> bool:
 
 @kernel
 def _drive_over(setup: Setup, sim: SimState, counter: int, group: int) -> bool:
-    """Returns whether it lives to ram. A mine that only stops it saves nobody in the hex."""
+    """Crush a squad, and return whether the rammer lives to ram.
+
+    A mine that only stops it saves nobody in the hex.
+    """
     unit = sim.game.units[counter]
     run_hooks(setup, sim, Hook.BEFORE_CRUSH, group)
     if unit.status == Status.ON_MAP:
@@ -284,8 +313,13 @@ def _drive_over(setup: Setup, sim: SimState, counter: int, group: int) -> bool:
 
 @kernel
 def resolve_ram(setup: Setup, sim: SimState, order: Order) -> None:
-    """A heavy unit that enters a hex crushes a squad there, whatever it came to ram."""
-    game, counter, enters = sim.game, order.units[0], order.steps > 0
+    """Carry out a RAM order.
+
+    A heavy unit that enters a hex crushes a squad there, whatever it came to ram.
+    """
+    game = sim.game
+    counter = order.units[0]
+    enters = order.steps > 0
     unit, at = game.units[counter], game.units[order.target].hex
     if not _close_in(setup, sim, order):
         return

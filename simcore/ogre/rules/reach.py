@@ -1,4 +1,8 @@
-"""Finds every hex that a counter can move to. Policies use it; the engine checks their paths."""
+"""Finds every hex that a counter can move to. Policies use it; the engine checks their paths.
+
+`find_reach` copies a move from the tables in `Setup` if it can. Failing that it tries a quick
+search for plain ground, and then the full search.
+"""
 
 import numpy as np
 
@@ -51,7 +55,10 @@ def nth_hex(order: int, region: Region, k: int) -> int:
 
 @kernel
 def _in_search_order(reach: Reach, ways: int) -> int:
-    """Ways are gathered as bits and then walked, as a test of each is hard to foresee."""
+    """Reorder a bit for each direction into the order of the search.
+
+    Directions are gathered as bits and then walked, as a branch on each is hard to predict.
+    """
     return int(_REORDERED[reach.order, ways & _SIX_WAYS])
 
 
@@ -69,14 +76,15 @@ def _pop(reach: Reach) -> int:
 
 @kernel
 def blocks_path(game: Game, reach: Reach, at: int) -> bool:
-    """No way is sought beyond an armed enemy or a known mine."""
+    """Whether a hex has an armed enemy or a known mine, beyond which no way is sought."""
     return (game.armed[at] | game.mined[at]) & reach.enemies != 0
 
 
 @kernel
 def _record(reach: Reach, at: int, left: int) -> None:
     if reach.best[at] == UNSEEN:
-        reach.hexes[reach.count], reach.place[at] = at, reach.count
+        reach.hexes[reach.count] = at
+        reach.place[at] = reach.count
         reach.count += 1
     reach.best[at] = left
 
@@ -102,7 +110,10 @@ def _arrive(game: Game, reach: Reach, here: int, there: int, rule: int, left: in
 
 @kernel
 def _first_step(game: Game, reach: Reach, there: int, rule: int) -> None:
-    """The first hex of a move may be over a stream, and may cost more than the unit has."""
+    """Try the first hex of a move.
+
+    It may be over a stream, and may cost more than the unit has.
+    """
     pace = reach.pace
     left = pace.points - (rule & StepRule.COST)
     if rule == 0 or (pace.started and (left < 0 or rule & StepRule.FIRST_ONLY != 0)):
@@ -112,7 +123,10 @@ def _first_step(game: Game, reach: Reach, there: int, rule: int) -> None:
 
 @kernel
 def search_cross_country(setup: Setup, game: Game, reach: Reach, mode: int, entry: int) -> None:
-    rules, board, crossings = setup.modes[mode].step, setup.board, game.ground.crossing
+    """Add to an open search the hexes that the counter's own points reach."""
+    rules = setup.modes[mode].step
+    board = setup.board
+    crossings = game.ground.crossing
     if reach.start == NOWHERE:
         zone = setup.regions[entry]
         for k in range(zone.count):
@@ -127,13 +141,16 @@ def search_cross_country(setup: Setup, game: Game, reach: Reach, mode: int, entr
     while reach.head < reach.tail:
         here = _pop(reach)
         reach.queued[here] = False
-        points, around, crossing = reach.best[here], board.neighbour_or_self[here], crossings[here]
+        points = reach.best[here]
+        around = board.neighbour_or_self[here]
+        crossing = crossings[here]
         steps = look_up(rules, crossing, 0)
         left = points - (steps & StepRule.COST)
         is_open = (steps != 0) & (steps & StepRule.FIRST_ONLY == 0) & (left >= 0)
         ways = _in_search_order(reach, bits(is_open & (left > look_up(reach.best, around, 0))))
         while ways != 0:
-            direction, ways = nth_direction(reach.order, first_bit(ways)), ways & (ways - 1)
+            direction = nth_direction(reach.order, first_bit(ways))
+            ways = ways & (ways - 1)
             rule = rules[crossing[direction]]
             _arrive(game, reach, here, around[direction], rule, points - (rule & StepRule.COST))
 
@@ -145,7 +162,8 @@ def _follow_road(game: Game, reach: Reach, here: int, there: int, rule: int, las
     if blocks_path(game, reach, there) or (last and game.held[there] & reach.enemies):
         return
     _record(reach, there, max(reach.best[there], BY_BONUS))
-    reach.by_road[there], reach.road_from[reach.place[there]] = True, _place_of(reach, here)
+    reach.by_road[there] = True
+    reach.road_from[reach.place[there]] = _place_of(reach, here)
     _push(reach, there)
 
 
@@ -162,7 +180,9 @@ def _bonus_ways(reach: Reach, rules: StepRules, crossing: Hexsides) -> int:
 @kernel
 def search_roads(setup: Setup, game: Game, reach: Reach, mode: int, entry: int) -> None:
     """Add the hexes that only the road bonus reaches, one ring of road at a time."""
-    rules, crossings, steps = setup.modes[mode].step, game.ground.crossing, reach.pace.points + 1
+    rules = setup.modes[mode].step
+    crossings = game.ground.crossing
+    steps = reach.pace.points + 1
     if reach.start == NOWHERE:
         zone = setup.regions[entry]
         for k in range(zone.count):
@@ -176,7 +196,8 @@ def search_roads(setup: Setup, game: Game, reach: Reach, mode: int, entry: int) 
             here = _pop(reach)
             ways = _bonus_ways(reach, rules, crossings[here])
             while ways != 0:
-                direction, ways = nth_direction(reach.order, first_bit(ways)), ways & (ways - 1)
+                direction = nth_direction(reach.order, first_bit(ways))
+                ways = ways & (ways - 1)
                 there, rule = (
                     setup.board.neighbour_or_self[here][direction],
                     rules[crossings[here][direction]],
@@ -186,6 +207,7 @@ def search_roads(setup: Setup, game: Game, reach: Reach, mode: int, entry: int) 
 
 @kernel
 def open_search(reach: Reach) -> None:
+    """Start a search from `reach.start`, with the points in `reach.pace`."""
     reach.count = reach.head = reach.tail = 0
     if reach.start != NOWHERE:
         _record(reach, reach.start, STOPPED if reach.pace.stopped else reach.pace.points)
@@ -193,29 +215,42 @@ def open_search(reach: Reach) -> None:
 
 @kernel
 def close_search(reach: Reach) -> None:
-    """List what was found, and wipe the working for the next."""
+    """List what was found, and clear the working memory for the next search."""
     for k in range(reach.count):
         at = reach.hexes[k]
-        reach.left[k], reach.best[at], reach.by_road[at] = reach.best[at], UNSEEN, False
+        reach.left[k] = reach.best[at]
+        reach.best[at] = UNSEEN
+        reach.by_road[at] = False
     pad(reach.hexes, reach.count, reach.hexes[0])
 
 
 @kernel
 def search_plain_ground(setup: Setup, game: Game, reach: Reach, mode: int) -> bool:
-    """The whole search, several times quicker, if no step has a bonus or costs other than 1."""
+    """Do the whole search if no step has a bonus or costs other than 1.
+
+    This is several times quicker than the full search. It returns whether its result holds.
+    """
     exits, seen = setup.modes[mode].exits, reach.queued
     if game.ground.changes != 0 or exits[reach.start].has_bonus:
         return False
-    reach.hexes[0], reach.left[0], seen[reach.start] = reach.start, reach.pace.points, True
-    k, count, is_plain = 0, 1, True
+    reach.hexes[0] = reach.start
+    reach.left[0] = reach.pace.points
+    seen[reach.start] = True
+    k = 0
+    count = 1
+    is_plain = True
     while k < count and reach.left[k] > 0 and is_plain:
-        here, left = exits[reach.hexes[k]], reach.left[k] - 1
+        here = exits[reach.hexes[k]]
+        left = reach.left[k] - 1
         if k == 0 or not blocks_path(game, reach, reach.hexes[k]):
             is_plain = here.is_plain
             for direction in range(DIRECTIONS):
                 there = here.to[nth_direction(reach.order, direction)]
-                reach.hexes[count], reach.left[count], reach.came_from[count] = there, left, k
-                count, seen[there] = count + (not seen[there]), True
+                reach.hexes[count] = there
+                reach.left[count] = left
+                reach.came_from[count] = k
+                count = count + (not seen[there])
+                seen[there] = True
         k += 1
     for k in range(count):
         seen[reach.hexes[k]] = False
@@ -227,17 +262,19 @@ def search_plain_ground(setup: Setup, game: Game, reach: Reach, mode: int) -> bo
 @kernel
 def cached_reach(setup: Setup, game: Game, reach: Reach, mode: int) -> bool:
     """Copy a whole move over the empty map, and say whether it holds: no enemy is in its way."""
-    pace, stride = reach.pace, setup.move_tables[setup.modes[mode].move_table[reach.pace.points]]
-    if pace.started or not pace.on_road or pace.points != stride.points or game.ground.changes:
+    pace, table = reach.pace, setup.move_tables[setup.modes[mode].move_table[reach.pace.points]]
+    if pace.started or not pace.on_road or pace.points != table.points or game.ground.changes:
         return False
-    listed = stride.moves[ORDERS * reach.start + reach.order]
+    listed = table.moves[ORDERS * reach.start + reach.order]
     reach.count = listed.count
     for k in range(0, reach.count, LANES):
-        arrivals = stride.arrivals[listed.first + k // LANES]
-        hexes, left = lanes_of(arrivals.hexes, 0), lanes_of(arrivals.left, 0)
-        goes_on, sides = left > 0, look_up(game.held, arrivals.hexes, 0)
+        arrivals = table.arrivals[listed.first + k // LANES]
+        hexes = lanes_of(arrivals.hexes, 0)
+        left = lanes_of(arrivals.left, 0)
+        goes_on = left > 0
+        sides = look_up(game.held, arrivals.hexes, 0)
         if listed.has_road:
-            road_from = lanes_of(stride.road_from, listed.first * LANES + k)
+            road_from = lanes_of(table.road_from, listed.first * LANES + k)
             put_lanes(reach.road_from, k, road_from)
             goes_on = goes_on | (road_from != NOBODY)
         if setup.rules.add_ons != 0:
@@ -252,17 +289,17 @@ def cached_reach(setup: Setup, game: Game, reach: Reach, mode: int) -> bool:
 
 @kernel
 def prefetch_reach(setup: Setup, mode: int, points: int, start: int, order: int) -> None:
-    """Have a move fetched from memory, for a `flood` that is soon to come."""
-    stride = setup.move_tables[setup.modes[mode].move_table[points]]
-    first = stride.moves[ORDERS * start + order].first
-    prefetch(stride.arrivals, first)
-    prefetch(stride.arrivals, first + 2)
-    prefetch(stride.arrivals, first + 4)
+    """Have a stored move fetched from memory, for a `find_reach` that is soon to come."""
+    table = setup.move_tables[setup.modes[mode].move_table[points]]
+    first = table.moves[ORDERS * start + order].first
+    prefetch(table.arrivals, first)
+    prefetch(table.arrivals, first + 2)
+    prefetch(table.arrivals, first + 4)
 
 
 @kernel
 def clear_reach(setup: Setup, reach: Reach) -> None:
-    """Call once before the first `flood`, since scratch memory holds junk."""
+    """Prepare a `Reach` for its first search, since scratch memory holds junk."""
     reach.count = reach.order = 0
     for at in range(setup.board.padded):
         reach.best[at] = UNSEEN
@@ -271,16 +308,19 @@ def clear_reach(setup: Setup, reach: Reach) -> None:
 
 @kernel
 def _may_earn_bonus(setup: Setup, game: Game, unit: Unit) -> bool:
-    """A quick look: hover units earn it on water too."""
+    """Whether the road bonus is worth searching for. Hover units earn it on water too."""
     return unit.hex == NOWHERE or game.ground.has_road[unit.hex] or setup.kinds[unit.kind].is_hover
 
 
 @kernel
 def find_reach(setup: Setup, game: Game, counter: int, reach: Reach) -> None:
     """Fill `reach` for a counter, from where it stands and with the points that it has left."""
-    unit, pace, mode = game.units[counter], reach.pace, mode_of(setup, game, counter)
+    unit = game.units[counter]
+    pace = reach.pace
+    mode = mode_of(setup, game, counter)
     read_pace(game, counter, pace)
-    reach.start, reach.enemies = unit.hex, setup.sides[unit.side].enemies
+    reach.start = unit.hex
+    reach.enemies = setup.sides[unit.side].enemies
     can_move = pace.points > 0 and not pace.stopped
     if can_move and unit.hex != NOWHERE:
         if cached_reach(setup, game, reach, mode) or search_plain_ground(setup, game, reach, mode):
@@ -322,10 +362,13 @@ def can_leave_from(setup: Setup, game: Game, side: int, reach: Reach, at: int) -
 @kernel
 def trace_path(reach: Reach, to: int, order: Order) -> None:
     """Write the path to a hex in reach into an order."""
-    k, order.steps = index_in_reach(reach, to), 0
+    k = index_in_reach(reach, to)
+    order.steps = 0
     before = reach.road_from if reach.left[k] == BY_BONUS else reach.came_from
     while k != (NOBODY if reach.start == NOWHERE else 0):
-        order.path[order.steps], order.steps, k = reach.hexes[k], order.steps + 1, before[k]
+        order.path[order.steps] = reach.hexes[k]
+        order.steps += 1
+        k = before[k]
     for k in range(order.steps // 2):
         mate = order.steps - 1 - k
         order.path[k], order.path[mate] = order.path[mate], order.path[k]

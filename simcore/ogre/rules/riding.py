@@ -1,4 +1,7 @@
-"""The orders to get on and off a vehicle."""
+"""What a vehicle has aboard, and the orders to get on and off.
+
+A vehicle carries one group of squads, packs, a drone, or a ferried vehicle.
+"""
 
 from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY, NOWHERE
@@ -33,12 +36,12 @@ def bulk_aboard(setup: Setup, load: Unit, vehicle: Unit) -> int:
     if load.category != Category.VEHICLE or carrier.is_truck:
         return kind.bulk
     is_plain = kind.bulk == 0 and kind.ferries == 0 and load.cargo == NOBODY
-    return carrier.carry * (is_plain and kind.size <= carrier.ferries)
+    return carrier.carry if is_plain and kind.size <= carrier.ferries else 0
 
 
 @kernel
 def room_aboard(setup: Setup, game: Game, vehicle: Unit) -> int:
-    """In squads."""
+    """The room left on a vehicle, in squads."""
     room, cargo = setup.kinds[vehicle.kind].carry, vehicle.cargo
     while cargo != NOBODY:
         room -= bulk_aboard(setup, game.units[cargo], vehicle)
@@ -48,7 +51,7 @@ def room_aboard(setup: Setup, game: Game, vehicle: Unit) -> int:
 
 @kernel
 def _set_carrier(setup: Setup, game: Game, index: int, carrier: int) -> None:
-    """It is stood in its hex afresh, since what rides does not stack."""
+    """Change a unit's carrier. It is put in its hex afresh, since what rides does not stack."""
     at = game.units[index].hex
     lift_unit(setup, game, index)
     game.units[index].carrier = carrier
@@ -58,14 +61,17 @@ def _set_carrier(setup: Setup, game: Game, index: int, carrier: int) -> None:
 
 @kernel
 def load_cargo(setup: Setup, sim: SimState, index: int, carrier: int) -> None:
+    """Put one unit aboard a vehicle. A squad joins the group that is there."""
     game = sim.game
     unit, vehicle = game.units[index], game.units[carrier]
     if unit.category == Category.INFANTRY:
         detach(sim, index)
-        unit.has_ridden, unit.altitude = True, Altitude.GROUND
+        unit.has_ridden = True
+        unit.altitude = Altitude.GROUND
         if riders_of(game, vehicle) != NOBODY:
             attach(game, riders_of(game, vehicle), index)
-    unit.next_cargo, vehicle.cargo = vehicle.cargo, index
+    unit.next_cargo = vehicle.cargo
+    vehicle.cargo = index
     _set_carrier(setup, game, index, carrier)
     note(sim, Note.MOUNTED, index, carrier, 0)
 
@@ -90,7 +96,10 @@ def unload_cargo(setup: Setup, game: Game, index: int) -> None:
 
 @kernel
 def set_down(setup: Setup, sim: SimState, index: int, forced: bool) -> None:
-    """A squad that gets off moves no more that turn. A drone starts to unfold."""
+    """Unload one unit, with what that costs it.
+
+    A squad that gets off moves no more that turn. A drone starts to unfold.
+    """
     unit = sim.game.units[index]
     note(sim, Note.DISMOUNTED, index, unit.carrier, forced)
     swims = setup.kinds[sim.game.units[unit.carrier].kind].ferries > 0
@@ -113,6 +122,7 @@ def force_cargo_off(setup: Setup, sim: SimState, vehicle: Unit) -> None:
 
 @kernel
 def force_riders_off(setup: Setup, sim: SimState, vehicle: Unit) -> None:
+    """Put down a vehicle's squads, even if that overstacks the hex."""
     squad = riders_of(sim.game, vehicle)
     while squad != NOBODY:
         set_down(setup, sim, squad, True)
@@ -131,7 +141,10 @@ def _has_infantry(game: Game, side: int, at: int) -> bool:
 
 @kernel
 def _can_handle(game: Game, unit: Unit, vehicle: Unit) -> bool:
-    """Infantry shifts a pack before the vehicle moves. A drone takes the vehicle's whole turn."""
+    """Whether a unit can be loaded on or unloaded from a vehicle now.
+
+    Infantry shifts a pack before the vehicle moves. A drone takes the vehicle's whole turn.
+    """
     if vehicle.hex == NOWHERE:
         return True
     if unit.category == Category.PACK:
@@ -144,7 +157,10 @@ def _can_handle(game: Game, unit: Unit, vehicle: Unit) -> bool:
 
 @kernel
 def mount_fault(setup: Setup, game: Game, order: Order) -> int:
-    """A squad gives its whole move to get on a vehicle that is in its hex."""
+    """The fault of an order to mount.
+
+    A squad gives its whole move to get on a vehicle that is in its hex.
+    """
     if not 0 <= order.target < setup.unit_count or not is_counter(game, order.target):
         return Fault.CANNOT_RIDE
     vehicle = game.units[order.target]
@@ -164,7 +180,7 @@ def mount_fault(setup: Setup, game: Game, order: Order) -> int:
 
 @kernel
 def mount(setup: Setup, sim: SimState, order: Order) -> None:
-    """Before the game it costs nothing."""
+    """Put the units of an order aboard. Before the game it costs nothing."""
     game, vehicle = sim.game, sim.game.units[order.target]
     for k in range(order.count):
         unit = game.units[order.units[k]]
@@ -182,7 +198,10 @@ def mount(setup: Setup, sim: SimState, order: Order) -> None:
 
 @kernel
 def dismount_fault(setup: Setup, game: Game, order: Order) -> int:
-    """Riders get off anywhere on the way, but not in the turn in which they got on."""
+    """The fault of an order to dismount.
+
+    Riders get off anywhere on the way, but not in the turn in which they got on.
+    """
     first, load = game.units[order.units[0]], 0
     if first.carrier == NOBODY or first.hex == NOWHERE:
         return Fault.NOT_ABOARD
@@ -204,7 +223,7 @@ def dismount_fault(setup: Setup, game: Game, order: Order) -> int:
 
 @kernel
 def dismount(setup: Setup, sim: SimState, order: Order) -> None:
-    """The squads named form a group."""
+    """Unload the units of an order. The squads named form a group."""
     game, leader = sim.game, NOBODY
     for k in range(order.count):
         index = order.units[k]
@@ -224,7 +243,10 @@ def dismount(setup: Setup, sim: SimState, order: Order) -> None:
 
 @kernel
 def unfold(setup: Setup, sim: SimState, index: int) -> None:
-    """A drone unfolds in the turn after it is unloaded, and can fire in the one after that."""
+    """Take a drone one turn nearer to firing.
+
+    It unfolds in the turn after it is unloaded, and can fire in the one after that.
+    """
     unit = sim.game.units[index]
     if unit.status == Status.ON_MAP and unit.folded != Folded.PACKED:
         unit.folded -= 1

@@ -36,6 +36,7 @@ def call_sight(address: int, setup: Setup, game: Game, order: Order) -> int:
 
 @kernel
 def sight_fault(setup: Setup, game: Game, order: Order) -> int:
+    """The fault of an attack under the line of sight rules, if they apply to it."""
     if setup.rules.sight_check == 0 or game.fight.hex != NOWHERE:
         return Fault.NONE
     return call_sight(setup.rules.sight_check, setup, game, order)
@@ -43,7 +44,10 @@ def sight_fault(setup: Setup, game: Game, order: Order) -> int:
 
 @kernel
 def part_fault(setup: Setup, unit: Unit, part: int) -> int:
-    """An attack on an Ogre names one weapon or the treads; or its core, for a critical hit."""
+    """The fault in the part that an attack names.
+
+    An attack on an Ogre names one weapon or the treads; or its core, for a critical hit.
+    """
     if unit.category != Category.OGRE:
         return Fault.NONE if part == 0 else Fault.BAD_PART
     if part == Weapon.CORE:
@@ -63,7 +67,7 @@ def times_named(order: Order, shot: int) -> int:
 
 @kernel
 def weapon_fault(setup: Setup, game: Game, order: Order, shot: int) -> int:
-    """Whether one weapon of an order is free to fire."""
+    """The fault of one weapon of an order that is not free to fire."""
     unit, weapon = game.units[order.units[shot]], order.weapons[shot]
     if not 0 <= weapon < WEAPONS:
         return Fault.CANNOT_FIRE
@@ -79,9 +83,10 @@ def weapon_fault(setup: Setup, game: Game, order: Order, shot: int) -> int:
 
 @kernel
 def may_pool(setup: Setup, game: Game, first: int, other: int, at_treads: bool) -> bool:
-    """A stealthy Ogre pools only with itself. On treads, only squads in one hex may pool.
+    """Whether two units may fire in one attack.
 
-    A superheavy's two guns are one attack, so they may as well. A laser's pulse stands alone.
+    A stealthy Ogre pools only with itself. On treads, only squads in one hex may pool. A
+    superheavy's two guns are one attack, so they may as well. A laser's pulse stands alone.
     """
     lead, unit = game.units[first], game.units[other]
     if setup.kinds[lead.kind].sight == Sight.PULSE or setup.kinds[unit.kind].sight == Sight.PULSE:
@@ -96,9 +101,9 @@ def may_pool(setup: Setup, game: Game, first: int, other: int, at_treads: bool) 
 
 @kernel
 def range_fault(setup: Setup, game: Game, unit: Unit, weapon: int, at: int) -> int:
-    if setup.board.distance[at][unit.hex] > range_of(setup, unit, weapon) + high_ground_bonus(
-        setup, unit, at
-    ):
+    """The fault of a weapon that has a hex out of range, or of a laser that cannot see it."""
+    farthest = range_of(setup, unit, weapon) + high_ground_bonus(setup, unit, at)
+    if setup.board.distance[at][unit.hex] > farthest:
         return Fault.OUT_OF_RANGE
     blind = setup.kinds[unit.kind].sight != Sight.ANY and not sees(setup, game, unit, at)
     return Fault.NO_SIGHT if blind else Fault.NONE
@@ -106,8 +111,9 @@ def range_fault(setup: Setup, game: Game, unit: Unit, weapon: int, at: int) -> i
 
 @kernel
 def shot_fault(setup: Setup, game: Game, order: Order, shot: int) -> int:
-    """Whether one weapon can join those before it in an attack on a legal target."""
-    target, at_treads = game.units[order.target], order.part == Weapon.TREADS
+    """The fault of adding one weapon to those before it, in an attack on a legal target."""
+    target = game.units[order.target]
+    at_treads = order.part == Weapon.TREADS
     index, weapon = order.units[shot], order.weapons[shot]
     fault = weapon_fault(setup, game, order, shot)
     if fault == Fault.NONE and game.fight.hex == NOWHERE:
@@ -124,7 +130,7 @@ def shot_fault(setup: Setup, game: Game, order: Order, shot: int) -> int:
 
 @kernel
 def shots_fault(setup: Setup, game: Game, order: Order) -> int:
-    """In the fire step or in an overrun."""
+    """The first fault among an attack's weapons, in the fire step or in an overrun."""
     fault = part_fault(setup, game.units[order.target], order.part)
     for shot in range(order.count):
         fault = fault or shot_fault(setup, game, order, shot)
@@ -133,16 +139,16 @@ def shots_fault(setup: Setup, game: Game, order: Order) -> int:
 
 @kernel
 def spend_weapon(game: Game, unit: Unit, weapon: int) -> None:
-    """Mark one weapon of a battery as fired, and use up a missile. Writes to the unit."""
-    battery = unit.armament
+    """Mark one weapon as fired, and use up its missile if it has one. Writes to the unit."""
+    armament = unit.armament
     if weapon == Weapon.MISSILE:
         unit.loaded = False
         count_event(game, unit.side, Event.MISSILES_FIRED)
     elif weapon == Weapon.EXTERNAL:
-        battery.parts[weapon] -= 1
+        armament.parts[weapon] -= 1
     else:
-        battery.spent[weapon] += 1
-        battery.magazine -= weapon == Weapon.RACK
+        armament.spent[weapon] += 1
+        armament.magazine -= weapon == Weapon.RACK
     if weapon >= Weapon.EXTERNAL:
         count_event(game, unit.side, Event.OGRE_MISSILES_FIRED)
 
@@ -152,7 +158,8 @@ def spend_shots(setup: Setup, sim: SimState, order: Order) -> None:
     """Spend the weapons of an order, and log them for the note that follows."""
     game = sim.game
     for k in range(order.count):
-        unit, weapon = game.units[order.units[k]], order.weapons[k] & ~SHOT_DOWN
+        unit = game.units[order.units[k]]
+        weapon = order.weapons[k] & ~SHOT_DOWN
         has_battery = setup.kinds[unit.kind].is_multi_weapon
         note(sim, Note.SHOOTER, order.units[k], unit.hex, order.weapons[k] >= SHOT_DOWN)
         note_part(sim, weapon)
@@ -167,15 +174,23 @@ def spend_shots(setup: Setup, sim: SimState, order: Order) -> None:
 
 @kernel
 def after_firing(setup: Setup, sim: SimState, order: Order) -> None:
-    """A unit may be disarmed by firing its last missile, and an Ogre with no treads then dies."""
-    for k in range(order.count if setup.rules.has_multi_weapon_units else 0):
+    """Check the units that fired missiles.
+
+    A unit may be disarmed by firing its last missile, and an Ogre with no treads then dies.
+    """
+    if not setup.rules.has_multi_weapon_units:
+        return
+    for k in range(order.count):
         if order.weapons[k] >= Weapon.EXTERNAL:
             check_ogre_destroyed(setup, sim, order.units[k])
 
 
 @kernel
 def mark_antipersonnel_attack(setup: Setup, game: Game, order: Order) -> None:
-    """Each unit's antipersonnel guns get one attack on a group in a step, or a squad in a round."""
+    """Record whose antipersonnel guns have attacked the target.
+
+    Each unit's antipersonnel guns get one attack on a group in a step, or a squad in a round.
+    """
     for k in range(order.count):
         squad = order.target if order.weapons[k] == Weapon.ANTIPERSONNEL else NOBODY
         while squad != NOBODY:
@@ -187,13 +202,17 @@ def mark_antipersonnel_attack(setup: Setup, game: Game, order: Order) -> None:
 
 @kernel
 def count_shooters(setup: Setup, game: Game, order: Order) -> None:
-    """The events that depend on what fired."""
-    ogres, sprayers, lasers, marines, split = False, False, False, False, False
+    """Count the events that depend on what fired."""
+    ogres = False
+    antipersonnel = False
+    lasers = False
+    marines = False
+    split = False
     for k in range(order.count):
         unit, weapon = game.units[order.units[k]], order.weapons[k]
         kind = setup.kinds[unit.kind]
         ogres |= unit.category == Category.OGRE
-        sprayers |= weapon == Weapon.ANTIPERSONNEL
+        antipersonnel |= weapon == Weapon.ANTIPERSONNEL
         lasers |= kind.sight != Sight.ANY
         marines |= kind.water == Water.WADES and is_open_water(setup, game, unit.hex)
         is_under = weapon >= Weapon.EXTERNAL and is_submerged(setup, game, unit)
@@ -201,7 +220,7 @@ def count_shooters(setup: Setup, game: Game, order: Order) -> None:
         split |= weapon == Weapon.GUN and 0 < unit.armament.spent[weapon] < kind.arms[weapon].count
     events = game.sides[game.units[order.units[0]].side].events
     events[Event.OGRE_ATTACKS] += ogres
-    events[Event.ANTIPERSONNEL_ATTACKS] += sprayers
+    events[Event.ANTIPERSONNEL_ATTACKS] += antipersonnel
     events[Event.LASER_ATTACKS] += lasers
     events[Event.MARINE_WATER_ATTACKS] += marines
     events[Event.SPLIT_ATTACKS] += split

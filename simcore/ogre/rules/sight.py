@@ -14,19 +14,20 @@ from simcore.ogre.state.setup import Setup
 # Points are in thirds of a column and in half hexes, so a hex's corners lie on whole numbers.
 _COLUMN = 3
 # From a hex's centre, clockwise from the east and on round.
-_CORNER_X, _CORNER_Y = np.array([2, 1, -1, -2, -1, 1, 2, 1]), np.array([0, 1, 1, 0, -1, -1, 0, 1])
+_CORNER_X = np.array([2, 1, -1, -2, -1, 1, 2, 1])
+_CORNER_Y = np.array([0, 1, 1, 0, -1, -1, 0, 1])
 GROUND, SMOKE = 1, 2  # bits for what may block a line
 
 
 @kernel
 def _offset(across: int, down: int, x: int, y: int) -> int:
-    """Positive on one side of a line, negative on the other. Both run from the same start."""
+    """Which side of a line a point is on, by its sign. Both are measured from the same start."""
     return across * y - down * x
 
 
 @kernel
 def _corner_before_exit(across: int, down: int, x: int, y: int) -> int:
-    """The line leaves a hex after this corner, and no later than the next."""
+    """The corner after which a line leaves a hex. It leaves no later than the next."""
     behind = 0
     for k in range(DIRECTIONS + 1):
         behind |= (_offset(across, down, x + _CORNER_X[k], y + _CORNER_Y[k]) < 0) << k
@@ -46,14 +47,15 @@ def _screens(setup: Setup, game: Game, at: int, screens: int) -> bool:
         return False
     terrain = game.ground.terrain[at]
     is_rough = setup.terrains[terrain].screens or terrain == setup.rules.crater
-    return screens & (GROUND * is_rough | SMOKE * (game.ground.smoke[at] > 0)) != 0
+    is_smoky = game.ground.smoke[at] > 0
+    return (is_rough and screens & GROUND != 0) or (is_smoky and screens & SMOKE != 0)
 
 
 @kernel
 def _is_flank_blocked(
     setup: Setup, game: Game, here: int, flank: int, there: int, screens: int
 ) -> bool:
-    """The way from one hex to the next: straight, or round a corner through a third."""
+    """Whether the way from one hex to the next is blocked: straight, or through a third."""
     is_low = screens & GROUND != 0
     if is_low and _is_ridge(setup, game, here, flank):
         return True
@@ -66,26 +68,37 @@ def _is_flank_blocked(
 
 @kernel
 def is_line_clear(setup: Setup, game: Game, start: int, end: int, screens: int) -> bool:
-    """From centre to centre, ignoring both end hexes. Along a hexside, both flanks must block.
+    """Whether nothing in `screens` blocks the line between the centres of two hexes.
 
-    It follows the line through each hex that it cuts, with (x, y) that hex's centre.
+    Both end hexes are ignored. Along a hexside, both flanks must block. The loop follows the line
+    through each hex that it cuts, with (x, y) that hex's centre.
     """
     board = setup.board
     column, height = board.column[start], board.height[start]
-    across, down = _COLUMN * (board.column[end] - column), board.height[end] - height
-    x, y, here = 0, 0, start
+    across = _COLUMN * (board.column[end] - column)
+    down = board.height[end] - height
+    x = 0
+    y = 0
+    here = start
     while here != end:
         k = _corner_before_exit(across, down, x, y)
-        tip_x, tip_y = x + _CORNER_X[k + 1], y + _CORNER_Y[k + 1]
-        left_x, left_y = tip_x + _CORNER_X[k], tip_y + _CORNER_Y[k]
-        right_x, right_y, beyond = left_x, left_y, 1
+        tip_x = x + _CORNER_X[k + 1]
+        tip_y = y + _CORNER_Y[k + 1]
+        left_x = tip_x + _CORNER_X[k]
+        left_y = tip_y + _CORNER_Y[k]
+        right_x = left_x
+        right_y = left_y
+        beyond = 1
         if _offset(across, down, tip_x, tip_y) == 0:
-            right_x, right_y = tip_x + _CORNER_X[k + 2], tip_y + _CORNER_Y[k + 2]
+            right_x = tip_x + _CORNER_X[k + 2]
+            right_y = tip_y + _CORNER_Y[k + 2]
             beyond = _offset(across, down, 2 * tip_x - x, 2 * tip_y - y)
         if beyond == 0:
-            x, y = left_x + right_x - x, left_y + right_y - y
+            x = left_x + right_x - x
+            y = left_y + right_y - y
         else:
-            x, y = (left_x if beyond > 0 else right_x), (left_y if beyond > 0 else right_y)
+            x = left_x if beyond > 0 else right_x
+            y = left_y if beyond > 0 else right_y
         left = board.hex_at[column + left_x // _COLUMN][height + left_y]
         right = board.hex_at[column + right_x // _COLUMN][height + right_y]
         there = board.hex_at[column + x // _COLUMN][height + y]
@@ -100,18 +113,24 @@ def is_line_clear(setup: Setup, game: Game, start: int, end: int, screens: int) 
 
 @kernel
 def sees_missile(setup: Setup, game: Game, unit: Unit, at: int, is_cruise: bool) -> bool:
-    """A tower sees over any terrain. Smoke, at either end too, hides all but a cruise missile."""
+    """Whether a unit has a line of fire to a missile in a hex.
+
+    A tower sees over any terrain. Smoke, at either end too, hides all but a cruise missile.
+    """
     sight, smoke = setup.kinds[unit.kind].sight, game.ground.smoke
     is_smoky = sight != Sight.ANY and game.smoke_hexes > 0 and not is_cruise
     if is_smoky and (smoke[at] > 0 or smoke[unit.hex] > 0):
         return False
-    screens = GROUND * (sight == Sight.TURRET) | SMOKE * is_smoky
+    screens = (GROUND if sight == Sight.TURRET else 0) | (SMOKE if is_smoky else 0)
     return screens == 0 or is_line_clear(setup, game, unit.hex, at, screens)
 
 
 @kernel
 def sees(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
-    """A turret needs a clear line. A tower cannot hit what stands in cover."""
+    """Whether a laser has a line of fire to a unit in a hex.
+
+    A turret needs a clear line. A tower cannot hit what stands in cover.
+    """
     in_cover = setup.terrains[game.ground.terrain[at]].screens
     if setup.kinds[unit.kind].sight == Sight.TOWER and in_cover:
         return False

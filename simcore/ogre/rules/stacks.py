@@ -12,7 +12,10 @@ from simcore.ogre.state.setup import Setup
 
 @kernel
 def _is_armed(setup: Setup, game: Game, unit: Unit) -> bool:
-    """Of all that ride, only those in a landing craft arm their carrier."""
+    """Whether a unit bars its hex to enemies.
+
+    Of all that ride, only those in a landing craft arm their carrier.
+    """
     if unit.carrier != NOBODY and setup.kinds[game.units[unit.carrier].kind].ferries == 0:
         return False
     if unit.folded != Folded.READY or is_silenced(setup.kinds[unit.kind], unit):
@@ -33,7 +36,7 @@ def _mark(setup: Setup, game: Game, index: int) -> None:
 
 @kernel
 def refresh_hex(setup: Setup, game: Game, at: int) -> None:
-    """After a unit has left a hex, or has gained or lost its arms."""
+    """Work out again who holds a hex, after a unit has left it, or has gained or lost its arms."""
     game.held[at] = game.armed[at] = 0
     other = game.first_here[at]
     while other != NOBODY:
@@ -43,7 +46,10 @@ def refresh_hex(setup: Setup, game: Game, at: int) -> None:
 
 @kernel
 def _own_load(setup: Setup, unit: Unit) -> int:
-    """What rides or flies takes no room, but for squads under `riders_stack`."""
+    """The stacking room that one unit takes.
+
+    What rides or flies takes no room, but for squads under `riders_stack`.
+    """
     stands = unit.carrier == NOBODY and unit.category != Category.AIRCRAFT
     stands |= setup.rules.riders_stack and unit.category == Category.INFANTRY
     return setup.kinds[unit.kind].load if stands else 0
@@ -53,7 +59,8 @@ def _own_load(setup: Setup, unit: Unit) -> int:
 def place_unit(setup: Setup, game: Game, index: int, at: int) -> None:
     """Stand one unit, which is in no hex, in a hex."""
     unit = game.units[index]
-    unit.hex, unit.status = at, Status.ON_MAP
+    unit.hex = at
+    unit.status = Status.ON_MAP
     unit.next_here = game.first_here[at]
     game.first_here[at] = index
     game.sides[unit.side].load[at] += _own_load(setup, unit)
@@ -71,7 +78,8 @@ def _unlink(setup: Setup, game: Game, index: int) -> None:
         while before.next_here != index:
             before = game.units[before.next_here]
         before.next_here = unit.next_here
-    unit.hex, unit.next_here = NOWHERE, NOBODY
+    unit.hex = NOWHERE
+    unit.next_here = NOBODY
 
 
 @kernel
@@ -97,7 +105,10 @@ def _relocate(setup: Setup, game: Game, index: int, to: int) -> None:
 def place_counter(setup: Setup, game: Game, counter: int, to: int) -> None:
     """Put a whole counter, and all that it carries, in a hex; or NOWHERE, to hide it."""
     unit = game.units[counter]
-    squad, pack, cargo, start = counter, unit.pack, unit.cargo, unit.hex
+    squad = counter
+    pack = unit.pack
+    cargo = unit.cargo
+    start = unit.hex
     while squad != NOBODY:
         _relocate(setup, game, squad, to)
         squad = game.units[squad].next_squad
@@ -112,9 +123,13 @@ def place_counter(setup: Setup, game: Game, counter: int, to: int) -> None:
 
 @kernel
 def load_of(setup: Setup, game: Game, counter: int) -> int:
-    """In thirds: a vehicle or an Ogre stacks as 3, a squad as 1, and buildings and packs as 0."""
+    """The stacking room that a counter takes, in thirds of a point.
+
+    A vehicle or an Ogre stacks as 3, a squad as 1, and buildings and packs as 0.
+    """
     unit = game.units[counter]
-    load, cargo = setup.kinds[unit.kind].load * unit.squads, unit.cargo
+    load = setup.kinds[unit.kind].load * unit.squads
+    cargo = unit.cargo
     while setup.rules.riders_stack and cargo != NOBODY:
         load += _own_load(setup, game.units[cargo])
         cargo = game.units[cargo].next_cargo
@@ -129,6 +144,7 @@ def has_room(setup: Setup, game: Game, side: int, at: int, load: int) -> bool:
 
 @kernel
 def is_enemy(setup: Setup, side: int, other: int) -> bool:
+    """Whether two sides are hostile."""
     return setup.sides[side].enemies >> other & 1 != 0
 
 
@@ -146,6 +162,7 @@ def enemy_holds(setup: Setup, game: Game, side: int, at: int) -> bool:
 
 @kernel
 def enemy_building(setup: Setup, game: Game, side: int, at: int) -> int:
+    """A building in a hex that is hostile to a side, or NOBODY."""
     other = game.first_here[at]
     while other != NOBODY:
         unit = game.units[other]

@@ -33,9 +33,11 @@ _CHANCES_TO_ENTER = 16
 
 @kernel
 def _poll_order_hooks(setup: Setup, sim: SimState, last: bool) -> None:
-    for add_on in range(ADD_ONS if setup.rules.add_ons != 0 else 0):
-        counsel = sim.minds[sim.game.side].order_hooks[add_on]
-        decision = counsel.last if last else counsel.first
+    if setup.rules.add_ons == 0:
+        return
+    for add_on in range(ADD_ONS):
+        hooks = sim.minds[sim.game.side].order_hooks[add_on]
+        decision = hooks.last if last else hooks.first
         if decision != 0:
             poll_orders(setup, sim, decision)
 
@@ -55,19 +57,26 @@ def _take_orders(setup: Setup, sim: SimState) -> None:
 
 @kernel
 def _new_player_turn(setup: Setup, game: Game) -> None:
-    """Racks, rams and a rider's missile are limited by the player-turn, whoever's it is."""
+    """Reset what is limited by the player-turn, whoever's it is.
+
+    That is racks, rams, antipersonnel attacks and a rider's missile.
+    """
     game.flight.blast_count = 0
     for side in range(setup.side_count):
         for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
             unit = game.units[index]
-            unit.has_ridden, unit.rams, unit.antipersonnel_attackers = unit.carrier != NOBODY, 0, 0
-            for weapon in range(WEAPONS if setup.kinds[unit.kind].is_multi_weapon else 0):
+            unit.has_ridden = unit.carrier != NOBODY
+            unit.rams = 0
+            unit.antipersonnel_attackers = 0
+            if not setup.kinds[unit.kind].is_multi_weapon:
+                continue
+            for weapon in range(WEAPONS):
                 unit.armament.spent[weapon] = 0
 
 
 @kernel
 def _count_holdings(setup: Setup, sim: SimState) -> None:
-    """A side holds a region for a turn if it starts the turn with a unit there."""
+    """Count a turn held for each goal region in which the side starts with a unit."""
     game, side = sim.game, setup.sides[sim.game.side]
     for k in range(side.goal_count):
         holder = holder_of(setup, game, game.side, side.goals[k])
@@ -126,7 +135,8 @@ def _end_player_turn(setup: Setup, sim: SimState) -> None:
         if game.step == Step.OVER:
             return
         game.turn += 1
-    game.side, game.step = following, Step.RECOVERY
+    game.side = following
+    game.step = Step.RECOVERY
     game.player_turn += 1
     check_sudden_end(setup, sim)
 

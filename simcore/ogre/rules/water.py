@@ -9,13 +9,20 @@ from simcore.ogre.state.setup import Setup
 
 @kernel
 def is_open_water(setup: Setup, game: Game, at: int) -> bool:
-    """Water with no bridge."""
+    """Whether a hex is water with no bridge."""
     ground = game.ground
     return setup.terrains[ground.terrain[at]].water and not ground.has_road[at]
 
 
 @kernel
+def is_unfrozen_water(setup: Setup, game: Game, at: int) -> bool:
+    """Whether a hex is water with neither a bridge nor ice."""
+    return is_open_water(setup, game, at) and not setup.terrains[game.ground.terrain[at]].frozen
+
+
+@kernel
 def is_submerged(setup: Setup, game: Game, unit: Unit) -> bool:
+    """Whether a unit is on the bottom of open water."""
     sinks = setup.kinds[unit.kind].water == Water.SINKS and unit.carrier == NOBODY
     return sinks and is_open_water(setup, game, unit.hex)
 
@@ -32,9 +39,10 @@ def is_swimming_or_submerged(setup: Setup, game: Game, unit: Unit, at: int) -> b
 
 @kernel
 def can_meet(setup: Setup, game: Game, unit: Unit, other: Unit) -> bool:
-    """In the other's hex, those above water and below pass each other.
+    """Whether a unit that entered another's hex would meet it.
 
-    Marines meet both, unless they fight those below by ordinary fire.
+    Those above water and below pass each other. Marines meet both, unless they fight those below by
+    ordinary fire.
     """
     ours, theirs = setup.kinds[unit.kind].water, setup.kinds[other.kind].water
     same_level = (ours == Water.SINKS) == (theirs == Water.SINKS)

@@ -23,7 +23,10 @@ from simcore.ogre.state.setup import Kind, Setup
 
 @kernel
 def _has_missile_ready(setup: Setup, unit: Unit) -> bool:
-    """No rider fires one. Only heavy weapon infantry may in the turn that it gets off."""
+    """Whether a squad can fire its missile.
+
+    No rider fires one. Only heavy weapon infantry may in the turn that it gets off.
+    """
     if unit.has_ridden and (unit.carrier != NOBODY or not setup.kinds[unit.kind].is_heavy_infantry):
         return False
     return unit.loaded and not unit.missile_blocked
@@ -47,19 +50,19 @@ def high_ground_bonus(setup: Setup, unit: Unit, at: int) -> int:
     """The hex of range that a unit gains by standing three steps above its target's hex."""
     if not setup.rules.elevation or unit.category == Category.AIRCRAFT:
         return 0
-    roof = setup.board.terrain_height[unit.hex] * (unit.altitude == Altitude.ROOF)
+    roof = setup.board.terrain_height[unit.hex] if unit.altitude == Altitude.ROOF else 0
     return setup.board.elevation[unit.hex] + roof - setup.board.elevation[at] >= 3 * STEP_METRES
 
 
 @kernel
 def is_silenced(kind: Kind, unit: Unit) -> bool:
-    """A laser that is too damaged to fire."""
+    """Whether a unit is a laser that is too damaged to fire."""
     return kind.silent_at > 0 and unit.stock <= kind.silent_at
 
 
 @kernel
 def can_use_weapons(setup: Setup, game: Game, unit: Unit) -> bool:
-    """It is not swimming, submerged, in a truck or folded, nor damaged into silence."""
+    """Whether a unit is not swimming, submerged, in a truck, folded or silenced by damage."""
     kind = setup.kinds[unit.kind]
     if unit.folded != Folded.READY or is_silenced(kind, unit) or has_gun_breakdown(unit):
         return False
@@ -72,7 +75,10 @@ def can_use_weapons(setup: Setup, game: Game, unit: Unit) -> bool:
 
 @kernel
 def can_shoot(setup: Setup, game: Game, unit: Unit) -> bool:
-    """Outside an overrun, it must also be in good order and carry no pack."""
+    """Whether a unit is fit to fire outside an overrun, whether or not it has already.
+
+    Besides being able to use its weapons, it must be in good order and carry no pack.
+    """
     if unit.status != Status.ON_MAP or unit.disabled != Disabled.NO:
         return False
     return game.units[unit.leader].pack == NOBODY and can_use_weapons(setup, game, unit)
@@ -80,7 +86,10 @@ def can_shoot(setup: Setup, game: Game, unit: Unit) -> bool:
 
 @kernel
 def can_fire(setup: Setup, game: Game, unit: Unit) -> bool:
-    """In the fire step a unit attacks once, or once with each weapon if it has a battery."""
+    """Whether a unit has an attack left in the fire step.
+
+    It attacks once, or once with each weapon if it has several.
+    """
     if unit.fired and not setup.kinds[unit.kind].is_multi_weapon:
         return False
     if setup.rules.undersea_fire and unit.category == Category.OGRE and unit.hex != NOWHERE:
@@ -90,7 +99,10 @@ def can_fire(setup: Setup, game: Game, unit: Unit) -> bool:
 
 @kernel
 def can_fire_in_round(setup: Setup, game: Game, side: int, unit: Unit) -> bool:
-    """Likewise in each round of an overrun, even if it is disabled."""
+    """Whether a side's unit has an attack left in this round of an overrun.
+
+    A disabled unit does fire.
+    """
     if unit.role == Role.NONE or unit.side != side or unit.fired_in_round or game.fight.rammed:
         return False
     return can_use_weapons(setup, game, unit)
@@ -107,8 +119,12 @@ def shots_left(setup: Setup, unit: Unit, weapon: int) -> int:
 
 @kernel
 def overrun_halves(setup: Setup, unit: Unit, weapon: int) -> int:
-    """A squad's gun, an Ogre's weapons and antipersonnel guns double. Disabled units halve."""
-    kind, halves = setup.kinds[unit.kind], HALVES * attack_of(setup, unit, weapon)
+    """One weapon's strength in an overrun, in halves.
+
+    A squad's gun, an Ogre's weapons and antipersonnel guns double. Disabled units halve.
+    """
+    kind = setup.kinds[unit.kind]
+    halves = HALVES * attack_of(setup, unit, weapon)
     if kind.arms[weapon].at_range_only:
         return 0
     if weapon == Weapon.GUN and kind.overrun_attack > 0:
@@ -124,7 +140,7 @@ def overrun_halves(setup: Setup, unit: Unit, weapon: int) -> int:
 
 @kernel
 def is_soft(setup: Setup, unit: Unit) -> bool:
-    """Antipersonnel guns harm only infantry and units with a defence of 0."""
+    """Whether antipersonnel guns can harm a unit: it is infantry, or has a defence of 0."""
     if unit.category == Category.VEHICLE:
         return printed_defense(setup, unit) == 0
     return unit.category == Category.INFANTRY
@@ -140,7 +156,10 @@ def share_under_water(setup: Setup, unit: Unit, weapon: int, target: Unit) -> in
 
 @kernel
 def _can_fire_from_below(setup: Setup, unit: Unit, weapon: int, target: Unit) -> bool:
-    """Only missiles, and only at marines in its hex; by a switch, at anything."""
+    """Whether a submerged unit can use a weapon on a target.
+
+    It fires only missiles, and only at marines in its hex, unless a switch allows any target.
+    """
     is_at_hand = target.hex == unit.hex and setup.kinds[target.kind].water == Water.WADES
     return weapon >= Weapon.EXTERNAL and (is_at_hand or setup.rules.missiles_surface)
 
@@ -148,7 +167,8 @@ def _can_fire_from_below(setup: Setup, unit: Unit, weapon: int, target: Unit) ->
 @kernel
 def halves_on(setup: Setup, game: Game, shooter: int, weapon: int, target: Unit) -> int:
     """One weapon's strength against a target, range aside; 0 if it cannot be used on it."""
-    unit, close = game.units[shooter], game.fight.hex != NOWHERE
+    unit = game.units[shooter]
+    close = game.fight.hex != NOWHERE
     kind = setup.kinds[unit.kind]
     if kind.arms[weapon].cannot_hit >> target.category & 1:
         return 0
@@ -170,14 +190,17 @@ def halves_on(setup: Setup, game: Game, shooter: int, weapon: int, target: Unit)
 
 @kernel
 def ranged_building_damage(setup: Setup, game: Game, attack: int, at: int) -> int:
-    """Fire does twice its strength to a building, or once its strength in town or forest."""
+    """The SP that fire does to a building: twice its strength, or once in town or forest."""
     terrain = setup.terrains[game.ground.terrain[at]]
     return attack if setup.rules.building_cover and terrain.shelters_buildings else 2 * attack
 
 
 @kernel
 def overrun_building_damage(setup: Setup, unit: Unit, weapon: int) -> int:
-    """A shot in an overrun does a building four times its strength; a squad's missile twice."""
+    """The SP that a shot in an overrun does to a building.
+
+    That is four times its strength, or twice for a squad's missile.
+    """
     attack = attack_of(setup, unit, weapon)
     if weapon == Weapon.MISSILE:
         return 2 * attack
@@ -190,14 +213,14 @@ def overrun_building_damage(setup: Setup, unit: Unit, weapon: int) -> int:
 
 @kernel
 def ready_weapons(unit: Unit) -> None:
-    """All its weapons may fire again, but for the racks. Writes to the unit."""
+    """Let all of a unit's weapons fire again, but for the racks. Writes to the unit."""
     for weapon in range(Weapon.RACK):
         unit.armament.spent[weapon] = 0
 
 
 @kernel
 def spend_turn(unit: Unit) -> None:
-    """It gives up its move and its fire. Writes to the unit."""
+    """Use up a unit's move and its fire. Writes to the unit."""
     unit.fired = unit.pace.stopped = True
     for weapon in range(WEAPONS):
         unit.armament.spent[weapon] = unit.armament.parts[weapon]
@@ -205,5 +228,5 @@ def spend_turn(unit: Unit) -> None:
 
 @kernel
 def is_idle(unit: Unit) -> bool:
-    """Whether it still has its whole turn to spend."""
+    """Whether a unit still has its whole turn to spend."""
     return not (unit.moved or unit.fired)

@@ -1,1 +1,1 @@
-"""The records that kernels work on: `Setup` never changes, `Game` is the public position."""
+"""The records and enums of the board game: `Setup` never changes, and `Game` is the position."""

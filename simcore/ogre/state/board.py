@@ -1,4 +1,4 @@
-"""The map, and what can be worked out from it before play."""
+"""Terrain types, movement modes, regions, and the tables of moves worked out before play."""
 
 from typing import Annotated
 
@@ -21,14 +21,16 @@ ORDERS = 4
 STEP_METRES = 20  # between contours
 FROM_OFF_MAP = 6  # the slot after the six directions holds the way in from off the map
 StepRules = Annotated[Row[I16], Crossing.COUNT]
-# Travel is the going between two hexes, in sixths of a movement point. Where no way exists it is
-# NO_WAY plus the straight distance, which still slopes toward the place.
+# Travel is the cost of going between two hexes, in sixths of a movement point. Where no way
+# exists it is NO_WAY plus the straight distance, which still slopes toward the place.
 TRAVEL_POINT = 6
 NO_WAY = 30_000
 
 
 @record
 class Terrain(Record):
+    """The effects of one type of terrain."""
+
     infantry_cover: I8
     cover: I8
     shelters_buildings: Bool
@@ -66,12 +68,14 @@ class Mode(Record):
     step: StepRules  # by crossing
     travel: Annotated[Row[HexMap], MAX_HEXES]  # [to][from]; filled only for modes in play
     exits: Annotated[Row[HexSteps], MAX_HEXES]
-    move_table: Annotated[Row[I8], MAX_MOVE + 1]  # by movement points: its place in `Setup.strides`
+    move_table: Annotated[
+        Row[I8], MAX_MOVE + 1
+    ]  # by movement points: its place in `Setup.move_tables`
 
 
 @record
 class ReachBlock(Record):
-    """Eight hexes of a `Reach`."""
+    """Eight stored hexes of a `Reach`, which are copied as one vector."""
 
     hexes: Annotated[Row[I16], LANES]
     left: Annotated[Row[I8], LANES]
@@ -80,6 +84,8 @@ class ReachBlock(Record):
 
 @record
 class ListedMove(Record):
+    """Where one stored move lies in its `MoveTable`."""
+
     first: I32  # in `arrivals`
     count: I16  # of hexes; 0 if it found no room
     has_road: Bool
@@ -100,6 +106,8 @@ class MoveTable(Record):
 
 @record
 class Region(Record):
+    """A set of hexes, with the travel to it from every hex."""
+
     count: I32
     middle: I32  # its hex that is nearest to all the rest
     hexes: HexMap  # down each column, from the west

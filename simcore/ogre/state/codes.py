@@ -1,4 +1,4 @@
-"""The enums of the game."""
+"""The enums of the board game."""
 
 from enum import auto
 
@@ -6,6 +6,8 @@ from simcore.jit import Code
 
 
 class Category(Code):
+    """The broad class of a unit, which decides the rules that apply to it."""
+
     INFANTRY = 0
     VEHICLE = auto()
     OGRE = auto()
@@ -35,13 +37,15 @@ class Sight(Code):
 
 
 class View(Code):
-    """Who would see the ground in another hex."""
+    """A bit for each height from which the ground in another hex can be seen."""
 
     FROM_GROUND = 1
     FROM_MAST = 2
 
 
 class Works(Code):
+    """Field works and stores: what a side buys that is not a fighting unit."""
+
     ENTRENCHMENT = 0
     REVETMENT = auto()
     MINE = auto()
@@ -54,6 +58,8 @@ class Works(Code):
 
 
 class Altitude(Code):
+    """How far above the ground a unit is."""
+
     GROUND = 0
     ROOF = auto()  # a squad on top of a town's buildings
     NAP = auto()  # nap-of-earth flight
@@ -87,6 +93,8 @@ class Folded(Code):
 
 
 class Disabled(Code):
+    """Whether a unit is disabled, and by what."""
+
     NO = 0
     BY_FIRE = auto()
     BY_TERRAIN = auto()
@@ -113,7 +121,7 @@ PARTS = Weapon.CRUISE + 1  # those that are counted one by one
 
 
 class Tube(Code):
-    """What `Battery.spent` holds for cruise missiles."""
+    """The state of a launch tube, which `Armament.spent` holds for cruise missiles."""
 
     READY = 0
     FIRED = auto()
@@ -133,6 +141,8 @@ class Breakdown(Code):
 
 
 class Step(Code):
+    """The steps of a player-turn, with the states before and after play."""
+
     SET_UP = 0
     RECOVERY = auto()
     MOVEMENT = auto()
@@ -183,7 +193,7 @@ VERBS = len(Verb)
 
 
 class Task(Code):
-    """The `part` of a WORK order."""
+    """An engineering task: the `part` of a WORK order."""
 
     NONE = 0
     ENTRENCH = auto()
@@ -204,7 +214,7 @@ class Task(Code):
 
 
 class Demolition(Code):
-    """The `part` of a DEMOLISH order."""
+    """What fire at terrain is aimed at: the `part` of a DEMOLISH order."""
 
     HEX = 0
     ROAD = auto()
@@ -225,6 +235,8 @@ class Column(Code):
 
 
 class Result(Code):
+    """The results on the combat results table: NE, D and X."""
+
     NO_EFFECT = 0
     DISABLED = auto()
     DESTROYED = auto()
@@ -239,6 +251,8 @@ class Role(Code):
 
 
 class Aim(Code):
+    """The types of goal that a scenario can give a side."""
+
     DESTROY = 0
     GUARD = auto()
     KILL = auto()
@@ -276,7 +290,7 @@ class StepRule(Code):
 
 
 class MissileFate(Code):
-    """How a flight ends short of its target."""
+    """How a cruise missile's flight ends short of its target."""
 
     SHOT_DOWN = 0
     BURSTS = auto()

@@ -6,6 +6,8 @@ from simcore.jit import Code
 
 
 class Event(Code):
+    """Something that is counted for each side, and can have a column in the results."""
+
     UNIT_MOVES = 0
     SECOND_MOVES = auto()
     ROAD_BONUSES = auto()

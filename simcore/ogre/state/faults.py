@@ -6,6 +6,8 @@ from simcore.jit import Code
 
 
 class Fault(Code):
+    """The reason for which an order is refused. `REASONS` has the words for each."""
+
     NONE = 0
     WRONG_STEP = auto()
     BAD_COUNT = auto()

@@ -34,7 +34,7 @@ class Pace(Record):
 
 @record
 class Armament(Record):
-    """The weapons of an Ogre, or of a vehicle that has several."""
+    """The weapons that an Ogre has left, or a vehicle that has several."""
 
     parts: Annotated[Row[I8], PARTS]  # left, by Weapon
     spent: Annotated[Row[I8], PARTS]  # fired in this step or round; racks, in this player-turn
@@ -57,7 +57,7 @@ class Unit(Record):
     next_here: I16  # the chain of units in one hex
     leader: I16
     next_squad: I16
-    squads: I8  # on a leader: the units in its chain
+    squads: I8  # on a leader: how many units are in its chain
     disabled: I8
     recovers: I16  # the player-turn from which a unit disabled by fire can recover
     pack: I16  # on a leader: the pack that its group carries
@@ -66,8 +66,8 @@ class Unit(Record):
     next_cargo: I16
     stock: I16  # a building's SP, a pack's reloads, or an Ogre's treads
     loaded: Bool  # has a missile
-    has_ridden: Bool  # but rides, or got off in this player-turn
-    missile_blocked: Bool  # nor can heavy weapon infantry, where it stands or in this round
+    has_ridden: Bool  # it rides, or got off in this player-turn, so its missile is stowed
+    missile_blocked: Bool  # heavy weapon infantry may not fire it here, or in this round
     stuck: Bool
     altitude: I8
     seats_taken: I8  # the squads' room that an aircraft's passengers take
@@ -78,26 +78,26 @@ class Unit(Record):
     folded: I8
     wear: I8  # a tank's rams on buildings, or the turns spent on repacking a drone
     recharging: Bool  # a laser has fired since its side's last turn
-    pulses_spent: I8  # the pulses that it has fired since
+    pulses_spent: I8  # at missiles, since its side's last turn
     disguised: Bool  # its enemies may take it for another of its detachment
     exit: I8  # by which it left, or NOBODY
     armament: Armament
     breakdowns: I8  # an Ogre's, as Breakdown bits
-    halted_for: I8  # its own turns that must end before those two pass
-    stunned_for: I8
+    halted_for: I8  # its own turns that must end before HALTED passes
+    stunned_for: I8  # its own turns that must end before STUNNED passes
     under_fire: Bool  # its hex has been attacked since its last turn; kept only for repairs
 
     # For this overrun:
     role: I8
     fired_in_round: Bool
     has_rammed: Bool
-    helpless_rounds: I8  # enemy rounds in which an Ogre could not answer
+    helpless_rounds: I8  # the enemy rounds in which an Ogre could not answer
 
     # For this turn:
     fired: Bool  # or gave up its fire for a task
     moved: Bool
     task: I8
-    directed: I8  # attacks, by an observation post
+    directed: I8  # the attacks that an observation post has directed
     rams: I8  # in this player-turn; one on an Ogre counts as two
     antipersonnel_attackers: (
         I64  # a bit for each enemy whose antipersonnel guns have had their attack on it
@@ -132,6 +132,8 @@ class Flight(Record):
 
 @record
 class DetachmentState(Record):
+    """The progress of one detachment toward taking the field."""
+
     entry: I16  # the region to enter by; NOWHERE until it is picked
     draw: I16  # the force that the lot gave it
     is_due: Bool
@@ -150,28 +152,28 @@ class Area(Record):
 
 @record
 class SideState(Record):
+    """The counts and choices of one side that change during a game."""
+
     first_unit: I16
     end_unit: I16  # of those that have taken part; factories raise it
     option: I16  # or NOBODY, until it is picked
     route: I16  # NOBODY but in its own turn
     route_entry: I16  # these two are the `entry` and the `far_side` of its route
     far_side: I16
-    launched: I16  # cruise missiles from off the map: in this turn, and in all
+    launched: I16  # cruise missiles from off the map, in this turn
     launched_in_all: I16
-    distance_to_shore: I32  # the least that its craft have had to go, all told
+    distance_to_shore: I32  # the least that its landing craft have had to go, all told
     strength: I16  # squads, vehicles, Ogres and factories still in play
     factories: I16
     spare_missiles: I16
     spare_mines: I16
-    launches: Annotated[Row[I32], MAX_KINDS]  # the units of each kind that so became another
-    conversions: Annotated[Row[I32], MAX_KINDS]  # and those that did in any other way
+    launches: Annotated[Row[I32], MAX_KINDS]  # by kind: those changed by a launch
+    conversions: Annotated[Row[I32], MAX_KINDS]  # by kind: those changed in any other way
     recycled: Annotated[Row[I32], MAX_KINDS]  # dead units whose records have been used again
     nearest: Annotated[Row[I16], MAX_GOALS]  # the closest that it has ever come to each goal
-    least_travel: Annotated[
-        Row[I32], MAX_GOALS + 1
-    ]  # the least total travel to each, and to its way out,
-    quiet_since: I32  # since this `last_action`,
-    units_counted: I32  # of so many units
+    least_travel: Annotated[Row[I32], MAX_GOALS + 1]  # in this lull: to each goal, then out
+    quiet_since: I32  # the `last_action` with which that lull began
+    units_counted: I32  # the units whose travel `least_travel` sums
     committed: Annotated[Row[I32], MAX_LIMITS]  # the attack strength set up under each limit
     events: Annotated[Row[I32], MAX_EVENTS]
     load: Annotated[Row[I8], MAX_HEXES]  # thirds of a stacking point in each hex
@@ -179,6 +181,8 @@ class SideState(Record):
 
 @record
 class Game(Record):
+    """The position on the board, with the turn, side and step that are being played."""
+
     turn: I32
     full_turns: I32
     player_turn: I32
@@ -189,8 +193,8 @@ class Game(Record):
     end_has_held: Bool  # under `finish_turn`, so that this turn is the last
     extra_turns: I32  # what a late arrival has added to the turn limit
     last_action: I32  # the turn in which something last happened
-    last_progress: I32  # or in which a side last marched nearer to a goal
-    smoke_hexes: I32  # the hexes with smoke in them
+    last_progress: I32  # the turn in which a side last came nearer to a goal in a lull
+    smoke_hexes: I32  # how many have smoke in them
     mustering: I32  # the detachment that is being asked about
     disguises: I32  # a bit for each side with a disguised unit
     fight: Fight

@@ -1,4 +1,4 @@
-"""Where add-ons join the turn. They are called by address, so only those in use are compiled."""
+"""The hooks at which add-ons act. They are called by address, so only those in use are compiled."""
 
 from enum import auto
 from typing import Annotated
@@ -8,7 +8,7 @@ from simcore.ogre.state.codes import VERBS
 
 
 class AddOn(Code):
-    """In the order in which they act at a point."""
+    """The add-ons that other code knows by name, in the order in which they act at a hook."""
 
     FIELD_WORKS = 0
     MINES = auto()
@@ -47,7 +47,10 @@ class AddOn(Code):
 
 
 class Hook(Code):
-    """Each call gets the order in hand, which it may cut short or redirect, and a subject."""
+    """A point of the turn at which add-ons are called.
+
+    Each call gets the order in hand, which it may cut short or redirect, and a subject.
+    """
 
     NEW_GAME = 0
     BEFORE_SET_UP = auto()  # the subject of these two is a detachment
@@ -65,47 +68,56 @@ class Hook(Code):
     EXPOSE = auto()  # the subject is a hex that is about to be hit
     ROUND_START = auto()  # the subject is the side about to fire in an overrun
     BEFORE_CRUSH = auto()  # the subject is the group that is driven over
-    CORE_HIT = auto()  # the subject is the Ogre, and the attack is in `SimState.blow`
+    CORE_HIT = auto()  # the subject is the Ogre, and the attack is in `SimState.attack_roll`
     RAM = auto()  # the subject is the rammer times MAX_UNITS, plus its victim
     AIRCRAFT_HIT = auto()  # the subject took a D in flight
     LOSS = auto()  # the subject is being destroyed
     BEFORE_OBSERVE = auto()
-    OBSERVE = auto()  # the subject is the side that is about to be shown `SimState.veiled`
+    OBSERVE = auto()  # the subject is the side that is about to be shown `SimState.observation`
     TURN_END = auto()
     GAME_END = auto()
 
 
 class ScoreHook(Code):
-    """Where a policy consults its own code for the add-ons in play. The engine calls none of it."""
+    """A point at which a policy calls its own scoring code for the add-ons in play.
+
+    The engine calls none of them.
+    """
 
     SITE = 0  # once the hexes for a counter's set-up are scored
-    PLAN = auto()  # once a movement step is surveyed
+    PLAN = auto()  # once the plan for a movement step is made
     BEARINGS = auto()  # before a counter's hexes are scored
-    HEXES = auto()  # and after
+    HEXES = auto()  # after they are scored
     AIM = auto()  # before an attack on the subject is rated
-    GUESS = auto()  # when a spare frame needs the add-on's secrets
+    GUESS = auto()  # when a rollout needs the add-on's secrets
 
 
-ADD_ONS, HOOKS, SCORE_HOOKS = len(AddOn), len(Hook), len(ScoreHook)
+ADD_ONS = len(AddOn)
+HOOKS = len(Hook)
+SCORE_HOOKS = len(ScoreHook)
 
 
 @record
 class HookList(Record):
+    """The addresses of the kernels to call at one hook."""
+
     count: I32
     addresses: Annotated[Row[I64], ADD_ONS]
 
 
 @record
 class Hooks(Record):
+    """The kernels of the add-ons in play, by hook and by verb."""
+
     at: Annotated[Row[HookList], HOOKS]
     verbs: Annotated[Row[I64], VERBS]  # what checks and carries out an add-on's order, or 0
 
 
 @record
 class OrderHooks(Record):
-    """A policy's kernels for one add-on. Each is an address, or 0."""
+    """The kernels with which a policy gives orders for one add-on. Each is an address, or 0."""
 
     first: I64  # orders before the step's own
-    last: I64  # and after them
+    last: I64  # orders after the step's own
     choose: I64
     fly: I64  # orders in an air phase

@@ -1,4 +1,7 @@
-"""A game's log, as kernels write it. `simcore.ogre.state.log` says how each note is read."""
+"""The notes that kernels write to a game's log, with how each is read and put into words.
+
+Add-ons enter their own notes here as they load.
+"""
 
 from collections.abc import Mapping
 from enum import auto
@@ -8,7 +11,7 @@ from simcore.ogre.state import note_keys
 
 
 class Note(Code):
-    """Those of the core. An add-on declares its own."""
+    """The types of log entry that the core rules write. An add-on declares its own."""
 
     STEP = 0
     # These five gather a list for the note that follows.
@@ -65,13 +68,15 @@ Wording = str | Mapping[str, str]
 
 
 def enter(number: int, name: str, fields: Mapping[str, str], wording: Wording) -> None:
-    """Of several lines, each is under the key or the value that calls for it; "" is the plain one.
+    """Register a note under its number and name.
 
-    A line that starts with two spaces is a consequence of the one before.
+    `wording` is one line, or several, each under the key or the value that calls for it, with ""
+    for the plain one. A line that starts with two spaces is a consequence of the one before.
     """
     if number in NAMES or name in FIELDS:
         raise ValueError(f"the note {name!r} needs another name")
-    NAMES[number], FIELDS[name] = name, fields
+    NAMES[number] = name
+    FIELDS[name] = fields
     for variant, line in ({"": wording} if isinstance(wording, str) else wording).items():
         LINES[f"{name} {variant}".strip()] = line
 

@@ -1,4 +1,4 @@
-"""The keys that many notes share. Each gives a field of the `Entry`, then how to read it."""
+"""The keys that many notes share. Each names a field of the log `Entry`, then how to read it."""
 
 UNIT = {"unit": "unit:unit"}
 HEX = {"hex": "subject:hex"}

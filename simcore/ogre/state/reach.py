@@ -19,10 +19,11 @@ QUEUE = 4096  # a power of two above MAX_HEXES: a hex is in the queue at most on
 
 @record
 class Reach(Record):
-    """`hexes[:count]` lists where the counter can end up, its own hex first if it has one.
+    """The hexes where a counter can end its move, and the way to each.
 
-    The list ignores stacking, and includes enemy hexes, which only an overrun or a ram enters.
-    It is padded with its first hex.
+    `hexes[:count]` lists them, the counter's own hex first if it has one. The list ignores
+    stacking, and includes enemy hexes, which only an overrun or a ram enters. It is padded with its
+    first hex.
     """
 
     count: I32

@@ -1,4 +1,4 @@
-"""`Setup`: all that is fixed before a game begins. Threads share one, and nothing writes to it."""
+"""`Setup`: the unit types, sides and rules that are fixed before a game begins."""
 
 from typing import Annotated
 
@@ -37,8 +37,8 @@ class WeaponStats(Record):
     defense: I16
     vp: I16
     underwater: I16  # the halves that each point of attack brings on a submerged unit
-    anti_air: I16  # and on an aircraft in flight
-    at_range_only: Bool  # it does not fire in an overrun
+    anti_air: I16  # the halves that it brings on an aircraft in flight
+    at_range_only: Bool  # does not fire in an overrun
     cannot_hit: I16  # a bit for each Category that it cannot be used on
 
 
@@ -55,7 +55,10 @@ class RamStats(Record):
 
 @record
 class FlightStats(Record):
-    """Movement points are for each air phase. All is 0 for a unit that does not fly."""
+    """How an aircraft flies, and what it carries.
+
+    Movement points are for each air phase. All is 0 for a unit that does not fly.
+    """
 
     nap: I8
     low: I8
@@ -178,7 +181,7 @@ class Exit(Record):
 
 @record
 class Route(Record):
-    """All are regions."""
+    """A way across the map. Each field is the number of a region."""
 
     entry: I16
     exit: I16
@@ -188,6 +191,8 @@ class Route(Record):
 
 @record
 class SideSetup(Record):
+    """What a scenario gives one side: its units, where they start, and what they are to do."""
+
     first_unit: I32
     end_unit: I32
     first_blank: I32  # from here on, its records are for what its factories build
@@ -195,7 +200,7 @@ class SideSetup(Record):
     first_detachment: I16
     end_detachment: I16
     zone: I16  # the region in which any of them sets up, or NOWHERE
-    ways_in: I16  # and by which any enters
+    ways_in: I16  # the region by which any of them enters
     entry_count: I16  # the zones that make that up
     escape: Exit
     exit_count: I16
@@ -244,6 +249,8 @@ class Piece(Record):
 
 @record
 class Rules(Record):
+    """The scenario's rule switches, and flags that spare work where a rule is not in use."""
+
     stack_load: I16  # thirds of a stacking point
     turn_limit: I16
     stall_turns: I16
@@ -278,6 +285,8 @@ class Rules(Record):
 
 @record
 class Setup(Record):
+    """All that is fixed before a game begins. Threads share one, and nothing writes to it."""
+
     rules: Rules
     side_count: I32
     team_count: I32

@@ -1,4 +1,4 @@
-"""`SimState`: one table with a game on it, the dice, and a mind for each side."""
+"""`SimState`: a game in progress, with its dice, its secrets and each side's `AgentState`."""
 
 from typing import Annotated
 
@@ -58,7 +58,7 @@ class Minefields(Record):
 
 @record
 class Secrets(Record):
-    """What no policy sees."""
+    """The hidden information of a game, which no policy sees."""
 
     mines: Annotated[Row[Minefields], MAX_SIDES]
     marker_over: UnitList  # for each counter, the marker that stands for it, or NOBODY
@@ -72,7 +72,10 @@ class Secrets(Record):
 
 @record
 class AgentState(Record):
-    """All that a policy may write to. Its scratch holds junk at the start of a step."""
+    """One side's private state, which is all that a policy may write to.
+
+    Its scratch memory holds junk at the start of a step.
+    """
 
     side: I32
     decisions: Decisions
@@ -83,9 +86,9 @@ class AgentState(Record):
     mines: Minefields  # a copy of its own, where mines are in play
     marker_over: UnitList  # these two copy `Secrets` for its own units, if it is camouflaged
     counter_under: UnitList
-    mine_carriers: UnitFlags  # likewise, where anti-Ogre mines are in play
-    sites: UnitList  # and its obstacles
-    projects: Projects  # and its factories
+    mine_carriers: UnitFlags  # a copy of its own, where anti-Ogre mines are in play
+    sites: UnitList  # a copy of its own obstacles' hexes
+    projects: Projects  # a copy of what its own factories are building
     order: Order
     weights: Annotated[Row[F64], MAX_WEIGHTS]
     # These two start each game as zeros, and last through it.
@@ -106,11 +109,13 @@ class AttackRoll(Record):
 
 @record
 class SimState(Record):
+    """The full state of a simulation. Each thread has its own."""
+
     seed: I64
     index: I64
     advance: I64  # the address of the turn loop
     hooks: Hooks
-    observer: I64  # the address of what fills `veiled`, where a rule hides something
+    observer: I64  # the address of what fills `observation`, where a rule hides something
     fault: I32
     fault_side: I32
     asked: I64  # the last decision called, with its subject and answer, for error messages
@@ -123,7 +128,7 @@ class SimState(Record):
     pace: Pace  # of the counter whose path is being walked
     target_hex: I32  # of the attack being resolved
     attack_roll: AttackRoll
-    scratch_list: UnitList
+    scratch_list: UnitList  # for one kernel at a time, such as the targets of spillover
     named: UnitFlags  # marks the units of the order being checked
     facts: Facts
     stack: Stack
@@ -135,7 +140,7 @@ class SimState(Record):
 
 @record
 class RolloutState(Record):
-    """Where a searching player plays ahead. Nothing in it leads back to the real frame."""
+    """The state in which a searching player plays ahead. Nothing in it leads to the real game."""
 
     sim: SimState
     scratch: Annotated[Row[I64], SCRATCH_WORDS]

@@ -226,7 +226,7 @@ def test_a_vulcans_arm_is_a_target_but_no_weapon():
     order = table.order(Verb.ATTACK, "o", "u")
     order.weapons[0] = Weapon.ARM
     with table.refuses(Fault.CANNOT_FIRE):
-        table.obey(order)
+        table.apply_order(order)
 
 
 @pytest.mark.parametrize("code", ["MK-III", "SHVY"])

@@ -146,5 +146,5 @@ def test_the_flood_finds_every_legal_move_and_the_best_path_to_it(kind, enters):
                     break
                 trace_path(reach, max(rng.choices(free, k=3), key=best.get), order)
                 order.leaves = False
-                table.obey(order)
+                table.apply_order(order)
     assert reached > 40

@@ -22,15 +22,15 @@ CAMOUFLAGED = {"sides": {"blue": {"setup": "0505", "camouflage": True}}}
     ("unit", "keys", "add_ons", "modules", "verb"),
     [
         ("HVY", {}, "", "", None),
-        ("TRENCH", {}, "FIELD_WORKS", "works", None),
-        ("REV3", {}, "FIELD_WORKS", "works", None),
-        ("MINE", {}, "FIELD_WORKS MINES", "works mines", None),
+        ("TRENCH", {}, "FIELD_WORKS", "field_works", None),
+        ("REV3", {}, "FIELD_WORKS", "field_works", None),
+        ("MINE", {}, "FIELD_WORKS MINES", "field_works mines", None),
         ("CE", {}, "ENGINEERING MINES", "engineering mines", Verb.WORK),
         ("VULCAN", {}, "ENGINEERING MINES", "engineering mines", Verb.WORK),
         ("LTUR", {}, "LASERS", "lasers", None),
-        ("MCRL", {}, "CRUISE_MISSILES", "cruise", Verb.LAUNCH),
+        ("MCRL", {}, "CRUISE_MISSILES", "cruise_missiles", Verb.LAUNCH),
         ("CRL", {}, "", "", None),
-        ("HVY", CAMOUFLAGED, "CAMOUFLAGE", "camouflage veil", None),
+        ("HVY", CAMOUFLAGED, "CAMOUFLAGE", "camouflage hooks", None),
         ("HVY", {"rules": {"destructible": True}}, "DESTRUCTION", "destruction", Verb.DEMOLISH),
         (
             "HVY",
@@ -41,19 +41,19 @@ CAMOUFLAGED = {"sides": {"blue": {"setup": "0505", "camouflage": True}}}
         ),
         ("HWI", {}, "HEAVY_WEAPONS", "heavy_weapons", None),
         ("HMT", {}, "", "", None),
-        ("HMT", {"rules": {"rearming": True}}, "REARMING", "rearming", Verb.REARM),
+        ("HMT", {"rules": {"rearming": True}}, "REARMING", "heavy_weapons", Verb.REARM),
         ("LHWZ", {}, "TOWING", "towing", Verb.TOW),
         ("GSHIP", {}, "AIRCRAFT", "aircraft airlift", Verb.EMBARK),
-        ("OPA", {"rules": {"line_of_sight": True}}, "SIGHT", "spotting", None),
-        ("HVY", HEIGHTS, "SIGHT ROOFTOPS", "spotting rooftops", Verb.CLIMB),
+        ("OPA", {"rules": {"line_of_sight": True}}, "SIGHT", "line_of_sight", None),
+        ("HVY", HEIGHTS, "SIGHT ROOFTOPS", "line_of_sight", Verb.CLIMB),
         ("HVY", {"rules": {"suppression": True}}, "SUPPRESSION", "suppression", Verb.SUPPRESS),
         ("MHWZ", {"rules": {"dig_in": True}}, "DIG_IN", "digging_in", Verb.DIG_IN),
-        ("HVY", {"rules": {"ogre_repair": True}}, "OGRE_REPAIR", "overhauls", None),
+        ("HVY", {"rules": {"ogre_repair": True}}, "OGRE_REPAIR", "ogre_repair", None),
         (
             "VULCAN",
             FACTORIES,
             "ENGINEERING MINES FACTORIES",
-            "engineering mines factories production",
+            "engineering mines factories",
             (Verb.WORK, Verb.FOUND),
         ),
     ],
@@ -63,9 +63,9 @@ def test_only_the_add_ons_in_use_are_linked_or_take_orders(
 ):
     linked, link = set(), catalog.link
 
-    def noting(prototype, joiner):
-        linked.add(joiner.__module__.rpartition(".")[2])
-        return link(prototype, joiner)
+    def noting(prototype, function):
+        linked.add(function.__module__.rpartition(".")[2])
+        return link(prototype, function)
 
     monkeypatch.setattr(catalog, "link", noting)
     table = Table(f"u:MK-III@1 extra:{unit}@2", "t:HVY@9", players=SCRIPTED, **keys)

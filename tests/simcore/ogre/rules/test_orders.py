@@ -66,7 +66,7 @@ def test_a_malformed_or_untimely_order_is_refused(step, order, fault):
     table = Table("u:GEV@1 a+b:INF@2 p:PACK@2", "foe:HVY@3", players=SCRIPTED)
     table.begin(step)
     with table.refuses(fault):
-        table.obey(table.order(*order))
+        table.apply_order(table.order(*order))
 
 
 def test_only_groups_and_packs_are_arranged_before_play():
