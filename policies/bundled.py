@@ -15,9 +15,11 @@ from simcore.scenario.schema import BOARD_GAME
 DEFAULT = "tactical"
 STYLES = ("tactical", "aggressive", "cautious")
 
-_PLANS = ("early-attack", "economy")  # they differ from `tactical` only where there are factories
+# These differ from `tactical` only where there are factories.
+_WAR_STYLES = ("early-attack", "economy")
 _PRESETS = {
-    name: Path(__file__).with_name("styles") / f"{name}.toml" for name in (*STYLES[1:], *_PLANS)
+    name: Path(__file__).with_name("styles") / f"{name}.toml"
+    for name in (*STYLES[1:], *_WAR_STYLES)
 }
 _PLAYERS = {
     "tactical": (TACTICAL, "Weighs threat, cover, range and its goals. The default."),
@@ -25,10 +27,12 @@ _PLAYERS = {
     "rush": (RUSH, "Goes straight at the goal, and fires at the best odds."),
     "random": (RANDOM, "Gives legal orders at random."),
 }
-_OTHER_PLAYERS = {"dirtside": "policies.dirtside.players"}  # each imported when first asked for
+# The module of each other rule set's players, which is imported when it is first asked for.
+_OTHER_PLAYERS = {"dirtside": "policies.dirtside.players"}
 
 
 def players_of(ruleset: str) -> dict[str, tuple[Player, str]]:
+    """A rule set's players by name, each with a line that says how it plays."""
     if ruleset == BOARD_GAME:
         return _PLAYERS
     if ruleset not in _OTHER_PLAYERS:
@@ -37,18 +41,23 @@ def players_of(ruleset: str) -> dict[str, tuple[Player, str]]:
 
 
 def presets_of(ruleset: str) -> dict[str, Path]:
+    """A rule set's styles that are weights files, by name."""
     return _PRESETS if ruleset == BOARD_GAME else {}
 
 
 def describe(ruleset: str = BOARD_GAME) -> dict[str, str]:
-    """Each player's name, and how it plays."""
+    """Each bundled player's name, with a line that says how it plays.
+
+    Args:
+        ruleset: Whose players to list: `"ogre"` for the board game, or `"dirtside"`.
+    """
     words = {name: description for name, (_, description) in players_of(ruleset).items()}
     styles = {name: read_weights(path).description for name, path in presets_of(ruleset).items()}
     return {DEFAULT: words[DEFAULT], **styles, **words}
 
 
 def bundled_player(name: str, ruleset: str) -> Player:
-    """Never a file, so the name may come from anywhere."""
+    """The bundled player of a name. No file is read, so the name may come from anywhere."""
     if name not in (players := players_of(ruleset)):
         raise InputError(unknown("policy", name, players))
     return players[name][0]

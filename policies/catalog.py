@@ -21,7 +21,7 @@ from simcore.scenario.files.names import matched
 from simcore.scenario.files.reading import display_name
 from simcore.scenario.schema import BOARD_GAME
 
-_LONGEST_CHAIN = 16  # weights files
+_LONGEST_CHAIN = 16  # of weights files that each start from the next
 _PYTHON = "python"
 _SETTING = re.compile(rf",(?=[^,=]*=|\s*{_PYTHON}\s*(?:,|$))")
 _WITH_WEIGHTS = re.compile(r"(.*?\.py:[^:/\\,]*),\s*(.+\.toml)", re.IGNORECASE)
@@ -41,7 +41,8 @@ class Origin:
     trusted: tuple[Path, ...] = ()  # the policy files that the user has named
 
     def allows(self, code: Path) -> bool:
-        return not self.within or _real(code) in map(_real, self.trusted)
+        """Whether a policy file may be run: only if the user has named it."""
+        return not self.within or _real_path(code) in map(_real_path, self.trusted)
 
 
 class UntrustedError(InputError):
@@ -55,21 +56,23 @@ class UntrustedError(InputError):
         return type(self), (self.code, self.name)
 
 
-def _real(path: Path) -> Path:
+def _real_path(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
 def _from_weights(path: Path, name: str, origin: Origin) -> Player:
-    if _real(path) in origin.within:
+    """The player that a weights file starts from, with the file's weights."""
+    if _real_path(path) in origin.within:
         raise InputError("it starts from itself", "policy", display_name(path))
     if len(origin.within) > _LONGEST_CHAIN:
         raise InputError(
             f"over {_LONGEST_CHAIN} files start from each other", source=display_name(path)
         )
     file = read_weights(path)
-    inner = dataclasses.replace(origin, beside=path.parent, within=(*origin.within, _real(path)))
+    within = (*origin.within, _real_path(path))
+    inner = dataclasses.replace(origin, beside=path.parent, within=within)
     try:
-        return reweigh(_find(file.policy, inner), file.weights, name)
+        return reweigh(_from_spec(file.policy, inner), file.weights, name)
     except CodeError:
         raise
     except UntrustedError as error:
@@ -81,7 +84,7 @@ def _from_weights(path: Path, name: str, origin: Origin) -> Player:
         raise InputError(error.cause, error.key, error.source or display_name(path)) from None
 
 
-def _settings(texts: list[str]) -> dict[str, float | str]:
+def _parse_settings(texts: list[str]) -> dict[str, float | str]:
     settings: dict[str, float | str] = {}
     for key, value in (map(str.strip, text.split("=", 1)) for text in texts):
         if key in settings:
@@ -112,16 +115,16 @@ def _from_file(path: Path, name: str, spec: str) -> Player:
     return reweigh(found, {}, spec)
 
 
-def _only_named(ruleset: str) -> InputError:
+def _no_own_players(ruleset: str) -> InputError:
     names = ", ".join(describe(ruleset))
     return InputError(f"under the {ruleset} rules a player is one of {names}, or a weights file")
 
 
-def _with_weights(spec: str, own: str, weights: str, origin: Origin) -> Player:
-    """`FILE.py:NAME,WEIGHTS.toml`, where the weights were fitted to that player."""
-    found = _named(own, origin)
+def _own_with_weights(spec: str, own: str, weights: str, origin: Origin) -> Player:
+    """The player of `FILE.py:NAME,WEIGHTS.toml`, whose weights were fitted to those functions."""
+    found = _from_name(own, origin)
     code = inputs.policy_file(origin.beside / os.path.expanduser(own.rpartition(":")[0]))
-    weighed = _named(weights, dataclasses.replace(origin, trusted=(*origin.trusted, code)))
+    weighed = _from_name(weights, dataclasses.replace(origin, trusted=(*origin.trusted, code)))
     return reweigh(found, weighed.weights, spec)
 
 
@@ -140,18 +143,18 @@ def _as_saved(player: Player) -> Player:
     return dataclasses.replace(player, weights=weights)
 
 
-def _named(name: str, origin: Origin) -> Player:
+def _from_name(name: str, origin: Origin) -> Player:
     players, presets = players_of(origin.ruleset), presets_of(origin.ruleset)
     if (name := matched(name, [*players, *presets])) in players:
         return _as_saved(players[name][0])
     if both := _WITH_WEIGHTS.fullmatch(name):
-        return _with_weights(name, both[1], both[2], origin)
+        return _own_with_weights(name, both[1], both[2], origin)
     if name in presets or name.lower().endswith(".toml"):
         path = presets.get(name, origin.beside / os.path.expanduser(name))
         return _from_weights(path, name, origin)
     if file := _FILE.fullmatch(name):
         if origin.ruleset != BOARD_GAME:
-            raise _only_named(origin.ruleset)
+            raise _no_own_players(origin.ruleset)
         if "," in (file[2] or ""):
             raise InputError(f"after a comma, write WEIGHT=VALUE, WEIGHTS.toml or {_PYTHON}")
         code = inputs.policy_file(origin.beside / os.path.expanduser(file[1]))
@@ -169,26 +172,27 @@ def _as_python(found: Player) -> Player:
     return dataclasses.replace(found, python=True)
 
 
-def _find(spec: str, origin: Origin) -> Player:
+def _from_spec(spec: str, origin: Origin) -> Player:
     name, *options = map(str.strip, _SETTING.split(spec))
-    found = _named(name, origin)
+    found = _from_name(name, origin)
     found = _as_python(found) if _PYTHON in options else found
-    settings = _settings([option for option in options if option != _PYTHON])
+    settings = _parse_settings([option for option in options if option != _PYTHON])
     return reweigh(found, settings, spec) if options else found
 
 
 def look_up(spec: PolicyLike, ruleset: str = BOARD_GAME) -> Player:
-    """As `find_player`, but a user's functions are not yet compiled."""
+    """The player that `find_player` gives, but with a user's functions not yet compiled."""
     if isinstance(spec, str | os.PathLike):
-        return _find(os.fspath(spec), Origin(ruleset))
+        return _from_spec(os.fspath(spec), Origin(ruleset))
     if (found := _from_object(spec)).ruleset != ruleset:
-        raise _only_named(ruleset)
+        raise _no_own_players(ruleset)
     return found
 
 
 def find_player(spec: PolicyLike, ruleset: str = BOARD_GAME) -> Player:
-    """`NAME`, `WEIGHTS.toml` or `FILE.py:NAME`, followed by any number of `,WEIGHT=VALUE`.
+    """The player that a spec names, ready to play.
 
+    A spec is `NAME`, `WEIGHTS.toml` or `FILE.py:NAME`, followed by any number of `,WEIGHT=VALUE`.
     `,python` leaves a user's functions uncompiled. A player or a function may be given itself.
     """
     found = look_up(spec, ruleset)
@@ -196,8 +200,8 @@ def find_player(spec: PolicyLike, ruleset: str = BOARD_GAME) -> Player:
 
 
 def find_named_in(spec: str, origin: Origin) -> Player:
-    """As `find_player`, for a name that a file gave."""
-    found = _find(spec, origin)
+    """The player of a spec that a file gave. Such a spec runs only code that the user trusts."""
+    found = _from_spec(spec, origin)
     return make_ready(found) if isinstance(found, OwnPlayer) else found
 
 
@@ -209,15 +213,22 @@ def player(
     python: bool = False,
     **decisions: Callable[..., Any],
 ) -> Player:
-    """A player that is `base` but for the `weights` and the decisions given: `move=my_move`.
+    """A player that is `base`, but for the weights and the decisions given.
 
-    `base` is anything that `--policy` takes, or another player. With `python`, its own functions
-    run as plain Python. Results call it by its `name`.
+    Args:
+        base: Anything that `--policy` takes, such as `"tactical,caution=2"`, or another player.
+            In a policy file, a path starts from that file's folder.
+        weights: New values for the base's weights or your own, as in `{"caution": 0.5}`.
+        name: What results call the player. By default it is made from the other arguments.
+        python: True to run your functions as plain Python, for `print` and `breakpoint`.
+        **decisions: A function for each decision to take over, as in `move=my_move`. The
+            decisions are `muster`, `deploy`, `choose_entry`, `plan`, `move`, `fire`,
+            `overrun_fire` and `casualty`.
     """
     if not isinstance(weights, Mapping | None):
         raise InputError(f"should be a dict, not {weights!r}", source="weights")
     if isinstance(base, str | os.PathLike):
-        made = _find(os.fspath(base), Origin(beside=files.folder()))
+        made = _from_spec(os.fspath(base), Origin(beside=files.current_folder()))
     else:
         made = _from_object(base)
     made = extend(made, decisions) if decisions else made

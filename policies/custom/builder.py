@@ -1,11 +1,18 @@
-"""Joins a user's functions to a base player."""
+"""Builds a `Player` from a user's functions and a base player."""
 
 import dataclasses
 from collections.abc import Mapping
 from typing import Any
 
-from policies.custom import dispatch, sources
-from policies.custom.functions import address, weights_of
+from policies.custom import sources
+from policies.custom.dispatch import (
+    dispatch_choice,
+    dispatch_deploy,
+    dispatch_order,
+    dispatch_plan,
+    dispatch_step_order,
+)
+from policies.custom.functions import address_for, weight_defaults
 from policies.custom.sources import Function
 from policies.custom.state import OrderKind
 from policies.shared.weight_files import reweigh
@@ -19,7 +26,10 @@ from simcore.ogre.state.sim_state import MAX_WEIGHTS
 
 @dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
 class OwnPlayer(Player):
-    """It has no `decisions` until it is made `ready`, so its helpers may be written after it."""
+    """A player with a user's functions.
+
+    It has no `decisions` until `make_ready`, so its helpers may be written after it.
+    """
 
     parent: Player
     functions: Mapping[str, Function]
@@ -28,7 +38,7 @@ class OwnPlayer(Player):
     source: str | None = None  # a hash of its code, once it is ready
 
     def __getstate__(self) -> dict[str, Any]:
-        """Its fields without the addresses in `decisions`. A command makes it `ready` again."""
+        """The fields without the addresses in `decisions`. A command makes it ready again."""
         return vars(self) | {"decisions": {}}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -43,8 +53,8 @@ READY_PLAYERS: dict[tuple[str, str | None], OwnPlayer] = {}
 
 
 def _add_weights(player: OwnPlayer, decision: str, function: Function) -> OwnPlayer:
-    defaults = weights_of(decision, function)
-    others = [weights_of(*item) for item in player.functions.items()]
+    defaults = weight_defaults(decision, function)
+    others = [weight_defaults(*item) for item in player.functions.items()]
     for name, value in defaults.items():
         if name in player.parent.weights:
             cause = f"{player.base} has a weight {name!r} already; give yours another name"
@@ -64,7 +74,7 @@ def _add_weights(player: OwnPlayer, decision: str, function: Function) -> OwnPla
 
 
 def extend(base: Player, functions: Mapping[str, Any]) -> OwnPlayer:
-    """A player that asks these functions first."""
+    """A player that asks these functions first, and then the base."""
     if isinstance(base, OwnPlayer):
         player = dataclasses.replace(base, decisions={}, file=None, source=None)
     else:
@@ -82,46 +92,46 @@ def extend(base: Player, functions: Mapping[str, Any]) -> OwnPlayer:
     return player
 
 
-def _steered(parent: Player, own: Mapping[str, int]) -> dict[str, Any]:
+def _joined_decisions(parent: Player, own: Mapping[str, int]) -> dict[str, Any]:
     """The parent's decisions, with each of the user's `own` put in front."""
     decisions, plan = dict(parent.decisions), parent.decisions["plan"]
-    ways: dict[str, tuple[Any, ...]] = {
-        "muster": (dispatch.other_order, int(OrderKind.NO_ORDERS)),
-        "deploy": (dispatch.start_hex,),
-        "choose_entry": (dispatch.choice,),
-        "move": (dispatch.step_order, plan, parent.replan or plan),
-        "fire": (dispatch.step_order, plan, parent.replan or plan),
-        "overrun_fire": (dispatch.other_order, int(OrderKind.ATTACKS)),
-        "casualty": (dispatch.choice,),
+    dispatchers: dict[str, tuple[Any, ...]] = {
+        "muster": (dispatch_order, int(OrderKind.NO_ORDERS)),
+        "deploy": (dispatch_deploy,),
+        "choose_entry": (dispatch_choice,),
+        "move": (dispatch_step_order, plan, parent.replan or plan),
+        "fire": (dispatch_step_order, plan, parent.replan or plan),
+        "overrun_fire": (dispatch_order, int(OrderKind.ATTACKS)),
+        "casualty": (dispatch_choice,),
     }
-    for name in own.keys() & ways.keys():
-        steer, *more = ways[name]
-        decisions[name] = PartialKernel(steer, own[name], parent.decisions[name], *more)
+    for name in own.keys() & dispatchers.keys():
+        dispatcher, *more = dispatchers[name]
+        decisions[name] = PartialKernel(dispatcher, own[name], parent.decisions[name], *more)
     overrides = int("move" in own), int("fire" in own)
-    return decisions | {
-        "plan": PartialKernel(dispatch.open_step, own.get("plan", 0), plan, *overrides)
-    }
+    decisions["plan"] = PartialKernel(dispatch_plan, own.get("plan", 0), plan, *overrides)
+    return decisions
 
 
 def code_hash(player: OwnPlayer) -> str:
+    """A hash of the player's functions, with the helpers and constants that they use."""
     decisions = sorted(player.functions)
-    return sources.fingerprint(
-        sources.reach(map(player.functions.__getitem__, decisions)), decisions
-    )
+    graph = sources.call_graph(player.functions[decision] for decision in decisions)
+    return sources.fingerprint(graph, decisions)
 
 
 def make_ready(player: OwnPlayer) -> OwnPlayer:
-    """Check and compile its functions, with their helpers and constants as they now are."""
-    sources.check(sources.reach(player.functions.values()), player.python)
-    names, own = list(player.weights), {}
+    """The player with its functions checked and compiled, using their helpers as they now are."""
+    sources.check(sources.call_graph(player.functions.values()), player.python)
+    names = list(player.weights)
+    own = {}
     for decision, function in player.functions.items():
-        slots = {name: names.index(name) for name in weights_of(decision, function)}
-        own[decision] = address(decision, function, slots, player.python)
+        slots = {name: names.index(name) for name in weight_defaults(decision, function)}
+        own[decision] = address_for(decision, function, slots, player.python)
     source = code_hash(player)
     READY_PLAYERS[source, player.base] = player
     return dataclasses.replace(
         player,
-        decisions=_steered(player.parent, own),
+        decisions=_joined_decisions(player.parent, own),
         places={
             decision: SourceLine.of(function) for decision, function in player.functions.items()
         },

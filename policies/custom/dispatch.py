@@ -22,19 +22,21 @@ def _call_own(address: int, setup: Setup, game: Game, mind: AgentState) -> int:
 
 
 @kernel
-def _open_desk(setup: Setup, game: Game, mind: AgentState, asked: int) -> None:
-    desk = tool_state_of(mind)
-    desk.setup, desk.game = address_of(setup), address_of(game)
-    desk.asked, desk.given, desk.listed = asked, Response.NOTHING, NOBODY
+def _begin_decision(setup: Setup, game: Game, mind: AgentState, allowed: int) -> None:
+    state = tool_state_of(mind)
+    state.setup = address_of(setup)
+    state.game = address_of(game)
+    state.allowed = allowed
+    state.response = Response.NOTHING
+    state.listed_counter = NOBODY
 
 
 @kernel
-def _ask_own(setup: Setup, game: Game, mind: AgentState, own: int, asked: int) -> int:
-    _open_desk(setup, game, mind, asked)
-    answer, has_ordered = (
-        _call_own(own, setup, game, mind),
-        tool_state_of(mind).given != Response.NOTHING,
-    )
+def _ask_own(setup: Setup, game: Game, mind: AgentState, own: int, allowed: int) -> int:
+    """The answer of a user's function, checked against what it has ordered."""
+    _begin_decision(setup, game, mind, allowed)
+    answer = _call_own(own, setup, game, mind)
+    has_ordered = tool_state_of(mind).response != Response.NOTHING
     if answer != 1 and has_ordered:
         raise IllegalOrderError("it wrote an order and did not return it: `return order_...(...)`")
     if answer != 0 and answer != INHERIT and not has_ordered:
@@ -43,50 +45,56 @@ def _ask_own(setup: Setup, game: Game, mind: AgentState, own: int, asked: int) -
 
 
 @kernel
-def _pin(setup: Setup, game: Game, mind: AgentState, pinned: bool) -> None:
-    """While the base thinks, what the user has moved looks stopped. Unpinning undoes it all."""
-    desk, side = tool_state_of(mind), setup.sides[mind.side]
+def _hide_users_moves(setup: Setup, game: Game, mind: AgentState, is_hidden: bool) -> None:
+    """Make what the user has moved look stopped while the base thinks; or undo that."""
+    state, side = tool_state_of(mind), setup.sides[mind.side]
     for index in range(side.first_unit, side.end_unit):
         pace = game.units[index].pace
-        if desk.claims[index] == Mover.USER and pinned:
-            desk.was_stopped[index], pace.stopped = pace.stopped, True
-        elif desk.claims[index] == Mover.USER:
-            pace.stopped = desk.was_stopped[index]
+        if state.moved_by[index] != Mover.USER:
+            continue
+        if is_hidden:
+            state.was_stopped[index] = pace.stopped
+            pace.stopped = True
+        else:
+            pace.stopped = state.was_stopped[index]
 
 
 @kernel
-def _catch_up(setup: Setup, game: Game, mind: AgentState, plan: int, replan: int) -> None:
-    desk = tool_state_of(mind)
-    if desk.is_stale:
-        call_plan(replan if desk.has_planned else plan, setup, game, mind)
-        desk.is_stale, desk.has_planned = False, True
+def _refresh_base_plan(setup: Setup, game: Game, mind: AgentState, plan: int, replan: int) -> None:
+    state = tool_state_of(mind)
+    if state.base_plan_is_stale:
+        call_plan(replan if state.base_has_planned else plan, setup, game, mind)
+        state.base_plan_is_stale = False
+        state.base_has_planned = True
 
 
 @kernel
 def _ask_base(
     setup: Setup, game: Game, mind: AgentState, base: int, plan: int, replan: int
 ) -> bool:
-    desk, order = tool_state_of(mind), mind.order
-    _pin(setup, game, mind, True)
-    _catch_up(setup, game, mind, plan, replan)
+    state, order = tool_state_of(mind), mind.order
+    _hide_users_moves(setup, game, mind, True)
+    _refresh_base_plan(setup, game, mind, plan, replan)
     has_order = call_orders(base, setup, game, mind)
-    _pin(setup, game, mind, False)
-    for k in range(order.count if has_order and order.verb == Verb.MOVE else 0):
-        desk.claims[order.units[k]] = Mover.BASE
+    _hide_users_moves(setup, game, mind, False)
+    if has_order and order.verb == Verb.MOVE:
+        for k in range(order.count):
+            state.moved_by[order.units[k]] = Mover.BASE
     return has_order
 
 
 @kernel
-def open_step(
+def dispatch_plan(
     setup: Setup, game: Game, mind: AgentState, own: int, plan: int, moves: int, fires: int
 ) -> None:
-    """Where the user `moves` or `fires`, the base plans only once it is needed."""
-    desk, side = tool_state_of(mind), setup.sides[mind.side]
-    desk.is_stale, desk.has_planned = True, False
+    """Open a step. Where the user `moves` or `fires`, the base plans only once it is needed."""
+    state, side = tool_state_of(mind), setup.sides[mind.side]
+    state.base_plan_is_stale = True
+    state.base_has_planned = False
     for index in range(side.first_unit, side.end_unit):
         # A movement step is opened again if a unit can still enter.
         has_moved = game.step != Step.FIRE and game.units[index].pace.started
-        desk.claims[index] = Mover.USER if has_moved else Mover.NO_ONE
+        state.moved_by[index] = Mover.USER if has_moved else Mover.NO_ONE
     if own != 0:
         _ask_own(setup, game, mind, own, OrderKind.NO_ORDERS)
     if not (fires if game.step == Step.FIRE else moves):
@@ -94,45 +102,50 @@ def open_step(
 
 
 @kernel
-def step_order(
+def dispatch_step_order(
     setup: Setup, game: Game, mind: AgentState, own: int, base: int, plan: int, replan: int
 ) -> bool:
-    """`move` and `fire`. Each stay claims a counter, so the loop ends."""
-    desk, asked = (
-        tool_state_of(mind),
-        OrderKind.ATTACKS if game.step == Step.FIRE else OrderKind.MOVES,
-    )
+    """Answer `move` or `fire`. A counter that stays is done for the step, so the loop ends."""
+    state = tool_state_of(mind)
+    allowed = OrderKind.ATTACKS if game.step == Step.FIRE else OrderKind.MOVES
     while True:
-        answer = _ask_own(setup, game, mind, own, asked)
-        desk.is_stale |= answer == 1
-        if desk.given != Response.STAY:
+        answer = _ask_own(setup, game, mind, own, allowed)
+        if answer == 1:
+            state.base_plan_is_stale = True
+        if state.response != Response.STAY:
             break
     if answer == INHERIT:
         return _ask_base(setup, game, mind, base, plan, replan)
-    if answer == 0 and setup.rules.add_ons != 0:  # its counsel comes next, and reads its plan
-        _catch_up(setup, game, mind, plan, replan)
+    if answer == 0 and setup.rules.add_ons != 0:
+        # The base's hooks for the add-ons come next, and read its plan.
+        _refresh_base_plan(setup, game, mind, plan, replan)
     return answer == 1
 
 
 @kernel
-def other_order(
-    setup: Setup, game: Game, mind: AgentState, own: int, base: int, asked: int
+def dispatch_order(
+    setup: Setup, game: Game, mind: AgentState, own: int, base: int, allowed: int
 ) -> bool:
-    """`muster` and `overrun_fire`, which follow no plan."""
-    answer = _ask_own(setup, game, mind, own, asked)
+    """Answer `muster` or `overrun_fire`, which follow no plan."""
+    answer = _ask_own(setup, game, mind, own, allowed)
     return call_orders(base, setup, game, mind) if answer == INHERIT else answer == 1
 
 
 @kernel
-def choice(setup: Setup, game: Game, mind: AgentState, subject: int, own: int, base: int) -> int:
-    _open_desk(setup, game, mind, OrderKind.NO_ORDERS)
+def dispatch_choice(
+    setup: Setup, game: Game, mind: AgentState, subject: int, own: int, base: int
+) -> int:
+    """Answer a decision that picks a number."""
+    _begin_decision(setup, game, mind, OrderKind.NO_ORDERS)
     answer = call_choice(own, setup, game, mind, subject)
     return call_choice(base, setup, game, mind, subject) if answer == INHERIT else answer
 
 
 @kernel
-def start_hex(setup: Setup, game: Game, mind: AgentState, counter: int, own: int, base: int) -> int:
-    """A base with no counsel for field works sites them through `deploy`."""
+def dispatch_deploy(
+    setup: Setup, game: Game, mind: AgentState, counter: int, own: int, base: int
+) -> int:
+    """Answer `deploy`. Field works go to the base, which sites them here if it has no hook."""
     if game.units[counter].category == Category.WORKS:
         return call_choice(base, setup, game, mind, counter)
-    return choice(setup, game, mind, counter, own, base)
+    return dispatch_choice(setup, game, mind, counter, own, base)

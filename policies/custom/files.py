@@ -10,7 +10,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
-from policies.custom.functions import blame
+from policies.custom.functions import as_code_error
 from simcore.core.engine import Player
 from simcore.jit.user_code.errors import CodeError, SourceLine
 from simcore.messages.errors import InputError, unknown
@@ -20,7 +20,7 @@ _running: list[Path] = []
 
 
 @contextlib.contextmanager
-def _neighbours(folder: Path) -> Iterator[None]:
+def _importing_from(folder: Path) -> Iterator[None]:
     """Let a file import those beside it: afresh each time, for another folder may share names."""
     before, wrote = set(sys.modules), sys.dont_write_bytecode
     sys.path.insert(0, str(folder))
@@ -41,12 +41,13 @@ def _neighbours(folder: Path) -> Iterator[None]:
                         inputs.read(file, file.read_bytes, file.relative_to(folder).as_posix())
 
 
-def folder() -> Path:
+def current_folder() -> Path:
     """Where a relative path starts: beside the policy file that is being run, if one is."""
     return _running[-1].parent if _running else Path()
 
 
 def _run(path: Path, source: bytes) -> ModuleType:
+    """Run a policy file as a module. Any error names the user's line."""
     module = ModuleType(f"policy_{hashlib.sha256(bytes(path) + source).hexdigest()[:16]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
@@ -58,23 +59,24 @@ def _run(path: Path, source: bytes) -> ModuleType:
         place = SourceLine.at(str(path), getattr(error, "lineno", None) or 1)
         cause = "save it as UTF-8" if b"\0" in source else getattr(error, "msg", error)
         raise CodeError(place, f"not valid Python: {cause}") from None
+    first_line = SourceLine.at(str(path), 1)
     _running.append(path)
     try:
-        with _neighbours(path.parent), contextlib.redirect_stdout(sys.stderr):
+        with _importing_from(path.parent), contextlib.redirect_stdout(sys.stderr):
             exec(code, vars(module))
     except CodeError:
         raise
     except InputError as error:
-        raise CodeError(blame(error, SourceLine.at(str(path), 1)).place, str(error)) from None
+        raise CodeError(as_code_error(error, first_line).place, str(error)) from None
     except (Exception, SystemExit) as error:
-        raise blame(error, SourceLine.at(str(path), 1)) from error
+        raise as_code_error(error, first_line) from error
     finally:
         _running.pop()
     return module
 
 
 def load(path: Path, name: str) -> Any:
-    """A player or a function. The file is read again each time, so an edit is never missed."""
+    """The player or function of a name in a file, read afresh so that no edit is missed."""
     try:
         source = inputs.read(path, path.read_bytes)
     except OSError as error:

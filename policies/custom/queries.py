@@ -1,4 +1,4 @@
-"""The toolkit's questions about the position."""
+"""The toolkit's queries about the position."""
 
 from policies.custom.state import check_hex, game_of, setup_of, tool_state_of
 from policies.features.objective import find_objective
@@ -14,13 +14,19 @@ from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState
 
-OUT_OF_SIGHT = 999
-_GRAINS = 1 << 30
+_NO_ENEMY = 999  # the range to the nearest enemy, when the map holds none
+_UNIFORM_STEPS = 1 << 30
 
 
 @series
 def counters(after: int, mind: AgentState) -> int:
-    """The side's own vehicles, Ogres and infantry groups on the map, other than riders."""
+    """The side's own vehicles, Ogres and infantry groups on the map, to loop over.
+
+    Riders are left out. Each item is a unit's number, as in `game.units[counter]`.
+
+    Args:
+        mind: The `mind` that your function was given.
+    """
     game, side = game_of(mind), setup_of(mind).sides[mind.side]
     for index in range(max(after + 1, side.first_unit), side.end_unit):
         if is_counter(game, index) and game.units[index].status == Status.ON_MAP:
@@ -30,7 +36,13 @@ def counters(after: int, mind: AgentState) -> int:
 
 @series
 def enemies(after: int, mind: AgentState) -> int:
-    """Each enemy counter, building and loose pack on the map; in an overrun, each one in it."""
+    """Each enemy counter, building and loose pack on the map, to loop over.
+
+    In an overrun, it gives the enemy units in that overrun. Each item is a unit's number.
+
+    Args:
+        mind: The `mind` that your function was given.
+    """
     setup, game = setup_of(mind), game_of(mind)
     for index in range(after + 1, setup.unit_count):
         if may_attack(setup, game, mind.side, index):
@@ -40,7 +52,13 @@ def enemies(after: int, mind: AgentState) -> int:
 
 @tool
 def distance(mind: AgentState, here: int, there: int) -> int:
-    """The range from one hex to another."""
+    """The range in hexes from one hex to another.
+
+    Args:
+        mind: The `mind` that your function was given.
+        here: A hex, such as `game.units[counter].hex`.
+        there: Another hex.
+    """
     setup = setup_of(mind)
     check_hex(setup, here)
     check_hex(setup, there)
@@ -48,8 +66,8 @@ def distance(mind: AgentState, here: int, there: int) -> int:
 
 
 @kernel
-def _to_enemy(setup: Setup, game: Game, side: int, at: int) -> int:
-    least, distances = OUT_OF_SIGHT, setup.board.distance[at]
+def _range_to_enemy(setup: Setup, game: Game, side: int, at: int) -> int:
+    least, distances = _NO_ENEMY, setup.board.distance[at]
     for index in range(setup.unit_count):
         if may_be_fighter(game.units[index]) and is_enemy_target(setup, game, side, index):
             least = min(least, distances[game.units[index].hex])
@@ -58,22 +76,32 @@ def _to_enemy(setup: Setup, game: Game, side: int, at: int) -> int:
 
 @tool
 def enemy_distance(mind: AgentState, at: int) -> int:
-    """The range from a hex to the nearest enemy counter, or 999 if the map holds none."""
+    """The range from a hex to the nearest enemy counter, or 999 if the map holds none.
+
+    Args:
+        mind: The `mind` that your function was given.
+        at: A hex of the map.
+    """
     check_hex(setup_of(mind), at)
-    return _to_enemy(setup_of(mind), game_of(mind), mind.side, at)
+    return _range_to_enemy(setup_of(mind), game_of(mind), mind.side, at)
 
 
 @tool
 def goal_distance(mind: AgentState, at: int) -> int:
-    """The range from a hex to the side's first open goal; with none, to the nearest enemy."""
+    """The range from a hex to the side's first open goal; with none, to the nearest enemy.
+
+    Args:
+        mind: The `mind` that your function was given.
+        at: A hex of the map.
+    """
     setup, game, objective = setup_of(mind), game_of(mind), tool_state_of(mind).objective
     check_hex(setup, at)
     find_objective(setup, game, mind.side, objective)
     if objective.hex != NOWHERE:
         return setup.board.distance[at][objective.hex]
     if objective.region == NOWHERE:
-        return _to_enemy(setup, game, mind.side, at)
-    least, region = OUT_OF_SIGHT, setup.regions[objective.region]
+        return _range_to_enemy(setup, game, mind.side, at)
+    least, region = _NO_ENEMY, setup.regions[objective.region]
     for k in range(region.count):
         least = min(least, setup.board.distance[at][region.hexes[k]])
     return least
@@ -81,7 +109,13 @@ def goal_distance(mind: AgentState, at: int) -> int:
 
 @tool
 def hex_at(mind: AgentState, column: int, row: int) -> int:
-    """The hex that the map labels so: 0811 is column 8, row 11."""
+    """The hex that has a label on the map: 0811 is `hex_at(mind, 8, 11)`.
+
+    Args:
+        mind: The `mind` that your function was given.
+        column: The first half of the label.
+        row: The second half of the label.
+    """
     at = NOWHERE
     if 0 <= column <= MAX_SPAN and 0 <= row <= MAX_SPAN:
         heights = setup_of(mind).board.hex_at[column]
@@ -93,5 +127,9 @@ def hex_at(mind: AgentState, column: int, row: int) -> int:
 
 @tool
 def chance(mind: AgentState) -> float:
-    """A random number from 0 up to 1, which is the same whenever this game is played."""
-    return below(mind.stream, _GRAINS) / _GRAINS
+    """A random number from 0 up to 1, which is the same whenever this game is played.
+
+    Args:
+        mind: The `mind` that your function was given.
+    """
+    return below(mind.stream, _UNIFORM_STEPS) / _UNIFORM_STEPS

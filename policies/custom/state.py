@@ -25,7 +25,7 @@ class Response(Code):
 
     NOTHING = 0
     ORDER = auto()
-    STAY = auto()  # the engine need not hear of it
+    STAY = auto()  # The engine need not hear of it.
 
 
 class Mover(Code):
@@ -38,38 +38,44 @@ class Mover(Code):
 
 @record
 class ToolState(Record):
-    setup: I64  # these two addresses let a tool take the mind alone
+    """What the toolkit knows of the decision in hand, and of the step so far."""
+
+    # The addresses of these two let a tool take the mind alone.
+    setup: I64
     game: I64
-    asked: I8
-    given: I8
-    has_planned: Bool  # the base, in this step
-    is_stale: Bool  # its plan, since the user's function has given an order
-    listed: I32  # the counter whose hexes are in `reach` and `next_hex`, or NOBODY
+    allowed: I8  # an `OrderKind`
+    response: I8  # a `Response`
+    base_has_planned: Bool  # in this step
+    base_plan_is_stale: Bool  # as the user's function has given an order since
+    listed_counter: I32  # the counter whose hexes are in `reach` and `next_hex`, or NOBODY
     first_hex: I32
-    next_hex: HexMap
-    claims: Annotated[Row[I8], MAX_UNITS]
-    was_stopped: Annotated[Row[Bool], MAX_UNITS]
+    next_hex: HexMap  # the links of a list that starts at `first_hex`
+    moved_by: Annotated[Row[I8], MAX_UNITS]  # a `Mover`
+    was_stopped: Annotated[Row[Bool], MAX_UNITS]  # before it was hidden from the base
     objective: Objective
     pace: Pace
-    trial: Order
+    trial_order: Order  # for asking the rules, while the mind's own order is left alone
     reach: Reach
 
 
+# How much of the scratch is left for the base player.
 BASE_WORDS = SCRATCH_WORDS - size_of(ToolState) // 8 - 1
 
 
 @record
 class _Scratch(Record):
     base: Annotated[Row[I64], BASE_WORDS]
-    desk: ToolState
+    tools: ToolState
 
 
-_as_scratch, _setup_at, _game_at = overlay(_Scratch), overlay(Setup), overlay(Game)
+_as_scratch = overlay(_Scratch)
+_setup_at = overlay(Setup)
+_game_at = overlay(Game)
 
 
 @kernel
 def tool_state_of(mind: AgentState) -> ToolState:
-    return _as_scratch(mind.scratch).desk
+    return _as_scratch(mind.scratch).tools
 
 
 @kernel
@@ -84,11 +90,13 @@ def game_of(mind: AgentState) -> Game:
 
 @kernel
 def check_hex(setup: Setup, at: int) -> None:
+    """Raise `ValueError` unless a user's number is a hex of the map."""
     if not 0 <= at < setup.board.hexes:
         raise ValueError("that is no hex of the map; a unit that is off it has the hex NOWHERE")
 
 
 @kernel
 def check_unit(setup: Setup, index: int) -> None:
+    """Raise `ValueError` unless a user's number is a unit of the scenario."""
     if not 0 <= index < setup.unit_count:
         raise ValueError("that is not the number of a unit")

@@ -1,6 +1,6 @@
-"""Fills a spare frame's secrets: its own side's as they are, and the others' by a guess.
+"""Determinization: a rollout gets its own side's secrets, and a sample of the other sides'.
 
-A guess reads only `Setup` and `Game`: what each side bought, and what has been seen of it.
+A sample reads only `Setup` and `Game`: what each side bought, and what has been seen of it.
 """
 
 from policies.lookahead.state import rollout_state_of, search_of
@@ -24,7 +24,13 @@ from simcore.ogre.state.hooks import AddOn, Hook
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState, SimState
 
-_TRIES = 30
+_TRIES = 30  # to find a hex for a mine
+
+
+@kernel
+def _replaces_pick(stream: Stream, candidates: int) -> bool:
+    """Whether the last of so many candidates replaces the pick, as in reservoir sampling."""
+    return below(stream, candidates) == 0
 
 
 @kernel
@@ -35,35 +41,43 @@ def _is_laid_mine(setup: Setup, unit: Unit) -> bool:
 
 @kernel
 def _mines_left(setup: Setup, game: Game, side: int) -> int:
-    """With more than two sides this may be too few, since a lifted mine's owner is not counted."""
+    """How many mines a side has in the ground.
+
+    With more than two sides this may be too few, since a lifted mine's owner is not counted.
+    """
     events = game.sides[side].events
     left = events[Event.MINES_LAID] - events[Event.MINES_FIRED]
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
-        left += _is_laid_mine(setup, game.units[index])
+        if _is_laid_mine(setup, game.units[index]):
+            left += 1
     for other in range(setup.side_count):
-        left -= game.sides[other].events[Event.MINES_DISARMED] * is_enemy(setup, side, other)
+        if is_enemy(setup, side, other):
+            left -= game.sides[other].events[Event.MINES_DISARMED]
     return left
 
 
 @kernel
-def _lay_anywhere(setup: Setup, spare: SimState, side: int, works: int, chance: Stream) -> None:
-    """In the side's zone if it has one, and not under an enemy, who would have met it."""
-    game, zone = spare.game, setup.sides[side].zone
+def _lay_anywhere(setup: Setup, rollout: SimState, side: int, works: int, stream: Stream) -> None:
+    """Lay a mine in the side's zone if it has one, and not under an enemy, who would know it."""
+    game, zone = rollout.game, setup.sides[side].zone
     for _ in range(_TRIES):
-        at = below(chance, setup.board.hexes if zone == NOWHERE else setup.regions[zone].count)
-        at = at if zone == NOWHERE else setup.regions[zone].hexes[at]
+        if zone == NOWHERE:
+            at = below(stream, setup.board.hexes)
+        else:
+            at = setup.regions[zone].hexes[below(stream, setup.regions[zone].count)]
         if can_build(setup, game, works, at) and not enemy_holds(setup, game, side, at):
-            change_mines(spare, side, at, works == Works.ROAD_MINE, 1)
+            change_mines(rollout, side, at, works == Works.ROAD_MINE, 1)
             return
 
 
 @kernel
-def _guess_mines(setup: Setup, spare: SimState, side: int, chance: Stream) -> None:
-    """First those that were found, then those that the scenario places, then the rest."""
-    game, own, left = spare.game, setup.sides[side], _mines_left(setup, spare.game, side)
+def _sample_mines(setup: Setup, rollout: SimState, side: int, stream: Stream) -> None:
+    """Lay a side's mines: those that were found, then those the scenario places, then the rest."""
+    game, own = rollout.game, setup.sides[side]
+    left = _mines_left(setup, game, side)
     for at in range(setup.board.hexes):
         if game.mined[at] >> side & 1:
-            change_mines(spare, side, at, False, 1)
+            change_mines(rollout, side, at, False, 1)
             left -= 1
     bought, on_roads = 0, 0
     for index in range(own.first_unit, own.end_unit):
@@ -71,41 +85,45 @@ def _guess_mines(setup: Setup, spare: SimState, side: int, chance: Stream) -> No
         if not _is_laid_mine(setup, game.units[index]):
             continue
         if at == NOWHERE:
-            bought, on_roads = bought + 1, on_roads + (kind.works == Works.ROAD_MINE)
+            bought += 1
+            if kind.works == Works.ROAD_MINE:
+                on_roads += 1
         elif left > 0 and not game.mined[at] >> side & 1 and can_build(setup, game, kind.works, at):
-            change_mines(spare, side, at, kind.works == Works.ROAD_MINE, 1)
+            change_mines(rollout, side, at, kind.works == Works.ROAD_MINE, 1)
             left -= 1
     for _ in range(left):
-        on_road = below(chance, max(1, bought)) < on_roads
-        _lay_anywhere(setup, spare, side, Works.ROAD_MINE if on_road else Works.MINE, chance)
+        on_road = below(stream, max(1, bought)) < on_roads
+        _lay_anywhere(setup, rollout, side, Works.ROAD_MINE if on_road else Works.MINE, stream)
 
 
 @kernel
-def _pick_marker(setup: Setup, spare: SimState, counter: int, chance: Stream) -> int:
+def _pick_marker(setup: Setup, rollout: SimState, counter: int, stream: Stream) -> int:
     """Any free marker on ground that the counter could stand on; failing that, any free one."""
-    game, unit = spare.game, spare.game.units[counter]
-    picked, fitting = NOBODY, 0
+    game, unit = rollout.game, rollout.game.units[counter]
+    picked, candidates = NOBODY, 0
     for index in range(setup.sides[unit.side].first_unit, setup.sides[unit.side].end_unit):
         marker = game.units[index]
-        is_free = marker.status == Status.ON_MAP and spare.secrets.counter_under[index] == NOBODY
+        is_free = marker.status == Status.ON_MAP and rollout.secrets.counter_under[index] == NOBODY
         if marker.category == Category.MARKER and is_free:
             fits = can_stand(setup, game, setup.kinds[unit.kind].mode, marker.hex)
-            fitting += fits
-            if fitting == 0 or (fits and below(chance, fitting) == 0):
+            if fits:
+                candidates += 1
+            if candidates == 0 or (fits and _replaces_pick(stream, candidates)):
                 picked = index
     return picked
 
 
 @kernel
-def _guess_covers(setup: Setup, spare: SimState, side: int, chance: Stream) -> None:
+def _sample_markers(setup: Setup, rollout: SimState, side: int, stream: Stream) -> None:
     """Deal out the counters that are still hidden. Infantry can stand anywhere, so it goes last."""
-    units, secrets, own = spare.game.units, spare.secrets, setup.sides[side]
+    units, secrets, own = rollout.game.units, rollout.secrets, setup.sides[side]
     for on_foot in range(2):
         for index in range(own.first_unit, own.end_unit):
             unit = units[index]
             leads = unit.status == Status.HIDDEN and unit.leader == index and unit.carrier == NOBODY
             if leads and (unit.category == Category.INFANTRY) == on_foot:
-                marker = secrets.marker_over[index] = _pick_marker(setup, spare, index, chance)
+                marker = _pick_marker(setup, rollout, index, stream)
+                secrets.marker_over[index] = marker
                 secrets.counter_under[marker] = index
     for index in range(own.first_unit, own.end_unit):
         unit = units[index]
@@ -115,104 +133,126 @@ def _guess_covers(setup: Setup, spare: SimState, side: int, chance: Stream) -> N
 
 
 @kernel
-def _guess_bearers(setup: Setup, spare: SimState, side: int, chance: Stream) -> None:
-    """Deal the unused mines among all its squads, the dead too, once they have been issued."""
-    own, units, squads = setup.sides[side], spare.game.units, 0
-    left = -spare.game.sides[side].events[Event.ANTI_OGRE_MINES]
+def _sample_mine_carriers(setup: Setup, rollout: SimState, side: int, stream: Stream) -> None:
+    """Deal a side's unused anti-Ogre mines among its squads, the dead too, once they are issued."""
+    own, units = setup.sides[side], rollout.game.units
+    squads = 0
+    left = -rollout.game.sides[side].events[Event.ANTI_OGRE_MINES]
     for index in range(own.first_unit, own.end_unit):
         is_mine = setup.kinds[units[index].kind].works == Works.ANTI_OGRE_MINE
-        left += is_mine and units[index].status == Status.USED_UP
-        squads += units[index].category == Category.INFANTRY
+        if is_mine and units[index].status == Status.USED_UP:
+            left += 1
+        if units[index].category == Category.INFANTRY:
+            squads += 1
     for index in range(own.first_unit, own.end_unit):
         if units[index].category == Category.INFANTRY:
-            if below(chance, squads) < left:
-                set_mine_carrier(spare, index, True)
+            if below(stream, squads) < left:
+                set_mine_carrier(rollout, index, True)
                 left -= 1
             squads -= 1
 
 
 @kernel
-def _guess_route(setup: Setup, spare: SimState, side: int, chance: Stream) -> None:
-    """Any with the entry that all have seen, unless the position shows which."""
-    own, state, fitting = setup.sides[side], spare.game.sides[side], 0
+def _sample_route(setup: Setup, rollout: SimState, side: int, stream: Stream) -> None:
+    """Pick any route with the entry that all have seen, unless the position shows which."""
+    own, state = setup.sides[side], rollout.game.sides[side]
+    candidates = 0
     for route in range(own.route_count):
-        if own.routes[route].entry == state.route_entry and (
-            state.route == NOBODY or state.route == route
-        ):
-            fitting += 1
-            if below(chance, fitting) == 0:
-                spare.secrets.routes[side] = route
+        is_possible = state.route == NOBODY or state.route == route
+        if is_possible and own.routes[route].entry == state.route_entry:
+            candidates += 1
+            if _replaces_pick(stream, candidates):
+                rollout.secrets.routes[side] = route
 
 
 @kernel
-def _guess_obstacles(
-    setup: Setup, mind: AgentState, spare: SimState, side: int, chance: Stream
+def _sample_obstacles(
+    setup: Setup, mind: AgentState, rollout: SimState, side: int, stream: Stream
 ) -> None:
-    """An enemy's lie in any shallows of their zone."""
+    """Site a side's hidden obstacles. Any whose hex is unknown lies in the shallows of its zone."""
     for index in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
-        if not is_hidden_obstacle(setup, spare.game.units[index]):
+        if not is_hidden_obstacle(setup, rollout.game.units[index]):
             continue
-        at, fitting = mind.sites[index] if side == mind.side else setup.pieces[index].hex, 0
-        for k in range(zone_of(setup, index).count if at == NOWHERE else 0):
-            site = zone_of(setup, index).hexes[k]
-            fits = setup.board.offshore[site] == 1
-            fitting += fits
-            at = site if fits and below(chance, fitting) == 0 else at
-        spare.secrets.sites[index] = at
+        at = mind.sites[index] if side == mind.side else setup.pieces[index].hex
+        if at == NOWHERE:
+            zone = zone_of(setup, index)
+            candidates = 0
+            for k in range(zone.count):
+                if setup.board.offshore[zone.hexes[k]] == 1:
+                    candidates += 1
+                    if _replaces_pick(stream, candidates):
+                        at = zone.hexes[k]
+        rollout.secrets.sites[index] = at
 
 
 @kernel
-def _recall(setup: Setup, mind: AgentState, spare: SimState) -> None:
+def _copy_own_secrets(setup: Setup, mind: AgentState, rollout: SimState) -> None:
     own = setup.sides[mind.side]
     if uses(setup, AddOn.MINES):
-        copy(mind.mines, spare.secrets.mines[mind.side])
-        copy(mind.mines, spare.minds[mind.side].mines)
-    is_issued = own.anti_ogre_mines > 0 and spare.game.step != Step.SET_UP
-    for index in range(own.first_unit, own.end_unit if is_issued else 0):
-        set_mine_carrier(spare, index, mind.mine_carriers[index])
-    is_covered = own.camouflaged and spare.game.step != Step.SET_UP
-    for index in range(own.first_unit, own.end_unit if is_covered else 0):
-        spare.secrets.marker_over[index] = mind.marker_over[index]
-        spare.secrets.counter_under[index] = mind.counter_under[index]
+        copy(mind.mines, rollout.secrets.mines[mind.side])
+        copy(mind.mines, rollout.minds[mind.side].mines)
+    if rollout.game.step == Step.SET_UP:
+        return
+    if own.anti_ogre_mines > 0:
+        for index in range(own.first_unit, own.end_unit):
+            set_mine_carrier(rollout, index, mind.mine_carriers[index])
+    if own.camouflaged:
+        for index in range(own.first_unit, own.end_unit):
+            rollout.secrets.marker_over[index] = mind.marker_over[index]
+            rollout.secrets.counter_under[index] = mind.counter_under[index]
 
 
 @kernel
-def determinize(setup: Setup, mind: AgentState, spare: SimState, chance: Stream) -> None:
-    """For the position in `spare.game`."""
-    run_hooks(setup, spare, Hook.NEW_GAME, 0)  # each add-on clears its secrets
-    _recall(setup, mind, spare)
+def determinize(setup: Setup, mind: AgentState, rollout: SimState, stream: Stream) -> None:
+    """Fill in every secret but the factories' projects, for the position in `rollout.game`."""
+    run_hooks(setup, rollout, Hook.NEW_GAME, 0)  # Each add-on clears its secrets.
+    _copy_own_secrets(setup, mind, rollout)
     for side in range(setup.side_count):
         if side != mind.side and uses(setup, AddOn.MINES):
-            _guess_mines(setup, spare, side, chance)
+            _sample_mines(setup, rollout, side, stream)
         if side != mind.side and setup.sides[side].anti_ogre_mines > 0:
-            _guess_bearers(setup, spare, side, chance)
+            _sample_mine_carriers(setup, rollout, side, stream)
         if side != mind.side and setup.sides[side].camouflaged:
-            _guess_covers(setup, spare, side, chance)
-        _guess_route(setup, spare, side, chance)
+            _sample_markers(setup, rollout, side, stream)
+        _sample_route(setup, rollout, side, stream)
         if uses(setup, AddOn.OBSTACLES):
-            _guess_obstacles(setup, mind, spare, side, chance)
+            _sample_obstacles(setup, mind, rollout, side, stream)
 
 
 @kernel
-def _fits(setup: Setup, game: Game, area: Area, number: int) -> bool:
+def _could_be_building(setup: Setup, game: Game, area: Area, number: int) -> bool:
+    """Whether a kind of unit fits a factory's marker, and could still be unfinished."""
     kind = setup.kinds[number]
     is_overdue = area.since + kind.build.turns < game.turn and area.project != Project.SMALL
     return project_of(kind) == area.project and not is_overdue
 
 
 @kernel
+def _sample_project(setup: Setup, game: Game, area: Area, stream: Stream, default: int) -> int:
+    """Any unit that a factory could be building; or else one of the sort that its marker shows."""
+    owner = setup.sides[area.owner]
+    picked, candidates = default, 0
+    for k in range(owner.build_count):
+        kind = owner.builds[k]
+        if _could_be_building(setup, game, area, kind):
+            candidates += 1
+            if _replaces_pick(stream, candidates):
+                picked = kind
+        elif candidates == 0 and project_of(setup.kinds[kind]) == area.project:
+            picked = kind
+    return picked
+
+
+@kernel
 def sample_projects(setup: Setup, game: Game, mind: AgentState, subject: int) -> None:
-    """Any unit that takes so long and could still be unfinished; or else any of that sort."""
-    spare, chance = rollout_state_of(mind), search_of(mind).guessing
+    """Fill in what each factory is building. As a hook, it is compiled only for factories."""
+    rollout, stream = rollout_state_of(mind), search_of(mind).secret_stream
     for number in range(setup.board.area_count):
-        area, guess, fitting = game.areas[number], mind.projects[number], 0
+        area = game.areas[number]
         if area.project == Project.IDLE:
             continue
-        owner = setup.sides[area.owner]
-        for k in range(0 if area.owner == mind.side else owner.build_count):
-            if _fits(setup, game, area, owner.builds[k]):
-                fitting += 1
-                guess = owner.builds[k] if below(chance, fitting) == 0 else guess
-            elif fitting == 0 and project_of(setup.kinds[owner.builds[k]]) == area.project:
-                guess = owner.builds[k]
-        spare.secrets.projects[number] = spare.minds[area.owner].projects[number] = guess
+        kind = mind.projects[number]
+        if area.owner != mind.side:
+            kind = _sample_project(setup, game, area, stream, kind)
+        rollout.secrets.projects[number] = kind
+        rollout.minds[area.owner].projects[number] = kind

@@ -1,4 +1,4 @@
-"""`tactical`, with a search before its set-up and each of its turns."""
+"""The `lookahead` player, which is `tactical` with a search before its set-up and each turn."""
 
 import dataclasses
 
@@ -20,8 +20,11 @@ from simcore.ogre.state.sim_state import AgentState
 
 
 @kernel
-def _has_begun(setup: Setup, game: Game, side: int) -> bool:
-    """A side is asked to plan again if a unit can still enter. A rollout cannot start there."""
+def _has_begun_moving(setup: Setup, game: Game, side: int) -> bool:
+    """Whether a unit has moved in this step, so that no rollout can start from here.
+
+    A side is asked to plan again in mid-step if a unit can still enter.
+    """
     for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         if game.units[index].pace.started:
             return True
@@ -32,11 +35,13 @@ def _has_begun(setup: Setup, game: Game, side: int) -> bool:
 def _is_in_contact(setup: Setup, game: Game, side: int, hexes: float) -> bool:
     """Whether a counter has yet to enter, or has an enemy this near."""
     for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
+        if not is_counter(game, index):
+            continue
         at = game.units[index].hex
-        for other in range(setup.unit_count if is_counter(game, index) else 0):
+        if at == NOWHERE:
+            return True
+        for other in range(setup.unit_count):
             enemy = game.units[other]
-            if at == NOWHERE:
-                return True
             if enemy.hex != NOWHERE and is_enemy(setup, side, enemy.side):
                 if setup.board.distance[at][enemy.hex] <= hexes:
                     return True
@@ -45,8 +50,9 @@ def _is_in_contact(setup: Setup, game: Game, side: int, hexes: float) -> bool:
 
 @kernel
 def plan(setup: Setup, game: Game, mind: AgentState) -> None:
+    """Search at the start of a turn, and then plan the step as `tactical` does."""
     model = rollout_state_of(mind).minds[mind.side]
-    if game.step == Step.MOVEMENT and not _has_begun(setup, game, mind.side):
+    if game.step == Step.MOVEMENT and not _has_begun_moving(setup, game, mind.side):
         if _is_in_contact(setup, game, mind.side, search_weights(mind).contact):
             choose_plan(setup, game, mind)
         else:
@@ -56,9 +62,9 @@ def plan(setup: Setup, game: Game, mind: AgentState) -> None:
 
 @kernel
 def muster(setup: Setup, game: Game, mind: AgentState) -> bool:
-    """After the last order it picks the stream from which `tactical` will draw its set-up.
+    """Muster as `tactical` does, and then search for the stream from which to draw the set-up.
 
-    A side in several detachments sets up as `tactical` does.
+    A side in several detachments sets up with no search.
     """
     if call_orders(rollout_state_of(mind).minds[mind.side].decisions.muster, setup, game, mind):
         return True

@@ -1,12 +1,12 @@
-"""Finds the best plan by successive halving: the worse half drops out after each round."""
+"""Draws plans, and finds the best by successive halving: each round drops the worse half."""
 
 import numpy as np
 
-from policies.lookahead.rollouts import roll_out, signature
+from policies.lookahead.rollouts import position_hash, roll_out
 from policies.lookahead.state import (
-    _CELLS,
-    _LEAN,
+    FIRST_LEAN_CELL,
     MAX_PLANS,
+    PLAN_CELLS,
     Plan,
     Search,
     adopt_plan,
@@ -14,7 +14,7 @@ from policies.lookahead.state import (
     rollout_state_of,
     search_of,
 )
-from policies.lookahead.weights import search_weights, whole
+from policies.lookahead.weights import as_count, search_weights
 from simcore.core.dice import Stream, below, mix, open_stream
 from simcore.jit import kernel
 from simcore.jit.addresses import copy
@@ -23,128 +23,143 @@ from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState
 
-_GRAINS = 1 << 16
-_SIZES = 4
-_FARTHEST = 3.0
+_UNIFORM_STEPS = 1 << 16
+_SCALES = 4  # how many sizes of change a random plan picks from
+_LARGEST_DEVIATION = 3.0
+_ATTEMPTS_PER_PLAN = 4
+_MOST_ROLLOUTS = 10_000
+_PLAN_PURPOSE = 1 << 30  # It keys the stream of plans apart from those of any rollout.
 
 
 @kernel
-def own_judgement(mind: AgentState, plan: Plan) -> None:
-    """What `tactical` would do."""
+def _write_default_plan(mind: AgentState, plan: Plan) -> None:
+    """Write what `tactical` would do by itself."""
     copy(mind.stream, plan.stream)
-    for k in range(_CELLS):
+    for k in range(PLAN_CELLS):
         plan.cells[k] = 0.0
 
 
 @kernel
-def carry_on(mind: AgentState, plan: Plan) -> None:
-    """The plan of the last turn."""
+def _write_last_plan(mind: AgentState, plan: Plan) -> None:
+    """Write the plan of the last turn."""
     copy(mind.stream, plan.stream)
-    for k in range(_CELLS):
+    for k in range(PLAN_CELLS):
         plan.cells[k] = mind.intent[k]
 
 
 @kernel
-def _swing(chance: Stream) -> float:
-    """Bell-shaped about 0, with a standard deviation of 1."""
-    total = below(chance, _GRAINS) + below(chance, _GRAINS) + below(chance, _GRAINS)
-    return 2 * total / _GRAINS - 3
+def _roughly_normal(stream: Stream) -> float:
+    """The sum of three uniform draws, scaled to a mean of 0 and a standard deviation of 1."""
+    total = 0
+    for _ in range(3):
+        total += below(stream, _UNIFORM_STEPS)
+    return 2 * total / _UNIFORM_STEPS - 3
 
 
 @kernel
-def redraw(mind: AgentState, chance: Stream, plan: Plan) -> None:
-    """What `tactical` would do if its own choices by chance fell otherwise."""
-    own_judgement(mind, plan)
-    plan.stream.key = mix(chance.key + np.uint64(below(chance, 1 << 31)))
+def _write_reseeded_plan(mind: AgentState, stream: Stream, plan: Plan) -> None:
+    """Write what `tactical` would do if its own choices by chance fell otherwise."""
+    _write_default_plan(mind, plan)
+    plan.stream.key = mix(stream.key + np.uint64(below(stream, 1 << 31)))
 
 
 @kernel
-def draw(mind: AgentState, chance: Stream, boldness: float, plan: Plan) -> None:
-    """A lean, or a turn of about half of the dials, by much or by little. Half get a new stream.
+def _write_random_plan(mind: AgentState, stream: Stream, scale: float, plan: Plan) -> None:
+    """Write a lean, or a change to about half of the weights. Half of all plans are reseeded.
 
-    Where one of the two helps the other often does harm, so no plan has both.
+    Where a lean helps, a change of weights often does harm, so no plan has both.
     """
-    weights, leans = search_weights(mind), below(chance, 2)
-    boldness *= (1 + below(chance, _SIZES)) / _SIZES
-    redraw(mind, chance, plan)
-    if below(chance, 2):
+    weights = search_weights(mind)
+    is_lean = below(stream, 2) == 1
+    scale *= (1 + below(stream, _SCALES)) / _SCALES
+    _write_reseeded_plan(mind, stream, plan)
+    if below(stream, 2) == 1:
         copy(mind.stream, plan.stream)
-    for k in range(_LEAN if leans else 0, _CELLS if leans else _LEAN):
-        reach = weights.lean if leans else weights.spread * below(chance, 2)
-        plan.cells[k] = _swing(chance) * min(reach * boldness, _FARTHEST)
+    if is_lean:
+        for k in range(FIRST_LEAN_CELL, PLAN_CELLS):
+            plan.cells[k] = _roughly_normal(stream) * min(weights.lean * scale, _LARGEST_DEVIATION)
+    else:
+        for k in range(FIRST_LEAN_CELL):
+            spread = weights.spread if below(stream, 2) == 1 else 0.0
+            plan.cells[k] = _roughly_normal(stream) * min(spread * scale, _LARGEST_DEVIATION)
 
 
 @kernel
-def mirror(source: Plan, plan: Plan) -> None:
-    """If one plan is worse than no plan, its opposite is likely to be better."""
+def _write_opposite_plan(source: Plan, plan: Plan) -> None:
+    """Write a plan's opposite, which is likely to be good if the plan is bad."""
     copy(source.stream, plan.stream)
-    for k in range(_CELLS):
+    for k in range(PLAN_CELLS):
         plan.cells[k] = -source.cells[k]
 
 
-_DRAWS = 4  # for each plan wanted
-_MOST_ROLLOUTS = 10_000
-
-
 @kernel
-def _open(game: Game, mind: AgentState) -> None:
-    """All its chance comes from the mind's stream, which it leaves as it was."""
+def _start_search(game: Game, mind: AgentState) -> None:
+    """Seed the search from the mind's stream, which is left as it was."""
     search = search_of(mind)
     seed = np.int64(mix(mind.stream.key + mind.stream.counter) >> np.uint64(2))
-    search.seed, search.count, search.winners = int(seed) + game.player_turn, 0, 0
-    open_stream(search.chance, search.seed, 0, 1 << 30)
+    search.seed = int(seed) + game.player_turn
+    search.count = 0
+    search.winners = 0
+    open_stream(search.plan_stream, search.seed, 0, _PLAN_PURPOSE)
     copy(mind.weights, rollout_state_of(mind).minds[mind.side].weights)
 
 
 @kernel
-def _enter(setup: Setup, game: Game, mind: AgentState) -> bool:
+def _add_if_new(setup: Setup, game: Game, mind: AgentState) -> bool:
     """Keep the next plan, unless it plays this turn as an earlier one does."""
     search = search_of(mind)
     plan = search.plans[search.count]
-    plan.signature, plan.samples, plan.total = signature(setup, game, mind, plan), 0, 0.0
+    plan.position_hash = position_hash(setup, game, mind, plan)
+    plan.samples = 0
+    plan.total = 0.0
     for k in range(search.count):
-        if search.plans[k].signature == plan.signature:
+        if search.plans[k].position_hash == plan.position_hash:
             return False
-    search.order[search.count] = search.count
+    search.ranking[search.count] = search.count
     search.count += 1
     return True
 
 
 @kernel
-def _gather(setup: Setup, game: Game, mind: AgentState, wanted: int) -> None:
-    """Each plan that is nothing new makes the next one bolder."""
-    search, boldness, mirrors = search_of(mind), 1.0, False
-    for attempt in range(_DRAWS * wanted):
+def _generate_plans(setup: Setup, game: Game, mind: AgentState, wanted: int) -> None:
+    """List up to so many distinct plans. Each one that is nothing new widens the later draws."""
+    search = search_of(mind)
+    scale = 1.0
+    tries_opposite = False
+    for attempt in range(_ATTEMPTS_PER_PLAN * wanted):
         if search.count == wanted:
             return
         plan = search.plans[search.count]
         if attempt == 0:
-            own_judgement(mind, plan)
+            _write_default_plan(mind, plan)
         elif game.step == Step.SET_UP:
-            redraw(mind, search.chance, plan)
+            _write_reseeded_plan(mind, search.plan_stream, plan)
         elif attempt == 1:
-            carry_on(mind, plan)
-        elif mirrors:
-            mirror(search.plans[search.count - 1], plan)
+            _write_last_plan(mind, plan)
+        elif tries_opposite:
+            _write_opposite_plan(search.plans[search.count - 1], plan)
         else:
-            draw(mind, search.chance, boldness, plan)
-        is_new = _enter(setup, game, mind)
-        mirrors = is_new and attempt > 1 and not mirrors
-        boldness += (not is_new) / wanted
+            _write_random_plan(mind, search.plan_stream, scale, plan)
+        is_new = _add_if_new(setup, game, mind)
+        tries_opposite = is_new and attempt > 1 and not tries_opposite
+        if not is_new:
+            scale += 1 / wanted
 
 
 @kernel
-def _sort(search: Search, alive: int) -> None:
-    order = search.order
-    for k in range(2, alive):
-        slot, moved = k, order[k]
-        while slot > 1 and search.plans[order[slot - 1]].total < search.plans[moved].total:
-            order[slot], slot = order[slot - 1], slot - 1
-        order[slot] = moved
+def _rank_plans(search: Search, count: int) -> None:
+    """Sort so many places of the ranking, best first. The default plan keeps the first place."""
+    ranking = search.ranking
+    for k in range(2, count):
+        slot, moved = k, ranking[k]
+        while slot > 1 and search.plans[ranking[slot - 1]].total < search.plans[moved].total:
+            ranking[slot] = ranking[slot - 1]
+            slot -= 1
+        ranking[slot] = moved
 
 
 @kernel
-def _sample(setup: Setup, game: Game, mind: AgentState, plan: Plan, samples: int) -> None:
+def _roll_out_up_to(setup: Setup, game: Game, mind: AgentState, plan: Plan, samples: int) -> None:
     """Bring a plan up to this many rollouts."""
     while plan.samples < samples:
         plan.total += roll_out(setup, game, mind, plan, plan.samples)
@@ -152,28 +167,34 @@ def _sample(setup: Setup, game: Game, mind: AgentState, plan: Plan, samples: int
 
 
 @kernel
-def _race(setup: Setup, game: Game, mind: AgentState, rollouts: float, doubt: float) -> int:
-    """The number of the plan to play. `tactical`'s own runs in every round."""
+def _successive_halving(
+    setup: Setup, game: Game, mind: AgentState, rollouts: float, doubt: float
+) -> int:
+    """The number of the plan to play. The default plan is in every round."""
     search = search_of(mind)
-    rounds, rivals, samples = 1, search.count - 1, 0
+    rivals = search.count - 1
+    rounds = 1
     while rivals >> rounds > 1:
         rounds += 1
+    samples = 0
     for _ in range(rounds):
-        samples += whole(rollouts / rounds / (rivals + 1), 1, _MOST_ROLLOUTS)
+        samples += as_count(rollouts / rounds / (rivals + 1), 1, _MOST_ROLLOUTS)
         for k in range(rivals + 1):
-            _sample(setup, game, mind, search.plans[search.order[k]], samples)
-        _sort(search, rivals + 1)
+            _roll_out_up_to(setup, game, mind, search.plans[search.ranking[k]], samples)
+        _rank_plans(search, rivals + 1)
         rivals //= 2
         if search.winners & (search.winners - 1) == 0:
-            break  # every rollout had the same winner, so there is little to gain
-    best = search.order[1]
+            break  # Every rollout had the same winner, so there is little to gain.
+    best = search.ranking[1]
     return best if search.plans[best].total - search.plans[0].total > doubt else 0
 
 
 @kernel
-def _is_won(setup: Setup, game: Game, mind: AgentState) -> bool:
-    search, glance = search_of(mind), whole(search_weights(mind).glance, 1, _MOST_ROLLOUTS)
-    own_judgement(mind, search.plans[0])
+def _always_wins(setup: Setup, game: Game, mind: AgentState) -> bool:
+    """Whether the default plan wins its first few rollouts, so that no search is needed."""
+    search = search_of(mind)
+    glance = as_count(search_weights(mind).glance, 1, _MOST_ROLLOUTS)
+    _write_default_plan(mind, search.plans[0])
     for sample in range(glance):
         roll_out(setup, game, mind, search.plans[0], sample)
         if search.winners != 1 << (mind.side + 1):
@@ -191,11 +212,11 @@ def choose_plan(setup: Setup, game: Game, mind: AgentState) -> None:
     plans, rollouts, doubt = weights.plans, weights.rollouts, weights.doubt
     if game.step == Step.SET_UP:
         plans, rollouts, doubt = weights.set_ups, weights.set_up_rollouts, 0.0
-    wanted = whole(plans, 1, MAX_PLANS)
-    _open(game, mind)
-    if wanted > 1 and not _is_won(setup, game, mind):
-        _gather(setup, game, mind, wanted)
+    wanted = as_count(plans, 1, MAX_PLANS)
+    _start_search(game, mind)
+    if wanted > 1 and not _always_wins(setup, game, mind):
+        _generate_plans(setup, game, mind, wanted)
     if search.count > 1:
-        adopt_plan(mind, search.plans[_race(setup, game, mind, rollouts, doubt)])
+        adopt_plan(mind, search.plans[_successive_halving(setup, game, mind, rollouts, doubt)])
     else:
         clear_plan(mind)

@@ -11,19 +11,23 @@ from simcore.scenario.files.reading import read_toml
 
 @record
 class SearchWeights(Record):
-    plans: F64  # how many it compares in a turn, `tactical`'s own among them
-    rollouts: F64  # in a turn, shared among them
-    set_ups: F64  # these two are the same, for its set-up or its choice of an entry zone
-    set_up_rollouts: F64
-    glance: F64  # if `tactical`'s own plan wins so many rollouts running, it tries no other
-    spread: F64  # how far a plan turns a dial, in doublings
+    """The weights that are named `lookahead.NAME`."""
+
+    plans: F64  # how many are compared in a turn, `tactical`'s own among them
+    rollouts: F64  # in a turn, shared among those plans
+    set_ups: F64  # how many set-ups, or choices of an entry zone, are compared
+    set_up_rollouts: F64  # shared among those set-ups
+    glance: F64  # if `tactical`'s own plan wins so many rollouts running, no other is tried
+    spread: F64  # how far a plan changes a weight, in doublings
     lean: F64  # how far a plan leans in a direction
     hold: F64  # the turns for which a rollout keeps to the plan
     horizon: F64  # the turns after which a rollout is judged as it stands
     contact: F64  # it searches only with an enemy within so many hexes, or on entering
-    level: F64  # these three are against 1 for a win: each victory level beyond the first
+    # The value of a rollout, in which a win is 1:
+    level: F64  # each victory level beyond the first
     material: F64  # the share of the enemy's force that is lost, less that of its own
     progress: F64  # how far each side has come toward destroying its targets
+    # The choice of a plan:
     doubt: F64  # by how much a plan must beat `tactical`'s own, over all their rollouts
 
 
@@ -38,12 +42,13 @@ _as_weights = overlay(_AllWeights)
 
 @kernel
 def search_weights(mind: AgentState) -> SearchWeights:
+    """The search's weights, which lie after `tactical`'s in the mind."""
     return _as_weights(mind.weights).search
 
 
 @kernel
-def whole(weight: float, least: int, most: int) -> int:
-    """A weight that counts something."""
+def as_count(weight: float, least: int, most: int) -> int:
+    """A weight that counts something, rounded and kept within bounds."""
     return int(min(max(weight + 0.5, least), most))
 
 

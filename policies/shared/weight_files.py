@@ -1,4 +1,4 @@
-"""Gives a player other weights: from the text of a `--policy`, or from a file."""
+"""Weights files, and how a player is given other weights."""
 
 import dataclasses
 import json
@@ -18,7 +18,7 @@ P = TypeVar("P", bound=Player)
 
 
 class WeightsFile(Table):
-    """Weights that it leaves out keep the values of the `policy` that it starts from."""
+    """A weights file. Weights that it leaves out keep the values of its `policy`."""
 
     format: Format = FORMAT
     policy: str = "tactical"
@@ -36,7 +36,7 @@ def flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, A
 
 
 def reweigh(player: P, changes: Mapping[str, Any], name: str) -> P:
-    """The same player under a new name, with some of its weights replaced."""
+    """A copy of a player under a new name, with some of its weights replaced."""
     given: dict[str, float] = {}
     for key, value in flatten(changes):
         if not player.weights:
@@ -54,6 +54,7 @@ def reweigh(player: P, changes: Mapping[str, Any], name: str) -> P:
 
 
 def read_weights(path: Path) -> WeightsFile:
+    """The weights file at a path, checked against its schema."""
     if not (document := Document(path)).tables:
         raise InputError("the file is empty", source=display_name(path))
     return document.validated(WeightsFile)
@@ -65,7 +66,7 @@ def _key(name: str) -> str:
 
 
 def weights_text(policy: str, weights: Mapping[str, float], description: str) -> str:
-    """A weights file."""
+    """The text of a weights file."""
     quoted = [json.dumps(text, ensure_ascii=False) for text in (policy, description)]
     head = f"format = {FORMAT}\npolicy = {quoted[0]}\ndescription = {quoted[1]}\n\n[weights]\n"
     return head + "".join(f"{_key(name)} = {float(value)!r}\n" for name, value in weights.items())

@@ -116,7 +116,7 @@ def test_junk_in_the_scratch_changes_no_game():
     assert bytes(clean.game) == bytes(dirty.game)
 
 
-def test_the_desk_lies_clear_of_tacticals_notes():
+def test_the_tools_state_lies_clear_of_tacticals_scratch():
     assert size_of(Blackboard) <= 8 * BASE_WORDS, (
         f"the last {size_of(ToolState)} bytes are a user's"
     )

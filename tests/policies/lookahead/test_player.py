@@ -57,7 +57,7 @@ def spoil(frame, sides):
     rows = [
         getattr(mind, row)
         for mind in minds
-        for row in ("scratch", "intent", "cover", "counter_under")
+        for row in ("scratch", "intent", "marker_over", "counter_under")
     ]
     for memory in [*map(raw, records), *(np.frombuffer(row, np.uint8) for row in rows)]:
         memory[:] = noise.integers(0, 256, len(memory))
