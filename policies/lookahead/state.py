@@ -62,7 +62,7 @@ def rollout_state_of(mind: AgentState) -> SimState:
     """The `SimState` on which a mind plays its rollouts."""
     if mind.rollout == 0:
         raise ValueError("a Player that plans as lookahead does needs a `model`")
-    return _rollout_at(mind.rollout).frame
+    return _rollout_at(mind.rollout).sim
 
 
 @kernel

@@ -48,7 +48,7 @@ class OgreEngine(Engine):
         for side, player in enumerate(self.players):
             if player.model is not None:
                 spare = allocate(RolloutState)
-                self._seat(spare.frame, [player.model] * len(self.players))
+                self._seat(spare.sim, [player.model] * len(self.players))
                 frame.minds[side].rollout = pinned_address(frame, spare)
         return frame
 
@@ -78,7 +78,7 @@ class OgreEngine(Engine):
             player = self.players[frame.game.side]
             if frame.fault != Fault.NONE or player.model is None:
                 raise
-            spare = at_address(RolloutState)(frame.minds[frame.game.side].rollout).frame
+            spare = at_address(RolloutState)(frame.minds[frame.game.side].rollout).sim
             raise IllegalOrderError(
                 f"policy {player.name!r}, in game {frame.index} of seed {frame.seed}, "
                 f"in a rollout of {player.model.name!r}: "

@@ -188,7 +188,7 @@ def test_lookahead_plays_alike_whatever_the_enemy_is_secretly_building():
         table.play_to(Step.MOVEMENT, "west")
         array(table.frame.secrets.projects)[:] = list(table.case.units).index(secret)
         table.play()
-        spare = at_address(RolloutState)(table.frame.minds[0].rollout).frame
+        spare = at_address(RolloutState)(table.frame.minds[0].rollout).sim
         orders.append((table.told, list(spare.secrets.projects)))
     assert orders[0] == orders[1]
     assert any(orders[0][1])

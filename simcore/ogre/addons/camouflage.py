@@ -44,7 +44,7 @@ _REVEALED = new_note(
 
 
 @kernel
-def clear_covers(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
+def clear_markers(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
     for index in range(setup.unit_count):
         sim.secrets.marker_over[index] = sim.secrets.counter_under[index] = NOBODY
 
@@ -201,6 +201,7 @@ def _reveal_counter(setup: Setup, sim: SimState, index: int) -> None:
 
 @kernel
 def reveal_actor(setup: Setup, sim: SimState, order: Order, counter: int) -> None:
+    """Turn up a counter that takes part in an add-on's order."""
     _reveal_counter(setup, sim, counter)
 
 
@@ -222,11 +223,13 @@ def _reveal_order(setup: Setup, sim: SimState, order: Order, at: int) -> None:
 
 @kernel
 def reveal_for_move(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
+    """Turn up the movers, and an enemy hex in which their move ends."""
     _reveal_order(setup, sim, order, order.path[order.steps - 1] if order.steps > 0 else NOWHERE)
 
 
 @kernel
 def reveal_for_attack(setup: Setup, sim: SimState, order: Order, subject: int) -> None:
+    """Turn up the firers, and the hex that they attack."""
     _reveal_order(setup, sim, order, sim.target_hex)
 
 
@@ -285,7 +288,7 @@ RULE = Rule(
     AddOn.CAMOUFLAGE,
     is_needed=lambda case: any(side.camouflage for side in case.sides),
     at={
-        Hook.NEW_GAME: clear_covers,
+        Hook.NEW_GAME: clear_markers,
         Hook.SIDE_SET_UP: turn_face_down,
         Hook.TURN_START: show_owner,
         Hook.BEFORE_MOVE: reveal_for_move,

@@ -42,6 +42,7 @@ def smoke_fault(setup: Setup, game: Game, unit: Unit) -> int:
 
 @kernel
 def fill_with_smoke(setup: Setup, game: Game, at: int) -> None:
+    """Put smoke in a hex, for two turns."""
     game.smoke_hexes += game.ground.smoke[at] == 0
     game.ground.smoke[at] = game.player_turn + _TURNS * setup.side_count
 

@@ -25,12 +25,16 @@ from simcore.scenario.expressions.compiler import reads_clock
 
 
 class _Encoder(Tables):
+    """Fills a `Setup`, one part at a time, in the order that `encode` gives."""
+
     def board(self) -> None:
+        """Fill in the map, and the travel table of each mode in play."""
         encode_board(self.setup, self.case.board, self.case.changes_ground)
         for mode in self.modes.values():
             self.travel(mode)
 
     def travel(self, mode: int) -> None:
+        """Fill one mode's travel table, which is worked out once for each map."""
         board = self.setup.board
         table = array(self.setup.modes[mode].travel)[: board.hexes, : board.hexes]
 
@@ -41,6 +45,7 @@ class _Encoder(Tables):
         table[:] = self.case.board.cached(f"travel for {mode}", work_out)
 
     def rules(self) -> None:
+        """Fill in the rule switches."""
         rules, switches = self.setup.rules, self.case.scenario.rules
         rules.stack_load = switches.stacking * GROUP
         rules.turn_limit = switches.turn_limit
@@ -74,6 +79,7 @@ class _Encoder(Tables):
         rules.add_ons = sum(1 << add_on for add_on in self.case.add_ons)
 
     def units(self) -> None:
+        """Fill in each kind of unit."""
         setup, criticals = self.setup, self.case.scenario.rules.critical_hits
         setup.kind_count = len(self.kinds)
         setup.unit_count = len(self.named)
@@ -84,6 +90,7 @@ class _Encoder(Tables):
             setup.rules.has_packs |= unit.category == "pack"
 
     def pieces(self) -> None:
+        """Fill in each unit that the scenario provides."""
         setup = self.setup
         next_slot = Counter[str]()
         parts = [(part.side, part.name) for part in self.case.detachments]
@@ -107,6 +114,7 @@ class _Encoder(Tables):
                 next_slot[source.side] += 1
 
     def fact_subject(self, fact: Fact, side: int, name: str) -> int:
+        """The number of the option, event, region, unit or kind that a fact names."""
         if fact == Fact.OPTION:
             return self.case.sides[side].options.index(name)
         if fact == Fact.EVENT:
@@ -125,6 +133,7 @@ class _Encoder(Tables):
         return (alike[0], alike[-1] + 1) if alike else (0, 0)
 
     def scoring(self) -> None:
+        """Fill in the facts, the end condition and the victory levels."""
         setup, case = self.setup, self.case
         setup.fact_count = len(self.columns)
         setup.level_count = len(case.levels) + 1

@@ -71,6 +71,7 @@ class Tables:
         return self.regions[hexes]
 
     def program(self, program: Program, code: Code) -> None:
+        """Compile an expression into a `Program`, over this case's columns."""
         encode_program(program, code, self.columns)
 
 

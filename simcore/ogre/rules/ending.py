@@ -229,7 +229,7 @@ def _waits_for_clock(setup: Setup, sim: SimState) -> bool:
 
 @kernel
 def check_limits(setup: Setup, sim: SimState) -> None:
-    """After each full turn, apply the safety nets, unless the game is waiting for the clock."""
+    """Apply the safety nets after a full turn, unless the game is waiting for the clock."""
     game = sim.game
     is_dead = game.turn > game.last_action and _is_deadlocked(setup, game)
     is_quiet = game.turn - max(game.last_action, game.last_progress) >= setup.rules.stall_turns

@@ -63,7 +63,7 @@ def spoil(frame, sides):
         memory[:] = noise.integers(0, 256, len(memory))
     for spare in (RolloutState.from_address(mind.rollout) for mind in minds if mind.rollout):
         array(spare.scratch)[:] = noise.integers(-(2**62), 2**62, len(spare.scratch))
-        spoil(spare.frame, sides)
+        spoil(spare.sim, sides)
 
 
 # The search around `random`, whose plans differ only by their streams.
