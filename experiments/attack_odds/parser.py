@@ -12,7 +12,7 @@ from simcore.ogre.features import RuleSwitches
 from simcore.ogre.scenario.unit_types import PART_NAMES, UnitType
 from simcore.ogre.state.codes import Weapon
 from simcore.ogre.state.setup import Kind
-from simcore.scenario.files.names import folded, matched
+from simcore.scenario.files.names import folded, matched, unit_printed_as
 
 MAX_COUNT = 99  # of anything, in one term
 HIGHEST_NUMBER = 999  # for a bare strength or defence
@@ -60,14 +60,15 @@ class Term:
 
 
 def _find_unit(name: str, context: AttackContext) -> tuple[str, UnitType]:
-    """By its name, its name in the scenario, or the code on its counter."""
+    """A unit by its name, its name in the scenario, its counter's code, or its printed name."""
     known = context.placed | context.units
     name = matched(name, known)
-    coded = [key for key, unit in context.units.items() if folded(unit.code) == folded(name)]
-    if name not in known and not coded:
+    if name not in known:
+        coded = (key for key, unit in context.units.items() if folded(unit.code) == folded(name))
+        name = next(coded, None) or unit_printed_as(name, context.units) or name
+    if name not in known:
         cure = "" if context.is_of_case else " For a scenario's own units, add --case."
         raise InputError(unknown("unit", name, [*known, *_OGRE_WORDS]) + cure)
-    name = name if name in known else coded[0]
     return name, known[name]
 
 
@@ -104,6 +105,7 @@ def _parse_term(text: str, context: AttackContext) -> Term:
         raise InputError(f"its defence depends on the Ogre: name one, as in mark-iii.{body}")
     if body in _BY_WORD and body != "gun" and body not in context.units | context.placed:
         return Term("an Ogre", ANY_OGRE, count, counted, _BY_WORD[body])
+    body = re.sub(r"\bmk\.(?= *[iv0-9])", "mk ", body)  # the dot of "Mk. III" names no part
     name, dot, word = body.partition(".")
     owner = Term(*_find_unit(name, context))
     return Term(owner.name, owner.unit, count, counted, _find_part(owner, word) if dot else None)

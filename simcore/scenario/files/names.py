@@ -52,6 +52,13 @@ def printed_forms(name: str) -> set[str]:
     return forms | {f"{form}s" for form in forms if not form.endswith("s")}
 
 
+def unit_printed_as(text: str, units: Iterable[str]) -> str | None:
+    """The unit whose printed name this is, such as "Combat Engineers". None unless just one is."""
+    typed = bare(text)
+    owners = [unit for unit in units if typed in printed_forms(unit)]
+    return owners[0] if len(owners) == 1 else None
+
+
 _CALL = re.compile(r"\b(?!(?:min|max|abs|and|or|not)\b)([a-z_]{1,40}+) ?\(([^()]*+)\)")
 _JOIN = re.compile(r"(?:^| )(and|or|not)(?= )")
 _PLAIN = re.compile(r"[a-z][\w\s-]*")
@@ -109,12 +116,12 @@ class Names:
 
     def _printed(self, text: str) -> str:
         """The unit that this is a printed name of, or else the text as a name."""
-        name, typed = slug(text), bare(text)
-        owners = [unit for unit in self.codes if typed in printed_forms(unit)]
-        if len(owners) != 1 or name in self.never_printed:
+        name = slug(text)
+        owner = unit_printed_as(text, self.codes)
+        if owner is None or name in self.never_printed:
             return name
         self.taken_as_printed.add(name)
-        return owners[0]
+        return owner
 
     def unit(self, text: str) -> str:
         if (name := slug(text)) in self.codes or self.is_name(name):

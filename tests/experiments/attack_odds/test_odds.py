@@ -456,6 +456,19 @@ def test_fire_ends_when_an_aircraft_is_forced_down_and_a_landed_one_is_noted():
     assert "taken to have landed" in ex.odds("HVY", target="gunship").notes[-1]
 
 
+@pytest.mark.parametrize(
+    ("printed", "ours"),
+    [
+        (("3xCombat Engineers", "Ground Effect Vehicle"), ("3xengineers", "gev")),
+        (("Heavy Tanks", "Ogre Mk. III.main"), ("heavy-tank", "mark-iii.main")),
+        (("Mark 5.secondary", "Mobile CP"), ("mark-v.secondary", "mobile-command-post")),
+    ],
+)
+def test_a_unit_may_go_by_its_printed_name(printed, ours):
+    found, expected = (ex.odds(attack, target=target) for attack, target in (printed, ours))
+    assert found.chances == expected.chances
+
+
 def test_an_unknown_unit_may_be_a_scenarios_own():
     with pytest.raises(ex.InputError, match="add --case"):
         ex.odds("raider", target="gev")
