@@ -1,7 +1,6 @@
 """Writes a map as a file to edit: typed, or for Tiled."""
 
 import json
-import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree as xml
@@ -11,6 +10,7 @@ from matplotlib.patches import Polygon
 
 from experiments.core.disk import exports
 from simcore.scenario.files.reading import FORMAT
+from simcore.scenario.files.toml_text import Grid, Paragraphs, file_text
 from simcore.scenario.maps.grid_map import Map, contour_text
 from simcore.scenario.maps.hexes import Cell, cell_of
 from simcore.scenario.maps.tiled.lattice import ACROSS, DOWN, Lattice
@@ -21,27 +21,17 @@ _HEIGHTS = 10
 _INKS = dict(zip(LINES, ("#7a5c3a", "#222222", "#2f7fc1", "#3d3027", "#c44e00"), strict=True))
 
 
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
-
-
 def as_toml(board: Map) -> str:
+    """A map file, with its grids laid out as one would type them."""
     file = board.file
-    lines = [f"format = {FORMAT}", f"name = {_quoted(file.name)}"]
-    lines += [f"description = {_quoted(file.description)}"] * bool(file.description)
-    lines += ["stand_in = true"] * file.stand_in + [f'lower_columns = "{file.lower_columns}"']
+    head = file.model_dump(include={"name", "description", "stand_in", "lower_columns"})
     contours = contour_text(dict(zip(board.grid.cells, board.contours, strict=True)))
-    for key, grid in (("grid", board.text()), ("contours", contours)):
-        lines += [f"\n{key} = '''\n{grid}\n'''"] * bool(grid)
-    for key in (key for key in LINES if getattr(file, key)):
-        texts = (
-            textwrap.fill(
-                " ".join(t.split()), 90, subsequent_indent=" " * 7, break_on_hyphens=False
-            )
-            for t in getattr(file, key)
-        )
-        lines += [f"\n{key} = [", *(f'    """{text}""",' for text in texts), "]"]
-    return "\n".join(lines) + "\n"
+    body: dict[str, Grid | Paragraphs] = {"grid": Grid(board.text()), "contours": Grid(contours)}
+    body |= {key: Paragraphs(getattr(file, key)) for key in LINES}
+    return file_text(
+        ("", {"format": FORMAT} | {key: value for key, value in head.items() if value}),
+        *(("", {key: value}) for key, value in body.items() if value),
+    )
 
 
 def tileset_image(board: Map) -> bytes:

@@ -1,7 +1,6 @@
 """Weights files, and how a player is given other weights."""
 
 import dataclasses
-import json
 import numbers
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any, TypeVar
 
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError, unknown
+from simcore.scenario.files import toml_text
 from simcore.scenario.files.names import matched
 from simcore.scenario.files.reading import FORMAT, Document, Format, Table, display_name
 
@@ -60,13 +60,8 @@ def read_weights(path: Path) -> WeightsFile:
     return document.validated(WeightsFile)
 
 
-def _key(name: str) -> str:
-    """A user's own weight may have letters that a bare TOML key may not."""
-    return name if name.isascii() else json.dumps(name, ensure_ascii=False)
-
-
 def weights_text(policy: str, weights: Mapping[str, float], description: str) -> str:
     """The text of a weights file."""
-    quoted = [json.dumps(text, ensure_ascii=False) for text in (policy, description)]
-    head = f"format = {FORMAT}\npolicy = {quoted[0]}\ndescription = {quoted[1]}\n\n[weights]\n"
-    return head + "".join(f"{_key(name)} = {float(value)!r}\n" for name, value in weights.items())
+    head = {"format": FORMAT, "policy": policy, "description": description}
+    values = {name: float(value) for name, value in weights.items()}
+    return toml_text.file_text(("", head), ("weights", values))

@@ -1,15 +1,16 @@
 """Writes the shipped weights file, with one line for each small family of weights."""
 
-import itertools
 from collections.abc import Mapping
+from typing import Any
 
 from simcore.scenario.files.reading import FORMAT
+from simcore.scenario.files.toml_text import file_text
 
-_HEAD = "# weights.py says what each weight means. `make weights` fits them, and writes this file."
+_HEAD = "weights.py says what each weight means. `make weights` fits them, and writes this file."
 
 
-def _number(value: float) -> str:
-    return repr(float(f"{value:.2g}"))
+def _rounded(value: float) -> float:
+    return float(f"{value:.2g}")
 
 
 def _table(name: str) -> str:
@@ -23,12 +24,12 @@ def _table(name: str) -> str:
 
 
 def shipped_text(weights: Mapping[str, float]) -> str:
-    lines = [_HEAD, f"format = {FORMAT}"]
-    for table in dict.fromkeys(map(_table, weights)):
-        lines += ["", f"[{table}]"] if table else [""]
-        own = [name for name in weights if _table(name) == table]
-        for family, names in itertools.groupby(own, lambda name: name.rpartition(".")[0]):
-            pairs = [f"{name.rpartition('.')[2]} = {_number(weights[name])}" for name in names]
-            inline = f"{family.rpartition('.')[2]} = {{ {', '.join(pairs)} }}"
-            lines += pairs if family == table else [inline]
-    return "\n".join(lines) + "\n"
+    """The file's text. A family of weights below a table is one inline table."""
+    tables: dict[str, dict[str, Any]] = {}
+    for name, value in weights.items():
+        family, _, last = name.rpartition(".")
+        values = tables.setdefault(_table(name), {})
+        if family != _table(name):
+            values = values.setdefault(family.rpartition(".")[2], {})
+        values[last] = _rounded(value)
+    return file_text(("", {"format": FORMAT}), *tables.items(), comment=_HEAD)

@@ -1,8 +1,8 @@
-"""Parses TOML, gives the cure for a common slip, and finds the line that holds a key."""
+"""Reads and writes TOML text: with the cure for a common slip, and the line that holds a key."""
 
 import bisect
-import json
 import re
+import textwrap
 import tomllib
 from collections.abc import Mapping
 from typing import Any
@@ -30,6 +30,7 @@ _CURES = {
     r"=\s*\[?\s*(?!true\b|false\b)[A-Za-z]": 'put text in quotes, as in map = "s1"',
 }
 _LONGEST_LINE = 500  # characters that are searched for a slip
+_WRAP_AT = 90  # characters
 
 
 def _cure(text: str, error: str) -> str:
@@ -96,10 +97,65 @@ def line_of(text: str, key: str, least: int = 1) -> int | None:
     return text.count("\n", 0, ends[found - 1]) + 1
 
 
+class Grid(str):
+    """Text whose lines are written as they are, so that its columns stay aligned."""
+
+
+class Paragraphs(list[str]):
+    """Long texts in which line breaks mean nothing. Each is written wrapped, as one entry."""
+
+
 def inline_value(value: Any) -> str:
-    """A value as TOML, which `parse_setting` reads back."""
+    """A value as one line of TOML, for a label or an option. `parse_setting` reads it back.
+
+    What TOML cannot hold is shown as Python would show it.
+    """
+    import tomlkit  # slow to import, and reading does not need it
+
     if isinstance(value, Mapping):
-        return f"{{ {', '.join(f'{inline_value(key)} = {inline_value(item)}' for key, item in value.items())} }}"
+        pairs = (f"{inline_value(key)} = {inline_value(item)}" for key, item in value.items())
+        return f"{{ {', '.join(pairs)} }}"
     if isinstance(value, list):
         return f"[{', '.join(map(inline_value, value))}]"
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else repr(value)
+    return tomlkit.item(value).as_string() if isinstance(value, str | int | float) else repr(value)
+
+
+def _dotted_key(path: str) -> str:
+    import tomlkit
+
+    return ".".join(tomlkit.key(part).as_string() for part in path.split("."))
+
+
+def _file_value(value: Any) -> str:
+    import tomlkit
+
+    if isinstance(value, Grid):
+        return tomlkit.string(
+            f"\n{value}\n", literal=True, multiline=True, escape=False
+        ).as_string()
+    if isinstance(value, Paragraphs):
+        wrapper = textwrap.TextWrapper(_WRAP_AT, subsequent_indent=" " * 7, break_on_hyphens=False)
+        texts = (wrapper.fill(" ".join(text.split())) for text in value)
+        entries = tomlkit.array().multiline(True)
+        entries.extend(tomlkit.string(text, multiline=True) for text in texts)
+        return entries.as_string()
+    if isinstance(value, Mapping):
+        return f"{{ {', '.join(_assignments(value))} }}"
+    return inline_value(value)
+
+
+def _assignments(values: Mapping[str, Any]) -> list[str]:
+    return [f"{_dotted_key(path)} = {_file_value(value)}" for path, value in values.items()]
+
+
+def file_text(*blocks: tuple[str, Mapping[str, Any]], comment: str = "") -> str:
+    """A TOML file, from blocks that each have a table's name and its values by dotted keys.
+
+    A block with an empty name has no heading. The lines are joined here, because the time that
+    tomlkit takes over a document grows with the square of its dotted keys.
+    """
+    texts = []
+    for table, values in blocks:
+        heading = [f"[{_dotted_key(table)}]"] if table else []
+        texts.append("\n".join(heading + _assignments(values)) + "\n")
+    return (f"# {comment}\n" if comment else "") + "\n".join(texts)
