@@ -55,7 +55,7 @@ def _policy(folder: Path, player: Player, named: bool) -> str | None:
             found = find_named_in(policy, Origin(player.ruleset, beside=folder))
         except InputError:
             continue
-        alike = (found.decisions, found.counsel) == (player.decisions, player.counsel)
+        alike = (found.decisions, found.hooks) == (player.decisions, player.hooks)
         if list(found.weights) == list(player.weights) and (
             alike or (named and spec == player.name)
         ):

@@ -266,5 +266,5 @@ RANDOM = Player(
         "overrun_fire": fire,
         "casualty": casualty,
     },
-    counsel=ADD_ON_HOOKS,
+    hooks=ADD_ON_HOOKS,
 )

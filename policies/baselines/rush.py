@@ -265,7 +265,7 @@ RUSH = Player(
         "overrun_fire": fire,
         "casualty": casualty,
     },
-    counsel={
+    hooks={
         AddOn.FIELD_WORKS: {"choose": random_site},
         AddOn.LANDINGS: {"first": order_landing},
         AddOn.FACTORIES: {"first": _order_expansion, "choose": _choose_project},

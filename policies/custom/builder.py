@@ -80,7 +80,7 @@ def extend(base: Player, functions: Mapping[str, Any]) -> OwnPlayer:
     else:
         bundled = base.base or base.name
         player = OwnPlayer(
-            base.name, {}, base.weights, base.counsel, base=bundled, parent=base, functions={}
+            base.name, {}, base.weights, base.hooks, base=bundled, parent=base, functions={}
         )
     for decision, function in functions.items():
         if decision not in PROTOTYPES:

@@ -80,9 +80,9 @@ LOOKAHEAD = dataclasses.replace(
     name="lookahead",
     decisions={**TACTICAL.decisions, "muster": muster, "plan": plan},
     weights={**TACTICAL.weights, **load_weights()},
-    counsel={
-        **TACTICAL.counsel,
-        AddOn.FACTORIES: {**TACTICAL.counsel[AddOn.FACTORIES], "guess": sample_projects},
+    hooks={
+        **TACTICAL.hooks,
+        AddOn.FACTORIES: {**TACTICAL.hooks[AddOn.FACTORIES], "guess": sample_projects},
     },
     replan=TACTICAL.decisions["plan"],
     model=TACTICAL,

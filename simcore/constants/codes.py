@@ -6,6 +6,8 @@ from simcore.jit import Code
 
 
 class Status(Code):
+    """Where a unit is, or what has become of it."""
+
     WAITING = 0  # not yet set up or entered
     HIDDEN = auto()  # under a face-down counter, outside its owner's turn
     ABOARD = auto()  # an aircraft, which keeps it out of the hex
@@ -19,6 +21,8 @@ class Status(Code):
 
 
 class Ending(Code):
+    """Why play stopped."""
+
     PLAYING = 0
     FINISHED = auto()
     STALLED = auto()

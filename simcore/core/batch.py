@@ -15,4 +15,7 @@ class ResultBuffer(Record):
 
 
 class RefusedError(Exception):
-    """Stops a kernel. The frame holds the fault, and the mind at fault still holds the order."""
+    """An illegal order, which stops a kernel.
+
+    The frame holds the fault, and the mind at fault still holds the order.
+    """

@@ -38,6 +38,8 @@ class Ground(Record):
 
 @record
 class Board(Record):
+    """A map's geometry and printed terrain, with the tables that follow from them."""
+
     hexes: I32
     padded: I32  # `hexes` rounded up, so that a vectorised loop needs no tail
     tallest: I32  # hexes in the longest column

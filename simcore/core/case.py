@@ -25,7 +25,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Case:
-    """Each rule set has a subclass."""
+    """A scenario with its variants and settings applied, checked and ready to encode.
+
+    Each rule set has a subclass.
+    """
 
     rule_set: "RuleSet[Any, Any, Any]" = field(compare=False, repr=False)
     label: str
@@ -43,11 +46,12 @@ class Case:
 
     @property
     def known_units(self) -> Mapping[str, UnitCard]:
-        """Every unit that it could field."""
+        """Every unit that the case could field."""
         return self.rule_set.known_units(self.scenario)
 
     @property
     def names(self) -> Names:
+        """The reader of units' names and codes for this case."""
         return self.rule_set.names(self.scenario)
 
     def clean_path(self, path: str) -> list[str]:
@@ -74,13 +78,15 @@ U = TypeVar("U", bound=UnitCard)
 
 
 class Purpose(NamedTuple):
-    """What shows that a unit's price bought something."""
+    """The events that show that a unit's price bought something."""
 
     events: Sequence[str]  # any of them will do
     words: str
 
 
 class RuleSet(abc.ABC, Generic[S, C, U]):
+    """All that the rest of the program needs of one game's rules."""
+
     title: str
     scenario: type[Scenario]
     unit: type[UnitCard]
@@ -99,7 +105,8 @@ class RuleSet(abc.ABC, Generic[S, C, U]):
         """Check a scenario against its map and its units."""
 
     @abc.abstractmethod
-    def engine(self, case: C, players: "Sequence[Player]") -> "Engine": ...
+    def engine(self, case: C, players: "Sequence[Player]") -> "Engine":
+        """An engine that plays the case with these players, one for each side."""
 
     @abc.abstractmethod
     def figures(self, unit: U) -> dict[str, object]:
@@ -111,7 +118,7 @@ class RuleSet(abc.ABC, Generic[S, C, U]):
 
     @abc.abstractmethod
     def kind_words(self, kind: dict[str, Any], sp: int | None = None) -> str:
-        """The same, as a player would read it out."""
+        """A unit from `describe_kind`, as a player would read it out."""
 
     @abc.abstractmethod
     def describe_event(self, event: dict[str, Any]) -> str:
@@ -123,7 +130,7 @@ class RuleSet(abc.ABC, Generic[S, C, U]):
 
     @abc.abstractmethod
     def notes(self, case: C, units: Mapping[str, U]) -> list[str]:
-        """What its results rest on, with these units in play."""
+        """The caveats that a case's results rest on, with these units in play."""
 
     @abc.abstractmethod
     def idle_switches(self, case: C, units: Sequence[U]) -> set[str]:
@@ -131,14 +138,19 @@ class RuleSet(abc.ABC, Generic[S, C, U]):
 
     @abc.abstractmethod
     def purpose(self, unit: U, builds: bool) -> Purpose | None:
-        """None for a unit that earns its price by fighting. `builds` is true of its side."""
+        """A unit's use, or None if it earns its price by fighting.
+
+        `builds` says whether its side has factories.
+        """
 
     def names(self, scenario: S | None = None) -> Names:
-        """For reading a unit's name or code as a user typed it."""
+        """A reader of a unit's name or code as a user typed it."""
         names = Names({name: unit.code for name, unit in self.bundled_units().items()})
-        for name, unit in scenario.units.items() if scenario else ():
-            names.add(name, unit.code)
+        if scenario is not None:
+            for name, unit in scenario.units.items():
+                names.add(name, unit.code)
         return names
 
     def unit_words(self, unit: U, sp: int | None = None) -> str:
+        """A unit's figures, as a player would read them out."""
         return self.kind_words(self.describe_kind(unit), sp)

@@ -1,13 +1,16 @@
 """Fills the records that both rule sets share: the grid, programs, lots and ranks."""
 
 import itertools
+from collections.abc import Callable
 
+from simcore.constants.codes import Fact
 from simcore.constants.limits import NOWHERE
 from simcore.core.board import VECTOR, Board
 from simcore.core.case import Case
 from simcore.core.dice import TICKETS, Draws
-from simcore.core.programs import Program
+from simcore.core.programs import FactSpecs, Levels, Program
 from simcore.jit import array
+from simcore.scenario.expressions.columns import is_clock
 from simcore.scenario.expressions.compiler import Code, reads_clock
 from simcore.scenario.maps.hexes import HexGrid
 from simcore.scenario.schema import Scenario
@@ -16,6 +19,7 @@ FARTHEST = 127
 
 
 def encode_grid(board: Board, grid: HexGrid) -> None:
+    """Fill a board's coordinates and distances."""
     hexes = len(grid.cells)
     board.hexes, board.padded = hexes, -(-hexes // VECTOR) * VECTOR
     board.tallest = max(row for _, row in grid.cells)
@@ -30,6 +34,7 @@ def encode_grid(board: Board, grid: HexGrid) -> None:
 
 
 def encode_program(program: Program, code: Code, columns: list[str]) -> None:
+    """Fill a program from compiled code. `columns` gives each fact its number."""
     program.length, program.reads_clock = len(code), reads_clock(code)
     for k, (op, number, column) in enumerate(code):
         instruction = program.instructions[k]
@@ -37,8 +42,28 @@ def encode_program(program: Program, code: Code, columns: list[str]) -> None:
         instruction.fact = columns.index(column) if column else 0
 
 
+def encode_conditions(end: Program, levels: Levels, case: Case) -> None:
+    """Fill the programs of a case's `end` and of its victory levels."""
+    columns = list(case.columns)
+    encode_program(end, case.end, columns)
+    for k, code in enumerate(case.levels):
+        encode_program(levels[k], code, columns)
+
+
+def encode_facts(specs: FactSpecs, case: Case, number_of: Callable[[Fact, int, str], int]) -> None:
+    """Fill in what each column counts. `number_of(fact, side, name)` numbers its subject."""
+    sides = list(case.scenario.sides)
+    for k, (name, column) in enumerate(case.columns.items()):
+        spec = specs[k]
+        spec.fact = column.fact
+        spec.status = column.status
+        spec.is_clock = is_clock(name)
+        spec.side = sides.index(column.side) if column.side else 0
+        spec.subject = number_of(column.fact, spec.side, column.subject) if column.subject else 0
+
+
 def encode_draws(draws: Draws, case: Case) -> list[int]:
-    """Returns the number of each detachment's first draw."""
+    """Fill the draws of every detachment, and return the number of each one's first."""
     kinds, firsts, number = list(case.units), [], 0
     for part in case.detachments:
         firsts.append(number)
@@ -60,12 +85,13 @@ def _heights(winners: list[str | None]) -> list[int]:
     heights = []
     for k, winner in enumerate(winners):
         closes = set(winners[winners.index(winner) :]) == {winner} != set(winners)
-        heights.append((winners[: k + 1] if closes else winners[k:]).count(winner) * bool(winner))
+        lesser = winners[: k + 1] if closes else winners[k:]
+        heights.append(lesser.count(winner) if winner else 0)
     return heights
 
 
 def ranks_of(scenario: Scenario, side: str) -> list[int]:
-    """For each level: from 1 up for the side's wins, 0 for a draw, and from -1 down for losses."""
+    """The rank of each victory level for a side: wins from 1 up, a draw 0, losses from -1 down."""
     winners, team = [level.winner for level in scenario.victory], scenario.teams[side]
     return [
         height if winner == team else -height

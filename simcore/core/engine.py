@@ -22,20 +22,19 @@ from simcore.scenario.schema import BOARD_GAME
 class Player:
     """A policy: a kernel for each decision of its rule set, and its named weights.
 
-    `counsel` holds its kernels for each add-on, by the names in `COUNSEL` and `ScoreHook`. `replan` is
-    a cheaper `plan` for the middle of a step, once a user's function has given an order for it.
+    `hooks` holds its kernels for each add-on, by the names in `ORDER_HOOKS` and `ScoreHook`.
+    `replan` is a cheaper `plan` for the middle of a step, once a user's function has given an
+    order for it. `places` has the source line of each decision that a user wrote.
     """
 
     name: str
     decisions: Mapping[str, Callable[..., Any]]
     weights: Mapping[str, float] = field(default_factory=dict)
-    counsel: Mapping[Any, Mapping[str, Callable[..., Any]]] = field(default_factory=dict)
+    hooks: Mapping[Any, Mapping[str, Callable[..., Any]]] = field(default_factory=dict)
     replan: Callable[..., Any] | None = None
     base: str | None = None  # the bundled player that it was made from, if it is not one itself
-    places: Mapping[str, SourceLine] = field(
-        default_factory=dict
-    )  # of the decisions that a user wrote
-    model: "Player | None" = None  # if it searches, who sits at every side of its spare frame
+    places: Mapping[str, SourceLine] = field(default_factory=dict)
+    model: "Player | None" = None  # if it searches, who sits at every side in its rollouts
     ruleset: str = BOARD_GAME
 
     def __repr__(self) -> str:
@@ -44,6 +43,8 @@ class Player:
 
 @dataclass(frozen=True)
 class GameRecord:
+    """One game's log, and how the game ended."""
+
     log: list[LogEvent]
     level: int
     ending: Ending
@@ -61,22 +62,27 @@ def seat(
 
 
 class Engine(abc.ABC):
-    """Compiles or loads all that it needs when it is made. Threads may then share it."""
+    """Plays one case with one player for each side.
+
+    All that it needs is compiled or loaded when it is made. Threads may then share it.
+    """
 
     def __init__(self, case: Case, players: Sequence[Player]) -> None:
         self.case, self.players = case, players
         self.weights = [np.array(list(player.weights.values()), float) for player in players]
         self.width = len(case.columns) + 1
         self.most_games = BUFFER_CELLS // self.width
-        self._spare: queue.SimpleQueue[tuple[Any, ResultBuffer]] = queue.SimpleQueue()
+        self._idle: queue.SimpleQueue[tuple[Any, ResultBuffer]] = queue.SimpleQueue()
         self.play(seed=0, first=0, games=0)
 
     @abc.abstractmethod
     def new_frame(self) -> Any:
-        """A table with the players seated. Each of its `minds` has `weights`."""
+        """A new `SimState` with the players seated. Each of its `minds` has `weights`."""
 
     @abc.abstractmethod
-    def _fill(self, frame: Any, sheet: ResultBuffer, seed: int, first: int, games: int) -> None:
+    def _play_batch(
+        self, frame: Any, buffer: ResultBuffer, seed: int, first: int, games: int
+    ) -> None:
         """Play these games, and write their rows."""
 
     @abc.abstractmethod
@@ -105,16 +111,17 @@ class Engine(abc.ABC):
         if not 0 <= games <= self.most_games:
             raise ValueError(f"one call plays at most {self.most_games} games")
         try:
-            frame, sheet = self._spare.get_nowait()
+            frame, buffer = self._idle.get_nowait()
         except queue.Empty:
-            frame, sheet = self.new_frame(), allocate(ResultBuffer)
+            frame, buffer = self.new_frame(), allocate(ResultBuffer)
         for side, values in enumerate(weights or self.weights):
             array(frame.minds[side].weights)[: len(values)] = values
-        self._fill(frame, sheet, seed, first, games)
-        rows = np.array(array(sheet.cells)[: games * self.width]).reshape(games, self.width)
-        self._spare.put((frame, sheet))
+        self._play_batch(frame, buffer, seed, first, games)
+        rows = np.array(array(buffer.cells)[: games * self.width]).reshape(games, self.width)
+        self._idle.put((frame, buffer))
         return rows
 
 
 def engine_for(case: Case, players: Sequence[Player]) -> Engine:
+    """The engine of the case's rule set, with these players."""
     return case.rule_set.engine(case, players)

@@ -10,10 +10,16 @@ from simcore.constants.limits import MAX_SIDES, MAX_TURNS
 from simcore.core.programs import TOLERANCE, Facts, FactSpecs, Levels, Program, Stack, holds
 from simcore.jit import I32, Bool, Record, Row, kernel, record
 
+LAST_MOMENT = 2 * MAX_TURNS + 1
+NO_MOMENT = 20 * MAX_TURNS
+NO_TURN = NO_MOMENT // 2
+
+_HUGE = 1e100  # stands for no bound, and can still be multiplied
+
 
 @record
 class Forecast(Record):
-    """Each fact lies from `low` to `high`. Only the facts that are being read are filled."""
+    """The range of each fact, from `low` to `high`. Only those being read are filled."""
 
     turn: I32
     is_last_turn: Bool  # `end` has held in it already
@@ -23,9 +29,6 @@ class Forecast(Record):
     high: Facts
     low_stack: Stack
     high_stack: Stack
-
-
-_HUGE = 1e100  # stands for no bound, and can still be multiplied
 
 
 @kernel
@@ -112,11 +115,6 @@ def possible_levels(levels: Levels, count: int, forecast: Forecast) -> int:
         if truth == Truth.ALWAYS:
             return possible
     return possible | 1 << (count - 1)
-
-
-LAST_MOMENT = 2 * MAX_TURNS + 1
-NO_MOMENT = 20 * MAX_TURNS
-NO_TURN = NO_MOMENT // 2
 
 
 @kernel

@@ -9,6 +9,8 @@ MAX_LOG = 1 << 16
 
 @record
 class Entry(Record):
+    """One entry of the log. Its `note` decides what the other fields mean."""
+
     note: I16
     unit: I16
     subject: I16
@@ -22,6 +24,8 @@ class Entry(Record):
 
 @record
 class Log(Record):
+    """The entries that kernels have written since the log was last read."""
+
     on: Bool
     count: I32  # may pass MAX_LOG, which shows that entries were lost
     entries: Annotated[Row[Entry], MAX_LOG]

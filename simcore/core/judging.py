@@ -1,4 +1,4 @@
-"""Runs victory levels over whole columns of facts, as `rules/programs.py` does for one game."""
+"""Runs victory levels over whole columns of facts, as `programs.py` does for one game."""
 
 from collections.abc import Callable, Mapping
 

@@ -13,9 +13,14 @@ from simcore.jit import F64, I8, I16, I32, Bool, Record, Row, kernel, record
 Facts = Annotated[Row[I32], MAX_FACTS]
 Stack = Annotated[Row[F64], MAX_OPERATIONS]
 
+# Sums of fractional VP differ in their last bits; numbers closer than this are equal.
+TOLERANCE = 1e-9
+
 
 @record
 class Instruction(Record):
+    """One step of a stack program."""
+
     op: I16
     fact: I16
     number: F64
@@ -23,6 +28,8 @@ class Instruction(Record):
 
 @record
 class Program(Record):
+    """A condition, compiled for a stack machine."""
+
     length: I32
     reads_clock: Bool
     instructions: Annotated[Row[Instruction], MAX_OPERATIONS]
@@ -43,10 +50,6 @@ class FactSpec(Record):
 
 FactSpecs = Annotated[Row[FactSpec], MAX_FACTS]
 Levels = Annotated[Row[Program], MAX_LEVELS]
-
-
-# Sums of fractional VP differ in their last bits; numbers closer than this are equal.
-TOLERANCE = 1e-9
 
 
 @kernel
@@ -94,5 +97,7 @@ def holds(program: Program, facts: Facts, stack: Stack) -> bool:
 
 @record
 class Goal(Record):
+    """One thing that a side sets out to do."""
+
     aim: I8
     subject: I16  # a unit to destroy or guard, a side to kill, or a region (NOWHERE for a route)

@@ -21,6 +21,8 @@ from simcore.messages.errors import IllegalOrderError
 
 
 class DirtsideEngine(Engine):
+    """The engine of the Dirtside rules."""
+
     case: DirtsideCase
 
     def __init__(self, case: DirtsideCase, players: Sequence[Player]) -> None:
@@ -34,11 +36,11 @@ class DirtsideEngine(Engine):
             seat(frame.minds[side], side, player, PROTOTYPES)
         return frame
 
-    def _fill(
-        self, frame: SimState, sheet: ResultBuffer, seed: int, first: int, games: int
+    def _play_batch(
+        self, frame: SimState, buffer: ResultBuffer, seed: int, first: int, games: int
     ) -> None:
         with self.refereeing(frame):
-            play_games(self.setup, frame, sheet, seed, first, games)
+            play_games(self.setup, frame, buffer, seed, first, games)
 
     def narrate(self, seed: int, index: int) -> GameRecord:
         frame, reader, log = self.new_frame(), LogReader(self.case), []
@@ -67,6 +69,7 @@ class DirtsideEngine(Engine):
 
     @contextlib.contextmanager
     def refereeing(self, frame: SimState) -> Iterator[None]:
+        """Turn a refused order into an error that says what happened."""
         try:
             yield
         except RefusedError:

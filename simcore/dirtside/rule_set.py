@@ -23,6 +23,8 @@ def _has_missiles(unit: DirtsideUnit) -> bool:
 
 
 class Dirtside(RuleSet[DirtsideScenario, DirtsideCase, DirtsideUnit]):
+    """The rule set that `ruleset = "dirtside"` picks."""
+
     title, scenario, unit, legend = "Dirtside II", DirtsideScenario, DirtsideUnit, LEGEND
     events = EVENT_NAMES
     bundled_units = staticmethod(bundled_units)
@@ -46,7 +48,7 @@ class Dirtside(RuleSet[DirtsideScenario, DirtsideCase, DirtsideUnit]):
         board = case.board
         hills = any(map(board.elevation, range(len(board.terrain)))) or board.ridges
         flat = "The map has heights or ridges, which do not count under the Dirtside rules."
-        return [RECONSTRUCTED, *[flat] * bool(hills)]
+        return [RECONSTRUCTED, flat] if hills else [RECONSTRUCTED]
 
     def idle_switches(self, case: DirtsideCase, units: Sequence[DirtsideUnit]) -> set[str]:
         launches = any(map(_has_missiles, units))

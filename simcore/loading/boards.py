@@ -8,15 +8,14 @@ from pathlib import Path
 
 from simcore.constants.limits import MAX_SPAN
 from simcore.loading.map_loader import maps_of
-from simcore.messages.errors import InputError, unknown
-from simcore.scenario.maps.grid_map import Map, MapFile, build_map, contour_text, grid_text
+from simcore.messages.errors import InputError, under_key, unknown
+from simcore.scenario.maps.grid_map import LINES, Map, MapFile, build_map, contour_text, grid_text
 from simcore.scenario.maps.hexes import Cell, HexGrid, cell_of, label_of
 from simcore.scenario.maps.regions import RegionReader
 from simcore.scenario.maps.terrain import TerrainFile
 from simcore.scenario.schema import BoardEdits, Scenario
 
-_ROUTES, _HEXSIDES = ("roads", "rails"), ("streams", "ridges", "ramps")
-_LINES = (*_ROUTES, *_HEXSIDES)
+_ROUTES = ("roads", "rails")  # the other lines run along hexsides
 
 
 @dataclass
@@ -25,10 +24,10 @@ class _EditableMap:
 
     cells: dict[Cell, str] = field(default_factory=dict)
     contours: dict[Cell, int] = field(default_factory=dict)
-    lines: dict[str, list[list[Cell]]] = field(default_factory=lambda: {k: [] for k in _LINES})
+    lines: dict[str, list[list[Cell]]] = field(default_factory=lambda: {k: [] for k in LINES})
 
     def lay(self, board: Map, east: int = 0, south: int = 0) -> None:
-        """A hex that is there already keeps its terrain."""
+        """Add a map at an offset. A hex that is there already keeps its terrain."""
 
         def moved(cell: Cell) -> Cell:
             return cell[0] + east, cell[1] + south
@@ -36,14 +35,14 @@ class _EditableMap:
         cells = list(map(moved, board.grid.cells))
         self.cells = dict(zip(cells, board.terrain, strict=True)) | self.cells
         self.contours = dict(zip(cells, board.contours, strict=True)) | self.contours
-        for key in _LINES:
+        for key in LINES:
             texts = getattr(board.file, key)
             for text in texts if key in _ROUTES else " ".join(texts).split():
                 labels = text.replace("-", " ").split()
                 self.lines[key].append([moved(cell_of(label)) for label in labels])
 
     def erase(self, keys: tuple[str, ...], cells: set[Cell]) -> None:
-        """A route that crosses these hexes is left in pieces."""
+        """Erase lines from these hexes. A route that crosses them is left in pieces."""
         for key in keys:
             runs = (
                 list(run)
@@ -54,6 +53,7 @@ class _EditableMap:
             self.lines[key] = [run for run in runs if len(run) > 1]
 
     def file(self, like: MapFile, chart: TerrainFile) -> MapFile:
+        """The map as a file, with the name and other keys of `like`."""
         if max(map(max, self.cells)) > MAX_SPAN:
             raise InputError(f"a map has at most {MAX_SPAN} columns and {MAX_SPAN} rows", "map")
         texts = {
@@ -66,7 +66,10 @@ class _EditableMap:
 
 
 def _pitch(board: Map) -> Cell:
-    """From one board to the next. Part hexes overlap: an odd last column, and a ragged last row."""
+    """The columns and rows from one board to the next.
+
+    Part hexes overlap: an odd last column, and a ragged last row.
+    """
     columns, rows = (max(axis) for axis in zip(*board.grid.cells, strict=True))
     is_ragged = sum(row == rows for _, row in board.grid.cells) < columns
     return columns - columns % 2, rows - is_ragged
@@ -106,18 +109,21 @@ def _joined(rows: list[list[Map]]) -> Map:
 
 
 def _paint(draft: _EditableMap, name: str, cells: set[Cell], chart: TerrainFile) -> None:
-    """Water covers every line, and a crater the routes. A ramp goes with its shore."""
+    """Give some hexes another terrain.
+
+    Water covers every line, and a crater the routes. A ramp goes with its shore.
+    """
     if name not in chart.terrain:
         raise InputError(unknown("terrain", name, chart.terrain), f"board.paint.{name}")
     kind = chart.terrain[name]
     drained = {cell for cell in cells if chart.terrain[draft.cells[cell]].water}
     draft.erase(("ramps",), drained)
-    draft.erase(_LINES if kind.water else () if kind.cost else _ROUTES, cells)
+    draft.erase(LINES if kind.water else () if kind.cost else _ROUTES, cells)
     draft.cells |= dict.fromkeys(cells, name)
 
 
 def _damage(draft: _EditableMap, cells: set[Cell], chart: TerrainFile) -> None:
-    """As by a D on each hex, with any bridge in it down."""
+    """Damage some hexes as a D on each would, and bring down any bridge in them."""
     linked = {cell for key in _ROUTES for line in draft.lines[key] for cell in line}
     kinds = {cell: chart.terrain[draft.cells[cell]] for cell in cells}
     if not cells & linked and not any(kind.damaged for kind in kinds.values()):
@@ -131,7 +137,7 @@ def _damage(draft: _EditableMap, cells: set[Cell], chart: TerrainFile) -> None:
 
 
 def _edited(board: Map, edits: BoardEdits, places: RegionReader) -> Map:
-    """Every region is read on the map as printed."""
+    """A map with a scenario's edits. Every region is read on the map as printed."""
     draft = _EditableMap()
     draft.lay(board)
     printed = {key: {cell for line in lines for cell in line} for key, lines in draft.lines.items()}
@@ -149,13 +155,13 @@ def _edited(board: Map, edits: BoardEdits, places: RegionReader) -> Map:
         _damage(draft, cells(edits.damaged, "damaged"), board.chart)
     cropped = draft.cells.keys() - (cells(edits.crop, "crop") if edits.crop else draft.cells)
     draft.cells = {cell: name for cell, name in draft.cells.items() if cell not in cropped}
-    draft.erase(_LINES, cropped)
+    draft.erase(LINES, cropped)
     if edits.rails_as_roads:
         if not draft.lines["rails"]:
             raise InputError("the map has no railway", "board.rails_as_roads")
         draft.lines |= {"roads": draft.lines["roads"] + draft.lines["rails"], "rails": []}
     file = draft.file(board.file, board.chart)
-    added = {key: getattr(file, key) + getattr(edits, key) for key in _LINES}
+    added = {key: getattr(file, key) + getattr(edits, key) for key in LINES}
     try:
         return build_map(file.model_copy(update=added), board.chart)
     except InputError as error:
@@ -169,7 +175,10 @@ def _region_reader(board: Map, scenario: Scenario) -> RegionReader:
 
 
 def _with_regions_kept(scenario: Scenario, printed: RegionReader, board: Map) -> Scenario:
-    """A named region that the edits have used keeps its hexes: it is listed, if they changed it."""
+    """The scenario, with a list of hexes for each region that the edits would change.
+
+    A named region that the edits have used keeps the hexes that it had on the printed map.
+    """
     regions = dict(scenario.regions)
     for name in (name for name in scenario.regions if name in printed.places):
         cells = [printed.board.grid.cells[at] for at in sorted(printed.places[name])]
@@ -185,10 +194,8 @@ def _with_regions_kept(scenario: Scenario, printed: RegionReader, board: Map) ->
 def build_board(scenario: Scenario, folders: Sequence[Path]) -> tuple[Scenario, Map]:
     """The board, and the scenario as it reads on it. A user's maps are sought in `folders`."""
     scenario, rows = maps_of(scenario, folders)
-    try:
+    with under_key("map"):
         board = rows[0][0] if isinstance(scenario.map, str) else _joined(rows)
-    except InputError as error:
-        raise InputError(error.cause, "map") from None
     if scenario.board == BoardEdits():
         return scenario, board
     places = _region_reader(board, scenario)

@@ -32,7 +32,10 @@ def _split(label: str, beside: Path) -> tuple[str, list[str]]:
 
 
 def _check_values_are_used(scenario: Scenario, patched: PatchedTables) -> None:
-    """A patch with a misspelt name would otherwise add a value, and change nothing."""
+    """Refuse a patched value that no expression reads.
+
+    A patch with a misspelt name would otherwise add a value, and change nothing.
+    """
     words = {word for text in scenario.expressions for word in WORD.findall(text)}
     words |= {part for word in words - scenario.values.keys() for part in word.split("-")}
     for name in scenario.values:
@@ -69,6 +72,7 @@ class _Loader:
             draft.change(change)
 
     def scenario(self, chosen: list[str], changes: Sequence[Changes]) -> Scenario:
+        """The checked scenario, with these variants and changes applied."""
         self._patch(chosen, changes, set())
         names = self.patched.normalizer.names
         # A patch may define a unit under a name that was taken for a printed one until then.
@@ -79,7 +83,10 @@ class _Loader:
         return scenario
 
     def blame(self, error: InputError) -> InputError:
-        """With the line of the key, in the variant that last set it, if a setting did not."""
+        """An error with its file, its patches and any advice.
+
+        It names the line of the key, in the variant that last set it, unless a setting did.
+        """
         last = ["", *self.patched.touched(error.key)][-1]
         if last.startswith(_VARIANT):
             place = self.document.place_of(f"variants.{last.removeprefix(_VARIANT)}.{error.key}")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from simcore.messages.errors import InputError, unknown
+from simcore.messages.errors import InputError, in_source, under_key, unknown
 from simcore.scenario.files import inputs
 from simcore.scenario.files.names import folded
 from simcore.scenario.files.reading import DATA, Document, bundled, display_name, find
@@ -18,23 +18,23 @@ _ENDINGS = (".toml", *_TILED)
 
 
 def load_map(path: Path, chart: TerrainFile | None = None) -> Map:
+    """The map in a typed file or a Tiled one."""
     chart = chart or terrain_chart()
     if path.suffix.lower() not in _TILED:
         with (document := Document(path)).blamed():
             return build_map(document.validated(MapFile), chart)
     from simcore.scenario.maps.tiled.tracing import read_tiled
 
-    try:
+    with in_source(display_name(path)):
         return build_map(read_tiled(path, chart), chart)
-    except InputError as error:
-        raise InputError(error.cause, error.key, error.source or display_name(path)) from None
 
 
 def replacements(given: Mapping[str, str], used: list[str]) -> dict[str, str]:
     """The user's own files for bundled maps: those given, and then those in `OGRESIM_MAPS`."""
     chosen = dict(given)
-    for name in chosen.keys() - bundled("maps"):
-        raise InputError(unknown("bundled map", name, bundled("maps")), f"replace_maps.{name}")
+    for name in chosen:
+        if name not in bundled("maps"):
+            raise InputError(unknown("bundled map", name, bundled("maps")), f"replace_maps.{name}")
     read = inputs.current()
     if read.saved_in is not None:
         return {name: read.own_maps[name] for name in used if name in read.own_maps} | chosen
@@ -48,7 +48,7 @@ def replacements(given: Mapping[str, str], used: list[str]) -> dict[str, str]:
         raise InputError(cause, source=OWN_MAPS)
     for name in (name for name in used if name not in chosen):
         own = [path for path in files if folded(path.stem) == name]
-        if own[1:]:
+        if len(own) > 1:
             raise InputError(f"it holds both {own[0].name} and {own[1].name}", source=OWN_MAPS)
         if own:
             chosen[name] = read.own_maps[name] = str(own[0].absolute())
@@ -56,13 +56,11 @@ def replacements(given: Mapping[str, str], used: list[str]) -> dict[str, str]:
 
 
 def maps_of(scenario: Scenario, folders: Sequence[Path]) -> tuple[Scenario, list[list[Map]]]:
-    """Its maps in rows; and the scenario with their clean names, and all that replaces them."""
+    """The scenario with its maps' clean names and replacements, and those maps in rows."""
 
     def found(name: str, key: str) -> Path:
-        try:
+        with under_key(key):
             return find(name, "maps", *folders)
-        except InputError as error:
-            raise InputError(error.cause, key) from None
 
     rows = [[scenario.map]] if isinstance(scenario.map, str) else scenario.map
     paths = {name: found(name, "map") for row in rows for name in row}

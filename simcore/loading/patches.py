@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from simcore.core.case import RuleSet
-from simcore.messages.errors import InputError, unknown
+from simcore.messages.errors import InputError, in_source, unknown
 from simcore.scenario.files.names import folded, matched, slug
 from simcore.scenario.files.normalize import Normalizer
 from simcore.scenario.files.patches import (
@@ -26,6 +26,15 @@ from simcore.scenario.units.cards import Pool
 from simcore.scenario.units.unit_table import read_unit_table
 
 _FORCES = ("force", "fill", "free")
+
+# TOML puts a key in the table above it, so these stray when they are added to a file later.
+_TOP_KEYS = ("map", "first", "end", "finish_turn", "unit_table", "ruleset")
+_TABLES_OF_NAMES = ("regions", "values", "units")
+_GUESSES = {
+    r"units\.[^.]+\.(cost|price|points)": "a unit's price is its `vp`",
+    r"(rules\.)?(max_)?turns": 'for a last turn, write end = "full_turns >= 12" at the top level',
+}
+_GOALS = r"sides\.[^.]+\.goals(\.[0-9]+)?"
 
 
 def _units_in(patch: Mapping[str, Any]) -> dict[str, Tables]:
@@ -44,7 +53,10 @@ class ScenarioPatcher:
         self.patched = PatchedTables({}, Normalizer(rules.scenario, rules.names()))
 
     def _is_new(self, name: str, table: Tables) -> bool:
-        """Under a key that is some unit's code, a table may change that unit or define another."""
+        """Whether a `[units]` table defines a new unit.
+
+        Under a key that is some unit's code, a table may change that unit or define another.
+        """
         names = self.patched.normalizer.names
         if names.is_name(name) or not table.keys() & {"based_on", "category"}:
             return False
@@ -57,6 +69,7 @@ class ScenarioPatcher:
         return True
 
     def learn(self, *patches: Tables) -> None:
+        """Add the names and codes that these patches give to units."""
         names = self.patched.normalizer.names
         tables = [pair for patch in patches for pair in _units_in(patch).items()]
         for name in [name for name, table in tables if self._is_new(name, table)]:
@@ -84,7 +97,7 @@ class ScenarioPatcher:
         file = patch["unit_table"]
         rows = read_unit_table(file, self.folders, self.rules.unit)
         table = {"units": {name: row.tables for name, row in rows.items()}}
-        try:
+        with in_source(file):
             self.learn(table)
             patches = self.patched.tables, table, patch, *beside
             for name, row in rows.items():
@@ -93,8 +106,6 @@ class ScenarioPatcher:
             for typed, row in rows.items():
                 name = self.patched.normalizer.names.unit(typed)
                 self.patched.merge({"units": {name: units[name]}}, row.place)
-        except InputError as error:
-            raise InputError(error.cause, error.key, error.source or file) from None
 
     def normalized(self, patch: Tables, beside: Iterable[Tables] = ()) -> Tables:
         """The patch in its clean spelling. `beside` are the patches that are given with it.
@@ -108,6 +119,7 @@ class ScenarioPatcher:
         return self.patched.normalizer.tables(patch)
 
     def start(self, tables: Tables) -> None:
+        """Begin from the file's own tables."""
         own = self.normalized(tables)
         if self.patched.tables:
             PatchedTables(self.patched.tables, self.patched.normalizer).merge(
@@ -116,7 +128,7 @@ class ScenarioPatcher:
         self.patched.tables = own | self.patched.tables
 
     def change(self, change: Changes) -> None:
-        """One setting may use a unit that a later one defines."""
+        """Apply `--unset` and `--set`. One setting may use a unit that a later one defines."""
         patched, plain = self.patched, PatchedTables({}, Normalizer(self.rules.scenario))
         paths: dict[str, str] = {}
         origins = {path: f"{change.option} {path}" for path, _ in change.pairs()}
@@ -152,24 +164,16 @@ class ScenarioPatcher:
             for error in problems(speller.model, patched.tables):
                 if error.cause.startswith(UNKNOWN_KEY):
                     raise InputError(error.cause, f"variants.{name}.{error.key}")
-            for path, _ in leaves(variant) if not has_tables else ():
+            if has_tables:  # their units are unknown until they are read
+                continue
+            for path, _ in leaves(variant):
                 if path[2:] and path[-2] in _FORCES and not names.is_name(path[-1]):
                     cause = unknown("unit", path[-1], sorted(names.codes))
                     raise InputError(cause, ".".join(("variants", name, *path)))
 
 
-# TOML puts a key in the table above it, so these stray when they are added to a file later.
-_TOP_KEYS = ("map", "first", "end", "finish_turn", "unit_table", "ruleset")
-_TABLES_OF_NAMES = ("regions", "values", "units")
-_GUESSES = {
-    r"units\.[^.]+\.(cost|price|points)": "a unit's price is its `vp`",
-    r"(rules\.)?(max_)?turns": 'for a last turn, write end = "full_turns >= 12" at the top level',
-}
-_GOALS = r"sides\.[^.]+\.goals(\.[0-9]+)?"
-
-
 def _table(holder: Any, key: str) -> dict[str, Any]:
-    """Empty if the file has something else there."""
+    """The table under a key, or an empty one if the file has something else there."""
     table = holder.get(key) if isinstance(holder, dict) else None
     return table if isinstance(table, dict) else {}
 
@@ -199,7 +203,7 @@ def _cure(key: str, patched: PatchedTables) -> str | None:
 
 
 def with_advice(error: InputError, patched: PatchedTables) -> InputError:
-    """The same error, with a better cure if there is one."""
+    """An error with a better cure than the nearest spelling, if there is one."""
     table, _, last = error.key.rpartition(".")
     is_unknown, cause = error.cause.startswith(UNKNOWN_KEY), error.cause
     if table and last in _TOP_KEYS:

@@ -15,6 +15,7 @@ RULE_SET_MODULES = {BOARD_GAME: "simcore.ogre.rule_set", "dirtside": "simcore.di
 
 
 def rule_set(name: object) -> RuleSet[Any, Any, Any]:
+    """The rule set that a scenario's `ruleset` names."""
     if not isinstance(name, str) or name not in RULE_SET_MODULES:
         raise InputError(unknown("rule set", str(name), RULE_SET_MODULES), "ruleset")
     found: RuleSet[Any, Any, Any] = importlib.import_module(RULE_SET_MODULES[name]).RULE_SET
@@ -22,7 +23,7 @@ def rule_set(name: object) -> RuleSet[Any, Any, Any]:
 
 
 def read_scenario(tables: Mapping[str, Any]) -> Scenario:
-    """In the shape that its `ruleset` gives it."""
+    """A file's tables, validated against the schema of their `ruleset`."""
     return validate(rule_set(tables.get("ruleset", BOARD_GAME)).scenario, tables)
 
 

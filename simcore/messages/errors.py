@@ -41,8 +41,26 @@ def blaming(source: str) -> Iterator[None]:
         raise InputError(error.cause, source=source) from None
 
 
+@contextlib.contextmanager
+def under_key(key: str) -> Iterator[None]:
+    """Name a key of a file in any `InputError` from the block."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(error.cause, key) from None
+
+
+@contextlib.contextmanager
+def in_source(source: str) -> Iterator[None]:
+    """Name a file, or a place in one, in any `InputError` from the block that has no source."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(error.cause, error.key, error.source or source) from None
+
+
 def printable(text: str) -> str:
-    """With each control character spelt out."""
+    """A text with each control character spelt out."""
     return CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
 
 
@@ -98,7 +116,7 @@ def suggestion(name: str, valid: Iterable[str]) -> str:
 
 
 def unknown(what: str, name: str, valid: Iterable[str]) -> str:
-    """Say that a name is unknown, and what would do."""
+    """A message that says that a name is unknown, and what would do."""
     names, name = list(valid), name[:_LONGEST_QUOTE]
     if not names:
         return f"unknown {what} {name!r}; there is no {what} to name here"

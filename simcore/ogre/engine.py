@@ -36,6 +36,8 @@ def _take_counsel(mind: AgentState, add_on: AddOn, name: str, decision: Callable
 
 
 class OgreEngine(Engine):
+    """The engine of the board game."""
+
     case: OgreCase
 
     def __init__(self, case: OgreCase, players: Sequence[Player]) -> None:
@@ -47,9 +49,9 @@ class OgreEngine(Engine):
         self._seat(frame, self.players)
         for side, player in enumerate(self.players):
             if player.model is not None:
-                spare = allocate(RolloutState)
-                self._seat(spare.sim, [player.model] * len(self.players))
-                frame.minds[side].rollout = pinned_address(frame, spare)
+                rollout = allocate(RolloutState)
+                self._seat(rollout.sim, [player.model] * len(self.players))
+                frame.minds[side].rollout = pinned_address(frame, rollout)
         return frame
 
     def _seat(self, frame: SimState, players: Sequence[Player]) -> None:
@@ -59,30 +61,33 @@ class OgreEngine(Engine):
         for side, player in enumerate(players):
             mind = frame.minds[side]
             seat(mind, side, player, PROTOTYPES)
-            for add_on in sorted(player.counsel.keys() & self.case.add_ons):
-                for name, decision in player.counsel[add_on].items():
+            for add_on in sorted(player.hooks.keys() & self.case.add_ons):
+                for name, decision in player.hooks[add_on].items():
                     _take_counsel(mind, add_on, name, decision)
 
-    def _fill(
-        self, frame: SimState, sheet: ResultBuffer, seed: int, first: int, games: int
+    def _play_batch(
+        self, frame: SimState, buffer: ResultBuffer, seed: int, first: int, games: int
     ) -> None:
         with self.refereeing(frame), self._refereeing_rollouts(frame):
-            play_games(self.setup, frame, sheet, seed, first, games)
+            play_games(self.setup, frame, buffer, seed, first, games)
 
     @contextlib.contextmanager
     def _refereeing_rollouts(self, frame: SimState) -> Iterator[None]:
-        """A refusal that left no fault in the frame came from the spare of the side to play."""
+        """Turn an order that was refused in a rollout into an error.
+
+        A refusal that left no fault in the frame came from a rollout of the side to play.
+        """
         try:
             yield
         except RefusedError:
             player = self.players[frame.game.side]
             if frame.fault != Fault.NONE or player.model is None:
                 raise
-            spare = at_address(RolloutState)(frame.minds[frame.game.side].rollout).sim
+            rollout = at_address(RolloutState)(frame.minds[frame.game.side].rollout).sim
             raise IllegalOrderError(
                 f"policy {player.name!r}, in game {frame.index} of seed {frame.seed}, "
                 f"in a rollout of {player.model.name!r}: "
-                f"{refused_order(LogReader(self.case), spare)}: {REASONS[Fault(spare.fault)]}"
+                f"{refused_order(LogReader(self.case), rollout)}: {REASONS[Fault(rollout.fault)]}"
             ) from None
 
     def narrate(self, seed: int, index: int) -> GameRecord:

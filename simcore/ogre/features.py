@@ -101,7 +101,7 @@ def _events_of_units(unit: UnitType) -> dict[str, object]:
 
 
 def _events_of_rules(scenario: OgreScenario, add_ons: frozenset[int]) -> dict[str, object]:
-    """Those that no one add-on brings."""
+    """The events that no single add-on brings, each with whether it can happen."""
     return {
         "FIRST_MOVES": scenario.first == DIE_ROLL,
         "TURNS_HELD": any(goal.hold for side in scenario.sides.values() for goal in side.goals),

@@ -15,6 +15,8 @@ from simcore.scenario.maps.grid_map import Map
 
 
 class BoardGame(RuleSet[OgreScenario, OgreCase, UnitType]):
+    """The default rule set, which `ruleset = "ogre"` picks."""
+
     title, scenario, unit, legend = "Ogre/G.E.V.", OgreScenario, UnitType, LEGEND
     events = EVENT_NAMES
     bundled_units = staticmethod(bundled_units)
@@ -49,8 +51,12 @@ class BoardGame(RuleSet[OgreScenario, OgreCase, UnitType]):
         return idle_switches(case.scenario, list(units), case.board)
 
     def purpose(self, unit: UnitType, builds: bool) -> Purpose | None:
-        """A transport also earns its price by towing and by rearming."""
-        haulage = "loaded_moves" + " tows" * unit.tows + " rearmings" * unit.supplies
+        """A unit's use. A transport also earns its price by towing and by rearming."""
+        haulage = "loaded_moves"
+        if unit.tows:
+            haulage += " tows"
+        if unit.supplies:
+            haulage += " rearmings"
         launches = unit.after_launch or unit.cruise_missiles
         purposes = {
             ("reloads", "reloaded from it"): unit.category == "pack",

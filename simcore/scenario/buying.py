@@ -1,4 +1,4 @@
-"""Spends a side's budgets: first on its `force`, then on its `fill`."""
+"""Spends a side's budgets: first on its `force`, then on its `fill`. Ties go by lot."""
 
 import dataclasses
 import itertools
@@ -17,6 +17,12 @@ Counts = tuple[int, ...]  # of each unit, in the order of the shares
 
 TOO_MANY_TIES = f"the ties in `fill` give over {MAX_DRAWS:,} forces; make some shares differ"
 _MOST_PERMUTED = 6  # tied units; more are taken in a ring, from a place drawn by lot
+
+Key = TypeVar("Key")
+
+VP_PER_POINT: dict[Pool, int] = {"armor": 6, "infantry": 2}
+
+_OTHER: dict[Pool, Pool] = {"armor": "infantry", "infantry": "armor"}
 
 
 @dataclass(frozen=True)
@@ -100,22 +106,17 @@ class Fill:
         ]
 
     def rounded_outcomes(self) -> list[tuple[dict[str, int], Fraction]]:
-        """The same, if the VP left over buy one more unit with a chance of leftover / price."""
+        """The outcomes, if the VP left buy one more unit with a chance of leftover / price."""
         outcomes = []
         for bought, chance in self.outcomes():
             wanted = self._next_units(bought)
             share = self.left(bought) / self.prices[wanted[0]] if wanted else Fraction()
             outcomes.append((bought, chance * (1 - share)))
-            for name in wanted if share else ():
+            if not share:
+                continue
+            for name in wanted:
                 outcomes.append((bought | {name: bought[name] + 1}, chance * share / len(wanted)))
         return outcomes
-
-
-Key = TypeVar("Key")
-
-VP_PER_POINT: dict[Pool, int] = {"armor": 6, "infantry": 2}
-
-_OTHER: dict[Pool, Pool] = {"armor": "infantry", "infantry": "armor"}
 
 
 @dataclass(frozen=True)
@@ -165,7 +166,7 @@ class Purchase:
         return {pool: float(left) for pool, left in means.items()}
 
     def among(self, numbers: Sequence[int]) -> "Purchase":
-        """With only these draws."""
+        """The purchase with only these draws."""
         kept = [self.draws[number] for number in numbers]
         total = sum(draw.chance for draw in kept)
         draws = (dataclasses.replace(draw, chance=draw.chance / total) for draw in kept)
@@ -183,7 +184,7 @@ def _rate(side: Buyer, pool: Pool) -> Fraction:
 
 
 def priced(side: Buyer, units: Mapping[str, UnitCard]) -> Mapping[str, UnitCard]:
-    """As this buyer pays for them: by `exchange`, where it has no budget in their own pool."""
+    """The units at this buyer's prices: by `exchange`, where it has no budget in their pool."""
     return dict(units) | {
         name: unit.model_copy(
             update={"pool": pool, "vp": float(_exact(unit.vp) * _rate(side, pool))}
@@ -210,8 +211,9 @@ def _check_names(side: Buyer, units: Mapping[str, UnitCard], key: str) -> None:
             raise InputError(unknown("unit", name, units), f"{key}.may_buy")
     for pool, text in side.only.items():
         type(next(iter(units.values()))).check_filter(text, units, f"{key}.only.{pool}")
-    for pool in side.exchange.keys() - side.budget.keys():
-        raise InputError(f"the side has no {pool} budget to exchange", f"{key}.exchange.{pool}")
+    for pool in side.exchange:
+        if pool not in side.budget:
+            raise InputError(f"the side has no {pool} budget to exchange", f"{key}.exchange.{pool}")
     for table in ("force", "fill", "free", "caps"):
         for name, amount in getattr(side, table).items():
             where = f"{key}.{table}.{name}"
@@ -234,7 +236,7 @@ def _check_entry(side: Buyer, unit: UnitCard, table: str, key: str) -> None:
 
 
 def _funds_left(side: Buyer, units: Mapping[str, UnitCard], key: str) -> dict[Pool, Fraction]:
-    """After the `force`. What one budget lacks for it may come from the other, by `exchange`."""
+    """The VP of each budget after the `force`, which may draw on the other by `exchange`."""
     costs = {
         pool: sum(_exact(units[k].vp) * n for k, n in side.force.items() if units[k].pool == pool)
         for pool in side.budget
@@ -254,8 +256,9 @@ def _funds_left(side: Buyer, units: Mapping[str, UnitCard], key: str) -> dict[Po
 
 def _fills(side: Buyer, units: Mapping[str, UnitCard], key: str) -> dict[Pool, Fill]:
     room = {name: most - side.force.get(name, 0) for name, most in side.caps.items()}
-    for name in (name for name, left in room.items() if left < 0):
-        raise InputError(f"the side may buy at most {side.caps[name]}", f"{key}.force.{name}")
+    for name, left in room.items():
+        if left < 0:
+            raise InputError(f"the side may buy at most {side.caps[name]}", f"{key}.force.{name}")
     fills = {}
     for pool, funds in sorted(_funds_left(side, units, key).items()):
         names = [name for name, unit in units.items() if side.fill.get(name) and unit.pool == pool]
@@ -267,7 +270,10 @@ def _fills(side: Buyer, units: Mapping[str, UnitCard], key: str) -> dict[Pool, F
 
 
 def buy(side: Buyer, units: Mapping[str, UnitCard], key: str) -> Purchase:
-    """A side with no budget gets its force free. The order of `units` is the standard one."""
+    """What a buyer's budgets buy.
+
+    A side with no budget gets its force free. The order of `units` is the standard one.
+    """
     _check_names(side, units, key)
     for table, counts in (("force", side.force), ("free", side.free)):
         if sum(counts.values()) > MAX_UNITS:

@@ -41,7 +41,7 @@ def _number_or_text(value: Any) -> Any:
 
 
 def _fraction(rate: Any) -> Any:
-    """No decimal is exactly a third."""
+    """A rate that may be written as a fraction, since no decimal is exactly a third."""
     match = isinstance(rate, str) and re.fullmatch(r"([0-9]{1,4}) ?/ ?([1-9][0-9]{0,3})", rate)
     return int(match[1]) / int(match[2]) if match else rate
 
@@ -146,6 +146,7 @@ class Buyer(Table):
         return copy
 
     def rounds(self, pool: Pool) -> bool:
+        """Whether `rounding` has been applied to this pool."""
         return pool in self._rounded
 
 
@@ -172,6 +173,7 @@ class DetachmentTable(Buyer):
 
     @property
     def is_late(self) -> bool:
+        """Whether the force arrives after the game has begun."""
         return bool(self.arrives or self.roll or self.when)
 
 
@@ -235,7 +237,7 @@ class BoardEdits(Table):
 
 
 def _as_rows(maps: Any) -> Any:
-    """A plain list is one row."""
+    """The `map` key, checked. A plain list is one row."""
     if isinstance(maps, list) and all(isinstance(name, str) for name in maps):
         maps = [maps]
     is_rows = isinstance(maps, list) and all(isinstance(row, list) and row for row in maps)
@@ -289,5 +291,5 @@ class Scenario(Table):
         return {name: side.ally or name for name, side in self.sides.items()}
 
     def chart(self) -> TerrainFile:
-        """The terrain that its map is typed in."""
+        """The terrain chart that the scenario's map is typed in."""
         raise NotImplementedError

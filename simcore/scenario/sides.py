@@ -17,6 +17,8 @@ from simcore.scenario.units.cards import UnitCard
 
 OWN = ""  # the name of the detachment that a side's own keys give
 
+Exits = dict[str, tuple[Hexes | None, Turns]]  # a route's end has no hexes until it is picked
+
 
 @dataclass(frozen=True)
 class Piece:
@@ -73,6 +75,8 @@ def mark_extras(
 
 @dataclass(frozen=True)
 class Detachment:
+    """A part of a side's force: what it holds, and where it takes the field."""
+
     name: str
     side: str
     table: DetachmentTable
@@ -86,6 +90,7 @@ class Detachment:
 
     @property
     def key(self) -> str:
+        """The path of the detachment's table in the scenario."""
         return detachment_key(self.side, self.name)
 
     @property
@@ -96,7 +101,7 @@ class Detachment:
         return {kind: means[kind] for kind in (*self.purchase.counts, *means)}
 
     def among(self, draws: Sequence[int]) -> "Detachment":
-        """With only some of its draws."""
+        """The detachment with only some of its draws."""
         extras = tuple(self.extras[number] for number in draws)
         most = most_of(extras)
         pieces = tuple(piece for piece in self.pieces if piece.extra <= most[piece.kind])
@@ -104,17 +109,21 @@ class Detachment:
         return dataclasses.replace(self, purchase=purchase, pieces=pieces, extras=extras)
 
     def as_drawn(self, draw: int) -> "Detachment":
+        """The detachment as one draw fields it."""
         return self.among([draw])
 
     @property
     def lists_units(self) -> bool:
-        """To set up or enter; though a count or a budget of 0 may leave it none."""
+        """Whether the detachment lists units to set up or enter.
+
+        A count or a budget of 0 may still leave it none.
+        """
         is_listed = bool(self.table.force or self.table.fill or self.table.free)
         return is_listed or any(piece.hex is None for piece in self.pieces)
 
     @property
     def place_in_order(self) -> tuple[int, bool]:
-        """In each stage, those that are on the map at the start set up first."""
+        """The key of the set-up order. In each stage, those that start on the map lead."""
         return self.table.stage, bool(self.entries) or self.table.is_late
 
 
@@ -128,21 +137,23 @@ def total_counts(parts: Iterable[Detachment]) -> dict[str, float]:
 
 
 def detachment_key(side: str, name: str) -> str:
+    """The path of a detachment's table in the scenario."""
     return f"sides.{side}" if name == OWN else f"sides.{side}.detachments.{name}"
 
 
 @dataclass(frozen=True)
 class Route:
+    """One way across the map that a convoy may pick."""
+
     entry: int
     exit: Hexes
     words: str  # for the exit
 
 
-Exits = dict[str, tuple[Hexes | None, Turns]]  # a route's end has no hexes until it is picked
-
-
 @dataclass(frozen=True)
 class Goal:
+    """One thing that a side sets out to do."""
+
     aim: str
     subject: str
     hexes: Hexes | None = None  # for `hold`, `expand`, `exit` and an `escort` that has no route
@@ -150,6 +161,8 @@ class Goal:
 
 @dataclass(frozen=True)
 class Side:
+    """One side of a case."""
+
     name: str
     detachments: tuple[Detachment, ...]  # its own first
     pieces: tuple[Piece, ...]
@@ -165,7 +178,7 @@ class Side:
 
     @property
     def purchase(self) -> Purchase:
-        """From the side's own budgets."""
+        """What the side's own budgets buy."""
         return self.detachments[0].purchase
 
     @property
@@ -175,13 +188,16 @@ class Side:
 
     @property
     def zone(self) -> Hexes | None:
+        """All the hexes in which any of the side's detachments sets up."""
         return Hexes().union(*(each.zone or () for each in self.detachments)) or None
 
     @property
     def entries(self) -> tuple[Hexes, ...]:
+        """Each zone by which any of the side's detachments enters."""
         return tuple(dict.fromkeys(zone for each in self.detachments for zone in each.entries))
 
     def escorts(self, piece: Piece) -> bool:
+        """Whether one of the side's goals is to escort this piece."""
         return any(g.aim == "escort" and g.subject in (piece.kind, piece.name) for g in self.goals)
 
 

@@ -1,6 +1,5 @@
 """Encodes a map: its grid, cover and lines of sight, and how each mode crosses it."""
 
-import dataclasses
 import functools
 import itertools
 from typing import Any
@@ -16,14 +15,22 @@ from simcore.dirtside.scenario.terrain import TerrainMap
 from simcore.dirtside.state.codes import Cover
 from simcore.dirtside.state.setup import BOGS, INCHES, MAX_DEAD_GROUND, NO_WAY, Land, MoveTables
 from simcore.jit import allocate, array
+from simcore.scenario.maps.grid_map import CacheKey
 from simcore.scenario.maps.hexes import HexGrid
 
 Offset = tuple[int, int]
 
+_BOG_COST = 16  # inches; a bog costs a turn on average, and that under fire
+
+Table = NDArray[np.int16]
+
 
 @functools.cache
 def _in_the_way(east: int, down: int) -> list[tuple[Offset, Offset]]:
-    """Pairs that block a line together: the flanks of a hexside, or one hex that it cuts, twice."""
+    """The pairs of hexes that together block a line to this offset.
+
+    A pair is the two flanks of a hexside, or one hex that the line cuts, given twice.
+    """
     x, y = np.mgrid[-1 : east + 2, min(0, down) - 1 : max(0, down) + 2].reshape(2, -1)
     aside, along = 3 * (east * y - down * x), 9 * east * x + 3 * down * y
     whole, width = 9 * east**2 + 3 * down**2, max(2 * abs(down), 3 * east + abs(down))
@@ -64,18 +71,15 @@ def sight_table(grid: HexGrid, screens: list[bool]) -> NDArray[np.bool_]:
     return sees | sees.T
 
 
-_BOG_COST = 16  # inches; a bog costs a turn on average, and that under fire
-
-Table = NDArray[np.int16]
-
-
 def _steps(terrain_map: TerrainMap, mode: Mode, neighbour: Table) -> Table:
-    """Along a road the terrain does not count. Streams, ridges and railways never do."""
-    entering = [
-        inches | BOGS * (inches > 0 and mode in ground.bogs)
-        for at, ground in enumerate(terrain_map.grounds)
-        for inches in [terrain_map.inches(mode, at)]
-    ]
+    """The inches of each step, by hex and direction.
+
+    Along a road the terrain does not count. Streams, ridges and railways never do.
+    """
+    entering = []
+    for at, ground in enumerate(terrain_map.grounds):
+        inches = terrain_map.inches(mode, at)
+        entering.append(inches | BOGS if inches > 0 and mode in ground.bogs else inches)
     steps = np.array([*entering, 0], np.int16)[neighbour]
     for one, other in terrain_map.board.roads:
         for here, there in ((one, other), (other, one)):
@@ -112,7 +116,7 @@ def _encode_move_tables(
 
 
 def _dead_ground(sees: NDArray[np.bool_], neighbour: Table) -> NDArray[np.int8]:
-    """What a hex sees, spread outward one ring at a time."""
+    """For each pair of hexes, how far the second is from any hex that the first sees."""
     beside = np.where(neighbour == NOWHERE, np.arange(len(sees))[:, None], neighbour)
     depth, lit = np.zeros(sees.shape, np.int8), sees
     for _ in range(MAX_DEAD_GROUND):
@@ -121,18 +125,10 @@ def _dead_ground(sees: NDArray[np.bool_], neighbour: Table) -> NDArray[np.int8]:
     return depth.T
 
 
-@dataclasses.dataclass(frozen=True)
-class _Keyed:
-    """A terrain_map that can be a cache's key."""
-
-    text: str
-    terrain_map: TerrainMap = dataclasses.field(compare=False)
-
-
 @functools.lru_cache(maxsize=2)
-def _land(keyed: _Keyed) -> tuple[Land, set[Mode]]:
-    """With the modes that it has so far."""
-    land, grounds, grid = allocate(Land), keyed.terrain_map.grounds, keyed.terrain_map.board.grid
+def _land(keyed: CacheKey[TerrainMap]) -> tuple[Land, set[Mode]]:
+    """A map's record, and the modes whose tables it has so far."""
+    land, grounds, grid = allocate(Land), keyed.value.grounds, keyed.value.board.grid
     hexes, sees = len(grounds), sight_table(grid, [ground.screens for ground in grounds])
     encode_grid(land.board, grid)
     around = [[NOWHERE if at is None else at for at in grid.neighbours(k)] for k in range(hexes)]
@@ -145,9 +141,12 @@ def _land(keyed: _Keyed) -> tuple[Land, set[Mode]]:
 
 
 def encode_land(terrain_map: TerrainMap, modes: set[Mode]) -> Land:
-    """A study opens many cases on one map, and this takes most of a second, so it is kept."""
+    """The record of a map, with move tables for these modes.
+
+    A study opens many cases on one map, and this takes most of a second, so it is kept.
+    """
     kinds = dict(zip(terrain_map.board.terrain, terrain_map.grounds, strict=True))
-    land, done = _land(_Keyed(repr((terrain_map.board.file, kinds)), terrain_map))
+    land, done = _land(CacheKey(repr((terrain_map.board.file, kinds)), terrain_map))
     neighbour = array(land.board.neighbour)[: land.board.hexes, :DIRECTIONS]
     for mode in modes - done:
         _encode_move_tables(land.move_tables[MODE_NAMES.index(mode)], terrain_map, mode, neighbour)

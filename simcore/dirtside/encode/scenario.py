@@ -4,7 +4,12 @@ import dataclasses
 
 from simcore.constants.codes import Fact
 from simcore.constants.limits import NOBODY, NOWHERE
-from simcore.core.encode import encode_draws, encode_program, ranks_of
+from simcore.core.encode import (
+    encode_conditions,
+    encode_draws,
+    encode_facts,
+    ranks_of,
+)
 from simcore.dirtside.encode.land import encode_land
 from simcore.dirtside.scenario.case import DirtsideCase, zone_of
 from simcore.dirtside.scenario.schema import MODE_NAMES, PART_NAMES, DirtsideUnit, System
@@ -19,11 +24,15 @@ TROOP_DICE = {"militia": 8, "line": 10, "powered": 12}
 
 
 def sides_of(die: str | None) -> int:
+    """The sides of a die such as "d8", or 0 for no die."""
     return int(die[1:]) if die else 0
 
 
 def _encode_arm(arm: Arm, figures: DirtsideUnit | System, control: str, count: int) -> None:
-    """The signature runs from d12 for size 1 down to d4 for size 5."""
+    """Fill one weapon or system.
+
+    The signature runs from d12 for size 1 down to d4 for size 5.
+    """
     arm.count, arm.range, arm.control = count, figures.range, QUALITY_DICE[control]
     arm.power, arm.impact = sides_of(figures.power), sides_of(figures.impact)
     arm.signature, arm.armor = 14 - 2 * figures.size, sides_of(figures.armor)
@@ -36,16 +45,20 @@ def _encode_arms(kind: Kind, unit: DirtsideUnit) -> None:
     gun.guided = unit.guided
     if unit.category == "infantry":
         gun.armor, gun.support = TROOP_DICE[unit.troops], unit.support or unit.troops == "powered"
-    for name in PART_NAMES if unit.category == "ogre" else ():
+    if unit.category != "ogre":
+        return
+    for name in PART_NAMES:
         count = 0 if name == "treads" else getattr(unit, name)
         _encode_arm(kind.arms[Part[name.upper()]], unit.parts[name], unit.fire_control, count)
 
 
 def encode_kind(kind: Kind, unit: DirtsideUnit) -> None:
+    """Fill a unit type's record, turning its ratings into dice."""
     kind.category, kind.mode = Category[unit.category.upper()], MODE_NAMES.index(unit.mode)
     kind.stock = unit.missions if unit.is_off_table else unit.treads
     kind.size, kind.magazine, kind.attacks = unit.size, unit.rack_missiles, unit.attacks
-    kind.ecm, kind.pds = QUALITY_DICE[unit.ecm], QUALITY_DICE[unit.pds] * (unit.pds != "none")
+    kind.ecm = QUALITY_DICE[unit.ecm]
+    kind.pds = 0 if unit.pds == "none" else QUALITY_DICE[unit.pds]
     kind.zad, kind.stealth, kind.vp = unit.zad, unit.stealth, unit.vp
     kind.designates, kind.digs_in = unit.designates, unit.dug_in
     kind.hardened, kind.chemical = unit.hardened, unit.chemical
@@ -54,7 +67,10 @@ def encode_kind(kind: Kind, unit: DirtsideUnit) -> None:
 
 
 def _encode_pieces(setup: Setup, case: DirtsideCase) -> None:
-    """Units of one type form platoons in order. One with a name is a platoon of its own."""
+    """Fill the units, and group them into platoons.
+
+    Units of one type form platoons in order. One with a name is a platoon of its own.
+    """
     pieces, kinds, sides, leader = case.pieces, list(case.units), list(case.scenario.sides), 0
     setup.unit_count, setup.kind_count = len(pieces), len(kinds)
     for number, source in enumerate(pieces):
@@ -72,7 +88,9 @@ def _encode_sides(setup: Setup, case: DirtsideCase) -> None:
     first_draws = encode_draws(setup.draws, case)
     for number, source in enumerate(case.sides):
         side, zone = setup.sides[number], sorted(zone_of(source))
-        side.first_unit, side.end_unit = first, (first := first + len(source.pieces))
+        side.first_unit = first
+        first += len(source.pieces)
+        side.end_unit = first
         side.enters, side.zone_count = bool(source.entries), len(zone)
         array(side.zone)[: len(zone)], array(side.in_zone)[zone] = zone, True
         side.first_draw = first_draws[number]
@@ -84,7 +102,6 @@ def _encode_sides(setup: Setup, case: DirtsideCase) -> None:
 
 
 def _encode_scoring(setup: Setup, case: DirtsideCase) -> None:
-    sides, columns = list(case.scenario.sides), list(case.columns)
     subjects: dict[Fact, list[str | None]] = {
         Fact.UNITS: [*case.units],
         Fact.BY_LOT: [*case.units],
@@ -94,16 +111,9 @@ def _encode_scoring(setup: Setup, case: DirtsideCase) -> None:
     }
     for number, hexes in enumerate(case.regions.values()):
         array(setup.regions[number])[sorted(hexes)] = True
-    setup.fact_count, setup.level_count = len(columns), len(case.levels) + 1
-    for k, (name, column) in enumerate(case.columns.items()):
-        spec = setup.facts[k]
-        spec.fact, spec.status = column.fact, column.status
-        spec.is_clock = is_clock(name)
-        spec.side = sides.index(column.side) if column.side else 0
-        spec.subject = subjects[column.fact].index(column.subject) if column.subject else 0
-    encode_program(setup.end, case.end, columns)
-    for k, code in enumerate(case.levels):
-        encode_program(setup.levels[k], code, columns)
+    setup.fact_count, setup.level_count = len(case.columns), len(case.levels) + 1
+    encode_facts(setup.facts, case, lambda fact, _, name: subjects[fact].index(name))
+    encode_conditions(setup.end, setup.levels, case)
     read = {step.column for code in case.levels for step in code if step.column}
     setup.rules.levels_can_drift = any(
         is_clock(name) or case.columns[name].fact == Fact.INSIDE for name in read
@@ -111,6 +121,7 @@ def _encode_scoring(setup: Setup, case: DirtsideCase) -> None:
 
 
 def encode(case: DirtsideCase) -> Setup:
+    """The `Setup` of a case."""
     setup, switches, sides = allocate(Setup), case.scenario.rules, list(case.scenario.sides)
     modes = {unit.mode for unit in case.units.values() if not unit.is_off_table}
     setup.land = pinned_address(setup, encode_land(case.terrain_map, modes))

@@ -15,18 +15,23 @@ CLOSED_ATTACKS = 3
 
 @kernel
 def shifted(die: int, sizes: int) -> int:
+    """A die made larger or smaller by some sizes, within d4 to d12."""
     return max(SMALLEST, min(LARGEST, die + 2 * sizes))
 
 
 @kernel
 def shift_for(arm: Arm, inches: int, hasty: bool) -> int:
-    """Up in the nearest third of the range, down in the farthest, and down after a hasty move."""
+    """The sizes by which range and haste shift the fire control die.
+
+    It shifts up in the nearest third of the range, down in the farthest, and down after a hasty
+    move.
+    """
     return (3 * inches <= arm.range) - (3 * inches > 2 * arm.range) - hasty
 
 
 @kernel
 def aim_automatic_hit(attack: Attack, power: int, impact: int, target: Kind, part: int) -> None:
-    """An attack that needs no roll to hit. A Ninja shifts both of its dice down."""
+    """Pick the dice of an attack with no roll to hit. A Ninja shifts both down."""
     attack.control = attack.signature = attack.cover = attack.pds = 0
     attack.power, attack.impact = shifted(power, -target.stealth), shifted(impact, -target.stealth)
     attack.armor, attack.effect = target.arms[part].armor, Effect.KILL
@@ -38,32 +43,42 @@ def aim_automatic_hit(attack: Attack, power: int, impact: int, target: Kind, par
 
 @kernel
 def aim_direct(attack: Attack, arm: Arm, shift: int, target: Kind, part: int, cover: int) -> None:
-    """Fire control must beat the signature and the cover; a guided missile, ECM and PDS instead
-    of the signature. Rule 2 puts an Ogre's systems hull down.
+    """Pick the dice of direct fire.
 
-    Against infantry the cover gives the second die of damage, and so has no say in the hit.
+    Fire control must beat the signature and the cover. A guided missile must beat ECM and PDS in
+    place of the signature. Rule 2 puts an Ogre's systems hull down. Against infantry the cover
+    gives the second die of damage, and so has no say in the hit.
     """
     if target.category == Category.INFANTRY:
         aim_automatic_hit(attack, 8 if arm.support else 6, 8 - 2 * cover, target, part)
     else:
         aim_automatic_hit(attack, arm.power, arm.impact, target, part)
         is_hull_down = cover == Cover.HARD or attack.effect == Effect.SYSTEM
-        attack.cover = HULL_DOWN if is_hull_down else SOFT_COVER * (cover == Cover.SOFT)
+        if is_hull_down:
+            attack.cover = HULL_DOWN
+        elif cover == Cover.SOFT:
+            attack.cover = SOFT_COVER
     attack.control = shifted(arm.control, shift - target.stealth)
     attack.signature = target.ecm if arm.guided else target.arms[part].signature
-    attack.pds = target.pds * arm.guided
+    attack.pds = target.pds if arm.guided else 0
 
 
 @kernel
 def aim_anti_air(attack: Attack, arm: Arm, aircraft: Kind) -> None:
-    """Rule 8: a battery fires as zone air defence does, against the aircraft's ECM."""
+    """Pick the dice of fire at an aircraft.
+
+    Rule 8: a battery fires as zone air defence does, against the aircraft's ECM.
+    """
     aim_automatic_hit(attack, arm.power, arm.impact, aircraft, Part.GUN)
     attack.control, attack.signature = arm.control, aircraft.ecm
 
 
 @kernel
 def aim_area(attack: Attack, source: Kind, target: Kind, part: int) -> None:
-    """A missile, shell or bomb. Rule 6: no defence stops one. Rule 11: gas harms only infantry."""
+    """Pick the dice of a missile, shell or bomb.
+
+    Rule 6: no defence stops one. Rule 11: gas harms only infantry.
+    """
     arm = source.arms[Part.MISSILES if source.category == Category.OGRE else Part.GUN]
     aim_automatic_hit(attack, arm.power, arm.impact, target, part)
     if target.hardened or (source.chemical and target.category != Category.INFANTRY):
@@ -72,7 +87,10 @@ def aim_area(attack: Attack, source: Kind, target: Kind, part: int) -> None:
 
 @kernel
 def aim_fusion(attack: Attack, inches: int, target: Kind, part: int, dug_in: bool) -> None:
-    """Rule 6, for the middle and the outer zone. The inner one needs no dice."""
+    """Pick the dice of a fusion blast in its middle or outer zone.
+
+    Rule 6: the inner zone needs no dice.
+    """
     if inches <= MIDDLE_ZONE:
         aim_automatic_hit(attack, 12, 10, target, part)
     else:

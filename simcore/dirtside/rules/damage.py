@@ -14,7 +14,7 @@ FIRER_JAMS, LAST_DISABLED, LAST_IMMOBILIZED = 1, 6, 8
 
 @kernel
 def come_under_fire(game: Game, index: int) -> None:
-    """Rule 9: any attack on an observer negates the strikes that it is guiding."""
+    """Negate the strikes that an attacked unit is guiding, as rule 9 says."""
     side = game.sides[game.units[index].side]
     for k in range(side.strike_count):
         side.strikes[k].negated |= side.strikes[k].observer == index
@@ -22,6 +22,7 @@ def come_under_fire(game: Game, index: int) -> None:
 
 @kernel
 def destroy(frame: SimState, index: int) -> None:
+    """Take a unit out of play."""
     game, unit = frame.game, frame.game.units[index]
     note_in_full(frame, Note.DESTROYED, index, unit.hex, 0, 0)
     come_under_fire(game, index)
@@ -33,7 +34,7 @@ def destroy(frame: SimState, index: int) -> None:
 
 @kernel
 def _is_spent(unit: Unit) -> bool:
-    """An Ogre with no treads and nothing left to fire."""
+    """Whether an Ogre has no treads and nothing left to fire."""
     weapons = unit.left[Part.RACKS] * unit.magazine
     for part in range(Part.RACKS):
         weapons += unit.left[part]
@@ -42,6 +43,7 @@ def _is_spent(unit: Unit) -> bool:
 
 @kernel
 def scrap_if_spent(frame: SimState, index: int) -> None:
+    """Destroy an Ogre that has no treads and nothing left to fire."""
     if frame.game.units[index].alive and _is_spent(frame.game.units[index]):
         destroy(frame, index)
 
@@ -58,7 +60,10 @@ def lose_treads(frame: SimState, index: int, treads: int) -> None:
 
 @kernel
 def _lose_system(frame: SimState, index: int, part: int) -> None:
-    """The attacker picks the weapon, so it is one that has yet to fire, if any has."""
+    """Destroy one of an Ogre's weapons.
+
+    The attacker picks the weapon, so it is one that has yet to fire, if any has.
+    """
     game, unit = frame.game, frame.game.units[index]
     unit.left[part], game.last_action = unit.left[part] - 1, game.turn
     count(game, unit.side, Event.WEAPONS_LOST)
@@ -68,7 +73,7 @@ def _lose_system(frame: SimState, index: int, part: int) -> None:
 
 @kernel
 def _jam(frame: SimState, index: int, weapon: int) -> None:
-    """It is out until the end of the next turn."""
+    """Put a weapon out of action until the end of the next turn."""
     unit = frame.game.units[index]
     if unit.alive and unit.left[weapon] > unit.jams[weapon]:
         unit.jams[weapon] += 1
@@ -97,6 +102,7 @@ def _settle_tie(frame: SimState, face: int, firer: int, weapon: int, target: int
 
 @kernel
 def hits(frame: SimState) -> bool:
+    """Roll `frame.attack` to hit, and return whether it did."""
     attack = frame.attack
     if attack.control == 0:
         return True
@@ -108,6 +114,7 @@ def hits(frame: SimState) -> bool:
 
 @kernel
 def count_attack(setup: Setup, game: Game, side: int, target: Unit, part: int) -> None:
+    """Count an attack on an enemy Ogre among a side's events."""
     if target.category == Category.OGRE and target.side != side:
         count(game, side, Event.TREAD_ATTACKS if part == Part.TREADS else Event.WEAPON_ATTACKS)
         game.sides[side].events[Event.SHIFTED_ATTACKS] += setup.kinds[target.kind].stealth > 0

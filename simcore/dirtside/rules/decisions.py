@@ -15,7 +15,9 @@ PASS = -1
 
 @pointer
 def call_decision(address: int, setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
-    """- `plan`, once before set-up: prepare the scratch memory.
+    """Call one of a policy's five decisions.
+
+    - `plan`, once before set-up: prepare the scratch memory.
     - `deploy`: the hex for the unit `subject`.
     - `choose`, at each go: a unit whose platoon activates, an Ogre that fires what it has held,
       or PASS.
@@ -42,7 +44,7 @@ _words_of = overlay(_Words)
 
 @kernel
 def _checksum(setup: Setup, game: Game) -> int:
-    """Without the units that the scenario does not have, which come last."""
+    """A checksum of the position, without the unused unit records at its end."""
     words, total = _words_of(game).words, 0
     for k in range(min(_WORDS, _WORDS - (MAX_UNITS - setup.unit_count) * _UNIT_WORDS)):
         total += words[k] * (k + 1)
@@ -51,6 +53,7 @@ def _checksum(setup: Setup, game: Game) -> int:
 
 @kernel
 def refuse_if(frame: SimState, side: int, fault: int) -> None:
+    """Stop the game with `RefusedError`, unless `fault` is NONE."""
     if fault != Fault.NONE:
         frame.fault, frame.fault_side = fault, side
         raise RefusedError
@@ -58,6 +61,7 @@ def refuse_if(frame: SimState, side: int, fault: int) -> None:
 
 @kernel
 def ask_policy(setup: Setup, frame: SimState, side: int, decision: int, subject: int) -> int:
+    """A side's answer to one decision. The checked build refuses any write to the position."""
     before = _checksum(setup, frame.game) if CHECKED else 0
     answer = call_decision(decision, setup, frame.game, frame.minds[side], subject)
     frame.asked, frame.subject, frame.choice = decision, subject, answer

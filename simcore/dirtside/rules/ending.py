@@ -21,7 +21,10 @@ from simcore.jit import kernel
 
 @kernel
 def _damage_vp(kind: Kind, unit: Unit) -> int:
-    """Half of an Ogre's price is in its treads, and half in its guns and racks."""
+    """The VP of an Ogre's damage.
+
+    Half of an Ogre's price is in its treads, and half in its guns and racks.
+    """
     had, left = kind.arms[Part.RACKS].count, unit.left[Part.RACKS]
     for gun in range(GUNS):
         had, left = had + kind.arms[gun].count, left + unit.left[gun]
@@ -47,6 +50,7 @@ def _share_of(setup: Setup, unit: Unit, spec: FactSpec) -> int:
 
 @kernel
 def fact_of(setup: Setup, game: Game, spec: FactSpec) -> int:
+    """The value of one column of the game's row, as the position stands."""
     if spec.fact == Fact.EVENT:
         return game.sides[spec.side].events[spec.subject]
     if spec.fact == Fact.DESTROYED:
@@ -65,7 +69,7 @@ def fact_of(setup: Setup, game: Game, spec: FactSpec) -> int:
 
 @kernel
 def is_met(setup: Setup, frame: SimState, condition: Program) -> bool:
-    """It works out only the facts that the condition reads."""
+    """Whether a condition holds. Only the facts that it reads are worked out."""
     for k in range(condition.length):
         if condition.instructions[k].op == Op.FACT:
             fact = condition.instructions[k].fact
@@ -94,6 +98,7 @@ def must_destroy(setup: Setup, side: int, index: int) -> bool:
 
 @kernel
 def has_target_left(setup: Setup, game: Game, side: int) -> bool:
+    """Whether a unit that the side must destroy is still in play."""
     for k in range(setup.sides[side].goal_count):
         goal = setup.sides[side].goals[k]
         if goal.aim == Aim.DESTROY and game.units[goal.subject].alive:
@@ -131,7 +136,10 @@ def _has_last_turn(setup: Setup, frame: SimState) -> bool:
 
 @kernel
 def _is_settled(setup: Setup, frame: SimState) -> bool:
-    """A side left alone plays on to a last turn, or with none, while it gains by waiting."""
+    """Whether play may stop now that only one side is left.
+
+    A side left alone plays on to a last turn, or with none, while it gains by waiting.
+    """
     if not setup.rules.levels_can_drift:
         return True
     _open_forecast(setup, frame)
@@ -151,6 +159,7 @@ def _is_settled(setup: Setup, frame: SimState) -> bool:
 
 @kernel
 def check_end(setup: Setup, frame: SimState) -> None:
+    """End the game if its `end` holds, or if nothing is left to play for."""
     is_over = _is_mopped_up(setup, frame.game) and _is_settled(setup, frame)
     if is_over or is_met(setup, frame, setup.end):
         _finish(frame.game, Ending.FINISHED)
@@ -158,7 +167,10 @@ def check_end(setup: Setup, frame: SimState) -> None:
 
 @kernel
 def _note_progress(setup: Setup, game: Game, side: int) -> None:
-    """Coming nearer than ever to its quarry, or with none to any enemy, keeps a game going."""
+    """Record a side's closest approach, which keeps a game from stalling.
+
+    The approach is to a unit that it must destroy, or to any enemy if there is none.
+    """
     own, enemy, is_hunting = (
         setup.sides[side],
         setup.sides[1 - side],

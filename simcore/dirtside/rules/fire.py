@@ -22,7 +22,10 @@ from simcore.jit import kernel
 
 @kernel
 def shot_fault(setup: Setup, game: Game, unit: Unit, shot: Shot, mover: int) -> int:
-    """`mover` is the unit that has drawn opportunity fire, or NOBODY."""
+    """Why a shot is illegal, or NONE.
+
+    `mover` is the unit that has drawn opportunity fire, or NOBODY.
+    """
     if not 0 <= shot.weapon < GUNS or unit.hex == NOWHERE:
         return Fault.NO_WEAPON
     if not is_own(setup, game, 1 - unit.side, shot.target):
@@ -43,6 +46,7 @@ def shot_fault(setup: Setup, game: Game, unit: Unit, shot: Shot, mover: int) -> 
 
 @kernel
 def volley_fault(setup: Setup, game: Game, unit: Unit, order: Order, mover: int) -> int:
+    """Why an order to fire is illegal, or NONE."""
     if not 0 < order.count <= MAX_SHOTS:
         return Fault.NO_WEAPON
     used = 0  # a byte for each type of gun
@@ -59,7 +63,10 @@ def volley_fault(setup: Setup, game: Game, unit: Unit, order: Order, mover: int)
 
 @kernel
 def _shoot(setup: Setup, frame: SimState, index: int, shot: Shot, manner: int) -> bool:
-    """Rule 10: an Ogre's aim does not suffer from its move."""
+    """Fire one shot, and return whether it hit.
+
+    Rule 10: an Ogre's aim does not suffer from its move.
+    """
     game = frame.game
     unit, target = game.units[index], game.units[shot.target]
     arm, kind = setup.kinds[unit.kind].arms[shot.weapon], setup.kinds[target.kind]
@@ -81,7 +88,10 @@ def _shoot(setup: Setup, frame: SimState, index: int, shot: Shot, manner: int) -
 
 @kernel
 def fire_volley(setup: Setup, frame: SimState, index: int, order: Order, manner: int) -> bool:
-    """Whether any shot hit. Rule 4: all are declared first, so one whose target is gone is lost."""
+    """Fire an order's shots, and return whether any hit.
+
+    Rule 4: all are declared first, so one whose target is gone is lost.
+    """
     game, has_hit = frame.game, False
     unit = game.units[index]
     for k in range(order.count):
@@ -97,7 +107,10 @@ def fire_volley(setup: Setup, frame: SimState, index: int, order: Order, manner:
 
 @kernel
 def may_react(game: Game, unit: Unit) -> bool:
-    """Once at each opening. Any unit but an Ogre gives up its activation to do so."""
+    """Whether a unit may take opportunity fire now.
+
+    It may fire once at each opportunity. Any unit but an Ogre gives up its activation to do so.
+    """
     is_free = unit.category == Category.OGRE or not unit.activated
     return is_free and unit.hex != NOWHERE and unit.last_opportunity != game.opportunities
 
@@ -115,7 +128,7 @@ def _reaction_fault(setup: Setup, game: Game, order: Order, mover: int) -> int:
 
 @kernel
 def draw_fire(setup: Setup, frame: SimState, mover: int, at: int) -> bool:
-    """Let the enemy fire at a unit that has entered a hex, or flown in over it. Was it hit?"""
+    """Let the enemy fire at a unit that enters or overflies a hex. Return whether it was hit."""
     game, has_hit = frame.game, False
     target = game.units[mover]
     mind = frame.minds[1 - target.side]

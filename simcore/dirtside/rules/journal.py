@@ -10,6 +10,7 @@ from simcore.jit import kernel
 
 @kernel
 def count(game: Game, side: int, event: int) -> None:
+    """Add one to a side's count of an event."""
     game.sides[side].events[event] += 1
 
 
@@ -17,6 +18,7 @@ def count(game: Game, side: int, event: int) -> None:
 def note_in_full(
     frame: SimState, what: int, unit: int, subject: int, part: int, amount: int
 ) -> None:
+    """Write an entry with all its fields, if the log is on."""
     if frame.log.on:
         entry = frame.log.entries[min(frame.log.count, MAX_LOG - 1)]
         entry.note, entry.unit, entry.subject = what, unit, subject
@@ -26,12 +28,13 @@ def note_in_full(
 
 @kernel
 def note(frame: SimState, what: int, unit: int, amount: int) -> None:
+    """Write an entry about one unit, if the log is on."""
     note_in_full(frame, what, unit, 0, 0, amount)
 
 
 @kernel
 def roll_attack_die(frame: SimState, role: int, sides: int) -> int:
-    """Roll a die of an attack. No die shows 0."""
+    """Roll and log one die of an attack. A die of no sides shows 0."""
     if sides == 0:
         return 0
     face = roll_die(frame.dice, sides)

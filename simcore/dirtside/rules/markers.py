@@ -25,13 +25,19 @@ _LOCATED_FOR_EVER = 10_000
 
 @kernel
 def is_located(game: Game, unit: Unit) -> bool:
-    """Rule 6: an Ogre's radar finds a battery that has fired, and a rack that has just done so."""
+    """Whether counter-battery fire can find a unit.
+
+    Rule 6: an Ogre's radar finds a battery that has fired, and a rack that has just done so.
+    """
     return unit.alive and unit.located_until >= game.turn
 
 
 @kernel
 def _aim_fault(setup: Setup, game: Game, side: int, order: Order) -> int:
-    """Area fire names a target only if that is an Ogre, and then names a system too."""
+    """Why the target of area fire is illegal, or NONE.
+
+    Area fire names a target only if that is an Ogre, and then names a system too.
+    """
     if order.target == NOBODY:
         return Fault.NONE
     if not is_own(setup, game, 1 - side, order.target):
@@ -52,7 +58,10 @@ def _is_chained(setup: Setup, order: Order, marker: int) -> bool:
 
 @kernel
 def _markers_fault(setup: Setup, unit: Unit, order: Order) -> int:
-    """Rule 6: five, of which three or one are real; or one, for a fusion warhead."""
+    """Why a missile's markers are illegal, or NONE.
+
+    Rule 6: there are five, of which three or one are real. A fusion warhead has one.
+    """
     if order.count != (1 if order.sheaf == Sheaf.FUSION else MARKERS) or order.real >> order.count:
         return Fault.BAD_MARKERS
     reals, reach = 0, setup.kinds[unit.kind].arms[Part.MISSILES].range
@@ -68,7 +77,10 @@ def _markers_fault(setup: Setup, unit: Unit, order: Order) -> int:
 
 @kernel
 def _counter_battery_fault(setup: Setup, game: Game, unit: Unit, order: Order) -> int:
-    """It is a closed sheaf that needs no line of sight. Off the table it needs no markers."""
+    """Why counter-battery fire is illegal, or NONE.
+
+    It is a closed sheaf that needs no line of sight. Off the table it needs no markers.
+    """
     if not is_own(setup, game, 1 - unit.side, order.target) or order.sheaf != Sheaf.CLOSED:
         return Fault.NOT_LOCATED
     target = game.units[order.target]
@@ -83,6 +95,7 @@ def _counter_battery_fault(setup: Setup, game: Game, unit: Unit, order: Order) -
 
 @kernel
 def launch_fault(setup: Setup, game: Game, unit: Unit, order: Order) -> int:
+    """Why an order to launch a missile is illegal, or NONE."""
     if not Part.MISSILES <= order.weapon <= Part.RACKS or unfired(unit, order.weapon) == 0:
         return Fault.NO_WEAPON
     if game.sides[unit.side].strike_count == MAX_STRIKES:
@@ -99,6 +112,7 @@ def launch_fault(setup: Setup, game: Game, unit: Unit, order: Order) -> int:
 
 @kernel
 def can_observe(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
+    """Whether a unit can call a strike on a hex."""
     is_able = unit.hex != NOWHERE and unit.category <= Category.OGRE and not is_disabled(game, unit)
     return (
         is_able and sees(setup, unit.hex, at) and inches_between(setup, unit.hex, at) <= OBSERVING
@@ -107,7 +121,11 @@ def can_observe(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
 
 @kernel
 def call_fault(setup: Setup, game: Game, unit: Unit, order: Order) -> int:
-    """Rule 9: a closed sheaf on one marker that a friend sees; on an Ogre, one that designates."""
+    """Why a call for a strike from off the table is illegal, or NONE.
+
+    Rule 9: it is a closed sheaf on one marker that a friend sees. Against an Ogre, that friend must
+    be one that designates.
+    """
     at = order.markers[0]
     if unit.category < Category.ARTILLERY:
         return Fault.NO_WEAPON
@@ -140,7 +158,7 @@ def _insert(strike: Strike, at: int) -> None:
 
 @kernel
 def _place(frame: SimState, index: int, order: Order, observer: int) -> None:
-    """The markers go face down: which are real is kept out of the `Game`."""
+    """Put a strike's markers face down. Which are real is kept out of the `Game`."""
     side = frame.game.units[index].side
     state = frame.game.sides[side]
     strike, warhead = state.strikes[state.strike_count], frame.warheads[side][state.strike_count]
@@ -160,6 +178,7 @@ def _place(frame: SimState, index: int, order: Order, observer: int) -> None:
 
 @kernel
 def launch(frame: SimState, index: int, order: Order) -> None:
+    """Send one of an Ogre's missiles on its way."""
     game, unit = frame.game, frame.game.units[index]
     if order.weapon == Part.RACKS:
         unit.spent[Part.RACKS] += 1
@@ -173,9 +192,11 @@ def launch(frame: SimState, index: int, order: Order) -> None:
 
 @kernel
 def call_strike(setup: Setup, frame: SimState, index: int, order: Order) -> None:
+    """Send a fire mission or an air strike on its way."""
     game, unit = frame.game, frame.game.units[index]
     is_battery = unit.category == Category.ARTILLERY
-    unit.stock, unit.located_until = unit.stock - 1, _LOCATED_FOR_EVER * is_battery
+    unit.stock -= 1
+    unit.located_until = _LOCATED_FOR_EVER if is_battery else 0
     count(game, unit.side, Event.FIRE_MISSIONS if is_battery else Event.AIR_STRIKES)
     game.sides[unit.side].events[Event.CHEMICAL_STRIKES] += setup.kinds[unit.kind].chemical
     _place(frame, index, order, NOBODY if order.target == NOBODY else order.observer)

@@ -19,7 +19,7 @@ BOG_ROLL = 6  # sticks a unit, and frees it
 
 @kernel
 def step_between(setup: Setup, unit: Unit, here: int, there: int) -> int:
-    """Its inches, with the bit BOGS; 0 if the unit cannot take it."""
+    """The inches of one step, with the bit BOGS, or 0 if the unit cannot take it."""
     land = land_of(setup)
     for direction in range(DIRECTIONS):
         if land.board.neighbour[here][direction] == there:
@@ -37,7 +37,7 @@ def _is_new(order: Order, steps: int, start: int) -> bool:
 
 @kernel
 def move_fault(setup: Setup, game: Game, unit: Unit, order: Order) -> int:
-    """A unit that can move at all can move one hex."""
+    """Why a move is illegal, or NONE. A unit that can move at all can move one hex."""
     if not game.activation.may_move or speed_of(setup, unit) == 0:
         return Fault.CANNOT_MOVE
     if not 0 < order.count <= MAX_MOVE:
@@ -58,7 +58,11 @@ def move_fault(setup: Setup, game: Game, unit: Unit, order: Order) -> int:
 
 @kernel
 def _ram(setup: Setup, frame: SimState, index: int, victim: int) -> None:
-    """Rule 12: d12 and d12, for as many treads as the victim's size. On an Ogre, at its treads."""
+    """Ram one unit.
+
+    Rule 12: it rolls d12 and d12, and costs as many treads as the victim's size. On an Ogre it hits
+    the treads.
+    """
     game, target = frame.game, frame.game.units[victim]
     kind = setup.kinds[target.kind]
     part = Part.TREADS if target.category == Category.OGRE else Part.GUN
@@ -73,7 +77,7 @@ def _ram(setup: Setup, frame: SimState, index: int, victim: int) -> None:
 
 @kernel
 def _run_over(setup: Setup, frame: SimState, index: int) -> None:
-    """Infantry gets out of the way, but is no longer dug in."""
+    """Ram each enemy in an Ogre's hex. Infantry gets out of the way, but is no longer dug in."""
     game, ogre = frame.game, frame.game.units[index]
     enemy = setup.sides[1 - ogre.side]
     for victim in range(enemy.first_unit, enemy.end_unit):
@@ -110,7 +114,10 @@ def _enter(setup: Setup, frame: SimState, index: int, there: int, step: int) -> 
 
 @kernel
 def move(setup: Setup, frame: SimState, index: int, order: Order) -> None:
-    """It stops short if it is stuck or disabled, or if damage has left it too slow to go on."""
+    """Move a unit along its path.
+
+    It stops short if it is stuck or disabled, or if damage has left it too slow to go on.
+    """
     game, inches = frame.game, 0
     unit = game.units[index]
     full = speed_of(setup, unit)
@@ -128,7 +135,7 @@ def move(setup: Setup, frame: SimState, index: int, order: Order) -> None:
 
 @kernel
 def try_to_free(frame: SimState, index: int) -> None:
-    """At the start of its activation."""
+    """Roll to free a stuck unit, at the start of its activation."""
     unit, die = frame.game.units[index], roll(frame.dice)
     unit.stuck = die != BOG_ROLL
     frame.game.sides[unit.side].events[Event.UNITS_FREED] += not unit.stuck

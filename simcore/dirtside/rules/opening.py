@@ -18,6 +18,7 @@ _FAR = int(np.iinfo(np.int16).max)
 
 @kernel
 def new_unit(setup: Setup, unit: Unit, piece: Piece) -> None:
+    """Reset a unit to its undamaged state, off the table."""
     kind = setup.kinds[piece.kind]
     unit.kind, unit.category, unit.side, unit.hex = piece.kind, kind.category, piece.side, NOWHERE
     unit.alive, unit.stock, unit.magazine = True, kind.stock, kind.magazine
@@ -40,6 +41,7 @@ def _new_side(setup: Setup, side: SideState) -> None:
 
 @kernel
 def new_game(setup: Setup, frame: SimState, seed: int, index: int) -> None:
+    """Reset the frame to the start of one game of a seed, and draw its lots."""
     game = frame.game
     frame.seed, frame.index, frame.fault = seed, index, Fault.NONE
     game.turn, game.step, game.ending = 1, Step.SET_UP, Ending.PLAYING
@@ -60,6 +62,7 @@ def new_game(setup: Setup, frame: SimState, seed: int, index: int) -> None:
 
 @kernel
 def can_set_up_at(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
+    """Whether a unit may set up in a hex."""
     land = land_of(setup)
     if not 0 <= at < land.board.hexes or not setup.sides[unit.side].in_zone[at]:
         return False
@@ -70,7 +73,7 @@ def can_set_up_at(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
 
 @kernel
 def _place_unit(setup: Setup, frame: SimState, index: int, at: int) -> None:
-    """A side that enters has had no time to dig in."""
+    """Put a unit on the table. A side that enters has had no time to dig in."""
     unit = frame.game.units[index]
     has_waited = not setup.sides[unit.side].enters or setup.pieces[index].hex != NOWHERE
     unit.hex, unit.dug_in = at, setup.kinds[unit.kind].digs_in and has_waited
@@ -84,15 +87,14 @@ def _deploy(setup: Setup, frame: SimState, side: int) -> None:
         unit = frame.game.units[index]
         if unit.alive and unit.hex == NOWHERE and unit.category < Category.ARTILLERY:
             at = ask_policy(setup, frame, side, frame.minds[side].decisions.deploy, index)
-            refuse_if(
-                frame, side, Fault.BAD_SITE * (not can_set_up_at(setup, frame.game, unit, at))
-            )
+            if not can_set_up_at(setup, frame.game, unit, at):
+                refuse_if(frame, side, Fault.BAD_SITE)
             _place_unit(setup, frame, index, at)
 
 
 @kernel
 def set_up(setup: Setup, frame: SimState) -> None:
-    """What the scenario places, then the side that sets up, then the side that enters.
+    """Set up what the scenario places, then the side that sets up, then the side that enters.
 
     Where both start alike, the side that a die lets go first also sets up first.
     """

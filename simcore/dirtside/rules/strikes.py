@@ -18,7 +18,7 @@ _FAR = 1000
 
 @kernel
 def inches_from(setup: Setup, warhead: Warhead, at: int) -> int:
-    """To the nearest real marker; so where blasts overlap, a unit is attacked once."""
+    """The inches to the nearest real marker, so that overlapping blasts attack a unit once."""
     least = _FAR
     for k in range(warhead.count):
         least = min(least, inches_between(setup, warhead.real[k], at))
@@ -29,10 +29,15 @@ def inches_from(setup: Setup, warhead: Warhead, at: int) -> int:
 def _attack_repeatedly(
     setup: Setup, frame: SimState, source: int, index: int, part: int, times: int
 ) -> bool:
-    """Roll `frame.attack` so many times, or until its one target is gone. Was it rolled at all?"""
+    """Roll `frame.attack` so many times, or until its one target is gone.
+
+    Return whether it was rolled at all.
+    """
+    if frame.attack.effect == Effect.NONE:
+        return False
     game, unit, rolled = frame.game, frame.game.units[index], False
     systems = unit.left[part]
-    for _ in range(0 if frame.attack.effect == Effect.NONE else times):
+    for _ in range(times):
         if unit.alive and has_part(unit, part) and unit.left[part] == systems:
             count_attack(setup, game, game.units[source].side, unit, part)
             note_in_full(frame, Note.AREA, source, index, part, 0)
@@ -44,7 +49,10 @@ def _attack_repeatedly(
 def _fusion_attack(
     setup: Setup, frame: SimState, source: int, warhead: Warhead, index: int
 ) -> bool:
-    """Beyond the inner zone, an Ogre takes its one attack on the system named, or on its treads."""
+    """Attack one unit with a fusion blast, and return whether the blast caught it.
+
+    Beyond the inner zone, an Ogre takes its one attack on the system named, or on its treads.
+    """
     unit = frame.game.units[index]
     inches, part = inches_from(setup, warhead, unit.hex), int(Part.GUN)
     if inches <= INNER_ZONE:
@@ -58,7 +66,10 @@ def _fusion_attack(
 
 @kernel
 def _sheaf_attack(setup: Setup, frame: SimState, source: int, warhead: Warhead, index: int) -> bool:
-    """Rules 6 and 9: of Ogres, only the one that a closed sheaf names is harmed."""
+    """Attack one unit with a sheaf, and return whether the sheaf caught it.
+
+    Rules 6 and 9: of Ogres, only the one that a closed sheaf names is harmed.
+    """
     unit, kind = frame.game.units[index], setup.kinds[frame.game.units[source].kind]
     if unit.category == Category.OGRE and index != warhead.target:
         return False
@@ -72,7 +83,7 @@ def _sheaf_attack(setup: Setup, frame: SimState, source: int, warhead: Warhead, 
 
 @kernel
 def _explode(setup: Setup, frame: SimState, source: int, warhead: Warhead) -> bool:
-    """Whether it caught anything. It spares no friend."""
+    """Attack all that a warhead reaches, friends too, and return whether it caught anything."""
     if warhead.count == 0:
         return _sheaf_attack(setup, frame, source, warhead, warhead.target)
     caught = False
@@ -87,7 +98,10 @@ def _explode(setup: Setup, frame: SimState, source: int, warhead: Warhead) -> bo
 
 @kernel
 def _is_turned_back(setup: Setup, frame: SimState, aircraft: int, at: int) -> bool:
-    """Rule 5: ZAD is always on, and costs nothing. Rule 8: batteries may then fire as well."""
+    """Fire at an aircraft, and return whether that turns it back.
+
+    Rule 5: ZAD is always on, and costs nothing. Rule 8: batteries may then fire as well.
+    """
     game, flier = frame.game, frame.game.units[aircraft]
     enemy = setup.sides[1 - flier.side]
     for index in range(enemy.first_unit, enemy.end_unit):
@@ -127,7 +141,7 @@ def _land_strike(setup: Setup, frame: SimState, strike: Strike, warhead: Warhead
 
 @kernel
 def land_strikes(setup: Setup, frame: SimState, side: int) -> None:
-    """In the order in which they were sent."""
+    """Land a side's strikes, in the order in which they were sent."""
     state = frame.game.sides[side]
     for k in range(state.strike_count):
         _land_strike(setup, frame, state.strikes[k], frame.warheads[side][k])

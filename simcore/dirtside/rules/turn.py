@@ -33,7 +33,10 @@ def _order_fault(setup: Setup, game: Game, unit: Unit, order: Order) -> int:
 
 @kernel
 def _apply_order(setup: Setup, frame: SimState, index: int, order: Order) -> None:
-    """Rule 4: a unit fires before its move or after it. Missiles go before the guns are rolled."""
+    """Check one order, and carry it out.
+
+    Rule 4: a unit fires before its move or after it. Missiles go before the guns are rolled.
+    """
     game, activation = frame.game, frame.game.activation
     refuse_if(frame, game.side, _order_fault(setup, game, game.units[index], order))
     if order.verb == Verb.MOVE:
@@ -53,7 +56,7 @@ def _apply_order(setup: Setup, frame: SimState, index: int, order: Order) -> Non
 
 @kernel
 def _poll_orders(setup: Setup, frame: SimState, index: int, may_move: bool) -> None:
-    """Obey a unit's orders until it has no more."""
+    """Ask for a unit's orders and apply them, until it has no more."""
     game, mind = frame.game, frame.minds[frame.game.side]
     unit, activation = game.units[index], game.activation
     activation.orders, activation.hasty = 0, False
@@ -82,7 +85,7 @@ def _activate(setup: Setup, frame: SimState, chosen: int) -> None:
 
 @kernel
 def count_ready(setup: Setup, game: Game) -> None:
-    """Rule 4: an Ogre counts as one unit, as a platoon does."""
+    """Count each side's platoons that have yet to activate. By rule 4, an Ogre is one."""
     counted = NOBODY
     for side in range(SIDES):
         game.sides[side].ready = 0
@@ -94,7 +97,10 @@ def count_ready(setup: Setup, game: Game) -> None:
 
 @kernel
 def _choice_fault(setup: Setup, game: Game, choice: int) -> int:
-    """An Ogre may fire what it has held in any go that its side could pass."""
+    """Why the choice of a go is illegal, or NONE.
+
+    An Ogre may fire what it has held in any go that its side could pass.
+    """
     if choice != PASS:
         if not is_own(setup, game, game.side, choice):
             return Fault.NOT_OWN
@@ -107,7 +113,7 @@ def _choice_fault(setup: Setup, game: Game, choice: int) -> int:
 
 @kernel
 def _land_own_strikes(setup: Setup, frame: SimState) -> bool:
-    """Whether play goes on."""
+    """Land the strikes of the side whose go it is, and return whether play goes on."""
     if frame.game.sides[frame.game.side].strike_count > 0:
         land_strikes(setup, frame, frame.game.side)
         check_end(setup, frame)
@@ -162,7 +168,7 @@ def _end_turn(setup: Setup, frame: SimState) -> None:
 
 @kernel
 def _play_go(setup: Setup, frame: SimState) -> None:
-    """A turn ends with the first go that finds nobody to activate."""
+    """Play one go. A turn ends with the first go that finds nobody to activate."""
     game = frame.game
     if setup.rules.lands_on_a_pass and not _land_own_strikes(setup, frame):
         return
@@ -184,26 +190,27 @@ def advance(setup: Setup, frame: SimState) -> None:
     note(frame, Note.GO, game.side, game.turn)
     _play_go(setup, frame)
     game.side = 1 - game.side
-    for place in range(SIDES if game.step == Step.OVER else 0):
-        land_strikes(setup, frame, game.side ^ place)
+    if game.step == Step.OVER:
+        for place in range(SIDES):
+            land_strikes(setup, frame, game.side ^ place)
 
 
 @pointer
 def call_advance(address: int, setup: Setup, frame: SimState) -> None:
-    """The turn loop is called by address so that it is compiled only once."""
+    """Call `advance` by its address, so that it is compiled only once."""
     raise NotImplementedError
 
 
 @kernel
 def play_games(
-    setup: Setup, frame: SimState, sheet: ResultBuffer, seed: int, first: int, games: int
+    setup: Setup, frame: SimState, buffer: ResultBuffer, seed: int, first: int, games: int
 ) -> None:
-    """Each row is the game's facts, then its victory level."""
+    """Play a batch of games. Each one's row is its facts, and then its victory level."""
     width = setup.fact_count + 1
     for row in range(games):
         new_game(setup, frame, seed, first + row)
         while frame.game.step != Step.OVER:
             call_advance(frame.advance, setup, frame)
         for k in range(setup.fact_count):
-            sheet.cells[row * width + k] = fact_of(setup, frame.game, setup.facts[k])
-        sheet.cells[row * width + width - 1] = judge(setup, frame)
+            buffer.cells[row * width + k] = fact_of(setup, frame.game, setup.facts[k])
+        buffer.cells[row * width + width - 1] = judge(setup, frame)

@@ -21,7 +21,7 @@ def is_disabled(game: Game, unit: Unit) -> bool:
 
 @kernel
 def is_ready(unit: Unit) -> bool:
-    """It has an activation to come in this turn."""
+    """Whether a unit has an activation to come in this turn."""
     if unit.activated or not unit.alive or unit.category == Category.BUILDING:
         return False
     return unit.category < Category.BUILDING or unit.stock > 0
@@ -29,12 +29,16 @@ def is_ready(unit: Unit) -> bool:
 
 @kernel
 def may_pass(game: Game, side: int) -> bool:
-    """Rule 4: only with fewer units left to activate than the enemy, or with none."""
+    """Whether a side may pass.
+
+    Rule 4: it must have fewer units left to activate than the enemy, or none.
+    """
     return game.sides[side].ready < max(1, game.sides[1 - side].ready)
 
 
 @kernel
 def speed_of(setup: Setup, unit: Unit) -> int:
+    """The inches that a unit can move now."""
     if unit.hex == NOWHERE or unit.stuck or unit.immobilized:
         return 0
     return setup.kinds[unit.kind].speed[unit.stock]
@@ -42,14 +46,20 @@ def speed_of(setup: Setup, unit: Unit) -> int:
 
 @kernel
 def unfired(unit: Unit, weapon: int) -> int:
-    """Each weapon fires once in a turn. An external missile is then gone, not spent."""
+    """How many of a unit's weapons of one type can still fire.
+
+    Each weapon fires once in a turn. An external missile is then gone, not spent.
+    """
     ready = max(0, unit.left[weapon] - unit.spent[weapon])
     return min(ready, unit.magazine) if weapon == Part.RACKS else ready
 
 
 @kernel
 def has_part(unit: Unit, part: int) -> bool:
-    """Rule 2: an attack on an Ogre is on one of its systems, or on its treads."""
+    """Whether a unit has this part to be attacked.
+
+    Rule 2: an attack on an Ogre is on one of its systems, or on its treads.
+    """
     if unit.category != Category.OGRE:
         return part == Part.GUN
     if part == Part.TREADS:
@@ -59,6 +69,7 @@ def has_part(unit: Unit, part: int) -> bool:
 
 @kernel
 def cover_of(setup: Setup, unit: Unit) -> int:
+    """The `Cover` that a unit has where it stands."""
     if unit.hex == NOWHERE:
         return Cover.OPEN
     return Cover.HARD if unit.dug_in else land_of(setup).cover[unit.hex]
@@ -71,4 +82,5 @@ def inches_between(setup: Setup, here: int, there: int) -> int:
 
 @kernel
 def sees(setup: Setup, here: int, there: int) -> bool:
+    """Whether there is a line of sight between two hexes."""
     return land_of(setup).board.views[here][there] != 0

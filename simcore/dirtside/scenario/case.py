@@ -17,9 +17,16 @@ from simcore.dirtside.scenario.terrain import TerrainMap
 from simcore.dirtside.scenario.units import resolve_units
 from simcore.dirtside.state.codes import EVENT_NAMES, Event
 from simcore.dirtside.state.setup import MAX_UNITS
-from simcore.messages.errors import InputError, unknown
+from simcore.messages.errors import InputError, under_key, unknown
 from simcore.scenario.buying import buy
-from simcore.scenario.expressions.columns import FATES, Column, Vocabulary, lot_columns
+from simcore.scenario.expressions.columns import (
+    FATES,
+    Column,
+    Vocabulary,
+    game_columns,
+    lot_columns,
+    region_columns,
+)
 from simcore.scenario.expressions.victory import compiler_for, first_side, level_programs
 from simcore.scenario.maps.grid_map import Map
 from simcore.scenario.maps.regions import Hexes, RegionReader
@@ -38,7 +45,7 @@ from simcore.scenario.sides import (
 
 
 def _events(scenario: DirtsideScenario, units: list[DirtsideUnit]) -> list[Event]:
-    """Without those that no switch or unit in play can bring about."""
+    """The events that some switch or unit in play can bring about."""
     flies = any(unit.category == "aircraft" for unit in units)
     air = (Event.AIR_STRIKES, Event.ZAD_ROLLS, Event.ANTI_AIR_ATTACKS, Event.AIRCRAFT_TURNED_BACK)
     can_happen = dict.fromkeys(air, flies) | {
@@ -54,7 +61,7 @@ def _events(scenario: DirtsideScenario, units: list[DirtsideUnit]) -> list[Event
 
 
 def _of_units(side: Side, units: dict[str, DirtsideUnit]) -> dict[str, Column]:
-    """What is off the table counts as waiting."""
+    """The columns that count a side's units. What is off the table counts as waiting."""
     kinds = list(dict.fromkeys(piece.kind for piece in side.pieces))
     fates = [("waiting" if units[kind].is_off_table else "on_map", kind) for kind in kinds]
     columns = {
@@ -70,12 +77,13 @@ def _of_units(side: Side, units: dict[str, DirtsideUnit]) -> dict[str, Column]:
 def list_columns(
     scenario: DirtsideScenario, sides: list[Side], units: dict[str, DirtsideUnit]
 ) -> dict[str, Column]:
-    columns = {f.name.lower(): Column(f) for f in (Fact.TURNS, Fact.FULL_TURNS, Fact.ENDING)}
+    """The columns of a game's row, by name."""
+    columns = game_columns()
     for name in (piece.name for side in sides for piece in side.pieces if piece.name):
         columns[f"{name}.destroyed"] = Column(Fact.DESTROYED, subject=name)
     for side in sides:
         own = _of_units(side, units) | lot_columns(side)
-        own |= {f"inside.{name}": Column(Fact.INSIDE, side.name, name) for name in scenario.regions}
+        own |= region_columns(side, scenario.regions)
         for event in _events(scenario, list(units.values())):
             own[event.name.lower()] = Column(Fact.EVENT, side.name, event.name)
         columns |= {f"{side.name}.{name}": column for name, column in own.items()}
@@ -84,13 +92,15 @@ def list_columns(
 
 @dataclass(frozen=True, kw_only=True)
 class DirtsideCase(Case):
+    """A case under the Dirtside rules."""
+
     scenario: DirtsideScenario
     units: dict[str, DirtsideUnit]
     terrain_map: TerrainMap
 
 
 def zone_of(side: Side) -> Hexes:
-    """A side that enters sets up on its edge."""
+    """The hexes in which a side sets up. A side that enters sets up on its edge."""
     return Hexes().union(side.zone or (), *side.entries)
 
 
@@ -103,8 +113,7 @@ class _Reader:
             refuse_others(table, set(SIDE_KEYS), f"sides.{side}")
             for name in table.place:
                 self.named.append(self._placed(side, name))
-        for name, text in scenario.regions.items():
-            self.places.name(name, self.places.read(text, f"regions.{name}"), f"regions.{name}")
+        self.places.name_regions(scenario.regions)
 
     def _hex_for(self, side: str, kind: str, label: str) -> int:
         unit, at = self.units[kind], self.places.board.grid.find(label)
@@ -128,15 +137,13 @@ class _Reader:
             raise InputError(f"the name {name!r} is already taken", key)
         if spot.hex is None:
             return Piece(spot.unit, side, 0, name)
-        try:
+        with under_key(f"{key}.hex"):
             at = self._hex_for(side, spot.unit, spot.hex)
-        except InputError as error:
-            raise InputError(error.cause, f"{key}.hex") from None
         self.places.name(name, Hexes([at]), key)
         return Piece(spot.unit, side, 0, name, at)
 
     def _goals(self, side: str) -> tuple[Goal, ...]:
-        """A side with no goals sets out to kill its enemy."""
+        """A side's goals. One with none sets out to kill its enemy."""
         enemy = next(name for name in self.scenario.sides if name != side)
         on_table = [piece for piece in self.named if not self.units[piece.kind].is_off_table]
         subjects: dict[str, tuple[str, list[str | None]]] = {
@@ -157,7 +164,7 @@ class _Reader:
         table, key, places = self.scenario.sides[name], f"sides.{name}", self.places
         if table.enter and table.setup:
             raise InputError("give `enter` or `setup`, not both", key)
-        if (table.enter or [])[1:]:
+        if len(table.enter or ()) > 1:
             raise InputError("under the Dirtside rules it is one zone", f"{key}.enter")
         purchase = buy(table, self.units, key)
         forces = [Counter(draw.counts) + Counter(table.free) for draw in purchase.draws]
@@ -186,7 +193,10 @@ class _Reader:
         return [p for p in side.pieces if p.hex is None and not self.units[p.kind].is_off_table]
 
     def check_room(self, force: Detachment, sides: list[Side]) -> None:
-        """At worst, each enemy unit that shares the zone closes a hex of it."""
+        """Refuse a force that might not fit in its zone.
+
+        At worst, each enemy unit that shares the zone closes a hex of it.
+        """
         side, enemy = sides if sides[0].name == force.side else sides[::-1]
         pieces, key, zone = self._unplaced(side), f"sides.{side.name}", zone_of(side)
         if pieces and not zone:

@@ -11,14 +11,14 @@ from simcore.scenario.files.names import Ref
 from simcore.scenario.files.reading import Table, refuse_unknown
 from simcore.scenario.maps.terrain import Color, Symbol, TerrainFile, TerrainType, chart_with
 from simcore.scenario.schema import Buyer, GoalTable, Name, Scenario, SideTable, Turn, UnitName
-from simcore.scenario.units.cards import UnitCard
+from simcore.scenario.units.cards import CARD_KEYS, UnitCard
 
 DieName = Literal["d4", "d6", "d8", "d10", "d12"]
 DICE: tuple[DieName, ...] = get_args(DieName)
 
 
 def _by_class(die: Any) -> Any:
-    """A weapon's size or an armor rating, from 1 to 5, stands for its die."""
+    """The die that a weapon's size or an armor rating, from 1 to 5, stands for."""
     if type(die) is int and not 1 <= die <= len(DICE):
         raise ValueError(f"should be a die such as 'd8', or a class from 1 to 5, not {die}")
     return DICE[die - 1] if type(die) is int else die
@@ -41,19 +41,18 @@ PART_NAMES: tuple[PartName, ...] = get_args(PartName)
 SIDE_KEYS = (*(k for k in Buyer.model_fields if k != "only"), "enter", "setup", "goals", "place")
 AIMS = ("destroy", "guard", "kill")
 
-_CARD = {"based_on", "code", "category", "pool", "vp", "provisional", "note", "by_request"}
 DICE_KEYS = {"power", "impact"}
 _FIGHTER = DICE_KEYS | {"move", "range", "fire_control", "guided", "support"}
 _FIGHTER |= {"designates", "dug_in", "platoon"}
 _STRIKER = DICE_KEYS | {"armor", "attacks", "missions", "chemical"}
 _SHEET = {*PART_NAMES[:-1], "rack_missiles", "track", "parts", "stealth", "zad"}
 KEYS = {
-    "infantry": _CARD | _FIGHTER | {"troops"},
-    "vehicle": _CARD | _FIGHTER | {"mode", "size", "armor", "ecm", "pds"},
-    "ogre": _CARD | _SHEET | {"move", "size", "fire_control", "ecm", "pds"},
-    "building": _CARD - {"pool"} | {"size", "armor", "hardened"},
-    "artillery": _CARD | _STRIKER,
-    "aircraft": _CARD | _STRIKER | {"ecm"},
+    "infantry": CARD_KEYS | _FIGHTER | {"troops"},
+    "vehicle": CARD_KEYS | _FIGHTER | {"mode", "size", "armor", "ecm", "pds"},
+    "ogre": CARD_KEYS | _SHEET | {"move", "size", "fire_control", "ecm", "pds"},
+    "building": CARD_KEYS - {"pool"} | {"size", "armor", "hardened"},
+    "artillery": CARD_KEYS | _STRIKER,
+    "aircraft": CARD_KEYS | _STRIKER | {"ecm"},
 }
 
 
@@ -114,7 +113,7 @@ class DirtsideUnit(UnitCard):
         return self.category in ("artillery", "aircraft")
 
     def speed_with(self, treads: int) -> int:
-        """Speed drops only when a whole row is gone."""
+        """An Ogre's speed with so many treads. It drops only when a whole row is gone."""
         speed, left = self.move, self.treads
         for boxes, after in self.track:
             if treads <= (left := left - boxes):
@@ -151,16 +150,20 @@ class DirtsideScenario(Scenario):
     @field_validator("sides", mode="before")
     @classmethod
     def _offer_own_keys(cls, sides: Any) -> Any:
-        """The shared tables would suggest keys that only the board game has."""
-        for name, side in sides.items() if isinstance(sides, dict) else ():
+        """Refuse unknown keys here, or the board game's would be suggested."""
+        if not isinstance(sides, dict):
+            return sides
+        for name, side in sides.items():
             refuse_unknown(side, SideTable, SIDE_KEYS, f"{name}.")
             goals = side.get("goals") if isinstance(side, dict) else None
-            for number, goal in enumerate(goals if isinstance(goals, list) else (), 1):
+            if not isinstance(goals, list):
+                continue
+            for number, goal in enumerate(goals, 1):
                 refuse_unknown(goal, GoalTable, AIMS, f"{name}.goals.{number}.")
         return sides
 
     def chart(self) -> TerrainFile:
-        """Of the shared chart, it uses only the symbols and the colors."""
+        """The shared terrain chart, of which only the symbols and colors are used."""
         looks = {"based_on", "symbol", "color"}
         return chart_with(
             {
@@ -171,6 +174,6 @@ class DirtsideScenario(Scenario):
 
 
 def refuse_others(table: Table, keys: set[str], key: str) -> None:
-    """Of a table that is shared with the board game, only these keys mean anything."""
-    for name in table.model_dump(exclude_defaults=True, exclude=keys):
-        raise InputError("does not apply under the Dirtside rules", f"{key}.{name}")
+    """Refuse any key but these in a table that is shared with the board game."""
+    if others := list(table.model_dump(exclude_defaults=True, exclude=keys)):
+        raise InputError("does not apply under the Dirtside rules", f"{key}.{others[0]}")

@@ -35,7 +35,7 @@ def _with(known: dict[str, Ground], changes: Mapping[str, Ground]) -> dict[str, 
 
 
 def grounds_with(changes: Mapping[str, Ground]) -> dict[str, Ground]:
-    """By terrain. Each change may be based on those before it."""
+    """The ground of each terrain. Each change may be based on those before it."""
     return _with(_with(dict.fromkeys(terrain_chart().terrain, Ground()), _file().terrain), changes)
 
 
@@ -48,16 +48,19 @@ class TerrainMap:
 
     @classmethod
     def of(cls, board: Map, changes: Mapping[str, Ground]) -> "TerrainMap":
+        """A map under a scenario's changes to the terrain."""
         return cls(board, tuple(map(grounds_with(changes).__getitem__, board.terrain)))
 
     def inches(self, mode: Mode, at: int) -> int:
-        """To enter a hex off the road; 0 if it cannot."""
+        """The inches that a mode pays to enter a hex off the road, or 0 if it cannot."""
         return INCHES_FOR[self.grounds[at].going.get(mode, "normal")]
 
     @staticmethod
     def road_inches(mode: Mode) -> int:
+        """The inches that a mode pays for a hex of road."""
         return INCHES_FOR[_file().roads[mode]]
 
     def open_to(self, mode: Mode) -> Hexes:
+        """The hexes in which a mode can stand."""
         off_road = (at for at in range(len(self.grounds)) if self.inches(mode, at))
         return Hexes(off_road).union(*self.board.roads)

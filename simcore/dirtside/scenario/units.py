@@ -13,9 +13,9 @@ from simcore.dirtside.scenario.schema import (
     System,
 )
 from simcore.dirtside.state.setup import MAX_TREADS
-from simcore.messages.errors import InputError, unknown
+from simcore.messages.errors import InputError
 from simcore.scenario.files.reading import Format, Table, read_toml, validate
-from simcore.scenario.units.cards import standard_order
+from simcore.scenario.units.cards import apply_changes, new_code, standard_order
 
 DATA = Path(__file__).parent.parent / "data"
 
@@ -55,7 +55,7 @@ def _blank(name: str, change: DirtsideUnit) -> DirtsideUnit:
         if field not in change.model_fields_set:
             raise InputError(f"a new {category} needs this key", f"{key}.{field}")
     pool = {"infantry": "infantry", "building": None}.get(category, "armor")
-    start: dict[str, Any] = {"code": name.upper()[:8], "category": category, "pool": pool}
+    start: dict[str, Any] = {"code": new_code(name), "category": category, "pool": pool}
     if category == "ogre":
         start |= _EVERY_OGRE | {"mode": "ogre", "parts": _file("ogres.toml").parts}
     return DirtsideUnit(**start)
@@ -111,29 +111,9 @@ def bundled_units() -> dict[str, DirtsideUnit]:
     return {n: unit.model_copy(update={"provisional": True}) for n, unit in others.items()} | sheets
 
 
-def _resolve(name: str, changes: Mapping[str, DirtsideUnit], chain: list[str]) -> DirtsideUnit:
-    known = bundled_units()
-    if name not in changes:
-        return known[name]
-    change, chain, key = changes[name], [*chain, name], f"units.{name}"
-    if (base := change.based_on) is not None:
-        if base not in known and base not in changes:
-            raise InputError(unknown("unit", base, {**known, **changes}), f"{key}.based_on")
-        if base in chain:
-            raise InputError(
-                f"units are based on each other: {' > '.join(chain)}", f"{key}.based_on"
-            )
-        start = _resolve(base, changes, chain).model_copy(update={"code": name.upper()[:8]})
-    elif name not in known and "category" not in change.model_fields_set:
-        cause = f"{unknown('unit', name, known)} A new unit needs `based_on` or `category`."
-        raise InputError(cause, key)
-    else:
-        start = known.get(name) or _blank(name, change)
-    return _changed(name, start, change)
-
-
 def resolve_units(changes: Mapping[str, DirtsideUnit]) -> dict[str, DirtsideUnit]:
-    units = {name: _resolve(name, changes, []) for name in {**bundled_units(), **changes}}
+    """Every unit that a scenario can name, with its changes applied."""
+    units = apply_changes(bundled_units(), changes, _blank, _changed)
     return standard_order(units, bundled_units())
 
 

@@ -6,6 +6,8 @@ from simcore.jit import Code
 
 
 class Category(Code):
+    """The broad class of a unit."""
+
     INFANTRY = 0
     VEHICLE = auto()
     OGRE = auto()
@@ -30,6 +32,8 @@ GUNS, PARTS = int(Part.MISSILES), len(Part)  # the first four fire directly
 
 
 class Cover(Code):
+    """The cover that a hex or a dug-in position gives."""
+
     OPEN = 0
     SOFT = auto()
     HARD = auto()  # in a town, or dug in
@@ -46,12 +50,16 @@ class Effect(Code):
 
 
 class Sheaf(Code):
+    """The pattern in which area fire falls."""
+
     OPEN = 0
     CLOSED = auto()
     FUSION = auto()
 
 
 class Verb(Code):
+    """What an order asks for."""
+
     MOVE = 0
     FIRE = auto()
     LAUNCH = auto()
@@ -59,19 +67,23 @@ class Verb(Code):
 
 
 class Step(Code):
+    """The stage that a game has reached."""
+
     SET_UP = 0
     PLAY = auto()
     OVER = auto()
 
 
 class Aim(Code):
+    """What a goal asks of a side."""
+
     DESTROY = 0
     GUARD = auto()
     KILL = auto()
 
 
 class Event(Code):
-    """docs/reference/dirtside.md says what each is, and whose."""
+    """What is counted for each side. docs/reference/dirtside.md says what each is, and whose."""
 
     ACTIVATIONS = 0
     PASSES = auto()
@@ -155,7 +167,7 @@ class Note(Code):
 
 
 class Role(Code):
-    """Of a die in an attack."""
+    """The part that a die plays in an attack."""
 
     CONTROL = 0
     SIGNATURE = auto()
@@ -168,6 +180,8 @@ class Role(Code):
 
 
 class Outcome(Code):
+    """The result of an attack."""
+
     MISS = 0
     NO_EFFECT = auto()
     TIE = auto()
@@ -175,6 +189,8 @@ class Outcome(Code):
 
 
 class Fault(Code):
+    """Why an order is refused."""
+
     NONE = 0
     NO_SUCH_VERB = auto()
     NOT_OWN = auto()

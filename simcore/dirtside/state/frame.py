@@ -31,6 +31,8 @@ class Attack(Record):
 
 @record
 class Shot(Record):
+    """One weapon's fire at one part of a target."""
+
     weapon: I8
     part: I8
     target: I16
@@ -50,6 +52,8 @@ class Warhead(Record):
 
 @record
 class Order(Record):
+    """What a policy asks of one unit."""
+
     verb: I32
     unit: I32  # that takes opportunity fire
     count: I32  # of hexes in the path, of shots, or of markers
@@ -67,7 +71,7 @@ class Order(Record):
 
 @record
 class Decisions(Record):
-    """The addresses of a policy's kernels; `rules/asking.py` has their signatures."""
+    """The addresses of a policy's kernels. `rules/decisions.py` has their signatures."""
 
     plan: I64
     deploy: I64
@@ -94,6 +98,8 @@ class AgentState(Record):
 
 @record
 class SimState(Record):
+    """The whole state of one game: the position, the dice, the secrets and the players."""
+
     seed: I64
     index: I64
     advance: I64  # the address of the turn loop

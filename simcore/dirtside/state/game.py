@@ -16,6 +16,8 @@ PartCounts = Annotated[Row[I8], PARTS]
 
 @record
 class Unit(Record):
+    """One unit as it stands."""
+
     kind: I8
     category: I8
     side: I8
@@ -50,6 +52,8 @@ class Strike(Record):
 
 @record
 class SideState(Record):
+    """One side's strikes, counts and stacks as they stand."""
+
     draw: I16  # the force that the lot gave it
     ready: I16  # platoons yet to activate, as of the start of this go
     strength: I16  # infantry, vehicles and Ogres
@@ -72,6 +76,8 @@ class Activation(Record):
 
 @record
 class Game(Record):
+    """The position, which holds no secret."""
+
     turn: I32
     full_turns: I32
     side: I32

@@ -49,6 +49,8 @@ class Arm(Record):
 
 @record
 class Kind(Record):
+    """The figures of a unit type."""
+
     category: I8
     mode: I8
     size: I8
@@ -70,7 +72,10 @@ class Kind(Record):
 
 @record
 class Destination(Record):
-    """Kept together, so that a move's reach is read from one stretch of memory."""
+    """A hex that a move can reach, with the hex before it and the cost of the way.
+
+    Kept together, so that a move's reach is read from one stretch of memory.
+    """
 
     hex: I16
     before: I16
@@ -93,7 +98,7 @@ class MoveTables(Record):
 
 @record
 class Land(Record):
-    """A map. Every case on it shares one."""
+    """A map and its tables. Every case on that map shares one."""
 
     board: Board  # its `views` are 1 where there is a line of sight
     cover: Annotated[Row[I8], MAX_HEXES]
@@ -106,6 +111,8 @@ class Land(Record):
 
 @record
 class Piece(Record):
+    """One unit as the scenario gives it."""
+
     kind: I8
     side: I8
     hex: I16  # NOWHERE unless the scenario places it
@@ -115,6 +122,8 @@ class Piece(Record):
 
 @record
 class SideSetup(Record):
+    """One side's units, zone and goals."""
+
     first_unit: I16
     end_unit: I16
     first_draw: I16
@@ -129,6 +138,8 @@ class SideSetup(Record):
 
 @record
 class Rules(Record):
+    """The scenario's switches."""
+
     fusion: Bool
     lands_on_a_pass: Bool
     levels_can_drift: Bool  # they read the clock or a region, so they can change with no enemy left
@@ -139,6 +150,8 @@ class Rules(Record):
 
 @record
 class Setup(Record):
+    """All that is fixed before a game begins. Threads share one."""
+
     land: I64  # its address
     rules: Rules
     first_side: I32  # NOBODY if a die decides
@@ -161,4 +174,5 @@ _land_at = at_address(Land)
 
 @kernel
 def land_of(setup: Setup) -> Land:
+    """The map that a setup points to."""
     return _land_at(setup.land)

@@ -1,6 +1,5 @@
 """Encodes the map, and what each step across it costs each movement mode."""
 
-import dataclasses
 import functools
 import typing
 
@@ -14,7 +13,7 @@ from simcore.jit import array
 from simcore.ogre.state.board import FROM_OFF_MAP, Terrain
 from simcore.ogre.state.codes import Crossing, StepRule
 from simcore.ogre.state.setup import Setup
-from simcore.scenario.maps.grid_map import Map
+from simcore.scenario.maps.grid_map import CacheKey, Map
 from simcore.scenario.maps.terrain import SUCCESSORS, MovementMode, TerrainFile, TerrainType
 
 
@@ -48,20 +47,12 @@ def _step_rule(name: str, mode: MovementMode, terrain: TerrainType, crossing: in
     return terrain.cost[name] + sum(bit for bit, applies in effects.items() if applies)
 
 
-@dataclasses.dataclass(frozen=True)
-class _Chart:
-    """A terrain chart that can be a cache's key."""
-
-    text: str
-    chart: TerrainFile = dataclasses.field(compare=False)
-
-
 @functools.lru_cache(maxsize=16)
-def _step_rules(keyed: _Chart, crossings: frozenset[int]) -> NDArray[np.int16]:
+def _step_rules(keyed: CacheKey[TerrainFile], crossings: frozenset[int]) -> NDArray[np.int16]:
     """The table of step rules, by mode and crossing."""
-    kinds = list(keyed.chart.terrain.values())
-    rules = np.zeros((len(keyed.chart.modes), Crossing.COUNT), np.int16)
-    for row, (name, mode) in zip(rules, keyed.chart.modes.items(), strict=True):
+    kinds = list(keyed.value.terrain.values())
+    rules = np.zeros((len(keyed.value.modes), Crossing.COUNT), np.int16)
+    for row, (name, mode) in zip(rules, keyed.value.modes.items(), strict=True):
         for crossing in crossings:
             row[crossing] = _step_rule(name, mode, kinds[crossing & Crossing.TERRAIN], crossing)
     return rules
@@ -148,6 +139,6 @@ def encode_board(setup: Setup, board: Map, may_change: bool) -> None:
     crossings |= {*array(setup.board.ground.crossing)[:hexes].ravel().tolist()}
     if may_change:
         crossings = {c for c in range(Crossing.COUNT) if c & Crossing.TERRAIN < kinds}
-    keyed = _Chart(chart.model_dump_json(), chart)
+    keyed = CacheKey(chart.model_dump_json(), chart)
     for number, row in enumerate(_step_rules(keyed, frozenset(crossings))):
         array(setup.modes[number].step)[:] = row

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from simcore.constants.codes import Fact
 from simcore.constants.limits import GROUP, MAX_TERRAINS, NOBODY, NOWHERE
-from simcore.core.encode import ranks_of
+from simcore.core.encode import encode_conditions, encode_facts, ranks_of
 from simcore.core.programs import FactSpec
 from simcore.jit import allocate, array
 from simcore.ogre.encode.board import encode_board
@@ -20,7 +20,6 @@ from simcore.ogre.scenario.case import OgreCase
 from simcore.ogre.state.events import EVENT_NAMES
 from simcore.ogre.state.hooks import AddOn
 from simcore.ogre.state.setup import Setup
-from simcore.scenario.expressions.columns import is_clock
 from simcore.scenario.expressions.compiler import reads_clock
 
 
@@ -137,19 +136,11 @@ class _Encoder(Tables):
         setup, case = self.setup, self.case
         setup.fact_count = len(self.columns)
         setup.level_count = len(case.levels) + 1
-        for k, (name, column) in enumerate(case.columns.items()):
+        encode_facts(setup.facts, case, self.fact_subject)
+        for k in range(setup.fact_count):
             spec = setup.facts[k]
-            spec.fact = column.fact
-            spec.status = column.status
-            spec.is_clock = is_clock(name)
-            spec.side = self.sides.index(column.side) if column.side else 0
-            spec.subject = (
-                self.fact_subject(column.fact, spec.side, column.subject) if column.subject else 0
-            )
             spec.first_unit, spec.end_unit = self.counted_by(spec)
-        self.program(setup.end, case.end)
-        for k, code in enumerate(case.levels):
-            self.program(setup.levels[k], code)
+        encode_conditions(setup.end, setup.levels, case)
         for k, level in enumerate(case.scenario.victory):
             setup.winners[k] = NOBODY if level.winner is None else self.sides.index(level.winner)
         for number, side in enumerate(self.sides):

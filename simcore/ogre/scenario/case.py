@@ -35,6 +35,8 @@ class Features(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class OgreCase(Case):
+    """A case of the board game."""
+
     scenario: OgreScenario
     units: dict[str, UnitType]
     add_ons: frozenset[int]
@@ -106,8 +108,7 @@ def resolve_ogre(
         raise InputError("it needs an `end` to wait after", "finish_turn")
     units, places = known_units(scenario), RegionReader(board)
     reader = SideReader(scenario, units, places, place_named(scenario, units, places))
-    for name, text in scenario.regions.items():
-        places.name(name, places.read(text, f"regions.{name}"), f"regions.{name}")
+    places.name_regions(scenario.regions)
     sides = [reader.side(name) for name in scenario.sides]
     _check_sizes(*_in_play(with_blanks(sides, scenario, units, board), units, scenario))
     sides = playable(sides, functools.partial(check_start, reader))

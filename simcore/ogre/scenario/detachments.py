@@ -20,7 +20,10 @@ _FOR_SET_UP = ("keep_off", "stacks", "stack_with", "secret", "disguise")
 
 
 def _idle_keys(found: Detachment) -> Iterator[tuple[str, str]]:
-    """For one that lists no units. Its side's `enter` or `setup` may serve the others."""
+    """Each key that does nothing in a detachment that lists no units, with the cause.
+
+    Its side's `enter` or `setup` may serve the other detachments.
+    """
     if found.name != OWN:
         yield "force", "the detachment has no units: give it a `force`, `fill` or `free`"
     for key, field in DetachmentTable.model_fields.items():
@@ -30,19 +33,23 @@ def _idle_keys(found: Detachment) -> Iterator[tuple[str, str]]:
 
 @dataclass
 class DetachmentReader:
+    """Resolves the detachments of one scenario."""
+
     scenario: OgreScenario
     units: dict[str, UnitType]
     places: RegionReader
     named: list[Piece]
 
     def sites(self, kind: str) -> Hexes:
+        """The hexes in which a kind of unit can start."""
         return sites_for(self.units[kind], self.places.board, self.scenario.rules.deep_trenches)
 
     def _bought(
         self, side: str, name: str, counts: Mapping[str, int], zone: Hexes | None
     ) -> list[Piece]:
-        """Units with the fewest legal hexes set up first, so that others cannot crowd them out.
+        """The unnamed pieces of a detachment, in the order in which they set up.
 
+        Units with the fewest legal hexes come first, so that others cannot crowd them out.
         Equipment comes last, to be put beside the units that use it.
         """
         room = {
@@ -55,7 +62,10 @@ class DetachmentReader:
         ]
 
     def _needs_ride(self, piece: Piece, table: DetachmentTable) -> bool:
-        """Hover units, aircraft, marines and Ogres need no craft."""
+        """Whether a piece must take the field aboard a vehicle.
+
+        Hover units, aircraft, marines and Ogres need no craft.
+        """
         unit = self.units[piece.kind]
         if piece.hex is not None or not (table.craft or table.mounted):
             return False
@@ -68,7 +78,7 @@ class DetachmentReader:
         )
 
     def _craft(self, pieces: list[Piece], kind: str, key: str) -> list[Piece]:
-        """One for each vehicle that needs one, and for each load of squads and packs."""
+        """The landing craft: one for each vehicle, and for each load of squads and packs."""
         crafts = [name for name, unit in self.units.items() if unit.ferries]
         if kind not in crafts:
             raise InputError(unknown("landing craft", kind, crafts), f"{key}.craft")
@@ -128,8 +138,8 @@ class DetachmentReader:
             u.fights or u.category == "pack" for u in units
         ):
             yield "force", "buildings, works and dummies are there from the start, in every game"
-        for key in ("stage", "secret", "disguise") if table.is_late else ():
-            if getattr(table, key):
+        for key in ("stage", "secret", "disguise"):
+            if table.is_late and getattr(table, key):
                 yield key, "it is for units that are there from the start"
         if table.stack_with and (table.is_late or table.keep_off or table.stacks):
             yield "stack_with", "it cannot go with a later arrival, `keep_off` or `stacks`"
@@ -144,7 +154,7 @@ class DetachmentReader:
             yield "disguise", "it is for buildings alone, or Ogres alone; others use `camouflage`"
 
     def read(self, side: str, name: str) -> Detachment:
-        """One that says neither `setup` nor `enter` starts as its side does."""
+        """Resolve one detachment. Without `setup` or `enter`, it starts as its side does."""
         own, key, places = self.scenario.sides[side], detachment_key(side, name), self.places
         table = own if name == OWN else own.detachments[name]
         purchase, start = buy(table, self.units, key), table if table.enter or table.setup else own

@@ -17,17 +17,21 @@ _LIGHT_VP, _DOUBLE_VP = 3, 12
 
 
 def batch_of(unit: UnitType, stacking: int) -> int:
-    """As many as make a turn's worth, up to a group of squads or what a hex holds."""
+    """The number of a unit that a factory builds at once.
+
+    It is a turn's worth, up to a group of squads or what a hex holds.
+    """
     most = GROUP if unit.category == "infantry" else stacking
     return max(1, min(most, int(_TURNS_WORTH / unit.vp + 1e-9))) if unit.vp else most
 
 
 def build_turns(unit: UnitType) -> int:
+    """The turns that a factory takes to build a unit."""
     return unit.build_turns or max(1, math.ceil(unit.vp / _TURNS_WORTH - 1e-9))
 
 
 def tier_of(unit: UnitType) -> int:
-    """The factories that a side must own to order it, under `build_tiers`."""
+    """The factories that a side must own to order a unit, under `build_tiers`."""
     if unit.category == "ogre":
         return 7
     if unit.category == "infantry" or unit.vp <= _LIGHT_VP:
@@ -62,7 +66,10 @@ def _check_areas(side: Side, board: Map) -> None:
 def with_blanks(
     sides: list[Side], scenario: OgreScenario, units: dict[str, UnitType], board: Map
 ) -> list[Side]:
-    """Those that build and set no `most_built` share equally what room a scenario has left."""
+    """The sides, with blank pieces for the units that they may build.
+
+    Sides that build and set no `most_built` share equally what room a scenario has left.
+    """
     wanted = {side.name: scenario.sides[side.name].most_built for side in sides}
     for side in sides:
         _check_list(side, units)
@@ -74,9 +81,9 @@ def with_blanks(
     share = room // max(1, sum(bool(side.builds) and not wanted[side.name] for side in sides))
 
     def blanks(side: Side) -> list[Piece]:
+        if not side.builds:
+            return []
         count = wanted[side.name] or max(GROUP, share)
-        return [
-            Piece(kind, side.name, 0, spare=True, blank=True) for kind in side.builds[:1]
-        ] * count
+        return [Piece(side.builds[0], side.name, 0, spare=True, blank=True)] * count
 
     return [dataclasses.replace(side, pieces=(*side.pieces, *blanks(side))) for side in sides]

@@ -13,7 +13,9 @@ from simcore.scenario.expressions.columns import (
     Function,
     Quantity,
     Vocabulary,
+    game_columns,
     lot_columns,
+    region_columns,
     summed,
 )
 from simcore.scenario.sides import Piece, Side
@@ -37,11 +39,14 @@ def _side_columns(
     side: Side, units: dict[str, UnitType], rules: RuleSwitches, events: list[str]
 ) -> dict[str, Column]:
     columns, kinds = {}, kinds_of(side, units, rules)
-    fates = ["on_map", "lost"] + ["waiting"] * any(
-        p.entries or p.table.is_late for p in side.detachments
-    )
-    fates += ["escaped", "escaped_early"] * bool(side.escape or any(units[k].flies for k in kinds))
-    for fate in fates + ["captured"] * ("captures" in events):
+    fates = ["on_map", "lost"]
+    if any(part.entries or part.table.is_late for part in side.detachments):
+        fates.append("waiting")
+    if side.escape or any(units[kind].flies for kind in kinds):
+        fates += ["escaped", "escaped_early"]
+    if "captures" in events:
+        fates.append("captured")
+    for fate in fates:
         for kind in kinds:
             columns[f"{fate}.{kind}"] = Column(Fact.UNITS, side.name, kind, FATES[fate])
     for kind in kinds:
@@ -67,20 +72,19 @@ def _side_columns(
 def list_columns(
     sides: list[Side], units: dict[str, UnitType], scenario: OgreScenario, events: list[str]
 ) -> dict[str, Column]:
-    regions = list(scenario.regions)
-    columns = {
-        fact.name.lower(): Column(fact) for fact in (Fact.TURNS, Fact.FULL_TURNS, Fact.ENDING)
-    }
+    """The columns of a game's row, by name."""
+    columns = game_columns()
     named = [piece for side in sides for piece in side.pieces if piece.name]
     for piece in (piece for piece in named if units[piece.kind].is_counted):
         columns[f"{piece.name}.destroyed"] = Column(Fact.DESTROYED, subject=piece.name)
         if units[piece.kind].category in ("building", "ogre"):
             columns[f"{piece.name}.damage"] = Column(Fact.DAMAGE, subject=piece.name)
-    for region in regions if "hexes_damaged" in events else ():
-        columns[f"damaged.{region}"] = Column(Fact.RUINED, subject=region)
+    if "hexes_damaged" in events:
+        for region in scenario.regions:
+            columns[f"damaged.{region}"] = Column(Fact.RUINED, subject=region)
     for side in sides:
         own = _side_columns(side, units, scenario.rules, events)
-        own |= {f"inside.{region}": Column(Fact.INSIDE, side.name, region) for region in regions}
+        own |= region_columns(side, scenario.regions)
         own |= {event: Column(Fact.EVENT, side.name, event) for event in events}
         columns |= {f"{side.name}.{name}": column for name, column in own.items()}
     return columns
@@ -88,24 +92,27 @@ def list_columns(
 
 @dataclass
 class OgreVocabulary(Vocabulary):
+    """The shared functions of expressions, with those that only the board game has."""
+
     units: dict[str, UnitType]
     rules: RuleSwitches
 
     @property
     def survivors(self) -> list[str]:
-        return ["waiting", "on_map", "escaped"] + ["escaped_early"] * self.rules.early_escapes_count
+        fates = ["waiting", "on_map", "escaped"]
+        return [*fates, "escaped_early"] if self.rules.early_escapes_count else fates
 
     def _lost_before(self, piece: Piece) -> float:
         return damage_vp(self.units[piece.kind], piece.lost)
 
     def _vp_left(self, side: str) -> Quantity:
-        """A landing craft that has been sent away keeps its VP."""
+        """The VP that a side has left. A landing craft that was sent away keeps its VP."""
         return super()._vp_left(side) | self._used_up(side, craft=True)
 
     def _used_up(self, side: str, craft: bool) -> Quantity:
         units = self.units
         return self._total(
-            side, ["used_up"], lambda k: units[k].vp * (bool(units[k].ferries) == craft)
+            side, ["used_up"], lambda k: units[k].vp if bool(units[k].ferries) == craft else 0
         )
 
     def _lost_vp(self, side: str) -> Quantity:
@@ -127,13 +134,14 @@ class OgreVocabulary(Vocabulary):
     def _strength(self, side: str) -> Quantity:
         def guns(kind: str) -> int:
             unit = self.units[kind]
-            return firepower_of(unit) * (unit.category in ("infantry", "vehicle"))
+            return firepower_of(unit) if unit.category in ("infantry", "vehicle") else 0
 
         return self._total(side, self.survivors, guns) | self._ogres(side, "firepower")
 
     def _start_strength(self, side: str) -> Quantity:
         def guns(piece: Piece) -> int:
-            return firepower_of(self.units[piece.kind], piece.lost) * self.units[piece.kind].fights
+            unit = self.units[piece.kind]
+            return firepower_of(unit, piece.lost) if unit.fights else 0
 
         return self._at_start(side, guns)
 

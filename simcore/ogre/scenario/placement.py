@@ -1,7 +1,7 @@
-"""The units of a scenario one by one, and those that it names."""
+"""Places and checks the units that a scenario names, and finds where a unit can start."""
 
 from simcore.constants.limits import GROUP
-from simcore.messages.errors import InputError, unknown
+from simcore.messages.errors import InputError, under_key, unknown
 from simcore.ogre.scenario.schema import OgreScenario
 from simcore.ogre.scenario.unit_types import UnitType, bundled_units
 from simcore.scenario.maps.grid_map import Map
@@ -11,13 +11,13 @@ from simcore.scenario.sides import OWN, Piece, in_standard_order
 
 
 def stock_of(unit: UnitType) -> int:
-    """An obstacle has 1 until it is found."""
+    """The SP, reloads or treads that a unit starts with. An obstacle has 1 until it is found."""
     stocks = {"building": unit.sp, "pack": unit.reloads, "ogre": unit.treads}
     return stocks.get(unit.category, int(unit.works == "obstacle"))
 
 
 def stack_load(unit: UnitType) -> int:
-    """In thirds of a stacking point."""
+    """The room that a unit takes in a hex, in thirds of a stacking point."""
     return {"vehicle": GROUP, "ogre": GROUP, "infantry": 1}.get(unit.category, 0)
 
 
@@ -72,10 +72,8 @@ def _placed(
         if unit.is_store:
             how = "gives it to a squad in secret" if unit.is_carried_mine else "hands it out"
             raise InputError(f"its side {how}, so it has no hex", f"{key}.hex")
-        try:
+        with under_key(f"{key}.hex"):
             at = board.grid.find(spot.hex)
-        except InputError as error:
-            raise InputError(error.cause, f"{key}.hex") from None
         if at not in sites_for(unit, board, scenario.rules.deep_trenches):
             ground = "a hex with no road" if unit.works == "road-mine" else board.terrain[at]
             raise InputError(f"a {spot.unit} cannot stand in {ground}", f"{key}.hex")

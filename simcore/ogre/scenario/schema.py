@@ -111,7 +111,9 @@ class Outline:
         return any(unit.category == "ogre" for unit in self.units)
 
     def has(self, trait: str) -> bool:
+        """Whether any unit in play has this key or property set."""
         return any(getattr(unit, trait) for unit in self.units)
 
     def has_works(self, *works: str) -> bool:
+        """Whether any unit in play is one of these field works."""
         return any(unit.works in works for unit in self.units)

@@ -1,4 +1,4 @@
-"""Resolves each side's table into detachments, goals and ways off the map."""
+"""Resolves each side's table into detachments, goals, routes and ways off the map."""
 
 import itertools
 
@@ -17,7 +17,11 @@ _OPPOSITE = {"north": "south", "east": "west", "south": "north", "west": "east"}
 
 
 def routes_across(board: Map, entries: Hexes, to_edge: bool, key: str) -> tuple[Route, ...]:
-    """From a road end to one on the opposite edge that a road joins it to, or to all that edge."""
+    """The ways across a map from which a convoy picks its own.
+
+    Each runs from a road end to one on the opposite edge that a road joins it to, or to all that
+    edge.
+    """
     edges, routes = board.grid.edges, dict[Route, None]()
     for near, far in _OPPOSITE.items():
         starts, ends = board.road_ends & edges[near] & entries, board.road_ends & edges[far]
@@ -32,6 +36,8 @@ def routes_across(board: Map, entries: Hexes, to_edge: bool, key: str) -> tuple[
 
 
 class SideReader(DetachmentReader):
+    """Resolves the sides of one scenario."""
+
     def _enemies(self, side: str) -> list[str]:
         teams = self.scenario.teams
         return [other for other in teams if teams[other] != teams[side]]
@@ -51,7 +57,7 @@ class SideReader(DetachmentReader):
         return f"{'friendly' if own else 'enemy'} unit under `place`", valid
 
     def _goals(self, name: str, pieces: list[Piece], escape: Hexes | None) -> tuple[Goal, ...]:
-        """A side with no goals sets out to kill its enemies."""
+        """A side's goals. One with none sets out to kill its enemies."""
         table, goals = self.scenario.sides[name], []
         for number, goal in enumerate(table.goals, 1):
             (aim, subject), hexes = goal.item, None
@@ -82,7 +88,7 @@ class SideReader(DetachmentReader):
         return limits
 
     def _markers(self, table: SideTable, pieces: list[Piece], zone: Hexes, key: str) -> list[Piece]:
-        """One for each unit that could be turned face down."""
+        """A marker for each unit that could be turned face down."""
         if table.camouflage and not zone:
             raise InputError("only a side with a `setup` zone can use it", f"{key}.camouflage")
         if not table.camouflage and any(piece.kind == DUMMY for piece in pieces):
@@ -113,7 +119,10 @@ class SideReader(DetachmentReader):
         return exits
 
     def _check_exit_is_open(self, table: SideTable, exits: Exits, key: str) -> None:
-        """Of the last one. A unit is counted under the first exit that fits it."""
+        """Refuse the last of these exits if no unit could ever be counted under it.
+
+        A unit is counted under the first exit that fits it.
+        """
         *earlier, (hexes, turns) = exits.values()
         open_turns = [turn for turn in turns.span if turn in table.escape_turns.span]
         if not open_turns:
@@ -131,6 +140,7 @@ class SideReader(DetachmentReader):
         return options
 
     def side(self, name: str) -> Side:
+        """Resolve one side."""
         table, key, places = self.scenario.sides[name], f"sides.{name}", self.places
         parts = [self.read(name, part) for part in (OWN, *table.detachments)]
         pieces = [piece for part in parts for piece in part.pieces]

@@ -32,13 +32,16 @@ def _slots(part: Detachment, units: dict[str, UnitType]) -> Counter[str]:
 
 
 def _free_zone(side: Side, part: Detachment, units: dict[str, UnitType]) -> Hexes:
-    """The hexes of its zone that no limit on strength can close to it."""
+    """The hexes of a detachment's zone that no limit on strength can close to it."""
     total = sum(firepower_of(units[piece.kind]) for piece in side.pieces)
     return (part.zone or Hexes()).difference(*(at for at, most in side.limits if most < total))
 
 
 def _check_works(part: Detachment, sides: list[Side], reader: SideReader) -> None:
-    """A revetment needs a hex with no other works, wherever any side puts those."""
+    """Refuse a zone with too few hexes for its field works.
+
+    A revetment needs a hex with no other works, wherever any side puts those.
+    """
     units = reader.units
     works = [units[piece.kind].works for other in sides for piece in other.pieces]
     crowd = works.count("revetment") + works.count("entrenchment") if "revetment" in works else 1
@@ -47,12 +50,13 @@ def _check_works(part: Detachment, sides: list[Side], reader: SideReader) -> Non
         needed = crowd if units[kind].works in ("revetment", "entrenchment") else 1
         if units[kind].works and not units[kind].is_store and len(sites) < needed:
             cause = f"the zone has {len(sites)} hexes fit for its {kind}, and needs {needed}"
-            cause += ": one for each trench and revetment in the scenario" * (needed > 1)
+            if needed > 1:
+                cause += ": one for each trench and revetment in the scenario"
             raise InputError(cause, f"{part.key}.setup")
 
 
 def _earlier(part: Detachment, sides: list[Side], reader: SideReader) -> list[Detachment]:
-    """Those that may stand on the map when it sets up."""
+    """The detachments that may stand on the map when this one sets up."""
     parts = sorted((p for side in sides for p in side.detachments), key=lambda p: p.place_in_order)
     number, by_die = [p is part for p in parts].index(True), reader.scenario.first == DIE_ROLL
     return [
@@ -65,9 +69,9 @@ def _earlier(part: Detachment, sides: list[Side], reader: SideReader) -> list[De
 
 
 def _barred(part: Detachment, side: str, hexes: Hexes, reader: SideReader) -> tuple[Hexes, int]:
-    """What another side's units in these hexes could close to it, and the most that each does."""
+    """The hexes that another side's units could close to a detachment, and the most by each."""
     teams, distance = reader.scenario.teams, reader.places.board.grid.distance
-    gap = max(1, part.table.keep_off * (teams[side] != teams[part.side]))
+    gap = max(1, part.table.keep_off) if teams[side] != teams[part.side] else 1
     if gap == 1:
         return hexes, 1
     near = distance[sorted(hexes)] < gap
@@ -75,7 +79,10 @@ def _barred(part: Detachment, side: str, hexes: Hexes, reader: SideReader) -> tu
 
 
 def _room(part: Detachment, usable: Hexes, earlier: list[Detachment], reader: SideReader) -> int:
-    """In stacking points. At worst, each enemy unit that is there first closes a whole hex."""
+    """The stacking points that a detachment is sure to find free.
+
+    At worst, each enemy unit that is there first closes a whole hex.
+    """
     units, stacks = reader.units, part.table.stacks
     for piece in reader.named:
         may_leave = part.table.is_late and units[piece.kind].move > 0
@@ -96,9 +103,11 @@ def _room(part: Detachment, usable: Hexes, earlier: list[Detachment], reader: Si
         elif usable & (other.zone or Hexes()):
             crowding += _slots(other, units).total()
     room = sorted(max(0, left) // GROUP for left in free.values())[: max(0, len(usable) - closed)]
-    if stacks and _slots(part, units).total():
+    if not _slots(part, units).total():
+        return len(room) if stacks else sum(room)
+    if stacks:
         return max(0, stacks * (sum(left >= stacks for left in room) - crowding))
-    return len(room) if stacks else max(0, sum(room) - crowding * bool(_slots(part, units).total()))
+    return max(0, sum(room) - crowding)
 
 
 def _check_keep_off(part: Detachment, sides: list[Side], reader: SideReader) -> None:
@@ -111,7 +120,10 @@ def _check_keep_off(part: Detachment, sides: list[Side], reader: SideReader) -> 
 
 
 def _check_zone(side: Side, part: Detachment, sides: list[Side], reader: SideReader) -> None:
-    """One that arrives late can wait for room, so it needs only a hex to stand in."""
+    """Refuse a zone that is too small.
+
+    A detachment that arrives late can wait for room, so it needs only a hex to stand in.
+    """
     units, board, zone = reader.units, reader.places.board, _free_zone(side, part, reader.units)
     needs, is_late = _slots(part, units), part.table.is_late
     earlier = [] if is_late else _earlier(part, sides, reader)
@@ -125,8 +137,10 @@ def _check_zone(side: Side, part: Detachment, sides: list[Side], reader: SideRea
             kinds = ", ".join(kind for kind in _unplaced(part) if units[kind].mode in modes)
             cause = f"the zone is too small: the stacking points of its {kinds} come to {needed}, "
             cause += f"and it is sure of room for {room}"
-            cause += " outside its `setup_limits`" * (zone != part.zone)
-            cause += "; with `arrives = 1` units wait for room" * bool(part.table.keep_off)
+            if zone != part.zone:
+                cause += " outside its `setup_limits`"
+            if part.table.keep_off:
+                cause += "; with `arrives = 1` units wait for room"
             raise InputError(cause, f"{part.key}.setup")
 
 
@@ -139,7 +153,11 @@ def _crowd(hexes: Hexes, side: str, earlier: list[Detachment], reader: SideReade
 
 
 def _check_hosts(side: Side, part: Detachment, sides: list[Side], reader: SideReader) -> None:
-    """They are on the map first, in its zone, and one of them is sure to leave it room."""
+    """Refuse a `stack_with` that could fail.
+
+    The hosts must be on the map first, in the detachment's zone, and one must be sure to leave it
+    room.
+    """
     key, earlier = f"{part.key}.stack_with", _earlier(part, sides, reader)
     hosts = {p.name: Hexes([p.hex]) for p in side.pieces if p.hex is not None}
     for other in earlier:
@@ -159,7 +177,10 @@ def _check_hosts(side: Side, part: Detachment, sides: list[Side], reader: SideRe
 
 
 def _check_loads(part: Detachment, units: list[UnitType]) -> None:
-    """Drones enter on trucks, and packs on transports or with three squads each."""
+    """Refuse drones and packs that nothing can carry on.
+
+    Drones enter on trucks, and packs on transports or with three squads each.
+    """
     key, drones = f"{part.key}.force", sum(unit.drone for unit in units)
     trucks = sum(unit.truck and unit.carry >= DRONE_BULK for unit in units)
     if drones > trucks:

@@ -13,7 +13,7 @@ from simcore.messages.errors import InputError, unknown
 from simcore.scenario.files.names import Ref, UnitRef
 from simcore.scenario.files.reading import DATA, Format, Table, read_toml, validate
 from simcore.scenario.maps.terrain import terrain_chart
-from simcore.scenario.units.cards import Figure, PartName, StructurePoints, UnitCard
+from simcore.scenario.units.cards import CARD_KEYS, Figure, PartName, StructurePoints, UnitCard
 
 WorksName = Literal[
     "entrenchment",
@@ -32,7 +32,6 @@ Move = Annotated[int, Field(ge=0, le=MAX_MOVE)]
 
 PART_NAMES: tuple[PartName, ...] = get_args(PartName)
 
-_COMMON = {"based_on", "code", "category", "pool", "vp", "provisional", "note", "by_request"}
 _GUN = {"attack", "range"}
 _MOVING = {"move", "mode", "size", "smoke_rounds", "build_turns", "founds"}
 _HEAVY = {"antipersonnel", "parts", "ram_dice", "ram_building_dice"}
@@ -44,18 +43,18 @@ _VEHICLE |= {"fly_nap", "fly_low", "fly_least", "seats", "freight", "lobs_smoke"
 _OGRE = {*PART_NAMES, "rack_missiles", "treads", "stealth", "engineers", "senses_mines"}
 _OGRE |= {"core_defense", "provisional_core"}
 KEYS = {
-    "infantry": _COMMON
+    "infantry": CARD_KEYS
     | _GUN
     | _MOVING
     | {"defense", "missile_attack", "missile_range", "engineers", "after_missile"},
-    "vehicle": _COMMON | _GUN | _MOVING | _HEAVY | _VEHICLE,
-    "ogre": _COMMON | _MOVING | _HEAVY | _OGRE,
-    "building": _COMMON - {"pool"}
+    "vehicle": CARD_KEYS | _GUN | _MOVING | _HEAVY | _VEHICLE,
+    "ogre": CARD_KEYS | _MOVING | _HEAVY | _OGRE,
+    "building": CARD_KEYS - {"pool"}
     | _GUN
     | {"sp", "laser", "silent_at", "overrun_attack", "guns", "supplies", "height"},
-    "pack": _COMMON | {"defense", "reloads"},
-    "works": _COMMON | {"works", "holds"},
-    "marker": _COMMON | _GUN | {"defense", "move"},
+    "pack": CARD_KEYS | {"defense", "reloads"},
+    "works": CARD_KEYS | {"works", "holds"},
+    "marker": CARD_KEYS | _GUN | {"defense", "move"},
 }
 NEEDED = {
     "infantry": ["defense"],
@@ -71,6 +70,19 @@ _RAM_DICE = {5: (1, 2), 6: (1, 2), 7: (2, 3), 8: (4, 5), 9: (6, 7)}
 _SENSING_SIZE = 8
 _SMOKE_ROOM = {"infantry": 1, "vehicle": 2, "ogre": 5}
 DRONE_BULK = 2  # the room of two squads, which is all of a truck
+
+_FILTER_FIGURES = ("attack", "range", "defense", "move", "second_move", "size", "vp")
+_COMPARISONS = {
+    ">=": operator.ge,
+    "<=": operator.le,
+    "==": operator.eq,
+    "!=": operator.ne,
+    ">": operator.gt,
+    "<": operator.lt,
+}
+_COMPARED = re.compile(
+    rf"({'|'.join(_FILTER_FIGURES)}) ?({'|'.join(_COMPARISONS)}) ?([0-9]+\.?[0-9]*)"
+)
 
 
 class Part(Table):
@@ -167,7 +179,7 @@ class UnitType(UnitCard):
                 raise InputError(unknown("test", test, options), key)
 
     def passes(self, text: str, name: str) -> bool:
-        """A filter is written like "hover or move >= 3 and not superheavy"."""
+        """Whether the unit passes a filter such as "hover or move >= 3 and not superheavy"."""
         clauses = _clauses(text)
         return any(all(_passes_test(test, name, self) for test in tests) for tests in clauses)
 
@@ -181,7 +193,7 @@ class UnitType(UnitCard):
 
     @property
     def is_store(self) -> bool:
-        """Equipment that is handed out, and has no hex."""
+        """Whether the unit is equipment that is handed out, and has no hex."""
         return self.works in ("anti-ogre-mine", "smoke-round", "spare-missile", "spare-mine")
 
     @property
@@ -190,24 +202,25 @@ class UnitType(UnitCard):
 
     @property
     def smoke_room(self) -> int:
-        """The smoke rounds that it can carry."""
+        """The smoke rounds that the unit can carry."""
         if self.smoke_rounds is not None:
             return self.smoke_rounds
         return 0 if self.flies else _SMOKE_ROOM.get(self.category, 0)
 
     @property
     def is_transport(self) -> bool:
-        """It carries more than it fights."""
+        """Whether the unit carries more than it fights."""
         return self.carry > max(1, self.attack)
 
     @property
     def dice_on_ogre(self) -> int:
-        """0 for a unit too light to ram as an Ogre does."""
+        """The dice of treads that its ram takes off an Ogre, or 0 if it is too light."""
         heavy = self.category == "ogre" or (self.category == "vehicle" and self.size in _RAM_DICE)
-        return self.ram_dice or _RAM_DICE[max(self.size, min(_RAM_DICE))][0] * heavy
+        return self.ram_dice or (_RAM_DICE[max(self.size, min(_RAM_DICE))][0] if heavy else 0)
 
     @property
     def dice_on_building(self) -> int:
+        """The dice of SP that the unit's ram takes off a building."""
         if self.ram_building_dice is not None:
             return self.ram_building_dice
         return _RAM_DICE[max(self.size, min(_RAM_DICE))][1] if self.dice_on_ogre else 0
@@ -218,6 +231,8 @@ class UnitType(UnitCard):
 
 
 class UnitFile(Table):
+    """The bundled `units.toml`."""
+
     format: Format
     parts: dict[PartName, Part]
     units: dict[str, UnitType]
@@ -233,6 +248,7 @@ def bundled_units() -> dict[str, UnitType]:
 
 
 def part_of(unit: UnitType, name: PartName) -> Part:
+    """The figures of one type of part on a unit: its own, or else the standard ones."""
     return unit.parts.get(name) or _unit_file().parts[name]
 
 
@@ -249,12 +265,13 @@ def firepower_of(unit: UnitType, lost: Mapping[str, int] | None = None) -> int:
     parts = parts_of(unit)
     counts = {name: getattr(unit, name) - (lost or {}).get(name, 0) for name in PART_NAMES}
     counts["racks"] = min(counts["racks"], unit.rack_missiles)
-    counts["antipersonnel"] *= unit.category == "ogre"
+    if unit.category != "ogre":
+        counts["antipersonnel"] = 0
     return unit.attack + sum(counts[name] * part.attack for name, part in parts.items())
 
 
 def reach_of(unit: UnitType) -> int:
-    """The range of its longest weapon, a squad's missile aside."""
+    """The range of a unit's longest weapon, a squad's missile aside."""
     return max([unit.range, *(part.range for part in parts_of(unit).values())])
 
 
@@ -266,27 +283,16 @@ def damage_vp(unit: UnitType, lost: Mapping[str, int]) -> int:
     return min(parts + lost.get("treads", 0), int(unit.vp))
 
 
-_FILTER_FIGURES = ("attack", "range", "defense", "move", "second_move", "size", "vp")
-_COMPARISONS = {
-    ">=": operator.ge,
-    "<=": operator.le,
-    "==": operator.eq,
-    "!=": operator.ne,
-    ">": operator.gt,
-    "<": operator.lt,
-}
-_COMPARED = re.compile(
-    rf"({'|'.join(_FILTER_FIGURES)}) ?({'|'.join(_COMPARISONS)}) ?([0-9]+\.?[0-9]*)"
-)
-
-
 def _clauses(text: str) -> list[list[str]]:
-    """`and` binds more tightly than `or`."""
+    """A filter's tests, in groups joined by `or`. `and` binds more tightly."""
     return [clause.split(" and ") for clause in " ".join(text.split()).split(" or ")]
 
 
 def _passes_test(test: str, name: str, unit: UnitType) -> bool:
-    """A word is a mode, or else a type, which takes in the types that are based on it."""
+    """Whether a unit passes one test of a filter.
+
+    A word is a mode, or else a type, which takes in the types that are based on it.
+    """
     if test.startswith("not "):
         return not _passes_test(test.removeprefix("not "), name, unit)
     if match := _COMPARED.fullmatch(test):

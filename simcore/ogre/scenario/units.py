@@ -17,7 +17,7 @@ from simcore.ogre.scenario.unit_types import (
     parts_of,
 )
 from simcore.scenario.maps.terrain import terrain_chart
-from simcore.scenario.units.cards import PartName, Pool, standard_order
+from simcore.scenario.units.cards import PartName, Pool, apply_changes, new_code, standard_order
 
 _SUCCESSORS = {
     "after_launch": "the same vehicle, as it is with no missile",
@@ -27,6 +27,13 @@ _SUCCESSORS = {
 _PULSES = '`laser = "pulse"`'
 
 Parts = Mapping[PartName, Part]
+
+DUMMY, TRENCH = "dummy", "entrenchment"
+_ONE_DUMMY = "all face-down counters are alike: change units.dummy"
+_DEEP_TRENCH_VP = 2
+_REARMED_SQUAD_VP = 6
+_GEV_PC_VP = {"old": 3, "article": 4}
+_ALWAYS = {"code", "category", "mode", "attack", "range", "defense", "move", "size", "vp"}
 
 
 def _unmet_dependencies(unit: UnitType, parts: Parts, given: set[str]) -> Iterator[tuple[str, str]]:
@@ -103,20 +110,22 @@ def _contradictions(unit: UnitType, parts: Parts) -> Iterator[tuple[str, str]]:
             yield "parts", words
 
 
-def check_figures(
+def _check_figures(
     name: str, start: UnitType, change: UnitType, unit: UnitType, parts: Parts
 ) -> None:
+    """Refuse a changed unit whose figures contradict each other, or would do nothing."""
     key, modes = f"units.{name}", terrain_chart().modes
     if unit.category != start.category:
         raise InputError(f"a {start.category} cannot change its category", f"{key}.category")
-    for field in sorted(change.model_fields_set - KEYS[unit.category]):
+    if misplaced := change.model_fields_set - KEYS[unit.category]:
         raise InputError(
-            f"does not apply to a unit of category {unit.category!r}", f"{key}.{field}"
+            f"does not apply to a unit of category {unit.category!r}", f"{key}.{min(misplaced)}"
         )
-    for part, changed in change.parts.items() if unit.category == "vehicle" else ():
-        for field in sorted(changed.model_fields_set & {"defense", "vp"}):
+    for part, changed in change.parts.items():
+        as_target = changed.model_fields_set & {"defense", "vp"}
+        if as_target and unit.category == "vehicle":
             cause = "only an Ogre's parts can be hit one by one"
-            raise InputError(cause, f"{key}.parts.{part}.{field}")
+            raise InputError(cause, f"{key}.parts.{part}.{min(as_target)}")
     if unit.mode not in modes:
         raise InputError(unknown("mode", unit.mode, modes), f"{key}.mode")
     for field, cause in (
@@ -126,8 +135,8 @@ def check_figures(
         raise InputError(cause, f"{key}.{field}")
 
 
-def check_successors(name: str, unit: UnitType, units: dict[str, UnitType]) -> None:
-    """A unit that turns into another keeps its record, so the two must be built alike."""
+def _check_successors(name: str, unit: UnitType, units: dict[str, UnitType]) -> None:
+    """Refuse a unit that turns into one that is built unlike it, since it keeps its record."""
     same = ("category", "carry", "guns", "drone", "rack_missiles", "fly_low", *PART_NAMES)
     for field, wanted in _SUCCESSORS.items():
         if (other := getattr(unit, field)) is None:
@@ -142,71 +151,51 @@ def check_successors(name: str, unit: UnitType, units: dict[str, UnitType]) -> N
             raise InputError(f"it must name {wanted}", f"units.{name}.{field}")
 
 
-DUMMY, TRENCH = "dummy", "entrenchment"
-_DEEP_TRENCH_VP = 2
-_REARMED_SQUAD_VP = 6
-_GEV_PC_VP = {"old": 3, "article": 4}
-_ALWAYS = {"code", "category", "mode", "attack", "range", "defense", "move", "size", "vp"}
-
-
 class HasUnits(Protocol):
+    """A scenario, or any other tables with its `units` and `rules`."""
+
     @property
     def units(self) -> dict[str, UnitType]: ...
     @property
     def rules(self) -> RuleSwitches: ...
 
 
-def _start_from(name: str, changes: dict[str, UnitType], chain: tuple[str, ...]) -> UnitType:
-    change, known = changes[name], bundled_units()
-    base, key = change.based_on, f"units.{name}"
-    if base is not None and base not in known | changes:
-        raise InputError(unknown("unit", base, known | changes), f"{key}.based_on")
-    if base is not None and base in chain:
-        raise InputError(f"units are based on each other: {' > '.join(chain)}", f"{key}.based_on")
-    if base == DUMMY:
-        raise InputError("all face-down counters are alike: change units.dummy", f"{key}.based_on")
-    if base is not None:
-        return _resolve(base, changes, chain).model_copy(update={"code": name.upper()[:8]})
-    if name in known:
-        return known[name]
-    if "category" not in change.model_fields_set:
-        cause = f"{unknown('unit', name, known)} A new unit needs `based_on` or `category`."
-        raise InputError(cause, key)
+def _blank(name: str, change: UnitType) -> UnitType:
+    """What a unit that is based on no other starts from."""
+    key = f"units.{name}"
     if change.category not in NEEDED:
-        raise InputError("all face-down counters are alike: change units.dummy", f"{key}.category")
+        raise InputError(_ONE_DUMMY, f"{key}.category")
     for field in NEEDED[change.category]:
         if field not in change.model_fields_set:
             raise InputError(f"a new {change.category} needs this key", f"{key}.{field}")
     pool: Pool = "armor" if change.category in ("vehicle", "ogre") else "infantry"
     mode = "ogre" if change.category == "ogre" else "infantry"
-    return UnitType(code=name.upper()[:8], category=change.category, pool=pool, mode=mode)
+    return UnitType(code=new_code(name), category=change.category, pool=pool, mode=mode)
 
 
-def _resolve(name: str, changes: dict[str, UnitType], chain: tuple[str, ...] = ()) -> UnitType:
-    if name not in changes:
-        return bundled_units()[name]
-    change = changes[name]
-    start = _start_from(name, changes, (*chain, name))
+def _changed(name: str, start: UnitType, change: UnitType) -> UnitType:
+    if change.based_on == DUMMY:
+        raise InputError(_ONE_DUMMY, f"units.{name}.based_on")
     parts = {
         part: part_of(start, part).model_copy(update=figures.model_dump(exclude_unset=True))
         for part, figures in change.parts.items()
     }
     update = change.model_dump(exclude_unset=True) | {"parts": start.parts | parts}
     unit = start.model_copy(update=update)
-    check_figures(name, start, change, unit, parts_of(unit))
+    _check_figures(name, start, change, unit, parts_of(unit))
     return unit
 
 
 def resolve_units(changes: dict[str, UnitType]) -> dict[str, UnitType]:
     """Every unit that a scenario can name, with its changes applied."""
-    units = {name: _resolve(name, changes) for name in bundled_units() | changes}
+    units = apply_changes(bundled_units(), changes, _blank, _changed)
     for name, unit in units.items():
-        check_successors(name, unit, units)
+        _check_successors(name, unit, units)
     return standard_order(units, bundled_units())
 
 
 def _with_deep_trenches(changes: dict[str, UnitType]) -> dict[str, UnitType]:
-    """Under that switch an entrenchment shelters its whole hex, and has a price."""
+    """The changes, with an entrenchment that shelters its whole hex and has a price."""
     given = changes.get(TRENCH, UnitType()).model_dump(exclude_unset=True)
     if "holds" in given:
         cause = "under `rules.deep_trenches` it holds every squad in its hex"
@@ -216,13 +205,13 @@ def _with_deep_trenches(changes: dict[str, UnitType]) -> dict[str, UnitType]:
 
 
 def _priced(changes: dict[str, UnitType], name: str, vp: float) -> dict[str, UnitType]:
-    """Unless the scenario sets a price of its own."""
+    """The changes, with a price for one unit unless the scenario sets its own."""
     given = changes.get(name, UnitType()).model_dump(exclude_unset=True)
     return changes | {name: UnitType.model_validate({"vp": vp} | given)}
 
 
 def known_units(scenario: HasUnits) -> dict[str, UnitType]:
-    """The same, under a scenario's rules."""
+    """Every unit that a scenario can name, with its changes and its switches applied."""
     changes, rules = scenario.units, scenario.rules
     if rules.deep_trenches:
         changes = _with_deep_trenches(changes)
@@ -236,7 +225,7 @@ def known_units(scenario: HasUnits) -> dict[str, UnitType]:
 
 
 def successor_of(unit: UnitType, rules: RuleSwitches) -> str | None:
-    """What it turns into by firing its heavy weapon or by digging in, if the rules let it."""
+    """The unit that this one becomes by firing its heavy weapon or digging in, if it may."""
     if unit.category == "infantry":
         return None if rules.rearming else unit.after_missile
     return unit.digs_in_as if rules.dig_in else None

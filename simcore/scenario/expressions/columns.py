@@ -1,6 +1,6 @@
 """The columns of a game's row of facts, and the quantities that expressions build from them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from simcore.constants.codes import Fact, Status
@@ -29,6 +29,7 @@ def is_clock(column: str) -> bool:
 
 
 def summed(*quantities: Quantity) -> Quantity:
+    """The sum of some quantities, without the columns that cancel."""
     total: Quantity = {}
     for quantity in quantities:
         for column, weight in quantity.items():
@@ -38,10 +39,22 @@ def summed(*quantities: Quantity) -> Quantity:
 
 @dataclass(frozen=True)
 class Column:
+    """What one column of a game's row counts, and for whom."""
+
     fact: Fact
     side: str | None = None
     subject: str | None = None
     status: int = Status.WAITING  # or the number of an exit
+
+
+def game_columns() -> dict[str, Column]:
+    """The columns that open every row: the turns played, and why play stopped."""
+    return {fact.name.lower(): Column(fact) for fact in (Fact.TURNS, Fact.FULL_TURNS, Fact.ENDING)}
+
+
+def region_columns(side: Side, regions: Iterable[str]) -> dict[str, Column]:
+    """For each named region, the side's units in it."""
+    return {f"inside.{name}": Column(Fact.INSIDE, side.name, name) for name in regions}
 
 
 def lot_columns(side: Side) -> dict[str, Column]:
@@ -75,7 +88,7 @@ class Vocabulary:
         return ["waiting", "on_map"]
 
     def _lost_before(self, piece: Piece) -> float:
-        """The VP of the damage that it starts with."""
+        """The VP of the damage that a piece starts with."""
         return 0
 
     def _total(self, side: str, fates: list[str], weigh: Callable[[str], float]) -> Quantity:
@@ -125,7 +138,7 @@ class Vocabulary:
         return sorted({c.subject or "" for c in self.columns.values() if c.fact == fact})
 
     def _at_start(self, side: str, weigh: Callable[[Piece], float]) -> Quantity:
-        """Of the units that take part. Those of an option count until another is picked."""
+        """A sum over the units that take part. An option's count until another is picked."""
         terms: list[Quantity] = []
         by_lot: Quantity = {}
         for part in self.sides[side].detachments:
@@ -146,6 +159,7 @@ class Vocabulary:
         return self._at_start(side, lambda p: self.units[p.kind].vp - self._lost_before(p))
 
     def functions(self) -> dict[str, Function]:
+        """The functions that an expression may call, by name."""
         side, unit = ("side", list(self.sides)), ("unit", list(self.units))
         return {
             "start_units": Function([side, unit], self._start_units, optional=1),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from simcore.constants.codes import Op
 from simcore.constants.limits import MAX_OPERATIONS
-from simcore.messages.errors import InputError, unknown
+from simcore.messages.errors import InputError, under_key, unknown
 from simcore.scenario.expressions.columns import Function, Quantity, is_clock
 from simcore.scenario.files.names import Names, matched
 from simcore.scenario.schema import MAX_NUMBER
@@ -17,6 +17,8 @@ MAX_DEPTH = 60
 
 
 class Instruction(NamedTuple):
+    """One step of a stack program, with its column by name."""
+
     op: Op
     number: float = 0.0
     column: str | None = None
@@ -76,7 +78,7 @@ class _TreeCompiler:
         return code
 
     def number(self, node: ast.expr, depth: int) -> Code:
-        """A condition counts as 1 or 0."""
+        """The code for a node as a number. A condition counts as 1 or 0."""
         return self.value(node, depth)[0]
 
     def value(self, node: ast.expr, depth: int) -> tuple[Code, bool]:
@@ -154,16 +156,17 @@ def _blank(word: re.Match[str]) -> str:
 
 @dataclass
 class Compiler:
-    """The facts of one scenario, and the values that it has named so far."""
+    """Compiles expressions over one scenario's facts, and the values named so far."""
 
     functions: dict[str, Function]
     values: dict[str, tuple[Code, bool]] = field(default_factory=dict)
     names: Names = field(default_factory=Names)
 
     def _masked(self, text: str) -> str:
-        """Python's parser would split heavy-tank, and refuse a region named pass.
+        """The text with plain letters in each name's place.
 
-        So it gets plain letters in each name's place, and the name is read from the text.
+        Python's parser would split heavy-tank, and refuse a region named pass. The real name is
+        read from the original text.
         """
 
         def outside_calls(word: re.Match[str]) -> str:
@@ -186,17 +189,16 @@ class Compiler:
             advice = "compare with ==, >= and the like, and join with lower-case and, or, not"
             raise InputError(f"cannot read the expression {text!r}{where}; {advice}", key) from None
         compiler = _TreeCompiler(text, self.functions, self.values, self.names)
-        try:
+        with under_key(key):
             found = (compiler.condition(tree, 0), True) if as_condition else compiler.value(tree, 0)
             return _bounded(found[0]), found[1]
-        except InputError as error:
-            raise InputError(error.cause, key) from None
 
     def condition(self, text: str, key: str) -> Code:
+        """Compile a condition. An error names `key`."""
         return self._compile(text, key, as_condition=True)[0]
 
     def define(self, name: str, value: float | str) -> None:
-        """It is written out in each expression that uses it."""
+        """Name a value, which is then written out in each expression that uses it."""
         if name in (*_NAMES, *_TRUTHS, *_JOINS, *_MATHS, *self.functions):
             raise InputError(f"the name {name!r} is already taken", f"values.{name}")
         self.values[name] = self._compile(str(value), f"values.{name}", as_condition=False)

@@ -8,7 +8,7 @@ from simcore.scenario.schema import DIE_ROLL, Scenario
 
 
 def first_side(scenario: Scenario) -> str:
-    """The side that enters moves first, unless the scenario says otherwise."""
+    """The side that moves first: the one that enters, unless the scenario says otherwise."""
     if scenario.first is None:
         entering = [name for name, side in scenario.sides.items() if side.enter]
         return (entering or list(scenario.sides))[0]
@@ -18,6 +18,7 @@ def first_side(scenario: Scenario) -> str:
 
 
 def level_programs(scenario: Scenario, language: Compiler) -> list[Code]:
+    """The compiled condition of each victory level but the last, which has none."""
     programs, names = [], [level.name for level in scenario.victory]
     for level in scenario.victory:
         key, is_last = f"victory.{level.name}", level is scenario.victory[-1]
@@ -37,6 +38,7 @@ def level_programs(scenario: Scenario, language: Compiler) -> list[Code]:
 
 
 def compiler_for(scenario: Scenario, functions: dict[str, Function], names: Names) -> Compiler:
+    """A compiler that knows these functions, and the scenario's named values."""
     language = Compiler(functions, names=names)
     for name, value in scenario.values.items():
         language.define(name, value)

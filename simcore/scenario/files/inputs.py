@@ -24,6 +24,8 @@ _BUNDLED = (
 
 
 class Copy(NamedTuple):
+    """The bytes of a file that a command read."""
+
     name: str  # to save it under
     data: bytes
 
@@ -74,7 +76,10 @@ def current() -> Inputs:
 
 
 def _copy_of(path: Path) -> Copy | None:
-    """A policy file among the copies asks for its neighbours by their saved names."""
+    """The copy that is kept of a file, if there is one.
+
+    A policy file among the copies asks for its neighbours by their saved names.
+    """
     inputs = current()
     if (key := _key(path)) in inputs.files:
         return inputs.files[key]

@@ -37,6 +37,11 @@ _PRINTED = {
     "mark-vii": ("Mark 7",),
 }
 
+_CALL = re.compile(r"\b(?!(?:min|max|abs|and|or|not)\b)([a-z_]{1,40}+) ?\(([^()]*+)\)")
+_JOIN = re.compile(r"(?:^| )(and|or|not)(?= )")
+_PLAIN = re.compile(r"[a-z][\w\s-]*")
+_QUOTES = "\"'\u2018\u2019\u201c\u201d"
+
 
 def bare(name: str) -> str:
     """A unit's name without accents, spaces or marks. `Ogre Mk. III` is `markiii`."""
@@ -59,19 +64,13 @@ def unit_printed_as(text: str, units: Iterable[str]) -> str | None:
     return owners[0] if len(owners) == 1 else None
 
 
-_CALL = re.compile(r"\b(?!(?:min|max|abs|and|or|not)\b)([a-z_]{1,40}+) ?\(([^()]*+)\)")
-_JOIN = re.compile(r"(?:^| )(and|or|not)(?= )")
-_PLAIN = re.compile(r"[a-z][\w\s-]*")
-_QUOTES = "\"'\u2018\u2019\u201c\u201d"
-
-
 def slug(text: str) -> str:
-    """`Heavy Tank` is `heavy-tank`."""
+    """A name in lower case with hyphens: `Heavy Tank` gives `heavy-tank`."""
     return "-".join(text.lower().split())
 
 
 def folded(text: str) -> str:
-    """The same for every way to type one name."""
+    """A form of a name that is equal for every way to type it."""
     return slug(text).replace("_", "-")
 
 
@@ -102,7 +101,7 @@ class Names:
             self.add(name, code)
 
     def add(self, name: str, code: str = "") -> None:
-        """A unit's former code still finds it, until another unit takes that code."""
+        """Add a unit, or change its code. A former code finds it until another unit takes that."""
         self._folded.setdefault(folded(name), name)
         self.codes[name] = code or self.codes.get(name, "")
         if code and name not in (owners := self._owners.setdefault(folded(code), [])):
@@ -124,19 +123,21 @@ class Names:
         return owner
 
     def unit(self, text: str) -> str:
+        """The name of the unit that a text means, or else the text as a name."""
         if (name := slug(text)) in self.codes or self.is_name(name):
             return name if name in self.codes else self._folded[folded(name)]
         ever = self._owners.get(folded(text), [])
         owners = [unit for unit in ever if folded(self.codes[unit]) == folded(text)] or ever
-        if owners[1:]:
+        if len(owners) > 1:
             raise InputError(f"{text!r} is the code of {' and '.join(owners)}; write the name")
         return owners[0] if owners else self._printed(text)
 
     def mover(self, text: str) -> str:
-        """A placed unit, or a type."""
+        """The name of the placed unit, or else of the type, that a text means."""
         return slug(text) if slug(text) in self.placed else self.unit(text)
 
     def filter(self, text: str) -> str:
+        """A filter of `only`, with each unit under its own name."""
         parts = (part.strip() for part in _JOIN.split(" ".join(text.lower().split())))
         return " ".join(self.unit(p) if _PLAIN.fullmatch(p) else p for p in parts if p)
 
@@ -147,7 +148,7 @@ def _argument(text: str) -> str:
 
 
 def _expression(_: Names, text: str) -> str:
-    """Without its comments, each of which ends with its line."""
+    """An expression in its clean spelling, without its comments."""
 
     def call(found: re.Match[str]) -> str:
         return f"{found[1]}({','.join(map(_argument, found[2].split(',')))})"

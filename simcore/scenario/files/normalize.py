@@ -31,7 +31,7 @@ class Patch:
 class _Shape:
     """What a type says of a value that is text, a list or a table."""
 
-    normalized: Normalization | None = None
+    normalization: Normalization | None = None
     options: list[str] = field(default_factory=list)
     item: Any = Any  # of a list, or of a table of names
     key: Any = Any
@@ -42,8 +42,8 @@ class _Shape:
         origin, args = typing.get_origin(hint), typing.get_args(hint)
         if origin is Annotated:
             self.learn(args[0])
-            self.normalized = next(
-                (m for m in reversed(args) if isinstance(m, Normalization)), self.normalized
+            self.normalization = next(
+                (m for m in reversed(args) if isinstance(m, Normalization)), self.normalization
             )
             self.is_patch |= Patch() in args
         elif origin in (typing.Union, types.UnionType):
@@ -98,7 +98,7 @@ def _merge(table: dict[str, Any], key: str, value: Any, keys: Keys) -> None:
 
 @dataclass
 class Normalizer:
-    """For files of one `model`. As it goes it learns the names of their placed units."""
+    """Cleans the spelling in files of one `model`, and learns their placed units' names."""
 
     model: type[pydantic.BaseModel]
     names: Names = field(default_factory=Names)
@@ -107,19 +107,21 @@ class Normalizer:
     def _text(self, shape: _Shape, text: str, keys: Keys) -> str:
         if shape.options and (option := matched(text, shape.options)) in shape.options:
             return option
-        if shape.normalized is None:
+        if shape.normalization is None:
             return text.strip() if shape.item is Any else self._value(shape.item, text, keys)
         try:
-            clean = shape.normalized.rule(self.names, text)
+            clean = shape.normalization.rule(self.names, text)
         except InputError as error:
             raise InputError(error.cause, ".".join(keys)) from None
-        if shape.normalized.places:
+        if shape.normalization.places:
             self.names.placed.add(clean)
         return clean
 
     def _table(self, shape: _Shape, given: Mapping[Any, Any], keys: Keys) -> dict[str, Any]:
         fields, table = (_shape(self.model) if shape.is_patch else shape).fields, dict[str, Any]()
-        known = [*(fields or ()), *["unset"] * shape.is_patch]
+        known = list(fields or ())
+        if shape.is_patch:
+            known.append("unset")
         for typed, value in given.items():
             _check_plain(str(typed), keys)
             inner = (*keys, str(typed))
@@ -143,11 +145,12 @@ class Normalizer:
         return self._table(shape, value, keys) if isinstance(value, Mapping) else value
 
     def tables(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """A copy of a file, or of a patch to one."""
+        """A clean copy of a file, or of a patch to one."""
         self._seen = 0
         return self._table(_shape(self.model), given, ())
 
     def path(self, keys: list[str]) -> list[str]:
+        """The keys of a path, in their clean spelling."""
         nested: Any = None
         for key in reversed(keys):
             nested = {key: nested}

@@ -19,9 +19,12 @@ Tables = dict[str, Any]
 
 _TABLES_OF_NAMES = ("sides", "place", "detachments", "exits", "values")
 
+# Either {"units.gev.move": 3} or ["units.gev.move=3"].
+Settings = Mapping[str, Any] | Sequence[str]
+
 
 def split_path(path: str) -> list[str]:
-    """`a.b."c.d"` has three parts."""
+    """The keys of a dotted path: `a.b."c.d"` has three."""
     part = r""""[^"]+"|'[^']+'|[^."']+"""
     if not re.fullmatch(rf"({part})(\.({part}))*", path):
         raise InputError(f"{path!r} is not a path of keys joined by dots")
@@ -57,6 +60,7 @@ def nested(path: str, value: Any) -> Tables:
 
 
 def leaves(patch: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Each value of a patch, with the keys that lead to it."""
     if isinstance(patch, Mapping) and (patch or not path):
         for key, value in patch.items():
             yield from leaves(value, (*path, str(key)))
@@ -98,7 +102,7 @@ class PatchedTables:
         return holder, slot
 
     def merge(self, patch: Mapping[str, Any], origin: str) -> None:
-        """Tables merge key by key; lists and values are replaced."""
+        """Apply a patch. Tables merge key by key, and lists and values are replaced."""
         for path, value in leaves(patch):
             self.origins[".".join(path)] = origin
             holder, slot = self._descend(path, create=True)
@@ -106,6 +110,7 @@ class PatchedTables:
                 holder[slot] = value
 
     def normalized(self, patch: Mapping[str, Any], origin: str) -> Tables:
+        """A patch in its clean spelling. An error names `origin`."""
         try:
             return self.normalizer.tables(patch)
         except InputError as error:
@@ -121,6 +126,7 @@ class PatchedTables:
         del holder[slot]
 
     def apply_variant(self, name: str, variant: Mapping[str, Any]) -> None:
+        """Delete what a variant's `unset` lists, and then merge the rest of it."""
         origin, paths = f"variant {name}", variant.get("unset", [])
         if not isinstance(paths, list) or not all(isinstance(path, str) for path in paths):
             raise InputError("should be a list of paths", f"variants.{name}.unset")
@@ -148,10 +154,6 @@ class PatchedTables:
         return InputError(error.cause + "".join(f" ({h})" for h in hints), error.key, source)
 
 
-# Either {"units.gev.move": 3} or ["units.gev.move=3"].
-Settings = Mapping[str, Any] | Sequence[str]
-
-
 @dataclass(frozen=True)
 class Changes:
     """What `--unset` deletes, and what `--set` then writes."""
@@ -161,6 +163,7 @@ class Changes:
     option: str = "--set"  # what an error blames for the settings
 
     def pairs(self) -> list[tuple[str, Any]]:
+        """Each setting's path and value."""
         if isinstance(self.settings, Mapping):
             return [(str(path), _plain(value)) for path, value in self.settings.items()]
         pairs = [parse_setting(setting) for setting in self.settings]
@@ -171,7 +174,7 @@ class Changes:
         return pairs
 
     def words(self) -> list[str]:
-        """As command-line options."""
+        """The changes as command-line options."""
         given = self.settings
         if isinstance(given, Mapping):
             given = [f"{path}={inline_value(value)}" for path, value in self.pairs()]
@@ -180,7 +183,7 @@ class Changes:
 
 
 def _plain(value: Any) -> Any:
-    """What Python code passes, as TOML would hold it. 3.0 from a numpy range is a count too."""
+    """A Python value as TOML would hold it. 3.0 from a numpy range is a count too."""
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -53,8 +53,10 @@ class Table(pydantic.BaseModel):
 
 
 def refuse_unknown(data: Any, model: type[Table], offered: Iterable[str], at: str = "") -> None:
-    """For a validator. `at` leads from what it validates to `data`."""
-    for key in data if isinstance(data, dict) else ():
+    """Refuse an unknown key, in a validator. `at` leads from what that validates to `data`."""
+    if not isinstance(data, dict):
+        return
+    for key in data:
         if key not in model.model_fields:
             context = {"key": f"{at}{key}", "cause": unknown("key", key, offered)}
             raise PydanticCustomError("unknown_key", "{cause}", context)
@@ -86,7 +88,7 @@ def find(name: str, folder: str, *beside: Path) -> Path:
 
 
 def display_name(path: Path) -> str:
-    """How messages name a file."""
+    """The name by which messages refer to a file."""
     return path.name if DATA in path.parents else str(path)
 
 
@@ -138,7 +140,8 @@ class Document:
         """The file's name for a message, and in a user's file the line of a key."""
         is_users = key and DATA not in self.path.parents
         line = toml_text.line_of(self._text, key, least) if is_users else None
-        return display_name(self.path) + f", line {line}" * bool(line)
+        name = display_name(self.path)
+        return f"{name}, line {line}" if line else name
 
     @contextlib.contextmanager
     def blamed(self) -> Iterator[None]:
@@ -151,11 +154,13 @@ class Document:
             raise InputError(error.cause, error.key, self.place_of(error.key)) from None
 
     def validated(self, model: type[M]) -> M:
+        """The file's tables, in their clean spelling, as an instance of `model`."""
         with self.blamed():
             return validate(model, Normalizer(model).tables(self.tables))
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    """The tables of a TOML file, as typed."""
     return Document(path).tables
 
 
@@ -190,6 +195,7 @@ def problems(model: type[M], data: Any) -> list[InputError]:
 
 
 def validate(model: type[M], data: Any, source: str = "") -> M:
+    """Some data as an instance of `model`. The first fault is raised as an `InputError`."""
     try:
         return model.model_validate(data)
     except pydantic.ValidationError as error:

@@ -45,6 +45,7 @@ def _cure(text: str, error: str) -> str:
 
 
 def parse(text: str) -> dict[str, Any]:
+    """The tables in a TOML text. An error offers the cure for a common slip."""
     # The parser's time grows with the square of a key's length.
     if _LONG_KEY.search(_TOKEN.sub(lambda token: "x" if token[0][0] in "\"'" else "\n", text)):
         raise InputError(f"tables and lists are nested more than {MAX_NESTING} deep")
@@ -68,7 +69,7 @@ def _statement_ends(text: str) -> list[int]:
 
 
 def _step(holder: Any, key: str) -> Any:
-    """In a list, a key is a number from 1 or an entry's `name`. None if it is not there."""
+    """The value under a key, or None. In a list, a key is a number from 1 or an entry's `name`."""
     if isinstance(holder, list):
         named = {str(e["name"]): e for e in holder if isinstance(e, dict) and "name" in e}
         holder = named | {str(number): entry for number, entry in enumerate(holder, 1)}
@@ -84,7 +85,10 @@ def _depth(tables: Any, keys: list[str]) -> int:
 
 
 def line_of(text: str, key: str, least: int = 1) -> int | None:
-    """Where a dotted key is set, or else the table that should hold it, if `least` parts are."""
+    """The line that sets a dotted key, or else that opens the table which should hold it.
+
+    It is None unless at least `least` parts of the key are in the text.
+    """
     keys, ends = key.split("."), _statement_ends(text)
     try:
         if (wanted := _depth(tomllib.loads(text), keys)) < least:

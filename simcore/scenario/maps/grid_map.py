@@ -6,18 +6,19 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal, TypeVar, cast
+from typing import Annotated, Any, Generic, Literal, TypeVar, cast
 
 from pydantic import Field
 
 from simcore.constants.limits import MAX_HEXES, MAX_SPAN
-from simcore.messages.errors import InputError
+from simcore.messages.errors import InputError, under_key
 from simcore.scenario.files.names import Line
 from simcore.scenario.files.reading import FORMAT, Format, Table
 from simcore.scenario.maps.hexes import Cell, HexGrid
 from simcore.scenario.maps.terrain import TerrainFile, terrain_chart
 
 NO_HEX = "-"
+LINES = ("roads", "rails", "streams", "ridges", "ramps")  # the keys that list hexes
 _KEPT_MAPS = 12
 _LONGEST_NAME = 2000  # that of joined boards lists them all
 
@@ -42,6 +43,8 @@ class MapFile(Table):
 
 @dataclass(frozen=True)
 class Map:
+    """A map that has been read and checked. Hexes go by their numbers in its grid."""
+
     file: MapFile
     chart: TerrainFile
     grid: HexGrid
@@ -68,7 +71,10 @@ class Map:
         return {}
 
     def cached(self, name: str, work: Callable[[], T]) -> T:
-        """Keep what follows from the map alone: a search sets up hundreds of cases on one."""
+        """The result of some work on the map alone, which is done only once.
+
+        A search sets up hundreds of cases on one map.
+        """
         if name not in self._kept:
             self._kept[name] = work()
         return cast(T, self._kept[name])
@@ -89,7 +95,7 @@ class Map:
         return self.grid.edges["any"] & (ends | self._off_road(mode))
 
     def elevation(self, at: int) -> int:
-        """In steps: its contour, and what its terrain adds."""
+        """A hex's height in steps: its contour, and what its terrain adds."""
         return self.contours[at] + self.chart.terrain[self.terrain[at]].elevation
 
     def mix(self) -> dict[str, float]:
@@ -97,6 +103,7 @@ class Map:
         return {name: n / len(self.terrain) for name, n in Counter(self.terrain).most_common()}
 
     def text(self) -> str:
+        """The grid as one would type it."""
         return grid_text(dict(zip(self.grid.cells, self.terrain, strict=True)), self.chart)
 
 
@@ -146,7 +153,7 @@ def _read_grid(text: str, chart: TerrainFile) -> dict[Cell, str]:
 
 
 def _read_contours(text: str, cells: dict[Cell, str]) -> tuple[int, ...]:
-    """A row has its number, then a digit for each hex; a dot is 0."""
+    """The height of each hex. A row has its number, then a digit for each; a dot is 0."""
     rows = [line.partition("#")[0].split() for line in text.splitlines()]
     steps = {}
     for row, (number, *marks) in enumerate(filter(None, rows), 1):
@@ -165,7 +172,7 @@ def _read_contours(text: str, cells: dict[Cell, str]) -> tuple[int, ...]:
 
 
 def contour_text(steps: dict[Cell, int]) -> str:
-    """As one would type them; nothing for a flat map."""
+    """The contours as one would type them, or nothing for a flat map."""
     columns, rows = (range(1, max(axis) + 1) for axis in zip(*steps, strict=True))
     lines = [
         f"{row:02} " + " ".join(str(steps.get((column, row), NO_HEX) or ".") for column in columns)
@@ -175,10 +182,8 @@ def contour_text(steps: dict[Cell, int]) -> str:
 
 
 def _chain(grid: HexGrid, labels: list[str], key: str) -> list[int]:
-    try:
+    with under_key(key):
         hexes = [grid.find(label) for label in labels]
-    except InputError as error:
-        raise InputError(error.cause, key) from None
     if len(hexes) < 2:
         raise InputError(f"{' '.join(labels)!r} needs at least two hexes", key)
     for here, there in itertools.pairwise(hexes):
@@ -216,23 +221,25 @@ def _check_features(board: Map) -> None:
 
 
 @dataclass(frozen=True)
-class _Source:
-    """Equal to another that says the same, in the same order."""
+class CacheKey(Generic[T]):
+    """A value that cannot be hashed, as a cache's key. Keys with one text are equal."""
 
     text: str
-    file: MapFile = field(compare=False)
-    chart: TerrainFile = field(compare=False)
+    value: T = field(compare=False)
 
 
 def build_map(file: MapFile, chart: TerrainFile | None = None) -> Map:
-    """The cases of a grid share one map, and with it the tables that are worked out from it."""
+    """The checked map of a file.
+
+    Cases that have the same file share one map, and with it the tables that are worked out from it.
+    """
     chart = chart or terrain_chart()
-    return _built(_Source(file.model_dump_json() + chart.model_dump_json(), file, chart))
+    return _built(CacheKey(file.model_dump_json() + chart.model_dump_json(), (file, chart)))
 
 
 @functools.lru_cache(_KEPT_MAPS)
-def _built(source: _Source) -> Map:
-    file, chart = source.file, source.chart
+def _built(source: CacheKey[tuple[MapFile, TerrainFile]]) -> Map:
+    file, chart = source.value
     cells = _read_grid(file.grid, chart)
     grid = HexGrid(tuple(cells), lower_parity=int(file.lower_columns == "odd"))
     roads, road_ends = _routes(grid, file.roads, "roads")

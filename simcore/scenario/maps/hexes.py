@@ -14,15 +14,17 @@ Cell = tuple[int, int]  # column and row
 
 
 def label_of(cell: Cell) -> str:
+    """A cell's label, such as 0811."""
     return "{:02}{:02}".format(*cell)
 
 
 def cell_of(label: str) -> Cell:
+    """The column and row in a label."""
     return divmod(int(label), 100)
 
 
 def cells_around(cell: Cell, lower_parity: int) -> list[Cell]:
-    """Clockwise from north, on the map or off it."""
+    """The six cells around one, clockwise from north, on the map or off it."""
     column, row = cell
     upper = row if column % 2 == lower_parity else row - 1
     east = [(column, row - 1), (column + 1, upper), (column + 1, upper + 1)]
@@ -45,6 +47,7 @@ class HexGrid:
 
     @functools.cached_property
     def index(self) -> dict[tuple[int, int], int]:
+        """The number of the hex in each cell."""
         return {cell: number for number, cell in enumerate(self.cells)}
 
     def label(self, at: int) -> str:
@@ -62,11 +65,12 @@ class HexGrid:
         return self.index[column, row]
 
     def neighbours(self, at: int) -> list[int | None]:
-        """Clockwise from north; None is off the map."""
+        """The hexes around one, clockwise from north. None is off the map."""
         return [self.index.get(cell) for cell in cells_around(self.cells[at], self.lower_parity)]
 
     @functools.cached_property
     def distance(self) -> NDArray[np.int16]:
+        """The distance between each pair of hexes."""
         column, row = np.array(self.cells, np.int16).T
         height = 2 * row + (column % 2 == self.lower_parity)
         across, down = abs(column[:, None] - column), abs(height[:, None] - height)

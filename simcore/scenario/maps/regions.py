@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from simcore.messages.errors import InputError, near_name, quoted, unknown
+from simcore.messages.errors import InputError, near_name, quoted, under_key, unknown
 from simcore.scenario.files.names import slug
 from simcore.scenario.maps.grid_map import Map
 
@@ -16,6 +16,20 @@ Hexes = frozenset[int]
 Joined = Callable[[int, int], bool]
 
 COMPASS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
+
+_FAR = 1000  # farther than any `within`
+_JOINS = {"+": Hexes.union, "except": Hexes.difference, "in": Hexes.intersection}
+_FORMS: tuple[str, ...] = (
+    "within N of PLACE",
+    "rows A-B",
+    "columns A-B",
+    "north of PLACE",
+    "land at HEX",
+    "road from HEX to HEX",
+    "edge from HEX to HEX",
+)
+_DEEPEST = 20  # terms within a term
+_MOST_TERMS, _MOST_MEASURED = 10_000, 500  # in one scenario; and those that are no name or hex
 
 
 def _breadth_first(board: Map, starts: Iterable[int], joined: Joined) -> dict[int, int]:
@@ -38,15 +52,16 @@ def _shortest_way(board: Map, start: int, end: int, joined: Joined) -> Hexes:
 
 
 def road_between(board: Map, start: int, end: int) -> Hexes:
-    """By the shortest way; empty if no road joins them."""
+    """The hexes of the shortest road between two, or none if no road joins them."""
     return _shortest_way(board, start, end, lambda *link: Hexes(link) in board.roads)
 
 
 def edge_between(board: Map, start: int, end: int) -> Hexes:
-    """By the shorter way round."""
+    """The hexes of the map's edge between two, by the shorter way round."""
     grid, edges = board.grid, board.grid.edges
-    for at in {start, end} - edges["any"]:
-        raise InputError(f"hex {grid.label(at)} is not on an edge")
+    for at in {start, end}:
+        if at not in edges["any"]:
+            raise InputError(f"hex {grid.label(at)} is not on an edge")
     clockwise = [*sorted(edges["north"]), *sorted(edges["east"])]
     clockwise += [*sorted(edges["south"], reverse=True), *sorted(edges["west"], reverse=True)]
     ring = list(dict.fromkeys(clockwise))
@@ -93,23 +108,11 @@ def beyond(board: Map, line: Hexes, direction: str) -> Hexes:
     return Hexes(at for part in parts if leans[part].sum() > 0 for at in part)
 
 
-_FAR = 1000  # farther than any `within`
-_JOINS = {"+": Hexes.union, "except": Hexes.difference, "in": Hexes.intersection}
-_FORMS: tuple[str, ...] = (
-    "within N of PLACE",
-    "rows A-B",
-    "columns A-B",
-    "north of PLACE",
-    "land at HEX",
-    "road from HEX to HEX",
-    "edge from HEX to HEX",
-)
-_DEEPEST = 20  # terms within a term
-_MOST_TERMS, _MOST_MEASURED = 10_000, 500  # in one scenario; and those that are no name or hex
-
-
 def _unknown_region(text: str, named: list[str]) -> str:
-    """A term with figures or places in it is compared with each form by its first word."""
+    """The message for a term that is no region.
+
+    A term with figures or places in it is compared with each form by its first word.
+    """
     first, _, rest = text.partition(" ")
     forms = {form.split()[0]: form for form in _FORMS}
     forms |= {way: f"{way} of PLACE" for way in ("east", "south", "west")}
@@ -129,6 +132,7 @@ class RegionReader:
     _terms: int = 0
 
     def built_in(self) -> Mapping[str, Hexes]:
+        """The regions that every map has: its edges, terrains, roads and railways."""
         board = self.board
         regions = {f"{name} edge": hexes for name, hexes in board.grid.edges.items()}
         for name in board.chart.terrain:
@@ -196,18 +200,16 @@ class RegionReader:
         raise InputError(_unknown_region(text, named))
 
     def read(self, text: str, key: str) -> Hexes:
-        """Terms are joined from left to right by `+`, `except` and `in`."""
+        """The hexes of a region. Its terms are joined from the left by `+`, `except` and `in`."""
         words = f" {' '.join(text.replace('+', ' + ').split())} "
         for name in (*self.places, *self.unread):
             if "-in-" in name or "-except-" in name:  # with spaces, it would be read as a join
                 words = words.replace(f" {name.replace('-', ' ')} ", f" {name} ")
         first, *rest = re.split(r" (\+|except|in) ", words.strip())
-        try:
+        with under_key(key):
             hexes = self._term(first)
             for join, term in zip(rest[::2], rest[1::2], strict=True):
                 hexes = _JOINS[join](hexes, self._term(term))
-        except InputError as error:
-            raise InputError(error.cause, key) from None
         if not hexes:
             raise InputError(f"{text!r} holds no hex of this map", key)
         return hexes
@@ -221,6 +223,12 @@ class RegionReader:
         return hexes
 
     def name(self, name: str, hexes: Hexes, key: str) -> None:
+        """Give some hexes a name that later regions can use."""
         if name in self.places or name in self._built_in:
             raise InputError(f"the name {name!r} is already taken", key)
         self.places[name] = hexes
+
+    def name_regions(self, regions: Mapping[str, str]) -> None:
+        """Read and name each of a scenario's `[regions]`, in order."""
+        for name, text in regions.items():
+            self.name(name, self.read(text, f"regions.{name}"), f"regions.{name}")

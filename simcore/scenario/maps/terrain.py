@@ -34,6 +34,8 @@ Color = Annotated[str, _like("#[0-9a-fA-F]{6}", "a color such as '#7fb07a'")]
 
 
 class MovementMode(Table):
+    """How one way of moving treats hexsides, roads and water."""
+
     stream: Passage
     ridge: Passage
     shore: Passage
@@ -76,6 +78,8 @@ class TerrainType(Table):
 
 
 class TerrainFile(Table):
+    """A terrain chart: every movement mode and terrain type."""
+
     format: Format
     after_blast: str
     obstacle: str
@@ -85,6 +89,7 @@ class TerrainFile(Table):
 
 @functools.cache
 def terrain_chart() -> TerrainFile:
+    """The bundled terrain chart."""
     return validate(TerrainFile, read_toml(DATA / "terrain.toml"), "terrain.toml")
 
 
@@ -126,7 +131,7 @@ def _check(name: str, change: TerrainType, known: dict[str, TerrainType]) -> Non
 
 
 def chart_with(changes: dict[str, TerrainType], thick_ice: bool = False) -> TerrainFile:
-    """Each may be based on those before it."""
+    """The terrain chart with a scenario's changes. Each may be based on those before it."""
     known = dict(terrain_chart().terrain)
     for name, change in changes.items():
         known[name] = _changed(name, change, known)

@@ -1,10 +1,11 @@
 """What a unit has under any rule set: a name on its counter, a category and a price."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field
 
+from simcore.messages.errors import InputError, unknown
 from simcore.scenario.files.names import Line, UnitRef
 from simcore.scenario.files.reading import Table
 
@@ -43,15 +44,17 @@ class UnitCard(Table):
 
     @property
     def fights(self) -> bool:
+        """Whether the unit is a squad, a vehicle or an Ogre."""
         return self.category in ("infantry", "vehicle", "ogre")
 
     @property
     def is_counted(self) -> bool:
-        """Works and markers have no fate to record, and score nothing."""
+        """Whether the unit has a fate to record. Works and markers do not, and score nothing."""
         return self.category not in ("works", "marker")
 
 
 Card = TypeVar("Card", bound=UnitCard)
+CARD_KEYS = set(UnitCard.model_fields)
 
 
 def standard_order(units: Mapping[str, Card], bundled: Collection[str]) -> dict[str, Card]:
@@ -71,3 +74,44 @@ def standard_order(units: Mapping[str, Card], bundled: Collection[str]) -> dict[
         return is_squad, -place if is_squad else place, root != name, name
 
     return {name: units[name] for name in sorted(units, key=rank)}
+
+
+def new_code(name: str) -> str:
+    """The code on the counter of a new unit that gives none."""
+    return name.upper()[:8]
+
+
+def apply_changes(
+    bundled: Mapping[str, Card],
+    changes: Mapping[str, Card],
+    blank: Callable[[str, Card], Card],
+    changed: Callable[[str, Card, Card], Card],
+) -> dict[str, Card]:
+    """Every unit that a scenario can name, with its `[units]` tables applied.
+
+    `blank(name, change)` gives what a wholly new unit starts from. `changed(name, start, change)`
+    applies one table, and checks the result.
+    """
+
+    def resolve(name: str, chain: list[str]) -> Card:
+        if name not in changes:
+            return bundled[name]
+        change = changes[name]
+        chain = [*chain, name]
+        if (base := change.based_on) is not None:
+            key = f"units.{name}.based_on"
+            if base not in bundled and base not in changes:
+                raise InputError(unknown("unit", base, {**bundled, **changes}), key)
+            if base in chain:
+                raise InputError(f"units are based on each other: {' > '.join(chain)}", key)
+            start = resolve(base, chain).model_copy(update={"code": new_code(name)})
+        elif name in bundled:
+            start = bundled[name]
+        elif "category" in change.model_fields_set:
+            start = blank(name, change)
+        else:
+            cause = f"{unknown('unit', name, bundled)} A new unit needs `based_on` or `category`."
+            raise InputError(cause, f"units.{name}")
+        return changed(name, start, change)
+
+    return {name: resolve(name, []) for name in {**bundled, **changes}}

@@ -12,43 +12,6 @@ from simcore.messages.errors import InputError, quoted
 
 MOST_TITLES = 30  # rows that may come before the headings
 
-
-@dataclass(frozen=True)
-class Cell:
-    text: str
-    number: float | None = None  # if a workbook holds it as one
-    formula: str = ""  # that gave the number
-    is_fraction: bool = False  # the workbook shows the number as one, such as 3/4
-    fault: str = ""  # why its value cannot be trusted; a skipped column may have such cells
-
-
-@dataclass(frozen=True)
-class Row:
-    place: str  # for a message, as in "line 3"
-    cells: list[Cell]
-
-    @property
-    def texts(self) -> list[str]:
-        return [cell.text for cell in self.cells]
-
-
-Table = list[Row]  # the headings, and then every row that is not empty
-
-# Gives None for a row that cannot be the headings, and otherwise how many of its cells are keys.
-KeyCounter = Callable[[list[str]], int | None]
-
-
-def text_row(line: int, texts: Iterable[str]) -> Row:
-    return Row(f"line {line}", [Cell(text.strip()) for text in texts])
-
-
-def find_headings(rows: Iterable[list[str]], count_keys: KeyCounter) -> tuple[int, int] | None:
-    """The index of the row that names the most keys, among the first; and how many it names."""
-    counts = enumerate(map(count_keys, islice(rows, MOST_TITLES + 1)))
-    found = [(index, keys) for index, keys in counts if keys is not None]
-    return max(found, key=lambda pair: pair[1], default=None)
-
-
 COUNTER = "counter"  # as a column's key: its cells have several figures, as in 4/2 D3 M3
 AS_TEXT = "format the column as Text, and type the figures again"
 
@@ -75,6 +38,47 @@ _NOTATIONS = {
     "move": (rf"(M ?)?{_MOVES}", "3 or M3, or 4-3 with a second move"),
     COUNTER: (rf"({_GUN})?[ ,;]*({_DEFENSE})?[ ,;]*(M ?{_MOVES})?", "4/2 D3 M4-3"),
 }
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One cell of a table."""
+
+    text: str
+    number: float | None = None  # if a workbook holds it as one
+    formula: str = ""  # that gave the number
+    is_fraction: bool = False  # the workbook shows the number as one, such as 3/4
+    fault: str = ""  # why its value cannot be trusted; a skipped column may have such cells
+
+
+@dataclass(frozen=True)
+class Row:
+    """One row of a table, and where it is in its file."""
+
+    place: str  # for a message, as in "line 3"
+    cells: list[Cell]
+
+    @property
+    def texts(self) -> list[str]:
+        return [cell.text for cell in self.cells]
+
+
+Table = list[Row]  # the headings, and then every row that is not empty
+
+# Gives None for a row that cannot be the headings, and otherwise how many of its cells are keys.
+KeyCounter = Callable[[list[str]], int | None]
+
+
+def text_row(line: int, texts: Iterable[str]) -> Row:
+    """A row from the texts of one line."""
+    return Row(f"line {line}", [Cell(text.strip()) for text in texts])
+
+
+def find_headings(rows: Iterable[list[str]], count_keys: KeyCounter) -> tuple[int, int] | None:
+    """The index of the row that names the most keys, among the first; and how many it names."""
+    counts = enumerate(map(count_keys, islice(rows, MOST_TITLES + 1)))
+    found = [(index, keys) for index, keys in counts if keys is not None]
+    return max(found, key=lambda pair: pair[1], default=None)
 
 
 class Gap(Enum):
@@ -115,7 +119,7 @@ def _types_in(hint: Any) -> set[Any]:
 
 
 def _plain(text: str) -> str:
-    """With one kind of dash and of space."""
+    """A text with one kind of dash and of space."""
     return " ".join(text.translate(_DASHES).split())
 
 
@@ -124,6 +128,7 @@ def _is_dash(text: str) -> bool:
 
 
 def has_two_moves(text: str) -> bool:
+    """Whether a cell gives a move and a second move, as in 4-3."""
     found = re.fullmatch(_NOTATIONS["move"][0], _plain(text), re.IGNORECASE)
     return bool(found and found["second_move"])
 
@@ -177,7 +182,7 @@ def _from_notation(text: str, key: Key) -> dict[str, Any] | None:
 
 
 def _from_several(text: str, keys: list[Key]) -> dict[str, Any]:
-    """Under a heading such as Attack/Range, a cell has a figure for each key."""
+    """The figures of a cell under a heading such as Attack/Range, one for each key."""
     parts = [text] * len(keys) if _is_dash(text) else [part.strip() for part in text.split("/")]
     if len(parts) != len(keys):
         example = "/".join("4231"[place % 4] for place in range(len(keys)))

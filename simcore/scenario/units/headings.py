@@ -27,6 +27,8 @@ _PRICES = ("cost", "price", "points")
 
 @dataclass(frozen=True)
 class Column:
+    """One column of a table, and the keys that it sets."""
+
     heading: str
     keys: list[Key]  # none for the units' names, and for a column that is skipped
 
@@ -77,6 +79,7 @@ def count_keys(texts: list[str], model: type[UnitCard]) -> int | None:
 
 
 def read_headings(texts: list[str], model: type[UnitCard]) -> list[Column]:
+    """The columns under a row of headings. No two may set one key."""
     columns = [Column(text, _keys(text, model)) for text in texts]
     taken: dict[str, str] = {}
     for column in columns:

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 _DELIMITERS = ",;\t|"
 _RULE = re.compile(r":?-+:?")
 
+_BAR = re.compile(r"(?<!\\)\|")
+_SYNTAX = ("table", "heading", "escape", "entity", "backticks", "emphasis", "link")
+
 
 def _lines(text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not empty, with the line that it starts on."""
@@ -50,10 +53,6 @@ def delimited_tables(text: str, count_keys: KeyCounter) -> list[Table]:
     return [[text_row(line, cells) for line, cells in _lines(untitled, delimiter, strict=True)]]
 
 
-_BAR = re.compile(r"(?<!\\)\|")
-_SYNTAX = ("table", "heading", "escape", "entity", "backticks", "emphasis", "link")
-
-
 def _plain(cell: "SyntaxTreeNode") -> str:
     """The text of a cell, without its emphasis, backticks and links."""
     return "".join(node.content for node in cell.walk() if node.type in ("text", "code_inline"))
@@ -85,9 +84,11 @@ def markdown_tables(text: str, count_keys: KeyCounter) -> list[Table]:
     tree = SyntaxTreeNode(MarkdownIt("zero").enable(_SYNTAX).parse("\n".join(lines)))
     tables = [list(_rows(node)) for node in tree.children if node.type == "table"]
     tables = [rows for rows in tables if count_keys(rows[0][1]) is not None]
+    if not tables:
+        return []
     read = {line for rows in tables for line, _ in rows}
     read |= {rows[0][0] + 1 for rows in tables}  # the rule under the headings
-    for number, line in enumerate(lines if tables else (), 1):
+    for number, line in enumerate(lines, 1):
         if _BAR.search(line) and not line.startswith("#") and number not in read:
             cure = "join it to one that has the heading `unit`, or delete it"
             raise InputError(f"line {number}: this row is in no table of units; {cure}")

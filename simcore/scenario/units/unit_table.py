@@ -1,6 +1,5 @@
 """Reads a table of units: a row for each unit, a column for each key."""
 
-import contextlib
 import functools
 import os
 import re
@@ -10,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from simcore.messages.errors import InputError, quoted
+from simcore.messages.errors import InputError, in_source, quoted, under_key
 from simcore.scenario.files import inputs
 from simcore.scenario.files.names import slug
 from simcore.scenario.files.normalize import Normalizer
@@ -20,6 +19,12 @@ from simcore.scenario.units.cards import UnitCard
 from simcore.scenario.units.cells import Gap, Key, Row, Table, has_two_moves, read_cell
 from simcore.scenario.units.headings import Column, count_keys, read_headings
 from simcore.scenario.units.text_tables import delimited_tables, markdown_tables
+
+_MOST_UNITS = 256
+_WORKBOOKS = (".xlsx", ".xlsm")
+_OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
+_FENCE = re.compile(r"^[ \t]*+(```|~~~)\w*+[ \t]*+$", re.MULTILINE)  # around a pasted table
+_WITH_SHEET = re.compile(r"(.+?\.xls[xm])#(.+)", re.IGNORECASE)
 
 
 def _none_of(path: str, model: type[UnitCard]) -> Any:
@@ -51,24 +56,10 @@ def fill_gap(gap: Gap, path: str, unit: Mapping[str, Any], model: type[UnitCard]
     return None
 
 
-_MOST_UNITS = 256
-_WORKBOOKS = (".xlsx", ".xlsm")
-_OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
-_FENCE = re.compile(r"^[ \t]*+(```|~~~)\w*+[ \t]*+$", re.MULTILINE)  # around a pasted table
-_WITH_SHEET = re.compile(r"(.+?\.xls[xm])#(.+)", re.IGNORECASE)
-
-
-@contextlib.contextmanager
-def _at(place: str) -> Iterator[None]:
-    """Name a file or its row in an error from the block that has no source yet."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(error.cause, error.key, error.source or place) from None
-
-
 @dataclass
 class UnitRow:
+    """One unit's row, as the table that it would be in a scenario."""
+
     place: str  # the file and the line
     model: type[UnitCard]
     tables: Tables  # as under `[units.NAME]`
@@ -78,7 +69,7 @@ class UnitRow:
         """Set what the row's dashes stand for. `figures` gives all the unit's keys so far."""
         unit = figures() if self.gaps else {}
         patched = PatchedTables(self.tables, Normalizer(self.model))
-        with _at(self.place):
+        with in_source(self.place):
             for path, gap in self.gaps.items():
                 if (value := fill_gap(gap, path, unit, self.model)) is not None:
                     patched.set(path, value, "")
@@ -117,14 +108,12 @@ def _values(columns: list[Column], row: Row, model: type[UnitCard]) -> dict[str,
             cure = "a number with a decimal comma needs quotes, or semicolons between the cells"
             cure += "; a column to skip needs a heading that starts with #"
             raise InputError(f"{quoted(cell.text)} is under no heading; {cure}")
-        try:
+        with under_key(column.heading):
             if cell.fault and column.is_name:
                 raise InputError(cell.fault)
             given = read_cell(cell, column.keys) if cell.text and column.keys else {}
             for path, value in given.items():
                 _add(values, path, value, cell.text)
-        except InputError as error:
-            raise InputError(error.cause, column.heading) from None
     if "second_move" not in model.model_fields and isinstance(values.get("second_move"), Gap):
         del values["second_move"]
     return values
@@ -152,12 +141,12 @@ def _unit_row(values: dict[str, Any], place: str, model: type[UnitCard]) -> Unit
 
 def _units(table: Table, file: str, model: type[UnitCard]) -> Iterator[tuple[str, UnitRow]]:
     headings, *rows = table
-    with _at(f"{file}, {headings.place}"):
+    with in_source(f"{file}, {headings.place}"):
         columns = read_headings(headings.texts, model)
     named = next(number for number, column in enumerate(columns) if column.is_name)
     lists_two_moves = _lists_two_moves(columns, rows)
     for row in rows:
-        with _at(place := f"{file}, {row.place}"):
+        with in_source(place := f"{file}, {row.place}"):
             if not (name := slug("".join(row.texts[named : named + 1]))):
                 raise InputError("the row has no unit's name")
             if not (values := _values(columns, row, model)):
@@ -170,7 +159,7 @@ def _units(table: Table, file: str, model: type[UnitCard]) -> Iterator[tuple[str
 
 def _read(path: Path, sheet: str, model: type[UnitCard]) -> dict[str, UnitRow]:
     units: dict[str, UnitRow] = {}
-    with _at(file := display_name(path)):
+    with in_source(file := display_name(path)):
         if not (tables := _tables(path, sheet, model)):
             example = "unit,attack,vp"
             raise InputError(f"no row has the heading `unit` and keys beside it, as in: {example}")

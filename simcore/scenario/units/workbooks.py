@@ -104,7 +104,9 @@ def _mark_cells(grid: Grid, saved: Any, typed: Any) -> None:
     for result in (cell for row in saved.iter_rows() for cell in row if hasattr(cell, "row")):
         place = result.row, result.column
         source = typed.cell(*place)
-        formula = str(getattr(source.value, "text", source.value)) * (source.data_type == "f")
+        formula = ""
+        if source.data_type == "f":
+            formula = str(getattr(source.value, "text", source.value))
         if source.value is not None and (result.row > MAX_ROWS or result.column > MAX_COLUMNS):
             most = f"{MAX_ROWS:,} rows and {MAX_COLUMNS} columns"
             raise InputError(f"cell {source.coordinate} is beyond the {most} that are read")

@@ -31,18 +31,21 @@ Pixels = Annotated[float, pydantic.Field(ge=-1e6, le=1e6)]
 
 
 class Property(pydantic.BaseModel):
+    """A custom property in Tiled."""
+
     name: str
     value: Any = None
 
 
 class Thing(pydantic.BaseModel):
-    """Tiled has called its `kind` both "type" and "class"."""
+    """Anything in Tiled with properties. Its `kind` has been called both "type" and "class"."""
 
     name: str = ""
     kind: str = pydantic.Field(default="", validation_alias=pydantic.AliasChoices("class", "type"))
     properties: list[Property] = []
 
     def get(self, name: str) -> Any:
+        """The value of a property, or None."""
         return next((p.value for p in self.properties if folded(p.name) == folded(name)), None)
 
 
@@ -52,6 +55,8 @@ class Point(pydantic.BaseModel):
 
 
 class Shape(Thing, Point):
+    """An object on an object layer."""
+
     id: int = 0
     rotation: Pixels = 0
     polyline: list[Point] | None = None
@@ -75,12 +80,14 @@ class _Template(pydantic.BaseModel):
     @pydantic.model_validator(mode="before")
     @classmethod
     def _as_list(cls, data: Any) -> Any:
-        """JSON has one `object`, where XML is read as a list of them."""
+        """Wrap JSON's one `object` in a list, which is how XML is read."""
         has_one = isinstance(data, dict) and "object" in data
         return {"objects": [data["object"]]} if has_one else data
 
 
 class Layer(pydantic.BaseModel):
+    """A layer of tiles, of objects or of a picture, or a group of layers."""
+
     name: str = ""
     type: Literal["tilelayer", "objectgroup", "imagelayer", "group"]
     kind: str = pydantic.Field(default="", validation_alias="class")
@@ -92,7 +99,7 @@ class Layer(pydantic.BaseModel):
     layers: list["Layer"] = []
 
     def tiles(self, count: int) -> list[int]:
-        """Row by row, the number of each tile; 0 for none."""
+        """The number of each tile, row by row, with 0 for none."""
         tiles = self._unpacked(self.data, count) if isinstance(self.data, str) else self.data
         if len(tiles) != count:
             raise InputError(f"it does not hold the map's {count:,} tiles", f"layer {self.name}")
@@ -123,6 +130,8 @@ class Tileset(pydantic.BaseModel):
 
 
 class TiledMap(Thing):
+    """A whole Tiled map."""
+
     tiledversion: str = ""
     orientation: str
     staggeraxis: str = ""
@@ -205,7 +214,7 @@ def _read(path: Path) -> Any:
 
 
 class _NoDoctype(ElementTree.TreeBuilder):
-    """A document type could define entities that grow without bound."""
+    """Refuses a document type, which could define entities that grow without bound."""
 
     def doctype(self, *_: object) -> None:
         raise InputError("it has a DOCTYPE; in Tiled's preferences, do not include a DTD")

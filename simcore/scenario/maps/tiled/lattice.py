@@ -21,12 +21,12 @@ _TIE = 0.04
 
 
 def _gap(point: complex, start: complex, end: complex) -> float:
-    """From a point to the straight line through two others."""
+    """The distance from a point to the straight line through two others."""
     return abs(((point - start) / (end - start)).imag) * abs(end - start)
 
 
 def _without_spurs(nodes: Iterable[Node]) -> list[Node]:
-    """A shaky hand may stray to the next node and come straight back."""
+    """A way without the places where it strays to the next node and comes straight back."""
     way: list[Node] = []
     for node in nodes:
         if way[-2:-1] == [node]:
@@ -38,6 +38,8 @@ def _without_spurs(nodes: Iterable[Node]) -> list[Node]:
 
 @dataclass(frozen=True)
 class Lattice:
+    """The plane of regular hexes that drawn lines are snapped to."""
+
     lower_parity: int
 
     def center(self, cell: Cell) -> complex:
@@ -56,6 +58,7 @@ class Lattice:
         return [Corner({cell, *pair}) for pair in itertools.pairwise([*ring, ring[0]])]
 
     def spot(self, corner: Corner) -> complex:
+        """The point at a corner."""
         return sum(map(self.center, corner)) / 3
 
     def _next_corners(self, corner: Corner) -> list[Corner]:
@@ -77,7 +80,10 @@ class Lattice:
         steps: Callable[[Node], list[Node]],
         place: Callable[[Node], complex],
     ) -> list[Node]:
-        """Between two points, each step nears the second and keeps closest to the line."""
+        """The nodes that a drawn line follows.
+
+        Between two points, each step nears the second and keeps closest to the line.
+        """
         way = [snap(points[0])]
         for start, end in itertools.pairwise(points):
             goal = snap(end)
@@ -95,9 +101,10 @@ class Lattice:
         return _without_spurs(way)
 
     def route(self, points: Sequence[complex]) -> list[Cell]:
+        """The hexes that a drawn line crosses."""
         return self._walk(points, self.cell_at, self.around, self.center)
 
     def hexsides(self, points: Sequence[complex]) -> list[list[Cell]]:
-        """Each as the two hexes that it parts."""
+        """The hexsides that a drawn line follows, each as the two hexes that it parts."""
         way = self._walk(points, self._corner_at, self._next_corners, self.spot)
         return [sorted(here & there) for here, there in itertools.pairwise(way)]

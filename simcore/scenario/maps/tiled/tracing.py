@@ -12,7 +12,7 @@ from simcore.messages.errors import InputError, unknown
 from simcore.scenario.files.names import folded, matched
 from simcore.scenario.files.normalize import Normalizer
 from simcore.scenario.files.reading import validate
-from simcore.scenario.maps.grid_map import MapFile, contour_text, grid_text
+from simcore.scenario.maps.grid_map import LINES, MapFile, contour_text, grid_text
 from simcore.scenario.maps.hexes import Cell, label_of
 from simcore.scenario.maps.terrain import TerrainFile
 from simcore.scenario.maps.tiled.document import (
@@ -27,7 +27,6 @@ from simcore.scenario.maps.tiled.document import (
 from simcore.scenario.maps.tiled.lattice import ACROSS, DOWN, Lattice
 
 CONTOURS, NOTES = "contours", "notes"
-LINES = ("roads", "rails", "streams", "ridges", "ramps")
 
 _WORDS = {word: key for key in LINES for word in (key, key.removesuffix("s"))}
 _WORDS |= {"railway": "rails", "railways": "rails"}
@@ -49,7 +48,7 @@ def _check_layout(board: TiledMap) -> None:
 
 
 def _hex_size(board: TiledMap) -> tuple[int, int, int]:
-    """In pixels, as Tiled draws them: a hex's width and height, and the step between columns."""
+    """A hex's width and height, and the step between columns, in pixels as Tiled draws them."""
     width, side = board.tilewidth, board.hexsidelength
     if board.release and board.release < _KEEPS_ODD_WIDTHS:
         width -= width % 2
@@ -98,7 +97,7 @@ class _Tracer:
         return int(meaning)
 
     def _scaled(self, pixels: complex) -> complex:
-        """A distance on the lattice."""
+        """A distance in pixels, as one on the lattice."""
         _, height, step = _hex_size(self.board)
         return complex(ACROSS * pixels.real / step, DOWN * pixels.imag / height)
 
@@ -116,7 +115,7 @@ class _Tracer:
         return shown
 
     def paint(self, placed: PlacedLayer) -> None:
-        """A tile covers those of the layers below it. Paint the terrain before the heights."""
+        """Read a layer of tiles, which cover those below. Terrain must come before heights."""
         columns, rows = range(1, self.board.width + 1), range(1, self.board.height + 1)
         numbers = placed.layer.tiles(len(columns) * len(rows))
         holds_heights = _holds_heights(placed)
@@ -149,7 +148,7 @@ class _Tracer:
         return points
 
     def _traced(self, key: str, points: list[complex]) -> list[str]:
-        """What lies off the map is dropped."""
+        """A drawn line as a map file would list it, without what lies off the map."""
         if key in ("streams", "ridges"):
             pairs = self.lattice.hexsides(points)
         elif key == "ramps":
@@ -159,7 +158,7 @@ class _Tracer:
             routes = [list(run) for is_on_map, run in runs if is_on_map]
             return [" ".join(map(label_of, route)) for route in routes if route[1:]]
         sides = ["-".join(map(label_of, pair)) for pair in pairs if self.cells.keys() >= {*pair}]
-        return [" ".join(sides)] * bool(sides)
+        return [" ".join(sides)] if sides else []
 
     def _draw_shape(self, placed: PlacedLayer, shape: Shape) -> None:
         if shape.template:
@@ -175,6 +174,7 @@ class _Tracer:
         self.lines[_WORDS[word]] += lines
 
     def draw(self, placed: PlacedLayer) -> None:
+        """Read the lines of a layer of objects."""
         if _role(placed, (*_WORDS, NOTES)) == NOTES:
             return
         for shape in placed.layer.objects:
@@ -186,6 +186,7 @@ class _Tracer:
 
 
 def read_tiled(path: Path, chart: TerrainFile) -> MapFile:
+    """The map file that a Tiled file stands for."""
     tracer = _Tracer(path, chart)
     board = tracer.board
     layers = list(flattened(board.layers))

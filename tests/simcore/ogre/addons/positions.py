@@ -29,7 +29,7 @@ _PLACING = dataclasses.replace(SCRIPTED, decisions=SCRIPTED.decisions | {"deploy
 
 _PICKING = dataclasses.replace(
     _PLACING,
-    counsel={
+    hooks={
         add_on: {"choose": SCRIPTED.decisions["casualty"]}
         for add_on in (AddOn.OPTIONS, AddOn.ROUTES)
     },
@@ -37,7 +37,7 @@ _PICKING = dataclasses.replace(
 # Tries for a missile, or not, as `Table.answer` says.
 ASKED = dataclasses.replace(
     SCRIPTED,
-    counsel={
+    hooks={
         add_on: {"choose": SCRIPTED.decisions["casualty"]}
         for add_on in (AddOn.LASERS, AddOn.CRUISE_MISSILES)
     },
@@ -46,8 +46,8 @@ ASKED = dataclasses.replace(
 
 def waiting_for(flown):
     """A player that tries for a cruise missile only when it has flown this many hexes."""
-    counsel = {AddOn.CRUISE_MISSILES: {"choose": _wait_for_it}}
-    return dataclasses.replace(SCRIPTED, weights={"flown": flown}, counsel=counsel)
+    hooks = {AddOn.CRUISE_MISSILES: {"choose": _wait_for_it}}
+    return dataclasses.replace(SCRIPTED, weights={"flown": flown}, hooks=hooks)
 
 
 def moving(red, blue, grid=CORRIDOR, players=SCRIPTED, **keys):

@@ -15,7 +15,7 @@ from tests.simcore.ogre.addons.positions import CORRIDOR
 from tests.table import PASS, SCRIPTED, Table
 
 NAP, LOW = Altitude.NAP, Altitude.LOW
-PILOT = dataclasses.replace(SCRIPTED, counsel={AddOn.AIRCRAFT: {"fly": SCRIPTED.decisions["move"]}})
+PILOT = dataclasses.replace(SCRIPTED, hooks={AddOn.AIRCRAFT: {"fly": SCRIPTED.decisions["move"]}})
 
 
 def airfield(red, blue, grid=CORRIDOR, **keys):

@@ -16,7 +16,7 @@ from tests.table import PASS, SCRIPTED, Table
 
 RAM = {"close_combat": "ram"}
 ASKED = dataclasses.replace(
-    SCRIPTED, counsel={AddOn.ANTI_OGRE_MINES: {"choose": SCRIPTED.decisions["casualty"]}}
+    SCRIPTED, hooks={AddOn.ANTI_OGRE_MINES: {"choose": SCRIPTED.decisions["casualty"]}}
 )
 
 

@@ -22,7 +22,7 @@ from tests.table import SCRIPTED, Table
 TOWNS = ".TT..T..T..T..T..T..T........."
 BUILDS = [*load_case("rts").sides[0].builds, "missile-gev"]
 BUILDER = dataclasses.replace(
-    SCRIPTED, counsel={AddOn.FACTORIES: {"choose": SCRIPTED.decisions["casualty"]}}
+    SCRIPTED, hooks={AddOn.FACTORIES: {"choose": SCRIPTED.decisions["casualty"]}}
 )
 
 
