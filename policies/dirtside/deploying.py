@@ -1,8 +1,8 @@
 """Sets a unit up, in the best of some hexes picked by lot."""
 
 from policies.dirtside.moving import goal_hex
-from policies.dirtside.reach import ways_of
-from policies.dirtside.threats import has_blasts
+from policies.dirtside.reach import move_tables_of
+from policies.dirtside.threats import has_area_fire
 from policies.dirtside.weights import weights_of
 from simcore.constants.limits import NOWHERE
 from simcore.core.dice import below
@@ -14,12 +14,14 @@ from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Setup, land_of
 from simcore.jit import kernel
 
-_TRIES, _TRIES_FOR_A_BUILDING = 8, 80
+_TRIES = 8
+_TRIES_FOR_A_BUILDING = 80
 _USUAL_EXPOSURE = 100  # hexes
 
 
 @kernel
-def any_site(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> int:
+def random_set_up_hex(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> int:
+    """The first legal hex of the side's zone on from one picked by lot, or NOWHERE."""
     side = setup.sides[mind.side]
     start = below(mind.stream, side.zone_count)
     for k in range(side.zone_count):
@@ -31,7 +33,7 @@ def any_site(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> int:
 
 @kernel
 def _enemy_start(setup: Setup, game: Game, side: int) -> int:
-    """The middle of its zone, or else where the first of it stands."""
+    """The middle of the enemy's zone, or else the hex of its first unit."""
     enemy = setup.sides[1 - side]
     if enemy.zone_count > 0:
         return enemy.zone[enemy.zone_count // 2]
@@ -42,17 +44,20 @@ def _enemy_start(setup: Setup, game: Game, side: int) -> int:
 
 
 @kernel
-def _score(setup: Setup, game: Game, mind: AgentState, unit: Unit, at: int, front: int) -> float:
-    """In inches. A building hides far back, a guard lies across the way, and the rest press on."""
+def _set_up_score(
+    setup: Setup, game: Game, mind: AgentState, unit: Unit, at: int, front: int
+) -> float:
+    """A hex's score, in inches. A building hides, a guard blocks the way, and others press on."""
     w, land = weights_of(mind.weights), land_of(setup)
     exposure = land.exposure[at] / _USUAL_EXPOSURE
     if unit.category == Category.BUILDING:
         return inches_between(setup, front, at) - w.hiding * exposure
-    quarry = goal_hex(setup, game, mind.side, Aim.DESTROY, at)
-    ward = goal_hex(setup, game, mind.side, Aim.GUARD, at)
-    if quarry != NOWHERE or ward == NOWHERE:
-        return -ways_of(setup, unit).cost_to[front if quarry == NOWHERE else quarry][at]
-    whole, back = inches_between(setup, ward, front), inches_between(setup, ward, at)
+    target = goal_hex(setup, game, mind.side, Aim.DESTROY, at)
+    guarded = goal_hex(setup, game, mind.side, Aim.GUARD, at)
+    if target != NOWHERE or guarded == NOWHERE:
+        return -move_tables_of(setup, unit).cost_to[front if target == NOWHERE else target][at]
+    whole = inches_between(setup, guarded, front)
+    back = inches_between(setup, guarded, at)
     detour = back + inches_between(setup, front, at) - whole
     shelter = land.cover[at] / 2 + (exposure if setup.kinds[unit.kind].designates else -exposure)
     forward = min(1.0, w.picket if unit.category == Category.INFANTRY else w.forward)
@@ -60,25 +65,28 @@ def _score(setup: Setup, game: Game, mind: AgentState, unit: Unit, at: int, fron
 
 
 @kernel
-def _neighbours(setup: Setup, game: Game, unit: Unit, at: int) -> int:
-    """The friends that one marker could catch along with a unit in a hex."""
-    own, distance, found = setup.sides[unit.side], land_of(setup).board.distance[at], 0
+def _friends_near(setup: Setup, game: Game, unit: Unit, at: int) -> int:
+    """How many friends one marker could catch along with a unit in a hex."""
+    own, distance = setup.sides[unit.side], land_of(setup).board.distance[at]
+    found = 0
     for index in range(own.first_unit, own.end_unit):
         there = game.units[index].hex
-        found += there != NOWHERE and distance[there] <= 2
+        if there != NOWHERE and distance[there] <= 2:
+            found += 1
     return found
 
 
 @kernel
 def deploy(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
+    """The hex in which to set a unit up."""
     unit, front = game.units[subject], _enemy_start(setup, game, mind.side)
     found, best = NOWHERE, -1e18
-    is_wary = unit.category < Category.OGRE and has_blasts(setup, game, 1 - mind.side)
+    is_wary = unit.category < Category.OGRE and has_area_fire(setup, game, 1 - mind.side)
     for _ in range(_TRIES_FOR_A_BUILDING if unit.category == Category.BUILDING else _TRIES):
-        at = any_site(setup, game, mind, unit)
-        score = -1e18 if at == NOWHERE else _score(setup, game, mind, unit, at, front)
+        at = random_set_up_hex(setup, game, mind, unit)
+        score = -1e18 if at == NOWHERE else _set_up_score(setup, game, mind, unit, at, front)
         if score > best and is_wary:
-            score -= weights_of(mind.weights).spacing * _neighbours(setup, game, unit, at)
+            score -= weights_of(mind.weights).spacing * _friends_near(setup, game, unit, at)
         if score > best:
             found, best = at, score
     return found

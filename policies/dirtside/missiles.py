@@ -1,8 +1,14 @@
 """Picks a missile's warhead, and lays its markers."""
 
-from policies.dirtside.area_fire import BLAST_HEXES, blast_hex, fusion_value, paint_blasts, survey
-from policies.dirtside.moving import boldness
-from policies.dirtside.state import notes_of
+from policies.dirtside.area_fire import (
+    BLAST_HEXES,
+    blast_hex,
+    fusion_value,
+    list_area_targets,
+    map_blast_values,
+)
+from policies.dirtside.moving import impatience
+from policies.dirtside.state import scratch_of
 from policies.dirtside.values import area_value
 from policies.dirtside.weights import weights_of
 from simcore.constants.limits import NOBODY, NOWHERE
@@ -17,7 +23,9 @@ from simcore.dirtside.state.game import MARKERS, MAX_STRIKES, Game, Unit
 from simcore.dirtside.state.setup import INCHES, Setup, land_of
 from simcore.jit import kernel
 
-_DEEPEST = (MARKER_GAP * (MARKERS - 1) + BLAST) // INCHES  # in shadow, that a sheaf can reach
+# How many hexes into dead ground a sheaf can reach.
+_DEEPEST = (MARKER_GAP * (MARKERS - 1) + BLAST) // INCHES
+_COUNTER_BATTERY = -1  # a choice of warhead, which comes before the sheaves
 
 
 @kernel
@@ -28,19 +36,20 @@ def _in_range(setup: Setup, ogre: Unit, at: int) -> bool:
 
 @kernel
 def _nearest_seen(setup: Setup, ogre: Unit, at: int) -> int:
-    """Down the slope of the shadow. The last resort is its own hex, which is always in range."""
+    """The nearest hex in an Ogre's sight and range; as a last resort, its own."""
     land = land_of(setup)
-    shadow = land.dead_ground[ogre.hex]
-    for _ in range(shadow[at]):
+    dead_ground = land.dead_ground[ogre.hex]
+    for _ in range(dead_ground[at]):
         here = at
         for direction in range(DIRECTIONS):
             beside = land.board.neighbour[here][direction]
-            at = beside if _in_range(setup, ogre, beside) and shadow[beside] < shadow[at] else at
-    return at if shadow[at] == 0 else ogre.hex
+            if _in_range(setup, ogre, beside) and dead_ground[beside] < dead_ground[at]:
+                at = beside
+    return at if dead_ground[at] == 0 else ogre.hex
 
 
 @kernel
-def _anchor(setup: Setup, ogre: Unit, order: Order, at: int) -> int:
+def _chain_start(setup: Setup, ogre: Unit, order: Order, at: int) -> int:
     """Where a chain to a hex would start: the nearest marker, or for the first a hex in sight."""
     if order.count == 0:
         return _nearest_seen(setup, ogre, at)
@@ -52,13 +61,19 @@ def _anchor(setup: Setup, ogre: Unit, order: Order, at: int) -> int:
 
 
 @kernel
-def _links_to(setup: Setup, ogre: Unit, order: Order, at: int) -> int:
+def _gaps_in(inches: int) -> int:
+    """How many of the longest gaps between markers it takes to span a distance."""
+    return (inches + MARKER_GAP - 1) // MARKER_GAP
+
+
+@kernel
+def _dummies_needed(setup: Setup, ogre: Unit, order: Order, at: int) -> int:
     """The dummies that it takes to bring a real marker to a hex."""
     if not _in_range(setup, ogre, at):
         return MARKERS
     if order.count == 0:
-        return -(-INCHES * land_of(setup).dead_ground[ogre.hex][at] // MARKER_GAP)
-    return max(0, -(-inches_between(setup, _anchor(setup, ogre, order, at), at) // MARKER_GAP) - 1)
+        return _gaps_in(INCHES * land_of(setup).dead_ground[ogre.hex][at])
+    return max(0, _gaps_in(inches_between(setup, _chain_start(setup, ogre, order, at), at)) - 1)
 
 
 @kernel
@@ -72,98 +87,122 @@ def _step_toward(setup: Setup, ogre: Unit, here: int, there: int) -> int:
 
 
 @kernel
-def _add(order: Order, at: int, is_real: bool) -> None:
-    order.markers[order.count], order.real = at, order.real | is_real << order.count
+def _add_marker(order: Order, at: int, is_real: bool) -> None:
+    order.markers[order.count] = at
+    if is_real:
+        order.real |= 1 << order.count
     order.count += 1
 
 
 @kernel
-def _lay(setup: Setup, ogre: Unit, order: Order, at: int) -> int:
-    """A chain of dummies and then a real marker, as near to the hex as it gets. Gives its hex."""
-    links, here = _links_to(setup, ogre, order, at), _anchor(setup, ogre, order, at)
+def _lay_chain(setup: Setup, ogre: Unit, order: Order, at: int) -> int:
+    """Lay dummies and then a real marker, as near to a hex as it gets. Returns the marker's hex."""
+    links = _dummies_needed(setup, ogre, order, at)
+    here = _chain_start(setup, ogre, order, at)
     for link in range(links + 1):
         if order.count > 0:
             here = _step_toward(setup, ogre, _step_toward(setup, ogre, here, at), at)
-        _add(order, here, link == links)
+        _add_marker(order, here, link == links)
     return here
 
 
 @kernel
-def _scatter(setup: Setup, mind: AgentState, ogre: Unit, reals: int) -> None:
-    """The markers that are left go by lot around the others, so that none stands out."""
+def _scatter_markers(setup: Setup, mind: AgentState, ogre: Unit, reals: int) -> None:
+    """Lay the markers that are left by lot around the others, so that none stands out."""
     order, neighbour = mind.order, land_of(setup).board.neighbour
     while order.count < MARKERS:
         at = order.markers[below(mind.stream, order.count)]
         direction = below(mind.stream, DIRECTIONS)
-        for _ in range(0 if reals > 0 else 2):
-            beside = neighbour[at][direction]
-            at = beside if _in_range(setup, ogre, beside) else at
-        _add(order, at, reals > 0)
+        if reals <= 0:
+            for _ in range(2):
+                if _in_range(setup, ogre, neighbour[at][direction]):
+                    at = neighbour[at][direction]
+        _add_marker(order, at, reals > 0)
         reals -= 1
 
 
 @kernel
-def _spot_value(setup: Setup, game: Game, mind: AgentState, at: int, sheaf: int) -> float:
-    notes, total = notes_of(mind.scratch), 0.0
+def _marker_value(setup: Setup, game: Game, mind: AgentState, at: int, sheaf: int) -> float:
+    scratch, total = scratch_of(mind.scratch), 0.0
     if sheaf != Sheaf.FUSION:
-        return notes.blast[at]
-    for k in range(notes.targets.count):
-        index = notes.targets.units[k]
+        return scratch.blast[at]
+    for k in range(scratch.targets.count):
+        index = scratch.targets.units[k]
         inches = inches_between(setup, at, game.units[index].hex)
-        total += notes.targets.fresh[k] * fusion_value(setup, game, notes, index, inches)
+        total += scratch.targets.remaining[k] * fusion_value(setup, game, scratch, index, inches)
     return total
 
 
 @kernel
-def _best_spot(setup: Setup, game: Game, mind: AgentState, ogre: Unit, dummies: int) -> float:
-    """On or beside an enemy in the survey. It leaves the hex in `order.path`, and any Ogre aimed
-    at in `order.target`.
+def _best_marker(setup: Setup, game: Game, mind: AgentState, ogre: Unit, dummies: int) -> float:
+    """The value of the best real marker on or beside a target, using up to so many dummies.
+
+    Its hex is left in `order.path`, and any Ogre that it aims at in `order.target`.
     """
-    targets, order, best = notes_of(mind.scratch).targets, mind.order, 0.0
+    targets, order = scratch_of(mind.scratch).targets, mind.order
+    needs_sight = dummies == 0 and order.count == 0
+    best = 0.0
     for k in range(targets.count):
+        if targets.remaining[k] <= 0:
+            continue
         unit = game.units[targets.units[k]]
-        is_aim = unit.category == Category.OGRE and order.sheaf == Sheaf.CLOSED
-        for place in range(BLAST_HEXES if targets.fresh[k] > 0 else 0):
+        is_aimed_at = unit.category == Category.OGRE and order.sheaf == Sheaf.CLOSED
+        aimed_value = targets.value[k] if is_aimed_at else 0.0
+        for place in range(BLAST_HEXES):
             at = blast_hex(setup, unit.hex, place)
-            if at == NOWHERE or (dummies == order.count == 0 and not sees(setup, ogre.hex, at)):
+            if at == NOWHERE or (needs_sight and not sees(setup, ogre.hex, at)):
                 continue
-            value = _spot_value(setup, game, mind, at, order.sheaf) + targets.value[k] * is_aim
-            if value > best and _links_to(setup, ogre, order, at) <= dummies:
-                best, order.path[0] = value, at
-                order.target, order.part = targets.units[k] if is_aim else NOBODY, targets.parts[k]
+            value = _marker_value(setup, game, mind, at, order.sheaf) + aimed_value
+            if value > best and _dummies_needed(setup, ogre, order, at) <= dummies:
+                best = value
+                order.path[0] = at
+                order.target = targets.units[k] if is_aimed_at else NOBODY
+                order.part = targets.parts[k]
     return best
 
 
 @kernel
-def _strike_off(setup: Setup, game: Game, mind: AgentState, at: int) -> None:
-    """Where an open sheaf's blasts overlap, a unit is attacked once."""
-    targets = notes_of(mind.scratch).targets
+def _begin_markers(order: Order, sheaf: int, is_counter_battery: bool) -> None:
+    order.sheaf = sheaf
+    order.counter_battery = is_counter_battery
+    order.count = 0
+    order.real = 0
+
+
+@kernel
+def _mark_as_hit(setup: Setup, game: Game, mind: AgentState, at: int) -> None:
+    """Drop the targets under a blast, as a unit is attacked once where a sheaf's blasts overlap."""
+    targets = scratch_of(mind.scratch).targets
     for k in range(targets.count):
         if inches_between(setup, at, game.units[targets.units[k]].hex) <= BLAST:
-            targets.value[k] = targets.fresh[k] = 0.0
+            targets.value[k] = 0.0
+            targets.remaining[k] = 0.0
 
 
 @kernel
 def _order_sheaf(
-    setup: Setup, game: Game, mind: AgentState, index: int, sheaf: int, bar: float
+    setup: Setup, game: Game, mind: AgentState, index: int, sheaf: int, threshold: float
 ) -> float:
-    """Its value; or 0, as soon as it is clear that it cannot pass the `bar`."""
-    order, ogre, total = mind.order, game.units[index], 0.0
-    order.sheaf, order.counter_battery, order.count, order.real = sheaf, False, 0, 0
+    """Write a sheaf and return its value; or 0, as soon as it cannot pass the `threshold`."""
+    order, ogre = mind.order, game.units[index]
+    _begin_markers(order, sheaf, False)
     reals = OPEN_REALS if sheaf == Sheaf.OPEN else 1
     markers = 1 if sheaf == Sheaf.FUSION else MARKERS
-    survey(setup, game, mind, index, CLOSED_ATTACKS if sheaf == Sheaf.CLOSED else 1, _DEEPEST)
+    attacks = CLOSED_ATTACKS if sheaf == Sheaf.CLOSED else 1
+    list_area_targets(setup, game, mind, index, attacks, _DEEPEST)
+    total = 0.0
     while reals > 0:
-        paint_blasts(setup, game, notes_of(mind.scratch))
-        value = _best_spot(setup, game, mind, ogre, markers - order.count - reals)
-        if total + reals * value <= bar:
+        map_blast_values(setup, game, scratch_of(mind.scratch))
+        value = _best_marker(setup, game, mind, ogre, markers - order.count - reals)
+        if total + reals * value <= threshold:
             return 0.0
         if value <= 0:
             break
-        _strike_off(setup, game, mind, _lay(setup, ogre, order, order.path[0]))
-        total, reals = total + value, reals - 1
+        _mark_as_hit(setup, game, mind, _lay_chain(setup, ogre, order, order.path[0]))
+        total += value
+        reals -= 1
     if total > 0 and markers > 1:
-        _scatter(setup, mind, ogre, reals)
+        _scatter_markers(setup, mind, ogre, reals)
     return total
 
 
@@ -176,53 +215,60 @@ def _is_marked(game: Game, mind: AgentState, index: int) -> bool:
 
 
 @kernel
-def order_counter_battery(setup: Setup, game: Game, mind: AgentState, index: int) -> float:
-    """At a battery with missions left, or at racks with missiles left."""
-    notes, order, ogre, best = notes_of(mind.scratch), mind.order, game.units[index], 0.0
+def _order_counter_battery(setup: Setup, game: Game, mind: AgentState, index: int) -> float:
+    """Write fire at a battery with missions left or racks with missiles, and return its value."""
+    scratch, order, ogre = scratch_of(mind.scratch), mind.order, game.units[index]
+    best = 0.0
     for other in range(setup.sides[1 - mind.side].first_unit, setup.sides[1 - mind.side].end_unit):
         unit, value = game.units[other], 0.0
         if not is_located(game, unit) or _is_marked(game, mind, other):
             continue
         if unit.hex == NOWHERE:
-            value = area_value(setup, game, notes, setup.kinds[ogre.kind], other, CLOSED_ATTACKS)
+            value = area_value(setup, game, scratch, setup.kinds[ogre.kind], other, CLOSED_ATTACKS)
             value *= min(2, unit.stock) / 2
         elif has_part(unit, Part.RACKS) and unit.magazine and _in_range(setup, ogre, unit.hex):
-            value = notes.worth[other][Part.RACKS] * unit.activated / 2
+            value = scratch.worth[other][Part.RACKS] / 2 if unit.activated else 0.0
         if value > best:
-            best, order.target = value, other
-    order.sheaf, order.counter_battery, order.part = Sheaf.CLOSED, True, Part.RACKS
-    order.count = order.real = 0
+            best = value
+            order.target = other
+    _begin_markers(order, Sheaf.CLOSED, True)
+    order.part = Part.RACKS
     if best > 0 and game.units[order.target].hex != NOWHERE:
-        _add(order, game.units[order.target].hex, True)
-        _scatter(setup, mind, ogre, 0)
+        _add_marker(order, game.units[order.target].hex, True)
+        _scatter_markers(setup, mind, ogre, 0)
     return best
 
 
 @kernel
 def _order_warhead(
-    setup: Setup, game: Game, mind: AgentState, index: int, choice: int, bar: float
+    setup: Setup, game: Game, mind: AgentState, index: int, choice: int, threshold: float
 ) -> float:
-    """`choice` is a sheaf, or NOBODY for counter-battery fire."""
-    if choice == NOBODY:
-        return order_counter_battery(setup, game, mind, index)
-    return _order_sheaf(setup, game, mind, index, choice, bar)
+    """Write a sheaf or counter-battery fire, and return its value."""
+    if choice == _COUNTER_BATTERY:
+        return _order_counter_battery(setup, game, mind, index)
+    return _order_sheaf(setup, game, mind, index, choice, threshold)
 
 
 @kernel
 def order_launch(
     setup: Setup, game: Game, mind: AgentState, index: int, at_batteries_only: bool
 ) -> bool:
-    """Racks fire first, as they do so only once a turn. A full magazine is spent more freely."""
+    """Order an Ogre's best missile, if it is worth one. A full magazine is spent more freely.
+
+    Racks fire first, as they do so only once a turn.
+    """
     ogre, order = game.units[index], mind.order
     weapon = Part.RACKS if unfired(ogre, Part.RACKS) > 0 else Part.MISSILES
     if unfired(ogre, weapon) == 0 or game.sides[mind.side].strike_count == MAX_STRIKES:
         return False
-    stock = ogre.left[Part.MISSILES] + ogre.magazine * (ogre.left[Part.RACKS] > 0)
-    bar = weights_of(mind.weights).launch * 2 / (1 + stock**0.5) / boldness(game)
-    pick, best = NOBODY, bar
-    for choice in range(NOBODY, 0 if at_batteries_only else Sheaf.FUSION + setup.rules.fusion):
+    stock = ogre.left[Part.MISSILES] + (ogre.magazine if ogre.left[Part.RACKS] > 0 else 0)
+    threshold = weights_of(mind.weights).launch * 2 / (1 + stock**0.5) / impatience(game)
+    pick, best = _COUNTER_BATTERY, threshold
+    sheaves = Sheaf.FUSION + (1 if setup.rules.fusion else 0)
+    for choice in range(_COUNTER_BATTERY, 0 if at_batteries_only else sheaves):
         value = _order_warhead(setup, game, mind, index, choice, best)
         if value > best:
             pick, best = choice, value
-    order.verb, order.weapon = Verb.LAUNCH, weapon
-    return best > bar and _order_warhead(setup, game, mind, index, pick, 0.0) > 0
+    order.verb = Verb.LAUNCH
+    order.weapon = weapon
+    return best > threshold and _order_warhead(setup, game, mind, index, pick, 0.0) > 0

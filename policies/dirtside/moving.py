@@ -1,8 +1,8 @@
-"""Picks a unit's move, and whether it fires before or after."""
+"""Picks a unit's goal and its move, and whether it fires before or after."""
 
-from policies.dirtside.reach import band_of, is_within, list_spots, may_meet, ways_of
-from policies.dirtside.state import SHIFTS, Notes, notes_of
-from policies.dirtside.threats import fear_blasts, fear_fire
+from policies.dirtside.reach import is_near_sight, is_within, list_moves, move_tables_of, range_band
+from policies.dirtside.state import SHIFTS, Scratch, scratch_of
+from policies.dirtside.threats import subtract_blast_threat, subtract_fire_threat
 from policies.dirtside.values import best_shot, shot_value
 from policies.dirtside.weights import Weights, weights_of
 from simcore.constants.limits import NOBODY, NOWHERE
@@ -15,17 +15,20 @@ from simcore.dirtside.state.setup import INCHES, Arm, Setup, land_of
 from simcore.jit import kernel
 
 _FAR = 1000
+_RETHINK = 0.06  # the worth of a change of goal at which a unit that chose to stay thinks again
+_LEAST_GAIN = 0.015  # of a tread; a guard does not trouble to move for less
+_USEFUL_GUNS = 3  # of one type, on the best target
 
 
 @kernel
-def boldness(game: Game) -> int:
-    """1, until turns go by in which nothing happens."""
+def impatience(game: Game) -> int:
+    """A factor on the pull of a goal. It is 1, until turns go by in which nothing happens."""
     return 1 + max(0, game.turn - game.last_action - 1) ** 3
 
 
 @kernel
 def goal_hex(setup: Setup, game: Game, side: int, aim: int, near: int) -> int:
-    """Of the units on the table that its goals name, the nearest to a hex; or NOWHERE."""
+    """The nearest hex of a unit that the side's goals name with some aim, or NOWHERE."""
     found, least = NOWHERE, _FAR
     for k in range(setup.sides[side].goal_count):
         goal = setup.sides[side].goals[k]
@@ -47,145 +50,161 @@ def _nearest_foe(setup: Setup, game: Game, side: int, at: int) -> int:
 
 
 @kernel
-def _meeting_place(setup: Setup, unit: Unit, foe: Unit, ward: int, w: Weights) -> int:
-    """On the foe's way to the ward, a little beyond where the two would meet.
+def _interception_hex(setup: Setup, unit: Unit, foe: Unit, guarded: int, w: Weights) -> int:
+    """A hex on a foe's way to the guarded hex, a little beyond where a unit would meet it.
 
     Time is on a guard's side, so no foe that can still move draws it beyond its leash.
     """
-    before, theirs, at = ways_of(setup, foe).before[ward], speed_of(setup, foe), foe.hex
-    share = theirs / max(1, theirs + speed_of(setup, unit))
-    ahead, board = w.lead + share * inches_between(setup, foe.hex, unit.hex), land_of(setup).board
-    from_foe, from_ward = board.distance[foe.hex], board.distance[ward]
-    while theirs > 0 and before[at] != NOWHERE:
-        if INCHES * from_foe[at] >= ahead and INCHES * from_ward[at] <= w.leash:
+    foe_speed = speed_of(setup, foe)
+    share = foe_speed / max(1, foe_speed + speed_of(setup, unit))
+    ahead = w.lead + share * inches_between(setup, foe.hex, unit.hex)
+    board, before = land_of(setup).board, move_tables_of(setup, foe).before[guarded]
+    from_foe, from_guarded = board.distance[foe.hex], board.distance[guarded]
+    at = foe.hex
+    while foe_speed > 0 and before[at] != NOWHERE:
+        if INCHES * from_foe[at] >= ahead and INCHES * from_guarded[at] <= w.leash:
             break
         at = before[at]
     return at
 
 
 @kernel
-def hunting_hex(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> int:
-    """For a side with nothing to destroy."""
-    ward = goal_hex(setup, game, mind.side, Aim.GUARD, unit.hex)
-    foe = _nearest_foe(setup, game, mind.side, unit.hex if ward == NOWHERE else ward)
+def _hunting_hex(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> int:
+    """The goal of a unit whose side has nothing to destroy: the nearest enemy, or its path."""
+    guarded = goal_hex(setup, game, mind.side, Aim.GUARD, unit.hex)
+    foe = _nearest_foe(setup, game, mind.side, unit.hex if guarded == NOWHERE else guarded)
     if foe == NOBODY:
         return unit.hex
-    if ward == NOWHERE:
+    if guarded == NOWHERE:
         return game.units[foe].hex
-    return _meeting_place(setup, unit, game.units[foe], ward, weights_of(mind.weights))
-
-
-_STALE = 0.06  # the worth of a change of aim at which a unit that has settled thinks again
-_TRIFLE = 0.015  # of a tread; a guard does not trouble to move for less
-_USEFUL_GUNS = 3  # of one type, on the best target
+    return _interception_hex(setup, unit, game.units[foe], guarded, weights_of(mind.weights))
 
 
 @kernel
 def _is_quiet(setup: Setup, game: Game, unit: Unit) -> bool:
-    """No strike is on its way, no enemy sees it, and no half move would give it a shot."""
-    enemy, hexes = setup.sides[1 - unit.side], speed_of(setup, unit) // INCHES
-    kind = setup.kinds[unit.kind]
+    """Whether no strike is coming, no enemy sees a unit, and no half move would give it a shot."""
+    enemy, kind = setup.sides[1 - unit.side], setup.kinds[unit.kind]
+    half_move = (speed_of(setup, unit) // INCHES + 1) // 2
     reach = kind.arms[Part.GUN].range if kind.category == Category.VEHICLE else OBSERVING
     for index in range(enemy.first_unit, enemy.end_unit):
         foe = game.units[index]
-        if may_meet(
-            setup, unit, foe, (hexes + 1) // 2 if is_within(setup, unit, foe, reach) else 0
-        ):
+        if is_near_sight(setup, unit, foe, half_move if is_within(setup, unit, foe, reach) else 0):
             return False
     return game.sides[0].strike_count + game.sides[1].strike_count == 0
 
 
 @kernel
-def _draw_toward(setup: Setup, game: Game, mind: AgentState, index: int) -> int:
-    """List the spots, and score each by how near it is to the hex that the unit is bound for.
+def _score_advance(setup: Setup, game: Game, mind: AgentState, index: int) -> int:
+    """List a unit's moves, score each by how near it is to the unit's goal, and return that goal.
 
-    It gives that hex; or NOWHERE, if nothing has changed since the unit last chose to stay. A side
-    that must attack grows bolder with each turn in which nothing has happened.
+    It returns NOWHERE if nothing has changed since the unit last chose to stay. A side that must
+    attack presses harder with each turn in which nothing has happened.
     """
-    w, notes, unit = weights_of(mind.weights), notes_of(mind.scratch), game.units[index]
-    aim, pull, enough = goal_hex(setup, game, mind.side, Aim.DESTROY, unit.hex), w.advance, 0.0
-    bold, spots = boldness(game), notes.spots
-    if aim == NOWHERE:
-        aim, pull = hunting_hex(setup, game, mind, unit), w.close
-        bold = bold if goal_hex(setup, game, mind.side, Aim.GUARD, unit.hex) == NOWHERE else 1
-        enough = w.standoff * (bold <= 2)
-    last = notes.settled[index]
-    is_settled = last != NOWHERE and pull * inches_between(setup, aim, last) <= _STALE
-    if bold == 1 and is_settled and _is_quiet(setup, game, unit):
+    w, scratch, unit = weights_of(mind.weights), scratch_of(mind.scratch), game.units[index]
+    goal = goal_hex(setup, game, mind.side, Aim.DESTROY, unit.hex)
+    pull = w.advance
+    urgency = impatience(game)
+    standoff = 0.0
+    if goal == NOWHERE:
+        goal = _hunting_hex(setup, game, mind, unit)
+        pull = w.close
+        if goal_hex(setup, game, mind.side, Aim.GUARD, unit.hex) != NOWHERE:
+            urgency = 1
+        if urgency <= 2:
+            standoff = w.standoff
+    last = scratch.stayed_for[index]
+    is_same_goal = last != NOWHERE and pull * inches_between(setup, goal, last) <= _RETHINK
+    if urgency == 1 and is_same_goal and _is_quiet(setup, game, unit):
         return NOWHERE
-    toward, pull = ways_of(setup, unit).cost_to[aim], pull * bold
-    list_spots(setup, game, mind, unit, pull)
-    for k in range(spots.count):
-        spots.score[k] -= pull * max(enough, toward[spots.hexes[k]])
-        spots.gain[k] = 0.0
-    spots.score[0] += _TRIFLE * (enough > 0)
-    return aim
+    pull *= urgency
+    list_moves(setup, game, mind, unit, pull)
+    moves, to_goal = scratch.moves, move_tables_of(setup, unit).cost_to[goal]
+    for k in range(moves.count):
+        moves.score[k] -= pull * max(standoff, to_goal[moves.hexes[k]])
+        moves.gain[k] = 0.0
+    if standoff > 0:
+        moves.score[0] += _LEAST_GAIN
+    return goal
 
 
 @kernel
-def _sight_gun(setup: Setup, game: Game, notes: Notes, arm: Arm, other: int) -> None:
-    """Raise each spot's `best` to what a shot at one enemy is worth from there."""
-    spots, board, foe = notes.spots, land_of(setup).board, game.units[other]
+def _score_shots_at(setup: Setup, game: Game, scratch: Scratch, arm: Arm, other: int) -> None:
+    """Raise each move's `best` to what a shot at one enemy is worth from there."""
+    moves, board, foe = scratch.moves, land_of(setup).board, game.units[other]
     cover = cover_of(setup, foe)
-    best_shot(setup, game, notes, arm, 0, other, cover)
+    best_shot(setup, game, scratch, arm, 0, other, cover)
     for step in range(SHIFTS):
-        notes.table[step] = shot_value(setup, game, notes, arm, 1 - step, other, notes.part, cover)
+        scratch.row[step] = shot_value(
+            setup, game, scratch, arm, 1 - step, other, scratch.part, cover
+        )
     distance, views = board.distance[foe.hex], board.views[foe.hex]
     reach = arm.range // INCHES
-    for k in range(spots.count):
-        at = spots.hexes[k]
-        value = notes.table[band_of(arm, distance[at]) + spots.hasty[k]]
-        spots.best[k] = max(spots.best[k], value * (views[at] & (distance[at] <= reach)))
+    for k in range(moves.count):
+        at = moves.hexes[k]
+        value = scratch.row[range_band(arm, distance[at]) + moves.hasty[k]]
+        moves.best[k] = max(moves.best[k], value * (views[at] & (distance[at] <= reach)))
 
 
 @kernel
-def _seek_shots(setup: Setup, game: Game, notes: Notes, unit: Unit, gun: int) -> None:
-    spots, arm, enemy = notes.spots, setup.kinds[unit.kind].arms[gun], setup.sides[1 - unit.side]
+def _score_gun(setup: Setup, game: Game, scratch: Scratch, unit: Unit, gun: int) -> None:
+    """Add to each move's `gain` the best shot that one type of gun has from there."""
+    moves, enemy = scratch.moves, setup.sides[1 - unit.side]
+    arm = setup.kinds[unit.kind].arms[gun]
+    reach = arm.range + INCHES * moves.radius
     has_target = False
     for other in range(enemy.first_unit, enemy.end_unit):
-        foe, reach = game.units[other], arm.range + INCHES * spots.radius
-        if is_within(setup, unit, foe, reach) and may_meet(setup, unit, foe, spots.radius):
-            for k in range(0 if has_target else spots.count):
-                spots.best[k] = 0.0
+        foe = game.units[other]
+        if is_within(setup, unit, foe, reach) and is_near_sight(setup, unit, foe, moves.radius):
+            if not has_target:
+                for k in range(moves.count):
+                    moves.best[k] = 0.0
             has_target = True
-            _sight_gun(setup, game, notes, arm, other)
-    guns = min(_USEFUL_GUNS, unfired(unit, gun))
-    for k in range(spots.count if has_target else 0):
-        spots.gain[k] += spots.best[k] * guns
+            _score_shots_at(setup, game, scratch, arm, other)
+    if has_target:
+        guns = min(_USEFUL_GUNS, unfired(unit, gun))
+        for k in range(moves.count):
+            moves.gain[k] += moves.best[k] * guns
 
 
 @kernel
-def _seek_views(setup: Setup, game: Game, mind: AgentState) -> None:
-    """An observer is of use where it sees an Ogre."""
-    notes, enemy = notes_of(mind.scratch), setup.sides[1 - mind.side]
-    spots, value = notes.spots, weights_of(mind.weights).spotting * notes.support
+def _score_observation(setup: Setup, game: Game, mind: AgentState) -> None:
+    """Mark an observer's moves up for each Ogre that it would see."""
+    scratch, enemy = scratch_of(mind.scratch), setup.sides[1 - mind.side]
+    moves = scratch.moves
+    value = weights_of(mind.weights).spotting * scratch.off_table_firepower
     for other in range(enemy.first_unit, enemy.end_unit):
         foe = game.units[other]
-        for k in range(spots.count if foe.category == Category.OGRE and foe.alive else 0):
-            is_near = inches_between(setup, foe.hex, spots.hexes[k]) <= OBSERVING
-            spots.score[k] += value * (is_near and sees(setup, foe.hex, spots.hexes[k]))
+        if not (foe.category == Category.OGRE and foe.alive):
+            continue
+        for k in range(moves.count):
+            at = moves.hexes[k]
+            if inches_between(setup, foe.hex, at) <= OBSERVING and sees(setup, foe.hex, at):
+                moves.score[k] += value
 
 
 @kernel
 def plan_move(setup: Setup, game: Game, mind: AgentState, index: int) -> None:
-    """It leaves the `destination` in the notes, and whether the unit `fires_first`."""
-    notes, unit, w = notes_of(mind.scratch), game.units[index], weights_of(mind.weights)
-    spots = notes.spots
-    notes.destination, notes.fires_first = unit.hex, False
-    aim = _draw_toward(setup, game, mind, index)
-    if aim == NOWHERE:
+    """Leave a unit's best `destination` in the scratch, and whether it `fires_first`."""
+    scratch, unit, w = scratch_of(mind.scratch), game.units[index], weights_of(mind.weights)
+    moves = scratch.moves
+    scratch.destination = unit.hex
+    scratch.fires_first = False
+    goal = _score_advance(setup, game, mind, index)
+    if goal == NOWHERE:
         return
-    fear_fire(setup, game, mind, index)
-    fear_blasts(setup, game, mind, index)
+    subtract_fire_threat(setup, game, mind, index)
+    subtract_blast_threat(setup, game, mind, index)
     for gun in range(GUNS):
         if unfired(unit, gun) > 0:
-            _seek_shots(setup, game, notes, unit, gun)
+            _score_gun(setup, game, scratch, unit, gun)
     if setup.kinds[unit.kind].designates:
-        _seek_views(setup, game, mind)
-    best, poise = -1e18, w.stalking if unit.category == Category.OGRE else w.poise
-    for k in range(spots.count):
-        score = spots.score[k] + poise * spots.gain[k] + max(spots.gain[0], spots.gain[k])
+        _score_observation(setup, game, mind)
+    poise = w.stalking if unit.category == Category.OGRE else w.poise
+    best = -1e18
+    for k in range(moves.count):
+        score = moves.score[k] + poise * moves.gain[k] + max(moves.gain[0], moves.gain[k])
         if score > best:
-            best, notes.destination = score, spots.hexes[k]
-            notes.fires_first = spots.gain[0] > 0 and spots.gain[0] >= spots.gain[k]
-    notes.settled[index] = aim if notes.destination == unit.hex else NOWHERE
+            best = score
+            scratch.destination = moves.hexes[k]
+            scratch.fires_first = moves.gain[0] > 0 and moves.gain[0] >= moves.gain[k]
+    scratch.stayed_for[index] = goal if scratch.destination == unit.hex else NOWHERE

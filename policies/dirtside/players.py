@@ -30,6 +30,7 @@ _RANDOM = Player(
 
 
 def _scaled(name: str, **factors: float) -> Player:
+    """`tactical` under another name, with some of its weights multiplied."""
     weights = {
         key: min(MAX_WEIGHT, w * factors.get(key, 1)) for key, w in _TACTICAL.weights.items()
     }
@@ -37,7 +38,7 @@ def _scaled(name: str, **factors: float) -> Player:
 
 
 _NEVER = 1e6
-_HEEDLESS = dict.fromkeys(
+_NO_CAUTION = dict.fromkeys(
     ("caution", "wariness", "dodge", "crowd", "standoff", "lead", "hold", "patience"), 0
 )
 PLAYERS = {
@@ -51,7 +52,7 @@ PLAYERS = {
         "`tactical`, fearing fire more.",
     ),
     "rush": (
-        _scaled("rush", **_HEEDLESS, leash=_NEVER, react=_NEVER, ambush=_NEVER),
+        _scaled("rush", **_NO_CAUTION, leash=_NEVER, react=_NEVER, ambush=_NEVER),
         "Goes straight at the goal, ignores markers, and fires only in its activation.",
     ),
     "random": (_RANDOM, "Gives legal orders at random."),

@@ -1,6 +1,6 @@
 """`random` under Dirtside: it makes orders up, and gives those that the rules allow."""
 
-from policies.dirtside.deploying import any_site
+from policies.dirtside.deploying import random_set_up_hex
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.core.board import DIRECTIONS
 from simcore.core.dice import below
@@ -26,21 +26,23 @@ def _any_unit(setup: Setup, mind: AgentState, side: int) -> int:
 
 @kernel
 def _any_part(mind: AgentState, unit: Unit) -> int:
-    return below(mind.stream, PARTS) * (unit.category == Category.OGRE)
+    part = below(mind.stream, PARTS)
+    return part if unit.category == Category.OGRE else Part.GUN
 
 
 @kernel
-def _beside(setup: Setup, mind: AgentState, at: int) -> int:
+def _random_neighbour(setup: Setup, mind: AgentState, at: int) -> int:
     there = land_of(setup).board.neighbour[at][below(mind.stream, DIRECTIONS)]
     return at if there == NOWHERE else there
 
 
 @kernel
-def _wander(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> bool:
+def _order_random_move(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> bool:
     order, at = mind.order, unit.hex
-    order.verb, order.count = Verb.MOVE, 0
+    order.verb = Verb.MOVE
+    order.count = 0
     for _ in range(min(MAX_MOVE, _TRIES)):
-        order.path[order.count] = _beside(setup, mind, at)
+        order.path[order.count] = _random_neighbour(setup, mind, at)
         order.count += 1
         if move_fault(setup, game, unit, order) == Fault.NONE:
             at = order.path[order.count - 1]
@@ -50,20 +52,24 @@ def _wander(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> bool:
 
 
 @kernel
-def _spray(setup: Setup, game: Game, mind: AgentState, index: int, mover: int) -> bool:
+def _order_random_fire(setup: Setup, game: Game, mind: AgentState, index: int, mover: int) -> bool:
     order, unit = mind.order, game.units[index]
-    order.verb, order.unit, order.count = Verb.FIRE, index, 0
+    order.verb = Verb.FIRE
+    order.unit = index
+    order.count = 0
     for weapon in range(GUNS):
         for _ in range(unfired(unit, weapon)):
             shot = order.shots[order.count]
             shot.target = _any_unit(setup, mind, 1 - mind.side) if mover == NOBODY else mover
-            shot.weapon, shot.part = weapon, _any_part(mind, game.units[shot.target])
-            order.count += shot_fault(setup, game, unit, shot, mover) == Fault.NONE
+            shot.weapon = weapon
+            shot.part = _any_part(mind, game.units[shot.target])
+            if shot_fault(setup, game, unit, shot, mover) == Fault.NONE:
+                order.count += 1
     return order.count > 0
 
 
 @kernel
-def _shell(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> bool:
+def _order_random_strike(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> bool:
     order, is_ogre = mind.order, unit.category == Category.OGRE
     index = _any_unit(setup, mind, 1 - mind.side)
     target = game.units[index]
@@ -72,12 +78,15 @@ def _shell(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> bool:
     order.sheaf = below(mind.stream, Sheaf.FUSION + 1) if is_ogre else Sheaf.CLOSED
     order.counter_battery = is_ogre and below(mind.stream, 2) == 0
     order.target = index if target.category >= Category.OGRE else NOBODY
-    order.part, order.observer = _any_part(mind, target), _any_unit(setup, mind, mind.side)
+    order.part = _any_part(mind, target)
+    order.observer = _any_unit(setup, mind, mind.side)
     order.count = MARKERS if is_ogre and order.sheaf != Sheaf.FUSION else 1
-    order.count *= target.hex != NOWHERE
-    order.real, order.markers[0] = 0b10101 if order.sheaf == Sheaf.OPEN else 1, target.hex
+    if target.hex == NOWHERE:
+        order.count = 0
+    order.real = 0b10101 if order.sheaf == Sheaf.OPEN else 1  # a bit for each marker
+    order.markers[0] = target.hex
     for k in range(1, order.count):
-        order.markers[k] = _beside(setup, mind, order.markers[k - 1])
+        order.markers[k] = _random_neighbour(setup, mind, order.markers[k - 1])
     if is_ogre:
         return launch_fault(setup, game, unit, order) == Fault.NONE
     return call_fault(setup, game, unit, order) == Fault.NONE
@@ -85,17 +94,19 @@ def _shell(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> bool:
 
 @kernel
 def plan(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
-    """It keeps nothing between decisions."""
+    """Do nothing, since this player keeps nothing between decisions."""
     return NOBODY
 
 
 @kernel
 def deploy(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
-    return any_site(setup, game, mind, game.units[subject])
+    """Any legal hex for a unit."""
+    return random_set_up_hex(setup, game, mind, game.units[subject])
 
 
 @kernel
 def choose(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
+    """Any unit that may act; or PASS, if that is allowed and the first one picked may not."""
     can_pass = may_pass(game, mind.side)
     while True:
         index = _any_unit(setup, mind, mind.side)
@@ -108,19 +119,24 @@ def choose(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
 
 @kernel
 def act(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
-    unit, activation = game.units[subject], game.activation
+    """Make up a few orders for the active unit, and return 1 at the first that is legal."""
+    unit, may_fire = game.units[subject], game.activation.may_fire
     for _ in range(_TRIES):
         verb = below(mind.stream, Verb.LAUNCH + 1)
-        if verb == Verb.MOVE and unit.hex != NOWHERE and _wander(setup, game, mind, unit):
-            return 1
-        if verb == Verb.FIRE and activation.may_fire and _spray(setup, game, mind, subject, NOBODY):
-            return 1
-        if verb == Verb.LAUNCH and activation.may_fire and _shell(setup, game, mind, unit):
+        if verb == Verb.MOVE:
+            has_order = unit.hex != NOWHERE and _order_random_move(setup, game, mind, unit)
+        elif verb == Verb.FIRE:
+            has_order = may_fire and _order_random_fire(setup, game, mind, subject, NOBODY)
+        else:
+            has_order = may_fire and _order_random_strike(setup, game, mind, unit)
+        if has_order:
             return 1
     return 0
 
 
 @kernel
 def react(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
+    """Try opportunity fire with one unit, picked by chance."""
     index = _any_unit(setup, mind, mind.side)
-    return may_react(game, game.units[index]) and _spray(setup, game, mind, index, subject)
+    is_able = may_react(game, game.units[index])
+    return is_able and _order_random_fire(setup, game, mind, index, subject)
