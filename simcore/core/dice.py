@@ -91,7 +91,8 @@ def roll(dice: Dice) -> int:
 def draw_lot(draws: Draws, first: int, stream: Stream, seed: int, game: int, part: int) -> int:
     """The number of the draw that a detachment fields in one game. It overwrites `stream`."""
     open_stream(stream, seed, game, _LOT_STREAM + part)
-    ticket, number = below(stream, TICKETS), first
+    ticket = below(stream, TICKETS)
+    number = first
     while draws[number].tickets <= ticket:
         number += 1
     return number

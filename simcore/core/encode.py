@@ -21,7 +21,8 @@ FARTHEST = 127
 def encode_grid(board: Board, grid: HexGrid) -> None:
     """Fill a board's coordinates and distances."""
     hexes = len(grid.cells)
-    board.hexes, board.padded = hexes, -(-hexes // VECTOR) * VECTOR
+    board.hexes = hexes
+    board.padded = -(-hexes // VECTOR) * VECTOR
     board.tallest = max(row for _, row in grid.cells)
     array(board.from_east)[:hexes] = sorted(range(hexes), key=lambda at: -grid.cells[at][0])
     distance = array(board.distance)
@@ -29,16 +30,19 @@ def encode_grid(board: Board, grid: HexGrid) -> None:
     distance[:hexes, hexes : board.padded] = FARTHEST
     array(board.hex_at)[:] = NOWHERE
     for at, (column, row) in enumerate(grid.cells):
-        board.column[at], board.height[at] = column, 2 * row + (column % 2 == grid.lower_parity)
+        board.column[at] = column
+        board.height[at] = 2 * row + (column % 2 == grid.lower_parity)
         board.hex_at[column][board.height[at]] = at
 
 
 def encode_program(program: Program, code: Code, columns: list[str]) -> None:
     """Fill a program from compiled code. `columns` gives each fact its number."""
-    program.length, program.reads_clock = len(code), reads_clock(code)
+    program.length = len(code)
+    program.reads_clock = reads_clock(code)
     for k, (op, number, column) in enumerate(code):
         instruction = program.instructions[k]
-        instruction.op, instruction.number = op, number
+        instruction.op = op
+        instruction.number = number
         instruction.fact = columns.index(column) if column else 0
 
 
@@ -64,7 +68,9 @@ def encode_facts(specs: FactSpecs, case: Case, number_of: Callable[[Fact, int, s
 
 def encode_draws(draws: Draws, case: Case) -> list[int]:
     """Fill the draws of every detachment, and return the number of each one's first."""
-    kinds, firsts, number = list(case.units), [], 0
+    kinds = list(case.units)
+    firsts = []
+    number = 0
     for part in case.detachments:
         firsts.append(number)
         chances = itertools.accumulate(part.purchase.chances)
@@ -92,7 +98,8 @@ def _heights(winners: list[str | None]) -> list[int]:
 
 def ranks_of(scenario: Scenario, side: str) -> list[int]:
     """The rank of each victory level for a side: wins from 1 up, a draw 0, losses from -1 down."""
-    winners, team = [level.winner for level in scenario.victory], scenario.teams[side]
+    winners = [level.winner for level in scenario.victory]
+    team = scenario.teams[side]
     return [
         height if winner == team else -height
         for winner, height in zip(winners, _heights(winners), strict=True)

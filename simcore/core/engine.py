@@ -68,7 +68,8 @@ class Engine(abc.ABC):
     """
 
     def __init__(self, case: Case, players: Sequence[Player]) -> None:
-        self.case, self.players = case, players
+        self.case = case
+        self.players = players
         self.weights = [np.array(list(player.weights.values()), float) for player in players]
         self.width = len(case.columns) + 1
         self.most_games = BUFFER_CELLS // self.width
@@ -113,7 +114,8 @@ class Engine(abc.ABC):
         try:
             frame, buffer = self._idle.get_nowait()
         except queue.Empty:
-            frame, buffer = self.new_frame(), allocate(ResultBuffer)
+            frame = self.new_frame()
+            buffer = allocate(ResultBuffer)
         for side, values in enumerate(weights or self.weights):
             array(frame.minds[side].weights)[: len(values)] = values
         self._play_batch(frame, buffer, seed, first, games)

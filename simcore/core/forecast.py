@@ -45,7 +45,8 @@ def _put_span(forecast: Forecast, top: int, a: float, b: float, c: float, d: flo
 @kernel
 def _apply(forecast: Forecast, top: int, op: int) -> None:
     """Replace the range at `top` by the result of NOT or ABS."""
-    low, high = forecast.low_stack[top], forecast.high_stack[top]
+    low = forecast.low_stack[top]
+    high = forecast.high_stack[top]
     if op == Op.NOT:
         _put(forecast, top, low == 0 and high == 0, low <= 0 <= high)
     else:
@@ -55,8 +56,10 @@ def _apply(forecast: Forecast, top: int, op: int) -> None:
 @kernel
 def _combine(forecast: Forecast, top: int, op: int) -> None:
     """Replace the range at `top` by its result with the range above it."""
-    low, high = forecast.low_stack[top], forecast.high_stack[top]
-    least, most = forecast.low_stack[top + 1], forecast.high_stack[top + 1]
+    low = forecast.low_stack[top]
+    high = forecast.high_stack[top]
+    least = forecast.low_stack[top + 1]
+    most = forecast.high_stack[top + 1]
     if op == Op.ADD:
         _put(forecast, top, low + least, high + most)
     elif op == Op.SUBTRACT:
@@ -149,7 +152,8 @@ def first_moment(
     The moments tried are `first` and every `step`th after it. Stretches in which the condition
     cannot have that truth are passed over whole.
     """
-    moment, ahead = first, (LAST_MOMENT - first) // step
+    moment = first
+    ahead = (LAST_MOMENT - first) // step
     while moment <= LAST_MOMENT:
         _set_clock(specs, program, forecast, moment, min(moment + ahead * step, LAST_MOMENT))
         found = truth_of(program, forecast)

@@ -43,7 +43,9 @@ class DirtsideEngine(Engine):
             play_games(self.setup, frame, buffer, seed, first, games)
 
     def narrate(self, seed: int, index: int) -> GameRecord:
-        frame, reader, log = self.new_frame(), LogReader(self.case), []
+        frame = self.new_frame()
+        reader = LogReader(self.case)
+        log = []
         new_game(self.setup, frame, seed, index)
         frame.log.on = True
         while frame.game.step != Step.OVER:
@@ -55,8 +57,11 @@ class DirtsideEngine(Engine):
 
     def _refused(self, frame: SimState) -> str:
         """The last answer of the side at fault, in words."""
-        mind, names = frame.minds[frame.fault_side], dict(enumerate(Roster(self.case).names))
-        subject, order, asked = names.get(frame.subject), mind.order, frame.asked
+        mind = frame.minds[frame.fault_side]
+        names = dict(enumerate(Roster(self.case).names))
+        subject = names.get(frame.subject)
+        order = mind.order
+        asked = frame.asked
         verb = {verb.value: verb.name.lower() for verb in Verb}.get(order.verb, order.verb)
         if asked == mind.decisions.choose:
             chosen = names.get(frame.choice, frame.choice)

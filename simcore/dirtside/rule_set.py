@@ -25,7 +25,10 @@ def _has_missiles(unit: DirtsideUnit) -> bool:
 class Dirtside(RuleSet[DirtsideScenario, DirtsideCase, DirtsideUnit]):
     """The rule set that `ruleset = "dirtside"` picks."""
 
-    title, scenario, unit, legend = "Dirtside II", DirtsideScenario, DirtsideUnit, LEGEND
+    title = "Dirtside II"
+    scenario = DirtsideScenario
+    unit = DirtsideUnit
+    legend = LEGEND
     events = EVENT_NAMES
     bundled_units = staticmethod(bundled_units)
     engine = staticmethod(DirtsideEngine)

@@ -85,12 +85,15 @@ def _bridge_seams(draft: _EditableMap, key: str, ends: list[set[Cell]], parity: 
 
 
 def _joined(rows: list[list[Map]]) -> Map:
-    first, draft = rows[0][0], _EditableMap()
+    first = rows[0][0]
+    draft = _EditableMap()
     ends: dict[str, list[set[Cell]]] = {key: [] for key in _ROUTES}
     for (y, row), x in itertools.product(enumerate(rows), range(max(map(len, rows)))):
         if len(row) != len(rows[0]):
             raise InputError("each row of boards must be as long as the first", "map")
-        board, east, south = row[x], x * _pitch(first)[0], y * _pitch(first)[1]
+        board = row[x]
+        east = x * _pitch(first)[0]
+        south = y * _pitch(first)[1]
         if (board.grid.cells, board.grid.lower_parity) != (
             first.grid.cells,
             first.grid.lower_parity,

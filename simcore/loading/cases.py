@@ -45,7 +45,8 @@ def _check_values_are_used(scenario: Scenario, patched: PatchedTables) -> None:
 
 class _Loader:
     def __init__(self, document: Document, folders: list[Path]) -> None:
-        self.document, self.folders = document, folders
+        self.document = document
+        self.folders = folders
         self.patched = PatchedTables({}, Normalizer(Scenario))
 
     def _patch(self, chosen: list[str], changes: Sequence[Changes], own_units: set[str]) -> None:

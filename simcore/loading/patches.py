@@ -49,7 +49,8 @@ class ScenarioPatcher:
     """
 
     def __init__(self, rules: RuleSet[Any, Any, Any], folders: list[Path]) -> None:
-        self.rules, self.folders = rules, folders
+        self.rules = rules
+        self.folders = folders
         self.patched = PatchedTables({}, Normalizer(rules.scenario, rules.names()))
 
     def _is_new(self, name: str, table: Tables) -> bool:
@@ -80,7 +81,8 @@ class ScenarioPatcher:
 
     def _figures(self, name: str, *patches: Tables) -> Tables:
         """A unit's keys under some patches, with those that it takes from its base."""
-        names, bundled = self.patched.normalizer.names, self.rules.bundled_units()
+        names = self.patched.normalizer.names
+        bundled = self.rules.bundled_units()
         changes: dict[str, Tables] = {}
         for typed, table in (pair for patch in patches for pair in _units_in(patch).items()):
             changes.setdefault(names.unit(typed), {}).update(table)
@@ -129,7 +131,8 @@ class ScenarioPatcher:
 
     def change(self, change: Changes) -> None:
         """Apply `--unset` and `--set`. One setting may use a unit that a later one defines."""
-        patched, plain = self.patched, PatchedTables({}, Normalizer(self.rules.scenario))
+        patched = self.patched
+        plain = PatchedTables({}, Normalizer(self.rules.scenario))
         paths: dict[str, str] = {}
         origins = {path: f"{change.option} {path}" for path, _ in change.pairs()}
         patches = {p: plain.normalized(nested(p, value), origins[p]) for p, value in change.pairs()}
@@ -180,7 +183,8 @@ def _table(holder: Any, key: str) -> dict[str, Any]:
 
 def _homes(patched: PatchedTables) -> Iterator[tuple[str, list[str]]]:
     """Tables whose names people leave out of a path, each with its keys."""
-    tables, speller = patched.tables, patched.normalizer
+    tables = patched.tables
+    speller = patched.normalizer
     sides = _table(tables, "sides")
     yield "sides", list(sides)
     for side in sides:
@@ -205,7 +209,8 @@ def _cure(key: str, patched: PatchedTables) -> str | None:
 def with_advice(error: InputError, patched: PatchedTables) -> InputError:
     """An error with a better cure than the nearest spelling, if there is one."""
     table, _, last = error.key.rpartition(".")
-    is_unknown, cause = error.cause.startswith(UNKNOWN_KEY), error.cause
+    is_unknown = error.cause.startswith(UNKNOWN_KEY)
+    cause = error.cause
     if table and last in _TOP_KEYS:
         stray = f"`{last}` is a top-level key, which in a file goes above the first [table]"
         if is_unknown:

@@ -21,7 +21,9 @@ class InputError(ValueError):
     def __init__(self, cause: str, key: str = "", source: str = "") -> None:
         brief = key if len(key) <= 2 * _LONGEST_QUOTE else f"{key[: 2 * _LONGEST_QUOTE]}..."
         super().__init__(": ".join(part for part in (source, brief, cause) if part))
-        self.cause, self.key, self.source = cause, key, source
+        self.cause = cause
+        self.key = key
+        self.source = source
 
 
 class NotSavedWarning(UserWarning):
@@ -78,7 +80,8 @@ def _misspelt(name: str, valid: list[str]) -> str | None:
     """The valid name that is fewest edits away, within about one edit for four letters."""
     from rapidfuzz.distance import OSA, Indel  # only an error needs them
 
-    typed, found = "".join(_words(name)), []
+    typed = "".join(_words(name))
+    found = []
     for place, option in enumerate(valid):
         letters = "".join(_words(option))
         most = min((max(len(typed), len(letters)) + 1) // 4, _MOST_EDITS)
@@ -91,7 +94,8 @@ def _misspelt(name: str, valid: list[str]) -> str | None:
 
 def _is_part(part: list[str], whole: list[str]) -> bool:
     """Whether one name is at least the first half of another, or has only words of the other."""
-    short, long = "".join(part), "".join(whole)
+    short = "".join(part)
+    long = "".join(whole)
     if len(short) < _SHORTEST_STEM:
         return False
     return (long.startswith(short) and 2 * len(short) >= len(long)) or {*part} <= {*whole}
@@ -99,7 +103,8 @@ def _is_part(part: list[str], whole: list[str]) -> bool:
 
 def near_name(name: str, valid: Iterable[str]) -> str | None:
     """The valid name that a wrong one is a typo of, or the only one that it shortens or extends."""
-    options, words = list(dict.fromkeys(valid)), _words(name)
+    options = list(dict.fromkeys(valid))
+    words = _words(name)
     if typo_of := _misspelt(name, options):
         return typo_of
     longer = [option for option in options if _is_part(words, _words(option))]
@@ -117,7 +122,8 @@ def suggestion(name: str, valid: Iterable[str]) -> str:
 
 def unknown(what: str, name: str, valid: Iterable[str]) -> str:
     """A message that says that a name is unknown, and what would do."""
-    names, name = list(valid), name[:_LONGEST_QUOTE]
+    names = list(valid)
+    name = name[:_LONGEST_QUOTE]
     if not names:
         return f"unknown {what} {name!r}; there is no {what} to name here"
     advice = suggestion(name, names)

@@ -26,13 +26,15 @@ from simcore.ogre.state.hooks import AddOn, ScoreHook
 from simcore.ogre.state.sim_state import AgentState, RolloutState, SimState
 
 
-def _take_counsel(mind: AgentState, add_on: AddOn, name: str, decision: Callable[..., Any]) -> None:
+def _install_player_hook(
+    mind: AgentState, add_on: AddOn, name: str, decision: Callable[..., Any]
+) -> None:
     if name in ORDER_HOOKS:
         setattr(mind.order_hooks[add_on], name, link(ORDER_HOOKS[name], decision))
         return
-    junction = mind.score_hooks[ScoreHook[name.upper()]]
-    junction.addresses[junction.count] = link(call_score_hook, decision)
-    junction.count += 1
+    hooks = mind.score_hooks[ScoreHook[name.upper()]]
+    hooks.addresses[hooks.count] = link(call_score_hook, decision)
+    hooks.count += 1
 
 
 class OgreEngine(Engine):
@@ -63,7 +65,7 @@ class OgreEngine(Engine):
             seat(mind, side, player, PROTOTYPES)
             for add_on in sorted(player.hooks.keys() & self.case.add_ons):
                 for name, decision in player.hooks[add_on].items():
-                    _take_counsel(mind, add_on, name, decision)
+                    _install_player_hook(mind, add_on, name, decision)
 
     def _play_batch(
         self, frame: SimState, buffer: ResultBuffer, seed: int, first: int, games: int
@@ -91,7 +93,9 @@ class OgreEngine(Engine):
             ) from None
 
     def narrate(self, seed: int, index: int) -> GameRecord:
-        frame, reader, log = self.new_frame(), LogReader(self.case), []
+        frame = self.new_frame()
+        reader = LogReader(self.case)
+        log = []
         new_game(self.setup, frame, seed, index)
         frame.log.on = True
         while frame.game.step != Step.OVER:

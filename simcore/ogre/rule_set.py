@@ -17,7 +17,10 @@ from simcore.scenario.maps.grid_map import Map
 class BoardGame(RuleSet[OgreScenario, OgreCase, UnitType]):
     """The default rule set, which `ruleset = "ogre"` picks."""
 
-    title, scenario, unit, legend = "Ogre/G.E.V.", OgreScenario, UnitType, LEGEND
+    title = "Ogre/G.E.V."
+    scenario = OgreScenario
+    unit = UnitType
+    legend = LEGEND
     events = EVENT_NAMES
     bundled_units = staticmethod(bundled_units)
     known_units = staticmethod(known_units)
@@ -35,7 +38,8 @@ class BoardGame(RuleSet[OgreScenario, OgreCase, UnitType]):
         return f"Close combat: {rules.close_combat}. Stacking: {rules.stacking}."
 
     def notes(self, case: OgreCase, units: Mapping[str, UnitType]) -> list[str]:
-        rules, board = case.scenario.rules, case.board
+        rules = case.scenario.rules
+        board = case.board
         notes = [
             f"The defence of {name} against critical hits is provisional."
             for name, unit in case.units.items()

@@ -72,7 +72,8 @@ class Fill:
         left = self.left(bought)
         orders = self._orders(tied, left)
         for order in orders:
-            after, funds = dict(bought), left
+            after = dict(bought)
+            funds = left
             for name in order:
                 if self.prices[name] <= funds:
                     after[name] += 1
@@ -244,7 +245,8 @@ def _funds_left(side: Buyer, units: Mapping[str, UnitCard], key: str) -> dict[Po
     left = {pool: _exact(n) * VP_PER_POINT[pool] - costs[pool] for pool, n in side.budget.items()}
     for pool in side.exchange:
         if (lacking := -left.get(_OTHER[pool], Fraction())) > 0:
-            left[pool], left[_OTHER[pool]] = left[pool] - lacking * _rate(side, pool), Fraction()
+            left[pool] = left[pool] - lacking * _rate(side, pool)
+            left[_OTHER[pool]] = Fraction()
     for pool, points in side.budget.items():
         if left[pool] < 0:
             funds = points * VP_PER_POINT[pool]

@@ -65,7 +65,8 @@ def mark_extras(
 ) -> tuple[tuple[Piece, ...], tuple[Counter[str], ...]]:
     """Number the pieces that only some of the forces have. Also gives each force's extras."""
     sure = functools.reduce(operator.and_, forces)
-    seen, marked = Counter[str](), []
+    seen = Counter[str]()
+    marked = []
     for piece in pieces:
         seen[piece.kind] += not piece.name
         extra = 0 if piece.name else max(0, seen[piece.kind] - sure[piece.kind])

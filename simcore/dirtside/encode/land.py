@@ -32,8 +32,10 @@ def _in_the_way(east: int, down: int) -> list[tuple[Offset, Offset]]:
     A pair is the two flanks of a hexside, or one hex that the line cuts, given twice.
     """
     x, y = np.mgrid[-1 : east + 2, min(0, down) - 1 : max(0, down) + 2].reshape(2, -1)
-    aside, along = 3 * (east * y - down * x), 9 * east * x + 3 * down * y
-    whole, width = 9 * east**2 + 3 * down**2, max(2 * abs(down), 3 * east + abs(down))
+    aside = 3 * (east * y - down * x)
+    along = 9 * east * x + 3 * down * y
+    whole = 9 * east**2 + 3 * down**2
+    width = max(2 * abs(down), 3 * east + abs(down))
     between = ((x + y) % 2 == 0) & (along > 0) & (along < whole)
     cut = between & (abs(aside) < width)
     flank = between & (aside == width) & (abs(down) in (0, 3 * east))
@@ -51,7 +53,8 @@ def sight_table(grid: HexGrid, screens: list[bool]) -> NDArray[np.bool_]:
     """
     column, row = np.array(grid.cells).T
     height = 2 * row + (column % 2 == grid.lower_parity)
-    wide, tall = int(column.max()) + 2, int(height.max()) + 3
+    wide = int(column.max()) + 2
+    tall = int(height.max()) + 3
     hex_at = np.full((3 * wide, 3 * tall), -1)  # with a margin of a whole map on every side
     hex_at[column + wide, height + tall] = np.arange(len(column))
     blocks = np.array([*screens, False])[hex_at]
@@ -59,7 +62,8 @@ def sight_table(grid: HexGrid, screens: list[bool]) -> NDArray[np.bool_]:
     def seen_from(values: NDArray[Any], x: int, y: int) -> NDArray[Any]:
         return values[wide + x : 2 * wide + x, tall + y : 2 * tall + y]
 
-    sees, starts = np.eye(len(column), dtype=bool), seen_from(hex_at, 0, 0)
+    sees = np.eye(len(column), dtype=bool)
+    starts = seen_from(hex_at, 0, 0)
     for east, down in itertools.product(range(wide - 1), range(2 - tall, tall - 1)):
         if (east + down) % 2 == 0 and (east > 0 or down > 0):
             ends = seen_from(hex_at, east, down)
@@ -92,7 +96,8 @@ def _encode_move_tables(
 ) -> None:
     from scipy import sparse
 
-    hexes, steps = len(neighbour), _steps(terrain_map, mode, neighbour)
+    hexes = len(neighbour)
+    steps = _steps(terrain_map, mode, neighbour)
     array(tables.can_stand)[sorted(terrain_map.open_to(mode))] = True
     array(tables.step)[:hexes, :DIRECTIONS] = steps
     effort = steps % BOGS + _BOG_COST * (steps // BOGS)
@@ -100,25 +105,27 @@ def _encode_move_tables(
     graph = sparse.csr_matrix((effort[here, way], (here, neighbour[here, way])), (hexes, hexes))
     beyond = NO_WAY + INCHES * terrain_map.board.grid.distance
     cost = np.minimum(sparse.csgraph.dijkstra(graph), beyond).astype(np.int16)
-    cost_to, before = np.ascontiguousarray(cost.T), np.full((hexes, hexes), NOWHERE, np.int16)
+    cost_to = np.ascontiguousarray(cost.T)
+    before = np.full((hexes, hexes), NOWHERE, np.int16)
     for direction in range(DIRECTIONS):  # not scipy's own, whose ties may differ by version
         starts = here[way == direction]
         ends = neighbour[starts, direction]
         fits = cost_to[starts] + effort[starts, direction, None] == cost_to[ends]
         before[ends] = np.where(fits, starts[:, None].astype(np.int16), before[ends])
-    array(tables.cost_to)[:hexes, :hexes], array(tables.before)[:hexes, :hexes] = cost_to, before.T
-    destinations, nearest = (
-        array(tables.destinations)[:hexes, :hexes],
-        cost.argsort(axis=1, kind="stable"),
-    )
-    destinations["hex"], destinations["cost"] = nearest, np.take_along_axis(cost, nearest, 1)
+    array(tables.cost_to)[:hexes, :hexes] = cost_to
+    array(tables.before)[:hexes, :hexes] = before.T
+    destinations = array(tables.destinations)[:hexes, :hexes]
+    nearest = cost.argsort(axis=1, kind="stable")
+    destinations["hex"] = nearest
+    destinations["cost"] = np.take_along_axis(cost, nearest, 1)
     destinations["before"] = np.take_along_axis(before.T, nearest, 1)
 
 
 def _dead_ground(sees: NDArray[np.bool_], neighbour: Table) -> NDArray[np.int8]:
     """For each pair of hexes, how far the second is from any hex that the first sees."""
     beside = np.where(neighbour == NOWHERE, np.arange(len(sees))[:, None], neighbour)
-    depth, lit = np.zeros(sees.shape, np.int8), sees
+    depth = np.zeros(sees.shape, np.int8)
+    lit = sees
     for _ in range(MAX_DEAD_GROUND):
         depth += ~lit
         lit = functools.reduce(np.logical_or, (lit[way] for way in beside.T), lit)
@@ -128,8 +135,11 @@ def _dead_ground(sees: NDArray[np.bool_], neighbour: Table) -> NDArray[np.int8]:
 @functools.lru_cache(maxsize=2)
 def _land(keyed: CacheKey[TerrainMap]) -> tuple[Land, set[Mode]]:
     """A map's record, and the modes whose tables it has so far."""
-    land, grounds, grid = allocate(Land), keyed.value.grounds, keyed.value.board.grid
-    hexes, sees = len(grounds), sight_table(grid, [ground.screens for ground in grounds])
+    land = allocate(Land)
+    grounds = keyed.value.grounds
+    grid = keyed.value.board.grid
+    hexes = len(grounds)
+    sees = sight_table(grid, [ground.screens for ground in grounds])
     encode_grid(land.board, grid)
     around = [[NOWHERE if at is None else at for at in grid.neighbours(k)] for k in range(hexes)]
     array(land.board.neighbour)[:hexes, :DIRECTIONS] = around

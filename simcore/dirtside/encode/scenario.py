@@ -33,9 +33,13 @@ def _encode_arm(arm: Arm, figures: DirtsideUnit | System, control: str, count: i
 
     The signature runs from d12 for size 1 down to d4 for size 5.
     """
-    arm.count, arm.range, arm.control = count, figures.range, QUALITY_DICE[control]
-    arm.power, arm.impact = sides_of(figures.power), sides_of(figures.impact)
-    arm.signature, arm.armor = 14 - 2 * figures.size, sides_of(figures.armor)
+    arm.count = count
+    arm.range = figures.range
+    arm.control = QUALITY_DICE[control]
+    arm.power = sides_of(figures.power)
+    arm.impact = sides_of(figures.impact)
+    arm.signature = 14 - 2 * figures.size
+    arm.armor = sides_of(figures.armor)
     arm.support = figures.support
 
 
@@ -44,7 +48,8 @@ def _encode_arms(kind: Kind, unit: DirtsideUnit) -> None:
     _encode_arm(gun, unit, unit.fire_control, int(unit.power is not None))
     gun.guided = unit.guided
     if unit.category == "infantry":
-        gun.armor, gun.support = TROOP_DICE[unit.troops], unit.support or unit.troops == "powered"
+        gun.armor = TROOP_DICE[unit.troops]
+        gun.support = unit.support or unit.troops == "powered"
     if unit.category != "ogre":
         return
     for name in PART_NAMES:
@@ -54,14 +59,21 @@ def _encode_arms(kind: Kind, unit: DirtsideUnit) -> None:
 
 def encode_kind(kind: Kind, unit: DirtsideUnit) -> None:
     """Fill a unit type's record, turning its ratings into dice."""
-    kind.category, kind.mode = Category[unit.category.upper()], MODE_NAMES.index(unit.mode)
+    kind.category = Category[unit.category.upper()]
+    kind.mode = MODE_NAMES.index(unit.mode)
     kind.stock = unit.missions if unit.is_off_table else unit.treads
-    kind.size, kind.magazine, kind.attacks = unit.size, unit.rack_missiles, unit.attacks
+    kind.size = unit.size
+    kind.magazine = unit.rack_missiles
+    kind.attacks = unit.attacks
     kind.ecm = QUALITY_DICE[unit.ecm]
     kind.pds = 0 if unit.pds == "none" else QUALITY_DICE[unit.pds]
-    kind.zad, kind.stealth, kind.vp = unit.zad, unit.stealth, unit.vp
-    kind.designates, kind.digs_in = unit.designates, unit.dug_in
-    kind.hardened, kind.chemical = unit.hardened, unit.chemical
+    kind.zad = unit.zad
+    kind.stealth = unit.stealth
+    kind.vp = unit.vp
+    kind.designates = unit.designates
+    kind.digs_in = unit.dug_in
+    kind.hardened = unit.hardened
+    kind.chemical = unit.chemical
     array(kind.speed)[: unit.treads + 1] = list(map(unit.speed_with, range(unit.treads + 1)))
     _encode_arms(kind, unit)
 
@@ -71,28 +83,38 @@ def _encode_pieces(setup: Setup, case: DirtsideCase) -> None:
 
     Units of one type form platoons in order. One with a name is a platoon of its own.
     """
-    pieces, kinds, sides, leader = case.pieces, list(case.units), list(case.scenario.sides), 0
-    setup.unit_count, setup.kind_count = len(pieces), len(kinds)
+    pieces = case.pieces
+    kinds = list(case.units)
+    sides = list(case.scenario.sides)
+    leader = 0
+    setup.unit_count = len(pieces)
+    setup.kind_count = len(kinds)
     for number, source in enumerate(pieces):
         is_alike = dataclasses.replace(source, extra=pieces[leader].extra) == pieces[leader]
         if not is_alike or number - leader >= case.units[source.kind].platoon:
             leader = number
         piece = setup.pieces[number]
-        piece.kind, piece.side = kinds.index(source.kind), sides.index(source.side)
+        piece.kind = kinds.index(source.kind)
+        piece.side = sides.index(source.side)
         piece.extra = source.extra
-        piece.hex, piece.platoon = NOWHERE if source.hex is None else source.hex, leader
+        piece.hex = NOWHERE if source.hex is None else source.hex
+        piece.platoon = leader
 
 
 def _encode_sides(setup: Setup, case: DirtsideCase) -> None:
-    names, first = [piece.name for piece in case.pieces], 0
+    names = [piece.name for piece in case.pieces]
+    first = 0
     first_draws = encode_draws(setup.draws, case)
     for number, source in enumerate(case.sides):
-        side, zone = setup.sides[number], sorted(zone_of(source))
+        side = setup.sides[number]
+        zone = sorted(zone_of(source))
         side.first_unit = first
         first += len(source.pieces)
         side.end_unit = first
-        side.enters, side.zone_count = bool(source.entries), len(zone)
-        array(side.zone)[: len(zone)], array(side.in_zone)[zone] = zone, True
+        side.enters = bool(source.entries)
+        side.zone_count = len(zone)
+        array(side.zone)[: len(zone)] = zone
+        array(side.in_zone)[zone] = True
         side.first_draw = first_draws[number]
         array(side.ranks)[: len(case.scenario.victory)] = ranks_of(case.scenario, source.name)
         side.goal_count = len(source.goals)
@@ -111,7 +133,8 @@ def _encode_scoring(setup: Setup, case: DirtsideCase) -> None:
     }
     for number, hexes in enumerate(case.regions.values()):
         array(setup.regions[number])[sorted(hexes)] = True
-    setup.fact_count, setup.level_count = len(case.columns), len(case.levels) + 1
+    setup.fact_count = len(case.columns)
+    setup.level_count = len(case.levels) + 1
     encode_facts(setup.facts, case, lambda fact, _, name: subjects[fact].index(name))
     encode_conditions(setup.end, setup.levels, case)
     read = {step.column for code in case.levels for step in code if step.column}
@@ -122,13 +145,17 @@ def _encode_scoring(setup: Setup, case: DirtsideCase) -> None:
 
 def encode(case: DirtsideCase) -> Setup:
     """The `Setup` of a case."""
-    setup, switches, sides = allocate(Setup), case.scenario.rules, list(case.scenario.sides)
+    setup = allocate(Setup)
+    switches = case.scenario.rules
+    sides = list(case.scenario.sides)
     modes = {unit.mode for unit in case.units.values() if not unit.is_off_table}
     setup.land = pinned_address(setup, encode_land(case.terrain_map, modes))
     setup.first_side = sides.index(case.first) if case.first in sides else NOBODY
     rules = setup.rules
-    rules.fusion, rules.lands_on_a_pass = switches.fusion, switches.strikes_land == "next go"
-    rules.turn_limit, rules.stall_turns = switches.turn_limit, switches.stall_turns
+    rules.fusion = switches.fusion
+    rules.lands_on_a_pass = switches.strikes_land == "next go"
+    rules.turn_limit = switches.turn_limit
+    rules.stall_turns = switches.stall_turns
     rules.stacking = switches.stacking
     for number, unit in enumerate(case.units.values()):
         encode_kind(setup.kinds[number], unit)

@@ -5,11 +5,15 @@ from simcore.dirtside.state.frame import Attack
 from simcore.dirtside.state.setup import Arm, Kind
 from simcore.jit import kernel
 
-SMALLEST, LARGEST = 4, 12
+SMALLEST = 4
+LARGEST = 12
 RAM_DIE = 12
-HULL_DOWN, SOFT_COVER = 10, 6
+HULL_DOWN = 10
+SOFT_COVER = 6
 BLAST = 2  # inches
-INNER_ZONE, MIDDLE_ZONE, OUTER_ZONE = 2, 6, 10
+INNER_ZONE = 2
+MIDDLE_ZONE = 6
+OUTER_ZONE = 10
 CLOSED_ATTACKS = 3
 
 
@@ -33,8 +37,10 @@ def shift_for(arm: Arm, inches: int, hasty: bool) -> int:
 def aim_automatic_hit(attack: Attack, power: int, impact: int, target: Kind, part: int) -> None:
     """Pick the dice of an attack with no roll to hit. A Ninja shifts both down."""
     attack.control = attack.signature = attack.cover = attack.pds = 0
-    attack.power, attack.impact = shifted(power, -target.stealth), shifted(impact, -target.stealth)
-    attack.armor, attack.effect = target.arms[part].armor, Effect.KILL
+    attack.power = shifted(power, -target.stealth)
+    attack.impact = shifted(impact, -target.stealth)
+    attack.armor = target.arms[part].armor
+    attack.effect = Effect.KILL
     if target.category == Category.OGRE:
         attack.effect = Effect.TREADS if part == Part.TREADS else Effect.SYSTEM
     elif target.category == Category.VEHICLE:
@@ -70,7 +76,8 @@ def aim_anti_air(attack: Attack, arm: Arm, aircraft: Kind) -> None:
     Rule 8: a battery fires as zone air defence does, against the aircraft's ECM.
     """
     aim_automatic_hit(attack, arm.power, arm.impact, aircraft, Part.GUN)
-    attack.control, attack.signature = arm.control, aircraft.ecm
+    attack.control = arm.control
+    attack.signature = aircraft.ecm
 
 
 @kernel

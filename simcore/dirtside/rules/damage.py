@@ -9,7 +9,9 @@ from simcore.dirtside.state.setup import Setup
 from simcore.jit import kernel
 
 # The faces of the d10 that settles a tie.
-FIRER_JAMS, LAST_DISABLED, LAST_IMMOBILIZED = 1, 6, 8
+FIRER_JAMS = 1
+LAST_DISABLED = 6
+LAST_IMMOBILIZED = 8
 
 
 @kernel
@@ -23,13 +25,16 @@ def come_under_fire(game: Game, index: int) -> None:
 @kernel
 def destroy(frame: SimState, index: int) -> None:
     """Take a unit out of play."""
-    game, unit = frame.game, frame.game.units[index]
+    game = frame.game
+    unit = frame.game.units[index]
     note_in_full(frame, Note.DESTROYED, index, unit.hex, 0, 0)
     come_under_fire(game, index)
     if unit.hex != NOWHERE:
         game.sides[unit.side].load[unit.hex] -= 1
     game.sides[unit.side].strength -= unit.category <= Category.OGRE
-    unit.alive, unit.hex, game.last_action = False, NOWHERE, game.turn
+    unit.alive = False
+    unit.hex = NOWHERE
+    game.last_action = game.turn
 
 
 @kernel
@@ -50,9 +55,11 @@ def scrap_if_spent(frame: SimState, index: int) -> None:
 
 @kernel
 def lose_treads(frame: SimState, index: int, treads: int) -> None:
-    game, unit = frame.game, frame.game.units[index]
+    game = frame.game
+    unit = frame.game.units[index]
     lost = min(treads, unit.stock)
-    unit.stock, game.last_action = unit.stock - lost, game.turn
+    unit.stock -= lost
+    game.last_action = game.turn
     game.sides[unit.side].events[Event.TREADS_LOST] += lost
     note_in_full(frame, Note.TREADS_LOST, index, unit.stock, 0, lost)
     scrap_if_spent(frame, index)
@@ -64,8 +71,10 @@ def _lose_system(frame: SimState, index: int, part: int) -> None:
 
     The attacker picks the weapon, so it is one that has yet to fire, if any has.
     """
-    game, unit = frame.game, frame.game.units[index]
-    unit.left[part], game.last_action = unit.left[part] - 1, game.turn
+    game = frame.game
+    unit = frame.game.units[index]
+    unit.left[part] -= 1
+    game.last_action = game.turn
     count(game, unit.side, Event.WEAPONS_LOST)
     note_in_full(frame, Note.PART_LOST, index, unit.magazine, part, unit.left[part])
     scrap_if_spent(frame, index)
@@ -84,12 +93,14 @@ def _jam(frame: SimState, index: int, weapon: int) -> None:
 
 @kernel
 def _settle_tie(frame: SimState, face: int, firer: int, weapon: int, target: int) -> None:
-    game, unit = frame.game, frame.game.units[target]
+    game = frame.game
+    unit = frame.game.units[target]
     if face == FIRER_JAMS:
         if firer != NOBODY:
             _jam(frame, firer, weapon)
     elif face <= LAST_DISABLED:
-        unit.disabled_until, unit.activated = game.turn + 1, True
+        unit.disabled_until = game.turn + 1
+        unit.activated = True
         count(game, unit.side, Event.UNITS_DISABLED)
         note(frame, Note.DISABLED, target, 0)
     elif face <= LAST_IMMOBILIZED:
@@ -131,10 +142,8 @@ def resolve_attack(frame: SimState, firer: int, weapon: int, target: int, part: 
     if not hits(frame):
         note(frame, Note.OUTCOME, target, Outcome.MISS)
         return False
-    power, impact = (
-        roll_attack_die(frame, Role.POWER, attack.power),
-        roll_attack_die(frame, Role.IMPACT, attack.impact),
-    )
+    power = roll_attack_die(frame, Role.POWER, attack.power)
+    impact = roll_attack_die(frame, Role.IMPACT, attack.impact)
     counted = min(power, impact) if attack.effect == Effect.SYSTEM else max(power, impact)
     margin = counted - roll_attack_die(frame, Role.ARMOR, attack.armor)
     if margin == 0 and attack.effect == Effect.VEHICLE:

@@ -31,7 +31,8 @@ PROTOTYPES: dict[str, Callable[..., Any]] = dict.fromkeys(
     ("plan", "deploy", "choose", "act", "react"), call_decision
 )
 
-_WORDS, _UNIT_WORDS = size_of(Game) // 4, size_of(Unit) // 4
+_WORDS = size_of(Game) // 4
+_UNIT_WORDS = size_of(Unit) // 4
 
 
 @record
@@ -45,7 +46,8 @@ _words_of = overlay(_Words)
 @kernel
 def _checksum(setup: Setup, game: Game) -> int:
     """A checksum of the position, without the unused unit records at its end."""
-    words, total = _words_of(game).words, 0
+    words = _words_of(game).words
+    total = 0
     for k in range(min(_WORDS, _WORDS - (MAX_UNITS - setup.unit_count) * _UNIT_WORDS)):
         total += words[k] * (k + 1)
     return total
@@ -55,7 +57,8 @@ def _checksum(setup: Setup, game: Game) -> int:
 def refuse_if(frame: SimState, side: int, fault: int) -> None:
     """Stop the game with `RefusedError`, unless `fault` is NONE."""
     if fault != Fault.NONE:
-        frame.fault, frame.fault_side = fault, side
+        frame.fault = fault
+        frame.fault_side = side
         raise RefusedError
 
 
@@ -64,7 +67,9 @@ def ask_policy(setup: Setup, frame: SimState, side: int, decision: int, subject:
     """A side's answer to one decision. The checked build refuses any write to the position."""
     before = _checksum(setup, frame.game) if CHECKED else 0
     answer = call_decision(decision, setup, frame.game, frame.minds[side], subject)
-    frame.asked, frame.subject, frame.choice = decision, subject, answer
+    frame.asked = decision
+    frame.subject = subject
+    frame.choice = answer
     if CHECKED and before != _checksum(setup, frame.game):
         refuse_if(frame, side, Fault.WROTE_TO_GAME)
     return answer

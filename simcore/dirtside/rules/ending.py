@@ -25,9 +25,11 @@ def _damage_vp(kind: Kind, unit: Unit) -> int:
 
     Half of an Ogre's price is in its treads, and half in its guns and racks.
     """
-    had, left = kind.arms[Part.RACKS].count, unit.left[Part.RACKS]
+    had = kind.arms[Part.RACKS].count
+    left = unit.left[Part.RACKS]
     for gun in range(GUNS):
-        had, left = had + kind.arms[gun].count, left + unit.left[gun]
+        had += kind.arms[gun].count
+        left += unit.left[gun]
     lost = (kind.stock - unit.stock) / kind.stock + (had - left) / max(1, had)
     return int(kind.vp * lost / 2)
 
@@ -118,13 +120,15 @@ def _is_mopped_up(setup: Setup, game: Game) -> bool:
 
 @kernel
 def _finish(game: Game, ending: int) -> None:
-    game.ending, game.step = ending, Step.OVER
+    game.ending = ending
+    game.step = Step.OVER
 
 
 @kernel
 def _open_forecast(setup: Setup, frame: SimState) -> None:
     """Fill the frame's forecast as if no unit ever acted again."""
-    frame.forecast.turn, frame.forecast.is_last_turn = frame.game.turn, False
+    frame.forecast.turn = frame.game.turn
+    frame.forecast.is_last_turn = False
     for k in range(setup.fact_count):
         frame.forecast.low[k] = frame.forecast.high[k] = fact_of(setup, frame.game, setup.facts[k])
 
@@ -171,11 +175,9 @@ def _note_progress(setup: Setup, game: Game, side: int) -> None:
 
     The approach is to a unit that it must destroy, or to any enemy if there is none.
     """
-    own, enemy, is_hunting = (
-        setup.sides[side],
-        setup.sides[1 - side],
-        has_target_left(setup, game, side),
-    )
+    own = setup.sides[side]
+    enemy = setup.sides[1 - side]
+    is_hunting = has_target_left(setup, game, side)
     for target in range(enemy.first_unit, enemy.end_unit):
         there = game.units[target].hex
         if there == NOWHERE or (is_hunting and not must_destroy(setup, side, target)):
@@ -185,7 +187,8 @@ def _note_progress(setup: Setup, game: Game, side: int) -> None:
             if unit.hex != NOWHERE and unit.category <= Category.OGRE:
                 inches = inches_between(setup, there, unit.hex)
                 if inches < game.sides[side].nearest:
-                    game.sides[side].nearest, game.last_action = inches, game.turn
+                    game.sides[side].nearest = inches
+                    game.last_action = game.turn
 
 
 @kernel

@@ -68,8 +68,10 @@ def _shoot(setup: Setup, frame: SimState, index: int, shot: Shot, manner: int) -
     Rule 10: an Ogre's aim does not suffer from its move.
     """
     game = frame.game
-    unit, target = game.units[index], game.units[shot.target]
-    arm, kind = setup.kinds[unit.kind].arms[shot.weapon], setup.kinds[target.kind]
+    unit = game.units[index]
+    target = game.units[shot.target]
+    arm = setup.kinds[unit.kind].arms[shot.weapon]
+    kind = setup.kinds[target.kind]
     if manner == Note.ANTI_AIR:
         aim_anti_air(frame.attack, arm, kind)
         count(game, unit.side, Event.ANTI_AIR_ATTACKS)
@@ -92,7 +94,8 @@ def fire_volley(setup: Setup, frame: SimState, index: int, order: Order, manner:
 
     Rule 4: all are declared first, so one whose target is gone is lost.
     """
-    game, has_hit = frame.game, False
+    game = frame.game
+    has_hit = False
     unit = game.units[index]
     for k in range(order.count):
         shot = order.shots[k]
@@ -129,10 +132,12 @@ def _reaction_fault(setup: Setup, game: Game, order: Order, mover: int) -> int:
 @kernel
 def draw_fire(setup: Setup, frame: SimState, mover: int, at: int) -> bool:
     """Let the enemy fire at a unit that enters or overflies a hex. Return whether it was hit."""
-    game, has_hit = frame.game, False
+    game = frame.game
+    has_hit = False
     target = game.units[mover]
     mind = frame.minds[1 - target.side]
-    game.opportunities, game.opportunity_hex = game.opportunities + 1, at
+    game.opportunities += 1
+    game.opportunity_hex = at
     manner = Note.ANTI_AIR if target.category == Category.AIRCRAFT else Note.OPPORTUNITY
     while target.alive and ask_policy(setup, frame, mind.side, mind.decisions.react, mover):
         refuse_if(frame, mind.side, _reaction_fault(setup, game, mind.order, mover))

@@ -21,8 +21,11 @@ def note_in_full(
     """Write an entry with all its fields, if the log is on."""
     if frame.log.on:
         entry = frame.log.entries[min(frame.log.count, MAX_LOG - 1)]
-        entry.note, entry.unit, entry.subject = what, unit, subject
-        entry.part, entry.amount = part, amount
+        entry.note = what
+        entry.unit = unit
+        entry.subject = subject
+        entry.part = part
+        entry.amount = amount
         frame.log.count += 1
 
 

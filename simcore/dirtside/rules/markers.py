@@ -18,7 +18,8 @@ from simcore.dirtside.state.setup import Setup, land_of
 from simcore.jit import kernel
 from simcore.jit.addresses import copy
 
-MARKER_GAP, OBSERVING = 4, 60  # inches
+MARKER_GAP = 4  # inches
+OBSERVING = 60  # inches
 OPEN_REALS = 3
 _LOCATED_FOR_EVER = 10_000
 
@@ -64,9 +65,11 @@ def _markers_fault(setup: Setup, unit: Unit, order: Order) -> int:
     """
     if order.count != (1 if order.sheaf == Sheaf.FUSION else MARKERS) or order.real >> order.count:
         return Fault.BAD_MARKERS
-    reals, reach = 0, setup.kinds[unit.kind].arms[Part.MISSILES].range
+    reals = 0
+    reach = setup.kinds[unit.kind].arms[Part.MISSILES].range
     for k in range(order.count):
-        at, reals = order.markers[k], reals + (order.real >> k & 1)
+        at = order.markers[k]
+        reals = reals + (order.real >> k & 1)
         if not 0 <= at < land_of(setup).board.hexes or not _is_chained(setup, order, k):
             return Fault.BAD_MARKERS
         if inches_between(setup, unit.hex, at) > reach:
@@ -138,7 +141,8 @@ def call_fault(setup: Setup, game: Game, unit: Unit, order: Order) -> int:
         return Fault.BAD_MARKERS
     if not is_own(setup, game, unit.side, order.observer):
         return Fault.NO_OBSERVER
-    observer, fault = game.units[order.observer], _aim_fault(setup, game, unit.side, order)
+    observer = game.units[order.observer]
+    fault = _aim_fault(setup, game, unit.side, order)
     if fault == Fault.NONE and order.target != NOBODY:
         if not setup.kinds[observer.kind].designates:
             return Fault.NO_OBSERVER
@@ -153,7 +157,8 @@ def _insert(strike: Strike, at: int) -> None:
     while place > 0 and strike.markers[place - 1] > at:
         strike.markers[place] = strike.markers[place - 1]
         place -= 1
-    strike.markers[place], strike.count = at, strike.count + 1
+    strike.markers[place] = at
+    strike.count += 1
 
 
 @kernel
@@ -161,16 +166,23 @@ def _place(frame: SimState, index: int, order: Order, observer: int) -> None:
     """Put a strike's markers face down. Which are real is kept out of the `Game`."""
     side = frame.game.units[index].side
     state = frame.game.sides[side]
-    strike, warhead = state.strikes[state.strike_count], frame.warheads[side][state.strike_count]
-    strike.source, strike.observer, strike.negated, strike.count = index, observer, False, 0
-    warhead.sheaf, warhead.target, warhead.count = order.sheaf, order.target, 0
+    strike = state.strikes[state.strike_count]
+    warhead = frame.warheads[side][state.strike_count]
+    strike.source = index
+    strike.observer = observer
+    strike.negated = False
+    strike.count = 0
+    warhead.sheaf = order.sheaf
+    warhead.target = order.target
+    warhead.count = 0
     warhead.counter_battery = order.counter_battery
     warhead.part = Part.GUN if order.target == NOBODY or order.count == 0 else order.part
     for k in range(order.count):
         _insert(strike, order.markers[k])
         note_in_full(frame, Note.MARKER, index, order.markers[k], 0, order.real >> k & 1)
         if order.real >> k & 1:
-            warhead.real[warhead.count], warhead.count = order.markers[k], warhead.count + 1
+            warhead.real[warhead.count] = order.markers[k]
+            warhead.count += 1
     copy(warhead, frame.minds[side].warheads[state.strike_count])
     state.strike_count += 1
     note_in_full(frame, Note.WARHEAD, index, warhead.target, warhead.part, warhead.sheaf)
@@ -179,10 +191,12 @@ def _place(frame: SimState, index: int, order: Order, observer: int) -> None:
 @kernel
 def launch(frame: SimState, index: int, order: Order) -> None:
     """Send one of an Ogre's missiles on its way."""
-    game, unit = frame.game, frame.game.units[index]
+    game = frame.game
+    unit = frame.game.units[index]
     if order.weapon == Part.RACKS:
         unit.spent[Part.RACKS] += 1
-        unit.magazine, unit.located_until = unit.magazine - 1, game.turn + 1
+        unit.magazine -= 1
+        unit.located_until = game.turn + 1
     else:
         unit.left[Part.MISSILES] -= 1
     _place(frame, index, order, NOBODY)
@@ -193,7 +207,8 @@ def launch(frame: SimState, index: int, order: Order) -> None:
 @kernel
 def call_strike(setup: Setup, frame: SimState, index: int, order: Order) -> None:
     """Send a fire mission or an air strike on its way."""
-    game, unit = frame.game, frame.game.units[index]
+    game = frame.game
+    unit = frame.game.units[index]
     is_battery = unit.category == Category.ARTILLERY
     unit.stock -= 1
     unit.located_until = _LOCATED_FOR_EVER if is_battery else 0

@@ -42,12 +42,14 @@ def move_fault(setup: Setup, game: Game, unit: Unit, order: Order) -> int:
         return Fault.CANNOT_MOVE
     if not 0 < order.count <= MAX_MOVE:
         return Fault.BAD_PATH
-    here, inches = unit.hex, 0
+    here = unit.hex
+    inches = 0
     for k in range(order.count):
         step = step_between(setup, unit, here, order.path[k])
         if step == 0 or not _is_new(order, k, unit.hex):
             return Fault.BAD_PATH
-        here, inches = order.path[k], inches + step % BOGS
+        here = order.path[k]
+        inches = inches + step % BOGS
         if game.sides[1 - unit.side].load[here] > 0 and unit.category != Category.OGRE:
             return Fault.BLOCKED
     if order.count > 1 and inches > speed_of(setup, unit):
@@ -63,7 +65,8 @@ def _ram(setup: Setup, frame: SimState, index: int, victim: int) -> None:
     Rule 12: it rolls d12 and d12, and costs as many treads as the victim's size. On an Ogre it hits
     the treads.
     """
-    game, target = frame.game, frame.game.units[victim]
+    game = frame.game
+    target = frame.game.units[victim]
     kind = setup.kinds[target.kind]
     part = Part.TREADS if target.category == Category.OGRE else Part.GUN
     if has_part(target, part):
@@ -78,7 +81,8 @@ def _ram(setup: Setup, frame: SimState, index: int, victim: int) -> None:
 @kernel
 def _run_over(setup: Setup, frame: SimState, index: int) -> None:
     """Ram each enemy in an Ogre's hex. Infantry gets out of the way, but is no longer dug in."""
-    game, ogre = frame.game, frame.game.units[index]
+    game = frame.game
+    ogre = frame.game.units[index]
     enemy = setup.sides[1 - ogre.side]
     for victim in range(enemy.first_unit, enemy.end_unit):
         target = game.units[victim]
@@ -96,12 +100,14 @@ def _run_over(setup: Setup, frame: SimState, index: int) -> None:
 
 @kernel
 def _enter(setup: Setup, frame: SimState, index: int, there: int, step: int) -> None:
-    game, unit = frame.game, frame.game.units[index]
+    game = frame.game
+    unit = frame.game.units[index]
     load = game.sides[unit.side].load
     note_in_full(frame, Note.STEP, index, there, 0, unit.hex)
     load[unit.hex] -= 1
     load[there] += 1
-    unit.hex, unit.dug_in = there, False
+    unit.hex = there
+    unit.dug_in = False
     if game.sides[1 - unit.side].load[there] > 0:
         _run_over(setup, frame, index)
     if step >= BOGS and unit.alive:
@@ -118,7 +124,8 @@ def move(setup: Setup, frame: SimState, index: int, order: Order) -> None:
 
     It stops short if it is stuck or disabled, or if damage has left it too slow to go on.
     """
-    game, inches = frame.game, 0
+    game = frame.game
+    inches = 0
     unit = game.units[index]
     full = speed_of(setup, unit)
     count(game, unit.side, Event.UNIT_MOVES)
@@ -136,7 +143,8 @@ def move(setup: Setup, frame: SimState, index: int, order: Order) -> None:
 @kernel
 def try_to_free(frame: SimState, index: int) -> None:
     """Roll to free a stuck unit, at the start of its activation."""
-    unit, die = frame.game.units[index], roll(frame.dice)
+    unit = frame.game.units[index]
+    die = roll(frame.dice)
     unit.stuck = die != BOG_ROLL
     frame.game.sides[unit.side].events[Event.UNITS_FREED] += not unit.stuck
     note_in_full(frame, Note.FREEING, index, unit.hex, not unit.stuck, die)

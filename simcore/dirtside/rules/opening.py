@@ -20,8 +20,13 @@ _FAR = int(np.iinfo(np.int16).max)
 def new_unit(setup: Setup, unit: Unit, piece: Piece) -> None:
     """Reset a unit to its undamaged state, off the table."""
     kind = setup.kinds[piece.kind]
-    unit.kind, unit.category, unit.side, unit.hex = piece.kind, kind.category, piece.side, NOWHERE
-    unit.alive, unit.stock, unit.magazine = True, kind.stock, kind.magazine
+    unit.kind = piece.kind
+    unit.category = kind.category
+    unit.side = piece.side
+    unit.hex = NOWHERE
+    unit.alive = True
+    unit.stock = kind.stock
+    unit.magazine = kind.magazine
     unit.absent = unit.activated = unit.dug_in = unit.stuck = unit.immobilized = False
     unit.disabled_until = unit.located_until = unit.last_opportunity = 0
     for part in range(PARTS):
@@ -43,20 +48,27 @@ def _new_side(setup: Setup, side: SideState) -> None:
 def new_game(setup: Setup, frame: SimState, seed: int, index: int) -> None:
     """Reset the frame to the start of one game of a seed, and draw its lots."""
     game = frame.game
-    frame.seed, frame.index, frame.fault = seed, index, Fault.NONE
-    game.turn, game.step, game.ending = 1, Step.SET_UP, Ending.PLAYING
+    frame.seed = seed
+    frame.index = index
+    frame.fault = Fault.NONE
+    game.turn = 1
+    game.step = Step.SET_UP
+    game.ending = Ending.PLAYING
     game.side = game.full_turns = game.last_action = game.opportunities = game.opportunity_hex = 0
     for side in range(SIDES):
-        first, stream = setup.sides[side].first_draw, frame.dice.stream
+        first = setup.sides[side].first_draw
+        stream = frame.dice.stream
         game.sides[side].draw = draw_lot(setup.draws, first, stream, seed, index, side)
         open_stream(frame.minds[side].stream, seed, index, 1 + side)
         _new_side(setup, game.sides[side])
     open_stream(frame.dice.stream, seed, index, 0)
     for number in range(setup.unit_count):
-        unit, piece = game.units[number], setup.pieces[number]
+        unit = game.units[number]
+        piece = setup.pieces[number]
         new_unit(setup, unit, piece)
         if piece.extra > setup.draws[game.sides[piece.side].draw].extras[piece.kind]:
-            unit.absent, unit.alive = True, False
+            unit.absent = True
+            unit.alive = False
         game.sides[unit.side].strength += unit.alive and unit.category <= Category.OGRE
 
 
@@ -76,7 +88,8 @@ def _place_unit(setup: Setup, frame: SimState, index: int, at: int) -> None:
     """Put a unit on the table. A side that enters has had no time to dig in."""
     unit = frame.game.units[index]
     has_waited = not setup.sides[unit.side].enters or setup.pieces[index].hex != NOWHERE
-    unit.hex, unit.dug_in = at, setup.kinds[unit.kind].digs_in and has_waited
+    unit.hex = at
+    unit.dug_in = setup.kinds[unit.kind].digs_in and has_waited
     frame.game.sides[unit.side].load[at] += 1
     note_in_full(frame, Note.SET_UP, index, at, 0, unit.dug_in)
 
@@ -98,7 +111,8 @@ def set_up(setup: Setup, frame: SimState) -> None:
 
     Where both start alike, the side that a die lets go first also sets up first.
     """
-    game, opener = frame.game, 0
+    game = frame.game
+    opener = 0
     game.side = setup.first_side
     if setup.first_side == NOBODY:
         die = roll(frame.dice)

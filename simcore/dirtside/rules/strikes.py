@@ -35,7 +35,9 @@ def _attack_repeatedly(
     """
     if frame.attack.effect == Effect.NONE:
         return False
-    game, unit, rolled = frame.game, frame.game.units[index], False
+    game = frame.game
+    unit = frame.game.units[index]
+    rolled = False
     systems = unit.left[part]
     for _ in range(times):
         if unit.alive and has_part(unit, part) and unit.left[part] == systems:
@@ -54,7 +56,8 @@ def _fusion_attack(
     Beyond the inner zone, an Ogre takes its one attack on the system named, or on its treads.
     """
     unit = frame.game.units[index]
-    inches, part = inches_from(setup, warhead, unit.hex), int(Part.GUN)
+    inches = inches_from(setup, warhead, unit.hex)
+    part = int(Part.GUN)
     if inches <= INNER_ZONE:
         destroy(frame, index)
         return True
@@ -70,7 +73,8 @@ def _sheaf_attack(setup: Setup, frame: SimState, source: int, warhead: Warhead, 
 
     Rules 6 and 9: of Ogres, only the one that a closed sheaf names is harmed.
     """
-    unit, kind = frame.game.units[index], setup.kinds[frame.game.units[source].kind]
+    unit = frame.game.units[index]
+    kind = setup.kinds[frame.game.units[source].kind]
     if unit.category == Category.OGRE and index != warhead.target:
         return False
     part = warhead.part if unit.category == Category.OGRE else Part.GUN
@@ -102,7 +106,8 @@ def _is_turned_back(setup: Setup, frame: SimState, aircraft: int, at: int) -> bo
 
     Rule 5: ZAD is always on, and costs nothing. Rule 8: batteries may then fire as well.
     """
-    game, flier = frame.game, frame.game.units[aircraft]
+    game = frame.game
+    flier = frame.game.units[aircraft]
     enemy = setup.sides[1 - flier.side]
     for index in range(enemy.first_unit, enemy.end_unit):
         unit = game.units[index]
@@ -119,7 +124,8 @@ def _is_turned_back(setup: Setup, frame: SimState, aircraft: int, at: int) -> bo
 
 @kernel
 def _land_strike(setup: Setup, frame: SimState, strike: Strike, warhead: Warhead) -> None:
-    game, source = frame.game, frame.game.units[strike.source]
+    game = frame.game
+    source = frame.game.units[strike.source]
     if strike.negated:
         count(game, source.side, Event.STRIKES_NEGATED)
         note_in_full(frame, Note.NEGATED, strike.source, strike.observer, 0, 0)

@@ -37,11 +37,13 @@ def _apply_order(setup: Setup, frame: SimState, index: int, order: Order) -> Non
 
     Rule 4: a unit fires before its move or after it. Missiles go before the guns are rolled.
     """
-    game, activation = frame.game, frame.game.activation
+    game = frame.game
+    activation = frame.game.activation
     refuse_if(frame, game.side, _order_fault(setup, game, game.units[index], order))
     if order.verb == Verb.MOVE:
         game.sides[game.side].events[Event.MOVES_AFTER_FIRE] += activation.orders > 0
-        activation.may_move, activation.may_fire = False, activation.orders == 0
+        activation.may_move = False
+        activation.may_fire = activation.orders == 0
         move(setup, frame, index, order)
     elif order.verb == Verb.LAUNCH:
         launch(frame, index, order)
@@ -57,10 +59,14 @@ def _apply_order(setup: Setup, frame: SimState, index: int, order: Order) -> Non
 @kernel
 def _poll_orders(setup: Setup, frame: SimState, index: int, may_move: bool) -> None:
     """Ask for a unit's orders and apply them, until it has no more."""
-    game, mind = frame.game, frame.minds[frame.game.side]
-    unit, activation = game.units[index], game.activation
-    activation.orders, activation.hasty = 0, False
-    activation.may_move, activation.may_fire = may_move, True
+    game = frame.game
+    mind = frame.minds[frame.game.side]
+    unit = game.units[index]
+    activation = game.activation
+    activation.orders = 0
+    activation.hasty = False
+    activation.may_move = may_move
+    activation.may_fire = True
     while unit.alive and not is_disabled(game, unit):
         if not ask_policy(setup, frame, game.side, mind.decisions.act, index):
             return
@@ -69,7 +75,9 @@ def _poll_orders(setup: Setup, frame: SimState, index: int, may_move: bool) -> N
 
 @kernel
 def _activate(setup: Setup, frame: SimState, chosen: int) -> None:
-    game, leader, has_begun = frame.game, setup.pieces[chosen].platoon, False
+    game = frame.game
+    leader = setup.pieces[chosen].platoon
+    has_begun = False
     for index in range(leader, setup.unit_count):
         unit = game.units[index]
         if setup.pieces[index].platoon != leader:
@@ -139,8 +147,10 @@ def _take_go(setup: Setup, frame: SimState) -> None:
 
 @kernel
 def _refresh(frame: SimState, index: int) -> None:
-    game, unit = frame.game, frame.game.units[index]
-    unit.activated, unit.spent[Part.RACKS] = is_disabled(game, unit), 0
+    game = frame.game
+    unit = frame.game.units[index]
+    unit.activated = is_disabled(game, unit)
+    unit.spent[Part.RACKS] = 0
     if unit.disabled_until == game.turn - 1:
         note(frame, Note.RECOVERY, index, 0)
     for gun in range(GUNS):

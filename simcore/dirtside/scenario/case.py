@@ -106,8 +106,10 @@ def zone_of(side: Side) -> Hexes:
 
 class _Reader:
     def __init__(self, scenario: DirtsideScenario, board: Map) -> None:
-        self.scenario, self.units = scenario, resolve_units(scenario.units)
-        self.terrain_map, self.places = TerrainMap.of(board, scenario.terrain), RegionReader(board)
+        self.scenario = scenario
+        self.units = resolve_units(scenario.units)
+        self.terrain_map = TerrainMap.of(board, scenario.terrain)
+        self.places = RegionReader(board)
         self.named: list[Piece] = []
         for side, table in scenario.sides.items():
             refuse_others(table, set(SIDE_KEYS), f"sides.{side}")
@@ -116,7 +118,8 @@ class _Reader:
         self.places.name_regions(scenario.regions)
 
     def _hex_for(self, side: str, kind: str, label: str) -> int:
-        unit, at = self.units[kind], self.places.board.grid.find(label)
+        unit = self.units[kind]
+        at = self.places.board.grid.find(label)
         if unit.is_off_table:
             raise InputError(f"{kind} stays off the table, so it has no hex")
         if at not in self.terrain_map.open_to(unit.mode):
@@ -129,7 +132,8 @@ class _Reader:
         return at
 
     def _placed(self, side: str, name: str) -> Piece:
-        spot, key = self.scenario.sides[side].place[name], f"sides.{side}.place.{name}"
+        spot = self.scenario.sides[side].place[name]
+        key = f"sides.{side}.place.{name}"
         refuse_others(spot, {"unit", "hex"}, key)
         if spot.unit not in self.units:
             raise InputError(unknown("unit", spot.unit, self.units), f"{key}.unit")
@@ -153,7 +157,8 @@ class _Reader:
         }
         goals = []
         for number, goal in enumerate(self.scenario.sides[side].goals, 1):
-            (aim, subject), key = goal.item, f"sides.{side}.goals.{number}"
+            (aim, subject) = goal.item
+            key = f"sides.{side}.goals.{number}"
             refuse_others(goal, set(subjects), key)
             if subject not in (valid := list(map(str, subjects[aim][1]))):
                 raise InputError(unknown(subjects[aim][0], subject, valid), f"{key}.{aim}")
@@ -161,7 +166,9 @@ class _Reader:
         return tuple(goals or [Goal("kill", enemy)])
 
     def side(self, name: str) -> Side:
-        table, key, places = self.scenario.sides[name], f"sides.{name}", self.places
+        table = self.scenario.sides[name]
+        key = f"sides.{name}"
+        places = self.places
         if table.enter and table.setup:
             raise InputError("give `enter` or `setup`, not both", key)
         if len(table.enter or ()) > 1:
@@ -198,7 +205,9 @@ class _Reader:
         At worst, each enemy unit that shares the zone closes a hex of it.
         """
         side, enemy = sides if sides[0].name == force.side else sides[::-1]
-        pieces, key, zone = self._unplaced(side), f"sides.{side.name}", zone_of(side)
+        pieces = self._unplaced(side)
+        key = f"sides.{side.name}"
+        zone = zone_of(side)
         if pieces and not zone:
             raise InputError("the side needs `enter` or `setup`, to say where it starts", key)
         zone = zone.intersection(

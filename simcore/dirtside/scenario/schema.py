@@ -114,7 +114,8 @@ class DirtsideUnit(UnitCard):
 
     def speed_with(self, treads: int) -> int:
         """An Ogre's speed with so many treads. It drops only when a whole row is gone."""
-        speed, left = self.move, self.treads
+        speed = self.move
+        left = self.treads
         for boxes, after in self.track:
             if treads <= (left := left - boxes):
                 speed = after

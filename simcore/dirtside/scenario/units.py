@@ -50,7 +50,8 @@ def _file(name: str) -> _UnitFile:
 
 def _blank(name: str, change: DirtsideUnit) -> DirtsideUnit:
     """What a unit that is based on no other starts from."""
-    category, key = change.category, f"units.{name}"
+    category = change.category
+    key = f"units.{name}"
     for field in _NEEDED[category]:
         if field not in change.model_fields_set:
             raise InputError(f"a new {category} needs this key", f"{key}.{field}")

@@ -28,7 +28,8 @@ class Part(Code):
     TREADS = auto()
 
 
-GUNS, PARTS = int(Part.MISSILES), len(Part)  # the first four fire directly
+GUNS = int(Part.MISSILES)  # the parts before this one fire directly
+PARTS = len(Part)
 
 
 class Cover(Code):

@@ -106,7 +106,8 @@ def resolve_ogre(
     _check_allies(scenario)
     if scenario.finish_turn and not scenario.end:
         raise InputError("it needs an `end` to wait after", "finish_turn")
-    units, places = known_units(scenario), RegionReader(board)
+    units = known_units(scenario)
+    places = RegionReader(board)
     reader = SideReader(scenario, units, places, place_named(scenario, units, places))
     places.name_regions(scenario.regions)
     sides = [reader.side(name) for name in scenario.sides]

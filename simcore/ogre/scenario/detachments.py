@@ -82,7 +82,9 @@ class DetachmentReader:
         crafts = [name for name, unit in self.units.items() if unit.ferries]
         if kind not in crafts:
             raise InputError(unknown("landing craft", kind, crafts), f"{key}.craft")
-        craft, vehicles, squads = self.units[kind], 0, 0
+        craft = self.units[kind]
+        vehicles = 0
+        squads = 0
         for piece in pieces:
             unit = self.units[piece.kind]
             if piece.rides and (unit.size > craft.ferries or unit.drone):
@@ -122,7 +124,8 @@ class DetachmentReader:
 
     def _faults(self, found: Detachment) -> Iterator[tuple[str, str]]:
         """Each key that the rest of the table makes wrong, with the cause."""
-        table, units = found.table, [self.units[p.kind] for p in found.pieces if p.hex is None]
+        table = found.table
+        units = [self.units[p.kind] for p in found.pieces if p.hex is None]
         if not units:
             return
         for key in _FOR_SET_UP if found.entries else _FOR_ENTRY:
@@ -155,9 +158,12 @@ class DetachmentReader:
 
     def read(self, side: str, name: str) -> Detachment:
         """Resolve one detachment. Without `setup` or `enter`, it starts as its side does."""
-        own, key, places = self.scenario.sides[side], detachment_key(side, name), self.places
+        own = self.scenario.sides[side]
+        key = detachment_key(side, name)
+        places = self.places
         table = own if name == OWN else own.detachments[name]
-        purchase, start = buy(table, self.units, key), table if table.enter or table.setup else own
+        purchase = buy(table, self.units, key)
+        start = table if table.enter or table.setup else own
         if table.enter and table.setup:
             raise InputError("give `enter` or `setup`, not both", key)
         zone = places.read(start.setup, f"{key}.setup") if start.setup else None

@@ -13,7 +13,8 @@ from simcore.scenario.maps.regions import towns_of
 from simcore.scenario.sides import Piece, Side
 
 _TURNS_WORTH = VP_PER_POINT["armor"]  # the VP that a factory builds in a turn
-_LIGHT_VP, _DOUBLE_VP = 3, 12
+_LIGHT_VP = 3
+_DOUBLE_VP = 12
 
 
 def batch_of(unit: UnitType, stacking: int) -> int:

@@ -38,7 +38,8 @@ def kinds_of(side: Side, units: dict[str, UnitType], rules: RuleSwitches) -> lis
 def _side_columns(
     side: Side, units: dict[str, UnitType], rules: RuleSwitches, events: list[str]
 ) -> dict[str, Column]:
-    columns, kinds = {}, kinds_of(side, units, rules)
+    columns = {}
+    kinds = kinds_of(side, units, rules)
     fates = ["on_map", "lost"]
     if any(part.entries or part.table.is_late for part in side.detachments):
         fates.append("waiting")
@@ -121,7 +122,8 @@ class OgreVocabulary(Vocabulary):
         def fall(kind: str, later: str | None) -> float:
             return self.units[kind].vp - self.units[later or kind].vp
 
-        units, rules = self.units, self.rules
+        units = self.units
+        rules = self.rules
         return summed(
             super()._lost_vp(side),
             self._total(side, ["captured"], lambda kind: 2 * units[kind].vp),
@@ -160,7 +162,8 @@ class OgreVocabulary(Vocabulary):
         return {f"{side}.option.{name}": 1}
 
     def _of_mechanisms(self) -> dict[str, Function]:
-        side, unit = ("side", list(self.sides)), ("unit", list(self.units))
+        side = ("side", list(self.sides))
+        unit = ("unit", list(self.units))
         exits = [name for each in self.sides.values() for name in each.exits]
         armed = [name for name in self.sides if f"{name}.lasers" in self.columns]
         builders = [name for name, each in self.sides.items() if each.builds]

@@ -58,8 +58,10 @@ def _check_damage(spot: Placement, unit: UnitType, key: str) -> None:
 def _placed(
     name: str, side: str, scenario: OgreScenario, units: dict[str, UnitType], board: Map
 ) -> Piece:
-    table, key = scenario.sides[side], f"sides.{side}.place.{name}"
-    spot, at = table.place[name], None
+    table = scenario.sides[side]
+    key = f"sides.{side}.place.{name}"
+    spot = table.place[name]
+    at = None
     if spot.unit not in units:
         raise InputError(unknown("unit", spot.unit, units), f"{key}.unit")
     _check_damage(spot, unit := units[spot.unit], key)

@@ -22,9 +22,11 @@ def routes_across(board: Map, entries: Hexes, to_edge: bool, key: str) -> tuple[
     Each runs from a road end to one on the opposite edge that a road joins it to, or to all that
     edge.
     """
-    edges, routes = board.grid.edges, dict[Route, None]()
+    edges = board.grid.edges
+    routes = dict[Route, None]()
     for near, far in _OPPOSITE.items():
-        starts, ends = board.road_ends & edges[near] & entries, board.road_ends & edges[far]
+        starts = board.road_ends & edges[near] & entries
+        ends = board.road_ends & edges[far]
         for start, end in itertools.product(sorted(starts), sorted(ends - starts)):
             if road_between(board, start, end):
                 way_out = (edges[far], f"the {far} edge") if to_edge else None
@@ -58,9 +60,11 @@ class SideReader(DetachmentReader):
 
     def _goals(self, name: str, pieces: list[Piece], escape: Hexes | None) -> tuple[Goal, ...]:
         """A side's goals. One with none sets out to kill its enemies."""
-        table, goals = self.scenario.sides[name], []
+        table = self.scenario.sides[name]
+        goals = []
         for number, goal in enumerate(table.goals, 1):
-            (aim, subject), hexes = goal.item, None
+            (aim, subject) = goal.item
+            hexes = None
             key = f"sides.{name}.goals.{number}.{aim}"
             if aim == "expand" and not table.may_build:
                 raise InputError("the side needs a list under `may_build`", key)
@@ -141,17 +145,21 @@ class SideReader(DetachmentReader):
 
     def side(self, name: str) -> Side:
         """Resolve one side."""
-        table, key, places = self.scenario.sides[name], f"sides.{name}", self.places
+        table = self.scenario.sides[name]
+        key = f"sides.{name}"
+        places = self.places
         parts = [self.read(name, part) for part in (OWN, *table.detachments)]
         pieces = [piece for part in parts for piece in part.pieces]
         if not pieces and not (table.enter or table.setup or table.detachments):
             raise InputError("the side needs `enter` or `setup`, to say where it starts", key)
         if not pieces:
             raise InputError("the side has no units: give it a `force`, `fill` or `place`", key)
-        zone, routes = Hexes().union(*(p.zone or () for p in parts)), self._routes(table, parts[0])
+        zone = Hexes().union(*(p.zone or () for p in parts))
+        routes = self._routes(table, parts[0])
         escape = places.read_edge(table.escape, f"{key}.escape") if table.escape else None
         escape = escape or Hexes().union(*(r.exit | {r.entry} for r in routes)) or None
-        missiles, where = table.cruise_missiles, f"{key}.cruise_missiles.enter"
+        missiles = table.cruise_missiles
+        where = f"{key}.cruise_missiles.enter"
         return Side(
             name=name,
             detachments=tuple(parts),

@@ -58,7 +58,8 @@ def _check_works(part: Detachment, sides: list[Side], reader: SideReader) -> Non
 def _earlier(part: Detachment, sides: list[Side], reader: SideReader) -> list[Detachment]:
     """The detachments that may stand on the map when this one sets up."""
     parts = sorted((p for side in sides for p in side.detachments), key=lambda p: p.place_in_order)
-    number, by_die = [p is part for p in parts].index(True), reader.scenario.first == DIE_ROLL
+    number = [p is part for p in parts].index(True)
+    by_die = reader.scenario.first == DIE_ROLL
     return [
         other
         for k, other in enumerate(parts)
@@ -70,7 +71,8 @@ def _earlier(part: Detachment, sides: list[Side], reader: SideReader) -> list[De
 
 def _barred(part: Detachment, side: str, hexes: Hexes, reader: SideReader) -> tuple[Hexes, int]:
     """The hexes that another side's units could close to a detachment, and the most by each."""
-    teams, distance = reader.scenario.teams, reader.places.board.grid.distance
+    teams = reader.scenario.teams
+    distance = reader.places.board.grid.distance
     gap = max(1, part.table.keep_off) if teams[side] != teams[part.side] else 1
     if gap == 1:
         return hexes, 1
@@ -83,12 +85,14 @@ def _room(part: Detachment, usable: Hexes, earlier: list[Detachment], reader: Si
 
     At worst, each enemy unit that is there first closes a whole hex.
     """
-    units, stacks = reader.units, part.table.stacks
+    units = reader.units
+    stacks = part.table.stacks
     for piece in reader.named:
         may_leave = part.table.is_late and units[piece.kind].move > 0
         if piece.hex is not None and piece.side != part.side and not may_leave:
             usable -= _barred(part, piece.side, Hexes([piece.hex]), reader)[0]
-    rules, kinds = reader.scenario.rules, [units[kind] for kind in _unplaced(part)]
+    rules = reader.scenario.rules
+    kinds = [units[kind] for kind in _unplaced(part)]
     has_riders = any(u.carry for u in kinds) and any(u.category == "infantry" for u in kinds)
     wasted = rules.riders_stack and has_riders  # a loaded vehicle does not fit in one point
     free = dict.fromkeys(usable, (rules.stacking - wasted) * GROUP)
@@ -124,8 +128,11 @@ def _check_zone(side: Side, part: Detachment, sides: list[Side], reader: SideRea
 
     A detachment that arrives late can wait for room, so it needs only a hex to stand in.
     """
-    units, board, zone = reader.units, reader.places.board, _free_zone(side, part, reader.units)
-    needs, is_late = _slots(part, units), part.table.is_late
+    units = reader.units
+    board = reader.places.board
+    zone = _free_zone(side, part, reader.units)
+    needs = _slots(part, units)
+    is_late = part.table.is_late
     earlier = [] if is_late else _earlier(part, sides, reader)
     groups = (itertools.combinations(needs, size + 1) for size in range(len(needs)))
     room_in = functools.cache(lambda usable: _room(part, usable, earlier, reader))
@@ -158,7 +165,8 @@ def _check_hosts(side: Side, part: Detachment, sides: list[Side], reader: SideRe
     The hosts must be on the map first, in the detachment's zone, and one must be sure to leave it
     room.
     """
-    key, earlier = f"{part.key}.stack_with", _earlier(part, sides, reader)
+    key = f"{part.key}.stack_with"
+    earlier = _earlier(part, sides, reader)
     hosts = {p.name: Hexes([p.hex]) for p in side.pieces if p.hex is not None}
     for other in earlier:
         named = [p for p in other.pieces if p.side == part.side and p.hex is None and p.name]
@@ -181,7 +189,8 @@ def _check_loads(part: Detachment, units: list[UnitType]) -> None:
 
     Drones enter on trucks, and packs on transports or with three squads each.
     """
-    key, drones = f"{part.key}.force", sum(unit.drone for unit in units)
+    key = f"{part.key}.force"
+    drones = sum(unit.drone for unit in units)
     trucks = sum(unit.truck and unit.carry >= DRONE_BULK for unit in units)
     if drones > trucks:
         raise InputError(f"each drone needs a truck to carry it on, and the side has {trucks}", key)
@@ -206,7 +215,8 @@ def _check_seats(part: Detachment, units: dict[str, UnitType]) -> None:
 
 
 def _check_entry(side: Side, part: Detachment, reader: SideReader) -> None:
-    units, key = reader.units, f"{part.key}.enter"
+    units = reader.units
+    key = f"{part.key}.enter"
     entries = [Hexes([r.entry]) for r in side.routes] if part.follows_route else part.entries
     for kind, rides in {
         piece.kind: piece.rides for piece in part.pieces if piece.hex is None
@@ -231,7 +241,8 @@ def _check_bearers(side: Side, units: list[UnitType]) -> None:
 
 
 def _check_stores(side: Side, units: list[UnitType], rules: RuleSwitches) -> None:
-    key, stores = f"sides.{side.name}.force", Counter(unit.works for unit in units)
+    key = f"sides.{side.name}.force"
+    stores = Counter(unit.works for unit in units)
     if stores["smoke-round"] > (room := sum(unit.smoke_room for unit in units)):
         cause = f"it has {stores['smoke-round']} smoke rounds, and its units can carry {room}"
         raise InputError(cause, key)

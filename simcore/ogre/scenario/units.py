@@ -28,7 +28,8 @@ _PULSES = '`laser = "pulse"`'
 
 Parts = Mapping[PartName, Part]
 
-DUMMY, TRENCH = "dummy", "entrenchment"
+DUMMY = "dummy"
+TRENCH = "entrenchment"
 _ONE_DUMMY = "all face-down counters are alike: change units.dummy"
 _DEEP_TRENCH_VP = 2
 _REARMED_SQUAD_VP = 6
@@ -114,7 +115,8 @@ def _check_figures(
     name: str, start: UnitType, change: UnitType, unit: UnitType, parts: Parts
 ) -> None:
     """Refuse a changed unit whose figures contradict each other, or would do nothing."""
-    key, modes = f"units.{name}", terrain_chart().modes
+    key = f"units.{name}"
+    modes = terrain_chart().modes
     if unit.category != start.category:
         raise InputError(f"a {start.category} cannot change its category", f"{key}.category")
     if misplaced := change.model_fields_set - KEYS[unit.category]:
@@ -212,7 +214,8 @@ def _priced(changes: dict[str, UnitType], name: str, vp: float) -> dict[str, Uni
 
 def known_units(scenario: HasUnits) -> dict[str, UnitType]:
     """Every unit that a scenario can name, with its changes and its switches applied."""
-    changes, rules = scenario.units, scenario.rules
+    changes = scenario.units
+    rules = scenario.rules
     if rules.deep_trenches:
         changes = _with_deep_trenches(changes)
     if rules.rearming:

@@ -160,7 +160,8 @@ class Vocabulary:
 
     def functions(self) -> dict[str, Function]:
         """The functions that an expression may call, by name."""
-        side, unit = ("side", list(self.sides)), ("unit", list(self.units))
+        side = ("side", list(self.sides))
+        unit = ("unit", list(self.units))
         return {
             "start_units": Function([side, unit], self._start_units, optional=1),
             "start_vp": self._of_a_side(self._start_vp),

@@ -19,9 +19,11 @@ def first_side(scenario: Scenario) -> str:
 
 def level_programs(scenario: Scenario, language: Compiler) -> list[Code]:
     """The compiled condition of each victory level but the last, which has none."""
-    programs, names = [], [level.name for level in scenario.victory]
+    programs = []
+    names = [level.name for level in scenario.victory]
     for level in scenario.victory:
-        key, is_last = f"victory.{level.name}", level is scenario.victory[-1]
+        key = f"victory.{level.name}"
+        is_last = level is scenario.victory[-1]
         if names.count(level.name) > 1:
             raise InputError("two levels have this name", key)
         if level.winner is not None and level.winner not in scenario.sides:

@@ -15,12 +15,8 @@ from simcore.messages.errors import InputError
 
 _PACKAGES = Path(__file__).parents[3]
 _PRODUCT = ("simcore", "policies", "experiments")
-_BUNDLED = (
-    "scenarios",
-    "maps",
-    "studies",
-    "styles",
-)  # the product's other files are part of the engine
+# The folders whose files are copied. The product's other files are part of the engine.
+_BUNDLED = ("scenarios", "maps", "studies", "styles")
 
 
 class Copy(NamedTuple):
@@ -96,7 +92,8 @@ def is_file(path: str | Path) -> bool:
 
 def read(path: Path, from_disk: Callable[[], bytes], name: str = "") -> bytes:
     """A file's bytes. `name` is for its copy, if not the file's own."""
-    inputs, key = current(), _key(path)
+    inputs = current()
+    key = _key(path)
     if key is None:
         return from_disk()
     if (copy := _copy_of(path)) is None:
@@ -107,7 +104,7 @@ def read(path: Path, from_disk: Callable[[], bytes], name: str = "") -> bytes:
 
 
 def bundled(name: str, make: Callable[[], bytes]) -> bytes | None:
-    """Keep something of the product's as a file. It returns the saved copy, if one stands in."""
+    """Keep something of the product's as a file, and return the saved copy, if one stands in."""
     if (inputs := _current.get()) is None:
         return None
     if (key := f"bundled:{name}") not in inputs.files and inputs.saved_in is None:
@@ -117,7 +114,8 @@ def bundled(name: str, make: Callable[[], bytes]) -> bytes | None:
 
 def policy_file(path: Path) -> Path:
     """The file to run for a path: itself, or its saved copy if the user has trusted that."""
-    inputs, copy = current(), _copy_of(path)
+    inputs = current()
+    copy = _copy_of(path)
     if inputs.saved_in is None:
         return path
     if copy is None:

@@ -96,7 +96,8 @@ class Names:
         self.placed: set[str] = set()  # the names under `place`
         self.taken_as_printed: set[str] = set()  # what has been read as a unit's printed name
         self.never_printed: set[str] = set()  # names that a later patch gives to its own units
-        self._folded, self._owners = dict[str, str](), dict[str, list[str]]()
+        self._folded = dict[str, str]()
+        self._owners = dict[str, list[str]]()
         for name, code in (codes or {}).items():
             self.add(name, code)
 

@@ -39,7 +39,8 @@ class _Shape:
     is_patch: bool = False
 
     def learn(self, hint: Any) -> None:
-        origin, args = typing.get_origin(hint), typing.get_args(hint)
+        origin = typing.get_origin(hint)
+        args = typing.get_args(hint)
         if origin is Annotated:
             self.learn(args[0])
             self.normalization = next(
@@ -118,7 +119,8 @@ class Normalizer:
         return clean
 
     def _table(self, shape: _Shape, given: Mapping[Any, Any], keys: Keys) -> dict[str, Any]:
-        fields, table = (_shape(self.model) if shape.is_patch else shape).fields, dict[str, Any]()
+        fields = (_shape(self.model) if shape.is_patch else shape).fields
+        table = dict[str, Any]()
         known = list(fields or ())
         if shape.is_patch:
             known.append("unset")
@@ -126,7 +128,8 @@ class Normalizer:
             _check_plain(str(typed), keys)
             inner = (*keys, str(typed))
             if fields is None:
-                key, hint = self._text(_shape(shape.key), str(typed), inner), shape.item
+                key = self._text(_shape(shape.key), str(typed), inner)
+                hint = shape.item
             else:
                 hint = fields.get(key := matched(str(typed), known), Any)
             _merge(table, key, self._value(hint, value, inner), inner)
@@ -154,7 +157,8 @@ class Normalizer:
         nested: Any = None
         for key in reversed(keys):
             nested = {key: nested}
-        clean, nested = [], self.tables(nested)
+        clean = []
+        nested = self.tables(nested)
         while nested is not None:
             ((key, nested),) = nested.items()
             clean.append(key)

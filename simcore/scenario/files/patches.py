@@ -127,7 +127,8 @@ class PatchedTables:
 
     def apply_variant(self, name: str, variant: Mapping[str, Any]) -> None:
         """Delete what a variant's `unset` lists, and then merge the rest of it."""
-        origin, paths = f"variant {name}", variant.get("unset", [])
+        origin = f"variant {name}"
+        paths = variant.get("unset", [])
         if not isinstance(paths, list) or not all(isinstance(path, str) for path in paths):
             raise InputError("should be a list of paths", f"variants.{name}.unset")
         for path in paths:

@@ -80,7 +80,8 @@ def find(name: str, folder: str, *beside: Path) -> Path:
                 return path
     if (known := matched(name, bundled(folder))) in bundled(folder):
         return DATA / folder / f"{known}.toml"
-    names, suffix = bundled(folder), os.path.splitext(name)[1]
+    names = bundled(folder)
+    suffix = os.path.splitext(name)[1]
     with contextlib.suppress(OSError, ValueError):
         nearby = (beside[0] / name).parent.glob(f"*{suffix}") if suffix in SUFFIXES[folder] else []
         names += [str(Path(name).with_name(path.name)) for path in nearby]
@@ -132,7 +133,8 @@ class Document:
     """A TOML file, and its `tables` as typed."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self._text = path, read_text(path)
+        self.path = path
+        self._text = read_text(path)
         with blaming(display_name(path)):
             self.tables = toml_text.parse(self._text)
 
@@ -166,7 +168,8 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def _explain(detail: Any) -> InputError:
     path = [str(part + 1) if isinstance(part, int) else part for part in detail["loc"]]
-    kind, cause = detail["type"], detail["msg"].removeprefix("Value error, ")
+    kind = detail["type"]
+    cause = detail["msg"].removeprefix("Value error, ")
     if kind == "unknown_key":
         path.append(detail["ctx"]["key"])
     elif kind == "missing":

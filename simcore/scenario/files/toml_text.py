@@ -39,7 +39,8 @@ def _cure(text: str, error: str) -> str:
         if re.search(r"(?im)^[ \t]*\[ *victory *\]", text):
             return ": head each level with [[victory]], in double brackets"
         return ": it is given twice; keep one"
-    lines, number = text.split("\n"), re.search(r"at line ([0-9]+)", error)
+    lines = text.split("\n")
+    number = re.search(r"at line ([0-9]+)", error)
     line = lines[int(number[1]) - 1 if number else -1][:_LONGEST_LINE]
     return next((f": {cure}" for fault, cure in _CURES.items() if re.search(fault, line)), "")
 
@@ -60,7 +61,8 @@ def parse(text: str) -> dict[str, Any]:
 
 
 def _statement_ends(text: str) -> list[int]:
-    ends, depth = [0], 0
+    ends = [0]
+    depth = 0
     for token in _TOKEN.finditer(text):
         depth += (token[0] in ("[", "{")) - (token[0] in ("]", "}"))
         if token[0] == "\n" and not depth:
@@ -89,7 +91,8 @@ def line_of(text: str, key: str, least: int = 1) -> int | None:
 
     It is None unless at least `least` parts of the key are in the text.
     """
-    keys, ends = key.split("."), _statement_ends(text)
+    keys = key.split(".")
+    ends = _statement_ends(text)
     try:
         if (wanted := _depth(tomllib.loads(text), keys)) < least:
             return None

@@ -73,7 +73,8 @@ class HexGrid:
         """The distance between each pair of hexes."""
         column, row = np.array(self.cells, np.int16).T
         height = 2 * row + (column % 2 == self.lower_parity)
-        across, down = abs(column[:, None] - column), abs(height[:, None] - height)
+        across = abs(column[:, None] - column)
+        down = abs(height[:, None] - height)
         return np.asarray(across + np.maximum(0, (down - across) // 2), np.int16)
 
     @functools.cached_property

@@ -29,7 +29,8 @@ _FORMS: tuple[str, ...] = (
     "edge from HEX to HEX",
 )
 _DEEPEST = 20  # terms within a term
-_MOST_TERMS, _MOST_MEASURED = 10_000, 500  # in one scenario; and those that are no name or hex
+_MOST_TERMS = 10_000  # in one scenario
+_MOST_MEASURED = 500  # terms that are no name or hex
 
 
 def _breadth_first(board: Map, starts: Iterable[int], joined: Joined) -> dict[int, int]:
@@ -45,7 +46,8 @@ def _breadth_first(board: Map, starts: Iterable[int], joined: Joined) -> dict[in
 
 
 def _shortest_way(board: Map, start: int, end: int, joined: Joined) -> Hexes:
-    before, way = _breadth_first(board, [start], joined), [end]
+    before = _breadth_first(board, [start], joined)
+    way = [end]
     while end in before and way[-1] != start:
         way.append(before[way[-1]])
     return Hexes(way if end in before else ())
@@ -58,7 +60,8 @@ def road_between(board: Map, start: int, end: int) -> Hexes:
 
 def edge_between(board: Map, start: int, end: int) -> Hexes:
     """The hexes of the map's edge between two, by the shorter way round."""
-    grid, edges = board.grid, board.grid.edges
+    grid = board.grid
+    edges = board.grid.edges
     for at in {start, end}:
         if at not in edges["any"]:
             raise InputError(f"hex {grid.label(at)} is not on an edge")
@@ -66,7 +69,8 @@ def edge_between(board: Map, start: int, end: int) -> Hexes:
     clockwise += [*sorted(edges["south"], reverse=True), *sorted(edges["west"], reverse=True)]
     ring = list(dict.fromkeys(clockwise))
     low, high = sorted((ring.index(start), ring.index(end)))
-    one, other = ring[low : high + 1], ring[high:] + ring[: low + 1]
+    one = ring[low : high + 1]
+    other = ring[high:] + ring[: low + 1]
     return Hexes(one if len(one) <= len(other) else other)
 
 
@@ -82,7 +86,8 @@ def land_at(board: Map, starts: Hexes) -> Hexes:
 def towns_of(board: Map) -> list[Hexes]:
     """Each cluster of town hexes that touch."""
     built = {at for at, name in enumerate(board.terrain) if board.chart.terrain[name].town}
-    left, towns = set(built), []
+    left = set(built)
+    towns = []
     while left:
         towns.append(Hexes(_breadth_first(board, [min(left)], lambda _, there: there in built)))
         left -= towns[-1]
@@ -96,13 +101,15 @@ def _centers(board: Map) -> np.ndarray[tuple[int, ...], np.dtype[np.float64]]:
 
 def beyond(board: Map, line: Hexes, direction: str) -> Hexes:
     """The parts that a line cuts the map into, and that lie on the whole that way from it."""
-    left, parts = set(range(len(board.terrain))) - line, []
+    left = set(range(len(board.terrain))) - line
+    parts = []
     while left:
         parts.append(sorted(_breadth_first(board, [min(left)], lambda _, there: there not in line)))
         left -= set(parts[-1])
     if len(parts) < 2:
         raise InputError(f"'{direction} of' needs a line of hexes that parts the map in two")
-    centers, members = _centers(board), np.array(sorted(line))
+    centers = _centers(board)
+    members = np.array(sorted(line))
     offsets = centers - centers[members[board.grid.distance[members].argmin(axis=0)]]
     leans = offsets @ COMPASS[direction]
     return Hexes(at for part in parts if leans[part].sum() > 0 for at in part)
@@ -189,7 +196,9 @@ class RegionReader:
             gaps = grid.distance[sorted(self._term(match[2]))].min(axis=0, initial=_FAR)
             return Hexes(at for at, gap in enumerate(gaps.tolist()) if gap <= int(match[1]))
         if match := re.fullmatch(r"(column|row)s? ([0-9]{1,3})(?: ?- ?([0-9]{1,3}))?", text):
-            axis, low, high = int(match[1] == "row"), int(match[2]), int(match[3] or match[2])
+            axis = int(match[1] == "row")
+            low = int(match[2])
+            high = int(match[3] or match[2])
             last = max(cell[axis] for cell in grid.cells)
             if not 1 <= low <= high <= last:
                 raise InputError(f"{text!r}: the map has {match[1]}s 1-{last}")

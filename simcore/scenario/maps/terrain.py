@@ -94,7 +94,8 @@ def terrain_chart() -> TerrainFile:
 
 
 def _changed(name: str, change: TerrainType, known: dict[str, TerrainType]) -> TerrainType:
-    base, given = change.based_on or name, change.model_dump(exclude_unset=True)
+    base = change.based_on or name
+    given = change.model_dump(exclude_unset=True)
     if name in _REGION_WORDS:
         raise InputError(f"the name {name!r} is already taken by a region", f"terrain.{name}")
     if base not in known:
@@ -110,7 +111,8 @@ def _changed(name: str, change: TerrainType, known: dict[str, TerrainType]) -> T
 
 
 def _check(name: str, change: TerrainType, known: dict[str, TerrainType]) -> None:
-    modes, kind = terrain_chart().modes, known[name]
+    modes = terrain_chart().modes
+    kind = known[name]
     for key in ("cost", "thick_cost", "stops", "disables", "sticks"):
         for mode in getattr(change, key):
             if mode not in modes:

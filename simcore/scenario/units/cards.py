@@ -70,7 +70,8 @@ def standard_order(units: Mapping[str, Card], bundled: Collection[str]) -> dict[
         root = name
         while root not in places and (base := units[root].based_on):
             root = base
-        is_squad, place = units[name].category == "infantry", places.get(root, len(places))
+        is_squad = units[name].category == "infantry"
+        place = places.get(root, len(places))
         return is_squad, -place if is_squad else place, root != name, name
 
     return {name: units[name] for name in sorted(units, key=rank)}

@@ -134,10 +134,12 @@ def has_two_moves(text: str) -> bool:
 
 
 def _number(cell: Cell, example: str = "") -> int | float:
-    text, number = cell.text, cell.number
+    text = cell.text
+    number = cell.number
     if number is None:
         if _THOUSANDS.fullmatch(text):
-            whole, small = re.sub("[.,]", "", text), text.replace(",", ".")
+            whole = re.sub("[.,]", "", text)
+            small = text.replace(",", ".")
             cure = f"write {whole}, or {small}0"
             raise InputError(f"{text} may be {whole} or about {float(small):.1f}; {cure}")
         if not _NUMBER.fullmatch(text):
@@ -195,7 +197,8 @@ def _from_several(text: str, keys: list[Key]) -> dict[str, Any]:
 
 def read_cell(cell: Cell, keys: list[Key]) -> dict[str, Any]:
     """The values that a cell gives, by their paths. A value may be a `Gap`."""
-    key, text = keys[0], _plain(cell.text)
+    key = keys[0]
+    text = _plain(cell.text)
     if cell.fault:
         raise InputError(cell.fault)
     if (key.is_number or key.name == COUNTER) and _DATE.fullmatch(text):

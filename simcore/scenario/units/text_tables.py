@@ -22,7 +22,8 @@ _SYNTAX = ("table", "heading", "escape", "entity", "backticks", "emphasis", "lin
 
 def _lines(text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not empty, with the line that it starts on."""
-    lines, start = io.StringIO(text), 1
+    lines = io.StringIO(text)
+    start = 1
     reader = csv.reader(
         lines, delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=strict
     )

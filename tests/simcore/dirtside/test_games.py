@@ -95,7 +95,7 @@ def test_a_game_is_the_same_in_any_chunk_and_on_a_frame_full_of_junk():
     playing = engine(MELEE)
     rows = playing.play(5, 0, 12)
     assert np.array_equal(rows[7:], playing.play(5, 7, 5))
-    frame, sheet = playing._spare.get()
+    frame, sheet = playing._idle.get()
     for part in (
         frame.game,
         frame.warheads,
@@ -103,7 +103,7 @@ def test_a_game_is_the_same_in_any_chunk_and_on_a_frame_full_of_junk():
         frame.minds[0].order,
     ):
         raw(part)[:] = np.random.default_rng(0).integers(0, 256, raw(part).size)
-    playing._spare.put((frame, sheet))
+    playing._idle.put((frame, sheet))
     assert np.array_equal(rows, playing.play(5, 0, 12))
     assert [playing.narrate(5, game).level for game in range(12)] == list(rows[:, -1])
 

@@ -67,7 +67,7 @@ def test_a_table_gives_the_units_that_toml_would(data):
 def test_a_files_own_units_change_those_of_its_table_and_a_later_table_changes_both():
     Path("units.csv").write_text(PLAIN)
     Path("later.csv").write_text("unit;vp\nHVY;9")
-    text = Path(__file__).parents[2].joinpath("data/duel.toml").read_text()
+    text = Path(__file__).parents[3].joinpath("data/duel.toml").read_text()
     own = 'unit_table = "units.csv"\nunits.HVY.attack = 6\nmap = "ogre"'
     Path("mine.toml").write_text(text.replace('map = "yard.toml"', own))
     for settings, vp in (([], 6.5), (["unit_table=later.csv"], 9)):

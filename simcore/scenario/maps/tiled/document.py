@@ -172,7 +172,8 @@ def flattened(
 
 
 def _data(element: ElementTree.Element) -> dict[str, Any]:
-    text, encoding = element.text or "", element.get("encoding")
+    text = element.text or ""
+    encoding = element.get("encoding")
     if encoding == "base64":
         return {"data": text, "compression": element.get("compression", "")}
     plain = [tile.get("gid", "0") for tile in element.findall("tile")]
@@ -205,8 +206,8 @@ def _read(path: Path) -> Any:
     try:
         if path.suffix.lower() not in _XML:
             return json.loads(read_text(path))
-        data, builder = read_bytes(path), _NoDoctype()  # XML states its own encoding
-        return _as_json(ElementTree.fromstring(data, ElementTree.XMLParser(target=builder)))
+        data = read_bytes(path)  # XML states its own encoding
+        return _as_json(ElementTree.fromstring(data, ElementTree.XMLParser(target=_NoDoctype())))
     except InputError:
         raise
     except (ValueError, LookupError, AttributeError, RecursionError, SyntaxError) as error:
@@ -222,7 +223,8 @@ class _NoDoctype(ElementTree.TreeBuilder):
 
 def read_document(path: Path) -> tuple[TiledMap, dict[int, Tile]]:
     """The map, and its tiles by their numbers in it."""
-    board, tiles = validate(TiledMap, _read(path)), dict[int, Tile]()
+    board = validate(TiledMap, _read(path))
+    tiles = dict[int, Tile]()
     for tileset in board.tilesets:
         file = path.parent / tileset.source
         own = validate(Tileset, _read(file), str(file)) if tileset.source else tileset

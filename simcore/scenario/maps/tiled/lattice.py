@@ -15,7 +15,8 @@ from simcore.scenario.maps.hexes import Cell, cells_around, label_of
 Corner = frozenset[Cell]  # the three hexes that meet there
 Node = TypeVar("Node", Cell, Corner)
 
-ACROSS, DOWN = 1.5, math.sqrt(3)  # from one hex to the next
+ACROSS = 1.5  # from one column to the next
+DOWN = math.sqrt(3)  # from one row to the next
 _MIDDLE = 0.45  # a point this near a hex's centre is on none of its sides
 _TIE = 0.04
 

@@ -26,7 +26,8 @@ from simcore.scenario.maps.tiled.document import (
 )
 from simcore.scenario.maps.tiled.lattice import ACROSS, DOWN, Lattice
 
-CONTOURS, NOTES = "contours", "notes"
+CONTOURS = "contours"
+NOTES = "notes"
 
 _WORDS = {word: key for key in LINES for word in (key, key.removesuffix("s"))}
 _WORDS |= {"railway": "rails", "railways": "rails"}
@@ -49,7 +50,8 @@ def _check_layout(board: TiledMap) -> None:
 
 def _hex_size(board: TiledMap) -> tuple[int, int, int]:
     """A hex's width and height, and the step between columns, in pixels as Tiled draws them."""
-    width, side = board.tilewidth, board.hexsidelength
+    width = board.tilewidth
+    side = board.hexsidelength
     if board.release and board.release < _KEEPS_ODD_WIDTHS:
         width -= width % 2
     slope = math.trunc((width - side) / 2)  # the width of a slanting side
@@ -69,12 +71,14 @@ class _Tracer:
     def __init__(self, path: Path, chart: TerrainFile) -> None:
         board, self.tiles = read_document(path)
         _check_layout(board)
-        self.board, self.chart = board, chart
+        self.board = board
+        self.chart = chart
         self.origin = 0j  # the offset of the layer whose tiles number the hexes
         self._template = functools.cache(lambda name: read_template(path.parent / name))
         # Tiled counts columns from 0, so its odd ones are even here.
         self.lattice = Lattice(lower_parity=int(board.staggerindex == "even"))
-        self.cells, self.steps = dict[Cell, str](), dict[Cell, int]()
+        self.cells = dict[Cell, str]()
+        self.steps = dict[Cell, int]()
         self.lines: dict[str, list[str]] = {key: [] for key in LINES}
         self._length = 0.0
 
@@ -116,7 +120,8 @@ class _Tracer:
 
     def paint(self, placed: PlacedLayer) -> None:
         """Read a layer of tiles, which cover those below. Terrain must come before heights."""
-        columns, rows = range(1, self.board.width + 1), range(1, self.board.height + 1)
+        columns = range(1, self.board.width + 1)
+        rows = range(1, self.board.height + 1)
         numbers = placed.layer.tiles(len(columns) * len(rows))
         holds_heights = _holds_heights(placed)
         if not self.cells:
