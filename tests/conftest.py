@@ -25,6 +25,10 @@ QUICK = [
     for name in (
         "simcore/ogre/rules",
         "simcore/ogre/addons",
+        "simcore/ogre/scenario",
+        "simcore/core",
+        "simcore/loading",
+        "simcore/messages",
         "simcore/scenario",
         "simcore/jit/test_linking.py",
         "test_playthroughs.py",
