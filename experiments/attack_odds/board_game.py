@@ -1,5 +1,6 @@
 """Answers `odds` for the board game, by having the engine make the attacks with every roll."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -39,18 +40,18 @@ Distribution = dict[Harms, Fraction]
 
 
 class State(NamedTuple):
-    """What tells apart the positions that a series can reach."""
+    """The facts that tell apart the positions that a series can reach."""
 
     harms: Harms
-    kinds: tuple[tuple[int, ...], ...]  # of each victim's surviving units
+    kinds: tuple[tuple[int, ...], ...]  # of each target's surviving units
 
 
 @dataclass(frozen=True)
 class Transition:
-    """One attack on one state."""
+    """The result of one attack on one state."""
 
     chances: dict[State, Fraction]
-    lookups: dict[int, TableLookup]  # by the victim's place in the list; their numbers are 0
+    lookups: dict[int, TableLookup]  # by the target's place in the list; their `number` is 0
 
 
 class AttackSeries:
@@ -61,7 +62,7 @@ class AttackSeries:
         self.position = targets[0].position
         self.has_drawn_lots = False  # a die has picked the squad that a group loses
         self._snapshots: dict[State, Snapshot] = {}
-        self._steps: dict[tuple[str, State], Transition] = {}
+        self._transitions: dict[tuple[str, State], Transition] = {}
         self.position.mark_start()
         self._start = self._keep(self._state())
 
@@ -76,15 +77,17 @@ class AttackSeries:
         return State(tuple(target.harm() for target in self.targets), tuple(kinds))
 
     def _keep(self, state: State) -> State:
+        """Keep a snapshot of the position if its state is new, and return the state."""
         if state not in self._snapshots:
             self._snapshots[state] = self.position.snapshot()
         return state
 
-    def _land(self, attack: Attack, before: State) -> State:
-        setup, frame = self.position.setup, self.position.frame
+    def _resolve(self, attack: Attack, before: State) -> State:
+        setup = self.position.setup
+        frame = self.position.frame
         self.position.restore(self._snapshots[before])
         counter = self.targets[0].survivors()[0]
-        if self.position.setting.spillover:
+        if self.position.options.spillover:
             frame.scratch_list[0] = counter
             resolve_spillover(setup, frame, 1, attack.strength)
         else:
@@ -93,25 +96,27 @@ class AttackSeries:
         return self._state()
 
     def _results(self, before: State, after: State) -> dict[int, int]:
-        """By victim, the logged result of the attack just made, if it did any harm."""
-        log, results = self.position.frame.log, {}
+        """By target, the logged result of the attack just made, if it did any harm."""
+        log = self.position.frame.log
+        results = {}
         for entry in (log.entries[k] for k in range(log.count)):
             self.has_drawn_lots |= entry.note == Note.CASUALTY
             for k, target in enumerate(self.targets):
                 is_roll = entry.note in _ROLL_NOTES and entry.unit in target.units
                 if is_roll and after.harms[k] > before.harms[k]:
                     # The log has the table's D even where an overrun has made an X of it.
-                    is_kill = self.position.setting.overrun and not target.survivors()
+                    is_kill = self.position.options.overrun and not target.survivors()
                     results[k] = Result.DESTROYED if is_kill else entry.result
         return results
 
     def _lookup(self, target: Target, attack: Attack, by_face: dict[int, int]) -> TableLookup:
         d_on = [face for face, result in by_face.items() if result == Result.DISABLED]
         x_on = [face for face, result in by_face.items() if result == Result.DESTROYED]
-        head = 0, attack.text, target.facing(target.harm())
+        head = 0, attack.text, target.state_label(target.harm())
         if isinstance(target, Building):
             return TableLookup(*head, None, None, f"no roll, {attack.strength} SP", d_on, x_on)
-        strength, defense = attack.strength / HALVES, target.defense()
+        strength = attack.strength / HALVES
+        defense = target.defense()
         if isinstance(target, Treads):
             stealth = stealth_against(self.position.setup, self.position.game, attack.order)
             return TableLookup(*head, strength, None, f"needs {defense + stealth}", d_on, x_on)
@@ -119,8 +124,9 @@ class AttackSeries:
             *head, strength, defense, ODDS[odds_column(attack.strength, defense)], d_on, x_on
         )
 
-    def _step(self, attack: Attack, before: State) -> Transition:
-        position, snapshot = self.position, self._snapshots[before]
+    def _transition(self, attack: Attack, before: State) -> Transition:
+        position = self.position
+        snapshot = self._snapshots[before]
         position.restore(snapshot)
         if not self.targets[0].is_under_fire():
             return Transition({before: Fraction(1)}, {})
@@ -128,10 +134,10 @@ class AttackSeries:
             k: {} for k, target in enumerate(self.targets) if target.is_under_fire()
         }
         chances: dict[State, Fraction] = defaultdict(Fraction)
-        falls = every_roll(
-            position.frame.dice, lambda: self._land(attack, before), lambda _: _SIDES
+        outcomes = every_roll(
+            position.frame.dice, lambda: self._resolve(attack, before), lambda _: _SIDES
         )
-        for rolls, after in falls:
+        for rolls, after in outcomes:
             chances[self._keep(after)] += Fraction(1, _SIDES ** len(rolls))
             for k, result in self._results(before, after).items():
                 by_face[k][rolls[0]] = result
@@ -139,32 +145,38 @@ class AttackSeries:
         lookups = {k: self._lookup(self.targets[k], attack, by_face[k]) for k in by_face}
         return Transition(chances, lookups)
 
-    def _step_once(self, attack: Attack, before: State) -> Transition:
-        if (attack.text, before) not in self._steps:
-            self._steps[attack.text, before] = self._step(attack, before)
-        return self._steps[attack.text, before]
+    def _cached_transition(self, attack: Attack, before: State) -> Transition:
+        if (attack.text, before) not in self._transitions:
+            self._transitions[attack.text, before] = self._transition(attack, before)
+        return self._transitions[attack.text, before]
 
-    def follow(self, attacks: list[Attack]) -> tuple[Distribution, list[TableLookup]]:
-        """The chance of each final harm, and the readings of the attacks that may be made."""
-        chances, lookups = {self._start: Fraction(1)}, []
+    def distribution_of(self, attacks: list[Attack]) -> tuple[Distribution, list[TableLookup]]:
+        """The chance of each final harm, and the lookups of the attacks that may be made."""
+        chances = {self._start: Fraction(1)}
+        lookups = []
         for number, attack in enumerate(attacks, 1):
-            steps = {state: self._step_once(attack, state) for state in sorted(chances)}
-            lookups += self._distinct_lookups(steps, number)
-            before, chances = chances, defaultdict(Fraction)
-            for state, step in steps.items():
-                for after, chance in step.chances.items():
+            transitions = {
+                state: self._cached_transition(attack, state) for state in sorted(chances)
+            }
+            lookups += self._distinct_lookups(transitions, number)
+            before = chances
+            chances = defaultdict(Fraction)
+            for state, transition in transitions.items():
+                for after, chance in transition.chances.items():
                     chances[after] += before[state] * chance
         distribution: Distribution = defaultdict(Fraction)
         for state in sorted(chances):
             distribution[state.harms] += chances[state]
         return dict(distribution), lookups
 
-    def _distinct_lookups(self, steps: dict[State, Transition], number: int) -> list[TableLookup]:
-        """Of one attack: the target's and then the riders', each from the least harm up."""
+    def _distinct_lookups(
+        self, transitions: dict[State, Transition], number: int
+    ) -> list[TableLookup]:
+        """One attack's lookups: the target's and then the riders', each from the least harm up."""
         found: list[TableLookup] = []
         for k in range(len(self.targets)):
-            for state in sorted(steps, key=lambda state: state.harms[k]):
-                lookup = steps[state].lookups.get(k)
+            for state in sorted(transitions, key=lambda state: state.harms[k]):
+                lookup = transitions[state].lookups.get(k)
                 if lookup is not None and lookup not in found:
                     found.append(lookup)
         return [lookup._replace(number=number) for lookup in found]
@@ -174,35 +186,37 @@ _FOR_DIRTSIDE = "it is for the Dirtside rules: add a --case that is played under
 
 
 def _refuse_dirtside(query: Query) -> None:
-    refuse_options(query.duel, _FOR_DIRTSIDE)
-    for text in filter(DICE_PAIR.search, query.attacks):
-        raise InputError(_FOR_DIRTSIDE, source=text)
+    refuse_options(query.dirtside, _FOR_DIRTSIDE)
+    for text in query.attacks:
+        if DICE_PAIR.search(text):
+            raise InputError(_FOR_DIRTSIDE, source=text)
 
 
-def _check_setting(setting: BoardOptions) -> None:
-    if setting.altitude is not None and setting.altitude not in ALTITUDES:
-        raise InputError(unknown("altitude", setting.altitude, ALTITUDES), source="--altitude")
-    if setting.overrun and setting.spillover:
+def _check_options(options: BoardOptions) -> None:
+    if options.altitude is not None and options.altitude not in ALTITUDES:
+        raise InputError(unknown("altitude", options.altitude, ALTITUDES), source="--altitude")
+    if options.overrun and options.spillover:
         raise InputError("fire in an overrun causes no spillover", source="--spillover")
 
 
 def _place_targets(query: Query, position: Position) -> tuple[list[Term], list[Target]]:
-    """The target as it was named, and all that can be hurt: it, and any riders."""
+    """The target's terms, and all that can be hurt: the target, then any riders."""
     with blaming(f"--target {query.target}"):
-        aim = [with_defense(term) for term in parse_terms(query.target, position.context)]
-        targets = [place_target(position, aim)]
-    if (works := query.setting.works) is not None:
+        terms = [with_defense(term) for term in parse_terms(query.target, position.context)]
+        targets = [place_target(position, terms)]
+    if (works := query.board_game.works) is not None:
         with blaming("--works"):
             build_works(targets[0], works)
-    if (riders := query.setting.riders) is not None:
+    if (riders := query.board_game.riders) is not None:
         with blaming(f"--riders {riders}"):
             squads = parse_terms(str(riders), position.context)
-            targets.append(load_riders(targets[0], aim[0], squads))
-    return aim, targets
+            targets.append(load_riders(targets[0], terms[0], squads))
+    return terms, targets
 
 
 def _notes(pools: list[list[Term]], target: list[Term], series: AttackSeries) -> Iterator[str]:
-    position, fired = series.position, [term for pool in pools for term in pool]
+    position = series.position
+    fired = [term for pool in pools for term in pool]
     for term in [*target, *fired]:
         if term.unit.provisional:
             yield f"The figures of {term.name} are provisional."
@@ -216,7 +230,7 @@ def _notes(pools: list[list[Term]], target: list[Term], series: AttackSeries) ->
             yield "A die picks the squad that a D takes."
         if series.has_asked_owner:
             yield "A D takes the squad that is named last."
-    if position.setting.altitude:
+    if position.options.altitude:
         yield "Fire ends once it is forced down. Whether it survives that depends on the hex."
     elif target[0].unit.flies:
         yield f"The {target[0].name} is taken to have landed; give --altitude for one in flight."
@@ -225,8 +239,10 @@ def _notes(pools: list[list[Term]], target: list[Term], series: AttackSeries) ->
 
 
 def _shots_needed(target: Target, attacks: list[Attack]) -> Iterator[str]:
-    if isinstance(target, Building) and not attacks[1:] and 0 < attacks[0].strength < target.limit:
-        yield f"It falls to {-(-target.limit // attacks[0].strength)} such attacks."
+    if isinstance(target, Building) and len(attacks) == 1:
+        damage = attacks[0].strength
+        if 0 < damage < target.limit:
+            yield f"It falls to {math.ceil(target.limit / damage)} such attacks."
 
 
 def _outcomes(targets: list[Target], distribution: Distribution) -> dict[str, Fraction]:
@@ -238,29 +254,31 @@ def _outcomes(targets: list[Target], distribution: Distribution) -> dict[str, Fr
 
 def _means(targets: list[Target], distribution: Distribution) -> dict[str, Fraction]:
     return {
-        target.counted: sum(
+        target.harm_name: sum(
             (state[k] * chance for state, chance in distribution.items()), Fraction()
         )
         for k, target in enumerate(targets)
-        if target.counted and target.limit > 1 and len(distribution) > 1
+        if target.harm_name and target.limit > 1 and len(distribution) > 1
     }
 
 
 def _odds(query: Query, context: AttackContext) -> Odds:
-    _check_setting(query.setting)
-    aim, targets = _place_targets(query, Position(context, query.setting))
-    firers, pools, attacks = Firers(targets[0]), [], []
+    _check_options(query.board_game)
+    terms, targets = _place_targets(query, Position(context, query.board_game))
+    firers = Firers(targets[0])
+    pools = []
+    attacks = []
     for text in query.attacks:
         with blaming(text):
             pools.append(parse_terms(text, context))
             attacks.append(firers.attack(text, pools[-1]))
     series = AttackSeries(targets)
-    distribution, lookups = series.follow(attacks)
-    notes = [*context.notes, *_notes(pools, aim, series), *_shots_needed(targets[0], attacks)]
+    distribution, lookups = series.distribution_of(attacks)
+    notes = [*context.notes, *_notes(pools, terms, series), *_shots_needed(targets[0], attacks)]
     return Odds(
         fired=query.attacks,
-        target=query.target if aim[0].number is None else f"defence {query.target}",
-        setting=query.setting._asdict(),
+        target=query.target if terms[0].number is None else f"defence {query.target}",
+        setting=query.board_game._asdict(),
         lookups=lookups,
         chances=_outcomes(targets, distribution),
         means=_means(targets, distribution),
@@ -269,11 +287,12 @@ def _odds(query: Query, context: AttackContext) -> Odds:
 
 
 def bundled_odds(query: Query, settings: Settings, unset: Sequence[str]) -> Odds:
-    """With no case: the bundled units and terrain."""
+    """The odds with no case, under the bundled units and terrain."""
     _refuse_dirtside(query)
     return _odds(query, bundled_context(settings, unset))
 
 
 def odds_in(case: OgreCase, query: Query) -> Odds:
+    """The odds under a case's units and rules."""
     _refuse_dirtside(query)
     return _odds(query, context_of(case))

@@ -29,6 +29,8 @@ class _Tables(Table):
 
 @dataclass(frozen=True)
 class AttackContext:
+    """The units, terrain and rule switches of a case, or the bundled ones."""
+
     units: dict[str, UnitType]
     chart: TerrainFile
     rules: RuleSwitches
@@ -37,31 +39,34 @@ class AttackContext:
     is_of_case: bool = False
 
 
-def context_of(opened: OgreCase) -> AttackContext:
-    units, placed = known_units(opened.scenario), {}
-    for piece in opened.pieces:
+def context_of(case: OgreCase) -> AttackContext:
+    """The context of a case, in which its placed units may also be named."""
+    units = known_units(case.scenario)
+    placed = {}
+    for piece in case.pieces:
         if piece.name:
             unit = units[piece.kind]
             own = {"sp": piece.stock} if unit.category == "building" else {}
             placed[piece.name] = unit.model_copy(update=own)
-    notes = [f"Units and rules are those of {opened.label}."]
-    notes += [f"Changed by {option}." for option in opened.changes]
-    return AttackContext(
-        units, opened.board.chart, opened.scenario.rules, notes, placed, is_of_case=True
-    )
+    notes = [f"Units and rules are those of {case.label}."]
+    notes += [f"Changed by {option}." for option in case.changes]
+    rules = case.scenario.rules
+    return AttackContext(units, case.board.chart, rules, notes, placed, is_of_case=True)
 
 
 def _names_after(changes: Changes) -> Names:
-    """The bundled units, and those that the settings define, by a scenario's own rule."""
-    draft, plain = ScenarioPatcher(rule_set(BOARD_GAME), []), PatchedTables({}, Normalizer(_Tables))
+    """The names of the bundled units and of those that the settings define."""
+    patcher = ScenarioPatcher(rule_set(BOARD_GAME), [])
+    plain = PatchedTables({}, Normalizer(_Tables))
     patches = [
         plain.normalized(nested(path, value), f"--set {path}") for path, value in changes.pairs()
     ]
-    draft.learn(*patches)
-    return draft.patched.normalizer.names
+    patcher.learn(*patches)
+    return patcher.patched.normalizer.names
 
 
 def bundled_context(settings: Settings, unset: Sequence[str]) -> AttackContext:
+    """The bundled units and terrain, with the changes of `--set`."""
     changes = changes_of(settings, unset)
     if changes.unset:
         raise InputError("it needs --case", source="--unset")
@@ -70,7 +75,8 @@ def bundled_context(settings: Settings, unset: Sequence[str]) -> AttackContext:
         for path, value in changes.pairs():
             patched.set(path, value, f"--set {path}")
         tables = validate(_Tables, patched.tables)
-        units, chart = known_units(tables), chart_with(tables.terrain, tables.rules.thick_ice)
+        units = known_units(tables)
+        chart = chart_with(tables.terrain, tables.rules.thick_ice)
     except InputError as error:
         raise patched.blame(error, "odds") from None
     notes = [f"Changed by {option}." for option in changes.words()]

@@ -66,7 +66,7 @@ class DirtsideTarget:
     def _distribution(self, attack: Attack, action: Callable[[], int]) -> Distribution:
         """The chance of each number that `action` can return for this attack."""
 
-        def afresh() -> int:
+        def from_start() -> int:
             self.frame.log.count = 0
             self.frame.attack = attack
             return action()
@@ -74,7 +74,9 @@ class DirtsideTarget:
         key = action, raw(attack).tobytes()
         if key not in self._known:
             distribution: Distribution = defaultdict(Fraction)
-            for _, value in every_roll(self.frame.dice, afresh, lambda k: self._sides_rolled()[k]):
+            for _, value in every_roll(
+                self.frame.dice, from_start, lambda k: self._sides_rolled()[k]
+            ):
                 distribution[value] += Fraction(1, math.prod(self._sides_rolled()))
             self._known[key] = dict(distribution)
         return self._known[key]
@@ -95,19 +97,27 @@ class DirtsideTarget:
         return max(harm for harm, is_so in enumerate(fates) if is_so)
 
     def hit_chance(self, attack: Attack) -> Fraction:
+        """The chance that the attack wins its roll to hit."""
         return self._distribution(attack, self._roll_to_hit).get(1, Fraction())
 
     def distribution_of(self, attack: Attack) -> Distribution:
-        """The roll to hit and the roll for damage share no die, so each is counted on its own."""
+        """The chance of each harm from one attack.
+
+        The roll to hit and the roll for damage share no die, so each is counted on its own.
+        """
         if attack.effect == Effect.NONE:
             return {0: Fraction(1)}
-        hit, given_a_hit = self.hit_chance(attack), self._distribution(attack, self._roll_damage)
+        hit = self.hit_chance(attack)
+        given_a_hit = self._distribution(attack, self._roll_damage)
         distribution = {harm: hit * chance for harm, chance in given_a_hit.items()}
         return distribution | {0: distribution.get(0, Fraction()) + 1 - hit}
 
 
 def in_turn(distributions: Iterable[Distribution], most: int | None) -> Distribution:
-    """Losses add up to `most`. With None, the worst fate counts."""
+    """The distribution after several attacks.
+
+    Losses add up to `most`. If that is None, the worst fate counts.
+    """
     total: Distribution = {0: Fraction(1)}
     for distribution in distributions:
         after: Distribution = {}
@@ -126,7 +136,7 @@ _SYNONYMS = {"antipersonnel": "ap", "missiles": "missile", "racks": "rack"}
 
 
 class OpposedRoll(NamedTuple):
-    """One attack, as it is read out."""
+    """One attack's dice, as a row of the result."""
 
     number: int
     attack: str
@@ -138,10 +148,12 @@ class OpposedRoll(NamedTuple):
 
 @dataclass(frozen=True)
 class NamedUnit:
+    """A unit that an attack or the target names."""
+
     name: str
     unit: DirtsideUnit
     kind: Kind
-    word: str  # after the dot
+    word: str  # what follows the dot, as in mark-iii.main
 
 
 def _dice(*sides: int) -> str:
@@ -149,11 +161,17 @@ def _dice(*sides: int) -> str:
 
 
 class DirtsideAttacks:
-    """Attacks on one target. `used` gathers the parts of the setting that had a say."""
+    """Parses attacks on one target, and has the rules pick their dice.
 
-    def __init__(self, case: DirtsideCase, target: str, setting: DirtsideOptions) -> None:
-        self.case, self.setting, self.used = case, setting, set[str]()
-        self.units, self.named = resolve_units(case.scenario.units), list[NamedUnit]()
+    `used` gathers the names of the options that affected some attack.
+    """
+
+    def __init__(self, case: DirtsideCase, target: str, options: DirtsideOptions) -> None:
+        self.case = case
+        self.options = options
+        self.used = set[str]()
+        self.units = resolve_units(case.scenario.units)
+        self.named = list[NamedUnit]()
         self.target = self._named(target.lower().strip())
         self.part = self._part(self.target) if self.target.unit.category == "ogre" else Part.GUN
         self._resolver = DirtsideTarget(self.target.kind, self.part)
@@ -162,11 +180,14 @@ class DirtsideAttacks:
         name, _, word = slug(text).partition(".")
         known = {unit.code.lower(): kind for kind, unit in self.units.items()}
         known |= {piece.name: piece.kind for piece in self.case.pieces if piece.name}
-        if (name := name if name in self.units else known.get(name, name)) not in self.units:
+        if name not in self.units:
+            name = known.get(name, name)
+        if name not in self.units:
             raise InputError(unknown("unit", name, self.units))
         if word and self.units[name].category != "ogre":
             raise InputError(f"only an Ogre has parts, so write {name} alone")
-        encode_kind(kind := allocate(Kind), self.units[name])
+        kind = allocate(Kind)
+        encode_kind(kind, self.units[name])
         self.named.append(NamedUnit(name, self.units[name], kind, _SYNONYMS.get(word, word)))
         return self.named[-1]
 
@@ -186,12 +207,14 @@ class DirtsideAttacks:
         return kind.stock if self.part == Part.TREADS else kind.arms[self.part].count
 
     def _cover(self) -> int:
-        ground = grounds_with(self.case.scenario.terrain)[self.setting.terrain]
+        ground = grounds_with(self.case.scenario.terrain)[self.options.terrain]
         self.used |= {"terrain", "dug_in"}
-        return Cover.HARD if self.setting.dug_in else Cover[ground.cover.upper()]
+        return Cover.HARD if self.options.dug_in else Cover[ground.cover.upper()]
 
     def _direct(self, attack: Attack, firer: NamedUnit, weapon: Part) -> None:
-        arm, target, given = firer.kind.arms[weapon], self.target, self.setting
+        arm = firer.kind.arms[weapon]
+        target = self.target
+        given = self.options
         inches = arm.range // 2 if given.inches is None else given.inches
         if not arm.count:
             raise InputError(f"{firer.name} has no such weapon")
@@ -203,29 +226,36 @@ class DirtsideAttacks:
         elif target.unit.is_off_table:
             raise InputError(f"it cannot fire at {target.name}, which is off the table")
         else:
-            self.used |= {"hasty"} if weapon == Part.GUN else set()
+            if weapon == Part.GUN:
+                self.used.add("hasty")
             shift = rules.shift_for(arm, inches, given.hasty and weapon == Part.GUN)
             rules.aim_direct(attack, arm, shift, target.kind, self.part, self._cover())
-        attack.control *= not given.hit
+        if given.hit:
+            attack.control = 0
 
     def _area(self, attack: Attack, firer: NamedUnit) -> int:
-        """Gives the number of attacks, or 0 where nothing survives."""
-        target, word, is_ogre = self.target, firer.word, firer.unit.category == "ogre"
+        """Aim an area attack, and return how many rolls it makes: 0 where nothing survives."""
+        target = self.target
+        word = firer.word
+        is_ogre = firer.unit.category == "ogre"
         if is_ogre and not (firer.unit.missiles or firer.unit.racks):
             raise InputError(f"{firer.name} has no missiles")
         if target.unit.is_off_table and (word, target.unit.category) != ("closed", "artillery"):
             raise InputError("off the table, only a battery is hit, by an Ogre's closed sheaf")
         if word == "fusion":
             self.used |= {"inches", "dug_in"}
-            inches = self.setting.inches or 0
-            rules.aim_fusion(attack, inches, target.kind, self.part, self.setting.dug_in)
+            inches = self.options.inches or 0
+            rules.aim_fusion(attack, inches, target.kind, self.part, self.options.dug_in)
             return int(inches > rules.INNER_ZONE)
         rules.aim_area(attack, firer.kind, target.kind, self.part)
         if word == "open" and self.part != Part.GUN:
             attack.effect = Effect.NONE
-        return 1 if word == "open" else rules.CLOSED_ATTACKS if is_ogre else firer.kind.attacks
+        if word == "open":
+            return 1
+        return rules.CLOSED_ATTACKS if is_ogre else firer.kind.attacks
 
     def _aim(self, attack: Attack, text: str) -> int:
+        """Fill in the attack that the text names, and return its rolls as `_area` does."""
         target = self.target
         if dice := DICE_PAIR.fullmatch(text):
             self.used.add("hit")
@@ -247,20 +277,24 @@ class DirtsideAttacks:
             self._direct(attack, firer, _GUNS.get(firer.word, Part.GUN))
         return 1
 
-    def contest(self, number: int, text: str) -> tuple[OpposedRoll, list[Distribution]]:
-        """An attack such as `3xmedium-tank`, `mark-iii.main` or `d8/d6`, and what each does."""
+    def parse(self, number: int, text: str) -> tuple[OpposedRoll, list[Distribution]]:
+        """The row for an attack such as `3xmedium-tank` or `d8/d6`, and each firer's harm."""
         if "+" in text:
             raise InputError("Dirtside does not pool attacks: give them one by one")
-        match, attack = _COUNTED.fullmatch(text.lower().strip()), allocate(Attack)
+        match = _COUNTED.fullmatch(text.lower().strip())
+        attack = allocate(Attack)
         assert match is not None
         if (times := self._aim(attack, match[2])) == 0:
             whole = {DESTROYED if self.most is None else self.most: Fraction(1)}
             return OpposedRoll(number, text, 1, "", 1.0, "the inner zone destroys all"), [whole]
         defence = _dice(attack.signature, attack.cover, attack.pds)
-        aim = f"{_dice(attack.control)} to {defence}" * bool(attack.control)
-        damage = f"{_dice(attack.power, attack.impact)} to {_dice(attack.armor)}"
-        damage = "no effect" if attack.effect == Effect.NONE else damage
-        count, distribution = int(match[1] or 1), self._resolver.distribution_of(attack)
+        aim = f"{_dice(attack.control)} to {defence}" if attack.control else ""
+        if attack.effect == Effect.NONE:
+            damage = "no effect"
+        else:
+            damage = f"{_dice(attack.power, attack.impact)} to {_dice(attack.armor)}"
+        count = int(match[1] or 1)
+        distribution = self._resolver.distribution_of(attack)
         # A sheaf is aimed at one system, so it destroys no more than one.
         distribution = in_turn(
             [distribution] * times, 1 if attack.effect == Effect.SYSTEM else self.most
@@ -272,64 +306,66 @@ class DirtsideAttacks:
 _MOST_ATTACKS = 300
 
 
-def _check_setting(setting: DirtsideOptions, case: DirtsideCase) -> None:
-    if setting.terrain not in (known := case.board.chart.terrain):
-        raise InputError(unknown("terrain", str(setting.terrain), known), source="--terrain")
-    if setting.inches is not None:
-        whole_number("--inches", setting.inches, 0, 1000)
+def _check_options(options: DirtsideOptions, case: DirtsideCase) -> None:
+    if options.terrain not in (known := case.board.chart.terrain):
+        raise InputError(unknown("terrain", str(options.terrain), known), source="--terrain")
+    if options.inches is not None:
+        whole_number("--inches", options.inches, 0, 1000)
 
 
-def _check_used(duel: DirtsideAttacks) -> None:
-    """Once the attacks have been read."""
+def _check_used(parser: DirtsideAttacks) -> None:
+    """Refuse an option that affected none of the attacks, once they have all been read."""
     for name, usual in DirtsideOptions()._asdict().items():
-        if getattr(duel.setting, name) != usual and name not in duel.used:
+        if getattr(parser.options, name) != usual and name not in parser.used:
             raise bad_option(name, "it changes none of these attacks")
-    if duel.setting.dug_in and duel.target.unit.category not in ("infantry", "vehicle"):
-        raise InputError(f"{duel.target.name} cannot dig in", source="--dug-in")
+    if parser.options.dug_in and parser.target.unit.category not in ("infantry", "vehicle"):
+        raise InputError(f"{parser.target.name} cannot dig in", source="--dug-in")
 
 
 def _read_attacks(
-    duel: DirtsideAttacks, attacks: list[str]
+    parser: DirtsideAttacks, attacks: list[str]
 ) -> tuple[list[OpposedRoll], list[Distribution]]:
-    """A contest for each attack as it was written, and a spread for each unit that fires."""
-    contests, distributions = [], []
+    """A row for each attack as it was written, and a distribution for each unit that fires."""
+    rolls = []
+    distributions = []
     for number, text in enumerate(attacks, 1):
         with blaming(text):
-            contest, own = duel.contest(number, text)
-        contests.append(contest)
+            roll, own = parser.parse(number, text)
+        rolls.append(roll)
         distributions += own
-    _check_used(duel)
+    _check_used(parser)
     if len(distributions) > _MOST_ATTACKS:
         cause = f"give at most {_MOST_ATTACKS} attacks, not {len(distributions):,}"
         raise InputError(cause, source="odds")
-    return contests, distributions
+    return rolls, distributions
 
 
-def _notes(duel: DirtsideAttacks, contests: list[OpposedRoll]) -> list[str]:
-    notes = [RECONSTRUCTED, *(f"Changed by {option}." for option in duel.case.changes)]
-    notes += unit_notes({unit.name: unit.unit for unit in duel.named})
-    if duel.setting.inches is None and any(contest.to_hit for contest in contests):
+def _notes(parser: DirtsideAttacks, rolls: list[OpposedRoll]) -> list[str]:
+    notes = [RECONSTRUCTED, *(f"Changed by {option}." for option in parser.case.changes)]
+    notes += unit_notes({unit.name: unit.unit for unit in parser.named})
+    if parser.options.inches is None and any(roll.to_hit for roll in rolls):
         notes.append("Each shot is at half its range; --inches gives another.")
     return notes
 
 
 def odds_in(case: DirtsideCase, query: Query) -> DirtsideOdds:
-    refuse_options(query.setting, "it does not apply under the Dirtside rules")
-    _check_setting(query.duel, case)
+    """The odds under a Dirtside case's units and rules."""
+    refuse_options(query.board_game, "it does not apply under the Dirtside rules")
+    _check_options(query.dirtside, case)
     with blaming(f"--target {query.target}"):
-        duel = DirtsideAttacks(case, query.target, query.duel)
-    contests, distributions = _read_attacks(duel, query.attacks)
-    distribution = in_turn(distributions, duel.most)
-    lost = "treads lost" if duel.part == Part.TREADS else "lost"
+        parser = DirtsideAttacks(case, query.target, query.dirtside)
+    rolls, distributions = _read_attacks(parser, query.attacks)
+    distribution = in_turn(distributions, parser.most)
+    lost = "treads lost" if parser.part == Part.TREADS else "lost"
     mean = sum((harm * chance for harm, chance in distribution.items()), Fraction())
     return DirtsideOdds(
         fired=query.attacks,
         target=query.target,
-        setting=query.duel._asdict(),
-        lookups=contests,
+        setting=query.dirtside._asdict(),
+        lookups=rolls,
         chances={
-            FATES[n] if duel.most is None else f"{n} {lost}": p for n, p in distribution.items()
+            FATES[n] if parser.most is None else f"{n} {lost}": p for n, p in distribution.items()
         },
-        means={lost: mean} if (duel.most or 0) > 1 else {},
-        notes=_notes(duel, contests),
+        means={lost: mean} if (parser.most or 0) > 1 else {},
+        notes=_notes(parser, rolls),
     )

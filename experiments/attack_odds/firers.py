@@ -29,8 +29,9 @@ from simcore.ogre.state.sim_state import Order
 
 
 def _cannot_fire(term: Term, target: Target) -> str:
-    position, arm = target.position, term.kind.arms[term.part or Weapon.GUN]
-    if position.setting.overrun and (arm.attack or term.unit.overrun_attack):
+    position = target.position
+    arm = term.kind.arms[term.part or Weapon.GUN]
+    if position.options.overrun and (arm.attack or term.unit.overrun_attack):
         if arm.at_range_only:
             return f"{term.name} does not fire that in an overrun"
         if position.context.chart.terrain[position.terrain].water:
@@ -73,8 +74,11 @@ def _cannot_pool(first: Term, term: Term, target: Target) -> str:
     return REASONS[Fault.CANNOT_POOL]
 
 
-def cause_of(fault: Fault, fired: list[Term], target: Target) -> str:
-    """`fired` has a term for each weapon of the attack, up to the one that was refused."""
+def _refusal_cause(fault: Fault, fired: list[Term], target: Target) -> str:
+    """The words for a shot that the engine has refused. Nothing here decides what is legal.
+
+    `fired` has a term for each weapon of the attack, up to the one that was refused.
+    """
     term = fired[-1]
     if fault == Fault.CANNOT_FIRE:
         return _cannot_fire(term, target)
@@ -97,7 +101,7 @@ class Attack:
 
 
 def _as_unit(term: Term) -> Term:
-    """A bare number is checked as a gun of strength 1, which aircraft take at face value."""
+    """The term as a firer. A bare number is a gun of strength 1, which aircraft take in full."""
     if term.number is None:
         return term
     if not 0 < term.number <= HIGHEST_NUMBER or (HALVES * term.number) % 1:
@@ -126,8 +130,10 @@ class Firers:
         self._units: dict[str, list[int]] = defaultdict(list)
 
     def _join_overrun(self, index: int) -> None:
-        position, target = self.position, self.target.units[0]
-        setup, game = position.setup, position.game
+        position = self.position
+        target = self.target.units[0]
+        setup = position.setup
+        game = position.game
         position.check_terrain(index)
         position.place(index, TARGET_HEX)
         # Either may have entered the hex, so each must be one that the other would fight.
@@ -147,7 +153,7 @@ class Firers:
         index = position.add(term, FIRING_SIDE)
         target = position.game.units[self.target.units[0]]
         is_undersea_marine = position.context.rules.undersea_fire and term.kind.water == Water.WADES
-        if position.setting.overrun:
+        if position.options.overrun:
             self._join_overrun(index)
         elif is_undersea_marine and is_submerged(position.setup, position.game, target):
             position.place(index, TARGET_HEX)
@@ -157,7 +163,7 @@ class Firers:
         return index
 
     def _shots(self, terms: list[Term]) -> list[tuple[Shot, Term]]:
-        """Every weapon that the terms name. Those of a named battery are all on one unit."""
+        """Every weapon that the terms name. The guns of a named battery are all on one unit."""
         taken = Counter[str]()
         batteries: dict[str, int] = {}
 
@@ -170,10 +176,12 @@ class Firers:
 
         shots: list[tuple[Shot, Term]] = []
         for term in terms:
-            kind, weapon = term.kind, term.part or Weapon.GUN
+            kind = term.kind
+            weapon = term.part or Weapon.GUN
             if term.part is None or not kind.is_multi_weapon:
                 guns = max(1, kind.arms[weapon].count)
-                units = [unit for _ in range(term.count) for unit in [another(term)] * guns]
+                firers = [another(term) for _ in range(term.count)]
+                units = [unit for unit in firers for _ in range(guns)]
             else:
                 if term.unit is ANY_OGRE or term.name not in batteries:
                     batteries[term.name] = another(term)
@@ -182,24 +190,27 @@ class Firers:
         return shots
 
     def _fault(self, order: Order, shot: int) -> int:
-        setup, game = self.position.setup, self.position.game
-        if not self.position.setting.spillover:
+        setup = self.position.setup
+        game = self.position.game
+        if not self.position.options.spillover:
             return shot_fault(setup, game, order, shot)
         # What it is aimed at is not given, so only the checks that hold for any target are made.
-        unit, weapon = order.units[shot], order.weapons[shot]
+        unit = order.units[shot]
+        weapon = order.weapons[shot]
         if shot > 0 and not may_pool(setup, game, order.units[0], unit, False):
             return Fault.CANNOT_POOL
         fault = weapon_fault(setup, game, order, shot)
         return fault or range_fault(setup, game, game.units[unit], weapon, TARGET_HEX)
 
     def _order(self, shots: list[Shot]) -> Order:
-        target = NOBODY if self.position.setting.spillover else self.target.units[0]
+        target = NOBODY if self.position.options.spillover else self.target.units[0]
         return new_order(Verb.ATTACK, shots, target, self.target.part)
 
     def _strength(self, shots: list[Shot]) -> int:
-        """What the engine counts for these weapons, which are left unfired."""
-        position, order = self.position, self._order(shots)
-        if position.setting.spillover:
+        """The strength that the engine counts for these weapons, which are left unfired."""
+        position = self.position
+        order = self._order(shots)
+        if position.options.spillover:
             return spillover_halves(position.setup, position.game, order)
         before = position.snapshot()
         strength = fire_weapons(position.setup, position.frame, order)
@@ -207,7 +218,8 @@ class Firers:
         return strength
 
     def _check_spillover(self, order: Order) -> None:
-        setup, frame = self.position.setup, self.position.frame
+        setup = self.position.setup
+        frame = self.position.frame
         if spillover_halves(setup, frame.game, order) == 0:
             raise InputError("lasers cause no spillover")
         caught = [frame.scratch_list[k] for k in range(list_spillover_targets(setup, frame, order))]
@@ -218,7 +230,7 @@ class Firers:
             )
 
     def attack(self, text: str, terms: list[Term]) -> Attack:
-        """Raises `InputError` for an attack that the engine refuses."""
+        """The attack that the terms make. Raises `InputError` if the engine refuses it."""
         for term in terms:
             _check_weapon_named(term)
         named = self._shots([_as_unit(term) for term in terms])
@@ -227,8 +239,8 @@ class Firers:
         for place in range(len(shots)):
             if fault := self._fault(order, place):
                 fired = [term for _, term in named[: place + 1]]
-                raise InputError(cause_of(Fault(fault), fired, self.target))
-        if self.position.setting.spillover:
+                raise InputError(_refusal_cause(Fault(fault), fired, self.target))
+        if self.position.options.spillover:
             self._check_spillover(order)
         strength = self._strength(shots)
         numbers = [(shot, term.number) for shot, term in named if term.number is not None]

@@ -1,4 +1,4 @@
-"""Reads what a player writes: `3xinfantry`, `HVY+MSL`, `mark-iii.main`, `treads` or `4`."""
+"""Parses what a player writes: `3xinfantry`, `HVY+MSL`, `mark-iii.main`, `treads` or `4`."""
 
 import functools
 import re
@@ -31,7 +31,7 @@ _PARTS = {
 }
 _BY_WORD = {word: part for part, words in _PARTS.items() for word in words}
 _OGRE_WORDS = [words[0] for part, words in _PARTS.items() if part != Weapon.GUN]
-# What a bare part belongs to: an Ogre with standard parts, and no shortage of any.
+# A bare part belongs to an Ogre with standard parts, and no shortage of any.
 ANY_OGRE = UnitType(category="ogre", mode="ogre", size=7, move=3).model_copy(
     update=dict.fromkeys([*PART_NAMES, "rack_missiles"], MAX_COUNT) | {"treads": 30_000}
 )
@@ -44,13 +44,13 @@ class Term:
     name: str
     unit: UnitType
     count: int = 1
-    counted: bool = False  # the count was written
+    is_explicit: bool = False  # whether the count was written
     part: Weapon | None = None
     number: float | None = None
 
     @functools.cached_property
     def kind(self) -> Kind:
-        """The unit as the engine holds it."""
+        """The unit as the engine holds it, under the default rule switches."""
         return self.kind_under(RuleSwitches())
 
     def kind_under(self, rules: RuleSwitches) -> Kind:
@@ -96,20 +96,25 @@ def _parse_term(text: str, context: AttackContext) -> Term:
     match = re.fullmatch(r"(?:([0-9]{1,9}) *[x*\u00d7] *)?(.+)", text)
     if not match:
         raise InputError("name a unit or give a number, and join several with +")
-    count, counted, body = int(match[1] or 1), bool(match[1]), match[2]
+    count = int(match[1] or 1)
+    is_explicit = bool(match[1])
+    body = match[2]
     if not 1 <= count <= MAX_COUNT:
         raise InputError(f"a count is from 1 to {MAX_COUNT}, not {count}")
     if re.fullmatch(r"-?[0-9]*\.?[0-9]+", body):
-        return Term(body, UnitType(mode="hover"), count, counted, number=float(body))
+        return Term(body, UnitType(mode="hover"), count, is_explicit, number=float(body))
     if body in _PARTS[Weapon.CORE] and body not in context.units | context.placed:
         raise InputError(f"its defence depends on the Ogre: name one, as in mark-iii.{body}")
     if body in _BY_WORD and body != "gun" and body not in context.units | context.placed:
-        return Term("an Ogre", ANY_OGRE, count, counted, _BY_WORD[body])
+        return Term("an Ogre", ANY_OGRE, count, is_explicit, _BY_WORD[body])
     body = re.sub(r"\bmk\.(?= *[iv0-9])", "mk ", body)  # the dot of "Mk. III" names no part
     name, dot, word = body.partition(".")
     owner = Term(*_find_unit(name, context))
-    return Term(owner.name, owner.unit, count, counted, _find_part(owner, word) if dot else None)
+    return Term(
+        owner.name, owner.unit, count, is_explicit, _find_part(owner, word) if dot else None
+    )
 
 
 def parse_terms(text: str, context: AttackContext) -> list[Term]:
+    """The terms of an attack or a target, which are joined by `+`."""
     return [_parse_term(word.strip(), context) for word in text.lower().split("+")]

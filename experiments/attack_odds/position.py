@@ -31,8 +31,10 @@ from simcore.scenario.files.names import matched
 from simcore.scenario.files.reading import validate
 from simcore.scenario.maps.grid_map import MapFile, build_map
 
-TARGET_SIDE, FIRING_SIDE = 0, 1
-FIRING_HEX, TARGET_HEX = 1, 2
+TARGET_SIDE = 0
+FIRING_SIDE = 1
+FIRING_HEX = 1
+TARGET_HEX = 2
 
 Shot = tuple[int, Weapon]  # a unit, and one of its weapons
 # The bytes of a `Game` that differ from the position as it was set out: their places and values.
@@ -40,6 +42,7 @@ Snapshot = tuple[NDArray[np.intp], NDArray[np.uint8]]
 
 
 def new_order(verb: Verb, shots: Sequence[Shot], target: int, part: int = 0) -> Order:
+    """An order that names these weapons."""
     if len(shots) > MAX_UNITS:
         raise InputError(f"one attack holds at most {MAX_UNITS:,} weapons, not {len(shots):,}")
     order = allocate(Order)
@@ -59,7 +62,7 @@ def order_for(verb: Verb, units: Iterable[int], target: int = NOBODY, part: int 
 
 
 def _last_squad(setup: Setup, game: Game, mind: AgentState, squad: int) -> int:
-    """The `casualty` decision of the target's side."""
+    """The `casualty` decision of the target's side: it gives up the squad named last."""
     while game.units[squad].next_squad != NOBODY:
         squad = game.units[squad].next_squad
     return squad
@@ -71,7 +74,7 @@ def _casualty_address() -> int:
 
 
 def _empty_setup(context: AttackContext, terrain: str) -> Setup:
-    """Two hexes of road and one of `terrain`, under the armory's rules, with no units."""
+    """Two hexes of road and one of `terrain`, under the context's rules, with no units."""
     clear, ground = (context.chart.terrain[name].symbol for name in ("clear", terrain))
     board = {"name": "odds", "lower_columns": "even", "grid": clear + clear + ground}
     # A scenario needs units. With these, which cannot move, no rule of movement is compiled.
@@ -94,10 +97,10 @@ def _empty_setup(context: AttackContext, terrain: str) -> Setup:
 class Position:
     """The target's hex and the firers', in the fire step. Add the target's side first."""
 
-    def __init__(self, context: AttackContext, setting: BoardOptions) -> None:
+    def __init__(self, context: AttackContext, options: BoardOptions) -> None:
         self.context = context
-        self.setting = setting
-        self.terrain = matched(setting.terrain, context.chart.terrain)
+        self.options = options
+        self.terrain = matched(options.terrain, context.chart.terrain)
         if self.terrain not in context.chart.terrain:
             cause = unknown("terrain", self.terrain, context.chart.terrain)
             raise InputError(cause, source="--terrain")
@@ -120,14 +123,15 @@ class Position:
         if term.name not in self._kinds:
             if len(self._kinds) == MAX_KINDS:
                 raise InputError(f"a position holds at most {MAX_KINDS} types of unit")
-            number = self._kinds[term.name] = len(self._kinds)
+            number = len(self._kinds)
+            self._kinds[term.name] = number
             self.setup.kinds[number] = term.kind_under(self.context.rules)
             self.setup.kinds[number].core_defense = term.unit.core_defense
             self.setup.kind_count = number + 1
         return self._kinds[term.name]
 
     def add(self, term: Term, side: int) -> int:
-        """The number of a new unit, which is not yet on the map."""
+        """Add a unit, which is not yet on the map, and return its index."""
         index = self.setup.unit_count
         if index == MAX_UNITS:
             raise InputError(f"a position holds at most {MAX_UNITS:,} units")
@@ -145,11 +149,12 @@ class Position:
         place_counter(self.setup, self.game, counter, at)
 
     def fault_in_flight(self, aircraft: int, altitude: int) -> int:
-        """Why an aircraft could not stay over its hex at this altitude."""
+        """The fault that keeps an aircraft from staying over its hex at this altitude, if any."""
         order = order_for(Verb.FLY, [aircraft], part=altitude)
         return flight_fault(self.setup, self.game, order, self.frame.pace)
 
     def name_of(self, index: int) -> str:
+        """The name of a unit's type."""
         return list(self._kinds)[self.game.units[index].kind]
 
     def _can_be_there(self, index: int, altitude: Altitude) -> bool:
@@ -165,7 +170,8 @@ class Position:
         """Refuse a unit that cannot be in the target's hex. On land it may have a road there."""
         if self._can_be_there(index, altitude):
             return
-        name, ground = self.name_of(index), self.context.chart.terrain[self.terrain]
+        name = self.name_of(index)
+        ground = self.context.chart.terrain[self.terrain]
         self.game.ground.has_road[TARGET_HEX] = bool(ground.cost) and not ground.water
         if not self._can_be_there(index, altitude):
             advice = "; on a bridge, use clear terrain" if ground.water else ""
@@ -177,6 +183,7 @@ class Position:
         self._start = self._bytes.copy()
 
     def snapshot(self) -> Snapshot:
+        """The present state, for `restore`."""
         places = np.flatnonzero(self._bytes != self._start)
         return places, self._bytes[places]
 

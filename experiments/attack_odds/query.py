@@ -33,18 +33,21 @@ class DirtsideOptions(NamedTuple):
 
 
 class Query(NamedTuple):
+    """The attacks and the target as they were written, with the options of both rule sets."""
+
     attacks: list[str]
     target: str
-    setting: BoardOptions
-    duel: DirtsideOptions
+    board_game: BoardOptions
+    dirtside: DirtsideOptions
 
 
 def bad_option(name: str, cause: str) -> InputError:
+    """An error that blames the command-line option of this field."""
     return InputError(cause, source=f"--{name}".replace("_", "-"))
 
 
 def refuse_options(options: BoardOptions | DirtsideOptions, cause: str) -> None:
-    """Any that was given, of another rule set's options."""
+    """Raise `InputError` if any of these options, which are another rule set's, was given."""
     for name, value in options._asdict().items():
         if name != "terrain" and value is not None and value is not False:
             raise bad_option(name, cause)

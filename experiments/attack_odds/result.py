@@ -17,7 +17,7 @@ _HEIGHTS = {"nap": "at nap-of-earth", "low": "at low altitude"}
 
 
 class TableLookup(NamedTuple):
-    """How an attack reads on the table, against one state that it may find the target in."""
+    """One attack on the combat table, against one state that it may find the target in."""
 
     number: int
     attack: str
@@ -30,7 +30,7 @@ class TableLookup(NamedTuple):
 
 
 def percent(chance: Fraction) -> str:
-    """Only what is certain reads as 100%, and only what is impossible as 0%."""
+    """A chance as a percentage. Only the certain reads as 100%, and only the impossible as 0%."""
     if 0 < chance < 0.0005:
         return "<0.1%"
     return ">99.9%" if 0.9995 <= chance < 1 else f"{float(chance):.1%}"
@@ -55,29 +55,48 @@ def _cells(lookup: TableLookup) -> dict[str, str]:
 
 @dataclass(frozen=True, repr=False)
 class Odds:
-    """`chances` has a `Fraction` for each outcome that can happen, the mildest first."""
+    """The exact chances of attacks made in turn on one target.
+
+    Attributes:
+        fired: The attacks, as they were written.
+        target: The target, as it was written.
+        setting: The options that applied, such as `terrain`, by name.
+        lookups: The rows of `attacks`, as named tuples.
+        chances: A `Fraction` for each outcome that can happen, the mildest first.
+        means: The mean losses, by what is lost, where more than one can be lost.
+        notes: What was assumed, and which figures are provisional.
+    """
 
     fired: list[str]
     target: str
     setting: dict[str, Any]
-    lookups: list[Any]  # a named tuple for each attack
+    lookups: list[Any]
     chances: dict[str, Fraction]
     means: dict[str, Fraction]
     notes: list[str]
 
     @property
     def heading(self) -> str:
-        given = self.setting
-        words = [", then ".join(self.fired), "spilling over on" if given["spillover"] else "at"]
-        words += ["disabled"] * given["disabled"] + [self.target]
-        words += [f"carrying {given['riders']}"] * bool(given["riders"])
-        words += [_HEIGHTS[given["altitude"]]] if given["altitude"] else []
-        words += [f"in {given['terrain']}"] * (given["terrain"] != "clear")
-        words += [f"({given['works']})"] * bool(given["works"])
-        return " ".join(words) + ", in an overrun" * bool(given["overrun"])
+        """The attacks, the target and the options, in words."""
+        options = self.setting
+        words = [", then ".join(self.fired), "spilling over on" if options["spillover"] else "at"]
+        if options["disabled"]:
+            words.append("disabled")
+        words.append(self.target)
+        if options["riders"]:
+            words.append(f"carrying {options['riders']}")
+        if options["altitude"]:
+            words.append(_HEIGHTS[options["altitude"]])
+        if options["terrain"] != "clear":
+            words.append(f"in {options['terrain']}")
+        if options["works"]:
+            words.append(f"({options['works']})")
+        text = " ".join(words)
+        return f"{text}, in an overrun" if options["overrun"] else text
 
     def _outcomes(self) -> list[dict[str, Any]]:
-        rows, rest = [], Fraction(1)
+        rows = []
+        rest = Fraction(1)
         for outcome, chance in self.chances.items():
             figures = {"fraction": str(chance), "chance": float(chance), "or_worse": float(rest)}
             rows.append({"outcome": outcome} | figures)
@@ -86,7 +105,7 @@ class Odds:
 
     @property
     def outcomes(self) -> "pd.DataFrame":
-        """By outcome: its fraction, its chance, and the chance of it or one below it."""
+        """A row for each outcome: its fraction, its chance, and the chance of it or worse."""
         import pandas as pd
 
         return pd.DataFrame(self._outcomes()).set_index("outcome")
@@ -120,7 +139,7 @@ class Odds:
         return odds_chart(self)
 
     def _attack_rows(self) -> list[list[str]]:
-        """With a heading, and without the columns that are empty."""
+        """The table of attacks, with its heading, and without the columns that are empty."""
         cells = [_cells(lookup) for lookup in self.lookups]
         used = [name for name in cells[0] if any(row[name] for row in cells)]
         return [used, *([row[name] for name in used] for row in cells)]
@@ -129,15 +148,19 @@ class Odds:
         return [f"Mean {name}: {mean} = {float(mean):.2f}" for name, mean in self.means.items()]
 
     def __str__(self) -> str:
-        rows, rest = [["Outcome", "", "Exactly", "Chance", "Or worse"]], Fraction(1)
+        rows = [["Outcome", "", "Exactly", "Chance", "Or worse"]]
+        rest = Fraction(1)
         for outcome, chance in self.chances.items():
             bar = ("#" * round(_BAR * chance)).ljust(_BAR)
             rows.append([outcome, bar, str(chance), percent(chance), percent(rest)])
             rest -= chance
         attacks = self._attack_rows()
-        parts = [self.heading, wording.table(attacks, 1 + ("Against" in attacks[0]))]
-        parts += ["\n".join([wording.table(rows, 2), *self._mean_lines()])]
-        return "\n\n".join(parts + [wording.bullets("Notes", self.notes)] * bool(self.notes))
+        text_columns = 2 if "Against" in attacks[0] else 1
+        parts = [self.heading, wording.table(attacks, text_columns)]
+        parts.append("\n".join([wording.table(rows, 2), *self._mean_lines()]))
+        if self.notes:
+            parts.append(wording.bullets("Notes", self.notes))
+        return "\n\n".join(parts)
 
     __repr__ = __str__
 
@@ -151,18 +174,23 @@ class Odds:
 
 @dataclass(frozen=True, repr=False)
 class DirtsideOdds(Odds):
+    """`Odds` under Dirtside, where each row of `attacks` gives a pair of opposed rolls."""
+
     @property
     def heading(self) -> str:
-        given = self.setting
-        words = [", then ".join(self.fired), "at", self.target]
-        words += [f"in {given['terrain']}"] * (given["terrain"] != "clear")
-        terms = [f"at {given['inches']} inches"] * (given["inches"] is not None)
-        terms += ["dug in"] * given["dug_in"] + ["after a hasty move"] * given["hasty"]
-        return ", ".join([" ".join(words), *terms, *["given a hit"] * given["hit"]])
+        options = self.setting
+        parts = [f"{', then '.join(self.fired)} at {self.target}"]
+        if options["terrain"] != "clear":
+            parts[0] += f" in {options['terrain']}"
+        if options["inches"] is not None:
+            parts.append(f"at {options['inches']} inches")
+        flags = {"dug_in": "dug in", "hasty": "after a hasty move", "hit": "given a hit"}
+        parts += [words for name, words in flags.items() if options[name]]
+        return ", ".join(parts)
 
     def _attack_rows(self) -> list[list[str]]:
         rows = [
-            [f"{number}. {attack}", str(times), aim, f"{chance:.1%}" * bool(aim), damage]
+            [f"{number}. {attack}", str(times), aim, f"{chance:.1%}" if aim else "", damage]
             for number, attack, times, aim, chance, damage in self.lookups
         ]
         return [["Attack", "Rolls", "To hit", "Hits", "Damage"], *rows]

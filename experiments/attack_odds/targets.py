@@ -12,6 +12,7 @@ from experiments.attack_odds.position import (
     Position,
     order_for,
 )
+from experiments.core.results.wording import counted
 from simcore.constants.codes import Status
 from simcore.constants.limits import GROUP
 from simcore.messages.errors import InputError, unknown
@@ -36,37 +37,41 @@ class Target:
     limit: int  # the harm at which nothing is left
     part: int = 0
 
-    counted: ClassVar[str | None] = None  # what the harm counts, if a mean makes sense
+    harm_name: ClassVar[str | None] = None  # None where a mean harm makes no sense
 
     def survivors(self) -> list[int]:
-        """Its units that are on the map. The first leads the counter."""
+        """The target's units that are on the map. The first leads the counter."""
         units = self.position.game.units
         return [index for index in self.units if units[index].status == Status.ON_MAP]
 
     def defense(self) -> int:
-        """As the engine would count it now. For treads, the roll that hits."""
-        setup, game, counter = self.position.setup, self.position.game, self.survivors()[0]
-        if self.position.setting.spillover:
+        """The defence as the engine would count it now. For treads, the roll that hits."""
+        setup = self.position.setup
+        game = self.position.game
+        counter = self.survivors()[0]
+        if self.position.options.spillover:
             return spillover_defense(setup, game, counter)
         return target_defense(setup, game, counter, self.part)
 
     def harm(self) -> int:
+        """The harm done so far, from 0 to `limit`."""
         return len(self.units) - len(self.survivors())
 
     def is_under_fire(self) -> bool:
-        """Whether the next attack of a series is made on it."""
+        """Whether the next attack of a series is made on this target."""
         return self.harm() < self.limit
 
     def label(self, harm: int) -> str:
+        """The name of the outcome with this much harm."""
         return "destroyed" if harm == self.limit else "unhurt"
 
-    def facing(self, harm: int) -> str:
-        """What tells this state from others, where the odds differ."""
+    def state_label(self, harm: int) -> str:
+        """Words that tell this state from the others, for a target whose odds change with harm."""
         return ""
 
 
 class Vehicle(Target):
-    """Unhurt, disabled or destroyed."""
+    """A vehicle, which is unhurt, disabled or destroyed."""
 
     def harm(self) -> int:
         if not self.survivors():
@@ -74,7 +79,7 @@ class Vehicle(Target):
         return int(self.position.game.units[self.units[0]].disabled != Disabled.NO)
 
     def label(self, harm: int) -> str:
-        disabled = "still disabled" if self.position.setting.disabled else "disabled"
+        disabled = "still disabled" if self.position.options.disabled else "disabled"
         return ("unhurt", disabled, "destroyed")[harm]
 
 
@@ -91,16 +96,16 @@ class FlyingAircraft(Vehicle):
 class Group(Target):
     """Squads on foot."""
 
-    counted = "squads lost"
+    harm_name = "squads lost"
     noun: ClassVar[str] = "squad"
 
     def _squads(self, count: int) -> str:
-        return f"{count} {self.noun}{'s' * (count > 1)}"
+        return counted(count, self.noun)
 
     def label(self, harm: int) -> str:
         return f"{self._squads(harm)} lost" if harm else f"no {self.noun} lost"
 
-    def facing(self, harm: int) -> str:
+    def state_label(self, harm: int) -> str:
         return self._squads(self.limit - harm)
 
 
@@ -113,7 +118,7 @@ class Riders(Group):
 class Parts(Target):
     """Weapons of one type on an Ogre. When one is lost, the fire shifts to the next."""
 
-    counted = "weapons lost"
+    harm_name = "weapons lost"
 
     def harm(self) -> int:
         return self.limit - self.position.game.units[self.units[0]].armament.parts[self.part]
@@ -127,7 +132,7 @@ class Parts(Target):
 
 
 class Core(Target):
-    """An Ogre's core, until the first critical hit. What that then does is another roll."""
+    """An Ogre's core, until the first critical hit. The effect of that hit is not followed."""
 
     def harm(self) -> int:
         return self.position.game.sides[FIRING_SIDE].events[Event.CRITICAL_HITS]
@@ -139,19 +144,19 @@ class Core(Target):
 class Treads(Target):
     """An Ogre's treads."""
 
-    counted = "treads lost"
+    harm_name = "treads lost"
 
     def harm(self) -> int:
         return self.limit - self.position.game.units[self.units[0]].stock
 
     def label(self, harm: int) -> str:
-        return f"{harm} tread{'s' * (harm > 1)} lost" if harm else "no tread lost"
+        return f"{counted(harm, 'tread')} lost" if harm else "no tread lost"
 
 
 class Building(Target):
     """A building's SP."""
 
-    counted = "SP lost"
+    harm_name = "SP lost"
 
     def harm(self) -> int:
         return self.limit - self.position.game.units[self.units[0]].stock
@@ -164,7 +169,7 @@ ALTITUDES = {"nap": Altitude.NAP, "low": Altitude.LOW}
 
 
 def with_defense(term: Term) -> Term:
-    """A bare number is a vehicle with that printed defence."""
+    """The term as a target. A bare number becomes a vehicle with that printed defence."""
     if term.number is None:
         return term
     if term.number % 1 or not 0 <= term.number <= HIGHEST_NUMBER:
@@ -174,7 +179,7 @@ def with_defense(term: Term) -> Term:
 
 
 def _add_each(position: Position, terms: list[Term]) -> tuple[int, ...]:
-    """The numbers of new units, one for each that the terms count."""
+    """Add each unit that the terms count, and return their indexes."""
     return tuple(position.add(term, TARGET_SIDE) for term in terms for _ in range(term.count))
 
 
@@ -203,7 +208,7 @@ def _ogre(position: Position, term: Term) -> Target:
     if term.part != Weapon.TREADS:
         ogre.armament.parts[term.part] = term.count
         return Parts(position, (index,), term.count, term.part)
-    if term.counted:
+    if term.is_explicit:
         ogre.stock = term.count
     return Treads(position, (index,), ogre.stock, term.part)
 
@@ -221,14 +226,16 @@ def _new_target(position: Position, terms: list[Term]) -> Target:
         return Building(position, units, unit.sp)
     if unit.category == "pack":
         return Target(position, units, 1)
-    return (FlyingAircraft if position.setting.altitude else Vehicle)(position, units, 2)
+    if position.options.altitude:
+        return FlyingAircraft(position, units, 2)
+    return Vehicle(position, units, 2)
 
 
 def _take_off(position: Position, index: int, term: Term, altitude: Altitude) -> None:
     if not term.unit.flies:
         raise InputError("--altitude is for one aircraft")
     if position.fault_in_flight(index, altitude) == Fault.CANNOT_FLY:
-        if position.setting.disabled:
+        if position.options.disabled:
             raise InputError("a disabled aircraft is on the ground")
         raise InputError(f"{term.name} flies only at low altitude")
     position.check_terrain(index, altitude)
@@ -237,7 +244,7 @@ def _take_off(position: Position, index: int, term: Term, altitude: Altitude) ->
     aircraft.altitude = altitude
 
 
-def _check_names(terms: list[Term]) -> None:
+def _check_attackable(terms: list[Term]) -> None:
     for term in terms:
         if not term.unit.is_counted:
             raise InputError(f"{term.name} cannot be attacked")
@@ -246,7 +253,8 @@ def _check_names(terms: list[Term]) -> None:
 
 
 def _start_overrun(target: Target) -> None:
-    game, index = target.position.game, target.units[0]
+    game = target.position.game
+    index = target.units[0]
     if target.units[1:]:
         raise InputError("in an overrun each squad is a target of its own")
     game.fight.hex = TARGET_HEX
@@ -255,31 +263,34 @@ def _start_overrun(target: Target) -> None:
 
 
 def place_target(position: Position, terms: list[Term]) -> Target:
-    _check_names(terms)
-    setting, target = position.setting, _new_target(position, terms)
+    """Set the target out in its hex. Raises `InputError` if the engine does not allow that."""
+    _check_attackable(terms)
+    options = position.options
+    target = _new_target(position, terms)
     counter = target.units[0]
     position.place(counter, TARGET_HEX)
-    if setting.disabled:
+    if options.disabled:
         if not isinstance(target, Vehicle):
             raise InputError("--disabled is for vehicles alone")
         position.game.units[counter].disabled = Disabled.BY_FIRE
-    if setting.altitude:
-        _take_off(position, counter, terms[0], ALTITUDES[setting.altitude])
+    if options.altitude:
+        _take_off(position, counter, terms[0], ALTITUDES[options.altitude])
     else:
         for index in target.units:
             position.check_terrain(index)
-    if setting.overrun:
+    if options.overrun:
         _start_overrun(target)
     return target
 
 
 def load_riders(carrier: Target, carrier_term: Term, terms: list[Term]) -> Riders:
+    """Mount the squads of `terms` on the target."""
     position = carrier.position
     if carrier_term.unit.seats:
         raise InputError("an aircraft's passengers share its fate, and take no roll of their own")
     if any(term.unit.category != "infantry" or term.part is not None for term in terms):
         raise InputError("of a vehicle's cargo, odds covers only squads")
-    if position.setting.overrun:
+    if position.options.overrun:
         raise InputError("odds does not cover riders in an overrun")
     squads = _add_each(position, terms)
     for squad in squads:
@@ -299,7 +310,8 @@ def build_works(target: Target, name: str) -> None:
     known = {n: u for n, u in units.items() if u.works in ("entrenchment", "revetment")}
     if (name := matched(name, known)) not in known:
         raise InputError(unknown("field work", name, known))
-    works, holds = Works[str(known[name].works).upper()], known[name].holds
+    works = Works[str(known[name].works).upper()]
+    holds = known[name].holds
     if not can_build(position.setup, position.game, works, TARGET_HEX):
         raise InputError(f"no {name} can be built in {position.terrain}")
     without = target.defense()
