@@ -1,6 +1,6 @@
 """Charts of a score along one key: for `balance`, and for one `price`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from matplotlib.axes import Axes
 
@@ -12,17 +12,13 @@ from experiments.core.charts.style import (
 from experiments.core.results import wording
 from experiments.curves.curve import Curve, curve_table
 
-if TYPE_CHECKING:
-    pass
-
-
 CURVE_KEY = "Whiskers are 95% intervals. The games were spent mostly on either side of the answer."
 CURVE_HEIGHT = 4.0
 _SHADE = "#f0c419"
 
 
 def draw_curve(axes: Axes, curve: Curve, color: str, target: str) -> list[Any]:
-    """Returns the legend's entries."""
+    """Draw the scores and the target, and return the legend's entries."""
     table = curve_table(curve, "")
     whiskers = [table["value"] - table["low"], table["high"] - table["value"]]
     line = axes.errorbar(
@@ -35,6 +31,7 @@ def draw_curve(axes: Axes, curve: Curve, color: str, target: str) -> list[Any]:
 
 
 def mark_answer(axes: Axes, value: float, low: float, high: float) -> Any:
+    """Shade a crossing's interval, and return its entry for the legend."""
     axes.axvline(value, color=_SHADE, lw=1.2, zorder=0)
     label = "{} ({} to {})".format(*wording.figures(value, low, high))
     return axes.axvspan(low, high, color=_SHADE, alpha=0.5, lw=0, zorder=0, label=label)

@@ -29,11 +29,12 @@ class MonotoneFit:
         games = np.array([curve.points[value].games for value in values], float)
         fit = isotonic_regression([way * curve.gap(value) for value in values], weights=games)
         starts = fit.blocks[:-1]
-        self._span, self._gaps = span, fit.x[starts]
+        self._span = span
+        self._gaps = fit.x[starts]
         self._centres = np.add.reduceat(values * games, starts) / fit.weights
 
     def value_at(self, past: float) -> float:
-        """Where the score has gone so far past the target; an end of the span if it never has."""
+        """The value where the score is so far past the target, or else an end of the span."""
         return float(np.interp(past, self._gaps, self._centres, *self._span))
 
 
@@ -42,6 +43,8 @@ _FINE = 1000  # steps between two whole numbers
 
 
 class Crossing(NamedTuple):
+    """A value at which the score may meet the target, with its 95% interval."""
+
     value: float
     low: float
     high: float
@@ -86,7 +89,8 @@ def _leads_away(curve: Curve, bracket: Bracket, z: float) -> bool:
     """Whether the unsure values at an end of the curve are, together, surely further off."""
     if bool(bracket.before) == bool(bracket.after):
         return False
-    sign, sure = bracket.before + bracket.after, bracket.span[0 if bracket.before else 1]
+    sign = bracket.before + bracket.after
+    sure = bracket.span[0 if bracket.before else 1]
     others = [value for value in curve.within(bracket.span) if value != sure]
     pool = curve.pooled(others)
     return (
@@ -102,7 +106,8 @@ def brackets(curve: Curve, z: float = SURE) -> list[Bracket]:
     On the slope to a crossing, a value may be unsure only for want of games. So once the score is
     known to cross, two ends with the same sign need a turn between them to count.
     """
-    signs, values = curve.signs(z), curve.values
+    signs = curve.signs(z)
+    values = curve.values
     ends = [value for value in values if signs[value] or value in (values[0], values[-1])]
     crosses = {1, -1} <= {*signs.values()}
     found = []
@@ -120,7 +125,7 @@ def brackets(curve: Curve, z: float = SURE) -> list[Bracket]:
 def _is_clear(curve: Curve, inwards: Sequence[float], sign: int, z: float) -> bool:
     """Whether the first value clearly has this sign, alone or pooled with those that follow.
 
-    Were it past the crossing, so would they all be. So pooling adds games and no bias.
+    Were it past the crossing, they would all be. So pooling adds games and no bias.
     """
     pools = itertools.accumulate((curve.points[value] for value in inwards), Tally.__add__)
     return any(curve.sign(pool, z) == sign for pool in pools)
@@ -152,13 +157,17 @@ def _between_whole_numbers(curve: Curve, end: float, inner: float, sign: int, z:
 
 
 def _narrowed(curve: Curve, bracket: Bracket, z: float) -> Span | None:
-    """The interval of a stretch's crossing, or None unless the score clearly crosses."""
-    values, way = curve.within(bracket.span), bracket.way
-    up, down = _last_clear(curve, values, -way, z), _last_clear(curve, values[::-1], way, z)
+    """The interval of a bracket's crossing, or None unless the score clearly crosses."""
+    values = curve.within(bracket.span)
+    way = bracket.way
+    up = _last_clear(curve, values, -way, z)
+    down = _last_clear(curve, values[::-1], way, z)
     if up is None or down is None:
         return None
-    first, final = up, len(values) - 1 - down
-    first, final = min(first, final - 1), max(final, first + 1)  # by chance the two may overlap
+    last = len(values) - 1 - down
+    # By chance the two series may overlap.
+    first = min(up, last - 1)
+    final = max(last, up + 1)
     return (
         _between_whole_numbers(curve, values[first], values[first + 1], -way, z),
         _between_whole_numbers(curve, values[final], values[final - 1], way, z),
@@ -166,19 +175,19 @@ def _narrowed(curve: Curve, bracket: Bracket, z: float) -> Span | None:
 
 
 def fit_of(curve: Curve, bracket: Bracket) -> MonotoneFit:
-    """The monotone fit to a stretch. One with no way takes that of its least-squares line."""
+    """The monotone fit to a bracket. One with no way takes that of its least-squares line."""
     values = curve.within(bracket.span)
-    offsets = np.array(values) - np.average(
-        values, weights=[curve.points[value].games for value in values]
-    )
+    games = [curve.points[value].games for value in values]
+    offsets = np.array(values) - np.average(values, weights=games)
     rises = offsets @ [curve.points[value].total for value in values] > 0
     return MonotoneFit(curve, bracket.span, bracket.way or (1 if rises else -1))
 
 
 def crossing_in(curve: Curve, bracket: Bracket, z: float) -> Crossing:
-    """A stretch's crossing. One that is not clear is not narrowed, as there may be none or two."""
+    """A bracket's crossing. One that is not clear is not narrowed, as there may be none or two."""
     narrowed = _narrowed(curve, bracket, z) if bracket.way else None
-    (low, high), values = narrowed or bracket.span, curve.within(bracket.span)
+    low, high = narrowed or bracket.span
+    values = curve.within(bracket.span)
     if bracket.is_touch:
         value = min(values[1:-1], key=lambda value: abs(curve.gap(value)))
     else:

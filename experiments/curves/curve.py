@@ -3,15 +3,10 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from experiments.core.statistics.intervals import Estimate, Z, score_of_sums
-
-if TYPE_CHECKING:
-    pass
-
 
 Span = tuple[float, float]  # from one value of the key to a higher one
 
@@ -21,7 +16,7 @@ FEWEST_GAMES = 10  # with fewer, a normal interval misleads where the target is 
 
 @dataclass(frozen=True)
 class Tally:
-    """The scores of some games."""
+    """The sums of the scores of some games."""
 
     games: int = 0
     total: float = 0.0
@@ -63,6 +58,7 @@ class Curve:
 
     @property
     def values(self) -> list[float]:
+        """The values that were played, in order."""
         return sorted(self.points)
 
     def interval_at(self, value: float) -> Estimate:
@@ -74,9 +70,11 @@ class Curve:
         return Estimate(point.mean, max(0.0, point.mean - half), min(1.0, point.mean + half))
 
     def within(self, span: Span) -> list[float]:
+        """The values that were played in a span, with its ends."""
         return [value for value in self.values if span[0] <= value <= span[1]]
 
     def pooled(self, values: Iterable[float]) -> Tally:
+        """The games of several values together."""
         return sum((self.points[value] for value in values), Tally())
 
     def has_room(self, one: float, other: float) -> bool:
@@ -95,7 +93,8 @@ class Curve:
         if tally.games < FEWEST_GAMES:
             return 0
         score, low, high = tally.interval(z)
-        way, margin = (1, score - low) if score > self.target else (-1, high - score)
+        way = 1 if score > self.target else -1
+        margin = score - low if way > 0 else high - score
         is_clear = abs(score - self.target) > math.sqrt(margin**2 + z**2 * self.target_variance)
         return way if is_clear else 0
 
@@ -105,7 +104,7 @@ class Curve:
 
 
 def curve_table(curve: Curve, key: str) -> pd.DataFrame:
-    """By value of the key: the games played, the score, its 95% interval, and the draws."""
+    """A row for each value: the games played, the score, its 95% interval, and the draws."""
     points = sorted(curve.points.items())
     rows = [(own.games, *curve.interval_at(at), own.draws / own.games) for at, own in points]
     columns = ["games", *Estimate._fields, "draws"]

@@ -1,4 +1,4 @@
-"""Measures a side's score in cases whose leftover VP count for something."""
+"""Estimates a side's score in cases whose leftover VP count for something."""
 
 import functools
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -18,6 +18,7 @@ from simcore.core.engine import Player
 
 
 def tally_of(case: Case, side: str, played: Played) -> Tally:
+    """The sums of a side's scores in some games."""
     winners = [level.winner for level in case.scenario.victory]
     worth = np.array(worth_of_levels(case, side))
     counts = np.bincount(played.columns[-1], minlength=len(winners))
@@ -27,22 +28,25 @@ def tally_of(case: Case, side: str, played: Played) -> Tally:
 
 @dataclass(frozen=True)
 class ScoreEstimator:
+    """Measures one side's score with given players, always in fresh games."""
+
     session: Session
     players: Sequence[Player]
     side: str
     purses: Collection[Purse] = ()  # whose leftovers may buy one more unit
 
     def tallies(self, plan: Sequence[tuple[Case, int]]) -> list[Tally]:
-        """So many fresh games of each case."""
-        trials, owners = [], []
+        """A tally for each case, from as many fresh games as the plan gives it."""
+        trials = []
+        owners = []
         for number, (case, games) in enumerate(plan):
             if games:
-                force = with_leftovers_spent(case, self.purses)
-                trials.append(Trial(force, self.players, games, self.session.fresh_seed()))
+                smoothed = with_leftovers_spent(case, self.purses)
+                trials.append(Trial(smoothed, self.players, games, self.session.fresh_seed()))
                 owners.append(number)
         tallies = [Tally()] * len(plan)
         for number, trial, played in zip(owners, trials, self.session.play(trials), strict=True):
-            tallies[number] += tally_of(trial.case, self.side, played)
+            tallies[number] = tally_of(trial.case, self.side, played)
         return tallies
 
     def trace(

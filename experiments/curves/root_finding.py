@@ -1,6 +1,6 @@
 """Decides where to play next, so that the games narrow the intervals of a curve's crossings.
 
-A scan finds the stretches that may hold a crossing, and bisection narrows the steep ones. Each
+A scan finds the brackets that may hold a crossing, and bisection narrows the steep ones. Each
 round then plays on both sides of the best guess, as near it as the games can tell from the target.
 """
 
@@ -22,21 +22,25 @@ Reference = Callable[[int], Tally]
 # The share of some games that each value gets.
 Shares = list[tuple[float, float]]
 
-USUAL_GAMES, LEAST_GAMES = 60_000, 100
+USUAL_GAMES = 60_000
+LEAST_GAMES = 100
 
 _SCAN = 0.15  # of the games
-_FEWEST_ROUNDS, _MOST_ROUNDS = 3, 8
+_FEWEST_ROUNDS = 3
+_MOST_ROUNDS = 8
 _LEAST_ROUND = 100  # games; setting up a value takes as long as playing so many
 _FOR_REFERENCE = 0.5  # as a share of the curve's games
 _STEEP = 0.15  # of score, between two points
 _FINEST = 1e-4  # of the range; a step in the score is pinned no closer
-_AIM = 3.8  # standard errors from the target; a nearer value would too often fail to be clear
+_CLEAR_ERRORS = (
+    3.8  # standard errors from the target; a nearer value would too often fail to be clear
+)
 _INSET = 1 / 8  # of an interval
 _STEPS = 12  # at most, between two flanks; rounding to them lets the rounds share values
 _FIRST_TRY = 20_000  # games, on the way to a precision
 
 
-def _dealt(games: int, aims: list[Shares]) -> dict[float, int]:
+def _allocate(games: int, aims: list[Shares]) -> dict[float, int]:
     """The games for each value. All aims get alike, and rounding loses no game."""
     plan: Counter[float] = Counter()
     due = 0.0
@@ -45,7 +49,7 @@ def _dealt(games: int, aims: list[Shares]) -> dict[float, int]:
         for value, share in shares:
             due += games * share / weight
             plan[value] += round(due) - plan.total()
-    return +plan
+    return {value: count for value, count in plan.items() if count > 0}
 
 
 @dataclass
@@ -57,7 +61,9 @@ class _RootFinder:
     spent: int = 0
 
     def play(self, plan: Mapping[float, float]) -> None:
-        curve, games = self.curve, {value: max(1, int(share)) for value, share in plan.items()}
+        """Play about so many games at each value, and add them to the curve."""
+        curve = self.curve
+        games = {value: max(1, int(share)) for value, share in plan.items()}
         self.spent += sum(games.values())
         for value, tally in self.measure(games).items():
             curve.points[value] = curve.points.get(value, Tally()) + tally
@@ -66,14 +72,16 @@ class _RootFinder:
         """Where the target is itself a score, measure it to suit a curve of `total` games."""
         if self.reference is not None:
             target = self.reference(max(1, int(_FOR_REFERENCE * total)))
-            self.curve.target, self.curve.target_variance = target.mean, target.variance
+            self.curve.target = target.mean
+            self.curve.target_variance = target.variance
 
-    def _halving(self, low: float, high: float) -> list[float]:
+    def _midpoint(self, low: float, high: float) -> list[float]:
         """The value midway between two, unless they are as near as values may be."""
         middle = tidy(round((low + high) / 2 / self.finest) * self.finest)
         return [middle] if low < middle < high else []
 
     def bisect(self, games: float, most: float) -> None:
+        """Halve each steep crossing, with `games` at each new value, until `most` are spent."""
         curve = self.curve
         while games >= FEWEST_GAMES:
             steep = [
@@ -81,7 +89,7 @@ class _RootFinder:
                 for low, high in itertools.pairwise(curve.values)
                 if curve.gap(low) * curve.gap(high) < 0
                 if abs(curve.gap(low) - curve.gap(high)) > _STEEP
-                for middle in self._halving(low, high)
+                for middle in self._midpoint(low, high)
             ]
             if not steep or self.spent + games * len(steep) > most:
                 return
@@ -97,11 +105,11 @@ class _RootFinder:
         first, *_, last = self.curve.values
         return [(min(max(first, tidy(count * step)), last), share) for count, share in shares]
 
-    def _rise(self, bracket: Bracket, games: float) -> float:
+    def _clear_gap(self, bracket: Bracket, games: float) -> float:
         """How far off the target a score should be, for half of `games` to make that clear."""
         played = self.curve.pooled(self.curve.within(bracket.span))
         variance = played.variance * played.games / max(1, games / 2)
-        return _AIM * math.sqrt(variance + self.curve.target_variance)
+        return _CLEAR_ERRORS * math.sqrt(variance + self.curve.target_variance)
 
     def _flanks(self, bracket: Bracket, now: float, in_all: float) -> Shares:
         """On each side of a crossing, the nearest value that its games should make clear.
@@ -109,10 +117,13 @@ class _RootFinder:
         A side with no clear end goes far enough out to get one in the games played `now`. A clear
         end gains nothing from more games, so they go inside it.
         """
-        found, fit = crossing_in(self.curve, bracket, clear_z()), fit_of(self.curve, bracket)
-        near, far = self._rise(bracket, in_all), self._rise(bracket, now)
+        found = crossing_in(self.curve, bracket, clear_z())
+        fit = fit_of(self.curve, bracket)
+        near = self._clear_gap(bracket, in_all)
+        far = self._clear_gap(bracket, now)
         inset = _INSET * (found.high - found.low)
-        below, above = fit.value_at(-far), fit.value_at(far)
+        below = fit.value_at(-far)
+        above = fit.value_at(far)
         if found.way or bracket.before:
             below = max(fit.value_at(-near), found.low + inset)
         if found.way or bracket.after:
@@ -122,30 +133,36 @@ class _RootFinder:
         return [share for value in flanks for share in self._rounded(value, step)]
 
     def _unsure(self, bracket: Bracket) -> Shares:
-        """Between two ends of one sign, the values that are not sure of theirs."""
+        """The values between two ends of one sign, which are not sure of their own."""
         return [(value, 1.0) for value in self.curve.within(bracket.span)[1:-1]]
 
     def _peaks(self) -> list[Shares]:
         """Both sides of each value where the score turns so sharply that it may cross unseen."""
-        curve, signs, found = self.curve, self.curve.signs(), []
+        curve = self.curve
+        signs = self.curve.signs()
+        found = []
         for trio in zip(curve.values, curve.values[1:], curve.values[2:], strict=False):
             if abs(sum(signs[value] for value in trio)) == len(trio):
                 before, top, after = (abs(curve.gap(value)) for value in trio)
                 if top < min(before, after) and max(before, after) > 2 * top:
-                    middles = self._halving(*trio[:2]) + self._halving(*trio[1:])
+                    middles = self._midpoint(*trio[:2]) + self._midpoint(*trio[1:])
                     found.append([(middle, 1.0) for middle in middles])
         return found
 
     def refine(self, games: int, total: int) -> None:
         """Play one round, of a search that will have played `total` games when it ends."""
-        found, aims = brackets(self.curve), self._peaks()
+        found = brackets(self.curve)
+        aims = self._peaks()
         for bracket in found:
-            now, in_all = games / len(found), (1 - 2 * _SCAN) * total / len(found)
-            is_touch = bracket.is_touch
-            aims.append(self._unsure(bracket) if is_touch else self._flanks(bracket, now, in_all))
+            now = games / len(found)
+            in_all = (1 - 2 * _SCAN) * total / len(found)
+            if bracket.is_touch:
+                aims.append(self._unsure(bracket))
+            else:
+                aims.append(self._flanks(bracket, now, in_all))
         aims = [shares for shares in aims if shares]
         if aims:
-            self.play(_dealt(games, aims))
+            self.play(_allocate(games, aims))
 
 
 def find_roots(

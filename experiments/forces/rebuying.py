@@ -16,7 +16,8 @@ from experiments.core.results import wording
 from experiments.forces.force_space import Constraints, ForceSpace, for_sale
 from simcore.messages.errors import InputError
 
-USUAL_GAMES, LEAST_GAMES = 50_000, 100
+USUAL_GAMES = 50_000
+LEAST_GAMES = 100
 
 
 def _games(side: str | None, games: int | None) -> int:
@@ -27,15 +28,16 @@ def _games(side: str | None, games: int | None) -> int:
 
 
 def _buyer(trials: Sequence[Trial], name: str) -> str:
-    """The same side or detachment in every case."""
+    """The side or detachment of this name, which every case must have."""
     buyer = pick_buyer(trials[0].case, name, for_sale, "--rebuy")
-    for trial in (trial for trial in trials if buyer not in buyers_in(trial.case)):
-        raise InputError(f"{trial.case.label} has no {buyer}", source="--rebuy")
+    for trial in trials:
+        if buyer not in buyers_in(trial.case):
+            raise InputError(f"{trial.case.label} has no {buyer}", source="--rebuy")
     return buyer
 
 
 def _differences(trials: Sequence[Trial], buyer: str) -> list[Constraints]:
-    """What sets the cases apart is what is being compared, so each case keeps its part of it.
+    """Constraints that keep what sets the cases apart, since that is what is being compared.
 
     A kind that only some cases buy is bought at least once in those, and never in the others. A
     kind that they force in different numbers keeps its number.
@@ -56,12 +58,17 @@ def _differences(trials: Sequence[Trial], buyer: str) -> list[Constraints]:
 
 
 class Rebuying:
-    """Making one checks that there is something to choose in each case."""
+    """The search for one buyer's best force in each of some trials.
+
+    Making one checks that there is something to choose.
+    """
 
     def __init__(
         self, trials: Sequence[Trial], buyer: str, constraints: list[Constraints], games: int
     ) -> None:
-        self.trials, self.buyer, self.games = trials, buyer, games
+        self.trials = trials
+        self.buyer = buyer
+        self.games = games
         self.spaces = [
             ForceSpace(t.case, buyer, own) for t, own in zip(trials, constraints, strict=True)
         ]
@@ -72,6 +79,7 @@ class Rebuying:
     def for_comparison(
         cls, trials: Sequence[Trial], side: str | None, games: int | None
     ) -> "Rebuying | None":
+        """The rebuying that the options ask for in a comparison, if any."""
         games = _games(side, games)
         if side is None:
             return None
@@ -82,7 +90,7 @@ class Rebuying:
     def for_sweep(
         cls, trials: Sequence[Trial], paths: Sequence[str], side: str | None, games: int | None
     ) -> "Rebuying | None":
-        """A count that is varied is held at each of its values."""
+        """The rebuying for a sweep, if any. A count that is varied is held at each value."""
         games = _games(side, games)
         if side is None:
             return None
@@ -102,16 +110,20 @@ class Rebuying:
         )
 
     def best_trials(self, session: Session) -> list[Trial]:
+        """The trials, each with the best force that was found and notes that say so."""
         from experiments.forces.optimizer import ForceOptimizer
 
-        trials, found, who = [], list[dict[str, float]](), buyer_words(self.buyer)
+        trials = []
+        found = list[dict[str, float]]()
+        who = buyer_words(self.buyer)
         with session.working(f"Buying for {self.buyer}", self.games * len(self.trials)):
             for trial, space in zip(self.trials, self.spaces, strict=True):
-                hints = [space.force_of(counts) for counts in found[::-1][:3] if space.kinds]
-                best = space.kinds and ForceOptimizer(session, space, trial.players).best(
-                    self.games, 1, hints
-                )
-                case = space.case_of(best[0]) if best else trial.case
+                case = trial.case
+                if space.kinds:
+                    hints = [space.force_of(counts) for counts in found[::-1][:3]]
+                    optimizer = ForceOptimizer(session, space, trial.players)
+                    if best := optimizer.best(self.games, 1, hints):
+                        case = space.case_of(best[0])
                 found.append(purchase_of(case, self.buyer).counts)
                 notes = [
                     f"The {who}'s force is the best found in {self.games:,} other games. "

@@ -6,7 +6,14 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from experiments.core.charts.colors import SIDE_COLORS
-from experiments.core.charts.style import INK, Chart, captioned_chart, escape_math, style_rows
+from experiments.core.charts.style import (
+    INK,
+    Chart,
+    captioned_chart,
+    escape_math,
+    label_rows,
+    style_rows,
+)
 from experiments.tuning.result import AFTER, BEFORE, MOST_SHOWN, Tuning
 
 _KEY = "Candidates are scattered on purpose, so they tend to score less than their centre."
@@ -14,7 +21,8 @@ _FACTORS = {1 / 100: "1/100", 1 / 10: "1/10", 1 / 3: "1/3", 1: "1", 3: "3", 10: 
 
 
 def _scores(course: Axes, confirmed: Axes, result: Tuning, color: str) -> None:
-    games, scores = result.history["games"], result.history["score"]
+    games = result.history["games"]
+    scores = result.history["score"]
     trend = scores.rolling(7, center=True).mean()
     course.plot(games, scores, ".", color=color, ms=3, alpha=0.4)
     course.plot(games, trend, color=color, lw=1.5)
@@ -40,12 +48,11 @@ def _scores(course: Axes, confirmed: Axes, result: Tuning, color: str) -> None:
 
 
 def _moves(axes: Axes, moved: pd.DataFrame, color: str) -> None:
-    """A weight that left 0 has no factor, and so no bar."""
+    """A bar for each weight's factor. A weight that left 0 has no factor, and so no bar."""
     logs = np.log(moved["factor"].fillna(1).clip(lower=1e-3).to_numpy())
     axes.barh(range(len(moved)), logs, 0.6, color=color)
-    for row, (before, after) in enumerate(moved[[BEFORE, AFTER]].to_numpy()):
-        figures = f"{before:.4g} to {after:.4g}"
-        axes.text(1.01, row, figures, size=9, va="center", transform=axes.get_yaxis_transform())
+    pairs = moved[[BEFORE, AFTER]].to_numpy()
+    label_rows(axes, [f"{before:.4g} to {after:.4g}" for before, after in pairs])
     axes.axvline(0, color=INK, lw=0.8)
     axes.set_xticks(np.log(list(_FACTORS)), list(_FACTORS.values()))
     axes.set_yticks(range(len(moved)), list(map(escape_math, moved.index)), size=9)
@@ -55,8 +62,12 @@ def _moves(axes: Axes, moved: pd.DataFrame, color: str) -> None:
 
 
 def tuning_chart(result: Tuning) -> Chart:
-    moved, color = result.weights.head(MOST_SHOWN), SIDE_COLORS[result.sides.index(result.side)]
-    heights = [2.7] + [0.7 + 0.22 * len(moved)] * (len(moved) > 0)
+    """The course of the search, the confirmed scores, and the weights that moved most."""
+    moved = result.weights.head(MOST_SHOWN)
+    color = SIDE_COLORS[result.sides.index(result.side)]
+    heights = [2.7]
+    if len(moved):
+        heights.append(0.7 + 0.22 * len(moved))
     confirmed = f"Whiskers are 95% intervals, from {result.manifest.games:,} games each."
     chart = captioned_chart(
         f"Tuning the {result.side} in {result.label}",

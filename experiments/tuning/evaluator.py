@@ -1,8 +1,8 @@
 """Plays a search's games, each with weights of its own, and finds the weights that matter at all.
 
 Most weights mean nothing to one side of one case. To find the others, a game is played twice, the
-second time with every untried weight changed. If its facts differ, bisection finds a weight that
-made them differ. So a rare weight costs no more than a common one.
+second time with every untried weight changed. If the outcomes differ, bisection finds a weight
+that made them differ. So a rare weight costs no more than a common one.
 """
 
 import numpy as np
@@ -15,7 +15,10 @@ from experiments.tuning.space import Point, WeightSpace
 
 
 class Evaluator:
-    """One side's weights vary over `space`, against the other players of the seating."""
+    """Plays games in which one side's weights vary over `space`, and the other players' do not.
+
+    `played` counts the games so far, and `fitness` scores their rows.
+    """
 
     def __init__(
         self,
@@ -26,8 +29,12 @@ class Evaluator:
         seed: int,
         advance: Advance,
     ) -> None:
-        self._executor, self._matchup, self._space, self._seed = executor, matchup, space, seed
-        self._sizer, self._advance = ChunkSizer(executor), advance
+        self._executor = executor
+        self._matchup = matchup
+        self._space = space
+        self._seed = seed
+        self._sizer = ChunkSizer(executor)
+        self._advance = advance
         self._weights = [np.array(list(p.weights.values()), float) for p in matchup.players]
         self._seat = list(matchup.case.scenario.sides).index(side)
         self.fitness = Fitness(matchup.case, side)
@@ -45,8 +52,9 @@ class Evaluator:
         return chunk.rows
 
     def _play(self, ranges: list[GameRange]) -> Rows:
-        """They are of one length, and several may share a chunk."""
-        sent, games = [], ranges[0].games
+        """The rows of ranges of games that are all of one length. Several may share a chunk."""
+        sent = []
+        games = ranges[0].games
         while ranges:
             count = max(1, self._sizer.share_of(len(ranges) * games) // games)
             sent.append(self._matchup.submit(self._seed, ranges[:count]))
@@ -54,13 +62,16 @@ class Evaluator:
         return np.concatenate([self._count(self._executor.wait([s]).pop().result()) for s in sent])
 
     def outcome(self, point: Point, game: int) -> bytes:
-        """All that is recorded of one game."""
+        """All that is recorded of one game, as bytes that can be compared."""
         return self._play([self._game_range(self._space.weights(point), game, 1)]).tobytes()
 
     def evaluate(
         self, groups: Point, games: int
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """The mean score and grade by [heat][candidate]. Each heat has new games of its own."""
+        """The mean score and grade of each candidate, by [group][candidate].
+
+        The candidates of a group play the same games, and each group has new ones.
+        """
         count, size, _ = groups.shape
         firsts = np.repeat(self.played + games * np.arange(count), size).tolist()
         weights = self._space.weights(groups.reshape(count * size, -1))
@@ -72,17 +83,22 @@ class Evaluator:
 
 
 _JITTER = 0.5  # games are tried around the centre, since a weight may matter only once others move
-_PERTURBATION = 1.0, 2.5
+_PERTURBATION = 1.0, 2.5  # the least and the most that an untried weight's logarithm is moved
 
 
 def _find_live_weight(
     evaluator: Evaluator, game: int, outcome: bytes, base: Point, perturbed: Point
 ) -> int:
-    """With the first `same` changes the game is the same, and with the first `other` it is not."""
+    """The index of a weight whose change from `base` to `perturbed` alters a game.
+
+    With the first `same` changes the game is the same, and with the first `other` it is not.
+    """
     changed = np.flatnonzero(base != perturbed)
-    same, other = 0, len(changed)
+    same = 0
+    other = len(changed)
     while other - same > 1:
-        middle, point = (same + other) // 2, base.copy()
+        middle = (same + other) // 2
+        point = base.copy()
         point[changed[:middle]] = perturbed[changed[:middle]]
         if evaluator.outcome(point, game) == outcome:
             same = middle
@@ -99,11 +115,16 @@ def screen(
     allowance: int,
     rng: np.random.Generator,
 ) -> NDArray[np.bool_]:
-    """`known`, and the weights that change one of `trials` games, in `allowance` plays."""
-    live, size = known.copy(), len(centre)
+    """A mask of the weights in `known`, and of those that change one of `trials` games.
+
+    It plays at most `allowance` games.
+    """
+    live = known.copy()
+    size = len(centre)
     last = evaluator.played + allowance - size.bit_length() - 2
     for _ in range(trials):
-        game, base = evaluator.played, centre + _JITTER * rng.standard_normal(size)
+        game = evaluator.played
+        base = centre + _JITTER * rng.standard_normal(size)
         perturbed = base + rng.choice([-1, 1], size) * rng.uniform(*_PERTURBATION, size)
         outcome = None
         while not live.all():

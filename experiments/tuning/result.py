@@ -18,11 +18,15 @@ from simcore.messages import shell
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-UNSPOILED, BEFORE, AFTER = "unspoiled", "before", "after"
+UNSPOILED = "unspoiled"
+BEFORE = "before"
+AFTER = "after"
 MOST_SHOWN = 12
 
 
 class TuningRecord(pydantic.BaseModel):
+    """What the manifest of `tune` keeps under `study`."""
+
     side: str
     games: int
     spoil: float | None
@@ -33,24 +37,28 @@ class TuningRecord(pydantic.BaseModel):
 
 
 class Tuning(Study):
-    """Scores are the tuned side's, in games that the search never saw.
+    """One side's fitted weights, and its scores in games that the search never saw.
 
-    `path` is the weights file, if any. `player` is for `policy=`; a loaded result has none.
+    Attributes:
+        side: The side that was tuned.
+        gain: Its score after less its score before, game by game, with the 95% interval.
+        path: The weights file, if one was saved.
+        player: The tuned player, for `policy=`. A loaded result has none.
     """
 
     player: Player | None = None
 
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
         super().__init__(manifest, cases)
-        self._search = TuningRecord.model_validate(manifest.study)
-        self.side, self.path = self._search.side, self._search.path
+        self._record = TuningRecord.model_validate(manifest.study)
+        self.side = self._record.side
+        self.path = self._record.path
         self._scores = {run.label: run._scores(self.side) for run in cases}
-        # After less before, game by game, and its 95% interval.
         self.gain = intervals.paired(self._scores[BEFORE], self._scores[AFTER])
 
     @property
     def score(self) -> pd.DataFrame:
-        """Before and after, and unspoiled if it was spoiled: the score and its 95% interval."""
+        """The score and its 95% interval: before, after, and unspoiled if it was spoiled."""
         estimates = list(map(intervals.score, self._scores.values()))
         return pd.DataFrame(estimates, pd.Index(self._scores, name="weights"))
 
@@ -71,15 +79,16 @@ class Tuning(Study):
     def weights(self) -> pd.DataFrame:
         """The weights that were fitted, those that moved most first. From 0 there is no factor."""
         values = {run.label: run.record.policies[self.side].weights for run in self.cases}
-        table = pd.DataFrame(values).loc[self._search.live].rename_axis("weight")
+        table = pd.DataFrame(values).loc[self._record.live].rename_axis("weight")
         table["factor"] = table[AFTER] / table[BEFORE].where(table[BEFORE] > 0)
-        low, high = table[[BEFORE, AFTER]].min(axis=1), table[[BEFORE, AFTER]].max(axis=1)
+        low = table[[BEFORE, AFTER]].min(axis=1)
+        high = table[[BEFORE, AFTER]].max(axis=1)
         return table.iloc[np.argsort((low / high).fillna(1).to_numpy(), kind="stable")]
 
     @property
     def history(self) -> pd.DataFrame:
-        """By generation: the games so far, and the mean score of its candidates."""
-        table = pd.DataFrame(self._search.history, columns=["games", "score"])
+        """A row for each generation: the games so far, and the mean score of its candidates."""
+        table = pd.DataFrame(self._record.history, columns=["games", "score"])
         return table.rename_axis("generation")
 
     @property
@@ -87,7 +96,7 @@ class Tuning(Study):
         return {"score": self.score, "weights": self.weights, "history": self.history}
 
     def _finding(self) -> str:
-        if not self._search.live:
+        if not self._record.live:
             return f"No weight changed any game that was tried, so the {self.side} is as it was."
         before, after = (f"{self._scores[label].mean():.1%}" for label in (BEFORE, AFTER))
         gain, interval = wording.points(self.gain)
@@ -114,8 +123,8 @@ class Tuning(Study):
         return {
             "side": self.side,
             "policies": self.cases[0].policies,
-            "search_games": self._search.games,
-            "spoil": self._search.spoil,
+            "search_games": self._record.games,
+            "spoil": self._record.spoil,
             "score": self.score.to_dict("index"),
             "gain": self.gain._asdict(),
             "significant": self.gain.low > 0,
@@ -134,15 +143,15 @@ class Tuning(Study):
         return f"{self.label}: tuning the {self.side}, seed {self.seed}; {self.cases[0]._players()}"
 
     def _method(self) -> str:
-        search = self._search
-        spoiled = f", spoiled with sigma {search.spoil:g}," if search.spoil else ""
+        record = self._record
+        spoiled = f", spoiled with sigma {record.spoil:g}," if record.spoil else ""
         return (
-            f"The search played {search.games:,} games. Of {search.tried:,} weights{spoiled} it "
-            f"fitted the {len(search.live):,} that changed a game."
+            f"The search played {record.games:,} games. Of {record.tried:,} weights{spoiled} it "
+            f"fitted the {len(record.live):,} that changed a game."
         )
 
     def _usage(self) -> list[str]:
-        """Recommends the weights only if they clearly beat those that were given."""
+        """Advice on the saved weights, which recommends them only if they beat the given ones."""
         if self.path is None:
             return []
         given = self._scores.get(UNSPOILED, self._scores[BEFORE])
@@ -160,15 +169,12 @@ class Tuning(Study):
         for name, *values, factor in moved.itertuples():
             times = "" if math.isnan(factor) else f"{factor:.3g}"
             weights.append([name, *(f"{value:.4g}" for value in values), times])
-        return "\n\n".join(
-            [
-                f"{self._heading()}\n{self._method()}",
-                wording.table(scores),
-                *[wording.table(weights)] * (len(moved) > 0),
-                wording.bullets("Notes", self.notes),
-                wording.bullets("Verdict", [self.verdict, *self._usage()]),
-            ]
-        )
+        parts = [f"{self._heading()}\n{self._method()}", wording.table(scores)]
+        if len(moved):
+            parts.append(wording.table(weights))
+        parts.append(wording.bullets("Notes", self.notes))
+        parts.append(wording.bullets("Verdict", [self.verdict, *self._usage()]))
+        return "\n\n".join(parts)
 
     def _repr_html_(self) -> str:
         tables = self.score, self._method(), self.weights.head(MOST_SHOWN)

@@ -1,7 +1,7 @@
 """CMA-ES on a score that is mostly noise.
 
 A generation is many candidates with a few games each, so its step draws on all of its games.
-Candidates come in mirrored pairs, and are judged within heats that share their dice. Noise would
+Candidates come in mirrored pairs, and are judged within groups that share their dice. Noise would
 shrink CMA-ES's own step size to nothing, so the stages set it. The answer is the mean of the last
 centres.
 """
@@ -34,23 +34,29 @@ class _Stage(NamedTuple):
 
 
 _STAGES = [_Stage(0.7, 0.5), _Stage(0.6, 0.3), _Stage(0.5, 0.2), _Stage(0.4, 0.1), _Stage(0.3, 0.1)]
-_GROUP_SIZE = 16  # candidates
+_GROUP_SIZE = 16  # candidates that play the same games
 _GAMES_EACH = 4
 _POPULATION = 0.8  # times the root of the budget
 _MOST_CELLS = 30_000_000  # cmaes holds a covariance matrix for each candidate
-_SCALE_RATE, _SCALE_LIMITS = 0.4, (0.1, 1.5)
+_SCALE_RATE = 0.4
+_SCALE_LIMITS = (0.1, 1.5)
 _AVERAGED = 0.3  # of the generations
 _SCREENING = 0.6  # the most of a stage's games
-_GAMES_FOR_A_TRIAL, _TRIALS = 500, (8, 300)
+_GAMES_FOR_A_TRIAL = 500
+_TRIALS = (8, 300)
 
 
 class Generation(NamedTuple):
+    """One point in the history of a search."""
+
     games: int  # played so far
     score: float  # the candidates' mean
 
 
 @dataclass(frozen=True)
 class SearchOutcome:
+    """The best point that a search found, and how it got there."""
+
     point: Point
     live: NDArray[np.bool_]  # the weights that changed some game
     history: list[Generation]
@@ -58,9 +64,14 @@ class SearchOutcome:
 
 
 class _Optimizer:
+    """The state of a search: its centre, which weights are live, and each one's step scale."""
+
     def __init__(self, evaluator: Evaluator, size: int, rng: np.random.Generator) -> None:
-        self.evaluator, self.rng = evaluator, rng
-        self.centre, self.scales, self.live = np.zeros(size), np.ones(size), np.zeros(size, bool)
+        self.evaluator = evaluator
+        self.rng = rng
+        self.centre = np.zeros(size)
+        self.scales = np.ones(size)
+        self.live = np.zeros(size, bool)
         self.centres: list[Point] = []
         self.history: list[Generation] = []
 
@@ -70,7 +81,7 @@ class _Optimizer:
         return points
 
     def _fitnesses(self, steps: Point, stage: _Stage) -> NDArray[np.float64]:
-        """How much better each candidate did than its heat."""
+        """How much better each candidate did than the mean of its group."""
         groups = self._moved(steps).reshape(-1, _GROUP_SIZE, len(self.centre))
         scores, grades = self.evaluator.evaluate(groups, _GAMES_EACH)
         self.history.append(Generation(self.evaluator.played, float(scores.mean())))
@@ -78,7 +89,7 @@ class _Optimizer:
         return np.ravel(fitnesses - fitnesses.mean(1, keepdims=True))
 
     def _adapt_scales(self, offsets: Point, fitnesses: NDArray[np.float64]) -> None:
-        """Shorten the stride of a touchy weight, sooner than the covariance matrix would."""
+        """Shrink the steps of a sensitive weight, sooner than the covariance matrix would."""
         if fitnesses.std() > 0:
             slopes = fitnesses @ (offsets / offsets.std(0)) ** 2 / len(fitnesses) / fitnesses.std()
             scales = self.scales[self.live] * np.exp(_SCALE_RATE * slopes)
@@ -98,6 +109,7 @@ class _Optimizer:
         self._adapt_scales(offsets, fitnesses)
 
     def run_stage(self, stage: _Stage, population: float, until: int) -> None:
+        """Run generations over the live weights, until `until` games have been played in all."""
         from cmaes import CMA
 
         size = int(self.live.sum())
@@ -110,10 +122,8 @@ class _Optimizer:
 
 def search(evaluator: Evaluator, size: int, games: int, rng: np.random.Generator) -> SearchOutcome:
     """The best point that at most `games` games can find, starting from the origin."""
-    optimizer, trials = (
-        _Optimizer(evaluator, size, rng),
-        int(np.clip(games / _GAMES_FOR_A_TRIAL, *_TRIALS)),
-    )
+    optimizer = _Optimizer(evaluator, size, rng)
+    trials = int(np.clip(games / _GAMES_FOR_A_TRIAL, *_TRIALS))
     for number, stage in enumerate(_STAGES, 1):
         until = games * number // len(_STAGES)
         allowance = int(_SCREENING * (until - evaluator.played))
@@ -136,7 +146,8 @@ def fit_weights(
     rng = np.random.default_rng([session.seed, list(case.scenario.sides).index(side), 1])
     try:
         with session.working(f"Tuning {side}", games) as (executor, advance):
-            matchup, seed = executor.seat(case, players), int(rng.integers(MAX_SEED))
+            matchup = executor.seat(case, players)
+            seed = int(rng.integers(MAX_SEED))
             evaluator = Evaluator(executor, matchup, side, space, seed, advance)
             return search(evaluator, len(space.names), games, rng)
     except IllegalOrderError as error:

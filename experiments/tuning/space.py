@@ -29,27 +29,28 @@ def tunable(player: Player, patterns: Sequence[str] = ()) -> list[str]:
 
 
 class WeightSpace:
-    """The origin is the player as it stands, and +1 multiplies one of `names` by e."""
+    """Some of a player's weights. The origin is `start`, and +1 multiplies a weight by e."""
 
     def __init__(self, start: Player, names: Sequence[str]) -> None:
-        self.start, self.names = start, list(names)
+        self.start = start
+        self.names = list(names)
         self._all = np.array(list(start.weights.values()), float)
         places = {name: place for place, name in enumerate(start.weights)}
         self._places = [places[name] for name in names]
         self._own = self._all[self._places]
-        self._lift = np.where(self._own == 0, _FROM_ZERO, 0)
+        self._offset = np.where(self._own == 0, _FROM_ZERO, 0)
 
     def weights(self, points: Point) -> NDArray[np.float64]:
         """All the player's weights, in its order, for one point or for a row of them."""
-        moved = (self._own + self._lift) * np.exp(
+        moved = (self._own + self._offset) * np.exp(
             points.clip(-MAX_LOG_FACTOR, MAX_LOG_FACTOR)
-        ) - self._lift
+        ) - self._offset
         weights = np.tile(self._all, (*points.shape[:-1], 1))
         weights[..., self._places] = moved.clip(0, MAX_WEIGHT)
         return weights
 
     def player(self, point: Point) -> Player:
-        """The weights that moved are rounded, so that a file of them is easy to read."""
+        """The player at a point. Weights that moved are rounded, so that a file is easy to read."""
         moves = zip(self.names, self._own, self.weights(point)[self._places], strict=True)
         changes = {name: float(f"{new:.{_DIGITS}g}") for name, old, new in moves if new != old}
         return reweigh(self.start, changes, self.start.name)

@@ -19,7 +19,7 @@ _FILE = re.compile(r"(.*\.py)(:[^:/\\]*)?", re.IGNORECASE)
 
 
 def _root(spec: str, beside: Path) -> tuple[Path | None, str]:
-    """The player under any settings and weights files: its file if it has one, and the rest.
+    """The player under any settings and weights files: its Python file, if any, and its name.
 
     A tuned file starts from that, so it outlives the files that it came from, and may replace one.
     """
@@ -33,18 +33,13 @@ def _root(spec: str, beside: Path) -> tuple[Path | None, str]:
 
 
 def _seen_from(folder: Path, spec: str) -> str:
+    """The name of the player under a spec, with any path made relative to the folder."""
     file, name = _root(spec, Path())
     if file is None:
         return name
     with contextlib.suppress(ValueError):  # on another drive
         file = Path(os.path.relpath(file, folder.resolve()))
     return file.as_posix() + name
-
-
-def _usage(spec: str, weights: Path) -> str:
-    """What `--policy` takes to play these weights. A policy file must be named again."""
-    file, _ = _root(spec, Path())
-    return str(weights) if file is None else f"{_seen_from(Path(), spec)},{weights}"
 
 
 def _policy(folder: Path, player: Player, named: bool) -> str | None:
@@ -56,27 +51,29 @@ def _policy(folder: Path, player: Player, named: bool) -> str | None:
         except InputError:
             continue
         alike = (found.decisions, found.hooks) == (player.decisions, player.hooks)
-        if list(found.weights) == list(player.weights) and (
-            alike or (named and spec == player.name)
-        ):
+        is_same_player = alike or (named and spec == player.name)
+        if is_same_player and list(found.weights) == list(player.weights):
             return policy
     return None
 
 
-def free_path(path: Path) -> Path:
+def _free_path(path: Path) -> Path:
     """The path, or the first numbered one like it that nothing holds."""
     numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
     return next(each for each in itertools.chain([path], numbered) if not os.path.lexists(each))
 
 
 class WeightsPath:
-    """Made before the search, so that a bad path or a player with no name costs no games.
+    """Where tuned weights are to be saved.
 
-    `named` says that the player was given by its name, and not as an object.
+    It is made before the search, so that a bad path or a player with no name costs no games.
+    `named` says that the player was given by its name, and not as an object. `usable` is false if
+    no file could name the player.
     """
 
     def __init__(self, path: Path, player: Player, named: bool, replaces: bool) -> None:
-        self._path, self.replaces = path, replaces
+        self._path = path
+        self.replaces = replaces
         if _SETTINGS.search(str(path)):
             raise InputError("--policy would read a weight in that name", source=str(path))
         with writing(path, "--save"):
@@ -86,23 +83,26 @@ class WeightsPath:
         self.usable = self._policy is not None
 
     def place(self) -> Path:
-        """Where the file goes as things now stand."""
-        return self._path if self.replaces else free_path(self._path)
+        """The path itself if it may be replaced, and else the first free one like it."""
+        return self._path if self.replaces else _free_path(self._path)
 
     def usage(self, path: Path) -> str:
         """What `--policy` takes to play the weights, once they are there."""
         assert self._policy is not None
         file, name = _root(self._policy, path.parent)
-        return _usage(name if file is None else f"{file}{name}", path)
+        if file is None:
+            return str(path)
+        # A policy file must be named again, beside its weights.
+        return f"{_seen_from(Path(), f'{file}{name}')},{path}"
 
     def contents(self, tuned: Player, description: str) -> bytes:
-        """The file. It has every weight, so that no later change of the defaults can alter it."""
+        """The file's bytes. It lists every weight, so no change of the defaults can alter it."""
         assert self._policy is not None
         return weights_text(self._policy, tuned.weights, description).encode()
 
 
 def check_path(given: str | os.PathLike[str], overwrite: bool) -> Path:
-    """A path that the user chose."""
+    """The path that the user gave to `--save`. Raises `InputError` if it cannot be used."""
     path = Path(given).expanduser()
     with writing(path, "--save"):
         if path.suffix.lower() != ".toml" or path.is_dir():
