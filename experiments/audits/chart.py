@@ -44,11 +44,14 @@ def _mark(axes: Axes, score: float, words: str, height: float, color: str, line:
 
 
 def audit_chart(audit: "Audit") -> Chart:
-    doubts, even = audit.doubts, audit.even
+    """The range of the score for each source of doubt, with a dot for each trial."""
+    doubts = audit.doubts
+    even = audit.even
     title = f"How far to trust {audit.label}"
     caveats = [f"{audit._heading()}.", _KEY, *audit.notes]
     chart = captioned_chart(title, [audit.verdict], caveats, 1.1 + 0.62 * len(doubts))
-    axes, color = chart.subplots(), SIDE_COLORS[audit.sides.index(audit.side)]
+    axes = chart.subplots()
+    color = SIDE_COLORS[audit.sides.index(audit.side)]
     rows = range(len(doubts))
     axes.barh(rows, doubts["high"] - doubts["low"], 0.6, doubts["low"], color=DRAW_COLOR)
     _trials(axes, audit)
@@ -58,7 +61,8 @@ def audit_chart(audit: "Audit") -> Chart:
     )
     drawn = audit.trials[audit.trials.index.get_level_values("source").isin(doubts.index)]
     ends = [even, *audit.score, *drawn["low"], *drawn["high"]]
-    left, right = max(0, min(ends) - _MARGIN), min(1, max(ends) + _MARGIN)
+    left = max(0, min(ends) - _MARGIN)
+    right = min(1, max(ends) + _MARGIN)
     _mark(axes, audit.score.value, f"as given: {audit.score.value:.1%}", 1.02, color, "-")
     if abs(audit.score.value - even) > 0.14 * (right - left):
         _mark(axes, even, "even", 1.02, "#666666", ":")

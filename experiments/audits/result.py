@@ -18,7 +18,7 @@ DICE = "dice"
 
 
 class UncertaintySource(pydantic.BaseModel):
-    """One source of doubt, and the labels of the runs that try it."""
+    """One source of doubt about a score, and the labels of the runs that try it."""
 
     source: str
     trials: list[str] = []
@@ -27,29 +27,41 @@ class UncertaintySource(pydantic.BaseModel):
 
 
 class AuditRecord(pydantic.BaseModel):
+    """What the manifest of `audit` keeps under `study`."""
+
     side: str
     doubts: list[UncertaintySource]
 
 
 class Audit(Study):
-    """Scores are those of `side`. The first of `cases` is the case as given."""
+    """How far the dice, the players, the rulings and the map move one side's score.
+
+    Attributes:
+        side: The side whose scores are given.
+        score: Its score in the case as given, with the 95% interval.
+        trials: A row for each source of doubt and trial: the score and its change game by game,
+            each with its interval, and whether the trial `counts` towards the range.
+        cases: The run of the case as given, and then one for each trial.
+    """
 
     from_games_alone = True
 
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
         super().__init__(manifest, cases)
-        study, runs = AuditRecord.model_validate(manifest.study), {run.label: run for run in cases}
-        self.side, self._about = study.side, {doubt.source: doubt.about for doubt in study.doubts}
-        # The figure in question, and its 95% interval.
+        study = AuditRecord.model_validate(manifest.study)
+        runs = {run.label: run for run in cases}
+        self.side = study.side
+        self._about = {doubt.source: doubt.about for doubt in study.doubts}
         self.score = intervals.score(cases[0]._scores(self.side))
         rows = [self._trial(doubt, runs[label]) for doubt in study.doubts for label in doubt.trials]
         changes = ["change", "change_low", "change_high"]
         columns = ["source", "trial", *Estimate._fields, *changes, "counts"]
-        # By source and trial: the score, and its change game by game, each with its interval.
         self.trials = pd.DataFrame(rows, columns=columns).set_index(["source", "trial"])
 
     def _trial(self, doubt: UncertaintySource, run: Run) -> tuple[Any, ...]:
-        given, scores, aids = self.cases[0], run._scores(self.side), doubt.aids
+        given = self.cases[0]
+        scores = run._scores(self.side)
+        aids = doubt.aids
         counts = aids is None or bool(run._scores(aids).mean() > given._scores(aids).mean())
         change = intervals.paired(given._scores(self.side), scores, len(self.cases) - 1)
         return (
@@ -65,7 +77,7 @@ class Audit(Study):
 
     @property
     def doubts(self) -> pd.DataFrame:
-        """By source of doubt: the score's range, its largest move, and the trial that made it."""
+        """A row for each source of doubt: the score's range, its largest move, and by what."""
         value, low, high = self.score
         rows = {DICE: (low, high, max(value - low, high - value), "95% interval")}
         counted = self._counted()
@@ -74,7 +86,8 @@ class Audit(Study):
             scores = [value, *own["value"]]
             moves = zip(own["change"].abs(), own["trial"], strict=True)
             move, by = max(moves, default=(0.0, "it gained nothing"))
-            by = by if move or own.empty else "none matters"
+            if not move and not own.empty:
+                by = "none matters"
             rows[source] = min(scores), max(scores), move, by
         columns = ["low", "high", "move", "by"]
         return pd.DataFrame(rows.values(), pd.Index(rows, name="source"), columns)
@@ -89,14 +102,17 @@ class Audit(Study):
 
     def _featured(self) -> list[Run]:
         """The case as given, and the trials that move it most: first one for each doubt."""
-        counted, runs = self._counted(), {run.label: run for run in self.cases}
+        counted = self._counted()
+        runs = {run.label: run for run in self.cases}
         moving = counted.sort_values("change", key=abs, ascending=False, kind="stable")["trial"]
         labels = [*self.ranking["by"], *moving]
         return [self.cases[0], *(runs[label] for label in labels if label in runs)]
 
     def _standing(self) -> str:
-        even, counted = self.even, self._counted()
-        lows, highs = [self.score.low, *counted["low"]], [self.score.high, *counted["high"]]
+        even = self.even
+        counted = self._counted()
+        lows = [self.score.low, *counted["low"]]
+        highs = [self.score.high, *counted["high"]]
         if min(lows) > even or max(highs) < even:
             way = "above" if min(lows) > even else "below"
             return f"The {self.side} is {way} even in every trial that counts."
@@ -146,17 +162,15 @@ class Audit(Study):
         for doubt in doubts:
             own = trials[trials["source"] == doubt["source"]]
             doubt["trials"] = own.drop(columns="source").to_dict("records")
-        head = {"side": self.side, "policies": self.cases[0].policies}
         aside = trials[trials["source"].map(self._about).isna()].drop(columns="source")
-        return (
-            head
-            | self.score._asdict()
-            | {
-                "ranking": self.ranking.reset_index().to_dict("records"),
-                "doubts": doubts,
-                "other_rules": aside.to_dict("records"),
-            }
-        )
+        return {
+            "side": self.side,
+            "policies": self.cases[0].policies,
+            **self.score._asdict(),
+            "ranking": self.ranking.reset_index().to_dict("records"),
+            "doubts": doubts,
+            "other_rules": aside.to_dict("records"),
+        }
 
     def plot(self) -> "Figure":
         """The range of the score for each source of doubt."""
@@ -173,13 +187,15 @@ class Audit(Study):
         trials.append([self.cases[0].label, *wording.percent(self.score), "", ""])
         for (source, label), *figures, counts in self.trials.itertuples():
             reason = "no gain, so not counted" if self._about[source] else "another game"
-            label += f" ({reason})" * (not counts)
-            score, change = Estimate(*figures[:3]), Estimate(*figures[3:])
+            if not counts:
+                label += f" ({reason})"
+            score = Estimate(*figures[:3])
+            change = Estimate(*figures[3:])
             trials.append([label, *wording.percent(score), *wording.points(change)])
         doubts = [["Source of doubt", "", "Range", "Largest move"]]
         for source, low, high, move, by in self.doubts.itertuples():
             figures = [f"{low:.1%} to {high:.1%}", f"{move / wording.POINT:.1f}"]
-            doubts.append([source, by * (by != source), *figures])
+            doubts.append([source, "" if by == source else by, *figures])
         tables = wording.table(trials), wording.table(doubts, 2)
         return "\n\n".join([self._heading(), *tables, *self._closing()])
 

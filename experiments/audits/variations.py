@@ -22,7 +22,7 @@ from simcore.scenario.schema import Scenario
 
 
 def _other_values(rules: Table, name: str) -> list[Any]:
-    """A ruling that is a number of turns is doubled."""
+    """The other values to try for a switch. A ruling that is a number of turns is doubled."""
     value = getattr(rules, name)
     if isinstance(value, bool):
         return [not value]
@@ -32,13 +32,13 @@ def _other_values(rules: Table, name: str) -> list[Any]:
 
 
 def _board_under(scenario: Scenario, board: Map) -> Map:
-    """One switch changes the terrain chart."""
+    """The board under a scenario's terrain chart, which one of the switches changes."""
     chart = scenario.chart()
     return board if chart == board.chart else build_map(board.file, chart)
 
 
 def flipped(case: Case) -> Iterator[tuple[str, str, Case | InputError]]:
-    """Each switch's name, a label for another value of it, and the case with that or its fault.
+    """For each other value of each switch: its name, a label, and the case or else its error.
 
     A reading is tried only under its rule, and goes when its rule does. A switch that has
     nothing to act on is not tried.
@@ -62,7 +62,7 @@ def flipped(case: Case) -> Iterator[tuple[str, str, Case | InputError]]:
 _TRIES = 20  # for each board that is wanted
 
 
-def _around(board: Map, at: int) -> list[int]:
+def _neighbours(board: Map, at: int) -> list[int]:
     return [other for other in board.grid.neighbours(at) if other is not None]
 
 
@@ -70,10 +70,14 @@ def _patches(board: Map, hexes: set[int]) -> Iterator[tuple[str, int]]:
     """The terrain and the size of each wood, town, lake and the like among these hexes."""
     left = set(hexes)
     while left:
-        left.remove(start := min(left))
-        terrain, patch = board.terrain[start], [start]
+        start = min(left)
+        left.remove(start)
+        terrain = board.terrain[start]
+        patch = [start]
         for at in patch:
-            joined = [k for k in _around(board, at) if k in left and board.terrain[k] == terrain]
+            joined = [
+                k for k in _neighbours(board, at) if k in left and board.terrain[k] == terrain
+            ]
             left -= set(joined)
             patch += joined
         yield terrain, len(patch)
@@ -83,23 +87,23 @@ def _grown(board: Map, free: set[int], size: int, rng: np.random.Generator) -> l
     """A clump of free hexes. If it is hemmed in, it goes on somewhere else."""
     patch: list[int] = []
     while len(patch) < size:
-        edge = [k for at in patch for k in _around(board, at) if k in free and k not in patch]
+        edge = [k for at in patch for k in _neighbours(board, at) if k in free and k not in patch]
         patch.append(int(rng.choice(edge or sorted(free - set(patch)))))
     return patch
 
 
 def reshuffled(board: Map, held: set[int], name: str, rng: np.random.Generator) -> Map:
-    """Every patch of terrain grown again, to the same size, in a new place.
+    """A board on which every patch of terrain is grown again, to its size, in a new place.
 
     Roads, railways, streams and ridges stay. So does the terrain of the `held` hexes, of bridges
     and of ramps, and nothing that would block a road lands on one.
     """
     held = held | {at for at in board.linked if board.is_water(at)} | set().union(*board.ramps)
     free = set(range(len(board.terrain))) - held
-    plain = max(board.mix(), key=Counter(board.terrain[at] for at in free).__getitem__)
-    patches = list(_patches(board, {at for at in free if board.terrain[at] != plain}))
+    background = max(board.mix(), key=Counter(board.terrain[at] for at in free).__getitem__)
+    patches = list(_patches(board, {at for at in free if board.terrain[at] != background}))
     passable = {board.terrain[at] for at in board.open_to("heavy-tracked") - board.linked}
-    terrain = [plain if at in free else kind for at, kind in enumerate(board.terrain)]
+    terrain = [background if at in free else kind for at, kind in enumerate(board.terrain)]
     for kind, size in sorted(patches, key=lambda patch: (patch[0] in passable, -patch[1])):
         for at in _grown(board, free if kind in passable else free - board.linked, size, rng):
             terrain[at] = kind
@@ -108,7 +112,7 @@ def reshuffled(board: Map, held: set[int], name: str, rng: np.random.Generator) 
     return build_map(board.file.model_copy(update={"name": name, "grid": grid}), board.chart)
 
 
-def _places(case: Case) -> Iterator[str]:
+def _regions_named(case: Case) -> Iterator[str]:
     """Every region that the scenario writes."""
     yield from case.scenario.regions.values()
     for part in case.detachments:
@@ -120,13 +124,14 @@ def _places(case: Case) -> Iterator[str]:
         yield from (goal.hold or goal.exit or "" for goal in side.goals)
 
 
-def _held(case: Case) -> set[int]:
+def _fixed_hexes(case: Case) -> set[int]:
     """The hexes that the scenario is built on.
 
     They are those that it gives by number, and all of a terrain that it paints or makes a region
     of. The water stays too if a region is of land, or if landing craft must cross it.
     """
-    board, text = case.board, " ".join(" ".join(_places(case)).split())
+    board = case.board
+    text = " ".join(" ".join(_regions_named(case)).split())
     words = {*re.findall(r"(?<!except )(?<![\w-])[\w-]+", text), *case.scenario.board.paint}
     has_coast = "land" in words or any(part.table.craft for part in case.detachments)
     return {piece.hex for piece in case.pieces if piece.hex is not None} | {
@@ -138,12 +143,14 @@ def _held(case: Case) -> set[int]:
 
 def other_boards(case: Case, count: int, rng: np.random.Generator) -> list[Case]:
     """The case on up to so many boards. One on which a side cannot start is drawn again."""
-    held, cases = _held(case), list[Case]()
+    held = _fixed_hexes(case)
+    cases = list[Case]()
     for _ in range(count * _TRIES):
-        if len(cases) < count:
-            label = f"board {len(cases) + 1}"
-            board = reshuffled(case.board, held, f"{case.board.file.name}, {label}", rng)
+        if len(cases) == count:
+            break
+        label = f"board {len(cases) + 1}"
+        board = reshuffled(case.board, held, f"{case.board.file.name}, {label}", rng)
+        if board.terrain != case.board.terrain:
             with contextlib.suppress(InputError):
-                if board.terrain != case.board.terrain:
-                    cases.append(resolve(label, case.scenario, board))
+                cases.append(resolve(label, case.scenario, board))
     return cases

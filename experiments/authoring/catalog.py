@@ -1,4 +1,4 @@
-"""What comes bundled."""
+"""The result of `list`: the scenarios, maps, studies, units and players that come bundled."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -22,16 +22,23 @@ if TYPE_CHECKING:
 def _units_and_players(name: str) -> list[list[list[str]]]:
     rules = rule_set(name)
     units = [
-        [f"  {kind}", f"{unit.vp:g} VP" * bool(unit.vp), rules.unit_words(unit)]
+        [f"  {kind}", f"{unit.vp:g} VP" if unit.vp else "", rules.unit_words(unit)]
         for kind, unit in rules.bundled_units().items()
     ]
     players = [[f"  {player}", words] for player, words in policies.describe(name).items()]
-    under = f" under {rules.title}" * (name != BOARD_GAME)
+    under = "" if name == BOARD_GAME else f" under {rules.title}"
     return [[[f"Units{under}", "", ""], *units], [[f"Policies{under}", ""], *players]]
 
 
 class Catalog:
-    """The tables `scenarios`, `maps`, `studies`, and the board game's `units` and `policies`."""
+    """What comes bundled, as tables.
+
+    Attributes:
+        scenarios: Each one's description, rule set, variants and sides.
+        maps: Each one's description, whether it is a stand-in, and its shares of terrain.
+        studies: Each one's description.
+        units, policies: The board game's units with their figures, and its players.
+    """
 
     def __init__(self) -> None:
         self._scenarios = {
@@ -95,12 +102,12 @@ class Catalog:
                 [f"  {name}", f"{scenario.description} Sides: {', '.join(scenario.sides)}."]
             )
             cases += [[f"    :{v}", p.get("description", "")] for v, p in scenario.variants.items()]
-        maps = [
-            [f"  {name}", "Stand-in. " * board.file.stand_in + board.file.description]
-            for name, board in self._maps.items()
-        ]
-        sections = [cases, [["Maps", ""], *maps]]
-        sections += [[["Studies", ""], *([f"  {n}", text] for n, text in self._studies.items())]]
+        maps = [["Maps", ""]]
+        for name, board in self._maps.items():
+            mark = "Stand-in. " if board.file.stand_in else ""
+            maps.append([f"  {name}", mark + board.file.description])
+        studies = [["Studies", ""], *([f"  {name}", text] for name, text in self._studies.items())]
+        sections = [cases, maps, studies]
         sections += [section for name in RULE_SET_MODULES for section in _units_and_players(name)]
         return "\n\n".join(wording.table(rows, 3) for rows in sections)
 

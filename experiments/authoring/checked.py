@@ -3,10 +3,12 @@
 import html
 import json
 import textwrap
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from experiments.authoring.map_view import terrain_key
 from experiments.core.replays.key import damage_words
 from experiments.core.results import wording
 from experiments.core.results.notes import case_notes
@@ -20,49 +22,65 @@ if TYPE_CHECKING:
 
 def _arrival(part: Detachment) -> list[str]:
     table = part.table
-    terms = [f"{'from' if table.roll or table.when else 'in'} turn {table.arrives}"] * bool(
-        table.arrives
-    )
-    terms += [f"when {' '.join(table.when.split())}"] if table.when else []
-    terms += [f"on a roll of {table.roll} or more"] * bool(table.roll)
-    return [f"arrives {', '.join(terms)}"] * bool(terms)
+    terms = []
+    if table.arrives:
+        terms.append(f"{'from' if table.roll or table.when else 'in'} turn {table.arrives}")
+    if table.when:
+        terms.append(f"when {' '.join(table.when.split())}")
+    if table.roll:
+        terms.append(f"on a roll of {table.roll} or more")
+    return [f"arrives {', '.join(terms)}"] if terms else []
 
 
-def _entry(part: Detachment) -> list[str]:
-    table, zones = part.table, " or by ".join(part.enter)
-    return [
-        f"enters by {'its route' if part.follows_route else zones}"
-        + f", as the {table.enter_chosen_by} chooses" * bool(table.enter_chosen_by),
-        *["in column"] * table.column,
-        *["may wait"] * table.may_wait,
-        *[f"aboard {table.craft}"] * bool(table.craft),
-    ]
-
-
-def _set_up(part: Detachment, side: SideTable) -> list[str]:
-    table, hexes = part.table, len(part.zone or ())
-    return [
-        f"sets up {table.setup or side.setup} ({hexes} hex{'es' * (hexes > 1)})",
-        *[f"at least {table.keep_off} from the enemy"] * bool(table.keep_off),
-        *[f"in stacks of {table.stacks}"] * bool(table.stacks),
-        *[f"with {' or '.join(table.stack_with)}"] * bool(table.stack_with),
-        *["in secret"] * table.secret,
-        *["disguised"] * bool(table.disguise),
-    ]
-
-
-def detachment_terms(part: Detachment, side: SideTable) -> list[str]:
-    """When and where it takes the field."""
+def _entry(part: Detachment) -> Iterator[str]:
     table = part.table
-    terms = [f"option {table.option}"] * bool(table.option)
-    terms += [f"stage {table.stage}"] * bool(table.stage) + _arrival(part)
-    terms += _entry(part) if part.entries else _set_up(part, side) if part.zone else []
-    return terms + ["mounted"] * table.mounted
+    way = "its route" if part.follows_route else " or by ".join(part.enter)
+    chooser = f", as the {table.enter_chosen_by} chooses" if table.enter_chosen_by else ""
+    yield f"enters by {way}{chooser}"
+    if table.column:
+        yield "in column"
+    if table.may_wait:
+        yield "may wait"
+    if table.craft:
+        yield f"aboard {table.craft}"
+
+
+def _set_up(part: Detachment, side: SideTable) -> Iterator[str]:
+    table = part.table
+    hexes = len(part.zone or ())
+    yield f"sets up {table.setup or side.setup} ({hexes} {'hexes' if hexes > 1 else 'hex'})"
+    if table.keep_off:
+        yield f"at least {table.keep_off} from the enemy"
+    if table.stacks:
+        yield f"in stacks of {table.stacks}"
+    if table.stack_with:
+        yield f"with {' or '.join(table.stack_with)}"
+    if table.secret:
+        yield "in secret"
+    if table.disguise:
+        yield "disguised"
+
+
+def _detachment_terms(part: Detachment, side: SideTable) -> Iterator[str]:
+    """Phrases that say when and where a detachment takes the field."""
+    table = part.table
+    if table.option:
+        yield f"option {table.option}"
+    if table.stage:
+        yield f"stage {table.stage}"
+    yield from _arrival(part)
+    if part.entries:
+        yield from _entry(part)
+    elif part.zone:
+        yield from _set_up(part, side)
+    if table.mounted:
+        yield "mounted"
 
 
 def _when(turns: Turns) -> str:
-    first, last = turns.first != Turns().first, turns.last != Turns().last
-    return f" from turn {turns.first}" * first + f" until turn {turns.last}" * last
+    start = f" from turn {turns.first}" if turns.first != Turns().first else ""
+    end = f" until turn {turns.last}" if turns.last != Turns().last else ""
+    return start + end
 
 
 def _ways_out(side: Side, table: SideTable) -> list[str]:
@@ -74,30 +92,39 @@ def _ways_out(side: Side, table: SideTable) -> list[str]:
     return [f"may escape by {table.escape}{_when(table.escape_turns)}", *exits]
 
 
-def side_terms(side: Side, table: SideTable) -> list[str]:
-    """What holds for all its detachments."""
-    terms = [f"ally of the {table.ally}"] * bool(table.ally)
-    if side.options[1:]:
-        way = "rolls for" if table.roll_for_option else "chooses"
-        terms.append(f"{way} {' or '.join(side.options)}")
-    terms += [f"at most {limit.attack} attack in {limit.region}" for limit in table.setup_limits]
-    terms += ["camouflaged"] * side.camouflage
+def _side_terms(side: Side, table: SideTable) -> Iterator[str]:
+    """Phrases for what holds for all of a side's detachments."""
+    if table.ally:
+        yield f"ally of the {table.ally}"
+    if len(side.options) > 1:
+        yield f"{'rolls for' if table.roll_for_option else 'chooses'} {' or '.join(side.options)}"
+    for limit in table.setup_limits:
+        yield f"at most {limit.attack} attack in {limit.region}"
+    if side.camouflage:
+        yield "camouflaged"
     if missiles := table.cruise_missiles:
-        stock = f" and {missiles.stock} in all" * (
-            "stock" in missiles.model_dump(exclude_defaults=True)
-        )
-        terms.append(f"cruise missiles by {missiles.enter}, {missiles.per_turn} a turn{stock}")
-    terms += [f"builds {', '.join(side.builds)}"] * bool(side.builds)
-    goals = ", ".join(f"{goal.aim} {goal.subject}" for goal in side.goals)
-    return [*terms, *_ways_out(side, table), f"goals: {goals}"]
+        has_limit = "stock" in missiles.model_dump(exclude_defaults=True)
+        stock = f" and {missiles.stock} in all" if has_limit else ""
+        yield f"cruise missiles by {missiles.enter}, {missiles.per_turn} a turn{stock}"
+    if side.builds:
+        yield f"builds {', '.join(side.builds)}"
+    yield from _ways_out(side, table)
+    yield "goals: " + ", ".join(f"{goal.aim} {goal.subject}" for goal in side.goals)
 
 
 class CheckedCase:
-    """`forces` by detachment, the `rules` in force, and the `notes` that its results will carry."""
+    """A valid case, as it will be played.
+
+    Attributes:
+        forces: A row for each detachment and unit, with its count and VP.
+        rules: The value of each rule switch.
+        notes: The caveats that the case's results will carry.
+    """
 
     def __init__(self, case: Case) -> None:
         self._case = case
-        self.rules, self.notes = case.scenario.rules.model_dump(), case_notes(case)
+        self.rules = case.scenario.rules.model_dump()
+        self.notes = case_notes(case)
         rows = [
             (
                 part.side,
@@ -114,23 +141,30 @@ class CheckedCase:
         self.forces = pd.DataFrame(rows, columns=columns)
 
     def _placed(self, owner: Side | Detachment) -> dict[str, dict[str, Any]]:
-        label = self._case.board.grid.label
-        return {
-            piece.name: {"unit": piece.kind, "hex": None if piece.hex is None else label(piece.hex)}
-            | ({"sp": piece.stock} if self._case.units[piece.kind].category == "building" else {})
-            | ({"lost": piece.lost} if piece.lost else {})
-            for piece in owner.pieces
-            if piece.name
-        }
+        """The named units, each with its type, its hex and any damage."""
+        placed = {}
+        for piece in owner.pieces:
+            if not piece.name:
+                continue
+            label = None if piece.hex is None else self._case.board.grid.label(piece.hex)
+            facts: dict[str, Any] = {"unit": piece.kind, "hex": label}
+            if self._case.units[piece.kind].category == "building":
+                facts["sp"] = piece.stock
+            if piece.lost:
+                facts["lost"] = piece.lost
+            placed[piece.name] = facts
+        return placed
 
     def _detachment(self, part: Detachment) -> dict[str, Any]:
         terms = part.table.model_dump(exclude_defaults=True, exclude={*Buyer.model_fields})
-        unspent, placed = part.purchase.unspent, list(self._placed(part))
+        unspent = part.purchase.unspent
+        placed = list(self._placed(part))
         return terms | {"force": part.counts, "unspent_vp": unspent, "placed": placed}
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        case, board = self._case, self._case.board
+        case = self._case
+        board = self._case.board
         return {
             "scenario": case.label,
             "first": case.first,
@@ -165,7 +199,9 @@ class CheckedCase:
         return case_chart(self._case)
 
     def _rows(self, part: Detachment) -> list[list[str]]:
-        units, unit_summary, rows = self._case.units, self._case.rule_set.unit_words, []
+        units = self._case.units
+        unit_summary = self._case.rule_set.unit_words
+        rows = []
         for name, count in part.counts.items():
             bought = part.purchase.counts.get(name, 0)
             free = round(count - bought, 9)
@@ -182,40 +218,49 @@ class CheckedCase:
         return rows
 
     def _side(self, side: Side) -> str:
-        table, (own, *others) = self._case.scenario.sides[side.name], side.detachments
-        terms = detachment_terms(own, table) * bool(own.pieces) + side_terms(side, table)
+        table = self._case.scenario.sides[side.name]
+        own, *others = side.detachments
+        terms = list(_detachment_terms(own, table)) if own.pieces else []
+        terms += _side_terms(side, table)
         lines = [f"{side.name}: {'; '.join(terms)}"]
         lines += [textwrap.indent(wording.table(self._rows(own), 3), "  ")]
         for part in others:
-            lines.append(f"  detachment {part.name}: {'; '.join(detachment_terms(part, table))}")
+            lines.append(f"  detachment {part.name}: {'; '.join(_detachment_terms(part, table))}")
             lines.append(textwrap.indent(wording.table(self._rows(part), 3), "    "))
         return "\n".join(filter(None, lines))
 
     def __str__(self) -> str:
-        case, board, chart = self._case, self._case.board, self._case.board.chart.terrain
+        case = self._case
+        board = case.board
         levels = [
             [f"  {level.name}", " ".join((level.when or "otherwise").split())]
             for level in case.scenario.victory
         ]
-        levels += [["  (play ends when)", case.scenario.end]] if case.scenario.end else []
+        if case.scenario.end:
+            levels.append(["  (play ends when)", case.scenario.end])
         values = [[f"  {n}", " ".join(str(v).split())] for n, v in case.scenario.values.items()]
         rules = [[f"  rules.{name}", json.dumps(value)] for name, value in self.rules.items()]
-        legend = "   ".join(
-            f"{chart[n].symbol} {n} {share:.0%}" for n, share in board.mix().items()
-        )
+
+        legend = terrain_key(board)
         first = "A die decides who" if case.first == DIE_ROLL else f"The {case.first}"
         parts = [
             f"{case.label} is valid: {case.scenario.name}. {first} moves first.",
             *map(self._side, case.sides),
-            *[wording.table([["Values", ""], *values], 2)] * bool(values),
+        ]
+        if values:
+            parts.append(wording.table([["Values", ""], *values], 2))
+        parts += [
             wording.table([["Victory", ""], *levels], 2),
             wording.table([["Rulings in force", ""], *rules], 2),
             f"Map {board.file.name}, {board.file.lower_columns} columns lower: {legend}",
             board.text(),
-            *[f"Contours, in steps of 20 m\n{textwrap.dedent(board.file.contours).strip()}"]
-            * any(board.contours),
         ]
-        return "\n\n".join(parts + [wording.bullets("Notes", self.notes)] * bool(self.notes))
+        if any(board.contours):
+            contours = textwrap.dedent(board.file.contours).strip()
+            parts.append(f"Contours, in steps of 20 m\n{contours}")
+        if self.notes:
+            parts.append(wording.bullets("Notes", self.notes))
+        return "\n\n".join(parts)
 
     __repr__ = __str__
 

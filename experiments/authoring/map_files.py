@@ -18,7 +18,9 @@ from simcore.scenario.maps.tiled.tracing import CONTOURS
 
 _WIDTH, _HEIGHT, _SIDE = 64, 56, 32  # a tile, in pixels
 _HEIGHTS = 10
-_INKS = dict(zip(LINES, ("#7a5c3a", "#222222", "#2f7fc1", "#3d3027", "#c44e00"), strict=True))
+_LINE_COLORS = dict(
+    zip(LINES, ("#7a5c3a", "#222222", "#2f7fc1", "#3d3027", "#c44e00"), strict=True)
+)
 
 
 def as_toml(board: Map) -> str:
@@ -35,11 +37,11 @@ def as_toml(board: Map) -> str:
 
 
 def tileset_image(board: Map) -> bytes:
-    """A PNG: a hex of each terrain, and then the ten heights. It shows a scan beneath it."""
+    """A PNG with a hex of each terrain and then the ten heights. A scan shows through it."""
     kinds = list(board.chart.terrain.values())
     count = len(kinds) + _HEIGHTS
-    sheet = Figure(figsize=(count * _WIDTH / _HEIGHT, 1), dpi=_HEIGHT)
-    axes = sheet.add_axes((0, 0, 1, 1), xlim=(0, count), ylim=(0, 1))
+    image = Figure(figsize=(count * _WIDTH / _HEIGHT, 1), dpi=_HEIGHT)
+    axes = image.add_axes((0, 0, 1, 1), xlim=(0, count), ylim=(0, 1))
     axes.set_axis_off()
     for k, kind in enumerate(kinds):
         corners = [(0, 0.5), (0.25, 0), (0.75, 0), (1, 0.5), (0.75, 1), (0.25, 1)]
@@ -48,7 +50,7 @@ def tileset_image(board: Map) -> bytes:
     for k, mark in enumerate(marks):
         place = 0.5 if k < len(kinds) else 0.2
         axes.text(k + 0.5, place, mark, ha="center", va="center", size=18, parse_math=False)
-    return exports.signed(sheet, Path("tiles.png"), "map", transparent=True)
+    return exports.signed(image, Path("tiles.png"), "map", transparent=True)
 
 
 def _add(parent: xml.Element, tag: str, **attributes: object) -> xml.Element:
@@ -56,8 +58,13 @@ def _add(parent: xml.Element, tag: str, **attributes: object) -> xml.Element:
 
 
 def _lines(board: Map, key: str) -> Iterator[list[complex]]:
-    """Routes and ramps join centres, and hexsides corners. Those that meet make one line."""
-    lattice, texts = Lattice(board.grid.lower_parity), getattr(board.file, key)
+    """The polylines of one kind of feature, such as roads.
+
+    Routes and ramps join the centres of hexes. Streams and ridges join corners, and hexsides that
+    meet make one line.
+    """
+    lattice = Lattice(board.grid.lower_parity)
+    texts = getattr(board.file, key)
     if key not in ("streams", "ridges"):
         for text in " ".join(texts).split() if key == "ramps" else texts:
             yield [lattice.center(cell_of(label)) for label in text.replace("-", " ").split()]
@@ -69,7 +76,7 @@ def _lines(board: Map, key: str) -> Iterator[list[complex]]:
         for _ in range(2):
             while met := next((pair for pair in ends if line[-1] in pair), None):
                 ends = [pair for pair in ends if pair != met]
-                line.append(met[met[0] == line[-1]])
+                line.append(met[1] if met[0] == line[-1] else met[0])
             line.reverse()
         yield list(map(lattice.spot, line))
 
@@ -80,7 +87,8 @@ def _pixels(point: complex) -> str:
 
 
 def _add_tiles(root: xml.Element, name: str, tiles: dict[Cell, int]) -> None:
-    width, height = int(root.attrib["width"]), int(root.attrib["height"])
+    width = int(root.attrib["width"])
+    height = int(root.attrib["height"])
     layer = _add(root, "layer", id=len(root), name=name, width=width, height=height)
     rows = (
         ",".join(str(tiles.get((column + 1, row + 1), 0)) for column in range(width))
@@ -89,17 +97,17 @@ def _add_tiles(root: xml.Element, name: str, tiles: dict[Cell, int]) -> None:
     _add(layer, "data", encoding="csv").text = "\n" + ",\n".join(rows) + "\n"
 
 
-def _add_tileset(root: xml.Element, names: list[str], sheet: str) -> None:
+def _add_tileset(root: xml.Element, names: list[str], image: str) -> None:
     size = {"tilewidth": _WIDTH, "tileheight": _HEIGHT}
     count = {"tilecount": len(names), "columns": len(names)}
     tileset = _add(root, "tileset", firstgid=1, name="ogresim", **size, **count)
-    _add(tileset, "image", source=sheet, width=_WIDTH * len(names), height=_HEIGHT)
+    _add(tileset, "image", source=image, width=_WIDTH * len(names), height=_HEIGHT)
     for number, name in enumerate(names):
         _add(tileset, "tile", id=number, type=name)
 
 
-def as_tmx(board: Map, sheet: str) -> bytes:
-    """`sheet` is the name of the file that holds its `tile_sheet`."""
+def as_tmx(board: Map, image: str) -> bytes:
+    """The map as a file for Tiled. `image` names the file that holds its `tileset_image`."""
     width, height = (max(axis) for axis in zip(*board.grid.cells, strict=True))
     layout = {"version": "1.8", "orientation": "hexagonal", "renderorder": "right-down"}
     layout |= {"staggeraxis": "x", "staggerindex": "even" if board.grid.lower_parity else "odd"}
@@ -111,15 +119,16 @@ def as_tmx(board: Map, sheet: str) -> bytes:
         properties, "property", name="stand_in", type="bool", value=json.dumps(board.file.stand_in)
     )
     names = [*board.chart.terrain, *map(str, range(_HEIGHTS))]
-    _add_tileset(root, names, sheet)
+    _add_tileset(root, names, image)
     for name, marks in (("terrain", board.terrain), (CONTOURS, board.contours)):
         pairs = zip(board.grid.cells, marks, strict=True)
         _add_tiles(root, name, {cell: names.index(str(mark)) + 1 for cell, mark in pairs if mark})
     drawn = 0
     for key in LINES:
-        layer = _add(root, "objectgroup", id=len(root), name=key, color=_INKS[key])
+        layer = _add(root, "objectgroup", id=len(root), name=key, color=_LINE_COLORS[key])
         for line in _lines(board, key):
-            shape = _add(layer, "object", id=(drawn := drawn + 1), x=0, y=0)
+            drawn += 1
+            shape = _add(layer, "object", id=drawn, x=0, y=0)
             _add(shape, "polyline", points=" ".join(map(_pixels, line)))
     root.attrib |= {"nextlayerid": str(len(root)), "nextobjectid": str(drawn + 1)}
     xml.indent(root, " ")

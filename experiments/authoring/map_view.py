@@ -1,4 +1,4 @@
-"""A map by itself, for proofreading."""
+"""The result of `map`."""
 
 import html
 from pathlib import Path
@@ -13,11 +13,24 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
+def terrain_key(board: Map) -> str:
+    """Each terrain's symbol, name and share of the hexes, on one line."""
+    chart = board.chart.terrain
+    mix = board.mix().items()
+    return "   ".join(f"{chart[name].symbol} {name} {share:.0%}" for name, share in mix)
+
+
 class MapView:
-    """`hexes` has a row for each hex, and `files` the paths that were written."""
+    """A map by itself, for proofreading.
+
+    Attributes:
+        hexes: A row for each hex, with its terrain and its contour.
+        files: The paths that `map` wrote.
+    """
 
     def __init__(self, board: Map) -> None:
-        self._board, self.files = board, list[Path]()
+        self._board = board
+        self.files = list[Path]()
         labels = pd.Index(map(board.grid.label, range(len(board.terrain))), name="hex")
         self.hexes = pd.DataFrame({"terrain": board.terrain, "contour": board.contours}, labels)
 
@@ -25,14 +38,15 @@ class MapView:
         return sorted("-".join(map(self._board.grid.label, sorted(side))) for side in sides)
 
     def _dead_ends(self, links: frozenset[Hexside], exits: frozenset[int]) -> list[str]:
-        """A slip in tracing most often shows as a route that stops short."""
+        """The hexes where a route stops short, which is how a slip in tracing most often shows."""
         hexes = [at for link in links for at in link]
         ends = {at for at in hexes if hexes.count(at) == 1} - exits
         return list(map(self._board.grid.label, sorted(ends)))
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        board, label = self._board, self._board.grid.label
+        board = self._board
+        label = self._board.grid.label
         routes = {"roads": (board.roads, board.road_ends), "rails": (board.rails, board.rail_ends)}
         return {
             **board.file.model_dump(include={"name", "stand_in", "lower_columns"}),
@@ -53,22 +67,23 @@ class MapView:
         return numbered_map_chart(self._board)
 
     def __str__(self) -> str:
-        board, found = self._board, self.to_dict()
-        title = board.file.name + " (stand-in)" * board.file.stand_in
-        chart, mix = board.chart.terrain, board.mix().items()
+        board = self._board
+        found = self.to_dict()
+        title = f"{board.file.name} (stand-in)" if board.file.stand_in else board.file.name
         lines = [
             f"Map {title}: {len(board.terrain):,} hexes, {board.file.lower_columns} columns lower",
-            "   ".join(f"{chart[name].symbol} {name} {share:.0%}" for name, share in mix),
+            terrain_key(board),
             f"\n{board.text()}\n",
         ]
-        for key in (key for key in ("roads", "rails") if found[key]):
-            exits, ends = (
-                " ".join(found[part][key]) or "no hex" for part in ("exits", "dead_ends")
-            )
-            links = wording.counted(len(found[key]), "link")
-            lines.append(f"{key.title()}: {links}; off the map at {exits}; dead ends at {ends}")
-        for key in (key for key in ("streams", "ridges", "ramps") if found[key]):
-            lines.append(f"{key.title()}: {wording.counted(len(found[key]), 'hexside')}")
+        for key in ("roads", "rails"):
+            if found[key]:
+                links = wording.counted(len(found[key]), "link")
+                exits = " ".join(found["exits"][key]) or "no hex"
+                ends = " ".join(found["dead_ends"][key]) or "no hex"
+                lines.append(f"{key.title()}: {links}; off the map at {exits}; dead ends at {ends}")
+        for key in ("streams", "ridges", "ramps"):
+            if found[key]:
+                lines.append(f"{key.title()}: {wording.counted(len(found[key]), 'hexside')}")
         return "\n".join(lines).rstrip()
 
     __repr__ = __str__

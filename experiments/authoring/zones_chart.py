@@ -22,15 +22,15 @@ from simcore.core.case import Case
 from simcore.scenario.maps.regions import Hexes
 from simcore.scenario.sides import Side
 
-_REGIONS = ("#111111", "#7b2d8e", "#b8860b", "#d1246b")
-_ZONES = (
+_REGION_COLORS = ("#111111", "#7b2d8e", "#b8860b", "#d1246b")
+_ZONE_COLORS = (
     *("#6a1b9a", "#c2185b", "#00695c", "#e00000", "#283593"),
     *("#827717", "#000000", "#8d4e00", "#e040fb", "#00838f"),
 )
 
 
 def _starts(side: Side) -> Iterator[tuple[str, Hexes]]:
-    """Each zone, and who starts there."""
+    """Each zone in which some of a side starts, after a label that says who starts there."""
     names: dict[tuple[str, Hexes], list[str]] = defaultdict(list)
     for part in side.detachments:
         if any(piece.hex is None for piece in part.pieces):
@@ -45,7 +45,7 @@ def _starts(side: Side) -> Iterator[tuple[str, Hexes]]:
 def _number(
     axes: Axes, case: Case, hexes: Hexes, text: str, color: str, used: Counter[int]
 ) -> None:
-    """In a hex on the zone's border, halfway along it, and clear of other labels if it can be."""
+    """Number a zone in a hex halfway along its border, clear of other labels if it can be."""
     border = [at for at in sorted(hexes) if {*case.board.grid.neighbours(at)} - hexes - {None}]
     at = min(border, key=lambda at: (used[at], abs(border.index(at) - len(border) // 2)))
     x, y = centers_of(case.board)[at]
@@ -56,8 +56,13 @@ def _number(
 
 
 def _draw_zones(axes: Axes, case: Case) -> list[Line2D]:
-    """A side's only zone has its color. Several have numbers and colors of their own."""
-    board, legend, numbers = case.board, list[Line2D](), itertools.count(1)
+    """Draw the zones, and return their legend. A side's only zone has the side's color.
+
+    Several zones have numbers and colors of their own.
+    """
+    board = case.board
+    legend = list[Line2D]()
+    numbers = itertools.count(1)
     used = Counter(piece.hex for piece in case.pieces if piece.hex is not None)
     for side, color in zip(case.sides, SIDE_COLORS, strict=False):
         starts = dict(_starts(side))
@@ -66,23 +71,26 @@ def _draw_zones(axes: Axes, case: Case) -> list[Line2D]:
             if len(drawn) == 1:
                 legend += draw_lines(axes, outline(board, hexes), wrapped(label), color, 3, ":")
                 continue
-            hue = _ZONES[((number := next(numbers)) - 1) % len(_ZONES)]
+            number = next(numbers)
+            hue = _ZONE_COLORS[(number - 1) % len(_ZONE_COLORS)]
             _number(axes, case, hexes, str(number), hue, used)
             lines = outline(board, hexes, rim=False)
             legend += draw_lines(axes, lines, wrapped(f"{number}: {label}"), hue, 2.4, ":")
-        for label in (label for label in starts if label not in drawn):
-            legend.append(Line2D([], [], ls="", label=wrapped(f"{label} anywhere")))
+        for label in starts:
+            if label not in drawn:
+                legend.append(Line2D([], [], ls="", label=wrapped(f"{label} anywhere")))
     return legend
 
 
 def case_chart(case: Case) -> Chart:
+    """The map with numbered hexes, each side's zones, the regions and the named units."""
     board = case.board
     chart = board_chart(board)
     axes = chart.subplots()
     legend = [*draw_map(axes, board), *_draw_zones(axes, case)]
     name_places(axes, case)
     held = {g.subject: g.hexes for side in case.sides for g in side.goals if g.hexes}
-    for (name, hexes), color in zip((held | case.regions).items(), itertools.cycle(_REGIONS)):
+    for (name, hexes), color in zip((held | case.regions).items(), itertools.cycle(_REGION_COLORS)):
         legend += draw_lines(axes, outline(board, hexes), escape_math(name), color, 2, "-.")
     axes.set_title(
         f"{escape_math(case.scenario.name)} on {map_title(board)}", loc="left", weight="bold"

@@ -17,10 +17,12 @@ if TYPE_CHECKING:
 
 
 def balance_chart(balance: "Balance") -> Chart:
+    """The score along the key, with each crossing and the legal choices."""
     caveats = [f"{balance._heading()}.", CURVE_KEY, *balance.notes]
     chart = captioned_chart(f"Balancing {balance.label}", [balance.verdict], caveats, CURVE_HEIGHT)
-    axes, color = chart.subplots(), SIDE_COLORS[balance.sides.index(balance.side)]
-    legend = draw_curve(axes, balance._finding.curve, color, balance._aim)
+    axes = chart.subplots()
+    color = SIDE_COLORS[balance.sides.index(balance.side)]
+    legend = draw_curve(axes, balance._record.curve, color, balance._aim)
     legend += [mark_answer(axes, *crossing[:3]) for crossing in balance._crossings]
     legal = balance.legal["value"]
     style: dict[str, Any] = {"color": INK, "mfc": "none", "ms": 8, "label": "legal choices"}

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 
 class BalanceRecord(pydantic.BaseModel):
+    """What the manifest of `balance` keeps under `study`."""
+
     side: str
     path: str
     curve: Curve
@@ -27,39 +29,46 @@ class BalanceRecord(pydantic.BaseModel):
 
 
 class Balance(Study):
-    """`value`, `low` and `high` are those of the first clear crossing, or else of the first span
-    in which there may be one. They are None if the score is clear of the target throughout.
+    """The values of one key at which a side's score meets a target.
 
-    `cases` holds a run of each legal force, on fresh games.
+    Attributes:
+        side, path, target: Whose score was followed, along which key, and the score sought.
+        value: The first clear crossing, or else the first place where there may be one. None if
+            the score is clear of the target throughout.
+        low, high: The 95% interval of `value`.
+        cases: A run of each legal force, on fresh games.
     """
 
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
         super().__init__(manifest, cases)
-        self._finding = finding = BalanceRecord.model_validate(manifest.study)
-        self.side, self.path, self.target = finding.side, finding.path, finding.curve.target
-        self._runs = dict(zip(finding.values, cases, strict=True))
-        self._crossings = (
-            crossings(finding.curve) if finding.crossings is None else finding.crossings
-        )
+        record = BalanceRecord.model_validate(manifest.study)
+        self._record = record
+        self.side = record.side
+        self.path = record.path
+        self.target = record.curve.target
+        self._runs = dict(zip(record.values, cases, strict=True))
+        self._crossings = crossings(record.curve) if record.crossings is None else record.crossings
         first = min(self._crossings, key=lambda crossing: not crossing.way, default=None)
-        self.value, self.low, self.high = (first and first[place] for place in range(3))
+        self.value = None if first is None else first.value
+        self.low = None if first is None else first.low
+        self.high = None if first is None else first.high
 
     @property
     def crossings(self) -> pd.DataFrame:
-        """Each one's value, 95% interval and draws. `way` is 1 up, -1 down, and 0 for a touch."""
+        """A row for each crossing, with its 95% interval. `way` is 1 up, -1 down, 0 if unclear."""
         return pd.DataFrame(self._crossings, columns=list(Crossing._fields))
 
     @property
     def curve(self) -> pd.DataFrame:
-        """By value: the games played there, the score, its 95% interval and the share of draws."""
-        return curve_table(self._finding.curve, self.path)
+        """A row for each value: its games, the score, its 95% interval and the share of draws."""
+        return curve_table(self._record.curve, self.path)
 
     def _score(self, value: float) -> Estimate:
         return intervals.score(self._runs[value]._scores(self.side))
 
     @property
     def legal(self) -> pd.DataFrame:
-        """By value near a crossing: the score, its interval, the draws, and each side's force."""
+        """A row for each legal value near a crossing: the score, the draws and the forces."""
         rows = [
             (*self._score(value), run.draws, *map(run.record.force_words, self.sides))
             for value, run in self._runs.items()
@@ -78,11 +87,13 @@ class Balance(Study):
     def _choice(self, value: float, changing: list[str]) -> str:
         record = self._runs[value].record
         fielded = "; ".join(f"{side} {record.force_words(side)}" for side in changing)
-        return f"{self._score(value).value:.1%} at {value}" + f" ({fielded})" * bool(changing)
+        text = f"{self._score(value).value:.1%} at {value}"
+        return f"{text} ({fielded})" if changing else text
 
     def _near(self, crossing: Crossing) -> list[int | float]:
         """The legal choices played for a crossing. One that is not clear may have none."""
-        legal, tried = self._finding.legal, self._crossings
+        legal = self._record.legal
+        tried = self._crossings
         if len(legal) < len(tried):
             tried = [other for other in tried if other.way]
         return dict(zip(tried, legal, strict=True)).get(crossing, [])
@@ -93,14 +104,14 @@ class Balance(Study):
         choices = wording.listing([self._choice(value, changing) for value in legal])
         return f"As legal choices, it scores {choices}."
 
-    def _on_clear(self, crossing: Crossing) -> str:
-        """It says "crosses", since at a step no value need give the target itself."""
+    def _clear_sentence(self, crossing: Crossing) -> str:
+        """A clear crossing in words. They say "crosses", as at a step no value gives the target."""
         value, low, high = wording.figures(*crossing[:3])
         found = f"crosses {self._aim} at {self.path} = {value} (95% interval {low} to {high})"
-        draws = f", where {crossing.draws:.0%} of games are drawn" * (crossing.draws > 0)
+        draws = f", where {crossing.draws:.0%} of games are drawn" if crossing.draws else ""
         return f"The {self.side}'s score {found}{draws}. {self._choices(self._near(crossing))}"
 
-    def _on_unclear(self, unclear: list[Crossing]) -> str:
+    def _unclear_clause(self, unclear: list[Crossing]) -> str:
         spans = ["from {1} to {2}".format(*wording.figures(*crossing[:3])) for crossing in unclear]
         return f"cannot be told from {self._aim} for {self.path} {wording.listing(spans)}"
 
@@ -109,17 +120,20 @@ class Balance(Study):
         clear = [crossing for crossing in self._crossings if crossing.way]
         unclear = [crossing for crossing in self._crossings if not crossing.way]
         if clear:
-            count = [f"The range holds {len(clear)} clear crossings."] * (len(clear) > 1)
-            others = [f"In these games it also {self._on_unclear(unclear)}."] * bool(unclear)
-            return " ".join([*count, *map(self._on_clear, clear), *others])
+            sentences = [self._clear_sentence(crossing) for crossing in clear]
+            if len(clear) > 1:
+                sentences.insert(0, f"The range holds {len(clear)} clear crossings.")
+            if unclear:
+                sentences.append(f"In these games it also {self._unclear_clause(unclear)}.")
+            return " ".join(sentences)
         if unclear:
             drawn = max(crossing.draws for crossing in unclear)
-            draws = f", where up to {drawn:.0%} of games are drawn" * (drawn > 0)
+            draws = f", where up to {drawn:.0%} of games are drawn" if drawn else ""
             return (
                 f"These games show no clear crossing. The {self.side}'s score "
-                f"{self._on_unclear(unclear)}{draws}. {self._choices(self._finding.values)}"
+                f"{self._unclear_clause(unclear)}{draws}. {self._choices(self._record.values)}"
             )
-        curve = self._finding.curve
+        curve = self._record.curve
         nearest = min(self._runs, key=lambda value: abs(self._score(value).value - self.target))
         way = "above" if curve.gap(curve.values[0]) > 0 else "below"
         return (
@@ -157,12 +171,12 @@ class Balance(Study):
         heads = ["Games", f"Score, {self.side}", "95% interval", "Draws"]
         curve = [[self.path, *heads]]
         for value, games, *score, draws in self.curve.itertuples():
-            curve.append([f"{value:.6g}", f"{games:,}", *wording.percent(Estimate(*score))])
-            curve[-1].append(f"{draws:.1%}")
+            figures = wording.percent(Estimate(*score))
+            curve.append([f"{value:.6g}", f"{games:,}", *figures, f"{draws:.1%}"])
         legal = [["Legal choice", *heads]]
         for value, run in self._runs.items():
-            legal.append([run.label, f"{len(run.games):,}", *wording.percent(self._score(value))])
-            legal[-1].append(f"{run.draws:.1%}")
+            figures = wording.percent(self._score(value))
+            legal.append([run.label, f"{len(run.games):,}", *figures, f"{run.draws:.1%}"])
         tables = wording.table(curve), wording.table(legal)
         return "\n\n".join([self._heading(), *tables, *self._closing()])
 

@@ -35,7 +35,7 @@ def _dots(axes: Axes, table: "pd.DataFrame", label: str, **style: Any) -> Any:
 
 
 def _label(name: str, force: str) -> str:
-    """A one-type force needs no list. In any other, a count stays on the line of its unit."""
+    """A row's label. A one-type force needs no list; in any other, a count stays with its unit."""
     if name.startswith("all "):
         return wrapped(name, _LABEL_WIDTH)
     items = (item.replace(" ", "\N{NO-BREAK SPACE}") for item in force.split(", "))
@@ -43,20 +43,23 @@ def _label(name: str, force: str) -> str:
 
 
 def purchases_chart(found: "Purchases") -> Chart:
+    """Each force's score, against the opponent as given and against its best answer."""
     forces = found.forces
     labels = [_label(str(name), force) for name, force in forces["force"].items()]
     height = (0.08 + 0.145 * max(len(label.splitlines()) for label in labels)) * len(labels)
     caveats = [f"{found._heading()}.", _KEY, *found.notes]
     title = f"The {found.side}'s purchases in {found.label}"
     chart = captioned_chart(title, [found.verdict], caveats, max(height, 0.3 * len(labels)) + 0.9)
-    axes, colors = chart.subplots(), dict(zip(found.sides, SIDE_COLORS, strict=False))
+    axes = chart.subplots()
+    colors = dict(zip(found.sides, SIDE_COLORS, strict=False))
     scores = forces[["value", "low", "high"]]
     legend = [
         _dots(axes, scores, "against the opponent as given", fmt="o", color=colors[found.side])
     ]
     figures = [f"{value:.1%}" for value in forces["value"]]
     if found.rival is not None:
-        answered, color = forces[["answered", "answered_low", "answered_high"]], colors[found.rival]
+        answered = forces[["answered", "answered_low", "answered_high"]]
+        color = colors[found.rival]
         legend.append(
             _dots(axes, answered, "against its best answer", fmt="s", color=color, mfc="white")
         )

@@ -26,6 +26,8 @@ _MOST_NAMED = 4
 
 
 class ForceEntry(pydantic.BaseModel):
+    """One force that a search confirmed, and the parts that it plays in the result."""
+
     name: str  # the label of its run
     rank: int | None = None  # by its score in the fresh games
     only: str | None = None  # the kind that one of its budgets is spent on alone
@@ -33,8 +35,13 @@ class ForceEntry(pydantic.BaseModel):
 
     @property
     def title(self) -> str:
-        roles = [self.rank and f"best {self.rank}", self.only and f"all {self.only}"]
-        return " = ".join([GIVEN] * (self.name == GIVEN) + [role for role in roles if role])
+        """All its roles, as in "best 2 = all gev"."""
+        roles = [GIVEN] if self.name == GIVEN else []
+        if self.rank:
+            roles.append(f"best {self.rank}")
+        if self.only:
+            roles.append(f"all {self.only}")
+        return " = ".join(roles)
 
 
 def ranked(entries: Sequence[ForceEntry], scores: Sequence[float]) -> list[ForceEntry]:
@@ -51,13 +58,15 @@ def ranked(entries: Sequence[ForceEntry], scores: Sequence[float]) -> list[Force
     return [entry.model_copy(update={"rank": ranks.get(k)}) for k, entry in enumerate(entries)]
 
 
-def _few(names: list[str]) -> str:
+def _short_listing(names: list[str]) -> str:
     if names[_MOST_NAMED:]:
         names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} more"]
     return wording.listing(names)
 
 
 class SearchRecord(pydantic.BaseModel):
+    """What the manifest of `search` keeps under `study`."""
+
     side: str
     rival: str | None
     entries: list[ForceEntry]  # the given force is first
@@ -65,23 +74,30 @@ class SearchRecord(pydantic.BaseModel):
 
 
 class Purchases(Study):
-    """Scores are those of `side`, in games that the search never saw. `buyer` is the side, or
-    its detachment.
+    """A side's best forces, with their scores in games that the search never saw.
 
-    `best` is the force that scores most, which may be the given one, as counts that `force` in a
-    scenario takes. For a force that is drawn by lot they are means.
+    Attributes:
+        side: The side whose scores are given.
+        buyer: That side, or the detachment of it that buys.
+        rival: The opponent that chose an answer to each force, if any did.
+        best: The force that scores most, which may be the given one, as counts that `force` in
+            a scenario takes. For a force that is drawn by lot they are means.
     """
 
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
         super().__init__(manifest, cases)
-        study, self._runs = SearchRecord.model_validate(manifest.study), {r.label: r for r in cases}
-        self.buyer, self.rival, self.side = study.side, study.rival, side_of_buyer(study.side)
-        self._is_ranked_by_search, self._given = study.is_ranked_by_search, study.entries[0]
-        self._entries = sorted(study.entries, key=self._place)
+        study = SearchRecord.model_validate(manifest.study)
+        self._runs = {r.label: r for r in cases}
+        self.buyer = study.side
+        self.rival = study.rival
+        self.side = side_of_buyer(study.side)
+        self._is_ranked_by_search = study.is_ranked_by_search
+        self._given = study.entries[0]
+        self._entries = sorted(study.entries, key=self._sort_key)
         self._best = next((entry for entry in study.entries if entry.rank == 1), self._given)
         self.best = self._force(self._best)
 
-    def _place(self, entry: ForceEntry) -> tuple[bool, float, float]:
+    def _sort_key(self, entry: ForceEntry) -> tuple[bool, float, float]:
         return entry.name != GIVEN, entry.rank or math.inf, -self._mean(entry.name)
 
     def _force(self, entry: ForceEntry) -> dict[str, float]:
@@ -106,19 +122,19 @@ class Purchases(Study):
         return float(self._runs[label]._scores(self.side).mean())
 
     def _score(self, label: str) -> Estimate:
-        """The scores of all the forces hold together, since the highest of them is picked out."""
+        """A run's score. The intervals of all forces hold together, as the highest is picked."""
         among = 1 if self._is_ranked_by_search else len(self._entries)
         return intervals.score(self._runs[label]._scores(self.side), among)
 
     def _gain(self, entry: ForceEntry, over: ForceEntry) -> Estimate:
-        """All the gains over one force hold together."""
+        """One force's gain over another. The intervals of all gains over one hold together."""
         before, after = (self._runs[each.name]._scores(self.side) for each in (over, entry))
         gain = intervals.overlapping(before, after, len(self._entries) - 1)
         return Estimate(0.0, 0.0, 0.0) if entry is over else gain
 
     @functools.cached_property
     def forces(self) -> pd.DataFrame:
-        """By force: its score, its gain over the given force, and its score once answered."""
+        """A row for each force: its score, its gain over the given one, and its answer."""
         rows = {
             entry.title: (
                 wording.force(self._force(entry)),
@@ -140,7 +156,7 @@ class Purchases(Study):
 
     @property
     def shares(self) -> pd.DataFrame:
-        """By force and unit: its share of the VP that the force spends."""
+        """A row for each force, with each unit's share of the VP that it spends."""
         return pd.DataFrame(map(self._shares, self._entries), self.forces.index).fillna(0.0)
 
     @property
@@ -148,47 +164,50 @@ class Purchases(Study):
         return {"forces": self.forces, "shares": self.shares}
 
     def _featured(self) -> list[Run]:
-        plain = [entry.name for entry in self._entries if entry.only]
-        labels = [self._best.name, GIVEN, *plain[:1], self._answered(self._best)]
+        one_type = [entry.name for entry in self._entries if entry.only]
+        labels = [self._best.name, GIVEN, *one_type[:1], self._answered(self._best)]
         return [self._runs[label] for label in labels if label]
 
     def _by_label(self) -> dict[str, Run]:
-        """A rank names its row's run, even where that is the given force or a one-type force."""
+        """The runs by label and by rank, even where a rank is the given or a one-type force's."""
         ranks = {f"best {e.rank}": self._runs[e.name] for e in self._entries if e.rank}
         return self._runs | ranks
 
-    def _on_best(self) -> str:
-        best, (value, interval) = self._best, wording.percent(self._score(self._best.name))
+    def _best_sentence(self) -> str:
+        best = self._best
+        (value, interval) = wording.percent(self._score(self._best.name))
         found = f"is {wording.force(self.best)}, which scores {value} (95% interval {interval})"
-        gain, given = self._gain(best, self._given), self._score(GIVEN).value
+        gain = self._gain(best, self._given)
+        given = self._score(GIVEN).value
         if best is self._given:
             return f"The best force found for the {self.buyer} is the given one: it {found}."
         clear = "against" if gain.low > 0 else "no clear gain on"
         return f"The best force found for the {self.buyer} {found}, {clear} {given:.1%} as given."
 
-    def _on_others(self) -> str:
-        """Names the other forces that may be as good as the best."""
+    def _ties_sentence(self) -> str:
+        """A sentence that names the other forces that may be as good as the best."""
         others = [entry for entry in self._entries if entry not in (self._best, self._given)]
         close = [entry.title for entry in others if self._gain(self._best, entry).low <= 0]
-        return f"These games cannot tell it from {_few(close)}." if close else ""
+        return f"These games cannot tell it from {_short_listing(close)}." if close else ""
 
-    def _on_one_type(self) -> str:
-        plain = [entry for entry in self._entries if entry.only and entry is not self._given]
-        plain.sort(key=lambda entry: -self._score(entry.name).value)
-        if not plain:
+    def _one_type_sentence(self) -> str:
+        one_type = [entry for entry in self._entries if entry.only and entry is not self._given]
+        one_type.sort(key=lambda entry: -self._score(entry.name).value)
+        if not one_type:
             return ""
-        named = [f"all {e.only} ({self._score(e.name).value:.1%})" for e in plain]
+        named = [f"all {e.only} ({self._score(e.name).value:.1%})" for e in one_type]
         winners = [
-            n for n, e in zip(named, plain, strict=True) if self._gain(e, self._given).low > 0
+            n for n, e in zip(named, one_type, strict=True) if self._gain(e, self._given).low > 0
         ]
-        beaten = all(self._gain(self._best, entry).low > 0 for entry in plain)
-        mixing = " The best force beats every one of them." * beaten
+        beaten = all(self._gain(self._best, entry).low > 0 for entry in one_type)
+        mixing = " The best force beats every one of them." if beaten else ""
         if winners:
-            return f"One type alone can beat the given force: {_few(winners)}.{mixing}"
+            return f"One type alone can beat the given force: {_short_listing(winners)}.{mixing}"
         return f"No one-type force clearly beats the given one; the highest is {named[0]}.{mixing}"
 
-    def _on_answer(self) -> str:
-        best, label = self._best, self._answered(self._best)
+    def _answer_sentence(self) -> str:
+        best = self._best
+        label = self._answered(self._best)
         if label is None or (answer := self._answer(best)) is None:
             return ""
         if label == best.name:
@@ -203,27 +222,39 @@ class Purchases(Study):
 
     @property
     def verdict(self) -> str:
-        parts = self._on_best(), self._on_others(), self._on_one_type(), self._on_answer()
+        parts = (
+            self._best_sentence(),
+            self._ties_sentence(),
+            self._one_type_sentence(),
+            self._answer_sentence(),
+        )
         return " ".join(filter(None, parts))
 
-    def _entry(self, entry: ForceEntry) -> dict[str, Any]:
+    def _entry_figures(self, entry: ForceEntry) -> dict[str, Any]:
         label = self._answered(entry)
-        answer = label and {"force": self._answer(entry)} | self._score(label)._asdict()
-        return (
-            {"name": entry.title, "rank": entry.rank, "only": entry.only}
-            | {"force": self._force(entry), "shares": self._shares(entry)}
-            | self._score(entry.name)._asdict()
-            | {"gain": self._gain(entry, self._given)._asdict(), "answer": answer}
-        )
+        answer = None
+        if label:
+            answer = {"force": self._answer(entry), **self._score(label)._asdict()}
+        return {
+            "name": entry.title,
+            "rank": entry.rank,
+            "only": entry.only,
+            "force": self._force(entry),
+            "shares": self._shares(entry),
+            **self._score(entry.name)._asdict(),
+            "gain": self._gain(entry, self._given)._asdict(),
+            "answer": answer,
+        }
 
     def _figures(self) -> dict[str, Any]:
-        head = {
+        return {
             "side": self.side,
             "buyer": self.buyer,
             "rival": self.rival,
             "policies": self.cases[0].policies,
+            "best": self.best,
+            "forces": list(map(self._entry_figures, self._entries)),
         }
-        return head | {"best": self.best, "forces": list(map(self._entry, self._entries))}
 
     def plot(self) -> "Figure":
         """Each force's score, against the opponent as given and against its best answer."""
@@ -237,10 +268,11 @@ class Purchases(Study):
         ]
         answers = [["Against", f"the {self.rival} buys", f"Score, {self.side}", "95% interval"]]
         for entry in self._entries:
-            gain = wording.points(self._gain(entry, self._given))
-            figures = wording.percent(self._score(entry.name)) + [
-                t * (entry.name != GIVEN) for t in gain
-            ]
+            figures = wording.percent(self._score(entry.name))
+            if entry.name == GIVEN:
+                figures += ["", ""]
+            else:
+                figures += wording.points(self._gain(entry, self._given))
             forces.append([entry.title, wording.force(self._force(entry)), *figures])
             if (label := self._answered(entry)) and (answer := self._answer(entry)):
                 figures = wording.percent(self._score(label))

@@ -1,4 +1,4 @@
-"""The chart of a list of prices."""
+"""The charts of `price`: a list of prices, or the curve that gives one."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -40,28 +40,32 @@ def _text(worth: PriceInterval) -> str:
 
 
 def prices_chart(pricing: "Pricing") -> Chart:
-    units = list(dict.fromkeys(quote.unit for quote in pricing._quotes))
-    quotes = sorted(pricing._quotes, key=lambda quote: units.index(quote.unit))
-    labels, caveats = list(map(pricing._name, quotes)), [f"{pricing._heading()}.", _KEY]
-    height = row_height(labels) * len(quotes) + 0.9
+    """A row for each price, beside its listed price and its formula's."""
+    units = list(dict.fromkeys(estimate.unit for estimate in pricing._estimates))
+    estimates = sorted(pricing._estimates, key=lambda estimate: units.index(estimate.unit))
+    labels = list(map(pricing._name, estimates))
+    caveats = [f"{pricing._heading()}.", _KEY]
+    height = row_height(labels) * len(estimates) + 0.9
     chart = captioned_chart(
         f"Prices in {pricing.label}", [pricing.verdict], caveats + pricing.notes, height
     )
-    axes, color = chart.subplots(), _MARKS["by play"]["color"]
-    for row, quote in enumerate(quotes):
-        vp, low, high = quote.worth
-        end = quote.curve.values[-1] if high is None else high
+    axes = chart.subplots()
+    color = _MARKS["by play"]["color"]
+    for row, estimate in enumerate(estimates):
+        vp, low, high = estimate.worth
+        end = estimate.curve.values[-1] if high is None else high
         axes.plot([low, end], [row, row], color=color, lw=2, solid_capstyle="butt")
-        axes.plot([end] * (high is None), [row] * (high is None), ">", color=color)
+        if high is None:
+            axes.plot(end, row, ">", color=color)
         for mark, price in zip(
-            _MARKS.values(), (vp, quote.listed_vp, quote.formula_vp), strict=True
+            _MARKS.values(), (vp, estimate.listed_vp, estimate.formula_vp), strict=True
         ):
             if price is not None:
                 axes.plot(price, row, clip_on=False, **mark)
-    label_rows(axes, [_text(quote.worth) for quote in quotes])
+    label_rows(axes, [_text(estimate.worth) for estimate in estimates])
     legend_above(axes, [Line2D([], [], ls="", label=name, **mark) for name, mark in _MARKS.items()])
-    axes.set_yticks(range(len(quotes)), list(map(wrapped, labels)))
-    axes.set(xlim=(0, None), ylim=(-0.5, len(quotes) - 0.5), xlabel="VP")
+    axes.set_yticks(range(len(estimates)), list(map(wrapped, labels)))
+    axes.set(xlim=(0, None), ylim=(-0.5, len(estimates) - 0.5), xlabel="VP")
     axes.grid(color="#eeeeee")
     axes.set_axisbelow(True)
     style_rows(axes)
@@ -69,7 +73,7 @@ def prices_chart(pricing: "Pricing") -> Chart:
 
 
 def _zoom(axes: Axes, curve: Curve, marked: float) -> None:
-    """Up to the first point well past all that is `marked`. The scan goes much further."""
+    """Show the curve up to its first point well past `marked`. The scan goes much further."""
     last = next((value for value in curve.values if value >= 1.5 * marked), curve.values[-1])
     points = [point for value, point in curve.points.items() if value <= last]
     ends = [curve.target, *(end for point in points for end in point.interval())]
@@ -78,27 +82,30 @@ def _zoom(axes: Axes, curve: Curve, marked: float) -> None:
 
 
 def price_chart(pricing: "Pricing") -> Chart:
-    quote = pricing._quotes[0]
+    """The score by price, for one unit."""
+    estimate = pricing._estimates[0]
     caveats = [f"{pricing._heading()}.", CURVE_KEY, *pricing.notes]
     chart = captioned_chart(
-        f"The price of {quote.unit} in {quote.case}", [pricing.verdict], caveats, CURVE_HEIGHT
+        f"The price of {estimate.unit} in {estimate.case}", [pricing.verdict], caveats, CURVE_HEIGHT
     )
-    axes, color = chart.subplots(), SIDE_COLORS[pricing.sides.index(quote.side)]
-    legend = draw_curve(axes, quote.curve, color, "the fill alone")
-    (vp, low, high), most = quote.worth, quote.curve.values[-1]
+    axes = chart.subplots()
+    color = SIDE_COLORS[pricing.sides.index(estimate.side)]
+    legend = draw_curve(axes, estimate.curve, color, "the fill alone")
+    vp, low, high = estimate.worth
+    most = estimate.curve.values[-1]
     if vp is not None:
         legend.append(mark_answer(axes, vp, low, most if high is None else high))
     marks = {
-        "listed": (quote.listed_vp, "--"),
-        f"{quote.formula} formula": (quote.formula_vp, "-."),
+        "listed": (estimate.listed_vp, "--"),
+        f"{estimate.formula} formula": (estimate.formula_vp, "-."),
     }
     for name, (price, dashes) in marks.items():
         if price is not None:
             legend.append(
                 axes.axvline(price, color=INK, lw=0.8, ls=dashes, label=f"{name} {price:.3g}")
             )
-    _zoom(axes, quote.curve, max(quote.listed_vp, quote.formula_vp or 0, high or most))
-    axes.set_ylabel(escape_math(f"The {quote.side}'s score"))
-    axes.set_xlabel(escape_math(f"VP paid for each {quote.unit}, of {quote.count} bought"))
+    _zoom(axes, estimate.curve, max(estimate.listed_vp, estimate.formula_vp or 0, high or most))
+    axes.set_ylabel(escape_math(f"The {estimate.side}'s score"))
+    axes.set_xlabel(escape_math(f"VP paid for each {estimate.unit}, of {estimate.count} bought"))
     legend_above(axes, legend)
     return chart

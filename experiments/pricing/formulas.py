@@ -23,12 +23,14 @@ _MARK_V_SIZE = 8  # the only chassis of 60 treads among those examples
 
 
 class FormulaPrice(NamedTuple):
+    """A unit's VP by a named formula."""
+
     formula: str
     vp: float
 
 
 def _vehicle(unit: UnitType) -> FormulaPrice | None:
-    """Henry Cobb's formula. It counts a hex as two inches, and knows only guns on the ground."""
+    """The price by Henry Cobb's formula, which knows only ground guns. A hex is two inches."""
     factor = _SPEED_FACTORS.get(unit.mode, None if unit.move else 1.0)
     if (
         factor is None
@@ -44,7 +46,7 @@ def _vehicle(unit: UnitType) -> FormulaPrice | None:
 
 
 def _ogre(unit: UnitType) -> FormulaPrice | None:
-    """The Space Gamer formula, as Garth Getgen uses it. Most of its multipliers are not known."""
+    """The price by the Space Gamer formula, as Garth Getgen uses it. Few multipliers are known."""
     is_known = unit.treads in _CHASSIS and (unit.treads > 60 or unit.size == _MARK_V_SIZE)
     if not is_known or unit.move != 3 or unit.stealth or unit.parts or unit.arms:
         return None
@@ -55,7 +57,7 @@ def _ogre(unit: UnitType) -> FormulaPrice | None:
 
 
 def formula_price(unit: UnitCard) -> FormulaPrice | None:
-    """None where no formula applies. All are for the board game."""
+    """A unit's price by the formula that fits it, if any. All are for the board game."""
     if not isinstance(unit, UnitType):
         return None
     if unit.category == "ogre":

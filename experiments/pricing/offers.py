@@ -25,6 +25,7 @@ _SCAN = (0, 0.5, 1, 1.5, 2, 3, 5, 8, 16, 32)  # times the listed price
 
 
 def unit_named(case: Case, name: str) -> UnitCard:
+    """The card of the unit that `--unit` names."""
     units = case.known_units
     if name not in units:
         raise InputError(unknown("unit", name, units), source="--unit")
@@ -32,7 +33,7 @@ def unit_named(case: Case, name: str) -> UnitCard:
 
 
 def units_in(case: Case, option: str, given: object) -> list[str]:
-    """The clean names of those that an option lists, by name or by code."""
+    """The clean names of the units that an option lists, by name or by code."""
     with blaming(option):
         names = list(dict.fromkeys(map(case.names.unit, names_in(option, given))))
         for name in names:
@@ -41,7 +42,7 @@ def units_in(case: Case, option: str, given: object) -> list[str]:
 
 
 def _is_in_use(case: Case, name: str) -> bool:
-    """A switch that sets its price counts as a use."""
+    """Whether the scenario uses a unit. A switch that sets its price counts as a use."""
     scenario = case.scenario
     listed = any(part.table.fill.get(name) for part in case.detachments)
     plain = scenario.model_copy(update={"rules": type(scenario.rules)()})
@@ -50,16 +51,27 @@ def _is_in_use(case: Case, name: str) -> bool:
 
 
 class Offer:
-    """Making one checks that the side can take it up.
+    """Some units for one buyer at any price. Making one checks that the side can take it up.
 
     Where the scenario has the unit already, the offer is of a twin. So only the price of those on
     offer changes, and neither the enemy's force nor the side's own `fill` does.
+
+    Attributes:
+        count: How many are bought.
+        fill: The units that they displace, which are paid from the same budget.
+        bought_as: The name under which they are bought: the unit's own, or its twin's.
+        prices: The prices to scan, in order.
     """
 
     def __init__(self, case: Case, buyer: str, name: str, count: int | None) -> None:
-        self.case, self.buyer, self.name, self.unit = case, buyer, name, unit_named(case, name)
-        part, units = buyers_in(case)[buyer], prices_for(case, buyer)
-        self.table, self.key = part.table, part.key
+        self.case = case
+        self.buyer = buyer
+        self.name = name
+        self.unit = unit_named(case, name)
+        part = buyers_in(case)[buyer]
+        units = prices_for(case, buyer)
+        self.table = part.table
+        self.key = part.key
         # By an `exchange`, a VP of this unit may cost more or less than a VP of the budget.
         paid = priced(self.table, {name: self.unit.model_copy(update={"vp": 1})})[name]
         if (pool := paid.pool) is None or self.unit.category == "building":
@@ -74,9 +86,10 @@ class Offer:
         if budget - forced < min(units[name].vp for name in self.fill):
             cause = f"its `force` leaves none of its {pool} budget for `fill`"
             raise InputError(cause, self.key, case.label)
-        self.funds, self.scale = (budget - forced) / paid.vp, self.unit.vp or VP_PER_POINT[pool]
+        self.funds = (budget - forced) / paid.vp
+        self.scale = self.unit.vp or VP_PER_POINT[pool]
         usual = round(min(_USUAL_SHARE * budget / paid.vp, self.funds / 2) / self.scale)
-        self.count = self._count(count, usual * self.unit.fights)
+        self.count = self._count(count, usual if self.unit.fights else 0)
         self.bought_as = f"priced-{name}"[:40].rstrip("-_") if _is_in_use(case, name) else name
         self.ban = ban_on(self.table, name, self.unit)
         self.prices = self._scan()
@@ -90,25 +103,33 @@ class Offer:
         return count
 
     def at(self, price: float) -> Case:
-        """The case in which the side takes up the offer at this price. Kills score it too."""
-        table, name, card = self.table, self.name, self.case.rule_set.unit
+        """The case in which the side takes up the offer at this price, which a kill also scores."""
+        table = self.table
+        name = self.name
+        card = self.case.rule_set.unit
         own = self.case.scenario.units.get(name, card())
-        twin = own if self.bought_as == name else card(based_on=name)
-        changes = {"vp": float(price)} | ({} if twin is own else {"code": f"{self.unit.code[:7]}*"})
+        changes: dict[str, object] = {"vp": float(price)}
+        caps = dict(table.caps)
+        if self.bought_as == name:
+            twin = own
+        else:
+            twin = card(based_on=name)
+            changes["code"] = f"{self.unit.code[:7]}*"
+            if name in caps:
+                caps[name] -= self.count
         keys = {
             "force": table.force | {self.bought_as: self.count},
             "may_buy": table.may_buy and list(dict.fromkeys([*table.may_buy, self.bought_as])),
             "only": {},
-            "caps": {
-                k: n - self.count * (k == name != self.bought_as) for k, n in table.caps.items()
-            },
+            "caps": caps,
         }
         units = {self.bought_as: twin.model_copy(update=changes)}
         return altered(self.case, self.buyer, units, **keys)
 
     def _scan(self) -> list[float]:
         """Prices from nothing up to the most that the side can pay and still take the field."""
-        most, prices = int(1e4 * self.funds / self.count) / 1e4, list[float]()
+        most = int(1e4 * self.funds / self.count) / 1e4
+        prices = list[float]()
         for price in sorted({tidy(min(most, times * self.scale)) for times in _SCAN}):
             try:
                 self.at(price)
@@ -121,7 +142,10 @@ class Offer:
         return prices
 
     def notes(self) -> list[str]:
-        notes, name, side = option_notes(self.case, self.buyer), self.name, buyer_words(self.buyer)
+        """Caveats on what this offer does and does not measure."""
+        notes = option_notes(self.case, self.buyer)
+        name = self.name
+        side = buyer_words(self.buyer)
         if self.ban:
             notes.append(f"As written, the {side} may not buy {name}.")
         if self.table.force.get(name):

@@ -22,18 +22,20 @@ _FURTHEST = 3  # doublings of a budget, either way
 
 @dataclasses.dataclass(frozen=True)
 class Rebalanced:
+    """A case after `rebalance`, a note on what was done, and whether a budget was changed."""
+
     case: Case
     note: str = ""
     changed: bool = False
 
 
 def _is_lopsided(score: float, even: float) -> bool:
-    """With two sides: under 25%, or over 75%."""
+    """Whether a score is over halfway from even to an end: with two sides, outside 25% to 75%."""
     return not even / 2 <= score <= (1 + even) / 2
 
 
 def _scaled(case: Case, buyers: list[str], factor: float) -> Case | None:
-    """Budgets stay whole numbers. None if a side could not take the field."""
+    """The case with these budgets scaled to whole numbers; None if a side cannot take the field."""
     try:
         for buyer in buyers:
             budget = buyers_in(case)[buyer].table.budget
@@ -55,37 +57,51 @@ def _bisect(
     case: Case, buyers: list[str], way: int, lead: Callable[[Case], float]
 ) -> tuple[Case, float] | None:
     """The scaled case whose `lead` is nearest 0. `way` is 1 to give those buyers more."""
-    near, far, tried = 0.0, float(way * _FURTHEST), list[tuple[Case, float]]()
+    near = 0.0
+    far = float(way * _FURTHEST)
+    tried = list[tuple[Case, float]]()
     for _ in range(_STEPS - 1):
         middle = (near + far) / 2
-        if (scaled := _scaled(case, buyers, 2**middle)) is not None:
+        scaled = _scaled(case, buyers, 2**middle)
+        if scaled is not None:
             tried.append((scaled, lead(scaled)))
-        near, far = (middle, far) if scaled and tried[-1][1] > 0 else (near, middle)
+        if scaled is not None and tried[-1][1] > 0:
+            near = middle
+        else:
+            far = middle
     changed = [pair for pair in tried if _budgets(pair[0], buyers) != _budgets(case, buyers)]
     return min(changed, key=lambda pair: abs(pair[1]), default=None)
 
 
 def rebalance(case: Case, estimator: ScoreEstimator, games: int) -> Rebalanced:
-    """By the opponents' budgets; if they have none to spend, by its own and its allies'."""
-    side, even = estimator.side, case.even
+    """The case made about even, if it is lopsided.
+
+    The opponents' budgets are scaled. If they have none to spend, the side's own and its allies'
+    are.
+    """
+    side = estimator.side
+    even = case.even
 
     def score(of: Case) -> float:
         return estimator.tallies([(of, max(_LEAST_GAMES, games // _STEPS))])[0].mean
 
     if not _is_lopsided(before := score(case), even):
         return Rebalanced(case)
-    buyers, teams = [name for name in buyers_in(case) if has_fill(case, name)], case.scenario.teams
+    buyers = [name for name in buyers_in(case) if has_fill(case, name)]
+    teams = case.scenario.teams
     rivals = [name for name in buyers if teams[side_of_buyer(name)] != teams[side]]
-    buyers, ahead = rivals or buyers, 1 if before > even else -1
+    buyers = rivals or buyers
+    ahead = 1 if before > even else -1
     way = ahead if rivals else -ahead
     found = _bisect(case, buyers, way, lambda scaled: ahead * (score(scaled) - even))
     lopsided = f"The case is lopsided: the {side} scores about {before:.0%}"
     if found is None or abs(found[1]) >= abs(before - even):
         return Rebalanced(case, f"{lopsided}. No budget evens it, so a price means little here.")
-    old, new = _budgets(case, buyers), _budgets(found[0], buyers)
+    old = _budgets(case, buyers)
+    new = _budgets(found[0], buyers)
     moved = [name for name in old if new[name] != old[name]]
     changes = listing([f"{name} {new[name]:g} in place of {old[name]:g}" for name in moved])
-    reason = ", as no opponent has a budget" * (not rivals)
+    reason = "" if rivals else ", as no opponent has a budget"
     after = even + ahead * found[1]
     done = "It is still lopsided with" if _is_lopsided(after, even) else "It was first evened with"
     return Rebalanced(found[0], f"{lopsided}. {done} {changes}{reason}: about {after:.0%}.", True)

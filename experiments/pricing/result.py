@@ -18,13 +18,14 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-_NEAR, _NOTHING = 0.15, 1 / 3  # of the listed price
+_NEAR = 0.15  # of the listed price; a price that is surely this near it is about right
+_NOTHING = 1 / 3  # of the listed price; a unit that may be worth 0, and at most this, is worthless
 _FLAT = 0.05  # of score; a curve is flat if both its ends are clearly this near the target
 _UNSETTLED = "not settled by so few games"
 
 
 class PriceInterval(NamedTuple):
-    """`vp` and `high` are None where they lie above the most that the side can pay."""
+    """A price and its 95% interval. `vp` and `high` are None above the most that can be paid."""
 
     vp: float | None
     low: float
@@ -32,10 +33,13 @@ class PriceInterval(NamedTuple):
 
     @property
     def nearest(self) -> float:
+        """The price, or its lower limit where it is more than can be paid."""
         return self.low if self.vp is None else self.vp
 
 
 class PriceEstimate(pydantic.BaseModel):
+    """One unit's price in one case. The names of the fields are keys of a saved result."""
+
     case: str
     side: str
     unit: str
@@ -54,14 +58,17 @@ class PriceEstimate(pydantic.BaseModel):
         return max((vp for vp, sign in self.curve.signs(z).items() if sign > 0), default=0.0)
 
     def _worth(self, among: int) -> PriceInterval:
-        """One interval spans all the crossings above the last price at which it surely helps."""
-        curve, most, z = self.curve, self.curve.values[-1], max(SURE, clear_z(among))
+        """The price, with one interval over all the crossings above `_dearest_gain`."""
+        curve = self.curve
+        most = self.curve.values[-1]
+        z = max(SURE, clear_z(among))
         floor = self._dearest_gain(z)
         found = [crossing for crossing in crossings(curve, among) if crossing.low >= floor]
         helps = curve.signs(z)[floor] > 0
         if not found:
             return PriceInterval(None, most, None) if helps else PriceInterval(0.0, 0.0, 0.0)
-        first, last = found[0], found[-1]
+        first = found[0]
+        last = found[-1]
         low = first.low if helps or first.way else 0.0
         high = None if last.high >= most and last.way >= 0 else last.high
         if high is None and low == 0:
@@ -73,21 +80,26 @@ class PriceEstimate(pydantic.BaseModel):
 
     @functools.cached_property
     def worth(self) -> PriceInterval:
+        """The price as it was saved, or else as the curve gives it."""
         return self.saved_worth or self._worth(1)
 
     @property
     def width(self) -> float:
+        """The width of the price's interval, up to the most that can be paid."""
         _, low, high = self.worth
         return (self.curve.values[-1] if high is None else high) - low
 
     def notes(self) -> list[str]:
-        signs, floor = self.curve.signs(), self._dearest_gain()
+        """A warning if the unit does harm at a lower price than one at which it helps."""
+        floor = self._dearest_gain()
+        harmful = [vp for vp, sign in self.curve.signs().items() if vp < floor and sign < 0]
+        if not harmful:
+            return []
         return [
-            f"{self.unit} lowers the score at {vp:.3g} VP, but raises it at {floor:.3g}. The "
-            "players do worse with the larger force, so trust this price less, and read a replay."
-            for vp in signs
-            if vp < floor and signs[vp] < 0
-        ][-1:]
+            f"{self.unit} lowers the score at {harmful[-1]:.3g} VP, but raises it at {floor:.3g}. "
+            "The players do worse with the larger force, so trust this price less, and read a "
+            "replay."
+        ]
 
     @property
     def _is_worthless(self) -> bool:
@@ -112,8 +124,10 @@ class PriceEstimate(pydantic.BaseModel):
         if self._is_worthless:
             return "worth nothing here"
         _, low, top = self._worth(among)
-        high, listed = math.inf if top is None else top, self.listed_vp
-        least, most = (1 - _NEAR) * listed, (1 + _NEAR) * listed
+        high = math.inf if top is None else top
+        listed = self.listed_vp
+        least = (1 - _NEAR) * listed
+        most = (1 + _NEAR) * listed
         if high < least:
             return "overpriced"
         if listed > self.curve.values[-1]:
@@ -127,7 +141,7 @@ class PriceEstimate(pydantic.BaseModel):
         return "dear, but perhaps not by much" if high < listed else "not clearly wrong"
 
     def settled(self, among: int) -> "PriceEstimate":
-        """The quote with its findings written down, so that no later release reads it otherwise."""
+        """A copy with its findings written down, so that no later release reads it otherwise."""
         found = {"saved_worth": self.worth, "saved_standing": self.standing(among)}
         return self.model_copy(update=found)
 
@@ -144,7 +158,8 @@ class PriceEstimate(pydantic.BaseModel):
             vp, low, self.curve.values[-1] if high is None else high
         )
         if low > 0:
-            top += " or more" * (high is None)
+            if high is None:
+                top += " or more"
             return f"is worth {value} VP here (95% interval {least} to {top})"
         if not high:
             return "is worth nothing here: even free, it lowers the score"
@@ -152,6 +167,7 @@ class PriceEstimate(pydantic.BaseModel):
         return f"{worth} here (at most {high:.3g} VP): even free, it does not clearly help"
 
     def sentence(self, among: int) -> str:
+        """The finding in words, as one of `among` prices that are judged."""
         standing = self.standing(among)
         terms = (
             f"Bought {self.count} at a time by the {self.side} in place of its fill, {self.unit}"
@@ -159,13 +175,19 @@ class PriceEstimate(pydantic.BaseModel):
         if self.worth == (None, 0, None):
             cause = "the score ignores it" if standing == "no effect" else "they are too few"
             return f"{terms} has no price that these games can find: {cause}."
-        formula = self.formula and f"; the {self.formula} formula gives {self.formula_vp:.3g}"
-        judged = f", it is {standing}" * (standing != "worth nothing here")
-        listed = "At its listed" if judged else "It is listed at"
-        return f"{terms} {self._amount()}. {listed} {self.listed_vp:g} VP{judged}{formula or ''}."
+        formula = ""
+        if self.formula:
+            formula = f"; the {self.formula} formula gives {self.formula_vp:.3g}"
+        if standing == "worth nothing here":
+            listed = f"It is listed at {self.listed_vp:g} VP"
+        else:
+            listed = f"At its listed {self.listed_vp:g} VP, it is {standing}"
+        return f"{terms} {self._amount()}. {listed}{formula}."
 
 
 class PricingRecord(pydantic.BaseModel):
+    """What the manifest of `price` keeps under `study`."""
+
     quotes: list[PriceEstimate]
 
 
@@ -173,34 +195,42 @@ _FIGURES = ("vp", "low", "high", "listed_vp", "formula_vp")
 
 
 class Pricing(Study):
-    """`vp`, `low`, `high` and `listed_vp` are those of the first row of `prices`.
+    """What one or more units are worth, as found by play.
 
-    `cases` holds short runs of each case without the units, and with each at its price.
+    Attributes:
+        vp: The price in the first row of `prices`; None if it is more than the side can pay.
+        low, high: Its 95% interval. `high` is None if it is more than the side can pay.
+        listed_vp: That unit's listed price.
+        cases: Short runs of each case without the units, and with each at its price.
     """
 
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
         super().__init__(manifest, cases)
-        self._quotes = PricingRecord.model_validate(manifest.study).quotes
-        self.vp, self.low, self.high = self._quotes[0].worth
-        self.listed_vp = self._quotes[0].listed_vp
+        self._estimates = PricingRecord.model_validate(manifest.study).quotes
+        self.vp, self.low, self.high = self._estimates[0].worth
+        self.listed_vp = self._estimates[0].listed_vp
 
-    def _row(self, quote: PriceEstimate) -> dict[str, Any]:
-        terms = quote.model_dump(exclude={"curve", "saved_worth", "saved_standing"})
-        return quote.worth._asdict() | terms | {"standing": quote.standing(len(self._quotes))}
+    def _row(self, estimate: PriceEstimate) -> dict[str, Any]:
+        terms = estimate.model_dump(exclude={"curve", "saved_worth", "saved_standing"})
+        return (
+            estimate.worth._asdict() | terms | {"standing": estimate.standing(len(self._estimates))}
+        )
 
     @property
     def prices(self) -> pd.DataFrame:
-        """By case and unit. `vp` or `high` is missing where it is more than the side can pay."""
-        table = pd.DataFrame(map(self._row, self._quotes)).set_index(["case", "unit"])
+        """A row for each case and unit. `vp` or `high` is missing if the side cannot pay it."""
+        table = pd.DataFrame(map(self._row, self._estimates)).set_index(["case", "unit"])
         table = table.astype(dict.fromkeys(_FIGURES, float))
         return table[[*_FIGURES, "formula", "standing", "side", "count", "evened"]]
 
     @property
     def curves(self) -> pd.DataFrame:
-        """By case, unit and price: the score, and in `fill` the score without the unit."""
+        """A row for each case, unit and price: the score, and in `fill` that without the unit."""
         tables = {
-            (quote.case, quote.unit): curve_table(quote.curve, "vp").assign(fill=quote.curve.target)
-            for quote in self._quotes
+            (estimate.case, estimate.unit): curve_table(estimate.curve, "vp").assign(
+                fill=estimate.curve.target
+            )
+            for estimate in self._estimates
         }
         return pd.concat(tables, names=["case", "unit"])
 
@@ -208,50 +238,63 @@ class Pricing(Study):
     def tables(self) -> dict[str, pd.DataFrame]:
         return {"prices": self.prices, "curves": self.curves}
 
-    def _name(self, quote: PriceEstimate) -> str:
-        return quote.unit + f" in {quote.case}" * (len({q.case for q in self._quotes}) > 1)
+    def _name(self, estimate: PriceEstimate) -> str:
+        has_several_cases = len({each.case for each in self._estimates}) > 1
+        return f"{estimate.unit} in {estimate.case}" if has_several_cases else estimate.unit
+
+    def _by_standing(self) -> list[str]:
+        """A sentence for each standing, which lists the units that have it."""
+        groups: dict[str, list[str]] = {}
+        for estimate in self._estimates:
+            vp, low, _ = estimate.worth
+            figures = f"listed at {estimate.listed_vp:g}"
+            if vp is not None:
+                figures = f"{vp:.1f} VP, {figures}"
+            elif low > 0:
+                figures = f"at least {low:.3g} VP, {figures}"
+            standing = estimate.standing(len(self._estimates))
+            groups.setdefault(standing, []).append(f"{self._name(estimate)} ({figures})")
+        return [f"{kind.capitalize()}: {wording.listing(own)}." for kind, own in groups.items()]
 
     @property
     def verdict(self) -> str:
-        among = len(self._quotes)
-        evened = list(dict.fromkeys(quote.case for quote in self._quotes if quote.evened))
-        first = [f"Being lopsided, {wording.listing(evened)} had a budget changed; see the notes."]
-        if among == 1:
-            return " ".join([*first * bool(evened), self._quotes[0].sentence(1)])
-        groups: dict[str, list[str]] = {}
-        for quote in self._quotes:
-            vp, low, _ = quote.worth
-            found = f"at least {low:.3g} VP, " * (low > 0) if vp is None else f"{vp:.1f} VP, "
-            figures = f"{found}listed at {quote.listed_vp:g}"
-            groups.setdefault(quote.standing(among), []).append(f"{self._name(quote)} ({figures})")
-        said = [f"{kind.capitalize()}: {wording.listing(own)}." for kind, own in groups.items()]
-        return " ".join([*first * bool(evened), *said])
+        sentences = []
+        if evened := list(
+            dict.fromkeys(estimate.case for estimate in self._estimates if estimate.evened)
+        ):
+            cases = wording.listing(evened)
+            sentences.append(f"Being lopsided, {cases} had a budget changed; see the notes.")
+        if len(self._estimates) == 1:
+            sentences.append(self._estimates[0].sentence(1))
+        else:
+            sentences += self._by_standing()
+        return " ".join(sentences)
 
     def _figures(self) -> dict[str, Any]:
-        rows = list(map(self._row, self._quotes))
+        rows = list(map(self._row, self._estimates))
         return {name: value for name, value in rows[0].items() if name != "case"} | {"prices": rows}
 
     def plot(self) -> "Figure":
         """One price as the curve that gives it; several beside their listed prices and formulas."""
         from experiments.pricing.chart import price_chart, prices_chart
 
-        return prices_chart(self) if self._quotes[1:] else price_chart(self)
+        return prices_chart(self) if self._estimates[1:] else price_chart(self)
 
     def __str__(self) -> str:
         rows = [
             ["Unit", "At its listed price", "Bought", "Worth", "95% interval", "Listed", "Formula"]
         ]
-        for quote in self._quotes:
-            vp, low, high = quote.worth
+        for estimate in self._estimates:
+            vp, low, high = estimate.worth
             rows.append(
                 [
-                    self._name(quote),
-                    quote.standing(len(self._quotes)),
-                    str(quote.count),
+                    self._name(estimate),
+                    estimate.standing(len(self._estimates)),
+                    str(estimate.count),
                     "" if vp is None else f"{vp:.2f}",
                     f"{low:.2f} or more" if high is None else f"{low:.2f} to {high:.2f}",
-                    f"{quote.listed_vp:g}",
-                    "" if quote.formula_vp is None else f"{quote.formula_vp:.2f}",
+                    f"{estimate.listed_vp:g}",
+                    "" if estimate.formula_vp is None else f"{estimate.formula_vp:.2f}",
                 ]
             )
         return "\n\n".join([self._heading(), wording.table(rows, 2), *self._closing()])

@@ -37,7 +37,10 @@ _MOST_BARS = 36
 
 
 def _edges(values: "list[pd.Series[float]]") -> NDArray[np.float64]:
-    """Each bar holds equally many of the values that can occur, or the bars would look ragged."""
+    """The edges of bins that each hold equally many of the values that can occur.
+
+    Otherwise the bars would look ragged.
+    """
     seen = np.unique(np.concatenate(values))
     low, high = np.quantile(np.concatenate(values), [0.001, 0.999], method="nearest")
     is_whole = (seen == seen.round()).all()
@@ -70,7 +73,8 @@ def histograms_chart(
     """A histogram for each run, shaded by victory level."""
     key = "Bars are shares of games, and the dashed line is the mean."
     chart = captioned_chart(title, [], [key], 0.9 + 1.35 * len(runs))
-    panels, edges = chart.subplots(len(runs), sharex=True, squeeze=False)[:, 0], _edges(values)
+    panels = chart.subplots(len(runs), sharex=True, squeeze=False)[:, 0]
+    edges = _edges(values)
     for axes, run, own in zip(panels, runs, values, strict=True):
         _histogram(axes, run, own, edges)
     entries, columns = level_legend(level_colors(runs))
@@ -91,13 +95,8 @@ def losses_chart(losses: pd.DataFrame) -> Chart:
         axes.barh(range(len(rows)), 1, 0.7, color="#f0f0f0")
         axes.barh(range(len(rows)), rows["share"], 0.7, color=rows["side"].map(colors))
         axes.set_yticks(range(len(rows)), list(map(escape_math, rows["unit"])), size=9)
-        label_rows(
-            axes,
-            [
-                f"{n:.1f} of {round(of, 1):g}"
-                for n, of in zip(rows["lost"], rows["fielded"], strict=True)
-            ],
-        )
+        pairs = zip(rows["lost"], rows["fielded"], strict=True)
+        label_rows(axes, [f"{lost:.1f} of {round(fielded, 1):g}" for lost, fielded in pairs])
         axes.set_title(wrapped(str(label), 90), loc="left", size=9)
         axes.set(xlim=(0, 1), ylim=(-0.5, len(rows) - 0.5))
         percent_axis(axes.xaxis)
@@ -121,15 +120,17 @@ def _panel(axes: Axes, case: Case, counts: NDArray[np.float64], color: str) -> S
     # One hex at an objective would otherwise pale all the rest.
     top = float(np.quantile(counts[counts > 0], 0.98)) if counts.any() else 1.0
     colors = LinearSegmentedColormap.from_list("heat", ["white", color, "#1a1a1a"])
-    scale, hot = ScalarMappable(Normalize(0, top), colors), counts > _FAINTEST * top
-    shapes, shades = list(hexagons(case.board, 0.8)[hot]), scale.to_rgba(counts[hot])
+    scale = ScalarMappable(Normalize(0, top), colors)
+    hot = counts > _FAINTEST * top
+    shapes = list(hexagons(case.board, 0.8)[hot])
+    shades = scale.to_rgba(counts[hot])
     axes.add_collection(PolyCollection(shapes, facecolors=shades, ec=color, lw=0.2, zorder=3))
     name_places(axes, case, size=6)
     return scale
 
 
 def heat_chart(case: Case, table: pd.DataFrame, count: int, label: str) -> Chart:
-    """`table` has the means of `count` games, by side and hex."""
+    """Heat maps of each side's traffic and losses. `table` has the means of `count` games."""
     extent = np.ptp(centers_of(case.board), axis=0) + 3
     height = float(np.clip(_PANEL * extent[1] / extent[0], 1.2, 4.2)) + 0.35
     games = f"the first {count:,} games of {label}"

@@ -31,6 +31,8 @@ class PageTable:
 
 @dataclass(frozen=True)
 class Section:
+    """One part of the page, under a heading."""
+
     title: str
     text: str = ""
     charts: list[str] = field(default_factory=list)  # by their names in `Report.charts`
@@ -38,26 +40,36 @@ class Section:
     frame: str = ""  # a page of its own, shown inside this one
 
 
-def _address(kind: str, data: bytes) -> str:
+def _data_url(kind: str, data: bytes) -> str:
     return f"data:{kind};base64,{base64.b64encode(data).decode()}"
 
 
 def _picture(chart: "Chart") -> str:
     image = io.BytesIO()
     chart.savefig(image, format="svg", bbox_inches=chart.body, metadata={"Date": None})
-    return _address("image/svg+xml", image.getvalue())
+    return _data_url("image/svg+xml", image.getvalue())
 
 
 @dataclass(repr=False)
 class Report:
-    """`charts` and `tables` hold what the page shows, by name. `path` is where it was saved."""
+    """A result as one web page.
+
+    Attributes:
+        title, facts: The page's heading, and the lines under it.
+        verdict, notes: The result's finding and its caveats.
+        reproduce: The command that plays it again; for a saved result, to be run in its folder.
+        asked: The command that first played it, if that is another.
+        sections: The parts of the page, in order.
+        charts, tables: What the page shows, by name.
+        path: Where the page was saved, if it was.
+    """
 
     title: str
     facts: list[str]
     verdict: str
     notes: list[str]
-    reproduce: str  # for a saved result, to be run in its folder
-    asked: str = ""  # the command that first played it, if that is another
+    reproduce: str
+    asked: str = ""
     sections: list[Section] = field(default_factory=list)
     charts: "dict[str, Chart]" = field(default_factory=dict)
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
@@ -70,7 +82,7 @@ class Report:
     def to_html(self) -> str:
         """The whole page."""
         images = {name: _picture(chart) for name, chart in self.charts.items()}
-        files = {name: _address("text/csv", as_csv(table)) for name, table in self.tables.items()}
+        files = {name: _data_url("text/csv", as_csv(table)) for name, table in self.tables.items()}
         return pages.render("reports", "report", report=self, pictures=images, csv=files)
 
     def _write(self, path: Path, claim: Claim) -> None:

@@ -34,7 +34,7 @@ from simcore.messages.errors import InputError
 
 
 def _by_sides(runs: list[Run]) -> list[list[Run]]:
-    """Runs can share a chart only if they have the same sides and allies."""
+    """The runs in groups with the same sides and allies, since only those can share a chart."""
     groups: dict[tuple[str, ...], list[Run]] = {}
     for run in runs:
         groups.setdefault((*run.sides, *run.teams.values()), []).append(run)
@@ -45,18 +45,24 @@ class ReportBuilder:
     """Adds sections to a report. `runs` are those of the result that it goes into."""
 
     def __init__(self, report: Report, result: Result, runs: list[Run], progress: bool) -> None:
-        self.report, self.result, self.runs, self.progress = report, result, runs, progress
+        self.report = report
+        self.result = result
+        self.runs = runs
+        self.progress = progress
 
     def _add(self, title: str, text: str = "", **parts: Any) -> None:
         self.report.sections.append(Section(title, text, **parts))
 
     def _charts(self, name: str, charts: list[Any]) -> list[str]:
-        names = [name + f"-{n}" * (len(charts) > 1) for n in range(1, len(charts) + 1)]
+        """Add charts to the report, numbered if there are several, and return their names."""
+        names = [name] if len(charts) == 1 else [f"{name}-{n + 1}" for n in range(len(charts))]
         self.report.charts |= dict(zip(names, charts, strict=True))
         return names
 
     def finding(self) -> None:
-        result, tables = self.result, self.report.tables
+        """Add the result's own chart and table, the victory levels and the forces."""
+        result = self.result
+        tables = self.report.tables
         charts = self._charts("chart", [result.plot()])
         tables |= result.tables
         if isinstance(result, Study):
@@ -72,7 +78,9 @@ class ReportBuilder:
         self._add("Forces", tables=[forces])
 
     def margins(self) -> None:
-        values, charts = {run.label: summaries.margin(run) for run in self.runs}, []
+        """Add the spread of the difference in VP lost."""
+        values = {run.label: summaries.margin(run) for run in self.runs}
+        charts = []
         for runs in _by_sides(self.runs):
             friends = summaries.friends(runs[0])
             enemies = wording.listing([side for side in runs[0].sides if side not in friends])
@@ -86,6 +94,7 @@ class ReportBuilder:
         self._add("VP margins", text, charts=self._charts("margins", charts), tables=shown)
 
     def lengths(self) -> None:
+        """Add the spread of the number of turns."""
         turns = {run.label: run.games["turns"].astype(float) for run in self.runs}
         charts = [
             histograms_chart("Game length", "Turns", runs, [turns[run.label] for run in runs])
@@ -97,6 +106,7 @@ class ReportBuilder:
         self._add("Game length", charts=self._charts("length", charts), tables=shown)
 
     def losses_and_rules(self) -> None:
+        """Add the losses of each type of unit, and how often each special rule came up."""
         self.report.tables["losses"] = summaries.losses(self.runs)
         charts = [losses_chart(summaries.losses(runs)) for runs in _by_sides(self.runs)]
         self._add("Losses by type", charts=self._charts("losses", charts))
@@ -105,7 +115,8 @@ class ReportBuilder:
 
     def _traffic(self, run: Run, games: int | None, trusted: Sequence[Path]) -> Traffic | None:
         """The saved counts, unless the games that are wanted can be played again."""
-        kept, wanted = run.record.traffic, min(games or details.MAPPED_GAMES, run.count)
+        kept = run.record.traffic
+        wanted = min(games or details.MAPPED_GAMES, run.count)
         is_past = games is None and run.record.engine != engine_version()
         if kept is not None and (kept.games == wanted or is_past):
             return kept
@@ -121,25 +132,32 @@ class ReportBuilder:
             return kept
 
     def _typical_game(self, run: Run, trusted: Sequence[Path]) -> None:
-        """A rescored run's saved page tells of its old levels, so it is the second choice."""
-        kept, found = run.record.replays.get("typical"), None
+        """Add a replay. A rescored run's saved one tells of its old levels, so it comes second."""
+        kept = run.record.replays.get("typical")
+        found = None
         if kept is not None:
             with contextlib.suppress(InputError):
-                aside = " That is by the levels it was played for." * bool(run.record.played_for)
-                found = run._files[kept.file].decode(errors="replace"), kept.caption + aside
+                caption = kept.caption
+                if run.record.played_for:
+                    caption += " That is by the levels it was played for."
+                found = run._files[kept.file].decode(errors="replace"), caption
         if found is None or run.record.played_for:
             try:
                 with compile_notice(self.progress):
                     engine = details.engine_of(run, trusted)
                     found = details.replay_page(run, engine, Choice(typical=True))
             except InputError as error:
-                self.report.notes += [f"No replay of {error}"] * (found is None)
+                if found is None:
+                    self.report.notes.append(f"No replay of {error}")
         if found is not None:
-            self._add("A typical game", found[1], frame=found[0])
+            page, caption = found
+            self._add("A typical game", caption, frame=page)
 
     def boards(self, games: int | None, trusted: Sequence[Path]) -> None:
-        """Heat maps and a replay, as saved or played again; or else the reason for none."""
-        said, tables, charts = len(self.report.notes), {}, []
+        """Add heat maps and a replay, as saved or played again; or else the reason for none."""
+        said = len(self.report.notes)
+        tables = {}
+        charts = []
         for run in self.runs:
             if (traffic := self._traffic(run, games, trusted)) is not None:
                 case = case_of(run.record)

@@ -15,7 +15,7 @@ def _count(run: Run, column: str) -> "pd.Series[int]":
 
 
 def lost_vp(run: Run, side: str) -> "pd.Series[float]":
-    """In each game, as a victory condition's `lost_vp` counts it."""
+    """A side's losses in each game, as a victory condition's `lost_vp` counts them."""
     total = _count(run, f"{side}.ogres.damage_vp").astype(float)
     for kind, unit in run.record.units.items():
         lost = _count(run, f"{side}.lost.{kind}") + 2 * _count(run, f"{side}.captured.{kind}")
@@ -35,6 +35,7 @@ def margin(run: Run) -> "pd.Series[float]":
 
 
 def quantiles_table(values: "dict[str, pd.Series[float]]") -> pd.DataFrame:
+    """A row for each case: the mean, the median, and the 5% and 95% quantiles."""
     rows = {
         label: {"mean": own.mean()}
         | {name: own.quantile(share, "nearest") for name, share in _QUANTILES.items()}
@@ -44,8 +45,10 @@ def quantiles_table(values: "dict[str, pd.Series[float]]") -> pd.DataFrame:
 
 
 def _fielded(run: Run, side: str, kind: str) -> float:
-    """Those of an option count for the share of games in which it was taken, and those that
-    are built as in the mean game.
+    """The number of a kind of unit that a side fielded.
+
+    The units of an option count for the share of games in which it was taken, and those that are
+    built count as in the mean game.
     """
     listed = run.record.forces[side].get(kind, 0)
     fates = pd.concat([_count(run, f"{side}.{fate}.{kind}") for fate in FATES], axis=1).sum(axis=1)
@@ -61,11 +64,13 @@ def _fielded(run: Run, side: str, kind: str) -> float:
 
 
 def losses(runs: list[Run]) -> pd.DataFrame:
-    """By case, side and unit: how many were fielded, and lost in the mean game."""
+    """A row for each case, side and unit: how many were fielded, and lost in the mean game."""
     rows = {}
     for run in runs:
         for side in run.sides:
-            for kind in (k for k in run.record.units if f"{side}.lost.{k}" in run.games):
+            for kind in run.record.units:
+                if f"{side}.lost.{kind}" not in run.games:
+                    continue
                 lost = sum(_count(run, f"{side}.{fate}.{kind}").mean() for fate in _GONE)
                 if fielded := _fielded(run, side, kind):
                     rows[run.label, side, kind] = fielded, lost, lost / fielded
@@ -74,7 +79,7 @@ def losses(runs: list[Run]) -> pd.DataFrame:
 
 
 def rules_used(runs: list[Run]) -> pd.DataFrame:
-    """By case, event and side: its count in the mean game, and the share of games that had it."""
+    """A row for each case, event and side: its mean count, and the share of games with any."""
     rows = {}
     for run in runs:
         for event in run.events.index.difference(_ROUTINE, sort=False):

@@ -39,26 +39,33 @@ def _cell(column: str, value: Any, is_price: bool) -> str:
     return f"{value:.1%}" if is_share else f"{round(value, 2):g}"
 
 
+def _range(low: str, high: str) -> str:
+    if high:
+        return f"{low} to {high}"
+    return f"{low} or more" if low else ""
+
+
 def page_table(name: str, table: pd.DataFrame) -> PageTable:
-    """Words first and then figures. Each pair of `low` and `high` becomes one range."""
-    flat, is_price = table.reset_index().dropna(axis=1, how="all"), "vp" in table
+    """A table for the page, with words before figures, and each `low` and `high` as one range."""
+    flat = table.reset_index().dropna(axis=1, how="all")
+    is_price = "vp" in table
     cells = {str(c): [_cell(str(c), v, is_price) for v in flat[c].tolist()] for c in flat}
     for low in [column for column in cells if column.endswith("low")]:
         highs = cells.pop(low.removesuffix("low") + "high", [""] * len(flat))
         pairs = zip(cells[low], highs, strict=True)
-        cells[low] = [f"{a} to {b}" if b else a and f"{a} or more" for a, b in pairs]
+        cells[low] = [_range(*pair) for pair in pairs]
     words = [c for c in cells if c in table.index.names or flat[c].dtype.kind not in "fiu"]
     words = [column for column in words if not column.endswith("_vp")]
     order = words + [column for column in cells if column not in words]
     span = "range" if "move" in table else "95% interval"
     heads = [span if c.endswith("low") else _HEADS.get(c, c.replace("_", " ")) for c in order]
     rows = [list(row) for row in zip(*(cells[column] for column in order), strict=True)]
-    more = f"The first {_MOST_ROWS} of {len(rows):,} rows." * (len(rows) > _MOST_ROWS)
+    more = f"The first {_MOST_ROWS} of {len(rows):,} rows." if len(rows) > _MOST_ROWS else ""
     return PageTable(name, heads, rows[:_MOST_ROWS], len(words), more)
 
 
 def finding_tables(name: str, table: pd.DataFrame) -> list[PageTable]:
-    """A search's answers get a table of their own, as one would be too wide for the page."""
+    """A study's main table. A search's answers get a second, as one would be too wide."""
     if "formula" in table:
         opinions = zip(table["formula_vp"], table["formula"], strict=True)
         named = [f"{vp:.2f} ({by})" if isinstance(by, str) else "" for vp, by in opinions]
@@ -72,24 +79,25 @@ def finding_tables(name: str, table: pd.DataFrame) -> list[PageTable]:
 
 
 def levels_table(runs: list[Run]) -> PageTable:
-    """A column for each run."""
-    tables = [run.levels[["share", "low", "high"]] for run in runs]
-    scores = [run.score.rename(lambda side: f"score, {side}") for run in runs]
-    columns = [
-        {str(name): "{} ({})".format(*wording.percent(Estimate(*row))) for name, *row in rows}
-        for rows in (
-            [*a.itertuples(), *b.itertuples()] for a, b in zip(tables, scores, strict=True)
-        )
-    ]
-    names = sorted(
-        {n: None for column in columns for n in column}, key=lambda n: n[:7] == "score, "
-    )
+    """The shares of the victory levels and then the scores, with a column for each run."""
+    columns = []
+    for run in runs:
+        levels = run.levels[["share", "low", "high"]]
+        scores = run.score.rename(lambda side: f"score, {side}")
+        column = {}
+        for name, *figures in (*levels.itertuples(), *scores.itertuples()):
+            value, interval = wording.percent(Estimate(*figures))
+            column[str(name)] = f"{value} ({interval})"
+        columns.append(column)
+    names = list(dict.fromkeys(name for column in columns for name in column))
+    names.sort(key=lambda name: name.startswith("score, "))
     rows = [[name, *(column.get(name, "") for column in columns)] for name in names]
     heads = ["", *(run.label for run in runs)]
     return PageTable("levels", heads, rows, caption="Shares of games, with 95% intervals.")
 
 
 def differences_tables(comparison: Comparison) -> list[PageTable]:
+    """Each case's change from the first, in the scores and in the levels."""
     heads = ["points", "95% interval"]
     scores = [
         [case, side, *wording.points(Estimate(*change))]
@@ -106,6 +114,7 @@ def differences_tables(comparison: Comparison) -> list[PageTable]:
 
 
 def forces_table(runs: list[Run]) -> tuple[pd.DataFrame, PageTable]:
+    """Each side's player and force in each run, as data and for the page."""
     rows = [
         [run.label, side, run.policies[side], run.record.force_words(side)]
         for run in runs
@@ -123,7 +132,8 @@ def _use(per_game: float, share: float) -> str:
 
 def rules_table(used: pd.DataFrame) -> PageTable:
     """A row for each event and side that came up at all, and a column for each case."""
-    cases, flat = list(used.index.unique("case")), used.reset_index()
+    cases = list(used.index.unique("case"))
+    flat = used.reset_index()
     rows = []
     for (event, side), own in flat.groupby(["event", "side"], sort=False):
         if own["per_game"].any():
@@ -134,5 +144,6 @@ def rules_table(used: pd.DataFrame) -> PageTable:
     totals = flat.groupby("event", sort=False)["per_game"].sum()
     never = [str(event).replace("_", " ") for event in totals.index[totals == 0]]
     caption = "The count in the mean game, and the share of games with any."
-    caption += f" Never used: {wording.listing(never)}." * bool(never)
+    if never:
+        caption += f" Never used: {wording.listing(never)}."
     return PageTable("special-rules", ["rule", "side", *cases], rows, 2, caption)

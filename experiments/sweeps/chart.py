@@ -32,16 +32,20 @@ from experiments.core.results.levels_chart import (
 if TYPE_CHECKING:
     from experiments.sweeps.result import Sweep
 
-_MOST_ROWS, _MOST_PANELS = 60, 8
+_MOST_ROWS = 60
+_MOST_PANELS = 8
 _WIDEST = 7.0  # inches, of the heat maps side by side
 
 
 def _along_one(sweep: "Sweep", path: str, values: list[Any]) -> Chart:
     every = math.ceil(len(values) / _MOST_ROWS)
-    labels, runs = [shown(value) for value in values[::every]], sweep.cases[::every]
+    labels = [shown(value) for value in values[::every]]
+    runs = sweep.cases[::every]
     key = f"On the right, the {sweep.side}'s score and its 95% interval."
-    key += f" One value in {every} is drawn." * (every > 1)
-    caveats, height = [f"{sweep._heading()}.", key, *sweep.notes], row_height(labels) * len(runs)
+    if every > 1:
+        key += f" One value in {every} is drawn."
+    caveats = [f"{sweep._heading()}.", key, *sweep.notes]
+    height = row_height(labels) * len(runs)
     chart = captioned_chart(f"{sweep.label} by {path}", [sweep.verdict], caveats, height + 0.95)
     axes = chart.subplots()
     stacked_levels(axes, runs, level_colors(runs))
@@ -55,7 +59,7 @@ def _along_one(sweep: "Sweep", path: str, values: list[Any]) -> Chart:
 
 
 def _ticks(values: list[Any], inches: float, is_row: bool) -> tuple[range, list[str]]:
-    """As many labels as have room."""
+    """The places and labels of as many ticks as have room."""
     labels = [wrapped(shown(value), 16 if is_row else 12) for value in values]
     lines = [label.splitlines() or [""] for label in labels]
     longest = max(len(line) for own in lines for line in own)
@@ -67,8 +71,10 @@ def _ticks(values: list[Any], inches: float, is_row: bool) -> tuple[range, list[
 def _heat_map(
     axes: Axes, sweep: "Sweep", scores: NDArray[np.float64], size: tuple[float, float]
 ) -> AxesImage:
-    (rows, columns), even = list(sweep.keys.values())[:2], sweep.even
-    seat, spread = sweep.sides.index(sweep.side), (sweep.score["value"] - even).abs().max()
+    rows, columns = list(sweep.keys.values())[:2]
+    even = sweep.even
+    seat = sweep.sides.index(sweep.side)
+    spread = (sweep.score["value"] - even).abs().max()
     scale = [SIDE_COLORS[0 if seat else 1], "#f4f4f4", SIDE_COLORS[seat]]
     reach = max(0.1, float(spread))
     norm = TwoSlopeNorm(even, max(0, even - reach), min(1, even + reach))
@@ -86,15 +92,16 @@ def _heat_map(
 
 
 def _over_several(sweep: "Sweep") -> Chart:
-    paths, lists = list(sweep.keys), list(sweep.keys.values())
+    paths = list(sweep.keys)
+    lists = list(sweep.keys.values())
     panels = list(itertools.product(*lists[2:]))
     scores = sweep.score["value"].to_numpy().reshape(len(lists[0]), len(lists[1]), len(panels))
     half = float((sweep.score["high"] - sweep.score["low"]).max()) / 2
     key = f"Each score is within {100 * half:.1f} points at 95%."
-    key += f" The first {_MOST_PANELS} of {len(panels)} panels are drawn." * (
-        len(panels) > _MOST_PANELS
-    )
-    panels, across = panels[:_MOST_PANELS], min(2, len(panels))
+    if len(panels) > _MOST_PANELS:
+        key += f" The first {_MOST_PANELS} of {len(panels)} panels are drawn."
+    panels = panels[:_MOST_PANELS]
+    across = min(2, len(panels))
     down = math.ceil(len(panels) / across)
     size = _WIDEST / across - 0.4, min(5.0 / across, max(1.6, 0.42 * len(lists[0])))
     caveats = [f"{sweep._heading()}.", key, *sweep.notes]
@@ -112,6 +119,7 @@ def _over_several(sweep: "Sweep") -> Chart:
 
 
 def sweep_chart(sweep: "Sweep") -> Chart:
+    """Stacked victory levels along one key, or heat maps of the score over several."""
     if len(sweep.keys) > 1:
         return _over_several(sweep)
     return _along_one(sweep, *next(iter(sweep.keys.items())))

@@ -22,43 +22,52 @@ _COLUMNS = (*Estimate._fields, "draws")
 
 
 class SweepRecord(pydantic.BaseModel):
+    """What the manifest of `sweep` keeps under `study`."""
+
     side: str
     keys: dict[str, list[Any]]  # the runs take every combination, the last key's changing fastest
 
 
 def as_row_label(value: Any) -> Any:
-    """A list or a table cannot label a row."""
+    """A key's value as the label of a row, for which a list or a table must be text."""
     return inline_value(value) if isinstance(value, list | dict) else value
 
 
 class Sweep(Study):
-    """Scores are those of `side`. `keys` holds each key's values, and `cases` a run for each."""
+    """A case played at every combination of some keys' values.
+
+    Attributes:
+        side: The side whose scores are given.
+        keys: Each key's values, by its path.
+        score: A row for each combination: the score, its 95% interval and the share of draws.
+        cases: A run for each combination, the last key's value changing fastest.
+    """
 
     from_games_alone = True
 
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
         super().__init__(manifest, cases)
-        grid = SweepRecord.model_validate(manifest.study)
-        self.side, self.keys = grid.side, grid.keys
+        record = SweepRecord.model_validate(manifest.study)
+        self.side = record.side
+        self.keys = record.keys
         cells = list(
             itertools.product(*(map(as_row_label, values) for values in self.keys.values()))
         )
         index: pd.Index = pd.MultiIndex.from_tuples(cells, names=list(self.keys))
         rows = [(*intervals.score(run._scores(self.side)), run.draws) for run in cases]
-        # By value: the score, its 95% interval, and the share of draws.
-        self.score = pd.DataFrame(
-            rows, index if index.nlevels > 1 else index.get_level_values(0), list(_COLUMNS)
-        )
+        if index.nlevels == 1:
+            index = index.get_level_values(0)
+        self.score = pd.DataFrame(rows, index, list(_COLUMNS))
 
     @property
     def levels(self) -> pd.DataFrame:
-        """By value: the share of each victory level."""
+        """A row for each combination, with the share of each victory level."""
         shares = pd.DataFrame([run.levels["share"] for run in self.cases]).fillna(0.0)
         return shares.set_axis(self.score.index)
 
     @property
     def forces(self) -> pd.DataFrame:
-        """By value: what each side fields."""
+        """A row for each combination, with what each side fields."""
         rows = [{side: run.record.force_words(side) for side in run.sides} for run in self.cases]
         return pd.DataFrame(rows, self.score.index)
 
@@ -67,7 +76,7 @@ class Sweep(Study):
         return {"score": self.score, "levels": self.levels, "forces": self.forces}
 
     def _spread(self, least: Run, most: Run) -> str:
-        """The two were picked from all the pairs, and the interval allows for that."""
+        """The score's range in words. The test allows for the two being picked from all pairs."""
         pairs = math.comb(len(self.cases), 2)
         change = intervals.paired(least._scores(self.side), most._scores(self.side), pairs)
         low, high = (f"{run._scores(self.side).mean():.1%}" for run in (least, most))
@@ -78,7 +87,7 @@ class Sweep(Study):
         )
 
     def _featured(self) -> list[Run]:
-        """The nearest to even, the lowest and the highest."""
+        """The runs whose scores are the nearest to even, the lowest and the highest."""
         scores = self.score["value"].to_numpy()
         ranks = abs(scores - self.even), scores, -scores
         return [self.cases[int(np.argmin(rank))] for rank in ranks]
@@ -87,13 +96,16 @@ class Sweep(Study):
     def verdict(self) -> str:
         if not self.cases[1:]:
             return self.cases[0].verdict
-        (fairest, least, most), even = self._featured(), self.even
+        fairest, least, most = self._featured()
+        even = self.even
         score = intervals.score(fairest._scores(self.side))
         if all(run.games.equals(fairest.games) for run in self.cases):
             same = f"The values change nothing: every game is the same, and the {self.side} scores"
             return f"{same} {score.value:.1%}."
-        aim = "even" + f" ({even:.1%})" * (even != 1 / 2)
-        draws = f" But {fairest.draws:.0%} of those games are drawn." * (fairest.draws > 1 / 2)
+        aim = "even" if even == 1 / 2 else f"even ({even:.1%})"
+        draws = ""
+        if fairest.draws > 1 / 2:
+            draws = f" But {fairest.draws:.0%} of those games are drawn."
         return (
             f"{self._spread(least, most)} The nearest to {aim} is {fairest.label}, at "
             f"{score.value:.1%}, {wording.standing(score, even)}.{draws}"

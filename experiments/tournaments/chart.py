@@ -17,17 +17,19 @@ _ROOMY = 6  # columns; with more, a cell has no room for its interval
 
 
 def _labels(result: "Tournament", side: str, width: int) -> list[str]:
-    shares = result.mixes["share"].loc[side]
-    return [
-        wrapped(re.sub("([,+:])", r"\1 ", str(name)), width)
-        + f"\nmix: {share:.0%}" * bool(share > 0)
-        for name, share in shares.items()
-    ]
+    labels = []
+    for name, share in result.mixes["share"].loc[side].items():
+        label = wrapped(re.sub("([,+:])", r"\1 ", str(name)), width)
+        labels.append(f"{label}\nmix: {share:.0%}" if share > 0 else label)
+    return labels
 
 
 def tournament_chart(result: "Tournament") -> Chart:
-    (first, second), (height, width) = result.sides, result.grid.shape
-    rows, columns = _labels(result, first, 24), _labels(result, second, max(8, 72 // width))
+    """The grid of scores, with each side's mix along its edge."""
+    first, second = result.sides
+    height, width = result.grid.shape
+    rows = _labels(result, first, 24)
+    columns = _labels(result, second, max(8, 72 // width))
     row_lines, head_lines = (max(len(t.splitlines()) for t in texts) for texts in (rows, columns))
     key = f"Cells give the {first}'s score and its 95% interval; outlined ones are in the mixes."
     chart = captioned_chart(
@@ -36,11 +38,14 @@ def tournament_chart(result: "Tournament") -> Chart:
         [f"{result._heading()}.", key, *result.notes],
         0.5 + 0.18 * head_lines + height * max(0.65, 0.2 * row_lines),
     )
-    axes, shares = chart.subplots(), result.mixes["share"]
+    axes = chart.subplots()
+    shares = result.mixes["share"]
     axes.pcolormesh(result.grid.to_numpy(), cmap=_SCALE, vmin=0, vmax=1, ec="white", lw=2)
     for place, ((own, other), value, low, high) in enumerate(result.cells.itertuples()):
         y, x = divmod(place, width)
-        words = f"{value:.1%}" + f"\n{100 * low:.1f} to {100 * high:.1f}" * (width <= _ROOMY)
+        words = f"{value:.1%}"
+        if width <= _ROOMY:
+            words += f"\n{100 * low:.1f} to {100 * high:.1f}"
         ink = "white" if abs(value - 0.5) > 0.36 else "black"
         axes.text(x + 0.5, y + 0.5, words, ha="center", va="center", size=9, color=ink)
         if shares[first, own] > 0 and shares[second, other] > 0:

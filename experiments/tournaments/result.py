@@ -20,11 +20,19 @@ _LEAST_SHARE = 0.005
 
 
 class TournamentRecord(pydantic.BaseModel):
+    """What the manifest of `tournament` keeps under `study`."""
+
     policies: dict[str, list[str]]  # by side; the runs go along each row of the grid in turn
 
 
 class Tournament(Study):
-    """Scores are those of the first side, whose players are the rows."""
+    """Each of one side's players against each of the other's, and the equilibrium.
+
+    Attributes:
+        sides: The two sides. Scores are those of the first, whose players are the rows.
+        policies: The names of each side's players.
+        cells: A row for each pairing: the score and its 95% interval.
+    """
 
     from_games_alone = True
 
@@ -34,7 +42,6 @@ class Tournament(Study):
         self.sides = cases[0].leaders  # an ally plays as its leader does
         lists = [self.policies[side] for side in self.sides]
         scores = [intervals.score(run._scores(self.sides[0])) for run in cases]
-        # By pairing: the score, and its 95% interval.
         self.cells = pd.DataFrame(scores, pd.MultiIndex.from_product(lists, names=self.sides))
 
     def _square(self, column: str) -> pd.DataFrame:
@@ -43,7 +50,7 @@ class Tournament(Study):
 
     @property
     def grid(self) -> pd.DataFrame:
-        """The scores of `cells`, as a square."""
+        """The scores of `cells`, with the first side's players down and the second's across."""
         return self._square("value")
 
     @functools.cached_property
@@ -57,7 +64,7 @@ class Tournament(Study):
 
     @property
     def mixes(self) -> pd.DataFrame:
-        """By side and policy: its share of the best mix, and its own score against the other's."""
+        """A row for each side and player: its share of the mix, and its score against the other."""
         _, rows, columns = self._solved
         tables = [
             pd.DataFrame({"share": rows, "against_mix": self.grid @ columns}),
@@ -93,8 +100,9 @@ class Tournament(Study):
     def verdict(self) -> str:
         first, second = self.sides
         value, interval = wording.percent(self.value)
-        scores, close = self.cells["value"], self._as_good()
-        doubt = f" These games cannot rule out {wording.listing(close)}." * bool(close)
+        scores = self.cells["value"]
+        close = self._as_good()
+        doubt = f" These games cannot rule out {wording.listing(close)}." if close else ""
         return (
             f"At the equilibrium the {first} scores {value} (95% interval {interval}): it "
             f"{self._mix(first)}, and the {second} {self._mix(second)}.{doubt} The pairings "

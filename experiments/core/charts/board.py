@@ -22,13 +22,14 @@ _INCHES_PER_HEX = 0.4
 
 
 def centers_of(board: Map) -> NDArray[np.float64]:
+    """The centre of each hex, on a scale where a hexside is 1 long."""
     column, row = np.array(board.grid.cells).T
     lowered = 0.5 * (column % 2 == board.grid.lower_parity)
     return np.column_stack([1.5 * column, math.sqrt(3) * (row + lowered)])
 
 
 def hexagons(board: Map, radius: float = 1) -> NDArray[np.float64]:
-    """By hex, its six corners."""
+    """The six corners of each hex."""
     return np.asarray(centers_of(board)[:, None] + radius * _CORNERS)
 
 
@@ -42,7 +43,7 @@ def _hexsides(board: Map, sides: Iterable[Hexside]) -> list[NDArray[np.float64]]
 
 
 def outline(board: Map, hexes: frozenset[int], rim: bool = True) -> list[NDArray[np.float64]]:
-    """`rim` takes in the sides that lie on the map's own edge."""
+    """The hexsides that bound some hexes. `rim` takes in those on the map's own edge."""
     centers = centers_of(board)
     return [
         _side(centers[at], direction)
@@ -61,7 +62,7 @@ def draw_lines(
 
 
 def draw_map(axes: Axes, board: Map, numbered: bool = True) -> list[Patch | Line2D]:
-    """Returns the legend's entries."""
+    """Draw the terrain and its features, and return the legend's entries."""
     centers = centers_of(board)
     colors = [board.chart.terrain[name].color for name in board.terrain]
     shapes = list(hexagons(board))
@@ -84,15 +85,18 @@ def draw_map(axes: Axes, board: Map, numbered: bool = True) -> list[Patch | Line
         legend += draw_lines(
             axes, [centers[sorted(link)] for link in links], label, color, 1.6, dash
         )
-    for at, (x, y) in enumerate(centers if numbered else []):
-        axes.text(x, y - 0.5, board.grid.label(at), size=5, ha="center", va="center", alpha=0.7)
+    if numbered:
+        for at, (x, y) in enumerate(centers):
+            axes.text(x, y - 0.5, board.grid.label(at), size=5, ha="center", va="center", alpha=0.7)
     axes.set(xlim=(0, centers[:, 0].max() + 1.5), ylim=(centers[:, 1].max() + 1.2, 0.5), aspect=1)
     axes.set_axis_off()
     return legend
 
 
 def map_title(board: Map) -> str:
-    return escape_math(board.file.name + " (stand-in)" * board.file.stand_in)
+    """The map's name for a chart, which says if it is a stand-in."""
+    name = escape_math(board.file.name)
+    return f"{name} (stand-in)" if board.file.stand_in else name
 
 
 def board_chart(board: Map) -> Chart:
@@ -103,14 +107,15 @@ def board_chart(board: Map) -> Chart:
 
 
 def numbered_map_chart(board: Map) -> Chart:
-    """With each hex's symbol, as color alone may not tell two terrains apart."""
+    """A map with each hex's number and symbol, as color may not tell two terrains apart."""
     chart = board_chart(board)
     axes = chart.subplots()
     legend = draw_map(axes, board, numbered=False)
     axes.collections[0].set(edgecolor="#999999")
     for at, (x, y) in enumerate(centers_of(board)):
-        kind, step = board.chart.terrain[board.terrain[at]], board.contours[at]
-        mark = (kind.symbol.strip(".") + f" {step}" * bool(step)).strip()
+        kind = board.chart.terrain[board.terrain[at]]
+        step = board.contours[at]
+        mark = f"{kind.symbol.strip('.')} {step or ''}".strip()
         box = {"boxstyle": "square,pad=0.1", "fc": kind.color, "lw": 0}  # over any road
         style: dict[str, Any] = {"size": 6, "ha": "center", "va": "center", "bbox": box}
         axes.text(x, y - 0.52, board.grid.label(at), **style)
@@ -121,8 +126,11 @@ def numbered_map_chart(board: Map) -> Chart:
 
 
 def name_places(axes: Axes, case: Case, size: float = 7) -> None:
+    """Label each unit that the scenario puts in a given hex."""
     for side, color in zip(case.sides, SIDE_COLORS, strict=False):
-        for piece in (piece for piece in side.pieces if piece.hex is not None):
+        for piece in side.pieces:
+            if piece.hex is None:
+                continue
             x, y = centers_of(case.board)[piece.hex]
             box = {"boxstyle": "round,pad=0.2", "fc": color, "ec": "white"}
             style: dict[str, Any] = {"ha": "center", "c": "white", "bbox": box, "zorder": 4}
@@ -131,7 +139,7 @@ def name_places(axes: Axes, case: Case, size: float = 7) -> None:
 
 def maps_chart(boards: list[Map]) -> Chart:
     """Small pictures of several maps."""
-    rows = -(-len(boards) // 3)
+    rows = math.ceil(len(boards) / 3)
     chart = Chart(figsize=(12, 4.8 * rows), layout="constrained")
     legend = {}
     for number, board in enumerate(boards, 1):

@@ -17,7 +17,8 @@ from matplotlib.transforms import Bbox, ScaledTranslation
 from experiments.core.charts.fonts import fallback_families, without_font_warnings
 
 DRAW_COLOR = "#c8c8c8"
-INK, FAINT = "#333333", "#666666"
+INK = "#333333"
+FAINT = "#666666"
 DPI = 130
 _LEGEND: dict[str, Any] = {"frameon": False, "fontsize": 8, "handlelength": 1.4, "columnspacing": 1}
 _WIDTH, _TEXT_WIDTH = 9, 8.45  # inches; hinting makes drawn text a little wider than measured
@@ -40,7 +41,7 @@ class Chart(Figure):
                 text.set_fontfamily(list(dict.fromkeys([*text.get_fontfamily(), *fallbacks])))
 
     def draw(self, renderer: RendererBase) -> None:
-        """Draw it, with other installed fonts for any characters that its own lacks."""
+        """Draw the chart, with other installed fonts for any characters that its own lacks."""
         with without_font_warnings():
             self._add_fallback_fonts()
             super().draw(renderer)
@@ -56,12 +57,12 @@ class Chart(Figure):
 
 
 def escape_math(text: str) -> str:
-    """Keep matplotlib from reading a name as mathematics."""
+    """The text, escaped so that matplotlib does not read a name in it as mathematics."""
     return text.replace("$", r"\$")
 
 
 def wrapped(text: str, width: int = 30) -> str:
-    """A path that is too long for a line breaks after a dot."""
+    """A label in up to four escaped lines. A path that is too long for one breaks after a dot."""
     loose = " ".join(word.replace(".", ".\0 ") if word[width:] else word for word in text.split())
     lines = textwrap.fill(loose, width, max_lines=4, placeholder=" ...", break_on_hyphens=False)
     return escape_math(lines.replace("\0 ", "").replace("\0", ""))
@@ -69,7 +70,7 @@ def wrapped(text: str, width: int = 30) -> str:
 
 @functools.cache
 def _inches(word: str, size: float, weight: str) -> float:
-    """With the space after it."""
+    """The width of a word, with the space after it."""
     font = FontProperties(size=size, weight=weight)
     font.set_family([*font.get_family(), *fallback_families(word)])
     with without_font_warnings():
@@ -77,12 +78,16 @@ def _inches(word: str, size: float, weight: str) -> float:
 
 
 def _lines(text: str, size: float, most: int = 99, weight: str = "normal") -> list[str]:
-    """Wrapped to the chart by the width of its letters, as their number is a poor guide."""
-    lines, used = [""], 0.0
+    """The text in lines that fit the chart, by the width of its letters and not their number."""
+    lines = [""]
+    used = 0.0
     for word in text.split():
         for piece in textwrap.wrap(word, int(_LONGEST_WORD / size)):
-            if (used := used + (width := _inches(piece, size, weight))) > _TEXT_WIDTH:
-                lines, used = [*lines, ""], width
+            width = _inches(piece, size, weight)
+            used += width
+            if used > _TEXT_WIDTH:
+                lines.append("")
+                used = width
             lines[-1] = f"{lines[-1]} {piece}".lstrip()
     if lines[most:]:
         lines[most - 1 :] = [lines[most - 1].rpartition(" ")[0] + " ..."]
@@ -90,15 +95,22 @@ def _lines(text: str, size: float, most: int = 99, weight: str = "normal") -> li
 
 
 def captioned_chart(title: str, findings: list[str], caveats: list[str], height: float) -> Chart:
-    """A figure with its finding above and its caveats below: first its method, then its key."""
+    """An empty chart with `height` inches for its axes, its findings above and its caveats below.
+
+    The first two caveats are the method and the key. Any others are notes, which may be cut short.
+    """
     heading = _lines(title, 13, 2, "bold")
     above = [line for text in findings for line in _lines(text, 10)]
-    key, notes = _lines(" ".join(caveats[:2]), 7.5), _lines(" ".join(caveats[2:]), 7.5, _MOST_NOTES)
-    over, under = 0.22 + 0.23 * len(heading), 0.1 + 0.135 * len(notes)
-    top, bottom = over + 0.1 + 0.175 * len(above), under + 0.05 + 0.135 * len(key)
+    key = _lines(" ".join(caveats[:2]), 7.5)
+    notes = _lines(" ".join(caveats[2:]), 7.5, _MOST_NOTES)
+    over = 0.22 + 0.23 * len(heading)
+    under = 0.1 + 0.135 * len(notes)
+    top = over + 0.1 + 0.175 * len(above)
+    bottom = under + 0.05 + 0.135 * len(key)
     total = top + height + bottom
     chart = Chart(figsize=(_WIDTH, total), dpi=DPI)
-    chart.title, chart.body = title, Bbox([[0, under - 0.02], [_WIDTH, total - top]])
+    chart.title = title
+    chart.body = Bbox([[0, under - 0.02], [_WIDTH, total - top]])
     chart.set_layout_engine(
         "constrained", rect=(0.01, bottom / total, 0.98, height / total), hspace=0.08
     )
@@ -110,20 +122,20 @@ def captioned_chart(title: str, findings: list[str], caveats: list[str], height:
 
 
 def style_rows(axes: Axes) -> None:
-    """For a chart with a row for each thing."""
+    """Style axes that have a row for each thing, with the first at the top."""
     axes.spines[["top", "right", "left"]].set_visible(False)
     axes.tick_params(axis="y", length=0)
     axes.yaxis.set_inverted(True)
 
 
 def label_rows(axes: Axes, figures: list[str]) -> None:
-    """A column of text to the right of the rows."""
+    """Write a column of text to the right of the rows."""
     for row, text in enumerate(figures):
         axes.text(1.01, row, text, size=9, va="center", transform=axes.get_yaxis_transform())
 
 
 def legend_above(axes: Axes, handles: list[Any], columns: int = 5, clear: float = 0) -> None:
-    """`clear` is the inches to leave for a title."""
+    """Put a legend over the axes, on the right. `clear` is the inches to leave for a title."""
     raised = axes.transAxes + ScaledTranslation(0, clear, axes.figure.dpi_scale_trans)
     place: dict[str, Any] = {
         "loc": "lower right",
@@ -134,4 +146,5 @@ def legend_above(axes: Axes, handles: list[Any], columns: int = 5, clear: float 
 
 
 def percent_axis(axis: Axis) -> None:
+    """Label an axis of shares in percent."""
     axis.set_major_formatter(lambda share, _: f"{100 * share:.4g}%")

@@ -1,1 +1,1 @@
-"""Intervals and equilibria, from plain arrays."""
+"""Confidence intervals, from plain arrays."""

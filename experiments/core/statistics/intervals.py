@@ -16,6 +16,8 @@ Counts = NDArray[np.int64] | None  # the games that had each value; None for one
 
 
 class Estimate(NamedTuple):
+    """A value, and the ends of its 95% interval."""
+
     value: float
     low: float
     high: float
@@ -35,8 +37,9 @@ def z_among(figures: int) -> float:
 
 
 def share(count: int, games: int) -> Estimate:
-    """Wilson's interval, which stays honest at 0% and 100%."""
-    value, total = count / games, games + Z**2
+    """A share of games, with Wilson's interval, which stays honest at 0% and 100%."""
+    value = count / games
+    total = games + Z**2
     middle = (count + Z**2 / 2) / total
     half = Z * math.sqrt(games * value * (1 - value) + Z**2 / 4) / total
     return Estimate(value, max(0.0, min(value, middle - half)), min(1.0, max(value, middle + half)))
@@ -49,11 +52,13 @@ def _padded_mean(
 
     Without them a run in which every game ended alike would claim an interval of no width.
     """
-    value, padded = total / games, games + 2 * padding
+    value = total / games
+    padded = games + 2 * padding
     middle = (total + padding * (least + 1)) / padded
     square = (squares + padding * (least**2 + 1)) / padded
     half = z * math.sqrt(max(0.0, square - middle**2) / padded)
-    low, high = min(value, middle - half), max(value, middle + half)
+    low = min(value, middle - half)
+    high = max(value, middle + half)
     return Estimate(value, max(least, low), min(1.0, high))
 
 
@@ -70,17 +75,17 @@ def score_of_sums(games: int, total: float, squares: float, z: float = Z) -> Est
 
 
 def score(scores: NDArray[np.float64], among: int = 1, counts: Counts = None) -> Estimate:
-    """For scores from 0 to 1; with no draws this is Agresti and Coull's interval."""
+    """The mean of scores from 0 to 1. With no draws, its interval is Agresti and Coull's."""
     return score_of_sums(*_sums(scores, counts), z_among(among))
 
 
 def paired(first: NDArray[np.float64], second: NDArray[np.float64], among: int = 1) -> Estimate:
-    """For second minus first, game by game; for shares this is Bonett and Price's interval."""
+    """The mean of second minus first, game by game; for shares, by Bonett and Price's interval."""
     return _padded_mean(*_sums(second - first), -1.0, 1.0, z_among(among))
 
 
 def overlapping(first: NDArray[np.float64], second: NDArray[np.float64], among: int) -> Estimate:
-    """For second minus first, where one run goes on past the games that they share."""
+    """The mean of second minus that of first, where one run goes on past their shared games."""
     if (shared := min(len(first), len(second))) == max(len(first), len(second)):
         return paired(first, second, among)
     together = np.mean((first[:shared] - first.mean()) * (second[:shared] - second.mean()))
@@ -92,5 +97,5 @@ def overlapping(first: NDArray[np.float64], second: NDArray[np.float64], among: 
 
 
 def _variance(scores: NDArray[np.float64]) -> float:
-    """With one more game won and one lost, so that it is never 0."""
+    """The variance with one more game won and one lost, so that it is never 0."""
     return float(np.append(scores, [0.0, 1.0]).var())
