@@ -1,4 +1,4 @@
-"""Plays each bundled case, and looks for the change that evens a lopsided one."""
+"""`make balance`: measures every bundled case, and writes docs/findings/balance.md."""
 
 import itertools
 from collections.abc import Mapping, Sequence
@@ -19,22 +19,27 @@ LOPSIDED = 0.1  # how far from even a score is when the page says so
 
 
 class Plan(Table):
+    """The contents of balance_page.toml."""
+
     format: Format
     events: list[str]
     levers: dict[str, list[str]]
 
     def ranges(self, case: str) -> list[str]:
+        """The ranges for `balance` to try in a lopsided case, in order."""
         return next((keys for start, keys in self.levers.items() if case.startswith(start)), [])
 
 
 @dataclass(frozen=True)
 class Measurement:
+    """A run of one case and, if that is lopsided, a search for an even game."""
+
     run: Run
-    cure: Balance | None  # of a lopsided case: the first range with a crossing, or else the last
+    balance: Balance | None  # over the first range with a crossing, or else over the last
 
     @property
     def score(self) -> float:
-        """The first side's."""
+        """The first side's score."""
         return float(self.run.score["value"].iloc[0])
 
     @property
@@ -42,9 +47,9 @@ class Measurement:
         return abs(self.score - self.run.even) > LOPSIDED
 
     @property
-    def is_cured(self) -> bool:
-        """By a clear crossing. A stretch where every game is drawn is none."""
-        return self.cure is not None and bool(self.cure.crossings["way"].any())
+    def has_crossing(self) -> bool:
+        """Whether there is a clear crossing. A stretch where every game is drawn is none."""
+        return self.balance is not None and bool(self.balance.crossings["way"].any())
 
     def stated(self, path: str) -> Any:
         """A key's value in the case as it is bundled."""
@@ -59,7 +64,7 @@ def load_plan() -> Plan:
 
 
 def bundled_cases() -> dict[str, list[str]]:
-    """For each scenario: itself, and each variant alone."""
+    """The cases of each scenario: itself, and each variant alone."""
     scenarios = experiments.list().scenarios["variants"]
     return {
         str(name): [str(name), *(f"{name}:{v}" for v in own)] for name, own in scenarios.items()
@@ -67,11 +72,14 @@ def bundled_cases() -> dict[str, list[str]]:
 
 
 def measure(case: str, plan: Plan, games: int, balance_games: int) -> Measurement:
+    """Play a case, and look for the change that evens it if it is lopsided."""
     entry = Measurement(experiments.run(case, games=games, progress=False), None)
-    for span in plan.ranges(case) if entry.is_lopsided else []:
-        cure = experiments.balance(case, vary=span, games=balance_games, progress=False)
-        entry = Measurement(entry.run, cure)
-        if entry.is_cured:
+    if not entry.is_lopsided:
+        return entry
+    for span in plan.ranges(case):
+        balance = experiments.balance(case, vary=span, games=balance_games, progress=False)
+        entry = Measurement(entry.run, balance)
+        if entry.has_crossing:
             break
     return entry
 
@@ -102,17 +110,18 @@ def _table(rows: Sequence[Sequence[str]]) -> str:
 
 
 def _name(entry: Measurement) -> str:
-    """A variant goes by its own name under its scenario's heading."""
+    """A case's name under its scenario's heading, where a variant goes by its own name."""
     label = entry.run.label
     return f"`{label[max(0, label.find(':')) :]}`"
 
 
-def _scores(entries: Sequence[Measurement]) -> str:
+def _score_table(entries: Sequence[Measurement]) -> str:
     first = entries[0].run
     levels = [str(level).capitalize() for level in first.levels.index]
     rows = [["Case", f"Score, {first.sides[0]}", *levels, "Turns", "Stalled or capped"]]
     for entry in entries:
-        games, score = entry.run.games, f"{entry.score:.1%}"
+        games = entry.run.games
+        score = f"{entry.score:.1%}"
         shares = [f"{share:.0%}" for share in entry.run.levels["share"]]
         length = f"{games['turns'].mean():.1f}", f"{(games['ending'] != 'finished').mean():.1%}"
         rows.append(
@@ -122,46 +131,46 @@ def _scores(entries: Sequence[Measurement]) -> str:
 
 
 def _by_levels(entries: Sequence[Measurement]) -> list[list[Measurement]]:
-    """A variant may have sides and levels of its own."""
+    """The entries in groups with the same victory levels, since a variant may have its own."""
     groups = itertools.groupby(entries, lambda entry: list(entry.run.levels.index))
     return [list(group) for _, group in groups]
 
 
-def _seats(entries: Sequence[Measurement]) -> list[str]:
-    """Where a die picks the side that moves first."""
-    sides, places = entries[0].run.sides, ("first", "second", "third", "fourth")
-    rows = [
-        [
-            _name(entry),
-            *(f"{score:.1%}" for score in (*run.score["value"], *run.turn_order["value"])),
-        ]
-        for entry, run in ((entry, entry.run) for entry in entries)
-        if len(run.turn_order)
-    ]
+def _turn_order_table(entries: Sequence[Measurement]) -> list[str]:
+    """The table of scores by turn order, for cases in which a die picks who moves first."""
+    sides = entries[0].run.sides
+    places = ("first", "second", "third", "fourth")
+    rows = []
+    for entry in entries:
+        if len(entry.run.turn_order):
+            scores = *entry.run.score["value"], *entry.run.turn_order["value"]
+            rows.append([_name(entry), *(f"{score:.1%}" for score in scores)])
     head = ["Score", *map(str.capitalize, sides), *(f"Moving {p}" for p in places[: len(sides)])]
     return [_table([head, *rows])] if rows else []
 
 
-def _cure(entry: Measurement, cure: Balance) -> list[str]:
-    found = f"Nowhere from {cure.curve.index[0]:g} to {cure.curve.index[-1]:g}"
-    scores = dict(zip(cure.legal.index, cure.legal["value"], strict=True))
-    if entry.is_cured:
-        crossing = next(each for each in cure.to_dict()["crossings"] if each["way"])
+def _balance_cells(entry: Measurement, balance: Balance) -> list[str]:
+    found = f"Nowhere from {balance.curve.index[0]:g} to {balance.curve.index[-1]:g}"
+    scores = dict(zip(balance.legal.index, balance.legal["value"], strict=True))
+    if entry.has_crossing:
+        crossing = next(each for each in balance.to_dict()["crossings"] if each["way"])
         figures = wording.figures(crossing["value"], crossing["low"], crossing["high"])
         found = "{} ({} to {})".format(*figures)
         scores = {legal["value"]: legal["score"]["value"] for legal in crossing["legal"]}
-    nearest = min(scores, key=lambda value: abs(scores[value] - cure.target))
-    key = f"`{cure.path.removeprefix('sides.')}`"
-    return [key, f"{entry.stated(cure.path):g}", found, f"{scores[nearest]:.0%} at {nearest:g}"]
+    nearest = min(scores, key=lambda value: abs(scores[value] - balance.target))
+    key = f"`{balance.path.removeprefix('sides.')}`"
+    return [key, f"{entry.stated(balance.path):g}", found, f"{scores[nearest]:.0%} at {nearest:g}"]
 
 
-def _cures(entries: Sequence[Measurement]) -> list[str]:
-    rows = [[_name(entry), *_cure(entry, entry.cure)] for entry in entries if entry.cure]
+def _balance_table(entries: Sequence[Measurement]) -> list[str]:
+    rows = [
+        [_name(entry), *_balance_cells(entry, entry.balance)] for entry in entries if entry.balance
+    ]
     head = ["Lopsided", "Key, under `sides`", "Bundled", "Even at (95% interval)", "Nearest score"]
     return [_table([head, *rows])] if rows else []
 
 
-def _choices(entries: Sequence[Measurement]) -> list[str]:
+def _options_table(entries: Sequence[Measurement]) -> list[str]:
     rows = [
         [_name(entry), side, ", ".join(f"{name} {share:.0%}" for name, share in shares.items())]
         for entry in entries
@@ -170,7 +179,7 @@ def _choices(entries: Sequence[Measurement]) -> list[str]:
     return [_table([["Case", "Side", "The option that it took"], *rows])] if rows else []
 
 
-def _use(event: str, entries: Sequence[Measurement]) -> list[str]:
+def _event_row(event: str, entries: Sequence[Measurement]) -> list[str]:
     tables = {entry.run.label: entry.run.events["all sides"] for entry in entries}
     means = {label: float(table[event]) for label, table in tables.items() if event in table}
     used = {label: mean for label, mean in means.items() if mean > 0}
@@ -182,7 +191,7 @@ def _use(event: str, entries: Sequence[Measurement]) -> list[str]:
 def page(
     scenarios: Mapping[str, Sequence[Measurement]], events: Sequence[str], searched: int
 ) -> str:
-    """`searched` is the number of games of each `balance`."""
+    """The page as Markdown. `searched` is the number of games of each `balance`."""
     everything = [entry for entries in scenarios.values() for entry in entries]
     games = len(everything[0].run.games)
     margin = max((e.run.score["high"] - e.run.score["low"]).max() for e in everything) / 2
@@ -191,23 +200,26 @@ def page(
     for entries in scenarios.values():
         title = f"## {entries[0].run.record.scenario['name']}\n"
         scores = [
-            text for alike in _by_levels(entries) for text in (_scores(alike), *_seats(alike))
+            text
+            for alike in _by_levels(entries)
+            for text in (_score_table(alike), *_turn_order_table(alike))
         ]
-        parts += [title, *scores, *_cures(entries), *_choices(entries)]
+        parts += [title, *scores, *_balance_table(entries), *_options_table(entries)]
     head = ["Event", "Cases that allow it", "Cases that use it", "Most in", "Mean there"]
     ours = [entry for entry in everything if entry.run.record.ruleset == BOARD_GAME]
-    parts += [_USE, _table([head, *(_use(event, ours) for event in events)])]
+    parts += [_USE, _table([head, *(_event_row(event, ours) for event in events)])]
     return "\n".join(parts)
 
 
 def main(out: Path, games: int = 4000, balance_games: int = 6000) -> None:
     """Measure every bundled case, and write the page to OUT."""
-    plan, scenarios = load_plan(), dict[str, list[Measurement]]()
+    plan = load_plan()
+    scenarios = dict[str, list[Measurement]]()
     for name, cases in bundled_cases().items():
         for case in cases:
             entry = measure(case, plan, games, balance_games)
             scenarios.setdefault(name, []).append(entry)
-            print(f"{case}: {(entry.cure or entry.run).verdict}", flush=True)
+            print(f"{case}: {(entry.balance or entry.run).verdict}", flush=True)
     out.write_text(page(scenarios, plan.events, balance_games), encoding="utf-8")
 
 

@@ -1,4 +1,8 @@
-"""Runs the real command in a process of its own, and times it."""
+"""`make bench`: prints the parts that are named, or all. Run nothing else beside it.
+
+Each figure comes from the real command in a process of its own. A shared machine's speed drifts,
+so each ratio is a median over pairs of runs taken one after the other.
+"""
 
 import contextlib
 import json
@@ -26,20 +30,24 @@ PAIRS = 5
 
 @dataclass(frozen=True)
 class Measured:
+    """One command's JSON output, its wall time and its peak memory."""
+
     result: dict[str, Any]
     seconds: float
     megabytes: float
 
 
-def settings(cache: str) -> dict[str, str]:
+def environment(cache: str) -> dict[str, str]:
+    """The variables for a process that uses this cache and the unchecked build."""
     return os.environ | {"OGRESIM_CACHE": cache, "OGRESIM_CHECKED": "0"}
 
 
 def timed(cache: str, *words: str, **variables: str) -> Measured:
+    """Run `ogresim` with these words and extra environment variables."""
     command = [sys.executable, "-m", "experiments", *words, "--json"]
     start = time.perf_counter()
     with subprocess.Popen(
-        command, env=settings(cache) | variables, stdout=subprocess.PIPE
+        command, env=environment(cache) | variables, stdout=subprocess.PIPE
     ) as process:
         output = process.stdout.read() if process.stdout else b""
         _, status, usage = os.wait4(process.pid, 0)
@@ -50,6 +58,7 @@ def timed(cache: str, *words: str, **variables: str) -> Measured:
 
 
 def measure(cache: str, case: str, games: int, *options: str) -> Measured:
+    """Time `ogresim run` on a case."""
     return timed(cache, "run", case, f"--games={games}", *options)
 
 
@@ -65,7 +74,8 @@ TENFOLD = [
     "--set=sides.attacker.force.heavy-weapons=120",
     "--set=sides.defender.budget={ armor = 100, infantry = 80 }",
 ]
-_TRIAL_GAMES, _RUNS = 20, 3
+_TRIAL_GAMES = 20
+_RUNS = 3
 
 
 def _rates(result: dict[str, Any]) -> tuple[float, float]:
@@ -79,7 +89,7 @@ def _play(cache: str, case: str, games: int, *options: str) -> dict[str, Any]:
 
 
 def speeds(cache: str) -> str:
-    """Each run lasts about a second. The baseline runs the same code as plain Python."""
+    """The speed of each scenario, in runs of about a second, beside that of plain Python."""
     plain = timed(cache, "run", CASE, "--games=1", NUMBA_DISABLE_JIT="1").result
     games, baseline = _rates(plain)
     rows = [["One thread", "Games/CPU-s", "Unit moves/CPU-s", "Over the baseline", "Turns"]]
@@ -95,6 +105,7 @@ def speeds(cache: str) -> str:
 
 
 def growth(cache: str) -> str:
+    """The cost of a game, and of a unit's move, with ten times the units."""
     pairs = [
         (_rates(_play(cache, CASE, 2000)), _rates(_play(cache, CASE, 60, *TENFOLD)))
         for _ in range(PAIRS)
@@ -105,6 +116,8 @@ def growth(cache: str) -> str:
 
 
 def scaling(cache: str) -> str:
+    """The speed of two threads over that of one."""
+
     def playing_time(threads: int) -> float:
         long, short = (measure(cache, CASE, n, f"--threads={threads}") for n in (40_000, 1))
         return long.seconds - short.seconds
@@ -124,6 +137,7 @@ def _help_seconds() -> float:
 
 
 def start_up(cache: str) -> str:
+    """The waits before play."""
     with tempfile.TemporaryDirectory() as empty:
         cold = measure(empty, CASE, 100).seconds
     warm = statistics.median(measure(cache, CASE, 100).seconds for _ in range(PAIRS))
@@ -137,9 +151,13 @@ def start_up(cache: str) -> str:
 
 
 def kernels(_: str) -> str:
-    """A kernel is translated once, and optimised in each piece of code that reaches it."""
+    """The kernels that a first run compiles.
+
+    A kernel is translated once, and optimised in each piece of code that reaches it.
+    """
     with tempfile.TemporaryDirectory() as empty:
-        output = subprocess.check_output([sys.executable, "-m", __name__], env=settings(empty))
+        command = [sys.executable, "-c", "from tools import bench; bench.print_compiled()"]
+        output = subprocess.check_output(command, env=environment(empty))
     rows = [["Kernels of a first run", "In all", "More than once", "Most often"]]
     for step, counts in json.loads(output).items():
         again = sorted((name for name in counts if counts[name] > 1), key=lambda n: -counts[n])
@@ -148,7 +166,8 @@ def kernels(_: str) -> str:
     return table(rows)
 
 
-if __name__ == "__main__":
+def print_compiled() -> None:
+    """Play one game, and print as JSON how often each kernel went through each step."""
     from simcore.jit import compiler
 
     experiments.run(CASE, games=1, progress=False)
@@ -163,26 +182,29 @@ QUESTIONS = [
 
 
 def answers(cache: str) -> str:
-    """The workbench at its defaults, beside plain play of as many games of the same case."""
+    """The time of some studies at their defaults, beside plain play of as many games."""
     rows = [["Two threads", "Seconds", "Games", "Over plain play"]]
     for question in QUESTIONS:
         command, case, *options = question.split()
         timed(cache, command, case, *options, "--games=500")  # it may need an optional rule
         asked = timed(cache, command, case, *options, "--threads=2")
-        games, plain = asked.result["games"], measure(cache, case, 40_000, "--threads=2")
+        games = asked.result["games"]
+        plain = measure(cache, case, 40_000, "--threads=2")
         ratio = asked.seconds / games / (plain.seconds / plain.result["games"])
         rows.append([question, f"{asked.seconds:.0f}", f"{games:,}", f"{ratio:.2f}"])
     return table(rows)
 
 
-CLUSTER_GAMES, CLUSTER_PAIRS = 200_000, 3
+CLUSTER_GAMES = 200_000
+CLUSTER_PAIRS = 3
 _CLUSTER_START = 6  # seconds
 
 
 def batch(cache: str, case: str, games: int, *options: str) -> Measured:
-    """Of one case, into a new folder."""
+    """Time `ogresim batch` on one case, into a new folder."""
     with tempfile.TemporaryDirectory() as folder:
-        (study := Path(folder, "study.toml")).write_text(f'cases = ["{case}"]')
+        study = Path(folder, "study.toml")
+        study.write_text(f'cases = ["{case}"]')
         return timed(
             cache, "batch", str(study), f"--games={games}", f"--out={folder}/out", *options
         )
@@ -193,8 +215,9 @@ def _play_seconds(measured: Measured) -> float:
 
 
 def batches(cache: str) -> str:
-    """Time over the CPU time of play shows the cost of size, whatever the machine's speed does.
+    """The time and memory of long runs.
 
+    Their time over the CPU time of play shows the cost of size, whatever the machine's speed does.
     `rush` plays, since quicker games ask more of the storing.
     """
     options = "--threads=2", "--policy=attacker=rush", "--policy=defender=rush"
@@ -214,15 +237,16 @@ def batches(cache: str) -> str:
 
 @contextlib.contextmanager
 def _two_workers(cache: str) -> Iterator[str]:
-    """Gives the scheduler's address. The cluster is stopped for the runs beside it."""
-    dask, local = [sys.executable, "-m", "dask"], ["--host=127.0.0.1", "--no-dashboard"]
+    """Start a local cluster and give its address. It is stopped for the runs beside it."""
+    dask = [sys.executable, "-m", "dask"]
+    local = ["--host=127.0.0.1", "--no-dashboard"]
     local += ["--dashboard-address=127.0.0.1:0"]
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
         file = Path(folder, "scheduler.json")
         worker = ["worker", "--nthreads=1", "--no-nanny"]
         for words in (["scheduler", "--port=0"], worker, worker):
             command = [*dask, *words, *local, f"--scheduler-file={file}"]
-            process = subprocess.Popen(command, env=settings(cache), stderr=subprocess.DEVNULL)
+            process = subprocess.Popen(command, env=environment(cache), stderr=subprocess.DEVNULL)
             stack.enter_context(process)
             stack.callback(process.kill)
         time.sleep(_CLUSTER_START)
@@ -230,7 +254,9 @@ def _two_workers(cache: str) -> Iterator[str]:
 
 
 def cluster(cache: str) -> str:
-    rows, ratios = [[f"{CLUSTER_GAMES:,} games", "Two threads, s", "Two workers, s", "Speed"]], []
+    """The speed of two Dask workers over that of two threads."""
+    rows = [[f"{CLUSTER_GAMES:,} games", "Two threads, s", "Two workers, s", "Speed"]]
+    ratios = []
     for pair in range(1, CLUSTER_PAIRS + 1):
         local = batch(cache, CASE, CLUSTER_GAMES, "--threads=2").seconds
         with _two_workers(cache) as address:
@@ -253,6 +279,7 @@ PARTS = {
 
 
 def main(parts: Annotated[list[str] | None, typer.Argument(help=", ".join(PARTS))] = None) -> None:
+    """Measure the parts that are named, or all."""
     if wrong := set(parts or ()) - PARTS.keys():
         raise typer.BadParameter(unknown("part", min(wrong), PARTS))
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")

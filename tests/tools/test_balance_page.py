@@ -36,10 +36,10 @@ def test_only_a_lopsided_case_is_marked_and_given_the_first_range_that_evens_it(
     plan = Plan(format=1, events=["rams", "smoke_laid"], levers=levers | {"skirmish": ["wrong"]})
     entries = {case: [measure(case, plan, 300, 500)] for case in ("mark-v-attack", "skirmish")}
     text = page(entries, plan.events, 500)
-    cure = entries["mark-v-attack"][0].cure
+    balance = entries["mark-v-attack"][0].balance
     score = experiments.run("mark-v-attack", games=300, progress=False).score["value"].iloc[0]
     assert re.findall(r"\*\*([\d.]+%)\*\*", text) == [f"{score:.1%}"]
-    assert 20 < cure.value < 30
-    assert f"| `mark-v-attack` | `defender.budget.armor` | 20 | {cure.value:.0f}"[:-1] in text
+    assert 20 < balance.value < 30
+    assert f"| `mark-v-attack` | `defender.budget.armor` | 20 | {balance.value:.0f}"[:-1] in text
     assert "| `rams` | 1 | 1 | `mark-v-attack` |" in text
     assert "| `smoke_laid` | 0 | 0 |" in text

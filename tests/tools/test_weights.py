@@ -33,7 +33,7 @@ def test_the_shipped_file_is_as_the_fit_writes_it():
     assert shipped_text(SHIPPED) == FILE.read_text()
 
 
-def test_every_ground_can_be_played():
+def test_every_training_case_can_be_played():
     for case in load_training_cases():
         environment = case.environment()
         assert np.isfinite(environment.rewards(environment.engine.play(0, 0, 1))).all()
@@ -46,7 +46,7 @@ def test_a_spoiled_weight_moves_back_and_an_idle_one_stays():
     assert fitted["hold.tank.pull"] == SHIPPED["hold.tank.pull"]
 
 
-def test_a_best_reply_mends_a_spoiled_weight_and_leaves_the_rest():
+def test_a_best_response_mends_a_spoiled_weight_and_leaves_the_rest():
     spoiled = SHIPPED | {"versus.run.tread": SHIPPED["versus.run.tread"] / 6}
     fitted = respond_in_turn(
         spoiled, classic(13), ["versus.run.tread"], games=8000, step=0.5, seed=0
@@ -60,7 +60,7 @@ def test_a_step_is_taken_in_logarithms():
     assert stepped == {"a": 2.0, "b": 0.0}
 
 
-def test_a_lopsided_ground_is_evened():
+def test_a_lopsided_case_is_evened():
     case = classic(6)
     fit(case, {}, [], rounds=2)
     assert case.value > 7

@@ -17,7 +17,7 @@ _FIXED = {
     *("caution", "haste", "thrift", "disarming", "huddle"),  # the dials stay at 1
     # A fit would trade away variety for a gain that the next opponent takes back.
     *("variety", "entry_variety", "route_cover"),
-    # The grounds say too little about these.
+    # The training cases say too little about these.
     *("deadline", "give_up", "quit_ahead", "pursue", "prize"),
     *("hiding", "cruise_missile", "beside_pack", "carry", "pick_up"),
     *("hold_back", "all_clear", "readiness"),
@@ -25,7 +25,7 @@ _FIXED = {
     "war.retire",  # `war.repair_trip` alone sets how readily an Ogre goes for repair
 }
 _AVERAGED = 0.3  # of the rounds
-_FIRST_STEP, _LAST_STEP = 0.6, 0.25  # of the way toward a best reply
+_FIRST_STEP, _LAST_STEP = 0.6, 0.25  # of the way toward a best response
 
 
 def _self_play(
@@ -37,7 +37,7 @@ def _self_play(
             fit.play_round(pool)
             print(f"round {number} of {rounds}", end="\r", flush=True)
     for case, score in zip(cases, fit.scores, strict=True):
-        setting = f" at {case.file.key} = {case.value:.1f}" if case.file.key else ""
+        setting = f" at {case.spec.key} = {case.value:.1f}" if case.spec.key else ""
         print(f"{case.label}: {score:.0%}{setting}")
     return dict(zip(weights, fit.weights(last=max(1, round(_AVERAGED * rounds))), strict=True))
 
@@ -47,30 +47,31 @@ def main(
     games: int = 20_000,
     rate: float = 4.0,
     perturbation: float = 0.5,
-    replies: int = 4,
-    reply_games: int = 200_000,
+    responses: int = 4,
+    response_games: int = 200_000,
     seed: int = 0,
     cases: str = "",
     only: str = "",
 ) -> None:
-    """Rounds of self-play on every ground, and then best replies on the main ones.
+    """Rounds of self-play on every training case, and then best responses on the main ones.
 
-    `cases` and `only` are patterns, to fit some of the weights on some of the grounds.
+    `cases` and `only` are patterns, to fit some of the weights on some of the cases.
     """
     weights: Weights = load_weights()
-    chosen = [case for case in load_training_cases() if re.match(cases, case.file.case)]
+    chosen = [case for case in load_training_cases() if re.match(cases, case.spec.case)]
     free = [name for name, value in weights.items() if name not in _FIXED and value > 0]
     free = [name for name in free if re.match(only, name)]
     if not (chosen and free):
-        raise typer.BadParameter("the patterns match no ground, or no weight")
+        raise typer.BadParameter("the patterns match no case, or no weight")
     if rounds > 0:
         weights = _self_play(
             weights, chosen, free, rounds, Schedule(games, rate, perturbation, seed)
         )
-    for number, step in enumerate(np.linspace(_FIRST_STEP, _LAST_STEP, replies), 1):
-        for case in (case for case in chosen if case.file.best_response):
-            print(f"reply {number} of {replies}: {case.label}", flush=True)
-            weights = respond_in_turn(weights, case, free, reply_games, step, seed + number)
+    for number, step in enumerate(np.linspace(_FIRST_STEP, _LAST_STEP, responses), 1):
+        for case in chosen:
+            if case.spec.best_response:
+                print(f"response {number} of {responses}: {case.label}", flush=True)
+                weights = respond_in_turn(weights, case, free, response_games, step, seed + number)
     FILE.write_text(shipped_text(weights))
 
 

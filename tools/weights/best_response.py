@@ -1,7 +1,7 @@
-"""Steps part of the way toward each side's best reply to the other.
+"""Steps part of the way toward each side's best response to the other.
 
-A whole step would only swap one habit for another that the next reply preys on. In short steps the
-replies to mere habits cancel out, and those that mend a fault add up.
+A whole step would only swap one habit for another that the next response exploits. In short steps
+the responses to mere habits cancel out, and those that mend a fault add up.
 """
 
 from collections.abc import Mapping, Sequence
@@ -35,14 +35,14 @@ def best_response(
 
 
 def step_toward(weights: Weights, response: Weights, step: float) -> dict[str, float]:
-    """In logarithms, so a weight of 0 stays 0."""
+    """The weights moved toward a response. The step is in logarithms, so a weight of 0 stays 0."""
     return {name: value ** (1 - step) * response[name] ** step for name, value in weights.items()}
 
 
 def respond_in_turn(
     weights: Weights, case: TrainingCase, free: Sequence[str], games: int, step: float, seed: int
 ) -> Weights:
-    """One step for each side in turn."""
+    """The weights after one step toward each side's best response in turn."""
     for seat, side in enumerate(case.sides):
         response, score = best_response(weights, case, side, free, games, seed)
         weights = step_toward(weights, response, step)

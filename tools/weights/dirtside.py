@@ -1,6 +1,6 @@
 """Refits Dirtside's `tactical`, and rewrites the file of its weights. Read the diff.
 
-The sides take turns to find a best reply, over several Ogres at once. Before each search, every
+The sides take turns to find a best response, over several Ogres at once. Before each search, every
 defender's budget is set to give about an even game.
 """
 
@@ -28,17 +28,19 @@ from simcore.loading.cases import load_case
 from simcore.scenario.files.patches import Changes
 
 _VARIANTS = ("mark-ii", "mark-iii", "mark-iii+tanks-only", "mark-iv", "mark-v", "ninja")
-_OGRES = {"scalp", "prey", "blinding", "goal", "advance", "wariness", "stalking", "ram"}
-_OGRES |= {"lurking", "hold", "react", "launch", "patience"}
-# At 1, a marker counts for the harm that it does. No ground has a building to set up.
+_OGRE_WEIGHTS = {"scalp", "prey", "blinding", "goal", "advance", "wariness", "stalking", "ram"}
+_OGRE_WEIGHTS |= {"lurking", "hold", "react", "launch", "patience"}
+# At 1, a marker counts for the harm that it does. No case has a building to set up.
 _FIXED = ("dodge", "hiding")
-_STEP = 0.6  # of the way toward a best reply
+_STEP = 0.6  # of the way toward a best response
 _TURN_COST = 0.01  # of score
-_HALVINGS, _GAMES_TO_EVEN, _BUDGETS = 7, 200, (8.0, 128.0)
+_HALVINGS = 7
+_GAMES_TO_EVEN = 200
+_BUDGETS = (8.0, 128.0)
 
 
-class _Brisk(Fitness):
-    """Without a cost on time, an Ogre would learn to dawdle for the least gain."""
+class _TimedFitness(Fitness):
+    """A fitness with a cost on time, without which an Ogre would dawdle for the least gain."""
 
     def __init__(self, case: Case, side: str) -> None:
         super().__init__(case, side)
@@ -48,11 +50,13 @@ class _Brisk(Fitness):
         return super().score(rows) - _TURN_COST * rows[..., self._turns]
 
 
-class _Circuit(Evaluator):
-    """Shares each generation's heats among several arenas."""
+class _RoundRobin(Evaluator):
+    """An evaluator that shares each generation's groups among several others."""
 
     def __init__(self, evaluators: list[Evaluator]) -> None:
-        self._evaluators, self._turns, self.played = evaluators, itertools.cycle(evaluators), 0
+        self._evaluators = evaluators
+        self._turns = itertools.cycle(evaluators)
+        self.played = 0
 
     def outcome(self, point: Point, game: int) -> bytes:
         self.played += 1
@@ -68,7 +72,7 @@ class _Circuit(Evaluator):
         return np.vstack(scores), np.vstack(grades)
 
 
-def _evened(variant: str, player: Player, session: Session) -> Case:
+def _rebalanced(variant: str, player: Player, session: Session) -> Case:
     low, high = _BUDGETS
     for _ in range(_HALVINGS):
         budget = round((low * high) ** 0.5, 1)
@@ -83,12 +87,14 @@ def _evened(variant: str, player: Player, session: Session) -> Case:
     return case
 
 
-def _reply(player: Player, side: str, games: int, session: Session) -> Player:
-    names = [n for n in player.weights if (n in _OGRES) == (side == "attacker") and n not in _FIXED]
-    space, cases = (
-        WeightSpace(player, names),
-        [_evened(name, player, session) for name in _VARIANTS],
-    )
+def _best_response(player: Player, side: str, games: int, session: Session) -> Player:
+    names = [
+        n
+        for n in player.weights
+        if (n in _OGRE_WEIGHTS) == (side == "attacker") and n not in _FIXED
+    ]
+    space = WeightSpace(player, names)
+    cases = [_rebalanced(name, player, session) for name in _VARIANTS]
     with Threads(available_threads()) as executor:
         evaluators = [
             Evaluator(
@@ -101,17 +107,19 @@ def _reply(player: Player, side: str, games: int, session: Session) -> Player:
             )
             for case in cases
         ]
-        for evaluator, case in zip(evaluators, cases if side == "attacker" else [], strict=False):
-            evaluator.fitness = _Brisk(case, side)
-        found = search(_Circuit(evaluators), len(names), games, session.rng)
+        if side == "attacker":
+            for evaluator, case in zip(evaluators, cases, strict=True):
+                evaluator.fitness = _TimedFitness(case, side)
+        found = search(_RoundRobin(evaluators), len(names), games, session.rng)
     print(f"\n{side}: {found.history[0].score:.0%} to {found.history[-1].score:.0%}", flush=True)
     return dataclasses.replace(player, weights=space.player(_STEP * found.point).weights)
 
 
 def main(rounds: int = 2, games: int = 50_000, seed: int = 0) -> None:
-    player, session = find_player(DEFAULT, "dirtside"), Session(seed, None, progress=False)
+    player = find_player(DEFAULT, "dirtside")
+    session = Session(seed, None, progress=False)
     for side in ["defender", "attacker"] * rounds + ["defender"]:
-        player = _reply(player, side, games, session)
+        player = _best_response(player, side, games, session)
     WEIGHTS_FILE.write_text(
         weights_text(DEFAULT, player.weights, read_weights(WEIGHTS_FILE).description)
     )

@@ -111,7 +111,7 @@ def test_the_grade_counts_levels_losses_and_damage_from_the_side_s_own_view():
     assert -enemy < own < 0
 
 
-def test_each_heat_has_new_games_and_shares_them():
+def test_each_group_has_new_games_and_shares_them():
     _, space, _ = stage(None, [1.0])
     engine = Planted(lambda weights, games, luck: 20 * luck[games])
     with Threads(3) as executor:
