@@ -44,9 +44,10 @@ notebooks: .venv/.dev
 playthroughs: .venv/.dev
 	RECORD_PLAYTHROUGHS=1 $(BIN)/python -m pytest tests/test_playthroughs.py
 
-# After a change to the keys of a file: writes the published JSON Schemas again.
+# After a change to the keys of a file: writes the JSON Schemas and the manual's list of keys again.
 schemas: .venv/.run
 	for kind in scenario dirtside map study; do $(BIN)/ogresim schema $$kind > schemas/$$kind.json; done
+	$(BIN)/python -m tools.keys_page docs/reference/keys.md
 
 # Needs uv. The pins hold for every platform and for Python 3.11 and later.
 pins:

@@ -94,7 +94,7 @@ for [these players](../reference/players.md), for our own mix of units, and on t
 a table: see [the players' strength](strength.md).
 
 A score in **bold** is lopsided: over {lopsided:.0f} points from even. For each of those,
-[`balance`](../how-to/workbench.md#balance) looks for an even game in {balance_games:,} games.
+[`balance`](../how-to/balancing.md#balance) looks for an even game in {balance_games:,} games.
 """
 _USE = """\
 ## Use of the rules

@@ -1,5 +1,6 @@
 """`new`, `map` and `schema`."""
 
+import itertools
 import json
 import tomllib
 from pathlib import Path
@@ -8,7 +9,7 @@ import jsonschema
 import pytest
 
 import experiments as ex
-from experiments.authoring.schemas import KINDS
+from experiments.authoring.schemas import KINDS, key_sections, table_at
 from experiments.batches.study_file import bundled_studies
 from simcore.scenario.files.reading import DATA, bundled, read_toml
 from tests.cases import FOLDER
@@ -68,6 +69,36 @@ def test_the_published_schema_is_the_current_one(kind):
     """After a change of keys, run `make schemas`."""
     assert json.loads((ROOT / f"schemas/{kind}.json").read_text()) == ex.schema(kind)
     jsonschema.Draft202012Validator.check_schema(ex.schema(kind))
+
+
+def listed_keys(node):
+    """Yield the name and the schema of each key, at any depth of a schema."""
+    if isinstance(node, dict):
+        yield from node.get("properties", {}).items()
+        node = list(node.values())
+    if isinstance(node, list):
+        for child in node:
+            yield from listed_keys(child)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_key_has_a_description_without_links(kind):
+    """Describe a new key in experiments/authoring/keys.toml."""
+    texts = [(name, key.get("description", "")) for name, key in listed_keys(ex.schema(kind))]
+    assert [name for name, text in texts if not text.endswith(".") or "](" in text] == []
+
+
+def test_no_description_is_left_over_or_given_twice():
+    schemas = {kind: ex.schema(kind) for kind in KINDS}
+    described = set()
+    for section in key_sections():
+        assert section.files, section.intro
+        assert section.tables, section.intro
+        for kind, path in itertools.product(section.files, section.tables):
+            keys = table_at(schemas[kind], path)["properties"]
+            for name in section.keys:
+                assert id(keys[name]) not in described, (kind, path, name)
+                described.add(id(keys[name]))
 
 
 def test_every_file_that_we_ship_fits_its_schema():

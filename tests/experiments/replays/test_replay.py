@@ -76,7 +76,7 @@ def test_the_json_document(ogresim):
 
 
 def test_the_manual_has_every_event_and_key():
-    manual = (Path(__file__).parents[3] / "docs/how-to/replays.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs/reference/log.md").read_text(encoding="utf-8")
     rows = {}
     for line in manual.splitlines():
         if line.startswith("| `"):
