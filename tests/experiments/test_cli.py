@@ -186,8 +186,8 @@ def test_a_full_standard_output_is_reported_in_one_line(words, tmp_path):
     words = [word.format(folder=tmp_path) for word in words.split()]
     with open("/dev/full", "wb") as full:
         done = subprocess.run([*OGRESIM, *words], stdout=full, stderr=subprocess.PIPE, check=False)
-    said = b"ogresim: cannot write to standard output: No space left on device\n"
-    assert (done.returncode, done.stderr) == (1, said)
+    said = b"ogresim: cannot write to standard output: No space left on device"
+    assert (done.returncode, done.stderr.splitlines()) == (1, [said])
 
 
 def test_a_closed_pipe_is_quiet():
