@@ -64,6 +64,20 @@ def test_the_commands_of_a_block(script, monkeypatch):
             cli.main()
 
 
+def test_the_readme_gives_the_same_first_steps_for_every_system(monkeypatch):
+    windows, posix = (blocks(shell, ROOT / "README.md")[0].splitlines() for shell in ("bat", "sh"))
+    translated = [line.replace(".venv/bin/", ".\\.venv\\Scripts\\") for line in posix]
+    assert windows == [translated[0].replace("python3", "py"), *translated[1:]]
+    _, install, demo, test = (line.removeprefix(".venv/bin/") for line in posix)
+    workflow = (ROOT / ".github/workflows/quick.yml").read_text(encoding="utf-8")
+    assert install in workflow
+    assert test in workflow
+    monkeypatch.setattr(sys, "argv", [*demo.split(), "--games", "5"])
+    with pytest.raises(SystemExit, match=r"^0$"):
+        cli.main()
+    assert Path("results/demo/levels.png").exists()
+
+
 def test_the_python_examples(capsys):
     for code in blocks("python", *PAGES):
         exec(code, {})
