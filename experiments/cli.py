@@ -97,7 +97,9 @@ def main() -> None:
     atexit.register(gc.freeze)
     with quiet_interrupts(), guarded_streams():
         try:
-            build_app()(prog_name="ogresim")  # typer loads only now, while Ctrl-C is quiet
+            app = build_app()  # typer loads only now, while Ctrl-C is quiet
+            # On Windows it would otherwise take `--only ogre.*` for a pattern of file names.
+            app(prog_name="ogresim", windows_expand_args=False)
         except (InputError, IllegalOrderError, OSError) as error:
             print(printable(f"ogresim: {error}"), file=sys.stderr)
             sys.exit(2 if isinstance(error, InputError) else 1)
