@@ -96,7 +96,7 @@ class AttackSeries:
         return self._state()
 
     def _results(self, before: State, after: State) -> dict[int, int]:
-        """By target, the logged result of the attack just made, if it did any harm."""
+        """The logged result of the attack just made, for each target that it harmed."""
         log = self.position.frame.log
         results = {}
         for entry in (log.entries[k] for k in range(log.count)):

@@ -54,6 +54,7 @@ class Term:
         return self.kind_under(RuleSwitches())
 
     def kind_under(self, rules: RuleSwitches) -> Kind:
+        """The unit as the engine holds it, under these rule switches."""
         kind = allocate(Kind)
         encode_kind(kind, self.unit, [self.unit.after_launch or ""], rules)
         return kind

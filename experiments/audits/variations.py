@@ -38,7 +38,7 @@ def _board_under(scenario: Scenario, board: Map) -> Map:
 
 
 def flipped(case: Case) -> Iterator[tuple[str, str, Case | InputError]]:
-    """For each other value of each switch: its name, a label, and the case or else its error.
+    """Each switch's name, a label for another value of it, and the case with that or its error.
 
     A reading is tried only under its rule, and goes when its rule does. A switch that has
     nothing to act on is not tried.

@@ -162,12 +162,12 @@ class ForceSpace:
         return found
 
     def shares(self, forces: Sequence[Force]) -> Numbers:
-        """By force and kind, the share of all the VP that the search spends."""
+        """Each kind's share of all the VP that the search spends, with a row for each force."""
         total = max(sum(funds for _, funds in self.budgets), _EPSILON)
         return np.asarray(np.array(forces, float).reshape(len(forces), -1) * self.prices / total)
 
     def _left(self, counts: Counts) -> Numbers:
-        """By kind, the VP left in its budget."""
+        """The VP left in the budget of each kind."""
         left = np.zeros(len(counts))
         for paid, funds in self.budgets:
             left[paid] = funds - (counts * self.prices)[paid].sum() + _EPSILON

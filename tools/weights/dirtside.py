@@ -116,6 +116,7 @@ def _best_response(player: Player, side: str, games: int, session: Session) -> P
 
 
 def main(rounds: int = 2, games: int = 50_000, seed: int = 0) -> None:
+    """Alternate best responses for so many rounds, ending with the defender's."""
     player = find_player(DEFAULT, "dirtside")
     session = Session(seed, None, progress=False)
     for side in ["defender", "attacker"] * rounds + ["defender"]:

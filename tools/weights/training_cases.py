@@ -105,6 +105,7 @@ class TrainingCase:
         return [*self.spec.set, f"{self.spec.key}={value}"] if self.spec.key else self.spec.set
 
     def environment(self) -> Environment:
+        """The environment at the key's present value."""
         return self._environment_at(self.whole_value)
 
     def rebalance(self, score: float) -> None:
