@@ -1,4 +1,4 @@
-"""The manual's examples run as printed."""
+"""The manual's examples run as printed, and its links and paths lead somewhere."""
 
 import os
 import re
@@ -19,7 +19,9 @@ from simcore.ogre.features import RuleSwitches
 from simcore.ogre.state.events import EVENT_NAMES
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
+TUTORIAL = ROOT / "docs/tutorial/first-scenario.md"
+ARCHITECTURE = ROOT / "docs/contributing/architecture.md"
 
 
 def blocks(language, *pages):
@@ -51,6 +53,7 @@ SMALL = {
 @pytest.fixture(autouse=True)
 def elsewhere(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
+    (tmp_path / "raid.toml").write_text(blocks("toml", TUTORIAL)[0])
     monkeypatch.chdir(tmp_path)
 
 
@@ -85,6 +88,12 @@ def test_the_python_examples(capsys):
     assert Path("cheap.svg").exists()
 
 
+def test_the_tutorials_scenario_starts_lopsided_and_its_range_reaches_past_even():
+    armor = "sides.defender.budget.armor"
+    weak, strong = (experiments.run("raid.toml", set={armor: n}, games=40) for n in (2, 12))
+    assert weak.score["value"].iloc[0] > 0.6 > 0.4 > strong.score["value"].iloc[0]
+
+
 def test_the_example_scenario():
     Path("mine.toml").write_text(blocks("toml", ROOT / "docs/reference/scenarios.md")[0])
     result = experiments.compare("mine.toml", "mine.toml:dug-in", games=50)
@@ -106,15 +115,15 @@ def test_the_example_study_and_unit_table():
 
 
 def test_a_unit_and_a_terrain_take_only_data():
-    Path("raid.toml").write_text(blocks("toml", ROOT / "docs/contributing/architecture.md")[0])
-    attacks = [e for e in experiments.replay("raid.toml").log if e["event"] == "attack"]
+    Path("scrub.toml").write_text(blocks("toml", ARCHITECTURE)[0])
+    attacks = [e for e in experiments.replay("scrub.toml").log if e["event"] == "attack"]
     first = next(attack for attack in attacks if attack["side"] == "west")
     assert first["strength"] % 3 == 0
     assert first["defense"] % 2 == 0
 
 
 def test_a_rule_takes_one_module_and_its_test():
-    module, test = blocks("py", ROOT / "docs/contributing/architecture.md")
+    module, test = blocks("py", ARCHITECTURE)
     shutil.copytree(ROOT / "simcore", "simcore")
     Path("simcore/ogre/addons/bailing_out.py").write_text(module)
     Path("test_bailing_out.py").write_text(test)
@@ -130,10 +139,54 @@ def test_every_switch_and_event_is_described():
     assert [name for name in names if f"| `{name}` |" not in rules] == []
 
 
-def test_every_switch_unit_key_and_event_of_dirtside_is_described():
-    text = "".join(
-        page.read_text(encoding="utf-8") for page in ROOT.glob("docs/reference/dirtside*.md")
-    )
-    rules = rule_set("dirtside")
-    names = [*DirtsideRules.model_fields, *rules.unit.model_fields, *rules.events]
-    assert [name for name in names if not re.search(f"`{name}[`.]", text)] == []
+def test_every_event_of_dirtside_is_described():
+    text = (ROOT / "docs/reference/dirtside-rules.md").read_text(encoding="utf-8")
+    assert [name for name in rule_set("dirtside").events if f"`{name}`" not in text] == []
+
+
+def test_every_switch_and_unit_key_of_dirtside_is_described():
+    text = (ROOT / "docs/reference/keys.md").read_text(encoding="utf-8")
+    names = [*DirtsideRules.model_fields, *rule_set("dirtside").unit.model_fields]
+    assert [name for name in names if f"| `{name}` |" not in text] == []
+
+
+def prose(page):
+    return re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def links(page):
+    """Yield the file and the anchor of each link that stays within the project."""
+    for target in re.findall(r"\]\((?!https?:)([^)]+)\)", prose(page)):
+        path, _, anchor = target.partition("#")
+        yield (page.parent / path if path else page).resolve(), anchor
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    broken = [
+        (page.name, path.name, anchor)
+        for page in [*PAGES, ROOT / "CHANGELOG.md"]
+        for path, anchor in links(page)
+        if not path.exists() or (anchor and anchor not in anchors(path))
+    ]
+    assert broken == []
+
+
+def test_the_index_links_to_every_page():
+    index = ROOT / "docs/README.md"
+    linked = {path for path, _ in links(index)}
+    unlisted = {
+        page.resolve() for page in PAGES if page not in (index, ROOT / "README.md")
+    } - linked
+    assert unlisted == set()
+
+
+def test_every_source_path_in_the_manual_exists():
+    pattern = r"`((?:simcore|policies|experiments|tools|tests|docs|schemas)/[\w./-]*)`"
+    paths = {path for page in PAGES for path in re.findall(pattern, prose(page))}
+    added_by_the_reader = {path for path in paths if "bailing_out" in path}
+    assert [path for path in paths - added_by_the_reader if not (ROOT / path).exists()] == []
