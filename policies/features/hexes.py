@@ -1,4 +1,4 @@
-"""Questions about hexes that every policy asks."""
+"""Questions about hexes and lists of hexes that every player asks."""
 
 import math
 from typing import Annotated
@@ -9,19 +9,17 @@ from simcore.constants.limits import MAX_HEXES, NOWHERE, HexList, UnitList
 from simcore.core.board import VECTOR, Distances
 from simcore.core.dice import below
 from simcore.jit import F64, Row, kernel
-from simcore.jit.lanes import LANES, Reals, larger, look_up, prefetch, put_lanes
-from simcore.ogre.rules.odds import cover
+from simcore.jit.lanes import LANES, Reals, larger, look_up, prefetch
 from simcore.ogre.rules.reach import clear_reach, nth_direction, nth_hex
 from simcore.ogre.rules.stacks import has_room, load_of
 from simcore.ogre.state.board import ORDERS, Region
-from simcore.ogre.state.codes import Category
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.reach import Reach
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState
 
-_GRAINS = 256
-
+_JITTER_STEPS = 256
+# A number for each hex in a list, in the list's order.
 Scores = Annotated[Row[F64], MAX_HEXES]
 
 
@@ -39,13 +37,14 @@ def search_order(mind: AgentState) -> int:
 
 
 @kernel
-def nth_about(setup: Setup, mind: AgentState, at: int, k: int) -> int:
+def nth_neighbour(setup: Setup, mind: AgentState, at: int, k: int) -> int:
     """A hex's `k`th neighbour in this game's search order, or NOWHERE. For -1, the hex itself."""
     return at if k < 0 else setup.board.neighbour[at][nth_direction(search_order(mind), k)]
 
 
 @kernel
 def reset_reach(setup: Setup, mind: AgentState, reach: Reach) -> None:
+    """Empty a `Reach`, and set it to search in this game's order."""
     clear_reach(setup, reach)
     reach.order = search_order(mind)
 
@@ -58,67 +57,62 @@ def lead_unit(setup: Setup, game: Game, side: int) -> Unit:
 
 @kernel
 def jitter(mind: AgentState) -> float:
-    """From 0 up to 1, to vary a choice between hexes from game to game."""
-    return below(mind.stream, _GRAINS) / _GRAINS
+    """A random number from 0 up to 1, to vary a choice between hexes from game to game."""
+    return below(mind.stream, _JITTER_STEPS) / _JITTER_STEPS
 
 
 @kernel
 def middle_of(setup: Setup, hexes: UnitList, count: int) -> int:
     """The hex in a list that is nearest their mean; NOWHERE for an empty list."""
-    board, columns, heights, best, least = setup.board, 0, 0, NOWHERE, 0
+    board = setup.board
+    columns = 0
+    heights = 0
+    best = NOWHERE
+    least = 0
     for k in range(count):
-        columns, heights = columns + board.column[hexes[k]], heights + board.height[hexes[k]]
+        columns += board.column[hexes[k]]
+        heights += board.height[hexes[k]]
     for k in range(count):
         east = count * board.column[hexes[k]] - columns
         south = count * board.height[hexes[k]] - heights
         if k == 0 or 3 * east * east + south * south < least:
-            best, least = hexes[k], 3 * east * east + south * south
+            best = hexes[k]
+            least = 3 * east * east + south * south
     return best
 
 
 @kernel
-def off_line(setup: Setup, one: int, other: int, hexes: HexList, k: int) -> Reals:
+def distance_from_line(setup: Setup, one: int, other: int, hexes: HexList, k: int) -> Reals:
     """How far the hexes listed from the `k`th on lie from the line through two others."""
-    column, height = setup.board.column, setup.board.height
-    east, south = column[other] - column[one], height[other] - height[one]
+    column = setup.board.column
+    height = setup.board.height
+    east = column[other] - column[one]
+    south = height[other] - height[one]
     across = east * (look_up(height, hexes, k) - height[one])
     across = across - south * (look_up(column, hexes, k) - column[one])
     return larger(across, 0 - across) / math.sqrt(max(1, 3 * east * east + south * south))
 
 
 @kernel
-def list_cover(
-    setup: Setup, game: Game, unit: Unit, hexes: HexList, count: int, out: Scores
-) -> None:
-    """What the terrain of each hex in a padded list would multiply a unit's defence by."""
-    if game.ground.changes != 0:
-        for k in range(whole_lanes(count)):
-            out[k] = cover(setup, game, unit.category, hexes[k])
-        return
-    on_foot = unit.category == Category.INFANTRY
-    covers = setup.board.infantry_cover if on_foot else setup.board.cover
-    for k in range(0, count, LANES):
-        put_lanes(out, k, look_up(covers, hexes, k))
-
-
-@kernel
-def nearest_of(setup: Setup, mind: AgentState, region: Region, at: int) -> int:
+def nearest_hex_of(setup: Setup, mind: AgentState, region: Region, at: int) -> int:
     """The hex of a region that is nearest to another, as the crow flies."""
-    best, distance = nth_hex(search_order(mind), region, 0), setup.board.distance[at]
+    best = nth_hex(search_order(mind), region, 0)
+    distance = setup.board.distance[at]
     for k in range(region.count):
         there = nth_hex(search_order(mind), region, k)
-        best = there if distance[there] < distance[best] else best
+        if distance[there] < distance[best]:
+            best = there
     return best
 
 
 @kernel
-def whole_lanes(count: int) -> int:
+def padded_length(count: int) -> int:
     """The length of a list with its padding."""
     return count + LANES - 1 & -LANES
 
 
 @kernel
-def fetch_about(row: Distances, at: int) -> None:
-    """Have the part of a map about a hex fetched from memory, while other work is done."""
+def prefetch_around(row: Distances, at: int) -> None:
+    """Fetch the part of a map around a hex from memory, while other work is done."""
     for offset in range(-3, 4):
         prefetch(row, at + offset * VECTOR)

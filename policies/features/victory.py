@@ -1,4 +1,4 @@
-"""Reads the victory levels: what a side would get by waiting, or if play went a certain way."""
+"""Projects the victory level: what a side would get by waiting, or if play went a certain way."""
 
 from policies.features.objective import has_goal
 from simcore.constants.codes import Fact, Op, Status
@@ -19,8 +19,8 @@ _UNREAD = -(1 << 30)
 
 
 @kernel
-def _falls(setup: Setup, game: Game, side: int, fate: int, index: int) -> bool:
-    """A side that leaves or dies gives up what its enemies came to destroy."""
+def _is_lost(setup: Setup, game: Game, side: int, fate: int, index: int) -> bool:
+    """Whether a unit is lost if its side leaves or dies, which gives up the enemy's targets too."""
     unit = game.units[index]
     if unit.side != side or not in_play(unit):
         return False
@@ -34,12 +34,13 @@ def _falls(setup: Setup, game: Game, side: int, fate: int, index: int) -> bool:
 
 @kernel
 def _count_after(setup: Setup, game: Game, spec: FactSpec, fate: int) -> int:
+    """The units that a fact would count, once all of its side's have met a fate."""
     found = 0
     for index in range(spec.first_unit, min(spec.end_unit, game.sides[spec.side].end_unit)):
         unit = game.units[index]
         if unit.kind == spec.subject:
             status = reported_status(game, unit)
-            if _falls(setup, game, spec.side, fate, index):
+            if _is_lost(setup, game, spec.side, fate, index):
                 status = Status.DESTROYED
             elif in_play(unit) and is_fighter(unit) and is_mobile(setup, unit):
                 status = fate
@@ -49,9 +50,12 @@ def _count_after(setup: Setup, game: Game, spec: FactSpec, fate: int) -> int:
 
 @kernel
 def _yet_to_exit(setup: Setup, game: Game, spec: FactSpec) -> int:
-    """Unopposed, every escorted unit gets through, by its side's first exit."""
-    found, side = 0, setup.sides[spec.side]
-    for index in range(side.first_unit, side.end_unit if spec.status == 0 else 0):
+    """The escorted units still to exit. Unopposed, all get through, by their side's first exit."""
+    found = 0
+    side = setup.sides[spec.side]
+    if spec.status != 0:
+        return 0
+    for index in range(side.first_unit, side.end_unit):
         unit = game.units[index]
         found += unit.kind == spec.subject and setup.pieces[index].escorted and in_play(unit)
     return found
@@ -69,7 +73,7 @@ def _fact_after(setup: Setup, game: Game, spec: FactSpec, side: int, fate: int) 
     if spec.fact >= Fact.TREADS and spec.side == side and fate == Status.DESTROYED:
         return 0
     is_named = spec.fact == Fact.DAMAGE or spec.fact == Fact.DESTROYED
-    if is_named and _falls(setup, game, side, fate, spec.subject):
+    if is_named and _is_lost(setup, game, side, fate, spec.subject):
         return setup.pieces[spec.subject].stock if spec.fact == Fact.DAMAGE else 1
     return fact_of(setup, game, spec)
 
@@ -97,7 +101,7 @@ def deadline(setup: Setup, game: Game, forecast: Forecast) -> int:
 
 
 @kernel
-def _foresee(setup: Setup, game: Game, forecast: Forecast, side: int, fate: int) -> int:
+def _fill_forecast(setup: Setup, game: Game, forecast: Forecast, side: int, fate: int) -> int:
     """Fill the forecast for the victory levels, and return the moment at which play would stop."""
     moment = _end_by_waiting(setup, game, forecast)
     if moment == NO_MOMENT:
@@ -122,14 +126,15 @@ def _foresee(setup: Setup, game: Game, forecast: Forecast, side: int, fate: int)
 @kernel
 def level_after(setup: Setup, game: Game, forecast: Forecast, side: int, fate: int) -> int:
     """The final level if all of a side's units came to one `Status`; with ON_MAP, if all waited."""
-    moment = _foresee(setup, game, forecast, side, fate)
+    moment = _fill_forecast(setup, game, forecast, side, fate)
     return level_at(setup.facts, setup.levels, setup.level_count, forecast, moment)
 
 
 @kernel
 def _result_by_holding(setup: Setup, forecast: Forecast, side: int, moment: int, held: int) -> int:
     """1 for a win, 0 for a draw and -1 for a loss, if a side ends with so many turns held."""
-    forecast.held[side], forecast.holding[side] = held, 0
+    forecast.held[side] = held
+    forecast.holding[side] = 0
     level = level_at(setup.facts, setup.levels, setup.level_count, forecast, moment)
     return max(-1, min(1, setup.sides[side].ranks[level]))
 
@@ -139,10 +144,12 @@ def turns_to_spare(setup: Setup, game: Game, forecast: Forecast, side: int, most
     """How many turns, up to `most`, a side can fail to hold its region at no cost to its result."""
     if not setup.rules.levels_read_clock:
         return most
-    moment = _foresee(setup, game, forecast, side, Status.ON_MAP)
-    held, turns_left = game.sides[side].events[Event.TURNS_HELD], moment // 2 - game.turn
+    moment = _fill_forecast(setup, game, forecast, side, Status.ON_MAP)
+    held = game.sides[side].events[Event.TURNS_HELD]
+    turns_left = moment // 2 - game.turn
     best = _result_by_holding(setup, forecast, side, moment, held + turns_left)
-    safe, too_many = 0, min(most, turns_left)
+    safe = 0
+    too_many = min(most, turns_left)
     if _result_by_holding(setup, forecast, side, moment, held + turns_left - too_many) >= best:
         return most
     while too_many - safe > 1:

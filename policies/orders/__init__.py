@@ -1,1 +1,1 @@
-"""Builds legal orders, for any player."""
+"""Builds legal orders for any player: attacks, the groups and loads before set-up, and hexes."""

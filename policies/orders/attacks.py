@@ -19,6 +19,7 @@ from simcore.ogre.state.sim_state import AgentState, Order
 
 @kernel
 def may_attack(setup: Setup, game: Game, side: int, target: int) -> bool:
+    """Whether a side may attack a unit now, in the fire step or in the overrun under way."""
     if game.fight.hex == NOWHERE:
         return is_enemy_target(setup, game, side, target)
     return is_round_target(setup, game, side, target)
@@ -26,6 +27,7 @@ def may_attack(setup: Setup, game: Game, side: int, target: int) -> bool:
 
 @kernel
 def begin_attack(order: Order, target: int, part: int) -> None:
+    """Start an order to attack one part of a target, with no weapons yet."""
     begin_order(order, Verb.ATTACK, target)
     order.part = part
 
@@ -51,12 +53,14 @@ def add_weapon(setup: Setup, game: Game, order: Order, shooter: int, weapon: int
 @kernel
 def add_weapons(setup: Setup, game: Game, order: Order, shooter: int, end: int, most: int) -> int:
     """Add a unit's weapons, of the types before `end`, until they bring `most` halves."""
-    halves, has_battery = 0, setup.kinds[game.units[shooter].kind].is_multi_weapon
-    for weapon in range(end if has_battery else 1):
-        added = 1
-        while added > 0 and halves < most:
+    halves = 0
+    is_multi_weapon = setup.kinds[game.units[shooter].kind].is_multi_weapon
+    for weapon in range(end if is_multi_weapon else 1):
+        while halves < most:
             added = add_weapon(setup, game, order, shooter, weapon)
-            halves, added = halves + added, added * has_battery
+            halves += added
+            if added == 0 or not is_multi_weapon:
+                break
     return halves
 
 
@@ -67,9 +71,13 @@ def add_guns(setup: Setup, game: Game, order: Order, shooter: int) -> int:
 
 
 @kernel
-def _pool_behind(setup: Setup, game: Game, mind: AgentState, lead: int) -> int:
-    fight, halves = game.fight, add_guns(setup, game, mind.order, lead)
-    for k in range(fight.count if halves > 0 else 0):
+def _add_all_guns(setup: Setup, game: Game, mind: AgentState, lead: int) -> int:
+    """Add the guns of `lead`, and if it has any, those of all its side's other fighters."""
+    fight = game.fight
+    halves = add_guns(setup, game, mind.order, lead)
+    if halves == 0:
+        return 0
+    for k in range(fight.count):
         index = fight.fighters[k]
         if index != lead and game.units[index].side == mind.side:
             halves += add_guns(setup, game, mind.order, index)
@@ -77,18 +85,30 @@ def _pool_behind(setup: Setup, game: Game, mind: AgentState, lead: int) -> int:
 
 
 @kernel
+def _order_shot_at(setup: Setup, game: Game, mind: AgentState, target: int, part: int) -> bool:
+    """Write an attack that has a chance on one part, trying each fighter as the first to fire."""
+    for k in range(game.fight.count):
+        lead = game.fight.fighters[k]
+        begin_attack(mind.order, target, part)
+        if game.units[lead].side == mind.side:
+            if has_chance(setup, game, target, part, _add_all_guns(setup, game, mind, lead)):
+                return True
+    return False
+
+
+@kernel
 def order_required_shot(setup: Setup, game: Game, mind: AgentState) -> bool:
-    """In an overrun a side must do harm if its guns can. This finds some such attack."""
-    fight = game.fight
-    for t in range(fight.count if must_fire(setup, game, mind.side) else 0):
-        target = fight.fighters[t]
-        for part in range(Weapon.TREADS + 1 if may_attack(setup, game, mind.side, target) else 0):
-            for k in range(fight.count if has_part(setup, game.units[target], part) else 0):
-                begin_attack(mind.order, target, part)
-                if game.units[fight.fighters[k]].side == mind.side:
-                    halves = _pool_behind(setup, game, mind, fight.fighters[k])
-                    if has_chance(setup, game, target, part, halves):
-                        return True
+    """Write some attack that can do harm, which in an overrun a side must make if its guns can."""
+    if not must_fire(setup, game, mind.side):
+        return False
+    for k in range(game.fight.count):
+        target = game.fight.fighters[k]
+        if not may_attack(setup, game, mind.side, target):
+            continue
+        for part in range(Weapon.TREADS + 1):
+            if has_part(setup, game.units[target], part):
+                if _order_shot_at(setup, game, mind, target, part):
+                    return True
     return False
 
 

@@ -12,7 +12,7 @@ from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState
 
-_MINE_KEPT = 4  # between an empty launcher and a loaded one
+_MINE_KEPT = 4  # A squad with a mine ranks between an empty launcher and a loaded one.
 
 
 @kernel
@@ -23,7 +23,7 @@ def _is_loose(setup: Setup, game: Game, index: int) -> bool:
 
 
 @kernel
-def _enlist(setup: Setup, game: Game, mind: AgentState, loaded: bool, size: int) -> None:
+def _add_loose_squads(setup: Setup, game: Game, mind: AgentState, loaded: bool, size: int) -> None:
     """Add loose squads with missiles, or without, until the order names `size`."""
     for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         if mind.order.count >= size:
@@ -35,7 +35,8 @@ def _enlist(setup: Setup, game: Game, mind: AgentState, loaded: bool, size: int)
 @kernel
 def _waiting_carrier(setup: Setup, game: Game, side: int, load: Unit) -> int:
     """The transport with the most room for a load, or NOBODY. Tanks are left to fight."""
-    best, most = NOBODY, setup.kinds[load.kind].bulk - 1
+    best = NOBODY
+    most = setup.kinds[load.kind].bulk - 1
     for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
         unit = game.units[index]
         kind = setup.kinds[unit.kind]
@@ -45,7 +46,8 @@ def _waiting_carrier(setup: Setup, game: Game, side: int, load: Unit) -> int:
             fit = fit and riders_of(game, unit) != NOBODY
         fit = fit and is_mustering(setup, game, index) and unit.carrier == NOBODY
         if fit and room_aboard(setup, game, unit) > most:
-            best, most = index, room_aboard(setup, game, unit)
+            best = index
+            most = room_aboard(setup, game, unit)
     return best
 
 
@@ -53,7 +55,9 @@ def _waiting_carrier(setup: Setup, game: Game, side: int, load: Unit) -> int:
 def order_loading(setup: Setup, game: Game, mind: AgentState, category: int) -> bool:
     """Put one waiting unit of a category aboard a transport. Riders cannot fire a missile."""
     side = setup.sides[mind.side]
-    for index in range(side.first_unit, side.end_unit if side.most_carried > 1 else 0):
+    if side.most_carried <= 1:
+        return False
+    for index in range(side.first_unit, side.end_unit):
         unit = game.units[index]
         free = is_mustering(setup, game, index) and unit.carrier == NOBODY and unit.squads == 1
         can_ride = unit.category == category and setup.kinds[unit.kind].bulk > 0
@@ -64,32 +68,35 @@ def order_loading(setup: Setup, game: Game, mind: AgentState, category: int) -> 
 
 
 @kernel
-def _order_berth(setup: Setup, game: Game, mind: AgentState, load: int) -> bool:
-    """Aboard the roomiest type that has room, so that tanks carry only what is left over."""
-    side, best, most = setup.sides[mind.side], NOBODY, 0
+def _order_aboard(setup: Setup, game: Game, mind: AgentState, load: int) -> bool:
+    """Put a load aboard the roomiest type with room, so that tanks carry only what is left over."""
+    side = setup.sides[mind.side]
+    best = NOBODY
+    most = 0
     for index in range(side.first_unit, side.end_unit):
         carry = setup.kinds[game.units[index].kind].carry
         if carry > most and is_mustering(setup, game, index) and index != load:
             order_task(mind.order, Verb.MOUNT, load, index)
             if mount_fault(setup, game, mind.order) == Fault.NONE:
-                best, most = index, carry
+                best = index
+                most = carry
     return best != NOBODY and order_task(mind.order, Verb.MOUNT, load, best)
 
 
 @kernel
 def _order_embarking(setup: Setup, game: Game, mind: AgentState, category: int) -> bool:
-    """One unit that may take the field only aboard another."""
+    """Load one unit of a category that may take the field only aboard another."""
     for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[index]
         if setup.pieces[index].rides and unit.category == category and unit.carrier == NOBODY:
             if is_mustering(setup, game, index):
-                return _order_berth(setup, game, mind, index)
+                return _order_aboard(setup, game, mind, index)
     return False
 
 
 @kernel
 def order_freight(setup: Setup, game: Game, mind: AgentState) -> bool:
-    """What cannot take the field by itself goes aboard: vehicles, then packs, then squads."""
+    """Load what cannot take the field by itself: vehicles, then packs, then squads."""
     enters = setup.detachments[game.mustering].enters
     if _order_embarking(setup, game, mind, Category.VEHICLE):
         return True
@@ -106,18 +113,24 @@ def muster(setup: Setup, game: Game, mind: AgentState) -> bool:
 
     Carriers cannot fire, so packs go to groups with as few missiles as possible.
     """
-    side, enters = setup.sides[mind.side], setup.detachments[game.mustering].enters
+    side = setup.sides[mind.side]
+    enters = setup.detachments[game.mustering].enters
     if order_freight(setup, game, mind):
         return True
-    loose, missiles, pack, bearers = 0, 0, NOBODY, NOBODY
+    loose = 0
+    missiles = 0
+    pack = NOBODY
+    bearers = NOBODY
     for index in range(side.first_unit, side.end_unit):
         unit = game.units[index]
         if not is_mustering(setup, game, index):
             continue
         if _is_loose(setup, game, index):
-            loose, missiles = loose + 1, missiles + unit.loaded
+            loose += 1
+            missiles += unit.loaded
         elif unit.category == Category.PACK:
-            pack = index if unit.carrier == NOBODY and enters else pack
+            if unit.carrier == NOBODY and enters:
+                pack = index
         elif unit.leader == index and unit.squads == GROUP and unit.pack == unit.carrier == NOBODY:
             bearers = index
     if pack != NOBODY and bearers != NOBODY:
@@ -129,24 +142,26 @@ def muster(setup: Setup, game: Game, mind: AgentState) -> bool:
     share = 0 if pack != NOBODY else (missiles + groups - 1) // groups
     share = max(share, size - (loose - missiles))
     begin_order(mind.order, Verb.REGROUP, NOBODY)
-    _enlist(setup, game, mind, True, min(share, size))
-    _enlist(setup, game, mind, False, size)
+    _add_loose_squads(setup, game, mind, True, min(share, size))
+    _add_loose_squads(setup, game, mind, False, size)
     return True
 
 
 @kernel
 def casualty(setup: Setup, game: Game, mind: AgentState, leader: int) -> int:
     """Give up a squad with no missile, and one with no mine, launcher or skill before that."""
-    best, least, squad = leader, FAR, leader
+    best = leader
+    least = FAR
+    squad = leader
     while squad != NOBODY:
         unit = game.units[squad]
         kind = setup.kinds[unit.kind]
         keep = kind.attack + kind.defense + kind.missile_attack * (1 + 2 * unit.loaded)
         keep += kind.engineers + (kind.water == Water.WADES)
-        keep += _MINE_KEPT * (
-            setup.sides[mind.side].anti_ogre_mines > 0 and mind.mine_carriers[squad]
-        )
+        if setup.sides[mind.side].anti_ogre_mines > 0 and mind.mine_carriers[squad]:
+            keep += _MINE_KEPT
         if keep <= least:
-            best, least = squad, keep
+            best = squad
+            least = keep
         squad = unit.next_squad
     return best

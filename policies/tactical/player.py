@@ -1,47 +1,54 @@
-"""Puts the decisions together."""
+"""`TACTICAL`: the core's decisions, with the order hooks and score hooks of each add-on."""
 
 from policies.features.hexes import reset_reach
 from policies.orders.mustering import casualty
-from policies.tactical.addons.choosing import choose_option, choose_route
-from policies.tactical.addons.engineers import choose_site, order_work, plan_work
-from policies.tactical.addons.fleet import order_fleet
-from policies.tactical.addons.industry import choose_project, order_industry
-from policies.tactical.addons.last_resorts import (
-    order_death_grip,
-    order_detonation,
-    order_self_destruct,
-    order_tube,
+from policies.tactical.addons.aircraft import order_flight
+from policies.tactical.addons.airlift import order_passengers, site_aircraft
+from policies.tactical.addons.artillery import order_dig_in, order_towing, pair_up, stay_with_gun
+from policies.tactical.addons.destruction import order_demolition, order_suppression
+from policies.tactical.addons.engineering import (
+    choose_site,
+    handle_mine,
+    order_hand_over,
+    order_work,
+    plan_work,
 )
+from policies.tactical.addons.factories import assign_task, plan_war, score_factories
+from policies.tactical.addons.landings import fleet_of, order_fleet
 from policies.tactical.addons.missiles import (
     order_bombardment,
     order_launch,
     shoot_at_cruise_missile,
     shoot_at_ogre_missile,
 )
-from policies.tactical.addons.passengers import order_passengers, site_aircraft
-from policies.tactical.addons.piloting import order_flight
-from policies.tactical.addons.resupply import order_rearming, steer_to_supply
-from policies.tactical.addons.sappers import handle_mine, order_hand_over, order_smoke
-from policies.tactical.addons.screening import hand_out_round, order_screen
-from policies.tactical.addons.sighting import (
-    mark_the_blind,
+from policies.tactical.addons.options import choose_option, choose_route
+from policies.tactical.addons.production import choose_project, order_production
+from policies.tactical.addons.repair import (
+    order_rearming,
+    rest_at_workshop,
+    steer_to_supply,
+    steer_to_workshop,
+)
+from policies.tactical.addons.self_destruct import (
+    order_detonation,
+    order_early_self_destruct,
+    order_self_destruct,
+    order_tube,
+)
+from policies.tactical.addons.sight import (
+    mark_blind_shooters,
     order_climb,
     score_views,
     site_post,
     steer_post,
 )
-from policies.tactical.addons.suppressing import order_suppression
-from policies.tactical.addons.towing import order_towing, pair_up, stay_with_gun
-from policies.tactical.addons.war_map import plan_war
-from policies.tactical.addons.war_tasks import assign_task, score_factories
-from policies.tactical.addons.workshops import order_dig_in, rest_at_workshop, steer_to_workshop
-from policies.tactical.addons.wrecking import order_demolition
-from policies.tactical.core.blackboard import notes_of
-from policies.tactical.core.deploying import deploy
+from policies.tactical.addons.smoke import hand_out_round, order_smoke, order_smoke_round
+from policies.tactical.core.blackboard import reach_of
+from policies.tactical.core.deployment import deploy
 from policies.tactical.core.firing import fire, overrun_fire, plan_fire
-from policies.tactical.core.lineup import plan_moves
-from policies.tactical.core.moving import move
-from policies.tactical.core.routes import choose_entry
+from policies.tactical.core.move_order import queue_of
+from policies.tactical.core.movement import move, plan_moves
+from policies.tactical.core.routes import choose_entry, routes_of
 from policies.tactical.core.transport import muster_mounted
 from policies.tactical.core.weights import load_weights
 from simcore.constants.limits import NOWHERE
@@ -57,19 +64,18 @@ from simcore.ogre.state.sim_state import AgentState
 
 @kernel
 def plan(setup: Setup, game: Game, mind: AgentState) -> None:
+    """Get ready for a movement step or a fire step."""
     if game.step == Step.FIRE:
         plan_fire(setup, game, mind)
         return
-    notes = notes_of(mind)
     for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
-        notes.done[index] = uses(setup, AddOn.LANDINGS) and notes.in_fleet[index]
-    notes.rally = NOWHERE
-    reset_reach(setup, mind, notes.reach)
+        queue_of(mind).done[index] = uses(setup, AddOn.LANDINGS) and fleet_of(mind).members[index]
+    routes_of(mind).rally = NOWHERE
+    reset_reach(setup, mind, reach_of(mind))
     plan_moves(setup, game, mind, game.step == Step.MOVEMENT)
 
 
 compile_together(plan, move, fire, overrun_fire, deploy, choose_entry)
-
 TACTICAL = Player(
     "tactical",
     {
@@ -89,7 +95,7 @@ TACTICAL = Player(
         AddOn.LASERS: {"choose": shoot_at_ogre_missile},
         AddOn.CRUISE_MISSILES: {"first": order_launch, "choose": shoot_at_cruise_missile},
         AddOn.DESTRUCTION: {"last": order_demolition},
-        AddOn.SELF_DESTRUCT: {"first": order_death_grip, "last": order_self_destruct},
+        AddOn.SELF_DESTRUCT: {"first": order_early_self_destruct, "last": order_self_destruct},
         AddOn.ANTI_OGRE_MINES: {"first": order_hand_over, "choose": handle_mine},
         AddOn.SMOKE: {"last": order_smoke},
         AddOn.BOMBARDMENT: {"first": order_bombardment},
@@ -103,17 +109,17 @@ TACTICAL = Player(
             "site": site_post,
             "bearings": steer_post,
             "hexes": score_views,
-            "aim": mark_the_blind,
+            "aim": mark_blind_shooters,
         },
         AddOn.ROOFTOPS: {"last": order_climb},
         AddOn.LAUNCH_TUBES: {"first": order_tube, "last": order_detonation},
-        AddOn.SMOKE_ROUNDS: {"choose": hand_out_round, "last": order_screen},
+        AddOn.SMOKE_ROUNDS: {"choose": hand_out_round, "last": order_smoke_round},
         AddOn.SUPPRESSION: {"last": order_suppression},
         AddOn.FACTORIES: {
             "plan": plan_war,
             "bearings": assign_task,
             "hexes": score_factories,
-            "last": order_industry,
+            "last": order_production,
             "choose": choose_project,
         },
         AddOn.OGRE_REPAIR: {"bearings": steer_to_workshop, "hexes": rest_at_workshop},

@@ -4,25 +4,26 @@ Aircraft move twice between their own fire and the enemy's, and last of all just
 enemy is a danger only if the aircraft could not get out of its reach in the phases that are left.
 """
 
-from policies.features.hexes import nearest_of
-from policies.features.objective import Posture, has_place, is_leaving, place_of, travel_map
-from policies.tactical.addons.errands import destination, nearest_foe
-from policies.tactical.core.blackboard import notes_of
-from policies.tactical.core.prospects import shot_gain
-from policies.tactical.core.sketches import Flak
-from policies.tactical.core.targets import PASSENGER_WORTH, size_up
+from typing import Annotated
+
+from policies.features.fire_potential import Shot, shot_gain
+from policies.features.hexes import nearest_hex_of
+from policies.features.objective import Posture, is_leaving, place_of
+from policies.tactical.addons.airlift import should_board
+from policies.tactical.addons.common import destination
+from policies.tactical.core.blackboard import blackboard_of, objective_of, survey_of
+from policies.tactical.core.stance import stance_weights
+from policies.tactical.core.targets import PASSENGER_WORTH, assess_foe
+from policies.tactical.core.unit_values import own_worth
 from policies.tactical.core.weights import weights_of
-from policies.tactical.core.worth import own_worth
-from simcore.constants.limits import MAX_SPAN, NOBODY, NOWHERE
-from simcore.jit import kernel
-from simcore.ogre.addons.airlift import room_taken
+from simcore.constants.limits import MAX_SPAN, MAX_UNITS, NOBODY, NOWHERE
+from simcore.jit import F64, I16, I32, Bool, Record, Row, kernel, overlay, record
 from simcore.ogre.rules.goals import FAR
-from simcore.ogre.rules.groups import is_counter, is_fighter
+from simcore.ogre.rules.groups import is_fighter
 from simcore.ogre.rules.hooks import uses
 from simcore.ogre.rules.odds import HALVES
 from simcore.ogre.rules.ogres import firepower, speed_of, working_weapons
-from simcore.ogre.state.board import NO_WAY
-from simcore.ogre.state.codes import WEAPONS, Category, Disabled, Step, Weapon
+from simcore.ogre.state.codes import WEAPONS, Disabled, Step, Weapon
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.hooks import AddOn
 from simcore.ogre.state.setup import Setup, WeaponStats
@@ -30,6 +31,46 @@ from simcore.ogre.state.sim_state import AgentState
 
 PHASES = 4  # in a full turn of two sides
 BEFORE_OWN_TURN = 3  # the `escapes` of the last phase before the side's own ground units move
+
+
+@record
+class Flak(Record):
+    """One enemy's fire, as a danger to the aircraft that is deciding."""
+
+    hex: I16
+    air_radius: I16
+    air_halves: I16
+    ground_radius: I16  # These two are for a landing.
+    ground_halves: I16
+
+
+@record
+class Sortie(Record):
+    """Where the deciding aircraft wants to go, its targets and dangers, and its best flight."""
+
+    worth: F64
+    goal: I32  # the hex that it makes for, or NOWHERE
+    near_enough: I32
+    pull: F64  # for each hex
+    lands: Bool  # whether it is to land at the goal for passengers
+    holds: Bool  # or to hold it
+    escapes: I32  # the air phases that it will have before the enemy fires
+    score: F64  # These four are the best flight so far.
+    verb: I32
+    altitude: I32
+    to: I32
+    flak_count: I32
+    shot_count: I32
+    flak: Annotated[Row[Flak], MAX_UNITS]
+    shots: Annotated[Row[Shot], MAX_UNITS]
+
+
+_as_sortie = overlay(Sortie)
+
+
+@kernel
+def sortie_of(mind: AgentState) -> Sortie:
+    return _as_sortie(blackboard_of(mind).sortie)
 
 
 @kernel
@@ -52,123 +93,121 @@ def _add_weapon(flak: Flak, arm: WeaponStats, shots: int, slack: int) -> None:
 
 @kernel
 def _list_flak(setup: Setup, game: Game, mind: AgentState, speed: int) -> None:
-    notes, sortie = notes_of(mind), notes_of(mind).sortie
+    sortie = sortie_of(mind)
     sortie.flak_count = 0
-    for k in range(notes.foe_count):
-        squad, flak = notes.foes[k].unit, sortie.flak[sortie.flak_count]
-        foe, kind = game.units[squad], setup.kinds[game.units[squad].kind]
+    survey = survey_of(mind)
+    for k in range(survey.foe_count):
+        squad = survey.foes[k].unit
+        flak = sortie.flak[sortie.flak_count]
+        foe = game.units[squad]
+        kind = setup.kinds[game.units[squad].kind]
         if foe.disabled == Disabled.BY_FIRE and foe.recovers > game.player_turn + 1:
             continue
-        move = speed_of(setup, foe) * (sortie.escapes > 0) + kind.air.low * (sortie.escapes + 1)
-        flak.hex, flak.air_radius, flak.ground_radius = foe.hex, -1, 0
+        move = kind.air.low * (sortie.escapes + 1)
+        if sortie.escapes > 0:
+            move += speed_of(setup, foe)
+        flak.hex = foe.hex
+        flak.air_radius = -1
+        flak.ground_radius = 0
         flak.air_halves = flak.ground_halves = 0
         while squad != NOBODY:
             unit = game.units[squad]
             for weapon in range(WEAPONS):
                 shots = unit.loaded if weapon == Weapon.MISSILE else working_weapons(unit, weapon)
-                _add_weapon(
-                    flak, setup.kinds[unit.kind].arms[weapon], shots, move - speed * sortie.escapes
-                )
+                arm = setup.kinds[unit.kind].arms[weapon]
+                _add_weapon(flak, arm, shots, move - speed * sortie.escapes)
             squad = unit.next_squad
         flak.ground_radius = flak.ground_radius + move if sortie.escapes <= 1 else -1
         sortie.flak_count += flak.ground_halves > 0
 
 
 @kernel
-def _list_prey(setup: Setup, game: Game, mind: AgentState, unit: Unit, strikes: bool) -> None:
+def _list_targets(setup: Setup, game: Game, mind: AgentState, unit: Unit, strikes: bool) -> None:
     """Pick the foe to close with, and list those that it could fire on after this flight."""
-    notes, sortie, kind = notes_of(mind), notes_of(mind).sortie, setup.kinds[unit.kind]
-    attack, most = firepower(setup, unit), 0.0
-    for k in range(notes.foe_count):
-        foe, hexes = notes.foes[k], setup.board.distance[unit.hex][notes.foes[k].hex]
-        size_up(setup, game, mind, foe.unit, foe)
-        share = kind.arms[Weapon.GUN].anti_air if foe.aloft else HALVES * (not foe.submerged)
-        gain = shot_gain(setup, game, mind, foe, attack * share // HALVES) if attack > 0 else 1.0
+    kind = setup.kinds[unit.kind]
+    attack = firepower(setup, unit)
+    most = 0.0
+    sortie = sortie_of(mind)
+    survey = survey_of(mind)
+    for k in range(survey.foe_count):
+        foe = survey.foes[k]
+        hexes = setup.board.distance[unit.hex][foe.hex]
+        assess_foe(setup, game, mind, foe.unit, foe)
+        share = 0 if foe.submerged else HALVES
+        if foe.aloft:
+            share = kind.arms[Weapon.GUN].anti_air
+        gain = 1.0
+        if attack > 0:
+            pooling = stance_weights(mind).pooling
+            gain = shot_gain(setup, game, foe, attack * share // HALVES, pooling)
         if gain / (hexes + PHASES * kind.air.low) > most:
-            sortie.goal, most = foe.hex, gain / (hexes + PHASES * kind.air.low)
-        prospect = notes.prospects[notes.prospect_count]
-        prospect.hex, prospect.gun, prospect.range = foe.hex, gain, max(kind.range, kind.spots)
-        notes.prospect_count += strikes and gain > 0 and hexes <= prospect.range + kind.air.low
+            sortie.goal = foe.hex
+            most = gain / (hexes + PHASES * kind.air.low)
+        shot = sortie.shots[sortie.shot_count]
+        shot.hex = foe.hex
+        shot.gun = gain
+        shot.range = max(kind.range, kind.spots)
+        sortie.shot_count += strikes and gain > 0 and hexes <= shot.range + kind.air.low
 
 
 @kernel
-def _is_cut_off(setup: Setup, mind: AgentState, unit: Unit) -> bool:
-    """It can move, but has no way to the objective by ground."""
-    objective, kind = notes_of(mind).objective, setup.kinds[unit.kind]
-    if unit.hex == NOWHERE or kind.move == 0 or not has_place(objective):
-        return False
-    return travel_map(setup, objective, kind.mode)[unit.hex] >= NO_WAY
-
-
-@kernel
-def should_board(setup: Setup, game: Game, mind: AgentState, aircraft: Unit, counter: int) -> bool:
-    """What is slow or cut off flies, if far from where it is wanted and from the enemy."""
-    unit, weights = game.units[counter], weights_of(mind.weights).air
-    is_slow = unit.category == Category.INFANTRY or setup.kinds[unit.kind].is_towed
-    if not is_counter(game, counter) or unit.pack != NOBODY:
-        return False
-    if not is_slow and not _is_cut_off(setup, mind, unit):
-        return False
-    room = room_taken(setup, aircraft, unit)
-    if room == 0 or aircraft.seats_taken + room > setup.kinds[aircraft.kind].air.seats:
-        return False
-    if unit.hex == NOWHERE:
-        return aircraft.hex == NOWHERE
-    place = destination(setup, game, mind, unit.hex)
-    farthest = weights.long_flight + setup.kinds[unit.kind].range - 1
-    is_far = place != NOWHERE and setup.board.distance[unit.hex][place] > farthest
-    return is_far and nearest_foe(setup, game, mind, unit.hex) > weights.long_flight + 1
-
-
-@kernel
-def _nearest_fare(setup: Setup, game: Game, mind: AgentState, aircraft: Unit) -> int:
-    best, least = NOWHERE, FAR
+def _nearest_passengers(setup: Setup, game: Game, mind: AgentState, aircraft: Unit) -> int:
+    best = NOWHERE
+    least = FAR
     for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         at = game.units[index].hex
         if at != NOWHERE and setup.board.distance[aircraft.hex][at] < least:
             if should_board(setup, game, mind, aircraft, index):
-                best, least = at, setup.board.distance[aircraft.hex][at]
+                best = at
+                least = setup.board.distance[aircraft.hex][at]
     return best
 
 
 @kernel
 def _is_unheld(setup: Setup, game: Game, mind: AgentState, index: int) -> bool:
     """Whether the region to hold falls to this aircraft: it is idle, and no friend is there."""
-    region = setup.regions[notes_of(mind).objective.region]
+    region = setup.regions[objective_of(mind).region]
     for other in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[other]
         if other != index and unit.hex != NOWHERE and is_fighter(unit) and region.holds[unit.hex]:
             return False
-    return notes_of(mind).sortie.goal == NOWHERE
+    return sortie_of(mind).goal == NOWHERE
 
 
 @kernel
-def brief(setup: Setup, game: Game, mind: AgentState, index: int) -> None:
-    """Passengers come first, then a fight, and then a fare. Else it holds ground, or hides."""
-    notes, sortie, weights = notes_of(mind), notes_of(mind).sortie, weights_of(mind.weights).air
-    unit, kind = game.units[index], setup.kinds[game.units[index].kind]
+def plan_sortie(setup: Setup, game: Game, mind: AgentState, index: int) -> None:
+    """Fill the `Sortie`: to deliver passengers, or else to fight, fetch, hold ground or hide."""
+    weights = weights_of(mind.weights).air
+    unit = game.units[index]
+    kind = setup.kinds[unit.kind]
+    sortie = sortie_of(mind)
     sortie.worth = own_worth(setup, game, mind, index) + PASSENGER_WORTH * unit.seats_taken
-    sortie.escapes, notes.prospect_count = _escapes(setup, game, mind.side), 0
-    sortie.goal, sortie.near_enough, sortie.lands = NOWHERE, 0, False
+    sortie.escapes = _escapes(setup, game, mind.side)
+    sortie.shot_count = 0
+    sortie.goal = NOWHERE
+    sortie.near_enough = 0
+    sortie.lands = False
     sortie.pull = weights.pull * sortie.worth
     _list_flak(setup, game, mind, kind.air.low)
-    if is_leaving(setup, notes.objective, index):
-        sortie.goal = nearest_of(setup, mind, setup.regions[notes.objective.region], unit.hex)
+    objective = objective_of(mind)
+    if is_leaving(setup, objective, index):
+        sortie.goal = nearest_hex_of(setup, mind, setup.regions[objective.region], unit.hex)
     elif unit.seats_taken > 0:
-        sortie.goal, sortie.lands = destination(setup, game, mind, unit.hex), True
+        sortie.goal = destination(setup, game, mind, unit.hex)
+        sortie.lands = True
         sortie.near_enough = int(min(weights.drop_zone, MAX_SPAN))
     elif firepower(setup, unit) > 0 or (kind.directs > 0 and uses(setup, AddOn.SIGHT)):
-        _list_prey(setup, game, mind, unit, sortie.escapes == 2)
+        _list_targets(setup, game, mind, unit, sortie.escapes == 2)
         phases_to_fire = (sortie.escapes + 2) % PHASES
         sortie.near_enough = max(kind.range, kind.spots) + kind.air.low * phases_to_fire
         sortie.pull = weights.chase * sortie.worth
     elif kind.air.seats > 0:
-        sortie.goal, sortie.near_enough, sortie.lands = (
-            _nearest_fare(setup, game, mind, unit),
-            1,
-            True,
-        )
-    sortie.holds = notes.objective.posture == Posture.HOLD and _is_unheld(setup, game, mind, index)
+        sortie.goal = _nearest_passengers(setup, game, mind, unit)
+        sortie.near_enough = 1
+        sortie.lands = True
+    sortie.holds = objective.posture == Posture.HOLD and _is_unheld(setup, game, mind, index)
     if sortie.holds:
-        sortie.goal, sortie.near_enough = place_of(setup, notes.objective), 0
-        sortie.lands, sortie.pull = False, weights.pull * sortie.worth
+        sortie.goal = place_of(setup, objective)
+        sortie.near_enough = 0
+        sortie.lands = False
+        sortie.pull = weights.pull * sortie.worth

@@ -1,30 +1,36 @@
-"""The way in, and the way to the objective.
+"""The way onto the map, the way to the objective, and the way off.
 
-Both vary from game to game. An attack that always came by one road would teach a defence to win
-by waiting there, which says nothing about the scenario.
+The first two vary from game to game. An attack that always came by one road would teach a defence
+to win by waiting there, which says nothing about the scenario.
 """
+
+from typing import Annotated
 
 import numpy as np
 
 from policies.features.hexes import jitter, lead_unit
-from policies.features.objective import Posture, down_the_road, has_place, place_of, travel_map
-from policies.tactical.core.blackboard import KEY, TASTES, notes_of, ogre_weights
-from policies.tactical.core.stance import take_stance
-from policies.tactical.core.weights import weights_of
-from simcore.constants.limits import (
-    MAX_HEXES,
-    MAX_MODES,
-    MAX_SPAN,
-    MAX_TERRAINS,
-    NOBODY,
-    NOWHERE,
-    HexMap,
+from policies.features.objective import Posture, convoy_hex_after, has_place, place_of, travel_map
+from policies.features.strength import force_odds, has_arms
+from policies.features.travel import plot_route
+from policies.tactical.core.blackboard import (
+    CACHE_KEY,
+    blackboard_of,
+    objective_of,
+    reach_of,
+    survey_of,
 )
+from policies.tactical.core.modifiers import attitude_of
+from policies.tactical.core.stance import choose_stance, ogre_weights, strategy_of
+from policies.tactical.core.unit_values import values_of
+from policies.tactical.core.weights import weights_of
+from simcore.constants.limits import MAX_HEXES, MAX_MODES, MAX_SPAN, NOBODY, NOWHERE, HexMap
 from simcore.core.dice import mix
-from simcore.jit import kernel
-from simcore.ogre.encode.move_tables import FULL_COST, add_goal, open_travel_search, spread_travel
+from simcore.jit import I32, I64, Record, Row, kernel, overlay, record
+from simcore.ogre.rules.detachments import detachment_of
 from simcore.ogre.rules.fire import is_enemy_target
 from simcore.ogre.rules.groups import may_be_fighter
+from simcore.ogre.rules.orders import order_move
+from simcore.ogre.rules.reach import can_leave_from
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.state.board import TRAVEL_POINT, Region
 from simcore.ogre.state.codes import Category
@@ -33,66 +39,66 @@ from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState
 
 AMBUSH_HEXES = 8  # how far down its road a convoy is met
-_EAGERNESS = 2.0  # the MP that a hunter gives to enter a hex nearer to that place
+_EAGERNESS = 2.0  # the MP that a hunter gives up to enter a hex nearer to that place
 _WATCHED_HEXES = 12  # how far from an entry hex an enemy still counts against it
-# Wide, so that one weight gives both the shortest way and the most sheltered.
-_TASTE_FACTORS = np.geomspace(1 / 25, 25, TASTES)
+_COVER_LEVELS = 8  # A game picks one of so many routes, from the shortest to the most sheltered.
+# The range is wide, so that one weight gives both the shortest way and the most sheltered.
+_COVER_FACTORS = np.geomspace(1 / 25, 25, _COVER_LEVELS)
+_SLOTS = _COVER_LEVELS + MAX_MODES  # The later slots are for a map that play has changed.
+
+
+@record
+class Routes(Record):
+    """The hex to enter by, and a cache of travel maps to the objective."""
+
+    rally: I32  # the entry hex that waiting counters gather round, or NOWHERE
+    keys: Annotated[Row[I64], _SLOTS]  # what each map is for
+    maps: Annotated[Row[HexMap], _SLOTS]
+
+
+_as_routes = overlay(Routes)
 
 
 @kernel
-def _plot_route(
-    setup: Setup, game: Game, mind: AgentState, mode: int, liking: float, route: HexMap
-) -> None:
-    """Over the ground as it now is. With a `liking` it goes round by cover, where that pays."""
-    objective, search = notes_of(mind).objective, notes_of(mind).search
-    for terrain in range(MAX_TERRAINS):
-        shelter = max(1, setup.terrains[terrain].infantry_cover)
-        search.terrain_cost[terrain] = int(FULL_COST / (1 + liking * (shelter - 1)))
-    region = setup.regions[max(0, objective.region)]
-    open_travel_search(
-        setup.board,
-        objective.hex if objective.region == NOWHERE else region.hexes[0],
-        search,
-        route,
-    )
-    for k in range(1, 0 if objective.region == NOWHERE else region.count):
-        add_goal(region.hexes[k], search, route)
-    spread_travel(setup.board, game.ground, setup.modes[mode], search, route)
+def routes_of(mind: AgentState) -> Routes:
+    return _as_routes(blackboard_of(mind).routes)
 
 
 @kernel
 def way_to_objective(
     setup: Setup, game: Game, mind: AgentState, category: int, mode: int
 ) -> HexMap:
-    """The travel from each hex, for an objective that `has_place`.
+    """The travel from each hex to an objective that `has_place`.
 
     Infantry in an assault has a route by cover. Others need one only once the map has changed.
     """
-    notes, changes = notes_of(mind), game.ground.changes
-    by_cover = category == Category.INFANTRY and notes.objective.posture == Posture.ASSAULT
+    changes = game.ground.changes
+    objective = objective_of(mind)
+    by_cover = category == Category.INFANTRY and objective.posture == Posture.ASSAULT
     if changes == 0 and not by_cover:
-        return travel_map(setup, notes.objective, mode)
-    # The key of the mind's stream is fixed for a game, and picks this game's taste for cover.
-    taste = int(np.int64(mind.stream.key % np.uint64(TASTES)))
-    liking = weights_of(mind.weights).route_cover * _TASTE_FACTORS[taste] * by_cover
-    place = (
-        notes.objective.hex
-        if notes.objective.region == NOWHERE
-        else MAX_HEXES + notes.objective.region
-    )
-    slot, key = taste, (KEY + int(1e6 * liking) * 2 * MAX_HEXES + place) * MAX_MODES + mode
+        return travel_map(setup, objective, mode)
+    # The key of the mind's stream is fixed for a game, and picks this game's liking for cover.
+    slot = int(np.int64(mind.stream.key % np.uint64(_COVER_LEVELS)))
+    bonus = weights_of(mind.weights).route_cover * _COVER_FACTORS[slot] if by_cover else 0.0
+    place = objective.hex if objective.region == NOWHERE else MAX_HEXES + objective.region
+    key = (CACHE_KEY + int(1e6 * bonus) * 2 * MAX_HEXES + place) * MAX_MODES + mode
     if changes > 0:
-        slot, key = TASTES + mode, key ^ int(np.int64(mix(mind.stream.key + np.uint64(changes))))
-    if notes.route_keys[slot] != key:
-        _plot_route(setup, game, mind, mode, liking, notes.routes[slot])
-        notes.route_keys[slot] = key
-    return notes.routes[slot]
+        slot = _COVER_LEVELS + mode
+        key ^= int(np.int64(mix(mind.stream.key + np.uint64(changes))))
+    routes = routes_of(mind)
+    if routes.keys[slot] != key:
+        plot_route(
+            setup, game, objective, mode, bonus, blackboard_of(mind).search, routes.maps[slot]
+        )
+        routes.keys[slot] = key
+    return routes.maps[slot]
 
 
 @kernel
-def _watchers(setup: Setup, game: Game, side: int, at: int) -> float:
-    """The share of the enemy's counters that is near a hex."""
-    near, counters = 0, 0
+def _enemy_nearness(setup: Setup, game: Game, side: int, at: int) -> float:
+    """How near the enemy's counters are to a hex, on average, from 0 to 1."""
+    near = 0
+    counters = 0
     for index in range(setup.unit_count):
         enemy = game.units[index]
         if may_be_fighter(enemy) and is_enemy_target(setup, game, side, index):
@@ -103,50 +109,59 @@ def _watchers(setup: Setup, game: Game, side: int, at: int) -> float:
 
 @kernel
 def pick_rally(setup: Setup, game: Game, mind: AgentState, zone: int) -> float:
-    """Note the hex of an entry zone to gather round, and return its score in MP."""
-    notes, weights, region = notes_of(mind), weights_of(mind.weights), setup.regions[zone]
-    lead, best = lead_unit(setup, game, mind.side), 0.0
-    variety, avoid = weights.entry_variety, weights.entry_avoid
+    """Choose the hex of an entry zone to gather round, and return its score in MP."""
+    weights = weights_of(mind.weights)
+    region = setup.regions[zone]
+    lead = lead_unit(setup, game, mind.side)
+    best = 0.0
+    variety = weights.entry_variety
+    avoid = weights.entry_avoid
     if lead.category == Category.OGRE:
-        variety, avoid = ogre_weights(mind).entry_variety, ogre_weights(mind).entry_avoid
-    meeting = (
-        NOWHERE
-        if notes.prey == NOBODY
-        else down_the_road(setup, game, mind, notes.prey, AMBUSH_HEXES)
-    )
+        variety = ogre_weights(mind).entry_variety
+        avoid = ogre_weights(mind).entry_avoid
+    meeting = NOWHERE
+    strategy = strategy_of(mind)
+    if strategy.enemy_convoy != NOBODY:
+        meeting = convoy_hex_after(setup, game, mind, strategy.enemy_convoy, AMBUSH_HEXES)
     for k in range(region.count):
         at = region.hexes[k]
-        score = variety * jitter(mind) - avoid * _watchers(setup, game, mind.side, at)
-        if has_place(notes.objective):
+        score = variety * jitter(mind) - avoid * _enemy_nearness(setup, game, mind.side, at)
+        if has_place(objective_of(mind)):
             way = way_to_objective(setup, game, mind, lead.category, setup.kinds[lead.kind].mode)
             score -= way[at] / TRAVEL_POINT
         elif meeting != NOWHERE:
             score -= _EAGERNESS * setup.board.distance[meeting][at]
         if k == 0 or score > best:
-            notes.rally, best = at, score
+            routes_of(mind).rally = at
+            best = score
     return best
 
 
 @kernel
 def _remoteness(setup: Setup, game: Game, mind: AgentState, zone: Region) -> float:
     """How far a zone is from the side's units and from its objective; the nearer counts most."""
-    objective, side = notes_of(mind).objective, setup.sides[mind.side]
-    goal = place_of(setup, objective)
-    to_goal, to_force = MAX_SPAN, MAX_SPAN
+    side = setup.sides[mind.side]
+    goal = place_of(setup, objective_of(mind))
+    to_goal = MAX_SPAN
+    to_force = MAX_SPAN
     for k in range(zone.count):
         distance = setup.board.distance[zone.hexes[k]]
-        to_goal = to_goal if goal == NOWHERE else min(to_goal, distance[goal])
+        if goal != NOWHERE:
+            to_goal = min(to_goal, distance[goal])
         for index in range(side.first_unit, side.end_unit):
             at = game.units[index].hex
-            to_force = to_force if at == NOWHERE else min(to_force, distance[at])
+            if at != NOWHERE:
+                to_force = min(to_force, distance[at])
     return min(to_goal, to_force) + (to_goal + to_force) / 4
 
 
 @kernel
 def choose_entry(setup: Setup, game: Game, mind: AgentState, choices: int) -> int:
-    """For its own detachment the best zone, and for an enemy's the most remote."""
-    part, chosen, best = setup.detachments[game.mustering], 0, 0.0
-    take_stance(setup, game, mind)
+    """Choose the best zone for the side's own detachment, or the most remote for an enemy's."""
+    part = setup.detachments[game.mustering]
+    chosen = 0
+    best = 0.0
+    choose_stance(setup, game, mind)
     for choice in range(choices):
         if is_enemy(setup, mind.side, part.side):
             zone = setup.regions[part.entries[choice]]
@@ -154,5 +169,32 @@ def choose_entry(setup: Setup, game: Game, mind: AgentState, choices: int) -> in
         else:
             score = pick_rally(setup, game, mind, part.entries[choice])
         if choice == 0 or score > best:
-            chosen, best = choice, score
+            chosen = choice
+            best = score
     return chosen
+
+
+@kernel
+def waits_off_map(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
+    """Whether an escorted unit waits to enter, while a strong enough escort clears the road."""
+    weights = weights_of(mind.weights)
+    can_wait = setup.pieces[counter].escorted and detachment_of(setup, counter).may_wait
+    if not can_wait or game.units[objective_of(mind).convoy_leader].hex != NOWHERE:
+        return False
+    odds = force_odds(setup, game, mind.side, values_of(mind).kinds)
+    if attitude_of(mind).patience == 0 or odds >= weights.all_clear:
+        return False
+    has_work = odds >= weights.hold_back or survey_of(mind).foe_count > 0
+    return has_work and has_arms(setup, game, mind.side)
+
+
+@kernel
+def order_exit(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
+    """Move a counter off the map, if it can reach its exit."""
+    exit_region = setup.regions[objective_of(mind).region]
+    reach = reach_of(mind)
+    for k in range(reach.count):
+        at = reach.hexes[k]
+        if exit_region.holds[at] and can_leave_from(setup, game, mind.side, reach, at):
+            return order_move(mind.order, reach, counter, at, True)
+    return False

@@ -1,15 +1,16 @@
 """Riding: who gets on, and where riders, packs and drones get off."""
 
-from policies.features.hexes import nearest_of
+from policies.features.hexes import nearest_hex_of
 from policies.features.objective import Posture
+from policies.features.survey import list_foes, nearest_foe
 from policies.orders.mustering import muster, order_freight, order_loading
-from policies.tactical.core.blackboard import notes_of, stance_of
+from policies.tactical.core.blackboard import objective_of, survey_of, threats_of
+from policies.tactical.core.move_order import queue_of
+from policies.tactical.core.stance import stance_weights, strategy_of
 from policies.tactical.core.supply import carrying_gain, objective_in_range
-from policies.tactical.core.survey import list_foes
-from policies.tactical.core.weights import CONVOY
+from policies.tactical.core.weights import Stance
 from simcore.constants.limits import GROUP, NOBODY, NOWHERE
 from simcore.jit import kernel
-from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import is_counter
 from simcore.ogre.rules.orders import order_squads, order_task
 from simcore.ogre.rules.paths import is_mobile
@@ -21,27 +22,26 @@ from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState
 
-_SWIM = 3  # hexes from land within which squads swim from a disabled craft
-_DRONE_MARGIN = 1  # hexes inside its range at which a drone is unloaded
+_SWIM = 3  # Squads swim from a disabled craft that is this near to land.
+_DRONE_MARGIN = 1  # A drone is unloaded with its target so many hexes inside its range.
 
 
 @kernel
 def _hexes_to_go(setup: Setup, mind: AgentState, at: int) -> float:
     """The hexes to the objective or to the nearest enemy. A guard has nowhere to go."""
-    notes, nearest = notes_of(mind), FAR
-    for k in range(notes.foe_count):
-        nearest = min(nearest, setup.board.distance[at][notes.foes[k].hex])
-    if notes.objective.region != NOWHERE:
-        there = nearest_of(setup, mind, setup.regions[notes.objective.region], at)
+    nearest = nearest_foe(setup, survey_of(mind), at)
+    objective = objective_of(mind)
+    if objective.region != NOWHERE:
+        there = nearest_hex_of(setup, mind, setup.regions[objective.region], at)
         return min(nearest, setup.board.distance[at][there])
-    if notes.objective.posture == Posture.ASSAULT:
-        return min(nearest, setup.board.distance[notes.objective.hex][at])
-    return 0 if notes.objective.posture == Posture.GUARD else nearest
+    if objective.posture == Posture.ASSAULT:
+        return min(nearest, setup.board.distance[objective.hex][at])
+    return 0 if objective.posture == Posture.GUARD else nearest
 
 
 @kernel
 def muster_mounted(setup: Setup, game: Game, mind: AgentState) -> bool:
-    """A side that is going somewhere starts with its transports full."""
+    """Muster the side. One that is going somewhere starts with its transports full."""
     guards = False
     for k in range(setup.sides[mind.side].goal_count):
         guards |= setup.sides[mind.side].goals[k].aim == Aim.GUARD
@@ -54,27 +54,28 @@ def muster_mounted(setup: Setup, game: Game, mind: AgentState) -> bool:
 
 
 @kernel
-def _is_there(setup: Setup, mind: AgentState, load: Unit) -> bool:
-    """A drone is wanted once it has a target, and a pack once the objective is in range."""
-    notes, kind = notes_of(mind), setup.kinds[load.kind]
+def _has_arrived(setup: Setup, mind: AgentState, load: Unit) -> bool:
+    """Whether a drone has a target in range, or a pack has the objective in range."""
+    kind = setup.kinds[load.kind]
     if load.category == Category.PACK:
         return objective_in_range(setup, mind, load.hex)
-    leaving = notes.objective.posture == Posture.LEAVE
+    leaving = objective_of(mind).posture == Posture.LEAVE
     return not leaving and _hexes_to_go(setup, mind, load.hex) <= kind.range - _DRONE_MARGIN
 
 
 @kernel
-def _order_freight_work(setup: Setup, game: Game, mind: AgentState, vehicle: int) -> bool:
+def _order_freight_move(setup: Setup, game: Game, mind: AgentState, vehicle: int) -> bool:
     """Unload what has arrived, and load what is wanted farther on."""
-    order, other = mind.order, game.first_here[game.units[vehicle].hex]
+    order = mind.order
+    other = game.first_here[game.units[vehicle].hex]
     while other != NOBODY:
         load = game.units[other]
         is_freight = setup.kinds[load.kind].bulk > 0 and load.category != Category.INFANTRY
-        if is_freight and load.carrier == vehicle and _is_there(setup, mind, load):
+        if is_freight and load.carrier == vehicle and _has_arrived(setup, mind, load):
             order_task(order, Verb.DISMOUNT, other, NOBODY)
             if dismount_fault(setup, game, order) == Fault.NONE:
                 return True
-        elif is_freight and load.carrier == NOBODY and not _is_there(setup, mind, load):
+        elif is_freight and load.carrier == NOBODY and not _has_arrived(setup, mind, load):
             order_task(order, Verb.MOUNT, other, vehicle)
             wanted = load.category != Category.PACK or carrying_gain(setup, game, mind, other) > 0
             if wanted and mount_fault(setup, game, order) == Fault.NONE:
@@ -84,30 +85,31 @@ def _order_freight_work(setup: Setup, game: Game, mind: AgentState, vehicle: int
 
 
 @kernel
-def _is_death_trap(setup: Setup, mind: AgentState, vehicle: Unit) -> bool:
-    """An escort's truck that the enemy can reach."""
-    notes = notes_of(mind)
-    is_mapped = notes.stance == CONVOY and notes.queue_length > 0
-    return is_mapped and setup.kinds[vehicle.kind].is_truck and notes.armor_threat[vehicle.hex] > 0
+def _is_exposed_truck(setup: Setup, mind: AgentState, vehicle: Unit) -> bool:
+    """Whether a vehicle is a truck of a convoy's side that the enemy can reach."""
+    is_mapped = strategy_of(mind).stance == Stance.CONVOY and queue_of(mind).length > 0
+    is_truck = setup.kinds[vehicle.kind].is_truck
+    return is_mapped and is_truck and threats_of(mind).on_armor[vehicle.hex] > 0
 
 
 @kernel
 def _order_mount(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
-    """A group far from the fighting gets on a faster vehicle that has room for it all.
+    """Mount a group that is far from the fighting on a faster vehicle with room for it all.
 
     Freight has the first claim on the room.
     """
-    unit, order = game.units[counter], mind.order
+    unit = game.units[counter]
+    order = mind.order
     vehicle = game.first_here[unit.hex]
     while vehicle != NOBODY:
         kind = setup.kinds[game.units[vehicle].kind]
         faster = kind.move + kind.second_move > setup.kinds[unit.kind].move
         if kind.carry >= unit.squads and faster and is_mobile(setup, game.units[vehicle]):
-            if kind.is_transport and _order_freight_work(setup, game, mind, vehicle):
+            if kind.is_transport and _order_freight_move(setup, game, mind, vehicle):
                 return True
             order_squads(game, order, Verb.MOUNT, counter, vehicle)
-            far = _hexes_to_go(setup, mind, unit.hex) > stance_of(mind).long_ride
-            far = far and not _is_death_trap(setup, mind, game.units[vehicle])
+            far = _hexes_to_go(setup, mind, unit.hex) > stance_weights(mind).long_ride
+            far = far and not _is_exposed_truck(setup, mind, game.units[vehicle])
             if far and mount_fault(setup, game, order) == Fault.NONE:
                 return True
         vehicle = game.units[vehicle].next_here
@@ -122,11 +124,11 @@ def _may_mount(game: Game, unit: Unit) -> bool:
 
 @kernel
 def _order_boarding(setup: Setup, game: Game, mind: AgentState, vehicle: int) -> bool:
-    """A transport does not drive off before the groups beside it have had their chance."""
+    """Mount a group in a transport's hex, before the transport drives off."""
     other = game.first_here[game.units[vehicle].hex]
     while other != NOBODY:
         unit = game.units[other]
-        is_free = is_counter(game, other) and not unit.moved and not notes_of(mind).done[other]
+        is_free = is_counter(game, other) and not unit.moved and not queue_of(mind).done[other]
         if unit.side == mind.side and is_free and _may_mount(game, unit):
             if _order_mount(setup, game, mind, other):
                 return True
@@ -136,7 +138,7 @@ def _order_boarding(setup: Setup, game: Game, mind: AgentState, vehicle: int) ->
 
 @kernel
 def order_transport(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
-    """Before a counter moves."""
+    """Write any order to load, unload or mount that should come before a counter moves."""
     unit = game.units[counter]
     if setup.sides[mind.side].most_carried == 0:
         return False
@@ -146,36 +148,35 @@ def order_transport(setup: Setup, game: Game, mind: AgentState, counter: int) ->
         return _may_mount(game, unit) and _order_mount(setup, game, mind, counter)
     if not setup.kinds[unit.kind].is_transport:
         return False
-    if _order_freight_work(setup, game, mind, counter):
+    if _order_freight_move(setup, game, mind, counter):
         return True
     return _order_boarding(setup, game, mind, counter)
 
 
 @kernel
 def _should_get_off(setup: Setup, game: Game, mind: AgentState, vehicle: Unit) -> bool:
-    notes = notes_of(mind)
     if not is_mobile(setup, vehicle) or vehicle.disabled != Disabled.NO:
         return setup.kinds[vehicle.kind].ferries == 0 or setup.board.offshore[vehicle.hex] <= _SWIM
-    if notes.stance == Posture.LEAVE or is_open_water(setup, game, vehicle.hex):
+    if strategy_of(mind).stance == Stance.LEAVE or is_open_water(setup, game, vehicle.hex):
         return False
-    if _is_death_trap(setup, mind, vehicle):
+    if _is_exposed_truck(setup, mind, vehicle):
         return True
-    if notes.queue_length == 0:
-        list_foes(setup, game, mind)
-    return _hexes_to_go(setup, mind, vehicle.hex) <= stance_of(mind).long_ride / 2
+    if queue_of(mind).length == 0:
+        list_foes(setup, game, mind.side, survey_of(mind))
+    return _hexes_to_go(setup, mind, vehicle.hex) <= stance_weights(mind).long_ride / 2
 
 
 @kernel
 def order_dismount(setup: Setup, game: Game, mind: AgentState) -> bool:
-    """Once all have moved, riders near the fighting get off, to fire and to take cover."""
-    side, has_carriers = game.sides[mind.side], setup.sides[mind.side].most_carried > 0
-    for index in range(side.first_unit, side.end_unit if has_carriers else 0):
+    """Dismount riders near the fighting, once all have moved, to fire and to take cover."""
+    side = game.sides[mind.side]
+    if setup.sides[mind.side].most_carried == 0:
+        return False
+    for index in range(side.first_unit, side.end_unit):
         vehicle = game.units[index]
-        riders = (
-            NOBODY
-            if vehicle.cargo == NOBODY or vehicle.hex == NOWHERE
-            else riders_of(game, vehicle)
-        )
+        if vehicle.cargo == NOBODY or vehicle.hex == NOWHERE:
+            continue
+        riders = riders_of(game, vehicle)
         if riders != NOBODY and _should_get_off(setup, game, mind, vehicle):
             order_squads(game, mind.order, Verb.DISMOUNT, riders, NOBODY)
             if dismount_fault(setup, game, mind.order) == Fault.NONE:

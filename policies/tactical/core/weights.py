@@ -1,6 +1,8 @@
 """The weights that steer `tactical`. Their values are in weights.toml.
 
 A weight's name is its path through these records, as in `guard.hover.caution`. None is negative.
+*Worth* is the player's currency, on which a rifle squad is 2 and a heavy tank 6. An Ogre is on a
+*run* while it is making for a target or an exit.
 """
 
 import typing
@@ -9,176 +11,188 @@ from enum import auto
 from pathlib import Path
 from typing import Annotated, Any
 
-from policies.features.objective import Posture
+from policies.features.strength import Branch
 from policies.shared.weight_files import flatten
 from simcore.jit import F64, Code, Record, Row, overlay, record
 from simcore.scenario.files.reading import read_toml
 
-# One for each posture. A side that guards or hunts is in ambush if its enemy is mostly Ogre, and a
-# side that is to hold a region contests it if the enemy has the ground.
-# Where play has no last turn, a region must be cleared: one side takes it, and one is its garrison.
-# A side that hunts an escort waylays it. One that guards a building against Ogres is besieged.
-# One whose goal is to expand hunts by its own weights.
-STANCES = [posture.name.lower() for posture in Posture]
-STANCES += ["ambush", "besieged", "contest", "expand", "take", "garrison", "convoy", "waylay"]
-AMBUSH, BESIEGED, CONTEST, EXPAND, TAKE, GARRISON, CONVOY, WAYLAY = range(
-    len(Posture), len(STANCES)
-)
-SET_UPS = ["advance", "guard", "ambush", "besieged", "garrison"]
-ADVANCING, GUARDING, AMBUSHING, FORTIFYING, GARRISONING = range(len(SET_UPS))
 FILE = Path(__file__).with_name("weights.toml")
 
 
-class Branch(Code):
-    """What a unit is for, by its figures."""
+class Stance(Code):
+    """What a side is trying to do. The first five are the `Posture`s, and the rest refine them."""
 
-    FOOT = 0
-    TANK = auto()
-    HOVER = auto()  # it has a second move
-    GUN = auto()  # it shoots farther than it moves
-    FIXED = auto()
-
-
-BRANCHES = [branch.name.lower() for branch in Branch]
-ByBranch = Annotated[Row[F64], len(BRANCHES)]
-
-
-@record
-class Manner(Record):
-    """How one branch moves. Most are shares of the counter's own worth."""
-
-    pull: F64  # paid to be 1 MP nearer the goal, or what is guarded
-    leash: F64  # the MP from what it guards or holds that are near enough; or ahead of its convoy
-    chase: F64  # paid to be 1 MP nearer the enemy
-    stand_off: F64  # the share of its move, beyond its range, that is near enough to the enemy
-    caution: F64  # how heavily it counts its expected losses to fire
-    cover: F64  # paid for cover under threat
-    crowding: F64  # paid to avoid a stackmate under threat
-    huddle: F64  # paid for each hex that it strays from the middle of its force
-    line: F64  # for each hex that it is ahead of the rest
-    goal_side: F64  # by a guard, for each hex that it is on the enemy's far side
+    ASSAULT = 0
+    GUARD = auto()
+    HUNT = auto()
+    HOLD = auto()
+    LEAVE = auto()
+    AMBUSH = auto()  # It guards or hunts, and its enemy is mostly Ogre.
+    BESIEGED = auto()  # It guards a building against Ogres.
+    CONTEST = auto()  # It is to hold a region where the enemy is stronger.
+    EXPAND = auto()  # It hunts, and founds factories.
+    TAKE = auto()  # It must clear a region of the enemy, since play has no last turn.
+    GARRISON = auto()  # It must keep clear a region in which it starts.
+    CONVOY = auto()  # It escorts units to an exit.
+    WAYLAY = auto()  # It hunts a convoy.
 
 
-@record
-class Temper(Record):
-    """What each circumstance multiplies something by. 1 has no effect."""
+class SetUpPlan(Code):
+    """The ways to set up, each with its own weights."""
 
-    odds: F64  # being twice as strong as the enemy
-    edge: F64  # having twice the fire this turn that the enemy could answer with
-    together: F64  # being able to fire with the whole force, as against half of it
-    lead: F64  # having the win if play stopped now
-    ground: F64  # having twice the enemy's strength about the region to hold
-    crisis: F64  # the goal at hand: an enemy or the force upon it, or the last turn
+    ADVANCE = 0
+    GUARD = auto()
+    AMBUSH = auto()
+    BESIEGED = auto()
+    GARRISON = auto()
+
+
+ByBranch = Annotated[Row[F64], len(Branch)]
 
 
 @record
-class Stance(Record):
+class MoveWeights(Record):
+    """How one branch moves. A counter *pays* a share of its own worth."""
+
+    pull: F64  # What a counter pays to be 1 MP nearer its goal, or what it guards.
+    # The MP from what it guards or holds that are near enough. An escort keeps this far ahead.
+    leash: F64
+    chase: F64  # What it pays to be 1 MP nearer the enemy.
+    stand_off: F64  # It stops closing at its range plus this share of its move.
+    caution: F64  # Multiplies the losses that it expects from enemy fire.
+    cover: F64  # What it pays for cover in a threatened hex.
+    crowding: F64  # What it pays to avoid each stackmate in a threatened hex.
+    huddle: F64  # What it pays for each hex that it strays from the middle of its force.
+    line: F64  # What it pays for each hex that it is ahead of the main body.
+    goal_side: F64  # What a guard pays for each hex that it is on the far side of its enemy.
+
+
+@record
+class Modifiers(Record):
+    """What caution or haste is multiplied by in each circumstance. 1 has no effect."""
+
+    odds: F64  # The side is twice as strong as the enemy.
+    edge: F64  # It has twice the fire this turn that the enemy could answer with.
+    together: F64  # Its whole force can fire this turn, as against half of it.
+    lead: F64  # It would win if both sides waited.
+    ground: F64  # It has twice the enemy's strength about the region to hold.
+    crisis: F64  # An enemy or its own force has reached the goal, or the last turn has come.
+
+
+@record
+class StanceWeights(Record):
     """The weights that depend on what the side is trying to do."""
 
-    impatience: F64  # the share of its caution that the side loses with each quiet turn
-    overrun_caution: F64  # how heavily a counter counts its losses in an overrun
-    sharing: F64  # how far each exposed counter dilutes an enemy's threat
-    joining: F64  # the same, as a share of that, for one that could come in to fire
-    suppression: F64  # how far this turn's fire is trusted to silence an enemy
-    pooling: F64  # the chance that others will join a shot too weak to count alone
-    missile_threat: F64  # how heavily an enemy missile counts as a threat
-    own_missile: F64  # the worth of keeping a missile
-    enemy_missile: F64  # the worth of destroying one
-    disable: F64  # the share of a vehicle's worth gained by disabling it
-    finish: F64  # and by destroying one that is disabled
-    urgency: F64  # extra worth of an enemy at the goal
-    long_ride: F64  # a group mounts beyond so many hexes from the fighting, and gets off at half
-    target: ByBranch  # multiplies an enemy's worth
-    caution_by: Temper
-    haste_by: Temper
-    manners: Annotated[Row[Manner], Branch.FIXED]
+    impatience: F64  # The share of its caution that the side loses with each quiet turn.
+    overrun_caution: F64  # Multiplies the losses that a counter expects in an overrun.
+    sharing: F64  # How much an enemy's threat is discounted for each other friend in its reach.
+    joining: F64  # The share of that discount given for a friend that could move into its reach.
+    suppression: F64  # How much an enemy's threat is discounted for the fire that it faces now.
+    pooling: F64  # The chance that others will join a shot that is too weak to count alone.
+    missile_threat: F64  # Multiplies the threat of an enemy squad's missile.
+    own_missile: F64  # The worth of keeping a squad's missile.
+    enemy_missile: F64  # The worth of destroying an enemy squad's missile.
+    disable: F64  # The share of a vehicle's worth that is gained by disabling it.
+    finish: F64  # The share of a disabled vehicle's worth that is gained by destroying it.
+    urgency: F64  # The share by which an enemy is worth more when it is at the goal.
+    long_ride: F64  # A group mounts beyond so many hexes from the fighting, and gets off at half.
+    target: ByBranch  # Multiplies the worth of an enemy of each branch.
+    caution_by: Modifiers
+    haste_by: Modifiers
+    branches: Annotated[Row[MoveWeights], Branch.FIXED]
 
 
 @record
-class Site(Record):
-    """Where one branch sets up. The costs are in MP from its post."""
+class SiteWeights(Record):
+    """Where one branch sets up. Gains and costs count as so many MP from its post."""
 
-    # The share of the way from the goal to the enemy; if it is fixed, of its range. In a garrison,
-    # the MP behind the front.
+    # Where its post is, as a share of the way from the goal to the enemy. For a fixed gun it is a
+    # share of its range, and in a garrison it is the MP behind the front.
     post: F64
-    cover: F64  # the gain from each step of cover
-    spacing: F64  # the cost of each squad's worth of stackmates; if fixed, of a like neighbour
-    detour: F64  # of each MP off the enemy's shortest ways to the goal
-    axis: F64  # of each hex to one side of the line between them, or from a garrison's middle
+    cover: F64  # The gain from each step of cover.
+    spacing: F64  # The cost of each squad's worth of stackmates, and of a fixed gun near another.
+    detour: F64  # The cost of each MP off the enemy's shortest ways to the goal.
+    axis: F64  # The cost of each hex off the line from enemy to goal, or from a garrison's middle.
 
 
 @record
-class SetUp(Record):
-    sites: Annotated[Row[Site], len(BRANCHES)]
+class SetUpWeights(Record):
+    """One plan of set-up."""
+
+    branches: Annotated[Row[SiteWeights], len(Branch)]
 
 
 @record
-class OgreManner(Record):
-    """How the side's own Ogre plays, in worth."""
+class OwnOgreWeights(Record):
+    """How the side's own Ogre plays. Gains and costs are in worth."""
 
-    pull: F64  # for being 1 MP nearer its goal, or what it guards
-    chase: F64  # and nearer an enemy; on a run, a long gun that covers its goal
-    stand_off: F64  # the MP from that enemy that are near enough
-    flank: F64  # for each hex from the middle of the enemy's force
-    caution: F64  # the cost of each point of attack that can reach it
-    tread: F64
-    missile: F64  # the worth of keeping one
-    spare_guns: F64  # the use of a gun that has no target of its own
-    prey: ByBranch  # multiplies an enemy's worth
+    pull: F64  # The gain from being 1 MP nearer its goal, or what it guards.
+    chase: F64  # The gain from being 1 MP nearer an enemy; on a run, a gun that covers its goal.
+    stand_off: F64  # The MP from that enemy that are near enough.
+    flank: F64  # The gain from each hex between it and the middle of the enemy's force.
+    caution: F64  # The cost of each point of attack that can reach it.
+    tread: F64  # The worth of one of its treads.
+    missile: F64  # The worth of keeping one of its missiles.
+    spare_guns: F64  # The share of a shot that a gun counts for if it has no target of its own.
+    prey: ByBranch  # Multiplies the worth of an enemy of each branch.
 
 
 @record
-class Race(Record):
-    """What the state of an Ogre's run multiplies something by. 1 has no effect."""
+class RaceModifiers(Record):
+    """What a weight is multiplied by in each state of an Ogre's run. 1 has no effect."""
 
-    time: F64  # twice as many turns still to go
-    margin: F64  # treads enough for twice the way
+    time: F64  # The Ogre has twice as many turns still to go.
+    margin: F64  # Its treads would last twice the way.
 
 
 @record
 class OgreWeights(Record):
-    run: OgreManner  # at a target or an exit
-    fight: OgreManner  # at any other time
-    pull_by: Race
-    caution_by: Race
-    tread_by: Race
-    missile_by: Race
-    last_missile: F64  # multiplies the worth of keeping it, for a target that one hit destroys
-    outrun: F64  # the share of its worth that an enemy keeps once it is left behind
-    entry_avoid: F64
-    entry_variety: F64
+    """The weights for the side's own Ogres."""
+
+    run: OwnOgreWeights  # These apply on a run.
+    fight: OwnOgreWeights  # These apply at any other time.
+    pull_by: RaceModifiers
+    caution_by: RaceModifiers
+    tread_by: RaceModifiers
+    missile_by: RaceModifiers
+    last_missile: F64  # Multiplies the worth of its last missile, if one hit destroys the target.
+    outrun: F64  # The share of its worth that a slower enemy keeps once it is left behind.
+    entry_avoid: F64  # The MP that it gives up to enter far from all the enemy.
+    entry_variety: F64  # The MP by which chance may favour one entry hex.
 
 
 @record
-class Versus(Record):
-    """Against an enemy Ogre."""
+class EnemyOgreWeights(Record):
+    """How the side plays against an enemy Ogre."""
 
-    tread: F64  # the worth of one
-    slowing: F64  # extra worth of the last tread before it slows
-    main: F64  # these four scale the worth of a weapon, which goes by its attack and range
-    secondary: F64
-    spray: F64  # for a side that is all infantry
-    missile: F64
-    outranged: F64  # the share of its worth that a battery keeps if it can catch nobody
-    threat: F64  # how heavily its fire counts as a threat wherever it could go
-    heading: F64  # and again where it would be if it drove straight on
-    missile_threat: F64  # multiplies both for its missiles
-    ram_threat: F64  # in points of attack
+    tread: F64  # The worth of one tread.
+    slowing: F64  # The share by which the last tread before it slows is worth more.
+    main: F64  # Multiplies the worth of a main battery, which goes by its attack and range.
+    secondary: F64  # Multiplies the worth of a secondary battery.
+    spray: F64  # Multiplies the worth of an antipersonnel gun, to a side that is all infantry.
+    missile: F64  # Multiplies the worth of a missile or a rack.
+    outranged: F64  # The share of its worth that a battery keeps if it can catch nobody.
+    threat: F64  # Multiplies the threat of its fire, from wherever it could go.
+    heading: F64  # Multiplies a second threat, from where it would be if it drove straight on.
+    missile_threat: F64  # Multiplies both threats for its missiles.
+    ram_threat: F64  # The points of attack that the threat of a ram counts as.
 
 
 @record
 class VersusWeights(Record):
-    run: Versus  # one that is making for what the side guards
-    fight: Versus
-    guns_by: Race
-    missiles_by: Race
-    treads_by: Race
-    intercept: F64  # how far ahead of it a guard aims; 1 is where they would meet
+    """The weights against enemy Ogres."""
+
+    run: EnemyOgreWeights  # These apply if it is making for what the side guards.
+    fight: EnemyOgreWeights  # These apply at any other time.
+    guns_by: RaceModifiers
+    missiles_by: RaceModifiers
+    treads_by: RaceModifiers
+    intercept: F64  # How far ahead of it a guard aims. At 1 it aims where they would meet.
 
 
 @record
-class Siege(Record):
-    """Where the goal is a building. A command post falls to any shot, but this takes guns."""
+class SiegeWeights(Record):
+    """The weights for Ogres where the goal is a building, which takes more than one shot."""
 
     ogre: OgreWeights
     versus: VersusWeights
@@ -186,121 +200,130 @@ class Siege(Record):
 
 @record
 class SupportWeights(Record):
-    """For the ground units and rules of the Advanced GEV Rules."""
+    """The weights for the ground units and rules of the Advanced GEV Rules."""
 
-    tank_missile: F64  # the worth of keeping a vehicle's missile
-    supply_run: F64  # the hexes that a unit with a gun goes for a new missile
-    tow_margin: F64  # the hexes inside its range at which a gun is unhooked
-    blind_fire: F64  # the share of its worth that a shot keeps if nobody is known to see the target
-    spotting: F64  # the worth of each enemy that a post can direct fire on
-    high_ground: F64  # share of its worth that a counter near the enemy pays for each step up
-    smoke: F64  # the least expected loss that a smoke round is spent on
+    tank_missile: F64  # The worth of keeping a vehicle's missile.
+    supply_run: F64  # The most hexes that a unit with a gun goes for a new missile.
+    tow_margin: F64  # A towed gun is unhooked with its target this many hexes inside its range.
+    blind_fire: F64  # The share of its worth that a shot keeps if nobody sees the target.
+    spotting: F64  # The worth of each enemy that a post can direct fire on.
+    high_ground: F64  # The share of its worth that a counter pays for each step of height.
+    smoke: F64  # The least expected loss that a smoke round is spent to prevent.
 
 
 @record
 class AirWeights(Record):
-    caution: F64  # how heavily an aircraft counts its expected losses
-    chase: F64  # share of its worth that it pays for each hex nearer its quarry
-    pull: F64  # and nearer to where its passengers are going, or waiting
-    long_flight: F64  # the hexes from the objective beyond which a counter boards
-    drop_zone: F64  # and within which it is set down
-    clearance: F64  # the hexes that a landing keeps from any enemy
+    """The weights for aircraft."""
+
+    caution: F64  # Multiplies the losses that an aircraft expects.
+    chase: F64  # The share of its worth that it pays for each hex nearer its target.
+    pull: F64  # The share that it pays for each hex nearer its passengers, or where they are going.
+    long_flight: F64  # A counter boards if it is more than so many hexes from the objective.
+    drop_zone: F64  # Passengers are set down within so many hexes of the objective.
+    clearance: F64  # The hexes that a landing keeps from any enemy.
 
 
 @record
 class WarWeights(Record):
-    """For a side with factories."""
+    """The weights for a side with factories."""
 
-    factories: F64  # it founds no more than so many
-    founder_caution: F64  # the MP that a founder gives to avoid each point of enemy strength
-    attack_turn: F64  # the army sets out in this turn
-    attack_odds: F64  # or sooner, at these odds
-    hold_odds: F64  # and stays at home while the odds are under these
-    march: F64  # share of its worth that a counter pays for each MP toward its task
-    ogre_march: F64  # the same for an Ogre, in worth
-    guarded: F64  # the MP that the army gives to avoid each point of strength about a factory
-    raid: F64  # hover units raid a factory with less strength about it than this
-    defend: F64  # the MP from which a counter turns back to a factory in danger
-    defend_odds: F64  # until the side has these odds there
-    raze: F64  # the worth of an enemy's factory
-    garrison: F64  # of standing in one's own, with the enemy near
-    mix: Annotated[Row[F64], Branch.FIXED]  # the shares of what it builds
-    large: F64  # multiplies that for a unit that takes more than a turn
-    ogres: F64  # the chance that a safe factory starts on an Ogre
-    ogre_turns: F64  # the longest that it will wait for one
-    safe: F64  # the hexes from any enemy at which a factory is safe
-    retire: F64  # the share of its strength that an Ogre loses before it goes for repair
-    repair_trip: F64  # times that share, the hexes that it goes for it
-    dig_in: F64  # the enemies that digging in must bring into range
-    resign: F64  # the odds, factories included, below which it gives up
+    factories: F64  # The most factories that it founds.
+    founder_caution: F64  # The MP that a founder gives up to avoid each point of enemy strength.
+    attack_turn: F64  # The turn in which the army sets out.
+    attack_odds: F64  # The odds at which it sets out sooner.
+    hold_odds: F64  # The odds below which it stays at home.
+    march: F64  # The share of its worth that a counter pays for each MP toward its task.
+    ogre_march: F64  # The worth that an Ogre pays for each MP toward its task.
+    guarded: F64  # The MP that the army gives up to avoid each point of strength about a factory.
+    raid: F64  # A counter raids a factory whose guards are stronger by less than this.
+    defend: F64  # A counter turns back to a factory in danger from up to so many hexes away.
+    defend_odds: F64  # The odds at a factory at which it needs no more help.
+    raze: F64  # The worth of razing an enemy's factory, or of founding one.
+    garrison: F64  # The worth of standing in one of its own factories, with the enemy near.
+    mix: Annotated[Row[F64], Branch.FIXED]  # Each branch's share of what it builds.
+    large: F64  # Multiplies the chance of building a unit that takes more than a turn.
+    ogres: F64  # The chance that a safe factory starts on an Ogre.
+    ogre_turns: F64  # The most turns that it will wait for an Ogre.
+    safe: F64  # The hexes from any enemy at which a factory is safe.
+    retire: F64  # The share of its treads or guns that an Ogre loses before it goes for repair.
+    repair_trip: F64  # An Ogre goes this many hexes for repair, times the share that it has lost.
+    dig_in: F64  # How many enemies digging in must bring into range.
+    resign: F64  # The odds, factories included, below which it resigns.
 
 
 @record
 class Weights(Record):
-    # The dials. Each multiplies a family of the other weights, and is 1 as shipped.
-    caution: F64  # fear of fire and of overruns
-    haste: F64  # every pull toward a goal or an enemy
-    thrift: F64  # the worth of keeping a missile
-    disarming: F64  # the worth of an enemy Ogre's weapons, against its treads
-    huddle: F64  # the wish to keep together
+    """All of `tactical`'s weights."""
 
-    variety: F64  # the doublings by which its caution and haste may differ from game to game
-    damage: F64  # the worth of a tenth of a building that is to be destroyed
-    prize: F64  # and of any other such unit
-    reserve: F64  # missiles to keep for that building, as a multiple of those that it takes
-    spillover: F64  # how heavily it counts, on friend and enemy
-    route_cover: F64  # how much shorter a hex seems to assault infantry for each step of cover
-    entry_avoid: F64  # the MP that it gives to enter away from all the enemy
-    entry_variety: F64  # the MP by which chance may favour an entry hex
-    reload: F64  # the gain from reloading, as a multiple of the worth of a missile
-    reload_in_range: F64  # the same, as a multiple of the next shot at the objective
-    resupply: F64  # the share of a reload's gain that draws a group to a pack
-    escort: F64  # the same, for a team that is still loaded
-    beside_pack: F64  # the share of its worth that a missile keeps with a pack at hand
-    carry: F64  # the share of a missile's worth gained for each one carried along
-    pick_up: F64  # multiplies that for a pack on the ground, when no enemy is near
-    pack: F64  # the share of their worth that the missiles in a pack keep
-    holding: F64  # share of its worth that a counter pays to be in the region to hold
-    deadline: F64  # and for each MP toward it, when time is short and few are there
-    hazard: F64  # share of its worth that a vehicle pays to avoid a hazard roll
-    give_up: F64  # the odds below which it leaves the map, if that makes a smaller defeat
-    quit_ahead: F64  # the same, if leaving makes a win or a draw
-    pursue: F64  # the odds above which it stays to fight for a greater win
-    cargo_caution: F64  # the least caution of a loaded vehicle
-    hiding: F64  # share of its worth that a counter pays to stay face down
-    cruise_missile: F64  # the least that a launch must gain
-    charge: F64  # the least worth of an escorted unit
-    hold_back: F64  # the odds from which a convoy waits off the map while its escort fights
-    all_clear: F64  # and those from which it sets out
-    readiness: F64  # multiplies the strength of an option that sets up on the map
-    head_start: F64  # the turns by which fast units may reach land before the landing craft
-    dispersal: F64  # the hexes of progress that a craft under the guns gives to avoid a stackmate
-    escorted: Manner  # the charges of a convoy
+    # The first five are the dials. Each multiplies a family of other weights, and is 1 as shipped.
+    caution: F64  # Multiplies the fear of fire and of overruns.
+    haste: F64  # Multiplies every pull toward a goal or an enemy.
+    thrift: F64  # Multiplies the worth of keeping a missile.
+    disarming: F64  # Multiplies the worth of an enemy Ogre's weapons, against its treads.
+    huddle: F64  # Multiplies the wish to keep together.
+
+    variety: F64  # The doublings by which its caution and haste may differ from game to game.
+    damage: F64  # The worth of a tenth of a building that is to be destroyed.
+    prize: F64  # The worth of any other unit that is to be destroyed or guarded.
+    reserve: F64  # The missiles to keep for such a building, as a multiple of those that it takes.
+    spillover: F64  # Multiplies the expected effect of spillover, on friend and enemy.
+    route_cover: F64  # How much shorter a hex seems to assault infantry for each step of cover.
+    entry_avoid: F64  # The MP that the side gives up to enter far from all the enemy.
+    entry_variety: F64  # The MP by which chance may favour one entry hex.
+    reload: F64  # The gain from reloading, as a multiple of the worth of a missile.
+    reload_in_range: F64  # That gain with the objective in range, as a multiple of a shot at it.
+    resupply: F64  # The share of a reload's gain that draws an empty launcher to a pack.
+    escort: F64  # The share of a reload's gain that draws a loaded launcher to a pack.
+    beside_pack: F64  # The share of its worth that a missile keeps with a pack at hand.
+    carry: F64  # The share of a missile's worth that is gained for each one carried in a pack.
+    pick_up: F64  # Multiplies that gain for a pack on the ground, when no enemy is near.
+    pack: F64  # The share of their worth that the missiles in a pack keep.
+    holding: F64  # The share of its worth that a counter pays to be in the region to hold.
+    deadline: F64  # The share that it pays for each MP toward it, if time is short and few hold it.
+    hazard: F64  # The share of its worth that a vehicle pays to avoid a hazard roll.
+    give_up: F64  # The odds below which the side leaves the map, if that makes a smaller defeat.
+    quit_ahead: F64  # The odds below which it leaves, if that makes a win.
+    pursue: F64  # The odds above which it stays to fight for a greater win.
+    cargo_caution: F64  # The least caution of a loaded vehicle.
+    hiding: F64  # The share of its worth that a counter pays to stay face down.
+    cruise_missile: F64  # The least that launching a cruise missile must gain.
+    charge: F64  # The least worth of an escorted unit.
+    hold_back: F64  # The odds from which a convoy waits off the map while its escort fights.
+    all_clear: F64  # The odds from which the convoy no longer waits.
+    readiness: F64  # Multiplies the strength of an option that sets up on the map.
+    head_start: F64  # The turns by which fast units may reach land before the landing craft.
+    dispersal: F64  # The hexes that a landing craft under fire gives up to avoid a stackmate.
+    escorted: MoveWeights  # These are for the escorted units of a convoy.
     ogre: OgreWeights
     versus: VersusWeights
-    siege: Siege
+    siege: SiegeWeights
     support: SupportWeights
     air: AirWeights
     war: WarWeights
-    stances: Annotated[Row[Stance], len(STANCES)]
-    set_up: Annotated[Row[SetUp], len(SET_UPS)]
+    stances: Annotated[Row[StanceWeights], len(Stance)]
+    set_up: Annotated[Row[SetUpWeights], len(SetUpPlan)]
 
 
 weights_of = overlay(Weights)
-
-_LABELS = {"stances": STANCES, "set_up": SET_UPS}
-_UNSPOKEN = ("stances", "manners", "sites")  # rows whose labels are name enough
+_INDEXES: dict[str, type[Code]] = {"stances": Stance, "set_up": SetUpPlan}  # Others go by branch.
+_UNNAMED_ROWS = ("stances", "branches")  # The label of an entry is name enough.
 
 
 def _names(layout: Any, prefix: str) -> Iterator[str]:
+    """The name of each weight in a record, in the order of its fields."""
     for field, hint in layout.__annotations__.items():
-        inner, paths = hint, [field]
+        inner = hint
+        paths = [field]
         if typing.get_origin(hint) is Annotated and hint != F64:
             row, length = typing.get_args(hint)
-            labels, (inner,) = _LABELS.get(field, BRANCHES)[:length], typing.get_args(row)
-            paths = [label if field in _UNSPOKEN else f"{field}.{label}" for label in labels]
+            (inner,) = typing.get_args(row)
+            labels = [code.name.lower() for code in _INDEXES.get(field, Branch)][:length]
+            paths = labels if field in _UNNAMED_ROWS else [f"{field}.{label}" for label in labels]
         for path in paths:
-            yield from [prefix + path] if inner == F64 else _names(inner, f"{prefix}{path}.")
+            if inner == F64:
+                yield prefix + path
+            else:
+                yield from _names(inner, f"{prefix}{path}.")
 
 
 def load_weights() -> dict[str, float]:
