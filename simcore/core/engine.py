@@ -49,6 +49,7 @@ class GameRecord:
     level: int
     ending: Ending
     turns: int
+    opening: dict[str, dict[str, Any]]  # each unit before set-up, if the log has changes
 
 
 def seat(
@@ -87,8 +88,8 @@ class Engine(abc.ABC):
         """Play these games, and write their rows."""
 
     @abc.abstractmethod
-    def narrate(self, seed: int, index: int) -> GameRecord:
-        """Play one game with its log on."""
+    def narrate(self, seed: int, index: int, changes: bool = False) -> GameRecord:
+        """Play one game with its log on. With `changes`, each event says what it changed."""
 
     def _blame(self, frame: Any, cause: str) -> str:
         """Name the policy at fault and the game, before a cause."""

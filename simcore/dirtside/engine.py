@@ -42,18 +42,21 @@ class DirtsideEngine(Engine):
         with self.refereeing(frame):
             play_games(self.setup, frame, buffer, seed, first, games)
 
-    def narrate(self, seed: int, index: int) -> GameRecord:
+    def narrate(self, seed: int, index: int, changes: bool = False) -> GameRecord:
         frame = self.new_frame()
         reader = LogReader(self.case)
         log = []
         new_game(self.setup, frame, seed, index)
         frame.log.on = True
+        if changes:
+            reader.record_changes(frame)
         while frame.game.step != Step.OVER:
             frame.log.count = 0
             with self.refereeing(frame):
                 advance(self.setup, frame)
             log += reader.go(frame)
-        return GameRecord(log, judge(self.setup, frame), Ending(frame.game.ending), frame.game.turn)
+        level, ending = judge(self.setup, frame), Ending(frame.game.ending)
+        return GameRecord(log, level, ending, frame.game.turn, reader.opening)
 
     def _refused(self, frame: SimState) -> str:
         """The last answer of the side at fault, in words."""

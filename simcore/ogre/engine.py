@@ -92,18 +92,21 @@ class OgreEngine(Engine):
                 f"{refused_order(LogReader(self.case), rollout)}: {REASONS[Fault(rollout.fault)]}"
             ) from None
 
-    def narrate(self, seed: int, index: int) -> GameRecord:
+    def narrate(self, seed: int, index: int, changes: bool = False) -> GameRecord:
         frame = self.new_frame()
         reader = LogReader(self.case)
         log = []
         new_game(self.setup, frame, seed, index)
         frame.log.on = True
+        if changes:
+            reader.record_changes(self.setup, frame)
         while frame.game.step != Step.OVER:
             frame.log.count = 0
             with self.refereeing(frame):
                 advance(self.setup, frame)
             log += reader.step(frame)
-        return GameRecord(log, judge(self.setup, frame), Ending(frame.game.ending), frame.game.turn)
+        level, ending = judge(self.setup, frame), Ending(frame.game.ending)
+        return GameRecord(log, level, ending, frame.game.turn, reader.opening)
 
     @contextlib.contextmanager
     def refereeing(self, frame: SimState) -> Iterator[None]:

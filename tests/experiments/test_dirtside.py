@@ -7,7 +7,7 @@ import pytest
 
 import experiments as ex
 import policies
-from experiments.core.replays.timeline import final_position
+from simcore.core.log.position import Position
 from simcore.dirtside.rule_set import RECONSTRUCTED
 from tests.cases import FOLDER
 
@@ -145,7 +145,7 @@ def test_the_page_shows_markers_blasts_and_the_tread_track(visit):
     page, names = visit(replay.to_html()), [event["event"] for event in replay.log]
     launched = next(k for k, e in enumerate(replay.log, 1) if e["event"] == "missile" and e["real"])
     page.locator("#slider").fill(str(launched))
-    _, ground = final_position(replay.scene, replay.log[:launched])
+    ground = Position(replay.scene, replay.log[:launched])
     markers = [is_real for state in ground.hexes.values() for _, is_real in state.markers]
     assert page.locator("#map circle.marker").count() == len(markers) >= 5
     assert page.locator("#map circle.marker.real").count() == sum(markers)

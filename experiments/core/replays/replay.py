@@ -13,7 +13,6 @@ import pandas as pd
 
 from experiments.core.disk.pages import write_page
 from experiments.core.replays.key import key_of
-from experiments.core.replays.timeline import final_position
 from experiments.core.results import wording
 from experiments.core.results.notes import case_notes
 from experiments.core.results.run import Run
@@ -21,6 +20,7 @@ from simcore.core.case import Case
 from simcore.core.engine import Engine
 from simcore.core.journal import LogEvent
 from simcore.core.log.narration import narrate
+from simcore.core.log.position import Position
 from simcore.core.log.scene import built_units, describe_scene
 
 if TYPE_CHECKING:
@@ -86,11 +86,10 @@ class Replay:
     @property
     def units(self) -> pd.DataFrame:
         """Each unit's side, and how it ended the game."""
-        forces, _ = final_position(self.scene, self.log)
         rows = {
             name: {"side": self.scene["units"][name]["side"]} | dataclasses.asdict(unit)
-            for name, unit in forces.units.items()
-            if forces.category(name) != "marker"
+            for name, unit in Position(self.scene, self.log).units.items()
+            if self.scene["kinds"][unit.kind]["category"] != "marker"
         }
         columns = ["side", "kind", "status", "hex", "disabled", "stuck", "stock"]
         return pd.DataFrame(rows.values(), pd.Index(rows, name="unit"), columns)
@@ -156,7 +155,7 @@ def tell(engine: Engine, seed: int, game: int, picked: str | None, run: Run | No
 
     `picked` says why this game was chosen. `run` is the stored run that it belongs to, if any.
     """
-    case, story = engine.case, engine.narrate(seed, game)
+    case, story = engine.case, engine.narrate(seed, game, changes=True)
     changes = [note for note in run.notes if note.startswith("Changed by")] if run else []
     level, scene = case.scenario.victory[story.level].name, describe_scene(case)
     if run is not None and run.record.played_for:
@@ -172,6 +171,6 @@ def tell(engine: Engine, seed: int, game: int, picked: str | None, run: Run | No
         ending=story.ending.name.lower(),
         turns=story.turns,
         notes=changes + case_notes(case),
-        scene=scene | {"units": scene["units"] | built_units(story.log)},
+        scene=scene | {"units": scene["units"] | built_units(story.log), "opening": story.opening},
         log=[event | {"text": case.rule_set.describe_event(event)} for event in story.log],
     )

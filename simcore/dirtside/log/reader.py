@@ -1,10 +1,13 @@
-"""Reads a game's log as dicts of plain values. docs/reference/dirtside.md lists the events."""
+"""Reads Dirtside's log as events: dicts of plain values, which the manual lists."""
 
 from typing import Any
 
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.core.journal import MAX_LOG, Entry, LogEvent
+from simcore.core.log.causes import LOSSES, CauseTracker
+from simcore.core.log.changes import ChangeRecorder, Fields
 from simcore.core.log.roster import Roster
+from simcore.dirtside.log.position import DirtsidePositionReader
 from simcore.dirtside.rules.attacks import BLAST, INNER_ZONE, MIDDLE_ZONE, OUTER_ZONE
 from simcore.dirtside.scenario.case import DirtsideCase
 from simcore.dirtside.state.codes import Note, Outcome, Part, Role, Sheaf
@@ -12,9 +15,11 @@ from simcore.dirtside.state.frame import SimState
 from simcore.dirtside.state.setup import INCHES
 from simcore.jit import Code
 
-# As the board game's logs have them, for the marks that the two share.
+# Results are given as the board game has them, so that the replay can mark both alike.
 _RESULTS = {Outcome.TIE: "D", Outcome.DAMAGE: "X"}
 _PLAIN = (Note.DISABLED, Note.IMMOBILIZED, Note.FLUSHED)
+# A loss goes to the last attack or strike before it. Any other manner of attack is direct fire.
+_CAUSE_KINDS = {"ram": "ram", "area": "strike"}
 
 
 def _word(code: Code) -> str:
@@ -22,32 +27,65 @@ def _word(code: Code) -> str:
 
 
 class LogReader:
-    """Each note has a method, which gives the keys of its event, or None if it makes none."""
+    """Reads one game's log, a go at a time.
+
+    Each note has a method of its name, which gives the keys of its event, or None if it makes none.
+    """
 
     def __init__(self, case: DirtsideCase) -> None:
-        self.case, self.names = case, Roster(case).names
-        self.sides, self.kinds = list(case.scenario.sides), [piece.kind for piece in case.pieces]
+        roster = Roster(case)
+        self.case = case
+        self.names = roster.names
+        self.kinds = roster.kinds
+        self.sides = list(case.scenario.sides)
+        self.opening: dict[str, Fields] = {}
+        self._causes = CauseTracker(roster)
+        self._changes: ChangeRecorder | None = None
         self._when: LogEvent = {"turn": 0, "side": None, "step": "set-up"}
-        self._goes, self._hexes = 0, dict[int, int]()
+        self._goes = 0  # of both sides, in this turn
+        self._hexes: dict[int, int] = {}  # by unit
         self._open: LogEvent = {}  # what the notes so far have said of the next event
         self._markers: list[tuple[str | None, bool]] = []
         self._flying: dict[int, list[LogEvent]] = {}  # by source
 
+    def record_changes(self, sim: SimState) -> None:
+        """Have the events of a new game carry their changes, and fill `opening`."""
+        self._changes = ChangeRecorder(sim.log, DirtsidePositionReader(self.case, sim), self.names)
+        self.opening = self._changes.opening
+
     def go(self, frame: SimState) -> list[LogEvent]:
+        """The events of the go, or the set-up, that has just been played."""
         if frame.log.count > MAX_LOG:
             raise OverflowError(f"a go has over {MAX_LOG:,} entries in its log")
-        events: list[LogEvent] = []
-        for entry in (frame.log.entries[k] for k in range(frame.log.count)):
+        events: dict[int, LogEvent] = {}  # by the number of the last entry of each
+        for number in range(frame.log.count):
+            entry = frame.log.entries[number]
             note = Note(entry.note)
             if (keys := self._read(note, entry)) is None:
                 continue
             event = self._when | {"event": note.name.lower()} | keys
-            last = events[-1] if events else {}
+            last = next(reversed(events.values()), {})
             if event["event"] == last.get("event") == "moved" and event["units"] == last["units"]:
                 last["path"] += event["path"]
-            else:
-                events.append(event)
-        return _tidied(events)
+                event = events.popitem()[1]
+            events[number] = event
+        events = _tidied(events)
+        for number, event in events.items():
+            if self._changes:
+                self._changes.assign(number, event)
+            self._follow_cause(event)
+        if self._changes:
+            self._changes.end_step()
+        return list(events.values())
+
+    def _follow_cause(self, event: LogEvent) -> None:
+        """Take an event as the action behind what follows, or give a loss its cause."""
+        if event["event"] == "attack":
+            self._causes.begin(_CAUSE_KINDS.get(event["manner"], "attack"), event)
+        elif event["event"] in ("missile", "strike"):
+            self._causes.begin("strike", event)
+        elif event["event"] in LOSSES:
+            self._causes.attribute(event)
 
     def _read(self, note: Note, entry: Entry) -> LogEvent | None:
         if note in _PLAIN:
@@ -86,7 +124,7 @@ class LogReader:
         return {"units": [self.names[entry.unit]], **place}
 
     def _go(self, entry: Entry) -> None:
-        self._goes = self._goes * (entry.amount == self._when["turn"]) + 1
+        self._goes = self._goes + 1 if entry.amount == self._when["turn"] else 1
         step = f"go {(self._goes + 1) // 2}"
         self._when = {"turn": entry.amount, "side": self.sides[entry.unit], "step": step}
 
@@ -131,14 +169,14 @@ class LogReader:
         die = {"sides": entry.part, "face": entry.amount}
         self._open.setdefault("dice", {})[_word(Role(entry.subject))] = die
 
-    def _closed(self) -> LogEvent:
+    def _take_open_keys(self) -> LogEvent:
         keys, self._open = self._open, {}
         return keys
 
     def _outcome(self, entry: Entry) -> LogEvent:
         outcome = Outcome(entry.amount)
         words = {"outcome": _word(outcome), "result": _RESULTS.get(outcome, "no effect")}
-        return self._closed() | words
+        return self._take_open_keys() | words
 
     def _wasted(self, entry: Entry) -> LogEvent:
         return self._unit(entry) | self._aim(entry) | {"weapon": _word(Part(entry.amount))}
@@ -176,11 +214,11 @@ class LogReader:
 
     def _launched(self, entry: Entry) -> LogEvent:
         how = {"shots": [self._shot(entry.unit, entry.part)], "counter_battery": bool(entry.amount)}
-        return self._closed() | how | {"event": "missile"}
+        return self._take_open_keys() | how | {"event": "missile"}
 
     def _called(self, entry: Entry) -> LogEvent:
         observer = {"observer": self.names[entry.subject], "from": self._where(entry.subject)}
-        return self._closed() | observer | {"left": entry.amount}
+        return self._take_open_keys() | observer | {"left": entry.amount}
 
     def _arrived(self, entry: Entry) -> LogEvent:
         return self._flying[entry.unit].pop(0)
@@ -198,16 +236,19 @@ class LogReader:
 
     def _zad(self, entry: Entry) -> LogEvent:
         lock = {"hex": self._flying[entry.subject][0]["hex"], "hit": bool(entry.amount)}
-        return self._closed() | self._unit(entry) | self._aim(entry) | lock
+        return self._take_open_keys() | self._unit(entry) | self._aim(entry) | lock
 
 
-def _tidied(events: list[LogEvent]) -> list[LogEvent]:
-    """The first `activated` of a go names the whole platoon. Held fire needs a shot to follow."""
-    kept: list[LogEvent] = []
-    for event, following in zip(events, [*events[1:], {}], strict=False):
-        platoon = next((each for each in kept if each["event"] == "activated"), None)
+def _tidied(events: dict[int, LogEvent]) -> dict[int, LogEvent]:
+    """A go's events, with one `activated` for its platoon, and `held_fire` only before a shot."""
+    kept: dict[int, LogEvent] = {}
+    platoon: LogEvent = {}
+    later = [*list(events.values())[1:], {}]
+    for (number, event), following in zip(events.items(), later, strict=False):
         if event["event"] == "activated" and platoon:
             platoon["units"] += event["units"]
         elif event["event"] != "held_fire" or following.get("shots"):
-            kept.append(event)
+            kept[number] = event
+            if event["event"] == "activated":
+                platoon = event
     return kept

@@ -1,7 +1,7 @@
 """Counts events, and writes the log when it is on."""
 
 from simcore.core.dice import roll_die
-from simcore.core.journal import MAX_LOG
+from simcore.core.journal import next_entry
 from simcore.dirtside.state.codes import Note
 from simcore.dirtside.state.frame import SimState
 from simcore.dirtside.state.game import Game
@@ -20,13 +20,12 @@ def note_in_full(
 ) -> None:
     """Write an entry with all its fields, if the log is on."""
     if frame.log.on:
-        entry = frame.log.entries[min(frame.log.count, MAX_LOG - 1)]
+        entry = next_entry(frame.log)
         entry.note = what
         entry.unit = unit
         entry.subject = subject
         entry.part = part
         entry.amount = amount
-        frame.log.count += 1
 
 
 @kernel

@@ -103,11 +103,12 @@ def _enter(setup: Setup, frame: SimState, index: int, there: int, step: int) -> 
     game = frame.game
     unit = frame.game.units[index]
     load = game.sides[unit.side].load
-    note_in_full(frame, Note.STEP, index, there, 0, unit.hex)
-    load[unit.hex] -= 1
+    here = unit.hex
+    load[here] -= 1
     load[there] += 1
     unit.hex = there
     unit.dug_in = False
+    note_in_full(frame, Note.STEP, index, there, 0, here)
     if game.sides[1 - unit.side].load[there] > 0:
         _run_over(setup, frame, index)
     if step >= BOGS and unit.alive:

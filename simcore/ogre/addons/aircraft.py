@@ -277,12 +277,14 @@ def _fly(setup: Setup, sim: SimState, order: Order) -> None:
     unit = game.units[index]
     if unit.hex == NOWHERE:
         game.last_action = game.turn
-    note_path(sim, order)
-    note(sim, _FLEW, index, unit.hex, order.part)
-    note_roll(sim, 0, 0, unit.altitude == Altitude.GROUND and unit.hex != NOWHERE)
+    start = unit.hex
+    takes_off = unit.altitude == Altitude.GROUND and start != NOWHERE
     game.sides[unit.side].events[Event.AIRCRAFT_MOVES] += order.steps > 0
     unit.moved = unit.pace.started = True
     _place_aircraft(setup, game, index, at, order.part)
+    note_path(sim, order)
+    note(sim, _FLEW, index, start, order.part)
+    note_roll(sim, 0, 0, takes_off)
     if order.verb == Verb.TOUCH_DOWN:
         _place_aircraft(setup, game, index, at, Altitude.GROUND)
         count_event(game, unit.side, Event.AIRCRAFT_LANDINGS)

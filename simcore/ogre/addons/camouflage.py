@@ -170,8 +170,9 @@ def _reveal(setup: Setup, sim: SimState, marker: int) -> None:
         note_squads(sim, counter)
     if game.step != Step.OVER:
         count_event(game, unit.side, Event.DUMMIES_EXPOSED if counter == NOBODY else Event.REVEALS)
-    note(sim, _REVEALED, marker, unit.hex, 0)
+    at = unit.hex
     remove_from_play(setup, sim, marker, Status.USED_UP)
+    note(sim, _REVEALED, marker, at, 0)
 
 
 @kernel

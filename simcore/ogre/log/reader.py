@@ -1,4 +1,4 @@
-"""Reads a game's log as dicts of plain values. docs/reference/log.md lists the events and keys."""
+"""Reads the board game's log as events: dicts of plain values, which the manual lists."""
 
 import inspect
 from collections import defaultdict
@@ -9,8 +9,11 @@ import numpy as np
 
 from simcore.constants.limits import NOBODY
 from simcore.core.journal import MAX_LOG, Entry, LogEvent
+from simcore.core.log.causes import LOSSES, CauseTracker, cause_of
+from simcore.core.log.changes import ChangeRecorder, Fields
 from simcore.core.log.roster import Roster
 from simcore.jit import Code
+from simcore.ogre.log.position import OgrePositionReader
 from simcore.ogre.rules.odds import HALVES, ODDS, odds_column
 from simcore.ogre.scenario.case import OgreCase
 from simcore.ogre.scenario.unit_types import UnitType
@@ -25,7 +28,8 @@ from simcore.ogre.state.codes import (
     Weapon,
     Works,
 )
-from simcore.ogre.state.log import FIELDS, NAMES, Note
+from simcore.ogre.state.log import FIELDS, LINES, NAMES, Note
+from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import SimState
 
 WEAPON_NAMES = (
@@ -43,12 +47,22 @@ WEAPON_NAMES = (
 )
 RESULTS = ("no effect", "D", "X")
 
-_column = inspect.unwrap(odds_column)  # as plain Python, which needs no compile
+# A loss goes to the last action before it. Every event is an action, unless its line is indented
+# as a consequence, or it is one of these, which can come between an action and its losses.
+_INCIDENTAL = {"blast", "dismounted", "dropped", "identified", "interception", "revealed"}
+# A cause goes by the name of its action's event, except for these, and any that has `shots`.
+_CAUSE_KINDS = {
+    **dict.fromkeys(("launched", "bombardment", "tube_fired", "detonated"), "cruise_missile"),
+    "mine_planted": "anti_ogre_mine",
+    "work": "engineers",
+}
+
+_column = inspect.unwrap(odds_column)  # As plain Python it needs no compile.
 _LAYOUT = np.dtype(cast(Any, Entry))
 
 
 class _Entry(NamedTuple):
-    """An `Entry`, read out of the frame in bulk."""
+    """An `Entry` as a tuple, which can be read out of the log in bulk."""
 
     note: int
     unit: int
@@ -65,8 +79,12 @@ def _word(code: Code) -> str:
     return code.name.lower().replace("_", " ")
 
 
+def _strength(halves: int) -> float:
+    return halves / HALVES if halves % HALVES else halves // HALVES
+
+
 def _readers(case: OgreCase, names: list[str]) -> dict[str, Callable[[int], Any]]:
-    """The ways to take a number, by the names that `FIELDS` uses."""
+    """The functions that turn an entry's number into a value, by the names in `FIELDS`."""
     grid = case.board.grid
     return {
         "": int,
@@ -78,7 +96,7 @@ def _readers(case: OgreCase, names: list[str]) -> dict[str, Callable[[int], Any]
         "kind": list(case.units).__getitem__,
         "terrain": list(case.board.chart.terrain).__getitem__,
         "detachment": [part.name or None for part in case.detachments].__getitem__,
-        "halves": lambda halves: halves / HALVES if halves % HALVES else halves // HALVES,
+        "halves": _strength,
         "weapon": WEAPON_NAMES.__getitem__,
         "odds": ODDS.__getitem__,
         "result": RESULTS.__getitem__,
@@ -92,10 +110,14 @@ def _readers(case: OgreCase, names: list[str]) -> dict[str, Callable[[int], Any]
 
 
 class LogReader:
-    """Reads one step at a time. Movers, hexes, shooters and dice come before their note."""
+    """Reads one game's log, a step at a time.
+
+    An event's movers, hexes, shooters and dice each have an entry, just before its own.
+    """
 
     def __init__(self, case: OgreCase) -> None:
-        self.case, self.roster = case, Roster(case)
+        self.case = case
+        self.roster = Roster(case)
         self.names = self.roster.names
         readers = _readers(case, self.names)
         self.hex: Callable[[int], str | None] = readers["hex"]
@@ -103,40 +125,57 @@ class LogReader:
         secret = {(part.side, part.name) for part in case.detachments if part.table.secret}
         self._secret = {name for name, p in pieces.items() if (p.side, p.detachment) in secret}
         self._gathered: defaultdict[str, list[Any]] = defaultdict(list)
-        self._plans = {
-            note: [(key, *self._plan(reading, readers)) for key, reading in FIELDS[name].items()]
+        self._actions = {n for n in FIELDS if not LINES.get(n, " ").startswith(" ")} - _INCIDENTAL
+        self._causes = CauseTracker(self.roster)
+        self._advancing: str | None = None
+        self._changes: ChangeRecorder | None = None
+        self.opening: dict[str, Fields] = {}
+        self._keys = {
+            note: [
+                (key, *self._key_reader(reading, readers)) for key, reading in FIELDS[name].items()
+            ]
             for note, name in NAMES.items()
         }
+
+    def record_changes(self, setup: Setup, sim: SimState) -> None:
+        """Have the events of a new game carry their changes, and fill `opening`."""
+        position = OgrePositionReader(self.case, setup, sim)
+        self._changes = ChangeRecorder(sim.log, position, self.names)
+        self.opening = self._changes.opening
 
     def _type_of(self, index: int) -> UnitType:
         return self.case.units[self.roster.kinds[index]]
 
-    def _plan(
+    def _key_reader(
         self, reading: str, readers: dict[str, Callable[[int], Any]]
     ) -> tuple[int, Callable[[int], Any]]:
-        """`reading` is a field of the entry, then how to take it, as in "subject:hex"."""
+        """The field of an entry and its reader, for a `reading` such as "subject:hex"."""
         field, _, how = reading.partition(":")
         if field == "list":
             return 0, lambda _: self._gathered.pop(how, [])
         return _Entry._fields.index(field), readers[how]
 
     def unit(self, index: int) -> str:
+        """The name of a unit, for any number that a policy might give."""
         return self.names[index] if 0 <= index < len(self.names) else f"unit {index}"
 
     def _gather(self, entry: _Entry) -> None:
+        """Keep an entry that makes no event, for the event that follows."""
         if entry.note == Note.MOVER:
             self._gathered["units"].append(self.names[entry.unit])
         elif entry.note == Note.HEX:
             self._gathered["path"].append(self.hex(entry.subject))
         elif entry.note == Note.NEW_UNIT:
             kind = list(self.case.units)[entry.amount]
-            self._gathered["units"].append(self.roster.enrol(entry.unit, kind))
+            self._gathered["units"].append(self.roster.add_built(entry.unit, kind))
         elif entry.note == Note.DIE:
             self._gathered["dice"].append(entry.amount)
+        elif entry.note == Note.ADVANCE:
+            self._advancing = self.case.sides[entry.subject].name
         else:
             shot = {"unit": self.names[entry.unit], "weapon": WEAPON_NAMES[entry.part]}
             where = {"hex": self.hex(entry.subject), "shot_down": bool(entry.amount)}
-            self._gathered["shots"].append(shot | where)
+            self._gathered["shots"].append(shot | where | {"strength": _strength(entry.against)})
 
     def _complete(self, event: LogEvent, entry: _Entry) -> None:
         """Add the keys that no one field gives."""
@@ -155,7 +194,8 @@ class LogReader:
         else:
             event |= self._from_case(event, entry)
         if event.get("result") == "D" and event.get("target"):
-            event |= {"ignored": True} if self._type_of(entry.unit).ignores_d else {}
+            if self._type_of(entry.unit).ignores_d:
+                event["ignored"] = True
 
     def _from_case(self, event: LogEvent, entry: _Entry) -> LogEvent:
         """The keys that only the scenario can give."""
@@ -182,22 +222,47 @@ class LogReader:
                 return {"kind": case.pieces[entry.unit].kind}
         return {}
 
+    def _follow_cause(self, event: LogEvent, entry: _Entry, before: list[LogEvent]) -> None:
+        """Take an event as the action behind what follows, or give a loss its cause."""
+        name: str = event["event"]
+        if event.get("shots"):
+            self._causes.begin("attack", event)
+        elif name in self._actions:
+            self._causes.begin(_CAUSE_KINDS.get(name, name), event)
+        if name == "captured":
+            captors = [s.name for k, s in enumerate(self.case.sides) if entry.amount >> k & 1]
+            event["cause"] = cause_of("capture", captors[0] if len(captors) == 1 else None, {})
+        elif name == "razed":
+            side = self.roster.side_of(event["unit"])
+            event["cause"] = cause_of("advance", side, {event["unit"]: None})
+        elif self._advancing:
+            event["cause"] = self._causes.advance_by(self._advancing)
+            self._advancing = None
+        elif name in LOSSES:
+            self._causes.attribute(event, bool(before) and before[-1]["event"] == "interception")
+
     def step(self, frame: SimState) -> list[LogEvent]:
-        """All that happened in the step just played."""
+        """The events of the step that has just been played."""
         if frame.log.count > MAX_LOG:
             raise OverflowError(f"one step made more than {MAX_LOG:,} log entries")
         rows = np.frombuffer(cast(Any, frame.log.entries), _LAYOUT, frame.log.count).tolist()
         start, *entries = map(_Entry._make, rows)
-        step, events = Step(start.subject), []
+        step = Step(start.subject)
+        events: list[LogEvent] = []
         side = None if step == Step.SET_UP else self.case.sides[start.unit].name
         when = {"turn": start.amount, "side": side, "step": _word(step)}
-        for entry in entries:
-            if entry.note not in self._plans:
+        for number, entry in enumerate(entries, 1):
+            if entry.note not in self._keys:
                 self._gather(entry)
                 continue
             event: LogEvent = when | {"event": NAMES[entry.note]}
-            for key, field, read in self._plans[entry.note]:
+            for key, field, read in self._keys[entry.note]:
                 event[key] = read(entry[field])
             self._complete(event, entry)
+            if self._changes:
+                self._changes.assign(number, event)
+            self._follow_cause(event, entry, events)
             events.append(event)
+        if self._changes:
+            self._changes.end_step()
         return events

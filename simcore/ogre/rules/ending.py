@@ -262,7 +262,7 @@ def capture_stuck(setup: Setup, sim: SimState) -> None:
         abandoned = mobile != 0 and mobile & ~setup.sides[unit.side].enemies == 0
         stuck = unit.stuck and unit.status == Status.ON_MAP and unit.category == Category.VEHICLE
         if stuck and abandoned:
-            note(sim, Note.CAPTURED, index, unit.hex, 0)
+            note(sim, Note.CAPTURED, index, unit.hex, mobile)
             count_event(game, unit.side, Event.CAPTURES)
             force_cargo_off(setup, sim, unit)
             remove_from_play(setup, sim, index, Status.CAPTURED)

@@ -2,7 +2,7 @@
 
 from simcore.constants.limits import NOBODY
 from simcore.core.dice import roll
-from simcore.core.journal import MAX_LOG, Entry
+from simcore.core.journal import MAX_LOG, Entry, next_entry
 from simcore.jit import kernel
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.log import Note
@@ -16,8 +16,7 @@ def count_event(game: Game, side: int, event: int) -> None:
 
 @kernel
 def _append(sim: SimState, what: int, unit: int, subject: int) -> Entry:
-    entry = sim.log.entries[min(sim.log.count, MAX_LOG - 1)]
-    sim.log.count += 1
+    entry = next_entry(sim.log)
     entry.note = what
     entry.unit = unit
     entry.subject = subject

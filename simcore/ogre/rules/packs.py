@@ -129,5 +129,6 @@ def destroy_lone_packs(setup: Setup, sim: SimState, side: int, at: int) -> None:
         following = unit.next_here
         hostile = unit.category == Category.PACK and is_enemy(setup, side, unit.side)
         if hostile and game.sides[unit.side].load[at] == 0:
+            note(sim, Note.ADVANCE, NOBODY, side, 0)
             destroy(setup, sim, other)
         other = following

@@ -2,8 +2,9 @@
 
 from simcore.constants.limits import GROUP, NOBODY, NOWHERE
 from simcore.jit import kernel, pointer
-from simcore.ogre.rules.journal import count_event, note, note_part
+from simcore.ogre.rules.journal import count_event, note, note_part, note_roll
 from simcore.ogre.rules.losses import check_ogre_destroyed
+from simcore.ogre.rules.odds import HALVES
 from simcore.ogre.rules.ogres import part_count
 from simcore.ogre.rules.sight import sees
 from simcore.ogre.rules.water import is_open_water, is_submerged
@@ -154,6 +155,18 @@ def spend_weapon(game: Game, unit: Unit, weapon: int) -> None:
 
 
 @kernel
+def _halves_brought(setup: Setup, game: Game, order: Order, shot: int) -> int:
+    """The strength that one weapon brings to an attack. At a hex it is the printed strength."""
+    index = order.units[shot]
+    weapon = order.weapons[shot]
+    if weapon >= SHOT_DOWN:
+        return 0
+    if order.target == NOBODY:
+        return HALVES * attack_of(setup, game.units[index], weapon)
+    return halves_on(setup, game, index, weapon, game.units[order.target])
+
+
+@kernel
 def spend_shots(setup: Setup, sim: SimState, order: Order) -> None:
     """Spend the weapons of an order, and log them for the note that follows."""
     game = sim.game
@@ -163,6 +176,8 @@ def spend_shots(setup: Setup, sim: SimState, order: Order) -> None:
         has_battery = setup.kinds[unit.kind].is_multi_weapon
         note(sim, Note.SHOOTER, order.units[k], unit.hex, order.weapons[k] >= SHOT_DOWN)
         note_part(sim, weapon)
+        if sim.log.on:
+            note_roll(sim, _halves_brought(setup, game, order, k), 0, 0)
         if has_battery or weapon == Weapon.MISSILE:
             spend_weapon(game, unit, weapon)
         if game.fight.hex == NOWHERE:

@@ -58,6 +58,7 @@ class Note(Code):
     SUPPRESSED = auto()
     LEFT_OUT = auto()
     PUSHED_OUT = auto()
+    ADVANCE = auto()  # It makes no event, and names the side that causes the loss which follows.
 
 
 NAMES: dict[int, str] = {}

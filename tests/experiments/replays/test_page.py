@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 import experiments as ex
-from experiments.core.replays.timeline import final_position
 from simcore.core.log.narration import heading_of
+from simcore.core.log.position import Position
 from tests.cases import ARSENAL
 
 # Each counter: its units, its classes, and the hex that is drawn under its middle.
@@ -86,7 +86,7 @@ def test_counters_stand_where_the_log_puts_them(visit, case):
         page.keyboard.press("-")
     for at in [len(replay.log), now(page), *range(0, len(replay.log), len(replay.log) // 7)]:
         go(page, at)
-        forces, _ = final_position(replay.scene, replay.log[:at])
+        forces = Position(replay.scene, replay.log[:at])
         covers = {unit.cover for unit in forces.units.values()}
         expected = {n: u for n, u in forces.units.items() if u.hex and n not in covers}
         drawn = {n: rest for names, *rest in page.evaluate(COUNTERS) for n in names}
@@ -108,7 +108,7 @@ def test_the_record_sheet_is_crossed_off(visit, ogre):
     go(page, at)
     assert page.locator(f"{sheet} [data-part=treads] .fresh").count() == ogre.log[at - 1]["lost"]
     page.keyboard.press("End")
-    unit = final_position(ogre.scene, ogre.log)[0].units["MK-III-1"]
+    unit = Position(ogre.scene, ogre.log).units["MK-III-1"]
     for part, left in (unit.parts | {"treads": unit.stock}).items():
         assert page.locator(f"{sheet} [data-part={part}] .box:not(.lost)").count() == left
 
@@ -134,7 +134,7 @@ def test_every_event_draws_and_the_ground_changes(visit):
         len(replay.log),
     )
     drawn = "[...document.querySelectorAll('#terrain > g')].map((g) => g.dataset.terrain)"
-    hexes = final_position(replay.scene, replay.log)[1].hexes.values()
+    hexes = Position(replay.scene, replay.log).hexes.values()
     assert page.evaluate(drawn) == [state.terrain for state in hexes]
     page.keyboard.press("Home")
     assert page.evaluate(drawn) == list(replay.scene["map"]["terrain"].values())

@@ -1,14 +1,14 @@
-"""The position that a replay works out from the log is the engine's own."""
+"""The changes that the log carries add up to the engine's own position, after every step."""
 
 import itertools
+import json
 from collections import Counter, defaultdict
 
 import pytest
 
-from experiments.core.replays.forces import Forces
-from experiments.core.replays.ground import Ground, Mine
 from experiments.core.replays.timeline import timeline
 from simcore.constants.codes import Status
+from simcore.core.log.position import Position
 from simcore.core.log.scene import built_units, describe_scene
 from simcore.ogre.encode.units import PART_CODES
 from simcore.ogre.log.narration import describe_event
@@ -19,7 +19,8 @@ from simcore.ogre.state.codes import Altitude, Breakdown, Crossing, Step
 from simcore.ogre.state.hooks import AddOn
 from simcore.ogre.state.log import FIELDS
 from simcore.scenario.maps.regions import towns_of
-from tests.cases import ARSENALS, CROWDED, MELEE, WORKSHOP, case, engine
+from tests.cases import ARSENALS, BUNDLED, CROWDED, MELEE, WORKSHOP, engine
+from tests.simcore.losses import check_causes
 
 # The events that the arsenals lack, by a case that has them.
 MECHANISMS = {
@@ -40,6 +41,7 @@ def check_unit(ours, unit, reader):
     assert ours.kind == list(reader.case.units)[unit.kind]
     if unit.status == Status.HIDDEN:
         assert ours.cover
+        assert ours.hex
         return
     assert ours.status == Status(unit.status).name.lower().removesuffix("_early")
     assert ours.hex == reader.hex(unit.hex)
@@ -56,9 +58,8 @@ def check_unit(ours, unit, reader):
 
 def check_units(forces, game, reader):
     units = {name: game.units[k] for k, name in enumerate(reader.names) if name in forces.units}
-    for name, piece in zip(reader.names, reader.case.pieces, strict=True):
-        if name in units and not (piece.spare and forces.units[name].status == "waiting"):
-            check_unit(forces.units[name], units[name], reader)
+    for name, unit in units.items():
+        check_unit(forces.units[name], unit, reader)
     ours = partition((name, forces.units[name].group) for name in units)
     assert ours == partition((name, unit.leader) for name, unit in units.items())
 
@@ -84,37 +85,80 @@ def check_ground(ground, frame, case):
         assert ours.factory == factories.get(at)
         check_hexsides(ours, at, case.board, theirs.crossing[at])
         for k, side in enumerate(case.scenario.sides):
-            fields, mines = frame.secrets.mines[k], Counter(ours.mines)
-            assert mines[Mine(side, True)] == fields.on_road[at]
-            assert mines[Mine(side, False)] == fields.off_road[at]
+            fields, mines = frame.secrets.mines[k], Counter(map(tuple, ours.mines))
+            assert mines[side, True] == fields.on_road[at]
+            assert mines[side, False] == fields.off_road[at]
             assert (side in ours.found) == bool(frame.game.mined[at] >> k & 1)
 
 
 def follow(playing, index):
     """Checks the position after every step, the last included. Returns the log."""
     case, frame, log = playing.case, playing.new_frame(), []
-    scene, reader = describe_scene(case), LogReader(case)
-    if AddOn.FACTORIES in case.add_ons:
-        scene["units"] |= built_units(playing.narrate(0, index).log)
-    forces, ground = Forces(scene), Ground(scene["map"])
+    record, reader = playing.narrate(0, index, changes=True), LogReader(case)
+    scene = describe_scene(case) | {"opening": record.opening}
+    scene["units"] |= built_units(record.log)
+    position = Position(scene)
     new_game(playing.setup, frame, 0, index)
     frame.log.on = True
+    reader.record_changes(playing.setup, frame)
+    check_units(position, frame.game, reader)
     while frame.game.step != Step.OVER:
         frame.log.count = 0
         advance(playing.setup, frame)
-        ground.changed = {}
-        for event in reader.step(frame):
-            forces.apply(event)
-            ground.apply(event)
-            log.append(event | {"text": describe_event(event)})
-        check_units(forces, frame.game, reader)
-        bearers = {name for name, unit in forces.units.items() if unit.has_mine}
+        events = reader.step(frame)
+        # A step that logs nothing leaves its changes with the last event before it.
+        for event in events or log[-1:]:
+            position.apply(event)
+        log += events
+        check_units(position, frame.game, reader)
+        bearers = {name for name, unit in position.units.items() if unit.has_mine}
         assert bearers == {n for k, n in enumerate(reader.names) if frame.secrets.mine_carriers[k]}
-        if ground.changed or frame.game.step == Step.OVER:
-            check_ground(ground, frame, case)
-    changes = (change for each in timeline(scene, log) for change in each.get("units", []))
-    assert dict(changes) == {name: vars(unit) for name, unit in forces.units.items()}
+        if any("hex_changes" in event for event in events) or frame.game.step == Step.OVER:
+            check_ground(position, frame, case)
+    assert log == record.log == json.loads(json.dumps(log))
+    check_timing(scene, log)
+    check_causes(scene, log)
+    frames = timeline(scene, [event | {"text": describe_event(event)} for event in log])
+    changes = (change for each in frames for change in each.get("units", []))
+    assert dict(changes) == {name: vars(unit) for name, unit in position.units.items()}
     return log
+
+
+def check_timing(scene, log):
+    """What an event says has happened is in the position as soon as the event is."""
+    position = Position(scene)
+    for event, following in zip(log, [*log[1:], {}], strict=False):
+        position.apply(event)
+        unit, at = position.units.get(event.get("unit")), position.hexes.get(event.get("hex"))
+        match event["event"]:
+            case "moved" if not event["leaves"]:
+                assert {position.units[name].hex for name in event["units"]} == {event["path"][-1]}
+            case "flew":
+                assert unit.hex == [event["start"], *event["path"]][-1]
+            case "destroyed" if following.get("event") not in (
+                "dismounted",
+                "dropped",
+                "destroyed",
+            ):
+                assert (unit.status, unit.hex) == ("destroyed", None)
+            case "disabled":
+                assert unit.disabled
+            case "treads_lost":
+                assert unit.stock == event["left"]
+            case "part_lost":
+                assert unit.parts[event["part"]] == event["left"]
+            case "damage":
+                assert position.units[event["target"]].stock == event["left"]
+            case "revealed":
+                assert position.units[event["marker"]].status == "used_up"
+            case "face_down":
+                assert all(position.units[n].cover == event["marker"] for n in event["units"])
+            case "terrain":
+                assert at.terrain == event["terrain"]
+            case "ordered":
+                assert at.project == f"{event['kind']} for turn {event['due']}"
+            case "works" if event["works"] == "obstacle":
+                assert at.obstacle == event["owner"]
 
 
 def test_the_arsenal():
@@ -141,6 +185,11 @@ def test_a_bundled_scenario(name):
         follow(playing, index)
 
 
+@pytest.mark.parametrize("name", BUNDLED)
+def test_the_first_turns_of_every_bundled_case(name):
+    follow(engine(name, "rush", settings=["rules.turn_limit=5"]), 0)
+
+
 @pytest.mark.parametrize("name", MECHANISMS)
 def test_a_scenarios_own_mechanisms(name):
     playing = engine(name, "rush", "random", settings=["rules.turn_limit=25"])
@@ -155,7 +204,9 @@ def test_an_ogre_that_starts_damaged():
     assert any(event["event"] == "moved" and "hulk" in event["units"] for event in log)
 
 
-def test_an_ogre_is_stuck_where_a_trap_falls():
-    forces = Forces(describe_scene(case(name="icepick")))
-    forces.apply({"event": "fall", "unit": "MK-III-1", "hex": "0409", "stuck": True})
-    assert forces.units["MK-III-1"].stuck
+def test_recording_the_changes_alters_nothing_else():
+    playing = engine(ARSENALS[0], "random")
+    plain, full = playing.narrate(0, 0), playing.narrate(0, 0, changes=True)
+    assert plain.log == [{k: e[k] for k in e if not k.endswith("_changes")} for e in full.log]
+    assert plain.log != full.log
+    assert not plain.opening
