@@ -5,7 +5,7 @@ from pathlib import Path
 
 from policies.baselines.random_player import RANDOM
 from policies.baselines.rush import RUSH
-from policies.lookahead.player import LOOKAHEAD
+from policies.lookahead.search import LOOKAHEAD
 from policies.shared.weight_files import read_weights
 from policies.tactical.player import TACTICAL
 from simcore.core.engine import Player

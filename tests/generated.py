@@ -9,7 +9,7 @@ import numpy as np
 
 from policies.bundled import bundled_player
 from simcore.core.engine import engine_for
-from simcore.loading.rule_sets import read_scenario, resolve
+from simcore.loading.cases import read_scenario, resolve
 from simcore.scenario.files.reading import validate
 from simcore.scenario.maps.grid_map import MapFile, build_map
 

@@ -26,7 +26,7 @@ from simcore.constants.limits import MAX_PATH, NOBODY, NOWHERE
 from simcore.core.engine import Player
 from simcore.core.log.narration import narrate
 from simcore.jit import I32, Record, Row, allocate, array, kernel, overlay, raw, record
-from simcore.loading.rule_sets import resolve
+from simcore.loading.cases import resolve
 from simcore.messages.errors import IllegalOrderError
 from simcore.ogre.engine import OgreEngine
 from simcore.ogre.features import OgreScenario
@@ -36,13 +36,13 @@ from simcore.ogre.rules.apply import apply_order
 from simcore.ogre.rules.groups import regroup
 from simcore.ogre.rules.movement import start_movement
 from simcore.ogre.rules.new_game import new_game, reset_turn_flags
-from simcore.ogre.rules.ogres import part_count
 from simcore.ogre.rules.orders import begin_order
 from simcore.ogre.rules.overrun import is_opponent
 from simcore.ogre.rules.paths import move_fault
 from simcore.ogre.rules.riding import mount
 from simcore.ogre.rules.stacks import refresh_hex
 from simcore.ogre.rules.turn import advance
+from simcore.ogre.rules.weapons import part_count
 from simcore.ogre.scenario.unit_types import bundled_units
 from simcore.ogre.state.codes import Category, Disabled, Step, Verb, Weapon
 from simcore.ogre.state.faults import Fault

@@ -13,8 +13,8 @@ import pytest
 import experiments
 from experiments import cli
 from simcore.dirtside.scenario.schema import DirtsideRules
+from simcore.loading.cases import rule_set
 from simcore.loading.map_loader import load_map
-from simcore.loading.rule_sets import rule_set
 from simcore.ogre.features import RuleSwitches
 from simcore.ogre.state.events import EVENT_NAMES
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from experiments.core.arguments.cases import changes_of
+from simcore.loading.cases import rule_set
 from simcore.loading.patches import ScenarioPatcher
-from simcore.loading.rule_sets import rule_set
 from simcore.messages.errors import InputError
 from simcore.ogre.features import RuleSwitches
 from simcore.ogre.scenario.case import OgreCase

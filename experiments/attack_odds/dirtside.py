@@ -25,14 +25,13 @@ from simcore.dirtside.encode.scenario import encode_kind
 from simcore.dirtside.rule_set import RECONSTRUCTED
 from simcore.dirtside.rules import attacks as rules
 from simcore.dirtside.rules.damage import hits, resolve_attack
-from simcore.dirtside.rules.opening import new_unit
+from simcore.dirtside.rules.turn import new_unit
 from simcore.dirtside.scenario.case import DirtsideCase
 from simcore.dirtside.scenario.schema import DirtsideUnit
-from simcore.dirtside.scenario.terrain import grounds_with
-from simcore.dirtside.scenario.units import resolve_units
+from simcore.dirtside.scenario.units import grounds_with, resolve_units
 from simcore.dirtside.state.codes import Category, Cover, Effect, Note, Part
-from simcore.dirtside.state.frame import Attack, SimState
 from simcore.dirtside.state.setup import Kind, Setup
+from simcore.dirtside.state.sim_state import Attack, SimState
 from simcore.jit import allocate, raw
 from simcore.messages.errors import InputError, blaming, unknown
 from simcore.scenario.files.names import slug

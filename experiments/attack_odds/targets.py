@@ -19,9 +19,9 @@ from simcore.messages.errors import InputError, unknown
 from simcore.ogre.addons.field_works import build, can_build
 from simcore.ogre.rules.groups import regroup, regroup_fault
 from simcore.ogre.rules.odds import spillover_defense, target_defense
-from simcore.ogre.rules.ogres import part_count
 from simcore.ogre.rules.riding import mount, mount_fault
 from simcore.ogre.rules.shots import part_fault
+from simcore.ogre.rules.weapons import part_count
 from simcore.ogre.state.codes import Altitude, Category, Disabled, Verb, Weapon, Works
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import REASONS, Fault

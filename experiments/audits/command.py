@@ -13,12 +13,11 @@ from experiments.core.arguments.cases import (
     side_of,
     whole_number,
 )
-from experiments.core.commands.options import PlayOptions, with_options
-from experiments.core.commands.request import Request
+from experiments.core.commands.request import PlayOptions, Request, with_options
 from experiments.core.play.session import Session, Trial
 from experiments.core.results.notes import case_notes
+from experiments.tuning.evaluator import WeightSpace, tunable
 from experiments.tuning.search import LEAST_GAMES, fit_weights
-from experiments.tuning.space import WeightSpace, tunable
 from policies.bundled import DEFAULT, STYLES
 from policies.catalog import find_player
 from policies.shared.weight_files import MAX_WEIGHT, reweigh

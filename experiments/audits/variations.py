@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from simcore.core.case import Case
-from simcore.loading.rule_sets import resolve
+from simcore.loading.cases import resolve
 from simcore.messages.errors import InputError
 from simcore.ogre.features import OPTIONAL_RULES
 from simcore.ogre.scenario.schema import READINGS

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 import policies
-from experiments.batches.study_file import StudyFile, bundled_studies, find_study
+from experiments.batches.grid import StudyFile, bundled_studies, find_study
 from experiments.core.results import wording
+from simcore.loading.cases import RULE_SET_MODULES, read_scenario, rule_set
 from simcore.loading.map_loader import load_map
-from simcore.loading.rule_sets import RULE_SET_MODULES, read_scenario, rule_set
 from simcore.ogre.scenario.unit_types import bundled_units
 from simcore.ogre.scenario.units import figures
 from simcore.scenario.files.reading import bundled, find, read_toml

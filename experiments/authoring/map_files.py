@@ -13,8 +13,7 @@ from simcore.scenario.files.reading import FORMAT
 from simcore.scenario.files.toml_text import Grid, Paragraphs, file_text
 from simcore.scenario.maps.grid_map import LINES, Map, contour_text
 from simcore.scenario.maps.hexes import Cell, cell_of
-from simcore.scenario.maps.tiled.lattice import ACROSS, DOWN, Lattice
-from simcore.scenario.maps.tiled.tracing import CONTOURS
+from simcore.scenario.maps.tiled.tracing import ACROSS, CONTOURS, DOWN, Lattice
 
 _WIDTH, _HEIGHT, _SIDE = 64, 56, 32  # a tile, in pixels
 _HEIGHTS = 10

@@ -7,8 +7,8 @@ from typing import Any
 
 import pydantic
 
-from experiments.batches.study_file import StudyFile
-from simcore.loading.rule_sets import RULE_SET_MODULES, rule_set
+from experiments.batches.grid import StudyFile
+from simcore.loading.cases import RULE_SET_MODULES, rule_set
 from simcore.scenario.files.reading import Table, read_toml, validate
 from simcore.scenario.maps.grid_map import MapFile
 from simcore.scenario.schema import BOARD_GAME

@@ -10,8 +10,7 @@ from experiments.core.arguments.cases import CaseLike, labelled, side_of
 from experiments.core.arguments.precision import Size, size_of
 from experiments.core.arguments.purchases import all_bought, budget_words, moving_purses
 from experiments.core.arguments.vary import Family, Key, Varied, evenly, read_keys, round_step, tidy
-from experiments.core.commands.options import PlayOptions, with_options
-from experiments.core.commands.request import Request
+from experiments.core.commands.request import PlayOptions, Request, with_options
 from experiments.core.play.session import Trial
 from experiments.core.results.notes import merged, untallied
 from experiments.curves.crossings import crossings, widest

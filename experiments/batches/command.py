@@ -10,24 +10,21 @@ from typing import Unpack
 
 from experiments.batches import playing
 from experiments.batches.checkpoint import Checkpoint
-from experiments.batches.dry_run import Forecast, cpu_seconds
-from experiments.batches.grid import Grid, PlannedCell
+from experiments.batches.grid import Grid, PlannedCell, find_study
+from experiments.batches.playing import Forecast, Writer, cpu_seconds
 from experiments.batches.result import Batch, Layout
-from experiments.batches.study_file import find_study
-from experiments.batches.writer import Writer
 from experiments.core.arguments.cases import MAX_GAMES, changes_of, whole_number
-from experiments.core.commands.options import PlayOptions, with_options
-from experiments.core.commands.request import Request
+from experiments.core.commands.request import PlayOptions, Request, with_options
 from experiments.core.disk import claims, files
 from experiments.core.play.progress import progress_bar
 from experiments.core.play.session import OpenExecutor, Session
-from experiments.core.replays.trust import Trust, check_needed, trusted_files
+from experiments.core.replays.saved import Trust, check_needed, trusted_files
 from experiments.core.results import wording
 from experiments.core.results.manifest import case_of
 from experiments.core.results.notes import DICE_ONLY, by_values, merged, play_notes, untallied
 from experiments.core.results.study import StudyManifest, unfinished
-from experiments.core.storage.destination import complete, not_saved
 from experiments.core.storage.parts import Part, by_cell, stored_runs
+from experiments.core.storage.saving import complete, not_saved
 from simcore.messages.errors import InputError, printable
 
 _RESUME = "The games so far are saved, and the same command resumes."

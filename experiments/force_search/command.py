@@ -19,8 +19,7 @@ from experiments.core.arguments.purchases import (
     purchase_of,
     side_of_buyer,
 )
-from experiments.core.commands.options import PlayOptions, with_options
-from experiments.core.commands.request import Request
+from experiments.core.commands.request import PlayOptions, Request, with_options
 from experiments.core.play.session import Session, Trial
 from experiments.core.results import wording
 from experiments.core.results.notes import DICE_ONLY, case_notes

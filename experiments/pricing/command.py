@@ -22,8 +22,7 @@ from experiments.core.arguments.purchases import (
     pick_buyer,
     side_of_buyer,
 )
-from experiments.core.commands.options import PlayOptions, with_options
-from experiments.core.commands.request import Request
+from experiments.core.commands.request import PlayOptions, Request, with_options
 from experiments.core.play.session import Session, Trial
 from experiments.core.results.notes import DICE_ONLY, case_notes, merged, unused_equipment
 from experiments.core.results.run import Run

@@ -11,8 +11,7 @@ import pandas as pd
 from experiments.core.arguments.cases import (
     CaseLike,
 )
-from experiments.core.commands.options import GameOptions, with_options
-from experiments.core.commands.request import Request
+from experiments.core.commands.request import GameOptions, Request, with_options
 from experiments.core.disk.files import MANIFEST
 from experiments.core.disk.pages import page_path
 from experiments.core.play import runner
@@ -21,7 +20,7 @@ from experiments.core.play.session import Session, Trial
 from experiments.core.replays import choosing, saved
 from experiments.core.replays.choosing import Choice
 from experiments.core.replays.replay import Replay, tell
-from experiments.core.replays.trust import Trust, check_needed, trusted_files
+from experiments.core.replays.saved import Trust, check_needed, trusted_files
 from experiments.core.results.notes import few_of
 from experiments.core.results.run import Run
 from experiments.loading.command import load

@@ -8,7 +8,7 @@ from pathlib import Path
 from experiments.core.arguments.cases import MAX_GAMES, whole_number
 from experiments.core.disk import report_files
 from experiments.core.replays.details import featured
-from experiments.core.replays.trust import Trust, check_needed, trusted_files
+from experiments.core.replays.saved import Trust, check_needed, trusted_files
 from experiments.core.results import wording
 from experiments.core.results.base import Result
 from experiments.core.results.run import Run

@@ -15,7 +15,7 @@ from experiments.core.arguments.cases import Case
 from experiments.core.disk.files import INPUTS, MANIFEST
 from experiments.core.play.session import Scheduler
 from experiments.core.replays import saved
-from experiments.core.replays.trust import Trust, check_needed, trusted_files
+from experiments.core.replays.saved import Trust, check_needed, trusted_files
 from experiments.core.results.base import Result
 from experiments.core.results.engine_version import engine_version
 from experiments.core.results.manifest import PlayerRecord, Step

@@ -18,13 +18,12 @@ from experiments.core.results.manifest import Level, Manifest, case_of
 from experiments.core.results.provenance import Provenance, provenance_after
 from experiments.core.results.run import Run
 from experiments.core.results.study import Study
-from experiments.core.storage.destination import Destination
+from experiments.core.storage.saving import Destination
 from experiments.loading.command import load
 from simcore.constants.codes import Fact, Status
 from simcore.core.case import Case
-from simcore.core.judging import evaluate, levels_of
-from simcore.loading.cases import load_case
-from simcore.loading.rule_sets import rule_set
+from simcore.core.programs import evaluate, levels_of
+from simcore.loading.cases import load_case, rule_set
 from simcore.messages.errors import InputError
 from simcore.scenario.expressions.columns import is_clock
 from simcore.scenario.expressions.compiler import Code, reads_clock

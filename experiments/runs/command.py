@@ -4,8 +4,7 @@ from typing import Unpack
 
 from experiments.core.arguments.cases import CaseLike, open_cases
 from experiments.core.arguments.precision import Size, size_of
-from experiments.core.commands.options import PlayOptions, with_options
-from experiments.core.commands.request import Request
+from experiments.core.commands.request import PlayOptions, Request, with_options
 from experiments.core.play.session import Session, Trial, widest_score
 from experiments.core.results.comparison import Comparison
 from experiments.core.results.manifest import Manifest, describe_case

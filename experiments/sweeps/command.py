@@ -7,8 +7,7 @@ from typing import Unpack
 from experiments.core.arguments.cases import CaseLike, Policies, labelled, seat_players, side_of
 from experiments.core.arguments.precision import size_of
 from experiments.core.arguments.vary import MAX_VALUES, Family, Varied, read_keys, shown
-from experiments.core.commands.options import PlayOptions, with_options
-from experiments.core.commands.request import Request
+from experiments.core.commands.request import PlayOptions, Request, with_options
 from experiments.core.play.session import Trial, widest_score
 from experiments.core.results.notes import by_values, merged, untallied
 from experiments.core.results.run import Run

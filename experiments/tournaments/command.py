@@ -12,8 +12,7 @@ from experiments.core.arguments.cases import (
     seat_players,
     whole_number,
 )
-from experiments.core.commands.options import PlayOptions, with_options
-from experiments.core.commands.request import Request
+from experiments.core.commands.request import PlayOptions, Request, with_options
 from experiments.core.play.session import Trial
 from experiments.core.results.notes import case_notes
 from experiments.tournaments.result import Tournament, TournamentRecord

@@ -16,17 +16,23 @@ from experiments.core.arguments.cases import (
     side_of,
     whole_number,
 )
-from experiments.core.commands.options import PlayOptions, with_options
-from experiments.core.commands.request import Request
+from experiments.core.commands.request import PlayOptions, Request, with_options
 from experiments.core.disk import files
 from experiments.core.play.session import Trial
 from experiments.core.results.notes import case_notes
 from experiments.core.storage import manifests
-from experiments.core.storage.destination import Destination, not_saved
-from experiments.tuning.result import AFTER, BEFORE, UNSPOILED, Tuning, TuningRecord
+from experiments.core.storage.saving import Destination, not_saved
+from experiments.tuning.evaluator import WeightSpace, tunable
+from experiments.tuning.result import (
+    AFTER,
+    BEFORE,
+    UNSPOILED,
+    Tuning,
+    TuningRecord,
+    WeightsPath,
+    check_path,
+)
 from experiments.tuning.search import LEAST_GAMES, SearchOutcome, fit_weights
-from experiments.tuning.space import WeightSpace, tunable
-from experiments.tuning.weights_file import WeightsPath, check_path
 from policies.shared.weight_files import MAX_WEIGHT
 from simcore.core.case import Case
 from simcore.core.engine import Player

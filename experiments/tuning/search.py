@@ -16,8 +16,7 @@ from numpy.typing import NDArray
 
 from experiments.core.arguments.cases import MAX_SEED
 from experiments.core.play.session import Session
-from experiments.tuning.evaluator import Evaluator, screen
-from experiments.tuning.space import MAX_LOG_FACTOR, Point, WeightSpace
+from experiments.tuning.evaluator import MAX_LOG_FACTOR, Evaluator, Point, WeightSpace, screen
 from simcore.core.case import Case
 from simcore.core.engine import Player
 from simcore.messages.errors import IllegalOrderError

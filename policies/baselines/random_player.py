@@ -27,11 +27,11 @@ from simcore.ogre.rules.packs import pick_up_fault, reload_fault
 from simcore.ogre.rules.paths import is_blocked_by_enemy, move_fault
 from simcore.ogre.rules.reach import can_leave_from, clear_reach, find_reach
 from simcore.ogre.rules.riding import dismount_fault, mount_fault
+from simcore.ogre.state.board import Reach
 from simcore.ogre.state.codes import WEAPONS, Category, Step, Verb, Weapon
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.hooks import AddOn
-from simcore.ogre.state.reach import Reach
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState
 

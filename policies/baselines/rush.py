@@ -33,11 +33,11 @@ from simcore.ogre.rules.orders import order_move, order_task
 from simcore.ogre.rules.overrun import overrun_again_fault
 from simcore.ogre.rules.reach import can_leave_from, find_reach, points_left_at
 from simcore.ogre.rules.stacks import enemy_holds, nth_unit_after
+from simcore.ogre.state.board import UNSEEN, Reach
 from simcore.ogre.state.codes import WEAPONS, Category, Column, Step, Verb, Weapon
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.hooks import AddOn
-from simcore.ogre.state.reach import UNSEEN, Reach
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState
 

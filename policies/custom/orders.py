@@ -28,10 +28,10 @@ from simcore.ogre.rules.paths import move_fault, read_pace
 from simcore.ogre.rules.ramming import ram_fault
 from simcore.ogre.rules.reach import find_reach, points_left_at
 from simcore.ogre.rules.stacks import enemy_holds
+from simcore.ogre.state.board import UNSEEN
 from simcore.ogre.state.codes import WEAPONS, Category, Column, Step, Verb, Weapon
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.reach import UNSEEN
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState, Order
 

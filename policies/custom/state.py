@@ -6,8 +6,8 @@ from typing import Annotated
 from policies.features.objective import Objective
 from simcore.constants.limits import MAX_UNITS, HexMap
 from simcore.jit import I8, I32, I64, Bool, Code, Record, Row, kernel, overlay, record, size_of
+from simcore.ogre.state.board import Reach
 from simcore.ogre.state.game import Game, Pace
-from simcore.ogre.state.reach import Reach
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import SCRATCH_WORDS, AgentState, Order
 

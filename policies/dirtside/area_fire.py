@@ -13,14 +13,29 @@ from policies.dirtside.values import (
     worth_now,
 )
 from simcore.constants.limits import NOBODY, NOWHERE
-from simcore.dirtside.rules.attacks import BLAST, INNER_ZONE, OUTER_ZONE, aim_fusion
+from simcore.dirtside.rules.attacks import (
+    BLAST,
+    INNER_ZONE,
+    OUTER_ZONE,
+    aim_fusion,
+    inches_between,
+    is_ready,
+    speed_of,
+    unfired,
+)
 from simcore.dirtside.rules.markers import can_observe
 from simcore.dirtside.rules.strikes import inches_from
-from simcore.dirtside.rules.units import inches_between, is_ready, speed_of, unfired
 from simcore.dirtside.state.codes import GUNS, Category, Part, Sheaf, Verb
-from simcore.dirtside.state.frame import AgentState, Warhead
-from simcore.dirtside.state.game import MARKERS, MAX_STRIKES, Game, Strike, Unit
 from simcore.dirtside.state.setup import Setup, land_of
+from simcore.dirtside.state.sim_state import (
+    MARKERS,
+    MAX_STRIKES,
+    AgentState,
+    Game,
+    Strike,
+    Unit,
+    Warhead,
+)
 from simcore.jit import kernel
 
 BLAST_HEXES = 7

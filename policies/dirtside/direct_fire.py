@@ -1,16 +1,20 @@
 """Direct fire: shares a unit's guns among its targets."""
 
-from policies.dirtside.state import Scratch, scratch_of
+from policies.dirtside.state import Scratch, scratch_of, weights_of
 from policies.dirtside.values import best_shot, expected_damage
-from policies.dirtside.weights import weights_of
 from simcore.constants.limits import NOBODY, NOWHERE
-from simcore.dirtside.rules.attacks import aim_anti_air, shift_for
+from simcore.dirtside.rules.attacks import (
+    aim_anti_air,
+    cover_of,
+    inches_between,
+    sees,
+    shift_for,
+    unfired,
+)
 from simcore.dirtside.rules.fire import may_react
-from simcore.dirtside.rules.units import cover_of, inches_between, sees, unfired
 from simcore.dirtside.state.codes import GUNS, Category, Part, Verb
-from simcore.dirtside.state.frame import AgentState
-from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Arm, Setup
+from simcore.dirtside.state.sim_state import AgentState, Game, Unit
 from simcore.jit import kernel
 
 

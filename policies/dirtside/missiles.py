@@ -8,19 +8,23 @@ from policies.dirtside.area_fire import (
     map_blast_values,
 )
 from policies.dirtside.moving import impatience
-from policies.dirtside.state import scratch_of
+from policies.dirtside.state import scratch_of, weights_of
 from policies.dirtside.values import area_value
-from policies.dirtside.weights import weights_of
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.core.board import DIRECTIONS
 from simcore.core.dice import below
-from simcore.dirtside.rules.attacks import BLAST, CLOSED_ATTACKS
+from simcore.dirtside.rules.attacks import (
+    BLAST,
+    CLOSED_ATTACKS,
+    has_part,
+    inches_between,
+    sees,
+    unfired,
+)
 from simcore.dirtside.rules.markers import MARKER_GAP, OPEN_REALS, is_located
-from simcore.dirtside.rules.units import has_part, inches_between, sees, unfired
 from simcore.dirtside.state.codes import Category, Part, Sheaf, Verb
-from simcore.dirtside.state.frame import AgentState, Order
-from simcore.dirtside.state.game import MARKERS, MAX_STRIKES, Game, Unit
 from simcore.dirtside.state.setup import INCHES, Setup, land_of
+from simcore.dirtside.state.sim_state import MARKERS, MAX_STRIKES, AgentState, Game, Order, Unit
 from simcore.jit import kernel
 
 # How many hexes into dead ground a sheaf can reach.

@@ -1,17 +1,17 @@
-"""Picks a unit's goal and its move, and whether it fires before or after."""
+"""Where a Dirtside unit sets up, and where it moves."""
 
 from policies.dirtside.reach import is_near_sight, is_within, list_moves, move_tables_of, range_band
-from policies.dirtside.state import SHIFTS, Scratch, scratch_of
-from policies.dirtside.threats import subtract_blast_threat, subtract_fire_threat
+from policies.dirtside.state import SHIFTS, Scratch, Weights, scratch_of, weights_of
+from policies.dirtside.threats import has_area_fire, subtract_blast_threat, subtract_fire_threat
 from policies.dirtside.values import best_shot, shot_value
-from policies.dirtside.weights import Weights, weights_of
 from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.dice import below
+from simcore.dirtside.rules.attacks import cover_of, inches_between, sees, speed_of, unfired
 from simcore.dirtside.rules.markers import OBSERVING
-from simcore.dirtside.rules.units import cover_of, inches_between, sees, speed_of, unfired
+from simcore.dirtside.rules.turn import can_set_up_at
 from simcore.dirtside.state.codes import GUNS, Aim, Category, Part
-from simcore.dirtside.state.frame import AgentState
-from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import INCHES, Arm, Setup, land_of
+from simcore.dirtside.state.sim_state import AgentState, Game, Unit
 from simcore.jit import kernel
 
 _FAR = 1000
@@ -208,3 +208,81 @@ def plan_move(setup: Setup, game: Game, mind: AgentState, index: int) -> None:
             scratch.destination = moves.hexes[k]
             scratch.fires_first = moves.gain[0] > 0 and moves.gain[0] >= moves.gain[k]
     scratch.stayed_for[index] = goal if scratch.destination == unit.hex else NOWHERE
+
+
+_TRIES = 8
+_TRIES_FOR_A_BUILDING = 80
+_USUAL_EXPOSURE = 100  # hexes
+
+
+@kernel
+def random_set_up_hex(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> int:
+    """The first legal hex of the side's zone on from one picked by lot, or NOWHERE."""
+    side = setup.sides[mind.side]
+    start = below(mind.stream, side.zone_count)
+    for k in range(side.zone_count):
+        at = side.zone[(start + k) % side.zone_count]
+        if can_set_up_at(setup, game, unit, at):
+            return at
+    return NOWHERE
+
+
+@kernel
+def _enemy_start(setup: Setup, game: Game, side: int) -> int:
+    """The middle of the enemy's zone, or else the hex of its first unit."""
+    enemy = setup.sides[1 - side]
+    if enemy.zone_count > 0:
+        return enemy.zone[enemy.zone_count // 2]
+    for index in range(enemy.first_unit, enemy.end_unit):
+        if game.units[index].hex != NOWHERE:
+            return game.units[index].hex
+    return setup.sides[side].zone[0]
+
+
+@kernel
+def _set_up_score(
+    setup: Setup, game: Game, mind: AgentState, unit: Unit, at: int, front: int
+) -> float:
+    """A hex's score, in inches. A building hides, a guard blocks the way, and others press on."""
+    w, land = weights_of(mind.weights), land_of(setup)
+    exposure = land.exposure[at] / _USUAL_EXPOSURE
+    if unit.category == Category.BUILDING:
+        return inches_between(setup, front, at) - w.hiding * exposure
+    target = goal_hex(setup, game, mind.side, Aim.DESTROY, at)
+    guarded = goal_hex(setup, game, mind.side, Aim.GUARD, at)
+    if target != NOWHERE or guarded == NOWHERE:
+        return -move_tables_of(setup, unit).cost_to[front if target == NOWHERE else target][at]
+    whole = inches_between(setup, guarded, front)
+    back = inches_between(setup, guarded, at)
+    detour = back + inches_between(setup, front, at) - whole
+    shelter = land.cover[at] / 2 + (exposure if setup.kinds[unit.kind].designates else -exposure)
+    forward = min(1.0, w.picket if unit.category == Category.INFANTRY else w.forward)
+    return w.shelter * shelter - detour - abs(back - forward * whole)
+
+
+@kernel
+def _friends_near(setup: Setup, game: Game, unit: Unit, at: int) -> int:
+    """How many friends one marker could catch along with a unit in a hex."""
+    own, distance = setup.sides[unit.side], land_of(setup).board.distance[at]
+    found = 0
+    for index in range(own.first_unit, own.end_unit):
+        there = game.units[index].hex
+        if there != NOWHERE and distance[there] <= 2:
+            found += 1
+    return found
+
+
+@kernel
+def deploy(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
+    """The hex in which to set a unit up."""
+    unit, front = game.units[subject], _enemy_start(setup, game, mind.side)
+    found, best = NOWHERE, -1e18
+    is_wary = unit.category < Category.OGRE and has_area_fire(setup, game, 1 - mind.side)
+    for _ in range(_TRIES_FOR_A_BUILDING if unit.category == Category.BUILDING else _TRIES):
+        at = random_set_up_hex(setup, game, mind, unit)
+        score = -1e18 if at == NOWHERE else _set_up_score(setup, game, mind, unit, at, front)
+        if score > best and is_wary:
+            score -= weights_of(mind.weights).spacing * _friends_near(setup, game, unit, at)
+        if score > best:
+            found, best = at, score
+    return found

@@ -4,8 +4,8 @@ import dataclasses
 import typing
 from pathlib import Path
 
-from policies.dirtside import deploying, direct_fire, random_player, tactical, values
-from policies.dirtside.weights import Weights
+from policies.dirtside import direct_fire, moving, random_player, tactical, values
+from policies.dirtside.state import Weights
 from policies.shared.weight_files import MAX_WEIGHT, read_weights
 from simcore.core.engine import Player
 from simcore.dirtside.rules.decisions import PROTOTYPES
@@ -16,7 +16,7 @@ _TACTICAL = Player(
     "tactical",
     {
         "plan": values.plan,
-        "deploy": deploying.deploy,
+        "deploy": moving.deploy,
         "choose": tactical.choose,
         "act": tactical.act,
         "react": direct_fire.react,

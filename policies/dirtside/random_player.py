@@ -1,18 +1,17 @@
 """`random` under Dirtside: it makes orders up, and gives those that the rules allow."""
 
-from policies.dirtside.deploying import random_set_up_hex
+from policies.dirtside.moving import random_set_up_hex
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.core.board import DIRECTIONS
 from simcore.core.dice import below
+from simcore.dirtside.rules.attacks import is_ready, may_pass, unfired
 from simcore.dirtside.rules.decisions import PASS
 from simcore.dirtside.rules.fire import may_react, shot_fault
 from simcore.dirtside.rules.markers import call_fault, launch_fault
 from simcore.dirtside.rules.movement import move_fault
-from simcore.dirtside.rules.units import is_ready, may_pass, unfired
 from simcore.dirtside.state.codes import GUNS, PARTS, Category, Fault, Part, Sheaf, Verb
-from simcore.dirtside.state.frame import AgentState
-from simcore.dirtside.state.game import MARKERS, Game, Unit
 from simcore.dirtside.state.setup import MAX_MOVE, Setup, land_of
+from simcore.dirtside.state.sim_state import MARKERS, AgentState, Game, Unit
 from simcore.jit import kernel
 
 _TRIES = 8

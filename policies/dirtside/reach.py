@@ -1,17 +1,22 @@
 """The hexes that a unit can reach, and what the way to each costs it."""
 
-from policies.dirtside.state import MAX_MOVES, Scratch, scratch_of
+from policies.dirtside.state import MAX_MOVES, Scratch, scratch_of, weights_of
 from policies.dirtside.values import expected_damage, usual_part, worth_now
-from policies.dirtside.weights import weights_of
 from simcore.constants.limits import NOWHERE
 from simcore.core.board import DIRECTIONS
-from simcore.dirtside.rules.attacks import RAM_DIE, aim_automatic_hit, shift_for
+from simcore.dirtside.rules.attacks import (
+    RAM_DIE,
+    aim_automatic_hit,
+    cover_of,
+    inches_between,
+    shift_for,
+    speed_of,
+    unfired,
+)
 from simcore.dirtside.rules.ending import must_destroy
-from simcore.dirtside.rules.units import cover_of, inches_between, speed_of, unfired
 from simcore.dirtside.state.codes import Category, Part, Verb
-from simcore.dirtside.state.frame import AgentState, Order
-from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import BOGS, INCHES, Arm, MoveTables, Setup, land_of
+from simcore.dirtside.state.sim_state import AgentState, Game, Order, Unit
 from simcore.jit import kernel
 
 _BARRED = 1e30  # more than anything could make up for

@@ -5,15 +5,13 @@ from policies.dirtside.direct_fire import hold_threshold, order_volley
 from policies.dirtside.missiles import order_launch
 from policies.dirtside.moving import plan_move
 from policies.dirtside.reach import is_near_sight, is_within, order_move
-from policies.dirtside.state import scratch_of
-from policies.dirtside.weights import weights_of
+from policies.dirtside.state import scratch_of, weights_of
 from simcore.constants.limits import NOBODY
+from simcore.dirtside.rules.attacks import is_ready, may_pass
 from simcore.dirtside.rules.decisions import PASS
-from simcore.dirtside.rules.units import is_ready, may_pass
 from simcore.dirtside.state.codes import Category, Part, Verb
-from simcore.dirtside.state.frame import AgentState
-from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Setup
+from simcore.dirtside.state.sim_state import AgentState, Game, Unit
 from simcore.jit import kernel
 
 _RESERVE = 0.01  # the urgency lost for each point of firepower, by a unit with no shot

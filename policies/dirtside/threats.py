@@ -8,18 +8,22 @@ from policies.dirtside.reach import (
     move_tables_of,
     range_band,
 )
-from policies.dirtside.state import COVERS, DAMAGE_TABLES, DamageTable, Scratch, scratch_of
+from policies.dirtside.state import (
+    COVERS,
+    DAMAGE_TABLES,
+    DamageTable,
+    Scratch,
+    scratch_of,
+    weights_of,
+)
 from policies.dirtside.values import expected_damage, usual_part, worth_now
-from policies.dirtside.weights import weights_of
 from simcore.constants.limits import MAX_HEXES, MAX_KINDS, NOWHERE
 from simcore.core.board import DIRECTIONS
 from simcore.core.encode import FARTHEST
-from simcore.dirtside.rules.attacks import aim_direct
-from simcore.dirtside.rules.units import speed_of
+from simcore.dirtside.rules.attacks import aim_direct, speed_of
 from simcore.dirtside.state.codes import GUNS, Category, Part
-from simcore.dirtside.state.frame import AgentState
-from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import INCHES, Setup, land_of
+from simcore.dirtside.state.sim_state import AgentState, Game, Unit
 from simcore.jit import kernel
 
 

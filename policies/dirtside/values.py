@@ -3,16 +3,19 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from policies.dirtside.state import DAMAGE_TABLES, Scratch, scratch_of
-from policies.dirtside.weights import weights_of
+from policies.dirtside.state import DAMAGE_TABLES, Scratch, scratch_of, weights_of
 from simcore.constants.limits import NOBODY, NOWHERE
-from simcore.dirtside.rules.attacks import CLOSED_ATTACKS, aim_area, aim_direct
+from simcore.dirtside.rules.attacks import (
+    CLOSED_ATTACKS,
+    aim_area,
+    aim_direct,
+    has_part,
+    is_disabled,
+)
 from simcore.dirtside.rules.ending import must_destroy
-from simcore.dirtside.rules.units import has_part, is_disabled
 from simcore.dirtside.state.codes import PARTS, Category, Effect, Part
-from simcore.dirtside.state.frame import AgentState, Attack
-from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Arm, Kind, Setup
+from simcore.dirtside.state.sim_state import AgentState, Attack, Game, Unit
 from simcore.jit import kernel
 
 _TIE_WORTH = 0.4  # of a kill

@@ -25,12 +25,20 @@ from simcore.jit.lanes import (
     where,
 )
 from simcore.ogre.rules.odds import HALVES, odds_column, result_of
-from simcore.ogre.rules.ogres import firepower, has_gun_breakdown, longest_range, working_weapons
 from simcore.ogre.rules.paths import mode_of
-from simcore.ogre.rules.weapons import is_soft, range_of, ranged_building_damage, shots_left
+from simcore.ogre.rules.weapons import (
+    firepower,
+    has_gun_breakdown,
+    is_soft,
+    longest_range,
+    range_of,
+    ranged_building_damage,
+    shots_left,
+    working_weapons,
+)
+from simcore.ogre.state.board import Reach
 from simcore.ogre.state.codes import WEAPONS, Category, Column, Result, Step, Water, Weapon
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.reach import Reach
 from simcore.ogre.state.setup import Setup
 
 MEAN_DIE = 3.5

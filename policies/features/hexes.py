@@ -1,4 +1,4 @@
-"""Questions about hexes and lists of hexes that every player asks."""
+"""Questions that every player asks about hexes, such as who may stop there and in what cover."""
 
 import math
 from typing import Annotated
@@ -9,12 +9,14 @@ from simcore.constants.limits import MAX_HEXES, NOWHERE, HexList, UnitList
 from simcore.core.board import VECTOR, Distances
 from simcore.core.dice import below
 from simcore.jit import F64, Row, kernel
-from simcore.jit.lanes import LANES, Reals, larger, look_up, prefetch
+from simcore.jit.lanes import LANES, Reals, larger, look_up, prefetch, put_lanes
+from simcore.ogre.rules.odds import cover
 from simcore.ogre.rules.reach import clear_reach, nth_direction, nth_hex
 from simcore.ogre.rules.stacks import has_room, load_of
-from simcore.ogre.state.board import ORDERS, Region
+from simcore.ogre.rules.water import is_open_water
+from simcore.ogre.state.board import ORDERS, Reach, Region
+from simcore.ogre.state.codes import Category, Water
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.reach import Reach
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState
 
@@ -116,3 +118,48 @@ def prefetch_around(row: Distances, at: int) -> None:
     """Fetch the part of a map around a hex from memory, while other work is done."""
     for offset in range(-3, 4):
         prefetch(row, at + offset * VECTOR)
+
+
+SUBMERGED_SHELTER = 4
+_WADING_SHELTER = 2
+
+
+@kernel
+def list_cover(
+    setup: Setup, game: Game, unit: Unit, hexes: HexList, count: int, out: Scores
+) -> None:
+    """Fill `out` with what the terrain of each hex in a padded list multiplies a defence by."""
+    if game.ground.changes != 0:
+        for k in range(padded_length(count)):
+            out[k] = cover(setup, game, unit.category, hexes[k])
+        return
+    on_foot = unit.category == Category.INFANTRY
+    covers = setup.board.infantry_cover if on_foot else setup.board.cover
+    for k in range(0, count, LANES):
+        put_lanes(out, k, look_up(covers, hexes, k))
+
+
+@kernel
+def shelter_at(setup: Setup, game: Game, unit: Unit, at: int) -> float:
+    """What a hex multiplies a counter's defence by, counting water, trenches and revetments."""
+    kind = setup.kinds[unit.kind]
+    terrain = setup.terrains[game.ground.terrain[at]]
+    if kind.water >= Water.WADES and is_open_water(setup, game, at):
+        return _WADING_SHELTER if kind.water == Water.WADES else SUBMERGED_SHELTER
+    shelter = cover(setup, game, unit.category, at)
+    if unit.category == Category.INFANTRY and game.ground.trench[at] > 0:
+        shelter = max(shelter, terrain.trench_cover)
+    in_revetment = kind.size * unit.squads <= game.ground.revetment[at]
+    return shelter + in_revetment / max(1, kind.defense * unit.squads)
+
+
+@kernel
+def list_shelter(
+    setup: Setup, game: Game, unit: Unit, hexes: HexList, count: int, out: Scores
+) -> None:
+    """Fill `out` with `shelter_at` for each hex in a padded list."""
+    if setup.kinds[unit.kind].water < Water.WADES and setup.rules.add_ons == 0:
+        list_cover(setup, game, unit, hexes, count, out)
+    else:
+        for k in range(padded_length(count)):
+            out[k] = shelter_at(setup, game, unit, hexes[k])

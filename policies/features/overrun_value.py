@@ -13,12 +13,19 @@ from simcore.constants.limits import GROUP, MAX_STACKING, NOBODY, UnitList
 from simcore.jit import F64, I32, Record, Row, kernel, record
 from simcore.ogre.rules.groups import may_be_fighter
 from simcore.ogre.rules.odds import HALVES, odds_column, overrun_defense
-from simcore.ogre.rules.ogres import firepower, has_gun_breakdown, part_count, working_weapons
 from simcore.ogre.rules.overrun import BUILDING_ROUNDS, ROUNDS_ENDURED
 from simcore.ogre.rules.riding import riders_of
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.rules.water import can_meet, is_swimming_or_submerged
-from simcore.ogre.rules.weapons import can_use_weapons, overrun_building_damage, overrun_halves
+from simcore.ogre.rules.weapons import (
+    can_use_weapons,
+    firepower,
+    has_gun_breakdown,
+    overrun_building_damage,
+    overrun_halves,
+    part_count,
+    working_weapons,
+)
 from simcore.ogre.state.codes import WEAPONS, Category, Result, Role, Weapon
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup

@@ -22,8 +22,8 @@ from simcore.jit.lanes import LANES, filled, places, put_lanes, where
 from simcore.ogre.rules.forecast import turn_limit
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import may_be_fighter
-from simcore.ogre.rules.ogres import longest_range, speed_of
 from simcore.ogre.rules.stacks import is_enemy
+from simcore.ogre.rules.weapons import longest_range, speed_of
 from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Category, Step
 from simcore.ogre.state.game import Game, Unit

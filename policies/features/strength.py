@@ -14,8 +14,8 @@ from simcore.constants.limits import MAX_KINDS, NOBODY
 from simcore.jit import F64, Code, Row, kernel
 from simcore.ogre.rules.detachments import detachment_of
 from simcore.ogre.rules.groups import in_play, is_combat_unit
-from simcore.ogre.rules.ogres import firepower
 from simcore.ogre.rules.stacks import is_enemy
+from simcore.ogre.rules.weapons import firepower
 from simcore.ogre.state.codes import Category
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Kind, Setup

@@ -21,10 +21,10 @@ from simcore.ogre.rules.fire import is_target
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import is_counter
 from simcore.ogre.rules.odds import defense_of
-from simcore.ogre.rules.ogres import firepower, longest_range
 from simcore.ogre.rules.paths import read_pace
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.rules.water import is_submerged
+from simcore.ogre.rules.weapons import firepower, longest_range
 from simcore.ogre.state.codes import Category, Disabled, Step
 from simcore.ogre.state.game import Game, Pace, Unit
 from simcore.ogre.state.setup import Setup

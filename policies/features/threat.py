@@ -23,15 +23,15 @@ from simcore.jit.lanes import (
     look_up,
     places,
 )
-from simcore.ogre.rules.ogres import (
+from simcore.ogre.rules.weapons import (
     firepower,
     has_gun_breakdown,
+    is_silenced,
     is_stuck,
     longest_range,
     speed_of,
     working_weapons,
 )
-from simcore.ogre.rules.weapons import is_silenced
 from simcore.ogre.state.codes import WEAPONS, Category, Disabled, Folded, Weapon
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup

@@ -18,8 +18,8 @@ from simcore.ogre.encode.move_tables import (
     spread_travel,
 )
 from simcore.ogre.rules.goals import FAR
-from simcore.ogre.rules.ogres import speed_of
 from simcore.ogre.rules.stacks import is_enemy
+from simcore.ogre.rules.weapons import speed_of
 from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup

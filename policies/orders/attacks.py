@@ -9,10 +9,10 @@ from simcore.ogre.rules.overrun import has_chance, is_round_target, must_fire
 from simcore.ogre.rules.ramming import ram_fault
 from simcore.ogre.rules.shots import part_fault, shot_fault, sight_fault
 from simcore.ogre.rules.weapons import halves_on
+from simcore.ogre.state.board import Reach
 from simcore.ogre.state.codes import Verb, Weapon
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.reach import Reach
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState, Order
 

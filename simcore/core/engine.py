@@ -1,21 +1,36 @@
-"""Players, and what the engine of every rule set does with them."""
+"""Players, and what the engine of every rule set does with them in a batch of games."""
 
 import abc
 import queue
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simcore.constants.codes import Ending
-from simcore.core.batch import BUFFER_CELLS, ResultBuffer
 from simcore.core.case import Case
 from simcore.core.journal import LogEvent
-from simcore.jit import allocate, array, link
+from simcore.jit import I32, Record, Row, allocate, array, link, record
 from simcore.jit.user_code.errors import SourceLine
 from simcore.scenario.schema import BOARD_GAME
+
+BUFFER_CELLS = 1 << 19
+
+
+@record
+class ResultBuffer(Record):
+    """The rows of a chunk of games, end to end."""
+
+    cells: Annotated[Row[I32], BUFFER_CELLS]
+
+
+class RefusedError(Exception):
+    """An illegal order, which stops a kernel.
+
+    The frame holds the fault, and the mind at fault still holds the order.
+    """
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The bridge to numba: records that hold the state, and kernels that act on it.
 
 numba is imported only when there is something to compile: by `compiler`, the `*_lowering` modules,
-`numba_internals`, and `compile` and `checks` in `user_code/`. Any edit in this folder empties the
+`numba_internals`, and `user_code/compile`. Any edit in this folder empties the
 cache of compiled code.
 """
 

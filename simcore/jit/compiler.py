@@ -18,8 +18,8 @@ from simcore.jit import (
     lane_lowering,  # noqa: F401 (its operators must be known from the start)
     numba_internals,
 )
+from simcore.jit.cache import callees, current_fingerprint, kernel_fingerprint, reachable
 from simcore.jit.call_lowering import BUILTINS, signature_of
-from simcore.jit.fingerprints import callees, current_fingerprint, kernel_fingerprint, reachable
 from simcore.jit.kernels import Kernel
 
 # LLVM's options, as kernels want them and as they are put back for any other user of numba. Loops

@@ -11,7 +11,7 @@ import numpy as np
 
 from simcore.jit import cache, loader
 from simcore.jit.build import INTERPRETED, is_trusted
-from simcore.jit.fingerprints import group_fingerprint, layout_fingerprint
+from simcore.jit.cache import group_fingerprint, layout_fingerprint
 from simcore.jit.records import R, c_type, is_pointer
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -1,22 +1,46 @@
-"""Loads a case: reads its file, cleans the spelling, and applies its variants and settings."""
+"""Loads a case: reads its file, finds its rule set, and applies its variants and settings."""
 
+import importlib
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from simcore.core.case import Case
+from simcore.core.case import Case, RuleSet
 from simcore.loading.boards import build_board
 from simcore.loading.patches import ScenarioPatcher, with_advice
-from simcore.loading.rule_sets import read_scenario, resolve, rule_set
 from simcore.messages.errors import InputError, unknown
 from simcore.scenario.expressions.compiler import WORD
 from simcore.scenario.files import inputs
 from simcore.scenario.files.names import matched, slug
 from simcore.scenario.files.normalize import Normalizer
 from simcore.scenario.files.patches import Changes, PatchedTables
-from simcore.scenario.files.reading import DATA, Document, display_name, find
+from simcore.scenario.files.reading import DATA, Document, display_name, find, validate
+from simcore.scenario.maps.grid_map import Map
 from simcore.scenario.schema import BOARD_GAME, Scenario
+
+# Each is imported when a scenario first names it.
+RULE_SET_MODULES = {BOARD_GAME: "simcore.ogre.rule_set", "dirtside": "simcore.dirtside.rule_set"}
+
+
+def rule_set(name: object) -> RuleSet[Any, Any, Any]:
+    """The rule set that a scenario's `ruleset` names."""
+    if not isinstance(name, str) or name not in RULE_SET_MODULES:
+        raise InputError(unknown("rule set", str(name), RULE_SET_MODULES), "ruleset")
+    found: RuleSet[Any, Any, Any] = importlib.import_module(RULE_SET_MODULES[name]).RULE_SET
+    return found
+
+
+def read_scenario(tables: Mapping[str, Any]) -> Scenario:
+    """A file's tables, validated against the schema of their `ruleset`."""
+    return validate(rule_set(tables.get("ruleset", BOARD_GAME)).scenario, tables)
+
+
+def resolve(label: str, scenario: Scenario, board: Map) -> Case:
+    """Check a scenario against its map and its units."""
+    return rule_set(scenario.ruleset).resolve(label, scenario, board)
+
 
 HERE = Path()
 _VARIANT = "variant "  # and its name, as the origin of a patch

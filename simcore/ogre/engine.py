@@ -5,20 +5,17 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from simcore.constants.codes import Ending
-from simcore.core.batch import RefusedError, ResultBuffer
-from simcore.core.engine import Engine, GameRecord, Player, seat
+from simcore.core.engine import Engine, GameRecord, Player, RefusedError, ResultBuffer, seat
 from simcore.jit import allocate, link
 from simcore.jit.addresses import at_address, pinned_address
 from simcore.jit.user_code.errors import CodeError, SourceLine
 from simcore.messages.errors import IllegalOrderError, InputError
 from simcore.ogre.addons.catalog import install_hooks, observer_address
 from simcore.ogre.encode.scenario import encode
-from simcore.ogre.log.reader import LogReader
-from simcore.ogre.log.refusals import last_decision, refused_order, side_asked
-from simcore.ogre.rules.batch import call_advance, judge, play_games
+from simcore.ogre.log.reader import LogReader, last_decision, refused_order, side_asked
 from simcore.ogre.rules.decisions import ORDER_HOOKS, PROTOTYPES, call_score_hook
 from simcore.ogre.rules.new_game import new_game
-from simcore.ogre.rules.turn import advance
+from simcore.ogre.rules.turn import advance, call_advance, judge, play_games
 from simcore.ogre.scenario.case import OgreCase
 from simcore.ogre.state.codes import Step
 from simcore.ogre.state.faults import REASONS, Fault

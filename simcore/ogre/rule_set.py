@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from simcore.core.case import Purpose, RuleSet
 from simcore.ogre.engine import OgreEngine
 from simcore.ogre.features import OgreScenario, features_of, idle_switches
-from simcore.ogre.log.figures import LEGEND, describe_kind, figures_of
-from simcore.ogre.log.narration import describe_event
+from simcore.ogre.log.narration import LEGEND, describe_event, describe_kind, figures_of
 from simcore.ogre.scenario.case import OgreCase, resolve_ogre
 from simcore.ogre.scenario.unit_types import UnitType, bundled_units
 from simcore.ogre.scenario.units import figures, known_units

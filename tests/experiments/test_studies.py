@@ -9,7 +9,7 @@ import pytest
 
 import experiments as ex
 from experiments.core.play.session import Session
-from experiments.tuning.weights_file import WeightsPath
+from experiments.tuning.result import WeightsPath
 from policies.bundled import STYLES
 from policies.catalog import find_player
 from tests.cases import MELEE
@@ -246,7 +246,7 @@ def test_an_audit_with_nothing_to_try_says_so(ogresim):
     ],
 )
 def test_bad_input_is_refused_before_any_play(ogresim, monkeypatch, args, words):
-    monkeypatch.delattr(Session, "hired")
+    monkeypatch.delattr(Session, "open_executor")
     Path("held.toml").touch()
     code, out, err = ogresim(*args.split(), CASE)
     assert (code, out) == (2, "")
@@ -260,7 +260,7 @@ def test_a_tournament_needs_two_sides():
 
 def test_a_weight_that_nothing_reads_is_left_alone(monkeypatch):
     idle = dataclasses.replace(find_player("rush"), weights={"idle": 2.0})
-    monkeypatch.setattr("experiments.tuning.command.seat_players", lambda *_: [idle] * 3)
+    monkeypatch.setattr("experiments.core.arguments.cases.seat_players", lambda *_: [idle] * 3)
     result = ex.tune(MELEE, side="rebels", games=500, confirm_games=2, save=False, out="idle")
     assert "No weight changed any game" in str(result)
     assert (result.player.weights, result.to_dict()["weights"]) == (idle.weights, [])

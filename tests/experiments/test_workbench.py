@@ -138,7 +138,7 @@ def test_nor_is_any_in_the_charts_of_a_report():
     ],
 )
 def test_bad_input_is_refused_before_any_play(ogresim, monkeypatch, args, words):
-    monkeypatch.delattr(Session, "hired")
+    monkeypatch.delattr(Session, "open_executor")
     Path("held.txt").touch()
     code, out, err = ogresim(*args.split(), BRAWL)
     assert (code, out) == (2, "")

@@ -8,7 +8,7 @@ import pytest
 
 from policies.baselines.random_player import RANDOM
 from policies.catalog import find_player
-from policies.lookahead.player import LOOKAHEAD
+from policies.lookahead.search import LOOKAHEAD
 from policies.shared.weight_files import reweigh
 from simcore.jit import kernel, raw
 from simcore.jit.addresses import at_address

@@ -12,11 +12,10 @@ import pytest
 
 from simcore.constants.codes import Ending, Status
 from simcore.constants.limits import NOBODY, NOWHERE
-from simcore.core.batch import ResultBuffer
+from simcore.core.engine import ResultBuffer
 from simcore.jit import CHECKED, allocate, array, raw
-from simcore.ogre.rules.batch import judge, play_games
 from simcore.ogre.rules.new_game import new_game
-from simcore.ogre.rules.turn import advance
+from simcore.ogre.rules.turn import advance, judge, play_games
 from simcore.ogre.state.codes import Altitude, Category, Disabled, Role, Step, Weapon
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.game import Unit

@@ -5,10 +5,9 @@ from collections import Counter
 import pytest
 
 from simcore.constants.codes import Ending
-from simcore.ogre.rules.batch import judge
 from simcore.ogre.rules.facts import is_met
 from simcore.ogre.rules.new_game import new_game
-from simcore.ogre.rules.turn import _end_player_turn, advance
+from simcore.ogre.rules.turn import _end_player_turn, advance, judge
 from simcore.ogre.state.codes import Step
 from tests.cases import SCALE
 from tests.generated import timed_or_race

@@ -10,9 +10,8 @@ from simcore.ogre.rules.movement import start_movement
 from simcore.ogre.rules.new_game import new_game
 from simcore.ogre.rules.reach import clear_reach, find_reach, trace_path
 from simcore.ogre.rules.turn import advance
-from simcore.ogre.state.board import ORDERS
+from simcore.ogre.state.board import ORDERS, Reach
 from simcore.ogre.state.codes import Step
-from simcore.ogre.state.reach import Reach
 from simcore.ogre.state.sim_state import Order
 from tests.cases import CLASH, engine
 from tests.table import Table

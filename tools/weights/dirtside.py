@@ -15,9 +15,8 @@ from experiments.core.play.executors import Rows, Threads, available_threads
 from experiments.core.play.fitness import Fitness
 from experiments.core.play.session import Session, Trial
 from experiments.curves.objective import tally_of
-from experiments.tuning.evaluator import Evaluator
+from experiments.tuning.evaluator import Evaluator, Point, WeightSpace
 from experiments.tuning.search import search
-from experiments.tuning.space import Point, WeightSpace
 from policies.bundled import DEFAULT
 from policies.catalog import find_player
 from policies.dirtside.players import WEIGHTS_FILE

@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from simcore.core.case import Case
-from simcore.loading.rule_sets import resolve
+from simcore.loading.cases import resolve
 from simcore.messages.errors import InputError, unknown
 from simcore.scenario.buying import VP_PER_POINT, Purchase, priced
 from simcore.scenario.files.names import matched

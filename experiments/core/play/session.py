@@ -14,10 +14,9 @@ from experiments.core.play import runner
 from experiments.core.play.executors import MAX_THREADS, Executor, Threads, available_threads
 from experiments.core.play.progress import Advance, progress_bar
 from experiments.core.play.runner import Job, Played
-from experiments.core.results.games import Games
 from experiments.core.results.manifest import describe_case
 from experiments.core.results.notes import case_notes, play_notes, player_notes
-from experiments.core.results.run import Run
+from experiments.core.results.run import Games, Run
 from simcore.core.case import Case
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError

@@ -20,7 +20,7 @@ from experiments.core.results.manifest import SavedReplay, Traffic
 from experiments.core.results.run import Run
 from simcore.core.case import Case
 from simcore.core.engine import Engine, engine_for
-from simcore.core.log.roster import Roster
+from simcore.core.log.narration import Roster
 from simcore.messages.errors import InputError
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 from simcore.core.log.narration import PART_WORDS
-from simcore.loading.rule_sets import rule_set
+from simcore.loading.cases import rule_set
 
 
 class KeyRow(NamedTuple):

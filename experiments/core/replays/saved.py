@@ -1,22 +1,49 @@
-"""Sets a stored run up again from its manifest, and checks a game against its stored row."""
+"""Sets a stored run up again from its manifest, running only policy files that `--trust` names."""
 
 import dataclasses
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path, PureWindowsPath
+from typing import Any
 
 import numpy as np
 
 from experiments.core.play.runner import games_table
-from experiments.core.replays.trust import trust_cure
-from experiments.core.results.manifest import OwnCode, PlayerRecord, case_of
+from experiments.core.results.manifest import CaseRecord, OwnCode, PlayerRecord, case_of
 from experiments.core.results.run import Run
 from policies.bundled import bundled_player
 from policies.catalog import UntrustedError, look_up
 from policies.custom import builder
 from simcore.core.case import Case
 from simcore.core.engine import Engine, Player
+from simcore.messages import shell
 from simcore.messages.errors import InputError
+
+Trust = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+
+
+def trusted_files(given: Trust) -> tuple[Path, ...]:
+    """The files that `--trust` names, checked to exist."""
+    names: Sequence[Any] = given if isinstance(given, list | tuple) else [given]
+    for name in names:
+        if not isinstance(name, str | os.PathLike) or not os.path.isfile(os.path.expanduser(name)):
+            raise InputError("it should be a policy file, FILE.py", source=f"--trust {name}")
+    return tuple(Path(name).expanduser() for name in names)
+
+
+def check_needed(trusted: Sequence[Path], records: Iterable[CaseRecord]) -> None:
+    """Refuse a trusted file that none of the players comes from."""
+    codes = [seat.code for record in records for seat in record.policies.values()]
+    used = {code.file_name for code in codes if code}
+    for path in trusted:
+        if not {path.name, path.resolve().name} & used:
+            raise InputError("no player here comes from that file", source=f"--trust {path}")
+
+
+def trust_cure(error: UntrustedError) -> str:
+    """The error's cause, with the option that would let the file run."""
+    return f"{error.cause}; read that file, and then add --trust {shell.quote(error.code)}"
+
 
 _CHANGED = "The rules, units or players have changed since; run the case again."
 

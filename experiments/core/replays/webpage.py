@@ -1,4 +1,4 @@
-"""Writes a replay as one HTML page that needs no other file."""
+"""Writes a replay as one HTML page, with a timeline of what changes at each event."""
 
 import itertools
 from collections.abc import Iterator
@@ -7,9 +7,153 @@ from typing import TYPE_CHECKING, Any
 from experiments.core.charts.colors import SIDE_COLORS
 from experiments.core.disk import pages
 from experiments.core.replays.key import key_of
-from experiments.core.replays.timeline import timeline
 from simcore.core.journal import LogEvent
 from simcore.core.log.narration import PART_WORDS, heading_of
+from simcore.core.log.position import Position, UnitState
+
+Frame = dict[str, Any]
+Units = dict[str, UnitState]
+
+_RESULTS = {"no effect": "miss", "D": "D", "X": "X"}
+# These events are tagged with their own names.
+_OWN_TAGS = (
+    *("destroyed", "disabled", "captured", "immobilized", "jammed", "flushed", "negated"),
+    *("overrun", "ram", "blast", "mine", "smoke"),
+    *("identified", "towed", "rearmed", "built", "razed"),
+)
+_TAGS = {name: name for name in _OWN_TAGS} | {
+    "part_lost": "weapon lost",
+    "mine_planted": "mine",
+    "critical_hit": "critical",
+    "obstacle_found": "obstacle",
+    "route_chosen": "way in",
+    "landed": "lands",
+    "touched_down": "lands",
+    "forced_down": "forced down",
+    "climbed_out": "leaves",
+    "smoke_round": "smoke",
+    "suppression": "suppress",
+    "founded": "factory",
+    "dug_in": "digs in",
+    "turned_back": "no strike",
+}
+
+
+def _arrow(kind: str, *path: str | None) -> list[dict[str, Any]]:
+    return [{"kind": kind, "path": list(path)}]
+
+
+def _arrows(event: LogEvent, units: Units) -> list[dict[str, Any]]:
+    """The arrows that show an event. None in a path is off the map."""
+    match event["event"]:
+        case "moved" if event["leaves"]:
+            return _arrow("move", event["start"], *event["path"], None)
+        case "moved" | "landed":
+            return _arrow("move", event["start"], *event["path"])
+        case "flew":
+            return _arrow("move air", event["start"], *event["path"]) if event["path"] else []
+        case "directed":
+            return _arrow("sight", units[event["unit"]].hex, event["hex"])
+        case "called":
+            start = event["from"]
+            return _arrow("sight", start, event["hex"]) if start != event["hex"] else []
+        case "missile":
+            start = event["shots"][0]["hex"]
+            return _arrow("flight", start, event["hex"]) if start != event["hex"] else []
+        case "launched" | "bombardment" | "tube_fired":
+            return _arrow("flight", event.get("hex"), *event["path"])
+    sources = [shot["hex"] for shot in event.get("shots", [])]
+    if event["event"] in ("interception", "zad"):
+        sources.append(units[event["unit"]].hex)
+    aim = _hex_of(event, units)
+    return [{"kind": "fire", "path": [at, aim]} for at in dict.fromkeys(sources) if at != aim]
+
+
+def _hex_of(event: LogEvent, units: Units) -> str | None:
+    """The hex in which an event happens, or in which its move ends."""
+    if event["event"] in ("moved", "landed", "bombardment", "flew"):
+        return str((event["path"] or [event["start"]])[-1])
+    subject = units.get(event.get("target") or event.get("unit") or "")
+    named: list[str | None] = [event.get("hex"), *event.get("hexes", [])]
+    return next(filter(None, named), subject.hex if subject else None)
+
+
+def _tag(event: LogEvent) -> str | None:
+    """A word or two to put by an event's hex."""
+    name = event["event"]
+    if name == "damage":
+        return f"-{event['points']} SP"
+    if name == "treads_lost":
+        return f"-{event['lost']} treads" if event["lost"] > 1 else "-1 tread"
+    if name in ("interception", "zad"):
+        return "hit" if event["hit"] else "miss"
+    if "result" in event:
+        if event.get("needs") and event["result"] == "X":
+            return "hit"
+        harmless = event.get("part") and event.get("target") and event["result"] == "D"
+        return "miss" if harmless else _RESULTS[event["result"]]
+    if event.get("fate") == "stuck" or event.get("stuck"):
+        return "stuck"
+    if name == "breakdown":
+        return f"cannot {event['cannot']}"
+    if name == "overhauled":
+        return "repaired" if event["repaired"] else "rearmed"
+    return _TAGS.get(name)
+
+
+def _blasts(event: LogEvent, at: str | None) -> list[tuple[str, int]]:
+    """The centre of each circle that an event draws, and its radius in hexes."""
+    if event["event"] == "blast" and at:
+        return [(at, 2)]
+    return [(centre, radius) for radius in event.get("radii", []) for centre in event["real"]]
+
+
+def _marks(event: LogEvent, units: Units, scene: dict[str, Any]) -> Frame:
+    """What the map shows of an event. `units` are as they stood before it."""
+    actors = [*event.get("units", []), *(shot["unit"] for shot in event.get("shots", []))]
+    actors += [event[key] for key in ("unit", "target", "marker", "craft") if event.get(key)]
+    at = _hex_of(event, units)
+    marks: Frame = {
+        "arrows": _arrows(event, units),
+        "hex": at,
+        "tag": _tag(event),
+        "actors": list(dict.fromkeys(actors)),
+    }
+    if blasts := _blasts(event, at):
+        marks["blasts"] = blasts
+    if event["event"] == "route_chosen":
+        route = scene["sides"][event["owner"]]["routes"][event["choice"]]
+        marks["exit"] = {"side": event["owner"], "hexes": route["exit"]}
+    if event["event"] == "flew":  # Aircraft move in every side's turn.
+        marks["mover"] = scene["units"][event["unit"]]["side"]
+    return marks
+
+
+def _frames(scene: dict[str, Any], log: list[LogEvent]) -> Iterator[Frame]:
+    position = Position(scene)
+    opening = list(scene["opening"].items())
+    yield {"turn": 0, "step": -1, "units": opening, "arrows": [], "actors": []}
+    for step, (_, events) in enumerate(itertools.groupby(log, heading_of)):
+        arrows: list[dict[str, Any]] = []
+        for event in events:
+            frame = {"turn": event["turn"], "step": step, "side": event["side"]}
+            frame |= _marks(event, position.units, scene)
+            is_consequence = event["text"].startswith(" ")
+            if is_consequence and not frame["arrows"]:
+                frame["arrows"] = [arrow for arrow in arrows if arrow["kind"] == "fire"]
+            arrows = frame["arrows"]
+            position.apply(event)
+            if names := event.get("unit_changes"):
+                frame["units"] = [(name, vars(position.units[name])) for name in names]
+            if hexes := event.get("hex_changes"):
+                frame["ground"] = [(at, vars(position.hexes[at])) for at in hexes]
+            yield frame
+
+
+def timeline(scene: dict[str, Any], log: list[LogEvent]) -> list[Frame]:
+    """The page's frames. Frame 0 is the table before set-up, and frame N follows the Nth event."""
+    return list(_frames(scene, log))
+
 
 if TYPE_CHECKING:
     from experiments.core.replays.replay import Replay

@@ -13,7 +13,7 @@ from policies.custom.builder import OwnPlayer
 from simcore.constants.codes import Fact
 from simcore.core.case import Case
 from simcore.core.engine import Player
-from simcore.loading.rule_sets import read_scenario, resolve
+from simcore.loading.cases import read_scenario, resolve
 from simcore.messages import shell
 from simcore.ogre.rules import RULES_VERSION
 from simcore.scenario.files.reading import validate

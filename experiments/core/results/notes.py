@@ -8,12 +8,12 @@ import numpy as np
 
 from experiments.core.arguments.purchases import buyer_words, buyers_in
 from experiments.core.results import wording
-from experiments.core.results.games import Games
+from experiments.core.results.run import Games
 from simcore.constants.codes import Fact, Op
 from simcore.constants.limits import MAX_TURNS
 from simcore.core.case import Case
 from simcore.core.engine import Player
-from simcore.core.judging import evaluate
+from simcore.core.programs import evaluate
 from simcore.messages.errors import near_name
 from simcore.scenario.expressions.compiler import Code
 from simcore.scenario.files.names import folded

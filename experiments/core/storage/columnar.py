@@ -9,9 +9,8 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import parquet
 
-from experiments.core.results.games import ENDINGS, WORDS, Games
 from experiments.core.results.manifest import CaseRecord
-from experiments.core.results.run import Run
+from experiments.core.results.run import ENDINGS, WORDS, Games, Run
 from simcore.messages.errors import InputError
 
 _ROWS_AT_ONCE = 100_000

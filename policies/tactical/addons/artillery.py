@@ -27,11 +27,10 @@ from simcore.ogre.rules.groups import is_counter
 from simcore.ogre.rules.orders import order_move, order_task
 from simcore.ogre.rules.paths import mode_of
 from simcore.ogre.rules.reach import can_leave_from, find_reach
-from simcore.ogre.state.board import TRAVEL_POINT
+from simcore.ogre.state.board import STOPPED, TRAVEL_POINT
 from simcore.ogre.state.codes import Step, Task, Verb
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.reach import STOPPED
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState
 

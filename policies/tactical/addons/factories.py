@@ -24,8 +24,8 @@ from policies.tactical.core.weights import Stance, weights_of
 from simcore.constants.limits import GROUP, MAX_AREAS, MAX_SPAN, NOBODY, NOWHERE
 from simcore.jit import F64, I32, Bool, Record, Row, kernel, overlay, record
 from simcore.ogre.addons.factories import factory_in
-from simcore.ogre.rules.ogres import speed_of
 from simcore.ogre.rules.stacks import is_enemy
+from simcore.ogre.rules.weapons import speed_of
 from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Step
 from simcore.ogre.state.game import Game

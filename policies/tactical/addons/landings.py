@@ -19,13 +19,12 @@ from simcore.ogre.addons.landings import is_craft
 from simcore.ogre.rules.detachments import detachment_of, entry_of
 from simcore.ogre.rules.groups import in_play, is_counter
 from simcore.ogre.rules.hooks import uses
-from simcore.ogre.rules.ogres import speed_of
 from simcore.ogre.rules.orders import order_move, order_squads, order_task
 from simcore.ogre.rules.paths import is_mobile
 from simcore.ogre.rules.reach import find_reach
 from simcore.ogre.rules.riding import dismount_fault, riders_of
 from simcore.ogre.rules.stacks import enemy_holds, is_enemy
-from simcore.ogre.rules.weapons import is_silenced
+from simcore.ogre.rules.weapons import is_silenced, speed_of
 from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Disabled, Sight, Step, StepRule, Task, Verb, Water
 from simcore.ogre.state.faults import Fault

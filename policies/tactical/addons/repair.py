@@ -11,8 +11,8 @@ from simcore.jit import kernel
 from simcore.ogre.addons.heavy_weapons import can_be_rearmed, is_supplier, rearm_fault
 from simcore.ogre.addons.ogre_repair import is_workshop, missiles_short
 from simcore.ogre.rules.goals import FAR
-from simcore.ogre.rules.ogres import speed_of
 from simcore.ogre.rules.orders import order_task
+from simcore.ogre.rules.weapons import speed_of
 from simcore.ogre.state.codes import WEAPONS, Category, Verb, Weapon
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.game import Game, Unit

@@ -12,10 +12,9 @@ from simcore.ogre.addons.smoke import can_take_round, round_fault, smoke_fault
 from simcore.ogre.rules.groups import is_fighter
 from simcore.ogre.rules.hooks import uses
 from simcore.ogre.rules.odds import defense_of
-from simcore.ogre.rules.ogres import firepower
 from simcore.ogre.rules.orders import order_task
 from simcore.ogre.rules.sight import sees
-from simcore.ogre.rules.weapons import is_silenced
+from simcore.ogre.rules.weapons import firepower, is_silenced
 from simcore.ogre.state.codes import Disabled, Sight, Step, Verb
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.game import Game

@@ -22,7 +22,7 @@ from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import is_fighter
 from simcore.ogre.rules.hooks import uses
 from simcore.ogre.rules.odds import HALVES
-from simcore.ogre.rules.ogres import firepower, speed_of, working_weapons
+from simcore.ogre.rules.weapons import firepower, speed_of, working_weapons
 from simcore.ogre.state.codes import WEAPONS, Disabled, Step, Weapon
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.hooks import AddOn

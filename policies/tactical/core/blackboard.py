@@ -16,8 +16,8 @@ from simcore.core.forecast import Forecast
 from simcore.jit import I64, Record, Row, kernel, overlay, record
 from simcore.ogre.encode.move_tables import TravelSearch
 from simcore.ogre.rules.decisions import call_score_hook
+from simcore.ogre.state.board import Reach
 from simcore.ogre.state.game import Game, Pace
-from simcore.ogre.state.reach import Reach
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState
 

@@ -13,7 +13,6 @@ from policies.tactical.core.weights import weights_of
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.odds import HALVES
-from simcore.ogre.rules.ogres import firepower
 from simcore.ogre.rules.orders import order_task
 from simcore.ogre.rules.overrun import can_ram_in_round, overrun_again_fault
 from simcore.ogre.rules.ramming import (
@@ -24,6 +23,7 @@ from simcore.ogre.rules.ramming import (
     ram_tread_cost,
 )
 from simcore.ogre.rules.stacks import enemy_building, enemy_holds
+from simcore.ogre.rules.weapons import firepower
 from simcore.ogre.state.codes import Category, Verb, Weapon
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.game import Game, Unit

@@ -2,8 +2,7 @@
 
 import math
 
-from policies.features.cover import list_cover
-from policies.features.hexes import Scores, distance_from_line, lead_unit
+from policies.features.hexes import Scores, distance_from_line, lead_unit, list_cover
 from policies.features.objective import Posture, convoy_hex_after, has_place, place_of, travel_map
 from policies.features.strength import branch_of
 from policies.features.travel import map_approach

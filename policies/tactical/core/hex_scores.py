@@ -1,8 +1,7 @@
 """Scores each hex in reach as a place for the deciding counter to end its move."""
 
-from policies.features.cover import SUBMERGED_SHELTER, list_shelter
 from policies.features.fire_potential import MEAN_DIE, score_fire, score_ogre_fire
-from policies.features.hexes import Scores
+from policies.features.hexes import SUBMERGED_SHELTER, Scores, list_shelter
 from policies.features.objective import Posture, has_place
 from policies.features.threat import THREAT_SCALE, set_retreat, threat_after_retreat
 from policies.tactical.core.blackboard import (
@@ -30,11 +29,10 @@ from simcore.jit import Record, kernel, overlay, record
 from simcore.jit.lanes import LANES, Reals, lanes_of, larger, look_up, prefetch, put_lanes, where
 from simcore.ogre.rules.odds import cover
 from simcore.ogre.rules.water import is_swimming_or_submerged
-from simcore.ogre.state.board import TRAVEL_POINT
+from simcore.ogre.state.board import STOPPED, TRAVEL_POINT
 from simcore.ogre.state.codes import Category, Water, Weapon
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.hooks import ScoreHook
-from simcore.ogre.state.reach import STOPPED
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState
 

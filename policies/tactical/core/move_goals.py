@@ -36,8 +36,8 @@ from simcore.jit import F64, I16, Record, kernel, overlay, record
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import may_be_fighter
 from simcore.ogre.rules.hooks import uses
-from simcore.ogre.rules.ogres import firepower, is_stuck, speed_of
 from simcore.ogre.rules.stacks import load_of
+from simcore.ogre.rules.weapons import firepower, is_stuck, speed_of
 from simcore.ogre.state.board import NO_WAY, TRAVEL_POINT
 from simcore.ogre.state.codes import Breakdown, Category, Step
 from simcore.ogre.state.game import Game

@@ -21,8 +21,8 @@ from simcore.jit import F64, Record, Row, kernel, overlay, record
 from simcore.ogre.rules.fire import ogre_result
 from simcore.ogre.rules.groups import in_play
 from simcore.ogre.rules.odds import HALVES, die_after_stealth, part_defense
-from simcore.ogre.rules.ogres import part_count, speed_of
 from simcore.ogre.rules.stacks import is_enemy
+from simcore.ogre.rules.weapons import part_count, speed_of
 from simcore.ogre.state.codes import Breakdown, Category, Result, Weapon
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.game import Game, Unit

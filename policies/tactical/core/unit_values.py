@@ -20,8 +20,7 @@ from policies.tactical.core.weights import ByBranch, Stance, weights_of
 from simcore.constants.limits import MAX_KINDS, NOBODY, NOWHERE
 from simcore.jit import F64, I8, I32, I64, Bool, Record, Row, kernel, overlay, record
 from simcore.ogre.rules.groups import in_play
-from simcore.ogre.rules.ogres import speed_of
-from simcore.ogre.rules.weapons import is_silenced, ranged_building_damage
+from simcore.ogre.rules.weapons import is_silenced, ranged_building_damage, speed_of
 from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Aim, Category
 from simcore.ogre.state.game import Game, Unit

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from simcore.core.journal import LogEvent
-from simcore.core.log.roster import Roster
+from simcore.core.log.narration import Roster
 
 Cause = dict[str, Any]
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from simcore.core.case import Case
 from simcore.core.journal import LogEvent
-from simcore.core.log.roster import Roster
+from simcore.core.log.narration import Roster
 from simcore.scenario.maps.grid_map import Map
 from simcore.scenario.maps.terrain import terrain_chart
 from simcore.scenario.schema import Buyer, DetachmentTable, SideTable

@@ -3,9 +3,8 @@
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.dirtside.rules.journal import count, note, note_in_full, roll_attack_die
 from simcore.dirtside.state.codes import Category, Effect, Event, Note, Outcome, Part, Role
-from simcore.dirtside.state.frame import SimState
-from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Setup
+from simcore.dirtside.state.sim_state import Game, SimState, Unit
 from simcore.jit import kernel
 
 # The faces of the d10 that settles a tie.

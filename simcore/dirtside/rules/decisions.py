@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from simcore.core.batch import RefusedError
+from simcore.core.engine import RefusedError
 from simcore.dirtside.state.codes import Fault
-from simcore.dirtside.state.frame import AgentState, SimState
-from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import MAX_UNITS, Setup
+from simcore.dirtside.state.sim_state import AgentState, Game, SimState, Unit
 from simcore.jit import CHECKED, I32, Record, Row, kernel, overlay, pointer, record, size_of
 
 PASS = -1

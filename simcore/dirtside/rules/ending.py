@@ -11,11 +11,10 @@ from simcore.core.forecast import (
     rewards_speed,
 )
 from simcore.core.programs import FactSpec, Program, holds
-from simcore.dirtside.rules.units import inches_between
+from simcore.dirtside.rules.attacks import inches_between
 from simcore.dirtside.state.codes import GUNS, Aim, Category, Part, Step
-from simcore.dirtside.state.frame import SimState
-from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import SIDES, Kind, Setup
+from simcore.dirtside.state.sim_state import Game, SimState, Unit
 from simcore.jit import kernel
 
 

@@ -1,22 +1,23 @@
 """Direct fire: in an activation, at a unit that is moving, or at an aircraft."""
 
 from simcore.constants.limits import NOBODY, NOWHERE
-from simcore.dirtside.rules.attacks import aim_anti_air, aim_direct, shift_for
-from simcore.dirtside.rules.damage import count_attack, resolve_attack
-from simcore.dirtside.rules.decisions import ask_policy, refuse_if
-from simcore.dirtside.rules.journal import count, note_in_full
-from simcore.dirtside.rules.units import (
+from simcore.dirtside.rules.attacks import (
+    aim_anti_air,
+    aim_direct,
     cover_of,
     has_part,
     inches_between,
     is_own,
     sees,
+    shift_for,
     unfired,
 )
+from simcore.dirtside.rules.damage import count_attack, resolve_attack
+from simcore.dirtside.rules.decisions import ask_policy, refuse_if
+from simcore.dirtside.rules.journal import count, note_in_full
 from simcore.dirtside.state.codes import GUNS, Category, Event, Fault, Note, Part, Verb
-from simcore.dirtside.state.frame import MAX_SHOTS, Order, Shot, SimState
-from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import Setup
+from simcore.dirtside.state.sim_state import MAX_SHOTS, Game, Order, Shot, SimState, Unit
 from simcore.jit import kernel
 
 

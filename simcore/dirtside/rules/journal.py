@@ -3,8 +3,7 @@
 from simcore.core.dice import roll_die
 from simcore.core.journal import next_entry
 from simcore.dirtside.state.codes import Note
-from simcore.dirtside.state.frame import SimState
-from simcore.dirtside.state.game import Game
+from simcore.dirtside.state.sim_state import Game, SimState
 from simcore.jit import kernel
 
 

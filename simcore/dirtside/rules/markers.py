@@ -1,9 +1,7 @@
 """Sends area fire on its way: an Ogre's missiles, and missions from off the table."""
 
 from simcore.constants.limits import NOBODY, NOWHERE
-from simcore.dirtside.rules.damage import scrap_if_spent
-from simcore.dirtside.rules.journal import count, note_in_full
-from simcore.dirtside.rules.units import (
+from simcore.dirtside.rules.attacks import (
     has_part,
     inches_between,
     is_disabled,
@@ -11,10 +9,19 @@ from simcore.dirtside.rules.units import (
     sees,
     unfired,
 )
+from simcore.dirtside.rules.damage import scrap_if_spent
+from simcore.dirtside.rules.journal import count, note_in_full
 from simcore.dirtside.state.codes import Category, Event, Fault, Note, Part, Sheaf
-from simcore.dirtside.state.frame import Order, SimState
-from simcore.dirtside.state.game import MARKERS, MAX_STRIKES, Game, Strike, Unit
 from simcore.dirtside.state.setup import Setup, land_of
+from simcore.dirtside.state.sim_state import (
+    MARKERS,
+    MAX_STRIKES,
+    Game,
+    Order,
+    SimState,
+    Strike,
+    Unit,
+)
 from simcore.jit import kernel
 from simcore.jit.addresses import copy
 

@@ -3,15 +3,19 @@
 from simcore.constants.limits import NOBODY
 from simcore.core.board import DIRECTIONS
 from simcore.core.dice import roll
-from simcore.dirtside.rules.attacks import RAM_DIE, aim_automatic_hit
+from simcore.dirtside.rules.attacks import (
+    RAM_DIE,
+    aim_automatic_hit,
+    has_part,
+    is_disabled,
+    speed_of,
+)
 from simcore.dirtside.rules.damage import come_under_fire, count_attack, lose_treads, resolve_attack
 from simcore.dirtside.rules.fire import draw_fire
 from simcore.dirtside.rules.journal import count, note, note_in_full
-from simcore.dirtside.rules.units import has_part, is_disabled, speed_of
 from simcore.dirtside.state.codes import Category, Event, Fault, Note, Part
-from simcore.dirtside.state.frame import Order, SimState
-from simcore.dirtside.state.game import Game, Unit
 from simcore.dirtside.state.setup import BOGS, MAX_MOVE, Setup, land_of
+from simcore.dirtside.state.sim_state import Game, Order, SimState, Unit
 from simcore.jit import kernel
 
 BOG_ROLL = 6  # sticks a unit, and frees it

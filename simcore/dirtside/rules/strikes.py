@@ -1,15 +1,21 @@
 """Area fire lands."""
 
 from simcore.constants.limits import NOBODY, NOWHERE
-from simcore.dirtside.rules.attacks import BLAST, CLOSED_ATTACKS, INNER_ZONE, aim_area, aim_fusion
+from simcore.dirtside.rules.attacks import (
+    BLAST,
+    CLOSED_ATTACKS,
+    INNER_ZONE,
+    aim_area,
+    aim_fusion,
+    has_part,
+    inches_between,
+)
 from simcore.dirtside.rules.damage import count_attack, destroy, resolve_attack
 from simcore.dirtside.rules.fire import draw_fire
 from simcore.dirtside.rules.journal import count, note, note_in_full, roll_attack_die
-from simcore.dirtside.rules.units import has_part, inches_between
 from simcore.dirtside.state.codes import Category, Effect, Event, Note, Part, Role, Sheaf
-from simcore.dirtside.state.frame import SimState, Warhead
-from simcore.dirtside.state.game import Strike
 from simcore.dirtside.state.setup import Setup
+from simcore.dirtside.state.sim_state import SimState, Strike, Warhead
 from simcore.jit import kernel
 
 ZAD_DIE = 10  # rule 5: superior

@@ -13,8 +13,7 @@ from simcore.dirtside.scenario.schema import (
     DirtsideUnit,
     refuse_others,
 )
-from simcore.dirtside.scenario.terrain import TerrainMap
-from simcore.dirtside.scenario.units import resolve_units
+from simcore.dirtside.scenario.units import TerrainMap, resolve_units
 from simcore.dirtside.state.codes import EVENT_NAMES, Event
 from simcore.dirtside.state.setup import MAX_UNITS
 from simcore.messages.errors import InputError, under_key, unknown
@@ -27,7 +26,7 @@ from simcore.scenario.expressions.columns import (
     lot_columns,
     region_columns,
 )
-from simcore.scenario.expressions.victory import compiler_for, first_side, level_programs
+from simcore.scenario.expressions.compiler import compiler_for, first_side, level_programs
 from simcore.scenario.maps.grid_map import Map
 from simcore.scenario.maps.regions import Hexes, RegionReader
 from simcore.scenario.schema import DIE_ROLL

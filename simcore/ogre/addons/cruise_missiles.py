@@ -13,11 +13,17 @@ from simcore.ogre.addons.rule import Rule, new_note
 from simcore.ogre.rules.decisions import ask_yes_or_no, refuse, require
 from simcore.ogre.rules.journal import count_event, note, note_path, note_roll
 from simcore.ogre.rules.losses import check_ogre_destroyed
-from simcore.ogre.rules.ogres import part_count
 from simcore.ogre.rules.paths import NO_CROSSING, crossing_between
 from simcore.ogre.rules.shots import spend_weapon
 from simcore.ogre.rules.stacks import is_enemy, nth_unit_after
-from simcore.ogre.rules.weapons import attack_of, can_fire, can_shoot, ready_weapons, shots_left
+from simcore.ogre.rules.weapons import (
+    attack_of,
+    can_fire,
+    can_shoot,
+    part_count,
+    ready_weapons,
+    shots_left,
+)
 from simcore.ogre.state import note_keys
 from simcore.ogre.state.codes import (
     WEAPONS,

@@ -11,11 +11,10 @@ from simcore.ogre.addons.terrain_damage import set_hexside, set_terrain
 from simcore.ogre.rules.decisions import refuse
 from simcore.ogre.rules.journal import count_event, note, note_part, note_roll, roll_dice
 from simcore.ogre.rules.losses import destroy
-from simcore.ogre.rules.ogres import firepower
 from simcore.ogre.rules.paths import NO_CROSSING, crossing_between, direction_to
 from simcore.ogre.rules.stacks import is_enemy, refresh_hex
 from simcore.ogre.rules.water import is_submerged
-from simcore.ogre.rules.weapons import can_shoot, is_idle, spend_turn
+from simcore.ogre.rules.weapons import can_shoot, firepower, is_idle, spend_turn
 from simcore.ogre.state import note_keys
 from simcore.ogre.state.board import FROM_OFF_MAP
 from simcore.ogre.state.codes import Category, Crossing, Folded, Step, Task, Verb, Works

@@ -19,7 +19,7 @@ from simcore.ogre.rules.journal import (
 )
 from simcore.ogre.rules.losses import destroy_with_cargo, lose_part, lose_treads
 from simcore.ogre.rules.odds import die_after_stealth, result_of
-from simcore.ogre.rules.ogres import part_count
+from simcore.ogre.rules.weapons import part_count
 from simcore.ogre.state import note_keys
 from simcore.ogre.state.board import FROM_OFF_MAP
 from simcore.ogre.state.codes import PARTS, Altitude, Category, Column, Crossing, Result, Weapon

@@ -29,10 +29,19 @@ from simcore.ogre.rules.reach import (
     search_cross_country,
     search_roads,
 )
-from simcore.ogre.state.board import NO_WAY, ORDERS, TRAVEL_POINT, ListedMove, Mode, MoveTable
+from simcore.ogre.state.board import (
+    BY_BONUS,
+    NO_WAY,
+    ORDERS,
+    STOPPED,
+    TRAVEL_POINT,
+    ListedMove,
+    Mode,
+    MoveTable,
+    Reach,
+)
 from simcore.ogre.state.codes import Category, StepRule
 from simcore.ogre.state.game import Game
-from simcore.ogre.state.reach import BY_BONUS, STOPPED, Reach
 from simcore.ogre.state.setup import Setup
 
 _QUEUE = 4096  # a power of two above MAX_HEXES

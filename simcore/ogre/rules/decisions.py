@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from simcore.core.batch import RefusedError
 from simcore.core.dice import below
+from simcore.core.engine import RefusedError
 from simcore.jit import CHECKED, kernel, pointer
 from simcore.ogre.rules.checksum import checksum
 from simcore.ogre.rules.hooks import call_hook

@@ -11,12 +11,12 @@ from simcore.ogre.rules.groups import is_counter, is_fighter, regroup, regroup_f
 from simcore.ogre.rules.hooks import run_hooks
 from simcore.ogre.rules.journal import count_event, note, note_squads
 from simcore.ogre.rules.new_game import PLAYING_STREAM
-from simcore.ogre.rules.ogres import firepower
 from simcore.ogre.rules.orders import ORDERS_PER_UNIT, units_fault
 from simcore.ogre.rules.packs import pick_up, pick_up_fault
 from simcore.ogre.rules.paths import can_stand
 from simcore.ogre.rules.riding import mount, mount_fault
 from simcore.ogre.rules.stacks import enemy_holds, has_room, load_of, place_counter
+from simcore.ogre.rules.weapons import firepower
 from simcore.ogre.state.codes import Category, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault

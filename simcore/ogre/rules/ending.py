@@ -26,10 +26,10 @@ from simcore.ogre.rules.goals import has_destroyed_all, is_goal_open
 from simcore.ogre.rules.groups import in_play
 from simcore.ogre.rules.journal import count_event, note
 from simcore.ogre.rules.losses import remove_from_play
-from simcore.ogre.rules.ogres import working_weapons
 from simcore.ogre.rules.paths import will_move_again
 from simcore.ogre.rules.riding import force_cargo_off
 from simcore.ogre.rules.stacks import is_enemy
+from simcore.ogre.rules.weapons import working_weapons
 from simcore.ogre.state.codes import WEAPONS, Breakdown, Category, Step, Weapon
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.game import Game, Unit

@@ -6,8 +6,7 @@ from simcore.core.programs import Facts, FactSpec, Program, Stack, holds
 from simcore.jit import kernel
 from simcore.ogre.rules.detachments import may_be_fielded
 from simcore.ogre.rules.groups import in_play, is_fighter
-from simcore.ogre.rules.ogres import damage_vp, firepower
-from simcore.ogre.rules.weapons import is_silenced
+from simcore.ogre.rules.weapons import damage_vp, firepower, is_silenced
 from simcore.ogre.state.board import Region
 from simcore.ogre.state.codes import Category, Sight
 from simcore.ogre.state.game import Game, Unit

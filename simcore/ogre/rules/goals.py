@@ -11,9 +11,9 @@ from simcore.ogre.rules.groups import (
     is_fighter,
     may_be_fighter,
 )
-from simcore.ogre.rules.ogres import firepower, working_weapons
 from simcore.ogre.rules.paths import will_move_again
 from simcore.ogre.rules.water import is_swimming_or_submerged
+from simcore.ogre.rules.weapons import firepower, working_weapons
 from simcore.ogre.state.board import NO_WAY
 from simcore.ogre.state.codes import WEAPONS, Aim, Breakdown, Category, Step, Weapon
 from simcore.ogre.state.game import Game, Unit

@@ -8,9 +8,9 @@ from simcore.ogre.rules.decisions import ask_choice, refuse
 from simcore.ogre.rules.groups import detach, is_combat_unit
 from simcore.ogre.rules.hooks import run_hooks
 from simcore.ogre.rules.journal import count_event, note, note_part, note_roll
-from simcore.ogre.rules.ogres import firepower, speed_of
 from simcore.ogre.rules.riding import force_cargo_off, unload_cargo
 from simcore.ogre.rules.stacks import lift_unit, refresh_hex
+from simcore.ogre.rules.weapons import firepower, speed_of
 from simcore.ogre.state.codes import Category, Disabled, Result, Role, Tube, Weapon
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault

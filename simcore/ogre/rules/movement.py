@@ -12,11 +12,11 @@ from simcore.ogre.rules.groups import is_counter, is_fighter
 from simcore.ogre.rules.hooks import run_hooks
 from simcore.ogre.rules.journal import count_event, note, note_path, note_roll, note_squads
 from simcore.ogre.rules.losses import disable, remove_from_play
-from simcore.ogre.rules.ogres import speed_of
 from simcore.ogre.rules.packs import destroy_lone_packs
 from simcore.ogre.rules.paths import crossing_between, is_mobile, mode_of, walk_path
 from simcore.ogre.rules.stacks import enemy_holds, has_room, is_enemy, load_of, place_counter
 from simcore.ogre.rules.water import is_open_water
+from simcore.ogre.rules.weapons import speed_of
 from simcore.ogre.state.board import FROM_OFF_MAP
 from simcore.ogre.state.codes import Altitude, Crossing, Disabled, Step, StepRule, Verb, Water
 from simcore.ogre.state.events import Event

@@ -4,10 +4,10 @@ from simcore.constants.limits import MAX_UNITS, NOBODY, NOWHERE
 from simcore.jit import kernel
 from simcore.ogre.rules.groups import in_play, is_fighter
 from simcore.ogre.rules.reach import trace_path
+from simcore.ogre.state.board import Reach
 from simcore.ogre.state.codes import VERBS, Category, Verb, Weapon
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.reach import Reach
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import Order, SimState
 

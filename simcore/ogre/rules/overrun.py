@@ -9,7 +9,6 @@ from simcore.ogre.rules.hooks import run_hooks, uses
 from simcore.ogre.rules.journal import count_event, note
 from simcore.ogre.rules.movement import roll_hazard
 from simcore.ogre.rules.odds import HALVES, odds_column, target_defense
-from simcore.ogre.rules.ogres import part_count
 from simcore.ogre.rules.orders import units_fault
 from simcore.ogre.rules.packs import destroy_lone_packs
 from simcore.ogre.rules.paths import read_pace
@@ -22,6 +21,7 @@ from simcore.ogre.rules.weapons import (
     can_fire_in_round,
     can_use_weapons,
     halves_on,
+    part_count,
     ready_weapons,
     shots_left,
 )

@@ -7,9 +7,9 @@ from simcore.jit.addresses import copy
 from simcore.jit.lanes import bits, first_bit, lanes_of
 from simcore.ogre.rules.detachments import entry_of, may_escape
 from simcore.ogre.rules.groups import is_counter
-from simcore.ogre.rules.ogres import is_stuck, speed_of
 from simcore.ogre.rules.stacks import enemy_holds, has_room, load_of
 from simcore.ogre.rules.water import meets_enemy
+from simcore.ogre.rules.weapons import is_stuck, speed_of
 from simcore.ogre.state.board import FROM_OFF_MAP
 from simcore.ogre.state.codes import Breakdown, Crossing, Disabled, StepRule, Water
 from simcore.ogre.state.faults import Fault

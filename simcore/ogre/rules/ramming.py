@@ -14,12 +14,12 @@ from simcore.ogre.rules.journal import count_event, note, note_roll, roll_dice
 from simcore.ogre.rules.losses import apply_result, damage_building, destroy_with_cargo, lose_treads
 from simcore.ogre.rules.movement import move_along_path, pay_to_stay, roll_hazard
 from simcore.ogre.rules.odds import HALVES, target_defense
-from simcore.ogre.rules.ogres import has_gun_breakdown
 from simcore.ogre.rules.packs import destroy_lone_packs
 from simcore.ogre.rules.paths import crossing_between, is_mobile, mode_of, take_step, walk_path
 from simcore.ogre.rules.riding import force_riders_off, riders_of
 from simcore.ogre.rules.stacks import has_room, is_enemy, load_of
 from simcore.ogre.rules.water import can_meet, is_swimming_or_submerged
+from simcore.ogre.rules.weapons import has_gun_breakdown
 from simcore.ogre.state.codes import Category, Disabled, Result, Step, Weapon
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault

@@ -12,10 +12,21 @@ from simcore.jit import kernel
 from simcore.jit.lanes import LANES, bits, first_bit, lanes_of, look_up, pad, prefetch, put_lanes
 from simcore.ogre.rules.detachments import entry_of, may_escape
 from simcore.ogre.rules.paths import mode_of, read_pace
-from simcore.ogre.state.board import FROM_OFF_MAP, ORDERS, Region, StepRules
+from simcore.ogre.state.board import (
+    BY_BONUS,
+    FROM_OFF_MAP,
+    MAY_DISABLE,
+    MAY_STICK,
+    ORDERS,
+    QUEUE,
+    STOPPED,
+    UNSEEN,
+    Reach,
+    Region,
+    StepRules,
+)
 from simcore.ogre.state.codes import StepRule
 from simcore.ogre.state.game import Game, Unit
-from simcore.ogre.state.reach import BY_BONUS, MAY_DISABLE, MAY_STICK, QUEUE, STOPPED, UNSEEN, Reach
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import Order
 

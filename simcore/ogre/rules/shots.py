@@ -5,7 +5,6 @@ from simcore.jit import kernel, pointer
 from simcore.ogre.rules.journal import count_event, note, note_part, note_roll
 from simcore.ogre.rules.losses import check_ogre_destroyed
 from simcore.ogre.rules.odds import HALVES
-from simcore.ogre.rules.ogres import part_count
 from simcore.ogre.rules.sight import sees
 from simcore.ogre.rules.water import is_open_water, is_submerged
 from simcore.ogre.rules.weapons import (
@@ -15,6 +14,7 @@ from simcore.ogre.rules.weapons import (
     halves_on,
     high_ground_bonus,
     overrun_halves,
+    part_count,
     range_of,
     shots_left,
 )

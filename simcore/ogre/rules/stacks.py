@@ -3,8 +3,7 @@
 from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
-from simcore.ogre.rules.ogres import firepower
-from simcore.ogre.rules.weapons import is_silenced
+from simcore.ogre.rules.weapons import firepower, is_silenced
 from simcore.ogre.state.codes import Category, Folded
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup

@@ -1,12 +1,14 @@
-"""The turn: recovery, movement, hazard rolls, fire, and the hover units' second move."""
+"""The turn loop, and the loop that plays a run of games and writes a row for each."""
 
 from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY
-from simcore.jit import kernel
+from simcore.core.engine import ResultBuffer
+from simcore.jit import kernel, pointer
 from simcore.ogre.rules.apply import poll_orders
 from simcore.ogre.rules.decisions import ask_plan, refuse
 from simcore.ogre.rules.deployment import set_up
 from simcore.ogre.rules.ending import capture_stuck, check_end, check_limits, check_sudden_end
+from simcore.ogre.rules.facts import fill_facts, level_of
 from simcore.ogre.rules.goals import holder_of, record_approach, record_progress
 from simcore.ogre.rules.hooks import run_hooks
 from simcore.ogre.rules.journal import count_event, note
@@ -17,7 +19,7 @@ from simcore.ogre.rules.movement import (
     roll_hazard,
     start_movement,
 )
-from simcore.ogre.rules.new_game import reset_turn_flags
+from simcore.ogre.rules.new_game import new_game, reset_turn_flags
 from simcore.ogre.rules.riding import unfold
 from simcore.ogre.state.codes import WEAPONS, Disabled, Folded, Step
 from simcore.ogre.state.events import Event
@@ -169,3 +171,31 @@ def advance(setup: Setup, sim: SimState) -> None:
         run_hooks(setup, sim, Hook.GAME_END, 0)
         if setup.rules.capture_stuck:
             capture_stuck(setup, sim)
+
+
+@pointer
+def call_advance(address: int, setup: Setup, sim: SimState) -> None:
+    """Play one step. The turn loop is called by address so that it is compiled only once."""
+    raise NotImplementedError
+
+
+@kernel
+def judge(setup: Setup, sim: SimState) -> int:
+    """The victory level of the position as it stands. Its facts are left in `sim.facts`."""
+    fill_facts(setup, sim)
+    return level_of(setup, sim.facts, sim.stack)
+
+
+@kernel
+def play_games(
+    setup: Setup, sim: SimState, sheet: ResultBuffer, seed: int, first: int, games: int
+) -> None:
+    """Play a run of games, and write a row for each: its facts, then its victory level."""
+    width = setup.fact_count + 1
+    for row in range(games):
+        new_game(setup, sim, seed, first + row)
+        while sim.game.step != Step.OVER:
+            call_advance(sim.advance, setup, sim)
+        sheet.cells[row * width + width - 1] = judge(setup, sim)
+        for k in range(setup.fact_count):
+            sheet.cells[row * width + k] = sim.facts[k]

@@ -18,8 +18,12 @@ from simcore.ogre.scenario.starts import check_start
 from simcore.ogre.scenario.unit_types import UnitType
 from simcore.ogre.scenario.units import known_units
 from simcore.ogre.state.events import EVENT_NAMES
-from simcore.scenario.expressions.compiler import reads_clock
-from simcore.scenario.expressions.victory import compiler_for, first_side, level_programs
+from simcore.scenario.expressions.compiler import (
+    compiler_for,
+    first_side,
+    level_programs,
+    reads_clock,
+)
 from simcore.scenario.maps.grid_map import Map
 from simcore.scenario.maps.regions import RegionReader
 from simcore.scenario.sides import Piece, Side, playable

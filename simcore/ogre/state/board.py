@@ -1,4 +1,4 @@
-"""Terrain types, movement modes, regions, and the tables of moves worked out before play."""
+"""Terrain types, movement modes, regions, the tables of moves, and one counter's `Reach`."""
 
 from typing import Annotated
 
@@ -8,12 +8,14 @@ from simcore.constants.limits import (
     MAX_MODES,
     MAX_MOVE,
     HexFlags,
+    HexList,
     HexMap,
 )
 from simcore.core.board import DIRECTIONS, Distances
 from simcore.jit import I8, I16, I32, Bool, Record, Row, record
 from simcore.jit.lanes import LANES
 from simcore.ogre.state.codes import Crossing
+from simcore.ogre.state.game import Pace
 
 # Ties between hexes go to the first found. A search has one of four orders, which mirror each
 # other: the low bit swaps east and west, and the high bit north and south.
@@ -114,3 +116,42 @@ class Region(Record):
     from_east: HexMap  # the same, from the east
     holds: HexFlags
     travel: Annotated[Row[HexMap], MAX_MODES]  # to its nearest hex, by mode
+
+
+# What stands in place of the points left. A larger value is a better way to arrive.
+UNSEEN = -5
+MAY_STICK = -4
+MAY_DISABLE = -3
+STOPPED = -2
+BY_BONUS = -1
+
+QUEUE = 4096  # a power of two above MAX_HEXES: a hex is in the queue at most once
+
+
+@record
+class Reach(Record):
+    """The hexes where a counter can end its move, and the way to each.
+
+    `hexes[:count]` lists them, the counter's own hex first if it has one. The list ignores
+    stacking, and includes enemy hexes, which only an overrun or a ram enters. It is padded with its
+    first hex.
+    """
+
+    count: I32
+    start: I32
+    enemies: I32
+    order: I8  # of the search, which decides how ties fall; see ORDERS
+    pace: Pace
+    hexes: HexList
+    left: Annotated[Row[I8], MAX_HEXES + LANES]  # the points left on arrival, in the same order
+    came_from: HexList  # the place in the list of the hex before; NOBODY at the start of a path
+    road_from: HexList  # the same, for the way that earns the road bonus
+
+    # The working of a search, by hex:
+    head: I32
+    tail: I32
+    best: Annotated[Row[I8], MAX_HEXES]
+    place: HexMap
+    by_road: HexFlags
+    queued: HexFlags
+    queue: Annotated[Row[I32], QUEUE]

@@ -1,5 +1,6 @@
 """Reads a table from an Excel workbook, and marks the cells whose values cannot be trusted."""
 
+import contextlib
 import datetime
 import io
 import math
@@ -11,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import openpyxl  # type: ignore[import-untyped]
-import pandas as pd
 from openpyxl.worksheet.cell_range import CellRange  # type: ignore[import-untyped]
 
 from simcore.messages.errors import InputError, quoted, unknown
@@ -44,11 +44,12 @@ def _check_size(data: bytes) -> None:
         raise InputError(f"it has over {_MOST_MERGED:,} merged or linked cells; {cure}")
 
 
-def _cell(value: Any) -> Cell:
+def _cell(saved: Any) -> Cell:
+    value = "" if saved.value is None else saved.value
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
         text = str(value).removesuffix(" 00:00:00")
         return Cell(text, fault=f"Excel has made this a date or a time, {text}; {AS_TEXT}")
-    if isinstance(value, float) and math.isnan(value):
+    if value and saved.data_type == "e":
         return Cell("#ERROR", fault="it holds an error, such as #REF! or #N/A; mend its formula")
     if isinstance(value, int | float) and not isinstance(value, bool):
         text = f"{value:.{_DIGITS}g}"
@@ -56,13 +57,13 @@ def _cell(value: Any) -> Cell:
     return Cell(str(value).strip())
 
 
-def _values(book: pd.ExcelFile, name: str) -> Grid:
-    frame = pd.read_excel(book, name, header=None, dtype=object, na_filter=False, nrows=MAX_ROWS)
+def _values(sheet: Any) -> Grid:
+    sheet.reset_dimensions()  # the size that a file states may be wrong
     return {
         (row, column): cell
-        for row, values in enumerate(frame.iloc[:, :MAX_COLUMNS].to_numpy().tolist(), 1)
-        for column, value in enumerate(values, 1)
-        if (cell := _cell(value)).text
+        for row, cells in enumerate(sheet.iter_rows(max_row=MAX_ROWS), 1)
+        for column, saved in enumerate(cells[:MAX_COLUMNS], 1)
+        if (cell := _cell(saved)).text
     }
 
 
@@ -81,16 +82,15 @@ def _heading_row(grid: Grid, count_keys: KeyCounter) -> int | None:
     return list(rows)[found[0]] if found else None
 
 
-def _choose_sheet(book: pd.ExcelFile, wanted: str, count_keys: KeyCounter) -> str | None:
+def _choose_sheet(book: Any, wanted: str, count_keys: KeyCounter) -> str | None:
     """The sheet that is named, or else the one visible sheet that has a table of units."""
-    workbook: Any = book.book
-    states = {str(sheet.title): sheet.sheet_state for sheet in workbook.worksheets}
+    states = {str(sheet.title): sheet.sheet_state for sheet in book.worksheets}
     if wanted:
         if (name := matched(wanted, states)) not in states:
             raise InputError(unknown("sheet", wanted, states))
         return name
     visible = [name for name, state in states.items() if state == "visible"]
-    found = [name for name in visible if _heading_row(_values(book, name), count_keys)]
+    found = [name for name in visible if _heading_row(_values(book[name]), count_keys)]
     if len(found) > 1:
         listing = ", ".join(map(quoted, found))
         cure = f"put one after the file's name, as in units.xlsx#{found[0]}"
@@ -99,8 +99,7 @@ def _choose_sheet(book: pd.ExcelFile, wanted: str, count_keys: KeyCounter) -> st
 
 
 def _mark_cells(grid: Grid, saved: Any, typed: Any) -> None:
-    """Add what pandas does not tell. `saved` is the sheet's results, and `typed` its formulas."""
-    saved.reset_dimensions()  # the size that a file states may be wrong
+    """Mark formulas and fractions. `saved` is the sheet's results, and `typed` its formulas."""
     for result in (cell for row in saved.iter_rows() for cell in row if hasattr(cell, "row")):
         place = result.row, result.column
         source = typed.cell(*place)
@@ -134,13 +133,15 @@ def _fill_merged(grid: Grid, typed: Any, top: int) -> None:
 
 def _tables(data: bytes, wanted: str, count_keys: KeyCounter) -> list[Table]:
     _check_size(data)
-    with pd.ExcelFile(io.BytesIO(data), engine="openpyxl") as book:
+    book = openpyxl.load_workbook(
+        io.BytesIO(data), read_only=True, data_only=True, keep_links=False
+    )
+    with contextlib.closing(book):
         name = _choose_sheet(book, wanted, count_keys)
-        if name is None or not (top := _heading_row(grid := _values(book, name), count_keys)):
+        if name is None or not (top := _heading_row(grid := _values(book[name]), count_keys)):
             return []
-        results: Any = book.book
         typed = openpyxl.load_workbook(io.BytesIO(data), keep_links=False)[name]
-        _mark_cells(grid, results[name], typed)
+        _mark_cells(grid, book[name], typed)
     _fill_merged(grid, typed, top)
     return [[row for number, row in _rows(grid, name).items() if number >= top]]
 

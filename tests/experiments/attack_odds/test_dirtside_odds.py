@@ -10,8 +10,8 @@ import experiments as ex
 from experiments.attack_odds.dirtside import DirtsideTarget
 from policies.dirtside.values import expected_damage
 from simcore.dirtside.state.codes import Category, Effect, Part
-from simcore.dirtside.state.frame import Attack
 from simcore.dirtside.state.setup import Kind
+from simcore.dirtside.state.sim_state import Attack
 from simcore.jit import allocate, raw
 from tests.simcore.dirtside.table import Table, call, fire, launch, move
 

@@ -308,9 +308,9 @@ def test_it_loads_no_turn_loop_and_once_warm_neither_numba_nor_pandas():
     ex.odds(4, target="main")
     code = """
 import sys, experiments
-from simcore.ogre.rules import batch, obeying, turn
+from simcore.ogre.rules import apply, turn
 print(experiments.odds(4, target="main"), *sys.modules)
-assert not any(kernel._address for kernel in (batch.play_games, turn.advance, obeying.obey))
+assert not any(kernel._address for kernel in (turn.play_games, turn.advance, apply.apply_order))
 """
     out = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert not {"numba", "pandas", "matplotlib"} & set(out.stdout.split())

@@ -10,7 +10,7 @@ import pytest
 
 import experiments as ex
 from experiments.authoring.schemas import KINDS, key_sections, table_at
-from experiments.batches.study_file import bundled_studies
+from experiments.batches.grid import bundled_studies
 from simcore.scenario.files.reading import DATA, bundled, read_toml
 from tests.cases import FOLDER
 

@@ -14,8 +14,7 @@ import pytest
 
 import experiments as ex
 from experiments.batches import playing
-from experiments.batches.grid import Grid
-from experiments.batches.study_file import bundled_studies, find_study
+from experiments.batches.grid import Grid, bundled_studies, find_study
 from experiments.core.storage.parts import Parts
 from simcore.scenario.files.patches import Changes
 from tests.cases import FOLDER
@@ -149,7 +148,7 @@ class TestResuming:
         assert snapshot("a") == held
 
     def test_the_summary_reads_each_part_once(self, monkeypatch):
-        monkeypatch.setattr("experiments.core.storage.destination.keep_details", lambda _: {})
+        monkeypatch.setattr("experiments.core.storage.saving.keep_details", lambda _: {})
         opened, open_part = [], Parts._opened
         monkeypatch.setattr(Parts, "_opened", lambda *both: opened.append(1) or open_part(*both))
         assert batch().cases[0].record.cpu_seconds > 0

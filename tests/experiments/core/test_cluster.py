@@ -159,13 +159,13 @@ def test_a_batch_that_loses_a_worker_gives_the_rows_of_one_thread(client, far_aw
 
 def test_a_worker_with_another_engine_is_refused_whenever_it_joins(client, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "simcore", tmp_path / "other/simcore")
-    with (tmp_path / "other/simcore/rules/odds.py").open("a") as file:
+    with (tmp_path / "other/simcore/ogre/rules/odds.py").open("a") as file:
         file.write("HOUSE_RULE = 1\n")
     with second_worker(client, tmp_path, PYTHONPATH=str(tmp_path / "other")):
         with pytest.raises(ex.InputError, match=r"the worker tcp://127.* has another engine"):
             ex.batch("every-scenario", out="a", scheduler=client)
         assert not Path("a/manifest.json").exists()
-        monkeypatch.setattr(cluster.Workers, "muster", cluster.Workers._call_roll)
+        monkeypatch.setattr(cluster.Workers, "check_workers", cluster.Workers._count_workers)
         with pytest.raises(ex.InputError, match="has another engine"):
             ex.run("draft.toml", games=100_000, scheduler=client)
 
@@ -220,7 +220,7 @@ def test_a_restart_during_play_is_reported(tmp_path, monkeypatch):
         return wait(crew, running)
 
     # With no worker, every chunk is still waiting when the restart comes.
-    monkeypatch.setattr(cluster.Workers, "muster", cluster.Workers._call_roll)
+    monkeypatch.setattr(cluster.Workers, "check_workers", cluster.Workers._count_workers)
     monkeypatch.setattr(cluster.Workers, "wait", restart_and_wait)
     with (
         processes.scheduler(tmp_path) as (address, _),

@@ -42,14 +42,14 @@ COMMANDS = {
 
 def during_play(monkeypatch, action):
     """Do something when a command is about to play its first game."""
-    hired, pending = session.Session.open_executor, [action]
+    usual, pending = session.Session.open_executor, [action]
 
-    def hire(self):
+    def open_executor(self):
         while pending:
             pending.pop()()
-        return hired(self)
+        return usual(self)
 
-    monkeypatch.setattr(session.Session, "hired", hire)
+    monkeypatch.setattr(session.Session, "open_executor", open_executor)
 
 
 def no_play(monkeypatch):

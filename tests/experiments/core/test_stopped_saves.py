@@ -14,7 +14,7 @@ import pytest
 
 import experiments as ex
 from experiments.core.disk import claims
-from experiments.core.storage import destination
+from experiments.core.storage import saving as storage
 from experiments.tuning.search import SearchOutcome
 from tests.experiments.saves import QUIET, RUSH, batch, plant, report, run, snapshot, watch
 
@@ -185,8 +185,8 @@ def test_a_kill_at_any_point_leaves_one_whole_result(saving, monkeypatch):
 def test_an_error_or_ctrl_c_leaves_one_whole_result(saving, monkeypatch):
     save, page, old = saving
     # These play games again, and touch no file.
-    monkeypatch.setattr(destination, "keep_details", lambda _: {})
-    monkeypatch.setattr(destination, "_saved_beside", lambda *_: "")
+    monkeypatch.setattr(storage, "keep_details", lambda _: {})
+    monkeypatch.setattr(storage, "_saved_beside", lambda *_: "")
     operations, chance = [], random.Random(20)
     with monkeypatch.context() as patch:
         watch(patch, "a", lambda: operations.append(1))

@@ -11,7 +11,7 @@ from experiments.core.arguments.purchases import purchase_of
 from experiments.curves.curve import Curve, Tally
 from experiments.pricing.formulas import formula_price
 from experiments.pricing.offers import Offer
-from simcore.core.judging import levels_of
+from simcore.core.programs import levels_of
 from simcore.ogre.scenario.units import resolve_units
 from tests.cases import BRAWL, DUEL, case
 from tests.experiments import made_up_curves

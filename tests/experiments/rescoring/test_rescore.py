@@ -35,7 +35,7 @@ def test_its_own_levels_judge_each_game_as_the_engine_did(name):
 
 def test_new_levels_need_no_play_and_come_with_a_warning(ogresim, monkeypatch):
     games = ex.run(BRAWL, games=400, out="played").games
-    monkeypatch.delattr(Session, "hired")
+    monkeypatch.delattr(Session, "open_executor")
     result = json.loads(ogresim("rescore", "played", "--levels", "levels.toml", "--json")[1])
     routs = (games["right.lost.heavy-tank"] >= games["left.lost.heavy-tank"] + 2).sum()
     assert [(own["name"], own["count"]) for own in result["levels"]] == [

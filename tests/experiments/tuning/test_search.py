@@ -7,9 +7,8 @@ from experiments.core.play.executors import Threads
 from experiments.core.play.fitness import Fitness
 from experiments.core.statistics import intervals
 from experiments.tournaments import equilibrium
-from experiments.tuning.evaluator import Evaluator, screen
+from experiments.tuning.evaluator import Evaluator, WeightSpace, screen, tunable
 from experiments.tuning.search import search
-from experiments.tuning.space import WeightSpace, tunable
 from simcore.core.engine import Player
 from tests.cases import case
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from policies.features.cover import shelter_at
+from policies.features.hexes import shelter_at
 from tests.policies.features.positions import position
 
 

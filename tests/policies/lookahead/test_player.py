@@ -8,24 +8,22 @@ import pytest
 
 from policies.baselines.random_player import RANDOM
 from policies.lookahead.determinize import determinize
-from policies.lookahead.evaluation import level_value, position_value
-from policies.lookahead.player import LOOKAHEAD
-from policies.lookahead.state import rollout_state_of
-from policies.lookahead.weights import search_weights
+from policies.lookahead.rollouts import level_value, position_value
+from policies.lookahead.search import LOOKAHEAD
+from policies.lookahead.state import rollout_state_of, search_weights
 from policies.shared.weight_files import reweigh
 from policies.tactical.player import TACTICAL
 from simcore.constants.codes import Ending, Status
 from simcore.constants.limits import NOBODY
-from simcore.core.batch import ResultBuffer
 from simcore.core.dice import Stream
+from simcore.core.engine import ResultBuffer
 from simcore.jit import allocate, array, raw
 from simcore.jit.addresses import copy
 from simcore.messages.errors import IllegalOrderError
 from simcore.ogre.addons.terrain_damage import set_hexside
 from simcore.ogre.engine import OgreEngine
-from simcore.ogre.rules.batch import play_games
 from simcore.ogre.rules.new_game import new_game
-from simcore.ogre.rules.turn import advance
+from simcore.ogre.rules.turn import advance, play_games
 from simcore.ogre.state.codes import Category, Crossing, Step
 from simcore.ogre.state.sim_state import RolloutState
 from tests.cases import ARSENAL, ARSENALS, MELEE, case

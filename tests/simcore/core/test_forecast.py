@@ -9,8 +9,7 @@ import pytest
 from simcore.constants.codes import Truth
 from simcore.core.encode import encode_program
 from simcore.core.forecast import Forecast, truth_of
-from simcore.core.judging import evaluate
-from simcore.core.programs import Program
+from simcore.core.programs import Program, evaluate
 from simcore.jit import allocate
 from simcore.scenario.expressions.compiler import Compiler
 

@@ -8,18 +8,16 @@ import functools
 
 from policies.catalog import find_player
 from simcore.constants.limits import NOBODY
-from simcore.dirtside.engine import DirtsideEngine
 from simcore.dirtside.log.reader import LogReader
+from simcore.dirtside.rule_set import DirtsideEngine
 from simcore.dirtside.rules.decisions import PASS
-from simcore.dirtside.rules.opening import new_game
-from simcore.dirtside.rules.turn import advance
+from simcore.dirtside.rules.turn import advance, new_game
 from simcore.dirtside.scenario.schema import DirtsideScenario
 from simcore.dirtside.state.codes import Event, Part, Sheaf, Verb
-from simcore.dirtside.state.frame import AgentState
-from simcore.dirtside.state.game import Game
 from simcore.dirtside.state.setup import Setup
+from simcore.dirtside.state.sim_state import AgentState, Game
 from simcore.jit.kernels import callback_address
-from simcore.loading.rule_sets import read_scenario, resolve
+from simcore.loading.cases import read_scenario, resolve
 from simcore.scenario.files.normalize import Normalizer
 from simcore.scenario.files.patches import PatchedTables
 from simcore.scenario.maps.grid_map import MapFile, build_map

@@ -10,8 +10,8 @@ import pytest
 from policies.catalog import find_player
 from simcore import IllegalOrderError
 from simcore.core.log.scene import describe_scene
-from simcore.dirtside.encode.land import sight_table
-from simcore.dirtside.engine import DirtsideEngine
+from simcore.dirtside.encode.scenario import sight_table
+from simcore.dirtside.rule_set import DirtsideEngine
 from simcore.dirtside.state.codes import Event
 from simcore.jit import raw
 from simcore.ogre.rules.sight import GROUND, is_line_clear

@@ -80,10 +80,10 @@ def test_a_constant_or_a_layout_that_is_edited_is_never_hidden(tree):
 def test_an_edit_compiles_only_what_it_touches(tree):
     recovered, _ = run(tree)
     edit(tree, "ogre/rules/odds.py", "return 6 if sheltered", "return 4 if sheltered")
-    edit(tree, "ogre/rules/dice.py", "import ", "# A comment.\nimport ")
+    edit(tree, "core/dice.py", "import ", "# A comment.\nimport ")
     assert run(tree) == (recovered, False)
     before = set((tree / "cache").glob("*/*.bc"))
-    edit(tree, "ogre/rules/dice.py", OLD, NEW)
+    edit(tree, "core/dice.py", OLD, NEW)
     run(tree)
     assert len(set((tree / "cache").glob("*/*.bc")) - before) == 1 < len(before)
 
@@ -92,7 +92,7 @@ def test_an_edit_anywhere_in_the_bridge_changes_the_folder_of_the_cache(tree):
     bridge = tree / "simcore/jit"
     assert build.digest_of(bridge) == cache._BRIDGE_AS_IMPORTED
     paths = list(bridge.rglob("*.py"))
-    assert {bridge / "numba_internals.py", bridge / "user_code/checks.py"} < {*paths}
+    assert {bridge / "numba_internals.py", bridge / "user_code/compile.py"} < {*paths}
     for path in paths:
         before = build.digest_of(bridge)
         path.write_bytes(path.read_bytes() + b"# A comment.\n")

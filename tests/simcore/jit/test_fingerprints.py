@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from simcore.jit import Code, kernel
-from simcore.jit.fingerprints import current_fingerprint, group_fingerprint
+from simcore.jit.cache import current_fingerprint, group_fingerprint
 
 
 def module_with(**members):

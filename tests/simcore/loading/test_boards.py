@@ -3,7 +3,7 @@
 import pytest
 
 from simcore.loading.boards import build_board
-from simcore.loading.rule_sets import resolve
+from simcore.loading.cases import resolve
 from simcore.ogre.features import OgreScenario
 from simcore.scenario.files.reading import DATA, validate
 from tests.simcore.scenario.drafts import draft, games, labels, refusal

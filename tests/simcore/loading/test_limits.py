@@ -7,8 +7,7 @@ from unittest import mock
 
 import pytest
 
-from experiments.batches.grid import Grid
-from experiments.batches.study_file import find_study
+from experiments.batches.grid import Grid, find_study
 from simcore import InputError
 from simcore.loading.cases import load_case
 from simcore.ogre.encode.scenario import encode

@@ -7,7 +7,7 @@ import pytest
 
 from policies.catalog import find_player
 from simcore import InputError
-from simcore.core.judging import levels_of
+from simcore.core.programs import levels_of
 from simcore.loading.cases import load_case
 from simcore.ogre.engine import OgreEngine
 from simcore.scenario.files.patches import Changes

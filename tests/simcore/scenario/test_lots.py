@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import experiments
-from simcore.core.judging import levels_of
+from simcore.core.programs import levels_of
 from tests.cases import case
 from tests.simcore.scenario.drafts import draft, games, refusal
 

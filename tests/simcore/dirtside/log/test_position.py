@@ -8,10 +8,9 @@ import pytest
 from policies.catalog import find_player
 from simcore.core.log.position import Position
 from simcore.core.log.scene import describe_scene
-from simcore.dirtside.engine import DirtsideEngine
 from simcore.dirtside.log.reader import LogReader
-from simcore.dirtside.rules.opening import new_game
-from simcore.dirtside.rules.turn import advance
+from simcore.dirtside.rule_set import DirtsideEngine
+from simcore.dirtside.rules.turn import advance, new_game
 from simcore.dirtside.state.codes import Part, Step
 from tests.cases import BUNDLED, EVERY_CASE, FOLDER, case
 from tests.simcore.losses import check_causes

@@ -3,7 +3,7 @@
 import dataclasses
 
 from simcore.jit import kernel, raw
-from simcore.ogre.rules.batch import judge
+from simcore.ogre.rules.turn import judge
 from simcore.ogre.state.codes import Step, Verb
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.hooks import AddOn

@@ -8,8 +8,8 @@ import pytest
 from simcore.constants.codes import Ending
 from simcore.loading.cases import load_case
 from simcore.messages.errors import InputError
-from simcore.ogre.rules.batch import judge
 from simcore.ogre.rules.stacks import place_counter
+from simcore.ogre.rules.turn import judge
 from simcore.ogre.state.codes import Project, Step, Task, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 
 import pytest
 
-from experiments.core.replays.timeline import timeline
+from experiments.core.replays.webpage import timeline
 from simcore.constants.codes import Status
 from simcore.core.log.position import Position
 from simcore.core.log.scene import built_units, describe_scene

@@ -2,7 +2,7 @@
 
 import pytest
 
-from simcore.ogre.rules.batch import judge
+from simcore.ogre.rules.turn import judge
 from simcore.ogre.state.codes import Step, Verb
 from tests.table import SCRIPTED, Table
 

@@ -3,7 +3,7 @@
 import pytest
 
 from simcore.constants.codes import Ending
-from simcore.ogre.rules.batch import judge
+from simcore.ogre.rules.turn import judge
 from simcore.ogre.state.codes import Step
 from simcore.ogre.state.events import Event
 from tests.table import SCRIPTED, Table

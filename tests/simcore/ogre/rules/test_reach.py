@@ -14,9 +14,9 @@ from simcore.ogre.rules.reach import (
     points_left_at,
     trace_path,
 )
+from simcore.ogre.state.board import BY_BONUS, MAY_DISABLE, MAY_STICK, STOPPED, Reach
 from simcore.ogre.state.codes import Step, StepRule, Verb
 from simcore.ogre.state.faults import Fault
-from simcore.ogre.state.reach import BY_BONUS, MAY_DISABLE, MAY_STICK, STOPPED, Reach
 from simcore.scenario.maps.hexes import HexGrid
 from tests.table import SCRIPTED, Table
 

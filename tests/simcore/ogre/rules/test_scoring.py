@@ -3,8 +3,8 @@
 import pytest
 
 from simcore.messages.errors import InputError
-from simcore.ogre.rules.batch import judge
 from simcore.ogre.rules.losses import destroy
+from simcore.ogre.rules.turn import judge
 from simcore.ogre.state.codes import Step, Verb
 from simcore.ogre.state.events import Event
 from simcore.ogre.state.faults import Fault

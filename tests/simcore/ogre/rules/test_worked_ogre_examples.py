@@ -5,7 +5,7 @@ from fractions import Fraction as F
 
 import pytest
 
-from simcore.ogre.rules.batch import judge
+from simcore.ogre.rules.turn import judge
 from simcore.ogre.state.codes import Step, Verb
 from simcore.ogre.state.faults import Fault
 from tests.table import PASS, SCRIPTED, Table

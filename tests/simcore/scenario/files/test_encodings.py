@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from experiments.batches.study_file import StudyFile, find_study
+from experiments.batches.grid import StudyFile, find_study
 from experiments.rescoring.command import _read_levels
 from policies.shared.weight_files import read_weights
 from simcore import InputError
