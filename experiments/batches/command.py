@@ -81,7 +81,7 @@ def _resumable(session: Session, writer: Writer) -> Iterator[None]:
 def _play(session: Session, writer: Writer, cells: list[PlannedCell]) -> None:
     checkpoint = writer.checkpoint
     manifest, total = checkpoint.manifest, checkpoint.manifest.games * len(cells)
-    with session.open_executor() as executor:
+    with contextlib.ExitStack() as outer, session.open_executor() as executor:
         if checkpoint.left():
             playing.recheck(checkpoint, cells, executor)
         left = _games_in(checkpoint.left())
@@ -93,10 +93,9 @@ def _play(session: Session, writer: Writer, cells: list[PlannedCell]) -> None:
         if checkpoint.damaged:
             damaged = wording.counted(len(checkpoint.damaged), "damaged file")
             _tell(session, f"Playing the games of {damaged} again.")
-        with (
-            _resumable(session, writer),
-            progress_bar(manifest.scenario, left, session.progress) as advance,
-        ):
+        # This goes outside the executor, which words a cluster's errors as it closes.
+        outer.enter_context(_resumable(session, writer))
+        with progress_bar(manifest.scenario, left, session.progress) as advance:
             playing.play(writer, cells, OpenExecutor(executor, advance))
             writer.arrange()
 

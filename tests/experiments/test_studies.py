@@ -157,7 +157,8 @@ def test_a_file_may_replace_the_one_that_it_started_from():
     Path("deep/next.toml").write_text('policy = "../first.toml"\n[weights]\nthrift = 5')
     start = find_player("deep/next.toml,haste=2")
     tuned = dataclasses.replace(start, weights={**start.weights, "caution": 0.0})
-    WeightsPath(Path("deep/next.toml"), start, named=True, replaces=True).write(tuned, "")
+    file = WeightsPath(Path("deep/next.toml"), start, named=True, replaces=True)
+    Path("deep/next.toml").write_bytes(file.contents(tuned, ""))
     Path("first.toml").unlink()
     assert find_player("deep/next.toml").weights == tuned.weights
 

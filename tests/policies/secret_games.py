@@ -95,7 +95,7 @@ def swap_counters(table):
     for knower in (table.frame.secrets, table.frame.minds[BLUE]):
         array(knower.counter_under)[markers] = np.roll(array(knower.counter_under)[markers], 1)
         for index in own_units(table, BLUE):
-            knower.cover[index] = following.get(knower.cover[index], NOBODY)
+            knower.marker_over[index] = following.get(knower.marker_over[index], NOBODY)
 
 
 def move_bearers(table):

@@ -25,15 +25,16 @@ def come_under_fire(game: Game, index: int) -> None:
 def destroy(frame: SimState, index: int) -> None:
     """Take a unit out of play."""
     game = frame.game
-    unit = frame.game.units[index]
-    note_in_full(frame, Note.DESTROYED, index, unit.hex, 0, 0)
+    unit = game.units[index]
+    at = unit.hex
     come_under_fire(game, index)
-    if unit.hex != NOWHERE:
-        game.sides[unit.side].load[unit.hex] -= 1
+    if at != NOWHERE:
+        game.sides[unit.side].load[at] -= 1
     game.sides[unit.side].strength -= unit.category <= Category.OGRE
     unit.alive = False
     unit.hex = NOWHERE
     game.last_action = game.turn
+    note_in_full(frame, Note.DESTROYED, index, at, 0, 0)
 
 
 @kernel

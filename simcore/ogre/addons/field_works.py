@@ -107,10 +107,10 @@ def site_works(setup: Setup, sim: SimState, order: Order, side: int) -> None:
             if at == NOWHERE:
                 at = ask_choice(setup, sim, mind, address, index)
                 refuse(sim, side, site_fault(setup, game, index, at))
-            build(setup, sim, setup.kinds[unit.kind].works, at, setup.kinds[unit.kind].holds)
             unit.status = Status.USED_UP
-            if setup.kinds[unit.kind].works == Works.OBSTACLE:
+            if works == Works.OBSTACLE:
                 sim.secrets.sites[index] = mind.sites[index] = at
+            build(setup, sim, works, at, setup.kinds[unit.kind].holds)
 
 
 FIELD_WORKS = Rule(

@@ -142,7 +142,7 @@ def test_play_resumes_from_any_step_on_another_frame():
         other.seed, other.index = frame.seed, frame.index
         for name in ("game", "secrets", "dice"):
             copy(getattr(frame, name), getattr(other, name))
-        for name in ("stream", "mines", "cover", "counter_under", "intent", "memory"):
+        for name in ("stream", "mines", "marker_over", "counter_under", "intent", "memory"):
             for side in range(2):
                 copy(getattr(frame.minds[side], name), getattr(other.minds[side], name))
         advance(played.setup, frame)

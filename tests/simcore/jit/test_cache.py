@@ -80,7 +80,7 @@ def test_a_constant_or_a_layout_that_is_edited_is_never_hidden(tree):
 def test_an_edit_compiles_only_what_it_touches(tree):
     recovered, _ = run(tree)
     edit(tree, "ogre/rules/odds.py", "return 6 if sheltered", "return 4 if sheltered")
-    edit(tree, "core/dice.py", "import ", "# A comment.\nimport ")
+    edit(tree, "core/dice.py", "import numpy", "# A comment.\nimport numpy")
     assert run(tree) == (recovered, False)
     before = set((tree / "cache").glob("*/*.bc"))
     edit(tree, "core/dice.py", OLD, NEW)
