@@ -3,6 +3,10 @@
 A crossing's interval runs from a value at which the score is clearly on one side of the target to
 one at which it is clearly on the other. No line is trusted between two values that were played, so
 the interval holds at a corner or a step as it does on a slope.
+
+The *sign* at a value says whether its score is above or below the target. A sign is *sure* at
+`SURE` standard errors or more, which marks out the brackets. It is *clear* at `clear_z` standard
+errors, which sets the ends of an interval inside a bracket.
 """
 
 import itertools

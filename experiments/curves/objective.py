@@ -1,4 +1,4 @@
-"""Estimates a side's score in cases whose leftover VP count for something."""
+"""Estimates a side's score by playing cases, in which leftover VP may buy one more unit."""
 
 import functools
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -33,7 +33,7 @@ class ScoreEstimator:
     session: Session
     players: Sequence[Player]
     side: str
-    purses: Collection[Purse] = ()  # whose leftovers may buy one more unit
+    purses: Collection[Purse] = ()  # the budgets whose leftover VP may buy one more unit
 
     def tallies(self, plan: Sequence[tuple[Case, int]]) -> list[Tally]:
         """A tally for each case, from as many fresh games as the plan gives it."""

@@ -32,16 +32,15 @@ _LEAST_ROUND = 100  # games; setting up a value takes as long as playing so many
 _FOR_REFERENCE = 0.5  # as a share of the curve's games
 _STEEP = 0.15  # of score, between two points
 _FINEST = 1e-4  # of the range; a step in the score is pinned no closer
-_CLEAR_ERRORS = (
-    3.8  # standard errors from the target; a nearer value would too often fail to be clear
-)
+# Standard errors from the target. A nearer value would too often fail to be clear.
+_CLEAR_ERRORS = 3.8
 _INSET = 1 / 8  # of an interval
 _STEPS = 12  # at most, between two flanks; rounding to them lets the rounds share values
 _FIRST_TRY = 20_000  # games, on the way to a precision
 
 
 def _allocate(games: int, aims: list[Shares]) -> dict[float, int]:
-    """The games for each value. All aims get alike, and rounding loses no game."""
+    """The games for each value. Each aim gets an equal part, and rounding loses no game."""
     plan: Counter[float] = Counter()
     due = 0.0
     for shares in aims:

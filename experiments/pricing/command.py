@@ -1,4 +1,4 @@
-"""`price`."""
+"""The `price` command: it makes an offer of each unit, and plays it at a range of prices."""
 
 import functools
 import math
@@ -51,6 +51,7 @@ def _buyer(case: Case, names: list[str]) -> str:
 
 
 def _own_list(case: Case, buyer: str) -> list[str]:
+    """The units to price by default: the buyer's `may_buy`, or else those that it buys."""
     table = buyers_in(case)[buyer].table
     bought = [name for name, amount in (*table.force.items(), *table.fill.items()) if amount]
     return list(dict.fromkeys(table.may_buy or bought))
@@ -92,6 +93,7 @@ class _CasePricer:
         return self._fills[purse]
 
     def _quote(self, offer: Offer, size: Size, evened: bool) -> PriceEstimate:
+        """One offer's price. Tracing replaces the curve's target by the score with the `fill`."""
         estimator, curve = (
             ScoreEstimator(self.session, self.players, self.side, [offer.purse]),
             Curve(target=0.5),
@@ -116,7 +118,10 @@ class _CasePricer:
         return quote
 
     def quotes(self, size: Size, count: int | None) -> list[PriceEstimate]:
-        """The price of each offer. A short run is kept without them, and one with each."""
+        """The price of each offer, found after the case has been evened.
+
+        It also fills `runs` with short runs: one of the case alone, and one with each offer.
+        """
         usual = min(size.games, USUAL_GAMES)
         evened = rebalance(
             self.case,

@@ -103,7 +103,7 @@ class Offer:
         return count
 
     def at(self, price: float) -> Case:
-        """The case in which the side takes up the offer at this price, which a kill also scores."""
+        """The case in which the side buys the units at this price, which is also their VP."""
         table = self.table
         name = self.name
         card = self.case.rule_set.unit

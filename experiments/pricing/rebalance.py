@@ -1,4 +1,4 @@
-"""Evens a lopsided case by scaling budgets, since no purchase tells in a foregone game."""
+"""Evens a lopsided case by scaling budgets, since no purchase matters if the result is certain."""
 
 import dataclasses
 from collections.abc import Callable
