@@ -79,8 +79,16 @@ def extend(base: Player, functions: Mapping[str, Any]) -> OwnPlayer:
         player = dataclasses.replace(base, decisions={}, file=None, source=None)
     else:
         bundled = base.base or base.name
+        learning: dict[str, Any] = {"learns": base.learns, "learned": base.learned}
         player = OwnPlayer(
-            base.name, {}, base.weights, base.hooks, base=bundled, parent=base, functions={}
+            base.name,
+            {},
+            base.weights,
+            base.hooks,
+            base=bundled,
+            parent=base,
+            functions={},
+            **learning,
         )
     for decision, function in functions.items():
         if decision not in PROTOTYPES:

@@ -33,6 +33,20 @@ class RefusedError(Exception):
     """
 
 
+@dataclass(frozen=True, eq=False)
+class Learned:
+    """What a player has learned, and the kernel that applies it.
+
+    `networks` has, by side, a row of parameters from each of several independent practices. The
+    games take them in turn: with K rows, the Nth side that has any, counted from 0, plays game I
+    with row I // K**N % K.
+    """
+
+    networks: Mapping[str, NDArray[np.float64]]
+    overrule: Callable[..., Any]
+    workspace: type[Record]
+
+
 @dataclass(frozen=True)
 class Player:
     """A policy: a kernel for each decision of its rule set, and its named weights.
@@ -51,6 +65,8 @@ class Player:
     places: Mapping[str, SourceLine] = field(default_factory=dict)
     model: "Player | None" = None  # if it searches, who sits at every side in its rollouts
     ruleset: str = BOARD_GAME
+    learns: bool = False  # whether it practises a case before it plays
+    learned: Learned | None = None
 
     def __repr__(self) -> str:
         return f"<player {self.name!r}>"

@@ -185,6 +185,12 @@ def write(name: str, code: bytes) -> None:
             draft.unlink(missing_ok=True)
 
 
+def discard(name: str) -> None:
+    """Delete what was stored under a name, if possible."""
+    with contextlib.suppress(OSError):
+        _path(name).unlink()
+
+
 def _age(path: Path) -> float:
     return time.time() - path.stat().st_mtime
 

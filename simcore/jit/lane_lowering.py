@@ -209,10 +209,10 @@ def _smaller(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     )
 
 
-def _reduce(builder: Any, sign: str, values: Any) -> Any:
+def _reduce(builder: Any, combine: Callable[[Any, Any], Any], values: Any) -> Any:
     for gap in (4, 2, 1):
         mates = WHOLES.vector([lane ^ gap for lane in range(LANES)])
-        values = _extreme(builder, sign, values, builder.shuffle_vector(values, values, mates))
+        values = combine(values, builder.shuffle_vector(values, values, mates))
     found = builder.extract_element(values, _LANE(0))
     return found if values.type == REALS.vector else builder.sext(found, WORD)
 
@@ -223,16 +223,18 @@ def _one_of(lanes: LanesType) -> Any:
 
 @_define(_one_of)
 def _highest(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return _reduce(builder, ">", args[0])
+    return _reduce(builder, functools.partial(_extreme, builder, ">"), args[0])
 
 
 @_define(_one_of)
 def _lowest(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return _reduce(builder, "<", args[0])
+    return _reduce(builder, functools.partial(_extreme, builder, "<"), args[0])
 
 
-@_define(lambda _: types.int64)
+@_define(_one_of)
 def _total(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    if signature.args[0] == REALS:
+        return _reduce(builder, builder.fadd, args[0])
     lanes = (builder.sext(builder.extract_element(args[0], _LANE(k)), WORD) for k in range(LANES))
     return functools.reduce(builder.add, lanes)
 

@@ -108,9 +108,11 @@ def lowest(values: Lanes) -> Any:
 
 
 @_primitive
-def total(values: Lanes) -> int:
-    """The sum over all lanes, which must hold whole numbers."""
-    return int(values.sum())
+def total(values: Lanes) -> Any:
+    """The sum over all lanes. It adds half to half, so it rounds alike on every processor."""
+    while len(values) > 1:
+        values = values[: len(values) // 2] + values[len(values) // 2 :]
+    return values.item()
 
 
 @_primitive

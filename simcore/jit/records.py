@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from simcore.messages.errors import InputError, suggestion
 
 T = TypeVar("T")
+_CACHE_LINE = 64  # bytes
 
 Bool = Annotated[bool, ctypes.c_bool]
 I8 = Annotated[int, ctypes.c_int8]
@@ -131,10 +132,24 @@ def record(cls: type[R]) -> type[R]:
     return cls
 
 
+def _aligned_zeros(size: int) -> NDArray[np.uint8]:
+    """Zeroed bytes that start on a line of the processor's cache, so that no lanes straddle two."""
+    memory = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + size]
+
+
 def allocate(cls: type[R]) -> R:
     """A zeroed record. Pages that are never touched take no memory."""
     layout = cast(Any, cls)
-    return cast(R, layout.from_buffer(np.zeros(ctypes.sizeof(layout), np.uint8)))
+    return cast(R, layout.from_buffer(_aligned_zeros(ctypes.sizeof(layout))))
+
+
+def aligned_copy(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """A copy of an array that a kernel can read at full speed."""
+    copy = _aligned_zeros(values.nbytes).view(np.float64).reshape(values.shape)
+    copy[...] = values
+    return copy
 
 
 def array(row: Row[Any]) -> NDArray[Any]:

@@ -13,7 +13,7 @@ from simcore.messages.errors import IllegalOrderError, InputError
 from simcore.ogre.addons.catalog import install_hooks, observer_address
 from simcore.ogre.encode.scenario import encode
 from simcore.ogre.log.reader import LogReader, last_decision, refused_order, side_asked
-from simcore.ogre.rules.decisions import ORDER_HOOKS, PROTOTYPES, call_score_hook
+from simcore.ogre.rules.decisions import ORDER_HOOKS, PROTOTYPES, call_overrule, call_score_hook
 from simcore.ogre.rules.new_game import new_game
 from simcore.ogre.rules.turn import advance, call_advance, judge, play_games
 from simcore.ogre.scenario.case import OgreCase
@@ -60,6 +60,12 @@ class OgreEngine(Engine):
         for side, player in enumerate(players):
             mind = frame.minds[side]
             seat(mind, side, player, PROTOTYPES)
+            if player.learned is not None:
+                mind.overrule = link(call_overrule, player.learned.overrule)
+                mind.workspace = pinned_address(frame, allocate(player.learned.workspace))
+                networks = player.learned.networks[self.case.sides[side].name]
+                mind.networks = networks.ctypes.data
+                mind.practices = len(networks)
             for add_on in sorted(player.hooks.keys() & self.case.add_ons):
                 for name, decision in player.hooks[add_on].items():
                     _install_player_hook(mind, add_on, name, decision)

@@ -8,6 +8,7 @@ from policies.tactical.core.blackboard import objective_of, survey_of
 from policies.tactical.core.deployment import deployment_of
 from policies.tactical.core.move_order import queue_of
 from policies.tactical.core.ogre_values import best_yield, mine_harm
+from policies.tactical.core.questions import Question, agrees_to
 from policies.tactical.core.stance import choose_stance, strategy_of
 from policies.tactical.core.targets import appraise_and_list_foes
 from policies.tactical.core.unit_values import appraise
@@ -294,7 +295,8 @@ def handle_mine(setup: Setup, game: Game, mind: AgentState, subject: int) -> int
         overrun_halves(setup, squad, Weapon.GUN), overrun_halves(setup, squad, Weapon.MISSILE)
     )
     shot = 0.0 if setup.rules.ramming else halves * best_yield(setup, game, mind, ogre)
-    return mine_harm(setup, mind, game.units[ogre]) > shot
+    plants = mine_harm(setup, mind, game.units[ogre]) > shot
+    return agrees_to(setup, game, mind, Question.PLANT_MINE, subject, plants)
 
 
 @kernel

@@ -7,6 +7,7 @@ from policies.features.survey import foes_in_reach
 from policies.features.victory import deadline
 from policies.tactical.core.blackboard import blackboard_of, objective_of, survey_of
 from policies.tactical.core.modifiers import find_patience
+from policies.tactical.core.questions import Question, agrees_to
 from policies.tactical.core.targets import appraise_and_list_foes
 from policies.tactical.core.unit_values import appraise, enemy_worth, own_worth
 from policies.tactical.core.weights import weights_of
@@ -113,7 +114,9 @@ def plot_flight(setup: Setup, game: Game, mind: AgentState, at: int, target: int
 
 
 @kernel
-def best_blast_hex(setup: Setup, game: Game, mind: AgentState, can_keep: bool, cost: float) -> int:
+def choose_blast_hex(
+    setup: Setup, game: Game, mind: AgentState, launcher: int, can_keep: bool, cost: float
+) -> int:
     """The enemy hex where a blast gains most, if that is worth the missile; else NOWHERE.
 
     `cost` is what the launch itself scores for the enemy.
@@ -121,7 +124,7 @@ def best_blast_hex(setup: Setup, game: Game, mind: AgentState, can_keep: bool, c
     target = NOWHERE
     last = NOWHERE
     keeping = weights_of(mind.weights).cruise_missile * find_patience(setup, game, mind)
-    most = max(keeping if can_keep else 0.0, cost)
+    most = 0.0
     survey = survey_of(mind)
     for k in range(survey.foe_count):
         at = survey.foes[k].hex
@@ -131,7 +134,12 @@ def best_blast_hex(setup: Setup, game: Game, mind: AgentState, can_keep: bool, c
             if gain > most:
                 target = at
                 most = gain
-    return target
+    if target == NOWHERE:
+        return NOWHERE
+    is_worth_it = most > max(keeping if can_keep else 0.0, cost)
+    return (
+        target if agrees_to(setup, game, mind, Question.LAUNCH, launcher, is_worth_it) else NOWHERE
+    )
 
 
 @kernel
@@ -166,7 +174,7 @@ def order_bombardment(setup: Setup, game: Game, mind: AgentState) -> bool:
     turns_left = deadline(setup, game, blackboard_of(mind).forecast) - game.turn
     wanted = side.missiles_a_turn * min(turns_left, _FAR_OFF)
     is_scarce = side.missile_stock - game.sides[mind.side].launched_in_all <= wanted
-    target = best_blast_hex(setup, game, mind, is_scarce, 0.0)
+    target = choose_blast_hex(setup, game, mind, NOBODY, is_scarce, 0.0)
     start = NOWHERE if target == NOWHERE else _entry_hex(setup, game, mind, target)
     begin_order(order, Verb.BOMBARD, NOBODY)
     order.steps = 1
@@ -185,7 +193,7 @@ def order_launch(setup: Setup, game: Game, mind: AgentState) -> bool:
             continue
         appraise_and_list_foes(setup, game, mind)
         is_safe = foes_in_reach(setup, game, survey, unit.hex, True) == 0
-        target = best_blast_hex(setup, game, mind, is_safe, 0.0)
+        target = choose_blast_hex(setup, game, mind, index, is_safe, 0.0)
         order_task(mind.order, Verb.LAUNCH, index, NOBODY)
         if target != NOWHERE and plot_flight(setup, game, mind, unit.hex, target):
             return True

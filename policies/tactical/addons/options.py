@@ -1,6 +1,7 @@
 """Which of its forces a side fields, and by which road it crosses the map."""
 
 from policies.features.hexes import jitter, lead_unit
+from policies.tactical.core.questions import Question, final_answer
 from policies.tactical.core.unit_values import appraise, strength_of
 from policies.tactical.core.weights import weights_of
 from simcore.jit import kernel
@@ -36,7 +37,7 @@ def choose_option(setup: Setup, game: Game, mind: AgentState, choices: int) -> i
         if score > most:
             best = option
             most = score
-    return best
+    return final_answer(setup, game, mind, Question.OPTION, choices, best)
 
 
 @kernel
@@ -56,4 +57,4 @@ def choose_route(setup: Setup, game: Game, mind: AgentState, choices: int) -> in
         if k == 0 or travel < least:
             best = k
             least = travel
-    return best
+    return final_answer(setup, game, mind, Question.ROUTE, choices, best)

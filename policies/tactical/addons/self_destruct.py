@@ -1,6 +1,7 @@
 """An Ogre's self-destruction, and the missiles of its launch tube."""
 
-from policies.tactical.addons.missiles import OWN_LOSSES, best_blast_hex, blast_gain, plot_flight
+from policies.tactical.addons.missiles import OWN_LOSSES, blast_gain, choose_blast_hex, plot_flight
+from policies.tactical.core.questions import Question, agrees_to
 from policies.tactical.core.stance import strategy_of
 from policies.tactical.core.targets import appraise_and_list_foes
 from policies.tactical.core.unit_values import appraise, own_worth
@@ -34,7 +35,8 @@ def _order_blast(setup: Setup, game: Game, mind: AgentState, only_if_held: bool)
         if not only_if_held or ram_partner_in_blast(setup, game, index) != NOBODY:
             appraise(setup, game, mind)
             gain = blast_gain(setup, game, mind, unit.hex, index)
-            if gain > _worth_of_living(setup, game, mind, index):
+            gains = gain > _worth_of_living(setup, game, mind, index)
+            if gain > 0 and agrees_to(setup, game, mind, Question.SELF_DESTRUCT, index, gains):
                 return order_task(mind.order, Verb.SELF_DESTRUCT, index, NOBODY)
     return False
 
@@ -61,7 +63,7 @@ def order_tube(setup: Setup, game: Game, mind: AgentState) -> bool:
         appraise_and_list_foes(setup, game, mind)
         vp = setup.kinds[unit.kind].arms[Weapon.CRUISE].vp
         cost = 1.0 * vp if strategy_of(mind).by_vp else 0.0
-        target = best_blast_hex(setup, game, mind, is_mobile(setup, unit), cost)
+        target = choose_blast_hex(setup, game, mind, index, is_mobile(setup, unit), cost)
         order_task(mind.order, Verb.FIRE_TUBE, index, NOBODY)
         if target != NOWHERE and plot_flight(setup, game, mind, unit.hex, target):
             return True

@@ -3,9 +3,10 @@
 from policies.features.fire_potential import MEAN_DIE, expected_gain
 from policies.features.overrun_value import list_attackers, list_defenders, overrun_value
 from policies.orders.attacks import may_attack
-from policies.tactical.core.blackboard import blackboard_of, objective_of
+from policies.tactical.core.blackboard import WORST, blackboard_of, objective_of
 from policies.tactical.core.modifiers import attitude_of
 from policies.tactical.core.ogre_values import expected_mine_loss, part_worth
+from policies.tactical.core.questions import Question, agrees_to
 from policies.tactical.core.stance import dial, intent_of, stance_weights
 from policies.tactical.core.targets import assess_foe
 from policies.tactical.core.unit_values import enemy_worth, own_worth, with_cargo, worth_per_point
@@ -75,7 +76,8 @@ def order_overrun_again(setup: Setup, game: Game, mind: AgentState, counter: int
     order_task(mind.order, Verb.OVERRUN_AGAIN, counter, NOBODY)
     if overrun_again_fault(setup, game, mind.order, blackboard_of(mind).pace) != Fault.NONE:
         return False
-    return overrun_gain(setup, game, mind, at, 0, 0.0) > 0
+    gains = overrun_gain(setup, game, mind, at, 0, 0.0) > 0
+    return agrees_to(setup, game, mind, Question.OVERRUN_AGAIN, counter, gains)
 
 
 @kernel
@@ -134,7 +136,7 @@ def ram_gain(setup: Setup, game: Game, mind: AgentState, rammer: int, victim: in
 def order_round_ram(setup: Setup, game: Game, mind: AgentState) -> bool:
     """Write the best ram at the end of a round of an overrun, if any gains anything."""
     fight = game.fight
-    most = 0.0
+    most = WORST
     if not fight.may_ram:
         return False
     for k in range(fight.count):
@@ -151,4 +153,6 @@ def order_round_ram(setup: Setup, game: Game, mind: AgentState) -> bool:
                 if gain > most:
                     most = gain
                     order_task(mind.order, Verb.RAM, rammer, victim)
-    return most > 0
+    if most == WORST:
+        return False
+    return agrees_to(setup, game, mind, Question.RAM, mind.order.units[0], most > 0)

@@ -8,6 +8,7 @@ from policies.features.strength import branch_of
 from policies.features.travel import map_approach
 from policies.orders.placing import random_start
 from policies.tactical.core.blackboard import blackboard_of, call_score_hooks, objective_of
+from policies.tactical.core.questions import Question, final_answer
 from policies.tactical.core.routes import AMBUSH_HEXES
 from policies.tactical.core.stance import choose_stance, strategy_of
 from policies.tactical.core.supply import pack_in
@@ -273,4 +274,6 @@ def deploy(setup: Setup, game: Game, mind: AgentState, counter: int) -> int:
         if deployment.scores[k] > most and not deploy_fault(setup, game, counter, at):
             best = at
             most = deployment.scores[k]
-    return random_start(setup, game, mind, counter) if best == NOWHERE else best
+    if best == NOWHERE:
+        return random_start(setup, game, mind, counter)
+    return final_answer(setup, game, mind, Question.SITE, counter, best)

@@ -8,6 +8,7 @@ from policies.features.survey import Foe
 from policies.orders.attacks import has_part
 from policies.tactical.core.blackboard import objective_of, survey_of
 from policies.tactical.core.ogre_values import part_yield
+from policies.tactical.core.questions import Question, final_answer
 from policies.tactical.core.volley import (
     Attack,
     Volley,
@@ -103,6 +104,16 @@ def _rate_part(
 
 
 @kernel
+def finishing_factor(setup: Setup, game: Game, mind: AgentState, foe: Foe, halves: int) -> float:
+    """What a foe's rating is multiplied by, given all the halves in range of it."""
+    if foe.is_building and foe.unit == objective_of(mind).unit:
+        damage = ranged_building_damage(setup, game, halves // HALVES, foe.hex)
+        if damage >= game.units[foe.unit].stock:
+            return _FINISHING
+    return 1.0
+
+
+@kernel
 def _rate(setup: Setup, game: Game, mind: AgentState, foe: Foe, best: Attack) -> None:
     """Find the best attack on a foe. Of an Ogre's parts, only those that might win are tried."""
     halves = list_in_range(setup, game, mind, foe)
@@ -115,12 +126,7 @@ def _rate(setup: Setup, game: Game, mind: AgentState, foe: Foe, best: Attack) ->
                 most = part_yield(setup, game, mind, foe.unit, part)
                 if most > 0 and (volley_of(mind).missiles_in_range or most > best.rating * _TIE):
                     _rate_part(setup, game, mind, foe, part, halves, best)
-    if foe.is_building and foe.unit == objective_of(mind).unit:
-        if (
-            ranged_building_damage(setup, game, halves // HALVES, foe.hex)
-            >= game.units[foe.unit].stock
-        ):
-            best.rating *= _FINISHING
+    best.rating *= finishing_factor(setup, game, mind, foe, halves)
 
 
 @kernel
@@ -146,8 +152,8 @@ def _add_antipersonnel(setup: Setup, game: Game, mind: AgentState, index: int) -
 
 
 @kernel
-def next_attack(setup: Setup, game: Game, mind: AgentState) -> int:
-    """Write the best attack and return its foe's number, or NOBODY if none gains anything.
+def _best_target(setup: Setup, game: Game, mind: AgentState) -> int:
+    """The number of the foe with the best attack, or NOBODY if none gains anything.
 
     Ratings only fall as shooters are used, so only the leader need be rated afresh.
     """
@@ -161,12 +167,23 @@ def next_attack(setup: Setup, game: Game, mind: AgentState) -> int:
             if volley.attacks[k].rating > most:
                 best = k
                 most = volley.attacks[k].rating
-        if best == NOBODY:
-            return NOBODY
-        if best == checked:
-            break
+        if best == NOBODY or best == checked:
+            return best
         _rate(setup, game, mind, survey.foes[best], volley.attacks[best])
         checked = best
+
+
+@kernel
+def next_attack(setup: Setup, game: Game, mind: AgentState) -> int:
+    """Write the next attack and return its foe's number, or NOBODY if there is none to make."""
+    if mind.overrule == 0:
+        best = _best_target(setup, game, mind)
+    else:  # It rates the attacks itself, and needs no suggestion.
+        best = final_answer(setup, game, mind, Question.TARGET, NOBODY, NOBODY)
+    if best == NOBODY:
+        return NOBODY
+    volley = volley_of(mind)
+    survey = survey_of(mind)
     attack = volley.attacks[best]
     write_attack(setup, game, mind, survey.foes[best], attack.part, attack.halves, attack.slot)
     antipersonnel_unit = NOBODY

@@ -12,6 +12,7 @@ from policies.tactical.core.blackboard import (
 )
 from policies.tactical.core.close_combat import order_round_ram
 from policies.tactical.core.fire_allocation import UNRATED, next_attack, open_volley
+from policies.tactical.core.questions import Question, agrees_to
 from policies.tactical.core.supply import carrying_gain
 from policies.tactical.core.targets import assess_foe, find_shots, price_near_foes, select_counter
 from policies.tactical.core.unit_values import appraise, enemy_worth, values_of
@@ -92,7 +93,8 @@ def _order_drop(setup: Setup, game: Game, mind: AgentState) -> bool:
         pad(step.own_hex, 0, unit.hex)
         shot = highest(best_fire(setup, profile_of(mind), fire_potential_of(mind), step.own_hex, 0))
         afloat = is_swimming_or_submerged(setup, game, unit, unit.hex)
-        if shot > carrying_gain(setup, game, mind, unit.pack) and not afloat:
+        drops = shot > carrying_gain(setup, game, mind, unit.pack)
+        if not afloat and agrees_to(setup, game, mind, Question.DROP, index, drops):
             return order_task(mind.order, Verb.DROP, index, NOBODY)
     return False
 

@@ -8,8 +8,10 @@ from policies.features.objective import Posture
 from policies.features.situation import Situation, read_clock, read_forces
 from policies.features.travel import turns_to_goal
 from policies.tactical.core.blackboard import blackboard_of, objective_of, situation_of, survey_of
+from policies.tactical.core.questions import Question, agrees_to
 from policies.tactical.core.stance import dial, intent_of, stance_weights, strategy_of
 from policies.tactical.core.weights import Modifiers, RaceModifiers, Stance, weights_of
+from simcore.constants.limits import NOBODY
 from simcore.core.dice import mix
 from simcore.jit import F64, Record, kernel, overlay, record
 from simcore.ogre.rules.hooks import uses
@@ -125,6 +127,8 @@ def choose_attitude(setup: Setup, game: Game, mind: AgentState, reply: float) ->
     intent = intent_of(mind)
     attitude = attitude_of(mind)
     attitude.patience = find_patience(setup, game, mind)
+    if attitude.patience < 1 and agrees_to(setup, game, mind, Question.KEEP_WAITING, NOBODY, False):
+        attitude.patience = 1.0
     situation = situation_of(mind)
     read_forces(setup, game, survey_of(mind), objective_of(mind), reply, situation)
     caution = dial(weights.caution, intent.caution + _game_offset(mind, 1))

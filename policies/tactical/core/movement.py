@@ -25,6 +25,7 @@ from policies.tactical.core.hex_scores import score_hexes, scores_of
 from policies.tactical.core.modifiers import choose_attitude
 from policies.tactical.core.move_goals import goals_of, set_move_goals
 from policies.tactical.core.move_order import mark_done, queue_counters, queue_of
+from policies.tactical.core.questions import Question, agrees_to, final_answer
 from policies.tactical.core.routes import order_exit, pick_rally, routes_of, waits_off_map
 from policies.tactical.core.stance import (
     decide_withdrawal,
@@ -100,7 +101,7 @@ _as_move_state = overlay(MoveState)
 
 
 @kernel
-def _state_of(mind: AgentState) -> MoveState:
+def move_state_of(mind: AgentState) -> MoveState:
     return _as_move_state(blackboard_of(mind).move_state)
 
 
@@ -127,9 +128,10 @@ def _map_threats(setup: Setup, game: Game, mind: AgentState) -> float:
 @kernel
 def plan_moves(setup: Setup, game: Game, mind: AgentState, is_new_turn: bool) -> None:
     """Get ready to move, at the start of a step or after a fight."""
-    state = _state_of(mind)
+    state = move_state_of(mind)
     state.has_fought = False
     state.reloading = state.last_moved = state.reach_key = NOBODY
+    final_answer(setup, game, mind, Question.PLAN, is_new_turn, 0)
     appraise(setup, game, mind)
     odds = force_odds(setup, game, mind.side, values_of(mind).kinds)
     situation_of(mind).odds = doublings(odds)
@@ -189,7 +191,7 @@ def _weigh_overrun(setup: Setup, game: Game, mind: AgentState, k: int) -> bool:
             return False
     scores = scores_of(mind)
     score = scores.position[k] + _FOLLOW_UP * scores.fire[k] + _onward_gain(mind, at)
-    state = _state_of(mind)
+    state = move_state_of(mind)
     to_beat = state.best_score - score
     gain = _order_overrun(setup, game, mind, at, to_beat)
     if gain > to_beat:
@@ -209,7 +211,7 @@ def _weigh_ram(setup: Setup, game: Game, mind: AgentState, k: int) -> bool:
     score = scores.position[k]
     if is_heavy(setup.kinds[unit.kind]):  # No other unit lives to fire and drive on.
         score += scores.fire[k] + _onward_gain(mind, at)
-    state = _state_of(mind)
+    state = move_state_of(mind)
     to_beat = best = state.best_score - score
     other = game.first_here[at]
     while other != NOBODY:
@@ -233,7 +235,7 @@ def _best_free_hex(setup: Setup, game: Game, mind: AgentState) -> int:
     room = setup.rules.stack_load - goals_of(mind).load
     most = filled(WORST)
     best = filled(0)
-    state = _state_of(mind)
+    state = move_state_of(mind)
     state.enemy_count = 0
     scores = scores_of(mind)
     reach = reach_of(mind)
@@ -256,21 +258,25 @@ def _best_free_hex(setup: Setup, game: Game, mind: AgentState) -> int:
 
 
 @kernel
+def weigh_fight(setup: Setup, game: Game, mind: AgentState, k: int) -> bool:
+    """Whether a ram or an overrun in one hex in reach beats the best, which it then becomes."""
+    if setup.rules.ramming:
+        return not profile_of(mind).on_foot and _weigh_ram(setup, game, mind, k)
+    return _weigh_overrun(setup, game, mind, k)
+
+
+@kernel
 def _best_hex(setup: Setup, game: Game, mind: AgentState) -> int:
     """The best hex to move to or to fight in. Fights come last, when there is a score to beat."""
     score_hexes(setup, game, mind)
     best = _best_free_hex(setup, game, mind)
-    state = _state_of(mind)
+    state = move_state_of(mind)
     state.ram_victim = NOBODY
     for fight in range(state.enemy_count):
         k = state.enemy_places[fight]
-        if setup.rules.ramming:
-            is_best = not profile_of(mind).on_foot and _weigh_ram(setup, game, mind, k)
-        else:
-            is_best = _weigh_overrun(setup, game, mind, k)
-        if is_best:
+        if weigh_fight(setup, game, mind, k):
             best = reach_of(mind).hexes[k]
-    return best
+    return final_answer(setup, game, mind, Question.MOVE, profile_of(mind).counter, best)
 
 
 @kernel
@@ -278,7 +284,7 @@ def _order_best(setup: Setup, game: Game, mind: AgentState, counter: int, to: in
     """Write the order that `_best_hex` chose. After a fight the counter decides again."""
     reach = reach_of(mind)
     moves = to != reach.start and to != NOWHERE
-    state = _state_of(mind)
+    state = move_state_of(mind)
     overruns = moves and enemy_holds(setup, game, mind.side, to)
     state.has_fought = overruns or state.ram_victim != NOBODY
     if state.ram_victim != NOBODY:
@@ -308,7 +314,7 @@ def _find_reach(setup: Setup, game: Game, mind: AgentState, counter: int) -> Non
         key = -key - (entry + 1 << 32)
         if not setup.regions[entry].holds[routes_of(mind).rally]:
             pick_rally(setup, game, mind, entry)
-    state = _state_of(mind)
+    state = move_state_of(mind)
     if key != state.reach_key or setup.rules.add_ons != 0:
         find_reach(setup, game, counter, reach)
     state.reach_key = key
@@ -330,11 +336,14 @@ def _order_supply(setup: Setup, game: Game, mind: AgentState, counter: int) -> b
     carrying = 0.0 if pack == NOBODY else carrying_gain(setup, game, mind, pack)
     if threats_of(mind).on_foot[at] == 0:
         carrying *= weights_of(mind.weights).pick_up
-    state = _state_of(mind)
-    if staying + max(reloading, carrying) <= state.best_score or max(reloading, carrying) <= 0:
-        return False
-    if carrying > reloading:
+    state = move_state_of(mind)
+    stays = staying + max(reloading, carrying) > state.best_score and max(reloading, carrying) > 0
+    picks_up = stays and carrying > reloading
+    if pack != NOBODY and agrees_to(setup, game, mind, Question.PICK_UP, counter, picks_up):
         return order_task(mind.order, Verb.PICK_UP, counter, pack)
+    reloads = stays and not picks_up
+    if able == 0 or not agrees_to(setup, game, mind, Question.RELOAD, counter, reloads):
+        return False
     state.reloading = counter
     return order_reload(setup, game, mind, counter, True) > 0
 
@@ -366,7 +375,7 @@ def _decide(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
     """Write the counter's next order, if it has one."""
     if _order_merge(game, mind, counter) or order_transport(setup, game, mind, counter):
         return True
-    state = _state_of(mind)
+    state = move_state_of(mind)
     state.has_fought = order_overrun_again(setup, game, mind, counter)
     if state.has_fought:
         return True
@@ -395,7 +404,7 @@ def _decide(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
 @kernel
 def move(setup: Setup, game: Game, mind: AgentState) -> bool:
     """Write the side's next order in a movement step, if it has one."""
-    state = _state_of(mind)
+    state = move_state_of(mind)
     if state.last_moved != NOBODY and game.units[state.last_moved].hex != state.last_hex:
         mark_done(game, mind, state.last_moved, False)
     state.last_moved = NOBODY

@@ -20,6 +20,7 @@ from policies.tactical.core.blackboard import (
     survey_of,
 )
 from policies.tactical.core.modifiers import attitude_of
+from policies.tactical.core.questions import Question, agrees_to, final_answer
 from policies.tactical.core.stance import choose_stance, ogre_weights, strategy_of
 from policies.tactical.core.unit_values import values_of
 from policies.tactical.core.weights import weights_of
@@ -108,8 +109,8 @@ def _enemy_nearness(setup: Setup, game: Game, side: int, at: int) -> float:
 
 
 @kernel
-def pick_rally(setup: Setup, game: Game, mind: AgentState, zone: int) -> float:
-    """Choose the hex of an entry zone to gather round, and return its score in MP."""
+def _find_rally(setup: Setup, game: Game, mind: AgentState, zone: int) -> float:
+    """Set `rally` to the best hex of an entry zone, and return its score in MP."""
     weights = weights_of(mind.weights)
     region = setup.regions[zone]
     lead = lead_unit(setup, game, mind.side)
@@ -135,6 +136,14 @@ def pick_rally(setup: Setup, game: Game, mind: AgentState, zone: int) -> float:
             routes_of(mind).rally = at
             best = score
     return best
+
+
+@kernel
+def pick_rally(setup: Setup, game: Game, mind: AgentState, zone: int) -> None:
+    """Choose the hex of an entry zone to gather round."""
+    _find_rally(setup, game, mind, zone)
+    routes = routes_of(mind)
+    routes.rally = final_answer(setup, game, mind, Question.RALLY, zone, routes.rally)
 
 
 @kernel
@@ -167,11 +176,11 @@ def choose_entry(setup: Setup, game: Game, mind: AgentState, choices: int) -> in
             zone = setup.regions[part.entries[choice]]
             score = _remoteness(setup, game, mind, zone) + jitter(mind)
         else:
-            score = pick_rally(setup, game, mind, part.entries[choice])
+            score = _find_rally(setup, game, mind, part.entries[choice])
         if choice == 0 or score > best:
             chosen = choice
             best = score
-    return chosen
+    return final_answer(setup, game, mind, Question.ENTRY, choices, chosen)
 
 
 @kernel
@@ -182,10 +191,10 @@ def waits_off_map(setup: Setup, game: Game, mind: AgentState, counter: int) -> b
     if not can_wait or game.units[objective_of(mind).convoy_leader].hex != NOWHERE:
         return False
     odds = force_odds(setup, game, mind.side, values_of(mind).kinds)
-    if attitude_of(mind).patience == 0 or odds >= weights.all_clear:
-        return False
+    waits = attitude_of(mind).patience > 0 and odds < weights.all_clear
     has_work = odds >= weights.hold_back or survey_of(mind).foe_count > 0
-    return has_work and has_arms(setup, game, mind.side)
+    waits = waits and has_work and has_arms(setup, game, mind.side)
+    return agrees_to(setup, game, mind, Question.WAIT_OFF_MAP, counter, waits)
 
 
 @kernel
@@ -196,5 +205,6 @@ def order_exit(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool
     for k in range(reach.count):
         at = reach.hexes[k]
         if exit_region.holds[at] and can_leave_from(setup, game, mind.side, reach, at):
-            return order_move(mind.order, reach, counter, at, True)
+            leaves = agrees_to(setup, game, mind, Question.EXIT, counter, True)
+            return leaves and order_move(mind.order, reach, counter, at, True)
     return False

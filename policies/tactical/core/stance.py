@@ -12,6 +12,7 @@ from policies.features.situation import odds_in_region, read_enemy_mix
 from policies.features.strength import has_arms
 from policies.features.victory import level_after
 from policies.tactical.core.blackboard import blackboard_of, objective_of, situation_of
+from policies.tactical.core.questions import Question, agrees_to
 from policies.tactical.core.weights import (
     EnemyOgreWeights,
     OgreWeights,
@@ -259,14 +260,18 @@ def decide_withdrawal(setup: Setup, game: Game, mind: AgentState, odds: float) -
         return False
     if before < 0 or strategy_of(mind).stance == Stance.LEAVE:
         able = odds > weights_of(mind.weights).pursue and game.turn - game.last_action <= _LULL
-        stays = has_destroyed_all(setup, game, mind.side) and (
-            (able and _gains_by_pursuit(setup, game, mind)) or _gains_by_staying(setup, game, mind)
-        )
+        stays = has_destroyed_all(setup, game, mind.side)
+        if stays:
+            pursues = able and _gains_by_pursuit(setup, game, mind)
+            stays = pursues or _gains_by_staying(setup, game, mind)
+            stays = agrees_to(setup, game, mind, Question.STAY, NOBODY, stays)
         intent.withdraws = -1.0 if stays else 0.0
-    elif (
-        _has_only_to_leave(setup, game, mind)
-        or _is_harmless(setup, game, mind)
-        or _gains_by_leaving(setup, game, mind, odds)
-    ):
-        intent.withdraws = 1.0
+    else:
+        leaves = (
+            _has_only_to_leave(setup, game, mind)
+            or _is_harmless(setup, game, mind)
+            or _gains_by_leaving(setup, game, mind, odds)
+        )
+        if agrees_to(setup, game, mind, Question.WITHDRAW, NOBODY, leaves):
+            intent.withdraws = 1.0
     return intent.withdraws != before

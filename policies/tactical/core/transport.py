@@ -6,6 +6,7 @@ from policies.features.survey import list_foes, nearest_foe
 from policies.orders.mustering import muster, order_freight, order_loading
 from policies.tactical.core.blackboard import objective_of, survey_of, threats_of
 from policies.tactical.core.move_order import queue_of
+from policies.tactical.core.questions import Question, agrees_to
 from policies.tactical.core.stance import stance_weights, strategy_of
 from policies.tactical.core.supply import carrying_gain, objective_in_range
 from policies.tactical.core.weights import Stance
@@ -110,7 +111,8 @@ def _order_mount(setup: Setup, game: Game, mind: AgentState, counter: int) -> bo
             order_squads(game, order, Verb.MOUNT, counter, vehicle)
             far = _hexes_to_go(setup, mind, unit.hex) > stance_weights(mind).long_ride
             far = far and not _is_exposed_truck(setup, mind, game.units[vehicle])
-            if far and mount_fault(setup, game, order) == Fault.NONE:
+            is_legal = mount_fault(setup, game, order) == Fault.NONE
+            if is_legal and agrees_to(setup, game, mind, Question.MOUNT, counter, far):
                 return True
         vehicle = game.units[vehicle].next_here
     return False
@@ -177,8 +179,11 @@ def order_dismount(setup: Setup, game: Game, mind: AgentState) -> bool:
         if vehicle.cargo == NOBODY or vehicle.hex == NOWHERE:
             continue
         riders = riders_of(game, vehicle)
-        if riders != NOBODY and _should_get_off(setup, game, mind, vehicle):
-            order_squads(game, mind.order, Verb.DISMOUNT, riders, NOBODY)
-            if dismount_fault(setup, game, mind.order) == Fault.NONE:
+        if riders == NOBODY:
+            continue
+        order_squads(game, mind.order, Verb.DISMOUNT, riders, NOBODY)
+        if dismount_fault(setup, game, mind.order) == Fault.NONE:
+            gets_off = _should_get_off(setup, game, mind, vehicle)
+            if agrees_to(setup, game, mind, Question.DISMOUNT, index, gets_off):
                 return True
     return False

@@ -57,4 +57,4 @@ def checksum(setup: Setup, game: Game) -> int:
             factors = 2 * places(k) + 1  # odd, so that no change is lost as the sums wrap
             sums = sums + factors * lanes_of(words, min(k, _WORDS - LANES))
         start = (offset + item * length) // _WORD
-    return total(sums)
+    return int(total(sums))

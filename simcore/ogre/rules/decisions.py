@@ -45,6 +45,20 @@ def call_score_hook(address: int, setup: Setup, game: Game, mind: AgentState, su
     raise NotImplementedError
 
 
+@pointer
+def call_overrule(
+    address: int,
+    setup: Setup,
+    game: Game,
+    mind: AgentState,
+    question: int,
+    subject: int,
+    suggestion: int,
+) -> int:
+    """Call the kernel that has the last word on a policy's choices. The engine never does."""
+    raise NotImplementedError
+
+
 PROTOTYPES: dict[str, Callable[..., Any]] = {
     "muster": call_orders,
     "deploy": call_choice,

@@ -137,6 +137,16 @@ def _new_unit(setup: Setup, game: Game, index: int) -> None:
 
 
 @kernel
+def _seat_practices(setup: Setup, sim: SimState, index: int) -> None:
+    """Choose each learning side's network by a digit of the game's number, so that all meet all."""
+    for side in range(setup.side_count):
+        mind = sim.minds[side]
+        practices = max(1, mind.practices)
+        mind.practice = index % practices
+        index //= practices
+
+
+@kernel
 def _clear_memory(mind: AgentState) -> None:
     for k in range(INTENT_CELLS):
         mind.intent[k] = 0.0
@@ -158,6 +168,7 @@ def new_game(setup: Setup, sim: SimState, seed: int, index: int) -> None:
         first, stream = setup.detachments[part].first_draw, sim.dice.stream
         game.detachments[part].draw = draw_lot(setup.draws, first, stream, seed, index, part)
     open_stream(sim.dice.stream, seed, index, _DICE)
+    _seat_practices(setup, sim, index)
     for side in range(setup.side_count):
         open_stream(sim.minds[side].stream, seed, index, _SETTING_UP + side)
         _clear_memory(sim.minds[side])

@@ -8,13 +8,16 @@ from simcore.core.forecast import Forecast
 from simcore.core.journal import Log
 from simcore.core.programs import Facts, Stack
 from simcore.jit import F64, I8, I16, I32, I64, Bool, Record, Row, record
+from simcore.ogre.state.codes import Harm
 from simcore.ogre.state.game import Game, Pace
 from simcore.ogre.state.hooks import ADD_ONS, SCORE_HOOKS, HookList, Hooks, OrderHooks
 
 MAX_WEIGHTS = 1536
 INTENT_CELLS, MEMORY_CELLS = 16, 64
 SCRATCH_WORDS = 1 << 17
+HARMS = len(Harm)
 
+Luck = Annotated[Row[F64], 2 * HARMS]  # by `Harm` to a side and its allies, then to its enemies
 UnitFlags = Annotated[Row[Bool], MAX_UNITS]
 Projects = Annotated[Row[I8], MAX_AREAS]  # the kind that each factory is building
 
@@ -82,6 +85,11 @@ class AgentState(Record):
     order_hooks: Annotated[Row[OrderHooks], ADD_ONS]
     score_hooks: Annotated[Row[HookList], SCORE_HOOKS]
     rollout: I64  # the address of its `RolloutState`, or 0 for a player that does not search
+    overrule: I64  # these two are the addresses of a `Learned` player's kernel and memory, or 0
+    workspace: I64
+    networks: I64  # the address of its networks, one from each practice
+    practices: I32
+    practice: I32  # the one whose network plays this game
     stream: Stream
     mines: Minefields  # a copy of its own, where mines are in play
     marker_over: UnitList  # these two copy `Secrets` for its own units, if it is camouflaged
@@ -89,6 +97,7 @@ class AgentState(Record):
     mine_carriers: UnitFlags  # a copy of its own, where anti-Ogre mines are in play
     sites: UnitList  # a copy of its own obstacles' hexes
     projects: Projects  # a copy of what its own factories are building
+    luck: Luck  # a running total, if it is counted; the caller clears it
     order: Order
     weights: Annotated[Row[F64], MAX_WEIGHTS]
     # These two start each game as zeros, and last through it.
@@ -116,6 +125,7 @@ class SimState(Record):
     advance: I64  # the address of the turn loop
     hooks: Hooks
     observer: I64  # the address of what fills `observation`, where a rule hides something
+    counts_luck: Bool
     fault: I32
     fault_side: I32
     asked: I64  # the last decision called, with its subject and answer, for error messages
