@@ -37,6 +37,8 @@ if TYPE_CHECKING:
     from experiments.sweeps.result import Sweep
     from experiments.tournaments.command import tournament
     from experiments.tournaments.result import Tournament
+    from experiments.training.command import train
+    from experiments.training.result import Training
     from experiments.tuning.command import tune
     from experiments.tuning.result import Tuning
 
@@ -55,6 +57,7 @@ __all__ = [
     "Run",
     "Sweep",
     "Tournament",
+    "Training",
     "Tuning",
     "audit",
     "balance",
@@ -76,6 +79,7 @@ __all__ = [
     "search",
     "sweep",
     "tournament",
+    "train",
     "tune",
 ]
 
@@ -92,6 +96,7 @@ _HOMES = {
     "Run": "core.results.run",
     "Sweep": "sweeps.result",
     "Tournament": "tournaments.result",
+    "Training": "training.result",
     "Tuning": "tuning.result",
     "audit": "audits.command",
     "balance": "balancing.command",
@@ -113,6 +118,7 @@ _HOMES = {
     "search": "force_search.command",
     "sweep": "sweeps.command",
     "tournament": "tournaments.command",
+    "train": "training.command",
     "tune": "tuning.command",
 }
 

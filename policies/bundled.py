@@ -5,6 +5,7 @@ from pathlib import Path
 
 from policies.baselines.random_player import RANDOM
 from policies.baselines.rush import RUSH
+from policies.learner.player import LEARNER
 from policies.lookahead.search import LOOKAHEAD
 from policies.shared.weight_files import read_weights
 from policies.tactical.player import TACTICAL
@@ -23,6 +24,7 @@ _PRESETS = {
 }
 _PLAYERS = {
     "tactical": (TACTICAL, "Weighs threat, cover, range and its goals. The default."),
+    "learner": (LEARNER, "`tactical`, corrected by what it learns from practising the case."),
     "lookahead": (LOOKAHEAD, "`tactical`, trying plans by rollouts. Stronger, and far slower."),
     "rush": (RUSH, "Goes straight at the goal, and fires at the best odds."),
     "random": (RANDOM, "Gives legal orders at random."),

@@ -11,6 +11,7 @@ from typing import Any
 from policies.bundled import DEFAULT, describe, players_of, presets_of
 from policies.custom import files
 from policies.custom.builder import OwnPlayer, extend, make_ready
+from policies.learner import trained
 from policies.shared.weight_files import flatten, read_weights, reweigh, weights_text
 from simcore.core.engine import Player
 from simcore.jit.user_code.errors import CodeError, SourceLine
@@ -18,7 +19,7 @@ from simcore.messages.errors import InputError, unknown
 from simcore.ogre.rules.decisions import PROTOTYPES
 from simcore.scenario.files import inputs, toml_text
 from simcore.scenario.files.names import matched
-from simcore.scenario.files.reading import display_name
+from simcore.scenario.files.reading import display_name, read_bytes
 from simcore.scenario.schema import BOARD_GAME
 
 _LONGEST_CHAIN = 16  # of weights files that each start from the next
@@ -143,6 +144,14 @@ def _as_saved(player: Player) -> Player:
     return dataclasses.replace(player, weights=weights)
 
 
+def _from_training(path: Path, name: str, origin: Origin) -> Player:
+    """`learner`, with the networks in a file that `train` wrote."""
+    if origin.ruleset != BOARD_GAME:
+        raise _no_own_players(origin.ruleset)
+    networks = trained.from_file(read_bytes(path, trained.MAX_FILE_BYTES))
+    return trained.with_training(reweigh(_from_name("learner", origin), {}, name), networks)
+
+
 def _from_name(name: str, origin: Origin) -> Player:
     players, presets = players_of(origin.ruleset), presets_of(origin.ruleset)
     if (name := matched(name, [*players, *presets])) in players:
@@ -152,6 +161,8 @@ def _from_name(name: str, origin: Origin) -> Player:
     if name in presets or name.lower().endswith(".toml"):
         path = presets.get(name, origin.beside / os.path.expanduser(name))
         return _from_weights(path, name, origin)
+    if name.lower().endswith(trained.SUFFIX):
+        return _from_training(origin.beside / os.path.expanduser(name), name, origin)
     if file := _FILE.fullmatch(name):
         if origin.ruleset != BOARD_GAME:
             raise _no_own_players(origin.ruleset)
@@ -192,8 +203,9 @@ def look_up(spec: PolicyLike, ruleset: str = BOARD_GAME) -> Player:
 def find_player(spec: PolicyLike, ruleset: str = BOARD_GAME) -> Player:
     """The player that a spec names, ready to play.
 
-    A spec is `NAME`, `WEIGHTS.toml` or `FILE.py:NAME`, followed by any number of `,WEIGHT=VALUE`.
-    `,python` leaves a user's functions uncompiled. A player or a function may be given itself.
+    A spec is `NAME`, `WEIGHTS.toml`, `TRAINED.npz` or `FILE.py:NAME`, followed by any number of
+    `,WEIGHT=VALUE`. `,python` leaves a user's functions uncompiled. A player or a function may be
+    given itself.
     """
     found = look_up(spec, ruleset)
     return make_ready(found) if isinstance(found, OwnPlayer) else found

@@ -17,6 +17,7 @@ from simcore.ogre.state.events import EVENT_NAMES
 from simcore.scenario.files.patches import Changes
 from simcore.scenario.files.reading import DATA, bundled, read_toml
 from tests.data.crowding import CROWDING
+from tests.data.wild_learner import WILD
 
 FOLDER = Path(__file__).parent / "data"
 MELEE, CLASH = str(FOLDER / "melee.toml"), str(FOLDER / "clash.toml")
@@ -94,7 +95,7 @@ def _encoded(name, settings):
 
 
 def _player(name):
-    return CROWDING if name == CROWDING.name else find_player(name)
+    return {CROWDING.name: CROWDING, WILD.name: WILD}.get(name) or find_player(name)
 
 
 def engine(name, *players, settings=()):

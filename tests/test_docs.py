@@ -46,6 +46,7 @@ SMALL = {
     "price": "--games 100",
     "search": "--games 500 --top 1",
     "batch": "--games 1",
+    "train": "--practice 8",
     "report": "--games 2",
 }
 
@@ -62,6 +63,7 @@ def test_the_commands_of_a_block(script, monkeypatch):
     for command in script:
         words = shlex.split(command, comments=True)
         small = SMALL.get(words[1], "") + " --rebuy-games 100" * ("--rebuy" in words)
+        small += " --practice 8" * ("=learner" in command)
         monkeypatch.setattr(sys, "argv", words + small.split())
         with pytest.raises(SystemExit, match=r"^0$"):
             cli.main()

@@ -104,6 +104,20 @@ def speeds(cache: str) -> str:
     return table(rows)
 
 
+def learner(cache: str) -> str:
+    """The speed of play with `learner` on both sides, over that with `tactical`."""
+    seats = [f"--policy={side}=learner" for side in ("attacker", "defender")]
+    practice = measure(cache, CASE, 1, *seats)
+    ratios = [
+        _rates(_play(cache, CASE, 1500, *seats))[0] / _rates(_play(cache, CASE, 3000))[0]
+        for _ in range(PAIRS)
+    ]
+    return (
+        f"`learner` plays {CASE} at {statistics.median(ratios):.2f} of the speed of `tactical`. "
+        f"Its practice took {practice.seconds:.0f} s and {practice.megabytes:.0f} MB."
+    )
+
+
 def growth(cache: str) -> str:
     """The cost of a game, and of a unit's move, with ten times the units."""
     pairs = [
@@ -268,6 +282,7 @@ def cluster(cache: str) -> str:
 
 PARTS = {
     "speeds": speeds,
+    "learner": learner,
     "growth": growth,
     "scaling": scaling,
     "start-up": start_up,

@@ -14,7 +14,7 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from experiments.batches.result import Cell
 from experiments.core.arguments import cases
-from experiments.core.arguments.cases import MAX_GAMES, MAX_SEED
+from experiments.core.arguments.cases import MAX_GAMES, MAX_SEED, refuse_learner
 from experiments.core.arguments.vary import Family, read_key, shown
 from experiments.core.replays.saved import trust_cure
 from experiments.core.results.manifest import CaseRecord, describe_case
@@ -140,9 +140,9 @@ class _Roster:
 
     def _find(self, side: str, spec: Any, ruleset: str) -> Player:
         if side in self._given or side not in self.lists:
-            return find_player(spec, ruleset)
+            return refuse_learner(find_player(spec, ruleset))
         try:
-            return find_named_in(spec, replace(self._origin, ruleset=ruleset))
+            return refuse_learner(find_named_in(spec, replace(self._origin, ruleset=ruleset)))
         except UntrustedError as error:
             raise InputError(trust_cure(error)) from None
 

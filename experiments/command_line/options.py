@@ -50,8 +50,8 @@ def whole(metavar: str, help: str) -> Any:
 
 CASE_HELP = "A bundled name or a file, then optionally :variant or :variant+variant."
 POLICY_HELP = (
-    "A side's player: a name, WEIGHTS.toml or FILE.py:NAME, then any ,WEIGHT=VALUE. "
-    "It is tactical by default."
+    "A side's player: a name, WEIGHTS.toml, TRAINED.npz or FILE.py:NAME, then any "
+    ",WEIGHT=VALUE. It is tactical by default."
 )
 Case = Annotated[str, typer.Argument(metavar="CASE", help=CASE_HELP)]
 Cases = Annotated[list[str], typer.Argument(metavar="CASE CASE...", help=CASE_HELP)]
@@ -71,6 +71,13 @@ Rebuy = Annotated[
     str | None, typer.Option(metavar="SIDE", help="First find this side's best force in each case.")
 ]
 RebuyGames = Annotated[int | None, whole("N", "Games for each such search; 50,000 by default.")]
+Practice = Annotated[
+    int | None,
+    whole("N", "Games that `learner` first practises; 0 for none. By default, two minutes' worth."),
+]
+PracticeSeed = Annotated[
+    int | None, whole("S", "The same seed gives the same practice; 0 by default.")
+]
 Seed = Annotated[int, whole("S", "The same seed gives the same games.")]
 Threads = Annotated[int | None, whole("T", "By default, one for each core.")]
 Scheduler = Annotated[

@@ -12,6 +12,8 @@ from experiments.command_line.options import (
     Json,
     Out,
     Overwrite,
+    Practice,
+    PracticeSeed,
     Precision,
     Rebuy,
     RebuyGames,
@@ -52,6 +54,8 @@ def run(
     case: Case,
     games: Games = None,
     precision: Precision = None,
+    practice: Practice = None,
+    practice_seed: PracticeSeed = None,
 ) -> None:
     """Play a case, and show how often each victory level comes up."""
 
@@ -63,6 +67,8 @@ def compare(
     precision: Precision = None,
     rebuy: Rebuy = None,
     rebuy_games: RebuyGames = None,
+    practice: Practice = None,
+    practice_seed: PracticeSeed = None,
 ) -> None:
     """Play cases on the same seeds, and compare each with the first."""
 
@@ -88,6 +94,8 @@ def replay(
     out: Annotated[
         str | None, option("PATH", "Write a web page: to a .html file, or into a folder.")
     ] = None,
+    practice: Practice = None,
+    practice_seed: PracticeSeed = None,
 ) -> None:
     """Show one game of a run, move by move and die by die."""
 
@@ -149,6 +157,8 @@ def sweep(
     precision: Precision = None,
     rebuy: Rebuy = None,
     rebuy_games: RebuyGames = None,
+    practice: Practice = None,
+    practice_seed: PracticeSeed = None,
 ) -> None:
     """Play a case at several values of one or more keys."""
 
@@ -310,6 +320,25 @@ def tune(
     """Fit one side's weights to a case, and confirm the gain."""
 
 
+def train(
+    cases: Annotated[list[str], typer.Argument(metavar="CASE...", help=CASE_HELP)],
+    practice: Annotated[
+        int | None, whole("N", "Games in all. By default, two minutes' worth.")
+    ] = None,
+    practice_seed: PracticeSeed = None,
+    save: Annotated[
+        str | None, option("FILE.npz", "For the players, with a chart beside it.")
+    ] = None,
+    overwrite: Annotated[bool, flag("--overwrite", "Replace those of an earlier train.")] = False,
+    threads: Threads = None,
+    scheduler: Scheduler = None,
+    set: Set = None,
+    unset: Unset = None,
+    as_json: Json = False,
+) -> None:
+    """Have the sides practise against each other, and keep what they learn."""
+
+
 @with_options(play_options)
 def audit(
     case: Case,
@@ -355,5 +384,5 @@ def schema(
 SUBCOMMANDS = (
     *(list_, check, run, compare, replay, odds),
     *(sweep, balance, price, search, batch, rescore, report, reproduce),
-    *(audit, tournament, tune, new, map, schema),
+    *(audit, tournament, train, tune, new, map, schema),
 )

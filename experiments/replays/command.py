@@ -16,7 +16,7 @@ from experiments.core.disk.files import MANIFEST
 from experiments.core.disk.pages import page_path
 from experiments.core.play import runner
 from experiments.core.play.progress import compile_notice
-from experiments.core.play.session import Session, Trial
+from experiments.core.play.session import Session, Trial, needs_practice, practice_options
 from experiments.core.replays import choosing, saved
 from experiments.core.replays.choosing import Choice
 from experiments.core.replays.replay import Replay, tell
@@ -67,6 +67,8 @@ def replay(
     label: str | None = None,
     trust: Trust = (),
     out: str | os.PathLike[str] | None = None,
+    practice: int | None = None,
+    practice_seed: int | None = None,
     **options: Unpack[GameOptions],
 ) -> Replay:
     """Play one game with its log on, and return it move by move.
@@ -86,21 +88,26 @@ def replay(
     choice, run = Choice(game, typical, longest, level, games), stored_run(case, label)
     check_needed(trusted := trusted_files(trust), [run.record] if run else [])
     given: dict[str, object] = {f"--{name}": value for name, value in options.items()}
+    given |= {"--practice": practice, "--practice-seed": practice_seed}
     given.pop("--progress", None)
     if run is not None:
         _check_stored(run, choice, given)
-    _check_executor(choice, given)
     request = Request("replay", options)
     if run is not None:
         (opened, players), seed = saved.reopen(run, trusted), run.seed
     else:
         assert not isinstance(case, Run)
         opened, seed = request.open_case(case), request.session.seed
-        players = request.players_for(opened)
+        players = request.players_for(opened, may_learn=True)
+    trials = [Trial(opened, players)]
+    learning = practice_options(trials, 0 if run else practice, practice_seed)
+    if learning.games == 0 or not needs_practice(trials):
+        _check_executor(choice, given)
     if level is not None:
         levels = run.record.levels if run else opened.scenario.victory
         choosing.find_level(level, [known.name for known in levels])
     path = None if out is None else page_path(out, "replay")
+    players = list(request.session.practised(trials, learning)[0].players)
     with compile_notice(request.session.progress):
         engine, index, picked = engine_for(opened, players), int(game or 0), None
         if choice.searches:

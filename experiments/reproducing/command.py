@@ -18,7 +18,7 @@ from experiments.core.replays import saved
 from experiments.core.replays.saved import Trust, check_needed, trusted_files
 from experiments.core.results.base import Result
 from experiments.core.results.engine_version import engine_version
-from experiments.core.results.manifest import PlayerRecord, Step
+from experiments.core.results.manifest import CaseRecord, PlayerRecord, Step
 from experiments.core.results.provenance import CASE, PLAYER
 from experiments.core.results.run import Run
 from experiments.core.results.study import BATCH
@@ -42,18 +42,22 @@ _USERS_OWN = {"out", "overwrite", "save", "trust", "scheduler", "threads", "prog
 _ROWS_AT_ONCE = 100_000
 
 
-def _argument(value: Any, ruleset: str, trusted: Sequence[Path]) -> Any:
+def _argument(value: Any, record: CaseRecord, trusted: Sequence[Path]) -> Any:
     """What a step wrote down as plain data, as the command takes it."""
     if isinstance(value, list):
-        return [_argument(item, ruleset, trusted) for item in value]
+        return [_argument(item, record, trusted) for item in value]
     if not isinstance(value, dict):
         return value
     if CASE in value:
         return Case(**value[CASE])
     if PLAYER in value:
+        seat = PlayerRecord.model_validate(value[PLAYER])
+        if seat.learned:
+            kept = {each.digest: each for each in record.learned}
+            seat.learned = kept.get(seat.learned.digest, seat.learned)
         with inputs.using(inputs.Inputs()):
-            return saved.player_of(PlayerRecord.model_validate(value[PLAYER]), ruleset, trusted)
-    return {key: _argument(item, ruleset, trusted) for key, item in value.items()}
+            return saved.player_of(seat, record.ruleset, trusted)
+    return {key: _argument(item, record, trusted) for key, item in value.items()}
 
 
 def _inputs_of(step: Step, stored: Result, trusted: Sequence[Path]) -> inputs.Inputs:
@@ -143,10 +147,10 @@ def reproduce(
         own = {name: users[name] for name in _options_for(step, steps)}
         if step is not steps[0] and steps[0].command == BATCH and step is steps[-1]:
             own["overwrite"] = True  # the batch's own games, which the rescored ones replace
-        ruleset = stored.cases[0].record.ruleset
+        record = stored.cases[0].record
         command = (_PLAYING | _RESCORING)[step.command]
         try:
-            cases, options = _argument([step.cases, step.options], ruleset, trusted)
+            cases, options = _argument([step.cases, step.options], record, trusted)
             call = inspect.signature(command).bind(
                 *([result] if result else cases), **options, **own
             )

@@ -11,7 +11,6 @@ import pydantic
 from experiments.core.results import wording
 from experiments.core.results.run import Run
 from experiments.core.results.study import Study, StudyManifest
-from experiments.core.statistics import intervals
 from experiments.core.statistics.intervals import Estimate
 from simcore.scenario.files.toml_text import inline_value
 
@@ -54,7 +53,7 @@ class Sweep(Study):
             itertools.product(*(map(as_row_label, values) for values in self.keys.values()))
         )
         index: pd.Index = pd.MultiIndex.from_tuples(cells, names=list(self.keys))
-        rows = [(*intervals.score(run._scores(self.side)), run.draws) for run in cases]
+        rows = [(*run._score(self.side), run.draws) for run in cases]
         if index.nlevels == 1:
             index = index.get_level_values(0)
         self.score = pd.DataFrame(rows, index, list(_COLUMNS))
@@ -78,10 +77,10 @@ class Sweep(Study):
     def _spread(self, least: Run, most: Run) -> str:
         """The score's range in words. The test allows for the two being picked from all pairs."""
         pairs = math.comb(len(self.cases), 2)
-        change = intervals.paired(least._scores(self.side), most._scores(self.side), pairs)
+        change = least._paired(least._scores(self.side), most._scores(self.side), pairs)
         low, high = (f"{run._scores(self.side).mean():.1%}" for run in (least, most))
         if not change.excludes_zero:
-            return f"The {self.side}'s score stays from {low} to {high}, as the dice alone could."
+            return f"The {self.side}'s score stays from {low} to {high}, as chance alone could."
         return (
             f"The {self.side}'s score runs from {low} at {least.label} to {high} at {most.label}."
         )
@@ -98,7 +97,7 @@ class Sweep(Study):
             return self.cases[0].verdict
         fairest, least, most = self._featured()
         even = self.even
-        score = intervals.score(fairest._scores(self.side))
+        score = fairest._score(self.side)
         if all(run.games.equals(fairest.games) for run in self.cases):
             same = f"The values change nothing: every game is the same, and the {self.side} scores"
             return f"{same} {score.value:.1%}."

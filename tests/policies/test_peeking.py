@@ -17,6 +17,7 @@ from simcore.ogre.state.codes import Step, Verb
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState, SimState
+from tests.data.wild_learner import WILD
 from tests.policies.secret_games import BLUE, GARRISON, LURKER, RED, SECRETS, swap_counters
 from tests.table import Table
 
@@ -24,6 +25,7 @@ from tests.table import Table
 EAGER = {"plans": 6, "rollouts": 12, "set_ups": 3, "set_up_rollouts": 6, "doubt": 0, "material": 1}
 PLAYERS = {name: find_player(name) for name in ("tactical", "rush", "random")}
 PLAYERS["lookahead"] = reweigh(LOOKAHEAD, {"lookahead": EAGER}, "lookahead")
+PLAYERS["learner"] = WILD
 
 SEEDS = range(4)
 

@@ -68,7 +68,11 @@ seated = functools.cache(Table)
 
 @pytest.mark.parametrize(
     ("name", "player"),
-    [*itertools.product(EVENTS, PLAYERS), *((name, "crowding") for name in CROWDED[:2])],
+    [
+        *itertools.product(EVENTS, PLAYERS),
+        *((name, "crowding") for name in CROWDED[:2]),
+        *((name, "wild") for name in [*MAIN, MELEE, *ARSENALS, *ALLIES, *CROWDED]),
+    ],
     ids=lambda name: Path(name).name,
 )
 def test_the_engine_keeps_the_rules(name, player, record_property):

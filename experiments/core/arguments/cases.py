@@ -117,7 +117,25 @@ def policy_lists(policies: Policies) -> dict[str, list[PolicyLike]]:
     return lists
 
 
-def seat_players(case: files.Case, policies: Policies) -> list[Player]:
+def check_same_sides(cases: Sequence[files.Case]) -> None:
+    """Refuse cases unless all have the sides of the first."""
+    sides = cases[0].scenario.sides.keys()
+    for case in cases:
+        if case.scenario.sides.keys() != sides:
+            cause = f"its sides are not those of {cases[0].label}: {', '.join(sides)}"
+            raise InputError(cause, "sides", case.label)
+
+
+def refuse_learner(player: Player) -> Player:
+    """A player for a command whose intervals do not count the chance in practice."""
+    if player.learns:
+        raise InputError(
+            "`learner` plays only in `run`, `replay`, `compare` and `sweep`, with no --rebuy"
+        )
+    return player
+
+
+def seat_players(case: files.Case, policies: Policies, may_learn: bool = False) -> list[Player]:
     """A player for each side, in the sides' order."""
     sides, chosen = [side.name for side in case.sides], dict[str, Player]()
     for side, name in policy_pairs(policies):
@@ -126,7 +144,12 @@ def seat_players(case: files.Case, policies: Policies) -> list[Player]:
                 raise InputError(unknown("side", side, sides))
             if side in chosen:
                 raise InputError("that side already has a policy")
-            chosen[side] = find_player(name, case.scenario.ruleset)
+            player = find_player(name, case.scenario.ruleset)
+            chosen[side] = player if may_learn else refuse_learner(player)
+            if player.learned is not None and side not in player.learned.networks:
+                raise InputError(
+                    f"it was trained for the sides {', '.join(player.learned.networks)}"
+                )
         except InputError as error:
             is_text = isinstance(name, str | os.PathLike)
             source = f"--policy {side}={name}" if is_text else f"the policy for {side}"

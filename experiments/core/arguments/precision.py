@@ -4,6 +4,7 @@ import math
 import numbers
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from experiments.core.arguments.cases import MAX_GAMES, whole_number
 from simcore.messages.errors import InputError
@@ -25,6 +26,16 @@ class Size:
         is_implied = self.precision is not None and self.games == MOST_GAMES
         return {"games": None if is_implied else self.games, "precision": self.precision}
 
+    def out_of_reach(self, widths: "list[Width]") -> list[str]:
+        """A note, if practice leaves too much doubt for any number of games to be enough."""
+        least = max((width.practice for width in widths), default=0.0)
+        if self.precision is None or least < self.precision:
+            return []
+        return [
+            f"No number of games can meet --precision {self.precision:g}: the spread between the "
+            f"practices alone makes an interval {least:.3g} wide. More --practice may narrow it."
+        ]
+
     def missed(self, width: float) -> list[str]:
         """A note, if play stopped short of the precision."""
         if self.precision is None or width <= self.precision:
@@ -33,6 +44,18 @@ class Size:
             f"Play stopped at the cap of {self.games:,} games with an interval {width:.3g} wide, "
             f"short of --precision {self.precision:g}; a larger --games allows more."
         ]
+
+
+class Width(NamedTuple):
+    """How wide an interval is, and how wide it would be for either cause of doubt alone."""
+
+    whole: float
+    dice: float
+    practice: float
+
+    def to_narrow(self, precision: float) -> float:
+        """The width that more games are to narrow: the dice's, if the whole cannot be."""
+        return self.whole if self.practice < precision else self.dice
 
 
 def size_of(

@@ -66,6 +66,8 @@ _MEANINGS = {
     "unset": "Paths of keys to delete from the scenario, before `set` applies.",
     "policy": 'The player of each side, as in {"defender": "rush"}.',
     "progress": "Whether to show progress on standard error.",
+    "practice": "How many games `learner` practises; 0 for none. By default, two minutes' worth.",
+    "practice_seed": "The same seed gives the same practice. It is 0 by default.",
     "out": "A folder in which to save the result.",
     "overwrite": "Whether to replace another result in that folder.",
 }
@@ -94,7 +96,8 @@ def with_options(command: Callable[P, R]) -> Callable[P, R]:
 
     lines = [inspect.getdoc(command) or ""]
     described = re.findall(r"(?m)^    (\w+):", lines[0])
-    lines += [f"    {name}: {_MEANINGS[name]}" for name in shared if name not in described]
+    common = [name for name in signature.parameters if name in _MEANINGS]
+    lines += [f"    {name}: {_MEANINGS[name]}" for name in common if name not in described]
     checked.__doc__ = "\n".join(lines)
     checked.__dict__["__signature__"] = signature
     return checked
@@ -126,9 +129,9 @@ class Request:
         """The case, with `set` and `unset` applied."""
         return cases.open_case(case, self.set, self.unset)
 
-    def players_for(self, case: Case) -> list[Player]:
+    def players_for(self, case: Case, may_learn: bool = False) -> list[Player]:
         """The player of each side, in the sides' order."""
-        return cases.seat_players(case, self.policy)
+        return cases.seat_players(case, self.policy, may_learn)
 
     def claim(self, wanted: Manifest | None = None) -> None:
         """Take the `out` folder, once the input has been checked and before any play.

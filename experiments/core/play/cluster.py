@@ -4,6 +4,7 @@ import contextlib
 import functools
 import inspect
 import logging
+import pickle
 import sys
 import time
 import warnings
@@ -14,8 +15,9 @@ from typing import Any
 import distributed
 
 from experiments.core.play import serialize, worker_tasks
-from experiments.core.play.executors import Chunk, Executor, GameRange, Matchup
+from experiments.core.play.executors import Chunk, Executor, GameRange, Matchup, SubmitPractice, T
 from experiments.core.results.engine_version import installed
+from policies.learner.practice import Plan, Progress
 from simcore.core.case import Case
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError
@@ -45,19 +47,20 @@ def _refuse_others(versions: dict[str, str]) -> None:
             )
 
 
-def _as_chunk(sent: futures.Future[Any]) -> futures.Future[Chunk]:
-    chunk = futures.Future[Chunk]()
+def _answered(sent: futures.Future[Any], unpack: Callable[[Any], T]) -> futures.Future[T]:
+    """A task's answer, unpacked. A worker with another engine answers with its version."""
+    unpacked = futures.Future[T]()
 
     def deliver(_: object) -> None:
         try:
             if isinstance(answer := sent.result(), dict):
                 _refuse_others(answer)
-            chunk.set_result(Chunk(*answer))
+            unpacked.set_result(unpack(answer))
         except Exception as error:
-            chunk.set_exception(error)
+            unpacked.set_exception(error)
 
     sent.add_done_callback(deliver)
-    return chunk
+    return unpacked
 
 
 class Workers(Executor):
@@ -65,6 +68,7 @@ class Workers(Executor):
 
     chunk_seconds = 0.8  # beside which the scheduler's work on a chunk is small
     first_chunk = 32
+    stretch_seconds = 4.0
 
     def __init__(self, client: Any, progress: bool) -> None:
         self._client, self._progress = client, progress
@@ -97,11 +101,22 @@ class Workers(Executor):
         def submit(seed: int, ranges: Sequence[GameRange]) -> futures.Future[Chunk]:
             plain = tuple(map(tuple, ranges))
             task = _task(worker_tasks.play, installed(), packed, seed, plain)
-            return _as_chunk(self.executor.submit(task))
+            return _answered(self.executor.submit(task), Chunk._make)
 
         return Matchup(case, players, submit)
 
-    def wait(self, running: Collection[futures.Future[Chunk]]) -> set[futures.Future[Chunk]]:
+    def trainer(self, plan: Plan) -> SubmitPractice:
+        packed = serialize.pack_plan(plan)
+
+        def submit(progress: Progress, updates: int) -> futures.Future[Progress]:
+            task = _task(
+                worker_tasks.practise, installed(), packed, pickle.dumps(progress), updates
+            )
+            return _answered(self.executor.submit(task), pickle.loads)
+
+        return submit
+
+    def wait(self, running: Collection[futures.Future[T]]) -> set[futures.Future[T]]:
         while True:
             if time.monotonic() - self._counted > _COUNT_EVERY:
                 self._count_workers()

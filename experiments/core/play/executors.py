@@ -10,12 +10,13 @@ import time
 from collections.abc import Callable, Collection, Sequence
 from concurrent import futures
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from experiments.core.play.progress import compile_notice
+from policies.learner.practice import Plan, Progress, Trainer
 from simcore.core.case import Case
 from simcore.core.engine import Engine, Player, engine_for
 
@@ -26,6 +27,9 @@ CLOCK_TICK = 1 / 64
 _MOST_GROWTH = 4  # times the longest chunk that has been timed
 
 Rows = NDArray[np.int32]  # [game][column], the victory level last
+T = TypeVar("T")
+# It takes a practice and a number of updates, and gives the practice after those.
+SubmitPractice = Callable[[Progress, int], futures.Future[Progress]]
 
 
 class GameRange(NamedTuple):
@@ -69,12 +73,17 @@ class Executor(abc.ABC):
     slots: int  # the chunks that it plays at once
     chunk_seconds: float
     first_chunk: int  # games, before their length is known
+    stretch_seconds: float  # of practice, in one task
 
     @abc.abstractmethod
     def seat(self, case: Case, players: Sequence[Player]) -> Matchup:
         """Make ready to play a case with these players, compiling if need be."""
 
-    def wait(self, running: Collection[futures.Future[Chunk]]) -> set[futures.Future[Chunk]]:
+    @abc.abstractmethod
+    def trainer(self, plan: Plan) -> SubmitPractice:
+        """Make ready to play the practices of a plan, compiling if need be."""
+
+    def wait(self, running: Collection[futures.Future[T]]) -> set[futures.Future[T]]:
         """The chunks that are done, as soon as any is."""
         return futures.wait(running, return_when=futures.FIRST_COMPLETED).done
 
@@ -84,6 +93,7 @@ class Threads(Executor):
 
     chunk_seconds = 0.1  # compiled code ignores Ctrl-C
     first_chunk = 4
+    stretch_seconds = 0.4
 
     def __init__(self, count: int, progress: bool = False) -> None:
         self.slots, self._progress = count, progress
@@ -98,6 +108,11 @@ class Threads(Executor):
     def seat(self, case: Case, players: Sequence[Player]) -> Matchup:
         with compile_notice(self._progress):
             return self.seat_at(engine_for(case, players))
+
+    def trainer(self, plan: Plan) -> SubmitPractice:
+        with compile_notice(self._progress):
+            trainer = Trainer(plan)
+        return lambda progress, updates: self._pool.submit(trainer.advance, progress, updates)
 
     def seat_at(self, engine: Engine) -> Matchup:
         """Make ready to play on an engine that is already built."""

@@ -26,7 +26,7 @@ def compile_notice(shown: bool) -> Iterator[None]:
         yield
 
 
-def _lines(label: str, total: int) -> Advance:
+def _lines(label: str, total: int, unit: str) -> Advance:
     """Progress as a line now and then, for a log file or a notebook, where a bar cannot redraw."""
     done, last = 0, time.monotonic()
 
@@ -35,19 +35,19 @@ def _lines(label: str, total: int) -> Advance:
         done += games
         if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
             last = time.monotonic()
-            print(f"{label}: {done:,} of {total:,} games", file=sys.stderr, flush=True)
+            print(f"{label}: {done:,} of {total:,} {unit}", file=sys.stderr, flush=True)
 
     return advance
 
 
 @contextlib.contextmanager
-def progress_bar(label: str, total: int, shown: bool) -> Iterator[Advance]:
+def progress_bar(label: str, total: int, shown: bool, unit: str = "games") -> Iterator[Advance]:
     """Show progress within the block, which calls what it is given with each count of games."""
     label = printable(label)
     if not shown:
         yield lambda games: None
     elif not sys.stderr.isatty():
-        yield _lines(label, total)
+        yield _lines(label, total, unit)
     else:
         from rich import console, progress
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from experiments.core.play.executors import GameRange, play_chunk
 from policies.catalog import find_player
+from policies.learner.practice import Plan, Trainer
 from simcore.core.case import Case
 from simcore.core.engine import Engine, Player, engine_for
 from simcore.messages.errors import InputError
@@ -56,3 +57,21 @@ def play(packed: bytes, seed: int, ranges: Sequence[Any]) -> tuple[Any, ...]:
         return tuple(play_chunk(engine, seed, [GameRange(*games) for games in ranges]))
     except InputError as error:  # a subclass may not survive the journey
         raise InputError(str(error)) from None
+
+
+def pack_plan(plan: Plan) -> bytes:
+    """A plan of practice as bytes."""
+    _Packer(file := io.BytesIO()).dump(plan)
+    return zlib.compress(file.getvalue(), 1)
+
+
+@functools.lru_cache(1)
+def _trainer_from(packed: bytes) -> Trainer:
+    return Trainer(pickle.loads(zlib.decompress(packed)))
+
+
+def practise(packed: bytes, progress: bytes, updates: int) -> bytes:
+    """On a worker, a pickled practice after some more updates."""
+    with _matchup:
+        trainer = _trainer_from(packed)
+    return pickle.dumps(trainer.advance(pickle.loads(progress), updates))

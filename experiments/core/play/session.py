@@ -1,6 +1,7 @@
 """Plays trials: any cases with any players, under the options that all commands share."""
 
 import contextlib
+import dataclasses
 import importlib.util
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,14 +10,16 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 import numpy as np
 
 from experiments.core.arguments.cases import MAX_SEED, whole_number
-from experiments.core.arguments.precision import Size, play_to
-from experiments.core.play import runner
+from experiments.core.arguments.precision import Size, Width, play_to
+from experiments.core.play import practising, runner
 from experiments.core.play.executors import MAX_THREADS, Executor, Threads, available_threads
+from experiments.core.play.practising import PracticeOptions
 from experiments.core.play.progress import Advance, progress_bar
 from experiments.core.play.runner import Job, Played
 from experiments.core.results.manifest import describe_case
-from experiments.core.results.notes import case_notes, play_notes, player_notes
+from experiments.core.results.notes import case_notes, play_notes, player_notes, with_practice_note
 from experiments.core.results.run import Games, Run
+from policies.learner.trained import Trained, with_training
 from simcore.core.case import Case
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError
@@ -43,6 +46,26 @@ class Trial:
     games: int = 0
     seed: int | None = None  # by default the command's own, which plays the games of `run`
     notes: Sequence[str] = ()
+
+
+def _is_unpractised(player: Player) -> bool:
+    return player.learns and player.learned is None
+
+
+def needs_practice(trials: Sequence[Trial]) -> bool:
+    """Whether any player is a learner that brings no networks of its own."""
+    return any(_is_unpractised(player) for trial in trials for player in trial.players)
+
+
+def practice_options(
+    trials: Sequence[Trial], games: int | None, seed: int | None
+) -> PracticeOptions:
+    """`--practice` and `--practice-seed`, which are refused if nobody would practise."""
+    options = PracticeOptions(games, seed)
+    if (games or seed is not None) and not needs_practice(trials):
+        cause = "no player here practises; add --policy SIDE=learner"
+        raise InputError(cause, source="--practice" if games else "--practice-seed")
+    return options
 
 
 def _check_scheduler(scheduler: Scheduler, threads: int | None) -> None:
@@ -99,6 +122,31 @@ class Session:
         finally:
             self._opened = None
 
+    def practise(
+        self, cases: Sequence[Case], options: PracticeOptions, can_skip: bool = True
+    ) -> Trained:
+        """What the sides of some cases learn by practising them, from the cache if it is there."""
+        plan, name = practising.plan_for(cases, options)
+        if (trained := practising.cached(name)) is not None:
+            return trained
+        title = "Practising (--practice 0 skips this)" if can_skip else "Practising"
+        with (
+            self.open_executor() as executor,
+            progress_bar(title, practising.PROGRESS_STEPS, self.progress, "steps") as advance,
+        ):
+            return practising.practise(plan, name, executor, advance)
+
+    def practised(self, trials: Sequence[Trial], options: PracticeOptions) -> list[Trial]:
+        """The trials, once any learners among their players have practised all their cases."""
+        if options.games == 0 or not needs_practice(trials):
+            return list(trials)
+        trained = self.practise([trial.case for trial in trials], options)
+
+        def seated(player: Player) -> Player:
+            return with_training(player, trained) if _is_unpractised(player) else player
+
+        return [dataclasses.replace(t, players=[*map(seated, t.players)]) for t in trials]
+
     def _seed_of(self, trial: Trial) -> int:
         return self.seed if trial.seed is None else trial.seed
 
@@ -121,6 +169,7 @@ class Session:
         record = describe_case(trial.case, list(trial.players))
         known = case_notes(trial.case) + player_notes(trial.case, trial.players)
         record.notes = [*trial.notes, *known, *play_notes(trial.case, games)]
+        record.notes = with_practice_note(record.notes, trial.players)
         record.cpu_seconds = played.cpu_seconds
         return Run(record, self._seed_of(trial), games)
 
@@ -129,22 +178,34 @@ class Session:
         return list(map(self._run, trials, self.play(trials)))
 
     def runs_to(
-        self, size: Size, trials: Sequence[Trial], width: Callable[[list[Run]], float]
+        self, size: Size, trials: Sequence[Trial], measure: Callable[[list[Run]], list[Width]]
     ) -> tuple[list[Run], list[str]]:
-        """Play the trials equally until `width` is small enough, with a note if it never is."""
+        """Play the trials equally until the intervals are narrow enough, or note why not."""
         held: list[Played] = []
         runs: list[Run] = []
+        widths: list[Width] = []
 
         def width_after(total: int) -> float:
             first = len(runs[0].games) if runs else 0
             more = self._play(trials, [total - first] * len(trials), first)
             held[:] = list(map(Played.then, held, more)) if held else more
             runs[:] = map(self._run, trials, held)
-            return 0.0 if size.precision is None else width(runs)
+            if size.precision is None:
+                return 0.0
+            widths[:] = measure(runs)
+            return max(width.to_narrow(size.precision) for width in widths)
 
-        return runs, size.missed(play_to(size, width_after))
+        return runs, size.missed(play_to(size, width_after)) + size.out_of_reach(widths)
 
 
-def widest_score(runs: list[Run]) -> float:
-    """The width of the widest interval of any side's score in these runs."""
-    return max(float((run.score["high"] - run.score["low"]).max()) for run in runs)
+def score_widths(runs: list[Run]) -> list[Width]:
+    """The widths of the intervals of each side's score in these runs."""
+    return [
+        Width(
+            run._score(side).width,
+            run._dice_score(side).width,
+            run._spread(run._scores(side)).least_width(),
+        )
+        for run in runs
+        for side in run.sides
+    ]

@@ -16,12 +16,28 @@ def own_version() -> str:
     return installed()
 
 
-def play(wanted: str, packed: bytes, seed: int, ranges: Sequence[Any]) -> Any:
-    """A chunk of games; or the worker's version, by its address, if that is not the one wanted."""
-    if (own := own_version()) != wanted:  # it joined after the first check
-        from distributed import get_worker
+def _other_version(wanted: str) -> dict[str, str]:
+    """The worker's version by its address, if it joined after the first check with a wrong one."""
+    if (own := own_version()) == wanted:
+        return {}
+    from distributed import get_worker
 
-        return {get_worker().address: own}
+    return {get_worker().address: own}
+
+
+def play(wanted: str, packed: bytes, seed: int, ranges: Sequence[Any]) -> Any:
+    """A chunk of games; or the worker's version, if that is not the one wanted."""
+    if other := _other_version(wanted):
+        return other
     from experiments.core.play import serialize
 
     return serialize.play(packed, seed, ranges)
+
+
+def practise(wanted: str, packed: bytes, progress: bytes, updates: int) -> Any:
+    """A practice after more updates; or the worker's version, if that is not the one wanted."""
+    if other := _other_version(wanted):
+        return other
+    from experiments.core.play import serialize
+
+    return serialize.practise(packed, progress, updates)

@@ -14,6 +14,7 @@ from experiments.core.results.run import Run
 from policies.bundled import bundled_player
 from policies.catalog import UntrustedError, look_up
 from policies.custom import builder
+from policies.learner import trained
 from simcore.core.case import Case
 from simcore.core.engine import Engine, Player
 from simcore.messages import shell
@@ -89,6 +90,10 @@ def player_of(
         player = _own_player(seat, seat.code, trusted, is_fresh)
     else:
         player = bundled_player(seat.base or seat.name, ruleset)
+    if seat.learned:
+        if seat.learned._data is None:
+            raise InputError(f"its players, {seat.learned.file}, are missing or damaged")
+        player = trained.with_training(player, trained.from_file(seat.learned._data))
     weights = {key: seat.weights.get(key, usual) for key, usual in player.weights.items()}
     return dataclasses.replace(player, name=seat.name, weights=weights, base=seat.base)
 

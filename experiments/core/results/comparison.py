@@ -61,6 +61,10 @@ class Comparison(Result):
         """Each case's `score`."""
         return pd.concat({run.label: run.score for run in self.cases}, names=["case"])
 
+    def _dice_change(self, label: str, side: str) -> Estimate:
+        after = self._by_label()[label]._scores(side)
+        return intervals.paired(self.cases[0]._scores(side), after, self._among)
+
     @functools.cached_property
     def differences(self) -> pd.DataFrame:
         """The change in each side's score in each case, with its 95% interval and a verdict."""
@@ -68,7 +72,7 @@ class Comparison(Result):
         for run in self.cases[1:]:
             for side in first.sides:
                 before, after = first._scores(side), run._scores(side)
-                change = intervals.paired(before, after, self._among)
+                change = first._paired(before, after, self._among)
                 verdict = wording.verdict(side, before.mean(), after.mean(), change)
                 rows.append((run.label, side, *change, verdict))
         columns = ["case", "side", *Estimate._fields, "verdict"]
@@ -85,7 +89,7 @@ class Comparison(Result):
         ]
         for run, name in shared:
             before, after = ((r.games["level"] == name).to_numpy(np.float64) for r in (first, run))
-            rows.append((run.label, name, *intervals.paired(before, after, len(shared))))
+            rows.append((run.label, name, *first._paired(before, after, len(shared))))
         columns = ["case", "level", *Estimate._fields]
         return pd.DataFrame(rows, columns=columns).set_index(["case", "level"])
 
@@ -125,6 +129,7 @@ class Comparison(Result):
         """What `--json` prints."""
         differences = self.differences.reset_index().to_dict("records")
         for row in differences:
+            row.update(self._dice_change(row["case"], row["side"]).as_dice().items())
             changes = self._level_changes(row["case"])
             row["levels"] = [{"name": name} | change._asdict() for name, change in changes.items()]
         cases = [run.to_dict() for run in self.cases]

@@ -1,5 +1,6 @@
 """The record of what was played: enough to read the games without the scenario's files."""
 
+import itertools
 import json
 from pathlib import Path, PureWindowsPath
 from typing import Any, Literal
@@ -10,6 +11,7 @@ from experiments.core.arguments.purchases import altered, buyers_in
 from experiments.core.results import wording
 from experiments.core.results.engine_version import engine_version, product_version
 from policies.custom.builder import OwnPlayer
+from policies.learner.trained import PRACTICES, SUFFIX, Trained
 from simcore.constants.codes import Fact
 from simcore.core.case import Case
 from simcore.core.engine import Player
@@ -40,6 +42,20 @@ class OwnCode(pydantic.BaseModel):
         return PureWindowsPath((self.file or "").rpartition(":")[0]).name
 
 
+class LearnedRecord(pydantic.BaseModel):
+    """The networks that a learner played with. A result folder keeps them as a file."""
+
+    digest: str = pydantic.Field(pattern="^[0-9a-f]+$")
+    games: int  # of practice
+    practices: int = pydantic.Field(ge=2, le=64)
+    _data: bytes | None = None  # the file, unless the folder has lost it
+
+    @property
+    def file(self) -> str:
+        """The file's name in a result folder."""
+        return f"players/{self.digest}{SUFFIX}"
+
+
 class PlayerRecord(pydantic.BaseModel):
     """A player as it played: its name, every weight, and any code of the user's."""
 
@@ -47,6 +63,7 @@ class PlayerRecord(pydantic.BaseModel):
     weights: dict[str, float]
     base: str | None = None  # the bundled player that it was made from, if it is not one itself
     code: OwnCode | None = None
+    learned: LearnedRecord | None = None
 
 
 class Level(pydantic.BaseModel):
@@ -114,6 +131,11 @@ class CaseRecord(pydantic.BaseModel):
         seats = {"__all__": {"name": True, "code": {"file"}}}
         apart: Any = dict.fromkeys(["notes", "cpu_seconds", "traffic", "replays"], True)
         return self.model_dump(mode="json", exclude=apart | {"policies": seats})
+
+    @property
+    def learned(self) -> list[LearnedRecord]:
+        """The networks of each seat that had any, in the sides' order."""
+        return [seat.learned for seat in self.policies.values() if seat.learned]
 
     def bought_by(self, buyer: str) -> Counts:
         """The mean force that a side or a detachment bought."""
@@ -199,13 +221,19 @@ class Manifest(BaseManifest):
     command: Literal["run", "compare"]
     precision: float | None = None
     most_games: int | None = None  # that `precision` might have played
+    practice: int | None = None  # as it was asked for
+    practice_seed: int = 0
+    practised: list[str] = []  # the sides whose players practised, and did not bring networks
 
     def inputs(self) -> dict[str, Any]:
         """All that decides the games."""
         found = {"asked", "reproduce", "steps", "files"}
         if self.precision is not None:
             found.add("games")
-        return self.model_dump(exclude=found) | {"cases": [case.inputs() for case in self.cases]}
+        cases = [case.inputs() for case in self.cases]
+        for case, side in itertools.product(cases, self.practised):
+            case["policies"].get(side, {})["learned"] = None  # they follow from all the rest
+        return self.model_dump(exclude=found) | {"cases": cases}
 
 
 def describe_player(player: Player) -> PlayerRecord:
@@ -213,6 +241,11 @@ def describe_player(player: Player) -> PlayerRecord:
     seat = PlayerRecord(name=player.name, weights=dict(player.weights), base=player.base)
     if isinstance(player, OwnPlayer) and player.source:
         seat.code = OwnCode(source=player.source, file=player.file, python=player.python)
+    if isinstance(trained := player.learned, Trained):
+        seat.learned = LearnedRecord(
+            digest=trained.digest, games=trained.games, practices=PRACTICES
+        )
+        seat.learned._data = trained.as_file()
     return seat
 
 

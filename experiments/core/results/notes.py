@@ -9,6 +9,7 @@ import numpy as np
 from experiments.core.arguments.purchases import buyer_words, buyers_in
 from experiments.core.results import wording
 from experiments.core.results.run import Games
+from policies.learner.trained import PRACTICES, Trained
 from simcore.constants.codes import Fact, Op
 from simcore.constants.limits import MAX_TURNS
 from simcore.core.case import Case
@@ -182,6 +183,19 @@ def player_notes(case: Case, players: Sequence[Player]) -> list[str]:
         for player in players
         if "casualty" in player.places
     ]
+
+
+def with_practice_note(notes: list[str], players: Sequence[Player]) -> list[str]:
+    """Some notes, in which the one on intervals also tells of any practice."""
+    learned = [player.learned for player in players if isinstance(player.learned, Trained)]
+    if not learned:
+        return notes
+    games = wording.listing([f"{games:,}" for games in dict.fromkeys(t.games for t in learned)])
+    note = (
+        f"The learner practised for {games} games, in {PRACTICES} separate practices. Intervals "
+        "cover the dice and the spread between those, but not what all of them failed to learn."
+    )
+    return [note if each == DICE_ONLY else each for each in notes]
 
 
 def unused_equipment(case: Case, games: Games) -> list[str]:

@@ -18,6 +18,7 @@ from experiments.core.results.base import Result
 from experiments.core.results.manifest import CaseRecord
 from experiments.core.statistics import intervals
 from experiments.core.statistics.intervals import Estimate
+from experiments.core.statistics.practices import Spread, spread_of
 from simcore.constants.limits import MAX_SIDES
 from simcore.loading.cases import rule_set
 
@@ -134,22 +135,47 @@ class Run(Result):
 
     def _scores(self, side: str) -> NDArray[np.float64]:
         """A side's score in each game."""
+        return np.asarray(self._worth(side)[self._level_numbers()])
+
+    def _level_numbers(self) -> NDArray[np.int64]:
         levels = [block["level"].cat.codes.to_numpy() for block in self._rows.blocks(["level"])]
-        return np.asarray(self._worth(side)[np.concatenate(levels)])
+        return np.concatenate(levels)
+
+    def _spread(self, values: NDArray[np.float64]) -> Spread:
+        """How a mean over the games varies with practice. With no learner it widens nothing."""
+        learned = self.record.learned
+        return spread_of(values, len(learned), learned[0].practices) if learned else Spread()
+
+    def _paired(
+        self, before: NDArray[np.float64], after: NDArray[np.float64], among: int
+    ) -> Estimate:
+        """A difference, game by game, between two runs with the same players as this one."""
+        dice = intervals.paired(before, after, among)
+        return self._spread(after - before).widen(dice, among, least=-1.0)
+
+    def _with_practice(self, dice: Estimate, by_level: NDArray[np.float64]) -> Estimate:
+        """The whole interval of a figure that has a value for each victory level."""
+        if not self.record.learned:
+            return dice
+        return self._spread(by_level[self._level_numbers()]).widen(dice)
 
     def _by_level(self, counts: Mapping[object, int]) -> NDArray[np.int64]:
         return np.array([counts[level.name] for level in self.record.levels], np.int64)
 
-    def _score(self, side: str) -> Estimate:
+    def _dice_score(self, side: str) -> Estimate:
         return intervals.score(self._worth(side), counts=self._by_level(self._rows.totals.levels))
+
+    def _score(self, side: str) -> Estimate:
+        return self._with_practice(self._dice_score(side), self._worth(side))
 
     @property
     def levels(self) -> pd.DataFrame:
         """Each victory level's winner, count and share, with the share's 95% interval."""
         counts, rows = self._rows.totals.levels, {}
-        for level in self.record.levels:
+        for level, is_it in zip(self.record.levels, np.eye(len(self.record.levels)), strict=True):
             count = int(counts[level.name])
-            rows[level.name] = (level.winner, count, *intervals.share(count, self.count))
+            share = self._with_practice(intervals.share(count, self.count), is_it)
+            rows[level.name] = (level.winner, count, *share)
         columns = ["winner", "count", "share", "low", "high"]
         return pd.DataFrame(rows.values(), pd.Index(rows, name="level"), columns)
 
@@ -179,7 +205,12 @@ class Run(Result):
             counts = np.concatenate([self._by_level(openings[side]) for side in sides])
             for place in range(len(sides)):
                 scores = [self._worth(side) for side in (*sides[place:], *sides[:place])]
-                estimates.append(intervals.score(np.concatenate(scores), counts=counts))
+                estimate = intervals.score(np.concatenate(scores), counts=counts)
+                if self.record.learned:
+                    first = self.games[[side + _FIRST_MOVES for side in sides]].to_numpy()
+                    values = np.array(scores)[first.argmax(axis=1), self._level_numbers()]
+                    estimate = self._spread(values).widen(estimate)
+                estimates.append(estimate)
         return pd.DataFrame(
             estimates, pd.RangeIndex(1, len(estimates) + 1, name="place"), Estimate._fields
         )
@@ -233,7 +264,10 @@ class Run(Result):
                 level.model_dump() | row
                 for level, row in zip(self.record.levels, figures, strict=True)
             ],
-            "score": self.score.to_dict("index"),
+            "score": {
+                side: self._score(side)._asdict() | self._dice_score(side).as_dice()
+                for side in self.sides
+            },
             **({"turn_order": order.to_dict("records")} if len(order) else {}),
             "turns": self._rows.mean("turns"),
             "capped": self._ended("capped"),

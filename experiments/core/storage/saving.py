@@ -7,7 +7,7 @@ import os
 import warnings
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from experiments.core.disk import claims, exports, files, report_files
 from experiments.core.disk.claims import Claim
@@ -82,6 +82,9 @@ def saved_in(folder: Path, result: Result) -> None:
     result._folder, result._files = folder.absolute(), SavedFiles(folder, result.manifest.files)
     for run in result.cases:
         run._files = result._files
+        for learned in run.record.learned:
+            with contextlib.suppress(InputError, KeyError):  # the figures do not need them
+                learned._data = learned._data or result._files[learned.file]
 
 
 def save(claim: Claim, result: Result, old: Collection[str], extra: Mapping[str, bytes]) -> None:
@@ -112,14 +115,22 @@ def _weights_files(result: Result) -> Iterator[tuple[str, bytes]]:
 
 
 def complete(result: Result) -> None:
-    """Give a result the files that only a saved one needs: weights, and the report's details."""
+    """Give a result the files that only a saved one needs: its players, and a report's details."""
     kept = dict(result._files)
     for name, data in _weights_files(result):
         add_input(kept, name, data)
+    learned = [each for run in result.cases for each in run.record.learned]
+    kept |= {each.file: each._data for each in learned if each._data}
     result._files = kept | keep_details(result)
 
 
-def not_saved(result: Result, message: str) -> None:
+class Saveable(Protocol):
+    """A result that can say why it is not where it was to be saved."""
+
+    save_error: str | None
+
+
+def not_saved(result: Saveable, message: str) -> None:
     """Say what could not be saved, and let the command return its figures all the same."""
     result.save_error = "\n".join(filter(None, [result.save_error, message]))
     warnings.warn(message, NotSavedWarning, stacklevel=2)

@@ -228,3 +228,14 @@ def test_a_restart_during_play_is_reported(tmp_path, monkeypatch):
         pytest.raises(ex.InputError, match="--scheduler: the cluster was restarted during play"),
     ):
         ex.run("draft.toml", games=100, scheduler=address, progress=False)
+
+
+def test_workers_practise_to_the_same_players_as_threads(client, monkeypatch):
+    monkeypatch.setattr("experiments.core.play.practising.cached", lambda _: None)
+    policy = dict.fromkeys(case(name="draft.toml").scenario.sides, "learner")
+    here, there = (
+        ex.run("draft.toml", policy=policy, practice=2400, games=100, **where)
+        for where in ({"threads": 2}, {"scheduler": client})
+    )
+    assert here.record.learned == there.record.learned
+    assert here.games.equals(there.games)

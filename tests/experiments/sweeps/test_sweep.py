@@ -55,7 +55,7 @@ def test_a_key_that_changes_nothing_is_said_to():
 
 def test_a_difference_that_the_dice_explain_is_not_reported_as_an_effect():
     sweep = ex.sweep(BRAWL, vary={"first": ["left", "right"]}, games=6)
-    assert "as the dice alone could" in sweep.verdict
+    assert "as chance alone could" in sweep.verdict
 
 
 def test_the_command_prints_json_and_plays_to_a_precision(ogresim):

@@ -1,0 +1,1 @@
+"""`train`: practice that is kept as a file."""

@@ -1,0 +1,1 @@
+"""`learner`: a network that starts as `tactical`, and learns by self-play where to differ."""

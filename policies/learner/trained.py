@@ -1,0 +1,104 @@
+"""The networks that practice gives, and their file of plain arrays, which can run no code."""
+
+import dataclasses
+import functools
+import hashlib
+import io
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from policies.learner.network import PARAMETERS
+from policies.learner.player import overrule
+from policies.learner.workspace import Workspace
+from simcore.constants.limits import MAX_SIDES
+from simcore.core.engine import Learned, Player
+from simcore.jit.records import aligned_copy
+from simcore.messages.errors import InputError
+
+FORMAT = 1
+SUFFIX = ".npz"
+PRACTICES = 4  # They are independent, so that their spread shows how much is owed to chance.
+CURVE_POINTS = 40
+MAX_FILE_BYTES = 4 << 20
+
+
+@dataclass(frozen=True, eq=False)
+class Trained(Learned):
+    """Each side's networks from all the practices of a plan, and how those went.
+
+    `curves` is by practice and by point, evenly through its games. A point has the games so far,
+    and then each side's score in self-play since the point before.
+    """
+
+    games: int  # of all the practices together
+    curves: NDArray[np.float64]
+
+    @functools.cached_property
+    def digest(self) -> str:
+        """A hash of the networks."""
+        digest = hashlib.sha256()
+        for side, networks in self.networks.items():
+            digest.update(side.encode() + b"\0" + networks.tobytes())
+        return digest.hexdigest()[:16]
+
+    def as_file(self) -> bytes:
+        """The bytes of its file."""
+        np.savez_compressed(
+            file := io.BytesIO(),
+            format=FORMAT,
+            sides=list(self.networks),
+            networks=np.array(list(self.networks.values()), np.float16),
+            games=self.games,
+            curves=self.curves,
+        )
+        return file.getvalue()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return from_file, (self.as_file(),)
+
+
+def trained_from(
+    sides: Sequence[str], networks: NDArray[np.floating], games: int, curves: NDArray[np.float64]
+) -> Trained:
+    """Networks by side and practice, rounded to the 16 bits that their file keeps."""
+    rounded = networks.astype(np.float16).astype(np.float64)
+    by_side = {side: aligned_copy(own) for side, own in zip(sides, rounded, strict=True)}
+    return Trained(by_side, overrule, Workspace, games, curves)
+
+
+def _parse(data: bytes) -> Trained:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MAX_FILE_BYTES:
+            raise ValueError("it is too large")
+    with np.load(io.BytesIO(data), allow_pickle=False) as file:
+        if (version := int(file["format"])) != FORMAT:
+            raise InputError(f"it has format {version}, and this release reads {FORMAT}; upgrade")
+        sides = [str(side) for side in file["sides"]]
+        networks, curves = file["networks"], file["curves"].astype(np.float64)
+        if not 2 <= len(set(sides)) == len(sides) <= MAX_SIDES:
+            raise ValueError("it does not name two to four sides")
+        if networks.shape != (len(sides), PRACTICES, PARAMETERS) or networks.dtype != np.float16:
+            raise ValueError("its networks have the wrong shape")
+        if not np.isfinite(networks).all():
+            raise ValueError("its networks are not all numbers")
+        return trained_from(sides, networks, int(file["games"]), curves)
+
+
+def from_file(data: bytes) -> Trained:
+    """The networks in a file's bytes."""
+    try:
+        return _parse(data)
+    except InputError:
+        raise
+    except Exception as error:  # a damaged archive can raise nearly any kind
+        raise InputError(f"it is not a file that `ogresim train` wrote ({error})") from None
+
+
+def with_training(player: Player, trained: Trained) -> Player:
+    """A learning player, with what it has learned."""
+    return dataclasses.replace(player, learned=trained)
