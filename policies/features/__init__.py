@@ -8,7 +8,8 @@ only its side and the order in which it breaks ties.
     objective       the goal that a side is pursuing: `find_objective`
     victory         the level that waiting, leaving or dying would bring, and the last turn
     strength        how strong a unit or a force is
-    travel, cover   how far each hex is from a goal, and how well it protects
+    travel, hexes   how far each hex is from a goal, and how well it protects
+    influence       how near a force is to each hex, and how much of it
     survey          a side's counters and its foes, which the next three start from: `survey_side`
     threat          the enemy fire that can reach each hex: `map_threats`
     fire_potential  what a counter's fire would gain from each hex: `list_shots`, `score_fire`

@@ -6,7 +6,7 @@ from enum import auto
 from policies.features.survey import Foe
 from policies.learner.choosing import FAVOURITE, choose, clear_features
 from policies.learner.network import Head, Role
-from policies.learner.observation import Subject, observe_subject
+from policies.learner.subject import Subject, observe_subject
 from policies.learner.workspace import MAX_CANDIDATES, THEM, US, Candidates, workspace_of
 from policies.orders.attacks import has_part
 from policies.tactical.core.blackboard import survey_of

@@ -7,7 +7,8 @@ from policies.features.objective import has_place, travel_map
 from policies.features.threat import THREAT_SCALE, threat_after_retreat
 from policies.learner.choosing import FAVOURITE, choose, prior_for
 from policies.learner.network import Head
-from policies.learner.observation import FARTHEST_TRAVEL, Subject, observe_subject
+from policies.learner.observation import FARTHEST_TRAVEL
+from policies.learner.subject import Subject, observe_subject
 from policies.learner.workspace import MAX_CANDIDATES, THEM, US, Candidates, workspace_of
 from policies.tactical.core.blackboard import objective_of, profile_of, reach_of, threats_of
 from policies.tactical.core.hex_scores import scores_of

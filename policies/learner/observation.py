@@ -1,4 +1,4 @@
-"""The network's inputs: the position as a whole, and the unit that a decision is about.
+"""The network's inputs for the position as a whole.
 
 They are totals and means of what a side can see, each scaled to about 1. None depends on the order
 of units or sides in the file.
@@ -8,7 +8,6 @@ import math
 from enum import auto
 
 from policies.features.influence import (
-    FARTHEST_GAP,
     PRESENCE_HEXES,
     add_attack,
     add_presence,
@@ -31,7 +30,7 @@ from policies.learner.workspace import (
 )
 from policies.tactical.core.blackboard import blackboard_of
 from simcore.constants.codes import Status
-from simcore.constants.limits import GROUP, NOBODY, NOWHERE
+from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.core.board import Board
 from simcore.jit import Code, kernel
 from simcore.jit.addresses import copy
@@ -108,37 +107,6 @@ class Overall(Code):
     POSTURE = 20  # a flag for each
 
 
-class Subject(Code):
-    """The inputs for the unit that a decision is about."""
-
-    ROLE = 0  # a flag for each, up to BUILDING
-    IS_ENEMY = Role.BUILDING + 1
-    STRENGTH = auto()
-    SQUADS = auto()
-    DEFENSE = auto()
-    RANGE = auto()
-    SPEED = auto()
-    MISSILES = auto()
-    EMPTY = auto()
-    CARRIES = auto()
-    IS_SPECIAL = auto()  # it is named or escorted
-    STOCK = auto()  # the share of its treads or SP that is left
-    OFF_MAP = auto()
-    EAST = auto()
-    SOUTH = auto()
-    TO_GOAL = auto()
-    TO_ENEMY = auto()
-    EXPOSURE = auto()
-    AHEAD = auto()  # how much nearer to the other force it is than the middle of its own
-    FRIENDS = auto()
-    COVER = auto()
-    PLAN = auto()
-    IN_OVERRUN = auto()
-    # Each kind of decision fills these as it needs.
-    OPPORTUNITY = auto()
-    DANGER = auto()
-
-
 @kernel
 def east_of(board: Board, at: int) -> float:
     """A hex's place from -1 at the west edge to 1 at the east."""
@@ -169,7 +137,8 @@ def _learn_kinds(setup: Setup, workspace: Workspace) -> None:
 
 
 @kernel
-def _team_of(setup: Setup, mind: AgentState, side: int) -> int:
+def team_of(setup: Setup, mind: AgentState, side: int) -> int:
+    """`US` for the side and its allies, and `THEM` for any enemy."""
     return THEM if is_enemy(setup, mind.side, side) else US
 
 
@@ -179,7 +148,7 @@ def _takes_part(unit: Unit) -> bool:
 
 
 @kernel
-def _travel_to_goal(setup: Setup, team: Team, unit: Unit) -> float:
+def travel_to_goal(setup: Setup, team: Team, unit: Unit) -> float:
     """The MP from a unit on the map to a team's objective; 0 if that has no place."""
     if team.goal == NOWHERE:
         return 0.0
@@ -188,19 +157,20 @@ def _travel_to_goal(setup: Setup, team: Team, unit: Unit) -> float:
 
 
 @kernel
-def _cover_of(setup: Setup, unit: Unit) -> int:
+def cover_of(setup: Setup, unit: Unit) -> int:
+    """What the printed terrain of a unit's hex multiplies its defence by."""
     on_foot = unit.category == Category.INFANTRY
     return max(1, (setup.board.infantry_cover if on_foot else setup.board.cover)[unit.hex])
 
 
 @kernel
-def _exposure(setup: Setup, game: Game, unit: Unit, enemy: Team) -> float:
+def exposure(setup: Setup, game: Game, unit: Unit, enemy: Team) -> float:
     """From 0 to 1, how much of the enemy's fire could reach a unit, against its defence."""
     defense = setup.kinds[unit.kind].defense * game.units[unit.leader].squads
     if unit.category == Category.OGRE:
         defense = _OGRE_DEFENSE
     attack = enemy.influence.attack[unit.hex]
-    return attack / (attack + 1 + 2 * defense * _cover_of(setup, unit))
+    return attack / (attack + 1 + 2 * defense * cover_of(setup, unit))
 
 
 @kernel
@@ -264,7 +234,7 @@ def _count_team(setup: Setup, game: Game, mind: AgentState, which: int) -> None:
     clear_influence(setup.board, team.influence)
     ogres = named = escorted = counters = 0
     for side in range(setup.side_count):
-        if _team_of(setup, mind, side) != which:
+        if team_of(setup, mind, side) != which:
             continue
         force[Force.TURNS_HELD] += min(game.sides[side].events[Event.TURNS_HELD], 15) / 5
         for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
@@ -313,22 +283,22 @@ def _place_team(setup: Setup, game: Game, mind: AgentState, which: int) -> None:
     on_map = columns = heights = squares = 0.0
     nearest = 1.0 * FARTHEST_TRAVEL
     for side in range(setup.side_count):
-        if _team_of(setup, mind, side) != which:
+        if team_of(setup, mind, side) != which:
             continue
         for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
             unit = game.units[index]
             if not _is_fighting_counter(unit, index):
                 continue
             strength = unit_strength(setup, workspace.values, unit) * unit.squads
-            travel = _travel_to_goal(setup, team, unit)
+            travel = travel_to_goal(setup, team, unit)
             nearest = min(nearest, travel)
             on_map += strength
-            force[Force.EXPOSED] += 2 * strength * _exposure(setup, game, unit, other)
+            force[Force.EXPOSED] += 2 * strength * exposure(setup, game, unit, other)
             force[Force.ARRIVED] += strength * (travel <= 3 and team.goal != NOWHERE)
             force[Force.TO_GOAL] += strength * travel / 10
-            force[Force.TO_ENEMY_GOAL] += strength * _travel_to_goal(setup, other, unit) / 10
+            force[Force.TO_ENEMY_GOAL] += strength * travel_to_goal(setup, other, unit) / 10
             force[Force.TO_ENEMY] += strength * other.influence.gap[unit.hex] / 5
-            force[Force.COVER] += strength * (_cover_of(setup, unit) - 1)
+            force[Force.COVER] += strength * (cover_of(setup, unit) - 1)
             force[Force.EAST] += strength * east_of(board, unit.hex)
             force[Force.SOUTH] += strength * south_of(board, unit.hex)
             columns += strength * board.column[unit.hex]
@@ -440,65 +410,3 @@ def look_over(setup: Setup, game: Game, mind: AgentState) -> None:
         step.is_new_step = is_new_step
         copy(mind.luck, step.luck)
         copy(workspace.position, step.position)
-
-
-@kernel
-def _observe_place(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> None:
-    board = setup.board
-    workspace = workspace_of(mind)
-    subject = workspace.subject
-    which = _team_of(setup, mind, unit.side)
-    own = workspace.teams[which]
-    other = workspace.teams[1 - which]
-    subject[Subject.EAST] = east_of(board, unit.hex)
-    subject[Subject.SOUTH] = south_of(board, unit.hex)
-    subject[Subject.TO_GOAL] = _travel_to_goal(setup, own, unit) / 10
-    subject[Subject.TO_ENEMY] = 2 - 2 * other.influence.gap[unit.hex] / FARTHEST_GAP
-    subject[Subject.EXPOSURE] = 2 * _exposure(setup, game, unit, other)
-    friends = own.influence.foot[unit.hex] + own.influence.armor[unit.hex]
-    subject[Subject.FRIENDS] = 2 * friends / (friends + 150)
-    subject[Subject.COVER] = (_cover_of(setup, unit) - 1) / 2
-    if own.middle != NOWHERE and other.middle != NOWHERE:
-        ahead = board.distance[other.middle][own.middle] - board.distance[other.middle][unit.hex]
-        subject[Subject.AHEAD] = max(-6, min(6, ahead)) / 3
-
-
-@kernel
-def observe_subject(setup: Setup, game: Game, mind: AgentState, counter: int) -> None:
-    """Fill the inputs for the counter that a decision is about, which may be NOBODY."""
-    workspace = workspace_of(mind)
-    subject = workspace.subject
-    clear(subject)
-    subject[Subject.PLAN] = memory_of(mind).plan
-    subject[Subject.IN_OVERRUN] = game.fight.hex != NOWHERE
-    workspace.role = Role.NO_UNIT
-    if counter == NOBODY:
-        return
-    unit = game.units[counter]
-    kind = setup.kinds[unit.kind]
-    piece = setup.pieces[counter]
-    workspace.role = workspace.roles[unit.kind]
-    subject[Subject.ROLE + workspace.role] = 1.0
-    subject[Subject.IS_ENEMY] = is_enemy(setup, mind.side, unit.side)
-    strength = unit_strength(setup, workspace.values, unit) * unit.squads
-    subject[Subject.STRENGTH] = 2 * strength / (strength + 8)
-    subject[Subject.SQUADS] = unit.squads / GROUP
-    subject[Subject.DEFENSE] = min(kind.defense, 6) / 3
-    subject[Subject.RANGE] = min(kind.range, 8) / 4
-    subject[Subject.SPEED] = min(speed_of(setup, unit), 6) / 3
-    subject[Subject.CARRIES] = unit.pack != NOBODY or unit.cargo != NOBODY
-    subject[Subject.IS_SPECIAL] = piece.named or piece.escorted
-    subject[Subject.STOCK] = unit.stock / piece.stock if piece.stock > 0 else 0.0
-    missiles = unit.armament.parts[Weapon.EXTERNAL] + unit.armament.magazine
-    subject[Subject.MISSILES] = min(missiles, 4) / 2 if kind.is_multi_weapon else 0.0
-    squad = counter
-    while squad != NOBODY:
-        member = game.units[squad]
-        subject[Subject.MISSILES] += member.loaded / 2
-        is_empty = setup.kinds[member.kind].missile_attack > 0 and not member.loaded
-        subject[Subject.EMPTY] += is_empty / 2
-        squad = member.next_squad
-    if unit.hex == NOWHERE:
-        subject[Subject.OFF_MAP] = 1.0
-    else:
-        _observe_place(setup, game, mind, unit)

@@ -7,13 +7,8 @@ from policies.features.objective import travel_map
 from policies.learner.choosing import FAVOURITE, choose, clear_features, prior_for
 from policies.learner.moving import SETTLED_HEXES, mean_gap
 from policies.learner.network import WIDTH, Head
-from policies.learner.observation import (
-    FARTHEST_TRAVEL,
-    Subject,
-    east_of,
-    observe_subject,
-    south_of,
-)
+from policies.learner.observation import FARTHEST_TRAVEL, east_of, south_of
+from policies.learner.subject import Subject, observe_subject
 from policies.learner.workspace import MAX_CANDIDATES, THEM, US, Candidates, workspace_of
 from policies.tactical.core.deployment import SAMPLES, deployment_of
 from policies.tactical.core.questions import Question

@@ -6,8 +6,9 @@ from policies.learner.choosing import choose, clear_features, find_chances, reco
 from policies.learner.firing import choose_target
 from policies.learner.moving import choose_move
 from policies.learner.network import Head
-from policies.learner.observation import look_over, observe_subject
+from policies.learner.observation import look_over
 from policies.learner.placing import choose_number, choose_rally, choose_site
+from policies.learner.subject import observe_subject
 from policies.learner.workspace import memory_of, workspace_of
 from policies.tactical.core.questions import Question
 from policies.tactical.core.stance import intent_of
@@ -24,9 +25,9 @@ _OVERRULE = -5.0
 _OVERRULE_AGAIN = 0.0
 _EXPLORING_ODDS = 25  # against starting at the first question; they lengthen with each
 _MOST_TURNS_EXPLORED = 6
-_OTHER_PLAN = -2.5
-_SAME_PLAN = 2.5
-_PLAN_DOUBLINGS = 1.5
+_OTHER_PLAN = -2.5  # the logit of holding back or going in
+_SAME_PLAN = 2.5  # what is added if that was the last turn's plan
+_PLAN_DOUBLINGS = 1.5  # how far such a plan turns the dials of haste and caution
 
 
 @kernel
