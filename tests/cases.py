@@ -95,7 +95,7 @@ def _encoded(name, settings):
 
 
 def _player(name):
-    return {CROWDING.name: CROWDING, WILD.name: WILD}.get(name) or find_player(name)
+    return next((own for own in (CROWDING, WILD) if own.name == name), None) or find_player(name)
 
 
 def engine(name, *players, settings=()):

@@ -62,7 +62,7 @@ def test_run_prints_the_fixed_json(ogresim):
     assert result["policies"] == {"attacker": "tactical", "defender": "rush"}
     assert list(result["levels"][2]) == ["name", "winner", "count", "share", "low", "high"]
     assert result["levels"][2]["winner"] is None
-    assert list(result["score"]["attacker"]) == ["value", "low", "high"]
+    assert list(result["score"]["attacker"]) == ["value", "low", "high", "dice_low", "dice_high"]
     assert {"missiles_fired", "reloads", "overruns", "unit_moves"} <= result["events"].keys()
     assert result["cpu_seconds"] > 0
 
