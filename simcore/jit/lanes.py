@@ -129,10 +129,10 @@ def prefetch(row: Row[Any], index: int) -> None:
 @_primitive
 def first_bit(bit_set: int) -> int:
     """The number of the lowest bit that is set. One must be."""
-    return (bit_set & -bit_set).bit_length() - 1
+    return (int(bit_set) & -int(bit_set)).bit_length() - 1
 
 
 @_primitive
 def bit_count(bit_set: int) -> int:
     """The number of bits that are set, of 64."""
-    return (bit_set & (1 << 64) - 1).bit_count()
+    return (int(bit_set) & (1 << 64) - 1).bit_count()
