@@ -7,7 +7,13 @@ from experiments.core.arguments.cases import CaseLike, check_same_sides, open_ca
 from experiments.core.arguments.precision import Size, Width, size_of
 from experiments.core.commands.request import PlayOptions, Request, with_options
 from experiments.core.play.practising import PracticeOptions
-from experiments.core.play.session import Session, Trial, practice_options, score_widths
+from experiments.core.play.session import (
+    Session,
+    Trial,
+    is_unpractised,
+    practice_options,
+    score_widths,
+)
 from experiments.core.results.comparison import Comparison
 from experiments.core.results.manifest import Manifest, describe_case
 from experiments.core.results.provenance import Provenance
@@ -47,7 +53,7 @@ def _manifest(
         most_games=None if size.precision is None else size.games,
         practice=practice.games,
         practice_seed=practice.seed or 0,
-        practised=[side.name for side, player in seats if player.learns and not player.learned],
+        practised=[side.name for side, player in seats if is_unpractised(player)],
         cases=[describe_case(trial.case, list(trial.players)) for trial in trials],
     )
 

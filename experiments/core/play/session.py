@@ -48,13 +48,14 @@ class Trial:
     notes: Sequence[str] = ()
 
 
-def _is_unpractised(player: Player) -> bool:
+def is_unpractised(player: Player) -> bool:
+    """Whether a player is a learner that brings no networks of its own."""
     return player.learns and player.learned is None
 
 
 def needs_practice(trials: Sequence[Trial]) -> bool:
-    """Whether any player is a learner that brings no networks of its own."""
-    return any(_is_unpractised(player) for trial in trials for player in trial.players)
+    """Whether any of the trials' players has yet to practise."""
+    return any(is_unpractised(player) for trial in trials for player in trial.players)
 
 
 def practice_options(
@@ -143,7 +144,7 @@ class Session:
         trained = self.practise([trial.case for trial in trials], options)
 
         def seated(player: Player) -> Player:
-            return with_training(player, trained) if _is_unpractised(player) else player
+            return with_training(player, trained) if is_unpractised(player) else player
 
         return [dataclasses.replace(t, players=[*map(seated, t.players)]) for t in trials]
 
