@@ -8,7 +8,7 @@ import numpy as np
 from simcore.constants.limits import MAX_HEXES, NOWHERE, HexList, UnitList
 from simcore.core.board import VECTOR, Distances
 from simcore.core.dice import below
-from simcore.jit import F64, Row, kernel
+from simcore.jit import F32, Row, kernel
 from simcore.jit.lanes import LANES, Reals, larger, look_up, prefetch, put_lanes
 from simcore.ogre.rules.odds import cover
 from simcore.ogre.rules.reach import clear_reach, nth_direction, nth_hex
@@ -22,7 +22,7 @@ from simcore.ogre.state.sim_state import AgentState
 
 _JITTER_STEPS = 256
 # A number for each hex in a list, in the list's order.
-Scores = Annotated[Row[F64], MAX_HEXES]
+Scores = Annotated[Row[F32], MAX_HEXES]
 
 
 @kernel

@@ -17,6 +17,7 @@ from simcore.jit.kernels import (
     size_of,
 )
 from simcore.jit.records import (
+    F32,
     F64,
     I8,
     I16,
@@ -35,6 +36,7 @@ from simcore.jit.records import (
 
 __all__ = [
     "CHECKED",
+    "F32",
     "F64",
     "I8",
     "I16",

@@ -27,6 +27,7 @@ from simcore.jit.record_lowering import (
 
 _PRIMITIVES: dict[str, Any] = {}
 _LANE, _ALL = ir.IntType(32), ir.IntType(LANES)
+_DOUBLE = ir.DoubleType()
 _ORDER = [FLAGS, WHOLES, REALS]  # the later of two types holds both
 _SCALARS = {types.Boolean: FLAGS, types.Integer: WHOLES, types.Float: REALS}
 _ARITHMETIC = {"add": "add", "sub": "sub", "mul": "mul", "truediv": "div"}
@@ -46,6 +47,8 @@ def _convert(builder: Any, value: Any, wanted: Any) -> Any:
     given, made = (getattr(kind, "element", kind) for kind in (value.type, wanted))
     if given == made:
         return value
+    if given in (REALS.lane, _DOUBLE):
+        return (builder.fpext if made == _DOUBLE else builder.fptrunc)(value, wanted)
     if made == REALS.lane:
         return (builder.uitofp if given.width == 1 else builder.sitofp)(value, wanted)
     if made.width < given.width:
@@ -214,7 +217,7 @@ def _reduce(builder: Any, combine: Callable[[Any, Any], Any], values: Any) -> An
         mates = WHOLES.vector([lane ^ gap for lane in range(LANES)])
         values = combine(values, builder.shuffle_vector(values, values, mates))
     found = builder.extract_element(values, _LANE(0))
-    return found if values.type == REALS.vector else builder.sext(found, WORD)
+    return _convert(builder, found, _DOUBLE if values.type == REALS.vector else WORD)
 
 
 def _one_of(lanes: LanesType) -> Any:

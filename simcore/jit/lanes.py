@@ -2,10 +2,10 @@
 
 LLVM will not vectorise a loop that looks hexes up in maps, and turns its choices into branches that
 cannot be foreseen. Lanes take arithmetic, comparisons, `&`, `|` and `~` as numpy arrays do, which
-is what they are in plain Python. Compiled, a whole number in a lane has 32 bits.
+is what they are in plain Python. A real in a lane has 32 bits, and so has a compiled whole number.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any, cast
 
 import numpy as np
@@ -37,20 +37,37 @@ def _primitive(run: F) -> F:
     return cast(F, Primitive(run))
 
 
-def _widened(values: Lanes) -> Lanes:
-    return np.array(values, np.int64 if values.dtype.kind == "i" else values.dtype)
+def _alike(values: Sequence[Any], as_reals: bool = False) -> list[Lanes]:
+    """Plain arrays of some operands, which are all reals of 32 bits if any is a real."""
+    arrays = [np.asarray(value) for value in values]
+    as_reals |= any(each.dtype.kind == "f" for each in arrays)
+    return [each.astype(np.float32) if as_reals else each for each in arrays]
+
+
+class _PlainLanes(np.ndarray):
+    """Lanes in plain Python. numpy alone would make reals of 64 bits from whole numbers."""
+
+    def __array_ufunc__(self, ufunc: Any, method: Any, *inputs: Any, **options: Any) -> Any:
+        options.pop("out", None)
+        result = getattr(ufunc, method)(*_alike(inputs, ufunc is np.true_divide), **options)
+        return result.view(_PlainLanes) if isinstance(result, np.ndarray) else result
+
+
+def _as_lanes(values: Lanes) -> Lanes:
+    wide = {"i": np.int64, "f": np.float32}.get(values.dtype.kind, values.dtype)
+    return np.array(values, wide).view(_PlainLanes)
 
 
 @_primitive
 def lanes_of(row: Row[Any], first: int) -> Lanes:
     """Load a row's entries from `first` on."""
-    return _widened(array(row)[first : first + LANES])
+    return _as_lanes(array(row)[first : first + LANES])
 
 
 @_primitive
 def look_up(table: Row[Any], keys: Row[int], first: int) -> Lanes:
     """Gather `table[key]` for the keys from `first` on. All eight must be valid: see `pad`."""
-    return _widened(array(table)[array(keys)[first : first + LANES]])
+    return _as_lanes(array(table)[array(keys)[first : first + LANES]])
 
 
 @_primitive
@@ -68,31 +85,31 @@ def pad(row: Row[Any], count: int, value: float) -> None:
 @_primitive
 def filled(value: float) -> Lanes:
     """One value in every lane."""
-    return np.full(LANES, value)
+    return _as_lanes(np.full(LANES, value))
 
 
 @_primitive
 def places(first: int) -> Lanes:
     """The index of each lane in its list, counting from `first`."""
-    return np.arange(first, first + LANES)
+    return _as_lanes(np.arange(first, first + LANES))
 
 
 @_primitive
 def where(flags: Lanes, chosen: Lanes | float, other: Lanes | float) -> Lanes:
     """`chosen` in the lanes whose flag is set, and `other` in the rest."""
-    return np.where(flags, chosen, other)
+    return _as_lanes(np.where(flags, *_alike([chosen, other])))
 
 
 @_primitive
 def larger(one: Lanes | float, other: Lanes | float) -> Lanes:
     """The maximum of two values, lane by lane."""
-    return np.where(one > other, one, other)
+    return where(np.greater(one, other), one, other)
 
 
 @_primitive
 def smaller(one: Lanes | float, other: Lanes | float) -> Lanes:
     """The minimum of two values, lane by lane."""
-    return np.where(one < other, one, other)
+    return where(np.less(one, other), one, other)
 
 
 @_primitive

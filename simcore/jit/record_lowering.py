@@ -76,7 +76,8 @@ class _LanesModel(models.PrimitiveModel):
 
 
 FLAGS, WHOLES = LanesType("flags", ir.IntType(1)), LanesType("wholes", ir.IntType(32))
-REALS = LanesType("reals", ir.DoubleType())
+REALS = LanesType("reals", ir.FloatType())
+_REAL_TYPES = {ctypes.c_float: ir.FloatType(), ctypes.c_double: ir.DoubleType()}
 
 
 def numba_type(ctype: Any) -> Any:
@@ -86,6 +87,7 @@ def numba_type(ctype: Any) -> Any:
     special = {
         None: types.none,
         ctypes.c_bool: types.boolean,
+        ctypes.c_float: types.float64,
         ctypes.c_double: types.float64,
         ctypes.c_uint64: types.uint64,
         **{lanes.name: lanes for lanes in (FLAGS, WHOLES, REALS)},
@@ -105,7 +107,7 @@ def _typeof_code(*_: Any) -> Any:
 
 def stored_as(ctype: Any) -> Any:
     """The LLVM type of a number as it lies in memory."""
-    return ir.DoubleType() if ctype is ctypes.c_double else ir.IntType(8 * ctypes.sizeof(ctype))
+    return _REAL_TYPES.get(ctype) or ir.IntType(8 * ctypes.sizeof(ctype))
 
 
 def tag(builder: Any, access: Any, name: str) -> Any:
@@ -124,14 +126,18 @@ def _read(builder: Any, address: Any, ctype: Any, name: str) -> Any:
     if ctype is ctypes.c_bool:
         value.set_metadata("range", builder.module.add_metadata([BYTE(0), BYTE(2)]))
         return builder.icmp_unsigned("!=", value, BYTE(0))
-    return value if ctype is ctypes.c_double else builder.sext(value, WORD)
+    if ctype in _REAL_TYPES:
+        return builder.fpext(value, ir.DoubleType())
+    return builder.sext(value, WORD)
 
 
 def _write(builder: Any, address: Any, ctype: Any, name: str, value: Any) -> None:
     stored = stored_as(ctype)
     if ctype is ctypes.c_bool:
         value = builder.zext(value, stored)
-    elif ctype is not ctypes.c_double:
+    elif ctype in _REAL_TYPES:
+        value = builder.fptrunc(value, stored)
+    else:
         value = builder.trunc(value, stored)
     tag(builder, builder.store(value, builder.bitcast(address, stored.as_pointer())), name)
 

@@ -25,6 +25,7 @@ I16 = Annotated[int, ctypes.c_int16]
 I32 = Annotated[int, ctypes.c_int32]
 I64 = Annotated[int, ctypes.c_int64]
 U64 = Annotated[np.uint64, ctypes.c_uint64]
+F32 = Annotated[float, ctypes.c_float]
 F64 = Annotated[float, ctypes.c_double]
 
 
@@ -145,9 +146,9 @@ def allocate(cls: type[R]) -> R:
     return cast(R, layout.from_buffer(_aligned_zeros(ctypes.sizeof(layout))))
 
 
-def aligned_copy(values: NDArray[np.float64]) -> NDArray[np.float64]:
+def aligned_copy(values: NDArray[np.float32]) -> NDArray[np.float32]:
     """A copy of an array that a kernel can read at full speed."""
-    copy = _aligned_zeros(values.nbytes).view(np.float64).reshape(values.shape)
+    copy = _aligned_zeros(values.nbytes).view(values.dtype).reshape(values.shape)
     copy[...] = values
     return copy
 

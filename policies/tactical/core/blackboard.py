@@ -21,7 +21,7 @@ from simcore.ogre.state.game import Game, Pace
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState
 
-WORST = -1e300  # below any score
+WORST = -(2.0**100)  # below any score, and exact in a lane
 CACHE_KEY = 0x5EED << 44  # Junk is most unlikely to pass for a key that starts so.
 _KIB = 128  # words
 
@@ -35,7 +35,7 @@ class Blackboard(Record):
 
     strategy: Annotated[Row[I64], 2]
     attitude: Annotated[Row[I64], 3]
-    move_goals: Annotated[Row[I64], 13]
+    move_goals: Annotated[Row[I64], 14]
     ogre_values: Annotated[Row[I64], 24]
     unit_values: Annotated[Row[I64], _KIB]
     objective: Objective
@@ -52,16 +52,16 @@ class Blackboard(Record):
     search: TravelSearch
     move_queue: Annotated[Row[I64], 8 * _KIB]
     move_state: Annotated[Row[I64], 5 * _KIB]
-    hex_scores: Annotated[Row[I64], 55 * _KIB]
+    hex_scores: Annotated[Row[I64], 28 * _KIB]
     routes: Annotated[Row[I64], 73 * _KIB]
     volley: Annotated[Row[I64], 91 * _KIB]
     fire_step: Annotated[Row[I64], 5 * _KIB]
-    deployment: Annotated[Row[I64], 28 * _KIB]
+    deployment: Annotated[Row[I64], 19 * _KIB]
     # The rest are the add-ons'.
     fleet: Annotated[Row[I64], _KIB]
     beach_maps: Annotated[Row[I64], 37 * _KIB]
     sortie: Annotated[Row[I64], 35 * _KIB]
-    visibility: Annotated[Row[I64], 36 * _KIB]
+    visibility: Annotated[Row[I64], 19 * _KIB]
     war_map: Annotated[Row[I64], 3 * _KIB]
     build_odds: Annotated[Row[I64], _KIB]
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 import pytest
 
-from simcore.jit import F64, I8, I16, I64, Record, Row, allocate, array, kernel, raw, record
+from simcore.jit import F32, F64, I8, I16, I64, Record, Row, allocate, array, kernel, raw, record
 from simcore.jit import lanes as ln
 
 
@@ -15,7 +15,7 @@ class Lists(Record):
     keys: Annotated[Row[I16], 24]
     table: Annotated[Row[I8], 100]
     weights: Annotated[Row[F64], 24]
-    scores: Annotated[Row[F64], 16]
+    scores: Annotated[Row[F32], 16]
     wholes: Annotated[Row[I16], 16]
     found: Annotated[Row[I64], 12]
     best: F64
@@ -34,7 +34,8 @@ def work(lists: Lists, count: int, bar: int) -> None:
         most, bit_set = ln.larger(most, score), ln.bits(is_kept | (weight <= 0.1))
         lists.found[k], lists.found[k + 1] = bit_set, ln.bit_count(bit_set)
         lists.found[k + 2], lists.found[k + 3] = ln.first_bit(bit_set | 256), ln.lowest(value)
-    lists.best = ln.highest(most) + ln.total(ln.lanes_of(lists.wholes, 0))
+    lists.scores[0] = lists.scores[1] / 3
+    lists.best = lists.scores[0] / 7 + ln.highest(most) + ln.total(ln.lanes_of(lists.wholes, 0))
 
 
 @pytest.mark.parametrize("seed", range(10))
