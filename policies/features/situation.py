@@ -74,6 +74,7 @@ class Situation(Record):
     odds: F64  # the `force_odds`
     ground: F64  # the `odds_in_region` to hold, or 0
     # `read_clock` fills these.
+    rank_by_waiting: I32  # above 0 if waiting would win, and below 0 if it would lose
     lead: F64  # 1, 0 or -1 as waiting would win, draw or lose; 0 unless it holds or hunts
     last_turn: I64  # as the scenario's `end` has it, or NO_TURN
     fears_limits: Bool  # whether only a stall or the turn limit would end play, and with no win
@@ -83,7 +84,6 @@ class Situation(Record):
     edge: F64  # the ratio of this turn's fire to the reply, or 0 if there is no shot
     together: F64  # from -1 to 1, as none or all of the force can fire this turn; 0 with no shot
     crisis: F64  # from 0 to 1, as the goal or the last turn comes near
-    holders: I32  # the side's counters in the region to hold
     middle: I32  # the hex of the counter nearest the middle of the side's force, or NOWHERE
     enemy_middle: I32
     front: I32  # the hex that the side is advancing on, or NOWHERE
@@ -229,6 +229,7 @@ def read_clock(
 ) -> None:
     """Fill in who would win by waiting, and how long play has to run. The foes must be listed."""
     rank = setup.sides[side].ranks[level_after(setup, game, forecast, side, Status.ON_MAP)]
+    situation.rank_by_waiting = rank
     situation.last_turn = situation.final_turn = last_turn(setup, game, forecast)
     situation.fears_limits = situation.last_turn == NO_TURN and rank <= 0
     if situation.fears_limits:
@@ -301,10 +302,6 @@ def read_forces(
         situation.front = objective.hex
     elif objective.posture == Posture.LEAVE and objective.convoy_leader == NOBODY:
         situation.front = NOWHERE
-    situation.holders = 0
-    if objective.posture == Posture.HOLD:
-        for k in range(survey.own_count):
-            situation.holders += setup.regions[objective.region].holds[survey.own_hexes[k]]
     situation.main_body = _main_body(setup, game, survey, objective, situation.front)
     situation.crisis = _crisis(setup, survey, objective, situation)
     situation.edge = situation.together = 0.0

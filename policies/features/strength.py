@@ -13,7 +13,7 @@ from simcore.constants.codes import Status
 from simcore.constants.limits import MAX_KINDS, NOBODY
 from simcore.jit import F64, Code, Row, kernel
 from simcore.ogre.rules.detachments import detachment_of
-from simcore.ogre.rules.groups import in_play, is_combat_unit
+from simcore.ogre.rules.groups import in_play, is_combat_unit, is_fighter
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.rules.weapons import firepower
 from simcore.ogre.state.codes import Category
@@ -95,6 +95,24 @@ def unit_strength(setup: Setup, values: KindValues, unit: Unit) -> float:
     if unit.category == Category.OGRE:
         return ogre_strength(unit.stock, firepower(setup, unit))
     return values[unit.kind] + unit.loaded
+
+
+@kernel
+def share_lost(setup: Setup, game: Game, side: int) -> float:
+    """The share of the strength that a side has fielded that is now destroyed, from 0 to 1."""
+    fielded = left = _LEAST_FORCE
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
+        unit = game.units[index]
+        kind = setup.kinds[unit.kind]
+        if not is_fighter(unit) or unit.status >= Status.USED_UP:
+            continue
+        whole = now = fighting_worth(kind)
+        if unit.category == Category.OGRE:
+            whole = ogre_strength(kind.treads, kind.attack)
+            now = min(whole, ogre_strength(unit.stock, firepower(setup, unit)))
+        fielded += whole
+        left += 0.0 if unit.status >= Status.DESTROYED else now
+    return 1 - left / fielded
 
 
 @kernel

@@ -1,5 +1,7 @@
 """Cruise missiles, and shooting at missiles in flight."""
 
+import numpy as np
+
 from policies.features.fire_potential import MEAN_DIE, chance_of
 from policies.features.hexes import nth_neighbour
 from policies.features.objective import has_goal, is_on_a_run
@@ -15,7 +17,7 @@ from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.core.board import DIRECTIONS
 from simcore.jit import kernel
 from simcore.ogre.addons.blasts import BLAST_HEXES, blast_column
-from simcore.ogre.addons.cruise_missiles import has_missile, is_clear_of_blasts
+from simcore.ogre.addons.cruise_missiles import has_missile, is_clear_of_blasts, roll_to_intercept
 from simcore.ogre.addons.self_destruct import (
     TOTAL_BLAST_HEXES,
     ram_partner_in_blast,
@@ -24,9 +26,10 @@ from simcore.ogre.addons.self_destruct import (
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.orders import begin_order, order_task
 from simcore.ogre.rules.paths import is_mobile
+from simcore.ogre.rules.sight import sees_missile
 from simcore.ogre.rules.stacks import is_enemy
-from simcore.ogre.rules.weapons import can_fire
-from simcore.ogre.state.codes import Aim, Category, Result, Sight, Step, Verb
+from simcore.ogre.rules.weapons import can_fire, can_shoot, range_of, working_weapons
+from simcore.ogre.state.codes import WEAPONS, Aim, Category, Result, Sight, Step, Verb, Weapon
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState
@@ -35,6 +38,8 @@ OWN_LOSSES = 1.5  # In a blast, the side's own losses count for so much more tha
 _CLOSE = 7  # A tower holds its fire until a missile is this near a friend, or has flown far.
 _FAR_FLOWN = 21
 _FAR_OFF = 20  # No missile is saved for more than so many turns.
+_TWO_DICE_BELOW = np.cumsum([0, 0, 0, 1, 2, 3, 4, 5, 6, 5, 4, 3, 2]) / 36  # by the total
+_LONG_SHOT = 0.05  # A missile with less chance than this of arriving is kept for a better one.
 _LASER_SHOT = 0.6  # the worth of the attack that a laser gives up
 
 
@@ -114,29 +119,55 @@ def plot_flight(setup: Setup, game: Game, mind: AgentState, at: int, target: int
 
 
 @kernel
+def _chance_to_arrive(setup: Setup, game: Game, mind: AgentState, launcher: int, at: int) -> float:
+    """The chance that a missile gets past the foes that could fire on it in its target hex."""
+    flown = _FAR_FLOWN if launcher == NOBODY else setup.board.distance[game.units[launcher].hex][at]
+    chance = 1.0
+    survey = survey_of(mind)
+    for k in range(survey.foe_count):
+        unit = game.units[survey.foes[k].unit]
+        if not can_shoot(setup, game, unit) or not sees_missile(setup, game, unit, at, True):
+            continue
+        is_ogre = unit.category == Category.OGRE
+        for weapon in range(WEAPONS if is_ogre else 1):
+            tries = working_weapons(unit, weapon) if is_ogre else setup.kinds[unit.kind].attack > 0
+            in_range = setup.board.distance[at][unit.hex] <= range_of(setup, unit, weapon)
+            if in_range and weapon != Weapon.ANTIPERSONNEL:
+                needs = roll_to_intercept(setup, unit, weapon, flown)
+                chance *= _TWO_DICE_BELOW[needs] ** tries
+    return chance
+
+
+@kernel
 def choose_blast_hex(
     setup: Setup, game: Game, mind: AgentState, launcher: int, can_keep: bool, cost: float
 ) -> int:
     """The enemy hex where a blast gains most, if that is worth the missile; else NOWHERE.
 
+    A hex where the missile would almost surely be shot down is never worth it, while there is time.
     `cost` is what the launch itself scores for the enemy.
     """
-    target = NOWHERE
-    last = NOWHERE
-    keeping = weights_of(mind.weights).cruise_missile * find_patience(setup, game, mind)
-    most = 0.0
+    target = long_shot = last = NOWHERE
+    patience = find_patience(setup, game, mind)
+    least_chance = _LONG_SHOT * patience if can_keep or launcher != NOBODY else 0.0
+    most = longest_gain = 0.0
     survey = survey_of(mind)
     for k in range(survey.foe_count):
         at = survey.foes[k].hex
         if at != last and is_clear_of_blasts(setup, game, at):
             gain = blast_gain(setup, game, mind, at, NOBODY)
             last = at
-            if gain > most:
+            if gain > most and _chance_to_arrive(setup, game, mind, launcher, at) < least_chance:
+                if long_shot == NOWHERE or gain > longest_gain:
+                    long_shot = at
+                    longest_gain = gain
+            elif gain > most:
                 target = at
                 most = gain
+    is_worth_it = most > max(weights_of(mind.weights).cruise_missile * patience * can_keep, cost)
+    target = long_shot if target == NOWHERE else target
     if target == NOWHERE:
         return NOWHERE
-    is_worth_it = most > max(keeping if can_keep else 0.0, cost)
     return (
         target if agrees_to(setup, game, mind, Question.LAUNCH, launcher, is_worth_it) else NOWHERE
     )

@@ -1,9 +1,10 @@
 """What an overrun is worth to the side, and a ram, under either rule."""
 
 from policies.features.fire_potential import MEAN_DIE, expected_gain
+from policies.features.objective import is_on_a_run
 from policies.features.overrun_value import list_attackers, list_defenders, overrun_value
 from policies.orders.attacks import may_attack
-from policies.tactical.core.blackboard import WORST, blackboard_of, objective_of
+from policies.tactical.core.blackboard import WORST, blackboard_of, objective_of, situation_of
 from policies.tactical.core.modifiers import attitude_of
 from policies.tactical.core.ogre_values import expected_mine_loss, part_worth
 from policies.tactical.core.questions import Question, agrees_to
@@ -33,7 +34,15 @@ from simcore.ogre.state.sim_state import AgentState
 
 _HEAVY_RISK = 0.5  # the share of its worth that a 1-1 attack costs a superheavy
 _ARRIVED = 0.25  # the share of their worth that treads keep once the Ogre has reached its goal
+_DESPERATE = 0.02  # the share of its losses that an Ogre counts, once waiting has failed
 _DOOMED = 0.3  # the share of its worth that a vehicle keeps by not ramming an armed Ogre's hex
+
+
+@kernel
+def _ogre_caution(mind: AgentState) -> float:
+    """What an Ogre's losses count for. On a run that it loses by waiting, it forces its way."""
+    is_desperate = attitude_of(mind).patience == 0 and situation_of(mind).rank_by_waiting < 0
+    return _DESPERATE if is_desperate and is_on_a_run(objective_of(mind)) else 1.0
 
 
 @kernel
@@ -62,7 +71,7 @@ def overrun_gain(
         prize = points * worth_per_point(setup, game, mind, building) / ours.count
     caution = 1 + (stance_weights(mind).overrun_caution - 1) * attitude_of(mind).patience
     caution *= dial(weights_of(mind.weights).caution, intent_of(mind).caution) ** 0.5
-    loss = (1.0 if ours.ogres > 0 else caution) * ours.worth / ours.count
+    loss = (_ogre_caution(mind) if ours.ogres > 0 else caution) * ours.worth / ours.count
     mined = expected_mine_loss(setup, game, mind, leader, at) if ours.ogres else 0.0
     return overrun_value(overrun, loss, prize, to_beat + mined) - mined
 

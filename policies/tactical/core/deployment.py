@@ -34,6 +34,7 @@ from simcore.ogre.state.sim_state import AgentState
 
 SAMPLES = 40  # The best of a sample varies the set-up from game to game, as a player would.
 _BAD_SITE = 10.0  # the cost in MP of a hex in the water, or outside a garrison's region
+_SHARED_SITE = 40.0  # the cost of a second fixed gun in a hex
 _HUNTER_ROOM = 6  # the hexes beyond its range that a hunter keeps from the enemy
 _ROADSIDE = 3  # the most hexes from a convoy's road at which an ambush sets up
 _SEA_VIEW = 4.0  # the gain in MP from a turret on the coast
@@ -126,6 +127,8 @@ def _space_guns(setup: Setup, game: Game, mind: AgentState, kind: Kind, site: Si
         for k in range(SAMPLES):
             apart = setup.board.distance[other.hex][deployment.samples[k]]
             deployment.scores[k] -= site.spacing * max(0.0, 1 - apart / (kind.range + 1))
+            if apart == 0:
+                deployment.scores[k] -= _SHARED_SITE
 
 
 @kernel

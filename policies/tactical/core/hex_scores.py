@@ -138,6 +138,17 @@ def _score_dangers(setup: Setup, game: Game, mind: AgentState) -> None:
 
 
 @kernel
+def _score_spacing(game: Game, mind: AgentState) -> None:
+    """Charge for each stackmate, whether or not any enemy is known to reach the hex."""
+    goals = goals_of(mind)
+    reach = reach_of(mind)
+    for k in range(reach.count):
+        at = reach.hexes[k]
+        friends = game.sides[mind.side].load[at] - (goals.load if at == reach.start else 0)
+        scores_of(mind).position[k] -= goals.spacing * friends
+
+
+@kernel
 def _score_secrets(setup: Setup, game: Game, mind: AgentState) -> None:
     """Keep off known mines, unless able to lift them, and stay face down."""
     profile = profile_of(mind)
@@ -234,7 +245,9 @@ def _supply_score(setup: Setup, game: Game, mind: AgentState, at: int) -> float:
     profile = profile_of(mind)
     if pack == NOBODY or game.units[pack].carrier == profile.counter:
         return 0.0
-    draw = weights.escort * profile.missiles
+    carrier = game.units[pack].carrier
+    is_driven = carrier != NOBODY and game.units[carrier].category != Category.INFANTRY
+    draw = 0.0 if is_driven else weights.escort * profile.missiles  # A vehicle will follow them.
     if at != reach_of(mind).start:
         draw += weights.resupply * profile.empty_launchers
     return draw * reload_gain(setup, game, mind, at)
@@ -276,6 +289,8 @@ def score_hexes(setup: Setup, game: Game, mind: AgentState) -> None:
         for offset in range(-4, 5):
             prefetch(travel, reach_of(mind).hexes[0] + offset * VECTOR // 2)
     _score_dangers(setup, game, mind)
+    if goals.spacing > 0:
+        _score_spacing(game, mind)
     if setup.rules.add_ons != 0:
         _score_secrets(setup, game, mind)
     _score_progress(setup, game, mind)

@@ -28,6 +28,7 @@ _LANDING_TURNS = 33
 _WAR_TURNS = 67
 _LONGEST_LULL = 10  # the turns that a side lets pass with nothing done, unless it is ahead
 _LULL_WARNING = 2  # All patience is gone so many turns before the end of that.
+_UPPER_HAND = 1.0  # the odds, in doublings, at which a guard may leave its posts to finish the game
 _FAR_OFF = 40  # An assault pays no heed to a deadline that is so many turns away.
 _FIGHT_TURNS = 3  # the turns that an assault allows for the fight, once it is there
 
@@ -89,8 +90,8 @@ def find_patience(setup: Setup, game: Game, mind: AgentState) -> float:
     """Read the clock, and return the side's patience, from 0 to 1.
 
     Patience fades in a lull, and as a game runs past its usual length. A side that is ahead can
-    wait. An assault acts while there is still time to arrive and fight. The limits on stalls and
-    turns hurry only a side that would not win if they stopped play.
+    wait, and so can a guard. An assault acts while there is still time to arrive and fight. The
+    limits on stalls and turns hurry only a side that would not win if they stopped play.
     """
     situation = situation_of(mind)
     objective = objective_of(mind)
@@ -99,7 +100,8 @@ def find_patience(setup: Setup, game: Game, mind: AgentState) -> float:
     )
     if situation.last_turn == game.turn and (mind.side + 1) % setup.side_count == game.first_side:
         return 0.0
-    if situation.lead > 0:
+    is_safe_guard = objective.posture == Posture.GUARD and situation.rank_by_waiting > 0
+    if situation.lead > 0 or (is_safe_guard and situation.odds < _UPPER_HAND):
         return 1.0
     quiet = max(0, game.turn - game.last_action - 1)
     lull = min(_LONGEST_LULL, setup.rules.stall_turns) if situation.fears_limits else _LONGEST_LULL

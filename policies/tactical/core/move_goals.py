@@ -32,7 +32,7 @@ from policies.tactical.core.supply import carrying_gain
 from policies.tactical.core.unit_values import values_of
 from policies.tactical.core.weights import Stance, weights_of
 from simcore.constants.limits import GROUP, MAX_SPAN, NOBODY, NOWHERE
-from simcore.jit import F64, I16, Record, kernel, overlay, record
+from simcore.jit import F64, I16, Bool, Record, kernel, overlay, record
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import may_be_fighter
 from simcore.ogre.rules.hooks import uses
@@ -40,7 +40,7 @@ from simcore.ogre.rules.stacks import load_of
 from simcore.ogre.rules.weapons import firepower, is_stuck, speed_of
 from simcore.ogre.state.board import NO_WAY, TRAVEL_POINT
 from simcore.ogre.state.codes import Breakdown, Category, Step
-from simcore.ogre.state.game import Game
+from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.hooks import AddOn, ScoreHook
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState
@@ -53,6 +53,11 @@ _REPAIR_RANGE = 12  # the most hexes that engineers go to an Ogre
 # The hexes by which an enemy seems farther off, if it is a side issue or cannot fight.
 _SIDE_ISSUE = 4
 _NO_FIGHTER = 200
+_AT_THE_CONVOY = (
+    8  # the hexes by which an enemy seems nearer to an escort, if it can hit the convoy
+)
+_SPACING = 0.1  # the share of its worth that a truck or a carrier of packs pays for each stackmate
+_FOLLOWING = 0.3  # the share that a carrier of packs pays for each MP from the nearest launcher
 _COVERING = 3  # A gun whose range ends this near a goal covers the way to it.
 
 
@@ -65,6 +70,7 @@ class MoveGoals(Record):
     near_enough: I16  # the travel from the objective that is near enough
     load: I16  # its share of a stack
     retreat: I16  # the MP of a second move that is to come
+    is_needed_back: Bool  # whether it is an escort whose quarry can hit the convoy
     line: F64  # for each hex ahead of the main body
     goal_side: F64  # for each hex farther from what it guards than its quarry is
     pull: F64  # for each unit of travel toward the objective
@@ -75,6 +81,7 @@ class MoveGoals(Record):
     caution: F64
     cover: F64
     crowding: F64
+    spacing: F64  # like `crowding`, but in any hex
     drop_cost: F64  # for putting down its pack to fire
 
 
@@ -96,13 +103,27 @@ def _is_side_issue(setup: Setup, mind: AgentState, foe: Foe) -> bool:
 
 
 @kernel
+def _threatens_convoy(setup: Setup, game: Game, side: int, enemy: Unit) -> bool:
+    """Whether an enemy on the map could fire next turn on a unit that a side escorts."""
+    kind = setup.kinds[enemy.kind]
+    distance = setup.board.distance[enemy.hex]
+    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
+        at = game.units[index].hex
+        if setup.pieces[index].escorted and at != NOWHERE:
+            if distance[at] <= kind.move + kind.range:
+                return kind.attack > 0
+    return False
+
+
+@kernel
 def _choose_quarry(setup: Setup, game: Game, mind: AgentState, start: int) -> int:
-    """The enemy to close with: near, and for a guard also near what it guards."""
+    """The enemy to close with: near, and for a guard or an escort also near its charge."""
     best = NOBODY
     least = FAR
     survey = survey_of(mind)
     objective = objective_of(mind)
     has_side_issues = strategy_of(mind).stance >= Stance.TAKE
+    is_escort = strategy_of(mind).stance == Stance.CONVOY
     for k in range(survey.foe_count):
         foe = survey.foes[k]
         distance = setup.board.distance[foe.hex]
@@ -113,6 +134,8 @@ def _choose_quarry(setup: Setup, game: Game, mind: AgentState, start: int) -> in
             cost += _SIDE_ISSUE
         if game.units[foe.unit].hex == NOWHERE:  # It has been destroyed since the survey.
             cost += FAR
+        elif is_escort and _threatens_convoy(setup, game, mind.side, game.units[foe.unit]):
+            cost -= _AT_THE_CONVOY
         if cost < least:
             best = foe.unit
             least = cost
@@ -137,6 +160,8 @@ def _find_meeting(setup: Setup, game: Game, mind: AgentState, start: int) -> Non
     kind = setup.kinds[game.units[profile_of(mind).counter].kind]
     goals.quarry = unit.hex
     objective = objective_of(mind)
+    if strategy_of(mind).stance == Stance.CONVOY:
+        goals.is_needed_back = _threatens_convoy(setup, game, mind.side, unit)
     if unit.category != Category.OGRE or objective.posture != Posture.GUARD or is_stuck(unit):
         return
     speed = speed_of(setup, unit)
@@ -265,19 +290,60 @@ def _set_unit_goals(setup: Setup, game: Game, mind: AgentState, start: int) -> N
         goals.pull *= attitude.patience
     elif strategy.stance == Stance.CONVOY and not setup.pieces[profile.counter].escorted:
         goals.near_enough = _head_of_column(setup, game, mind, moves.leash)
-        goals.pull *= attitude.patience
+        goals.pull *= 0.0 if goals.is_needed_back else attitude.patience
     care = attitude.patience * profile.worth
     goals.caution = attitude.caution * profile.worth * moves.caution
     goals.cover = care * moves.cover
     goals.crowding = care * moves.crowding / GROUP
     if unit.cargo != NOBODY:
         goals.caution = max(goals.caution, care * weights.cargo_caution)
-    if unit.hex != NOWHERE:
+    if setup.pieces[profile.counter].escorted and strategy.stance == Stance.CONVOY:
+        goals.spacing = care * _SPACING / GROUP
+    if unit.hex != NOWHERE and not goals.is_needed_back:
         huddle = dial(weights.huddle, intent_of(mind).huddle)
         goals.huddle = care * huddle * moves.huddle
         goals.line = care * huddle * moves.line
     if posture == Posture.GUARD and goals.quarry != NOWHERE:
         goals.goal_side = care * moves.goal_side
+
+
+@kernel
+def _follow_launchers(setup: Setup, game: Game, mind: AgentState, start: int) -> None:
+    """Keep a vehicle that carries a pack with the nearest squad that could use it."""
+    profile = profile_of(mind)
+    cargo = game.units[profile.counter].cargo
+    while cargo != NOBODY and game.units[cargo].category != Category.PACK:
+        cargo = game.units[cargo].next_cargo
+    if cargo == NOBODY:
+        return
+    goals = goals_of(mind)
+    goals.spacing = attitude_of(mind).patience * profile.worth * _SPACING / GROUP
+    nearest = FAR
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
+        squad = game.units[index]
+        is_afoot = squad.hex != NOWHERE and squad.carrier == NOBODY
+        if is_afoot and setup.kinds[squad.kind].missile_attack > 0:
+            if setup.board.distance[start][squad.hex] < nearest:
+                nearest = setup.board.distance[start][squad.hex]
+                goals.quarry = squad.hex
+    if nearest < FAR:
+        goals.chase = _FOLLOWING * profile.worth / TRAVEL_POINT
+        goals.stand_off = 0
+        goals.pull = goals.huddle = goals.line = goals.goal_side = 0.0
+
+
+@kernel
+def _other_holders(setup: Setup, game: Game, mind: AgentState) -> int:
+    """How many of the side's other counters are now in the region to hold, up to `_HOLDERS`."""
+    region = setup.regions[objective_of(mind).region]
+    found = 0
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
+        unit = game.units[index]
+        if unit.leader == index and index != profile_of(mind).counter and unit.hex != NOWHERE:
+            found += region.holds[unit.hex] and may_be_fighter(unit)
+        if found == _HOLDERS:
+            break
+    return found
 
 
 @kernel
@@ -292,9 +358,9 @@ def _hurry_to_region(setup: Setup, game: Game, mind: AgentState, start: int) -> 
     goals.arrival = weights.holding * profile.worth
     turns = travel / (TRAVEL_POINT * max(1, speed_of(setup, unit) + kind.second_move))
     situation = situation_of(mind)
-    other_holders = situation.holders - (travel == 0)
-    wanted = other_holders < _HOLDERS and (situation.lead <= 0 or travel == 0)
-    if wanted and (situation.turns_left <= turns + 0.5 or situation.enemy_middle == NOWHERE):
+    is_time = situation.turns_left <= turns + 0.5 or situation.enemy_middle == NOWHERE
+    can_help = situation.lead <= 0 or travel == 0
+    if is_time and can_help and _other_holders(setup, game, mind) < _HOLDERS:
         goals.pull = max(goals.pull, weights.deadline * profile.worth / TRAVEL_POINT)
         goals.arrival += weights.deadline * profile.worth
         goals.near_enough = 0
@@ -337,7 +403,8 @@ def set_move_goals(setup: Setup, game: Game, mind: AgentState, start: int) -> No
     goals = goals_of(mind)
     goals.quarry = NOWHERE
     goals.near_enough = 0
-    goals.huddle = goals.line = goals.goal_side = goals.flank = goals.arrival = 0.0
+    goals.is_needed_back = False
+    goals.huddle = goals.line = goals.goal_side = goals.flank = goals.arrival = goals.spacing = 0.0
     goals.retreat = kind.second_move if game.step == Step.MOVEMENT else 0
     goals.load = load_of(setup, game, profile.counter)
     goals.drop_cost = 0.0 if unit.pack == NOBODY else carrying_gain(setup, game, mind, unit.pack)
@@ -350,6 +417,8 @@ def set_move_goals(setup: Setup, game: Game, mind: AgentState, start: int) -> No
     goals.chase *= attitude.haste
     if posture == Posture.HOLD:
         _hurry_to_region(setup, game, mind, start)
+    if values_of(mind).packs > 0 and not is_leaving(setup, objective, profile.counter):
+        _follow_launchers(setup, game, mind, start)
     if uses(setup, AddOn.BREAKDOWNS):
         _go_to_repair(setup, game, mind, start)
     is_empty = firepower(setup, unit) == 0 and not profile.is_ogre and unit.cargo == NOBODY

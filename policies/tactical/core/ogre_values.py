@@ -31,6 +31,8 @@ from simcore.ogre.state.sim_state import AgentState
 
 LEAST_WORTH = 0.25
 _LOADS_COUNTED = 3  # A rack is worth no more than so many missiles.
+_LOADS_KEPT = 1  # for each rack
+_SPARE_MISSILE = 0.5  # the worth of keeping any beyond those
 _X_AT_EVEN_ODDS = 1 / 3
 _PASSING = 0.3  # the share of a lasting breakdown that one for a die of turns is worth
 _MINE_TREADS = 35 / 6
@@ -98,13 +100,19 @@ def price_parts(mind: AgentState) -> None:
 
 @kernel
 def battery_missile_cost(game: Game, mind: AgentState, ogre: Unit) -> float:
-    """What firing a battery's missile gives up. An Ogre that cannot move has no better chance."""
+    """What firing a battery's missile gives up.
+
+    An Ogre that cannot move has no better chance. One with more than its racks can fire in a turn
+    would only lose the rest with them.
+    """
     weights = weights_of(mind.weights)
     if ogre.category != Category.OGRE:
         return weights.support.tank_missile * dial(weights.thrift, intent_of(mind).thrift)
     last = ogre.armament.parts[Weapon.EXTERNAL] + ogre.armament.magazine == 1
     ogre_values = ogre_values_of(mind)
     objective = objective_of(mind)
+    if 0 < _LOADS_KEPT * ogre.armament.parts[Weapon.RACK] < ogre.armament.magazine:
+        return min(ogre_values.missile, _SPARE_MISSILE)
     if last and objective.posture == Posture.ASSAULT:
         if game.units[objective.unit].category == Category.VEHICLE:
             return ogre_values.missile * ogre_weights(mind).last_missile

@@ -9,7 +9,7 @@ from policies.features.objective import (
     travel_map,
 )
 from policies.features.situation import odds_in_region, read_enemy_mix
-from policies.features.strength import has_arms
+from policies.features.strength import has_arms, share_lost
 from policies.features.victory import level_after
 from policies.tactical.core.blackboard import blackboard_of, objective_of, situation_of
 from policies.tactical.core.questions import Question, agrees_to
@@ -35,6 +35,7 @@ from simcore.ogre.state.sim_state import AgentState
 
 _NEAR_EXIT = 0.7  # An Ogre turns back only if its way out is this share of the way on, or less.
 _LOST_GROUND = -0.4  # the odds in a region, in doublings, below which a side contests it
+_BLOODIED = 0.4  # the share of its strength that a side must have lost before it accepts a defeat
 _LULL = 2  # the turns without a loss after which a pursuit is given up
 
 
@@ -238,6 +239,8 @@ def _gains_by_leaving(setup: Setup, game: Game, mind: AgentState, odds: float) -
     leaving = _rank_by_leaving(setup, game, mind)
     bar = weights.quit_ahead if leaving > 0 else weights.give_up * (2 if leaving == 0 else 1)
     if (odds if leaving > 0 else odds_ahead) >= bar:
+        return False
+    if leaving < 0 and share_lost(setup, game, mind.side) < _BLOODIED:
         return False
     return leaving > _rank_after(setup, game, mind, mind.side, Status.DESTROYED)
 

@@ -34,8 +34,15 @@ def test_a_cruise_missile_is_kept_from_a_poor_target_or_one_beside_a_friend(red,
     assert table.events(Event.CRUISE_MISSILES) == 0
 
 
+@pytest.mark.parametrize(("ground", "launches"), [(".", 0), ("~", 1)])
+def test_a_cruise_missile_is_kept_until_an_ogre_cannot_shoot_it_down(ground, launches):
+    table = Table("c:MCRL@1", "o:MK-VI@9", grid="." * 8 + ground + ".")
+    fire(table, *[1] * 60)
+    assert table.events(Event.CRUISE_MISSILES) == launches
+
+
 def test_a_tower_waits_for_the_better_roll_at_a_cruise_missile():
-    table = Table("c:MCRL@1", f"tower:LTWR@30 {TANKS.format(30)}", grid=LONG)
+    table = Table("c:MCRL@1", "tower:LTWR@30 t:SHVY@30 u:SHVY@30", grid=LONG)
     fire(table, 3, 3, 1)
     assert [(try_["needs"], try_["hit"]) for try_ in happened(table, "interception")] == [(6, True)]
 

@@ -1,5 +1,7 @@
 """How `tactical` plays an Ogre or a superheavy, and plays against one."""
 
+import pytest
+
 from simcore.ogre.state.codes import Step
 from simcore.ogre.state.events import Event
 from tests.cases import engine
@@ -117,3 +119,31 @@ def test_an_ogre_with_no_guns_rams_another():
     table.leave("o", main=0, secondary=0, antipersonnel=0, external=0)
     table.play()
     assert table.events(Event.RAMS) == 1
+
+
+@pytest.mark.parametrize(("magazine", "fired"), [(20, 4), (4, 0)])
+def test_an_ogre_far_from_its_goal_fires_the_missiles_that_it_has_to_spare(magazine, fired):
+    blue = "depot:CP@30 a:HVY@6 b:HVY@6 c:MSL@6 d:MSL@6"
+    table = Table("o:fencer-b@1", blue, grid="." * 30, sides=RAID)
+    table.unit("o").armament.magazine = magazine
+    fire(table, *[1] * 40)
+    assert magazine - table.unit("o").armament.magazine == fired
+
+
+def test_an_ogre_that_loses_by_waiting_forces_its_way_ashore():
+    victory = [{"name": "won", "winner": "red", "when": "destroyed(depot)"}]
+    victory += [{"name": "lost", "winner": "blue"}]
+    blue = "depot:CP@12 " + " ".join(f"t{k}:HVY@3" for k in range(5))
+    keys = {"sides": RAID, "victory": victory, "players": ["tactical", SCRIPTED]}
+    table = Table("o:MK-III@1", blue, grid="~~" + "." * 10, **keys)
+    table.leave("o", main=0, secondary=0, external=0)
+    table.play_to(Step.OVER)
+    assert table.events(Event.OVERRUNS) > 0
+
+
+def test_fixed_guns_set_up_in_hexes_of_their_own():
+    for game in range(5):
+        log = engine("beachhead", "tactical").narrate(0, game).log
+        set_up = [entry for entry in log if entry["event"] == "set_up"]
+        guns = [e["hex"] for e in set_up if e["units"][0].startswith(("turret", "tower", "HWZ"))]
+        assert len({*guns}) == len(guns) == 7

@@ -3,7 +3,9 @@
 import pytest
 
 from simcore.constants.codes import Ending
+from simcore.ogre.rules.losses import destroy
 from simcore.ogre.state.codes import Step
+from simcore.ogre.state.events import Event
 from tests.cases import engine
 from tests.policies.tactical.positions import RAID, gap
 from tests.table import SCRIPTED, Table
@@ -37,9 +39,17 @@ def test_levels_are_ranked_from_one_sides_best_to_the_others(name, ranks):
 
 @pytest.mark.parametrize(("victory", "fate"), [(SURVIVAL, "escaped_early"), (ALL_OR_NOTHING, "ok")])
 def test_a_hopeless_raid_is_given_up_only_if_that_is_a_smaller_defeat(victory, fate):
-    table = Table("t:LT@2", GUARDS, grid="." * 20, sides=RAIDERS, victory=victory)
+    table = Table("t:LT@2 u:LT@2", GUARDS, grid="." * 20, sides=RAIDERS, victory=victory)
+    destroy(table.engine.setup, table.frame, table.index("u"))
     table.play()
     assert table.state("t") == fate
+
+
+@pytest.mark.parametrize("raider", ["LT", "MK-I"])
+def test_a_side_that_has_lost_nothing_does_not_accept_a_defeat(raider):
+    table = Table(f"t:{raider}@2", GUARDS, grid="." * 20, sides=RAIDERS, victory=SURVIVAL)
+    table.play()
+    assert gap(table, "t", "depot") < 18
 
 
 def test_a_raid_that_has_a_chance_goes_on():
@@ -116,3 +126,34 @@ def test_two_sides_that_hunt_come_to_blows():
     table = Table("a:HVY@0101 b:HVY@0101", "x:HVY@0909 y:HVY@0909")
     table.play_to(Step.OVER)
     assert table.game.ending == Ending.FINISHED
+
+
+def test_a_guard_that_wins_by_waiting_does_not_attack_in_a_lull():
+    raiders = " ".join(f"r{k}:HVY@{1 + k // 3}" for k in range(6))
+    table = Table(
+        raiders,
+        "depot:SP@20 a+b+c:INF@19",
+        grid="." * 18 + "TT",
+        sides=RAID,
+        victory=ALL_OR_NOTHING,
+        end="full_turns >= 30",
+        players=[SCRIPTED, "tactical"],
+    )
+    table.play_to(Step.OVER)
+    assert (table.game.turn, table.events(Event.ATTACKS, "blue")) == (30, 0)
+
+
+def test_holders_do_not_all_leave_their_region_in_the_last_turn():
+    holders = " ".join(f"h{k}:GEV@{1 + k // 3}" for k in range(6))
+    table = Table(
+        "x:HWZ@8 y:HWZ@8",
+        holders,
+        grid="." * 8,
+        regions={"goal": "0101 0201"},
+        sides={"blue": {"goals": [{"hold": "goal"}]}},
+        first="red",
+        end="full_turns >= 1",
+        players=[SCRIPTED, "tactical"],
+    )
+    table.play_to(Step.OVER)
+    assert sum(table.where(f"h{k}") in ("0101", "0201") for k in range(6)) >= 3

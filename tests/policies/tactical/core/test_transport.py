@@ -4,7 +4,7 @@ import pytest
 
 from simcore.ogre.state.codes import Step
 from simcore.ogre.state.events import Event
-from tests.policies.tactical.positions import RAID, fire, happened
+from tests.policies.tactical.positions import RAID, fire, gap, happened
 from tests.table import Table
 
 LONG = "." * 40
@@ -57,3 +57,27 @@ def test_a_laser_fires_at_what_it_can_see():
     table = Table("laser:LTUR@5 a:INF@5", "hidden:LT@1 seen:LT@9", grid="..f......")
     fire(table, 1)
     assert [attack["target"] for attack in happened(table, "attack")] == ["seen"]
+
+
+def test_carriers_of_packs_keep_with_the_squads_that_need_them():
+    table = entering({"gev-pc": 2, "reload-pack": 2, "heavy-weapons": 3})
+    for _ in range(5):
+        table.play_to(Step.MOVEMENT, "red")
+        assert max(gap(table, carrier, "HWT1") for carrier in ("GEV-PC1", "GEV-PC2")) <= 2
+    assert gap(table, "HWT1", "depot") < 22
+
+
+def test_trucks_spread_out_though_no_enemy_is_near():
+    trucks = " ".join(f"k{k}:TK@0105" for k in range(4))
+    red = {"escape": "east edge", "goals": [{"escort": "truck"}]}
+    table = Table(trucks, "x:HWZ@2009", grid=("." * 20 + "\n") * 9, sides={"red": red})
+    table.play()
+    assert len({table.where(f"k{k}") for k in range(4)}) >= 2
+
+
+def test_an_escort_turns_back_for_an_enemy_at_the_convoy():
+    red = {"escape": "east edge", "goals": [{"escort": "truck"}]}
+    blue = "x:INF@1 a+b+c:INF@11"
+    table = Table("k:TK@3 e+f+g:INF@7", blue, grid=LONG, sides={"red": red})
+    table.play()
+    assert table.where("e") == "0501"
