@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test quick lint bench balance learning weights notebooks playthroughs schemas pins
+.PHONY: demo test quick lint bench balance learning players weights notebooks playthroughs schemas pins
 
 demo: .venv/.run
 	$(BIN)/ogresim compare forlorn-hope forlorn-hope:reload-packs --games 20000 \
@@ -31,9 +31,13 @@ bench: .venv/.dev
 balance: .venv/.run
 	$(BIN)/python -m tools.balance_page docs/findings/balance.md
 
-# After a change to `learner`: measures what practice gains. It takes about 20 minutes.
+# After a change to `learner`: measures what practice gains. It takes about 30 minutes.
 learning: .venv/.run
 	$(BIN)/python -m tools.learning_table
+
+# After a change of rules, players or scenarios: practises what ships practised, in 20 minutes.
+players: .venv/.run
+	$(BIN)/python -m tools.shipped_players
 
 # After a change to how `tactical` plays: refits its weights, in 16 million games. It takes hours.
 weights: .venv/.run

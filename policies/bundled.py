@@ -13,7 +13,8 @@ from simcore.core.engine import Player
 from simcore.messages.errors import InputError, unknown
 from simcore.scenario.schema import BOARD_GAME
 
-DEFAULT = "tactical"
+DEFAULT = "learner"  # of the board game
+HEURISTIC = "tactical"  # Every rule set has one, which the styles and users' players build on.
 STYLES = ("tactical", "aggressive", "cautious")
 
 # These differ from `tactical` only where there are factories.
@@ -23,8 +24,8 @@ _PRESETS = {
     for name in (*STYLES[1:], *_WAR_STYLES)
 }
 _PLAYERS = {
-    "tactical": (TACTICAL, "Weighs threat, cover, range and its goals. The default."),
-    "learner": (LEARNER, "`tactical`, corrected by what it learns from practising the case."),
+    "learner": (LEARNER, "`tactical`, corrected by practice of the case. The default."),
+    "tactical": (TACTICAL, "Weighs threat, cover, range and its goals."),
     "lookahead": (LOOKAHEAD, "`tactical`, trying plans by rollouts. Stronger, and far slower."),
     "rush": (RUSH, "Goes straight at the goal, and fires at the best odds."),
     "random": (RANDOM, "Gives legal orders at random."),
@@ -42,6 +43,11 @@ def players_of(ruleset: str) -> dict[str, tuple[Player, str]]:
     return dict(importlib.import_module(_OTHER_PLAYERS[ruleset]).PLAYERS)
 
 
+def default_for(ruleset: str) -> str:
+    """The name of the player that a side has unless it is given another."""
+    return DEFAULT if ruleset == BOARD_GAME else HEURISTIC
+
+
 def presets_of(ruleset: str) -> dict[str, Path]:
     """A rule set's styles that are weights files, by name."""
     return _PRESETS if ruleset == BOARD_GAME else {}
@@ -55,7 +61,7 @@ def describe(ruleset: str = BOARD_GAME) -> dict[str, str]:
     """
     words = {name: description for name, (_, description) in players_of(ruleset).items()}
     styles = {name: read_weights(path).description for name, path in presets_of(ruleset).items()}
-    return {DEFAULT: words[DEFAULT], **styles, **words}
+    return {name: words[name] for name in (default_for(ruleset), HEURISTIC)} | styles | words
 
 
 def bundled_player(name: str, ruleset: str) -> Player:

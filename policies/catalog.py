@@ -8,7 +8,7 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-from policies.bundled import DEFAULT, describe, players_of, presets_of
+from policies.bundled import HEURISTIC, describe, players_of, presets_of
 from policies.custom import files
 from policies.custom.builder import OwnPlayer, extend, make_ready
 from policies.learner import trained
@@ -106,7 +106,7 @@ def _from_object(found: Any) -> Player:
     if name not in PROTOTYPES:
         cause = f"name it for its decision ({', '.join(PROTOTYPES)}), or use `player(move={name})`"
         raise CodeError(SourceLine.of(found), cause)
-    return player(DEFAULT, **dict[str, Any]({name: found}))
+    return player(HEURISTIC, **dict[str, Any]({name: found}))
 
 
 def _from_file(path: Path, name: str, spec: str) -> Player:
@@ -218,7 +218,7 @@ def find_named_in(spec: str, origin: Origin) -> Player:
 
 
 def player(
-    base: PolicyLike = DEFAULT,
+    base: PolicyLike = HEURISTIC,
     *,
     weights: Mapping[str, Any] | None = None,
     name: str | None = None,

@@ -41,6 +41,22 @@ QUICK = [
 ]
 
 
+def pytest_configure():
+    """Practice takes minutes, so a test has `tactical` unless it asks for `learner_by_default`."""
+    from policies import bundled
+
+    global RELEASED_DEFAULT
+    RELEASED_DEFAULT, bundled.DEFAULT = bundled.DEFAULT, bundled.HEURISTIC
+
+
+@pytest.fixture(scope="module")
+def learner_by_default():
+    """The default player is the one that users get, for the rest of a file's tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("policies.bundled.DEFAULT", RELEASED_DEFAULT)
+        yield
+
+
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="run only the short tests")
 

@@ -18,7 +18,7 @@ from typing import Annotated
 
 import pytest
 
-from policies.bundled import DEFAULT
+from policies.bundled import HEURISTIC
 from policies.catalog import find_player
 from policies.orders.attacks import add_guns
 from simcore.constants.codes import Status
@@ -152,7 +152,7 @@ class Table:
         grid=OPEN_FIELD,
         board=None,
         sides=None,
-        players=DEFAULT,
+        players=HEURISTIC,
         seed=0,
         set_up=True,
         **keys,

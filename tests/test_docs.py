@@ -12,11 +12,14 @@ import pytest
 
 import experiments
 from experiments import cli
+from experiments.core.play import practising
 from simcore.dirtside.scenario.schema import DirtsideRules
 from simcore.loading.cases import rule_set
 from simcore.loading.map_loader import load_map
 from simcore.ogre.features import RuleSwitches
 from simcore.ogre.state.events import EVENT_NAMES
+
+pytestmark = pytest.mark.usefixtures("learner_by_default")
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -56,6 +59,7 @@ def elsewhere(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
     (tmp_path / "raid.toml").write_text(blocks("toml", TUTORIAL)[0])
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(practising, "_USUAL_GAMES", 2)
 
 
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script[0])
@@ -63,7 +67,6 @@ def test_the_commands_of_a_block(script, monkeypatch):
     for command in script:
         words = shlex.split(command, comments=True)
         small = SMALL.get(words[1], "") + " --rebuy-games 100" * ("--rebuy" in words)
-        small += " --practice 8" * ("=learner" in command)
         monkeypatch.setattr(sys, "argv", words + small.split())
         with pytest.raises(SystemExit, match=r"^0$"):
             cli.main()

@@ -20,6 +20,8 @@ from packaging.utils import canonicalize_name
 import experiments
 from simcore.scenario.files.reading import bundled
 
+pytestmark = pytest.mark.usefixtures("learner_by_default")
+
 ROOT = Path(__file__).parent.parent
 CASES = "forlorn-hope", "forlorn-hope:reload-packs"
 OWN_PLAYER = "from policies import INHERIT\ndef fire(setup, game, mind):\n    return INHERIT\n"

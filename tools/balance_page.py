@@ -73,11 +73,13 @@ def bundled_cases() -> dict[str, list[str]]:
 
 def measure(case: str, plan: Plan, games: int, balance_games: int) -> Measurement:
     """Play a case, and look for the change that evens it if it is lopsided."""
-    entry = Measurement(experiments.run(case, games=games, progress=False), None)
+    entry = Measurement(experiments.run(case, games=games, practice=0, progress=False), None)
     if not entry.is_lopsided:
         return entry
     for span in plan.ranges(case):
-        balance = experiments.balance(case, vary=span, games=balance_games, progress=False)
+        balance = experiments.balance(
+            case, vary=span, games=balance_games, practice=0, progress=False
+        )
         entry = Measurement(entry.run, balance)
         if entry.has_crossing:
             break

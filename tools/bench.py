@@ -58,8 +58,9 @@ def timed(cache: str, *words: str, **variables: str) -> Measured:
 
 
 def measure(cache: str, case: str, games: int, *options: str) -> Measured:
-    """Time `ogresim run` on a case."""
-    return timed(cache, "run", case, f"--games={games}", *options)
+    """Time `ogresim run` on a case, with `tactical`'s play unless the options ask for practice."""
+    plain = [] if any("--practice" in option for option in options) else ["--practice=0"]
+    return timed(cache, "run", case, f"--games={games}", *plain, *options)
 
 
 # These bring in rules that their scenario does not.
@@ -90,7 +91,7 @@ def _play(cache: str, case: str, games: int, *options: str) -> dict[str, Any]:
 
 def speeds(cache: str) -> str:
     """The speed of each scenario, in runs of about a second, beside that of plain Python."""
-    plain = timed(cache, "run", CASE, "--games=1", NUMBA_DISABLE_JIT="1").result
+    plain = timed(cache, "run", CASE, "--games=1", "--practice=0", NUMBA_DISABLE_JIT="1").result
     games, baseline = _rates(plain)
     rows = [["One thread", "Games/CPU-s", "Unit moves/CPU-s", "Over the baseline", "Turns"]]
     rows.append(["Baseline: one game uncompiled", f"{games:.1f}", f"{baseline:,.0f}", "1", ""])
@@ -106,10 +107,11 @@ def speeds(cache: str) -> str:
 
 def learner(cache: str) -> str:
     """The speed of play with `learner` on both sides, over that with `tactical`."""
-    seats = [f"--policy={side}=learner" for side in ("attacker", "defender")]
-    practice = measure(cache, CASE, 1, *seats)
+    seed = "--practice-seed=1"  # The usual seed ships practised.
+    measure(cache, CASE, 1, "--practice=4")
+    practice = measure(cache, CASE, 1, seed)
     ratios = [
-        _rates(_play(cache, CASE, 1500, *seats))[0] / _rates(_play(cache, CASE, 3000))[0]
+        _rates(_play(cache, CASE, 1500, seed))[0] / _rates(_play(cache, CASE, 3000))[0]
         for _ in range(PAIRS)
     ]
     return (
@@ -199,7 +201,7 @@ def answers(cache: str) -> str:
     """The time of some studies at their defaults, beside plain play of as many games."""
     rows = [["Two threads", "Seconds", "Games", "Over plain play"]]
     for question in QUESTIONS:
-        command, case, *options = question.split()
+        command, case, *options = *question.split(), "--practice=0"
         timed(cache, command, case, *options, "--games=500")  # it may need an optional rule
         asked = timed(cache, command, case, *options, "--threads=2")
         games = asked.result["games"]
@@ -219,9 +221,8 @@ def batch(cache: str, case: str, games: int, *options: str) -> Measured:
     with tempfile.TemporaryDirectory() as folder:
         study = Path(folder, "study.toml")
         study.write_text(f'cases = ["{case}"]')
-        return timed(
-            cache, "batch", str(study), f"--games={games}", f"--out={folder}/out", *options
-        )
+        sizes = f"--games={games}", "--practice=0"
+        return timed(cache, "batch", str(study), *sizes, f"--out={folder}/out", *options)
 
 
 def _play_seconds(measured: Measured) -> float:

@@ -1,23 +1,19 @@
 """`make learning`: what the usual practice gains, and how much a fresh reply can win back."""
 
-import dataclasses
 import shlex
 import time
-from concurrent import futures
 from typing import Annotated
 
-import numpy as np
 import typer
-from threadpoolctl import threadpool_limits
 
 from experiments.core.arguments.cases import open_case
-from experiments.core.play.practising import PracticeOptions, plan_for
+from experiments.core.play.practising import PracticeOptions, reply, self_play
 from experiments.core.play.session import Session, Trial
 from experiments.core.results.run import Run
 from policies.baselines.rush import RUSH
 from policies.learner.player import LEARNER
-from policies.learner.practice import UNLIMITED, Trainer, start
-from policies.learner.trained import PRACTICES, trained_from, with_training
+from policies.learner.trained import with_training
+from policies.lookahead.search import LOOKAHEAD
 from policies.tactical.player import TACTICAL
 from simcore.core.case import Case
 from simcore.core.engine import Player
@@ -30,35 +26,24 @@ CASES = [
     "convoy",
     "citadel sides.defender.budget.infantry=47",
 ]
-_GAMES = 4000
-_REPLY_SEED = 1
-_HEADINGS = "Case", "`tactical`", "`learner`", "Gains", "`rush`", "Replies", "Games", "Seconds"
-
-
-def _reply(case: Case, side: int, opponent: Player) -> Player:
-    """A new learner that has played one side against a fixed opponent, for the whole practice."""
-    usual, _ = plan_for([case], PracticeOptions(seed=_REPLY_SEED))
-    plan = dataclasses.replace(
-        usual,
-        games=PRACTICES * usual.games,
-        work=PRACTICES * usual.work,
-        fixed={case.sides[1 - side].name: opponent},
-    )
-    done = Trainer(plan).advance(start(plan, 0), UNLIMITED)
-    networks = np.repeat(done.average[:, None], PRACTICES, axis=1)
-    return with_training(LEARNER, trained_from(plan.sides, networks, done.games, np.zeros(0)))
+_GAMES = 2000
+_LOOKAHEAD_GAMES = 64
+_PLAYERS = "`tactical`", "`learner`", "Gains", "`rush`", "`lookahead`", "Replies"
+_HEADINGS = "Case", *_PLAYERS, "Games", "Seconds"
 
 
 def row_for(case: Case, practice: PracticeOptions, with_replies: bool) -> list[str]:
     """The table's cells for a case of two sides. A pair of figures is by side."""
     session = Session(0, None, progress=False)
+    task = self_play([case], practice)
     began = time.monotonic()
-    trained = session.practise([case], practice)
+    (trained,) = session.practise([task], "")
     seconds = time.monotonic() - began
     learner = with_training(LEARNER, trained)
 
     def play(*players: Player) -> Run:
-        return session.runs([Trial(case, players, _GAMES)])[0]
+        games = _LOOKAHEAD_GAMES if LOOKAHEAD in players else _GAMES
+        return session.runs([Trial(case, players, games)])[0]
 
     def gains(before: Run, first: Run, second: Run) -> str:
         changes = [run.score["value"] - before.score["value"] for run in (first, second)]
@@ -67,14 +52,15 @@ def row_for(case: Case, practice: PracticeOptions, with_replies: bool) -> list[s
     plain, practised = play(TACTICAL, TACTICAL), play(learner, learner)
     replied = ""
     if with_replies:
-        with threadpool_limits(1), futures.ThreadPoolExecutor(2) as pool:
-            first, second = pool.map(lambda side: _reply(case, side, learner), range(2))
+        tasks = [reply(case, [learner] * 2, seat, practice, None) for seat in range(2)]
+        first, second = (with_training(LEARNER, each) for each in session.practise(tasks, ""))
         replied = gains(practised, play(first, learner), play(learner, second))
     return [
         f"{plain.score['value'].iloc[0]:.0%}",
         "{:.0%} ({:.0%} to {:.0%})".format(*practised.score.iloc[0]),
         gains(plain, play(learner, TACTICAL), play(TACTICAL, learner)),
         gains(practised, play(RUSH, learner), play(learner, RUSH)),
+        gains(practised, play(LOOKAHEAD, learner), play(learner, LOOKAHEAD)),
         replied,
         f"{trained.games:,}",
         f"{seconds:.0f}",
@@ -86,7 +72,7 @@ def main(
     replies: bool = True,
     practice: int | None = None,
 ) -> None:
-    """Print the table of docs/findings/learning.md. A cached practice takes no seconds."""
+    """Print the table of docs/findings/learning.md. A kept practice takes no seconds."""
     print("|", " | ".join(_HEADINGS), "|\n" + "|---" * len(_HEADINGS) + "|")
     for text in cases or CASES:
         name, *settings = shlex.split(text)

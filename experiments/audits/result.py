@@ -8,7 +8,6 @@ import pydantic
 from experiments.core.results import wording
 from experiments.core.results.run import Run
 from experiments.core.results.study import Study, StudyManifest
-from experiments.core.statistics import intervals
 from experiments.core.statistics.intervals import Estimate
 
 if TYPE_CHECKING:
@@ -24,6 +23,7 @@ class UncertaintySource(pydantic.BaseModel):
     trials: list[str] = []
     about: str | None = "players"  # or "rulings" or "map"; None if it is another game, not a doubt
     aids: str | None = None  # a side that would turn down any of them that did it no good
+    is_reply: bool = False
 
 
 class AuditRecord(pydantic.BaseModel):
@@ -52,7 +52,8 @@ class Audit(Study):
         runs = {run.label: run for run in cases}
         self.side = study.side
         self._about = {doubt.source: doubt.about for doubt in study.doubts}
-        self.score = intervals.score(cases[0]._scores(self.side))
+        self._replies = [doubt.source for doubt in study.doubts if doubt.is_reply]
+        self.score = cases[0]._score(self.side)
         rows = [self._trial(doubt, runs[label]) for doubt in study.doubts for label in doubt.trials]
         changes = ["change", "change_low", "change_high"]
         columns = ["source", "trial", *Estimate._fields, *changes, "counts"]
@@ -60,14 +61,13 @@ class Audit(Study):
 
     def _trial(self, doubt: UncertaintySource, run: Run) -> tuple[Any, ...]:
         given = self.cases[0]
-        scores = run._scores(self.side)
         aids = doubt.aids
         counts = aids is None or bool(run._scores(aids).mean() > given._scores(aids).mean())
-        change = intervals.paired(given._scores(self.side), scores, len(self.cases) - 1)
+        change = given._change_to(run, self.side, len(self.cases) - 1).whole
         return (
             doubt.source,
             run.label,
-            *intervals.score(scores),
+            *run._score(self.side),
             *change,
             counts and bool(doubt.about),
         )
@@ -99,6 +99,14 @@ class Audit(Study):
         about = pd.Index(doubts.index.map(self._about), name="doubt")
         ends = {"low": "min", "high": "max", "move": "first", "by": "first"}
         return doubts.groupby(about, sort=False).agg(ends)
+
+    @property
+    def replies(self) -> tuple[float, float] | None:
+        """The lowest and the highest score that fresh replies leave; None if none was trained."""
+        if not self._replies:
+            return None
+        ends = self.doubts.loc[self._replies]
+        return float(ends["low"].min()), float(ends["high"].max())
 
     def _featured(self) -> list[Run]:
         """The case as given, and the trials that move it most: first one for each doubt."""
@@ -137,7 +145,10 @@ class Audit(Study):
     @property
     def verdict(self) -> str:
         value, interval = wording.percent(self.score)
-        figure = f"The {self.side} scores {value}, and the dice alone allow {interval}."
+        luck = "the dice and the chance in practice" if self.cases[0]._seats else "the dice alone"
+        figure = f"The {self.side} scores {value}, and {luck} allow {interval}."
+        if self.replies:
+            figure += " Fresh replies leave it from {:.1%} to {:.1%}.".format(*self.replies)
         others = self.doubts.drop(DICE)
         if others.empty:
             return f"{figure} Nothing else could be tried, so the other doubts are unmeasured."
@@ -166,7 +177,8 @@ class Audit(Study):
         return {
             "side": self.side,
             "policies": self.cases[0].policies,
-            **self.score._asdict(),
+            **self.cases[0]._measure(self.side).figures(),
+            "replies": self.replies and dict(zip(("low", "high"), self.replies, strict=True)),
             "ranking": self.ranking.reset_index().to_dict("records"),
             "doubts": doubts,
             "other_rules": aside.to_dict("records"),

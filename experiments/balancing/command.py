@@ -1,5 +1,6 @@
 """`balance`."""
 
+import dataclasses
 import math
 import numbers
 from collections.abc import Callable
@@ -8,11 +9,13 @@ from typing import Unpack
 from experiments.balancing.result import Balance, BalanceRecord
 from experiments.core.arguments.cases import CaseLike, labelled, side_of
 from experiments.core.arguments.precision import Size, size_of
-from experiments.core.arguments.purchases import all_bought, budget_words, moving_purses
+from experiments.core.arguments.purchases import Purse, all_bought, budget_words, moving_purses
 from experiments.core.arguments.vary import Family, Key, Varied, evenly, read_keys, round_step, tidy
 from experiments.core.commands.request import PlayOptions, Request, with_options
 from experiments.core.play.session import Trial
+from experiments.core.play.study_practice import StudyPractice
 from experiments.core.results.notes import merged, untallied
+from experiments.core.statistics.practices import Width
 from experiments.curves.crossings import crossings, widest
 from experiments.curves.curve import Curve
 from experiments.curves.objective import ScoreEstimator
@@ -95,13 +98,13 @@ def _legal_values(family: Family, curve: Curve) -> list[list[float]]:
     return [nearest_legal(family, value, curve.whole) for value in values]
 
 
-def _smoothing(estimator: ScoreEstimator) -> list[str]:
-    budgets = " and ".join(budget_words(*purse) for purse in estimator.purses)
+def _smoothing(purses: list[Purse]) -> list[str]:
+    budgets = " and ".join(budget_words(*purse) for purse in purses)
     note = (
         f"While searching, what was left of {budgets} bought one more unit with a chance of "
         "leftover / price. The legal forces have no such help."
     )
-    return [note] if estimator.purses else []
+    return [note] if purses else []
 
 
 @with_options
@@ -131,25 +134,31 @@ def balance(
         assert key.span is not None
         lowest, _ = (family.at(value) for value in key.span)
         side, players = side_of(lowest, side), request.players_for(lowest)
-        curve = Curve(_target(target, lowest.even), whole=is_whole(family, *key.span))
-        grid = evenly(*key.span, _SCAN_POINTS, curve.whole)
-        estimator = ScoreEstimator(
-            session, players, side, moving_purses([family.at(value) for value in grid])
-        )
+        empty = Curve(_target(target, lowest.even), whole=is_whole(family, *key.span))
+        grid = evenly(*key.span, _SCAN_POINTS, empty.whole)
+        scanned = [family.at(value) for value in grid]
+        purses = moving_purses(scanned)
         size = size_of(games, precision, USUAL_GAMES, LEAST_GAMES, math.inf)
         kept = int(_FOR_LEGAL * min(size.games, USUAL_GAMES))
+        practice = StudyPractice.for_trials(session, [Trial(each, players) for each in scanned])
         request.claim()
-        with session.working(f"Balancing {family.label}", size.games):
-            estimator.trace(curve, family.at, grid, Size(size.games - kept, size.precision))
-            legal = _legal_values(family, curve)
-            values, name = sorted({v for own in legal for v in own}), family.short_names()[0]
-            cases = [labelled(family.at(value), f"{name}={value}") for value in values]
-            runs = session.runs(
-                [Trial(each, players, max(1, kept // len(cases))) for each in cases]
-            )
+
+        def trace() -> tuple[Curve, list[Width]]:
+            curve = dataclasses.replace(empty, points={})
+            estimator = ScoreEstimator(session, practice.seated(players), side, purses)
+            with session.working(f"Balancing {family.label}", size.games - kept):
+                estimator.trace(curve, family.at, grid, Size(size.games - kept, size.precision))
+            return curve, [widest(curve)]
+
+        curve, missed = practice.to_precision(size, trace)
+        legal = _legal_values(family, curve)
+        values, name = sorted({v for own in legal for v in own}), family.short_names()[0]
+        cases = [labelled(family.at(value), f"{name}={value}") for value in values]
+        trials = [Trial(each, players, max(1, kept // len(cases))) for each in cases]
+        runs = session.runs(practice.seated_in(trials))
         found = {"curve": curve, "values": values, "legal": legal, "crossings": crossings(curve)}
         finding = BalanceRecord.model_validate({"side": side, "path": key.path, **found})
         asked = request.provenance(case, vary=key.text, side=side, target=target, **size.options())
         notes = merged({run.label: untallied(run.notes) for run in runs})
-        notes += _smoothing(estimator) + size.missed(widest(curve))
+        notes += _smoothing(purses) + missed
         return request.conclude(Balance, asked, family.label, runs, finding, notes, session.played)

@@ -8,7 +8,6 @@ import pydantic
 from experiments.core.results import wording
 from experiments.core.results.run import Run
 from experiments.core.results.study import Study, StudyManifest
-from experiments.core.statistics import intervals
 from experiments.core.statistics.intervals import Estimate
 from experiments.curves.crossings import Crossing, crossings
 from experiments.curves.curve import Curve, curve_table
@@ -64,7 +63,7 @@ class Balance(Study):
         return curve_table(self._record.curve, self.path)
 
     def _score(self, value: float) -> Estimate:
-        return intervals.score(self._runs[value]._scores(self.side))
+        return self._runs[value]._score(self.side)
 
     @property
     def legal(self) -> pd.DataFrame:
@@ -144,7 +143,7 @@ class Balance(Study):
 
     def _legal_figures(self, value: float) -> dict[str, Any]:
         run = self._runs[value]
-        score = self._score(value)._asdict()
+        score = run._measure(self.side).figures()
         return {"value": value, "score": score, "draws": run.draws, "forces": run.record.forces}
 
     def _figures(self) -> dict[str, Any]:

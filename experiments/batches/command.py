@@ -12,6 +12,7 @@ from experiments.batches import playing
 from experiments.batches.checkpoint import Checkpoint
 from experiments.batches.grid import Grid, PlannedCell, find_study
 from experiments.batches.playing import Forecast, Writer, cpu_seconds
+from experiments.batches.practice import BatchPractice
 from experiments.batches.result import Batch, Layout
 from experiments.core.arguments.cases import MAX_GAMES, changes_of, whole_number
 from experiments.core.commands.request import PlayOptions, Request, with_options
@@ -21,7 +22,14 @@ from experiments.core.play.session import OpenExecutor, Session
 from experiments.core.replays.saved import Trust, check_needed, trusted_files
 from experiments.core.results import wording
 from experiments.core.results.manifest import case_of
-from experiments.core.results.notes import DICE_ONLY, by_values, merged, play_notes, untallied
+from experiments.core.results.notes import (
+    DICE_ONLY,
+    by_values,
+    merged,
+    play_notes,
+    untallied,
+    with_practice_note,
+)
 from experiments.core.results.study import StudyManifest, unfinished
 from experiments.core.storage.parts import Part, by_cell, stored_runs
 from experiments.core.storage.saving import complete, not_saved
@@ -50,12 +58,15 @@ def _layout(grid: Grid, seed: int, cells: list[PlannedCell]) -> Layout:
 
 
 def _forecast(
-    session: Session, manifest: StudyManifest, cells: list[PlannedCell], left: list[Part]
+    session: Session, manifest: StudyManifest, practice: BatchPractice, held: Checkpoint | None
 ) -> Forecast:
+    cells = practice.cells_to_time()
+    left = held.left() if held else [Part(k, 0, manifest.games) for k in range(len(cells))]
     with session.working(manifest.scenario, 0) as opened:
         seconds = cpu_seconds(left, cells, session.seed, opened) if left else 0.0
     labels, slots = [cell.record.label for cell in cells], opened.executor.slots
-    return Forecast(manifest.scenario, labels, manifest.games, _games_in(left), slots, seconds)
+    sizes = manifest.games, _games_in(left), slots, seconds, practice.left(held)
+    return Forecast(manifest.scenario, labels, *sizes)
 
 
 def _tell(session: Session, words: str) -> None:
@@ -104,7 +115,7 @@ def _sum_up(writer: Writer, cells: list[PlannedCell]) -> Batch:
     manifest, parts = writer.checkpoint.manifest, writer.checkpoint.parts
     runs = list(stored_runs(manifest, parts).values())
     for run, own in zip(runs, by_cell(parts.listed(), len(runs)), strict=True):
-        run.notes += play_notes(case_of(run.record), run._rows)
+        run.notes += with_practice_note(play_notes(case_of(run.record), run._rows), [run.record])
         run.record.cpu_seconds = sum(map(parts.cpu_seconds, own))
     manifest.notes = _notes(cells) + unfinished(runs)
     result = Batch(manifest, runs)
@@ -149,18 +160,22 @@ def batch(
         cells = grid.cells()
         records = [cell.record for cell in cells]
         check_needed(trusted, records)
+        practice = BatchPractice(session, cells)
         asked = request.provenance(study, games=size, trust=trusted, out="again")
         layout, name = _layout(grid, session.seed, cells), grid.study.name or document.path.stem
         manifest = request.manifest(asked, name, records, layout, [*_notes(cells), DICE_ONLY], size)
     if request.out is None:
-        return _forecast(session, manifest, cells, [Part(k, 0, size) for k in range(len(cells))])
+        return _forecast(session, manifest, practice, None)
     folder = files.folder_named(request.out)
     if dry_run:
         claims.settle(folder)
         checkpoint = Checkpoint(folder, manifest, asked.files, request.overwrite)
-        return _forecast(session, manifest, cells, checkpoint.left())
+        return _forecast(session, manifest, practice, checkpoint)
     with claims.claimed(folder) as claim:
         with files.writing(folder):
-            writer = Writer(Checkpoint(folder, manifest, asked.files, request.overwrite), claim)
+            checkpoint = Checkpoint(folder, manifest, asked.files, request.overwrite)
+        cells = practice.seat(checkpoint)
+        manifest.notes = with_practice_note(manifest.notes, records)
+        writer = Writer(checkpoint, claim)
         _play(session, writer, cells)
         return _sum_up(writer, cells)

@@ -14,12 +14,12 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from experiments.batches.result import Cell
 from experiments.core.arguments import cases
-from experiments.core.arguments.cases import MAX_GAMES, MAX_SEED, refuse_learner
+from experiments.core.arguments.cases import MAX_GAMES, MAX_SEED, check_trained_for
 from experiments.core.arguments.vary import Family, read_key, shown
 from experiments.core.replays.saved import trust_cure
 from experiments.core.results.manifest import CaseRecord, describe_case
 from experiments.core.results.notes import case_notes, player_notes
-from policies.bundled import DEFAULT
+from policies.bundled import default_for
 from policies.catalog import Origin, UntrustedError, find_named_in, find_player
 from simcore.core.case import Case
 from simcore.core.engine import Player
@@ -140,9 +140,9 @@ class _Roster:
 
     def _find(self, side: str, spec: Any, ruleset: str) -> Player:
         if side in self._given or side not in self.lists:
-            return refuse_learner(find_player(spec, ruleset))
+            return find_player(spec, ruleset)
         try:
-            return refuse_learner(find_named_in(spec, replace(self._origin, ruleset=ruleset)))
+            return find_named_in(spec, replace(self._origin, ruleset=ruleset))
         except UntrustedError as error:
             raise InputError(trust_cure(error)) from None
 
@@ -156,7 +156,8 @@ class _Roster:
         """A side's players under a rule set."""
         if (side, ruleset) not in self._found:
             try:
-                found = [self._find(side, s, ruleset) for s in self.lists.get(side, [DEFAULT])]
+                specs = self.lists.get(side, [default_for(ruleset)])
+                found = [check_trained_for(side, self._find(side, s, ruleset)) for s in specs]
             except InputError as error:
                 raise self.refuse(side, str(error)) from error.__cause__
             if len({player.name for player in found}) < len(found):
@@ -199,7 +200,7 @@ class Grid:
         total = cells * len(families)
         for family in families if total <= MAX_CELLS else ():
             own = family.at(*(each[0] for each in values)).scenario.sides
-            total += cells * (math.prod(len(lists.get(side, [DEFAULT])) for side in own) - 1)
+            total += cells * (math.prod(len(lists.get(side, [None])) for side in own) - 1)
             sides |= dict.fromkeys(own)
             if total > MAX_CELLS:
                 break

@@ -206,6 +206,7 @@ class Forecast:
     left: int  # in all
     threads: int
     cpu_seconds: float
+    practices: int = 0  # the scenarios that are yet to be practised, which the times leave out
 
     @property
     def seconds(self) -> float:
@@ -222,6 +223,9 @@ class Forecast:
         held = [f"The folder holds {total - self.left:,} of them."] if self.left < total else []
         threads = wording.counted(self.threads, "thread")
         time = f"Play would take about {duration(self.seconds)} on {threads}, going by a sample."
+        if self.left and self.practices:
+            scenarios = wording.counted(self.practices, "scenario")
+            time += f" First `learner` practises {scenarios}, by default for two minutes each."
         return [size, *held, time if self.left else "Nothing is left to play."]
 
     def __str__(self) -> str:

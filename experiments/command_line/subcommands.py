@@ -12,7 +12,6 @@ from experiments.command_line.options import (
     Json,
     Out,
     Overwrite,
-    Practice,
     PracticeSeed,
     Precision,
     Rebuy,
@@ -54,8 +53,6 @@ def run(
     case: Case,
     games: Games = None,
     precision: Precision = None,
-    practice: Practice = None,
-    practice_seed: PracticeSeed = None,
 ) -> None:
     """Play a case, and show how often each victory level comes up."""
 
@@ -67,8 +64,6 @@ def compare(
     precision: Precision = None,
     rebuy: Rebuy = None,
     rebuy_games: RebuyGames = None,
-    practice: Practice = None,
-    practice_seed: PracticeSeed = None,
 ) -> None:
     """Play cases on the same seeds, and compare each with the first."""
 
@@ -94,8 +89,6 @@ def replay(
     out: Annotated[
         str | None, option("PATH", "Write a web page: to a .html file, or into a folder.")
     ] = None,
-    practice: Practice = None,
-    practice_seed: PracticeSeed = None,
 ) -> None:
     """Show one game of a run, move by move and die by die."""
 
@@ -157,8 +150,6 @@ def sweep(
     precision: Precision = None,
     rebuy: Rebuy = None,
     rebuy_games: RebuyGames = None,
-    practice: Practice = None,
-    practice_seed: PracticeSeed = None,
 ) -> None:
     """Play a case at several values of one or more keys."""
 
@@ -293,7 +284,9 @@ def tournament(
     games: Annotated[int, whole("N", "Games of each pairing.")] = 10_000,
     policy: Annotated[
         list[str] | None,
-        option("SIDE=NAME", "Repeat it to list a side's players; the styles and rush by default."),
+        option(
+            "SIDE=NAME", "Repeat it to list a side's players; by default learner, the styles, rush."
+        ),
     ] = None,
 ) -> None:
     """Play policy against policy, and find the equilibrium."""
@@ -302,7 +295,12 @@ def tournament(
 @with_options(play_options)
 def tune(
     case: Case,
-    side: Annotated[str, typer.Option("--side", metavar="SIDE", help="Whose weights to fit.")],
+    side: Annotated[
+        str,
+        typer.Option(
+            "--side", metavar="SIDE", help="Whose weights to fit; it plays as tactical by default."
+        ),
+    ],
     games: Annotated[int, whole("N", "The most games that the search may play.")] = 100_000,
     confirm_games: Annotated[int, whole("N", "Fresh games, before and after.")] = 10_000,
     only: Annotated[
@@ -344,7 +342,9 @@ def audit(
     case: Case,
     side: Side = None,
     games: Annotated[int, whole("N", "Games of each trial.")] = 10_000,
-    tune_games: Annotated[int, whole("N", "For each side: 500 or more, or 0 for none.")] = 50_000,
+    tune_games: Annotated[
+        int | None, whole("N", "To improve each side's player: 500 or more, or 0 for none.")
+    ] = None,
     switches: Annotated[bool, flag("--switches/--no-switches", "Flip each rule switch.")] = True,
     boards: Annotated[
         int | None, whole("N", "Generated boards to try; 6 on a stand-in map, else none.")

@@ -17,6 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from experiments.core.statistics.intervals import Z, z_among
+from experiments.core.statistics.practices import Width
 from experiments.curves.curve import SURE, Curve, Span, Tally
 
 
@@ -156,7 +157,8 @@ def _between_whole_numbers(curve: Curve, end: float, inner: float, sign: int, z:
     gaps = (1 - part) * curve.gap(end) + part * curve.gap(inner)
     variances = (1 - part) ** 2 * curve.points[end].variance
     variances += part**2 * curve.points[inner].variance + curve.target_variance
-    is_clear = np.logical_and.accumulate(sign * gaps > z * np.sqrt(variances))
+    margins = np.hypot(z * np.sqrt(variances), curve.practice_margin)
+    is_clear = np.logical_and.accumulate(sign * gaps > margins)
     return float(end + (inner - end) * part[is_clear].max(initial=0.0))
 
 
@@ -208,9 +210,20 @@ def crossings(curve: Curve, among: int = 1) -> list[Crossing]:
     `among` widens the intervals so that those of so many curves all hold together.
     """
     z = clear_z(among)
+    curve = curve.judged_among(among)
     return [crossing_in(curve, bracket, z) for bracket in brackets(curve, max(SURE, z))]
 
 
-def widest(curve: Curve) -> float:
-    """The width of the widest interval of a crossing, or 0 if there is none."""
-    return max((crossing.high - crossing.low for crossing in crossings(curve)), default=0.0)
+def widest(curve: Curve) -> Width:
+    """The width of the widest interval of a crossing, which is 0 if there is none."""
+    whole = max((crossing.high - crossing.low for crossing in crossings(curve)), default=0.0)
+    if curve.spread.practice <= 0:
+        return Width(whole, whole, 0.0, curve.spread.practices)
+    fits = [fit_of(curve, bracket) for bracket in brackets(curve)]
+
+    def in_values(gap: float) -> float:
+        return max((fit.value_at(gap) - fit.value_at(-gap) for fit in fits), default=0.0)
+
+    dice = clear_z() * math.sqrt(2 * curve.spread.dice)  # Each end has about half the games.
+    practice = curve.spread.least_width() / 2
+    return Width(whole, in_values(dice), in_values(practice), curve.spread.practices)

@@ -11,19 +11,26 @@ from experiments.core.arguments.purchases import Purse, with_leftovers_spent
 from experiments.core.play.fitness import worth_of_levels
 from experiments.core.play.runner import Played
 from experiments.core.play.session import Session, Trial
+from experiments.core.statistics.practices import effects_of, seats_of
 from experiments.curves.curve import Curve, Tally
 from experiments.curves.root_finding import Reference, find_roots
 from simcore.core.case import Case
 from simcore.core.engine import Player
 
 
-def tally_of(case: Case, side: str, played: Played) -> Tally:
-    """The sums of a side's scores in some games."""
+def tally_of(trial: Trial, side: str, played: Played) -> Tally:
+    """The sums of a side's scores in the games of a trial."""
+    case = trial.case
     winners = [level.winner for level in case.scenario.victory]
     worth = np.array(worth_of_levels(case, side))
     counts = np.bincount(played.columns[-1], minlength=len(winners))
     draws = counts[[winner is None for winner in winners]].sum()
-    return Tally(int(counts.sum()), float(counts @ worth), float(counts @ worth**2), int(draws))
+    games = int(counts.sum())
+    players = zip(case.scenario.sides, trial.players, strict=True)
+    seats = seats_of({name: p.learned.practices if p.learned else 0 for name, p in players})
+    effects = effects_of(worth[played.columns[-1]], seats)
+    sums = tuple(tuple((games * own).tolist()) for own in effects)
+    return Tally(games, float(counts @ worth), float(counts @ worth**2), int(draws), sums)
 
 
 @dataclass(frozen=True)
@@ -46,7 +53,7 @@ class ScoreEstimator:
                 owners.append(number)
         tallies = [Tally()] * len(plan)
         for number, trial, played in zip(owners, trials, self.session.play(trials), strict=True):
-            tallies[number] = tally_of(trial.case, self.side, played)
+            tallies[number] = tally_of(trial, self.side, played)
         return tallies
 
     def trace(

@@ -34,6 +34,7 @@ _STEEP = 0.15  # of score, between two points
 _FINEST = 1e-4  # of the range; a step in the score is pinned no closer
 # Standard errors from the target. A nearer value would too often fail to be clear.
 _CLEAR_ERRORS = 3.8
+_CLEAR_MARGINS = 1.3  # likewise, for the margin that practice needs
 _INSET = 1 / 8  # of an interval
 _STEPS = 12  # at most, between two flanks; rounding to them lets the rounds share values
 _FIRST_TRY = 20_000  # games, on the way to a precision
@@ -58,6 +59,7 @@ class _RootFinder:
     reference: Reference | None
     finest: float  # the least step between two values
     spent: int = 0
+    target: Tally | None = None  # the games of the reference
 
     def play(self, plan: Mapping[float, float]) -> None:
         """Play about so many games at each value, and add them to the curve."""
@@ -66,13 +68,14 @@ class _RootFinder:
         self.spent += sum(games.values())
         for value, tally in self.measure(games).items():
             curve.points[value] = curve.points.get(value, Tally()) + tally
+        curve.measure_spread(self.target)
 
     def measure_target(self, total: int) -> None:
         """Where the target is itself a score, measure it to suit a curve of `total` games."""
         if self.reference is not None:
-            target = self.reference(max(1, int(_FOR_REFERENCE * total)))
-            self.curve.target = target.mean
-            self.curve.target_variance = target.variance
+            self.target = self.reference(max(1, int(_FOR_REFERENCE * total)))
+            self.curve.target = self.target.mean
+            self.curve.target_variance = self.target.variance
 
     def _midpoint(self, low: float, high: float) -> list[float]:
         """The value midway between two, unless they are as near as values may be."""
@@ -108,7 +111,8 @@ class _RootFinder:
         """How far off the target a score should be, for half of `games` to make that clear."""
         played = self.curve.pooled(self.curve.within(bracket.span))
         variance = played.variance * played.games / max(1, games / 2)
-        return _CLEAR_ERRORS * math.sqrt(variance + self.curve.target_variance)
+        dice = _CLEAR_ERRORS * math.sqrt(variance + self.curve.target_variance)
+        return math.hypot(dice, _CLEAR_MARGINS * self.curve.practice_margin)
 
     def _flanks(self, bracket: Bracket, now: float, in_all: float) -> Shares:
         """On each side of a crossing, the nearest value that its games should make clear.
@@ -186,7 +190,7 @@ def find_roots(
             finder.refine((total - finder.spent) // left, total)
         if size.precision is None or total == size.games or finder.spent == before:
             return
-        if (width := widest(curve)) <= size.precision:
+        if (width := size.to_narrow(widest(curve))) <= size.precision:
             return
         total = min(size.games, int(total * min(2.0, max(1.3, (width / size.precision) ** 2))))
         finder.measure_target(total)

@@ -1,7 +1,7 @@
 """`search`."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Unpack
 
 from experiments.core.arguments.cases import (
@@ -20,7 +20,9 @@ from experiments.core.arguments.purchases import (
     side_of_buyer,
 )
 from experiments.core.commands.request import PlayOptions, Request, with_options
+from experiments.core.play.practising import MOST_CASES
 from experiments.core.play.session import Session, Trial
+from experiments.core.play.study_practice import StudyPractice
 from experiments.core.results import wording
 from experiments.core.results.notes import DICE_ONLY, case_notes
 from experiments.core.results.run import Run
@@ -173,6 +175,15 @@ def _rival(
     return None, ["No opponent may buy any of those kinds, so no answers were looked for."]
 
 
+def _sample(space: ForceSpace, rival: str | None, constraints: Constraints) -> Iterator[Case]:
+    """Cases to practise, with a range of the buyer's forces and of any rival's."""
+    answers = 0 if rival is None else MOST_CASES // 3
+    yield from space.sample(MOST_CASES - answers - 1)
+    if rival is not None:
+        kept = _keeping(space.case, rival, constraints.only, constraints.exactly)
+        yield from ForceSpace(space.case, rival, kept).sample(answers)
+
+
 def _notes(opened: Case, buyer: str, kinds: list[str], is_whole_list: bool) -> list[str]:
     """Notes on the case, and on the kinds of unit that the search chose among."""
     choice = f"The {buyer_words(buyer)} chose among {wording.listing(kinds)}."
@@ -215,8 +226,11 @@ def search(
         rival, on_rival = _rival(opened, buyer, constraints, answers)
         scale = games if rival else int(games / (1 - _FOR_ANSWERS))
         space = ForceSpace(opened, buyer, constraints)
-        finder = _ForceSearch(session, space, request.players_for(opened), scale)
+        players = request.players_for(opened)
+        sample = _sample(space, rival, constraints)
+        practice = StudyPractice.for_trials(session, [Trial(opened, players)], sample)
         request.claim()
+        finder = _ForceSearch(session, space, practice.seated(players), scale)
         with session.working(f"Searching {opened.label}", games):
             finder.hunt(top)
             runs = finder.confirm()

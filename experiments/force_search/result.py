@@ -12,8 +12,8 @@ from experiments.core.arguments.purchases import side_of_buyer
 from experiments.core.results import wording
 from experiments.core.results.run import Run
 from experiments.core.results.study import Study, StudyManifest
-from experiments.core.statistics import intervals
 from experiments.core.statistics.intervals import Estimate
+from experiments.core.statistics.practices import Measurement, Spread
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -121,16 +121,23 @@ class Purchases(Study):
     def _mean(self, label: str) -> float:
         return float(self._runs[label]._scores(self.side).mean())
 
-    def _score(self, label: str) -> Estimate:
+    def _measure(self, label: str) -> Measurement:
         """A run's score. The intervals of all forces hold together, as the highest is picked."""
         among = 1 if self._is_ranked_by_search else len(self._entries)
-        return intervals.score(self._runs[label]._scores(self.side), among)
+        return self._runs[label]._measure(self.side, among)
+
+    def _score(self, label: str) -> Estimate:
+        return self._measure(label).whole
+
+    def _change(self, entry: ForceEntry, over: ForceEntry) -> Measurement:
+        """One force's gain over another. The intervals of all gains over one hold together."""
+        if entry is over:
+            return Measurement(Estimate(0.0, 0.0, 0.0), Spread())
+        before, after = self._runs[over.name], self._runs[entry.name]
+        return before._change_to(after, self.side, len(self._entries) - 1)
 
     def _gain(self, entry: ForceEntry, over: ForceEntry) -> Estimate:
-        """One force's gain over another. The intervals of all gains over one hold together."""
-        before, after = (self._runs[each.name]._scores(self.side) for each in (over, entry))
-        gain = intervals.overlapping(before, after, len(self._entries) - 1)
-        return Estimate(0.0, 0.0, 0.0) if entry is over else gain
+        return self._change(entry, over).whole
 
     @functools.cached_property
     def forces(self) -> pd.DataFrame:
@@ -213,8 +220,8 @@ class Purchases(Study):
         if label == best.name:
             return f"The {self.rival} found no better answer to the best force than its given one."
         value, interval = wording.percent(self._score(label))
-        before, after = (self._runs[each]._scores(self.side) for each in (best.name, label))
-        is_clear = intervals.overlapping(before, after, len(self._entries)).high < 0
+        change = self._runs[best.name]._change_to(self._runs[label], self.side, len(self._entries))
+        is_clear = change.whole.high < 0
         return (
             f"Against the {self.rival}'s best answer, {wording.force(answer)}, the best force "
             f"scores {value} ({interval}){'' if is_clear else ', which is no clear loss'}."
@@ -234,15 +241,15 @@ class Purchases(Study):
         label = self._answered(entry)
         answer = None
         if label:
-            answer = {"force": self._answer(entry), **self._score(label)._asdict()}
+            answer = {"force": self._answer(entry), **self._measure(label).figures()}
         return {
             "name": entry.title,
             "rank": entry.rank,
             "only": entry.only,
             "force": self._force(entry),
             "shares": self._shares(entry),
-            **self._score(entry.name)._asdict(),
-            "gain": self._gain(entry, self._given)._asdict(),
+            **self._measure(entry.name).figures(),
+            "gain": self._change(entry, self._given).figures(),
             "answer": answer,
         }
 

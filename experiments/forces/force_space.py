@@ -1,5 +1,6 @@
 """A side's legal purchases, and the steps from one to another."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -227,6 +228,21 @@ class ForceSpace:
         for paid, _ in self.budgets:
             weights += paid * (rng.dirichlet(np.full(len(forces), 0.8)) @ shares)
         return self.spend(weights)
+
+    def sample(self, count: int) -> list[Case]:
+        """Cases with up to `count` legal forces that span the space, and are the same every time.
+
+        Each kind is mixed with the given force, then bought alone, and then mixed with others.
+        """
+        rng = np.random.default_rng(0)
+        alone = list(self.one_type().values())
+        if not alone or count <= 0:
+            return []
+        alone = [alone[k] for k in rng.permutation(len(alone))]
+        forces = [self.blend([self.given, force], rng) for force in alone] + alone
+        forces += [self.blend([self.given, *alone], rng) for _ in range(count)]
+        legal = (force for force in dict.fromkeys(forces) if not self.fault(force))
+        return list(map(self.case_of, itertools.islice(legal, count)))
 
     def swap(self, force: Force, rng: np.random.Generator) -> Force:
         """A mutation with more of one kind, from a unit to the whole budget, and less of others."""

@@ -1,7 +1,7 @@
 """`--rebuy`: gives one side its best force in each case of a comparison or a sweep."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from experiments.core.arguments.cases import MAX_GAMES, whole_number
 from experiments.core.arguments.purchases import (
@@ -11,9 +11,12 @@ from experiments.core.arguments.purchases import (
     pick_buyer,
     purchase_of,
 )
+from experiments.core.play.practising import MOST_CASES
 from experiments.core.play.session import Session, Trial
+from experiments.core.play.study_practice import StudyPractice
 from experiments.core.results import wording
 from experiments.forces.force_space import Constraints, ForceSpace, for_sale
+from simcore.core.case import Case
 from simcore.messages.errors import InputError
 
 USUAL_GAMES = 50_000
@@ -109,19 +112,25 @@ class Rebuying:
             trials, buyer, [Constraints((), {k: f.get(k, 0) for k in held}) for f in forces], games
         )
 
-    def best_trials(self, session: Session) -> list[Trial]:
+    def sample(self) -> Iterator[Case]:
+        """Cases with other forces that the search may try, as many for each trial."""
+        for space in self.spaces:
+            yield from space.sample(MOST_CASES // len(self.spaces) - 1)
+
+    def best_trials(self, session: Session, practice: StudyPractice) -> list[Trial]:
         """The trials, each with the best force that was found and notes that say so."""
         from experiments.forces.optimizer import ForceOptimizer
 
         trials = []
         found = list[dict[str, float]]()
         who = buyer_words(self.buyer)
+        seated = practice.seated_in(self.trials)
         with session.working(f"Buying for {self.buyer}", self.games * len(self.trials)):
-            for trial, space in zip(self.trials, self.spaces, strict=True):
+            for trial, ready, space in zip(self.trials, seated, self.spaces, strict=True):
                 case = trial.case
                 if space.kinds:
                     hints = [space.force_of(counts) for counts in found[::-1][:3]]
-                    optimizer = ForceOptimizer(session, space, trial.players)
+                    optimizer = ForceOptimizer(session, space, ready.players)
                     if best := optimizer.best(self.games, 1, hints):
                         case = space.case_of(best[0])
                 found.append(purchase_of(case, self.buyer).counts)

@@ -1,8 +1,9 @@
 """The `price` command: it makes an offer of each unit, and plays it at a range of prices."""
 
+import dataclasses
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Unpack
 
@@ -24,14 +25,17 @@ from experiments.core.arguments.purchases import (
 )
 from experiments.core.commands.request import PlayOptions, Request, with_options
 from experiments.core.play.session import Session, Trial
+from experiments.core.play.study_practice import StudyPractice, check_practice_options
 from experiments.core.results.notes import DICE_ONLY, case_notes, merged, unused_equipment
 from experiments.core.results.run import Run
+from experiments.core.statistics.practices import Width
+from experiments.curves.crossings import widest
 from experiments.curves.curve import Curve, Tally
 from experiments.curves.objective import ScoreEstimator
 from experiments.curves.root_finding import LEAST_GAMES, USUAL_GAMES
 from experiments.pricing.formulas import formula_price
 from experiments.pricing.offers import Offer, units_in
-from experiments.pricing.rebalance import rebalance
+from experiments.pricing.rebalance import Rebalanced, nearby_cases, rebalance
 from experiments.pricing.result import PriceEstimate, Pricing, PricingRecord
 from simcore.core.case import Case
 from simcore.core.engine import Player
@@ -40,6 +44,7 @@ from simcore.scenario.files.names import matched
 
 # Shares of the games for one price. Most of the rest measure the `fill` that it is weighed against.
 _FOR_CURVE, _FOR_EVENING, _FOR_SAMPLE_RUNS = 0.6, 0.06, 0.03
+_PRACTISED_PRICES = (0.5, 1, 2)  # times the listed price
 
 
 def _buyer(case: Case, names: list[str]) -> str:
@@ -65,21 +70,23 @@ class _CasePricer:
     case: Case
     buyer: str
     players: list[Player]
+    count: int | None
     offers: list[Offer] = field(default_factory=list)
     refusals: list[InputError] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     runs: list[Run] = field(default_factory=list)
+    widths: list[Width] = field(default_factory=list)
     _fills: dict[Purse, Tally] = field(default_factory=dict)
 
     @property
     def side(self) -> str:
         return side_of_buyer(self.buyer)
 
-    def make_offers(self, names: Sequence[str], count: int | None) -> None:
+    def make_offers(self, names: Sequence[str]) -> None:
         self.offers = []
         for name in names:
             try:
-                self.offers.append(Offer(self.case, self.buyer, name, count))
+                self.offers.append(Offer(self.case, self.buyer, name, self.count))
             except InputError as error:
                 if error.source.startswith("--") and name not in self.case.units:
                     raise
@@ -114,23 +121,53 @@ class _CasePricer:
             evened=evened,
             curve=curve,
         )
-        self.notes += offer.notes() + quote.notes() + size.missed(quote.width)
+        self.notes += offer.notes() + quote.notes()
+        self.widths.append(widest(curve)._replace(whole=quote.width))
         return quote
 
-    def quotes(self, size: Size, count: int | None) -> list[PriceEstimate]:
+    def _even(self, size: Size) -> Rebalanced:
+        """Even the case if it is lopsided, and make the offers again."""
+        estimator = ScoreEstimator(self.session, self.players, self.side)
+        evened = rebalance(self.case, estimator, int(_FOR_EVENING * min(size.games, USUAL_GAMES)))
+        self.case = evened.case
+        self.make_offers([offer.name for offer in self.offers])
+        return evened
+
+    def _copy(self, players: list[Player]) -> "_CasePricer":
+        return dataclasses.replace(
+            self, players=players, refusals=[*self.refusals], widths=[], _fills={}
+        )
+
+    def _cases_to_practise(self, size: Size) -> Iterator[Case]:
+        """The case near where it is even before any practice, with and without each offer."""
+        trial = self._copy(self.players)
+        trial._even(size)
+        yield from (trial.case, *nearby_cases(trial.case, self.side))
+        for offer in trial.offers:
+            prices = {min(offer.prices[-1], times * offer.scale) for times in _PRACTISED_PRICES}
+            yield from map(offer.at, prices)
+
+    def priced(self, size: Size) -> "tuple[_CasePricer, list[PriceEstimate]]":
+        """The price of each offer after any practice, and a copy with the `runs` and `notes`."""
+        practice = StudyPractice(self.session, self._cases_to_practise(size), self.players)
+
+        def play() -> tuple[tuple[_CasePricer, list[PriceEstimate]], list[Width]]:
+            pricer = self._copy(practice.seated(self.players))
+            with self.session.working(f"Pricing {self.case.label}", size.games * len(self.offers)):
+                return (pricer, pricer._quotes(size)), pricer.widths
+
+        (pricer, quotes), missed = practice.to_precision(size, play)
+        pricer.notes += missed
+        return pricer, quotes
+
+    def _quotes(self, size: Size) -> list[PriceEstimate]:
         """The price of each offer, found after the case has been evened.
 
         It also fills `runs` with short runs: one of the case alone, and one with each offer.
         """
         usual = min(size.games, USUAL_GAMES)
-        evened = rebalance(
-            self.case,
-            ScoreEstimator(self.session, self.players, self.side),
-            int(_FOR_EVENING * usual),
-        )
-        self.case = evened.case
+        evened = self._even(size)
         self.notes = [evened.note] if evened.note else []
-        self.make_offers([offer.name for offer in self.offers], count)
         quotes = [self._quote(offer, size, evened.changed) for offer in self.offers]
         cases = [self.case]
         for offer, quote in zip(self.offers, quotes, strict=True):
@@ -160,12 +197,12 @@ def _pricers(
         if not any(name in buyers_in(case) for case in cases):
             _buyer(cases[0], [name])
     pricers = [
-        _CasePricer(session, case, _buyer(case, sides), seat_players(case, policy))
+        _CasePricer(session, case, _buyer(case, sides), seat_players(case, policy), count)
         for case in cases
     ]
     for pricer in pricers:
         units = units_in(pricer.case, "--unit", unit)
-        pricer.make_offers(units or _own_list(pricer.case, pricer.buyer), count)
+        pricer.make_offers(units or _own_list(pricer.case, pricer.buyer))
         if not pricer.offers:
             cause = "the side buys nothing; name a --unit, or another --side"
             raise next(iter(pricer.refusals), InputError(cause, source=pricer.case.label))
@@ -197,9 +234,11 @@ def price(
         opened, session = open_cases(cases, request.set, request.unset), request.session
         pricers = _pricers(session, opened, side, unit, count, request.policy)
         size = size_of(games, precision, USUAL_GAMES, LEAST_GAMES, math.inf)
+        check_practice_options(session, (player for each in pricers for player in each.players))
         request.claim()
-        with session.working("Pricing", size.games * sum(len(each.offers) for each in pricers)):
-            quotes = [quote for pricer in pricers for quote in pricer.quotes(size, count)]
+        priced = [pricer.priced(size) for pricer in pricers]
+        pricers = [pricer for pricer, _ in priced]
+        quotes = [quote for _, own in priced for quote in own]
         findings = PricingRecord(quotes=[quote.settled(len(quotes)) for quote in quotes])
         asked = request.provenance(*cases, side=side, unit=unit, count=count, **size.options())
         notes = merged({pricer.case.label: pricer.notes for pricer in pricers})

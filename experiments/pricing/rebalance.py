@@ -18,6 +18,7 @@ from simcore.messages.errors import InputError
 _STEPS = 8
 _LEAST_GAMES = 200  # in a step; with fewer, the dice could make an even case look lopsided
 _FURTHEST = 3  # doublings of a budget, either way
+_NEARBY = (0.75, 1.33)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -73,6 +74,20 @@ def _bisect(
     return min(changed, key=lambda pair: abs(pair[1]), default=None)
 
 
+def _buyers_to_scale(case: Case, side: str) -> tuple[list[str], bool]:
+    """The buyers whose budgets even a case, and whether they are the side's opponents."""
+    buyers = [name for name in buyers_in(case) if has_fill(case, name)]
+    teams = case.scenario.teams
+    rivals = [name for name in buyers if teams[side_of_buyer(name)] != teams[side]]
+    return rivals or buyers, bool(rivals)
+
+
+def nearby_cases(case: Case, side: str) -> list[Case]:
+    """The case with the budgets that would even it somewhat lower, and somewhat higher."""
+    buyers, _ = _buyers_to_scale(case, side)
+    return [scaled for factor in _NEARBY if (scaled := _scaled(case, buyers, factor))]
+
+
 def rebalance(case: Case, estimator: ScoreEstimator, games: int) -> Rebalanced:
     """The case made about even, if it is lopsided.
 
@@ -87,10 +102,7 @@ def rebalance(case: Case, estimator: ScoreEstimator, games: int) -> Rebalanced:
 
     if not _is_lopsided(before := score(case), even):
         return Rebalanced(case)
-    buyers = [name for name in buyers_in(case) if has_fill(case, name)]
-    teams = case.scenario.teams
-    rivals = [name for name in buyers if teams[side_of_buyer(name)] != teams[side]]
-    buyers = rivals or buyers
+    buyers, rivals = _buyers_to_scale(case, side)
     ahead = 1 if before > even else -1
     way = ahead if rivals else -ahead
     found = _bisect(case, buyers, way, lambda scaled: ahead * (score(scaled) - even))

@@ -37,6 +37,11 @@ class PriceInterval(NamedTuple):
         return self.low if self.vp is None else self.vp
 
 
+def _dearest_gain(curve: Curve, z: float = SURE) -> float:
+    """The highest price at which the unit surely helps, or 0."""
+    return max((vp for vp, sign in curve.signs(z).items() if sign > 0), default=0.0)
+
+
 class PriceEstimate(pydantic.BaseModel):
     """One unit's price in one case. The names of the fields are keys of a saved result."""
 
@@ -53,16 +58,12 @@ class PriceEstimate(pydantic.BaseModel):
     saved_worth: PriceInterval | None = None
     saved_standing: str | None = None
 
-    def _dearest_gain(self, z: float = SURE) -> float:
-        """The highest price at which the unit surely helps, or 0."""
-        return max((vp for vp, sign in self.curve.signs(z).items() if sign > 0), default=0.0)
-
     def _worth(self, among: int) -> PriceInterval:
         """The price, with one interval over all the crossings above `_dearest_gain`."""
-        curve = self.curve
+        curve = self.curve.judged_among(among)
         most = self.curve.values[-1]
         z = max(SURE, clear_z(among))
-        floor = self._dearest_gain(z)
+        floor = _dearest_gain(curve, z)
         found = [crossing for crossing in crossings(curve, among) if crossing.low >= floor]
         helps = curve.signs(z)[floor] > 0
         if not found:
@@ -91,7 +92,7 @@ class PriceEstimate(pydantic.BaseModel):
 
     def notes(self) -> list[str]:
         """A warning if the unit does harm at a lower price than one at which it helps."""
-        floor = self._dearest_gain()
+        floor = _dearest_gain(self.curve)
         harmful = [vp for vp, sign in self.curve.signs().items() if vp < floor and sign < 0]
         if not harmful:
             return []
@@ -110,7 +111,11 @@ class PriceEstimate(pydantic.BaseModel):
     def _is_flat(self) -> bool:
         curve = self.curve
         return not any(curve.signs().values()) and all(
-            abs(curve.gap(vp)) + Z * math.sqrt(curve.points[vp].variance + curve.target_variance)
+            abs(curve.gap(vp))
+            + math.hypot(
+                Z * math.sqrt(curve.points[vp].variance + curve.target_variance),
+                curve.practice_margin,
+            )
             < _FLAT
             for vp in (curve.values[0], curve.values[-1])
         )

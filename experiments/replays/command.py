@@ -16,7 +16,8 @@ from experiments.core.disk.files import MANIFEST
 from experiments.core.disk.pages import page_path
 from experiments.core.play import runner
 from experiments.core.play.progress import compile_notice
-from experiments.core.play.session import Session, Trial, needs_practice, practice_options
+from experiments.core.play.session import Session, Trial
+from experiments.core.play.study_practice import StudyPractice
 from experiments.core.replays import choosing, saved
 from experiments.core.replays.choosing import Choice
 from experiments.core.replays.replay import Replay, tell
@@ -67,8 +68,6 @@ def replay(
     label: str | None = None,
     trust: Trust = (),
     out: str | os.PathLike[str] | None = None,
-    practice: int | None = None,
-    practice_seed: int | None = None,
     **options: Unpack[GameOptions],
 ) -> Replay:
     """Play one game with its log on, and return it move by move.
@@ -87,8 +86,7 @@ def replay(
     """
     choice, run = Choice(game, typical, longest, level, games), stored_run(case, label)
     check_needed(trusted := trusted_files(trust), [run.record] if run else [])
-    given: dict[str, object] = {f"--{name}": value for name, value in options.items()}
-    given |= {"--practice": practice, "--practice-seed": practice_seed}
+    given: dict[str, object] = {f"--{k.replace('_', '-')}": value for k, value in options.items()}
     given.pop("--progress", None)
     if run is not None:
         _check_stored(run, choice, given)
@@ -98,16 +96,15 @@ def replay(
     else:
         assert not isinstance(case, Run)
         opened, seed = request.open_case(case), request.session.seed
-        players = request.players_for(opened, may_learn=True)
-    trials = [Trial(opened, players)]
-    learning = practice_options(trials, 0 if run else practice, practice_seed)
-    if learning.games == 0 or not needs_practice(trials):
+        players = request.players_for(opened)
+    practice = StudyPractice.for_trials(request.session, [] if run else [Trial(opened, players)])
+    if practice.task is None:
         _check_executor(choice, given)
     if level is not None:
         levels = run.record.levels if run else opened.scenario.victory
         choosing.find_level(level, [known.name for known in levels])
     path = None if out is None else page_path(out, "replay")
-    players = list(request.session.practised(trials, learning)[0].players)
+    players = practice.seated(players)
     with compile_notice(request.session.progress):
         engine, index, picked = engine_for(opened, players), int(game or 0), None
         if choice.searches:

@@ -4,21 +4,15 @@ import itertools
 from typing import Unpack
 
 from experiments.core.arguments.cases import CaseLike, check_same_sides, open_cases
-from experiments.core.arguments.precision import Size, Width, size_of
+from experiments.core.arguments.precision import Size, size_of
 from experiments.core.commands.request import PlayOptions, Request, with_options
-from experiments.core.play.practising import PracticeOptions
-from experiments.core.play.session import (
-    Session,
-    Trial,
-    is_unpractised,
-    practice_options,
-    score_widths,
-)
+from experiments.core.play.session import Session, Trial, score_widths
+from experiments.core.play.study_practice import StudyPractice
 from experiments.core.results.comparison import Comparison
 from experiments.core.results.manifest import Manifest, describe_case
 from experiments.core.results.provenance import Provenance
 from experiments.core.results.run import Run
-from experiments.core.statistics import intervals
+from experiments.core.statistics.practices import Width
 from experiments.forces.rebuying import Rebuying
 from simcore.core.case import Case
 from simcore.messages.errors import InputError
@@ -28,21 +22,14 @@ DEFAULT_GAMES = 10_000
 
 def _widths(runs: list[Run]) -> list[Width]:
     """The widths of the intervals of each score, and of each difference from the first case."""
-    first, among = runs[0], Comparison(runs)._among
-    widths = score_widths(runs)
-    for run, side in itertools.product(runs[1:], first.sides):
-        before, after = first._scores(side), run._scores(side)
-        whole, dice = first._paired(before, after, among), intervals.paired(before, after, among)
-        widths.append(
-            Width(whole.width, dice.width, first._spread(after - before).least_width(among))
-        )
-    return widths
+    comparison = Comparison(runs)
+    changes = itertools.starmap(comparison._change, itertools.product(runs[1:], runs[0].sides))
+    return score_widths(runs) + [change.width for change in changes]
 
 
 def _manifest(
-    session: Session, size: Size, trials: list[Trial], practice: PracticeOptions, asked: Provenance
+    session: Session, size: Size, trials: list[Trial], practice: StudyPractice, asked: Provenance
 ) -> Manifest:
-    seats = zip(trials[0].case.sides, trials[0].players, strict=True)
     return Manifest(
         command="compare" if trials[1:] else "run",
         asked=asked.asked,
@@ -51,17 +38,14 @@ def _manifest(
         games=size.games,
         precision=size.precision,
         most_games=None if size.precision is None else size.games,
-        practice=practice.games,
-        practice_seed=practice.seed or 0,
-        practised=[side.name for side, player in seats if is_unpractised(player)],
-        cases=[describe_case(trial.case, list(trial.players)) for trial in trials],
+        cases=[describe_case(trial.case, practice.named(trial.players)) for trial in trials],
     )
 
 
 def _play(
-    session: Session, size: Size, trials: list[Trial], practice: PracticeOptions, asked: Provenance
+    session: Session, size: Size, trials: list[Trial], practice: StudyPractice, asked: Provenance
 ) -> Run | Comparison:
-    runs, missed = session.runs_to(size, session.practised(trials, practice), _widths)
+    runs, missed = practice.runs_to(size, trials, _widths)
     for played in runs:
         played.notes += missed
     result = Comparison(runs) if runs[1:] else runs[0]
@@ -76,8 +60,6 @@ def run(
     *,
     games: int | None = None,
     precision: float | None = None,
-    practice: int | None = None,
-    practice_seed: int | None = None,
     **options: Unpack[PlayOptions],
 ) -> Run:
     """Play a case, and return how often each victory level came up. Bad input raises `InputError`.
@@ -89,11 +71,11 @@ def run(
     """
     with Request("run", options) as request:
         opened, size = request.open_case(case), size_of(games, precision, DEFAULT_GAMES)
-        trials = [Trial(opened, request.players_for(opened, may_learn=True))]
-        learning = practice_options(trials, practice, practice_seed)
-        asked = request.provenance(case, **size.options(), **learning.given())
-        request.claim(_manifest(request.session, size, trials, learning, asked))
-        result = request.destination.keep(_play(request.session, size, trials, learning, asked))
+        trials = [Trial(opened, request.players_for(opened))]
+        practice = StudyPractice.for_trials(request.session, trials)
+        asked = request.provenance(case, **size.options())
+        request.claim(_manifest(request.session, size, trials, practice, asked))
+        result = request.destination.keep(_play(request.session, size, trials, practice, asked))
     assert isinstance(result, Run)
     return result
 
@@ -111,8 +93,6 @@ def compare(
     precision: float | None = None,
     rebuy: str | None = None,
     rebuy_games: int | None = None,
-    practice: int | None = None,
-    practice_seed: int | None = None,
     **options: Unpack[PlayOptions],
 ) -> Comparison:
     """Play each case on the same seeds, and compare each with the first.
@@ -127,18 +107,16 @@ def compare(
     with Request("compare", options) as request:
         opened, session = open_cases(cases, request.set, request.unset), request.session
         _check_comparable(opened)
-        trials = [Trial(case, request.players_for(case, rebuy is None)) for case in opened]
+        trials = [Trial(case, request.players_for(case)) for case in opened]
         size = size_of(games, precision, DEFAULT_GAMES)
         rebuying = Rebuying.for_comparison(trials, rebuy, rebuy_games)
-        learning = practice_options(trials, practice, practice_seed)
-        asked = request.provenance(
-            *cases, **size.options(), rebuy=rebuy, rebuy_games=rebuy_games, **learning.given()
-        )
+        practice = StudyPractice.for_trials(session, trials, rebuying.sample() if rebuying else ())
+        asked = request.provenance(*cases, **size.options(), rebuy=rebuy, rebuy_games=rebuy_games)
         if rebuying is None:
-            request.claim(_manifest(session, size, trials, learning, asked))
+            request.claim(_manifest(session, size, trials, practice, asked))
         else:
             request.claim()
-            trials = rebuying.best_trials(session)
-        result = request.destination.keep(_play(session, size, trials, learning, asked))
+            trials = rebuying.best_trials(session, practice)
+        result = request.destination.keep(_play(session, size, trials, practice, asked))
     assert isinstance(result, Comparison)
     return result

@@ -8,7 +8,8 @@ from experiments.core.arguments.cases import CaseLike, Policies, labelled, seat_
 from experiments.core.arguments.precision import size_of
 from experiments.core.arguments.vary import MAX_VALUES, Family, Varied, read_keys, shown
 from experiments.core.commands.request import PlayOptions, Request, with_options
-from experiments.core.play.session import Trial, practice_options, score_widths
+from experiments.core.play.session import Trial, score_widths
+from experiments.core.play.study_practice import StudyPractice
 from experiments.core.results.notes import by_values, merged, untallied
 from experiments.core.results.run import Run
 from experiments.forces.rebuying import Rebuying
@@ -16,9 +17,7 @@ from experiments.sweeps.result import Sweep, SweepRecord
 from simcore.messages.errors import InputError
 
 
-def _trials(
-    family: Family, values: list[list[object]], policy: Policies, may_learn: bool
-) -> list[Trial]:
+def _trials(family: Family, values: list[list[object]], policy: Policies) -> list[Trial]:
     """A trial for each combination of values, the last key's changing fastest."""
     if (cells := math.prod(map(len, values))) > MAX_VALUES:
         raise InputError(
@@ -28,7 +27,7 @@ def _trials(
     for cell in itertools.product(*values):
         label = " ".join(f"{name}={shown(value)}" for name, value in zip(names, cell, strict=True))
         case = labelled(family.at(*cell), label)
-        players = trials[0].players if trials else seat_players(case, policy, may_learn)
+        players = trials[0].players if trials else seat_players(case, policy)
         if trials and case.scenario.sides.keys() != trials[0].case.scenario.sides.keys():
             raise InputError(f"{label} changes the sides", source="--vary")
         trials.append(Trial(case, players))
@@ -54,8 +53,6 @@ def sweep(
     precision: float | None = None,
     rebuy: str | None = None,
     rebuy_games: int | None = None,
-    practice: int | None = None,
-    practice_seed: int | None = None,
     **options: Unpack[PlayOptions],
 ) -> Sweep:
     """Play a case at every combination of some keys' values, all on the same seeds.
@@ -72,20 +69,18 @@ def sweep(
     with Request("sweep", options) as request:
         family = Family(case, request.set, request.unset, read_keys(vary))
         values = [key.values() for key in family.keys]
-        trials = _trials(family, values, request.policy, may_learn=rebuy is None)
+        trials = _trials(family, values, request.policy)
         keys = {key.path: own for key, own in zip(family.keys, values, strict=True)}
         grid = SweepRecord(side=side_of(trials[0].case, side), keys=keys)
         size = size_of(games, precision, 10_000)
         rebuying = Rebuying.for_sweep(trials, list(keys), rebuy, rebuy_games)
-        learning = practice_options(trials, practice, practice_seed)
+        session = request.session
+        practice = StudyPractice.for_trials(session, trials, rebuying.sample() if rebuying else ())
         request.claim()
         if rebuying is not None:
-            trials = rebuying.best_trials(request.session)
-        trials = request.session.practised(trials, learning)
-        runs, missed = request.session.runs_to(size, trials, score_widths)
+            trials = rebuying.best_trials(session, practice)
+        runs, missed = practice.runs_to(size, trials, score_widths)
         own = {"vary": [key.text for key in family.keys], "side": side, **size.options()}
-        asked = request.provenance(
-            case, **own, **learning.given(), rebuy=rebuy, rebuy_games=rebuy_games
-        )
+        asked = request.provenance(case, **own, rebuy=rebuy, rebuy_games=rebuy_games)
         notes = _notes(family, values, runs) + missed
         return request.conclude(Sweep, asked, family.label, runs, grid, notes)

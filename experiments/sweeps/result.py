@@ -77,7 +77,7 @@ class Sweep(Study):
     def _spread(self, least: Run, most: Run) -> str:
         """The score's range in words. The test allows for the two being picked from all pairs."""
         pairs = math.comb(len(self.cases), 2)
-        change = least._paired(least._scores(self.side), most._scores(self.side), pairs)
+        change = least._change_to(most, self.side, pairs).whole
         low, high = (f"{run._scores(self.side).mean():.1%}" for run in (least, most))
         if not change.excludes_zero:
             return f"The {self.side}'s score stays from {low} to {high}, as chance alone could."
@@ -115,7 +115,12 @@ class Sweep(Study):
             dict(zip(self.keys, c, strict=True)) for c in itertools.product(*self.keys.values())
         ]
         cells = [
-            {"values": own, **score, "forces": run.record.forces}
+            {
+                "values": own,
+                **score,
+                **run._measure(self.side).figures(),
+                "forces": run.record.forces,
+            }
             for own, score, run in zip(
                 values, self.score.to_dict("records"), self.cases, strict=True
             )

@@ -14,9 +14,10 @@ from experiments.core.arguments.cases import (
 )
 from experiments.core.commands.request import PlayOptions, Request, with_options
 from experiments.core.play.session import Trial
+from experiments.core.play.study_practice import StudyPractice
 from experiments.core.results.notes import case_notes
 from experiments.tournaments.result import Tournament, TournamentRecord
-from policies.bundled import STYLES
+from policies.bundled import STYLES, default_for
 from policies.catalog import find_player
 from simcore.core.case import Case
 from simcore.core.engine import Player
@@ -37,7 +38,7 @@ def _enter(player: Player, side: str, entered: dict[str, Player]) -> None:
     entered[next(label for label in labels if label not in entered)] = player
 
 
-def _entrants(case: Case, policy: Policies) -> dict[str, dict[str, Player]]:
+def _entrants(case: Case, policy: Policies, may_practise: bool) -> dict[str, dict[str, Player]]:
     """Each side's players, under labels of their own."""
     sides, teams = list(case.scenario.sides), case.scenario.teams
     listed: dict[str, dict[str, Player]] = {side: {} for side in sides if teams[side] == side}
@@ -49,7 +50,9 @@ def _entrants(case: Case, policy: Policies) -> dict[str, dict[str, Player]]:
             raise InputError(cause, source=f"--policy {side}")
         for player in players:
             _enter(player, side, listed[side])
-    usual = {name: find_player(name, case.scenario.ruleset) for name in _DEFAULTS}
+    ruleset = case.scenario.ruleset
+    names = [default_for(ruleset), *_DEFAULTS] if may_practise else _DEFAULTS
+    usual = {name: find_player(name, ruleset) for name in names}
     return {side: own or usual for side, own in listed.items()}
 
 
@@ -62,8 +65,8 @@ def tournament(
     Args:
         case: A bundled name or a file, optionally followed by `:variant+variant`; or a `Case`.
         games: How many of each pairing to play. All pairings have the same seeds.
-        policy: A list of players for each side; by default the styles and `rush`. Allies count
-            as one side.
+        policy: A list of players for each side; by default `learner`, the styles and `rush`.
+            Allies count as one side.
     """
     with Request("tournament", options) as request:
         opened = request.open_case(case)
@@ -72,7 +75,7 @@ def tournament(
             cause = f"a tournament is between 2 sides, and this has {count}; try audit"
             raise InputError(cause, "sides", opened.label)
         games = whole_number("--games", games, 1, MAX_GAMES)
-        entrants = _entrants(opened, request.policy)
+        entrants = _entrants(opened, request.policy, request.session.practice.games != 0)
         (first, rows), (_, columns) = entrants.items()
         trials = [
             Trial(
@@ -82,8 +85,9 @@ def tournament(
             )
             for a, b in itertools.product(rows, columns)
         ]
+        practice = StudyPractice.for_trials(request.session, trials)
         request.claim()
-        runs = request.session.runs(trials)
+        runs = request.session.runs(practice.seated_in(trials))
         found = TournamentRecord(
             policies={side: list(players) for side, players in entrants.items()}
         )

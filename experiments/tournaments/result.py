@@ -9,7 +9,6 @@ import pydantic
 from experiments.core.results import wording
 from experiments.core.results.run import Run
 from experiments.core.results.study import Study, StudyManifest
-from experiments.core.statistics import intervals
 from experiments.core.statistics.intervals import Estimate
 from experiments.tournaments import equilibrium
 
@@ -41,7 +40,7 @@ class Tournament(Study):
         self.policies = TournamentRecord.model_validate(manifest.study).policies
         self.sides = cases[0].leaders  # an ally plays as its leader does
         lists = [self.policies[side] for side in self.sides]
-        scores = [intervals.score(run._scores(self.sides[0])) for run in cases]
+        scores = [run._score(self.sides[0]) for run in cases]
         self.cells = pd.DataFrame(scores, pd.MultiIndex.from_product(lists, names=self.sides))
 
     def _square(self, column: str) -> pd.DataFrame:
@@ -111,8 +110,9 @@ class Tournament(Study):
 
     def _figures(self) -> dict[str, Any]:
         cells = [
-            {"policies": dict(zip(self.sides, names, strict=True))} | Estimate(*score)._asdict()
-            for names, *score in self.cells.itertuples()
+            {"policies": dict(zip(self.sides, names, strict=True))}
+            | run._measure(self.sides[0]).figures()
+            for names, run in zip(self.cells.index, self.cases, strict=True)
         ]
         return {
             "side": self.sides[0],

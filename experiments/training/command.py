@@ -6,7 +6,7 @@ from pathlib import Path
 
 from experiments.core.arguments.cases import CaseLike, check_same_sides, open_cases
 from experiments.core.disk import exports, files
-from experiments.core.play.practising import PracticeOptions
+from experiments.core.play.practising import PracticeOptions, self_play
 from experiments.core.play.session import Scheduler, Session
 from experiments.core.storage.saving import not_saved
 from experiments.training.result import Training
@@ -59,7 +59,7 @@ def _save(result: Training, save: str | os.PathLike[str], overwrite: bool) -> No
     try:
         path, chart = _paths(save, overwrite)  # again, since practice can take hours
         with files.writing(path, "--save"):
-            files.put(path, result._trained.as_file())
+            files.put(path, result._trained.file)
             result.path = path
             files.put(chart, exports.signed(result.plot(), chart, "train"))
     except InputError as error:
@@ -108,7 +108,7 @@ def train(
         _paths(save, overwrite)
     elif overwrite:
         raise InputError("it needs --save", source="--overwrite")
-    result = Training(opened, session.practise(opened, options, can_skip=False))
+    result = Training(opened, *session.practise([self_play(opened, options)], "Practising"))
     if save is not None:
         _save(result, save, overwrite)
     return result

@@ -12,13 +12,16 @@ import numpy as np
 from experiments.core.arguments.cases import (
     MAX_GAMES,
     CaseLike,
+    Policies,
     labelled,
+    policy_pairs,
     side_of,
     whole_number,
 )
 from experiments.core.commands.request import PlayOptions, Request, with_options
 from experiments.core.disk import files
 from experiments.core.play.session import Trial
+from experiments.core.play.study_practice import StudyPractice
 from experiments.core.results.notes import case_notes
 from experiments.core.storage import manifests
 from experiments.core.storage.saving import Destination, not_saved
@@ -33,6 +36,8 @@ from experiments.tuning.result import (
     check_path,
 )
 from experiments.tuning.search import LEAST_GAMES, SearchOutcome, fit_weights
+from policies.bundled import HEURISTIC
+from policies.catalog import find_player
 from policies.shared.weight_files import MAX_WEIGHT
 from simcore.core.case import Case
 from simcore.core.engine import Player
@@ -44,6 +49,16 @@ _NOTES = [
     "The gain is against this opponent in this case, and may not hold against others.",
     "A weight that hardly matters can drift far, so a large move need not be a useful one.",
 ]
+
+
+def _player_to_tune(case: Case, side: str, seated: Player, policy: Policies) -> Player:
+    """The side's player, which is `tactical` unless `policy` names another."""
+    if side not in (side_of(case, name) for name, _ in policy_pairs(policy)):
+        return find_player(HEURISTIC, case.scenario.ruleset)
+    if seated.learns:
+        cause = "it learns by practice, and not by tuning; use `train`, or tune `tactical`"
+        raise InputError(cause, source=f"--policy {side}={seated.name}")
+    return seated
 
 
 def _names(player: Player, side: str, only: Any) -> list[str]:
@@ -166,7 +181,7 @@ def tune(
 
     Args:
         case: A bundled name or a file, optionally followed by `:variant+variant`; or a `Case`.
-        side: Whose weights to fit.
+        side: Whose weights to fit. Its player is `tactical` by default.
         games: The most games that the search may play.
         confirm_games: How many fresh games to play, with the weights before and after.
         only: Patterns of the weights to fit, as in "ogre.*"; by default all.
@@ -178,6 +193,8 @@ def tune(
         opened, session, overwrite = request.open_case(case), request.session, request.overwrite
         side, players = side_of(opened, str(side)), request.players_for(opened)
         seat = list(opened.scenario.sides).index(side)
+        players[seat] = _player_to_tune(opened, side, players[seat], request.policy)
+        practice = StudyPractice.for_trials(session, [Trial(opened, players)])
         games = whole_number("--games", games, LEAST_GAMES, MAX_GAMES)
         confirm_games = whole_number("--confirm-games", confirm_games, 1, MAX_GAMES)
         given, names = players[seat], _names(players[seat], side, only)
@@ -189,7 +206,7 @@ def tune(
         request.overwrite = overwrite and request.out is not None
         request.claim()
         file = _weights_path(save, side, given, request, overwrite)
-        space = WeightSpace(start, names)
+        space, players = WeightSpace(start, names), practice.seated(players)
         found = fit_weights(session, opened, players, side, space, games)
         in_result = save is True and request.out is not None
         saved = _save(

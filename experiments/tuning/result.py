@@ -19,7 +19,8 @@ from experiments.core.results.run import Run
 from experiments.core.results.study import Study, StudyManifest
 from experiments.core.statistics import intervals
 from experiments.core.statistics.intervals import Estimate
-from policies.bundled import DEFAULT
+from experiments.core.statistics.practices import Measurement, spread_of
+from policies.bundled import HEURISTIC
 from policies.catalog import Origin, find_named_in
 from policies.shared.weight_files import read_weights, weights_text
 from simcore.core.engine import Player
@@ -65,12 +66,16 @@ class Tuning(Study):
         self.side = self._record.side
         self.path = self._record.path
         self._scores = {run.label: run._scores(self.side) for run in cases}
-        self.gain = intervals.paired(self._scores[BEFORE], self._scores[AFTER])
+        self._runs = {run.label: run for run in cases}
+        self.gain = self._change(BEFORE, AFTER).whole
+
+    def _change(self, before: str, after: str) -> Measurement:
+        return self._runs[before]._change_to(self._runs[after], self.side)
 
     @property
     def score(self) -> pd.DataFrame:
         """The score and its 95% interval: before, after, and unspoiled if it was spoiled."""
-        estimates = list(map(intervals.score, self._scores.values()))
+        estimates = [run._score(self.side) for run in self.cases]
         return pd.DataFrame(estimates, pd.Index(self._scores, name="weights"))
 
     @property
@@ -79,11 +84,12 @@ class Tuning(Study):
         if UNSPOILED not in self._scores:
             return None
         unspoiled, before, after = (self._scores[label] for label in (UNSPOILED, BEFORE, AFTER))
-        if (lost := intervals.paired(before, unspoiled)).low <= 0:
+        if (lost := self._change(BEFORE, UNSPOILED).whole).low <= 0:
             return None
         share = self.gain.value / lost.value
-        spread = float(np.std(after - before - share * (unspoiled - before)))
-        half = intervals.Z * spread / math.sqrt(len(before)) / lost.value
+        residuals = after - before - share * (unspoiled - before)
+        dice = intervals.Z * float(np.std(residuals)) / math.sqrt(len(before))
+        half = math.hypot(dice, spread_of(residuals, self.cases[0]._seats).margin()) / lost.value
         return Estimate(share, share - half, share + half)
 
     @property
@@ -136,8 +142,8 @@ class Tuning(Study):
             "policies": self.cases[0].policies,
             "search_games": self._record.games,
             "spoil": self._record.spoil,
-            "score": self.score.to_dict("index"),
-            "gain": self.gain._asdict(),
+            "score": {run.label: run._measure(self.side).figures() for run in self.cases},
+            "gain": self._change(BEFORE, AFTER).figures(),
             "significant": self.gain.low > 0,
             "regained": self.regained and self.regained._asdict(),
             "weights": weights.to_dict("records"),
@@ -165,8 +171,8 @@ class Tuning(Study):
         """Advice on the saved weights, which recommends them only if they beat the given ones."""
         if self.path is None:
             return []
-        given = self._scores.get(UNSPOILED, self._scores[BEFORE])
-        if intervals.paired(given, self._scores[AFTER]).low <= 0:
+        given = UNSPOILED if UNSPOILED in self._runs else BEFORE
+        if self._change(given, AFTER).whole.low <= 0:
             return [f"Keep the given weights: those saved in {self.path} are not clearly better."]
         option = shell.quote(f"{self.side}={self.cases[-1].policies[self.side]}")
         return [f"Play these weights with --policy {option}"]
@@ -222,7 +228,7 @@ def _seen_from(folder: Path, spec: str) -> str:
 
 def _policy(folder: Path, player: Player, named: bool) -> str | None:
     """The `policy` by which a file in the folder finds this player, if there is one."""
-    for spec in (player.name, DEFAULT):
+    for spec in (player.name, HEURISTIC):
         try:
             policy = _seen_from(folder, spec)
             found = find_named_in(policy, Origin(player.ruleset, beside=folder))

@@ -1,10 +1,9 @@
 """Chooses among candidates by lot, from `tactical`'s prior and the network's correction."""
 
-import math
-
 from policies.learner.network import (
     ROLE_GAIN,
     WIDTH,
+    Head,
     add_product,
     add_scaled,
     clear,
@@ -23,6 +22,7 @@ from simcore.jit import kernel
 from simcore.jit.addresses import copy
 from simcore.jit.lanes import (
     LANES,
+    Reals,
     filled,
     highest,
     lanes_of,
@@ -30,6 +30,7 @@ from simcore.jit.lanes import (
     pad,
     places,
     put_lanes,
+    smaller,
     total,
     where,
 )
@@ -39,18 +40,27 @@ _NEVER = -1e9  # the logit of a candidate that is ruled out
 _SHARPNESS = 12.0  # how fast the logit falls with the gap to the best score
 _WORST_OF_FEW = 3.0
 FAVOURITE = 1.0  # what `tactical`'s own choice gets on top of its score
+FORCED = -1.0
 _NEGLIGIBLE = -12.0  # A candidate this far below the best logit has no chance.
-_DECISION_COST = 40  # in `work`, where each candidate costs 1
+_UNLIKELY = -3.5  # Nor has one this far below, unless the side is learning: it is likely a blunder.
+_DECISION_COST = 20  # in `work`, where two candidates cost 1
+_FIRING_COST = 45  # what listing the attacks adds
 
 
 @kernel
-def prior_for(gap: float, count: int) -> float:
-    """The logit of one of `count` candidates that scores `gap` below the best. The mean gap is 1.
+def fill_priors(candidates: Candidates, best: float, scale: float, suggestion: int) -> None:
+    """Give each candidate a logit by how far it scores below the best, in units of `scale`.
 
     It flattens out, so that practice can still find a candidate that `tactical` thinks very bad.
     Among few candidates it flattens sooner, since trying the bad ones then costs little.
     """
-    return -min(_SHARPNESS * gap / (1 + gap / 2), _WORST_OF_FEW + count / 2)
+    worst = _WORST_OF_FEW + candidates.count / 2
+    pad(candidates.scores, candidates.count, best)
+    for k in range(0, candidates.count, LANES):
+        gap = larger(0.0, best - lanes_of(candidates.scores, k))
+        cost = smaller(_SHARPNESS * gap / (scale + gap * 0.5), worst)
+        bonus = where(lanes_of(candidates.answers, k) == suggestion, FAVOURITE, 0.0)
+        put_lanes(candidates.prior, k, bonus - cost)
 
 
 @kernel
@@ -59,6 +69,19 @@ def clear_features(candidates: Candidates) -> None:
     for k in range(0, candidates.count, LANES):
         for feature in range(WIDTH):
             put_lanes(candidates.features[feature], k, filled(0.0))
+
+
+@kernel
+def _exponential(logits: Reals, least: float) -> Reals:
+    """e to the power of logits from `least` to 0, and 0 for lower ones.
+
+    A short series gives the 64th root, which is then squared six times.
+    """
+    part = larger(logits, least) * (1 / 64)
+    power = 1.0 + part * (1.0 + part * (0.5 + part * (1 / 6)))
+    for _ in range(6):
+        power = power * power
+    return where(logits > least, power, 0.0)
 
 
 @kernel
@@ -85,7 +108,7 @@ def find_chances(mind: AgentState, head: int) -> float:
     features = candidates.features
     best = filled(_NEVER)
     for k in range(0, candidates.count, LANES):
-        even = lanes_of(candidates.prior, k)
+        even = mind.prior_weight * lanes_of(candidates.prior, k)
         odd = filled(0.0)
         for f in range(0, WIDTH, 2):
             even = even + coefficients[f] * lanes_of(features[f], k)
@@ -94,20 +117,21 @@ def find_chances(mind: AgentState, head: int) -> float:
         put_lanes(candidates.chances, k, logits)
         best = larger(best, logits)
     top = highest(best)
-    whole = 0.0
-    for k in range(candidates.count):
-        logit = candidates.chances[k] - top
-        candidates.chances[k] = math.exp(logit) if logit > _NEGLIGIBLE else 0.0
-        whole += candidates.chances[k]
-    pad(candidates.chances, candidates.count, 0.0)
-    return whole
+    least = _NEGLIGIBLE if workspace.trace.is_kept else _UNLIKELY
+    sums = filled(0.0)
+    for k in range(0, candidates.count, LANES):
+        chances = _exponential(lanes_of(candidates.chances, k) - top, least)
+        put_lanes(candidates.chances, k, chances)
+        sums = sums + chances
+    return float(total(sums))
 
 
 @kernel
-def record_choice(
-    mind: AgentState, head: int, chosen: int, whole: float, is_explored: bool
-) -> None:
-    """Add a choice to the trace. Each slope is the chosen feature less its expected value."""
+def record_choice(mind: AgentState, head: int, chosen: int, whole: float, drawn: float) -> None:
+    """Add a choice to the trace. Each slope is the chosen feature less its expected value.
+
+    `drawn` is the chance with which it was really drawn, or FORCED.
+    """
     workspace = workspace_of(mind)
     trace = workspace.trace
     if trace.choice_count == MAX_CHOICES or trace.step_count == MAX_STEPS:
@@ -120,8 +144,9 @@ def record_choice(
     copy(workspace.subject, choice.subject)
     copy(workspace.hidden, choice.hidden)
     share = 1 / whole
-    choice.is_explored = is_explored
+    choice.is_explored = drawn == FORCED
     choice.chance = candidates.chances[chosen] * share
+    choice.importance = 1.0 if drawn == FORCED else choice.chance / drawn
     other = below(mind.stream, candidates.count)
     for f in range(WIDTH):
         feature = candidates.features[f]
@@ -135,19 +160,51 @@ def record_choice(
 
 
 @kernel
+def _draw(mind: AgentState, whole: float, least: float) -> int:
+    """Draw a candidate, as if none had less than `least`. `whole` is the sum of what they have."""
+    candidates = workspace_of(mind).candidates
+    ticket = whole * (below(mind.stream, TICKETS) + 0.5) / TICKETS
+    chosen = 0
+    for k in range(candidates.count):
+        chance = max(least, candidates.chances[k])
+        if chance > 0:
+            chosen = k
+        ticket -= chance
+        if ticket <= 0:
+            break
+    return chosen
+
+
+@kernel
+def _explore_numbers(mind: AgentState, whole: float) -> int:
+    """Draw an option, a zone or a route in practice, with a floor under each one's chance.
+
+    Play after a choice that starts badly must still be learned, by both sides.
+    """
+    workspace = workspace_of(mind)
+    candidates = workspace.candidates
+    least = whole * workspace.trace.evenness / candidates.count
+    raised = 0.0
+    for k in range(candidates.count):
+        raised += max(least, candidates.chances[k])
+    chosen = _draw(mind, raised, least)
+    drawn = max(least, candidates.chances[chosen]) / raised
+    record_choice(mind, Head.NUMBER, chosen, whole, drawn)
+    return chosen
+
+
+@kernel
 def choose(mind: AgentState, head: int) -> int:
     """The place of the candidate that is drawn. Their priors and features must be filled."""
     workspace = workspace_of(mind)
     candidates = workspace.candidates
-    workspace.work += _DECISION_COST + candidates.count
+    workspace.work += _DECISION_COST + candidates.count // 2 + _FIRING_COST * (head >= Head.TARGET)
     if candidates.count == 1:
         return 0
     whole = find_chances(mind, head)
-    ticket = whole * (below(mind.stream, TICKETS) + 0.5) / TICKETS
-    chosen = 0
-    while ticket > candidates.chances[chosen] and chosen < candidates.count - 1:
-        ticket -= candidates.chances[chosen]
-        chosen += 1
+    if workspace.trace.is_kept and head == Head.NUMBER:
+        return _explore_numbers(mind, whole)
+    chosen = _draw(mind, whole, 0.0)
     if workspace.trace.is_kept:
-        record_choice(mind, head, chosen, whole, False)
+        record_choice(mind, head, chosen, whole, candidates.chances[chosen] / whole)
     return chosen

@@ -29,9 +29,11 @@ from simcore.constants.limits import MAX_LEVELS, MAX_SIDES
 from simcore.jit import F64, I64, Record, Row, kernel, record
 from simcore.jit.addresses import copy
 from simcore.jit.lanes import bit_count, first_bit
+from simcore.ogre.rules.hooks import uses
 from simcore.ogre.rules.new_game import new_game
 from simcore.ogre.rules.turn import call_advance, judge
 from simcore.ogre.state.codes import Step
+from simcore.ogre.state.hooks import AddOn
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import HARMS, Luck, SimState
 
@@ -39,7 +41,9 @@ ByOutcome = Annotated[Row[F64], OUTCOMES]
 ByHead = Annotated[Row[F64], len(Head)]
 Results = Annotated[Row[ByOutcome], MAX_LEVELS]
 
-_ADD_ON_COST = 0.08  # what each optional rule in play adds to the cost of a decision
+_GAME_COST = 3000  # in `work`, for each game
+_ADD_ON_COST = 0.06  # the share that each optional rule in play adds to the cost of a decision
+_DISGUISE_COST = 0.3  # and what is added where each decision needs a disguised copy of the position
 _OPTION_BARRIER = 0.2  # the least share of the barrier for a choice of option, zone or route
 _RARE = 0.002  # a chance that exploring does not push lower
 _RESULT_SHARE = 0.3  # of the critic's target that is the final result; the rest is bootstrapped
@@ -176,6 +180,7 @@ def add_game_gradient(
         for k in range(step.first_choice, end):
             choice = trace.choices[k]
             weight = advantage - lesson.penalties[choice.head] * choice.correction
+            weight *= choice.importance
             if weight < 0 and choice.is_explored:
                 weight *= min(1.0, choice.chance / _RARE)
             add_choice_gradient(network, choice, weight, lesson, gradient)
@@ -194,6 +199,9 @@ def _practise_game(setup: Setup, sim: SimState, lesson: Lesson, seed: int) -> No
         call_advance(sim.advance, setup, sim)
     level = judge(setup, sim)
     lesson.games += 1
+    lesson.work += _GAME_COST
+    cost = 1 + _ADD_ON_COST * bit_count(setup.rules.add_ons)
+    cost += _DISGUISE_COST * uses(setup, AddOn.DISGUISE)
     for side in range(setup.side_count):
         mind = sim.minds[side]
         result = lesson.results[side][level]
@@ -201,7 +209,7 @@ def _practise_game(setup: Setup, sim: SimState, lesson: Lesson, seed: int) -> No
         if mind.workspace == 0:
             continue
         workspace = workspace_of(mind)
-        lesson.work += int(workspace.work * (1 + _ADD_ON_COST * bit_count(setup.rules.add_ons)))
+        lesson.work += int(workspace.work * cost)
         workspace.work = 0
         trace = workspace.trace
         if trace.is_kept:

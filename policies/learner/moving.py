@@ -5,12 +5,18 @@ from enum import auto
 from policies.features.influence import add_presence
 from policies.features.objective import has_place, travel_map
 from policies.features.threat import THREAT_SCALE, threat_after_retreat
-from policies.learner.choosing import FAVOURITE, choose, prior_for
+from policies.learner.choosing import choose, fill_priors
 from policies.learner.network import Head
 from policies.learner.observation import FARTHEST_TRAVEL
 from policies.learner.subject import Subject, observe_subject
 from policies.learner.workspace import MAX_CANDIDATES, THEM, US, Candidates, workspace_of
-from policies.tactical.core.blackboard import objective_of, profile_of, reach_of, threats_of
+from policies.tactical.core.blackboard import (
+    objective_of,
+    profile_of,
+    reach_of,
+    survey_of,
+    threats_of,
+)
 from policies.tactical.core.hex_scores import scores_of
 from policies.tactical.core.move_goals import goals_of
 from policies.tactical.core.movement import move_state_of, weigh_fight
@@ -21,12 +27,14 @@ from simcore.jit.lanes import (
     LANES,
     Reals,
     filled,
+    highest,
     lanes_of,
     larger,
     look_up,
     pad,
     put_lanes,
     smaller,
+    total,
     where,
 )
 from simcore.ogre.state.board import STOPPED, TRAVEL_POINT
@@ -104,10 +112,11 @@ def _list_free_hexes(setup: Setup, game: Game, mind: AgentState, least: float) -
 @kernel
 def mean_gap(candidates: Candidates, best: float) -> float:
     """How far the candidates score below the best, on average. It is never 0."""
-    gaps = 0.0
-    for k in range(candidates.count):
-        gaps += best - candidates.scores[k]
-    return gaps / max(1, candidates.count) + 1e-3
+    pad(candidates.scores, candidates.count, best)
+    gaps = filled(0.0)
+    for k in range(0, candidates.count, LANES):
+        gaps = gaps + (best - lanes_of(candidates.scores, k))
+    return max(0.0, float(total(gaps))) / max(1, candidates.count) + 1e-3
 
 
 @kernel
@@ -218,8 +227,28 @@ def _describe_company(mind: AgentState, k: int) -> None:
 
 
 @kernel
-def _describe(setup: Setup, game: Game, mind: AgentState, free: int) -> None:
-    """Fill the features of all the candidates, of which those from `free` on are fights."""
+def _worth_of(mind: AgentState) -> float:
+    """What the deciding counter's gains are measured against."""
+    return _OGRE_WORTH if profile_of(mind).is_ogre else profile_of(mind).worth + 0.1
+
+
+@kernel
+def _describe_fights(mind: AgentState, free: int) -> None:
+    """Fill the features of a fight. The candidates before `free` are none."""
+    candidates = workspace_of(mind).candidates
+    features = candidates.features
+    for k in range(0, candidates.count, LANES):
+        put_lanes(features[Feature.IS_FIGHT], k, filled(0.0))
+        put_lanes(features[Feature.FIGHT_GAIN], k, filled(0.0))
+    for k in range(free, candidates.count):
+        gain = candidates.scores[k] - scores_of(mind).position[candidates.places[k]]
+        features[Feature.IS_FIGHT][k] = 2.0
+        features[Feature.FIGHT_GAIN][k] = max(-3.0, min(3.0, 2 * gain / _worth_of(mind)))
+
+
+@kernel
+def _describe(setup: Setup, game: Game, mind: AgentState) -> None:
+    """Fill the other features of all the candidates."""
     workspace = workspace_of(mind)
     candidates = workspace.candidates
     features = candidates.features
@@ -227,29 +256,29 @@ def _describe(setup: Setup, game: Game, mind: AgentState, free: int) -> None:
     profile = profile_of(mind)
     pad(candidates.answers, candidates.count, candidates.answers[0])
     pad(candidates.places, candidates.count, candidates.places[0])
-    pad(candidates.prior, candidates.count, 0.0)
-    per_worth = 2 / (_OGRE_WORTH if profile.is_ogre else profile.worth + 0.1)
-    best_fire = 1e-3
-    for k in range(candidates.count):
-        best_fire = max(best_fire, scores.fire[candidates.places[k]])
+    per_worth = 2 / _worth_of(mind)
+    most = filled(1e-3)
+    for k in range(0, candidates.count, LANES):
+        most = larger(most, look_up(scores.fire, candidates.places, k))
+    best_fire = highest(most)
     for k in range(0, candidates.count, LANES):
         fire = larger(0.0, look_up(scores.fire, candidates.places, k))
         put_lanes(features[Feature.PRIOR], k, lanes_of(candidates.prior, k) * 0.125)
         put_lanes(features[Feature.FIRE], k, smaller(fire * per_worth, 3.0))
         put_lanes(features[Feature.HAS_SHOT], k, (fire > 0) * 1.0)
         put_lanes(features[Feature.BEST_FIRE], k, fire * (1 / best_fire))
-        put_lanes(features[Feature.IS_FIGHT], k, filled(0.0))
-        put_lanes(features[Feature.FIGHT_GAIN], k, filled(0.0))
         _describe_danger(setup, game, mind, k)
         _describe_progress(setup, game, mind, k)
         _describe_company(mind, k)
-    for k in range(free, candidates.count):
-        gain = (candidates.scores[k] - scores.position[candidates.places[k]]) * per_worth
-        features[Feature.IS_FIGHT][k] = 2.0
-        features[Feature.FIGHT_GAIN][k] = max(-3.0, min(3.0, gain))
     observe_subject(setup, game, mind, profile.counter)
     workspace.subject[Subject.OPPORTUNITY] = min(2.0, best_fire * per_worth)
     workspace.subject[Subject.DANGER] = features[Feature.RISK][0] / 2
+
+
+@kernel
+def _least_gap(best: float) -> float:
+    """A gap below the best score that is safely more than a lane's rounding."""
+    return 2e-3 + 1e-6 * abs(best)
 
 
 @kernel
@@ -259,22 +288,23 @@ def choose_move(setup: Setup, game: Game, mind: AgentState, suggestion: int) -> 
         return NOWHERE
     workspace = workspace_of(mind)
     candidates = workspace.candidates
+    workspace.work += survey_of(mind).foe_count
     state = move_state_of(mind)
     best = state.best_score
     gap = _FORBIDDEN
-    while not _list_free_hexes(setup, game, mind, best - gap) and gap > 2e-3:
-        gap = min(gap / 2, 1.5 * mean_gap(candidates, best))
+    while not _list_free_hexes(setup, game, mind, best - gap) and gap > _least_gap(best):
+        gap = max(_least_gap(best), min(gap / 2, 1.5 * mean_gap(candidates, best)))
     free = candidates.count
     scale = mean_gap(candidates, best)
-    worth = _OGRE_WORTH if profile_of(mind).is_ogre else profile_of(mind).worth
+    worth = _worth_of(mind)
     least = best - max(_FIGHT_GAP * scale, worth / 2)
     _list_fights(setup, game, mind, least)
-    for k in range(candidates.count):
+    _describe_fights(mind, free)
+    for k in range(free, candidates.count):
         # A fight's gain is on the scale of the counter's worth, however alike the hexes are.
-        gap = max(0.0, best - candidates.scores[k]) / (scale if k < free else max(scale, worth / 4))
-        candidates.prior[k] = prior_for(gap, candidates.count)
-        candidates.prior[k] += FAVOURITE * (candidates.answers[k] == suggestion)
-    _describe(setup, game, mind, free)
+        candidates.scores[k] = best - (best - candidates.scores[k]) * scale / max(scale, worth / 4)
+    fill_priors(candidates, best, scale, suggestion)
+    _describe(setup, game, mind)
     chosen = choose(mind, Head.MOVE)
     state.ram_victim = NOBODY
     if chosen >= free:

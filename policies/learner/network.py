@@ -12,14 +12,15 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from simcore.jit import F64, Code, Record, Row, kernel, record, size_of
+from simcore.jit import F32, Code, Record, Row, kernel, record, size_of
 from simcore.jit.lanes import LANES, bits, filled, first_bit, lanes_of, larger, put_lanes, total
+from simcore.jit.records import aligned_copy
 from simcore.ogre.state.sim_state import HARMS
 
 WIDTH = 32  # of a hidden layer, of a subject's inputs, and of a candidate's features
 POSITION_INPUTS = 3 * WIDTH
 
-Vector = Annotated[Row[F64], WIDTH]
+Vector = Annotated[Row[F32], WIDTH]
 Matrix = Annotated[Row[Vector], WIDTH]  # by input, then by output
 PositionMatrix = Annotated[Row[Matrix], POSITION_INPUTS // WIDTH]
 PositionInputs = Annotated[Row[Vector], POSITION_INPUTS // WIDTH]
@@ -108,9 +109,10 @@ class Network(Record):
     critic: Critic
 
 
+PARAMETER_BYTES = 4
 NETWORK_BYTES = size_of(Network)
-PARAMETERS = NETWORK_BYTES // 8
-ACTOR_PARAMETERS = size_of(Actor) // 8
+PARAMETERS = NETWORK_BYTES // PARAMETER_BYTES
+ACTOR_PARAMETERS = size_of(Actor) // PARAMETER_BYTES
 
 
 def initial_parameters(rng: np.random.Generator) -> NDArray[np.float64]:
@@ -121,6 +123,11 @@ def initial_parameters(rng: np.random.Generator) -> NDArray[np.float64]:
     parameters[inputs : inputs + WIDTH**2] = rng.normal(0, 0.25, WIDTH**2)
     parameters[ACTOR_PARAMETERS : ACTOR_PARAMETERS + inputs] = rng.normal(0, 0.15, inputs)
     return parameters
+
+
+def as_networks(parameters: NDArray[np.floating]) -> NDArray[np.float32]:
+    """A copy of some rows of parameters, each of which a kernel can read as a `Network`."""
+    return aligned_copy(parameters.astype(np.float32))
 
 
 @kernel

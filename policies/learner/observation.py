@@ -47,7 +47,7 @@ from simcore.ogre.state.sim_state import AgentState
 FARTHEST_TRAVEL = 40  # MP
 _OVERALL = 2  # the part of the inputs that follows those of the two teams
 _OGRE_DEFENSE = 8  # what stands for an Ogre's defence, when its exposure is judged
-_STEP_COST = 4  # in `work`, for each unit in the game
+_STEP_COST = 6  # in `work`, for each unit in the game
 
 
 class Force(Code):

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from policies.learner.network import (
+    PARAMETER_BYTES,
     POSITION_INPUTS,
     WIDTH,
     Actor,
@@ -39,7 +40,7 @@ class Layer(NamedTuple):
 
 
 def _rows_in(layout: type[Record]) -> int:
-    return size_of(layout) // (8 * WIDTH)
+    return size_of(layout) // (PARAMETER_BYTES * WIDTH)
 
 
 def _layers() -> list[Layer]:

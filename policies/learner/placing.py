@@ -4,7 +4,7 @@ from enum import auto
 
 from policies.features.influence import add_presence
 from policies.features.objective import travel_map
-from policies.learner.choosing import FAVOURITE, choose, clear_features, prior_for
+from policies.learner.choosing import FAVOURITE, choose, clear_features, fill_priors
 from policies.learner.moving import SETTLED_HEXES, mean_gap
 from policies.learner.network import WIDTH, Head
 from policies.learner.observation import FARTHEST_TRAVEL, east_of, south_of
@@ -146,10 +146,7 @@ def choose_site(setup: Setup, game: Game, mind: AgentState, counter: int, sugges
             candidates.scores[candidates.count] = deployment.scores[k]
             candidates.count += 1
             best = max(best, deployment.scores[k])
-    scale = mean_gap(candidates, best)
-    for k in range(candidates.count):
-        candidates.prior[k] = prior_for((best - candidates.scores[k]) / scale, candidates.count)
-        candidates.prior[k] += FAVOURITE * (candidates.answers[k] == suggestion)
+    fill_priors(candidates, best, mean_gap(candidates, best), suggestion)
     _describe_hexes(setup, game, mind, counter)
     _nearness_of_friends(setup, game, mind)
     for k in range(candidates.count):

@@ -2,7 +2,7 @@
 
 import dataclasses
 
-from policies.learner.choosing import choose, clear_features, find_chances, record_choice
+from policies.learner.choosing import FORCED, choose, clear_features, find_chances, record_choice
 from policies.learner.firing import choose_target
 from policies.learner.moving import choose_move
 from policies.learner.network import Head
@@ -61,7 +61,7 @@ def _choose_yes_or_no(
     observe_subject(setup, game, mind, subject)
     if workspace.trace.is_kept and _explores(game, mind, matter):
         overrules = 1
-        record_choice(mind, Head.YES_OR_NO, overrules, find_chances(mind, Head.YES_OR_NO), True)
+        record_choice(mind, Head.YES_OR_NO, overrules, find_chances(mind, Head.YES_OR_NO), FORCED)
     else:
         overrules = choose(mind, Head.YES_OR_NO)
     memory.overruled ^= (overrules ^ did_overrule) << matter

@@ -4,15 +4,18 @@ Its course depends only on its plan, never on the clock or on how it is cut into
 """
 
 import dataclasses
+import functools
 import math
 import sys
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from policies.learner.gradient import Lesson, practise_games
-from policies.learner.network import NETWORK_BYTES, PARAMETERS, Head, Outcome, initial_parameters
+from policies.learner.network import NETWORK_BYTES, Head, Outcome, as_networks, initial_parameters
 from policies.learner.optimizer import Array, Moments, step_for
 from policies.learner.player import LEARNER, overrule
 from policies.learner.workspace import Workspace
@@ -20,25 +23,29 @@ from simcore.core.case import Case
 from simcore.core.engine import Learned, Player
 from simcore.jit import allocate, array, raw
 from simcore.jit.addresses import at_address
-from simcore.jit.records import aligned_copy
 from simcore.ogre.engine import OgreEngine
 from simcore.ogre.scenario.case import OgreCase
 from simcore.ogre.state.setup import Setup
 
 UNLIMITED = sys.maxsize
+# A case takes some 60 MB, and a tenth of a second to set up. So this many take turns at every
+# update, and more are each played for a while, in about `_VISITS` visits in all.
+KEPT_CASES = 5
+_VISITS = 44
 
 _UPDATES = 1000  # in a practice, unless that would give a batch too few games or too many
 _LEAST_BATCH = 32
 _MOST_BATCH = 200
-_FULL_BATCH = 40  # A batch with fewer games is noisier, and gets a shorter step.
+_FULL_BATCH = 12  # A batch with fewer games is noisier, and gets a shorter step.
 _WARM_UP = 0.02  # the share of practice in which only the critic learns
-_DECAY = 0.9  # Less would trust the critic too far, and more would add noise.
+_DECAY = 0.95  # Less would trust the critic too far, and more would add noise.
 _LEVEL_WEIGHT = 0.2  # the share of the reward that is the victory level, and not the win
 # The reward that a nat of divergence from the prior costs. Without it, a side settles on one line
 # of play, which a fresh opponent then beats.
 _PENALTY = 1.5e-3
 _SIDE_PENALTY = 1e-2  # for a decision that is made once for the whole side
-_BARRIER = 0.3  # at the start. It falls to nothing, and keeps any chance from doing so too soon.
+_BARRIER = 0.3, 0.1  # at the start and at the end. It keeps any chance from falling to nothing.
+_EVENNESS = (0.6, 0.85), (0.6, 0.0)  # two shares of practice, and `Trace.evenness` at each
 _PAST_SHARE = 0.6  # of games, in which one side meets earlier selves of the others, or `tactical`
 _SNAPSHOTS = 6
 _AVERAGING = 0.1  # the share of practice over which the final network is averaged
@@ -93,6 +100,12 @@ def start(plan: Plan, number: int) -> Progress:
     return Progress(number, current, current, snapshots, np.zeros((0, 1 + len(plan.sides))), {})
 
 
+def untrained(sides: Sequence[str]) -> Learned:
+    """Networks that correct nothing. They play as slowly as any others."""
+    networks = as_networks(initial_parameters(np.random.default_rng(0))[None])
+    return Learned(dict.fromkeys(sides, networks), overrule, Workspace)
+
+
 def _on_grid(parameters: Array) -> Array:
     return np.asarray(np.round(parameters / _GRID) * _GRID)
 
@@ -126,14 +139,17 @@ class _Table:
         self.learners = [row for row, name in enumerate(plan.sides) if name not in plan.fixed]
         self._overrule = self._frame.minds[self._seats[self.learners[0]]].overrule
         self.lesson = _new_lesson(engine.setup)
+        self.evenness = 0.0
 
-    def seat(self, row: int, networks: Array | None, learns: bool) -> None:
+    def seat(self, row: int, networks: NDArray[np.float32] | None, learns: bool) -> None:
         """Give a side its row of some networks. With None it plays as `tactical`."""
         mind = self._frame.minds[self._seats[row]]
         mind.overrule = 0 if networks is None else self._overrule
         if networks is not None:
             mind.networks = networks.ctypes.data + row * NETWORK_BYTES
-        at_address(Workspace)(mind.workspace).trace.is_kept = learns
+        trace = at_address(Workspace)(mind.workspace).trace
+        trace.is_kept = learns
+        trace.evenness = self.evenness
 
     def play_until(self, seed: int, games: int, work: int) -> None:
         """Play until the lesson's games or its work reach these totals."""
@@ -148,27 +164,41 @@ class _Table:
 
     def take_gradients(self) -> tuple[Array, Array]:
         """Each side's gradient, and its `squares`, since this was last called."""
-        gradients = [raw(self.lesson.gradients[seat]).view(np.float64) for seat in self._seats]
+        gradients = [raw(self.lesson.gradients[seat]).view(np.float32) for seat in self._seats]
         squares = [array(self.lesson.squares[seat]) for seat in self._seats]
-        taken = np.array(gradients), np.array(squares)
+        taken = np.array(gradients, np.float64), np.array(squares)
         for totals in (*gradients, *squares):
             totals[:] = 0
         return taken
 
 
 class Trainer:
-    """Plays the practices of a plan. It compiles when it is made, and threads may then share it."""
+    """Plays the practices of a plan. Threads may share it."""
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        blank = Learned(dict.fromkeys(plan.sides, np.zeros((1, PARAMETERS))), overrule, Workspace)
-        learner = dataclasses.replace(LEARNER, learned=blank)
-        self._engines = []
-        for case in plan.cases:
-            assert isinstance(case, OgreCase)
-            players = [plan.fixed.get(side.name, learner) for side in case.sides]
-            self._engines.append(OgreEngine(case, players))
-        _Table(self._engines[0], plan).play_until(0, 0, 0)
+        self._learner = dataclasses.replace(LEARNER, learned=untrained(plan.sides))
+        self._engine = functools.lru_cache(KEPT_CASES)(self._new_engine)
+        self._building = threading.Lock()
+        self._table(0).play_until(0, 0, 0)
+
+    def _new_engine(self, number: int) -> OgreEngine:
+        case = self._plan.cases[number]
+        assert isinstance(case, OgreCase)
+        seats = (self._plan.fixed.get(side.name, self._learner) for side in case.sides)
+        return OgreEngine(case, list(seats))
+
+    def _table(self, number: int) -> _Table:
+        with self._building:  # A new case may need a compile.
+            return _Table(self._engine(number), self._plan)
+
+    def _next_case(self, progress: Progress) -> int:
+        """The case for the next update. Each of a plan's practices starts at another."""
+        count = len(self._plan.cases)
+        turn = len(progress.curve)
+        if count > KEPT_CASES:
+            turn = int(progress.share_of(self._plan) * count * math.ceil(_VISITS / count))
+        return (turn + progress.number * (count // 4 | 1)) % count
 
     def _totals(self, progress: Progress, share: float) -> tuple[int, int]:
         """The totals of games and of work at which a share of the next batch is done."""
@@ -184,8 +214,9 @@ class Trainer:
         seed = _FIRST_SEED + int(rng.integers(_FIRST_SEED))
         table.lesson.games = progress.games
         table.lesson.work = progress.work
-        table.lesson.barrier = _BARRIER * (1 - progress.share_of(plan))
-        current = aligned_copy(progress.current)
+        table.lesson.barrier = float(np.interp(progress.share_of(plan), (0, 1), _BARRIER))
+        table.evenness = float(np.interp(progress.share_of(plan), *_EVENNESS))
+        current = as_networks(progress.current)
         past_share = _PAST_SHARE if table.learners[1:] else 0.0
         for row in table.learners:
             table.seat(row, current, learns=True)
@@ -193,7 +224,7 @@ class Trainer:
         scores = table.take_scores() / (table.lesson.games - progress.games)
         for place, learner in enumerate(rng.permutation(table.learners), 1):
             slot = rng.integers(1 + int(progress.share_of(plan) * _SNAPSHOTS))
-            past = aligned_copy(progress.snapshots[slot]) if slot else None
+            past = as_networks(progress.snapshots[slot]) if slot else None
             for row in table.learners:
                 table.seat(row, past, learns=False)
             table.seat(learner, current, learns=True)
@@ -235,8 +266,9 @@ class Trainer:
         for _ in range(updates):
             if progress.share_of(self._plan) == 1:
                 break
-            which = len(progress.curve) % len(self._engines)
-            if which not in tables:
-                tables[which] = _Table(self._engines[which], self._plan)
+            if (which := self._next_case(progress)) not in tables:
+                if len(self._plan.cases) > KEPT_CASES:
+                    tables.clear()
+                tables[which] = self._table(which)
             progress = self._updated(tables[which], progress)
         return progress

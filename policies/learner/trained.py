@@ -4,6 +4,7 @@ import dataclasses
 import functools
 import hashlib
 import io
+import math
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,19 +13,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from policies.learner.network import PARAMETERS
+from policies.learner.network import PARAMETERS, as_networks
 from policies.learner.player import overrule
 from policies.learner.workspace import Workspace
 from simcore.constants.limits import MAX_SIDES
 from simcore.core.engine import Learned, Player
-from simcore.jit.records import aligned_copy
 from simcore.messages.errors import InputError
 
 FORMAT = 1
 SUFFIX = ".npz"
 PRACTICES = 4  # They are independent, so that their spread shows how much is owed to chance.
+MOST_PRACTICES = 16
 CURVE_POINTS = 40
 MAX_FILE_BYTES = 4 << 20
+# The weight that is added to the prior after no practice, and the games in which that falls by e.
+_EXTRA_PRIOR, _FEW_GAMES = 4.0, 1500
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +49,13 @@ class Trained(Learned):
             digest.update(side.encode() + b"\0" + networks.tobytes())
         return digest.hexdigest()[:16]
 
-    def as_file(self) -> bytes:
+    @property
+    def prior_weight(self) -> float:
+        """After few games a network mostly explores, so `tactical` keeps more of the say."""
+        return 1 + round(_EXTRA_PRIOR * math.exp(-self.games / self.practices / _FEW_GAMES), 2)
+
+    @functools.cached_property
+    def file(self) -> bytes:
         """The bytes of its file."""
         np.savez_compressed(
             file := io.BytesIO(),
@@ -59,16 +68,25 @@ class Trained(Learned):
         return file.getvalue()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return from_file, (self.as_file(),)
+        return from_file, (self.file,)
 
 
 def trained_from(
     sides: Sequence[str], networks: NDArray[np.floating], games: int, curves: NDArray[np.float64]
 ) -> Trained:
     """Networks by side and practice, rounded to the 16 bits that their file keeps."""
-    rounded = networks.astype(np.float16).astype(np.float64)
-    by_side = {side: aligned_copy(own) for side, own in zip(sides, rounded, strict=True)}
+    rounded = networks.astype(np.float16)
+    by_side = {side: as_networks(own) for side, own in zip(sides, rounded, strict=True)}
     return Trained(by_side, overrule, Workspace, games, curves)
+
+
+def joined(parts: Sequence[Trained]) -> Trained:
+    """The practices of several results of one plan, as one."""
+    if len(parts) == 1:
+        return parts[0]
+    networks = np.concatenate([list(part.networks.values()) for part in parts], axis=1)
+    curves = np.concatenate([part.curves for part in parts])
+    return trained_from(list(parts[0].networks), networks, sum(p.games for p in parts), curves)
 
 
 def _parse(data: bytes) -> Trained:
@@ -82,11 +100,14 @@ def _parse(data: bytes) -> Trained:
         networks, curves = file["networks"], file["curves"].astype(np.float64)
         if not 2 <= len(set(sides)) == len(sides) <= MAX_SIDES:
             raise ValueError("it does not name two to four sides")
-        if networks.shape != (len(sides), PRACTICES, PARAMETERS) or networks.dtype != np.float16:
+        shapes = [(len(sides), count + 1, PARAMETERS) for count in range(MOST_PRACTICES)]
+        if networks.shape not in shapes or networks.dtype != np.float16:
             raise ValueError("its networks have the wrong shape")
         if not np.isfinite(networks).all():
             raise ValueError("its networks are not all numbers")
-        return trained_from(sides, networks, int(file["games"]), curves)
+        if (games := int(file["games"])) < 0:
+            raise ValueError("its count of games is negative")
+        return trained_from(sides, networks, games, curves)
 
 
 def from_file(data: bytes) -> Trained:

@@ -15,7 +15,7 @@ from policies.learner.network import (
 from policies.tactical.core.stance import Intent
 from policies.tactical.core.volley import Attack
 from simcore.constants.limits import MAX_KINDS, HexList, HexMap
-from simcore.jit import F64, I8, I16, I32, I64, Bool, Record, Row, kernel, overlay, record
+from simcore.jit import F32, F64, I8, I16, I32, I64, Bool, Record, Row, kernel, overlay, record
 from simcore.jit.addresses import at_address
 from simcore.jit.lanes import LANES
 from simcore.ogre.state.sim_state import AgentState, Luck
@@ -26,7 +26,7 @@ MAX_CHOICES = 1 << 15
 US = 0  # the side with its allies
 THEM = 1
 
-ByCandidate = Annotated[Row[F64], MAX_CANDIDATES + LANES]
+ByCandidate = Annotated[Row[F32], MAX_CANDIDATES + LANES]
 
 
 @record
@@ -61,6 +61,7 @@ class Choice(Record):
     role: I16
     is_explored: Bool  # whether the answer was forced, and not drawn by its chance
     chance: F64  # of the answer that was given
+    importance: F64  # that chance, over the one by which the answer was really drawn
     correction: F64  # what the network added to the chosen logit, less the mean
     subject: Vector
     hidden: Vector
@@ -83,6 +84,7 @@ class Trace(Record):
     """The positions and choices of the game so far. It is kept only in practice."""
 
     is_kept: Bool
+    evenness: F64  # the least chance of an option, a zone or a route, as a share of an equal one
     step_count: I32
     choice_count: I32
     steps: Annotated[Row[TraceStep], MAX_STEPS]

@@ -38,13 +38,22 @@ class Learned:
     """What a player has learned, and the kernel that applies it.
 
     `networks` has, by side, a row of parameters from each of several independent practices. The
-    games take them in turn: with K rows, the Nth side that has any, counted from 0, plays game I
-    with row I // K**N % K.
+    games take them in turn. With K rows, the first side by name plays game I with row I % K, and
+    the Nth after it with row (I + I // K**N) % K. So any K games use all rows, and all meet all.
     """
 
-    networks: Mapping[str, NDArray[np.float64]]
+    networks: Mapping[str, NDArray[np.float32]]
     overrule: Callable[..., Any]
     workspace: type[Record]
+
+    @property
+    def practices(self) -> int:
+        return len(next(iter(self.networks.values())))
+
+    @property
+    def prior_weight(self) -> float:
+        """How much the opinion of the player that it is built on counts, beside the networks'."""
+        return 1.0
 
 
 @dataclass(frozen=True)
@@ -67,6 +76,12 @@ class Player:
     ruleset: str = BOARD_GAME
     learns: bool = False  # whether it practises a case before it plays
     learned: Learned | None = None
+    practice: str | None = None  # a hash of the practice that a command gives it
+
+    @property
+    def is_unpractised(self) -> bool:
+        """Whether it learns, and has no networks yet."""
+        return self.learns and self.learned is None
 
     def __repr__(self) -> str:
         return f"<player {self.name!r}>"

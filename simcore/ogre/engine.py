@@ -65,7 +65,10 @@ class OgreEngine(Engine):
                 mind.workspace = pinned_address(frame, allocate(player.learned.workspace))
                 networks = player.learned.networks[self.case.sides[side].name]
                 mind.networks = networks.ctypes.data
+                mind.prior_weight = player.learned.prior_weight
                 mind.practices = len(networks)
+                place = sorted(self.case.scenario.sides).index(self.case.sides[side].name)
+                mind.games_a_shift = len(networks) ** place if place else 0
             for add_on in sorted(player.hooks.keys() & self.case.add_ons):
                 for name, decision in player.hooks[add_on].items():
                     _install_player_hook(mind, add_on, name, decision)

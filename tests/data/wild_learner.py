@@ -5,7 +5,7 @@ import dataclasses
 
 import numpy as np
 
-from policies.learner.network import PARAMETERS, initial_parameters
+from policies.learner.network import PARAMETERS, as_networks, initial_parameters
 from policies.learner.player import LEARNER, overrule
 from policies.learner.workspace import Workspace
 from simcore.core.engine import Learned
@@ -18,7 +18,8 @@ def wild_networks(scales, seed=0):
 
 def learner_with(networks):
     """The same networks serve every side."""
-    learned = Learned(collections.defaultdict(lambda: networks), overrule, Workspace)
+    own = as_networks(networks)
+    learned = Learned(collections.defaultdict(lambda: own), overrule, Workspace)
     return dataclasses.replace(LEARNER, learned=learned)
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 # It heeds Ctrl-C even where the tests run in a shell's background, which would have it ignored.
 EAGER = (
     "import signal, experiments.batches.playing as p, experiments.cli as c; p.SAVE_SECONDS = 0; "
+    "import policies.bundled as b; b.DEFAULT = b.HEURISTIC; "
     "signal.signal(signal.SIGINT, signal.default_int_handler); c.main()"
 )
 DASK = Path(sys.executable).with_name("dask")

@@ -123,6 +123,7 @@ def test_a_terminal_gets_a_progress_bar_and_ctrl_c_stops_the_run():
     pty = pytest.importorskip("pty")
     screen, terminal = pty.openpty()
     command = [sys.executable, "-m", "experiments", "run", "forlorn-hope", "--games", "500000"]
+    command += ["--practice", "0"]
     with subprocess.Popen(
         command,
         stdout=subprocess.PIPE,

@@ -171,9 +171,17 @@ def test_no_file_passes_off_another_player_as_tactical():
     assert WeightsPath(Path("a.toml"), renamed, named=False, replaces=False).usable
 
 
+def audit_with_wins(audit, given, first_style, second_style, tuned):
+    """The three other players do just as the given ones do."""
+    return with_wins(audit, given, first_style, second_style, given, given, given, tuned)
+
+
 def test_an_audit_turns_the_given_dials_and_says_what_it_left_out(audit, folder):
-    assert list(audit.doubts.index) == ["dice", "styles", "defender tuned"]
-    cautions = [run.record.policies["defender"].weights["caution"] for run in audit.cases[:-1]]
+    replaced = ["attacker replaced", "defender replaced"]
+    assert list(audit.doubts.index) == ["dice", "styles", *replaced, "defender tuned"]
+    others = ["attacker tactical", "defender tactical", "defender rush"]
+    assert [run.label for run in audit.cases[3:-1]] == others
+    cautions = [run.record.policies["defender"].weights["caution"] for run in audit.cases[:3]]
     assert cautions == [3 * find_player(style).weights["caution"] for style in STYLES]
     assert sum("attacker's rush has no" in note for note in audit.notes) == 2
     assert audit.cases[-1].record.policies["defender"] != audit.cases[0].record.policies["defender"]
@@ -190,35 +198,42 @@ def test_an_audit_turns_the_given_dials_and_says_what_it_left_out(audit, folder)
     ],
 )
 def test_the_verdict_of_an_audit(audit, wins, span, words):
-    planted = with_wins(audit, *wins)
+    planted = audit_with_wins(audit, *wins)
     others = planted.doubts.drop("dice")
     assert (others["low"].min(), others["high"].max()) == pytest.approx(span)
     assert words in planted.verdict
 
 
 def test_an_audit_blames_no_trial_for_a_move_that_the_dice_could_make(audit):
-    planted = with_wins(audit, 500, 500, 500, 500)
-    reversed_games = with_wins(audit, 540, 500, 500, 500).cases[0].games[::-1]
+    planted = audit_with_wins(audit, 500, 500, 500, 500)
+    reversed_games = audit_with_wins(audit, 540, 500, 500, 500).cases[0].games[::-1]
     runs = list(planted.cases)
     runs[1] = ex.Run(runs[1].record, runs[1].seed, reversed_games.reset_index(drop=True))
     assert "to 54.0%, but none clearly moved it" in type(audit)(audit.manifest, runs).verdict
 
 
 def test_an_audit_pairs_the_styles_of_two_sides_and_changes_one_of_three_at_a_time():
-    assert len(ex.audit(CASE, games=1, tune_games=0, switches=False).cases) == len(STYLES) ** 2
+    two = ex.audit(CASE, games=1, tune_games=0, switches=False)
+    assert len(two.trials.loc["styles"]) == len(STYLES) ** 2 - 1
     three = ex.audit(MELEE, side="rebels", games=2, tune_games=0, switches=False)
-    assert len(three.trials) == 3 * (len(STYLES) - 1)
+    assert len(three.trials.loc["styles"]) == 3 * (len(STYLES) - 1)
     assert three.score.value == three.cases[0].score["value"]["rebels"]
 
 
-def test_an_audit_with_nothing_to_try_says_so(ogresim):
+def test_an_audit_of_rush_tries_only_tactical_and_one_that_tried_nothing_says_so(ogresim):
     ex.run(CASE, games=1, out="old")
     options = (
         "--policy attacker=rush --policy defender=rush --no-switches --out old --overwrite --json"
     )
     result = json.loads(ogresim("audit", CASE, "--games", 5, *options.split())[1])
-    assert [doubt["source"] for doubt in result["doubts"]] == ["dice"]
-    assert "unmeasured" in ex.load("old").verdict
+    assert [doubt["source"] for doubt in result["doubts"]] == [
+        "dice",
+        "attacker replaced",
+        "defender replaced",
+    ]
+    saved = ex.load("old")
+    saved.manifest.study["doubts"] = []  # as a result of format 1 may have
+    assert "unmeasured" in type(saved)(saved.manifest, saved.cases[:1]).verdict
 
 
 @pytest.mark.parametrize(
@@ -262,6 +277,7 @@ def test_a_tournament_needs_two_sides():
 def test_a_weight_that_nothing_reads_is_left_alone(monkeypatch):
     idle = dataclasses.replace(find_player("rush"), weights={"idle": 2.0})
     monkeypatch.setattr("experiments.core.arguments.cases.seat_players", lambda *_: [idle] * 3)
-    result = ex.tune(MELEE, side="rebels", games=500, confirm_games=2, save=False, out="idle")
+    small = {"games": 500, "confirm_games": 2, "save": False}
+    result = ex.tune(MELEE, side="rebels", policy={"rebels": "rush"}, out="idle", **small)
     assert "No weight changed any game" in str(result)
     assert (result.player.weights, result.to_dict()["weights"]) == (idle.weights, [])

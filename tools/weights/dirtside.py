@@ -17,7 +17,7 @@ from experiments.core.play.session import Session, Trial
 from experiments.curves.objective import tally_of
 from experiments.tuning.evaluator import Evaluator, Point, WeightSpace
 from experiments.tuning.search import search
-from policies.bundled import DEFAULT
+from policies.bundled import HEURISTIC
 from policies.catalog import find_player
 from policies.dirtside.players import WEIGHTS_FILE
 from policies.shared.weight_files import read_weights, weights_text
@@ -77,10 +77,8 @@ def _rebalanced(variant: str, player: Player, session: Session) -> Case:
         budget = round((low * high) ** 0.5, 1)
         changes = Changes({"sides.defender.budget.armor": budget})
         case = load_case(f"dirtside-assault:{variant}", changes)
-        played = session.play(
-            [Trial(case, [player, player], _GAMES_TO_EVEN, session.fresh_seed())]
-        )[0]
-        is_short = tally_of(case, "attacker", played).mean > case.even
+        trial = Trial(case, [player, player], _GAMES_TO_EVEN, session.fresh_seed())
+        is_short = tally_of(trial, "attacker", *session.play([trial])).mean > case.even
         low, high = (budget, high) if is_short else (low, budget)
     print(f"  {variant}: {budget:g}", end="", flush=True)
     return case
@@ -116,12 +114,12 @@ def _best_response(player: Player, side: str, games: int, session: Session) -> P
 
 def main(rounds: int = 2, games: int = 50_000, seed: int = 0) -> None:
     """Alternate best responses for so many rounds, ending with the defender's."""
-    player = find_player(DEFAULT, "dirtside")
+    player = find_player(HEURISTIC, "dirtside")
     session = Session(seed, None, progress=False)
     for side in ["defender", "attacker"] * rounds + ["defender"]:
         player = _best_response(player, side, games, session)
     WEIGHTS_FILE.write_text(
-        weights_text(DEFAULT, player.weights, read_weights(WEIGHTS_FILE).description)
+        weights_text(HEURISTIC, player.weights, read_weights(WEIGHTS_FILE).description)
     )
 
 

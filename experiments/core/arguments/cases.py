@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from policies.bundled import DEFAULT
+from policies.bundled import default_for
 from policies.catalog import PolicyLike, find_player
 from simcore.core import case as files
 from simcore.core.engine import Player
@@ -126,35 +126,29 @@ def check_same_sides(cases: Sequence[files.Case]) -> None:
             raise InputError(cause, "sides", case.label)
 
 
-def refuse_learner(player: Player) -> Player:
-    """A player for a command whose intervals do not count the chance in practice."""
-    if player.learns:
-        raise InputError(
-            "`learner` plays only in `run`, `replay`, `compare` and `sweep`, with no --rebuy"
-        )
+def check_trained_for(side: str, player: Player) -> Player:
+    """A player, which is refused if it has networks but none for this side."""
+    if player.learned is not None and side not in player.learned.networks:
+        raise InputError(f"it was trained for the sides {', '.join(player.learned.networks)}")
     return player
 
 
-def seat_players(case: files.Case, policies: Policies, may_learn: bool = False) -> list[Player]:
+def seat_players(case: files.Case, policies: Policies) -> list[Player]:
     """A player for each side, in the sides' order."""
     sides, chosen = [side.name for side in case.sides], dict[str, Player]()
+    ruleset = case.scenario.ruleset
     for side, name in policy_pairs(policies):
         try:
             if (side := matched(side, sides)) not in sides:
                 raise InputError(unknown("side", side, sides))
             if side in chosen:
                 raise InputError("that side already has a policy")
-            player = find_player(name, case.scenario.ruleset)
-            chosen[side] = player if may_learn else refuse_learner(player)
-            if player.learned is not None and side not in player.learned.networks:
-                raise InputError(
-                    f"it was trained for the sides {', '.join(player.learned.networks)}"
-                )
+            chosen[side] = check_trained_for(side, find_player(name, ruleset))
         except InputError as error:
             is_text = isinstance(name, str | os.PathLike)
             source = f"--policy {side}={name}" if is_text else f"the policy for {side}"
             raise InputError(str(error), source=source) from error.__cause__
-    return [chosen.get(side) or find_player(DEFAULT, case.scenario.ruleset) for side in sides]
+    return [chosen.get(side) or find_player(default_for(ruleset), ruleset) for side in sides]
 
 
 def names_in(option: str, given: Any) -> list[str]:

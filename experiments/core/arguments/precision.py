@@ -2,16 +2,19 @@
 
 import math
 import numbers
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from experiments.core.arguments.cases import MAX_GAMES, whole_number
+from experiments.core.statistics.practices import Width
+from policies.learner.trained import MOST_PRACTICES
 from simcore.messages.errors import InputError
 
 MOST_GAMES = 1_000_000  # for `--precision`, unless `--games` says otherwise
 _FIRST_LOOK = 10  # over the precision: by then even a rare result has had its chance to show
 _LEAST_GROWTH, _MOST_GROWTH = 1.02, 8
+_FOR_PRACTICE = 0.8  # of the precision. If practice takes more, the games needed are vast.
+_CLEARLY_LARGER = 3  # times the dice's width. Below that, the practices may differ by the dice.
 
 
 @dataclass(frozen=True)
@@ -26,36 +29,46 @@ class Size:
         is_implied = self.precision is not None and self.games == MOST_GAMES
         return {"games": None if is_implied else self.games, "precision": self.precision}
 
-    def out_of_reach(self, widths: "list[Width]") -> list[str]:
-        """A note, if practice leaves too much doubt for any number of games to be enough."""
-        least = max((width.practice for width in widths), default=0.0)
-        if self.precision is None or least < self.precision:
+    def _is_held_by_practice(self, width: Width) -> bool:
+        assert self.precision is not None
+        return width.whole > self.precision and width.practice > _FOR_PRACTICE * self.precision
+
+    def to_narrow(self, width: Width) -> float:
+        """The width that more games are to bring down to the precision.
+
+        Where practice is the larger doubt, they need only make the dice's part small beside it.
+        """
+        if self.precision is None or not self._is_held_by_practice(width):
+            return width.whole
+        return width.dice * max(1.0, _CLEARLY_LARGER * self.precision / width.whole)
+
+    def practices_needed(self, widths: Sequence[Width]) -> int:
+        """About how many practices would meet the precision; 0 if games are what is lacking."""
+        if self.precision is None or any(self.to_narrow(w) > self.precision for w in widths):
+            return 0
+        needed = 0
+        for width in filter(self._is_held_by_practice, widths):
+            needed = max(needed, 2 * width.practices)
+            while width.with_practices(needed) > _FOR_PRACTICE * self.precision:
+                needed *= 2
+        return needed
+
+    def missed(self, widths: Sequence[Width]) -> list[str]:
+        """A note that says why, if some interval is wider than the precision."""
+        widest = max((width.whole for width in widths), default=0.0)
+        if self.precision is None or widest <= self.precision:
             return []
+        short = f"an interval {widest:.3g} wide, short of --precision {self.precision:g}"
+        if needed := self.practices_needed(widths):
+            return [
+                f"Play stopped with {short}. More games cannot help, since the practices disagree. "
+                f"It would take about {needed:,} of them, and `learner` does at most "
+                f"{MOST_PRACTICES}. A longer --practice may bring them closer."
+            ]
         return [
-            f"No number of games can meet --precision {self.precision:g}: the spread between the "
-            f"practices alone makes an interval {least:.3g} wide. More --practice may narrow it."
+            f"Play stopped at the cap of {self.games:,} games with {short}; "
+            "a larger --games allows more."
         ]
-
-    def missed(self, width: float) -> list[str]:
-        """A note, if play stopped short of the precision."""
-        if self.precision is None or width <= self.precision:
-            return []
-        return [
-            f"Play stopped at the cap of {self.games:,} games with an interval {width:.3g} wide, "
-            f"short of --precision {self.precision:g}; a larger --games allows more."
-        ]
-
-
-class Width(NamedTuple):
-    """How wide an interval is, and how wide it would be for either cause of doubt alone."""
-
-    whole: float
-    dice: float
-    practice: float
-
-    def to_narrow(self, precision: float) -> float:
-        """The width that more games are to narrow: the dice's, if the whole cannot be."""
-        return self.whole if self.practice < precision else self.dice
 
 
 def size_of(

@@ -13,8 +13,10 @@ import pydantic
 
 from experiments.core.arguments import cases
 from experiments.core.arguments.cases import CaseLike, Policies
+from experiments.core.play.practising import PracticeOptions
 from experiments.core.play.session import Scheduler, Session
 from experiments.core.results.manifest import CaseRecord, Manifest
+from experiments.core.results.notes import with_practice_note
 from experiments.core.results.provenance import Provenance, provenance_of
 from experiments.core.results.run import Run
 from experiments.core.results.study import Study, StudyManifest, unfinished
@@ -37,6 +39,8 @@ class GameOptions(TypedDict, total=False):
     set: Settings
     unset: Sequence[str]
     policy: Policies
+    practice: int | None
+    practice_seed: int | None
     progress: bool
 
 
@@ -54,6 +58,8 @@ DEFAULTS: PlayOptions = {
     "set": (),
     "unset": (),
     "policy": (),
+    "practice": None,
+    "practice_seed": None,
     "out": None,
     "overwrite": False,
     "progress": True,
@@ -115,7 +121,9 @@ class Request:
         self.set, self.unset, self.policy = given["set"], given["unset"], given["policy"]
         self.out, self.overwrite = given["out"], given["overwrite"]
         seed = 0 if given["seed"] is None else given["seed"]
-        self.session = Session(seed, given["threads"], given["progress"], given["scheduler"])
+        practice = PracticeOptions(given["practice"], given["practice_seed"])
+        executor = given["threads"], given["progress"], given["scheduler"]
+        self.session = Session(seed, *executor, practice)
         self.destination = Destination(None, False)
 
     def __enter__(self) -> Self:
@@ -129,9 +137,9 @@ class Request:
         """The case, with `set` and `unset` applied."""
         return cases.open_case(case, self.set, self.unset)
 
-    def players_for(self, case: Case, may_learn: bool = False) -> list[Player]:
+    def players_for(self, case: Case) -> list[Player]:
         """The player of each side, in the sides' order."""
-        return cases.seat_players(case, self.policy, may_learn)
+        return cases.seat_players(case, self.policy)
 
     def claim(self, wanted: Manifest | None = None) -> None:
         """Take the `out` folder, once the input has been checked and before any play.
@@ -143,7 +151,8 @@ class Request:
     def provenance(self, *arguments: Any, **own: Any) -> Provenance:
         """The record of this call, from its arguments and the options that are its own."""
         shared = {"seed": self.session.seed, "unset": self.unset, "set": self.set}
-        return provenance_of(self.command, *arguments, **own, **shared, policy=self.policy)
+        players = {"policy": self.policy, **self.session.practice.given()}
+        return provenance_of(self.command, *arguments, **own, **shared, **players)
 
     def manifest(
         self,
@@ -186,7 +195,8 @@ class Request:
         for run in runs:
             run.record.games = None if run.count == games else run.count
             run.record.seed = None if run.seed == self.session.seed else run.seed
-        records, notes = [run.record for run in runs], [*notes, *unfinished(runs)]
+        records = [run.record for run in runs]
+        notes = [*with_practice_note(notes, records), *unfinished(runs)]
         result = kind(self.manifest(asked, label, records, findings, notes, games), runs)
         result._files = asked.files
         return self.destination.keep(result, extra)

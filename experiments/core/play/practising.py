@@ -1,5 +1,6 @@
-"""Has the sides of some cases practise, on any executor, and caches what they learn."""
+"""Plays practices on any executor, and keeps what they teach: in the cache, or as shipped."""
 
+import dataclasses
 import hashlib
 import io
 import json
@@ -7,29 +8,46 @@ import time
 from collections.abc import Iterator, Sequence
 from concurrent import futures
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
+import policies.learner
 from experiments.core.arguments.cases import MAX_GAMES, MAX_SEED, whole_number
 from experiments.core.play.executors import Executor
 from experiments.core.play.progress import Advance
 from experiments.core.results.engine_version import engine_version
-from experiments.core.results.manifest import describe_case
+from experiments.core.results.manifest import CaseRecord, describe_case, describe_player
 from policies.learner.player import LEARNER
-from policies.learner.practice import UNLIMITED, Plan, Progress, start
-from policies.learner.trained import CURVE_POINTS, PRACTICES, Trained, from_file, trained_from
+from policies.learner.practice import KEPT_CASES, UNLIMITED, Plan, Progress, start
+from policies.learner.trained import (
+    CURVE_POINTS,
+    PRACTICES,
+    SUFFIX,
+    Trained,
+    from_file,
+    trained_from,
+)
 from simcore.core.case import Case
+from simcore.core.engine import Player
 from simcore.jit import cache
 from simcore.messages.errors import InputError
 
 PROGRESS_STEPS = 100
+MOST_CASES = 44  # that one practice plays; of more it plays a sample
+SHIPPED = Path(policies.learner.__path__[0], "shipped")
+
 # One practice stops at either of these by default. docs/findings/learning.md has its times.
-_USUAL_WORK = 1_200_000_000
+_USUAL_WORK = 1_250_000_000
+_FOR_SETTING_UP = 0.12  # the share of that work that is left for setting up many cases
 _USUAL_GAMES = 150_000
 _SECONDS_BETWEEN_CHECKPOINTS = 10
 _MOMENT = "moments."
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -54,65 +72,144 @@ class PracticeOptions:
         return {"practice": self.games, "practice_seed": self.seed}
 
 
-def _content_hash(case: Case) -> str:
-    """A hash of all that a case holds for play, whatever it is called."""
-    record = describe_case(case, [LEARNER] * len(case.sides)).inputs()
-    del record["label"]
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def content_hash(record: CaseRecord) -> str:
+    """A hash of all that a case holds for play, whatever it is called and whoever plays it."""
+    held = record.model_dump(mode="json", include={"scenario", "units", "map"})
     for key in ("name", "description"):
-        record["scenario"].pop(key, None)
-    # The order of keys changes no game, but that of detachments does.
-    order = [list(side.detachments) for side in case.scenario.sides.values()]
-    return hashlib.sha256(json.dumps([record, order], sort_keys=True).encode()).hexdigest()
+        held["scenario"].pop(key, None)
+    # The order of keys changes no game, but that of sides and of detachments does.
+    order = [
+        [name, *side.get("detachments", ())] for name, side in held["scenario"]["sides"].items()
+    ]
+    return _digest(held, order)
 
 
-def plan_for(cases: Sequence[Case], options: PracticeOptions) -> tuple[Plan, str]:
-    """The plan of each practice, and its name in the cache. The cases' order changes neither."""
-    distinct = dict(sorted(((_content_hash(case), case) for case in cases), key=lambda c: c[0]))
-    games = _USUAL_GAMES if options.games is None else int(options.games) // PRACTICES
-    work = _USUAL_WORK if options.games is None else UNLIMITED
-    plan = Plan(list(distinct.values()), int(options.seed or 0), games, work)
-    key = repr([engine_version(), list(distinct), plan.seed, games, work])
-    return plan, f"practice-{hashlib.sha256(key.encode()).hexdigest()[:32]}"
+def sample_of(by_hash: dict[str, T]) -> dict[str, T]:
+    """Up to `MOST_CASES` of some cases. Their hashes draw the sample, so no order matters."""
+    return {key: by_hash[key] for key in sorted(by_hash)[:MOST_CASES]}
 
 
-def cached(name: str) -> Trained | None:
-    """What a plan's practices gave, if they have been done before."""
-    data = cache.read(name)
-    return None if data is None else from_file(data)
+@dataclass(frozen=True, eq=False)
+class Task:
+    """Some of the practices of a plan. `key` is a hash of all that was asked for."""
+
+    plan: Plan
+    key: str
+    numbers: range = range(PRACTICES)
+
+    @property
+    def name(self) -> str:
+        """The name under which the cache keeps what it teaches."""
+        sizes = self.plan.games, self.plan.work, list(self.numbers)
+        return f"practice-{_digest(engine_version(), self.key, sizes)}"
+
+    def result(self) -> Trained | None:
+        """What it teaches, if that is shipped or has been practised before."""
+        for path in SHIPPED.glob(f"*-{self.key}{SUFFIX}") if self.numbers.start == 0 else ():
+            return from_file(path.read_bytes())
+        data = cache.read(self.name)
+        return None if data is None else from_file(data)
 
 
-def _save_checkpoint(name: str, progress: Progress) -> None:
-    arrays = dict(vars(progress))
-    arrays |= {_MOMENT + key: value for key, value in arrays.pop("moments").items()}
-    np.savez(file := io.BytesIO(), **arrays)
-    cache.write(f"{name}-{progress.number}", file.getvalue())
+def self_play(cases: Sequence[Case], options: PracticeOptions) -> Task:
+    """The task of practising some cases, which have the same sides."""
+    records = (describe_case(case, [LEARNER] * len(case.sides)) for case in cases)
+    sample = sample_of(dict(zip(map(content_hash, records), cases, strict=True)))
+    asked = None if options.games is None else int(options.games) // PRACTICES
+    usual = int(_USUAL_WORK * (1 - _FOR_SETTING_UP * (len(sample) > KEPT_CASES)))
+    work = usual if asked is None else UNLIMITED
+    plan = Plan(list(sample.values()), int(options.seed or 0), asked or _USUAL_GAMES, work)
+    return Task(plan, _digest(list(sample), plan.seed, asked))
 
 
-def _resumed(name: str, plan: Plan, number: int) -> Progress:
-    if (data := cache.read(f"{name}-{number}")) is None:
-        return start(plan, number)
-    with np.load(io.BytesIO(data), allow_pickle=False) as file:
-        arrays = {key: file[key] if file[key].ndim else file[key].item() for key in file}
-    keys = [key for key in arrays if key.startswith(_MOMENT)]
-    moments = {key.removeprefix(_MOMENT): arrays.pop(key) for key in keys}
-    return Progress(**arrays, moments=moments)
+def reply(
+    case: Case, players: Sequence[Player], seat: int, options: PracticeOptions, games: int | None
+) -> Task:
+    """The task of training a new learner in one seat, against the players of the others.
+
+    With no number of `games`, it is as long as all the practices of self-play together.
+    """
+    usual = self_play([case], options)
+    fixed = {side.name: player for side, player in zip(case.sides, players, strict=True)}
+    del fixed[case.sides[seat].name]
+    work = UNLIMITED if games else min(UNLIMITED, PRACTICES * usual.plan.work)
+    plan = dataclasses.replace(
+        usual.plan, games=games or PRACTICES * usual.plan.games, work=work, fixed=fixed
+    )
+    others = {side: describe_player(player).model_dump() for side, player in fixed.items()}
+    return Task(plan, _digest(usual.key, others, games), range(1))
 
 
-def _stretches(plan: Plan, practices: list[Progress], executor: Executor) -> Iterator[Progress]:
-    """Each practice again and again, a little farther on, until all are done."""
-    submit = executor.trainer(plan)
-    waiting = [(progress, 1) for progress in practices if progress.share_of(plan) < 1]
-    running: dict[futures.Future[Progress], tuple[int, float]] = {}
+class _Checkpointed:
+    """One practice of a task, which goes on from its checkpoint in the cache."""
+
+    def __init__(self, task: Task, number: int) -> None:
+        self.task, self._name = task, f"{task.name}-{number}"
+        self.updates = 1  # in its next stretch
+        if (data := cache.read(self._name)) is None:
+            self.progress = start(task.plan, number)
+            return
+        with np.load(io.BytesIO(data), allow_pickle=False) as file:
+            arrays = {key: file[key] if file[key].ndim else file[key].item() for key in file}
+        keys = [key for key in arrays if key.startswith(_MOMENT)]
+        moments = {key.removeprefix(_MOMENT): arrays.pop(key) for key in keys}
+        self.progress = Progress(**arrays, moments=moments)
+
+    @property
+    def share(self) -> float:
+        return self.progress.share_of(self.task.plan)
+
+    def save(self) -> None:
+        arrays = dict(vars(self.progress))
+        arrays |= {_MOMENT + key: value for key, value in arrays.pop("moments").items()}
+        np.savez(file := io.BytesIO(), **arrays)
+        cache.write(self._name, file.getvalue())
+
+    def discard(self) -> None:
+        cache.discard(self._name)
+
+
+def _stretches(practices: list[_Checkpointed], executor: Executor) -> Iterator[None]:
+    """Play the practices to their ends, and yield after each stretch of any."""
+    tasks = dict.fromkeys(each.task for each in practices)
+    submit = {task: executor.trainer(task.plan) for task in tasks}
+    waiting = [each for each in practices if each.share < 1]
+    running: dict[futures.Future[Progress], tuple[_Checkpointed, float]] = {}
     while waiting or running:
         while waiting and len(running) < executor.slots:
-            progress, updates = waiting.pop(0)
-            running[submit(progress, updates)] = updates, time.monotonic()
+            each = waiting.pop(0)
+            running[submit[each.task](each.progress, each.updates)] = each, time.monotonic()
         for future in executor.wait(running):
-            updates, began = running.pop(future)
-            yield (progress := future.result())
+            each, began = running.pop(future)
+            each.progress = future.result()
             is_short = time.monotonic() - began < executor.stretch_seconds
-            if progress.share_of(plan) < 1:
-                waiting.append((progress, 2 * updates if is_short else max(1, updates * 3 // 4)))
+            each.updates = 2 * each.updates if is_short else max(1, each.updates * 3 // 4)
+            if each.share < 1:
+                waiting.append(each)
+            yield
+
+
+def _finish(practices: list[_Checkpointed], executor: Executor, advance: Advance) -> None:
+    """Play the practices to their ends, with checkpoints on the way and at a stop."""
+    shown = 0
+    saved_at = time.monotonic()
+    try:
+        for _ in _stretches(practices, executor):
+            steps = int(PROGRESS_STEPS * np.mean([each.share for each in practices]))
+            advance(steps - shown)
+            shown = steps
+            if time.monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
+                for each in practices:
+                    each.save()
+                saved_at = time.monotonic()
+    except BaseException:
+        for each in practices:
+            each.save()
+        raise
 
 
 def _thinned(curve: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -125,38 +222,21 @@ def _thinned(curve: NDArray[np.float64]) -> NDArray[np.float64]:
     )
 
 
-def _finish(
-    plan: Plan, name: str, practices: list[Progress], executor: Executor, advance: Advance
-) -> None:
-    """Play the practices to their ends, in place, with checkpoints on the way and at a stop."""
-    shown = 0
-    saved_at = time.monotonic()
-    try:
-        for progress in _stretches(plan, practices, executor):
-            practices[progress.number] = progress
-            steps = int(PROGRESS_STEPS * np.mean([each.share_of(plan) for each in practices]))
-            advance(steps - shown)
-            shown = steps
-            if time.monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
-                for each in practices:
-                    _save_checkpoint(name, each)
-                saved_at = time.monotonic()
-    except BaseException:
-        for each in practices:
-            _save_checkpoint(name, each)
-        raise
+def _taught(task: Task, done: Sequence[Progress]) -> Trained:
+    networks = np.stack([each.average for each in done], axis=1)
+    curves = np.array([_thinned(each.curve) for each in done])
+    return trained_from(task.plan.sides, networks, sum(each.games for each in done), curves)
 
 
-def practise(plan: Plan, name: str, executor: Executor, advance: Advance) -> Trained:
-    """Play a plan's practices, going on from any checkpoints, and cache the result."""
-    practices = [_resumed(name, plan, number) for number in range(PRACTICES)]
+def practise(tasks: Sequence[Task], executor: Executor, advance: Advance) -> list[Trained]:
+    """Play some tasks' practices, going on from any checkpoints, and cache what each teaches."""
+    practices = [_Checkpointed(task, number) for task in tasks for number in task.numbers]
     # The matrices are small, and the idle threads of numpy's library would spin beside the games.
     with threadpool_limits(1):
-        _finish(plan, name, practices, executor, advance)
-    networks = np.stack([each.average for each in practices], axis=1)
-    curves = np.array([_thinned(each.curve) for each in practices])
-    trained = trained_from(plan.sides, networks, sum(each.games for each in practices), curves)
-    cache.write(name, trained.as_file())
+        _finish(practices, executor, advance)
+    taught = [_taught(task, [p.progress for p in practices if p.task is task]) for task in tasks]
+    for task, trained in zip(tasks, taught, strict=True):
+        cache.write(task.name, trained.file)
     for each in practices:
-        cache.discard(f"{name}-{each.number}")
-    return trained
+        each.discard()
+    return taught

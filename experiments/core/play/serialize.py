@@ -1,16 +1,18 @@
 """Packs a case and its players for a worker that has none of the user's files."""
 
+import dataclasses
 import functools
 import io
 import pickle
 import threading
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from experiments.core.play.executors import GameRange, play_chunk
 from policies.catalog import find_player
 from policies.learner.practice import Plan, Trainer
+from simcore.constants.limits import MAX_SIDES
 from simcore.core.case import Case
 from simcore.core.engine import Engine, Player, engine_for
 from simcore.messages.errors import InputError
@@ -28,10 +30,9 @@ class _Packer(pickle.Pickler):
         return NotImplemented
 
 
-def pack(case: Case, players: Sequence[Player]) -> bytes:
-    """The case and its players as bytes."""
+def _packed(value: object, players: Iterable[Player]) -> bytes:
     try:
-        _Packer(file := io.BytesIO()).dump((case, list(players)))
+        _Packer(file := io.BytesIO()).dump(value)
     except (pickle.PicklingError, TypeError, ValueError) as error:
         names = " or ".join(dict.fromkeys(player.name for player in players))
         cause = f"{names} uses something that cannot be sent to a worker: {error}"
@@ -39,13 +40,22 @@ def pack(case: Case, players: Sequence[Player]) -> bytes:
     return zlib.compress(file.getvalue(), 1)
 
 
-@functools.lru_cache(_KEPT)
-def _engine_from(packed: bytes) -> Engine:
+def _unpacked(packed: bytes) -> Any:
     try:
-        case, players = pickle.loads(zlib.decompress(packed))
+        return pickle.loads(zlib.decompress(packed))
     except ImportError as error:
         cause = f"a player needs a library that a worker lacks: {error}"
         raise InputError(cause, source="--scheduler") from None
+
+
+def pack(case: Case, players: Sequence[Player]) -> bytes:
+    """The case and its players as bytes."""
+    return _packed((case, list(players)), players)
+
+
+@functools.lru_cache(_KEPT)
+def _engine_from(packed: bytes) -> Engine:
+    case, players = _unpacked(packed)
     return engine_for(case, [find_player(player, case.scenario.ruleset) for player in players])
 
 
@@ -61,13 +71,14 @@ def play(packed: bytes, seed: int, ranges: Sequence[Any]) -> tuple[Any, ...]:
 
 def pack_plan(plan: Plan) -> bytes:
     """A plan of practice as bytes."""
-    _Packer(file := io.BytesIO()).dump(plan)
-    return zlib.compress(file.getvalue(), 1)
+    return _packed(plan, plan.fixed.values())
 
 
-@functools.lru_cache(1)
+@functools.lru_cache(MAX_SIDES)
 def _trainer_from(packed: bytes) -> Trainer:
-    return Trainer(pickle.loads(zlib.decompress(packed)))
+    plan = _unpacked(packed)
+    fixed = {side: find_player(player) for side, player in plan.fixed.items()}
+    return Trainer(dataclasses.replace(plan, fixed=fixed))
 
 
 def practise(packed: bytes, progress: bytes, updates: int) -> bytes:

@@ -1,7 +1,6 @@
 """Plays trials: any cases with any players, under the options that all commands share."""
 
 import contextlib
-import dataclasses
 import importlib.util
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,16 +9,17 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 import numpy as np
 
 from experiments.core.arguments.cases import MAX_SEED, whole_number
-from experiments.core.arguments.precision import Size, Width, play_to
+from experiments.core.arguments.precision import Size, play_to
 from experiments.core.play import practising, runner
 from experiments.core.play.executors import MAX_THREADS, Executor, Threads, available_threads
-from experiments.core.play.practising import PracticeOptions
+from experiments.core.play.practising import PracticeOptions, Task
 from experiments.core.play.progress import Advance, progress_bar
 from experiments.core.play.runner import Job, Played
 from experiments.core.results.manifest import describe_case
 from experiments.core.results.notes import case_notes, play_notes, player_notes, with_practice_note
 from experiments.core.results.run import Games, Run
-from policies.learner.trained import Trained, with_training
+from experiments.core.statistics.practices import Width
+from policies.learner.trained import Trained
 from simcore.core.case import Case
 from simcore.core.engine import Player
 from simcore.messages.errors import InputError
@@ -48,27 +48,6 @@ class Trial:
     notes: Sequence[str] = ()
 
 
-def is_unpractised(player: Player) -> bool:
-    """Whether a player is a learner that brings no networks of its own."""
-    return player.learns and player.learned is None
-
-
-def needs_practice(trials: Sequence[Trial]) -> bool:
-    """Whether any of the trials' players has yet to practise."""
-    return any(is_unpractised(player) for trial in trials for player in trial.players)
-
-
-def practice_options(
-    trials: Sequence[Trial], games: int | None, seed: int | None
-) -> PracticeOptions:
-    """`--practice` and `--practice-seed`, which are refused if nobody would practise."""
-    options = PracticeOptions(games, seed)
-    if (games or seed is not None) and not needs_practice(trials):
-        cause = "no player here practises; add --policy SIDE=learner"
-        raise InputError(cause, source="--practice" if games else "--practice-seed")
-    return options
-
-
 def _check_scheduler(scheduler: Scheduler, threads: int | None) -> None:
     if threads is not None:
         cause = "the workers have threads of their own: dask worker --nthreads"
@@ -84,7 +63,12 @@ class Session:
     """All the play of one command, from one seed. It checks its options when it is made."""
 
     def __init__(
-        self, seed: int, threads: int | None, progress: bool, scheduler: Scheduler = None
+        self,
+        seed: int,
+        threads: int | None,
+        progress: bool,
+        scheduler: Scheduler = None,
+        practice: PracticeOptions | None = None,
     ) -> None:
         self.seed, self.progress = whole_number("--seed", seed, 0, MAX_SEED), progress
         if scheduler is not None:
@@ -92,6 +76,7 @@ class Session:
         threads = available_threads() if threads is None else threads
         self.threads, self.scheduler = whole_number("--threads", threads, 1, MAX_THREADS), scheduler
         self.rng = np.random.default_rng([self.seed, 2])
+        self.practice = practice or PracticeOptions()
         self.played = 0
         self._opened: OpenExecutor | None = None
 
@@ -123,30 +108,16 @@ class Session:
         finally:
             self._opened = None
 
-    def practise(
-        self, cases: Sequence[Case], options: PracticeOptions, can_skip: bool = True
-    ) -> Trained:
-        """What the sides of some cases learn by practising them, from the cache if it is there."""
-        plan, name = practising.plan_for(cases, options)
-        if (trained := practising.cached(name)) is not None:
-            return trained
-        title = "Practising (--practice 0 skips this)" if can_skip else "Practising"
-        with (
-            self.open_executor() as executor,
-            progress_bar(title, practising.PROGRESS_STEPS, self.progress, "steps") as advance,
-        ):
-            return practising.practise(plan, name, executor, advance)
-
-    def practised(self, trials: Sequence[Trial], options: PracticeOptions) -> list[Trial]:
-        """The trials, once any learners among their players have practised all their cases."""
-        if options.games == 0 or not needs_practice(trials):
-            return list(trials)
-        trained = self.practise([trial.case for trial in trials], options)
-
-        def seated(player: Player) -> Player:
-            return with_training(player, trained) if is_unpractised(player) else player
-
-        return [dataclasses.replace(t, players=[*map(seated, t.players)]) for t in trials]
+    def practise(self, tasks: Sequence[Task], title: str) -> list[Trained]:
+        """What some tasks teach. Those that are neither shipped nor in the cache are played."""
+        known = {task: trained for task in tasks if (trained := task.result()) is not None}
+        if new := [task for task in tasks if task not in known]:
+            with (
+                self.open_executor() as executor,
+                progress_bar(title, practising.PROGRESS_STEPS, self.progress, "steps") as advance,
+            ):
+                known.update(zip(new, practising.practise(new, executor, advance), strict=True))
+        return [known[task] for task in tasks]
 
     def _seed_of(self, trial: Trial) -> int:
         return self.seed if trial.seed is None else trial.seed
@@ -170,7 +141,7 @@ class Session:
         record = describe_case(trial.case, list(trial.players))
         known = case_notes(trial.case) + player_notes(trial.case, trial.players)
         record.notes = [*trial.notes, *known, *play_notes(trial.case, games)]
-        record.notes = with_practice_note(record.notes, trial.players)
+        record.notes = with_practice_note(record.notes, [record])
         record.cpu_seconds = played.cpu_seconds
         return Run(record, self._seed_of(trial), games)
 
@@ -180,8 +151,8 @@ class Session:
 
     def runs_to(
         self, size: Size, trials: Sequence[Trial], measure: Callable[[list[Run]], list[Width]]
-    ) -> tuple[list[Run], list[str]]:
-        """Play the trials equally until the intervals are narrow enough, or note why not."""
+    ) -> tuple[list[Run], list[Width]]:
+        """Play the trials equally for as long as that helps, and give the intervals' widths."""
         held: list[Played] = []
         runs: list[Run] = []
         widths: list[Width] = []
@@ -194,19 +165,12 @@ class Session:
             if size.precision is None:
                 return 0.0
             widths[:] = measure(runs)
-            return max(width.to_narrow(size.precision) for width in widths)
+            return max(map(size.to_narrow, widths))
 
-        return runs, size.missed(play_to(size, width_after)) + size.out_of_reach(widths)
+        play_to(size, width_after)
+        return runs, widths
 
 
 def score_widths(runs: list[Run]) -> list[Width]:
     """The widths of the intervals of each side's score in these runs."""
-    return [
-        Width(
-            run._score(side).width,
-            run._dice_score(side).width,
-            run._spread(run._scores(side)).least_width(),
-        )
-        for run in runs
-        for side in run.sides
-    ]
+    return [run._measure(side).width for run in runs for side in run.sides]

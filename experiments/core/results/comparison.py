@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from experiments.core.results import wording
 from experiments.core.results.base import Result
 from experiments.core.results.notes import merged
 from experiments.core.results.run import Run
-from experiments.core.statistics import intervals
 from experiments.core.statistics.intervals import Estimate
+from experiments.core.statistics.practices import Measurement
 from simcore.messages.errors import InputError
 
 if TYPE_CHECKING:
@@ -19,6 +20,10 @@ if TYPE_CHECKING:
 
 
 _WIDEST_HEADINGS = 70  # characters; beyond that, cases go by their order
+
+
+def _ends_at(level: str, run: Run) -> NDArray[np.float64]:
+    return np.asarray(run.games["level"] == level, float)
 
 
 class Comparison(Result):
@@ -61,9 +66,8 @@ class Comparison(Result):
         """Each case's `score`."""
         return pd.concat({run.label: run.score for run in self.cases}, names=["case"])
 
-    def _dice_change(self, label: str, side: str) -> Estimate:
-        after = self._by_label()[label]._scores(side)
-        return intervals.paired(self.cases[0]._scores(side), after, self._among)
+    def _change(self, run: Run, side: str) -> Measurement:
+        return self.cases[0]._change_to(run, side, self._among)
 
     @functools.cached_property
     def differences(self) -> pd.DataFrame:
@@ -72,7 +76,7 @@ class Comparison(Result):
         for run in self.cases[1:]:
             for side in first.sides:
                 before, after = first._scores(side), run._scores(side)
-                change = first._paired(before, after, self._among)
+                change = self._change(run, side).whole
                 verdict = wording.verdict(side, before.mean(), after.mean(), change)
                 rows.append((run.label, side, *change, verdict))
         columns = ["case", "side", *Estimate._fields, "verdict"]
@@ -88,8 +92,8 @@ class Comparison(Result):
             for name in first.levels.index.intersection(run.levels.index)
         ]
         for run, name in shared:
-            before, after = ((r.games["level"] == name).to_numpy(np.float64) for r in (first, run))
-            rows.append((run.label, name, *first._paired(before, after, len(shared))))
+            change = first._change_in(run, functools.partial(_ends_at, name), len(shared))
+            rows.append((run.label, name, *change.whole))
         columns = ["case", "level", *Estimate._fields]
         return pd.DataFrame(rows, columns=columns).set_index(["case", "level"])
 
@@ -129,7 +133,7 @@ class Comparison(Result):
         """What `--json` prints."""
         differences = self.differences.reset_index().to_dict("records")
         for row in differences:
-            row.update(self._dice_change(row["case"], row["side"]).as_dice().items())
+            row.update(self._change(self._by_label()[row["case"]], row["side"]).figures().items())
             changes = self._level_changes(row["case"])
             row["levels"] = [{"name": name} | change._asdict() for name, change in changes.items()]
         cases = [run.to_dict() for run in self.cases]

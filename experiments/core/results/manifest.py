@@ -1,6 +1,5 @@
 """The record of what was played: enough to read the games without the scenario's files."""
 
-import itertools
 import json
 from pathlib import Path, PureWindowsPath
 from typing import Any, Literal
@@ -11,7 +10,7 @@ from experiments.core.arguments.purchases import altered, buyers_in
 from experiments.core.results import wording
 from experiments.core.results.engine_version import engine_version, product_version
 from policies.custom.builder import OwnPlayer
-from policies.learner.trained import PRACTICES, SUFFIX, Trained
+from policies.learner.trained import MOST_PRACTICES, SUFFIX, Trained
 from simcore.constants.codes import Fact
 from simcore.core.case import Case
 from simcore.core.engine import Player
@@ -47,7 +46,7 @@ class LearnedRecord(pydantic.BaseModel):
 
     digest: str = pydantic.Field(pattern="^[0-9a-f]+$")
     games: int  # of practice
-    practices: int = pydantic.Field(ge=2, le=64)
+    practices: int = pydantic.Field(ge=1, le=MOST_PRACTICES)
     _data: bytes | None = None  # the file, unless the folder has lost it
 
     @property
@@ -64,6 +63,7 @@ class PlayerRecord(pydantic.BaseModel):
     base: str | None = None  # the bundled player that it was made from, if it is not one itself
     code: OwnCode | None = None
     learned: LearnedRecord | None = None
+    practice: str | None = None  # a hash of the practice that the command gave it
 
 
 class Level(pydantic.BaseModel):
@@ -128,7 +128,11 @@ class CaseRecord(pydantic.BaseModel):
 
     def inputs(self) -> dict[str, Any]:
         """All that decides its games, but for the seed."""
-        seats = {"__all__": {"name": True, "code": {"file"}}}
+        seats = {
+            # The networks that a practice gives follow from all the rest.
+            side: {"name": True, "code": {"file"}} | ({"learned": True} if seat.practice else {})
+            for side, seat in self.policies.items()
+        }
         apart: Any = dict.fromkeys(["notes", "cpu_seconds", "traffic", "replays"], True)
         return self.model_dump(mode="json", exclude=apart | {"policies": seats})
 
@@ -221,9 +225,6 @@ class Manifest(BaseManifest):
     command: Literal["run", "compare"]
     precision: float | None = None
     most_games: int | None = None  # that `precision` might have played
-    practice: int | None = None  # as it was asked for
-    practice_seed: int = 0
-    practised: list[str] = []  # the sides whose players practised, and did not bring networks
 
     def inputs(self) -> dict[str, Any]:
         """All that decides the games."""
@@ -231,21 +232,20 @@ class Manifest(BaseManifest):
         if self.precision is not None:
             found.add("games")
         cases = [case.inputs() for case in self.cases]
-        for case, side in itertools.product(cases, self.practised):
-            case["policies"].get(side, {})["learned"] = None  # they follow from all the rest
         return self.model_dump(exclude=found) | {"cases": cases}
 
 
 def describe_player(player: Player) -> PlayerRecord:
     """The record of a player."""
     seat = PlayerRecord(name=player.name, weights=dict(player.weights), base=player.base)
+    seat.practice = player.practice
     if isinstance(player, OwnPlayer) and player.source:
         seat.code = OwnCode(source=player.source, file=player.file, python=player.python)
     if isinstance(trained := player.learned, Trained):
         seat.learned = LearnedRecord(
-            digest=trained.digest, games=trained.games, practices=PRACTICES
+            digest=trained.digest, games=trained.games, practices=trained.practices
         )
-        seat.learned._data = trained.as_file()
+        seat.learned._data = trained.file
     return seat
 
 

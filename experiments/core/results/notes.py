@@ -8,8 +8,8 @@ import numpy as np
 
 from experiments.core.arguments.purchases import buyer_words, buyers_in
 from experiments.core.results import wording
+from experiments.core.results.manifest import CaseRecord
 from experiments.core.results.run import Games
-from policies.learner.trained import PRACTICES, Trained
 from simcore.constants.codes import Fact, Op
 from simcore.constants.limits import MAX_TURNS
 from simcore.core.case import Case
@@ -69,6 +69,7 @@ def clock_notes(case: Case) -> list[str]:
 RARELY = 0.1  # of games
 DICE_ONLY = "Intervals cover the dice only. Other players could move these figures far more."
 
+_PRACTISED = "The learner practised for"
 _UNFINISHED = "stalled or reached the turn limit, and are scored as they stood."
 _MOST_NAMED = 4  # cases, before a note
 
@@ -185,17 +186,20 @@ def player_notes(case: Case, players: Sequence[Player]) -> list[str]:
     ]
 
 
-def with_practice_note(notes: list[str], players: Sequence[Player]) -> list[str]:
-    """Some notes, in which the one on intervals also tells of any practice."""
-    learned = [player.learned for player in players if isinstance(player.learned, Trained)]
-    if not learned:
-        return notes
-    games = wording.listing([f"{games:,}" for games in dict.fromkeys(t.games for t in learned)])
+def with_practice_note(notes: Sequence[str], records: Iterable[CaseRecord]) -> list[str]:
+    """Some notes, with one on the practice of any learner in place of that on the dice alone."""
+    learned = [each for record in records for each in record.learned if each.practices > 1]
+    if not learned or any(_PRACTISED in note for note in notes):
+        return list(notes)
+    games = list(dict.fromkeys(f"{each.games:,}" for each in learned))
+    practices = list(dict.fromkeys(str(each.practices) for each in learned))
     note = (
-        f"The learner practised for {games} games, in {PRACTICES} separate practices. Intervals "
-        "cover the dice and the spread between those, but not what all of them failed to learn."
+        f"{_PRACTISED} {few_of(games)} games, in {' or '.join(practices)} separate practices. "
+        "Intervals cover the dice and the spread between those, but not what all of them failed "
+        "to learn."
     )
-    return [note if each == DICE_ONLY else each for each in notes]
+    kept = [note if each == DICE_ONLY else each for each in notes]
+    return kept if note in kept else [*kept, note]
 
 
 def unused_equipment(case: Case, games: Games) -> list[str]:

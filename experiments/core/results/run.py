@@ -5,7 +5,7 @@ A batch's rows may not fit in memory, so all that sums them up reads them block 
 
 import functools
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +18,14 @@ from experiments.core.results.base import Result
 from experiments.core.results.manifest import CaseRecord
 from experiments.core.statistics import intervals
 from experiments.core.statistics.intervals import Estimate
-from experiments.core.statistics.practices import Spread, spread_of
+from experiments.core.statistics.practices import (
+    Measurement,
+    Seat,
+    Spread,
+    seats_of,
+    spread_from,
+    spread_of,
+)
 from simcore.constants.limits import MAX_SIDES
 from simcore.loading.cases import rule_set
 
@@ -138,35 +145,61 @@ class Run(Result):
         return np.asarray(self._worth(side)[self._level_numbers()])
 
     def _level_numbers(self) -> NDArray[np.int64]:
-        levels = [block["level"].cat.codes.to_numpy() for block in self._rows.blocks(["level"])]
-        return np.concatenate(levels)
+        return np.concatenate(list(self._level_blocks()))
 
-    def _spread(self, values: NDArray[np.float64]) -> Spread:
-        """How a mean over the games varies with practice. With no learner it widens nothing."""
-        learned = self.record.learned
-        return spread_of(values, len(learned), learned[0].practices) if learned else Spread()
+    def _level_blocks(self) -> Iterator[NDArray[np.integer]]:
+        return (block["level"].cat.codes.to_numpy() for block in self._rows.blocks(["level"]))
 
-    def _paired(
-        self, before: NDArray[np.float64], after: NDArray[np.float64], among: int
-    ) -> Estimate:
-        """A difference, game by game, between two runs with the same players as this one."""
-        dice = intervals.paired(before, after, among)
-        return self._spread(after - before).widen(dice, among, least=-1.0)
+    @property
+    def _seats(self) -> list[Seat]:
+        """The sides whose networks come from several practices."""
+        seats = self.record.policies.items()
+        return seats_of({side: s.learned.practices if s.learned else 0 for side, s in seats})
 
-    def _with_practice(self, dice: Estimate, by_level: NDArray[np.float64]) -> Estimate:
-        """The whole interval of a figure that has a value for each victory level."""
-        if not self.record.learned:
-            return dice
-        return self._spread(by_level[self._level_numbers()]).widen(dice)
+    @functools.cached_property
+    def _levels_by_practice(self) -> list[NDArray[np.int64]]:
+        """For each of `_seats`, the games by practice and by victory level."""
+        counts = [np.zeros((seat.practices, len(self.record.levels)), int) for seat in self._seats]
+        first = 0
+        for levels in self._level_blocks() if counts else ():
+            games = np.arange(first, first + len(levels))
+            first += len(levels)
+            for seat, own in zip(self._seats, counts, strict=True):
+                np.add.at(own, (seat.practice_in(games), levels), 1)
+        return counts
 
     def _by_level(self, counts: Mapping[object, int]) -> NDArray[np.int64]:
         return np.array([counts[level.name] for level in self.record.levels], np.int64)
 
-    def _dice_score(self, side: str) -> Estimate:
-        return intervals.score(self._worth(side), counts=self._by_level(self._rows.totals.levels))
+    def _spread(self, by_level: NDArray[np.float64]) -> Spread:
+        """How the mean of a figure that has a value for each victory level varies with practice."""
+        shares = self._by_level(self._rows.totals.levels) / self.count
+        deviations = by_level - shares @ by_level
+        effects = [own @ deviations * len(own) / self.count for own in self._levels_by_practice]
+        return spread_from(effects, float(shares @ deviations**2) / self.count)
 
-    def _score(self, side: str) -> Estimate:
-        return self._with_practice(self._dice_score(side), self._worth(side))
+    def _measure(self, side: str, among: int = 1) -> Measurement:
+        """A side's score, with both its intervals."""
+        worth = self._worth(side)
+        dice = intervals.score(worth, among, self._by_level(self._rows.totals.levels))
+        return Measurement(dice, self._spread(worth), among)
+
+    def _score(self, side: str, among: int = 1) -> Estimate:
+        return self._measure(side, among).whole
+
+    def _change_in(
+        self, after: "Run", values: "Callable[[Run], NDArray[np.float64]]", among: int
+    ) -> Measurement:
+        """The change in some value of each game, from this run to another with the same seed."""
+        first, second = values(self), values(after)
+        shared = min(len(first), len(second))
+        seats = sorted({*self._seats, *after._seats})
+        spread = spread_of(second[:shared] - first[:shared], seats)
+        return Measurement(intervals.overlapping(first, second, among), spread, among, least=-1.0)
+
+    def _change_to(self, after: "Run", side: str, among: int = 1) -> Measurement:
+        """The change in a side's score, from this run to another with the same seed."""
+        return self._change_in(after, lambda run: run._scores(side), among)
 
     @property
     def levels(self) -> pd.DataFrame:
@@ -174,7 +207,7 @@ class Run(Result):
         counts, rows = self._rows.totals.levels, {}
         for level, is_it in zip(self.record.levels, np.eye(len(self.record.levels)), strict=True):
             count = int(counts[level.name])
-            share = self._with_practice(intervals.share(count, self.count), is_it)
+            share = self._spread(is_it).widen(intervals.share(count, self.count))
             rows[level.name] = (level.winner, count, *share)
         columns = ["winner", "count", "share", "low", "high"]
         return pd.DataFrame(rows.values(), pd.Index(rows, name="level"), columns)
@@ -206,10 +239,10 @@ class Run(Result):
             for place in range(len(sides)):
                 scores = [self._worth(side) for side in (*sides[place:], *sides[:place])]
                 estimate = intervals.score(np.concatenate(scores), counts=counts)
-                if self.record.learned:
+                if self._seats:
                     first = self.games[[side + _FIRST_MOVES for side in sides]].to_numpy()
                     values = np.array(scores)[first.argmax(axis=1), self._level_numbers()]
-                    estimate = self._spread(values).widen(estimate)
+                    estimate = spread_of(values, self._seats).widen(estimate)
                 estimates.append(estimate)
         return pd.DataFrame(
             estimates, pd.RangeIndex(1, len(estimates) + 1, name="place"), Estimate._fields
@@ -264,10 +297,7 @@ class Run(Result):
                 level.model_dump() | row
                 for level, row in zip(self.record.levels, figures, strict=True)
             ],
-            "score": {
-                side: self._score(side)._asdict() | self._dice_score(side).as_dice()
-                for side in self.sides
-            },
+            "score": {side: self._measure(side).figures() for side in self.sides},
             **({"turn_order": order.to_dict("records")} if len(order) else {}),
             "turns": self._rows.mean("turns"),
             "capped": self._ended("capped"),

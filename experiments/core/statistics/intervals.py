@@ -30,10 +30,6 @@ class Estimate(NamedTuple):
     def excludes_zero(self) -> bool:
         return self.low > 0 or self.high < 0
 
-    def as_dice(self) -> dict[str, float]:
-        """The ends of an interval that covers the dice alone, as `--json` names them."""
-        return {"dice_low": self.low, "dice_high": self.high}
-
 
 def z_among(figures: int) -> float:
     """The half-width, in standard errors, at which all of so many intervals hold (Bonferroni)."""

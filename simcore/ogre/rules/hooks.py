@@ -1,7 +1,7 @@
 """Calls the add-ons that are in play, at the hooks of the turn."""
 
 from simcore.jit import kernel, pointer
-from simcore.jit.addresses import copy
+from simcore.ogre.state.game import copy_game
 from simcore.ogre.state.hooks import AddOn, Hook
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import Order, SimState
@@ -38,5 +38,5 @@ def reveal_unit(setup: Setup, sim: SimState, index: int) -> None:
 def fill_observation(setup: Setup, sim: SimState, order: Order, viewer: int) -> None:
     """Copy the position to `sim.observation`, and let add-ons hide their secrets there."""
     run_hooks(setup, sim, Hook.BEFORE_OBSERVE, viewer)
-    copy(sim.game, sim.observation)
+    copy_game(sim.game, sim.observation, setup.unit_count)
     run_hooks(setup, sim, Hook.OBSERVE, viewer)

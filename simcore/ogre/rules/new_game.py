@@ -138,12 +138,11 @@ def _new_unit(setup: Setup, game: Game, index: int) -> None:
 
 @kernel
 def _seat_practices(setup: Setup, sim: SimState, index: int) -> None:
-    """Choose each learning side's network by a digit of the game's number, so that all meet all."""
+    """Choose each learning side's network by the game's number, as `Learned` describes."""
     for side in range(setup.side_count):
         mind = sim.minds[side]
-        practices = max(1, mind.practices)
-        mind.practice = index % practices
-        index //= practices
+        shift = index // mind.games_a_shift if mind.games_a_shift > 0 else 0
+        mind.practice = (index + shift) % max(1, mind.practices)
 
 
 @kernel

@@ -16,7 +16,8 @@ from simcore.constants.limits import (
     UnitList,
 )
 from simcore.core.board import Ground
-from simcore.jit import I8, I16, I32, I64, Bool, Record, Row, record
+from simcore.jit import I8, I16, I32, I64, Bool, Record, Row, kernel, overlay, record, size_of
+from simcore.jit.addresses import copy
 from simcore.ogre.state.codes import PARTS
 from simcore.ogre.state.events import MAX_EVENTS
 
@@ -208,3 +209,28 @@ class Game(Record):
     armed: Annotated[Row[I8], MAX_HEXES]  # a bit for each side with an armed unit in it
     mined: Annotated[Row[I8], MAX_HEXES]  # a bit for each side known to have a mine in it
     ground: Ground
+
+
+_UNITS_AT = vars(Game)["units"].offset
+_AFTER_UNITS = size_of(Game) - _UNITS_AT - MAX_UNITS * size_of(Unit)
+
+
+@record
+class _GameInParts(Record):
+    """A `Game`, as its units and the bytes on either side of them."""
+
+    before: Annotated[Row[I8], _UNITS_AT]
+    units: Annotated[Row[Unit], MAX_UNITS]
+    after: Annotated[Row[I8], _AFTER_UNITS]
+
+
+_in_parts = overlay(_GameInParts)
+
+
+@kernel
+def copy_game(source: Game, target: Game, unit_count: int) -> None:
+    """Copy a position, but for the records of units that the case does not have."""
+    copy(_in_parts(source).before, _in_parts(target).before)
+    for index in range(unit_count):
+        copy(source.units[index], target.units[index])
+    copy(_in_parts(source).after, _in_parts(target).after)

@@ -88,7 +88,9 @@ class AgentState(Record):
     overrule: I64  # these two are the addresses of a `Learned` player's kernel and memory, or 0
     workspace: I64
     networks: I64  # the address of its networks, one from each practice
+    prior_weight: F64
     practices: I32
+    games_a_shift: I32  # after so many, it meets the others' networks in another order; or 0
     practice: I32  # the one whose network plays this game
     stream: Stream
     mines: Minefields  # a copy of its own, where mines are in play

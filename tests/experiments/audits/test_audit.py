@@ -73,4 +73,4 @@ def test_a_generated_board_is_stored_and_replays(audit):
 @pytest.mark.parametrize(("name", "boards"), [("forlorn-hope", 6), ("mark-iii-attack", 0)])
 def test_only_a_stand_in_gets_other_boards_unasked(name, boards):
     audit = ex.audit(name, games=1, tune_games=0, switches=False, policy=PLAIN)
-    assert len(audit.cases) == 1 + boards
+    assert sum(run.label.startswith("board ") for run in audit.cases) == boards

@@ -231,11 +231,28 @@ def test_a_restart_during_play_is_reported(tmp_path, monkeypatch):
 
 
 def test_workers_practise_to_the_same_players_as_threads(client, monkeypatch):
-    monkeypatch.setattr("experiments.core.play.practising.cached", lambda _: None)
+    monkeypatch.setattr("experiments.core.play.practising.Task.result", lambda _: None)
     policy = dict.fromkeys(case(name="draft.toml").scenario.sides, "learner")
     here, there = (
         ex.run("draft.toml", policy=policy, practice=2400, games=100, **where)
         for where in ({"threads": 2}, {"scheduler": client})
     )
     assert here.record.learned == there.record.learned
+    assert here.games.equals(there.games)
+
+
+def test_workers_train_a_reply_against_a_users_player(client, monkeypatch):
+    monkeypatch.setattr("experiments.core.play.practising.Task.result", lambda _: None)
+
+    def fire(setup, game, mind):
+        return game.turn > 2 and policies.INHERIT
+
+    first, second = case(name="draft.toml").scenario.sides
+    policy = {first: "learner", second: policies.player(fire=fire, python=True)}
+    small = {"practice": 8, "games": 10, "tune_games": 500, "switches": False, "boards": 0}
+    here, there = (
+        ex.audit("draft.toml", policy=policy, **small, **where)
+        for where in ({"threads": 2}, {"scheduler": client})
+    )
+    assert f"{first} reply" in here.doubts.index
     assert here.games.equals(there.games)

@@ -61,7 +61,8 @@ def holding_fire_until(turn):
 
 @pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork:DeprecationWarning")
 @pytest.mark.parametrize("method", ["fork", "spawn"])
-def test_players_play_the_same_games_in_a_pool(method):
+def test_players_play_the_same_games_in_a_pool(method, monkeypatch):
+    monkeypatch.setattr("policies.bundled.DEFAULT", "learner")  # as it is in a new process
     if method not in multiprocessing.get_all_start_methods():
         pytest.skip(f"this system has no {method}")
     matches = [
@@ -70,7 +71,7 @@ def test_players_play_the_same_games_in_a_pool(method):
         ("skirmish", "east", policies.player(fire=holding_fire_until(4), python=True)),
         ("dirtside-assault", "defender", find_player("cautious,close=3", "dirtside")),
     ]
-    options = {"games": 4, "threads": 1, "progress": False}
+    options = {"games": 4, "threads": 1, "practice": 0, "progress": False}
     here = [ex.run(case, policy={side: player}, **options) for case, side, player in matches]
     Path("helpers.py").unlink()
     with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool:

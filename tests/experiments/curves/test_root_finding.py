@@ -51,7 +51,7 @@ def test_a_whole_key_is_played_at_whole_values_and_read_between_them():
     curves = [balanced(slope, seed, USUAL_GAMES, whole=True) for seed in range(60)]
     assert all(isinstance(value, int) for curve in curves for value in curve.values)
     assert np.mean([any(c.low <= ROOT <= c.high for c in crossings(own)) for own in curves]) >= 0.93
-    assert np.median(list(map(widest, curves))) < 0.5
+    assert np.median([widest(curve).whole for curve in curves]) < 0.5
 
 
 @pytest.mark.parametrize("games", [LEAST_GAMES, 777, USUAL_GAMES])
@@ -83,7 +83,7 @@ def test_a_curve_that_stays_clear_has_no_crossing():
 def test_a_flat_curve_has_no_clear_crossing_and_no_narrow_interval():
     curves = [balanced(lambda _: 0.5, seed, 25_000) for seed in range(40)]
     assert np.mean([any(crossing.way for crossing in crossings(c)) for c in curves]) <= 0.05
-    assert np.median(list(map(widest, curves))) > 12
+    assert np.median([widest(curve).whole for curve in curves]) > 12
 
 
 def test_a_few_games_that_all_ended_alike_are_not_sure():

@@ -10,45 +10,30 @@ import pytest
 import experiments as ex
 import policies
 from experiments.core.play import practising
-from experiments.core.statistics.practices import seatings
+from experiments.core.statistics.practices import Seat
 from policies.learner.practice import Trainer
-from policies.learner.trained import PRACTICES, trained_from
+from policies.learner.trained import trained_from
 from simcore.jit import cache
 from simcore.ogre.engine import OgreEngine
 from simcore.ogre.rules.new_game import new_game
 from tests.cases import BRAWL, FOLDER, MELEE, case
 from tests.data.wild_learner import wild_networks
+from tests.experiments.training.watching import no_practice
 
 BOTH = {"left": "learner", "right": "learner"}
+PLAIN = {"left": "tactical", "right": "tactical"}
 SHORT = {"practice": 400, "progress": False}
-
-
-@pytest.fixture(autouse=True)
-def kept(tmp_path, monkeypatch):
-    """The cache of practice, which starts empty."""
-    monkeypatch.chdir(tmp_path)
-    held = {}
-
-    class Cache:
-        read, write = held.get, held.__setitem__
-        discard = staticmethod(lambda name: held.pop(name, None))
-
-    monkeypatch.setattr(practising, "cache", Cache)
-    return held
 
 
 def digest(*cases, **options):
     return ex.train(*cases, **SHORT | options)._trained.digest
 
 
-def no_practice(monkeypatch):
-    monkeypatch.setattr(Trainer, "advance", lambda *_: pytest.fail("it practised"))
-
-
 def test_with_no_practice_the_learner_is_tactical(monkeypatch):
     no_practice(monkeypatch)
     run = ex.run(BRAWL, policy=BOTH, practice=0, games=200)
-    assert run.games.equals(ex.run(BRAWL, games=200).games)
+    assert run.policies == ex.run(BRAWL, practice=0, games=1).policies == BOTH
+    assert run.games.equals(ex.run(BRAWL, policy=PLAIN, games=200).games)
 
 
 def test_the_players_depend_on_the_practice_seed_and_not_on_threads(kept):
@@ -70,7 +55,7 @@ def test_practice_is_cached_by_what_the_cases_hold(monkeypatch):
     assert {each.digest for run in swept.cases for each in run.record.learned} == {together}
     assert swept.score["low"].tolist() == [run.score["low"].iloc[0] for run in swept.cases]
     for seed in (0, 5):
-        run = ex.run(BRAWL, policy={"left": "learner"}, games=10, seed=seed, **SHORT)
+        run = ex.run(BRAWL, policy={"right": "tactical"}, games=10, seed=seed, **SHORT)
         assert [each.digest for each in run.record.learned] == [alone]
     result = ex.compare(BRAWL, other, policy=BOTH, games=10, **SHORT)
     assert {each.digest for run in result.cases for each in run.record.learned} == {together}
@@ -78,11 +63,11 @@ def test_practice_is_cached_by_what_the_cases_hold(monkeypatch):
 
 def test_the_real_cache_keeps_a_practice_and_survives_damage(monkeypatch):
     monkeypatch.setattr(practising, "cache", cache)
-    _, name = practising.plan_for([case(name=BRAWL)], practising.PracticeOptions(400))
+    task = practising.self_play([case(name=BRAWL)], practising.PracticeOptions(400))
     first = digest(BRAWL)
-    cache._path(name).write_bytes(b"damaged")
-    assert practising.cached(name) is None
-    assert digest(BRAWL) == first == practising.cached(name).digest
+    cache._path(task.name).write_bytes(b"damaged")
+    assert task.result() is None
+    assert digest(BRAWL) == first == task.result().digest
 
 
 def test_a_practice_that_is_stopped_goes_on_to_the_same_players(kept, monkeypatch):
@@ -110,12 +95,14 @@ def test_three_sides_practise_and_the_statistics_know_who_played_each_game():
     for index in range(40):
         new_game(played.setup, frame, 0, index)
         seated.append([frame.minds[0].practice, frame.minds[2].practice])
-    assert np.array_equal(np.transpose(seated), seatings(40, 2, PRACTICES))
+    names = [side.name for side in played.case.sides]
+    seats = [Seat(sorted(names).index(names[side]), 4) for side in (0, 2)]
+    assert np.array_equal(np.transpose(seated), [s.practice_in(np.arange(40)) for s in seats])
 
 
 def test_intervals_count_the_spread_between_practices(ogresim):
     networks = np.array([wild_networks([0, 0.05, 0.1, 0.5], seed) for seed in range(2)])
-    Path("wild.npz").write_bytes(trained_from(list(BOTH), networks, 2000, np.zeros(0)).as_file())
+    Path("wild.npz").write_bytes(trained_from(list(BOTH), networks, 200_000, np.zeros(0)).file)
     seats = ["--policy", "left=wild.npz", "--policy", "right=wild.npz", "--json"]
     fewer = Path("fewer.toml")
     fewer.write_text(Path(BRAWL).read_text().replace("armor = 4", "armor = 1", 1))
@@ -123,10 +110,10 @@ def test_intervals_count_the_spread_between_practices(ogresim):
     result = json.loads(ogresim("compare", BRAWL, fewer, "--games", 4000, *seats)[1])
     for figure in (result["cases"][0]["score"]["left"], result["differences"][0]):
         assert figure["low"] < figure["dice_low"] < figure["dice_high"] < figure["high"]
-    assert "practised for 2,000 games" in " ".join(result["notes"])
-    run = ex.run(BRAWL, policy={"left": "wild.npz"}, precision=0.03)
+    assert "practised for 200,000 games" in " ".join(result["notes"])
+    run = ex.run(BRAWL, policy=PLAIN | {"left": "wild.npz"}, precision=0.03)
     assert run.count < 10_000
-    assert "No number of games can meet --precision 0.03" in run.notes[-1]
+    assert "--precision 0.03. More games cannot help" in run.notes[-1]
 
 
 def test_a_saved_result_replays_and_rescores_with_no_practice(kept, monkeypatch):
@@ -188,6 +175,7 @@ def test_train_replaces_only_its_own_files(monkeypatch):
         ({"sides": np.array([{}, {}])}, "not a file that `ogresim train` wrote"),
         ({"sides": ["north", "south"]}, "trained for the sides north, south"),
         ({"networks": np.zeros(3, np.float16)}, "wrong shape"),
+        ({"games": -5}, "negative"),
         ({"curves": np.zeros(1 << 20)}, "too large"),
     ],
 )
@@ -195,19 +183,21 @@ def test_a_bad_file_is_refused(change, words):
     with np.load(ex.train(BRAWL, save="good.npz", **SHORT).path) as file:
         np.savez_compressed("bad.npz", **{**file, **change})
     with pytest.raises(ex.InputError, match=words):
-        ex.run(BRAWL, policy={"left": "bad.npz"})
+        ex.run(BRAWL, policy=PLAIN | {"left": "bad.npz"})
 
 
 @pytest.mark.parametrize(
     ("args", "words"),
     [
-        ("run --practice 100", "no player here practises"),
-        ("run --practice-seed 1", "no player here practises"),
+        ("run --policy left=rush --policy right=rush --practice 100", "no player here practises"),
+        ("run --policy left=rush --policy right=rush --practice-seed 1", "no player here"),
         ("run --policy left=learner --practice 2", "at least 4"),
         ("run --policy left=learner --practice 0 --practice-seed 1", "there is no practice"),
         ("run --policy left=absent.npz", "absent.npz"),
-        ("price --unit gev --policy left=learner", "plays only in `run`"),
-        ("tournament --policy left=learner", "plays only in `run`"),
+        ("price --unit gev --games 3", "--games"),
+        ("search --top 0", "--top"),
+        ("audit --boards -1", "--boards"),
+        ("tune --side left --policy left=learner", "it learns by practice"),
         ("train --practice 0", "nothing to keep"),
         ("train --save mine.toml", "should end in .npz"),
         ("train --overwrite", "it needs --save"),
@@ -225,13 +215,11 @@ def test_bad_input_is_refused_before_any_practice(ogresim, monkeypatch, args, wo
 def test_the_order_of_keys_does_not_change_the_practice():
     forces = ("{gev=1,light-tank=1}", "{light-tank=1,gev=1}")
     cases = [case(f"sides.left.force={force}", name=BRAWL) for force in forces]
-    assert (
-        len({practising.plan_for([each], practising.PracticeOptions())[1] for each in cases}) == 1
-    )
+    assert len({practising.self_play([c], practising.PracticeOptions()).key for c in cases}) == 1
 
 
 def test_a_file_of_format_1_still_plays(monkeypatch):
     no_practice(monkeypatch)
-    run = ex.run(BRAWL, policy={"left": FOLDER / "trained-format-1.npz"}, games=400)
+    run = ex.run(BRAWL, policy=PLAIN | {"left": FOLDER / "trained-format-1.npz"}, games=400)
     assert [each.games for each in run.record.learned] == [8]
     assert 0.3 < run.score.loc["left", "value"] < 0.6

@@ -1,7 +1,6 @@
 """The gradients against finite differences, and luck against its mean of zero."""
 
 import numpy as np
-import pytest
 
 from policies.learner.choosing import find_chances, record_choice
 from policies.learner.gradient import Lesson, add_game_gradient
@@ -36,11 +35,13 @@ class Decision:
     def __init__(self):
         rng = np.random.default_rng(1)
         self.network, self.workspace = allocate(Network), allocate(Workspace)
-        self.parameters = raw(self.network).view(np.float64)
+        self.parameters = raw(self.network).view(np.float32)
         self.parameters[:] = wild_networks([0.02])[0]
         self.mind = allocate(AgentState)
         self.mind.workspace = address_of(self.workspace)
+        self.mind.prior_weight = 1.0
         self.mind.networks = address_of(self.network)
+        self.workspace.trace.is_kept = True
         candidates = self.workspace.candidates
         candidates.count, self.workspace.role = CANDIDATES, Role.GUN
         rows = [*self.workspace.position, self.workspace.subject, candidates.prior]
@@ -67,7 +68,7 @@ class Decision:
         trace, lesson = self.workspace.trace, allocate(Lesson)
         trace.step_count, trace.choice_count = 1, 0
         copy(self.workspace.position, trace.steps[0].position)
-        record_choice(self.mind, Head.MOVE, chosen, self.whole, False)
+        record_choice(self.mind, Head.MOVE, chosen, self.whole, self.chances()[chosen])
         lesson.outcome_weights[Outcome.SCORE] = reward_weight
         lesson.penalties[Head.MOVE] = penalty
         result = lesson.results[0][0]
@@ -76,20 +77,23 @@ class Decision:
         rectify(lesson.hidden)
         array(result)[:] = RESULT, predict(critic, position, lesson.hidden, Outcome.LEVEL)
         add_game_gradient(self.network, trace, result, lesson, lesson.gradients[0])
-        return np.array(raw(lesson.gradients[0]).view(np.float64))
+        return np.array(raw(lesson.gradients[0]).view(np.float32), float)
 
     def check(self, gradient, objective, first, end):
         """Along random directions, so that every parameter from `first` to `end` takes part."""
         start, rng = self.parameters.copy(), np.random.default_rng(2)
+        predicted, measured = [], []
         for _ in range(8):
             direction = np.zeros(PARAMETERS)
-            direction[first:end] = rng.normal(0, 1e-7, end - first)
+            direction[first:end] = rng.normal(0, 5e-4, end - first)
             ends = []
             for sign in (1, -1):
                 self.parameters[:] = start + sign * direction
                 ends.append(objective())
-            assert gradient @ direction == pytest.approx((ends[0] - ends[1]) / 2, rel=1e-4)
-            assert abs(ends[0] - ends[1]) > 1e-10
+            predicted.append(gradient @ direction)
+            measured.append((ends[0] - ends[1]) / 2)
+        error = np.linalg.norm(np.subtract(predicted, measured))
+        assert error < 0.01 * np.linalg.norm(measured)  # The network has 32-bit numbers.
 
 
 def test_the_actors_gradient_is_that_of_the_log_chance_times_the_advantage():
