@@ -26,7 +26,7 @@ _PRESETS = {
 _PLAYERS = {
     "learner": (LEARNER, "`tactical`, corrected by practice of the case. The default."),
     "tactical": (TACTICAL, "Weighs threat, cover, range and its goals."),
-    "lookahead": (LOOKAHEAD, "`tactical`, trying plans by rollouts. Stronger, and far slower."),
+    "lookahead": (LOOKAHEAD, "`learner`, trying plans by rollouts. Stronger, and far slower."),
     "rush": (RUSH, "Goes straight at the goal, and fires at the best odds."),
     "random": (RANDOM, "Gives legal orders at random."),
 }

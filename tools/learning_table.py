@@ -29,16 +29,16 @@ CASES = [
 _GAMES = 2000
 _LOOKAHEAD_GAMES = 64
 _PLAYERS = "`tactical`", "`learner`", "Gains", "`rush`", "`lookahead`", "Replies"
-_HEADINGS = "Case", *_PLAYERS, "Games", "Seconds"
+_HEADINGS = "Case", *_PLAYERS, "Games", "CPU-seconds"
 
 
 def row_for(case: Case, practice: PracticeOptions, with_replies: bool) -> list[str]:
     """The table's cells for a case of two sides. A pair of figures is by side."""
     session = Session(0, None, progress=False)
     task = self_play([case], practice)
-    began = time.monotonic()
+    began = time.process_time()
     (trained,) = session.practise([task], "")
-    seconds = time.monotonic() - began
+    seconds = time.process_time() - began
     learner = with_training(LEARNER, trained)
 
     def play(*players: Player) -> Run:

@@ -9,6 +9,7 @@ from simcore.jit import Record, kernel, record
 FARTHEST_GAP = 10
 PRESENCE_HEXES = 6  # A counter's presence falls to nothing at this distance.
 _MOST = 30_000
+_MOST_WEIGHT = 63
 
 
 @record
@@ -52,13 +53,14 @@ def _end_block(board: Board, center: int, radius: int) -> int:
 def add_presence(board: Board, center: int, radius: int, weight: int, presence: HexMap) -> None:
     """Add `weight` to each hex, for every hex by which it is nearer than `radius`."""
     distance = board.distance[center]
-    # The masks tell the compiler that these fit in narrow vector lanes.
-    reach = radius & 15
-    amount = min(weight, 63) & 63
+    # The casts tell the compiler that these fit in narrow vector lanes.
+    reach = np.int16(radius)
+    amount = np.int16(min(weight, _MOST_WEIGHT))
     for block in range(_first_block(board, center, radius), _end_block(board, center, radius)):
         for lane in range(VECTOR):
             at = block * VECTOR + lane
-            presence[at] = min(presence[at], _MOST) + amount * max(0, reach - distance[at])
+            nearness = np.int16(reach - min(reach, np.int16(distance[at])))
+            presence[at] = min(presence[at], _MOST) + int(amount * nearness)
 
 
 @kernel

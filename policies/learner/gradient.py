@@ -14,6 +14,8 @@ from policies.learner.network import (
     Head,
     LuckWorth,
     Network,
+    Outcome,
+    PositionInputs,
     Vector,
     add_outer,
     add_scaled,
@@ -31,11 +33,12 @@ from simcore.jit.addresses import copy
 from simcore.jit.lanes import bit_count, first_bit
 from simcore.ogre.rules.hooks import uses
 from simcore.ogre.rules.new_game import new_game
+from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.rules.turn import call_advance, judge
 from simcore.ogre.state.codes import Step
 from simcore.ogre.state.hooks import AddOn
 from simcore.ogre.state.setup import Setup
-from simcore.ogre.state.sim_state import HARMS, Luck, SimState
+from simcore.ogre.state.sim_state import HARMS, AgentState, Luck, SimState
 
 ByOutcome = Annotated[Row[F64], OUTCOMES]
 ByHead = Annotated[Row[F64], len(Head)]
@@ -46,6 +49,7 @@ _ADD_ON_COST = 0.06  # the share that each optional rule in play adds to the cos
 _DISGUISE_COST = 0.3  # and what is added where each decision needs a disguised copy of the position
 _OPTION_BARRIER = 0.2  # the least share of the barrier for a choice of option, zone or route
 _RARE = 0.002  # a chance that exploring does not push lower
+_ONE_PLAYED_OUT = 4  # of so many games, however decided, so that the end is learned too
 _RESULT_SHARE = 0.3  # of the critic's target that is the final result; the rest is bootstrapped
 
 
@@ -59,11 +63,13 @@ class Lesson(Record):
     penalties: ByHead  # in reward, for each nat of divergence
     barrier: F64  # the reward for the mean log chance of all answers, in a game of one choice
     results: Annotated[Row[Results], MAX_SIDES]  # by side, victory level and `Outcome`
+    decided: F64  # the share of the first doubt below which a game may be stopped
     games: I64  # so far, which is also the number of the next
     work: I64
     scores: Annotated[Row[F64], MAX_SIDES]
     squares: Annotated[Row[ByHead], MAX_SIDES]  # the sum of the choices' squared advantages
     # Scratch.
+    ends: Annotated[Row[ByOutcome], MAX_SIDES]  # how the game came out for each side
     side: I64
     choice_barrier: F64
     advantages: ByOutcome
@@ -193,19 +199,56 @@ def add_game_gradient(
 
 
 @kernel
+def _doubt(network: Network, position: PositionInputs, lesson: Lesson) -> float:
+    """The variance of a game's score from a position. It leaves the predictions in `following`."""
+    position_layer(position, network.critic.from_position, lesson.hidden)
+    rectify(lesson.hidden)
+    for outcome in range(OUTCOMES):
+        lesson.following[outcome] = predict(network.critic, position, lesson.hidden, outcome)
+    return lesson.following[Outcome.SCORE] * (1 - lesson.following[Outcome.SCORE])
+
+
+@kernel
+def _is_decided(mind: AgentState, lesson: Lesson) -> bool:
+    """Whether a learning side's critic has lost most of the doubt with which the game began."""
+    if mind.workspace == 0 or workspace_of(mind).trace.step_count == 0:
+        return False
+    trace = workspace_of(mind).trace
+    at_first = _doubt(network_of(mind), trace.steps[0].position, lesson)
+    return _doubt(network_of(mind), workspace_of(mind).position, lesson) < lesson.decided * at_first
+
+
+@kernel
+def _play_game(setup: Setup, sim: SimState, lesson: Lesson) -> None:
+    """Play a game and fill `ends`. Most that are decided stop early, with the critic's result."""
+    game = sim.game
+    may_stop = setup.team_count == 2 and lesson.games % _ONE_PLAYED_OUT != 0
+    while game.step != Step.OVER:
+        call_advance(sim.advance, setup, sim)
+        if may_stop and game.step == Step.FIRE and _is_decided(sim.minds[game.side], lesson):
+            for side in range(setup.side_count):
+                is_other = is_enemy(setup, game.side, side)
+                for outcome in range(OUTCOMES):
+                    value = lesson.following[outcome]
+                    lesson.ends[side][outcome] = 1 - value if is_other else value
+            return
+    level = judge(setup, sim)
+    for side in range(setup.side_count):
+        copy(lesson.results[side][level], lesson.ends[side])
+
+
+@kernel
 def _practise_game(setup: Setup, sim: SimState, lesson: Lesson, seed: int) -> None:
     new_game(setup, sim, seed, lesson.games)
-    while sim.game.step != Step.OVER:
-        call_advance(sim.advance, setup, sim)
-    level = judge(setup, sim)
+    _play_game(setup, sim, lesson)
     lesson.games += 1
     lesson.work += _GAME_COST
     cost = 1 + _ADD_ON_COST * bit_count(setup.rules.add_ons)
     cost += _DISGUISE_COST * uses(setup, AddOn.DISGUISE)
     for side in range(setup.side_count):
         mind = sim.minds[side]
-        result = lesson.results[side][level]
-        lesson.scores[side] += result[0]
+        result = lesson.ends[side]
+        lesson.scores[side] += result[Outcome.SCORE]
         if mind.workspace == 0:
             continue
         workspace = workspace_of(mind)
@@ -218,8 +261,6 @@ def _practise_game(setup: Setup, sim: SimState, lesson: Lesson, seed: int) -> No
             add_game_gradient(network_of(mind), trace, result, lesson, lesson.gradients[side])
         trace.step_count = 0
         trace.choice_count = 0
-        for harm in range(2 * HARMS):
-            mind.luck[harm] = 0.0
 
 
 @kernel

@@ -283,7 +283,10 @@ def _least_gap(best: float) -> float:
 
 @kernel
 def choose_move(setup: Setup, game: Game, mind: AgentState, suggestion: int) -> int:
-    """The hex for the deciding counter, with the `MoveState` ready for any fight there."""
+    """The hex for the deciding counter, with the `MoveState` ready for any fight there.
+
+    `suggestion` is the best hex with no fight, if there is one.
+    """
     if suggestion == NOWHERE:
         return NOWHERE
     workspace = workspace_of(mind)
@@ -299,6 +302,11 @@ def choose_move(setup: Setup, game: Game, mind: AgentState, suggestion: int) -> 
     worth = _worth_of(mind)
     least = best - max(_FIGHT_GAP * scale, worth / 2)
     _list_fights(setup, game, mind, least)
+    for k in range(free, candidates.count):
+        if candidates.scores[k] > best:
+            scale += (candidates.scores[k] - best) * (free > 0)
+            best = candidates.scores[k]
+            suggestion = candidates.answers[k]
     _describe_fights(mind, free)
     for k in range(free, candidates.count):
         # A fight's gain is on the scale of the counter's worth, however alike the hexes are.

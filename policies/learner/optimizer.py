@@ -15,7 +15,6 @@ from policies.learner.network import (
     WIDTH,
     Actor,
     Head,
-    HeadWeights,
     Network,
 )
 from simcore.jit import Record, size_of
@@ -31,31 +30,27 @@ _LEAST_SIZE = 1e-3
 _MOST_DIVERGENCE = 3e-4  # nats for the mean choice, from one layer's step
 
 
-class Layer(NamedTuple):
-    """Some rows of a network's parameters, which are whitened together."""
+class Layers(NamedTuple):
+    """Some rows of a network's parameters, as layers of one shape that are whitened apart."""
 
     rows: slice
+    number: int
     step: float  # the usual change in each parameter, for a gradient that is all signal
-    is_actor: bool
 
 
 def _rows_in(layout: type[Record]) -> int:
     return size_of(layout) // (PARAMETER_BYTES * WIDTH)
 
 
-def _layers() -> list[Layer]:
-    trunk = POSITION_INPUTS + WIDTH
-    head = _rows_in(HeadWeights)
-    actor = _rows_in(Actor)
-    heads = [slice(trunk + k * head, trunk + (k + 1) * head) for k in range(len(Head))]
-    return [
-        *(Layer(rows, 0.01, True) for rows in [slice(0, trunk), *heads]),
-        Layer(slice(actor, actor + POSITION_INPUTS), 0.01, False),
-        Layer(slice(actor + POSITION_INPUTS, _rows_in(Network)), 0.004, False),
-    ]
-
-
-_LAYERS = _layers()
+_HEADS_AT = POSITION_INPUTS + WIDTH
+_CRITIC_AT = _rows_in(Actor)
+_OUTPUTS_AT = _CRITIC_AT + POSITION_INPUTS
+_LAYERS = {
+    "trunk": Layers(slice(0, _HEADS_AT), 1, 0.01),
+    "heads": Layers(slice(_HEADS_AT, _CRITIC_AT), len(Head), 0.01),
+    "critic": Layers(slice(_CRITIC_AT, _OUTPUTS_AT), 1, 0.01),
+    "outputs": Layers(slice(_OUTPUTS_AT, _rows_in(Network)), 1, 0.004),
+}
 
 
 def _inverse_root(covariance: Array) -> Array:
@@ -71,7 +66,7 @@ def _remember(moments: Moments, name: str, value: Array, memory: float) -> Array
 
 
 def _direction(moments: Moments, name: str, gradient: Array, updates: int) -> Array:
-    """One layer's whitened momentum, by side. A single gradient has entries of about 1."""
+    """The whitened momentum of each of some layers. A single gradient has entries of about 1."""
     left = _remember(moments, f"{name}.left", gradient @ gradient.mT, _MEMORY)
     right = _remember(moments, f"{name}.right", gradient.mT @ gradient, _MEMORY)
     if updates < _REFRESH or updates % _REFRESH == 0:
@@ -111,10 +106,13 @@ def step_for(
     """
     rows = gradient.reshape(len(gradient), -1, WIDTH)
     step = np.zeros_like(rows)
-    by_layer = [squares.sum(axis=1), *squares.T]
-    for number, layer in enumerate(_LAYERS):
-        change = layer.step * _direction(moments, str(number), rows[:, layer.rows], updates)
-        if layer.is_actor:
-            change = _within_trust_region(moments, str(number), change, by_layer[number])
-        step[:, layer.rows] = change * (actor_rate if layer.is_actor else critic_rate)
+    actor_squares = {"trunk": squares.sum(axis=1), "heads": squares.ravel()}
+    for name, layers in _LAYERS.items():
+        stacked = rows[:, layers.rows].reshape(len(rows) * layers.number, -1, WIDTH)
+        change = layers.step * _direction(moments, name, stacked, updates)
+        if name in actor_squares:
+            change = actor_rate * _within_trust_region(moments, name, change, actor_squares[name])
+        else:
+            change *= critic_rate
+        step[:, layers.rows] = change.reshape(len(rows), -1, WIDTH)
     return step.reshape(gradient.shape)

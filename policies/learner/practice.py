@@ -39,6 +39,7 @@ _MOST_BATCH = 200
 _FULL_BATCH = 12  # A batch with fewer games is noisier, and gets a shorter step.
 _WARM_UP = 0.02  # the share of practice in which only the critic learns
 _DECAY = 0.95  # Less would trust the critic too far, and more would add noise.
+_DECIDED = 0.3  # In an even case, a game is decided at a chance of about 8% or 92%.
 _LEVEL_WEIGHT = 0.2  # the share of the reward that is the victory level, and not the win
 # The reward that a nat of divergence from the prior costs. Without it, a side settles on one line
 # of play, which a fresh opponent then beats.
@@ -110,9 +111,11 @@ def _on_grid(parameters: Array) -> Array:
     return np.asarray(np.round(parameters / _GRID) * _GRID)
 
 
-def _new_lesson(setup: Setup) -> Lesson:
+def new_lesson(setup: Setup) -> Lesson:
+    """The usual settings for practising a case, with no gradient yet."""
     lesson = allocate(Lesson)
     lesson.decay = _DECAY
+    lesson.decided = _DECIDED
     array(lesson.outcome_weights)[:] = 1 - _LEVEL_WEIGHT, _LEVEL_WEIGHT
     array(lesson.penalties)[:] = _PENALTY
     for head in (Head.NUMBER, Head.RALLY, Head.PLAN):
@@ -133,12 +136,12 @@ class _Table:
     def __init__(self, engine: OgreEngine, plan: Plan) -> None:
         self._engine = engine
         self._frame = engine.new_frame()
-        self._frame.counts_luck = True
+        self._frame.tells_luck = True
         names = [side.name for side in engine.case.sides]
         self._seats = [names.index(name) for name in plan.sides]
         self.learners = [row for row, name in enumerate(plan.sides) if name not in plan.fixed]
         self._overrule = self._frame.minds[self._seats[self.learners[0]]].overrule
-        self.lesson = _new_lesson(engine.setup)
+        self.lesson = new_lesson(engine.setup)
         self.evenness = 0.0
 
     def seat(self, row: int, networks: NDArray[np.float32] | None, learns: bool) -> None:

@@ -1,5 +1,9 @@
 """Plays a plan out on the mind's `RolloutState`, and values the position that it reaches."""
 
+from policies.learner.evaluation import expected
+from policies.learner.network import Outcome
+from policies.learner.observation import look_over
+from policies.learner.workspace import memory_of
 from policies.lookahead.determinize import determinize
 from policies.lookahead.state import (
     Plan,
@@ -16,7 +20,6 @@ from simcore.constants.codes import Status
 from simcore.constants.limits import MAX_SIDES, NOBODY
 from simcore.core.dice import open_stream
 from simcore.jit import kernel
-from simcore.jit.addresses import copy
 from simcore.ogre.rules.groups import is_combat_unit
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.rules.turn import call_advance, judge
@@ -24,7 +27,7 @@ from simcore.ogre.rules.weapons import firepower
 from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import PARTS, Aim, Category, Step
 from simcore.ogre.state.events import Event
-from simcore.ogre.state.game import Game, Unit
+from simcore.ogre.state.game import Game, Unit, copy_game
 from simcore.ogre.state.hooks import ScoreHook
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import INTENT_CELLS, AgentState, SimState
@@ -131,7 +134,7 @@ def _start_rollout(setup: Setup, game: Game, mind: AgentState, plan: Plan, sampl
     In one sample every plan meets the same enemy, the same secrets and the same dice.
     """
     rollout, search = rollout_state_of(mind), search_of(mind)
-    copy(game, rollout.game)
+    copy_game(game, rollout.game, setup.unit_count)
     rollout.seed = search.seed + 1  # This and the index key the streams that open after set-up.
     rollout.index = sample
     for side in range(setup.side_count):
@@ -139,6 +142,8 @@ def _start_rollout(setup: Setup, game: Game, mind: AgentState, plan: Plan, sampl
         open_stream(model.stream, search.seed, sample, side)
         for k in range(INTENT_CELLS):
             model.intent[k] = mind.intent[k] if side == mind.side else 0.0
+        model.practice = mind.practice
+        memory_of(model).step_key = 0  # What it last looked over was in another rollout.
     adopt_plan(rollout.minds[mind.side], plan)
     if setup.rules.add_ons:
         open_stream(search.secret_stream, search.seed, sample, _SECRETS_PURPOSE)
@@ -189,8 +194,39 @@ def position_hash(setup: Setup, game: Game, mind: AgentState, plan: Plan) -> int
 
 
 @kernel
+def learned_value(setup: Setup, game: Game, mind: AgentState) -> float:
+    """The side's chance of winning, as its movement step begins."""
+    memory_of(mind).is_stale = True
+    look_over(setup, game, mind)
+    return expected(mind, Outcome.SCORE)
+
+
+@kernel
+def _roll_out_to_depth(
+    setup: Setup, game: Game, mind: AgentState, plan: Plan, sample: int
+) -> float:
+    """The value of one sample of a plan, by the critic where it stops."""
+    rollout = rollout_state_of(mind)
+    model = rollout.minds[mind.side]
+    depth = as_count(search_weights(mind).depth, 1, _MOST_TURNS)
+    _start_rollout(setup, game, mind, plan, sample)
+    _play_until(setup, mind, sample, game.player_turn + 1)
+    clear_plan(model)
+    _play_until(setup, mind, sample, game.player_turn + depth * setup.side_count)
+    while rollout.game.step != Step.OVER and rollout.game.side != mind.side:
+        _play_until(setup, mind, sample, rollout.game.player_turn + 1)
+    if rollout.game.step == Step.RECOVERY:
+        call_advance(rollout.advance, setup, rollout)
+    if rollout.game.step == Step.OVER:
+        return _game_score(setup, judge(setup, rollout), mind.side)
+    return learned_value(setup, rollout.game, model)
+
+
+@kernel
 def roll_out(setup: Setup, game: Game, mind: AgentState, plan: Plan, sample: int) -> float:
     """The value of one sample of a plan."""
+    if mind.overrule != 0:
+        return _roll_out_to_depth(setup, game, mind, plan, sample)
     weights, rollout = search_weights(mind), rollout_state_of(mind)
     horizon = as_count(weights.horizon, 1, _MOST_TURNS)
     hold = as_count(weights.hold, 1, horizon)

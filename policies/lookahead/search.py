@@ -1,11 +1,11 @@
-"""The `lookahead` player, which is `tactical` with a search before its set-up and its moves."""
+"""The `lookahead` player, which is `learner` with a search before its set-up and its moves."""
 
 import dataclasses
 
 import numpy as np
 
 from policies.lookahead.determinize import sample_projects
-from policies.lookahead.rollouts import position_hash, roll_out
+from policies.lookahead.rollouts import learned_value, position_hash, roll_out
 from policies.lookahead.state import (
     FIRST_LEAN_CELL,
     MAX_PLANS,
@@ -194,7 +194,7 @@ def _successive_halving(
             _roll_out_up_to(setup, game, mind, search.plans[search.ranking[k]], samples)
         _rank_plans(search, rivals + 1)
         rivals //= 2
-        if search.winners & (search.winners - 1) == 0:
+        if search.winners != 0 and search.winners & (search.winners - 1) == 0:
             break  # Every rollout had the same winner, so there is little to gain.
     best = search.ranking[1]
     return best if search.plans[best].total - search.plans[0].total > doubt else 0
@@ -214,6 +214,17 @@ def _always_wins(setup: Setup, game: Game, mind: AgentState) -> bool:
 
 
 @kernel
+def _is_decided(setup: Setup, game: Game, mind: AgentState) -> bool:
+    """Whether the game is so nearly settled that no search is needed."""
+    if mind.overrule == 0:
+        return _always_wins(setup, game, mind)
+    if game.step == Step.SET_UP:
+        return False
+    chance = learned_value(setup, game, mind)
+    return min(chance, 1 - chance) < search_weights(mind).decided
+
+
+@kernel
 def choose_plan(setup: Setup, game: Game, mind: AgentState) -> None:
     """Leave the best plan in the mind's intent and stream.
 
@@ -223,9 +234,12 @@ def choose_plan(setup: Setup, game: Game, mind: AgentState) -> None:
     plans, rollouts, doubt = weights.plans, weights.rollouts, weights.doubt
     if game.step == Step.SET_UP:
         plans, rollouts, doubt = weights.set_ups, weights.set_up_rollouts, 0.0
+    if mind.overrule != 0:
+        rollouts *= weights.effort
+        doubt *= weights.effort
     wanted = as_count(plans, 1, MAX_PLANS)
     _start_search(game, mind)
-    if wanted > 1 and not _always_wins(setup, game, mind):
+    if wanted > 1 and not _is_decided(setup, game, mind):
         _generate_plans(setup, game, mind, wanted)
     if search.count > 1:
         adopt_plan(mind, search.plans[_successive_halving(setup, game, mind, rollouts, doubt)])
@@ -300,4 +314,5 @@ LOOKAHEAD = dataclasses.replace(
     },
     replan=TACTICAL.decisions["plan"],
     model=TACTICAL,
+    learns=True,
 )

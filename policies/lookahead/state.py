@@ -26,6 +26,11 @@ class SearchWeights(Record):
     lean: F64  # how far a plan leans in a direction
     hold: F64  # the turns for which a rollout keeps to the plan
     horizon: F64  # the turns after which a rollout is judged as it stands
+    # Once it has practised:
+    depth: F64  # the turns after which a rollout stops, and takes the learned chance of winning
+    effort: F64  # multiplies the numbers of rollouts, and `doubt`
+    decided: F64  # it does not search if that chance is now within so much of 0 or 1
+    # Either way:
     contact: F64  # it searches only with an enemy within so many hexes, or on entering
     # The value of a rollout, in which a win is 1:
     level: F64  # each victory level beyond the first

@@ -45,6 +45,7 @@ class Fact(Code):
     LASERS = auto()
     RUINED = auto()
     FACTORIES = auto()
+    LUCK = auto()  # It is the referee's alone, and no expression reads it.
     BY_LOT = auto()  # these three count a side's units of one kind
     LAUNCHED = auto()
     CONVERTED = auto()

@@ -1,6 +1,7 @@
 """Seats players at a case of the board game, and plays its games."""
 
 import contextlib
+import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -45,15 +46,17 @@ class OgreEngine(Engine):
 
     def new_frame(self) -> SimState:
         frame = allocate(SimState)
-        self._seat(frame, self.players)
+        self._seat(frame, self.players, frame)
         for side, player in enumerate(self.players):
             if player.model is not None:
                 rollout = allocate(RolloutState)
-                self._seat(rollout.sim, [player.model] * len(self.players))
+                model = dataclasses.replace(player.model, learned=player.learned)
+                self._seat(rollout.sim, [model] * len(self.players), frame)
                 frame.minds[side].rollout = pinned_address(frame, rollout)
         return frame
 
-    def _seat(self, frame: SimState, players: Sequence[Player]) -> None:
+    def _seat(self, frame: SimState, players: Sequence[Player], owner: SimState) -> None:
+        """Seat players in a frame. What they need lives as long as `owner`."""
         frame.advance = link(call_advance, advance)
         install_hooks(frame.hooks, self.case.add_ons)
         frame.observer = observer_address(self.case.add_ons)
@@ -62,7 +65,7 @@ class OgreEngine(Engine):
             seat(mind, side, player, PROTOTYPES)
             if player.learned is not None:
                 mind.overrule = link(call_overrule, player.learned.overrule)
-                mind.workspace = pinned_address(frame, allocate(player.learned.workspace))
+                mind.workspace = pinned_address(owner, allocate(player.learned.workspace))
                 networks = player.learned.networks[self.case.sides[side].name]
                 mind.networks = networks.ctypes.data
                 mind.prior_weight = player.learned.prior_weight

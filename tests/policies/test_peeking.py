@@ -26,6 +26,9 @@ EAGER = {"plans": 6, "rollouts": 12, "set_ups": 3, "set_up_rollouts": 6, "doubt"
 PLAYERS = {name: find_player(name) for name in ("tactical", "rush", "random")}
 PLAYERS["lookahead"] = reweigh(LOOKAHEAD, {"lookahead": EAGER}, "lookahead")
 PLAYERS["learner"] = WILD
+PLAYERS["practised lookahead"] = dataclasses.replace(
+    reweigh(PLAYERS["lookahead"], {"lookahead.decided": 0}, "lookahead"), learned=WILD.learned
+)
 
 SEEDS = range(4)
 

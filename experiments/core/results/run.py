@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from experiments.core.results import wording
 from experiments.core.results.base import Result
 from experiments.core.results.manifest import CaseRecord
-from experiments.core.statistics import intervals
+from experiments.core.statistics import intervals, luck
 from experiments.core.statistics.intervals import Estimate
 from experiments.core.statistics.practices import (
     Measurement,
@@ -28,15 +28,24 @@ from experiments.core.statistics.practices import (
 )
 from simcore.constants.limits import MAX_SIDES
 from simcore.loading.cases import rule_set
+from simcore.scenario.expressions.columns import is_luck
 
 ENDINGS = ["finished", "stalled", "capped"]
 WORDS = ("case", "level", "ending")  # every other column holds whole numbers
 
 _FIRST_MOVES = ".first_moves"
+_BLOCK = 100_000  # games
 
 
 def _counts(column: "pd.Series[int] | pd.Series[str]") -> dict[object, int]:
     return dict(column.value_counts(sort=False).items())
+
+
+def _variables(block: pd.DataFrame) -> NDArray[np.float64]:
+    """For each game, a flag for each victory level and then its luck."""
+    levels = block["level"].cat
+    own_luck = block[[name for name in block.columns if is_luck(name)]].to_numpy(np.int64)
+    return luck.variables_of(levels.codes.to_numpy(), len(levels.categories), own_luck)
 
 
 @dataclass
@@ -50,9 +59,12 @@ class Totals:
     nonzero: Counter[str] = field(default_factory=Counter)  # games, by column
     # By the side that a die let move first, the games of each level.
     openings: dict[str, Counter[object]] = field(default_factory=dict)
+    products: NDArray[np.float64] | float = 0.0  # of each two of the `_variables`
 
     def add(self, block: pd.DataFrame) -> None:
         """Count some more games."""
+        variables = _variables(block)
+        self.products = self.products + variables.T @ variables
         self.levels.update(_counts(block["level"]))
         self.endings.update(_counts(block["ending"]))
         self.lengths.update(_counts(block["turns"]))
@@ -79,7 +91,8 @@ class Games:
 
     def blocks(self, columns: list[str]) -> Iterator[pd.DataFrame]:
         """Some columns of all the games, in blocks that fit in memory."""
-        yield self.frame[columns]
+        for first in range(0, self.count, _BLOCK):
+            yield self.frame.iloc[first : first + _BLOCK][columns]
 
     def span(self, first: int, end: int) -> pd.DataFrame:
         """The games from `first` up to `end`."""
@@ -140,15 +153,40 @@ class Run(Result):
         winners = [level.winner for level in self.record.levels]
         return np.array([self.even if w is None else w == self.teams[side] for w in winners], float)
 
+    @functools.cached_property
+    def _moments(self) -> luck.Moments:
+        products = np.asarray(self._rows.totals.products)
+        return luck.Moments.of_products(products, len(self.record.levels))
+
+    @functools.cached_property
+    def _discounts_luck(self) -> bool:
+        """Whether there are enough games of each result to tell what luck is worth."""
+        by_winner = Counter[str | None]()
+        for level in self.record.levels:
+            by_winner[level.winner] += self._rows.totals.levels[level.name]
+        has_luck = any(map(is_luck, self._rows.columns))
+        return has_luck and self.count - max(by_winner.values()) >= luck.LEAST_UPSETS
+
+    def _weights(self, by_level: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The weights of the `_variables` in a figure that the victory level alone decides."""
+        return np.pad(by_level, (0, len(self._moments.means) - len(by_level)))
+
+    def _score_weights(self, side: str) -> NDArray[np.float64]:
+        worth = self._worth(side)
+        return self._moments.without_luck(worth) if self._discounts_luck else self._weights(worth)
+
     def _scores(self, side: str) -> NDArray[np.float64]:
-        """A side's score in each game."""
-        return np.asarray(self._worth(side)[self._level_numbers()])
+        """A side's score in each game, less what it owed to luck."""
+        weights = self._score_weights(side)
+        return np.concatenate([variables @ weights for variables in self._variable_blocks()])
 
     def _level_numbers(self) -> NDArray[np.int64]:
-        return np.concatenate(list(self._level_blocks()))
+        return np.concatenate(
+            [b["level"].cat.codes.to_numpy() for b in self._rows.blocks(["level"])]
+        )
 
-    def _level_blocks(self) -> Iterator[NDArray[np.integer]]:
-        return (block["level"].cat.codes.to_numpy() for block in self._rows.blocks(["level"]))
+    def _variable_blocks(self) -> Iterator[NDArray[np.float64]]:
+        return map(_variables, self._rows.blocks(["level", *filter(is_luck, self._rows.columns)]))
 
     @property
     def _seats(self) -> list[Seat]:
@@ -157,32 +195,36 @@ class Run(Result):
         return seats_of({side: s.learned.practices if s.learned else 0 for side, s in seats})
 
     @functools.cached_property
-    def _levels_by_practice(self) -> list[NDArray[np.int64]]:
-        """For each of `_seats`, the games by practice and by victory level."""
-        counts = [np.zeros((seat.practices, len(self.record.levels)), int) for seat in self._seats]
+    def _deviations_by_practice(self) -> list[NDArray[np.float64]]:
+        """For each of `_seats`, by practice, the sums of the `_variables` less their means."""
+        means = self._moments.means
+        sums = [np.zeros((seat.practices, len(means))) for seat in self._seats]
         first = 0
-        for levels in self._level_blocks() if counts else ():
-            games = np.arange(first, first + len(levels))
-            first += len(levels)
-            for seat, own in zip(self._seats, counts, strict=True):
-                np.add.at(own, (seat.practice_in(games), levels), 1)
-        return counts
+        for variables in self._variable_blocks() if sums else ():
+            games = np.arange(first, first + len(variables))
+            first += len(variables)
+            for seat, own in zip(self._seats, sums, strict=True):
+                own += np.eye(seat.practices)[seat.practice_in(games)].T @ variables
+        games_by_practice = (own[:, : len(self.record.levels)].sum(axis=1) for own in sums)
+        return [own - np.outer(n, means) for own, n in zip(sums, games_by_practice, strict=True)]
 
     def _by_level(self, counts: Mapping[object, int]) -> NDArray[np.int64]:
         return np.array([counts[level.name] for level in self.record.levels], np.int64)
 
-    def _spread(self, by_level: NDArray[np.float64]) -> Spread:
-        """How the mean of a figure that has a value for each victory level varies with practice."""
-        shares = self._by_level(self._rows.totals.levels) / self.count
-        deviations = by_level - shares @ by_level
-        effects = [own @ deviations * len(own) / self.count for own in self._levels_by_practice]
-        return spread_from(effects, float(shares @ deviations**2) / self.count)
+    def _spread(self, weights: NDArray[np.float64]) -> Spread:
+        """How the mean of a weighted sum of the `_variables` varies with practice."""
+        effects = [own @ weights * len(own) / self.count for own in self._deviations_by_practice]
+        return spread_from(effects, self._moments.variance(weights) / self.count)
 
     def _measure(self, side: str, among: int = 1) -> Measurement:
         """A side's score, with both its intervals."""
-        worth = self._worth(side)
-        dice = intervals.score(worth, among, self._by_level(self._rows.totals.levels))
-        return Measurement(dice, self._spread(worth), among)
+        weights = self._score_weights(side)
+        if self._discounts_luck:
+            dice = self._moments.score(weights, len(self.record.levels), intervals.z_among(among))
+        else:
+            counts = self._by_level(self._rows.totals.levels)
+            dice = intervals.score(self._worth(side), among, counts)
+        return Measurement(dice, self._spread(weights), among)
 
     def _score(self, side: str, among: int = 1) -> Estimate:
         return self._measure(side, among).whole
@@ -207,14 +249,14 @@ class Run(Result):
         counts, rows = self._rows.totals.levels, {}
         for level, is_it in zip(self.record.levels, np.eye(len(self.record.levels)), strict=True):
             count = int(counts[level.name])
-            share = self._spread(is_it).widen(intervals.share(count, self.count))
+            share = self._spread(self._weights(is_it)).widen(intervals.share(count, self.count))
             rows[level.name] = (level.winner, count, *share)
         columns = ["winner", "count", "share", "low", "high"]
         return pd.DataFrame(rows.values(), pd.Index(rows, name="level"), columns)
 
     @property
     def score(self) -> pd.DataFrame:
-        """Each side's share of wins, with draws shared equally, and its 95% interval."""
+        """Each side's chance of winning, with draws shared equally, and its 95% interval."""
         estimates = [self._score(side) for side in self.sides]
         return pd.DataFrame(estimates, pd.Index(self.sides, name="side"))
 
@@ -342,6 +384,10 @@ class Run(Result):
             words = f"Score, moving {_PLACES[place - 1]}"
             rows.append([words, "", "", *wording.percent(Estimate(*score))])
         lines = [self._heading(), "", wording.table(rows, 2), self._length(), *self._choices()]
+        if self._discounts_luck:
+            lines.append(
+                "The scores allow for good and bad dice, so they differ a little from the shares."
+            )
         return "\n".join(lines)
 
     def __str__(self) -> str:

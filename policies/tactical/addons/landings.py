@@ -12,8 +12,8 @@ from policies.orders.placing import may_land
 from policies.tactical.addons.beaches import is_barred_from_shore, order_best_landing, way_ashore
 from policies.tactical.core.blackboard import blackboard_of, objective_of, reach_of
 from policies.tactical.core.weights import weights_of
-from simcore.constants.limits import GROUP, MAX_SPAN, MAX_UNITS, NOBODY, NOWHERE
-from simcore.jit import Bool, Record, Row, kernel, overlay, record
+from simcore.constants.limits import GROUP, MAX_SPAN, MAX_UNITS, NOBODY, NOWHERE, UnitList
+from simcore.jit import I32, Bool, Record, Row, kernel, overlay, record
 from simcore.ogre.addons.engineering import work_fault
 from simcore.ogre.addons.landings import is_craft
 from simcore.ogre.rules.detachments import detachment_of, entry_of
@@ -46,6 +46,8 @@ class Fleet(Record):
     """The units that these hooks move."""
 
     members: Annotated[Row[Bool], MAX_UNITS]  # The core leaves these alone.
+    craft_count: I32
+    craft: UnitList  # those at sea, as listed for each order
 
 
 _as_fleet = overlay(Fleet)
@@ -59,6 +61,16 @@ def fleet_of(mind: AgentState) -> Fleet:
 @kernel
 def _is_at_sea(setup: Setup, unit: Unit) -> bool:
     return unit.cargo != NOBODY and in_play(unit) and is_craft(setup, unit)
+
+
+@kernel
+def _list_craft(setup: Setup, game: Game, mind: AgentState) -> None:
+    fleet = fleet_of(mind)
+    fleet.craft_count = 0
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
+        if _is_at_sea(setup, game.units[index]):
+            fleet.craft[fleet.craft_count] = index
+            fleet.craft_count += 1
 
 
 @kernel
@@ -76,11 +88,13 @@ def _needs_smoke(setup: Setup, game: Game, side: int) -> bool:
     """Whether there are lasers to hide from, and smoke to hide in."""
     if not uses(setup, AddOn.SMOKE):
         return False
-    for index in range(setup.unit_count):
-        unit = game.units[index]
-        kind = setup.kinds[unit.kind]
-        if kind.sight != Sight.ANY and unit.hex != NOWHERE and not is_silenced(kind, unit):
-            if is_enemy(setup, side, unit.side):
+    for other in range(setup.side_count):
+        if not is_enemy(setup, side, other):
+            continue
+        for index in range(game.sides[other].first_unit, game.sides[other].end_unit):
+            unit = game.units[index]
+            kind = setup.kinds[unit.kind]
+            if kind.sight != Sight.ANY and unit.hex != NOWHERE and not is_silenced(kind, unit):
                 return True
     return False
 
@@ -112,13 +126,16 @@ def _craft_in(setup: Setup, game: Game, side: int, at: int, only_moved: bool) ->
 @kernel
 def _is_under_guns(setup: Setup, game: Game, side: int, at: int) -> bool:
     """Whether an enemy could fire on a hex. Lasers do not count, since they have no spillover."""
-    for index in range(setup.unit_count):
-        unit = game.units[index]
-        kind = setup.kinds[unit.kind]
-        if unit.hex != NOWHERE and kind.sight == Sight.ANY and is_enemy(setup, side, unit.side):
+    for other in range(setup.side_count):
+        if not is_enemy(setup, side, other):
+            continue
+        for index in range(game.sides[other].first_unit, game.sides[other].end_unit):
+            unit = game.units[index]
+            kind = setup.kinds[unit.kind]
             reach = max(kind.range, kind.missile_range) + 1 + (kind.move if kind.is_hover else 0)
-            if kind.attack > 0 and setup.board.distance[at][unit.hex] <= reach:
-                return True
+            if unit.hex != NOWHERE and setup.board.distance[at][unit.hex] <= reach:
+                if kind.attack > 0 and kind.sight == Sight.ANY:
+                    return True
     return False
 
 
@@ -187,12 +204,12 @@ def _has_smoke_coming(setup: Setup, game: Game, engineer: int, at: int) -> bool:
 def _bars_a_craft(setup: Setup, game: Game, mind: AgentState, at: int) -> bool:
     """Whether a hex is an obstacle, next to a craft that has no short way round it."""
     is_obstacle = setup.terrains[game.ground.terrain[at]].cleared != NOWHERE
-    side = setup.sides[mind.side]
     if not is_obstacle:
         return False
-    for index in range(side.first_unit, side.end_unit):
-        craft = game.units[index]
-        if _is_at_sea(setup, craft) and craft.hex != NOWHERE:
+    fleet = fleet_of(mind)
+    for k in range(fleet.craft_count):
+        craft = game.units[fleet.craft[k]]
+        if craft.hex != NOWHERE:
             is_beside = setup.board.distance[at][craft.hex] <= 1
             if is_beside and is_barred_from_shore(setup, game, mind, craft):
                 return True
@@ -200,11 +217,11 @@ def _bars_a_craft(setup: Setup, game: Game, mind: AgentState, at: int) -> bool:
 
 
 @kernel
-def _nearest_craft(setup: Setup, game: Game, side: int, at: int) -> int:
+def _nearest_craft(setup: Setup, game: Game, fleet: Fleet, at: int) -> int:
     nearest = MAX_SPAN
-    for index in range(game.sides[side].first_unit, game.sides[side].end_unit):
-        craft = game.units[index]
-        if craft.hex != NOWHERE and _is_at_sea(setup, craft):
+    for k in range(fleet.craft_count):
+        craft = game.units[fleet.craft[k]]
+        if craft.hex != NOWHERE:
             nearest = min(nearest, setup.board.distance[at][craft.hex])
     return nearest
 
@@ -223,7 +240,7 @@ def _order_swim(setup: Setup, game: Game, mind: AgentState, index: int) -> bool:
         at = reach.hexes[k]
         if setup.board.offshore[at] > 0 and _is_open(setup, game, index, at):
             craft = _craft_in(setup, game, mind.side, at, False)
-            score = -1.0 * (0 if craft else _nearest_craft(setup, game, mind.side, at))
+            score = -1.0 * (0 if craft else _nearest_craft(setup, game, fleet_of(mind), at))
             if not _has_smoke_coming(setup, game, index, at):
                 score += 2 * (craft + 1)
             clearing = _CLEARING if _bars_a_craft(setup, game, mind, at) else 0.0
@@ -240,9 +257,10 @@ def _turns_to_land(setup: Setup, game: Game, mind: AgentState) -> float:
     """The mean turns to the shore, over the craft on the map; negative if there are none."""
     total = 0.0
     count = 0
-    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
-        craft = game.units[index]
-        if craft.hex != NOWHERE and _is_at_sea(setup, craft) and is_mobile(setup, craft):
+    fleet = fleet_of(mind)
+    for k in range(fleet.craft_count):
+        craft = game.units[fleet.craft[k]]
+        if craft.hex != NOWHERE and is_mobile(setup, craft):
             total += setup.board.offshore[craft.hex] / speed_of(setup, craft)
             count += 1
     return total / count if count else -1.0
@@ -302,26 +320,23 @@ def _hexes_offshore(setup: Setup, craft: Unit) -> int:
 def _order_movement(setup: Setup, game: Game, mind: AgentState) -> bool:
     """Move the fleet: those that can land, then craft from the foremost back, then engineers."""
     side = setup.sides[mind.side]
+    fleet = fleet_of(mind)
     needs_smoke = _needs_smoke(setup, game, mind.side)
     nearest = MAX_SPAN
     farthest = -1
-    for index in range(side.first_unit, side.end_unit):
-        craft = game.units[index]
-        if _is_at_sea(setup, craft) and not craft.moved:
+    for k in range(fleet.craft_count):
+        craft = game.units[fleet.craft[k]]
+        if not craft.moved:
             hexes = _hexes_offshore(setup, craft)
             if hexes <= 2 and _order_unloading(setup, game, mind, craft):
                 return True
             nearest = min(nearest, hexes)
             farthest = max(farthest, hexes)
     for hexes in range(nearest, farthest + 1):
-        for index in range(side.first_unit, side.end_unit):
-            craft = game.units[index]
-            if (
-                _is_at_sea(setup, craft)
-                and _can_set_out(craft)
-                and _hexes_offshore(setup, craft) == hexes
-            ):
-                if _order_sailing(setup, game, mind, index, needs_smoke):
+        for k in range(fleet.craft_count):
+            craft = game.units[fleet.craft[k]]
+            if _can_set_out(craft) and _hexes_offshore(setup, craft) == hexes:
+                if _order_sailing(setup, game, mind, fleet.craft[k], needs_smoke):
                     return True
     if _turns_to_land(setup, game, mind) < 0:
         return False
@@ -355,7 +370,8 @@ def _order_clearing(setup: Setup, game: Game, mind: AgentState) -> bool:
 @kernel
 def order_fleet(setup: Setup, game: Game, mind: AgentState) -> bool:
     """Write the fleet's next order. When there is none, mark its members for the core."""
-    if game.step != Step.SECOND_MOVE and setup.sides[mind.side].most_carried > 0:
+    _list_craft(setup, game, mind)
+    if game.step != Step.SECOND_MOVE and fleet_of(mind).craft_count > 0:
         find_objective(setup, game, mind.side, objective_of(mind))
         reset_reach(setup, mind, reach_of(mind))
         if game.step == Step.MOVEMENT and _order_movement(setup, game, mind):

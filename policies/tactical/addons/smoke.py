@@ -3,6 +3,7 @@
 from policies.features.survey import list_foes
 from policies.orders.placing import order_at
 from policies.tactical.core.blackboard import survey_of
+from policies.tactical.core.firing import fire_step_of
 from policies.tactical.core.targets import appraise_and_list_foes
 from policies.tactical.core.unit_values import appraise, own_worth, values_of
 from policies.tactical.core.weights import weights_of
@@ -26,27 +27,30 @@ _MOST_STAKE = 12.0  # No more of an Ogre's worth than this is at risk in one tur
 
 
 @kernel
-def _lasers_on(setup: Setup, game: Game, mind: AgentState, at: int) -> int:
-    """The enemy's working lasers that could fire into a hex."""
-    lasers = 0
+def _is_under_lasers(setup: Setup, game: Game, mind: AgentState, at: int) -> bool:
+    """Whether one of the enemy's working lasers could fire into a hex."""
     survey = survey_of(mind)
     for k in range(survey.foe_count):
         unit = game.units[survey.foes[k].unit]
         kind = setup.kinds[unit.kind]
         if kind.sight != Sight.ANY and not is_silenced(kind, unit):
-            in_range = setup.board.distance[at][unit.hex] <= kind.range
-            lasers += in_range and sees(setup, game, unit, at)
-    return lasers
+            if setup.board.distance[at][unit.hex] <= kind.range and sees(setup, game, unit, at):
+                return True
+    return False
 
 
 @kernel
 def order_smoke(setup: Setup, game: Game, mind: AgentState) -> bool:
     """Lay smoke with engineers that found nothing to shoot at, if a laser could hit them."""
-    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
+    if game.step != Step.FIRE:
+        return False
+    list_foes(setup, game, mind.side, survey_of(mind))
+    step = fire_step_of(mind)
+    for index in range(step.next_to_smoke, game.sides[mind.side].end_unit):
         unit = game.units[index]
         if smoke_fault(setup, game, unit) == Fault.NONE:
-            list_foes(setup, game, mind.side, survey_of(mind))
-            if _lasers_on(setup, game, mind, unit.hex) > 0:
+            if _is_under_lasers(setup, game, mind, unit.hex):
+                step.next_to_smoke = index + 1
                 return order_task(mind.order, Verb.LAY_SMOKE, index, NOBODY)
     return False
 

@@ -58,7 +58,7 @@ class Blackboard(Record):
     fire_step: Annotated[Row[I64], 5 * _KIB]
     deployment: Annotated[Row[I64], 19 * _KIB]
     # The rest are the add-ons'.
-    fleet: Annotated[Row[I64], _KIB]
+    fleet: Annotated[Row[I64], 4 * _KIB]
     beach_maps: Annotated[Row[I64], 37 * _KIB]
     sortie: Annotated[Row[I64], 35 * _KIB]
     visibility: Annotated[Row[I64], 19 * _KIB]

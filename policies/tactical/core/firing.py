@@ -37,8 +37,20 @@ _MISSILE_KEPT = 0.4  # In an overrun, a missile that is saved is often lost with
 _SILENCING = 0.5  # the worth of each half of strength that no longer fires back
 # Under any add-on but these, an attack may change more than its own hex.
 _LOCAL_ADD_ONS = (
+    AddOn.FIELD_WORKS,
     AddOn.MINES,
     AddOn.ENGINEERING,
+    AddOn.LASERS,
+    AddOn.SMOKE,
+    AddOn.SMOKE_ROUNDS,
+    AddOn.OBSTACLES,
+    AddOn.OPTIONS,
+    AddOn.ROUTES,
+    AddOn.EXITS,
+    AddOn.ARRIVALS,
+    AddOn.COLUMNS,
+    AddOn.SECRET_SET_UP,
+    AddOn.LANDINGS,
     AddOn.FACTORIES,
     AddOn.OGRE_REPAIR,
     AddOn.DIG_IN,
@@ -58,6 +70,7 @@ class FireStep(Record):
     volley_open: Bool
     last_hex: I32  # the hex last attacked, whose foes are out of date; or NOWHERE
     shooters_may_change: Bool  # whether that attack could touch the side's own units
+    next_to_smoke: I32  # the first unit that has yet to decide whether to lay smoke
     own_hex: HexList  # a list of one, for `best_fire`
 
 
@@ -65,7 +78,7 @@ _as_fire_step = overlay(FireStep)
 
 
 @kernel
-def _step_of(mind: AgentState) -> FireStep:
+def fire_step_of(mind: AgentState) -> FireStep:
     return _as_fire_step(blackboard_of(mind).fire_step)
 
 
@@ -75,15 +88,16 @@ def plan_fire(setup: Setup, game: Game, mind: AgentState) -> None:
     appraise(setup, game, mind)
     list_foes_in_range(setup, game, mind.side, survey_of(mind))
     price_near_foes(setup, game, mind)
-    step = _step_of(mind)
+    step = fire_step_of(mind)
     step.volley_open = False
     step.last_hex = NOWHERE
+    step.next_to_smoke = game.sides[mind.side].first_unit
 
 
 @kernel
 def _order_drop(setup: Setup, game: Game, mind: AgentState) -> bool:
     """Put a pack down, if its carriers' shot is worth more than having it along."""
-    step = _step_of(mind)
+    step = fire_step_of(mind)
     for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
         unit = game.units[index]
         if unit.pack == NOBODY or unit.hex == NOWHERE:
@@ -123,7 +137,7 @@ def _refresh_foes(setup: Setup, game: Game, mind: AgentState, at: int) -> None:
 @kernel
 def fire(setup: Setup, game: Game, mind: AgentState) -> bool:
     """Write the side's next order in the fire step, if it has one."""
-    step = _step_of(mind)
+    step = fire_step_of(mind)
     # The objective may have fallen, or spillover or an add-on may have changed the shooters.
     if step.last_hex != NOWHERE:
         if step.last_hex == objective_of(mind).hex or step.shooters_may_change:

@@ -272,10 +272,11 @@ def _best_hex(setup: Setup, game: Game, mind: AgentState) -> int:
     best = _best_free_hex(setup, game, mind)
     state = move_state_of(mind)
     state.ram_victim = NOBODY
-    for fight in range(state.enemy_count):
-        k = state.enemy_places[fight]
-        if weigh_fight(setup, game, mind, k):
-            best = reach_of(mind).hexes[k]
+    if mind.overrule == 0 or best == NOWHERE:  # A player that overrules weighs the fights itself.
+        for fight in range(state.enemy_count):
+            k = state.enemy_places[fight]
+            if weigh_fight(setup, game, mind, k):
+                best = reach_of(mind).hexes[k]
     return final_answer(setup, game, mind, Question.MOVE, profile_of(mind).counter, best)
 
 

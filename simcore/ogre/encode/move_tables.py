@@ -170,23 +170,8 @@ def _fill_shortfall(setup: Setup, reach: Reach, short: Distances) -> None:
 
 
 @kernel
-def _fill_hex_steps(setup: Setup, mode: Mode) -> None:
-    for at in range(setup.board.hexes):
-        exits = mode.exits[at]
-        exits.is_plain = True
-        exits.has_bonus = False
-        for k in range(DIRECTIONS):
-            there = setup.board.neighbour[at][k]
-            rule = 0 if there == NOWHERE else mode.step[setup.board.ground.crossing[at][k]]
-            exits.to[k] = at if rule == 0 else there
-            exits.is_plain &= rule == 0 or rule & ~StepRule.BONUS == 1
-            exits.has_bonus |= rule & StepRule.BONUS != 0
-
-
-@kernel
 def _fill_move_table(setup: Setup, game: Game, mode: int, reach: Reach, table: MoveTable) -> None:
     clear_reach(setup, reach)
-    _fill_hex_steps(setup, setup.modes[mode])
     reach.pace.points = table.points
     reach.enemies = 0
     used = 0

@@ -17,6 +17,7 @@ from simcore.ogre.encode.sight_tables import encode_sight, encode_towns
 from simcore.ogre.encode.units import PART_CODES, encode_kind
 from simcore.ogre.rules.odds import ODDS
 from simcore.ogre.scenario.case import OgreCase
+from simcore.ogre.state.codes import Harm
 from simcore.ogre.state.events import EVENT_NAMES
 from simcore.ogre.state.hooks import AddOn
 from simcore.ogre.state.setup import Setup
@@ -116,6 +117,8 @@ class _Encoder(Tables):
         """The number of the option, event, region, unit or kind that a fact names."""
         if fact == Fact.OPTION:
             return self.case.sides[side].options.index(name)
+        if fact == Fact.LUCK:
+            return Harm[name.upper()]
         if fact == Fact.EVENT:
             return EVENT_NAMES.index(name)
         if fact in (Fact.INSIDE, Fact.RUINED):

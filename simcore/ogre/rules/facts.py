@@ -27,13 +27,20 @@ def reported_status(game: Game, unit: Unit) -> int:
 
 @kernel
 def _count_units(setup: Setup, game: Game, spec: FactSpec) -> int:
-    counts_losses = spec.fact == Fact.UNITS and spec.status == Status.DESTROYED
-    found = game.sides[spec.side].recycled[spec.subject] if counts_losses else 0
+    found = game.sides[spec.side].recycled[spec.subject] if spec.status == Status.DESTROYED else 0
     for index in range(spec.first_unit, min(spec.end_unit, game.sides[spec.side].end_unit)):
         unit = game.units[index]
-        if spec.fact == Fact.UNITS:
-            found += unit.kind == spec.subject and reported_status(game, unit) == spec.status
-        elif spec.fact == Fact.EXITED:
+        found += (unit.kind == spec.subject) & (reported_status(game, unit) == spec.status)
+    return found
+
+
+@kernel
+def _count_by_place(setup: Setup, game: Game, spec: FactSpec) -> int:
+    """The units that have left by an exit, or that are inside a region."""
+    found = 0
+    for index in range(spec.first_unit, min(spec.end_unit, game.sides[spec.side].end_unit)):
+        unit = game.units[index]
+        if spec.fact == Fact.EXITED:
             is_gone = Status.ESCAPED <= unit.status <= Status.ESCAPED_EARLY
             found += is_gone and unit.kind == spec.subject and unit.exit == spec.status
         elif unit.status == Status.ON_MAP and is_fighter(unit):
@@ -106,8 +113,10 @@ def fact_of(setup: Setup, game: Game, spec: FactSpec) -> int:
         return game.sides[spec.side].launches[spec.subject]
     if spec.fact == Fact.CONVERTED:
         return game.sides[spec.side].conversions[spec.subject]
-    if spec.fact == Fact.UNITS or spec.fact == Fact.INSIDE or spec.fact == Fact.EXITED:
+    if spec.fact == Fact.UNITS:
         return _count_units(setup, game, spec)
+    if spec.fact == Fact.INSIDE or spec.fact == Fact.EXITED:
+        return _count_by_place(setup, game, spec)
     if spec.fact >= Fact.TREADS:
         return _sum_ogres(setup, game, spec)
     if spec.fact == Fact.DAMAGE:
@@ -132,6 +141,8 @@ def hidden_in(setup: Setup, sim: SimState, side: int, region: int) -> int:
 @kernel
 def true_fact(setup: Setup, sim: SimState, spec: FactSpec) -> int:
     """A fact as the referee knows it, which counts face-down units too."""
+    if spec.fact == Fact.LUCK:
+        return sim.luck[spec.side][spec.subject]
     seen = fact_of(setup, sim.game, spec)
     if spec.fact == Fact.INSIDE and setup.sides[spec.side].camouflaged:
         return seen + hidden_in(setup, sim, spec.side, spec.subject)

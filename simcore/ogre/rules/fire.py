@@ -7,7 +7,7 @@ from simcore.jit import kernel
 from simcore.ogre.rules.hooks import run_hooks
 from simcore.ogre.rules.journal import count_event, note, note_part, note_roll, note_stealth
 from simcore.ogre.rules.losses import apply_result, damage_building, destroy, lose_part, lose_treads
-from simcore.ogre.rules.luck import count_luck, count_ogre_luck
+from simcore.ogre.rules.luck import FACES, count_luck, count_ogre_luck
 from simcore.ogre.rules.odds import (
     HALVES,
     bare_defense,
@@ -65,7 +65,7 @@ def _read_die(setup: Setup, sim: SimState, counter: int, what: int) -> int:
     exposure = unit.altitude == Altitude.LOW
     result = result_of(odds_column(attack.halves, defense), attack.die + exposure)
     result = max(Result.NO_EFFECT, result - spillover)
-    if sim.counts_luck and what != Note.CARGO:
+    if what != Note.CARGO:
         d_destroys = what == Note.ATTACK and unit.role != Role.NONE
         count_luck(setup, sim, counter, defense, exposure, d_destroys)
     note(sim, what, counter, unit.hex, attack.halves)
@@ -145,13 +145,11 @@ def roll_attack_on_ogre(setup: Setup, sim: SimState, order: Order, halves: int) 
     die = roll(sim.dice)
     stealth = stealth_against(setup, game, order)
     result = ogre_result(part, halves, defense, die_after_stealth(die, stealth))
-    if sim.counts_luck:
-        hits = 0
-        for face in range(1, 7):
-            on_face = ogre_result(part, halves, defense, die_after_stealth(face, stealth))
-            hits += on_face == Result.DESTROYED
-        surprise = (result == Result.DESTROYED) - hits / 6
-        count_ogre_luck(setup, sim, game.units[ogre], part, halves, surprise)
+    surprise = FACES * (result == Result.DESTROYED)
+    for face in range(1, FACES + 1):
+        on_face = ogre_result(part, halves, defense, die_after_stealth(face, stealth))
+        surprise -= on_face == Result.DESTROYED
+    count_ogre_luck(setup, sim, game.units[ogre], part, halves, surprise)
     event = Event.TREAD_ATTACKS if part == Weapon.TREADS else Event.WEAPON_ATTACKS
     side = game.units[order.units[0]].side
     count_event(game, side, Event.CRITICAL_ATTACKS if part == Weapon.CORE else event)

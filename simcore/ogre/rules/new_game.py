@@ -15,7 +15,7 @@ from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.hooks import Hook
 from simcore.ogre.state.setup import Setup
-from simcore.ogre.state.sim_state import INTENT_CELLS, MEMORY_CELLS, AgentState, SimState
+from simcore.ogre.state.sim_state import HARMS, INTENT_CELLS, MEMORY_CELLS, AgentState, SimState
 
 # Each purpose draws from a stream of its own, so a change to one leaves the others as they were.
 _DICE = 0
@@ -151,6 +151,8 @@ def _clear_memory(mind: AgentState) -> None:
         mind.intent[k] = 0.0
     for k in range(MEMORY_CELLS):
         mind.memory[k] = 0.0
+    for harm in range(2 * HARMS):
+        mind.luck[harm] = 0.0
 
 
 @kernel
@@ -171,6 +173,8 @@ def new_game(setup: Setup, sim: SimState, seed: int, index: int) -> None:
     for side in range(setup.side_count):
         open_stream(sim.minds[side].stream, seed, index, _SETTING_UP + side)
         _clear_memory(sim.minds[side])
+        for harm in range(HARMS):
+            sim.luck[side][harm] = 0
     sim.seed = seed
     game.turn = game.full_turns = game.player_turn = game.last_action = game.last_progress = 0
     game.extra_turns = 0

@@ -1,7 +1,6 @@
 """Finds every hex that a counter can move to. Policies use it; the engine checks their paths.
 
-`find_reach` copies a move from the tables in `Setup` if it can. Failing that it tries a quick
-search for plain ground, and then the full search.
+`find_reach` copies a move from the tables in `Setup` if it can, and otherwise searches.
 """
 
 import numpy as np
@@ -236,41 +235,6 @@ def close_search(reach: Reach) -> None:
 
 
 @kernel
-def search_plain_ground(setup: Setup, game: Game, reach: Reach, mode: int) -> bool:
-    """Do the whole search if no step has a bonus or costs other than 1.
-
-    This is several times quicker than the full search. It returns whether its result holds.
-    """
-    exits, seen = setup.modes[mode].exits, reach.queued
-    if game.ground.changes != 0 or exits[reach.start].has_bonus:
-        return False
-    reach.hexes[0] = reach.start
-    reach.left[0] = reach.pace.points
-    seen[reach.start] = True
-    k = 0
-    count = 1
-    is_plain = True
-    while k < count and reach.left[k] > 0 and is_plain:
-        here = exits[reach.hexes[k]]
-        left = reach.left[k] - 1
-        if k == 0 or not blocks_path(game, reach, reach.hexes[k]):
-            is_plain = here.is_plain
-            for direction in range(DIRECTIONS):
-                there = here.to[nth_direction(reach.order, direction)]
-                reach.hexes[count] = there
-                reach.left[count] = left
-                reach.came_from[count] = k
-                count = count + (not seen[there])
-                seen[there] = True
-        k += 1
-    for k in range(count):
-        seen[reach.hexes[k]] = False
-    reach.count = count
-    pad(reach.hexes, count, reach.start)
-    return is_plain
-
-
-@kernel
 def cached_reach(setup: Setup, game: Game, reach: Reach, mode: int) -> bool:
     """Copy a whole move over the empty map, and say whether it holds: no enemy is in its way."""
     pace, table = reach.pace, setup.move_tables[setup.modes[mode].move_table[reach.pace.points]]
@@ -333,9 +297,8 @@ def find_reach(setup: Setup, game: Game, counter: int, reach: Reach) -> None:
     reach.start = unit.hex
     reach.enemies = setup.sides[unit.side].enemies
     can_move = pace.points > 0 and not pace.stopped
-    if can_move and unit.hex != NOWHERE:
-        if cached_reach(setup, game, reach, mode) or search_plain_ground(setup, game, reach, mode):
-            return
+    if can_move and unit.hex != NOWHERE and cached_reach(setup, game, reach, mode):
+        return
     open_search(reach)
     if can_move:
         search_cross_country(setup, game, reach, mode, entry_of(setup, game, counter))

@@ -7,6 +7,7 @@ from simcore.messages.errors import InputError, unknown
 from simcore.ogre.scenario.schema import OgreScenario, RuleSwitches
 from simcore.ogre.scenario.unit_types import UnitType, damage_vp, firepower_of
 from simcore.ogre.scenario.units import successor_of
+from simcore.ogre.state.codes import Harm
 from simcore.scenario.expressions.columns import (
     FATES,
     Column,
@@ -70,6 +71,19 @@ def _side_columns(
     return columns
 
 
+def _luck_columns(side: Side, units: dict[str, UnitType], rules: RuleSwitches) -> dict[str, Column]:
+    """For each kind of harm that a side's units can take, how much of it the dice spared them."""
+    categories = {units[kind].category for kind in kinds_of(side, units, rules)}
+    harms = [Harm.SQUADS] if "infantry" in categories else []
+    if categories - {"infantry", "ogre"}:
+        harms += [Harm.DESTROYED, Harm.DISABLED]
+    harms.append(Harm.SPECIAL)
+    if "ogre" in categories:
+        harms += [Harm.TREADS, Harm.OGRE_GUNS, Harm.OGRE_MISSILES]
+    names = (harm.name.lower() for harm in harms)
+    return {f"luck.{name}": Column(Fact.LUCK, side.name, name) for name in names}
+
+
 def list_columns(
     sides: list[Side], units: dict[str, UnitType], scenario: OgreScenario, events: list[str]
 ) -> dict[str, Column]:
@@ -87,6 +101,7 @@ def list_columns(
         own = _side_columns(side, units, scenario.rules, events)
         own |= region_columns(side, scenario.regions)
         own |= {event: Column(Fact.EVENT, side.name, event) for event in events}
+        own |= _luck_columns(side, units, scenario.rules)
         columns |= {f"{side.name}.{name}": column for name, column in own.items()}
     return columns
 

@@ -11,7 +11,7 @@ from simcore.constants.limits import (
     HexList,
     HexMap,
 )
-from simcore.core.board import DIRECTIONS, Distances
+from simcore.core.board import Distances
 from simcore.jit import I8, I16, I32, Bool, Record, Row, record
 from simcore.jit.lanes import LANES
 from simcore.ogre.state.codes import Crossing
@@ -55,21 +55,11 @@ class Terrain(Record):
 
 
 @record
-class HexSteps(Record):
-    """The steps that a mode can take from one hex of the printed map."""
-
-    to: Annotated[Row[I16], DIRECTIONS]  # by direction; the hex itself if barred
-    is_plain: Bool  # each costs 1, and no more need be said of it
-    has_bonus: Bool
-
-
-@record
 class Mode(Record):
     """A way of moving, such as hover."""
 
     step: StepRules  # by crossing
     travel: Annotated[Row[HexMap], MAX_HEXES]  # [to][from]; filled only for modes in play
-    exits: Annotated[Row[HexSteps], MAX_HEXES]
     move_table: Annotated[
         Row[I8], MAX_MOVE + 1
     ]  # by movement points: its place in `Setup.move_tables`

@@ -17,6 +17,7 @@ INTENT_CELLS, MEMORY_CELLS = 16, 64
 SCRATCH_WORDS = 1 << 17
 HARMS = len(Harm)
 
+SideLuck = Annotated[Row[I32], HARMS]  # by `Harm`, what one side has been spared, in sixths
 Luck = Annotated[Row[F64], 2 * HARMS]  # by `Harm` to a side and its allies, then to its enemies
 UnitFlags = Annotated[Row[Bool], MAX_UNITS]
 Projects = Annotated[Row[I8], MAX_AREAS]  # the kind that each factory is building
@@ -99,7 +100,7 @@ class AgentState(Record):
     mine_carriers: UnitFlags  # a copy of its own, where anti-Ogre mines are in play
     sites: UnitList  # a copy of its own obstacles' hexes
     projects: Projects  # a copy of what its own factories are building
-    luck: Luck  # a running total, if it is counted; the caller clears it
+    luck: Luck  # a running total of the harm beyond the average, under `tells_luck`
     order: Order
     weights: Annotated[Row[F64], MAX_WEIGHTS]
     # These two start each game as zeros, and last through it.
@@ -127,7 +128,8 @@ class SimState(Record):
     advance: I64  # the address of the turn loop
     hooks: Hooks
     observer: I64  # the address of what fills `observation`, where a rule hides something
-    counts_luck: Bool
+    tells_luck: Bool  # whether each side's `AgentState` has it too. That can give a secret away.
+    luck: Annotated[Row[SideLuck], MAX_SIDES]
     fault: I32
     fault_side: I32
     asked: I64  # the last decision called, with its subject and answer, for error messages

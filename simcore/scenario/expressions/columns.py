@@ -28,6 +28,11 @@ def is_clock(column: str) -> bool:
     return is_held or column in ("turns", "full_turns")
 
 
+def is_luck(column: str) -> bool:
+    """Whether a column counts the luck of the dice, and so has a mean of exactly 0."""
+    return column.split(".")[1:-1] == ["luck"]
+
+
 def summed(*quantities: Quantity) -> Quantity:
     """The sum of some quantities, without the columns that cancel."""
     total: Quantity = {}

@@ -1,6 +1,7 @@
 """The gradients against finite differences, and luck against its mean of zero."""
 
 import numpy as np
+import pytest
 
 from policies.learner.choosing import find_chances, record_choice
 from policies.learner.gradient import Lesson, add_game_gradient
@@ -124,18 +125,14 @@ def test_the_critics_gradient_is_that_of_the_log_likelihood():
     decision.check(decision.gradient(CHOSEN, 1, 0), likelihood, ACTOR_PARAMETERS, PARAMETERS)
 
 
-def test_every_kind_of_luck_is_counted_and_has_a_mean_of_zero():
-    counted = set()
-    for name in ("forlorn-hope", "mark-v-attack", "convoy"):
-        played = engine(name, "tactical,thrift=1000,disarming=10")
-        frame, rows = played.new_frame(), allocate(ResultBuffer)
-        frame.counts_luck, games = True, []
-        luck = array(frame.minds[0].luck)
-        for index in range(300):
-            luck[:] = 0
-            play_games(played.setup, frame, rows, 0, index, 1)
-            games.append(np.array(luck))
-        mean, error = np.mean(games, axis=0), np.std(games, axis=0) / np.sqrt(len(games))
-        assert (np.abs(mean) <= 3.5 * error + 1e-9).all(), name
-        counted |= {Harm(k % HARMS) for k in np.flatnonzero(error > 1e-6)}
-    assert counted == set(Harm)
+def test_a_player_is_told_of_luck_only_in_practice_and_then_as_the_referee_counts_it():
+    played = engine("forlorn-hope", "tactical")
+    frame, rows = played.new_frame(), allocate(ResultBuffer)
+    play_games(played.setup, frame, rows, 0, 0, 1)
+    assert not any(frame.minds[0].luck)
+    frame.tells_luck = True
+    play_games(played.setup, frame, rows, 0, 0, 1)
+    spared = [frame.luck[side][Harm.SQUADS] for side in range(2)]
+    told = [frame.minds[0].luck[first + Harm.SQUADS] for first in (0, HARMS)]
+    assert any(spared)
+    assert told == pytest.approx([-sixths / 12 for sixths in spared])

@@ -5,9 +5,10 @@ import pytest
 
 import experiments as ex
 from policies.catalog import find_player
+from policies.learner.gradient import practise_games
 from policies.learner.network import Outcome, position_layer, predict, rectify
 from policies.learner.observation import look_over
-from policies.learner.practice import Plan, Trainer, start
+from policies.learner.practice import UNLIMITED, Plan, Trainer, new_lesson, start
 from policies.learner.workspace import Workspace, network_of
 from simcore.jit.addresses import at_address
 from simcore.ogre.engine import OgreEngine
@@ -87,3 +88,19 @@ def test_work_bounds_a_practice_whatever_the_size_of_its_case():
         games[name] = done.games
         assert 1_000_000 <= done.work < 1_300_000
     assert games[BRAWL] > 10 * games["citadel"]
+
+
+def test_decided_games_stop_early_and_score_about_as_they_would_have():
+    player = ex.train("mark-iii-attack", progress=False).player
+    played = OgreEngine(case(name="mark-iii-attack"), [player] * 2)
+    frame, found = played.new_frame(), {}
+    for side in range(2):
+        at_address(Workspace)(frame.minds[side].workspace).trace.is_kept = True
+    for decided in (0.0, 0.3):
+        lesson = new_lesson(played.setup)
+        lesson.decided = decided
+        practise_games(played.setup, frame, lesson, 0, 400, UNLIMITED)
+        found[decided] = lesson.work, lesson.scores[0] / 400
+        assert lesson.scores[0] + lesson.scores[1] == pytest.approx(400)
+    assert found[0.3][0] < 0.85 * found[0.0][0]
+    assert found[0.3][1] == pytest.approx(found[0.0][1], abs=0.03)

@@ -6,6 +6,7 @@ import gc
 import numpy as np
 import pytest
 
+import experiments as ex
 from policies.baselines.random_player import RANDOM
 from policies.lookahead.determinize import determinize
 from policies.lookahead.rollouts import level_value, position_value
@@ -27,6 +28,7 @@ from simcore.ogre.rules.turn import advance, play_games
 from simcore.ogre.state.codes import Category, Crossing, Step
 from simcore.ogre.state.sim_state import RolloutState
 from tests.cases import ARSENAL, ARSENALS, MELEE, case
+from tests.data.wild_learner import WILD
 from tests.table import SCRIPTED, Table
 
 
@@ -231,3 +233,32 @@ def test_an_illegal_order_in_a_rollout_names_the_model():
     model.decisions["deploy"] = SCRIPTED.decisions["deploy"]
     with pytest.raises(IllegalOrderError, match=r"'lookahead'.*game 0 of seed 4.*rollout.*'lost'"):
         seated("skirmish", dataclasses.replace(lookahead(), model=model)).play(4, 0, 1)
+
+
+def practised(player):
+    return dataclasses.replace(player, learned=WILD.learned)
+
+
+@pytest.mark.parametrize("name", [*ARSENALS, MELEE, "mark-iii-attack"])
+def test_over_a_learner_a_game_is_the_same_on_any_frame(name):
+    played, sheet = seated(name, practised(lookahead(decided=0))), allocate(ResultBuffer)
+    rows, frame = played.play(5, 0, 3), played.new_frame()
+    gc.collect()
+    spoil(frame, len(played.players))
+    for index in (2, 2, 1):
+        play_games(played.setup, frame, sheet, 5, index, 1)
+        assert (array(sheet.cells)[: played.width] == rows[index]).all()
+
+
+def test_with_no_better_plan_a_practised_search_is_the_learner():
+    searching = practised(lookahead(set_ups=1, doubt=1000, decided=0))
+    story = seated("skirmish", searching).narrate(1, 0)
+    assert story == seated("skirmish", WILD).narrate(1, 0)
+
+
+def test_it_practises_and_then_beats_the_learner():
+    case = "mark-iii-attack"
+    learner = ex.run(case, policy={"attacker": "learner", "defender": "learner"}, games=2000)
+    searching = ex.run(case, policy={"attacker": "learner", "defender": "lookahead"}, games=200)
+    assert searching.record.policies["defender"].learned is not None
+    assert searching.score.loc["defender", "value"] > learner.score.loc["defender", "value"] + 0.05
