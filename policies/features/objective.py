@@ -34,6 +34,7 @@ class Objective(Record):
     """What a side is trying to do now, and where."""
 
     posture: I32
+    goal: I32  # its place in the side's list of goals, or NOBODY
     unit: I32  # the unit to assault or guard, or NOBODY
     hex: I32  # where that unit is
     region: I32  # the region to hold or to leave by, or NOWHERE
@@ -155,14 +156,36 @@ def find_objective(setup: Setup, game: Game, side: int, objective: Objective) ->
     """
     orders = setup.sides[side]
     objective.posture = Posture.HUNT
-    objective.unit = objective.convoy_leader = NOBODY
+    objective.goal = objective.unit = objective.convoy_leader = NOBODY
     objective.hex = objective.region = objective.homeland = NOWHERE
     for k in range(orders.goal_count):
         if _adopt_goal(setup, game, side, orders.goals[k], objective):
+            objective.goal = k
             return
     if orders.escape.region != NOWHERE and has_destroyed_all(setup, game, side):
         objective.posture = Posture.LEAVE
         objective.region = escape_region(setup, game, side)
+
+
+@kernel
+def is_like_goal(setup: Setup, game: Game, side: int, first: int, other: int) -> bool:
+    """Whether goal number `other` is open, and has the same aim as `first` but its own place."""
+    if first == NOBODY or other == NOBODY:
+        return False
+    goal = setup.sides[side].goals[other]
+    if goal.aim != setup.sides[side].goals[first].aim:
+        return False
+    if goal.aim == Aim.DESTROY or goal.aim == Aim.GUARD:
+        return _is_or_will_be_on_map(setup, game, goal.subject)
+    return goal.aim == Aim.HOLD or goal.aim == Aim.EXIT
+
+
+@kernel
+def turn_to_goal(setup: Setup, game: Game, side: int, goal: int, objective: Objective) -> None:
+    """Change an objective to another of the side's goals, if that `is_like_goal`."""
+    if is_like_goal(setup, game, side, objective.goal, goal):
+        _adopt_goal(setup, game, side, setup.sides[side].goals[goal], objective)
+        objective.goal = goal
 
 
 @kernel

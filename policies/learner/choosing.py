@@ -176,24 +176,6 @@ def _draw(mind: AgentState, whole: float, least: float) -> int:
 
 
 @kernel
-def _explore_numbers(mind: AgentState, whole: float) -> int:
-    """Draw an option, a zone or a route in practice, with a floor under each one's chance.
-
-    Play after a choice that starts badly must still be learned, by both sides.
-    """
-    workspace = workspace_of(mind)
-    candidates = workspace.candidates
-    least = whole * workspace.trace.evenness / candidates.count
-    raised = 0.0
-    for k in range(candidates.count):
-        raised += max(least, candidates.chances[k])
-    chosen = _draw(mind, raised, least)
-    drawn = max(least, candidates.chances[chosen]) / raised
-    record_choice(mind, Head.NUMBER, chosen, whole, drawn)
-    return chosen
-
-
-@kernel
 def choose(mind: AgentState, head: int) -> int:
     """The place of the candidate that is drawn. Their priors and features must be filled."""
     workspace = workspace_of(mind)
@@ -202,9 +184,29 @@ def choose(mind: AgentState, head: int) -> int:
     if candidates.count == 1:
         return 0
     whole = find_chances(mind, head)
-    if workspace.trace.is_kept and head == Head.NUMBER:
-        return _explore_numbers(mind, whole)
     chosen = _draw(mind, whole, 0.0)
     if workspace.trace.is_kept:
         record_choice(mind, head, chosen, whole, candidates.chances[chosen] / whole)
+    return chosen
+
+
+@kernel
+def choose_with_floor(mind: AgentState) -> int:
+    """Draw an option, a zone, a route or a goal. In practice, each one's chance has a floor.
+
+    Play after a choice that starts badly must still be learned, by both sides.
+    """
+    workspace = workspace_of(mind)
+    candidates = workspace.candidates
+    if not workspace.trace.is_kept or candidates.count == 1:
+        return choose(mind, Head.NUMBER)
+    workspace.work += _DECISION_COST + candidates.count // 2
+    whole = find_chances(mind, Head.NUMBER)
+    least = whole * workspace.trace.evenness / candidates.count
+    raised = 0.0
+    for k in range(candidates.count):
+        raised += max(least, candidates.chances[k])
+    chosen = _draw(mind, raised, least)
+    drawn = max(least, candidates.chances[chosen]) / raised
+    record_choice(mind, Head.NUMBER, chosen, whole, drawn)
     return chosen

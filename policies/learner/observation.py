@@ -14,7 +14,7 @@ from policies.features.influence import (
     clear_influence,
     clear_map,
 )
-from policies.features.objective import find_objective, place_of, travel_map
+from policies.features.objective import find_objective, place_of, travel_map, turn_to_goal
 from policies.features.strength import branch_of, fighting_worth, ogre_strength, unit_strength
 from policies.features.victory import last_turn, level_after
 from policies.learner.network import Role, Vector, clear, position_layer
@@ -349,6 +349,8 @@ def _find_goals(setup: Setup, game: Game, mind: AgentState) -> None:
     for which in range(2):
         team = workspace_of(mind).teams[which]
         find_objective(setup, game, mind.side if which == US else enemy, team.objective)
+        if which == US:
+            turn_to_goal(setup, game, mind.side, memory_of(mind).goal - 1, team.objective)
         team.goal = place_of(setup, team.objective)
 
 

@@ -4,7 +4,13 @@ from enum import auto
 
 from policies.features.influence import add_presence
 from policies.features.objective import travel_map
-from policies.learner.choosing import FAVOURITE, choose, clear_features, fill_priors
+from policies.learner.choosing import (
+    FAVOURITE,
+    choose,
+    choose_with_floor,
+    clear_features,
+    fill_priors,
+)
 from policies.learner.moving import SETTLED_HEXES, mean_gap
 from policies.learner.network import WIDTH, Head
 from policies.learner.observation import FARTHEST_TRAVEL, east_of, south_of
@@ -24,7 +30,7 @@ from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState
 
 _RALLY_SLOPE = 0.4  # the fall in the logit for each hex from `tactical`'s rally hex
-_SUGGESTED = 1.5  # the logit of the zone, option or route that `tactical` chose
+SUGGESTED = 1.5  # the logit of the zone, option or route that `tactical` chose
 _PLACE = 7  # the features that give a place on the map
 
 
@@ -59,7 +65,7 @@ class NumberFeature(Code):
 
 
 @kernel
-def _describe_place(board: Board, at: int, first: int, candidates: Candidates, k: int) -> None:
+def describe_place(board: Board, at: int, first: int, candidates: Candidates, k: int) -> None:
     """Give a hex's place as terms from which a liking for any part of the map can be summed."""
     east = east_of(board, at)
     south = south_of(board, at)
@@ -87,7 +93,7 @@ def _describe_hexes(setup: Setup, game: Game, mind: AgentState, counter: int) ->
     clear_features(candidates)
     for k in range(candidates.count):
         at = candidates.answers[k]
-        _describe_place(board, at, Feature.PLACE, candidates, k)
+        describe_place(board, at, Feature.PLACE, candidates, k)
         attack = enemy.influence.attack[at]
         presence = enemy.influence.foot[at] + enemy.influence.armor[at]
         settled = workspace.settled[at]
@@ -188,7 +194,7 @@ def choose_number(
     clear_features(candidates)
     observe_subject(setup, game, mind, NOBODY)
     for k in range(choices):
-        candidates.prior[k] = _SUGGESTED * (k == suggestion)
+        candidates.prior[k] = SUGGESTED * (k == suggestion)
         features[NumberFeature.SUGGESTED][k] = k == suggestion
         if question == Question.OPTION:
             features[NumberFeature.OPTION + k][k] = 1.0
@@ -199,10 +205,10 @@ def choose_number(
             route = setup.sides[mind.side].routes[k]
             start = setup.regions[route.entry].middle
             end = setup.regions[route.exit].middle
-            _describe_place(setup.board, end, NumberFeature.END, candidates, k)
+            describe_place(setup.board, end, NumberFeature.END, candidates, k)
         else:
             part = setup.detachments[game.mustering]
             start = setup.regions[part.entries[k]].middle
             workspace.subject[Subject.IS_ENEMY] = part.side != mind.side
-        _describe_place(setup.board, start, NumberFeature.START, candidates, k)
-    return choose(mind, Head.NUMBER)
+        describe_place(setup.board, start, NumberFeature.START, candidates, k)
+    return choose_with_floor(mind)

@@ -4,6 +4,7 @@ import dataclasses
 
 from policies.learner.choosing import FORCED, choose, clear_features, find_chances, record_choice
 from policies.learner.firing import choose_target
+from policies.learner.goals import choose_goal
 from policies.learner.moving import choose_move
 from policies.learner.network import Head
 from policies.learner.observation import look_over
@@ -91,6 +92,8 @@ def overrule(
     setup: Setup, game: Game, mind: AgentState, question: int, subject: int, suggestion: int
 ) -> int:
     """The learner's answer to a `Question`."""
+    if question == Question.GOAL:
+        return choose_goal(setup, game, mind, subject, suggestion)
     if question == Question.PLAN:
         memory_of(mind).is_stale = True
         if subject == 0:

@@ -84,7 +84,7 @@ class Trace(Record):
     """The positions and choices of the game so far. It is kept only in practice."""
 
     is_kept: Bool
-    evenness: F64  # the least chance of an option, a zone or a route, as a share of an equal one
+    evenness: F64  # the least chance in `choose_with_floor`, as a share of an equal one
     step_count: I32
     choice_count: I32
     steps: Annotated[Row[TraceStep], MAX_STEPS]
@@ -123,6 +123,8 @@ class GameMemory(Record):
     asked: I32  # how many such questions there have been
     explored: I32  # in practice, the one on which it overrules for some turns, to see what follows
     explores_until: I32  # the last of those turns, or 0
+    goal: I32  # one more than the place in the side's list of the goal that it chose, or 0
+    goal_turn: I32  # the turn in which it chose that
 
 
 _workspace_at = at_address(Workspace)

@@ -7,10 +7,11 @@ Faster units wait off the map, so that all arrive together.
 from typing import Annotated
 
 from policies.features.hexes import can_stop, reset_reach
-from policies.features.objective import find_objective, place_of
+from policies.features.objective import place_of
 from policies.orders.placing import may_land
 from policies.tactical.addons.beaches import is_barred_from_shore, order_best_landing, way_ashore
 from policies.tactical.core.blackboard import blackboard_of, objective_of, reach_of
+from policies.tactical.core.stance import choose_objective
 from policies.tactical.core.weights import weights_of
 from simcore.constants.limits import GROUP, MAX_SPAN, MAX_UNITS, NOBODY, NOWHERE, UnitList
 from simcore.jit import I32, Bool, Record, Row, kernel, overlay, record
@@ -372,7 +373,7 @@ def order_fleet(setup: Setup, game: Game, mind: AgentState) -> bool:
     """Write the fleet's next order. When there is none, mark its members for the core."""
     _list_craft(setup, game, mind)
     if game.step != Step.SECOND_MOVE and fleet_of(mind).craft_count > 0:
-        find_objective(setup, game, mind.side, objective_of(mind))
+        choose_objective(setup, game, mind)
         reset_reach(setup, mind, reach_of(mind))
         if game.step == Step.MOVEMENT and _order_movement(setup, game, mind):
             return True

@@ -39,6 +39,7 @@ class Question(Code):
     RALLY = auto()  # to enter by; the subject is the zone
     MOVE = auto()  # among the scored hexes in reach
 
+    GOAL = auto()  # the answer is a goal's place in the side's list; the subject is its `Posture`
     TARGET = auto()  # the answer is a foe of the open volley, whose `Attack` is then made
     PLAN = auto()  # no answer: a movement step begins or resumes; the subject is 1 for a new turn
 

@@ -5,14 +5,16 @@ from policies.features.objective import (
     enemy_convoy_leader,
     find_objective,
     has_goal,
+    is_like_goal,
     is_on_a_run,
     travel_map,
+    turn_to_goal,
 )
 from policies.features.situation import odds_in_region, read_enemy_mix
 from policies.features.strength import has_arms, share_lost
 from policies.features.victory import level_after
 from policies.tactical.core.blackboard import blackboard_of, objective_of, situation_of
-from policies.tactical.core.questions import Question, agrees_to
+from policies.tactical.core.questions import Question, agrees_to, final_answer
 from policies.tactical.core.weights import (
     EnemyOgreWeights,
     OgreWeights,
@@ -136,11 +138,24 @@ def _stance_for(setup: Setup, game: Game, mind: AgentState) -> int:
 
 
 @kernel
+def choose_objective(setup: Setup, game: Game, mind: AgentState) -> None:
+    """Find the side's objective. Among goals of one kind, `tactical` takes the first listed."""
+    objective = objective_of(mind)
+    find_objective(setup, game, mind.side, objective)
+    first = objective.goal
+    for other in range(first + 1, setup.sides[mind.side].goal_count):
+        if is_like_goal(setup, game, mind.side, first, other):
+            goal = final_answer(setup, game, mind, Question.GOAL, objective.posture, first)
+            turn_to_goal(setup, game, mind.side, goal, objective)
+            return
+
+
+@kernel
 def choose_stance(setup: Setup, game: Game, mind: AgentState) -> None:
     """Find the side's objective, and fill its `Strategy`."""
     withdraws = intent_of(mind).withdraws
     objective = objective_of(mind)
-    find_objective(setup, game, mind.side, objective)
+    choose_objective(setup, game, mind)
     if withdraws != 0:
         objective.posture = Posture.LEAVE if withdraws > 0 else Posture.HUNT
         objective.region = escape_region(setup, game, mind.side) if withdraws > 0 else NOWHERE

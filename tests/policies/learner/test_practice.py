@@ -19,6 +19,7 @@ from tests.cases import BRAWL, DUEL, FOLDER, case
 from tests.data.wild_learner import learner_with
 
 HIDE_AND_SEEK, LATE_LAUNCH = str(FOLDER / "hide-and-seek.toml"), str(FOLDER / "late-launch.toml")
+TWO_HUTS = str(FOLDER / "two-huts.toml")
 
 
 def self_play(name, practice):
@@ -37,6 +38,32 @@ def test_it_finds_a_mixed_strategy():
 def test_it_learns_to_wait():
     assert ex.run(LATE_LAUNCH, games=100).score.loc["gunner", "value"] == 0
     assert self_play(LATE_LAUNCH, 128_000).score.loc["gunner", "value"] >= 0.98
+
+
+def test_it_learns_which_goal_to_take_first():
+    assert ex.run(TWO_HUTS, games=100).score.loc["raider", "value"] == 0
+    assert self_play(TWO_HUTS, 64_000).score.loc["raider", "value"] >= 0.98
+
+
+def test_a_guard_shares_its_force_among_its_goals_and_goes_to_the_one_in_danger():
+    guards = ["sides.owner.setup=column 8", "sides.owner.force={gev=4}"]
+    regions = ["regions.north=rows 1-8", "regions.south=rows 14-21"]
+
+    def guards_in_the_south(player, turns, *more):
+        run = ex.run(
+            TWO_HUTS,
+            set=[*guards, *regions, f"end=turns >= {turns}", *more],
+            policy={"raider": "tactical", "owner": player},
+            practice=4 if player == "learner" else 0,
+            games=200,
+            progress=False,
+        )
+        return run.games["owner.inside.south"].mean() - 1  # less the depot
+
+    assert guards_in_the_south("tactical", 1) == 0
+    assert 1 < guards_in_the_south("learner", 1) < 3
+    raid = "sides.raider.setup=0121", "sides.raider.force={infantry=1}", "units.infantry.move=1"
+    assert guards_in_the_south("learner", 4, *raid) > 3
 
 
 def test_it_plays_a_duel_to_its_value_and_learns_the_chance_of_winning():
