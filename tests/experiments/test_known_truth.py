@@ -106,9 +106,9 @@ def relabelled(run, label, scores):
 
 
 def test_precision_holds_for_differences_and_ignores_the_threads():
-    one, three = (ex.compare(DUEL, f"{DUEL}:crowd", precision=0.04, threads=n) for n in (1, 3))
+    one, three = (ex.compare(DUEL, f"{DUEL}:crowd", precision=0.01, threads=n) for n in (1, 3))
     assert one.games.equals(three.games)
-    assert 0.037 < (one.differences["high"] - one.differences["low"]).max() <= 0.04
+    assert 0.0093 < (one.differences["high"] - one.differences["low"]).max() <= 0.01
     assert one.games.equals(ex.compare(DUEL, f"{DUEL}:crowd", games=len(one.cases[0].games)).games)
 
 
