@@ -181,7 +181,8 @@ class Trainer:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._learner = dataclasses.replace(LEARNER, learned=untrained(plan.sides))
-        self._engine = functools.lru_cache(KEPT_CASES)(self._new_engine)
+        kept = KEPT_CASES if len(plan.cases) <= KEPT_CASES else 1  # A visit holds its own case.
+        self._engine = functools.lru_cache(kept)(self._new_engine)
         self._building = threading.Lock()
         self._table(0).play_until(0, 0, 0)
 
