@@ -28,9 +28,9 @@ from simcore.ogre.scenario.case import OgreCase
 from simcore.ogre.state.setup import Setup
 
 UNLIMITED = sys.maxsize
-# A case takes some 60 MB, and a tenth of a second to set up. So this many take turns at every
+# A case takes some 150 MB, and a tenth of a second to set up. So this many take turns at every
 # update, and more are each played for a while, in about `_VISITS` visits in all.
-KEPT_CASES = 5
+KEPT_CASES = 3
 _VISITS = 44
 
 _UPDATES = 1000  # in a practice, unless that would give a batch too few games or too many
