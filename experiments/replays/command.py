@@ -11,6 +11,7 @@ import pandas as pd
 from experiments.core.arguments.cases import (
     CaseLike,
 )
+from experiments.core.chances.learning import ChanceSource
 from experiments.core.commands.request import GameOptions, Request, with_options
 from experiments.core.disk.files import MANIFEST
 from experiments.core.disk.pages import page_path
@@ -126,7 +127,7 @@ def replay(
             index, picked = choosing.pick(choice, table, list(opened.scenario.sides))
         if run is not None:
             saved.verify(run, engine, index)
-        result = tell(engine, seed, index, picked, run)
+        result = tell(engine, seed, index, picked, run, ChanceSource(opened, players))
         if to_save is not None:
             position_file.save_position(engine, seed, index, to_save)
     if path is not None:

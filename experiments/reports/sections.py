@@ -149,7 +149,7 @@ class ReportBuilder:
             try:
                 with compile_notice(self.progress):
                     engine = details.engine_of(run, trusted)
-                    found = details.replay_page(run, engine, Choice(typical=True))
+                    (found,) = details.replay_pages(run, engine, Choice(typical=True))
             except InputError as error:
                 if found is None:
                     self.report.notes.append(f"No replay of {error}")

@@ -358,7 +358,8 @@ def _find_goals(setup: Setup, game: Game, mind: AgentState) -> None:
 
 
 @kernel
-def _observe_position(setup: Setup, game: Game, mind: AgentState) -> None:
+def observe_position(setup: Setup, game: Game, mind: AgentState) -> None:
+    """Fill the inputs for the position, in the mind's workspace."""
     workspace = workspace_of(mind)
     if not workspace.knows_kinds:
         _learn_kinds(setup, workspace)
@@ -405,7 +406,7 @@ def look_over(setup: Setup, game: Game, mind: AgentState) -> None:
         workspace.work += _STEP_COST * (game.sides[side].end_unit - game.sides[side].first_unit)
     if is_new_step:
         clear_map(setup.board, workspace.settled)
-    _observe_position(setup, game, mind)
+    observe_position(setup, game, mind)
     actor = network_of(mind).actor
     position_layer(workspace.position, actor.from_position, workspace.from_position)
     trace = workspace.trace

@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
-from simcore.scenario.expressions.columns import Column
-from simcore.scenario.expressions.compiler import Code
+from simcore.scenario.expressions.columns import Column, Vocabulary
+from simcore.scenario.expressions.compiler import Code, Compiler, compiler_for
 from simcore.scenario.files.names import Names
 from simcore.scenario.files.normalize import Normalizer
 from simcore.scenario.files.patches import split_path
@@ -42,6 +42,7 @@ class Case:
     levels: list[Code]  # the last level has no condition
     end: Code
     conditions: dict[str, Code]  # each `when`, by the key of its detachment or trigger
+    vocabulary: Vocabulary = field(compare=False, repr=False)
     changes: tuple[str, ...] = ()  # the options that changed the file
 
     @property
@@ -53,6 +54,11 @@ class Case:
     def names(self) -> Names:
         """The reader of units' names and codes for this case."""
         return self.rule_set.names(self.scenario)
+
+    def language(self) -> Compiler:
+        """A new compiler of expressions over the case's facts, counters and named values."""
+        counters = {name: f"counters.{name}" for name in getattr(self.scenario, "counters", ())}
+        return compiler_for(self.scenario, self.vocabulary.functions(), self.names, counters)
 
     def clean_path(self, path: str) -> list[str]:
         """The keys of a `--set` path, in their clean spelling."""

@@ -1,6 +1,7 @@
 """Players, and what the engine of every rule set does with them in a batch of games."""
 
 import abc
+import contextlib
 import queue
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -96,6 +97,7 @@ class GameRecord:
     ending: Ending
     turns: int
     opening: dict[str, dict[str, Any]]  # each unit before set-up, if the log has changes
+    step_ends: list[int]  # the number of events by the end of each step
 
 
 def seat(
@@ -114,6 +116,8 @@ class Engine(abc.ABC):
     All that it needs is compiled or loaded when it is made. Threads may then share it.
     """
 
+    setup: Any  # the rule set's record of the case
+
     def __init__(self, case: Case, players: Sequence[Player]) -> None:
         self.case = case
         self.players = players
@@ -126,6 +130,14 @@ class Engine(abc.ABC):
     @abc.abstractmethod
     def new_frame(self) -> Any:
         """A new `SimState` with the players seated. Each of its `minds` has `weights`."""
+
+    @abc.abstractmethod
+    def start_game(self, frame: Any, seed: int, index: int) -> None:
+        """Reset a frame to the start of one game."""
+
+    @abc.abstractmethod
+    def refereeing(self, frame: Any) -> contextlib.AbstractContextManager[None]:
+        """Within this, a refused order becomes an error that says what happened."""
 
     @abc.abstractmethod
     def _play_batch(

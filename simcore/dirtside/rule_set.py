@@ -39,6 +39,9 @@ class DirtsideEngine(Engine):
             seat(frame.minds[side], side, player, PROTOTYPES)
         return frame
 
+    def start_game(self, frame: SimState, seed: int, index: int) -> None:
+        new_game(self.setup, frame, seed, index)
+
     def _play_batch(
         self, frame: SimState, buffer: ResultBuffer, seed: int, first: int, games: int
     ) -> None:
@@ -48,7 +51,7 @@ class DirtsideEngine(Engine):
     def narrate(self, seed: int, index: int, changes: bool = False) -> GameRecord:
         frame = self.new_frame()
         reader = LogReader(self.case)
-        log = []
+        log, step_ends = [], []
         new_game(self.setup, frame, seed, index)
         frame.log.on = True
         if changes:
@@ -58,8 +61,9 @@ class DirtsideEngine(Engine):
             with self.refereeing(frame):
                 advance(self.setup, frame)
             log += reader.go(frame)
+            step_ends.append(len(log))
         level, ending = judge(self.setup, frame), Ending(frame.game.ending)
-        return GameRecord(log, level, ending, frame.game.turn, reader.opening)
+        return GameRecord(log, level, ending, frame.game.turn, reader.opening, step_ends)
 
     def _refused(self, frame: SimState) -> str:
         """The last answer of the side at fault, in words."""

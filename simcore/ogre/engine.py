@@ -79,6 +79,9 @@ class OgreEngine(Engine):
                 for name, decision in player.hooks[add_on].items():
                     _install_player_hook(mind, add_on, name, decision)
 
+    def start_game(self, frame: SimState, seed: int, index: int) -> None:
+        new_game(self.setup, frame, seed, index)
+
     def _play_batch(
         self, frame: SimState, buffer: ResultBuffer, seed: int, first: int, games: int
     ) -> None:
@@ -107,7 +110,7 @@ class OgreEngine(Engine):
     def narrate(self, seed: int, index: int, changes: bool = False) -> GameRecord:
         frame = self.new_frame()
         reader = LogReader(self.case)
-        log = []
+        log, step_ends = [], []
         new_game(self.setup, frame, seed, index)
         frame.log.on = True
         if changes:
@@ -117,8 +120,9 @@ class OgreEngine(Engine):
             with self.refereeing(frame):
                 advance(self.setup, frame)
             log += reader.step(frame)
+            step_ends.append(len(log))
         level, ending = judge(self.setup, frame), Ending(frame.game.ending)
-        return GameRecord(log, level, ending, frame.game.turn, reader.opening)
+        return GameRecord(log, level, ending, frame.game.turn, reader.opening, step_ends)
 
     def positions(self, seed: int, index: int) -> Iterator[SimState]:
         """Play one game, and yield its frame at the start of each step after the set-up."""

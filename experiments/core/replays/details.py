@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from experiments.core.chances.learning import LEAST_GAMES, QUICK, ChanceSource
 from experiments.core.disk.files import REPLAYS
 from experiments.core.play.progress import Advance
 from experiments.core.replays import choosing, saved
@@ -81,12 +82,21 @@ def engine_of(run: Run, trusted: Sequence[Path] = (), is_fresh: bool = False) ->
     return engine_for(*saved.reopen(run, trusted, is_fresh))
 
 
-def replay_page(run: Run, engine: Engine, choice: Choice) -> tuple[str, str]:
-    """The page of one game of a run, and a caption for it. Raises `InputError`."""
-    index, picked = choosing.pick(choice, run._rows.span(0, _SEARCHED_GAMES), run.sides)
-    saved.verify(run, engine, index)
-    game = tell(engine, run.seed, index, picked, run)
-    return game.to_html(), f"{run.label}. Game {index:,} is {picked}. {game.result}"
+def _chance_source(run: Run, engine: Engine) -> ChanceSource | None:
+    """The source of a replay's chances, which plays no more games than the run itself did."""
+    effort = QUICK._replace(games=min(QUICK.games, run.count))
+    return ChanceSource(engine.case, engine.players, effort) if run.count >= LEAST_GAMES else None
+
+
+def replay_pages(run: Run, engine: Engine, *choices: Choice) -> list[tuple[str, str]]:
+    """The page of each chosen game of a run, with a caption. Raises `InputError`."""
+    source, pages = _chance_source(run, engine), []
+    for choice in choices:
+        index, picked = choosing.pick(choice, run._rows.span(0, _SEARCHED_GAMES), run.sides)
+        saved.verify(run, engine, index)
+        game = tell(engine, run.seed, index, picked, run, source)
+        pages.append((game.to_html(), f"{run.label}. Game {index:,} is {picked}. {game.result}"))
+    return pages
 
 
 def _keep(run: Run, number: int) -> dict[str, bytes]:
@@ -94,8 +104,9 @@ def _keep(run: Run, number: int) -> dict[str, bytes]:
     games = min(MAPPED_GAMES, max(_FEWEST_MAPPED, int(_MAPPED_SHARE * run.count)))
     traffic, replays = count_traffic(run, engine, games), {}
     choices = {"typical": Choice(typical=True), "longest": Choice(longest=True)}
-    for kind in choices if number == 1 else ["typical"]:
-        page, caption = replay_page(run, engine, choices[kind])
+    kinds = list(choices) if number == 1 else ["typical"]
+    shown = replay_pages(run, engine, *(choices[kind] for kind in kinds))
+    for kind, (page, caption) in zip(kinds, shown, strict=True):
         replays[kind] = SavedReplay(file=f"{REPLAYS}/{number}-{kind}.html", caption=caption)
         pages[replays[kind].file] = page.encode()
     record.traffic, record.replays = traffic, replays

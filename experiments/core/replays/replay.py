@@ -1,6 +1,7 @@
 """One game, told move by move."""
 
 import dataclasses
+import functools
 import html
 import operator
 import os
@@ -11,6 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from experiments.core.chances.learning import ChanceSource
+from experiments.core.chances.model import teams_of
 from experiments.core.disk.pages import write_page
 from experiments.core.replays.key import key_of
 from experiments.core.results import wording
@@ -58,6 +61,8 @@ class Replay:
     notes: list[str]
     scene: dict[str, Any]
     log: list[LogEvent]
+    chance_source: ChanceSource | None  # None if no chance of winning is to be shown
+    step_ends: list[int]  # the number of events by the end of each step
     path: Path | None = None  # of the page, if `out` was given
 
     @property
@@ -82,6 +87,20 @@ class Replay:
     def events(self) -> pd.DataFrame:
         """The log, with a row for each event."""
         return pd.DataFrame(self.log)
+
+    @functools.cached_property
+    def chances(self) -> pd.DataFrame:
+        """Each team's chance of winning after each step, by the number of events so far.
+
+        The first use takes a few seconds, to learn it from other games. It is empty for a game
+        of a run that is very short or has been rescored.
+        """
+        index, teams = pd.Index(self.step_ends, name="events"), teams_of(self.case)
+        source = self.chance_source
+        found = source.chances(self.seed, self.game) if source else None
+        if found is None:
+            return pd.DataFrame([], index[:0], teams)
+        return pd.DataFrame(found, index, teams)[~index.duplicated(keep="last")]
 
     @property
     def units(self) -> pd.DataFrame:
@@ -150,7 +169,14 @@ class Replay:
         )
 
 
-def tell(engine: Engine, seed: int, game: int, picked: str | None, run: Run | None) -> Replay:
+def tell(
+    engine: Engine,
+    seed: int,
+    game: int,
+    picked: str | None,
+    run: Run | None,
+    chance_source: ChanceSource | None,
+) -> Replay:
     """Play one game with its log on.
 
     `picked` says why this game was chosen. `run` is the stored run that it belongs to, if any.
@@ -161,6 +187,7 @@ def tell(engine: Engine, seed: int, game: int, picked: str | None, run: Run | No
     if run is not None and run.record.played_for:
         changes.append(f"The game was played as {level}, and has since been rescored.")
         level = str(run._rows.span(game, game + 1)["level"].iloc[0])
+        chance_source = None
     return Replay(
         case=case,
         seed=seed,
@@ -173,4 +200,6 @@ def tell(engine: Engine, seed: int, game: int, picked: str | None, run: Run | No
         notes=changes + case_notes(case),
         scene=scene | {"units": all_units(scene, story.log), "opening": story.opening},
         log=[event | {"text": case.rule_set.describe_event(event)} for event in story.log],
+        chance_source=chance_source,
+        step_ends=story.step_ends,
     )

@@ -246,6 +246,7 @@ def resolve_dirtside(
         first=first_side(scenario),
         regions={name: reader.places.places[name] for name in scenario.regions},
         columns=columns,
+        vocabulary=facts,
         levels=level_programs(scenario, language),
         end=language.condition(scenario.end, "end") if scenario.end else [],
         conditions={},

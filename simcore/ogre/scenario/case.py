@@ -168,6 +168,7 @@ def resolve_ogre(
         changes_ground=features.changes_ground,
         regions={name: places.places[name] for name in scenario.regions},
         columns=columns,
+        vocabulary=facts,
         levels=level_programs(scenario, language),
         end=end,
         events=features.events,
