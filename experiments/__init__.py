@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from experiments.core.arguments.cases import Case
     from experiments.core.results.comparison import Comparison
     from experiments.core.results.run import Run
+    from experiments.explaining.command import explain
+    from experiments.explanations.result import Explanation
     from experiments.force_search.command import search
     from experiments.force_search.result import Purchases
     from experiments.loading.command import load
@@ -48,6 +50,7 @@ __all__ = [
     "Batch",
     "Case",
     "Comparison",
+    "Explanation",
     "IllegalOrderError",
     "InputError",
     "NotSavedWarning",
@@ -64,6 +67,7 @@ __all__ = [
     "batch",
     "check",
     "compare",
+    "explain",
     "list",
     "load",
     "map",
@@ -90,6 +94,7 @@ _HOMES = {
     "Batch": "batches.result",
     "Case": "core.arguments.cases",
     "Comparison": "core.results.comparison",
+    "Explanation": "explanations.result",
     "Pricing": "pricing.result",
     "Purchases": "force_search.result",
     "Report": "reports.result",
@@ -103,6 +108,7 @@ _HOMES = {
     "batch": "batches.command",
     "check": "authoring.commands",
     "compare": "runs.command",
+    "explain": "explaining.command",
     "list": "authoring.list",
     "load": "loading.command",
     "map": "authoring.map",

@@ -209,7 +209,7 @@ class Audit(Study):
             figures = [f"{low:.1%} to {high:.1%}", f"{move / wording.POINT:.1f}"]
             doubts.append([source, "" if by == source else by, *figures])
         tables = wording.table(trials), wording.table(doubts, 2)
-        return "\n\n".join([self._heading(), *tables, *self._closing()])
+        return self._printed(self._heading(), *tables)
 
     def _repr_html_(self) -> str:
         return wording.page(self._heading(), self.verdict, self.doubts, self.notes)

@@ -6,6 +6,7 @@ import pandas as pd
 import pydantic
 
 from experiments.core.results import wording
+from experiments.core.results.changes import key_words
 from experiments.core.results.run import Run
 from experiments.core.results.study import Study, StudyManifest
 from experiments.core.statistics.intervals import Estimate
@@ -44,6 +45,7 @@ class Balance(Study):
         self._record = record
         self.side = record.side
         self.path = record.path
+        self._key = key_words(record.path)
         self.target = record.curve.target
         self._runs = dict(zip(record.values, cases, strict=True))
         self._crossings = crossings(record.curve) if record.crossings is None else record.crossings
@@ -106,13 +108,13 @@ class Balance(Study):
     def _clear_sentence(self, crossing: Crossing) -> str:
         """A clear crossing in words. They say "crosses", as at a step no value gives the target."""
         value, low, high = wording.figures(*crossing[:3])
-        found = f"crosses {self._aim} at {self.path} = {value} (95% interval {low} to {high})"
+        found = f"crosses {self._aim} when {self._key} is {value} (95% interval {low} to {high})"
         draws = f", where {crossing.draws:.0%} of games are drawn" if crossing.draws else ""
         return f"The {self.side}'s score {found}{draws}. {self._choices(self._near(crossing))}"
 
     def _unclear_clause(self, unclear: list[Crossing]) -> str:
         spans = ["from {1} to {2}".format(*wording.figures(*crossing[:3])) for crossing in unclear]
-        return f"cannot be told from {self._aim} for {self.path} {wording.listing(spans)}"
+        return f"cannot be told from {self._aim} for {self._key} {wording.listing(spans)}"
 
     @property
     def verdict(self) -> str:
@@ -136,7 +138,7 @@ class Balance(Study):
         nearest = min(self._runs, key=lambda value: abs(self._score(value).value - self.target))
         way = "above" if curve.gap(curve.values[0]) > 0 else "below"
         return (
-            f"No value of {self.path} from {curve.values[0]:g} to {curve.values[-1]:g} will do: "
+            f"No value of {self._key} from {curve.values[0]:g} to {curve.values[-1]:g} will do: "
             f"the {self.side}'s score stays {way} {self._aim}. It comes nearest at {nearest:g}, "
             f"with {self._score(nearest).value:.1%}."
         )
@@ -177,7 +179,7 @@ class Balance(Study):
             figures = wording.percent(self._score(value))
             legal.append([run.label, f"{len(run.games):,}", *figures, f"{run.draws:.1%}"])
         tables = wording.table(curve), wording.table(legal)
-        return "\n\n".join([self._heading(), *tables, *self._closing()])
+        return self._printed(self._heading(), *tables)
 
     def _repr_html_(self) -> str:
         return wording.page(self._heading(), self.verdict, self.legal, self.notes)

@@ -166,7 +166,7 @@ class Batch(Study):
         table = wording.table(rows)
         if more > 0:
             table += f"\n...and {more:,} more in tables/score.csv"
-        return "\n\n".join([self._heading(), table, *self._closing()])
+        return self._printed(self._heading(), table)
 
     def _repr_html_(self) -> str:
         return wording.page(self._heading(), self.verdict, self.score, self.notes)

@@ -68,6 +68,35 @@ def compare(
     """Play cases on the same seeds, and compare each with the first."""
 
 
+@with_options(play_options)
+def explain(
+    case: Annotated[
+        str, typer.Argument(metavar="CASE", help=f"{CASE_HELP} Or the folder of a saved result.")
+    ],
+    games: Annotated[
+        int | None, whole("N", "Games to read; by default up to 4,000, and fewer if they are long.")
+    ] = None,
+    side: Annotated[
+        str | None, option("NAME", "Whose losses to explain; by default the weakest side's.")
+    ] = None,
+    spread: Annotated[
+        str | None,
+        option("SHARES", "Propose victory bands to give these shares, as in 20,30,30,20."),
+    ] = None,
+    without: Annotated[
+        Names,
+        option(
+            "[SIDE=]WHAT",
+            "Find what a side loses without rams, overruns, second-move, packs or a unit.",
+        ),
+    ] = None,
+    label: Annotated[str | None, option("TEXT", "Which case of a saved result.")] = None,
+    trust: Trust = None,
+    seed: Annotated[int | None, whole("S", "The same seed gives the same games.")] = None,
+) -> None:
+    """Say why a case comes out as it does, how close it is, and what to change."""
+
+
 @with_options(game_options)
 def replay(
     case: Annotated[
@@ -390,7 +419,7 @@ def schema(
 
 
 SUBCOMMANDS = (
-    *(list_, check, run, compare, replay, odds),
+    *(list_, check, run, compare, explain, replay, odds),
     *(sweep, balance, price, search, batch, rescore, report, reproduce),
     *(audit, tournament, train, tune, new, map, schema),
 )

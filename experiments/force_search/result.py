@@ -285,7 +285,7 @@ class Purchases(Study):
                 figures = wording.percent(self._score(label))
                 answers.append([entry.title, wording.force(answer), *figures])
         tables = [wording.table(rows, 2) for rows in (forces, answers) if rows[1:]]
-        return "\n\n".join([self._heading(), *tables, *self._closing()])
+        return self._printed(self._heading(), *tables)
 
     def _repr_html_(self) -> str:
         shown = self.forces[["force", "value", "low", "high", "answered", "answer"]]

@@ -17,6 +17,7 @@ from experiments.core.storage import columnar
 from experiments.core.storage.manifests import is_batch, read_manifest
 from experiments.core.storage.parts import Parts, stored_runs
 from experiments.core.storage.saving import saved_in
+from experiments.explanations.result import Explanation
 from experiments.force_search.result import Purchases
 from experiments.pricing.result import Pricing
 from experiments.sweeps.result import Sweep
@@ -28,6 +29,7 @@ _KINDS: dict[str, type[Study]] = {
     "audit": Audit,
     "balance": Balance,
     "batch": Batch,
+    "explain": Explanation,
     "price": Pricing,
     "search": Purchases,
     "sweep": Sweep,

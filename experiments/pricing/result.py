@@ -302,7 +302,7 @@ class Pricing(Study):
                     "" if estimate.formula_vp is None else f"{estimate.formula_vp:.2f}",
                 ]
             )
-        return "\n\n".join([self._heading(), wording.table(rows, 2), *self._closing()])
+        return self._printed(self._heading(), wording.table(rows, 2))
 
     def _repr_html_(self) -> str:
         return wording.page(self._heading(), self.verdict, self.prices, self.notes)

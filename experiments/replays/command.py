@@ -3,7 +3,6 @@
 import dataclasses
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Unpack
 
 import pandas as pd
@@ -13,7 +12,6 @@ from experiments.core.arguments.cases import (
 )
 from experiments.core.chances.learning import ChanceSource
 from experiments.core.commands.request import GameOptions, Request, with_options
-from experiments.core.disk.files import MANIFEST
 from experiments.core.disk.pages import page_path
 from experiments.core.play import runner
 from experiments.core.play.progress import compile_notice
@@ -23,14 +21,13 @@ from experiments.core.replays import choosing, saved
 from experiments.core.replays.choosing import Choice
 from experiments.core.replays.replay import Replay, tell
 from experiments.core.replays.saved import Trust, check_needed, trusted_files
-from experiments.core.results.notes import few_of
+from experiments.core.results.base import Result
 from experiments.core.results.run import Run
-from experiments.loading.command import load
+from experiments.loading.stored import run_in, stored_result
 from experiments.replays import position_file
 from simcore.core.case import Case
 from simcore.core.engine import Player, engine_for
-from simcore.messages.errors import InputError, unknown
-from simcore.scenario.files.reading import bundled
+from simcore.messages.errors import InputError
 
 
 def _check_stored(run: Run, choice: Choice, options: dict[str, object]) -> None:
@@ -60,7 +57,7 @@ def _survey(
 
 @with_options
 def replay(
-    case: CaseLike | Run,
+    case: CaseLike | Result,
     *,
     game: int | None = None,
     typical: bool = False,
@@ -94,7 +91,8 @@ def replay(
         side: The side whose step it is; by default, the one that moves first.
         step: The step; by default "recovery", which starts the side's turn.
     """
-    choice, run = Choice(game, typical, longest, level, games), stored_run(case, label)
+    choice, stored = Choice(game, typical, longest, level, games), stored_result(case, label)
+    run = None if stored is None else run_in(stored, label)
     check_needed(trusted := trusted_files(trust), [run.record] if run else [])
     given: dict[str, object] = {f"--{k.replace('_', '-')}": value for k, value in options.items()}
     given.pop("--progress", None)
@@ -104,7 +102,7 @@ def replay(
     if run is not None:
         (opened, players), seed = saved.reopen(run, trusted), run.seed
     else:
-        assert not isinstance(case, Run)
+        assert not isinstance(case, Result)
         opened, seed = request.open_case(case), request.session.seed
         players = request.players_for(opened)
     practice = StudyPractice.for_trials(request.session, [] if run else [Trial(opened, players)])
@@ -133,28 +131,3 @@ def replay(
     if path is not None:
         result.save(path)
     return dataclasses.replace(result, path=path)
-
-
-def _is_folder(case: CaseLike) -> bool:
-    """A bundled name is always the scenario. So is a file's stem, unless the folder is a run."""
-    if not isinstance(case, str | os.PathLike) or case in ["", *bundled("scenarios")]:
-        return False
-    folder = os.path.expanduser(case)
-    has_twin = os.path.isfile(f"{folder}.toml")
-    return os.path.isfile(Path(folder, MANIFEST)) or (os.path.isdir(folder) and not has_twin)
-
-
-def stored_run(case: CaseLike | Run, label: str | None) -> Run | None:
-    """The run that `case` is or holds, or None if it names a scenario."""
-    if not isinstance(case, Run) and not _is_folder(case):
-        if label is not None:
-            raise InputError("it picks a case of a saved comparison", source="--label")
-        return None
-    result = case if isinstance(case, Run) else load(str(case))
-    runs = result._by_label()
-    if label is None and len(result.cases) > 1:
-        cause = f"it holds several cases; pick one with --label: {few_of(list(map(repr, runs)))}"
-        raise InputError(cause, source=str(case))
-    if label is not None and label not in runs:
-        raise InputError(unknown("case", label, runs), source="--label")
-    return next(iter(runs.values())) if label is None else runs[label]

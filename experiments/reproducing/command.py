@@ -22,6 +22,7 @@ from experiments.core.results.manifest import CaseRecord, PlayerRecord, Step
 from experiments.core.results.provenance import CASE, PLAYER
 from experiments.core.results.run import Run
 from experiments.core.results.study import BATCH
+from experiments.explaining.command import explain
 from experiments.force_search.command import search
 from experiments.loading.command import load
 from experiments.pricing.command import price
@@ -36,8 +37,8 @@ from simcore.scenario.files import inputs
 _PLAYING: dict[str, Callable[..., Any]] = {
     command.__name__: command
     for command in (run, compare, sweep, balance, price, search, tournament, tune, audit, batch)
-}
-_RESCORING: dict[str, Callable[..., Any]] = {"rescore": rescore}
+} | {"explain": explain}
+_FOLLOWING: dict[str, Callable[..., Any]] = {"rescore": rescore, "explain": explain}
 _USERS_OWN = {"out", "overwrite", "save", "trust", "scheduler", "threads", "progress", "dry_run"}
 _ROWS_AT_ONCE = 100_000
 
@@ -73,7 +74,7 @@ def _inputs_of(step: Step, stored: Result, trusted: Sequence[Path]) -> inputs.In
 def _check_steps(steps: list[Step], source: str) -> None:
     """Refuse steps that say more than what to play, since they may come from a stranger."""
     for number, step in enumerate(steps):
-        if step.command not in (commands := _RESCORING if number else _PLAYING):
+        if step.command not in (commands := _FOLLOWING if number else _PLAYING):
             raise InputError(f"{step.command!r} cannot be step {number + 1}", "steps", source)
         known = inspect.signature(commands[step.command]).parameters.keys()
         for option in step.options.keys() - (known - _USERS_OWN):
@@ -81,9 +82,11 @@ def _check_steps(steps: list[Step], source: str) -> None:
 
 
 def _options_for(step: Step, steps: list[Step]) -> list[str]:
-    """The user's options that go to a step. Only the first plays, and the last saves."""
+    """The user's options that go to a step. The first plays, and the last saves."""
     names = ["threads", "scheduler", "progress"] if step is steps[0] else []
     names += ["out", "overwrite"] if step is steps[-1] or step.command == BATCH else []
+    if step.command == "explain" and step is not steps[0]:
+        names += ["threads", "progress", "trust"]
     return names + {BATCH: ["trust"], "tune": ["save"]}.get(step.command, [])
 
 
@@ -148,7 +151,7 @@ def reproduce(
         if step is not steps[0] and steps[0].command == BATCH and step is steps[-1]:
             own["overwrite"] = True  # the batch's own games, which the rescored ones replace
         record = stored.cases[0].record
-        command = (_PLAYING | _RESCORING)[step.command]
+        command = (_PLAYING | _FOLLOWING)[step.command]
         try:
             cases, options = _argument([step.cases, step.options], record, trusted)
             call = inspect.signature(command).bind(

@@ -1,9 +1,8 @@
 """`rescore`."""
 
-import contextlib
 import copy
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,12 @@ from experiments.core.results import wording
 from experiments.core.results.base import Result
 from experiments.core.results.comparison import Comparison
 from experiments.core.results.manifest import Level, Manifest, case_of
-from experiments.core.results.provenance import Provenance, provenance_after
+from experiments.core.results.provenance import (
+    Provenance,
+    provenance_after,
+    readable_files,
+    recipe_of,
+)
 from experiments.core.results.run import Run
 from experiments.core.results.study import Study
 from experiments.core.storage.saving import Destination
@@ -130,7 +134,7 @@ def _rescored(run: Run, levels: Tables, changes: Changes) -> Run:
         "played_values": run.record.played_values if run.record.played_for else values,
         "notes": list(dict.fromkeys([_WARNING, *run.notes])),
     }
-    games = run.games.assign(level=pd.Categorical.from_codes(numbers, names))
+    games = run._rows.frame.assign(level=pd.Categorical.from_codes(numbers, names))
     return Run(run.record.model_copy(update=update), run.seed, games)
 
 
@@ -151,30 +155,10 @@ def _rebuilt(result: Result, runs: list[Run], how: Provenance) -> Result:
         shared |= {"seed": runs[0].seed, "games": runs[0].count}
         rebuilt.manifest = Manifest(command="compare" if runs[1:] else "run", **shared)
     pages = (kept.file for run in runs for kept in run.record.replays.values())
-    rebuilt._files = how.files | _readable(result, pages)
+    rebuilt._files = how.files | readable_files(result, pages)
     for run in runs:
         run._files = rebuilt._files
     return rebuilt
-
-
-def _readable(result: Result, names: Iterable[str]) -> dict[str, bytes]:
-    """The named files that the result still has."""
-    found = {}
-    for name in names:
-        with contextlib.suppress(InputError, KeyError):
-            found[name] = result._files[name]
-    return found
-
-
-def _recipe_of(result: Result) -> Provenance:
-    """How the games were played. With a copy of an input gone, it is in words alone."""
-    if result.manifest is None:
-        return Provenance("", [], {})
-    names = {name for step in result.manifest.steps for name in step.files.values()}
-    copies = _readable(result, sorted(names))
-    return Provenance(
-        result.manifest.asked, result.manifest.steps * (copies.keys() == names), copies
-    )
 
 
 @inputs.recording()
@@ -208,7 +192,7 @@ def rescore(
     if not given and not changes.words():
         raise InputError("give the new levels, with --levels or --set", source="rescore")
     _check_paths(changes)
-    how = provenance_after(_recipe_of(held), "rescore", levels=levels, unset=unset, set=set)
+    how = provenance_after(recipe_of(held), "rescore", levels=levels, unset=unset, set=set)
     with Destination(out, overwrite) as destination:
         runs = [_rescored(run, given, changes) for run in held.cases]
         return destination.keep(_rebuilt(held, runs, how))

@@ -9,6 +9,7 @@ import pandas as pd
 import pydantic
 
 from experiments.core.results import wording
+from experiments.core.results.changes import key_words, value_words
 from experiments.core.results.run import Run
 from experiments.core.results.study import Study, StudyManifest
 from experiments.core.statistics.intervals import Estimate
@@ -74,6 +75,12 @@ class Sweep(Study):
     def tables(self) -> dict[str, pd.DataFrame]:
         return {"score": self.score, "levels": self.levels, "forces": self.forces}
 
+    def _cell(self, run: Run) -> str:
+        """A run's values in words, as in "the defender's armor budget is 8"."""
+        cell = list(itertools.product(*self.keys.values()))[self.cases.index(run)]
+        pairs = zip(self.keys, cell, strict=True)
+        return " and ".join(f"{key_words(path)} is {value_words(value)}" for path, value in pairs)
+
     def _spread(self, least: Run, most: Run) -> str:
         """The score's range in words. The test allows for the two being picked from all pairs."""
         pairs = math.comb(len(self.cases), 2)
@@ -82,7 +89,8 @@ class Sweep(Study):
         if not change.excludes_zero:
             return f"The {self.side}'s score stays from {low} to {high}, as chance alone could."
         return (
-            f"The {self.side}'s score runs from {low} at {least.label} to {high} at {most.label}."
+            f"The {self.side}'s score runs from {low} when {self._cell(least)}, to {high} when "
+            f"{self._cell(most)}."
         )
 
     def _featured(self) -> list[Run]:
@@ -106,7 +114,7 @@ class Sweep(Study):
         if fairest.draws > 1 / 2:
             draws = f" But {fairest.draws:.0%} of those games are drawn."
         return (
-            f"{self._spread(least, most)} The nearest to {aim} is {fairest.label}, at "
+            f"{self._spread(least, most)} The nearest to {aim} is when {self._cell(fairest)}, at "
             f"{score.value:.1%}, {wording.standing(score, even)}.{draws}"
         )
 
@@ -146,7 +154,7 @@ class Sweep(Study):
         ):
             figures = wording.percent(Estimate(*score[:3]))
             rows.append([run.label, *figures, *(f"{share:.0%}" for share in own)])
-        return "\n\n".join([self._heading(), wording.table(rows), *self._closing()])
+        return self._printed(self._heading(), wording.table(rows))
 
     def _repr_html_(self) -> str:
         return wording.page(self._heading(), self.verdict, self.score, self.notes)

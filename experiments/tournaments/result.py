@@ -144,15 +144,7 @@ class Tournament(Study):
         mixes += [
             [*who, f"{share:.0%}", f"{own:.1%}"] for who, share, own in self.mixes.itertuples()
         ]
-        return "\n\n".join(
-            [
-                self._heading(),
-                self._grid_table(),
-                wording.table(mixes, 2),
-                wording.bullets("Notes", self.notes),
-                wording.bullets("Verdict", [self.verdict]),
-            ]
-        )
+        return self._printed(self._heading(), self._grid_table(), wording.table(mixes, 2))
 
     def _repr_html_(self) -> str:
         return wording.page(self._heading(), self.verdict, self.grid, self.mixes, self.notes)

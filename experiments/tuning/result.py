@@ -189,9 +189,7 @@ class Tuning(Study):
         parts = [f"{self._heading()}\n{self._method()}", wording.table(scores)]
         if len(moved):
             parts.append(wording.table(weights))
-        parts.append(wording.bullets("Notes", self.notes))
-        parts.append(wording.bullets("Verdict", [self.verdict, *self._usage()]))
-        return "\n\n".join(parts)
+        return self._printed(*parts, verdict="\n".join([self.verdict, *self._usage()]))
 
     def _repr_html_(self) -> str:
         tables = self.score, self._method(), self.weights.head(MOST_SHOWN)

@@ -90,6 +90,13 @@ class Purpose(NamedTuple):
     words: str
 
 
+class Missiles(NamedTuple):
+    """The missiles that a unit starts with, and its side's events that each use one up."""
+
+    number: int
+    events: Sequence[str]
+
+
 class RuleSet(abc.ABC, Generic[S, C, U]):
     """All that the rest of the program needs of one game's rules."""
 
@@ -148,6 +155,18 @@ class RuleSet(abc.ABC, Generic[S, C, U]):
 
         `builds` says whether its side has factories.
         """
+
+    @abc.abstractmethod
+    def is_armed(self, unit: U) -> bool:
+        """Whether a unit can make an attack."""
+
+    @abc.abstractmethod
+    def missiles(self, unit: U) -> Missiles:
+        """A unit's missiles, which may be none."""
+
+    @abc.abstractmethod
+    def part_vp(self, unit: U, part: str) -> float:
+        """The VP of one of an Ogre's parts or treads, by the name that a log gives it."""
 
     def names(self, scenario: S | None = None) -> Names:
         """A reader of a unit's name or code as a user typed it."""

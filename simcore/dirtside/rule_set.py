@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 
 from simcore.constants.codes import Ending
-from simcore.core.case import Purpose, RuleSet
+from simcore.core.case import Missiles, Purpose, RuleSet
 from simcore.core.engine import Engine, GameRecord, Player, RefusedError, ResultBuffer, seat
 from simcore.core.log.narration import Roster
 from simcore.dirtside.encode.scenario import encode
@@ -140,6 +140,20 @@ class Dirtside(RuleSet[DirtsideScenario, DirtsideCase, DirtsideUnit]):
             "strikes_land": launches or any(u.is_off_table for u in units),
         }
         return {name for name, does in matters.items() if not does}
+
+    def is_armed(self, unit: DirtsideUnit) -> bool:
+        return unit.fights and bool(unit.power or unit.main or unit.secondary)
+
+    def missiles(self, unit: DirtsideUnit) -> Missiles:
+        launches = ["open_sheaves", "closed_sheaves", "fusion_missiles", "counter_battery"]
+        return Missiles(unit.missiles + unit.rack_missiles, [*launches, "weapons_lost"])
+
+    def part_vp(self, unit: DirtsideUnit, part: str) -> float:
+        """Half of an Ogre's price is in its treads, and half in its guns and racks."""
+        if part == "treads":
+            return unit.vp / 2 / max(1, unit.treads)
+        guns = unit.main + unit.secondary + unit.antipersonnel + unit.racks
+        return 0.0 if part == "missiles" else unit.vp / 2 / max(1, guns)
 
     def purpose(self, unit: DirtsideUnit, builds: bool) -> Purpose | None:
         events = {"artillery": "fire_missions", "aircraft": "air_strikes"}

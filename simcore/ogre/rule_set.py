@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from simcore.core.case import Purpose, RuleSet
+from simcore.core.case import Missiles, Purpose, RuleSet
 from simcore.ogre.engine import OgreEngine
 from simcore.ogre.features import OgreScenario, features_of, idle_switches
 from simcore.ogre.log.narration import LEGEND, describe_event, describe_kind, figures_of
 from simcore.ogre.position.resolve import resolve_with_position
 from simcore.ogre.scenario.case import OgreCase, resolve_ogre
-from simcore.ogre.scenario.unit_types import UnitType, bundled_units
+from simcore.ogre.scenario.unit_types import UnitType, bundled_units, firepower_of, parts_of
 from simcore.ogre.scenario.units import figures, known_units
 from simcore.ogre.state.events import EVENT_NAMES
 from simcore.scenario.maps.grid_map import Map
@@ -55,6 +55,21 @@ class BoardGame(RuleSet[OgreScenario, OgreCase, UnitType]):
 
     def idle_switches(self, case: OgreCase, units: Sequence[UnitType]) -> set[str]:
         return idle_switches(case.scenario, list(units), case.board)
+
+    def is_armed(self, unit: UnitType) -> bool:
+        return firepower_of(unit) > 0
+
+    def missiles(self, unit: UnitType) -> Missiles:
+        if unit.missiles or unit.rack_missiles:
+            spending = ["ogre_missiles_fired", "weapons_lost"]
+            return Missiles(unit.missiles + unit.rack_missiles, spending)
+        if unit.missile_attack:
+            return Missiles(1, ["missiles_fired"])
+        return Missiles(int(unit.after_launch is not None), [])  # a launch changes its type
+
+    def part_vp(self, unit: UnitType, part: str) -> float:
+        figures = {str(name): own for name, own in parts_of(unit).items()}
+        return figures[part].vp if part in figures else float(part == "treads")
 
     def purpose(self, unit: UnitType, builds: bool) -> Purpose | None:
         """A unit's use. A transport also earns its price by towing and by rearming."""

@@ -5,9 +5,9 @@ import pytest
 
 import experiments as ex
 from experiments.core.play.executors import Threads
+from experiments.core.results.games import Games
 from experiments.core.results.manifest import case_of
 from experiments.core.results.notes import unused_equipment
-from experiments.core.results.run import Games
 from tests.cases import CLASH, FOLDER, MELEE, case
 
 PACKS = "forlorn-hope:reload-packs"

@@ -16,6 +16,7 @@ from typing import BinaryIO
 from simcore.messages.errors import InputError
 
 MANIFEST, GAMES, TABLES = "manifest.json", "games.parquet", "tables"
+CHARTS = "charts"
 CHART, STUDY_CHART = ("levels.png", "levels.svg"), ("chart.png", "chart.svg")
 INPUTS, REPLAYS = "inputs", "replays"
 SPARE_GAMES = "spare-games"  # a batch's, beyond the number that was last asked for

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from experiments.core.play.executors import Chunk, ChunkSizer, Executor, GameRange
 from experiments.core.play.progress import Advance
-from experiments.core.results.run import ENDINGS
+from experiments.core.results.games import ENDINGS
 from simcore.constants.codes import Ending
 from simcore.core.case import Case
 from simcore.core.engine import Player

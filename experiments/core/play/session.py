@@ -15,9 +15,10 @@ from experiments.core.play.executors import MAX_THREADS, Executor, Threads, avai
 from experiments.core.play.practising import PracticeOptions, Task
 from experiments.core.play.progress import Advance, progress_bar
 from experiments.core.play.runner import Job, Played
+from experiments.core.results.games import Games
 from experiments.core.results.manifest import describe_case
 from experiments.core.results.notes import case_notes, play_notes, player_notes, with_practice_note
-from experiments.core.results.run import Games, Run
+from experiments.core.results.run import Run
 from experiments.core.statistics.practices import Width
 from policies.learner.trained import Trained
 from simcore.core.case import Case

@@ -60,9 +60,17 @@ class Result(abc.ABC):
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
 
+    def _more_charts(self) -> "Mapping[str, Figure]":
+        """The charts that a result folder keeps besides the main one, by name."""
+        return {}
+
     def _featured(self) -> "list[Run]":
         """The runs that a report goes into, the most telling first."""
         return self.cases
+
+    def _main_run(self) -> "Run | None":
+        """The run that is meant when no label is given, if there is one."""
+        return None if self.cases[1:] else self.cases[0]
 
     def _by_label(self) -> "dict[str, Run]":
         """The runs, under every name that `--label` takes."""
@@ -72,8 +80,10 @@ class Result(abc.ABC):
         tables = {run.label: run.games for run in self.cases}
         return pd.concat(tables, names=["case"]).reset_index("case").reset_index(drop=True)
 
-    def _closing(self) -> list[str]:
-        return [wording.bullets("Notes", self.notes), wording.bullets("Verdict", [self.verdict])]
+    def _printed(self, *parts: str, verdict: str | None = None) -> str:
+        """The result for a terminal: the verdict, those parts that are not empty, and the notes."""
+        notes = wording.bullets("Notes", self.notes) if self.notes else ""
+        return "\n\n".join(filter(None, [verdict or self.verdict, *parts, notes]))
 
     def __repr__(self) -> str:
         return str(self)

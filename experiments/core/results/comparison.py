@@ -1,6 +1,7 @@
 """The result of playing several cases on the same seeds."""
 
 import functools
+import itertools
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from experiments.core.results import wording
 from experiments.core.results.base import Result
+from experiments.core.results.changes import change_words
 from experiments.core.results.notes import merged
 from experiments.core.results.run import Run
 from experiments.core.statistics.intervals import Estimate
@@ -109,6 +111,7 @@ class Comparison(Result):
             "differences": self.differences,
             "level-differences": self.level_differences,
             "events": pd.concat({run.label: run.events for run in self.cases}, names=["case"]),
+            "losses": pd.concat({run.label: run.losses for run in self.cases}, names=["case"]),
         }
 
     def _level_changes(self, label: str) -> dict[str, Estimate]:
@@ -122,12 +125,15 @@ class Comparison(Result):
         """
         first = self.cases[0]
         shown = first.leaders if first.leaders[2:] else first.sides[:1]
-        return [
-            f"{case} against {first.label}: {verdict}."
-            + wording.shifts(self._level_changes(case), value) * (side == shown[-1])
-            for (case, side), value, *_, verdict in self.differences.itertuples()
-            if side in shown
-        ]
+        sentences = []
+        for run, side in itertools.product(self.cases[1:], shown):
+            change = Estimate(*self.differences.loc[run.label].loc[side, list(Estimate._fields)])
+            scores = first._scores(side).mean(), run._scores(side).mean()
+            subject = change_words(first.record, run.record, is_labelled=len(self.cases) > 2)
+            shifts = wording.shifts(self._level_changes(run.label), change.value)
+            effect = wording.effect(side, *scores, change)
+            sentences.append(f"{subject} {effect}." + shifts * (side == shown[-1]))
+        return sentences
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -154,20 +160,21 @@ class Comparison(Result):
                 rows.append([f"Score, {side}", *wording.points(Estimate(*change))])
         return wording.table(rows)
 
+    def _side_by_side(self, title: str, means: "list[pd.Series[float]]") -> str:
+        """A table with a column for each case. What cannot happen in one counts as 0."""
+        heads = [run.label for run in self.cases]
+        if sum(map(len, heads)) > _WIDEST_HEADINGS:
+            heads = [f"case {number + 1}" for number in range(len(heads))]
+        return wording.means_table(title, pd.concat(means, axis=1, keys=heads).fillna(0))
+
     def __str__(self) -> str:
-        totals = {run.label: run.events["all sides"] for run in self.cases}
-        events = pd.concat(totals, axis=1).fillna(0)  # an event that cannot happen has no row
-        rows = [[name, *(f"{mean:.2f}" for mean in means)] for name, *means in events.itertuples()]
-        if sum(map(len, events.columns)) > _WIDEST_HEADINGS:
-            events.columns = pd.Index(f"case {number + 1}" for number in range(len(self.cases)))
-        return "\n\n".join(
-            [
-                *(run._summary() for run in self.cases),
-                wording.table([["In the mean game", *events.columns], *rows]),
-                *(self._change_table(run.label) for run in self.cases[1:]),
-                wording.bullets("Notes", self.notes),
-                wording.bullets("Verdict", self._verdicts()),
-            ]
+        lost = [run.losses["lost"].set_axis(run.losses.index.map(" ".join)) for run in self.cases]
+        return self._printed(
+            *(run._summary() for run in self.cases),
+            *(self._change_table(run.label) for run in self.cases[1:]),
+            self._side_by_side("Losses in the mean game", lost),
+            self._side_by_side("In the mean game", [run.events["all sides"] for run in self.cases]),
+            verdict="\n".join(self._verdicts()),
         )
 
     def _repr_html_(self) -> str:

@@ -8,8 +8,9 @@ import numpy as np
 
 from experiments.core.arguments.purchases import buyer_words, buyers_in
 from experiments.core.results import wording
+from experiments.core.results.games import Games
 from experiments.core.results.manifest import CaseRecord
-from experiments.core.results.run import Games
+from experiments.core.results.suspect_play import TALLY, band_notes, suspect_play
 from simcore.constants.codes import Fact, Op
 from simcore.constants.limits import MAX_TURNS
 from simcore.core.case import Case
@@ -230,12 +231,12 @@ def play_notes(case: Case, games: Games) -> list[str]:
         )
     if unfinished := games.count - games.totals.endings["finished"]:
         notes.append(f"{unfinished:,} of {games.count:,} games {_UNFINISHED}")
-    return [*notes, DICE_ONLY]
+    return [*suspect_play(case, games), *notes, *band_notes(case, games), DICE_ONLY]
 
 
 def untallied(notes: Sequence[str]) -> list[str]:
-    """Without the count of unfinished games, which a study gives once for all its runs."""
-    return [note for note in notes if not note.endswith(_UNFINISHED)]
+    """Notes without the counts that differ from run to run, so that a study can merge them."""
+    return [note.partition(TALLY)[0] for note in notes if not note.endswith(_UNFINISHED)]
 
 
 def few_of(labels: list[str]) -> str:

@@ -1,19 +1,22 @@
 """Writes down how a result was asked for: in words for people, and as steps to run again."""
 
+import contextlib
 import itertools
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
 from experiments.core.arguments.cases import Case, changes_of
 from experiments.core.disk.files import INPUTS
+from experiments.core.results.base import Result
 from experiments.core.results.manifest import PlayerRecord, Step, describe_player
 from policies.catalog import find_player
 from simcore.core.engine import Player
 from simcore.messages import shell
+from simcore.messages.errors import InputError
 from simcore.scenario.files import inputs
 from simcore.scenario.files.patches import Changes
 from simcore.scenario.files.toml_text import inline_value
@@ -150,3 +153,23 @@ def provenance_after(before: Provenance, command: str, **options: Any) -> Proven
     if not before.steps:
         return Provenance(asked, [], {})
     return Provenance(asked, [*before.steps, _step(command, [], given, files)], files)
+
+
+def readable_files(result: Result, names: Iterable[str]) -> dict[str, bytes]:
+    """The named files that the result still has."""
+    found = {}
+    for name in names:
+        with contextlib.suppress(InputError, KeyError):
+            found[name] = result._files[name]
+    return found
+
+
+def recipe_of(result: Result) -> Provenance:
+    """How the games were played. With a copy of an input gone, it is in words alone."""
+    if result.manifest is None:
+        return Provenance("", [], {})
+    names = {name for step in result.manifest.steps for name in step.files.values()}
+    copies = readable_files(result, sorted(names))
+    return Provenance(
+        result.manifest.asked, result.manifest.steps * (copies.keys() == names), copies
+    )

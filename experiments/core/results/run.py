@@ -1,12 +1,9 @@
-"""One run: its rows, the totals that follow from them, and its figures.
-
-A batch's rows may not fit in memory, so all that sums them up reads them block by block.
-"""
+"""The result of playing one case: its games, and the figures that follow from them."""
 
 import functools
+import itertools
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,7 +12,9 @@ from numpy.typing import NDArray
 
 from experiments.core.results import wording
 from experiments.core.results.base import Result
+from experiments.core.results.games import FIRST_MOVES, Games, variables_in
 from experiments.core.results.manifest import CaseRecord
+from experiments.core.results.values import NamedValues
 from experiments.core.statistics import intervals, luck
 from experiments.core.statistics.intervals import Estimate
 from experiments.core.statistics.practices import (
@@ -28,94 +27,7 @@ from experiments.core.statistics.practices import (
 )
 from simcore.constants.limits import MAX_SIDES
 from simcore.loading.cases import rule_set
-from simcore.scenario.expressions.columns import is_luck
-
-ENDINGS = ["finished", "stalled", "capped"]
-WORDS = ("case", "level", "ending")  # every other column holds whole numbers
-
-_FIRST_MOVES = ".first_moves"
-_BLOCK = 100_000  # games
-
-
-def _counts(column: "pd.Series[int] | pd.Series[str]") -> dict[object, int]:
-    return dict(column.value_counts(sort=False).items())
-
-
-def _variables(block: pd.DataFrame) -> NDArray[np.float64]:
-    """For each game, a flag for each victory level and then its luck."""
-    levels = block["level"].cat
-    own_luck = block[[name for name in block.columns if is_luck(name)]].to_numpy(np.int64)
-    return luck.variables_of(levels.codes.to_numpy(), len(levels.categories), own_luck)
-
-
-@dataclass
-class Totals:
-    """Counts and sums over the games of a run."""
-
-    levels: Counter[object] = field(default_factory=Counter)
-    endings: Counter[object] = field(default_factory=Counter)
-    lengths: Counter[object] = field(default_factory=Counter)  # games, by their turns
-    sums: Counter[str] = field(default_factory=Counter)  # by column
-    nonzero: Counter[str] = field(default_factory=Counter)  # games, by column
-    # By the side that a die let move first, the games of each level.
-    openings: dict[str, Counter[object]] = field(default_factory=dict)
-    products: NDArray[np.float64] | float = 0.0  # of each two of the `_variables`
-
-    def add(self, block: pd.DataFrame) -> None:
-        """Count some more games."""
-        variables = _variables(block)
-        self.products = self.products + variables.T @ variables
-        self.levels.update(_counts(block["level"]))
-        self.endings.update(_counts(block["ending"]))
-        self.lengths.update(_counts(block["turns"]))
-        for name in block.columns.difference(list(WORDS)):
-            column = block[name].to_numpy()
-            self.sums[name] += int(column.sum(dtype=np.int64))
-            self.nonzero[name] += int(np.count_nonzero(column))
-            if name.endswith(_FIRST_MOVES) and name.count(".") == 1:
-                own = self.openings.setdefault(name.removesuffix(_FIRST_MOVES), Counter())
-                own.update(_counts(block["level"][column > 0]))
-
-    def length_at(self, share: float) -> int:
-        """The turns of the game that lies that far along, from the shortest to the longest."""
-        turns: NDArray[np.int64] = np.sort(np.array(list(self.lengths), np.int64))
-        so_far = np.cumsum([self.lengths[length] for length in turns.tolist()])
-        return int(turns[so_far > round(share * (so_far[-1] - 1))][0])
-
-
-class Games:
-    """The rows of one run, held in memory."""
-
-    def __init__(self, frame: pd.DataFrame) -> None:
-        self.frame, self.count, self.columns = frame, len(frame), list(frame.columns)
-
-    def blocks(self, columns: list[str]) -> Iterator[pd.DataFrame]:
-        """Some columns of all the games, in blocks that fit in memory."""
-        for first in range(0, self.count, _BLOCK):
-            yield self.frame.iloc[first : first + _BLOCK][columns]
-
-    def span(self, first: int, end: int) -> pd.DataFrame:
-        """The games from `first` up to `end`."""
-        return self.frame.iloc[first:end]
-
-    @functools.cached_property
-    def totals(self) -> Totals:
-        """The counts and sums of all the games."""
-        totals = Totals()
-        for block in self.blocks(self.columns):
-            totals.add(block)
-        return totals
-
-    def mean(self, column: str) -> float:
-        """The mean of a column."""
-        return self.totals.sums[column] / self.count
-
-    def with_any(self, columns: Sequence[str]) -> int:
-        """The games in which any of these counts is above 0. Some may not be columns."""
-        known = [name for name in columns if name in self.columns]
-        blocks = self.blocks(known) if known else ()
-        return sum(int(block.to_numpy().any(axis=1).sum()) for block in blocks)
-
+from simcore.scenario.expressions.columns import FATES, is_luck
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -145,8 +57,16 @@ class Run(Result):
 
     @property
     def games(self) -> pd.DataFrame:
-        """A batch's are read from its folder when they are first asked for."""
-        return self._rows.frame
+        """A row for each game. A batch's are read from its folder when they are first asked for."""
+        return self._named_values.added_to(self._rows.frame)
+
+    @functools.cached_property
+    def _named_values(self) -> NamedValues:
+        return NamedValues(self.record)
+
+    def _facts(self) -> dict[str, NDArray[Any]]:
+        """The stored columns, as expressions read them."""
+        return {str(name): column.to_numpy() for name, column in self._rows.frame.items()}
 
     def _worth(self, side: str) -> NDArray[np.float64]:
         """A side's score at each level: 1 for a win, and a share of a draw. Allies score alike."""
@@ -168,7 +88,7 @@ class Run(Result):
         return has_luck and self.count - max(by_winner.values()) >= luck.LEAST_UPSETS
 
     def _weights(self, by_level: NDArray[np.float64]) -> NDArray[np.float64]:
-        """The weights of the `_variables` in a figure that the victory level alone decides."""
+        """The weights of the `variables_in` in a figure that the victory level alone decides."""
         return np.pad(by_level, (0, len(self._moments.means) - len(by_level)))
 
     def _score_weights(self, side: str) -> NDArray[np.float64]:
@@ -186,7 +106,7 @@ class Run(Result):
         )
 
     def _variable_blocks(self) -> Iterator[NDArray[np.float64]]:
-        return map(_variables, self._rows.blocks(["level", *filter(is_luck, self._rows.columns)]))
+        return map(variables_in, self._rows.blocks(["level", *filter(is_luck, self._rows.columns)]))
 
     @property
     def _seats(self) -> list[Seat]:
@@ -196,7 +116,7 @@ class Run(Result):
 
     @functools.cached_property
     def _deviations_by_practice(self) -> list[NDArray[np.float64]]:
-        """For each of `_seats`, by practice, the sums of the `_variables` less their means."""
+        """For each of `_seats`, by practice, the sums of the `variables_in` less their means."""
         means = self._moments.means
         sums = [np.zeros((seat.practices, len(means))) for seat in self._seats]
         first = 0
@@ -212,7 +132,7 @@ class Run(Result):
         return np.array([counts[level.name] for level in self.record.levels], np.int64)
 
     def _spread(self, weights: NDArray[np.float64]) -> Spread:
-        """How the mean of a weighted sum of the `_variables` varies with practice."""
+        """How the mean of a weighted sum of the `variables_in` varies with practice."""
         effects = [own @ weights * len(own) / self.count for own in self._deviations_by_practice]
         return spread_from(effects, self._moments.variance(weights) / self.count)
 
@@ -270,6 +190,20 @@ class Run(Result):
         return events.assign(**{"all sides": events.sum(axis=1)})
 
     @property
+    def losses(self) -> pd.DataFrame:
+        """By side and type, the units that took part in the mean game, and were lost or captured.
+
+        A unit that became another type counts as that.
+        """
+        rows = {}
+        for side, kind in itertools.product(self.sides, self.record.units):
+            fates = {fate: self._rows.mean(f"{side}.{fate}.{kind}") for fate in FATES}
+            if fielded := sum(fates.values()):
+                rows[side, kind] = fielded, fates["lost"] + fates["captured"]
+        index = pd.MultiIndex.from_tuples(rows, names=["side", "unit"])
+        return pd.DataFrame(rows.values(), index, ["fielded", "lost"])
+
+    @property
     def turn_order(self) -> pd.DataFrame:
         """By place in the turn, from 1: the score of whichever side had it, and the 95% interval.
 
@@ -282,7 +216,7 @@ class Run(Result):
                 scores = [self._worth(side) for side in (*sides[place:], *sides[:place])]
                 estimate = intervals.score(np.concatenate(scores), counts=counts)
                 if self._seats:
-                    first = self.games[[side + _FIRST_MOVES for side in sides]].to_numpy()
+                    first = self.games[[side + FIRST_MOVES for side in sides]].to_numpy()
                     values = np.array(scores)[first.argmax(axis=1), self._level_numbers()]
                     estimate = spread_of(values, self._seats).widen(estimate)
                 estimates.append(estimate)
@@ -322,7 +256,8 @@ class Run(Result):
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
-        return {"levels": self.levels, "score": self.score, "events": self.events}
+        tables = {"levels": self.levels, "score": self.score, "events": self.events}
+        return tables | {"losses": self.losses}
 
     def _ended(self, ending: str) -> int:
         return self._rows.totals.endings[ending]
@@ -345,6 +280,7 @@ class Run(Result):
             "capped": self._ended("capped"),
             "stalled": self._ended("stalled"),
             "events": self.events["all sides"].to_dict(),
+            "losses": self.losses.reset_index().to_dict("records"),
             **({"options": self.options} if self.options else {}),
             "verdict": self.verdict,
             "notes": self.notes,
@@ -391,10 +327,13 @@ class Run(Result):
         return "\n".join(lines)
 
     def __str__(self) -> str:
-        events = self.events[self.sides]
-        rows = [[name, *(f"{mean:.2f}" for mean in means)] for name, *means in events.itertuples()]
-        used = wording.table([["In the mean game", *self.sides], *rows])
-        return "\n\n".join([self._summary(), used, *self._closing()])
+        losses = [
+            [f"{side} {kind}", wording.amount(round(fielded, 1)), f"{lost:.1f}"]
+            for (side, kind), fielded, lost in self.losses.itertuples()
+        ]
+        lost = wording.table([["Losses in the mean game", "Fielded", "Lost"], *losses])
+        used = wording.means_table("In the mean game", self.events[self.sides])
+        return self._printed(self._summary(), lost, used)
 
     def _repr_html_(self) -> str:
         tables = self.levels, self.score

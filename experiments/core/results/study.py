@@ -13,7 +13,7 @@ from experiments.core.results.run import Run
 _UNFINISHED = 0.02  # of games; fewer are not worth a note
 BATCH = "batch"
 
-STUDIES = ("tournament", "tune", "audit", "sweep", "balance", "price", BATCH, "search")
+STUDIES = ("tournament", "tune", "audit", "sweep", "balance", "price", BATCH, "search", "explain")
 
 
 def unfinished(runs: Sequence[Run]) -> list[str]:

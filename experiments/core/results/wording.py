@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import math
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -95,21 +95,60 @@ def force(counts: Mapping[str, float]) -> str:
     return ", ".join(f"{amount(n)} {name}" for name, n in counts.items() if n) or "nothing"
 
 
-def verdict(side: str, before: float, after: float, change: Estimate) -> str:
-    """What a change in one side's score amounts to."""
-    value, interval = points(change)
-    figures = f"{side} {value} points, 95% interval {interval}"
+def means_table(title: str, means: pd.DataFrame) -> str:
+    """A table of means, without the rows that would be all zeros. It is "" if no row is left."""
+    rows = [
+        [str(name), *(f"{mean:.2f}" for mean in own)]
+        for name, *own in means.itertuples()
+        if max(own) >= 0.005
+    ]
+    return table([[title, *means.columns], *rows]) if rows else ""
+
+
+Finding = Literal["clear", "lopsided", "undetected", "negligible", "small"]
+_EVEN_THEM = "even the forces and compare again"
+_PIN_IT = "more games would pin it down"
+
+
+def _finding(before: float, after: float, change: Estimate) -> Finding:
     if change.excludes_zero and abs(change.value) >= POINT:
-        direction = "raises" if change.value > 0 else "lowers"
-        return f"it {direction} the {side}'s score from {before:.1%} to {after:.1%} ({figures})"
+        return "clear"
     if min(before, after) >= LOPSIDED or max(before, after) <= 1 - LOPSIDED:
-        scores = f"the {side} scores {before:.1%} and {after:.1%}"
-        return f"both cases are too lopsided to tell ({scores}); even the forces and compare again"
+        return "lopsided"
     if not change.excludes_zero:
-        return f"no detectable effect ({figures})"
-    if max(-change.low, change.high) < POINT:
-        return f"under a point, so negligible ({figures})"
-    return f"a small effect, of about a point at most; more games would pin it down ({figures})"
+        return "undetected"
+    return "negligible" if max(-change.low, change.high) < POINT else "small"
+
+
+def verdict(side: str, before: float, after: float, change: Estimate) -> str:
+    """What a change in one side's score amounts to, for a cell of a table."""
+    figures = "{} {} points, 95% interval {}".format(side, *points(change))
+    direction = "raises" if change.value > 0 else "lowers"
+    scores = f"the {side} scores {before:.1%} and {after:.1%}"
+    return {
+        "clear": f"it {direction} the {side}'s score from {before:.1%} to {after:.1%} ({figures})",
+        "lopsided": f"both cases are too lopsided to tell ({scores}); {_EVEN_THEM}",
+        "undetected": f"no detectable effect ({figures})",
+        "negligible": f"under a point, so negligible ({figures})",
+        "small": f"a small effect, of about a point at most; {_PIN_IT} ({figures})",
+    }[_finding(before, after, change)]
+
+
+def effect(side: str, before: float, after: float, change: Estimate) -> str:
+    """What a change does to one side's score, as the rest of a sentence that opens with it."""
+    value, interval = points(change)
+    figures = f"{value} points, 95% interval {interval}"
+    does = f"{'gains' if change.value > 0 else 'costs'} the {side}"
+    scores = f"{before:.1%} and {after:.1%}"
+    return {
+        "clear": f"{does} {value[1:]} points: its score goes from {before:.1%} to {after:.1%} "
+        f"(95% interval {interval})",
+        "lopsided": f"cannot be judged, as both cases are too lopsided to tell (the {side} scores "
+        f"{scores}); {_EVEN_THEM}",
+        "undetected": f"has no detectable effect on the {side}'s score ({figures})",
+        "negligible": f"{does} under a point, which is negligible ({figures})",
+        "small": f"{does} about a point at most ({figures}); {_PIN_IT}",
+    }[_finding(before, after, change)]
 
 
 def shifts(changes: dict[str, Estimate], score_change: float) -> str:

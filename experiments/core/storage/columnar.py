@@ -9,8 +9,9 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import parquet
 
+from experiments.core.results.games import ENDINGS, WORDS, Games
 from experiments.core.results.manifest import CaseRecord
-from experiments.core.results.run import ENDINGS, WORDS, Games, Run
+from experiments.core.results.run import Run
 from simcore.messages.errors import InputError
 
 _ROWS_AT_ONCE = 100_000
@@ -54,10 +55,12 @@ def is_marked(path: Path) -> bool:
 def write_games(runs: Sequence[Run], file: BinaryIO) -> None:
     """Write the games of all the runs as one Parquet file."""
     schema = schema_of(run.record for run in runs).with_metadata({_MARK: b""})
+    for name in dict.fromkeys(name for run in runs for name in run._named_values.programs):
+        schema = schema.append(pa.field(name, pa.float64()))
     with parquet.ParquetWriter(file, schema, compression="zstd") as writer:
         for run in runs:
             for first in range(0, run.count, _ROWS_AT_ONCE):
-                block = run._rows.span(first, first + _ROWS_AT_ONCE)
+                block = run._named_values.added_to(run._rows.span(first, first + _ROWS_AT_ONCE))
                 writer.write_table(as_table(run.label, block, schema))
 
 

@@ -17,8 +17,9 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from experiments.core.disk.files import GAMES, SPARE_GAMES
+from experiments.core.results.games import Games
 from experiments.core.results.manifest import CaseRecord
-from experiments.core.results.run import Games, Run
+from experiments.core.results.run import Run
 from experiments.core.results.study import StudyManifest
 from experiments.core.storage import columnar
 from simcore.messages.errors import InputError

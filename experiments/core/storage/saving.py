@@ -14,6 +14,7 @@ from experiments.core.disk.claims import Claim
 from experiments.core.disk.exports import as_csv
 from experiments.core.disk.files import (
     CHART,
+    CHARTS,
     GAMES,
     MANIFEST,
     REPORT,
@@ -49,8 +50,10 @@ def replaced(
 def summary(result: Result) -> dict[str, Content]:
     """The files of a result, by name, but for its games and its manifest."""
     chart, names = result.plot(), STUDY_CHART if isinstance(result, Study) else CHART
+    more = result._more_charts().items()
     return {
         **{name: exports.chart_file(chart, name) for name in names},
+        **{f"{CHARTS}/{name}.png": exports.chart_file(own, "chart.png") for name, own in more},
         **{f"{TABLES}/{name}.csv": as_csv(table) for name, table in result.tables.items()},
         **result._files,
     }

@@ -178,7 +178,8 @@ class Compiler:
         text = re.sub(calls, lambda call: call[1] + WORD.sub(_blank, call[2]), text)
         return WORD.sub(outside_calls, text)
 
-    def _compile(self, text: str, key: str, as_condition: bool) -> tuple[Code, bool]:
+    def parse(self, text: str, key: str = "") -> tuple[str, ast.expr]:
+        """The text on one line, and its tree, whose names must be read from that text."""
         text = " ".join(text.split())
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -188,6 +189,10 @@ class Compiler:
             where = f" near column {offset}" if offset else ""
             advice = "compare with ==, >= and the like, and join with lower-case and, or, not"
             raise InputError(f"cannot read the expression {text!r}{where}; {advice}", key) from None
+        return text, tree
+
+    def _compile(self, text: str, key: str, as_condition: bool) -> tuple[Code, bool]:
+        text, tree = self.parse(text, key)
         compiler = _TreeCompiler(text, self.functions, self.values, self.names)
         with under_key(key):
             found = (compiler.condition(tree, 0), True) if as_condition else compiler.value(tree, 0)
@@ -196,6 +201,10 @@ class Compiler:
     def condition(self, text: str, key: str) -> Code:
         """Compile a condition. An error names `key`."""
         return self._compile(text, key, as_condition=True)[0]
+
+    def number(self, text: str) -> Code:
+        """Compile a number, or a condition as 1 or 0."""
+        return self._compile(text, "", as_condition=False)[0]
 
     def _check_is_free(self, name: str, key: str) -> None:
         if name in (*_NAMES, *_TRUTHS, *_JOINS, *_MATHS, *self.values):

@@ -1,0 +1,1 @@
+"""The answers of `explain`: how each is worked out from the games, worded and drawn."""

@@ -1,0 +1,152 @@
+"""The hexes in which each type and named unit set up or entered, and how its side then scored."""
+
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pydantic
+
+from experiments.core.statistics import intervals
+from experiments.explanations.answer import Answer, WordedTable, share_with_interval, table_of
+from experiments.explanations.choices import Scores
+from simcore.core.case import Case
+from simcore.core.journal import LogEvent
+
+LEAST_GAMES = 15  # with a unit in a hex, and without
+_MOST_SENTENCES = 4
+
+
+class HexScore(pydantic.BaseModel):
+    """A side's score in the games in which a unit of one type, or a named one, began in a hex."""
+
+    side: str
+    unit: str
+    hex: str
+    games: int
+    score: float
+    low: float
+    high: float
+    otherwise: float
+    gain: float  # over its mean score, shrunk by how much of such gaps is chance
+    is_clear: bool  # whether the gap to `otherwise` stands out among all the hexes tried
+
+
+class SetUps(Answer):
+    """The scores by starting hex."""
+
+    question = "Where should I set up?"
+
+    hexes: list[HexScore]
+
+    def by_unit(self) -> list[list[HexScore]]:
+        """Each unit's hexes from the best to the worst; first the units for which that matters."""
+        groups = itertools.groupby(self.hexes, lambda row: (row.side, row.unit))
+        units = [sorted(own, key=lambda row: (-row.gain, -row.score)) for _, own in groups]
+        return sorted(units, key=lambda own: own[-1].gain - own[0].gain)
+
+    def sentences(self) -> list[str]:
+        if not self.hexes:
+            return ["No unit began in several hexes often enough to compare them."]
+        sentences = []
+        for own in self.by_unit():
+            if clear := [row for row in own if row.is_clear]:
+                row = clear[0] if clear[0].gain > 0 else clear[-1]
+                sentences.append(
+                    f"The {row.side} scored {row.score:.0%} when its {row.unit} began in "
+                    f"{row.hex}, against {row.otherwise:.0%} otherwise."
+                )
+        if not sentences:
+            return ["No hex that the players use is clearly better than their others."]
+        return [*sentences[:_MOST_SENTENCES], "A hex may only go with a better plan."]
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"set-ups": table_of(self.hexes, HexScore)}
+
+    def worded_tables(self) -> list[WordedTable]:
+        rows = [
+            [
+                f"{own[0].side} {own[0].unit}",
+                *(
+                    f"{row.hex}: {share_with_interval(row.score, row.low, row.high)}"
+                    for row in (own[0], own[-1])
+                ),
+            ]
+            for own in self.by_unit()
+            if own[1:] and any(row.is_clear for row in own)
+        ]
+        return [WordedTable("set-ups", ["Unit", "Best hex, and score", "Worst hex"], rows, 3)]
+
+
+class SetUpTally:
+    """Notes the games in which each unit began in each hex."""
+
+    def __init__(self, case: Case) -> None:
+        self._case = case
+        self._named = {piece.name for piece in case.pieces}
+        self._games = defaultdict[tuple[str, str], defaultdict[str, set[int]]](
+            lambda: defaultdict(set)
+        )
+
+    def add(self, game: int, log: Sequence[LogEvent], units: dict[str, Any]) -> None:
+        """Note one game. A unit that enters begins in the first hex of its move."""
+        for event in log:
+            if event["event"] == "set_up":
+                at = event["hex"]
+            elif event["event"] == "moved" and event["start"] is None and event["path"]:
+                at = event["path"][0]
+            else:
+                if event["event"] == "works" and event["turn"] == 0:
+                    self._games[event["owner"], event["works"]][event["hex"]].add(game)
+                continue
+            for name in event["units"]:
+                side, kind = units[name]["side"], units[name]["kind"]
+                if name in self._named or self._case.units[kind].is_counted:
+                    self._games[side, name if name in self._named else kind][at].add(game)
+
+    def answer(self, scores: Mapping[str, Scores]) -> SetUps:
+        """The hexes that came up often enough, given each side's score in each game."""
+        most = len(next(iter(scores.values()))) - LEAST_GAMES
+        usable = {
+            unit: {at: sorted(own) for at, own in hexes.items() if LEAST_GAMES <= len(own) <= most}
+            for unit, hexes in sorted(self._games.items())
+        }
+        z = intervals.z_among(sum(map(len, usable.values())))
+        rows = [
+            row
+            for (side, unit), hexes in usable.items()
+            if hexes
+            for row in _score_hexes(side, unit, hexes, scores[side], z)
+        ]
+        return SetUps(hexes=rows)
+
+
+def _score_hexes(
+    side: str, unit: str, hexes: Mapping[str, list[int]], scores: Scores, z: float
+) -> list[HexScore]:
+    """One unit's rows. Each gap is shrunk by empirical Bayes, so that a rare hex cannot shine."""
+    counts = np.array([len(games) for games in hexes.values()])
+    gaps = np.array([scores[games].mean() for games in hexes.values()]) - scores.mean()
+    noise = scores.var() * (1 / counts - 1 / len(scores)) + 1e-12
+    signal = max(0.0, float(np.average(gaps**2 - noise, weights=counts)))
+    rows = []
+    for (at, games), gap, own_noise in zip(hexes.items(), gaps, noise, strict=True):
+        score = intervals.score(scores[games])
+        rows.append(
+            HexScore(
+                side=side,
+                unit=unit,
+                hex=at,
+                games=len(games),
+                score=score.value,
+                low=score.low,
+                high=score.high,
+                otherwise=float(np.delete(scores, games).mean()),
+                gain=gap * signal / (signal + own_noise),
+                is_clear=bool(signal and abs(gap) > z * math.sqrt(own_noise)),
+            )
+        )
+    return sorted(rows, key=lambda row: row.hex)
