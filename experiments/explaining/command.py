@@ -124,10 +124,15 @@ def explain(
 
         runs, notes, files = [run], list(run.notes), {}
         if wanted is not None:
-            banded, rescored = spreads.fitted(opened, run, wanted)
-            runs.append(_played_afresh(session, banded, players, run.count, session.fresh_seed()))
-            proposal = spreads.proposal(banded, run, runs[-1], wanted, rescored)
-            findings.bands = with_proposal(findings.bands, banded, proposal)
+            size = run.count
+            proposal = spreads.propose(
+                opened,
+                run,
+                wanted,
+                lambda banded: _played_afresh(session, banded, players, size, session.fresh_seed()),
+            )
+            runs.append(proposal.run)
+            findings.bands = with_proposal(findings.bands, proposal.case, proposal.levels)
             files[_BANDS_FILE] = spreads.levels_file(findings.bands)
         if bans:
             used = [ban for ban in bans if ban.is_used_in(run)]

@@ -2,7 +2,8 @@
 
 import dataclasses
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import tomlkit
@@ -10,7 +11,7 @@ import tomlkit
 from experiments.core.chances.logistic import Numbers
 from experiments.core.replays.choosing import find_level
 from experiments.core.results.run import Run
-from experiments.explanations.bands import Bands, ProposedLevel
+from experiments.explanations.bands import NEAR, Bands, ProposedLevel
 from experiments.explanations.thresholds import Thresholds
 from simcore.core.case import Case
 from simcore.loading.cases import resolve
@@ -18,6 +19,7 @@ from simcore.messages.errors import InputError, quoted
 
 Spread = str | Sequence[float] | Mapping[str, float]
 _OPTION = "--spread"
+_MOST_TRIES = 3
 _ROUNDING = 0.021  # by which the shares may miss their sum
 
 
@@ -58,10 +60,12 @@ def read_spread(spread: Spread, case: Case) -> Numbers:
     return np.asarray(shares / shares.sum())
 
 
-def fitted(case: Case, run: Run, wanted: Numbers) -> tuple[Case, Numbers]:
-    """The case with the bands that best give a spread in a run's games, and the shares there."""
+def _fitted(case: Case, runs: list[Run], wanted: Numbers) -> tuple[Case, Numbers]:
+    """The case with the bands that best give a spread in some runs' games, and the shares there."""
     thresholds = Thresholds(case)
-    numbers, shares = thresholds.fit(run._facts(), run.count, wanted)
+    each = [run._facts() for run in runs]
+    facts = {name: np.concatenate([own[name] for own in each]) for name in each[0]}
+    numbers, shares = thresholds.fit(facts, sum(run.count for run in runs), wanted)
     pairs = zip(case.scenario.victory, [*thresholds.conditions(numbers), None], strict=True)
     victory = [level.model_copy(update={"when": when}) for level, when in pairs]
     scenario = case.scenario.model_copy(update={"victory": victory})
@@ -69,24 +73,49 @@ def fitted(case: Case, run: Run, wanted: Numbers) -> tuple[Case, Numbers]:
     return dataclasses.replace(made, changes=case.changes), shares
 
 
-def proposal(
-    case: Case, before: Run, again: Run, wanted: Numbers, rescored: Numbers
-) -> list[ProposedLevel]:
-    """Each level of the case with the proposed bands, given a run of it and of the old one."""
-    return [
-        ProposedLevel(
-            level=level.name,
-            winner=level.winner,
-            when=level.when,
-            before=before.levels["share"].iloc[k],
-            wanted=wanted[k],
-            rescored=rescored[k],
-            confirmed=again.levels["share"].iloc[k],
-            low=again.levels["low"].iloc[k],
-            high=again.levels["high"].iloc[k],
-        )
-        for k, level in enumerate(case.scenario.victory)
-    ]
+class Proposal(NamedTuple):
+    """A case with new bands, a run of it, and its levels."""
+
+    case: Case
+    run: Run
+    levels: list[ProposedLevel]
+
+    @property
+    def miss(self) -> float:
+        """The most by which a level's share in that run differs from what was wanted."""
+        return max(abs(level.confirmed - level.wanted) for level in self.levels)
+
+
+def propose(case: Case, run: Run, wanted: Numbers, play: Callable[[Case], Run]) -> Proposal:
+    """The best of up to three sets of bands, each of which is tried in new games.
+
+    Players suit their play to the levels. So if a set misses, the next is fitted to the games of
+    all the sets that have been tried.
+    """
+    tried: list[Proposal] = []
+    while len(tried) < _MOST_TRIES and not any(each.miss <= NEAR for each in tried):
+        banded, rescored = _fitted(case, [each.run for each in tried] or [run], wanted)
+        if any(each.case.levels == banded.levels for each in tried):
+            break
+        again = play(banded)
+        levels = [
+            ProposedLevel(
+                level=level.name,
+                winner=level.winner,
+                when=level.when,
+                before=run.levels["share"].iloc[k],
+                wanted=wanted[k],
+                rescored=rescored[k],
+                confirmed=again.levels["share"].iloc[k],
+                low=again.levels["low"].iloc[k],
+                high=again.levels["high"].iloc[k],
+            )
+            for k, level in enumerate(banded.scenario.victory)
+        ]
+        tried.append(Proposal(banded, again, levels))
+        if np.abs(rescored - wanted).max() > NEAR:  # No thresholds would do, whatever the play.
+            break
+    return min(tried, key=lambda each: each.miss)
 
 
 def levels_file(bands: Bands) -> bytes:

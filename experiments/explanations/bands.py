@@ -13,7 +13,7 @@ from simcore.core.case import Case
 from simcore.core.programs import evaluate
 
 _RARE = 0.01  # of games
-_NEAR = 0.05
+NEAR = 0.05
 
 
 class Band(pydantic.BaseModel):
@@ -44,7 +44,7 @@ class ProposedLevel(pydantic.BaseModel):
     when: str | None
     before: float
     wanted: float
-    rescored: float  # in the same games
+    rescored: float  # in the games to which the bands were fitted
     confirmed: float  # in new games, whose players aimed at the new levels
     low: float
     high: float
@@ -63,22 +63,20 @@ class Bands(Answer):
     def _proposal_sentence(self) -> str:
         worst = max(self.proposal, key=lambda row: abs(row.confirmed - row.wanted))
         gap = abs(worst.confirmed - worst.wanted)
-        if gap <= _NEAR:
+        if gap <= NEAR:
             return (
                 "The proposed bands give the spread that you asked for. Played again with them, "
                 f"every level came within {gap / wording.POINT:.1f} points of it."
             )
-        missed = (
-            f"{worst.level!r} came up in {worst.confirmed:.0%} of games, and not {worst.wanted:.0%}"
-        )
-        if abs(worst.rescored - worst.wanted) > _NEAR:
+        missed = f"{worst.level!r} had {worst.confirmed:.0%} of games, and not {worst.wanted:.0%}"
+        if abs(worst.rescored - worst.wanted) > NEAR:
             return (
                 "No thresholds give the spread that you asked for. Played again with the nearest, "
                 f"{missed}. Change the forces, or what the levels test."
             )
         return (
-            f"The proposed bands fit the first games, but in new ones {missed}. The players change "
-            "their play to suit the levels, so put the bands in the scenario, and ask again."
+            f"The proposed bands are the best that were tried, but in new games {missed}. The "
+            "players suit their play to the levels, so that spread may be out of reach."
         )
 
     def sentences(self) -> list[str]:
@@ -94,7 +92,7 @@ class Bands(Answer):
         else:
             least = min(self.shares, key=self.shares.__getitem__)
             sentences.append(
-                f"Every level comes up. The rarest is {least!r}, in {self.shares[least]:.0%} of games."
+                f"Every level comes up. The rarest is {least!r}, at {self.shares[least]:.0%}."
             )
         return sentences
 

@@ -59,9 +59,7 @@ def kills_chart(harm: Harm, run: Run) -> Chart | None:
     killers = _greatest(grid.sum(axis=1), _MOST_KILLERS)
     victims = _greatest(grid.sum(axis=0), _MOST_VICTIMS)
     shown = grid.loc[killers, victims].to_numpy()
-    key = (
-        "Units destroyed or captured in the mean game. A pooled attack shares its kill by strength."
-    )
+    key = "Units lost in the mean game. A pooled attack shares its kill by strength."
     key += " The rarest are left out." * (shown.size < grid.size)
     chart = answer_chart(harm, run, key, 1.5 + 0.33 * len(killers), "killers and victims")
     axes = chart.subplots()

@@ -31,7 +31,7 @@ from simcore.core.log.scene import all_units, describe_scene
 from simcore.messages.errors import InputError
 
 # The default number of games keeps the logs to about so many events, and so the time in bounds.
-_USUAL_EVENTS = 1_000_000
+_USUAL_EVENTS = 800_000
 _MOST_USUAL_GAMES = 4_000
 MOST_GAMES = 100_000
 _PILOT_GAMES = 5

@@ -24,14 +24,14 @@ class HexScore(pydantic.BaseModel):
     """A side's score in the games in which a unit of one type, or a named one, began in a hex."""
 
     side: str
-    unit: str
+    unit: str  # a name, or a type after the name of any detachment
     hex: str
     games: int
     score: float
     low: float
     high: float
     otherwise: float
-    gain: float  # over its mean score, shrunk by how much of such gaps is chance
+    gain: float  # over its mean in the games that had such a unit, shrunk by how much of such gaps is chance
     is_clear: bool  # whether the gap to `otherwise` stands out among all the hexes tried
 
 
@@ -53,11 +53,12 @@ class SetUps(Answer):
             return ["No unit began in several hexes often enough to compare them."]
         sentences = []
         for own in self.by_unit():
-            if clear := [row for row in own if row.is_clear]:
-                row = clear[0] if clear[0].gain > 0 else clear[-1]
+            if any(row.is_clear for row in own):
+                best, worst = own[0], own[-1]
+                other = f"{worst.score:.0%} in {worst.hex}"
                 sentences.append(
-                    f"The {row.side} scored {row.score:.0%} when its {row.unit} began in "
-                    f"{row.hex}, against {row.otherwise:.0%} otherwise."
+                    f"The {best.side} scored {best.score:.0%} when its {best.unit} began in "
+                    f"{best.hex}, and {other if own[1:] else f'{best.otherwise:.0%} elsewhere'}."
                 )
         if not sentences:
             return ["No hex that the players use is clearly better than their others."]
@@ -103,38 +104,40 @@ class SetUpTally:
                     self._games[event["owner"], event["works"]][event["hex"]].add(game)
                 continue
             for name in event["units"]:
-                side, kind = units[name]["side"], units[name]["kind"]
-                if name in self._named or self._case.units[kind].is_counted:
-                    self._games[side, name if name in self._named else kind][at].add(game)
+                unit = units[name]
+                if name in self._named:
+                    self._games[unit["side"], name][at].add(game)
+                elif self._case.units[unit["kind"]].is_counted:
+                    words = f"{unit['detachment']} {unit['kind']}".strip()
+                    self._games[unit["side"], words][at].add(game)
 
     def answer(self, scores: Mapping[str, Scores]) -> SetUps:
         """The hexes that came up often enough, given each side's score in each game."""
-        most = len(next(iter(scores.values()))) - LEAST_GAMES
-        usable = {
-            unit: {at: sorted(own) for at, own in hexes.items() if LEAST_GAMES <= len(own) <= most}
-            for unit, hexes in sorted(self._games.items())
-        }
-        z = intervals.z_among(sum(map(len, usable.values())))
+        z = intervals.z_among(sum(map(len, self._games.values())))
         rows = [
             row
-            for (side, unit), hexes in usable.items()
-            if hexes
+            for (side, unit), hexes in sorted(self._games.items())
             for row in _score_hexes(side, unit, hexes, scores[side], z)
         ]
         return SetUps(hexes=rows)
 
 
 def _score_hexes(
-    side: str, unit: str, hexes: Mapping[str, list[int]], scores: Scores, z: float
+    side: str, unit: str, every: Mapping[str, set[int]], scores: Scores, z: float
 ) -> list[HexScore]:
     """One unit's rows. Each gap is shrunk by empirical Bayes, so that a rare hex cannot shine."""
+    present = set().union(*every.values())
+    most = len(present) - LEAST_GAMES
+    if not (hexes := {at: own for at, own in every.items() if LEAST_GAMES <= len(own) <= most}):
+        return []
+    usual = scores[sorted(present)]
     counts = np.array([len(games) for games in hexes.values()])
-    gaps = np.array([scores[games].mean() for games in hexes.values()]) - scores.mean()
-    noise = scores.var() * (1 / counts - 1 / len(scores)) + 1e-12
+    gaps = np.array([scores[sorted(games)].mean() for games in hexes.values()]) - usual.mean()
+    noise = usual.var() * (1 / counts - 1 / len(usual)) + 1e-12
     signal = max(0.0, float(np.average(gaps**2 - noise, weights=counts)))
     rows = []
     for (at, games), gap, own_noise in zip(hexes.items(), gaps, noise, strict=True):
-        score = intervals.score(scores[games])
+        score = intervals.score(scores[sorted(games)])
         rows.append(
             HexScore(
                 side=side,
@@ -144,7 +147,7 @@ def _score_hexes(
                 score=score.value,
                 low=score.low,
                 high=score.high,
-                otherwise=float(np.delete(scores, games).mean()),
+                otherwise=float(scores[sorted(present - games)].mean()),
                 gain=gap * signal / (signal + own_noise),
                 is_clear=bool(signal and abs(gap) > z * math.sqrt(own_noise)),
             )

@@ -8,7 +8,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import Normalize
 
-from experiments.core.charts.board import centers_of, draw_map, hexagons
+from experiments.core.charts.board import centers_of, draw_map, hexagons, number_edges
 from experiments.core.charts.style import INK, Chart, wrapped
 from experiments.core.results import wording
 from experiments.core.results.run import Run
@@ -20,7 +20,7 @@ _MOST_PANELS = 12
 _PANEL = 3.6  # inches
 _LEAST_SCALE = 5  # points
 _LEAST_SPAN = 14  # hexsides
-_WIDEST_NUMBERED = 26  # hexsides; on a larger map only the best and the worst hex are numbered
+_WIDEST_NUMBERED = 20  # hexsides; a wider view has numbers only along its edges
 
 
 def _panel(axes: Axes, case: Case, rows: list[HexScore], scale: ScalarMappable) -> None:
@@ -37,11 +37,13 @@ def _panel(axes: Axes, case: Case, rows: list[HexScore], scale: ScalarMappable) 
     centers = centers_of(board)[hexes]
     half = max(_LEAST_SPAN, np.ptp(centers, axis=0).max() + 3) / 2
     x, y = (centers.min(axis=0) + centers.max(axis=0)) / 2
+    number_edges(axes, board, _PANEL * 1.5 * len({c for c, _ in board.grid.cells}) / (2 * half))
     axes.set(xlim=(x - half, x + half), ylim=(y + half, y - half))
     size = min(8, 150 / (2 * half))
     for row, (x, y) in zip(rows, centers, strict=True) if 2 * half <= _WIDEST_NUMBERED else ():
         axes.text(x, y, row.hex, size=size, ha="center", va="center", zorder=4)
-    ends = f": best {rows[0].hex}, worst {rows[-1].hex}" if rows[0].gain > rows[-1].gain else ""
+    is_clear = rows[1:] and any(row.is_clear for row in rows)
+    ends = f": best {rows[0].hex}, worst {rows[-1].hex}" if is_clear else ": no clear best hex"
     axes.set_title(wrapped(f"{rows[0].side} {rows[0].unit}{ends}", 48), size=9)
 
 
