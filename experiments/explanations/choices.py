@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -112,6 +113,12 @@ class Sample(NamedTuple):
     def seen(self) -> set[tuple[Choice, str]]:
         """Every answer that came up."""
         return {pair for own in self.answers for pair in own.items()}
+
+    def rivals(self) -> list[tuple[Choice, str]]:
+        """The answers that came up, to the choices that had more than one."""
+        seen = sorted(self.seen(), key=repr)
+        counts = Counter(choice for choice, _ in seen)
+        return [pair for pair in seen if counts[pair[0]] > 1]
 
 
 def score_answers(played: Sample, by_lot: Mapping[str, Sample]) -> list[AnswerScore]:

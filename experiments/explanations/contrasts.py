@@ -160,7 +160,7 @@ def _fact_splits(
 
 
 def _choice_splits(played: Sample) -> Iterator[_Split]:
-    for choice, answer in sorted(played.seen(), key=repr):
+    for choice, answer in played.rivals():
         flags = played.where(choice, answer)
         if played.scores[flags].mean() < played.scores.mean():
             words = condition_of(choice, answer)

@@ -31,7 +31,7 @@ class HexScore(pydantic.BaseModel):
     low: float
     high: float
     otherwise: float
-    gain: float  # over its mean in the games that had such a unit, shrunk by how much of such gaps is chance
+    gain: float  # over its mean in the games that had such a unit, less what is chance
     is_clear: bool  # whether the gap to `otherwise` stands out among all the hexes tried
 
 
